@@ -1,0 +1,149 @@
+#include "core/base/file.h"
+
+#include "core/base/buf.h"
+#include "core/base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+ssize_t fd_read(int fd, void *into, size_t size) {
+    size_t done = 0;
+    while (done < size) {
+        ssize_t got = read(fd, (char *)into + done, size - done);
+        if (got == 0)
+            break;
+        if (got < 0 && errno != EINTR)
+            return -1;
+        done += got > 0 ? (size_t)got : 0;
+    }
+    return (ssize_t)done;
+}
+
+bool fd_write(int fd, const char *data, size_t length) {
+    for (size_t done = 0; done < length;) {
+        ssize_t put = write(fd, data + done, length - done);
+        if (put < 0 && errno != EINTR)
+            return false;
+        done += put > 0 ? (size_t)put : 0;
+    }
+    return true;
+}
+
+// Returns an errno value. One byte more than expected is asked for, which is how the end shows.
+static int read_to_end(int fd, size_t expected, Bytes *bytes) {
+    for (;;) {
+        if (expected > FILE_SIZE_LIMIT || bytes->length > FILE_SIZE_LIMIT)
+            return EFBIG;
+        char *grown = realloc(bytes->data, expected + 2);
+        if (!grown)
+            return ENOMEM;
+        bytes->data = grown;
+        ssize_t got = fd_read(fd, grown + bytes->length, expected + 1 - bytes->length);
+        if (got < 0)
+            return errno;
+        bytes->length += (size_t)got;
+        grown[bytes->length] = '\0';
+        if (bytes->length <= expected)
+            return 0;
+        expected = expected < FILE_SIZE_LIMIT / 4 ? 2 * expected + 65536 : FILE_SIZE_LIMIT;
+    }
+}
+
+bool file_read(const char *path, Bytes *bytes, Error *error) {
+    *bytes = (Bytes){0};
+    int fd = text_equal(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return fail(error, "%s: %s", path, strerror(errno));
+    struct stat info;
+    int problem = fstat(fd, &info) ? errno : read_to_end(fd, (size_t)info.st_size, bytes);
+    close(fd);
+    if (!problem)
+        return true;
+    free(bytes->data);
+    *bytes = (Bytes){0};
+    return fail(error, "%s: %s", path,
+                problem == EFBIG ? "larger than the limit of " FILE_SIZE_LIMIT_NAME
+                                 : strerror(problem));
+}
+
+// A device or a pipe cannot be replaced. A pipe that nobody reads fails instead of blocking.
+static int write_through(const char *path, const char *data, size_t length) {
+    int fd = open(path, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (fd < 0)
+        return errno;
+    int problem = fcntl(fd, F_SETFL, 0) == 0 && fd_write(fd, data, length) ? 0 : errno;
+    close(fd);
+    return problem;
+}
+
+static int create_beside(const char *path, char **temporary) {
+    char *folder = path_folder(path);
+    int fd = -1;
+    errno = EEXIST;
+    for (int attempt = 0; fd < 0 && errno == EEXIST && attempt < 100; attempt++) {
+        free(*temporary);
+        *temporary = string_printf("%s/.nvtui-%ld-%d.tmp", folder, (long)getpid(), attempt);
+        fd = open(*temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    }
+    free(folder);
+    return fd;
+}
+
+static int replace(const char *path, const struct stat *old, const char *data, size_t length) {
+    char *temporary = NULL;
+    int fd = create_beside(path, &temporary);
+    int problem = fd < 0 ? errno : 0;
+    if (fd >= 0) {
+        if (old)
+            fchmod(fd, old->st_mode & 0777);
+        problem = fd_write(fd, data, length) && fsync(fd) == 0 ? 0 : errno;
+        if (close(fd) != 0 && !problem)
+            problem = errno;
+        if (!problem && rename(temporary, path) != 0)
+            problem = errno;
+        if (problem)
+            unlink(temporary);
+    }
+    free(temporary);
+    return problem;
+}
+
+static int write_file(const char *path, const char *data, size_t length) {
+    struct stat old;
+    if (stat(path, &old) != 0)
+        return errno == ENOENT ? replace(path, NULL, data, length) : errno;
+    if (!S_ISREG(old.st_mode))
+        return write_through(path, data, length);
+    char *target = access(path, W_OK) == 0 ? realpath(path, NULL) : NULL;
+    int problem = target ? replace(target, &old, data, length) : errno;
+    free(target);
+    return problem;
+}
+
+bool file_write(const char *path, const char *data, size_t length, Error *error) {
+    int problem = write_file(path, data, length);
+    return !problem || fail(error, "cannot write %s: %s", path, strerror(problem));
+}
+
+bool same_file(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *path_folder(const char *path) {
+    int length = (int)(path_name(path) - path);
+    return length ? string_printf("%.*s", length > 1 ? length - 1 : 1, path) : mem_string(".");
+}
+
+char *path_join(const char *folder, const char *name) {
+    bool joined = !*folder || text_ends_with(folder, "/");
+    return string_printf("%s%s%s", folder, joined ? "" : "/", name);
+}

@@ -1,0 +1,35 @@
+// Whole files in and out. Every error names the path and the cause.
+#pragma once
+
+#include "core/base/error.h"
+
+#include <sys/stat.h>
+#include <sys/types.h>
+
+// The owner frees `data`, which has a NUL after its `length` bytes.
+typedef struct {
+    char *data;
+    size_t length;
+} Bytes;
+
+#define FILE_SIZE_LIMIT ((size_t)2 << 30)
+#define FILE_SIZE_LIMIT_NAME "2 GiB"
+
+// Reads a file or a pipe to its end. "-" is standard input.
+bool file_read(const char *path, Bytes *bytes, Error *error);
+
+// Reads until `size` bytes or the end, and returns how many; -1 with errno set on failure.
+ssize_t fd_read(int fd, void *into, size_t size);
+// Sets errno on failure.
+bool fd_write(int fd, const char *data, size_t length);
+
+// Replaces the file only once the new contents are whole on disk. Keeps its mode, and a link to it.
+bool file_write(const char *path, const char *data, size_t length, Error *error);
+
+bool same_file(const struct stat *a, const struct stat *b);
+
+// The part after the last slash; points into `path`.
+const char *path_name(const char *path);
+// The caller frees these two.
+char *path_folder(const char *path);
+char *path_join(const char *folder, const char *name);

@@ -1,0 +1,24 @@
+// A hash table from strings to pointers. All zeros is an empty one. It owns copies of its keys,
+// and not the values.
+#pragma once
+
+#include "core/base/arena.h"
+
+#include <stdint.h>
+
+typedef struct MapEntry MapEntry;
+
+typedef struct {
+    MapEntry *entries;
+    size_t count, capacity;
+    Arena keys;
+} Map;
+
+// Where the key's value is kept, NULL at first. Good until the next call.
+void **map_slot(Map *map, const char *key);
+void *map_get(const Map *map, const char *key);
+void map_release(Map *map);
+
+// Chains: hash_text(hash_text(0, a), b) tells ("a", "bc") from ("ab", "c").
+uint64_t hash_text(uint64_t hash, const char *text);
+uint64_t hash_number(uint64_t hash, uint64_t number);

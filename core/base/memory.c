@@ -1,0 +1,25 @@
+#include "core/base/memory.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void *checked(void *block) {
+    if (!block)
+        on_out_of_memory();
+    return block;
+}
+
+void *mem_zeroed(size_t count, size_t size) {
+    return checked(calloc(count ? count : 1, size));
+}
+
+void *mem_resize(void *block, size_t count, size_t size) {
+    if (count > SIZE_MAX / size)
+        on_out_of_memory();
+    return checked(realloc(block, (count ? count : 1) * size));
+}
+
+char *mem_string(const char *text) {
+    return checked(strdup(text));
+}

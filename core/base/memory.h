@@ -1,0 +1,16 @@
+// Allocation for the small objects whose failure no caller could do anything about. Allocations
+// that an input sizes (a file, a sidecar) use malloc and report an Error instead.
+// The caller frees what these return with free().
+#pragma once
+
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+// Defined by the program that links core, which alone knows how to stop.
+_Noreturn void on_out_of_memory(void);
+
+void *mem_zeroed(size_t count, size_t size);
+void *mem_resize(void *block, size_t count, size_t size);
+char *mem_string(const char *text);

@@ -1,0 +1,88 @@
+#include "core/base/number.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+double ladder_step(const double *rungs, size_t count, double value, int direction) {
+    for (size_t i = 0; i < count; i++) {
+        double rung = rungs[direction > 0 ? i : count - 1 - i];
+        if (direction > 0 ? rung > value : rung < value)
+            return rung;
+    }
+    return value;
+}
+
+bool parse_real(const char *text, double *value) {
+    char *end;
+    *value = strtod(text, &end);
+    return end != text && !*end && !isspace((unsigned char)*text);
+}
+
+bool parse_integer(const char *text, int64_t *value) {
+    char *end;
+    errno = 0;
+    *value = strtoll(text, &end, 10);
+    return end != text && !*end && !errno && !isspace((unsigned char)*text);
+}
+
+Label label_printf(const char *format, ...) {
+    Label label;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(label.text, sizeof label.text, format, arguments);
+    va_end(arguments);
+    return label;
+}
+
+Label format_exact(double value) {
+    for (int digits = 15; digits < 17; digits++) {
+        Label label = label_printf("%.*g", digits, value);
+        if (strtod(label.text, NULL) == value)
+            return label;
+    }
+    return label_printf("%.17g", value);
+}
+
+UnitScale time_scale(double seconds) {
+    if (fabs(seconds) >= 1)
+        return (UnitScale){1, "s"};
+    return fabs(seconds) >= 1e-3 ? (UnitScale){1e3, "ms"} : (UnitScale){1e6, "us"};
+}
+
+UnitScale cycle_scale(double cycles) {
+    if (cycles >= 1e9)
+        return (UnitScale){1e-9, "Gcyc"};
+    return cycles >= 1e6 ? (UnitScale){1e-6, "Mcyc"} : (UnitScale){1e-3, "kcyc"};
+}
+
+// Past this, fixed notation would not fit a cell.
+static const double HUGE_FIGURE = 1e9;
+
+Label format_time(double seconds) {
+    if (!isfinite(seconds))
+        return (Label){"n/a"};
+    UnitScale unit = time_scale(seconds);
+    return label_printf(fabs(seconds) < HUGE_FIGURE ? "%.3f %s" : "%.3g %s", seconds * unit.scale,
+                        unit.name);
+}
+
+Label format_percent(double fraction) {
+    if (!isfinite(fraction))
+        return isnan(fraction) ? (Label){"n/a"} : (Label){"inf"};
+    return label_printf(fabs(fraction) < HUGE_FIGURE ? "%.2f%%" : "%.3g%%", fraction * 100);
+}
+
+Label format_change(double fraction) {
+    if (isnan(fraction))
+        return (Label){"n/a"};
+    double ratio = 1 + fraction;
+    if (ratio > 0.5 && ratio < 2)
+        return label_printf("%+.1f%%", fraction * 100);
+    double factor = fmax(ratio, 1 / ratio);
+    return label_printf(factor < HUGE_FIGURE ? "%.1fx %s" : "%.2gx %s", factor,
+                        ratio > 1 ? "slower" : "faster");
+}

@@ -1,0 +1,58 @@
+// Numbers to and from text. A Label is returned by value, so `format_time(t).text` can be passed
+// straight to another call, and there is nothing to free.
+#pragma once
+
+#include "core/base/memory.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    char text[64];
+} Label;
+
+typedef struct {
+    double scale; // from the base unit
+    const char *name;
+} UnitScale;
+
+// Present, finite and above zero. Absent numbers are NAN throughout.
+static inline bool is_good(double value) {
+    return value > 0 && isfinite(value);
+}
+
+static inline int min_int(int a, int b) {
+    return a < b ? a : b;
+}
+
+static inline int max_int(int a, int b) {
+    return a > b ? a : b;
+}
+
+// The lower bound wins if the bounds cross.
+static inline int clamp_int(int value, int low, int high) {
+    return max_int(low, min_int(value, high));
+}
+
+// The next of some rising rungs above the value (direction 1) or below it (-1); else the value.
+double ladder_step(const double *rungs, size_t count, double value, int direction);
+
+// These take the whole text or nothing. A real number may be "inf" or "nan".
+bool parse_real(const char *text, double *value);
+bool parse_integer(const char *text, int64_t *value);
+
+PRINTF_LIKE(1) Label label_printf(const char *format, ...);
+
+// The shortest text that reads back as the same double.
+Label format_exact(double value);
+
+// s from 1 s, ms from 1 ms, else us: the units of NVBench's own tables.
+UnitScale time_scale(double seconds);
+UnitScale cycle_scale(double cycles);
+
+// Each gives "n/a" for an absent value.
+Label format_time(double seconds);
+Label format_percent(double fraction);
+// With a sign, and as a factor ("2.4x") once the time has doubled or halved.
+Label format_change(double fraction);

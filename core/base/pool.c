@@ -1,0 +1,142 @@
+#include "core/base/pool.h"
+
+#include "core/base/bell.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    Task *first, *last;
+} Queue;
+
+struct Pool {
+    pthread_mutex_t lock; // guards the queues and `closing`
+    pthread_cond_t has_work;
+    Queue urgent, waiting, finished;
+    bool closing;
+    Bell bell;
+    int worker_count;
+    pthread_t workers[];
+};
+
+static void enqueue(Queue *queue, Task *task) {
+    task->next = NULL;
+    *(queue->first ? &queue->last->next : &queue->first) = task;
+    queue->last = task;
+}
+
+static Task *dequeue(Queue *queue) {
+    Task *task = queue->first;
+    if (task)
+        queue->first = task->next;
+    return task;
+}
+
+static void *work(void *argument) {
+    Pool *pool = argument;
+    pthread_mutex_lock(&pool->lock);
+    while (!pool->closing) {
+        Task *task = dequeue(pool->urgent.first ? &pool->urgent : &pool->waiting);
+        if (!task) {
+            pthread_cond_wait(&pool->has_work, &pool->lock);
+            continue;
+        }
+        pthread_mutex_unlock(&pool->lock);
+        task->run(task);
+        pthread_mutex_lock(&pool->lock);
+        enqueue(&pool->finished, task);
+        bell_ring(&pool->bell);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+int pool_default_workers(void) {
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return CPU_COUNT(&allowed);
+#endif
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (int)online : 1;
+}
+
+// Starts as many as the system allows. Only a worker's own faults are signalled to it.
+static int start_workers(Pool *pool, int wanted) {
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    int problem = 0;
+    while (pool->worker_count < wanted && !problem) {
+        problem = pthread_create(&pool->workers[pool->worker_count], NULL, work, pool);
+        pool->worker_count += !problem;
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return problem;
+}
+
+Pool *pool_new(int workers, Error *error) {
+    Pool *pool = mem_zeroed(1, sizeof *pool + (size_t)workers * sizeof(pthread_t));
+    if (!bell_init(&pool->bell, error)) {
+        free(pool);
+        return NULL;
+    }
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->has_work, NULL);
+    int problem = start_workers(pool, workers);
+    if (pool->worker_count > 0)
+        return pool;
+    error_set(error, "cannot start a thread: %s", strerror(problem));
+    pool_free(pool);
+    return NULL;
+}
+
+static void discard_all(Queue *queue) {
+    for (Task *task; (task = dequeue(queue));)
+        task->discard(task);
+}
+
+void pool_free(Pool *pool) {
+    if (!pool)
+        return;
+    pthread_mutex_lock(&pool->lock);
+    pool->closing = true;
+    pthread_cond_broadcast(&pool->has_work);
+    pthread_mutex_unlock(&pool->lock);
+    for (int i = 0; i < pool->worker_count; i++)
+        pthread_join(pool->workers[i], NULL);
+    discard_all(&pool->urgent);
+    discard_all(&pool->waiting);
+    discard_all(&pool->finished);
+    pthread_cond_destroy(&pool->has_work);
+    pthread_mutex_destroy(&pool->lock);
+    bell_release(&pool->bell);
+    free(pool);
+}
+
+void pool_submit(Pool *pool, Task *task, bool urgent) {
+    pthread_mutex_lock(&pool->lock);
+    enqueue(urgent ? &pool->urgent : &pool->waiting, task);
+    pthread_cond_signal(&pool->has_work);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+Task *pool_take(Pool *pool) {
+    pthread_mutex_lock(&pool->lock);
+    Task *task = dequeue(&pool->finished);
+    if (!pool->finished.first)
+        bell_silence(&pool->bell);
+    pthread_mutex_unlock(&pool->lock);
+    return task;
+}
+
+int pool_fd(const Pool *pool) {
+    return pool->bell.read_fd;
+}

@@ -1,0 +1,28 @@
+// Worker threads that hand finished tasks back to the one thread that owns the pool.
+// The pool owns a task from pool_submit until pool_take returns it.
+#pragma once
+
+#include "core/base/error.h"
+
+// Embed this as the first member of the task's own struct.
+typedef struct Task {
+    void (*run)(struct Task *task);
+    void (*discard)(struct Task *task); // frees a task that is never taken
+    struct Task *next;
+} Task;
+
+typedef struct Pool Pool;
+
+// The cores that this process may use.
+int pool_default_workers(void);
+
+Pool *pool_new(int workers, Error *error);
+// Waits for the tasks that are running, and discards all.
+void pool_free(Pool *pool);
+
+// Urgent tasks run before the others; each kind runs in the order given.
+void pool_submit(Pool *pool, Task *task, bool urgent);
+// A finished task, or NULL. Never blocks.
+Task *pool_take(Pool *pool);
+// Readable while there are tasks to take.
+int pool_fd(const Pool *pool);

@@ -1,0 +1,133 @@
+#include "core/base/text.h"
+
+#include <string.h>
+#include <wchar.h>
+
+static bool is_continuation(char byte) {
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+uint32_t utf8_next(const char **text) {
+    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
+    const char *rest = *text + 1;
+    uint32_t first = (unsigned char)**text;
+    *text = rest;
+    if (first < 0x80)
+        return first;
+    if (first < 0xc0 || first > 0xf4)
+        return UTF8_INVALID;
+    int extra = first >= 0xf0 ? 3 : first >= 0xe0 ? 2 : 1;
+    uint32_t character = first & (0x3fU >> extra);
+    for (int i = 0; i < extra; i++) {
+        if (!is_continuation(rest[i]))
+            return UTF8_INVALID;
+        character = character << 6 | ((unsigned char)rest[i] & 0x3fU);
+    }
+    bool surrogate = character >= 0xd800 && character <= 0xdfff;
+    if (character < least[extra] || character >= UTF8_INVALID || surrogate)
+        return UTF8_INVALID;
+    *text = rest + extra;
+    return character;
+}
+
+void utf8_add(Buf *out, uint32_t character) {
+    static const uint32_t lead[] = {0, 0xc0, 0xe0, 0xf0};
+    int extra = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+    buf_add_char(out, (char)(lead[extra] | character >> (6 * extra)));
+    while (extra-- > 0)
+        buf_add_char(out, (char)(0x80 | (character >> (6 * extra) & 0x3f)));
+}
+
+size_t utf8_start(const char *text, size_t offset) {
+    while (offset > 0 && is_continuation(text[offset]))
+        offset--;
+    return offset;
+}
+
+int char_width(uint32_t character) {
+    int width = character < 0x80 ? 1 : wcwidth((wchar_t)character);
+    return width < 0 ? 1 : width;
+}
+
+int text_width(const char *text) {
+    int width = 0;
+    while (*text)
+        width += char_width(utf8_next(&text));
+    return width;
+}
+
+static bool is_unsafe(uint32_t c) {
+    bool control = c < 0x20 || (c >= 0x7f && c < 0xa0);
+    bool reorders = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+    return control || reorders || c == UTF8_INVALID;
+}
+
+bool text_is_clean(const char *text) {
+    while (*text)
+        if (is_unsafe(utf8_next(&text)))
+            return false;
+    return true;
+}
+
+// Copies the text, with unsafe characters as escaped bytes and a backslash before `special` ones.
+static void add_escaped(Buf *out, const char *text, const char *byte_format, const char *special) {
+    while (*text) {
+        const char *start = text;
+        if (is_unsafe(utf8_next(&text))) {
+            for (; start < text; start++)
+                buf_printf(out, byte_format, (unsigned char)*start);
+            continue;
+        }
+        if (strchr(special, *start))
+            buf_add_char(out, '\\');
+        buf_add_bytes(out, start, (size_t)(text - start));
+    }
+}
+
+void text_sanitize(Buf *out, const char *text) {
+    add_escaped(out, text, "\\x%02x", "");
+}
+
+void text_shell_quote(Buf *out, const char *text) {
+    static const char inert[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+                                "_-+=.,/:@%";
+    if (*text && *text != '=' && !text[strspn(text, inert)]) {
+        buf_add(out, text);
+        return;
+    }
+    if (text_is_clean(text)) {
+        buf_add_char(out, '\'');
+        for (; *text; text++)
+            buf_printf(out, *text == '\'' ? "'\\%c'" : "%c", *text);
+    } else {
+        buf_add(out, "$'");
+        add_escaped(out, text, "\\%03o", "\\'");
+    }
+    buf_add_char(out, '\'');
+}
+
+bool text_equal(const char *a, const char *b) {
+    return a == b || (a && b && strcmp(a, b) == 0);
+}
+
+bool text_starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool text_ends_with(const char *text, const char *suffix) {
+    size_t length = strlen(text), suffix_length = strlen(suffix);
+    return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+}
+
+char *text_trim(char *text) {
+    text += strspn(text, " \t");
+    size_t length = strlen(text);
+    while (length > 0 && strchr(" \t", text[length - 1]))
+        length--;
+    text[length] = '\0';
+    return text;
+}
+
+const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}

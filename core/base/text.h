@@ -1,0 +1,35 @@
+// UTF-8 text: decoding it, measuring it, and making it safe to show. Nothing here keeps a pointer.
+#pragma once
+
+#include "core/base/buf.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { UTF8_INVALID = 0x110000 };
+
+// Decodes one character and steps over it. A stray byte is stepped over as UTF8_INVALID.
+uint32_t utf8_next(const char **text);
+void utf8_add(Buf *out, uint32_t character);
+// The offset at which the character that covers `offset` starts.
+size_t utf8_start(const char *text, size_t offset);
+
+// Terminal columns. LC_CTYPE must be a UTF-8 locale for wide characters to count as two.
+int char_width(uint32_t character);
+int text_width(const char *text);
+
+// Whether the text is valid UTF-8 with nothing that moves a cursor or reorders a line.
+bool text_is_clean(const char *text);
+// Spells anything else as an escape (`\x1b`), so that different texts stay different.
+void text_sanitize(Buf *out, const char *text);
+
+// Adds the text as one word of a POSIX shell's command line.
+void text_shell_quote(Buf *out, const char *text);
+
+bool text_equal(const char *a, const char *b);
+bool text_starts_with(const char *text, const char *prefix);
+bool text_ends_with(const char *text, const char *suffix);
+// Cuts blanks off both ends, in place, and returns where the rest starts.
+char *text_trim(char *text);
+// "s" unless the count is one.
+const char *plural(size_t count);

@@ -1,0 +1,42 @@
+// A growable array of any type. All zeros is an empty one. It owns its storage, not what the
+// items point to, and a push may move the items.
+#pragma once
+
+#include "core/base/memory.h"
+
+#include <stdlib.h>
+
+#define VEC(Item)               \
+    struct {                    \
+        Item *items;            \
+        size_t count, capacity; \
+    }
+
+#define vec_push(vec, ...)                                                                   \
+    ((vec)->items =                                                                          \
+         vec_with_room((vec)->items, (vec)->count, &(vec)->capacity, sizeof(*(vec)->items)), \
+     (vec)->items[(vec)->count] = (__VA_ARGS__), (void)(vec)->count++)
+
+#define vec_last(vec) (&(vec)->items[(vec)->count - 1])
+
+#define vec_sort(vec, compare) \
+    ((vec)->count ? qsort((vec)->items, (vec)->count, sizeof(*(vec)->items), compare) : (void)0)
+
+#define vec_release(vec) \
+    (free((void *)(vec)->items), (vec)->items = NULL, (void)((vec)->count = (vec)->capacity = 0))
+
+static inline void *vec_with_room(void *items, size_t count, size_t *capacity, size_t size) {
+    if (items && count < *capacity)
+        return items;
+    *capacity = count ? 2 * count : 8;
+    return mem_resize(items, *capacity, size);
+}
+
+// A list that owns its strings.
+typedef VEC(char *) Strings;
+
+static inline void strings_release(Strings *strings) {
+    for (size_t i = 0; i < strings->count; i++)
+        free(strings->items[i]);
+    vec_release(strings);
+}

@@ -1,0 +1,202 @@
+#include "core/compare/comparison.h"
+
+#include "core/base/clock.h"
+
+#include <poll.h>
+
+// A task holds all that its worker touches, so the two threads share nothing that changes.
+typedef struct {
+    Task task;
+    FilePair *pair;
+    Side side;
+    const char *path;
+    ReadOutcome outcome;
+    Result *result;
+    Error error;
+} ReadTask;
+
+typedef struct SheetTask {
+    Task task;
+    FilePair *pair;
+    const char *name;
+    const Result *results[SIDE_COUNT];
+    Criteria criteria;
+    atomic_bool abandoned;
+    Sheet *sheet;
+} SheetTask;
+
+static void run_read(Task *task) {
+    ReadTask *read = (ReadTask *)task;
+    read->outcome = read_result_file(read->path, &read->result, &read->error);
+}
+
+static void discard_read(Task *task) {
+    result_free(((ReadTask *)task)->result);
+    free(task);
+}
+
+static void run_sheet(Task *task) {
+    SheetTask *build = (SheetTask *)task;
+    if (!build->abandoned)
+        build->sheet = sheet_new(build->name, build->results, &build->criteria, &build->abandoned);
+}
+
+static void discard_sheet(Task *task) {
+    sheet_free(((SheetTask *)task)->sheet);
+    free(task);
+}
+
+static void start_reading(Comparison *comparison, FilePair *pair, Side side) {
+    ReadTask *read = mem_zeroed(1, sizeof *read);
+    *read = (ReadTask){
+        {.run = run_read, .discard = discard_read}, pair, side, .path = pair->sides[side].path};
+    comparison->file_count++;
+    comparison->unread_count++;
+    pool_submit(comparison->pool, &read->task, false);
+}
+
+// Urgent, so that rows appear while other files still wait to be read.
+static void start_building(Comparison *comparison, FilePair *pair) {
+    SheetTask *build = mem_zeroed(1, sizeof *build);
+    build->task = (Task){.run = run_sheet, .discard = discard_sheet};
+    build->pair = pair;
+    build->name = pair->name;
+    build->criteria = comparison->criteria;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        build->results[side] = file_pair_result(pair, side);
+    pair->builder = build;
+    comparison->building_count++;
+    pool_submit(comparison->pool, &build->task, true);
+}
+
+static void abandon_building(Comparison *comparison, FilePair *pair) {
+    if (!pair->builder)
+        return;
+    pair->builder->abandoned = true;
+    pair->builder = NULL;
+    comparison->building_count--;
+}
+
+static void bring_up_to_date(Comparison *comparison, FilePair *pair) {
+    const Criteria *criteria = &comparison->criteria;
+    if (pair->sheet && sheet_judge(pair->sheet, criteria)) {
+        abandon_building(comparison, pair);
+    } else if (!pair->builder || !criteria_serve(&pair->builder->criteria, criteria)) {
+        abandon_building(comparison, pair);
+        if (file_pair_is_comparable(pair))
+            start_building(comparison, pair);
+    }
+}
+
+static void restart_all(Comparison *comparison) {
+    for (size_t i = 0; i < comparison->files.count; i++) {
+        abandon_building(comparison, &comparison->files.items[i]);
+        bring_up_to_date(comparison, &comparison->files.items[i]);
+    }
+}
+
+static void finish_reading(Comparison *comparison, ReadTask *read) {
+    FileSide *file = &read->pair->sides[read->side];
+    file->is_pending = false;
+    file->outcome = read->outcome;
+    if (read->result)
+        vec_push(&file->runs, read->result);
+    else
+        file->message = mem_string(read->error.text);
+    read->result = NULL;
+    // Which files are results is known only now that the last has been read.
+    if (--comparison->unread_count == 0 && file_pairs_join_lone_results(&comparison->files))
+        restart_all(comparison);
+    else
+        bring_up_to_date(comparison, read->pair);
+}
+
+static void finish_building(Comparison *comparison, SheetTask *build) {
+    FilePair *pair = build->pair;
+    if (build->abandoned)
+        return;
+    pair->builder = NULL;
+    comparison->building_count--;
+    Sheet *old = pair->sheet;
+    pair->sheet = build->sheet;
+    build->sheet = old;
+    bring_up_to_date(comparison, pair);
+}
+
+Comparison *comparison_open(const char *const roots[SIDE_COUNT], const Criteria *criteria, int jobs,
+                            Error *error) {
+    Comparison *comparison = mem_zeroed(1, sizeof *comparison);
+    *comparison = (Comparison){.roots = {roots[REF], roots[CMP]}, .criteria = *criteria};
+    if (tree_scan(&comparison->trees[REF], roots[REF], error) &&
+        tree_scan(&comparison->trees[CMP], roots[CMP], error))
+        comparison->pool = pool_new(jobs, error);
+    if (!comparison->pool) {
+        comparison_free(comparison);
+        return NULL;
+    }
+    comparison->files = file_pairs_from_trees(comparison->trees);
+    for (size_t i = 0; i < comparison->files.count; i++)
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            if (comparison->files.items[i].sides[side].path)
+                start_reading(comparison, &comparison->files.items[i], side);
+    return comparison;
+}
+
+void comparison_free(Comparison *comparison) {
+    if (!comparison)
+        return;
+    for (size_t i = 0; i < comparison->files.count; i++)
+        abandon_building(comparison, &comparison->files.items[i]);
+    pool_free(comparison->pool);
+    vec_release(&comparison->groups);
+    file_pairs_release(&comparison->files);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        tree_release(&comparison->trees[side]);
+    free(comparison);
+}
+
+int comparison_fd(const Comparison *comparison) {
+    return pool_fd(comparison->pool);
+}
+
+static void list_groups(Comparison *comparison) {
+    comparison->groups.count = 0;
+    for (size_t i = 0; i < comparison->files.count; i++) {
+        const Sheet *sheet = comparison->files.items[i].sheet;
+        for (size_t g = 0; sheet && g < sheet->matches.groups.count; g++)
+            vec_push(&comparison->groups, sheet->matches.groups.items[g]);
+    }
+}
+
+bool comparison_collect(Comparison *comparison) {
+    bool any = false;
+    for (Task *task; (task = pool_take(comparison->pool)); any = true) {
+        if (task->run == run_read)
+            finish_reading(comparison, (ReadTask *)task);
+        else
+            finish_building(comparison, (SheetTask *)task);
+        task->discard(task);
+    }
+    if (any)
+        list_groups(comparison);
+    return any;
+}
+
+void comparison_wait(Comparison *comparison, int milliseconds) {
+    double deadline = milliseconds < 0 ? INFINITY : clock_now() + milliseconds / 1e3;
+    while (comparison_is_busy(comparison) && clock_now() < deadline) {
+        struct pollfd finished = {.fd = comparison_fd(comparison), .events = POLLIN};
+        poll(&finished, 1, clock_timeout(deadline));
+        comparison_collect(comparison);
+    }
+}
+
+bool comparison_is_busy(const Comparison *comparison) {
+    return comparison->unread_count || comparison->building_count;
+}
+
+void comparison_set_criteria(Comparison *comparison, const Criteria *criteria) {
+    comparison->criteria = *criteria;
+    for (size_t i = 0; i < comparison->files.count; i++)
+        bring_up_to_date(comparison, &comparison->files.items[i]);
+}

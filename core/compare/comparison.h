@@ -1,0 +1,37 @@
+// Two results or trees, read and judged on worker threads. Everything visible here changes only
+// inside comparison_collect, comparison_wait and comparison_set_criteria, on the calling thread;
+// those may free rows, so a pointer to one does not outlive them.
+#pragma once
+
+#include "core/base/pool.h"
+#include "core/compare/file_pair.h"
+
+typedef struct {
+    const char *roots[SIDE_COUNT]; // borrowed; not safe to show
+    Tree trees[SIDE_COUNT];
+    FilePairs files;
+    VEC(const Group *) groups; // of all the sheets, in input order
+    Criteria criteria;
+    Pool *pool;
+    size_t file_count, unread_count; // for a progress bar
+    size_t building_count;
+} Comparison;
+
+// Lists the files and starts reading them. Fails if a root cannot be read.
+Comparison *comparison_open(const char *const roots[SIDE_COUNT], const Criteria *criteria, int jobs,
+                            Error *error);
+// Waits for the files that are being read at this moment.
+void comparison_free(Comparison *comparison);
+
+// Readable when comparison_collect has something to do.
+int comparison_fd(const Comparison *comparison);
+// Takes in what the workers have finished, without blocking. Returns whether there was any.
+bool comparison_collect(Comparison *comparison);
+// Collects until nothing is left to do, or for at most this long if it is not negative.
+void comparison_wait(Comparison *comparison, int milliseconds);
+// Whether rows are still to come, or to be judged by the current criteria.
+bool comparison_is_busy(const Comparison *comparison);
+
+// Takes effect at once where the evidence allows. Elsewhere the rows keep their verdicts until a
+// worker has new ones; a later call supersedes an earlier one.
+void comparison_set_criteria(Comparison *comparison, const Criteria *criteria);

@@ -1,0 +1,17 @@
+// Matches the benchmarks, devices and states of two results into groups of rows. What is on one
+// side only still gets its row.
+#pragma once
+
+#include "core/compare/devices.h"
+#include "core/compare/row.h"
+
+typedef struct {
+    Arena arena; // owns the groups and their rows
+    VEC(Group *) groups;
+    size_t off_device; // benchmarks that ran on none of the listed devices
+} Matches;
+
+// Either result may be NULL. Both must outlive the matches. The rows are not yet judged.
+void matches_init(Matches *matches, const char *file, const Result *const results[SIDE_COUNT],
+                  const DeviceList devices[SIDE_COUNT]);
+void matches_release(Matches *matches);

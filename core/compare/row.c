@@ -1,0 +1,65 @@
+#include "core/compare/row.h"
+
+#include "core/base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+const AxisValue *row_value(const Row *row, size_t axis) {
+    const GroupAxis *shared = &row->group->axes[axis];
+    const AxisValue *value = state_value(row->states[CMP], shared->index[CMP]);
+    return value ? value : state_value(row->states[REF], shared->index[REF]);
+}
+
+double row_sample_count(const Row *row, Side side) {
+    const Metric *metric = row->metrics[side];
+    const SampleSource *times = metric_source(metric, SERIES_TIMES);
+    return times && !metric_has(metric, STAT_SAMPLES) ? (double)times->count
+                                                      : metric_stat(metric, STAT_SAMPLES);
+}
+
+const char *row_metric_name(const Row *row) {
+    const Metric *metric = row->metrics[CMP] ? row->metrics[CMP] : row->metrics[REF];
+    return metric ? metric->info->short_name : "gpu";
+}
+
+void row_describe(const Row *row, Buf *out) {
+    const char *space = "";
+    for (size_t i = 0; i < row->group->axis_count; i++) {
+        const char *name = row->group->axes[i].name;
+        const AxisValue *value = row_value(row, i);
+        if (value) {
+            buf_printf(out, "%s%.*s=%s", space, (int)axis_bare_length(name), name, value->label);
+            space = " ";
+        }
+    }
+    if (row->occurrence)
+        buf_printf(out, "%s#%u", space, row->occurrence + 1);
+}
+
+int group_device_id(const Group *group, Side side) {
+    return group->devices[side] ? group->devices[side]->id : NO_DEVICE;
+}
+
+void group_describe(const Group *group, Buf *out) {
+    size_t length = strlen(group->file);
+    length -= text_ends_with(group->file, ".json")      ? strlen(".json")
+              : text_ends_with(group->file, ".json.gz") ? strlen(".json.gz")
+                                                        : 0;
+    buf_printf(out, "%.*s: %s", (int)length, group->file, group->name);
+}
+
+static void describe_device(const Device *device, Buf *out) {
+    if (device->id != NO_DEVICE)
+        buf_printf(out, "[%d] ", device->id);
+    buf_add(out, device->name);
+}
+
+void group_describe_devices(const Group *group, Buf *out) {
+    const Device *ref = group->devices[REF], *cmp = group->devices[CMP];
+    if (ref && cmp && (ref->id != cmp->id || !text_equal(ref->name, cmp->name))) {
+        describe_device(ref, out);
+        buf_add(out, " vs. ");
+    }
+    describe_device(cmp ? cmp : ref, out);
+}

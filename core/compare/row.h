@@ -1,0 +1,68 @@
+// The unit of comparison: one state on both sides, with its evidence and its verdict, inside the
+// group of its benchmark and device pair. A Sheet owns both; they borrow from the results.
+#pragma once
+
+#include "core/base/buf.h"
+#include "core/compare/distribution.h"
+#include "core/read/sidecar.h"
+
+// What the samples showed. It depends on no threshold but the CoverageRule, so the others can
+// move without a file being read. Figures are NAN where the samples were not needed.
+typedef struct {
+    struct {
+        SampleState series[SERIES_COUNT];
+        Estimate times;
+        Interval cycles;
+        const char *problem; // with a sidecar; or NULL
+    } sides[SIDE_COUNT];
+    Coverage time_coverage, cycle_coverage; // the lower of the two sides' shares
+    double tick;                            // 0 unless the medians are one timer tick apart
+} Evidence;
+
+typedef struct Group Group;
+
+typedef struct {
+    const Group *group;
+    const State *states[SIDE_COUNT];   // NULL on a side that lacks the state
+    const Metric *metrics[SIDE_COUNT]; // what is compared; NULL on a side with no measurement
+    uint64_t id;                       // survives a reload; equal across device pairs
+    uint32_t occurrence;               // among the states with these axis values
+    Evidence evidence;
+    Verdict verdict;
+} Row;
+
+typedef struct {
+    const char *name;
+    const Axis *axes[SIDE_COUNT]; // NULL on a side that lacks it
+    size_t index[SIDE_COUNT];
+    bool identifies; // false for a one-valued axis that only one side has
+} GroupAxis;
+
+struct Group {
+    const char *file, *name;
+    uint64_t benchmark_id; // survives a reload
+    const Result *results[SIDE_COUNT];
+    const Benchmark *benchmarks[SIDE_COUNT];
+    const Device *devices[SIDE_COUNT]; // NULL on a side that has no part in the group
+    const GroupAxis *axes;             // CMP's, then those that only REF has
+    size_t axis_count;
+    Row *rows; // CMP's order, then the rows that only REF has
+    size_t row_count;
+    const char *axis_warning, *device_warning; // or NULL
+};
+
+// CMP's value on one of the group's axes, else REF's; or NULL.
+const AxisValue *row_value(const Row *row, size_t axis);
+// NAN if neither the summaries nor a sidecar's declaration say.
+double row_sample_count(const Row *row, Side side);
+// "gpu" or "cpu".
+const char *row_metric_name(const Row *row);
+// "T=F64 Elements=2^20", and "#2" for the second of its kind.
+void row_describe(const Row *row, Buf *out);
+
+// The id, or NO_DEVICE on a side that has none.
+int group_device_id(const Group *group, Side side);
+// "sort/keys: base": the file without its extension, then the benchmark.
+void group_describe(const Group *group, Buf *out);
+// "[0] H100", or "[0] H100 vs. [1] A100".
+void group_describe_devices(const Group *group, Buf *out);

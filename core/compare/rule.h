@@ -1,0 +1,28 @@
+// The rules that judge a row. Judging reads no file: it works on summaries and evidence.
+#pragma once
+
+#include "core/compare/checks.h"
+#include "core/compare/row.h"
+
+typedef struct {
+    Status status;
+    Reason reason;
+} Decision;
+
+typedef struct {
+    const char *name, *character;
+    bool uses_samples;
+    unsigned limits; // a bit for each Limit that it looks at
+    void (*estimate)(const Row *row, Estimate sides[SIDE_COUNT]);
+    // Called only when both centres are good; the row's verdict already has its figures.
+    Decision (*decide)(const Row *row, const Thresholds *thresholds, Checks *checks);
+} Rule;
+
+extern const Rule rule_robust, rule_gap, rule_noise;
+
+enum { RULE_COUNT = 3 };
+const Rule *rule_at(int index);
+const Rule *rule_find(const char *name, Error *error);
+
+// Sets the row's verdict, and returns the checks that led to it.
+Checks row_judge(Row *row, const Rule *rule, const Thresholds *thresholds);

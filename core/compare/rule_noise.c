@@ -1,0 +1,35 @@
+// The means against the smaller relative standard deviation. It decides every row.
+#include "core/compare/rule.h"
+
+#include <math.h>
+
+static void estimate(const Row *row, Estimate sides[SIDE_COUNT]) {
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        const Metric *metric = row->metrics[side];
+        // Here a null noise is left out, not infinite.
+        bool left_out = metric_is_null(metric, STAT_STDEV_RELATIVE);
+        sides[side] = (Estimate){
+            .interval = {NAN, metric_stat(metric, STAT_MEAN), NAN},
+            .noise = left_out ? NAN : metric_stat(metric, STAT_STDEV_RELATIVE),
+            .has_center = metric_has(metric, STAT_MEAN),
+        };
+    }
+}
+
+static Decision decide(const Row *row, const Thresholds *thresholds, Checks *checks) {
+    (void)thresholds;
+    const Verdict *figures = &row->verdict;
+    double noise = fmin(figures->sides[REF].noise, figures->sides[CMP].noise);
+    if (!(noise > 0))
+        return (Decision){STATUS_UNKNOWN, REASON_NONE};
+    if (check_against(checks, CHECK_WITHIN_NOISE, fabs(figures->diff), noise))
+        return (Decision){STATUS_SAME, REASON_NONE};
+    return (Decision){figures->diff > 0 ? STATUS_SLOW : STATUS_FAST, REASON_NONE};
+}
+
+const Rule rule_noise = {
+    .name = "noise",
+    .character = "means against the standard deviation; many false alarms",
+    .estimate = estimate,
+    .decide = decide,
+};

@@ -1,0 +1,150 @@
+// FAST, SLOW or SAME only on strong evidence, with a reason for every row. nvtui-verdicts(7) has
+// the steps in prose.
+#include "core/base/number.h"
+#include "core/compare/evidence.h"
+#include "core/compare/interval.h"
+#include "core/compare/rule.h"
+
+typedef struct {
+    const Evidence *evidence;
+    const Thresholds *thresholds;
+    Checks *checks;
+    Interval times[SIDE_COUNT];
+    Interval mean_cycles[SIDE_COUNT]; // the times at each side's mean clock
+    double noise;                     // the larger; NAN unless both are usable
+    bool has_clocks;
+    Status direction;
+} Case;
+
+static bool both_valid(Interval ref, Interval cmp) {
+    return interval_is_valid(ref) && interval_is_valid(cmp);
+}
+
+static void estimate(const Row *row, Estimate sides[SIDE_COUNT]) {
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        sides[side] = estimate_by_quartiles(row->metrics[side]);
+        if (!interval_is_valid(sides[side].interval))
+            sides[side] = row->evidence.sides[side].times;
+    }
+    if (both_valid(sides[REF].interval, sides[CMP].interval))
+        return;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        sides[side] = estimate_by_mean(row->metrics[side]);
+    if (!both_valid(sides[REF].interval, sides[CMP].interval))
+        estimate_centers(row->metrics, true, sides);
+}
+
+static Decision ambiguous(Reason reason) {
+    return (Decision){STATUS_AMBG, reason};
+}
+
+static bool run(const Case *c, CheckId id, double value) {
+    return check(c->checks, id, value, c->thresholds);
+}
+
+static bool run_gap(const Case *c, CheckId id, Interval ref, Interval cmp) {
+    return run(c, id, gap_towards(c->direction, ref, cmp));
+}
+
+// What a gap in time would amount to. It must show in cycles too, or a change of clock could
+// pass for a change of code.
+static Decision weigh_gap(const Case *c) {
+    if (evidence_has_cycle_files(c->evidence)) {
+        Interval ref = c->evidence->sides[REF].cycles, cmp = c->evidence->sides[CMP].cycles;
+        if (run_gap(c, CHECK_CYCLE_GAP, ref, cmp))
+            return (Decision){c->direction, REASON_GAP_BY_BULK_CYCLES};
+        return ambiguous(both_valid(ref, cmp) ? REASON_BULK_GAP_UNCONFIRMED
+                                              : REASON_CYCLES_UNUSABLE);
+    }
+    if (!c->has_clocks)
+        return run_gap(c, CHECK_GAP_WITHOUT_CLOCK, c->times[REF], c->times[CMP])
+                   ? (Decision){c->direction, REASON_GAP_WITHOUT_CLOCK}
+                   : ambiguous(REASON_CLOCK_MISSING);
+    if (run_gap(c, CHECK_CYCLE_GAP, c->mean_cycles[REF], c->mean_cycles[CMP]))
+        return (Decision){c->direction, REASON_GAP_BY_SUMMARY_CYCLES};
+    return ambiguous(both_valid(c->mean_cycles[REF], c->mean_cycles[CMP])
+                         ? REASON_SUMMARY_GAP_UNCONFIRMED
+                         : REASON_CLOCK_INVALID);
+}
+
+// From here on every check is run, so that all can be shown, and then the first to fail decides.
+
+static Reason unlikeness(const Case *c, const Interval sides[SIDE_COUNT], CheckId centers,
+                         CheckId overlap) {
+    bool close = run(c, centers, fabs(symmetric_diff(sides[REF].center, sides[CMP].center)));
+    bool overlapping = run(c, overlap, interval_overlap(sides[REF], sides[CMP]));
+    return !close ? REASON_CENTERS_APART : !overlapping ? REASON_WEAK_OVERLAP : REASON_NONE;
+}
+
+static bool covers(const Case *c, Coverage coverage, CheckId samples, CheckId support) {
+    bool enough_samples = run(c, samples, coverage.samples);
+    return run(c, support, coverage.support) && enough_samples;
+}
+
+static Decision weigh_mean_cycles(const Case *c, Reason without_clock, Reason confirmed) {
+    if (!c->has_clocks)
+        return (Decision){STATUS_SAME, without_clock};
+    if (!unlikeness(c, c->mean_cycles, CHECK_CYCLE_CENTERS, CHECK_CYCLE_OVERLAP))
+        return (Decision){STATUS_SAME, confirmed};
+    return ambiguous(both_valid(c->mean_cycles[REF], c->mean_cycles[CMP]) ? REASON_SAME_UNCONFIRMED
+                                                                          : REASON_CLOCK_INVALID);
+}
+
+static Decision weigh_sample_cycles(const Case *c) {
+    if (!evidence_has(c->evidence, SERIES_CLOCKS, SAMPLES_ABSENT))
+        return weigh_mean_cycles(c, REASON_TIMES_SAME_WITHOUT_CLOCK, REASON_TIMES_SAME_BY_CYCLES);
+    Coverage coverage = c->evidence->cycle_coverage;
+    if (covers(c, coverage, CHECK_CYCLE_SAMPLES, CHECK_CYCLE_SUPPORT))
+        return (Decision){STATUS_SAME, REASON_BULK_SAME};
+    return ambiguous(isnan(coverage.samples) ? REASON_CYCLES_UNUSABLE : REASON_CYCLES_MISMATCH);
+}
+
+// What intervals that are alike would amount to.
+static Decision weigh_likeness(const Case *c) {
+    if (!evidence_has(c->evidence, SERIES_TIMES, SAMPLES_ABSENT)) {
+        Decision by_clock = weigh_mean_cycles(c, REASON_SAME_WITHOUT_CLOCK, REASON_SAME_BY_CYCLES);
+        return run(c, CHECK_NOISE, c->noise) ? by_clock : ambiguous(REASON_NOISE_TOO_HIGH);
+    }
+    Coverage coverage = c->evidence->time_coverage;
+    Decision by_cycles = weigh_sample_cycles(c);
+    if (covers(c, coverage, CHECK_TIME_SAMPLES, CHECK_TIME_SUPPORT))
+        return by_cycles;
+    return ambiguous(isnan(coverage.samples) ? REASON_TIMES_UNUSABLE : REASON_TIMES_MISMATCH);
+}
+
+static Case case_of(const Row *row, const Thresholds *thresholds, Checks *checks) {
+    Case c = {&row->evidence, thresholds, checks, .has_clocks = true};
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        const Estimate *offered = &row->verdict.sides[side];
+        c.times[side] = offered->interval;
+        c.mean_cycles[side] =
+            interval_scaled(offered->interval, metric_stat(row->metrics[side], STAT_CLOCK));
+        c.has_clocks &= metric_has(row->metrics[side], STAT_CLOCK);
+        bool usable = offered->noise >= 0 && isfinite(offered->noise) && !isnan(c.noise);
+        c.noise = usable ? fmax(c.noise, offered->noise) : NAN;
+    }
+    c.direction = gap_direction(c.times[REF], c.times[CMP]);
+    return c;
+}
+
+static Decision decide(const Row *row, const Thresholds *thresholds, Checks *checks) {
+    Case c = case_of(row, thresholds, checks);
+    Decision if_gap = weigh_gap(&c), if_alike = weigh_likeness(&c);
+    Reason unlike = unlikeness(&c, c.times, CHECK_CENTERS, CHECK_OVERLAP);
+    if (run_gap(&c, CHECK_GAP, c.times[REF], c.times[CMP]))
+        return if_gap;
+    if (isnan(c.noise))
+        return ambiguous(REASON_NOISE_UNAVAILABLE);
+    if (!both_valid(c.times[REF], c.times[CMP]))
+        return ambiguous(REASON_INTERVAL_MISSING);
+    return unlike ? ambiguous(unlike) : if_alike;
+}
+
+const Rule rule_robust = {
+    .name = "robust",
+    .character = "FAST, SLOW or SAME only on strong evidence",
+    .uses_samples = true,
+    .limits = (1U << LIMIT_COUNT) - 1,
+    .estimate = estimate,
+    .decide = decide,
+};

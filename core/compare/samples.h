@@ -1,0 +1,27 @@
+// The samples behind one row, each sidecar read when it is first asked for. Owns what it reads,
+// and borrows from the row's results.
+#pragma once
+
+#include "core/compare/row.h"
+
+typedef enum { SCALE_TIME, SCALE_CYCLES, SCALE_COUNT } Scale;
+
+typedef struct {
+    Sidecar sidecars[SERIES_COUNT];
+    double *values[SERIES_COUNT]; // in run order
+    char *problem;                // the first one; or NULL
+} SideSamples;
+
+typedef struct {
+    SideSamples sides[SIDE_COUNT];
+    Distribution sorted[SCALE_COUNT][SIDE_COUNT];
+} Samples;
+
+// Finds the sidecars, and reads none.
+void samples_init(Samples *samples, const Row *row);
+void samples_release(Samples *samples);
+
+// Fills `sorted[scale][side]`. False if a sidecar that it needs is not usable.
+bool samples_load(Samples *samples, Scale scale, Side side);
+// Tries both sides, so that each one's problem is found.
+bool samples_load_both(Samples *samples, Scale scale);

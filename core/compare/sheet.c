@@ -1,0 +1,64 @@
+#include "core/compare/sheet.h"
+
+#include "core/compare/evidence.h"
+
+static void gather(Sheet *sheet, Row *row) {
+    Samples samples;
+    samples_init(&samples, row);
+    evidence_gather(row, &samples, coverage_rule(&sheet->built_for.thresholds), GATHER_NEEDED);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        const char **problem = &row->evidence.sides[side].problem;
+        if (*problem)
+            *problem = arena_string(&sheet->matches.arena, *problem);
+    }
+    samples_release(&samples);
+}
+
+Sheet *sheet_new(const char *file, const Result *const results[SIDE_COUNT],
+                 const Criteria *criteria, const atomic_bool *abandoned) {
+    Sheet *sheet = mem_zeroed(1, sizeof *sheet);
+    sheet->built_for = *criteria;
+    matches_init(&sheet->matches, file, results, criteria->devices);
+    for (size_t g = 0; g < sheet->matches.groups.count; g++) {
+        Group *group = sheet->matches.groups.items[g];
+        for (size_t r = 0; r < group->row_count; r++) {
+            if (*abandoned) {
+                sheet_free(sheet);
+                return NULL;
+            }
+            if (criteria->rule->uses_samples)
+                gather(sheet, &group->rows[r]);
+            row_judge(&group->rows[r], criteria->rule, &criteria->thresholds);
+        }
+    }
+    return sheet;
+}
+
+void sheet_free(Sheet *sheet) {
+    if (sheet)
+        matches_release(&sheet->matches);
+    free(sheet);
+}
+
+bool criteria_serve(const Criteria *built_for, const Criteria *wanted) {
+    if (!device_list_equal(&built_for->devices[REF], &wanted->devices[REF]) ||
+        !device_list_equal(&built_for->devices[CMP], &wanted->devices[CMP]))
+        return false;
+    if (!wanted->rule->uses_samples)
+        return true;
+    CoverageRule has = coverage_rule(&built_for->thresholds);
+    CoverageRule needs = coverage_rule(&wanted->thresholds);
+    return built_for->rule->uses_samples && has.nearness == needs.nearness &&
+           has.rare_share == needs.rare_share && has.rare_total == needs.rare_total;
+}
+
+bool sheet_judge(Sheet *sheet, const Criteria *criteria) {
+    if (!criteria_serve(&sheet->built_for, criteria))
+        return false;
+    for (size_t g = 0; g < sheet->matches.groups.count; g++) {
+        Group *group = sheet->matches.groups.items[g];
+        for (size_t r = 0; r < group->row_count; r++)
+            row_judge(&group->rows[r], criteria->rule, &criteria->thresholds);
+    }
+    return true;
+}

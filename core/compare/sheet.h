@@ -1,0 +1,30 @@
+// The judged rows of one pair of files. Building a sheet may read sidecars, so it is a worker's
+// job; judging it again reads nothing. It borrows the results.
+#pragma once
+
+#include "core/compare/match.h"
+#include "core/compare/rule.h"
+
+#include <stdatomic.h>
+
+// The part of a view that decides which rows there are and what is said of them. Plain values.
+typedef struct {
+    DeviceList devices[SIDE_COUNT];
+    const Rule *rule;
+    Thresholds thresholds;
+} Criteria;
+
+typedef struct {
+    Matches matches;
+    Criteria built_for;
+} Sheet;
+
+// The caller frees it. Gives up, and returns NULL, once `*abandoned` is true.
+Sheet *sheet_new(const char *file, const Result *const results[SIDE_COUNT],
+                 const Criteria *criteria, const atomic_bool *abandoned);
+void sheet_free(Sheet *sheet);
+
+// Whether a sheet built for the one has the rows and the evidence that the other needs.
+bool criteria_serve(const Criteria *built_for, const Criteria *wanted);
+// Judges every row again, if the sheet serves these criteria, and says whether it did.
+bool sheet_judge(Sheet *sheet, const Criteria *criteria);

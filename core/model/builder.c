@@ -1,0 +1,249 @@
+#include "core/model/builder.h"
+
+#include "core/base/number.h"
+#include "core/base/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+struct AxisDraft {
+    const char *name;
+    bool power_of_two;
+    Map values_by_text;
+    VEC(AxisValue *) values;
+    const AxisValue *current;
+};
+
+void builder_init(Builder *builder, const char *path) {
+    *builder = (Builder){.result = mem_zeroed(1, sizeof(Result))};
+    builder->result->path = arena_string(&builder->result->arena, path);
+}
+
+const char *builder_text(Builder *builder, const char *text) {
+    void **slot = map_slot(&builder->texts, text);
+    if (!*slot) {
+        buf_truncate(&builder->clean, 0);
+        text_sanitize(&builder->clean, text);
+        *slot = arena_string(&builder->result->arena, buf_text(&builder->clean));
+    }
+    return *slot;
+}
+
+void builder_warn(Builder *builder, const char *format, ...) {
+    Buf raw = {0}, clean = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buf_vprintf(&raw, format, arguments);
+    va_end(arguments);
+    text_sanitize(&clean, buf_text(&raw));
+    vec_push(&builder->result->warnings, buf_take(&clean));
+    buf_release(&raw);
+}
+
+MetricDraft *builder_metric(Builder *builder, const char *name) {
+    void **slot = map_slot(&builder->metrics, name);
+    if (!*slot) {
+        MetricDraft *metric = arena_zeroed(&builder->drafts, 1, sizeof *metric);
+        metric->info = arena_zeroed(&builder->result->arena, 1, sizeof *metric->info);
+        metric->info->name = builder_text(builder, name);
+        *slot = metric;
+    }
+    return *slot;
+}
+
+static void add_to_state(Builder *builder, MetricDraft *metric) {
+    if (!metric->in_state)
+        vec_push(&builder->state_metrics, metric);
+    metric->in_state = true;
+}
+
+void builder_set_stat(Builder *builder, MetricDraft *metric, Stat stat, double value) {
+    add_to_state(builder, metric);
+    metric->stats[stat] = value;
+    metric->recorded |= (uint16_t)(1U << stat);
+    metric->nulls &= (uint16_t) ~(1U << stat);
+}
+
+void builder_set_null(Builder *builder, MetricDraft *metric, Stat stat) {
+    if (stat_is_dispersion(stat)) {
+        builder_set_stat(builder, metric, stat, INFINITY);
+        metric->nulls |= (uint16_t)(1U << stat);
+    }
+}
+
+void builder_set_source(Builder *builder, MetricDraft *metric, Series series, SampleSource source) {
+    Arena *arena = &builder->result->arena;
+    if (source.file)
+        source.file = arena_string(arena, source.file);
+    else
+        source.values = arena_copy(arena, source.values, (size_t)source.count, sizeof(double));
+    add_to_state(builder, metric);
+    metric->sources[series] = source;
+}
+
+void builder_add_text(Builder *builder, const char *name, const char *text) {
+    vec_push(&builder->state_texts,
+             (Field){builder_text(builder, name), builder_text(builder, text)});
+}
+
+static AxisDraft *axis_named(Builder *builder, const char *name) {
+    void **slot = map_slot(&builder->axes_by_name, name);
+    if (!*slot) {
+        AxisDraft *axis = arena_zeroed(&builder->drafts, 1, sizeof *axis);
+        axis->name = builder_text(builder, name);
+        *slot = axis;
+    }
+    return *slot;
+}
+
+// Spells a number the one way that all its spellings share.
+static AxisValue canonical_value(Builder *builder, ValueKind kind, const char *text) {
+    int64_t integer;
+    double real;
+    Label exact;
+    if (kind == VALUE_INTEGER && parse_integer(text, &integer))
+        exact = label_printf("%" PRId64, integer);
+    else if (kind == VALUE_TEXT || !parse_real(text, &real) || !isfinite(real))
+        return (AxisValue){.text = builder_text(builder, text), .kind = VALUE_TEXT};
+    else if (real == floor(real) && fabs(real) < 0x1p63)
+        exact = label_printf("%" PRId64, (int64_t)real);
+    else
+        exact = format_exact(real);
+    return (AxisValue){.text = builder_text(builder, exact.text), .kind = kind};
+}
+
+void builder_set_axis(Builder *builder, const char *name, ValueKind kind, const char *text) {
+    AxisDraft *axis = axis_named(builder, name);
+    if (!axis->values.count)
+        vec_push(&builder->axes, axis);
+    axis->current = map_get(&axis->values_by_text, text);
+    if (axis->current)
+        return;
+    AxisValue value = canonical_value(builder, kind, text);
+    void **slot = map_slot(&axis->values_by_text, value.text);
+    if (!*slot) {
+        *slot = arena_copy(&builder->result->arena, &value, 1, sizeof value);
+        vec_push(&axis->values, *slot);
+    }
+    void *known = *slot;
+    axis->current = *map_slot(&axis->values_by_text, text) = known;
+}
+
+static Metric pack_metric(Arena *arena, MetricDraft *draft) {
+    double stats[STAT_COUNT];
+    size_t count = 0;
+    for (int stat = 0; stat < STAT_COUNT; stat++)
+        if (draft->recorded >> stat & 1)
+            stats[count++] = draft->stats[stat];
+    Metric metric = {draft->info, arena_copy(arena, stats, count, sizeof *stats), draft->sources,
+                     draft->recorded, draft->nulls};
+    bool sampled = metric_source(&metric, SERIES_TIMES) || metric_source(&metric, SERIES_CLOCKS);
+    metric.sources =
+        sampled ? arena_copy(arena, draft->sources, SERIES_COUNT, sizeof(SampleSource)) : NULL;
+    *draft = (MetricDraft){.info = draft->info};
+    return metric;
+}
+
+static void pack_state(Builder *builder, State *state) {
+    Arena *arena = &builder->result->arena;
+    state->value_count = (uint32_t)builder->axes.count;
+    state->values = arena_alloc(arena, state->value_count * sizeof(AxisValue *));
+    for (size_t i = 0; i < state->value_count; i++) {
+        state->values[i] = builder->axes.items[i]->current;
+        builder->axes.items[i]->current = NULL;
+    }
+    state->metric_count = (uint32_t)builder->state_metrics.count;
+    Metric *metrics = arena_alloc(arena, state->metric_count * sizeof *metrics);
+    for (size_t i = 0; i < state->metric_count; i++)
+        metrics[i] = pack_metric(arena, builder->state_metrics.items[i]);
+    state->metrics = metrics;
+    state->text_count = (uint32_t)builder->state_texts.count;
+    state->texts = arena_copy(arena, builder->state_texts.items, state->text_count, sizeof(Field));
+    builder->state_metrics.count = builder->state_texts.count = 0;
+}
+
+void builder_end_state(Builder *builder, int device, const char *skip_reason, bool has_summaries) {
+    State state = {.device = device, .has_summaries = has_summaries};
+    state.skip_reason = skip_reason ? builder_text(builder, skip_reason) : NULL;
+    pack_state(builder, &state);
+    vec_push(&builder->states, state);
+    Benchmark so_far = {.devices = builder->devices.items, .device_count = builder->devices.count};
+    if (!benchmark_ran_on(&so_far, device))
+        vec_push(&builder->devices, device);
+}
+
+void builder_mark_power_of_two(Builder *builder, const char *axis) {
+    axis_named(builder, axis)->power_of_two = true;
+}
+
+static const char *value_label(Builder *builder, const AxisValue *value, bool power_of_two) {
+    int64_t n;
+    if (value->kind == VALUE_REAL)
+        return builder_text(builder, label_printf("%.5g", strtod(value->text, NULL)).text);
+    if (power_of_two && parse_integer(value->text, &n) && n > 0 && (n & (n - 1)) == 0)
+        return builder_text(builder, label_printf("2^%d", __builtin_ctzll((uint64_t)n)).text);
+    return value->text;
+}
+
+static Axis pack_axis(Builder *builder, const AxisDraft *draft) {
+    size_t count = draft->values.count;
+    for (size_t i = 0; i < count; i++)
+        draft->values.items[i]->label =
+            value_label(builder, draft->values.items[i], draft->power_of_two);
+    return (Axis){draft->name,
+                  arena_copy(&builder->result->arena, draft->values.items, count, sizeof(void *)),
+                  count};
+}
+
+static void forget_benchmark(Builder *builder) {
+    for (size_t i = 0; i < builder->axes.count; i++) {
+        map_release(&builder->axes.items[i]->values_by_text);
+        vec_release(&builder->axes.items[i]->values);
+    }
+    map_release(&builder->axes_by_name);
+    builder->axes.count = builder->states.count = builder->devices.count = 0;
+}
+
+void builder_end_benchmark(Builder *builder, const char *name) {
+    Arena *arena = &builder->result->arena;
+    Axis *axes = arena_alloc(arena, builder->axes.count * sizeof *axes);
+    for (size_t i = 0; i < builder->axes.count; i++)
+        axes[i] = pack_axis(builder, builder->axes.items[i]);
+    Benchmark benchmark = {
+        .name = builder_text(builder, name),
+        .axes = axes,
+        .axis_count = builder->axes.count,
+        .states = arena_copy(arena, builder->states.items, builder->states.count, sizeof(State)),
+        .state_count = builder->states.count,
+        .devices = arena_copy(arena, builder->devices.items, builder->devices.count, sizeof(int)),
+        .device_count = builder->devices.count,
+    };
+    vec_push(&builder->result->benchmarks, benchmark);
+    forget_benchmark(builder);
+}
+
+static void name_unlisted_devices(Result *result, const Benchmark *benchmark) {
+    for (size_t i = 0; i < benchmark->device_count; i++) {
+        int id = benchmark->devices[i];
+        if (!result_device(result, id))
+            vec_push(&result->devices,
+                     (Device){.id = id, .name = id == NO_DEVICE ? "CPU" : "unlisted device"});
+    }
+}
+
+Result *builder_finish(Builder *builder) {
+    Result *result = builder->result;
+    for (size_t i = 0; i < result->benchmarks.count; i++)
+        name_unlisted_devices(result, &result->benchmarks.items[i]);
+    forget_benchmark(builder);
+    vec_release(&builder->axes);
+    vec_release(&builder->states);
+    vec_release(&builder->devices);
+    vec_release(&builder->state_metrics);
+    vec_release(&builder->state_texts);
+    map_release(&builder->metrics);
+    map_release(&builder->texts);
+    buf_release(&builder->clean);
+    arena_release(&builder->drafts);
+    return result;
+}

@@ -1,0 +1,56 @@
+// How a reader fills a Result: a state at a time, then the benchmark that the states belong to.
+// This is where text enters the model, so this is where it is sanitised. Every argument is copied.
+#pragma once
+
+#include "core/base/buf.h"
+#include "core/base/map.h"
+#include "core/model/result.h"
+
+typedef struct AxisDraft AxisDraft;
+
+// A metric of the file, and what the current state has recorded of it. The builder owns it.
+typedef struct {
+    MetricInfo *info;
+    bool in_state;
+    uint16_t recorded, nulls;
+    double stats[STAT_COUNT];
+    SampleSource sources[SERIES_COUNT];
+} MetricDraft;
+
+typedef struct {
+    Result *result;
+    Arena drafts;
+    Buf clean;
+    Map metrics, texts;
+    // The current benchmark.
+    Map axes_by_name;
+    VEC(AxisDraft *) axes;
+    VEC(State) states;
+    VEC(int) devices;
+    // The current state.
+    VEC(MetricDraft *) state_metrics;
+    VEC(Field) state_texts;
+} Builder;
+
+void builder_init(Builder *builder, const char *path);
+// Releases the builder and hands the result to the caller.
+Result *builder_finish(Builder *builder);
+
+// A sanitised copy that the result owns.
+const char *builder_text(Builder *builder, const char *text);
+PRINTF_LIKE(2) void builder_warn(Builder *builder, const char *format, ...);
+
+MetricDraft *builder_metric(Builder *builder, const char *name);
+void builder_set_stat(Builder *builder, MetricDraft *metric, Stat stat, double value);
+// A null dispersion is infinite; any other null statistic is absent.
+void builder_set_null(Builder *builder, MetricDraft *metric, Stat stat);
+void builder_set_source(Builder *builder, MetricDraft *metric, Series series, SampleSource source);
+void builder_add_text(Builder *builder, const char *name, const char *text);
+// A value that is not the number that `kind` promises is kept as text.
+void builder_set_axis(Builder *builder, const char *name, ValueKind kind, const char *text);
+// `skip_reason` is NULL for a state that ran.
+void builder_end_state(Builder *builder, int device, const char *skip_reason, bool has_summaries);
+
+// May come before or after the states that use the axis.
+void builder_mark_power_of_two(Builder *builder, const char *axis);
+void builder_end_benchmark(Builder *builder, const char *name);

@@ -1,0 +1,72 @@
+// One measured quantity of a state, with whatever statistics were recorded for it.
+// The Result that holds a metric owns everything that it points to.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+    UNIT_NONE,
+    UNIT_SECONDS,
+    UNIT_FRACTION,
+    UNIT_ITEMS_PER_SECOND,
+    UNIT_BYTES_PER_SECOND,
+    UNIT_BYTES,
+    UNIT_HERTZ,
+    UNIT_COUNT,
+} Unit;
+
+typedef enum { LESS_IS_BETTER, MORE_IS_BETTER } Direction;
+
+// What the states of one result share about a metric.
+typedef struct {
+    const char *name;
+    const char *short_name; // "gpu", "cpu"; or NULL
+    int preference;         // the highest that either side has is compared; 0 never is
+    Unit unit;
+    Direction direction;
+} MetricInfo;
+
+typedef enum {
+    STAT_VALUE, // a lone number
+    STAT_MIN,
+    STAT_MAX,
+    STAT_MEAN,
+    STAT_STDEV,
+    STAT_STDEV_RELATIVE,
+    STAT_Q1,
+    STAT_MEDIAN,
+    STAT_Q3,
+    STAT_IQR,
+    STAT_IQR_RELATIVE,
+    STAT_CLOCK, // the mean clock rate while it was measured
+    STAT_SAMPLES,
+    STAT_COUNT,
+} Stat;
+
+typedef enum { SERIES_TIMES, SERIES_CLOCKS, SERIES_COUNT } Series;
+
+// One value per sample, in a sidecar or inline. Neither: it was not declared.
+typedef struct {
+    const char *file; // as written in the result, so not safe to show
+    const double *values;
+    int64_t count; // as declared, so not to be trusted
+} SampleSource;
+
+typedef struct {
+    const MetricInfo *info;
+    const double *stats;         // only the recorded ones, in Stat order
+    const SampleSource *sources; // indexed by Series; or NULL
+    uint16_t recorded;           // a bit per Stat
+    uint16_t nulls;              // dispersions recorded as null, which read as infinite
+} Metric;
+
+// These take a NULL metric as one that recorded nothing.
+bool metric_has(const Metric *metric, Stat stat);
+bool metric_is_null(const Metric *metric, Stat stat);
+// NAN if it was not recorded.
+double metric_stat(const Metric *metric, Stat stat);
+// NULL if it was not declared.
+const SampleSource *metric_source(const Metric *metric, Series series);
+
+bool stat_is_dispersion(Stat stat);

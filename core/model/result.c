@@ -1,0 +1,57 @@
+#include "core/model/result.h"
+
+#include "core/base/text.h"
+
+#include <string.h>
+
+void result_free(Result *result) {
+    if (!result)
+        return;
+    vec_release(&result->argv);
+    vec_release(&result->devices);
+    vec_release(&result->benchmarks);
+    strings_release(&result->warnings);
+    arena_release(&result->arena);
+    free(result);
+}
+
+void runs_release(Runs *runs) {
+    for (size_t i = 0; i < runs->count; i++)
+        result_free(runs->items[i]);
+    vec_release(runs);
+}
+
+const char *side_name(Side side) {
+    return side == REF ? "REF" : "CMP";
+}
+
+const Device *result_device(const Result *result, int id) {
+    for (size_t i = 0; i < result->devices.count; i++)
+        if (result->devices.items[i].id == id)
+            return &result->devices.items[i];
+    return NULL;
+}
+
+const AxisValue *state_value(const State *state, size_t axis) {
+    return state && axis < state->value_count ? state->values[axis] : NULL;
+}
+
+const Metric *state_metric(const State *state, const char *name) {
+    for (size_t i = 0; state && i < state->metric_count; i++)
+        if (text_equal(state->metrics[i].info->name, name))
+            return &state->metrics[i];
+    return NULL;
+}
+
+bool benchmark_ran_on(const Benchmark *benchmark, int device) {
+    for (size_t i = 0; i < benchmark->device_count; i++)
+        if (benchmark->devices[i] == device)
+            return true;
+    return false;
+}
+
+size_t axis_bare_length(const char *name) {
+    const char *brace = strrchr(name, '{');
+    return brace && brace != name && text_ends_with(name, "}") ? (size_t)(brace - name)
+                                                               : strlen(name);
+}

@@ -1,0 +1,85 @@
+// What one run of a benchmark program recorded, whichever tool wrote it.
+//
+// A Result owns everything that it points to, and never changes once read, so any thread may use
+// it. Its text is safe to show, except where a comment says otherwise.
+#pragma once
+
+#include "core/base/arena.h"
+#include "core/base/vec.h"
+#include "core/model/metric.h"
+
+typedef enum { VALUE_TEXT, VALUE_INTEGER, VALUE_REAL } ValueKind;
+
+typedef struct {
+    const char *text;  // equal numbers have equal text: 1.0 is "1"
+    const char *label; // for people: "2^20"
+    ValueKind kind;
+} AxisValue;
+
+typedef struct {
+    const char *name;
+    const AxisValue **values; // the ones that states use, in order of appearance
+    size_t value_count;
+} Axis;
+
+typedef struct {
+    const char *name, *text;
+} Field;
+
+enum { NO_DEVICE = -1 }; // the id of the host, for benchmarks that use no GPU
+
+typedef struct {
+    int id;
+    const char *name;
+    const Field *fields;
+    size_t field_count;
+} Device;
+
+typedef struct {
+    const AxisValue **values; // by the benchmark's axes; use state_value
+    const Metric *metrics;
+    const Field *texts;      // summaries that are not numbers
+    const char *skip_reason; // NULL if the state ran
+    uint32_t value_count, metric_count, text_count;
+    int device;
+    bool has_summaries;
+} State;
+
+typedef struct {
+    const char *name;
+    const Axis *axes;
+    const State *states;
+    const int *devices; // the ids that it ran on, in order of appearance
+    size_t axis_count, state_count, device_count;
+} Benchmark;
+
+typedef struct {
+    Arena arena;
+    const char *path;       // not safe to show
+    VEC(const char *) argv; // not safe to show
+    VEC(Device) devices;    // has every id that a state uses
+    VEC(Benchmark) benchmarks;
+    Strings warnings;
+} Result;
+
+typedef enum { REF, CMP, SIDE_COUNT } Side;
+
+// What one side of a comparison has for one file: usually one run, none if it lacks the file.
+// It owns the results.
+typedef VEC(Result *) Runs;
+
+void result_free(Result *result);
+void runs_release(Runs *runs);
+
+// "REF" or "CMP".
+const char *side_name(Side side);
+
+// Each returns NULL if there is none.
+const Device *result_device(const Result *result, int id);
+const AxisValue *state_value(const State *state, size_t axis);
+const Metric *state_metric(const State *state, const char *name);
+
+bool benchmark_ran_on(const Benchmark *benchmark, int device);
+
+// How much of the name is left without a tag like "{ct}" or "{io}" at its end.
+size_t axis_bare_length(const char *name);

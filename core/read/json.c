@@ -1,0 +1,209 @@
+#include "core/read/json.h"
+
+#include "core/base/buf.h"
+#include "core/base/text.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// cJSON's hooks take no context, so the arena of the parse in progress travels in a thread-local.
+// Nodes from an arena parse several times faster than nodes from malloc.
+static _Thread_local Arena *current_arena;
+
+static void *allocate_node(size_t size) {
+    return current_arena ? arena_alloc(current_arena, size) : malloc(size);
+}
+
+static void free_node(void *node) {
+    if (!current_arena)
+        free(node);
+}
+
+static void install_hooks(void) {
+    cJSON_InitHooks(&(cJSON_Hooks){allocate_node, free_node});
+}
+
+void json_init(Json *json, const char *text, size_t length, Error *error) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, install_hooks);
+    *json = (Json){text, text, text + length, .value_start = text, .error = error};
+}
+
+void json_release(Json *json) {
+    arena_release(&json->nodes);
+}
+
+size_t json_line(const Json *json) {
+    size_t line = 1;
+    for (const char *at = json->start; at < json->value_start; at++)
+        line += *at == '\n';
+    return line;
+}
+
+bool json_fail(Json *json, const char *format, ...) {
+    if (json->failed)
+        return false;
+    Buf cause = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buf_vprintf(&cause, format, arguments);
+    va_end(arguments);
+    error_set(json->error, "line %zu: %s", json_line(json), buf_text(&cause));
+    buf_release(&cause);
+    json->failed = true;
+    return false;
+}
+
+static bool fail_syntax(Json *json, const char *at, const char *problem) {
+    if (json->failed)
+        return false;
+    if (at >= json->end) {
+        json->value_start = json->end > json->start ? json->end - 1 : json->end;
+        return json_fail(json, "the JSON ends too early: the file is truncated");
+    }
+    json->value_start = at;
+    if (!*at)
+        return json_fail(json, "malformed JSON: a NUL byte");
+    int shown = 0;
+    while (shown < 24 && at[shown] && !strchr("\r\n", at[shown]))
+        shown++;
+    return json_fail(json, "malformed JSON: %s at '%.*s'", problem, shown, at);
+}
+
+char json_peek(Json *json) {
+    json->at += strspn(json->at, " \t\r\n");
+    return *json->at;
+}
+
+static bool accept(Json *json, char expected) {
+    bool found = !json->failed && json_peek(json) == expected;
+    json->at += found;
+    return found;
+}
+
+bool json_enter(Json *json, char bracket, const char *what) {
+    json->at_first = true;
+    if (accept(json, bracket))
+        return true;
+    return json_value(json) &&
+           json_fail(json, "%s is not %s", what, bracket == '[' ? "a list" : "an object");
+}
+
+static bool step(Json *json, char closing) {
+    bool first = json->at_first;
+    json->at_first = false;
+    if (json->failed || accept(json, closing))
+        return false;
+    return first || accept(json, ',') ||
+           fail_syntax(json, json->at,
+                       closing == ']' ? "expected ',' or ']'" : "expected ',' or '}'");
+}
+
+bool json_next_item(Json *json) {
+    return step(json, ']');
+}
+
+bool json_next_member(Json *json) {
+    if (!step(json, '}'))
+        return false;
+    if (json_peek(json) != '"')
+        return fail_syntax(json, json->at, "expected a quoted name");
+    const cJSON *key = json_value(json);
+    if (!key)
+        return false;
+    snprintf(json->key, sizeof json->key, "%s", key->valuestring);
+    return accept(json, ':') || fail_syntax(json, json->at, "expected ':'");
+}
+
+static const cJSON *parse(Json *json, const char *text, size_t length, const char **stop) {
+    arena_reset(&json->nodes);
+    current_arena = &json->nodes;
+    const cJSON *value = cJSON_ParseWithLengthOpts(text, length + 1, stop, false);
+    current_arena = NULL;
+    return value;
+}
+
+// The length of the string, word or single character that starts here.
+static size_t token_length(const char *at, const char *end) {
+    const char *next = at + 1;
+    if (*at == '"') {
+        while (next < end && *next != '"')
+            next += *next == '\\' ? 2 : 1;
+        return (size_t)((next < end ? next + 1 : end) - at);
+    }
+    size_t length = strcspn(at, " \t\r\n,:[]{}\"");
+    return length ? length : 1;
+}
+
+static bool is_bare_number(const char *token, size_t length) {
+    static const char *const words[] = {"NaN", "Infinity", "-Infinity"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (length == strlen(words[i]) && memcmp(token, words[i], length) == 0)
+            return true;
+    return false;
+}
+
+// Copies the value at the cursor with bare numbers in quotes, until the value ends or the copy is
+// `limit` bytes long. Returns how far into the text that is.
+static const char *copy_quoted(const Json *json, Buf *copy, size_t limit) {
+    const char *at = json->at;
+    for (long depth = 0; at < json->end && (at == json->at || depth > 0);) {
+        size_t length = token_length(at, json->end);
+        const char *quote = is_bare_number(at, length) ? "\"" : "";
+        buf_add(copy, quote);
+        buf_add_bytes(copy, at, length);
+        buf_add(copy, quote);
+        if (copy->length > limit)
+            break;
+        depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
+        at += length;
+    }
+    return at;
+}
+
+// The slow path, for a value that cJSON refused: it holds NaN or Infinity, or it is broken.
+static const cJSON *parse_again(Json *json) {
+    Buf copy = {0};
+    const char *stop;
+    copy_quoted(json, &copy, SIZE_MAX);
+    const cJSON *value = parse(json, buf_text(&copy), copy.length, &stop);
+    size_t parsed = (size_t)(stop - buf_text(&copy));
+    buf_truncate(&copy, 0);
+    json->at = copy_quoted(json, &copy, parsed);
+    buf_release(&copy);
+    if (value)
+        return value;
+    bool in_last_token = json->at + token_length(json->at, json->end) >= json->end;
+    fail_syntax(json, in_last_token && *json->at != '}' ? json->end : json->at, "unexpected text");
+    return NULL;
+}
+
+const cJSON *json_value(Json *json) {
+    if (json->failed)
+        return NULL;
+    json_peek(json);
+    json->value_start = json->at;
+    const char *stop;
+    const cJSON *value = parse(json, json->at, (size_t)(json->end - json->at), &stop);
+    if (!value)
+        return parse_again(json);
+    json->at = stop;
+    return value;
+}
+
+bool json_finish(Json *json) {
+    json_peek(json);
+    if (json->at < json->end)
+        fail_syntax(json, json->at, "more text after the end,");
+    return !json->failed;
+}
+
+const cJSON *json_member(const cJSON *object, const char *name) {
+    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, name) : NULL;
+}
+
+const char *json_string(const cJSON *object, const char *name) {
+    return cJSON_GetStringValue(json_member(object, name));
+}

@@ -1,0 +1,213 @@
+#include "core/read/nvbench.h"
+
+#include "core/base/text.h"
+#include "core/read/nvbench_summary.h"
+
+#include <limits.h>
+
+typedef struct {
+    Json *json;
+    Builder *builder;
+    Summaries summaries;
+    bool has_benchmarks, has_states, has_axes, has_version, has_foreign_timings;
+} Reading;
+
+// The first item of a list that may be null or absent.
+static const cJSON *first_item(const cJSON *list) {
+    return cJSON_IsArray(list) ? list->child : NULL;
+}
+
+static bool is_absent(const cJSON *value) {
+    return !value || cJSON_IsNull(value);
+}
+
+static bool read_device_id(const cJSON *value, int *id) {
+    Label spare;
+    int64_t number = NO_DEVICE;
+    const char *text = scalar_text(value, &spare);
+    bool valid = is_absent(value) || (text && parse_integer(text, &number));
+    *id = (int)number;
+    return valid && number >= NO_DEVICE && number <= INT_MAX;
+}
+
+static void read_meta(Reading *reading, const cJSON *meta) {
+    Result *result = reading->builder->result;
+    for (const cJSON *word = first_item(json_member(meta, "argv")); word; word = word->next)
+        if (cJSON_IsString(word))
+            vec_push(&result->argv, arena_string(&result->arena, word->valuestring));
+    const cJSON *version = json_member(json_member(meta, "version"), "json");
+    reading->has_version = version != NULL;
+    double major = cJSON_GetNumberValue(json_member(version, "major"));
+    if (major > 1)
+        builder_warn(reading->builder, "%s: NVBench JSON version %g is read as version 1",
+                     result->path, major);
+}
+
+static void read_device(Builder *builder, const cJSON *record) {
+    Device device = {0};
+    if (!cJSON_IsObject(record) || !read_device_id(json_member(record, "id"), &device.id))
+        return;
+    VEC(Field) fields = {0};
+    for (const cJSON *member = record->child; member; member = member->next) {
+        Label spare;
+        const char *text = scalar_text(member, &spare);
+        if (text && !text_equal(member->string, "id"))
+            vec_push(&fields,
+                     (Field){builder_text(builder, member->string), builder_text(builder, text)});
+    }
+    const char *name = json_string(record, "name");
+    device.name = builder_text(builder, name ? name : "unnamed device");
+    device.fields = arena_copy(&builder->result->arena, fields.items, fields.count, sizeof(Field));
+    device.field_count = fields.count;
+    vec_push(&builder->result->devices, device);
+    vec_release(&fields);
+}
+
+static bool read_axis_value(Reading *reading, const cJSON *entry) {
+    Label spare;
+    const char *name = json_string(entry, "name"), *type = json_string(entry, "type");
+    const char *text = scalar_text(json_member(entry, "value"), &spare);
+    if (!name || !text)
+        return json_fail(reading->json, "an axis value of this state lacks its name or its value");
+    ValueKind kind = text_equal(type, "int64")     ? VALUE_INTEGER
+                     : text_equal(type, "float64") ? VALUE_REAL
+                                                   : VALUE_TEXT;
+    builder_set_axis(reading->builder, name, kind, text);
+    return true;
+}
+
+static bool read_state(Reading *reading, const cJSON *state) {
+    const cJSON *values = json_member(state, "axis_values");
+    const cJSON *summaries = json_member(state, "summaries");
+    int device;
+    if (!cJSON_IsObject(state))
+        return json_fail(reading->json, "a state is not an object");
+    if (!(is_absent(values) || cJSON_IsArray(values)) ||
+        !(is_absent(summaries) || cJSON_IsArray(summaries)))
+        return json_fail(reading->json, "this state's axis_values or summaries is not a list, "
+                                        "which NVBench JSON 1.0.0 requires");
+    if (!read_device_id(json_member(state, "device"), &device))
+        return json_fail(reading->json, "this state's device is not a device id");
+    for (const cJSON *entry = first_item(values); entry; entry = entry->next)
+        if (!read_axis_value(reading, entry))
+            return false;
+    if (!summaries_read(&reading->summaries, summaries))
+        return false;
+    const char *reason = json_string(state, "skip_reason");
+    bool skipped = cJSON_IsTrue(json_member(state, "is_skipped"));
+    builder_end_state(reading->builder, device,
+                      !skipped ? NULL
+                      : reason ? reason
+                               : "",
+                      first_item(summaries) != NULL);
+    return true;
+}
+
+// Steps into a list, or over the null that NVBench writes for an empty one.
+static bool enter_list(Json *json, const char *what) {
+    if (json_peek(json) != 'n')
+        return json_enter(json, '[', what);
+    json_value(json);
+    return false;
+}
+
+static void read_states(Reading *reading) {
+    Json *json = reading->json;
+    reading->has_states = true;
+    if (json_peek(json) == '{') {
+        json_fail(json, "this NVBench layout is older than JSON 1.0.0, which nvtui reads");
+    } else if (enter_list(json, "\"states\"")) {
+        while (json_next_item(json))
+            read_state(reading, json_value(json));
+    }
+}
+
+static void read_axes(Reading *reading, const cJSON *axes) {
+    reading->has_axes = true;
+    for (const cJSON *axis = first_item(axes); axis; axis = axis->next)
+        if (text_equal(json_string(axis, "flags"), "pow2") && json_string(axis, "name"))
+            builder_mark_power_of_two(reading->builder, json_string(axis, "name"));
+}
+
+static void read_benchmark_member(Reading *reading, Buf *name) {
+    Json *json = reading->json;
+    if (text_equal(json->key, "states")) {
+        read_states(reading);
+        return;
+    }
+    const cJSON *value = json_value(json);
+    if (text_equal(json->key, "name") && cJSON_IsString(value))
+        buf_add(name, value->valuestring);
+    else if (text_equal(json->key, "axes"))
+        read_axes(reading, value);
+    else if (text_equal(json->key, "real_time") || text_equal(json->key, "stats"))
+        reading->has_foreign_timings = true;
+}
+
+static void read_benchmark(Reading *reading) {
+    Json *json = reading->json;
+    Builder *builder = reading->builder;
+    if (json_peek(json) != '{' && !reading->has_states) { // a manifest's list of names
+        json_value(json);
+        return;
+    }
+    Buf name = {0};
+    json_enter(json, '{', "a benchmark");
+    while (json_next_member(json))
+        read_benchmark_member(reading, &name);
+    if (builder->states.count && !name.data)
+        json_fail(json, "the benchmark that ends here has no name");
+    if (!builder->states.count)
+        builder_warn(builder, "%s: benchmark %s has no states", builder->result->path,
+                     buf_text(&name));
+    builder_end_benchmark(builder, buf_text(&name));
+    buf_release(&name);
+}
+
+static void read_root_member(Reading *reading) {
+    Json *json = reading->json;
+    bool is_benchmarks = text_equal(json->key, "benchmarks");
+    reading->has_benchmarks |= is_benchmarks;
+    if (is_benchmarks && json_peek(json) == '[') {
+        json_enter(json, '[', "\"benchmarks\"");
+        while (json_next_item(json))
+            read_benchmark(reading);
+        return;
+    }
+    const cJSON *value = json_value(json);
+    if (is_benchmarks && reading->has_version && !is_absent(value))
+        json_fail(json, "\"benchmarks\" is not a list");
+    else if (text_equal(json->key, "meta"))
+        read_meta(reading, value);
+    else if (text_equal(json->key, "devices"))
+        for (const cJSON *record = first_item(value); record; record = record->next)
+            read_device(reading->builder, record);
+}
+
+static ReadOutcome classify(const Reading *reading) {
+    Error *error = reading->json->error;
+    if (reading->has_states)
+        return READ_DONE;
+    if (reading->has_axes) {
+        error_set(error, "a list of benchmarks (--jsonlist), not a result: it has no states");
+        return READ_NOT_A_RESULT;
+    }
+    // These hold measurements, or should, so passing over them would hide a part of the run.
+    if (reading->has_foreign_timings)
+        error_set(error, "a result of another tool than NVBench, which nvtui does not read");
+    else if (reading->has_version)
+        error_set(error, "an NVBench result with no %s",
+                  reading->has_benchmarks ? "states" : "\"benchmarks\"");
+    return reading->has_foreign_timings || reading->has_version ? READ_FAILED : READ_NOT_A_RESULT;
+}
+
+ReadOutcome nvbench_read(Json *json, Builder *builder) {
+    if (json_peek(json) != '{')
+        return json_value(json) && json_finish(json) ? READ_NOT_A_RESULT : READ_FAILED;
+    Reading reading = {json, builder, .summaries = {builder, json}};
+    json_enter(json, '{', "the file");
+    while (json_next_member(json))
+        read_root_member(&reading);
+    summaries_release(&reading.summaries);
+    return json_finish(json) ? classify(&reading) : READ_FAILED;
+}

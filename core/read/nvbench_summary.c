@@ -1,0 +1,220 @@
+#include "core/read/nvbench_summary.h"
+
+#include "core/base/text.h"
+
+#include <string.h>
+
+#define GPU_TIME "nv/cold/time/gpu"
+#define CPU_ONLY_TIME "nv/cpu_only/time/cpu"
+
+static const struct {
+    const char *suffix;
+    Stat stat;
+    bool is_fallback; // counts only where the other spelling is absent
+} stat_suffixes[] = {
+    {"/min", STAT_MIN, false},
+    {"/max", STAT_MAX, false},
+    {"/mean", STAT_MEAN, false},
+    {"/stdev/absolute", STAT_STDEV, false},
+    {"/stdev/relative", STAT_STDEV_RELATIVE, false},
+    {"/q1", STAT_Q1, false},
+    {"/median", STAT_MEDIAN, false},
+    {"/q3", STAT_Q3, false},
+    {"/iqr/absolute", STAT_IQR, false},
+    {"/iqr/relative", STAT_IQR_RELATIVE, false},
+    {"/ir/absolute", STAT_IQR, true},
+    {"/ir/relative", STAT_IQR_RELATIVE, true},
+};
+
+// Summaries that also describe a timing. Those with no statistic name a sidecar.
+static const struct Attachment {
+    const char *tag, *timing;
+    Stat stat;
+    Series series;
+} attachments[] = {
+    {"nv/cold/sm_clock_rate/mean", GPU_TIME, STAT_CLOCK, SERIES_COUNT},
+    {"nv/cold/sample_size", GPU_TIME, STAT_SAMPLES, SERIES_COUNT},
+    {"nv/cpu_only/sample_size", CPU_ONLY_TIME, STAT_SAMPLES, SERIES_COUNT},
+    {"nv/json/bin:nv/cold/sample_times", GPU_TIME, STAT_COUNT, SERIES_TIMES},
+    {"nv/json/freqs-bin:nv/cold/sample_freqs", GPU_TIME, STAT_COUNT, SERIES_CLOCKS},
+    {"nv/json/bin:nv/cpu_only/sample_times", CPU_ONLY_TIME, STAT_COUNT, SERIES_TIMES},
+};
+
+static const MetricInfo timings[] = {
+    {GPU_TIME, "gpu", 2, UNIT_SECONDS, LESS_IS_BETTER},
+    {CPU_ONLY_TIME, "cpu", 1, UNIT_SECONDS, LESS_IS_BETTER},
+};
+
+static const struct {
+    const char *hint;
+    Unit unit;
+    Direction direction;
+} hints[] = {
+    {"duration", UNIT_SECONDS, LESS_IS_BETTER},
+    {"percentage", UNIT_FRACTION, MORE_IS_BETTER},
+    {"item_rate", UNIT_ITEMS_PER_SECOND, MORE_IS_BETTER},
+    {"byte_rate", UNIT_BYTES_PER_SECOND, MORE_IS_BETTER},
+    {"bytes", UNIT_BYTES, LESS_IS_BETTER},
+    {"frequency", UNIT_HERTZ, MORE_IS_BETTER},
+    {"sample_size", UNIT_COUNT, LESS_IS_BETTER},
+};
+
+// What a tag means, worked out when the file first uses it.
+typedef struct {
+    MetricDraft *metric, *timing;
+    Stat stat;
+    bool is_fallback;
+    const struct Attachment *attachment;
+    size_t last_state; // if a tag repeats, the first counts
+} Tag;
+
+static MetricDraft *metric_named(Summaries *summaries, const char *name, const char *hint) {
+    MetricDraft *metric = builder_metric(summaries->builder, name);
+    for (size_t i = 0; i < COUNT_OF(timings); i++)
+        if (text_equal(name, timings[i].name))
+            *metric->info = timings[i];
+    for (size_t i = 0; i < COUNT_OF(hints) && metric->info->unit == UNIT_NONE; i++) {
+        if (text_equal(hint, hints[i].hint)) {
+            metric->info->unit = hints[i].unit;
+            metric->info->direction = hints[i].direction;
+        }
+    }
+    return metric;
+}
+
+static void interpret(Summaries *summaries, Tag *tag, const char *name, const char *hint) {
+    size_t length = strlen(name);
+    for (size_t i = 0; i < COUNT_OF(stat_suffixes); i++) {
+        if (text_ends_with(name, stat_suffixes[i].suffix)) {
+            length -= strlen(stat_suffixes[i].suffix);
+            tag->stat = stat_suffixes[i].stat;
+            tag->is_fallback = stat_suffixes[i].is_fallback;
+        }
+    }
+    // A dispersion's hint is about the dispersion, and in some builds is wrong even so.
+    char *metric = string_printf("%.*s", (int)length, name);
+    tag->metric = metric_named(summaries, metric, stat_is_dispersion(tag->stat) ? NULL : hint);
+    free(metric);
+    for (size_t i = 0; i < COUNT_OF(attachments); i++) {
+        if (text_equal(name, attachments[i].tag)) {
+            tag->attachment = &attachments[i];
+            tag->timing = metric_named(summaries, attachments[i].timing, NULL);
+        }
+    }
+}
+
+// NULL if this state has used the tag before.
+static Tag *claim_tag(Summaries *summaries, const char *name, const cJSON *summary) {
+    void **slot = map_slot(&summaries->tags, name);
+    if (!*slot) {
+        *slot = arena_zeroed(&summaries->arena, 1, sizeof(Tag));
+        interpret(summaries, *slot, name, json_string(summary, "hint"));
+    }
+    Tag *tag = *slot;
+    if (tag->last_state == summaries->state)
+        return NULL;
+    tag->last_state = summaries->state;
+    return tag;
+}
+
+const char *scalar_text(const cJSON *value, Label *spare) {
+    if (cJSON_IsBool(value))
+        return cJSON_IsTrue(value) ? "true" : "false";
+    if (!cJSON_IsNumber(value))
+        return cJSON_GetStringValue(value);
+    *spare = format_exact(value->valuedouble);
+    return spare->text;
+}
+
+static void warn_bad_number(Summaries *summaries, const char *name, const char *text) {
+    if (summaries->bad_numbers++ == 0)
+        builder_warn(summaries->builder,
+                     "%s: line %zu: %s is '%.40s', not a number; such values count as absent",
+                     summaries->builder->result->path, json_line(summaries->json), name, text);
+}
+
+static void read_value(Summaries *summaries, const Tag *tag, const char *name, const cJSON *field) {
+    Builder *builder = summaries->builder;
+    if (tag->is_fallback && (tag->metric->recorded >> tag->stat & 1))
+        return;
+    const cJSON *value = json_member(field, "value");
+    if (cJSON_IsNull(value)) {
+        builder_set_null(builder, tag->metric, tag->stat);
+        return;
+    }
+    Label spare;
+    double number;
+    const char *text = scalar_text(value, &spare);
+    bool is_text = text_equal(json_string(field, "type"), "string");
+    if (is_text || !text || !parse_real(text, &number)) {
+        if (!is_text)
+            warn_bad_number(summaries, name, text ? text : "");
+        builder_add_text(builder, name, text ? text : "");
+        return;
+    }
+    builder_set_stat(builder, tag->metric, tag->stat, number);
+    if (tag->attachment)
+        builder_set_stat(builder, tag->timing, tag->attachment->stat, number);
+}
+
+// A user's summary may have fields besides "value". Each is a metric or a text of its own.
+static void read_extra_field(Summaries *summaries, const char *name, const cJSON *field) {
+    const char *field_name = json_string(field, "name");
+    char *full_name = string_printf("%s:%s", name, field_name ? field_name : "");
+    const Tag *tag = claim_tag(summaries, full_name, NULL);
+    if (tag && !tag->attachment)
+        read_value(summaries, tag, full_name, field);
+    free(full_name);
+}
+
+// After a failed write NVBench leaves out both fields, and so declares nothing.
+static void read_sidecar(Summaries *summaries, const Tag *tag, const char *name,
+                         const cJSON *fields) {
+    const char *file = NULL, *size = NULL;
+    Label spare;
+    for (const cJSON *field = fields; field; field = field->next) {
+        if (text_equal(json_string(field, "name"), "filename"))
+            file = json_string(field, "value");
+        else if (text_equal(json_string(field, "name"), "size"))
+            size = scalar_text(json_member(field, "value"), &spare);
+    }
+    SampleSource source = {.file = file};
+    if (file && size && parse_integer(size, &source.count) && source.count >= 0)
+        builder_set_source(summaries->builder, tag->timing, tag->attachment->series, source);
+    else if (file && size)
+        warn_bad_number(summaries, name, size);
+}
+
+static void read_summary(Summaries *summaries, const char *name, const cJSON *summary) {
+    const Tag *tag = claim_tag(summaries, name, summary);
+    const cJSON *data = json_member(summary, "data");
+    if (!tag || !cJSON_IsArray(data))
+        return;
+    if (tag->attachment && tag->attachment->stat == STAT_COUNT) {
+        read_sidecar(summaries, tag, name, data->child);
+        return;
+    }
+    for (const cJSON *field = data->child; field; field = field->next) {
+        if (text_equal(json_string(field, "name"), "value"))
+            read_value(summaries, tag, name, field);
+        else
+            read_extra_field(summaries, name, field);
+    }
+}
+
+bool summaries_read(Summaries *summaries, const cJSON *list) {
+    summaries->state++;
+    for (const cJSON *summary = list ? list->child : NULL; summary; summary = summary->next) {
+        const char *name = json_string(summary, "tag");
+        if (!name)
+            return json_fail(summaries->json, "a summary of this state has no tag, which "
+                                              "NVBench JSON 1.0.0 requires");
+        read_summary(summaries, name, summary);
+    }
+    return true;
+}
+
+void summaries_release(Summaries *summaries) {
+    map_release(&summaries->tags);
+    arena_release(&summaries->arena);
+}

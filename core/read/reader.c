@@ -1,0 +1,84 @@
+#include "core/read/reader.h"
+
+#include "core/base/text.h"
+#include "core/read/decode.h"
+#include "core/read/nvbench.h"
+
+#include <string.h>
+
+// A reader answers READ_NOT_A_RESULT as soon as it sees that the text is not in its format.
+typedef ReadOutcome Reader(Json *json, Builder *builder);
+
+static Reader *const readers[] = {nvbench_read};
+
+static const char *skip_space(const char *text) {
+    return text + strspn(text, " \t\r\n");
+}
+
+// Tells JSON from log lines such as "[info] ..." and "{run 1}".
+static bool starts_json(const char *text) {
+    char next = *text ? *skip_space(text + 1) : '\0';
+    return (*text == '{' && strchr("\"}", next)) || (*text == '[' && strchr("\"{[]", next));
+}
+
+// A result that was captured from standard output has log lines before it.
+static const char *find_json(const char *text) {
+    const char *first = skip_space(text);
+    if (starts_json(first))
+        return first;
+    for (const char *line = strstr(text, "\n{"); line; line = strstr(line + 1, "\n{"))
+        if (starts_json(line + 1))
+            return line + 1;
+    return first;
+}
+
+static ReadOutcome try_reader(Reader *reader, const char *path, Json *json, Result **result) {
+    Builder builder;
+    builder_init(&builder, path);
+    json->at = find_json(json->start);
+    ReadOutcome outcome = reader(json, &builder);
+    *result = builder_finish(&builder);
+    if (outcome != READ_DONE) {
+        result_free(*result);
+        *result = NULL;
+    }
+    return outcome;
+}
+
+ReadOutcome read_result_text(const char *path, const char *text, size_t length, Result **result,
+                             Error *error) {
+    *result = NULL;
+    if (skip_space(text) == text + length) {
+        error_set(error, "%s: the file is empty", path);
+        return READ_FAILED;
+    }
+    error_set(error, "not an NVBench result");
+    ReadOutcome outcome = READ_NOT_A_RESULT;
+    for (size_t i = 0; i < COUNT_OF(readers) && outcome == READ_NOT_A_RESULT; i++) {
+        Json json;
+        json_init(&json, text, length, error);
+        outcome = try_reader(readers[i], path, &json, result);
+        json_release(&json);
+    }
+    if (outcome != READ_DONE)
+        error_set(error, "%s: %s", path, error->text);
+    return outcome;
+}
+
+ReadOutcome read_result_file(const char *path, Result **result, Error *error) {
+    *result = NULL;
+    Bytes bytes;
+    if (!file_read(path, &bytes, error))
+        return READ_FAILED;
+    ReadOutcome outcome = READ_FAILED;
+    if (decode_text(&bytes, error))
+        outcome = read_result_text(path, bytes.data, bytes.length, result, error);
+    else
+        error_set(error, "%s: %s", path, error->text);
+    free(bytes.data);
+    return outcome;
+}
+
+bool looks_like_result(const char *head) {
+    return *skip_space(head) == '{' && (strstr(head, "\"benchmarks\"") || strstr(head, "\"argv\""));
+}

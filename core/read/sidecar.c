@@ -1,0 +1,156 @@
+#include "core/read/sidecar.h"
+
+#include "core/base/number.h"
+#include "core/base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { FLOAT_SIZE = 4 };
+
+// Results get moved and renamed, and the paths written in them do not follow.
+typedef enum {
+    FROM_FOLDER,
+    TAIL_IN_FOLDER,
+    TAIL_RENAMED,
+    AS_WRITTEN,
+    FROM_PARENT,
+    PLACE_COUNT,
+} Place;
+
+// The path from its last "*-bin" folder on; or NULL.
+static const char *bin_tail(const char *path) {
+    const char *tail = NULL;
+    for (const char *at = strstr(path, "-bin/"); at; at = strstr(at + 1, "-bin/"))
+        tail = at;
+    while (tail && tail > path && tail[-1] != '/')
+        tail--;
+    return tail;
+}
+
+static char *renamed(const char *result_path, const char *tail) {
+    const char *suffix = strstr(tail, "-freqs-bin/");
+    size_t length = strlen(result_path) - (text_ends_with(result_path, ".gz") ? 3 : 0);
+    return string_printf("%.*s%s", (int)length, result_path,
+                         suffix ? suffix : strstr(tail, "-bin/"));
+}
+
+// NULL where the place makes no sense for this path.
+static char *candidate(const char *result_path, const char *written, Place place) {
+    int folder = (int)(path_name(result_path) - result_path);
+    const char *tail = bin_tail(written);
+    if (place == AS_WRITTEN)
+        return mem_string(written);
+    if (place == FROM_FOLDER || place == FROM_PARENT)
+        return *written == '/' ? NULL
+                               : string_printf("%.*s%s%s", folder, result_path,
+                                               place == FROM_PARENT ? "../" : "", written);
+    if (!tail)
+        return NULL;
+    return place == TAIL_RENAMED ? renamed(result_path, tail)
+                                 : string_printf("%.*s%s", folder, result_path, tail);
+}
+
+static bool locate(Sidecar *sidecar, const char *result_path) {
+    char *written = mem_string(sidecar->source->file);
+    for (char *slash = strchr(written, '\\'); slash; slash = strchr(slash, '\\'))
+        *slash = '/';
+    bool found = false;
+    for (Place place = 0; place < PLACE_COUNT && !found; place++) {
+        char *path = candidate(result_path, written, place);
+        found = path && stat(path, &sidecar->file) == 0;
+        if (found || !sidecar->path) {
+            free(sidecar->path);
+            sidecar->path = path;
+        } else {
+            free(path);
+        }
+    }
+    free(written);
+    return found;
+}
+
+static SampleState inspect(Sidecar *sidecar, const char *result_path, Error *problem) {
+    bool found = locate(sidecar, result_path);
+    int64_t count = sidecar->source->count, size = found ? sidecar->file.st_size : 0;
+    const char *absence = !found                            ? "is missing"
+                          : !S_ISREG(sidecar->file.st_mode) ? "is not a regular file"
+                          : size == 0                       ? "is empty"
+                          : count == 0                      ? "is declared to be empty"
+                                                            : NULL;
+    if (absence) {
+        error_set(problem, "sidecar %s %s", sidecar->path, absence);
+        return SAMPLES_ABSENT;
+    }
+    if (count > SAMPLE_LIMIT)
+        error_set(problem, "sidecar %s declares %" PRId64 " samples, over the limit of 100 million",
+                  sidecar->path, count);
+    else if (size != count * FLOAT_SIZE)
+        error_set(problem, "sidecar %s is too %s: it holds %.10g samples, not %" PRId64,
+                  sidecar->path, size < count * FLOAT_SIZE ? "short" : "long",
+                  (double)size / FLOAT_SIZE, count);
+    else
+        return SAMPLES_PRESENT;
+    return SAMPLES_UNUSABLE;
+}
+
+void sidecar_find(Sidecar *sidecar, const char *result_path, const SampleSource *source,
+                  Error *problem) {
+    *sidecar = (Sidecar){.source = source};
+    if (source)
+        sidecar->state = source->file ? inspect(sidecar, result_path, problem) : SAMPLES_PRESENT;
+}
+
+// The floats are read into the front of the array, so they are widened from its back.
+static void widen(double *values, size_t count) {
+    while (count-- > 0) {
+        const unsigned char *bytes = (const unsigned char *)values + count * FLOAT_SIZE;
+        uint32_t bits = bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 |
+                        (uint32_t)bytes[3] << 24;
+        float value;
+        memcpy(&value, &bits, sizeof value);
+        values[count] = value;
+    }
+}
+
+// Returns the cause of a failure, or NULL.
+static const char *fill(const Sidecar *sidecar, double *values, size_t count) {
+    if (!sidecar->path) {
+        memcpy(values, sidecar->source->values, count * sizeof *values);
+        return NULL;
+    }
+    // Without O_NONBLOCK, a FIFO put in the file's place would hang the open.
+    int fd = open(sidecar->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    ssize_t got = fd < 0 ? -1 : fd_read(fd, values, count * FLOAT_SIZE);
+    const char *cause = got < 0 ? strerror(errno) : "it changed while being read";
+    if (fd >= 0)
+        close(fd);
+    if (got != (ssize_t)(count * FLOAT_SIZE))
+        return cause;
+    widen(values, count);
+    return NULL;
+}
+
+double *sidecar_read(Sidecar *sidecar, Error *problem) {
+    size_t count = (size_t)sidecar->source->count;
+    double *values = malloc(count * sizeof *values);
+    const char *cause = values ? fill(sidecar, values, count) : strerror(ENOMEM);
+    for (size_t i = 0; i < count && !cause; i++)
+        if (!is_good(values[i]))
+            cause = "it holds a value that is not a positive number";
+    if (!cause)
+        return values;
+    free(values);
+    sidecar->state = SAMPLES_UNUSABLE;
+    error_set(problem, "sidecar %s is unusable: %s", sidecar->path ? sidecar->path : "data", cause);
+    return NULL;
+}
+
+void sidecar_release(Sidecar *sidecar) {
+    free(sidecar->path);
+    sidecar->path = NULL;
+}

@@ -1,0 +1,21 @@
+// Lists the files under a path that may be results.
+#pragma once
+
+#include "core/base/error.h"
+#include "core/base/vec.h"
+
+typedef struct {
+    char *path;       // for opening, so not safe to show
+    const char *name; // relative to the root; points into `path`
+} TreeFile;
+
+// Owns its strings.
+typedef struct {
+    bool is_folder;
+    VEC(TreeFile) files; // sorted by name
+    Strings problems;    // what could not be looked into
+} Tree;
+
+// A root that is not a folder is a tree of one file. Fails only if the root cannot be read.
+bool tree_scan(Tree *tree, const char *root, Error *error);
+void tree_release(Tree *tree);
