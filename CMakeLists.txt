@@ -1,0 +1,85 @@
+cmake_minimum_required(VERSION 3.16)
+project(nvtui VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Terminal explorer for GPU benchmark comparisons")
+
+option(NVTUI_TESTS "Build the unit tests, which need Criterion" OFF)
+option(NVTUI_WERROR "Treat the compiler's warnings as errors" OFF)
+set(NVTUI_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# A fused multiply-add would round differently from the scripts whose verdicts we must match.
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -ffp-contract=off)
+add_compile_definitions(_GNU_SOURCE _DARWIN_C_SOURCE)
+if(NVTUI_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(NVTUI_SANITIZE)
+    add_compile_options(-fsanitize=${NVTUI_SANITIZE} -fno-sanitize-recover=all
+                        -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${NVTUI_SANITIZE})
+endif()
+
+include(GNUInstallDirs)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CORE_LIBRARIES REQUIRED IMPORTED_TARGET libcjson libpcre2-8 zlib)
+pkg_check_modules(CURSES REQUIRED IMPORTED_TARGET ncursesw)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.c)
+add_library(core STATIC ${core_sources})
+target_include_directories(core PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(core PUBLIC PkgConfig::CORE_LIBRARIES Threads::Threads m)
+
+file(GLOB_RECURSE ui_sources CONFIGURE_DEPENDS ui/*.c)
+add_library(ui STATIC ${ui_sources})
+target_link_libraries(ui PUBLIC core PRIVATE PkgConfig::CURSES)
+
+add_library(options STATIC src/options.c src/option_table.c)
+target_link_libraries(options PUBLIC core)
+
+add_executable(nvtui src/main.c src/compare.c src/status.c)
+target_compile_definitions(nvtui PRIVATE NVTUI_VERSION="${PROJECT_VERSION}")
+target_link_libraries(nvtui PRIVATE options ui)
+install(TARGETS nvtui)
+
+add_executable(write-completions src/completions.c)
+target_link_libraries(write-completions PRIVATE options)
+function(add_completions shell name folder)
+    set(file ${PROJECT_BINARY_DIR}/completions/${name})
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/completions)
+    add_custom_command(OUTPUT ${file} COMMAND write-completions ${shell} ${file}
+                       DEPENDS write-completions)
+    add_custom_target(${shell}-completions ALL DEPENDS ${file})
+    install(FILES ${file} DESTINATION ${CMAKE_INSTALL_DATADIR}/${folder})
+endfunction()
+# Debian's zsh looks in a folder of its own under /usr.
+set(NVTUI_ZSH_COMPLETIONS zsh/site-functions CACHE STRING "zsh's folder under share/")
+add_completions(bash nvtui bash-completion/completions)
+add_completions(zsh _nvtui ${NVTUI_ZSH_COMPLETIONS})
+add_completions(fish nvtui.fish fish/vendor_completions.d)
+
+file(GLOB pages CONFIGURE_DEPENDS man/*.[1-9])
+foreach(page ${pages})
+    string(REGEX MATCH "[1-9]$" section ${page})
+    install(FILES ${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section})
+endforeach()
+
+if(NVTUI_TESTS)
+    add_subdirectory(tests)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The nvtui maintainers")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_PACKAGE_DESCRIPTION
+    "Shows what regressed between two sets of NVBench results, and the samples behind it.")
+include(CPack)

@@ -1,0 +1,47 @@
+// What a chart draws on. Coordinates are in character cells from the top left, and may be
+// fractional: a canvas rounds them to what it can show.
+#pragma once
+
+#include "core/compare/verdict.h"
+
+// Colours by their meaning.
+typedef enum {
+    INK_PLAIN,
+    INK_DIM,
+    INK_ACCENT,
+    INK_REF,
+    INK_CMP,
+    INK_SLOW,
+    INK_FAST,
+    INK_SAME,
+    INK_WARN,
+    INK_COUNT,
+} Ink;
+
+typedef enum { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT } Align;
+
+typedef enum { MARK_TICK, MARK_LOW, MARK_HIGH, MARK_CENTER } Mark;
+
+// Embed this as the first member of an implementation.
+typedef struct Canvas {
+    int width, height;
+    void (*text)(struct Canvas *canvas, double x, int line, Align align, Ink ink, const char *text);
+    // Rises from the bottom edge of `line`. Any height above 0 is visible.
+    void (*bar)(struct Canvas *canvas, double left, double right, int line, double height, Ink ink);
+    // These two run through the middle of the line.
+    void (*rule)(struct Canvas *canvas, double left, double right, int line, Ink ink);
+    void (*mark)(struct Canvas *canvas, double x, int line, Mark mark, Ink ink);
+} Canvas;
+
+static inline Ink side_ink(Side side) {
+    return side == REF ? INK_REF : INK_CMP;
+}
+
+static inline Ink status_ink(Status status) {
+    static const Ink inks[STATUS_COUNT] = {
+        [STATUS_SLOW] = INK_SLOW,    [STATUS_FAST] = INK_FAST,      [STATUS_SAME] = INK_SAME,
+        [STATUS_AMBG] = INK_DIM,     [STATUS_UNKNOWN] = INK_WARN,   [STATUS_SKIP] = INK_DIM,
+        [STATUS_ADDED] = INK_ACCENT, [STATUS_REMOVED] = INK_ACCENT,
+    };
+    return inks[status];
+}

@@ -1,0 +1,153 @@
+#include "core/chart/histogram.h"
+
+#include "core/base/text.h"
+#include "core/chart/ruler.h"
+
+enum { GUTTER = 4, NARROWEST = 12 };
+
+typedef struct {
+    const Histogram *histogram;
+    Canvas *canvas;
+    Bins bins;
+    Ruler ruler;
+    double peak; // the largest share of a side's samples in one bin
+} Plot;
+
+static Range interval_range(const Interval intervals[SIDE_COUNT]) {
+    Range range = {NAN, NAN};
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        Interval interval = intervals[side];
+        if (is_good(interval.center))
+            range = (Range){fmin(range.low, fmin(interval.low, interval.center)),
+                            fmax(range.high, fmax(interval.high, interval.center))};
+    }
+    double margin = fmax((range.high - range.low) / 10, range.high / 2000);
+    return (Range){range.low - margin, range.high + margin};
+}
+
+static Range plot_range(const Histogram *histogram) {
+    HistogramStyle style = histogram->style;
+    Range range = bins_range(histogram->samples, histogram->tick, style.zoom, style.pan);
+    if (style.zoom > 0 && !isnan(range.low))
+        return range;
+    if (histogram->samples[REF].count && histogram->samples[CMP].count)
+        return range;
+    Range intervals = interval_range(histogram->intervals);
+    return (Range){fmin(range.low, intervals.low), fmax(range.high, intervals.high)};
+}
+
+static Bins plot_bins(const Histogram *histogram, int columns) {
+    double samples = (double)(histogram->samples[REF].count + histogram->samples[CMP].count);
+    double wanted = samples > 0 ? fmin(columns, 8 + 2.5 * sqrt(samples)) : columns;
+    wanted *= pow(1.5, histogram->style.bin_step);
+    Range range = plot_range(histogram);
+    if (!(range.high > range.low))
+        return (Bins){0};
+    return bins_over(range, histogram->tick, (int)fmax(2, fmin(wanted, columns)), columns);
+}
+
+int histogram_bin_count(const Histogram *histogram, int width) {
+    return width < NARROWEST ? 0 : plot_bins(histogram, width).count;
+}
+
+static double bin_share(const Plot *plot, Side side, int index) {
+    const Distribution *samples = &plot->histogram->samples[side];
+    return (double)bins_tally(&plot->bins, index, samples) / fmax(1, (double)samples->count);
+}
+
+// False if there is nothing to draw, or no room.
+static bool plot_init(Plot *plot, const Histogram *histogram, Canvas *canvas, int left) {
+    if (canvas->width - left < NARROWEST)
+        return false;
+    Bins bins = plot_bins(histogram, canvas->width - left);
+    Range range = {bins_edge(&bins, 0), bins_edge(&bins, bins.count)};
+    UnitScale unit =
+        histogram->style.scale == SCALE_TIME ? time_scale(range.high) : cycle_scale(range.high);
+    *plot = (Plot){histogram, canvas, bins,
+                   .ruler = {range, left, left + bins.count * bins.columns, unit}};
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        for (int i = 0; i < bins.count; i++)
+            plot->peak = fmax(plot->peak, bin_share(plot, side, i));
+    return range.high > range.low && isfinite(range.high * unit.scale);
+}
+
+static void draw_bars(const Plot *plot, Side side, int bottom_line, int height) {
+    double total = (double)plot->histogram->samples[side].count;
+    for (int i = 0; i < plot->bins.count; i++) {
+        double share = bin_share(plot, side, i), left = plot->ruler.left + i * plot->bins.columns;
+        if (share <= 0)
+            continue;
+        double filled = plot->histogram->style.log_counts
+                            ? log1p(share * total) / log1p(plot->peak * total)
+                            : share / plot->peak;
+        plot->canvas->bar(plot->canvas, left, left + plot->bins.columns, bottom_line,
+                          filled * height, side_ink(side));
+    }
+}
+
+static void draw_interval(const Plot *plot, Side side, int line) {
+    const Ruler *ruler = &plot->ruler;
+    Interval interval = plot->histogram->intervals[side];
+    const double values[] = {interval.low, interval.high, interval.center};
+    const Mark marks[] = {MARK_LOW, MARK_HIGH, MARK_CENTER};
+    if (interval.low < ruler->range.high && interval.high > ruler->range.low)
+        plot->canvas->rule(plot->canvas, fmax(ruler_x(ruler, interval.low), ruler->left),
+                           fmin(ruler_x(ruler, interval.high), ruler->right), line, side_ink(side));
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        if (values[i] >= ruler->range.low && values[i] < ruler->range.high)
+            plot->canvas->mark(plot->canvas, ruler_x(ruler, values[i]), line, marks[i],
+                               side_ink(side));
+}
+
+// "◂ 3 outside  12 outside ▸": the samples that the range clips.
+static Label describe_outside(const Plot *plot, Side side) {
+    const Distribution *samples = &plot->histogram->samples[side];
+    size_t below = distribution_rank(samples, plot->ruler.range.low);
+    size_t above = samples->count - distribution_rank(samples, plot->ruler.range.high);
+    if (!below && !above)
+        return (Label){""};
+    return label_printf("%soutside%s", below ? label_printf("◂ %zu ", below).text : "",
+                        above ? label_printf(" %zu ▸", above).text : "");
+}
+
+static void draw_caption(const Plot *plot, Side side, int line) {
+    Canvas *canvas = plot->canvas;
+    size_t count = plot->histogram->samples[side].count;
+    Label caption = count ? label_printf("%s  %zu sample%s", side_name(side), count, plural(count))
+                          : label_printf("%s  no samples", side_name(side));
+    canvas->text(canvas, 0, line, ALIGN_LEFT, side_ink(side), caption.text);
+    canvas->text(canvas, canvas->width, line, ALIGN_RIGHT, INK_DIM,
+                 describe_outside(plot, side).text);
+}
+
+void histogram_draw(const Histogram *histogram, Canvas *canvas) {
+    Plot plot;
+    if (canvas->height < 8 || !plot_init(&plot, histogram, canvas, 0)) {
+        histogram_draw_compact(histogram, canvas);
+        return;
+    }
+    int bar_lines = plot.peak > 0 ? (canvas->height - 6) / 2 : 0, line = 0;
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        draw_caption(&plot, side, line);
+        line += bar_lines;
+        draw_bars(&plot, side, line++, bar_lines);
+        draw_interval(&plot, side, line++);
+    }
+    ruler_draw(&plot.ruler, canvas, line + 1, true);
+}
+
+void histogram_draw_compact(const Histogram *histogram, Canvas *canvas) {
+    Plot plot;
+    if (canvas->height < 3 || !plot_init(&plot, histogram, canvas, GUTTER))
+        return;
+    int lines = (canvas->height - 1) / 2;
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        int bottom = ((int)side + 1) * lines - 1;
+        canvas->text(canvas, 0, bottom, ALIGN_LEFT, side_ink(side), side_name(side));
+        if (histogram->samples[side].count)
+            draw_bars(&plot, side, bottom, lines);
+        else
+            draw_interval(&plot, side, bottom);
+    }
+    ruler_draw(&plot.ruler, canvas, 2 * lines, false);
+}

@@ -1,0 +1,30 @@
+// REF's and CMP's samples as two histograms on one axis, each with its median and interval.
+// A side without samples shows its interval alone.
+#pragma once
+
+#include "core/chart/canvas.h"
+#include "core/compare/samples.h"
+
+// All zeros is the default look.
+typedef struct {
+    Scale scale;
+    int bin_step; // each step down takes a third of the bins away, and each step up gives them back
+    int zoom, pan; // as bins_range takes them
+    bool log_counts;
+} HistogramStyle;
+
+// Borrows the samples.
+typedef struct {
+    const Distribution *samples; // for both sides; either may be empty
+    Interval intervals[SIDE_COUNT];
+    double tick; // 0 if there is none
+    HistogramStyle style;
+} Histogram;
+
+// With captions, intervals and a ruled axis; it needs 8 lines.
+void histogram_draw(const Histogram *histogram, Canvas *canvas);
+// The shapes and the axis labels only; it needs 3 lines.
+void histogram_draw_compact(const Histogram *histogram, Canvas *canvas);
+
+// How many bins a canvas of this width gets, for keys that step through the choices.
+int histogram_bin_count(const Histogram *histogram, int width);

@@ -1,0 +1,167 @@
+#include "core/report/gfm.h"
+
+#include "core/base/number.h"
+#include "core/base/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+// One long name should not pad every other row out to its length.
+enum { WIDEST_PADDING = 60 };
+
+static bool is_word_byte(char c) {
+    return isalnum((unsigned char)c) || (unsigned char)c >= 0x80;
+}
+
+static bool is_markup_at(const char *text, size_t at, size_t length) {
+    char c = text[at], before = at ? text[at - 1] : ' ',
+         after = at + 1 < length ? text[at + 1] : ' ';
+    if (c == '_') // inside a word it makes no emphasis
+        return !is_word_byte(before) || !is_word_byte(after);
+    if (c == ':') // an emoji code or a link
+        return after != ' ';
+    if (c == ']')
+        return strchr("([:", after) != NULL;
+    if (c == '[')
+        return !isdigit((unsigned char)after);
+    if (c == ' ')
+        return !at || at + 1 == length || before == ' ';
+    return strchr("\\`*<>&~#@$|", c) != NULL || text_starts_with(text + at, "www.");
+}
+
+static bool has_markup(const char *text, size_t length) {
+    for (size_t at = 0; at < length; at++)
+        if (is_markup_at(text, at, length))
+            return true;
+    return false;
+}
+
+static size_t longest_backtick_run(const char *text, size_t length) {
+    size_t longest = 0;
+    for (size_t at = 0, run = 0; at < length; at++) {
+        run = text[at] == '`' ? run + 1 : 0;
+        longest = run > longest ? run : longest;
+    }
+    return longest;
+}
+
+static void add_span(Buf *out, const char *text, size_t length, bool in_table) {
+    size_t fence = longest_backtick_run(text, length) + 1;
+    // A parser takes one space off each end, if both have one.
+    bool padded =
+        fence > 1 || (text[0] == ' ' && text[length - 1] == ' ' && strspn(text, " ") < length);
+    buf_add_repeated(out, '`', fence);
+    buf_add_repeated(out, ' ', padded);
+    for (size_t at = 0; at < length; at++) {
+        if (text[at] == '|' && in_table)
+            buf_add_char(out, '\\');
+        buf_add_char(out, text[at]);
+    }
+    buf_add_repeated(out, ' ', padded);
+    buf_add_repeated(out, '`', fence);
+}
+
+static void add_text(Buf *out, const char *text, size_t length, bool in_table) {
+    if (has_markup(text, length))
+        add_span(out, text, length, in_table);
+    else
+        buf_add_bytes(out, text, length);
+}
+
+void gfm_name(Buf *out, const char *text) {
+    add_text(out, text, strlen(text), false);
+}
+
+void gfm_cell(Buf *out, const char *text) {
+    add_text(out, text, strlen(text), true);
+}
+
+// A first word such as "-" or "1." would open a list.
+static bool opens_block(const char *word, size_t length) {
+    return length && strspn(word, "-+=.)0123456789") == length &&
+           !isdigit((unsigned char)word[length - 1]);
+}
+
+void gfm_prose(Buf *out, const char *text) {
+    for (const char *word = text + strspn(text, " "), *first = word; *word;) {
+        size_t length = strcspn(word, " "), spaces = strspn(word + length, " ");
+        if (word == first && opens_block(word, length))
+            add_span(out, word, length, false);
+        else
+            add_text(out, word, length, false);
+        buf_add_repeated(out, ' ', spaces);
+        word += length + spaces;
+    }
+}
+
+void gfm_code_block(Buf *out, const char *text) {
+    size_t run = longest_backtick_run(text, strlen(text)), fence = run < 3 ? 3 : run + 1;
+    buf_add_repeated(out, '`', fence);
+    buf_printf(out, "sh\n%s\n", text);
+    buf_add_repeated(out, '`', fence);
+    buf_add_char(out, '\n');
+}
+
+void gfm_status(Buf *out, Status status, const char *word, bool ansi) {
+    static const struct {
+        const char *emoji;
+        int color;
+    } marks[STATUS_COUNT] = {
+        [STATUS_SLOW] = {"🔴", 31},    [STATUS_FAST] = {"🟢", 32},    [STATUS_SAME] = {"🔵", 34},
+        [STATUS_AMBG] = {"🤷", 33}, [STATUS_UNKNOWN] = {"🟡", 33}, [STATUS_SKIP] = {"⚪", 39},
+        [STATUS_ADDED] = {"➕", 36},   [STATUS_REMOVED] = {"➖", 35},
+    };
+    if (ansi)
+        buf_printf(out, "\033[%dm%s\033[39m", marks[status].color, word);
+    else
+        buf_printf(out, "%s %s", marks[status].emoji, word);
+}
+
+// The two colour codes of gfm_status take no room.
+static int cell_width(const char *cell) {
+    return text_width(cell) - (*cell == '\033' ? 2 * (int)strlen("\033[39m") : 0);
+}
+
+void gfm_table_end_cell(GfmTable *table) {
+    int width = min_int(cell_width(buf_text(&table->cells) + table->cell_start), WIDEST_PADDING);
+    int *widest = &table->widths.items[table->cell_count++ % table->widths.count];
+    *widest = max_int(*widest, width);
+    buf_add_char(&table->cells, '\0');
+    table->cell_start = table->cells.length;
+}
+
+void gfm_table_add_column(GfmTable *table, const char *header, bool is_right) {
+    vec_push(&table->widths, 3);
+    vec_push(&table->is_right, is_right);
+    buf_add(&table->cells, header);
+    gfm_table_end_cell(table);
+}
+
+static void add_rule(const GfmTable *table, Buf *out) {
+    for (size_t i = 0; i < table->widths.count; i++) {
+        buf_add_char(out, '|');
+        buf_add_repeated(out, '-', (size_t)table->widths.items[i] + 1);
+        buf_add_char(out, table->is_right.items[i] ? ':' : '-');
+    }
+    buf_add(out, "|\n");
+}
+
+void gfm_table_finish(GfmTable *table, Buf *out) {
+    const char *cell = buf_text(&table->cells);
+    for (size_t i = 0; i < table->cell_count; i++, cell += strlen(cell) + 1) {
+        size_t column = i % table->widths.count;
+        size_t padding = (size_t)max_int(0, table->widths.items[column] - cell_width(cell));
+        bool is_right = table->is_right.items[column];
+        buf_add(out, "| ");
+        buf_add_repeated(out, ' ', is_right ? padding : 0);
+        buf_add(out, cell);
+        buf_add_repeated(out, ' ', is_right ? 1 : padding + 1);
+        if (column + 1 == table->widths.count)
+            buf_add(out, "|\n");
+        if (i + 1 == table->widths.count)
+            add_rule(table, out);
+    }
+    buf_release(&table->cells);
+    vec_release(&table->widths);
+    vec_release(&table->is_right);
+}

@@ -1,0 +1,169 @@
+// The report for programs, a row to a line. It is written directly: cJSON's printer loses bits of
+// a double, and would need the whole tree in memory. nvtui(1) describes the keys.
+#include "core/base/text.h"
+#include "core/report/report.h"
+#include "core/view/command.h"
+#include "core/view/remarks.h"
+
+// Sanitised text has no control characters, which leaves two to escape.
+static void write_string(Buf *out, const char *text) {
+    if (!text) {
+        buf_add(out, "null");
+        return;
+    }
+    buf_add_char(out, '"');
+    for (; *text; text++) {
+        buf_add_repeated(out, '\\', *text == '"' || *text == '\\');
+        buf_add_char(out, *text);
+    }
+    buf_add_char(out, '"');
+}
+
+// Starts a member or an item, with a comma unless it is the first.
+static void separate(Buf *out, const char *space) {
+    char last = out->data[out->length - 1];
+    bool is_first = last == '{' || last == '[';
+    buf_add(out, is_first ? "" : ",");
+    buf_add(out, is_first && *space == ' ' ? "" : space);
+}
+
+static void write_key(Buf *out, const char *key) {
+    separate(out, " ");
+    write_string(out, key);
+    buf_add(out, ": ");
+}
+
+static void string_member(Buf *out, const char *key, const char *text) {
+    write_key(out, key);
+    write_string(out, text);
+}
+
+static void number_member(Buf *out, const char *key, double value) {
+    write_key(out, key);
+    buf_add(out, isfinite(value) ? format_exact(value).text : "null");
+}
+
+static void write_strings(Buf *out, const Strings *strings, const char *space) {
+    buf_add(out, "[");
+    for (size_t i = 0; i < strings->count; i++) {
+        separate(out, space);
+        write_string(out, strings->items[i]);
+    }
+    buf_add(out, "]");
+}
+
+static void write_totals(Buf *out, const Totals *totals) {
+    buf_add(out, "{");
+    number_member(out, "total", (double)totals_matched(totals));
+    for (Status status = 0; status < STATUS_COUNT; status++)
+        number_member(out, status_key(status), (double)totals->counts[status]);
+    number_member(out, "geomean", totals_geomean(totals));
+    buf_add(out, "}");
+}
+
+static void group_members(Buf *out, const Group *group, const Row *row) {
+    string_member(out, "file", group->file);
+    string_member(out, "benchmark", group->name);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        int id = row && !row->states[side] ? NO_DEVICE : group_device_id(group, side);
+        number_member(out, side == REF ? "ref_device" : "cmp_device",
+                      id == NO_DEVICE ? NAN : (double)id);
+    }
+}
+
+static void write_axes(Buf *out, const Row *row) {
+    buf_add(out, "{");
+    for (size_t i = 0; i < row->group->axis_count; i++) {
+        const AxisValue *value = row_value(row, i);
+        if (!value)
+            continue;
+        write_key(out, row->group->axes[i].name);
+        if (value->kind == VALUE_TEXT)
+            write_string(out, value->text);
+        else
+            buf_add(out, value->text);
+    }
+    buf_add(out, "}");
+}
+
+static void side_member(Buf *out, const Row *row, Side side) {
+    write_key(out, side == REF ? "ref" : "cmp");
+    if (!row->states[side]) {
+        buf_add(out, "null");
+        return;
+    }
+    const Estimate *estimate = &row->verdict.sides[side];
+    buf_add(out, "{");
+    number_member(out, "center", estimate->interval.center);
+    number_member(out, "low", estimate->interval.low);
+    number_member(out, "high", estimate->interval.high);
+    number_member(out, "noise", estimate->noise);
+    number_member(out, "samples", row_sample_count(row, side));
+    buf_add(out, "}");
+}
+
+static void write_row(Buf *out, const Row *row) {
+    buf_add(out, "{");
+    group_members(out, row->group, row);
+    write_key(out, "axes");
+    write_axes(out, row);
+    number_member(out, "occurrence", row->occurrence);
+    string_member(out, "status", status_word(row->verdict.status));
+    string_member(out, "reason", reason_info(row->verdict.reason)->code);
+    number_member(out, "diff", row->verdict.diff);
+    side_member(out, row, REF);
+    side_member(out, row, CMP);
+    string_member(out, "metric", row_metric_name(row));
+    Strings notes = {0};
+    remark_notes(row, &notes);
+    write_key(out, "warnings");
+    write_strings(out, &notes, " ");
+    strings_release(&notes);
+    buf_add(out, "}");
+}
+
+static void view_members(Buf *out, const Selection *selection) {
+    Buf text = {0};
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        text_sanitize(&text, selection->comparison->roots[side]);
+        string_member(out, side == REF ? "ref" : "cmp", buf_text(&text));
+        buf_truncate(&text, 0);
+    }
+    string_member(out, "rule", selection->view->criteria.rule->name);
+    string_member(out, "metric", "gpu");
+    command_for_view(selection->view, selection->comparison->roots, &text);
+    string_member(out, "command", buf_text(&text));
+    buf_release(&text);
+}
+
+static void write_groups(Buf *out, const Selection *selection) {
+    for (size_t i = 0; i < selection->sections.count; i++) {
+        const Section *section = &selection->sections.items[i];
+        if (!section->in_focus)
+            continue;
+        separate(out, "\n  ");
+        buf_add(out, "{");
+        group_members(out, section->group, NULL);
+        write_key(out, "summary");
+        write_totals(out, &section->totals);
+        buf_add(out, "}");
+    }
+}
+
+void report_json(const Report *report, Buf *out) {
+    const Selection *selection = report->selection;
+    buf_add(out, "{\"schema\": 1");
+    view_members(out, selection);
+    buf_add(out, ",\n \"summary\": ");
+    write_totals(out, &selection->totals);
+    buf_add(out, ",\n \"groups\": [");
+    write_groups(out, selection);
+    buf_add(out, "],\n \"rows\": [");
+    for (size_t i = 0; i < selection->picks.count; i++) {
+        separate(out, "\n  ");
+        write_row(out, selection->picks.items[i].row);
+    }
+    buf_add(out, "],\n \"findings\": [],\n \"warnings\": ");
+    write_strings(out, &report->warnings->messages, "\n  ");
+    buf_add(out, "}\n");
+}

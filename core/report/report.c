@@ -1,0 +1,28 @@
+#include "core/report/report.h"
+
+#include "core/base/text.h"
+
+#include <string.h>
+#include <strings.h>
+
+static const Format formats[] = {{"md", report_markdown}, {"json", report_json}};
+
+static const Format *named(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (strcasecmp(name, formats[i].name) == 0)
+            return &formats[i];
+    return NULL;
+}
+
+const Format *format_find(const char *name, Error *error) {
+    const Format *format = named(name);
+    if (!format)
+        error_set(error, "unknown format '%s'; use md or json", name);
+    return format;
+}
+
+const Format *format_for_path(const char *path) {
+    const char *dot = strrchr(path, '.');
+    const Format *format = dot ? named(dot + 1) : NULL;
+    return format ? format : &formats[0];
+}

@@ -1,0 +1,10 @@
+// Runs a short-lived program with some text as its standard input, and its output discarded.
+#pragma once
+
+#include "core/base/buf.h"
+
+#include <stdbool.h>
+
+// `argv` ends with NULL, and the program is looked for on PATH. True if it exited with 0 in time;
+// one that does not is killed.
+bool run_with_input(const char *const *argv, const Buf *input, double seconds);

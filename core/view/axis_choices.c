@@ -1,0 +1,94 @@
+#include "core/view/axis_choices.h"
+
+#include "core/base/map.h"
+#include "core/base/text.h"
+
+// One axis name, across benchmarks.
+typedef struct {
+    AxisChoices choices;
+    Map seen;
+} Merged;
+
+typedef struct {
+    VEC(Merged *) in_order;
+    Map by_name;
+} Merger;
+
+static void merge_axis(Merger *merger, const Axis *axis) {
+    void **slot = map_slot(&merger->by_name, axis->name);
+    if (!*slot) {
+        *slot = mem_zeroed(1, sizeof(Merged));
+        vec_push(&merger->in_order, *slot);
+    }
+    Merged *merged = *slot;
+    for (size_t i = 0; i < axis->value_count; i++) {
+        void **seen = map_slot(&merged->seen, axis->values[i]->text);
+        if (!*seen)
+            vec_push(&merged->choices, (AxisChoice){axis->name, axis->values[i]});
+        *seen = merged;
+    }
+}
+
+static void merge_group(Merger *merger, const Group *group) {
+    for (size_t i = 0; i < group->axis_count; i++)
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            if (group->axes[i].axes[side])
+                merge_axis(merger, group->axes[i].axes[side]);
+}
+
+AxisChoices axis_choices(const Selection *selection) {
+    Merger merger = {0};
+    for (size_t i = 0; i < selection->comparison->groups.count; i++) {
+        const Group *group = selection->comparison->groups.items[i];
+        if (focus_includes(&selection->view->focus, group) &&
+            view_names_group(selection->view, group))
+            merge_group(&merger, group);
+    }
+    AxisChoices all = {0};
+    for (size_t i = 0; i < merger.in_order.count; i++) {
+        Merged *merged = merger.in_order.items[i];
+        for (size_t k = 0; k < merged->choices.count; k++)
+            vec_push(&all, merged->choices.items[k]);
+        vec_release(&merged->choices);
+        map_release(&merged->seen);
+        free(merged);
+    }
+    vec_release(&merger.in_order);
+    map_release(&merger.by_name);
+    return all;
+}
+
+static bool governs(const AxisFilter *filter, const char *axis) {
+    return filter->scope == EVERY_BENCHMARK && axis_name_fits(filter->name, axis);
+}
+
+bool axis_choice_is_ticked(const View *view, const AxisChoice *choice) {
+    bool is_filtered = false;
+    for (size_t i = 0; i < view->axis_filters.count; i++) {
+        const AxisFilter *filter = &view->axis_filters.items[i];
+        if (governs(filter, choice->axis) && !axis_filter_passes(filter, choice->value))
+            return false;
+        is_filtered |= governs(filter, choice->axis);
+    }
+    return is_filtered;
+}
+
+void axis_choice_toggle(View *view, const AxisChoices *choices, size_t index) {
+    const char *axis = choices->items[index].axis;
+    VEC(const AxisValue *) ticked = {0};
+    for (size_t i = 0; i < choices->count; i++)
+        if (text_equal(choices->items[i].axis, axis) &&
+            axis_choice_is_ticked(view, &choices->items[i]) != (i == index))
+            vec_push(&ticked, choices->items[i].value);
+    for (size_t i = view->axis_filters.count; i-- > 0;)
+        if (governs(&view->axis_filters.items[i], axis))
+            view_remove_axis_filter(view, i);
+    if (!ticked.count)
+        return;
+    Buf spec = {0};
+    Error unspellable; // a value such as "" leaves the axis unfiltered
+    axis_filter_spell(axis, ticked.items, ticked.count, &spec);
+    view_add_axis_filter(view, buf_text(&spec), EVERY_BENCHMARK, &unspellable);
+    buf_release(&spec);
+    vec_release(&ticked);
+}

@@ -1,0 +1,48 @@
+// One condition on one axis: `T=[F32,F64]`, `Elements[pow2]=[16:28:4]`, `Elements>=2^20`.
+// A filter owns its strings.
+#pragma once
+
+#include "core/base/error.h"
+#include "core/compare/row.h"
+
+typedef enum {
+    AXIS_IS,
+    AXIS_IS_NOT,
+    AXIS_AT_LEAST,
+    AXIS_AT_MOST,
+    AXIS_ABOVE,
+    AXIS_BELOW,
+} AxisTest;
+
+// A value, or a range of numbers. long double holds any int64 exactly.
+typedef struct {
+    char *text;
+    long double first, last, step; // NAN for text; `step` is 0 for a single value
+} AxisTerm;
+
+enum { EVERY_BENCHMARK = -1 };
+
+typedef struct {
+    char *spec, *name;
+    AxisTest test;
+    bool in_exponents;
+    VEC(AxisTerm) terms;
+    int scope; // which of the view's benchmarks it is for, or EVERY_BENCHMARK
+} AxisFilter;
+
+// There is nothing to release after a failure.
+bool axis_filter_parse(AxisFilter *filter, const char *spec, Error *error);
+void axis_filter_release(AxisFilter *filter);
+// The spec that lets through just these values.
+void axis_filter_spell(const char *name, const AxisValue *const *values, size_t count, Buf *out);
+
+// A NULL value passes no filter.
+bool axis_filter_passes(const AxisFilter *filter, const AxisValue *value);
+
+// Whether a name as typed can mean the axis: `elements` can mean `Elements{io}`.
+bool axis_name_fits(const char *typed, const char *axis);
+// The index of the one axis of the group that the name fits best; SIZE_MAX if there is none.
+size_t axis_find(const Group *group, const char *typed);
+
+// NAN if the value is not a number.
+long double axis_number(const char *text);

@@ -1,0 +1,73 @@
+#include "core/view/command.h"
+
+#include "core/base/text.h"
+
+static void add_option(Buf *out, const char *name, const char *value) {
+    buf_printf(out, " %s ", name);
+    text_shell_quote(out, value);
+}
+
+static void add_axis_filters(const View *view, int scope, Buf *out) {
+    for (size_t i = 0; i < view->axis_filters.count; i++)
+        if (view->axis_filters.items[i].scope == scope)
+            add_option(out, "-a", view->axis_filters.items[i].spec);
+}
+
+static Label device_word(int id) {
+    return id == NO_DEVICE ? (Label){"-"} : label_printf("%d", id);
+}
+
+static void add_filters(const View *view, Buf *out) {
+    if (view->name_filter)
+        add_option(out, "-f", view_pattern(view));
+    add_axis_filters(view, EVERY_BENCHMARK, out);
+    for (size_t i = 0; i < view->benchmarks.count; i++) {
+        add_option(out, "-b", view->benchmarks.items[i]);
+        add_axis_filters(view, (int)i, out);
+    }
+    if (view->focus.benchmark)
+        add_option(out, "--focus", view->focus.benchmark);
+    if (view->focus.has_devices)
+        buf_printf(out, " --focus-devices %s,%s", device_word(view->focus.devices[REF]).text,
+                   device_word(view->focus.devices[CMP]).text);
+    if (view->statuses != DEFAULT_STATUSES) {
+        buf_add(out, " --status ");
+        status_set_describe(view->statuses, out);
+    }
+    if (view->least_diff > 0)
+        add_option(out, "--threshold-diff", format_exact(view->least_diff).text);
+}
+
+static void add_criteria(const Criteria *criteria, Buf *out) {
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        if (criteria->devices[side].count) {
+            buf_add(out, side == REF ? " --reference-devices " : " --compare-devices ");
+            device_list_describe(&criteria->devices[side], out);
+        }
+    }
+    if (criteria->rule != &rule_robust)
+        add_option(out, "--rule", criteria->rule->name);
+    const Thresholds *thresholds = &criteria->thresholds;
+    if (thresholds->preset != PRESET_DEFAULT)
+        add_option(out, "--preset", preset_name(thresholds->preset));
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
+        if (threshold_is_changed(thresholds, limit))
+            buf_printf(out, " --set %s=%s", limit_info(limit)->key,
+                       format_exact(threshold(thresholds, limit)).text);
+}
+
+void command_for_view(const View *view, const char *const roots[SIDE_COUNT], Buf *out) {
+    buf_add(out, "nvtui");
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        buf_add(out, roots[side][0] == '-' && roots[side][1] ? " ./" : " ");
+        text_shell_quote(out, roots[side]);
+    }
+    add_filters(view, out);
+    add_criteria(&view->criteria, out);
+    if (view->ignore_devices)
+        buf_add(out, " --ignore-devices");
+    if (view->sort != SORT_TRIAGE)
+        add_option(out, "--sort", sort_name(view->sort));
+    if (view->reverse)
+        buf_add(out, " --reverse");
+}

@@ -1,0 +1,113 @@
+#include "core/view/selection.h"
+
+#include "core/base/text.h"
+
+bool axis_filter_reaches(const View *view, const AxisFilter *filter, const Group *group) {
+    return filter->scope == EVERY_BENCHMARK ||
+           text_equal(view->benchmarks.items[filter->scope], group->name);
+}
+
+static NameMatch match_pattern(const View *view, const Group *group) {
+    return view->name_filter ? name_filter_match(view->name_filter, group->file, group->name)
+                             : NAME_SHOWN;
+}
+
+static bool is_listed(const View *view, const Group *group) {
+    for (size_t i = 0; i < view->benchmarks.count; i++)
+        if (text_equal(view->benchmarks.items[i], group->name))
+            return true;
+    return !view->benchmarks.count;
+}
+
+bool view_names_group(const View *view, const Group *group) {
+    return is_listed(view, group) && match_pattern(view, group) != NAME_HIDDEN;
+}
+
+// `axes` holds, for each filter, the index of its axis in the row's group.
+static bool passes_scope(const View *view, int scope, const Row *row, const size_t *axes) {
+    for (size_t i = 0; i < view->axis_filters.count; i++) {
+        const AxisFilter *filter = &view->axis_filters.items[i];
+        if (filter->scope == scope &&
+            (axes[i] == SIZE_MAX || !axis_filter_passes(filter, row_value(row, axes[i]))))
+            return false;
+    }
+    return true;
+}
+
+// A benchmark that is named twice shows the rows that either mention lets through.
+static bool passes_axes(const View *view, const Row *row, const size_t *axes) {
+    if (!passes_scope(view, EVERY_BENCHMARK, row, axes))
+        return false;
+    for (size_t i = 0; i < view->benchmarks.count; i++)
+        if (text_equal(view->benchmarks.items[i], row->group->name) &&
+            passes_scope(view, (int)i, row, axes))
+            return true;
+    return !view->benchmarks.count;
+}
+
+static void consider_row(Selection *selection, Section *section, const Row *row) {
+    const View *view = selection->view;
+    selection->survivors[STAGE_FOCUS]++;
+    if (row->evidence.sides[REF].problem || row->evidence.sides[CMP].problem) {
+        section->troubled++;
+        vec_push(&selection->troubled, row);
+    }
+    if (!status_set_has(view->statuses, row->verdict.status))
+        return;
+    selection->survivors[STAGE_STATUS]++;
+    // The slack keeps a change of exactly 5% from rounding to just under it.
+    if (fabs(row->verdict.diff) * 100 < view->least_diff * (1 - 1e-12))
+        return;
+    selection->survivors[STAGE_LEAST_DIFF]++;
+    section->shown++;
+    vec_push(&selection->picks, (Pick){row, .section = (uint32_t)selection->sections.count});
+}
+
+static void select_rows(Selection *selection, const Group *group) {
+    const View *view = selection->view;
+    size_t *axes = mem_zeroed(view->axis_filters.count, sizeof *axes);
+    for (size_t i = 0; i < view->axis_filters.count; i++)
+        axes[i] = axis_find(group, view->axis_filters.items[i].name);
+    Section section = {group, .in_focus = focus_includes(&view->focus, group)};
+    for (size_t i = 0; i < group->row_count; i++) {
+        if (!passes_axes(view, &group->rows[i], axes))
+            continue;
+        selection->survivors[STAGE_AXES]++;
+        totals_add_row(&section.totals, &group->rows[i]);
+        if (section.in_focus)
+            consider_row(selection, &section, &group->rows[i]);
+    }
+    free(axes);
+    if (!totals_rows(&section.totals))
+        return;
+    vec_push(&selection->sections, section);
+    totals_add(&selection->suite_totals, &section.totals);
+    if (section.in_focus)
+        totals_add(&selection->totals, &section.totals);
+}
+
+static void select_group(Selection *selection, const Group *group) {
+    selection->survivors[STAGE_INPUT] += group->row_count;
+    NameMatch match = match_pattern(selection->view, group);
+    selection->too_costly += match == NAME_TOO_COSTLY;
+    if (match == NAME_HIDDEN)
+        return;
+    selection->survivors[STAGE_PATTERN] += group->row_count;
+    if (!is_listed(selection->view, group))
+        return;
+    selection->survivors[STAGE_BENCHMARKS] += group->row_count;
+    select_rows(selection, group);
+}
+
+void selection_init(Selection *selection, const Comparison *comparison, const View *view) {
+    *selection = (Selection){comparison, .view = view};
+    for (size_t i = 0; i < comparison->groups.count; i++)
+        select_group(selection, comparison->groups.items[i]);
+    sort_picks(selection->picks.items, selection->picks.count, view->sort, view->reverse);
+}
+
+void selection_release(Selection *selection) {
+    vec_release(&selection->sections);
+    vec_release(&selection->picks);
+    vec_release(&selection->troubled);
+}

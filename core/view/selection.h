@@ -1,0 +1,48 @@
+// A view applied to a comparison: the rows to show, in order, and the totals. It borrows the
+// comparison's rows, so it must be made again whenever the comparison changes.
+#pragma once
+
+#include "core/compare/comparison.h"
+#include "core/view/totals.h"
+#include "core/view/view.h"
+
+// A benchmark and device pair that has rows after the benchmark and axis filters.
+typedef struct {
+    const Group *group;
+    Totals totals;
+    size_t shown;
+    bool in_focus;
+    size_t troubled; // rows with a problem in a sidecar
+} Section;
+
+// The filters, in the order in which they are applied.
+typedef enum {
+    STAGE_INPUT,
+    STAGE_PATTERN,
+    STAGE_BENCHMARKS,
+    STAGE_AXES,
+    STAGE_FOCUS,
+    STAGE_STATUS,
+    STAGE_LEAST_DIFF,
+    STAGE_COUNT,
+} Stage;
+
+typedef struct {
+    const Comparison *comparison;
+    const View *view;
+    VEC(Section) sections; // in input order
+    VEC(Pick) picks;
+    VEC(const Row *) troubled; // in focus, and in input order
+    Totals totals;             // in focus
+    Totals suite_totals;       // whatever the focus
+    size_t survivors[STAGE_COUNT];
+    size_t too_costly; // benchmarks that the pattern gave up on, which are shown
+} Selection;
+
+void selection_init(Selection *selection, const Comparison *comparison, const View *view);
+void selection_release(Selection *selection);
+
+// Whether an axis filter has a say in a group.
+bool axis_filter_reaches(const View *view, const AxisFilter *filter, const Group *group);
+// Whether a group passes the pattern and the list of benchmarks.
+bool view_names_group(const View *view, const Group *group);

@@ -1,0 +1,34 @@
+#include "core/view/totals.h"
+
+#include <math.h>
+
+void totals_add_row(Totals *totals, const Row *row) {
+    totals->counts[row->verdict.status]++;
+    if (isnan(row->verdict.diff))
+        return;
+    totals->ratio_count++;
+    totals->log_sum +=
+        log(row->verdict.sides[CMP].interval.center) - log(row->verdict.sides[REF].interval.center);
+}
+
+void totals_add(Totals *totals, const Totals *more) {
+    for (Status status = 0; status < STATUS_COUNT; status++)
+        totals->counts[status] += more->counts[status];
+    totals->ratio_count += more->ratio_count;
+    totals->log_sum += more->log_sum;
+}
+
+size_t totals_rows(const Totals *totals) {
+    size_t rows = 0;
+    for (Status status = 0; status < STATUS_COUNT; status++)
+        rows += totals->counts[status];
+    return rows;
+}
+
+size_t totals_matched(const Totals *totals) {
+    return totals_rows(totals) - totals->counts[STATUS_ADDED] - totals->counts[STATUS_REMOVED];
+}
+
+double totals_geomean(const Totals *totals) {
+    return totals->ratio_count ? exp(totals->log_sum / (double)totals->ratio_count) : NAN;
+}

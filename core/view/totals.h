@@ -1,0 +1,19 @@
+// Counts of statuses, and the geometric mean of CMP over REF. All zeros is that of no rows.
+#pragma once
+
+#include "core/compare/row.h"
+
+typedef struct {
+    size_t counts[STATUS_COUNT];
+    size_t ratio_count;
+    double log_sum;
+} Totals;
+
+void totals_add_row(Totals *totals, const Row *row);
+void totals_add(Totals *totals, const Totals *more);
+
+size_t totals_rows(const Totals *totals);
+// The rows that both sides have, skipped ones included.
+size_t totals_matched(const Totals *totals);
+// Over the rows with two good centres, whatever their status; NAN if there are none.
+double totals_geomean(const Totals *totals);

@@ -1,0 +1,147 @@
+#include "core/view/view.h"
+
+#include "core/base/text.h"
+
+#include <string.h>
+#include <strings.h>
+
+void view_init(View *view) {
+    *view = (View){
+        .statuses = DEFAULT_STATUSES,
+        .display = display_default(),
+        .criteria.rule = &rule_robust,
+    };
+}
+
+void view_clear_filters(View *view) {
+    name_filter_free(view->name_filter);
+    view->name_filter = NULL;
+    strings_release(&view->benchmarks);
+    while (view->axis_filters.count)
+        view_remove_axis_filter(view, view->axis_filters.count - 1);
+    view->statuses = DEFAULT_STATUSES;
+    view->least_diff = 0;
+}
+
+void view_release(View *view) {
+    view_clear_filters(view);
+    vec_release(&view->axis_filters);
+    view_focus_on(view, NULL, false);
+}
+
+bool view_set_pattern(View *view, const char *pattern, Error *error) {
+    NameFilter *filter = *pattern ? name_filter_new(pattern, error) : NULL;
+    if (*pattern && !filter)
+        return false;
+    name_filter_free(view->name_filter);
+    view->name_filter = filter;
+    return true;
+}
+
+const char *view_pattern(const View *view) {
+    return view->name_filter ? name_filter_pattern(view->name_filter) : "";
+}
+
+bool view_add_axis_filter(View *view, const char *spec, int scope, Error *error) {
+    AxisFilter filter;
+    if (!axis_filter_parse(&filter, spec, error))
+        return false;
+    filter.scope = scope;
+    vec_push(&view->axis_filters, filter);
+    return true;
+}
+
+void view_remove_axis_filter(View *view, size_t index) {
+    AxisFilter *filter = &view->axis_filters.items[index];
+    axis_filter_release(filter);
+    memmove(filter, filter + 1, (--view->axis_filters.count - index) * sizeof *filter);
+}
+
+bool view_set_least_diff(View *view, const char *text, Error *error) {
+    char *number = string_printf("%.*s", (int)strlen(text) - text_ends_with(text, "%"), text);
+    double percent;
+    bool valid = parse_real(number, &percent) && percent >= 0 && isfinite(percent);
+    free(number);
+    if (!valid)
+        return fail(error, "expected a percentage of 0 or more, not '%s'", text);
+    view->least_diff = percent;
+    return true;
+}
+
+bool view_set_focus_devices(View *view, const char *text, Error *error) {
+    char *copy = mem_string(text), *rest = copy;
+    int ids[SIDE_COUNT] = {NO_DEVICE, NO_DEVICE};
+    bool valid = true;
+    for (Side side = 0; side < SIDE_COUNT && valid; side++) {
+        const char *word = strsep(&rest, ",");
+        DeviceList one = {0};
+        valid =
+            word && (text_equal(word, "-") || (device_list_parse(&one, word, error) && one.count));
+        ids[side] = one.count ? one.ids[0] : NO_DEVICE;
+    }
+    valid &= !rest;
+    free(copy);
+    if (!valid)
+        return fail(error, "expected REF's device id and CMP's, such as 0,1, not '%s'", text);
+    view->focus = (Focus){view->focus.benchmark, true, {ids[REF], ids[CMP]}};
+    return true;
+}
+
+void view_focus_on(View *view, const Group *group, bool with_devices) {
+    free(view->focus.benchmark);
+    view->focus = (Focus){0};
+    if (group)
+        view->focus = (Focus){string_printf("%s:%s", group->file, group->name),
+                              with_devices,
+                              {group_device_id(group, REF), group_device_id(group, CMP)}};
+}
+
+bool focus_includes(const Focus *focus, const Group *group) {
+    if (focus->has_devices && (focus->devices[REF] != group_device_id(group, REF) ||
+                               focus->devices[CMP] != group_device_id(group, CMP)))
+        return false;
+    size_t length = strlen(group->file);
+    return !focus->benchmark ||
+           (text_starts_with(focus->benchmark, group->file) && focus->benchmark[length] == ':' &&
+            text_equal(focus->benchmark + length + 1, group->name));
+}
+
+static bool add_status(StatusSet *set, const char *word, Error *error) {
+    if (strcasecmp(word, "all") == 0) {
+        *set = ALL_STATUSES;
+        return true;
+    }
+    for (Status status = 0; status < STATUS_COUNT; status++) {
+        if (strcasecmp(word, status_key(status)) == 0) {
+            *set |= 1U << status;
+            return true;
+        }
+    }
+    Buf known = {0};
+    status_set_describe(ALL_STATUSES, &known);
+    error_set(error, "unknown status '%s'; use any of %s", word, buf_text(&known));
+    buf_release(&known);
+    return false;
+}
+
+bool status_set_parse(StatusSet *set, const char *text, Error *error) {
+    StatusSet parsed = 0;
+    char *copy = mem_string(text);
+    bool valid = true;
+    for (char *rest = copy; rest && valid;)
+        valid = add_status(&parsed, text_trim(strsep(&rest, ",")), error);
+    free(copy);
+    if (valid)
+        *set = parsed;
+    return valid;
+}
+
+void status_set_describe(StatusSet set, Buf *out) {
+    const char *comma = "";
+    for (Status status = 0; status < STATUS_COUNT; status++) {
+        if (status_set_has(set, status)) {
+            buf_printf(out, "%s%s", comma, status_key(status));
+            comma = ",";
+        }
+    }
+}

@@ -1,0 +1,66 @@
+// What the user is looking at, as one value. Flags build it, keys edit it, and the screen and
+// every report render it. It owns what it points to, but for the rule and the display.
+#pragma once
+
+#include "core/compare/sheet.h"
+#include "core/view/axis_filter.h"
+#include "core/view/columns.h"
+#include "core/view/name_filter.h"
+#include "core/view/sort.h"
+
+// A bit for each Status.
+typedef unsigned StatusSet;
+
+#define ALL_STATUSES ((1U << STATUS_COUNT) - 1)
+#define DEFAULT_STATUSES (ALL_STATUSES & ~(1U << STATUS_SKIP))
+
+// The node of the explorer's tree that the table shows.
+typedef struct {
+    char *benchmark; // "FILE:BENCHMARK"; NULL for all
+    bool has_devices;
+    int devices[SIDE_COUNT];
+} Focus;
+
+typedef struct {
+    NameFilter *name_filter; // or NULL
+    Strings benchmarks;
+    VEC(AxisFilter) axis_filters;
+    Focus focus;
+    StatusSet statuses;
+    double least_diff; // in percent
+    SortKey sort;
+    bool reverse;
+    bool ignore_devices;
+    const Display *display;
+    Criteria criteria;
+} View;
+
+void view_init(View *view);
+void view_release(View *view);
+
+// These leave the view as it was if they fail.
+// An empty pattern removes the filter.
+bool view_set_pattern(View *view, const char *pattern, Error *error);
+bool view_add_axis_filter(View *view, const char *spec, int scope, Error *error);
+// "5" or "5%".
+bool view_set_least_diff(View *view, const char *text, Error *error);
+// "0,1": REF's id, then CMP's; "-" for a side without one.
+bool view_set_focus_devices(View *view, const char *text, Error *error);
+
+// "" if there is none.
+const char *view_pattern(const View *view);
+void view_remove_axis_filter(View *view, size_t index);
+// A NULL group is all of them.
+void view_focus_on(View *view, const Group *group, bool with_devices);
+// Everything that hides rows, but the focus and the device lists.
+void view_clear_filters(View *view);
+
+bool focus_includes(const Focus *focus, const Group *group);
+
+// "slow,fast", or "all".
+bool status_set_parse(StatusSet *set, const char *text, Error *error);
+void status_set_describe(StatusSet set, Buf *out);
+
+static inline bool status_set_has(StatusSet set, Status status) {
+    return set >> status & 1;
+}

@@ -1,0 +1,92 @@
+#include "core/view/warnings.h"
+
+#include "core/base/map.h"
+#include "core/base/text.h"
+#include "core/compare/inputs.h"
+#include "core/view/misses.h"
+
+// Results copied without their sidecars would otherwise bring a warning for every row.
+enum { ROWS_NAMED = 8 };
+
+static void add_once(Strings *messages, Map *seen, const char *message) {
+    void **slot = message ? map_slot(seen, message) : NULL;
+    if (slot && !*slot) {
+        vec_push(messages, mem_string(message));
+        *slot = *vec_last(messages);
+    }
+}
+
+static void add_group_warnings(const Selection *selection, Strings *messages) {
+    Map seen = {0};
+    for (size_t i = 0; i < selection->sections.count; i++) {
+        const Section *section = &selection->sections.items[i];
+        if (!section->in_focus)
+            continue;
+        add_once(messages, &seen, section->group->axis_warning);
+        if (!selection->view->ignore_devices)
+            add_once(messages, &seen, section->group->device_warning);
+    }
+    map_release(&seen);
+}
+
+static char *describe_trouble(const Row *row, size_t others) {
+    Buf message = {0};
+    group_describe(row->group, &message);
+    buf_add(&message, row->group->axis_count ? " " : "");
+    row_describe(row, &message);
+    const char *separator = ": ";
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        if (row->evidence.sides[side].problem) {
+            buf_printf(&message, "%s%s", separator, row->evidence.sides[side].problem);
+            separator = "; ";
+        }
+    }
+    if (others)
+        buf_printf(&message, " (and %zu more rows of this benchmark have such trouble)", others);
+    return buf_take(&message);
+}
+
+static void add_sidecar_warnings(const Selection *selection, Strings *messages) {
+    size_t first = 0;
+    for (size_t i = 0; i < selection->sections.count; i++) {
+        size_t count = selection->sections.items[i].troubled;
+        size_t named = count <= ROWS_NAMED ? count : 1;
+        for (size_t k = 0; k < named; k++)
+            vec_push(messages,
+                     describe_trouble(selection->troubled.items[first + k], count - named));
+        first += count;
+    }
+}
+
+static void add_filter_warnings(const Selection *selection, Strings *messages) {
+    const Comparison *comparison = selection->comparison;
+    size_t off_device = 0;
+    for (size_t i = 0; i < comparison->files.count; i++)
+        if (comparison->files.items[i].sheet)
+            off_device += comparison->files.items[i].sheet->matches.off_device;
+    if (off_device)
+        vec_push(messages,
+                 string_printf("%zu benchmark%s that ran on none of the listed devices %s "
+                               "hidden",
+                               off_device, plural(off_device), off_device == 1 ? "is" : "are"));
+    if (selection->too_costly)
+        vec_push(messages, string_printf("the regex hit its match limit on %zu name%s, which it "
+                                         "therefore does not hide",
+                                         selection->too_costly, plural(selection->too_costly)));
+    misses_find(selection, messages);
+    if (totals_rows(&selection->totals) && !totals_matched(&selection->totals))
+        vec_push(messages, mem_string("no state is on both sides, so nothing was compared"));
+}
+
+void warnings_init(Warnings *warnings, const Selection *selection) {
+    *warnings = (Warnings){0};
+    warnings->unreadable = inputs_unreadable(selection->comparison, &warnings->messages);
+    add_filter_warnings(selection, &warnings->messages);
+    add_group_warnings(selection, &warnings->messages);
+    add_sidecar_warnings(selection, &warnings->messages);
+    inputs_notes(selection->comparison, &warnings->messages);
+}
+
+void warnings_release(Warnings *warnings) {
+    strings_release(&warnings->messages);
+}

@@ -1,0 +1,165 @@
+// What each option does to the Options. A new option is a function and a row here, and an entry
+// in nvtui(1).
+#include "core/base/text.h"
+#include "src/options.h"
+
+// The signature that the table needs; most options use only a part of it.
+#define APPLY(name)                                                               \
+    static bool name(Options *options, __attribute__((unused)) const char *value, \
+                     __attribute__((unused)) Error *error)
+
+enum { MOST_JOBS = 1024 };
+
+APPLY(set_filter) {
+    return view_set_pattern(&options->view, value, error);
+}
+
+APPLY(add_benchmark) {
+    vec_push(&options->view.benchmarks, mem_string(value));
+    return true;
+}
+
+APPLY(add_axis) {
+    size_t named = options->view.benchmarks.count;
+    return view_add_axis_filter(&options->view, value, named ? (int)named - 1 : EVERY_BENCHMARK,
+                                error);
+}
+
+APPLY(set_focus) {
+    free(options->view.focus.benchmark);
+    options->view.focus.benchmark = mem_string(value);
+    return true;
+}
+
+APPLY(set_focus_devices) {
+    return view_set_focus_devices(&options->view, value, error);
+}
+
+APPLY(set_statuses) {
+    return status_set_parse(&options->view.statuses, value, error);
+}
+
+APPLY(set_least_diff) {
+    return view_set_least_diff(&options->view, value, error);
+}
+
+APPLY(set_sort) {
+    return sort_find(value, &options->view.sort, error);
+}
+
+APPLY(set_reverse) {
+    return options->view.reverse = true;
+}
+
+APPLY(set_ref_devices) {
+    return device_list_parse(&options->view.criteria.devices[REF], value, error);
+}
+
+APPLY(set_cmp_devices) {
+    return device_list_parse(&options->view.criteria.devices[CMP], value, error);
+}
+
+APPLY(set_ignore_devices) {
+    return options->view.ignore_devices = true;
+}
+
+APPLY(set_rule) {
+    options->view.criteria.rule = rule_find(value, error);
+    return options->view.criteria.rule != NULL;
+}
+
+APPLY(set_preset) {
+    return thresholds_set_preset(&options->view.criteria.thresholds, value, error);
+}
+
+APPLY(set_threshold) {
+    return thresholds_assign(&options->view.criteria.thresholds, value, error);
+}
+
+APPLY(set_format) {
+    options->format = format_find(value, error);
+    return options->format != NULL;
+}
+
+APPLY(set_output) {
+    options->output = value;
+    return *value || fail(error, "the file name is empty");
+}
+
+APPLY(set_fail_on) {
+    return status_set_parse(&options->fail_on, value, error);
+}
+
+APPLY(set_color) {
+    static const char *const choices[] = {"auto", "always", "never"};
+    for (options->color = 0; options->color < COUNT_OF(choices); options->color++)
+        if (text_equal(value, choices[options->color]))
+            return true;
+    return fail(error, "expected auto, always or never, not '%s'", value);
+}
+
+APPLY(set_no_color) {
+    options->color = COLOR_NEVER;
+    return true;
+}
+
+APPLY(set_mouse) {
+    return options->mouse = true;
+}
+
+APPLY(set_jobs) {
+    int64_t jobs;
+    if (!parse_integer(value, &jobs) || jobs < 1 || jobs > MOST_JOBS)
+        return fail(error, "expected a number from 1 to %d, not '%s'", MOST_JOBS, value);
+    options->jobs = (int)jobs;
+    return true;
+}
+
+APPLY(set_help) {
+    return options->wants_help = true;
+}
+
+APPLY(set_version) {
+    return options->wants_version = true;
+}
+
+#define STATUS_CHOICES "slow fast same ambg unknown added removed skip all"
+
+const Option option_table[] = {
+    {"Choosing rows", 'f', "filter", "REGEX", NULL, "benchmarks that match; a leading ! inverts",
+     set_filter},
+    {NULL, 'b', "benchmark", "NAME", NULL, "this benchmark; repeats", add_benchmark},
+    {NULL, 'a', "axis", "SPEC", NULL, "T=F64, T=[I8,I16], N>=2^20, N[pow2]=[16:28:4]", add_axis},
+    {NULL, 0, "focus", "FILE:NAME", NULL, "one benchmark of one file", set_focus},
+    {NULL, 0, "focus-devices", "ID,ID", NULL, "one device pair", set_focus_devices},
+    {NULL, 0, "status", "LIST", STATUS_CHOICES, "statuses to show (default: all but skip)",
+     set_statuses},
+    {NULL, 0, "threshold-diff", "PERCENT", NULL, "hide rows under this absolute %Diff",
+     set_least_diff},
+    {NULL, 0, "sort", "KEY", "triage diff absdiff time noise name input", "the order of the rows",
+     set_sort},
+    {NULL, 0, "reverse", NULL, NULL, "reverse that order", set_reverse},
+
+    {"Devices", 0, "reference-devices", "LIST", "all", "REF's device ids, or all", set_ref_devices},
+    {NULL, 0, "compare-devices", "LIST", "all", "CMP's, paired with those by position",
+     set_cmp_devices},
+    {NULL, 0, "ignore-devices", NULL, NULL, "no warning when the devices differ",
+     set_ignore_devices},
+
+    {"Verdicts", 0, "rule", "NAME", "robust gap noise", "the rule that judges the rows", set_rule},
+    {NULL, 0, "preset", "NAME", "default strict permissive", "a set of thresholds", set_preset},
+    {NULL, 0, "set", "KEY=VALUE", NULL, "one threshold; see nvtui-verdicts(7)", set_threshold},
+
+    {"Output", 0, "format", "FORMAT", "md json", "print a report instead of exploring", set_format},
+    {NULL, 'o', "output", "FILE", NULL, "write the report to this file", set_output},
+    {NULL, 0, "fail-on", "LIST", STATUS_CHOICES, "exit 1 if the view has these statuses",
+     set_fail_on},
+    {NULL, 0, "color", "WHEN", "auto always never", "use terminal colours", set_color},
+    {NULL, 0, "no-color", NULL, NULL, "no colours; reports mark statuses with emoji", set_no_color},
+    {NULL, 0, "mouse", NULL, NULL, "use the wheel and clicks in the explorer", set_mouse},
+
+    {"Other", 'j', "jobs", "N", NULL, "threads (default: the cores available)", set_jobs},
+    {NULL, 'h', "help", NULL, NULL, "show this text", set_help},
+    {NULL, 'V', "version", NULL, NULL, "show the version", set_version},
+    {0},
+};

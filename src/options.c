@@ -1,0 +1,110 @@
+// Not getopt_long: it accepts abbreviations, and a script that used one would break on the day
+// that a new option made it ambiguous.
+#include "src/options.h"
+
+#include "core/base/nearest.h"
+#include "core/base/text.h"
+
+#include <string.h>
+
+enum { HELP_COLUMN = 32 };
+
+// Sets *value to a value that is joined to the option, as in `--sort=name` or `-fsum`.
+static const Option *find_option(const char *word, const char **value, Error *error) {
+    bool is_long = word[1] == '-';
+    size_t length = is_long ? strcspn(word, "=") : 2;
+    *value = word[length] ? word + length + is_long : NULL;
+    Label name = label_printf("%.*s", (int)length, word);
+    Nearest nearest = {.word = name.text + 1 + is_long};
+    for (const Option *option = option_table; option->name; option++) {
+        if (is_long ? text_equal(nearest.word, option->name) : word[1] == option->letter)
+            return option;
+        nearest_offer(&nearest, option->name);
+    }
+    if (is_long)
+        error_set(error, "unknown option %s; nearest: --%s", name.text, nearest.candidates[0]);
+    else
+        error_set(error, "unknown option %s", word);
+    return NULL;
+}
+
+// Advances *at past the option's value, if that is a word of its own.
+static bool parse_option(Options *options, int count, char **words, int *at, Error *error) {
+    const char *value;
+    const Option *option = find_option(words[*at], &value, error);
+    if (!option)
+        return false;
+    if (!option->argument && value)
+        return fail(error, "--%s takes no value", option->name);
+    if (option->argument && !value) {
+        if (++*at == count)
+            return fail(error, "--%s needs a value: %s", option->name, option->argument);
+        value = words[*at];
+    }
+    return option->apply(options, value, error) ||
+           fail(error, "--%s: %s", option->name, error->text);
+}
+
+static bool add_path(Options *options, const char *path, Error *error) {
+    if (options->path_count == SIDE_COUNT)
+        return fail(error, "expected two paths, REF and CMP, and '%s' is a third", path);
+    options->paths[options->path_count++] = path;
+    return true;
+}
+
+static bool check_whole(const Options *options, Error *error) {
+    const DeviceList *lists = options->view.criteria.devices;
+    if (options->wants_help || options->wants_version)
+        return true;
+    if (options->path_count < SIDE_COUNT)
+        return fail(error, "expected two paths, REF and CMP: two results, or two folders of them");
+    if (text_equal(options->paths[REF], "-") && text_equal(options->paths[CMP], "-"))
+        return fail(error, "only one side can come from standard input");
+    if (lists[REF].count && lists[CMP].count && lists[REF].count != lists[CMP].count)
+        return fail(error,
+                    "--reference-devices lists %zu and --compare-devices %zu, but they pair "
+                    "by position",
+                    lists[REF].count, lists[CMP].count);
+    return true;
+}
+
+bool options_parse(Options *options, int count, char **words, Error *error) {
+    *options = (Options){.jobs = pool_default_workers()};
+    view_init(&options->view);
+    bool only_paths = false;
+    for (int at = 1; at < count; at++) {
+        const char *word = words[at];
+        bool is_path = only_paths || word[0] != '-' || !word[1];
+        if (!is_path && text_equal(word, "--"))
+            only_paths = true;
+        else if (is_path ? !add_path(options, word, error)
+                         : !parse_option(options, count, words, &at, error))
+            return false;
+    }
+    return check_whole(options, error);
+}
+
+void options_release(Options *options) {
+    view_release(&options->view);
+}
+
+static void describe_option(const Option *option, Buf *out) {
+    if (option->heading)
+        buf_printf(out, "\n%s:\n", option->heading);
+    Label letter = option->letter ? label_printf("-%c,", option->letter) : (Label){""};
+    Label name = label_printf("  %-3s --%s %s", letter.text, option->name,
+                              option->argument ? option->argument : "");
+    buf_printf(out, "%-*s%s\n", HELP_COLUMN, name.text, option->help);
+    if (option->choices && strchr(option->choices, ' '))
+        buf_printf(out, "%*s(%s)\n", HELP_COLUMN - 4, "", option->choices);
+}
+
+void options_usage(Buf *out) {
+    buf_add(out,
+            "Usage: nvtui [OPTIONS] REF CMP\n\n"
+            "Compares two NVBench results, or two folders of them. On a terminal it opens the\n"
+            "explorer, where ? lists the keys. Otherwise it prints a report.\n");
+    for (const Option *option = option_table; option->name; option++)
+        describe_option(option, out);
+    buf_add(out, "\nExit status: 0 done, 1 --fail-on was met, 2 trouble. See nvtui(1).\n");
+}

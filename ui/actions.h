@@ -1,0 +1,26 @@
+// What the keys do, outside the panels and the sample view's own.
+#pragma once
+
+#include "ui/explorer.h"
+
+// navigate.c
+void move_cursor(Explorer *explorer, Motion motion);
+void use_mouse(Explorer *explorer, Event event);
+void next_change(Explorer *explorer);
+void previous_change(Explorer *explorer);
+void switch_pane(Explorer *explorer);
+void enter(Explorer *explorer);
+void go_back(Explorer *explorer);
+void close_or_quit(Explorer *explorer);
+
+// edit_view.c
+void raise_least_diff(Explorer *explorer);
+void lower_least_diff(Explorer *explorer);
+void clear_filters(Explorer *explorer);
+void next_sort(Explorer *explorer);
+void reverse_sort(Explorer *explorer);
+
+// share.c
+void export_view(Explorer *explorer, const char *path);
+void copy_view(Explorer *explorer);
+void copy_rerun(Explorer *explorer);

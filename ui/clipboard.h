@@ -1,0 +1,7 @@
+// Copies text by whatever means this session has.
+#pragma once
+
+#include "core/base/buf.h"
+
+// Returns what was done, to follow "Copied ...". The terminal never says whether it obeyed.
+const char *clipboard_copy(const Buf *text);

@@ -1,0 +1,199 @@
+#include "ui/explorer.h"
+
+#include "core/base/text.h"
+#include "core/compare/inputs.h"
+
+void explorer_init(Explorer *explorer, Comparison *comparison, View *view, int jobs) {
+    *explorer = (Explorer){.comparison = comparison, .view = view, .jobs = jobs};
+    explorer_reselect(explorer);
+}
+
+static void release_selection(Explorer *explorer) {
+    warnings_release(&explorer->warnings);
+    selection_release(&explorer->selection);
+}
+
+void explorer_release(Explorer *explorer) {
+    explorer_open(explorer, NULL);
+    release_selection(explorer);
+    outline_release(&explorer->outline);
+    inspection_release(&explorer->inspection);
+    buf_release(&explorer->message);
+    free(explorer->errand_argument);
+    comparison_free(explorer->reloading);
+}
+
+const Row *explorer_row(const Explorer *explorer) {
+    const Selection *selection = &explorer->selection;
+    return selection->picks.count ? selection->picks.items[explorer->rows.cursor].row : NULL;
+}
+
+const Inspection *explorer_inspect(Explorer *explorer, Gathering gathering) {
+    const Row *row = explorer_row(explorer);
+    if (row)
+        inspection_update(&explorer->inspection, row, &explorer->view->criteria, gathering);
+    return row ? &explorer->inspection : NULL;
+}
+
+void explorer_anchor(Explorer *explorer) {
+    const Row *row = explorer_row(explorer);
+    if (!row)
+        return;
+    explorer->is_anchored = true;
+    explorer->anchor =
+        (Anchor){row->id, {group_device_id(row->group, REF), group_device_id(row->group, CMP)}};
+}
+
+// The anchored row; else its state on the likest device pair; else the top.
+static int find_anchor(const Explorer *explorer) {
+    int found = 0, best = 0;
+    for (size_t i = 0; explorer->is_anchored && i < explorer->selection.picks.count; i++) {
+        const Row *row = explorer->selection.picks.items[i].row;
+        int likeness = row->id == explorer->anchor.id;
+        for (Side side = 0; likeness && side < SIDE_COUNT; side++)
+            likeness += group_device_id(row->group, side) == explorer->anchor.devices[side];
+        if (likeness > best) {
+            best = likeness;
+            found = (int)i;
+        }
+    }
+    return found;
+}
+
+// A filter that hides the benchmark in focus means the others.
+static bool has_lost_focus(const Explorer *explorer) {
+    const Selection *selection = &explorer->selection;
+    return selection->survivors[STAGE_AXES] && !selection->survivors[STAGE_FOCUS] &&
+           !comparison_is_busy(explorer->comparison);
+}
+
+void explorer_reselect(Explorer *explorer) {
+    release_selection(explorer);
+    selection_init(&explorer->selection, explorer->comparison, explorer->view);
+    if (has_lost_focus(explorer)) {
+        view_focus_on(explorer->view, NULL, false);
+        selection_release(&explorer->selection);
+        selection_init(&explorer->selection, explorer->comparison, explorer->view);
+    }
+    warnings_init(&explorer->warnings, &explorer->selection);
+    outline_build(&explorer->outline, &explorer->selection);
+    explorer->tree.count = (int)explorer->outline.nodes.count;
+    explorer->tree.cursor = (int)explorer->outline.focused;
+    explorer->rows.count = (int)explorer->selection.picks.count;
+    list_jump(&explorer->rows, find_anchor(explorer));
+    // While a filter is being typed, the anchor waits for its row to come back.
+    if (!explorer->panel && !comparison_is_busy(explorer->comparison))
+        explorer_anchor(explorer);
+}
+
+void explorer_rejudge(Explorer *explorer) {
+    comparison_set_criteria(explorer->comparison, &explorer->view->criteria);
+    if (explorer->reloading)
+        comparison_set_criteria(explorer->reloading, &explorer->view->criteria);
+    explorer->inspection.is_current = false;
+    explorer_reselect(explorer);
+}
+
+bool explorer_is_busy(const Explorer *explorer) {
+    return explorer->reloading || comparison_is_busy(explorer->comparison);
+}
+
+static bool is_rereadable(const char *root) {
+    struct stat info;
+    return !text_equal(root, "-") &&
+           (stat(root, &info) != 0 || S_ISDIR(info.st_mode) || S_ISREG(info.st_mode));
+}
+
+void explorer_reload(Explorer *explorer) {
+    const char *const *roots = explorer->comparison->roots;
+    Error error = {"Still loading."};
+    if (!is_rereadable(roots[REF]) || !is_rereadable(roots[CMP])) {
+        explorer_complain(explorer, "A pipe cannot be read again.");
+    } else if (explorer->reloading || explorer->comparison->unread_count) {
+        explorer_say(explorer, "Still loading.");
+    } else {
+        explorer->reloading =
+            comparison_open(roots, &explorer->view->criteria, explorer->jobs, &error);
+        if (!explorer->reloading)
+            explorer_complain(explorer, error.text);
+    }
+}
+
+// The old rows stay until the new ones are whole, and for good if there are no new ones.
+static void finish_reload(Explorer *explorer) {
+    Comparison *spent = explorer->reloading;
+    explorer->reloading = NULL;
+    Error error;
+    if (inputs_check(spent, &error)) {
+        Comparison *fresh = spent;
+        spent = explorer->comparison;
+        explorer->comparison = fresh;
+        inspection_release(&explorer->inspection);
+        explorer_say(explorer, "Reloaded.");
+    } else {
+        Strings problems = {0};
+        inputs_unreadable(spent, &problems);
+        error_set(&error, "Not reloaded: %s", problems.count ? problems.items[0] : error.text);
+        explorer_complain(explorer, error.text);
+        strings_release(&problems);
+    }
+    comparison_free(spent);
+}
+
+static void run_errand_if_idle(Explorer *explorer) {
+    Errand *errand = explorer->errand;
+    if (errand && !explorer_is_busy(explorer)) {
+        explorer->errand = NULL;
+        errand(explorer, explorer->errand_argument);
+    }
+}
+
+bool explorer_collect(Explorer *explorer) {
+    bool changed = comparison_collect(explorer->comparison);
+    bool progressed = explorer->reloading && comparison_collect(explorer->reloading);
+    if (explorer->reloading && !comparison_is_busy(explorer->reloading)) {
+        finish_reload(explorer);
+        changed = true;
+    }
+    if (changed) {
+        explorer->inspection.is_current = false;
+        explorer_reselect(explorer);
+    }
+    run_errand_if_idle(explorer);
+    return changed || progressed;
+}
+
+void explorer_when_idle(Explorer *explorer, Errand *errand, const char *argument) {
+    free(explorer->errand_argument);
+    explorer->errand = errand;
+    explorer->errand_argument = mem_string(argument);
+    explorer_say(explorer, "Waiting for the rest of the rows...");
+    run_errand_if_idle(explorer);
+}
+
+void explorer_open(Explorer *explorer, const Panel *panel) {
+    buf_release(&explorer->in_panel.edit.text);
+    free(explorer->in_panel.undo);
+    explorer->in_panel = (PanelState){0};
+    explorer->panel = panel;
+}
+
+void explorer_close_panel(Explorer *explorer) {
+    explorer_open(explorer, NULL);
+    if (!comparison_is_busy(explorer->comparison))
+        explorer_anchor(explorer);
+}
+
+void explorer_say(Explorer *explorer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    buf_truncate(&explorer->message, 0);
+    buf_vprintf(&explorer->message, format, arguments);
+    va_end(arguments);
+    explorer->message_is_error = false;
+}
+
+void explorer_complain(Explorer *explorer, const char *message) {
+    explorer_say(explorer, "%s", message);
+    explorer->message_is_error = true;
+}

@@ -1,0 +1,60 @@
+#include "ui/inspection.h"
+
+#include "core/compare/interval.h"
+#include "core/compare/tick.h"
+
+void inspection_update(Inspection *inspection, const Row *row, const Criteria *criteria,
+                       Gathering gathering) {
+    if (inspection->row.states[REF] != row->states[REF] ||
+        inspection->row.states[CMP] != row->states[CMP]) {
+        inspection_release(inspection);
+        samples_init(&inspection->samples, row);
+    } else if (inspection->is_current && inspection->gathering >= gathering &&
+               inspection->row.group == row->group) {
+        return;
+    }
+    inspection->row = *row;
+    inspection->is_current = true;
+    inspection->gathering = gathering;
+    samples_load_both(&inspection->samples, SCALE_TIME);
+    evidence_gather(&inspection->row, &inspection->samples, coverage_rule(&criteria->thresholds),
+                    gathering);
+    inspection->checks = row_judge(&inspection->row, criteria->rule, &criteria->thresholds);
+    for (Scale scale = 0; scale < SCALE_COUNT; scale++)
+        inspection->ticks[scale] = timer_tick(inspection->samples.sorted[scale]);
+}
+
+void inspection_release(Inspection *inspection) {
+    samples_release(&inspection->samples);
+    *inspection = (Inspection){0};
+}
+
+bool inspection_has_samples(const Inspection *inspection, Scale scale) {
+    const Distribution *sides = inspection->samples.sorted[scale];
+    return sides[REF].count || sides[CMP].count;
+}
+
+// The rule's own interval where it has one; otherwise the nearest thing to it.
+static Interval shown_interval(const Inspection *inspection, Scale scale, Side side) {
+    const Row *row = &inspection->row;
+    const Distribution *samples = &inspection->samples.sorted[scale][side];
+    Interval interval = row->verdict.sides[side].interval;
+    if (samples->count && (scale == SCALE_CYCLES || !interval_is_valid(interval)))
+        return distribution_estimate(samples).interval;
+    Interval by_mean = estimate_by_mean(row->metrics[side]).interval;
+    if (!interval_is_valid(interval) && interval_is_valid(by_mean))
+        interval = by_mean;
+    return scale == SCALE_TIME
+               ? interval
+               : interval_scaled(interval, metric_stat(row->metrics[side], STAT_CLOCK));
+}
+
+Histogram inspection_histogram(const Inspection *inspection, HistogramStyle style) {
+    return (Histogram){
+        inspection->samples.sorted[style.scale],
+        {shown_interval(inspection, style.scale, REF),
+         shown_interval(inspection, style.scale, CMP)},
+        inspection->ticks[style.scale],
+        style,
+    };
+}

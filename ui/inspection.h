@@ -1,0 +1,24 @@
+// A close look at one row: its samples, and its verdict worked out again with all the evidence.
+// It keeps the samples of the latest row only, which bounds the explorer's memory for them.
+#pragma once
+
+#include "core/chart/histogram.h"
+#include "core/compare/evidence.h"
+#include "core/compare/sheet.h"
+
+// All zeros is an empty one. Owns the samples, and borrows from the row's results.
+typedef struct {
+    Row row; // a copy
+    Checks checks;
+    Samples samples;
+    double ticks[SCALE_COUNT];
+    bool is_current; // clear it when the criteria or the sheets change
+    Gathering gathering;
+} Inspection;
+
+void inspection_update(Inspection *inspection, const Row *row, const Criteria *criteria,
+                       Gathering gathering);
+void inspection_release(Inspection *inspection);
+
+bool inspection_has_samples(const Inspection *inspection, Scale scale);
+Histogram inspection_histogram(const Inspection *inspection, HistogramStyle style);

@@ -1,0 +1,24 @@
+// The key table. It drives the keys, the help screen, and the test of the manual's list.
+#pragma once
+
+#include "ui/explorer.h"
+
+typedef enum { IN_TABLE = 1, IN_SAMPLES = 2, ANYWHERE = IN_TABLE | IN_SAMPLES } Scope;
+
+typedef struct {
+    const char *heading; // starts a part of the help; or NULL
+    Key keys[2];
+    Scope scope;
+    const char *help;
+    void (*action)(Explorer *explorer); // NULL for a motion
+    Motion motion;
+} Binding;
+
+// Ends with a binding that has no help.
+extern const Binding key_table[];
+
+// "j, Down".
+Label binding_label(const Binding *binding);
+Motion key_motion(Key key);
+
+void explorer_handle(Explorer *explorer, Event event);

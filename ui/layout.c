@@ -1,0 +1,39 @@
+#include "ui/layout.h"
+
+#include "core/base/number.h"
+
+enum {
+    LEAST_TABLE_LINES = 5,
+    TREE_ALWAYS_FROM = 110, // columns; under that it unfolds only while it has the focus
+    NARROWEST_TREE = 26,
+};
+
+static int tree_width(Area body, Wants wants) {
+    if (body.width < TREE_ALWAYS_FROM && !wants.tree_has_focus)
+        return 0;
+    int most = max_int(NARROWEST_TREE, body.width / (wants.tree_has_focus ? 3 : 4));
+    return min_int(clamp_int(wants.tree_width, NARROWEST_TREE, most), body.width * 2 / 3);
+}
+
+// A rule, two equal histograms and their labels.
+static int preview_height(int room) {
+    return room >= 36 ? 10 : room >= 26 ? 8 : room >= 16 ? 6 : room >= 11 ? 4 : 0;
+}
+
+Layout layout_screen(Area screen, Wants wants) {
+    Layout layout;
+    int height = screen.height;
+    layout.title = area_cut_top(&screen, height >= 12);
+    layout.totals = area_cut_top(&screen, height >= 4);
+    layout.prompt = area_cut_bottom(&screen, height >= 2);
+    layout.filters = area_cut_bottom(&screen, min_int(wants.filter_lines, height / 6));
+    int spare = max_int(screen.height - LEAST_TABLE_LINES, screen.height * 2 / 3);
+    layout.panel = area_cut_bottom(&screen, min_int(wants.panel_lines, spare));
+    layout.body = screen;
+    layout.tree = area_cut_left(&screen, tree_width(screen, wants));
+    layout.divider = area_cut_left(&screen, layout.tree.width > 0);
+    layout.preview =
+        area_cut_bottom(&screen, wants.panel_lines ? 0 : preview_height(screen.height));
+    layout.table = screen;
+    return layout;
+}

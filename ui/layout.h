@@ -1,0 +1,21 @@
+// Divides the screen. A pure function of the size and of what wants room; a part that gets none
+// has no width or no height.
+#pragma once
+
+#include "ui/grid.h"
+
+typedef struct {
+    int filter_lines;
+    int panel_lines; // 0 if no panel is open
+    int tree_width;  // that the tree's names would fill
+    bool tree_has_focus;
+} Wants;
+
+typedef struct {
+    Area title, totals;
+    Area body; // holds the next four; the sample view takes it whole
+    Area tree, divider, table, preview;
+    Area panel, filters, prompt;
+} Layout;
+
+Layout layout_screen(Area screen, Wants wants);

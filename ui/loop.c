@@ -1,0 +1,94 @@
+#include "ui/loop.h"
+
+#include "core/base/clock.h"
+#include "core/compare/inputs.h"
+#include "ui/keys.h"
+#include "ui/screens/screens.h"
+#include "ui/terminal.h"
+
+#include <poll.h>
+
+// Each batch of finished files costs a sort of all the rows, so they are taken in at this pace.
+static const double COLLECT_INTERVAL = 0.03;
+
+enum { WATCH_INPUT, WATCH_SIGNALS, WATCH_WORKERS, WATCH_RELOAD, WATCH_COUNT };
+
+typedef struct {
+    Explorer explorer;
+    Grid grid;
+    double next_collect;
+    bool is_checked; // the first load has finished, and has rows
+} Loop;
+
+static void draw(Loop *loop) {
+    screen_draw(&loop->explorer, terminal_frame(&loop->grid));
+}
+
+static void handle_input(Loop *loop) {
+    Event event;
+    for (bool first = true; !loop->explorer.wants_quit && terminal_read(&event); first = false) {
+        // Some keys depend on what was last drawn: a page's height, or the item under the mouse.
+        if (!first && !event.is_pasted)
+            draw(loop);
+        if (event.key == CONTROL('c'))
+            loop->explorer.wants_quit = true;
+        else if (event.key == CONTROL('z') && !event.is_pasted)
+            terminal_suspend();
+        else if (event.key == CONTROL('l'))
+            terminal_forget();
+        else
+            explorer_handle(&loop->explorer, event);
+    }
+}
+
+// False once the terminal has gone: curses would then spin on it for ever.
+static bool wait_and_handle(Loop *loop) {
+    Explorer *explorer = &loop->explorer;
+    bool may_collect = clock_now() >= loop->next_collect;
+    struct pollfd watched[WATCH_COUNT] = {
+        [WATCH_INPUT] = {terminal_input_fd(), POLLIN, 0},
+        [WATCH_SIGNALS] = {terminal_signal_fd(), POLLIN, 0},
+        [WATCH_WORKERS] = {comparison_fd(explorer->comparison), POLLIN, 0},
+        [WATCH_RELOAD] = {explorer->reloading ? comparison_fd(explorer->reloading) : -1, POLLIN, 0},
+    };
+    poll(watched, may_collect ? WATCH_COUNT : WATCH_WORKERS,
+         clock_timeout(may_collect ? INFINITY : loop->next_collect));
+    if (watched[WATCH_INPUT].revents & (POLLHUP | POLLERR | POLLNVAL))
+        return false;
+    if (watched[WATCH_SIGNALS].revents)
+        terminal_attend();
+    handle_input(loop);
+    if (clock_now() >= loop->next_collect && explorer_collect(explorer))
+        loop->next_collect = clock_now() + COLLECT_INTERVAL;
+    return true;
+}
+
+static Ending run(Loop *loop) {
+    Explorer *explorer = &loop->explorer;
+    while (!explorer->wants_quit) {
+        Error error;
+        if (!loop->is_checked && !comparison_is_busy(explorer->comparison)) {
+            if (!inputs_check(explorer->comparison, &error))
+                return ENDED_EMPTY;
+            loop->is_checked = true;
+        }
+        draw(loop);
+        terminal_show(&loop->grid);
+        if (!wait_and_handle(loop))
+            return ENDED_BY_HANGUP;
+    }
+    return ENDED_BY_USER;
+}
+
+Ending explorer_run(Comparison **comparison, View *view, Preferences preferences) {
+    if (!terminal_open(preferences.color, preferences.mouse))
+        return ENDED_UNOPENED;
+    Loop loop = {0};
+    explorer_init(&loop.explorer, *comparison, view, preferences.jobs);
+    Ending ending = run(&loop);
+    terminal_close();
+    *comparison = loop.explorer.comparison;
+    explorer_release(&loop.explorer);
+    grid_release(&loop.grid);
+    return ending;
+}

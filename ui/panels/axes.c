@@ -1,0 +1,127 @@
+// `a`: the axis filter. Values can be ticked in a list, or a spec typed; both apply at once.
+#include "core/base/text.h"
+#include "core/view/axis_choices.h"
+#include "ui/panels/panels.h"
+
+#include <string.h>
+
+enum { MOST_LINES = 12, WIDEST_NAME = 24 };
+
+typedef struct {
+    const View *view;
+    AxisChoices choices;
+    int name_width;
+} Listing;
+
+static bool draw_item(const void *context, int index, Area line) {
+    const Listing *listing = context;
+    const AxisChoice *choice = &listing->choices.items[index];
+    bool starts_axis = !index || !text_equal(choice[-1].axis, choice->axis);
+    Area name = area_cut_left(&line, listing->name_width);
+    put_format(&name, starts_axis ? INK_ACCENT | BOLD : INK_DIM, "%.*s",
+               (int)axis_bare_length(choice->axis), choice->axis);
+    put_text(&line, INK_PLAIN, "  ");
+    put_name(line, INK_PLAIN, choice->value->label);
+    return axis_choice_is_ticked(listing->view, choice);
+}
+
+static int height(const Explorer *explorer) {
+    AxisChoices choices = axis_choices(&explorer->selection);
+    int lines = min_int((int)choices.count, MOST_LINES);
+    vec_release(&choices);
+    return 1 + lines;
+}
+
+static void draw(Explorer *explorer, Area area) {
+    Listing listing = {explorer->view, .choices = axis_choices(&explorer->selection)};
+    for (size_t i = 0; i < listing.choices.count; i++)
+        listing.name_width = clamp_int((int)axis_bare_length(listing.choices.items[i].axis),
+                                       listing.name_width, WIDEST_NAME);
+    checklist_draw(explorer, area, "Tick values, or type T=F64, N>=2^20, N!=1, N=[1,2]",
+                   (int)listing.choices.count, draw_item, &listing);
+    vec_release(&listing.choices);
+}
+
+static void toggle(Explorer *explorer, int index) {
+    AxisChoices choices = axis_choices(&explorer->selection);
+    if ((size_t)index < choices.count)
+        axis_choice_toggle(explorer->view, &choices, (size_t)index);
+    vec_release(&choices);
+    explorer_reselect(explorer);
+}
+
+// The draft is the view's last filter. While the text does not parse, the last good one stays.
+static void drop_draft(Explorer *explorer) {
+    if (explorer->in_panel.has_draft)
+        view_remove_axis_filter(explorer->view, explorer->view->axis_filters.count - 1);
+    explorer->in_panel.has_draft = false;
+}
+
+static void apply_draft(Explorer *explorer) {
+    PanelState *state = &explorer->in_panel;
+    View *view = explorer->view;
+    const char *spec = buf_text(&state->edit.text);
+    *state->problem.text = '\0';
+    state->is_typing = *spec;
+    if (!*spec) {
+        drop_draft(explorer);
+    } else if (view_add_axis_filter(view, spec, EVERY_BENCHMARK, &state->problem)) {
+        if (state->has_draft)
+            view_remove_axis_filter(view, view->axis_filters.count - 2);
+        state->has_draft = true;
+    } else {
+        error_set(&state->problem, "%s", strstr(state->problem.text, "': ") + 3);
+    }
+    explorer_reselect(explorer);
+}
+
+// `T=F32` typed after `T=F64` means instead, since both at once would match nothing.
+static void keep_draft(View *view) {
+    for (size_t i = view->axis_filters.count - 1; i-- > 0;) {
+        const AxisFilter *old = &view->axis_filters.items[i],
+                         *draft = vec_last(&view->axis_filters);
+        if (old->scope == EVERY_BENCHMARK && old->test == draft->test && old->test != AXIS_IS_NOT &&
+            (axis_name_fits(draft->name, old->name) || axis_name_fits(old->name, draft->name)))
+            view_remove_axis_filter(view, i);
+    }
+}
+
+static bool on_typing_key(Explorer *explorer, Key key) {
+    PanelState *state = &explorer->in_panel;
+    if (line_edit_key(&state->edit, key)) {
+        apply_draft(explorer);
+        return true;
+    }
+    if (key == ON_ENTER && *state->problem.text)
+        return true;
+    if (key == ON_ENTER && state->has_draft)
+        keep_draft(explorer->view);
+    else if (key == ON_ESCAPE)
+        drop_draft(explorer);
+    explorer_reselect(explorer);
+    return false;
+}
+
+// Until something is typed, j, k, q and Space keep their meanings. Tab frees them for a name.
+static bool on_key(Explorer *explorer, Event event) {
+    PanelState *state = &explorer->in_panel;
+    Key key = event.key;
+    bool starts_spec = key_is_text(key) && (event.is_pasted || key > '~' || !strchr("jkq ", key));
+    if (key == ON_TAB && !state->edit.text.length) {
+        state->is_typing = !state->is_typing;
+        return true;
+    }
+    if (state->is_typing || starts_spec)
+        return on_typing_key(explorer, key);
+    if (key == ON_BACKSPACE && explorer->view->axis_filters.count) {
+        view_remove_axis_filter(explorer->view, explorer->view->axis_filters.count - 1);
+        explorer_reselect(explorer);
+    }
+    return checklist_key(explorer, event, toggle);
+}
+
+void open_axis_panel(Explorer *explorer) {
+    static const Panel panel = {"Axis: ", "Space tick  Backspace drop last filter  Enter done",
+                                .height = height, .draw = draw, .key = on_key};
+    explorer_open(explorer, &panel);
+}

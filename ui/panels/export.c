@@ -1,0 +1,55 @@
+// `e`: asks for a file name, and before replacing a file.
+#include "core/base/file.h"
+#include "core/base/text.h"
+#include "ui/actions.h"
+#include "ui/panels/panels.h"
+
+// No shell has seen this name, so "~/" is ours to expand. The caller frees it.
+static char *typed_path(const Explorer *explorer) {
+    const char *typed = buf_text(&explorer->in_panel.edit.text), *home = getenv("HOME");
+    return home && text_starts_with(typed, "~/") ? path_join(home, typed + 2) : mem_string(typed);
+}
+
+static void write_and_close(Explorer *explorer) {
+    char *path = typed_path(explorer);
+    explorer_close_panel(explorer);
+    export_view(explorer, path);
+    free(path);
+}
+
+static bool on_name_key(Explorer *explorer, Event event);
+static bool on_answer_key(Explorer *explorer, Event event);
+
+static const Panel name_prompt = {"Export to: ", "Enter write  Esc cancel", .key = on_name_key};
+static const Panel question = {"Overwrite existing file? ", "y overwrite  n choose another name",
+                               .key = on_answer_key};
+
+static bool on_answer_key(Explorer *explorer, Event event) {
+    if (event.is_pasted)
+        return true;
+    if (event.key == 'y' || event.key == 'Y') {
+        write_and_close(explorer);
+    } else if (event.key == 'n' || event.key == 'N') {
+        explorer->panel = &name_prompt;
+        explorer->in_panel.edit.is_suggestion = true;
+    }
+    return event.key != ON_ESCAPE && event.key != 'q';
+}
+
+static bool on_name_key(Explorer *explorer, Event event) {
+    if (event.key != ON_ENTER)
+        return line_edit_key(&explorer->in_panel.edit, event.key);
+    char *path = typed_path(explorer);
+    struct stat info;
+    if (stat(path, &info) == 0 && S_ISREG(info.st_mode))
+        explorer->panel = &question;
+    else if (*path)
+        write_and_close(explorer);
+    free(path);
+    return true;
+}
+
+void open_export_prompt(Explorer *explorer) {
+    explorer_open(explorer, &name_prompt);
+    line_edit_start(&explorer->in_panel.edit, "nvtui-report.md");
+}

@@ -1,0 +1,86 @@
+// `?` and `w`: the two pages of text, which cover the screen and scroll.
+#include "ui/keys.h"
+#include "ui/panels/panels.h"
+#include "ui/screens/screens.h"
+
+enum { HELP_COLUMN = 39, KEYS_WIDTH = 10, MOST_HELP_COLUMNS = 3 };
+
+// A page's list has an item for each place that it can be scrolled to.
+static int place_page(Explorer *explorer, Area *area, const char *title, int lines) {
+    List *list = &explorer->in_panel.list;
+    Area heading = area_line(*area, 0);
+    put_heading(area, title);
+    list_place(list, *area, max_int(1, lines - area->height + 1));
+    area_cut_right(&heading, 1);
+    if (list->cursor + 1 < list->count)
+        put_right(&heading, INK_ACCENT, " more ↓ ");
+    return list->cursor;
+}
+
+static bool on_key(Explorer *explorer, Event event) {
+    list_move(&explorer->in_panel.list, event.key == ' ' ? MOVE_PAGE_DOWN : key_motion(event.key));
+    return false;
+}
+
+static int help_lines(void) {
+    int lines = 0;
+    for (const Binding *binding = key_table; binding->help; binding++)
+        lines += binding->heading ? 2 : 1;
+    return lines;
+}
+
+// The lines run down one column and on into the next.
+static Area help_line(Area area, int line, int per_column, int scrolled) {
+    int width = area.width / ((help_lines() + per_column - 1) / per_column);
+    Area column = area_part(area, 1 + line / per_column * width, 0, width - 1, area.height);
+    return area_line(column, line % per_column - scrolled);
+}
+
+static void draw_help(Explorer *explorer, Area area) {
+    int columns = clamp_int(area.width / HELP_COLUMN, 1, MOST_HELP_COLUMNS);
+    int per_column = (help_lines() + columns - 1) / columns, at = 0;
+    int scrolled = place_page(explorer, &area, "Keys", per_column);
+    for (const Binding *binding = key_table; binding->help; binding++) {
+        Area line = help_line(area, at++, per_column, scrolled);
+        if (binding->heading) {
+            put_text(&line, INK_ACCENT | BOLD, binding->heading);
+            line = help_line(area, at++, per_column, scrolled);
+        }
+        put_format(&line, BOLD, " %-*s", KEYS_WIDTH - 1, binding_label(binding).text);
+        put_text(&line, INK_PLAIN, binding->help);
+    }
+}
+
+void open_help(Explorer *explorer) {
+    static const Panel page = {
+        .hints = "j/k scroll  q close", .covers_screen = true, .draw = draw_help, .key = on_key};
+    explorer_open(explorer, &page);
+}
+
+// This page scrolls by whole warnings.
+static void draw_warnings(Explorer *explorer, Area area) {
+    const Strings *messages = &explorer->warnings.messages;
+    int hidden = (int)messages->count;
+    for (int room = area.height - 1; hidden > 0; hidden--) {
+        room -= paragraph_height(messages->items[hidden - 1], area.width - 4);
+        if (room < 0)
+            break;
+    }
+    hidden = min_int(hidden, (int)messages->count - 1);
+    size_t first = (size_t)place_page(explorer, &area, "Warnings", hidden + area.height - 1);
+    Area text = area_part(area, 3, 0, area.width - 4, area.height);
+    for (size_t i = first; i < messages->count && text.height; i++) {
+        area_put(area, 1, text.y - area.y, '!',
+                 (i < explorer->warnings.unreadable ? INK_SLOW : INK_WARN) | BOLD);
+        put_paragraph(&text, INK_PLAIN, messages->items[i]);
+    }
+    put_paragraph(&text, INK_DIM, messages->count ? "" : "There are none.");
+}
+
+void open_warnings(Explorer *explorer) {
+    static const Panel page = {.hints = "j/k scroll  q close",
+                               .covers_screen = true,
+                               .draw = draw_warnings,
+                               .key = on_key};
+    explorer_open(explorer, &page);
+}

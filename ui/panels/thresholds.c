@@ -1,0 +1,161 @@
+// `t`: the rule, the preset and each threshold, with the table following every change.
+#include "core/base/text.h"
+#include "ui/keys.h"
+#include "ui/panels/panels.h"
+#include "ui/screens/screens.h"
+
+#include <string.h>
+
+enum { LINE_RULE, LINE_PRESET, FIRST_LIMIT, LINE_COUNT = FIRST_LIMIT + LIMIT_COUNT };
+enum { KEY_WIDTH = 34, FULL_KEY_WIDTH = 46, VALUE_WIDTH = 14 };
+
+static const double rungs[] = {0,   0.0005, 0.001, 0.0025, 0.005, 0.01,  0.02, 0.03,    0.05,
+                               0.1, 0.15,   0.2,   0.25,   0.3,   0.4,   0.5,  0.6,     0.75,
+                               0.8, 0.9,    0.95,  0.97,   0.99,  0.995, 1,    INFINITY};
+
+static Limit current_limit(const Explorer *explorer) {
+    return (Limit)(explorer->in_panel.list.cursor - FIRST_LIMIT);
+}
+
+static void step(Explorer *explorer, int direction) {
+    Criteria *criteria = &explorer->view->criteria;
+    Thresholds *thresholds = &criteria->thresholds;
+    int line = explorer->in_panel.list.cursor, rule = 0;
+    Error out_of_range; // the value then stays
+    while (rule_at(rule) != criteria->rule)
+        rule++;
+    if (line == LINE_RULE)
+        criteria->rule = rule_at((rule + RULE_COUNT + direction) % RULE_COUNT);
+    else if (line == LINE_PRESET)
+        thresholds->preset =
+            (Preset)(((int)thresholds->preset + PRESET_COUNT + direction) % PRESET_COUNT);
+    else
+        thresholds_set(thresholds, current_limit(explorer),
+                       ladder_step(rungs, COUNT_OF(rungs),
+                                   threshold(thresholds, current_limit(explorer)), direction),
+                       &out_of_range);
+    explorer_rejudge(explorer);
+}
+
+// Values are shown as percentages, so that is how they are typed.
+static void apply_typed(Explorer *explorer) {
+    PanelState *state = &explorer->in_panel;
+    Thresholds *thresholds = &explorer->view->criteria.thresholds;
+    const char *typed = buf_text(&state->edit.text);
+    char *percent = string_printf("%s%s", typed, strpbrk(typed, "%i") ? "" : "%");
+    *state->problem.text = '\0';
+    if (!*typed)
+        *thresholds = state->undo_thresholds;
+    else if (!thresholds_set_text(thresholds, current_limit(explorer), percent, &state->problem))
+        error_set(&state->problem, "needs a percentage%s",
+                  limit_info(current_limit(explorer))->most == 1 ? " up to 100" : "");
+    free(percent);
+    explorer_rejudge(explorer);
+}
+
+// Enter keeps the value and Esc undoes it; any other key keeps it and then has its own effect.
+static bool on_typing_key(Explorer *explorer, Key key) {
+    PanelState *state = &explorer->in_panel;
+    if (key != 'q' && key != 'j' && key != 'k' && line_edit_key(&state->edit, key)) {
+        apply_typed(explorer);
+        return true;
+    }
+    if (key == ON_ESCAPE || *state->problem.text) {
+        line_edit_start(&state->edit, "");
+        apply_typed(explorer);
+    }
+    state->is_typing = false;
+    return key == ON_ESCAPE || key == ON_ENTER;
+}
+
+static bool on_key(Explorer *explorer, Event event) {
+    PanelState *state = &explorer->in_panel;
+    Key key = event.key;
+    bool on_limit = state->list.cursor >= FIRST_LIMIT;
+    if (!state->is_typing && on_limit && key > 0 && key < '~' && strchr("0123456789.i", key)) {
+        state->is_typing = true;
+        state->undo_thresholds = explorer->view->criteria.thresholds;
+        line_edit_start(&state->edit, "");
+    }
+    if (state->is_typing && on_typing_key(explorer, key))
+        return true;
+    Motion motion = key_motion(key);
+    if (motion == MOVE_RIGHT || key == '+' || key == '=' || key == ' ') {
+        step(explorer, 1);
+    } else if (motion == MOVE_LEFT || key == '-') {
+        step(explorer, -1);
+    } else if (on_limit && (key == ON_BACKSPACE || key == ON_DELETE)) {
+        explorer->view->criteria.thresholds.is_set[current_limit(explorer)] = false;
+        explorer_rejudge(explorer);
+    } else if (key == ON_CLICK && list_item_at(&state->list, event.x, event.y) >= 0) {
+        state->list.cursor = list_item_at(&state->list, event.x, event.y);
+    }
+    list_move(&state->list, motion);
+    return false;
+}
+
+typedef struct {
+    const char *name, *meaning;
+    Label value;
+    bool matters, is_changed;
+} Setting;
+
+static Setting setting_at(const Criteria *criteria, int line) {
+    const Rule *rule = criteria->rule;
+    if (line == LINE_RULE)
+        return (Setting){"rule", rule->character, label_printf("%s", rule->name), true, false};
+    if (line == LINE_PRESET)
+        return (Setting){"preset", "the values not set by hand (*)",
+                         label_printf("%s", preset_name(criteria->thresholds.preset)), rule->limits,
+                         false};
+    Limit limit = (Limit)(line - FIRST_LIMIT);
+    double value = threshold(&criteria->thresholds, limit);
+    return (Setting){limit_info(limit)->key, limit_info(limit)->meaning,
+                     label_printf(isinf(value) ? "%g" : "%g%%", value * 100),
+                     rule->limits >> limit & 1, criteria->thresholds.is_set[limit]};
+}
+
+static void draw_setting(const Explorer *explorer, int index, Area line) {
+    const PanelState *state = &explorer->in_panel;
+    Setting setting = setting_at(&explorer->view->criteria, index);
+    bool is_current = index == state->list.cursor, is_typed = is_current && state->is_typing;
+    Area rest = area_part(line, 1, 0, line.width, 1);
+    put_name(area_cut_left(&rest, line.width >= 100 ? FULL_KEY_WIDTH
+                                                    : min_int(KEY_WIDTH - 2, line.width / 2)),
+             setting.matters ? INK_PLAIN : INK_DIM, setting.name);
+    Area value = area_cut_left(&rest, VALUE_WIDTH + 1);
+    put_text(&value, INK_DIM, is_current && !is_typed ? " ◂ " : "   ");
+    if (is_typed) {
+        line_edit_draw(&state->edit, value);
+        put_text(&rest, *state->problem.text ? INK_SLOW : INK_DIM,
+                 *state->problem.text ? state->problem.text : "percent; Enter keeps it");
+        return;
+    }
+    put_format(&value, setting.matters ? BOLD : INK_DIM, "%s%s%s", setting.value.text,
+               setting.is_changed ? "*" : "", is_current ? " ▸" : "");
+    put_format(&rest, INK_DIM, " %s", setting.meaning);
+    if (is_current)
+        area_highlight(line);
+}
+
+static int height(const Explorer *explorer) {
+    (void)explorer;
+    return 1 + LINE_COUNT;
+}
+
+static void draw(Explorer *explorer, Area area) {
+    List *list = &explorer->in_panel.list;
+    put_heading(&area, "Thresholds");
+    list_place(list, area, LINE_COUNT);
+    for (int i = list->top; i < list_end(list); i++)
+        draw_setting(explorer, i, list_line(list, i));
+}
+
+void open_threshold_panel(Explorer *explorer) {
+    static const Panel panel = {
+        .hints = "h/l change  j/k move  0-9 type a percentage  Backspace reset  Esc close",
+        .height = height,
+        .draw = draw,
+        .key = on_key};
+    explorer_open(explorer, &panel);
+}

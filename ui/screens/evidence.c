@@ -1,0 +1,60 @@
+// Beside the histograms: each of the rule's tests, with its measured value and its threshold.
+#include "ui/screens/screens.h"
+
+enum { NAME_WIDTH = 14, VALUE_WIDTH = 8 };
+
+static Label short_percent(double fraction) {
+    double percent = fraction * 100;
+    if (!isfinite(fraction))
+        return format_percent(fraction);
+    return label_printf(fabs(percent) < 99.995 ? "%.2f%%" : "%.4g%%", percent);
+}
+
+static void put_check(Area *area, CheckId id, const Check *check) {
+    const CheckInfo *info = check_info(id);
+    Area line = area_cut_top(area, 1);
+    put_text(&line, check->passed ? INK_FAST : INK_SLOW, check->passed ? "✓ " : "✗ ");
+    bool has_no_gap = info->for_change && check->value <= 0;
+    put_format(&line, INK_PLAIN, "%-*s", NAME_WIDTH, info->name);
+    put_format(&line, BOLD, "%*s", VALUE_WIDTH,
+               has_no_gap ? "none" : short_percent(check->value).text);
+    put_format(&line, INK_DIM, " %s %.4g%%", info->is_ceiling ? "<=" : ">=", check->limit * 100);
+}
+
+static void put_checks(Area *area, const Checks *checks, bool for_change) {
+    bool is_first = true;
+    for (CheckId id = 0; id < CHECK_COUNT; id++) {
+        if (!checks->all[id].applies || check_info(id)->for_change != for_change)
+            continue;
+        if (is_first)
+            put_paragraph(area, INK_ACCENT, for_change ? "FAST or SLOW needs" : "SAME needs");
+        put_check(area, id, &checks->all[id]);
+        is_first = false;
+    }
+}
+
+static void put_clocks(Area *area, const Row *row) {
+    double ref = metric_stat(row->metrics[REF], STAT_CLOCK);
+    double cmp = metric_stat(row->metrics[CMP], STAT_CLOCK);
+    if (is_good(ref) && is_good(cmp))
+        put_paragraph(area, INK_DIM,
+                      label_printf("SM clock %.0f → %.0f MHz", ref / 1e6, cmp / 1e6).text);
+}
+
+void evidence_draw(const Explorer *explorer, const Inspection *inspection, Area area) {
+    bool is_roomy = area.height >= 20;
+    const char *code = reason_info(inspection->row.verdict.reason)->code;
+    put_paragraph(&area, BOLD,
+                  label_printf("Evidence: %s rule", explorer->view->criteria.rule->name).text);
+    for (int for_change = 1; for_change >= 0; for_change--) {
+        area_cut_top(&area, is_roomy);
+        put_checks(&area, &inspection->checks, for_change);
+    }
+    area_cut_top(&area, is_roomy);
+    put_clocks(&area, &inspection->row);
+    if (inspection->ticks[SCALE_TIME] > 0)
+        put_paragraph(
+            &area, INK_DIM,
+            label_printf("timer tick %s", format_time(inspection->ticks[SCALE_TIME]).text).text);
+    put_paragraph(&area, INK_DIM, code ? code : "");
+}

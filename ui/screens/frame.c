@@ -1,0 +1,47 @@
+// Puts the parts of the screen together.
+#include "ui/layout.h"
+#include "ui/screens/screens.h"
+
+void put_heading(Area *area, const char *title) {
+    Area line = area_cut_top(area, 1);
+    area_fill(line, U'─', INK_DIM);
+    area_cut_left(&line, 1);
+    area_cut_right(&line, 1);
+    put_format(&line, BOLD, " %s ", title);
+}
+
+static void draw_body(Explorer *explorer, const Layout *layout) {
+    if (explorer->shows_samples && explorer_row(explorer)) {
+        samples_draw(explorer, layout->body);
+        return;
+    }
+    tree_draw(explorer, layout->tree);
+    area_fill(layout->divider, U'│', INK_DIM);
+    table_draw(explorer, layout->table);
+    if (layout->preview.height && explorer_row(explorer)) {
+        area_put(layout->divider, 0, layout->table.height, U'├', INK_DIM);
+        preview_draw(explorer, layout->preview);
+    }
+}
+
+void screen_draw(Explorer *explorer, Area screen) {
+    const Panel *panel = explorer->panel;
+    Buf filters = {0};
+    filters_describe(explorer->view, &filters);
+    Wants wants = {
+        .filter_lines = paragraph_height(buf_text(&filters), screen.width - 2),
+        .panel_lines = panel && panel->height ? panel->height(explorer) : 0,
+        .tree_width = tree_natural_width(explorer),
+        .tree_has_focus = explorer->tree_has_focus,
+    };
+    Layout layout = layout_screen(screen, wants);
+    title_draw(explorer, layout.title);
+    totals_draw(explorer, layout.totals);
+    if (!panel || !panel->covers_screen)
+        draw_body(explorer, &layout);
+    if (panel && panel->draw)
+        panel->draw(explorer, panel->covers_screen ? layout.body : layout.panel);
+    filters_draw(explorer, layout.filters, buf_text(&filters));
+    prompt_draw(explorer, layout.prompt);
+    buf_release(&filters);
+}

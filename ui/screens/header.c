@@ -1,0 +1,96 @@
+// The top two lines: what is compared, how far loading has got, and the totals.
+#include "core/base/text.h"
+#include "ui/cell_canvas.h"
+#include "ui/screens/screens.h"
+
+enum { GAUGE_WIDTH = 12 };
+
+static void put_progress(Area *line, const Explorer *explorer) {
+    const Comparison *comparison = explorer->reloading ? explorer->reloading : explorer->comparison;
+    bool is_reading = comparison->unread_count;
+    size_t all = is_reading ? comparison->file_count : comparison->files.count;
+    size_t done = all - (is_reading ? comparison->unread_count : comparison->building_count);
+    put_right(line, INK_PLAIN, label_printf(" %zu/%zu", done, all).text);
+    Area gauge = area_cut_right(line, GAUGE_WIDTH);
+    area_fill(gauge, U'░', INK_DIM);
+    put_gauge(gauge, floor((double)done / (double)all * gauge.width) / gauge.width, INK_ACCENT);
+    put_right(line, INK_ACCENT,
+              explorer->reloading ? "  reloading "
+              : is_reading        ? "  loading "
+                                  : "  judging ");
+}
+
+static void put_warning_count(Area *line, const Warnings *warnings) {
+    size_t count = warnings->messages.count;
+    if (warnings->unreadable)
+        put_right(line, INK_SLOW | BOLD,
+                  label_printf("  ! %zu unreadable (w)", warnings->unreadable).text);
+    else if (count)
+        put_right(line, INK_WARN, label_printf("  ! %zu warning%s (w)", count, plural(count)).text);
+}
+
+// The end of a path says more than its start.
+static void put_root(Area *line, const char *root, int room, Style style) {
+    Buf clean = {0};
+    text_sanitize(&clean, root);
+    const char *shown = buf_text(&clean);
+    int width = text_width(shown);
+    if (width > room)
+        put_text(line, style, "…");
+    for (room -= width > room; *shown && width > room;)
+        width -= char_width(utf8_next(&shown));
+    put_text(line, style, shown);
+    buf_release(&clean);
+}
+
+void title_draw(const Explorer *explorer, Area line) {
+    const char *const *roots = explorer->comparison->roots;
+    area_cut_right(&line, 1);
+    if (explorer_is_busy(explorer))
+        put_progress(&line, explorer);
+    put_warning_count(&line, &explorer->warnings);
+    put_text(&line, REVERSE | BOLD, " nvtui ");
+    put_text(&line, INK_PLAIN, " ");
+    int room = line.width - 3;
+    put_root(&line, roots[REF], max_int(room / 2, room - text_width(roots[CMP])), INK_REF | BOLD);
+    put_text(&line, INK_DIM, " → ");
+    put_root(&line, roots[CMP], line.width, INK_CMP | BOLD);
+}
+
+static Label count_label(const Totals *totals, Status status, const char *gap) {
+    size_t count = totals->counts[status];
+    if (!count && status > STATUS_AMBG)
+        return (Label){""};
+    const char *arrow = status == STATUS_SLOW ? "▲ " : status == STATUS_FAST ? "▼ " : "";
+    return label_printf("%s%s%zu %s", gap, arrow, count, status_key(status));
+}
+
+static int counts_width(const Totals *totals, const char *gap) {
+    int width = 0;
+    for (Status status = 0; status < STATUS_COUNT; status++)
+        width += text_width(count_label(totals, status, gap).text);
+    return width;
+}
+
+void totals_draw(const Explorer *explorer, Area line) {
+    const Totals *totals = &explorer->selection.suite_totals;
+    size_t rows = totals_matched(totals);
+    Label change = format_change(totals_geomean(totals) - 1);
+    put_format(&line, BOLD, " %zu row%s", rows, plural(rows));
+    if (comparison_is_busy(explorer->comparison))
+        put_text(&line, INK_ACCENT, " (partial)");
+    Label geomean = label_printf("  geomean %s", change.text);
+    bool is_roomy = counts_width(totals, "  ") + text_width(geomean.text) <= line.width;
+    const char *gap = is_roomy ? "  " : " ";
+    // On a narrow screen the geometric mean stays, and the rarest counts give way.
+    Area counts = area_cut_left(
+        &line, min_int(counts_width(totals, gap),
+                       max_int(line.width / 2, line.width - text_width(geomean.text) + 1)));
+    for (Status status = 0; status < STATUS_COUNT; status++) {
+        Style style = totals->counts[status] ? status_ink(status) : INK_DIM;
+        put_text(&counts, status_is_change(status) && totals->counts[status] ? style | BOLD : style,
+                 count_label(totals, status, gap).text);
+    }
+    put_format(&line, INK_PLAIN, "%sgeomean ", gap);
+    put_text(&line, BOLD, change.text);
+}

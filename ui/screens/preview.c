@@ -1,0 +1,66 @@
+// Under the table: the current row's two distributions, and its verdict in words.
+#include "core/view/remarks.h"
+#include "ui/cell_canvas.h"
+#include "ui/screens/screens.h"
+
+enum { WIDEST_TEXT = 56, CHART_FROM_WIDTH = 50 };
+
+void row_title(const Explorer *explorer, const Row *row, Buf *out) {
+    benchmark_label(&explorer->selection, row->group, out);
+    buf_add(out, row->group->axis_count || row->occurrence ? " · " : "");
+    row_describe(row, out);
+    buf_add(out, " · ");
+    group_describe_devices(row->group, out);
+}
+
+// The sentence, then the notes.
+static Strings verdict_paragraphs(const Inspection *inspection) {
+    Strings paragraphs = {0};
+    Buf sentence = {0};
+    remark_verdict(&inspection->row, &inspection->checks, &sentence);
+    vec_push(&paragraphs, buf_take(&sentence));
+    remark_notes(&inspection->row, &paragraphs);
+    for (size_t i = 1; i < paragraphs.count; i++) {
+        char *note = paragraphs.items[i];
+        paragraphs.items[i] = string_printf("! %s", note);
+        free(note);
+    }
+    return paragraphs;
+}
+
+int verdict_height(const Inspection *inspection, int width) {
+    Strings paragraphs = verdict_paragraphs(inspection);
+    int height = 0;
+    for (size_t i = 0; i < paragraphs.count; i++)
+        height += paragraph_height(paragraphs.items[i], width);
+    strings_release(&paragraphs);
+    return height;
+}
+
+void put_verdict(Area *area, const Inspection *inspection) {
+    Strings paragraphs = verdict_paragraphs(inspection);
+    Status status = inspection->row.verdict.status;
+    Area first_line = area_line(*area, 0);
+    for (size_t i = 0; i < paragraphs.count; i++)
+        put_paragraph(area, i ? INK_WARN : INK_PLAIN, paragraphs.items[i]);
+    put_text(&first_line, status_ink(status) | BOLD, status_word(status));
+    strings_release(&paragraphs);
+}
+
+void preview_draw(Explorer *explorer, Area area) {
+    const Inspection *inspection = explorer_inspect(explorer, GATHER_NEEDED);
+    Buf title = {0};
+    row_title(explorer, &inspection->row, &title);
+    put_heading(&area, buf_text(&title));
+    buf_release(&title);
+    area = area_part(area, 1, 0, area.width - 2, area.height);
+    if (area.width >= CHART_FROM_WIDTH &&
+        (inspection->row.metrics[REF] || inspection->row.metrics[CMP])) {
+        Area chart = area_cut_left(&area, area.width - min_int(area.width / 2, WIDEST_TEXT));
+        area_cut_right(&chart, 2);
+        CellCanvas cells = cell_canvas(chart);
+        Histogram histogram = inspection_histogram(inspection, (HistogramStyle){0});
+        histogram_draw_compact(&histogram, &cells.canvas);
+    }
+    put_verdict(&area, inspection);
+}

@@ -1,0 +1,161 @@
+// The table of rows, with its title; or what emptied it.
+#include "core/base/text.h"
+#include "core/view/misses.h"
+#include "core/view/remarks.h"
+#include "ui/cell_canvas.h"
+#include "ui/screens/screens.h"
+#include "ui/screens/table_plan.h"
+
+static void describe_scope(const Explorer *explorer, const TablePlan *plan, Buf *out) {
+    const Selection *selection = &explorer->selection;
+    if (!explorer->view->focus.benchmark)
+        buf_add(out, "All");
+    if (plan->only_benchmark) {
+        buf_separate(out, " · ");
+        benchmark_label(selection, plan->only_benchmark, out);
+    }
+    if (plan->constants.length)
+        buf_printf(out, " · %s", buf_text(&plan->constants));
+    if (plan->only_devices) {
+        buf_separate(out, " · ");
+        group_describe_devices(plan->only_devices, out);
+    }
+}
+
+static void draw_title(const Explorer *explorer, const TablePlan *plan, Area line) {
+    const View *view = explorer->view;
+    put_right(&line, INK_DIM,
+              label_printf("  sort: %s%s", sort_name(view->sort), view->reverse ? ", reversed" : "")
+                  .text);
+    put_right(&line, INK_PLAIN,
+              label_printf("  %d/%d", explorer->rows.cursor + 1, explorer->rows.count).text);
+    if (plan->sideways || plan->has_more)
+        put_right(&line, INK_ACCENT,
+                  label_printf("  %saxes%s", plan->sideways ? "◂ " : "", plan->has_more ? " ▸" : "")
+                      .text);
+    Buf scope = {0};
+    describe_scope(explorer, plan, &scope);
+    put_text(&line, BOLD, buf_text(&scope));
+    buf_release(&scope);
+}
+
+static bool is_right_aligned(const Explorer *explorer, const Part *part) {
+    return part->kind == PART_FIGURE && !explorer->view->display->columns[part->index].is_text;
+}
+
+static void put_aligned(Area cell, bool is_right, Style style, const char *text) {
+    (is_right ? put_right : put_text)(&cell, style, text);
+}
+
+// The gauges share one logarithmic scale, which a change of under 10% never fills.
+static double gauge_scale(const Selection *selection) {
+    double largest = log(1.1);
+    for (size_t i = 0; i < selection->picks.count; i++)
+        if (status_is_change(selection->picks.items[i].row->verdict.status))
+            largest = fmax(largest, fabs(log1p(selection->picks.items[i].row->verdict.diff)));
+    return largest;
+}
+
+typedef struct {
+    const Explorer *explorer;
+    const TablePlan *plan;
+    double gauge_scale;
+    Buf text;
+} Painter;
+
+static void draw_figure(const Painter *painter, const Part *part, const Row *row, Area cell) {
+    const Display *display = painter->explorer->view->display;
+    const Column *column = &display->columns[part->index];
+    bool is_outcome = part->index + 1 == display->count && status_is_change(row->verdict.status);
+    Style style = is_outcome     ? status_ink(row->verdict.status) | BOLD
+                  : column->need ? INK_DIM
+                                 : INK_PLAIN;
+    put_aligned(cell, !column->is_text, style, column_cell(column, row).text);
+}
+
+static void draw_cell(Painter *painter, const Part *part, const Row *row, Area cell) {
+    Status status = row->verdict.status;
+    if (part->kind == PART_FIGURE) {
+        draw_figure(painter, part, row, cell);
+    } else if (part->kind == PART_STATUS) {
+        put_text(&cell, status_ink(status) | (status_is_change(status) ? BOLD : 0),
+                 status_word(status));
+        put_text(&cell, INK_WARN | BOLD, row_has_caveat(row) && cell.width >= 2 ? " !" : "");
+    } else if (part->kind != PART_GAUGE) {
+        table_plan_name(painter->plan, &painter->explorer->selection, part, row, &painter->text);
+        put_name(cell, INK_PLAIN, buf_text(&painter->text));
+    } else if (!isnan(row->verdict.diff)) {
+        put_gauge(cell, fabs(log1p(row->verdict.diff)) / painter->gauge_scale, status_ink(status));
+    }
+}
+
+// With no row, draws the headers. A gauge in reverse would read as its own complement.
+static void draw_line(Painter *painter, const Row *row, Area line, bool is_current) {
+    Area rest = area_part(line, 1, 0, line.width, 1), gauge = {0};
+    const Part *gauge_part = NULL;
+    for (size_t i = 0; i < painter->plan->parts.count; i++) {
+        const Part *part = &painter->plan->parts.items[i];
+        Area cell = area_cut_left(&rest, part->width);
+        area_cut_left(&rest, part->width ? painter->plan->gap : 0);
+        if (!row) {
+            put_aligned(cell, is_right_aligned(painter->explorer, part), INK_ACCENT, part->header);
+        } else if (part->kind == PART_GAUGE) {
+            gauge = cell;
+            gauge_part = part;
+        } else {
+            draw_cell(painter, part, row, cell);
+        }
+    }
+    if (is_current)
+        area_highlight(line);
+    area_fill(gauge, ' ', INK_PLAIN);
+    if (gauge_part)
+        draw_cell(painter, gauge_part, row, gauge);
+}
+
+static void draw_empty(const Explorer *explorer, Area area) {
+    area = area_part(area, 2, area.height > 6, area.width - 4, area.height);
+    if (comparison_is_busy(explorer->comparison)) {
+        put_paragraph(&area, INK_DIM, "No rows yet; still loading.");
+        return;
+    }
+    Buf sentence = {0};
+    Strings misses = {0};
+    misses_explain_empty(&explorer->selection, &sentence);
+    misses_find(&explorer->selection, &misses);
+    put_paragraph(&area, BOLD, buf_text(&sentence));
+    for (size_t i = 0; i < misses.count; i++)
+        put_paragraph(&area, INK_PLAIN, misses.items[i]);
+    area_cut_top(&area, 1);
+    if (!explorer->panel)
+        put_paragraph(&area, INK_DIM,
+                      explorer->selection.survivors[STAGE_INPUT]
+                          ? "Press c to clear the filters."
+                          : "Press d to choose other devices.");
+    strings_release(&misses);
+    buf_release(&sentence);
+}
+
+void table_draw(Explorer *explorer, Area area) {
+    const Selection *selection = &explorer->selection;
+    List *list = &explorer->rows;
+    Area rows = area, title = area_cut_top(&rows, area.height > 3);
+    Area headers = area_cut_top(&rows, area.height > 1);
+    list_place(list, rows, (int)selection->picks.count);
+    if (!selection->picks.count) {
+        draw_empty(explorer, area);
+        return;
+    }
+    TablePlan plan;
+    table_plan_init(&plan, selection, (size_t)list->top, (size_t)list_end(list), area.width - 2,
+                    explorer->sideways);
+    explorer->sideways = plan.sideways;
+    draw_title(explorer, &plan, area_part(title, 1, 0, title.width - 2, 1));
+    Painter painter = {explorer, &plan, .gauge_scale = gauge_scale(selection)};
+    draw_line(&painter, NULL, headers, false);
+    for (int i = list->top; i < list_end(list); i++)
+        draw_line(&painter, selection->picks.items[i].row, list_line(list, i),
+                  i == list->cursor && !explorer->tree_has_focus);
+    buf_release(&painter.text);
+    table_plan_release(&plan);
+}

@@ -1,0 +1,70 @@
+#include "ui/signals.h"
+
+#include "core/base/bell.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+static const int caught[] = {SIGWINCH, SIGTSTP, SIGCONT, SIGINT, SIGTERM, SIGHUP,
+                             SIGQUIT,  SIGABRT, SIGSEGV, SIGBUS, SIGFPE,  SIGILL};
+enum { NOT_FATAL = 3 }; // the first ones
+
+static struct sigaction before[COUNT_OF(caught)];
+static void (*rescue_terminal)(void);
+static volatile sig_atomic_t stop_asked;
+static Bell bell;
+
+static void on_notice(int number) {
+    if (number == SIGTSTP)
+        stop_asked = 1;
+    bell_ring(&bell);
+}
+
+static void put_back(void) {
+    for (size_t i = 0; i < COUNT_OF(caught); i++)
+        sigaction(caught[i], &before[i], NULL);
+}
+
+static void on_fatal(int number) {
+    rescue_terminal();
+    put_back();
+    raise(number);
+}
+
+bool signals_catch(void (*rescue)(void)) {
+    Error ignored;
+    if (!bell_init(&bell, &ignored))
+        return false;
+    rescue_terminal = rescue;
+    for (size_t i = 0; i < COUNT_OF(caught); i++) {
+        struct sigaction action = {.sa_handler = i < NOT_FATAL ? on_notice : on_fatal,
+                                   .sa_flags = SA_RESTART};
+        sigaction(caught[i], NULL, &before[i]);
+        if (before[i].sa_handler != SIG_IGN) // as under nohup
+            sigaction(caught[i], &action, NULL);
+    }
+    return true;
+}
+
+void signals_restore(void) {
+    put_back();
+    bell_release(&bell);
+}
+
+int signals_fd(void) {
+    return bell.read_fd;
+}
+
+bool signals_take_stop(void) {
+    bell_silence(&bell);
+    bool asked = stop_asked;
+    stop_asked = 0;
+    return asked;
+}
+
+void signals_stop(bool whole_job) {
+    struct sigaction stop = {.sa_handler = SIG_DFL}, ours;
+    sigaction(SIGTSTP, &stop, &ours);
+    kill(whole_job ? 0 : getpid(), SIGTSTP);
+    sigaction(SIGTSTP, &ours, NULL);
+}

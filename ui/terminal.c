@@ -1,0 +1,291 @@
+#include "ui/terminal.h"
+
+#include "core/base/file.h"
+#include "core/base/text.h"
+#include "ui/ascii.h"
+#include "ui/signals.h"
+
+#include <langinfo.h>
+#include <locale.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <termios.h>
+#include <unistd.h>
+
+#define NCURSES_WIDECHAR 1
+#define NCURSES_NOMACROS
+#include <curses.h>
+#include <term.h>
+
+#define PASTE_ON "\033[?2004h"
+#define PASTE_OFF "\033[?2004l"
+#define MOUSE_OFF "\033[?1006;1000l"
+
+enum { ESCAPE_DELAY_MS = 25, ESCAPE = 27, PASTE_BEGINS = KEY_MAX + 1000, PASTE_ENDS };
+
+static struct {
+    SCREEN *screen;
+    FILE *input;
+    bool is_ascii, has_color, has_mouse, in_paste;
+    volatile sig_atomic_t is_open;
+    struct termios modes;
+    char farewell[256]; // what endwin would send
+} terminal;
+
+void terminal_set_locale(void) {
+    static const char *const fallbacks[] = {"C.UTF-8", "en_US.UTF-8"};
+    setlocale(LC_CTYPE, "");
+    terminal.is_ascii = !text_equal(nl_langinfo(CODESET), "UTF-8");
+    for (size_t i = 0; terminal.is_ascii && i < COUNT_OF(fallbacks); i++)
+        if (setlocale(LC_CTYPE, fallbacks[i]))
+            break;
+}
+
+void terminal_send(const char *sequence) {
+    fd_write(STDOUT_FILENO, sequence, strlen(sequence));
+}
+
+void terminal_rescue(void) {
+    if (!terminal.is_open)
+        return;
+    terminal.is_open = false;
+    terminal_send(terminal.farewell);
+    tcsetattr(STDOUT_FILENO, TCSANOW, &terminal.modes);
+}
+
+static const char *capability(const char *name) {
+    const char *value = tigetstr(name);
+    return value ? value : "";
+}
+
+// Asked before newterm, which accepts TERM=dumb and writes to the terminal as it starts.
+static bool inspect_terminal(bool mouse) {
+    int ignored;
+    if (tcgetattr(STDOUT_FILENO, &terminal.modes) != 0 ||
+        setupterm(NULL, STDOUT_FILENO, &ignored) != OK)
+        return false;
+    bool addressable = *capability("cup");
+    snprintf(terminal.farewell, sizeof terminal.farewell, "%s%s%s%s%s" PASTE_OFF,
+             mouse ? MOUSE_OFF : "", "\033[m", capability("cnorm"), capability("rmkx"),
+             capability("rmcup"));
+    del_curterm(cur_term);
+    return addressable;
+}
+
+// Mid-tones, on the terminal's own background, so that they read on light and on dark.
+static void choose_colors(void) {
+    static const struct {
+        short of_256, of_8;
+    } colors[INK_COUNT] = {
+        [INK_PLAIN] = {-1, -1},
+        [INK_DIM] = {244, -1},
+        [INK_ACCENT] = {31, COLOR_CYAN},
+        [INK_REF] = {32, COLOR_CYAN},
+        [INK_CMP] = {172, COLOR_MAGENTA},
+        [INK_SLOW] = {167, COLOR_RED},
+        [INK_FAST] = {35, COLOR_GREEN},
+        [INK_SAME] = {68, -1},
+        [INK_WARN] = {136, COLOR_MAGENTA},
+    };
+    terminal.has_color = has_colors() && start_color() == OK && use_default_colors() == OK;
+    for (int ink = INK_PLAIN + 1; ink < INK_COUNT && terminal.has_color; ink++)
+        init_pair((short)ink, (short)(COLORS >= 256 ? colors[ink].of_256 : colors[ink].of_8), -1);
+}
+
+// Terminals often send another form of a key than their description lists.
+static void define_keys(void) {
+    static const struct {
+        const char *sequence;
+        int code;
+    } keys[] = {
+        {"\033[200~", PASTE_BEGINS}, {"\033[201~", PASTE_ENDS}, {"\033[A", KEY_UP},
+        {"\033[B", KEY_DOWN},        {"\033[C", KEY_RIGHT},     {"\033[D", KEY_LEFT},
+        {"\033[H", KEY_HOME},        {"\033[F", KEY_END},       {"\033[1~", KEY_HOME},
+        {"\033[4~", KEY_END},        {"\033OH", KEY_HOME},      {"\033OF", KEY_END},
+    };
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        define_key(keys[i].sequence, keys[i].code);
+}
+
+static void take_over(void) {
+    terminal.is_open = true;
+    terminal_send(PASTE_ON);
+    if (terminal.has_mouse)
+        mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+}
+
+static void hand_back(void) {
+    terminal_send(PASTE_OFF);
+    endwin();
+    terminal.is_open = false;
+}
+
+static void close_input(void) {
+    if (terminal.input && terminal.input != stdin)
+        fclose(terminal.input);
+}
+
+bool terminal_open(bool color, bool mouse) {
+    // A result may be coming through standard input.
+    terminal.input = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
+    if (!terminal.input || !inspect_terminal(mouse) || !signals_catch(terminal_rescue)) {
+        close_input();
+        return false;
+    }
+    terminal.screen = newterm(NULL, stdout, terminal.input);
+    if (!terminal.screen) {
+        signals_restore();
+        close_input();
+        return false;
+    }
+    raw();
+    noecho();
+    nonl();
+    keypad(stdscr, true);
+    nodelay(stdscr, true);
+    typeahead(-1);
+    mouseinterval(0);
+    if (!getenv("ESCDELAY"))
+        set_escdelay(ESCAPE_DELAY_MS);
+    define_keys();
+    if (color)
+        choose_colors();
+    terminal.has_mouse = mouse;
+    take_over();
+    return true;
+}
+
+void terminal_close(void) {
+    hand_back();
+    signals_restore();
+    delscreen(terminal.screen);
+    close_input();
+}
+
+int terminal_input_fd(void) {
+    return fileno(terminal.input);
+}
+
+int terminal_signal_fd(void) {
+    return signals_fd();
+}
+
+void terminal_forget(void) {
+    clearok(curscr, true);
+}
+
+static void stop(bool whole_job) {
+    hand_back();
+    signals_stop(whole_job);
+    refresh();
+    take_over();
+}
+
+void terminal_suspend(void) {
+    stop(true);
+}
+
+void terminal_attend(void) {
+    if (signals_take_stop())
+        stop(false);
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
+        resize_term(size.ws_row, size.ws_col);
+    reset_prog_mode(); // a shell may have had the terminal meanwhile
+    terminal_forget();
+}
+
+static Key mouse_key(Event *event) {
+    MEVENT mouse;
+    if (getmouse(&mouse) != OK)
+        return 0;
+    event->x = mouse.x;
+    event->y = mouse.y;
+    return mouse.bstate & BUTTON1_PRESSED   ? ON_CLICK
+           : mouse.bstate & BUTTON4_PRESSED ? ON_WHEEL_UP
+           : mouse.bstate & BUTTON5_PRESSED ? ON_WHEEL_DOWN
+                                            : 0;
+}
+
+static Key special_key(int code, Event *event) {
+    static const int keys[][2] = {
+        {KEY_UP, ON_UP},       {KEY_DOWN, ON_DOWN},     {KEY_LEFT, ON_LEFT},
+        {KEY_RIGHT, ON_RIGHT}, {KEY_PPAGE, ON_PAGE_UP}, {KEY_NPAGE, ON_PAGE_DOWN},
+        {KEY_HOME, ON_HOME},   {KEY_END, ON_END},       {KEY_ENTER, ON_ENTER},
+        {KEY_BTAB, ON_TAB},    {KEY_DC, ON_DELETE},     {KEY_BACKSPACE, ON_BACKSPACE},
+    };
+    if (code == PASTE_BEGINS || code == PASTE_ENDS)
+        terminal.in_paste = code == PASTE_BEGINS;
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (keys[i][0] == code)
+            return keys[i][1];
+    return code == KEY_MOUSE ? mouse_key(event) : 0;
+}
+
+// A sequence that nothing has defined must not arrive as Esc and a burst of commands.
+static bool swallow_sequence(void) {
+    int next = wgetch(stdscr);
+    if (next != '[') {
+        if (next != ERR)
+            ungetch(next);
+        return false;
+    }
+    do
+        next = wgetch(stdscr);
+    while (next >= ' ' && next < '@');
+    return true;
+}
+
+static Key plain_key(int character) {
+    if (character == ESCAPE)
+        return swallow_sequence() ? 0 : ON_ESCAPE;
+    return character == '\r' || character == '\n'  ? ON_ENTER
+           : character == '\t'                     ? ON_TAB
+           : character == '\b' || character == 127 ? ON_BACKSPACE
+                                                   : character;
+}
+
+bool terminal_read(Event *event) {
+    for (*event = (Event){0}; !event->key;) {
+        wint_t code;
+        int kind = wget_wch(stdscr, &code);
+        if (kind == ERR)
+            return false;
+        event->key = kind == KEY_CODE_YES ? special_key((int)code, event) : plain_key((int)code);
+    }
+    // Ctrl-C gets through even a paste whose end was lost.
+    event->is_pasted = terminal.in_paste && event->key != CONTROL('c');
+    return true;
+}
+
+Area terminal_frame(Grid *grid) {
+    return grid_reset(grid, COLS, LINES);
+}
+
+static void show_cell(const Cell *cell, int x, int y) {
+    Ink ink = cell->style & INK_MASK;
+    attr_t attributes = (cell->style & BOLD ? A_BOLD : 0) |
+                        (cell->style & REVERSE ? A_REVERSE : 0) |
+                        (cell->style & UNDERLINE ? A_UNDERLINE : 0);
+    wchar_t text[] = {(wchar_t)cell->character, (wchar_t)cell->combining, 0};
+    if (terminal.is_ascii) {
+        text[0] = cell->character ? ascii_for(cell->character) : '?';
+        text[1] = 0;
+    }
+    cchar_t glyph;
+    if (text[0] &&
+        setcchar(&glyph, text, attributes, (short)(terminal.has_color ? ink : 0), NULL) == OK)
+        mvwadd_wch(stdscr, y, x, &glyph);
+}
+
+void terminal_show(const Grid *grid) {
+    werase(stdscr);
+    for (int y = 0; y < grid->height; y++)
+        for (int x = 0; x < grid->width; x++)
+            show_cell(&grid->cells[y * grid->width + x], x, y);
+    curs_set(grid->cursor_x >= 0);
+    wmove(stdscr, grid->cursor_x >= 0 ? grid->cursor_y : 0,
+          grid->cursor_x >= 0 ? grid->cursor_x : 0);
+    wrefresh(stdscr);
+}
