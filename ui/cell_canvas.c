@@ -37,7 +37,7 @@ CellCanvas cell_canvas(Area area) {
 }
 
 void put_gauge(Area line, double share, Style style) {
-    int eighths = (int)lround(fmin(share, 1) * line.width * 8);
-    for (int x = 0; eighths > 0; x++, eighths -= 8)
-        area_put(line, x, 0, U'█' + 8 - (uint32_t)min_int(eighths, 8), style);
+    int halves = (int)lround(fmin(share, 1) * line.width * 2);
+    for (int x = 0; halves > 0; x++, halves -= 2)
+        area_put(line, x, 0, halves > 1 ? U'━' : U'╸', style);
 }

@@ -10,5 +10,5 @@ typedef struct {
 
 CellCanvas cell_canvas(Area area);
 
-// A bar across the line, filled to this share in eighths of a cell.
+// A bar across the line, filled to this share in halves of a cell.
 void put_gauge(Area line, double share, Style style);

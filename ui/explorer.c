@@ -106,7 +106,7 @@ static bool is_rereadable(const char *root) {
 
 void explorer_reload(Explorer *explorer) {
     const char *const *roots = explorer->comparison->roots;
-    Error error = {"Still loading."};
+    Error error;
     if (!is_rereadable(roots[REF]) || !is_rereadable(roots[CMP])) {
         explorer_complain(explorer, "A pipe cannot be read again.");
     } else if (explorer->reloading || explorer->comparison->unread_count) {

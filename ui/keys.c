@@ -7,15 +7,15 @@
 const Binding key_table[] = {
     {"Move", {'j', ON_DOWN}, ANYWHERE, "down", .motion = MOVE_DOWN},
     {NULL, {'k', ON_UP}, ANYWHERE, "up", .motion = MOVE_UP},
-    {NULL, {'h', ON_LEFT}, ANYWHERE, "left: scroll, pan, or the tree", .motion = MOVE_LEFT},
-    {NULL, {'l', ON_RIGHT}, ANYWHERE, "right: scroll, pan, or unfold", .motion = MOVE_RIGHT},
+    {NULL, {'h', ON_LEFT}, ANYWHERE, "left; fold; pan", .motion = MOVE_LEFT},
+    {NULL, {'l', ON_RIGHT}, ANYWHERE, "right; unfold; pan", .motion = MOVE_RIGHT},
     {NULL, {ON_PAGE_DOWN}, ANYWHERE, "a page down", .motion = MOVE_PAGE_DOWN},
     {NULL, {ON_PAGE_UP}, ANYWHERE, "a page up", .motion = MOVE_PAGE_UP},
     {NULL, {'g', ON_HOME}, ANYWHERE, "first", .motion = MOVE_FIRST},
     {NULL, {'G', ON_END}, ANYWHERE, "last", .motion = MOVE_LAST},
     {NULL, {'n'}, ANYWHERE, "next FAST or SLOW row", .action = next_change},
     {NULL, {'N'}, ANYWHERE, "previous FAST or SLOW row", .action = previous_change},
-    {NULL, {ON_TAB}, IN_TABLE, "between the table and the tree", .action = switch_pane},
+    {NULL, {ON_TAB}, IN_TABLE, "switch: table or tree", .action = switch_pane},
     {NULL, {ON_ENTER}, IN_TABLE, "open the row's samples", .action = enter},
     {NULL, {ON_ESCAPE}, ANYWHERE, "back", .action = go_back},
 
@@ -26,7 +26,7 @@ const Binding key_table[] = {
     {NULL, {'-'}, ANYWHERE, "lower it", .action = lower_least_diff},
     {NULL, {'c'}, ANYWHERE, "clear the filters", .action = clear_filters},
     {NULL, {'d'}, ANYWHERE, "device pairs", .action = open_device_panel},
-    {NULL, {'t'}, ANYWHERE, "thresholds, rule and preset", .action = open_threshold_panel},
+    {NULL, {'t'}, ANYWHERE, "thresholds, rule, preset", .action = open_threshold_panel},
     {NULL, {'s'}, ANYWHERE, "next sort key", .action = next_sort},
     {NULL, {'S'}, ANYWHERE, "reverse the order", .action = reverse_sort},
 
@@ -34,12 +34,12 @@ const Binding key_table[] = {
     {NULL, {'B'}, IN_SAMPLES, "more bins", .action = more_bins},
     {NULL, {'L'}, IN_SAMPLES, "log counts", .action = toggle_log_counts},
     {NULL, {'z'}, IN_SAMPLES, "zoom in", .action = zoom_in},
-    {NULL, {'Z'}, IN_SAMPLES, "zoom out, as far as the outliers", .action = zoom_out},
+    {NULL, {'Z'}, IN_SAMPLES, "zoom out, to the outliers", .action = zoom_out},
     {NULL, {'u'}, IN_SAMPLES, "unit: time or cycles", .action = toggle_cycles},
 
     {"Share", {'e'}, ANYWHERE, "export the view to a file", .action = open_export_prompt},
     {NULL, {'y'}, ANYWHERE, "copy the view as Markdown", .action = copy_view},
-    {NULL, {'Y'}, ANYWHERE, "copy the command to rerun the row", .action = copy_rerun},
+    {NULL, {'Y'}, ANYWHERE, "copy the row's rerun command", .action = copy_rerun},
 
     {"Other", {'w'}, ANYWHERE, "read the warnings", .action = open_warnings},
     {NULL, {'r'}, ANYWHERE, "reload the files", .action = explorer_reload},

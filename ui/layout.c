@@ -4,14 +4,16 @@
 
 enum {
     LEAST_TABLE_LINES = 5,
-    TREE_ALWAYS_FROM = 110, // columns; under that it unfolds only while it has the focus
+    TREE_ALWAYS_FROM = 100, // columns; under that it unfolds only while it has the focus
     NARROWEST_TREE = 26,
+    NARROWEST_TREE_IN_FOCUS = 32,
 };
 
 static int tree_width(Area body, Wants wants) {
     if (body.width < TREE_ALWAYS_FROM && !wants.tree_has_focus)
         return 0;
-    int most = max_int(NARROWEST_TREE, body.width / (wants.tree_has_focus ? 3 : 4));
+    int most = wants.tree_has_focus ? max_int(NARROWEST_TREE_IN_FOCUS, body.width / 3)
+                                    : body.width * 3 / 10;
     return min_int(clamp_int(wants.tree_width, NARROWEST_TREE, most), body.width * 2 / 3);
 }
 

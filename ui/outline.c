@@ -1,5 +1,7 @@
 #include "ui/outline.h"
 
+#include "core/base/text.h"
+
 // The sections of one benchmark.
 typedef struct {
     const Section *first;
@@ -80,9 +82,14 @@ void outline_release(Outline *outline) {
     vec_release(&outline->toggled);
 }
 
-void benchmark_label(const Selection *selection, const Group *group, Buf *out) {
-    if (selection->comparison->files.count > 1)
-        group_describe(group, out);
-    else
+void benchmark_label(const Selection *selection, const Group *group, int room, Buf *out) {
+    if (selection->comparison->files.count == 1) {
         buf_add(out, group->name);
+        return;
+    }
+    size_t start = out->length;
+    group_describe_file(group, out);
+    bool is_alone = group->results[group->results[CMP] ? CMP : REF]->benchmarks.count == 1;
+    if (!is_alone || text_width(buf_text(out) + start) + 2 + text_width(group->name) <= room)
+        buf_printf(out, ": %s", group->name);
 }

@@ -4,6 +4,8 @@
 
 #include "core/view/selection.h"
 
+#include <limits.h>
+
 typedef enum { NODE_ALL, NODE_BENCHMARK, NODE_DEVICES } NodeKind;
 
 typedef struct {
@@ -25,5 +27,6 @@ void outline_build(Outline *outline, const Selection *selection);
 void outline_toggle(Outline *outline, const Group *group);
 void outline_release(Outline *outline);
 
-// The benchmark, after its file unless there is only one.
-void benchmark_label(const Selection *selection, const Group *group, Buf *out);
+// The benchmark, after its file unless there is only one. If that is wider than `room`, a file
+// that holds no other benchmark stands for it alone.
+void benchmark_label(const Selection *selection, const Group *group, int room, Buf *out);

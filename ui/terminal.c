@@ -3,6 +3,7 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "ui/ascii.h"
+#include "ui/mouse.h"
 #include "ui/signals.h"
 
 #include <langinfo.h>
@@ -20,9 +21,9 @@
 
 #define PASTE_ON "\033[?2004h"
 #define PASTE_OFF "\033[?2004l"
-#define MOUSE_OFF "\033[?1006;1000l"
 
-enum { ESCAPE_DELAY_MS = 25, ESCAPE = 27, PASTE_BEGINS = KEY_MAX + 1000, PASTE_ENDS };
+enum { ESCAPE_DELAY_MS = 25, ESCAPE = 27 };
+enum { PASTE_BEGINS = KEY_MAX + 1000, PASTE_ENDS, MOUSE_BEGINS, OLD_MOUSE_BEGINS };
 
 static struct {
     SCREEN *screen;
@@ -99,24 +100,26 @@ static void define_keys(void) {
         const char *sequence;
         int code;
     } keys[] = {
-        {"\033[200~", PASTE_BEGINS}, {"\033[201~", PASTE_ENDS}, {"\033[A", KEY_UP},
-        {"\033[B", KEY_DOWN},        {"\033[C", KEY_RIGHT},     {"\033[D", KEY_LEFT},
-        {"\033[H", KEY_HOME},        {"\033[F", KEY_END},       {"\033[1~", KEY_HOME},
-        {"\033[4~", KEY_END},        {"\033OH", KEY_HOME},      {"\033OF", KEY_END},
+        {"\033[200~", PASTE_BEGINS},  {"\033[201~", PASTE_ENDS},
+        {"\033[A", KEY_UP},           {"\033[B", KEY_DOWN},
+        {"\033[C", KEY_RIGHT},        {"\033[D", KEY_LEFT},
+        {"\033[H", KEY_HOME},         {"\033[F", KEY_END},
+        {"\033[1~", KEY_HOME},        {"\033[4~", KEY_END},
+        {"\033OH", KEY_HOME},         {"\033OF", KEY_END},
+        {MOUSE_REPORT, MOUSE_BEGINS}, {OLD_MOUSE_REPORT, OLD_MOUSE_BEGINS},
     };
+    define_key(NULL, KEY_MOUSE);
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         define_key(keys[i].sequence, keys[i].code);
 }
 
 static void take_over(void) {
     terminal.is_open = true;
-    terminal_send(PASTE_ON);
-    if (terminal.has_mouse)
-        mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+    terminal_send(terminal.has_mouse ? PASTE_ON MOUSE_ON : PASTE_ON);
 }
 
 static void hand_back(void) {
-    terminal_send(PASTE_OFF);
+    terminal_send(terminal.has_mouse ? PASTE_OFF MOUSE_OFF : PASTE_OFF);
     endwin();
     terminal.is_open = false;
 }
@@ -145,7 +148,7 @@ bool terminal_open(bool color, bool mouse) {
     keypad(stdscr, true);
     nodelay(stdscr, true);
     typeahead(-1);
-    mouseinterval(0);
+
     if (!getenv("ESCDELAY"))
         set_escdelay(ESCAPE_DELAY_MS);
     define_keys();
@@ -196,19 +199,14 @@ void terminal_attend(void) {
     terminal_forget();
 }
 
-static Key mouse_key(Event *event) {
-    MEVENT mouse;
-    if (getmouse(&mouse) != OK)
-        return 0;
-    event->x = mouse.x;
-    event->y = mouse.y;
-    return mouse.bstate & BUTTON1_PRESSED   ? ON_CLICK
-           : mouse.bstate & BUTTON4_PRESSED ? ON_WHEEL_UP
-           : mouse.bstate & BUTTON5_PRESSED ? ON_WHEEL_DOWN
-                                            : 0;
+static int next_byte(void) {
+    wtimeout(stdscr, ESCAPE_DELAY_MS);
+    int byte = wgetch(stdscr);
+    nodelay(stdscr, true);
+    return byte;
 }
 
-static Key special_key(int code, Event *event) {
+static Key special_key(int code) {
     static const int keys[][2] = {
         {KEY_UP, ON_UP},       {KEY_DOWN, ON_DOWN},     {KEY_LEFT, ON_LEFT},
         {KEY_RIGHT, ON_RIGHT}, {KEY_PPAGE, ON_PAGE_UP}, {KEY_NPAGE, ON_PAGE_DOWN},
@@ -220,7 +218,7 @@ static Key special_key(int code, Event *event) {
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (keys[i][0] == code)
             return keys[i][1];
-    return code == KEY_MOUSE ? mouse_key(event) : 0;
+    return 0;
 }
 
 // A sequence that nothing has defined must not arrive as Esc and a burst of commands.
@@ -232,7 +230,7 @@ static bool swallow_sequence(void) {
         return false;
     }
     do
-        next = wgetch(stdscr);
+        next = next_byte();
     while (next >= ' ' && next < '@');
     return true;
 }
@@ -252,7 +250,12 @@ bool terminal_read(Event *event) {
         int kind = wget_wch(stdscr, &code);
         if (kind == ERR)
             return false;
-        event->key = kind == KEY_CODE_YES ? special_key((int)code, event) : plain_key((int)code);
+        if (kind != KEY_CODE_YES)
+            event->key = plain_key((int)code);
+        else if (code == MOUSE_BEGINS || code == OLD_MOUSE_BEGINS)
+            *event = (code == MOUSE_BEGINS ? mouse_read_report : mouse_read_old_report)(next_byte);
+        else
+            event->key = special_key((int)code);
     }
     // Ctrl-C gets through even a paste whose end was lost.
     event->is_pasted = terminal.in_paste && event->key != CONTROL('c');

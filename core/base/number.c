@@ -81,7 +81,7 @@ Label format_change(double fraction) {
         return (Label){"n/a"};
     double ratio = 1 + fraction;
     if (ratio > 0.5 && ratio < 2)
-        return label_printf("%+.1f%%", fraction * 100);
+        return fabs(fraction) < 0.0005 ? (Label){"0.0%"} : label_printf("%+.1f%%", fraction * 100);
     double factor = fmax(ratio, 1 / ratio);
     return label_printf(factor < HUGE_FIGURE ? "%.1fx %s" : "%.2gx %s", factor,
                         ratio > 1 ? "slower" : "faster");

@@ -36,13 +36,26 @@ static Range plot_range(const Histogram *histogram) {
     return (Range){fmin(range.low, intervals.low), fmax(range.high, intervals.high)};
 }
 
+// Enough for the number of samples, and for a narrow hump to keep its shape in a wide range.
+static double natural_bin_count(const Distribution sides[SIDE_COUNT], Range range) {
+    double count = 8 + 2.5 * sqrt((double)(sides[REF].count + sides[CMP].count));
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        const Distribution *samples = &sides[side];
+        if (!samples->count)
+            continue;
+        double iqr = distribution_percentile(samples, 75) - distribution_percentile(samples, 25);
+        double freedman_diaconis = 2 * iqr / cbrt((double)samples->count);
+        count = fmax(count, (range.high - range.low) / freedman_diaconis);
+    }
+    return sides[REF].count || sides[CMP].count ? count : INFINITY;
+}
+
 static Bins plot_bins(const Histogram *histogram, int columns) {
-    double samples = (double)(histogram->samples[REF].count + histogram->samples[CMP].count);
-    double wanted = samples > 0 ? fmin(columns, 8 + 2.5 * sqrt(samples)) : columns;
-    wanted *= pow(1.5, histogram->style.bin_step);
     Range range = plot_range(histogram);
     if (!(range.high > range.low))
         return (Bins){0};
+    double wanted = fmin(natural_bin_count(histogram->samples, range), columns) *
+                    pow(1.5, histogram->style.bin_step);
     return bins_over(range, histogram->tick, (int)fmax(2, fmin(wanted, columns)), columns);
 }
 
@@ -73,6 +86,7 @@ static bool plot_init(Plot *plot, const Histogram *histogram, Canvas *canvas, in
 
 static void draw_bars(const Plot *plot, Side side, int bottom_line, int height) {
     double total = (double)plot->histogram->samples[side].count;
+    int bar_width = plot->bins.columns - (plot->bins.columns >= 4); // wide bars need parting
     for (int i = 0; i < plot->bins.count; i++) {
         double share = bin_share(plot, side, i), left = plot->ruler.left + i * plot->bins.columns;
         if (share <= 0)
@@ -80,8 +94,8 @@ static void draw_bars(const Plot *plot, Side side, int bottom_line, int height) 
         double filled = plot->histogram->style.log_counts
                             ? log1p(share * total) / log1p(plot->peak * total)
                             : share / plot->peak;
-        plot->canvas->bar(plot->canvas, left, left + plot->bins.columns, bottom_line,
-                          filled * height, side_ink(side));
+        plot->canvas->bar(plot->canvas, left, left + bar_width, bottom_line, filled * height,
+                          side_ink(side));
     }
 }
 

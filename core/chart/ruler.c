@@ -24,8 +24,8 @@ static double choose_step(const Ruler *ruler) {
     double high = ruler->range.high * ruler->unit.scale;
     double per_column =
         (high - ruler->range.low * ruler->unit.scale) / (ruler->right - ruler->left);
-    double step = round_step(per_column * 8);
-    while (step < per_column * (double)(strlen(tick_label(ruler, high, step, true).text) + 1))
+    double step = round_step(per_column * 6);
+    while (step < per_column * (double)(strlen(tick_label(ruler, high, step, false).text) + 3))
         step = round_step(step * 1.5);
     return step;
 }

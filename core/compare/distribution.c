@@ -1,42 +1,11 @@
 #include "core/compare/distribution.h"
 
+#include "core/base/sort_positive.h"
+
 #include <math.h>
-#include <string.h>
 
-enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
-
-// Positive doubles order as their bit patterns do.
-static uint64_t bits_of(double value) {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-static void sort_by_digit(const double *from, double *to, size_t count, int shift) {
-    size_t starts[DIGITS + 1] = {0};
-    for (size_t i = 0; i < count; i++)
-        starts[(bits_of(from[i]) >> shift) % DIGITS + 1]++;
-    for (int digit = 1; digit < DIGITS; digit++)
-        starts[digit] += starts[digit - 1];
-    for (size_t i = 0; i < count; i++)
-        to[starts[(bits_of(from[i]) >> shift) % DIGITS]++] = from[i];
-}
-
-// A radix sort over just the bits that vary, which for timings are few.
 Distribution distribution_adopt(double *values, size_t count) {
-    uint64_t varying = 0;
-    for (size_t i = 0; i < count; i++)
-        varying |= bits_of(values[i]) ^ bits_of(values[0]);
-    double *spare = mem_resize(NULL, count, sizeof *spare);
-    while (varying) {
-        int shift = __builtin_ctzll(varying);
-        sort_by_digit(values, spare, count, shift);
-        double *sorted = spare;
-        spare = values;
-        values = sorted;
-        varying &= ~((uint64_t)(DIGITS - 1) << shift);
-    }
-    free(spare);
+    sort_positive(values, count);
     return (Distribution){values, count};
 }
 

@@ -60,8 +60,8 @@ static const char *axis_warning(Arena *arena, const Group *group) {
         unmatched |= axis->identifies;
     }
     if (text.length)
-        buf_add(&text, unmatched ? ", so the states do not match"
-                                 : ", with one value, so the states match without it");
+        buf_add(&text, unmatched ? "; so the states do not match"
+                                 : "; with one value each, the states match anyway");
     return keep(arena, &text);
 }
 

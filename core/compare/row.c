@@ -41,12 +41,17 @@ int group_device_id(const Group *group, Side side) {
     return group->devices[side] ? group->devices[side]->id : NO_DEVICE;
 }
 
-void group_describe(const Group *group, Buf *out) {
+void group_describe_file(const Group *group, Buf *out) {
     size_t length = strlen(group->file);
     length -= text_ends_with(group->file, ".json")      ? strlen(".json")
               : text_ends_with(group->file, ".json.gz") ? strlen(".json.gz")
                                                         : 0;
-    buf_printf(out, "%.*s: %s", (int)length, group->file, group->name);
+    buf_add_bytes(out, group->file, length);
+}
+
+void group_describe(const Group *group, Buf *out) {
+    group_describe_file(group, out);
+    buf_printf(out, ": %s", group->name);
 }
 
 static void describe_device(const Device *device, Buf *out) {

@@ -62,7 +62,9 @@ void row_describe(const Row *row, Buf *out);
 
 // The id, or NO_DEVICE on a side that has none.
 int group_device_id(const Group *group, Side side);
-// "sort/keys: base": the file without its extension, then the benchmark.
+// The file without its extension.
+void group_describe_file(const Group *group, Buf *out);
+// "sort/keys: base".
 void group_describe(const Group *group, Buf *out);
 // "[0] H100", or "[0] H100 vs. [1] A100".
 void group_describe_devices(const Group *group, Buf *out);

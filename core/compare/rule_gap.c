@@ -35,7 +35,7 @@ static Decision decide(const Row *row, const Thresholds *thresholds, Checks *che
 
 const Rule rule_gap = {
     .name = "gap",
-    .character = "FAST or SLOW on a clear gap, never SAME",
+    .character = "on a clear gap; never SAME",
     .limits = 1U << LIMIT_GAP,
     .estimate = estimate,
     .decide = decide,

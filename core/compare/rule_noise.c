@@ -29,7 +29,7 @@ static Decision decide(const Row *row, const Thresholds *thresholds, Checks *che
 
 const Rule rule_noise = {
     .name = "noise",
-    .character = "means against the standard deviation; many false alarms",
+    .character = "by stdev; many false alarms",
     .estimate = estimate,
     .decide = decide,
 };

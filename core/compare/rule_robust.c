@@ -142,7 +142,7 @@ static Decision decide(const Row *row, const Thresholds *thresholds, Checks *che
 
 const Rule rule_robust = {
     .name = "robust",
-    .character = "FAST, SLOW or SAME only on strong evidence",
+    .character = "only on strong evidence",
     .uses_samples = true,
     .limits = (1U << LIMIT_COUNT) - 1,
     .estimate = estimate,

@@ -32,6 +32,7 @@ void json_init(Json *json, const char *text, size_t length, Error *error) {
 }
 
 void json_release(Json *json) {
+    json_echo_release(&json->echo);
     arena_release(&json->nodes);
 }
 
@@ -117,24 +118,13 @@ bool json_next_member(Json *json) {
     return accept(json, ':') || fail_syntax(json, json->at, "expected ':'");
 }
 
-static const cJSON *parse(Json *json, const char *text, size_t length, const char **stop) {
+static cJSON *parse(Json *json, const char *text, size_t length, const char **stop) {
+    json->echo.tree = NULL;
     arena_reset(&json->nodes);
     current_arena = &json->nodes;
-    const cJSON *value = cJSON_ParseWithLengthOpts(text, length + 1, stop, false);
+    cJSON *value = cJSON_ParseWithLengthOpts(text, length + 1, stop, false);
     current_arena = NULL;
     return value;
-}
-
-// The length of the string, word or single character that starts here.
-static size_t token_length(const char *at, const char *end) {
-    const char *next = at + 1;
-    if (*at == '"') {
-        while (next < end && *next != '"')
-            next += *next == '\\' ? 2 : 1;
-        return (size_t)((next < end ? next + 1 : end) - at);
-    }
-    size_t length = strcspn(at, " \t\r\n,:[]{}\"");
-    return length ? length : 1;
 }
 
 static bool is_bare_number(const char *token, size_t length) {
@@ -150,7 +140,7 @@ static bool is_bare_number(const char *token, size_t length) {
 static const char *copy_quoted(const Json *json, Buf *copy, size_t limit) {
     const char *at = json->at;
     for (long depth = 0; at < json->end && (at == json->at || depth > 0);) {
-        size_t length = token_length(at, json->end);
+        size_t length = json_token_length(at, json->end);
         const char *quote = is_bare_number(at, length) ? "\"" : "";
         buf_add(copy, quote);
         buf_add_bytes(copy, at, length);
@@ -175,7 +165,7 @@ static const cJSON *parse_again(Json *json) {
     buf_release(&copy);
     if (value)
         return value;
-    bool in_last_token = json->at + token_length(json->at, json->end) >= json->end;
+    bool in_last_token = json->at + json_token_length(json->at, json->end) >= json->end;
     fail_syntax(json, in_last_token && *json->at != '}' ? json->end : json->at, "unexpected text");
     return NULL;
 }
@@ -185,10 +175,14 @@ const cJSON *json_value(Json *json) {
         return NULL;
     json_peek(json);
     json->value_start = json->at;
+    const cJSON *repeated = json_echo_repeat(&json->echo, &json->at, json->end);
+    if (repeated)
+        return repeated;
     const char *stop;
-    const cJSON *value = parse(json, json->at, (size_t)(json->end - json->at), &stop);
+    cJSON *value = parse(json, json->at, (size_t)(json->end - json->at), &stop);
     if (!value)
         return parse_again(json);
+    json_echo_learn(&json->echo, value, json->at, (size_t)(stop - json->at));
     json->at = stop;
     return value;
 }
@@ -200,8 +194,12 @@ bool json_finish(Json *json) {
     return !json->failed;
 }
 
+// Not cJSON's own search: that calls strcmp for every member, and this is the reader's hot spot.
 const cJSON *json_member(const cJSON *object, const char *name) {
-    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, name) : NULL;
+    const cJSON *member = object && (object->type & cJSON_Object) ? object->child : NULL;
+    while (member && (*member->string != *name || strcmp(member->string, name) != 0))
+        member = member->next;
+    return member;
 }
 
 const char *json_string(const cJSON *object, const char *name) {

@@ -4,10 +4,8 @@
 // After a failure every call returns false or NULL, so a walk needs one check, at its end.
 #pragma once
 
-#include "core/base/arena.h"
 #include "core/base/error.h"
-
-#include <cjson/cJSON.h>
+#include "core/read/json_echo.h"
 
 typedef struct {
     const char *start, *at, *end;
@@ -17,6 +15,7 @@ typedef struct {
     bool failed;
     Error *error;
     Arena nodes;
+    JsonEcho echo;
 } Json;
 
 // The text must have a NUL after it. Errors read "line N: cause".

@@ -114,7 +114,8 @@ static void write_section(const Report *report, const Section *section, const Ro
     gfm_prose(out, buf_text(&title));
     buf_add(out, "\n\n");
     buf_release(&title);
-    write_totals(report, &section->totals, out);
+    if (totals_rows(&section->totals) < totals_rows(&report->selection->totals))
+        write_totals(report, &section->totals, out);
     write_table(report, rows, out);
     write_notes(rows, out);
 }

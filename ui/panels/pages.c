@@ -3,7 +3,7 @@
 #include "ui/panels/panels.h"
 #include "ui/screens/screens.h"
 
-enum { HELP_COLUMN = 39, KEYS_WIDTH = 10, MOST_HELP_COLUMNS = 3 };
+enum { HELP_COLUMN = 39, KEYS_WIDTH = 11, MOST_HELP_COLUMNS = 3 };
 
 // A page's list has an item for each place that it can be scrolled to.
 static int place_page(Explorer *explorer, Area *area, const char *title, int lines) {

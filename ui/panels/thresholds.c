@@ -105,7 +105,7 @@ static Setting setting_at(const Criteria *criteria, int line) {
     if (line == LINE_RULE)
         return (Setting){"rule", rule->character, label_printf("%s", rule->name), true, false};
     if (line == LINE_PRESET)
-        return (Setting){"preset", "the values not set by hand (*)",
+        return (Setting){"preset", "for values without a *",
                          label_printf("%s", preset_name(criteria->thresholds.preset)), rule->limits,
                          false};
     Limit limit = (Limit)(line - FIRST_LIMIT);

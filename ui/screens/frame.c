@@ -26,6 +26,11 @@ static void draw_body(Explorer *explorer, const Layout *layout) {
 
 void screen_draw(Explorer *explorer, Area screen) {
     const Panel *panel = explorer->panel;
+    if (panel && panel->covers_screen) {
+        prompt_draw(explorer, area_cut_bottom(&screen, screen.height > 2));
+        panel->draw(explorer, screen);
+        return;
+    }
     Buf filters = {0};
     filters_describe(explorer->view, &filters);
     Wants wants = {
@@ -37,10 +42,9 @@ void screen_draw(Explorer *explorer, Area screen) {
     Layout layout = layout_screen(screen, wants);
     title_draw(explorer, layout.title);
     totals_draw(explorer, layout.totals);
-    if (!panel || !panel->covers_screen)
-        draw_body(explorer, &layout);
+    draw_body(explorer, &layout);
     if (panel && panel->draw)
-        panel->draw(explorer, panel->covers_screen ? layout.body : layout.panel);
+        panel->draw(explorer, layout.panel);
     filters_draw(explorer, layout.filters, buf_text(&filters));
     prompt_draw(explorer, layout.prompt);
     buf_release(&filters);

@@ -12,8 +12,8 @@ static void put_progress(Area *line, const Explorer *explorer) {
     size_t done = all - (is_reading ? comparison->unread_count : comparison->building_count);
     put_right(line, INK_PLAIN, label_printf(" %zu/%zu", done, all).text);
     Area gauge = area_cut_right(line, GAUGE_WIDTH);
-    area_fill(gauge, U'░', INK_DIM);
-    put_gauge(gauge, floor((double)done / (double)all * gauge.width) / gauge.width, INK_ACCENT);
+    area_fill(gauge, U'─', INK_DIM);
+    put_gauge(gauge, (double)done / (double)all, INK_ACCENT | BOLD);
     put_right(line, INK_ACCENT,
               explorer->reloading ? "  reloading "
               : is_reading        ? "  loading "
@@ -76,6 +76,7 @@ void totals_draw(const Explorer *explorer, Area line) {
     const Totals *totals = &explorer->selection.suite_totals;
     size_t rows = totals_matched(totals);
     Label change = format_change(totals_geomean(totals) - 1);
+    area_cut_right(&line, 1);
     put_format(&line, BOLD, " %zu row%s", rows, plural(rows));
     if (comparison_is_busy(explorer->comparison))
         put_text(&line, INK_ACCENT, " (partial)");

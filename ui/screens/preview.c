@@ -1,16 +1,27 @@
 // Under the table: the current row's two distributions, and its verdict in words.
+#include "core/base/text.h"
 #include "core/view/remarks.h"
 #include "ui/cell_canvas.h"
 #include "ui/screens/screens.h"
 
 enum { WIDEST_TEXT = 56, CHART_FROM_WIDTH = 50 };
 
-void row_title(const Explorer *explorer, const Row *row, Buf *out) {
-    benchmark_label(&explorer->selection, row->group, out);
-    buf_add(out, row->group->axis_count || row->occurrence ? " · " : "");
-    row_describe(row, out);
-    buf_add(out, " · ");
-    group_describe_devices(row->group, out);
+void row_title(const Explorer *explorer, const Row *row, int room, Buf *out) {
+    Buf values = {0}, devices = {0};
+    buf_add(&values, row->group->axis_count || row->occurrence ? " · " : "");
+    row_describe(row, &values);
+    buf_add(&devices, " · ");
+    group_describe_devices(row->group, &devices);
+    room -= text_width(buf_text(&values));
+    benchmark_label(&explorer->selection, row->group, room, out);
+    room -= text_width(buf_text(out));
+    buf_add(out, buf_text(&values));
+    if (text_width(buf_text(&devices)) <= room)
+        buf_add(out, buf_text(&devices));
+    else if (group_device_id(row->group, CMP) != NO_DEVICE)
+        buf_printf(out, " · [%d]", group_device_id(row->group, CMP));
+    buf_release(&values);
+    buf_release(&devices);
 }
 
 // The sentence, then the notes.
@@ -50,7 +61,7 @@ void put_verdict(Area *area, const Inspection *inspection) {
 void preview_draw(Explorer *explorer, Area area) {
     const Inspection *inspection = explorer_inspect(explorer, GATHER_NEEDED);
     Buf title = {0};
-    row_title(explorer, &inspection->row, &title);
+    row_title(explorer, &inspection->row, area.width - 4, &title);
     put_heading(&area, buf_text(&title));
     buf_release(&title);
     area = area_part(area, 1, 0, area.width - 2, area.height);

@@ -3,7 +3,13 @@
 #include "ui/cell_canvas.h"
 #include "ui/screens/screens.h"
 
-enum { LEAST_CHART_WIDTH = 30, TALLEST_CHART = 32, BIN_STEPS = 10, PAN_LIMIT = 1 << ZOOM_LIMIT };
+enum {
+    POSITION_WIDTH = 12,
+    LEAST_CHART_WIDTH = 30,
+    TALLEST_CHART = 32,
+    BIN_STEPS = 10,
+    PAN_LIMIT = 1 << ZOOM_LIMIT
+};
 
 // Cycles need both sidecars, which the next row may lack.
 static HistogramStyle shown_style(const Explorer *explorer, const Inspection *inspection) {
@@ -46,11 +52,12 @@ static void draw_chart(Explorer *explorer, const Inspection *inspection, Area ar
 
 static void draw_heading(const Explorer *explorer, const Row *row, Area *area) {
     Buf title = {0};
-    row_title(explorer, row, &title);
-    Label position = label_printf("  %d/%d", explorer->rows.cursor + 1, explorer->rows.count);
-    Area text = area_cut_top(
-        area, min_int(paragraph_height(buf_text(&title), area->width - 12), 1 + area->height / 16));
-    Area corner = area_line(area_cut_right(&text, 12), 0);
+    row_title(explorer, row, area->width - POSITION_WIDTH, &title);
+    Label position = label_printf("%d/%d", explorer->rows.cursor + 1, explorer->rows.count);
+    Area text =
+        area_cut_top(area, min_int(paragraph_height(buf_text(&title), area->width - POSITION_WIDTH),
+                                   1 + area->height / 16));
+    Area corner = area_line(area_cut_right(&text, POSITION_WIDTH), 0);
     put_right(&corner, INK_PLAIN, position.text);
     put_paragraph(&text, BOLD, buf_text(&title));
     buf_release(&title);

@@ -27,8 +27,8 @@ void table_draw(Explorer *explorer, Area area);
 
 // preview.c
 void preview_draw(Explorer *explorer, Area area);
-// The benchmark, the axis values and the devices.
-void row_title(const Explorer *explorer, const Row *row, Buf *out);
+// The benchmark and the axis values, then the devices if they fit in `room` too.
+void row_title(const Explorer *explorer, const Row *row, int room, Buf *out);
 // The verdict in a sentence, then any notes. Cuts what it uses off the area.
 void put_verdict(Area *area, const Inspection *inspection);
 int verdict_height(const Inspection *inspection, int width);

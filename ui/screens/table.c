@@ -6,13 +6,13 @@
 #include "ui/screens/screens.h"
 #include "ui/screens/table_plan.h"
 
-static void describe_scope(const Explorer *explorer, const TablePlan *plan, Buf *out) {
+static void describe_scope(const Explorer *explorer, const TablePlan *plan, int room, Buf *out) {
     const Selection *selection = &explorer->selection;
     if (!explorer->view->focus.benchmark)
         buf_add(out, "All");
     if (plan->only_benchmark) {
         buf_separate(out, " · ");
-        benchmark_label(selection, plan->only_benchmark, out);
+        benchmark_label(selection, plan->only_benchmark, room, out);
     }
     if (plan->constants.length)
         buf_printf(out, " · %s", buf_text(&plan->constants));
@@ -34,7 +34,7 @@ static void draw_title(const Explorer *explorer, const TablePlan *plan, Area lin
                   label_printf("  %saxes%s", plan->sideways ? "◂ " : "", plan->has_more ? " ▸" : "")
                       .text);
     Buf scope = {0};
-    describe_scope(explorer, plan, &scope);
+    describe_scope(explorer, plan, line.width, &scope);
     put_text(&line, BOLD, buf_text(&scope));
     buf_release(&scope);
 }
@@ -89,28 +89,18 @@ static void draw_cell(Painter *painter, const Part *part, const Row *row, Area c
     }
 }
 
-// With no row, draws the headers. A gauge in reverse would read as its own complement.
-static void draw_line(Painter *painter, const Row *row, Area line, bool is_current) {
-    Area rest = area_part(line, 1, 0, line.width, 1), gauge = {0};
-    const Part *gauge_part = NULL;
+// With no row, draws the headers.
+static void draw_line(Painter *painter, const Row *row, Area line) {
+    area_cut_left(&line, 1);
     for (size_t i = 0; i < painter->plan->parts.count; i++) {
         const Part *part = &painter->plan->parts.items[i];
-        Area cell = area_cut_left(&rest, part->width);
-        area_cut_left(&rest, part->width ? painter->plan->gap : 0);
-        if (!row) {
-            put_aligned(cell, is_right_aligned(painter->explorer, part), INK_ACCENT, part->header);
-        } else if (part->kind == PART_GAUGE) {
-            gauge = cell;
-            gauge_part = part;
-        } else {
+        Area cell = area_cut_left(&line, part->width);
+        area_cut_left(&line, part->width ? painter->plan->gap : 0);
+        if (row)
             draw_cell(painter, part, row, cell);
-        }
+        else
+            put_aligned(cell, is_right_aligned(painter->explorer, part), INK_ACCENT, part->header);
     }
-    if (is_current)
-        area_highlight(line);
-    area_fill(gauge, ' ', INK_PLAIN);
-    if (gauge_part)
-        draw_cell(painter, gauge_part, row, gauge);
 }
 
 static void draw_empty(const Explorer *explorer, Area area) {
@@ -152,10 +142,11 @@ void table_draw(Explorer *explorer, Area area) {
     explorer->sideways = plan.sideways;
     draw_title(explorer, &plan, area_part(title, 1, 0, title.width - 2, 1));
     Painter painter = {explorer, &plan, .gauge_scale = gauge_scale(selection)};
-    draw_line(&painter, NULL, headers, false);
+    draw_line(&painter, NULL, headers);
     for (int i = list->top; i < list_end(list); i++)
-        draw_line(&painter, selection->picks.items[i].row, list_line(list, i),
-                  i == list->cursor && !explorer->tree_has_focus);
+        draw_line(&painter, selection->picks.items[i].row, list_line(list, i));
+    if (!explorer->tree_has_focus)
+        area_highlight(list_line(list, list->cursor));
     buf_release(&painter.text);
     table_plan_release(&plan);
 }

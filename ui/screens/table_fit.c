@@ -112,4 +112,14 @@ void table_fit(TablePlan *plan, int width, int sideways) {
     shrink(plan, width, bare_floor);
     drop_until_it_fits(plan, width);
     grow(plan, width);
+    // Short of room for the axes' names too, the one cell holds just their values.
+    for (size_t i = 0; i < plan->parts.count; i++) {
+        Part *part = &plan->parts.items[i];
+        if (part->kind == PART_AXES && part->width < part->most)
+            part->width = min_int(part->width, header_floor(part));
+    }
+    if (plan->gap == 1) {
+        plan->gap = 2;
+        plan->gap -= room_left(plan, width) < 0;
+    }
 }

@@ -118,7 +118,7 @@ void table_plan_name(const TablePlan *plan, const Selection *selection, const Pa
                      const Row *row, Buf *out) {
     buf_truncate(out, 0);
     if (part->kind == PART_BENCHMARK)
-        benchmark_label(selection, row->group, out);
+        benchmark_label(selection, row->group, part->width ? part->width : INT_MAX, out);
     else if (part->kind == PART_DEVICES)
         describe_device_ids(row->group, out);
     else if (part->kind == PART_AXES && part->width >= part->most)

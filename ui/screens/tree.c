@@ -4,12 +4,12 @@
 
 enum { CHANGE_WIDTH = 7, FIGURES_WIDTH = 6 + CHANGE_WIDTH, INDENT = 3, NODES_MEASURED = 500 };
 
-static void node_label(const Explorer *explorer, const Node *node, Buf *out) {
+static void node_label(const Explorer *explorer, const Node *node, int room, Buf *out) {
     buf_truncate(out, 0);
     if (node->kind == NODE_ALL)
         buf_add(out, "All");
     else if (node->kind == NODE_BENCHMARK)
-        benchmark_label(&explorer->selection, node->group, out);
+        benchmark_label(&explorer->selection, node->group, room, out);
     else
         group_describe_devices(node->group, out);
 }
@@ -23,7 +23,7 @@ int tree_natural_width(const Explorer *explorer) {
     Buf label = {0};
     for (size_t i = 0; i < explorer->outline.nodes.count && i < NODES_MEASURED; i++) {
         const Node *node = &explorer->outline.nodes.items[i];
-        node_label(explorer, node, &label);
+        node_label(explorer, node, INT_MAX, &label);
         widest = max_int(widest, node_indent(node) + text_width(buf_text(&label)));
     }
     buf_release(&label);
@@ -32,9 +32,10 @@ int tree_natural_width(const Explorer *explorer) {
 
 static void put_figures(Area *line, const Totals *totals) {
     double change = totals_geomean(totals) - 1;
-    Label label = isnan(change) ? (Label){""}
-                  : change < 9  ? label_printf("%+.*f%%", change < 1, change * 100)
-                                : label_printf("%.3gx", change + 1);
+    Label label = isnan(change)        ? (Label){""}
+                  : fabs(change) < 0.5 ? format_change(change)
+                  : change < 9         ? label_printf("%+.0f%%", change * 100)
+                                       : label_printf("%.3gx", change + 1);
     put_right(line, INK_DIM, label_printf("%*s ", CHANGE_WIDTH, label.text).text);
     if (totals->counts[STATUS_FAST])
         put_right(line, INK_FAST, label_printf(" ▼%zu", totals->counts[STATUS_FAST]).text);
@@ -52,7 +53,7 @@ static void draw_node(const Explorer *explorer, int index, Area line) {
         area_put(margin, 1, 0, node->is_open ? U'▾' : U'▸', INK_DIM);
     put_figures(&rest, &node->totals);
     Buf label = {0};
-    node_label(explorer, node, &label);
+    node_label(explorer, node, rest.width, &label);
     put_name(rest, is_current ? INK_ACCENT | BOLD | UNDERLINE : INK_PLAIN, buf_text(&label));
     buf_release(&label);
     if (is_current && explorer->tree_has_focus)

@@ -1,0 +1,6 @@
+// Sorts samples, many times faster than qsort. They must be positive and not NaN.
+#pragma once
+
+#include <stddef.h>
+
+void sort_positive(double *values, size_t count);
