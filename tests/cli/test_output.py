@@ -1,0 +1,156 @@
+"""Reports, where they are written, and the exit status."""
+
+import html
+import json
+import os
+import re
+import resource
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from program import report, run, state, write
+
+HOSTILE = [
+    "cub::Sum<int>",
+    "a|b",
+    "a\\|b",
+    "`x`",
+    "**bold**",
+    "_x_",
+    "@octocat",
+    "#12",
+    ":tada:",
+    "<script>",
+    "&amp;",
+    "[a](b)",
+    "![a](b)",
+    "www.example.com",
+    "$x$",
+    "~~x~~",
+    "end\\",
+    " padded ",
+    "日本語",
+    "snake_case",
+]
+
+
+def render(markdown):
+    if not shutil.which("cmark-gfm"):
+        pytest.skip("cmark-gfm is not installed")
+    extensions = [word for name in ("table", "strikethrough", "autolink") for word in ("-e", name)]
+    return subprocess.run(
+        ["cmark-gfm", "--unsafe", *extensions],
+        input=markdown,
+        check=True,
+        capture_output=True,
+        encoding="utf-8",
+    ).stdout
+
+
+def text_of(markup):
+    return html.unescape(re.sub("</?code>", "", markup))
+
+
+def test_markdown_has_totals_then_tables_then_warnings_then_the_command():
+    os.remove("b/copy.json-bin/0.bin")
+    text = run("a", "b").stdout
+    parts = [
+        "40 rows compared",
+        "4 slow",
+        "Geometric mean",
+        "sort/keys: radix, [0] Synthetic A1",
+        "Ref Time | Ref Noise |",
+        "🔴 SLOW",
+        "Warnings",
+        "- copy: memcpy Elements=2^16: sidecar",
+        "\nnvtui a b\n",
+    ]
+    positions = [text.index(part) for part in parts]
+    assert positions == sorted(positions)
+    assert text.count("| Status") == 6 and "\x1b" not in text
+    assert "\x1b[31mSLOW" in run("a", "b", "--color", "always").stdout
+
+
+def test_names_read_as_written_and_do_nothing():
+    write("x.json", [state(**{"K|<v>": value}) for value in HOSTILE], "<b>@team</b> *x*")
+    page = render(run("x.json", "x.json").stdout)
+    table = [re.findall(r"<t[dh][^>]*>(.*)</t[dh]>", row) for row in page.split("<tr>")[1:]]
+    assert [text_of(row[0]) for row in table] == ["K|<v>", *HOSTILE]
+    assert {len(row) for row in table} == {8} and "<b>@team</b> *x*" in text_of(page)
+    outside_code = re.sub(r"<code.*?</code>", "", page, flags=re.S)
+    assert not re.search(r"@|#\d|:tada:|\$|<(a|img|em|b|del|script)\b", outside_code)
+
+
+@pytest.mark.parametrize("kind", ["md", "json"])
+def test_no_escape_sequence_gets_out(kind):
+    write("\x1b[2J.json", [state(**{"\x1b]0;": "\x9b1m\n"})], "\x07")
+    done = run("\x1b[2J.json", "\x1b[2J.json", "--format", kind, "-b", "\x07", "-b", "\\x07")
+    assert "SAME" in done.stdout
+    assert not re.search(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", done.stdout + done.stderr)
+
+
+def test_json_keeps_every_bit():
+    write("x.json", [state(0.1 + 0.2, N=2**53 + 1)])
+    summaries = json.loads(Path("x.json").read_text())["benchmarks"][0]["states"][0]["summaries"]
+    [median] = [s["data"][0]["value"] for s in summaries if s["tag"].endswith("median")]
+    [row] = report("x.json", "x.json")["rows"]
+    assert (row["ref"]["center"], row["axes"]["N"], row["ref"]["samples"]) == (
+        float(median),
+        2**53 + 1,
+        40,
+    )
+
+
+def test_output_takes_its_format_from_the_extension_and_keeps_mode_and_links():
+    Path("real.json").touch(0o600)
+    os.symlink("real.json", "out.json")
+    assert run("a", "b", "-o", "out.json").stdout == ""
+    assert json.loads(Path("real.json").read_text()) == report("a", "b")
+    assert os.path.islink("out.json") and os.stat("real.json").st_mode & 0o777 == 0o600
+
+
+def test_a_failed_write_leaves_the_old_file_and_nothing_else():
+    Path("out.md").write_text("old")
+    done = run(
+        "a",
+        "b",
+        "-o",
+        "out.md",
+        status=2,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+    )
+    assert "cannot write out.md" in done.stderr
+    assert Path("out.md").read_text() == "old" and sorted(os.listdir()) == ["a", "b", "out.md"]
+
+
+@pytest.mark.parametrize("path", ["a/copy.json", "b/../b/copy.json-freqs-bin/3.bin"])
+def test_an_input_is_never_written_to(path):
+    before = Path(path).read_bytes()
+    assert "one of the inputs" in run("a", "b", "-o", path, status=2).stderr
+    assert Path(path).read_bytes() == before
+
+
+def test_a_closed_pipe_is_quiet_and_a_full_disk_is_not():
+    reader, writer = os.pipe()
+    os.close(reader)
+    assert run("a", "b", stdout=writer).stderr == ""
+    os.close(writer)
+    with open("/dev/full", "w") as full:
+        assert "No space left" in run("a", "b", stdout=full, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "options, status",
+    [
+        ("slow", 1),
+        ("removed", 0),
+        ("fast,added -b base", 1),
+        ("slow -b memcpy", 0),
+        ("slow --threshold-diff 20", 0),
+        ("slow -b typo", 2),
+    ],
+)
+def test_fail_on_looks_at_the_view(options, status):
+    assert "nvtui a b" in run("a", "b", "--fail-on", *options.split(), status=status).stdout

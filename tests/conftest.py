@@ -1,0 +1,26 @@
+"""Shared by the command-line and screen tests, which run the real binary."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path[:0] = [
+    str(Path(__file__).parent / "support"),
+    str(Path(__file__).parent.parent / "fixtures"),
+]
+
+
+@pytest.fixture(autouse=True)
+def workspace(tmp_path, monkeypatch):
+    """Each test runs in a folder of its own, with the fixtures as `a` and `b`."""
+    fixtures = Path(__file__).parent.parent / "fixtures"
+    shutil.copytree(fixtures / "before", tmp_path / "a")
+    shutil.copytree(fixtures / "after", tmp_path / "b")
+    monkeypatch.chdir(tmp_path)
+    for name in list(os.environ):
+        if name.startswith(("LC_", "TMUX", "NO_COLOR", "DISPLAY", "WAYLAND", "TERM_", "ESCDELAY")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("LANG", "C.UTF-8")

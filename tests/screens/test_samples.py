@@ -1,0 +1,60 @@
+"""The sample view."""
+
+import os
+
+from nvbench_json import State
+from program import state, write
+from terminal import Terminal
+
+
+def test_histograms_figures_and_evidence_fit_80_columns():
+    with Terminal("a", "b", size=(80, 24)) as terminal:
+        terminal.press("Enter")
+        terminal.wait("REF  300 samples", "CMP  300 samples", "█", "●", "median", "p95", "1.348")
+        assert terminal.line("gap in cycles").split()[-3:] == ["11.61%", ">=", "0.5%"]
+        terminal.type("nnnn")
+        terminal.wait("FAST: -14.1%", "6/41", "Evidence")
+        terminal.press("Escape")
+        terminal.wait("Ref Time", "6/41")
+
+
+def test_its_keys():
+    with Terminal("a", "b", size=(120, 36)) as terminal:
+        terminal.press("Enter")
+        terminal.wait("time, 79 bins")
+        for key, sign in [
+            ("b", "time, 39 bins"),
+            ("B", "time, 79 bins"),
+            ("B", "no finer bins"),
+            ("L", "bins, log"),
+            ("zz", "log, 4x"),
+            ("ZZZ", "log, all"),
+            ("u", "Mcyc"),
+        ]:
+            terminal.type(key)
+            terminal.wait(sign)
+
+
+def test_an_outlier_is_counted_and_does_not_flatten_the_picture():
+    times = [1e-4 * (1 + i % 50 / 1000) for i in range(200)]
+    write("x.json", [State({}, times=times)])
+    write("y.json", [State({}, times=[*times, 1.0])])
+    with Terminal("x.json", "y.json") as terminal:
+        terminal.press("Enter")
+        screen = terminal.wait("outside 1 ▸", "100 us")
+        assert max(sum(glyph in "▁▂▃▄▅▆▇█" for glyph in line) for line in screen.splitlines()) > 40
+
+
+def test_without_sidecars_it_draws_intervals_and_says_how_to_get_samples():
+    write("x.json", [state()], sidecars=False)
+    with Terminal("x.json", "x.json", size=(80, 24)) as terminal:
+        terminal.press("Enter")
+        terminal.wait("--jsonbin", "──●──", "centre shift")
+
+
+def test_a_missing_sidecar_shows_on_its_row():
+    os.remove("b/sort/keys.json-bin/11.bin")
+    with Terminal("a", "b") as terminal:
+        terminal.wait("SLOW !", "1 warning")
+        terminal.press("Enter")
+        terminal.wait("keys.json-bin/11.bin is missing", "REF  300 samples", "CMP  no samples")

@@ -1,0 +1,83 @@
+"""Export and the clipboard."""
+
+import base64
+import re
+import shlex
+from pathlib import Path
+
+from program import edit, run
+from terminal import Terminal, eventually
+
+
+def test_export_is_byte_for_byte_the_report_of_the_same_view():
+    with Terminal("a", "b") as terminal:
+        terminal.type("/sort\naElements>=2^20\n+s\tjj\ntjl\ne\n")
+        terminal.wait("Wrote")
+    wanted = run(
+        "a",
+        "b",
+        "-f",
+        "sort",
+        "-a",
+        "Elements>=2^20",
+        "--threshold-diff",
+        "0.5",
+        "--sort",
+        "diff",
+        "--preset",
+        "strict",
+        "--focus",
+        "sort/keys.json:radix",
+        "--focus-devices",
+        "0,0",
+        "--format",
+        "md",
+    ).stdout
+    assert "SLOW" in wanted and Path("nvtui-report.md").read_bytes() == wanted.encode()
+
+
+def test_it_asks_before_replacing_and_survives_a_failure():
+    Path("old.md").write_text("old")
+    with Terminal("a", "b") as terminal:
+        terminal.type("eold.md\n")
+        terminal.wait("Overwrite")
+        terminal.type("nno/such/folder.md\n")
+        terminal.wait("cannot write no/such/folder.md")
+        terminal.type("ea/copy.json\ny")
+        terminal.wait("one of the inputs")
+        assert Path("old.md").read_text() == "old"
+        terminal.type("eold.md\ny")
+        terminal.wait("Wrote 41 rows to old.md")
+    assert Path("old.md").read_text("utf-8") == run("a", "b").stdout
+
+
+def test_copying_under_tmux():
+    edit(
+        "b/sort/keys.json",
+        lambda root: root["meta"].update(
+            argv=shlex.split(
+                "./sort --timeout 9 -d 1 --jsonbin b/keys.json -b other --min-samples 1 -b 0 -a T=I8 --no-batch"
+            )
+        ),
+    )
+    with Terminal("a", "b") as terminal:
+        terminal.type("y")
+        terminal.wait("Copied 41 rows")
+        assert terminal.tmux("show-buffer") == run("a", "b").stdout
+        terminal.type("Y")
+        terminal.wait("Copied to tmux")
+        assert terminal.tmux("show-buffer") == (
+            "./sort --jsonbin nvtui-rerun.json --timeout 9 -b radix --no-batch -d 0 "
+            "-a 'T{ct}=F64' -a 'Elements{io}[pow2]=28'"
+        )
+
+
+def test_copying_by_osc_52():
+    with Terminal("a", "b", environment="env -u TMUX -u TERM_PROGRAM") as terminal:
+        raw = Path("raw").resolve()
+        raw.touch()
+        terminal.tmux("pipe-pane", f"cat >{raw}")
+        terminal.type("y")
+        terminal.wait("OSC 52")
+        sent = eventually(lambda: re.search(b"\x1b]52;c;(.*)\a", raw.read_bytes()))
+        assert base64.b64decode(sent[1], validate=True).decode() == run("a", "b").stdout

@@ -1,0 +1,162 @@
+"""The tree, the table, and the keys that edit the view."""
+
+import os
+from pathlib import Path
+
+from program import SOURCE, state, write
+from terminal import Terminal
+
+WORST = "sort/keys: radix · T=F64 Elements=2^28 · [0]"
+
+
+def test_the_first_screen_is_the_one_in_the_readme():
+    os.symlink(SOURCE / "fixtures", "fixtures")
+    shown = (SOURCE / "README.md").read_text("utf-8").split("```text\n")[1].split("```")[0]
+    with Terminal("fixtures/before", "fixtures/after", size=(104, 24)) as terminal:
+        terminal.wait(shown)
+
+
+def test_the_worst_row_leads_at_80_columns():
+    with Terminal("a", "b", size=(80, 24)) as terminal:
+        lines = terminal.wait(WORST, "SLOW: +12.0%", "▲ 4 slow").splitlines()
+        assert (
+            lines[4].split() == "sort/keys: radix 0 F64 2^28 1.348 ms 1.510 ms +11.97% SLOW".split()
+        )
+
+
+def test_moving():
+    with Terminal("a", "b") as terminal:
+        for keys, position in [
+            ("j Down", 3),
+            ("k", 2),
+            ("G", 41),
+            ("g", 1),
+            ("NPage PPage j j j n", 6),
+            ("N", 4),
+            ("g N", 11),
+        ]:
+            terminal.press(*keys.split())
+            terminal.wait(f" {position}/41")
+
+
+def test_the_tree_chooses_a_benchmark_then_a_device_pair():
+    with Terminal("a", "b", size=(80, 24)) as terminal:
+        terminal.press("Tab", "j")
+        terminal.wait("Benchmarks", "1/24")
+        terminal.press("j", "j", "Enter")
+        terminal.wait("[1] Synthetic B2", "1/12", "+8.06%", gone=["Benchmarks"])
+        terminal.press("Escape")
+        terminal.wait("All", "3/41")
+
+
+def test_a_regex_applies_as_typed_and_a_broken_one_keeps_the_last_result():
+    with Terminal("a", "b") as terminal:
+        terminal.type("/cop")
+        terminal.wait(" 8 rows", gone=["radix"])
+        terminal.type("[")
+        terminal.wait("missing terminating ]", " 8 rows")
+        terminal.press("Enter", "BSpace", "Enter")
+        terminal.wait("/cop ·", "? help")
+        terminal.type("/nothing")
+        terminal.wait("the regex 'nothing' hides all 41 rows", "nearest:")
+        terminal.press("Escape")
+        terminal.wait("/cop ·", " 8 rows")
+
+
+def test_the_cursor_stays_on_its_row():
+    row = "copy: memcpy · Elements=2^28 · [1]"
+    with Terminal("a", "b") as terminal:
+        terminal.type("jjjjjjj")
+        terminal.wait(row)
+        for keys, sign in [
+            ("s", "sort: diff"),
+            ("S", "reversed"),
+            ("++", ">= 1%"),
+            ("r", "Reloaded"),
+            ("/zz\x15\n", "? help"),
+            ("aElements>=2^24\n", "24 rows"),
+            ("tlq", "gap:default"),
+        ]:
+            terminal.type(keys)
+            terminal.wait(sign, row)
+
+
+def test_axis_values_can_be_ticked_or_typed():
+    with Terminal("a", "b", "-b", "radix") as terminal:
+        terminal.type("ajj ")
+        terminal.wait("[x] T", "T{ct}=F64", " 8 rows")
+        terminal.type("k ")
+        terminal.wait("T{ct}=[F32,F64]", " 16 rows")
+        terminal.type("Elements>=")
+        terminal.wait("the value is missing")
+        terminal.type("2^24")
+        terminal.wait(" 8 rows", "Elements>=2^24 ·")
+        terminal.press("Escape")
+        terminal.wait(" 16 rows", "? help")
+        terminal.type("aT=I32\n")
+        terminal.wait(" 8 rows", "T=I32", gone=["F64"])
+
+
+def test_an_empty_view_names_the_filter_that_emptied_it():
+    with Terminal("a", "b") as terminal:
+        terminal.type("foq")
+        terminal.wait("status slow", "1/4")
+        terminal.type("++++++")
+        terminal.wait("|%Diff| >= 20% hides all 4 rows", "40 rows")
+        terminal.type("-")
+        terminal.wait("1/2")
+        terminal.type("c")
+        terminal.wait("1/41")
+
+
+def test_thresholds_change_the_totals_as_they_are_typed():
+    with Terminal("a", "b", size=(80, 24)) as terminal:
+        terminal.type("tjj9")
+        terminal.wait("▲ 2 slow", "clear_gap.relative=0.09")
+        terminal.press("Escape")
+        terminal.wait("▲ 4 slow", "Thresholds")
+        terminal.type("jj0\n")
+        terminal.wait("same.center_relative=0", " 5 same", gone=["partial"])
+        terminal.type("\x7fgl")
+        terminal.wait("gap:default", " 29 ambg")
+
+
+def test_device_pairs():
+    with Terminal("a", "b") as terminal:
+        terminal.type("djj ")
+        terminal.wait("devices 0 → 1", " 20 rows", "1 warning")
+        terminal.type("qw")
+        terminal.wait("number_of_sms")
+
+
+def test_reload_shows_new_files_and_survives_broken_ones():
+    write("x.json", [state()])
+    write("y.json", [state()])
+    with Terminal("x.json", "y.json") as terminal:
+        write("y.json", [state(2e-4)])
+        terminal.type("r")
+        terminal.wait("▲ 1 slow")
+        Path("y.json").write_text("{")
+        terminal.type("r")
+        terminal.wait("Not reloaded: y.json: line 1", "▲ 1 slow")
+
+
+def test_long_names_give_way_and_the_axes_scroll():
+    names = {f"Axis{i}": f"cub::detail::policy_hub<{'long, ' * 12}{i}" for i in range(6)}
+    for file, center in (("x.json", 1e-4), ("y.json", 2e-4)):
+        write(
+            file, [state(center, **{k: v + end for k, v in names.items()}) for end in ("a>", "b>")]
+        )
+    with Terminal("x.json", "y.json", size=(80, 24)) as terminal:
+        terminal.wait("Axis0", "axes ▸", "0a>", gone=["Axis5 "])
+        assert terminal.line("0a>").split()[-6:] == "100.100 us 200.200 us +100.00% SLOW".split()
+        terminal.type("llllll")
+        terminal.wait("◂ axes", "5a>", gone=["axes ▸"])
+
+
+def test_help_fits_a_small_screen():
+    with Terminal("a", "b", size=(80, 24)) as terminal:
+        terminal.type("?")
+        assert "…" not in terminal.wait("Keys", "Ctrl-L", gone=["more ↓"])
+        terminal.type("qq")
+        assert terminal.exit_status() == 0
