@@ -15,7 +15,7 @@ static const char *keep(Arena *arena, Buf *text) {
 static GroupAxis group_axis(const Group *group, const Pair *pair) {
     GroupAxis axis = {.index = {SIZE_MAX, SIZE_MAX}};
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        if (!pair->items[side])
+        if (!pair->items[side] || !group->benchmarks[side])
             continue;
         axis.axes[side] = pair->items[side];
         axis.name = axis.axes[side]->name;

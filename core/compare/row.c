@@ -66,5 +66,6 @@ void group_describe_devices(const Group *group, Buf *out) {
         describe_device(ref, out);
         buf_add(out, " vs. ");
     }
-    describe_device(cmp ? cmp : ref, out);
+    if (ref || cmp)
+        describe_device(cmp ? cmp : ref, out);
 }

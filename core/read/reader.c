@@ -17,8 +17,8 @@ static const char *skip_space(const char *text) {
 
 // Tells JSON from log lines such as "[info] ..." and "{run 1}".
 static bool starts_json(const char *text) {
-    char next = *text ? *skip_space(text + 1) : '\0';
-    return (*text == '{' && strchr("\"}", next)) || (*text == '[' && strchr("\"{[]", next));
+    return (*text == '{' || *text == '[') &&
+           strchr(*text == '{' ? "\"}" : "\"{[]", *skip_space(text + 1));
 }
 
 // A result that was captured from standard output has log lines before it.

@@ -137,8 +137,8 @@ static const char *fill(const Sidecar *sidecar, double *values, size_t count) {
 
 double *sidecar_read(Sidecar *sidecar, Error *problem) {
     size_t count = (size_t)sidecar->source->count;
-    double *values = malloc(count * sizeof *values);
-    const char *cause = values ? fill(sidecar, values, count) : strerror(ENOMEM);
+    double *values = calloc(count, sizeof *values);
+    const char *cause = values ? fill(sidecar, values, count) : "there is not enough memory";
     for (size_t i = 0; i < count && !cause; i++)
         if (!is_good(values[i]))
             cause = "it holds a value that is not a positive number";

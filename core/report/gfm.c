@@ -14,8 +14,8 @@ static bool is_word_byte(char c) {
 }
 
 static bool is_markup_at(const char *text, size_t at, size_t length) {
-    char c = text[at], before = at ? text[at - 1] : ' ',
-         after = at + 1 < length ? text[at + 1] : ' ';
+    char c = text[at], before = *(at ? text + at - 1 : " "),
+         after = *(at + 1 < length ? text + at + 1 : " ");
     if (c == '_') // inside a word it makes no emphasis
         return !is_word_byte(before) || !is_word_byte(after);
     if (c == ':') // an emoji code or a link

@@ -31,14 +31,14 @@ static int help_lines(void) {
 
 // The lines run down one column and on into the next.
 static Area help_line(Area area, int line, int per_column, int scrolled) {
-    int width = area.width / ((help_lines() + per_column - 1) / per_column);
+    int width = area.width / max_int(1, (help_lines() + per_column - 1) / per_column);
     Area column = area_part(area, 1 + line / per_column * width, 0, width - 1, area.height);
     return area_line(column, line % per_column - scrolled);
 }
 
 static void draw_help(Explorer *explorer, Area area) {
     int columns = clamp_int(area.width / HELP_COLUMN, 1, MOST_HELP_COLUMNS);
-    int per_column = (help_lines() + columns - 1) / columns, at = 0;
+    int per_column = max_int(1, (help_lines() + columns - 1) / columns), at = 0;
     int scrolled = place_page(explorer, &area, "Keys", per_column);
     for (const Binding *binding = key_table; binding->help; binding++) {
         Area line = help_line(area, at++, per_column, scrolled);
