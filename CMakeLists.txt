@@ -4,6 +4,7 @@ project(nvtui VERSION 0.1.0 LANGUAGES C
 
 option(NVTUI_TESTS "Build the unit tests, which need Criterion" OFF)
 option(NVTUI_WERROR "Treat the compiler's warnings as errors" OFF)
+option(NVTUI_CAIRO "Draw pictures, if cairo is found" ON)
 set(NVTUI_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -33,15 +34,31 @@ pkg_check_modules(CORE_LIBRARIES REQUIRED IMPORTED_TARGET libcjson libpcre2-8 zl
 pkg_check_modules(CURSES REQUIRED IMPORTED_TARGET ncursesw)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.c)
+if(NVTUI_CAIRO)
+    pkg_check_modules(CAIRO cairo cairo-pdf cairo-svg)
+endif()
+if(NOT (NVTUI_CAIRO AND CAIRO_FOUND))
+    list(FILTER core_sources EXCLUDE REGEX "/cairo_[a-z]+\\.c$")
+endif()
 add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(core PUBLIC PkgConfig::CORE_LIBRARIES Threads::Threads m)
+
+# Only cairo's headers: the library is loaded when a picture is drawn.
+if(NVTUI_CAIRO AND CAIRO_FOUND)
+    pkg_get_variable(cairo_folder cairo libdir)
+    target_include_directories(core SYSTEM PRIVATE ${CAIRO_INCLUDE_DIRS})
+    target_compile_definitions(core PRIVATE NVTUI_CAIRO_FOLDER="${cairo_folder}"
+        NVTUI_CAIRO_NAME="$<IF:$<PLATFORM_ID:Darwin>,libcairo.2.dylib,libcairo.so.2>")
+    target_link_libraries(core PUBLIC ${CMAKE_DL_LIBS})
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libcairo2, fonts-dejavu-core")
+endif()
 
 file(GLOB_RECURSE ui_sources CONFIGURE_DEPENDS ui/*.c)
 add_library(ui STATIC ${ui_sources})
 target_link_libraries(ui PUBLIC core PRIVATE PkgConfig::CURSES)
 
-add_library(options STATIC src/options.c src/option_table.c)
+add_library(options STATIC src/options.c src/option_table.c src/settle.c)
 target_link_libraries(options PUBLIC core)
 
 add_executable(nvtui src/main.c src/compare.c src/status.c)

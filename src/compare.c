@@ -2,12 +2,15 @@
 
 #include "core/base/text.h"
 #include "core/compare/inputs.h"
+#include "core/view/refusals.h"
 #include "ui/loop.h"
 
 #include <unistd.h>
 
-// Long enough that small inputs open complete, and bad ones never flash a screen.
-enum { FIRST_LOOK_MS = 40 };
+enum {
+    FIRST_LOOK_MS = 40, // small inputs then open complete, and bad ones never flash a screen
+    LARGEST_EXIT_STATUS = 255,
+};
 
 static bool wants_color(const Options *options, bool to_terminal) {
     const char *no_color = getenv("NO_COLOR");
@@ -25,68 +28,80 @@ static bool check_inputs(const Comparison *comparison) {
     inputs_unreadable(comparison, &problems);
     inputs_notes(comparison, &problems);
     for (size_t i = 0; i < problems.count; i++)
-        say_error(problems.items[i]);
+        say(problems.items[i]);
     strings_release(&problems);
-    say_error(error.text);
-    return false;
+    return complain(error.text);
+}
+
+static bool write_report(const Options *options, const Selection *selection,
+                         const Warnings *warnings) {
+    bool to_file = options->output && !text_equal(options->output, "-");
+    Report report = {selection, warnings, wants_color(options, !to_file && isatty(STDOUT_FILENO))};
+    for (size_t i = 0; i < warnings->messages.count; i++)
+        say_warning(warnings->messages.items[i]);
+    Buf text = {0};
+    (options->format ? options->format->write : report_markdown)(&report, &text);
+    Error error;
+    bool done = to_file
+                    ? inputs_write_other(selection->comparison, options->output, &text, &error) ||
+                          complain(error.text)
+                    : print_text(&text);
+    buf_release(&text);
+    return done;
+}
+
+static bool write_plots(const Options *options, const Selection *selection) {
+    Strings news = {0};
+    Error error;
+    bool done = plots_write(&options->plots, selection, &news, &error);
+    for (size_t i = 0; i < news.count; i++)
+        say(news.items[i]);
+    strings_release(&news);
+    return done || complain(error.text);
 }
 
 // A gate never passes on files that it could not read, or on no rows at all.
-static ExitStatus gate(const Options *options, const Report *report) {
-    const Selection *selection = report->selection;
-    if (!options->fail_on)
-        return EXIT_DONE;
-    if (report->warnings->unreadable)
-        return say_error("--fail-on cannot pass: some inputs could not be read");
-    for (size_t i = 0; i < selection->picks.count; i++)
+static int gate(const Options *options, const Selection *selection, const Warnings *warnings) {
+    const Script *script = options->view.script;
+    if (!options->fail_on) {
+        size_t failures = script ? totals_count(&selection->totals, script->failures) : 0;
+        return failures < LARGEST_EXIT_STATUS ? (int)failures : LARGEST_EXIT_STATUS;
+    }
+    for (size_t i = 0; i < selection->picks.count && !warnings->unreadable; i++)
         if (status_set_has(options->fail_on, selection->picks.items[i].row->verdict.status))
             return EXIT_GATE_MET;
-    if (!totals_matched(&selection->totals))
-        return say_error("--fail-on cannot pass: no row was compared");
-    return EXIT_DONE;
+    if (!warnings->unreadable && totals_matched(&selection->totals))
+        return EXIT_DONE;
+    say(warnings->unreadable ? "--fail-on cannot pass: some inputs could not be read"
+                             : "--fail-on cannot pass: no row was compared");
+    return trouble_status(options);
 }
 
-static ExitStatus deliver(const Options *options, const Report *report, bool to_file) {
-    const Format *format =
-        options->format ? options->format : format_for_path(to_file ? options->output : "");
-    Buf text = {0};
-    format->write(report, &text);
-    Error error;
-    ExitStatus status = EXIT_DONE;
-    if (!to_file)
-        status = print_text(&text);
-    else if (!inputs_write_other(report->selection->comparison, options->output, &text, &error))
-        status = say_error(error.text);
-    buf_release(&text);
-    return status;
-}
-
-// With `printing` false it only applies the gate, to the view that the explorer ended on.
-static ExitStatus conclude(const Options *options, Comparison *comparison, bool printing) {
+// With `writing` false it only applies the gate.
+static int conclude(const Options *options, Comparison *comparison, bool writing) {
     comparison_wait(comparison, -1);
     if (!check_inputs(comparison))
-        return EXIT_TROUBLE;
+        return trouble_status(options);
     Selection selection;
     Warnings warnings;
+    Error error;
     selection_init(&selection, comparison, &options->view);
     warnings_init(&warnings, &selection);
-    bool to_file = options->output && !text_equal(options->output, "-");
-    Report report = {&selection, &warnings,
-                     wants_color(options, !to_file && isatty(STDOUT_FILENO))};
-    for (size_t i = 0; printing && i < warnings.messages.count; i++)
-        say_warning(warnings.messages.items[i]);
-    ExitStatus status = printing ? deliver(options, &report, to_file) : EXIT_DONE;
-    status = status ? status : gate(options, &report);
+    bool done = !options->view.script || refusals_check(&selection, &error) || complain(error.text);
+    if (done && writing)
+        done = write_report(options, &selection, &warnings) && write_plots(options, &selection);
+    int status = done ? gate(options, &selection, &warnings) : trouble_status(options);
     warnings_release(&warnings);
     selection_release(&selection);
     return status;
 }
 
-static ExitStatus explore(Options *options, Comparison **comparison) {
+static int explore(Options *options, Comparison **comparison) {
     comparison_wait(*comparison, FIRST_LOOK_MS);
     if (!comparison_is_busy(*comparison) && !check_inputs(*comparison))
         return EXIT_TROUBLE;
-    Preferences preferences = {wants_color(options, true), options->mouse, options->jobs};
+    Preferences preferences = {wants_color(options, true), options->mouse, options->plots.dark,
+                               options->jobs};
     Ending ending = explorer_run(comparison, &options->view, preferences);
     if (ending == ENDED_BY_USER && !options->fail_on)
         return EXIT_DONE;
@@ -94,18 +109,24 @@ static ExitStatus explore(Options *options, Comparison **comparison) {
                                      : conclude(options, *comparison, ending == ENDED_UNOPENED);
 }
 
-ExitStatus compare_main(Options *options) {
+static bool wants_explorer(const Options *options) {
+    return !options->format && !options->view.script && !options->plots.diff &&
+           !options->plots.along_axis && isatty(STDOUT_FILENO);
+}
+
+int compare_main(Options *options) {
     Error error;
     Comparison *comparison =
         comparison_open(options->paths, &options->view.criteria, options->jobs, &error);
-    if (!comparison)
-        return say_error(error.text);
-    bool interactive = !options->format && !options->output && isatty(STDOUT_FILENO);
-    ExitStatus status =
-        interactive ? explore(options, &comparison) : conclude(options, comparison, true);
+    if (!comparison) {
+        say(error.text);
+        return trouble_status(options);
+    }
+    int status = wants_explorer(options) ? explore(options, &comparison)
+                                         : conclude(options, comparison, true);
     // Quitting must not wait for a worker that is reading a huge file, or a silent pipe.
     if (comparison_is_busy(comparison))
-        _exit((int)status);
+        _exit(status);
     comparison_free(comparison);
     return status;
 }

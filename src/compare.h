@@ -4,4 +4,5 @@
 #include "src/options.h"
 #include "src/status.h"
 
-ExitStatus compare_main(Options *options);
+// Returns the exit status.
+int compare_main(Options *options);

@@ -1,3 +1,4 @@
+#include "core/compare/config.h"
 #include "src/compare.h"
 #include "ui/terminal.h"
 
@@ -7,18 +8,21 @@
 
 _Noreturn void on_out_of_memory(void) {
     terminal_rescue();
-    _exit((int)say_error("out of memory"));
+    say("out of memory");
+    _exit(EXIT_TROUBLE);
 }
 
-static ExitStatus print_about(const Options *options) {
+static int print_about(const Options *options) {
     Buf text = {0};
-    if (options->wants_help)
+    if (options->request == PRINT_HELP)
         options_usage(&text);
-    else
+    else if (options->request == PRINT_VERSION)
         buf_add(&text, "nvtui " NVTUI_VERSION "\n");
-    ExitStatus status = print_text(&text);
+    else
+        config_write(&options->view.criteria.thresholds, options->view.script, &text);
+    bool done = print_text(&text);
     buf_release(&text);
-    return status;
+    return done ? EXIT_DONE : trouble_status(options);
 }
 
 int main(int argc, char **argv) {
@@ -28,15 +32,14 @@ int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN);
     Options options;
     Error error;
-    ExitStatus status;
-    if (!options_parse(&options, argc, argv, &error)) {
-        status = say_error(error.text);
-        fputs("Usage: nvtui [OPTIONS] REF CMP; nvtui --help lists the options.\n", stderr);
-    } else if (options.wants_help || options.wants_version) {
-        status = print_about(&options);
+    int status;
+    if (options_parse(&options, argc, argv, &error)) {
+        status = options.request == COMPARE ? compare_main(&options) : print_about(&options);
     } else {
-        status = compare_main(&options);
+        say(error.text);
+        fputs("Usage: nvtui [OPTIONS] REF CMP; nvtui --help lists the options.\n", stderr);
+        status = trouble_status(&options);
     }
     options_release(&options);
-    return (int)status;
+    return status;
 }

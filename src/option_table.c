@@ -40,10 +40,12 @@ APPLY(set_statuses) {
 }
 
 APPLY(set_least_diff) {
+    options->given.percent_sign = text_ends_with(value, "%");
     return view_set_least_diff(&options->view, value, error);
 }
 
 APPLY(set_sort) {
+    options->given.sort = true;
     return sort_find(value, &options->view.sort, error);
 }
 
@@ -52,11 +54,11 @@ APPLY(set_reverse) {
 }
 
 APPLY(set_ref_devices) {
-    return device_list_parse(&options->view.criteria.devices[REF], value, error);
+    return device_list_parse(&options->view.criteria.matching.devices[REF], value, error);
 }
 
 APPLY(set_cmp_devices) {
-    return device_list_parse(&options->view.criteria.devices[CMP], value, error);
+    return device_list_parse(&options->view.criteria.matching.devices[CMP], value, error);
 }
 
 APPLY(set_ignore_devices) {
@@ -64,16 +66,75 @@ APPLY(set_ignore_devices) {
 }
 
 APPLY(set_rule) {
+    options->given.rule = true;
     options->view.criteria.rule = rule_find(value, error);
     return options->view.criteria.rule != NULL;
 }
 
 APPLY(set_preset) {
+    options->given.preset = true;
     return thresholds_set_preset(&options->view.criteria.thresholds, value, error);
 }
 
 APPLY(set_threshold) {
     return thresholds_assign(&options->view.criteria.thresholds, value, error);
+}
+
+APPLY(set_config) {
+    options->config = value;
+    return true;
+}
+
+APPLY(set_dump_config) {
+    options->request = PRINT_CONFIG;
+    return true;
+}
+
+APPLY(set_display) {
+    options->given.display = true;
+    options->view.display = display_find(value, error);
+    return options->view.display != NULL;
+}
+
+APPLY(set_max_bytes) {
+    int64_t bytes;
+    if (!parse_integer(value, &bytes) || bytes < LEAST_MAX_BYTES)
+        return fail(error, "expected a number of at least %d, not '%s'", LEAST_MAX_BYTES, value);
+    options->view.max_bytes = (size_t)bytes;
+    return true;
+}
+
+APPLY(set_plot) {
+    return options->plots.diff = true;
+}
+
+APPLY(set_plot_output) {
+    options->plots.diff_path = value;
+    return options->plots.diff = true;
+}
+
+APPLY(set_plot_along) {
+    options->plots.along_axis = value;
+    return true;
+}
+
+APPLY(set_plot_along_output) {
+    options->plots.along_template = value;
+    return options->given.along_template = true;
+}
+
+APPLY(set_dark) {
+    return options->plots.dark = true;
+}
+
+APPLY(set_compat) {
+    options->view.script = script_find(value, error);
+    return options->view.script != NULL;
+}
+
+APPLY(refuse_bulk_debug) {
+    (void)options;
+    return fail(error, "use --format json, whose sides name their times_file and clocks_file");
 }
 
 APPLY(set_format) {
@@ -116,11 +177,13 @@ APPLY(set_jobs) {
 }
 
 APPLY(set_help) {
-    return options->wants_help = true;
+    options->request = PRINT_HELP;
+    return true;
 }
 
 APPLY(set_version) {
-    return options->wants_version = true;
+    options->request = PRINT_VERSION;
+    return true;
 }
 
 #define STATUS_CHOICES "slow fast same ambg unknown added removed skip all"
@@ -149,14 +212,33 @@ const Option option_table[] = {
     {"Verdicts", 0, "rule", "NAME", "robust gap noise", "the rule that judges the rows", set_rule},
     {NULL, 0, "preset", "NAME", "default strict permissive", "a set of thresholds", set_preset},
     {NULL, 0, "set", "KEY=VALUE", NULL, "one threshold; see nvtui-verdicts(7)", set_threshold},
+    {NULL, 0, "config", "FILE", NULL, "thresholds from a TOML file", set_config},
+    {NULL, 0, "dump-config", NULL, NULL, "print the thresholds as such a file", set_dump_config},
 
-    {"Output", 0, "format", "FORMAT", "md json", "print a report instead of exploring", set_format},
+    {"Output", 0, "format", "FORMAT", "md json csv", "print a report instead of exploring",
+     set_format},
     {NULL, 'o', "output", "FILE", NULL, "write the report to this file", set_output},
+    {NULL, 0, "display", "COLUMNS", "classic simple intervals explain", "the table's columns",
+     set_display},
+    {NULL, 0, "max-bytes", "N", NULL, "fit the Markdown into N bytes", set_max_bytes},
     {NULL, 0, "fail-on", "LIST", STATUS_CHOICES, "exit 1 if the view has these statuses",
      set_fail_on},
     {NULL, 0, "color", "WHEN", "auto always never", "use terminal colours", set_color},
     {NULL, 0, "no-color", NULL, NULL, "no colours; reports mark statuses with emoji", set_no_color},
     {NULL, 0, "mouse", NULL, NULL, "use the wheel and clicks in the explorer", set_mouse},
+
+    {"Pictures (PNG, SVG or PDF)", 0, "plot", NULL, NULL, "draw a bar of %Diff for each row",
+     set_plot},
+    {NULL, 0, "plot-output", "FILE", NULL, "draw it here", set_plot_output},
+    {NULL, 0, "plot-along", "AXIS", NULL, "draw time against a numeric axis", set_plot_along},
+    {NULL, 0, "plot-along-output", "FILE", NULL, "with {benchmark} {device} {axis} {pair}",
+     set_plot_along_output},
+    {NULL, 0, "dark", NULL, NULL, "on a dark background", set_dark},
+
+    {"Standing in for NVBench's scripts", 0, "compat", "SCRIPT", "gap robust noise",
+     "behave as that script", set_compat},
+    {NULL, 0, "bulk-debug-python", "FILE", NULL, "not supported; use --format json",
+     refuse_bulk_debug},
 
     {"Other", 'j', "jobs", "N", NULL, "threads (default: the cores available)", set_jobs},
     {NULL, 'h', "help", NULL, NULL, "show this text", set_help},

@@ -2,12 +2,13 @@
 // that a new option made it ambiguous.
 #include "src/options.h"
 
+#include "core/base/file.h"
 #include "core/base/nearest.h"
 #include "core/base/text.h"
 
 #include <string.h>
 
-enum { HELP_COLUMN = 32 };
+enum { HELP_COLUMN = 34 };
 
 // Sets *value to a value that is joined to the option, as in `--sort=name` or `-fsum`.
 static const Option *find_option(const char *word, const char **value, Error *error) {
@@ -29,20 +30,28 @@ static const Option *find_option(const char *word, const char **value, Error *er
 }
 
 // Advances *at past the option's value, if that is a word of its own.
+static const Option *take_option(int count, char **words, int *at, const char **value,
+                                 Error *error) {
+    const Option *option = find_option(words[*at], value, error);
+    if (!option)
+        return NULL;
+    if (option->argument && !*value && *at + 1 < count)
+        *value = words[++*at];
+    if (!option->argument == !*value)
+        return option;
+    if (*value)
+        error_set(error, "--%s takes no value", option->name);
+    else
+        error_set(error, "--%s needs a value: %s", option->name, option->argument);
+    return NULL;
+}
+
 static bool parse_option(Options *options, int count, char **words, int *at, Error *error) {
     const char *value;
-    const Option *option = find_option(words[*at], &value, error);
-    if (!option)
-        return false;
-    if (!option->argument && value)
-        return fail(error, "--%s takes no value", option->name);
-    if (option->argument && !value) {
-        if (++*at == count)
-            return fail(error, "--%s needs a value: %s", option->name, option->argument);
-        value = words[*at];
-    }
-    return option->apply(options, value, error) ||
-           fail(error, "--%s: %s", option->name, error->text);
+    const Option *option = take_option(count, words, at, &value, error);
+    options->is_garbled |= !option;
+    return option && (option->apply(options, value, error) ||
+                      fail(error, "--%s: %s", option->name, error->text));
 }
 
 static bool add_path(Options *options, const char *path, Error *error) {
@@ -53,8 +62,8 @@ static bool add_path(Options *options, const char *path, Error *error) {
 }
 
 static bool check_whole(const Options *options, Error *error) {
-    const DeviceList *lists = options->view.criteria.devices;
-    if (options->wants_help || options->wants_version)
+    const DeviceList *lists = options->view.criteria.matching.devices;
+    if (options->request != COMPARE)
         return true;
     if (options->path_count < SIDE_COUNT)
         return fail(error, "expected two paths, REF and CMP: two results, or two folders of them");
@@ -69,19 +78,25 @@ static bool check_whole(const Options *options, Error *error) {
 }
 
 bool options_parse(Options *options, int count, char **words, Error *error) {
-    *options = (Options){.jobs = pool_default_workers()};
+    *options = (Options){
+        .jobs = pool_default_workers(),
+        .plots = {.diff_path = DEFAULT_DIFF_PATH, .along_template = DEFAULT_ALONG_TEMPLATE},
+    };
     view_init(&options->view);
-    bool only_paths = false;
+    options->view.script = count ? script_for_program(path_name(words[0])) : NULL;
+    // It reads on after a fault, since a later --compat decides the exit status.
+    bool only_paths = false, valid = true;
     for (int at = 1; at < count; at++) {
+        Error later, *problem = valid ? error : &later;
         const char *word = words[at];
-        bool is_path = only_paths || word[0] != '-' || !word[1];
-        if (!is_path && text_equal(word, "--"))
+        if (only_paths || word[0] != '-' || !word[1])
+            valid &= add_path(options, word, problem);
+        else if (text_equal(word, "--"))
             only_paths = true;
-        else if (is_path ? !add_path(options, word, error)
-                         : !parse_option(options, count, words, &at, error))
-            return false;
+        else
+            valid &= parse_option(options, count, words, &at, problem);
     }
-    return check_whole(options, error);
+    return valid && options_settle(options, error) && check_whole(options, error);
 }
 
 void options_release(Options *options) {

@@ -7,20 +7,28 @@
 #include <string.h>
 #include <unistd.h>
 
+int trouble_status(const Options *options) {
+    return options->view.script && !options->is_garbled ? EXIT_SCRIPT_REFUSAL : EXIT_TROUBLE;
+}
+
+void say(const char *message) {
+    fprintf(stderr, "nvtui: %s\n", message);
+}
+
 void say_warning(const char *message) {
     fprintf(stderr, "nvtui: warning: %s\n", message);
 }
 
-ExitStatus say_error(const char *message) {
-    fprintf(stderr, "nvtui: %s\n", message);
-    return EXIT_TROUBLE;
+bool complain(const char *message) {
+    say(message);
+    return false;
 }
 
 // A reader that has closed the pipe, as `head` does, has all that it wants.
-ExitStatus print_text(const Buf *text) {
+bool print_text(const Buf *text) {
     if (fd_write(STDOUT_FILENO, buf_text(text), text->length) || errno == EPIPE)
-        return EXIT_DONE;
+        return true;
     Error error;
     error_set(&error, "cannot write to standard output: %s", strerror(errno));
-    return say_error(error.text);
+    return complain(error.text);
 }

@@ -23,6 +23,11 @@ void clear_filters(Explorer *explorer) {
     explorer_reselect(explorer);
 }
 
+void next_display(Explorer *explorer) {
+    explorer->view->display = display_next(explorer->view->display);
+    explorer_say(explorer, "Columns: %s", explorer->view->display->name);
+}
+
 void next_sort(Explorer *explorer) {
     explorer->view->sort = (explorer->view->sort + 1) % SORT_COUNT;
     explorer_reselect(explorer);

@@ -28,6 +28,9 @@ typedef struct {
     int devices[SIDE_COUNT];
 } Anchor;
 
+// Something to do with a piece of text, such as a file name.
+typedef void Errand(Explorer *explorer, const char *argument);
+
 // What the open panel keeps between keys. It starts as all zeros.
 typedef struct {
     List list;
@@ -35,17 +38,16 @@ typedef struct {
     Error problem; // with what has been typed; empty if there is none
     char *undo;    // owned: text to go back to
     Thresholds undo_thresholds;
+    Errand *write; // takes the file name that is being typed
     bool is_typing, has_draft;
 } PanelState;
-
-// Work on the whole view, which has to wait until all of it is there.
-typedef void Errand(Explorer *explorer, const char *argument);
 
 struct Explorer {
     Comparison *comparison; // owned by the caller, and replaced by a reload
     Comparison *reloading;  // owned; or NULL
     View *view;             // borrowed
     int jobs;
+    bool dark_pictures;
 
     Selection selection;
     Warnings warnings;

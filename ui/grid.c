@@ -66,6 +66,11 @@ static Cell *cell_at(Area area, int x, int y) {
     return inside ? &area.grid->cells[(area.y + y) * area.grid->width + area.x + x] : NULL;
 }
 
+uint32_t area_get(Area area, int x, int y) {
+    const Cell *cell = cell_at(area, x, y);
+    return cell ? cell->character : 0;
+}
+
 void area_put(Area area, int x, int y, uint32_t character, Style style) {
     Cell *cell = cell_at(area, x, y);
     if (cell)
@@ -135,16 +140,10 @@ void put_right(Area *line, Style style, const char *text) {
 }
 
 void put_name(Area line, Style style, const char *text) {
-    int width = text_width(text);
-    if (width > line.width && line.width >= 5) {
-        int before = line.width;
-        text = put_prefix(&line, style, text, line.width / 2);
-        width -= before - line.width;
-        put_ellipsis(&line, style);
-        while (*text && width > line.width)
-            width -= char_width(utf8_next(&text));
-    }
-    put_text(&line, style, text);
+    Buf shown = {0};
+    text_shorten(&shown, text, line.width);
+    put_text(&line, style, buf_text(&shown));
+    buf_release(&shown);
 }
 
 // The bytes of the first line: up to the last space that fits, or failing that all that fits.

@@ -41,6 +41,8 @@ Area area_cut_left(Area *area, int columns);
 Area area_cut_right(Area *area, int columns);
 bool area_contains(Area area, int grid_x, int grid_y);
 
+// 0 outside the area.
+uint32_t area_get(Area area, int x, int y);
 void area_put(Area area, int x, int y, uint32_t character, Style style);
 void area_fill(Area area, uint32_t character, Style style);
 // The cursor's line: reversed as a whole, which shows on any background and without colour.
@@ -52,7 +54,7 @@ void put_text(Area *line, Style style, const char *text);
 PRINTF_LIKE(3) void put_format(Area *line, Style style, const char *format, ...);
 // The same from the right.
 void put_right(Area *line, Style style, const char *text);
-// Fills the line. A name that does not fit loses its middle: C++ names differ at their ends.
+// Fills the line. A name that does not fit loses its middle.
 void put_name(Area line, Style style, const char *text);
 // Wraps at spaces, and cuts the lines that it used off the area.
 void put_paragraph(Area *area, Style style, const char *text);

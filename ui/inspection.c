@@ -50,10 +50,16 @@ static Interval shown_interval(const Inspection *inspection, Scale scale, Side s
 }
 
 Histogram inspection_histogram(const Inspection *inspection, HistogramStyle style) {
+    const Estimate *sides = inspection->row.verdict.sides;
+    if (!inspection_has_samples(inspection, style.scale))
+        style.scale = SCALE_TIME; // cycles need both sidecars
     return (Histogram){
         inspection->samples.sorted[style.scale],
         {shown_interval(inspection, style.scale, REF),
          shown_interval(inspection, style.scale, CMP)},
+        !sides[REF].is_median && !sides[CMP].is_median &&
+            (!inspection_has_samples(inspection, style.scale) ||
+             (style.scale == SCALE_TIME && interval_is_valid(sides[CMP].interval))),
         inspection->ticks[style.scale],
         style,
     };

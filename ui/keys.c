@@ -29,6 +29,7 @@ const Binding key_table[] = {
     {NULL, {'t'}, ANYWHERE, "thresholds, rule, preset", .action = open_threshold_panel},
     {NULL, {'s'}, ANYWHERE, "next sort key", .action = next_sort},
     {NULL, {'S'}, ANYWHERE, "reverse the order", .action = reverse_sort},
+    {NULL, {'v'}, ANYWHERE, "next set of columns", .action = next_display},
 
     {"Samples", {'b'}, IN_SAMPLES, "fewer bins", .action = fewer_bins},
     {NULL, {'B'}, IN_SAMPLES, "more bins", .action = more_bins},
@@ -37,11 +38,15 @@ const Binding key_table[] = {
     {NULL, {'Z'}, IN_SAMPLES, "zoom out, to the outliers", .action = zoom_out},
     {NULL, {'u'}, IN_SAMPLES, "unit: time or cycles", .action = toggle_cycles},
 
-    {"Share", {'e'}, ANYWHERE, "export the view to a file", .action = open_export_prompt},
+    {"Share, and the rest",
+     {'e'},
+     ANYWHERE,
+     "export a report or picture",
+     .action = open_export_prompt},
     {NULL, {'y'}, ANYWHERE, "copy the view as Markdown", .action = copy_view},
     {NULL, {'Y'}, ANYWHERE, "copy the row's rerun command", .action = copy_rerun},
 
-    {"Other", {'w'}, ANYWHERE, "read the warnings", .action = open_warnings},
+    {NULL, {'w'}, ANYWHERE, "read the warnings", .action = open_warnings},
     {NULL, {'r'}, ANYWHERE, "reload the files", .action = explorer_reload},
     {NULL, {'?'}, ANYWHERE, "this help", .action = open_help},
     {NULL, {'q'}, ANYWHERE, "close; at the top, quit", .action = close_or_quit},

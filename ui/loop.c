@@ -85,6 +85,7 @@ Ending explorer_run(Comparison **comparison, View *view, Preferences preferences
         return ENDED_UNOPENED;
     Loop loop = {0};
     explorer_init(&loop.explorer, *comparison, view, preferences.jobs);
+    loop.explorer.dark_pictures = preferences.dark_pictures;
     Ending ending = run(&loop);
     terminal_close();
     *comparison = loop.explorer.comparison;

@@ -5,7 +5,7 @@
 #include "core/view/view.h"
 
 typedef struct {
-    bool color, mouse;
+    bool color, mouse, dark_pictures;
     int jobs;
 } Preferences;
 

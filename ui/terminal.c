@@ -78,7 +78,7 @@ static bool inspect_terminal(bool mouse) {
 static void choose_colors(void) {
     static const struct {
         short of_256, of_8;
-    } colors[INK_COUNT] = {
+    } colors[INK_SERIES] = {
         [INK_PLAIN] = {-1, -1},
         [INK_DIM] = {244, -1},
         [INK_ACCENT] = {31, COLOR_CYAN},
@@ -90,7 +90,7 @@ static void choose_colors(void) {
         [INK_WARN] = {136, COLOR_MAGENTA},
     };
     terminal.has_color = has_colors() && start_color() == OK && use_default_colors() == OK;
-    for (int ink = INK_PLAIN + 1; ink < INK_COUNT && terminal.has_color; ink++)
+    for (int ink = INK_PLAIN + 1; ink < INK_SERIES && terminal.has_color; ink++)
         init_pair((short)ink, (short)(COLORS >= 256 ? colors[ink].of_256 : colors[ink].of_8), -1);
 }
 

@@ -56,6 +56,25 @@ int text_width(const char *text) {
     return width;
 }
 
+void text_shorten(Buf *out, const char *text, int width) {
+    int rest = text_width(text);
+    if (rest > width) {
+        const char *start = text;
+        int head = width < 5 ? width - 1 : width / 2; // so little is better spent at one end
+        for (const char *next = text; *text; text = next) {
+            int columns = char_width(utf8_next(&next));
+            if ((head -= columns) < 0)
+                break;
+            rest -= columns;
+            width -= columns;
+        }
+        buf_printf(out, "%.*s…", (int)(text - start), start);
+        while (*text && rest > width - 1)
+            rest -= char_width(utf8_next(&text));
+    }
+    buf_add(out, text);
+}
+
 static bool is_unsafe(uint32_t c) {
     bool control = c < 0x20 || (c >= 0x7f && c < 0xa0);
     bool reorders = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);

@@ -18,6 +18,9 @@ size_t utf8_start(const char *text, size_t offset);
 int char_width(uint32_t character);
 int text_width(const char *text);
 
+// Adds the text, with an ellipsis for its middle if it is wider: C++ names differ at their ends.
+void text_shorten(Buf *out, const char *text, int width);
+
 // Whether the text is valid UTF-8 with nothing that moves a cursor or reorders a line.
 bool text_is_clean(const char *text);
 // Spells anything else as an escape (`\x1b`), so that different texts stay different.

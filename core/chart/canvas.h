@@ -15,12 +15,18 @@ typedef enum {
     INK_FAST,
     INK_SAME,
     INK_WARN,
-    INK_COUNT,
+    INK_SERIES, // and up, for the lines of a chart
 } Ink;
 
 typedef enum { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT } Align;
 
 typedef enum { MARK_TICK, MARK_LOW, MARK_HIGH, MARK_CENTER } Mark;
+
+typedef enum { STROKE_SOLID, STROKE_DASHED, STROKE_FAINT } Stroke;
+
+typedef struct {
+    double x, y;
+} Point;
 
 // Embed this as the first member of an implementation.
 typedef struct Canvas {
@@ -28,10 +34,19 @@ typedef struct Canvas {
     void (*text)(struct Canvas *canvas, double x, int line, Align align, Ink ink, const char *text);
     // Rises from the bottom edge of `line`. Any height above 0 is visible.
     void (*bar)(struct Canvas *canvas, double left, double right, int line, double height, Ink ink);
-    // These two run through the middle of the line.
+    // These three run through the middle of the line; a beam is as thick as text.
+    void (*beam)(struct Canvas *canvas, double left, double right, int line, Ink ink);
     void (*rule)(struct Canvas *canvas, double left, double right, int line, Ink ink);
     void (*mark)(struct Canvas *canvas, double x, int line, Mark mark, Ink ink);
+    void (*line)(struct Canvas *canvas, Point from, Point to, Stroke stroke, Ink ink);
+    // A pale shape with upright sides. Its corners run clockwise from the top left.
+    void (*band)(struct Canvas *canvas, const Point corners[4], Ink ink);
+    void (*dot)(struct Canvas *canvas, Point at, Ink ink);
 } Canvas;
+
+static inline Ink series_ink(size_t index) {
+    return (Ink)(INK_SERIES + index % 200);
+}
 
 static inline Ink side_ink(Side side) {
     return side == REF ? INK_REF : INK_CMP;

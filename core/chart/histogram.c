@@ -134,13 +134,24 @@ static void draw_caption(const Plot *plot, Side side, int line) {
                  describe_outside(plot, side).text);
 }
 
-void histogram_draw(const Histogram *histogram, Canvas *canvas) {
+bool histogram_has_samples(const Histogram *histogram) {
+    return histogram->samples[REF].count || histogram->samples[CMP].count;
+}
+
+const char *histogram_key(const Histogram *histogram) {
+    return histogram->by_mean ? "● mean ├one stdev┤" : "● median ├min-p75┤";
+}
+
+double histogram_peak(const Histogram *histogram, int width) {
     Plot plot;
-    if (canvas->height < 8 || !plot_init(&plot, histogram, canvas, 0)) {
-        histogram_draw_compact(histogram, canvas);
-        return;
-    }
-    int bar_lines = plot.peak > 0 ? (canvas->height - 6) / 2 : 0, line = 0;
+    return plot_init(&plot, histogram, &(Canvas){.width = width}, 0) ? plot.peak : 0;
+}
+
+int histogram_draw(const Histogram *histogram, Canvas *canvas, int top, int end) {
+    Plot plot;
+    if (!plot_init(&plot, histogram, canvas, 0))
+        return top;
+    int bar_lines = histogram_has_samples(histogram) ? (end - top - 6) / 2 : 0, line = top;
     for (Side side = 0; side < SIDE_COUNT; side++) {
         draw_caption(&plot, side, line);
         line += bar_lines;
@@ -148,6 +159,7 @@ void histogram_draw(const Histogram *histogram, Canvas *canvas) {
         draw_interval(&plot, side, line++);
     }
     ruler_draw(&plot.ruler, canvas, line + 1, true);
+    return line + 2;
 }
 
 void histogram_draw_compact(const Histogram *histogram, Canvas *canvas) {

@@ -17,14 +17,22 @@ typedef struct {
 typedef struct {
     const Distribution *samples; // for both sides; either may be empty
     Interval intervals[SIDE_COUNT];
-    double tick; // 0 if there is none
+    bool by_mean; // the intervals are around means, not medians
+    double tick;  // 0 if there is none
     HistogramStyle style;
 } Histogram;
 
-// With captions, intervals and a ruled axis; it needs 8 lines.
-void histogram_draw(const Histogram *histogram, Canvas *canvas);
+bool histogram_has_samples(const Histogram *histogram);
+// What the marks under the bars stand for.
+const char *histogram_key(const Histogram *histogram);
+
+// With captions, intervals and a ruled axis, from line `top` to line `end`, which must be 8 apart.
+// Returns the first line that it left free.
+int histogram_draw(const Histogram *histogram, Canvas *canvas, int top, int end);
 // The shapes and the axis labels only; it needs 3 lines.
 void histogram_draw_compact(const Histogram *histogram, Canvas *canvas);
 
 // How many bins a canvas of this width gets, for keys that step through the choices.
 int histogram_bin_count(const Histogram *histogram, int width);
+// The largest share of a side's samples in one of those bins.
+double histogram_peak(const Histogram *histogram, int width);

@@ -127,14 +127,15 @@ Comparison *comparison_open(const char *const roots[SIDE_COUNT], const Criteria 
                             Error *error) {
     Comparison *comparison = mem_zeroed(1, sizeof *comparison);
     *comparison = (Comparison){.roots = {roots[REF], roots[CMP]}, .criteria = *criteria};
-    if (tree_scan(&comparison->trees[REF], roots[REF], error) &&
-        tree_scan(&comparison->trees[CMP], roots[CMP], error))
+    bool is_literal = criteria->matching.is_literal;
+    if (tree_scan(&comparison->trees[REF], roots[REF], is_literal, error) &&
+        tree_scan(&comparison->trees[CMP], roots[CMP], is_literal, error))
         comparison->pool = pool_new(jobs, error);
     if (!comparison->pool) {
         comparison_free(comparison);
         return NULL;
     }
-    comparison->files = file_pairs_from_trees(comparison->trees);
+    comparison->files = file_pairs_from_trees(comparison->trees, is_literal);
     for (size_t i = 0; i < comparison->files.count; i++)
         for (Side side = 0; side < SIDE_COUNT; side++)
             if (comparison->files.items[i].sides[side].path)

@@ -28,14 +28,16 @@ static FilePair file_pair_from(const Pair *pair) {
     return files;
 }
 
-FilePairs file_pairs_from_trees(const Tree trees[SIDE_COUNT]) {
+FilePairs file_pairs_from_trees(const Tree trees[SIDE_COUNT], bool only_paired) {
     Pairing pairing = {0};
     for (Side side = 0; side < SIDE_COUNT; side++)
         add_tree(&pairing, side, &trees[side], !trees[REF].is_folder && !trees[CMP].is_folder);
     pairing_finish(&pairing);
     FilePairs pairs = {0};
     for (size_t i = 0; i < pairing.pairs.count; i++)
-        vec_push(&pairs, file_pair_from(&pairing.pairs.items[i]));
+        if (!only_paired ||
+            (pairing.pairs.items[i].items[REF] && pairing.pairs.items[i].items[CMP]))
+            vec_push(&pairs, file_pair_from(&pairing.pairs.items[i]));
     pairing_release(&pairing);
     return pairs;
 }

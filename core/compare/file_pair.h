@@ -24,7 +24,7 @@ typedef struct {
 typedef VEC(FilePair) FilePairs;
 
 // In CMP's order, then the files that only REF has.
-FilePairs file_pairs_from_trees(const Tree trees[SIDE_COUNT]);
+FilePairs file_pairs_from_trees(const Tree trees[SIDE_COUNT], bool only_paired);
 void file_pairs_release(FilePairs *pairs);
 
 // The first run of a side; NULL if it has none.

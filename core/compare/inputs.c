@@ -10,11 +10,13 @@ static char *describe_unreadable(const FilePair *pair, Side side) {
                          side_name(other));
 }
 
-// A file that was asked for by name must be a result; one in a tree need not be.
+// A file that was asked for by name must be a result. One in a tree need not be, except for the
+// scripts.
 static bool is_unreadable(const Comparison *comparison, const FilePair *pair, Side side) {
     ReadOutcome outcome = pair->sides[side].outcome;
     return outcome == READ_FAILED ||
-           (outcome == READ_NOT_A_RESULT && !comparison->trees[side].is_folder);
+           (outcome == READ_NOT_A_RESULT &&
+            (!comparison->trees[side].is_folder || comparison->criteria.matching.is_literal));
 }
 
 size_t inputs_unreadable(const Comparison *comparison, Strings *messages) {
@@ -76,7 +78,7 @@ Devices inputs_devices(const Comparison *comparison, Side side) {
 }
 
 static bool check_devices(const Comparison *comparison, Side side, Error *error) {
-    const DeviceList *list = &comparison->criteria.devices[side];
+    const DeviceList *list = &comparison->criteria.matching.devices[side];
     Devices devices = inputs_devices(comparison, side);
     Buf known = {0};
     for (size_t i = 0; i < devices.count; i++)

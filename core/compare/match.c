@@ -22,7 +22,7 @@ static GroupAxis group_axis(const Group *group, const Pair *pair) {
         axis.index[side] = (size_t)(axis.axes[side] - group->benchmarks[side]->axes);
         axis.identifies |= axis.axes[side]->value_count > 1;
     }
-    axis.identifies |= axis.axes[REF] && axis.axes[CMP];
+    axis.identifies |= group->is_literal || (axis.axes[REF] && axis.axes[CMP]);
     return axis;
 }
 
@@ -88,6 +88,8 @@ static void state_key(const Group *group, Side side, const State *state, Buf *ke
         const AxisValue *value = state_value(state, group->axes[i].index[side]);
         buf_add(key, value ? value->text : "\1");
         buf_add_char(key, '\2');
+        if (group->is_literal)
+            buf_printf(key, "%zu\2", group->axes[i].index[side]);
     }
 }
 
@@ -100,8 +102,11 @@ static void choose_metrics(Row *row) {
             if (state->metrics[i].info->preference > (best ? best->preference : 0))
                 best = state->metrics[i].info;
     }
-    for (Side side = 0; best && side < SIDE_COUNT; side++)
-        if (row->states[side] && !row->states[side]->skip_reason)
+    bool is_literal = row->group->is_literal;
+    if (!best || (is_literal && !text_equal(best->short_name, "gpu")))
+        return;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        if (row->states[side] && (is_literal || !row->states[side]->skip_reason))
             row->metrics[side] = state_metric(row->states[side], best->name);
 }
 
@@ -153,6 +158,7 @@ static void match_devices(Matches *matches, const Group *common,
                                                   group->benchmarks[side], position);
         if (!group->devices[REF] && !group->devices[CMP])
             continue;
+        group->position = position;
         group->device_warning = device_warning(&matches->arena, group);
         match_states(&matches->arena, group);
         vec_push(&matches->groups, group);
@@ -161,7 +167,7 @@ static void match_devices(Matches *matches, const Group *common,
 }
 
 void matches_init(Matches *matches, const char *file, const Result *const results[SIDE_COUNT],
-                  const DeviceList devices[SIDE_COUNT]) {
+                  const MatchRules *rules) {
     *matches = (Matches){0};
     Pairing pairing = {0};
     for (Side side = 0; side < SIDE_COUNT; side++)
@@ -174,6 +180,7 @@ void matches_init(Matches *matches, const char *file, const Result *const result
         const Pair *pair = &pairing.pairs.items[i];
         Group common = {
             .file = file,
+            .is_literal = rules->is_literal,
             .benchmark_id = hash_text(pair->id, file),
             .results = {results[REF], results[CMP]},
             .benchmarks = {pair->items[REF], pair->items[CMP]},
@@ -181,7 +188,7 @@ void matches_init(Matches *matches, const char *file, const Result *const result
         common.name = common.benchmarks[pair->items[CMP] ? CMP : REF]->name;
         match_axes(&matches->arena, &common);
         common.axis_warning = axis_warning(&matches->arena, &common);
-        match_devices(matches, &common, devices);
+        match_devices(matches, &common, rules->devices);
     }
     pairing_release(&pairing);
 }

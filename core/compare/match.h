@@ -6,6 +6,13 @@
 #include "core/compare/row.h"
 
 typedef struct {
+    DeviceList devices[SIDE_COUNT];
+    // As the scripts do it: only top-level files of one name, only states with the same axes in the
+    // same order, and only GPU time.
+    bool is_literal;
+} MatchRules;
+
+typedef struct {
     Arena arena; // owns the groups and their rows
     VEC(Group *) groups;
     size_t off_device; // benchmarks that ran on none of the listed devices
@@ -13,5 +20,5 @@ typedef struct {
 
 // Either result may be NULL. Both must outlive the matches. The rows are not yet judged.
 void matches_init(Matches *matches, const char *file, const Result *const results[SIDE_COUNT],
-                  const DeviceList devices[SIDE_COUNT]);
+                  const MatchRules *rules);
 void matches_release(Matches *matches);

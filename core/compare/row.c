@@ -50,8 +50,7 @@ void group_describe_file(const Group *group, Buf *out) {
 }
 
 void group_describe(const Group *group, Buf *out) {
-    group_describe_file(group, out);
-    buf_printf(out, ": %s", group->name);
+    buf_printf(out, "%s: %s", group->file, group->name);
 }
 
 static void describe_device(const Device *device, Buf *out) {

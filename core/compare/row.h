@@ -44,10 +44,12 @@ struct Group {
     const Result *results[SIDE_COUNT];
     const Benchmark *benchmarks[SIDE_COUNT];
     const Device *devices[SIDE_COUNT]; // NULL on a side that has no part in the group
+    size_t position;                   // among its benchmark's device pairs
     const GroupAxis *axes;             // CMP's, then those that only REF has
     size_t axis_count;
     Row *rows; // CMP's order, then the rows that only REF has
     size_t row_count;
+    bool is_literal;                           // as in MatchRules
     const char *axis_warning, *device_warning; // or NULL
 };
 
@@ -64,7 +66,7 @@ void row_describe(const Row *row, Buf *out);
 int group_device_id(const Group *group, Side side);
 // The file without its extension.
 void group_describe_file(const Group *group, Buf *out);
-// "sort/keys: base".
+// "sort/keys.json: base".
 void group_describe(const Group *group, Buf *out);
 // "[0] H100", or "[0] H100 vs. [1] A100".
 void group_describe_devices(const Group *group, Buf *out);

@@ -20,7 +20,7 @@ const Rule *rule_find(const char *name, Error *error) {
 
 // A side with nothing opposite still shows its figures: those it would have against itself.
 static void estimate_sides(const Row *row, const Rule *rule, Estimate sides[SIDE_COUNT]) {
-    if (!row->metrics[REF] == !row->metrics[CMP]) {
+    if (!row->metrics[REF] == !row->metrics[CMP] || row->group->is_literal) {
         rule->estimate(row, sides);
         return;
     }
@@ -46,9 +46,9 @@ static Decision decide(const Row *row, const Rule *rule, const Thresholds *thres
     const State *ref = row->states[REF], *cmp = row->states[CMP];
     if (!ref || !cmp)
         return (Decision){ref ? STATUS_REMOVED : STATUS_ADDED, REASON_NONE};
+    bool is_routine = ref->skip_reason && cmp->skip_reason && !row->group->is_literal;
     if (ref->skip_reason || cmp->skip_reason)
-        return (Decision){ref->skip_reason && cmp->skip_reason ? STATUS_SKIP : STATUS_UNKNOWN,
-                          REASON_STATE_SKIPPED};
+        return (Decision){is_routine ? STATUS_SKIP : STATUS_UNKNOWN, REASON_STATE_SKIPPED};
     if (!ref->has_summaries || !cmp->has_summaries)
         return (Decision){STATUS_UNKNOWN, REASON_SUMMARIES_MISSING};
     Reason problem = center_problem(row->verdict.sides);
@@ -64,5 +64,7 @@ Checks row_judge(Row *row, const Rule *rule, const Thresholds *thresholds) {
     Decision decision = decide(row, rule, thresholds, &checks);
     verdict->status = decision.status;
     verdict->reason = decision.reason;
+    if (decision.reason == REASON_STATE_SKIPPED)
+        verdict->diff = NAN;
     return checks;
 }

@@ -6,11 +6,10 @@
 static void estimate(const Row *row, Estimate sides[SIDE_COUNT]) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
         const Metric *metric = row->metrics[side];
-        // Here a null noise is left out, not infinite.
-        bool left_out = metric_is_null(metric, STAT_STDEV_RELATIVE);
+
         sides[side] = (Estimate){
             .interval = {NAN, metric_stat(metric, STAT_MEAN), NAN},
-            .noise = left_out ? NAN : metric_stat(metric, STAT_STDEV_RELATIVE),
+            .noise = metric_stat(metric, STAT_STDEV_RELATIVE),
             .has_center = metric_has(metric, STAT_MEAN),
         };
     }
@@ -19,7 +18,10 @@ static void estimate(const Row *row, Estimate sides[SIDE_COUNT]) {
 static Decision decide(const Row *row, const Thresholds *thresholds, Checks *checks) {
     (void)thresholds;
     const Verdict *figures = &row->verdict;
-    double noise = fmin(figures->sides[REF].noise, figures->sides[CMP].noise);
+    double noise = NAN;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        if (!metric_is_null(row->metrics[side], STAT_STDEV_RELATIVE)) // left out, not infinite
+            noise = fmin(noise, figures->sides[side].noise);
     if (!(noise > 0))
         return (Decision){STATUS_UNKNOWN, REASON_NONE};
     if (check_against(checks, CHECK_WITHIN_NOISE, fabs(figures->diff), noise))

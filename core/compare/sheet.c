@@ -18,7 +18,7 @@ Sheet *sheet_new(const char *file, const Result *const results[SIDE_COUNT],
                  const Criteria *criteria, const atomic_bool *abandoned) {
     Sheet *sheet = mem_zeroed(1, sizeof *sheet);
     sheet->built_for = *criteria;
-    matches_init(&sheet->matches, file, results, criteria->devices);
+    matches_init(&sheet->matches, file, results, &criteria->matching);
     for (size_t g = 0; g < sheet->matches.groups.count; g++) {
         Group *group = sheet->matches.groups.items[g];
         for (size_t r = 0; r < group->row_count; r++) {
@@ -41,8 +41,8 @@ void sheet_free(Sheet *sheet) {
 }
 
 bool criteria_serve(const Criteria *built_for, const Criteria *wanted) {
-    if (!device_list_equal(&built_for->devices[REF], &wanted->devices[REF]) ||
-        !device_list_equal(&built_for->devices[CMP], &wanted->devices[CMP]))
+    if (!device_list_equal(&built_for->matching.devices[REF], &wanted->matching.devices[REF]) ||
+        !device_list_equal(&built_for->matching.devices[CMP], &wanted->matching.devices[CMP]))
         return false;
     if (!wanted->rule->uses_samples)
         return true;

@@ -9,7 +9,7 @@
 
 // The part of a view that decides which rows there are and what is said of them. Plain values.
 typedef struct {
-    DeviceList devices[SIDE_COUNT];
+    MatchRules matching;
     const Rule *rule;
     Thresholds thresholds;
 } Criteria;

@@ -17,6 +17,7 @@ typedef struct Folder {
     const char *path;
     struct stat info;
     size_t root_length;
+    bool is_flat;
 } Folder;
 
 static bool has_extension(const char *name, const char *extension) {
@@ -66,7 +67,12 @@ static int scan_folder(Tree *tree, const Folder *folder);
 
 static void scan_entry(Tree *tree, const Folder *parent, const char *path) {
     Folder entry = {parent, path, .root_length = parent->root_length};
-    if (stat(path, &entry.info) != 0) {
+    bool exists = stat(path, &entry.info) == 0;
+    if (parent->is_flat) {
+        if (exists && S_ISREG(entry.info.st_mode) && entry.info.st_size &&
+            text_ends_with(path, ".json"))
+            add_file(tree, path, parent->root_length);
+    } else if (!exists) {
         if (is_named_json(path) || errno == EACCES)
             add_problem(tree, path, strerror(errno));
     } else if (S_ISDIR(entry.info.st_mode)) {
@@ -105,9 +111,10 @@ static int by_name(const void *a, const void *b) {
     return strcmp(((const TreeFile *)a)->name, ((const TreeFile *)b)->name);
 }
 
-bool tree_scan(Tree *tree, const char *root, Error *error) {
+bool tree_scan(Tree *tree, const char *root, bool is_flat, Error *error) {
     *tree = (Tree){0};
-    Folder folder = {.path = root, .root_length = strlen(root) + !text_ends_with(root, "/")};
+    Folder folder = {
+        .path = root, .is_flat = is_flat, .root_length = strlen(root) + !text_ends_with(root, "/")};
     if (!text_equal(root, "-") && stat(root, &folder.info) != 0)
         return fail(error, "%s: %s", root, strerror(errno));
     tree->is_folder = S_ISDIR(folder.info.st_mode);

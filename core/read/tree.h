@@ -17,5 +17,6 @@ typedef struct {
 } Tree;
 
 // A root that is not a folder is a tree of one file. Fails only if the root cannot be read.
-bool tree_scan(Tree *tree, const char *root, Error *error);
+// A flat scan takes only the *.json files at the top that are not empty.
+bool tree_scan(Tree *tree, const char *root, bool is_flat, Error *error);
 void tree_release(Tree *tree);

@@ -45,6 +45,14 @@ static size_t longest_backtick_run(const char *text, size_t length) {
     return longest;
 }
 
+static void add_raw(Buf *out, const char *text, size_t length, bool in_table) {
+    for (size_t at = 0; at < length; at++) {
+        if (text[at] == '|' && in_table)
+            buf_add_char(out, '\\');
+        buf_add_char(out, text[at]);
+    }
+}
+
 static void add_span(Buf *out, const char *text, size_t length, bool in_table) {
     size_t fence = longest_backtick_run(text, length) + 1;
     // A parser takes one space off each end, if both have one.
@@ -52,11 +60,7 @@ static void add_span(Buf *out, const char *text, size_t length, bool in_table) {
         fence > 1 || (text[0] == ' ' && text[length - 1] == ' ' && strspn(text, " ") < length);
     buf_add_repeated(out, '`', fence);
     buf_add_repeated(out, ' ', padded);
-    for (size_t at = 0; at < length; at++) {
-        if (text[at] == '|' && in_table)
-            buf_add_char(out, '\\');
-        buf_add_char(out, text[at]);
-    }
+    add_raw(out, text, length, in_table);
     buf_add_repeated(out, ' ', padded);
     buf_add_repeated(out, '`', fence);
 }
@@ -74,6 +78,22 @@ void gfm_name(Buf *out, const char *text) {
 
 void gfm_cell(Buf *out, const char *text) {
     add_text(out, text, strlen(text), true);
+}
+
+void gfm_bare_cell(Buf *out, const char *text) {
+    add_raw(out, text, strlen(text), true);
+}
+
+void gfm_html_name(Buf *out, const char *text) {
+    bool as_code = has_markup(text, strlen(text));
+    buf_add(out, as_code ? "<code>" : "");
+    for (; *text; text++) {
+        if (strchr("<>&", *text))
+            buf_add(out, *text == '<' ? "&lt;" : *text == '>' ? "&gt;" : "&amp;");
+        else
+            buf_add_char(out, *text);
+    }
+    buf_add(out, as_code ? "</code>" : "");
 }
 
 // A first word such as "-" or "1." would open a list.
@@ -125,13 +145,13 @@ static int cell_width(const char *cell) {
 void gfm_table_end_cell(GfmTable *table) {
     int width = min_int(cell_width(buf_text(&table->cells) + table->cell_start), WIDEST_PADDING);
     int *widest = &table->widths.items[table->cell_count++ % table->widths.count];
-    *widest = max_int(*widest, width);
+    *widest = max_int(*widest, table->is_padded ? width : 0);
     buf_add_char(&table->cells, '\0');
     table->cell_start = table->cells.length;
 }
 
 void gfm_table_add_column(GfmTable *table, const char *header, bool is_right) {
-    vec_push(&table->widths, 3);
+    vec_push(&table->widths, 1);
     vec_push(&table->is_right, is_right);
     buf_add(&table->cells, header);
     gfm_table_end_cell(table);
@@ -150,7 +170,9 @@ void gfm_table_finish(GfmTable *table, Buf *out) {
     const char *cell = buf_text(&table->cells);
     for (size_t i = 0; i < table->cell_count; i++, cell += strlen(cell) + 1) {
         size_t column = i % table->widths.count;
-        size_t padding = (size_t)max_int(0, table->widths.items[column] - cell_width(cell));
+        size_t padding = table->is_padded
+                             ? (size_t)max_int(0, table->widths.items[column] - cell_width(cell))
+                             : 0;
         bool is_right = table->is_right.items[column];
         buf_add(out, "| ");
         buf_add_repeated(out, ' ', is_right ? padding : 0);

@@ -10,15 +10,20 @@
 void gfm_name(Buf *out, const char *text);
 // The same, for a table's cell.
 void gfm_cell(Buf *out, const char *text);
+// With just its `|` escaped.
+void gfm_bare_cell(Buf *out, const char *text);
+// A name inside an HTML tag, where Markdown is not read.
+void gfm_html_name(Buf *out, const char *text);
 // A sentence, with only the words that need it in code spans.
 void gfm_prose(Buf *out, const char *text);
 void gfm_code_block(Buf *out, const char *text);
 // With an emoji, or in a terminal's colour.
 void gfm_status(Buf *out, Status status, const char *word, bool ansi);
 
-// A table whose columns line up in the source too. All zeros is an empty one.
+// All zeros is an empty table.
 typedef struct {
-    Buf cells; // each ends in a NUL
+    bool is_padded; // so that the columns line up in the source too
+    Buf cells;      // each ends in a NUL
     size_t cell_start, cell_count;
     VEC(int) widths;
     VEC(bool) is_right;

@@ -86,6 +86,20 @@ static void write_axes(Buf *out, const Row *row) {
     buf_add(out, "}");
 }
 
+// Where the sidecar was found.
+static void file_member(Buf *out, const char *key, const Row *row, Side side, Series series) {
+    Sidecar sidecar;
+    Error ignored;
+    Buf path = {0};
+    sidecar_find(&sidecar, row->group->results[side]->path,
+                 metric_source(row->metrics[side], series), &ignored);
+    if (sidecar.path && sidecar.state > SAMPLES_ABSENT)
+        text_sanitize(&path, sidecar.path);
+    string_member(out, key, path.data);
+    buf_release(&path);
+    sidecar_release(&sidecar);
+}
+
 static void side_member(Buf *out, const Row *row, Side side) {
     write_key(out, side == REF ? "ref" : "cmp");
     if (!row->states[side]) {
@@ -99,6 +113,8 @@ static void side_member(Buf *out, const Row *row, Side side) {
     number_member(out, "high", estimate->interval.high);
     number_member(out, "noise", estimate->noise);
     number_member(out, "samples", row_sample_count(row, side));
+    file_member(out, "times_file", row, side, SERIES_TIMES);
+    file_member(out, "clocks_file", row, side, SERIES_CLOCKS);
     buf_add(out, "}");
 }
 

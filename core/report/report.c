@@ -5,7 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
-static const Format formats[] = {{"md", report_markdown}, {"json", report_json}};
+static const Format formats[] = {
+    {"md", report_markdown}, {"json", report_json}, {"csv", report_csv}};
 
 static const Format *named(const char *name) {
     for (size_t i = 0; i < COUNT_OF(formats); i++)
@@ -17,7 +18,7 @@ static const Format *named(const char *name) {
 const Format *format_find(const char *name, Error *error) {
     const Format *format = named(name);
     if (!format)
-        error_set(error, "unknown format '%s'; use md or json", name);
+        error_set(error, "unknown format '%s'; use md, json or csv", name);
     return format;
 }
 
@@ -25,4 +26,17 @@ const Format *format_for_path(const char *path) {
     const char *dot = strrchr(path, '.');
     const Format *format = dot ? named(dot + 1) : NULL;
     return format ? format : &formats[0];
+}
+
+void report_reason_legend(const Selection *selection, const char *prefix, Buf *out) {
+    if (!display_shows_reasons(selection->view->display))
+        return;
+    for (Reason reason = REASON_NONE + 1; reason < REASON_COUNT; reason++) {
+        size_t count = 0;
+        for (Status status = 0; status < STATUS_COUNT; status++)
+            count += selection->reasons[status][reason];
+        if (count)
+            buf_printf(out, "%s`%s` = %s\n", prefix, reason_info(reason)->short_code,
+                       reason_info(reason)->code);
+    }
 }

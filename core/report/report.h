@@ -22,3 +22,9 @@ const Format *format_for_path(const char *path);
 
 void report_markdown(const Report *report, Buf *out);
 void report_json(const Report *report, Buf *out);
+void report_csv(const Report *report, Buf *out);
+// What report_markdown gives for a view that has a script.
+void report_script(const Report *report, Buf *out);
+
+// If the display shows short reason codes: a line for each one in use, after the prefix.
+void report_reason_legend(const Selection *selection, const char *prefix, Buf *out);

@@ -1,42 +1,156 @@
 #include "core/view/columns.h"
 
-static Label center_cell(const Verdict *verdict, Side side) {
+#include "core/base/text.h"
+#include "core/compare/checks.h"
+#include "core/compare/interval.h"
+
+#include <string.h>
+
+// A cell about the pair has no use for the side.
+#define CELL(name) static Label name(const Verdict *verdict, __attribute__((unused)) Side side)
+
+CELL(center_cell) {
     double center = verdict->sides[side].interval.center;
     return format_time(is_good(center) ? center : NAN);
 }
 
-static Label noise_cell(const Verdict *verdict, Side side) {
+CELL(noise_cell) {
     return format_percent(verdict->sides[side].noise);
 }
 
-static Label diff_cell(const Verdict *verdict, Side side) {
-    (void)side;
+CELL(diff_cell) {
     double diff = verdict->sides[CMP].interval.center - verdict->sides[REF].interval.center;
     return format_time(isnan(verdict->diff) ? NAN : diff);
 }
 
-static Label percent_diff_cell(const Verdict *verdict, Side side) {
-    (void)side;
-    return label_printf("%s%s", verdict->diff > 0 ? "+" : "", format_percent(verdict->diff).text);
+CELL(percent_diff_cell) {
+    return format_percent(verdict->diff);
 }
 
-static const Display classic = {
-    "classic",
-    6,
-    {
-        {"Ref Time", "Ref Time", REF, center_cell, 10, .need = 0},
-        {"Ref Noise", "Noise", REF, noise_cell, 6, .need = 2},
-        {"Cmp Time", "Cmp Time", CMP, center_cell, 10, .need = 0},
-        {"Cmp Noise", "Noise", CMP, noise_cell, 6, .need = 2},
-        {"Diff", "Diff", CMP, diff_cell, 11, .need = 3},
-        {"%Diff", "%Diff", CMP, percent_diff_cell, 7, .need = 0},
-    },
+CELL(span_cell) {
+    Interval interval = verdict->sides[side].interval;
+    double span = (interval.high - interval.low) / interval.center;
+    return is_good(interval.center) && isfinite(span) ? label_printf("%.1f%%", span * 100)
+                                                      : (Label){"n/a"};
+}
+
+CELL(center_diff_cell) {
+    double ref = verdict->sides[REF].interval.center, cmp = verdict->sides[CMP].interval.center;
+    return is_good(ref) && is_good(cmp) ? label_printf("%+.1f%%", symmetric_diff(cmp, ref) * 100)
+                                        : (Label){"n/a"};
+}
+
+// The least that the change can be: the gap between the intervals.
+CELL(change_cell) {
+    if (!status_is_change(verdict->status))
+        return (Label){""};
+    double gap =
+        gap_towards(verdict->status, verdict->sides[REF].interval, verdict->sides[CMP].interval);
+    if (isnan(gap))
+        return (Label){"n/a"};
+    return verdict->status == STATUS_SLOW ? label_printf(">= %+.1f%%", gap * 100)
+                                          : label_printf("<= %+.1f%%", -gap * 100);
+}
+
+CELL(reason_cell) {
+    const char *code = reason_info(verdict->reason)->short_code;
+    return label_printf("%s", code ? code : "");
+}
+
+// "6.240 [-0.320, +0.128] us", or with a smaller unit inside: "1.353 ms [-4, +2] us".
+CELL(offsets_cell) {
+    Interval interval = verdict->sides[side].interval;
+    if (!interval_is_valid(interval))
+        return center_cell(verdict, side);
+    double below = interval.low - interval.center, above = interval.high - interval.center;
+    UnitScale unit = time_scale(interval.center), inner = time_scale(fmax(-below, above));
+    if (unit.scale == inner.scale)
+        return label_printf("%.3f [%+.3f, %+.3f] %s", interval.center * unit.scale,
+                            below * unit.scale, above * unit.scale, unit.name);
+    int decimals = inner.scale > unit.scale ? 0 : inner.scale * 1e3 == unit.scale ? 6 : 9;
+    return label_printf("%s [%+.*f, %+.*f] %s", format_time(interval.center).text, decimals,
+                        below * inner.scale, decimals, above * inner.scale, inner.name);
+}
+
+// "[5.664 / 5.984 / 6.240] us", or with shared decimals pulled out: "1.3[49 / 53 / 55] ms".
+CELL(bounds_cell) {
+    Interval interval = verdict->sides[side].interval;
+    if (!interval_is_valid(interval))
+        return center_cell(verdict, side);
+    UnitScale unit = time_scale(interval.high);
+    Label low = label_printf("%.3f", interval.low * unit.scale);
+    Label center = label_printf("%.3f", interval.center * unit.scale);
+    Label high = label_printf("%.3f", interval.high * unit.scale);
+    size_t shared = 0;
+    while (low.text[shared] && low.text[shared] == center.text[shared] &&
+           low.text[shared] == high.text[shared])
+        shared++;
+    if (shared <= strcspn(low.text, ".") + 1)
+        shared = 0;
+    return label_printf("%.*s[%s / %s / %s] %s", (int)shared, low.text, low.text + shared,
+                        center.text + shared, high.text + shared, unit.name);
+}
+
+static const Display displays[] = {
+    {"classic",
+     6,
+     {{"Ref Time", "Ref Time", REF, center_cell, 10, .need = 0},
+      {"Ref Noise", "Noise", REF, noise_cell, 6, .need = 2},
+      {"Cmp Time", "Cmp Time", CMP, center_cell, 10, .need = 0},
+      {"Cmp Noise", "Noise", CMP, noise_cell, 6, .need = 2},
+      {"Diff", "Diff", CMP, diff_cell, 11, .need = 3},
+      {"%Diff", "%Diff", CMP, percent_diff_cell, 7, .wants_plus = true}}},
+    {"simple",
+     6,
+     {{"Ref", "Ref", REF, center_cell, 10, .need = 0},
+      {"Ref Span", "Span", REF, span_cell, 5, .need = 2},
+      {"Cmp", "Cmp", CMP, center_cell, 10, .need = 0},
+      {"Cmp Span", "Span", CMP, span_cell, 5, .need = 2},
+      {"%C Diff", "%C Diff", CMP, center_diff_cell, 7, .need = 0},
+      {"Change", "Change", CMP, change_cell, 9, .need = 0}}},
+    {"intervals",
+     3,
+     {{"Ref", "Ref", REF, offsets_cell, 25, .need = 0},
+      {"Cmp", "Cmp", CMP, offsets_cell, 25, .need = 0},
+      {"Change", "Change", CMP, change_cell, 9, .need = 0}}},
+    {"explain",
+     6,
+     {{"Ref [Lo / Ce / Hi]", "Ref [Lo / Ce / Hi]", REF, bounds_cell, 26, .need = 1},
+      {"Cmp [Lo / Ce / Hi]", "Cmp [Lo / Ce / Hi]", CMP, bounds_cell, 26, .need = 1},
+      {"Ref Noise", "Noise", REF, noise_cell, 6, .need = 3},
+      {"Cmp Noise", "Noise", CMP, noise_cell, 6, .need = 3},
+      {"Reason", "Reason", CMP, reason_cell, 12, .is_text = true},
+      {"Change", "Change", CMP, change_cell, 9, .need = 0}}},
 };
 
 const Display *display_default(void) {
-    return &classic;
+    return displays;
+}
+
+const Display *display_next(const Display *display) {
+    return &displays[(size_t)(display - displays + 1) % COUNT_OF(displays)];
+}
+
+const Display *display_find(const char *name, Error *error) {
+    for (size_t i = 0; i < COUNT_OF(displays); i++)
+        if (text_equal(name, displays[i].name))
+            return &displays[i];
+    error_set(error, "unknown display '%s'; use classic, simple, intervals or explain", name);
+    return NULL;
+}
+
+bool display_shows_reasons(const Display *display) {
+    for (size_t i = 0; i < display->count; i++)
+        if (display->columns[i].format == reason_cell)
+            return true;
+    return false;
 }
 
 Label column_cell(const Column *column, const Row *row) {
     return column->format(&row->verdict, column->side);
+}
+
+Label column_screen_cell(const Column *column, const Row *row) {
+    Label cell = column_cell(column, row);
+    return column->wants_plus && row->verdict.diff > 0 ? label_printf("+%s", cell.text) : cell;
 }

@@ -13,6 +13,7 @@ typedef struct {
     int width; // of a usual cell, so that a screen need not shift as it scrolls
     int need;  // 0 never gives way on a narrow screen; the highest goes first
     bool is_text;
+    bool wants_plus; // on a screen; the scripts print none
 } Column;
 
 enum { DISPLAY_COLUMN_LIMIT = 6 };
@@ -24,5 +25,10 @@ typedef struct {
 } Display;
 
 const Display *display_default(void);
+// After the last comes the first.
+const Display *display_next(const Display *display);
+const Display *display_find(const char *name, Error *error);
+bool display_shows_reasons(const Display *display);
 
 Label column_cell(const Column *column, const Row *row);
+Label column_screen_cell(const Column *column, const Row *row);

@@ -35,14 +35,15 @@ static void add_filters(const View *view, Buf *out) {
         status_set_describe(view->statuses, out);
     }
     if (view->least_diff > 0)
-        add_option(out, "--threshold-diff", format_exact(view->least_diff).text);
+        buf_printf(out, " --threshold-diff %s%s", format_exact(view->least_diff).text,
+                   view->script ? "%" : "");
 }
 
 static void add_criteria(const Criteria *criteria, Buf *out) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        if (criteria->devices[side].count) {
+        if (criteria->matching.devices[side].count) {
             buf_add(out, side == REF ? " --reference-devices " : " --compare-devices ");
-            device_list_describe(&criteria->devices[side], out);
+            device_list_describe(&criteria->matching.devices[side], out);
         }
     }
     if (criteria->rule != &rule_robust)
@@ -62,11 +63,17 @@ void command_for_view(const View *view, const char *const roots[SIDE_COUNT], Buf
         buf_add(out, roots[side][0] == '-' && roots[side][1] ? " ./" : " ");
         text_shell_quote(out, roots[side]);
     }
+    if (view->script)
+        add_option(out, "--compat", view->script->rule->name);
     add_filters(view, out);
     add_criteria(&view->criteria, out);
     if (view->ignore_devices)
         buf_add(out, " --ignore-devices");
-    if (view->sort != SORT_TRIAGE)
+    if (view->display != display_default() || view->script)
+        add_option(out, "--display", view->display->name);
+    if (view->max_bytes)
+        buf_printf(out, " --max-bytes %zu", view->max_bytes);
+    if (view->sort != SORT_TRIAGE || view->script)
         add_option(out, "--sort", sort_name(view->sort));
     if (view->reverse)
         buf_add(out, " --reverse");

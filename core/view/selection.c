@@ -48,6 +48,7 @@ static bool passes_axes(const View *view, const Row *row, const size_t *axes) {
 static void consider_row(Selection *selection, Section *section, const Row *row) {
     const View *view = selection->view;
     selection->survivors[STAGE_FOCUS]++;
+    selection->reasons[row->verdict.status][row->verdict.reason]++;
     if (row->evidence.sides[REF].problem || row->evidence.sides[CMP].problem) {
         section->troubled++;
         vec_push(&selection->troubled, row);
@@ -70,7 +71,8 @@ static void select_rows(Selection *selection, const Group *group) {
         axes[i] = axis_find(group, view->axis_filters.items[i].name);
     Section section = {group, .in_focus = focus_includes(&view->focus, group)};
     for (size_t i = 0; i < group->row_count; i++) {
-        if (!passes_axes(view, &group->rows[i], axes))
+        if (!passes_axes(view, &group->rows[i], axes) ||
+            (view->script && !script_counts(view->script, &group->rows[i])))
             continue;
         selection->survivors[STAGE_AXES]++;
         totals_add_row(&section.totals, &group->rows[i]);
@@ -110,4 +112,30 @@ void selection_release(Selection *selection) {
     vec_release(&selection->sections);
     vec_release(&selection->picks);
     vec_release(&selection->troubled);
+}
+
+Pick *selection_rank(const Selection *selection) {
+    static const int ranks[STATUS_COUNT] = {
+        [STATUS_UNKNOWN] = 1, [STATUS_ADDED] = 1, [STATUS_REMOVED] = 1,
+        [STATUS_SAME] = 2,    [STATUS_AMBG] = 2,  [STATUS_SKIP] = 3};
+    Pick *ranked = mem_zeroed(selection->picks.count, sizeof *ranked);
+    for (size_t i = 0; i < selection->picks.count; i++) {
+        const Pick *pick = &selection->picks.items[i];
+        const Verdict *verdict = &pick->row->verdict;
+        ranked[i] = (Pick){pick->row, pick->section, (uint32_t)i, ranks[verdict->status],
+                           fabs(verdict->diff)};
+    }
+    qsort(ranked, selection->picks.count, sizeof *ranked, pick_compare);
+    return ranked;
+}
+
+bool rank_is_weighty(const Pick *pick) {
+    return pick->rank < 2;
+}
+
+void selection_name_benchmark(const Selection *selection, const Group *group, Buf *out) {
+    if (selection->comparison->files.count > 1)
+        group_describe(group, out);
+    else
+        buf_add(out, group->name);
 }

@@ -32,9 +32,10 @@ typedef struct {
     const View *view;
     VEC(Section) sections; // in input order
     VEC(Pick) picks;
-    VEC(const Row *) troubled; // in focus, and in input order
-    Totals totals;             // in focus
-    Totals suite_totals;       // whatever the focus
+    VEC(const Row *) troubled;                  // in focus, and in input order
+    Totals totals;                              // in focus
+    Totals suite_totals;                        // whatever the focus
+    size_t reasons[STATUS_COUNT][REASON_COUNT]; // how often each was given, in focus
     size_t survivors[STAGE_COUNT];
     size_t too_costly; // benchmarks that the pattern gave up on, which are shown
 } Selection;
@@ -46,3 +47,13 @@ void selection_release(Selection *selection);
 bool axis_filter_reaches(const View *view, const AxisFilter *filter, const Group *group);
 // Whether a group passes the pattern and the list of benchmarks.
 bool view_names_group(const View *view, const Group *group);
+
+// A copy of the picks, which the caller frees, from the last to give up for lack of room to the
+// first: FAST and SLOW, then those that lack a side or data, then the rest; large before small.
+// Each one's `order` is its index among the picks.
+Pick *selection_rank(const Selection *selection);
+// Whether a pick of that copy is more than SAME, AMBG or SKIP.
+bool rank_is_weighty(const Pick *pick);
+
+// The benchmark, after its file unless there is only one.
+void selection_name_benchmark(const Selection *selection, const Group *group, Buf *out);

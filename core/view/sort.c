@@ -88,7 +88,7 @@ static void rank_by_name(Pick *picks, size_t count) {
         picks[i].rank = picks[i - 1].rank + (compare_names(&picks[i - 1], &picks[i]) != 0);
 }
 
-static int compare_picks(const void *a, const void *b) {
+int pick_compare(const void *a, const void *b) {
     const Pick *left = a, *right = b;
     if (left->rank != right->rank)
         return left->rank < right->rank ? -1 : 1;
@@ -116,5 +116,5 @@ void sort_picks(Pick *picks, size_t count, SortKey key, bool reverse) {
         picks[i].rank = -picks[i].rank;
         picks[i].size = -picks[i].size;
     }
-    qsort(picks, count, sizeof *picks, compare_picks);
+    qsort(picks, count, sizeof *picks, pick_compare);
 }

@@ -27,5 +27,7 @@ typedef struct {
 const char *sort_name(SortKey key);
 bool sort_find(const char *name, SortKey *key, Error *error);
 
+// For qsort: by rank, size and order.
+int pick_compare(const void *a, const void *b);
 // The picks come in input order, but for REMOVED rows, which may be anywhere.
 void sort_picks(Pick *picks, size_t count, SortKey key, bool reverse);

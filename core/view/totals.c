@@ -18,11 +18,15 @@ void totals_add(Totals *totals, const Totals *more) {
     totals->log_sum += more->log_sum;
 }
 
-size_t totals_rows(const Totals *totals) {
+size_t totals_count(const Totals *totals, unsigned statuses) {
     size_t rows = 0;
     for (Status status = 0; status < STATUS_COUNT; status++)
-        rows += totals->counts[status];
+        rows += statuses >> status & 1 ? totals->counts[status] : 0;
     return rows;
+}
+
+size_t totals_rows(const Totals *totals) {
+    return totals_count(totals, ~0U);
 }
 
 size_t totals_matched(const Totals *totals) {

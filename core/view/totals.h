@@ -12,6 +12,8 @@ typedef struct {
 void totals_add_row(Totals *totals, const Row *row);
 void totals_add(Totals *totals, const Totals *more);
 
+// `statuses` has a bit for each Status to count.
+size_t totals_count(const Totals *totals, unsigned statuses);
 size_t totals_rows(const Totals *totals);
 // The rows that both sides have, skipped ones included.
 size_t totals_matched(const Totals *totals);

@@ -1,11 +1,12 @@
 // What the user is looking at, as one value. Flags build it, keys edit it, and the screen and
-// every report render it. It owns what it points to, but for the rule and the display.
+// every report render it. It owns what it points to, but for static data.
 #pragma once
 
 #include "core/compare/sheet.h"
 #include "core/view/axis_filter.h"
 #include "core/view/columns.h"
 #include "core/view/name_filter.h"
+#include "core/view/script.h"
 #include "core/view/sort.h"
 
 // A bit for each Status.
@@ -13,6 +14,8 @@ typedef unsigned StatusSet;
 
 #define ALL_STATUSES ((1U << STATUS_COUNT) - 1)
 #define DEFAULT_STATUSES (ALL_STATUSES & ~(1U << STATUS_SKIP))
+
+enum { LEAST_MAX_BYTES = 64 };
 
 // The node of the explorer's tree that the table shows.
 typedef struct {
@@ -32,6 +35,8 @@ typedef struct {
     bool reverse;
     bool ignore_devices;
     const Display *display;
+    size_t max_bytes;     // of the Markdown; 0 for no limit
+    const Script *script; // that it stands in for; or NULL
     Criteria criteria;
 } View;
 

@@ -13,7 +13,7 @@ typedef struct {
 } Choices;
 
 static Choices choices_of(const Explorer *explorer) {
-    Choices choices = {.lists = explorer->view->criteria.devices};
+    Choices choices = {.lists = explorer->view->criteria.matching.devices};
     for (Side side = 0; side < SIDE_COUNT; side++)
         choices.sides[side] = inputs_devices(explorer->comparison, side);
     choices.count = 1 + (int)(choices.sides[REF].count * choices.sides[CMP].count);
@@ -67,7 +67,7 @@ static void toggle_pair(DeviceList lists[SIDE_COUNT], const Choices *choices, in
 }
 
 static void toggle(Explorer *explorer, int index) {
-    DeviceList *lists = explorer->view->criteria.devices;
+    DeviceList *lists = explorer->view->criteria.matching.devices;
     Choices choices = choices_of(explorer);
     if (!index || lists[REF].count != lists[CMP].count)
         lists[REF].count = lists[CMP].count = 0;

@@ -5,6 +5,7 @@
 
 void open_regex_prompt(Explorer *explorer);
 void open_export_prompt(Explorer *explorer);
+void open_config_prompt(Explorer *explorer);
 void open_axis_panel(Explorer *explorer);
 void open_status_panel(Explorer *explorer);
 void open_device_panel(Explorer *explorer);

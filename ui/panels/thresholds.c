@@ -79,6 +79,10 @@ static bool on_key(Explorer *explorer, Event event) {
     }
     if (state->is_typing && on_typing_key(explorer, key))
         return true;
+    if (key == 's' || key == 'e') {
+        open_config_prompt(explorer);
+        return true;
+    }
     Motion motion = key_motion(key);
     if (motion == MOVE_RIGHT || key == '+' || key == '=' || key == ' ') {
         step(explorer, 1);
@@ -153,7 +157,7 @@ static void draw(Explorer *explorer, Area area) {
 
 void open_threshold_panel(Explorer *explorer) {
     static const Panel panel = {
-        .hints = "h/l change  j/k move  0-9 type a percentage  Backspace reset  Esc close",
+        .hints = "h/l change  0-9 type a percentage  Backspace reset  s save  Esc close",
         .height = height,
         .draw = draw,
         .key = on_key};

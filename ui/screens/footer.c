@@ -11,11 +11,11 @@ static void describe_axis_filters(const View *view, int scope, Buf *out) {
 }
 
 static void describe_criteria(const Criteria *criteria, Buf *out) {
-    if (criteria->devices[REF].count || criteria->devices[CMP].count) {
+    if (criteria->matching.devices[REF].count || criteria->matching.devices[CMP].count) {
         buf_add(out, "devices ");
-        device_list_describe(&criteria->devices[REF], out);
+        device_list_describe(&criteria->matching.devices[REF], out);
         buf_add(out, " → ");
-        device_list_describe(&criteria->devices[CMP], out);
+        device_list_describe(&criteria->matching.devices[CMP], out);
         buf_add(out, " · ");
     }
     buf_printf(out, "%s:%s", criteria->rule->name, preset_name(criteria->thresholds.preset));

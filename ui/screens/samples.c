@@ -11,39 +11,31 @@ enum {
     PAN_LIMIT = 1 << ZOOM_LIMIT
 };
 
-// Cycles need both sidecars, which the next row may lack.
-static HistogramStyle shown_style(const Explorer *explorer, const Inspection *inspection) {
-    HistogramStyle style = explorer->histogram;
-    if (!inspection_has_samples(inspection, style.scale))
-        style.scale = SCALE_TIME;
-    return style;
-}
-
-static void draw_legend(const Histogram *histogram, const Inspection *inspection, Area line) {
+static void draw_legend(const Histogram *histogram, Area line) {
     HistogramStyle style = histogram->style;
-    bool has_samples = inspection_has_samples(inspection, style.scale);
-    bool is_median = has_samples || inspection->row.verdict.sides[REF].is_median ||
-                     inspection->row.verdict.sides[CMP].is_median;
-    if (has_samples)
+    if (histogram_has_samples(histogram))
         put_format(&line, INK_DIM, "%s, %d bins%s%s  ",
                    style.scale == SCALE_TIME ? "time" : "cycles",
                    histogram_bin_count(histogram, line.width), style.log_counts ? ", log" : "",
                    style.zoom == ZOOM_ALL ? ", all"
                    : style.zoom           ? label_printf(", %dx", 1 << style.zoom).text
                                           : "");
-    put_text(&line, INK_DIM, is_median ? "● median ├min-p75┤" : "● mean ├one stdev┤");
+    put_text(&line, INK_DIM, histogram_key(histogram));
 }
 
 static void draw_chart(Explorer *explorer, const Inspection *inspection, Area area) {
     const Row *row = &inspection->row;
-    Histogram histogram = inspection_histogram(inspection, shown_style(explorer, inspection));
+    Histogram histogram = inspection_histogram(inspection, explorer->histogram);
     explorer->chart_width = area.width;
     if (!row->metrics[REF] && !row->metrics[CMP])
         return;
-    draw_legend(&histogram, inspection, area_cut_top(&area, area.height > 8));
+    draw_legend(&histogram, area_cut_top(&area, area.height > 8));
     bool has_samples = inspection_has_samples(inspection, SCALE_TIME);
     CellCanvas cells = cell_canvas(area_cut_top(&area, has_samples ? area.height : 8));
-    histogram_draw(&histogram, &cells.canvas);
+    if (cells.canvas.height >= 8)
+        histogram_draw(&histogram, &cells.canvas, 0, cells.canvas.height);
+    else
+        histogram_draw_compact(&histogram, &cells.canvas);
     if (!has_samples && !row->evidence.sides[REF].problem && !row->evidence.sides[CMP].problem)
         put_paragraph(&area, INK_WARN,
                       "No samples were saved, so these intervals come from the summaries. Run the "
@@ -74,7 +66,7 @@ void samples_draw(Explorer *explorer, Area area) {
     area_cut_top(&area, is_roomy);
     area = area_cut_top(&area, TALLEST_CHART + FIGURES_HEIGHT + 2);
     if (area.height >= 9 + FIGURES_HEIGHT) {
-        figures_draw(inspection, shown_style(explorer, inspection).scale,
+        figures_draw(inspection, inspection_histogram(inspection, explorer->histogram).style.scale,
                      area_cut_bottom(&area, FIGURES_HEIGHT));
         area_cut_bottom(&area, is_roomy);
     }
@@ -90,7 +82,7 @@ static int bin_count(Explorer *explorer) {
     const Inspection *inspection = explorer_inspect(explorer, GATHER_EVERYTHING);
     if (!inspection)
         return 0;
-    Histogram histogram = inspection_histogram(inspection, shown_style(explorer, inspection));
+    Histogram histogram = inspection_histogram(inspection, explorer->histogram);
     return histogram_bin_count(&histogram, explorer->chart_width);
 }
 

@@ -70,7 +70,7 @@ static void draw_figure(const Painter *painter, const Part *part, const Row *row
     Style style = is_outcome     ? status_ink(row->verdict.status) | BOLD
                   : column->need ? INK_DIM
                                  : INK_PLAIN;
-    put_aligned(cell, !column->is_text, style, column_cell(column, row).text);
+    put_aligned(cell, !column->is_text, style, column_screen_cell(column, row).text);
 }
 
 static void draw_cell(Painter *painter, const Part *part, const Row *row, Area cell) {

@@ -133,7 +133,8 @@ static void measure_cell(const TablePlan *plan, const Selection *selection, Part
                          const Row *row) {
     Buf text = {0};
     if (part->kind == PART_FIGURE) {
-        buf_add(&text, column_cell(&selection->view->display->columns[part->index], row).text);
+        buf_add(&text,
+                column_screen_cell(&selection->view->display->columns[part->index], row).text);
     } else if (part->kind == PART_STATUS) {
         buf_add(&text, status_word(row->verdict.status));
     } else if (part->kind == PART_AXES) {

@@ -1,4 +1,4 @@
-// `e`: asks for a file name, and before replacing a file.
+// Asks for a file name, and before replacing a file.
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "ui/actions.h"
@@ -12,15 +12,19 @@ static char *typed_path(const Explorer *explorer) {
 
 static void write_and_close(Explorer *explorer) {
     char *path = typed_path(explorer);
+    Errand *write = explorer->in_panel.write;
     explorer_close_panel(explorer);
-    export_view(explorer, path);
+    write(explorer, path);
     free(path);
 }
 
 static bool on_name_key(Explorer *explorer, Event event);
 static bool on_answer_key(Explorer *explorer, Event event);
 
-static const Panel name_prompt = {"Export to: ", "Enter write  Esc cancel", .key = on_name_key};
+static const Panel export_prompt = {
+    "Export to: ", "Enter write  .md .csv .json .png .svg .pdf  Esc cancel", .key = on_name_key};
+static const Panel config_prompt = {"Save thresholds to: ", "Enter write  Esc cancel",
+                                    .key = on_name_key};
 static const Panel question = {"Overwrite existing file? ", "y overwrite  n choose another name",
                                .key = on_answer_key};
 
@@ -30,7 +34,7 @@ static bool on_answer_key(Explorer *explorer, Event event) {
     if (event.key == 'y' || event.key == 'Y') {
         write_and_close(explorer);
     } else if (event.key == 'n' || event.key == 'N') {
-        explorer->panel = &name_prompt;
+        explorer->panel = explorer->in_panel.write == export_view ? &export_prompt : &config_prompt;
         explorer->in_panel.edit.is_suggestion = true;
     }
     return event.key != ON_ESCAPE && event.key != 'q';
@@ -49,7 +53,16 @@ static bool on_name_key(Explorer *explorer, Event event) {
     return true;
 }
 
+static void open_prompt(Explorer *explorer, const Panel *prompt, const char *name, Errand *write) {
+    explorer_open(explorer, prompt);
+    explorer->in_panel.write = write;
+    line_edit_start(&explorer->in_panel.edit, name);
+}
+
 void open_export_prompt(Explorer *explorer) {
-    explorer_open(explorer, &name_prompt);
-    line_edit_start(&explorer->in_panel.edit, "nvtui-report.md");
+    open_prompt(explorer, &export_prompt, "nvtui-report.md", export_view);
+}
+
+void open_config_prompt(Explorer *explorer) {
+    open_prompt(explorer, &config_prompt, "nvtui.toml", save_thresholds);
 }

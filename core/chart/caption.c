@@ -1,0 +1,30 @@
+#include "core/chart/caption.h"
+
+#include "core/base/text.h"
+
+void caption_draw(Canvas *canvas, double x, int line, int room, Ink ink, const char *text) {
+    Buf shown = {0};
+    text_shorten(&shown, text, room);
+    canvas->text(canvas, x, line, ALIGN_LEFT, ink, buf_text(&shown));
+    buf_release(&shown);
+}
+
+void caption_draw_title(Canvas *canvas, const Selection *selection, const char *title) {
+    Buf sides = {0};
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        Buf root = {0};
+        text_sanitize(&root, selection->comparison->roots[side]);
+        buf_add(&sides, side == REF ? "REF " : " → CMP ");
+        text_shorten(&sides, buf_text(&root), canvas->width / 2 - 6);
+        buf_release(&root);
+    }
+    caption_draw(canvas, 0, 0, canvas->width, INK_PLAIN, title);
+    caption_draw(canvas, 0, 1, canvas->width, INK_DIM, buf_text(&sides));
+    buf_release(&sides);
+}
+
+void caption_for_group(const Selection *selection, const Group *group, Buf *out) {
+    selection_name_benchmark(selection, group, out);
+    buf_add(out, ", ");
+    group_describe_devices(group, out);
+}

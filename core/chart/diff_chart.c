@@ -1,0 +1,154 @@
+#include "core/chart/diff_chart.h"
+
+#include "core/base/text.h"
+#include "core/chart/caption.h"
+#include "core/chart/ruler.h"
+
+enum {
+    HEAD_LINES = 4,
+    FOOT_LINES = 3,
+    INDENT = 2,
+    WIDEST_LABEL = 72,
+    PLOT_WIDTH = 64,
+    VALUE_WIDTH = 22,
+    RULER_EVERY = 40, // lines; a tall chart repeats its scale
+    MOST_BODY_LINES = PICTURE_MOST_LINES * 9 / 10,
+};
+
+static void keep_what_fits(DiffChart *chart) {
+    Pick *ranked = selection_rank(chart->selection);
+    bool *has_heading = mem_zeroed(chart->selection->sections.count, sizeof *has_heading);
+    for (size_t i = 0; i < chart->selection->picks.count && chart->lines < MOST_BODY_LINES; i++) {
+        chart->lines += has_heading[ranked[i].section] ? 1 : 2;
+        has_heading[ranked[i].section] = true;
+        vec_push(&chart->bars, ranked[i]);
+    }
+    chart->left_out = chart->selection->picks.count - chart->bars.count;
+    free(has_heading);
+    free(ranked);
+}
+
+// Groups come in the order of their first rows, and keep the view's order inside.
+static void group_bars(DiffChart *chart) {
+    const Selection *selection = chart->selection;
+    int *first = mem_zeroed(selection->sections.count, sizeof *first);
+    for (size_t i = selection->picks.count; i-- > 0;)
+        first[selection->picks.items[i].section] = (int)i;
+    for (size_t i = 0; i < chart->bars.count; i++) {
+        chart->bars.items[i].rank = first[chart->bars.items[i].section];
+        chart->bars.items[i].size = 0;
+    }
+    vec_sort(&chart->bars, pick_compare);
+    free(first);
+}
+
+void diff_chart_init(DiffChart *chart, const Selection *selection) {
+    *chart = (DiffChart){.selection = selection};
+    keep_what_fits(chart);
+    group_bars(chart);
+    Buf label = {0};
+    for (size_t i = 0; i < chart->bars.count; i++) {
+        buf_truncate(&label, 0);
+        row_describe(chart->bars.items[i].row, &label);
+        chart->label_width =
+            clamp_int(text_width(buf_text(&label)), chart->label_width, WIDEST_LABEL);
+    }
+    buf_release(&label);
+    chart->lines += max_int(0, chart->lines - 1) / RULER_EVERY;
+}
+
+void diff_chart_release(DiffChart *chart) {
+    vec_release(&chart->bars);
+}
+
+static Ruler ruler_for(const DiffChart *chart, const Canvas *canvas) {
+    Range range = {0, 0};
+    for (size_t i = 0; i < chart->bars.count; i++) {
+        double diff = fmin(chart->bars.items[i].row->verdict.diff, 1e9);
+        if (!isnan(chart->bars.items[i].row->verdict.diff))
+            range = (Range){fmin(range.low, diff), fmax(range.high, diff)};
+    }
+    double margin = fmax((range.high - range.low) * 0.04, 0.001);
+    double right = canvas->width - VALUE_WIDTH;
+    return (Ruler){{range.low - margin, range.high + margin},
+                   fmin(INDENT + chart->label_width + 2, right / 2 + INDENT + 8),
+                   right,
+                   {100, "%"}};
+}
+
+static void draw_legend(const DiffChart *chart, Canvas *canvas) {
+    Totals drawn = {0};
+    for (size_t i = 0; i < chart->bars.count; i++)
+        totals_add_row(&drawn, chart->bars.items[i].row);
+    double x = 0;
+    for (Status status = 0; status <= STATUS_UNKNOWN; status++) {
+        if (!drawn.counts[status])
+            continue;
+        Label label = label_printf("%s (%zu)", status_word(status), drawn.counts[status]);
+        canvas->beam(canvas, x, x + 2, 2, status_ink(status));
+        canvas->text(canvas, x + 3, 2, ALIGN_LEFT, INK_PLAIN, label.text);
+        x += text_width(label.text) + 6;
+    }
+}
+
+static void draw_row(const Row *row, const Ruler *ruler, Canvas *canvas, int line) {
+    const Verdict *verdict = &row->verdict;
+    Buf label = {0};
+    row_describe(row, &label);
+    caption_draw(canvas, INDENT, line, (int)ruler->left - INDENT - 2, INK_PLAIN, buf_text(&label));
+    buf_release(&label);
+    ruler_draw_grid(ruler, canvas, line, line + 1);
+    double zero = ruler_x(ruler, 0), end = fmin(ruler_x(ruler, verdict->diff), ruler->right);
+    canvas->line(canvas, (Point){zero, line}, (Point){zero, line + 1}, STROKE_SOLID, INK_DIM);
+    if (!isnan(verdict->diff)) {
+        canvas->beam(canvas, fmin(zero, end), fmax(zero, end), line, status_ink(verdict->status));
+        canvas->text(canvas, canvas->width - 8, line, ALIGN_RIGHT, INK_PLAIN,
+                     format_change(verdict->diff).text);
+    }
+    canvas->text(canvas, canvas->width - 7, line, ALIGN_LEFT, status_ink(verdict->status),
+                 status_word(verdict->status));
+}
+
+typedef struct {
+    int line, used;
+} Cursor;
+
+static int next_line(Cursor *cursor, const Ruler *ruler, Canvas *canvas) {
+    if (cursor->used && cursor->used % RULER_EVERY == 0)
+        ruler_draw(ruler, canvas, cursor->line++, false);
+    cursor->used++;
+    return cursor->line++;
+}
+
+static void draw(const void *data, Canvas *canvas) {
+    const DiffChart *chart = data;
+    Buf text = {0};
+    buf_printf(&text, "Change in time, by the %s rule",
+               chart->selection->view->criteria.rule->name);
+    if (chart->left_out)
+        buf_printf(&text, "; the %zu smallest changes are left out", chart->left_out);
+    caption_draw_title(canvas, chart->selection, buf_text(&text));
+    draw_legend(chart, canvas);
+    Ruler ruler = ruler_for(chart, canvas);
+    Cursor cursor = {.line = HEAD_LINES};
+    for (size_t i = 0; i < chart->bars.count; i++) {
+        const Pick *bar = &chart->bars.items[i];
+        if (!i || bar[-1].section != bar->section) {
+            buf_truncate(&text, 0);
+            caption_for_group(chart->selection, bar->row->group, &text);
+            caption_draw(canvas, 0, next_line(&cursor, &ruler, canvas), canvas->width, INK_ACCENT,
+                         buf_text(&text));
+        }
+        draw_row(bar->row, &ruler, canvas, next_line(&cursor, &ruler, canvas));
+    }
+    ruler_draw(&ruler, canvas, cursor.line + 1, true);
+    canvas->text(canvas, (ruler.left + ruler.right) / 2, cursor.line + 2, ALIGN_CENTER, INK_PLAIN,
+                 "%Diff = (CMP - REF) / REF; right is slower");
+    buf_release(&text);
+}
+
+Figure diff_chart_figure(const DiffChart *chart) {
+    int labels = INDENT + chart->label_width + 2;
+    return (Figure){labels + max_int(PLOT_WIDTH, labels - 16) + VALUE_WIDTH,
+                    HEAD_LINES + chart->lines + FOOT_LINES, draw, chart};
+}

@@ -1,0 +1,17 @@
+// A bar of %Diff for each row of a selection, coloured by status and grouped by benchmark.
+#pragma once
+
+#include "core/chart/picture.h"
+#include "core/view/selection.h"
+
+// Owns its list; borrows the selection.
+typedef struct {
+    const Selection *selection;
+    VEC(Pick) bars;
+    size_t left_out; // the smallest changes, if there are more rows than a picture has lines
+    int label_width, lines;
+} DiffChart;
+
+void diff_chart_init(DiffChart *chart, const Selection *selection);
+void diff_chart_release(DiffChart *chart);
+Figure diff_chart_figure(const DiffChart *chart);

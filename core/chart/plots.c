@@ -1,0 +1,168 @@
+#include "core/chart/plots.h"
+
+#include "core/base/map.h"
+#include "core/base/text.h"
+#include "core/chart/along_chart.h"
+#include "core/chart/diff_chart.h"
+#include "core/compare/inputs.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { FIELD_BENCHMARK, FIELD_DEVICE, FIELD_AXIS, FIELD_PAIR, FIELD_COUNT };
+enum { LONGEST_VALUE = 64 };
+
+// No slash and no leading dot, so a value can name neither another folder nor a hidden file.
+static void add_safe(Buf *out, const char *value) {
+    for (size_t i = 0; value[i] && i < LONGEST_VALUE; i++) {
+        bool is_safe = isalnum((unsigned char)value[i]) || (i && strchr(".-", value[i]));
+        buf_add_bytes(out, is_safe ? value + i : "_", 1);
+    }
+    buf_add(out, *value ? "" : "_");
+}
+
+static bool expand(const char *template, const char *const values[FIELD_COUNT], Buf *out,
+                   Error *error) {
+    static const char *const fields[FIELD_COUNT] = {"{benchmark}", "{device}", "{axis}", "{pair}"};
+    for (const char *at = template; *at;) {
+        size_t field = 0;
+        while (field < FIELD_COUNT && !text_starts_with(at, fields[field]))
+            field++;
+        if (field < FIELD_COUNT)
+            add_safe(out, values[field]);
+        else if (*at == '{')
+            return fail(error, "unknown field in '%s'; use {benchmark}, {device}, {axis} or {pair}",
+                        template);
+        else
+            buf_add_char(out, *at);
+        at += field < FIELD_COUNT ? strlen(fields[field]) : 1;
+    }
+    return true;
+}
+
+bool plots_check(const Plots *plots, Error *error) {
+    const char *const names[] = {plots->diff_path, plots->along_template};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (!picture_is_named(names[i]))
+            return fail(error, "'%s' must end in .png, .svg or .pdf", names[i]);
+    Buf trial = {0};
+    bool valid = expand(plots->along_template, (const char *[]){"", "", "", ""}, &trial, error);
+    buf_release(&trial);
+    return valid;
+}
+
+// A failure shows when the file is written.
+static void make_folders(const char *path) {
+    char *folder = mem_string(path);
+    for (char *slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(folder, 0777);
+        *slash = '/';
+    }
+    free(folder);
+}
+
+bool plots_write_figure(const Selection *selection, Figure figure, const char *path, bool dark,
+                        Error *error) {
+    Buf bytes = {0};
+    bool done = picture_render(&figure, path, dark, &bytes, error);
+    if (done)
+        make_folders(path);
+    done = done && inputs_write_other(selection->comparison, path, &bytes, error);
+    buf_release(&bytes);
+    return done;
+}
+
+typedef struct {
+    const Plots *plots;
+    const Selection *selection;
+    Strings *news;
+    Error *error;
+    VEC(struct stat) written;
+} Session;
+
+static bool was_written(const Session *session, const char *path) {
+    struct stat file;
+    bool exists = stat(path, &file) == 0;
+    for (size_t i = 0; exists && i < session->written.count; i++)
+        if (same_file(&file, &session->written.items[i]))
+            return true;
+    return false;
+}
+
+// A name that this run has used already gets a number.
+static bool write_new(Session *session, Figure figure, const char *wanted, const char *remark) {
+    const char *extension = strrchr(wanted, '.');
+    char *path = mem_string(wanted);
+    for (int number = 2; was_written(session, path); number++) {
+        free(path);
+        path = string_printf("%.*s-%d%s", (int)(extension - wanted), wanted, number, extension);
+    }
+    struct stat file;
+    bool done =
+        plots_write_figure(session->selection, figure, path, session->plots->dark, session->error);
+    if (done && stat(path, &file) == 0) {
+        Error line;
+        error_set(&line, "wrote %s%s", path, remark);
+        vec_push(session->news, mem_string(line.text));
+        vec_push(&session->written, file);
+    }
+    free(path);
+    return done;
+}
+
+static Label remark_left_out(size_t count, const char *why) {
+    return count ? label_printf(", without %zu row%s %s", count, plural(count), why) : (Label){""};
+}
+
+static bool write_diff(Session *session) {
+    DiffChart chart;
+    diff_chart_init(&chart, session->selection);
+    bool done = true;
+    if (chart.bars.count)
+        done = write_new(session, diff_chart_figure(&chart), session->plots->diff_path,
+                         remark_left_out(chart.left_out, "that changed least").text);
+    else
+        vec_push(session->news, mem_string("there are no rows to plot"));
+    diff_chart_release(&chart);
+    return done;
+}
+
+static bool write_along(Session *session, const AlongChart *chart) {
+    const Group *group = chart->group;
+    Label device = label_printf("%d", group_device_id(group, group->devices[CMP] ? CMP : REF));
+    Label pair = label_printf("%zu", group->position);
+    Buf path = {0};
+    bool done =
+        expand(session->plots->along_template,
+               (const char *[]){group->name, device.text, session->plots->along_axis, pair.text},
+               &path, session->error) &&
+        write_new(session, along_chart_figure(chart), buf_text(&path),
+                  remark_left_out(chart->unplaced, "not above 0").text);
+    buf_release(&path);
+    return done;
+}
+
+static bool write_each_along(Session *session) {
+    const char *axis = session->plots->along_axis;
+    size_t drawn = 0;
+    bool done = true;
+    for (size_t i = 0; i < session->selection->sections.count && done; i++) {
+        AlongChart chart;
+        along_chart_init(&chart, session->selection, i, axis);
+        drawn += chart.points.count > 0;
+        done = !chart.points.count || write_along(session, &chart);
+        along_chart_release(&chart);
+    }
+    return done && (drawn ||
+                    fail(session->error,
+                         "--plot-along: no row shown has a number above 0 on the axis '%s'", axis));
+}
+
+bool plots_write(const Plots *plots, const Selection *selection, Strings *news, Error *error) {
+    Session session = {plots, selection, news, .error = error};
+    bool done = (!plots->diff || write_diff(&session)) &&
+                (!plots->along_axis || write_each_along(&session));
+    vec_release(&session.written);
+    return done;
+}

@@ -1,0 +1,123 @@
+// The report for spreadsheets: RFC 4180, in base units, with a column for each axis.
+#include "core/base/map.h"
+#include "core/base/text.h"
+#include "core/report/report.h"
+#include "core/view/remarks.h"
+
+#include <string.h>
+
+#define BEFORE_AXES "file,benchmark,ref_device,cmp_device"
+#define AFTER_AXES                                                                                \
+    "occurrence,status,reason,diff,ref_center,ref_low,ref_high,ref_noise,ref_samples,cmp_center," \
+    "cmp_low,cmp_high,cmp_noise,cmp_samples,metric,warnings"
+
+typedef VEC(const char *) Names;
+
+// A leading apostrophe keeps a spreadsheet from running the text as a formula.
+static void write_text(Buf *out, const char *text) {
+    double number;
+    const char *first = text + strspn(text, " ");
+    bool is_formula =
+        *first && strchr("=+-@", *first) && !(parse_real(text, &number) && isfinite(number));
+    bool is_quoted = strpbrk(text, ",;\"") != NULL;
+    buf_add(out, is_quoted ? "\"" : "");
+    buf_add(out, is_formula ? "'" : "");
+    for (; *text; text++)
+        buf_add_repeated(out, *text, *text == '"' ? 2 : 1);
+    buf_add(out, is_quoted ? "\"" : "");
+}
+
+static void next_text(Buf *out, const char *text) {
+    buf_add_char(out, ',');
+    write_text(out, text ? text : "");
+}
+
+static void next_number(Buf *out, double value) {
+    buf_add_char(out, ',');
+    buf_add(out, isfinite(value) ? format_exact(value).text : "");
+}
+
+static Names axis_names(const Selection *selection) {
+    Names names = {0};
+    Map seen = {0};
+    for (size_t s = 0; s < selection->sections.count; s++) {
+        const Section *section = &selection->sections.items[s];
+        for (size_t i = 0; section->shown && i < section->group->axis_count; i++) {
+            void **slot = map_slot(&seen, section->group->axes[i].name);
+            if (!*slot)
+                vec_push(&names, section->group->axes[i].name);
+            *slot = &seen;
+        }
+    }
+    map_release(&seen);
+    return names;
+}
+
+// An axis called "status" must not hide the column of that name.
+static void write_header(Buf *out, const Names *axes) {
+    buf_add(out, BEFORE_AXES);
+    for (size_t i = 0; i < axes->count; i++) {
+        char *between_commas = string_printf(",%s,", axes->items[i]);
+        bool clashes = strstr("," BEFORE_AXES "," AFTER_AXES ",", between_commas) != NULL;
+        char *name = string_printf("%s%s", clashes ? "axis:" : "", axes->items[i]);
+        next_text(out, name);
+        free(name);
+        free(between_commas);
+    }
+    buf_add(out, "," AFTER_AXES "\r\n");
+}
+
+static const char *axis_text(const Row *row, const char *name) {
+    for (size_t i = 0; i < row->group->axis_count; i++)
+        if (text_equal(row->group->axes[i].name, name) && row_value(row, i))
+            return row_value(row, i)->text;
+    return NULL;
+}
+
+static void next_notes(Buf *out, const Row *row) {
+    Strings notes = {0};
+    Buf joined = {0};
+    remark_notes(row, &notes);
+    for (size_t i = 0; i < notes.count; i++) {
+        buf_separate(&joined, "; ");
+        buf_add(&joined, notes.items[i]);
+    }
+    next_text(out, buf_text(&joined));
+    buf_release(&joined);
+    strings_release(&notes);
+}
+
+static void write_row(Buf *out, const Row *row, const Names *axes) {
+    write_text(out, row->group->file);
+    next_text(out, row->group->name);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        int id = row->states[side] ? row->states[side]->device : NO_DEVICE;
+        next_number(out, id == NO_DEVICE ? NAN : (double)id);
+    }
+    for (size_t i = 0; i < axes->count; i++)
+        next_text(out, axis_text(row, axes->items[i]));
+    next_number(out, row->occurrence);
+    next_text(out, status_word(row->verdict.status));
+    next_text(out, reason_info(row->verdict.reason)->code);
+    next_number(out, row->verdict.diff);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        const Estimate *estimate = &row->verdict.sides[side];
+        next_number(out, estimate->interval.center);
+        next_number(out, estimate->interval.low);
+        next_number(out, estimate->interval.high);
+        next_number(out, estimate->noise);
+        next_number(out, row_sample_count(row, side));
+    }
+    next_text(out, row_metric_name(row));
+    next_notes(out, row);
+    buf_add(out, "\r\n");
+}
+
+void report_csv(const Report *report, Buf *out) {
+    const Selection *selection = report->selection;
+    Names axes = axis_names(selection);
+    write_header(out, &axes);
+    for (size_t i = 0; i < selection->picks.count; i++)
+        write_row(out, selection->picks.items[i].row, &axes);
+    vec_release(&axes);
+}

@@ -1,0 +1,130 @@
+#include "core/base/map.h"
+#include "core/base/text.h"
+#include "core/report/gfm.h"
+#include "core/report/markdown.h"
+
+enum { LEAST_LINES = 5, MOST_IMPROVEMENTS = 10 };
+
+void markdown_write_counts(const Report *report, const Totals *totals, Buf *out) {
+    const char *separator = "";
+    for (Status status = 0; status < STATUS_COUNT; status++) {
+        if (!totals->counts[status])
+            continue;
+        buf_add(out, separator);
+        gfm_status(out, status,
+                   label_printf("%zu %s", totals->counts[status], status_key(status)).text,
+                   report->ansi);
+        separator = ", ";
+    }
+}
+
+static void write_headline(const Report *report, Buf *out) {
+    const Selection *selection = report->selection;
+    const Totals *totals = &selection->totals;
+    buf_add(out, "# ");
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        Buf root = {0};
+        text_sanitize(&root, selection->comparison->roots[side]);
+        gfm_name(out, buf_text(&root));
+        buf_add(out, side == REF ? " → " : "\n\n");
+        buf_release(&root);
+    }
+    size_t matched = totals_matched(totals);
+    buf_printf(out, "%zu row%s compared%s", matched, plural(matched),
+               totals_rows(totals) ? ": " : "");
+    markdown_write_counts(report, totals, out);
+    buf_printf(out, ". Geometric mean: **%s**.%s\n\n",
+               format_change(totals_geomean(totals) - 1).text,
+               matched && !totals->counts[STATUS_SLOW] ? " No row is SLOW." : "");
+    if (report->warnings->unreadable)
+        buf_printf(out, "**Incomplete:** %zu input%s could not be read.\n\n",
+                   report->warnings->unreadable, plural(report->warnings->unreadable));
+}
+
+typedef struct {
+    const Row *row;
+    bool leads; // the largest of its benchmark
+} Change;
+
+typedef struct {
+    VEC(Change) all; // largest first
+    size_t benchmark_count;
+} Changes;
+
+static Changes find_changes(const Selection *selection, const Pick *ranked, Status status) {
+    Changes changes = {0};
+    Map seen = {0};
+    for (size_t i = 0; i < selection->picks.count; i++) {
+        const Row *row = ranked[i].row;
+        if (!status_is_change(row->verdict.status))
+            break;
+        if (row->verdict.status != status)
+            continue;
+        void **slot = map_slot(
+            &seen, label_printf("%llx", (unsigned long long)row->group->benchmark_id).text);
+        vec_push(&changes.all, (Change){row, !*slot});
+        changes.benchmark_count += !*slot;
+        *slot = &seen;
+    }
+    map_release(&seen);
+    return changes;
+}
+
+static size_t count_like(const Changes *changes, const Row *row) {
+    size_t count = 0;
+    for (size_t i = 0; i < changes->all.count; i++)
+        count += changes->all.items[i].row->group->benchmark_id == row->group->benchmark_id;
+    return count;
+}
+
+static void write_change(const Report *report, const Changes *changes, Change change, Buf *out) {
+    const Row *row = change.row;
+    Buf text = {0};
+    selection_name_benchmark(report->selection, row->group, &text);
+    buf_add(&text, row->group->axis_count ? ", " : "");
+    row_describe(row, &text);
+    if (row->group->benchmarks[CMP]->device_count > 1 ||
+        report->selection->view->criteria.matching.devices[CMP].count > 1)
+        buf_printf(&text, ", device %d", group_device_id(row->group, CMP));
+    buf_printf(out, "- **%s** ", format_change(row->verdict.diff).text);
+    gfm_prose(out, buf_text(&text));
+    buf_release(&text);
+    buf_printf(out, ": %s → %s", format_time(row->verdict.sides[REF].interval.center).text,
+               format_time(row->verdict.sides[CMP].interval.center).text);
+    size_t like = change.leads ? count_like(changes, row) : 0;
+    if (like > 1)
+        buf_printf(out, " (largest of %zu %s rows)", like, status_key(row->verdict.status));
+    buf_add(out, "\n");
+}
+
+// Each benchmark's largest change; where the benchmarks are few, the next largest too.
+static void write_changes(const Report *report, const Pick *ranked, Status status, size_t limit,
+                          Buf *out) {
+    Changes changes = find_changes(report->selection, ranked, status);
+    size_t count = changes.benchmark_count, leading = count < limit ? count : limit;
+    size_t lines = limit < LEAST_LINES ? limit : LEAST_LINES,
+           extra = lines > count ? lines - count : 0;
+    if (count)
+        buf_printf(out, "## Largest %s\n\n",
+                   status == STATUS_SLOW ? "regressions" : "improvements");
+    for (size_t i = 0, left = leading; i < changes.all.count; i++) {
+        size_t *allowance = changes.all.items[i].leads ? &left : &extra;
+        if (*allowance) {
+            --*allowance;
+            write_change(report, &changes, changes.all.items[i], out);
+        }
+    }
+    if (leading < count)
+        buf_printf(out, "- %s%zu benchmark%s with %s rows, not listed\n", leading ? "and " : "",
+                   count - leading, plural(count - leading), status_key(status));
+    buf_add(out, count ? "\n" : "");
+    vec_release(&changes.all);
+}
+
+void markdown_write_lead(const Report *report, const Pick *ranked, const Limits *limits, Buf *out) {
+    write_headline(report, out);
+    write_changes(report, ranked, STATUS_SLOW, limits->regressions, out);
+    write_changes(
+        report, ranked, STATUS_FAST,
+        limits->improvements < MOST_IMPROVEMENTS ? limits->improvements : MOST_IMPROVEMENTS, out);
+}

@@ -1,0 +1,124 @@
+#include "core/base/map.h"
+#include "core/base/text.h"
+#include "core/report/gfm.h"
+#include "core/report/markdown.h"
+#include "core/report/row_table.h"
+#include "core/view/command.h"
+
+enum { STATES_NAMED = 3 };
+
+void markdown_write_list(const Strings *items, size_t limit, Buf *out) {
+    for (size_t i = 0; i < items->count && i < limit; i++) {
+        buf_add(out, "- ");
+        gfm_prose(out, items->items[i]);
+        buf_add(out, "\n");
+    }
+    if (items->count > limit)
+        buf_printf(out, "- %s%zu not listed here\n", limit ? "and " : "", items->count - limit);
+    buf_add(out, items->count ? "\n" : "");
+}
+
+static void write_titled_list(const char *title, const Strings *items, size_t limit, Buf *out) {
+    if (items->count)
+        buf_printf(out, "## %s\n\n", title);
+    markdown_write_list(items, limit, out);
+}
+
+static char *describe_uncompared(const Report *report, const Section *section, const Rows *rows,
+                                 Status status, const char *title) {
+    size_t count = section->totals.counts[status], named = 0;
+    Buf line = {0};
+    buf_printf(&line, "%s: %zu state%s of ", title, count, plural(count));
+    selection_name_benchmark(report->selection, section->group, &line);
+    buf_add(&line, " on ");
+    group_describe_devices(section->group, &line);
+    for (size_t i = 0; i < rows->count && section->group->axis_count && count <= STATES_NAMED;
+         i++) {
+        if (rows->items[i]->verdict.status == status) {
+            buf_add(&line, named++ ? "; " : ": ");
+            row_describe(rows->items[i], &line);
+        }
+    }
+    return buf_take(&line);
+}
+
+static void write_uncompared(const Report *report, size_t limit, Buf *out) {
+    static const struct {
+        Status status;
+        const char *title;
+    } kinds[] = {{STATUS_UNKNOWN, "Skipped on one side, or without data"},
+                 {STATUS_REMOVED, "Removed"},
+                 {STATUS_ADDED, "Added"},
+                 {STATUS_SKIP, "Skipped on both sides"}};
+    const Selection *selection = report->selection;
+    Rows *rows = section_rows(selection, NULL);
+    Strings items = {0};
+    for (size_t i = 0; i < report->warnings->unreadable; i++)
+        vec_push(&items, string_printf("Unreadable: %s", report->warnings->messages.items[i]));
+    for (size_t k = 0; k < COUNT_OF(kinds); k++) {
+        for (size_t i = 0; i < selection->sections.count; i++) {
+            const Section *section = &selection->sections.items[i];
+            if (section->in_focus && section->totals.counts[kinds[k].status])
+                vec_push(&items, describe_uncompared(report, section, &rows[i], kinds[k].status,
+                                                     kinds[k].title));
+        }
+    }
+    write_titled_list("Not compared", &items, limit, out);
+    strings_release(&items);
+    section_rows_free(rows, selection);
+}
+
+static void write_devices(const Selection *selection, Buf *out) {
+    Map seen = {0};
+    Buf pair = {0};
+    for (size_t i = 0; i < selection->sections.count; i++) {
+        if (!selection->sections.items[i].in_focus)
+            continue;
+        buf_truncate(&pair, 0);
+        group_describe_devices(selection->sections.items[i].group, &pair);
+        void **slot = map_slot(&seen, buf_text(&pair));
+        if (!*slot) {
+            buf_add(out, seen.count == 1 ? "- Devices: " : "; ");
+            gfm_prose(out, buf_text(&pair));
+        }
+        *slot = &seen;
+    }
+    buf_add(out, seen.count ? "\n" : "");
+    buf_release(&pair);
+    map_release(&seen);
+}
+
+static void write_rule(const Criteria *criteria, Buf *out) {
+    buf_printf(out, "- Rule: %s", criteria->rule->name);
+    if (criteria->rule->limits)
+        buf_printf(out, ", %s preset", preset_name(criteria->thresholds.preset));
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
+        if (criteria->rule->limits >> limit & 1)
+            buf_printf(out, "%s `%s=%s`", limit ? "," : ":", limit_info(limit)->key,
+                       format_exact(threshold(&criteria->thresholds, limit)).text);
+    buf_add(out, "\n");
+}
+
+static void write_setup(const Selection *selection, Buf *out) {
+    buf_add(out, "## Setup\n\n");
+    write_devices(selection, out);
+    write_rule(&selection->view->criteria, out);
+    report_reason_legend(selection, "- ", out);
+    buf_add(out, "\n");
+    Buf command = {0};
+    command_for_view(selection->view, selection->comparison->roots, &command);
+    gfm_code_block(out, buf_text(&command));
+    buf_release(&command);
+}
+
+void markdown_write_tail(const Report *report, const Limits *limits, Buf *out) {
+    const Warnings *warnings = report->warnings;
+    write_uncompared(report, limits->list_items, out);
+    if (warnings->messages.count > warnings->unreadable) {
+        Strings others = {.items = warnings->messages.items + warnings->unreadable,
+                          .count = warnings->messages.count - warnings->unreadable};
+        write_titled_list("Warnings", &others, limits->list_items, out);
+    }
+    if (limits->setup)
+        write_setup(report->selection, out);
+}

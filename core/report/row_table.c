@@ -1,0 +1,61 @@
+#include "core/report/row_table.h"
+
+#include "core/report/gfm.h"
+
+Rows *section_rows(const Selection *selection, const bool *kept) {
+    Rows *rows = mem_zeroed(selection->sections.count, sizeof *rows);
+    for (size_t i = 0; i < selection->picks.count; i++)
+        if (!kept || kept[i])
+            vec_push(&rows[selection->picks.items[i].section], selection->picks.items[i].row);
+    return rows;
+}
+
+void section_rows_free(Rows *rows, const Selection *selection) {
+    for (size_t i = 0; i < selection->sections.count; i++)
+        vec_release(&rows[i]);
+    free(rows);
+}
+
+// Programs parse the scripts' cells, so those get no code spans.
+static void add_name(const Report *report, GfmTable *table, const char *name) {
+    (report->selection->view->script ? gfm_bare_cell : gfm_cell)(&table->cells, name);
+}
+
+static void add_status(const Report *report, GfmTable *table, Status status) {
+    const Script *script = report->selection->view->script;
+    if (script && script->ambiguous && status == STATUS_AMBG)
+        gfm_status(&table->cells, STATUS_UNKNOWN, script->ambiguous, report->ansi);
+    else
+        gfm_status(&table->cells, status, status_word(status), report->ansi);
+}
+
+static void add_row(const Report *report, GfmTable *table, const Row *row) {
+    const Display *display = report->selection->view->display;
+    for (size_t i = 0; i < row->group->axis_count; i++) {
+        add_name(report, table, row_value(row, i) ? row_value(row, i)->label : "");
+        gfm_table_end_cell(table);
+    }
+    for (size_t i = 0; i < display->count; i++) {
+        buf_add(&table->cells, column_cell(&display->columns[i], row).text);
+        gfm_table_end_cell(table);
+    }
+    add_status(report, table, row->verdict.status);
+    gfm_table_end_cell(table);
+}
+
+void row_table_write(const Report *report, const Rows *rows, bool padded, Buf *out) {
+    const Group *group = rows->items[0]->group;
+    const Display *display = report->selection->view->display;
+    GfmTable table = {.is_padded = padded};
+    for (size_t i = 0; i < group->axis_count; i++) {
+        add_name(report, &table, group->axes[i].name);
+        gfm_table_add_column(&table, "", false);
+    }
+    for (size_t i = 0; i < display->count; i++)
+        gfm_table_add_column(&table, display->columns[i].header, !display->columns[i].is_text);
+    gfm_table_add_column(&table, "Status", false);
+    for (size_t i = 0; i < rows->count; i++)
+        add_row(report, &table, rows->items[i]);
+    gfm_table_finish(&table, out);
+    buf_add(out, "\n");
+}

@@ -1,0 +1,62 @@
+// Options may come in any order, so those that depend on others take effect here, at the end.
+#include "core/compare/config.h"
+#include "src/options.h"
+
+// --set beats the file's values, which beat --preset, which beats the file's preset.
+static bool settle_thresholds(Options *options, Error *error) {
+    Thresholds *given = &options->view.criteria.thresholds, file = {0};
+    if (options->config && !config_read(options->config, &file, error))
+        return false;
+    if (options->view.script) { // the scripts never trust a gap without a clock
+        file.is_set[LIMIT_GAP_WITHOUT_CLOCK] = true;
+        file.values[LIMIT_GAP_WITHOUT_CLOCK] = INFINITY;
+    }
+    if (!options->given.preset)
+        given->preset = file.preset;
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
+        if (!given->is_set[limit]) {
+            given->is_set[limit] = file.is_set[limit];
+            given->values[limit] = file.values[limit];
+        }
+    }
+    return true;
+}
+
+static bool settle_script(Options *options, Error *error) {
+    View *view = &options->view;
+    const Script *script = view->script;
+    if (options->given.rule && view->criteria.rule != script->rule)
+        return fail(error, "--compat %s has its own rule", script->rule->name);
+    if (view->max_bytes)
+        return fail(error, "--max-bytes is for nvtui's own report, not --compat's");
+    view->criteria.rule = script->rule;
+    view->criteria.matching.is_literal = true;
+    if (!options->given.display)
+        view->display = display_find(script->display, error);
+    if (!options->given.sort)
+        view->sort = SORT_INPUT;
+    if (script->threshold_is_fraction && !options->given.percent_sign)
+        view->least_diff *= 100;
+    for (size_t i = 0; !script->scopes_axes && i < view->axis_filters.count; i++)
+        view->axis_filters.items[i].scope = EVERY_BENCHMARK;
+    if (options->color == COLOR_AUTO)
+        options->color = COLOR_ALWAYS;
+    return true;
+}
+
+static bool settle_output(Options *options, Error *error) {
+    if (options->output && !options->format && picture_is_named(options->output))
+        return fail(error, "--output takes a report; for a picture, use --plot-output");
+    if (options->output && !options->format)
+        options->format = format_for_path(options->output);
+    if (options->view.max_bytes && options->format && options->format->write != report_markdown)
+        return fail(error, "--max-bytes is for Markdown, not %s", options->format->name);
+    if (options->given.along_template && !options->plots.along_axis)
+        return fail(error, "--plot-along-output needs --plot-along");
+    return plots_check(&options->plots, error);
+}
+
+bool options_settle(Options *options, Error *error) {
+    return (!options->view.script || settle_script(options, error)) &&
+           settle_thresholds(options, error) && settle_output(options, error);
+}
