@@ -9,12 +9,13 @@ static Area area_of(Canvas *canvas) {
     return ((CellCanvas *)canvas)->area;
 }
 
-static void draw_text(Canvas *canvas, double x, int line, Align align, Ink ink, const char *text) {
+static void draw_text(Canvas *canvas, double x, double line, Align align, Ink ink,
+                      const char *text) {
     int width = text_width(text);
     int start = (int)lround(x) - (align == ALIGN_RIGHT    ? width
                                   : align == ALIGN_CENTER ? width / 2
                                                           : 0);
-    Area cells = area_part(area_of(canvas), start, line, width, 1);
+    Area cells = area_part(area_of(canvas), start, (int)lround(line), width, 1);
     put_text(&cells, ink, text);
 }
 

@@ -13,13 +13,19 @@ static void release_selection(Explorer *explorer) {
     selection_release(&explorer->selection);
 }
 
+static void forget_errands(Explorer *explorer) {
+    for (size_t i = 0; i < explorer->errands.count; i++)
+        free(explorer->errands.items[i].argument);
+    vec_release(&explorer->errands);
+}
+
 void explorer_release(Explorer *explorer) {
     explorer_open(explorer, NULL);
     release_selection(explorer);
     outline_release(&explorer->outline);
     inspection_release(&explorer->inspection);
     buf_release(&explorer->message);
-    free(explorer->errand_argument);
+    forget_errands(explorer);
     comparison_free(explorer->reloading);
 }
 
@@ -30,9 +36,13 @@ const Row *explorer_row(const Explorer *explorer) {
 
 const Inspection *explorer_inspect(Explorer *explorer, Gathering gathering) {
     const Row *row = explorer_row(explorer);
-    if (row)
-        inspection_update(&explorer->inspection, row, &explorer->view->criteria, gathering);
-    return row ? &explorer->inspection : NULL;
+    if (!row)
+        return NULL;
+    Inspection *inspection = &explorer->inspection;
+    inspection_update(inspection, row, &explorer->view->criteria, gathering);
+    inspection->is_at_odds =
+        inspection->row.verdict.reason != row->verdict.reason && !explorer_is_busy(explorer);
+    return inspection;
 }
 
 void explorer_anchor(Explorer *explorer) {
@@ -81,6 +91,8 @@ void explorer_reselect(Explorer *explorer) {
     explorer->tree.cursor = (int)explorer->outline.focused;
     explorer->rows.count = (int)explorer->selection.picks.count;
     list_jump(&explorer->rows, find_anchor(explorer));
+    if (explorer->rows.cursor < explorer->rows.area.height)
+        explorer->rows.top = 0; // the worst rows are not to be scrolled away for nothing
     // While a filter is being typed, the anchor waits for its row to come back.
     if (!explorer->panel && !comparison_is_busy(explorer->comparison))
         explorer_anchor(explorer);
@@ -140,12 +152,20 @@ static void finish_reload(Explorer *explorer) {
     comparison_free(spent);
 }
 
-static void run_errand_if_idle(Explorer *explorer) {
-    Errand *errand = explorer->errand;
-    if (errand && !explorer_is_busy(explorer)) {
-        explorer->errand = NULL;
-        errand(explorer, explorer->errand_argument);
+// A later errand's news does not bury an earlier one's failure.
+static void run_errands_if_idle(Explorer *explorer) {
+    if (explorer_is_busy(explorer))
+        return;
+    char *failure = NULL;
+    for (size_t i = 0; i < explorer->errands.count; i++) {
+        explorer->errands.items[i].run(explorer, explorer->errands.items[i].argument);
+        if (explorer->message_is_error && !failure)
+            failure = mem_string(buf_text(&explorer->message));
     }
+    if (failure)
+        explorer_complain(explorer, failure);
+    free(failure);
+    forget_errands(explorer);
 }
 
 bool explorer_collect(Explorer *explorer) {
@@ -159,16 +179,14 @@ bool explorer_collect(Explorer *explorer) {
         explorer->inspection.is_current = false;
         explorer_reselect(explorer);
     }
-    run_errand_if_idle(explorer);
+    run_errands_if_idle(explorer);
     return changed || progressed;
 }
 
 void explorer_when_idle(Explorer *explorer, Errand *errand, const char *argument) {
-    free(explorer->errand_argument);
-    explorer->errand = errand;
-    explorer->errand_argument = mem_string(argument);
+    vec_push(&explorer->errands, (WaitingErrand){errand, mem_string(argument)});
     explorer_say(explorer, "Waiting for the rest of the rows...");
-    run_errand_if_idle(explorer);
+    run_errands_if_idle(explorer);
 }
 
 void explorer_open(Explorer *explorer, const Panel *panel) {

@@ -31,6 +31,11 @@ typedef struct {
 // Something to do with a piece of text, such as a file name.
 typedef void Errand(Explorer *explorer, const char *argument);
 
+typedef struct {
+    Errand *run;
+    char *argument; // owned
+} WaitingErrand;
+
 // What the open panel keeps between keys. It starts as all zeros.
 typedef struct {
     List list;
@@ -64,8 +69,7 @@ struct Explorer {
 
     const Panel *panel; // or NULL
     PanelState in_panel;
-    Errand *errand; // or NULL
-    char *errand_argument;
+    VEC(WaitingErrand) errands;
     Buf message; // stays until the next key
     bool message_is_error;
     bool wants_quit;

@@ -13,6 +13,7 @@ typedef struct {
     Samples samples;
     double ticks[SCALE_COUNT];
     bool is_current; // clear it when the criteria or the sheets change
+    bool is_at_odds; // with the table's verdict, so the sidecars have changed since that
     Gathering gathering;
 } Inspection;
 

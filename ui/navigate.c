@@ -139,6 +139,9 @@ void go_back(Explorer *explorer) {
 }
 
 void close_or_quit(Explorer *explorer) {
-    explorer->wants_quit = !explorer->shows_samples;
+    if (!explorer->shows_samples && explorer->errands.count)
+        explorer_say(explorer, "An export still waits for its rows. Ctrl-C quits without it.");
+    else
+        explorer->wants_quit = !explorer->shows_samples;
     explorer->shows_samples = false;
 }

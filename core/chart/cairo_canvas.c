@@ -50,7 +50,8 @@ static void trace(const CairoCanvas *c, const Point *points, size_t count) {
         c->api->line_to(c->context, placed(points[i]).x, placed(points[i]).y);
 }
 
-static void draw_text(Canvas *canvas, double x, int line, Align align, Ink ink, const char *text) {
+static void draw_text(Canvas *canvas, double x, double line, Align align, Ink ink,
+                      const char *text) {
     const CairoCanvas *c = (CairoCanvas *)canvas;
     x -= text_width(text) * (align == ALIGN_RIGHT ? 1 : align == ALIGN_CENTER ? 0.5 : 0);
     Point at = placed((Point){x, line + 0.75});

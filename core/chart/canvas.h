@@ -31,7 +31,8 @@ typedef struct {
 // Embed this as the first member of an implementation.
 typedef struct Canvas {
     int width, height;
-    void (*text)(struct Canvas *canvas, double x, int line, Align align, Ink ink, const char *text);
+    void (*text)(struct Canvas *canvas, double x, double line, Align align, Ink ink,
+                 const char *text);
     // Rises from the bottom edge of `line`. Any height above 0 is visible.
     void (*bar)(struct Canvas *canvas, double left, double right, int line, double height, Ink ink);
     // These three run through the middle of the line; a beam is as thick as text.

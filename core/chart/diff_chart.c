@@ -94,7 +94,7 @@ static void draw_legend(const DiffChart *chart, Canvas *canvas) {
 static void draw_row(const Row *row, const Ruler *ruler, Canvas *canvas, int line) {
     const Verdict *verdict = &row->verdict;
     Buf label = {0};
-    row_describe(row, &label);
+    row_describe_within(row, (int)ruler->left - INDENT - 2, &label);
     caption_draw(canvas, INDENT, line, (int)ruler->left - INDENT - 2, INK_PLAIN, buf_text(&label));
     buf_release(&label);
     ruler_draw_grid(ruler, canvas, line, line + 1);

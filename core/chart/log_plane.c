@@ -33,22 +33,21 @@ static double time_after(const LogPlane *plane, double time) {
     return (floor(time / step + 1e-6) + 1) * step;
 }
 
-// Labels sit on lines, so each rule has a short lead from its label to its true height.
 static void draw_times(const LogPlane *plane, Canvas *canvas) {
-    int free_below = canvas->height;
+    double free_above = canvas->height;
     double time = pow(10, plane->y.low);
     for (int i = 0; i < MOST_TIME_TICKS && log10(time = time_after(plane, time)) < plane->y.high;
          i++) {
         double y = plane_point(plane, 1, time).y;
         UnitScale unit = time_scale(time * 1.000001);
-        if ((int)y >= free_below)
+        if (y > free_above)
             continue;
-        free_below = (int)y;
+        free_above = y - 1;
         canvas->line(canvas, (Point){plane->left, y}, (Point){plane->right, y}, STROKE_FAINT,
                      INK_DIM);
-        canvas->line(canvas, (Point){plane->left - 1, floor(y) + 0.5}, (Point){plane->left, y},
-                     STROKE_SOLID, INK_DIM);
-        canvas->text(canvas, plane->left - 1.5, (int)y, ALIGN_RIGHT, INK_DIM,
+        canvas->line(canvas, (Point){plane->left - 0.5, y}, (Point){plane->left, y}, STROKE_SOLID,
+                     INK_DIM);
+        canvas->text(canvas, plane->left - 1, y - 0.5, ALIGN_RIGHT, INK_DIM,
                      label_printf("%.6g %s", time * unit.scale, unit.name).text);
     }
 }

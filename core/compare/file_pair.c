@@ -60,10 +60,16 @@ const Result *file_pair_result(const FilePair *pair, Side side) {
     return pair->sides[side].runs.count ? pair->sides[side].runs.items[0] : NULL;
 }
 
+bool file_pair_has_failed(const FilePair *pair, Side side) {
+    ReadOutcome outcome = pair->sides[side].outcome;
+    return outcome == READ_FAILED ||
+           (outcome == READ_NOT_A_RESULT && file_pair_result(pair, side == REF ? CMP : REF));
+}
+
 // Opposite a file that could not be read, ADDED or REMOVED would be a guess.
 bool file_pair_is_comparable(const FilePair *pair) {
     for (Side side = 0; side < SIDE_COUNT; side++)
-        if (pair->sides[side].is_pending || pair->sides[side].outcome == READ_FAILED)
+        if (pair->sides[side].is_pending || file_pair_has_failed(pair, side))
             return false;
     return file_pair_result(pair, REF) || file_pair_result(pair, CMP);
 }

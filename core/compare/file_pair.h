@@ -29,6 +29,8 @@ void file_pairs_release(FilePairs *pairs);
 
 // The first run of a side; NULL if it has none.
 const Result *file_pair_result(const FilePair *pair, Side side);
+// It could not be read; or it is no result, though its partner is, as after a crashed run.
+bool file_pair_has_failed(const FilePair *pair, Side side);
 // Both sides have been read, neither failed, and at least one is a result.
 bool file_pair_is_comparable(const FilePair *pair);
 

@@ -14,7 +14,7 @@ static char *describe_unreadable(const FilePair *pair, Side side) {
 // scripts.
 static bool is_unreadable(const Comparison *comparison, const FilePair *pair, Side side) {
     ReadOutcome outcome = pair->sides[side].outcome;
-    return outcome == READ_FAILED ||
+    return file_pair_has_failed(pair, side) ||
            (outcome == READ_NOT_A_RESULT &&
             (!comparison->trees[side].is_folder || comparison->criteria.matching.is_literal));
 }

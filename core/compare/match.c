@@ -79,6 +79,20 @@ static const char *device_warning(Arena *arena, const Group *group) {
     return keep(arena, &text);
 }
 
+// After a rerun on just one of several GPUs, position is seldom the pairing that was meant.
+static const char *pairing_warning(Arena *arena, const Group *group) {
+    const Device *ref = group->devices[REF], *cmp = group->devices[CMP];
+    Buf text = {0};
+    if (ref && cmp && ref->id != cmp->id)
+        buf_printf(
+            &text,
+            "the sides ran on different numbers of devices, which pair by position, so REF's "
+            "[%d] is compared with CMP's [%d]; --reference-devices and --compare-devices choose "
+            "the pairs",
+            ref->id, cmp->id);
+    return keep(arena, &text);
+}
+
 // Model text has no control characters, so these can keep the parts of a key apart.
 static void state_key(const Group *group, Side side, const State *state, Buf *key) {
     buf_truncate(key, 0);
@@ -159,6 +173,8 @@ static void match_devices(Matches *matches, const Group *common,
         if (!group->devices[REF] && !group->devices[CMP])
             continue;
         group->position = position;
+        if (ref_length != cmp_length)
+            group->pairing_warning = pairing_warning(&matches->arena, group);
         group->device_warning = device_warning(&matches->arena, group);
         match_states(&matches->arena, group);
         vec_push(&matches->groups, group);

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -23,18 +24,34 @@ const char *row_metric_name(const Row *row) {
     return metric ? metric->info->short_name : "gpu";
 }
 
-void row_describe(const Row *row, Buf *out) {
+static void describe_values(const Row *row, int widest, Buf *out) {
     const char *space = "";
     for (size_t i = 0; i < row->group->axis_count; i++) {
         const char *name = row->group->axes[i].name;
         const AxisValue *value = row_value(row, i);
         if (value) {
-            buf_printf(out, "%s%.*s=%s", space, (int)axis_bare_length(name), name, value->label);
+            buf_printf(out, "%s%.*s=", space, (int)axis_bare_length(name), name);
+            text_shorten(out, value->label, widest);
             space = " ";
         }
     }
     if (row->occurrence)
         buf_printf(out, "%s#%u", space, row->occurrence + 1);
+}
+
+void row_describe(const Row *row, Buf *out) {
+    describe_values(row, INT_MAX, out);
+}
+
+void row_describe_within(const Row *row, int room, Buf *out) {
+    enum { SHORTEST_VALUE = 12 };
+    size_t start = out->length;
+    describe_values(row, INT_MAX, out);
+    for (int widest = room; text_width(buf_text(out) + start) > room && widest >= SHORTEST_VALUE;
+         widest -= 1 + widest / 32) {
+        buf_truncate(out, start);
+        describe_values(row, widest, out);
+    }
 }
 
 int group_device_id(const Group *group, Side side) {

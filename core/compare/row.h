@@ -49,8 +49,8 @@ struct Group {
     size_t axis_count;
     Row *rows; // CMP's order, then the rows that only REF has
     size_t row_count;
-    bool is_literal;                           // as in MatchRules
-    const char *axis_warning, *device_warning; // or NULL
+    bool is_literal;                                             // as in MatchRules
+    const char *axis_warning, *pairing_warning, *device_warning; // or NULL
 };
 
 // CMP's value on one of the group's axes, else REF's; or NULL.
@@ -61,6 +61,8 @@ double row_sample_count(const Row *row, Side side);
 const char *row_metric_name(const Row *row);
 // "T=F64 Elements=2^20", and "#2" for the second of its kind.
 void row_describe(const Row *row, Buf *out);
+// The same, with the longest values shortened if it would be wider than `room`.
+void row_describe_within(const Row *row, int room, Buf *out);
 
 // The id, or NO_DEVICE on a side that has none.
 int group_device_id(const Group *group, Side side);

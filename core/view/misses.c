@@ -3,24 +3,38 @@
 #include "core/base/nearest.h"
 #include "core/base/text.h"
 
+#include <string.h>
+
 // Filters hold what the user typed, so their messages are sanitised.
 static void report(Strings *messages, Buf *message, const Nearest *nearest) {
     Buf clean = {0};
     if (nearest)
         nearest_describe(nearest, message);
     text_sanitize(&clean, buf_text(message));
-    vec_push(messages, buf_take(&clean));
+    bool is_new = true;
+    for (size_t i = 0; i < messages->count; i++)
+        is_new &= !text_equal(messages->items[i], buf_text(&clean));
+    if (is_new)
+        vec_push(messages, buf_take(&clean));
+    buf_release(&clean);
     buf_release(message);
 }
 
-static void report_name(const Selection *selection, const char *format, const char *word,
+// A word with a colon or a slash was probably meant for FILE:BENCHMARK.
+static void report_name(const Selection *selection, const char *problem, const char *word,
                         Strings *messages) {
     Nearest nearest = {.word = word};
-    for (size_t i = 0; i < selection->comparison->groups.count; i++)
-        nearest_offer(&nearest, selection->comparison->groups.items[i]->name);
+    Strings names = {0};
+    for (size_t i = 0; i < selection->comparison->groups.count; i++) {
+        const Group *group = selection->comparison->groups.items[i];
+        vec_push(&names, strpbrk(word, ":/") ? string_printf("%s:%s", group->file, group->name)
+                                             : mem_string(group->name));
+        nearest_offer(&nearest, *vec_last(&names));
+    }
     Buf message = {0};
-    buf_printf(&message, "%s '%s'", format, word);
+    buf_printf(&message, "%s '%s'", problem, word);
     report(messages, &message, &nearest);
+    strings_release(&names);
 }
 
 static bool has_benchmark(const Comparison *comparison, const char *name) {
@@ -34,6 +48,9 @@ static void find_name_misses(const Selection *selection, Strings *messages) {
     const View *view = selection->view;
     if (view->name_filter && !selection->survivors[STAGE_PATTERN])
         report_name(selection, "no benchmark matches the regex", view_pattern(view), messages);
+    if (view->focus.benchmark && selection->survivors[STAGE_AXES] &&
+        !selection->survivors[STAGE_FOCUS])
+        report_name(selection, "no row is in the focus", view->focus.benchmark, messages);
     for (size_t i = 0; i < view->benchmarks.count; i++)
         if (!has_benchmark(selection->comparison, view->benchmarks.items[i]))
             report_name(selection, "no benchmark is named", view->benchmarks.items[i], messages);

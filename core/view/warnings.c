@@ -23,6 +23,7 @@ static void add_group_warnings(const Selection *selection, Strings *messages) {
         if (!section->in_focus)
             continue;
         add_once(messages, &seen, section->group->axis_warning);
+        add_once(messages, &seen, section->group->pairing_warning);
         if (!selection->view->ignore_devices)
             add_once(messages, &seen, section->group->device_warning);
     }

@@ -102,16 +102,21 @@ static bool on_typing_key(Explorer *explorer, Key key) {
     return false;
 }
 
-// Until something is typed, j, k, q and Space keep their meanings. Tab frees them for a name.
+// j, k and q keep their meanings, unless an axis's name starts with them.
+static bool starts_spec(const Explorer *explorer, Event event) {
+    if (!key_is_text(event.key) || event.key == ' ')
+        return false;
+    bool starts = event.is_pasted || event.key > '~' || !strchr("jkq", event.key);
+    AxisChoices choices = axis_choices(&explorer->selection);
+    for (size_t i = 0; i < choices.count; i++)
+        starts |= choices.items[i].axis[0] == event.key;
+    vec_release(&choices);
+    return starts;
+}
+
 static bool on_key(Explorer *explorer, Event event) {
-    PanelState *state = &explorer->in_panel;
     Key key = event.key;
-    bool starts_spec = key_is_text(key) && (event.is_pasted || key > '~' || !strchr("jkq ", key));
-    if (key == ON_TAB && !state->edit.text.length) {
-        state->is_typing = !state->is_typing;
-        return true;
-    }
-    if (state->is_typing || starts_spec)
+    if (explorer->in_panel.is_typing || starts_spec(explorer, event))
         return on_typing_key(explorer, key);
     if (key == ON_BACKSPACE && explorer->view->axis_filters.count) {
         view_remove_axis_filter(explorer->view, explorer->view->axis_filters.count - 1);

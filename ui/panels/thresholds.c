@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { LINE_RULE, LINE_PRESET, FIRST_LIMIT, LINE_COUNT = FIRST_LIMIT + LIMIT_COUNT };
-enum { KEY_WIDTH = 34, FULL_KEY_WIDTH = 46, VALUE_WIDTH = 14 };
+enum { KEY_WIDTH = 32, FULL_KEY_WIDTH = 46, VALUE_WIDTH = 14 };
 
 static const double rungs[] = {0,   0.0005, 0.001, 0.0025, 0.005, 0.01,  0.02, 0.03,    0.05,
                                0.1, 0.15,   0.2,   0.25,   0.3,   0.4,   0.5,  0.6,     0.75,
@@ -124,9 +124,11 @@ static void draw_setting(const Explorer *explorer, int index, Area line) {
     Setting setting = setting_at(&explorer->view->criteria, index);
     bool is_current = index == state->list.cursor, is_typed = is_current && state->is_typing;
     Area rest = area_part(line, 1, 0, line.width, 1);
-    put_name(area_cut_left(&rest, line.width >= 100 ? FULL_KEY_WIDTH
-                                                    : min_int(KEY_WIDTH - 2, line.width / 2)),
-             setting.matters ? INK_PLAIN : INK_DIM, setting.name);
+    Area name = area_cut_left(&rest, line.width >= 100 ? FULL_KEY_WIDTH
+                                                       : min_int(KEY_WIDTH, line.width / 2));
+    bool is_long = text_width(setting.name) > name.width && strchr(setting.name, '.');
+    put_format(&name, setting.matters ? INK_PLAIN : INK_DIM, "%s%s", is_long ? "…" : "",
+               is_long ? strrchr(setting.name, '.') : setting.name);
     Area value = area_cut_left(&rest, VALUE_WIDTH + 1);
     put_text(&value, INK_DIM, is_current && !is_typed ? " ◂ " : "   ");
     if (is_typed) {

@@ -18,7 +18,8 @@ static void put_check(Area *area, CheckId id, const Check *check) {
     put_format(&line, INK_PLAIN, "%-*s", NAME_WIDTH, info->name);
     put_format(&line, BOLD, "%*s", VALUE_WIDTH,
                has_no_gap ? "none" : short_percent(check->value).text);
-    put_format(&line, INK_DIM, " %s %.4g%%", info->is_ceiling ? "<=" : ">=", check->limit * 100);
+    put_format(&line, INK_DIM, " %s %.3g%%",
+               info->is_ceiling ? "<=" : ">=", round(check->limit * 1e4) / 100);
 }
 
 static void put_checks(Area *area, const Checks *checks, bool for_change) {

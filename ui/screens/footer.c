@@ -76,7 +76,7 @@ static const char *screen_hints(const Explorer *explorer) {
                "h/l pan  Y rerun command  ? help";
     if (explorer->tree_has_focus)
         return "j/k choose  h/l fold  Enter its rows  / regex  e export  q quit  ? help";
-    return "Enter samples  Tab tree  / regex  a axes  t thresholds  e export  q quit  s sort  "
+    return "Enter samples  Tab tree  / regex  a axes  e export  q quit  t thresholds  s sort  "
            "f status  +/- least %Diff  d devices  n next change  y copy  ? help";
 }
 

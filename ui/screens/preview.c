@@ -4,12 +4,12 @@
 #include "ui/cell_canvas.h"
 #include "ui/screens/screens.h"
 
-enum { WIDEST_TEXT = 56, CHART_FROM_WIDTH = 50 };
+enum { LEAST_NAME_ROOM = 18, WIDEST_TEXT = 56, CHART_FROM_WIDTH = 50 };
 
 void row_title(const Explorer *explorer, const Row *row, int room, Buf *out) {
     Buf values = {0}, devices = {0};
     buf_add(&values, row->group->axis_count || row->occurrence ? " · " : "");
-    row_describe(row, &values);
+    row_describe_within(row, room - LEAST_NAME_ROOM, &values);
     buf_add(&devices, " · ");
     group_describe_devices(row->group, &devices);
     room -= text_width(buf_text(&values));
@@ -30,6 +30,9 @@ static Strings verdict_paragraphs(const Inspection *inspection) {
     Buf sentence = {0};
     remark_verdict(&inspection->row, &inspection->checks, &sentence);
     vec_push(&paragraphs, buf_take(&sentence));
+    if (inspection->is_at_odds)
+        vec_push(&paragraphs,
+                 mem_string("the sidecars have changed since the table was made; r reloads"));
     remark_notes(&inspection->row, &paragraphs);
     for (size_t i = 1; i < paragraphs.count; i++) {
         char *note = paragraphs.items[i];

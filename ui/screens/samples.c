@@ -1,10 +1,11 @@
 // The sample view: one row's histograms, percentiles and evidence.
+#include "core/base/text.h"
 #include "core/chart/bins.h"
 #include "ui/cell_canvas.h"
 #include "ui/screens/screens.h"
 
 enum {
-    POSITION_WIDTH = 12,
+
     LEAST_CHART_WIDTH = 30,
     TALLEST_CHART = 32,
     BIN_STEPS = 10,
@@ -42,16 +43,28 @@ static void draw_chart(Explorer *explorer, const Inspection *inspection, Area ar
                       "benchmark with --jsonbin to see the distributions.");
 }
 
+// The benchmark, and under it the axis values if the two do not fit one line.
 static void draw_heading(const Explorer *explorer, const Row *row, Area *area) {
-    Buf title = {0};
-    row_title(explorer, row, area->width - POSITION_WIDTH, &title);
-    Label position = label_printf("%d/%d", explorer->rows.cursor + 1, explorer->rows.count);
-    Area text =
-        area_cut_top(area, min_int(paragraph_height(buf_text(&title), area->width - POSITION_WIDTH),
-                                   1 + area->height / 16));
-    Area corner = area_line(area_cut_right(&text, POSITION_WIDTH), 0);
-    put_right(&corner, INK_PLAIN, position.text);
-    put_paragraph(&text, BOLD, buf_text(&title));
+    Area line = area_cut_top(area, 1);
+    put_right(&line, INK_PLAIN,
+              label_printf("  %d/%d", explorer->rows.cursor + 1, explorer->rows.count).text);
+    Buf values = {0}, title = {0};
+    row_describe(row, &values);
+    benchmark_label(&explorer->selection, row->group, INT_MAX, &title);
+    int needed =
+        text_width(buf_text(&title)) + text_width(buf_text(&values)) + text_width(" ·  · [0]");
+    if (needed <= line.width || area->height < 12) {
+        buf_truncate(&title, 0);
+        row_title(explorer, row, line.width, &title);
+    } else {
+        buf_add(&title, " · ");
+        group_describe_devices(row->group, &title);
+        buf_truncate(&values, 0);
+        row_describe_within(row, area->width, &values);
+        put_name(area_cut_top(area, values.length > 0), BOLD, buf_text(&values));
+    }
+    put_text(&line, BOLD, buf_text(&title));
+    buf_release(&values);
     buf_release(&title);
 }
 

@@ -34,7 +34,7 @@ void put_verdict(Area *area, const Inspection *inspection);
 int verdict_height(const Inspection *inspection, int width);
 
 // evidence.c
-enum { EVIDENCE_WIDTH = 35 };
+enum { EVIDENCE_WIDTH = 36 };
 void evidence_draw(const Explorer *explorer, const Inspection *inspection, Area area);
 
 // figures.c

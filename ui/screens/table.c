@@ -4,7 +4,7 @@
 #include "core/view/remarks.h"
 #include "ui/cell_canvas.h"
 #include "ui/screens/screens.h"
-#include "ui/screens/table_plan.h"
+#include "ui/screens/table_names.h"
 
 static void describe_scope(const Explorer *explorer, const TablePlan *plan, int room, Buf *out) {
     const Selection *selection = &explorer->selection;
@@ -82,7 +82,7 @@ static void draw_cell(Painter *painter, const Part *part, const Row *row, Area c
                  status_word(status));
         put_text(&cell, INK_WARN | BOLD, row_has_caveat(row) && cell.width >= 2 ? " !" : "");
     } else if (part->kind != PART_GAUGE) {
-        table_plan_name(painter->plan, &painter->explorer->selection, part, row, &painter->text);
+        table_name(painter->plan, &painter->explorer->selection, part, row, &painter->text);
         put_name(cell, INK_PLAIN, buf_text(&painter->text));
     } else if (!isnan(row->verdict.diff)) {
         put_gauge(cell, fabs(log1p(row->verdict.diff)) / painter->gauge_scale, status_ink(status));

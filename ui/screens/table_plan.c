@@ -1,8 +1,8 @@
 #include "ui/screens/table_plan.h"
 
 #include "core/base/text.h"
-#include "ui/outline.h"
 #include "ui/screens/table_fit.h"
+#include "ui/screens/table_names.h"
 
 #include <stdio.h>
 
@@ -97,38 +97,6 @@ static void add_parts(TablePlan *plan, const Selection *selection) {
     add_part(plan, PART_STATUS, 0, "Status");
 }
 
-static void describe_values(const Row *row, int skipped, Buf *out) {
-    for (size_t i = (size_t)skipped; i < row->group->axis_count; i++) {
-        if (row_value(row, i)) {
-            buf_separate(out, " ");
-            buf_add(out, row_value(row, i)->label);
-        }
-    }
-}
-
-static void describe_device_ids(const Group *group, Buf *out) {
-    int ref = group_device_id(group, REF), cmp = group_device_id(group, CMP);
-    if (ref != NO_DEVICE && cmp != NO_DEVICE && ref != cmp)
-        buf_printf(out, "%d→%d", ref, cmp);
-    else if (max_int(ref, cmp) != NO_DEVICE)
-        buf_printf(out, "%d", max_int(ref, cmp));
-}
-
-void table_plan_name(const TablePlan *plan, const Selection *selection, const Part *part,
-                     const Row *row, Buf *out) {
-    buf_truncate(out, 0);
-    if (part->kind == PART_BENCHMARK)
-        benchmark_label(selection, row->group, part->width ? part->width : INT_MAX, out);
-    else if (part->kind == PART_DEVICES)
-        describe_device_ids(row->group, out);
-    else if (part->kind == PART_AXES && part->width >= part->most)
-        row_describe(row, out);
-    else if (part->kind == PART_AXES)
-        describe_values(row, plan->sideways, out);
-    else if (row_value(row, part->index))
-        buf_add(out, row_value(row, part->index)->label);
-}
-
 static void measure_cell(const TablePlan *plan, const Selection *selection, Part *part,
                          const Row *row) {
     Buf text = {0};
@@ -141,9 +109,9 @@ static void measure_cell(const TablePlan *plan, const Selection *selection, Part
         row_describe(row, &text);
         part->most = max_int(part->most, text_width(buf_text(&text)));
         buf_truncate(&text, 0);
-        describe_values(row, 0, &text);
+        table_axis_values(row, 0, false, &text);
     } else if (part->kind != PART_GAUGE) {
-        table_plan_name(plan, selection, part, row, &text);
+        table_name(plan, selection, part, row, &text);
     }
     part->least = max_int(part->least, text_width(buf_text(&text)));
     buf_release(&text);

@@ -37,7 +37,3 @@ typedef struct {
 void table_plan_init(TablePlan *plan, const Selection *selection, size_t first, size_t end,
                      int width, int sideways);
 void table_plan_release(TablePlan *plan);
-
-// The text of a cell of the first four kinds.
-void table_plan_name(const TablePlan *plan, const Selection *selection, const Part *part,
-                     const Row *row, Buf *out);
