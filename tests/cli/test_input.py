@@ -25,6 +25,7 @@ BROKEN = {
         "a state is not an object",
     ),
     "old layout": (lambda text: '{"benchmarks": [{"states": {}}]}', "older than JSON 1.0.0"),
+    "no result": (lambda text: '{"error": "crashed"}', "not an NVBench result"),
     "other tool": (lambda text: '{"benchmarks": [{"real_time": 1}]}', "another tool"),
 }
 

@@ -88,8 +88,9 @@ def test_devices_pair_by_position_among_those_used():
         (1, 0, "SAME"),
         (None, 1, "ADDED"),
     ]
-    assert "number_of_sms (48 vs. 120)" in view["warnings"][0]
-    assert report("x.json", "y.json", "--ignore-devices")["warnings"] == []
+    pairing, records = view["warnings"]
+    assert "--reference-devices" in pairing and "number_of_sms (48 vs. 120)" in records
+    assert report("x.json", "y.json", "--ignore-devices")["warnings"] == [pairing]
 
 
 def test_an_unused_device_does_not_matter():

@@ -1,15 +1,13 @@
 """Reports, where they are written, and the exit status."""
 
-import html
 import json
 import os
 import re
 import resource
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
+from gfm import render, tables, text_of
 from program import report, run, state, write
 
 HOSTILE = [
@@ -36,23 +34,6 @@ HOSTILE = [
 ]
 
 
-def render(markdown):
-    if not shutil.which("cmark-gfm"):
-        pytest.skip("cmark-gfm is not installed")
-    extensions = [word for name in ("table", "strikethrough", "autolink") for word in ("-e", name)]
-    return subprocess.run(
-        ["cmark-gfm", "--unsafe", *extensions],
-        input=markdown,
-        check=True,
-        capture_output=True,
-        encoding="utf-8",
-    ).stdout
-
-
-def text_of(markup):
-    return html.unescape(re.sub("</?code>", "", markup))
-
-
 def test_markdown_has_totals_then_tables_then_warnings_then_the_command():
     os.remove("b/copy.json-bin/0.bin")
     text = run("a", "b").stdout
@@ -60,11 +41,17 @@ def test_markdown_has_totals_then_tables_then_warnings_then_the_command():
         "40 rows compared",
         "4 slow",
         "Geometric mean",
-        "sort/keys: radix, [0] Synthetic A1",
+        "Largest regressions",
+        "**+12.0%** sort/keys.json: radix, T=F64",
+        "Largest improvements",
+        "<summary>sort/keys.json: radix, [0] Synthetic A1",
         "Ref Time | Ref Noise |",
         "🔴 SLOW",
+        "Added: 1 state",
         "Warnings",
-        "- copy: memcpy Elements=2^16: sidecar",
+        "- copy.json: memcpy Elements=2^16: sidecar",
+        "Devices: [0]",
+        "clear_gap.relative=0.005",
         "\nnvtui a b\n",
     ]
     positions = [text.index(part) for part in parts]
@@ -76,14 +63,14 @@ def test_markdown_has_totals_then_tables_then_warnings_then_the_command():
 def test_names_read_as_written_and_do_nothing():
     write("x.json", [state(**{"K|<v>": value}) for value in HOSTILE], "<b>@team</b> *x*")
     page = render(run("x.json", "x.json").stdout)
-    table = [re.findall(r"<t[dh][^>]*>(.*)</t[dh]>", row) for row in page.split("<tr>")[1:]]
-    assert [text_of(row[0]) for row in table] == ["K|<v>", *HOSTILE]
+    [table] = tables(page)
+    assert [row[0] for row in table] == ["K|<v>", *HOSTILE]
     assert {len(row) for row in table} == {8} and "<b>@team</b> *x*" in text_of(page)
     outside_code = re.sub(r"<code.*?</code>", "", page, flags=re.S)
     assert not re.search(r"@|#\d|:tada:|\$|<(a|img|em|b|del|script)\b", outside_code)
 
 
-@pytest.mark.parametrize("kind", ["md", "json"])
+@pytest.mark.parametrize("kind", ["md", "json", "csv"])
 def test_no_escape_sequence_gets_out(kind):
     write("\x1b[2J.json", [state(**{"\x1b]0;": "\x9b1m\n"})], "\x07")
     done = run("\x1b[2J.json", "\x1b[2J.json", "--format", kind, "-b", "\x07", "-b", "\\x07")

@@ -74,7 +74,7 @@ def test_status_and_least_diff_hide_rows_but_not_totals():
 def test_triage_order():
     seen = statuses("a", "b")
     assert seen[:12] == ["SLOW"] * 4 + ["????"] + ["FAST"] * 6 + ["AMBG"]
-    assert "AMBG" not in seen[seen.index("SAME") :]
+    assert "AMBG" not in seen[-22:]
     sizes = [abs(row["diff"]) for row in rows("a", "b", "--status", "fast")]
     assert sizes == sorted(sizes, reverse=True)
 
@@ -151,6 +151,10 @@ def test_the_printed_command_reproduces_the_report():
         "--ignore-devices",
         "--rule",
         "noise",
+        "--display",
+        "explain",
+        "--max-bytes",
+        "9000",
     ).stdout
     command = shlex.split(first.splitlines()[-2])
     assert "SLOW" in first and run(*command[1:]).stdout == first

@@ -21,10 +21,10 @@ def test_histograms_figures_and_evidence_fit_80_columns():
 def test_its_keys():
     with Terminal("a", "b", size=(120, 36)) as terminal:
         terminal.press("Enter")
-        terminal.wait("time, 79 bins")
+        terminal.wait("time, 78 bins")
         for key, sign in [
             ("b", "time, 39 bins"),
-            ("B", "time, 79 bins"),
+            ("B", "time, 78 bins"),
             ("B", "no finer bins"),
             ("L", "bins, log"),
             ("zz", "log, 4x"),
@@ -58,3 +58,11 @@ def test_a_missing_sidecar_shows_on_its_row():
         terminal.wait("SLOW !", "1 warning")
         terminal.press("Enter")
         terminal.wait("keys.json-bin/11.bin is missing", "REF  300 samples", "CMP  no samples")
+
+
+def test_sidecars_that_changed_under_the_table_are_noticed():
+    with Terminal("a", "b") as terminal:
+        terminal.wait("1/41", gone=["partial"])
+        os.replace("a/sort/keys.json-freqs-bin/10.bin", "b/sort/keys.json-bin/10.bin")
+        terminal.type("j")
+        terminal.wait("sidecars have changed")

@@ -5,7 +5,7 @@ import re
 import shlex
 from pathlib import Path
 
-from program import edit, run
+from program import edit, needs_cairo, run
 from terminal import Terminal, eventually
 
 
@@ -56,7 +56,8 @@ def test_copying_under_tmux():
         "b/sort/keys.json",
         lambda root: root["meta"].update(
             argv=shlex.split(
-                "./sort --timeout 9 -d 1 --jsonbin b/keys.json -b other --min-samples 1 -b 0 -a T=I8 --no-batch"
+                "./sort --timeout 9 -d 1 --jsonbin b/keys.json -b other --min-samples 1 "
+                "-b 0 -a T=I8 --no-batch"
             )
         ),
     )
@@ -81,3 +82,30 @@ def test_copying_by_osc_52():
         terminal.wait("OSC 52")
         sent = eventually(lambda: re.search(b"\x1b]52;c;(.*)\a", raw.read_bytes()))
         assert base64.b64decode(sent[1], validate=True).decode() == run("a", "b").stdout
+
+
+def test_the_extension_picks_the_format():
+    with Terminal("a", "b") as terminal:
+        terminal.type("vvvev.md\nev.csv\nev.json\n")
+        terminal.wait("Wrote 41 rows to v.json", "Reason", "bc-gap")
+    for kind in ("md", "csv", "json"):
+        run("a", "b", "--display", "explain", "-o", f"wanted.{kind}")
+        assert Path(f"v.{kind}").read_bytes() == Path(f"wanted.{kind}").read_bytes()
+
+
+@needs_cairo
+def test_the_chart_on_screen_can_be_exported():
+    with Terminal("a", "b") as terminal:
+        terminal.type("ebars.png\n\nesamples.png\n")
+        terminal.wait("Wrote the histograms")
+    run("a", "b", "--plot")
+    assert Path("bars.png").read_bytes() == Path("nvbench_compare.png").read_bytes()
+    assert Path("samples.png").read_bytes()[:4] == b"\x89PNG"
+
+
+def test_thresholds_are_saved_as_a_config_file():
+    with Terminal("a", "b") as terminal:
+        terminal.type("tjlj7\ns\n")
+        terminal.wait("Wrote the thresholds")
+    wanted = run("--dump-config", "--preset", "strict", "--set", "clear_gap.relative=0.07").stdout
+    assert Path("nvtui.toml").read_text() == wanted

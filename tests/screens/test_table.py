@@ -148,10 +148,10 @@ def test_long_names_give_way_and_the_axes_scroll():
             file, [state(center, **{k: v + end for k, v in names.items()}) for end in ("a>", "b>")]
         )
     with Terminal("x.json", "y.json", size=(80, 24)) as terminal:
-        terminal.wait("Axis0", "axes ▸", "0a>", gone=["Axis5 "])
-        assert terminal.line("0a>").split()[-6:] == "100.100 us 200.200 us +100.00% SLOW".split()
+        terminal.wait("Axis0", "axes ▸", "…0a", gone=["…5a"])
+        assert terminal.line("…0a").split()[-6:] == "100.100 us 200.200 us +100.00% SLOW".split()
         terminal.type("llllll")
-        terminal.wait("◂ axes", "5a>", gone=["axes ▸"])
+        terminal.wait("◂ axes", "…5a", gone=["axes ▸"])
 
 
 def test_help_fits_a_small_screen():
@@ -160,3 +160,28 @@ def test_help_fits_a_small_screen():
         assert "…" not in terminal.wait("Keys", "Ctrl-L", gone=["more ↓"])
         terminal.type("qq")
         assert terminal.exit_status() == 0
+
+
+def test_clearing_a_filter_keeps_the_worst_rows_in_sight():
+    with Terminal("a", "b", size=(80, 24)) as terminal:
+        terminal.type("/copy\nc")
+        terminal.wait("6/41", "+11.97% SLOW")
+
+
+def test_an_axis_whose_name_starts_with_a_command_key_can_be_typed():
+    write("x.json", [state(query=1), state(query=2)])
+    with Terminal("x.json", "x.json") as terminal:
+        terminal.type("aquery=2\n")
+        terminal.wait(" 1 row ", "query=2 ·")
+
+
+def test_instances_of_one_template_stay_apart():
+    names = [
+        f"cub::DeviceRadixSort::Policy<cuda::std::tuple<{t}, unsigned long>, 256, true>"
+        for t in ("float", "double")
+    ]
+    write("x.json", [state(T=name, Elements=n) for name in [*names, "I32"] for n in (1024, 2048)])
+    with Terminal("x.json", "x.json", size=(80, 24)) as terminal:
+        terminal.wait("…float…", "…double…")
+        terminal.press("Enter")
+        terminal.wait("Evidence", "true> Elements=2^10")

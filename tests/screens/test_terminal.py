@@ -26,11 +26,14 @@ def test_keys_work_while_loading_and_export_waits():
     os.mkfifo("slow.json")
     with Terminal("a/copy.json", "slow.json", "--rule", "gap") as terminal:
         terminal.wait("loading", "1/2", "(partial)")
-        terminal.type("+e\n")
+        terminal.type("+e\nesecond.csv\n")
         terminal.wait(">= 0.5%", "Waiting")
+        terminal.type("q")
+        terminal.wait("An export still waits")
         assert not Path("nvtui-report.md").exists()
         Path("slow.json").write_text(Path("b/copy.json").read_text())
         terminal.wait("Wrote", "▼ 6 fast", gone=["loading", "partial"])
+        assert "FAST" in Path("nvtui-report.md").read_text() and Path("second.csv").exists()
 
 
 def test_quitting_does_not_wait_for_a_silent_pipe():

@@ -5,11 +5,17 @@ import os
 import subprocess
 from pathlib import Path
 
+import pytest
 from nvbench_json import State, write_result
 
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("NVTUI_BUILD", SOURCE / "build"))
 NVTUI = str(BUILD / "nvtui")
+
+needs_cairo = pytest.mark.skipif(
+    "NVTUI_CAIRO_NAME" not in (BUILD / "compile_commands.json").read_text(),
+    reason="built without cairo",
+)
 
 
 def run(*arguments, status=0, **options):

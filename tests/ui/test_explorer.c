@@ -1,14 +1,15 @@
 // The explorer without a terminal: seeded random keys at random sizes, on the fixtures.
 #include "tests/support/support.h"
+#include "ui/actions.h"
 #include "ui/keys.h"
 #include "ui/screens/screens.h"
 #include "ui/terminal.h"
 
 #include <string.h>
 
-// Not e, y or Y, which would reach outside the test.
+// Not e, s, y or Y, which could reach outside the test.
 static Event random_event(Random *random) {
-    static const char letters[] = "jjjkhlgGnN/af+-cdtsSbBLzZuwr?qo  T=F64[]>2^(0.5i";
+    static const char letters[] = "jjjkhlgGnN/af+-cdtvSbBLzZuwr?qo  T=F64[]>2^(0.5i";
     Key key = random_real(random) < 0.6 ? letters[random_below(random, sizeof letters - 1)]
                                         : -1 - (int)random_below(random, (size_t)-ON_WHEEL_DOWN);
     return (Event){key, false, (int)random_below(random, 100), (int)random_below(random, 30)};
@@ -53,6 +54,8 @@ Test(explorer, random_keys_at_any_size_keep_it_true_to_its_view) {
         screen_draw(&explorer, grid_reset(&grid, 1 + (int)random_below(&random, 170),
                                           1 + (int)random_below(&random, 50)));
         explorer_handle(&explorer, random_event(&random));
+        if (step % 50 == 0)
+            next_sort(&explorer);
         if (step % 100 == 0) {
             settle(&explorer);
             assert_as_afresh(&explorer);

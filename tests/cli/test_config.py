@@ -1,0 +1,116 @@
+"""Config files."""
+
+import re
+from pathlib import Path
+
+import pytest
+from program import report, run
+
+# As the first release wrote it. Every later one must read it.
+VERSION_1 = """version = 1
+
+[preset]
+name = "strict"
+
+[clear_gap]
+relative = 0.2
+without_clock = inf
+
+[same]
+center_relative = 0.0025
+overlap_fraction = 1.0
+relative_dispersion_ceiling = 1e-05
+
+[bulk]
+sample_coverage = 0.995
+support_coverage = 0.9
+
+[bulk.rare_support]
+sample_fraction = 0.0
+max_removed_sample_fraction = 0.005
+"""
+
+
+def dump(text, *options, encoding="utf-8", status=0):
+    Path("c.toml").write_bytes(text.encode(encoding))
+    done = run("--dump-config", "--config", "c.toml", *options, status=status)
+    return done.stderr if status else done.stdout
+
+
+def values(text):
+    return dict(re.findall(r"(\w+) = (.*)", text))
+
+
+def test_a_dump_reads_back_as_itself_and_judges():
+    assert dump(VERSION_1) == VERSION_1
+    assert report("a", "b", "--config", "c.toml")["summary"]["slow"] == 0
+
+
+def test_set_beats_the_file_which_beats_the_preset():
+    text = 'version = 1\npreset.name = "permissive"\n'
+    text += "clear_gap.relative = 0.3\nbulk.sample_coverage = 0.5"
+    found = values(dump(text, "--set", "bulk.sample_coverage=0.6", "--preset", "strict"))
+    assert [found[key] for key in ("name", "relative", "sample_coverage", "overlap_fraction")] == [
+        '"strict"',
+        "0.3",
+        "0.6",
+        "0.75",
+    ]
+    assert values(dump(text))["overlap_fraction"] == "0.25"
+
+
+@pytest.mark.parametrize(
+    "text, encoding",
+    [
+        ("version=1\n[ clear_gap ] # wide\n\trelative=2e-2#x", "utf-8"),
+        ('"version" = +1\r\n\'clear_gap\' . "rel\\u0061tive" = 0.0_2\r\n', "utf-8-sig"),
+        (
+            "# größe\r\nversion = 1\r\npreset.name = 'default'\r\nclear_gap.relative = 0.02\r\n",
+            "utf-16",
+        ),
+    ],
+)
+def test_ways_of_writing_one_value(text, encoding):
+    assert values(dump(text, encoding=encoding))["relative"] == "0.02"
+
+
+@pytest.mark.parametrize(
+    "line, message",
+    [
+        ("centre = 0.1", "unknown threshold 'same.centre'"),
+        ("overlap_fraction = 1.5", "same.overlap_fraction must be between 0 and 1"),
+        ("center_relative = nan", "same.center_relative must be finite"),
+        ('center_relative = "0.1"', "same.center_relative must be a number"),
+        *(
+            (f"center_relative = {value}", "same.center_relative: expected a number")
+            for value in ("true", "[1]", "{a=1}", "0,5", ".5", "5.", "01", "1__0", "1%", "0x1", "")
+        ),
+        ("center_relative = 1 2", "unexpected text"),
+        ("center_relative", "expected '='"),
+        ('center_relative = "open', "closing quote"),
+        ('center_relative = """x"""', "multi-line"),
+        ("[same]", "same is defined twice"),
+        ("[other]", "unknown table [other]"),
+        ("[[same]]", "arrays of tables"),
+        ("[bulk", "expected ']'"),
+        ("\0", "a NUL byte"),
+    ],
+)
+def test_an_error_names_the_file_the_line_and_the_key(line, message):
+    error = dump(f"version = 1\n[same]\n{line}\n", status=2)
+    assert "c.toml: line 3: " in error and message in error
+
+
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        ("", "version = 1"),
+        ("version = 2", "the integer 1"),
+        ("version = 1.0", "the integer 1"),
+        ('version = 1\n"clear_gap.relative" = 1', "unknown threshold"),
+        ("version = 1\npreset = 'strict'", "preset must be a table"),
+        ("version = 1\npreset.name = 'loose'", "preset.name: unknown preset 'loose'"),
+    ],
+)
+def test_other_errors(text, message):
+    assert message in dump(text, status=2)
