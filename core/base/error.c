@@ -1,9 +1,10 @@
 #include "core/base/error.h"
 
-#include "core/base/buf.h"
 #include "core/base/text.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 // A message begins with the file and ends with the cause, so a long one loses its middle.
 static void store(Error *error, const char *text, size_t length) {
@@ -17,13 +18,10 @@ static void store(Error *error, const char *text, size_t length) {
 }
 
 void error_set(Error *error, const char *format, ...) {
-    Buf raw = {0}, clean = {0};
     va_list arguments;
     va_start(arguments, format);
-    buf_vprintf(&raw, format, arguments);
+    char *text = text_vprintf_clean(format, arguments);
     va_end(arguments);
-    text_sanitize(&clean, buf_text(&raw));
-    store(error, buf_text(&clean), clean.length);
-    buf_release(&raw);
-    buf_release(&clean);
+    store(error, text, strlen(text));
+    free(text);
 }

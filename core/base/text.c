@@ -107,6 +107,22 @@ void text_sanitize(Buf *out, const char *text) {
     add_escaped(out, text, "\\x%02x", "");
 }
 
+char *text_vprintf_clean(const char *format, va_list arguments) {
+    Buf raw = {0}, clean = {0};
+    buf_vprintf(&raw, format, arguments);
+    text_sanitize(&clean, buf_text(&raw));
+    buf_release(&raw);
+    return buf_take(&clean);
+}
+
+char *text_printf_clean(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = text_vprintf_clean(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
 void text_shell_quote(Buf *out, const char *text) {
     static const char inert[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
                                 "_-+=.,/:@%";

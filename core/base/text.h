@@ -25,6 +25,9 @@ void text_shorten(Buf *out, const char *text, int width);
 bool text_is_clean(const char *text);
 // Spells anything else as an escape (`\x1b`), so that different texts stay different.
 void text_sanitize(Buf *out, const char *text);
+// A new string, formatted and then sanitised, which the caller frees.
+PRINTF_LIKE(1) char *text_printf_clean(const char *format, ...);
+char *text_vprintf_clean(const char *format, va_list arguments);
 
 // Adds the text as one word of a POSIX shell's command line.
 void text_shell_quote(Buf *out, const char *text);

@@ -102,9 +102,7 @@ static bool write_new(Session *session, Figure figure, const char *wanted, const
     bool done =
         plots_write_figure(session->selection, figure, path, session->plots->dark, session->error);
     if (done && stat(path, &file) == 0) {
-        Error line;
-        error_set(&line, "wrote %s%s", path, remark);
-        vec_push(session->news, mem_string(line.text));
+        vec_push(session->news, text_printf_clean("wrote %s%s", path, remark));
         vec_push(&session->written, file);
     }
     free(path);

@@ -30,14 +30,10 @@ const char *builder_text(Builder *builder, const char *text) {
 }
 
 void builder_warn(Builder *builder, const char *format, ...) {
-    Buf raw = {0}, clean = {0};
     va_list arguments;
     va_start(arguments, format);
-    buf_vprintf(&raw, format, arguments);
+    vec_push(&builder->result->warnings, text_vprintf_clean(format, arguments));
     va_end(arguments);
-    text_sanitize(&clean, buf_text(&raw));
-    vec_push(&builder->result->warnings, buf_take(&clean));
-    buf_release(&raw);
 }
 
 MetricDraft *builder_metric(Builder *builder, const char *name) {

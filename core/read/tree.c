@@ -46,9 +46,7 @@ static bool starts_like_result(const char *path) {
 }
 
 static void add_problem(Tree *tree, const char *path, const char *cause) {
-    Error error;
-    error_set(&error, "%s: %s", path, cause);
-    vec_push(&tree->problems, mem_string(error.text));
+    vec_push(&tree->problems, text_printf_clean("%s: %s", path, cause));
 }
 
 static void add_file(Tree *tree, const char *path, size_t name_offset) {
