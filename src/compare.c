@@ -70,24 +70,26 @@ static int gate(const Options *options, const Selection *selection, const Warnin
     for (size_t i = 0; i < selection->picks.count && !warnings->unreadable; i++)
         if (status_set_has(options->fail_on, selection->picks.items[i].row->verdict.status))
             return EXIT_GATE_MET;
-    if (!warnings->unreadable && totals_matched(&selection->totals))
+    if (!warnings->unreadable && totals_judged(&selection->totals))
         return EXIT_DONE;
     say(warnings->unreadable ? "--fail-on cannot pass: some inputs could not be read"
-                             : "--fail-on cannot pass: no row was compared");
+                             : "--fail-on cannot pass: no row could be judged");
     return trouble_status(options);
 }
 
 // With `writing` false it only applies the gate.
 static int conclude(const Options *options, Comparison *comparison, bool writing) {
     comparison_wait(comparison, -1);
-    if (!check_inputs(comparison))
+    const Script *script = options->view.script;
+    bool may_be_empty = script && !script->refuses_no_files && !comparison->files.count;
+    if (!may_be_empty && !check_inputs(comparison))
         return trouble_status(options);
     Selection selection;
     Warnings warnings;
     Error error;
     selection_init(&selection, comparison, &options->view);
     warnings_init(&warnings, &selection);
-    bool done = !options->view.script || refusals_check(&selection, &error) || complain(error.text);
+    bool done = !script || refusals_check(&selection, &error) || complain(error.text);
     if (done && writing)
         done = write_report(options, &selection, &warnings) && write_plots(options, &selection);
     int status = done ? gate(options, &selection, &warnings) : trouble_status(options);

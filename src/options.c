@@ -49,9 +49,10 @@ static const Option *take_option(int count, char **words, int *at, const char **
 static bool parse_option(Options *options, int count, char **words, int *at, Error *error) {
     const char *value;
     const Option *option = take_option(count, words, at, &value, error);
-    options->is_garbled |= !option;
-    return option && (option->apply(options, value, error) ||
-                      fail(error, "--%s: %s", option->name, error->text));
+    if (option && option->apply(options, value, error))
+        return true;
+    options->is_garbled |= !option || (option->choices && strchr(option->choices, ' '));
+    return option && fail(error, "--%s: %s", option->name, error->text);
 }
 
 static bool add_path(Options *options, const char *path, Error *error) {

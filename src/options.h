@@ -22,7 +22,7 @@ typedef struct {
     ColorChoice color;
     int jobs;
     bool mouse;
-    bool is_garbled; // an option is unknown, or lacks its value
+    bool is_garbled; // an option is unknown, lacks its value, or has none of its choices
     struct {
         bool rule, preset, sort, display, percent_sign, along_template;
     } given;

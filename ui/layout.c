@@ -4,13 +4,13 @@
 
 enum {
     LEAST_TABLE_LINES = 5,
-    TREE_ALWAYS_FROM = 100, // columns; under that it unfolds only while it has the focus
+    TREE_ROOM = 70, // beside the figures; with less, the tree unfolds only while it has the focus
     NARROWEST_TREE = 26,
     NARROWEST_TREE_IN_FOCUS = 32,
 };
 
 static int tree_width(Area body, Wants wants) {
-    if (body.width < TREE_ALWAYS_FROM && !wants.tree_has_focus)
+    if (body.width < TREE_ROOM + wants.figures_width && !wants.tree_has_focus)
         return 0;
     int most = wants.tree_has_focus ? max_int(NARROWEST_TREE_IN_FOCUS, body.width / 3)
                                     : body.width * 3 / 10;

@@ -9,6 +9,7 @@ typedef struct {
     int panel_lines; // 0 if no panel is open
     int tree_width;  // that the tree's names would fill
     bool tree_has_focus;
+    int figures_width; // that the table's figures need
 } Wants;
 
 typedef struct {

@@ -103,7 +103,8 @@ static void draw_row(const Row *row, const Ruler *ruler, Canvas *canvas, int lin
     if (!isnan(verdict->diff)) {
         canvas->beam(canvas, fmin(zero, end), fmax(zero, end), line, status_ink(verdict->status));
         canvas->text(canvas, canvas->width - 8, line, ALIGN_RIGHT, INK_PLAIN,
-                     format_change(verdict->diff).text);
+                     fabs(verdict->diff) < 0.01 ? label_printf("%+.2f%%", verdict->diff * 100).text
+                                                : format_change(verdict->diff).text);
     }
     canvas->text(canvas, canvas->width - 7, line, ALIGN_LEFT, status_ink(verdict->status),
                  status_word(verdict->status));

@@ -141,20 +141,28 @@ static bool write_along(Session *session, const AlongChart *chart) {
     return done;
 }
 
+// A curve keeps the points that the table hides for their status or their size.
 static bool write_each_along(Session *session) {
     const char *axis = session->plots->along_axis;
+    View unhidden = *session->selection->view; // borrows, and is not released
+    unhidden.statuses = ALL_STATUSES;
+    unhidden.least_diff = 0;
+    Selection whole;
+    selection_init(&whole, session->selection->comparison, &unhidden);
     size_t drawn = 0;
     bool done = true;
-    for (size_t i = 0; i < session->selection->sections.count && done; i++) {
+    for (size_t i = 0; i < whole.sections.count && done; i++) {
         AlongChart chart;
-        along_chart_init(&chart, session->selection, i, axis);
+        along_chart_init(&chart, &whole, i, axis);
         drawn += chart.points.count > 0;
         done = !chart.points.count || write_along(session, &chart);
         along_chart_release(&chart);
     }
-    return done && (drawn ||
+    bool is_empty = !whole.picks.count;
+    selection_release(&whole);
+    return done && (drawn || is_empty ||
                     fail(session->error,
-                         "--plot-along: no row shown has a number above 0 on the axis '%s'", axis));
+                         "--plot-along: no row has a number above 0 on the axis '%s'", axis));
 }
 
 bool plots_write(const Plots *plots, const Selection *selection, Strings *news, Error *error) {

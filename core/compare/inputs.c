@@ -102,6 +102,11 @@ static bool check_side(const Comparison *comparison, Side side, Error *error) {
 }
 
 bool inputs_check(const Comparison *comparison, Error *error) {
+    if (comparison->criteria.matching.is_literal && !comparison->files.count)
+        return fail(
+            error,
+            "nothing to compare: %s and %s have no JSON files of the same name that are not empty",
+            comparison->roots[REF], comparison->roots[CMP]);
     if (!check_side(comparison, REF, error) || !check_side(comparison, CMP, error))
         return false;
     return comparison->groups.count ||

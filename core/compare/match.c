@@ -182,6 +182,14 @@ static void match_devices(Matches *matches, const Group *common,
     matches->off_device += matches->groups.count == before && ref_length + cmp_length > 0;
 }
 
+// The scripts compare every benchmark of one name with REF's first.
+static const Benchmark *first_named(const Result *result, const char *name) {
+    for (size_t i = 0; i < result->benchmarks.count; i++)
+        if (text_equal(result->benchmarks.items[i].name, name))
+            return &result->benchmarks.items[i];
+    return NULL;
+}
+
 void matches_init(Matches *matches, const char *file, const Result *const results[SIDE_COUNT],
                   const MatchRules *rules) {
     *matches = (Matches){0};
@@ -201,6 +209,8 @@ void matches_init(Matches *matches, const char *file, const Result *const result
             .results = {results[REF], results[CMP]},
             .benchmarks = {pair->items[REF], pair->items[CMP]},
         };
+        if (rules->is_literal && pair->items[CMP] && pair->occurrence && results[REF])
+            common.benchmarks[REF] = first_named(results[REF], common.benchmarks[CMP]->name);
         common.name = common.benchmarks[pair->items[CMP] ? CMP : REF]->name;
         match_axes(&matches->arena, &common);
         common.axis_warning = axis_warning(&matches->arena, &common);

@@ -39,7 +39,7 @@ static void write_summary(const Report *report, const Section *section, Buf *out
     gfm_html_name(out, buf_text(&text));
     buf_release(&text);
     buf_add(out, ": ");
-    markdown_write_counts(report, &section->totals, out);
+    markdown_write_counts(report, &section->totals, ALL_STATUSES, out);
     buf_printf(out, "; geomean %s</summary>\n\n",
                format_change(totals_geomean(&section->totals) - 1).text);
 }
@@ -77,13 +77,28 @@ static void write_hidden(const Selection *selection, Buf *out) {
 
 static void write_left_out(const Report *report, const Totals *left_out, const Limits *limits,
                            Buf *out) {
-    size_t count = totals_rows(left_out);
-    if (!count)
-        return;
-    buf_printf(out, "Left out to fit %zu bytes, smallest changes first: %zu row%s (",
-               report->selection->view->max_bytes, count, plural(count));
-    markdown_write_counts(report, left_out, out);
-    buf_printf(out, ")%s.\n\n", limits->setup ? "" : ", and the setup");
+    size_t count = totals_rows(left_out), warnings = report->warnings->messages.count;
+    Buf parts = {0};
+    if (count)
+        buf_printf(&parts, "%zu row%s", count, plural(count));
+    if (count && limits->rows) {
+        buf_add(&parts, ", the smallest changes first (");
+        markdown_write_counts(report, left_out, ALL_STATUSES, &parts);
+        buf_add(&parts, ")");
+    }
+    if (!limits->list_items) {
+        buf_separate(&parts, "; ");
+        buf_printf(&parts, warnings ? "the notes and %zu warning%s" : "the notes", warnings,
+                   plural(warnings));
+    }
+    buf_add(&parts, limits->improvements || !report->selection->totals.counts[STATUS_FAST]
+                        ? ""
+                        : "; the improvements");
+    buf_add(&parts, limits->setup ? "" : "; the setup");
+    if (parts.length)
+        buf_printf(out, "Left out to fit %zu bytes: %s.\n\n", report->selection->view->max_bytes,
+                   buf_text(&parts));
+    buf_release(&parts);
 }
 
 void markdown_write(const Report *report, const Pick *ranked, const Limits *limits, Buf *out) {

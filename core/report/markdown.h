@@ -20,7 +20,8 @@ void markdown_write(const Report *report, const Pick *ranked, const Limits *limi
 // markdown_lead.c: the headline, and the largest changes.
 void markdown_write_lead(const Report *report, const Pick *ranked, const Limits *limits, Buf *out);
 // "4 slow, 20 same", with each status's mark.
-void markdown_write_counts(const Report *report, const Totals *totals, Buf *out);
+void markdown_write_counts(const Report *report, const Totals *totals, StatusSet statuses,
+                           Buf *out);
 
 // markdown_tail.c: what was not compared, the warnings, and the setup.
 void markdown_write_tail(const Report *report, const Limits *limits, Buf *out);

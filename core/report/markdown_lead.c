@@ -5,10 +5,11 @@
 
 enum { LEAST_LINES = 5, MOST_IMPROVEMENTS = 10 };
 
-void markdown_write_counts(const Report *report, const Totals *totals, Buf *out) {
+void markdown_write_counts(const Report *report, const Totals *totals, StatusSet statuses,
+                           Buf *out) {
     const char *separator = "";
     for (Status status = 0; status < STATUS_COUNT; status++) {
-        if (!totals->counts[status])
+        if (!totals->counts[status] || !status_set_has(statuses, status))
             continue;
         buf_add(out, separator);
         gfm_status(out, status,
@@ -30,12 +31,16 @@ static void write_headline(const Report *report, Buf *out) {
         buf_release(&root);
     }
     size_t matched = totals_matched(totals);
-    buf_printf(out, "%zu row%s compared%s", matched, plural(matched),
-               totals_rows(totals) ? ": " : "");
-    markdown_write_counts(report, totals, out);
+    StatusSet unpaired = 1U << STATUS_ADDED | 1U << STATUS_REMOVED;
+    buf_printf(out, "%zu row%s compared%s", matched, plural(matched), matched ? ": " : "");
+    markdown_write_counts(report, totals, ~unpaired, out);
+    buf_add(out, matched < totals_rows(totals) ? "; besides those, " : "");
+    markdown_write_counts(report, totals, unpaired, out);
     buf_printf(out, ". Geometric mean: **%s**.%s\n\n",
                format_change(totals_geomean(totals) - 1).text,
-               matched && !totals->counts[STATUS_SLOW] ? " No row is SLOW." : "");
+               !totals_judged(totals)        ? " No row could be judged."
+               : totals->counts[STATUS_SLOW] ? ""
+                                             : " No row is SLOW.");
     if (report->warnings->unreadable)
         buf_printf(out, "**Incomplete:** %zu input%s could not be read.\n\n",
                    report->warnings->unreadable, plural(report->warnings->unreadable));
@@ -43,12 +48,14 @@ static void write_headline(const Report *report, Buf *out) {
 
 typedef struct {
     const Row *row;
-    bool leads; // the largest of its benchmark
+    bool leads;   // the largest of its benchmark
+    size_t *like; // how many its benchmark has
 } Change;
 
 typedef struct {
     VEC(Change) all; // largest first
     size_t benchmark_count;
+    Arena counts;
 } Changes;
 
 static Changes find_changes(const Selection *selection, const Pick *ranked, Status status) {
@@ -62,22 +69,18 @@ static Changes find_changes(const Selection *selection, const Pick *ranked, Stat
             continue;
         void **slot = map_slot(
             &seen, label_printf("%llx", (unsigned long long)row->group->benchmark_id).text);
-        vec_push(&changes.all, (Change){row, !*slot});
-        changes.benchmark_count += !*slot;
-        *slot = &seen;
+        bool leads = !*slot;
+        if (leads)
+            *slot = arena_zeroed(&changes.counts, 1, sizeof(size_t));
+        vec_push(&changes.all, (Change){row, leads, *slot});
+        ++*vec_last(&changes.all)->like;
+        changes.benchmark_count += leads;
     }
     map_release(&seen);
     return changes;
 }
 
-static size_t count_like(const Changes *changes, const Row *row) {
-    size_t count = 0;
-    for (size_t i = 0; i < changes->all.count; i++)
-        count += changes->all.items[i].row->group->benchmark_id == row->group->benchmark_id;
-    return count;
-}
-
-static void write_change(const Report *report, const Changes *changes, Change change, Buf *out) {
+static void write_change(const Report *report, Change change, Buf *out) {
     const Row *row = change.row;
     Buf text = {0};
     selection_name_benchmark(report->selection, row->group, &text);
@@ -91,9 +94,8 @@ static void write_change(const Report *report, const Changes *changes, Change ch
     buf_release(&text);
     buf_printf(out, ": %s → %s", format_time(row->verdict.sides[REF].interval.center).text,
                format_time(row->verdict.sides[CMP].interval.center).text);
-    size_t like = change.leads ? count_like(changes, row) : 0;
-    if (like > 1)
-        buf_printf(out, " (largest of %zu %s rows)", like, status_key(row->verdict.status));
+    if (change.leads && *change.like > 1)
+        buf_printf(out, " (largest of %zu %s rows)", *change.like, status_key(row->verdict.status));
     buf_add(out, "\n");
 }
 
@@ -111,7 +113,7 @@ static void write_changes(const Report *report, const Pick *ranked, Status statu
         size_t *allowance = changes.all.items[i].leads ? &left : &extra;
         if (*allowance) {
             --*allowance;
-            write_change(report, &changes, changes.all.items[i], out);
+            write_change(report, changes.all.items[i], out);
         }
     }
     if (leading < count)
@@ -119,12 +121,15 @@ static void write_changes(const Report *report, const Pick *ranked, Status statu
                    count - leading, plural(count - leading), status_key(status));
     buf_add(out, count ? "\n" : "");
     vec_release(&changes.all);
+    arena_release(&changes.counts);
 }
 
 void markdown_write_lead(const Report *report, const Pick *ranked, const Limits *limits, Buf *out) {
     write_headline(report, out);
     write_changes(report, ranked, STATUS_SLOW, limits->regressions, out);
-    write_changes(
-        report, ranked, STATUS_FAST,
-        limits->improvements < MOST_IMPROVEMENTS ? limits->improvements : MOST_IMPROVEMENTS, out);
+    if (limits->improvements)
+        write_changes(report, ranked, STATUS_FAST,
+                      limits->improvements < MOST_IMPROVEMENTS ? limits->improvements
+                                                               : MOST_IMPROVEMENTS,
+                      out);
 }

@@ -24,6 +24,18 @@ static void write_titled_list(const char *title, const Strings *items, size_t li
     markdown_write_list(items, limit, out);
 }
 
+static void add_first_cause(const Rows *rows, Buf *line) {
+    for (size_t i = 0; i < rows->count; i++) {
+        const Row *row = rows->items[i];
+        if (row->verdict.reason != REASON_STATE_SKIPPED || row->verdict.status != STATUS_UNKNOWN)
+            continue;
+        Side side = row->states[CMP]->skip_reason ? CMP : REF;
+        const char *reason = row->states[side]->skip_reason;
+        buf_printf(line, " (skipped by %s%s%s)", side_name(side), *reason ? ": " : "", reason);
+        return;
+    }
+}
+
 static char *describe_uncompared(const Report *report, const Section *section, const Rows *rows,
                                  Status status, const char *title) {
     size_t count = section->totals.counts[status], named = 0;
@@ -39,6 +51,8 @@ static char *describe_uncompared(const Report *report, const Section *section, c
             row_describe(rows->items[i], &line);
         }
     }
+    if (status == STATUS_UNKNOWN)
+        add_first_cause(rows, &line);
     return buf_take(&line);
 }
 
@@ -46,7 +60,7 @@ static void write_uncompared(const Report *report, size_t limit, Buf *out) {
     static const struct {
         Status status;
         const char *title;
-    } kinds[] = {{STATUS_UNKNOWN, "Skipped on one side, or without data"},
+    } kinds[] = {{STATUS_UNKNOWN, "No usable data"},
                  {STATUS_REMOVED, "Removed"},
                  {STATUS_ADDED, "Added"},
                  {STATUS_SKIP, "Skipped on both sides"}};
@@ -103,7 +117,7 @@ static void write_setup(const Selection *selection, Buf *out) {
     buf_add(out, "## Setup\n\n");
     write_devices(selection, out);
     write_rule(&selection->view->criteria, out);
-    report_reason_legend(selection, "- ", out);
+    report_reason_legend(selection, 0, out);
     buf_add(out, "\n");
     Buf command = {0};
     command_for_view(selection->view, selection->comparison->roots, &command);
@@ -113,8 +127,9 @@ static void write_setup(const Selection *selection, Buf *out) {
 
 void markdown_write_tail(const Report *report, const Limits *limits, Buf *out) {
     const Warnings *warnings = report->warnings;
-    write_uncompared(report, limits->list_items, out);
-    if (warnings->messages.count > warnings->unreadable) {
+    if (limits->list_items)
+        write_uncompared(report, limits->list_items, out);
+    if (limits->list_items && warnings->messages.count > warnings->unreadable) {
         Strings others = {.items = warnings->messages.items + warnings->unreadable,
                           .count = warnings->messages.count - warnings->unreadable};
         write_titled_list("Warnings", &others, limits->list_items, out);

@@ -28,15 +28,15 @@ const Format *format_for_path(const char *path) {
     return format ? format : &formats[0];
 }
 
-void report_reason_legend(const Selection *selection, const char *prefix, Buf *out) {
-    if (!display_shows_reasons(selection->view->display))
+void report_reason_legend(const Selection *selection, int indent, Buf *out) {
+    if (!display_shows_reasons(selection->view->display) || !selection->picks.count)
         return;
-    for (Reason reason = REASON_NONE + 1; reason < REASON_COUNT; reason++) {
-        size_t count = 0;
-        for (Status status = 0; status < STATUS_COUNT; status++)
-            count += selection->reasons[status][reason];
-        if (count)
-            buf_printf(out, "%s`%s` = %s\n", prefix, reason_info(reason)->short_code,
+    bool is_shown[REASON_COUNT] = {0};
+    for (size_t i = 0; i < selection->picks.count; i++)
+        is_shown[selection->picks.items[i].row->verdict.reason] = true;
+    buf_printf(out, "%*s- Reason legend:\n", indent, "");
+    for (Reason reason = REASON_NONE + 1; reason < REASON_COUNT; reason++)
+        if (is_shown[reason])
+            buf_printf(out, "%*s  - `%s` = %s\n", indent, "", reason_info(reason)->short_code,
                        reason_info(reason)->code);
-    }
 }

@@ -26,5 +26,5 @@ void report_csv(const Report *report, Buf *out);
 // What report_markdown gives for a view that has a script.
 void report_script(const Report *report, Buf *out);
 
-// If the display shows short reason codes: a line for each one in use, after the prefix.
-void report_reason_legend(const Selection *selection, const char *prefix, Buf *out);
+// If the display shows short reason codes: a list of those in the tables.
+void report_reason_legend(const Selection *selection, int indent, Buf *out);

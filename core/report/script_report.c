@@ -38,7 +38,7 @@ static void write_benchmarks(const Report *report, Buf *out) {
 static void write_ambiguous_reasons(const Selection *selection, Buf *out) {
     size_t counts[REASON_COUNT] = {0};
     for (Reason reason = REASON_NONE + 1; reason < REASON_COUNT; reason++)
-        counts[reason] = selection->reasons[STATUS_AMBG][reason];
+        counts[reason] = selection->ambiguous[reason];
     for (;;) {
         Reason most = REASON_NONE;
         for (Reason reason = 0; reason < REASON_COUNT; reason++)
@@ -61,6 +61,6 @@ void report_script(const Report *report, Buf *out) {
         if (!status_set_has(line->statuses, STATUS_AMBG))
             continue;
         write_ambiguous_reasons(selection, out);
-        report_reason_legend(selection, "    - ", out);
+        report_reason_legend(selection, 4, out);
     }
 }

@@ -95,32 +95,32 @@ static const Display displays[] = {
     {"classic",
      6,
      {{"Ref Time", "Ref Time", REF, center_cell, 10, .need = 0},
-      {"Ref Noise", "Noise", REF, noise_cell, 6, .need = 2},
+      {"Ref Noise", "Noise", REF, noise_cell, 6, .need = 3},
       {"Cmp Time", "Cmp Time", CMP, center_cell, 10, .need = 0},
-      {"Cmp Noise", "Noise", CMP, noise_cell, 6, .need = 2},
-      {"Diff", "Diff", CMP, diff_cell, 11, .need = 3},
+      {"Cmp Noise", "Noise", CMP, noise_cell, 6, .need = 3},
+      {"Diff", "Diff", CMP, diff_cell, 11, .need = 4},
       {"%Diff", "%Diff", CMP, percent_diff_cell, 7, .wants_plus = true}}},
     {"simple",
      6,
      {{"Ref", "Ref", REF, center_cell, 10, .need = 0},
-      {"Ref Span", "Span", REF, span_cell, 5, .need = 2},
+      {"Ref Span", "Span", REF, span_cell, 5, .need = 3},
       {"Cmp", "Cmp", CMP, center_cell, 10, .need = 0},
-      {"Cmp Span", "Span", CMP, span_cell, 5, .need = 2},
+      {"Cmp Span", "Span", CMP, span_cell, 5, .need = 3},
       {"%C Diff", "%C Diff", CMP, center_diff_cell, 7, .need = 0},
       {"Change", "Change", CMP, change_cell, 9, .need = 0}}},
     {"intervals",
      3,
-     {{"Ref", "Ref", REF, offsets_cell, 25, .need = 0},
-      {"Cmp", "Cmp", CMP, offsets_cell, 25, .need = 0},
-      {"Change", "Change", CMP, change_cell, 9, .need = 0}}},
+     {{"Ref", "Ref", REF, offsets_cell, 25, .need = 1},
+      {"Cmp", "Cmp", CMP, offsets_cell, 25, .need = 1},
+      {"Change", "Change", CMP, change_cell, 9, .need = 2}}},
     {"explain",
      6,
      {{"Ref [Lo / Ce / Hi]", "Ref [Lo / Ce / Hi]", REF, bounds_cell, 26, .need = 1},
       {"Cmp [Lo / Ce / Hi]", "Cmp [Lo / Ce / Hi]", CMP, bounds_cell, 26, .need = 1},
-      {"Ref Noise", "Noise", REF, noise_cell, 6, .need = 3},
-      {"Cmp Noise", "Noise", CMP, noise_cell, 6, .need = 3},
+      {"Ref Noise", "Noise", REF, noise_cell, 6, .need = 4},
+      {"Cmp Noise", "Noise", CMP, noise_cell, 6, .need = 4},
       {"Reason", "Reason", CMP, reason_cell, 12, .is_text = true},
-      {"Change", "Change", CMP, change_cell, 9, .need = 0}}},
+      {"Change", "Change", CMP, change_cell, 9, .need = 2}}},
 };
 
 const Display *display_default(void) {
@@ -137,6 +137,13 @@ const Display *display_find(const char *name, Error *error) {
             return &displays[i];
     error_set(error, "unknown display '%s'; use classic, simple, intervals or explain", name);
     return NULL;
+}
+
+int display_essential_width(const Display *display) {
+    int width = 0;
+    for (size_t i = 0; i < display->count; i++)
+        width += display->columns[i].need <= 1 ? display->columns[i].width + 1 : 0;
+    return width;
 }
 
 bool display_shows_reasons(const Display *display) {

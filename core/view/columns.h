@@ -11,7 +11,7 @@ typedef struct {
     Side side;
     Label (*format)(const Verdict *verdict, Side side);
     int width; // of a usual cell, so that a screen need not shift as it scrolls
-    int need;  // 0 never gives way on a narrow screen; the highest goes first
+    int need;  // on a narrow screen the highest goes first; 1 only after the names; 0 never
     bool is_text;
     bool wants_plus; // on a screen; the scripts print none
 } Column;
@@ -28,6 +28,8 @@ const Display *display_default(void);
 // After the last comes the first.
 const Display *display_next(const Display *display);
 const Display *display_find(const char *name, Error *error);
+// Of the columns that make it what it is.
+int display_essential_width(const Display *display);
 bool display_shows_reasons(const Display *display);
 
 Label column_cell(const Column *column, const Row *row);

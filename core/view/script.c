@@ -10,6 +10,7 @@ static const Script scripts[] = {
         "nvbench-compare-robust",
         "intervals",
         .shows_unusable = true,
+        .refuses_no_files = true,
         .refuses_unpaired = true,
         .scopes_axes = true,
         .totals = {{"Unchanged", "shown to be the same", ONLY(SAME)},

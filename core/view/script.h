@@ -18,6 +18,7 @@ typedef struct {
     bool threshold_is_fraction; // --threshold-diff 0.05 is 5%
     bool shows_unusable;        // skipped rows, and those with no centre
     bool refuses_unpaired;      // a state on one side only; else it is left out
+    bool refuses_no_files;      // folders in which no files pair
     bool scopes_axes;           // -a after -b is for that benchmark alone
     unsigned failures;          // the statuses that its exit status counts
     ScriptTotal totals[6];      // ends with one that has no label

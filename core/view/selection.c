@@ -48,7 +48,7 @@ static bool passes_axes(const View *view, const Row *row, const size_t *axes) {
 static void consider_row(Selection *selection, Section *section, const Row *row) {
     const View *view = selection->view;
     selection->survivors[STAGE_FOCUS]++;
-    selection->reasons[row->verdict.status][row->verdict.reason]++;
+    selection->ambiguous[row->verdict.reason] += row->verdict.status == STATUS_AMBG;
     if (row->evidence.sides[REF].problem || row->evidence.sides[CMP].problem) {
         section->troubled++;
         vec_push(&selection->troubled, row);

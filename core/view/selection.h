@@ -32,10 +32,10 @@ typedef struct {
     const View *view;
     VEC(Section) sections; // in input order
     VEC(Pick) picks;
-    VEC(const Row *) troubled;                  // in focus, and in input order
-    Totals totals;                              // in focus
-    Totals suite_totals;                        // whatever the focus
-    size_t reasons[STATUS_COUNT][REASON_COUNT]; // how often each was given, in focus
+    VEC(const Row *) troubled;      // in focus, and in input order
+    Totals totals;                  // in focus
+    Totals suite_totals;            // whatever the focus
+    size_t ambiguous[REASON_COUNT]; // the AMBG rows in focus, by their reasons
     size_t survivors[STAGE_COUNT];
     size_t too_costly; // benchmarks that the pattern gave up on, which are shown
 } Selection;

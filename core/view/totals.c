@@ -33,6 +33,10 @@ size_t totals_matched(const Totals *totals) {
     return totals_rows(totals) - totals->counts[STATUS_ADDED] - totals->counts[STATUS_REMOVED];
 }
 
+size_t totals_judged(const Totals *totals) {
+    return totals_count(totals, (1U << STATUS_UNKNOWN) - 1);
+}
+
 double totals_geomean(const Totals *totals) {
     return totals->ratio_count ? exp(totals->log_sum / (double)totals->ratio_count) : NAN;
 }

@@ -17,5 +17,7 @@ size_t totals_count(const Totals *totals, unsigned statuses);
 size_t totals_rows(const Totals *totals);
 // The rows that both sides have, skipped ones included.
 size_t totals_matched(const Totals *totals);
+// The rows that got SLOW, FAST, SAME or AMBG.
+size_t totals_judged(const Totals *totals);
 // Over the rows with two good centres, whatever their status; NAN if there are none.
 double totals_geomean(const Totals *totals);

@@ -63,7 +63,7 @@ bool view_set_least_diff(View *view, const char *text, Error *error) {
     bool valid = parse_real(number, &percent) && percent >= 0 && isfinite(percent);
     free(number);
     if (!valid)
-        return fail(error, "expected a percentage of 0 or more, not '%s'", text);
+        return fail(error, "expected a number of 0 or more, not '%s'", text);
     view->least_diff = percent;
     return true;
 }

@@ -142,3 +142,14 @@ def test_a_link_implies_its_script_in_colour(link, script):
     done = subprocess.run([f"./{link}", "x", "y"], capture_output=True, text=True)
     assert "\x1b[31mSLOW" in done.stdout
     assert done.stdout == run("--compat", script, "x", "y", status=done.returncode).stdout
+
+
+def test_folders_in_which_nothing_pairs():
+    os.remove("y/r.json")
+    assert totals(compat("gap", "x", "y").stdout)[0] == ("Total Matches", 0)
+    assert "of the same name" in compat("robust", "x", "y", status=1).stderr
+
+
+def test_a_repeated_benchmark_is_compared_each_time():
+    edit("y/r.json", lambda root: root["benchmarks"].append(root["benchmarks"][0]))
+    assert marks(compat("gap", "x", "y").stdout).count("🔴 SLOW") == 2

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from gfm import render, tables, text_of
+from nvbench_json import State
 from program import report, run, state, write
 
 HOSTILE = [
@@ -141,3 +142,10 @@ def test_a_closed_pipe_is_quiet_and_a_full_disk_is_not():
 )
 def test_fail_on_looks_at_the_view(options, status):
     assert "nvtui a b" in run("a", "b", "--fail-on", *options.split(), status=status).stdout
+
+
+def test_a_gate_does_not_pass_when_every_state_has_begun_to_fail():
+    write("x.json", [state(N=1)])
+    write("y.json", [State({"N": 1}, skip_reason="illegal address")])
+    text = run("x.json", "y.json", "--fail-on", "slow", status=2).stdout
+    assert "No row could be judged" in text and "(skipped by CMP: illegal address)" in text

@@ -83,7 +83,7 @@ def test_plot_along_makes_a_safe_and_distinct_file_for_each_pair():
     [
         ("--plot-output p.gif", "must end in"),
         ("-o p.png", "--plot-output"),
-        ("--plot-along T", "no row shown has a number"),
+        ("--plot-along T", "no row has a number"),
         ("--plot-along-output p.png", "needs --plot-along"),
         ("--plot-along N --plot-along-output {x}.png", "unknown field"),
         ("--plot-output a/copy.json/p.png", "cannot write"),
@@ -96,3 +96,9 @@ def test_refusals(options, message):
 def test_cairo_is_not_loaded_at_start_up():
     libraries = subprocess.run(["ldd", NVTUI], capture_output=True, text=True).stdout
     assert "cjson" in libraries and "cairo" not in libraries
+
+
+def test_a_curve_keeps_the_points_that_a_threshold_hides():
+    for name, hiding in (("all.png", []), ("hidden.png", ["--threshold-diff", 50])):
+        run("a", "b", "--plot-along", "Elements", "--plot-along-output", name, *hiding)
+    assert Path("all.png").read_bytes() == Path("hidden.png").read_bytes()

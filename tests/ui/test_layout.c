@@ -25,13 +25,14 @@ Test(layout, the_parts_tile_every_size_of_screen) {
     for (int width = 1; width <= 220; width++)
         for (int height = 1; height <= 70; height++)
             for (int variant = 0; variant < 4; variant++)
-                assert_tiles_the_screen(width, height,
-                                        (Wants){1 + variant, variant / 2 * 12, 45, variant % 2});
+                assert_tiles_the_screen(
+                    width, height, (Wants){1 + variant, variant / 2 * 12, 45, variant % 2, 30});
 }
 
 Test(layout, the_tree_folds_away_when_narrow_unless_it_has_the_focus) {
     Area narrow = {.width = 80, .height = 24}, wide = {.width = 160, .height = 48};
-    cr_expect_eq(layout_screen(narrow, (Wants){.tree_width = 30}).tree.width, 0);
+    cr_expect_eq(layout_screen(narrow, (Wants){.tree_width = 30, .figures_width = 30}).tree.width,
+                 0);
     cr_expect_eq(
         layout_screen(narrow, (Wants){.tree_width = 30, .tree_has_focus = true}).tree.width, 30);
     cr_expect_eq(layout_screen(wide, (Wants){.tree_width = 30}).tree.width, 30);

@@ -1,9 +1,10 @@
 #include "ui/screens/table_fit.h"
 
 enum {
-    MOST_NEED = 3,
-    LONG_NAME = 32,  // what a name may claim while optional figures are left out
-    SHORT_NAME = 12, // what it keeps before the axes start to scroll
+    MOST_NEED = 4,
+    LEAST_NAME_ROOM = 14, // for all the names together, before even wide figures go
+    LONG_NAME = 32,       // what a name may claim while optional figures are left out
+    SHORT_NAME = 12,      // what it keeps before the axes start to scroll
     SHORT_HEADER = 4,
 };
 
@@ -16,6 +17,13 @@ static int room_left(const TablePlan *plan, int width) {
     for (size_t i = 0; i < plan->parts.count; i++)
         width -= plan->parts.items[i].width ? plan->parts.items[i].width + plan->gap : 0;
     return width + plan->gap;
+}
+
+static int names_width(const TablePlan *plan) {
+    int width = 0;
+    for (size_t i = 0; i < plan->parts.count; i++)
+        width += is_name(&plan->parts.items[i]) ? plan->parts.items[i].width + plan->gap : 0;
+    return width;
 }
 
 static int header_floor(const Part *part) {
@@ -89,7 +97,7 @@ static void scroll_axes(TablePlan *plan, int width, int sideways) {
 static void drop_until_it_fits(TablePlan *plan, int width) {
     for (int names = 0; names < 2; names++)
         for (size_t i = 0; i + 3 < plan->parts.count && room_left(plan, width) < 0; i++)
-            if (names || plan->parts.items[i].kind == PART_FIGURE)
+            if (names || (plan->parts.items[i].kind == PART_FIGURE && !plan->parts.items[i].need))
                 plan->parts.items[i].width = 0;
 }
 
@@ -104,8 +112,10 @@ void table_fit(TablePlan *plan, int width, int sideways) {
         drop_figures(plan, MOST_NEED);
     if (room_left(plan, width) < 0)
         plan->gap = 1;
-    for (int need = MOST_NEED - 1; need > 0 && room_left(plan, width) < 0; need--)
+    for (int need = MOST_NEED - 1; need > 1 && room_left(plan, width) < 0; need--)
         drop_figures(plan, need);
+    if (room_left(plan, width) < 0 && room_left(plan, width) + names_width(plan) < LEAST_NAME_ROOM)
+        drop_figures(plan, 1);
     shrink(plan, width, header_floor);
     shrink(plan, width, name_floor);
     scroll_axes(plan, width, sideways);

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { GAUGE_WIDTH = 6, GAUGE_NEED = 1, CONSTANTS_LIMIT = 44, VALUES_MEASURED = 200 };
+enum { GAUGE_WIDTH = 6, GAUGE_NEED = 2, CONSTANTS_LIMIT = 44, VALUES_MEASURED = 200 };
 
 static bool same_axes(const Group *a, const Group *b) {
     for (size_t i = 0; i < a->axis_count && a->axis_count == b->axis_count; i++)
