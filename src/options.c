@@ -116,10 +116,10 @@ static void describe_option(const Option *option, Buf *out) {
 }
 
 void options_usage(Buf *out) {
-    buf_add(out,
-            "Usage: nvtui [OPTIONS] REF CMP\n\n"
-            "Compares two NVBench results, or two folders of them. On a terminal it opens the\n"
-            "explorer, where ? lists the keys. Otherwise it prints a report.\n");
+    buf_add(out, "Usage: nvtui [OPTIONS] REF CMP\n\n"
+                 "Compares two results of NVBench, Google Benchmark or pytest-benchmark, or two\n"
+                 "folders of them. On a terminal it opens the explorer, where ? lists the keys.\n"
+                 "Otherwise it prints a report.\n");
     for (const Option *option = option_table; option->name; option++)
         describe_option(option, out);
     buf_add(out, "\nExit status: 0 done, 1 --fail-on was met, 2 trouble. See nvtui(1).\n");

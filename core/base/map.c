@@ -65,6 +65,12 @@ void *map_get(const Map *map, const char *key) {
     return map->count ? find(map, key, hash_text(0, key))->value : NULL;
 }
 
+bool map_claim(Map *map, const char *key) {
+    size_t before = map->count;
+    map_slot(map, key);
+    return map->count > before;
+}
+
 void map_release(Map *map) {
     free(map->entries);
     arena_release(&map->keys);

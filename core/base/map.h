@@ -4,6 +4,7 @@
 
 #include "core/base/arena.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct MapEntry MapEntry;
@@ -17,6 +18,8 @@ typedef struct {
 // Where the key's value is kept, NULL at first. Good until the next call.
 void **map_slot(Map *map, const char *key);
 void *map_get(const Map *map, const char *key);
+// For a map used as a set: adds the key, and returns whether it is new.
+bool map_claim(Map *map, const char *key);
 void map_release(Map *map);
 
 // Chains: hash_text(hash_text(0, a), b) tells ("a", "bc") from ("ab", "c").

@@ -47,10 +47,15 @@ Label format_exact(double value) {
     return label_printf("%.17g", value);
 }
 
+UnitScale time_scale_beside(double seconds, double whole) {
+    if (fabs(seconds) >= 1e-3)
+        return fabs(seconds) >= 1 ? (UnitScale){1, "s"} : (UnitScale){1e3, "ms"};
+    return fabs(seconds) < 1e-6 && whole > 0 && whole < 1e-6 ? (UnitScale){1e9, "ns"}
+                                                             : (UnitScale){1e6, "us"};
+}
+
 UnitScale time_scale(double seconds) {
-    if (fabs(seconds) >= 1)
-        return (UnitScale){1, "s"};
-    return fabs(seconds) >= 1e-3 ? (UnitScale){1e3, "ms"} : (UnitScale){1e6, "us"};
+    return time_scale_beside(seconds, fabs(seconds));
 }
 
 UnitScale cycle_scale(double cycles) {
@@ -63,9 +68,13 @@ UnitScale cycle_scale(double cycles) {
 static const double HUGE_FIGURE = 1e9;
 
 Label format_time(double seconds) {
+    return format_time_beside(seconds, fabs(seconds));
+}
+
+Label format_time_beside(double seconds, double whole) {
     if (!isfinite(seconds))
         return (Label){"n/a"};
-    UnitScale unit = time_scale(seconds);
+    UnitScale unit = time_scale_beside(seconds, whole);
     return label_printf(fabs(seconds) < HUGE_FIGURE ? "%.3f %s" : "%.3g %s", seconds * unit.scale,
                         unit.name);
 }

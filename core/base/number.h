@@ -47,12 +47,15 @@ PRINTF_LIKE(1) Label label_printf(const char *format, ...);
 // The shortest text that reads back as the same double.
 Label format_exact(double value);
 
-// s from 1 s, ms from 1 ms, else us: the units of NVBench's own tables.
+// s from 1 s, ms from 1 ms, us from 1 us, else ns.
 UnitScale time_scale(double seconds);
+// For a difference or an offset, which is in ns only if the time that it belongs to is.
+UnitScale time_scale_beside(double seconds, double whole);
 UnitScale cycle_scale(double cycles);
 
 // Each gives "n/a" for an absent value.
 Label format_time(double seconds);
+Label format_time_beside(double seconds, double whole);
 Label format_percent(double fraction);
 // With a sign, and as a factor ("2.4x") once the time has doubled or halved.
 Label format_change(double fraction);

@@ -16,6 +16,7 @@ static const CheckInfo infos[CHECK_COUNT] = {
     [CHECK_CYCLE_CENTERS] = {"cycle shift", false, true, LIMIT_CENTERS},
     [CHECK_CYCLE_OVERLAP] = {"cycle overlap", false, false, LIMIT_OVERLAP},
     [CHECK_WITHIN_NOISE] = {"|%Diff|", false, true, LIMIT_COUNT},
+    [CHECK_LONE_CHANGE] = {"lone change", true, false, LIMIT_GAP_WITHOUT_CLOCK},
 };
 
 const CheckInfo *check_info(CheckId id) {

@@ -19,6 +19,7 @@ typedef enum {
     CHECK_CYCLE_CENTERS,
     CHECK_CYCLE_OVERLAP,
     CHECK_WITHIN_NOISE,
+    CHECK_LONE_CHANGE,
     CHECK_COUNT,
 } CheckId;
 

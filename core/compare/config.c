@@ -47,16 +47,21 @@ static bool visit(void *context, const TomlEntry *entry, Error *error) {
                : thresholds_set(&config->thresholds, limit, entry->number, error);
 }
 
+bool config_parse(const char *text, size_t length, Thresholds *thresholds, Error *error) {
+    Config config = {0};
+    if (!toml_read(text, length, visit, &config, error))
+        return false;
+    *thresholds = config.thresholds;
+    return config.has_version || fail(error, "it must start with version = %d", CONFIG_VERSION);
+}
+
 bool config_read(const char *path, Thresholds *thresholds, Error *error) {
     Bytes bytes;
     if (!file_read(path, &bytes, error))
         return false;
-    Config config = {0};
     bool valid =
-        decode_text(&bytes, error) && toml_read(bytes.data, bytes.length, visit, &config, error) &&
-        (config.has_version || fail(error, "it must start with version = %d", CONFIG_VERSION));
+        decode_text(&bytes, error) && config_parse(bytes.data, bytes.length, thresholds, error);
     free(bytes.data);
-    *thresholds = config.thresholds;
     return valid || fail(error, "%s: %s", path, error->text);
 }
 

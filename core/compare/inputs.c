@@ -1,5 +1,6 @@
 #include "core/compare/inputs.h"
 
+#include "core/base/map.h"
 #include "core/base/text.h"
 
 static char *describe_unreadable(const FilePair *pair, Side side) {
@@ -37,6 +38,7 @@ size_t inputs_unreadable(const Comparison *comparison, Strings *messages) {
 }
 
 void inputs_notes(const Comparison *comparison, Strings *messages) {
+    Map seen = {0}; // some advice is the same for every file
     for (size_t i = 0; i < comparison->files.count; i++) {
         const FilePair *pair = &comparison->files.items[i];
         for (Side side = 0; side < SIDE_COUNT; side++) {
@@ -44,9 +46,11 @@ void inputs_notes(const Comparison *comparison, Strings *messages) {
                 vec_push(messages, string_printf("%s; passed over", pair->sides[side].message));
             const Result *result = file_pair_result(pair, side);
             for (size_t w = 0; result && w < result->warnings.count; w++)
-                vec_push(messages, mem_string(result->warnings.items[w]));
+                if (map_claim(&seen, result->warnings.items[w]))
+                    vec_push(messages, mem_string(result->warnings.items[w]));
         }
     }
+    map_release(&seen);
 }
 
 static bool has_device(const Devices *devices, int id) {

@@ -20,9 +20,11 @@ static GroupAxis group_axis(const Group *group, const Pair *pair) {
         axis.axes[side] = pair->items[side];
         axis.name = axis.axes[side]->name;
         axis.index[side] = (size_t)(axis.axes[side] - group->benchmarks[side]->axes);
-        axis.identifies |= axis.axes[side]->value_count > 1;
+        axis.identifies |= axis.axes[side]->value_count > 1 || axis.axes[side]->is_partial;
+        axis.is_descriptive |= axis.axes[side]->is_descriptive;
     }
     axis.identifies |= group->is_literal || (axis.axes[REF] && axis.axes[CMP]);
+    axis.identifies &= !axis.is_descriptive;
     return axis;
 }
 
@@ -50,7 +52,7 @@ static const char *axis_warning(Arena *arena, const Group *group) {
     bool unmatched = false;
     for (size_t i = 0; i < group->axis_count; i++) {
         const GroupAxis *axis = &group->axes[i];
-        if (axis->axes[REF] && axis->axes[CMP])
+        if ((axis->axes[REF] && axis->axes[CMP]) || axis->is_descriptive)
             continue;
         if (!text.length) {
             group_describe(group, &text);
@@ -71,7 +73,7 @@ static const char *device_warning(Arena *arena, const Group *group) {
     if (ref && cmp)
         devices_describe_differences(ref, cmp, &fields);
     if (fields.length) {
-        buf_add(&text, "the devices differ (");
+        buf_add(&text, cmp->id == NO_DEVICE ? "the machines differ (" : "the devices differ (");
         group_describe_devices(group, &text);
         buf_printf(&text, "): %s", buf_text(&fields));
     }
@@ -107,7 +109,7 @@ static void state_key(const Group *group, Side side, const State *state, Buf *ke
     }
 }
 
-// GPU time; CPU time where neither side has any.
+// The tool's main time. For NVBench that is GPU time, or CPU time where neither side has any.
 static void choose_metrics(Row *row) {
     const MetricInfo *best = NULL;
     for (Side side = 0; side < SIDE_COUNT; side++) {

@@ -21,7 +21,7 @@ double row_sample_count(const Row *row, Side side) {
 
 const char *row_metric_name(const Row *row) {
     const Metric *metric = row->metrics[CMP] ? row->metrics[CMP] : row->metrics[REF];
-    return metric ? metric->info->short_name : "gpu";
+    return metric ? metric->info->short_name : NULL;
 }
 
 static void describe_values(const Row *row, int widest, Buf *out) {

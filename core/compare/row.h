@@ -35,7 +35,8 @@ typedef struct {
     const char *name;
     const Axis *axes[SIDE_COUNT]; // NULL on a side that lacks it
     size_t index[SIDE_COUNT];
-    bool identifies; // false for a one-valued axis that only one side has
+    bool is_descriptive;
+    bool identifies; // false for that, and for a one-valued axis that only one side has
 } GroupAxis;
 
 struct Group {
@@ -57,7 +58,7 @@ struct Group {
 const AxisValue *row_value(const Row *row, size_t axis);
 // NAN if neither the summaries nor a sidecar's declaration say.
 double row_sample_count(const Row *row, Side side);
-// "gpu" or "cpu".
+// "gpu", "cpu", "real_time" or "time"; NULL if neither side has a time.
 const char *row_metric_name(const Row *row);
 // "T=F64 Elements=2^20", and "#2" for the second of its kind.
 void row_describe(const Row *row, Buf *out);

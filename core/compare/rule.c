@@ -18,18 +18,23 @@ const Rule *rule_find(const char *name, Error *error) {
     return NULL;
 }
 
-// A side with nothing opposite still shows its figures: those it would have against itself.
+Estimate estimate_alone(const Row *row, const Rule *rule, Side side) {
+    Row mirrored = *row;
+    mirrored.metrics[side == REF ? CMP : REF] = row->metrics[side];
+    mirrored.evidence.sides[side == REF ? CMP : REF] = row->evidence.sides[side];
+    Estimate sides[SIDE_COUNT];
+    rule->estimate(&mirrored, sides);
+    return sides[side];
+}
+
+// A side with nothing opposite still shows its figures.
 static void estimate_sides(const Row *row, const Rule *rule, Estimate sides[SIDE_COUNT]) {
     if (!row->metrics[REF] == !row->metrics[CMP] || row->group->is_literal) {
         rule->estimate(row, sides);
         return;
     }
-    Side present = row->metrics[REF] ? REF : CMP, absent = present == REF ? CMP : REF;
-    Row mirrored = *row;
-    mirrored.metrics[absent] = row->metrics[present];
-    mirrored.evidence.sides[absent] = row->evidence.sides[present];
-    rule->estimate(&mirrored, sides);
-    sides[absent] = estimate_none();
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        sides[side] = estimate_alone(row, rule, side);
 }
 
 static Reason center_problem(const Estimate sides[SIDE_COUNT]) {
@@ -56,6 +61,8 @@ static Decision decide(const Row *row, const Rule *rule, const Thresholds *thres
 }
 
 Checks row_judge(Row *row, const Rule *rule, const Thresholds *thresholds) {
+    if (metric_is_lone(row->metrics[REF]) || metric_is_lone(row->metrics[CMP]))
+        rule = &rule_single;
     Verdict *verdict = &row->verdict;
     estimate_sides(row, rule, verdict->sides);
     double ref = verdict->sides[REF].interval.center, cmp = verdict->sides[CMP].interval.center;

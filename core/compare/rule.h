@@ -19,10 +19,15 @@ typedef struct {
 } Rule;
 
 extern const Rule rule_robust, rule_gap, rule_noise;
+// Takes the place of any of those for a lone number.
+extern const Rule rule_single;
 
 enum { RULE_COUNT = 3 };
 const Rule *rule_at(int index);
 const Rule *rule_find(const char *name, Error *error);
+
+// The figures that a side would have against itself.
+Estimate estimate_alone(const Row *row, const Rule *rule, Side side);
 
 // Sets the row's verdict, and returns the checks that led to it.
 Checks row_judge(Row *row, const Rule *rule, const Thresholds *thresholds);

@@ -61,6 +61,8 @@ static const ReasonInfo reasons[REASON_COUNT] = {
     [REASON_TIMES_SAME_BY_CYCLES] = {"bulk_time_same_confirmed_by_summary_cycles", "bt-same-sc",
                                      "the sample times agree, and so do cycles at the mean clock"},
     [REASON_BULK_SAME] = {"bulk_same", "bulk-same", "the samples agree in time and in cycles"},
+    [REASON_SINGLE_MEASUREMENT] = {"single_measurement", "single",
+                                   "a side was measured only once, so only a wide change counts"},
 };
 
 const char *status_word(Status status) {

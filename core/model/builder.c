@@ -8,7 +8,8 @@
 
 struct AxisDraft {
     const char *name;
-    bool power_of_two;
+    bool power_of_two, is_descriptive;
+    size_t uses;
     Map values_by_text;
     VEC(AxisValue *) values;
     const AxisValue *current;
@@ -34,6 +35,14 @@ void builder_warn(Builder *builder, const char *format, ...) {
     va_start(arguments, format);
     vec_push(&builder->result->warnings, text_vprintf_clean(format, arguments));
     va_end(arguments);
+}
+
+void builder_add_device(Builder *builder, Device device) {
+    Result *result = builder->result;
+    if (result_device(result, device.id))
+        return;
+    device.fields = arena_copy(&result->arena, device.fields, device.field_count, sizeof(Field));
+    vec_push(&result->devices, device);
 }
 
 MetricDraft *builder_metric(Builder *builder, const char *name) {
@@ -108,21 +117,30 @@ static AxisValue canonical_value(Builder *builder, ValueKind kind, const char *t
     return (AxisValue){.text = builder_text(builder, exact.text), .kind = kind};
 }
 
-void builder_set_axis(Builder *builder, const char *name, ValueKind kind, const char *text) {
-    AxisDraft *axis = axis_named(builder, name);
-    if (!axis->values.count)
-        vec_push(&builder->axes, axis);
-    axis->current = map_get(&axis->values_by_text, text);
-    if (axis->current)
-        return;
+static const AxisValue *intern_value(Builder *builder, AxisDraft *axis, ValueKind kind,
+                                     const char *text) {
+    void *known = map_get(&axis->values_by_text, text);
+    if (known)
+        return known;
     AxisValue value = canonical_value(builder, kind, text);
     void **slot = map_slot(&axis->values_by_text, value.text);
     if (!*slot) {
         *slot = arena_copy(&builder->result->arena, &value, 1, sizeof value);
         vec_push(&axis->values, *slot);
     }
-    void *known = *slot;
-    axis->current = *map_slot(&axis->values_by_text, text) = known;
+    known = *slot;
+    return *map_slot(&axis->values_by_text, text) = known;
+}
+
+bool builder_set_axis(Builder *builder, const char *name, ValueKind kind, const char *text) {
+    AxisDraft *axis = axis_named(builder, name);
+    if (!axis->values.count && builder->axes.count == AXIS_LIMIT)
+        return false;
+    if (!axis->values.count)
+        vec_push(&builder->axes, axis);
+    axis->uses += !axis->current;
+    axis->current = intern_value(builder, axis, kind, text);
+    return true;
 }
 
 static Metric pack_metric(Arena *arena, MetricDraft *draft) {
@@ -168,6 +186,10 @@ void builder_end_state(Builder *builder, int device, const char *skip_reason, bo
         vec_push(&builder->devices, device);
 }
 
+void builder_mark_descriptive(Builder *builder, const char *axis) {
+    axis_named(builder, axis)->is_descriptive = true;
+}
+
 void builder_mark_power_of_two(Builder *builder, const char *axis) {
     axis_named(builder, axis)->power_of_two = true;
 }
@@ -188,7 +210,7 @@ static Axis pack_axis(Builder *builder, const AxisDraft *draft) {
             value_label(builder, draft->values.items[i], draft->power_of_two);
     return (Axis){draft->name,
                   arena_copy(&builder->result->arena, draft->values.items, count, sizeof(void *)),
-                  count};
+                  count, draft->uses < builder->states.count, draft->is_descriptive};
 }
 
 static void forget_benchmark(Builder *builder) {
@@ -218,19 +240,18 @@ void builder_end_benchmark(Builder *builder, const char *name) {
     forget_benchmark(builder);
 }
 
-static void name_unlisted_devices(Result *result, const Benchmark *benchmark) {
+static void name_unlisted_devices(Builder *builder, const Benchmark *benchmark) {
     for (size_t i = 0; i < benchmark->device_count; i++) {
         int id = benchmark->devices[i];
-        if (!result_device(result, id))
-            vec_push(&result->devices,
-                     (Device){.id = id, .name = id == NO_DEVICE ? "CPU" : "unlisted device"});
+        builder_add_device(builder,
+                           (Device){.id = id, .name = id == NO_DEVICE ? "CPU" : "unlisted device"});
     }
 }
 
 Result *builder_finish(Builder *builder) {
     Result *result = builder->result;
     for (size_t i = 0; i < result->benchmarks.count; i++)
-        name_unlisted_devices(result, &result->benchmarks.items[i]);
+        name_unlisted_devices(builder, &result->benchmarks.items[i]);
     forget_benchmark(builder);
     vec_release(&builder->axes);
     vec_release(&builder->states);

@@ -3,8 +3,17 @@
 #pragma once
 
 #include "core/base/buf.h"
+#include "core/base/error.h"
 #include "core/base/map.h"
 #include "core/model/result.h"
+
+// Each state has a place for every axis of its benchmark, so these bound a file's cost.
+enum { AXIS_LIMIT = 256, DEVICE_ID_LIMIT = 1023 };
+#define TOO_MANY_AXES "a benchmark has more axes than the limit of 256"
+
+#define ONE_PROCESS_WARNING                                                                    \
+    "these are CPU times from one process a side, which cannot show drift between processes; " \
+    "on a busy machine, unchanged code can come out FAST or SLOW"
 
 typedef struct AxisDraft AxisDraft;
 
@@ -40,17 +49,21 @@ Result *builder_finish(Builder *builder);
 const char *builder_text(Builder *builder, const char *text);
 PRINTF_LIKE(2) void builder_warn(Builder *builder, const char *format, ...);
 
+// Its texts must be the result's own, or static. The first record of an id counts.
+void builder_add_device(Builder *builder, Device device);
+
 MetricDraft *builder_metric(Builder *builder, const char *name);
 void builder_set_stat(Builder *builder, MetricDraft *metric, Stat stat, double value);
 // A null dispersion is infinite; any other null statistic is absent.
 void builder_set_null(Builder *builder, MetricDraft *metric, Stat stat);
 void builder_set_source(Builder *builder, MetricDraft *metric, Series series, SampleSource source);
 void builder_add_text(Builder *builder, const char *name, const char *text);
-// A value that is not the number that `kind` promises is kept as text.
-void builder_set_axis(Builder *builder, const char *name, ValueKind kind, const char *text);
+// A value that is not the number that `kind` promises is kept as text. False past AXIS_LIMIT.
+bool builder_set_axis(Builder *builder, const char *name, ValueKind kind, const char *text);
 // `skip_reason` is NULL for a state that ran.
 void builder_end_state(Builder *builder, int device, const char *skip_reason, bool has_summaries);
 
-// May come before or after the states that use the axis.
+// These two may come before or after the states that use the axis.
+void builder_mark_descriptive(Builder *builder, const char *axis);
 void builder_mark_power_of_two(Builder *builder, const char *axis);
 void builder_end_benchmark(Builder *builder, const char *name);

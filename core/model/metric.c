@@ -7,6 +7,11 @@ bool metric_has(const Metric *metric, Stat stat) {
     return metric && (metric->recorded >> stat & 1);
 }
 
+bool metric_is_lone(const Metric *metric) {
+    return metric_has(metric, STAT_VALUE) && !metric_has(metric, STAT_MEAN) &&
+           !metric_has(metric, STAT_MEDIAN);
+}
+
 bool metric_is_null(const Metric *metric, Stat stat) {
     return metric && (metric->nulls >> stat & 1);
 }

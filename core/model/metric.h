@@ -63,6 +63,8 @@ typedef struct {
 
 // These take a NULL metric as one that recorded nothing.
 bool metric_has(const Metric *metric, Stat stat);
+// A single number, with no statistics.
+bool metric_is_lone(const Metric *metric);
 bool metric_is_null(const Metric *metric, Stat stat);
 // NAN if it was not recorded.
 double metric_stat(const Metric *metric, Stat stat);

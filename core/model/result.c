@@ -21,6 +21,12 @@ void runs_release(Runs *runs) {
     vec_release(runs);
 }
 
+const char *tool_samples_option(Tool tool) {
+    return tool == TOOL_GOOGLE_BENCHMARK   ? "--benchmark_repetitions, and not just aggregates,"
+           : tool == TOOL_PYTEST_BENCHMARK ? "--benchmark-save-data"
+                                           : "--jsonbin";
+}
+
 const char *side_name(Side side) {
     return side == REF ? "REF" : "CMP";
 }

@@ -20,6 +20,8 @@ typedef struct {
     const char *name;
     const AxisValue **values; // the ones that states use, in order of appearance
     size_t value_count;
+    bool is_partial;     // some states lack it
+    bool is_descriptive; // it plays no part in matching
 } Axis;
 
 typedef struct {
@@ -53,8 +55,11 @@ typedef struct {
     size_t axis_count, state_count, device_count;
 } Benchmark;
 
+typedef enum { TOOL_NVBENCH, TOOL_OLD_NVBENCH, TOOL_GOOGLE_BENCHMARK, TOOL_PYTEST_BENCHMARK } Tool;
+
 typedef struct {
     Arena arena;
+    Tool tool;
     const char *path;       // not safe to show
     VEC(const char *) argv; // not safe to show
     VEC(Device) devices;    // has every id that a state uses
@@ -70,6 +75,9 @@ typedef VEC(Result *) Runs;
 
 void result_free(Result *result);
 void runs_release(Runs *runs);
+
+// How to have the tool save its samples.
+const char *tool_samples_option(Tool tool);
 
 // "REF" or "CMP".
 const char *side_name(Side side);

@@ -86,8 +86,10 @@ static bool accept(Json *json, char expected) {
 
 bool json_enter(Json *json, char bracket, const char *what) {
     json->at_first = true;
-    if (accept(json, bracket))
+    if (accept(json, bracket)) {
+        json->depth++;
         return true;
+    }
     return json_value(json) &&
            json_fail(json, "%s is not %s", what, bracket == '[' ? "a list" : "an object");
 }
@@ -95,8 +97,10 @@ bool json_enter(Json *json, char bracket, const char *what) {
 static bool step(Json *json, char closing) {
     bool first = json->at_first;
     json->at_first = false;
-    if (json->failed || accept(json, closing))
+    if (json->failed || accept(json, closing)) {
+        json->depth--;
         return false;
+    }
     return first || accept(json, ',') ||
            fail_syntax(json, json->at,
                        closing == ']' ? "expected ',' or ']'" : "expected ',' or '}'");
@@ -136,10 +140,10 @@ static bool is_bare_number(const char *token, size_t length) {
 }
 
 // Copies the value at the cursor with bare numbers in quotes, until the value ends or the copy is
-// `limit` bytes long. Returns how far into the text that is.
+// `limit` bytes long. Returns how far into the text that is; NULL if it is nested too deeply.
 static const char *copy_quoted(const Json *json, Buf *copy, size_t limit) {
     const char *at = json->at;
-    for (long depth = 0; at < json->end && (at == json->at || depth > 0);) {
+    for (int depth = 0; at < json->end && (at == json->at || depth > 0);) {
         size_t length = json_token_length(at, json->end);
         const char *quote = is_bare_number(at, length) ? "\"" : "";
         buf_add(copy, quote);
@@ -148,16 +152,22 @@ static const char *copy_quoted(const Json *json, Buf *copy, size_t limit) {
         if (copy->length > limit)
             break;
         depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
+        if (json->depth + depth > NESTING_LIMIT)
+            return NULL;
         at += length;
     }
     return at;
 }
 
-// The slow path, for a value that cJSON refused: it holds NaN or Infinity, or it is broken.
+// The slow path, for a value that holds NaN or Infinity, is nested too deeply, or is broken.
 static const cJSON *parse_again(Json *json) {
     Buf copy = {0};
     const char *stop;
-    copy_quoted(json, &copy, SIZE_MAX);
+    if (!copy_quoted(json, &copy, SIZE_MAX)) {
+        buf_release(&copy);
+        json_fail(json, "the JSON is nested deeper than the limit of %d", NESTING_LIMIT);
+        return NULL;
+    }
     const cJSON *value = parse(json, buf_text(&copy), copy.length, &stop);
     size_t parsed = (size_t)(stop - buf_text(&copy));
     buf_truncate(&copy, 0);
@@ -170,6 +180,15 @@ static const cJSON *parse_again(Json *json) {
     return NULL;
 }
 
+static bool is_within(const cJSON *value, int levels) {
+    if (!(value->type & (cJSON_Array | cJSON_Object)))
+        return true;
+    const cJSON *child = value->child;
+    while (levels > 0 && child && is_within(child, levels - 1))
+        child = child->next;
+    return levels > 0 && !child;
+}
+
 const cJSON *json_value(Json *json) {
     if (json->failed)
         return NULL;
@@ -180,7 +199,7 @@ const cJSON *json_value(Json *json) {
         return repeated;
     const char *stop;
     cJSON *value = parse(json, json->at, (size_t)(json->end - json->at), &stop);
-    if (!value)
+    if (!value || !is_within(value, NESTING_LIMIT - json->depth))
         return parse_again(json);
     json_echo_learn(&json->echo, value, json->at, (size_t)(stop - json->at));
     json->at = stop;
@@ -204,4 +223,20 @@ const cJSON *json_member(const cJSON *object, const char *name) {
 
 const char *json_string(const cJSON *object, const char *name) {
     return cJSON_GetStringValue(json_member(object, name));
+}
+
+const char *json_scalar(const cJSON *value, Label *spare) {
+    if (cJSON_IsBool(value))
+        return cJSON_IsTrue(value) ? "true" : "false";
+    if (!cJSON_IsNumber(value))
+        return cJSON_GetStringValue(value);
+    *spare = format_exact(value->valuedouble);
+    return spare->text;
+}
+
+bool json_number(const cJSON *value, double *number) {
+    if (cJSON_IsString(value))
+        return parse_real(value->valuestring, number);
+    *number = cJSON_GetNumberValue(value);
+    return cJSON_IsNumber(value);
 }

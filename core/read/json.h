@@ -5,12 +5,16 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "core/base/number.h"
 #include "core/read/json_echo.h"
+
+enum { NESTING_LIMIT = 64 };
 
 typedef struct {
     const char *start, *at, *end;
     const char *value_start; // of the latest value, for messages about its contents
     char key[32];            // the latest key, cut to fit
+    int depth;               // of the brackets that the cursor is inside
     bool at_first;           // no comma is due
     bool failed;
     Error *error;
@@ -43,3 +47,7 @@ size_t json_line(const Json *json);
 // These take NULL, and give NULL for a member that is absent or of another type.
 const cJSON *json_member(const cJSON *object, const char *name);
 const char *json_string(const cJSON *object, const char *name);
+// A string as it is, or a plain number or boolean spelled into `spare`; NULL for anything else.
+const char *json_scalar(const cJSON *value, Label *spare);
+// A number, or a string that holds one.
+bool json_number(const cJSON *value, double *number);

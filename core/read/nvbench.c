@@ -1,38 +1,36 @@
-#include "core/read/nvbench.h"
-
+// NVBench's JSON, 1.0.0 and older.
 #include "core/base/text.h"
+#include "core/read/formats.h"
+#include "core/read/nvbench_old.h"
 #include "core/read/nvbench_summary.h"
-
-#include <limits.h>
 
 typedef struct {
     Json *json;
     Builder *builder;
     Summaries summaries;
-    bool has_benchmarks, has_states, has_axes, has_version, has_foreign_timings;
+    bool has_benchmarks, has_states, has_axes, has_version;
 } Reading;
-
-// The first item of a list that may be null or absent.
-static const cJSON *first_item(const cJSON *list) {
-    return cJSON_IsArray(list) ? list->child : NULL;
-}
 
 static bool is_absent(const cJSON *value) {
     return !value || cJSON_IsNull(value);
 }
 
+static bool is_collection(const cJSON *value) {
+    return is_absent(value) || cJSON_IsArray(value) || cJSON_IsObject(value);
+}
+
 static bool read_device_id(const cJSON *value, int *id) {
     Label spare;
     int64_t number = NO_DEVICE;
-    const char *text = scalar_text(value, &spare);
+    const char *text = json_scalar(value, &spare);
     bool valid = is_absent(value) || (text && parse_integer(text, &number));
     *id = (int)number;
-    return valid && number >= NO_DEVICE && number <= INT_MAX;
+    return valid && number >= NO_DEVICE && number <= DEVICE_ID_LIMIT;
 }
 
 static void read_meta(Reading *reading, const cJSON *meta) {
     Result *result = reading->builder->result;
-    for (const cJSON *word = first_item(json_member(meta, "argv")); word; word = word->next)
+    for (const cJSON *word = first_entry(json_member(meta, "argv")); word; word = word->next)
         if (cJSON_IsString(word))
             vec_push(&result->argv, arena_string(&result->arena, word->valuestring));
     const cJSON *version = json_member(json_member(meta, "version"), "json");
@@ -50,30 +48,28 @@ static void read_device(Builder *builder, const cJSON *record) {
     VEC(Field) fields = {0};
     for (const cJSON *member = record->child; member; member = member->next) {
         Label spare;
-        const char *text = scalar_text(member, &spare);
+        const char *text = json_scalar(member, &spare);
         if (text && !text_equal(member->string, "id"))
             vec_push(&fields,
                      (Field){builder_text(builder, member->string), builder_text(builder, text)});
     }
     const char *name = json_string(record, "name");
     device.name = builder_text(builder, name ? name : "unnamed device");
-    device.fields = arena_copy(&builder->result->arena, fields.items, fields.count, sizeof(Field));
-    device.field_count = fields.count;
-    vec_push(&builder->result->devices, device);
+    builder_add_device(builder, (Device){device.id, device.name, fields.items, fields.count});
     vec_release(&fields);
 }
 
 static bool read_axis_value(Reading *reading, const cJSON *entry) {
     Label spare;
-    const char *name = json_string(entry, "name"), *type = json_string(entry, "type");
-    const char *text = scalar_text(json_member(entry, "value"), &spare);
+    const char *name = entry_name(entry), *type = json_string(entry, "type");
+    const char *text = json_scalar(json_member(entry, "value"), &spare);
     if (!name || !text)
         return json_fail(reading->json, "an axis value of this state lacks its name or its value");
     ValueKind kind = text_equal(type, "int64")     ? VALUE_INTEGER
                      : text_equal(type, "float64") ? VALUE_REAL
                                                    : VALUE_TEXT;
-    builder_set_axis(reading->builder, name, kind, text);
-    return true;
+    return builder_set_axis(reading->builder, name, kind, text) ||
+           json_fail(reading->json, TOO_MANY_AXES);
 }
 
 static bool read_state(Reading *reading, const cJSON *state) {
@@ -82,16 +78,15 @@ static bool read_state(Reading *reading, const cJSON *state) {
     int device;
     if (!cJSON_IsObject(state))
         return json_fail(reading->json, "a state is not an object");
-    if (!(is_absent(values) || cJSON_IsArray(values)) ||
-        !(is_absent(summaries) || cJSON_IsArray(summaries)))
-        return json_fail(reading->json, "this state's axis_values or summaries is not a list, "
-                                        "which NVBench JSON 1.0.0 requires");
+    if (!is_collection(values) || !is_collection(summaries))
+        return json_fail(reading->json, "this state's axis_values or summaries is not a list");
     if (!read_device_id(json_member(state, "device"), &device))
-        return json_fail(reading->json, "this state's device is not a device id");
-    for (const cJSON *entry = first_item(values); entry; entry = entry->next)
+        return json_fail(reading->json, "this state's device is not an id from 0 to %d",
+                         DEVICE_ID_LIMIT);
+    for (const cJSON *entry = first_entry(values); entry; entry = entry->next)
         if (!read_axis_value(reading, entry))
             return false;
-    if (!summaries_read(&reading->summaries, summaries))
+    if (!summaries_read(&reading->summaries, state))
         return false;
     const char *reason = json_string(state, "skip_reason");
     bool skipped = cJSON_IsTrue(json_member(state, "is_skipped"));
@@ -99,7 +94,7 @@ static bool read_state(Reading *reading, const cJSON *state) {
                       !skipped ? NULL
                       : reason ? reason
                                : "",
-                      first_item(summaries) != NULL);
+                      first_entry(summaries) != NULL);
     return true;
 }
 
@@ -115,7 +110,9 @@ static void read_states(Reading *reading) {
     Json *json = reading->json;
     reading->has_states = true;
     if (json_peek(json) == '{') {
-        json_fail(json, "this NVBench layout is older than JSON 1.0.0, which nvtui reads");
+        json_enter(json, '{', "\"states\"");
+        while (json_next_member(json))
+            read_state(reading, json_value(json));
     } else if (enter_list(json, "\"states\"")) {
         while (json_next_item(json))
             read_state(reading, json_value(json));
@@ -124,9 +121,9 @@ static void read_states(Reading *reading) {
 
 static void read_axes(Reading *reading, const cJSON *axes) {
     reading->has_axes = true;
-    for (const cJSON *axis = first_item(axes); axis; axis = axis->next)
-        if (text_equal(json_string(axis, "flags"), "pow2") && json_string(axis, "name"))
-            builder_mark_power_of_two(reading->builder, json_string(axis, "name"));
+    for (const cJSON *axis = first_entry(axes); axis; axis = axis->next)
+        if (text_equal(json_string(axis, "flags"), "pow2") && entry_name(axis))
+            builder_mark_power_of_two(reading->builder, entry_name(axis));
 }
 
 static void read_benchmark_member(Reading *reading, Buf *name) {
@@ -140,8 +137,6 @@ static void read_benchmark_member(Reading *reading, Buf *name) {
         buf_add(name, value->valuestring);
     else if (text_equal(json->key, "axes"))
         read_axes(reading, value);
-    else if (text_equal(json->key, "real_time") || text_equal(json->key, "stats"))
-        reading->has_foreign_timings = true;
 }
 
 static void read_benchmark(Reading *reading) {
@@ -180,7 +175,7 @@ static void read_root_member(Reading *reading) {
     else if (text_equal(json->key, "meta"))
         read_meta(reading, value);
     else if (text_equal(json->key, "devices"))
-        for (const cJSON *record = first_item(value); record; record = record->next)
+        for (const cJSON *record = first_entry(value); record; record = record->next)
             read_device(reading->builder, record);
 }
 
@@ -192,19 +187,17 @@ static ReadOutcome classify(const Reading *reading) {
         error_set(error, "a list of benchmarks (--jsonlist), not a result: it has no states");
         return READ_NOT_A_RESULT;
     }
-    // These hold measurements, or should, so passing over them would hide a part of the run.
-    if (reading->has_foreign_timings)
-        error_set(error, "a result of another tool than NVBench, which nvtui does not read");
-    else if (reading->has_version)
+    // It should hold measurements, so passing over it would hide a part of the run.
+    if (reading->has_version)
         error_set(error, "an NVBench result with no %s",
                   reading->has_benchmarks ? "states" : "\"benchmarks\"");
-    return reading->has_foreign_timings || reading->has_version ? READ_FAILED : READ_NOT_A_RESULT;
+    return reading->has_version ? READ_FAILED : READ_NOT_A_RESULT;
 }
 
 ReadOutcome nvbench_read(Json *json, Builder *builder) {
     if (json_peek(json) != '{')
         return json_value(json) && json_finish(json) ? READ_NOT_A_RESULT : READ_FAILED;
-    Reading reading = {json, builder, .summaries = {builder, json}};
+    Reading reading = {json, builder, .summaries = {builder, .json = json}};
     json_enter(json, '{', "the file");
     while (json_next_member(json))
         read_root_member(&reading);

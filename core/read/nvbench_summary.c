@@ -1,6 +1,7 @@
 #include "core/read/nvbench_summary.h"
 
 #include "core/base/text.h"
+#include "core/read/nvbench_old.h"
 
 #include <string.h>
 
@@ -69,6 +70,10 @@ typedef struct {
 } Tag;
 
 static MetricDraft *metric_named(Summaries *summaries, const char *name, const char *hint) {
+    if (text_equal(name, CPU_ONLY_TIME) && !summaries->has_warned_of_drift) {
+        builder_warn(summaries->builder, ONE_PROCESS_WARNING);
+        summaries->has_warned_of_drift = true;
+    }
     MetricDraft *metric = builder_metric(summaries->builder, name);
     for (size_t i = 0; i < COUNT_OF(timings); i++)
         if (text_equal(name, timings[i].name))
@@ -104,26 +109,17 @@ static void interpret(Summaries *summaries, Tag *tag, const char *name, const ch
 }
 
 // NULL if this state has used the tag before.
-static Tag *claim_tag(Summaries *summaries, const char *name, const cJSON *summary) {
+static Tag *claim_tag(Summaries *summaries, const char *name, const char *hint) {
     void **slot = map_slot(&summaries->tags, name);
     if (!*slot) {
         *slot = arena_zeroed(&summaries->arena, 1, sizeof(Tag));
-        interpret(summaries, *slot, name, json_string(summary, "hint"));
+        interpret(summaries, *slot, name, hint);
     }
     Tag *tag = *slot;
     if (tag->last_state == summaries->state)
         return NULL;
     tag->last_state = summaries->state;
     return tag;
-}
-
-const char *scalar_text(const cJSON *value, Label *spare) {
-    if (cJSON_IsBool(value))
-        return cJSON_IsTrue(value) ? "true" : "false";
-    if (!cJSON_IsNumber(value))
-        return cJSON_GetStringValue(value);
-    *spare = format_exact(value->valuedouble);
-    return spare->text;
 }
 
 static void warn_bad_number(Summaries *summaries, const char *name, const char *text) {
@@ -144,7 +140,7 @@ static void read_value(Summaries *summaries, const Tag *tag, const char *name, c
     }
     Label spare;
     double number;
-    const char *text = scalar_text(value, &spare);
+    const char *text = json_scalar(value, &spare);
     bool is_text = text_equal(json_string(field, "type"), "string");
     if (is_text || !text || !parse_real(text, &number)) {
         if (!is_text)
@@ -152,14 +148,14 @@ static void read_value(Summaries *summaries, const Tag *tag, const char *name, c
         builder_add_text(builder, name, text ? text : "");
         return;
     }
-    builder_set_stat(builder, tag->metric, tag->stat, number);
+    builder_set_stat(builder, tag->metric, tag->stat, number * summaries->scale);
     if (tag->attachment)
         builder_set_stat(builder, tag->timing, tag->attachment->stat, number);
 }
 
 // A user's summary may have fields besides "value". Each is a metric or a text of its own.
 static void read_extra_field(Summaries *summaries, const char *name, const cJSON *field) {
-    const char *field_name = json_string(field, "name");
+    const char *field_name = entry_name(field);
     char *full_name = string_printf("%s:%s", name, field_name ? field_name : "");
     const Tag *tag = claim_tag(summaries, full_name, NULL);
     if (tag && !tag->attachment)
@@ -173,10 +169,10 @@ static void read_sidecar(Summaries *summaries, const Tag *tag, const char *name,
     const char *file = NULL, *size = NULL;
     Label spare;
     for (const cJSON *field = fields; field; field = field->next) {
-        if (text_equal(json_string(field, "name"), "filename"))
+        if (text_equal(entry_name(field), "filename"))
             file = json_string(field, "value");
-        else if (text_equal(json_string(field, "name"), "size"))
-            size = scalar_text(json_member(field, "value"), &spare);
+        else if (text_equal(entry_name(field), "size"))
+            size = json_scalar(json_member(field, "value"), &spare);
     }
     SampleSource source = {.file = file};
     if (file && size && parse_integer(size, &source.count) && source.count >= 0)
@@ -185,31 +181,42 @@ static void read_sidecar(Summaries *summaries, const Tag *tag, const char *name,
         warn_bad_number(summaries, name, size);
 }
 
-static void read_summary(Summaries *summaries, const char *name, const cJSON *summary) {
-    const Tag *tag = claim_tag(summaries, name, summary);
-    const cJSON *data = json_member(summary, "data");
-    if (!tag || !cJSON_IsArray(data))
-        return;
-    if (tag->attachment && tag->attachment->stat == STAT_COUNT) {
-        read_sidecar(summaries, tag, name, data->child);
+static void read_fields(Summaries *summaries, const char *name, const char *hint,
+                        const cJSON *fields, bool is_old) {
+    const Tag *tag = claim_tag(summaries, name, hint);
+    if (tag && tag->attachment && tag->attachment->stat == STAT_COUNT) {
+        read_sidecar(summaries, tag, name, fields);
         return;
     }
-    for (const cJSON *field = data->child; field; field = field->next) {
-        if (text_equal(json_string(field, "name"), "value"))
+    for (const cJSON *field = fields; tag && field; field = field->next) {
+        if (text_equal(entry_name(field), "value"))
             read_value(summaries, tag, name, field);
-        else
+        else if (!is_old || !old_field_is_label(entry_name(field)))
             read_extra_field(summaries, name, field);
     }
 }
 
-bool summaries_read(Summaries *summaries, const cJSON *list) {
+static void read_old_summary(Summaries *summaries, const cJSON *state, const cJSON *summary) {
+    const char *hint;
+    const cJSON *fields = old_summary_fields(summary, &hint);
+    summaries->scale = text_equal(hint, "percentage") && old_state_is_in_percent(state) ? 0.01 : 1;
+    summaries->builder->result->tool = TOOL_OLD_NVBENCH;
+    read_fields(summaries, old_summary_tag(entry_name(summary)), hint, fields, true);
+}
+
+bool summaries_read(Summaries *summaries, const cJSON *state) {
     summaries->state++;
-    for (const cJSON *summary = list ? list->child : NULL; summary; summary = summary->next) {
-        const char *name = json_string(summary, "tag");
-        if (!name)
-            return json_fail(summaries->json, "a summary of this state has no tag, which "
-                                              "NVBench JSON 1.0.0 requires");
-        read_summary(summaries, name, summary);
+    for (const cJSON *summary = first_entry(json_member(state, "summaries")); summary;
+         summary = summary->next) {
+        const char *tag = json_string(summary, "tag");
+        summaries->scale = 1;
+        if (tag)
+            read_fields(summaries, tag, json_string(summary, "hint"),
+                        first_entry(json_member(summary, "data")), false);
+        else if (entry_name(summary))
+            read_old_summary(summaries, state, summary);
+        else
+            return json_fail(summaries->json, "a summary of this state has no tag");
     }
     return true;
 }

@@ -2,7 +2,6 @@
 // of "nv/cold/time/gpu". It borrows the builder and the cursor.
 #pragma once
 
-#include "core/base/number.h"
 #include "core/model/builder.h"
 #include "core/read/json.h"
 
@@ -13,11 +12,11 @@ typedef struct {
     Arena arena;
     size_t state; // counts from 1
     size_t bad_numbers;
+    double scale; // of the summary being read
+    bool has_warned_of_drift;
 } Summaries;
 
-// Reads one state's list into the builder. Returns false, with the cursor failed, on a bad one.
-bool summaries_read(Summaries *summaries, const cJSON *list);
+// Reads one state's summaries into the builder. Returns false, with the cursor failed, on a bad
+// one.
+bool summaries_read(Summaries *summaries, const cJSON *state);
 void summaries_release(Summaries *summaries);
-
-// A string as it is, or a plain number or boolean spelled into `spare`; NULL for anything else.
-const char *scalar_text(const cJSON *value, Label *spare);

@@ -2,14 +2,11 @@
 
 #include "core/base/text.h"
 #include "core/read/decode.h"
-#include "core/read/nvbench.h"
+#include "core/read/formats.h"
 
 #include <string.h>
 
-// A reader answers READ_NOT_A_RESULT as soon as it sees that the text is not in its format.
-typedef ReadOutcome Reader(Json *json, Builder *builder);
-
-static Reader *const readers[] = {nvbench_read};
+static Reader *const readers[] = {gbench_read, pytest_read, nvbench_read};
 
 static const char *skip_space(const char *text) {
     return text + strspn(text, " \t\r\n");
@@ -52,7 +49,7 @@ ReadOutcome read_result_text(const char *path, const char *text, size_t length, 
         error_set(error, "%s: the file is empty", path);
         return READ_FAILED;
     }
-    error_set(error, "not an NVBench result");
+    error_set(error, "not a result of NVBench, Google Benchmark or pytest-benchmark");
     ReadOutcome outcome = READ_NOT_A_RESULT;
     for (size_t i = 0; i < COUNT_OF(readers) && outcome == READ_NOT_A_RESULT; i++) {
         Json json;
@@ -80,5 +77,7 @@ ReadOutcome read_result_file(const char *path, Result **result, Error *error) {
 }
 
 bool looks_like_result(const char *head) {
-    return *skip_space(head) == '{' && (strstr(head, "\"benchmarks\"") || strstr(head, "\"argv\""));
+    return *skip_space(head) == '{' &&
+           (strstr(head, "\"benchmarks\"") || strstr(head, "\"argv\"") ||
+            strstr(head, "\"machine_info\""));
 }

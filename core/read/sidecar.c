@@ -146,7 +146,10 @@ double *sidecar_read(Sidecar *sidecar, Error *problem) {
         return values;
     free(values);
     sidecar->state = SAMPLES_UNUSABLE;
-    error_set(problem, "sidecar %s is unusable: %s", sidecar->path ? sidecar->path : "data", cause);
+    if (sidecar->path)
+        error_set(problem, "sidecar %s is unusable: %s", sidecar->path, cause);
+    else
+        error_set(problem, "the list of samples is unusable: %s", cause);
     return NULL;
 }
 

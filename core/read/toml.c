@@ -173,10 +173,9 @@ static bool read_line(Toml *toml, TomlVisitor *visit, void *context) {
         return false;
     if (!at_line_end(toml))
         return fail(toml->error, "unexpected text after %s", entry.key);
-    void **defined = map_slot(&toml->defined, entry.key);
-    if (*defined)
+    if (!map_claim(&toml->defined, entry.key))
         return fail(toml->error, "%s is defined twice", entry.key);
-    *defined = toml;
+
     return visit(context, &entry, toml->error);
 }
 

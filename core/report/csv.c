@@ -42,12 +42,9 @@ static Names axis_names(const Selection *selection) {
     Map seen = {0};
     for (size_t s = 0; s < selection->sections.count; s++) {
         const Section *section = &selection->sections.items[s];
-        for (size_t i = 0; section->shown && i < section->group->axis_count; i++) {
-            void **slot = map_slot(&seen, section->group->axes[i].name);
-            if (!*slot)
+        for (size_t i = 0; section->shown && i < section->group->axis_count; i++)
+            if (map_claim(&seen, section->group->axes[i].name))
                 vec_push(&names, section->group->axes[i].name);
-            *slot = &seen;
-        }
     }
     map_release(&seen);
     return names;

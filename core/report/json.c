@@ -138,6 +138,20 @@ static void write_row(Buf *out, const Row *row) {
     buf_add(out, "}");
 }
 
+// GPU time if there is any, whatever the filters.
+static const char *main_metric(const Comparison *comparison) {
+    const char *first = NULL;
+    for (size_t g = 0; g < comparison->groups.count; g++) {
+        for (size_t r = 0; r < comparison->groups.items[g]->row_count; r++) {
+            const char *name = row_metric_name(&comparison->groups.items[g]->rows[r]);
+            if (text_equal(name, "gpu"))
+                return name;
+            first = first ? first : name;
+        }
+    }
+    return first ? first : "gpu";
+}
+
 static void view_members(Buf *out, const Selection *selection) {
     Buf text = {0};
     for (Side side = 0; side < SIDE_COUNT; side++) {
@@ -146,7 +160,7 @@ static void view_members(Buf *out, const Selection *selection) {
         buf_truncate(&text, 0);
     }
     string_member(out, "rule", selection->view->criteria.rule->name);
-    string_member(out, "metric", "gpu");
+    string_member(out, "metric", main_metric(selection->comparison));
     command_for_view(selection->view, selection->comparison->roots, &text);
     string_member(out, "command", buf_text(&text));
     buf_release(&text);

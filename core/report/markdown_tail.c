@@ -90,12 +90,10 @@ static void write_devices(const Selection *selection, Buf *out) {
             continue;
         buf_truncate(&pair, 0);
         group_describe_devices(selection->sections.items[i].group, &pair);
-        void **slot = map_slot(&seen, buf_text(&pair));
-        if (!*slot) {
+        if (map_claim(&seen, buf_text(&pair))) {
             buf_add(out, seen.count == 1 ? "- Devices: " : "; ");
             gfm_prose(out, buf_text(&pair));
         }
-        *slot = &seen;
     }
     buf_add(out, seen.count ? "\n" : "");
     buf_release(&pair);

@@ -21,12 +21,9 @@ static void merge_axis(Merger *merger, const Axis *axis) {
         vec_push(&merger->in_order, *slot);
     }
     Merged *merged = *slot;
-    for (size_t i = 0; i < axis->value_count; i++) {
-        void **seen = map_slot(&merged->seen, axis->values[i]->text);
-        if (!*seen)
+    for (size_t i = 0; i < axis->value_count; i++)
+        if (map_claim(&merged->seen, axis->values[i]->text))
             vec_push(&merged->choices, (AxisChoice){axis->name, axis->values[i]});
-        *seen = merged;
-    }
 }
 
 static void merge_group(Merger *merger, const Group *group) {

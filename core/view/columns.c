@@ -7,77 +7,84 @@
 #include <string.h>
 
 // A cell about the pair has no use for the side.
-#define CELL(name) static Label name(const Verdict *verdict, __attribute__((unused)) Side side)
+#define CELL(name) static Label name(const Row *row, __attribute__((unused)) Side side)
+
+// The time that decides whether a cell may be in ns. The scripts have no such unit.
+static double whole(const Row *row, Side side) {
+    return row->group->is_literal ? 1 : row->verdict.sides[side].interval.center;
+}
 
 CELL(center_cell) {
-    double center = verdict->sides[side].interval.center;
-    return format_time(is_good(center) ? center : NAN);
+    double center = row->verdict.sides[side].interval.center;
+    return format_time_beside(is_good(center) ? center : NAN, whole(row, side));
 }
 
 CELL(noise_cell) {
-    return format_percent(verdict->sides[side].noise);
+    return format_percent(row->verdict.sides[side].noise);
 }
 
 CELL(diff_cell) {
-    double diff = verdict->sides[CMP].interval.center - verdict->sides[REF].interval.center;
-    return format_time(isnan(verdict->diff) ? NAN : diff);
+    double diff = row->verdict.sides[CMP].interval.center - row->verdict.sides[REF].interval.center;
+    return format_time_beside(isnan(row->verdict.diff) ? NAN : diff, whole(row, REF));
 }
 
 CELL(percent_diff_cell) {
-    return format_percent(verdict->diff);
+    return format_percent(row->verdict.diff);
 }
 
 CELL(span_cell) {
-    Interval interval = verdict->sides[side].interval;
+    Interval interval = row->verdict.sides[side].interval;
     double span = (interval.high - interval.low) / interval.center;
     return is_good(interval.center) && isfinite(span) ? label_printf("%.1f%%", span * 100)
                                                       : (Label){"n/a"};
 }
 
 CELL(center_diff_cell) {
-    double ref = verdict->sides[REF].interval.center, cmp = verdict->sides[CMP].interval.center;
+    double ref = row->verdict.sides[REF].interval.center,
+           cmp = row->verdict.sides[CMP].interval.center;
     return is_good(ref) && is_good(cmp) ? label_printf("%+.1f%%", symmetric_diff(cmp, ref) * 100)
                                         : (Label){"n/a"};
 }
 
 // The least that the change can be: the gap between the intervals.
 CELL(change_cell) {
-    if (!status_is_change(verdict->status))
+    if (!status_is_change(row->verdict.status))
         return (Label){""};
-    double gap =
-        gap_towards(verdict->status, verdict->sides[REF].interval, verdict->sides[CMP].interval);
+    double gap = gap_towards(row->verdict.status, row->verdict.sides[REF].interval,
+                             row->verdict.sides[CMP].interval);
     if (isnan(gap))
         return (Label){"n/a"};
-    return verdict->status == STATUS_SLOW ? label_printf(">= %+.1f%%", gap * 100)
-                                          : label_printf("<= %+.1f%%", -gap * 100);
+    return row->verdict.status == STATUS_SLOW ? label_printf(">= %+.1f%%", gap * 100)
+                                              : label_printf("<= %+.1f%%", -gap * 100);
 }
 
 CELL(reason_cell) {
-    const char *code = reason_info(verdict->reason)->short_code;
+    const char *code = reason_info(row->verdict.reason)->short_code;
     return label_printf("%s", code ? code : "");
 }
 
 // "6.240 [-0.320, +0.128] us", or with a smaller unit inside: "1.353 ms [-4, +2] us".
 CELL(offsets_cell) {
-    Interval interval = verdict->sides[side].interval;
+    Interval interval = row->verdict.sides[side].interval;
     if (!interval_is_valid(interval))
-        return center_cell(verdict, side);
+        return center_cell(row, side);
     double below = interval.low - interval.center, above = interval.high - interval.center;
-    UnitScale unit = time_scale(interval.center), inner = time_scale(fmax(-below, above));
+    UnitScale unit = time_scale_beside(interval.center, whole(row, side)),
+              inner = time_scale_beside(fmax(-below, above), whole(row, side));
     if (unit.scale == inner.scale)
         return label_printf("%.3f [%+.3f, %+.3f] %s", interval.center * unit.scale,
                             below * unit.scale, above * unit.scale, unit.name);
     int decimals = inner.scale > unit.scale ? 0 : inner.scale * 1e3 == unit.scale ? 6 : 9;
-    return label_printf("%s [%+.*f, %+.*f] %s", format_time(interval.center).text, decimals,
+    return label_printf("%s [%+.*f, %+.*f] %s", center_cell(row, side).text, decimals,
                         below * inner.scale, decimals, above * inner.scale, inner.name);
 }
 
 // "[5.664 / 5.984 / 6.240] us", or with shared decimals pulled out: "1.3[49 / 53 / 55] ms".
 CELL(bounds_cell) {
-    Interval interval = verdict->sides[side].interval;
+    Interval interval = row->verdict.sides[side].interval;
     if (!interval_is_valid(interval))
-        return center_cell(verdict, side);
-    UnitScale unit = time_scale(interval.high);
+        return center_cell(row, side);
+    UnitScale unit = time_scale_beside(interval.high, whole(row, side));
     Label low = label_printf("%.3f", interval.low * unit.scale);
     Label center = label_printf("%.3f", interval.center * unit.scale);
     Label high = label_printf("%.3f", interval.high * unit.scale);
@@ -154,7 +161,7 @@ bool display_shows_reasons(const Display *display) {
 }
 
 Label column_cell(const Column *column, const Row *row) {
-    return column->format(&row->verdict, column->side);
+    return column->format(row, column->side);
 }
 
 Label column_screen_cell(const Column *column, const Row *row) {

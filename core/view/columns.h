@@ -9,7 +9,7 @@ typedef struct {
     const char *header;
     const char *short_header; // for a screen
     Side side;
-    Label (*format)(const Verdict *verdict, Side side);
+    Label (*format)(const Row *row, Side side);
     int width; // of a usual cell, so that a screen need not shift as it scrolls
     int need;  // on a narrow screen the highest goes first; 1 only after the names; 0 never
     bool is_text;

@@ -9,6 +9,19 @@ static bool check_readable(const Comparison *comparison, Error *error) {
     return valid;
 }
 
+static bool check_tools(const Comparison *comparison, Error *error) {
+    for (size_t i = 0; i < comparison->files.count; i++) {
+        for (Side side = 0; side < SIDE_COUNT; side++) {
+            const Result *result = file_pair_result(&comparison->files.items[i], side);
+            if (result && result->tool != TOOL_NVBENCH)
+                return fail(error,
+                            "%s: the scripts read only NVBench JSON 1.0.0; leave out --compat",
+                            result->path);
+        }
+    }
+    return true;
+}
+
 // The scripts compare every listed device, used or not.
 static bool check_records(const FilePair *pair, Error *error) {
     const Result *ref = file_pair_result(pair, REF), *cmp = file_pair_result(pair, CMP);
@@ -56,7 +69,8 @@ static bool check_states(const Section *section, Error *error) {
 }
 
 bool refusals_check(const Selection *selection, Error *error) {
-    if (!check_readable(selection->comparison, error) || !check_devices(selection, error))
+    if (!check_readable(selection->comparison, error) ||
+        !check_tools(selection->comparison, error) || !check_devices(selection, error))
         return false;
     for (size_t i = 0; i < selection->sections.count; i++)
         if (selection->sections.items[i].in_focus &&

@@ -9,11 +9,8 @@
 enum { ROWS_NAMED = 8 };
 
 static void add_once(Strings *messages, Map *seen, const char *message) {
-    void **slot = message ? map_slot(seen, message) : NULL;
-    if (slot && !*slot) {
+    if (message && map_claim(seen, message))
         vec_push(messages, mem_string(message));
-        *slot = *vec_last(messages);
-    }
 }
 
 static void add_group_warnings(const Selection *selection, Strings *messages) {

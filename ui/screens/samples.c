@@ -37,10 +37,14 @@ static void draw_chart(Explorer *explorer, const Inspection *inspection, Area ar
         histogram_draw(&histogram, &cells.canvas, 0, cells.canvas.height);
     else
         histogram_draw_compact(&histogram, &cells.canvas);
-    if (!has_samples && !row->evidence.sides[REF].problem && !row->evidence.sides[CMP].problem)
-        put_paragraph(&area, INK_WARN,
-                      "No samples were saved, so these intervals come from the summaries. Run the "
-                      "benchmark with --jsonbin to see the distributions.");
+    if (has_samples || row->evidence.sides[REF].problem || row->evidence.sides[CMP].problem)
+        return;
+    char *advice =
+        string_printf("No samples were saved, so this is drawn from the summaries. Run the "
+                      "benchmark with %s to see the distributions.",
+                      tool_samples_option(row->group->results[row->states[CMP] ? CMP : REF]->tool));
+    put_paragraph(&area, INK_WARN, advice);
+    free(advice);
 }
 
 // The benchmark, and under it the axis values if the two do not fit one line.

@@ -19,10 +19,12 @@ static int room_left(const TablePlan *plan, int width) {
     return width + plan->gap;
 }
 
-static int names_width(const TablePlan *plan) {
+static int essential_width(const TablePlan *plan) {
     int width = 0;
-    for (size_t i = 0; i < plan->parts.count; i++)
-        width += is_name(&plan->parts.items[i]) ? plan->parts.items[i].width + plan->gap : 0;
+    for (size_t i = 0; i < plan->parts.count; i++) {
+        const Part *part = &plan->parts.items[i];
+        width += part->kind >= PART_FIGURE && part->need <= 1 ? part->width + 1 : 0;
+    }
     return width;
 }
 
@@ -107,6 +109,8 @@ void table_fit(TablePlan *plan, int width, int sideways) {
         int claim = part->kind == PART_AXES ? max_int(part->least, 2 * LONG_NAME) : LONG_NAME;
         part->width = is_name(part) ? min_int(part->most, min_int(claim, width)) : part->most;
     }
+    if (width - essential_width(plan) < LEAST_NAME_ROOM)
+        drop_figures(plan, 1);
     plan->gap = 2;
     if (room_left(plan, width) < 0)
         drop_figures(plan, MOST_NEED);
@@ -114,8 +118,7 @@ void table_fit(TablePlan *plan, int width, int sideways) {
         plan->gap = 1;
     for (int need = MOST_NEED - 1; need > 1 && room_left(plan, width) < 0; need--)
         drop_figures(plan, need);
-    if (room_left(plan, width) < 0 && room_left(plan, width) + names_width(plan) < LEAST_NAME_ROOM)
-        drop_figures(plan, 1);
+
     shrink(plan, width, header_floor);
     shrink(plan, width, name_floor);
     scroll_axes(plan, width, sideways);

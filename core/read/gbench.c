@@ -1,0 +1,213 @@
+// Google Benchmark's JSON. The rows of one run are its repetitions, then their aggregates.
+#include "core/base/text.h"
+#include "core/read/flat.h"
+#include "core/read/formats.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    Stat stat; // STAT_COUNT for the fit of a complexity, which is not a time
+} aggregates[] = {
+    {"mean", STAT_MEAN},         {"median", STAT_MEDIAN}, {"stddev", STAT_STDEV},
+    {"cv", STAT_STDEV_RELATIVE}, {"min", STAT_MIN},       {"max", STAT_MAX},
+    {"BigO", STAT_COUNT},        {"RMS", STAT_COUNT},
+};
+
+static bool is_one_of(const char *word, const char *const *words) {
+    while (*words && !text_equal(word, *words))
+        words++;
+    return *words != NULL;
+}
+
+// Cuts the next part off a name, at a slash that is not inside a template's brackets.
+static char *next_part(char **rest) {
+    char *part = *rest, *at = part;
+    for (int depth = 0; *at && (*at != '/' || depth > 0); at++)
+        depth += (*at == '<' && strchr(at, '>')) - (*at == '>' && depth > 0);
+    *rest = *at ? at + 1 : NULL;
+    *at = '\0';
+    return part;
+}
+
+static bool is_timing_mode(const char *part) {
+    return is_one_of(part, (const char *[]){"real_time", "manual_time", "process_time", NULL});
+}
+
+static ValueKind kind_of(const char *text) {
+    int64_t integer;
+    double real;
+    bool is_real = (isdigit((unsigned char)*text) || *text == '-') && parse_real(text, &real);
+    return parse_integer(text, &integer) ? VALUE_INTEGER : is_real ? VALUE_REAL : VALUE_TEXT;
+}
+
+// The colon of "threads:2"; NULL for "cub::Sum".
+static char *naming_colon(char *part) {
+    char *colon = strrchr(part, ':');
+    return colon && colon > part && kind_of(colon + 1) != VALUE_TEXT ? colon : NULL;
+}
+
+static void add_argument(Catalog *catalog, CatalogState *state, char *part, size_t position,
+                         Map *used) {
+    char *colon = naming_colon(part);
+    if (colon)
+        *colon = '\0';
+    Label unnamed = label_printf("arg%zu", position);
+    const char *name = colon ? part : is_timing_mode(part) ? "timing" : unnamed.text;
+    const char *value = colon ? colon + 1 : part;
+    // Two arguments of one name are still two axes.
+    char *unique =
+        map_claim(used, name) ? mem_string(name) : string_printf("%s %zu", name, position);
+    catalog_set_axis(catalog, state, unique, kind_of(value), value, true);
+    free(unique);
+}
+
+// The name runs up to the first argument: "Fixture/Sort/8/threads:2" is a state of "Fixture/Sort".
+static CatalogState *add_state(Catalog *catalog, const char *run) {
+    char *copy = mem_string(run), *rest = copy, *part = NULL;
+    next_part(&rest);
+    while (rest) {
+        part = next_part(&rest);
+        if (kind_of(part) == VALUE_INTEGER || naming_colon(part) || is_timing_mode(part))
+            break;
+        part[-1] = '/';
+        part = NULL;
+    }
+    CatalogState *state = catalog_add(catalog, copy, run);
+    Map used = {0};
+    for (size_t position = 0; part && position <= AXIS_LIMIT; position++) {
+        add_argument(catalog, state, part, position, &used);
+        part = rest ? next_part(&rest) : NULL;
+    }
+    map_release(&used);
+    free(copy);
+    return state;
+}
+
+typedef struct {
+    char *run;             // owned
+    const char *aggregate; // NULL for a repetition
+    Stat stat;             // STAT_VALUE for an aggregate of the user's own
+} Role;
+
+// Old files have no run_type, and mark an aggregate only by the end of its name.
+static Role role_of(const cJSON *row, const char *name) {
+    const char *type = json_string(row, "run_type"), *run = json_string(row, "run_name");
+    const char *suffix = strrchr(name, '_');
+    Role role = {.aggregate =
+                     text_equal(type, "iteration") ? NULL : json_string(row, "aggregate_name")};
+    bool by_suffix = !role.aggregate && suffix && !text_equal(type, "iteration");
+    for (size_t i = 0; i < COUNT_OF(aggregates); i++) {
+        bool is_users = !type && (aggregates[i].stat == STAT_MIN || aggregates[i].stat == STAT_MAX);
+        if (text_equal(by_suffix && !is_users ? suffix + 1 : role.aggregate, aggregates[i].name))
+            role = (Role){NULL, aggregates[i].name, aggregates[i].stat};
+    }
+    bool has_suffix = suffix && text_equal(suffix + 1, role.aggregate);
+    role.run = run ? mem_string(run)
+                   : string_printf(
+                         "%.*s", (int)(has_suffix ? (size_t)(suffix - name) : strlen(name)), name);
+    return role;
+}
+
+static MetricInfo info_for(const char *name) {
+    if (text_equal(name, "real_time"))
+        return (MetricInfo){name, "real_time", 1, UNIT_SECONDS, LESS_IS_BETTER};
+    if (text_equal(name, "cpu_time"))
+        return (MetricInfo){name, "cpu", 0, UNIT_SECONDS, LESS_IS_BETTER};
+    if (text_equal(name, "bytes_per_second") || text_equal(name, "items_per_second"))
+        return (MetricInfo){name, NULL, 0,
+                            *name == 'b' ? UNIT_BYTES_PER_SECOND : UNIT_ITEMS_PER_SECOND,
+                            MORE_IS_BETTER};
+    return (MetricInfo){.name = name};
+}
+
+static void record(Catalog *catalog, CatalogState *state, const Role *role, MetricInfo info,
+                   double value) {
+    if (!role->aggregate) {
+        vec_push(&catalog_measure(catalog, state, info)->samples, value);
+    } else if (role->stat != STAT_VALUE) {
+        measure_set(catalog_measure(catalog, state, info), role->stat, value);
+    } else {
+        char *name = string_printf("%s:%s", info.name, role->aggregate);
+        measure_set(catalog_measure(catalog, state, (MetricInfo){.name = name}), STAT_VALUE, value);
+        free(name);
+    }
+}
+
+static void read_figures(Catalog *catalog, CatalogState *state, const cJSON *row, const Role *role,
+                         double per_second) {
+    static const char *const bookkeeping[] = {"family_index",
+                                              "per_family_instance_index",
+                                              "repetitions",
+                                              "repetition_index",
+                                              "threads",
+                                              "iterations",
+                                              NULL};
+    bool is_ratio = role->stat == STAT_STDEV_RELATIVE ||
+                    text_equal(json_string(row, "aggregate_unit"), "percentage");
+    double value, repetitions;
+    for (const cJSON *member = row->child; member; member = member->next) {
+        MetricInfo info = info_for(member->string);
+        if (json_number(member, &value) && !is_one_of(member->string, bookkeeping) &&
+            (info.unit || !cJSON_IsString(member)))
+            record(catalog, state, role, info,
+                   info.unit == UNIT_SECONDS && !is_ratio ? value / per_second : value);
+    }
+    if (role->stat == STAT_MEAN && json_number(json_member(row, "repetitions"), &repetitions) &&
+        repetitions > 1)
+        measure_set(catalog_measure(catalog, state, info_for("real_time")), STAT_SAMPLES,
+                    repetitions);
+}
+
+// How many of the row's unit make a second; 0 for a unit that is not known.
+static double unit_per_second(const cJSON *row) {
+    static const char *const units[] = {"s", "ms", "us", "ns"};
+    const char *unit = json_string(row, "time_unit");
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (text_equal(unit ? unit : "ns", units[i]))
+            return pow(1000, (double)i);
+    return 0;
+}
+
+static bool read_row(Json *json, Catalog *catalog, const cJSON *row) {
+    const char *name = json_string(row, "name");
+    if (!name)
+        return json_fail(json, "a row has no name");
+    double per_second = unit_per_second(row);
+    if (per_second == 0)
+        return json_fail(json, "unknown time_unit '%.20s'", json_string(row, "time_unit"));
+    Role role = role_of(row, name);
+    if (role.stat != STAT_COUNT) {
+        CatalogState *state = catalog_find(catalog, role.run);
+        state = state ? state : add_state(catalog, role.run);
+        if (cJSON_IsTrue(json_member(row, "error_occurred")))
+            catalog_skip(catalog, state, json_string(row, "error_message"));
+        else if (cJSON_IsTrue(json_member(row, "skipped")))
+            catalog_skip(catalog, state, json_string(row, "skip_message"));
+        else
+            read_figures(catalog, state, row, &role, per_second);
+    }
+    free(role.run);
+    return true;
+}
+
+static bool recognises(const cJSON *row) {
+    return json_string(row, "name") &&
+           (json_member(row, "real_time") || json_member(row, "cpu_time") ||
+            json_member(row, "run_type") || json_member(row, "error_occurred") ||
+            json_member(row, "time_unit"));
+}
+
+ReadOutcome gbench_read(Json *json, Builder *builder) {
+    static const char *const fields[] = {"host_name", "num_cpus", "cpu_scaling_enabled",
+                                         "library_build_type", NULL};
+    static const FlatFormat format = {
+        TOOL_GOOGLE_BENCHMARK,
+        "context",
+        fields,
+        "a single repetition has no spread to judge by; add --benchmark_repetitions=10",
+        recognises,
+        read_row};
+    return flat_read(&format, json, builder);
+}

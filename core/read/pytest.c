@@ -1,0 +1,96 @@
+// pytest-benchmark's JSON. A test is its full name: "tests/test_x.py::test_sum[big-3]" is the state
+// "big-3" of the benchmark "tests/test_x.py::test_sum".
+#include "core/base/text.h"
+#include "core/read/flat.h"
+#include "core/read/formats.h"
+
+#include <string.h>
+
+// They can be filtered on, but play no part in matching: the text of an object has its address.
+static void read_params(Catalog *catalog, CatalogState *state, const cJSON *params) {
+    for (const cJSON *param = cJSON_IsObject(params) ? params->child : NULL; param;
+         param = param->next) {
+        Label spare;
+        const char *text = json_scalar(param, &spare);
+        char *printed = text ? NULL : cJSON_PrintUnformatted(param);
+        text = text ? text : printed;
+        ValueKind kind = !cJSON_IsNumber(param)                            ? VALUE_TEXT
+                         : param->valuedouble == floor(param->valuedouble) ? VALUE_INTEGER
+                                                                           : VALUE_REAL;
+        if (text && !strstr(text, "UNSERIALIZABLE["))
+            catalog_set_axis(catalog, state,
+                             text_equal(param->string, "id") ? "param id" : param->string, kind,
+                             text, false);
+        cJSON_free(printed);
+    }
+}
+
+static void read_stats(Catalog *catalog, Measure *measure, const cJSON *stats) {
+    static const struct {
+        const char *name;
+        Stat stat;
+    } names[] = {{"min", STAT_MIN},      {"max", STAT_MAX}, {"mean", STAT_MEAN},
+                 {"stddev", STAT_STDEV}, {"q1", STAT_Q1},   {"median", STAT_MEDIAN},
+                 {"q3", STAT_Q3},        {"iqr", STAT_IQR}, {"rounds", STAT_SAMPLES}};
+    double value;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (json_number(json_member(stats, names[i].name), &value))
+            measure_set(measure, names[i].stat, value);
+    const cJSON *data = json_member(stats, "data");
+    for (const cJSON *item = cJSON_IsArray(data) ? data->child : NULL; item; item = item->next) {
+        if (!json_number(item, &value)) { // as when someone has cut the list short by hand
+            catalog->spoilt_lists++;
+            measure->samples.count = 0;
+            break;
+        }
+        vec_push(&measure->samples, value);
+    }
+    if (!measure->samples.count && measure->stats[STAT_SAMPLES] == 1 &&
+        json_number(json_member(stats, "mean"), &value))
+        vec_push(&measure->samples, value);
+}
+
+// A folder may have brackets in its name too, so the search starts at the test's own.
+static const char *find_id(const char *name) {
+    const char *test = strstr(name, "::");
+    return text_ends_with(name, "]") ? strchr(test ? test : name, '[') : NULL;
+}
+
+static bool read_row(Json *json, Catalog *catalog, const cJSON *row) {
+    const char *name = json_string(row, json_string(row, "fullname") ? "fullname" : "name");
+    if (!name)
+        return json_fail(json, "a test has no fullname");
+    const char *bracket = find_id(name);
+    char *benchmark = mem_string(name), *id = bracket ? benchmark + (bracket - name) : NULL;
+    if (id) {
+        benchmark[strlen(benchmark) - 1] = '\0';
+        *id++ = '\0';
+    }
+    CatalogState *state = catalog_add(catalog, benchmark, NULL);
+    if (id)
+        catalog_set_axis(catalog, state, "id", VALUE_TEXT, id, true);
+    free(benchmark);
+    read_params(catalog, state, json_member(row, "params"));
+    MetricInfo time = {"time", "time", 1, UNIT_SECONDS, LESS_IS_BETTER};
+    read_stats(catalog, catalog_measure(catalog, state, time), json_member(row, "stats"));
+    return true;
+}
+
+static bool recognises(const cJSON *row) {
+    return cJSON_IsObject(json_member(row, "stats")) &&
+           (json_string(row, "fullname") || json_string(row, "name"));
+}
+
+ReadOutcome pytest_read(Json *json, Builder *builder) {
+    static const char *const fields[] = {
+        "node",           "machine",         "system", "release", "python_implementation",
+        "python_version", "python_compiler", NULL};
+    static const FlatFormat format = {
+        TOOL_PYTEST_BENCHMARK,
+        "machine_info",
+        fields,
+        "a single round has no spread to judge by; raise --benchmark-min-rounds",
+        recognises,
+        read_row};
+    return flat_read(&format, json, builder);
+}
