@@ -3,6 +3,7 @@ project(nvtui VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Terminal explorer for GPU benchmark comparisons")
 
 option(NVTUI_TESTS "Build the unit tests, which need Criterion" OFF)
+option(NVTUI_FUZZ "With the tests, build the libFuzzer program too; needs clang" OFF)
 option(NVTUI_WERROR "Treat the compiler's warnings as errors" OFF)
 option(NVTUI_CAIRO "Draw pictures, if cairo is found" ON)
 set(NVTUI_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")

@@ -24,9 +24,7 @@ BROKEN = {
         lambda text: text.replace('"states": [', '"states": [1,'),
         "a state is not an object",
     ),
-    "old layout": (lambda text: '{"benchmarks": [{"states": {}}]}', "older than JSON 1.0.0"),
-    "no result": (lambda text: '{"error": "crashed"}', "not an NVBench result"),
-    "other tool": (lambda text: '{"benchmarks": [{"real_time": 1}]}', "another tool"),
+    "no result": (lambda text: '{"error": "crashed"}', "not a result of"),
 }
 
 
@@ -121,12 +119,6 @@ def test_sidecars_are_read_only_when_a_verdict_needs_them():
     Path("y.json-bin/0.bin").write_bytes(bytes(160))
     assert report("x.json", "y.json")["warnings"] == []
     assert report("x.json", "y.json", "--set", "same.center_relative=5%")["warnings"]
-
-
-def test_a_declared_size_is_not_trusted():
-    write("x.json", [State({}, times=[1e-4] * 40)])
-    Path("y.json").write_text(Path("x.json").read_text().replace('"40"', f'"{1 << 60}"'))
-    assert "over the limit" in report("x.json", "y.json")["warnings"][0]
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,14 @@ def test_the_package_holds_a_working_program_its_manual_and_completions():
     [package] = Path().glob("nvtui_*.deb")
     output("dpkg-deb", "--extract", package, "root")
     names = {path.name for path in Path("root").rglob("*") if path.is_file()}
-    assert names == {"nvtui", "nvtui.1", "nvtui-verdicts.7", "_nvtui", "nvtui.fish"}
+    assert names == {
+        "nvtui",
+        "nvtui.1",
+        "nvtui-formats.5",
+        "nvtui-verdicts.7",
+        "_nvtui",
+        "nvtui.fish",
+    }
     assert "libcjson" in output("dpkg-deb", "--field", package, "Depends")
     assert output("root/usr/bin/nvtui", "a", "b") == run("a", "b").stdout
 

@@ -1,6 +1,8 @@
 """The sample view."""
 
+import json
 import os
+from pathlib import Path
 
 from nvbench_json import State
 from program import state, write
@@ -66,3 +68,15 @@ def test_sidecars_that_changed_under_the_table_are_noticed():
         os.replace("a/sort/keys.json-freqs-bin/10.bin", "b/sort/keys.json-bin/10.bin")
         terminal.type("j")
         terminal.wait("sidecars have changed")
+
+
+def test_repetitions_of_another_tool_are_a_histogram():
+    measured = [{"name": "BM/8", "real_time": 50 + i % 7} for i in range(30)]
+    Path("x.json").write_text(
+        json.dumps({"benchmarks": [*measured, {"name": "BM/9", "real_time": 1}]})
+    )
+    with Terminal("x.json", "x.json", "--sort", "input") as terminal:
+        terminal.press("Enter")
+        terminal.wait("REF  30 samples", "█", "50 ns")
+        terminal.type("j")
+        terminal.wait("measured only once", "--benchmark_repetitions", gone=["--jsonbin"])

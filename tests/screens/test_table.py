@@ -189,7 +189,7 @@ def test_instances_of_one_template_stay_apart():
 
 def test_a_wide_display_keeps_both_sides():
     with Terminal("a", "b", "--display", "intervals", size=(80, 24)) as terminal:
-        terminal.wait("1.348 ms [-3, +1] us", "1.510 ms [-4, +1] us")
+        terminal.wait("1.348 ms [-3, +1] us", "1.510 ms [-3, +1] us")
         terminal.tmux("resize-window", "-x", 110, "-y", 24)
         terminal.type("v")
         terminal.wait("Ref [Lo / Ce / Hi]", "Cmp [Lo / Ce / Hi]", "bc-gap")

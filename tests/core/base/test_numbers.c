@@ -5,7 +5,8 @@
 Test(number, times_take_their_unit_from_their_size) {
     cr_expect_str_eq(format_time(2.5).text, "2.500 s");
     cr_expect_str_eq(format_time(-0.0012).text, "-1.200 ms");
-    cr_expect_str_eq(format_time(3.2e-8).text, "0.032 us");
+    cr_expect_str_eq(format_time(3.2e-8).text, "32.000 ns");
+    cr_expect_str_eq(format_time_beside(3.2e-8, 5e-6).text, "0.032 us");
     cr_expect_str_eq(format_time(NAN).text, "n/a");
 }
 

@@ -1,0 +1,196 @@
+#include "tests/fuzz/targets.h"
+
+#include "core/base/text.h"
+#include "core/chart/histogram.h"
+#include "core/compare/config.h"
+#include "core/read/decode.h"
+#include "core/read/formats.h"
+#include "core/view/command.h"
+#include "core/view/rerun.h"
+#include "src/options.h"
+#include "ui/cell_canvas.h"
+#include "ui/inspection.h"
+
+#include <string.h>
+
+enum { MOST_WORDS = 24, ROWS_INSPECTED = 4 };
+
+static void require(bool condition) {
+    if (!condition)
+        abort();
+}
+
+// Apart from its line ends.
+static bool is_clean(Buf *text) {
+    for (size_t i = 0; i < text->length; i++)
+        if (text->data[i] == '\n' || text->data[i] == '\r')
+            text->data[i] = ' ';
+    return strlen(buf_text(text)) == text->length && text_is_clean(buf_text(text));
+}
+
+static void check_reports(const Selection *selection) {
+    static const char *const paths[] = {".md", ".json", ".csv"};
+    Warnings warnings;
+    warnings_init(&warnings, selection);
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        Buf text = {0};
+        format_for_path(paths[i])->write(&(Report){selection, &warnings, false}, &text);
+        require(i != 0 || !selection->view->max_bytes || text.length <= selection->view->max_bytes);
+        cJSON *parsed = i == 1 ? cJSON_Parse(buf_text(&text)) : NULL;
+        require((i != 1 || parsed) && is_clean(&text));
+        cJSON_Delete(parsed);
+        buf_release(&text);
+    }
+    warnings_release(&warnings);
+}
+
+static void check_row(const Row *row, const Criteria *criteria, size_t variant) {
+    Inspection inspection = {0};
+    Grid grid = {0};
+    Buf command = {0};
+    Error error;
+    inspection_update(&inspection, row, criteria, GATHER_EVERYTHING);
+    Histogram histogram =
+        inspection_histogram(&inspection, (HistogramStyle){.zoom = (int)(variant % 3) - 1});
+    CellCanvas cells = cell_canvas(grid_reset(&grid, 60, 14));
+    histogram_draw(&histogram, &cells.canvas, 0, 14);
+    require(!rerun_command(row, &command, &error) || is_clean(&command));
+    buf_release(&command);
+    grid_release(&grid);
+    inspection_release(&inspection);
+}
+
+// Against itself, every state has its row, and none has changed.
+static void check_result(const Result *result, size_t variant) {
+    View view;
+    view_init(&view);
+    view.criteria.rule = rule_at((int)(variant % RULE_COUNT));
+    view.max_bytes = variant % 2 ? 0 : LEAST_MAX_BYTES + variant;
+    for (size_t i = 0; i < variant % 4; i++)
+        view.display = display_next(view.display);
+    atomic_bool abandoned = false;
+    Sheet *sheet =
+        sheet_new("file", (const Result *[]){result, result}, &view.criteria, &abandoned);
+    Comparison comparison = {.roots = {"a", "b"}};
+    for (size_t i = 0; i < sheet->matches.groups.count; i++)
+        vec_push(&comparison.groups, sheet->matches.groups.items[i]);
+    Selection selection;
+    selection_init(&selection, &comparison, &view);
+    size_t states = 0;
+    for (size_t i = 0; i < result->benchmarks.count; i++)
+        states += result->benchmarks.items[i].state_count;
+    require(totals_matched(&selection.totals) == states);
+    require(!totals_count(&selection.totals, 1U << STATUS_SLOW | 1U << STATUS_FAST));
+    check_reports(&selection);
+    for (size_t i = 0; i < selection.picks.count && i < ROWS_INSPECTED; i++)
+        check_row(selection.picks.items[i].row, &view.criteria, variant);
+    selection_release(&selection);
+    vec_release(&comparison.groups);
+    sheet_free(sheet);
+    view_release(&view);
+}
+
+// Made-up paths must not reach real files, so every sidecar's becomes one that cannot exist.
+static void hide_sidecars(const Result *result) {
+    for (size_t b = 0; b < result->benchmarks.count; b++) {
+        const Benchmark *benchmark = &result->benchmarks.items[b];
+        for (size_t s = 0; s < benchmark->state_count; s++) {
+            for (size_t m = 0; m < benchmark->states[s].metric_count; m++) {
+                SampleSource *sources = (SampleSource *)benchmark->states[s].metrics[m].sources;
+                for (Series series = 0; sources && series < SERIES_COUNT; series++)
+                    sources[series].file = sources[series].file ? "/dev/null/x-bin/0.bin" : NULL;
+            }
+        }
+    }
+}
+
+static void fuzz_reader(Reader *reader, const char *text, size_t length) {
+    Bytes bytes = {memcpy(mem_zeroed(length + 1, 1), text, length), length};
+    Error error = {""};
+    if (decode_text(&bytes, &error)) {
+        Json json;
+        Builder builder;
+        json_init(&json, bytes.data, bytes.length, &error);
+        builder_init(&builder, "/dev/null/fuzz.json");
+        ReadOutcome outcome = reader(&json, &builder);
+        Result *result = builder_finish(&builder);
+        require(outcome != READ_FAILED || *error.text);
+        hide_sidecars(result);
+        if (outcome == READ_DONE)
+            check_result(result, length);
+        result_free(result);
+        json_release(&json);
+    }
+    require(text_is_clean(error.text));
+    free(bytes.data);
+}
+
+static void fuzz_nvbench(const char *text, size_t length) {
+    fuzz_reader(nvbench_read, text, length);
+}
+
+static void fuzz_gbench(const char *text, size_t length) {
+    fuzz_reader(gbench_read, text, length);
+}
+
+static void fuzz_pytest(const char *text, size_t length) {
+    fuzz_reader(pytest_read, text, length);
+}
+
+// What is accepted must survive being written out and read again.
+static void fuzz_toml(const char *text, size_t length) {
+    Thresholds first, second;
+    Error error;
+    if (!config_parse(text, length, &first, &error))
+        return;
+    Buf dump = {0};
+    config_write(&first, false, &dump);
+    require(config_parse(buf_text(&dump), dump.length, &second, &error));
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
+        require(threshold(&first, limit) == threshold(&second, limit));
+    buf_release(&dump);
+}
+
+// A spec, and after a NUL a value to try it on.
+static void fuzz_axis(const char *text, size_t length) {
+    const char *value = strlen(text) < length ? text + strlen(text) + 1 : "1024";
+    AxisFilter filter;
+    Error error;
+    if (!axis_filter_parse(&filter, text, &error))
+        return;
+    bool passes = axis_filter_passes(&filter, &(AxisValue){value, value, VALUE_TEXT});
+    if (filter.test <= AXIS_IS_NOT) {
+        filter.test = filter.test == AXIS_IS ? AXIS_IS_NOT : AXIS_IS;
+        require(axis_filter_passes(&filter, &(AxisValue){value, value, VALUE_TEXT}) != passes);
+    }
+    axis_filter_release(&filter);
+}
+
+// A word to a line. --config is left out, since it would open whatever file follows it.
+static void fuzz_options(const char *text, size_t length) {
+    (void)length;
+    if (strstr(text, "--config"))
+        return;
+    char *copy = mem_string(text), *words[MOST_WORDS] = {"nvtui"};
+    int count = 1;
+    for (char *rest = copy; rest && count < MOST_WORDS;)
+        words[count++] = strsep(&rest, "\n");
+    Options options;
+    Error error;
+    Buf command = {0};
+    if (!options_parse(&options, count, words, &error))
+        require(text_is_clean(error.text));
+    else if (options.request == COMPARE)
+        command_for_view(&options.view, options.paths, &command);
+    require(text_is_clean(buf_text(&command)));
+    buf_release(&command);
+    options_release(&options);
+    free(copy);
+}
+
+const FuzzTarget fuzz_targets[] = {
+    {"nvbench", fuzz_nvbench}, {"gbench", fuzz_gbench},
+    {"pytest", fuzz_pytest},   {"toml", fuzz_toml},
+    {"axis", fuzz_axis},       {"options", fuzz_options},
+    {"explorer", monkey_run},  {0},
+};
