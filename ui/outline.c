@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 
+#include <string.h>
+
 // The sections of one benchmark.
 typedef struct {
     const Section *first;
@@ -82,9 +84,21 @@ void outline_release(Outline *outline) {
     vec_release(&outline->toggled);
 }
 
+// A pytest name that is too wide loses its folders, and then its file.
+static const char *without_path(const char *name, int room) {
+    const char *test = strstr(name, ".py::");
+    for (int width = text_width(name); test && name < test && width > room;) {
+        const char *slash = strchr(name, '/');
+        const char *rest = slash && slash < test ? slash + 1 : test + strlen(".py::");
+        while (name < rest)
+            width -= char_width(utf8_next(&name));
+    }
+    return name;
+}
+
 void benchmark_label(const Selection *selection, const Group *group, int room, Buf *out) {
     if (selection->comparison->files.count == 1) {
-        buf_add(out, group->name);
+        buf_add(out, without_path(group->name, room));
         return;
     }
     size_t start = out->length;

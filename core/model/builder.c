@@ -219,10 +219,29 @@ static void forget_benchmark(Builder *builder) {
         vec_release(&builder->axes.items[i]->values);
     }
     map_release(&builder->axes_by_name);
-    builder->axes.count = builder->states.count = builder->devices.count = 0;
+    builder->axes.count = builder->states.count = builder->devices.count =
+        builder->listed_devices.count = 0;
+}
+
+void builder_list_device(Builder *builder, int id) {
+    vec_push(&builder->listed_devices, id);
+}
+
+static void order_devices(Builder *builder) {
+    int *used = builder->devices.items;
+    for (size_t i = 0, placed = 0; i < builder->listed_devices.count; i++) {
+        for (size_t k = placed; k < builder->devices.count; k++) {
+            if (used[k] == builder->listed_devices.items[i]) {
+                used[k] = used[placed];
+                used[placed++] = builder->listed_devices.items[i];
+                break;
+            }
+        }
+    }
 }
 
 void builder_end_benchmark(Builder *builder, const char *name) {
+    order_devices(builder);
     Arena *arena = &builder->result->arena;
     Axis *axes = arena_alloc(arena, builder->axes.count * sizeof *axes);
     for (size_t i = 0; i < builder->axes.count; i++)
@@ -256,6 +275,7 @@ Result *builder_finish(Builder *builder) {
     vec_release(&builder->axes);
     vec_release(&builder->states);
     vec_release(&builder->devices);
+    vec_release(&builder->listed_devices);
     vec_release(&builder->state_metrics);
     vec_release(&builder->state_texts);
     map_release(&builder->metrics);

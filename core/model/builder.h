@@ -35,7 +35,7 @@ typedef struct {
     Map axes_by_name;
     VEC(AxisDraft *) axes;
     VEC(State) states;
-    VEC(int) devices;
+    VEC(int) devices, listed_devices;
     // The current state.
     VEC(MetricDraft *) state_metrics;
     VEC(Field) state_texts;
@@ -66,4 +66,6 @@ void builder_end_state(Builder *builder, int device, const char *skip_reason, bo
 // These two may come before or after the states that use the axis.
 void builder_mark_descriptive(Builder *builder, const char *axis);
 void builder_mark_power_of_two(Builder *builder, const char *axis);
+// Devices pair by position, so their order is that of the list, whatever order the states are in.
+void builder_list_device(Builder *builder, int id);
 void builder_end_benchmark(Builder *builder, const char *name);

@@ -51,7 +51,7 @@ typedef struct {
     const char *name;
     const Axis *axes;
     const State *states;
-    const int *devices; // the ids that it ran on, in order of appearance
+    const int *devices; // the ids that it ran on
     size_t axis_count, state_count, device_count;
 } Benchmark;
 

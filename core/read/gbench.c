@@ -22,10 +22,11 @@ static bool is_one_of(const char *word, const char *const *words) {
 }
 
 // Cuts the next part off a name, at a slash that is not inside a template's brackets.
-static char *next_part(char **rest) {
+// A '<' after the name's last '>' opens none.
+static char *next_part(char **rest, const char *last_closing) {
     char *part = *rest, *at = part;
     for (int depth = 0; *at && (*at != '/' || depth > 0); at++)
-        depth += (*at == '<' && strchr(at, '>')) - (*at == '>' && depth > 0);
+        depth += (*at == '<' && last_closing && at < last_closing) - (*at == '>' && depth > 0);
     *rest = *at ? at + 1 : NULL;
     *at = '\0';
     return part;
@@ -66,9 +67,10 @@ static void add_argument(Catalog *catalog, CatalogState *state, char *part, size
 // The name runs up to the first argument: "Fixture/Sort/8/threads:2" is a state of "Fixture/Sort".
 static CatalogState *add_state(Catalog *catalog, const char *run) {
     char *copy = mem_string(run), *rest = copy, *part = NULL;
-    next_part(&rest);
+    const char *last_closing = strrchr(copy, '>');
+    next_part(&rest, last_closing);
     while (rest) {
-        part = next_part(&rest);
+        part = next_part(&rest, last_closing);
         if (kind_of(part) == VALUE_INTEGER || naming_colon(part) || is_timing_mode(part))
             break;
         part[-1] = '/';
@@ -78,7 +80,7 @@ static CatalogState *add_state(Catalog *catalog, const char *run) {
     Map used = {0};
     for (size_t position = 0; part && position <= AXIS_LIMIT; position++) {
         add_argument(catalog, state, part, position, &used);
-        part = rest ? next_part(&rest) : NULL;
+        part = rest ? next_part(&rest, last_closing) : NULL;
     }
     map_release(&used);
     free(copy);
@@ -193,10 +195,9 @@ static bool read_row(Json *json, Catalog *catalog, const cJSON *row) {
 }
 
 static bool recognises(const cJSON *row) {
-    return json_string(row, "name") &&
-           (json_member(row, "real_time") || json_member(row, "cpu_time") ||
-            json_member(row, "run_type") || json_member(row, "error_occurred") ||
-            json_member(row, "time_unit"));
+    return json_member(row, "real_time") || json_member(row, "cpu_time") ||
+           json_member(row, "run_type") || json_member(row, "error_occurred") ||
+           json_member(row, "time_unit");
 }
 
 ReadOutcome gbench_read(Json *json, Builder *builder) {

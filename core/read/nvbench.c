@@ -126,6 +126,13 @@ static void read_axes(Reading *reading, const cJSON *axes) {
             builder_mark_power_of_two(reading->builder, entry_name(axis));
 }
 
+static void read_device_list(Builder *builder, const cJSON *list) {
+    int id;
+    for (const cJSON *entry = first_entry(list); entry; entry = entry->next)
+        if (read_device_id(entry, &id))
+            builder_list_device(builder, id);
+}
+
 static void read_benchmark_member(Reading *reading, Buf *name) {
     Json *json = reading->json;
     if (text_equal(json->key, "states")) {
@@ -137,6 +144,8 @@ static void read_benchmark_member(Reading *reading, Buf *name) {
         buf_add(name, value->valuestring);
     else if (text_equal(json->key, "axes"))
         read_axes(reading, value);
+    else if (text_equal(json->key, "devices"))
+        read_device_list(reading->builder, value);
 }
 
 static void read_benchmark(Reading *reading) {

@@ -77,8 +77,7 @@ static bool read_row(Json *json, Catalog *catalog, const cJSON *row) {
 }
 
 static bool recognises(const cJSON *row) {
-    return cJSON_IsObject(json_member(row, "stats")) &&
-           (json_string(row, "fullname") || json_string(row, "name"));
+    return cJSON_IsObject(json_member(row, "stats"));
 }
 
 ReadOutcome pytest_read(Json *json, Builder *builder) {

@@ -1,4 +1,4 @@
-"""Past a limit the refusal names it, in bounded memory. Below the limits, large inputs just work."""
+"""Past a limit the refusal names it, in bounded memory. Below the limits, large inputs work."""
 
 import gzip
 import json
@@ -78,7 +78,7 @@ def test_sidecars(size, make, cause):
 
 @pytest.mark.parametrize(
     "name, count",
-    [("BM/{}", 100000), ("BM_{}", 10000), ("x" * 1000000 + "/{}", 2)],
+    [("BM/{}", 100000), ("BM_{}", 10000), ("a/b<" * 250000 + "/{}", 2)],
     ids=["states", "benchmarks", "name"],
 )
 def test_large_inputs(name, count):

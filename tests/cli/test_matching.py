@@ -4,6 +4,7 @@ import gzip
 import os
 from pathlib import Path
 
+import pytest
 from nvbench_json import State, write_result
 from program import edit, report, rows, state, write
 
@@ -91,6 +92,12 @@ def test_devices_pair_by_position_among_those_used():
     pairing, records = view["warnings"]
     assert "--reference-devices" in pairing and "number_of_sms (48 vs. 120)" in records
     assert report("x.json", "y.json", "--ignore-devices")["warnings"] == [pairing]
+
+
+def test_the_order_of_the_states_does_not_change_the_device_pairs():
+    clean = report("a", "b")["summary"]
+    edit("b/copy.json", lambda root: root["benchmarks"][0]["states"].reverse())
+    assert report("a", "b")["summary"] == pytest.approx(clean)
 
 
 def test_an_unused_device_does_not_matter():

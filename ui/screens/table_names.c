@@ -6,7 +6,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { VALUES_COMPARED = 200, WORTH_CUTTING = 5 };
+enum { VALUES_COMPARED = 200, WORTH_CUTTING = 5, SAME_TEMPLATE = 16 };
 
 static bool is_word_byte(char c) {
     return isalnum((unsigned char)c) || c == '_' || (unsigned char)c >= 0x80;
@@ -31,7 +31,7 @@ static void find_shared_ends(const Axis *axis, const char *label, size_t *head, 
     for (size_t i = 0; axis && i < axis->value_count && i < VALUES_COMPARED; i++) {
         size_t start = shared_start(label, axis->values[i]->label),
                end = shared_end(label, axis->values[i]->label);
-        if (start >= WORTH_CUTTING) {
+        if (start >= SAME_TEMPLATE) {
             *head = start < *head ? start : *head;
             *tail = end < *tail ? end : *tail;
         }
@@ -65,7 +65,7 @@ static void add_value(const Row *row, size_t axis, bool is_cramped, Buf *out) {
 
 void table_axis_values(const Row *row, int skipped, bool is_cramped, Buf *out) {
     for (size_t i = (size_t)skipped; i < row->group->axis_count; i++) {
-        if (row_value(row, i)) {
+        if (row_value(row, i) && !row->group->axes[i].is_descriptive) {
             buf_separate(out, " ");
             add_value(row, i, is_cramped, out);
         }
