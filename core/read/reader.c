@@ -6,7 +6,9 @@
 
 #include <string.h>
 
-static Reader *const readers[] = {gbench_read, pytest_read, nvbench_read};
+// NVBench comes first: the others parse a whole benchmark to recognise it, and one of NVBench's
+// can be the whole file.
+static Reader *const readers[] = {nvbench_read, gbench_read, pytest_read};
 
 static const char *skip_space(const char *text) {
     return text + strspn(text, " \t\r\n");
