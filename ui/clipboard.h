@@ -1,4 +1,4 @@
-// Copies text by whatever means this session has.
+// Copies text by whatever means there are.
 #pragma once
 
 #include "core/base/buf.h"

@@ -79,31 +79,31 @@ typedef struct {
     Strings *news;
     Error *error;
     VEC(struct stat) written;
-} Session;
+} Batch;
 
-static bool was_written(const Session *session, const char *path) {
+static bool was_written(const Batch *batch, const char *path) {
     struct stat file;
     bool exists = stat(path, &file) == 0;
-    for (size_t i = 0; exists && i < session->written.count; i++)
-        if (same_file(&file, &session->written.items[i]))
+    for (size_t i = 0; exists && i < batch->written.count; i++)
+        if (same_file(&file, &batch->written.items[i]))
             return true;
     return false;
 }
 
 // A name that this run has used already gets a number.
-static bool write_new(Session *session, Figure figure, const char *wanted, const char *remark) {
+static bool write_new(Batch *batch, Figure figure, const char *wanted, const char *remark) {
     const char *extension = strrchr(wanted, '.');
     char *path = mem_string(wanted);
-    for (int number = 2; was_written(session, path); number++) {
+    for (int number = 2; was_written(batch, path); number++) {
         free(path);
         path = string_printf("%.*s-%d%s", (int)(extension - wanted), wanted, number, extension);
     }
     struct stat file;
     bool done =
-        plots_write_figure(session->selection, figure, path, session->plots->dark, session->error);
+        plots_write_figure(batch->selection, figure, path, batch->plots->dark, batch->error);
     if (done && stat(path, &file) == 0) {
-        vec_push(session->news, text_printf_clean("wrote %s%s", path, remark));
-        vec_push(&session->written, file);
+        vec_push(batch->news, text_printf_clean("wrote %s%s", path, remark));
+        vec_push(&batch->written, file);
     }
     free(path);
     return done;
@@ -113,62 +113,62 @@ static Label remark_left_out(size_t count, const char *why) {
     return count ? label_printf(", without %zu row%s %s", count, plural(count), why) : (Label){""};
 }
 
-static bool write_diff(Session *session) {
+static bool write_diff(Batch *batch) {
     DiffChart chart;
-    diff_chart_init(&chart, session->selection);
+    diff_chart_init(&chart, batch->selection);
     bool done = true;
     if (chart.bars.count)
-        done = write_new(session, diff_chart_figure(&chart), session->plots->diff_path,
+        done = write_new(batch, diff_chart_figure(&chart), batch->plots->diff_path,
                          remark_left_out(chart.left_out, "that changed least").text);
     else
-        vec_push(session->news, mem_string("there are no rows to plot"));
+        vec_push(batch->news, mem_string("there are no rows to plot"));
     diff_chart_release(&chart);
     return done;
 }
 
-static bool write_along(Session *session, const AlongChart *chart) {
+static bool write_along(Batch *batch, const AlongChart *chart) {
     const Group *group = chart->group;
     Label device = label_printf("%d", group_device_id(group, group->devices[CMP] ? CMP : REF));
     Label pair = label_printf("%zu", group->position);
     Buf path = {0};
     bool done =
-        expand(session->plots->along_template,
-               (const char *[]){group->name, device.text, session->plots->along_axis, pair.text},
-               &path, session->error) &&
-        write_new(session, along_chart_figure(chart), buf_text(&path),
+        expand(batch->plots->along_template,
+               (const char *[]){group->name, device.text, batch->plots->along_axis, pair.text},
+               &path, batch->error) &&
+        write_new(batch, along_chart_figure(chart), buf_text(&path),
                   remark_left_out(chart->unplaced, "not above 0").text);
     buf_release(&path);
     return done;
 }
 
 // A curve keeps the points that the table hides for their status or their size.
-static bool write_each_along(Session *session) {
-    const char *axis = session->plots->along_axis;
-    View unhidden = *session->selection->view; // borrows, and is not released
+static bool write_each_along(Batch *batch) {
+    const char *axis = batch->plots->along_axis;
+    View unhidden = *batch->selection->view; // borrows, and is not released
     unhidden.statuses = ALL_STATUSES;
     unhidden.least_diff = 0;
     Selection whole;
-    selection_init(&whole, session->selection->comparison, &unhidden);
+    selection_init(&whole, batch->selection->comparison, &unhidden);
     size_t drawn = 0;
     bool done = true;
     for (size_t i = 0; i < whole.sections.count && done; i++) {
         AlongChart chart;
         along_chart_init(&chart, &whole, i, axis);
         drawn += chart.points.count > 0;
-        done = !chart.points.count || write_along(session, &chart);
+        done = !chart.points.count || write_along(batch, &chart);
         along_chart_release(&chart);
     }
     bool is_empty = !whole.picks.count;
     selection_release(&whole);
-    return done && (drawn || is_empty ||
-                    fail(session->error,
-                         "--plot-along: no row has a number above 0 on the axis '%s'", axis));
+    return done &&
+           (drawn || is_empty ||
+            fail(batch->error, "--plot-along: no row has a number above 0 on the axis '%s'", axis));
 }
 
 bool plots_write(const Plots *plots, const Selection *selection, Strings *news, Error *error) {
-    Session session = {plots, selection, news, .error = error};
-    bool done = (!plots->diff || write_diff(&session)) &&
-                (!plots->along_axis || write_each_along(&session));
-    vec_release(&session.written);
+    Batch batch = {plots, selection, news, .error = error};
+    bool done =
+        (!plots->diff || write_diff(&batch)) && (!plots->along_axis || write_each_along(&batch));
+    vec_release(&batch.written);
     return done;
 }
