@@ -64,7 +64,6 @@ def test_a_missing_sidecar_shows_on_its_row():
 
 def test_sidecars_that_changed_under_the_table_are_noticed():
     with Terminal("a", "b") as terminal:
-        terminal.wait("1/41", gone=["partial"])
         os.replace("a/sort/keys.json-freqs-bin/10.bin", "b/sort/keys.json-bin/10.bin")
         terminal.type("j")
         terminal.wait("sidecars have changed")

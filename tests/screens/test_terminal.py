@@ -24,7 +24,7 @@ def assert_restored(terminal):
 
 def test_keys_work_while_loading_and_export_waits():
     os.mkfifo("slow.json")
-    with Terminal("a/copy.json", "slow.json", "--rule", "gap") as terminal:
+    with Terminal("a/copy.json", "slow.json", "--rule", "gap", ready="loading") as terminal:
         terminal.wait("loading", "1/2", "(partial)")
         terminal.type("+e\nesecond.csv\n")
         terminal.wait(">= 0.5%", "Waiting")
@@ -38,14 +38,14 @@ def test_keys_work_while_loading_and_export_waits():
 
 def test_quitting_does_not_wait_for_a_silent_pipe():
     os.mkfifo("silent.json")
-    with Terminal("a/copy.json", "silent.json") as terminal:
+    with Terminal("a/copy.json", "silent.json", ready="loading") as terminal:
         terminal.type("q")
         assert terminal.exit_status() == 0
 
 
 def test_input_that_turns_out_bad_ends_in_its_message():
     os.mkfifo("late.json")
-    with Terminal("a/copy.json", "late.json") as terminal:
+    with Terminal("a/copy.json", "late.json", ready="loading") as terminal:
         Path("late.json").write_text("{")
         assert terminal.exit_status() == 2
         terminal.wait("late.json: line 1")

@@ -41,7 +41,7 @@ class Terminal:
             + shlex.join([NVTUI, *map(str, arguments)])
         )
         self.type(f"sh {script}\n")
-        self.wait(ready)
+        self.wait(ready, gone=[] if ready == "loading" else ["(partial)"])
 
     def __enter__(self):
         return self
