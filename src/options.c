@@ -62,12 +62,27 @@ static bool add_path(Options *options, const char *path, Error *error) {
     return true;
 }
 
-static bool check_whole(const Options *options, Error *error) {
+// It stands on both sides. A gate would then always pass, as it must not when a script's variable
+// for the other path was empty.
+static bool take_lone_path(Options *options, Error *error) {
+    const char *path = options->paths[REF];
+    if (options->fail_on || options->view.script)
+        return fail(error, "%s needs two paths, REF and CMP",
+                    options->fail_on ? "--fail-on" : "--compat");
+    if (!file_is_rereadable(path))
+        return fail(error, "%s is a pipe; save it to a file to open it alone", path);
+    options->paths[CMP] = path;
+    return true;
+}
+
+static bool check_paths_and_devices(Options *options, Error *error) {
     const DeviceList *lists = options->view.criteria.matching.devices;
     if (options->request != COMPARE)
         return true;
-    if (options->path_count < SIDE_COUNT)
+    if (!options->path_count)
         return fail(error, "expected two paths, REF and CMP: two results, or two folders of them");
+    if (options->path_count == 1 && !take_lone_path(options, error))
+        return false;
     if (text_equal(options->paths[REF], "-") && text_equal(options->paths[CMP], "-"))
         return fail(error, "only one side can come from standard input");
     if (lists[REF].count && lists[CMP].count && lists[REF].count != lists[CMP].count)
@@ -97,7 +112,7 @@ bool options_parse(Options *options, int count, char **words, Error *error) {
         else
             valid &= parse_option(options, count, words, &at, problem);
     }
-    return valid && options_settle(options, error) && check_whole(options, error);
+    return valid && options_settle(options, error) && check_paths_and_devices(options, error);
 }
 
 void options_release(Options *options) {
@@ -116,7 +131,7 @@ static void describe_option(const Option *option, Buf *out) {
 }
 
 void options_usage(Buf *out) {
-    buf_add(out, "Usage: nvtui [OPTIONS] REF CMP\n\n"
+    buf_add(out, "Usage: nvtui [OPTIONS] REF CMP\n       nvtui [OPTIONS] RESULT\n\n"
                  "Compares two results of NVBench, Google Benchmark or pytest-benchmark, or two\n"
                  "folders of them. On a terminal it opens the explorer, where ? lists the keys.\n"
                  "Otherwise it prints a report.\n");

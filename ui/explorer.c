@@ -110,16 +110,10 @@ bool explorer_is_busy(const Explorer *explorer) {
     return explorer->reloading || comparison_is_busy(explorer->comparison);
 }
 
-static bool is_rereadable(const char *root) {
-    struct stat info;
-    return !text_equal(root, "-") &&
-           (stat(root, &info) != 0 || S_ISDIR(info.st_mode) || S_ISREG(info.st_mode));
-}
-
 void explorer_reload(Explorer *explorer) {
     const char *const *roots = explorer->comparison->roots;
     Error error;
-    if (!is_rereadable(roots[REF]) || !is_rereadable(roots[CMP])) {
+    if (!file_is_rereadable(roots[REF]) || !file_is_rereadable(roots[CMP])) {
         explorer_complain(explorer, "A pipe cannot be read again.");
     } else if (explorer->reloading || explorer->comparison->unread_count) {
         explorer_say(explorer, "Still loading.");

@@ -129,6 +129,12 @@ bool file_write(const char *path, const char *data, size_t length, Error *error)
     return !problem || fail(error, "cannot write %s: %s", path, strerror(problem));
 }
 
+bool file_is_rereadable(const char *path) {
+    struct stat info;
+    return !text_equal(path, "-") &&
+           (stat(path, &info) != 0 || S_ISDIR(info.st_mode) || S_ISREG(info.st_mode));
+}
+
 bool same_file(const struct stat *a, const struct stat *b) {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }

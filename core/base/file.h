@@ -26,6 +26,8 @@ bool fd_write(int fd, const char *data, size_t length);
 // Replaces the file only once the new contents are whole on disk. Keeps its mode, and a link to it.
 bool file_write(const char *path, const char *data, size_t length, Error *error);
 
+// False for standard input, a pipe or a device.
+bool file_is_rereadable(const char *path);
 bool same_file(const struct stat *a, const struct stat *b);
 
 // The part after the last slash; points into `path`.

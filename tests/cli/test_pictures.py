@@ -102,3 +102,9 @@ def test_a_curve_keeps_the_points_that_a_threshold_hides():
     for name, hiding in (("all.png", []), ("hidden.png", ["--threshold-diff", 50])):
         run("a", "b", "--plot-along", "Elements", "--plot-along-output", name, *hiding)
     assert Path("all.png").read_bytes() == Path("hidden.png").read_bytes()
+
+
+def test_text_in_a_picture_is_only_drawn():
+    write("x.json", [state(N="</svg><script>\uffff\x1b")], "<script>")
+    run("x.json", "--plot-output", "p.svg")
+    assert "script" not in Path("p.svg").read_text() and bars("p.svg", (0, 45, 70))

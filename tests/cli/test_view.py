@@ -160,6 +160,10 @@ def test_the_printed_command_reproduces_the_report():
     assert "SLOW" in first and run(*command[1:]).stdout == first
 
 
+def test_a_lone_result_stands_on_both_sides():
+    assert run("a").stdout == run("a", "a").stdout
+
+
 def test_any_number_of_jobs_gives_the_same_report():
     assert len({run("a", "b", "--format", "json", "-j", jobs).stdout for jobs in (1, 2, 9)}) == 1
 
@@ -167,7 +171,9 @@ def test_any_number_of_jobs_gives_the_same_report():
 @pytest.mark.parametrize(
     "options, message",
     [
-        ("a", "expected two paths"),
+        ("", "expected two paths"),
+        ("a --fail-on slow", "needs two paths"),
+        ("-", "is a pipe"),
         ("a b c", "'c' is a third"),
         ("a b --sort", "needs a value"),
         ("a b --stat slow", "nearest: --status"),

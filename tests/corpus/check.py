@@ -81,7 +81,8 @@ def agree(got: list[Center], wanted: list[Center]) -> bool:
 
 def compare(nvtui: str, ref: Path, cmp: Path, by_mean: bool) -> bool:
     options = ["--format", "json", "--status", "all", "--rule", "noise" if by_mean else "robust"]
-    done = subprocess.run([nvtui, *options, ref, cmp], capture_output=True, text=True)
+    paths = [ref] if ref == cmp else [ref, cmp]
+    done = subprocess.run([nvtui, *options, *paths], capture_output=True, text=True)
     rows = json.loads(done.stdout)["rows"] if done.returncode == 0 else []
     sound = all(
         agree([row[side]["center"] for row in rows if row[side]], own_centers(path, by_mean))
