@@ -17,6 +17,15 @@ static void replace_bytes(Bytes *bytes, Bytes with) {
     *bytes = with;
 }
 
+// Inflating 2 GiB takes seconds, so a bomb is known sooner by its rate. Real results pack to about
+// a thirtieth.
+static bool is_bomb(size_t inflated, size_t consumed, size_t packed) {
+    enum { ENOUGH_TO_TELL = 32 << 20, ABSURD_RATIO = 250 };
+    double ratio = (double)inflated / (double)(consumed + 1);
+    return inflated >= ENOUGH_TO_TELL && ratio > ABSURD_RATIO &&
+           ratio * (double)packed > (double)FILE_SIZE_LIMIT;
+}
+
 // Inflates every member into `out`, or with no `out` only measures them. Returns a zlib status.
 static int inflate_all(const Bytes *packed, char *out, size_t *length) {
     char *scratch = out ? NULL : mem_resize(NULL, INFLATE_STEP, 1);
@@ -29,6 +38,8 @@ static int inflate_all(const Bytes *packed, char *out, size_t *length) {
         stream.avail_out = room;
         status = inflate(&stream, Z_NO_FLUSH);
         total += room - stream.avail_out;
+        if (!out && is_bomb(total, packed->length - stream.avail_in, packed->length))
+            total = FILE_SIZE_LIMIT + 1;
         if (status == Z_STREAM_END && stream.avail_in > 0)
             status = inflateReset(&stream);
     }
