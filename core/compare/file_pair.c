@@ -63,7 +63,7 @@ const Result *file_pair_result(const FilePair *pair, Side side) {
 bool file_pair_has_failed(const FilePair *pair, Side side) {
     ReadOutcome outcome = pair->sides[side].outcome;
     return outcome == READ_FAILED ||
-           (outcome == READ_NOT_A_RESULT && file_pair_result(pair, side == REF ? CMP : REF));
+           (outcome == READ_NOT_A_RESULT && file_pair_result(pair, other_side(side)));
 }
 
 // Opposite a file that could not be read, ADDED or REMOVED would be a guess.

@@ -4,7 +4,7 @@
 #include "core/base/text.h"
 
 static char *describe_unreadable(const FilePair *pair, Side side) {
-    Side other = side == REF ? CMP : REF;
+    Side other = other_side(side);
     if (!file_pair_result(pair, other))
         return mem_string(pair->sides[side].message);
     return string_printf("%s (so %s's rows for this file are left out)", pair->sides[side].message,

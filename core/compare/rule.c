@@ -20,8 +20,8 @@ const Rule *rule_find(const char *name, Error *error) {
 
 Estimate estimate_alone(const Row *row, const Rule *rule, Side side) {
     Row mirrored = *row;
-    mirrored.metrics[side == REF ? CMP : REF] = row->metrics[side];
-    mirrored.evidence.sides[side == REF ? CMP : REF] = row->evidence.sides[side];
+    mirrored.metrics[other_side(side)] = row->metrics[side];
+    mirrored.evidence.sides[other_side(side)] = row->evidence.sides[side];
     Estimate sides[SIDE_COUNT];
     rule->estimate(&mirrored, sides);
     return sides[side];

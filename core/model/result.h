@@ -69,6 +69,10 @@ typedef struct {
 
 typedef enum { REF, CMP, SIDE_COUNT } Side;
 
+static inline Side other_side(Side side) {
+    return side == REF ? CMP : REF;
+}
+
 // What one side of a comparison has for one file: usually one run, none if it lacks the file.
 // It owns the results.
 typedef VEC(Result *) Runs;

@@ -11,7 +11,7 @@ typedef struct {
     size_t improvements; // at the top
     size_t setup;        // 0 leaves out the devices, thresholds and command
     size_t regressions;  // at the top
-    bool is_tight;       // tables are not padded, and what is left out is said
+    bool is_tight;       // tables are not padded
 } Limits;
 
 // `ranked` is the selection's selection_rank.
