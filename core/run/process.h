@@ -1,0 +1,48 @@
+// Runs a program to its end, in a session of its own, and leaves nothing of its process group
+// behind: not after a timeout, a cancellation, or the death of this process. Any thread may call.
+#pragma once
+
+#include "core/base/buf.h"
+#include "core/base/error.h"
+
+// How a caller keeps in touch with a long job. Every member may be zero.
+typedef struct {
+    const int *cancel_fd;        // the job is ended once this is readable
+    void (*tick)(void *context); // called about once a second
+    void *context;
+} Overseer;
+
+// Borrows everything. Every member but `argv` may be zero. Standard input is /dev/null.
+typedef struct {
+    const char *const *argv;     // ends with NULL; the program is looked for on PATH
+    const char *const *settings; // "NAME=value" to set, "NAME" to unset; ends with NULL
+    const char *folder;          // to run in
+    Buf *output;                 // takes standard output, which `listen` then does not hear
+    // Hears standard error and standard output, as they come.
+    void (*listen)(void *listener, const char *bytes, size_t length);
+    void *listener;
+    double timeout; // in seconds
+    bool without_aslr;
+    Overseer overseer;
+} Process;
+
+typedef enum {
+    PROCESS_SUCCEEDED,
+    PROCESS_FAILED, // by its exit status or a signal
+    PROCESS_NOT_STARTED,
+    PROCESS_TIMED_OUT,
+    PROCESS_CANCELLED,
+} ProcessEnd;
+
+typedef struct {
+    ProcessEnd end;
+    int status;     // as a shell gives it: 128 and the number, for a signal
+    bool kept_aslr; // the system would not turn it off
+    double seconds;
+} ProcessOutcome;
+
+// Unless it succeeded, `why` finishes a sentence about the program: "exited with status 3".
+ProcessOutcome process_run(const Process *process, Error *why);
+
+// A `listen` whose listener is a Buf.
+void process_collect(void *buf, const char *bytes, size_t length);

@@ -1,0 +1,117 @@
+#include "core/run/spawn.h"
+
+#include "core/base/file.h"
+#include "core/base/vec.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/personality.h>
+#endif
+
+extern char **environ; // NOLINT(readability-redundant-declaration): only glibc declares it
+
+// What the child tells its parent before it becomes the program. Silence is success.
+typedef struct {
+    enum { KEPT_ASLR, NO_FOLDER, NO_PROGRAM } kind;
+    int cause;
+} Notice;
+
+bool spawn_pipe(int ends[2]) {
+#ifdef __linux__
+    return pipe2(ends, O_CLOEXEC) == 0;
+#else
+    return pipe(ends) == 0 && fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 &&
+           fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0;
+#endif
+}
+
+static bool is_overridden(const char *variable, const char *const *settings) {
+    size_t length = strcspn(variable, "=");
+    for (; settings && *settings; settings++)
+        if (strcspn(*settings, "=") == length && strncmp(*settings, variable, length) == 0)
+            return true;
+    return false;
+}
+
+// The caller frees the list, which borrows its strings.
+static const char **environment_with(const char *const *settings) {
+    VEC(const char *) list = {0};
+    for (char **variable = environ; *variable; variable++)
+        if (!is_overridden(*variable, settings))
+            vec_push(&list, *variable);
+    for (; settings && *settings; settings++)
+        if (strchr(*settings, '='))
+            vec_push(&list, *settings);
+    vec_push(&list, NULL);
+    return list.items;
+}
+
+static bool disable_aslr(void) {
+#ifdef __linux__
+    return personality((unsigned long)personality(0xffffffff) | ADDR_NO_RANDOMIZE) != -1;
+#else
+    return false;
+#endif
+}
+
+// An ignored signal would stay ignored in the program, and a handler is not the child's to run.
+static void reset_signals(void) {
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXFSZ};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        signal(numbers[i], SIG_DFL);
+}
+
+static void tell(int parent, Notice notice) {
+    fd_write(parent, (const char *)&notice, sizeof notice);
+}
+
+// Other threads may have held any lock at the fork, so this allocates nothing.
+static _Noreturn void become(const Process *process, const char **environment, const int streams[3],
+                             int parent) {
+    setsid();
+    reset_signals();
+    for (int i = 0; i < 3; i++)
+        dup2(streams[i] >= 0 ? streams[i] : open("/dev/null", O_RDWR | O_CLOEXEC), i);
+    if (process->without_aslr && !disable_aslr())
+        tell(parent, (Notice){KEPT_ASLR, 0});
+    environ = (char **)environment;
+    bool is_in_folder = !process->folder || chdir(process->folder) == 0;
+    if (is_in_folder)
+        execvp(process->argv[0], (char *const *)process->argv);
+    tell(parent, (Notice){is_in_folder ? NO_PROGRAM : NO_FOLDER, errno});
+    _exit(127);
+}
+
+static bool hear_start(const Process *process, int notices, Child *child, Error *why) {
+    for (Notice notice; fd_read(notices, &notice, sizeof notice) == (ssize_t)sizeof notice;) {
+        child->kept_aslr |= notice.kind == KEPT_ASLR;
+        if (notice.kind == KEPT_ASLR)
+            continue;
+        waitpid(child->id, NULL, 0);
+        return fail(why, "could not be started: %s: %s",
+                    notice.kind == NO_FOLDER ? process->folder : process->argv[0],
+                    strerror(notice.cause));
+    }
+    return true;
+}
+
+bool spawn(const Process *process, const int streams[3], Child *child, Error *why) {
+    int notices[2];
+    if (!spawn_pipe(notices))
+        return fail(why, "could not be started: %s", strerror(errno));
+    const char **environment = environment_with(process->settings);
+    *child = (Child){.id = fork()};
+    if (child->id == 0)
+        become(process, environment, streams, notices[1]);
+    bool started = child->id > 0 || fail(why, "could not be started: %s", strerror(errno));
+    close(notices[1]);
+    started = started && hear_start(process, notices[0], child, why);
+    close(notices[0]);
+    free((void *)environment);
+    return started;
+}

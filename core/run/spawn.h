@@ -1,0 +1,17 @@
+// Starts the program of a Process as the leader of a new session.
+#pragma once
+
+#include "core/run/process.h"
+
+#include <sys/types.h>
+
+typedef struct {
+    pid_t id;
+    bool kept_aslr;
+} Child;
+
+// `streams` become its standard input, output and error; a negative one is /dev/null.
+bool spawn(const Process *process, const int streams[3], Child *child, Error *why);
+
+// A pipe that no child inherits. Sets errno on failure.
+bool spawn_pipe(int ends[2]);

@@ -1,0 +1,94 @@
+#include "core/base/bell.h"
+#include "core/base/number.h"
+#include "core/run/process.h"
+#include "tests/support/support.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static ProcessOutcome run_script(const char *script, Process process, Error *why) {
+    process.argv = (const char *[]){"sh", "-c", script, NULL};
+    return process_run(&process, why);
+}
+
+// Children inherit the write end, so the read end closes only when the last of them is gone.
+static bool all_are_gone(int ends[2]) {
+    char byte;
+    close(ends[1]);
+    bool gone =
+        poll(&(struct pollfd){ends[0], POLLIN, 0}, 1, 60000) == 1 && read(ends[0], &byte, 1) == 0;
+    close(ends[0]);
+    return gone;
+}
+
+Test(process, keeps_the_streams_apart_and_gives_the_status) {
+    Buf output = {0}, heard = {0};
+    Error why;
+    setenv("GONE", "x", 1);
+    Process process = {.settings = (const char *[]){"WORD=set", "GONE", NULL},
+                       .folder = "/",
+                       .output = &output,
+                       .listen = process_collect,
+                       .listener = &heard};
+    ProcessOutcome outcome =
+        run_script("echo $WORD$GONE $PWD; echo oops >&2; exit 3", process, &why);
+    cr_expect(outcome.end == PROCESS_FAILED && outcome.status == 3);
+    cr_expect_str_eq(why.text, "exited with status 3");
+    cr_expect_str_eq(buf_text(&output), "set /\n");
+    cr_expect_str_eq(buf_text(&heard), "oops\n");
+    buf_release(&output);
+    buf_release(&heard);
+}
+
+Test(process, names_a_program_that_cannot_start) {
+    Error why;
+    Process process = {.argv = (const char *[]){"/no/such", NULL}};
+    cr_expect_eq(process_run(&process, &why).end, PROCESS_NOT_STARTED);
+    cr_expect_str_eq(why.text, "could not be started: /no/such: No such file or directory");
+}
+
+Test(process, a_timeout_ends_a_silent_group_that_ignores_sigterm) {
+    int ends[2];
+    Error why;
+    cr_assert_eq(pipe(ends), 0);
+    ProcessOutcome outcome =
+        run_script("trap '' TERM; sleep 999 & sleep 999", (Process){.timeout = 0.2}, &why);
+    cr_expect_eq(outcome.end, PROCESS_TIMED_OUT);
+    cr_expect(all_are_gone(ends));
+}
+
+Test(process, success_leaves_no_child_either) {
+    int ends[2];
+    Error why;
+    cr_assert_eq(pipe(ends), 0);
+    cr_expect_eq(run_script("sleep 999 &", (Process){0}, &why).end, PROCESS_SUCCEEDED);
+    cr_expect(all_are_gone(ends));
+}
+
+Test(process, can_be_cancelled) {
+    Bell bell;
+    Error why;
+    cr_assert(bell_init(&bell, &why));
+    bell_ring(&bell);
+    Process process = {.overseer.cancel_fd = &bell.read_fd};
+    cr_expect_eq(run_script("sleep 999", process, &why).end, PROCESS_CANCELLED);
+    bell_release(&bell);
+}
+
+static void die(void *context) {
+    (void)context;
+    raise(SIGKILL);
+}
+
+Test(process, the_group_does_not_outlive_a_killed_caller) {
+    int ends[2], status;
+    Error why;
+    cr_assert_eq(pipe(ends), 0);
+    pid_t caller = fork();
+    if (caller == 0)
+        _exit(run_script("sleep 999 & sleep 999", (Process){.overseer.tick = die}, &why).status);
+    cr_expect(waitpid(caller, &status, 0) == caller && WIFSIGNALED(status));
+    cr_expect(all_are_gone(ends));
+}
