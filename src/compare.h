@@ -1,7 +1,7 @@
 // `nvtui REF CMP`: the explorer on a terminal, else a report.
 #pragma once
 
-#include "src/options.h"
+#include "src/options/options.h"
 #include "src/status.h"
 
 // Returns the exit status.

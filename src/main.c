@@ -1,5 +1,7 @@
 #include "core/compare/config.h"
+#include "src/against.h"
 #include "src/compare.h"
+#include "src/profile.h"
 #include "ui/terminal.h"
 
 #include <signal.h>
@@ -15,7 +17,7 @@ _Noreturn void on_out_of_memory(void) {
 static int print_about(const Options *options) {
     Buf text = {0};
     if (options->request == PRINT_HELP)
-        options_usage(&text);
+        options_usage(options->command, &text);
     else if (options->request == PRINT_VERSION)
         buf_add(&text, "nvtui " NVTUI_VERSION "\n");
     else
@@ -23,6 +25,22 @@ static int print_about(const Options *options) {
     bool done = print_text(&text);
     buf_release(&text);
     return done ? EXIT_DONE : trouble_status(options);
+}
+
+static int run(Options *options) {
+    if (options->request != RUN_COMMAND)
+        return print_about(options);
+    if (options->command == &command_against)
+        return against_main(options);
+    return options->command == &command_profile ? profile_main(options) : compare_main(options);
+}
+
+static void point_to_help(const Command *command) {
+    if (command->name)
+        fprintf(stderr, "Usage: nvtui %s; nvtui %s --help lists the options.\n", command->synopsis,
+                command->name);
+    else
+        fputs("Usage: nvtui [OPTIONS] REF CMP; nvtui --help lists the options.\n", stderr);
 }
 
 int main(int argc, char **argv) {
@@ -34,10 +52,10 @@ int main(int argc, char **argv) {
     Error error;
     int status;
     if (options_parse(&options, argc, argv, &error)) {
-        status = options.request == COMPARE ? compare_main(&options) : print_about(&options);
+        status = run(&options);
     } else {
         say(error.text);
-        fputs("Usage: nvtui [OPTIONS] REF CMP; nvtui --help lists the options.\n", stderr);
+        point_to_help(options.command);
         status = trouble_status(&options);
     }
     options_release(&options);

@@ -1,7 +1,7 @@
 // How the program ends: its exit statuses, and its messages on standard error.
 #pragma once
 
-#include "src/options.h"
+#include "src/options/options.h"
 
 enum { EXIT_DONE, EXIT_GATE_MET, EXIT_TROUBLE, EXIT_SCRIPT_REFUSAL = 1 };
 

@@ -70,7 +70,7 @@ void config_write(const Thresholds *thresholds, bool for_script, Buf *out) {
                preset_name(thresholds->preset));
     Label table = {""};
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
-        if (for_script && limit == LIMIT_GAP_WITHOUT_CLOCK)
+        if (for_script && (limit == LIMIT_GAP_WITHOUT_CLOCK || limit == LIMIT_FINDING))
             continue;
         const char *key = limit_info(limit)->key, *dot = strrchr(key, '.');
         Label own_table = label_printf("%.*s", (int)(dot - key), key);

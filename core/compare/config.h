@@ -9,5 +9,5 @@ bool config_read(const char *path, Thresholds *thresholds, Error *error);
 // The text must have a NUL after it.
 bool config_parse(const char *text, size_t length, Thresholds *thresholds, Error *error);
 
-// Every value in force. `for_script` leaves out the one key that the script does not know.
+// Every value in force. `for_script` leaves out the keys that the script does not know.
 void config_write(const Thresholds *thresholds, bool for_script, Buf *out);

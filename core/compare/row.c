@@ -19,9 +19,19 @@ double row_sample_count(const Row *row, Side side) {
                                                       : metric_stat(metric, STAT_SAMPLES);
 }
 
-const char *row_metric_name(const Row *row) {
+const MetricInfo *row_metric(const Row *row) {
     const Metric *metric = row->metrics[CMP] ? row->metrics[CMP] : row->metrics[REF];
-    return metric ? metric->info->short_name : NULL;
+    return metric ? metric->info : NULL;
+}
+
+const char *row_metric_name(const Row *row) {
+    const MetricInfo *info = row_metric(row);
+    return !info ? NULL : info->short_name ? info->short_name : info->name;
+}
+
+Status row_status_of_rise(const Row *row) {
+    const MetricInfo *info = row_metric(row);
+    return info && info->direction == MORE_IS_BETTER ? STATUS_FAST : STATUS_SLOW;
 }
 
 static void describe_values(const Row *row, int widest, Buf *out) {

@@ -60,6 +60,10 @@ const AxisValue *row_value(const Row *row, size_t axis);
 double row_sample_count(const Row *row, Side side);
 // "gpu", "cpu", "real_time" or "time"; NULL if neither side has a time.
 const char *row_metric_name(const Row *row);
+// NULL if neither side has the metric.
+const MetricInfo *row_metric(const Row *row);
+// The status of a rise in the metric: SLOW for a time, FAST for a rate.
+Status row_status_of_rise(const Row *row);
 // "T=F64 Elements=2^20", and "#2" for the second of its kind.
 void row_describe(const Row *row, Buf *out);
 // The same, with the longest values shortened if it would be wider than `room`.

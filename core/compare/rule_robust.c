@@ -144,7 +144,7 @@ const Rule rule_robust = {
     .name = "robust",
     .character = "only on strong evidence",
     .uses_samples = true,
-    .limits = (1U << LIMIT_COUNT) - 1,
+    .limits = (1U << LIMIT_FINDING) - 1,
     .estimate = estimate,
     .decide = decide,
 };

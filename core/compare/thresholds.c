@@ -18,6 +18,7 @@ static const LimitInfo limits[LIMIT_COUNT] = {
     {"bulk.support_coverage", {0.8, 0.9, 0.6}, 1, "least values covered"},
     {"bulk.rare_support.sample_fraction", {0.001, 0.001, 0.001}, 1, "a value under this is rare"},
     {"bulk.rare_support.max_removed_sample_fraction", {0.01, 0.005, 0.02}, 1, "most left as rare"},
+    {"findings.min_change", {0.01, 0.01, 0.01}, DBL_MAX, "least change for a finding"},
 };
 
 static const char *const preset_names[PRESET_COUNT] = {"default", "strict", "permissive"};

@@ -13,6 +13,7 @@ typedef enum {
     LIMIT_SUPPORT_COVERAGE,
     LIMIT_RARE_SHARE,
     LIMIT_RARE_TOTAL,
+    LIMIT_FINDING,
     LIMIT_COUNT,
 } Limit;
 

@@ -14,6 +14,8 @@ typedef enum {
     UNIT_BYTES,
     UNIT_HERTZ,
     UNIT_COUNT,
+    UNIT_FLOPS_PER_SECOND,
+    UNIT_FLOPS_PER_BYTE,
 } Unit;
 
 typedef enum { LESS_IS_BETTER, MORE_IS_BETTER } Direction;
@@ -25,6 +27,7 @@ typedef struct {
     int preference;         // the highest that either side has is compared; 0 never is
     Unit unit;
     Direction direction;
+    const char *timing; // the metric that it is a rate of, whose spread and clock it takes; or NULL
 } MetricInfo;
 
 typedef enum {

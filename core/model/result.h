@@ -49,6 +49,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
+    const char *bare_name; // a kernel's, without template arguments and parameters; else NULL
     const Axis *axes;
     const State *states;
     const int *devices; // the ids that it ran on

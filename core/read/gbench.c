@@ -114,13 +114,13 @@ static Role role_of(const cJSON *row, const char *name) {
 
 static MetricInfo info_for(const char *name) {
     if (text_equal(name, "real_time"))
-        return (MetricInfo){name, "real_time", 1, UNIT_SECONDS, LESS_IS_BETTER};
+        return (MetricInfo){name, "real_time", 1, UNIT_SECONDS, LESS_IS_BETTER, NULL};
     if (text_equal(name, "cpu_time"))
-        return (MetricInfo){name, "cpu", 0, UNIT_SECONDS, LESS_IS_BETTER};
+        return (MetricInfo){name, "cpu", 0, UNIT_SECONDS, LESS_IS_BETTER, NULL};
     if (text_equal(name, "bytes_per_second") || text_equal(name, "items_per_second"))
-        return (MetricInfo){name, NULL, 0,
-                            *name == 'b' ? UNIT_BYTES_PER_SECOND : UNIT_ITEMS_PER_SECOND,
-                            MORE_IS_BETTER};
+        return (MetricInfo){
+            name,           NULL, 0, *name == 'b' ? UNIT_BYTES_PER_SECOND : UNIT_ITEMS_PER_SECOND,
+            MORE_IS_BETTER, NULL};
     return (MetricInfo){.name = name};
 }
 

@@ -42,8 +42,8 @@ static const struct Attachment {
 };
 
 static const MetricInfo timings[] = {
-    {GPU_TIME, "gpu", 2, UNIT_SECONDS, LESS_IS_BETTER},
-    {CPU_ONLY_TIME, "cpu", 1, UNIT_SECONDS, LESS_IS_BETTER},
+    {GPU_TIME, "gpu", 2, UNIT_SECONDS, LESS_IS_BETTER, NULL},
+    {CPU_ONLY_TIME, "cpu", 1, UNIT_SECONDS, LESS_IS_BETTER, NULL},
 };
 
 static const struct {

@@ -71,7 +71,7 @@ static bool read_row(Json *json, Catalog *catalog, const cJSON *row) {
         catalog_set_axis(catalog, state, "id", VALUE_TEXT, id, true);
     free(benchmark);
     read_params(catalog, state, json_member(row, "params"));
-    MetricInfo time = {"time", "time", 1, UNIT_SECONDS, LESS_IS_BETTER};
+    MetricInfo time = {"time", "time", 1, UNIT_SECONDS, LESS_IS_BETTER, NULL};
     read_stats(catalog, catalog_measure(catalog, state, time), json_member(row, "stats"));
     return true;
 }

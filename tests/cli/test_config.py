@@ -42,7 +42,8 @@ def values(text):
 
 
 def test_a_dump_reads_back_as_itself_and_judges():
-    assert dump(VERSION_1) == VERSION_1
+    whole = VERSION_1 + "\n[findings]\nmin_change = 0.01\n"
+    assert dump(VERSION_1) == dump(whole) == whole
     assert report("a", "b", "--config", "c.toml")["summary"]["slow"] == 0
 
 

@@ -1,6 +1,7 @@
 """What is installed and packaged, and the fixtures' generator."""
 
 import filecmp
+import re
 import shutil
 import subprocess
 import sys
@@ -35,14 +36,8 @@ def test_the_package_holds_a_working_program_its_manual_and_completions():
     [package] = Path().glob("nvtui_*.deb")
     output("dpkg-deb", "--extract", package, "root")
     names = {path.name for path in Path("root").rglob("*") if path.is_file()}
-    assert names == {
-        "nvtui",
-        "nvtui.1",
-        "nvtui-formats.5",
-        "nvtui-verdicts.7",
-        "_nvtui",
-        "nvtui.fish",
-    }
+    pages = {path.name for path in (SOURCE / "man").iterdir()}
+    assert "nvtui.1" in pages and names == {"nvtui", "_nvtui", "nvtui.fish", *pages}
     assert "libcjson" in output("dpkg-deb", "--field", package, "Depends")
     assert output("root/usr/bin/nvtui", "a", "b") == run("a", "b").stdout
 
@@ -67,5 +62,5 @@ def test_fish_completes():
 def test_zsh_is_given_every_option():
     script = f"_arguments() {{ print -rl -- $@ }}; source {BUILD}/completions/_nvtui"
     specs = output("zsh", "-f", "-c", script)
-    options = [word for word in run("--help").stdout.split() if word.startswith("--")]
+    options = re.findall(r"^  .{3} (--\S+)", run("--help").stdout, re.MULTILINE)
     assert len(options) > 20 and all(f"*{option}" in specs for option in options)

@@ -7,7 +7,7 @@
 #include "core/read/formats.h"
 #include "core/view/command.h"
 #include "core/view/rerun.h"
-#include "src/options.h"
+#include "src/options/options.h"
 #include "ui/cell_canvas.h"
 #include "ui/inspection.h"
 
@@ -180,7 +180,7 @@ static void fuzz_options(const char *text, size_t length) {
     Buf command = {0};
     if (!options_parse(&options, count, words, &error))
         require(text_is_clean(error.text));
-    else if (options.request == COMPARE)
+    else if (options.request == RUN_COMMAND && !options.command->name)
         command_for_view(&options.view, options.paths, &command);
     require(text_is_clean(buf_text(&command)));
     buf_release(&command);

@@ -1,7 +1,7 @@
 // The manual lists exactly the options, keys, thresholds and reasons that the tables have.
 #include "core/base/file.h"
 #include "core/base/text.h"
-#include "src/options.h"
+#include "src/options/options.h"
 #include "tests/support/support.h"
 #include "ui/keys.h"
 
@@ -53,15 +53,30 @@ static void expect_none_left(Strings *tags) {
     strings_release(tags);
 }
 
-Test(manual, options) {
-    Strings tags = tags_in("nvtui.1", "OPTIONS");
-    for (const Option *option = option_table; option->name; option++)
-        cross_off(&tags,
+static void cross_off_options(Strings *tags, const Option *table) {
+    for (const Option *option = table; option->name; option++)
+        cross_off(tags,
                   label_printf("%s--%s%s%s",
                                option->letter ? label_printf("-%c, ", option->letter).text : "",
                                option->name, option->argument ? " " : "",
                                option->argument ? option->argument : ""));
+}
+
+Test(manual, options) {
+    Strings tags = tags_in("nvtui.1", "OPTIONS");
+    cross_off_options(&tags, comparison_options);
+    cross_off_options(&tags, general_options);
     expect_none_left(&tags);
+}
+
+Test(manual, options_of_subcommands) {
+    for (const Command *const *command = subcommands; *command; command++) {
+        if (!(*command)->tables[0]->name)
+            continue;
+        Strings tags = tags_in(label_printf("nvtui-%s.1", (*command)->name).text, "OPTIONS");
+        cross_off_options(&tags, (*command)->tables[0]);
+        expect_none_left(&tags);
+    }
 }
 
 Test(manual, keys) {

@@ -1,12 +1,7 @@
 // What each option does to the Options. A new option is a function and a row here, and an entry
 // in nvtui(1).
 #include "core/base/text.h"
-#include "src/options.h"
-
-// The signature that the table needs; most options use only a part of it.
-#define APPLY(name)                                                               \
-    static bool name(Options *options, __attribute__((unused)) const char *value, \
-                     __attribute__((unused)) Error *error)
+#include "src/options/options.h"
 
 enum { MOST_JOBS = 1024 };
 
@@ -188,7 +183,7 @@ APPLY(set_version) {
 
 #define STATUS_CHOICES "slow fast same ambg unknown added removed skip all"
 
-const Option option_table[] = {
+const Option comparison_options[] = {
     {"Choosing rows", 'f', "filter", "REGEX", NULL, "benchmarks that match; a leading ! inverts",
      set_filter},
     {NULL, 'b', "benchmark", "NAME", NULL, "this benchmark; repeats", add_benchmark},
@@ -240,8 +235,30 @@ const Option option_table[] = {
     {NULL, 0, "bulk-debug-python", "FILE", NULL, "not supported; use --format json",
      refuse_bulk_debug},
 
+    {0},
+};
+
+const Option general_options[] = {
     {"Other", 'j', "jobs", "N", NULL, "threads (default: the cores available)", set_jobs},
     {NULL, 'h', "help", NULL, NULL, "show this text", set_help},
     {NULL, 'V', "version", NULL, NULL, "show the version", set_version},
     {0},
+};
+
+static bool add_path(Options *options, const char *path, bool after_dashes, Error *error) {
+    (void)after_dashes;
+    if (options->path_count == SIDE_COUNT)
+        return fail(error, "expected two paths, REF and CMP, and '%s' is a third", path);
+    options->paths[options->path_count++] = path;
+    return true;
+}
+
+const Command command_compare = {
+    .synopsis = "[OPTIONS] REF CMP\n       nvtui [OPTIONS] RESULT",
+    .about = "Compares two results of NVBench, Google Benchmark or pytest-benchmark, or two\n"
+             "folders of them. On a terminal it opens the explorer, where ? lists the keys.\n"
+             "Otherwise it prints a report. Exit status: 0 done, 1 --fail-on was met, 2 trouble.\n",
+    .tables = {comparison_options, general_options},
+    .take_word = add_path,
+    .settle = options_check_paths,
 };

@@ -1,6 +1,7 @@
 // Options may come in any order, so those that depend on others take effect here, at the end.
+#include "core/base/text.h"
 #include "core/compare/config.h"
-#include "src/options.h"
+#include "src/options/options.h"
 
 // --set beats the file's values, which beat --preset, which beats the file's preset.
 static bool settle_thresholds(Options *options, Error *error) {
@@ -56,7 +57,41 @@ static bool settle_output(Options *options, Error *error) {
     return plots_check(&options->plots, error);
 }
 
+static bool check_devices(const Options *options, Error *error) {
+    const DeviceList *lists = options->view.criteria.matching.devices;
+    if (lists[REF].count && lists[CMP].count && lists[REF].count != lists[CMP].count)
+        return fail(error,
+                    "--reference-devices lists %zu and --compare-devices %zu, but they pair "
+                    "by position",
+                    lists[REF].count, lists[CMP].count);
+    return true;
+}
+
 bool options_settle(Options *options, Error *error) {
     return (!options->view.script || settle_script(options, error)) &&
-           settle_thresholds(options, error) && settle_output(options, error);
+           settle_thresholds(options, error) && settle_output(options, error) &&
+           (options->request != RUN_COMMAND || check_devices(options, error));
+}
+
+// It stands on both sides. A gate would then always pass, as it must not when a script's variable
+// for the other path was empty.
+static bool take_lone_path(Options *options, Error *error) {
+    const char *path = options->paths[REF];
+    if (options->fail_on || options->view.script)
+        return fail(error, "%s needs two paths, REF and CMP",
+                    options->fail_on ? "--fail-on" : "--compat");
+    if (!file_is_rereadable(path))
+        return fail(error, "%s is a pipe; save it to a file to open it alone", path);
+    options->paths[CMP] = path;
+    return true;
+}
+
+bool options_check_paths(Options *options, Error *error) {
+    if (!options->path_count)
+        return fail(error, "expected two paths, REF and CMP: two results, or two folders of them");
+    if (options->path_count == 1 && !take_lone_path(options, error))
+        return false;
+    if (text_equal(options->paths[REF], "-") && text_equal(options->paths[CMP], "-"))
+        return fail(error, "only one side can come from standard input");
+    return true;
 }

@@ -1,0 +1,100 @@
+// Not getopt_long: it accepts abbreviations, and a script that used one would break on the day
+// that a new option made it ambiguous.
+#include "src/options/options.h"
+
+#include "core/base/nearest.h"
+#include "core/base/text.h"
+
+#include <string.h>
+
+const Command *const subcommands[] = {&command_against, &command_profile, NULL};
+
+// Sets *value to a value that is joined to the option, as in `--sort=name` or `-fsum`.
+static const Option *find_option(const Command *command, const char *word, const char **value,
+                                 Error *error) {
+    bool is_long = word[1] == '-';
+    size_t length = is_long ? strcspn(word, "=") : 2;
+    *value = word[length] ? word + length + is_long : NULL;
+    Label name = label_printf("%.*s", (int)length, word);
+    Nearest nearest = {.word = name.text + 1 + is_long};
+    for (const Option *const *table = command->tables; *table; table++)
+        for (const Option *option = *table; option->name; option++) {
+            if (is_long ? text_equal(nearest.word, option->name) : word[1] == option->letter)
+                return option;
+            nearest_offer(&nearest, option->name);
+        }
+    if (is_long)
+        error_set(error, "unknown option %s; nearest: --%s", name.text, nearest.candidates[0]);
+    else
+        error_set(error, "unknown option %s", word);
+    return NULL;
+}
+
+// Advances *at past the option's value, if that is a word of its own.
+static const Option *take_option(const Command *command, int count, char **words, int *at,
+                                 const char **value, Error *error) {
+    const Option *option = find_option(command, words[*at], value, error);
+    if (!option)
+        return NULL;
+    if (option->argument && !*value && *at + 1 < count)
+        *value = words[++*at];
+    if (!option->argument == !*value)
+        return option;
+    if (*value)
+        error_set(error, "--%s takes no value", option->name);
+    else
+        error_set(error, "--%s needs a value: %s", option->name, option->argument);
+    return NULL;
+}
+
+static bool parse_option(Options *options, int count, char **words, int *at, Error *error) {
+    const char *value;
+    const Option *option = take_option(options->command, count, words, at, &value, error);
+    if (option && option->apply(options, value, error))
+        return true;
+    options->is_garbled |= !option || (option->choices && strchr(option->choices, ' '));
+    return option && fail(error, "--%s: %s", option->name, error->text);
+}
+
+// The first word that is no option may name the command.
+static bool take_word(Options *options, const char *word, bool after_dashes, Error *error) {
+    bool may_name =
+        !options->command->name && !options->path_count && !after_dashes && !options->view.script;
+    for (size_t i = 0; may_name && subcommands[i]; i++) {
+        if (text_equal(word, subcommands[i]->name)) {
+            options->command = subcommands[i];
+            return true;
+        }
+    }
+    return options->command->take_word(options, word, after_dashes, error);
+}
+
+bool options_parse(Options *options, int count, char **words, Error *error) {
+    *options = (Options){
+        .command = &command_compare,
+        .jobs = pool_default_workers(),
+        .plots = {.diff_path = DEFAULT_DIFF_PATH, .along_template = DEFAULT_ALONG_TEMPLATE},
+    };
+    view_init(&options->view);
+    options->view.script = count ? script_for_program(path_name(words[0])) : NULL;
+    // It reads on after a fault, since a later --compat decides the exit status.
+    bool after_dashes = false, valid = true;
+    for (int at = 1; at < count; at++) {
+        Error later, *problem = valid ? error : &later;
+        const char *word = words[at];
+        if (after_dashes || word[0] != '-' || !word[1])
+            valid &= take_word(options, word, after_dashes, problem);
+        else if (text_equal(word, "--"))
+            after_dashes = true;
+        else
+            valid &= parse_option(options, count, words, &at, problem);
+    }
+    return valid && options_settle(options, error) &&
+           (options->request != RUN_COMMAND || options->command->settle(options, error));
+}
+
+void options_release(Options *options) {
+    if (options->command->release)
+        options->command->release(options);
+    view_release(&options->view);
+}
