@@ -71,6 +71,13 @@ static void group_members(Buf *out, const Group *group, const Row *row) {
     }
 }
 
+static void write_value(Buf *out, const AxisValue *value) {
+    if (value->kind == VALUE_TEXT)
+        write_string(out, value->text);
+    else
+        buf_add(out, value->text);
+}
+
 static void write_axes(Buf *out, const Row *row) {
     buf_add(out, "{");
     for (size_t i = 0; i < row->group->axis_count; i++) {
@@ -78,10 +85,7 @@ static void write_axes(Buf *out, const Row *row) {
         if (!value)
             continue;
         write_key(out, row->group->axes[i].name);
-        if (value->kind == VALUE_TEXT)
-            write_string(out, value->text);
-        else
-            buf_add(out, value->text);
+        write_value(out, value);
     }
     buf_add(out, "}");
 }
@@ -180,6 +184,49 @@ static void write_groups(Buf *out, const Selection *selection) {
     }
 }
 
+static void write_region(Buf *out, const Finding *finding) {
+    buf_add(out, "{");
+    for (size_t i = 0; i < finding->restriction_count; i++) {
+        const Restriction *restriction = &finding->restrictions[i];
+        write_key(out, finding->group->axes[restriction->axis].name);
+        buf_add(out, "[");
+        for (size_t k = 0; k < restriction->value_count; k++) {
+            buf_add(out, k ? ", " : "");
+            write_value(out, restriction->values[k]);
+        }
+        buf_add(out, "]");
+    }
+    buf_add(out, "}");
+}
+
+static void write_finding(Buf *out, const Finding *finding) {
+    buf_add(out, "{");
+    group_members(out, finding->group, NULL);
+    write_key(out, "region");
+    write_region(out, finding);
+    number_member(out, "rows", (double)finding->row_count);
+    number_member(out, "confirmed", (double)finding->confirmed);
+    number_member(out, "ratio", finding->ratio);
+    number_member(out, "low", finding->low);
+    number_member(out, "high", finding->high);
+    string_member(out, "status", status_word(finding->status));
+    buf_add(out, "}");
+}
+
+static void write_shift(Buf *out, const Shift *shift) {
+    if (!shift->alike) {
+        buf_add(out, "null");
+        return;
+    }
+    buf_add(out, "{");
+    number_member(out, "alike", (double)shift->alike);
+    number_member(out, "benchmarks", (double)shift->benchmarks);
+    number_member(out, "confirmed", (double)shift->confirmed);
+    number_member(out, "ratio", shift->ratio);
+    string_member(out, "status", status_word(shift->status));
+    buf_add(out, "}");
+}
+
 void report_json(const Report *report, Buf *out) {
     const Selection *selection = report->selection;
     buf_add(out, "{\"schema\": 1");
@@ -193,7 +240,14 @@ void report_json(const Report *report, Buf *out) {
         separate(out, "\n  ");
         write_row(out, selection->picks.items[i].row);
     }
-    buf_add(out, "],\n \"findings\": [],\n \"warnings\": ");
+    buf_add(out, "],\n \"findings\": [");
+    for (size_t i = 0; i < selection->findings.list.count; i++) {
+        separate(out, "\n  ");
+        write_finding(out, &selection->findings.list.items[i]);
+    }
+    buf_add(out, "],\n \"shift\": ");
+    write_shift(out, &selection->findings.shift);
+    buf_add(out, ",\n \"warnings\": ");
     write_strings(out, &report->warnings->messages, "\n  ");
     buf_add(out, "}\n");
 }

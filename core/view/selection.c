@@ -48,6 +48,7 @@ static bool passes_axes(const View *view, const Row *row, const size_t *axes) {
 static void consider_row(Selection *selection, Section *section, const Row *row) {
     const View *view = selection->view;
     selection->survivors[STAGE_FOCUS]++;
+    vec_push(&selection->counted, row);
     selection->ambiguous[row->verdict.reason] += row->verdict.status == STATUS_AMBG;
     if (row->evidence.sides[REF].problem || row->evidence.sides[CMP].problem) {
         section->troubled++;
@@ -106,12 +107,18 @@ void selection_init(Selection *selection, const Comparison *comparison, const Vi
     for (size_t i = 0; i < comparison->groups.count; i++)
         select_group(selection, comparison->groups.items[i]);
     sort_picks(selection->picks.items, selection->picks.count, view->sort, view->reverse);
+    if (!view->script && !comparison->unread_count)
+        findings_init(&selection->findings, comparison, selection->counted.items,
+                      selection->counted.count,
+                      threshold(&view->criteria.thresholds, LIMIT_FINDING));
 }
 
 void selection_release(Selection *selection) {
     vec_release(&selection->sections);
     vec_release(&selection->picks);
     vec_release(&selection->troubled);
+    vec_release(&selection->counted);
+    findings_release(&selection->findings);
 }
 
 Pick *selection_rank(const Selection *selection) {

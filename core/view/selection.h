@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/compare/comparison.h"
+#include "core/findings/findings.h"
 #include "core/view/totals.h"
 #include "core/view/view.h"
 
@@ -33,6 +34,8 @@ typedef struct {
     VEC(Section) sections; // in input order
     VEC(Pick) picks;
     VEC(const Row *) troubled;      // in focus, and in input order
+    VEC(const Row *) counted;       // the rows that `totals` counts, in input order
+    Findings findings;              // of those; none for a script, or while files are unread
     Totals totals;                  // in focus
     Totals suite_totals;            // whatever the focus
     size_t ambiguous[REASON_COUNT]; // the AMBG rows in focus, by their reasons

@@ -1,0 +1,76 @@
+#include "core/view/finding_text.h"
+
+#include "core/base/number.h"
+#include "core/view/axis_filter.h"
+
+enum { MOST_LISTED = 6 };
+
+static void describe_list(const Restriction *restriction, Buf *out) {
+    size_t count = restriction->value_count, shown = count > MOST_LISTED ? MOST_LISTED - 1 : count;
+    for (size_t i = 0; i < shown; i++)
+        buf_printf(out, "%s%s", i ? ", " : " in {", restriction->values[i]->label);
+    if (shown < count)
+        buf_printf(out, " and %zu more", count - shown);
+    buf_add(out, "}");
+}
+
+static void describe_restriction(const Group *group, const Restriction *restriction, Buf *out) {
+    const char *name = group->axes[restriction->axis].name;
+    const char *first = restriction->values[0]->label;
+    const char *last = restriction->values[restriction->value_count - 1]->label;
+    buf_add_bytes(out, name, axis_bare_length(name));
+    if (restriction->value_count == 1)
+        buf_printf(out, "=%s", first);
+    else if (restriction->span == SPAN_AT_LEAST)
+        buf_printf(out, " >= %s", first);
+    else if (restriction->span == SPAN_AT_MOST)
+        buf_printf(out, " <= %s", last);
+    else if (restriction->span == SPAN_BETWEEN)
+        buf_printf(out, " from %s to %s", first, last);
+    else
+        describe_list(restriction, out);
+}
+
+void finding_describe_region(const Finding *finding, Buf *out) {
+    buf_add(out, finding->restriction_count ? "" : "all rows");
+    for (size_t i = 0; i < finding->restriction_count; i++) {
+        buf_add(out, i ? ", " : "");
+        describe_restriction(finding->group, &finding->restrictions[i], out);
+    }
+}
+
+// A real number's label is rounded.
+static char *spell_bound(const char *name, const char *test, const AxisValue *value) {
+    return string_printf("%s%s%s", name, test,
+                         value->kind == VALUE_REAL ? value->text : value->label);
+}
+
+static void add_specs(const Group *group, const Restriction *restriction, Strings *specs) {
+    const char *name = group->axes[restriction->axis].name;
+    const AxisValue *const *values = restriction->values;
+    if (restriction->span == SPAN_LISTED) {
+        Buf spec = {0};
+        axis_filter_spell(name, values, restriction->value_count, &spec);
+        vec_push(specs, buf_take(&spec));
+        return;
+    }
+    if (restriction->span != SPAN_AT_MOST)
+        vec_push(specs, spell_bound(name, ">=", values[0]));
+    if (restriction->span != SPAN_AT_LEAST)
+        vec_push(specs, spell_bound(name, "<=", values[restriction->value_count - 1]));
+}
+
+void finding_axis_specs(const Finding *finding, Strings *specs) {
+    for (size_t i = 0; i < finding->restriction_count; i++)
+        add_specs(finding->group, &finding->restrictions[i], specs);
+}
+
+void shift_describe(const Shift *shift, Buf *out) {
+    if (shift->alike == shift->benchmarks)
+        buf_printf(out, "All %zu", shift->benchmarks);
+    else
+        buf_printf(out, "%zu of %zu", shift->alike, shift->benchmarks);
+    buf_printf(out, " benchmarks got %s alike (%s): the machine may have changed.",
+               shift->status == STATUS_SLOW ? "slower" : "faster",
+               format_change(shift->ratio - 1).text);
+}
