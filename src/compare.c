@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/compare/inputs.h"
+#include "core/compare/metric_list.h"
 #include "core/view/refusals.h"
 #include "ui/loop.h"
 
@@ -60,21 +61,37 @@ static bool write_plots(const Options *options, const Selection *selection) {
     return done || complain(error.text);
 }
 
+// One of the scripts exits with the number of its failures.
+static int script_status(const Script *script, const Totals *totals) {
+    size_t failures = script ? totals_count(totals, script->failures) : 0;
+    return failures < LARGEST_EXIT_STATUS ? (int)failures : LARGEST_EXIT_STATUS;
+}
+
 // A gate never passes on files that it could not read, or on no rows at all.
-static int gate(const Options *options, const Selection *selection, const Warnings *warnings) {
-    const Script *script = options->view.script;
-    if (!options->fail_on) {
-        size_t failures = script ? totals_count(&selection->totals, script->failures) : 0;
-        return failures < LARGEST_EXIT_STATUS ? (int)failures : LARGEST_EXIT_STATUS;
-    }
-    for (size_t i = 0; i < selection->picks.count && !warnings->unreadable; i++)
-        if (status_set_has(options->fail_on, selection->picks.items[i].row->verdict.status))
-            return EXIT_GATE_MET;
+static int exit_status(const Options *options, const Selection *selection,
+                       const Warnings *warnings) {
+    if (!gate_is_set(&options->fail_on))
+        return script_status(options->view.script, &selection->totals);
+    if (!warnings->unreadable && gate_is_met(&options->fail_on, selection))
+        return EXIT_GATE_MET;
     if (!warnings->unreadable && totals_judged(&selection->totals))
         return EXIT_DONE;
     say(warnings->unreadable ? "--fail-on cannot pass: some inputs could not be read"
                              : "--fail-on cannot pass: no row could be judged");
     return trouble_status(options);
+}
+
+static int list_metrics(Comparison *comparison) {
+    comparison_wait(comparison, -1);
+    if (!check_inputs(comparison))
+        return EXIT_TROUBLE;
+    MetricList list = metric_list(comparison);
+    Buf text = {0};
+    metric_list_write(&list, &text);
+    bool done = print_text(&text);
+    buf_release(&text);
+    vec_release(&list);
+    return done ? EXIT_DONE : EXIT_TROUBLE;
 }
 
 // With `writing` false it only applies the gate.
@@ -92,7 +109,7 @@ static int conclude(const Options *options, Comparison *comparison, bool writing
     bool done = !script || refusals_check(&selection, &error) || complain(error.text);
     if (done && writing)
         done = write_report(options, &selection, &warnings) && write_plots(options, &selection);
-    int status = done ? gate(options, &selection, &warnings) : trouble_status(options);
+    int status = done ? exit_status(options, &selection, &warnings) : trouble_status(options);
     warnings_release(&warnings);
     selection_release(&selection);
     return status;
@@ -105,7 +122,7 @@ static int explore(Options *options, Comparison **comparison) {
     Preferences preferences = {wants_color(options, true), options->mouse, options->plots.dark,
                                options->jobs};
     Ending ending = explorer_run(comparison, &options->view, preferences);
-    if (ending == ENDED_BY_USER && !options->fail_on)
+    if (ending == ENDED_BY_USER && !gate_is_set(&options->fail_on))
         return EXIT_DONE;
     return ending == ENDED_BY_HANGUP ? EXIT_TROUBLE
                                      : conclude(options, *comparison, ending == ENDED_UNOPENED);
@@ -118,14 +135,17 @@ static bool wants_explorer(const Options *options) {
 
 int compare_main(Options *options) {
     Error error;
+    if (options->lists_metrics)
+        options->view.criteria = (Criteria){.rule = &rule_gap}; // which reads no samples
     Comparison *comparison =
         comparison_open(options->paths, &options->view.criteria, options->jobs, &error);
     if (!comparison) {
         say(error.text);
         return trouble_status(options);
     }
-    int status = wants_explorer(options) ? explore(options, &comparison)
-                                         : conclude(options, comparison, true);
+    int status = options->lists_metrics    ? list_metrics(comparison)
+                 : wants_explorer(options) ? explore(options, &comparison)
+                                           : conclude(options, comparison, true);
     // Quitting must not wait for a worker that is reading a huge file, or a silent pipe.
     if (comparison_is_busy(comparison))
         _exit(status);

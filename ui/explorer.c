@@ -134,7 +134,6 @@ static void finish_reload(Explorer *explorer) {
         Comparison *fresh = spent;
         spent = explorer->comparison;
         explorer->comparison = fresh;
-        inspection_release(&explorer->inspection);
         explorer_say(explorer, "Reloaded.");
     } else {
         Strings problems = {0};
@@ -170,7 +169,7 @@ bool explorer_collect(Explorer *explorer) {
         changed = true;
     }
     if (changed) {
-        explorer->inspection.is_current = false;
+        inspection_release(&explorer->inspection); // its row may have gone with its sheet
         explorer_reselect(explorer);
     }
     run_errands_if_idle(explorer);

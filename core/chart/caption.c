@@ -13,7 +13,7 @@ void caption_draw_title(Canvas *canvas, const Selection *selection, const char *
     Buf sides = {0};
     for (Side side = 0; side < SIDE_COUNT; side++) {
         Buf root = {0};
-        text_sanitize(&root, selection->comparison->roots[side]);
+        comparison_name_side(selection->comparison, side, &root);
         buf_add(&sides, side == REF ? "REF " : " → CMP ");
         text_shorten(&sides, buf_text(&root), canvas->width / 2 - 6);
         buf_release(&root);

@@ -104,7 +104,7 @@ static void draw_row(const Row *row, const Ruler *ruler, Canvas *canvas, int lin
         canvas->beam(canvas, fmin(zero, end), fmax(zero, end), line, status_ink(verdict->status));
         canvas->text(canvas, canvas->width - 8, line, ALIGN_RIGHT, INK_PLAIN,
                      fabs(verdict->diff) < 0.01 ? label_printf("%+.2f%%", verdict->diff * 100).text
-                                                : format_change(verdict->diff).text);
+                                                : quantity_change(row->info, verdict->diff).text);
     }
     canvas->text(canvas, canvas->width - 7, line, ALIGN_LEFT, status_ink(verdict->status),
                  status_word(verdict->status));
@@ -124,7 +124,7 @@ static int next_line(Cursor *cursor, const Ruler *ruler, Canvas *canvas) {
 static void draw(const void *data, Canvas *canvas) {
     const DiffChart *chart = data;
     Buf text = {0};
-    buf_printf(&text, "Change in time, by the %s rule",
+    buf_printf(&text, "Change in %s, by the %s rule", selection_metric_name(chart->selection),
                chart->selection->view->criteria.rule->name);
     if (chart->left_out)
         buf_printf(&text, "; the %zu smallest changes are left out", chart->left_out);
@@ -144,7 +144,9 @@ static void draw(const void *data, Canvas *canvas) {
     }
     ruler_draw(&ruler, canvas, cursor.line + 1, true);
     canvas->text(canvas, (ruler.left + ruler.right) / 2, cursor.line + 2, ALIGN_CENTER, INK_PLAIN,
-                 "%Diff = (CMP - REF) / REF; right is slower");
+                 chart->selection->metric->direction == MORE_IS_BETTER
+                     ? "%Diff = (CMP - REF) / REF; right is better"
+                     : "%Diff = (CMP - REF) / REF; right is worse");
     buf_release(&text);
 }
 

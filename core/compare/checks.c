@@ -17,6 +17,10 @@ static const CheckInfo infos[CHECK_COUNT] = {
     [CHECK_CYCLE_OVERLAP] = {"cycle overlap", false, false, LIMIT_OVERLAP},
     [CHECK_WITHIN_NOISE] = {"|%Diff|", false, true, LIMIT_COUNT},
     [CHECK_LONE_CHANGE] = {"lone change", true, false, LIMIT_GAP_WITHOUT_CLOCK},
+    [CHECK_EXACT_CHANGE] = {"change", true, false, LIMIT_GAP},
+    [CHECK_RUNS_GAP] = {"least change", true, false, LIMIT_GAP},
+    [CHECK_RUNS_CYCLE_GAP] = {"and in cycles", true, false, LIMIT_GAP},
+    [CHECK_RUNS_REACH] = {"most change", false, true, LIMIT_NOISE},
 };
 
 const CheckInfo *check_info(CheckId id) {

@@ -1,14 +1,19 @@
 #include "core/compare/comparison.h"
 
 #include "core/base/clock.h"
+#include "core/base/text.h"
 
 #include <poll.h>
+#include <string.h>
+
+#define TITLE_FILE "nvtui-title.txt"
 
 // A task holds all that its worker touches, so the two threads share nothing that changes.
 typedef struct {
     Task task;
     FilePair *pair;
     Side side;
+    InputFile *file;
     const char *path;
     ReadOutcome outcome;
     Result *result;
@@ -19,7 +24,7 @@ typedef struct SheetTask {
     Task task;
     FilePair *pair;
     const char *name;
-    const Result *results[SIDE_COUNT];
+    Results runs[SIDE_COUNT];
     Criteria criteria;
     atomic_bool abandoned;
     Sheet *sheet;
@@ -38,18 +43,22 @@ static void discard_read(Task *task) {
 static void run_sheet(Task *task) {
     SheetTask *build = (SheetTask *)task;
     if (!build->abandoned)
-        build->sheet = sheet_new(build->name, build->results, &build->criteria, &build->abandoned);
+        build->sheet =
+            sheet_new_from_runs(build->name, build->runs, &build->criteria, &build->abandoned);
 }
 
 static void discard_sheet(Task *task) {
-    sheet_free(((SheetTask *)task)->sheet);
+    SheetTask *build = (SheetTask *)task;
+    sheet_free(build->sheet);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        vec_release(&build->runs[side]);
     free(task);
 }
 
-static void start_reading(Comparison *comparison, FilePair *pair, Side side) {
+static void start_reading(Comparison *comparison, FilePair *pair, Side side, InputFile *file) {
     ReadTask *read = mem_zeroed(1, sizeof *read);
     *read = (ReadTask){
-        {.run = run_read, .discard = discard_read}, pair, side, .path = pair->sides[side].path};
+        {.run = run_read, .discard = discard_read}, pair, side, file, .path = file->path};
     comparison->file_count++;
     comparison->unread_count++;
     pool_submit(comparison->pool, &read->task, false);
@@ -63,7 +72,7 @@ static void start_building(Comparison *comparison, FilePair *pair) {
     build->name = pair->name;
     build->criteria = comparison->criteria;
     for (Side side = 0; side < SIDE_COUNT; side++)
-        build->results[side] = file_pair_result(pair, side);
+        build->runs[side] = file_pair_runs(pair, side);
     pair->builder = build;
     comparison->building_count++;
     pool_submit(comparison->pool, &build->task, true);
@@ -96,13 +105,11 @@ static void restart_all(Comparison *comparison) {
 }
 
 static void finish_reading(Comparison *comparison, ReadTask *read) {
-    FileSide *file = &read->pair->sides[read->side];
-    file->is_pending = false;
+    InputFile *file = read->file;
+    read->pair->sides[read->side].unread--;
     file->outcome = read->outcome;
-    if (read->result)
-        vec_push(&file->runs, read->result);
-    else
-        file->message = mem_string(read->error.text);
+    file->result = read->result;
+    file->message = read->result ? NULL : mem_string(read->error.text);
     read->result = NULL;
     // Which files are results is known only now that the last has been read.
     if (--comparison->unread_count == 0 && file_pairs_join_lone_results(&comparison->files))
@@ -123,23 +130,54 @@ static void finish_building(Comparison *comparison, SheetTask *build) {
     bring_up_to_date(comparison, pair);
 }
 
+static char *read_title(const char *root) {
+    char *path = path_join(root, TITLE_FILE), *title = NULL;
+    Bytes bytes;
+    Error ignored;
+    if (file_is_rereadable(path) && file_read(path, &bytes, &ignored)) {
+        int length = (int)strcspn(bytes.data, "\r\n");
+        title = length ? text_printf_clean("%.*s", length, bytes.data) : NULL;
+        free(bytes.data);
+    }
+    free(path);
+    return title;
+}
+
+static bool scan_side(Comparison *comparison, Side side, Error *error) {
+    if (comparison->is_lone && side == REF)
+        return true;
+    if (!tree_scan(&comparison->trees[side], comparison->roots[side],
+                   comparison->criteria.matching.is_literal, error))
+        return false;
+    if (comparison->trees[side].is_folder)
+        comparison->titles[side] = read_title(comparison->roots[side]);
+    return true;
+}
+
+static void start_reading_all(Comparison *comparison) {
+    for (size_t i = 0; i < comparison->files.count; i++) {
+        FilePair *pair = &comparison->files.items[i];
+        pair->is_lone = comparison->is_lone;
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            for (size_t k = 0; k < pair->sides[side].files.count; k++)
+                start_reading(comparison, pair, side, &pair->sides[side].files.items[k]);
+    }
+}
+
 Comparison *comparison_open(const char *const roots[SIDE_COUNT], const Criteria *criteria, int jobs,
                             Error *error) {
     Comparison *comparison = mem_zeroed(1, sizeof *comparison);
-    *comparison = (Comparison){.roots = {roots[REF], roots[CMP]}, .criteria = *criteria};
-    bool is_literal = criteria->matching.is_literal;
-    if (tree_scan(&comparison->trees[REF], roots[REF], is_literal, error) &&
-        tree_scan(&comparison->trees[CMP], roots[CMP], is_literal, error))
+    *comparison = (Comparison){.roots = {roots[REF], roots[CMP]},
+                               .is_lone = roots[REF] == roots[CMP],
+                               .criteria = *criteria};
+    if (scan_side(comparison, REF, error) && scan_side(comparison, CMP, error))
         comparison->pool = pool_new(jobs, error);
     if (!comparison->pool) {
         comparison_free(comparison);
         return NULL;
     }
-    comparison->files = file_pairs_from_trees(comparison->trees, is_literal);
-    for (size_t i = 0; i < comparison->files.count; i++)
-        for (Side side = 0; side < SIDE_COUNT; side++)
-            if (comparison->files.items[i].sides[side].path)
-                start_reading(comparison, &comparison->files.items[i], side);
+    comparison->files = file_pairs_from_trees(comparison->trees, criteria->matching.is_literal);
+    start_reading_all(comparison);
     return comparison;
 }
 
@@ -151,9 +189,30 @@ void comparison_free(Comparison *comparison) {
     pool_free(comparison->pool);
     vec_release(&comparison->groups);
     file_pairs_release(&comparison->files);
-    for (Side side = 0; side < SIDE_COUNT; side++)
+    for (Side side = 0; side < SIDE_COUNT; side++) {
         tree_release(&comparison->trees[side]);
+        free(comparison->titles[side]);
+    }
     free(comparison);
+}
+
+bool comparison_is_browsing(const Comparison *comparison) {
+    const MatchRules *rules = &comparison->criteria.matching;
+    return comparison->is_lone && !rules->versus.spec &&
+           device_list_equal(&rules->devices[REF], &rules->devices[CMP]);
+}
+
+void comparison_name_side(const Comparison *comparison, Side side, Buf *out) {
+    const Versus *versus = &comparison->criteria.matching.versus;
+    const char *title = comparison->titles[comparison->is_lone ? CMP : side];
+    if (!versus->spec || side == REF)
+        text_sanitize(out, title ? title : comparison->roots[side]);
+    if (!versus->spec)
+        return;
+    char *value =
+        text_printf_clean("%s%s=%s", side == REF ? ": " : "", versus->axis, versus->values[side]);
+    buf_add(out, value);
+    free(value);
 }
 
 int comparison_fd(const Comparison *comparison) {

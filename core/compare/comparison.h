@@ -8,6 +8,8 @@
 
 typedef struct {
     const char *roots[SIDE_COUNT]; // borrowed; not safe to show
+    bool is_lone;                  // one result, on both sides
+    char *titles[SIDE_COUNT];      // what a folder says that it holds, such as a commit; or NULL
     Tree trees[SIDE_COUNT];
     FilePairs files;
     VEC(const Group *) groups; // of all the sheets, in input order
@@ -18,10 +20,16 @@ typedef struct {
 } Comparison;
 
 // Lists the files and starts reading them. Fails if a root cannot be read.
+// The very same pointer for both roots opens one result, which is read once.
 Comparison *comparison_open(const char *const roots[SIDE_COUNT], const Criteria *criteria, int jobs,
                             Error *error);
 // Waits for the files that are being read at this moment.
 void comparison_free(Comparison *comparison);
+
+// Whether there is nothing to compare a lone result with, so that it is only shown.
+bool comparison_is_browsing(const Comparison *comparison);
+// What to call a side: its title, its value in a versus, or its path. Safe to show.
+void comparison_name_side(const Comparison *comparison, Side side, Buf *out);
 
 // Readable when comparison_collect has something to do.
 int comparison_fd(const Comparison *comparison);

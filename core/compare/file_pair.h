@@ -1,4 +1,5 @@
-// The files of two trees, paired by their relative paths, and what became of reading each.
+// The files of two trees, paired by their relative paths, and what became of reading each. The
+// files of one name in the folders round-1, round-2 and so on are repeated runs of one result.
 #pragma once
 
 #include "core/compare/sheet.h"
@@ -6,17 +7,22 @@
 #include "core/read/tree.h"
 
 typedef struct {
-    char *path; // NULL on a side that lacks the file; not safe to show
-    bool is_pending;
+    char *path; // not safe to show
     ReadOutcome outcome;
-    char *message; // why the outcome is not READ_DONE
-    Runs runs;
+    char *message;  // why the outcome is not READ_DONE
+    Result *result; // or NULL
+} InputFile;
+
+typedef struct {
+    VEC(InputFile) files; // a run each; none on a side that lacks the file
+    size_t unread;
 } FileSide;
 
 // Owns everything that it points to, but for `builder`.
 typedef struct {
-    char *name; // relative to the trees
+    char *name; // relative to the trees, or to their rounds
     FileSide sides[SIDE_COUNT];
+    bool is_lone;              // CMP's files stand for REF's too
     Sheet *sheet;              // NULL until there is one
     struct SheetTask *builder; // the task at work on its next sheet; or NULL
 } FilePair;
@@ -27,11 +33,13 @@ typedef VEC(FilePair) FilePairs;
 FilePairs file_pairs_from_trees(const Tree trees[SIDE_COUNT], bool only_paired);
 void file_pairs_release(FilePairs *pairs);
 
-// The first run of a side; NULL if it has none.
+// The runs of a side that have been read. The caller releases the list.
+Results file_pair_runs(const FilePair *pair, Side side);
+// The first of those; NULL if there is none.
 const Result *file_pair_result(const FilePair *pair, Side side);
 // It could not be read; or it is no result, though its partner is, as after a crashed run.
-bool file_pair_has_failed(const FilePair *pair, Side side);
-// Both sides have been read, neither failed, and at least one is a result.
+bool file_pair_has_failed(const FilePair *pair, const InputFile *file);
+// Everything has been read, no side has only failures, and at least one has a result.
 bool file_pair_is_comparable(const FilePair *pair);
 
 // If each side holds just one result and the two have different names, moves REF's beside CMP's.

@@ -10,11 +10,13 @@ size_t inputs_unreadable(const Comparison *comparison, Strings *messages);
 // Adds what else was noticed in reading: files passed over, and the readers' warnings.
 void inputs_notes(const Comparison *comparison, Strings *messages);
 
-// Once everything is read: fails if there is nothing to compare, or a listed device is unknown.
+// Once everything is read: fails if there is nothing to compare, or if a device, the metric or
+// the versus that was asked for is in no result.
 bool inputs_check(const Comparison *comparison, Error *error);
 
 // The devices that a side's benchmarks ran on, by id. The caller releases the list.
 Devices inputs_devices(const Comparison *comparison, Side side);
+bool devices_include(const Devices *devices, int id);
 
 // Writes a file, unless it is one of the comparison's own: a result or a sidecar.
 bool inputs_write_other(const Comparison *comparison, const char *path, const Buf *contents,

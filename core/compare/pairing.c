@@ -47,6 +47,49 @@ void pairing_finish(Pairing *pairing) {
             vec_push(&pairing->pairs, pairing->waiting.items[i]->pair);
 }
 
+typedef struct {
+    Pair *pairs[SIDE_COUNT];
+    size_t counts[SIDE_COUNT];
+} Leftovers;
+
+static void join_if_unique(const Leftovers *left) {
+    if (left->counts[REF] != 1 || left->counts[CMP] != 1)
+        return;
+    left->pairs[CMP]->items[REF] = left->pairs[REF]->items[REF];
+    left->pairs[CMP]->is_loose = true;
+    left->pairs[REF]->items[REF] = NULL;
+}
+
+static void drop_empty_pairs(Pairing *pairing) {
+    size_t kept = 0;
+    for (size_t i = 0; i < pairing->pairs.count; i++)
+        if (pairing->pairs.items[i].items[REF] || pairing->pairs.items[i].items[CMP])
+            pairing->pairs.items[kept++] = pairing->pairs.items[i];
+    pairing->pairs.count = kept;
+}
+
+void pairing_loosen(Pairing *pairing, LooseKey *key_of, void *context) {
+    Map by_key = {0};
+    VEC(Leftovers *) all = {0};
+    for (size_t i = 0; i < pairing->pairs.count; i++) {
+        Pair *pair = &pairing->pairs.items[i];
+        Side side = pair->items[REF] ? REF : CMP;
+        const char *key = pair_is_whole(pair) ? NULL : key_of(context, side, pair->items[side]);
+        void **slot = key ? map_slot(&by_key, key) : NULL;
+        if (slot && !*slot)
+            vec_push(&all, *slot = arena_zeroed(&pairing->arena, 1, sizeof(Leftovers)));
+        if (slot) {
+            ((Leftovers *)*slot)->pairs[side] = pair;
+            ((Leftovers *)*slot)->counts[side]++;
+        }
+    }
+    for (size_t i = 0; i < all.count; i++)
+        join_if_unique(all.items[i]);
+    drop_empty_pairs(pairing);
+    vec_release(&all);
+    map_release(&by_key);
+}
+
 void pairing_release(Pairing *pairing) {
     vec_release(&pairing->pairs);
     vec_release(&pairing->waiting);

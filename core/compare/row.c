@@ -1,6 +1,7 @@
 #include "core/compare/row.h"
 
 #include "core/base/text.h"
+#include "core/model/quantity.h"
 
 #include <limits.h>
 #include <math.h>
@@ -12,26 +13,43 @@ const AxisValue *row_value(const Row *row, size_t axis) {
     return value ? value : state_value(row->states[REF], shared->index[REF]);
 }
 
-double row_sample_count(const Row *row, Side side) {
-    const Metric *metric = row->metrics[side];
+static double sample_count(const Metric *metric) {
     const SampleSource *times = metric_source(metric, SERIES_TIMES);
     return times && !metric_has(metric, STAT_SAMPLES) ? (double)times->count
                                                       : metric_stat(metric, STAT_SAMPLES);
 }
 
+double row_sample_count(const Row *row, Side side) {
+    if (!runs_decide(row->runs))
+        return sample_count(row->metrics[side]);
+    double count = 0;
+    for (size_t i = 0; i < row->runs->sides[side].count; i++)
+        count += sample_count(row->runs->sides[side].items[i].metric);
+    return count;
+}
+
 const MetricInfo *row_metric(const Row *row) {
-    const Metric *metric = row->metrics[CMP] ? row->metrics[CMP] : row->metrics[REF];
-    return metric ? metric->info : NULL;
+    return metric_or_time(row->info);
 }
 
 const char *row_metric_name(const Row *row) {
-    const MetricInfo *info = row_metric(row);
-    return !info ? NULL : info->short_name ? info->short_name : info->name;
+    return !row->info ? NULL : row->info->short_name ? row->info->short_name : row->info->name;
 }
 
 Status row_status_of_rise(const Row *row) {
-    const MetricInfo *info = row_metric(row);
-    return info && info->direction == MORE_IS_BETTER ? STATUS_FAST : STATUS_SLOW;
+    return row_metric(row)->direction == MORE_IS_BETTER ? STATUS_FAST : STATUS_SLOW;
+}
+
+const Result *row_result(const Row *row, Side side) {
+    const Run *middle = row->runs ? row->runs->sides[side].middle : NULL;
+    return middle ? middle->result : row->group->results[side];
+}
+
+Interval row_inverted(const Row *row, Interval interval) {
+    double amount = row->amount;
+    return amount
+               ? (Interval){amount / interval.high, amount / interval.center, amount / interval.low}
+               : interval;
 }
 
 static void describe_values(const Row *row, int widest, Buf *out) {

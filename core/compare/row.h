@@ -4,6 +4,7 @@
 
 #include "core/base/buf.h"
 #include "core/compare/distribution.h"
+#include "core/compare/runs.h"
 #include "core/read/sidecar.h"
 
 // What the samples showed. It depends on no threshold but the CoverageRule, so the others can
@@ -24,9 +25,15 @@ typedef struct Group Group;
 typedef struct {
     const Group *group;
     const State *states[SIDE_COUNT];   // NULL on a side that lacks the state
-    const Metric *metrics[SIDE_COUNT]; // what is compared; NULL on a side with no measurement
-    uint64_t id;                       // survives a reload; equal across device pairs
-    uint32_t occurrence;               // among the states with these axis values
+    const Metric *metrics[SIDE_COUNT]; // what is judged; NULL on a side with no measurement
+    const MetricInfo *info;            // what is shown; NULL if neither side has it
+    // A rate is judged by its timing, and shown as `amount` over that; for other metrics this is 0.
+    // Where CMP did another amount of work, its times are scaled to REF's.
+    double amount, cmp_scale;
+    const RowRuns *runs; // NULL unless a side was run more than once
+    uint64_t id;         // survives a reload; equal across device pairs
+    uint32_t occurrence; // among the states with these axis values
+    bool is_loose;       // a kernel's launches, paired although their grid or block differs
     Evidence evidence;
     Verdict verdict;
 } Row;
@@ -50,7 +57,10 @@ struct Group {
     size_t axis_count;
     Row *rows; // CMP's order, then the rows that only REF has
     size_t row_count;
-    bool is_literal;                                             // as in MatchRules
+    bool is_literal;                            // as in MatchRules
+    bool is_loose;                              // two kernels, paired by their bare name
+    const AxisValue *versus_values[SIDE_COUNT]; // that the sides' states have; or NULL
+    size_t versus_axis;                         // of those, among the benchmark's
     const char *axis_warning, *pairing_warning, *device_warning; // or NULL
 };
 
@@ -58,10 +68,14 @@ struct Group {
 const AxisValue *row_value(const Row *row, size_t axis);
 // NAN if neither the summaries nor a sidecar's declaration say.
 double row_sample_count(const Row *row, Side side);
-// "gpu", "cpu", "real_time" or "time"; NULL if neither side has a time.
+// The short name if there is one, such as "gpu"; NULL if neither side has the metric.
 const char *row_metric_name(const Row *row);
-// NULL if neither side has the metric.
+// That of a time if neither side has the metric.
 const MetricInfo *row_metric(const Row *row);
+// The run that `metrics[side]` is from.
+const Result *row_result(const Row *row, Side side);
+// A rate's interval from that of its time, or the other way round. Others stay as they are.
+Interval row_inverted(const Row *row, Interval interval);
 // The status of a rise in the metric: SLOW for a time, FAST for a rate.
 Status row_status_of_rise(const Row *row);
 // "T=F64 Elements=2^20", and "#2" for the second of its kind.

@@ -56,22 +56,47 @@ static Decision decide(const Row *row, const Rule *rule, const Thresholds *thres
         return (Decision){is_routine ? STATUS_SKIP : STATUS_UNKNOWN, REASON_STATE_SKIPPED};
     if (!ref->has_summaries || !cmp->has_summaries)
         return (Decision){STATUS_UNKNOWN, REASON_SUMMARIES_MISSING};
-    Reason problem = center_problem(row->verdict.sides);
+    Reason problem = rule == &rule_exact ? REASON_NONE : center_problem(row->verdict.sides);
     return problem ? (Decision){STATUS_UNKNOWN, problem} : rule->decide(row, thresholds, checks);
 }
 
-Checks row_judge(Row *row, const Rule *rule, const Thresholds *thresholds) {
-    if (metric_is_lone(row->metrics[REF]) || metric_is_lone(row->metrics[CMP]))
-        rule = &rule_single;
-    Verdict *verdict = &row->verdict;
-    estimate_sides(row, rule, verdict->sides);
+const Rule *row_rule(const Row *row, const Rule *asked) {
+    if (row_is_exact(row))
+        return &rule_exact;
+    if (runs_decide(row->runs))
+        return &rule_runs;
+    return metric_is_lone(row->metrics[REF]) || metric_is_lone(row->metrics[CMP]) ? &rule_single
+                                                                                  : asked;
+}
+
+static void set_diff(Verdict *verdict) {
     double ref = verdict->sides[REF].interval.center, cmp = verdict->sides[CMP].interval.center;
     verdict->diff = is_good(ref) && is_good(cmp) ? (cmp - ref) / ref : NAN;
+}
+
+// From what was judged to what is shown.
+static void present(Row *row) {
+    Verdict *verdict = &row->verdict;
+    if (row->amount) {
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            verdict->sides[side].interval = row_inverted(row, verdict->sides[side].interval);
+        set_diff(verdict);
+    } else if (row_status_of_rise(row) == STATUS_FAST && status_is_change(verdict->status)) {
+        verdict->status = verdict->status == STATUS_SLOW ? STATUS_FAST : STATUS_SLOW;
+    }
+    if (verdict->reason == REASON_STATE_SKIPPED)
+        verdict->diff = NAN;
+}
+
+Checks row_judge(Row *row, const Rule *rule, const Thresholds *thresholds) {
+    rule = row_rule(row, rule);
+    Verdict *verdict = &row->verdict;
+    estimate_sides(row, rule, verdict->sides);
+    set_diff(verdict);
     Checks checks = {0};
     Decision decision = decide(row, rule, thresholds, &checks);
     verdict->status = decision.status;
     verdict->reason = decision.reason;
-    if (decision.reason == REASON_STATE_SKIPPED)
-        verdict->diff = NAN;
+    present(row);
     return checks;
 }

@@ -15,12 +15,18 @@ typedef struct {
     unsigned limits; // a bit for each Limit that it looks at
     void (*estimate)(const Row *row, Estimate sides[SIDE_COUNT]);
     // Called only when both centres are good; the row's verdict already has its figures.
+    // SLOW here means that what is judged rose.
     Decision (*decide)(const Row *row, const Thresholds *thresholds, Checks *checks);
 } Rule;
 
 extern const Rule rule_robust, rule_gap, rule_noise;
-// Takes the place of any of those for a lone number.
-extern const Rule rule_single;
+// These take the place of any of those: for a lone number, an exact one, and repeated runs.
+extern const Rule rule_single, rule_exact, rule_runs;
+
+// A count or a size that no sample and no run of a side gives differently.
+bool row_is_exact(const Row *row);
+// The rule that judges the row when this one is asked for.
+const Rule *row_rule(const Row *row, const Rule *asked);
 
 enum { RULE_COUNT = 3 };
 const Rule *rule_at(int index);

@@ -1,6 +1,8 @@
 #include "core/compare/sheet.h"
 
+#include "core/base/text.h"
 #include "core/compare/evidence.h"
+#include "core/compare/measure.h"
 
 static void gather(Sheet *sheet, Row *row) {
     Samples samples;
@@ -14,10 +16,13 @@ static void gather(Sheet *sheet, Row *row) {
     samples_release(&samples);
 }
 
-Sheet *sheet_new(const char *file, const Result *const results[SIDE_COUNT],
-                 const Criteria *criteria, const atomic_bool *abandoned) {
+Sheet *sheet_new_from_runs(const char *file, const Results runs[SIDE_COUNT],
+                           const Criteria *criteria, const atomic_bool *abandoned) {
     Sheet *sheet = mem_zeroed(1, sizeof *sheet);
     sheet->built_for = *criteria;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        run_union_init(&sheet->sides[side], runs[side].items, runs[side].count);
+    const Result *results[] = {sheet->sides[REF].result, sheet->sides[CMP].result};
     matches_init(&sheet->matches, file, results, &criteria->matching);
     for (size_t g = 0; g < sheet->matches.groups.count; g++) {
         Group *group = sheet->matches.groups.items[g];
@@ -26,7 +31,8 @@ Sheet *sheet_new(const char *file, const Result *const results[SIDE_COUNT],
                 sheet_free(sheet);
                 return NULL;
             }
-            if (criteria->rule->uses_samples)
+            row_measure(&group->rows[r], sheet->sides, criteria->metric, &sheet->matches.arena);
+            if (criteria->rule->uses_samples && !runs_decide(group->rows[r].runs))
                 gather(sheet, &group->rows[r]);
             row_judge(&group->rows[r], criteria->rule, &criteria->thresholds);
         }
@@ -34,15 +40,31 @@ Sheet *sheet_new(const char *file, const Result *const results[SIDE_COUNT],
     return sheet;
 }
 
+Sheet *sheet_new(const char *file, const Result *const results[SIDE_COUNT],
+                 const Criteria *criteria, const atomic_bool *abandoned) {
+    const Result *items[] = {results[REF], results[CMP]};
+    Results runs[] = {{&items[REF], 1, 1}, {&items[CMP], 1, 1}};
+    return sheet_new_from_runs(file, runs, criteria, abandoned);
+}
+
 void sheet_free(Sheet *sheet) {
-    if (sheet)
-        matches_release(&sheet->matches);
+    if (!sheet)
+        return;
+    matches_release(&sheet->matches);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        run_union_release(&sheet->sides[side]);
     free(sheet);
+}
+
+static bool same_text(const char *a, const char *b) {
+    return a == b || text_equal(a, b);
 }
 
 bool criteria_serve(const Criteria *built_for, const Criteria *wanted) {
     if (!device_list_equal(&built_for->matching.devices[REF], &wanted->matching.devices[REF]) ||
-        !device_list_equal(&built_for->matching.devices[CMP], &wanted->matching.devices[CMP]))
+        !device_list_equal(&built_for->matching.devices[CMP], &wanted->matching.devices[CMP]) ||
+        !same_text(built_for->matching.versus.spec, wanted->matching.versus.spec) ||
+        !same_text(built_for->metric, wanted->metric))
         return false;
     if (!wanted->rule->uses_samples)
         return true;

@@ -4,22 +4,28 @@
 
 #include "core/compare/match.h"
 #include "core/compare/rule.h"
+#include "core/compare/run_union.h"
 
 #include <stdatomic.h>
 
-// The part of a view that decides which rows there are and what is said of them. Plain values.
+// The part of a view that decides which rows there are and what is said of them. Its strings
+// are borrowed, and must outlast any comparison that has seen them.
 typedef struct {
     MatchRules matching;
+    const char *metric; // NULL for each tool's main time
     const Rule *rule;
     Thresholds thresholds;
 } Criteria;
 
 typedef struct {
+    RunUnion sides[SIDE_COUNT];
     Matches matches;
     Criteria built_for;
 } Sheet;
 
 // The caller frees it. Gives up, and returns NULL, once `*abandoned` is true.
+Sheet *sheet_new_from_runs(const char *file, const Results runs[SIDE_COUNT],
+                           const Criteria *criteria, const atomic_bool *abandoned);
 Sheet *sheet_new(const char *file, const Result *const results[SIDE_COUNT],
                  const Criteria *criteria, const atomic_bool *abandoned);
 void sheet_free(Sheet *sheet);

@@ -63,6 +63,13 @@ static const ReasonInfo reasons[REASON_COUNT] = {
     [REASON_BULK_SAME] = {"bulk_same", "bulk-same", "the samples agree in time and in cycles"},
     [REASON_SINGLE_MEASUREMENT] = {"single_measurement", "single",
                                    "a side was measured only once, so only a wide change counts"},
+    [REASON_EXACT_VALUE] = {"exact_value", "exact", "a count or a size has no noise"},
+    [REASON_RUNS_DIFFER] = {"runs_differ", "runs-differ",
+                            "the sides differ by more than their runs do among themselves"},
+    [REASON_RUNS_AGREE] = {"runs_agree", "runs-agree",
+                           "the runs agree closely enough to rule out a change"},
+    [REASON_RUNS_INCONCLUSIVE] = {"runs_inconclusive", "runs-unclear",
+                                  "the runs neither show a change nor rule one out"},
 };
 
 const char *status_word(Status status) {

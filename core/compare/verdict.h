@@ -56,6 +56,11 @@ typedef enum {
     REASON_BULK_SAME,
     // No spread.
     REASON_SINGLE_MEASUREMENT,
+    REASON_EXACT_VALUE,
+    // Repeated runs.
+    REASON_RUNS_DIFFER,
+    REASON_RUNS_AGREE,
+    REASON_RUNS_INCONCLUSIVE,
     REASON_COUNT,
 } Reason;
 

@@ -1,7 +1,28 @@
 #include "core/model/metric.h"
 
+#include "core/base/text.h"
+
 #include <math.h>
-#include <stddef.h>
+#include <string.h>
+
+static const struct {
+    const char *suffix;
+    Stat stat;
+    bool is_fallback;
+} stat_suffixes[] = {
+    {"/min", STAT_MIN, false},
+    {"/max", STAT_MAX, false},
+    {"/mean", STAT_MEAN, false},
+    {"/stdev/absolute", STAT_STDEV, false},
+    {"/stdev/relative", STAT_STDEV_RELATIVE, false},
+    {"/q1", STAT_Q1, false},
+    {"/median", STAT_MEDIAN, false},
+    {"/q3", STAT_Q3, false},
+    {"/iqr/absolute", STAT_IQR, false},
+    {"/iqr/relative", STAT_IQR_RELATIVE, false},
+    {"/ir/absolute", STAT_IQR, true},
+    {"/ir/relative", STAT_IQR_RELATIVE, true},
+};
 
 bool metric_has(const Metric *metric, Stat stat) {
     return metric && (metric->recorded >> stat & 1);
@@ -30,4 +51,12 @@ const SampleSource *metric_source(const Metric *metric, Series series) {
 bool stat_is_dispersion(Stat stat) {
     return stat == STAT_STDEV || stat == STAT_STDEV_RELATIVE || stat == STAT_IQR ||
            stat == STAT_IQR_RELATIVE;
+}
+
+TagParts tag_split(const char *tag) {
+    for (size_t i = 0; i < COUNT_OF(stat_suffixes); i++)
+        if (text_ends_with(tag, stat_suffixes[i].suffix))
+            return (TagParts){strlen(tag) - strlen(stat_suffixes[i].suffix), stat_suffixes[i].stat,
+                              stat_suffixes[i].is_fallback};
+    return (TagParts){strlen(tag), STAT_VALUE, false};
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef enum {
@@ -23,7 +24,7 @@ typedef enum { LESS_IS_BETTER, MORE_IS_BETTER } Direction;
 // What the states of one result share about a metric.
 typedef struct {
     const char *name;
-    const char *short_name; // "gpu", "cpu"; or NULL
+    const char *short_name; // "gpu", "bandwidth"; or NULL
     int preference;         // the highest that either side has is compared; 0 never is
     Unit unit;
     Direction direction;
@@ -75,3 +76,12 @@ double metric_stat(const Metric *metric, Stat stat);
 const SampleSource *metric_source(const Metric *metric, Series series);
 
 bool stat_is_dispersion(Stat stat);
+
+// A summary's tag is a metric's name and a statistic: "nv/cold/time/gpu" and "/median".
+typedef struct {
+    size_t name_length;
+    Stat stat;
+    bool is_fallback; // counts only where the statistic's other spelling is absent
+} TagParts;
+
+TagParts tag_split(const char *tag);

@@ -117,10 +117,10 @@ static MetricInfo info_for(const char *name) {
         return (MetricInfo){name, "real_time", 1, UNIT_SECONDS, LESS_IS_BETTER, NULL};
     if (text_equal(name, "cpu_time"))
         return (MetricInfo){name, "cpu", 0, UNIT_SECONDS, LESS_IS_BETTER, NULL};
-    if (text_equal(name, "bytes_per_second") || text_equal(name, "items_per_second"))
-        return (MetricInfo){
-            name,           NULL, 0, *name == 'b' ? UNIT_BYTES_PER_SECOND : UNIT_ITEMS_PER_SECOND,
-            MORE_IS_BETTER, NULL};
+    if (text_equal(name, "bytes_per_second"))
+        return (MetricInfo){name, "bandwidth", 0, UNIT_BYTES_PER_SECOND, MORE_IS_BETTER, NULL};
+    if (text_equal(name, "items_per_second"))
+        return (MetricInfo){name, "throughput", 0, UNIT_ITEMS_PER_SECOND, MORE_IS_BETTER, NULL};
     return (MetricInfo){.name = name};
 }
 

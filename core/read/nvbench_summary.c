@@ -8,25 +8,6 @@
 #define GPU_TIME "nv/cold/time/gpu"
 #define CPU_ONLY_TIME "nv/cpu_only/time/cpu"
 
-static const struct {
-    const char *suffix;
-    Stat stat;
-    bool is_fallback; // counts only where the other spelling is absent
-} stat_suffixes[] = {
-    {"/min", STAT_MIN, false},
-    {"/max", STAT_MAX, false},
-    {"/mean", STAT_MEAN, false},
-    {"/stdev/absolute", STAT_STDEV, false},
-    {"/stdev/relative", STAT_STDEV_RELATIVE, false},
-    {"/q1", STAT_Q1, false},
-    {"/median", STAT_MEDIAN, false},
-    {"/q3", STAT_Q3, false},
-    {"/iqr/absolute", STAT_IQR, false},
-    {"/iqr/relative", STAT_IQR_RELATIVE, false},
-    {"/ir/absolute", STAT_IQR, true},
-    {"/ir/relative", STAT_IQR_RELATIVE, true},
-};
-
 // Summaries that also describe a timing. Those with no statistic name a sidecar.
 static const struct Attachment {
     const char *tag, *timing;
@@ -41,9 +22,19 @@ static const struct Attachment {
     {"nv/json/bin:nv/cpu_only/sample_times", CPU_ONLY_TIME, STAT_COUNT, SERIES_TIMES},
 };
 
-static const MetricInfo timings[] = {
+static const MetricInfo known_metrics[] = {
     {GPU_TIME, "gpu", 2, UNIT_SECONDS, LESS_IS_BETTER, NULL},
     {CPU_ONLY_TIME, "cpu", 1, UNIT_SECONDS, LESS_IS_BETTER, NULL},
+    {"nv/cold/time/cpu", "cpu", 0, UNIT_SECONDS, LESS_IS_BETTER, NULL},
+    {"nv/batch/time/gpu", "batch", 0, UNIT_SECONDS, LESS_IS_BETTER, NULL},
+    {"nv/cold/bw/global/bytes_per_second", "bandwidth", 0, UNIT_BYTES_PER_SECOND, MORE_IS_BETTER,
+     GPU_TIME},
+    {"nv/cold/bw/global/utilization", NULL, 0, UNIT_FRACTION, MORE_IS_BETTER, GPU_TIME},
+    {"nv/cold/bw/item_rate", "throughput", 0, UNIT_ITEMS_PER_SECOND, MORE_IS_BETTER, GPU_TIME},
+    {"nv/cpu_only/bw/global/bytes_per_second", "bandwidth", 0, UNIT_BYTES_PER_SECOND,
+     MORE_IS_BETTER, CPU_ONLY_TIME},
+    {"nv/cpu_only/bw/item_rate", "throughput", 0, UNIT_ITEMS_PER_SECOND, MORE_IS_BETTER,
+     CPU_ONLY_TIME},
 };
 
 static const struct {
@@ -70,14 +61,10 @@ typedef struct {
 } Tag;
 
 static MetricDraft *metric_named(Summaries *summaries, const char *name, const char *hint) {
-    if (text_equal(name, CPU_ONLY_TIME) && !summaries->has_warned_of_drift) {
-        builder_warn(summaries->builder, ONE_PROCESS_WARNING);
-        summaries->has_warned_of_drift = true;
-    }
     MetricDraft *metric = builder_metric(summaries->builder, name);
-    for (size_t i = 0; i < COUNT_OF(timings); i++)
-        if (text_equal(name, timings[i].name))
-            *metric->info = timings[i];
+    for (size_t i = 0; i < COUNT_OF(known_metrics); i++)
+        if (text_equal(name, known_metrics[i].name))
+            *metric->info = known_metrics[i];
     for (size_t i = 0; i < COUNT_OF(hints) && metric->info->unit == UNIT_NONE; i++) {
         if (text_equal(hint, hints[i].hint)) {
             metric->info->unit = hints[i].unit;
@@ -88,16 +75,11 @@ static MetricDraft *metric_named(Summaries *summaries, const char *name, const c
 }
 
 static void interpret(Summaries *summaries, Tag *tag, const char *name, const char *hint) {
-    size_t length = strlen(name);
-    for (size_t i = 0; i < COUNT_OF(stat_suffixes); i++) {
-        if (text_ends_with(name, stat_suffixes[i].suffix)) {
-            length -= strlen(stat_suffixes[i].suffix);
-            tag->stat = stat_suffixes[i].stat;
-            tag->is_fallback = stat_suffixes[i].is_fallback;
-        }
-    }
+    TagParts parts = tag_split(name);
+    tag->stat = parts.stat;
+    tag->is_fallback = parts.is_fallback;
     // A dispersion's hint is about the dispersion, and in some builds is wrong even so.
-    char *metric = string_printf("%.*s", (int)length, name);
+    char *metric = string_printf("%.*s", (int)parts.name_length, name);
     tag->metric = metric_named(summaries, metric, stat_is_dispersion(tag->stat) ? NULL : hint);
     free(metric);
     for (size_t i = 0; i < COUNT_OF(attachments); i++) {
@@ -148,6 +130,10 @@ static void read_value(Summaries *summaries, const Tag *tag, const char *name, c
         builder_add_text(builder, name, text ? text : "");
         return;
     }
+    MetricInfo *info = tag->metric->info;
+    if (info->unit == UNIT_NONE && tag->stat == STAT_VALUE &&
+        text_equal(json_string(field, "type"), "int64"))
+        info->unit = UNIT_COUNT;
     builder_set_stat(builder, tag->metric, tag->stat, number * summaries->scale);
     if (tag->attachment)
         builder_set_stat(builder, tag->timing, tag->attachment->stat, number);

@@ -95,8 +95,8 @@ static void file_member(Buf *out, const char *key, const Row *row, Side side, Se
     Sidecar sidecar;
     Error ignored;
     Buf path = {0};
-    sidecar_find(&sidecar, row->group->results[side]->path,
-                 metric_source(row->metrics[side], series), &ignored);
+    sidecar_find(&sidecar, row_result(row, side)->path, metric_source(row->metrics[side], series),
+                 &ignored);
     if (sidecar.path && sidecar.state > SAMPLES_ABSENT)
         text_sanitize(&path, sidecar.path);
     string_member(out, key, path.data);
@@ -117,6 +117,7 @@ static void side_member(Buf *out, const Row *row, Side side) {
     number_member(out, "high", estimate->interval.high);
     number_member(out, "noise", estimate->noise);
     number_member(out, "samples", row_sample_count(row, side));
+    number_member(out, "runs", row->runs ? (double)row->runs->sides[side].usable : 1);
     file_member(out, "times_file", row, side, SERIES_TIMES);
     file_member(out, "clocks_file", row, side, SERIES_CLOCKS);
     buf_add(out, "}");
@@ -142,9 +143,11 @@ static void write_row(Buf *out, const Row *row) {
     buf_add(out, "}");
 }
 
-// GPU time if there is any, whatever the filters.
+// The one asked for; else GPU time if there is any, whatever the filters.
 static const char *main_metric(const Comparison *comparison) {
     const char *first = NULL;
+    if (comparison->criteria.metric)
+        return comparison->criteria.metric;
     for (size_t g = 0; g < comparison->groups.count; g++) {
         for (size_t r = 0; r < comparison->groups.items[g]->row_count; r++) {
             const char *name = row_metric_name(&comparison->groups.items[g]->rows[r]);
@@ -164,7 +167,14 @@ static void view_members(Buf *out, const Selection *selection) {
         buf_truncate(&text, 0);
     }
     string_member(out, "rule", selection->view->criteria.rule->name);
-    string_member(out, "metric", main_metric(selection->comparison));
+    text_sanitize(&text, main_metric(selection->comparison));
+    string_member(out, "metric", buf_text(&text));
+    buf_truncate(&text, 0);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        comparison_name_side(selection->comparison, side, &text);
+        string_member(out, side == REF ? "ref_title" : "cmp_title", buf_text(&text));
+        buf_truncate(&text, 0);
+    }
     command_for_view(selection->view, selection->comparison->roots, &text);
     string_member(out, "command", buf_text(&text));
     buf_release(&text);

@@ -41,7 +41,7 @@ static void write_summary(const Report *report, const Section *section, Buf *out
     buf_add(out, ": ");
     markdown_write_counts(report, &section->totals, ALL_STATUSES, out);
     buf_printf(out, "; geomean %s</summary>\n\n",
-               format_change(totals_geomean(&section->totals) - 1).text);
+               selection_change(report->selection, totals_geomean(&section->totals) - 1).text);
 }
 
 // Tables come in the order of their first rows, so under triage the worst benchmark leads.

@@ -25,7 +25,7 @@ static void write_headline(const Report *report, Buf *out) {
     buf_add(out, "# ");
     for (Side side = 0; side < SIDE_COUNT; side++) {
         Buf root = {0};
-        text_sanitize(&root, selection->comparison->roots[side]);
+        comparison_name_side(selection->comparison, side, &root);
         gfm_name(out, buf_text(&root));
         buf_add(out, side == REF ? " → " : "\n\n");
         buf_release(&root);
@@ -37,7 +37,7 @@ static void write_headline(const Report *report, Buf *out) {
     buf_add(out, matched < totals_rows(totals) ? "; besides those, " : "");
     markdown_write_counts(report, totals, unpaired, out);
     buf_printf(out, ". Geometric mean: **%s**.%s\n\n",
-               format_change(totals_geomean(totals) - 1).text,
+               selection_change(selection, totals_geomean(totals) - 1).text,
                !totals_judged(totals)        ? " No row could be judged."
                : totals->counts[STATUS_SLOW] ? ""
                                              : " No row is SLOW.");
@@ -89,11 +89,13 @@ static void write_change(const Report *report, Change change, Buf *out) {
     if (row->group->benchmarks[CMP]->device_count > 1 ||
         report->selection->view->criteria.matching.devices[CMP].count > 1)
         buf_printf(&text, ", device %d", group_device_id(row->group, CMP));
-    buf_printf(out, "- **%s** ", format_change(row->verdict.diff).text);
+    buf_printf(out, "- **%s** ", quantity_change(row->info, row->verdict.diff).text);
     gfm_prose(out, buf_text(&text));
     buf_release(&text);
-    buf_printf(out, ": %s → %s", format_time(row->verdict.sides[REF].interval.center).text,
-               format_time(row->verdict.sides[CMP].interval.center).text);
+    buf_printf(
+        out, ": %s → %s",
+        quantity_format(row_metric(row)->unit, row->verdict.sides[REF].interval.center).text,
+        quantity_format(row_metric(row)->unit, row->verdict.sides[CMP].interval.center).text);
     if (change.leads && *change.like > 1)
         buf_printf(out, " (largest of %zu %s rows)", *change.like, status_key(row->verdict.status));
     buf_add(out, "\n");

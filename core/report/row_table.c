@@ -30,7 +30,7 @@ static void add_status(const Report *report, GfmTable *table, Status status) {
 }
 
 static void add_row(const Report *report, GfmTable *table, const Row *row) {
-    const Display *display = report->selection->view->display;
+    const Display *display = selection_display(report->selection);
     for (size_t i = 0; i < row->group->axis_count; i++) {
         add_name(report, table, row_value(row, i) ? row_value(row, i)->label : "");
         gfm_table_end_cell(table);
@@ -45,14 +45,16 @@ static void add_row(const Report *report, GfmTable *table, const Row *row) {
 
 void row_table_write(const Report *report, const Rows *rows, bool padded, Buf *out) {
     const Group *group = rows->items[0]->group;
-    const Display *display = report->selection->view->display;
+    const Display *display = selection_display(report->selection);
     GfmTable table = {.is_padded = padded};
     for (size_t i = 0; i < group->axis_count; i++) {
         add_name(report, &table, group->axes[i].name);
         gfm_table_add_column(&table, "", false);
     }
     for (size_t i = 0; i < display->count; i++)
-        gfm_table_add_column(&table, display->columns[i].header, !display->columns[i].is_text);
+        gfm_table_add_column(
+            &table, column_header(display->columns[i].header, report->selection->metric).text,
+            !display->columns[i].is_text);
     gfm_table_add_column(&table, "Status", false);
     for (size_t i = 0; i < rows->count; i++)
         add_row(report, &table, rows->items[i]);

@@ -5,7 +5,6 @@
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 static const struct {
     const char *symbol;
@@ -14,17 +13,6 @@ static const struct {
     {"!=", AXIS_IS_NOT}, {">=", AXIS_AT_LEAST}, {"<=", AXIS_AT_MOST}, {"==", AXIS_IS},
     {"=", AXIS_IS},      {">", AXIS_ABOVE},     {"<", AXIS_BELOW},
 };
-
-long double axis_number(const char *text) {
-    bool is_power = text_starts_with(text, "2^");
-    const char *digits = is_power ? text + 2 : text;
-    char *end;
-    long double number = strtold(digits, &end);
-    if (end == digits || *end || isspace((unsigned char)*digits))
-        return NAN;
-    number = is_power ? exp2l(number) : number;
-    return isfinite(number) ? number : NAN;
-}
 
 // "16:28" or "16:28:4". Anything else with a colon, such as `cub::Sum`, is a plain value.
 static bool parse_range(const char *text, AxisTerm *term) {
@@ -186,30 +174,4 @@ bool axis_filter_passes(const AxisFilter *filter, const AxisValue *value) {
     if (order == 0)
         return filter->test == AXIS_AT_LEAST || filter->test == AXIS_AT_MOST;
     return (order > 0) == (filter->test == AXIS_AT_LEAST || filter->test == AXIS_ABOVE);
-}
-
-// 3 for the very name, 2 for the name without its tag, 1 for either in another case, else 0.
-static int fit(const char *typed, const char *axis) {
-    size_t length = strlen(typed);
-    if (length != strlen(axis) && length != axis_bare_length(axis))
-        return 0;
-    if (strncmp(typed, axis, length) == 0)
-        return axis[length] ? 2 : 3;
-    return strncasecmp(typed, axis, length) == 0;
-}
-
-bool axis_name_fits(const char *typed, const char *axis) {
-    return fit(typed, axis) > 0;
-}
-
-size_t axis_find(const Group *group, const char *typed) {
-    size_t found = SIZE_MAX;
-    int best = 0;
-    for (size_t i = 0; i < group->axis_count; i++) {
-        int score = fit(typed, group->axes[i].name);
-        if (score >= best)
-            found = score > best ? i : SIZE_MAX;
-        best = score > best ? score : best;
-    }
-    return found;
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/compare/row.h"
+#include "core/compare/axis_lookup.h"
 
 typedef enum {
     AXIS_IS,
@@ -38,11 +38,3 @@ void axis_filter_spell(const char *name, const AxisValue *const *values, size_t 
 
 // A NULL value passes no filter.
 bool axis_filter_passes(const AxisFilter *filter, const AxisValue *value);
-
-// Whether a name as typed can mean the axis: `elements` can mean `Elements{io}`.
-bool axis_name_fits(const char *typed, const char *axis);
-// The index of the one axis of the group that the name fits best; SIZE_MAX if there is none.
-size_t axis_find(const Group *group, const char *typed);
-
-// NAN if the value is not a number.
-long double axis_number(const char *text);

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/compare/checks.h"
 #include "core/compare/interval.h"
+#include "core/model/quantity.h"
 
 #include <string.h>
 
@@ -14,9 +15,39 @@ static double whole(const Row *row, Side side) {
     return row->group->is_literal ? 1 : row->verdict.sides[side].interval.center;
 }
 
+static Label format_beside(const Row *row, Side side, double value) {
+    return quantity_format_beside(row_metric(row)->unit, value, whole(row, side));
+}
+
+static UnitScale scale_beside(const Row *row, Side side, double value) {
+    return quantity_scale(row_metric(row)->unit, value, whole(row, side));
+}
+
+// A time of zero is a fault, but a counter's zero is its value.
 CELL(center_cell) {
     double center = row->verdict.sides[side].interval.center;
-    return format_time_beside(is_good(center) ? center : NAN, whole(row, side));
+    bool is_shown = is_good(center) || row_metric(row)->unit != UNIT_SECONDS;
+    return format_beside(row, side, is_shown ? center : NAN);
+}
+
+CELL(samples_cell) {
+    double count = row_sample_count(row, side);
+    return isnan(count) ? (Label){"n/a"} : label_printf("%.0f", count);
+}
+
+static Label extreme(const Row *row, Side side, bool is_highest) {
+    const Metric *metric = row->metrics[side];
+    Interval all = {metric_stat(metric, STAT_MIN), NAN, metric_stat(metric, STAT_MAX)};
+    all = runs_decide(row->runs) ? row->verdict.sides[side].interval : row_inverted(row, all);
+    return format_beside(row, side, is_highest ? all.high : all.low);
+}
+
+CELL(min_cell) {
+    return extreme(row, side, false);
+}
+
+CELL(max_cell) {
+    return extreme(row, side, true);
 }
 
 CELL(noise_cell) {
@@ -25,7 +56,8 @@ CELL(noise_cell) {
 
 CELL(diff_cell) {
     double diff = row->verdict.sides[CMP].interval.center - row->verdict.sides[REF].interval.center;
-    return format_time_beside(isnan(row->verdict.diff) ? NAN : diff, whole(row, REF));
+    bool is_shown = !isnan(row->verdict.diff) || row->verdict.reason == REASON_EXACT_VALUE;
+    return format_beside(row, REF, is_shown ? diff : NAN);
 }
 
 CELL(percent_diff_cell) {
@@ -50,12 +82,15 @@ CELL(center_diff_cell) {
 CELL(change_cell) {
     if (!status_is_change(row->verdict.status))
         return (Label){""};
-    double gap = gap_towards(row->verdict.status, row->verdict.sides[REF].interval,
-                             row->verdict.sides[CMP].interval);
+    const Estimate *sides = row->verdict.sides;
+    bool is_rise = row->verdict.status == row_status_of_rise(row);
+    double gap =
+        gap_towards(is_rise ? STATUS_SLOW : STATUS_FAST, sides[REF].interval, sides[CMP].interval);
+    if (row->verdict.reason == REASON_RUNS_DIFFER)
+        gap = expm1(fmin(fabs(row->runs->in_time.low), fabs(row->runs->in_time.high)));
     if (isnan(gap))
         return (Label){"n/a"};
-    return row->verdict.status == STATUS_SLOW ? label_printf(">= %+.1f%%", gap * 100)
-                                              : label_printf("<= %+.1f%%", -gap * 100);
+    return is_rise ? label_printf(">= %+.1f%%", gap * 100) : label_printf("<= %+.1f%%", -gap * 100);
 }
 
 CELL(reason_cell) {
@@ -69,12 +104,12 @@ CELL(offsets_cell) {
     if (!interval_is_valid(interval))
         return center_cell(row, side);
     double below = interval.low - interval.center, above = interval.high - interval.center;
-    UnitScale unit = time_scale_beside(interval.center, whole(row, side)),
-              inner = time_scale_beside(fmax(-below, above), whole(row, side));
+    UnitScale unit = scale_beside(row, side, interval.center),
+              inner = scale_beside(row, side, fmax(-below, above));
     if (unit.scale == inner.scale)
         return label_printf("%.3f [%+.3f, %+.3f] %s", interval.center * unit.scale,
                             below * unit.scale, above * unit.scale, unit.name);
-    int decimals = inner.scale > unit.scale ? 0 : inner.scale * 1e3 == unit.scale ? 6 : 9;
+    int decimals = inner.scale > unit.scale ? 0 : inner.scale * 1e4 > unit.scale ? 6 : 9;
     return label_printf("%s [%+.*f, %+.*f] %s", center_cell(row, side).text, decimals,
                         below * inner.scale, decimals, above * inner.scale, inner.name);
 }
@@ -84,7 +119,7 @@ CELL(bounds_cell) {
     Interval interval = row->verdict.sides[side].interval;
     if (!interval_is_valid(interval))
         return center_cell(row, side);
-    UnitScale unit = time_scale_beside(interval.high, whole(row, side));
+    UnitScale unit = scale_beside(row, side, interval.high);
     Label low = label_printf("%.3f", interval.low * unit.scale);
     Label center = label_printf("%.3f", interval.center * unit.scale);
     Label high = label_printf("%.3f", interval.high * unit.scale);
@@ -134,6 +169,17 @@ const Display *display_default(void) {
     return displays;
 }
 
+const Display *display_one_sided(void) {
+    static const Display display = {"one-sided",
+                                    5,
+                                    {{"Samples", "Samples", CMP, samples_cell, 7, .need = 3},
+                                     {"Min", "Min", CMP, min_cell, 10, .need = 2},
+                                     {"Max", "Max", CMP, max_cell, 10, .need = 2},
+                                     {"Time", "Time", CMP, center_cell, 10, .need = 0},
+                                     {"Noise", "Noise", CMP, noise_cell, 6, .need = 0}}};
+    return &display;
+}
+
 const Display *display_next(const Display *display) {
     return &displays[(size_t)(display - displays + 1) % COUNT_OF(displays)];
 }
@@ -158,6 +204,12 @@ bool display_shows_reasons(const Display *display) {
         if (display->columns[i].format == reason_cell)
             return true;
     return false;
+}
+
+Label column_header(const char *header, const MetricInfo *metric) {
+    const char *word = strstr(header, "Time");
+    return word ? label_printf("%.*s%s", (int)(word - header), header, quantity_kind(metric->unit))
+                : label_printf("%s", header);
 }
 
 Label column_cell(const Column *column, const Row *row) {

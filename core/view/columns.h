@@ -25,6 +25,8 @@ typedef struct {
 } Display;
 
 const Display *display_default(void);
+// For a result that is only browsed.
+const Display *display_one_sided(void);
 // After the last comes the first.
 const Display *display_next(const Display *display);
 const Display *display_find(const char *name, Error *error);
@@ -32,5 +34,7 @@ const Display *display_find(const char *name, Error *error);
 int display_essential_width(const Display *display);
 bool display_shows_reasons(const Display *display);
 
+// The header, with what the metric is in the place of "Time".
+Label column_header(const char *header, const MetricInfo *metric);
 Label column_cell(const Column *column, const Row *row);
 Label column_screen_cell(const Column *column, const Row *row);

@@ -46,6 +46,10 @@ static void add_criteria(const Criteria *criteria, Buf *out) {
             device_list_describe(&criteria->matching.devices[side], out);
         }
     }
+    if (criteria->matching.versus.spec)
+        add_option(out, "--versus", criteria->matching.versus.spec);
+    if (criteria->metric)
+        add_option(out, "--metric", criteria->metric);
     if (criteria->rule != &rule_robust)
         add_option(out, "--rule", criteria->rule->name);
     const Thresholds *thresholds = &criteria->thresholds;
@@ -59,7 +63,7 @@ static void add_criteria(const Criteria *criteria, Buf *out) {
 
 void command_for_view(const View *view, const char *const roots[SIDE_COUNT], Buf *out) {
     buf_add(out, "nvtui");
-    for (Side side = 0; side < SIDE_COUNT; side++) {
+    for (Side side = roots[REF] == roots[CMP] ? CMP : REF; side < SIDE_COUNT; side++) {
         buf_add(out, roots[side][0] == '-' && roots[side][1] ? " ./" : " ");
         text_shell_quote(out, roots[side]);
     }

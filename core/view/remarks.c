@@ -1,6 +1,8 @@
 #include "core/view/remarks.h"
 
 #include "core/base/number.h"
+#include "core/base/text.h"
+#include "core/model/quantity.h"
 
 // For the rules that give no reason code.
 static void explain_by_checks(const Row *row, const Checks *checks, Buf *out) {
@@ -21,11 +23,21 @@ static void explain_by_checks(const Row *row, const Checks *checks, Buf *out) {
                          ->meaning);
 }
 
+static void add_runs_interval(const Row *row, Buf *out) {
+    Interval logs = row->runs->in_time;
+    if (row->amount)
+        logs = (Interval){-logs.high, -logs.center, -logs.low};
+    buf_printf(out, " (99%%: %+.3g%% to %+.3g%%, from %zu and %zu runs)", expm1(logs.low) * 100,
+               expm1(logs.high) * 100, row->runs->sides[REF].usable, row->runs->sides[CMP].usable);
+}
+
 void remark_verdict(const Row *row, const Checks *checks, Buf *out) {
     const Verdict *verdict = &row->verdict;
     buf_printf(out, "%s: ", status_word(verdict->status));
     if (!isnan(verdict->diff))
-        buf_add(out, format_change(verdict->diff).text);
+        buf_add(out, quantity_change(row->info, verdict->diff).text);
+    if (checks->all[CHECK_RUNS_REACH].applies)
+        add_runs_interval(row, out);
     if (checks->all[CHECK_GAP].passed)
         buf_printf(out, ", with %.1f%% between the intervals", checks->all[CHECK_GAP].value * 100);
     if (!isnan(verdict->diff))
@@ -41,8 +53,30 @@ void remark_verdict(const Row *row, const Checks *checks, Buf *out) {
     buf_add(out, ".");
 }
 
+static bool lacks_runs(const Row *row, Side side) {
+    const SideRuns *runs = row->runs ? &row->runs->sides[side] : NULL;
+    return runs && runs->usable && runs->usable < runs->possible;
+}
+
+static void note_loose_pairing(const Row *row, Strings *notes) {
+    const Group *group = row->group;
+    if (group->is_loose)
+        vec_push(notes, string_printf("paired by its bare name with REF's %s",
+                                      group->benchmarks[REF]->name));
+    Buf shape = {0};
+    for (size_t i = 0; row->is_loose && i < group->axis_count; i++) {
+        const AxisValue *ref = state_value(row->states[REF], group->axes[i].index[REF]);
+        if (ref && !text_equal(ref->text, row_value(row, i)->text))
+            buf_printf(&shape, "%s%s=%s", shape.length ? " " : "paired with REF's launches of ",
+                       group->axes[i].name, ref->label);
+    }
+    if (shape.length)
+        vec_push(notes, buf_take(&shape));
+}
+
 bool row_has_caveat(const Row *row) {
-    return row->evidence.tick > 0 || row->evidence.sides[REF].problem ||
+    return row->is_loose || row->group->is_loose || lacks_runs(row, REF) || lacks_runs(row, CMP) ||
+           row->evidence.tick > 0 || row->evidence.sides[REF].problem ||
            row->evidence.sides[CMP].problem;
 }
 
@@ -54,7 +88,12 @@ void remark_notes(const Row *row, Strings *notes) {
                                           reason));
         if (row->evidence.sides[side].problem)
             vec_push(notes, mem_string(row->evidence.sides[side].problem));
+        if (lacks_runs(row, side))
+            vec_push(notes, string_printf("only %zu of %s's %zu runs measured it",
+                                          row->runs->sides[side].usable, side_name(side),
+                                          row->runs->sides[side].possible));
     }
+    note_loose_pairing(row, notes);
     if (row->evidence.tick > 0)
         vec_push(notes, string_printf("the median moved by one timer tick (%s), which is weak "
                                       "evidence",

@@ -6,7 +6,8 @@
 // "SLOW: +12.1%, at least 11.3% between the intervals; the gap shows in cycles too."
 void remark_verdict(const Row *row, const Checks *checks, Buf *out);
 
-// Whether the verdict is weaker than it looks: a sidecar is in trouble, or it is one timer tick.
+// Whether the verdict is weaker than it looks: a sidecar is in trouble, some runs lack the state,
+// the sides were paired loosely, or the change is one timer tick.
 bool row_has_caveat(const Row *row);
 // Adds those caveats, and why a side was skipped.
 void remark_notes(const Row *row, Strings *notes);

@@ -77,6 +77,8 @@ static void select_rows(Selection *selection, const Group *group) {
             continue;
         selection->survivors[STAGE_AXES]++;
         totals_add_row(&section.totals, &group->rows[i]);
+        if (!selection->metric)
+            selection->metric = group->rows[i].info;
         if (section.in_focus)
             consider_row(selection, &section, &group->rows[i]);
     }
@@ -106,8 +108,11 @@ void selection_init(Selection *selection, const Comparison *comparison, const Vi
     *selection = (Selection){comparison, .view = view};
     for (size_t i = 0; i < comparison->groups.count; i++)
         select_group(selection, comparison->groups.items[i]);
-    sort_picks(selection->picks.items, selection->picks.count, view->sort, view->reverse);
-    if (!view->script && !comparison->unread_count)
+    selection->metric = metric_or_time(selection->metric);
+    bool has_no_verdicts = comparison_is_browsing(comparison) && view->sort <= SORT_ABSDIFF;
+    sort_picks(selection->picks.items, selection->picks.count,
+               has_no_verdicts ? SORT_INPUT : view->sort, view->reverse);
+    if (!view->script && !comparison->unread_count && !comparison_is_browsing(comparison))
         findings_init(&selection->findings, comparison, selection->counted.items,
                       selection->counted.count,
                       threshold(&view->criteria.thresholds, LIMIT_FINDING));
@@ -138,6 +143,22 @@ Pick *selection_rank(const Selection *selection) {
 
 bool rank_is_weighty(const Pick *pick) {
     return pick->rank < 2;
+}
+
+const char *selection_metric_name(const Selection *selection) {
+    const MetricInfo *info = selection->metric;
+    return !selection->view->criteria.metric ? "time"
+           : info->short_name                ? info->short_name
+                                             : info->name;
+}
+
+Label selection_change(const Selection *selection, double fraction) {
+    return quantity_change(selection->metric, fraction);
+}
+
+const Display *selection_display(const Selection *selection) {
+    return comparison_is_browsing(selection->comparison) ? display_one_sided()
+                                                         : selection->view->display;
 }
 
 void selection_name_benchmark(const Selection *selection, const Group *group, Buf *out) {

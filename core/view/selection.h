@@ -4,6 +4,7 @@
 
 #include "core/compare/comparison.h"
 #include "core/findings/findings.h"
+#include "core/model/quantity.h"
 #include "core/view/totals.h"
 #include "core/view/view.h"
 
@@ -37,6 +38,7 @@ typedef struct {
     VEC(const Row *) counted;       // the rows that `totals` counts, in input order
     Findings findings;              // of those; none for a script, or while files are unread
     Totals totals;                  // in focus
+    const MetricInfo *metric;       // of the first row that has one, or that of a time
     Totals suite_totals;            // whatever the focus
     size_t ambiguous[REASON_COUNT]; // the AMBG rows in focus, by their reasons
     size_t survivors[STAGE_COUNT];
@@ -58,5 +60,11 @@ Pick *selection_rank(const Selection *selection);
 // Whether a pick of that copy is more than SAME, AMBG or SKIP.
 bool rank_is_weighty(const Pick *pick);
 
+// "time", unless another metric was asked for.
+const char *selection_metric_name(const Selection *selection);
+// A change of the selection's metric, as quantity_change gives it.
+Label selection_change(const Selection *selection, double fraction);
+// The view's columns, unless there is only one side to show.
+const Display *selection_display(const Selection *selection);
 // The benchmark, after its file unless there is only one.
 void selection_name_benchmark(const Selection *selection, const Group *group, Buf *out);

@@ -13,7 +13,8 @@ static double spread(const Row *row) {
         Interval bounds = estimate.interval;
         widest = fmax(widest, fmax(estimate.noise, (bounds.high - bounds.low) / bounds.center));
     }
-    return fmax(widest, row->evidence.tick / row->verdict.sides[REF].interval.center);
+    return fmax(widest,
+                row->evidence.tick / row_inverted(row, row->verdict.sides[REF].interval).center);
 }
 
 static void by_triage(Pick *pick) {
@@ -25,8 +26,8 @@ static void by_triage(Pick *pick) {
                  : status == STATUS_FAST ? 2
                  : status == STATUS_AMBG ? 3
                                          : 4;
-    if (status_is_change(status))
-        pick->size = fabs(row->verdict.diff);
+    if (status_is_change(status)) // only a count that came from zero, or went to it, has no %Diff
+        pick->size = isnan(row->verdict.diff) ? INFINITY : fabs(row->verdict.diff);
     else if (status == STATUS_AMBG)
         pick->size = fabs(row->verdict.diff) / fmax(spread(row), 1e-9);
 }

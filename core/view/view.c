@@ -1,6 +1,7 @@
 #include "core/view/view.h"
 
 #include "core/base/text.h"
+#include "core/compare/metric_choice.h"
 
 #include <string.h>
 #include <strings.h>
@@ -26,6 +27,7 @@ void view_clear_filters(View *view) {
 void view_release(View *view) {
     view_clear_filters(view);
     vec_release(&view->axis_filters);
+    arena_release(&view->texts);
     view_focus_on(view, NULL, false);
 }
 
@@ -85,6 +87,17 @@ bool view_set_focus_devices(View *view, const char *text, Error *error) {
         return fail(error, "expected REF's device id and CMP's, such as 0,1, not '%s'", text);
     view->focus = (Focus){view->focus.benchmark, true, {ids[REF], ids[CMP]}};
     return true;
+}
+
+bool view_set_versus(View *view, const char *spec, Error *error) {
+    Versus *versus = &view->criteria.matching.versus;
+    if (!*spec)
+        *versus = (Versus){0};
+    return !*spec || versus_parse(versus, spec, &view->texts, error);
+}
+
+void view_set_metric(View *view, const char *name) {
+    view->criteria.metric = metric_is_main(name) ? NULL : arena_string(&view->texts, name);
 }
 
 void view_focus_on(View *view, const Group *group, bool with_devices) {

@@ -38,6 +38,7 @@ typedef struct {
     size_t max_bytes;     // of the Markdown; 0 for no limit
     const Script *script; // that it stands in for; or NULL
     Criteria criteria;
+    Arena texts; // the criteria's, which workers may still read after the view has moved on
 } View;
 
 void view_init(View *view);
@@ -51,6 +52,10 @@ bool view_add_axis_filter(View *view, const char *spec, int scope, Error *error)
 bool view_set_least_diff(View *view, const char *text, Error *error);
 // "0,1": REF's id, then CMP's; "-" for a side without one.
 bool view_set_focus_devices(View *view, const char *text, Error *error);
+
+// "AXIS=A,B"; empty for none.
+bool view_set_versus(View *view, const char *spec, Error *error);
+void view_set_metric(View *view, const char *name);
 
 // "" if there is none.
 const char *view_pattern(const View *view);

@@ -3,6 +3,7 @@
 #include "core/base/map.h"
 #include "core/base/text.h"
 #include "core/compare/inputs.h"
+#include "core/model/builder.h"
 #include "core/view/misses.h"
 
 // Results copied without their sidecars would otherwise bring a warning for every row.
@@ -13,6 +14,18 @@ static void add_once(Strings *messages, Map *seen, const char *message) {
         vec_push(messages, mem_string(message));
 }
 
+static const char *drift_warning(const Row *row) {
+    const RowRuns *runs = row->runs;
+    if (runs && (runs->sides[REF].possible == 1 || runs->sides[CMP].possible == 1))
+        return "one side has repeated runs and the other just one, which is compared with the "
+               "middle run; "
+               "drift between runs shows only with two or more on each side";
+    bool is_cpu_time = text_equal(row_metric_name(row), "cpu") ||
+                       (row->info && row->group->devices[CMP] &&
+                        row->group->devices[CMP]->id == NO_DEVICE && !row_is_exact(row));
+    return is_cpu_time && !runs ? ONE_PROCESS_WARNING : NULL;
+}
+
 static void add_group_warnings(const Selection *selection, Strings *messages) {
     Map seen = {0};
     for (size_t i = 0; i < selection->sections.count; i++) {
@@ -21,6 +34,8 @@ static void add_group_warnings(const Selection *selection, Strings *messages) {
             continue;
         add_once(messages, &seen, section->group->axis_warning);
         add_once(messages, &seen, section->group->pairing_warning);
+        if (!comparison_is_browsing(selection->comparison))
+            add_once(messages, &seen, drift_warning(section->group->rows));
         if (!selection->view->ignore_devices)
             add_once(messages, &seen, section->group->device_warning);
     }
@@ -58,10 +73,17 @@ static void add_sidecar_warnings(const Selection *selection, Strings *messages) 
 
 static void add_filter_warnings(const Selection *selection, Strings *messages) {
     const Comparison *comparison = selection->comparison;
-    size_t off_device = 0;
-    for (size_t i = 0; i < comparison->files.count; i++)
-        if (comparison->files.items[i].sheet)
-            off_device += comparison->files.items[i].sheet->matches.off_device;
+    size_t off_device = 0, off_versus = 0;
+    for (size_t i = 0; i < comparison->files.count; i++) {
+        const Sheet *sheet = comparison->files.items[i].sheet;
+        off_device += sheet ? sheet->matches.off_device : 0;
+        off_versus += sheet ? sheet->matches.off_versus : 0;
+    }
+    if (off_versus && comparison->criteria.matching.versus.spec)
+        vec_push(messages,
+                 text_printf_clean("%zu benchmark%s without both of %s %s hidden", off_versus,
+                                   plural(off_versus), comparison->criteria.matching.versus.spec,
+                                   off_versus == 1 ? "is" : "are"));
     if (off_device)
         vec_push(messages,
                  string_printf("%zu benchmark%s that ran on none of the listed devices %s "

@@ -60,6 +60,20 @@ APPLY(set_ignore_devices) {
     return options->view.ignore_devices = true;
 }
 
+APPLY(set_metric) {
+    view_set_metric(&options->view, value);
+    return *value || fail(error, "the name is empty");
+}
+
+APPLY(set_list_metrics) {
+    return options->lists_metrics = true;
+}
+
+APPLY(set_versus) {
+    return versus_parse(&options->view.criteria.matching.versus, value, &options->view.texts,
+                        error);
+}
+
 APPLY(set_rule) {
     options->given.rule = true;
     options->view.criteria.rule = rule_find(value, error);
@@ -143,7 +157,7 @@ APPLY(set_output) {
 }
 
 APPLY(set_fail_on) {
-    return status_set_parse(&options->fail_on, value, error);
+    return gate_parse(&options->fail_on, value, error);
 }
 
 APPLY(set_color) {
@@ -184,6 +198,12 @@ APPLY(set_version) {
 #define STATUS_CHOICES "slow fast same ambg unknown added removed skip all"
 
 const Option comparison_options[] = {
+    {"What to compare", 0, "metric", "NAME", "gpu cpu batch bandwidth throughput",
+     "one of these, a summary's tag or a counter", set_metric},
+    {NULL, 0, "list-metrics", NULL, NULL, "print the metrics that the results record",
+     set_list_metrics},
+    {NULL, 0, "versus", "AXIS=A,B", NULL, "inside one result, A's states against B's", set_versus},
+
     {"Choosing rows", 'f', "filter", "REGEX", NULL, "benchmarks that match; a leading ! inverts",
      set_filter},
     {NULL, 'b', "benchmark", "NAME", NULL, "this benchmark; repeats", add_benchmark},
@@ -216,7 +236,7 @@ const Option comparison_options[] = {
     {NULL, 0, "display", "COLUMNS", "classic simple intervals explain", "the table's columns",
      set_display},
     {NULL, 0, "max-bytes", "N", NULL, "fit the Markdown into N bytes", set_max_bytes},
-    {NULL, 0, "fail-on", "LIST", STATUS_CHOICES, "exit 1 if the view has these statuses",
+    {NULL, 0, "fail-on", "LIST", STATUS_CHOICES " finding", "exit 1 if the view has one of these",
      set_fail_on},
     {NULL, 0, "color", "WHEN", "auto always never", "use terminal colours", set_color},
     {NULL, 0, "no-color", NULL, NULL, "no colours; reports mark statuses with emoji", set_no_color},

@@ -5,6 +5,7 @@
 #include "core/chart/plots.h"
 #include "core/report/report.h"
 #include "src/options/against.h"
+#include "src/options/gate.h"
 #include "src/options/profile.h"
 
 typedef enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
@@ -24,10 +25,10 @@ typedef struct {
     const char *output;   // or NULL
     const char *config;   // or NULL
     Plots plots;
-    StatusSet fail_on;
+    Gate fail_on;
     ColorChoice color;
     int jobs;
-    bool mouse;
+    bool mouse, lists_metrics, watches;
     bool is_garbled; // an option is unknown, lacks its value, or has none of its choices
     struct {
         bool rule, preset, sort, display, percent_sign, along_template;

@@ -28,6 +28,8 @@ static bool settle_script(Options *options, Error *error) {
     const Script *script = view->script;
     if (options->given.rule && view->criteria.rule != script->rule)
         return fail(error, "--compat %s has its own rule", script->rule->name);
+    if (view->criteria.metric || view->criteria.matching.versus.spec)
+        return fail(error, "the scripts that --compat stands in for have no --metric or --versus");
     if (view->max_bytes)
         return fail(error, "--max-bytes is for nvtui's own report, not --compat's");
     view->criteria.rule = script->rule;
@@ -67,21 +69,28 @@ static bool check_devices(const Options *options, Error *error) {
     return true;
 }
 
+static bool check_versus(const Options *options, Error *error) {
+    return !options->view.criteria.matching.versus.spec ||
+           (!options->command->name && options->path_count < SIDE_COUNT) ||
+           fail(error, "--versus compares inside one result, so it takes one path");
+}
+
 bool options_settle(Options *options, Error *error) {
     return (!options->view.script || settle_script(options, error)) &&
            settle_thresholds(options, error) && settle_output(options, error) &&
-           (options->request != RUN_COMMAND || check_devices(options, error));
+           (options->request != RUN_COMMAND ||
+            (check_devices(options, error) && check_versus(options, error)));
 }
 
 // It stands on both sides. A gate would then always pass, as it must not when a script's variable
 // for the other path was empty.
 static bool take_lone_path(Options *options, Error *error) {
     const char *path = options->paths[REF];
-    if (options->fail_on || options->view.script)
+    bool is_idle_gate =
+        gate_is_set(&options->fail_on) && !options->view.criteria.matching.versus.spec;
+    if (is_idle_gate || options->view.script)
         return fail(error, "%s needs two paths, REF and CMP",
-                    options->fail_on ? "--fail-on" : "--compat");
-    if (!file_is_rereadable(path))
-        return fail(error, "%s is a pipe; save it to a file to open it alone", path);
+                    is_idle_gate ? "--fail-on" : "--compat");
     options->paths[CMP] = path;
     return true;
 }
@@ -89,8 +98,8 @@ static bool take_lone_path(Options *options, Error *error) {
 bool options_check_paths(Options *options, Error *error) {
     if (!options->path_count)
         return fail(error, "expected two paths, REF and CMP: two results, or two folders of them");
-    if (options->path_count == 1 && !take_lone_path(options, error))
-        return false;
+    if (options->path_count == 1)
+        return take_lone_path(options, error);
     if (text_equal(options->paths[REF], "-") && text_equal(options->paths[CMP], "-"))
         return fail(error, "only one side can come from standard input");
     return true;

@@ -181,7 +181,7 @@ def test_a_list_of_samples_that_was_cut_by_hand_is_left_out():
     save("x.json", {"benchmarks": [{"fullname": "t", "stats": stats}]})
     view = report("x.json", "x.json")
     assert view["rows"][0]["reason"] == "same_without_clock_rate"
-    assert view["warnings"][0].startswith("x.json: lists of samples")
+    assert view["warnings"][-1].startswith("x.json: lists of samples")
 
 
 def old_layout(keyed, noise, max_noise):

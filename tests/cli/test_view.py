@@ -160,8 +160,8 @@ def test_the_printed_command_reproduces_the_report():
     assert "SLOW" in first and run(*command[1:]).stdout == first
 
 
-def test_a_lone_result_stands_on_both_sides():
-    assert run("a").stdout == run("a", "a").stdout
+def test_for_a_program_a_lone_result_stands_on_both_sides():
+    assert rows("a", "--sort", "input") == rows("a", "a", "--sort", "input")
 
 
 def test_any_number_of_jobs_gives_the_same_report():
@@ -173,7 +173,7 @@ def test_any_number_of_jobs_gives_the_same_report():
     [
         ("", "expected two paths"),
         ("a --fail-on slow", "needs two paths"),
-        ("-", "is a pipe"),
+        ("a b --versus T=F32,F64", "takes one path"),
         ("a b c", "'c' is a third"),
         ("a b --sort", "needs a value"),
         ("a b --stat slow", "nearest: --status"),

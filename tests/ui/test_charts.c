@@ -50,7 +50,7 @@ static void expect_drawn(Figure figure, const char *const *parts, size_t count) 
 Test(charts, bars_have_labels_a_legend_and_a_scale) {
     static const char *const parts[] = {
         "SLOW (4)", "radix, [1] Synthetic B2", "T=F64 Elements=2^28", "████", "+12.0% SLOW",
-        " 10% ",    "right is slower"};
+        " 10% ",    "right is worse"};
     DiffChart chart;
     diff_chart_init(&chart, &selection);
     expect_drawn(diff_chart_figure(&chart), parts, COUNT_OF(parts));

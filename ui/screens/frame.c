@@ -38,7 +38,7 @@ void screen_draw(Explorer *explorer, Area screen) {
         .panel_lines = panel && panel->height ? panel->height(explorer) : 0,
         .tree_width = tree_natural_width(explorer),
         .tree_has_focus = explorer->tree_has_focus,
-        .figures_width = display_essential_width(explorer->view->display),
+        .figures_width = display_essential_width(selection_display(&explorer->selection)),
     };
     Layout layout = layout_screen(screen, wants);
     title_draw(explorer, layout.title);

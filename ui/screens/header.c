@@ -29,32 +29,41 @@ static void put_warning_count(Area *line, const Warnings *warnings) {
         put_right(line, INK_WARN, label_printf("  ! %zu warning%s (w)", count, plural(count)).text);
 }
 
-// The end of a path says more than its start.
-static void put_root(Area *line, const char *root, int room, Style style) {
-    Buf clean = {0};
-    text_sanitize(&clean, root);
-    const char *shown = buf_text(&clean);
+// The end of a path says more than its start; a title starts with the commit.
+static void put_side(Area *line, const Buf *name, bool is_path, int room, Style style) {
+    const char *shown = buf_text(name);
     int width = text_width(shown);
-    if (width > room)
-        put_text(line, style, "…");
-    for (room -= width > room; *shown && width > room;)
+    Area cells = area_cut_left(line, min_int(width, room));
+    if (is_path && width > room)
+        put_text(&cells, style, "…");
+    while (is_path && *shown && width > cells.width)
         width -= char_width(utf8_next(&shown));
-    put_text(line, style, shown);
-    buf_release(&clean);
+    put_text(&cells, style, shown);
+}
+
+static void put_sides(Area line, const Comparison *comparison) {
+    Buf names[SIDE_COUNT] = {0};
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        comparison_name_side(comparison, side, &names[side]);
+    int room = line.width - 3;
+    if (!comparison_is_browsing(comparison)) {
+        put_side(&line, &names[REF], !comparison->titles[REF],
+                 max_int(room / 2, room - text_width(buf_text(&names[CMP]))), INK_REF | BOLD);
+        put_text(&line, INK_DIM, " → ");
+    }
+    put_side(&line, &names[CMP], !comparison->titles[CMP], line.width, INK_CMP | BOLD);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        buf_release(&names[side]);
 }
 
 void title_draw(const Explorer *explorer, Area line) {
-    const char *const *roots = explorer->comparison->roots;
     area_cut_right(&line, 1);
     if (explorer_is_busy(explorer))
         put_progress(&line, explorer);
     put_warning_count(&line, &explorer->warnings);
     put_text(&line, REVERSE | BOLD, " nvtui ");
     put_text(&line, INK_PLAIN, " ");
-    int room = line.width - 3;
-    put_root(&line, roots[REF], max_int(room / 2, room - text_width(roots[CMP])), INK_REF | BOLD);
-    put_text(&line, INK_DIM, " → ");
-    put_root(&line, roots[CMP], line.width, INK_CMP | BOLD);
+    put_sides(line, explorer->comparison);
 }
 
 static Label count_label(const Totals *totals, Status status, const char *gap) {
@@ -75,7 +84,7 @@ static int counts_width(const Totals *totals, const char *gap) {
 void totals_draw(const Explorer *explorer, Area line) {
     const Totals *totals = &explorer->selection.suite_totals;
     size_t rows = totals_matched(totals);
-    Label change = format_change(totals_geomean(totals) - 1);
+    Label change = selection_change(&explorer->selection, totals_geomean(totals) - 1);
     area_cut_right(&line, 1);
     put_format(&line, BOLD, " %zu row%s", rows, plural(rows));
     if (comparison_is_busy(explorer->comparison))

@@ -40,7 +40,8 @@ static void draw_title(const Explorer *explorer, const TablePlan *plan, Area lin
 }
 
 static bool is_right_aligned(const Explorer *explorer, const Part *part) {
-    return part->kind == PART_FIGURE && !explorer->view->display->columns[part->index].is_text;
+    return part->kind == PART_FIGURE &&
+           !selection_display(&explorer->selection)->columns[part->index].is_text;
 }
 
 static void put_aligned(Area cell, bool is_right, Style style, const char *text) {
@@ -64,7 +65,7 @@ typedef struct {
 } Painter;
 
 static void draw_figure(const Painter *painter, const Part *part, const Row *row, Area cell) {
-    const Display *display = painter->explorer->view->display;
+    const Display *display = selection_display(&painter->explorer->selection);
     const Column *column = &display->columns[part->index];
     bool is_outcome = part->index + 1 == display->count && status_is_change(row->verdict.status);
     Style style = is_outcome     ? status_ink(row->verdict.status) | BOLD

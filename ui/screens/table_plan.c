@@ -77,7 +77,7 @@ static void add_axes(TablePlan *plan, const Selection *selection, const Group *g
 }
 
 static void add_parts(TablePlan *plan, const Selection *selection) {
-    const Display *display = selection->view->display;
+    const Display *display = selection_display(selection);
     const Group *only_axes = common(selection, same_axes);
     if (!plan->only_benchmark)
         add_part(plan, PART_BENCHMARK, 0, "Benchmark");
@@ -88,7 +88,9 @@ static void add_parts(TablePlan *plan, const Selection *selection) {
     else
         add_part(plan, PART_AXES, 0, "Axes");
     for (size_t i = 0; i < display->count; i++) {
-        Part *part = add_part(plan, PART_FIGURE, i, display->columns[i].short_header);
+        Part *part =
+            add_part(plan, PART_FIGURE, i,
+                     column_header(display->columns[i].short_header, selection->metric).text);
         part->need = display->columns[i].need;
         part->least = display->columns[i].width;
     }
@@ -102,7 +104,7 @@ static void measure_cell(const TablePlan *plan, const Selection *selection, Part
     Buf text = {0};
     if (part->kind == PART_FIGURE) {
         buf_add(&text,
-                column_screen_cell(&selection->view->display->columns[part->index], row).text);
+                column_screen_cell(&selection_display(selection)->columns[part->index], row).text);
     } else if (part->kind == PART_STATUS) {
         buf_add(&text, status_word(row->verdict.status));
     } else if (part->kind == PART_AXES) {

@@ -1,0 +1,104 @@
+"""Folders of rounds, read as repeated runs."""
+
+import json
+from pathlib import Path
+
+import pytest
+from nvbench_json import State
+from program import report, rows, run, write
+
+
+def measured(center, clock=1e9, **axes):
+    times = [center * (1 + 0.0002 * (i % 5 - 2)) for i in range(25)]
+    return State(axes, 0, times, [clock] * len(times) if clock else ())
+
+
+def rounds(side, centers, **options):
+    for number, center in enumerate(centers, 1):
+        write(f"{side}/round-{number}/x.json", [measured(center * 1e-4, N=1, **options)])
+
+
+@pytest.mark.parametrize(
+    "ref, cmp, status, reason",
+    [
+        ([1, 1.01, 0.99, 1], [1.1, 1.11, 1.09, 1.1], "SLOW", "runs_differ"),
+        ([1, 1.01, 0.99, 1], [0.9, 0.91, 0.89], "FAST", "runs_differ"),
+        ([1, 1.001, 0.999, 1], [1.002, 1, 1.001, 1], "SAME", "runs_agree"),
+        ([1, 1.1, 0.9, 1], [1.1, 1.2, 1.05, 1.1], "AMBG", "runs_inconclusive"),
+        # Welch's interval starts at 0.49% and at 0.52%, either side of the least gap.
+        ([0.99, 1, 1.01], [1.0434 * c for c in (0.99, 1, 1.01)], "AMBG", "runs_inconclusive"),
+        ([0.99, 1, 1.01], [1.0437 * c for c in (0.99, 1, 1.01)], "SLOW", "runs_differ"),
+    ],
+)
+@pytest.mark.parametrize("rule", ["robust", "gap", "noise"])
+def test_the_runs_decide(ref, cmp, status, reason, rule):
+    rounds("r", ref)
+    rounds("c", cmp)
+    [row] = rows("r", "c", "--rule", rule)
+    assert (row["file"], row["status"], row["reason"]) == ("x.json", status, reason)
+    assert (row["ref"]["runs"], row["ref"]["samples"]) == (len(ref), 25 * len(ref))
+
+
+def test_the_centre_is_the_median_of_the_runs():
+    rounds("r", [1, 9, 2, 3])
+    rounds("c", [5, 1, 2])
+    [row] = rows("r", "c")
+    assert [row["ref"][key] for key in ("low", "center", "high")] == pytest.approx(
+        [1e-4, 2.5e-4, 9e-4]
+    )
+    assert row["cmp"]["center"] == pytest.approx(2e-4)
+
+
+@pytest.mark.parametrize("clock, status", [(1e9 / 1.1, "AMBG"), (None, "SLOW")])
+def test_a_slower_clock_is_no_slowdown(clock, status):
+    rounds("r", [1, 1.001, 0.999], clock=clock and 1e9)
+    rounds("c", [1.1, 1.101, 1.099], clock=clock)
+    assert rows("r", "c")[0]["status"] == status
+
+
+def test_a_run_that_stopped_early_or_is_unreadable_loses_no_row():
+    for side, factor in (("r", 1), ("c", 1.2)):
+        for number in (1, 2, 10):
+            states = [measured(1e-4 * factor * (1 + number / 5000), N=n) for n in (1, 2)]
+            write(f"{side}/round-{number}/x.json", states[:1] if number == 1 else states[::-1])
+    Path("c/round-3").mkdir()
+    Path("c/round-3/x.json").write_text('{"benchmarks": [')
+    found = report("r", "c")
+    assert [(row["axes"]["N"], row["status"]) for row in found["rows"]] in (
+        [(1, "SLOW"), (2, "SLOW")],
+        [(2, "SLOW"), (1, "SLOW")],
+    )
+    notes = {row["axes"]["N"]: row["warnings"] for row in found["rows"]}
+    assert notes[1] == [] and notes[2][0] == "only 2 of REF's 3 runs measured it"
+    assert "c/round-3/x.json" in found["warnings"][0] and "this run" in found["warnings"][0]
+    run("r", "c", "--fail-on", "fast", status=2)
+
+
+def test_opposite_one_run_the_middle_one_stands():
+    rounds("r", [1, 3, 2])
+    write("c/x.json", [measured(2e-4, N=1)])
+    found = report("r", "c")
+    assert found["rows"][0]["status"] == "SAME"
+    assert "round-3" in found["rows"][0]["ref"]["times_file"]
+    assert "middle run" in found["warnings"][0]
+
+
+def test_single_repetitions_are_samples_and_dated_names_do_not_matter():
+    for side, times in (("r", [100, 101, 99]), ("c", [120, 121, 119])):
+        for number, time in enumerate(times, 1):
+            row = {"name": "BM_a/8", "real_time": time, "cpu_time": time, "time_unit": "ns"}
+            Path(f"{side}/round-{number}").mkdir(parents=True)
+            Path(f"{side}/round-{number}/{side}{number}.json").write_text(
+                json.dumps({"context": {}, "benchmarks": [{**row, "iterations": 5}]})
+            )
+    found = report("r", "c")
+    assert [row["reason"] for row in found["rows"]] == ["runs_differ"]
+    assert not any("one process" in warning for warning in found["warnings"])
+
+
+def test_a_folder_may_have_a_title():
+    rounds("r", [1, 1])
+    rounds("c", [1, 1])
+    Path("c/nvtui-title.txt").write_text("1a2b3c4 Use \x1b[31mwarps\nmore\n")
+    assert report("r", "c")["cmp_title"] == "1a2b3c4 Use \\x1b[31mwarps"
+    assert "1a2b3c4 Use" in run("r", "c").stdout.splitlines()[0]
