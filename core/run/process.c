@@ -38,12 +38,14 @@ static void close_end(int *fd) {
 }
 
 // No handler runs on SIGKILL. So a shell waits on a pipe that only our death closes, and then ends
-// the group.
+// the session; or without pkill, the group.
 static void start_keeper(Job *job) {
-    Label script =
-        label_printf("read _; kill -TERM -$0 && sleep %d && kill -KILL -$0", GRACE_SECONDS);
+    static const char script[] = "end() { pkill -$1 -s $0 || kill -$1 -$0; }; "
+                                 "read _; end TERM && sleep $1 && end KILL";
+    Label grace = label_printf("%d", GRACE_SECONDS);
     Label group = label_printf("%ld", (long)job->child.id);
-    Process keeper = {.argv = (const char *[]){"/bin/sh", "-c", script.text, group.text, NULL}};
+    Process keeper = {.argv =
+                          (const char *[]){"/bin/sh", "-c", script, group.text, grace.text, NULL}};
     int ends[2];
     Child child;
     Error ignored;
@@ -129,16 +131,15 @@ static ProcessEnd oversee(Job *job, double start_time) {
 }
 
 static void end_group(Job *job) {
-    pid_t group = -job->child.id;
+    const Child *child = &job->child;
     double deadline = clock_now() + GRACE_SECONDS;
-    if (kill(group, SIGTERM) == 0 && kill(group, SIGCONT) == 0) {
-        while (kill(group, 0) == 0 && clock_now() < deadline)
+    if (spawn_signal(child, SIGTERM) && spawn_signal(child, SIGCONT))
+        while (spawn_signal(child, 0) && clock_now() < deadline)
             attend(job, 5, -1);
-        kill(group, SIGKILL);
-    }
+    spawn_signal(child, SIGKILL);
     while (!job->has_exited)
         attend(job, 5, -1);
-    // A writer that has left the group may never stop.
+    // A writer that has left the session may never stop.
     for (deadline = clock_now() + GRACE_SECONDS; attend(job, 0, -1) && clock_now() < deadline;)
         continue;
 }

@@ -1,8 +1,10 @@
 #include "core/run/spawn.h"
 
 #include "core/base/file.h"
+#include "core/base/number.h"
 #include "core/base/vec.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -114,4 +116,32 @@ bool spawn(const Process *process, const int streams[3], Child *child, Error *wh
     close(notices[0]);
     free((void *)environment);
     return started;
+}
+
+// In a container nobody may reap an orphan, and it would be waited for in vain.
+static bool is_zombie(pid_t id) {
+    char status[256] = "";
+    int fd = open(label_printf("/proc/%ld/stat", (long)id).text, O_RDONLY | O_CLOEXEC);
+    if (fd >= 0) {
+        fd_read(fd, status, sizeof status - 1);
+        close(fd);
+    }
+    const char *name_end = strrchr(status, ')');
+    return name_end && strncmp(name_end, ") Z", 3) == 0;
+}
+
+bool spawn_signal(const Child *child, int number) {
+    bool has_group = kill(-child->id, number) == 0, has_members = false, is_alive = false;
+    DIR *processes = opendir("/proc");
+    if (!processes)
+        return has_group;
+    for (const struct dirent *entry; (entry = readdir(processes));) {
+        pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
+        if (id <= 0 || getsid(id) != child->id)
+            continue;
+        has_members = true;
+        is_alive |= kill(id, getpgid(id) == child->id ? 0 : number) == 0 && !is_zombie(id);
+    }
+    closedir(processes);
+    return has_members ? is_alive : has_group;
 }

@@ -67,6 +67,15 @@ Test(process, success_leaves_no_child_either) {
     cr_expect(all_are_gone(ends));
 }
 
+Test(process, a_child_with_a_group_of_its_own_is_ended_too) {
+    int ends[2];
+    Error why;
+    cr_assert_eq(pipe(ends), 0);
+    cr_expect_eq(run_script("bash -c 'set -m; sleep 999 &'", (Process){0}, &why).end,
+                 PROCESS_SUCCEEDED);
+    cr_expect(all_are_gone(ends));
+}
+
 Test(process, can_be_cancelled) {
     Bell bell;
     Error why;
