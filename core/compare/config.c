@@ -42,7 +42,7 @@ static bool visit(void *context, const TomlEntry *entry, Error *error) {
     Limit limit;
     if (!limit_find(entry->key, &limit, error))
         return false;
-    return entry->kind == TOML_STRING
+    return entry->kind != TOML_INTEGER && entry->kind != TOML_FLOAT
                ? fail(error, "%s must be a number", entry->key)
                : thresholds_set(&config->thresholds, limit, entry->number, error);
 }

@@ -43,12 +43,44 @@ static bool read_escape(Toml *toml) {
     return true;
 }
 
+static void skip_newline(Toml *toml) {
+    toml->at += text_starts_with(toml->at, "\r\n") ? 2 : *toml->at == '\n';
+}
+
+// A backslash at the end of a line joins it to the next text. The cursor is after the backslash.
+static bool join_lines(Toml *toml) {
+    const char *end = toml->at + strspn(toml->at, " \t");
+    bool joins = *end == '\n' || text_starts_with(end, "\r\n");
+    if (joins)
+        toml->at = end + strspn(end, " \t\r\n");
+    return joins;
+}
+
+// One or two quotes before the closing three belong to the text.
+static bool read_long_string(Toml *toml) {
+    const char quote[] = {*toml->at, '\0'};
+    buf_truncate(&toml->text, 0);
+    toml->at += 3;
+    skip_newline(toml);
+    size_t quotes;
+    while ((quotes = strspn(toml->at, quote)) < 3 || quotes > 5) {
+        if (!*toml->at || quotes > 5)
+            return fail(toml->error, "the multi-line string lacks its three closing quotes");
+        toml->at += text_starts_with(toml->at, "\r\n");
+        if (*toml->at++ != '\\' || *quote == '\'')
+            buf_add_char(&toml->text, toml->at[-1]);
+        else if (!join_lines(toml) && !read_escape(toml))
+            return false;
+    }
+    buf_add_repeated(&toml->text, *quote, quotes - 3);
+    toml->at += quotes;
+    return true;
+}
+
 // Into `text`. The cursor is on the opening quote.
 static bool read_string(Toml *toml) {
     char quote = *toml->at++;
     buf_truncate(&toml->text, 0);
-    if (toml->at[0] == quote && toml->at[1] == quote)
-        return fail(toml->error, "multi-line strings are not supported");
     while (*toml->at != quote) {
         if (strchr("\r\n", *toml->at))
             return fail(toml->error, "the string lacks its closing quote");
@@ -122,14 +154,24 @@ static bool read_value(Toml *toml, TomlEntry *entry) {
     toml->at += strspn(toml->at, " \t");
     if (*toml->at == '"' || *toml->at == '\'') {
         entry->kind = TOML_STRING;
-        return read_string(toml) || fail(toml->error, "%s: %s", entry->key, toml->error->text);
+        bool is_long = toml->at[1] == *toml->at && toml->at[2] == *toml->at;
+        return (is_long ? read_long_string(toml) : read_string(toml)) ||
+               fail(toml->error, "%s: %s", entry->key, toml->error->text);
     }
     int length = (int)strcspn(toml->at, " \t\r\n#");
     buf_truncate(&toml->text, 0);
+    Label word = label_printf("%.*s", length, toml->at);
+    if (text_equal(word.text, "true") || text_equal(word.text, "false")) {
+        entry->kind = TOML_BOOLEAN;
+        entry->number = *word.text == 't';
+        toml->at += length;
+        return true;
+    }
     if (scan_number(toml->at, &toml->text, &entry->kind) != toml->at + length)
-        return fail(toml->error,
-                    "%s: expected a number such as 0.01, or a string in quotes, not '%.*s'",
-                    entry->key, min_int((int)strcspn(toml->at, "\r\n#"), 40), toml->at);
+        return fail(
+            toml->error,
+            "%s: expected a number such as 0.01, a string in quotes, true or false, not '%.*s'",
+            entry->key, min_int((int)strcspn(toml->at, "\r\n#"), 40), toml->at);
     toml->at += length;
     return parse_real(buf_text(&toml->text), &entry->number);
 }
@@ -181,10 +223,13 @@ static bool read_line(Toml *toml, TomlVisitor *visit, void *context) {
 
 bool toml_read(const char *text, size_t length, TomlVisitor *visit, void *context, Error *error) {
     Toml toml = {text, .error = error};
-    size_t line = 1;
+    const char *entry = text;
     bool valid;
-    for (; (valid = read_line(&toml, visit, context)) && *toml.at; toml.at++)
-        line++;
+    while ((valid = read_line(&toml, visit, context)) && *toml.at)
+        entry = ++toml.at;
+    size_t line = 1;
+    for (const char *at = text; at < entry; at++)
+        line += *at == '\n';
     if (valid && toml.at != text + length)
         valid = fail(error, "a NUL byte");
     buf_release(&toml.table);

@@ -84,12 +84,14 @@ def test_ways_of_writing_one_value(text, encoding):
         ('center_relative = "0.1"', "same.center_relative must be a number"),
         *(
             (f"center_relative = {value}", "same.center_relative: expected a number")
-            for value in ("true", "[1]", "{a=1}", "0,5", ".5", "5.", "01", "1__0", "1%", "0x1", "")
+            for value in ("True", "[1]", "{a=1}", "0,5", ".5", "5.", "01", "1__0", "1%", "0x1", "")
         ),
         ("center_relative = 1 2", "unexpected text"),
         ("center_relative", "expected '='"),
         ('center_relative = "open', "closing quote"),
-        ('center_relative = """x"""', "multi-line"),
+        ('center_relative = """x\ny"""', "same.center_relative must be a number"),
+        ("center_relative = true", "same.center_relative must be a number"),
+        ('center_relative = """x\ny', "three closing quotes"),
         ("[same]", "same is defined twice"),
         ("[other]", "unknown table [other]"),
         ("[[same]]", "arrays of tables"),
