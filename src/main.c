@@ -1,5 +1,5 @@
 #include "core/compare/config.h"
-#include "src/against.h"
+#include "src/against/against.h"
 #include "src/compare.h"
 #include "src/profile.h"
 #include "ui/terminal.h"

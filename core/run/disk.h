@@ -1,0 +1,20 @@
+// The files and folders that a job makes for itself. Every error names the path and the cause.
+#pragma once
+
+#include "core/base/error.h"
+#include "core/base/vec.h"
+
+bool disk_has(const char *path);
+bool disk_has_folder(const char *path);
+// The names in a folder, which the caller releases; none if it cannot be read.
+Strings disk_list(const char *folder);
+// A small file's contents, which the caller frees; "" if it cannot be read.
+char *disk_read_text(const char *path);
+
+bool disk_write_text(const char *folder, const char *name, const char *text, Error *error);
+bool disk_copy_file(const char *from, const char *to, Error *error);
+// With its parents. It may exist.
+bool disk_make_folder(const char *path, Error *error);
+bool disk_move(const char *from, const char *to, Error *error);
+// With all that is in it, read-only folders too. Links are not followed. It need not exist.
+bool disk_remove(const char *path, Error *error);

@@ -1,0 +1,120 @@
+#include "core/run/snapshot.h"
+
+#include "core/base/file.h"
+#include "core/base/text.h"
+#include "core/run/disk.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#define UNBORN_DATE "946684800 +0000"
+
+// The user's index says which ignored files are tracked all the same, and spares reading the
+// unchanged ones. Git trusts an entry only if the index is newer, so the copy keeps its time.
+static bool copy_index(const Git *git, const char *copy, Error *error) {
+    char *path =
+        git_text(git, WORDS("rev-parse", "--path-format=absolute", "--git-path", "index"), error);
+    struct stat info;
+    bool done = path;
+    unlink(copy);
+    if (path && stat(path, &info) == 0) {
+        struct timespec time = {.tv_sec = info.st_mtime};
+        done = disk_copy_file(path, copy, error);
+        utimensat(AT_FDCWD, copy, (struct timespec[]){time, time}, 0);
+    }
+    free(path);
+    return done;
+}
+
+static bool add_submodule(const Git *git, const char *path, const char *scratch, Error *error) {
+    char *folder = path_join(git->work_tree, path), *git_dir = path_join(folder, ".git");
+    char *deeper = string_printf("%s+", scratch);
+    Git inner = {git_dir, folder, .cancel_fd = git->cancel_fd};
+    ObjectId commit;
+    bool done = !disk_has(git_dir) ||
+                (snapshot_take(&inner, deeper, &commit, error) &&
+                 git_run(git, WORDS("update-index", "--cacheinfo", "160000", commit.text, path),
+                         NULL, error)) ||
+                fail(error, "%s: %s", path, error->text);
+    free(folder);
+    free(git_dir);
+    free(deeper);
+    return done;
+}
+
+// Git looks away from the files that are marked assume-unchanged or skip-worktree, but a build does
+// not. Those of the second kind that are absent are outside a sparse checkout, and not deleted.
+static bool reveal_changes(const Git *git, Error *error) {
+    Buf list = {0};
+    bool done = git_run(git, WORDS("ls-files", "-t", "-z"), &list, error);
+    for (size_t at = 0; done && at < list.length; at += strlen(list.data + at) + 1) {
+        if (!text_starts_with(list.data + at, "S "))
+            continue;
+        const char *name = list.data + at + 2;
+        char *path = path_join(git->work_tree, name);
+        done = !disk_has(path) ||
+               git_run(git, WORDS("update-index", "--no-skip-worktree", "--", name), NULL, error);
+        free(path);
+    }
+    buf_release(&list);
+    git_succeeds(git, WORDS("update-index", "--unmerged", "--really-refresh"));
+    return done;
+}
+
+static bool write_tree(const Git *git, const char *scratch, ObjectId *tree, Error *error) {
+    char *setting = string_printf("GIT_INDEX_FILE=%s", scratch);
+    Git staging = {git->git_dir, git->work_tree, WORDS(setting), git->cancel_fd};
+    Gitlinks links = {0};
+    bool done = reveal_changes(&staging, error) &&
+                git_run(&staging, WORDS("add", "--all"), NULL, error) &&
+                git_links(&staging, &links, error);
+    for (size_t i = 0; done && i < links.count; i++)
+        done = add_submodule(&staging, links.items[i].path, scratch, error);
+    done = done && git_id(&staging, WORDS("write-tree"), tree, error);
+    gitlinks_release(&links);
+    free(setting);
+    return done;
+}
+
+// The caller frees it.
+static char *describe_head(const Git *git, const char *format, const char *if_unborn) {
+    Error ignored;
+    char *text =
+        git_text(git, WORDS("log", "-1", "--no-show-signature", "--date=raw", format, "HEAD", "--"),
+                 &ignored);
+    return text ? text : mem_string(if_unborn);
+}
+
+// Nothing of the moment or the user goes into it, so that the rounds of an equal tree are reused.
+static bool commit_tree(const Git *git, const ObjectId *tree, const ObjectId *parent,
+                        ObjectId *commit, Error *error) {
+    char *date = describe_head(git, "--format=%cd", UNBORN_DATE);
+    char *subject = describe_head(git, "--format=Working tree on %h", "Working tree");
+    char *authored = string_printf("GIT_AUTHOR_DATE=@%s", date);
+    char *committed = string_printf("GIT_COMMITTER_DATE=@%s", date);
+    Git signing = {git->git_dir, git->work_tree,
+                   WORDS("GIT_AUTHOR_NAME=nvtui", "GIT_AUTHOR_EMAIL=", "GIT_COMMITTER_NAME=nvtui",
+                         "GIT_COMMITTER_EMAIL=", authored, committed),
+                   git->cancel_fd};
+    bool done = git_id(&signing,
+                       WORDS("commit-tree", "--no-gpg-sign", "-m", subject, tree->text,
+                             *parent->text ? "-p" : NULL, parent->text),
+                       commit, error);
+    free(date);
+    free(subject);
+    free(authored);
+    free(committed);
+    return done;
+}
+
+bool snapshot_take(const Git *git, const char *scratch, ObjectId *commit, Error *error) {
+    ObjectId head = {""}, head_tree = {""}, tree;
+    if (git_id(git, WORDS("rev-parse", "--verify", "--quiet", "HEAD"), &head, error) &&
+        !git_id(git, WORDS("rev-parse", "HEAD^{tree}"), &head_tree, error))
+        return false;
+    if (!copy_index(git, scratch, error) || !write_tree(git, scratch, &tree, error))
+        return false;
+    *commit = head;
+    return text_equal(tree.text, head_tree.text) || commit_tree(git, &tree, &head, commit, error);
+}

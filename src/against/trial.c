@@ -1,0 +1,108 @@
+#include "src/against/trial.h"
+
+#include "core/base/text.h"
+
+// The rounds of an unsure trial are doubled up to this many times those asked for.
+enum { MOST_EFFORT = 4 };
+
+static char *step_place(const Job *job, const ObjectId commits[SIDE_COUNT]) {
+    return string_printf("%s/steps/%.12s-%.12s", job->folder.path, commits[REF].text,
+                         commits[CMP].text);
+}
+
+// The same pair may have been measured as a step, or as the one to show.
+static bool open_pair(Pair *pair, const Job *job, const ObjectId commits[SIDE_COUNT], bool to_show,
+                      Error *error) {
+    char *step = step_place(job, commits);
+    const char *top = job->folder.path;
+    pair_init(pair, job, to_show ? top : step, commits);
+    for (Side side = 0; to_show && job->settings->force && side < SIDE_COUNT; side++)
+        pair->rounds[side].is_current = false;
+    bool done =
+        (job->settings->force && !to_show) || pair_adopt(pair, job, to_show ? step : top, error);
+    free(step);
+    return done;
+}
+
+bool trial_of_ends(Job *job, const ObjectId ends[SIDE_COUNT], Regression *regression,
+                   Error *error) {
+    Pair pair;
+    Side culprit;
+    bool done = open_pair(&pair, job, ends, false, error) &&
+                pair_measure(&pair, job, job->settings->rounds, &culprit, error) == ATTEMPT_DONE &&
+                regression_find(regression, job->options,
+                                WORDS(pair.rounds[REF].folder, pair.rounds[CMP].folder), error);
+    pair_release(&pair);
+    return done;
+}
+
+static Attempt examine(Job *job, Pair *pair, const Regression *regression, Sighting *sighting,
+                       Opinion *opinion, Side *culprit, Error *error) {
+    const char *const roots[] = {pair->rounds[REF].folder, pair->rounds[CMP].folder};
+    for (int effort = 1;; effort *= 2) {
+        Attempt attempt = pair_measure(pair, job, effort * job->settings->rounds, culprit, error);
+        if (attempt != ATTEMPT_DONE || !regression->row_count)
+            return attempt;
+        if (!regression_look_for(regression, job->options, roots, sighting, error))
+            return ATTEMPT_STOPPED;
+        *opinion = sighting_opinion(sighting, effort == MOST_EFFORT);
+        if (*opinion != OPINION_UNSURE || effort == MOST_EFFORT)
+            return ATTEMPT_DONE;
+        job_tell("Not clear after %d round%s", pair->measured, plural((size_t)pair->measured));
+    }
+}
+
+static void tell_opinion(const Pair *pair, const Regression *regression, const Sighting *sighting,
+                         Opinion opinion) {
+    const char *commit = pair->commits[CMP].text;
+    if (opinion == OPINION_GOOD)
+        job_tell("%.7s is good", commit);
+    else if (opinion == OPINION_BAD)
+        job_tell("%.7s is bad, in %zu of %zu row%s", commit, sighting->row_count,
+                 regression->row_count, plural(regression->row_count));
+    else if (opinion == OPINION_UNSURE)
+        job_warn("%.7s is skipped: it is still inconclusive after %d rounds", commit,
+                 pair->measured);
+    else
+        job_warn("%.7s is skipped: its results lack rows of the regression", commit);
+}
+
+static bool lacks_current_folder(const Repository *repository, const ObjectId commits[SIDE_COUNT]) {
+    return repository_has_current_folder(repository, &commits[REF]) &&
+           !repository_has_current_folder(repository, &commits[CMP]);
+}
+
+bool trial_of_commit(Job *job, const ObjectId commits[SIDE_COUNT], const Regression *regression,
+                     Opinion *opinion, Error *error) {
+    Pair pair;
+    Sighting sighting = {0};
+    Side culprit = CMP;
+    Attempt attempt = ATTEMPT_FAILED;
+    if (!open_pair(&pair, job, commits, false, error))
+        attempt = ATTEMPT_STOPPED;
+    else if (lacks_current_folder(job->repository, commits))
+        error_set(error, "it has no folder %s", job->repository->prefix);
+    else
+        attempt = examine(job, &pair, regression, &sighting, opinion, &culprit, error);
+    bool is_skipped = attempt == ATTEMPT_FAILED && culprit == CMP;
+    if (is_skipped) {
+        *opinion = OPINION_BLIND;
+        job_warn("%.7s is skipped: %s", commits[CMP].text, error->text);
+    } else if (attempt == ATTEMPT_DONE) {
+        tell_opinion(&pair, regression, &sighting, *opinion);
+    }
+    pair_release(&pair);
+    return is_skipped || attempt == ATTEMPT_DONE;
+}
+
+Attempt trial_to_show(Job *job, const ObjectId commits[SIDE_COUNT], const Regression *regression,
+                      Sighting *sighting, Error *error) {
+    Pair pair;
+    Opinion opinion;
+    Side culprit;
+    Attempt attempt = open_pair(&pair, job, commits, true, error)
+                          ? examine(job, &pair, regression, sighting, &opinion, &culprit, error)
+                          : ATTEMPT_STOPPED;
+    pair_release(&pair);
+    return attempt;
+}

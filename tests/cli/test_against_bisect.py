@@ -1,0 +1,130 @@
+"""nvtui against --bisect, on synthetic times."""
+
+import re
+
+import pytest
+from repository import BENCH, RUN, Repository, calls, isolate
+
+GOOD, BAD = "copy 100\nsort 200\n", "copy 100\nsort 300\n"
+BROKEN = "broken\n"
+SEARCH = ("--bisect", "--rounds", 2, "--build", "! grep broken times", *RUN)
+
+
+@pytest.fixture
+def repo(workspace, monkeypatch):
+    isolate(monkeypatch)
+    repo = Repository("repo")
+    repo.write({"bench.sh": BENCH})
+    return repo
+
+
+def history(repo, *times):
+    return [repo.commit(f"c{i}", {"times": text}) for i, text in enumerate(times)][0]
+
+
+def search(repo, base, *options, **keywords):
+    """The subject of the commit that it names, those of the last comparison, and all it said."""
+    before = repo.state()
+    said = repo.against(base, *SEARCH, *options, **keywords).stderr
+    assert repo.state() == before
+    named = re.search(r"The first bad commit is \w+ (.*)", said)
+    titles = [(repo.out / side / "nvtui-title.txt").read_text() for side in ("ref", "cmp")]
+    return named and named[1], [title.split()[1] for title in titles], said
+
+
+@pytest.mark.parametrize("first", [1, 4, 7])
+def test_it_names_the_commit_and_compares_it_with_its_parent(repo, first):
+    base = history(repo, *[GOOD] * first, *[BAD] * (8 - first))
+    for is_resumed in False, True:
+        named, sides, said = search(repo, base, "--fail-on", "slow", status=1)
+        assert named == f"c{first}" and sides == [f"c{first - 1}", named]
+        assert "warning" not in said.replace("warning: a single repetition", "")
+        assert (calls() == []) == is_resumed
+
+
+def test_the_ends_are_reused_unless_forced(repo):
+    base = history(repo, GOOD, BAD)
+    repo.against(base, *SEARCH[1:])
+    calls()
+    assert search(repo, base)[0] == "c1" and calls() == []
+    assert search(repo, base, "--force")[0] == "c1" and len(calls()) == 4
+
+
+def test_the_working_tree_can_be_the_culprit(repo):
+    base = history(repo, GOOD, GOOD)
+    repo.write({"times": BAD})
+    assert search(repo, base)[1] == ["c1", "Working"]
+
+
+def test_commits_that_cannot_be_measured_are_skipped(repo):
+    base = history(repo, GOOD, GOOD, BAD, "", BROKEN, "copy 100\n", BROKEN, BAD, BAD)
+    named, _, said = search(repo, base)
+    assert named == "c2" and "is skipped" in said
+
+
+@pytest.mark.parametrize(
+    "times, cause",
+    [
+        (BROKEN, "the build of cmp"),
+        ("", "wrote no results"),
+        ("copy 100\n", "lack rows"),
+        ("copy 100\nsort 300 0.7\n", "still inconclusive after 8 rounds"),
+        ("copy 100\nsort 200 0.7\n", "still inconclusive after 8 rounds"),
+    ],
+)
+def test_a_skip_beside_the_change_leaves_a_range(repo, times, cause):
+    named, sides, said = search(repo, history(repo, GOOD, GOOD, times, BAD, BAD))
+    assert named is None and sides == ["c1", "c3"] and cause in said
+    assert sorted(re.findall(r"^  \w+ (c\d)$", said, re.MULTILINE)) == ["c2", "c3"]
+
+
+def test_a_noisy_step_gets_more_rounds(repo):
+    named, _, said = search(repo, history(repo, GOOD, "copy 100\nsort 300 0.05\n", BAD))
+    assert named == "c1" and "Not clear after 2 rounds" in said
+
+
+def test_other_rows_and_small_changes_do_not_mislead(repo):
+    detour = "copy 900\nsort 206\n"
+    assert search(repo, history(repo, GOOD, detour, detour, detour, BAD, BAD))[0] == "c4"
+
+
+def test_the_view_chooses_the_regression(repo):
+    both = "copy 110\nsort 300\n"
+    base = history(repo, GOOD, "copy 110\nsort 200\n", "copy 110\nsort 200\n", both, both + "new 1")
+    named, _, said = search(repo, base)
+    assert named == "c1" and "accounts for about 19% of the regression" in said
+    assert search(repo, base, "-f", "sort")[0] == "c3"
+    assert search(repo, base, "--threshold-diff", 20)[0] == "c3"
+    assert search(repo, base, "--fail-on", "added", status=1)[0] == "c4"
+
+
+def test_it_enters_a_merged_branch(repo):
+    base = history(repo, GOOD, GOOD)
+    repo.git("checkout", "-b", "topic", base)
+    for subject, times in ("t1", GOOD), ("t2", BAD), ("t3", BAD):
+        repo.commit(subject, {"times": times})
+    repo.git("checkout", "main")
+    repo.git("merge", "topic")
+    assert search(repo, "main~")[:2] == ("t2", ["t1", "t2"])
+
+
+def test_a_branch_is_not_blamed_for_lacking_a_later_gain(repo):
+    history(repo, BAD)
+    repo.git("branch", "topic")
+    base = repo.commit("gain", {"times": GOOD})
+    repo.git("checkout", "topic")
+    for i in range(6):
+        repo.commit(f"t{i}")
+    repo.git("checkout", "main")
+    repo.git("merge", "topic")
+    repo.commit("loss", {"times": BAD})
+    named, _, said = search(repo, base)
+    assert named == "loss" and "bad from the start" in said
+
+
+def test_nothing_to_bisect(repo):
+    base = history(repo, GOOD, BAD, GOOD)
+    named, sides, said = search(repo, base)
+    assert named is None and sides == ["c0", "c2"] and "no regression" in said
+    assert "an ancestor" in repo.against("HEAD", base, *SEARCH, status=2).stderr
+    assert "same commit" in repo.against("HEAD", *SEARCH, status=2).stderr
