@@ -104,7 +104,7 @@ static void complete(Measure *measure) {
         fill(measure, STAT_STDEV_RELATIVE, measure->stats[STAT_STDEV] / measure->stats[STAT_MEAN]);
 }
 
-static void deliver_measure(Builder *builder, Measure *measure) {
+void measure_deliver(Measure *measure, Builder *builder, bool with_samples) {
     complete(measure);
     MetricDraft *metric = builder_metric(builder, measure->info.name);
     measure->info.name = metric->info->name;
@@ -112,7 +112,7 @@ static void deliver_measure(Builder *builder, Measure *measure) {
     for (Stat stat = 0; stat < STAT_COUNT; stat++)
         if (has(measure, stat))
             builder_set_stat(builder, metric, stat, measure->stats[stat]);
-    if (measure->samples.count > 1)
+    if (with_samples && measure->samples.count > 1)
         builder_set_source(
             builder, metric, SERIES_TIMES,
             (SampleSource){NULL, measure->samples.items, (int64_t)measure->samples.count});
@@ -129,7 +129,7 @@ static bool deliver_state(Catalog *catalog, Builder *builder, const CatalogState
     }
     for (size_t i = 0; i < state->measures.count; i++) {
         Measure *measure = state->measures.items[i];
-        deliver_measure(builder, measure);
+        measure_deliver(measure, builder, true);
         catalog->has_lone_time |=
             measure->info.preference && has(measure, STAT_VALUE) && !state->skip_reason;
     }

@@ -34,7 +34,9 @@ void catalog_skip(Catalog *catalog, CatalogState *state, const char *reason);
 Measure *catalog_measure(Catalog *catalog, CatalogState *state, MetricInfo info);
 void measure_set(Measure *measure, Stat stat, double value);
 
-// Statistics that a measure lacks are worked out from its samples, and one sample is a lone number.
+// Adds it to the builder's current state. Statistics that it lacks are worked out from its samples,
+// and one sample is a lone number.
+void measure_deliver(Measure *measure, Builder *builder, bool with_samples);
 // Fails if a benchmark has too many axes.
 bool catalog_deliver(Catalog *catalog, Builder *builder, Error *error);
 void catalog_release(Catalog *catalog);

@@ -9,3 +9,5 @@
 typedef ReadOutcome Reader(Json *json, Builder *builder);
 
 Reader nvbench_read, gbench_read, pytest_read;
+// Takes only the text and the error from the cursor, since its format is CSV.
+Reader ncu_read;

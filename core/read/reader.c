@@ -3,12 +3,15 @@
 #include "core/base/text.h"
 #include "core/read/decode.h"
 #include "core/read/formats.h"
+#include "core/read/ncu_context.h"
+#include "core/read/ncu_report.h"
 
 #include <string.h>
 
 // NVBench comes first: the others parse a whole benchmark to recognise it, and one of NVBench's
-// can be the whole file.
-static Reader *const readers[] = {nvbench_read, gbench_read, pytest_read};
+// can be the whole file. Before it comes only the reader of CSV, for text that does not start as
+// JSON, since the output of a profiled program may have JSON in it.
+static Reader *const readers[] = {ncu_read, nvbench_read, gbench_read, pytest_read};
 
 static const char *skip_space(const char *text) {
     return text + strspn(text, " \t\r\n");
@@ -51,9 +54,10 @@ ReadOutcome read_result_text(const char *path, const char *text, size_t length, 
         error_set(error, "%s: the file is empty", path);
         return READ_FAILED;
     }
-    error_set(error, "not a result of NVBench, Google Benchmark or pytest-benchmark");
+    error_set(error, "not a result of NVBench, Google Benchmark, pytest-benchmark or Nsight Compute");
     ReadOutcome outcome = READ_NOT_A_RESULT;
-    for (size_t i = 0; i < COUNT_OF(readers) && outcome == READ_NOT_A_RESULT; i++) {
+    size_t first = starts_json(skip_space(text)) ? 1 : 0;
+    for (size_t i = first; i < COUNT_OF(readers) && outcome == READ_NOT_A_RESULT; i++) {
         Json json;
         json_init(&json, text, length, error);
         outcome = try_reader(readers[i], path, &json, result);
@@ -64,17 +68,41 @@ ReadOutcome read_result_text(const char *path, const char *text, size_t length, 
     return outcome;
 }
 
-ReadOutcome read_result_file(const char *path, Result **result, Error *error) {
+static ReadOutcome read_bytes(const char *path, Result **result, Error *error) {
     *result = NULL;
     Bytes bytes;
     if (!file_read(path, &bytes, error))
         return READ_FAILED;
     ReadOutcome outcome = READ_FAILED;
-    if (decode_text(&bytes, error))
-        outcome = read_result_text(path, bytes.data, bytes.length, result, error);
-    else
+    if (!decode_text(&bytes, error))
         error_set(error, "%s: %s", path, error->text);
+    else if (ncu_is_report(bytes.data, bytes.length))
+        outcome = ncu_report_read_bytes(path, &bytes, result, error);
+    else
+        outcome = read_result_text(path, bytes.data, bytes.length, result, error);
     free(bytes.data);
+    return outcome;
+}
+
+ReadOutcome read_export_file(const char *path, Result **result, Error *error) {
+    if (read_bytes(path, result, error) == READ_DONE && (*result)->tool != TOOL_NSIGHT_COMPUTE) {
+        error_set(error, "%s: not an export of Nsight Compute", path);
+        result_free(*result);
+        *result = NULL;
+    }
+    return *result ? READ_DONE : READ_FAILED;
+}
+
+ReadOutcome read_result_file(const char *path, Result **result, Error *error) {
+    *result = NULL;
+    bool is_report = ncu_is_report_file(path);
+    ReadOutcome outcome =
+        is_report ? ncu_report_read(path, result, error) : read_bytes(path, result, error);
+    if (*result && (*result)->tool == TOOL_NSIGHT_COMPUTE) {
+        if (!is_report)
+            ncu_check_export(*result);
+        ncu_add_context(*result);
+    }
     return outcome;
 }
 

@@ -12,9 +12,11 @@ typedef enum {
 
 // On READ_DONE the caller owns *result. Otherwise the error names the file and says why not.
 ReadOutcome read_result_file(const char *path, Result **result, Error *error);
+// For the CSV beside a report: anything but an export of Nsight Compute fails.
+ReadOutcome read_export_file(const char *path, Result **result, Error *error);
 // The text must have a NUL after it. The path is only recorded, for messages and sidecars.
 ReadOutcome read_result_text(const char *path, const char *text, size_t length, Result **result,
                              Error *error);
 
-// Whether the start of a file that is not named *.json makes it worth reading.
+// Whether the start of a file that is not named *.json makes it worth reading as JSON.
 bool looks_like_result(const char *head);

@@ -2,14 +2,15 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
-#include "core/read/reader.h"
+#include "core/base/map.h"
+#include "core/read/contents.h"
+#include "core/read/ncu_context.h"
+#include "core/read/ncu_report.h"
+#include "core/run/ncu.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
 // The chain of folders down to this one, by which a loop of links is seen.
 typedef struct Folder {
@@ -20,38 +21,25 @@ typedef struct Folder {
     bool is_flat;
 } Folder;
 
-static bool has_extension(const char *name, const char *extension) {
-    size_t length = strlen(name), wanted = strlen(extension);
-    return length >= wanted && strcasecmp(name + length - wanted, extension) == 0;
-}
-
-static bool is_named_json(const char *name) {
-    return has_extension(name, ".json") || has_extension(name, ".json.gz");
-}
-
 // Sidecars outnumber results a thousand to one.
 static bool is_sidecar(const char *name) {
     return text_ends_with(name, ".json-bin") || text_ends_with(name, ".json-freqs-bin") ||
            text_ends_with(name, ".bin");
 }
 
-static bool starts_like_result(const char *path) {
-    char head[4096] = "";
-    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (fd < 0)
-        return false;
-    fd_read(fd, head, sizeof head - 1);
-    close(fd);
-    return looks_like_result(head);
-}
-
 static void add_problem(Tree *tree, const char *path, const char *cause) {
     vec_push(&tree->problems, text_printf_clean("%s: %s", path, cause));
 }
 
-static void add_file(Tree *tree, const char *path, size_t name_offset) {
+// A report and its export have one key, and so have a file and its gzipped form.
+static void add_file(Tree *tree, const char *path, size_t name_offset, Contents contents) {
+    const char *name = path + name_offset;
+    size_t length = contents == HOLDS_KERNELS ? ncu_stem_length(name)
+                                              : strlen(name) - (text_ends_with(name, ".gz") ? 3 : 0);
     char *copy = mem_string(path);
-    vec_push(&tree->files, (TreeFile){copy, copy + name_offset});
+    char *key = string_printf("%.*s%s", (int)length, name,
+                              contents == HOLDS_KERNELS ? NCU_REPORT_SUFFIX : "");
+    vec_push(&tree->files, (TreeFile){copy, copy + name_offset, key});
 }
 
 static bool is_loop(const Folder *folder) {
@@ -69,9 +57,9 @@ static void scan_entry(Tree *tree, const Folder *parent, const char *path) {
     if (parent->is_flat) {
         if (exists && S_ISREG(entry.info.st_mode) && entry.info.st_size &&
             text_ends_with(path, ".json"))
-            add_file(tree, path, parent->root_length);
+            add_file(tree, path, parent->root_length, HOLDS_JSON);
     } else if (!exists) {
-        if (is_named_json(path) || errno == EACCES)
+        if (is_named_json(path) || path[ncu_report_stem_length(path)] || errno == EACCES)
             add_problem(tree, path, strerror(errno));
     } else if (S_ISDIR(entry.info.st_mode)) {
         int problem = is_loop(&entry) ? 0 : scan_folder(tree, &entry);
@@ -80,8 +68,10 @@ static void scan_entry(Tree *tree, const Folder *parent, const char *path) {
     } else if (!S_ISREG(entry.info.st_mode)) {
         if (is_named_json(path))
             add_problem(tree, path, "not a regular file");
-    } else if (is_named_json(path) || starts_like_result(path)) {
-        add_file(tree, path, parent->root_length);
+    } else {
+        Contents contents = contents_of(path);
+        if (contents != HOLDS_NOTHING)
+            add_file(tree, path, parent->root_length, contents);
     }
 }
 
@@ -94,7 +84,7 @@ static int scan_folder(Tree *tree, const Folder *folder) {
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
         if (!text_equal(name, ".") && !text_equal(name, "..") && !text_equal(name, ".git") &&
-            !is_sidecar(name)) {
+            !text_starts_with(name, UNFINISHED_PREFIX) && !is_sidecar(name)) {
             char *path = path_join(folder->path, name);
             scan_entry(tree, folder, path);
             free(path);
@@ -109,6 +99,50 @@ static int by_name(const void *a, const void *b) {
     return strcmp(((const TreeFile *)a)->name, ((const TreeFile *)b)->name);
 }
 
+static void file_release(TreeFile *file) {
+    free(file->path);
+    free(file->key);
+}
+
+static bool is_report(const TreeFile *file) {
+    return file->name[ncu_report_stem_length(file->name)];
+}
+
+// Whether it is one of the files that come with a report, and no result of its own.
+static bool is_companion(const TreeFile *file, const Map *kernels) {
+    if (text_ends_with(file->key, NCU_REPORT_SUFFIX) && is_named_csv(file->name))
+        return is_report(map_get(kernels, file->key));
+    if (!text_ends_with(file->name, ".json"))
+        return false;
+    char *key = string_printf("%.*s" NCU_REPORT_SUFFIX,
+                              (int)(strlen(file->name) - strlen(".json")), file->name);
+    bool is_context = ncu_is_context(file->path, map_get(kernels, key));
+    free(key);
+    return is_context;
+}
+
+static void drop_companions(Tree *tree) {
+    Map kernels = {0}; // by key: the report, else the export
+    for (size_t i = 0; i < tree->files.count; i++) {
+        TreeFile *file = &tree->files.items[i];
+        if (is_report(file) || !map_get(&kernels, file->key))
+            *map_slot(&kernels, file->key) = file;
+    }
+    bool *is_dropped = mem_zeroed(tree->files.count + 1, sizeof *is_dropped);
+    for (size_t i = 0; i < tree->files.count; i++)
+        is_dropped[i] = is_companion(&tree->files.items[i], &kernels);
+    size_t kept = 0;
+    for (size_t i = 0; i < tree->files.count; i++) {
+        if (is_dropped[i])
+            file_release(&tree->files.items[i]);
+        else
+            tree->files.items[kept++] = tree->files.items[i];
+    }
+    tree->files.count = kept;
+    free(is_dropped);
+    map_release(&kernels);
+}
+
 bool tree_scan(Tree *tree, const char *root, bool is_flat, Error *error) {
     *tree = (Tree){0};
     Folder folder = {
@@ -117,17 +151,20 @@ bool tree_scan(Tree *tree, const char *root, bool is_flat, Error *error) {
         return fail(error, "%s: %s", root, strerror(errno));
     tree->is_folder = S_ISDIR(folder.info.st_mode);
     if (!tree->is_folder) {
-        add_file(tree, root, (size_t)(path_name(root) - root));
+        add_file(tree, root, (size_t)(path_name(root) - root),
+                 file_is_rereadable(root) ? contents_of(root) : HOLDS_JSON);
         return true;
     }
     int problem = scan_folder(tree, &folder);
     vec_sort(&tree->files, by_name);
+    if (!is_flat)
+        drop_companions(tree);
     return !problem || fail(error, "%s: %s", root, strerror(problem));
 }
 
 void tree_release(Tree *tree) {
     for (size_t i = 0; i < tree->files.count; i++)
-        free(tree->files.items[i].path);
+        file_release(&tree->files.items[i]);
     vec_release(&tree->files);
     strings_release(&tree->problems);
 }

@@ -7,6 +7,7 @@
 typedef struct {
     char *path;       // for opening, so not safe to show
     const char *name; // relative to the root; points into `path`
+    char *key;        // the name that it pairs by
 } TreeFile;
 
 // Owns its strings.
@@ -17,6 +18,7 @@ typedef struct {
 } Tree;
 
 // A root that is not a folder is a tree of one file. Fails only if the root cannot be read.
+// An Nsight Compute report stands for the CSV and the Google Benchmark JSON beside it.
 // A flat scan takes only the *.json files at the top that are not empty.
 bool tree_scan(Tree *tree, const char *root, bool is_flat, Error *error);
 void tree_release(Tree *tree);

@@ -1,0 +1,223 @@
+#include "core/model/roofline.h"
+
+#include "core/base/number.h"
+
+#include <stdio.h>
+
+#define OPERATION "%s__sass_thread_inst_executed_op_%c%s_pred_on.sum%s"
+#define CLOCK "%s__cycles_elapsed.avg.per_second"
+#define TENSOR_COUNTER "sm__inst_executed_pipe_tensor.sum"
+
+// An FP16 instruction works on a pair of numbers, and NVIDIA's own sections count both.
+static const struct {
+    const char *name;
+    char letter;
+    double lanes;
+} precisions[PRECISION_COUNT] = {{"FP32", 'f', 1}, {"FP64", 'd', 1}, {"FP16", 'h', 2}};
+
+static const struct {
+    const char *name;
+    double flop;
+} operations[] = {{"add", 1}, {"mul", 1}, {"fma", 2}};
+
+typedef struct {
+    const char *bytes, *clock;
+} Gauge;
+
+// The first gauge of a level is the one to collect; the others are those of NVIDIA's sections.
+static const struct {
+    const char *name;
+    Gauge gauges[5];
+} levels[LEVEL_COUNT] = {
+    {"DRAM", {{"dram__bytes", "dram"}}},
+    {"L2",
+     {{"lts__t_bytes", "lts"},
+      {"derived__lts__lts2xbar_bytes", "lts"},
+      {"l1tex__m_xbar2l1tex_read_bytes", "l1tex"}}},
+    {"L1",
+     {{"l1tex__t_bytes", "l1tex"},
+      {"derived__l1tex__lsu_writeback_bytes_mem_lg", "l1tex"},
+      {"derived__l1tex__lsu_writeback_bytes_mem_lgds", "l1tex"},
+      {"derived__l1tex__lsu_writeback_bytes", "l1tex"}}},
+};
+
+const char *precision_name(Precision precision) {
+    return precisions[precision].name;
+}
+
+const char *memory_level_name(MemoryLevel level) {
+    return levels[level].name;
+}
+
+static double state_counter(const void *state, const char *name) {
+    const Metric *metric = state_metric(state, name);
+    return metric_stat(metric, metric_has(metric, STAT_MEAN) ? STAT_MEAN : STAT_VALUE);
+}
+
+Counters state_counters(const State *state) {
+    return (Counters){state_counter, state};
+}
+
+static PRINTF_LIKE(2) double counter(Counters counters, const char *format, ...) {
+    char name[128];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(name, sizeof name, format, arguments);
+    va_end(arguments);
+    double value = counters.value(counters.source, name);
+    return value >= 0 ? value : NAN;
+}
+
+static double either(double first, double second) {
+    return isfinite(first) ? first : isfinite(second) ? second : NAN;
+}
+
+static double sm_clock(Counters counters) {
+    return either(counter(counters, CLOCK, "sm"), counter(counters, CLOCK, "smsp"));
+}
+
+// Instructions per second: a total over the duration, or a rate per cycle times the clock.
+static double operation_rate(Counters counters, char letter, const char *operation) {
+    static const char *const units[] = {"sm", "smsp"};
+    double rate = NAN;
+    for (size_t i = 0; i < COUNT_OF(units) && isnan(rate); i++) {
+        double total = counter(counters, OPERATION, units[i], letter, operation, "");
+        double per_cycle =
+            counter(counters, OPERATION, units[i], letter, operation, ".per_cycle_elapsed");
+        rate = either(total / counter(counters, DURATION_COUNTER), per_cycle * sm_clock(counters));
+    }
+    return rate;
+}
+
+static double fma_peak(Counters counters, char letter) {
+    return counter(counters, OPERATION, "sm", letter, "fma", ".peak_sustained");
+}
+
+static void measure_compute(RooflinePoint *point, Counters counters, Precision precision) {
+    char letter = precisions[precision].letter;
+    double lanes = precisions[precision].lanes;
+    point->flops = 0;
+    for (size_t i = 0; i < COUNT_OF(operations) && !isnan(point->flops); i++)
+        point->flops +=
+            lanes * operations[i].flop * operation_rate(counters, letter, operations[i].name);
+    point->compute_roof = lanes * 2 * fma_peak(counters, letter) * sm_clock(counters);
+}
+
+// A roof is only ever put with the traffic of its own gauge.
+static void measure_memory(RooflinePoint *point, Counters counters, MemoryLevel level) {
+    for (const Gauge *gauge = levels[level].gauges; gauge->bytes; gauge++) {
+        double traffic =
+            either(counter(counters, "%s.sum", gauge->bytes) / counter(counters, DURATION_COUNTER),
+                   counter(counters, "%s.sum.per_second", gauge->bytes));
+        double roof = counter(counters, "%s.sum.peak_sustained", gauge->bytes) *
+                      counter(counters, CLOCK, gauge->clock);
+        bool is_whole = !isnan(traffic) && is_good(roof);
+        if (is_whole || gauge == levels[level].gauges) {
+            point->traffic = traffic;
+            point->memory_roof = roof;
+        }
+        if (is_whole)
+            return;
+    }
+}
+
+RooflinePoint roofline_point(Counters counters, Precision precision, MemoryLevel level) {
+    RooflinePoint point = {NAN, NAN, NAN, NAN};
+    measure_compute(&point, counters, precision);
+    measure_memory(&point, counters, level);
+    return point;
+}
+
+bool roofline_is_known(RooflinePoint point) {
+    return isfinite(point.flops) && isfinite(point.traffic) && is_good(point.compute_roof) &&
+           is_good(point.memory_roof);
+}
+
+double roofline_intensity(RooflinePoint point) {
+    return point.flops / point.traffic;
+}
+
+// flops / min(compute_roof, intensity * memory_roof), in a form that takes zero of either.
+double roofline_share(RooflinePoint point) {
+    return roofline_is_known(point)
+               ? fmax(point.flops / point.compute_roof, point.traffic / point.memory_roof)
+               : NAN;
+}
+
+bool roofline_is_memory_bound(RooflinePoint point) {
+    return point.traffic / point.memory_roof > point.flops / point.compute_roof;
+}
+
+bool roofline_has_tensor_work(Counters counters) {
+    static const char *const signs[] = {
+        TENSOR_COUNTER,
+        "smsp__inst_executed_pipe_tensor.sum.per_cycle_elapsed",
+        "sm__pipe_tensor_cycles_active.avg.pct_of_peak_sustained_elapsed",
+        "sm__pipe_tensor_cycles_active.avg.pct_of_peak_sustained_active",
+    };
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (counters.value(counters.source, signs[i]) > 0)
+            return true;
+    return false;
+}
+
+RooflineSummary roofline_summary(Counters counters) {
+    RooflineSummary summary = {NAN, NAN, NAN, LEVEL_DRAM};
+    RooflinePoint point = {NAN, NAN, NAN, NAN};
+    for (MemoryLevel level = 0; level < LEVEL_COUNT && isnan(point.traffic); level++) {
+        measure_memory(&point, counters, level);
+        summary.level = level;
+    }
+    for (Precision precision = 0; precision < PRECISION_COUNT; precision++) {
+        measure_compute(&point, counters, precision);
+        summary.flops = either(summary.flops + point.flops, either(summary.flops, point.flops));
+        summary.share = fmax(summary.share, roofline_share(point));
+    }
+    summary.intensity = either(summary.flops / point.traffic, NAN);
+    return summary;
+}
+
+static void missing_compute(Counters counters, char letter, Strings *names) {
+    for (size_t i = 0; i < COUNT_OF(operations); i++)
+        if (isnan(operation_rate(counters, letter, operations[i].name)) &&
+            isnan(counter(counters, OPERATION, "sm", letter, operations[i].name, "")))
+            vec_push(names, string_printf(OPERATION, "sm", letter, operations[i].name, ""));
+    if (!is_good(fma_peak(counters, letter)))
+        vec_push(names, string_printf(OPERATION, "sm", letter, "fma", ".peak_sustained"));
+    if (!is_good(sm_clock(counters)))
+        vec_push(names, string_printf(CLOCK, "sm"));
+}
+
+void roofline_missing(Counters counters, Precision precision, MemoryLevel level, Strings *names) {
+    RooflinePoint point = roofline_point(counters, precision, level);
+    Gauge gauge = levels[level].gauges[0];
+    if (!roofline_is_known(point) && !is_good(counter(counters, DURATION_COUNTER)))
+        vec_push(names, mem_string(DURATION_COUNTER));
+    missing_compute(counters, precisions[precision].letter, names);
+    if (isnan(point.traffic) && isnan(counter(counters, "%s.sum", gauge.bytes)))
+        vec_push(names, string_printf("%s.sum", gauge.bytes));
+    if (is_good(point.memory_roof))
+        return;
+    if (!is_good(counter(counters, "%s.sum.peak_sustained", gauge.bytes)))
+        vec_push(names, string_printf("%s.sum.peak_sustained", gauge.bytes));
+    if (!is_good(counter(counters, CLOCK, gauge.clock)))
+        vec_push(names, string_printf(CLOCK, gauge.clock));
+}
+
+void roofline_default_counters(Buf *out) {
+    buf_printf(out, DURATION_COUNTER ",sm__cycles_elapsed.avg," TENSOR_COUNTER "," CLOCK, "sm");
+    for (Precision precision = 0; precision < PRECISION_COUNT; precision++) {
+        char letter = precisions[precision].letter;
+        for (size_t i = 0; i < COUNT_OF(operations); i++)
+            buf_printf(out, "," OPERATION, "sm", letter, operations[i].name, "");
+        buf_printf(out, "," OPERATION, "sm", letter, "fma", ".peak_sustained");
+    }
+    for (MemoryLevel level = 0; level < LEVEL_COUNT; level++) {
+        Gauge gauge = levels[level].gauges[0];
+        buf_printf(out, ",%s.sum,%s.sum.peak_sustained," CLOCK, gauge.bytes, gauge.bytes,
+                   gauge.clock);
+    }
+    buf_add(out, ",launch__grid_size,launch__block_size,launch__waves_per_multiprocessor"
+                 ",sm__throughput.avg.pct_of_peak_sustained_elapsed"
+                 ",gpu__dram_throughput.avg.pct_of_peak_sustained_elapsed");
+}

@@ -1,0 +1,53 @@
+// The arithmetic of the roofline model, over Nsight Compute's counters. Plain values.
+#pragma once
+
+#include "core/base/buf.h"
+#include "core/model/result.h"
+
+#define DURATION_COUNTER "gpu__time_duration.sum"
+#define TENSOR_NOTE "work on tensor cores is not counted in FLOP"
+
+typedef enum { PRECISION_FP32, PRECISION_FP64, PRECISION_FP16, PRECISION_COUNT } Precision;
+typedef enum { LEVEL_DRAM, LEVEL_L2, LEVEL_L1, LEVEL_COUNT } MemoryLevel;
+
+// The counters of a launch or a state, in base units. It borrows the source.
+typedef struct {
+    double (*value)(const void *source, const char *name); // NAN if absent
+    const void *source;
+} Counters;
+
+// All per second; NAN where the counters are missing.
+typedef struct {
+    double flops, compute_roof; // FLOP
+    double traffic, memory_roof; // bytes
+} RooflinePoint;
+
+// "FP32"; "DRAM".
+const char *precision_name(Precision precision);
+const char *memory_level_name(MemoryLevel level);
+
+// A state of several launches gives their means.
+Counters state_counters(const State *state);
+
+RooflinePoint roofline_point(Counters counters, Precision precision, MemoryLevel level);
+// Whether all four figures are known. A kernel may still have done no work of this precision.
+bool roofline_is_known(RooflinePoint point);
+// FLOP per byte.
+double roofline_intensity(RooflinePoint point);
+// Of the roof above the point, which is the lower of the two there.
+double roofline_share(RooflinePoint point);
+bool roofline_is_memory_bound(RooflinePoint point);
+bool roofline_has_tensor_work(Counters counters);
+
+// A kernel's figures over all precisions; NAN where the counters are missing.
+typedef struct {
+    double flops, intensity, share;
+    MemoryLevel level; // the outermost that has counters
+} RooflineSummary;
+
+RooflineSummary roofline_summary(Counters counters);
+
+// Adds the counters that the point lacks, which the list then owns.
+void roofline_missing(Counters counters, Precision precision, MemoryLevel level, Strings *names);
+// The counters to collect for every precision and level, with commas between.
+void roofline_default_counters(Buf *out);

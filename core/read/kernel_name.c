@@ -1,0 +1,177 @@
+#include "core/read/kernel_name.h"
+
+#include "core/base/text.h"
+#include "core/base/vec.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define UNNAMED "<unnamed>"
+#define DIGITS "0123456789"
+
+static bool is_word_char(char c) {
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+static bool starts_with_word(const char *text, const char *word) {
+    return text_starts_with(text, word) && !is_word_char(text[strlen(word)]);
+}
+
+static bool take_prefix(const char **text, const char *prefix) {
+    bool found = text_starts_with(*text, prefix);
+    *text += found ? strlen(prefix) : 0;
+    return found;
+}
+
+// Steps over the "(int)" of "(int)8".
+static const char *skip_cast(const char *text) {
+    const char *close = *text == '(' ? text + 1 + strcspn(text + 1, "()") : text;
+    return *close == ')' && (isdigit((unsigned char)close[1]) || close[1] == '-') ? close + 1 : text;
+}
+
+// At the start of an argument: "(int)8" and "8ul" are "8", and "true" is "1".
+static const char *add_constant(const char *text, Buf *out) {
+    text = skip_cast(text);
+    if (starts_with_word(text, "true") || starts_with_word(text, "false")) {
+        buf_add_char(out, *text == 't' ? '1' : '0');
+        return text + (*text == 't' ? strlen("true") : strlen("false"));
+    }
+    size_t length = (*text == '-') + strspn(text + (*text == '-'), DIGITS);
+    buf_add_bytes(out, text, length);
+    return text + length + (length ? strspn(text + length, "uUlL") : 0);
+}
+
+// "int const" is "const int", but the const of "int *const" stays where it is.
+static bool move_const(Buf *out, size_t argument) {
+    static const char word[] = "const ";
+    size_t length = out->length - argument;
+    if (!length || length > 4096 || strchr("*&)", out->data[out->length - 1]))
+        return false;
+    buf_add(out, word);
+    memmove(out->data + argument + strlen(word), out->data + argument, length);
+    memcpy(out->data + argument, word, sizeof word - 1);
+    return true;
+}
+
+// Adds one character, with the spacing of "f<g<1>>(int *, T &)".
+static void add_spaced(const char *text, Buf *out) {
+    bool follows_type = out->length && !strchr(" *&(", out->data[out->length - 1]);
+    if (*text == ' ' && text[1] && strchr(">*&", text[1]))
+        return;
+    if ((*text == '*' || *text == '&') && follows_type)
+        buf_add_char(out, ' ');
+    buf_add_char(out, *text);
+    if (*text == ',')
+        buf_add_char(out, ' ');
+}
+
+void kernel_name_normalise(const char *name, Buf *out) {
+    VEC(size_t) arguments = {0}; // where the current one starts, in each open bracket
+    while (*name) {
+        if (take_prefix(&name, "(anonymous namespace)") || take_prefix(&name, UNNAMED)) {
+            buf_add(out, UNNAMED);
+        } else if (arguments.count && starts_with_word(name, " const") &&
+                   move_const(out, *vec_last(&arguments))) {
+            name += strlen(" const");
+        } else {
+            char c = *name;
+            add_spaced(name++, out);
+            arguments.count -= arguments.count && strchr(">),", c);
+            if (strchr("<(,", c)) {
+                vec_push(&arguments, out->length);
+                name = add_constant(name + strspn(name, " "), out);
+            }
+        }
+    }
+    vec_release(&arguments);
+}
+
+// _Z4fillILi8EEvPf is "fill", and _ZN3cub4fillILi8EEEvPf is "cub::fill".
+static void add_mangled_bare(const char *name, Buf *out) {
+    bool is_nested = take_prefix(&name, "N");
+    take_prefix(&name, "L");
+    for (size_t parts = 0; isdigit((unsigned char)*name) && (is_nested || !parts); parts++) {
+        char *start;
+        size_t length = strtoul(name, &start, 10);
+        length = strnlen(start, length);
+        buf_add(out, parts ? "::" : "");
+        if (text_starts_with(start, "_GLOBAL__N"))
+            buf_add(out, UNNAMED);
+        else
+            buf_add_bytes(out, start, length);
+        name = start + length;
+    }
+}
+
+static void add_demangled_bare(const char *name, Buf *out) {
+    size_t start = out->length;
+    for (size_t depth = 0; *name && (depth || *name != '(');) {
+        if (!depth && take_prefix(&name, UNNAMED)) {
+            buf_add(out, UNNAMED);
+            continue;
+        }
+        depth += *name == '<';
+        if (!depth && *name == ' ') // what came before is the return type
+            buf_truncate(out, start);
+        else if (!depth)
+            buf_add_char(out, *name);
+        depth -= depth && *name == '>';
+        name++;
+    }
+}
+
+void kernel_name_bare(const char *name, Buf *out) {
+    size_t start = out->length;
+    if (text_starts_with(name, "_Z"))
+        add_mangled_bare(name + 2, out);
+    else
+        add_demangled_bare(name, out);
+    if (out->length == start)
+        buf_add(out, name);
+}
+
+// A comma with no space after it may be a locale's, as in "(19,532, 1, 1)".
+void kernel_shape(const char *cell, Buf *out) {
+    size_t start = out->length;
+    bool is_spaced = strstr(cell, ", ") || *cell != '(';
+    for (; *cell; cell++) {
+        if (isdigit((unsigned char)*cell))
+            buf_add_char(out, *cell);
+        else if (*cell == ',' && (!is_spaced || cell[1] == ' '))
+            buf_add_char(out, 'x');
+    }
+    while (out->length > start + 2 && memcmp(out->data + out->length - 2, "x1", 2) == 0)
+        buf_truncate(out, out->length - 2);
+}
+
+// "domain:name" and six more fields. The name may have colons of its own.
+static void add_range(const char *start, const char *end, Buf *out) {
+    enum { TRAILING_FIELDS = 6 };
+    const char *cut = end;
+    int fields = 0;
+    while (cut > start && fields < TRAILING_FIELDS)
+        fields += *--cut == ':';
+    const char *colon = fields == TRAILING_FIELDS ? memchr(start, ':', (size_t)(cut - start)) : NULL;
+    if (colon) {
+        start = colon + 1;
+        end = cut;
+    }
+    if (start < end) {
+        buf_separate(out, "/");
+        buf_add_bytes(out, start, (size_t)(end - start));
+    }
+}
+
+// The id of a start/stop range changes from run to run, as a thread's does.
+static const char *skip_range_id(const char *range) {
+    size_t length = strspn(range, DIGITS);
+    return length && range[length] == ':' ? range + length + 1 : range;
+}
+
+void kernel_ranges(const char *cell, Buf *out) {
+    if (!strchr(cell, '"') && cell[strspn(cell, DIGITS " ")])
+        add_range(skip_range_id(cell), cell + strlen(cell), out);
+    for (const char *open = strchr(cell, '"'), *close; open && (close = strchr(open + 1, '"'));
+         open = strchr(close + 1, '"'))
+        add_range(skip_range_id(open + 1), close, out);
+}

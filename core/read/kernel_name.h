@@ -1,0 +1,14 @@
+// The text by which Nsight Compute identifies a launch, spelled the one way that its versions
+// share. Each function adds to `out`.
+#pragma once
+
+#include "core/base/buf.h"
+
+// "f<(int)8>(int const*)" is "f<8>(const int *)".
+void kernel_name_normalise(const char *name, Buf *out);
+// Of a normalised or a mangled name: "void cub::f<8>(int)" is "cub::f".
+void kernel_name_bare(const char *name, Buf *out);
+// "(16, 16, 1)" is "16x16", and "(256, 1, 1)" is "256".
+void kernel_shape(const char *cell, Buf *out);
+// The names of a cell's NVTX ranges, each after a "/" unless `out` is empty.
+void kernel_ranges(const char *cell, Buf *out);

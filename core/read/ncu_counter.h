@@ -1,0 +1,18 @@
+// What Nsight Compute's counters mean, from their names and units. Nothing here keeps a pointer.
+#pragma once
+
+#include "core/model/metric.h"
+
+typedef struct {
+    int power;     // of ten, that takes a value to the base unit
+    Unit unit;     // UNIT_COUNT for anything that is counted, such as sectors
+    bool is_whole; // ncu would print such a value without a fraction, if it has none
+    bool is_cycles, is_per_cycle;
+} NcuUnit;
+
+// "us", "nsecond", "Kbyte/block", "cycle/nsecond", "%".
+NcuUnit ncu_unit(const char *text);
+// The result borrows the name.
+MetricInfo ncu_counter_info(const char *name, NcuUnit unit);
+// The counter behind a label of the details page, such as "Duration"; NULL if it is not known.
+const char *ncu_counter_for_label(const char *label, NcuUnit unit);

@@ -1,0 +1,101 @@
+#include "core/read/ncu_kernels.h"
+
+#include "core/base/number.h"
+#include "core/model/builder.h"
+#include "core/read/kernel_name.h"
+
+typedef struct {
+    NcuKernels *out;
+    const NcuLaunches *launches;
+    Map kernels_by_name, states_by_key;
+} Grouping;
+
+static const char *keep(Grouping *grouping, Buf *text) {
+    const char *kept = arena_string(&grouping->out->arena, buf_text(text));
+    buf_release(text);
+    return kept;
+}
+
+static double value_named(const Grouping *grouping, const NcuLaunch *launch, const char *name) {
+    return ncu_launch_value(launch, map_get(&grouping->launches->counters_by_name, name));
+}
+
+// Older versions have no column for it. `what` is "grid" or "block".
+static void describe_shape(const Grouping *grouping, const NcuLaunch *launch, const char *cell,
+                           const char *what, Buf *out) {
+    if (*cell) {
+        kernel_shape(cell, out);
+        return;
+    }
+    double size = value_named(grouping, launch, label_printf("launch__%s_size", what).text), dims[3];
+    for (int i = 0; i < 3; i++)
+        dims[i] = value_named(grouping, launch, label_printf("launch__%s_dim_%c", what, 'x' + i).text);
+    if (!isnan(dims[0] + dims[1] + dims[2]))
+        kernel_shape(label_printf("(%.0f, %.0f, %.0f)", dims[0], dims[1], dims[2]).text, out);
+    else if (!isnan(size))
+        buf_printf(out, "%.0f", size);
+}
+
+static int device_of(const Grouping *grouping, const NcuLaunch *launch) {
+    int64_t listed;
+    double id = parse_integer(launch->device, &listed)
+                    ? (double)listed
+                    : value_named(grouping, launch, "device__attribute_device_index");
+    return id >= 0 && id <= DEVICE_ID_LIMIT ? (int)id : 0;
+}
+
+static NcuKernel *kernel_of(Grouping *grouping, const NcuLaunch *launch) {
+    Buf name = {0}, bare = {0};
+    kernel_name_normalise(launch->kernel, &name);
+    void **slot = map_slot(&grouping->kernels_by_name, buf_text(&name));
+    if (!*slot) {
+        kernel_name_bare(buf_text(&name), &bare);
+        NcuKernel kernel = {.name = keep(grouping, &name), .bare_name = keep(grouping, &bare)};
+        *slot = arena_copy(&grouping->out->arena, &kernel, 1, sizeof kernel);
+        vec_push(&grouping->out->kernels, *slot);
+    }
+    buf_release(&name);
+    return *slot;
+}
+
+static NcuState *state_of(Grouping *grouping, NcuKernel *kernel, const NcuLaunch *launch) {
+    Buf grid = {0}, block = {0}, range = {0};
+    describe_shape(grouping, launch, launch->grid, "grid", &grid);
+    describe_shape(grouping, launch, launch->block, "block", &block);
+    kernel_ranges(launch->started_ranges, &range);
+    kernel_ranges(launch->pushed_ranges, &range);
+    NcuState state = {device_of(grouping, launch), keep(grouping, &grid), keep(grouping, &block),
+                      keep(grouping, &range), .launches = {0}};
+    char *key = string_printf("%p %d %s %s %s", (void *)kernel, state.device, state.grid,
+                              state.block, state.range);
+    void **slot = map_slot(&grouping->states_by_key, key);
+    free(key);
+    if (!*slot) {
+        *slot = arena_copy(&grouping->out->arena, &state, 1, sizeof state);
+        vec_push(&kernel->states, *slot);
+    }
+    return *slot;
+}
+
+void ncu_kernels_init(NcuKernels *kernels, const NcuLaunches *launches) {
+    *kernels = (NcuKernels){0};
+    Grouping grouping = {.out = kernels, .launches = launches};
+    for (size_t i = 0; i < launches->launches.count; i++) {
+        const NcuLaunch *launch = launches->launches.items[i];
+        NcuState *state = state_of(&grouping, kernel_of(&grouping, launch), launch);
+        vec_push(&state->launches, launch);
+    }
+    map_release(&grouping.kernels_by_name);
+    map_release(&grouping.states_by_key);
+}
+
+void ncu_kernels_release(NcuKernels *kernels) {
+    for (size_t k = 0; k < kernels->kernels.count; k++) {
+        NcuKernel *kernel = kernels->kernels.items[k];
+        for (size_t s = 0; s < kernel->states.count; s++)
+            vec_release(&kernel->states.items[s]->launches);
+        vec_release(&kernel->states);
+    }
+    vec_release(&kernels->kernels);
+    arena_release(&kernels->arena);
+}

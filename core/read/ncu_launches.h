@@ -1,0 +1,35 @@
+// The launches of an Nsight Compute export with their counters, whichever page it has.
+// It owns everything that it points to. Its text is not yet safe to show.
+#pragma once
+
+#include "core/base/error.h"
+#include "core/base/map.h"
+#include "core/base/vec.h"
+#include "core/model/metric.h"
+
+typedef struct {
+    MetricInfo info;
+    size_t index; // into a launch's values
+} NcuCounter;
+
+typedef struct {
+    // As the export has them, and "" where it has none. Launches share the equal ones.
+    const char *kernel, *grid, *block, *pushed_ranges, *started_ranges;
+    const char *device, *device_name, *capability;
+    VEC(double) values; // in base units; use ncu_launch_value
+} NcuLaunch;
+
+typedef struct {
+    Arena arena;
+    VEC(NcuLaunch *) launches;
+    VEC(NcuCounter *) counters;
+    Map counters_by_name;
+    Strings warnings;
+} NcuLaunches;
+
+// Release them whether or not it succeeds. The text must have a NUL after it.
+bool ncu_launches_read(NcuLaunches *launches, const char *text, size_t length, Error *error);
+void ncu_launches_release(NcuLaunches *launches);
+
+// NAN if the launch has none, or the counter is NULL.
+double ncu_launch_value(const NcuLaunch *launch, const NcuCounter *counter);

@@ -1,0 +1,202 @@
+#include "core/read/ncu_table.h"
+
+#include "core/base/text.h"
+
+#include <string.h>
+
+#define KERNEL_HEADING "Kernel Name"
+
+static const char *const headings[NCU_COLUMN_COUNT] = {
+    [NCU_ID] = "ID",
+    [NCU_PROCESS] = "Process ID",
+    [NCU_KERNEL] = KERNEL_HEADING,
+    [NCU_GRID] = "Grid Size",
+    [NCU_BLOCK] = "Block Size",
+    [NCU_DEVICE] = "Device",
+    [NCU_CAPABILITY] = "CC",
+    [NCU_PUSHED_RANGES] = "Push/Pop_Range",
+    [NCU_STARTED_RANGES] = "Start/Stop_Range",
+    [NCU_SECTION] = "Section Name",
+    [NCU_BODY] = "Body Item Label",
+    [NCU_METRIC] = "Metric Name",
+    [NCU_UNIT] = "Metric Unit",
+    [NCU_VALUE] = "Metric Value",
+};
+
+static size_t find_column(const Csv *csv, const char *heading) {
+    bool is_part = strchr(heading, '/');
+    for (size_t i = 0; i < csv->starts.count; i++)
+        if (is_part ? !!strstr(csv_cell(csv, i), heading) : text_equal(csv_cell(csv, i), heading))
+            return i;
+    return SIZE_MAX;
+}
+
+static bool has_column(const Csv *csv, const char *heading) {
+    return find_column(csv, heading) != SIZE_MAX;
+}
+
+// Every counter has "__" in its name, but for a few of the source page's.
+static bool is_header(const Csv *csv) {
+    if (!has_column(csv, headings[NCU_ID]) || !has_column(csv, KERNEL_HEADING))
+        return false;
+    for (size_t i = 0; i < csv->starts.count; i++)
+        if (strstr(csv_cell(csv, i), "__"))
+            return true;
+    return has_column(csv, headings[NCU_METRIC]) && has_column(csv, headings[NCU_VALUE]);
+}
+
+static bool is_summary_header(const Csv *csv) {
+    return has_column(csv, "Invocations") && has_column(csv, headings[NCU_METRIC]);
+}
+
+// A spreadsheet may have saved it with semicolons or tabs.
+static char separator_of(const char *line, size_t length) {
+    size_t first = strcspn(line, ",;\t\r\n");
+    return first < length ? line[first] : ',';
+}
+
+// The line of the first such header; or NULL.
+static const char *find_header(const char *text, bool (*fits)(const Csv *csv)) {
+    for (const char *end = text, *line; (line = strstr(end, KERNEL_HEADING));) {
+        end = line + strcspn(line, "\r\n");
+        while (line > text && line[-1] != '\n' && line[-1] != '\r')
+            line--;
+        Csv csv = {line, end, .separator = separator_of(line, (size_t)(end - line))};
+        bool found = csv_next(&csv) && fits(&csv);
+        csv_release(&csv);
+        if (found)
+            return line;
+    }
+    return NULL;
+}
+
+bool ncu_table_is_in(const char *text) {
+    return find_header(text, is_header);
+}
+
+bool ncu_summary_is_in(const char *text) {
+    return find_header(text, is_summary_header);
+}
+
+static void skip_log_line(NcuTable *table) {
+    const char *line = table->csv.at;
+    if (!table->complaint && text_starts_with(line, "==ERROR=="))
+        table->complaint = string_printf("%.*s", (int)strcspn(line, "\r\n"), line);
+    csv_skip_line(&table->csv);
+}
+
+void ncu_table_init(NcuTable *table, const char *text, size_t length) {
+    const char *header = find_header(text, is_header);
+    header = header ? header : text + length;
+    *table = (NcuTable){
+        .csv = {text, text + length, .separator = separator_of(header, strcspn(header, "\r\n"))}};
+    while (table->csv.at < header)
+        skip_log_line(table);
+}
+
+void ncu_table_release(NcuTable *table) {
+    csv_release(&table->csv);
+    strings_release(&table->names);
+    strings_release(&table->units);
+    free(table->complaint);
+}
+
+static void copy_cells(const Csv *csv, size_t count, Strings *cells) {
+    strings_release(cells);
+    for (size_t i = 0; i < count; i++)
+        vec_push(cells, mem_string(csv_cell(csv, i)));
+}
+
+static void take_header(NcuTable *table) {
+    size_t count = table->csv.starts.count;
+    while (count && !*csv_cell(&table->csv, count - 1))
+        count--;
+    for (NcuColumn column = 0; column < NCU_COLUMN_COUNT; column++)
+        table->columns[column] = find_column(&table->csv, headings[column]);
+    copy_cells(&table->csv, count, &table->names);
+    strings_release(&table->units);
+    table->tables++;
+}
+
+static bool is_blank(const Csv *csv) {
+    for (size_t i = 0; i < csv->starts.count; i++)
+        if (*csv_cell(csv, i))
+            return false;
+    return true;
+}
+
+static bool is_units_row(const NcuTable *table) {
+    return !ncu_table_is_details(table) && !table->units.count &&
+           !*ncu_table_cell(table, NCU_ID) && !*ncu_table_cell(table, NCU_KERNEL);
+}
+
+static size_t least_cells(const NcuTable *table) {
+    return ncu_table_is_details(table) ? table->columns[NCU_VALUE] + 1 : table->names.count;
+}
+
+// The program's own output may lie between the rows, but it has neither their width nor their look.
+static bool is_launch_row(const NcuTable *table) {
+    const char *id = ncu_table_cell(table, NCU_ID);
+    bool is_numbered = *id >= '0' && *id <= '9';
+    bool is_wide = table->csv.starts.count >= least_cells(table);
+    return *ncu_table_cell(table, NCU_KERNEL) ? is_wide || is_numbered
+                                              : is_numbered && (is_wide || table->csv.is_quoted);
+}
+
+static bool check_row(const NcuTable *table, Error *error) {
+    const Csv *csv = &table->csv;
+    if (csv->starts.count < least_cells(table))
+        return fail(error, "line %zu: the row ends after %zu of %zu cells", csv->line,
+                    csv->starts.count, least_cells(table));
+    if (ncu_table_is_details(table))
+        return true;
+    for (size_t i = table->names.count; i < csv->starts.count; i++)
+        if (*csv_cell(csv, i))
+            return fail(error, "line %zu: the row has more cells than the header's %zu", csv->line,
+                        table->names.count);
+    return table->units.count ||
+           fail(error, "line %zu: the row of units under the header is missing", csv->line);
+}
+
+// The next record that has something in it.
+static bool next_record(NcuTable *table) {
+    Csv *csv = &table->csv;
+    do {
+        while (csv->at < csv->end && text_starts_with(csv->at, "=="))
+            skip_log_line(table);
+        if (!csv_next(csv))
+            return false;
+    } while (is_blank(csv) && !csv->is_cut);
+    return true;
+}
+
+bool ncu_table_next(NcuTable *table, Error *error) {
+    while (!table->failed && next_record(table)) {
+        const char *id = table->tables ? ncu_table_cell(table, NCU_ID) : "";
+        if (table->csv.is_cut) {
+            table->failed = !fail(error, "line %zu: the file ends inside quotes", table->csv.line);
+        } else if (!(*id >= '0' && *id <= '9') && is_header(&table->csv)) {
+            take_header(table);
+        } else if (table->tables && is_units_row(table)) {
+            copy_cells(&table->csv, table->names.count, &table->units);
+        } else if (table->tables && is_launch_row(table)) {
+            table->failed = !check_row(table, error);
+            return !table->failed;
+        }
+    }
+    return false;
+}
+
+bool ncu_table_is_details(const NcuTable *table) {
+    return table->columns[NCU_METRIC] != SIZE_MAX && table->columns[NCU_VALUE] != SIZE_MAX;
+}
+
+const char *ncu_table_cell(const NcuTable *table, NcuColumn column) {
+    return csv_cell(&table->csv, table->columns[column]);
+}
+
+// Headings such as "Stream" and "Kernel Time" start with a capital.
+bool ncu_table_is_counter(const NcuTable *table, size_t column) {
+    const char *name = table->names.items[column];
+    return strstr(name, "__") || (*name >= 'a' && *name <= 'z' && !strchr(name, ' '));
+}
