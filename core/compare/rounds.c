@@ -13,11 +13,6 @@ static size_t round_length(const char *name) {
     return digits && name[strlen(ROUND) + digits] == '/' ? strlen(ROUND) + digits + 1 : 0;
 }
 
-static char *pairing_key(const TreeFile *file) {
-    const char *name = file->name + round_length(file->name);
-    return string_printf("%.*s", (int)strlen(name) - (text_ends_with(name, ".gz") ? 3 : 0), name);
-}
-
 // Some tools put the date or a counter in a file's name.
 static bool has_one_file_a_round(const Tree *tree) {
     for (size_t i = 0; i < tree->files.count; i++) {
@@ -48,7 +43,7 @@ TreeResults tree_results(const Tree *tree) {
     for (size_t i = 0; i < tree->files.count; i++) {
         const TreeFile *file = &tree->files.items[i];
         size_t skipped = round_length(file->name);
-        TreeResult first = {file->name + skipped, .key = pairing_key(file)};
+        TreeResult first = {file->name + skipped, .key = mem_string(file->key + skipped)};
         void **slot = skipped ? map_slot(&repeated, ignores_names ? "" : first.key) : NULL;
         size_t index = slot && *slot ? *(size_t *)*slot : results.count;
         if (index < results.count && !has_round(&results.items[index], file)) {

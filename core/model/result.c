@@ -24,8 +24,8 @@ void runs_release(Runs *runs) {
 const char *tool_samples_option(Tool tool) {
     return tool == TOOL_GOOGLE_BENCHMARK   ? "--benchmark_repetitions, and not just aggregates,"
            : tool == TOOL_PYTEST_BENCHMARK ? "--benchmark-save-data"
-           : tool == TOOL_NSIGHT_COMPUTE ? "several launches of the kernel, and compare its time,"
- : "--jsonbin";
+           : tool == TOOL_NSIGHT_COMPUTE   ? "several launches of the kernel, and compare its time,"
+                                           : "--jsonbin";
 }
 
 const char *side_name(Side side) {

@@ -56,7 +56,13 @@ typedef struct {
     size_t axis_count, state_count, device_count;
 } Benchmark;
 
-typedef enum { TOOL_NVBENCH, TOOL_OLD_NVBENCH, TOOL_GOOGLE_BENCHMARK, TOOL_PYTEST_BENCHMARK, TOOL_NSIGHT_COMPUTE, } Tool;
+typedef enum {
+    TOOL_NVBENCH,
+    TOOL_OLD_NVBENCH,
+    TOOL_GOOGLE_BENCHMARK,
+    TOOL_PYTEST_BENCHMARK,
+    TOOL_NSIGHT_COMPUTE,
+} Tool;
 
 typedef struct {
     Arena arena;

@@ -121,9 +121,20 @@ static void measure_memory(RooflinePoint *point, Counters counters, MemoryLevel 
     }
 }
 
-RooflinePoint roofline_point(Counters counters, Precision precision, MemoryLevel level) {
+RooflinePoint roofline_compute_point(Counters counters, Precision precision) {
     RooflinePoint point = {NAN, NAN, NAN, NAN};
     measure_compute(&point, counters, precision);
+    return point;
+}
+
+RooflinePoint roofline_memory_point(Counters counters, MemoryLevel level) {
+    RooflinePoint point = {NAN, NAN, NAN, NAN};
+    measure_memory(&point, counters, level);
+    return point;
+}
+
+RooflinePoint roofline_point(Counters counters, Precision precision, MemoryLevel level) {
+    RooflinePoint point = roofline_compute_point(counters, precision);
     measure_memory(&point, counters, level);
     return point;
 }

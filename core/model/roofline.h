@@ -18,7 +18,7 @@ typedef struct {
 
 // All per second; NAN where the counters are missing.
 typedef struct {
-    double flops, compute_roof; // FLOP
+    double flops, compute_roof;  // FLOP
     double traffic, memory_roof; // bytes
 } RooflinePoint;
 
@@ -30,6 +30,9 @@ const char *memory_level_name(MemoryLevel level);
 Counters state_counters(const State *state);
 
 RooflinePoint roofline_point(Counters counters, Precision precision, MemoryLevel level);
+// Each with only its own two figures.
+RooflinePoint roofline_compute_point(Counters counters, Precision precision);
+RooflinePoint roofline_memory_point(Counters counters, MemoryLevel level);
 // Whether all four figures are known. A kernel may still have done no work of this precision.
 bool roofline_is_known(RooflinePoint point);
 // FLOP per byte.

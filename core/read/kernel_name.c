@@ -26,7 +26,8 @@ static bool take_prefix(const char **text, const char *prefix) {
 // Steps over the "(int)" of "(int)8".
 static const char *skip_cast(const char *text) {
     const char *close = *text == '(' ? text + 1 + strcspn(text + 1, "()") : text;
-    return *close == ')' && (isdigit((unsigned char)close[1]) || close[1] == '-') ? close + 1 : text;
+    return *close == ')' && (isdigit((unsigned char)close[1]) || close[1] == '-') ? close + 1
+                                                                                  : text;
 }
 
 // At the start of an argument: "(int)8" and "8ul" are "8", and "true" is "1".
@@ -151,7 +152,8 @@ static void add_range(const char *start, const char *end, Buf *out) {
     int fields = 0;
     while (cut > start && fields < TRAILING_FIELDS)
         fields += *--cut == ':';
-    const char *colon = fields == TRAILING_FIELDS ? memchr(start, ':', (size_t)(cut - start)) : NULL;
+    const char *colon =
+        fields == TRAILING_FIELDS ? memchr(start, ':', (size_t)(cut - start)) : NULL;
     if (colon) {
         start = colon + 1;
         end = cut;

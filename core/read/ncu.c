@@ -21,12 +21,12 @@ static const MetricInfo derived[DERIVED_COUNT] = {
 typedef struct {
     Builder *builder;
     const NcuLaunches *launches;
-    const NcuCounter *duration;     // or NULL
-    Measure measure;                // for one counter at a time
-    size_t untimed;                 // launches
-    const char *untimed_kernel;     // the first
-    bool has_tensor_work;           // beside a count of FLOP
-    MemoryLevel innermost;          // that an intensity was taken at
+    const NcuCounter *duration; // or NULL
+    Measure measure;            // for one counter at a time
+    size_t untimed;             // launches
+    const char *untimed_kernel; // the first
+    bool has_tensor_work;       // beside a count of FLOP
+    MemoryLevel innermost;      // that an intensity was taken at
 } Delivery;
 
 typedef struct {
@@ -202,11 +202,8 @@ static void deliver_all(const NcuLaunches *launches, Builder *builder) {
 }
 
 ReadOutcome ncu_read(Json *json, Builder *builder) {
-    if (!ncu_table_is_in(json->start)) {
-        if (ncu_summary_is_in(json->start))
-            error_set(json->error, "a summary, with no launches; export without --print-summary");
+    if (!ncu_table_is_in(json->start))
         return READ_NOT_A_RESULT;
-    }
     NcuLaunches launches;
     bool valid =
         ncu_launches_read(&launches, json->start, (size_t)(json->end - json->start), json->error);

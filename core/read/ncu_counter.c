@@ -78,9 +78,15 @@ static Unit refined_unit(const char *name, NcuUnit unit) {
 static Direction direction_of(const char *name, Unit unit, bool is_per_cycle) {
     static const char *const waste[] = {"stall",     "Stall",     "miss",        "conflict",
                                         "divergent", "excessive", "issue_inst0", NULL};
-    static const char *const use[] = {
-        ".per_cycle", ".peak_sustained",        "occupancy",       "maximum_warps", "_hit",
-        "_pred_on_x", "executed_per_inst_exec", "pred_on_per_inst", NULL};
+    static const char *const use[] = {".per_cycle",
+                                      ".peak_sustained",
+                                      "occupancy",
+                                      "maximum_warps",
+                                      "_hit",
+                                      "_pred_on_x",
+                                      "executed_per_inst_exec",
+                                      "pred_on_per_inst",
+                                      NULL};
     if (has_any(name, waste))
         return LESS_IS_BETTER;
     bool is_rate = unit == UNIT_FRACTION || unit == UNIT_HERTZ || unit == UNIT_BYTES_PER_SECOND ||

@@ -27,9 +27,11 @@ static void describe_shape(const Grouping *grouping, const NcuLaunch *launch, co
         kernel_shape(cell, out);
         return;
     }
-    double size = value_named(grouping, launch, label_printf("launch__%s_size", what).text), dims[3];
+    double size = value_named(grouping, launch, label_printf("launch__%s_size", what).text),
+           dims[3];
     for (int i = 0; i < 3; i++)
-        dims[i] = value_named(grouping, launch, label_printf("launch__%s_dim_%c", what, 'x' + i).text);
+        dims[i] =
+            value_named(grouping, launch, label_printf("launch__%s_dim_%c", what, 'x' + i).text);
     if (!isnan(dims[0] + dims[1] + dims[2]))
         kernel_shape(label_printf("(%.0f, %.0f, %.0f)", dims[0], dims[1], dims[2]).text, out);
     else if (!isnan(size))

@@ -175,7 +175,8 @@ static bool read_raw_row(Reading *reading) {
 // A label may come with its counter's name in brackets. One that is not known stands for itself,
 // with its place in the report added if another place has used it. The caller frees the name.
 static char *name_for_label(Reading *reading, const char *label, const char *unit) {
-    const char *bracket = strrchr(label, '('), *known = ncu_counter_for_label(label, ncu_unit(unit));
+    const char *bracket = strrchr(label, '('),
+               *known = ncu_counter_for_label(label, ncu_unit(unit));
     if (known || (!bracket && strstr(label, "__")))
         return mem_string(known ? known : label);
     if (bracket && strstr(bracket, "__") && text_ends_with(bracket, ")"))
@@ -238,8 +239,9 @@ bool ncu_launches_read(NcuLaunches *launches, const char *text, size_t length, E
     valid = valid && !table->failed &&
             (launches->launches.count || fail(error, "the export lists no launches"));
     if (table->complaint)
-        vec_push(&launches->warnings,
-                 string_printf("launches may be missing, since ncu said: %.300s", table->complaint));
+        vec_push(
+            &launches->warnings,
+            string_printf("launches may be missing, since ncu said: %.300s", table->complaint));
     reading_release(&reading);
     return valid;
 }

@@ -141,8 +141,9 @@ void ncu_check_export(Result *result) {
     char *stem = string_printf("%.*s", (int)ncu_stem_length(csv), csv);
     char *report = string_printf("%s" NCU_REPORT_SUFFIX, stem);
     if (access(report, F_OK) == 0 && judge_export(stem, report, csv) == EXPORT_STALE)
-        vec_push(&result->warnings,
-                 text_printf_clean("%s is stale: %s has changed since it was exported", csv, report));
+        vec_push(
+            &result->warnings,
+            text_printf_clean("%s is stale: %s has changed since it was exported", csv, report));
     free(report);
     free(stem);
 }

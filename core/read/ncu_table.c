@@ -74,8 +74,12 @@ bool ncu_table_is_in(const char *text) {
     return find_header(text, is_header);
 }
 
-bool ncu_summary_is_in(const char *text) {
-    return find_header(text, is_summary_header);
+const char *ncu_table_excuse(const char *text) {
+    if (find_header(text, is_summary_header))
+        return "a summary from ncu, with no launches; export without --print-summary";
+    if (strstr(text, "==PROF== ") || strstr(text, "==ERROR== ") || strstr(text, "==WARNING== "))
+        return "output of ncu with no table of launches, which --csv --page raw prints";
+    return NULL;
 }
 
 static void skip_log_line(NcuTable *table) {
@@ -126,8 +130,8 @@ static bool is_blank(const Csv *csv) {
 }
 
 static bool is_units_row(const NcuTable *table) {
-    return !ncu_table_is_details(table) && !table->units.count &&
-           !*ncu_table_cell(table, NCU_ID) && !*ncu_table_cell(table, NCU_KERNEL);
+    return !ncu_table_is_details(table) && !table->units.count && !*ncu_table_cell(table, NCU_ID) &&
+           !*ncu_table_cell(table, NCU_KERNEL);
 }
 
 static size_t least_cells(const NcuTable *table) {

@@ -34,8 +34,8 @@ typedef struct {
 
 // Whether the text has the header of a table of launches. It may be cut off after that.
 bool ncu_table_is_in(const char *text);
-// Whether it has that of `--print-summary`, which lists no launches.
-bool ncu_summary_is_in(const char *text);
+// For text that has none: if it is other output of ncu, says what it lacks. Else NULL.
+const char *ncu_table_excuse(const char *text);
 
 // The text must have a NUL after it.
 void ncu_table_init(NcuTable *table, const char *text, size_t length);

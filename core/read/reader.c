@@ -5,6 +5,7 @@
 #include "core/read/formats.h"
 #include "core/read/ncu_context.h"
 #include "core/read/ncu_report.h"
+#include "core/read/ncu_table.h"
 
 #include <string.h>
 
@@ -54,7 +55,14 @@ ReadOutcome read_result_text(const char *path, const char *text, size_t length, 
         error_set(error, "%s: the file is empty", path);
         return READ_FAILED;
     }
-    error_set(error, "not a result of NVBench, Google Benchmark, pytest-benchmark or Nsight Compute");
+    const char *excuse =
+        starts_json(find_json(text)) || ncu_table_is_in(text) ? NULL : ncu_table_excuse(text);
+    if (excuse) {
+        error_set(error, "%s: %s", path, excuse);
+        return READ_NOT_A_RESULT;
+    }
+    error_set(error,
+              "not a result of NVBench, Google Benchmark, pytest-benchmark or Nsight Compute");
     ReadOutcome outcome = READ_NOT_A_RESULT;
     size_t first = starts_json(skip_space(text)) ? 1 : 0;
     for (size_t i = first; i < COUNT_OF(readers) && outcome == READ_NOT_A_RESULT; i++) {

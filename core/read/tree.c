@@ -1,8 +1,8 @@
 #include "core/read/tree.h"
 
 #include "core/base/file.h"
-#include "core/base/text.h"
 #include "core/base/map.h"
+#include "core/base/text.h"
 #include "core/read/contents.h"
 #include "core/read/ncu_context.h"
 #include "core/read/ncu_report.h"
@@ -34,8 +34,9 @@ static void add_problem(Tree *tree, const char *path, const char *cause) {
 // A report and its export have one key, and so have a file and its gzipped form.
 static void add_file(Tree *tree, const char *path, size_t name_offset, Contents contents) {
     const char *name = path + name_offset;
-    size_t length = contents == HOLDS_KERNELS ? ncu_stem_length(name)
-                                              : strlen(name) - (text_ends_with(name, ".gz") ? 3 : 0);
+    size_t length = contents == HOLDS_KERNELS
+                        ? ncu_stem_length(name)
+                        : strlen(name) - (text_ends_with(name, ".gz") ? 3 : 0);
     char *copy = mem_string(path);
     char *key = string_printf("%.*s%s", (int)length, name,
                               contents == HOLDS_KERNELS ? NCU_REPORT_SUFFIX : "");
@@ -114,8 +115,8 @@ static bool is_companion(const TreeFile *file, const Map *kernels) {
         return is_report(map_get(kernels, file->key));
     if (!text_ends_with(file->name, ".json"))
         return false;
-    char *key = string_printf("%.*s" NCU_REPORT_SUFFIX,
-                              (int)(strlen(file->name) - strlen(".json")), file->name);
+    char *key = string_printf("%.*s" NCU_REPORT_SUFFIX, (int)(strlen(file->name) - strlen(".json")),
+                              file->name);
     bool is_context = ncu_is_context(file->path, map_get(kernels, key));
     free(key);
     return is_context;

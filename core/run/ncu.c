@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define HOW_TO_GET_IT                                                                             \
+#define HOW_TO_GET_IT \
     "it comes with the CUDA Toolkit, and alone from NVIDIA or as conda-forge's nsight-compute"
 
 enum { EXPORT_TIMEOUT = 600 };
@@ -36,7 +36,8 @@ static char *find_by_pattern(const char *pattern) {
     char *found = NULL;
     if (glob(pattern, 0, NULL, &matches) == 0)
         for (size_t i = matches.gl_pathc; i > 0 && !found; i--)
-            found = is_profiler(matches.gl_pathv[i - 1]) ? mem_string(matches.gl_pathv[i - 1]) : NULL;
+            found =
+                is_profiler(matches.gl_pathv[i - 1]) ? mem_string(matches.gl_pathv[i - 1]) : NULL;
     globfree(&matches);
     return found;
 }
@@ -67,8 +68,9 @@ char *ncu_find(const char *given, Error *error) {
         error_set(error, "cannot run Nsight Compute (ncu) as %s says: %s; " HOW_TO_GET_IT,
                   given ? "--ncu" : NCU_VARIABLE, error->text);
     else if (!found)
-        error_set(error, "Nsight Compute (ncu) is not on PATH or in the usual CUDA folders; "
-                         HOW_TO_GET_IT ", and " NCU_VARIABLE " can name it");
+        error_set(error,
+                  "Nsight Compute (ncu) is not on PATH or in the usual CUDA folders; " HOW_TO_GET_IT
+                  ", and " NCU_VARIABLE " can name it");
     return found;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/chart/histogram.h"
+#include "core/chart/roofline_chart.h"
 #include "core/compare/config.h"
 #include "core/read/decode.h"
 #include "core/read/formats.h"
@@ -60,6 +61,23 @@ static void check_row(const Row *row, const Criteria *criteria, size_t variant) 
     inspection_release(&inspection);
 }
 
+static void check_roofline(const Selection *selection, size_t variant) {
+    VEC(const Row *) rows = {0};
+    for (size_t i = 0; i < selection->picks.count; i++)
+        vec_push(&rows, selection->picks.items[i].row);
+    RooflineChoices choices = roofline_choices(rows.items, rows.count);
+    RooflineChart chart;
+    roofline_chart_init(&chart, rows.items, rows.count, choices.precision, choices.level,
+                        variant % 3);
+    Grid grid = {0};
+    CellCanvas cells =
+        cell_canvas(grid_reset(&grid, variant % 2 ? 76 : 130, variant % 2 ? 14 : 36));
+    roofline_chart_draw(&chart, &cells.canvas);
+    grid_release(&grid);
+    roofline_chart_release(&chart);
+    vec_release(&rows);
+}
+
 // Against itself, every state has its row, and none has changed.
 static void check_result(const Result *result, size_t variant) {
     View view;
@@ -82,6 +100,8 @@ static void check_result(const Result *result, size_t variant) {
     require(totals_matched(&selection.totals) == states);
     require(!totals_count(&selection.totals, 1U << STATUS_SLOW | 1U << STATUS_FAST));
     check_reports(&selection);
+    if (result->tool == TOOL_NSIGHT_COMPUTE)
+        check_roofline(&selection, variant);
     for (size_t i = 0; i < selection.picks.count && i < ROWS_INSPECTED; i++)
         check_row(selection.picks.items[i].row, &view.criteria, variant);
     selection_release(&selection);
@@ -137,6 +157,10 @@ static void fuzz_pytest(const char *text, size_t length) {
     fuzz_reader(pytest_read, text, length);
 }
 
+static void fuzz_ncu(const char *text, size_t length) {
+    fuzz_reader(ncu_read, text, length);
+}
+
 // What is accepted must survive being written out and read again.
 static void fuzz_toml(const char *text, size_t length) {
     Thresholds first, second;
@@ -189,8 +213,7 @@ static void fuzz_options(const char *text, size_t length) {
 }
 
 const FuzzTarget fuzz_targets[] = {
-    {"nvbench", fuzz_nvbench}, {"gbench", fuzz_gbench},
-    {"pytest", fuzz_pytest},   {"toml", fuzz_toml},
-    {"axis", fuzz_axis},       {"options", fuzz_options},
-    {"explorer", monkey_run},  {0},
+    {"nvbench", fuzz_nvbench}, {"gbench", fuzz_gbench},  {"pytest", fuzz_pytest},
+    {"ncu", fuzz_ncu},         {"toml", fuzz_toml},      {"axis", fuzz_axis},
+    {"options", fuzz_options}, {"explorer", monkey_run}, {0},
 };

@@ -1,0 +1,52 @@
+// Kernels under the roofs of their device: FLOP/s against FLOP per byte, both on log scales.
+// A chart owns its lists and borrows the rows. Making one reads every row's counters, so keep it
+// between draws.
+#pragma once
+
+#include "core/chart/picture.h"
+#include "core/model/roofline.h"
+#include "core/view/selection.h"
+
+// What some rows can be charted by.
+typedef struct {
+    bool has_precision[PRECISION_COUNT]; // a kernel did such work, and its roof is known
+    bool has_level[LEVEL_COUNT];
+    Precision precision; // that most kernels lean on; FP32 if there is none
+    MemoryLevel level;   // the outermost; DRAM if there is none
+} RooflineChoices;
+
+typedef struct {
+    const Row *row;
+    size_t index;                    // among the rows that were given
+    RooflinePoint sides[SIDE_COUNT]; // all NAN on a side that lacks the kernel
+    bool has_tensor_work;
+} RooflineKernel;
+
+typedef struct {
+    Precision precision;
+    MemoryLevel level;
+    size_t highlight;            // an index into the rows, or SIZE_MAX; may change between draws
+    const Selection *selection;  // if set, the figure's title names its sides
+    VEC(RooflineKernel) kernels; // the rows that are kernels, in their order
+} RooflineChart;
+
+enum { ROOFLINE_LEAST_WIDTH = 60, ROOFLINE_LEAST_HEIGHT = 10 };
+
+RooflineChoices roofline_choices(const Row *const *rows, size_t count);
+
+void roofline_chart_init(RooflineChart *chart, const Row *const *rows, size_t count,
+                         Precision precision, MemoryLevel level, size_t highlight);
+void roofline_chart_release(RooflineChart *chart);
+
+// Whether any kernel has all the counters. If none has, the chart is only a sentence that says so.
+bool roofline_chart_is_known(const RooflineChart *chart);
+// Adds the sentence that says which counters are missing, and from how many kernels; or that no
+// row is a kernel. False, adding nothing, if every kernel has them all.
+bool roofline_chart_missing(const RooflineChart *chart, Buf *out);
+// Says that tensor work is not counted, if there is any; else NULL. The chart shows it too.
+const char *roofline_chart_tensor_note(const RooflineChart *chart);
+
+// Fills the canvas. The legend scrolls to the highlighted row.
+void roofline_chart_draw(const RooflineChart *chart, Canvas *canvas);
+// With a title, and as tall as its legend needs. It borrows the chart.
+Figure roofline_chart_figure(const RooflineChart *chart);

@@ -1,0 +1,22 @@
+// The parts of a roofline chart, each drawn inside a box. They keep no pointer.
+#pragma once
+
+#include "core/chart/roofline_chart.h"
+
+// In cells. `right` and `end` are just past it.
+typedef struct {
+    int left, right, top, end;
+} CellBox;
+
+// The key on its first line may run on to the edge of the canvas.
+void roofline_draw_plot(const RooflineChart *chart, Canvas *canvas, CellBox box);
+// The legend: two short lines for each kernel, or one long one with its figures.
+void roofline_draw_list(const RooflineChart *chart, Canvas *canvas, CellBox box);
+void roofline_draw_table(const RooflineChart *chart, Canvas *canvas, CellBox box);
+
+// Each kernel has a colour, unless one is highlighted: then the others are dim.
+static inline Ink roofline_ink(const RooflineChart *chart, size_t number) {
+    if (chart->highlight == SIZE_MAX)
+        return series_ink(number);
+    return chart->kernels.items[number].index == chart->highlight ? INK_CMP : INK_DIM;
+}

@@ -1,0 +1,253 @@
+#include "core/base/text.h"
+#include "core/chart/caption.h"
+#include "core/chart/log_plane.h"
+#include "core/chart/roofline_parts.h"
+#include "core/model/quantity.h"
+
+// Past this many, only the highlighted kernel has its number beside it.
+enum { LABEL_WIDTH = 7, MOST_NUMBERED = 40, MOST_ROOFS = 16 };
+
+// A cell is about twice as tall as it is wide.
+#define ASPECT 2.0
+
+typedef struct {
+    const char *device;
+    Side side;
+    double compute, memory;
+    bool is_pinned; // it is the highlighted kernel's own
+} Roof;
+
+typedef struct {
+    Roof items[MOST_ROOFS]; // CMP's first
+    size_t count;
+} Roofs;
+
+// Far beyond any device, and near enough that no sum of logarithms overflows.
+static bool is_in_reach(double value) {
+    return value > 1e-30 && value < 1e30;
+}
+
+static bool has_roofs(RooflinePoint point) {
+    return roofline_is_known(point) && is_in_reach(point.compute_roof) &&
+           is_in_reach(point.memory_roof);
+}
+
+static bool is_placed(RooflinePoint point) {
+    return has_roofs(point) && is_in_reach(point.flops) && is_in_reach(point.traffic);
+}
+
+// The clocks differ a little between launches. The highest roof has every point under it.
+static void add_roof(Roofs *roofs, Roof roof) {
+    for (Roof *known = roofs->items; known < roofs->items + roofs->count; known++) {
+        if (known->side != roof.side || !text_equal(known->device, roof.device))
+            continue;
+        if (roof.is_pinned) {
+            *known = roof;
+        } else if (!known->is_pinned) {
+            known->compute = fmax(known->compute, roof.compute);
+            known->memory = fmax(known->memory, roof.memory);
+        }
+        return;
+    }
+    if (roofs->count < MOST_ROOFS)
+        roofs->items[roofs->count++] = roof;
+}
+
+static Roofs find_roofs(const RooflineChart *chart, size_t highlight) {
+    Roofs roofs = {0};
+    for (int side = CMP; side >= REF; side--) {
+        for (size_t i = 0; i < chart->kernels.count; i++) {
+            const RooflineKernel *kernel = &chart->kernels.items[i];
+            RooflinePoint point = kernel->sides[side];
+            if (has_roofs(point))
+                add_roof(&roofs,
+                         (Roof){kernel->row->group->devices[side]->name, (Side)side,
+                                point.compute_roof, point.memory_roof, kernel->index == highlight});
+        }
+    }
+    return roofs;
+}
+
+static void include(Range *range, double low, double high) {
+    *range = (Range){fmin(range->low, log10(low)), fmax(range->high, log10(high))};
+}
+
+// It shows every point, the roof above each, and each roof's ridge with some of both slopes.
+static LogPlane plane_for(const RooflineChart *chart, CellBox box) {
+    Roofs roofs = find_roofs(chart, SIZE_MAX);
+    Range x = {NAN, NAN}, y = {NAN, NAN};
+    for (const Roof *roof = roofs.items; roof < roofs.items + roofs.count; roof++) {
+        include(&x, roof->compute / roof->memory / 8, roof->compute / roof->memory * 4);
+        include(&y, roof->compute / 8, roof->compute * 1.5);
+    }
+    for (size_t i = 0; i < chart->kernels.count; i++) {
+        for (Side side = 0; side < SIDE_COUNT; side++) {
+            RooflinePoint point = chart->kernels.items[i].sides[side];
+            if (is_placed(point)) {
+                include(&x, roofline_intensity(point) / 1.5, roofline_intensity(point) * 2);
+                include(&y, point.flops / 1.5, point.flops * 1.2);
+            }
+        }
+    }
+    y.low -= (y.high - y.low) / (box.end - box.top); // so that no point is on the axis
+    return (LogPlane){x, y, box.left + LABEL_WIDTH, box.right - 1, box.top + 2, box.end - 1.5};
+}
+
+// 1, 2 and 5 times the powers of ten, where there is room for them; else the powers alone.
+static double tick_at(int index, bool is_dense) {
+    static const double steps[] = {1, 2, 5};
+    int decade = is_dense ? (int)floor(index / 3.0) : index;
+    return pow(10, decade) * (is_dense ? steps[index - 3 * decade] : 1);
+}
+
+static int first_tick(Range range, bool is_dense) {
+    int index = (int)floor(range.low) * (is_dense ? 3 : 1);
+    while (log10(tick_at(index, is_dense)) < range.low)
+        index++;
+    return index;
+}
+
+static void draw_y_axis(const LogPlane *plane, Canvas *canvas) {
+    UnitScale unit = quantity_scale(UNIT_FLOPS_PER_SECOND, pow(10, plane->y.high), 0);
+    bool is_dense = (plane->bottom - plane->top) / (plane->y.high - plane->y.low) >= 4;
+    double free_above = INFINITY, value;
+    for (int i = first_tick(plane->y, is_dense);
+         log10(value = tick_at(i, is_dense)) < plane->y.high; i++) {
+        double y = plane_point(plane, 1, value).y;
+        if (y > free_above)
+            continue;
+        free_above = y - 1;
+        canvas->line(canvas, (Point){plane->left, y}, (Point){plane->right, y}, STROKE_FAINT,
+                     INK_DIM);
+        canvas->text(canvas, plane->left - 1, y - 0.5, ALIGN_RIGHT, INK_DIM,
+                     label_printf("%g", value * unit.scale).text);
+    }
+    canvas->line(canvas, (Point){plane->left, plane->top}, (Point){plane->left, plane->bottom},
+                 STROKE_SOLID, INK_DIM);
+    canvas->text(canvas, plane->left - LABEL_WIDTH, plane->top - 1, ALIGN_LEFT, INK_PLAIN,
+                 unit.name);
+}
+
+static void draw_x_axis(const LogPlane *plane, Canvas *canvas) {
+    static const char name[] = "FLOP/B";
+    int line = (int)plane->bottom;
+    bool is_dense = (plane->right - plane->left) / (plane->x.high - plane->x.low) >= 20;
+    double free_from = 0, free_until = plane->right - sizeof name, value;
+    canvas->rule(canvas, plane->left, plane->right, line, INK_DIM);
+    for (int i = first_tick(plane->x, is_dense);
+         log10(value = tick_at(i, is_dense)) < plane->x.high; i++) {
+        Label label = label_printf("%g", value);
+        double x = plane_point(plane, value, 1).x, half = text_width(label.text) / 2.0;
+        canvas->line(canvas, (Point){x, plane->top}, (Point){x, plane->bottom}, STROKE_FAINT,
+                     INK_DIM);
+        canvas->mark(canvas, x, line, MARK_TICK, INK_DIM);
+        if (x - half < free_from || x + half > free_until)
+            continue;
+        free_from = x + half + 1.5;
+        canvas->text(canvas, x - 0.01, line + 1, ALIGN_CENTER, INK_DIM, label.text);
+    }
+    canvas->text(canvas, plane->right + 1, line + 1, ALIGN_RIGHT, INK_PLAIN, name);
+}
+
+static void draw_roof(const LogPlane *plane, Canvas *canvas, const Roof *roof, Stroke stroke) {
+    double ridge = fmax(roof->compute / roof->memory, pow(10, plane->x.low));
+    double start = fmax(pow(10, plane->x.low), pow(10, plane->y.low) / roof->memory);
+    Point corner = plane_point(plane, ridge, roof->compute);
+    Point foot = plane_point(plane, start, start * roof->memory);
+    if (start < ridge)
+        canvas->line(canvas, (Point){fmax(foot.x, plane->left), foot.y}, corner, stroke, INK_PLAIN);
+    canvas->line(canvas, corner, (Point){plane->right, corner.y}, stroke, INK_PLAIN);
+}
+
+static bool is_like(const Roof *a, const Roof *b) {
+    return fabs(a->compute / b->compute - 1) < 0.02 && fabs(a->memory / b->memory - 1) < 0.02;
+}
+
+// The first roof is solid and named in full. Any that differs from those before it is dashed.
+static void draw_roofs(const RooflineChart *chart, const LogPlane *plane, Canvas *canvas,
+                       Buf *key) {
+    Roofs roofs = find_roofs(chart, chart->highlight);
+    for (size_t i = 0; i < roofs.count; i++) {
+        const Roof *roof = &roofs.items[i];
+        bool is_new = true;
+        for (size_t k = 0; k < i; k++)
+            is_new &= !is_like(roof, &roofs.items[k]);
+        if (!is_new)
+            continue;
+        draw_roof(plane, canvas, roof, i ? STROKE_DASHED : STROKE_SOLID);
+        Label compute = quantity_format(UNIT_FLOPS_PER_SECOND, roof->compute);
+        Label memory = quantity_format(UNIT_BYTES_PER_SECOND, roof->memory);
+        if (i)
+            buf_printf(key, "; dashed, %s's %s: %s, %s", side_name(roof->side), roof->device,
+                       compute.text, memory.text);
+        else
+            buf_printf(key, "Roofs: %s %s, %s %s", precision_name(chart->precision), compute.text,
+                       memory_level_name(chart->level), memory.text);
+    }
+}
+
+static void draw_arrow(Canvas *canvas, Point from, Point to, Ink ink) {
+    static const double head = 1.5, spread = 0.45, gap = 0.5;
+    double dx = to.x - from.x, dy = (to.y - from.y) * ASPECT, length = hypot(dx, dy);
+    if (length < 2 * gap)
+        return;
+    double angle = atan2(dy, dx);
+    Point step = {gap * cos(angle), gap * sin(angle) / ASPECT},
+          tip = {to.x - step.x, to.y - step.y};
+    canvas->line(canvas, (Point){from.x + step.x, from.y + step.y}, tip, STROKE_SOLID, ink);
+    for (int turn = -1; turn <= 1 && length > head + 2 * gap; turn += 2)
+        canvas->line(canvas, tip,
+                     (Point){tip.x - head * cos(angle + turn * spread),
+                             tip.y - head * sin(angle + turn * spread) / ASPECT},
+                     STROKE_SOLID, ink);
+}
+
+typedef enum { LAYER_ARROWS, LAYER_REF, LAYER_NUMBERS, LAYER_CMP, LAYER_COUNT } Layer;
+
+static void draw_kernel(const RooflineChart *chart, size_t number, const LogPlane *plane,
+                        Canvas *canvas, Layer layer) {
+    const RooflineKernel *kernel = &chart->kernels.items[number];
+    bool is_lit = kernel->index == chart->highlight, has[SIDE_COUNT];
+    Point at[SIDE_COUNT];
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        has[side] = is_placed(kernel->sides[side]);
+        at[side] =
+            plane_point(plane, roofline_intensity(kernel->sides[side]), kernel->sides[side].flops);
+    }
+    Ink ink = roofline_ink(chart, number);
+    Point last = at[has[CMP] ? CMP : REF];
+    if (layer == LAYER_ARROWS && has[REF] && has[CMP])
+        draw_arrow(canvas, at[REF], at[CMP], ink);
+    else if (layer == LAYER_REF && has[REF])
+        canvas->text(canvas, at[REF].x - 0.5, at[REF].y - 0.53, ALIGN_LEFT, ink, "+");
+    else if (layer == LAYER_CMP && has[CMP])
+        canvas->dot(canvas, at[CMP], ink);
+    else if (layer == LAYER_NUMBERS && (has[REF] || has[CMP]) &&
+             (is_lit || chart->kernels.count <= MOST_NUMBERED))
+        canvas->text(canvas, last.x + 0.5, last.y - 0.5, ALIGN_LEFT, ink,
+                     label_printf(is_lit ? "[%zu]" : "%zu", number + 1).text);
+}
+
+// Where points share a cell, the highlighted kernel is on top, and then the first.
+static void draw_kernels(const RooflineChart *chart, const LogPlane *plane, Canvas *canvas) {
+    for (int lit = 0; lit <= 1; lit++)
+        for (Layer layer = 0; layer < LAYER_COUNT; layer++)
+            for (size_t i = chart->kernels.count; i-- > 0;)
+                if ((chart->kernels.items[i].index == chart->highlight) == lit)
+                    draw_kernel(chart, i, plane, canvas, layer);
+}
+
+void roofline_draw_plot(const RooflineChart *chart, Canvas *canvas, CellBox box) {
+    enum { SIDES_WIDTH = 14 };
+    LogPlane plane = plane_for(chart, box);
+    if (isnan(plane.x.low))
+        return;
+    Buf key = {0};
+    draw_y_axis(&plane, canvas);
+    draw_x_axis(&plane, canvas);
+    draw_roofs(chart, &plane, canvas, &key);
+    draw_kernels(chart, &plane, canvas);
+    caption_draw(canvas, box.left, box.top, canvas->width - SIDES_WIDTH, INK_PLAIN, buf_text(&key));
+    canvas->text(canvas, canvas->width, box.top, ALIGN_RIGHT, INK_DIM, "+ REF  ● CMP");
+    buf_release(&key);
+}

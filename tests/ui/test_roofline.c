@@ -1,0 +1,146 @@
+// The roofline of synthetic kernels, on a device with roofs of 2 TFLOP/s and 100 GB/s.
+#include "core/base/text.h"
+#include "core/chart/roofline_chart.h"
+#include "core/read/reader.h"
+#include "tests/support/support.h"
+#include "ui/cell_canvas.h"
+#include "ui/terminal.h"
+
+#include <string.h>
+
+#define OP(name) "sm__sass_thread_inst_executed_op_" name "_pred_on.sum"
+
+// A kernel's row is its name, FMA instructions, bytes and tensor instructions, in one millisecond.
+#define HEADER(p)                                                                                  \
+    "ID,gpu__time_duration.sum,sm__cycles_elapsed.avg.per_second," OP(                             \
+        p                                                                                          \
+        "fma") ".peak_sustained,"                                                                  \
+               "dram__cycles_elapsed.avg.per_second,dram__bytes.sum.peak_sustained," OP(           \
+                   p                                                                               \
+                   "add") "," OP(p "mul") ",Kernel Name," OP(p                                     \
+                                                             "fma") ",dram__bytes.sum,sm__inst_"   \
+                                                                    "executed_pipe_tensor.sum\n"   \
+                                                                    ",ms,Ghz,inst/cycle,Ghz,byte/" \
+                                                                    "cycle,inst,inst,,inst,byte,"  \
+                                                                    "inst\n"
+#define KERNEL(row) "0,1,1,1000,2,50,0,0," row "\n"
+
+static Result *results[SIDE_COUNT];
+static Matches matches;
+static VEC(const Row *) rows;
+static RooflineChart chart;
+static Buf text;
+
+static void open_chart(const char *ref, const char *cmp) {
+    terminal_set_locale();
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        const char *csv = side == REF ? ref : cmp;
+        Error error;
+        cr_assert_eq(read_result_text("x.csv", csv, strlen(csv), &results[side], &error), READ_DONE,
+                     "%s", error.text);
+    }
+    matches_init(&matches, "x.csv", (const Result *[]){results[REF], results[CMP]},
+                 &(MatchRules){0});
+    for (size_t i = 0; i < matches.groups.count; i++)
+        vec_push(&rows, &matches.groups.items[i]->rows[0]);
+    RooflineChoices choices = roofline_choices(rows.items, rows.count);
+    roofline_chart_init(&chart, rows.items, rows.count, choices.precision, choices.level, SIZE_MAX);
+}
+
+static void close_chart(void) {
+    buf_release(&text);
+    roofline_chart_release(&chart);
+    vec_release(&rows);
+    matches_release(&matches);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        result_free(results[side]);
+}
+
+TestSuite(roofline, .fini = close_chart);
+
+static void draw(int width, int height) {
+    Grid grid = {0};
+    CellCanvas cells = cell_canvas(grid_reset(&grid, width, height));
+    roofline_chart_draw(&chart, &cells.canvas);
+    buf_truncate(&text, 0);
+    for (int i = 0; i < width * height; i++) {
+        utf8_add(&text, grid.cells[i].character);
+        buf_add(&text, (i + 1) % width ? "" : "\n");
+    }
+    grid_release(&grid);
+}
+
+static const char *expect_shown(const char *part) {
+    const char *at = strstr(buf_text(&text), part);
+    cr_assert(at, "no '%s' in:\n%s", part, buf_text(&text));
+    return at;
+}
+
+static Point cell_of(const char *at) {
+    Point cell = {0};
+    for (const char *next = buf_text(&text); next < at;)
+        cell = utf8_next(&next) == '\n' ? (Point){0, cell.y + 1} : (Point){cell.x + 1, cell.y};
+    return cell;
+}
+
+static void open_tuned(void) {
+    open_chart(HEADER("f") KERNEL("void tuned<8>(int),2e7,8e7,0") KERNEL("copy,0,9e7,0"),
+               HEADER("f") KERNEL("void tuned<8>(int),6e8,1e7,0") KERNEL("copy,0,9e7,0")
+                   KERNEL("mma,1e6,1e5,7"));
+}
+
+Test(roofline, a_small_screen_has_the_roofs_the_points_and_each_standing) {
+    open_tuned();
+    draw(76, 14);
+    expect_shown("Roofs: FP32 2.000 TFLOP/s, DRAM 100.000 GB/s");
+    expect_shown("1 tuned<8> ");
+    expect_shown("80.0% memory → 60.0% compute");
+    expect_shown("90.0% memory, no FP32 work");
+    expect_shown("3 mma*");
+    expect_shown("absent → 0.1% ");
+    expect_shown("* also uses tensor cores");
+    Point ref = cell_of(strchr(expect_shown("\n"), '+')), cmp = cell_of(expect_shown("●1"));
+    cr_expect(cmp.x > ref.x + 10 && cmp.y < ref.y, "%s", buf_text(&text));
+}
+
+Test(roofline, a_large_one_has_the_figures_too) {
+    open_tuned();
+    draw(130, 34);
+    expect_shown("40.000 GFLOP/s     0.50  80.0% memory");
+    expect_shown("1.200 TFLOP/s   120.00  60.0% compute");
+    cr_expect(!roofline_chart_missing(&chart, &text));
+}
+
+Test(roofline, the_legend_scrolls_to_the_highlighted_kernel_at_any_size) {
+    const char *csv = HEADER("d") KERNEL("a,1e6,1e6,0") KERNEL("b,2e6,1e6,0") KERNEL("c,4e6,1e6,0")
+        KERNEL("d,1e7,1e6,0") KERNEL("e,2e7,1e6,0") KERNEL("f,4e7,1e6,0") KERNEL("last,1e8,1e6,0");
+    open_chart(csv, csv);
+    cr_expect(chart.precision == PRECISION_FP64 && !roofline_chart_tensor_note(&chart));
+    chart.highlight = 6;
+    for (int width = ROOFLINE_LEAST_WIDTH; width < 150; width += 8) {
+        for (int height = ROOFLINE_LEAST_HEIGHT; height < 45; height += 2) {
+            draw(width, height);
+            expect_shown("7 last");
+            expect_shown("●[7]");
+        }
+    }
+    draw(30, 5);
+    expect_shown("too small");
+}
+
+Test(roofline, missing_counters_are_named) {
+    const char *bare =
+        "ID,Kernel Name,gpu__time_duration.sum,dram__bytes.sum\n,,ns,byte\n0,k,5,9\n";
+    open_chart(bare, HEADER("f") KERNEL("k,1e6,1e6,0"));
+    cr_assert(roofline_chart_missing(&chart, &text));
+    expect_shown("from 1 kernel of REF: " OP("fadd") ", " OP("fmul") ", " OP("ffma") ", " OP(
+        "ffma") ".peak_sustained, sm__cycles_elapsed.avg.per_second, "
+                "dram__bytes.sum.peak_sustained, dram__cycles_elapsed.avg.per_second;");
+    draw(76, 14);
+    expect_shown("no counters → 1.0% memory");
+    roofline_chart_release(&chart);
+    roofline_chart_init(&chart, rows.items, rows.count, PRECISION_FP32, LEVEL_L2, SIZE_MAX);
+    cr_expect(!roofline_chart_is_known(&chart));
+    draw(76, 14);
+    expect_shown("lts__t_bytes.sum,");
+}
