@@ -117,10 +117,10 @@ static int conclude(const Options *options, Comparison *comparison, bool writing
 
 static int explore(Options *options, Comparison **comparison) {
     comparison_wait(*comparison, FIRST_LOOK_MS);
-    if (!comparison_is_busy(*comparison) && !check_inputs(*comparison))
+    if (!options->watches && !comparison_is_busy(*comparison) && !check_inputs(*comparison))
         return EXIT_TROUBLE;
     Preferences preferences = {wants_color(options, true), options->mouse, options->plots.dark,
-                               options->jobs};
+                               options->watches, options->jobs};
     Ending ending = explorer_run(comparison, &options->view, preferences);
     if (ending == ENDED_BY_USER && !gate_is_set(&options->fail_on))
         return EXIT_DONE;
@@ -133,8 +133,18 @@ static bool wants_explorer(const Options *options) {
            !options->plots.along_axis && isatty(STDOUT_FILENO);
 }
 
+static bool check_watch(const Options *options) {
+    if (!wants_explorer(options))
+        return complain(
+            "--watch is for the explorer, which needs a terminal and no report or picture");
+    return (file_is_rereadable(options->paths[REF]) && file_is_rereadable(options->paths[CMP])) ||
+           complain("--watch cannot read a pipe again");
+}
+
 int compare_main(Options *options) {
     Error error;
+    if (options->watches && !check_watch(options))
+        return trouble_status(options);
     if (options->lists_metrics)
         options->view.criteria = (Criteria){.rule = &rule_gap}; // which reads no samples
     Comparison *comparison =

@@ -39,7 +39,8 @@ static void draw_mark(Canvas *canvas, double x, int line, Mark mark, Ink ink) {
 
 static void draw_beam(Canvas *canvas, double left, double right, int line, Ink ink) {
     int start = (int)lround(left);
-    area_fill(area_part(area_of(canvas), start, line, (int)lround(right) - start, 1), U'█', ink);
+    area_fill(area_part(area_of(canvas), start, line, (int)lround(right) - start, 1),
+              ink_is_heat(ink) ? ' ' : U'█', ink);
 }
 
 static Ink cell_ink(Ink ink) {

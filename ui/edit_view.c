@@ -18,6 +18,7 @@ void lower_least_diff(Explorer *explorer) {
 }
 
 void clear_filters(Explorer *explorer) {
+    explorer_forget_detours(explorer);
     view_clear_filters(explorer->view);
     view_focus_on(explorer->view, NULL, false);
     explorer_reselect(explorer);

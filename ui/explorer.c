@@ -1,11 +1,13 @@
 #include "ui/explorer.h"
 
 #include "core/base/text.h"
-#include "core/compare/inputs.h"
 
 void explorer_init(Explorer *explorer, Comparison *comparison, View *view, int jobs) {
     *explorer = (Explorer){.comparison = comparison, .view = view, .jobs = jobs};
-    explorer_reselect(explorer);
+    GroupingKind kind = view->grouping.kind;
+    explorer_show(explorer, !kind                    ? SCREEN_TABLE
+                            : kind == GROUPING_PIVOT ? SCREEN_PIVOT
+                                                     : SCREEN_HEAT_MAP);
 }
 
 static void release_selection(Explorer *explorer) {
@@ -26,12 +28,27 @@ void explorer_release(Explorer *explorer) {
     inspection_release(&explorer->inspection);
     buf_release(&explorer->message);
     forget_errands(explorer);
+    explorer_forget_detours(explorer);
+    vec_release(&explorer->marks);
     comparison_free(explorer->reloading);
 }
 
 const Row *explorer_row(const Explorer *explorer) {
     const Selection *selection = &explorer->selection;
     return selection->picks.count ? selection->picks.items[explorer->rows.cursor].row : NULL;
+}
+
+const Row *explorer_row_in_sight(const Explorer *explorer) {
+    return explorer->view->grouping.kind || explorer->pane == PANE_FINDINGS
+               ? NULL
+               : explorer_row(explorer);
+}
+
+void explorer_go_to(Explorer *explorer, const Row *row) {
+    for (size_t i = 0; i < explorer->selection.picks.count; i++)
+        if (explorer->selection.picks.items[i].row == row)
+            explorer->rows.cursor = (int)i;
+    explorer_anchor(explorer);
 }
 
 const Inspection *explorer_inspect(Explorer *explorer, Gathering gathering) {
@@ -89,6 +106,13 @@ void explorer_reselect(Explorer *explorer) {
     outline_build(&explorer->outline, &explorer->selection);
     explorer->tree.count = (int)explorer->outline.nodes.count;
     explorer->tree.cursor = (int)explorer->outline.focused;
+    explorer->findings.count = (int)explorer->selection.findings.list.count;
+    if (explorer->pane == PANE_FINDINGS && !explorer->findings.count)
+        explorer->pane = PANE_MAIN;
+    explorer->findings.cursor =
+        explorer->pane == PANE_FINDINGS
+            ? min_int(explorer->findings.cursor, explorer->findings.count - 1)
+            : 0;
     explorer->rows.count = (int)explorer->selection.picks.count;
     list_jump(&explorer->rows, find_anchor(explorer));
     if (explorer->rows.cursor < explorer->rows.area.height)
@@ -108,41 +132,6 @@ void explorer_rejudge(Explorer *explorer) {
 
 bool explorer_is_busy(const Explorer *explorer) {
     return explorer->reloading || comparison_is_busy(explorer->comparison);
-}
-
-void explorer_reload(Explorer *explorer) {
-    const char *const *roots = explorer->comparison->roots;
-    Error error;
-    if (!file_is_rereadable(roots[REF]) || !file_is_rereadable(roots[CMP])) {
-        explorer_complain(explorer, "A pipe cannot be read again.");
-    } else if (explorer->reloading || explorer->comparison->unread_count) {
-        explorer_say(explorer, "Still loading.");
-    } else {
-        explorer->reloading =
-            comparison_open(roots, &explorer->view->criteria, explorer->jobs, &error);
-        if (!explorer->reloading)
-            explorer_complain(explorer, error.text);
-    }
-}
-
-// The old rows stay until the new ones are whole, and for good if there are no new ones.
-static void finish_reload(Explorer *explorer) {
-    Comparison *spent = explorer->reloading;
-    explorer->reloading = NULL;
-    Error error;
-    if (inputs_check(spent, &error)) {
-        Comparison *fresh = spent;
-        spent = explorer->comparison;
-        explorer->comparison = fresh;
-        explorer_say(explorer, "Reloaded.");
-    } else {
-        Strings problems = {0};
-        inputs_unreadable(spent, &problems);
-        error_set(&error, "Not reloaded: %s", problems.count ? problems.items[0] : error.text);
-        explorer_complain(explorer, error.text);
-        strings_release(&problems);
-    }
-    comparison_free(spent);
 }
 
 // A later errand's news does not bury an earlier one's failure.
@@ -165,7 +154,7 @@ bool explorer_collect(Explorer *explorer) {
     bool changed = comparison_collect(explorer->comparison);
     bool progressed = explorer->reloading && comparison_collect(explorer->reloading);
     if (explorer->reloading && !comparison_is_busy(explorer->reloading)) {
-        finish_reload(explorer);
+        explorer_finish_reload(explorer);
         changed = true;
     }
     if (changed) {
@@ -185,6 +174,8 @@ void explorer_when_idle(Explorer *explorer, Errand *errand, const char *argument
 void explorer_open(Explorer *explorer, const Panel *panel) {
     buf_release(&explorer->in_panel.edit.text);
     free(explorer->in_panel.undo);
+    strings_release(&explorer->in_panel.picker.choices);
+    strings_release(&explorer->in_panel.picker.details);
     explorer->in_panel = (PanelState){0};
     explorer->panel = panel;
 }

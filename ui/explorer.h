@@ -3,6 +3,8 @@
 // terminal.
 #pragma once
 
+#include "core/compare/watch.h"
+#include "core/view/narrowing.h"
 #include "core/view/warnings.h"
 #include "ui/inspection.h"
 #include "ui/line_edit.h"
@@ -36,6 +38,15 @@ typedef struct {
     char *argument; // owned
 } WaitingErrand;
 
+// A list to choose from. The panel takes over the strings.
+typedef struct {
+    const char *title; // static
+    Strings choices;
+    Strings details; // one for each choice, or none
+    Errand *choose;
+    bool takes_any; // text that matches no choice is chosen as it is
+} Picker;
+
 // What the open panel keeps between keys. It starts as all zeros.
 typedef struct {
     List list;
@@ -44,26 +55,59 @@ typedef struct {
     char *undo;    // owned: text to go back to
     Thresholds undo_thresholds;
     Errand *write; // takes the file name that is being typed
+    Picker picker;
     bool is_typing, has_draft;
 } PanelState;
+
+typedef enum { SCREEN_TABLE, SCREEN_PIVOT, SCREEN_HEAT_MAP, SCREEN_SCALING } ScreenId;
+typedef enum { PANE_MAIN, PANE_TREE, PANE_FINDINGS, PANE_COUNT } Pane;
+
+// Those of the sample view. The plots come first, in SamplePlot's order.
+typedef enum {
+    PAGE_HISTOGRAMS,
+    PAGE_CUMULATIVE,
+    PAGE_RUN_ORDER,
+    PAGE_NOTES,
+    PAGE_METRICS,
+    PAGE_COUNT
+} Page;
+
+// Where Enter on a finding or a group came from, for Esc to go back to.
+typedef struct {
+    Narrowing narrowing;
+    ScreenId screen;
+    Pane pane;
+    Grouping grouping;
+    List findings, lines, columns;
+} Detour;
 
 struct Explorer {
     Comparison *comparison; // owned by the caller, and replaced by a reload
     Comparison *reloading;  // owned; or NULL
     View *view;             // borrowed
     int jobs;
-    bool dark_pictures;
+    bool dark_pictures, is_watching;
+    Watch watch;
 
     Selection selection;
     Warnings warnings;
     Outline outline;
     Inspection inspection;
 
-    List rows, tree;
+    ScreenId screen;
+    Pane pane;
+    VEC(Detour) detours;
+    List rows, tree, findings;
+    List lines, columns; // of the pivot or the heat map
+    const char *along;   // the axis chosen for the curves, kept in the view; or NULL
+    Marks marks;
     Anchor anchor;
     bool is_anchored; // not at first: the worst row so far stays on top while files load
     int sideways;     // axis columns scrolled out to the left
-    bool tree_has_focus, shows_samples;
+
+    bool shows_samples; // over the screen
+    Page page;
+    int moves_page;
     HistogramStyle histogram;
     int chart_width; // as last drawn
 
@@ -84,11 +128,32 @@ void explorer_reselect(Explorer *explorer);
 void explorer_rejudge(Explorer *explorer);
 // Takes in the workers' results. Returns whether there were any.
 bool explorer_collect(Explorer *explorer);
-void explorer_reload(Explorer *explorer);
 bool explorer_is_busy(const Explorer *explorer);
+
+// reload.c
+void explorer_reload(Explorer *explorer);
+// Reloads if the files have changed.
+void explorer_watch(Explorer *explorer);
+// For explorer_collect, once `reloading` is whole.
+void explorer_finish_reload(Explorer *explorer);
+
+// route.c
+void explorer_show(Explorer *explorer, ScreenId screen);
+// With the cursor on a finding, puts the focus on its benchmark and devices.
+void explorer_follow_finding(Explorer *explorer);
+// From that screen itself, goes to the table.
+void explorer_toggle(Explorer *explorer, ScreenId screen);
+// Shows the table of the view that has just been narrowed, and takes over the narrowing.
+void explorer_take_detour(Explorer *explorer, Narrowing narrowing);
+void explorer_end_detour(Explorer *explorer);
+void explorer_forget_detours(Explorer *explorer);
 
 // NULL if the table is empty.
 const Row *explorer_row(const Explorer *explorer);
+// NULL too where the cursor is on a group or a finding instead.
+const Row *explorer_row_in_sight(const Explorer *explorer);
+// Does nothing if the table hides the row.
+void explorer_go_to(Explorer *explorer, const Row *row);
 const Inspection *explorer_inspect(Explorer *explorer, Gathering gathering);
 // After the cursor of `rows` was moved.
 void explorer_anchor(Explorer *explorer);

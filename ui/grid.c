@@ -31,6 +31,10 @@ Area area_line(Area area, int y) {
     return area_part(area, 0, y, area.width, y >= 0);
 }
 
+Area area_inset(Area area) {
+    return area_part(area, 1, 0, area.width - 2, area.height);
+}
+
 Area area_cut_top(Area *area, int lines) {
     Area strip = area_part(*area, 0, 0, area->width, lines);
     *area = area_part(*area, 0, strip.height, area->width, area->height);

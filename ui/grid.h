@@ -34,6 +34,8 @@ void grid_release(Grid *grid);
 // The part of the area that the rectangle covers.
 Area area_part(Area area, int x, int y, int width, int height);
 Area area_line(Area area, int y);
+// Without a column on either side.
+Area area_inset(Area area);
 // Each takes a strip off the area, as much as it has, and returns the strip.
 Area area_cut_top(Area *area, int lines);
 Area area_cut_bottom(Area *area, int lines);

@@ -3,6 +3,15 @@
 #include "core/compare/interval.h"
 #include "core/compare/tick.h"
 
+static void judge_by_each_rule(Inspection *inspection, const Criteria *criteria) {
+    for (int i = 0; i < RULE_COUNT; i++) {
+        inspection->by_rule[i].checks =
+            row_judge(&inspection->row, rule_at(i), &criteria->thresholds);
+        inspection->by_rule[i].verdict = inspection->row.verdict;
+    }
+    inspection->checks = row_judge(&inspection->row, criteria->rule, &criteria->thresholds);
+}
+
 void inspection_update(Inspection *inspection, const Row *row, const Criteria *criteria,
                        Gathering gathering) {
     if (inspection->row.states[REF] != row->states[REF] ||
@@ -19,14 +28,27 @@ void inspection_update(Inspection *inspection, const Row *row, const Criteria *c
     samples_load_both(&inspection->samples, SCALE_TIME);
     evidence_gather(&inspection->row, &inspection->samples, coverage_rule(&criteria->thresholds),
                     gathering);
-    inspection->checks = row_judge(&inspection->row, criteria->rule, &criteria->thresholds);
+    judge_by_each_rule(inspection, criteria);
+    if (gathering == GATHER_EVERYTHING)
+        samples_load_both(&inspection->samples, SCALE_CYCLES);
     for (Scale scale = 0; scale < SCALE_COUNT; scale++)
         inspection->ticks[scale] = timer_tick(inspection->samples.sorted[scale]);
+    for (Side side = 0; side < SIDE_COUNT && gathering == GATHER_EVERYTHING; side++)
+        inspection->symptoms[side] =
+            symptoms_find(&inspection->samples, side, inspection->ticks[SCALE_TIME]);
 }
 
 void inspection_release(Inspection *inspection) {
     samples_release(&inspection->samples);
     *inspection = (Inspection){0};
+}
+
+bool inspection_is_one_sided(const Inspection *inspection) {
+    return inspection->row.states[REF] == inspection->row.states[CMP];
+}
+
+Unit inspection_unit(const Inspection *inspection) {
+    return inspection->row.amount ? UNIT_SECONDS : row_metric(&inspection->row)->unit;
 }
 
 bool inspection_has_samples(const Inspection *inspection, Scale scale) {
@@ -38,8 +60,9 @@ bool inspection_has_samples(const Inspection *inspection, Scale scale) {
 static Interval shown_interval(const Inspection *inspection, Scale scale, Side side) {
     const Row *row = &inspection->row;
     const Distribution *samples = &inspection->samples.sorted[scale][side];
-    Interval interval = row->verdict.sides[side].interval;
-    if (samples->count && (scale == SCALE_CYCLES || !interval_is_valid(interval)))
+    Interval interval = row_inverted(row, row->verdict.sides[side].interval);
+    if (samples->count &&
+        (scale == SCALE_CYCLES || !interval_is_valid(interval) || runs_decide(row->runs)))
         return distribution_estimate(samples).interval;
     Interval by_mean = estimate_by_mean(row->metrics[side]).interval;
     if (!interval_is_valid(interval) && interval_is_valid(by_mean))
@@ -59,8 +82,12 @@ Histogram inspection_histogram(const Inspection *inspection, HistogramStyle styl
          shown_interval(inspection, style.scale, CMP)},
         !sides[REF].is_median && !sides[CMP].is_median &&
             (!inspection_has_samples(inspection, style.scale) ||
-             (style.scale == SCALE_TIME && interval_is_valid(sides[CMP].interval))),
+             (style.scale == SCALE_TIME && interval_is_valid(sides[CMP].interval) &&
+              !runs_decide(inspection->row.runs))),
         inspection->ticks[style.scale],
         style,
+        inspection_unit(inspection),
+        inspection->samples.sides,
+        inspection_is_one_sided(inspection),
     };
 }

@@ -5,11 +5,17 @@
 #include "core/chart/histogram.h"
 #include "core/compare/evidence.h"
 #include "core/compare/sheet.h"
+#include "core/compare/symptoms.h"
 
 // All zeros is an empty one. Owns the samples, and borrows from the row's results.
 typedef struct {
     Row row; // a copy
     Checks checks;
+    struct {
+        Verdict verdict;
+        Checks checks;
+    } by_rule[RULE_COUNT];
+    Symptoms symptoms[SIDE_COUNT]; // only with GATHER_EVERYTHING
     Samples samples;
     double ticks[SCALE_COUNT];
     bool is_current; // clear it when the criteria or the sheets change
@@ -21,5 +27,9 @@ void inspection_update(Inspection *inspection, const Row *row, const Criteria *c
                        Gathering gathering);
 void inspection_release(Inspection *inspection);
 
+// A state against itself, as in a result that is only browsed.
+bool inspection_is_one_sided(const Inspection *inspection);
+// Of the samples, which for a rate are those of its time.
+Unit inspection_unit(const Inspection *inspection);
 bool inspection_has_samples(const Inspection *inspection, Scale scale);
 Histogram inspection_histogram(const Inspection *inspection, HistogramStyle style);

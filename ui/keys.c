@@ -2,58 +2,64 @@
 
 #include "ui/actions.h"
 #include "ui/panels/panels.h"
-#include "ui/screens/screens.h"
 
 const Binding key_table[] = {
-    {"Move", {'j', ON_DOWN}, ANYWHERE, "down", .motion = MOVE_DOWN},
-    {NULL, {'k', ON_UP}, ANYWHERE, "up", .motion = MOVE_UP},
-    {NULL, {'h', ON_LEFT}, ANYWHERE, "left; fold; pan", .motion = MOVE_LEFT},
-    {NULL, {'l', ON_RIGHT}, ANYWHERE, "right; unfold; pan", .motion = MOVE_RIGHT},
-    {NULL, {ON_PAGE_DOWN}, ANYWHERE, "a page down", .motion = MOVE_PAGE_DOWN},
-    {NULL, {ON_PAGE_UP}, ANYWHERE, "a page up", .motion = MOVE_PAGE_UP},
-    {NULL, {'g', ON_HOME}, ANYWHERE, "first", .motion = MOVE_FIRST},
-    {NULL, {'G', ON_END}, ANYWHERE, "last", .motion = MOVE_LAST},
-    {NULL, {'n'}, ANYWHERE, "next FAST or SLOW row", .action = next_change},
-    {NULL, {'N'}, ANYWHERE, "previous FAST or SLOW row", .action = previous_change},
-    {NULL, {ON_TAB}, IN_TABLE, "switch: table or tree", .action = switch_pane},
-    {NULL, {ON_ENTER}, IN_TABLE, "open the row's samples", .action = enter},
+    {"Move (or use the arrows)", {'j', ON_DOWN}, ANYWHERE, "down, up", .motion = MOVE_DOWN},
+    {NULL, {'k', ON_UP}, ANYWHERE, "", .motion = MOVE_UP},
+    {NULL, {'h', ON_LEFT}, ANYWHERE, "left, right; fold; pan", .motion = MOVE_LEFT},
+    {NULL, {'l', ON_RIGHT}, ANYWHERE, "", .motion = MOVE_RIGHT},
+    {NULL, {ON_PAGE_DOWN}, ANYWHERE, "a page down, up", .motion = MOVE_PAGE_DOWN},
+    {NULL, {ON_PAGE_UP}, ANYWHERE, "", .motion = MOVE_PAGE_UP},
+    {NULL, {'g', ON_HOME}, ANYWHERE, "first, last", .motion = MOVE_FIRST},
+    {NULL, {'G', ON_END}, ANYWHERE, "", .motion = MOVE_LAST},
+    {NULL, {'n'}, ANYWHERE, "next, previous FAST or SLOW", .action = next_change},
+    {NULL, {'N'}, ANYWHERE, "", .action = previous_change},
+    {NULL, {ON_TAB}, ANYWHERE, "next pane, or samples' page", .action = switch_pane},
+    {NULL, {ON_ENTER}, IN_TABLE, "open: samples, or its rows", .action = enter},
     {NULL, {ON_ESCAPE}, ANYWHERE, "back", .action = go_back},
 
     {"Choose rows", {'/'}, ANYWHERE, "benchmarks, by regex", .action = open_regex_prompt},
     {NULL, {'a'}, ANYWHERE, "axis values", .action = open_axis_panel},
     {NULL, {'f'}, ANYWHERE, "statuses", .action = open_status_panel},
-    {NULL, {'+', '='}, ANYWHERE, "raise the least %Diff shown", .action = raise_least_diff},
-    {NULL, {'-'}, ANYWHERE, "lower it", .action = lower_least_diff},
+    {NULL, {'+', '='}, ANYWHERE, "least %Diff shown: up, down", .action = raise_least_diff},
+    {NULL, {'-'}, ANYWHERE, "", .action = lower_least_diff},
     {NULL, {'c'}, ANYWHERE, "clear the filters", .action = clear_filters},
-    {NULL, {'d'}, ANYWHERE, "device pairs", .action = open_device_panel},
-    {NULL, {'t'}, ANYWHERE, "thresholds, rule, preset", .action = open_threshold_panel},
-    {NULL, {'s'}, ANYWHERE, "next sort key", .action = next_sort},
-    {NULL, {'S'}, ANYWHERE, "reverse the order", .action = reverse_sort},
+    {NULL, {'s'}, ANYWHERE, "next sort key; reverse", .action = next_sort},
+    {NULL, {'S'}, ANYWHERE, "", .action = reverse_sort},
     {NULL, {'v'}, ANYWHERE, "next set of columns", .action = next_display},
 
-    {"Samples", {'b'}, IN_SAMPLES, "fewer bins", .action = fewer_bins},
-    {NULL, {'B'}, IN_SAMPLES, "more bins", .action = more_bins},
+    {"Compare", {'t'}, ANYWHERE, "thresholds, rule, preset", .action = open_threshold_panel},
+    {NULL, {'m'}, ANYWHERE, "another metric", .action = open_metric_picker},
+    {NULL, {'d'}, ANYWHERE, "device pairs", .action = open_device_panel},
+    {NULL, {'V'}, ANYWHERE, "versus, inside one result", .action = open_versus_picker},
+
+    {"Views", {'F'}, ANYWHERE, "findings", .action = go_to_findings},
+    {NULL, {'p'}, ANYWHERE, "pivot", .action = open_pivot},
+    {NULL, {'H'}, ANYWHERE, "heat map", .action = open_heat_map},
+    {NULL, {'C'}, ANYWHERE, "scaling curves", .action = open_scaling},
+    {NULL, {'x'}, IN_TABLE, "their first, second axis", .action = choose_first_axis},
+    {NULL, {'X'}, IN_TABLE, "", .action = choose_second_axis},
+
+    {"Samples", {'b'}, IN_SAMPLES, "fewer, more bins", .action = fewer_bins},
+    {NULL, {'B'}, IN_SAMPLES, "", .action = more_bins},
+    {NULL, {'z'}, IN_SAMPLES, "zoom in; out, to outliers", .action = zoom_in},
+    {NULL, {'Z'}, IN_SAMPLES, "", .action = zoom_out},
     {NULL, {'L'}, IN_SAMPLES, "log counts", .action = toggle_log_counts},
-    {NULL, {'z'}, IN_SAMPLES, "zoom in", .action = zoom_in},
-    {NULL, {'Z'}, IN_SAMPLES, "zoom out, to the outliers", .action = zoom_out},
     {NULL, {'u'}, IN_SAMPLES, "unit: time or cycles", .action = toggle_cycles},
 
-    {"Share, and the rest",
-     {'e'},
-     ANYWHERE,
-     "export a report or picture",
-     .action = open_export_prompt},
+    {"Share, and the rest", {' '}, ANYWHERE, "mark a row; unmark all", .action = toggle_mark},
+    {NULL, {'U'}, ANYWHERE, "", .action = clear_marks},
+    {NULL, {'e'}, ANYWHERE, "export a report or picture", .action = open_export_prompt},
     {NULL, {'y'}, ANYWHERE, "copy the view as Markdown", .action = copy_view},
     {NULL, {'Y'}, ANYWHERE, "copy the row's rerun command", .action = copy_rerun},
-
     {NULL, {'w'}, ANYWHERE, "read the warnings", .action = open_warnings},
     {NULL, {'r'}, ANYWHERE, "reload the files", .action = explorer_reload},
     {NULL, {'?'}, ANYWHERE, "this help", .action = open_help},
     {NULL, {'q'}, ANYWHERE, "close; at the top, quit", .action = close_or_quit},
     // These three work inside a prompt too, so the event loop takes them first.
-    {NULL, {CONTROL('c')}, .help = "quit"},
-    {NULL, {CONTROL('z')}, .help = "suspend"},
-    {NULL, {CONTROL('l')}, .help = "repaint"},
+    {NULL, {CONTROL('c')}, .help = "quit; suspend; repaint"},
+    {NULL, {CONTROL('z')}, .help = ""},
+    {NULL, {CONTROL('l')}, .help = ""},
     {0},
 };
 
@@ -66,6 +72,8 @@ static Label key_name(Key key) {
     };
     if (key < 0)
         return label_printf("%s", names[-key]);
+    if (key == ' ')
+        return (Label){"Space"};
     return key < ' ' ? label_printf("Ctrl-%c", key + '@') : label_printf("%c", key);
 }
 
@@ -73,6 +81,16 @@ Label binding_label(const Binding *binding) {
     Label first = key_name(binding->keys[0]);
     return binding->keys[1] ? label_printf("%s, %s", first.text, key_name(binding->keys[1]).text)
                             : first;
+}
+
+Label binding_line_label(const Binding *binding) {
+    Label label = {""};
+    do {
+        Key key = binding->keys[0];
+        Label name = key > 0 && key < ' ' ? label_printf("^%c", key + '@') : key_name(key);
+        label = label_printf("%s%s%s", label.text, *label.text ? " " : "", name.text);
+    } while ((++binding)->help && !*binding->help);
+    return label;
 }
 
 static const Binding *find_binding(Key key, Scope scope) {

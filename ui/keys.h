@@ -9,7 +9,7 @@ typedef struct {
     const char *heading; // starts a part of the help; or NULL
     Key keys[2];
     Scope scope;
-    const char *help;
+    const char *help;                   // "" shares the line of the key before it
     void (*action)(Explorer *explorer); // NULL for a motion
     Motion motion;
 } Binding;
@@ -19,6 +19,8 @@ extern const Binding key_table[];
 
 // "j, Down".
 Label binding_label(const Binding *binding);
+// The first keys of it and of those that share its line: "j k".
+Label binding_line_label(const Binding *binding);
 Motion key_motion(Key key);
 
 void explorer_handle(Explorer *explorer, Event event);

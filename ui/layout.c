@@ -22,6 +22,16 @@ static int preview_height(int room) {
     return room >= 36 ? 10 : room >= 26 ? 8 : room >= 16 ? 6 : room >= 11 ? 4 : 0;
 }
 
+// A rule, and a few of them; with the focus, up to half of the room.
+static int findings_height(int room, Wants wants) {
+    int most = wants.findings_have_focus ? (room - 1) / 2
+               : room >= 30              ? 6
+               : room >= 18              ? 3
+               : room >= 12              ? 2
+                                         : room >= 8;
+    return wants.finding_lines && most ? 1 + min_int(wants.finding_lines, most) : 0;
+}
+
 Layout layout_screen(Area screen, Wants wants) {
     Layout layout;
     int height = screen.height;
@@ -32,10 +42,11 @@ Layout layout_screen(Area screen, Wants wants) {
     int spare = max_int(screen.height - LEAST_TABLE_LINES, screen.height * 2 / 3);
     layout.panel = area_cut_bottom(&screen, min_int(wants.panel_lines, spare));
     layout.body = screen;
+    layout.findings = area_cut_top(&screen, findings_height(screen.height, wants));
     layout.tree = area_cut_left(&screen, tree_width(screen, wants));
     layout.divider = area_cut_left(&screen, layout.tree.width > 0);
-    layout.preview =
-        area_cut_bottom(&screen, wants.panel_lines ? 0 : preview_height(screen.height));
+    layout.preview = area_cut_bottom(
+        &screen, wants.panel_lines || !wants.has_preview ? 0 : preview_height(screen.height));
     layout.table = screen;
     return layout;
 }

@@ -6,16 +6,17 @@
 
 typedef struct {
     int filter_lines;
-    int panel_lines; // 0 if no panel is open
-    int tree_width;  // that the tree's names would fill
-    bool tree_has_focus;
+    int panel_lines;   // 0 if no panel is open
+    int tree_width;    // that the tree's names would fill
+    int finding_lines; // 0 if there are none to show
+    bool tree_has_focus, findings_have_focus, has_preview;
     int figures_width; // that the table's figures need
 } Wants;
 
 typedef struct {
     Area title, totals;
-    Area body; // holds the next four; the sample view takes it whole
-    Area tree, divider, table, preview;
+    Area body; // holds the next five; the sample view takes it whole
+    Area findings, tree, divider, table, preview;
     Area panel, filters, prompt;
 } Layout;
 

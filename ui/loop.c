@@ -10,6 +10,7 @@
 
 // Each batch of finished files costs a sort of all the rows, so they are taken in at this pace.
 static const double COLLECT_INTERVAL = 0.03;
+static const double LOOK_INTERVAL = 0.4;
 
 enum { WATCH_INPUT, WATCH_SIGNALS, WATCH_WORKERS, WATCH_RELOAD, WATCH_COUNT };
 
@@ -17,7 +18,8 @@ typedef struct {
     Explorer explorer;
     Grid grid;
     double next_collect;
-    bool is_checked; // the first load has finished, and has rows
+    double next_look; // at the files; infinite unless they are watched
+    bool is_checked;  // the first load has finished, and has rows
 } Loop;
 
 static void draw(Loop *loop) {
@@ -52,12 +54,16 @@ static bool wait_and_handle(Loop *loop) {
         [WATCH_RELOAD] = {explorer->reloading ? comparison_fd(explorer->reloading) : -1, POLLIN, 0},
     };
     poll(watched, may_collect ? WATCH_COUNT : WATCH_WORKERS,
-         clock_timeout(may_collect ? INFINITY : loop->next_collect));
+         clock_timeout(fmin(loop->next_look, may_collect ? INFINITY : loop->next_collect)));
     if (watched[WATCH_INPUT].revents & (POLLHUP | POLLERR | POLLNVAL))
         return false;
     if (watched[WATCH_SIGNALS].revents)
         terminal_attend();
     handle_input(loop);
+    if (clock_now() >= loop->next_look) {
+        explorer_watch(explorer);
+        loop->next_look = clock_now() + LOOK_INTERVAL;
+    }
     if (clock_now() >= loop->next_collect && explorer_collect(explorer))
         loop->next_collect = clock_now() + COLLECT_INTERVAL;
     return true;
@@ -83,9 +89,11 @@ static Ending run(Loop *loop) {
 Ending explorer_run(Comparison **comparison, View *view, Preferences preferences) {
     if (!terminal_open(preferences.color, preferences.mouse))
         return ENDED_UNOPENED;
-    Loop loop = {0};
+    // Results that are watched may be yet to come.
+    Loop loop = {.next_look = preferences.watch ? 0 : INFINITY, .is_checked = preferences.watch};
     explorer_init(&loop.explorer, *comparison, view, preferences.jobs);
     loop.explorer.dark_pictures = preferences.dark_pictures;
+    loop.explorer.is_watching = preferences.watch;
     Ending ending = run(&loop);
     terminal_close();
     *comparison = loop.explorer.comparison;

@@ -5,7 +5,7 @@
 #include "core/view/view.h"
 
 typedef struct {
-    bool color, mouse, dark_pictures;
+    bool color, mouse, dark_pictures, watch;
     int jobs;
 } Preferences;
 

@@ -1,13 +1,13 @@
 // Moving among rows, panes and screens.
 #include "ui/actions.h"
 #include "ui/keys.h"
-#include "ui/screens/screens.h"
+#include "ui/screens/screen.h"
 
 enum { WHEEL_ROWS = 3 };
 
 static void after_row_change(Explorer *explorer) {
     explorer_anchor(explorer);
-    explorer->histogram.pan = 0;
+    explorer->histogram.pan = explorer->moves_page = 0;
 }
 
 // A newly chosen node shows its worst rows first.
@@ -33,7 +33,7 @@ static void move_in_tree(Explorer *explorer, Motion motion) {
     if (sideways && node->kind == NODE_BENCHMARK && node->is_open == (motion == MOVE_LEFT)) {
         toggle_node(explorer, node);
     } else if (motion == MOVE_RIGHT) {
-        explorer->tree_has_focus = false;
+        explorer->pane = PANE_MAIN;
     } else {
         list_move(&explorer->tree, motion);
         while (motion == MOVE_LEFT && nodes[explorer->tree.cursor].kind == NODE_DEVICES)
@@ -43,62 +43,72 @@ static void move_in_tree(Explorer *explorer, Motion motion) {
     }
 }
 
-static void move_sideways(Explorer *explorer, int step) {
-    if (explorer->shows_samples)
-        pan_samples(explorer, step);
-    else if (step < 0 && !explorer->sideways)
-        explorer->tree_has_focus = true;
-    else
-        explorer->sideways += step; // drawing holds it to what is hidden
+void move_among_rows(Explorer *explorer, Motion motion) {
+    list_move(&explorer->rows, motion);
+    after_row_change(explorer);
 }
 
 void move_cursor(Explorer *explorer, Motion motion) {
-    if (explorer->tree_has_focus) {
+    if (explorer->shows_samples && (motion == MOVE_LEFT || motion == MOVE_RIGHT))
+        pan_samples(explorer, motion == MOVE_LEFT ? -1 : 1);
+    else if (explorer->shows_samples)
+        move_among_rows(explorer, motion);
+    else if (explorer->pane == PANE_TREE)
         move_in_tree(explorer, motion);
-    } else if (motion == MOVE_LEFT || motion == MOVE_RIGHT) {
-        move_sideways(explorer, motion == MOVE_LEFT ? -1 : 1);
-    } else {
-        list_move(&explorer->rows, motion);
-        after_row_change(explorer);
-    }
+    else if (explorer->pane == PANE_FINDINGS)
+        list_move(&explorer->findings, motion);
+    else
+        screen_of(explorer)->move(explorer, motion);
 }
 
-static void click(Explorer *explorer, int node, int row) {
+static void enter_finding(Explorer *explorer) {
+    const Findings *findings = &explorer->selection.findings;
+    size_t at = (size_t)explorer->findings.cursor;
+    if (at < findings->list.count)
+        explorer_take_detour(explorer,
+                             view_narrow_to_finding(explorer->view, &findings->list.items[at]));
+}
+
+static void click(Explorer *explorer, int x, int y) {
+    int node = list_item_at(&explorer->tree, x, y),
+        finding = list_item_at(&explorer->findings, x, y);
     if (node >= 0 && node == explorer->tree.cursor &&
         explorer->outline.nodes.items[node].kind == NODE_BENCHMARK) {
         toggle_node(explorer, &explorer->outline.nodes.items[node]);
     } else if (node >= 0) {
         focus_on_node(explorer, node);
-    } else if (row >= 0) {
-        explorer->shows_samples = row == explorer->rows.cursor && !explorer->tree_has_focus;
-        explorer->tree_has_focus = false;
-        explorer->rows.cursor = row;
-        after_row_change(explorer);
+    } else if (finding >= 0) {
+        explorer->findings.cursor = finding;
+        enter_finding(explorer);
+    } else if (screen_of(explorer)->click) {
+        screen_of(explorer)->click(explorer, x, y);
+        explorer->pane = PANE_MAIN;
     }
 }
 
 void use_mouse(Explorer *explorer, Event event) {
-    bool in_overview = !explorer->shows_samples;
-    if (event.key == ON_CLICK && in_overview) {
-        click(explorer, list_item_at(&explorer->tree, event.x, event.y),
-              list_item_at(&explorer->rows, event.x, event.y));
-    } else if (in_overview && area_contains(explorer->tree.area, event.x, event.y)) {
-        move_in_tree(explorer, key_motion(event.key));
-    } else {
-        for (int i = 0; i < (in_overview ? WHEEL_ROWS : 1); i++)
-            list_move(&explorer->rows, key_motion(event.key));
-        after_row_change(explorer);
-    }
+    Motion motion = key_motion(event.key);
+    if (explorer->shows_samples)
+        move_among_rows(explorer, motion);
+    else if (event.key == ON_CLICK)
+        click(explorer, event.x, event.y);
+    else if (area_contains(explorer->tree.area, event.x, event.y))
+        move_in_tree(explorer, motion);
+    else
+        for (int i = 0; i < (explorer->screen == SCREEN_TABLE ? WHEEL_ROWS : 1); i++)
+            screen_of(explorer)->move(explorer, motion);
 }
 
 static void seek_change(Explorer *explorer, int step) {
+    if (explorer->view->grouping.kind)
+        explorer_show(explorer, SCREEN_TABLE);
     int count = explorer->rows.count, from = explorer->rows.cursor;
     for (int distance = 1; distance <= count; distance++) {
         int reach = from + step * distance, at = (reach + count) % count;
         if (!status_is_change(explorer->selection.picks.items[at].row->verdict.status))
             continue;
         explorer->rows.cursor = at;
-        explorer->tree_has_focus = false;
+        explorer->pane = PANE_MAIN;
         after_row_change(explorer);
         if (at != reach)
             explorer_say(explorer, "Wrapped round to the %s FAST or SLOW row.",
@@ -117,31 +127,101 @@ void previous_change(Explorer *explorer) {
 }
 
 void switch_pane(Explorer *explorer) {
-    explorer->tree_has_focus = !explorer->tree_has_focus;
+    bool has_findings = explorer->screen == SCREEN_TABLE && explorer->findings.count;
+    if (explorer->shows_samples)
+        next_page(explorer);
+    else
+        explorer->pane = (explorer->pane + 1) % (has_findings ? PANE_COUNT : PANE_FINDINGS);
+}
+
+void go_to_findings(Explorer *explorer) {
+    bool was_there = explorer->pane == PANE_FINDINGS;
+    explorer_show(explorer, SCREEN_TABLE);
+    if (!explorer->findings.count)
+        explorer_say(explorer, explorer->comparison->unread_count
+                                   ? "Findings wait until all is loaded."
+                                   : "This view has no findings.");
+    else if (!was_there)
+        explorer->pane = PANE_FINDINGS;
+}
+
+void open_samples(Explorer *explorer) {
+    explorer->shows_samples = explorer_row(explorer);
+    explorer->histogram.zoom = 0;
+    after_row_change(explorer);
+    // A kernel's one launch has no samples to draw, and its counters say why it changed.
+    const Row *row = explorer_row(explorer);
+    if (row && row->states[CMP] && row->group->benchmarks[CMP]->bare_name &&
+        metric_is_lone(row->metrics[CMP]))
+        explorer->page = PAGE_METRICS;
 }
 
 void enter(Explorer *explorer) {
-    explorer->shows_samples = !explorer->tree_has_focus && explorer_row(explorer);
-    explorer->tree_has_focus = false;
-    if (explorer->shows_samples) {
-        explorer->histogram.zoom = 0;
-        after_row_change(explorer);
-    }
+    if (explorer->pane == PANE_FINDINGS)
+        enter_finding(explorer);
+    else if (explorer->pane == PANE_TREE)
+        explorer->pane = PANE_MAIN;
+    else
+        screen_of(explorer)->enter(explorer);
+}
+
+static void choose_axis(Explorer *explorer, size_t which) {
+    if (screen_of(explorer)->choose_axis)
+        screen_of(explorer)->choose_axis(explorer, which);
+    else
+        explorer_say(explorer, "The table has every axis. Try p, H or C first.");
+}
+
+void choose_first_axis(Explorer *explorer) {
+    choose_axis(explorer, 0);
+}
+
+void choose_second_axis(Explorer *explorer) {
+    choose_axis(explorer, 1);
+}
+
+void toggle_mark(Explorer *explorer) {
+    const Row *row = explorer_row_in_sight(explorer);
+    if (!row || explorer->pane != PANE_MAIN)
+        return;
+    marks_toggle(&explorer->marks, row);
+    if (explorer->screen == SCREEN_TABLE && !explorer->shows_samples)
+        move_among_rows(explorer, MOVE_DOWN);
+}
+
+void clear_marks(Explorer *explorer) {
+    vec_release(&explorer->marks);
+}
+
+// False if nothing is open over the table.
+static bool close_one(Explorer *explorer) {
+    if (explorer->shows_samples)
+        explorer->shows_samples = false;
+    else if (explorer->screen != SCREEN_TABLE)
+        explorer_show(explorer, SCREEN_TABLE);
+    else
+        return false;
+    return true;
 }
 
 void go_back(Explorer *explorer) {
-    if (explorer->shows_samples || explorer->tree_has_focus) {
-        explorer->shows_samples = explorer->tree_has_focus = false;
+    if (explorer->pane != PANE_MAIN) {
+        explorer->pane = PANE_MAIN;
+    } else if (close_one(explorer)) {
         return;
+    } else if (explorer->detours.count) {
+        explorer_end_detour(explorer);
+    } else {
+        view_focus_on(explorer->view, NULL, false);
+        explorer_reselect(explorer);
     }
-    view_focus_on(explorer->view, NULL, false);
-    explorer_reselect(explorer);
 }
 
 void close_or_quit(Explorer *explorer) {
-    if (!explorer->shows_samples && explorer->errands.count)
+    if (close_one(explorer))
+        return;
+    if (explorer->errands.count)
         explorer_say(explorer, "An export still waits for its rows. Ctrl-C quits without it.");
     else
-        explorer->wants_quit = !explorer->shows_samples;
-    explorer->shows_samples = false;
+        explorer->wants_quit = true;
 }

@@ -9,75 +9,125 @@
 #include "core/view/rerun.h"
 #include "ui/actions.h"
 #include "ui/clipboard.h"
+#include "ui/screens/screen.h"
 
-static Buf render(const Explorer *explorer, const Format *format) {
-    Buf text = {0};
-    format->write(&(Report){&explorer->selection, .warnings = &explorer->warnings}, &text);
-    return text;
+// Does something with the rows that are to be shared. `what` counts them.
+typedef void Sharer(Explorer *explorer, const Report *report, const char *what, const char *path);
+
+static void share_view(Explorer *explorer, Sharer *share, const char *path) {
+    size_t rows = explorer->selection.picks.count;
+    const char *form = !explorer->view->grouping.kind     ? ""
+                       : explorer->screen == SCREEN_PIVOT ? "the pivot of "
+                                                          : "the heat map of ";
+    share(explorer, &(Report){&explorer->selection, &explorer->warnings, false},
+          label_printf("%s%zu row%s", form, rows, plural(rows)).text, path);
 }
 
-static void tell_outcome(Explorer *explorer, bool done, const Error *error, Label what,
+// Rows are marked under one filter and then another, so none of them applies.
+static void share_marked(Explorer *explorer, Sharer *share, const char *path) {
+    const View *current = explorer->view;
+    View view = {.marked = explorer->marks,
+                 .statuses = ALL_STATUSES,
+                 .sort = current->sort,
+                 .reverse = current->reverse,
+                 .ignore_devices = current->ignore_devices,
+                 .display = current->display,
+                 .max_bytes = current->max_bytes,
+                 .criteria = current->criteria}; // borrows, and is not released
+    Selection selection;
+    Warnings warnings;
+    selection_init(&selection, explorer->comparison, &view);
+    warnings_init(&warnings, &selection);
+    size_t rows = selection.picks.count;
+    share(explorer, &(Report){&selection, &warnings, false},
+          label_printf("%zu marked row%s", rows, plural(rows)).text, path);
+    warnings_release(&warnings);
+    selection_release(&selection);
+}
+
+static void tell_outcome(Explorer *explorer, bool done, const Error *error, const char *what,
                          const char *path) {
     if (done)
-        explorer_say(explorer, "Wrote %s to %s.", what.text, path);
+        explorer_say(explorer, "Wrote %s to %s.", what, path);
     else
         explorer_complain(explorer, error->text);
 }
 
-static Label count_rows(size_t rows) {
-    return label_printf("%zu row%s", rows, plural(rows));
-}
-
-static void write_text(Explorer *explorer, Buf *text, Label what, const char *path) {
+static void write_text(Explorer *explorer, Buf *text, const char *what, const char *path) {
     Error error;
     tell_outcome(explorer, inputs_write_other(explorer->comparison, path, text, &error), &error,
                  what, path);
     buf_release(text);
 }
 
-static void write_figure(Explorer *explorer, Figure figure, Label what, const char *path) {
+static void write_figure(Explorer *explorer, Figure figure, const char *what, const char *path) {
     Error error;
     bool done =
         plots_write_figure(&explorer->selection, figure, path, explorer->dark_pictures, &error);
     tell_outcome(explorer, done, &error, what, path);
 }
 
-static void write_report(Explorer *explorer, const char *path) {
-    Buf text = render(explorer, format_for_path(path));
-    write_text(explorer, &text, count_rows(explorer->selection.picks.count), path);
+static void write_rows(Explorer *explorer, const Report *report, const char *what,
+                       const char *path) {
+    if (picture_is_named(path)) {
+        DiffChart chart;
+        diff_chart_init(&chart, report->selection);
+        write_figure(explorer, diff_chart_figure(&chart),
+                     chart.left_out ? "the largest changes" : what, path);
+        diff_chart_release(&chart);
+        return;
+    }
+    Buf text = {0};
+    format_for_path(path)->write(report, &text);
+    write_text(explorer, &text, what, path);
 }
 
-static void write_diff_chart(Explorer *explorer, const char *path) {
-    DiffChart chart;
-    diff_chart_init(&chart, &explorer->selection);
-    write_figure(explorer, diff_chart_figure(&chart), count_rows(chart.bars.count), path);
-    diff_chart_release(&chart);
+static void write_view(Explorer *explorer, const char *path) {
+    const Screen *screen = screen_of(explorer);
+    if (!picture_is_named(path) || !screen->picture)
+        share_view(explorer, write_rows, path);
+    else if (!screen->picture(explorer, write_figure, path))
+        explorer_complain(explorer, "There is nothing to draw.");
+}
+
+static void write_marked(Explorer *explorer, const char *path) {
+    share_marked(explorer, write_rows, path);
 }
 
 void export_view(Explorer *explorer, const char *path) {
     if (!picture_is_named(path) || !explorer->shows_samples || !explorer_row(explorer)) {
-        explorer_when_idle(explorer, picture_is_named(path) ? write_diff_chart : write_report,
-                           path);
+        explorer_when_idle(explorer, write_view, path);
         return;
     }
     const Inspection *inspection = explorer_inspect(explorer, GATHER_EVERYTHING);
+    SamplePlot plot =
+        explorer->page <= PAGE_RUN_ORDER ? (SamplePlot)explorer->page : PLOT_HISTOGRAMS;
     SampleChart chart = {&explorer->selection, &inspection->row, &inspection->checks,
-                         inspection_histogram(inspection, explorer->histogram)};
-    write_figure(explorer, sample_chart_figure(&chart), (Label){"the histograms"}, path);
+                         inspection_histogram(inspection, explorer->histogram), plot};
+    write_figure(explorer, sample_chart_figure(&chart),
+                 plot == PLOT_HISTOGRAMS ? "the histograms" : "the samples", path);
+}
+
+void export_marked(Explorer *explorer, const char *path) {
+    explorer_when_idle(explorer, write_marked, path);
 }
 
 void save_thresholds(Explorer *explorer, const char *path) {
     Buf text = {0};
     config_write(&explorer->view->criteria.thresholds, false, &text);
-    write_text(explorer, &text, (Label){"the thresholds, for --config,"}, path);
+    write_text(explorer, &text, "the thresholds, for --config,", path);
+}
+
+static void copy_rows(Explorer *explorer, const Report *report, const char *what,
+                      const char *extension) {
+    Buf text = {0};
+    format_for_path(extension)->write(report, &text);
+    explorer_say(explorer, "Copied %s (%zu bytes) %s.", what, text.length, clipboard_copy(&text));
+    buf_release(&text);
 }
 
 static void copy_as(Explorer *explorer, const char *extension) {
-    Buf text = render(explorer, format_for_path(extension));
-    size_t rows = explorer->selection.picks.count;
-    explorer_say(explorer, "Copied %zu row%s (%zu bytes) %s.", rows, plural(rows), text.length,
-                 clipboard_copy(&text));
-    buf_release(&text);
+    (explorer->marks.count ? share_marked : share_view)(explorer, copy_rows, extension);
 }
 
 void copy_view(Explorer *explorer) {
@@ -85,7 +135,7 @@ void copy_view(Explorer *explorer) {
 }
 
 void copy_rerun(Explorer *explorer) {
-    const Row *row = explorer_row(explorer);
+    const Row *row = explorer_row_in_sight(explorer);
     Buf command = {0};
     Error error = {"There is no row to rerun."};
     if (row && rerun_command(row, &command, &error))

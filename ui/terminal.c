@@ -74,11 +74,27 @@ static bool inspect_terminal(bool mouse) {
     return addressable;
 }
 
+// Black on a tint. With eight colours, the faintest tiles are coloured text instead.
+static void choose_heat_colors(void) {
+    static const short tints[] = {35, 78, 151, -1, 223, 216, 203};
+    for (int level = -HEAT_LEVELS; level <= HEAT_LEVELS; level++) {
+        short pair = (short)heat_ink(level), hue = level > 0 ? COLOR_RED : COLOR_GREEN;
+        if (!level)
+            init_pair(pair, COLORS >= 256 ? 244 : -1, -1);
+        else if (COLORS >= 256)
+            init_pair(pair, 16, tints[level + HEAT_LEVELS]);
+        else if (abs(level) == 1)
+            init_pair(pair, hue, -1);
+        else
+            init_pair(pair, COLOR_BLACK, hue);
+    }
+}
+
 // Mid-tones, on the terminal's own background, so that they read on light and on dark.
 static void choose_colors(void) {
     static const struct {
         short of_256, of_8;
-    } colors[INK_SERIES] = {
+    } colors[INK_HEAT] = {
         [INK_PLAIN] = {-1, -1},
         [INK_DIM] = {244, -1},
         [INK_ACCENT] = {31, COLOR_CYAN},
@@ -90,8 +106,10 @@ static void choose_colors(void) {
         [INK_WARN] = {136, COLOR_MAGENTA},
     };
     terminal.has_color = has_colors() && start_color() == OK && use_default_colors() == OK;
-    for (int ink = INK_PLAIN + 1; ink < INK_SERIES && terminal.has_color; ink++)
+    for (int ink = INK_PLAIN + 1; ink < INK_HEAT && terminal.has_color; ink++)
         init_pair((short)ink, (short)(COLORS >= 256 ? colors[ink].of_256 : colors[ink].of_8), -1);
+    if (terminal.has_color)
+        choose_heat_colors();
 }
 
 // Terminals often send another form of a key than their description lists.
@@ -271,6 +289,8 @@ static void show_cell(const Cell *cell, int x, int y) {
     attr_t attributes = (cell->style & BOLD ? A_BOLD : 0) |
                         (cell->style & REVERSE ? A_REVERSE : 0) |
                         (cell->style & UNDERLINE ? A_UNDERLINE : 0);
+    int heat = ink_is_heat(ink) && !terminal.has_color ? abs((int)ink - (int)heat_ink(0)) : 0;
+    attributes |= heat > 1 ? A_REVERSE : heat ? A_BOLD : 0;
     wchar_t text[] = {(wchar_t)cell->character, (wchar_t)cell->combining, 0};
     if (terminal.is_ascii) {
         text[0] = cell->character ? ascii_for(cell->character) : '?';

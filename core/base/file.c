@@ -1,6 +1,7 @@
 #include "core/base/file.h"
 
 #include "core/base/buf.h"
+#include "core/base/map.h"
 #include "core/base/text.h"
 
 #include <errno.h>
@@ -133,6 +134,18 @@ bool file_is_rereadable(const char *path) {
     struct stat info;
     return !text_equal(path, "-") &&
            (stat(path, &info) != 0 || S_ISDIR(info.st_mode) || S_ISREG(info.st_mode));
+}
+
+uint64_t file_stamp(const char *path) {
+    struct stat info = {0};
+    stat(path, &info);
+#ifdef __APPLE__
+    struct timespec changed = info.st_ctimespec;
+#else
+    struct timespec changed = info.st_ctim;
+#endif
+    uint64_t stamp = hash_number(hash_text(info.st_ino, path), (uint64_t)info.st_size);
+    return hash_number(hash_number(stamp, (uint64_t)changed.tv_sec), (uint64_t)changed.tv_nsec);
 }
 
 bool same_file(const struct stat *a, const struct stat *b) {

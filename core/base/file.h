@@ -3,6 +3,7 @@
 
 #include "core/base/error.h"
 
+#include <stdint.h>
 #include <sys/stat.h>
 #include <sys/types.h>
 
@@ -28,6 +29,8 @@ bool file_write(const char *path, const char *data, size_t length, Error *error)
 
 // False for standard input, a pipe or a device.
 bool file_is_rereadable(const char *path);
+// Changes whenever the path, or the file at it, does.
+uint64_t file_stamp(const char *path);
 bool same_file(const struct stat *a, const struct stat *b);
 
 // The part after the last slash; points into `path`.

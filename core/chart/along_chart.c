@@ -18,8 +18,7 @@ static double center_of(const Row *row, Side side) {
     return row->verdict.sides[side].interval.center;
 }
 
-// The band is cut off where a log scale could not show it.
-static Range band_of(const Row *row, Side side) {
+Range along_band(const Row *row, Side side) {
     double center = center_of(row, side), noise = row->verdict.sides[side].noise;
     return noise >= 0 && isfinite(noise)
                ? (Range){center * fmax(1 - noise, 0.25), center * fmin(1 + noise, 4)}
@@ -58,8 +57,8 @@ static void add_point(AlongChart *chart, const Row *row, Map *known) {
     chart->x = (Range){fmin(chart->x.low, x), fmax(chart->x.high, x)};
     for (Side side = 0; side < SIDE_COUNT; side++)
         if (is_good(center_of(row, side)))
-            chart->y = (Range){fmin(chart->y.low, band_of(row, side).low),
-                               fmax(chart->y.high, band_of(row, side).high)};
+            chart->y = (Range){fmin(chart->y.low, along_band(row, side).low),
+                               fmax(chart->y.high, along_band(row, side).high)};
 }
 
 static int by_series_then_x(const void *a, const void *b) {
@@ -69,25 +68,18 @@ static int by_series_then_x(const void *a, const void *b) {
     return (left->x > right->x) - (left->x < right->x);
 }
 
-void along_chart_init(AlongChart *chart, const Selection *selection, size_t section,
+void along_chart_init(AlongChart *chart, const Selection *selection, const Group *group,
                       const char *axis) {
-    const Group *group = selection->sections.items[section].group;
     *chart =
         (AlongChart){selection, group, axis_find(group, axis), .x = {NAN, NAN}, .y = {NAN, NAN}};
     if (chart->axis == SIZE_MAX)
         return;
-    // In input order, so that a series keeps its colour whatever the view's sort.
-    bool *is_shown = mem_zeroed(group->row_count, sizeof *is_shown);
-    for (size_t i = 0; i < selection->picks.count; i++)
-        if (selection->picks.items[i].section == section)
-            is_shown[selection->picks.items[i].row - group->rows] = true;
     Map known = {0};
-    for (size_t i = 0; i < group->row_count; i++)
-        if (is_shown[i])
-            add_point(chart, &group->rows[i], &known);
+    for (size_t i = 0; i < selection->counted.count; i++)
+        if (selection->counted.items[i]->group == group)
+            add_point(chart, selection->counted.items[i], &known);
     vec_sort(&chart->points, by_series_then_x);
     map_release(&known);
-    free(is_shown);
 }
 
 void along_chart_release(AlongChart *chart) {
@@ -130,7 +122,7 @@ static void draw_side(const AlongPoint *from, const AlongPoint *to, Side side,
         return;
     Point end = plane_point(plane, to->x, center_of(to->row, side));
     if (from && is_good(center_of(from->row, side))) {
-        Range before = band_of(from->row, side), after = band_of(to->row, side);
+        Range before = along_band(from->row, side), after = along_band(to->row, side);
         canvas->band(canvas,
                      (Point[]){plane_point(plane, from->x, before.high),
                                plane_point(plane, to->x, after.high),
@@ -176,7 +168,8 @@ static void draw(const void *data, Canvas *canvas) {
     draw_legend(chart, canvas, legend_x);
     for (size_t i = 0; i < chart->points.count; i++) {
         const AlongPoint *point = &chart->points.items[i];
-        for (Side side = 0; side < SIDE_COUNT; side++)
+        for (Side side = comparison_is_browsing(chart->selection->comparison) ? CMP : REF;
+             side < SIDE_COUNT; side++)
             draw_side(i && point[-1].series == point->series ? point - 1 : NULL, point, side,
                       &plane, canvas);
     }

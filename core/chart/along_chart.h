@@ -23,8 +23,12 @@ typedef struct {
     size_t unplaced; // rows whose value is not a number above 0, so has no place on a log scale
 } AlongChart;
 
-// It has no points if the section lacks the axis, or has nothing to place on it.
-void along_chart_init(AlongChart *chart, const Selection *selection, size_t section,
+// A curve keeps the points that the table hides for their status or their size. It has none if the
+// group lacks the axis, or has nothing to place on it.
+void along_chart_init(AlongChart *chart, const Selection *selection, const Group *group,
                       const char *axis);
 void along_chart_release(AlongChart *chart);
 Figure along_chart_figure(const AlongChart *chart);
+
+// A side's noise around its centre, cut off where a log scale could not show it.
+Range along_band(const Row *row, Side side);

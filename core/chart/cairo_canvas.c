@@ -25,11 +25,22 @@ enum {
 // Past eight series the same hues return paler and then darker, and the markers differ.
 static void set_ink(const CairoCanvas *c, Ink ink, double alpha) {
     const int text = c->dark ? 0xe8e8e8 : 0x1a1a1a, blue = c->dark ? SKY : BLUE;
-    const int inks[INK_SERIES] = {[INK_PLAIN] = text,  [INK_DIM] = c->dark ? 0x9a9a9a : 0x707070,
-                                  [INK_ACCENT] = blue, [INK_REF] = blue,
-                                  [INK_CMP] = ORANGE,  [INK_SLOW] = VERMILION,
-                                  [INK_FAST] = GREEN,  [INK_SAME] = blue,
-                                  [INK_WARN] = PURPLE};
+    const int inks[INK_SERIES] = {[INK_PLAIN] = text,
+                                  [INK_DIM] = c->dark ? 0x9a9a9a : 0x707070,
+                                  [INK_ACCENT] = blue,
+                                  [INK_REF] = blue,
+                                  [INK_CMP] = ORANGE,
+                                  [INK_SLOW] = VERMILION,
+                                  [INK_FAST] = GREEN,
+                                  [INK_SAME] = blue,
+                                  [INK_WARN] = PURPLE,
+                                  [INK_HEAT] = 0x3cb795,
+                                  0x8fd6c1,
+                                  0xd2efe6,
+                                  0xf0f0f0,
+                                  0xfae0cc,
+                                  0xf2b183,
+                                  0xe6803a};
     const int series[] = {BLUE,   ORANGE, GREEN, VERMILION,
                           PURPLE, SKY,    text,  c->dark ? YELLOW : 0xa89c00};
     size_t index = ink < INK_SERIES ? 0 : ink - INK_SERIES, lap = index / COUNT_OF(series);
@@ -62,7 +73,10 @@ static void draw_text(Canvas *canvas, double x, double line, Align align, Ink in
                           (character >= 0xfdd0 && character <= 0xfdef);
         utf8_add(&shown, is_refused ? 0xfffd : character);
     }
-    set_ink(c, ink, 1);
+    if (ink_is_heat(ink))
+        c->api->set_source_rgba(c->context, 0.1, 0.1, 0.1, 1);
+    else
+        set_ink(c, ink, 1);
     c->api->move_to(c->context, at.x, at.y);
     c->api->show_text(c->context, buf_text(&shown));
     buf_release(&shown);
@@ -83,7 +97,9 @@ static void draw_bar(Canvas *canvas, double left, double right, int line, double
 }
 
 static void draw_beam(Canvas *canvas, double left, double right, int line, Ink ink) {
-    fill_box((CairoCanvas *)canvas, (Point){left, line + 0.15}, (Point){right, line + 0.85}, ink);
+    double margin = ink_is_heat(ink) ? 0.03 : 0.15;
+    fill_box((CairoCanvas *)canvas, (Point){left, line + margin},
+             (Point){right - (ink_is_heat(ink) ? 0.12 : 0), line + 1 - margin}, ink);
 }
 
 static void draw_line(Canvas *canvas, Point from, Point to, Stroke stroke, Ink ink) {

@@ -4,6 +4,8 @@
 
 #include "core/compare/verdict.h"
 
+enum { HEAT_LEVELS = 3 };
+
 // Colours by their meaning.
 typedef enum {
     INK_PLAIN,
@@ -15,7 +17,8 @@ typedef enum {
     INK_FAST,
     INK_SAME,
     INK_WARN,
-    INK_SERIES, // and up, for the lines of a chart
+    INK_HEAT, // from the best to the worst: a beam of one is a tile, which text of it stands on
+    INK_SERIES = INK_HEAT + 2 * HEAT_LEVELS + 1, // and up, for the lines of a chart
 } Ink;
 
 typedef enum { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT } Align;
@@ -47,6 +50,15 @@ typedef struct Canvas {
 
 static inline Ink series_ink(size_t index) {
     return (Ink)(INK_SERIES + index % 200);
+}
+
+// From -HEAT_LEVELS, much better, to HEAT_LEVELS.
+static inline Ink heat_ink(int level) {
+    return (Ink)(INK_HEAT + HEAT_LEVELS + level);
+}
+
+static inline bool ink_is_heat(Ink ink) {
+    return ink >= INK_HEAT && ink < INK_SERIES;
 }
 
 static inline Ink side_ink(Side side) {

@@ -11,10 +11,11 @@ void caption_draw(Canvas *canvas, double x, int line, int room, Ink ink, const c
 
 void caption_draw_title(Canvas *canvas, const Selection *selection, const char *title) {
     Buf sides = {0};
-    for (Side side = 0; side < SIDE_COUNT; side++) {
+    bool is_alone = comparison_is_browsing(selection->comparison);
+    for (Side side = is_alone ? CMP : REF; side < SIDE_COUNT; side++) {
         Buf root = {0};
         comparison_name_side(selection->comparison, side, &root);
-        buf_add(&sides, side == REF ? "REF " : " → CMP ");
+        buf_add(&sides, is_alone ? "" : side == REF ? "REF " : " → CMP ");
         text_shorten(&sides, buf_text(&root), canvas->width / 2 - 6);
         buf_release(&root);
     }

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/chart/ruler.h"
+#include "core/model/quantity.h"
 
 enum { GUTTER = 4, NARROWEST = 12 };
 
@@ -25,12 +26,22 @@ static Range interval_range(const Interval intervals[SIDE_COUNT]) {
     return (Range){range.low - margin, range.high + margin};
 }
 
-static Range plot_range(const Histogram *histogram) {
+UnitScale histogram_scale(const Histogram *histogram, double value) {
+    return histogram->style.scale == SCALE_TIME
+               ? quantity_scale(histogram->unit, value, fabs(value))
+               : cycle_scale(value);
+}
+
+static Side first_side(const Histogram *histogram) {
+    return histogram->is_one_sided ? CMP : REF;
+}
+
+Range histogram_range(const Histogram *histogram) {
     HistogramStyle style = histogram->style;
     Range range = bins_range(histogram->samples, histogram->tick, style.zoom, style.pan);
     if (style.zoom > 0 && !isnan(range.low))
         return range;
-    if (histogram->samples[REF].count && histogram->samples[CMP].count)
+    if (histogram->samples[first_side(histogram)].count && histogram->samples[CMP].count)
         return range;
     Range intervals = interval_range(histogram->intervals);
     return (Range){fmin(range.low, intervals.low), fmax(range.high, intervals.high)};
@@ -51,7 +62,7 @@ static double natural_bin_count(const Distribution sides[SIDE_COUNT], Range rang
 }
 
 static Bins plot_bins(const Histogram *histogram, int columns) {
-    Range range = plot_range(histogram);
+    Range range = histogram_range(histogram);
     if (!(range.high > range.low))
         return (Bins){0};
     double wanted = fmin(natural_bin_count(histogram->samples, range), columns) *
@@ -74,8 +85,7 @@ static bool plot_init(Plot *plot, const Histogram *histogram, Canvas *canvas, in
         return false;
     Bins bins = plot_bins(histogram, canvas->width - left);
     Range range = {bins_edge(&bins, 0), bins_edge(&bins, bins.count)};
-    UnitScale unit =
-        histogram->style.scale == SCALE_TIME ? time_scale(range.high) : cycle_scale(range.high);
+    UnitScale unit = histogram_scale(histogram, range.high);
     *plot = (Plot){histogram, canvas, bins,
                    .ruler = {range, left, left + bins.count * bins.columns, unit}};
     for (Side side = 0; side < SIDE_COUNT; side++)
@@ -127,8 +137,10 @@ static Label describe_outside(const Plot *plot, Side side) {
 static void draw_caption(const Plot *plot, Side side, int line) {
     Canvas *canvas = plot->canvas;
     size_t count = plot->histogram->samples[side].count;
-    Label caption = count ? label_printf("%s  %zu sample%s", side_name(side), count, plural(count))
-                          : label_printf("%s  no samples", side_name(side));
+    Label name =
+        plot->histogram->is_one_sided ? (Label){""} : label_printf("%s  ", side_name(side));
+    Label caption = count ? label_printf("%s%zu sample%s", name.text, count, plural(count))
+                          : label_printf("%sno samples", name.text);
     canvas->text(canvas, 0, line, ALIGN_LEFT, side_ink(side), caption.text);
     canvas->text(canvas, canvas->width, line, ALIGN_RIGHT, INK_DIM,
                  describe_outside(plot, side).text);
@@ -151,8 +163,9 @@ int histogram_draw(const Histogram *histogram, Canvas *canvas, int top, int end)
     Plot plot;
     if (!plot_init(&plot, histogram, canvas, 0))
         return top;
-    int bar_lines = histogram_has_samples(histogram) ? (end - top - 6) / 2 : 0, line = top;
-    for (Side side = 0; side < SIDE_COUNT; side++) {
+    int sides = histogram->is_one_sided ? 1 : 2, line = top;
+    int bar_lines = histogram_has_samples(histogram) ? (end - top - 2) / sides - 2 : 0;
+    for (Side side = first_side(histogram); side < SIDE_COUNT; side++) {
         draw_caption(&plot, side, line);
         line += bar_lines;
         draw_bars(&plot, side, line++, bar_lines);
@@ -166,14 +179,15 @@ void histogram_draw_compact(const Histogram *histogram, Canvas *canvas) {
     Plot plot;
     if (canvas->height < 3 || !plot_init(&plot, histogram, canvas, GUTTER))
         return;
-    int lines = (canvas->height - 1) / 2;
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        int bottom = ((int)side + 1) * lines - 1;
-        canvas->text(canvas, 0, bottom, ALIGN_LEFT, side_ink(side), side_name(side));
+    int sides = histogram->is_one_sided ? 1 : 2, lines = (canvas->height - 1) / sides, bottom = -1;
+    for (Side side = first_side(histogram); side < SIDE_COUNT; side++) {
+        bottom += lines;
+        canvas->text(canvas, 0, bottom, ALIGN_LEFT, side_ink(side),
+                     sides > 1 ? side_name(side) : "");
         if (histogram->samples[side].count)
             draw_bars(&plot, side, bottom, lines);
         else
             draw_interval(&plot, side, bottom);
     }
-    ruler_draw(&plot.ruler, canvas, 2 * lines, false);
+    ruler_draw(&plot.ruler, canvas, sides * lines, false);
 }

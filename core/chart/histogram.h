@@ -2,8 +2,12 @@
 // A side without samples shows its interval alone.
 #pragma once
 
+#include "core/base/number.h"
+#include "core/chart/bins.h"
 #include "core/chart/canvas.h"
 #include "core/compare/samples.h"
+
+typedef enum { PLOT_HISTOGRAMS, PLOT_CUMULATIVE, PLOT_RUN_ORDER } SamplePlot;
 
 // All zeros is the default look.
 typedef struct {
@@ -20,9 +24,15 @@ typedef struct {
     bool by_mean; // the intervals are around means, not medians
     double tick;  // 0 if there is none
     HistogramStyle style;
+    Unit unit;                   // of a sample
+    const SideSamples *in_order; // for both sides
+    bool is_one_sided;           // there is only CMP, which then needs no name
 } Histogram;
 
 bool histogram_has_samples(const Histogram *histogram);
+// The part of the scale that its style asks for.
+Range histogram_range(const Histogram *histogram);
+UnitScale histogram_scale(const Histogram *histogram, double value);
 // What the marks under the bars stand for.
 const char *histogram_key(const Histogram *histogram);
 

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/chart/along_chart.h"
 #include "core/chart/diff_chart.h"
+#include "core/chart/heat_chart.h"
 #include "core/compare/inputs.h"
 
 #include <ctype.h>
@@ -114,6 +115,8 @@ static Label remark_left_out(size_t count, const char *why) {
 }
 
 static bool write_diff(Batch *batch) {
+    if (batch->selection->pivot.cells.count)
+        return write_new(batch, heat_chart_figure(batch->selection), batch->plots->diff_path, "");
     DiffChart chart;
     diff_chart_init(&chart, batch->selection);
     bool done = true;
@@ -141,27 +144,21 @@ static bool write_along(Batch *batch, const AlongChart *chart) {
     return done;
 }
 
-// A curve keeps the points that the table hides for their status or their size.
 static bool write_each_along(Batch *batch) {
     const char *axis = batch->plots->along_axis;
-    View unhidden = *batch->selection->view; // borrows, and is not released
-    unhidden.statuses = ALL_STATUSES;
-    unhidden.least_diff = 0;
-    Selection whole;
-    selection_init(&whole, batch->selection->comparison, &unhidden);
+    const Selection *selection = batch->selection;
     size_t drawn = 0;
     bool done = true;
-    for (size_t i = 0; i < whole.sections.count && done; i++) {
+    for (size_t i = 0; i < selection->sections.count && done; i++) {
         AlongChart chart;
-        along_chart_init(&chart, &whole, i, axis);
+        along_chart_init(&chart, selection, selection->sections.items[i].group, axis);
         drawn += chart.points.count > 0;
         done = !chart.points.count || write_along(batch, &chart);
         along_chart_release(&chart);
     }
-    bool is_empty = !whole.picks.count;
-    selection_release(&whole);
+
     return done &&
-           (drawn || is_empty ||
+           (drawn || !selection->counted.count ||
             fail(batch->error, "--plot-along: no row has a number above 0 on the axis '%s'", axis));
 }
 

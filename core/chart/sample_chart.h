@@ -1,4 +1,4 @@
-// A row's histograms as a picture that stands alone: with a title, the verdict and a legend.
+// A plot of a row's samples as a picture that stands alone: with a title, the verdict and a legend.
 #pragma once
 
 #include "core/chart/histogram.h"
@@ -11,6 +11,9 @@ typedef struct {
     const Row *row;
     const Checks *checks;
     Histogram histogram;
+    SamplePlot plot;
 } SampleChart;
 
 Figure sample_chart_figure(const SampleChart *chart);
+// A short line on how to read the plot.
+const char *sample_plot_key(const Histogram *histogram, SamplePlot plot);

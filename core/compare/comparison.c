@@ -1,6 +1,7 @@
 #include "core/compare/comparison.h"
 
 #include "core/base/clock.h"
+#include "core/base/map.h"
 #include "core/base/text.h"
 
 #include <poll.h>
@@ -108,7 +109,8 @@ static void finish_reading(Comparison *comparison, ReadTask *read) {
     InputFile *file = read->file;
     read->pair->sides[read->side].unread--;
     file->outcome = read->outcome;
-    file->result = read->result;
+    if (read->result)
+        input_file_hold(file, read->result);
     file->message = read->result ? NULL : mem_string(read->error.text);
     read->result = NULL;
     // Which files are results is known only now that the last has been read.
@@ -154,18 +156,54 @@ static bool scan_side(Comparison *comparison, Side side, Error *error) {
     return true;
 }
 
-static void start_reading_all(Comparison *comparison) {
-    for (size_t i = 0; i < comparison->files.count; i++) {
-        FilePair *pair = &comparison->files.items[i];
-        pair->is_lone = comparison->is_lone;
-        for (Side side = 0; side < SIDE_COUNT; side++)
-            for (size_t k = 0; k < pair->sides[side].files.count; k++)
-                start_reading(comparison, pair, side, &pair->sides[side].files.items[k]);
+// From each path that gave a result to its InputFile.
+static Map index_results(const Comparison *comparison) {
+    Map by_path = {0};
+    for (size_t i = 0; comparison && i < comparison->files.count; i++) {
+        for (Side side = 0; side < SIDE_COUNT; side++) {
+            const FileSide *from = &comparison->files.items[i].sides[side];
+            for (size_t k = 0; k < from->files.count; k++)
+                if (from->files.items[k].result)
+                    *map_slot(&by_path, from->files.items[k].path) = &from->files.items[k];
+        }
     }
+    return by_path;
+}
+
+static void start_side(Comparison *comparison, FilePair *pair, Side side, const Map *earlier) {
+    for (size_t i = 0; i < pair->sides[side].files.count; i++) {
+        InputFile *file = &pair->sides[side].files.items[i];
+        const InputFile *before = map_get(earlier, file->path);
+        file->stamp = file_stamp(file->path);
+        if (before)
+            input_file_share(file, before);
+        if (before && before->outcome == READ_DONE && before->stamp == file->stamp)
+            pair->sides[side].unread--;
+        else
+            start_reading(comparison, pair, side, file);
+    }
+}
+
+static void start_all(Comparison *comparison, const Comparison *earlier) {
+    Map results = index_results(earlier);
+    for (size_t i = 0; i < comparison->files.count; i++) {
+        comparison->files.items[i].is_lone = comparison->is_lone;
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            start_side(comparison, &comparison->files.items[i], side, &results);
+    }
+    map_release(&results);
+    if (!comparison->unread_count)
+        file_pairs_join_lone_results(&comparison->files);
+    restart_all(comparison);
 }
 
 Comparison *comparison_open(const char *const roots[SIDE_COUNT], const Criteria *criteria, int jobs,
                             Error *error) {
+    return comparison_reopen(roots, criteria, jobs, NULL, error);
+}
+
+Comparison *comparison_reopen(const char *const roots[SIDE_COUNT], const Criteria *criteria,
+                              int jobs, const Comparison *earlier, Error *error) {
     Comparison *comparison = mem_zeroed(1, sizeof *comparison);
     *comparison = (Comparison){.roots = {roots[REF], roots[CMP]},
                                .is_lone = roots[REF] == roots[CMP],
@@ -177,7 +215,7 @@ Comparison *comparison_open(const char *const roots[SIDE_COUNT], const Criteria 
         return NULL;
     }
     comparison->files = file_pairs_from_trees(comparison->trees, criteria->matching.is_literal);
-    start_reading_all(comparison);
+    start_all(comparison, earlier);
     return comparison;
 }
 

@@ -23,6 +23,10 @@ typedef struct {
 // The very same pointer for both roots opens one result, which is read once.
 Comparison *comparison_open(const char *const roots[SIDE_COUNT], const Criteria *criteria, int jobs,
                             Error *error);
+// The same, but of the files that `earlier` has read, it reads only those that have changed. If one
+// of them now fails, as it does while it is being written, its earlier result stands in.
+Comparison *comparison_reopen(const char *const roots[SIDE_COUNT], const Criteria *criteria,
+                              int jobs, const Comparison *earlier, Error *error);
 // Waits for the files that are being read at this moment.
 void comparison_free(Comparison *comparison);
 

@@ -80,6 +80,10 @@ static void record_states(Evidence *evidence, const Samples *samples) {
 void evidence_gather(Row *row, Samples *samples, CoverageRule rule, Gathering gathering) {
     Evidence *evidence = &row->evidence;
     *evidence = evidence_none();
+    if (runs_decide(row->runs)) {
+        record_states(evidence, samples);
+        return;
+    }
     gather_quartiles(row, samples);
     Estimate sides[SIDE_COUNT];
     rule_robust.estimate(row, sides);

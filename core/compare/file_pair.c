@@ -4,6 +4,23 @@
 #include "core/compare/pairing.h"
 #include "core/compare/rounds.h"
 
+void input_file_hold(InputFile *file, Result *result) {
+    if (file->result && --*file->holders == 0) {
+        result_free(file->result);
+        free(file->holders);
+    }
+    file->result = result;
+    file->holders = result ? mem_zeroed(1, sizeof *file->holders) : NULL;
+    if (result)
+        *file->holders = 1;
+}
+
+void input_file_share(InputFile *file, const InputFile *holder) {
+    file->result = holder->result;
+    file->holders = holder->holders;
+    ++*file->holders;
+}
+
 static FilePair file_pair_from(const Pair *pair) {
     const TreeResult *named = pair->items[pair->items[CMP] ? CMP : REF];
     FilePair files = {.name = text_printf_clean("%s", named->name)};
@@ -42,7 +59,7 @@ static void release_side(FileSide *side) {
     for (size_t i = 0; i < side->files.count; i++) {
         free(side->files.items[i].path);
         free(side->files.items[i].message);
-        result_free(side->files.items[i].result);
+        input_file_hold(&side->files.items[i], NULL);
     }
     vec_release(&side->files);
 }

@@ -10,7 +10,9 @@ typedef struct {
     char *path; // not safe to show
     ReadOutcome outcome;
     char *message;  // why the outcome is not READ_DONE
-    Result *result; // or NULL
+    uint64_t stamp; // from just before it was read
+    Result *result; // or NULL. With an outcome of failure, it is what the file held earlier.
+    int *holders;   // of the result, which comparisons share
 } InputFile;
 
 typedef struct {
@@ -28,6 +30,10 @@ typedef struct {
 } FilePair;
 
 typedef VEC(FilePair) FilePairs;
+
+// Takes ownership of a result, which may be NULL, and lets go of the one that it had.
+void input_file_hold(InputFile *file, Result *result);
+void input_file_share(InputFile *file, const InputFile *holder);
 
 // In CMP's order, then the files that only REF has.
 FilePairs file_pairs_from_trees(const Tree trees[SIDE_COUNT], bool only_paired);

@@ -7,6 +7,8 @@
 static char *describe_unreadable(const Comparison *comparison, const FilePair *pair, Side side,
                                  const InputFile *file) {
     Side other = other_side(side);
+    if (file->result)
+        return string_printf("%s (so what it held before is shown)", file->message);
     if (file_pair_result(pair, side))
         return string_printf("%s (so this run is left out)", file->message);
     if (!file_pair_result(pair, other) || !comparison->trees[side].is_folder)

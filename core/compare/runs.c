@@ -10,7 +10,7 @@ static const double ALPHA = 0.01;
 
 static double median_of_samples(const Run *run) {
     Sidecar sidecar;
-    Error ignored; // reported with the row's other evidence
+    Error ignored; // the means then serve
     sidecar_find(&sidecar, run->result->path, metric_source(run->metric, SERIES_TIMES), &ignored);
     double *values = sidecar.state == SAMPLES_PRESENT ? sidecar_read(&sidecar, &ignored) : NULL;
     double median = NAN;

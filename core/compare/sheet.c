@@ -20,9 +20,11 @@ Sheet *sheet_new_from_runs(const char *file, const Results runs[SIDE_COUNT],
                            const Criteria *criteria, const atomic_bool *abandoned) {
     Sheet *sheet = mem_zeroed(1, sizeof *sheet);
     sheet->built_for = *criteria;
-    for (Side side = 0; side < SIDE_COUNT; side++)
+    bool is_lone = runs[REF].count && runs[CMP].count && runs[REF].items[0] == runs[CMP].items[0];
+    for (Side side = is_lone ? CMP : REF; side < SIDE_COUNT; side++)
         run_union_init(&sheet->sides[side], runs[side].items, runs[side].count);
-    const Result *results[] = {sheet->sides[REF].result, sheet->sides[CMP].result};
+    const RunUnion sides[] = {sheet->sides[is_lone ? CMP : REF], sheet->sides[CMP]};
+    const Result *results[] = {sides[REF].result, sides[CMP].result};
     matches_init(&sheet->matches, file, results, &criteria->matching);
     for (size_t g = 0; g < sheet->matches.groups.count; g++) {
         Group *group = sheet->matches.groups.items[g];
@@ -31,8 +33,8 @@ Sheet *sheet_new_from_runs(const char *file, const Results runs[SIDE_COUNT],
                 sheet_free(sheet);
                 return NULL;
             }
-            row_measure(&group->rows[r], sheet->sides, criteria->metric, &sheet->matches.arena);
-            if (criteria->rule->uses_samples && !runs_decide(group->rows[r].runs))
+            row_measure(&group->rows[r], sides, criteria->metric, &sheet->matches.arena);
+            if (criteria->rule->uses_samples)
                 gather(sheet, &group->rows[r]);
             row_judge(&group->rows[r], criteria->rule, &criteria->thresholds);
         }

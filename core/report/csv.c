@@ -110,8 +110,40 @@ static void write_row(Buf *out, const Row *row, const Names *axes) {
     buf_add(out, "\r\n");
 }
 
+static void write_pivot_line(Buf *out, const Pivot *pivot, const PivotCell *cell) {
+    for (size_t axis = 0; axis < pivot->axis_count; axis++) {
+        const PivotValue *value = pivot_value(pivot, cell, axis);
+        const char *text = value->value                ? value->value->text
+                           : value->kind == PIVOT_NONE ? ""
+                                                       : value->label;
+        (axis ? next_text : write_text)(out, text);
+    }
+    next_number(out, (double)totals_rows(&cell->totals));
+    next_number(out, totals_geomean(&cell->totals));
+    next_number(out, cell->best ? cell->best->verdict.diff : NAN);
+    next_number(out, cell->worst ? cell->worst->verdict.diff : NAN);
+    for (Status status = 0; status < STATUS_COUNT; status++)
+        next_number(out, (double)cell->totals.counts[status]);
+    buf_add(out, "\r\n");
+}
+
+static void write_pivot(Buf *out, const Pivot *pivot) {
+    for (size_t axis = 0; axis < pivot->axis_count; axis++)
+        (axis ? next_text : write_text)(out, pivot->axes[axis].name);
+    buf_add(out, ",rows,geomean,best,worst");
+    for (Status status = 0; status < STATUS_COUNT; status++)
+        next_text(out, status_key(status));
+    buf_add(out, "\r\n");
+    for (size_t i = 0; i < pivot->cells.count; i++)
+        write_pivot_line(out, pivot, &pivot->cells.items[i]);
+}
+
 void report_csv(const Report *report, Buf *out) {
     const Selection *selection = report->selection;
+    if (selection->view->grouping.kind) {
+        write_pivot(out, &selection->pivot);
+        return;
+    }
     Names axes = axis_names(selection);
     write_header(out, &axes);
     for (size_t i = 0; i < selection->picks.count; i++)

@@ -1,79 +1,32 @@
-// The report for programs, a row to a line. It is written directly: cJSON's printer loses bits of
-// a double, and would need the whole tree in memory. nvtui(1) describes the keys.
+// The report for programs, a row to a line. nvtui(1) describes the keys.
 #include "core/base/text.h"
+#include "core/report/json_write.h"
 #include "core/report/report.h"
 #include "core/view/command.h"
 #include "core/view/remarks.h"
 
-// Sanitised text has no control characters, which leaves two to escape.
-static void write_string(Buf *out, const char *text) {
-    if (!text) {
-        buf_add(out, "null");
-        return;
-    }
-    buf_add_char(out, '"');
-    for (; *text; text++) {
-        buf_add_repeated(out, '\\', *text == '"' || *text == '\\');
-        buf_add_char(out, *text);
-    }
-    buf_add_char(out, '"');
-}
-
-// Starts a member or an item, with a comma unless it is the first.
-static void separate(Buf *out, const char *space) {
-    char last = out->data[out->length - 1];
-    bool is_first = last == '{' || last == '[';
-    buf_add(out, is_first ? "" : ",");
-    buf_add(out, is_first && *space == ' ' ? "" : space);
-}
-
-static void write_key(Buf *out, const char *key) {
-    separate(out, " ");
-    write_string(out, key);
-    buf_add(out, ": ");
-}
-
-static void string_member(Buf *out, const char *key, const char *text) {
-    write_key(out, key);
-    write_string(out, text);
-}
-
-static void number_member(Buf *out, const char *key, double value) {
-    write_key(out, key);
-    buf_add(out, isfinite(value) ? format_exact(value).text : "null");
-}
-
-static void write_strings(Buf *out, const Strings *strings, const char *space) {
-    buf_add(out, "[");
-    for (size_t i = 0; i < strings->count; i++) {
-        separate(out, space);
-        write_string(out, strings->items[i]);
-    }
-    buf_add(out, "]");
-}
-
 static void write_totals(Buf *out, const Totals *totals) {
     buf_add(out, "{");
-    number_member(out, "total", (double)totals_matched(totals));
+    json_number_member(out, "total", (double)totals_matched(totals));
     for (Status status = 0; status < STATUS_COUNT; status++)
-        number_member(out, status_key(status), (double)totals->counts[status]);
-    number_member(out, "geomean", totals_geomean(totals));
+        json_number_member(out, status_key(status), (double)totals->counts[status]);
+    json_number_member(out, "geomean", totals_geomean(totals));
     buf_add(out, "}");
 }
 
 static void group_members(Buf *out, const Group *group, const Row *row) {
-    string_member(out, "file", group->file);
-    string_member(out, "benchmark", group->name);
+    json_string_member(out, "file", group->file);
+    json_string_member(out, "benchmark", group->name);
     for (Side side = 0; side < SIDE_COUNT; side++) {
         int id = row && !row->states[side] ? NO_DEVICE : group_device_id(group, side);
-        number_member(out, side == REF ? "ref_device" : "cmp_device",
-                      id == NO_DEVICE ? NAN : (double)id);
+        json_number_member(out, side == REF ? "ref_device" : "cmp_device",
+                           id == NO_DEVICE ? NAN : (double)id);
     }
 }
 
 static void write_value(Buf *out, const AxisValue *value) {
     if (value->kind == VALUE_TEXT)
-        write_string(out, value->text);
+        json_write_string(out, value->text);
     else
         buf_add(out, value->text);
 }
@@ -84,7 +37,7 @@ static void write_axes(Buf *out, const Row *row) {
         const AxisValue *value = row_value(row, i);
         if (!value)
             continue;
-        write_key(out, row->group->axes[i].name);
+        json_write_key(out, row->group->axes[i].name);
         write_value(out, value);
     }
     buf_add(out, "}");
@@ -99,25 +52,25 @@ static void file_member(Buf *out, const char *key, const Row *row, Side side, Se
                  &ignored);
     if (sidecar.path && sidecar.state > SAMPLES_ABSENT)
         text_sanitize(&path, sidecar.path);
-    string_member(out, key, path.data);
+    json_string_member(out, key, path.data);
     buf_release(&path);
     sidecar_release(&sidecar);
 }
 
 static void side_member(Buf *out, const Row *row, Side side) {
-    write_key(out, side == REF ? "ref" : "cmp");
+    json_write_key(out, side == REF ? "ref" : "cmp");
     if (!row->states[side]) {
         buf_add(out, "null");
         return;
     }
     const Estimate *estimate = &row->verdict.sides[side];
     buf_add(out, "{");
-    number_member(out, "center", estimate->interval.center);
-    number_member(out, "low", estimate->interval.low);
-    number_member(out, "high", estimate->interval.high);
-    number_member(out, "noise", estimate->noise);
-    number_member(out, "samples", row_sample_count(row, side));
-    number_member(out, "runs", row->runs ? (double)row->runs->sides[side].usable : 1);
+    json_number_member(out, "center", estimate->interval.center);
+    json_number_member(out, "low", estimate->interval.low);
+    json_number_member(out, "high", estimate->interval.high);
+    json_number_member(out, "noise", estimate->noise);
+    json_number_member(out, "samples", row_sample_count(row, side));
+    json_number_member(out, "runs", row->runs ? (double)row->runs->sides[side].usable : 1);
     file_member(out, "times_file", row, side, SERIES_TIMES);
     file_member(out, "clocks_file", row, side, SERIES_CLOCKS);
     buf_add(out, "}");
@@ -126,19 +79,19 @@ static void side_member(Buf *out, const Row *row, Side side) {
 static void write_row(Buf *out, const Row *row) {
     buf_add(out, "{");
     group_members(out, row->group, row);
-    write_key(out, "axes");
+    json_write_key(out, "axes");
     write_axes(out, row);
-    number_member(out, "occurrence", row->occurrence);
-    string_member(out, "status", status_word(row->verdict.status));
-    string_member(out, "reason", reason_info(row->verdict.reason)->code);
-    number_member(out, "diff", row->verdict.diff);
+    json_number_member(out, "occurrence", row->occurrence);
+    json_string_member(out, "status", status_word(row->verdict.status));
+    json_string_member(out, "reason", reason_info(row->verdict.reason)->code);
+    json_number_member(out, "diff", row->verdict.diff);
     side_member(out, row, REF);
     side_member(out, row, CMP);
-    string_member(out, "metric", row_metric_name(row));
+    json_string_member(out, "metric", row_metric_name(row));
     Strings notes = {0};
     remark_notes(row, &notes);
-    write_key(out, "warnings");
-    write_strings(out, &notes, " ");
+    json_write_key(out, "warnings");
+    json_write_strings(out, &notes, " ");
     strings_release(&notes);
     buf_add(out, "}");
 }
@@ -163,20 +116,20 @@ static void view_members(Buf *out, const Selection *selection) {
     Buf text = {0};
     for (Side side = 0; side < SIDE_COUNT; side++) {
         text_sanitize(&text, selection->comparison->roots[side]);
-        string_member(out, side == REF ? "ref" : "cmp", buf_text(&text));
+        json_string_member(out, side == REF ? "ref" : "cmp", buf_text(&text));
         buf_truncate(&text, 0);
     }
-    string_member(out, "rule", selection->view->criteria.rule->name);
+    json_string_member(out, "rule", selection->view->criteria.rule->name);
     text_sanitize(&text, main_metric(selection->comparison));
-    string_member(out, "metric", buf_text(&text));
+    json_string_member(out, "metric", buf_text(&text));
     buf_truncate(&text, 0);
     for (Side side = 0; side < SIDE_COUNT; side++) {
         comparison_name_side(selection->comparison, side, &text);
-        string_member(out, side == REF ? "ref_title" : "cmp_title", buf_text(&text));
+        json_string_member(out, side == REF ? "ref_title" : "cmp_title", buf_text(&text));
         buf_truncate(&text, 0);
     }
     command_for_view(selection->view, selection->comparison->roots, &text);
-    string_member(out, "command", buf_text(&text));
+    json_string_member(out, "command", buf_text(&text));
     buf_release(&text);
 }
 
@@ -185,10 +138,10 @@ static void write_groups(Buf *out, const Selection *selection) {
         const Section *section = &selection->sections.items[i];
         if (!section->in_focus)
             continue;
-        separate(out, "\n  ");
+        json_separate(out, "\n  ");
         buf_add(out, "{");
         group_members(out, section->group, NULL);
-        write_key(out, "summary");
+        json_write_key(out, "summary");
         write_totals(out, &section->totals);
         buf_add(out, "}");
     }
@@ -198,7 +151,7 @@ static void write_region(Buf *out, const Finding *finding) {
     buf_add(out, "{");
     for (size_t i = 0; i < finding->restriction_count; i++) {
         const Restriction *restriction = &finding->restrictions[i];
-        write_key(out, finding->group->axes[restriction->axis].name);
+        json_write_key(out, finding->group->axes[restriction->axis].name);
         buf_add(out, "[");
         for (size_t k = 0; k < restriction->value_count; k++) {
             buf_add(out, k ? ", " : "");
@@ -212,14 +165,14 @@ static void write_region(Buf *out, const Finding *finding) {
 static void write_finding(Buf *out, const Finding *finding) {
     buf_add(out, "{");
     group_members(out, finding->group, NULL);
-    write_key(out, "region");
+    json_write_key(out, "region");
     write_region(out, finding);
-    number_member(out, "rows", (double)finding->row_count);
-    number_member(out, "confirmed", (double)finding->confirmed);
-    number_member(out, "ratio", finding->ratio);
-    number_member(out, "low", finding->low);
-    number_member(out, "high", finding->high);
-    string_member(out, "status", status_word(finding->status));
+    json_number_member(out, "rows", (double)finding->row_count);
+    json_number_member(out, "confirmed", (double)finding->confirmed);
+    json_number_member(out, "ratio", finding->ratio);
+    json_number_member(out, "low", finding->low);
+    json_number_member(out, "high", finding->high);
+    json_string_member(out, "status", status_word(finding->status));
     buf_add(out, "}");
 }
 
@@ -229,11 +182,30 @@ static void write_shift(Buf *out, const Shift *shift) {
         return;
     }
     buf_add(out, "{");
-    number_member(out, "alike", (double)shift->alike);
-    number_member(out, "benchmarks", (double)shift->benchmarks);
-    number_member(out, "confirmed", (double)shift->confirmed);
-    number_member(out, "ratio", shift->ratio);
-    string_member(out, "status", status_word(shift->status));
+    json_number_member(out, "alike", (double)shift->alike);
+    json_number_member(out, "benchmarks", (double)shift->benchmarks);
+    json_number_member(out, "confirmed", (double)shift->confirmed);
+    json_number_member(out, "ratio", shift->ratio);
+    json_string_member(out, "status", status_word(shift->status));
+    buf_add(out, "}");
+}
+
+static void write_pivot_line(Buf *out, const Pivot *pivot, const PivotCell *cell) {
+    buf_add(out, "{\"axes\": {");
+    for (size_t axis = 0; axis < pivot->axis_count; axis++) {
+        const PivotValue *value = pivot_value(pivot, cell, axis);
+        json_write_key(out, pivot->axes[axis].name);
+        if (value->value)
+            write_value(out, value->value);
+        else
+            json_write_string(out, value->kind == PIVOT_NONE ? NULL : value->label);
+    }
+    buf_add(out, "}");
+    json_number_member(out, "rows", (double)totals_rows(&cell->totals));
+    json_number_member(out, "best", cell->best ? cell->best->verdict.diff : NAN);
+    json_number_member(out, "worst", cell->worst ? cell->worst->verdict.diff : NAN);
+    json_write_key(out, "summary");
+    write_totals(out, &cell->totals);
     buf_add(out, "}");
 }
 
@@ -245,19 +217,24 @@ void report_json(const Report *report, Buf *out) {
     write_totals(out, &selection->totals);
     buf_add(out, ",\n \"groups\": [");
     write_groups(out, selection);
+    buf_add(out, "],\n \"pivot\": [");
+    for (size_t i = 0; i < selection->pivot.cells.count; i++) {
+        json_separate(out, "\n  ");
+        write_pivot_line(out, &selection->pivot, &selection->pivot.cells.items[i]);
+    }
     buf_add(out, "],\n \"rows\": [");
     for (size_t i = 0; i < selection->picks.count; i++) {
-        separate(out, "\n  ");
+        json_separate(out, "\n  ");
         write_row(out, selection->picks.items[i].row);
     }
     buf_add(out, "],\n \"findings\": [");
     for (size_t i = 0; i < selection->findings.list.count; i++) {
-        separate(out, "\n  ");
+        json_separate(out, "\n  ");
         write_finding(out, &selection->findings.list.items[i]);
     }
     buf_add(out, "],\n \"shift\": ");
     write_shift(out, &selection->findings.shift);
     buf_add(out, ",\n \"warnings\": ");
-    write_strings(out, &report->warnings->messages, "\n  ");
+    json_write_strings(out, &report->warnings->messages, "\n  ");
     buf_add(out, "}\n");
 }

@@ -38,6 +38,10 @@ static void write_summary(const Report *report, const Section *section, Buf *out
     buf_add(out, ", ");
     gfm_html_name(out, buf_text(&text));
     buf_release(&text);
+    if (comparison_is_browsing(report->selection->comparison)) {
+        buf_add(out, "</summary>\n\n");
+        return;
+    }
     buf_add(out, ": ");
     markdown_write_counts(report, &section->totals, ALL_STATUSES, out);
     buf_printf(out, "; geomean %s</summary>\n\n",
@@ -105,16 +109,20 @@ void markdown_write(const Report *report, const Pick *ranked, const Limits *limi
     const Selection *selection = report->selection;
     bool *kept = mem_zeroed(selection->picks.count, sizeof *kept);
     Totals left_out = {0};
-    for (size_t i = 0; i < selection->picks.count; i++) {
+    bool is_grouped = selection->view->grouping.kind;
+    for (size_t i = 0; i < selection->picks.count && !is_grouped; i++) {
         kept[ranked[i].order] = i < limits->rows;
         if (i >= limits->rows)
             left_out.counts[ranked[i].row->verdict.status]++;
     }
     markdown_write_lead(report, ranked, limits, out);
-    buf_add(out, limits->rows && selection->picks.count ? "## Benchmarks\n\n" : "");
+    buf_add(out, limits->rows && selection->picks.count && !is_grouped ? "## Benchmarks\n\n" : "");
     write_hidden(selection, out);
     write_left_out(report, &left_out, limits, out);
-    write_tables(report, kept, limits, out);
+    if (is_grouped)
+        markdown_write_pivot(report, limits, out);
+    else
+        write_tables(report, kept, limits, out);
     markdown_write_tail(report, limits, out);
     free(kept);
 }

@@ -11,6 +11,7 @@ typedef struct {
     size_t improvements; // at the top
     size_t setup;        // 0 leaves out the devices, thresholds and command
     size_t regressions;  // at the top
+    size_t findings;     // at the very top
     bool is_tight;       // tables are not padded
 } Limits;
 
@@ -22,6 +23,12 @@ void markdown_write_lead(const Report *report, const Pick *ranked, const Limits 
 // "4 slow, 20 same", with each status's mark.
 void markdown_write_counts(const Report *report, const Totals *totals, StatusSet statuses,
                            Buf *out);
+
+// markdown_findings.c
+void markdown_write_findings(const Report *report, size_t limit, Buf *out);
+
+// markdown_pivot.c: in the place of the benchmarks' tables. `rows` limits its lines.
+void markdown_write_pivot(const Report *report, const Limits *limits, Buf *out);
 
 // markdown_tail.c: what was not compared, the warnings, and the setup.
 void markdown_write_tail(const Report *report, const Limits *limits, Buf *out);

@@ -39,12 +39,15 @@ static bool tighten(Fitting *fitting) {
     while (weighty < count && rank_is_weighty(&fitting->ranked[weighty]))
         weighty++;
     Limits *limits = &fitting->limits;
-    *limits = (Limits){
-        (possible < count ? possible : count) + 1, SOME_ITEMS, count + 1, 1, count + 1, true};
+    *limits =
+        (Limits){(possible < count ? possible : count) + 1, SOME_ITEMS, count + 1, 1, count + 1,
+                 selection->findings.list.count + 1,        true};
     return give_up(fitting, &limits->rows, weighty) ||
-           give_up(fitting, &limits->list_items, FEW_ITEMS) || give_up(fitting, &limits->rows, 0) ||
+           give_up(fitting, &limits->list_items, FEW_ITEMS) ||
+           give_up(fitting, &limits->findings, SOME_ITEMS) || give_up(fitting, &limits->rows, 0) ||
            give_up(fitting, &limits->list_items, 0) || give_up(fitting, &limits->improvements, 0) ||
-           give_up(fitting, &limits->setup, 0) || give_up(fitting, &limits->regressions, 0);
+           give_up(fitting, &limits->setup, 0) || give_up(fitting, &limits->findings, 0) ||
+           give_up(fitting, &limits->regressions, 0);
 }
 
 // Fits LEAST_MAX_BYTES, whatever the counts.
@@ -60,9 +63,12 @@ void report_markdown(const Report *report, Buf *out) {
         return;
     }
     Fitting fitting = {report, selection_rank(report->selection),
-                       .limits = {SIZE_MAX, SIZE_MAX, SIZE_MAX, 1, SIZE_MAX, false}};
+                       .limits = {SIZE_MAX, SIZE_MAX, SIZE_MAX, 1, SIZE_MAX, SIZE_MAX, false}};
 
-    if (fits(&fitting) || tighten(&fitting))
+    const View *view = report->selection->view;
+    bool may_fit_whole = !view->max_bytes || view->grouping.kind ||
+                         report->selection->picks.count <= view->max_bytes / SHORTEST_ROW;
+    if ((may_fit_whole && fits(&fitting)) || tighten(&fitting))
         buf_add_bytes(out, buf_text(&fitting.text), fitting.text.length);
     else
         write_last_resort(report, out);

@@ -19,16 +19,20 @@ void markdown_write_counts(const Report *report, const Totals *totals, StatusSet
     }
 }
 
+static void write_side(const Comparison *comparison, Side side, Buf *out) {
+    Buf name = {0};
+    comparison_name_side(comparison, side, &name);
+    gfm_name(out, buf_text(&name));
+    buf_release(&name);
+}
+
 static void write_headline(const Report *report, Buf *out) {
     const Selection *selection = report->selection;
     const Totals *totals = &selection->totals;
     buf_add(out, "# ");
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        Buf root = {0};
-        comparison_name_side(selection->comparison, side, &root);
-        gfm_name(out, buf_text(&root));
+        write_side(selection->comparison, side, out);
         buf_add(out, side == REF ? " → " : "\n\n");
-        buf_release(&root);
     }
     size_t matched = totals_matched(totals);
     StatusSet unpaired = 1U << STATUS_ADDED | 1U << STATUS_REMOVED;
@@ -41,9 +45,27 @@ static void write_headline(const Report *report, Buf *out) {
                !totals_judged(totals)        ? " No row could be judged."
                : totals->counts[STATUS_SLOW] ? ""
                                              : " No row is SLOW.");
-    if (report->warnings->unreadable)
-        buf_printf(out, "**Incomplete:** %zu input%s could not be read.\n\n",
-                   report->warnings->unreadable, plural(report->warnings->unreadable));
+    if (selection->view->criteria.metric) {
+        buf_add(out, "The metric is ");
+        gfm_name(out, selection_metric_name(selection));
+        buf_printf(out, ", of which %s is better.\n\n",
+                   selection->metric->direction == MORE_IS_BETTER ? "more" : "less");
+    }
+}
+
+static void write_lone_headline(const Selection *selection, Buf *out) {
+    size_t states = totals_rows(&selection->totals);
+    buf_add(out, "# ");
+    write_side(selection->comparison, CMP, out);
+    buf_printf(out, "\n\n%zu state%s, by ", states, plural(states));
+    gfm_name(out, selection_metric_name(selection));
+    buf_add(out, ".\n\n");
+}
+
+static void write_incomplete(const Warnings *warnings, Buf *out) {
+    if (warnings->unreadable)
+        buf_printf(out, "**Incomplete:** %zu input%s could not be read.\n\n", warnings->unreadable,
+                   plural(warnings->unreadable));
 }
 
 typedef struct {
@@ -86,8 +108,7 @@ static void write_change(const Report *report, Change change, Buf *out) {
     selection_name_benchmark(report->selection, row->group, &text);
     buf_add(&text, row->group->axis_count ? ", " : "");
     row_describe(row, &text);
-    if (row->group->benchmarks[CMP]->device_count > 1 ||
-        report->selection->view->criteria.matching.devices[CMP].count > 1)
+    if (selection_has_several_devices(report->selection, row->group))
         buf_printf(&text, ", device %d", group_device_id(row->group, CMP));
     buf_printf(out, "- **%s** ", quantity_change(row->info, row->verdict.diff).text);
     gfm_prose(out, buf_text(&text));
@@ -127,7 +148,12 @@ static void write_changes(const Report *report, const Pick *ranked, Status statu
 }
 
 void markdown_write_lead(const Report *report, const Pick *ranked, const Limits *limits, Buf *out) {
-    write_headline(report, out);
+    if (comparison_is_browsing(report->selection->comparison))
+        write_lone_headline(report->selection, out);
+    else
+        write_headline(report, out);
+    write_incomplete(report->warnings, out);
+    markdown_write_findings(report, limits->findings, out);
     write_changes(report, ranked, STATUS_SLOW, limits->regressions, out);
     if (limits->improvements)
         write_changes(report, ranked, STATUS_FAST,

@@ -114,7 +114,8 @@ static void write_rule(const Criteria *criteria, Buf *out) {
 static void write_setup(const Selection *selection, Buf *out) {
     buf_add(out, "## Setup\n\n");
     write_devices(selection, out);
-    write_rule(&selection->view->criteria, out);
+    if (!comparison_is_browsing(selection->comparison))
+        write_rule(&selection->view->criteria, out);
     report_reason_legend(selection, 0, out);
     buf_add(out, "\n");
     Buf command = {0};

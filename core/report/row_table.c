@@ -39,7 +39,10 @@ static void add_row(const Report *report, GfmTable *table, const Row *row) {
         buf_add(&table->cells, column_cell(&display->columns[i], row).text);
         gfm_table_end_cell(table);
     }
-    add_status(report, table, row->verdict.status);
+    if (!selection_has_statuses(report->selection))
+        return;
+    if (selection_shows_status(report->selection, row))
+        add_status(report, table, row->verdict.status);
     gfm_table_end_cell(table);
 }
 
@@ -55,7 +58,8 @@ void row_table_write(const Report *report, const Rows *rows, bool padded, Buf *o
         gfm_table_add_column(
             &table, column_header(display->columns[i].header, report->selection->metric).text,
             !display->columns[i].is_text);
-    gfm_table_add_column(&table, "Status", false);
+    if (selection_has_statuses(report->selection))
+        gfm_table_add_column(&table, "Status", false);
     for (size_t i = 0; i < rows->count; i++)
         add_row(report, &table, rows->items[i]);
     gfm_table_finish(&table, out);

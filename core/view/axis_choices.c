@@ -89,3 +89,42 @@ void axis_choice_toggle(View *view, const AxisChoices *choices, size_t index) {
     buf_release(&spec);
     vec_release(&ticked);
 }
+
+// Without its tag if that is unambiguous, so that `N{io}` and `N` group together.
+static void offer_axis(Strings *names, Map *seen, const Group *group, size_t index) {
+    const GroupAxis *axis = &group->axes[index];
+    char *name = string_printf("%.*s", (int)axis_bare_length(axis->name), axis->name);
+    if (axis_find(group, name) != index) {
+        free(name);
+        name = mem_string(axis->name);
+    }
+    if (axis->axes[axis->axes[CMP] ? CMP : REF]->value_count > 1 && map_claim(seen, name))
+        vec_push(names, name);
+    else
+        free(name);
+}
+
+static void offer_group(Strings *names, Map *seen, const Group *group) {
+    for (size_t i = 0; group && i < group->axis_count; i++)
+        offer_axis(names, seen, group, i);
+}
+
+Strings grouping_choices(const Selection *selection, const Group *first) {
+    Strings names = {0};
+    Map seen = {0};
+    for (size_t i = 0; i < selection->findings.list.count; i++) {
+        const Finding *finding = &selection->findings.list.items[i];
+        for (size_t k = 0; finding->group == first && k < finding->restriction_count; k++)
+            offer_axis(&names, &seen, first, finding->restrictions[k].axis);
+    }
+    offer_group(&names, &seen, first);
+    for (size_t i = 0; i < selection->sections.count; i++)
+        if (selection->sections.items[i].in_focus)
+            offer_group(&names, &seen, selection->sections.items[i].group);
+    static const char *const others[] = {BENCHMARK_AXIS, DEVICE_AXIS};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (map_claim(&seen, others[i]))
+            vec_push(&names, mem_string(others[i]));
+    map_release(&seen);
+    return names;
+}

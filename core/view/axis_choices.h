@@ -19,3 +19,7 @@ AxisChoices axis_choices(const Selection *selection);
 bool axis_choice_is_ticked(const View *view, const AxisChoice *choice);
 // Replaces the filters on the choice's axis with one for the values ticked now.
 void axis_choice_toggle(View *view, const AxisChoices *choices, size_t index);
+
+// The names that the rows in focus can be grouped by, those of `first` first if it is not NULL. The
+// axes of its finding lead, since they show the change. The caller releases the list.
+Strings grouping_choices(const Selection *selection, const Group *first);

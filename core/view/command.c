@@ -25,6 +25,10 @@ static void add_filters(const View *view, Buf *out) {
         add_option(out, "-b", view->benchmarks.items[i]);
         add_axis_filters(view, (int)i, out);
     }
+    if (view->marked.count) {
+        buf_add(out, " --marked ");
+        marks_describe(&view->marked, out);
+    }
     if (view->focus.benchmark)
         add_option(out, "--focus", view->focus.benchmark);
     if (view->focus.has_devices)
@@ -61,6 +65,17 @@ static void add_criteria(const Criteria *criteria, Buf *out) {
                        format_exact(threshold(thresholds, limit)).text);
 }
 
+static void add_grouping(const Grouping *grouping, Buf *out) {
+    if (!grouping->kind)
+        return;
+    Buf axes = {0};
+    for (size_t i = 0; i < grouping->axis_count; i++)
+        buf_printf(&axes, "%s%s", i ? "," : "", grouping->axes[i]);
+    add_option(out, grouping->kind == GROUPING_PIVOT ? "--group-by" : "--heat-map",
+               buf_text(&axes));
+    buf_release(&axes);
+}
+
 void command_for_view(const View *view, const char *const roots[SIDE_COUNT], Buf *out) {
     buf_add(out, "nvtui");
     for (Side side = roots[REF] == roots[CMP] ? CMP : REF; side < SIDE_COUNT; side++) {
@@ -71,6 +86,7 @@ void command_for_view(const View *view, const char *const roots[SIDE_COUNT], Buf
         add_option(out, "--compat", view->script->rule->name);
     add_filters(view, out);
     add_criteria(&view->criteria, out);
+    add_grouping(&view->grouping, out);
     if (view->ignore_devices)
         buf_add(out, " --ignore-devices");
     if (view->display != display_default() || view->script)

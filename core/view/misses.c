@@ -130,10 +130,25 @@ static void find_axis_miss(const Selection *selection, const AxisFilter *filter,
     }
 }
 
+static void find_grouping_miss(const Selection *selection, size_t axis, Strings *messages) {
+    const PivotAxis *gathered = &selection->pivot.axes[axis];
+    if (gathered->values.count != 1 || gathered->values.items[0].kind != PIVOT_NONE)
+        return;
+    Nearest nearest = {.word = selection->view->grouping.axes[axis]};
+    for (size_t i = 0; i < selection->sections.count; i++)
+        for (size_t k = 0; k < selection->sections.items[i].group->axis_count; k++)
+            nearest_offer(&nearest, selection->sections.items[i].group->axes[k].name);
+    Buf message = {0};
+    buf_printf(&message, "no row in view has the axis '%s' to group by", nearest.word);
+    report(messages, &message, &nearest);
+}
+
 void misses_find(const Selection *selection, Strings *messages) {
     if (!selection->survivors[STAGE_INPUT])
         return;
     find_name_misses(selection, messages);
+    for (size_t axis = 0; axis < selection->pivot.axis_count; axis++)
+        find_grouping_miss(selection, axis, messages);
     for (size_t i = 0; i < selection->view->axis_filters.count; i++)
         find_axis_miss(selection, &selection->view->axis_filters.items[i], messages);
 }
@@ -142,7 +157,9 @@ static void explain_stage(const Selection *selection, Stage stage, Buf *out) {
     const View *view = selection->view;
     size_t before = stage ? selection->survivors[stage - 1] : 0;
     if (stage == STAGE_INPUT) {
-        buf_add(out, "No rows: no benchmark ran on the chosen devices");
+        buf_add(out, view->criteria.matching.versus.spec
+                         ? "No rows: no benchmark has both values to compare"
+                         : "No rows: no benchmark ran on the chosen devices");
         return;
     }
     buf_add(out, "No rows: ");
@@ -151,7 +168,7 @@ static void explain_stage(const Selection *selection, Stage stage, Buf *out) {
     } else if (stage == STAGE_BENCHMARKS) {
         buf_add(out, "the list of benchmarks");
     } else if (stage == STAGE_AXES) {
-        buf_add(out, "the axis filter");
+        buf_add(out, view->axis_filters.count ? "the axis filter" : "the list of marked rows");
         for (size_t i = 0; i < view->axis_filters.count; i++)
             buf_printf(out, "%s'%s'", i ? " with " : " ", view->axis_filters.items[i].spec);
     } else if (stage == STAGE_FOCUS) {

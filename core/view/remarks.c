@@ -53,6 +53,19 @@ void remark_verdict(const Row *row, const Checks *checks, Buf *out) {
     buf_add(out, ".");
 }
 
+void remark_alone(const Row *row, Buf *out) {
+    const Estimate *estimate = &row->verdict.sides[CMP];
+    if (!row->metrics[CMP]) {
+        buf_add(out, "Not measured.");
+        return;
+    }
+    buf_printf(out, "%s%s", estimate->is_median ? "Median " : "",
+               quantity_format(row_metric(row)->unit, estimate->interval.center).text);
+    if (estimate->noise > 0)
+        buf_printf(out, ", with a noise of %s", format_percent(estimate->noise).text);
+    buf_add(out, ".");
+}
+
 static bool lacks_runs(const Row *row, Side side) {
     const SideRuns *runs = row->runs ? &row->runs->sides[side] : NULL;
     return runs && runs->usable && runs->usable < runs->possible;
@@ -82,6 +95,8 @@ bool row_has_caveat(const Row *row) {
 
 void remark_notes(const Row *row, Strings *notes) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
+        if (side == REF && row->states[REF] == row->states[CMP])
+            continue; // a lone result stands on both sides
         const char *reason = row->states[side] ? row->states[side]->skip_reason : NULL;
         if (reason)
             vec_push(notes, string_printf("%s skipped it%s%s", side_name(side), *reason ? ": " : "",

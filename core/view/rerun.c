@@ -58,16 +58,28 @@ static void add_axis_values(const Benchmark *benchmark, const State *state, Buf 
     }
 }
 
-static bool is_viewed(const Group *group, const char *name) {
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        if (group->results[side] && text_equal(path_name(group->results[side]->path), name))
-            return true;
-    return false;
+static bool exists(char *path) {
+    struct stat info;
+    bool found = lstat(path, &info) == 0;
+    free(path);
+    return found;
+}
+
+// The command may be run here, or where the results are.
+static bool is_taken(const Group *group, const char *name) {
+    bool taken = exists(mem_string(name));
+    for (Side side = 0; side < SIDE_COUNT && !taken; side++) {
+        const char *path = group->results[side] ? group->results[side]->path : NULL;
+        taken =
+            path && (text_equal(path_name(path), name) ||
+                     exists(string_printf("%.*s%s", (int)(path_name(path) - path), path, name)));
+    }
+    return taken;
 }
 
 static void add_output(const Group *group, Buf *out) {
     Label name = {"nvtui-rerun.json"};
-    for (int attempt = 2; is_viewed(group, name.text); attempt++)
+    for (int attempt = 2; is_taken(group, name.text); attempt++)
         name = label_printf("nvtui-rerun-%d.json", attempt);
     buf_printf(out, " --jsonbin %s", name.text);
 }

@@ -54,11 +54,10 @@ static void consider_row(Selection *selection, Section *section, const Row *row)
         section->troubled++;
         vec_push(&selection->troubled, row);
     }
-    if (!status_set_has(view->statuses, row->verdict.status))
+    if (!view_shows_status(view, row))
         return;
     selection->survivors[STAGE_STATUS]++;
-    // The slack keeps a change of exactly 5% from rounding to just under it.
-    if (fabs(row->verdict.diff) * 100 < view->least_diff * (1 - 1e-12))
+    if (!view_shows_diff(view, row))
         return;
     selection->survivors[STAGE_LEAST_DIFF]++;
     section->shown++;
@@ -73,6 +72,7 @@ static void select_rows(Selection *selection, const Group *group) {
     Section section = {group, .in_focus = focus_includes(&view->focus, group)};
     for (size_t i = 0; i < group->row_count; i++) {
         if (!passes_axes(view, &group->rows[i], axes) ||
+            (view->marked.count && !marks_include(&view->marked, &group->rows[i])) ||
             (view->script && !script_counts(view->script, &group->rows[i])))
             continue;
         selection->survivors[STAGE_AXES]++;
@@ -112,7 +112,11 @@ void selection_init(Selection *selection, const Comparison *comparison, const Vi
     bool has_no_verdicts = comparison_is_browsing(comparison) && view->sort <= SORT_ABSDIFF;
     sort_picks(selection->picks.items, selection->picks.count,
                has_no_verdicts ? SORT_INPUT : view->sort, view->reverse);
-    if (!view->script && !comparison->unread_count && !comparison_is_browsing(comparison))
+    if (view->grouping.kind)
+        pivot_init(&selection->pivot, view, selection->counted.items, selection->counted.count);
+    // Rows picked by hand would confirm whatever they were picked for.
+    if (!view->script && !view->marked.count && !comparison->unread_count &&
+        !comparison_is_browsing(comparison))
         findings_init(&selection->findings, comparison, selection->counted.items,
                       selection->counted.count,
                       threshold(&view->criteria.thresholds, LIMIT_FINDING));
@@ -124,6 +128,7 @@ void selection_release(Selection *selection) {
     vec_release(&selection->troubled);
     vec_release(&selection->counted);
     findings_release(&selection->findings);
+    pivot_release(&selection->pivot);
 }
 
 Pick *selection_rank(const Selection *selection) {
@@ -159,6 +164,23 @@ Label selection_change(const Selection *selection, double fraction) {
 const Display *selection_display(const Selection *selection) {
     return comparison_is_browsing(selection->comparison) ? display_one_sided()
                                                          : selection->view->display;
+}
+
+bool selection_has_statuses(const Selection *selection) {
+    const Totals *totals = &selection->totals;
+    return !comparison_is_browsing(selection->comparison) ||
+           totals_count(totals, selection->view->statuses) > totals_judged(totals);
+}
+
+bool selection_shows_status(const Selection *selection, const Row *row) {
+    return !comparison_is_browsing(selection->comparison) || row->verdict.status >= STATUS_UNKNOWN;
+}
+
+bool selection_has_several_devices(const Selection *selection, const Group *group) {
+    const MatchRules *rules = &selection->view->criteria.matching;
+    return (group->benchmarks[CMP]->device_count > 1 &&
+            (!rules->versus.spec || group->versus_values[CMP])) ||
+           rules->devices[CMP].count > 1;
 }
 
 void selection_name_benchmark(const Selection *selection, const Group *group, Buf *out) {

@@ -5,8 +5,7 @@
 #include "core/compare/comparison.h"
 #include "core/findings/findings.h"
 #include "core/model/quantity.h"
-#include "core/view/totals.h"
-#include "core/view/view.h"
+#include "core/view/pivot.h"
 
 // A benchmark and device pair that has rows after the benchmark and axis filters.
 typedef struct {
@@ -40,6 +39,7 @@ typedef struct {
     Totals totals;                  // in focus
     const MetricInfo *metric;       // of the first row that has one, or that of a time
     Totals suite_totals;            // whatever the focus
+    Pivot pivot;                    // if the view has a grouping
     size_t ambiguous[REASON_COUNT]; // the AMBG rows in focus, by their reasons
     size_t survivors[STAGE_COUNT];
     size_t too_costly; // benchmarks that the pattern gave up on, which are shown
@@ -66,5 +66,11 @@ const char *selection_metric_name(const Selection *selection);
 Label selection_change(const Selection *selection, double fraction);
 // The view's columns, unless there is only one side to show.
 const Display *selection_display(const Selection *selection);
+// Whether the rows have a status worth a column. Those of a lone result seldom do.
+bool selection_has_statuses(const Selection *selection);
+// Against itself a state has only its lack of data to report.
+bool selection_shows_status(const Selection *selection, const Row *row);
+// Whether a name needs the device too, to tell the group from its benchmark's others.
+bool selection_has_several_devices(const Selection *selection, const Group *group);
 // The benchmark, after its file unless there is only one.
 void selection_name_benchmark(const Selection *selection, const Group *group, Buf *out);

@@ -20,6 +20,7 @@ void view_clear_filters(View *view) {
     strings_release(&view->benchmarks);
     while (view->axis_filters.count)
         view_remove_axis_filter(view, view->axis_filters.count - 1);
+    vec_release(&view->marked);
     view->statuses = DEFAULT_STATUSES;
     view->least_diff = 0;
 }
@@ -98,6 +99,31 @@ bool view_set_versus(View *view, const char *spec, Error *error) {
 
 void view_set_metric(View *view, const char *name) {
     view->criteria.metric = metric_is_main(name) ? NULL : arena_string(&view->texts, name);
+}
+
+bool view_set_grouping(View *view, GroupingKind kind, const char *axes, Error *error) {
+    Grouping grouping = {.kind = kind};
+    char *rest = arena_string(&view->texts, axes);
+    bool valid = true;
+    while (rest && grouping.axis_count < MOST_GROUPING_AXES) {
+        grouping.axes[grouping.axis_count] = text_trim(strsep(&rest, ","));
+        valid &= *grouping.axes[grouping.axis_count++] != '\0';
+    }
+    if (kind == GROUPING_HEAT_MAP && (!valid || rest || grouping.axis_count < 2))
+        return fail(error, "expected two axes with a comma between, not '%s'", axes);
+    if (!valid || rest)
+        return fail(error, "expected an axis, or two with a comma between, not '%s'", axes);
+    view->grouping = grouping;
+    return true;
+}
+
+bool view_shows_status(const View *view, const Row *row) {
+    return status_set_has(view->statuses, row->verdict.status);
+}
+
+// The slack keeps a change of exactly 5% from rounding to just under it.
+bool view_shows_diff(const View *view, const Row *row) {
+    return !(fabs(row->verdict.diff) * 100 < view->least_diff * (1 - 1e-12));
 }
 
 void view_focus_on(View *view, const Group *group, bool with_devices) {

@@ -5,6 +5,8 @@
 #include "core/compare/sheet.h"
 #include "core/view/axis_filter.h"
 #include "core/view/columns.h"
+#include "core/view/grouping.h"
+#include "core/view/marks.h"
 #include "core/view/name_filter.h"
 #include "core/view/script.h"
 #include "core/view/sort.h"
@@ -28,17 +30,20 @@ typedef struct {
     NameFilter *name_filter; // or NULL
     Strings benchmarks;
     VEC(AxisFilter) axis_filters;
+    Marks marked; // if there are any, only these rows
     Focus focus;
     StatusSet statuses;
     double least_diff; // in percent
     SortKey sort;
     bool reverse;
+    Grouping grouping;
     bool ignore_devices;
     const Display *display;
     size_t max_bytes;     // of the Markdown; 0 for no limit
     const Script *script; // that it stands in for; or NULL
     Criteria criteria;
-    Arena texts; // the criteria's, which workers may still read after the view has moved on
+    Arena texts; // the grouping's, and the criteria's, which a worker may read after they have
+                 // changed
 } View;
 
 void view_init(View *view);
@@ -56,6 +61,8 @@ bool view_set_focus_devices(View *view, const char *text, Error *error);
 // "AXIS=A,B"; empty for none.
 bool view_set_versus(View *view, const char *spec, Error *error);
 void view_set_metric(View *view, const char *name);
+// "AXIS" or "AXIS,AXIS".
+bool view_set_grouping(View *view, GroupingKind kind, const char *axes, Error *error);
 
 // "" if there is none.
 const char *view_pattern(const View *view);
@@ -64,6 +71,10 @@ void view_remove_axis_filter(View *view, size_t index);
 void view_focus_on(View *view, const Group *group, bool with_devices);
 // Everything that hides rows, but the focus and the device lists.
 void view_clear_filters(View *view);
+
+// The two filters that hide a row, and leave it in the totals.
+bool view_shows_status(const View *view, const Row *row);
+bool view_shows_diff(const View *view, const Row *row);
 
 bool focus_includes(const Focus *focus, const Group *group);
 

@@ -48,6 +48,22 @@ APPLY(set_reverse) {
     return options->view.reverse = true;
 }
 
+APPLY(set_group_by) {
+    return view_set_grouping(&options->view, GROUPING_PIVOT, value, error);
+}
+
+APPLY(set_heat_map) {
+    return view_set_grouping(&options->view, GROUPING_HEAT_MAP, value, error);
+}
+
+APPLY(add_marked) {
+    return marks_parse(&options->view.marked, value, error);
+}
+
+APPLY(set_watch) {
+    return options->watches = true;
+}
+
 APPLY(set_ref_devices) {
     return device_list_parse(&options->view.criteria.matching.devices[REF], value, error);
 }
@@ -210,6 +226,7 @@ const Option comparison_options[] = {
     {NULL, 'a', "axis", "SPEC", NULL, "T=F64, T=[I8,I16], N>=2^20, N[pow2]=[16:28:4]", add_axis},
     {NULL, 0, "focus", "FILE:NAME", NULL, "one benchmark of one file", set_focus},
     {NULL, 0, "focus-devices", "ID,ID", NULL, "one device pair", set_focus_devices},
+    {NULL, 0, "marked", "KEYS", NULL, "the rows that an export of marked rows had", add_marked},
     {NULL, 0, "status", "LIST", STATUS_CHOICES, "statuses to show (default: all but skip)",
      set_statuses},
     {NULL, 0, "threshold-diff", "PERCENT", NULL, "hide rows under this absolute %Diff",
@@ -217,6 +234,9 @@ const Option comparison_options[] = {
     {NULL, 0, "sort", "KEY", "triage diff absdiff time noise name input", "the order of the rows",
      set_sort},
     {NULL, 0, "reverse", NULL, NULL, "reverse that order", set_reverse},
+    {NULL, 0, "group-by", "AXIS[,AXIS]", NULL, "a line for each value, not for each row",
+     set_group_by},
+    {NULL, 0, "heat-map", "AXIS,AXIS", NULL, "a grid of %Diff over two axes", set_heat_map},
 
     {"Devices", 0, "reference-devices", "LIST", "all", "REF's device ids, or all", set_ref_devices},
     {NULL, 0, "compare-devices", "LIST", "all", "CMP's, paired with those by position",
@@ -240,6 +260,7 @@ const Option comparison_options[] = {
      set_fail_on},
     {NULL, 0, "color", "WHEN", "auto always never", "use terminal colours", set_color},
     {NULL, 0, "no-color", NULL, NULL, "no colours; reports mark statuses with emoji", set_no_color},
+    {NULL, 0, "watch", NULL, NULL, "have the explorer reload when the files change", set_watch},
     {NULL, 0, "mouse", NULL, NULL, "use the wheel and clicks in the explorer", set_mouse},
 
     {"Pictures (PNG, SVG or PDF)", 0, "plot", NULL, NULL, "draw a bar of %Diff for each row",

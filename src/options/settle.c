@@ -28,8 +28,10 @@ static bool settle_script(Options *options, Error *error) {
     const Script *script = view->script;
     if (options->given.rule && view->criteria.rule != script->rule)
         return fail(error, "--compat %s has its own rule", script->rule->name);
-    if (view->criteria.metric || view->criteria.matching.versus.spec)
-        return fail(error, "the scripts that --compat stands in for have no --metric or --versus");
+    if (view->criteria.metric || view->criteria.matching.versus.spec || view->grouping.kind ||
+        options->fail_on.finding)
+        return fail(error, "the scripts that --compat stands in for have no other metric, versus, "
+                           "grouping or findings");
     if (view->max_bytes)
         return fail(error, "--max-bytes is for nvtui's own report, not --compat's");
     view->criteria.rule = script->rule;
@@ -91,6 +93,10 @@ static bool take_lone_path(Options *options, Error *error) {
     if (is_idle_gate || options->view.script)
         return fail(error, "%s needs two paths, REF and CMP",
                     is_idle_gate ? "--fail-on" : "--compat");
+    const MatchRules *rules = &options->view.criteria.matching;
+    if (options->view.grouping.kind && !rules->versus.spec &&
+        device_list_equal(&rules->devices[REF], &rules->devices[CMP]))
+        return fail(error, "grouping shows changes, so it needs two paths, or --versus");
     options->paths[CMP] = path;
     return true;
 }

@@ -157,7 +157,9 @@ def test_long_names_give_way_and_the_axes_scroll():
 def test_help_fits_a_small_screen():
     with Terminal("a", "b", size=(80, 24)) as terminal:
         terminal.type("?")
-        assert "…" not in terminal.wait("Keys", "Ctrl-L", gone=["more ↓"])
+        assert "…" not in terminal.wait("Keys", "down, up", "quit; suspend; repaint")
+        terminal.type("G")
+        assert "…" not in terminal.wait("AMBG", "geomean", gone=["more ↓"])
         terminal.type("qq")
         assert terminal.exit_status() == 0
 

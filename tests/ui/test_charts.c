@@ -62,7 +62,7 @@ Test(charts, lines_have_units_a_legend_and_both_scales) {
         "Time (log scale)",         "100 us", "1 ms",  "2^16", "2^28",
         "Elements{io} (log scale)", "REF",    "T=F64", "●",    "⠤"};
     AlongChart chart;
-    along_chart_init(&chart, &selection, 0, "Elements");
+    along_chart_init(&chart, &selection, selection.sections.items[0].group, "Elements");
     cr_expect(chart.series.count == 3 && chart.points.count == 12);
     expect_drawn(along_chart_figure(&chart), parts, COUNT_OF(parts));
     along_chart_release(&chart);

@@ -25,7 +25,7 @@ static bool on_key(Explorer *explorer, Event event) {
 static int help_lines(void) {
     int lines = 0;
     for (const Binding *binding = key_table; binding->help; binding++)
-        lines += binding->heading ? 2 : 1;
+        lines += !!binding->heading + !!*binding->help;
     return lines;
 }
 
@@ -36,17 +36,44 @@ static Area help_line(Area area, int line, int per_column, int scrolled) {
     return area_line(column, line % per_column - scrolled);
 }
 
+static const char *const glossary[][2] = {
+    {"Words", NULL},
+    {"REF CMP", "the baseline, and the change"},
+    {"SLOW FAST", "CMP is clearly worse, or clearly better"},
+    {"SAME", "there is evidence that nothing changed"},
+    {"AMBG", "too little evidence either way; Enter says what would settle it"},
+    {"????", "nothing usable to compare, as when one side skipped the state"},
+    {"!", "the row has a caveat, which is shown under the table"},
+    {"finding", "rows that moved together; confirmed ones are SLOW or FAST alone"},
+    {"geomean", "the geometric mean of CMP over REF, whatever the statuses"},
+};
+
+static void draw_glossary(Area area, int top) {
+    for (size_t i = 0; i < COUNT_OF(glossary); i++) {
+        Area line = area_inset(area_line(area, top + (int)i));
+        if (!glossary[i][1]) {
+            put_text(&line, INK_ACCENT | BOLD, glossary[i][0]);
+            continue;
+        }
+        put_format(&line, BOLD, " %-*s", KEYS_WIDTH - 1, glossary[i][0]);
+        put_text(&line, INK_PLAIN, glossary[i][1]);
+    }
+}
+
 static void draw_help(Explorer *explorer, Area area) {
     int columns = clamp_int(area.width / HELP_COLUMN, 1, MOST_HELP_COLUMNS);
     int per_column = max_int(1, (help_lines() + columns - 1) / columns), at = 0;
-    int scrolled = place_page(explorer, &area, "Keys", per_column);
+    int scrolled = place_page(explorer, &area, "Keys", per_column + 1 + (int)COUNT_OF(glossary));
+    draw_glossary(area, per_column + 1 - scrolled);
     for (const Binding *binding = key_table; binding->help; binding++) {
+        if (!*binding->help)
+            continue;
         Area line = help_line(area, at++, per_column, scrolled);
         if (binding->heading) {
             put_text(&line, INK_ACCENT | BOLD, binding->heading);
             line = help_line(area, at++, per_column, scrolled);
         }
-        put_format(&line, BOLD, " %-*s", KEYS_WIDTH - 1, binding_label(binding).text);
+        put_format(&line, BOLD, " %-*s", KEYS_WIDTH - 1, binding_line_label(binding).text);
         put_text(&line, INK_PLAIN, binding->help);
     }
 }

@@ -10,6 +10,10 @@ void open_axis_panel(Explorer *explorer);
 void open_status_panel(Explorer *explorer);
 void open_device_panel(Explorer *explorer);
 void open_threshold_panel(Explorer *explorer);
+void open_metric_picker(Explorer *explorer);
+void open_versus_picker(Explorer *explorer);
+// Starts on the choice that `current` names, which may be NULL.
+void open_picker(Explorer *explorer, Picker picker, const char *current);
 void open_help(Explorer *explorer);
 void open_warnings(Explorer *explorer);
 

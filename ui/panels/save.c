@@ -23,10 +23,18 @@ static bool on_answer_key(Explorer *explorer, Event event);
 
 static const Panel export_prompt = {
     "Export to: ", "Enter write  .md .csv .json .png .svg .pdf  Esc cancel", .key = on_name_key};
+static const Panel marked_prompt = {
+    "Export marked rows to: ", "Enter write  Tab the whole view  Esc cancel", .key = on_name_key};
 static const Panel config_prompt = {"Save thresholds to: ", "Enter write  Esc cancel",
                                     .key = on_name_key};
 static const Panel question = {"Overwrite existing file? ", "y overwrite  n choose another name",
                                .key = on_answer_key};
+
+static const Panel *prompt_for(Errand *write) {
+    return write == export_view     ? &export_prompt
+           : write == export_marked ? &marked_prompt
+                                    : &config_prompt;
+}
 
 static bool on_answer_key(Explorer *explorer, Event event) {
     if (event.is_pasted)
@@ -34,13 +42,18 @@ static bool on_answer_key(Explorer *explorer, Event event) {
     if (event.key == 'y' || event.key == 'Y') {
         write_and_close(explorer);
     } else if (event.key == 'n' || event.key == 'N') {
-        explorer->panel = explorer->in_panel.write == export_view ? &export_prompt : &config_prompt;
+        explorer->panel = prompt_for(explorer->in_panel.write);
         explorer->in_panel.edit.is_suggestion = true;
     }
     return event.key != ON_ESCAPE && event.key != 'q';
 }
 
 static bool on_name_key(Explorer *explorer, Event event) {
+    Errand **write = &explorer->in_panel.write;
+    if (event.key == ON_TAB && explorer->marks.count && *write != save_thresholds) {
+        *write = *write == export_view ? export_marked : export_view;
+        explorer->panel = prompt_for(*write);
+    }
     if (event.key != ON_ENTER)
         return line_edit_key(&explorer->in_panel.edit, event.key);
     char *path = typed_path(explorer);
@@ -53,16 +66,19 @@ static bool on_name_key(Explorer *explorer, Event event) {
     return true;
 }
 
-static void open_prompt(Explorer *explorer, const Panel *prompt, const char *name, Errand *write) {
-    explorer_open(explorer, prompt);
+static void open_prompt(Explorer *explorer, const char *name, Errand *write) {
+    explorer_open(explorer, prompt_for(write));
     explorer->in_panel.write = write;
     line_edit_start(&explorer->in_panel.edit, name);
 }
 
 void open_export_prompt(Explorer *explorer) {
-    open_prompt(explorer, &export_prompt, "nvtui-report.md", export_view);
+    bool is_chart = explorer->screen >= SCREEN_SCALING && !explorer->shows_samples;
+    bool offers_marked = explorer->marks.count && explorer->screen == SCREEN_TABLE;
+    open_prompt(explorer, is_chart ? "nvtui-report.png" : "nvtui-report.md",
+                offers_marked ? export_marked : export_view);
 }
 
 void open_config_prompt(Explorer *explorer) {
-    open_prompt(explorer, &config_prompt, "nvtui.toml", save_thresholds);
+    open_prompt(explorer, "nvtui.toml", save_thresholds);
 }

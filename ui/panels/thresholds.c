@@ -116,7 +116,8 @@ static Setting setting_at(const Criteria *criteria, int line) {
     double value = threshold(&criteria->thresholds, limit);
     return (Setting){limit_info(limit)->key, limit_info(limit)->meaning,
                      label_printf(isinf(value) ? "%g" : "%g%%", value * 100),
-                     rule->limits >> limit & 1, criteria->thresholds.is_set[limit]};
+                     (rule->limits >> limit & 1) || limit == LIMIT_FINDING,
+                     criteria->thresholds.is_set[limit]};
 }
 
 static void draw_setting(const Explorer *explorer, int index, Area line) {

@@ -46,14 +46,16 @@ void evidence_draw(const Explorer *explorer, const Inspection *inspection, Area 
     bool is_roomy = area.height >= 20;
     const char *code = reason_info(inspection->row.verdict.reason)->code;
     put_paragraph(&area, BOLD,
-                  label_printf("Evidence: %s rule", explorer->view->criteria.rule->name).text);
+                  label_printf("Evidence: %s rule",
+                               row_rule(&inspection->row, explorer->view->criteria.rule)->name)
+                      .text);
     for (int for_change = 1; for_change >= 0; for_change--) {
         area_cut_top(&area, is_roomy);
         put_checks(&area, &inspection->checks, for_change);
     }
     area_cut_top(&area, is_roomy);
     put_clocks(&area, &inspection->row);
-    if (inspection->ticks[SCALE_TIME] > 0)
+    if (inspection->ticks[SCALE_TIME] > 0 && inspection_unit(inspection) == UNIT_SECONDS)
         put_paragraph(
             &area, INK_DIM,
             label_printf("timer tick %s", format_time(inspection->ticks[SCALE_TIME]).text).text);

@@ -1,5 +1,6 @@
 // The bottom lines: the filters in force, then a prompt, a message or the keys at hand.
 #include "core/base/text.h"
+#include "ui/screens/screen.h"
 #include "ui/screens/screens.h"
 
 #include <string.h>
@@ -25,7 +26,12 @@ static void describe_criteria(const Criteria *criteria, Buf *out) {
                        threshold(&criteria->thresholds, limit));
 }
 
-void filters_describe(const View *view, Buf *out) {
+void filters_describe(const Explorer *explorer, Buf *out) {
+    const View *view = explorer->view;
+    if (explorer->marks.count)
+        buf_printf(out, "%zu marked · ", explorer->marks.count);
+    if (view->marked.count)
+        buf_add(out, "rows of --marked · ");
     if (view->name_filter)
         buf_printf(out, "/%s · ", view_pattern(view));
     describe_axis_filters(view, EVERY_BENCHMARK, out);
@@ -40,7 +46,13 @@ void filters_describe(const View *view, Buf *out) {
     }
     if (view->least_diff > 0)
         buf_printf(out, "|%%Diff| >= %g%% · ", view->least_diff);
-    describe_criteria(&view->criteria, out);
+    if (view->criteria.metric)
+        buf_printf(out, "metric %s · ", selection_metric_name(&explorer->selection));
+    if (comparison_is_browsing(explorer->comparison))
+        buf_add(out, "one result");
+    else
+        describe_criteria(&view->criteria, out);
+    buf_add(out, explorer->is_watching ? " · watching" : "");
 }
 
 void filters_draw(const Explorer *explorer, Area area, const char *filters) {
@@ -48,7 +60,7 @@ void filters_draw(const Explorer *explorer, Area area, const char *filters) {
     const View *view = explorer->view;
     bool hides = selection->survivors[STAGE_AXES] < selection->survivors[STAGE_INPUT] ||
                  view->name_filter || view->least_diff > 0 || view->statuses != DEFAULT_STATUSES;
-    area = area_part(area, 1, 0, area.width - 2, area.height);
+    area = area_inset(area);
     put_paragraph(&area, hides ? INK_ACCENT | BOLD : INK_DIM, filters);
 }
 
@@ -72,12 +84,21 @@ static const char *screen_hints(const Explorer *explorer) {
     if (explorer->panel)
         return explorer->panel->hints;
     if (explorer->shows_samples)
-        return "Esc back  n/N next change  b/B bins  z/Z zoom  L log  u time/cycles  j/k row  "
+        return "Esc back  Tab page  n/N next change  z/Z zoom  b/B bins  L log  u time/cycles  j/k "
+               "row  "
                "h/l pan  Y rerun command  ? help";
-    if (explorer->tree_has_focus)
+    if (explorer->pane == PANE_TREE)
         return "j/k choose  h/l fold  Enter its rows  / regex  e export  q quit  ? help";
-    return "Enter samples  Tab tree  / regex  a axes  e export  q quit  t thresholds  s sort  "
-           "f status  +/- least %Diff  d devices  n next change  y copy  ? help";
+    if (explorer->pane == PANE_FINDINGS)
+        return "Enter make it the filter  H its heat map  C its curves  Esc table  e export  q "
+               "quit  ? help";
+    if (explorer->screen == SCREEN_TABLE && explorer->detours.count)
+        return "Esc back  Enter samples  H heat map  C curves  Space mark  e export  q quit  ? "
+               "help";
+    if (explorer->screen == SCREEN_TABLE && comparison_is_browsing(explorer->comparison))
+        return "Enter samples  V versus  m metric  C curves  / regex  a axes  q quit  e export  "
+               "Tab tree  s sort  ? help";
+    return screen_of(explorer)->hints;
 }
 
 // The problem with the text, or else the hints, get the room that the text leaves.

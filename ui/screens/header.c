@@ -89,6 +89,11 @@ void totals_draw(const Explorer *explorer, Area line) {
     put_format(&line, BOLD, " %zu row%s", rows, plural(rows));
     if (comparison_is_busy(explorer->comparison))
         put_text(&line, INK_ACCENT, " (partial)");
+    if (comparison_is_browsing(explorer->comparison)) {
+        for (Status status = STATUS_UNKNOWN; status < STATUS_COUNT; status++)
+            put_text(&line, status_ink(status), count_label(totals, status, "  ").text);
+        return;
+    }
     Label geomean = label_printf("  geomean %s", change.text);
     bool is_roomy = counts_width(totals, "  ") + text_width(geomean.text) <= line.width;
     const char *gap = is_roomy ? "  " : " ";

@@ -14,7 +14,7 @@ void title_draw(const Explorer *explorer, Area line);
 void totals_draw(const Explorer *explorer, Area line);
 
 // footer.c
-void filters_describe(const View *view, Buf *out);
+void filters_describe(const Explorer *explorer, Buf *out);
 void filters_draw(const Explorer *explorer, Area area, const char *filters);
 void prompt_draw(const Explorer *explorer, Area line);
 
@@ -22,16 +22,27 @@ void prompt_draw(const Explorer *explorer, Area line);
 int tree_natural_width(const Explorer *explorer);
 void tree_draw(Explorer *explorer, Area area);
 
-// table.c
-void table_draw(Explorer *explorer, Area area);
+// empty.c
+void empty_draw(const Explorer *explorer, Area area);
+
+// findings.c
+int findings_natural_height(const Explorer *explorer, int width);
+void findings_draw(Explorer *explorer, Area area);
 
 // preview.c
 void preview_draw(Explorer *explorer, Area area);
 // The benchmark and the axis values, then the devices if they fit in `room` too.
 void row_title(const Explorer *explorer, const Row *row, int room, Buf *out);
-// The verdict in a sentence, then any notes. Cuts what it uses off the area.
-void put_verdict(Area *area, const Inspection *inspection);
-int verdict_height(const Inspection *inspection, int width);
+
+// verdict_words.c
+typedef enum { WORDS_BRIEF, WORDS_USUAL, WORDS_ALL } Wording;
+// The verdict in a sentence, then what there is to add. Cuts what it uses off the area.
+void put_verdict(Area *area, const Inspection *inspection, Wording wording, int most_lines);
+// What each rule says, at the right of the line, if it fits.
+void put_rules(Area *line, const Inspection *inspection);
+
+// moves.c
+void moves_draw(Explorer *explorer, const Inspection *inspection, Area area);
 
 // evidence.c
 enum { EVIDENCE_WIDTH = 36 };
@@ -41,12 +52,5 @@ void evidence_draw(const Explorer *explorer, const Inspection *inspection, Area 
 enum { FIGURES_HEIGHT = 3 };
 void figures_draw(const Inspection *inspection, Scale scale, Area area);
 
-// samples.c, with the keys that belong to it
+// samples.c
 void samples_draw(Explorer *explorer, Area area);
-void fewer_bins(Explorer *explorer);
-void more_bins(Explorer *explorer);
-void toggle_log_counts(Explorer *explorer);
-void zoom_in(Explorer *explorer);
-void zoom_out(Explorer *explorer);
-void pan_samples(Explorer *explorer, int step);
-void toggle_cycles(Explorer *explorer);

@@ -1,8 +1,9 @@
-// The table of rows, with its title; or what emptied it.
+// The table of rows, with its title.
 #include "core/base/text.h"
-#include "core/view/misses.h"
 #include "core/view/remarks.h"
+#include "ui/actions.h"
 #include "ui/cell_canvas.h"
+#include "ui/screens/screen.h"
 #include "ui/screens/screens.h"
 #include "ui/screens/table_names.h"
 
@@ -79,8 +80,9 @@ static void draw_cell(Painter *painter, const Part *part, const Row *row, Area c
     if (part->kind == PART_FIGURE) {
         draw_figure(painter, part, row, cell);
     } else if (part->kind == PART_STATUS) {
-        put_text(&cell, status_ink(status) | (status_is_change(status) ? BOLD : 0),
-                 status_word(status));
+        if (selection_shows_status(&painter->explorer->selection, row))
+            put_text(&cell, status_ink(status) | (status_is_change(status) ? BOLD : 0),
+                     status_word(status));
         put_text(&cell, INK_WARN | BOLD, row_has_caveat(row) && cell.width >= 2 ? " !" : "");
     } else if (part->kind != PART_GAUGE) {
         table_name(painter->plan, &painter->explorer->selection, part, row, &painter->text);
@@ -92,7 +94,9 @@ static void draw_cell(Painter *painter, const Part *part, const Row *row, Area c
 
 // With no row, draws the headers.
 static void draw_line(Painter *painter, const Row *row, Area line) {
-    area_cut_left(&line, 1);
+    Area margin = area_cut_left(&line, 1);
+    if (row && marks_include(&painter->explorer->marks, row))
+        put_text(&margin, INK_ACCENT | BOLD, "*");
     for (size_t i = 0; i < painter->plan->parts.count; i++) {
         const Part *part = &painter->plan->parts.items[i];
         Area cell = area_cut_left(&line, part->width);
@@ -104,37 +108,14 @@ static void draw_line(Painter *painter, const Row *row, Area line) {
     }
 }
 
-static void draw_empty(const Explorer *explorer, Area area) {
-    area = area_part(area, 2, area.height > 6, area.width - 4, area.height);
-    if (comparison_is_busy(explorer->comparison)) {
-        put_paragraph(&area, INK_DIM, "No rows yet; still loading.");
-        return;
-    }
-    Buf sentence = {0};
-    Strings misses = {0};
-    misses_explain_empty(&explorer->selection, &sentence);
-    misses_find(&explorer->selection, &misses);
-    put_paragraph(&area, BOLD, buf_text(&sentence));
-    for (size_t i = 0; i < misses.count; i++)
-        put_paragraph(&area, INK_PLAIN, misses.items[i]);
-    area_cut_top(&area, 1);
-    if (!explorer->panel)
-        put_paragraph(&area, INK_DIM,
-                      explorer->selection.survivors[STAGE_INPUT]
-                          ? "Press c to clear the filters."
-                          : "Press d to choose other devices.");
-    strings_release(&misses);
-    buf_release(&sentence);
-}
-
-void table_draw(Explorer *explorer, Area area) {
+static void draw(Explorer *explorer, Area area) {
     const Selection *selection = &explorer->selection;
     List *list = &explorer->rows;
     Area rows = area, title = area_cut_top(&rows, area.height > 3);
     Area headers = area_cut_top(&rows, area.height > 1);
     list_place(list, rows, (int)selection->picks.count);
     if (!selection->picks.count) {
-        draw_empty(explorer, area);
+        empty_draw(explorer, area);
         return;
     }
     TablePlan plan;
@@ -146,8 +127,31 @@ void table_draw(Explorer *explorer, Area area) {
     draw_line(&painter, NULL, headers);
     for (int i = list->top; i < list_end(list); i++)
         draw_line(&painter, selection->picks.items[i].row, list_line(list, i));
-    if (!explorer->tree_has_focus)
+    if (explorer->pane == PANE_MAIN)
         area_highlight(list_line(list, list->cursor));
     buf_release(&painter.text);
     table_plan_release(&plan);
 }
+
+static void move(Explorer *explorer, Motion motion) {
+    if (motion == MOVE_LEFT && !explorer->sideways)
+        explorer->pane = PANE_TREE;
+    else if (motion == MOVE_LEFT || motion == MOVE_RIGHT)
+        explorer->sideways += motion == MOVE_LEFT ? -1 : 1; // drawing holds it to what is hidden
+    else
+        move_among_rows(explorer, motion);
+}
+
+static void click(Explorer *explorer, int x, int y) {
+    int row = list_item_at(&explorer->rows, x, y);
+    if (row == explorer->rows.cursor && explorer->pane == PANE_MAIN)
+        open_samples(explorer);
+    else if (row >= 0)
+        explorer_go_to(explorer, explorer->selection.picks.items[row].row);
+}
+
+const Screen table_screen = {
+    "Enter samples  Tab pane  / regex  a axes  e export  q quit  H heat map  p pivot  C curves  t "
+    "thresholds  m metric  "
+    "s sort  f status  +/- least %Diff  Space mark  n next change  y copy  ? help",
+    draw, move, open_samples, .click = click};

@@ -94,9 +94,11 @@ static void add_parts(TablePlan *plan, const Selection *selection) {
         part->need = display->columns[i].need;
         part->least = display->columns[i].width;
     }
-    *add_part(plan, PART_GAUGE, 0, "") =
-        (Part){PART_GAUGE, .need = GAUGE_NEED, .least = GAUGE_WIDTH};
-    add_part(plan, PART_STATUS, 0, "Status");
+    if (!comparison_is_browsing(selection->comparison))
+        *add_part(plan, PART_GAUGE, 0, "") =
+            (Part){PART_GAUGE, .need = GAUGE_NEED, .least = GAUGE_WIDTH};
+    if (selection_has_statuses(selection))
+        add_part(plan, PART_STATUS, 0, "Status");
 }
 
 static void measure_cell(const TablePlan *plan, const Selection *selection, Part *part,

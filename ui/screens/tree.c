@@ -51,12 +51,15 @@ static void draw_node(const Explorer *explorer, int index, Area line) {
     Area rest = line, margin = area_cut_left(&rest, node_indent(node));
     if (node->kind == NODE_BENCHMARK)
         area_put(margin, 1, 0, node->is_open ? U'▾' : U'▸', INK_DIM);
-    put_figures(&rest, &node->totals);
+    if (comparison_is_browsing(explorer->comparison))
+        put_right(&rest, INK_DIM, label_printf(" %zu ", totals_rows(&node->totals)).text);
+    else
+        put_figures(&rest, &node->totals);
     Buf label = {0};
     node_label(explorer, node, rest.width, &label);
     put_name(rest, is_current ? INK_ACCENT | BOLD | UNDERLINE : INK_PLAIN, buf_text(&label));
     buf_release(&label);
-    if (is_current && explorer->tree_has_focus)
+    if (is_current && explorer->pane == PANE_TREE)
         area_highlight(line);
 }
 

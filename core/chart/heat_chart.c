@@ -1,0 +1,170 @@
+#include "core/chart/heat_chart.h"
+
+#include "core/base/text.h"
+#include "core/chart/caption.h"
+
+enum {
+    HEAD_LINES = 3,
+    WIDEST_LABEL = 40,
+    WIDEST_TILE = 16,
+    NUMBER_TILE = 8, // "+12.1" and its mark, between the cursor's brackets
+    SIGN_TILE = 5,
+    MOST_PICTURE_COLUMNS = 64,
+    MOST_PICTURE_LINES = 400,
+};
+
+static const double heat_steps[HEAT_LEVELS] = {0.01, 0.05, 0.2};
+
+int heat_column_count(const Pivot *pivot) {
+    return pivot->axis_count > 1 ? (int)pivot->axes[1].values.count : 1;
+}
+
+static int widest_label(const PivotAxis *axis, int least) {
+    for (size_t i = 0; i < axis->values.count; i++)
+        least = clamp_int(text_width(axis->values.items[i].label), least, WIDEST_LABEL);
+    return least;
+}
+
+HeatLayout heat_layout(const Pivot *pivot, int width, int top, int height) {
+    int columns = max_int(1, heat_column_count(pivot));
+    int labels =
+        widest_label(&pivot->axes[0], min_int(text_width(pivot->axes[0].name), WIDEST_LABEL));
+    int left = min_int(labels, max_int(width / 4, width - 1 - columns * NUMBER_TILE)) + 1;
+    int headers = widest_label(&pivot->axes[1], 0) + 1;
+    int tile = clamp_int((width - left) / columns, SIGN_TILE,
+                         clamp_int(headers + 1, NUMBER_TILE + 2, WIDEST_TILE));
+    int header_lines = headers > tile && columns > 1 ? 2 : 1; // they then take turns
+    top += header_lines;
+    return (HeatLayout){left,
+                        top,
+                        tile,
+                        header_lines,
+                        max_int(0, height - top - 1),
+                        max_int(0, (width - left) / tile),
+                        tile >= NUMBER_TILE};
+}
+
+// From -HEAT_LEVELS to HEAT_LEVELS. A halving is as large as a doubling.
+static int level_of(double ratio) {
+    int level = 0;
+    while (level < HEAT_LEVELS && fmax(ratio, 1 / ratio) - 1 >= heat_steps[level])
+        level++;
+    return ratio > 1 ? level : -level;
+}
+
+static Ink ink_of(const Selection *selection, int level) {
+    return heat_ink(selection->metric->direction == MORE_IS_BETTER ? -level : level);
+}
+
+static Label signs_of(int level) {
+    return level ? label_printf("%.*s", abs(level), level > 0 ? "+++" : "---") : (Label){"."};
+}
+
+static Label tile_text(const PivotCell *cell, bool has_numbers) {
+    double ratio = totals_geomean(&cell->totals), percent = (ratio - 1) * 100;
+    if (isnan(ratio))
+        return has_numbers ? (Label){"n/a "} : (Label){"?"};
+    if (!has_numbers)
+        return signs_of(level_of(ratio));
+    const size_t *counts = cell->totals.counts;
+    const char *mark = counts[STATUS_SLOW] ? "▲" : counts[STATUS_FAST] ? "▼" : " ";
+    if (ratio >= 10)
+        return ratio < 1e4 ? label_printf("%.0fx%s", ratio, mark) : label_printf("++++%s", mark);
+    return label_printf(fabs(percent) < 0.05 ? "%.1f%s"
+                        : percent < 99.95    ? "%+.1f%s"
+                                             : "%+.0f%s",
+                        fabs(percent) < 0.05 ? 0 : percent, mark);
+}
+
+static void draw_tile(const HeatChart *chart, const HeatLayout *layout, Canvas *canvas, int line,
+                      int column) {
+    const PivotCell *cell = pivot_cell_at(&chart->selection->pivot, (size_t)line, (size_t)column);
+    int y = layout->top + line - chart->first_line, width = layout->tile_width;
+    int x = layout->left + (column - chart->first_column) * width;
+    Ink ink = cell ? ink_of(chart->selection, level_of(totals_geomean(&cell->totals))) : INK_PLAIN;
+    int margin = layout->has_numbers ? 1 + (width - NUMBER_TILE) / 2 : 1;
+    if (cell) {
+        canvas->beam(canvas, x, x + width, y, ink);
+        canvas->text(canvas, x + width - margin, y, ALIGN_RIGHT, ink,
+                     tile_text(cell, layout->has_numbers).text);
+    }
+    if (line == chart->line && column == chart->column) {
+        Ink brackets = ink == heat_ink(0) ? INK_ACCENT : ink;
+        canvas->text(canvas, x, y, ALIGN_LEFT, brackets, "[");
+        canvas->text(canvas, x + width, y, ALIGN_RIGHT, brackets, "]");
+    }
+}
+
+static void draw_header(const HeatChart *chart, const HeatLayout *layout, Canvas *canvas,
+                        int column) {
+    const Pivot *pivot = &chart->selection->pivot;
+    int shown = column - chart->first_column, room = layout->tile_width * layout->header_lines - 1;
+    Buf label = {0};
+    text_shorten(&label,
+                 pivot->axis_count > 1 ? pivot->axes[1].values.items[column].label : "%Diff", room);
+    double x = layout->left + (shown + 0.5) * layout->tile_width,
+           half = text_width(buf_text(&label)) / 2.0;
+    canvas->text(canvas, floor(fmax(layout->left, fmin(x - half, canvas->width - 2 * half))),
+                 layout->top - 1 - column % layout->header_lines, ALIGN_LEFT,
+                 column == chart->column ? INK_PLAIN : INK_ACCENT, buf_text(&label));
+    buf_release(&label);
+}
+
+static void draw_key(const Selection *selection, const HeatLayout *layout, Canvas *canvas) {
+    int x = 0,
+        line = layout->top + min_int(layout->lines, (int)selection->pivot.axes[0].values.count + 1);
+    for (int level = -HEAT_LEVELS; level <= HEAT_LEVELS; level++) {
+        Label bound = level ? label_printf("%g%%", heat_steps[abs(level) - 1] * 100) : (Label){"0"};
+        Label text = layout->has_numbers
+                         ? label_printf(" %.1s%s ", level ? signs_of(level).text : "", bound.text)
+                         : label_printf(" %s %s ", signs_of(level).text, bound.text);
+        canvas->beam(canvas, x, x + text_width(text.text), line, ink_of(selection, level));
+        canvas->text(canvas, x, line, ALIGN_LEFT, ink_of(selection, level), text.text);
+        x += text_width(text.text);
+    }
+    if (layout->has_numbers)
+        canvas->text(canvas, x + 2, line, ALIGN_LEFT, INK_DIM, "▲ has a SLOW row  ▼ a FAST one");
+}
+
+void heat_chart_draw(const HeatChart *chart, const HeatLayout *layout, Canvas *canvas) {
+    const Pivot *pivot = &chart->selection->pivot;
+    int end_line = min_int((int)pivot->axes[0].values.count, chart->first_line + layout->lines);
+    int end_column = min_int(heat_column_count(pivot), chart->first_column + layout->columns);
+    caption_draw(canvas, 0, layout->top - 1, layout->left - 1, INK_DIM, pivot->axes[0].name);
+    for (int column = chart->first_column; column < end_column; column++)
+        draw_header(chart, layout, canvas, column);
+    for (int line = chart->first_line; line < end_line; line++) {
+        caption_draw(canvas, 0, layout->top + line - chart->first_line, layout->left - 1,
+                     line == chart->line ? INK_PLAIN : INK_ACCENT,
+                     pivot->axes[0].values.items[line].label);
+        for (int column = chart->first_column; column < end_column; column++)
+            draw_tile(chart, layout, canvas, line, column);
+    }
+    draw_key(chart->selection, layout, canvas);
+}
+
+static void draw_figure(const void *data, Canvas *canvas) {
+    HeatChart chart = {data, .line = -1, .column = -1};
+    const Pivot *pivot = &chart.selection->pivot;
+    HeatLayout layout = heat_layout(pivot, canvas->width, HEAD_LINES, canvas->height);
+    Buf title = {0};
+    buf_printf(&title, "Change in %s (%%) by %s", selection_metric_name(chart.selection),
+               pivot->axes[0].name);
+    if (pivot->axis_count > 1)
+        buf_printf(&title, " and %s", pivot->axes[1].name);
+    if (layout.columns < heat_column_count(pivot) ||
+        layout.lines < (int)pivot->axes[0].values.count)
+        buf_add(&title, "; the last values are left out");
+    caption_draw_title(canvas, chart.selection, buf_text(&title));
+    buf_release(&title);
+    heat_chart_draw(&chart, &layout, canvas);
+}
+
+Figure heat_chart_figure(const Selection *selection) {
+    const Pivot *pivot = &selection->pivot;
+    int tile = clamp_int(widest_label(&pivot->axes[1], 0) + 2, NUMBER_TILE + 2, WIDEST_TILE);
+    int tiles = min_int(heat_column_count(pivot), MOST_PICTURE_COLUMNS) * tile;
+    int lines = min_int((int)pivot->axes[0].values.count, MOST_PICTURE_LINES);
+    int labels = widest_label(&pivot->axes[0], text_width(pivot->axes[0].name)) + 1;
+    return (Figure){max_int(80, labels + tiles), HEAD_LINES + lines + 4, draw_figure, selection};
+}

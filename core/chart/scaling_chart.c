@@ -1,0 +1,215 @@
+#include "core/chart/scaling_chart.h"
+
+#include "core/base/text.h"
+#include "core/chart/caption.h"
+#include "core/chart/upright.h"
+
+enum { WIDTH = 110, HEIGHT = 36, HEAD_LINES = 4, TWO_PANELS_FROM = 10 };
+
+static const double LEAST_CLEAR_CHANGE = 0.01;
+
+typedef struct {
+    const ScalingChart *chart;
+    Canvas *canvas;
+    Range x;
+    double left, right;
+    Upright upright;
+    bool is_relative; // to REF's centre, as a change
+} Panel;
+
+ScalingChart scaling_chart_around(const AlongChart *along, const AlongPoint *point) {
+    const AlongPoint *first = point, *end = point, *all = along->points.items;
+    while (first > all && first[-1].series == point->series)
+        first--;
+    while (end < all + along->points.count && end->series == point->series)
+        end++;
+    return (ScalingChart){along, first, (size_t)(end - first), point};
+}
+
+static bool is_one_sided(const ScalingChart *chart) {
+    return comparison_is_browsing(chart->along->selection->comparison);
+}
+
+// The sign of a change that the rule confirms, or that stands out from the noise; else 0.
+static int clear_sign(const Row *row) {
+    const Verdict *verdict = &row->verdict;
+    double noise =
+        fmax(LEAST_CLEAR_CHANGE, fmax(verdict->sides[REF].noise, verdict->sides[CMP].noise));
+    bool is_clear = status_is_change(verdict->status) || fabs(verdict->diff) > noise;
+    return is_clear ? (verdict->diff > 0) - (verdict->diff < 0) : 0;
+}
+
+// The point before `to` that it has crossed over from; or NULL.
+static const AlongPoint *crossed_from(const ScalingChart *chart, const AlongPoint *to) {
+    for (const AlongPoint *from = to; clear_sign(to->row) && from-- > chart->points;)
+        if (clear_sign(from->row))
+            return clear_sign(from->row) != clear_sign(to->row) ? from : NULL;
+    return NULL;
+}
+
+static const char *label_of(const ScalingChart *chart, const AlongPoint *point) {
+    return row_value(point->row, chart->along->axis)->label;
+}
+
+void scaling_describe_crossovers(const ScalingChart *chart, Buf *out) {
+    const char *start = "CMP turns";
+    for (const AlongPoint *to = chart->points; to < chart->points + chart->count; to++) {
+        const AlongPoint *from = crossed_from(chart, to);
+        if (!from)
+            continue;
+        bool is_worse = (to->row->verdict.diff > 0) == (row_status_of_rise(to->row) == STATUS_SLOW);
+        buf_printf(out, "%s %s between %s and %s", start, is_worse ? "worse" : "better",
+                   label_of(chart, from), label_of(chart, to));
+        start = ",";
+    }
+}
+
+static double x_of(const Panel *panel, double value) {
+    return panel->left + log(value / panel->x.low) / log(panel->x.high / panel->x.low) *
+                             (panel->right - panel->left);
+}
+
+// The centre and the noise band; NAN where the panel has nothing to show.
+static Interval band_of(const Panel *panel, const Row *row, Side side) {
+    Range band = along_band(row, side);
+    double center = row->verdict.sides[side].interval.center,
+           ref = row->verdict.sides[REF].interval.center;
+    if (!is_good(center) || (panel->is_relative && isnan(row->verdict.diff)))
+        return (Interval){NAN, NAN, NAN};
+    return panel->is_relative
+               ? (Interval){band.low / ref - 1, center / ref - 1, band.high / ref - 1}
+               : (Interval){band.low, center, band.high};
+}
+
+static Range range_of(const Panel *panel) {
+    Range range =
+        panel->is_relative ? (Range){-LEAST_CLEAR_CHANGE, LEAST_CLEAR_CHANGE} : (Range){NAN, NAN};
+    for (size_t i = 0; i < panel->chart->count; i++) {
+        for (Side side = 0; side < SIDE_COUNT; side++) {
+            Interval band = band_of(panel, panel->chart->points[i].row, side);
+            range = (Range){fmin(range.low, band.low), fmax(range.high, band.high)};
+        }
+    }
+    return upright_padded(range, !panel->is_relative);
+}
+
+static Point place(const Panel *panel, const AlongPoint *point, double value) {
+    return (Point){x_of(panel, point->x), upright_y(&panel->upright, value)};
+}
+
+static void draw_side(const Panel *panel, Side side) {
+    Canvas *canvas = panel->canvas;
+    const AlongPoint *from = NULL;
+    for (const AlongPoint *to = panel->chart->points;
+         to < panel->chart->points + panel->chart->count; to++) {
+        Interval after = band_of(panel, to->row, side),
+                 before = from ? band_of(panel, from->row, side) : after;
+        if (isnan(after.center))
+            continue;
+        from = from ? from : to;
+        canvas->line(canvas, place(panel, from, before.center), place(panel, to, after.center),
+                     side == REF ? STROKE_DASHED : STROKE_SOLID, side_ink(side));
+        if (from->x < to->x)
+            canvas->band(canvas,
+                         (Point[]){place(panel, from, before.high), place(panel, to, after.high),
+                                   place(panel, to, after.low), place(panel, from, before.low)},
+                         side_ink(side));
+        Status status = to->row->verdict.status;
+        if (side == CMP && (panel->is_relative || is_one_sided(panel->chart)))
+            canvas->dot(canvas, place(panel, to, after.center),
+                        status_is_change(status) ? status_ink(status) : INK_CMP);
+        from = to;
+    }
+}
+
+// Where the line between the two clear changes meets REF.
+static void draw_crossovers(const Panel *panel) {
+    const ScalingChart *chart = panel->chart;
+    for (const AlongPoint *to = chart->points; to < chart->points + chart->count; to++) {
+        const AlongPoint *from = crossed_from(chart, to);
+        while (from && !(from[1].row->verdict.diff * clear_sign(to->row) > 0))
+            from++;
+        if (!from || isnan(from->row->verdict.diff))
+            continue;
+        double share =
+            from->row->verdict.diff / (from->row->verdict.diff - from[1].row->verdict.diff);
+        double x = x_of(panel, from->x) + share * (x_of(panel, from[1].x) - x_of(panel, from->x));
+        const Upright *upright = &panel->upright;
+        panel->canvas->line(panel->canvas, (Point){x, upright->top},
+                            (Point){x, upright->bottom - 0.05}, STROKE_DASHED, INK_WARN);
+        if (panel->is_relative)
+            panel->canvas->text(panel->canvas, x - 0.499, upright_y(upright, 0) - 0.499, ALIGN_LEFT,
+                                INK_WARN, "×");
+    }
+}
+
+static void draw_panel(Panel panel, double top, double bottom, bool is_relative) {
+    Unit unit = is_relative ? UNIT_FRACTION : panel.chart->along->selection->metric->unit;
+    panel.is_relative = is_relative;
+    panel.upright = (Upright){range_of(&panel), !is_relative, top, bottom, unit, is_relative};
+    upright_draw(&panel.upright, panel.canvas, panel.left - 0.5, panel.right);
+    for (Side side = is_one_sided(panel.chart) ? CMP : REF; side < SIDE_COUNT; side++)
+        draw_side(&panel, side);
+    draw_crossovers(&panel);
+}
+
+// The cursor's label has the first claim on the room.
+static void draw_ticks(const Panel *panel, int line) {
+    const ScalingChart *chart = panel->chart;
+    Canvas *canvas = panel->canvas;
+    double free_from = 0, cursor_x = chart->cursor ? x_of(panel, chart->cursor->x) : NAN;
+    double cursor_half = chart->cursor ? text_width(label_of(chart, chart->cursor)) / 2.0 : 0;
+    canvas->rule(canvas, panel->left, panel->right, line, INK_DIM);
+    for (const AlongPoint *point = chart->points; point < chart->points + chart->count; point++) {
+        double x = x_of(panel, point->x), half = text_width(label_of(chart, point)) / 2.0;
+        bool is_cursor = point == chart->cursor;
+        if (!is_cursor && (x - half < free_from || fabs(x - cursor_x) < half + cursor_half + 1.5))
+            continue;
+        free_from = x + half + 1.5;
+        canvas->mark(canvas, x, line, MARK_TICK, INK_DIM);
+        canvas->text(canvas, fmin(x, canvas->width - ceil(half)), line + 1, ALIGN_CENTER,
+                     is_cursor ? INK_PLAIN : INK_DIM, label_of(chart, point));
+    }
+    if (chart->cursor)
+        canvas->text(canvas, floor(cursor_x), line, ALIGN_LEFT, INK_ACCENT, "▲");
+}
+
+void scaling_chart_draw(const ScalingChart *chart, Canvas *canvas, int top) {
+    Range x = {chart->points[0].x, chart->points[chart->count - 1].x};
+    Panel panel = {chart, canvas, upright_padded(x, true), UPRIGHT_WIDTH, .right = canvas->width};
+    int bottom = canvas->height - 2;
+    int lower = is_one_sided(chart) || bottom - top < TWO_PANELS_FROM ? 0 : (bottom - top - 1) / 2;
+    if (panel.right <= panel.left + 2)
+        return;
+    draw_panel(panel, top, bottom - lower - (lower > 0), false);
+    if (lower) {
+        canvas->rule(canvas, panel.left, panel.right, bottom - lower - 1, INK_DIM);
+        canvas->text(canvas, panel.left + 1, bottom - lower - 1, ALIGN_LEFT, INK_DIM, " %Diff ");
+        draw_panel(panel, bottom - lower, bottom, true);
+    }
+    draw_ticks(&panel, bottom);
+}
+
+static void draw_figure(const void *data, Canvas *canvas) {
+    ScalingChart chart = *(const ScalingChart *)data;
+    const AlongChart *along = chart.along;
+    Buf text = {0};
+    chart.cursor = NULL;
+    caption_for_group(along->selection, along->group, &text);
+    const char *series = along->series.items[chart.points->series];
+    buf_printf(&text, "%s%s: %s along %s", *series ? ", " : "", series,
+               selection_metric_name(along->selection), along->group->axes[along->axis].name);
+    caption_draw_title(canvas, along->selection, buf_text(&text));
+    buf_truncate(&text, 0);
+    buf_add(&text, is_one_sided(&chart)
+                       ? "The band is the noise. "
+                       : "REF is dashed, CMP solid, and the bands are their noise. ");
+    scaling_describe_crossovers(&chart, &text);
+    caption_draw(canvas, 0, 2, canvas->width, INK_PLAIN, buf_text(&text));
+    buf_release(&text);
+    scaling_chart_draw(&chart, canvas, HEAD_LINES);
+}
+
+Figure scaling_chart_figure(const ScalingChart *chart) {
+    return (Figure){WIDTH, HEIGHT, draw_figure, chart};
+}

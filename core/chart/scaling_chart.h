@@ -1,0 +1,22 @@
+// One series of an AlongChart: REF and CMP on log scales with their noise, and beneath them the
+// change, where a few percent and a crossover still show.
+#pragma once
+
+#include "core/chart/along_chart.h"
+
+// Borrows everything.
+typedef struct {
+    const AlongChart *along;
+    const AlongPoint *points; // of the series, by x
+    size_t count;
+    const AlongPoint *cursor; // or NULL
+} ScalingChart;
+
+// The series that the point is in, with the cursor on it.
+ScalingChart scaling_chart_around(const AlongChart *along, const AlongPoint *point);
+// From line `top` to the end of the canvas, which must be 6 apart.
+void scaling_chart_draw(const ScalingChart *chart, Canvas *canvas, int top);
+Figure scaling_chart_figure(const ScalingChart *chart);
+
+// "CMP turns worse between 2^20 and 2^24", for each place where the clear change switches sign.
+void scaling_describe_crossovers(const ScalingChart *chart, Buf *out);

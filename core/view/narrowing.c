@@ -1,0 +1,86 @@
+#include "core/view/narrowing.h"
+
+#include "core/base/text.h"
+#include "core/view/finding_text.h"
+
+static Narrowing start(const View *view) {
+    Narrowing narrowing = {.focus = view->focus};
+    if (view->focus.benchmark)
+        narrowing.focus.benchmark = mem_string(view->focus.benchmark);
+    return narrowing;
+}
+
+static void add_filters(View *view, const Narrowing *narrowing) {
+    Error unspellable; // a value such as "" leaves the axis unfiltered
+    for (size_t i = 0; i < narrowing->specs.count; i++)
+        view_add_axis_filter(view, narrowing->specs.items[i], EVERY_BENCHMARK, &unspellable);
+}
+
+Narrowing view_narrow_to_finding(View *view, const Finding *finding) {
+    Narrowing narrowing = start(view);
+    finding_axis_specs(finding, &narrowing.specs);
+    add_filters(view, &narrowing);
+    view_focus_on(view, finding->group, true);
+    return narrowing;
+}
+
+bool pivot_cell_is_selectable(const Pivot *pivot, const PivotCell *cell) {
+    for (size_t axis = 0; axis < pivot->axis_count; axis++)
+        if (pivot_value(pivot, cell, axis)->kind == PIVOT_NONE)
+            return false;
+    return true;
+}
+
+static void narrow_focus(View *view, const PivotValue *value) {
+    Focus before = view->focus;
+    view->focus.benchmark = NULL;
+    view_focus_on(view, value->group, true);
+    if (value->kind == PIVOT_BENCHMARK) {
+        Focus named = view->focus;
+        view->focus = before;
+        view->focus.benchmark = named.benchmark;
+        free(before.benchmark);
+    } else {
+        free(view->focus.benchmark);
+        view->focus.benchmark = before.benchmark;
+    }
+}
+
+Narrowing view_narrow_to_cell(View *view, const Pivot *pivot, const PivotCell *cell) {
+    Narrowing narrowing = start(view);
+    for (size_t axis = 0; axis < pivot->axis_count; axis++) {
+        const PivotValue *value = pivot_value(pivot, cell, axis);
+        Buf spec = {0};
+        if (value->kind != PIVOT_VALUE) {
+            narrow_focus(view, value);
+            continue;
+        }
+        axis_filter_spell(view->grouping.axes[axis], &value->value, 1, &spec);
+        vec_push(&narrowing.specs, buf_take(&spec));
+    }
+    add_filters(view, &narrowing);
+    return narrowing;
+}
+
+static void remove_last(View *view, const char *spec) {
+    for (size_t i = view->axis_filters.count; i-- > 0;) {
+        if (text_equal(view->axis_filters.items[i].spec, spec)) {
+            view_remove_axis_filter(view, i);
+            return;
+        }
+    }
+}
+
+void view_widen(View *view, Narrowing *narrowing) {
+    for (size_t i = 0; i < narrowing->specs.count; i++)
+        remove_last(view, narrowing->specs.items[i]);
+    Focus left = view->focus;
+    view->focus = narrowing->focus;
+    narrowing->focus = left;
+    narrowing_release(narrowing);
+}
+
+void narrowing_release(Narrowing *narrowing) {
+    strings_release(&narrowing->specs);
+    free(narrowing->focus.benchmark);
+}

@@ -1,0 +1,213 @@
+#include "core/view/pivot.h"
+
+#include "core/base/map.h"
+#include "core/base/text.h"
+
+#include <strings.h>
+
+// A value while the rows are gathered, when its place among the others is not yet known.
+typedef struct {
+    PivotValue value;
+    long double number;
+    size_t place;
+} Slot;
+
+typedef struct {
+    const char *name;
+    Map by_key;
+    VEC(Slot *) slots;
+    const Group *group; // of the latest row
+    size_t axis;        // in that group
+    Slot *group_slot;   // what stands in for the axis there
+} Gatherer;
+
+typedef struct {
+    Slot *slots[MOST_GROUPING_AXES];
+    PivotCell cell;
+} Bucket;
+
+static Slot *slot_for(Gatherer *gatherer, const char *key, PivotValue value, Arena *arena) {
+    void **found = map_slot(&gatherer->by_key, key);
+    if (!*found) {
+        bool is_number = value.value && value.value->kind != VALUE_TEXT;
+        Slot *slot = mem_zeroed(1, sizeof *slot);
+        value.label = arena_string(arena, value.label);
+        *slot = (Slot){value, is_number ? axis_number(key) : NAN, gatherer->slots.count};
+        vec_push(&gatherer->slots, *found = slot);
+    }
+    return *found;
+}
+
+// Model text has no control characters, so these keys are no axis value's.
+static Slot *slot_for_group(Gatherer *gatherer, const Group *group, bool has_axis, Arena *arena) {
+    PivotKind kind = has_axis                                          ? PIVOT_NONE
+                     : strcasecmp(gatherer->name, BENCHMARK_AXIS) == 0 ? PIVOT_BENCHMARK
+                     : strcasecmp(gatherer->name, DEVICE_AXIS) == 0    ? PIVOT_DEVICES
+                                                                       : PIVOT_NONE;
+    Buf key = {0};
+    buf_add(&key, kind == PIVOT_NONE ? "\1(none)" : "\2");
+    if (kind == PIVOT_BENCHMARK)
+        group_describe(group, &key);
+    else if (kind == PIVOT_DEVICES)
+        group_describe_devices(group, &key);
+    Slot *slot = slot_for(gatherer, key.data, (PivotValue){kind, key.data + 1, NULL, group}, arena);
+    buf_release(&key);
+    return slot;
+}
+
+static Slot *slot_of(Gatherer *gatherer, const Row *row, Arena *arena) {
+    if (row->group != gatherer->group) {
+        gatherer->group = row->group;
+        gatherer->axis = axis_find(row->group, gatherer->name);
+        gatherer->group_slot = NULL;
+    }
+    bool has_axis = gatherer->axis != SIZE_MAX;
+    const AxisValue *value = has_axis ? row_value(row, gatherer->axis) : NULL;
+    if (value)
+        return slot_for(gatherer, value->text,
+                        (PivotValue){PIVOT_VALUE, value->label, value, row->group}, arena);
+    if (!gatherer->group_slot)
+        gatherer->group_slot = slot_for_group(gatherer, row->group, has_axis, arena);
+    return gatherer->group_slot;
+}
+
+static int by_number(const void *a, const void *b) {
+    const Slot *left = *(Slot *const *)a, *right = *(Slot *const *)b;
+    int left_rank = left->value.kind == PIVOT_NONE ? 2 : !!isnan(left->number);
+    int right_rank = right->value.kind == PIVOT_NONE ? 2 : !!isnan(right->number);
+    if (left_rank != right_rank)
+        return left_rank - right_rank;
+    if (islessgreater(left->number, right->number))
+        return left->number < right->number ? -1 : 1;
+    return (left->place > right->place) - (left->place < right->place);
+}
+
+static void finish_axis(PivotAxis *axis, Gatherer *gatherer, Arena *arena) {
+    char *name = text_printf_clean("%.*s", (int)axis_bare_length(gatherer->name), gatherer->name);
+    axis->name = arena_string(arena, name);
+    free(name);
+    vec_sort(&gatherer->slots, by_number);
+    for (size_t i = 0; i < gatherer->slots.count; i++) {
+        gatherer->slots.items[i]->place = i;
+        vec_push(&axis->values, gatherer->slots.items[i]->value);
+    }
+}
+
+static void gatherer_release(Gatherer *gatherer) {
+    for (size_t i = 0; i < gatherer->slots.count; i++)
+        free(gatherer->slots.items[i]);
+    vec_release(&gatherer->slots);
+    map_release(&gatherer->by_key);
+}
+
+static double harm(const Row *row) {
+    return row_status_of_rise(row) == STATUS_SLOW ? row->verdict.diff : -row->verdict.diff;
+}
+
+static void add_row(PivotCell *cell, const Row *row) {
+    totals_add_row(&cell->totals, row);
+    if (isnan(row->verdict.diff))
+        return;
+    if (!cell->best || harm(row) < harm(cell->best))
+        cell->best = row;
+    if (!cell->worst || harm(row) > harm(cell->worst))
+        cell->worst = row;
+}
+
+static int by_place(const void *a, const void *b) {
+    const size_t *left = ((const PivotCell *)a)->at, *right = ((const PivotCell *)b)->at;
+    size_t axis = left[0] == right[0];
+    return (left[axis] > right[axis]) - (left[axis] < right[axis]);
+}
+
+// A pivot's lines can be sorted by their change too; a heat map's cells have their places.
+static void order_cells(Pivot *pivot, const View *view) {
+    vec_sort(&pivot->cells, by_place);
+    if (view->grouping.kind == GROUPING_HEAT_MAP || !pivot->cells.count)
+        return;
+    size_t count = pivot->cells.count;
+    const PivotCell *cells = arena_copy(&pivot->arena, pivot->cells.items, count, sizeof *cells);
+    Pick *picks = mem_zeroed(count, sizeof *picks);
+    for (size_t i = 0; i < count; i++) {
+        double change = totals_geomean(&cells[i].totals) - 1;
+        double size = view->sort == SORT_DIFF      ? change
+                      : view->sort == SORT_ABSDIFF ? fabs(change)
+                                                   : -(double)i;
+        picks[i] = (Pick){.order = (uint32_t)i, .size = view->reverse ? -size : size};
+    }
+    qsort(picks, count, sizeof *picks, pick_compare);
+    for (size_t i = 0; i < count; i++)
+        pivot->cells.items[i] = cells[picks[i].order];
+    free(picks);
+}
+
+typedef struct {
+    VEC(Bucket *) in_order;
+    Map by_places;
+} Buckets;
+
+static Bucket *bucket_for(Buckets *buckets, Bucket wanted) {
+    char key[32], *end = key;
+    for (size_t axis = 0; axis < MOST_GROUPING_AXES && wanted.slots[axis]; axis++, *end++ = ' ')
+        for (size_t place = wanted.slots[axis]->place; place; place /= 64)
+            *end++ = (char)('0' + place % 64);
+    *end = '\0';
+    void **found = map_slot(&buckets->by_places, key);
+    if (!*found)
+        vec_push(&buckets->in_order,
+                 *found = arena_copy(&buckets->by_places.keys, &wanted, 1, sizeof wanted));
+    return *found;
+}
+
+void pivot_init(Pivot *pivot, const View *view, const Row *const *rows, size_t count) {
+    const Grouping *grouping = &view->grouping;
+    *pivot = (Pivot){.axis_count = grouping->axis_count};
+    Gatherer gatherers[MOST_GROUPING_AXES] = {{.name = grouping->axes[0]},
+                                              {.name = grouping->axes[1]}};
+    Buckets buckets = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (!view_shows_status(view, rows[i]) || !view_shows_diff(view, rows[i]))
+            continue;
+        Bucket wanted = {0};
+        for (size_t axis = 0; axis < pivot->axis_count; axis++)
+            wanted.slots[axis] = slot_of(&gatherers[axis], rows[i], &pivot->arena);
+        add_row(&bucket_for(&buckets, wanted)->cell, rows[i]);
+    }
+    for (size_t axis = 0; axis < pivot->axis_count; axis++)
+        finish_axis(&pivot->axes[axis], &gatherers[axis], &pivot->arena);
+    for (size_t i = 0; i < buckets.in_order.count; i++) {
+        Bucket *bucket = buckets.in_order.items[i];
+        for (size_t axis = 0; axis < pivot->axis_count; axis++)
+            bucket->cell.at[axis] = bucket->slots[axis]->place;
+        vec_push(&pivot->cells, bucket->cell);
+    }
+    order_cells(pivot, view);
+    for (size_t axis = 0; axis < MOST_GROUPING_AXES; axis++)
+        gatherer_release(&gatherers[axis]);
+    vec_release(&buckets.in_order);
+    map_release(&buckets.by_places);
+}
+
+void pivot_release(Pivot *pivot) {
+    for (size_t axis = 0; axis < MOST_GROUPING_AXES; axis++)
+        vec_release(&pivot->axes[axis].values);
+    vec_release(&pivot->cells);
+    arena_release(&pivot->arena);
+}
+
+const PivotValue *pivot_value(const Pivot *pivot, const PivotCell *cell, size_t axis) {
+    return &pivot->axes[axis].values.items[cell->at[axis]];
+}
+
+const PivotCell *pivot_cell_at(const Pivot *pivot, size_t line, size_t column) {
+    PivotCell wanted = {.at = {line, column}};
+    return pivot->cells.count
+               ? bsearch(&wanted, pivot->cells.items, pivot->cells.count, sizeof wanted, by_place)
+               : NULL;
+}
+
+void pivot_describe_cell(const Pivot *pivot, const PivotCell *cell, Buf *out) {
+    for (size_t axis = 0; axis < pivot->axis_count; axis++)
+        buf_printf(out, "%s%s=%s", axis ? ", " : "", pivot->axes[axis].name,
+                   pivot_value(pivot, cell, axis)->label);
+}

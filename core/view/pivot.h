@@ -1,0 +1,44 @@
+// Rows gathered by their values on one or two axes, across benchmarks. A row that lacks an axis is
+// gathered too, under "(none)". It owns its lists, and borrows the rows.
+#pragma once
+
+#include "core/view/totals.h"
+#include "core/view/view.h"
+
+typedef enum { PIVOT_NONE, PIVOT_VALUE, PIVOT_BENCHMARK, PIVOT_DEVICES } PivotKind;
+
+typedef struct {
+    PivotKind kind;
+    const char *label;
+    const AxisValue *value; // for PIVOT_VALUE
+    const Group *group;     // of its first row
+} PivotValue;
+
+typedef struct {
+    const char *name;       // safe to show
+    VEC(PivotValue) values; // numbers rising; then the others, in input order
+} PivotAxis;
+
+typedef struct {
+    size_t at[MOST_GROUPING_AXES]; // among each axis's values
+    Totals totals;
+    const Row *best, *worst; // NULL if no row has a %Diff
+} PivotCell;
+
+// All zeros is an empty one.
+typedef struct {
+    PivotAxis axes[MOST_GROUPING_AXES];
+    size_t axis_count;
+    VEC(PivotCell) cells; // those that have rows, by their values unless the view sorts by change
+    Arena arena;
+} Pivot;
+
+// Takes those of the rows, which come in input order, that the view shows.
+void pivot_init(Pivot *pivot, const View *view, const Row *const *rows, size_t count);
+void pivot_release(Pivot *pivot);
+
+const PivotValue *pivot_value(const Pivot *pivot, const PivotCell *cell, size_t axis);
+// In a heat map's pivot: the cell at a line and a column; NULL if it has no rows.
+const PivotCell *pivot_cell_at(const Pivot *pivot, size_t line, size_t column);
+// "T=F64, Elements=2^20".
+void pivot_describe_cell(const Pivot *pivot, const PivotCell *cell, Buf *out);

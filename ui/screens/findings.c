@@ -1,0 +1,108 @@
+// Above the table: where the changes are.
+#include "core/base/text.h"
+#include "core/view/finding_remarks.h"
+#include "core/view/finding_text.h"
+#include "ui/screens/screens.h"
+
+enum { GAP = 2 };
+
+typedef enum { CHANGE, BENCHMARK, REGION, ROWS, INTERVAL, FIELD_COUNT } FindingField;
+
+static void describe(const Selection *selection, const Finding *finding, FindingField field,
+                     int room, Buf *out) {
+    buf_truncate(out, 0);
+    bool has_device = selection_has_several_devices(selection, finding->group);
+    if (field == CHANGE)
+        buf_printf(out, "%s %s", finding->status == STATUS_SLOW ? "▲" : "▼",
+                   selection_change(selection, finding->ratio - 1).text);
+    else if (field == BENCHMARK)
+        benchmark_label(selection, finding->group, room - (has_device ? 4 : 0), out);
+    else if (field == REGION)
+        finding_remark_region(selection, finding, out);
+    else
+        buf_add(out, (field == ROWS ? finding_remark_rows : finding_remark_interval)(finding).text);
+    if (field == BENCHMARK && has_device)
+        buf_printf(out, " [%d]", group_device_id(finding->group, CMP));
+}
+
+static int excess(const int widths[FIELD_COUNT], int width) {
+    for (FindingField field = 0; field < FIELD_COUNT; field++)
+        width -= widths[field] ? widths[field] + GAP : 0;
+    return -width - GAP;
+}
+
+// The region is the point of a finding, so the interval and then the benchmark's name give way.
+static void measure(const Selection *selection, const List *list, int width,
+                    int widths[FIELD_COUNT]) {
+    Buf text = {0};
+    for (int i = list->top; i < list_end(list); i++) {
+        for (FindingField field = 0; field < FIELD_COUNT; field++) {
+            describe(selection, &selection->findings.list.items[i], field, INT_MAX, &text);
+            widths[field] = max_int(widths[field], text_width(buf_text(&text)));
+        }
+    }
+    buf_release(&text);
+    if (excess(widths, width) > 0)
+        widths[INTERVAL] = 0;
+    widths[BENCHMARK] = clamp_int(widths[BENCHMARK] - excess(widths, width),
+                                  min_int(widths[BENCHMARK], width / 5), widths[BENCHMARK]);
+    if (excess(widths, width) > widths[REGION] / 2)
+        widths[ROWS] = 0;
+    widths[REGION] -= clamp_int(excess(widths, width), 0, widths[REGION]);
+}
+
+static void draw_finding(const Selection *selection, const Finding *finding,
+                         const int widths[FIELD_COUNT], Area line) {
+    Style change = status_ink(finding->status) | (finding->confirmed ? BOLD : 0);
+    const Style styles[FIELD_COUNT] = {change, INK_PLAIN, BOLD,
+                                       finding->confirmed ? INK_PLAIN : INK_WARN, INK_DIM};
+    Buf text = {0};
+    for (FindingField field = 0; field < FIELD_COUNT; field++) {
+        describe(selection, finding, field, widths[field], &text);
+        put_name(area_cut_left(&line, widths[field]), styles[field],
+                 widths[field] ? buf_text(&text) : "");
+        area_cut_left(&line, widths[field] ? GAP : 0);
+    }
+    buf_release(&text);
+}
+
+// Returns the lines that it needs. It draws nothing on an area of no height.
+static int put_shift(const Shift *shift, Area *area) {
+    Buf sentence = {0};
+    if (shift->alike)
+        shift_describe(shift, &sentence);
+    int lines = paragraph_height(buf_text(&sentence), area->width - 2);
+    Area text = area_inset(area_cut_top(area, lines));
+    put_paragraph(&text, INK_WARN | BOLD, buf_text(&sentence));
+    buf_release(&sentence);
+    return lines;
+}
+
+int findings_natural_height(const Explorer *explorer, int width) {
+    const Findings *findings = &explorer->selection.findings;
+    return put_shift(&findings->shift, &(Area){.width = width}) + (int)findings->list.count;
+}
+
+void findings_draw(Explorer *explorer, Area area) {
+    const Selection *selection = &explorer->selection;
+    List *list = &explorer->findings;
+    Area heading = area_line(area, 0);
+    put_heading(&area, "Findings");
+    put_shift(&selection->findings.shift, &area);
+    list_place(list, area, (int)selection->findings.list.count);
+    area_cut_right(&heading, 1);
+    if (explorer->pane == PANE_FINDINGS)
+        put_right(&heading, INK_PLAIN, label_printf(" %d/%d ", list->cursor + 1, list->count).text);
+    else if (list->count)
+        put_right(&heading, INK_DIM,
+                  list->count > area.height
+                      ? label_printf(" %d more (F) ", list->count - area.height).text
+                      : " F ");
+    int widths[FIELD_COUNT] = {0};
+    measure(selection, list, area.width - 2, widths);
+    for (int i = list->top; i < list_end(list); i++)
+        draw_finding(selection, &selection->findings.list.items[i], widths,
+                     area_inset(list_line(list, i)));
+    if (explorer->pane == PANE_FINDINGS)
+        area_highlight(list_line(list, list->cursor));
+}

@@ -1,0 +1,208 @@
+// The scaling curves through the current row. Its cursor is the table's.
+#include "core/base/text.h"
+#include "core/chart/scaling_chart.h"
+#include "core/model/quantity.h"
+#include "ui/actions.h"
+#include "ui/cell_canvas.h"
+#include "ui/panels/panels.h"
+#include "ui/screens/screen.h"
+#include "ui/screens/screens.h"
+
+enum { LEAST_CHART_HEIGHT = 5, TALLEST_CHART = 40 };
+
+static size_t positive_values(const GroupAxis *shared) {
+    const Axis *axis = shared->axes[shared->axes[CMP] ? CMP : REF];
+    size_t count = 0;
+    for (size_t i = 0; i < axis->value_count; i++)
+        count += axis_number(axis->values[i]->text) > 0;
+    return count;
+}
+
+// The one that was chosen, if the group has it; else the one with the most numbers.
+static const char *along_axis(const Explorer *explorer, const Group *group) {
+    size_t best = explorer->along ? axis_find(group, explorer->along) : SIZE_MAX, most = 1;
+    if (best != SIZE_MAX && positive_values(&group->axes[best]) > 1)
+        return group->axes[best].name;
+    const char *name = NULL;
+    for (size_t i = 0; i < group->axis_count; i++) {
+        size_t count = positive_values(&group->axes[i]);
+        name = count > most ? group->axes[i].name : name;
+        most = count > most ? count : most;
+    }
+    return name;
+}
+
+// The current row's point, or else the first; NULL if there is none. Release the chart either way.
+static const AlongPoint *prepare(const Explorer *explorer, AlongChart *chart) {
+    const Row *row = explorer_row(explorer);
+    const char *axis = row ? along_axis(explorer, row->group) : NULL;
+    *chart = (AlongChart){0};
+    if (axis)
+        along_chart_init(chart, &explorer->selection, row->group, axis);
+    for (size_t i = 0; i < chart->points.count; i++)
+        if (chart->points.items[i].row == row)
+            return &chart->points.items[i];
+    return chart->points.items;
+}
+
+static void draw_title(const Explorer *explorer, const AlongChart *along, const AlongPoint *point,
+                       Area line) {
+    put_right(&line, INK_PLAIN,
+              label_printf("  curve %zu/%zu", point->series + 1, along->series.count).text);
+    const char *series = along->series.items[point->series];
+    Buf title = {0};
+    benchmark_label(&explorer->selection, along->group, line.width - text_width(series) - 3,
+                    &title);
+    buf_printf(&title, "%s%s · ", *series ? " · " : "", series);
+    group_describe_devices(along->group, &title);
+    put_text(&line, BOLD, buf_text(&title));
+    buf_release(&title);
+}
+
+static void draw_readout(const ScalingChart *chart, Area line) {
+    const Row *row = chart->cursor->row;
+    const char *name = row->group->axes[chart->along->axis].name;
+    bool is_alone = comparison_is_browsing(chart->along->selection->comparison);
+    put_format(&line, BOLD, "%.*s=%s", (int)axis_bare_length(name), name,
+               row_value(row, chart->along->axis)->label);
+    for (Side side = is_alone ? CMP : REF; side < SIDE_COUNT; side++)
+        put_format(
+            &line, side_ink(side), "  %s%s",
+            is_alone      ? ""
+            : side == REF ? "REF (dashed) "
+                          : "CMP ",
+            quantity_format(row_metric(row)->unit, row->verdict.sides[side].interval.center).text);
+    if (!is_alone)
+        put_format(&line, status_ink(row->verdict.status) | BOLD, "  %s %s",
+                   quantity_change(row->info, row->verdict.diff).text,
+                   status_word(row->verdict.status));
+}
+
+static void draw_notes(const ScalingChart *chart, Area line) {
+    Buf notes = {0};
+    size_t unplaced = chart->along->unplaced;
+    scaling_describe_crossovers(chart, &notes);
+    if (unplaced)
+        buf_printf(&notes, "%s%zu row%s not above 0 left out", notes.length ? "; " : "", unplaced,
+                   plural(unplaced));
+    put_text(&line, notes.length ? INK_WARN : INK_DIM,
+             notes.length ? buf_text(&notes) : "log scales; ░ noise");
+    buf_release(&notes);
+}
+
+static void draw(Explorer *explorer, Area area) {
+    AlongChart along;
+    const AlongPoint *point = prepare(explorer, &along);
+    if (!explorer_row(explorer))
+        empty_draw(explorer, area);
+    area = area_inset(area);
+    if (point) {
+        ScalingChart chart = scaling_chart_around(&along, point);
+        draw_title(explorer, &along, point, area_cut_top(&area, 1));
+        draw_readout(&chart, area_cut_top(&area, 1));
+        draw_notes(&chart, area_cut_top(&area, area.height > 10));
+        CellCanvas cells = cell_canvas(area_cut_top(&area, TALLEST_CHART));
+        if (cells.canvas.height >= LEAST_CHART_HEIGHT)
+            scaling_chart_draw(&chart, &cells.canvas, 0);
+    } else if (explorer_row(explorer)) {
+        put_paragraph(
+            &area, INK_PLAIN,
+            "This benchmark has no axis of numbers above 0 to draw along. PgDn goes to the next.");
+    }
+    along_chart_release(&along);
+}
+
+static bool is_shown(const Explorer *explorer, const AlongPoint *point) {
+    return view_shows_status(explorer->view, point->row) &&
+           view_shows_diff(explorer->view, point->row);
+}
+
+// Along the curve; or on the nearest other curve that has a row in the table, the nearest point.
+static const AlongPoint *step_from(const Explorer *explorer, const AlongChart *along,
+                                   const AlongPoint *from, int step, bool changes_curve) {
+    const AlongPoint *found = NULL;
+    for (long i = from - along->points.items + step; i >= 0 && i < (long)along->points.count;
+         i += step) {
+        const AlongPoint *point = &along->points.items[i];
+        if ((point->series != from->series) != changes_curve || !is_shown(explorer, point))
+            continue;
+        if (found && (!changes_curve || point->series != found->series))
+            break;
+        if (!found || fabs(log(point->x / from->x)) < fabs(log(found->x / from->x)))
+            found = point;
+    }
+    return found;
+}
+
+static void step_benchmark(Explorer *explorer, int step) {
+    const Selection *selection = &explorer->selection;
+    long section = selection->picks.items[explorer->rows.cursor].section + (long)step;
+    while (section >= 0 && section < (long)selection->sections.count &&
+           !selection->sections.items[section].shown)
+        section += step;
+    for (size_t i = 0; i < selection->picks.count; i++) {
+        if (selection->picks.items[i].section == section) {
+            explorer_go_to(explorer, selection->picks.items[i].row);
+            return;
+        }
+    }
+}
+
+static void move(Explorer *explorer, Motion motion) {
+    int step =
+        motion == MOVE_UP || motion == MOVE_LEFT || motion == MOVE_PAGE_UP || motion == MOVE_FIRST
+            ? -1
+            : 1;
+    if (explorer_row(explorer) && (motion == MOVE_PAGE_UP || motion == MOVE_PAGE_DOWN)) {
+        step_benchmark(explorer, step);
+        return;
+    }
+    AlongChart along;
+    const AlongPoint *point = prepare(explorer, &along), *next;
+    while (point && (next = step_from(explorer, &along, point, step,
+                                      motion != MOVE_LEFT && motion != MOVE_RIGHT))) {
+        point = next;
+        if (motion != MOVE_FIRST && motion != MOVE_LAST)
+            break;
+    }
+    if (point)
+        explorer_go_to(explorer, point->row);
+    along_chart_release(&along);
+}
+
+static void set_axis(Explorer *explorer, const char *name) {
+    explorer->along = arena_string(&explorer->view->texts, name);
+}
+
+static void choose_axis(Explorer *explorer, size_t which) {
+    (void)which;
+    const Row *row = explorer_row(explorer);
+    Strings names = {0};
+    for (size_t i = 0; row && i < row->group->axis_count; i++)
+        if (positive_values(&row->group->axes[i]) > 1)
+            vec_push(&names, mem_string(row->group->axes[i].name));
+    open_picker(explorer, (Picker){"Draw along", names, .choose = set_axis},
+                row ? along_axis(explorer, row->group) : NULL);
+}
+
+static bool picture(Explorer *explorer, FigureSink *sink, const char *path) {
+    AlongChart along;
+    const AlongPoint *point = prepare(explorer, &along);
+    ScalingChart chart = point ? scaling_chart_around(&along, point) : (ScalingChart){0};
+    if (point)
+        sink(explorer, scaling_chart_figure(&chart), "the curves", path);
+    along_chart_release(&along);
+    return chart.count;
+}
+
+void open_scaling(Explorer *explorer) {
+    explorer_toggle(explorer, SCREEN_SCALING);
+}
+
+const Screen scaling_screen = {
+    "h/l point  j/k curve  x axis  Enter samples  Esc table  PgDn benchmark  e export  ? help",
+    draw,
+    move,
+    open_samples,
+    .choose_axis = choose_axis,
+    .picture = picture};
