@@ -1,7 +1,7 @@
 #include "core/compare/config.h"
 #include "src/against/against.h"
 #include "src/compare.h"
-#include "src/profile.h"
+#include "src/profile/profile.h"
 #include "ui/terminal.h"
 
 #include <signal.h>

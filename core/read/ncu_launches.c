@@ -30,25 +30,32 @@ typedef struct {
     size_t garbled;
 } Reading;
 
+// The NUMA counters hold lists, such as "0,1".
+static void vote(MarkVotes *votes, const char *name, const char *unit, const char *cell) {
+    if (strpbrk(cell, ".,") && !text_starts_with(name, "numa__"))
+        mark_vote(votes, cell, ncu_unit(unit).is_whole);
+}
+
 static void vote_on_row(const NcuTable *table, MarkVotes *votes) {
     if (ncu_table_is_details(table)) {
-        mark_vote(votes, ncu_table_cell(table, NCU_VALUE),
-                  ncu_unit(ncu_table_cell(table, NCU_UNIT)).is_whole);
+        vote(votes, ncu_table_cell(table, NCU_METRIC), ncu_table_cell(table, NCU_UNIT),
+             ncu_table_cell(table, NCU_VALUE));
         return;
     }
-    // The NUMA columns hold lists, such as "0,1".
     for (size_t i = 0; i < table->names.count; i++)
-        if (ncu_table_is_counter(table, i) && !text_starts_with(table->names.items[i], "numa__"))
-            mark_vote(votes, csv_cell(&table->csv, i), ncu_unit(table->units.items[i]).is_whole);
+        if (ncu_table_is_counter(table, i))
+            vote(votes, table->names.items[i], table->units.items[i], csv_cell(&table->csv, i));
 }
 
 static char find_decimal_mark(const char *text, size_t length) {
-    enum { ENOUGH = 100 };
+    enum { ENOUGH_PROOFS = 100, ENOUGH_BYTES = 4 << 20 };
     NcuTable table;
     MarkVotes votes = {0};
     Error found_again_later;
     ncu_table_init(&table, text, length);
-    while (votes.proofs[0] + votes.proofs[1] < ENOUGH && ncu_table_next(&table, &found_again_later))
+    const char *start = table.csv.at;
+    while (votes.proofs[0] + votes.proofs[1] < ENOUGH_PROOFS &&
+           table.csv.at - start < ENOUGH_BYTES && ncu_table_next(&table, &found_again_later))
         vote_on_row(&table, &votes);
     ncu_table_release(&table);
     return mark_elected(&votes);

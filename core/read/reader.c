@@ -1,6 +1,7 @@
 #include "core/read/reader.h"
 
 #include "core/base/text.h"
+#include "core/read/contents.h"
 #include "core/read/decode.h"
 #include "core/read/formats.h"
 #include "core/read/ncu_context.h"
@@ -48,6 +49,16 @@ static ReadOutcome try_reader(Reader *reader, const char *path, Json *json, Resu
     return outcome;
 }
 
+// Why a text that is neither JSON nor an export is no result, if there is more to say than that.
+static const char *excuse_for(const char *path, const char *text) {
+    if (starts_json(find_json(text)) || ncu_table_is_in(text))
+        return NULL;
+    const char *excuse = ncu_table_excuse(text);
+    return excuse || !is_named_csv(path)
+               ? excuse
+               : "not an export of Nsight Compute: no header has ID, Kernel Name and a metric";
+}
+
 ReadOutcome read_result_text(const char *path, const char *text, size_t length, Result **result,
                              Error *error) {
     *result = NULL;
@@ -55,8 +66,7 @@ ReadOutcome read_result_text(const char *path, const char *text, size_t length, 
         error_set(error, "%s: the file is empty", path);
         return READ_FAILED;
     }
-    const char *excuse =
-        starts_json(find_json(text)) || ncu_table_is_in(text) ? NULL : ncu_table_excuse(text);
+    const char *excuse = excuse_for(path, text);
     if (excuse) {
         error_set(error, "%s: %s", path, excuse);
         return READ_NOT_A_RESULT;

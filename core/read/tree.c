@@ -113,13 +113,14 @@ static bool is_report(const TreeFile *file) {
 static bool is_companion(const TreeFile *file, const Map *kernels) {
     if (text_ends_with(file->key, NCU_REPORT_SUFFIX) && is_named_csv(file->name))
         return is_report(map_get(kernels, file->key));
-    if (!text_ends_with(file->name, ".json"))
+    bool is_log = text_ends_with(file->name, ".log");
+    if (!is_log && !text_ends_with(file->name, ".json"))
         return false;
-    char *key = string_printf("%.*s" NCU_REPORT_SUFFIX, (int)(strlen(file->name) - strlen(".json")),
-                              file->name);
-    bool is_context = ncu_is_context(file->path, map_get(kernels, key));
+    int stem_length = (int)(strrchr(file->name, '.') - file->name);
+    char *key = string_printf("%.*s" NCU_REPORT_SUFFIX, stem_length, file->name);
+    bool has_profile = map_get(kernels, key);
     free(key);
-    return is_context;
+    return is_log ? has_profile : ncu_is_context(file->path, has_profile);
 }
 
 static void drop_companions(Tree *tree) {

@@ -45,12 +45,19 @@ static bool take_fingerprint(char **text, const char *prefix, Fingerprint *print
     return true;
 }
 
+static bool take_digest(char **text, uint32_t *digest) {
+    if (!take(text, "\ncommand "))
+        return false;
+    *digest = (uint32_t)strtoul(*text, text, 16);
+    return true;
+}
+
 // The path comes last, so that it may hold any character.
 static bool parse(Origin *origin, char *text) {
     if (!take(&text, label_printf("nvtui-profile %d", ORIGIN_VERSION).text) ||
         !take_fingerprint(&text, "\nreport ", &origin->report) ||
-        !take_fingerprint(&text, "\ncsv ", &origin->csv) || !take(&text, "\nexecutable ") ||
-        !text_ends_with(text, "\n"))
+        !take_fingerprint(&text, "\ncsv ", &origin->csv) || !take_digest(&text, &origin->digest) ||
+        !take(&text, "\nexecutable ") || !text_ends_with(text, "\n"))
         return false;
     origin->executable = string_printf("%.*s", (int)strlen(text) - 1, text);
     return true;
@@ -71,10 +78,11 @@ bool origin_read(Origin *origin, const char *stem) {
 
 bool origin_write(const Origin *origin, const char *stem, Error *error) {
     char *path = string_printf("%s" ORIGIN_SUFFIX, stem);
-    char *text = string_printf("nvtui-profile %d\nreport %" PRIu64 " %08" PRIx32 "\ncsv %" PRIu64
-                               " %08" PRIx32 "\nexecutable %s\n",
-                               ORIGIN_VERSION, origin->report.size, origin->report.crc,
-                               origin->csv.size, origin->csv.crc, origin->executable);
+    char *text =
+        string_printf("nvtui-profile %d\nreport %" PRIu64 " %08" PRIx32 "\ncsv %" PRIu64
+                      " %08" PRIx32 "\ncommand %08" PRIx32 "\nexecutable %s\n",
+                      ORIGIN_VERSION, origin->report.size, origin->report.crc, origin->csv.size,
+                      origin->csv.crc, origin->digest, origin->executable);
     bool written = file_write(path, text, strlen(text), error);
     free(text);
     free(path);

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     Fingerprint report, csv;
+    uint32_t digest;  // of the command that made the report; 0 if that is not known
     char *executable; // owned; not safe to show
 } Origin;
 

@@ -1,4 +1,89 @@
+#include "core/base/text.h"
 #include "src/options/options.h"
+
+#include <string.h>
+
+static bool set_text(const char **setting, const char *value, Error *error) {
+    *setting = value;
+    return value[strspn(value, " \t\n")] || fail(error, "the value is empty");
+}
+
+APPLY(set_out) {
+    return set_text(&options->profile.out, value, error);
+}
+
+APPLY(set_ncu) {
+    return set_text(&options->profile.ncu, value, error);
+}
+
+APPLY(set_metrics) {
+    return set_text(&options->profile.metrics, value, error);
+}
+
+// An empty one is none, so that a script can pass a variable.
+APPLY(set_launcher) {
+    options->profile.launcher = value[strspn(value, " \t\n")] ? value : NULL;
+    return true;
+}
+
+APPLY(set_timeout) {
+    double *seconds = &options->profile.timeout;
+    return (parse_real(value, seconds) && *seconds >= 0) ||
+           fail(error, "expected a number of seconds, not '%s'", value);
+}
+
+APPLY(set_kind) {
+    static const char *const names[KIND_COUNT] = {
+        [KIND_OTHER] = "other", [KIND_GOOGLE_BENCHMARK] = "gbench", [KIND_NVBENCH] = "nvbench"};
+    ProfileOptions *profile = &options->profile;
+    profile->has_kind = !text_equal(value, "auto");
+    for (profile->kind = 0; profile->has_kind && profile->kind < KIND_COUNT; profile->kind++)
+        if (text_equal(value, names[profile->kind]))
+            return true;
+    return !profile->has_kind ||
+           fail(error, "unknown kind '%s'; use auto, gbench, nvbench or other", value);
+}
+
+APPLY(add_ncu_argument) {
+    vec_push(&options->profile.ncu_arguments, value);
+    return !(text_equal(value, "-o") || text_equal(value, "--export") ||
+             text_starts_with(value, "--export=")) ||
+           fail(error, "%s would move the report; --out chooses its folder", value);
+}
+
+APPLY(set_force) {
+    return options->profile.force = true;
+}
+
+APPLY(set_verbose) {
+    return options->profile.verbose = true;
+}
+
+APPLY(set_keep_aslr) {
+    return options->profile.keep_aslr = true;
+}
+
+APPLY(set_dry_run) {
+    return options->profile.dry_run = true;
+}
+
+static const Option table[] = {
+    {"The batch", 0, "out", "DIR", NULL, "for the reports (default: " DEFAULT_PROFILE_FOLDER ")",
+     set_out},
+    {NULL, 0, "force", NULL, NULL, "profile again where there is a report", set_force},
+    {NULL, 0, "timeout", "SECONDS", NULL, "end a run that takes longer, and go on", set_timeout},
+    {NULL, 0, "verbose", NULL, NULL, "show the output, besides logging it", set_verbose},
+    {NULL, 0, "dry-run", NULL, NULL, "print the commands, and run nothing", set_dry_run},
+
+    {"Each run", 0, "ncu", "PATH", NULL, "the profiler (default: search for it)", set_ncu},
+    {NULL, 0, "metrics", "LIST", NULL, "counters to collect (default: the roofline's)",
+     set_metrics},
+    {NULL, 0, "ncu-arg", "ARG", NULL, "one more argument for ncu; may repeat", add_ncu_argument},
+    {NULL, 0, "kind", "KIND", "auto gbench nvbench other", "the executables' framework", set_kind},
+    {NULL, 0, "launcher", "CMD", NULL, "prefix each run, as with 'srun --gpus=1'", set_launcher},
+    {NULL, 0, "keep-aslr", NULL, NULL, "leave address randomisation on", set_keep_aslr},
+    {0},
+};
 
 static bool take_word(Options *options, const char *word, bool after_dashes, Error *error) {
     (void)error;
@@ -10,20 +95,24 @@ static bool take_word(Options *options, const char *word, bool after_dashes, Err
 }
 
 static bool settle(Options *options, Error *error) {
-    return options->profile.executables.count || fail(error, "expected an executable");
+    ProfileOptions *profile = &options->profile;
+    profile->out = profile->out ? profile->out : DEFAULT_PROFILE_FOLDER;
+    return profile->executables.count ||
+           fail(error, "expected an executable%s", profile->arguments.count ? " before --" : "");
 }
 
 static void release(Options *options) {
     vec_release(&options->profile.executables);
     vec_release(&options->profile.arguments);
+    vec_release(&options->profile.ncu_arguments);
 }
-
-static const Option table[] = {{0}};
 
 const Command command_profile = {
     .name = "profile",
     .synopsis = "profile [OPTIONS] EXECUTABLE... [-- ARGS]",
-    .about = "Runs executables under Nsight Compute.\n",
+    .about =
+        "Runs each executable under Nsight Compute, with ARGS, and keeps its report and a CSV\n"
+        "export in a folder. Give nvtui two such folders to compare their kernels.\n",
     .tables = {table, general_options},
     .take_word = take_word,
     .settle = settle,

@@ -167,6 +167,7 @@ BAD = {
     "line 3: the unit of gpu__time_duration.sum": raw(timed("cycle", 5)),
     "the export lists no launches": "".join(TWO.splitlines(True)[:2]),
     "output of ncu with no table": "==WARNING== No kernels were profiled.\n",
+    "not an export of Nsight Compute": TWO.replace("Kernel Name", "Name"),
     "a summary": '"Kernel Name","Invocations","Metric Name","Average"\n',
 }
 

@@ -27,7 +27,7 @@ if [ "$3" = --import ]; then
 fi
 while :; do
     case $1 in
-    --export) REPORT=$(printf %s "$2" | sed 's/%[^%]/EXPANDED/g; s/%%/%/g').ncu-rep; shift ;;
+    --export) REPORT=$(printf %s "$2" | sed 's/%%/@@/g; s/%./MACRO/g; s/@@/%/g').ncu-rep; shift ;;
     --target-processes | --metrics | --set) shift ;;
     -*) ;;
     *) break ;;
