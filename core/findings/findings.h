@@ -24,7 +24,8 @@ typedef struct {
     size_t confirmed;        // rows to which the rule gives the finding's status
     double ratio, low, high; // cmp over ref, with its 95% interval
     Status status;           // SLOW or FAST
-    double weight;           // for the order of the list
+    double weight;           // the least change in the interval, and more for more rows
+    size_t order;            // in which it was found, for ties
 } Finding;
 
 // Nearly all benchmarks moved alike, as they do on another machine. That is judged on the whole
@@ -47,6 +48,16 @@ typedef struct {
 void findings_init(Findings *findings, const Comparison *comparison, const Row *const *rows,
                    size_t row_count, double least_change);
 void findings_release(Findings *findings);
+
+// For many searches of one comparison, as filters change. It keeps what does not depend on them,
+// so it must be freed before the comparison's rows or verdicts change. Findings outlive it.
+typedef struct Finder Finder;
+
+Finder *finder_new(const Comparison *comparison, double least_change);
+// Takes NULL.
+void finder_free(Finder *finder);
+// As findings_init.
+void finder_search(Finder *finder, const Row *const *rows, size_t row_count, Findings *findings);
 
 // Whether a finding, or the shift, is a slowdown that at least one row confirms.
 bool findings_confirm_slowdown(const Findings *findings);

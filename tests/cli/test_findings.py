@@ -1,0 +1,273 @@
+"""Findings, on synthetic results whose truth is known."""
+
+import itertools
+import json
+import math
+import random
+from pathlib import Path
+
+import pytest
+from nvbench_json import CLOCK, GPU, State, write_result
+from program import report
+
+TYPES = ["I8", "I16", "I32", "I64", "F32", "F64"]
+TICK = 1.024e-6
+
+
+def grid(**axes):
+    return [dict(zip(axes, values)) for values in itertools.product(*axes.values())]
+
+
+GRID = grid(T=TYPES, Mode=["x", "y"], N=[10, 20, 30, 40, 50])
+
+
+def measured(point, center=1.2345e-4, noise=0.004, clock=1e9):
+    shares = {"min": -1, "q1": -0.5, "median": 0, "mean": 0, "q3": 0.5, "max": 2}
+    summaries = {GPU + name: center * (1 + share * noise) for name, share in shares.items()}
+    summaries.update({GPU + "iqr/relative": noise, GPU + "stdev/relative": noise, CLOCK: clock})
+    return State(point, summaries={"nv/cold/sample_size": 300, **summaries})
+
+
+def pair(factor=lambda p: 1, points=GRID, scatter=0.002, noise=0.004, clock=1.0, seed=1):
+    rng = random.Random(seed)
+    times = [1.2345e-4 * factor(p) * math.exp(rng.gauss(0, scatter)) for p in points]
+    return (
+        [measured(p, noise=noise) for p in points],
+        [measured(p, time, noise, 1e9 * clock) for p, time in zip(points, times)],
+    )
+
+
+def compare(*pairs, options=()):
+    for side, name in enumerate(("x.json", "y.json")):
+        write_result(Path(name), {f"b{i}": sides[side] for i, sides in enumerate(pairs)})
+    return report("x.json", "y.json", *options)
+
+
+def found(*pairs, options=()):
+    return compare(*pairs, options=options)["findings"]
+
+
+def inside(region, point):
+    return all(point.get(axis) in values for axis, values in region.items())
+
+
+def planted(*changes):
+    """The first region that holds a point gives its factor."""
+    return lambda p: next((factor for region, factor in changes if inside(region, p)), 1)
+
+
+def expect(findings, *changes):
+    assert len(findings) == len(changes), findings
+    for region, factor in changes:
+        [finding] = [f for f in findings if f["region"] == region]
+        assert finding["low"] < factor < finding["high"] < finding["low"] * 1.06
+        assert finding["status"] == ("SLOW" if factor > 1 else "FAST")
+
+
+F64 = {"T": ["F64"]}
+SHAPES = {
+    "whole": [({}, 1.03)],
+    "one value": [(F64, 1.015)],
+    "values": [({"T": ["I8", "F32"]}, 0.9)],
+    "upper range": [({"N": [30, 40, 50]}, 1.05)],
+    "band": [({"N": [20, 30]}, 1.05)],
+    "two axes": [({"T": ["F64"], "N": [40, 50]}, 1.12)],
+    "three axes": [({"T": ["F64"], "Mode": ["y"], "N": [40, 50]}, 1.12)],
+    "opposite": [({"T": ["I8"], "N": [30, 40, 50]}, 1.1), (F64, 0.9)],
+    "halves": [({"Mode": ["x"]}, 1.1), ({"Mode": ["y"]}, 0.9)],
+    "alike but apart": [({"T": ["I8"], "N": [30, 40, 50]}, 1.1), ({**F64, "N": [10, 20]}, 1.1)],
+    "two sizes": [({"T": ["I8"]}, 1.1), (F64, 1.3)],
+    "nested": [({"T": ["F64"], "N": [40, 50]}, 1.3), ({}, 1.05)],
+    "value and rest": [(F64, 1.3), ({"T": TYPES[:5]}, 1.05)],
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_regions_are_named_simply(shape):
+    expect(found(pair(planted(*SHAPES[shape]))), *SHAPES[shape])
+
+
+@pytest.mark.parametrize("rule", ["robust", "gap", "noise"])
+def test_a_finding_counts_its_rows_under_every_rule(rule):
+    [finding] = found(pair(planted((F64, 1.1))), options=["--rule", rule])
+    wanted = {"file": "y.json", "benchmark": "b0", "ref_device": 0, "cmp_device": 0}
+    assert {**wanted, "region": F64, "rows": 10, "confirmed": 10}.items() <= finding.items()
+
+
+def test_pooling_decides_rows_that_are_ambiguous_one_by_one():
+    change = ({"T": ["F32", "F64"]}, 1.04)
+    view = compare(pair(planted(change), scatter=0.01, noise=0.06))
+    assert view["summary"]["ambg"] == len(GRID) and view["findings"][0]["confirmed"] == 0
+    expect(view["findings"], change)
+
+
+def test_confirmed_slowdowns_lead_and_then_the_largest():
+    pairs = [pair(lambda p: 0.5), pair(lambda p: 1.1, noise=0.2), pair(lambda p: 1.03)]
+    pairs.append(pair(lambda p: 1.2))
+    assert [f["benchmark"] for f in found(*pairs)] == ["b3", "b2", "b0", "b1"]
+
+
+def test_the_least_change_can_be_set():
+    sides = pair(planted((F64, 1.04), ({"T": ["I8"]}, 1.008)), scatter=0.0005)
+    expect(found(sides), (F64, 1.04))
+    assert not found(sides, options=["--set", "findings.min_change=5%"])
+
+
+def test_scatter_between_rows_is_noise_however_tight_the_samples():
+    view = compare(*(pair(scatter=0.03, seed=seed) for seed in range(10)))
+    assert view["summary"]["slow"] > 100 and not view["findings"]
+
+
+def test_rows_that_wander_in_run_order_are_noise():
+    rng, offset = random.Random(1), [0.0]
+
+    def wander(_):
+        offset[0] = 0.8 * offset[0] + rng.gauss(0, 0.006)
+        return 1 + offset[0]
+
+    assert not found(*(pair(wander, scatter=0) for _ in range(10)))
+
+
+def test_drift_between_processes_hides_no_region():
+    rng = random.Random(1)
+    pairs = [pair(planted(({}, 1 + rng.gauss(0, 0.015))), seed=seed) for seed in range(30)]
+    view = compare(*pairs, pair(planted((F64, 1.04))))
+    assert view["summary"]["slow"] > 300 and len(view["findings"]) <= 2
+    expect([f for f in view["findings"] if f["benchmark"] == "b30"], (F64, 1.04))
+
+
+def test_repeated_runs_show_the_drift_of_the_process():
+    for side, offsets in (("r", [0.97, 1, 1.03]), ("c", [1, 1.03, 1.06])):
+        for number, offset in enumerate(offsets, 1):
+            change = planted((F64, 1.3)) if side == "c" else planted()
+            benchmarks = {
+                "drifts": pair(lambda p: offset, seed=side + str(number))[1],
+                "changes": pair(lambda p: offset * change(p), seed=str(number) + side)[1],
+            }
+            write_result(Path(f"{side}/round-{number}/x.json"), benchmarks)
+    [finding] = report("r", "c")["findings"]
+    assert (finding["benchmark"], finding["region"], finding["confirmed"]) == ("changes", F64, 10)
+
+
+def test_a_fall_in_a_rate_is_slow_and_the_clock_is_still_discounted():
+    sides = pair(planted((F64, 1.25 / 0.9), ({}, 1 / 0.9)), clock=0.9)
+    for state in sides[0] + sides[1]:
+        state.summaries["nv/cold/bw/item_rate"] = 1e6 / state.summaries[GPU + "mean"]
+    [finding] = found(sides, options=["--metric", "throughput"])
+    assert (finding["region"], finding["status"], finding["confirmed"]) == (F64, "SLOW", 10)
+    assert finding["low"] < 0.8 < finding["high"]
+
+
+def test_a_lone_slow_row_is_no_finding_but_tops_the_table():
+    view = compare(pair(lambda p: 3 if p == GRID[17] else 1))
+    assert not view["findings"] and view["rows"][0]["axes"] == GRID[17]
+
+
+def test_a_change_of_clock_is_discounted():
+    assert not found(pair(lambda p: 1 / 0.9, clock=0.9), pair(clock=0.9))
+    expect(found(pair(planted((F64, 1.2 / 0.9), ({}, 1 / 0.9)), clock=0.9)), (F64, 1.2))
+
+
+@pytest.mark.parametrize("ticks, count", [(1, 0), (3, 1)])
+def test_one_tick_of_the_timer_is_discounted(ticks, count):
+    ref = [measured(p, p["N"] // 2 * TICK, 0.0) for p in GRID]
+    cmp = [measured(p, (p["N"] // 2 + ticks * inside(F64, p)) * TICK, 0.0) for p in GRID]
+    view = compare((ref, cmp))
+    assert view["summary"]["slow"] == 10 and len(view["findings"]) == count
+
+
+def test_a_shift_of_the_machine_is_said_once():
+    pairs = [pair(planted(({}, 1.08 + 0.005 * (seed % 5 - 2))), seed=seed) for seed in range(9)]
+    view = compare(*pairs, pair(planted((F64, 1.3), ({}, 1.08))), pair())
+    shift = view["shift"]
+    assert (shift["alike"], shift["benchmarks"], shift["status"]) == (10, 11, "SLOW")
+    assert shift["ratio"] == pytest.approx(1.08, abs=0.006) and shift["confirmed"] == 600
+    expect(view["findings"], (F64, 1.3))
+
+
+def test_a_shift_of_the_clock_is_said_but_not_confirmed():
+    view = compare(*[pair(lambda p: 1 / 0.9, clock=0.9)] * 5, options=["--rule", "noise"])
+    assert view["shift"]["confirmed"] == 0 and not view["findings"]
+
+
+def test_what_is_not_a_shift():
+    for pairs, options in [
+        ([pair(lambda p: 1.1)] * 4, []),
+        ([pair(planted(({"N": [30, 40, 50]}, 1.1)))] * 6, []),
+        ([pair(lambda p: 1.1)] * 6 + [pair()] * 6, ["-f", "b[0-5]$"]),
+    ]:
+        view = compare(*pairs, options=options)
+        assert view["shift"] is None and len(view["findings"]) == min(len(pairs), 6)
+
+
+def test_findings_follow_the_filters_that_totals_do():
+    sides = pair(planted((F64, 1.1)))
+    assert found(sides, options=["--status", "same", "--threshold-diff", "50"]) == found(sides)
+    assert [f["rows"] for f in found(sides, options=["-a", "N>=40"])] == [4]
+    assert [f["region"] for f in found(sides, options=["-a", "T=F64"])] == [{}]
+    assert not found(sides, options=["-a", "T!=F64"])
+    assert not found(sides, pair(), options=["-b", "b1"])
+
+
+def test_small_benchmarks():
+    expect(found(pair(lambda p: 1.1, [{}])), ({}, 1.1))
+    assert not found(pair(lambda p: 1.1, [{}], noise=0.2))
+    changes = [({"T": ["I8"]}, 0.8), (F64, 1.2)]
+    expect(found(pair(planted(*changes), grid(T=TYPES))), *changes)
+
+
+def test_every_row_moved_by_a_factor_of_its_own():
+    points = grid(T=["F16", "F32", "F64"], N=range(1, 8))
+    sides = pair(lambda p: (1.3 + p["N"] / 5) ** (1 if p["T"] == "F64" else -1), points)
+    named = {(t, f["status"]) for f in found(sides) for t in f["region"]["T"]}
+    assert named == {("F16", "FAST"), ("F32", "FAST"), ("F64", "SLOW")}
+
+
+def test_ragged_results():
+    points = [p for i, p in enumerate(GRID) if i % 7] + GRID[-5:]
+    points = [{**p, "Extra": p["N"] % 3} if p["Mode"] == "x" else p for p in points]
+    ref, cmp = pair(planted((F64, 1.1)), points)
+    cmp[-1] = State(points[-1], skip_reason="no memory")
+    [finding] = found((ref[1:], cmp[:-2] + cmp[-1:]))
+    assert finding["region"] == F64
+    assert finding["rows"] == sum(inside(F64, p) for p in points) - 2
+
+
+def test_an_axis_that_names_each_row_is_passed_over_for_a_plainer_one():
+    points = [{"id": "{T}-{N}".format(**p), **p} for p in grid(T=TYPES, N=[1, 2, 3, 4])]
+    changes = [({"N": [1, 2]}, 1.4), ({"N": [4]}, 0.8)]
+    assert [f["region"] for f in found(pair(planted(*changes), points))] == [c[0] for c in changes]
+
+
+def test_lone_numbers_from_the_host():
+    rng = random.Random(1)
+    for name, factor in (("x.json", 1), ("y.json", 1.3)):
+        rows = [
+            {"name": f"BM/{n}", "real_time": rng.gauss(100, 2) * (factor if n > 5 else 1)}
+            for n in range(12)
+        ]
+        rows = [{**row, "cpu_time": 1, "time_unit": "us", "iterations": 9} for row in rows]
+        Path(name).write_text(json.dumps({"context": {}, "benchmarks": rows}))
+    [finding] = report("x.json", "y.json")["findings"]
+    assert list(finding["region"].values()) == [list(range(6, 12))]
+
+
+@pytest.mark.parametrize(
+    "points, region",
+    [
+        (grid(N=range(1000)), {"N": list(range(600, 1000))}),
+        (grid(**{f"A{i}": [0, 1] for i in range(10)}), {"A1": [1], "A4": [0], "A9": [1]}),
+        ([{f"A{i}": j // (i + 1) % 2 for i in range(256)} for j in range(64)], {"A2": [1]}),
+    ],
+    ids=["1000 values", "10 axes", "256 axes"],
+)
+def test_large_spaces(points, region):
+    expect(found(pair(planted((region, 1.05)), points)), (region, 1.05))
+
+
+def test_extreme_times_give_sound_figures():
+    points = grid(T=TYPES, N=[1, 2, 3])
+    ref = [measured(p, 1e-150 if p["T"] < "I" else 1e150, 0.0) for p in points]
+    cmp = [measured(p, 1e150 if p["T"] < "I" else 1e-150, 0.0, 1e-300) for p in points]
+    findings = found((ref, cmp), (cmp, ref))
+    assert findings and all(f["low"] <= f["ratio"] <= f["high"] for f in findings)
