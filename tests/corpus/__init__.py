@@ -1,0 +1,1 @@
+"""A package, so that mypy can tell these scripts from those of the same name in tests/bench."""
