@@ -64,7 +64,7 @@ def statuses(folder: Path, *command: str) -> Counter[str]:
 def describe(title: str, counts: Counter[str]) -> str:
     total, wrong = sum(counts.values()), counts["FAST"] + counts["SLOW"]
     return (
-        f"{title:12} {wrong:4} of {total:4} rows FAST or SLOW ({wrong / total:5.1%}); "
+        f"{title:20} {wrong:4} of {total:4} rows FAST or SLOW ({wrong / total:5.1%}); "
         f"{counts['SAME']} SAME, {counts['AMBG']} AMBG"
     )
 
@@ -76,7 +76,7 @@ def main() -> None:
     options = parser.parse_args()
     nvtui = os.path.abspath(options.nvtui)
     repeated: Counter[str] = Counter()
-    single: Counter[str] = Counter()
+    single: dict[str, Counter[str]] = {rule: Counter() for rule in ("robust", "gap", "noise")}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         make_repository(folder)
@@ -86,8 +86,10 @@ def main() -> None:
             # The very same runs, each taken with its neighbour alone.
             for number in range(1, ROUNDS + 1):
                 files = [f"out/{side}/round-{number}/bench.json" for side in ("ref", "cmp")]
-                single += statuses(folder, nvtui, *files)
-    print(describe("single runs", single))
+                for rule, counts in single.items():
+                    counts.update(statuses(folder, nvtui, *files, f"--rule={rule}"))
+    for rule, counts in single.items():
+        print(describe(f"single runs, {rule}", counts))
     print(describe(f"{ROUNDS} rounds", repeated))
     print(f"load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
 
