@@ -81,13 +81,14 @@ static void tell_finding(const Search *search) {
 }
 
 static void tell_doubts(const Sighting *sighting) {
+    double share = sighting->shown + sighting->doubtful;
     if (!sighting->row_count)
         job_warn("the last comparison does not confirm it: the regression may have come in small "
                  "steps, or noise may have misled the search; try more --rounds");
-    else if (sighting->shown < MOST_OF_IT)
+    else if (share < MOST_OF_IT)
         job_warn("that accounts for about %.0f%% of the regression; bisect again from there, or "
                  "with a narrower view, for the rest",
-                 100 * sighting->shown);
+                 100 * share);
 }
 
 // The parent may never have been tried, if it is good only as the ancestor of a good commit.
@@ -140,7 +141,8 @@ bool bisect(Job *job, const ObjectId ends[SIDE_COUNT], Error *error) {
         done = narrow(&search, error) && conclude(&search, error);
     } else if (done) {
         done = trial_to_show(job, ends, regression, &(Sighting){0}, error) == ATTEMPT_DONE;
-        job_warn("nothing to bisect: the view has no regression between BASE and NEW");
+        job_warn("nothing to bisect: the view has no regression between BASE and NEW; if rows are "
+                 "AMBG, more --rounds may show one");
     }
     regression_release(&search.regression);
     suspects_release(&search.suspects);

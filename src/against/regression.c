@@ -26,6 +26,12 @@ static Comparison *load(const Options *options, const char *const roots[SIDE_COU
     return comparison;
 }
 
+// Half the width of the rounds' interval, as a logarithm; 0 without rounds.
+static double margin_of(const Row *row) {
+    return runs_decide(row->runs) ? fmax(0, row->runs->in_time.high - row->runs->in_time.low) / 2
+                                  : 0;
+}
+
 static void add_symptom(Regression *regression, const Row *row) {
     if (map_get(&regression->symptoms, row_identity(row).text))
         return;
@@ -35,6 +41,7 @@ static void add_symptom(Regression *regression, const Row *row) {
     *map_slot(&regression->symptoms, row_identity(row).text) =
         arena_copy(&regression->arena, &symptom, 1, sizeof symptom);
     regression->row_count++;
+    regression->margin += has_size ? margin_of(row) : 0;
     regression->size += fabs(symptom.size);
     regression->changed_size += status_is_change(symptom.status) ? fabs(symptom.size) : 0;
 }
@@ -69,6 +76,11 @@ bool regression_find(Regression *regression, const Options *options,
 void regression_release(Regression *regression) {
     map_release(&regression->symptoms);
     arena_release(&regression->arena);
+    *regression = (Regression){0};
+}
+
+bool regression_is_faint(const Regression *regression) {
+    return regression->margin > regression->size / 2;
 }
 
 // How much of the symptom the row has, from 0 to 1; NAN if it lacks a time to tell by.
@@ -95,8 +107,7 @@ static void count_shown(const Regression *regression, const Selection *selection
 // Rounds so noisy that the whole change is within their interval do not clear a commit, wherever
 // their centre happens to lie.
 static double doubt_of(const Symptom *symptom, const Row *row) {
-    Interval interval = runs_decide(row->runs) ? row->runs->in_time : (Interval){0};
-    double reach = (interval.high - interval.low) / 2 / fabs(symptom->size);
+    double reach = margin_of(row) / fabs(symptom->size);
     return part_of(symptom, row) + reach >= 1 ? 1 : part_of(symptom, row);
 }
 
@@ -139,5 +150,6 @@ Opinion sighting_opinion(const Sighting *sighting, bool is_last) {
         return is_last || sighting->shown >= CONVINCING_SHARE ? OPINION_BAD : OPINION_UNSURE;
     if (sighting->missing >= LEAST_PART)
         return OPINION_BLIND;
-    return sighting->doubtful >= LEAST_PART ? OPINION_UNSURE : OPINION_GOOD;
+    double too_much = is_last ? CONVINCING_SHARE : LEAST_PART;
+    return sighting->doubtful >= too_much ? OPINION_UNSURE : OPINION_GOOD;
 }

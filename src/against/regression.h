@@ -16,6 +16,7 @@ typedef struct {
     size_t row_count;
     double size;         // the sum of the symptoms' absolute sizes
     double changed_size; // that of the FAST and SLOW ones
+    double margin;       // the sum of the margins of error of those
 } Regression;
 
 // The shares are of the regression's size, so a small row that noise put into it has little say.
@@ -32,7 +33,10 @@ typedef enum { OPINION_GOOD, OPINION_BAD, OPINION_UNSURE, OPINION_BLIND } Opinio
 // Takes the rows of the view that are SLOW, or that --fail-on names.
 bool regression_find(Regression *regression, const Options *options,
                      const char *const roots[SIDE_COUNT], Error *error);
+// Leaves one of no rows.
 void regression_release(Regression *regression);
+// It barely stands out of the noise, so it likely lacks true rows and holds false ones.
+bool regression_is_faint(const Regression *regression);
 
 bool regression_look_for(const Regression *regression, const Options *options,
                          const char *const roots[SIDE_COUNT], Sighting *sighting, Error *error);

@@ -24,14 +24,25 @@ static bool open_pair(Pair *pair, const Job *job, const ObjectId commits[SIDE_CO
     return done;
 }
 
+static void tell_unclear(const Pair *pair) {
+    job_tell("Not clear after %d round%s", pair->measured, plural((size_t)pair->measured));
+}
+
 bool trial_of_ends(Job *job, const ObjectId ends[SIDE_COUNT], Regression *regression,
                    Error *error) {
     Pair pair;
     Side culprit;
-    bool done = open_pair(&pair, job, ends, false, error) &&
-                pair_measure(&pair, job, job->settings->rounds, &culprit, error) == ATTEMPT_DONE &&
-                regression_find(regression, job->options,
-                                WORDS(pair.rounds[REF].folder, pair.rounds[CMP].folder), error);
+    bool done = open_pair(&pair, job, ends, false, error);
+    const char *const roots[] = {pair.rounds[REF].folder, pair.rounds[CMP].folder};
+    for (int effort = 1; done; effort *= 2) {
+        int rounds = effort * job->settings->rounds;
+        done = pair_measure(&pair, job, rounds, &culprit, error) == ATTEMPT_DONE &&
+               regression_find(regression, job->options, roots, error);
+        if (!done || effort == MOST_EFFORT || !regression_is_faint(regression))
+            break;
+        tell_unclear(&pair);
+        regression_release(regression);
+    }
     pair_release(&pair);
     return done;
 }
@@ -48,7 +59,7 @@ static Attempt examine(Job *job, Pair *pair, const Regression *regression, Sight
         *opinion = sighting_opinion(sighting, effort == MOST_EFFORT);
         if (*opinion != OPINION_UNSURE || effort == MOST_EFFORT)
             return ATTEMPT_DONE;
-        job_tell("Not clear after %d round%s", pair->measured, plural((size_t)pair->measured));
+        tell_unclear(pair);
     }
 }
 

@@ -5,7 +5,7 @@
 #include "src/against/pair.h"
 #include "src/against/regression.h"
 
-// Measures the two ends, and finds their regression.
+// Measures the two ends, and finds their regression. Adds rounds while that is faint.
 bool trial_of_ends(Job *job, const ObjectId ends[SIDE_COUNT], Regression *regression, Error *error);
 
 // Adds rounds while it is unsure, and says what it found. A commit that cannot be measured is

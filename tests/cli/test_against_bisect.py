@@ -83,6 +83,15 @@ def test_a_noisy_step_gets_more_rounds(repo):
     assert named == "c1" and "Not clear after 2 rounds" in said
 
 
+def test_a_faint_regression_gets_more_rounds_and_gains_rows(repo):
+    faint = "copy 150 0.05\nsort 300 0.004\n"
+    named, _, said = search(repo, history(repo, GOOD, GOOD, faint))
+    assert (
+        named == "c2" and "Not clear after 2 rounds\n" in said.split("The regression has 2 rows")[0]
+    )
+    assert "The regression has 2 rows" in said
+
+
 def test_other_rows_and_small_changes_do_not_mislead(repo):
     detour = "copy 900\nsort 206\n"
     assert search(repo, history(repo, GOOD, detour, detour, detour, BAD, BAD))[0] == "c4"
