@@ -107,6 +107,14 @@ def test_the_view_chooses_the_regression(repo):
     assert search(repo, base, "--fail-on", "added", status=1)[0] == "c4"
 
 
+def test_a_finding_can_be_the_regression(repo):
+    steady = "".join(f"steady/{n} 50\n" for n in range(16))
+    small, both = "copy 102\nsort 200\n", "copy 102\nsort 220\n"
+    base = history(repo, *(times + steady for times in (GOOD, small, both, both)))
+    options = ("--fail-on=finding", "--set=findings.min_change=0.05")
+    assert search(repo, base, *options, status=1)[0] == "c2"
+
+
 def test_it_enters_a_merged_branch(repo):
     base = history(repo, GOOD, GOOD)
     repo.git("checkout", "-b", "topic", base)
