@@ -120,7 +120,7 @@ static int explore(Options *options, Comparison **comparison) {
     if (!options->watches && !comparison_is_busy(*comparison) && !check_inputs(*comparison))
         return EXIT_TROUBLE;
     Preferences preferences = {wants_color(options, true), options->mouse, options->plots.dark,
-                               options->watches, options->jobs};
+                               options->watches,           options->jobs,  options->plots.roofs};
     Ending ending = explorer_run(comparison, &options->view, preferences);
     if (ending == ENDED_BY_USER && !gate_is_set(&options->fail_on))
         return EXIT_DONE;
@@ -130,7 +130,7 @@ static int explore(Options *options, Comparison **comparison) {
 
 static bool wants_explorer(const Options *options) {
     return !options->format && !options->view.script && !options->plots.diff &&
-           !options->plots.along_axis && isatty(STDOUT_FILENO);
+           !options->plots.along_axis && !options->plots.roofline_path && isatty(STDOUT_FILENO);
 }
 
 static bool check_watch(const Options *options) {

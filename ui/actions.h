@@ -24,6 +24,7 @@ void close_or_quit(Explorer *explorer);
 void open_pivot(Explorer *explorer);
 void open_heat_map(Explorer *explorer);
 void open_scaling(Explorer *explorer);
+void open_roofline(Explorer *explorer);
 
 // sample_keys.c
 void next_page(Explorer *explorer);

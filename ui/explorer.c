@@ -3,7 +3,8 @@
 #include "core/base/text.h"
 
 void explorer_init(Explorer *explorer, Comparison *comparison, View *view, int jobs) {
-    *explorer = (Explorer){.comparison = comparison, .view = view, .jobs = jobs};
+    *explorer =
+        (Explorer){.comparison = comparison, .view = view, .jobs = jobs, .roofs = DEFAULT_ROOFS};
     GroupingKind kind = view->grouping.kind;
     explorer_show(explorer, !kind                    ? SCREEN_TABLE
                             : kind == GROUPING_PIVOT ? SCREEN_PIVOT
@@ -11,6 +12,8 @@ void explorer_init(Explorer *explorer, Comparison *comparison, View *view, int j
 }
 
 static void release_selection(Explorer *explorer) {
+    roofline_chart_release(&explorer->roofline);
+    explorer->roofline = (RooflineChart){0};
     warnings_release(&explorer->warnings);
     selection_release(&explorer->selection);
 }

@@ -3,6 +3,7 @@
 // terminal.
 #pragma once
 
+#include "core/chart/roofline_view.h"
 #include "core/compare/watch.h"
 #include "core/view/narrowing.h"
 #include "core/view/warnings.h"
@@ -59,7 +60,13 @@ typedef struct {
     bool is_typing, has_draft;
 } PanelState;
 
-typedef enum { SCREEN_TABLE, SCREEN_PIVOT, SCREEN_HEAT_MAP, SCREEN_SCALING } ScreenId;
+typedef enum {
+    SCREEN_TABLE,
+    SCREEN_PIVOT,
+    SCREEN_HEAT_MAP,
+    SCREEN_SCALING,
+    SCREEN_ROOFLINE
+} ScreenId;
 typedef enum { PANE_MAIN, PANE_TREE, PANE_FINDINGS, PANE_COUNT } Pane;
 
 // Those of the sample view. The plots come first, in SamplePlot's order.
@@ -100,6 +107,8 @@ struct Explorer {
     List rows, tree, findings;
     List lines, columns; // of the pivot or the heat map
     const char *along;   // the axis chosen for the curves, kept in the view; or NULL
+    Roofs roofs;
+    RooflineChart roofline; // all zeros until it is drawn
     Marks marks;
     Anchor anchor;
     bool is_anchored; // not at first: the worst row so far stays on top while files load

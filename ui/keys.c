@@ -37,6 +37,7 @@ const Binding key_table[] = {
     {NULL, {'p'}, ANYWHERE, "pivot", .action = open_pivot},
     {NULL, {'H'}, ANYWHERE, "heat map", .action = open_heat_map},
     {NULL, {'C'}, ANYWHERE, "scaling curves", .action = open_scaling},
+    {NULL, {'R'}, ANYWHERE, "roofline of profiled kernels", .action = open_roofline},
     {NULL, {'x'}, IN_TABLE, "their first, second axis", .action = choose_first_axis},
     {NULL, {'X'}, IN_TABLE, "", .action = choose_second_axis},
 

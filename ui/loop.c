@@ -93,6 +93,7 @@ Ending explorer_run(Comparison **comparison, View *view, Preferences preferences
     Loop loop = {.next_look = preferences.watch ? 0 : INFINITY, .is_checked = preferences.watch};
     explorer_init(&loop.explorer, *comparison, view, preferences.jobs);
     loop.explorer.dark_pictures = preferences.dark_pictures;
+    loop.explorer.roofs = preferences.roofs;
     loop.explorer.is_watching = preferences.watch;
     Ending ending = run(&loop);
     terminal_close();

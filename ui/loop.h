@@ -1,12 +1,12 @@
 // Runs the explorer on the terminal until it ends. It sleeps in poll() whenever nothing happens.
 #pragma once
 
-#include "core/compare/comparison.h"
-#include "core/view/view.h"
+#include "core/chart/roofline_view.h"
 
 typedef struct {
     bool color, mouse, dark_pictures, watch;
     int jobs;
+    Roofs roofs;
 } Preferences;
 
 typedef enum {

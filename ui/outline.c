@@ -97,13 +97,17 @@ static const char *without_path(const char *name, int room) {
 }
 
 void benchmark_label(const Selection *selection, const Group *group, int room, Buf *out) {
+    Buf name = {0};
+    group_describe_briefly(group, &name);
     if (selection->comparison->files.count == 1) {
-        buf_add(out, without_path(group->name, room));
-        return;
+        buf_add(out, without_path(buf_text(&name), room));
+    } else {
+        size_t start = out->length;
+        group_describe_file(group, out);
+        bool is_alone = group->results[group->results[CMP] ? CMP : REF]->benchmarks.count == 1;
+        if (!is_alone ||
+            text_width(buf_text(out) + start) + 2 + text_width(buf_text(&name)) <= room)
+            buf_printf(out, ": %s", buf_text(&name));
     }
-    size_t start = out->length;
-    group_describe_file(group, out);
-    bool is_alone = group->results[group->results[CMP] ? CMP : REF]->benchmarks.count == 1;
-    if (!is_alone || text_width(buf_text(out) + start) + 2 + text_width(group->name) <= room)
-        buf_printf(out, ": %s", group->name);
+    buf_release(&name);
 }

@@ -42,9 +42,9 @@ static bool expand(const char *template, const char *const values[FIELD_COUNT], 
 }
 
 bool plots_check(const Plots *plots, Error *error) {
-    const char *const names[] = {plots->diff_path, plots->along_template};
+    const char *const names[] = {plots->diff_path, plots->along_template, plots->roofline_path};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (!picture_is_named(names[i]))
+        if (names[i] && !picture_is_named(names[i]))
             return fail(error, "'%s' must end in .png, .svg or .pdf", names[i]);
     Buf trial = {0};
     bool valid = expand(plots->along_template, (const char *[]){"", "", "", ""}, &trial, error);
@@ -162,10 +162,27 @@ static bool write_each_along(Batch *batch) {
             fail(batch->error, "--plot-along: no row has a number above 0 on the axis '%s'", axis));
 }
 
+static bool write_roofline(Batch *batch) {
+    RooflineChart chart;
+    roofline_chart_for(&chart, batch->selection, batch->plots->roofs);
+    Buf missing = {0};
+    roofline_chart_missing(&chart, &missing);
+    bool done =
+        roofline_chart_is_known(&chart)
+            ? write_new(batch, roofline_chart_figure(&chart), batch->plots->roofline_path, "")
+            : fail(batch->error, "--roofline: %s", buf_text(&missing));
+    if (done && missing.length)
+        vec_push(batch->news, buf_take(&missing));
+    buf_release(&missing);
+    roofline_chart_release(&chart);
+    return done;
+}
+
 bool plots_write(const Plots *plots, const Selection *selection, Strings *news, Error *error) {
     Batch batch = {plots, selection, news, .error = error};
-    bool done =
-        (!plots->diff || write_diff(&batch)) && (!plots->along_axis || write_each_along(&batch));
+    bool done = (!plots->diff || write_diff(&batch)) &&
+                (!plots->along_axis || write_each_along(&batch)) &&
+                (!plots->roofline_path || write_roofline(&batch));
     vec_release(&batch.written);
     return done;
 }

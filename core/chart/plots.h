@@ -1,8 +1,7 @@
 // Pictures as files. None is ever written over an input.
 #pragma once
 
-#include "core/chart/picture.h"
-#include "core/view/selection.h"
+#include "core/chart/roofline_view.h"
 
 // Borrows its strings.
 typedef struct {
@@ -10,6 +9,8 @@ typedef struct {
     const char *diff_path;
     const char *along_axis; // or NULL
     const char *along_template;
+    const char *roofline_path; // or NULL
+    Roofs roofs;
     bool dark;
 } Plots;
 

@@ -87,11 +87,28 @@ int group_device_id(const Group *group, Side side) {
 }
 
 void group_describe_file(const Group *group, Buf *out) {
+    static const char *const extensions[] = {".json", ".json.gz", ".ncu-rep", ".csv"};
     size_t length = strlen(group->file);
-    length -= text_ends_with(group->file, ".json")      ? strlen(".json")
-              : text_ends_with(group->file, ".json.gz") ? strlen(".json.gz")
-                                                        : 0;
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        length -= text_ends_with(group->file, extensions[i]) ? strlen(extensions[i]) : 0;
     buf_add_bytes(out, group->file, length);
+}
+
+static size_t length_without_parameters(const char *name) {
+    int depth = 0;
+    for (size_t at = text_ends_with(name, ")") ? strlen(name) - 1 : 0; at > 0; at--) {
+        depth += (name[at] == ')') - (name[at] == '(');
+        if (!depth)
+            return at;
+    }
+    return strlen(name);
+}
+
+void group_describe_briefly(const Group *group, Buf *out) {
+    const char *name = group->name;
+    bool is_kernel = group->benchmarks[group->benchmarks[CMP] ? CMP : REF]->bare_name;
+    name += is_kernel && text_starts_with(name, "void ") ? strlen("void ") : 0;
+    buf_add_bytes(out, name, is_kernel ? length_without_parameters(name) : strlen(name));
 }
 
 void group_describe(const Group *group, Buf *out) {

@@ -87,6 +87,8 @@ void row_describe_within(const Row *row, int room, Buf *out);
 int group_device_id(const Group *group, Side side);
 // The file without its extension.
 void group_describe_file(const Group *group, Buf *out);
+// Its name; a kernel's without "void" and the parameters, which take room and seldom tell it apart.
+void group_describe_briefly(const Group *group, Buf *out);
 // "sort/keys.json: base".
 void group_describe(const Group *group, Buf *out);
 // "[0] H100", or "[0] H100 vs. [1] A100".

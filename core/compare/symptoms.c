@@ -56,7 +56,9 @@ static void find_humps(Symptoms *found, const Distribution *sorted, double tick)
             best = parting;
             found->humps[0] = low.median;
             found->humps[1] = high.median;
-            found->upper_share = share;
+            found->upper_share =
+                1 - (double)distribution_rank(sorted, (low.median + high.median) / 2) /
+                        (double)sorted->count;
         }
     }
 }

@@ -148,6 +148,15 @@ APPLY(set_plot_along_output) {
     return options->given.along_template = true;
 }
 
+APPLY(set_roofline) {
+    options->plots.roofline_path = value;
+    return true;
+}
+
+APPLY(set_roofs) {
+    return roofs_parse(&options->plots.roofs, value, error);
+}
+
 APPLY(set_dark) {
     return options->plots.dark = true;
 }
@@ -269,6 +278,9 @@ const Option comparison_options[] = {
     {NULL, 0, "plot-along", "AXIS", NULL, "draw time against a numeric axis", set_plot_along},
     {NULL, 0, "plot-along-output", "FILE", NULL, "with {benchmark} {device} {axis} {pair}",
      set_plot_along_output},
+    {NULL, 0, "roofline", "FILE", NULL, "draw profiled kernels under their roofs", set_roofline},
+    {NULL, 0, "roofs", "LIST", "fp32 fp64 fp16 dram l2 l1", "its precision and its memory level",
+     set_roofs},
     {NULL, 0, "dark", NULL, NULL, "on a dark background", set_dark},
 
     {"Standing in for NVBench's scripts", 0, "compat", "SCRIPT", "gap robust noise",

@@ -73,7 +73,9 @@ bool options_parse(Options *options, int count, char **words, Error *error) {
     *options = (Options){
         .command = &command_compare,
         .jobs = pool_default_workers(),
-        .plots = {.diff_path = DEFAULT_DIFF_PATH, .along_template = DEFAULT_ALONG_TEMPLATE},
+        .plots = {.diff_path = DEFAULT_DIFF_PATH,
+                  .along_template = DEFAULT_ALONG_TEMPLATE,
+                  .roofs = DEFAULT_ROOFS},
     };
     view_init(&options->view);
     options->view.script = count ? script_for_program(path_name(words[0])) : NULL;

@@ -79,3 +79,28 @@ def test_repetitions_of_another_tool_are_a_histogram():
         terminal.wait("REF  30 samples", "█", "50 ns")
         terminal.type("j")
         terminal.wait("measured only once", "--benchmark_repetitions", gone=["--jsonbin"])
+
+
+def test_the_pages_name_what_they_show():
+    steady = [1e-4 * (1 + 0.001 * (i * 7 % 10)) for i in range(200)]
+    slowed = [time * (1 if i < 120 else 1.25) for i, time in enumerate(steady)]
+    write("r.json", [State({"N": 1}, 0, steady, [2e9] * 200)])
+    write("c.json", [State({"N": 1}, 0, slowed, [2e9] * 120 + [1.6e9] * 80)])
+    with Terminal("r.json", "c.json", size=(120, 36)) as terminal:
+        terminal.type("\n")
+        terminal.wait(
+            "robust AMBG  gap AMBG  noise SLOW",
+            "CMP shows throttling (1600 MHz, not 2000, in 40% of the samples), drift",
+            "two humps",
+            "To settle it, ",
+            "Y copies: ./bench_c --jsonbin nvtui-rerun.json -b bench -d 0 -a N=1",
+            gone=["REF shows"],
+        )
+        terminal.type("\t")
+        terminal.wait("[cumulative]", "100%", "REF dashed")
+        terminal.type("\t")
+        terminal.wait("[order]", "SM clock", "1.6 GHz", "REF 1 to 200", "CMP 1 to 200")
+        terminal.type("\t")
+        terminal.wait("[notes]", "The noise rule says SLOW: +10.0%")
+        terminal.type("\t")
+        terminal.wait("[metrics]", "nv/cold/sm_clock_rate", "-8.0%")

@@ -13,7 +13,7 @@ void put_heading(Area *area, const char *title) {
 
 const Screen *screen_of(const Explorer *explorer) {
     static const Screen *const screens[] = {&table_screen, &pivot_screen, &heat_map_screen,
-                                            &scaling_screen};
+                                            &scaling_screen, &roofline_screen};
     return screens[explorer->screen];
 }
 

@@ -4,7 +4,7 @@
 #include "core/model/quantity.h"
 #include "ui/screens/screens.h"
 
-enum { VALUE_WIDTH = 15, CHANGE_WIDTH = 13, WIDEST_LINE = 150 };
+enum { VALUE_WIDTH = 15, CHANGE_WIDTH = 15, WIDEST_LINE = 150 };
 
 static Ink move_ink(const Move *move) {
     double diff = move_diff(move);

@@ -38,7 +38,7 @@ void preview_draw(Explorer *explorer, Area area) {
         Histogram histogram = inspection_histogram(inspection, (HistogramStyle){0});
         histogram_draw_compact(&histogram, &cells.canvas);
     }
-    put_verdict(&area, inspection, WORDS_BRIEF, area.height);
+    put_verdict(&area, inspection, WORDS_PREVIEW, area.height);
     Area last_line = area_cut_bottom(&area, 1);
     put_rules(&last_line, inspection);
 }

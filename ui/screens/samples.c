@@ -124,7 +124,9 @@ void samples_draw(Explorer *explorer, Area area) {
     } else if (explorer->page == PAGE_METRICS) {
         moves_draw(explorer, inspection, area);
     } else {
-        put_verdict(&area, inspection, WORDS_USUAL, max_int(1, area.height / 3));
+        put_verdict(&area, inspection,
+                    explorer->page == PAGE_HISTOGRAMS ? WORDS_USUAL : WORDS_OF_SHAPE,
+                    max_int(1, area.height / 3));
         area_cut_top(&area, is_roomy);
         draw_plot_page(explorer, inspection, area, is_roomy);
     }

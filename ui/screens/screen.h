@@ -20,7 +20,7 @@ typedef struct {
     bool (*picture)(Explorer *explorer, FigureSink *sink, const char *path);
 } Screen;
 
-extern const Screen table_screen, pivot_screen, heat_map_screen, scaling_screen;
+extern const Screen table_screen, pivot_screen, heat_map_screen, scaling_screen, roofline_screen;
 
 const Screen *screen_of(const Explorer *explorer);
 

@@ -35,7 +35,7 @@ void preview_draw(Explorer *explorer, Area area);
 void row_title(const Explorer *explorer, const Row *row, int room, Buf *out);
 
 // verdict_words.c
-typedef enum { WORDS_BRIEF, WORDS_USUAL, WORDS_ALL } Wording;
+typedef enum { WORDS_PREVIEW, WORDS_OF_SHAPE, WORDS_USUAL, WORDS_ALL } Wording;
 // The verdict in a sentence, then what there is to add. Cuts what it uses off the area.
 void put_verdict(Area *area, const Inspection *inspection, Wording wording, int most_lines);
 // What each rule says, at the right of the line, if it fits.

@@ -74,6 +74,12 @@ static void add_texts(const Row *row, Paragraphs *paragraphs) {
     }
 }
 
+// A lone number, an exact one and repeated runs are judged the one way, whatever the rule.
+static bool rules_may_differ(const Inspection *inspection) {
+    return !inspection_is_one_sided(inspection) &&
+           row_rule(&inspection->row, &rule_robust) == &rule_robust;
+}
+
 static void add_rules(const Inspection *inspection, Paragraphs *paragraphs) {
     for (int i = 0; i < RULE_COUNT; i++) {
         Row row = inspection->row;
@@ -96,15 +102,15 @@ static Paragraphs compose(const Inspection *inspection, Wording wording) {
         remark_verdict(row, &inspection->checks, &text);
     add(&paragraphs, INK_PLAIN, &text);
     add_notes(inspection, &paragraphs);
-    if (wording > WORDS_BRIEF)
+    if (wording != WORDS_PREVIEW)
         add_symptoms(inspection, &paragraphs);
-    if (!is_one_sided)
+    if (!is_one_sided && wording != WORDS_OF_SHAPE)
         advice_for(row, &inspection->checks, &text);
     bool has_advice = text.length;
     add(&paragraphs, INK_ACCENT, &text);
     if (wording == WORDS_ALL || (wording == WORDS_USUAL && has_advice))
         add_rerun(row, &paragraphs);
-    if (wording == WORDS_ALL && !is_one_sided)
+    if (wording == WORDS_ALL && rules_may_differ(inspection))
         add_rules(inspection, &paragraphs);
     if (wording == WORDS_ALL)
         add_texts(row, &paragraphs);
@@ -137,7 +143,7 @@ void put_rules(Area *line, const Inspection *inspection) {
     for (int i = 0; i < RULE_COUNT; i++)
         width += (i ? 2 : 0) + text_width(rule_at(i)->name) + 1 +
                  text_width(status_word(inspection->by_rule[i].verdict.status));
-    if (inspection_is_one_sided(inspection) || width > line->width)
+    if (!rules_may_differ(inspection) || width > line->width)
         return;
     Area cells = area_cut_right(line, width);
     for (int i = 0; i < RULE_COUNT; i++) {

@@ -1,0 +1,105 @@
+"""--group-by, --heat-map, and how findings reach the report and the gate."""
+
+import csv
+import io
+import math
+import shlex
+from pathlib import Path
+
+import pytest
+from program import needs_cairo, report, rows, run, state, write
+
+
+@pytest.mark.parametrize("filters", [[], ["--status", "slow,ambg"], ["-a", "Elements>=2^24"]])
+def test_a_pivot_sums_up_exactly_the_rows_shown(filters):
+    groups = {}
+    for row in rows("a", "b", *filters):
+        groups.setdefault((row["axes"].get("T{ct}"), row["axes"]["Elements{io}"]), []).append(row)
+    lines = report("a", "b", "--group-by", "T,Elements", *filters)["pivot"]
+    assert len(lines) == len(groups)
+    for line in lines:
+        members = groups[tuple(line["axes"].values())]
+        diffs = [row["diff"] for row in members if row["diff"] is not None]
+        assert (line["rows"], line["best"], line["worst"]) == (len(members), min(diffs), max(diffs))
+        assert line["summary"]["slow"] == sum(row["status"] == "SLOW" for row in members)
+        assert line["summary"]["geomean"] == pytest.approx(
+            math.prod(1 + diff for diff in diffs) ** (1 / len(diffs))
+        )
+
+
+def first_column(*options):
+    text = run(*options, "--format", "csv").stdout
+    return [line[0] for line in csv.reader(io.StringIO(text))]
+
+
+def test_numbers_rise_and_other_values_keep_their_order():
+    values = [(100, "z", 1.0), (9, "a", 1.5), (20, "m", 0.5)]
+    write("r.json", [state(N=n, T=t) for n, t, _ in values])
+    write("c.json", [state(1e-4 * factor, N=n, T=t) for n, t, factor in values])
+    assert first_column("r.json", "c.json", "--group-by", "N") == ["N", "9", "20", "100"]
+    assert first_column("r.json", "c.json", "--group-by", "T") == ["T", "z", "a", "m"]
+    assert first_column("r.json", "c.json", "--group-by", "T", "--sort", "diff")[1:] == list("azm")
+
+
+def test_benchmark_and_device_work_as_axes():
+    lines = report("a", "b", "--group-by", "benchmark,Device")["pivot"]
+    summaries = [group["summary"] for group in report("a", "b")["groups"]]
+    assert [line["summary"]["geomean"] for line in lines] == [s["geomean"] for s in summaries]
+
+
+def test_a_heat_map_is_a_grid_whose_command_gives_it_again():
+    text = run("a", "b", "-f", "sort", "--heat-map", "T,Elements").stdout
+    table = [
+        [c.strip() for c in line.split("|")[1:-1]] for line in text.splitlines() if "|" in line
+    ]
+    assert table[0] == ["T", "2^16", "2^20", "2^24", "2^28"]
+    assert table[4] == ["F64", "-0.6%", "0.0%", "🔴 +9.9%", "🔴 +10.0%"]
+    assert run(*shlex.split(text.splitlines()[-2])[1:]).stdout == text
+
+
+@pytest.mark.parametrize("size", [64, 300, 700, 1500])
+def test_a_grouped_report_fits_a_size(size):
+    text = run("a", "b", "--group-by", "Elements,T", "--max-bytes", size).stdout
+    assert len(text.encode()) <= size and "left out" in text.lower()
+
+
+def test_bad_groupings():
+    assert "nearest: Elements{io}" in run("a", "b", "--group-by", "Elemnts").stderr
+    assert "two axes" in run("a", "b", "--heat-map", "T", status=2).stderr
+    assert "an axis, or two" in run("a", "b", "--group-by", "a,b,c", status=2).stderr
+    assert "two paths" in run("a", "--group-by", "T", status=2).stderr
+
+
+@needs_cairo
+def test_the_picture_of_a_grouped_view_is_its_heat_map():
+    run("a", "b", "--heat-map", "T,Elements", "--plot-output", "heat.svg")
+    tints = "rgb(94.901961%,69.411765%,51.372549%)"
+    assert tints in Path("heat.svg").read_text().replace(", ", ",")
+
+
+def planted(factor, spread):
+    """Rows with T=B are slower by the factor. The samples of each row scatter by `spread`."""
+    for name, slowdown in (("r.json", 1), ("c.json", factor)):
+        states = [state(T=t, N=n) for t in "ABC" for n in range(1, 13)]
+        for each in states:
+            center = 1e-4 * each.axes["N"] * (slowdown if each.axes["T"] == "B" else 1)
+            each.times = [center * (1 + spread * (i * 7 % 400) / 400) for i in range(400)]
+            each.clocks = [1e9] * 400
+        write(name, states)
+
+
+def test_findings_lead_the_report_and_a_confirmed_one_fails_the_gate():
+    planted(1.1, 0.002)
+    text = run("r.json", "c.json", "--fail-on", "finding", status=1).stdout
+    assert text.index("## Findings") < text.index("## Largest regressions")
+    assert "- 🔴 **+10.0%** bench, T=B: 12 rows, 12 confirmed; +" in text
+    run("c.json", "r.json", "--fail-on", "finding")
+    run("r.json", "c.json", "--fail-on", "finding", "--set", "findings.min_change=20%")
+    run("r.json", "c.json", "--fail-on", "finding", "-a", "T!=B")
+    run("r.json", "c.json", "--fail-on", "finding", "--status", "same", status=1)
+
+
+def test_an_unconfirmed_finding_is_labelled_and_passes_the_gate():
+    planted(1.04, 0.1)
+    text = run("r.json", "c.json", "--fail-on", "slow,finding").stdout
+    assert "**+4.0%** bench, T=B: 12 rows, unconfirmed" in text

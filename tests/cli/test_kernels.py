@@ -1,0 +1,68 @@
+"""Tuned kernels still pair, and --roofline."""
+
+from pathlib import Path
+
+from ncu_csv import Launch, raw, work
+from program import needs_cairo, rows, run
+from terminal import Terminal
+
+
+def compared(ref, cmp):
+    Path("r.csv").write_text(raw(*ref))
+    Path("c.csv").write_text(raw(*cmp))
+    found = rows("r.csv", "c.csv", "--sort", "input")
+    return [(row["status"], *row["warnings"]) for row in found]
+
+
+def test_new_template_arguments_and_a_new_shape_pair_and_say_so():
+    tuned = Launch("void scale<16>(const float *, int)", 125000, grid="(32, 2, 1)")
+    assert compared([Launch()], [tuned]) == [
+        (
+            "FAST",
+            "paired by its bare name with REF's void scale<8>(const float *, int)",
+            "paired with REF's launches of Grid=64x2",
+        )
+    ]
+
+
+def test_only_what_is_left_over_and_unique_pairs_loosely():
+    kernels = [Launch(f"void scale<{n}>(int)") for n in range(4)]
+    assert [row[0] for row in compared(kernels[:2], kernels[1:3])] == ["AMBG", "AMBG"]
+    assert compared(kernels[:2], kernels[2:3]) == [("ADDED",), ("REMOVED",), ("REMOVED",)]
+    shapes = [Launch(grid=f"({n}, 1, 1)") for n in (1, 2, 3)]
+    assert compared(shapes[:2], shapes[2:]) == [("ADDED",), ("REMOVED",), ("REMOVED",)]
+    ranged = [
+        Launch(grid=f"({n}, 1, 1)", ranges=[name]) for n, name in enumerate(("up", "down"), 1)
+    ]
+    assert compared(ranged[:1], ranged[1:]) == [("ADDED",), ("REMOVED",)]
+
+
+def profiled():
+    compared(
+        [Launch(counters=work(10**7, 10**7))], [Launch(counters=work(10**7, 5 * 10**6))]
+    )
+
+
+@needs_cairo
+def test_the_roofline_is_drawn_or_its_missing_counters_are_named():
+    profiled()
+    run("r.csv", "c.csv", "--roofline", "dram.png")
+    run("r.csv", "c.csv", "--roofline", "l2.png", "--roofs", "FP32,l2")
+    assert Path("dram.png").read_bytes() != Path("l2.png").read_bytes()
+    compared([Launch()], [Launch()])
+    assert "dram__bytes.sum" in run("r.csv", "c.csv", "--roofline", "x.png", status=2).stderr
+    assert "expected fp32" in run("r.csv", "c.csv", "--roofs", "l3", status=2).stderr
+
+
+def test_the_explorer_has_the_roofline_and_the_counters_that_moved_most():
+    profiled()
+    with Terminal("r.csv", "c.csv", size=(80, 24)) as terminal:
+        terminal.wait(" scale<8> ", gone=["void"])
+        terminal.type("R")
+        terminal.wait("FP32 2.000 TFLOP/s", "DRAM 100.000 GB/s", "memory")
+        terminal.type("x")
+        terminal.wait("L2 ", gone=["DRAM"])
+        terminal.type("\n")
+        lines = terminal.wait("[metrics]").splitlines()
+        first = next(i for i, line in enumerate(lines) if "Change" in line) + 1
+        assert "2.0x" in lines[first]

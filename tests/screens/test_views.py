@@ -1,0 +1,147 @@
+"""Findings, the pivot, the heat map, the curves, the metric and versus lists, marks and --watch."""
+
+import json
+import shlex
+import shutil
+from pathlib import Path
+
+from program import needs_cairo, run, state, write
+from terminal import Terminal
+
+
+def crossing():
+    """CMP is faster below N=8 and slower above, but only for T=B."""
+    grid = [(t, 2**power) for t in "AB" for power in range(7)]
+    write("r.json", [state(1e-5 * n, T=t, N=n) for t, n in grid])
+    factors = {n: 0.9 if n < 8 else 1.2 if n > 8 else 1 for _, n in grid}
+    write("c.json", [state(1e-5 * n * (factors[n] if t == "B" else 1), T=t, N=n) for t, n in grid])
+
+
+def test_findings_stand_above_the_table_and_enter_makes_one_the_filter():
+    with Terminal("a", "b", size=(80, 24)) as terminal:
+        text = terminal.wait("Findings", "T=F64, Elements >= 2^24", "1/41")
+        assert text.index("Findings") < text.index("Status")
+        terminal.press("Enter")
+        terminal.wait("[histogram]")
+        terminal.type("qF\n")
+        terminal.wait("1/2 ", "T{ct}=F64", "Elements{io}>=")
+        terminal.press("Escape")
+        terminal.wait("1/41", "Enter make it the filter", gone=["T{ct}=F64"])
+
+
+def test_enter_opens_a_pivots_line_and_its_export_is_that_of_the_option():
+    with Terminal("a", "b", "-f", "sort") as terminal:
+        terminal.type("pjj")
+        terminal.wait("Pivot by T", "3/3")
+        assert terminal.line("F64").split("│")[1].split()[:7] == (
+            "F64 8 +4.7% -0.6% +12.0% 4 0".split()
+        )
+        terminal.type("\n")
+        terminal.wait("T=F64 ·", "1/8 ")
+        terminal.press("Escape")
+        terminal.wait("Pivot by T", "3/3", gone=["T=F64 ·"])
+        terminal.type("Xelem\ne\n")
+        terminal.wait("Pivot by T and Elements", "Wrote the pivot")
+    wanted = run("a", "b", "-f", "sort", "--group-by", "T,Elements").stdout
+    assert Path("nvtui-report.md").read_text() == wanted
+
+
+def test_the_heat_map_has_a_cursor_and_numbers():
+    with Terminal("a", "b", "-f", "sort", size=(80, 24)) as terminal:
+        terminal.type("Hjjlll")
+        terminal.wait("[ +10.0▲ ]", "T=F64, Elements=2^28", "+10.0% over 2 rows, 2 slow")
+        terminal.type("xelem\n")
+        terminal.wait("Heat map by Elements and T")
+        terminal.type("\n")
+        terminal.wait("1/2 ", "Elements=", "T=F64")
+
+
+def test_a_crowded_heat_map_reads_without_colour_or_unicode():
+    write("r.json", [state(T=t, N=n) for t in "AB" for n in range(40)])
+    factors = [1, 1.02, 1.1, 1.5, 0.98, 0.9, 0.5] + [1] * 33
+    write("c.json", [state(1e-4 * factors[n], T=t, N=n) for t in "AB" for n in range(40)])
+    options = {"size": (80, 24), "environment": "NO_COLOR=1 LC_ALL=C"}
+    with Terminal("r.json", "c.json", "--heat-map", "T,N", **options) as terminal:
+        assert terminal.wait("Heat map").isascii()
+        assert terminal.line("B ").split()[:8] == "B . + ++ +++ - -- ---".split()
+        terminal.type("l" * 39)
+        terminal.wait("T=A, N=39", " 39")
+
+
+def test_the_curves_show_a_crossover_and_move_the_tables_cursor():
+    crossing()
+    with Terminal("r.json", "c.json", size=(80, 24)) as terminal:
+        terminal.type("C")
+        text = terminal.wait("T=B", "CMP turns worse between 4 and 16", "×", "%Diff", "100 us")
+        assert sum("\u2800" < glyph <= "\u28ff" for glyph in text) > 100
+        terminal.type("h" * 6)
+        terminal.wait("N=1 ", "-10.0% FAST")
+        terminal.type("k")
+        terminal.wait("T=A", "N=1 ", "SAME", gone=["CMP turns"])
+        terminal.type("\n")
+        terminal.wait("T=A N=1 ", "[histogram]")
+
+
+@needs_cairo
+def test_each_chart_exports_its_own_picture():
+    crossing()
+    with Terminal("r.json", "c.json") as terminal:
+        for keys, name, what in (
+            ("H", "heat.png", "the heat map"),
+            ("C", "curves.png", "the curves"),
+            ("\n\t", "cumulative.png", "the samples"),
+            ("\t", "order.png", "the samples"),
+        ):
+            terminal.type(f"{keys}e{name}\n")
+            terminal.wait(f"Wrote {what} to {name}")
+    assert len({path.read_bytes() for path in Path().glob("*.png")}) == 4
+
+
+def test_a_lone_result_is_browsed_and_then_compared_within():
+    with Terminal("b/sort/keys.json") as terminal:
+        terminal.wait("Samples", "one result", gone=["Status", "REF", "geomean"])
+        terminal.type("\n")
+        terminal.wait("300 samples", "Median", gone=["REF", "Evidence"])
+        terminal.type("qVf32,f64\n")
+        terminal.wait("T=F32 → T=F64", "8 rows", "SLOW", gone=["(partial)"])
+        terminal.type("mclock\n")
+        terminal.wait("metric nv/cold/sm_clock_rate", "Ref Value", gone=["(partial)", "SLOW"])
+
+
+def test_marked_rows_are_exported_alone_whatever_the_filter():
+    with Terminal("a", "b") as terminal:
+        terminal.type(" /copy\n  k ")
+        terminal.wait("2 marked")
+        terminal.type("e")
+        terminal.wait("Export marked rows to")
+        terminal.type("marked.json\n")
+        terminal.wait("Wrote 2 marked rows")
+        terminal.type("e\twhole.json\n")
+        terminal.wait("Wrote 8 rows")
+        terminal.type("U")
+        terminal.wait("/copy", gone=["marked ·"])
+    found = json.loads(Path("marked.json").read_text())
+    assert [row["status"] for row in found["rows"]] == ["SLOW", "FAST"]
+    assert json.loads(run(*shlex.split(found["command"])[1:], "--format=json").stdout) == found
+
+
+def test_watch_follows_the_files_and_outlasts_a_half_written_one():
+    whole = Path("b/sort/keys.json").read_text()
+    with Terminal("a", "b", "--watch") as terminal:
+        terminal.wait("4 slow", "6 fast", "watching")
+        Path("b/sort/keys.json").write_text(whole[: len(whole) // 2])
+        shutil.copy("a/copy.json", "b/copy.json")
+        terminal.wait("4 slow", "0 fast", "1 unreadable")
+        terminal.type("w")
+        terminal.wait("b/sort/keys.json", "b/sort/keys.json: line", "before")
+        terminal.type("q")
+        shutil.copy("a/sort/keys.json", "b/sort/keys.json")
+        terminal.wait("0 slow", "Reloaded at", gone=["unreadable"])
+
+
+def test_watch_waits_for_the_first_results():
+    Path("new").mkdir()
+    with Terminal("a", "new", "--watch", ready="watching") as terminal:
+        shutil.copytree("b", "new", dirs_exist_ok=True)
+        terminal.wait("4 slow", "6 fast")
+    assert "needs a terminal" in run("a", "b", "--watch", status=2).stderr
