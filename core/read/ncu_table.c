@@ -52,7 +52,7 @@ static bool is_summary_header(const Csv *csv) {
 // A spreadsheet may have saved it with semicolons or tabs.
 static char separator_of(const char *line, size_t length) {
     size_t first = strcspn(line, ",;\t\r\n");
-    return first < length ? line[first] : ',';
+    return (char)(first < length ? line[first] : ',');
 }
 
 // The line of the first such header; or NULL.
