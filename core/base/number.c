@@ -1,5 +1,7 @@
 #include "core/base/number.h"
 
+#include "core/base/decimal.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
@@ -17,6 +19,8 @@ double ladder_step(const double *rungs, size_t count, double value, int directio
 }
 
 bool parse_real(const char *text, double *value) {
+    if (decimal_read(text, value))
+        return true;
     char *end;
     *value = strtod(text, &end);
     return end != text && !*end && !isspace((unsigned char)*text);
@@ -38,7 +42,20 @@ Label label_printf(const char *format, ...) {
     return label;
 }
 
+Label format_fixed(double value, int decimals, const char *space, const char *unit) {
+    Label label;
+    size_t length = decimal_write(label.text, value, decimals), space_length = strlen(space),
+           unit_length = strlen(unit);
+    if (!length || length + space_length + unit_length >= sizeof label.text)
+        return label_printf("%.*f%s%s", decimals, value, space, unit);
+    memcpy(label.text + length, space, space_length);
+    memcpy(label.text + length + space_length, unit, unit_length + 1);
+    return label;
+}
+
 Label format_exact(double value) {
+    if (value == floor(value) && fabs(value) < 1e9)
+        return format_fixed(value, 0, "", "");
     for (int digits = 15; digits < 17; digits++) {
         Label label = label_printf("%.*g", digits, value);
         if (strtod(label.text, NULL) == value)
@@ -75,14 +92,15 @@ Label format_time_beside(double seconds, double whole) {
     if (!isfinite(seconds))
         return (Label){"n/a"};
     UnitScale unit = time_scale_beside(seconds, whole);
-    return label_printf(fabs(seconds) < HUGE_FIGURE ? "%.3f %s" : "%.3g %s", seconds * unit.scale,
-                        unit.name);
+    return fabs(seconds) < HUGE_FIGURE ? format_fixed(seconds * unit.scale, 3, " ", unit.name)
+                                       : label_printf("%.3g %s", seconds * unit.scale, unit.name);
 }
 
 Label format_percent(double fraction) {
     if (!isfinite(fraction))
         return isnan(fraction) ? (Label){"n/a"} : (Label){"inf"};
-    return label_printf(fabs(fraction) < HUGE_FIGURE ? "%.2f%%" : "%.3g%%", fraction * 100);
+    return fabs(fraction) < HUGE_FIGURE ? format_fixed(fraction * 100, 2, "", "%")
+                                        : label_printf("%.3g%%", fraction * 100);
 }
 
 Label format_change(double fraction) {

@@ -44,6 +44,8 @@ bool parse_integer(const char *text, int64_t *value);
 
 PRINTF_LIKE(1) Label label_printf(const char *format, ...);
 
+// As "%.*f%s%s", and several times as fast.
+Label format_fixed(double value, int decimals, const char *space, const char *unit);
 // The shortest text that reads back as the same double.
 Label format_exact(double value);
 

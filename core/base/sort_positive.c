@@ -1,18 +1,15 @@
+// Deals the values into about as many buckets as there are values, by where they lie between the
+// least and the greatest. A crowded bucket is dealt again, so outliers cost one more pass, and the
+// equal values of a timer's grid only a look.
 #include "core/base/sort_positive.h"
 
 #include "core/base/memory.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    DIGITS = 256,
-    TABLE_BITS = 10,
-    TABLE_SIZE = 1 << TABLE_BITS,
-    MOST_DISTINCT = TABLE_SIZE / 2
-};
+enum { CROWDED = 16, MOST_BUCKETS = 2048 };
 
 // Positive doubles order as their bit patterns do.
 static uint64_t bits_of(double value) {
@@ -21,65 +18,49 @@ static uint64_t bits_of(double value) {
     return bits;
 }
 
-static void sort_by_digit(const double *from, double *to, size_t count, int shift) {
-    size_t starts[DIGITS + 1] = {0};
-    for (size_t i = 0; i < count; i++)
-        starts[(bits_of(from[i]) >> shift) % DIGITS + 1]++;
-    for (int digit = 1; digit < DIGITS; digit++)
-        starts[digit] += starts[digit - 1];
-    for (size_t i = 0; i < count; i++)
-        to[starts[(bits_of(from[i]) >> shift) % DIGITS]++] = from[i];
-}
-
-// Passes over just the bits that vary.
-static void radix_sort(double *values, size_t count) {
-    uint64_t varying = 0;
-    for (size_t i = 0; i < count; i++)
-        varying |= bits_of(values[i]) ^ bits_of(values[0]);
-    double *spare = mem_resize(NULL, count, sizeof *spare);
-    while (varying) {
-        int shift = __builtin_ctzll(varying);
-        sort_by_digit(values, spare, count, shift);
-        memcpy(values, spare, count * sizeof *values);
-        varying &= ~((uint64_t)(DIGITS - 1) << shift);
+static void insertion_sort(double *values, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        double value = values[i];
+        size_t at = i;
+        for (; at > 0 && values[at - 1] > value; at--)
+            values[at] = values[at - 1];
+        values[at] = value;
     }
-    free(spare);
 }
 
-typedef struct {
-    double value;
-    size_t count;
-} Tally;
-
-static Tally *find_tally(Tally table[TABLE_SIZE], double value) {
-    size_t at = bits_of(value) * 0x9e3779b97f4a7c15U >> (64 - TABLE_BITS);
-    while (table[at].count && table[at].value != value)
-        at = (at + 1) % TABLE_SIZE;
-    return &table[at];
-}
-
-// A timer's grid leaves few distinct values, so it is enough to count those and sort them.
-// False, with nothing changed, if there are too many.
-static bool sort_by_counting(double *values, size_t count) {
-    Tally table[TABLE_SIZE] = {0};
-    double distinct[MOST_DISTINCT];
-    size_t distinct_count = 0;
+// Leaves each value among those of its final bucket, which are few or equal.
+static void deal(double *values, double *spare, size_t count) {
+    uint64_t least = UINT64_MAX, most = 0;
     for (size_t i = 0; i < count; i++) {
-        Tally *tally = find_tally(table, values[i]);
-        if (tally->count++)
-            continue;
-        if (distinct_count == MOST_DISTINCT)
-            return false;
-        distinct[distinct_count++] = tally->value = values[i];
+        least = bits_of(values[i]) < least ? bits_of(values[i]) : least;
+        most = bits_of(values[i]) > most ? bits_of(values[i]) : most;
     }
-    radix_sort(distinct, distinct_count);
-    for (size_t i = 0; i < distinct_count; i++)
-        for (size_t left = find_tally(table, distinct[i])->count; left > 0; left--)
-            *values++ = distinct[i];
-    return true;
+    if (least == most)
+        return;
+    size_t wanted = count < MOST_BUCKETS / 2 ? 2 * count : MOST_BUCKETS;
+    int shift = 0;
+    while ((most - least) >> shift >= wanted)
+        shift++;
+    size_t buckets = (size_t)((most - least) >> shift) + 1;
+    uint32_t ends[MOST_BUCKETS + 1];
+    memset(ends, 0, (buckets + 1) * sizeof *ends);
+    for (size_t i = 0; i < count; i++)
+        ends[((bits_of(values[i]) - least) >> shift) + 1]++;
+    for (uint32_t i = 1, total = 0; i < buckets; i++)
+        ends[i] = total += ends[i];
+    for (size_t i = 0; i < count; i++)
+        spare[ends[(bits_of(values[i]) - least) >> shift]++] = values[i];
+    memcpy(values, spare, count * sizeof *values);
+    for (size_t i = 0, start = 0; i < buckets; start = ends[i++])
+        if (ends[i] - start > CROWDED)
+            deal(values + start, spare, ends[i] - start);
 }
 
 void sort_positive(double *values, size_t count) {
-    if (!sort_by_counting(values, count))
-        radix_sort(values, count);
+    if (count > CROWDED) {
+        double *spare = mem_resize(NULL, count, sizeof *spare);
+        deal(values, spare, count);
+        free(spare);
+    }
+    insertion_sort(values, count);
 }

@@ -1,4 +1,5 @@
-// Sorts samples, many times faster than qsort. They must be positive and not NaN.
+// Sorts samples, many times faster than qsort. They must be positive and not NaN, and under 2^32
+// in number.
 #pragma once
 
 #include <stddef.h>

@@ -38,44 +38,69 @@ size_t distribution_rank(const Distribution *distribution, double value) {
 }
 
 size_t distribution_run_end(const Distribution *distribution, size_t start) {
-    size_t end = start + 1;
-    while (end < distribution->count && distribution->values[end] == distribution->values[start])
-        end++;
+    const double *values = distribution->values;
+    size_t end = start + 1, leap = 1; // a run may be one sample, or most of a million
+    for (; end + leap <= distribution->count && values[end + leap - 1] == values[start]; leap *= 2)
+        end += leap;
+    while (leap /= 2)
+        end +=
+            end + leap <= distribution->count && values[end + leap - 1] == values[start] ? leap : 0;
     return end;
 }
 
-// `cursor` only moves up, as the values asked about do.
-static bool has_neighbour(const Distribution *by, size_t *cursor, double value, double tolerance) {
-    while (*cursor < by->count && by->values[*cursor] < value)
-        ++*cursor;
-    double above = *cursor < by->count ? by->values[*cursor] : NAN;
-    double below = *cursor > 0 ? by->values[*cursor - 1] : NAN;
-    return above == value || log(above) - log(value) <= tolerance ||
-           log(value) - log(below) <= tolerance;
+typedef struct {
+    size_t samples, values;
+    size_t common_samples, common_values; // of those
+} Tally;
+
+// Without a branch: where one run of equal values ends cannot be predicted.
+static void tally_add(Tally *tally, const double *values, size_t count, size_t least_common) {
+    size_t distinct = 0, common = 0, beyond = 0, run = 0;
+    for (size_t i = 0; i < count; i++) {
+        run = (run & -(size_t)(values[i] == values[i - (i > 0)])) + 1;
+        distinct += run == 1;
+        common += run == least_common;
+        beyond += run > least_common;
+    }
+    *tally = (Tally){tally->samples + count, tally->values + distinct,
+                     tally->common_samples + common * least_common + beyond,
+                     tally->common_values + common};
 }
 
-typedef struct {
-    double samples, values, covered_values;
-} Tally;
+// In logarithms, as the script has it. A ratio is enough unless the call is close.
+static bool is_near(double low, double high, double nearness) {
+    double excess = high / low / (1 + nearness) - 1;
+    return fabs(excess) > 1e-9 ? excess < 0
+                               : low == high || log(high) - log(low) <= log1p(nearness);
+}
+
+// The samples in a gap of the other side's that are near neither of its ends, which may be 0 and
+// infinity.
+static void tally_gap(Tally *uncovered, const Distribution *samples, double below, double above,
+                      CoverageRule rule, size_t least_common) {
+    size_t start = distribution_rank(samples, below), end = distribution_rank(samples, above);
+    while (start < end && is_near(below, samples->values[start], rule.nearness))
+        start = distribution_run_end(samples, start);
+    while (start < end && is_near(samples->values[end - 1], above, rule.nearness))
+        end--;
+    tally_add(uncovered, samples->values + start, end - start, least_common);
+}
 
 Coverage distribution_coverage(const Distribution *covered, const Distribution *by,
                                CoverageRule rule) {
-    double total = (double)covered->count, tolerance = log1p(rule.nearness);
-    double least_common = fmax(2, ceil(rule.rare_share * total)), covered_samples = 0;
-    Tally rare = {0}, common = {0};
-    for (size_t start = 0, end, cursor = 0; start < covered->count; start = end) {
-        end = distribution_run_end(covered, start);
-        double seen = (double)(end - start);
-        bool is_covered = has_neighbour(by, &cursor, covered->values[start], tolerance);
-        Tally *tally = seen < least_common ? &rare : &common;
-        tally->samples += seen;
-        tally->values++;
-        tally->covered_values += is_covered;
-        covered_samples += is_covered ? seen : 0;
+    double total = (double)covered->count, narrow = 1 + rule.nearness * 0.999;
+    size_t least_common = (size_t)fmax(2, ceil(rule.rare_share * total));
+    Tally all = {0}, uncovered = {0};
+    tally_add(&all, covered->values, covered->count, least_common);
+    for (size_t i = 0; i <= by->count; i++) {
+        double below = i ? by->values[i - 1] : 0, above = i < by->count ? by->values[i] : INFINITY;
+        if (above > below * narrow)
+            tally_gap(&uncovered, covered, below, above, rule, least_common);
     }
-    if (rule.rare_share > 0 && rule.rare_total > 0 && common.values > 0 &&
-        rare.samples / total <= rule.rare_total)
-        rare = (Tally){0};
-    return (Coverage){covered_samples / total, (common.covered_values + rare.covered_values) /
-                                                   (common.values + rare.values)};
+    bool drops_rare = rule.rare_share > 0 && rule.rare_total > 0 && all.common_values &&
+                      (double)(all.samples - all.common_samples) / total <= rule.rare_total;
+    size_t values = drops_rare ? all.common_values : all.values,
+           missed = drops_rare ? uncovered.common_values : uncovered.values;
+    return (Coverage){(double)(all.samples - uncovered.samples) / total,
+                      (double)(values - missed) / (double)values};
 }

@@ -95,7 +95,7 @@ void evidence_gather(Row *row, Samples *samples, CoverageRule rule, Gathering ga
         gather_cycles(evidence, samples);
     if (close || gathering == GATHER_EVERYTHING)
         gather_coverage(evidence, samples, rule);
-    if (!close)
+    if (!close && !row->group->is_literal) // the scripts do not mark it
         gather_tick(evidence, samples, sides);
     record_states(evidence, samples);
 }

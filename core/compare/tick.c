@@ -35,18 +35,20 @@ static double tolerance(const Grid *grid, double step) {
 }
 
 // Walks away from the mode, correcting the step as it goes so that rounding does not add up.
-static int count_on_grid(const Grid *grid, double step, long direction, long stride) {
-    int count = 0;
+// Each sample that is off the grid takes one from `spare`, and it stops once that is negative.
+static void walk(const Grid *grid, double step, long direction, long stride, long *spare) {
+    double previous = NAN;
+    bool is_on_grid = false;
     for (long i = (long)grid->mode_index + (direction < 0 ? -stride : 0);
-         i >= 0 && i < (long)grid->samples->count; i += direction * stride) {
-        double offset = grid->samples->values[i] - grid->mode, steps = round(offset / step);
-        if (fabs(offset - steps * step) > tolerance(grid, step))
-            continue;
-        count++;
-        if (steps != 0)
-            step = offset / steps;
+         i >= 0 && i < (long)grid->samples->count && *spare >= 0; i += direction * stride) {
+        if (grid->samples->values[i] != previous) {
+            previous = grid->samples->values[i];
+            double offset = previous - grid->mode, steps = round(offset / step);
+            is_on_grid = fabs(offset - steps * step) <= tolerance(grid, step);
+            step = is_on_grid && steps != 0 ? offset / steps : step;
+        }
+        *spare -= !is_on_grid;
     }
-    return count;
 }
 
 static bool holds_most(const Grid *grid, double step) {
@@ -55,9 +57,13 @@ static bool holds_most(const Grid *grid, double step) {
     if (ticks < 2 || fabs(grid->mode / ticks - step) > 4 * grid->rounding + 1e-4 * step ||
         step < 32 * grid->rounding)
         return false;
-    long total = (long)grid->samples->count, stride = total / PROBES + 1;
-    int held = count_on_grid(grid, step, 1, stride) + count_on_grid(grid, step, -1, stride);
-    return (double)(held * stride) >= LEAST_SHARE * (double)total;
+    long total = (long)grid->samples->count, stride = total / PROBES + 1,
+         mode = (long)grid->mode_index;
+    long probes = mode / stride + (total - mode + stride - 1) / stride;
+    long spare = probes - (long)ceil(LEAST_SHARE * (double)total / (double)stride);
+    walk(grid, step, 1, stride, &spare);
+    walk(grid, step, -1, stride, &spare);
+    return spare >= 0;
 }
 
 // How many samples are one step from the mode.

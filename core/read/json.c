@@ -195,6 +195,7 @@ const cJSON *json_value(Json *json) {
     json_peek(json);
     json->value_start = json->at;
     const cJSON *repeated = json_echo_repeat(&json->echo, &json->at, json->end);
+    json->is_echo = repeated;
     if (repeated)
         return repeated;
     const char *stop;

@@ -17,6 +17,9 @@ typedef struct {
     int depth;               // of the brackets that the cursor is inside
     bool at_first;           // no comma is due
     bool failed;
+    // The latest value is the very tree of the one before, with some strings and numbers replaced.
+    // A string that is at the address where cJSON put it has not changed.
+    bool is_echo;
     Error *error;
     Arena nodes;
     JsonEcho echo;

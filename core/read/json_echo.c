@@ -58,9 +58,20 @@ void json_echo_learn(JsonEcho *echo, cJSON *tree, const char *text, size_t lengt
         find_slots(echo, tree, &at);
 }
 
-// Whether the text at `at` repeats this part of the remembered one.
-static bool repeats(const JsonEcho *echo, size_t from, size_t to, const char *at, const char *end) {
-    return to - from <= (size_t)(end - at) && memcmp(at, echo->text + from, to - from) == 0;
+// How many bytes at `at` repeat the remembered text from `from` on.
+static size_t repeated_length(const JsonEcho *echo, size_t from, const char *at, const char *end) {
+    enum { BLOCK = 64, WORD = 8 };
+    const char *text = echo->text + from;
+    size_t most =
+               echo->length - from < (size_t)(end - at) ? echo->length - from : (size_t)(end - at),
+           same = 0;
+    while (same + BLOCK <= most && memcmp(at + same, text + same, BLOCK) == 0)
+        same += BLOCK;
+    while (same + WORD <= most && memcmp(at + same, text + same, WORD) == 0)
+        same += WORD;
+    while (same < most && at[same] == text[same])
+        same++;
+    return same;
 }
 
 // Reads a new value into the slot's node, and returns its length; 0 if it is not a plain one.
@@ -90,23 +101,23 @@ const cJSON *json_echo_repeat(JsonEcho *echo, const char **at, const char *end) 
         return NULL;
     arena_reset(&echo->strings);
     const char *next = *at;
-    size_t done = 0;
+    size_t done = 0, differs_at = repeated_length(echo, 0, next, end);
     for (size_t i = 0; i < echo->slots.count; i++) {
         const JsonSlot *slot = &echo->slots.items[i];
         // One byte more, or 1 would pass for the start of 12.
-        if (repeats(echo, done, slot->end + 1, next, end)) {
+        if (differs_at > slot->end) {
             restore(slot);
-            next += slot->end - done;
-        } else {
-            bool in_place = repeats(echo, done, slot->start, next, end);
-            size_t length = in_place ? patch(echo, slot, next + (slot->start - done)) : 0;
-            if (!length)
-                return NULL;
-            next += slot->start - done + length;
+            continue;
         }
+        size_t length =
+            differs_at >= slot->start ? patch(echo, slot, next + (slot->start - done)) : 0;
+        if (!length)
+            return NULL;
+        next += slot->start - done + length;
         done = slot->end;
+        differs_at = done + repeated_length(echo, done, next, end);
     }
-    if (!repeats(echo, done, echo->length, next, end))
+    if (differs_at < echo->length)
         return NULL;
     *at = next + (echo->length - done);
     return echo->tree;

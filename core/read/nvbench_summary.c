@@ -60,6 +60,17 @@ typedef struct {
     size_t last_state; // if a tag repeats, the first counts
 } Tag;
 
+// Most summaries are a tag and one number, and in the next state only the number is new. Then
+// nothing needs to be looked up again.
+struct Shortcut {
+    Tag *tag; // NULL for any other summary
+    const cJSON *value;
+    struct {
+        const cJSON *node;
+        const char *string;
+    } unchanged[3]; // the tag, and the field's name and type
+};
+
 static MetricDraft *metric_named(Summaries *summaries, const char *name, const char *hint) {
     MetricDraft *metric = builder_metric(summaries->builder, name);
     for (size_t i = 0; i < COUNT_OF(known_metrics); i++)
@@ -111,9 +122,19 @@ static void warn_bad_number(Summaries *summaries, const char *name, const char *
                      summaries->builder->result->path, json_line(summaries->json), name, text);
 }
 
+static bool is_superseded(const Tag *tag) {
+    return tag->is_fallback && (tag->metric->recorded >> tag->stat & 1);
+}
+
+static void record(Summaries *summaries, const Tag *tag, double number) {
+    builder_set_stat(summaries->builder, tag->metric, tag->stat, number * summaries->scale);
+    if (tag->attachment)
+        builder_set_stat(summaries->builder, tag->timing, tag->attachment->stat, number);
+}
+
 static void read_value(Summaries *summaries, const Tag *tag, const char *name, const cJSON *field) {
     Builder *builder = summaries->builder;
-    if (tag->is_fallback && (tag->metric->recorded >> tag->stat & 1))
+    if (is_superseded(tag))
         return;
     const cJSON *value = json_member(field, "value");
     if (cJSON_IsNull(value)) {
@@ -134,9 +155,7 @@ static void read_value(Summaries *summaries, const Tag *tag, const char *name, c
     if (info->unit == UNIT_NONE && tag->stat == STAT_VALUE &&
         text_equal(json_string(field, "type"), "int64"))
         info->unit = UNIT_COUNT;
-    builder_set_stat(builder, tag->metric, tag->stat, number * summaries->scale);
-    if (tag->attachment)
-        builder_set_stat(builder, tag->timing, tag->attachment->stat, number);
+    record(summaries, tag, number);
 }
 
 // A user's summary may have fields besides "value". Each is a metric or a text of its own.
@@ -190,24 +209,75 @@ static void read_old_summary(Summaries *summaries, const cJSON *state, const cJS
     read_fields(summaries, old_summary_tag(entry_name(summary)), hint, fields, true);
 }
 
+// For a summary that has just been read the long way, and gave a number.
+static Shortcut shortcut_for(const Summaries *summaries, const cJSON *summary) {
+    const cJSON *field = first_entry(json_member(summary, "data"));
+    const cJSON *nodes[] = {json_member(summary, "tag"), json_member(field, "name"),
+                            json_member(field, "type")};
+    Shortcut shortcut = {.value = json_member(field, "value")};
+    for (size_t i = 0; i < COUNT_OF(nodes); i++) {
+        shortcut.unchanged[i].node = nodes[i];
+        if (!(shortcut.unchanged[i].string = cJSON_GetStringValue(nodes[i])))
+            return (Shortcut){0};
+    }
+    Tag *tag = map_get(&summaries->tags, nodes[0]->valuestring);
+    double number;
+    bool is_plain = !field->next && !field->string && text_equal(nodes[1]->valuestring, "value") &&
+                    !text_equal(nodes[2]->valuestring, "string") &&
+                    cJSON_IsString(shortcut.value) &&
+                    parse_real(shortcut.value->valuestring, &number) && !tag->is_fallback &&
+                    (!tag->attachment || tag->attachment->stat != STAT_COUNT);
+    shortcut.tag = is_plain ? tag : NULL;
+    return shortcut;
+}
+
+static bool take_shortcut(Summaries *summaries, const Shortcut *shortcut) {
+    double number;
+    bool holds = shortcut->tag && shortcut->tag->last_state != summaries->state;
+    for (size_t i = 0; holds && i < COUNT_OF(shortcut->unchanged); i++)
+        holds = shortcut->unchanged[i].node->valuestring == shortcut->unchanged[i].string;
+    if (!holds || !parse_real(shortcut->value->valuestring, &number))
+        return false;
+    shortcut->tag->last_state = summaries->state;
+    record(summaries, shortcut->tag, number);
+    return true;
+}
+
+static bool read_summary(Summaries *summaries, const cJSON *state, const cJSON *summary) {
+    const char *tag = json_string(summary, "tag");
+    if (tag)
+        read_fields(summaries, tag, json_string(summary, "hint"),
+                    first_entry(json_member(summary, "data")), false);
+    else if (entry_name(summary))
+        read_old_summary(summaries, state, summary);
+    else
+        return json_fail(summaries->json, "a summary of this state has no tag");
+    return true;
+}
+
 bool summaries_read(Summaries *summaries, const cJSON *state) {
+    bool is_echo = summaries->json->is_echo && summaries->json->echo.text == summaries->learnt_from;
+    size_t index = 0;
     summaries->state++;
+    if (!is_echo)
+        summaries->shortcuts.count = 0;
+    summaries->learnt_from =
+        is_echo || !summaries->json->is_echo ? summaries->json->echo.text : NULL;
     for (const cJSON *summary = first_entry(json_member(state, "summaries")); summary;
          summary = summary->next) {
-        const char *tag = json_string(summary, "tag");
         summaries->scale = 1;
-        if (tag)
-            read_fields(summaries, tag, json_string(summary, "hint"),
-                        first_entry(json_member(summary, "data")), false);
-        else if (entry_name(summary))
-            read_old_summary(summaries, state, summary);
-        else
-            return json_fail(summaries->json, "a summary of this state has no tag");
+        if (is_echo && take_shortcut(summaries, &summaries->shortcuts.items[index++]))
+            continue;
+        if (!read_summary(summaries, state, summary))
+            return false;
+        if (!is_echo)
+            vec_push(&summaries->shortcuts, shortcut_for(summaries, summary));
     }
     return true;
 }
 
 void summaries_release(Summaries *summaries) {
+    vec_release(&summaries->shortcuts);
     map_release(&summaries->tags);
     arena_release(&summaries->arena);
 }

@@ -5,12 +5,16 @@
 #include "core/model/builder.h"
 #include "core/read/json.h"
 
+typedef struct Shortcut Shortcut;
+
 typedef struct {
     Builder *builder;
     Json *json;
     Map tags;
     Arena arena;
-    size_t state; // counts from 1
+    VEC(Shortcut) shortcuts; // one for each summary of the state that cJSON last parsed
+    const char *learnt_from; // where that state is in the text
+    size_t state;            // counts from 1
     size_t bad_numbers;
     double scale; // of the summary being read
 

@@ -105,15 +105,20 @@ void sidecar_find(Sidecar *sidecar, const char *result_path, const SampleSource 
         sidecar->state = source->file ? inspect(sidecar, result_path, problem) : SAMPLES_PRESENT;
 }
 
-// The floats are read into the front of the array, so they are widened from its back.
+// The floats are read into the front of the array, so they are widened from its back. Each block is
+// copied out first, which lets the compiler convert several at once.
 static void widen(double *values, size_t count) {
-    while (count-- > 0) {
-        const unsigned char *bytes = (const unsigned char *)values + count * FLOAT_SIZE;
-        uint32_t bits = bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 |
-                        (uint32_t)bytes[3] << 24;
-        float value;
-        memcpy(&value, &bits, sizeof value);
-        values[count] = value;
+    enum { BLOCK = 256 };
+    for (size_t size; count > 0; count -= size) {
+        uint32_t words[BLOCK];
+        float floats[BLOCK];
+        size = count < BLOCK ? count : BLOCK;
+        memcpy(words, (const char *)values + (count - size) * FLOAT_SIZE, size * FLOAT_SIZE);
+        for (size_t i = 0; i < size && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__; i++)
+            words[i] = __builtin_bswap32(words[i]);
+        memcpy(floats, words, size * FLOAT_SIZE);
+        for (size_t i = 0; i < size; i++)
+            values[count - size + i] = floats[i];
     }
 }
 
@@ -135,13 +140,24 @@ static const char *fill(const Sidecar *sidecar, double *values, size_t count) {
     return NULL;
 }
 
+// By their bits and without a branch, so that several are tested at once.
+static bool all_are_good(const double *values, size_t count) {
+    const uint64_t largest = 0x7fefffffffffffff;
+    uint64_t signs = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits;
+        memcpy(&bits, &values[i], sizeof bits);
+        signs |= bits | (bits - 1) | (largest - bits);
+    }
+    return !(signs >> 63);
+}
+
 double *sidecar_read(Sidecar *sidecar, Error *problem) {
     size_t count = (size_t)sidecar->source->count;
-    double *values = calloc(count, sizeof *values);
+    double *values = malloc(count * sizeof *values + 1); // never of no size
     const char *cause = values ? fill(sidecar, values, count) : "there is not enough memory";
-    for (size_t i = 0; i < count && !cause; i++)
-        if (!is_good(values[i]))
-            cause = "it holds a value that is not a positive number";
+    if (!cause && !all_are_good(values, count))
+        cause = "it holds a value that is not a positive number";
     if (!cause)
         return values;
     free(values);

@@ -105,8 +105,11 @@ static bool opens_block(const char *word, size_t length) {
 void gfm_prose(Buf *out, const char *text) {
     for (const char *word = text + strspn(text, " "), *first = word; *word;) {
         size_t length = strcspn(word, " "), spaces = strspn(word + length, " ");
+        bool is_comparison = word != first && length == 2 && strchr("<>", *word) && word[1] == '=';
         if (word == first && opens_block(word, length))
             add_span(out, word, length, false);
+        else if (is_comparison)
+            buf_add_bytes(out, word, length);
         else
             add_text(out, word, length, false);
         buf_add_repeated(out, ' ', spaces);
