@@ -52,7 +52,7 @@ if(NVTUI_CAIRO AND CAIRO_FOUND)
     target_compile_definitions(core PRIVATE NVTUI_CAIRO_FOLDER="${cairo_folder}"
         NVTUI_CAIRO_NAME="$<IF:$<PLATFORM_ID:Darwin>,libcairo.2.dylib,libcairo.so.2>")
     target_link_libraries(core PUBLIC ${CMAKE_DL_LIBS})
-    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libcairo2, fonts-dejavu-core")
+    set(for_pictures ", libcairo2, fonts-dejavu-core")
 endif()
 
 file(GLOB_RECURSE ui_sources CONFIGURE_DEPENDS ui/*.c)
@@ -99,6 +99,7 @@ endif()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The nvtui maintainers")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "git (>= 1:2.31), procps${for_pictures}")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

@@ -150,7 +150,8 @@ static void draw_axes(const AlongChart *chart, const LogPlane *plane, Canvas *ca
     if (chart->unplaced)
         buf_printf(&name, "; %zu row%s not above 0 left out", chart->unplaced,
                    plural(chart->unplaced));
-    plane_draw_axes(plane, canvas, ticks.items, ticks.count, buf_text(&name));
+    plane_draw_axes(plane, canvas, ticks.items, ticks.count, buf_text(&name),
+                    chart->selection->metric->unit);
     buf_release(&name);
     vec_release(&ticks);
 }

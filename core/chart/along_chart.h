@@ -1,5 +1,5 @@
-// One benchmark's time against a numeric axis, on log scales: a colour for each combination of the
-// other axes, REF dashed, and the noise as a band.
+// One benchmark's metric against a numeric axis, on log scales: a colour for each combination of
+// the other axes, REF dashed, and the noise as a band.
 #pragma once
 
 #include "core/chart/bins.h"

@@ -7,8 +7,6 @@
 #include "core/chart/canvas.h"
 #include "core/compare/samples.h"
 
-typedef enum { PLOT_HISTOGRAMS, PLOT_CUMULATIVE, PLOT_RUN_ORDER } SamplePlot;
-
 // All zeros is the default look.
 typedef struct {
     Scale scale;

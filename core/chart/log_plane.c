@@ -1,9 +1,8 @@
 #include "core/chart/log_plane.h"
 
 #include "core/base/text.h"
-#include "core/chart/ruler.h"
-
-enum { LABEL_WIDTH = 11, MOST_TIME_TICKS = 400 };
+#include "core/chart/upright.h"
+#include "core/model/quantity.h"
 
 static Range padded_logs(Range range) {
     double low = log10(range.low), high = log10(range.high),
@@ -12,7 +11,7 @@ static Range padded_logs(Range range) {
 }
 
 LogPlane plane_over(Range x, Range y, int right, int top, int end) {
-    return (LogPlane){padded_logs(x), padded_logs(y), LABEL_WIDTH + 1, right, top, end - 2.5};
+    return (LogPlane){padded_logs(x), padded_logs(y), UPRIGHT_WIDTH + 1, right, top, end - 2.5};
 }
 
 Point plane_point(const LogPlane *plane, double x, double y) {
@@ -22,48 +21,23 @@ Point plane_point(const LogPlane *plane, double x, double y) {
                    plane->bottom - up * (plane->bottom - plane->top)};
 }
 
-// Powers of ten over a wide range; 1, 2 and 5 over a few decades; even steps inside one.
-static double time_after(const LogPlane *plane, double time) {
-    double decades = plane->y.high - plane->y.low;
-    if (decades >= 4)
-        return pow(10, floor(log10(time) + 1e-9) + 1);
-    if (decades >= 0.8)
-        return ruler_round_step(time * 1.001);
-    double step = ruler_round_step((pow(10, plane->y.high) - pow(10, plane->y.low)) / 8);
-    return (floor(time / step + 1e-6) + 1) * step;
-}
-
-static void draw_times(const LogPlane *plane, Canvas *canvas) {
-    double free_above = canvas->height;
-    double time = pow(10, plane->y.low);
-    for (int i = 0; i < MOST_TIME_TICKS && log10(time = time_after(plane, time)) < plane->y.high;
-         i++) {
-        double y = plane_point(plane, 1, time).y;
-        UnitScale unit = time_scale(time * 1.000001);
-        if (y > free_above)
-            continue;
-        free_above = y - 1;
-        canvas->line(canvas, (Point){plane->left, y}, (Point){plane->right, y}, STROKE_FAINT,
-                     INK_DIM);
-        canvas->line(canvas, (Point){plane->left - 0.5, y}, (Point){plane->left, y}, STROKE_SOLID,
-                     INK_DIM);
-        canvas->text(canvas, plane->left - 1, y - 0.5, ALIGN_RIGHT, INK_DIM,
-                     label_printf("%.6g %s", time * unit.scale, unit.name).text);
-    }
-}
-
 static int by_value(const void *a, const void *b) {
     double left = ((const PlaneTick *)a)->value, right = ((const PlaneTick *)b)->value;
     return (left > right) - (left < right);
 }
 
 void plane_draw_axes(const LogPlane *plane, Canvas *canvas, PlaneTick *ticks, size_t count,
-                     const char *x_name) {
+                     const char *x_name, Unit unit) {
     int line = (int)plane->bottom;
-    draw_times(plane, canvas);
-    canvas->text(canvas, 0, (int)plane->top - 1, ALIGN_LEFT, INK_PLAIN, "Time (log scale)");
-    canvas->line(canvas, (Point){plane->left, plane->top}, (Point){plane->left, plane->bottom},
-                 STROKE_SOLID, INK_DIM);
+    Upright upright = {{pow(10, plane->y.low), pow(10, plane->y.high)},
+                       true,
+                       plane->top,
+                       plane->bottom,
+                       unit,
+                       false};
+    upright_draw(&upright, canvas, plane->left, plane->right);
+    canvas->text(canvas, 0, (int)plane->top - 1, ALIGN_LEFT, INK_PLAIN,
+                 label_printf("%s (log scale)", quantity_kind(unit)).text);
     canvas->rule(canvas, plane->left, plane->right, line, INK_DIM);
     if (count)
         qsort(ticks, count, sizeof *ticks, by_value);

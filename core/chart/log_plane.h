@@ -1,4 +1,4 @@
-// A rectangle with a log scale each way: any positive number across, and time upwards.
+// A rectangle with a log scale each way: any positive number across, and a metric upwards.
 #pragma once
 
 #include "core/chart/bins.h"
@@ -20,4 +20,4 @@ LogPlane plane_over(Range x, Range y, int right, int top, int end);
 Point plane_point(const LogPlane *plane, double x, double y);
 // Sorts the ticks, and labels those that there is room for.
 void plane_draw_axes(const LogPlane *plane, Canvas *canvas, PlaneTick *ticks, size_t count,
-                     const char *x_name);
+                     const char *x_name, Unit unit);

@@ -31,21 +31,9 @@ static void draw_window_note(const RooflineChart *chart, Window window, Canvas *
                          .text);
 }
 
-static size_t length_without_parameters(const char *name) {
-    int depth = 0;
-    for (size_t at = text_ends_with(name, ")") ? strlen(name) - 1 : 0; at > 0; at--) {
-        depth += (name[at] == ')') - (name[at] == '(');
-        if (!depth)
-            return at;
-    }
-    return strlen(name);
-}
-
-// The return type and the parameters seldom tell kernels apart, and take most of the room.
 static void describe_kernel(const RooflineKernel *kernel, Buf *out) {
     const Group *group = kernel->row->group;
-    const char *name = group->name + (text_starts_with(group->name, "void ") ? strlen("void ") : 0);
-    buf_add_bytes(out, name, length_without_parameters(name));
+    group_describe_briefly(group, out);
     if (group->row_count > 1) {
         buf_add_char(out, ' ');
         row_describe(kernel->row, out);

@@ -5,6 +5,8 @@
 #include "core/chart/picture.h"
 #include "core/view/selection.h"
 
+typedef enum { PLOT_HISTOGRAMS, PLOT_CUMULATIVE, PLOT_RUN_ORDER } SamplePlot;
+
 // Borrows everything.
 typedef struct {
     const Selection *selection;

@@ -44,8 +44,7 @@ static void discard_read(Task *task) {
 static void run_sheet(Task *task) {
     SheetTask *build = (SheetTask *)task;
     if (!build->abandoned)
-        build->sheet =
-            sheet_new_from_runs(build->name, build->runs, &build->criteria, &build->abandoned);
+        build->sheet = sheet_new(build->name, build->runs, &build->criteria, &build->abandoned);
 }
 
 static void discard_sheet(Task *task) {

@@ -2,7 +2,6 @@
 
 #include "core/base/map.h"
 #include "core/base/text.h"
-#include "core/model/builder.h"
 
 static char *describe_unreadable(const Comparison *comparison, const FilePair *pair, Side side,
                                  const InputFile *file) {
@@ -53,7 +52,7 @@ static void add_notes(const Comparison *comparison, const FilePair *pair, Side s
             vec_push(messages, string_printf("%s; passed over", file->message));
         for (size_t w = 0; file->result && w < file->result->warnings.count; w++) {
             const char *warning = file->result->warnings.items[w];
-            if (!text_equal(warning, ONE_PROCESS_WARNING) && map_claim(seen, warning))
+            if (map_claim(seen, warning))
                 vec_push(messages, mem_string(warning));
         }
     }
@@ -122,13 +121,18 @@ static bool has_sidecar(const Result *result, const char *name, const struct sta
     return false;
 }
 
+static bool is_at(const char *path, const struct stat *file) {
+    struct stat info;
+    return stat(path, &info) == 0 && same_file(&info, file);
+}
+
+// A profiler's report may have been read through the export beside it.
 static bool is_input(const FileSide *side, const char *name, const struct stat *file) {
     for (size_t i = 0; i < side->files.count; i++) {
         const InputFile *input = &side->files.items[i];
-        struct stat info;
-        if ((input->outcome != READ_NOT_A_RESULT && stat(input->path, &info) == 0 &&
-             same_file(&info, file)) ||
-            (input->result && has_sidecar(input->result, name, file)))
+        if ((input->outcome != READ_NOT_A_RESULT && is_at(input->path, file)) ||
+            (input->result &&
+             (is_at(input->result->path, file) || has_sidecar(input->result, name, file))))
             return true;
     }
     return false;

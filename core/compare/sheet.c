@@ -16,8 +16,8 @@ static void gather(Sheet *sheet, Row *row) {
     samples_release(&samples);
 }
 
-Sheet *sheet_new_from_runs(const char *file, const Results runs[SIDE_COUNT],
-                           const Criteria *criteria, const atomic_bool *abandoned) {
+Sheet *sheet_new(const char *file, const Results runs[SIDE_COUNT], const Criteria *criteria,
+                 const atomic_bool *abandoned) {
     Sheet *sheet = mem_zeroed(1, sizeof *sheet);
     sheet->built_for = *criteria;
     bool is_lone = runs[REF].count && runs[CMP].count && runs[REF].items[0] == runs[CMP].items[0];
@@ -40,13 +40,6 @@ Sheet *sheet_new_from_runs(const char *file, const Results runs[SIDE_COUNT],
         }
     }
     return sheet;
-}
-
-Sheet *sheet_new(const char *file, const Result *const results[SIDE_COUNT],
-                 const Criteria *criteria, const atomic_bool *abandoned) {
-    const Result *items[] = {results[REF], results[CMP]};
-    Results runs[] = {{&items[REF], 1, 1}, {&items[CMP], 1, 1}};
-    return sheet_new_from_runs(file, runs, criteria, abandoned);
 }
 
 void sheet_free(Sheet *sheet) {

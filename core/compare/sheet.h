@@ -24,10 +24,9 @@ typedef struct {
 } Sheet;
 
 // The caller frees it. Gives up, and returns NULL, once `*abandoned` is true.
-Sheet *sheet_new_from_runs(const char *file, const Results runs[SIDE_COUNT],
-                           const Criteria *criteria, const atomic_bool *abandoned);
-Sheet *sheet_new(const char *file, const Result *const results[SIDE_COUNT],
-                 const Criteria *criteria, const atomic_bool *abandoned);
+Sheet *sheet_new(const char *file, const Results runs[SIDE_COUNT], const Criteria *criteria,
+                 const atomic_bool *abandoned);
+
 void sheet_free(Sheet *sheet);
 
 // Whether a sheet built for the one has the rows and the evidence that the other needs.

@@ -31,13 +31,23 @@ static bool is_on_grid(double time, double tick) {
     return ticks < 1000 && ticks > 0.5 && fabs(ticks - (int)(ticks + 0.5)) < 0.002;
 }
 
+// Most of them, since only most samples are on the grid. Two round medians alone prove nothing.
+static bool has_quartiles_on_grid(const Row *row, double tick) {
+    int count = 0;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        count += is_on_grid(metric_stat(row->metrics[side], STAT_Q1), tick) +
+                 is_on_grid(metric_stat(row->metrics[side], STAT_Q3), tick);
+    return count >= 2;
+}
+
 // Most rows have had no samples read, but a median is a sample, so it lies on the grid too.
 static double tick_of(const Row *row, double ref, double cmp) {
     bool is_timed = row->amount > 0 || row_metric(row)->unit == UNIT_SECONDS;
     if (row->evidence.tick > 0 || !row->verdict.sides[REF].is_median || !is_timed)
         return row->evidence.tick;
     for (size_t i = 0; i < COUNT_OF(TICKS) && ref < 1000 * TICKS[i]; i++)
-        if (is_on_grid(ref, TICKS[i]) && is_on_grid(cmp, TICKS[i]))
+        if (is_on_grid(ref, TICKS[i]) && is_on_grid(cmp, TICKS[i]) &&
+            has_quartiles_on_grid(row, TICKS[i]))
             return TICKS[i];
     return 0;
 }

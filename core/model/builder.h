@@ -11,10 +11,6 @@
 enum { AXIS_LIMIT = 256, DEVICE_ID_LIMIT = 1023 };
 #define TOO_MANY_AXES "a benchmark has more axes than the limit of 256"
 
-#define ONE_PROCESS_WARNING                                                                    \
-    "these are CPU times from one process a side, which cannot show drift between processes; " \
-    "on a busy machine, unchanged code can come out FAST or SLOW"
-
 typedef struct AxisDraft AxisDraft;
 
 // A metric of the file, and what the current state has recorded of it. The builder owns it.

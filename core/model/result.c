@@ -15,12 +15,6 @@ void result_free(Result *result) {
     free(result);
 }
 
-void runs_release(Runs *runs) {
-    for (size_t i = 0; i < runs->count; i++)
-        result_free(runs->items[i]);
-    vec_release(runs);
-}
-
 const char *tool_samples_option(Tool tool) {
     return tool == TOOL_GOOGLE_BENCHMARK   ? "--benchmark_repetitions, and not just aggregates,"
            : tool == TOOL_PYTEST_BENCHMARK ? "--benchmark-save-data"

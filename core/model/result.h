@@ -72,6 +72,7 @@ typedef struct {
     VEC(Device) devices;    // has every id that a state uses
     VEC(Benchmark) benchmarks;
     Strings warnings;
+    const char *lone_advice; // static; set if a time was measured just once
 } Result;
 
 typedef enum { REF, CMP, SIDE_COUNT } Side;
@@ -80,12 +81,7 @@ static inline Side other_side(Side side) {
     return side == REF ? CMP : REF;
 }
 
-// What one side of a comparison has for one file: usually one run, none if it lacks the file.
-// It owns the results.
-typedef VEC(Result *) Runs;
-
 void result_free(Result *result);
-void runs_release(Runs *runs);
 
 // How to have the tool save its samples.
 const char *tool_samples_option(Tool tool);

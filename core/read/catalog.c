@@ -150,7 +150,7 @@ bool catalog_deliver(Catalog *catalog, Builder *builder, Error *error) {
             builder,
             "%s: lists of samples that hold something other than numbers are left out (%zu)",
             builder->result->path, catalog->spoilt_lists);
-    builder_warn(builder, ONE_PROCESS_WARNING);
+
     return true;
 }
 

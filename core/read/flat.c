@@ -68,7 +68,7 @@ static ReadOutcome conclude(Reading *reading) {
     if (!catalog_deliver(&reading->catalog, reading->builder, json->error))
         return READ_FAILED;
     if (reading->catalog.has_lone_time)
-        builder_warn(reading->builder, "%s", reading->format->lone_advice);
+        reading->builder->result->lone_advice = reading->format->lone_advice;
     reading->builder->result->tool = reading->format->tool;
     return READ_DONE;
 }

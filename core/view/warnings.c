@@ -3,7 +3,6 @@
 #include "core/base/map.h"
 #include "core/base/text.h"
 #include "core/compare/inputs.h"
-#include "core/model/builder.h"
 #include "core/view/misses.h"
 
 // Results copied without their sidecars would otherwise bring a warning for every row.
@@ -12,6 +11,14 @@ enum { ROWS_NAMED = 8 };
 static void add_once(Strings *messages, Map *seen, const char *message) {
     if (message && map_claim(seen, message))
         vec_push(messages, mem_string(message));
+}
+
+// The first row, if none was.
+static const Row *first_measured(const Group *group) {
+    for (size_t i = 0; i < group->row_count; i++)
+        if (group->rows[i].metrics[REF] && group->rows[i].metrics[CMP])
+            return &group->rows[i];
+    return group->rows;
 }
 
 static const char *drift_warning(const Row *row) {
@@ -23,7 +30,10 @@ static const char *drift_warning(const Row *row) {
     bool is_cpu_time = text_equal(row_metric_name(row), "cpu") ||
                        (row->info && row->group->devices[CMP] &&
                         row->group->devices[CMP]->id == NO_DEVICE && !row_is_exact(row));
-    return is_cpu_time && !runs ? ONE_PROCESS_WARNING : NULL;
+    return is_cpu_time && !runs
+               ? "these are CPU times from one process a side, which cannot show drift between "
+                 "processes; on a busy machine, unchanged code can come out FAST or SLOW"
+               : NULL;
 }
 
 static void add_group_warnings(const Selection *selection, Strings *messages) {
@@ -35,7 +45,11 @@ static void add_group_warnings(const Selection *selection, Strings *messages) {
         add_once(messages, &seen, section->group->axis_warning);
         add_once(messages, &seen, section->group->pairing_warning);
         if (!comparison_is_browsing(selection->comparison))
-            add_once(messages, &seen, drift_warning(section->group->rows));
+            add_once(messages, &seen, drift_warning(first_measured(section->group)));
+        for (Side side = 0; side < SIDE_COUNT && !runs_decide(first_measured(section->group)->runs);
+             side++)
+            if (section->group->results[side])
+                add_once(messages, &seen, section->group->results[side]->lone_advice);
         if (!selection->view->ignore_devices)
             add_once(messages, &seen, section->group->device_warning);
     }

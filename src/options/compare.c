@@ -308,9 +308,10 @@ static bool add_path(Options *options, const char *path, bool after_dashes, Erro
 
 const Command command_compare = {
     .synopsis = "[OPTIONS] REF CMP\n       nvtui [OPTIONS] RESULT",
-    .about = "Compares two results of NVBench, Google Benchmark or pytest-benchmark, or two\n"
-             "folders of them. On a terminal it opens the explorer, where ? lists the keys.\n"
-             "Otherwise it prints a report. Exit status: 0 done, 1 --fail-on was met, 2 trouble.\n",
+    .about = "Compares two results of NVBench, Google Benchmark, pytest-benchmark or Nsight\n"
+             "Compute, or two folders of them. On a terminal it opens the explorer, where ?\n"
+             "lists the keys. Otherwise it prints a report.\n"
+             "Exit status: 0 done, 1 --fail-on was met, 2 trouble.\n",
     .tables = {comparison_options, general_options},
     .take_word = add_path,
     .settle = options_check_paths,

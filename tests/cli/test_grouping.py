@@ -99,6 +99,15 @@ def test_findings_lead_the_report_and_a_confirmed_one_fails_the_gate():
     run("r.json", "c.json", "--fail-on", "finding", "--status", "same", status=1)
 
 
+def test_two_round_medians_are_not_taken_for_neighbouring_ticks():
+    for name, center in (("r.json", 2e-6), ("c.json", 3e-6)):
+        measured = state()
+        measured.times = [center * (1 + (i - 20) / 2000) for i in range(41)]
+        measured.clocks = [1e9] * 41
+        write(name, [measured])
+    run("r.json", "c.json", "--rule", "gap", "--fail-on", "finding", status=1)
+
+
 def test_an_unconfirmed_finding_is_labelled_and_passes_the_gate():
     planted(1.04, 0.1)
     text = run("r.json", "c.json", "--fail-on", "slow,finding").stdout

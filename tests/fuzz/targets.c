@@ -87,8 +87,8 @@ static void check_result(const Result *result, size_t variant) {
     for (size_t i = 0; i < variant % 4; i++)
         view.display = display_next(view.display);
     atomic_bool abandoned = false;
-    Sheet *sheet =
-        sheet_new("file", (const Result *[]){result, result}, &view.criteria, &abandoned);
+    Sheet *sheet = sheet_new("file", (Results[]){{&result, 1, 1}, {&result, 1, 1}}, &view.criteria,
+                             &abandoned);
     Comparison comparison = {.roots = {"a", "b"}};
     for (size_t i = 0; i < sheet->matches.groups.count; i++)
         vec_push(&comparison.groups, sheet->matches.groups.items[i]);

@@ -19,9 +19,8 @@ def test_the_first_screen_is_the_one_in_the_readme():
 def test_the_worst_row_leads_at_80_columns():
     with Terminal("a", "b", size=(80, 24)) as terminal:
         lines = terminal.wait(WORST, "SLOW: +12.0%", "▲ 4 slow").splitlines()
-        assert (
-            lines[4].split() == "sort/keys: radix 0 F64 2^28 1.348 ms 1.510 ms +11.97% SLOW".split()
-        )
+        first = lines[lines.index(terminal.line("Status")) + 1]
+        assert first.split() == "sort/keys: radix 0 F64 2^28 1.348 ms 1.510 ms +11.97% SLOW".split()
 
 
 def test_moving():

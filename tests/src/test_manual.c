@@ -71,8 +71,7 @@ Test(manual, options) {
 
 Test(manual, options_of_subcommands) {
     for (const Command *const *command = subcommands; *command; command++) {
-        if (!(*command)->tables[0]->name)
-            continue;
+
         Strings tags = tags_in(label_printf("nvtui-%s.1", (*command)->name).text, "OPTIONS");
         cross_off_options(&tags, (*command)->tables[0]);
         expect_none_left(&tags);

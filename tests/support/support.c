@@ -85,8 +85,10 @@ static Result *result_of(const Measurement *from) {
 Judged judged_new(const Measurement *ref, const Measurement *cmp, Criteria criteria) {
     Judged judged = {.results = {result_of(ref), result_of(cmp)}};
     atomic_bool abandoned = false;
+    const Result *results[] = {judged.results[REF], judged.results[CMP]};
     judged.sheet =
-        sheet_new("synthetic.json", (const Result *const *)judged.results, &criteria, &abandoned);
+        sheet_new("synthetic.json", (Results[]){{&results[REF], 1, 1}, {&results[CMP], 1, 1}},
+                  &criteria, &abandoned);
     judged.row = judged.sheet->matches.groups.items[0]->rows;
     return judged;
 }
