@@ -1,6 +1,6 @@
 add_compile_definitions(SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-add_library(fuzz-targets STATIC fuzz/targets.c fuzz/monkey.c)
+add_library(fuzz-targets STATIC fuzz/targets.c fuzz/monkey.c fuzz/long_way.c)
 target_link_libraries(fuzz-targets PUBLIC options ui)
 
 # Listed in every build, so that clang-tidy knows how to compile it.
@@ -20,3 +20,5 @@ target_link_libraries(unit PRIVATE fuzz-targets PkgConfig::CRITERION)
 
 add_executable(time-findings bench/time_findings.c)
 target_link_libraries(time-findings PRIVATE core)
+add_executable(read-files bench/read_files.c)
+target_link_libraries(read-files PRIVATE core)

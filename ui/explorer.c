@@ -28,7 +28,8 @@ void explorer_release(Explorer *explorer) {
     explorer_open(explorer, NULL);
     release_selection(explorer);
     outline_release(&explorer->outline);
-    inspection_release(&explorer->inspection);
+    inspector_release(&explorer->inspector);
+    finder_free(explorer->finder);
     buf_release(&explorer->message);
     forget_errands(explorer);
     explorer_forget_detours(explorer);
@@ -58,10 +59,10 @@ const Inspection *explorer_inspect(Explorer *explorer, Gathering gathering) {
     const Row *row = explorer_row(explorer);
     if (!row)
         return NULL;
-    Inspection *inspection = &explorer->inspection;
-    inspection_update(inspection, row, &explorer->view->criteria, gathering);
-    inspection->is_at_odds =
-        inspection->row.verdict.reason != row->verdict.reason && !explorer_is_busy(explorer);
+    Inspection *inspection = &explorer->inspector.inspection;
+    inspector_look(&explorer->inspector, row, &explorer->view->criteria, gathering);
+    inspection->is_at_odds = inspection->row.verdict.reason != row->verdict.reason &&
+                             !inspection->is_pending && !explorer_is_busy(explorer);
     return inspection;
 }
 
@@ -97,13 +98,23 @@ static bool has_lost_focus(const Explorer *explorer) {
            !comparison_is_busy(explorer->comparison);
 }
 
+static void forget_finder(Explorer *explorer) {
+    finder_free(explorer->finder);
+    explorer->finder = NULL;
+}
+
+static void select_rows(Explorer *explorer) {
+    selection_init_keeping(&explorer->selection, explorer->comparison, explorer->view,
+                           &explorer->finder);
+}
+
 void explorer_reselect(Explorer *explorer) {
     release_selection(explorer);
-    selection_init(&explorer->selection, explorer->comparison, explorer->view);
+    select_rows(explorer);
     if (has_lost_focus(explorer)) {
         view_focus_on(explorer->view, NULL, false);
         selection_release(&explorer->selection);
-        selection_init(&explorer->selection, explorer->comparison, explorer->view);
+        select_rows(explorer);
     }
     warnings_init(&explorer->warnings, &explorer->selection);
     outline_build(&explorer->outline, &explorer->selection);
@@ -129,7 +140,8 @@ void explorer_rejudge(Explorer *explorer) {
     comparison_set_criteria(explorer->comparison, &explorer->view->criteria);
     if (explorer->reloading)
         comparison_set_criteria(explorer->reloading, &explorer->view->criteria);
-    explorer->inspection.is_current = false;
+    inspector_rejudge(&explorer->inspector);
+    forget_finder(explorer);
     explorer_reselect(explorer);
 }
 
@@ -154,14 +166,21 @@ static void run_errands_if_idle(Explorer *explorer) {
 }
 
 bool explorer_collect(Explorer *explorer) {
+    bool progressed = inspector_collect(&explorer->inspector);
+    if (explorer->inspector.is_busy)
+        return false;
+    size_t replaced = explorer->comparison->sheets_replaced;
     bool changed = comparison_collect(explorer->comparison);
-    bool progressed = explorer->reloading && comparison_collect(explorer->reloading);
+    bool rows_are_gone = replaced != explorer->comparison->sheets_replaced;
+    progressed |= explorer->reloading && comparison_collect(explorer->reloading);
     if (explorer->reloading && !comparison_is_busy(explorer->reloading)) {
         explorer_finish_reload(explorer);
-        changed = true;
+        changed = rows_are_gone = true;
     }
+    if (rows_are_gone)
+        inspection_release(&explorer->inspector.inspection);
     if (changed) {
-        inspection_release(&explorer->inspection); // its row may have gone with its sheet
+        forget_finder(explorer);
         explorer_reselect(explorer);
     }
     run_errands_if_idle(explorer);

@@ -7,7 +7,7 @@
 #include "core/compare/watch.h"
 #include "core/view/narrowing.h"
 #include "core/view/warnings.h"
-#include "ui/inspection.h"
+#include "ui/inspector.h"
 #include "ui/line_edit.h"
 #include "ui/list.h"
 #include "ui/outline.h"
@@ -99,7 +99,8 @@ struct Explorer {
     Selection selection;
     Warnings warnings;
     Outline outline;
-    Inspection inspection;
+    Inspector inspector;
+    Finder *finder; // kept until the verdicts change; or NULL
 
     ScreenId screen;
     Pane pane;
@@ -163,6 +164,7 @@ const Row *explorer_row(const Explorer *explorer);
 const Row *explorer_row_in_sight(const Explorer *explorer);
 // Does nothing if the table hides the row.
 void explorer_go_to(Explorer *explorer, const Row *row);
+// It may be pending.
 const Inspection *explorer_inspect(Explorer *explorer, Gathering gathering);
 // After the cursor of `rows` was moved.
 void explorer_anchor(Explorer *explorer);

@@ -12,14 +12,24 @@ static void judge_by_each_rule(Inspection *inspection, const Criteria *criteria)
     inspection->checks = row_judge(&inspection->row, criteria->rule, &criteria->thresholds);
 }
 
+bool inspection_is_of(const Inspection *inspection, const Row *row) {
+    const Row *own = &inspection->row;
+    return own->group == row->group && own->states[REF] == row->states[REF] &&
+           own->states[CMP] == row->states[CMP];
+}
+
+void inspection_await(Inspection *inspection, const Row *row, const Criteria *criteria) {
+    inspection_release(inspection);
+    *inspection = (Inspection){*row, .is_pending = true};
+    judge_by_each_rule(inspection, criteria);
+}
+
 void inspection_update(Inspection *inspection, const Row *row, const Criteria *criteria,
                        Gathering gathering) {
-    if (inspection->row.states[REF] != row->states[REF] ||
-        inspection->row.states[CMP] != row->states[CMP]) {
+    if (!inspection_is_of(inspection, row) || inspection->is_pending) {
         inspection_release(inspection);
         samples_init(&inspection->samples, row);
-    } else if (inspection->is_current && inspection->gathering >= gathering &&
-               inspection->row.group == row->group) {
+    } else if (inspection->is_current && inspection->gathering >= gathering) {
         return;
     }
     inspection->row = *row;
@@ -88,6 +98,7 @@ Histogram inspection_histogram(const Inspection *inspection, HistogramStyle styl
         style,
         inspection_unit(inspection),
         inspection->samples.sides,
+        inspection->is_pending,
         inspection_is_one_sided(inspection),
     };
 }

@@ -18,13 +18,17 @@ typedef struct {
     Symptoms symptoms[SIDE_COUNT]; // only with GATHER_EVERYTHING
     Samples samples;
     double ticks[SCALE_COUNT];
-    bool is_current; // clear it when the criteria or the sheets change
+    bool is_current; // clear it when the criteria change
+    bool is_pending; // it has the row's verdicts, and its samples are yet to come
     bool is_at_odds; // with the table's verdict, so the sidecars have changed since that
     Gathering gathering;
 } Inspection;
 
 void inspection_update(Inspection *inspection, const Row *row, const Criteria *criteria,
                        Gathering gathering);
+// Makes it a pending one.
+void inspection_await(Inspection *inspection, const Row *row, const Criteria *criteria);
+bool inspection_is_of(const Inspection *inspection, const Row *row);
 void inspection_release(Inspection *inspection);
 
 // A state against itself, as in a result that is only browsed.

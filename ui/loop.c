@@ -12,7 +12,7 @@
 static const double COLLECT_INTERVAL = 0.03;
 static const double LOOK_INTERVAL = 0.4;
 
-enum { WATCH_INPUT, WATCH_SIGNALS, WATCH_WORKERS, WATCH_RELOAD, WATCH_COUNT };
+enum { WATCH_INPUT, WATCH_SIGNALS, WATCH_INSPECTOR, WATCH_WORKERS, WATCH_RELOAD, WATCH_COUNT };
 
 typedef struct {
     Explorer explorer;
@@ -46,15 +46,16 @@ static void handle_input(Loop *loop) {
 // False once the terminal has gone: curses would then spin on it for ever.
 static bool wait_and_handle(Loop *loop) {
     Explorer *explorer = &loop->explorer;
-    bool may_collect = clock_now() >= loop->next_collect;
+    bool is_paused = clock_now() < loop->next_collect;
     struct pollfd watched[WATCH_COUNT] = {
         [WATCH_INPUT] = {terminal_input_fd(), POLLIN, 0},
         [WATCH_SIGNALS] = {terminal_signal_fd(), POLLIN, 0},
+        [WATCH_INSPECTOR] = {inspector_fd(&explorer->inspector), POLLIN, 0},
         [WATCH_WORKERS] = {comparison_fd(explorer->comparison), POLLIN, 0},
         [WATCH_RELOAD] = {explorer->reloading ? comparison_fd(explorer->reloading) : -1, POLLIN, 0},
     };
-    poll(watched, may_collect ? WATCH_COUNT : WATCH_WORKERS,
-         clock_timeout(fmin(loop->next_look, may_collect ? INFINITY : loop->next_collect)));
+    poll(watched, is_paused || explorer->inspector.is_busy ? WATCH_WORKERS : WATCH_COUNT,
+         clock_timeout(fmin(loop->next_look, is_paused ? loop->next_collect : INFINITY)));
     if (watched[WATCH_INPUT].revents & (POLLHUP | POLLERR | POLLNVAL))
         return false;
     if (watched[WATCH_SIGNALS].revents)
@@ -64,7 +65,8 @@ static bool wait_and_handle(Loop *loop) {
         explorer_watch(explorer);
         loop->next_look = clock_now() + LOOK_INTERVAL;
     }
-    if (clock_now() >= loop->next_collect && explorer_collect(explorer))
+    if ((clock_now() >= loop->next_collect || watched[WATCH_INSPECTOR].revents) &&
+        explorer_collect(explorer))
         loop->next_collect = clock_now() + COLLECT_INTERVAL;
     return true;
 }

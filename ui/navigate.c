@@ -138,8 +138,8 @@ void go_to_findings(Explorer *explorer) {
     bool was_there = explorer->pane == PANE_FINDINGS;
     explorer_show(explorer, SCREEN_TABLE);
     if (!explorer->findings.count)
-        explorer_say(explorer, explorer->comparison->unread_count
-                                   ? "Findings wait until all is loaded."
+        explorer_say(explorer, comparison_is_busy(explorer->comparison)
+                                   ? "Findings wait until all rows are judged."
                                    : "This view has no findings.");
     else if (!was_there)
         explorer->pane = PANE_FINDINGS;

@@ -99,7 +99,9 @@ void export_view(Explorer *explorer, const char *path) {
         explorer_when_idle(explorer, write_view, path);
         return;
     }
-    const Inspection *inspection = explorer_inspect(explorer, GATHER_EVERYTHING);
+    const Inspection *inspection;
+    while ((inspection = explorer_inspect(explorer, GATHER_EVERYTHING))->is_pending)
+        inspector_wait(&explorer->inspector);
     SamplePlot plot =
         explorer->page <= PAGE_RUN_ORDER ? (SamplePlot)explorer->page : PLOT_HISTOGRAMS;
     SampleChart chart = {&explorer->selection, &inspection->row, &inspection->checks,

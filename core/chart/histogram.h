@@ -24,6 +24,7 @@ typedef struct {
     HistogramStyle style;
     Unit unit;                   // of a sample
     const SideSamples *in_order; // for both sides
+    bool is_pending;             // the samples are being read
     bool is_one_sided;           // there is only CMP, which then needs no name
 } Histogram;
 

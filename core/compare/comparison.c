@@ -113,10 +113,12 @@ static void finish_reading(Comparison *comparison, ReadTask *read) {
     file->message = read->result ? NULL : mem_string(read->error.text);
     read->result = NULL;
     // Which files are results is known only now that the last has been read.
-    if (--comparison->unread_count == 0 && file_pairs_join_lone_results(&comparison->files))
+    if (--comparison->unread_count == 0 && file_pairs_join_lone_results(&comparison->files)) {
+        comparison->sheets_replaced++;
         restart_all(comparison);
-    else
+    } else {
         bring_up_to_date(comparison, read->pair);
+    }
 }
 
 static void finish_building(Comparison *comparison, SheetTask *build) {
@@ -128,6 +130,7 @@ static void finish_building(Comparison *comparison, SheetTask *build) {
     Sheet *old = pair->sheet;
     pair->sheet = build->sheet;
     build->sheet = old;
+    comparison->sheets_replaced += old != NULL;
     bring_up_to_date(comparison, pair);
 }
 

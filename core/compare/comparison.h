@@ -17,6 +17,7 @@ typedef struct {
     Pool *pool;
     size_t file_count, unread_count; // for a progress bar
     size_t building_count;
+    size_t sheets_replaced; // while this stays the same, no row has been freed
 } Comparison;
 
 // Lists the files and starts reading them. Fails if a root cannot be read.

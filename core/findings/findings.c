@@ -130,13 +130,6 @@ void finder_search(Finder *finder, const Row *const *rows, size_t row_count, Fin
     vec_sort(&findings->list, compare_findings);
 }
 
-void findings_init(Findings *findings, const Comparison *comparison, const Row *const *rows,
-                   size_t row_count, double least_change) {
-    Finder *finder = finder_new(comparison, least_change);
-    finder_search(finder, rows, row_count, findings);
-    finder_free(finder);
-}
-
 void findings_release(Findings *findings) {
     vec_release(&findings->list);
     arena_release(&findings->arena);

@@ -44,9 +44,6 @@ typedef struct {
     Arena arena;
 } Findings;
 
-// Searches `rows`, which are some of the comparison's, in its order.
-void findings_init(Findings *findings, const Comparison *comparison, const Row *const *rows,
-                   size_t row_count, double least_change);
 void findings_release(Findings *findings);
 
 // For many searches of one comparison, as filters change. It keeps what does not depend on them,
@@ -56,7 +53,7 @@ typedef struct Finder Finder;
 Finder *finder_new(const Comparison *comparison, double least_change);
 // Takes NULL.
 void finder_free(Finder *finder);
-// As findings_init.
+// Searches `rows`, which are some of the comparison's, in its order.
 void finder_search(Finder *finder, const Row *const *rows, size_t row_count, Findings *findings);
 
 // Whether a finding, or the shift, is a slowdown that at least one row confirms.

@@ -104,7 +104,27 @@ static void select_group(Selection *selection, const Group *group) {
     select_rows(selection, group);
 }
 
+// Rows picked by hand would confirm whatever they were picked for.
+static void find_findings(Selection *selection, Finder **finder) {
+    const Comparison *comparison = selection->comparison;
+    const View *view = selection->view;
+    if (view->script || view->marked.count || comparison_is_busy(comparison) ||
+        comparison_is_browsing(comparison))
+        return;
+    if (!*finder)
+        *finder = finder_new(comparison, threshold(&view->criteria.thresholds, LIMIT_FINDING));
+    finder_search(*finder, selection->counted.items, selection->counted.count,
+                  &selection->findings);
+}
+
 void selection_init(Selection *selection, const Comparison *comparison, const View *view) {
+    Finder *finder = NULL;
+    selection_init_keeping(selection, comparison, view, &finder);
+    finder_free(finder);
+}
+
+void selection_init_keeping(Selection *selection, const Comparison *comparison, const View *view,
+                            Finder **finder) {
     *selection = (Selection){comparison, .view = view};
     for (size_t i = 0; i < comparison->groups.count; i++)
         select_group(selection, comparison->groups.items[i]);
@@ -114,12 +134,7 @@ void selection_init(Selection *selection, const Comparison *comparison, const Vi
                has_no_verdicts ? SORT_INPUT : view->sort, view->reverse);
     if (view->grouping.kind)
         pivot_init(&selection->pivot, view, selection->counted.items, selection->counted.count);
-    // Rows picked by hand would confirm whatever they were picked for.
-    if (!view->script && !view->marked.count && !comparison->unread_count &&
-        !comparison_is_browsing(comparison))
-        findings_init(&selection->findings, comparison, selection->counted.items,
-                      selection->counted.count,
-                      threshold(&view->criteria.thresholds, LIMIT_FINDING));
+    find_findings(selection, finder);
 }
 
 void selection_release(Selection *selection) {

@@ -35,7 +35,7 @@ typedef struct {
     VEC(Pick) picks;
     VEC(const Row *) troubled;      // in focus, and in input order
     VEC(const Row *) counted;       // the rows that `totals` counts, in input order
-    Findings findings;              // of those; none for a script, or while files are unread
+    Findings findings;              // of those; none for a script, or until all are judged
     Totals totals;                  // in focus
     const MetricInfo *metric;       // of the first row that has one, or that of a time
     Totals suite_totals;            // whatever the focus
@@ -46,6 +46,10 @@ typedef struct {
 } Selection;
 
 void selection_init(Selection *selection, const Comparison *comparison, const View *view);
+// For one of many selections. *finder starts as NULL, and is the caller's to free as soon as the
+// comparison's rows or verdicts change.
+void selection_init_keeping(Selection *selection, const Comparison *comparison, const View *view,
+                            Finder **finder);
 void selection_release(Selection *selection);
 
 // Whether an axis filter has a say in a group.

@@ -9,6 +9,7 @@
 #include "core/view/command.h"
 #include "core/view/rerun.h"
 #include "src/options/options.h"
+#include "tests/fuzz/long_way.h"
 #include "ui/cell_canvas.h"
 #include "ui/inspection.h"
 
@@ -135,6 +136,8 @@ static void fuzz_reader(Reader *reader, const char *text, size_t length) {
         ReadOutcome outcome = reader(&json, &builder);
         Result *result = builder_finish(&builder);
         require(outcome != READ_FAILED || *error.text);
+        if (outcome == READ_DONE && reader != ncu_read)
+            require_same_the_long_way(reader, bytes.data, bytes.length, result);
         hide_sidecars(result);
         if (outcome == READ_DONE)
             check_result(result, length);
@@ -159,6 +162,11 @@ static void fuzz_pytest(const char *text, size_t length) {
 
 static void fuzz_ncu(const char *text, size_t length) {
     fuzz_reader(ncu_read, text, length);
+}
+
+static void fuzz_decimal(const char *text, size_t length) {
+    (void)length;
+    require_same_as_libc(text);
 }
 
 // What is accepted must survive being written out and read again.
@@ -213,7 +221,9 @@ static void fuzz_options(const char *text, size_t length) {
 }
 
 const FuzzTarget fuzz_targets[] = {
-    {"nvbench", fuzz_nvbench}, {"gbench", fuzz_gbench},  {"pytest", fuzz_pytest},
-    {"ncu", fuzz_ncu},         {"toml", fuzz_toml},      {"axis", fuzz_axis},
-    {"options", fuzz_options}, {"explorer", monkey_run}, {0},
+    {"nvbench", fuzz_nvbench}, {"gbench", fuzz_gbench},
+    {"pytest", fuzz_pytest},   {"ncu", fuzz_ncu},
+    {"toml", fuzz_toml},       {"axis", fuzz_axis},
+    {"options", fuzz_options}, {"explorer", monkey_run},
+    {"decimal", fuzz_decimal}, {0},
 };

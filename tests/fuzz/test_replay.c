@@ -25,7 +25,7 @@ Test(fuzz, every_kept_input_passes_its_target) {
 }
 
 Test(fuzz, a_seeded_monkey_leaves_the_explorer_true_to_its_view) {
-    static const char letters[] = "jjjkhlgGnN/af+-cdtsSvbBLzZuwr?qo  T=F64[]>2^(0.5i";
+    static const char letters[] = "jjjkhlgGnN/af+-cdtsSvbBLzZuwr?qoFpHCRxXmU\t  T=F64[]>2^(0.5i";
     terminal_set_locale();
     Random random = {10};
     for (int round = 0; round < 60; round++) {

@@ -159,13 +159,20 @@ def test_the_mouse():
         def mouse(button, x, y):
             terminal.type(f"\x1b[<{button};{x};{y}M" + (f"\x1b[<0;{x};{y}m" if button == 0 else ""))
 
-        mouse(65, 60, 10)
+        def line_of(part):
+            return terminal.wait(part).splitlines().index(terminal.line(part)) + 1
+
+        mouse(65, 60, 12)
         terminal.wait("4/41")
-        mouse(0, 60, 6)
+        mouse(0, 60, line_of("+11.90%"))
         terminal.wait("2/41")
-        mouse(0, 8, 5)
+        mouse(0, 60, line_of("-13.9%"))
+        terminal.wait("1/3 ", "Elements{io}>=")
+        terminal.type("c")
+        terminal.wait("/41")
+        mouse(0, 8, line_of("▾ sort"))
         terminal.wait("1/24")
-        mouse(0, 60, 5)
+        mouse(0, 60, line_of("+11.97%"))
         terminal.wait("Evidence")
     with Terminal("a", "b") as terminal:
         assert terminal.flag("mouse_any_flag") == "0"

@@ -53,9 +53,9 @@ void screen_draw(Explorer *explorer, Area screen) {
         .figures_width = display_essential_width(selection_display(&explorer->selection)),
     };
     Layout layout = layout_screen(screen, wants);
+    draw_body(explorer, &layout); // first, since it may set a worker going
     title_draw(explorer, layout.title);
     totals_draw(explorer, layout.totals);
-    draw_body(explorer, &layout);
     if (panel && panel->draw)
         panel->draw(explorer, layout.panel);
     filters_draw(explorer, layout.filters, buf_text(&filters));

@@ -60,6 +60,8 @@ void title_draw(const Explorer *explorer, Area line) {
     area_cut_right(&line, 1);
     if (explorer_is_busy(explorer))
         put_progress(&line, explorer);
+    else if (explorer->inspector.is_busy)
+        put_right(&line, INK_ACCENT, "  reading samples…");
     put_warning_count(&line, &explorer->warnings);
     put_text(&line, REVERSE | BOLD, " nvtui ");
     put_text(&line, INK_PLAIN, " ");

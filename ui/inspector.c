@@ -1,0 +1,88 @@
+#include "ui/inspector.h"
+
+#include <poll.h>
+
+// Of both sides. So many take about 3 ms.
+enum { MOST_SAMPLES_AT_ONCE = 100000 };
+
+typedef struct {
+    Task task;
+    Row row;
+    Criteria criteria;
+    Inspection inspection;
+} InspectTask;
+
+static void run(Task *task) {
+    InspectTask *inspect = (InspectTask *)task;
+    inspection_update(&inspect->inspection, &inspect->row, &inspect->criteria, GATHER_EVERYTHING);
+}
+
+static void discard(Task *task) {
+    inspection_release(&((InspectTask *)task)->inspection);
+    free(task);
+}
+
+static bool is_heavy(const Row *row) {
+    double count = 0;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        count += metric_source(row->metrics[side], SERIES_TIMES) ? row_sample_count(row, side) : 0;
+    return count > MOST_SAMPLES_AT_ONCE;
+}
+
+// One row at a time, so those that the cursor only passed over are never read.
+static bool hand_over(Inspector *inspector, const Row *row, const Criteria *criteria) {
+    Error no_thread;
+    if (!inspector->pool && !(inspector->pool = pool_new(1, &no_thread)))
+        return false;
+    if (!inspector->is_busy) {
+        InspectTask *inspect = mem_zeroed(1, sizeof *inspect);
+        *inspect = (InspectTask){{.run = run, .discard = discard}, *row, .criteria = *criteria};
+        pool_submit(inspector->pool, &inspect->task, false);
+        inspector->is_busy = true;
+        inspector->is_outdated = false;
+    }
+    return true;
+}
+
+void inspector_look(Inspector *inspector, const Row *row, const Criteria *criteria,
+                    Gathering gathering) {
+    Inspection *inspection = &inspector->inspection;
+    bool has_samples = inspection_is_of(inspection, row) && !inspection->is_pending;
+    if (!has_samples && is_heavy(row) && hand_over(inspector, row, criteria))
+        inspection_await(inspection, row, criteria);
+    else
+        inspection_update(inspection, row, criteria, is_heavy(row) ? GATHER_EVERYTHING : gathering);
+}
+
+void inspector_rejudge(Inspector *inspector) {
+    inspector->inspection.is_current = false;
+    inspector->is_outdated = true;
+}
+
+int inspector_fd(const Inspector *inspector) {
+    return inspector->is_busy ? pool_fd(inspector->pool) : -1;
+}
+
+bool inspector_collect(Inspector *inspector) {
+    InspectTask *done = inspector->is_busy ? (InspectTask *)pool_take(inspector->pool) : NULL;
+    if (!done)
+        return false;
+    inspector->is_busy = false;
+    if (inspector->inspection.is_pending && inspection_is_of(&inspector->inspection, &done->row)) {
+        inspector->inspection = done->inspection;
+        inspector->inspection.is_current = !inspector->is_outdated;
+        done->inspection = (Inspection){0};
+    }
+    discard(&done->task);
+    return true;
+}
+
+void inspector_wait(Inspector *inspector) {
+    while (inspector->is_busy && !inspector_collect(inspector))
+        poll(&(struct pollfd){inspector_fd(inspector), POLLIN, 0}, 1, -1);
+}
+
+void inspector_release(Inspector *inspector) {
+    pool_free(inspector->pool);
+    inspection_release(&inspector->inspection);
+}
