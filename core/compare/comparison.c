@@ -3,11 +3,9 @@
 #include "core/base/clock.h"
 #include "core/base/map.h"
 #include "core/base/text.h"
+#include "core/read/remarks_file.h"
 
 #include <poll.h>
-#include <string.h>
-
-#define TITLE_FILE "nvtui-title.txt"
 
 // A task holds all that its worker touches, so the two threads share nothing that changes.
 typedef struct {
@@ -134,17 +132,11 @@ static void finish_building(Comparison *comparison, SheetTask *build) {
     bring_up_to_date(comparison, pair);
 }
 
-static char *read_title(const char *root) {
-    char *path = path_join(root, TITLE_FILE), *title = NULL;
-    Bytes bytes;
-    Error ignored;
-    if (file_is_rereadable(path) && file_read(path, &bytes, &ignored)) {
-        int length = (int)strcspn(bytes.data, "\r\n");
-        title = length ? text_printf_clean("%.*s", length, bytes.data) : NULL;
-        free(bytes.data);
-    }
-    free(path);
-    return title;
+static void read_remarks(Comparison *comparison, Side side) {
+    Strings title = remarks_file_read(comparison->roots[side], TITLE_FILE);
+    comparison->titles[side] = title.count ? mem_string(title.items[0]) : NULL;
+    comparison->warnings[side] = remarks_file_read(comparison->roots[side], WARNINGS_FILE);
+    strings_release(&title);
 }
 
 static bool scan_side(Comparison *comparison, Side side, Error *error) {
@@ -154,7 +146,7 @@ static bool scan_side(Comparison *comparison, Side side, Error *error) {
                    comparison->criteria.matching.is_literal, error))
         return false;
     if (comparison->trees[side].is_folder)
-        comparison->titles[side] = read_title(comparison->roots[side]);
+        read_remarks(comparison, side);
     return true;
 }
 
@@ -232,6 +224,7 @@ void comparison_free(Comparison *comparison) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
         tree_release(&comparison->trees[side]);
         free(comparison->titles[side]);
+        strings_release(&comparison->warnings[side]);
     }
     free(comparison);
 }

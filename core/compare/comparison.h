@@ -10,6 +10,7 @@ typedef struct {
     const char *roots[SIDE_COUNT]; // borrowed; not safe to show
     bool is_lone;                  // one result, on both sides
     char *titles[SIDE_COUNT];      // what a folder says that it holds, such as a commit; or NULL
+    Strings warnings[SIDE_COUNT];  // that a folder keeps about how it was measured
     Tree trees[SIDE_COUNT];
     FilePairs files;
     VEC(const Group *) groups; // of all the sheets, in input order

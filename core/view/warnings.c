@@ -112,9 +112,18 @@ static void add_filter_warnings(const Selection *selection, Strings *messages) {
         vec_push(messages, mem_string("no state is on both sides, so nothing was compared"));
 }
 
+static void add_folder_warnings(const Comparison *comparison, Strings *messages) {
+    Map seen = {0};
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < comparison->warnings[side].count; i++)
+            add_once(messages, &seen, comparison->warnings[side].items[i]);
+    map_release(&seen);
+}
+
 void warnings_init(Warnings *warnings, const Selection *selection) {
     *warnings = (Warnings){0};
     warnings->unreadable = inputs_unreadable(selection->comparison, &warnings->messages);
+    add_folder_warnings(selection->comparison, &warnings->messages);
     add_filter_warnings(selection, &warnings->messages);
     add_group_warnings(selection, &warnings->messages);
     add_sidecar_warnings(selection, &warnings->messages);

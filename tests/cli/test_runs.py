@@ -96,9 +96,12 @@ def test_single_repetitions_are_samples_and_dated_names_do_not_matter():
     assert not any("one process" in warning for warning in found["warnings"])
 
 
-def test_a_folder_may_have_a_title():
+def test_a_folder_may_have_a_title_and_warnings():
     rounds("r", [1, 1])
     rounds("c", [1, 1])
     Path("c/nvtui-title.txt").write_text("1a2b3c4 Use \x1b[31mwarps\nmore\n")
     assert report("r", "c")["cmp_title"] == "1a2b3c4 Use \\x1b[31mwarps"
     assert "1a2b3c4 Use" in run("r", "c").stdout.splitlines()[0]
+    Path("r/nvtui-warnings.txt").write_text("one\n\ntwo\n")
+    Path("c/nvtui-warnings.txt").write_text("two\n")
+    assert report("r", "c")["warnings"] == ["one", "two"]
