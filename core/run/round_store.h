@@ -5,6 +5,7 @@
 
 #include "core/base/buf.h"
 #include "core/base/error.h"
+#include "core/base/vec.h"
 
 // Owns its strings.
 typedef struct {
@@ -19,12 +20,13 @@ void rounds_release(Rounds *rounds);
 // These see only what the recipe made. Rounds count from 1.
 bool rounds_has(const Rounds *rounds, int number);
 int rounds_count(const Rounds *rounds);
-// The lines that rounds_add was given. The caller frees them.
-char *rounds_remarks(const Rounds *rounds);
+// The paths of the stored rounds in their order, whatever made them. The caller releases them.
+Strings rounds_list(const Rounds *rounds);
 
-// Unless they are current, discards the stored rounds and starts anew under this title.
-bool rounds_begin(Rounds *rounds, const char *title, Error *error);
-// Moves a folder of results into place, after rounds_begin. `remark` is a line, or NULL.
-bool rounds_add(Rounds *rounds, int number, const char *results, const char *remark, Error *error);
-// Replaces the rounds of `to` with those of `from`, which has the same recipe.
-bool rounds_move(Rounds *from, Rounds *to, const char *title, Error *error);
+// Unless they are current, discards the stored rounds and starts anew.
+bool rounds_begin(Rounds *rounds, Error *error);
+// Moves a folder of results into place, after rounds_begin.
+bool rounds_add(Rounds *rounds, int number, const char *results, Error *error);
+// These two fill `to`, which has the same recipe and has just begun anew.
+bool rounds_move(const Rounds *from, Rounds *to, Error *error);
+bool rounds_copy(const Rounds *from, Rounds *to, Error *error);

@@ -27,13 +27,14 @@ static bool copy_index(const Git *git, const char *copy, Error *error) {
     return done;
 }
 
-static bool add_submodule(const Git *git, const char *path, const char *scratch, Error *error) {
+static bool add_submodule(const Git *git, const char *path, const char *scratch, Strings *warnings,
+                          Error *error) {
     char *folder = path_join(git->work_tree, path), *git_dir = path_join(folder, ".git");
     char *deeper = string_printf("%s+", scratch);
     Git inner = {git_dir, folder, .cancel_fd = git->cancel_fd};
     ObjectId commit;
     bool done = !disk_has(git_dir) ||
-                (snapshot_take(&inner, deeper, &commit, error) &&
+                (snapshot_take(&inner, deeper, &commit, warnings, error) &&
                  git_run(git, WORDS("update-index", "--cacheinfo", "160000", commit.text, path),
                          NULL, error)) ||
                 fail(error, "%s: %s", path, error->text);
@@ -62,15 +63,51 @@ static bool reveal_changes(const Git *git, Error *error) {
     return done;
 }
 
-static bool write_tree(const Git *git, const char *scratch, ObjectId *tree, Error *error) {
+static bool has_head(const char *folder) {
+    char *git_dir = path_join(folder, ".git");
+    bool found = git_succeeds(&(Git){git_dir, .work_tree = folder},
+                              WORDS("rev-parse", "--verify", "--quiet", "HEAD"));
+    free(git_dir);
+    return found;
+}
+
+// Git lists a nested repository as a folder, and refuses to add anything if one has no commit.
+static bool add_all(const Git *git, Strings *warnings, Error *error) {
+    Buf list = {0};
+    Strings words = {0};
+    for (const char *const *word = WORDS("add", "--all", "--"); *word; word++)
+        vec_push(&words, mem_string(*word));
+    bool done =
+        git_run(git, WORDS("ls-files", "--others", "--exclude-standard", "-z"), &list, error);
+    for (size_t at = 0; done && at < list.length; at += strlen(list.data + at) + 1) {
+        const char *name = list.data + at;
+        char *path = path_join(git->work_tree, name);
+        if (text_ends_with(name, "/") && !has_head(path)) {
+            vec_push(&words, string_printf(":(exclude,literal)%.*s", (int)strlen(name) - 1, name));
+            vec_push(
+                warnings,
+                text_printf_clean(
+                    "%s is left out of the working tree, since it is a repository with no commit",
+                    path));
+        }
+        free(path);
+    }
+    vec_push(&words, NULL);
+    done = done && git_run(git, (const char *const *)words.items, NULL, error);
+    strings_release(&words);
+    buf_release(&list);
+    return done;
+}
+
+static bool write_tree(const Git *git, const char *scratch, ObjectId *tree, Strings *warnings,
+                       Error *error) {
     char *setting = string_printf("GIT_INDEX_FILE=%s", scratch);
     Git staging = {git->git_dir, git->work_tree, WORDS(setting), git->cancel_fd};
     Gitlinks links = {0};
-    bool done = reveal_changes(&staging, error) &&
-                git_run(&staging, WORDS("add", "--all"), NULL, error) &&
+    bool done = reveal_changes(&staging, error) && add_all(&staging, warnings, error) &&
                 git_links(&staging, &links, error);
     for (size_t i = 0; done && i < links.count; i++)
-        done = add_submodule(&staging, links.items[i].path, scratch, error);
+        done = add_submodule(&staging, links.items[i].path, scratch, warnings, error);
     done = done && git_id(&staging, WORDS("write-tree"), tree, error);
     gitlinks_release(&links);
     free(setting);
@@ -108,12 +145,13 @@ static bool commit_tree(const Git *git, const ObjectId *tree, const ObjectId *pa
     return done;
 }
 
-bool snapshot_take(const Git *git, const char *scratch, ObjectId *commit, Error *error) {
+bool snapshot_take(const Git *git, const char *scratch, ObjectId *commit, Strings *warnings,
+                   Error *error) {
     ObjectId head = {""}, head_tree = {""}, tree;
     if (git_id(git, WORDS("rev-parse", "--verify", "--quiet", "HEAD"), &head, error) &&
         !git_id(git, WORDS("rev-parse", "HEAD^{tree}"), &head_tree, error))
         return false;
-    if (!copy_index(git, scratch, error) || !write_tree(git, scratch, &tree, error))
+    if (!copy_index(git, scratch, error) || !write_tree(git, scratch, &tree, warnings, error))
         return false;
     *commit = head;
     return text_equal(tree.text, head_tree.text) || commit_tree(git, &tree, &head, commit, error);

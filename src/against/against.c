@@ -1,11 +1,17 @@
 #include "src/against/against.h"
 
 #include "core/base/file.h"
+#include "core/base/text.h"
 #include "core/run/snapshot.h"
 #include "src/against/bisect.h"
 #include "src/against/pair.h"
+#include "src/against/remarks.h"
 #include "src/compare.h"
 #include "src/interrupt.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
 
 // CMP's is left empty for the working tree.
 static bool resolve(const Repository *repository, const AgainstOptions *settings,
@@ -33,9 +39,9 @@ static char *choose_folder(const Repository *repository, const AgainstOptions *s
     return path_join(is_here ? ".git" : repository->git_dir, "nvtui-against");
 }
 
-static bool take_working_tree(const Job *job, ObjectId *commit, Error *error) {
+static bool take_working_tree(Job *job, ObjectId *commit, Error *error) {
     char *index = path_join(job->scratch, "index");
-    bool done = snapshot_take(&job->repository->git, index, commit, error);
+    bool done = snapshot_take(&job->repository->git, index, commit, &job->notes, error);
     free(index);
     return done || fail(error, "cannot take the working tree: %s", error->text);
 }
@@ -47,6 +53,21 @@ static bool check_current_folder(const Repository *repository, const ObjectId co
     return in_ref == repository_has_current_folder(repository, &commits[CMP]) ||
            fail(error, "%.7s has no folder %s to run the commands in; start from one that it has",
                 commits[in_ref ? CMP : REF].text, repository->prefix);
+}
+
+// The report is written only at the end, which may be hours away.
+static bool check_output(const char *path, Error *error) {
+    if (!path || text_equal(path, "-"))
+        return true;
+    struct stat info;
+    char *folder = path_folder(path);
+    int problem = stat(path, &info) == 0 ? 0 : errno;
+    if (problem == ENOENT)
+        problem = access(folder, W_OK | X_OK) == 0 ? 0 : errno;
+    else if (!problem)
+        problem = S_ISDIR(info.st_mode) ? EISDIR : access(path, W_OK) == 0 ? 0 : errno;
+    free(folder);
+    return !problem || fail(error, "cannot write %s: %s", path, strerror(problem));
 }
 
 static void show_plan(const Job *job, const Pair *pair, const char *folder) {
@@ -65,13 +86,16 @@ static bool measure(Job *job, const ObjectId commits[SIDE_COUNT], const char *fo
                     Error *error) {
     Pair pair;
     Side culprit;
-    pair_init(&pair, job, job->folder.path, commits);
-    for (Side side = 0; side < SIDE_COUNT && job->settings->force; side++)
-        pair.rounds[side].is_current = false;
+    pair_init(&pair, job, job->folder.path, commits,
+              (PairTerms){true, job->settings->force, job->settings->keep == SWITCH_ON});
     show_plan(job, &pair, folder);
     bool done = job->settings->bisect ? bisect(job, commits, error)
                                       : pair_measure(&pair, job, job->settings->rounds, &culprit,
                                                      error) == ATTEMPT_DONE;
+    done = done && remarks_publish(&pair.rounds[REF], NULL, error) &&
+           remarks_publish(&pair.rounds[CMP], &job->notes, error);
+    if (!done)
+        job_warn(job, &job->notes);
     pair_release(&pair);
     return done;
 }
@@ -94,6 +118,7 @@ static int run_job(Options *options, Repository *repository, ObjectId commits[SI
     char *folder = choose_folder(repository, &options->against);
     repository->git.cancel_fd = interrupt_fd();
     bool done = job_open(&job, options, repository, folder, &error) &&
+                check_output(options->output, &error) &&
                 (*commits[CMP].text || take_working_tree(&job, &commits[CMP], &error)) &&
                 check_current_folder(repository, commits, &error) &&
                 measure(&job, commits, folder, &error);

@@ -39,7 +39,9 @@ static bool check_fork(Search *search, const ObjectId *commit, Opinion *opinion,
     if (!try_commit(search, &fork, &of_fork, error))
         return false;
     if (of_fork == OPINION_BAD)
-        job_warn("%.7s is passed over, since its branch was bad from the start", commit->text);
+        job_note(search->job,
+                 "the search passed over %.7s, since its branch was bad from the start",
+                 commit->text);
     if (of_fork != OPINION_GOOD)
         *opinion = of_fork == OPINION_BAD ? OPINION_GOOD : OPINION_BLIND;
     return true;
@@ -68,26 +70,45 @@ static bool narrow(Search *search, Error *error) {
     return false;
 }
 
-static void tell_finding(const Search *search) {
+static void note_commits(Job *job, const char *lead, const ObjectId *commits, size_t count) {
+    Buf list = {0};
+    for (size_t i = 0; i < count; i++)
+        buf_printf(&list, "%s%.7s", i ? ", " : "", commits[i].text);
+    if (count)
+        job_note(job, "%s %zu commit%s: %s", lead, count, plural(count), buf_text(&list));
+    buf_release(&list);
+}
+
+static void tell_finding(const Search *search, bool is_confirmed) {
     const Suspects *suspects = &search->suspects;
+    note_commits(search->job, "the search skipped", suspects->skipped.items,
+                 suspects->skipped.count);
     if (suspects->remaining.count == 1) {
-        tell_commit(search, "The first bad commit is ", &suspects->bad);
+        tell_commit(search,
+                    is_confirmed ? "The first bad commit is "
+                                 : "The search ended, unconfirmed, at ",
+                    &suspects->bad);
         return;
     }
-    job_warn("because of skipped commits, the first bad commit could be any of these %zu:",
-             suspects->remaining.count);
+    note_commits(search->job, "the first bad commit could be any of", suspects->remaining.items,
+                 suspects->remaining.count);
+    job_tell("Skipped commits leave these %zu candidates:", suspects->remaining.count);
     for (size_t i = 0; i < suspects->remaining.count; i++)
         tell_commit(search, "  ", &suspects->remaining.items[i]);
 }
 
-static void tell_doubts(const Sighting *sighting) {
+static void tell_doubts(Job *job, const Sighting *sighting) {
     double share = sighting->shown + sighting->doubtful;
-    if (!sighting->row_count)
-        job_warn("the last comparison does not confirm it: the regression may have come in small "
-                 "steps, or noise may have misled the search; try more --rounds");
+    if (!sighting->row_count && job->settings->keep == SWITCH_ON)
+        job_note(job, "clean builds do not confirm the search's result: incremental builds may "
+                      "have misled it, or noise; bisect again with --no-keep");
+    else if (!sighting->row_count)
+        job_note(job, "this comparison does not confirm the search's result: the regression may "
+                      "have come in small steps, or noise may have misled it; try more --rounds");
     else if (share < MOST_OF_IT)
-        job_warn("that accounts for about %.0f%% of the regression; bisect again from there, or "
-                 "with a narrower view, for the rest",
+        job_note(job,
+                 "this comparison accounts for about %.0f%% of the regression; bisect again "
+                 "from there, or with a narrower view, for the rest",
                  100 * share);
 }
 
@@ -103,13 +124,14 @@ static bool conclude(Search *search, Error *error) {
         attempt = trial_to_show(search->job, commits, &search->regression, &sighting, error);
     }
     if (attempt == ATTEMPT_FAILED) {
-        job_warn("comparing with BASE instead, since %s", error->text);
+        job_note(search->job, "this compares with BASE and not with the last good commit, since %s",
+                 error->text);
         commits[REF] = search->base;
         attempt = trial_to_show(search->job, commits, &search->regression, &sighting, error);
     }
-    tell_finding(search);
+    tell_finding(search, attempt == ATTEMPT_DONE && sighting.row_count);
     if (attempt == ATTEMPT_DONE)
-        tell_doubts(&sighting);
+        tell_doubts(search->job, &sighting);
     return attempt == ATTEMPT_DONE;
 }
 
@@ -141,8 +163,10 @@ bool bisect(Job *job, const ObjectId ends[SIDE_COUNT], Error *error) {
         done = narrow(&search, error) && conclude(&search, error);
     } else if (done) {
         done = trial_to_show(job, ends, regression, &(Sighting){0}, error) == ATTEMPT_DONE;
-        job_warn("nothing to bisect: the view has no regression between BASE and NEW; if rows are "
-                 "AMBG, more --rounds may show one");
+        job_note(job, "nothing to bisect: %s",
+                 regression->has_view ? "the view has no regression between BASE and NEW; if rows "
+                                        "are AMBG, more --rounds may show one"
+                                      : "no row is in the view; check its filters");
     }
     regression_release(&search.regression);
     suspects_release(&search.suspects);

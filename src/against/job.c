@@ -75,8 +75,12 @@ void job_clean_up(Job *job) {
 void job_release(Job *job) {
     job_folder_release(&job->folder);
     free(job->scratch);
-    for (Side side = 0; side < SIDE_COUNT; side++)
+    for (Side side = 0; side < SIDE_COUNT; side++) {
         free(job->worktrees[side].path);
+        strings_release(&job->worktrees[side].remarks);
+    }
+    strings_release(&job->notes);
+    map_release(&job->warned);
 }
 
 void job_tell(const char *format, ...) {
@@ -88,13 +92,17 @@ void job_tell(const char *format, ...) {
     free(line);
 }
 
-void job_warn(const char *format, ...) {
+void job_note(Job *job, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *line = text_vprintf_clean(format, arguments);
+    vec_push(&job->notes, text_vprintf_clean(format, arguments));
     va_end(arguments);
-    say_warning(line);
-    free(line);
+}
+
+void job_warn(Job *job, const Strings *lines) {
+    for (size_t i = 0; i < lines->count; i++)
+        if (map_claim(&job->warned, lines->items[i]))
+            say_warning(lines->items[i]);
 }
 
 void job_quote(const char *first_prefix, const char *next_prefix, const char *text) {

@@ -2,6 +2,7 @@
 // worktree for each side.
 #pragma once
 
+#include "core/base/map.h"
 #include "core/run/job_folder.h"
 #include "core/run/repository.h"
 #include "src/options/options.h"
@@ -12,7 +13,7 @@ typedef enum {
     ATTEMPT_STOPPED, // by an interrupt, git or the disk
 } Attempt;
 
-// Owns the paths.
+// Owns the paths and the lists.
 typedef struct {
     const Options *options;
     const AgainstOptions *settings;
@@ -21,9 +22,13 @@ typedef struct {
     char *scratch; // a folder that is emptied at the start and the end
     struct {
         char *path;
-        ObjectId built; // empty unless this job's last build there succeeded
+        ObjectId built;  // empty unless this job's last build there succeeded
+        bool is_clean;   // that build found nothing of an earlier one
+        Strings remarks; // on its checkout
     } worktrees[SIDE_COUNT];
     double start_time;
+    Strings notes; // warnings about the job as a whole, for its last comparison to show
+    Map warned;
 } Job;
 
 // "ref" or "cmp".
@@ -40,6 +45,9 @@ void job_release(Job *job);
 
 // A line on standard error. The arguments are sanitised.
 PRINTF_LIKE(1) void job_tell(const char *format, ...);
-PRINTF_LIKE(1) void job_warn(const char *format, ...);
+// Adds one of the job's notes.
+PRINTF_LIKE(2) void job_note(Job *job, const char *format, ...);
+// Warns of each line, which is safe to show, unless it has before.
+void job_warn(Job *job, const Strings *lines);
 // Several lines, each after a prefix.
 void job_quote(const char *first_prefix, const char *next_prefix, const char *text);

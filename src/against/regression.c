@@ -60,6 +60,7 @@ bool regression_find(Regression *regression, const Options *options,
     Selection selection;
     selection_init(&selection, comparison, &options->view);
     Gate gate = wanted_gate(options);
+    regression->has_view = selection.picks.count;
     const Shift *shift = &selection.findings.shift;
     if (gate.finding && shift->confirmed && shift->status == STATUS_SLOW)
         gate.statuses |= 1U << STATUS_SLOW;

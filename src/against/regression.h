@@ -17,6 +17,7 @@ typedef struct {
     double size;         // the sum of the symptoms' absolute sizes
     double changed_size; // that of the FAST and SLOW ones
     double margin;       // the sum of the margins of error of those
+    bool has_view;       // the filters left any row
 } Regression;
 
 // The shares are of the regression's size, so a small row that noise put into it has little say.

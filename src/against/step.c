@@ -2,6 +2,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/text.h"
+#include "core/run/copy.h"
 #include "core/run/disk.h"
 #include "core/run/worktree.h"
 #include "src/interrupt.h"
@@ -108,22 +109,24 @@ static Attempt give_up(const Job *job, const Step *step, Traces *traces, Process
     return has_run ? ATTEMPT_FAILED : ATTEMPT_STOPPED;
 }
 
-static bool check_out(const Job *job, const Step *step, Error *error) {
-    Strings warnings = {0};
+// A new worktree is the one sure way to be rid of a build, which may have written anywhere in it.
+static bool check_out(Job *job, const Step *step, Error *error) {
+    const char *path = job->worktrees[step->side].path;
+    Strings *remarks = &job->worktrees[step->side].remarks;
+    strings_release(remarks);
     job_tell("%s", step_label(job, step, "checkout").text);
-    bool done = worktree_check_out(job->repository, job->worktrees[step->side].path, step->commit,
-                                   &warnings, error);
-    for (size_t i = 0; i < warnings.count && !interrupt_has_come(); i++)
-        say_warning(warnings.items[i]);
-    strings_release(&warnings);
-    return done || fail(error, "cannot check out %.7s: %s", step->commit->text, error->text);
+    return ((step->is_incremental || worktree_remove(job->repository, path, error)) &&
+            worktree_check_out(job->repository, path, step->commit, remarks, error)) ||
+           fail(error, "cannot check out %.7s: %s", step->commit->text, error->text);
 }
 
 Attempt step_build(Job *job, const Step *step, Error *error) {
     ObjectId *built = &job->worktrees[step->side].built;
-    if (text_equal(built->text, step->commit->text))
+    bool *is_clean = &job->worktrees[step->side].is_clean;
+    if (text_equal(built->text, step->commit->text) && (*is_clean || step->is_incremental))
         return ATTEMPT_DONE;
     *built = (ObjectId){""};
+    *is_clean = !step->is_incremental;
     if (!check_out(job, step, error))
         return ATTEMPT_FAILED;
     Traces traces = traces_for(job, step);
@@ -140,7 +143,7 @@ Attempt step_build(Job *job, const Step *step, Error *error) {
 static bool has_result(const char *folder, Error *why_not) {
     Tree tree;
     bool found = false;
-    error_set(why_not, "$NVTUI_OUT has no JSON file");
+    error_set(why_not, "$NVTUI_OUT has no file of a known format");
     tree_scan(&tree, folder, false, why_not);
     for (size_t i = 0; !found && i < tree.files.count; i++) {
         const TreeFile *file = &tree.files.items[i];
@@ -155,22 +158,24 @@ static bool has_result(const char *folder, Error *why_not) {
     return found;
 }
 
-Attempt step_run(const Job *job, const Step *step, char **results, char **remark, Error *error) {
+Attempt step_run(const Job *job, const Step *step, char **results, Strings *remarks, Error *error) {
     Traces traces = traces_for(job, step);
     ProcessEnd end = execute(job, step, &traces, error);
     Attempt attempt = ATTEMPT_DONE;
     Error why_not;
-    *remark = NULL;
+    const Strings *of_checkout = &job->worktrees[step->side].remarks;
+    for (size_t i = 0; i < of_checkout->count; i++)
+        vec_push(remarks, mem_string(of_checkout->items[i]));
     *results = mem_string(traces.out);
     if (end == PROCESS_NOT_STARTED || end == PROCESS_CANCELLED) {
         attempt = give_up(job, step, &traces, end, error);
-    } else if (!has_result(traces.out, &why_not)) {
+    } else if (!copy_linked_files(traces.out, &why_not) || !has_result(traces.out, &why_not)) {
         error_set(error, "%s and wrote no results (%s)", error->text, why_not.text);
         attempt = give_up(job, step, &traces, end, error);
     } else if (end != PROCESS_SUCCEEDED) {
-        *remark =
-            text_printf_clean("round %d of %s %s, but wrote results, which count; its log is %s",
-                              step->round, job_side_name(step->side), error->text, traces.log);
+        vec_push(remarks, text_printf_clean(
+                              "round %d of %s %s, but wrote results, which count; its log is %s",
+                              step->round, job_side_name(step->side), error->text, traces.log));
     }
     traces_release(&traces);
     return attempt;

@@ -9,11 +9,12 @@ typedef struct {
     const ObjectId *commit;
     const char *logs;       // a folder
     int round, round_count; // both 0 for a build
+    bool is_incremental;    // a build may find what an earlier one left
 } Step;
 
 // Checks the commit out and builds it, unless this job just has.
 Attempt step_build(Job *job, const Step *step, Error *error);
 
-// Runs a round. If that is done, its results are in the folder *results, and *remark is a line on
-// what was amiss, or NULL. The caller frees both in any case.
-Attempt step_run(const Job *job, const Step *step, char **results, char **remark, Error *error);
+// Runs a round. If that is done, its results are in the folder *results, which the caller frees
+// in any case, and `remarks` has gained a line for each thing that was amiss.
+Attempt step_run(const Job *job, const Step *step, char **results, Strings *remarks, Error *error);

@@ -11,15 +11,23 @@ static char *step_place(const Job *job, const ObjectId commits[SIDE_COUNT]) {
 }
 
 // The same pair may have been measured as a step, or as the one to show.
-static bool open_pair(Pair *pair, const Job *job, const ObjectId commits[SIDE_COUNT], bool to_show,
+static bool open_step(Pair *pair, const Job *job, const ObjectId commits[SIDE_COUNT],
                       Error *error) {
+    char *place = step_place(job, commits);
+    pair_init(pair, job, place, commits,
+              (PairTerms){.is_incremental = job->settings->keep == SWITCH_ON});
+    free(place);
+    return job->settings->force || pair_adopt(pair, job, job->folder.path, error);
+}
+
+// What an incremental build kept of another commit may be all that made this one look bad.
+static bool open_last(Pair *pair, const Job *job, const ObjectId commits[SIDE_COUNT],
+                      bool is_accusation, Error *error) {
     char *step = step_place(job, commits);
-    const char *top = job->folder.path;
-    pair_init(pair, job, to_show ? top : step, commits);
-    for (Side side = 0; to_show && job->settings->force && side < SIDE_COUNT; side++)
-        pair->rounds[side].is_current = false;
-    bool done =
-        (job->settings->force && !to_show) || pair_adopt(pair, job, to_show ? step : top, error);
+    pair_init(pair, job, job->folder.path, commits,
+              (PairTerms){true, job->settings->force,
+                          job->settings->keep == SWITCH_ON && !is_accusation});
+    bool done = pair_adopt(pair, job, step, error);
     free(step);
     return done;
 }
@@ -32,7 +40,7 @@ bool trial_of_ends(Job *job, const ObjectId ends[SIDE_COUNT], Regression *regres
                    Error *error) {
     Pair pair;
     Side culprit;
-    bool done = open_pair(&pair, job, ends, false, error);
+    bool done = open_step(&pair, job, ends, error);
     const char *const roots[] = {pair.rounds[REF].folder, pair.rounds[CMP].folder};
     for (int effort = 1; done; effort *= 2) {
         int rounds = effort * job->settings->rounds;
@@ -72,10 +80,10 @@ static void tell_opinion(const Pair *pair, const Regression *regression, const S
         job_tell("%.7s is bad, in %zu of %zu row%s", commit, sighting->row_count,
                  regression->row_count, plural(regression->row_count));
     else if (opinion == OPINION_UNSURE)
-        job_warn("%.7s is skipped: it is still inconclusive after %d rounds", commit,
+        job_tell("%.7s is skipped: it is still inconclusive after %d rounds", commit,
                  pair->measured);
     else
-        job_warn("%.7s is skipped: its results lack rows of the regression", commit);
+        job_tell("%.7s is skipped: its results lack rows of the regression", commit);
 }
 
 static bool lacks_current_folder(const Repository *repository, const ObjectId commits[SIDE_COUNT]) {
@@ -89,7 +97,7 @@ bool trial_of_commit(Job *job, const ObjectId commits[SIDE_COUNT], const Regress
     Sighting sighting = {0};
     Side culprit = CMP;
     Attempt attempt = ATTEMPT_FAILED;
-    if (!open_pair(&pair, job, commits, false, error))
+    if (!open_step(&pair, job, commits, error))
         attempt = ATTEMPT_STOPPED;
     else if (lacks_current_folder(job->repository, commits))
         error_set(error, "it has no folder %s", job->repository->prefix);
@@ -98,7 +106,7 @@ bool trial_of_commit(Job *job, const ObjectId commits[SIDE_COUNT], const Regress
     bool is_skipped = attempt == ATTEMPT_FAILED && culprit == CMP;
     if (is_skipped) {
         *opinion = OPINION_BLIND;
-        job_warn("%.7s is skipped: %s", commits[CMP].text, error->text);
+        job_tell("%.7s is skipped: %s", commits[CMP].text, error->text);
     } else if (attempt == ATTEMPT_DONE) {
         tell_opinion(&pair, regression, &sighting, *opinion);
     }
@@ -111,7 +119,7 @@ Attempt trial_to_show(Job *job, const ObjectId commits[SIDE_COUNT], const Regres
     Pair pair;
     Opinion opinion;
     Side culprit;
-    Attempt attempt = open_pair(&pair, job, commits, true, error)
+    Attempt attempt = open_last(&pair, job, commits, regression->row_count, error)
                           ? examine(job, &pair, regression, sighting, &opinion, &culprit, error)
                           : ATTEMPT_STOPPED;
     pair_release(&pair);

@@ -13,6 +13,7 @@ bool trial_of_ends(Job *job, const ObjectId ends[SIDE_COUNT], Regression *regres
 bool trial_of_commit(Job *job, const ObjectId commits[SIDE_COUNT], const Regression *regression,
                      Opinion *opinion, Error *error);
 
-// Measures into the job's own ref and cmp. If the regression has rows, it looks for them too.
+// Measures into the job's own ref and cmp. If the regression has rows, it looks for them too, and
+// in clean builds even if the worktrees are kept.
 Attempt trial_to_show(Job *job, const ObjectId commits[SIDE_COUNT], const Regression *regression,
                       Sighting *sighting, Error *error);

@@ -109,6 +109,9 @@ static bool take_revision(Options *options, const char *word, bool after_dashes,
 static bool settle(Options *options, Error *error) {
     if (options->view.script)
         return fail(error, "--compat cannot judge rounds, since the scripts read one run a side");
+    if (options->watches)
+        return fail(
+            error, "--watch has nothing to wait for, since the job ends before the explorer opens");
     return options->against.revision_count || fail(error, "expected a revision, BASE");
 }
 

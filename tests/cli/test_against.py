@@ -7,7 +7,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from program import run
+from program import report, run
 from repository import BENCH, RUN, Repository, calls, isolate
 from terminal import Terminal, eventually
 
@@ -44,7 +44,7 @@ def test_the_folder_is_of_version_1(repo):
     assert marker.read_text() == "nvtui against folder, version 1\n"
     assert (repo.out / "cmp.txt").read_text() == (
         f"commit {repo.git('rev-parse', 'HEAD')}\nfolder ''\nbuild true\nrun 'sh bench.sh'\n"
-        "launcher ''\nenv 'a b'\n\n"
+        "launcher ''\nenv 'a b'\nworktree clean\n"
     )
     marker.write_text("nvtui against folder, version 2\n")
     assert "version" in repo.against(*TWO, *RUN, status=2).stderr
@@ -138,6 +138,60 @@ def test_a_run_that_fails_after_its_results_counts_with_a_warning(repo):
         assert "warning: round 2 of cmp exited with status 5, but wrote results" in done.stderr
 
 
+def stored(repo):
+    found = report(repo.out / "ref", repo.out / "cmp")
+    return {row["benchmark"]: row["status"] for row in found["rows"]}, found["warnings"]
+
+
+def test_warnings_last_as_long_as_their_rounds(repo):
+    flaky = (*TWO, "--run", 'sh bench.sh; [ "$NVTUI_SIDE$NVTUI_ROUND" != "$FAIL" ]')
+    for options in ["--rounds", 2], ["--rounds", 3]:
+        said = repo.against(*flaky, *options, env={"FAIL": "cmp2"}).stderr
+        (warning,) = stored(repo)[1]
+        assert warning.startswith("round 2 of cmp exited") and said.count(warning) == 1
+    shutil.rmtree(repo.out / "cmp/round-2")
+    repo.against(*flaky)
+    assert stored(repo) == (PLANTED, [])
+    repo.commit("More")
+    for _ in "measured", "reused":
+        assert repo.against("HEAD~2", *flaky[1:]).stderr.count("did not take turns") == 1
+        assert "did not take turns" in stored(repo)[1][0]
+    repo.against("HEAD~2", *flaky[1:], "--force")
+    assert stored(repo) == (PLANTED, [])
+
+
+@pytest.mark.parametrize("change", [["--force"], ["--env", "x"], ["--bisect", "--env", "x"]])
+def test_a_failed_job_leaves_the_old_rounds_and_resumes(repo, change):
+    def rounds():
+        sides = [p for side in ("ref", "cmp") for p in (repo.out / side).rglob("*")]
+        return {path: path.stat().st_ino for path in sides}
+
+    flaky = (*TWO, "--run", '[ "$NVTUI_SIDE$NVTUI_ROUND" != "$FAIL" ] && sh bench.sh')
+    repo.against(*flaky)
+    before = rounds()
+    repo.against(*flaky, *change, env={"FAIL": "cmp3"}, status=2)
+    assert rounds() == before and stored(repo) == (PLANTED, [])
+    calls()
+    repo.against(*flaky, *[word for word in change if word != "--force"])
+    assert calls() == ["cmp 3", "cmp 4", "ref 4"] and stored(repo) == (PLANTED, [])
+    assert not (repo.out / "next").exists()
+
+
+@pytest.mark.parametrize("link", ["ln -s $PWD/o/result.json", "ln o/result.json", "ln -s $PWD/o"])
+def test_a_linked_result_is_stored_as_a_copy(repo, link):
+    link = link.replace("$PWD", '"$PWD"')
+    command = f'mkdir -p o; ln -sfn . o/loop; NVTUI_OUT=o sh bench.sh; {link} "$NVTUI_OUT"'
+    assert repo.statuses(*TWO, "--run", command, "--rounds", 2) == PLANTED
+    first, second = sorted(repo.out.glob("cmp/**/result.json"))
+    assert first.read_text() != second.read_text()
+
+
+def test_a_report_that_cannot_be_written_is_refused_before_measuring(repo):
+    for path in "no/such/r.md", "times/r.md", ".":
+        assert f"cannot write {path}" in repo.against(*TWO, *RUN, "-o", path, status=2).stderr
+    assert calls() == []
+
+
 def test_output_goes_to_the_log_and_with_verbose_to_the_screen(repo):
     command = (*TWO, "--rounds", 1, "--force", "--run", "echo $((6 * 7000)); sh bench.sh")
     assert "42000\n" not in repo.against(*command).stderr
@@ -206,8 +260,10 @@ def test_kept_worktrees_build_incrementally(repo):
     build = ("--build", 'echo >>built; wc -l <built >>"$CALLS"', "--rounds", 2, *RUN)
     repo.against("HEAD", "HEAD~", *build, "--keep")
     assert calls()[:2] == ["1", "1"] and repo.worktrees() == 3
+    assert repo.statuses(*TWO, *build, "--keep") == PLANTED
+    assert calls()[:2] == ["2", "2"]
     assert repo.statuses(*TWO, *build) == PLANTED
-    assert calls()[:2] == ["2", "2"] and repo.state() == before
+    assert calls()[:2] == ["1", "1"] and repo.state() == before
 
 
 @pytest.mark.parametrize("harm", ["rm -r .git/nvtui-against", "rm .git/nvtui-against/work/*/.git"])
@@ -233,6 +289,7 @@ def test_a_damaged_kept_worktree_is_replaced(repo, harm):
         ((), "expected a revision"),
         (("HEAD", "--rounds", "0"), "--rounds: expected a number"),
         (("HEAD", "--timeout", "soon"), "--timeout: expected a number"),
+        (("HEAD", "--watch"), "--watch has nothing"),
         (("HEAD", "--run", ""), "nothing to run"),
     ],
 )

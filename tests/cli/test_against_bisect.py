@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from program import report
 from repository import BENCH, RUN, Repository, calls, isolate
 
 GOOD, BAD = "copy 100\nsort 200\n", "copy 100\nsort 300\n"
@@ -76,6 +77,21 @@ def test_a_skip_beside_the_change_leaves_a_range(repo, times, cause):
     named, sides, said = search(repo, history(repo, GOOD, GOOD, times, BAD, BAD))
     assert named is None and sides == ["c1", "c3"] and cause in said
     assert sorted(re.findall(r"^  \w+ (c\d)$", said, re.MULTILINE)) == ["c2", "c3"]
+    skipped, candidates = report(repo.out / "ref", repo.out / "cmp")["warnings"][:2]
+    assert skipped == f"the search skipped 1 commit: {repo.git('rev-parse', 'HEAD~2')[:7]}"
+    assert "could be any of 2 commits" in candidates and said.count(candidates) == 1
+    assert "could be any" not in repo.against("HEAD~3", "HEAD~", *SEARCH[1:]).stderr
+
+
+def test_a_build_never_finds_another_commits_products(repo):
+    base = history(repo, GOOD, GOOD, GOOD, GOOD, GOOD, BAD, BAD)
+    cached = ("--run", "cd build && sh ../bench.sh", "--build")
+    assert search(repo, base, *cached, "mkdir build && cp times build")[0] == "c5"
+    cached += ("mkdir -p build; [ -e build/times ] || cp times build",)
+    said = repo.against(base, *SEARCH, *cached, "--keep").stderr
+    assert "clean builds do not confirm" in said and "The first bad commit is" not in said
+    said = repo.against(base, *SEARCH, *cached).stderr
+    assert re.search(r"The first bad commit is \w+ c5", said)
 
 
 def test_a_noisy_step_gets_more_rounds(repo):
@@ -143,5 +159,7 @@ def test_nothing_to_bisect(repo):
     base = history(repo, GOOD, BAD, GOOD)
     named, sides, said = search(repo, base)
     assert named is None and sides == ["c0", "c2"] and "no regression" in said
+    said = search(repo, base, "-f", "zzz")[2]
+    assert "no row is in the view" in said and "more --rounds" not in said
     assert "an ancestor" in repo.against("HEAD", base, *SEARCH, status=2).stderr
     assert "same commit" in repo.against("HEAD", *SEARCH, status=2).stderr

@@ -48,13 +48,13 @@ def test_the_working_tree_is_taken_as_it_stands(repo):
 
 
 def test_an_unchanged_working_tree_reuses_its_rounds(repo):
-    command = ("HEAD", *RUN, "--rounds", 2, "--out", "out")
+    command = ("HEAD", *RUN, "--rounds", 2, "--out", "out", "--keep")
     assert repo.statuses(*command) == {"sort": "SAME"}
     assert (repo.path / "out/cmp/nvtui-title.txt").read_text().endswith(" Start\n")
     calls()
     repo.write({"times": "sort 300\n"})
     for expected in ["cmp 1", "cmp 2"], []:
-        assert repo.statuses(*command, "--keep") == {"sort": "SLOW"} and calls() == expected
+        assert repo.statuses(*command) == {"sort": "SLOW"} and calls() == expected
     assert "Working tree on " in (repo.path / "out/cmp/nvtui-title.txt").read_text()
     assert repo.git("status", "--porcelain") == "M times"
 
@@ -168,3 +168,10 @@ def test_from_a_linked_worktree_and_from_a_submodule(nested):
     inner.commit("Add a benchmark", {"bench.sh": BENCH, "times": "a 1\n"})
     inner.write({"x.t": "three"})
     assert [side["x.t"] for side in contents(inner, "HEAD")] == ["two", "three"]
+
+
+def test_a_nested_repository_with_no_commit_is_left_out(repo):
+    Repository(repo.path / "new/[a] b").write({"inner.t": "x"})
+    repo.write({"new/outer.t": "y"})
+    assert contents(repo, "HEAD")[1] == {"new/outer.t": "y"}
+    assert "new/[a] b/ is left out" in (repo.out / "cmp/nvtui-warnings.txt").read_text()
