@@ -55,7 +55,7 @@ RooflineChoices roofline_choices(const Row *const *rows, size_t count) {
 
 void roofline_chart_init(RooflineChart *chart, const Row *const *rows, size_t count,
                          Precision precision, MemoryLevel level, size_t highlight) {
-    *chart = (RooflineChart){precision, level, .highlight = highlight};
+    *chart = (RooflineChart){precision, level, .highlight = highlight, .is_lone = true};
     for (size_t i = 0; i < count; i++) {
         if (!is_kernel(rows[i]))
             continue;
@@ -63,8 +63,10 @@ void roofline_chart_init(RooflineChart *chart, const Row *const *rows, size_t co
         for (Side side = 0; side < SIDE_COUNT; side++) {
             Counters counters = state_counters(rows[i]->states[side]);
             kernel.sides[side] = roofline_point(counters, precision, level);
+            kernel.bounds[side] = roofline_bound(counters, kernel.sides[side]);
             kernel.has_tensor_work |= roofline_has_tensor_work(counters);
         }
+        chart->is_lone &= rows[i]->states[REF] == rows[i]->states[CMP];
         vec_push(&chart->kernels, kernel);
     }
 }
@@ -107,11 +109,13 @@ bool roofline_chart_missing(const RooflineChart *chart, Buf *out) {
     }
     Map seen = {0};
     Buf list = {0}, where = {0};
-    for (Side side = 0; side < SIDE_COUNT; side++) {
+    for (Side side = chart->is_lone ? CMP : REF; side < SIDE_COUNT; side++) {
         size_t lacking = list_missing(chart, side, &seen, &list);
         if (lacking)
-            buf_printf(&where, "%s%zu kernel%s of %s", where.length ? " and " : "", lacking,
-                       plural(lacking), side_name(side));
+            buf_printf(&where, "%s%zu kernel%s", where.length ? " and " : "", lacking,
+                       plural(lacking));
+        if (lacking && !chart->is_lone)
+            buf_printf(&where, " of %s", side_name(side));
     }
     bool is_lacking = where.length;
     if (is_lacking)

@@ -19,6 +19,7 @@ typedef struct {
     const Row *row;
     size_t index;                    // among the rows that were given
     RooflinePoint sides[SIDE_COUNT]; // all NAN on a side that lacks the kernel
+    RooflineBound bounds[SIDE_COUNT];
     bool has_tensor_work;
 } RooflineKernel;
 
@@ -28,6 +29,7 @@ typedef struct {
     size_t highlight;            // an index into the rows, or SIZE_MAX; may change between draws
     const Selection *selection;  // if set, the figure's title names its sides
     VEC(RooflineKernel) kernels; // the rows that are kernels, in their order
+    bool is_lone;                // they are of one result, which is on both sides
 } RooflineChart;
 
 enum { ROOFLINE_LEAST_WIDTH = 60, ROOFLINE_LEAST_HEIGHT = 10 };

@@ -45,9 +45,12 @@ static Ink text_ink(const RooflineChart *chart, size_t number) {
     return chart->kernels.items[number].index == chart->highlight ? INK_CMP : INK_PLAIN;
 }
 
-// Returns the column at which the name starts.
-static int draw_name(const RooflineChart *chart, size_t number, Canvas *canvas, CellBox line) {
-    int left = line.left + text_width(label_printf("%zu ", chart->kernels.count).text);
+static int name_start(const RooflineChart *chart, CellBox line) {
+    return line.left + text_width(label_printf("%zu ", chart->kernels.count).text);
+}
+
+static void draw_name(const RooflineChart *chart, size_t number, Canvas *canvas, CellBox line) {
+    int left = name_start(chart, line);
     canvas->text(canvas, left - 1, line.top, ALIGN_RIGHT, roofline_ink(chart, number),
                  label_printf("%zu", number + 1).text);
     Buf name = {0};
@@ -55,19 +58,20 @@ static int draw_name(const RooflineChart *chart, size_t number, Canvas *canvas, 
     caption_draw(canvas, left, line.top, line.right - left, text_ink(chart, number),
                  buf_text(&name));
     buf_release(&name);
-    return left;
 }
 
-// "36.0% compute": the share of the roof, and which roof that is.
-static Label standing(const RooflineKernel *kernel, Side side) {
-    RooflinePoint point = kernel->sides[side];
-    if (!roofline_is_known(point))
+// "36.0% compute": the share of the nearest roof, and which that is. One that is not on this chart
+// has the name of its precision.
+static Label standing(const RooflineChart *chart, const RooflineKernel *kernel, Side side) {
+    RooflineBound bound = kernel->bounds[side];
+    if (!roofline_is_known(kernel->sides[side]))
         return label_printf("%s", kernel->row->states[side] ? "no counters" : "absent");
-    if (roofline_share(point) == 0)
-        return label_printf("no work");
-    return label_printf(roofline_share(point) < 100 ? "%.1f%% %s" : "%.2g%% %s",
-                        roofline_share(point) * 100,
-                        roofline_is_memory_bound(point) ? "memory" : "compute");
+    if (bound.share == 0)
+        return label_printf("no traffic");
+    return label_printf(bound.share < 100 ? "%.1f%% %s" : "%.2g%% %s", bound.share * 100,
+                        bound.precision == PRECISION_COUNT    ? "memory"
+                        : bound.precision == chart->precision ? "compute"
+                                                              : precision_name(bound.precision));
 }
 
 // Why a kernel with all the counters has no point on a log scale; or "".
@@ -79,22 +83,31 @@ static Label absence(const RooflineChart *chart, RooflinePoint point) {
     return (Label){""};
 }
 
-static void draw_standings(const RooflineChart *chart, size_t number, Canvas *canvas,
-                           CellBox line) {
-    const RooflineKernel *kernel = &chart->kernels.items[number];
-    Label ref = standing(kernel, REF), cmp = standing(kernel, CMP);
-    Label why = absence(chart, kernel->sides[kernel->row->states[CMP] ? CMP : REF]);
+static void describe_standings(const RooflineChart *chart, const RooflineKernel *kernel, Buf *out) {
+    Label ref = standing(chart, kernel, REF), cmp = standing(chart, kernel, CMP);
     const char *ref_bound = strstr(ref.text, "% "), *cmp_bound = strstr(cmp.text, "% ");
     int ref_length = ref_bound && text_equal(ref_bound, cmp_bound) ? (int)(ref_bound + 1 - ref.text)
                                                                    : (int)strlen(ref.text);
-    Buf text = {0};
     if (!text_equal(ref.text, cmp.text))
-        buf_printf(&text, "%.*s → ", ref_length, ref.text);
-    buf_add(&text, cmp.text);
-    if (*why.text &&
-        text_width(buf_text(&text)) + 2 + text_width(why.text) <= line.right - line.left)
+        buf_printf(out, "%.*s → ", ref_length, ref.text);
+    buf_add(out, cmp.text);
+}
+
+// Why it has no point goes after its standings, or else takes room from its name.
+static void draw_entry(const RooflineChart *chart, size_t number, Canvas *canvas, CellBox box) {
+    const RooflineKernel *kernel = &chart->kernels.items[number];
+    Label why = absence(chart, kernel->sides[kernel->row->states[CMP] ? CMP : REF]);
+    int left = name_start(chart, box), room = box.right - left;
+    Buf text = {0};
+    describe_standings(chart, kernel, &text);
+    if (*why.text && text_width(buf_text(&text)) + 2 + text_width(why.text) <= room) {
         buf_printf(&text, ", %s", why.text);
-    caption_draw(canvas, line.left, line.top, line.right - line.left, INK_DIM, buf_text(&text));
+    } else if (*why.text) {
+        canvas->text(canvas, box.right, box.top, ALIGN_RIGHT, INK_DIM, why.text);
+        box.right -= text_width(why.text) + 1;
+    }
+    draw_name(chart, number, canvas, box);
+    caption_draw(canvas, left, box.top + 1, room, INK_DIM, buf_text(&text));
     buf_release(&text);
 }
 
@@ -103,10 +116,8 @@ void roofline_draw_list(const RooflineChart *chart, Canvas *canvas, CellBox box)
                  "Share of roof, and bound");
     Window window = window_for(chart, box.end - box.top, 2);
     draw_window_note(chart, window, canvas, box);
-    for (size_t i = window.first; i < window.end; i++, box.top += 2) {
-        int left = draw_name(chart, i, canvas, box);
-        draw_standings(chart, i, canvas, (CellBox){left, box.right, box.top + 1, box.end});
-    }
+    for (size_t i = window.first; i < window.end; i++, box.top += 2)
+        draw_entry(chart, i, canvas, box);
 }
 
 // Where a side's cells end, from its start.
@@ -129,16 +140,19 @@ static void draw_figures(const RooflineChart *chart, size_t number, Side side, C
             label_printf(intensity >= 0.1 && intensity < 1e5 ? "%.2f" : "%.2g", intensity).text);
     }
     canvas->text(canvas, start.x + STANDING_START, start.y, ALIGN_LEFT, ink,
-                 standing(kernel, side).text);
+                 standing(chart, kernel, side).text);
 }
 
 void roofline_draw_table(const RooflineChart *chart, Canvas *canvas, CellBox box) {
     Window window = window_for(chart, box.end - box.top - 1, 1);
-    int figures = box.right - SIDE_COUNT * SIDE_WIDTH;
+    Side sides = chart->is_lone ? 1 : SIDE_COUNT;
+    int figures = box.right - (int)sides * SIDE_WIDTH;
     canvas->text(canvas, box.left, box.top, ALIGN_LEFT, INK_DIM, "Kernel");
-    for (Side side = 0; side < SIDE_COUNT; side++) {
+    for (Side side = 0; side < sides; side++) {
         int x = figures + (int)side * SIDE_WIDTH, line = box.top;
-        canvas->text(canvas, x + RATE_END, line, ALIGN_RIGHT, side_ink(side), side_name(side));
+        canvas->text(canvas, x + RATE_END, line, ALIGN_RIGHT,
+                     chart->is_lone ? INK_DIM : side_ink(side),
+                     chart->is_lone ? "FLOP/s" : side_name(side));
         canvas->text(canvas, x + INTENSITY_END, line, ALIGN_RIGHT, INK_DIM, "FLOP/B");
         canvas->text(canvas, x + STANDING_START, line, ALIGN_LEFT, INK_DIM, "Roof, bound");
         for (size_t i = window.first; i < window.end; i++)

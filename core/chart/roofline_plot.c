@@ -4,8 +4,7 @@
 #include "core/chart/roofline_parts.h"
 #include "core/model/quantity.h"
 
-// Past this many, only the highlighted kernel has its number beside it.
-enum { LABEL_WIDTH = 7, MOST_NUMBERED = 40, MOST_ROOFS = 16 };
+enum { LABEL_WIDTH = 7, MOST_ROOFS = 16 };
 
 // A cell is about twice as tall as it is wide.
 #define ASPECT 2.0
@@ -178,8 +177,8 @@ static void draw_roofs(const RooflineChart *chart, const LogPlane *plane, Canvas
         Label compute = quantity_format(UNIT_FLOPS_PER_SECOND, roof->compute);
         Label memory = quantity_format(UNIT_BYTES_PER_SECOND, roof->memory);
         if (i)
-            buf_printf(key, "; dashed, %s's %s: %s, %s", side_name(roof->side), roof->device,
-                       compute.text, memory.text);
+            buf_printf(key, "; dashed, %s%s%s: %s, %s", chart->is_lone ? "" : side_name(roof->side),
+                       chart->is_lone ? "" : "'s ", roof->device, compute.text, memory.text);
         else
             buf_printf(key, "Roofs: %s %s, %s %s", precision_name(chart->precision), compute.text,
                        memory_level_name(chart->level), memory.text);
@@ -202,30 +201,26 @@ static void draw_arrow(Canvas *canvas, Point from, Point to, Ink ink) {
                      STROKE_SOLID, ink);
 }
 
-typedef enum { LAYER_ARROWS, LAYER_REF, LAYER_NUMBERS, LAYER_CMP, LAYER_COUNT } Layer;
+typedef enum { LAYER_ARROWS, LAYER_REF, LAYER_CMP, LAYER_COUNT } Layer;
+
+Point roofline_place(const LogPlane *plane, const RooflineKernel *kernel, Side side) {
+    RooflinePoint point = kernel->sides[side];
+    return is_placed(point) ? plane_point(plane, roofline_intensity(point), point.flops)
+                            : (Point){NAN, NAN};
+}
 
 static void draw_kernel(const RooflineChart *chart, size_t number, const LogPlane *plane,
                         Canvas *canvas, Layer layer) {
     const RooflineKernel *kernel = &chart->kernels.items[number];
-    bool is_lit = kernel->index == chart->highlight, has[SIDE_COUNT];
-    Point at[SIDE_COUNT];
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        has[side] = is_placed(kernel->sides[side]);
-        at[side] =
-            plane_point(plane, roofline_intensity(kernel->sides[side]), kernel->sides[side].flops);
-    }
+    Point ref = roofline_place(plane, kernel, REF), cmp = roofline_place(plane, kernel, CMP);
+    bool has_ref = !isnan(ref.x) && !chart->is_lone, has_cmp = !isnan(cmp.x);
     Ink ink = roofline_ink(chart, number);
-    Point last = at[has[CMP] ? CMP : REF];
-    if (layer == LAYER_ARROWS && has[REF] && has[CMP])
-        draw_arrow(canvas, at[REF], at[CMP], ink);
-    else if (layer == LAYER_REF && has[REF])
-        canvas->text(canvas, at[REF].x - 0.5, at[REF].y - 0.53, ALIGN_LEFT, ink, "+");
-    else if (layer == LAYER_CMP && has[CMP])
-        canvas->dot(canvas, at[CMP], ink);
-    else if (layer == LAYER_NUMBERS && (has[REF] || has[CMP]) &&
-             (is_lit || chart->kernels.count <= MOST_NUMBERED))
-        canvas->text(canvas, last.x + 0.5, last.y - 0.5, ALIGN_LEFT, ink,
-                     label_printf(is_lit ? "[%zu]" : "%zu", number + 1).text);
+    if (layer == LAYER_ARROWS && has_ref && has_cmp)
+        draw_arrow(canvas, ref, cmp, ink);
+    else if (layer == LAYER_REF && has_ref)
+        canvas->text(canvas, ref.x - 0.5, ref.y - 0.5, ALIGN_LEFT, ink, "+");
+    else if (layer == LAYER_CMP && has_cmp)
+        canvas->dot(canvas, cmp, ink);
 }
 
 // Where points share a cell, the highlighted kernel is on top, and then the first.
@@ -247,7 +242,9 @@ void roofline_draw_plot(const RooflineChart *chart, Canvas *canvas, CellBox box)
     draw_x_axis(&plane, canvas);
     draw_roofs(chart, &plane, canvas, &key);
     draw_kernels(chart, &plane, canvas);
+    roofline_draw_numbers(chart, &plane, canvas);
     caption_draw(canvas, box.left, box.top, canvas->width - SIDES_WIDTH, INK_PLAIN, buf_text(&key));
-    canvas->text(canvas, canvas->width, box.top, ALIGN_RIGHT, INK_DIM, "+ REF  ● CMP");
+    if (!chart->is_lone)
+        canvas->text(canvas, canvas->width, box.top, ALIGN_RIGHT, INK_DIM, "+ REF  ● CMP");
     buf_release(&key);
 }

@@ -1,8 +1,10 @@
 #include "core/model/roofline.h"
 
 #include "core/base/number.h"
+#include "core/base/sort_positive.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define OPERATION "%s__sass_thread_inst_executed_op_%c%s_pred_on.sum%s"
 #define CLOCK "%s__cycles_elapsed.avg.per_second"
@@ -49,9 +51,35 @@ const char *memory_level_name(MemoryLevel level) {
     return levels[level].name;
 }
 
+static int by_value(const void *a, const void *b) {
+    double left = *(const double *)a, right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+double counter_median(double *values, size_t count) {
+    bool is_positive = true, is_constant = true;
+    for (size_t i = 0; i < count; i++) {
+        is_positive &= values[i] > 0;
+        is_constant &= values[i] == values[0];
+    }
+    if (!is_constant && is_positive)
+        sort_positive(values, count);
+    else if (!is_constant)
+        qsort(values, count, sizeof *values, by_value);
+    return count ? values[count / 2] : NAN;
+}
+
+// The duration has its samples in place of a median.
 static double state_counter(const void *state, const char *name) {
     const Metric *metric = state_metric(state, name);
-    return metric_stat(metric, metric_has(metric, STAT_MEAN) ? STAT_MEAN : STAT_VALUE);
+    const SampleSource *source = metric_source(metric, SERIES_TIMES);
+    if (metric_has(metric, STAT_MEDIAN) || !source || !source->values)
+        return metric_stat(metric, metric_has(metric, STAT_MEDIAN) ? STAT_MEDIAN : STAT_VALUE);
+    size_t count = (size_t)source->count;
+    double *values = mem_resize(NULL, count, sizeof *values);
+    double median = counter_median(memcpy(values, source->values, count * sizeof *values), count);
+    free(values);
+    return median;
 }
 
 Counters state_counters(const State *state) {
@@ -155,8 +183,15 @@ double roofline_share(RooflinePoint point) {
                : NAN;
 }
 
-bool roofline_is_memory_bound(RooflinePoint point) {
-    return point.traffic / point.memory_roof > point.flops / point.compute_roof;
+RooflineBound roofline_bound(Counters counters, RooflinePoint point) {
+    RooflineBound bound = {point.traffic / point.memory_roof, PRECISION_COUNT};
+    for (Precision precision = 0; precision < PRECISION_COUNT; precision++) {
+        measure_compute(&point, counters, precision);
+        double share = point.flops / point.compute_roof;
+        if (is_good(share) && share >= bound.share)
+            bound = (RooflineBound){share, precision};
+    }
+    return bound;
 }
 
 bool roofline_has_tensor_work(Counters counters) {

@@ -26,8 +26,10 @@ typedef struct {
 const char *precision_name(Precision precision);
 const char *memory_level_name(MemoryLevel level);
 
-// A state of several launches gives their means.
+// A state of several launches gives their medians.
 Counters state_counters(const State *state);
+// The median that stands for several launches' values, which it sorts; NAN of none.
+double counter_median(double *values, size_t count);
 
 RooflinePoint roofline_point(Counters counters, Precision precision, MemoryLevel level);
 // Each with only its own two figures.
@@ -39,8 +41,15 @@ bool roofline_is_known(RooflinePoint point);
 double roofline_intensity(RooflinePoint point);
 // Of the roof above the point, which is the lower of the two there.
 double roofline_share(RooflinePoint point);
-bool roofline_is_memory_bound(RooflinePoint point);
 bool roofline_has_tensor_work(Counters counters);
+
+// The roof that a kernel comes nearest, which may be that of another precision than the point's.
+typedef struct {
+    double share;
+    Precision precision; // PRECISION_COUNT for the memory roof
+} RooflineBound;
+
+RooflineBound roofline_bound(Counters counters, RooflinePoint point);
 
 // A kernel's figures over all precisions; NAN where the counters are missing.
 typedef struct {

@@ -1,7 +1,6 @@
 // Nsight Compute's CSV exports. A kernel is a benchmark, its launches of one shape are a state, and
 // every counter is a metric.
 #include "core/base/number.h"
-#include "core/base/sort_positive.h"
 #include "core/model/roofline.h"
 #include "core/read/catalog.h"
 #include "core/read/formats.h"
@@ -65,24 +64,11 @@ static void add_sample(Measure *measure, double value) {
         vec_push(&measure->samples, value);
 }
 
-static int by_value(const void *a, const void *b) {
-    double left = *(const double *)a, right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
 // At the rounded rank, as the rules take them from samples.
 static void set_quartiles(Measure *measure) {
     double *values = measure->samples.items;
     size_t count = measure->samples.count;
-    bool is_positive = true, is_constant = true;
-    for (size_t i = 0; i < count; i++) {
-        is_positive &= values[i] > 0;
-        is_constant &= values[i] == values[0];
-    }
-    if (!is_constant && is_positive)
-        sort_positive(values, count);
-    else if (!is_constant)
-        qsort(values, count, sizeof *values, by_value);
+    counter_median(values, count);
     for (size_t i = 0; i < 3; i++)
         measure_set(measure, (Stat)(STAT_Q1 + i), values[(25 * (i + 1) * (count - 1) + 50) / 100]);
     measure_set(measure, STAT_IQR, measure->stats[STAT_Q3] - measure->stats[STAT_Q1]);
@@ -109,6 +95,40 @@ static void deliver_counter(Delivery *delivery, const NcuState *state, const Ncu
     deliver(delivery, measure);
 }
 
+typedef struct {
+    const NcuLaunches *launches;
+    const NcuState *state;
+} StateCounters;
+
+// What state_counters is going to say of it.
+static double median_counter(const void *source, const char *name) {
+    const StateCounters *from = source;
+    const NcuCounter *counter = map_get(&from->launches->counters_by_name, name);
+    Measure measure = {0};
+    for (size_t i = 0; counter && i < from->state->launches.count; i++) {
+        double value = ncu_launch_value(from->state->launches.items[i], counter);
+        if (!counter->info.preference || value > 0)
+            add_sample(&measure, value);
+    }
+    double median = counter_median(measure.samples.items, measure.samples.count);
+    vec_release(&measure.samples);
+    return median;
+}
+
+// The launches give the spread. The centre is that of the median counters, as on the chart.
+static void deliver_around(Delivery *delivery, Measure *measure, double center) {
+    if (measure->samples.count < 2 || !isfinite(center)) {
+        deliver(delivery, measure);
+        return;
+    }
+    set_quartiles(measure);
+    measure_set(measure, STAT_MEDIAN, center);
+    measure_set(measure, STAT_Q1, fmin(measure->stats[STAT_Q1], center));
+    measure_set(measure, STAT_Q3, fmax(measure->stats[STAT_Q3], center));
+    measure_set(measure, STAT_IQR, measure->stats[STAT_Q3] - measure->stats[STAT_Q1]);
+    measure_deliver(measure, delivery->builder, false);
+}
+
 static void deliver_derived(Delivery *delivery, const NcuState *state) {
     Measure measures[DERIVED_COUNT] = {0};
     for (size_t i = 0; i < state->launches.count; i++) {
@@ -122,9 +142,14 @@ static void deliver_derived(Delivery *delivery, const NcuState *state) {
         if (!isnan(summary.intensity) && summary.level > delivery->innermost)
             delivery->innermost = summary.level;
     }
+    RooflineSummary middle = {0};
+    if (state->launches.count > 1)
+        middle = roofline_summary(
+            (Counters){median_counter, &(StateCounters){delivery->launches, state}});
+    const double centers[DERIVED_COUNT] = {middle.flops, middle.intensity, middle.share};
     for (size_t i = 0; i < DERIVED_COUNT; i++) {
         measures[i].info = derived[i];
-        deliver(delivery, &measures[i]);
+        deliver_around(delivery, &measures[i], centers[i]);
         vec_release(&measures[i].samples);
     }
 }

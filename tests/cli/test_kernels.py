@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ncu_csv import Launch, raw, work
 from program import needs_cairo, rows, run
+from pytest import approx
 from terminal import Terminal
 
 
@@ -66,3 +67,37 @@ def test_the_explorer_has_the_roofline_and_the_counters_that_moved_most():
         lines = terminal.wait("[metrics]").splitlines()
         first = next(i for i, line in enumerate(lines) if "Change" in line) + 1
         assert "2.0x" in lines[first]
+
+
+def test_a_kernel_of_another_precision_has_its_own_bound():
+    def kernels(fp64):
+        single = [Launch(name, 10**6, counters=work(10**8, 10**6)) for name in "ab"]
+        return [*single, Launch("double", 10**6, counters=work(fp64, 10**6, "d"))]
+
+    idle = Launch("idle", counters=work(0, 0))
+    compared([*kernels(2 * 10**7), idle], [*kernels(4 * 10**7), idle])
+    with Terminal("r.csv", "c.csv", size=(80, 24)) as terminal:
+        terminal.wait("double")
+        terminal.type("R")
+        screen = terminal.wait("40.0% → 80.0% FP64", "no traffic, no FP32 work")
+        assert screen.count("no FP32 work") == 2 and "% memory" not in screen
+
+
+def test_one_result_has_no_sides_and_its_chart_agrees_with_its_metrics():
+    sizes = [
+        (10**6, 10**7),
+        (2 * 10**6, 2 * 10**7),
+        (4 * 10**6, 4 * 10**7),
+        (10**7, 9 * 10**8),
+    ]
+    launches = [Launch("k", time, counters=work(10**7, traffic)) for time, traffic in sizes]
+    compared(launches, launches)
+    for metric, center in ("flops", 5e9), ("intensity", 0.5), ("roof_fraction", 0.1):
+        assert rows("r.csv", "c.csv", "--metric", metric)[0]["cmp"]["center"] == approx(center)
+    with Terminal("r.csv", size=(170, 50)) as terminal:
+        terminal.wait("r.csv")
+        terminal.type("R")
+        screen = terminal.wait("5.000 GFLOP/s     0.50  10.0% memory")
+        assert "REF" not in screen and "CMP" not in screen and screen.count("10.0% memory") == 1
+    compared([Launch()], [Launch()])
+    assert "from 1 kernel: " in run("r.csv", "--roofline", "x.png", status=2).stderr

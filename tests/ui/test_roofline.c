@@ -128,6 +128,30 @@ Test(roofline, the_legend_scrolls_to_the_highlighted_kernel_at_any_size) {
     expect_shown("too small");
 }
 
+Test(roofline, an_unchanged_kernel_is_one_point_and_numbers_keep_apart) {
+    const char *csv = HEADER("f") KERNEL("a,1e7,1e6,0") KERNEL("b,1e7,1.1e6,0")
+        KERNEL("c,1e7,1.2e6,0") KERNEL("d,3e7,9e6,0") KERNEL("e,5e6,3e7,0");
+    open_chart(csv, csv);
+    for (int height = ROOFLINE_LEAST_HEIGHT; height < 60; height++) {
+        draw(76, height);
+        cr_expect(!strchr(expect_shown("\n"), '+'), "%s", buf_text(&text));
+        int seen[10] = {0};
+        for (const char *at = expect_shown("\n"); at < expect_shown("FLOP/B") - 100; at++) {
+            Point cell = *at >= '1' && *at <= '5' ? cell_of(at) : (Point){0};
+            if (cell.x >= 7 && cell.x < 43 && cell.y < height - 1)
+                seen[*at - '0'] += at[1] < '0' || at[1] > '9';
+        }
+        for (int number = 1; number <= 5 && height >= 20; number++)
+            cr_expect_eq(seen[number], 1, "%d in\n%s", number, buf_text(&text));
+    }
+}
+
+Test(roofline, a_number_keeps_clear_of_an_arrow_from_the_right) {
+    open_chart(HEADER("f") KERNEL("k,1e7,1e6,0"), HEADER("f") KERNEL("k,1e7,3e7,0"));
+    draw(130, 34);
+    expect_shown("1●");
+}
+
 Test(roofline, missing_counters_are_named) {
     const char *bare =
         "ID,Kernel Name,gpu__time_duration.sum,dram__bytes.sum\n,,ns,byte\n0,k,5,9\n";
