@@ -1,6 +1,7 @@
 #include "src/profile/step.h"
 
 #include "core/base/file.h"
+#include "core/base/text.h"
 #include "core/run/ncu.h"
 #include "core/run/origin.h"
 #include "src/interrupt.h"
@@ -46,11 +47,11 @@ static bool export_report(const Batch *batch, const char *stem, Error *error) {
     return done;
 }
 
-// Records the files that have this stem as the target's.
-static bool record(const Target *target, const char *stem, uint32_t digest, Error *error) {
-    Origin origin = {fingerprint_of(stem, NCU_REPORT_SUFFIX), fingerprint_of(stem, ".csv"), digest,
-                     target->absolute};
-    return origin_write(&origin, target->stem, error);
+// Records the files that have the stem `of` beside those that have the stem `beside`.
+static bool record(const char *of, const char *beside, Origin origin, Error *error) {
+    origin.report = fingerprint_of(of, NCU_REPORT_SUFFIX);
+    origin.csv = fingerprint_of(of, ".csv");
+    return origin_write(&origin, beside, error);
 }
 
 static Outcome failure(void) {
@@ -75,22 +76,26 @@ static Outcome reuse(const Batch *batch, Target *target) {
     bool has_export = fingerprint_matches(origin.csv, fingerprint_of(stem, ".csv"))
                           ? is_recorded
                           : change_time(stem, ".csv") >= change_time(stem, NCU_REPORT_SUFFIX);
-    uint32_t digest = is_recorded ? origin.digest : 0;
-    origin_release(&origin);
+    Origin known = is_recorded ? origin : (Origin){.executable = target->absolute};
+    if (!text_equal(known.executable, target->absolute)) {
+        Error why;
+        error_set(&why, "it is of another executable, %s", known.executable);
+        warn_of_age(target, why.text);
+    }
     if (change_time(target->path, "") > change_time(stem, NCU_REPORT_SUFFIX))
         warn_of_age(target, "the executable is newer");
-    if (digest && digest != command_digest(batch->options, target))
+    if (known.digest && known.digest != command_digest(batch->options, target))
         warn_of_age(target, "it was made with other metrics or arguments");
     bool is_whole = has_export || (export_report(batch, stem, &target->detail) &&
-                                   record(target, stem, digest, &target->detail));
+                                   record(stem, stem, known, &target->detail));
+    origin_release(&origin);
     return is_whole ? OUTCOME_REUSED : failure();
 }
 
 // The report moves last, so that a crash on the way leaves the old one, and a record that tells.
-static bool publish(const Batch *batch, Target *target, const Workspace *workspace) {
+static bool publish(Target *target, const Workspace *workspace, Origin origin) {
     static const char *const suffixes[] = {".csv", ".json", NCU_REPORT_SUFFIX};
-    bool done =
-        record(target, workspace->stem, command_digest(batch->options, target), &target->detail);
+    bool done = record(workspace->stem, target->stem, origin, &target->detail);
     for (size_t i = 0; i < COUNT_OF(suffixes) && done; i++)
         done = workspace_publish(workspace, suffixes[i], target->stem, &target->detail);
     return done;
@@ -133,19 +138,29 @@ static Outcome judge_run(Target *target, ProcessEnd end, bool has_report, const 
     return has_report ? OUTCOME_PROFILED : OUTCOME_NO_KERNELS;
 }
 
-// False if the workspace has a whole report that could not take its place.
+static bool deliver(const Batch *batch, Target *target, const Workspace *workspace, Origin origin) {
+    return (export_report(batch, workspace->stem, &target->detail) &&
+            publish(target, workspace, origin)) ||
+           fail(&target->detail,
+                "%s; the new report is left in %s for the next run to export, or with --force to "
+                "set aside",
+                target->detail.text, workspace->folder);
+}
+
+// False if the workspace has a whole report that could not take its place. An origin beside it
+// tells the next run that it is whole.
 static bool conclude(const Batch *batch, Target *target, const Workspace *workspace) {
+    Origin origin = {.digest = command_digest(batch->options, target),
+                     .executable = target->absolute};
     bool has_only_context = target->outcome == OUTCOME_NO_KERNELS &&
                             workspace_has(workspace, ".json") && !target_has_report(target);
-    if (has_only_context && !publish(batch, target, workspace))
+    if (has_only_context && !publish(target, workspace, origin))
         target->outcome = OUTCOME_FAILED;
     if (target->outcome != OUTCOME_PROFILED ||
-        (export_report(batch, workspace->stem, &target->detail) &&
-         publish(batch, target, workspace)))
+        (origin_write(&origin, workspace->stem, &target->detail) &&
+         deliver(batch, target, workspace, origin)))
         return true;
     target->outcome = failure();
-    error_set(&target->detail, "%s; the new report is left in %s", target->detail.text,
-              workspace->folder);
     return false;
 }
 
@@ -154,7 +169,8 @@ static void profile(Batch *batch, Target *target, const char *label) {
     Buf output = {0};
     bool is_spent = true;
     target->outcome = OUTCOME_FAILED;
-    if (workspace_open(&workspace, batch->options->out, target->name, &target->detail)) {
+    if (workspace_open(&workspace, batch->options->out, target->name, &target->detail) &&
+        workspace_clear(&workspace, &target->detail)) {
         ProcessEnd end = run_profiler(batch, target, &workspace, label, &output).end;
         target->outcome =
             judge_run(target, end, workspace_has(&workspace, NCU_REPORT_SUFFIX), buf_text(&output));
@@ -165,9 +181,41 @@ static void profile(Batch *batch, Target *target, const char *label) {
     buf_release(&output);
 }
 
+static bool set_aside(Target *target, const Workspace *workspace) {
+    char *folder = workspace_set_aside(workspace, &target->detail);
+    if (!folder)
+        return false;
+    error_set(&target->detail, "an earlier report that cannot be exported is now in %s", folder);
+    say_warning(target->detail.text);
+    target->detail = (Error){""};
+    free(folder);
+    return true;
+}
+
+// A whole report that an earlier run left may have cost hours. False if it is still in the way.
+static bool recover(const Batch *batch, Target *target, const char *label) {
+    if (!workspace_exists(batch->options->out, target->name))
+        return true;
+    Workspace workspace;
+    Origin origin = {0};
+    bool is_clear = workspace_open(&workspace, batch->options->out, target->name, &target->detail);
+    if (is_clear && origin_read(&origin, workspace.stem) &&
+        workspace_has(&workspace, NCU_REPORT_SUFFIX)) {
+        fprintf(stderr, "%s: exporting the report that an earlier run left\n", label);
+        is_clear =
+            deliver(batch, target, &workspace, origin) ||
+            (batch->options->force && !interrupt_has_come() && set_aside(target, &workspace));
+    }
+    workspace_close(&workspace, !is_clear);
+    origin_release(&origin);
+    return is_clear;
+}
+
 void batch_step(Batch *batch, Target *target, const char *label) {
     if (!target->path) {
         fprintf(stderr, "%s: cannot be run\n", label);
+    } else if (!recover(batch, target, label)) {
+        target->outcome = failure();
     } else if (target_has_report(target) && !batch->options->force) {
         fprintf(stderr, "%s: reusing its report\n", label);
         target->outcome = reuse(batch, target);

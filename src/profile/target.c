@@ -116,6 +116,17 @@ static char *new_name(const char *folder, const Targets *targets, const Target *
     }
 }
 
+// No rule could give it the same name in a batch that lacks its namesake.
+static void warn_if_renamed(const Target *target) {
+    Error warning;
+    error_set(&warning,
+              "%s is stored as %s, to tell it from a namesake; reports pair by name, so give the "
+              "folder to compare with the same executables, in one batch",
+              target->path, target->name);
+    if (!text_equal(target->name, path_name(target->absolute)))
+        say_warning(warning.text);
+}
+
 static void give_names(Targets *targets, const char *folder) {
     Map taken = {0};
     for (int is_new = 0; is_new <= 1; is_new++) {
@@ -126,6 +137,7 @@ static void give_names(Targets *targets, const char *folder) {
             target->name = is_new ? new_name(folder, targets, target, &taken)
                                   : earlier_name(folder, target, &taken);
             if (target->name) {
+                warn_if_renamed(target);
                 *map_slot(&taken, target->name) = target;
                 target->stem = path_join(folder, target->name);
             }

@@ -29,7 +29,8 @@ typedef struct {
 
 typedef VEC(Target) Targets;
 
-// In the order given, each once. Warns of any that is listed twice or has to take a longer name.
+// In the order given, each once. Warns of any that is listed twice or has a longer name than its
+// own.
 Targets targets_new(const ProfileOptions *options);
 void targets_release(Targets *targets);
 

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 // The folder itself stays, since it holds the lock.
-static bool clear(const Workspace *workspace, Error *error) {
+bool workspace_clear(const Workspace *workspace, Error *error) {
     Strings names = disk_list(workspace->folder);
     bool cleared = true;
     for (size_t i = 0; i < names.count && cleared; i++) {
@@ -22,6 +22,30 @@ static bool clear(const Workspace *workspace, Error *error) {
     }
     strings_release(&names);
     return cleared;
+}
+
+char *workspace_set_aside(const Workspace *workspace, Error *error) {
+    char *aside = string_printf("%s.kept-XXXXXX", workspace->folder);
+    Strings names = disk_list(workspace->folder);
+    bool moved = mkdtemp(aside) || fail(error, "%s: %s", aside, strerror(errno));
+    for (size_t i = 0; i < names.count && moved; i++) {
+        char *from = path_join(workspace->folder, names.items[i]);
+        char *to = path_join(aside, names.items[i]);
+        moved = disk_move(from, to, error);
+        free(from);
+        free(to);
+    }
+    strings_release(&names);
+    if (!moved)
+        free(aside);
+    return moved ? aside : NULL;
+}
+
+bool workspace_exists(const char *parent, const char *name) {
+    char *folder = string_printf("%s/" UNFINISHED_PREFIX "%s", parent, name);
+    bool found = disk_has(folder);
+    free(folder);
+    return found;
 }
 
 // Some network file systems have no such locks, which is no reason to refuse.
@@ -42,7 +66,7 @@ bool workspace_open(Workspace *workspace, const char *parent, const char *name, 
         return fail(error, "another nvtui is profiling it into %s", parent);
     }
     workspace->lock = lock;
-    return clear(workspace, error);
+    return true;
 }
 
 void workspace_close(Workspace *workspace, bool keep) {

@@ -10,8 +10,14 @@ typedef struct {
     int lock;
 } Workspace;
 
-// Clears what an earlier run left in it. Close it whether or not this succeeds.
+// Whether an earlier run left one.
+bool workspace_exists(const char *parent, const char *name);
+// Close it whether or not this succeeds.
 bool workspace_open(Workspace *workspace, const char *parent, const char *name, Error *error);
+// Of what an earlier run left in it.
+bool workspace_clear(const Workspace *workspace, Error *error);
+// Moves its files to a new hidden folder, whose path the caller frees; or NULL.
+char *workspace_set_aside(const Workspace *workspace, Error *error);
 // Removes it, unless it is to be kept.
 void workspace_close(Workspace *workspace, bool keep);
 

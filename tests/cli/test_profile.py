@@ -120,7 +120,8 @@ def test_the_default_counters_are_the_rooflines_and_a_list_keeps_the_duration(nc
 def test_two_folders_compare_without_ncu_whatever_their_times(monkeypatch):
     for side, nanoseconds, order in (("old", 1000, "xy"), ("new", 2000, "yx")):
         programs = [target(f"{side}/{part}/bench", nanoseconds, WRITE_JSON) for part in order]
-        run("profile", "--out", f"p/{side}", "--kind", "gbench", *programs)
+        done = run("profile", "--out", f"p/{side}", "--kind", "gbench", *programs)
+        assert f"{side}/x/bench is stored as x-bench" in done.stderr
     assert json.loads(files("p/new")["x-bench.json"])["context"] == {"paradigm": "cuda"}
     monkeypatch.setenv("NVTUI_NCU", "/nonexistent/ncu")
     os.utime("p/new/x-bench.csv", (0, 0))
@@ -218,8 +219,27 @@ def test_a_report_that_cannot_be_exported_is_set_aside():
     assert "Failed to load report" in done.stdout and "the new report is left in" in done.stdout
     assert results() == {**before, ".nvtui-unfinished-x": False}
     assert len(report("profiles", "profiles")["rows"]) == 1
-    run("profile", "--force", target("x"))
-    assert results() == before
+    assert "the new report is left in" in run("profile", "x", status=2).stdout
+    said = run("profile", "--force", target("x")).stderr
+    (kept,) = Path("profiles").glob(".nvtui-unfinished-x.kept-*")
+    assert kept.name in said and (kept / "report.ncu-rep").read_text() == "DAMAGED\n"
+    assert results() == {**before, kept.name: False}
+    assert len(report("profiles", "profiles")["rows"]) == 1
+
+
+def test_the_export_is_tried_again_before_anything_is_profiled(ncu):
+    broken = script("broken", f'[ "$3" != --import ] && exec "{ncu}" "$@"')
+    run("profile", "--ncu", f"./{broken}", target("x", 4321), status=2)
+    assert outcomes(run("profile", script("x", "exit 1"))) == [("x", "reused")]
+    assert b"4321" in files()["x.csv"] and set(results()) == {"x.ncu-rep", "x.csv", "x.origin"}
+
+
+def test_a_report_of_another_path_is_reused_with_a_warning():
+    run("profile", target("old/x"))
+    os.rename("old", "new")
+    for _ in range(2):
+        Path("profiles/x.csv").unlink()
+        assert f"another executable, {os.path.realpath('old/x')}" in run("profile", "new/x").stderr
 
 
 def test_the_timeout_ends_a_silent_process_group():
