@@ -77,9 +77,13 @@ void explorer_anchor(Explorer *explorer) {
 
 // The anchored row; else its state on the likest device pair; else the top.
 static int find_anchor(const Explorer *explorer) {
+    enum { AHEAD = 16 };
+    size_t picks = explorer->selection.picks.count;
     int found = 0, best = 0;
-    for (size_t i = 0; explorer->is_anchored && i < explorer->selection.picks.count; i++) {
+    for (size_t i = 0; explorer->is_anchored && i < picks && best <= SIDE_COUNT; i++) {
         const Row *row = explorer->selection.picks.items[i].row;
+        __builtin_prefetch(
+            &explorer->selection.picks.items[i + AHEAD < picks ? i + AHEAD : i].row->id);
         int likeness = row->id == explorer->anchor.id;
         for (Side side = 0; likeness && side < SIDE_COUNT; side++)
             likeness += group_device_id(row->group, side) == explorer->anchor.devices[side];
@@ -101,32 +105,46 @@ static bool has_lost_focus(const Explorer *explorer) {
 static void forget_finder(Explorer *explorer) {
     finder_free(explorer->finder);
     explorer->finder = NULL;
+    explorer->findings_are_due = true;
 }
 
 static void select_rows(Explorer *explorer) {
-    selection_init_keeping(&explorer->selection, explorer->comparison, explorer->view,
-                           &explorer->finder);
+    Findings last = explorer->selection.findings;
+    explorer->selection.findings = (Findings){0};
+    release_selection(explorer);
+    selection_init_rows(&explorer->selection, explorer->comparison, explorer->view);
+    explorer->selection.findings = last;
+    if (!explorer->findings_are_due)
+        selection_find(&explorer->selection, &explorer->finder);
+}
+
+static void place_in_findings(Explorer *explorer) {
+    List *list = &explorer->findings;
+    list->count = (int)explorer->selection.findings.list.count;
+    if (explorer->pane == PANE_FINDINGS && !list->count)
+        explorer->pane = PANE_MAIN;
+    list->cursor = explorer->pane == PANE_FINDINGS ? min_int(list->cursor, list->count - 1) : 0;
+}
+
+void explorer_find(Explorer *explorer) {
+    if (!explorer->findings_are_due || comparison_is_busy(explorer->comparison))
+        return;
+    explorer->findings_are_due = false;
+    selection_find(&explorer->selection, &explorer->finder);
+    place_in_findings(explorer);
 }
 
 void explorer_reselect(Explorer *explorer) {
-    release_selection(explorer);
     select_rows(explorer);
     if (has_lost_focus(explorer)) {
         view_focus_on(explorer->view, NULL, false);
-        selection_release(&explorer->selection);
         select_rows(explorer);
     }
     warnings_init(&explorer->warnings, &explorer->selection);
     outline_build(&explorer->outline, &explorer->selection);
     explorer->tree.count = (int)explorer->outline.nodes.count;
     explorer->tree.cursor = (int)explorer->outline.focused;
-    explorer->findings.count = (int)explorer->selection.findings.list.count;
-    if (explorer->pane == PANE_FINDINGS && !explorer->findings.count)
-        explorer->pane = PANE_MAIN;
-    explorer->findings.cursor =
-        explorer->pane == PANE_FINDINGS
-            ? min_int(explorer->findings.cursor, explorer->findings.count - 1)
-            : 0;
+    place_in_findings(explorer);
     explorer->rows.count = (int)explorer->selection.picks.count;
     list_jump(&explorer->rows, find_anchor(explorer));
     if (explorer->rows.cursor < explorer->rows.area.height)
@@ -154,6 +172,8 @@ static void run_errands_if_idle(Explorer *explorer) {
     if (explorer_is_busy(explorer))
         return;
     char *failure = NULL;
+    if (explorer->errands.count)
+        explorer_find(explorer);
     for (size_t i = 0; i < explorer->errands.count; i++) {
         explorer->errands.items[i].run(explorer, explorer->errands.items[i].argument);
         if (explorer->message_is_error && !failure)
@@ -168,7 +188,7 @@ static void run_errands_if_idle(Explorer *explorer) {
 bool explorer_collect(Explorer *explorer) {
     bool progressed = inspector_collect(&explorer->inspector);
     if (explorer->inspector.is_busy)
-        return false;
+        return progressed;
     size_t replaced = explorer->comparison->sheets_replaced;
     bool changed = comparison_collect(explorer->comparison);
     bool rows_are_gone = replaced != explorer->comparison->sheets_replaced;
@@ -177,11 +197,15 @@ bool explorer_collect(Explorer *explorer) {
         explorer_finish_reload(explorer);
         changed = rows_are_gone = true;
     }
-    if (rows_are_gone)
+    if (rows_are_gone) {
         inspection_release(&explorer->inspector.inspection);
+        findings_release(&explorer->selection.findings);
+        explorer->selection.findings = (Findings){0};
+    }
     if (changed) {
         forget_finder(explorer);
         explorer_reselect(explorer);
+        explorer_find(explorer);
     }
     run_errands_if_idle(explorer);
     return changed || progressed;

@@ -94,6 +94,7 @@ struct Explorer {
     View *view;             // borrowed
     int jobs;
     bool dark_pictures, is_watching;
+    bool is_outdated; // the last reload failed
     Watch watch;
 
     Selection selection;
@@ -101,6 +102,10 @@ struct Explorer {
     Outline outline;
     Inspector inspector;
     Finder *finder; // kept until the verdicts change; or NULL
+    // After a change of verdicts the search starts from nothing, so it waits for a pause in the
+    // keys. Until then the findings are the last ones, or none with `finding_lines` kept for them.
+    bool findings_are_due;
+    int finding_lines;
 
     ScreenId screen;
     Pane pane;
@@ -136,6 +141,8 @@ void explorer_release(Explorer *explorer);
 void explorer_reselect(Explorer *explorer);
 // After a change to its criteria.
 void explorer_rejudge(Explorer *explorer);
+// Brings the findings up to date, unless rows are still being judged.
+void explorer_find(Explorer *explorer);
 // Takes in the workers' results. Returns whether there were any.
 bool explorer_collect(Explorer *explorer);
 bool explorer_is_busy(const Explorer *explorer);

@@ -5,11 +5,11 @@
 
 static void judge_by_each_rule(Inspection *inspection, const Criteria *criteria) {
     for (int i = 0; i < RULE_COUNT; i++) {
-        inspection->by_rule[i].checks =
-            row_judge(&inspection->row, rule_at(i), &criteria->thresholds);
+        row_judge(&inspection->row, rule_at(i), &criteria->thresholds,
+                  &inspection->by_rule[i].checks);
         inspection->by_rule[i].verdict = inspection->row.verdict;
     }
-    inspection->checks = row_judge(&inspection->row, criteria->rule, &criteria->thresholds);
+    row_judge(&inspection->row, criteria->rule, &criteria->thresholds, &inspection->checks);
 }
 
 bool inspection_is_of(const Inspection *inspection, const Row *row) {
@@ -18,17 +18,24 @@ bool inspection_is_of(const Inspection *inspection, const Row *row) {
            own->states[CMP] == row->states[CMP];
 }
 
-void inspection_await(Inspection *inspection, const Row *row, const Criteria *criteria) {
+void inspection_start(Inspection *inspection, const Row *row) {
     inspection_release(inspection);
-    *inspection = (Inspection){*row, .is_pending = true};
+    inspection->row = *row;
+    samples_init(&inspection->samples, row);
+}
+
+void inspection_await(Inspection *inspection, const Row *row, const Criteria *criteria) {
+    if (!inspection->is_pending || !inspection_is_of(inspection, row))
+        inspection_release(inspection);
+    inspection->row = *row;
+    inspection->is_pending = true;
     judge_by_each_rule(inspection, criteria);
 }
 
 void inspection_update(Inspection *inspection, const Row *row, const Criteria *criteria,
                        Gathering gathering) {
     if (!inspection_is_of(inspection, row) || inspection->is_pending) {
-        inspection_release(inspection);
-        samples_init(&inspection->samples, row);
+        inspection_start(inspection, row);
     } else if (inspection->is_current && inspection->gathering >= gathering) {
         return;
     }
@@ -49,7 +56,8 @@ void inspection_update(Inspection *inspection, const Row *row, const Criteria *c
 }
 
 void inspection_release(Inspection *inspection) {
-    samples_release(&inspection->samples);
+    if (!inspection->is_pending)
+        samples_release(&inspection->samples);
     *inspection = (Inspection){0};
 }
 

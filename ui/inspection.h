@@ -19,13 +19,15 @@ typedef struct {
     Samples samples;
     double ticks[SCALE_COUNT];
     bool is_current; // clear it when the criteria change
-    bool is_pending; // it has the row's verdicts, and its samples are yet to come
+    bool is_pending; // it has the row's verdicts, and at most borrows the times
     bool is_at_odds; // with the table's verdict, so the sidecars have changed since that
     Gathering gathering;
 } Inspection;
 
 void inspection_update(Inspection *inspection, const Row *row, const Criteria *criteria,
                        Gathering gathering);
+// Finds the row's samples, and reads none.
+void inspection_start(Inspection *inspection, const Row *row);
 // Makes it a pending one.
 void inspection_await(Inspection *inspection, const Row *row, const Criteria *criteria);
 bool inspection_is_of(const Inspection *inspection, const Row *row);

@@ -1,6 +1,9 @@
 #include "ui/inspector.h"
 
+#include "core/compare/tick.h"
+
 #include <poll.h>
+#include <pthread.h>
 
 // Of both sides. So many take about 3 ms.
 enum { MOST_SAMPLES_AT_ONCE = 100000 };
@@ -10,9 +13,28 @@ typedef struct {
     Row row;
     Criteria criteria;
     Inspection inspection;
+
 } InspectTask;
 
-static void run(Task *task) {
+static void *load_ref_times(void *samples) {
+    samples_load(samples, SCALE_TIME, REF);
+    return NULL;
+}
+
+// The times are enough for the histograms, so those come first, and both sides' at once.
+static void read_times(Task *task) {
+    InspectTask *inspect = (InspectTask *)task;
+    Inspection *inspection = &inspect->inspection;
+    inspection_start(inspection, &inspect->row);
+    pthread_t other;
+    bool is_shared = pthread_create(&other, NULL, load_ref_times, &inspection->samples) == 0;
+    samples_load(&inspection->samples, SCALE_TIME, CMP);
+    if (is_shared)
+        pthread_join(other, NULL);
+    inspection->ticks[SCALE_TIME] = timer_tick(inspection->samples.sorted[SCALE_TIME]);
+}
+
+static void read_the_rest(Task *task) {
     InspectTask *inspect = (InspectTask *)task;
     inspection_update(&inspect->inspection, &inspect->row, &inspect->criteria, GATHER_EVERYTHING);
 }
@@ -36,7 +58,8 @@ static bool hand_over(Inspector *inspector, const Row *row, const Criteria *crit
         return false;
     if (!inspector->is_busy) {
         InspectTask *inspect = mem_zeroed(1, sizeof *inspect);
-        *inspect = (InspectTask){{.run = run, .discard = discard}, *row, .criteria = *criteria};
+        *inspect =
+            (InspectTask){{.run = read_times, .discard = discard}, *row, .criteria = *criteria};
         pool_submit(inspector->pool, &inspect->task, false);
         inspector->is_busy = true;
         inspector->is_outdated = false;
@@ -63,14 +86,29 @@ int inspector_fd(const Inspector *inspector) {
     return inspector->is_busy ? pool_fd(inspector->pool) : -1;
 }
 
+// The worker goes on to read the times, but changes and frees none of them.
+static void lend_times(Inspection *pending, const Inspection *owner) {
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        pending->samples.sorted[SCALE_TIME][side] = owner->samples.sorted[SCALE_TIME][side];
+    pending->ticks[SCALE_TIME] = owner->ticks[SCALE_TIME];
+}
+
 bool inspector_collect(Inspector *inspector) {
     InspectTask *done = inspector->is_busy ? (InspectTask *)pool_take(inspector->pool) : NULL;
     if (!done)
         return false;
+    Inspection *own = &inspector->inspection;
+    bool is_wanted = own->is_pending && inspection_is_of(own, &done->row);
+    if (is_wanted && done->task.run == read_times) {
+        lend_times(own, &done->inspection);
+        done->task.run = read_the_rest;
+        pool_submit(inspector->pool, &done->task, false);
+        return true;
+    }
     inspector->is_busy = false;
-    if (inspector->inspection.is_pending && inspection_is_of(&inspector->inspection, &done->row)) {
-        inspector->inspection = done->inspection;
-        inspector->inspection.is_current = !inspector->is_outdated;
+    if (is_wanted) {
+        *own = done->inspection;
+        own->is_current = !inspector->is_outdated;
         done->inspection = (Inspection){0};
     }
     discard(&done->task);
@@ -78,8 +116,8 @@ bool inspector_collect(Inspector *inspector) {
 }
 
 void inspector_wait(Inspector *inspector) {
-    while (inspector->is_busy && !inspector_collect(inspector))
-        poll(&(struct pollfd){inspector_fd(inspector), POLLIN, 0}, 1, -1);
+    while (inspector->is_busy && poll(&(struct pollfd){inspector_fd(inspector), POLLIN, 0}, 1, -1))
+        inspector_collect(inspector);
 }
 
 void inspector_release(Inspector *inspector) {

@@ -10,6 +10,7 @@
 
 // Each batch of finished files costs a sort of all the rows, so they are taken in at this pace.
 static const double COLLECT_INTERVAL = 0.03;
+static const double PAUSE_BEFORE_FINDINGS = 0.06; // longer than that of a key held down
 static const double LOOK_INTERVAL = 0.4;
 
 enum { WATCH_INPUT, WATCH_SIGNALS, WATCH_INSPECTOR, WATCH_WORKERS, WATCH_RELOAD, WATCH_COUNT };
@@ -54,8 +55,13 @@ static bool wait_and_handle(Loop *loop) {
         [WATCH_WORKERS] = {comparison_fd(explorer->comparison), POLLIN, 0},
         [WATCH_RELOAD] = {explorer->reloading ? comparison_fd(explorer->reloading) : -1, POLLIN, 0},
     };
+    bool may_find = explorer->findings_are_due && !comparison_is_busy(explorer->comparison);
+    double find_at = may_find ? clock_now() + PAUSE_BEFORE_FINDINGS : INFINITY;
     poll(watched, is_paused || explorer->inspector.is_busy ? WATCH_WORKERS : WATCH_COUNT,
-         clock_timeout(fmin(loop->next_look, is_paused ? loop->next_collect : INFINITY)));
+         clock_timeout(
+             fmin(fmin(loop->next_look, find_at), is_paused ? loop->next_collect : INFINITY)));
+    if (clock_now() >= find_at)
+        explorer_find(explorer);
     if (watched[WATCH_INPUT].revents & (POLLHUP | POLLERR | POLLNVAL))
         return false;
     if (watched[WATCH_SIGNALS].revents)

@@ -9,6 +9,7 @@ static void start(Explorer *explorer, const Comparison *earlier) {
     Error error;
     explorer->reloading = comparison_reopen(explorer->comparison->roots, &explorer->view->criteria,
                                             explorer->jobs, earlier, &error);
+    explorer->is_outdated |= !explorer->reloading;
     if (!explorer->reloading)
         explorer_complain(explorer, error.text);
 }
@@ -24,7 +25,7 @@ void explorer_reload(Explorer *explorer) {
     else if (is_loading(explorer))
         explorer_say(explorer, "Still loading.");
     else
-        start(explorer, NULL);
+        start(explorer, explorer->is_watching ? explorer->comparison : NULL);
 }
 
 void explorer_watch(Explorer *explorer) {
@@ -44,7 +45,8 @@ void explorer_finish_reload(Explorer *explorer) {
     Comparison *spent = explorer->reloading;
     explorer->reloading = NULL;
     Error error;
-    if (inputs_check(spent, &error)) {
+    explorer->is_outdated = !inputs_check(spent, &error);
+    if (!explorer->is_outdated) {
         Comparison *fresh = spent;
         spent = explorer->comparison;
         explorer->comparison = fresh;

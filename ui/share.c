@@ -24,12 +24,13 @@ static void share_view(Explorer *explorer, Sharer *share, const char *path) {
 }
 
 // Rows are marked under one filter and then another, so none of them applies.
-static void share_marked(Explorer *explorer, Sharer *share, const char *path) {
+static void share_marked(Explorer *explorer, Marks marks, Sharer *share, const char *path) {
     const View *current = explorer->view;
-    View view = {.marked = explorer->marks,
+    bool is_curve = marks.items != explorer->marks.items;
+    View view = {.marked = marks,
                  .statuses = ALL_STATUSES,
-                 .sort = current->sort,
-                 .reverse = current->reverse,
+                 .sort = is_curve ? SORT_INPUT : current->sort,
+                 .reverse = !is_curve && current->reverse,
                  .ignore_devices = current->ignore_devices,
                  .display = current->display,
                  .max_bytes = current->max_bytes,
@@ -40,9 +41,22 @@ static void share_marked(Explorer *explorer, Sharer *share, const char *path) {
     warnings_init(&warnings, &selection);
     size_t rows = selection.picks.count;
     share(explorer, &(Report){&selection, &warnings, false},
-          label_printf("%zu marked row%s", rows, plural(rows)).text, path);
+          label_printf(is_curve ? "the curve's %zu row%s" : "%zu marked row%s", rows, plural(rows))
+              .text,
+          path);
     warnings_release(&warnings);
     selection_release(&selection);
+}
+
+static void share_screen(Explorer *explorer, Sharer *share, const char *path) {
+    Marks drawn = {0};
+    if (screen_of(explorer)->mark_rows && !explorer->shows_samples)
+        screen_of(explorer)->mark_rows(explorer, &drawn);
+    if (drawn.count)
+        share_marked(explorer, drawn, share, path);
+    else
+        share_view(explorer, share, path);
+    vec_release(&drawn);
 }
 
 static void tell_outcome(Explorer *explorer, bool done, const Error *error, const char *what,
@@ -85,13 +99,13 @@ static void write_rows(Explorer *explorer, const Report *report, const char *wha
 static void write_view(Explorer *explorer, const char *path) {
     const Screen *screen = screen_of(explorer);
     if (!picture_is_named(path) || !screen->picture)
-        share_view(explorer, write_rows, path);
+        share_screen(explorer, write_rows, path);
     else if (!screen->picture(explorer, write_figure, path))
         explorer_complain(explorer, "There is nothing to draw.");
 }
 
 static void write_marked(Explorer *explorer, const char *path) {
-    share_marked(explorer, write_rows, path);
+    share_marked(explorer, explorer->marks, write_rows, path);
 }
 
 void export_view(Explorer *explorer, const char *path) {
@@ -129,7 +143,10 @@ static void copy_rows(Explorer *explorer, const Report *report, const char *what
 }
 
 static void copy_as(Explorer *explorer, const char *extension) {
-    (explorer->marks.count ? share_marked : share_view)(explorer, copy_rows, extension);
+    if (explorer->marks.count)
+        share_marked(explorer, explorer->marks, copy_rows, extension);
+    else
+        share_screen(explorer, copy_rows, extension);
 }
 
 void copy_view(Explorer *explorer) {

@@ -42,7 +42,7 @@ static int read_to_end(int fd, size_t expected, Bytes *bytes) {
         char *grown = realloc(bytes->data, expected + 2);
         if (!grown)
             return ENOMEM;
-        bytes->data = grown;
+        bytes->data = mem_prefer_large_pages(grown, expected);
         ssize_t got = fd_read(fd, grown + bytes->length, expected + 1 - bytes->length);
         if (got < 0)
             return errno;

@@ -3,6 +3,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static void *checked(void *block) {
     if (!block)
@@ -22,4 +23,14 @@ void *mem_resize(void *block, size_t count, size_t size) {
 
 char *mem_string(const char *text) {
     return checked(strdup(text));
+}
+
+void *mem_prefer_large_pages(void *block, size_t size) {
+#ifdef MADV_HUGEPAGE
+    const size_t large = (size_t)2 << 20, lead = -(uintptr_t)block % large;
+    if (block && size >= lead + large)
+        madvise((char *)block + lead, (size - lead) / large * large, MADV_HUGEPAGE);
+#endif
+    (void)size;
+    return block;
 }

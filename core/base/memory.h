@@ -13,4 +13,7 @@ _Noreturn void on_out_of_memory(void);
 
 void *mem_zeroed(size_t count, size_t size);
 void *mem_resize(void *block, size_t count, size_t size);
+// Asks for large pages behind a block of megabytes that is about to be filled. Faulting it in four
+// kilobytes at a time can cost more than filling it. Returns the block, which may be NULL.
+void *mem_prefer_large_pages(void *block, size_t size);
 char *mem_string(const char *text);

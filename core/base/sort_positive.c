@@ -59,7 +59,7 @@ static void deal(double *values, double *spare, size_t count) {
 void sort_positive(double *values, size_t count) {
     if (count > CROWDED) {
         double *spare = mem_resize(NULL, count, sizeof *spare);
-        deal(values, spare, count);
+        deal(values, mem_prefer_large_pages(spare, count * sizeof *spare), count);
         free(spare);
     }
     insertion_sort(values, count);

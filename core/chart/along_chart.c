@@ -105,8 +105,10 @@ static void draw_key(Canvas *canvas, double x, int line, Stroke stroke, Ink ink,
 static void draw_legend(const AlongChart *chart, Canvas *canvas, double x) {
     int line = HEAD_LINES;
     double end = x + KEY_WIDTH - 2, top = line + 2.2, bottom = line + 2.8;
-    draw_key(canvas, x, line, STROKE_DASHED, INK_PLAIN, "REF");
-    draw_key(canvas, x, line + 1, STROKE_SOLID, INK_PLAIN, "CMP");
+    if (!chart->selection->is_browsing) {
+        draw_key(canvas, x, line, STROKE_DASHED, INK_PLAIN, "REF");
+        draw_key(canvas, x, line + 1, STROKE_SOLID, INK_PLAIN, "CMP");
+    }
     canvas->band(canvas, (Point[]){{x, top}, {end, top}, {end, bottom}, {x, bottom}}, INK_PLAIN);
     canvas->text(canvas, x + KEY_WIDTH, line + 2, ALIGN_LEFT, INK_PLAIN, "noise");
     for (size_t i = 0; i < chart->series.count; i++)
@@ -169,8 +171,7 @@ static void draw(const void *data, Canvas *canvas) {
     draw_legend(chart, canvas, legend_x);
     for (size_t i = 0; i < chart->points.count; i++) {
         const AlongPoint *point = &chart->points.items[i];
-        for (Side side = comparison_is_browsing(chart->selection->comparison) ? CMP : REF;
-             side < SIDE_COUNT; side++)
+        for (Side side = chart->selection->is_browsing ? CMP : REF; side < SIDE_COUNT; side++)
             draw_side(i && point[-1].series == point->series ? point - 1 : NULL, point, side,
                       &plane, canvas);
     }

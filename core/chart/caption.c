@@ -11,7 +11,7 @@ void caption_draw(Canvas *canvas, double x, int line, int room, Ink ink, const c
 
 void caption_draw_title(Canvas *canvas, const Selection *selection, const char *title) {
     Buf sides = {0};
-    bool is_alone = comparison_is_browsing(selection->comparison);
+    bool is_alone = selection->is_browsing;
     for (Side side = is_alone ? CMP : REF; side < SIDE_COUNT; side++) {
         Buf root = {0};
         comparison_name_side(selection->comparison, side, &root);

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/chart/caption.h"
 #include "core/chart/ruler.h"
+#include "core/model/quantity.h"
 
 enum {
     HEAD_LINES = 4,
@@ -38,7 +39,7 @@ static void group_bars(DiffChart *chart) {
         chart->bars.items[i].rank = first[chart->bars.items[i].section];
         chart->bars.items[i].size = 0;
     }
-    vec_sort(&chart->bars, pick_compare);
+    picks_sort(chart->bars.items, chart->bars.count);
     free(first);
 }
 
@@ -61,19 +62,29 @@ void diff_chart_release(DiffChart *chart) {
     vec_release(&chart->bars);
 }
 
+// A lone result has no change to draw, so its bars are its values.
+static double bar_of(const DiffChart *chart, const Row *row) {
+    return chart->selection->is_browsing ? row->verdict.sides[CMP].interval.center
+                                         : row->verdict.diff;
+}
+
 static Ruler ruler_for(const DiffChart *chart, const Canvas *canvas) {
     Range range = {0, 0};
     for (size_t i = 0; i < chart->bars.count; i++) {
-        double diff = fmin(chart->bars.items[i].row->verdict.diff, 1e9);
-        if (!isnan(chart->bars.items[i].row->verdict.diff))
-            range = (Range){fmin(range.low, diff), fmax(range.high, diff)};
+        double bar = bar_of(chart, chart->bars.items[i].row);
+        if (isfinite(bar))
+            range = (Range){fmin(range.low, bar),
+                            fmax(range.high, chart->selection->is_browsing ? bar : fmin(bar, 1e9))};
     }
-    double margin = fmax((range.high - range.low) * 0.04, 0.001);
+    bool is_of_values = chart->selection->is_browsing && range.high > 0;
+    double margin = fmax((range.high - range.low) * 0.04, is_of_values ? 0 : 0.001);
     double right = canvas->width - VALUE_WIDTH;
     return (Ruler){{range.low - margin, range.high + margin},
                    fmin(INDENT + chart->label_width + 2, right / 2 + INDENT + 8),
                    right,
-                   {100, "%"}};
+                   is_of_values
+                       ? quantity_scale(chart->selection->metric->unit, range.high, range.high)
+                       : (UnitScale){100, "%"}};
 }
 
 static void draw_legend(const DiffChart *chart, Canvas *canvas) {
@@ -91,15 +102,22 @@ static void draw_legend(const DiffChart *chart, Canvas *canvas) {
     }
 }
 
-static void draw_row(const Row *row, const Ruler *ruler, Canvas *canvas, int line) {
+static void draw_row(const DiffChart *chart, const Row *row, const Ruler *ruler, Canvas *canvas,
+                     int line) {
     const Verdict *verdict = &row->verdict;
     Buf label = {0};
     row_describe_within(row, (int)ruler->left - INDENT - 2, &label);
     caption_draw(canvas, INDENT, line, (int)ruler->left - INDENT - 2, INK_PLAIN, buf_text(&label));
     buf_release(&label);
     ruler_draw_grid(ruler, canvas, line, line + 1);
-    double zero = ruler_x(ruler, 0), end = fmin(ruler_x(ruler, verdict->diff), ruler->right);
+    double zero = ruler_x(ruler, 0), end = fmin(ruler_x(ruler, bar_of(chart, row)), ruler->right);
     canvas->line(canvas, (Point){zero, line}, (Point){zero, line + 1}, STROKE_SOLID, INK_DIM);
+    if (!selection_shows_status(chart->selection, row)) {
+        canvas->beam(canvas, fmin(zero, end), fmax(zero, end), line, INK_ACCENT);
+        canvas->text(canvas, canvas->width, line, ALIGN_RIGHT, INK_PLAIN,
+                     quantity_format(row_metric(row)->unit, bar_of(chart, row)).text);
+        return;
+    }
     if (!isnan(verdict->diff)) {
         canvas->beam(canvas, fmin(zero, end), fmax(zero, end), line, status_ink(verdict->status));
         canvas->text(canvas, canvas->width - 8, line, ALIGN_RIGHT, INK_PLAIN,
@@ -121,15 +139,37 @@ static int next_line(Cursor *cursor, const Ruler *ruler, Canvas *canvas) {
     return cursor->line++;
 }
 
+static void draw_heading(const DiffChart *chart, Canvas *canvas) {
+    const Selection *selection = chart->selection;
+    Buf text = {0};
+    if (selection->is_browsing)
+        buf_printf(&text, "Each state's %s", selection_metric_name(selection));
+    else
+        buf_printf(&text, "Change in %s, by the %s rule", selection_metric_name(selection),
+                   selection->view->criteria.rule->name);
+    if (chart->left_out)
+        buf_printf(&text,
+                   selection->is_browsing ? "; %zu are left out"
+                                          : "; the %zu smallest changes are left out",
+                   chart->left_out);
+    caption_draw_title(canvas, selection, buf_text(&text));
+    if (!selection->is_browsing)
+        draw_legend(chart, canvas);
+    buf_release(&text);
+}
+
+static const char *scale_name(const Selection *selection) {
+    if (selection->is_browsing)
+        return quantity_kind(selection->metric->unit);
+    return selection->metric->direction == MORE_IS_BETTER
+               ? "%Diff = (CMP - REF) / REF; right is better"
+               : "%Diff = (CMP - REF) / REF; right is worse";
+}
+
 static void draw(const void *data, Canvas *canvas) {
     const DiffChart *chart = data;
     Buf text = {0};
-    buf_printf(&text, "Change in %s, by the %s rule", selection_metric_name(chart->selection),
-               chart->selection->view->criteria.rule->name);
-    if (chart->left_out)
-        buf_printf(&text, "; the %zu smallest changes are left out", chart->left_out);
-    caption_draw_title(canvas, chart->selection, buf_text(&text));
-    draw_legend(chart, canvas);
+    draw_heading(chart, canvas);
     Ruler ruler = ruler_for(chart, canvas);
     Cursor cursor = {.line = HEAD_LINES};
     for (size_t i = 0; i < chart->bars.count; i++) {
@@ -140,13 +180,11 @@ static void draw(const void *data, Canvas *canvas) {
             caption_draw(canvas, 0, next_line(&cursor, &ruler, canvas), canvas->width, INK_ACCENT,
                          buf_text(&text));
         }
-        draw_row(bar->row, &ruler, canvas, next_line(&cursor, &ruler, canvas));
+        draw_row(chart, bar->row, &ruler, canvas, next_line(&cursor, &ruler, canvas));
     }
     ruler_draw(&ruler, canvas, cursor.line + 1, true);
     canvas->text(canvas, (ruler.left + ruler.right) / 2, cursor.line + 2, ALIGN_CENTER, INK_PLAIN,
-                 chart->selection->metric->direction == MORE_IS_BETTER
-                     ? "%Diff = (CMP - REF) / REF; right is better"
-                     : "%Diff = (CMP - REF) / REF; right is worse");
+                 scale_name(chart->selection));
     buf_release(&text);
 }
 

@@ -9,7 +9,9 @@ enum {
     WIDEST_TILE = 16,
     NUMBER_TILE = 8, // "+12.1" and its mark, between the cursor's brackets
     SIGN_TILE = 5,
-    MOST_PICTURE_COLUMNS = 64,
+    MOST_NUMBER_COLUMNS = 40,
+    MOST_PICTURE_COLUMNS = 1000,
+    DENSE_TILE = 1, // its colour, and one sign
     MOST_PICTURE_LINES = 400,
 };
 
@@ -85,8 +87,10 @@ static void draw_tile(const HeatChart *chart, const HeatLayout *layout, Canvas *
     int margin = layout->has_numbers ? 1 + (width - NUMBER_TILE) / 2 : 1;
     if (cell) {
         canvas->beam(canvas, x, x + width, y, ink);
-        canvas->text(canvas, x + width - margin, y, ALIGN_RIGHT, ink,
-                     tile_text(cell, layout->has_numbers).text);
+        Label text = tile_text(cell, layout->has_numbers);
+        text.text[width == DENSE_TILE ? 1 : sizeof text.text - 1] = '\0';
+        canvas->text(canvas, x + width - (width == DENSE_TILE ? 0 : margin), y, ALIGN_RIGHT, ink,
+                     text.text);
     }
     if (line == chart->line && column == chart->column) {
         Ink brackets = ink == heat_ink(0) ? INK_ACCENT : ink;
@@ -99,6 +103,9 @@ static void draw_header(const HeatChart *chart, const HeatLayout *layout, Canvas
                         int column) {
     const Pivot *pivot = &chart->selection->pivot;
     int shown = column - chart->first_column, room = layout->tile_width * layout->header_lines - 1;
+    if (layout->tile_width == DENSE_TILE && column % WIDEST_TILE)
+        return;
+    room = layout->tile_width == DENSE_TILE ? WIDEST_TILE - 1 : room;
     Buf label = {0};
     text_shorten(&label,
                  pivot->axis_count > 1 ? pivot->axes[1].values.items[column].label : "%Diff", room);
@@ -147,6 +154,10 @@ static void draw_figure(const void *data, Canvas *canvas) {
     HeatChart chart = {data, .line = -1, .column = -1};
     const Pivot *pivot = &chart.selection->pivot;
     HeatLayout layout = heat_layout(pivot, canvas->width, HEAD_LINES, canvas->height);
+    if (heat_column_count(pivot) > MOST_NUMBER_COLUMNS) {
+        layout.tile_width = DENSE_TILE;
+        layout.columns = canvas->width - layout.left;
+    }
     Buf title = {0};
     buf_printf(&title, "Change in %s (%%) by %s", selection_metric_name(chart.selection),
                pivot->axes[0].name);
@@ -163,7 +174,8 @@ static void draw_figure(const void *data, Canvas *canvas) {
 Figure heat_chart_figure(const Selection *selection) {
     const Pivot *pivot = &selection->pivot;
     int tile = clamp_int(widest_label(&pivot->axes[1], 0) + 2, NUMBER_TILE + 2, WIDEST_TILE);
-    int tiles = min_int(heat_column_count(pivot), MOST_PICTURE_COLUMNS) * tile;
+    int columns = min_int(heat_column_count(pivot), MOST_PICTURE_COLUMNS);
+    int tiles = columns * (columns <= MOST_NUMBER_COLUMNS ? tile : DENSE_TILE);
     int lines = min_int((int)pivot->axes[0].values.count, MOST_PICTURE_LINES);
     int labels = widest_label(&pivot->axes[0], text_width(pivot->axes[0].name)) + 1;
     return (Figure){max_int(80, labels + tiles), HEAD_LINES + lines + 4, draw_figure, selection};

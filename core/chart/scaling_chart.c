@@ -27,7 +27,7 @@ ScalingChart scaling_chart_around(const AlongChart *along, const AlongPoint *poi
 }
 
 static bool is_one_sided(const ScalingChart *chart) {
-    return comparison_is_browsing(chart->along->selection->comparison);
+    return chart->along->selection->is_browsing;
 }
 
 // The sign of a change that the rule confirms, or that stands out from the noise; else 0.

@@ -31,7 +31,8 @@ bool check_against(Checks *checks, CheckId id, double value, double limit) {
     bool passed = infos[id].is_ceiling ? value <= limit : value >= limit;
     if (infos[id].for_change)
         passed &= value > 0; // intervals that touch have no gap, even at a limit of 0
-    checks->all[id] = (Check){true, passed, value, limit};
+    if (checks)
+        checks->all[id] = (Check){true, passed, value, limit};
     return passed;
 }
 

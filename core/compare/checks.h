@@ -32,7 +32,7 @@ typedef struct {
     double value, limit; // the value is NAN, and fails, if it could not be measured
 } Check;
 
-// All zeros is none applied.
+// All zeros is none applied. A NULL one is for a caller that wants only the verdict.
 typedef struct {
     Check all[CHECK_COUNT];
 } Checks;

@@ -74,6 +74,7 @@ static void record_states(Evidence *evidence, const Samples *samples) {
         for (Series series = 0; series < SERIES_COUNT; series++)
             evidence->sides[side].series[series] = samples->sides[side].sidecars[series].state;
         evidence->sides[side].problem = samples->sides[side].problem;
+        evidence->has_problem |= samples->sides[side].problem != NULL;
     }
 }
 

@@ -8,11 +8,6 @@ Estimate estimate_none(void) {
     return (Estimate){.interval = NO_INTERVAL, .noise = NAN};
 }
 
-bool interval_is_valid(Interval interval) {
-    return is_good(interval.low) && is_good(interval.high) && interval.low <= interval.center &&
-           interval.center <= interval.high;
-}
-
 Interval interval_checked(double low, double center, double high) {
     Interval interval = {low, center, high};
     return interval_is_valid(interval) ? interval : NO_INTERVAL;
@@ -101,14 +96,6 @@ void estimate_centers(const Metric *const metrics[SIDE_COUNT], bool derive_stdev
         double stdev = derive_stdev ? stdev_or_derived(metric) : metric_stat(metric, STAT_STDEV);
         estimates[side].noise = relative_to(stdev, metric_stat(metric, STAT_MEAN));
     }
-}
-
-double symmetric_diff(double a, double b) {
-    return (a - b) / fmin(a, b);
-}
-
-double interval_gap(Interval lower, Interval upper) {
-    return symmetric_diff(upper.low, lower.high);
 }
 
 double interval_overlap(Interval a, Interval b) {

@@ -85,15 +85,19 @@ static Choice one_statistic(const State *state, const Metric *metric, Stat stat,
 }
 
 static const Metric *find_named(const State *state, const char *name, size_t length) {
-    const Metric *by_short_name = NULL;
+    const Metric *by_short_name = NULL, *by_last_part = NULL;
+    size_t last_parts = 0;
     for (size_t i = 0; i < state->metric_count; i++) {
         const MetricInfo *info = state->metrics[i].info;
         if (strncmp(info->name, name, length) == 0 && !info->name[length])
             return &state->metrics[i];
         if (!by_short_name && text_equal(info->short_name, name))
             by_short_name = &state->metrics[i];
+        const char *slash = strrchr(info->name, '/');
+        if (slash && text_equal(slash + 1, name) && last_parts++ == 0)
+            by_last_part = &state->metrics[i];
     }
-    return by_short_name;
+    return by_short_name ? by_short_name : last_parts == 1 ? by_last_part : NULL;
 }
 
 Choice metric_choose(const State *state, const char *name, Arena *arena) {
@@ -102,6 +106,9 @@ Choice metric_choose(const State *state, const char *name, Arena *arena) {
         return as_recorded(state, metric, arena);
     TagParts parts = tag_split(name);
     metric = state ? find_named(state, name, parts.name_length) : NULL;
+    const MetricInfo *timing = metric ? NULL : metric_main((const State *[]){state, NULL});
+    if (timing && (parts = tag_split(label_printf("/%s", name).text)).name_length == 0)
+        metric = state_metric(state, timing->name); // "min" alone is that of the main time
     return metric_has(metric, parts.stat) ? one_statistic(state, metric, parts.stat, name, arena)
                                           : (Choice){0};
 }

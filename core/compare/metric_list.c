@@ -4,7 +4,7 @@
 #include "core/base/text.h"
 #include "core/model/quantity.h"
 
-enum { WIDEST_NAME = 48 };
+enum { WIDEST_NAME = 100 };
 
 typedef struct {
     VEC(ListedMetric *) in_order;

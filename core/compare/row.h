@@ -10,6 +10,8 @@
 // What the samples showed. It depends on no threshold but the CoverageRule, so the others can
 // move without a file being read. Figures are NAN where the samples were not needed.
 typedef struct {
+    double tick;      // 0 unless the medians are one timer tick apart
+    bool has_problem; // on either side
     struct {
         SampleState series[SERIES_COUNT];
         Estimate times;
@@ -17,12 +19,13 @@ typedef struct {
         const char *problem; // with a sidecar; or NULL
     } sides[SIDE_COUNT];
     Coverage time_coverage, cycle_coverage; // the lower of the two sides' shares
-    double tick;                            // 0 unless the medians are one timer tick apart
 } Evidence;
 
 typedef struct Group Group;
 
+// What every selection reads of every row comes first.
 typedef struct {
+    Verdict verdict;
     const Group *group;
     const State *states[SIDE_COUNT];   // NULL on a side that lacks the state
     const Metric *metrics[SIDE_COUNT]; // what is judged; NULL on a side with no measurement
@@ -35,7 +38,6 @@ typedef struct {
     uint32_t occurrence; // among the states with these axis values
     bool is_loose;       // a kernel's launches, paired although their grid or block differs
     Evidence evidence;
-    Verdict verdict;
 } Row;
 
 typedef struct {
@@ -63,6 +65,14 @@ struct Group {
     size_t versus_axis;                         // of those, among the benchmark's
     const char *axis_warning, *pairing_warning, *device_warning; // or NULL
 };
+
+// A pass over all rows spends most of its time waiting for memory. This sends for the first bytes
+// of a row that is some way ahead of the one at `index`.
+static inline void rows_prefetch(const Group *group, size_t index, size_t bytes) {
+    enum { AHEAD = 8, CACHE_LINE = 64 };
+    for (size_t at = 0; index + AHEAD < group->row_count && at < bytes; at += CACHE_LINE)
+        __builtin_prefetch((const char *)&group->rows[index + AHEAD] + at);
+}
 
 // CMP's value on one of the group's axes, else REF's; or NULL.
 const AxisValue *row_value(const Row *row, size_t axis);

@@ -72,6 +72,7 @@ const Rule *row_rule(const Row *row, const Rule *asked) {
 static void set_diff(Verdict *verdict) {
     double ref = verdict->sides[REF].interval.center, cmp = verdict->sides[CMP].interval.center;
     verdict->diff = is_good(ref) && is_good(cmp) ? (cmp - ref) / ref : NAN;
+    verdict->log_ratio = isnan(verdict->diff) ? NAN : log(cmp) - log(ref);
 }
 
 // From what was judged to what is shown.
@@ -85,18 +86,29 @@ static void present(Row *row) {
         verdict->status = verdict->status == STATUS_SLOW ? STATUS_FAST : STATUS_SLOW;
     }
     if (verdict->reason == REASON_STATE_SKIPPED)
-        verdict->diff = NAN;
+        verdict->diff = verdict->log_ratio = NAN;
 }
 
-Checks row_judge(Row *row, const Rule *rule, const Thresholds *thresholds) {
-    rule = row_rule(row, rule);
-    Verdict *verdict = &row->verdict;
-    estimate_sides(row, rule, verdict->sides);
-    set_diff(verdict);
-    Checks checks = {0};
-    Decision decision = decide(row, rule, thresholds, &checks);
-    verdict->status = decision.status;
-    verdict->reason = decision.reason;
+static void conclude(Row *row, Decision decision) {
+    row->verdict.status = decision.status;
+    row->verdict.reason = decision.reason;
     present(row);
-    return checks;
+}
+
+void row_judge(Row *row, const Rule *rule, const Thresholds *thresholds, Checks *checks) {
+    rule = row_rule(row, rule);
+    estimate_sides(row, rule, row->verdict.sides);
+    set_diff(&row->verdict);
+    if (checks)
+        *checks = (Checks){0};
+    conclude(row, decide(row, rule, thresholds, checks));
+}
+
+// No threshold changes the figures, or gives data to a row that has none. A rate's figures are no
+// longer those that were judged.
+void row_judge_again(Row *row, const Rule *rule, const Thresholds *thresholds) {
+    if (row->amount)
+        row_judge(row, rule, thresholds, NULL);
+    else if (row->verdict.status < STATUS_UNKNOWN)
+        conclude(row, row_rule(row, rule)->decide(row, thresholds, NULL));
 }

@@ -35,5 +35,7 @@ const Rule *rule_find(const char *name, Error *error);
 // The figures that a side would have against itself.
 Estimate estimate_alone(const Row *row, const Rule *rule, Side side);
 
-// Sets the row's verdict, and returns the checks that led to it.
-Checks row_judge(Row *row, const Rule *rule, const Thresholds *thresholds);
+// Sets the row's verdict. `checks`, unless it is NULL, gets those that led to it.
+void row_judge(Row *row, const Rule *rule, const Thresholds *thresholds, Checks *checks);
+// The same for a row that this rule has judged before, under other thresholds; but quicker.
+void row_judge_again(Row *row, const Rule *rule, const Thresholds *thresholds);

@@ -10,9 +10,9 @@ typedef struct {
     const Thresholds *thresholds;
     Checks *checks;
     Interval times[SIDE_COUNT];
-    Interval mean_cycles[SIDE_COUNT]; // the times at each side's mean clock
-    double noise;                     // the larger; NAN unless both are usable
-    bool has_clocks;
+    const Metric *const *metrics;
+    double noise; // the larger; NAN unless both are usable
+
     Status direction;
 } Case;
 
@@ -32,6 +32,15 @@ static void estimate(const Row *row, Estimate sides[SIDE_COUNT]) {
         sides[side] = estimate_by_mean(row->metrics[side]);
     if (!both_valid(sides[REF].interval, sides[CMP].interval))
         estimate_centers(row->metrics, true, sides);
+}
+
+static bool has_clocks(const Case *c) {
+    return metric_has(c->metrics[REF], STAT_CLOCK) && metric_has(c->metrics[CMP], STAT_CLOCK);
+}
+
+// The times at the side's mean clock.
+static Interval mean_cycles(const Case *c, Side side) {
+    return interval_scaled(c->times[side], metric_stat(c->metrics[side], STAT_CLOCK));
 }
 
 static Decision ambiguous(Reason reason) {
@@ -56,15 +65,15 @@ static Decision weigh_gap(const Case *c) {
         return ambiguous(both_valid(ref, cmp) ? REASON_BULK_GAP_UNCONFIRMED
                                               : REASON_CYCLES_UNUSABLE);
     }
-    if (!c->has_clocks)
+    if (!has_clocks(c))
         return run_gap(c, CHECK_GAP_WITHOUT_CLOCK, c->times[REF], c->times[CMP])
                    ? (Decision){c->direction, REASON_GAP_WITHOUT_CLOCK}
                    : ambiguous(REASON_CLOCK_MISSING);
-    if (run_gap(c, CHECK_CYCLE_GAP, c->mean_cycles[REF], c->mean_cycles[CMP]))
+    Interval cycles[] = {mean_cycles(c, REF), mean_cycles(c, CMP)};
+    if (run_gap(c, CHECK_CYCLE_GAP, cycles[REF], cycles[CMP]))
         return (Decision){c->direction, REASON_GAP_BY_SUMMARY_CYCLES};
-    return ambiguous(both_valid(c->mean_cycles[REF], c->mean_cycles[CMP])
-                         ? REASON_SUMMARY_GAP_UNCONFIRMED
-                         : REASON_CLOCK_INVALID);
+    return ambiguous(both_valid(cycles[REF], cycles[CMP]) ? REASON_SUMMARY_GAP_UNCONFIRMED
+                                                          : REASON_CLOCK_INVALID);
 }
 
 // From here on every check is run, so that all can be shown, and then the first to fail decides.
@@ -82,12 +91,13 @@ static bool covers(const Case *c, Coverage coverage, CheckId samples, CheckId su
 }
 
 static Decision weigh_mean_cycles(const Case *c, Reason without_clock, Reason confirmed) {
-    if (!c->has_clocks)
+    if (!has_clocks(c))
         return (Decision){STATUS_SAME, without_clock};
-    if (!unlikeness(c, c->mean_cycles, CHECK_CYCLE_CENTERS, CHECK_CYCLE_OVERLAP))
+    Interval cycles[] = {mean_cycles(c, REF), mean_cycles(c, CMP)};
+    if (!unlikeness(c, cycles, CHECK_CYCLE_CENTERS, CHECK_CYCLE_OVERLAP))
         return (Decision){STATUS_SAME, confirmed};
-    return ambiguous(both_valid(c->mean_cycles[REF], c->mean_cycles[CMP]) ? REASON_SAME_UNCONFIRMED
-                                                                          : REASON_CLOCK_INVALID);
+    return ambiguous(both_valid(cycles[REF], cycles[CMP]) ? REASON_SAME_UNCONFIRMED
+                                                          : REASON_CLOCK_INVALID);
 }
 
 static Decision weigh_sample_cycles(const Case *c) {
@@ -113,13 +123,10 @@ static Decision weigh_likeness(const Case *c) {
 }
 
 static Case case_of(const Row *row, const Thresholds *thresholds, Checks *checks) {
-    Case c = {&row->evidence, thresholds, checks, .has_clocks = true};
+    Case c = {&row->evidence, thresholds, checks, .metrics = row->metrics};
     for (Side side = 0; side < SIDE_COUNT; side++) {
         const Estimate *offered = &row->verdict.sides[side];
         c.times[side] = offered->interval;
-        c.mean_cycles[side] =
-            interval_scaled(offered->interval, metric_stat(row->metrics[side], STAT_CLOCK));
-        c.has_clocks &= metric_has(row->metrics[side], STAT_CLOCK);
         bool usable = offered->noise >= 0 && isfinite(offered->noise) && !isnan(c.noise);
         c.noise = usable ? fmax(c.noise, offered->noise) : NAN;
     }
@@ -129,15 +136,19 @@ static Case case_of(const Row *row, const Thresholds *thresholds, Checks *checks
 
 static Decision decide(const Row *row, const Thresholds *thresholds, Checks *checks) {
     Case c = case_of(row, thresholds, checks);
-    Decision if_gap = weigh_gap(&c), if_alike = weigh_likeness(&c);
-    Reason unlike = unlikeness(&c, c.times, CHECK_CENTERS, CHECK_OVERLAP);
+    if (checks) { // those that do not decide are shown too
+        weigh_gap(&c);
+        weigh_likeness(&c);
+        unlikeness(&c, c.times, CHECK_CENTERS, CHECK_OVERLAP);
+    }
     if (run_gap(&c, CHECK_GAP, c.times[REF], c.times[CMP]))
-        return if_gap;
+        return weigh_gap(&c);
     if (isnan(c.noise))
         return ambiguous(REASON_NOISE_UNAVAILABLE);
     if (!both_valid(c.times[REF], c.times[CMP]))
         return ambiguous(REASON_INTERVAL_MISSING);
-    return unlike ? ambiguous(unlike) : if_alike;
+    Reason unlike = unlikeness(&c, c.times, CHECK_CENTERS, CHECK_OVERLAP);
+    return unlike ? ambiguous(unlike) : weigh_likeness(&c);
 }
 
 const Rule rule_robust = {

@@ -20,6 +20,7 @@ Sheet *sheet_new(const char *file, const Results runs[SIDE_COUNT], const Criteri
                  const atomic_bool *abandoned) {
     Sheet *sheet = mem_zeroed(1, sizeof *sheet);
     sheet->built_for = *criteria;
+    sheet->judged_by = criteria->rule;
     bool is_lone = runs[REF].count && runs[CMP].count && runs[REF].items[0] == runs[CMP].items[0];
     for (Side side = is_lone ? CMP : REF; side < SIDE_COUNT; side++)
         run_union_init(&sheet->sides[side], runs[side].items, runs[side].count);
@@ -36,7 +37,7 @@ Sheet *sheet_new(const char *file, const Results runs[SIDE_COUNT], const Criteri
             row_measure(&group->rows[r], sides, criteria->metric, &sheet->matches.arena);
             if (criteria->rule->uses_samples)
                 gather(sheet, &group->rows[r]);
-            row_judge(&group->rows[r], criteria->rule, &criteria->thresholds);
+            row_judge(&group->rows[r], criteria->rule, &criteria->thresholds, NULL);
         }
     }
     return sheet;
@@ -69,13 +70,34 @@ bool criteria_serve(const Criteria *built_for, const Criteria *wanted) {
            has.rare_share == needs.rare_share && has.rare_total == needs.rare_total;
 }
 
+// In two steps, since the summaries can be sent for only once their metric has come.
+static void prefetch_ahead(const Group *group, size_t index, bool with_summaries) {
+    rows_prefetch(group, index, sizeof(Row));
+    for (Side side = 0; side < SIDE_COUNT && index + 4 < group->row_count; side++) {
+        const Metric *nearer = group->rows[index + 2].metrics[side];
+        __builtin_prefetch(group->rows[index + 4].metrics[side]);
+        if (!with_summaries || !nearer)
+            continue;
+        __builtin_prefetch(group->rows[index + 4].states[side]);
+        __builtin_prefetch(nearer->stats);
+        __builtin_prefetch(metric_last_stat(nearer));
+    }
+}
+
 bool sheet_judge(Sheet *sheet, const Criteria *criteria) {
     if (!criteria_serve(&sheet->built_for, criteria))
         return false;
+    bool is_same_rule = sheet->judged_by == criteria->rule;
+    sheet->judged_by = criteria->rule;
     for (size_t g = 0; g < sheet->matches.groups.count; g++) {
         Group *group = sheet->matches.groups.items[g];
-        for (size_t r = 0; r < group->row_count; r++)
-            row_judge(&group->rows[r], criteria->rule, &criteria->thresholds);
+        for (size_t r = 0; r < group->row_count; r++) {
+            prefetch_ahead(group, r, !is_same_rule || !criteria->rule->uses_samples);
+            if (is_same_rule)
+                row_judge_again(&group->rows[r], criteria->rule, &criteria->thresholds);
+            else
+                row_judge(&group->rows[r], criteria->rule, &criteria->thresholds, NULL);
+        }
     }
     return true;
 }

@@ -21,6 +21,7 @@ typedef struct {
     RunUnion sides[SIDE_COUNT];
     Matches matches;
     Criteria built_for;
+    const Rule *judged_by;
 } Sheet;
 
 // The caller frees it. Gives up, and returns NULL, once `*abandoned` is true.

@@ -48,7 +48,7 @@ static const ReasonInfo reasons[REASON_COUNT] = {
     [REASON_TIMES_UNUSABLE] = {"bulk_time_data_unusable", "bt-bad",
                                "the sidecars of sample times are unusable"},
     [REASON_TIMES_MISMATCH] = {"bulk_time_support_mismatch", "bt-sup-miss",
-                               "one side has sample times where the other has none"},
+                               "some of one side's sample times are far from any of the other's"},
     [REASON_CYCLES_MISMATCH] = {"bulk_cycle_support_mismatch", "bc-sup-miss",
                                 "the times agree, but the samples' cycles do not"},
     [REASON_SAME_UNCONFIRMED] = {"cycle_same_not_confirmed", "sc-same-miss",

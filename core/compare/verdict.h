@@ -85,8 +85,9 @@ typedef struct {
 typedef struct {
     Status status;
     Reason reason;
+    double diff;      // (cmp - ref) / ref; NAN unless both centres are good
+    double log_ratio; // log(cmp / ref), likewise
     Estimate sides[SIDE_COUNT];
-    double diff; // (cmp - ref) / ref; NAN unless both centres are good
 } Verdict;
 
 const char *status_word(Status status);

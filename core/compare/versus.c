@@ -31,6 +31,11 @@ static const char *as_power(Arena *arena, const char *exponent) {
     return arena_string(arena, label_printf("2^%s", exponent).text);
 }
 
+static bool is_value(const AxisValue *value, const char *wanted) {
+    return text_equal(value->text, wanted) ||
+           (value->kind != VALUE_TEXT && axis_number(value->text) == axis_number(wanted));
+}
+
 bool versus_parse(Versus *versus, const char *spec, Arena *arena, Error *error) {
     char *values = arena_string(arena, spec), *name = text_trim(strsep(&values, "="));
     char *comma = values ? dividing_comma(values = without_brackets(text_trim(values))) : NULL;
@@ -44,17 +49,10 @@ bool versus_parse(Versus *versus, const char *spec, Arena *arena, Error *error) 
         for (Side side = 0; side < SIDE_COUNT; side++)
             parsed.values[side] = as_power(arena, parsed.values[side]);
     }
-    if (versus_takes(&parsed, REF, &(AxisValue){parsed.values[CMP], "", VALUE_REAL}))
+    if (is_value(&(AxisValue){parsed.values[CMP], "", VALUE_REAL}, parsed.values[REF]))
         return fail(error, "the two values of '%s' are the same", spec);
     *versus = parsed;
     return true;
-}
-
-bool versus_takes(const Versus *versus, Side side, const AxisValue *value) {
-    const char *wanted = versus->values[side];
-    return value &&
-           (text_equal(value->text, wanted) ||
-            (value->kind != VALUE_TEXT && axis_number(value->text) == axis_number(wanted)));
 }
 
 bool versus_devices(const Versus *versus, int ids[SIDE_COUNT]) {
@@ -70,7 +68,10 @@ bool versus_devices(const Versus *versus, int ids[SIDE_COUNT]) {
 
 const AxisValue *versus_value(const Versus *versus, Side side, const Axis *axis) {
     for (size_t i = 0; axis && i < axis->value_count; i++)
-        if (versus_takes(versus, side, axis->values[i]))
+        if (is_value(axis->values[i], versus->values[side]))
+            return axis->values[i];
+    for (size_t i = 0; axis && i < axis->value_count; i++) // as a table rounds it
+        if (text_equal(axis->values[i]->label, versus->values[side]))
             return axis->values[i];
     return NULL;
 }

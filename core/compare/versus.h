@@ -14,8 +14,6 @@ typedef struct {
 // "AXIS=A,B". The strings are put in the arena.
 bool versus_parse(Versus *versus, const char *spec, Arena *arena, Error *error);
 
-// Whether a value of the axis, which may be NULL, is the one for this side.
-bool versus_takes(const Versus *versus, Side side, const AxisValue *value);
 // If it names the device and two ids, sets them.
 bool versus_devices(const Versus *versus, int ids[SIDE_COUNT]);
 // The value that the side asks for, if the benchmark has the axis and that value; else NULL.

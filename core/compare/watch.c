@@ -32,7 +32,7 @@ bool watch_look(Watch *watch, const Comparison *comparison) {
     uint64_t now = stamp_on_disk(comparison);
     bool is_settled = now == watch->seen;
     watch->seen = now;
-    if (now == stamp_as_read(comparison) || now == watch->tried)
+    if (now == (watch->tried ? watch->tried : stamp_as_read(comparison)))
         return false;
     if (!is_settled && ++watch->unsettled_looks < MOST_UNSETTLED_LOOKS)
         return false;

@@ -83,11 +83,16 @@ static void search_some(Finder *finder, size_t index, const Row *const *rows, si
     free(chosen);
 }
 
+// By its address, which saves fetching the row.
+static bool is_in(const Group *group, const Row *row) {
+    return (uintptr_t)row - (uintptr_t)group->rows < group->row_count * sizeof *row;
+}
+
 static void search_all(Finder *finder, const Row *const *rows, size_t row_count,
                        Findings *findings) {
     for (size_t i = 0, index = 0, start = 0, end = 0; index < finder->survey.groups.count; i++) {
         const Group *group = finder->comparison->groups.items[i];
-        for (start = end; end < row_count && rows[end]->group == group;)
+        for (start = end; end < row_count && is_in(group, rows[end]);)
             end++;
         if (finder->survey.groups.items[index].group != group)
             continue;

@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 
-#include <math.h>
 #include <string.h>
 
 static const struct {
@@ -24,23 +23,8 @@ static const struct {
     {"/ir/relative", STAT_IQR_RELATIVE, true},
 };
 
-bool metric_has(const Metric *metric, Stat stat) {
-    return metric && (metric->recorded >> stat & 1);
-}
-
-bool metric_is_lone(const Metric *metric) {
-    return metric_has(metric, STAT_VALUE) && !metric_has(metric, STAT_MEAN) &&
-           !metric_has(metric, STAT_MEDIAN);
-}
-
 bool metric_is_null(const Metric *metric, Stat stat) {
     return metric && (metric->nulls >> stat & 1);
-}
-
-double metric_stat(const Metric *metric, Stat stat) {
-    if (!metric_has(metric, stat))
-        return NAN;
-    return metric->stats[__builtin_popcount(metric->recorded & ((1U << stat) - 1))];
 }
 
 const SampleSource *metric_source(const Metric *metric, Series series) {

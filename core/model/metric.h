@@ -2,6 +2,7 @@
 // The Result that holds a metric owns everything that it points to.
 #pragma once
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -66,12 +67,37 @@ typedef struct {
 } Metric;
 
 // These take a NULL metric as one that recorded nothing.
-bool metric_has(const Metric *metric, Stat stat);
+static inline bool metric_has(const Metric *metric, Stat stat) {
+    return metric && (metric->recorded >> stat & 1);
+}
+
 // A single number, with no statistics.
-bool metric_is_lone(const Metric *metric);
-bool metric_is_null(const Metric *metric, Stat stat);
+static inline bool metric_is_lone(const Metric *metric) {
+    return metric_has(metric, STAT_VALUE) && !metric_has(metric, STAT_MEAN) &&
+           !metric_has(metric, STAT_MEDIAN);
+}
+
+// The builtin is a call into libgcc unless the build targets a particular processor.
+static inline unsigned count_bits(unsigned bits) {
+    bits -= bits >> 1 & 0x5555;
+    bits = (bits & 0x3333) + (bits >> 2 & 0x3333);
+    bits = (bits + (bits >> 4)) & 0x0f0f;
+    return (bits + (bits >> 8)) & 0x1f;
+}
+
+// Where its statistics end, for a prefetch.
+static inline const double *metric_last_stat(const Metric *metric) {
+    return metric->recorded ? &metric->stats[count_bits(metric->recorded) - 1] : NULL;
+}
+
 // NAN if it was not recorded.
-double metric_stat(const Metric *metric, Stat stat);
+static inline double metric_stat(const Metric *metric, Stat stat) {
+    if (!metric_has(metric, stat))
+        return NAN;
+    return metric->stats[count_bits(metric->recorded & ((1U << stat) - 1))];
+}
+
+bool metric_is_null(const Metric *metric, Stat stat);
 // NULL if it was not declared.
 const SampleSource *metric_source(const Metric *metric, Series series);
 

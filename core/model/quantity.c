@@ -46,6 +46,8 @@ UnitScale quantity_scale(Unit unit, double value, double whole) {
 Label quantity_format_beside(Unit unit, double value, double whole) {
     if (unit == UNIT_SECONDS || !isfinite(value))
         return format_time_beside(value, whole);
+    if (unit == UNIT_COUNT && value == floor(value) && fabs(value) < HUGE_FIGURE)
+        return format_fixed(value, 0, "", "");
     UnitScale scale = quantity_scale(unit, value, whole);
     double shown = value * scale.scale;
     const char *space = *scale.name && unit != UNIT_FRACTION ? " " : "";

@@ -154,7 +154,8 @@ static bool all_are_good(const double *values, size_t count) {
 
 double *sidecar_read(Sidecar *sidecar, Error *problem) {
     size_t count = (size_t)sidecar->source->count;
-    double *values = malloc(count * sizeof *values + 1); // never of no size
+    double *values = mem_prefer_large_pages(malloc(count * sizeof *values + 1),
+                                            count * sizeof *values); // never of no size
     const char *cause = values ? fill(sidecar, values, count) : "there is not enough memory";
     if (!cause && !all_are_good(values, count))
         cause = "it holds a value that is not a positive number";

@@ -102,6 +102,13 @@ static bool opens_block(const char *word, size_t length) {
            !isdigit((unsigned char)word[length - 1]);
 }
 
+// The sentence's own comma stays outside a code span.
+static void add_word(Buf *out, const char *word, size_t length) {
+    size_t tail = length > 1 && strchr(",;", word[length - 1]);
+    add_text(out, word, length - tail, false);
+    buf_add_bytes(out, word + length - tail, tail);
+}
+
 void gfm_prose(Buf *out, const char *text) {
     for (const char *word = text + strspn(text, " "), *first = word; *word;) {
         size_t length = strcspn(word, " "), spaces = strspn(word + length, " ");
@@ -111,7 +118,7 @@ void gfm_prose(Buf *out, const char *text) {
         else if (is_comparison)
             buf_add_bytes(out, word, length);
         else
-            add_text(out, word, length, false);
+            add_word(out, word, length);
         buf_add_repeated(out, ' ', spaces);
         word += length + spaces;
     }

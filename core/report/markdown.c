@@ -38,7 +38,7 @@ static void write_summary(const Report *report, const Section *section, Buf *out
     buf_add(out, ", ");
     gfm_html_name(out, buf_text(&text));
     buf_release(&text);
-    if (comparison_is_browsing(report->selection->comparison)) {
+    if (report->selection->is_browsing) {
         buf_add(out, "</summary>\n\n");
         return;
     }

@@ -13,12 +13,12 @@ static void write_finding(const Report *report, const Finding *finding, Buf *out
     gfm_status(out, finding->confirmed ? finding->status : STATUS_AMBG, buf_text(&text),
                report->ansi);
     buf_truncate(&text, 0);
-    selection_name_benchmark(selection, finding->group, &text);
-    if (selection_has_several_devices(selection, finding->group))
-        buf_printf(&text, ", device %d", group_device_id(finding->group, CMP));
-    buf_add(&text, ", ");
-    finding_remark_region(selection, finding, &text);
     buf_add(out, " ");
+    markdown_write_benchmark(report, finding->group, out);
+    if (selection_has_several_devices(selection, finding->group))
+        buf_printf(out, ", device %d", group_device_id(finding->group, CMP));
+    buf_add(out, ", ");
+    finding_remark_region(selection, finding, &text);
     gfm_prose(out, buf_text(&text));
     buf_release(&text);
     buf_printf(out, ": %s; %s\n", finding_remark_rows(finding).text,

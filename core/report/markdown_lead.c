@@ -19,6 +19,14 @@ void markdown_write_counts(const Report *report, const Totals *totals, StatusSet
     }
 }
 
+void markdown_write_benchmark(const Report *report, const Group *group, Buf *out) {
+    if (report->selection->comparison->files.count > 1) {
+        gfm_name(out, group->file);
+        buf_add(out, ": ");
+    }
+    gfm_name(out, group->name);
+}
+
 static void write_side(const Comparison *comparison, Side side, Buf *out) {
     Buf name = {0};
     comparison_name_side(comparison, side, &name);
@@ -104,15 +112,19 @@ static Changes find_changes(const Selection *selection, const Pick *ranked, Stat
 
 static void write_change(const Report *report, Change change, Buf *out) {
     const Row *row = change.row;
+    const Estimate *sides = row->verdict.sides;
+    Label size = !isnan(row->verdict.diff)         ? quantity_change(row->info, row->verdict.diff)
+                 : sides[REF].interval.center == 0 ? (Label){"from 0"}
+                                                   : (Label){"to 0"};
+    buf_printf(out, "- **%s** ", size.text);
+    markdown_write_benchmark(report, row->group, out);
     Buf text = {0};
-    selection_name_benchmark(report->selection, row->group, &text);
-    buf_add(&text, row->group->axis_count ? ", " : "");
     row_describe(row, &text);
-    if (selection_has_several_devices(report->selection, row->group))
-        buf_printf(&text, ", device %d", group_device_id(row->group, CMP));
-    buf_printf(out, "- **%s** ", quantity_change(row->info, row->verdict.diff).text);
+    buf_add(out, text.length ? ", " : "");
     gfm_prose(out, buf_text(&text));
     buf_release(&text);
+    if (selection_has_several_devices(report->selection, row->group))
+        buf_printf(out, ", device %d", group_device_id(row->group, CMP));
     buf_printf(
         out, ": %s → %s",
         quantity_format(row_metric(row)->unit, row->verdict.sides[REF].interval.center).text,
@@ -148,11 +160,14 @@ static void write_changes(const Report *report, const Pick *ranked, Status statu
 }
 
 void markdown_write_lead(const Report *report, const Pick *ranked, const Limits *limits, Buf *out) {
-    if (comparison_is_browsing(report->selection->comparison))
+    if (report->selection->is_browsing)
         write_lone_headline(report->selection, out);
     else
         write_headline(report, out);
     write_incomplete(report->warnings, out);
+    if (report->selection->view->marked.count)
+        buf_printf(out, "These are chosen rows, of the %zu in all.\n\n",
+                   report->selection->survivors[STAGE_INPUT]);
     markdown_write_findings(report, limits->findings, out);
     write_changes(report, ranked, STATUS_SLOW, limits->regressions, out);
     if (limits->improvements)

@@ -108,13 +108,14 @@ static void write_rule(const Criteria *criteria, Buf *out) {
         if (criteria->rule->limits >> limit & 1)
             buf_printf(out, "%s `%s=%s`", limit ? "," : ":", limit_info(limit)->key,
                        format_exact(threshold(&criteria->thresholds, limit)).text);
-    buf_add(out, "\n");
+    buf_printf(out, "\n- Findings: `%s=%s`\n", limit_info(LIMIT_FINDING)->key,
+               format_exact(threshold(&criteria->thresholds, LIMIT_FINDING)).text);
 }
 
 static void write_setup(const Selection *selection, Buf *out) {
     buf_add(out, "## Setup\n\n");
     write_devices(selection, out);
-    if (!comparison_is_browsing(selection->comparison))
+    if (!selection->is_browsing)
         write_rule(&selection->view->criteria, out);
     report_reason_legend(selection, 0, out);
     buf_add(out, "\n");

@@ -74,7 +74,9 @@ static void advise(const Row *row, const Checks *checks, Buf *out) {
                 "take more samples on an idle machine, so that both sides show the same tails");
         break;
     case REASON_SINGLE_MEASUREMENT:
-        buf_add(out, REPEAT);
+        buf_add(out, row->group->benchmarks[CMP]->bare_name
+                         ? "profile several launches of the kernel on each side"
+                         : REPEAT);
         break;
     default: // the samples are missing, or unusable
         buf_printf(out, "run both sides again with %s so that their samples are saved",
@@ -82,10 +84,17 @@ static void advise(const Row *row, const Checks *checks, Buf *out) {
     }
 }
 
-void advice_for(const Row *row, const Checks *checks, Buf *out) {
+void advice_for(const Row *row, const Checks *checks, const Symptoms symptoms[SIDE_COUNT],
+                Buf *out) {
     if (row->verdict.status != STATUS_AMBG)
         return;
     buf_add(out, "To settle it, ");
-    advise(row, checks, out);
+    if (symptoms[REF].throttled_share || symptoms[CMP].throttled_share)
+        buf_add(out, LOCK_CLOCKS);
+    else if (symptoms[REF].warm_up || symptoms[CMP].warm_up || symptoms[REF].drift ||
+             symptoms[CMP].drift)
+        buf_add(out, "let the machine warm up before it is measured, and run both sides again");
+    else
+        advise(row, checks, out);
     buf_add(out, ".");
 }

@@ -35,8 +35,8 @@ static void add_filters(const View *view, Buf *out) {
         buf_printf(out, " --focus-devices %s,%s", device_word(view->focus.devices[REF]).text,
                    device_word(view->focus.devices[CMP]).text);
     if (view->statuses != DEFAULT_STATUSES) {
-        buf_add(out, " --status ");
-        status_set_describe(view->statuses, out);
+        buf_add(out, view->statuses == ALL_STATUSES ? " --status all" : " --status ");
+        status_set_describe(view->statuses == ALL_STATUSES ? 0 : view->statuses, out);
     }
     if (view->least_diff > 0)
         buf_printf(out, " --threshold-diff %s%s", format_exact(view->least_diff).text,

@@ -100,7 +100,8 @@ static Survey survey_filter(const Selection *selection, const AxisFilter *filter
         const Group *group = selection->comparison->groups.items[i];
         bool is_new = !previous || previous->benchmark_id != group->benchmark_id;
         if (is_new && axis_filter_reaches(selection->view, filter, group) &&
-            view_names_group(selection->view, group))
+            view_names_group(selection->view, group) &&
+            focus_names_group(&selection->view->focus, group))
             survey_group(&survey, group);
         previous = group;
     }
@@ -122,9 +123,13 @@ static void find_axis_miss(const Selection *selection, const AxisFilter *filter,
     } else if (survey.lacking) {
         bool ambiguous =
             survey.names.count && axis_name_fits(filter->name, survey.names.candidates[0]);
+        const char *versus = selection->view->criteria.matching.versus.axis;
+        bool is_taken = versus && (axis_name_fits(filter->name, versus) ||
+                                   axis_name_fits(versus, filter->name));
         buf_printf(&message,
-                   ambiguous ? "more than one axis is called '%s'"
-                             : "no benchmark has the axis '%s'",
+                   is_taken ? "the rows have no axis '%s' left to filter: it tells the sides apart"
+                   : ambiguous ? "more than one axis is called '%s'"
+                               : "no benchmark has the axis '%s'",
                    filter->name);
         report(messages, &message, &survey.names);
     }

@@ -24,11 +24,27 @@ Narrowing view_narrow_to_finding(View *view, const Finding *finding) {
     return narrowing;
 }
 
-bool pivot_cell_is_selectable(const Pivot *pivot, const PivotCell *cell) {
-    for (size_t axis = 0; axis < pivot->axis_count; axis++)
-        if (pivot_value(pivot, cell, axis)->kind == PIVOT_NONE)
+static bool lacks_axes_of(const Row *row, const View *view, const Pivot *pivot,
+                          const PivotCell *cell) {
+    for (size_t axis = 0; axis < pivot->axis_count; axis++) {
+        size_t index = axis_find(row->group, view->grouping.axes[axis]);
+        if (pivot_value(pivot, cell, axis)->kind == PIVOT_NONE && index != SIZE_MAX &&
+            row_value(row, index))
             return false;
+    }
     return true;
+}
+
+static void list_lacking(View *view, const Selection *selection, const PivotCell *cell,
+                         Narrowing *narrowing) {
+    narrowing->has_marked = true;
+    narrowing->marked = view->marked;
+    view->marked = (Marks){0};
+    for (size_t i = 0; i < selection->counted.count; i++) {
+        const Row *row = selection->counted.items[i];
+        if (lacks_axes_of(row, view, &selection->pivot, cell) && !marks_include(&view->marked, row))
+            marks_toggle(&view->marked, row);
+    }
 }
 
 static void narrow_focus(View *view, const PivotValue *value) {
@@ -46,17 +62,20 @@ static void narrow_focus(View *view, const PivotValue *value) {
     }
 }
 
-Narrowing view_narrow_to_cell(View *view, const Pivot *pivot, const PivotCell *cell) {
+Narrowing view_narrow_to_cell(View *view, const Selection *selection, const PivotCell *cell) {
+    const Pivot *pivot = &selection->pivot;
     Narrowing narrowing = start(view);
     for (size_t axis = 0; axis < pivot->axis_count; axis++) {
         const PivotValue *value = pivot_value(pivot, cell, axis);
         Buf spec = {0};
-        if (value->kind != PIVOT_VALUE) {
+        if (value->kind == PIVOT_VALUE) {
+            axis_filter_spell(view->grouping.axes[axis], &value->value, 1, &spec);
+            vec_push(&narrowing.specs, buf_take(&spec));
+        } else if (value->kind != PIVOT_NONE) {
             narrow_focus(view, value);
-            continue;
+        } else if (!narrowing.has_marked) {
+            list_lacking(view, selection, cell, &narrowing);
         }
-        axis_filter_spell(view->grouping.axes[axis], &value->value, 1, &spec);
-        vec_push(&narrowing.specs, buf_take(&spec));
     }
     add_filters(view, &narrowing);
     return narrowing;
@@ -77,10 +96,16 @@ void view_widen(View *view, Narrowing *narrowing) {
     Focus left = view->focus;
     view->focus = narrowing->focus;
     narrowing->focus = left;
+    if (narrowing->has_marked) {
+        Marks listed = view->marked;
+        view->marked = narrowing->marked;
+        narrowing->marked = listed;
+    }
     narrowing_release(narrowing);
 }
 
 void narrowing_release(Narrowing *narrowing) {
     strings_release(&narrowing->specs);
+    vec_release(&narrowing->marked);
     free(narrowing->focus.benchmark);
 }

@@ -135,7 +135,7 @@ static void order_cells(Pivot *pivot, const View *view) {
                                                    : -(double)i;
         picks[i] = (Pick){.order = (uint32_t)i, .size = view->reverse ? -size : size};
     }
-    qsort(picks, count, sizeof *picks, pick_compare);
+    picks_sort(picks, count);
     for (size_t i = 0; i < count; i++)
         pivot->cells.items[i] = cells[picks[i].order];
     free(picks);

@@ -38,8 +38,11 @@ void remark_verdict(const Row *row, const Checks *checks, Buf *out) {
         buf_add(out, quantity_change(row->info, verdict->diff).text);
     if (checks->all[CHECK_RUNS_REACH].applies)
         add_runs_interval(row, out);
+    // The check's gap is over the smaller time. Beside %Diff it has to be over REF's figure.
+    double gap = checks->all[CHECK_GAP].value;
     if (checks->all[CHECK_GAP].passed)
-        buf_printf(out, ", with %.1f%% between the intervals", checks->all[CHECK_GAP].value * 100);
+        buf_printf(out, ", with %.1f%% between the intervals",
+                   (verdict->diff < 0 ? gap / (1 + gap) : gap) * 100);
     if (!isnan(verdict->diff))
         buf_add(out, "; ");
     if (!row->states[REF] || !row->states[CMP])
@@ -89,8 +92,7 @@ static void note_loose_pairing(const Row *row, Strings *notes) {
 
 bool row_has_caveat(const Row *row) {
     return row->is_loose || row->group->is_loose || lacks_runs(row, REF) || lacks_runs(row, CMP) ||
-           row->evidence.tick > 0 || row->evidence.sides[REF].problem ||
-           row->evidence.sides[CMP].problem;
+           row->evidence.tick > 0 || row->evidence.has_problem;
 }
 
 void remark_notes(const Row *row, Strings *notes) {

@@ -45,12 +45,18 @@ static bool passes_axes(const View *view, const Row *row, const size_t *axes) {
     return !view->benchmarks.count;
 }
 
+// A lone result has no changes to sort by.
+static SortKey sort_key(const Selection *selection) {
+    SortKey key = selection->view->sort;
+    return key <= SORT_ABSDIFF && selection->is_browsing ? SORT_INPUT : key;
+}
+
 static void consider_row(Selection *selection, Section *section, const Row *row) {
     const View *view = selection->view;
     selection->survivors[STAGE_FOCUS]++;
     vec_push(&selection->counted, row);
     selection->ambiguous[row->verdict.reason] += row->verdict.status == STATUS_AMBG;
-    if (row->evidence.sides[REF].problem || row->evidence.sides[CMP].problem) {
+    if (row->evidence.has_problem) {
         section->troubled++;
         vec_push(&selection->troubled, row);
     }
@@ -61,7 +67,12 @@ static void consider_row(Selection *selection, Section *section, const Row *row)
         return;
     selection->survivors[STAGE_LEAST_DIFF]++;
     section->shown++;
-    vec_push(&selection->picks, (Pick){row, .section = (uint32_t)selection->sections.count});
+    if (status_is_change(row->verdict.status) &&
+        fabs(row->verdict.log_ratio) > selection->largest_change)
+        selection->largest_change = fabs(row->verdict.log_ratio);
+    Pick pick =
+        pick_of(row, selection->sections.count, selection->picks.count, sort_key(selection));
+    vec_push(&selection->picks, pick);
 }
 
 static void select_rows(Selection *selection, const Group *group) {
@@ -71,6 +82,7 @@ static void select_rows(Selection *selection, const Group *group) {
         axes[i] = axis_find(group, view->axis_filters.items[i].name);
     Section section = {group, .in_focus = focus_includes(&view->focus, group)};
     for (size_t i = 0; i < group->row_count; i++) {
+        rows_prefetch(group, i, offsetof(Row, evidence.sides));
         if (!passes_axes(view, &group->rows[i], axes) ||
             (view->marked.count && !marks_include(&view->marked, &group->rows[i])) ||
             (view->script && !script_counts(view->script, &group->rows[i])))
@@ -105,9 +117,11 @@ static void select_group(Selection *selection, const Group *group) {
 }
 
 // Rows picked by hand would confirm whatever they were picked for.
-static void find_findings(Selection *selection, Finder **finder) {
+void selection_find(Selection *selection, Finder **finder) {
     const Comparison *comparison = selection->comparison;
     const View *view = selection->view;
+    findings_release(&selection->findings);
+    selection->findings = (Findings){0};
     if (view->script || view->marked.count || comparison_is_busy(comparison) ||
         comparison_is_browsing(comparison))
         return;
@@ -119,22 +133,20 @@ static void find_findings(Selection *selection, Finder **finder) {
 
 void selection_init(Selection *selection, const Comparison *comparison, const View *view) {
     Finder *finder = NULL;
-    selection_init_keeping(selection, comparison, view, &finder);
+    selection_init_rows(selection, comparison, view);
+    selection_find(selection, &finder);
     finder_free(finder);
 }
 
-void selection_init_keeping(Selection *selection, const Comparison *comparison, const View *view,
-                            Finder **finder) {
-    *selection = (Selection){comparison, .view = view};
+void selection_init_rows(Selection *selection, const Comparison *comparison, const View *view) {
+    *selection = (Selection){comparison, view, .is_browsing = comparison_is_browsing(comparison)};
     for (size_t i = 0; i < comparison->groups.count; i++)
         select_group(selection, comparison->groups.items[i]);
     selection->metric = metric_or_time(selection->metric);
-    bool has_no_verdicts = comparison_is_browsing(comparison) && view->sort <= SORT_ABSDIFF;
-    sort_picks(selection->picks.items, selection->picks.count,
-               has_no_verdicts ? SORT_INPUT : view->sort, view->reverse);
+    picks_sort_by_key(selection->picks.items, selection->picks.count, sort_key(selection),
+                      view->reverse);
     if (view->grouping.kind)
         pivot_init(&selection->pivot, view, selection->counted.items, selection->counted.count);
-    find_findings(selection, finder);
 }
 
 void selection_release(Selection *selection) {
@@ -154,10 +166,12 @@ Pick *selection_rank(const Selection *selection) {
     for (size_t i = 0; i < selection->picks.count; i++) {
         const Pick *pick = &selection->picks.items[i];
         const Verdict *verdict = &pick->row->verdict;
-        ranked[i] = (Pick){pick->row, pick->section, (uint32_t)i, ranks[verdict->status],
-                           fabs(verdict->diff)};
+        ranked[i] =
+            (Pick){pick->row, pick->section, (uint32_t)i, ranks[verdict->status],
+                   isnan(verdict->diff) && status_is_change(verdict->status) ? INFINITY
+                                                                             : fabs(verdict->diff)};
     }
-    qsort(ranked, selection->picks.count, sizeof *ranked, pick_compare);
+    picks_sort(ranked, selection->picks.count);
     return ranked;
 }
 
@@ -177,18 +191,17 @@ Label selection_change(const Selection *selection, double fraction) {
 }
 
 const Display *selection_display(const Selection *selection) {
-    return comparison_is_browsing(selection->comparison) ? display_one_sided()
-                                                         : selection->view->display;
+    return selection->is_browsing ? display_one_sided() : selection->view->display;
 }
 
 bool selection_has_statuses(const Selection *selection) {
     const Totals *totals = &selection->totals;
-    return !comparison_is_browsing(selection->comparison) ||
+    return !selection->is_browsing ||
            totals_count(totals, selection->view->statuses) > totals_judged(totals);
 }
 
 bool selection_shows_status(const Selection *selection, const Row *row) {
-    return !comparison_is_browsing(selection->comparison) || row->verdict.status >= STATUS_UNKNOWN;
+    return !selection->is_browsing || row->verdict.status >= STATUS_UNKNOWN;
 }
 
 bool selection_has_several_devices(const Selection *selection, const Group *group) {

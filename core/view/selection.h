@@ -31,6 +31,7 @@ typedef enum {
 typedef struct {
     const Comparison *comparison;
     const View *view;
+    bool is_browsing;      // a lone result, with nothing to compare it with
     VEC(Section) sections; // in input order
     VEC(Pick) picks;
     VEC(const Row *) troubled;      // in focus, and in input order
@@ -41,15 +42,16 @@ typedef struct {
     Totals suite_totals;            // whatever the focus
     Pivot pivot;                    // if the view has a grouping
     size_t ambiguous[REASON_COUNT]; // the AMBG rows in focus, by their reasons
+    double largest_change;          // of the FAST and SLOW picks, as the size of its logarithm
     size_t survivors[STAGE_COUNT];
     size_t too_costly; // benchmarks that the pattern gave up on, which are shown
 } Selection;
 
 void selection_init(Selection *selection, const Comparison *comparison, const View *view);
-// For one of many selections. *finder starts as NULL, and is the caller's to free as soon as the
-// comparison's rows or verdicts change.
-void selection_init_keeping(Selection *selection, const Comparison *comparison, const View *view,
-                            Finder **finder);
+// The same in two steps, for a caller that cannot wait for the findings. *finder starts as NULL,
+// and is the caller's to free as soon as the comparison's rows or verdicts change.
+void selection_init_rows(Selection *selection, const Comparison *comparison, const View *view);
+void selection_find(Selection *selection, Finder **finder);
 void selection_release(Selection *selection);
 
 // Whether an axis filter has a say in a group.

@@ -1,5 +1,6 @@
 #include "core/view/sort.h"
 
+#include "core/base/sort_keyed.h"
 #include "core/base/text.h"
 
 #include <math.h>
@@ -77,45 +78,77 @@ bool sort_find(const char *name, SortKey *key, Error *error) {
                 name);
 }
 
-static int compare_names(const void *a, const void *b) {
-    const Group *left = ((const Pick *)a)->row->group, *right = ((const Pick *)b)->row->group;
-    int order = left == right ? 0 : strcmp(left->file, right->file);
-    return order || left == right ? order : strcmp(left->name, right->name);
+Pick pick_of(const Row *row, size_t section, size_t place, SortKey key) {
+    Pick pick = {row, (uint32_t)section,
+                 .order = (uint32_t)place | (row->states[CMP] ? 0 : 1U << 31)};
+    if (keys[key].measure)
+        keys[key].measure(&pick);
+    return pick;
+}
+
+typedef struct {
+    const Group *group;
+    size_t start, end; // of its picks
+} Stretch;
+
+static int by_name(const void *a, const void *b) {
+    const Group *left = ((const Stretch *)a)->group, *right = ((const Stretch *)b)->group;
+    int order = strcmp(left->file, right->file);
+    return order ? order : strcmp(left->name, right->name);
 }
 
 static void rank_by_name(Pick *picks, size_t count) {
-    qsort(picks, count, sizeof *picks, compare_names);
-    for (size_t i = 1; i < count; i++)
-        picks[i].rank = picks[i - 1].rank + (compare_names(&picks[i - 1], &picks[i]) != 0);
-}
-
-int pick_compare(const void *a, const void *b) {
-    const Pick *left = a, *right = b;
-    if (left->rank != right->rank)
-        return left->rank < right->rank ? -1 : 1;
-    if (!isnan(left->size) != !isnan(right->size))
-        return isnan(left->size) ? 1 : -1;
-    if (islessgreater(left->size, right->size))
-        return left->size > right->size ? -1 : 1;
-    return (left->order > right->order) - (left->order < right->order);
-}
-
-void sort_picks(Pick *picks, size_t count, SortKey key, bool reverse) {
-    if (!count)
-        return;
+    VEC(Stretch) stretches = {0};
     for (size_t i = 0; i < count; i++) {
-        Pick *pick = &picks[i];
-        pick->order = (uint32_t)(pick->row->states[CMP] ? i : count + i);
-        pick->rank = 0;
-        pick->size = 0;
-        if (keys[key].measure)
-            keys[key].measure(pick);
+        if (!i || picks[i].section != picks[i - 1].section)
+            vec_push(&stretches, (Stretch){picks[i].row->group, i, i});
+        vec_last(&stretches)->end++;
     }
+    vec_sort(&stretches, by_name);
+    int rank = 0;
+    for (size_t s = 0; s < stretches.count; s++) {
+        rank += s && by_name(&stretches.items[s - 1], &stretches.items[s]);
+        for (size_t i = stretches.items[s].start; i < stretches.items[s].end; i++)
+            picks[i].rank = rank;
+    }
+    vec_release(&stretches);
+}
+
+// As numbers without a sign, the larger size first and NAN last.
+static uint64_t size_key(double size) {
+    uint64_t bits;
+    size += 0.0; // no negative zero
+    memcpy(&bits, &size, sizeof bits);
+    return isnan(size) ? UINT64_MAX : bits >> 63 ? bits : ~bits ^ 1ULL << 63;
+}
+
+// One field at a time, the least significant first, since each pass keeps the order of ties.
+void picks_sort(Pick *picks, size_t count) {
+    Keyed *keyed = mem_resize(NULL, count + 1, sizeof *keyed);
+    for (size_t i = 0; i < count; i++)
+        keyed[i] = (Keyed){picks[i].order, (uint32_t)i};
+    sort_keyed(keyed, count);
+    for (size_t i = 0; i < count; i++)
+        keyed[i].key = size_key(picks[keyed[i].index].size);
+    sort_keyed(keyed, count);
+    for (size_t i = 0; i < count; i++)
+        keyed[i].key = (uint64_t)((int64_t)picks[keyed[i].index].rank - INT32_MIN);
+    sort_keyed(keyed, count);
+    Pick *sorted = mem_resize(NULL, count + 1, sizeof *sorted);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = picks[keyed[i].index];
+    for (size_t i = 0; i < count; i++)
+        picks[i] = sorted[i];
+    free(sorted);
+    free(keyed);
+}
+
+void picks_sort_by_key(Pick *picks, size_t count, SortKey key, bool reverse) {
     if (!keys[key].measure)
         rank_by_name(picks, count);
     for (size_t i = 0; reverse && i < count; i++) {
         picks[i].rank = -picks[i].rank;
         picks[i].size = -picks[i].size;
     }
-    qsort(picks, count, sizeof *picks, pick_compare);
+    picks_sort(picks, count);
 }

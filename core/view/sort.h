@@ -27,7 +27,9 @@ typedef struct {
 const char *sort_name(SortKey key);
 bool sort_find(const char *name, SortKey *key, Error *error);
 
-// For qsort: by rank, size and order.
-int pick_compare(const void *a, const void *b);
-// The picks come in input order, but for REMOVED rows, which may be anywhere.
-void sort_picks(Pick *picks, size_t count, SortKey key, bool reverse);
+// By rank, size and order.
+void picks_sort(Pick *picks, size_t count);
+// The pick of the row that comes at this place in the input, with what the key sorts it by.
+Pick pick_of(const Row *row, size_t section, size_t place, SortKey key);
+// For picks that pick_of made with this key.
+void picks_sort_by_key(Pick *picks, size_t count, SortKey key, bool reverse);

@@ -7,8 +7,7 @@ void totals_add_row(Totals *totals, const Row *row) {
     if (isnan(row->verdict.diff))
         return;
     totals->ratio_count++;
-    totals->log_sum +=
-        log(row->verdict.sides[CMP].interval.center) - log(row->verdict.sides[REF].interval.center);
+    totals->log_sum += row->verdict.log_ratio;
 }
 
 void totals_add(Totals *totals, const Totals *more) {

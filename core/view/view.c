@@ -135,14 +135,17 @@ void view_focus_on(View *view, const Group *group, bool with_devices) {
                               {group_device_id(group, REF), group_device_id(group, CMP)}};
 }
 
-bool focus_includes(const Focus *focus, const Group *group) {
-    if (focus->has_devices && (focus->devices[REF] != group_device_id(group, REF) ||
-                               focus->devices[CMP] != group_device_id(group, CMP)))
-        return false;
+bool focus_names_group(const Focus *focus, const Group *group) {
     size_t length = strlen(group->file);
     return !focus->benchmark ||
            (text_starts_with(focus->benchmark, group->file) && focus->benchmark[length] == ':' &&
             text_equal(focus->benchmark + length + 1, group->name));
+}
+
+bool focus_includes(const Focus *focus, const Group *group) {
+    return focus_names_group(focus, group) &&
+           (!focus->has_devices || (focus->devices[REF] == group_device_id(group, REF) &&
+                                    focus->devices[CMP] == group_device_id(group, CMP)));
 }
 
 static bool add_status(StatusSet *set, const char *word, Error *error) {

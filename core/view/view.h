@@ -76,6 +76,8 @@ void view_clear_filters(View *view);
 bool view_shows_status(const View *view, const Row *row);
 bool view_shows_diff(const View *view, const Row *row);
 
+// Whatever its devices.
+bool focus_names_group(const Focus *focus, const Group *group);
 bool focus_includes(const Focus *focus, const Group *group);
 
 // "slow,fast", or "all".

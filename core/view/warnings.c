@@ -44,7 +44,7 @@ static void add_group_warnings(const Selection *selection, Strings *messages) {
             continue;
         add_once(messages, &seen, section->group->axis_warning);
         add_once(messages, &seen, section->group->pairing_warning);
-        if (!comparison_is_browsing(selection->comparison))
+        if (!selection->is_browsing)
             add_once(messages, &seen, drift_warning(first_measured(section->group)));
         for (Side side = 0; side < SIDE_COUNT && !runs_decide(first_measured(section->group)->runs);
              side++)

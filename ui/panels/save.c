@@ -74,9 +74,9 @@ static void open_prompt(Explorer *explorer, const char *name, Errand *write) {
 
 void open_export_prompt(Explorer *explorer) {
     bool is_chart = explorer->screen >= SCREEN_SCALING && !explorer->shows_samples;
-    bool offers_marked = explorer->marks.count && explorer->screen == SCREEN_TABLE;
+
     open_prompt(explorer, is_chart ? "nvtui-report.png" : "nvtui-report.md",
-                offers_marked ? export_marked : export_view);
+                explorer->marks.count ? export_marked : export_view);
 }
 
 void open_config_prompt(Explorer *explorer) {

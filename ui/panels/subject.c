@@ -56,11 +56,11 @@ static void offer_axis(Offers *offers, const Axis *axis) {
     size_t count = axis->value_count < MOST_VALUES_PAIRED ? axis->value_count : MOST_VALUES_PAIRED;
     for (size_t i = 0; i < count * count; i++) {
         const AxisValue *ref = axis->values[i / count], *cmp = axis->values[i % count];
-        bool are_exact = ref->kind != VALUE_REAL && cmp->kind != VALUE_REAL;
+        bool are_distinct = !text_equal(ref->label, cmp->label);
         if (ref != cmp)
             offer(offers, string_printf("%.*s=%s,%s", (int)axis_bare_length(axis->name), axis->name,
-                                        are_exact ? ref->label : ref->text,
-                                        are_exact ? cmp->label : cmp->text));
+                                        are_distinct ? ref->label : ref->text,
+                                        are_distinct ? cmp->label : cmp->text));
     }
 }
 

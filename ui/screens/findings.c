@@ -4,7 +4,7 @@
 #include "core/view/finding_text.h"
 #include "ui/screens/screens.h"
 
-enum { GAP = 2 };
+enum { GAP = 2, BRIEF_ROWS = 13 };
 
 typedef enum { CHANGE, BENCHMARK, REGION, ROWS, INTERVAL, FIELD_COUNT } FindingField;
 
@@ -19,8 +19,13 @@ static void describe(const Selection *selection, const Finding *finding, Finding
         benchmark_label(selection, finding->group, room - (has_device ? 4 : 0), out);
     else if (field == REGION)
         finding_remark_region(selection, finding, out);
+    else if (field == INTERVAL)
+        buf_add(out, finding_remark_interval(finding).text);
+    else if (text_width(finding_remark_rows(finding).text) <= room)
+        buf_add(out, finding_remark_rows(finding).text);
     else
-        buf_add(out, (field == ROWS ? finding_remark_rows : finding_remark_interval)(finding).text);
+        buf_printf(out, finding->confirmed ? "%zu/%zu conf." : "unconfirmed", finding->confirmed,
+                   finding->row_count);
     if (field == BENCHMARK && has_device)
         buf_printf(out, " [%d]", group_device_id(finding->group, CMP));
 }
@@ -44,6 +49,10 @@ static void measure(const Selection *selection, const List *list, int width,
     buf_release(&text);
     if (excess(widths, width) > 0)
         widths[INTERVAL] = 0;
+    if (excess(widths, width) > 0 && selection->comparison->groups.count == 1)
+        widths[BENCHMARK] = 0;
+    if (excess(widths, width) > 0)
+        widths[ROWS] = min_int(widths[ROWS], BRIEF_ROWS);
     widths[BENCHMARK] = clamp_int(widths[BENCHMARK] - excess(widths, width),
                                   min_int(widths[BENCHMARK], width / 5), widths[BENCHMARK]);
     if (excess(widths, width) > widths[REGION] / 2)
@@ -78,16 +87,20 @@ static int put_shift(const Shift *shift, Area *area) {
     return lines;
 }
 
-int findings_natural_height(const Explorer *explorer, int width) {
+// While they are sought anew the pane keeps its size, so that the table does not jump.
+int findings_natural_height(Explorer *explorer, int width) {
     const Findings *findings = &explorer->selection.findings;
-    return put_shift(&findings->shift, &(Area){.width = width}) + (int)findings->list.count;
+    if (!explorer->findings_are_due)
+        explorer->finding_lines =
+            put_shift(&findings->shift, &(Area){.width = width}) + (int)findings->list.count;
+    return explorer->finding_lines;
 }
 
 void findings_draw(Explorer *explorer, Area area) {
     const Selection *selection = &explorer->selection;
     List *list = &explorer->findings;
     Area heading = area_line(area, 0);
-    put_heading(&area, "Findings");
+    put_heading(&area, explorer->findings_are_due ? "Findings…" : "Findings");
     put_shift(&selection->findings.shift, &area);
     list_place(list, area, (int)selection->findings.list.count);
     area_cut_right(&heading, 1);

@@ -31,7 +31,7 @@ void filters_describe(const Explorer *explorer, Buf *out) {
     if (explorer->marks.count)
         buf_printf(out, "%zu marked · ", explorer->marks.count);
     if (view->marked.count)
-        buf_add(out, "rows of --marked · ");
+        buf_add(out, "chosen rows · ");
     if (view->name_filter)
         buf_printf(out, "/%s · ", view_pattern(view));
     describe_axis_filters(view, EVERY_BENCHMARK, out);

@@ -94,14 +94,11 @@ bool grouped_is_ready(const Explorer *explorer, Area area) {
 }
 
 void grouped_enter(Explorer *explorer, const PivotCell *cell) {
-    const Pivot *pivot = &explorer->selection.pivot;
-    if (!cell)
-        explorer_say(explorer, "There are no rows here.");
-    else if (!pivot_cell_is_selectable(pivot, cell))
-        explorer_say(explorer,
-                     "No filter selects the rows that lack an axis; x groups them by another.");
+    if (cell)
+        explorer_take_detour(explorer,
+                             view_narrow_to_cell(explorer->view, &explorer->selection, cell));
     else
-        explorer_take_detour(explorer, view_narrow_to_cell(explorer->view, pivot, cell));
+        explorer_say(explorer, "There are no rows here.");
 }
 
 bool grouped_picture(Explorer *explorer, FigureSink *sink, const char *path) {

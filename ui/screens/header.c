@@ -62,6 +62,7 @@ void title_draw(const Explorer *explorer, Area line) {
         put_progress(&line, explorer);
     else if (explorer->inspector.is_busy)
         put_right(&line, INK_ACCENT, "  reading samples…");
+    put_right(&line, INK_SLOW | BOLD, explorer->is_outdated ? "  ! not reloaded" : "");
     put_warning_count(&line, &explorer->warnings);
     put_text(&line, REVERSE | BOLD, " nvtui ");
     put_text(&line, INK_PLAIN, " ");
@@ -84,7 +85,9 @@ static int counts_width(const Totals *totals, const char *gap) {
 }
 
 void totals_draw(const Explorer *explorer, Area line) {
-    const Totals *totals = &explorer->selection.suite_totals;
+    // The tree says which node is chosen, but a finding or a group is entered as a filter.
+    const Totals *totals =
+        explorer->detours.count ? &explorer->selection.totals : &explorer->selection.suite_totals;
     size_t rows = totals_matched(totals);
     Label change = selection_change(&explorer->selection, totals_geomean(totals) - 1);
     area_cut_right(&line, 1);

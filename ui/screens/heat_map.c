@@ -101,4 +101,4 @@ const Screen heat_map_screen = {
     enter,
     click,
     grouped_choose_axis,
-    grouped_picture};
+    .picture = grouped_picture};

@@ -146,4 +146,4 @@ const Screen pivot_screen = {
     enter,
     click,
     grouped_choose_axis,
-    grouped_picture};
+    .picture = grouped_picture};

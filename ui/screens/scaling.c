@@ -62,7 +62,7 @@ static void draw_title(const Explorer *explorer, const AlongChart *along, const 
 static void draw_readout(const ScalingChart *chart, Area line) {
     const Row *row = chart->cursor->row;
     const char *name = row->group->axes[chart->along->axis].name;
-    bool is_alone = comparison_is_browsing(chart->along->selection->comparison);
+    bool is_alone = chart->along->selection->is_browsing;
     put_format(&line, BOLD, "%.*s=%s", (int)axis_bare_length(name), name,
                row_value(row, chart->along->axis)->label);
     for (Side side = is_alone ? CMP : REF; side < SIDE_COUNT; side++)
@@ -195,6 +195,15 @@ static bool picture(Explorer *explorer, FigureSink *sink, const char *path) {
     return chart.count;
 }
 
+static void mark_rows(const Explorer *explorer, Marks *marks) {
+    AlongChart along;
+    const AlongPoint *point = prepare(explorer, &along);
+    ScalingChart chart = point ? scaling_chart_around(&along, point) : (ScalingChart){0};
+    for (size_t i = 0; i < chart.count; i++)
+        marks_toggle(marks, chart.points[i].row);
+    along_chart_release(&along);
+}
+
 void open_scaling(Explorer *explorer) {
     explorer_toggle(explorer, SCREEN_SCALING);
 }
@@ -205,4 +214,5 @@ const Screen scaling_screen = {
     move,
     open_samples,
     .choose_axis = choose_axis,
-    .picture = picture};
+    .picture = picture,
+    .mark_rows = mark_rows};

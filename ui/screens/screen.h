@@ -18,6 +18,8 @@ typedef struct {
     void (*choose_axis)(Explorer *explorer, size_t which); // 0 for x, 1 for X
     // False if there is nothing to draw. Without it, the picture is that of --plot.
     bool (*picture)(Explorer *explorer, FigureSink *sink, const char *path);
+    // Marks the rows that it draws, for a report of them. Without it, a report is of the view.
+    void (*mark_rows)(const Explorer *explorer, Marks *marks);
 } Screen;
 
 extern const Screen table_screen, pivot_screen, heat_map_screen, scaling_screen, roofline_screen;

@@ -26,7 +26,7 @@ void tree_draw(Explorer *explorer, Area area);
 void empty_draw(const Explorer *explorer, Area area);
 
 // findings.c
-int findings_natural_height(const Explorer *explorer, int width);
+int findings_natural_height(Explorer *explorer, int width);
 void findings_draw(Explorer *explorer, Area area);
 
 // preview.c

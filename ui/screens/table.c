@@ -49,19 +49,10 @@ static void put_aligned(Area cell, bool is_right, Style style, const char *text)
     (is_right ? put_right : put_text)(&cell, style, text);
 }
 
-// The gauges share one logarithmic scale, which a change of under 10% never fills.
-static double gauge_scale(const Selection *selection) {
-    double largest = log(1.1);
-    for (size_t i = 0; i < selection->picks.count; i++)
-        if (status_is_change(selection->picks.items[i].row->verdict.status))
-            largest = fmax(largest, fabs(log1p(selection->picks.items[i].row->verdict.diff)));
-    return largest;
-}
-
 typedef struct {
     const Explorer *explorer;
     const TablePlan *plan;
-    double gauge_scale;
+    double gauge_scale; // logarithmic, and never filled by a change of under 10%
     Buf text;
 } Painter;
 
@@ -88,7 +79,7 @@ static void draw_cell(Painter *painter, const Part *part, const Row *row, Area c
         table_name(painter->plan, &painter->explorer->selection, part, row, &painter->text);
         put_name(cell, INK_PLAIN, buf_text(&painter->text));
     } else if (!isnan(row->verdict.diff)) {
-        put_gauge(cell, fabs(log1p(row->verdict.diff)) / painter->gauge_scale, status_ink(status));
+        put_gauge(cell, fabs(row->verdict.log_ratio) / painter->gauge_scale, status_ink(status));
     }
 }
 
@@ -123,7 +114,7 @@ static void draw(Explorer *explorer, Area area) {
                     explorer->sideways);
     explorer->sideways = plan.sideways;
     draw_title(explorer, &plan, area_part(title, 1, 0, title.width - 2, 1));
-    Painter painter = {explorer, &plan, .gauge_scale = gauge_scale(selection)};
+    Painter painter = {explorer, &plan, .gauge_scale = fmax(selection->largest_change, log(1.1))};
     draw_line(&painter, NULL, headers);
     for (int i = list->top; i < list_end(list); i++)
         draw_line(&painter, selection->picks.items[i].row, list_line(list, i));

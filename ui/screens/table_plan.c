@@ -94,7 +94,7 @@ static void add_parts(TablePlan *plan, const Selection *selection) {
         part->need = display->columns[i].need;
         part->least = display->columns[i].width;
     }
-    if (!comparison_is_browsing(selection->comparison))
+    if (!selection->is_browsing)
         *add_part(plan, PART_GAUGE, 0, "") =
             (Part){PART_GAUGE, .need = GAUGE_NEED, .least = GAUGE_WIDTH};
     if (selection_has_statuses(selection))

@@ -105,7 +105,7 @@ static Paragraphs compose(const Inspection *inspection, Wording wording) {
     if (wording != WORDS_PREVIEW)
         add_symptoms(inspection, &paragraphs);
     if (!is_one_sided && wording != WORDS_OF_SHAPE)
-        advice_for(row, &inspection->checks, &text);
+        advice_for(row, &inspection->checks, inspection->symptoms, &text);
     bool has_advice = text.length;
     add(&paragraphs, INK_ACCENT, &text);
     if (wording == WORDS_ALL || (wording == WORDS_USUAL && has_advice))
