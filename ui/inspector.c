@@ -13,7 +13,6 @@ typedef struct {
     Row row;
     Criteria criteria;
     Inspection inspection;
-
 } InspectTask;
 
 static void *load_ref_times(void *samples) {

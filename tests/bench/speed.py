@@ -53,10 +53,11 @@ def race(title: str, contenders: list[Contender], rounds: int, warm: Contender) 
             warm.run()
             contender.runs.append(contender.run())
     print(f"\n{title}")
+    first = contenders[0]
     for each in contenders:
         print(
-            f"{each.seconds:9.3f} s {each.seconds / contenders[0].seconds:6.2f}x "
-            f"{each.megabytes:6.0f} MB {each.megabytes / contenders[0].megabytes:6.2f}x  {each.name}",
+            f"{each.seconds:9.3f} s {each.seconds / first.seconds:6.2f}x "
+            f"{each.megabytes:6.0f} MB {each.megabytes / first.megabytes:6.2f}x  {each.name}",
             flush=True,
         )
 
@@ -65,9 +66,8 @@ def needed_files(nvtui: str, pair: trees.Pair, rule: str) -> list[str]:
     """The results, and the sidecars of the rows whose verdicts rest on samples."""
     files = [str(path) for side in pair for path in sorted(Path(side).glob("*.json"))]
     command = [nvtui, "--compat", rule, "--format", "json", *pair]
-    for row in json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)[
-        "rows"
-    ]:
+    report = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    for row in report["rows"]:
         if "bulk" in (row["reason"] or ""):
             files += [row[s][key] for s in ("ref", "cmp") for key in ("times_file", "clocks_file")]
     return files
@@ -112,9 +112,8 @@ def print_latencies(found: dict[str, list[float]]) -> None:
 
 
 def print_median(times: list[float], name: str) -> None:
-    print(
-        f"{statistics.median(times) * 1e3:8.1f} ms {max(times) * 1e3:6.1f} ms at worst of {len(times):2}  {name}"
-    )
+    median, worst = statistics.median(times), max(times)
+    print(f"{median * 1e3:8.1f} ms {worst * 1e3:6.1f} ms at worst of {len(times):2}  {name}")
 
 
 def explorer(options: argparse.Namespace) -> None:

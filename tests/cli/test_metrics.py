@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from nvbench_json import GPU, summarise
-from program import edit, report, rows, run, state, write
+from program import edit, needs_cairo, report, rows, run, state, write
 
 BANDWIDTH = "nv/cold/bw/global/bytes_per_second"
 
@@ -164,3 +164,32 @@ def test_a_lone_result_has_one_side_and_no_verdicts():
     text = run("-", input=Path("a/copy.json").read_text(), cwd="a").stdout
     assert "8 states" in text and "| Samples |" in text and "568.960 us" in text
     assert not any(word in text for word in ("Ref", "SAME", "Status", "geomean", "→"))
+
+
+def test_a_statistic_alone_is_that_of_the_main_time():
+    short, full = (rows("a", "b", "--metric", name) for name in ("min", GPU + "min"))
+    assert [{**row, "metric": "min"} for row in full] == short
+
+
+def test_the_last_part_of_a_tag_names_it():
+    with_summaries("r.json", 1e-4, {"nv/cupti/spills": 0})
+    with_summaries("c.json", 1e-4, {"nv/cupti/spills": 12})
+    assert judged("spills") == judged("nv/cupti/spills")
+
+
+def test_a_change_from_zero_leads_the_report_without_a_percentage():
+    with_summaries("r.json", 1e-4, {"spills": 0})
+    with_summaries("c.json", 1e-4, {"spills": 12})
+    assert "- **from 0** bench, N=1: 0 → 12\n" in run("r.json", "c.json", "--metric=spills").stdout
+
+
+@needs_cairo
+def test_a_lone_results_bars_are_its_values():
+    write("r.json", [state(1e-4, N=1), state(2e-4, N=2)])
+    write("c.json", [state(2e-4, N=1), state(1e-4, N=2)])
+    bars = []
+    for name in ("r.json", "c.json"):
+        Path(name).replace("one.json")
+        run("one.json", "--plot", "--plot-output", "bars.svg")
+        bars.append([tag for tag in Path("bars.svg").read_text().split("<") if "fill-rule" in tag])
+    assert bars[0] != bars[1]

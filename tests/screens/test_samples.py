@@ -104,3 +104,16 @@ def test_the_pages_name_what_they_show():
         terminal.wait("[notes]", "The noise rule says SLOW: +10.0%")
         terminal.type("\t")
         terminal.wait("[metrics]", "nv/cold/sm_clock_rate", "-8.0%")
+
+
+def test_very_many_samples_arrive_after_the_key_and_are_those_of_the_row():
+    states = [state(N=n) for n in (1, 2, 3)]
+    for measured, copies in zip(states, (1, 5000, 6000)):
+        measured.times, measured.clocks = measured.times * copies, measured.clocks * copies
+    write("r.json", states)
+    with Terminal("r.json", "r.json", "--sort", "input") as terminal:
+        terminal.wait("1/3")
+        terminal.type("jj\n")
+        terminal.wait("N=3", "240000 samples", gone=["200000 samples"])
+        terminal.type("k")
+        terminal.wait("N=2", "200000 samples", gone=["240000 samples"])

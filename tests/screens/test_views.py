@@ -145,3 +145,24 @@ def test_watch_waits_for_the_first_results():
         shutil.copytree("b", "new", dirs_exist_ok=True)
         terminal.wait("4 slow", "6 fast")
     assert "needs a terminal" in run("a", "b", "--watch", status=2).stderr
+
+
+def test_enter_on_the_line_without_the_axis_lists_the_rows_that_lack_it():
+    with Terminal("a", "b", "--group-by", "T") as terminal:
+        terminal.wait("Pivot by T", "(none)")
+        terminal.type("G\n")
+        text = terminal.wait("chosen rows", "1/17 ")
+        assert "F64" not in text.split("Status")[1]
+        terminal.press("Escape")
+        terminal.wait("Pivot by T", gone=["chosen rows"])
+
+
+def test_a_report_of_the_curves_holds_the_rows_drawn():
+    crossing()
+    with Terminal("r.json", "c.json") as terminal:
+        terminal.type("C")
+        terminal.wait("T=B", "CMP turns worse")
+        terminal.type("ecurve.json\n")
+        terminal.wait("Wrote")
+    rows = json.loads(Path("curve.json").read_text())["rows"]
+    assert [row["axes"]["T"] for row in rows] == ["B"] * 7
