@@ -33,8 +33,9 @@ typedef struct {
 typedef struct {
     size_t alike, benchmarks; // both 0 if there is no such shift
     double ratio;
-    Status status;    // SLOW or FAST
-    size_t confirmed; // of the rows searched, those to which the rule gives that status
+    Status status;      // SLOW or FAST
+    size_t confirmed;   // of the rows searched, those to which the rule gives that status
+    bool is_discounted; // the clock or the timer's tick accounts for all of it
 } Shift;
 
 // All zeros is none.

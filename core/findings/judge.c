@@ -1,10 +1,11 @@
 #include "core/findings/judge.h"
 
+#include "core/findings/plain.h"
 #include "core/findings/tidy.h"
 
 #include <math.h>
 
-enum { FEW_ROWS = 3, SMALL_BENCHMARK = 12 };
+enum { FEW_ROWS = 3 };
 
 // In standard errors.
 static const double CLEAR = 3.3, STRAY = 5, INTERVAL = 1.96;
@@ -126,7 +127,25 @@ static bool is_region(const Study *study, const Part *part, const Finding *findi
     return part->own.count > 1;
 }
 
-static void judge(Study *study, Part *part, Footing footing, Findings *findings) {
+// The change is from the shift, and the margins lie below and above it.
+static Finding finding_of(const Study *study, const Part *part, double change,
+                          const double margins[2], Arena *arena) {
+    change += study->survey->baseline;
+    double least = greater(fabs(change) - margins[change < 0], fabs(change) / 10);
+    Finding finding = {
+        .group = study->observations[0].row->group,
+        .ratio = exp(change),
+        .low = exp(change - margins[0]),
+        .high = exp(change + margins[1]),
+        .status = status_of_change(study->observations[0].row, change),
+        .weight = least * sqrt((double)part->own.count),
+    };
+    fill_region(study, part, arena, &finding);
+    return finding;
+}
+
+// If the part is a finding, it marks the rows that this speaks for.
+static void judge(Study *study, Part *part, Footing footing, bool *named, Findings *findings) {
     Level level = level_of(part->own, study->partition.spare);
     double drift = footing.variance + shared_variance(study, footing, level);
     if (!stands_out(study, level.change, level.change - footing.change,
@@ -137,25 +156,40 @@ static void judge(Study *study, Part *part, Footing footing, Findings *findings)
     if (evidence_for(part->own, level.change, rival) <
         LEAST_EVIDENCE + box_cost(&study->space, part->box))
         return;
-    double change = level.change + study->survey->baseline;
     double margin = INTERVAL * sqrt(square(greater(level.error, level.seen_error)) + drift);
-    Finding finding = {
-        .group = study->observations[0].row->group,
-        .ratio = exp(change),
-        .low = exp(change - margin),
-        .high = exp(change + margin),
-        .status = status_of_change(study->observations[0].row, change),
-        .weight = greater(fabs(change) - margin, fabs(change) / 10) * sqrt((double)part->own.count),
-    };
-    fill_region(study, part, &findings->arena, &finding);
-    if (is_region(study, part, &finding))
-        vec_push(&findings->list, finding);
+    Finding finding =
+        finding_of(study, part, level.change, (double[]){margin, margin}, &findings->arena);
+    if (!is_region(study, part, &finding))
+        return;
+    vec_push(&findings->list, finding);
+    for (size_t row = 0; row < study->space.row_count; row++)
+        named[row] |= !study->partition.sums.misses[row] &&
+                      (study->observations[row].change > 0) == (finding.ratio > 1);
+}
+
+// However unevenly the rows moved, their mean is no further off than the outermost of them.
+static void add_plain(Study *study, const Part *part, Findings *findings) {
+    double count = (double)part->own.count, expected = 0, seen = 0, outermost[2] = {0};
+    for (size_t i = 0; i < part->own.count; i++) {
+        uint32_t row = part->own.rows[i];
+        double offset = part->own.changes[row] - part->change;
+        expected += study->observations[row].expected / square(count);
+        seen += square(offset) / count / greater(count - 1, 1);
+        outermost[offset > 0] = greater(outermost[offset > 0], fabs(offset));
+    }
+    double own = INTERVAL * sqrt(expected + square(study->drift));
+    double margin = INTERVAL * sqrt(greater(expected, seen) + square(study->drift));
+    double margins[] = {lesser(margin, outermost[0] + own), lesser(margin, outermost[1] + own)};
+    box_tidy(&study->space, part->box, part->own, &study->partition.sums);
+    vec_push(&findings->list, finding_of(study, part, part->change, margins, &findings->arena));
 }
 
 void judge_parts(Study *study, Findings *findings) {
-    if (study->partition.count == 1)
-        return;
-    Footing footing = footing_of(study);
+    bool *named = arena_zeroed(study->space.arena, study->space.row_count, sizeof *named);
+    Footing footing = study->partition.count > 1 ? footing_of(study) : (Footing){0};
     for (size_t i = 1; i < study->partition.count; i++)
-        judge(study, &study->partition.parts[i], footing, findings);
+        judge(study, &study->partition.parts[i], footing, named, findings);
+    Part plain[MOST_PLAIN_PARTS];
+    for (size_t i = 0, count = plain_parts(study, named, plain); i < count; i++)
+        add_plain(study, &plain[i], findings);
 }

@@ -9,14 +9,14 @@ enum { FITTING_ROUNDS = 2 };
 
 // In standard errors. While a region is sought, a row beyond it counts for no more.
 static const double LOUD = 4;
-// One part of a region is told from the rest if their changes differ by this share of the larger.
-static const double DISTINCT = 0.4;
+// One part of a region is told from the rest if their changes differ by this share of the larger,
+// and by this much.
+static const double DISTINCT = 0.4, LEAST_DIFFERENCE = 0.01;
 
-void partition_init(Partition *partition, const Space *space, double least_change) {
+void partition_init(Partition *partition, const Space *space) {
     size_t count = space->row_count;
     double *room = arena_alloc(space->arena, 3 * count * sizeof *room);
-    *partition = (Partition){space,        least_change,     room,
-                             room + count, room + 2 * count, .sums = sums_new(space)};
+    *partition = (Partition){space, room, room + count, room + 2 * count, .sums = sums_new(space)};
 }
 
 static double own_variance(const Partition *partition, const Part *part) {
@@ -91,8 +91,8 @@ static RowSet rows_after(RowSet all, RowSet first) {
     return all;
 }
 
-static bool is_distinct(const Partition *partition, double a, double b) {
-    return fabs(a - b) >= greater(partition->least_change, DISTINCT * greater(fabs(a), fabs(b)));
+static bool is_distinct(double a, double b) {
+    return fabs(a - b) >= greater(LEAST_DIFFERENCE, DISTINCT * greater(fabs(a), fabs(b)));
 }
 
 static bool cut_from(Partition *partition, Part *part, bool *start) {
@@ -104,7 +104,7 @@ static bool cut_from(Partition *partition, Part *part, bool *start) {
         if (!rest.own.count)
             return false;
         rest.change = level_of(rest.own, partition->spare).change;
-        if (!is_distinct(partition, cut.change, rest.change))
+        if (!is_distinct(cut.change, rest.change))
             return false;
     }
     Rival rival = {rest.change, own_variance(partition, part), INFINITY};

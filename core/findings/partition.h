@@ -19,7 +19,6 @@ typedef struct {
 
 typedef struct {
     const Space *space;
-    double least_change;
     double *changes, *variances, *spare; // by row
     Sums sums;
     Part parts[MOST_PARTS];
@@ -27,6 +26,6 @@ typedef struct {
 } Partition;
 
 // The caller then fills in the changes and variances.
-void partition_init(Partition *partition, const Space *space, double least_change);
+void partition_init(Partition *partition, const Space *space);
 // Starts afresh, from a background at this level.
 void partition_split(Partition *partition, double background);

@@ -48,7 +48,7 @@ void study_init(Study *study, const Survey *survey, const Surveyed *surveyed,
                      .scatter = scatter_with_borrowed(surveyed->scatter, survey->borrowed),
                      .drift = survey_drift(survey, surveyed)};
     space_init(&study->space, observations, count, arena);
-    partition_init(&study->partition, &study->space, survey->least_change);
+    partition_init(&study->partition, &study->space);
     split(study);
     if (study->partition.count > 1 && lower_scatter(study))
         split(study);

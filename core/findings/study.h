@@ -6,6 +6,9 @@
 #include "core/findings/partition.h"
 #include "core/findings/survey.h"
 
+// Up to this many rows, one of them can be a finding.
+enum { SMALL_BENCHMARK = 12 };
+
 typedef struct {
     const Survey *survey;
     const Observation *observations;

@@ -2,6 +2,7 @@
 
 #include "core/findings/drift.h"
 #include "core/findings/quantile.h"
+#include "core/findings/sway.h"
 
 #include <math.h>
 
@@ -26,19 +27,31 @@ static void observe_all(Survey *survey, const Comparison *comparison) {
         if (!count)
             continue;
         Scatter scatter = scatter_of(next, count, group_least_drift(group), survey->spare);
-        vec_push(&survey->groups,
-                 (Surveyed){group, next, count, scatter, group_drift_over_runs(group)});
+        vec_push(&survey->groups, (Surveyed){group, next, count, scatter,
+                                             .drift_over_runs = group_drift_over_runs(group)});
         next += count;
     }
+}
+
+static bool has_large_change(const Surveyed *surveyed, double baseline) {
+    for (size_t i = 0; i < surveyed->count; i++) {
+        const Observation *observation = &surveyed->observations[i];
+        if (square(observation->change - baseline) >
+            greater(square(LARGE_CHANGE), square(PLAIN) * observation->expected))
+            return true;
+    }
+    return false;
 }
 
 // Changes pass for scatter until they are found, so the quieter benchmarks are the ones to ask.
 // 0 if fewer than two have that many rows.
 static double factor_among(const Survey *survey, RowKind kind, size_t rows) {
     size_t count = 0;
-    for (size_t i = 0; i < survey->groups.count; i++)
-        if (survey->groups.items[i].scatter.evidence[kind] + 1 >= rows)
-            survey->spare[count++] = survey->groups.items[i].scatter.factors[kind];
+    for (size_t i = 0; i < survey->groups.count; i++) {
+        const Surveyed *surveyed = &survey->groups.items[i];
+        if (surveyed->lends && surveyed->scatter.evidence[kind] + 1 >= rows)
+            survey->spare[count++] = surveyed->scatter.factors[kind];
+    }
     if (count < 2)
         return 0;
     return blend(value_at_rank(survey->spare, count, (count - 1) / 3), (double)count - 1, 1, 1);
@@ -48,6 +61,14 @@ static double factor_among(const Survey *survey, RowKind kind, size_t rows) {
 static double usual_factor(const Survey *survey, RowKind kind) {
     double factor = factor_among(survey, kind, ROWS_TO_LEND);
     return factor > 0 ? factor : greater(factor_among(survey, kind, 2), 1);
+}
+
+static void borrow_scatter(Survey *survey) {
+    for (size_t i = 0; i < survey->groups.count; i++)
+        survey->groups.items[i].lends =
+            !has_large_change(&survey->groups.items[i], survey->baseline);
+    for (RowKind kind = 0; kind < ROW_KINDS; kind++)
+        survey->borrowed[kind] = usual_factor(survey, kind);
 }
 
 // With the clock's part, since another clock is one way for a machine to differ.
@@ -108,14 +129,31 @@ static void find_shift(Survey *survey) {
         return;
     survey->shift = shift;
     survey->baseline = median_center(survey, center_discounted);
+    survey->shift.is_discounted =
+        fabs(expm1(survey->baseline)) < lesser(survey->least_change, fabs(change) / 4);
+}
+
+// Puts in `spare` how far each benchmark moved, of those that may just have drifted.
+static size_t gather_drifts(const Survey *survey) {
+    Sway sway = {0};
+    for (size_t i = 0; i < survey->groups.count; i++)
+        sway_add(&sway, survey->groups.items[i].scatter.center - survey->baseline);
+    size_t count = 0;
+    for (size_t i = 0; i < survey->groups.count; i++) {
+        const Scatter *scatter = &survey->groups.items[i].scatter;
+        double offset = scatter->center - survey->baseline;
+        if (fabs(offset) <= most_drift(scatter) || sway_explains(&sway, offset))
+            survey->spare[count++] = fabs(offset);
+    }
+    return count;
 }
 
 // First from the third that moved least, since many of the others may have changed, and then from
 // all that this would explain.
 static double drift_seen(const Survey *survey) {
-    size_t count = survey->groups.count, within = 0;
-    for (size_t i = 0; i < count; i++)
-        survey->spare[i] = fabs(survey->groups.items[i].scatter.center - survey->baseline);
+    size_t count = gather_drifts(survey), within = 0;
+    if (!count)
+        return 0;
     double rough = value_at_rank(survey->spare, count, count / 3) / THIRD_DEVIATION, squares = 0;
     for (size_t i = 0; i < count; i++) {
         within += survey->spare[i] <= 3 * rough;
@@ -129,9 +167,8 @@ void survey_init(Survey *survey, const Comparison *comparison, double least_chan
     observe_all(survey, comparison);
     if (!survey->groups.count)
         return;
-    for (RowKind kind = 0; kind < ROW_KINDS; kind++)
-        survey->borrowed[kind] = usual_factor(survey, kind);
     find_shift(survey);
+    borrow_scatter(survey);
     survey->drift = drift_seen(survey);
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     size_t count;
     Scatter scatter;
     double drift_over_runs;
+    bool lends; // its scatter, to other benchmarks
 } Surveyed;
 
 typedef struct {

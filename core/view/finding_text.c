@@ -3,12 +3,27 @@
 #include "core/base/number.h"
 #include "core/view/axis_filter.h"
 
+#include <string.h>
+
 enum { MOST_LISTED = 6 };
+
+// In quotes where it would read as two values, or as none.
+static void describe_value(const char *before, const AxisValue *value, Buf *out) {
+    buf_add(out, before);
+    if (*value->label && *value->label != '"' && !strchr(value->label, ',')) {
+        buf_add(out, value->label);
+        return;
+    }
+    buf_add(out, "\"");
+    for (const char *at = value->label; *at; at++)
+        buf_printf(out, "%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
+    buf_add(out, "\"");
+}
 
 static void describe_list(const Restriction *restriction, Buf *out) {
     size_t count = restriction->value_count, shown = count > MOST_LISTED ? MOST_LISTED - 1 : count;
     for (size_t i = 0; i < shown; i++)
-        buf_printf(out, "%s%s", i ? ", " : " in {", restriction->values[i]->label);
+        describe_value(i ? ", " : " in {", restriction->values[i], out);
     if (shown < count)
         buf_printf(out, " and %zu more", count - shown);
     buf_add(out, "}");
@@ -20,7 +35,7 @@ static void describe_restriction(const Group *group, const Restriction *restrict
     const char *last = restriction->values[restriction->value_count - 1]->label;
     buf_add_bytes(out, name, axis_bare_length(name));
     if (restriction->value_count == 1)
-        buf_printf(out, "=%s", first);
+        describe_value("=", restriction->values[0], out);
     else if (restriction->span == SPAN_AT_LEAST)
         buf_printf(out, " >= %s", first);
     else if (restriction->span == SPAN_AT_MOST)
@@ -70,7 +85,10 @@ void shift_describe(const Shift *shift, Buf *out) {
         buf_printf(out, "All %zu", shift->benchmarks);
     else
         buf_printf(out, "%zu of %zu", shift->alike, shift->benchmarks);
-    buf_printf(out, " benchmarks got %s alike (%s): the machine may have changed.",
-               shift->status == STATUS_SLOW ? "slower" : "faster",
-               format_change(shift->ratio - 1).text);
+    buf_printf(
+        out, " benchmarks got %s alike (%s): ", shift->status == STATUS_SLOW ? "slower" : "faster",
+        format_change(shift->ratio - 1).text);
+    buf_add(out, shift->is_discounted ? "the clock or the timer's tick explains all of it"
+                                      : "the machine may have changed");
+    buf_add(out, shift->confirmed ? "." : ", and no row confirms it.");
 }

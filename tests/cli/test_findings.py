@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from nvbench_json import CLOCK, GPU, State, write_result
-from program import report
+from program import report, run
 
 TYPES = ["I8", "I16", "I32", "I64", "F32", "F64"]
 TICK = 1.024e-6
@@ -37,9 +37,13 @@ def pair(factor=lambda p: 1, points=GRID, scatter=0.002, noise=0.004, clock=1.0,
     )
 
 
-def compare(*pairs, options=()):
+def write_results(*pairs):
     for side, name in enumerate(("x.json", "y.json")):
         write_result(Path(name), {f"b{i}": sides[side] for i, sides in enumerate(pairs)})
+
+
+def compare(*pairs, options=()):
+    write_results(*pairs)
     return report("x.json", "y.json", *options)
 
 
@@ -111,6 +115,84 @@ def test_the_least_change_can_be_set():
     sides = pair(planted((F64, 1.04), ({"T": ["I8"]}, 1.008)), scatter=0.0005)
     expect(found(sides), (F64, 1.04))
     assert not found(sides, options=["--set", "findings.min_change=5%"])
+
+
+def test_the_least_change_hides_only_what_is_under_it():
+    changes = [({"N": [n]}, factor) for n, factor in ((1, 1.3), (2, 1.1), (3, 0.9), (4, 0.7))]
+    sides = pair(planted(*changes), grid(T=TYPES[:4], N=[1, 2, 3, 4]))
+    expect(found(sides), *changes)
+    expect(found(sides, options=["--set", "findings.min_change=20%"]), changes[0], changes[3])
+    options = ["--set", "findings.min_change=50%"]
+    expect(found(one_row_each(1.1, 2), options=options), ({"T": ["t1"]}, 2))
+
+
+def one_row_each(*factors):
+    names = [f"t{i}" for i in range(len(factors))]
+    return pair(lambda p: factors[names.index(p["T"])], grid(T=names))
+
+
+def slow_rows(findings, benchmark="b0"):
+    return sum(
+        f["confirmed"] for f in findings if (f["benchmark"], f["status"]) == (benchmark, "SLOW")
+    )
+
+
+@pytest.mark.parametrize(
+    "factors", [(1.1, 2), (1.05, 2), (1.1, 10), (1.03, 1.08), (1.18, 1.05, 1.06, 1.12, 1.06, 1.12)]
+)
+def test_rows_that_all_got_slower_unevenly_are_one_finding(factors):
+    [finding] = found(one_row_each(*factors))
+    assert (finding["region"], finding["confirmed"]) == ({}, len(factors))
+    assert 1 < finding["low"] < finding["ratio"] < finding["high"]
+
+
+def test_an_improvement_hides_no_slowdown():
+    for other in (0.95, 0.5):
+        expect(found(one_row_each(1.05, other))[:1], ({"T": ["t0"]}, 1.05))
+    assert slow_rows(found(one_row_each(1.04), *[one_row_each(0.9, 0.3)] * 2)) == 1
+
+
+def test_a_small_region_that_went_against_all_the_rest():
+    corner = {"T": ["F64"], "N": [3, 4]}
+    sides = pair(planted((corner, 0.7), ({}, 1.1)), grid(T=TYPES[2:], N=[1, 2, 3, 4]))
+    findings = found(sides)
+    expect([f for f in findings if f["status"] == "FAST"], (corner, 0.7))
+    assert slow_rows(findings) == 14
+
+
+def test_benchmarks_that_got_slower_are_not_drift():
+    pairs = [one_row_each(1.03)] * 20 + [one_row_each(1)] * 8
+    assert [f["confirmed"] for f in found(*pairs)] == [1] * 20
+
+
+def large_changes(seed):
+    """Up to 50 quiet rows: one got slower, with a neighbour if there are over 12."""
+    rng = random.Random(seed)
+    sizes = []
+    for _ in range(rng.randint(1, 3)):
+        sizes.append(rng.randint(1, rng.choice([4, 50]) // math.prod(sizes) or 1))
+    axes = {f"A{i}": list(range(n)) for i, n in enumerate(sizes)}
+    axes = {k: [f"v{v}" for v in vs] if rng.random() < 0.5 else vs for k, vs in axes.items()}
+    points = grid(**axes)
+    palette = [1.1 * rng.choice([1.1, 2, 10]) ** rng.random() for _ in range(rng.choice([2, 50]))]
+    odds = [rng.random() ** 2 for _ in range(3)]
+    factors = [rng.choice(palette) ** rng.choices([-1, 0, 1], odds)[0] for _ in points]
+    axis = rng.choice([i for i, n in enumerate(sizes) if n > 1] or [0])
+    stride = math.prod(n for i, n in enumerate(sizes) if i > axis)
+    row = rng.choice([i for i in range(len(points)) if i // stride % sizes[axis]] or [0])
+    for slow in [row, row - stride] if len(points) > 12 else [row]:
+        factors[slow] = rng.choice(palette)
+    return pair(lambda p: factors[points.index(p)], points, scatter=0.001, seed=seed)
+
+
+def test_no_mixture_of_large_changes_hides_a_slowdown():
+    pairs = [large_changes(seed) for seed in range(100)]
+    findings = found(*pairs)
+    assert [i for i in range(len(pairs)) if not slow_rows(findings, f"b{i}")] == []
+    assert all((f["low"] > 1) == (f["high"] > 1) for f in findings)
+    for sides in pairs[:30]:
+        write_results(sides)
+        run("x.json", "y.json", "--fail-on", "finding", status=1)
 
 
 def test_scatter_between_rows_is_noise_however_tight_the_samples():
@@ -188,6 +270,8 @@ def test_a_shift_of_the_machine_is_said_once():
 def test_a_shift_of_the_clock_is_said_but_not_confirmed():
     view = compare(*[pair(lambda p: 1 / 0.9, clock=0.9)] * 5, options=["--rule", "noise"])
     assert view["shift"]["confirmed"] == 0 and not view["findings"]
+    words = run("x.json", "y.json", "--format", "md").stdout
+    assert "tick explains all of it, and no row confirms it." in words
 
 
 def test_what_is_not_a_shift():

@@ -47,7 +47,8 @@ Test(findings, regions_in_words_and_as_filters) {
     expect_text(NULL, 0, "all rows", "");
     expect_text((Restriction[]){{0, SPAN_LISTED, t, 1}, {1, SPAN_AT_LEAST, n + 1, 2}}, 2,
                 "T=I8, N >= 2^4", "T{ct}=I8 N{io}>=2^4");
-    expect_text(&(Restriction){0, SPAN_LISTED, t, 2}, 1, "T in {I8, a,b}", "T{ct}=[I8,a\\,b]");
+    expect_text(&(Restriction){0, SPAN_LISTED, t, 2}, 1, "T in {I8, \"a,b\"}", "T{ct}=[I8,a\\,b]");
+    expect_text(&(Restriction){0, SPAN_LISTED, t + 1, 1}, 1, "T=\"a,b\"", "T{ct}=a,b");
     expect_text(&(Restriction){1, SPAN_AT_MOST, n, 2}, 1, "N <= 2^4", "N{io}<=2^4");
     expect_text(&(Restriction){1, SPAN_BETWEEN, n, 3}, 1, "N from 0.12346 to 2^5",
                 "N{io}>=0.123456789 N{io}<=2^5");
@@ -62,6 +63,9 @@ Test(findings, the_shift_in_words) {
     cr_expect(strstr(buf_text(&text), "9 of 10 benchmarks got faster alike (-10.0"));
     shift_describe(&(Shift){10, 10, 1.1, .status = STATUS_SLOW}, &text);
     cr_expect(strstr(buf_text(&text), "All 10 benchmarks got slower alike (+10.0"));
+    cr_expect(strstr(buf_text(&text), "the machine may have changed, and no row confirms it."));
+    shift_describe(&(Shift){10, 10, 1.1, STATUS_SLOW, .confirmed = 1}, &text);
+    cr_expect(strstr(buf_text(&text), "the machine may have changed."));
     buf_release(&text);
 }
 
@@ -122,7 +126,10 @@ Test(findings, a_kept_finder_gives_what_a_new_one_does_and_filters_select_it) {
 
 Test(findings, a_shift_fails_a_gate_only_if_slow_and_confirmed) {
     cr_expect(!findings_confirm_slowdown(&(Findings){0}));
-    cr_expect(findings_confirm_slowdown(&(Findings){.shift = {5, 5, 1.1, STATUS_SLOW, 1}}));
-    cr_expect(!findings_confirm_slowdown(&(Findings){.shift = {5, 5, 1.1, STATUS_SLOW, 0}}));
-    cr_expect(!findings_confirm_slowdown(&(Findings){.shift = {5, 5, 0.9, STATUS_FAST, 1}}));
+    cr_expect(
+        findings_confirm_slowdown(&(Findings){.shift = {5, 5, 1.1, STATUS_SLOW, .confirmed = 1}}));
+    cr_expect(
+        !findings_confirm_slowdown(&(Findings){.shift = {5, 5, 1.1, STATUS_SLOW, .confirmed = 0}}));
+    cr_expect(
+        !findings_confirm_slowdown(&(Findings){.shift = {5, 5, 0.9, STATUS_FAST, .confirmed = 1}}));
 }
