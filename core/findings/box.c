@@ -44,14 +44,18 @@ void box_sift(const Space *space, const bool *box, Sums *sums) {
 
 void box_tally(const Space *space, const bool *box, Sums *sums) {
     box_sift(space, box, sums);
-    memset(sums->tallies, 0, space->slot_count * sizeof(Tally));
+    Tally *tallies = memset(sums->tallies, 0, space->slot_count * sizeof(Tally));
+    size_t stride = space->row_count, end = space->dimension_count * stride;
     for (size_t i = 0; i < sums->count; i++) {
-        unsigned misses = sums->misses[i];
+        size_t at = sums->rows[i];
         Tally term = sums->terms[i];
-        for (size_t d = 0; misses < 2 && d < space->dimension_count; d++) {
-            uint32_t slot = space_column(space, d)[sums->rows[i]];
-            if (!misses || !box[slot])
-                sums->tallies[slot] = tally_plus(sums->tallies[slot], term);
+        if (sums->misses[i] == 0) {
+            for (; at < end; at += stride)
+                tallies[space->slots[at]] = tally_plus(tallies[space->slots[at]], term);
+        } else if (sums->misses[i] == 1) {
+            while (box[space->slots[at]])
+                at += stride;
+            tallies[space->slots[at]] = tally_plus(tallies[space->slots[at]], term);
         }
     }
 }
