@@ -64,7 +64,7 @@ const Binding key_table[] = {
     {0},
 };
 
-static Label key_name(Key key) {
+Label key_name(Key key) {
     static const char *const names[] = {
         [-ON_UP] = "Up",       [-ON_DOWN] = "Down",    [-ON_LEFT] = "Left",
         [-ON_RIGHT] = "Right", [-ON_PAGE_UP] = "PgUp", [-ON_PAGE_DOWN] = "PgDn",
@@ -76,12 +76,6 @@ static Label key_name(Key key) {
     if (key == ' ')
         return (Label){"Space"};
     return key < ' ' ? label_printf("Ctrl-%c", key + '@') : label_printf("%c", key);
-}
-
-Label binding_label(const Binding *binding) {
-    Label first = key_name(binding->keys[0]);
-    return binding->keys[1] ? label_printf("%s, %s", first.text, key_name(binding->keys[1]).text)
-                            : first;
 }
 
 Label binding_line_label(const Binding *binding) {

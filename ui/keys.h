@@ -17,9 +17,8 @@ typedef struct {
 // Ends with a binding that has no help.
 extern const Binding key_table[];
 
-// "j, Down".
-Label binding_label(const Binding *binding);
-// The first keys of it and of those that share its line: "j k".
+Label key_name(Key key);
+// The first keys of a binding and of those that share its line: "j k".
 Label binding_line_label(const Binding *binding);
 Motion key_motion(Key key);
 

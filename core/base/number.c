@@ -64,15 +64,11 @@ Label format_exact(double value) {
     return label_printf("%.17g", value);
 }
 
-UnitScale time_scale_beside(double seconds, double whole) {
+UnitScale time_scale(double seconds, double whole) {
     if (fabs(seconds) >= 1e-3)
         return fabs(seconds) >= 1 ? (UnitScale){1, "s"} : (UnitScale){1e3, "ms"};
     return fabs(seconds) < 1e-6 && whole > 0 && whole < 1e-6 ? (UnitScale){1e9, "ns"}
                                                              : (UnitScale){1e6, "us"};
-}
-
-UnitScale time_scale(double seconds) {
-    return time_scale_beside(seconds, fabs(seconds));
 }
 
 UnitScale cycle_scale(double cycles) {
@@ -91,7 +87,7 @@ Label format_time(double seconds) {
 Label format_time_beside(double seconds, double whole) {
     if (!isfinite(seconds))
         return (Label){"n/a"};
-    UnitScale unit = time_scale_beside(seconds, whole);
+    UnitScale unit = time_scale(seconds, whole);
     return fabs(seconds) < HUGE_FIGURE ? format_fixed(seconds * unit.scale, 3, " ", unit.name)
                                        : label_printf("%.3g %s", seconds * unit.scale, unit.name);
 }

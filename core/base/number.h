@@ -49,10 +49,9 @@ Label format_fixed(double value, int decimals, const char *space, const char *un
 // The shortest text that reads back as the same double.
 Label format_exact(double value);
 
-// s from 1 s, ms from 1 ms, us from 1 us, else ns.
-UnitScale time_scale(double seconds);
-// For a difference or an offset, which is in ns only if the time that it belongs to is.
-UnitScale time_scale_beside(double seconds, double whole);
+// s from 1 s, ms from 1 ms, else us. It is ns only if `whole`, the time itself or the one that a
+// difference belongs to, is under 1 us too.
+UnitScale time_scale(double seconds, double whole);
 UnitScale cycle_scale(double cycles);
 
 // Each gives "n/a" for an absent value.

@@ -32,7 +32,7 @@ const MetricInfo *metric_or_time(const MetricInfo *info) {
 
 UnitScale quantity_scale(Unit unit, double value, double whole) {
     if (unit == UNIT_SECONDS)
-        return time_scale_beside(value, whole);
+        return time_scale(value, whole);
     if (unit == UNIT_FRACTION)
         return (UnitScale){100, "%"};
     UnitScale scale = {1, units[unit].names[0]};

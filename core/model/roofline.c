@@ -177,7 +177,7 @@ double roofline_intensity(RooflinePoint point) {
 }
 
 // flops / min(compute_roof, intensity * memory_roof), in a form that takes zero of either.
-double roofline_share(RooflinePoint point) {
+static double roofline_share(RooflinePoint point) {
     return roofline_is_known(point)
                ? fmax(point.flops / point.compute_roof, point.traffic / point.memory_roof)
                : NAN;

@@ -39,8 +39,7 @@ RooflinePoint roofline_memory_point(Counters counters, MemoryLevel level);
 bool roofline_is_known(RooflinePoint point);
 // FLOP per byte.
 double roofline_intensity(RooflinePoint point);
-// Of the roof above the point, which is the lower of the two there.
-double roofline_share(RooflinePoint point);
+
 bool roofline_has_tensor_work(Counters counters);
 
 // The roof that a kernel comes nearest, which may be that of another precision than the point's.

@@ -79,7 +79,7 @@ void workspace_close(Workspace *workspace, bool keep) {
     free(workspace->stem);
 }
 
-char *workspace_file(const Workspace *workspace, const char *suffix) {
+static char *workspace_file(const Workspace *workspace, const char *suffix) {
     return string_printf("%s%s", workspace->stem, suffix);
 }
 

@@ -21,8 +21,6 @@ char *workspace_set_aside(const Workspace *workspace, Error *error);
 // Removes it, unless it is to be kept.
 void workspace_close(Workspace *workspace, bool keep);
 
-// The caller frees it.
-char *workspace_file(const Workspace *workspace, const char *suffix);
 bool workspace_has(const Workspace *workspace, const char *suffix);
 // Moves a file to `stem` and the same suffix, in one step. One that is not there is no fault.
 bool workspace_publish(const Workspace *workspace, const char *suffix, const char *stem,

@@ -71,7 +71,6 @@ Test(manual, options) {
 
 Test(manual, options_of_subcommands) {
     for (const Command *const *command = subcommands; *command; command++) {
-
         Strings tags = tags_in(label_printf("nvtui-%s.1", (*command)->name).text, "OPTIONS");
         cross_off_options(&tags, (*command)->tables[0]);
         expect_none_left(&tags);
@@ -80,8 +79,12 @@ Test(manual, options_of_subcommands) {
 
 Test(manual, keys) {
     Strings tags = tags_in("nvtui.1", "KEYS");
-    for (const Binding *binding = key_table; binding->help; binding++)
-        cross_off(&tags, binding_label(binding));
+    for (const Binding *binding = key_table; binding->help; binding++) {
+        Label first = key_name(binding->keys[0]);
+        cross_off(&tags, binding->keys[1]
+                             ? label_printf("%s, %s", first.text, key_name(binding->keys[1]).text)
+                             : first);
+    }
     expect_none_left(&tags);
 }
 
