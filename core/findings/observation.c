@@ -101,10 +101,6 @@ static Observation observe(const Row *row, double drift) {
 }
 
 // The clock and the count of samples come last.
-static const double *last_stat(const Metric *metric) {
-    return metric->recorded ? metric->stats + __builtin_popcount(metric->recorded) - 1 : NULL;
-}
-
 // A row's figures are two pointers away from it. The first two loops send for those of many rows
 // at once, since waiting for each in turn would be most of the work.
 size_t observe_group(const Group *group, Observation *out) {
@@ -118,7 +114,7 @@ size_t observe_group(const Group *group, Observation *out) {
     }
     for (size_t i = 0; i < count; i++)
         for (Side side = 0; side < SIDE_COUNT; side++)
-            __builtin_prefetch(last_stat(out[i].row->metrics[side]));
+            __builtin_prefetch(metric_last_stat(out[i].row->metrics[side]));
     double drift = group_least_drift(group);
     for (size_t i = 0; i < count; i++)
         out[i] = observe(out[i].row, drift);
