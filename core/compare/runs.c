@@ -87,7 +87,7 @@ static void summarise(SideRuns *side, bool medians) {
     Distribution sorted = distribution_adopt(centers, side->usable);
     side->middle = side->count ? side->items : NULL;
     side->estimate = estimate_none();
-    if (sorted.count) {
+    if (side->middle && sorted.count) {
         size_t last = sorted.count - 1;
         Interval span = {centers[0], centers[last / 2] / 2 + centers[sorted.count / 2] / 2,
                          centers[last]};

@@ -25,7 +25,7 @@ void samples_init(Samples *samples, const Row *row);
 void samples_release(Samples *samples);
 
 // The side's `count` values, as they were measured; NULL if they are not usable.
-const double *samples_in_order(Samples *samples, Series series, Side side);
+const double *samples_in_order(Samples *samples, Series series, Side which);
 // Fills `sorted[scale][side]`. False if a sidecar that it needs is not usable.
 bool samples_load(Samples *samples, Scale scale, Side side);
 // Tries both sides, so that each one's problem is found.

@@ -18,4 +18,4 @@ typedef struct {
 // The side's times must have been loaded. `tick` is 0 if there is none.
 Symptoms symptoms_find(Samples *samples, Side side, double tick);
 // Adds a phrase for each.
-void symptoms_describe(const Symptoms *symptoms, Unit unit, Strings *phrases);
+void symptoms_describe(const Symptoms *found, Unit unit, Strings *phrases);

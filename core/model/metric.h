@@ -92,7 +92,7 @@ static inline const double *metric_last_stat(const Metric *metric) {
 
 // NAN if it was not recorded.
 static inline double metric_stat(const Metric *metric, Stat stat) {
-    if (!metric_has(metric, stat))
+    if (!metric || !metric_has(metric, stat))
         return NAN;
     return metric->stats[count_bits(metric->recorded & ((1U << stat) - 1))];
 }

@@ -173,7 +173,7 @@ void pivot_init(Pivot *pivot, const View *view, const Row *const *rows, size_t c
             wanted.slots[axis] = slot_of(&gatherers[axis], rows[i], &pivot->arena);
         add_row(&bucket_for(&buckets, wanted)->cell, rows[i]);
     }
-    for (size_t axis = 0; axis < pivot->axis_count; axis++)
+    for (size_t axis = 0; axis < MOST_GROUPING_AXES && axis < pivot->axis_count; axis++)
         finish_axis(&pivot->axes[axis], &gatherers[axis], &pivot->arena);
     for (size_t i = 0; i < buckets.in_order.count; i++) {
         Bucket *bucket = buckets.in_order.items[i];

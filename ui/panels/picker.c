@@ -46,9 +46,10 @@ static void choose(Explorer *explorer) {
     PanelState *state = &explorer->in_panel;
     Indices found = matching(state);
     size_t at = (size_t)state->list.cursor;
-    if (at < found.count || state->picker.takes_any) {
-        char *choice = mem_string(at < found.count ? state->picker.choices.items[found.items[at]]
-                                                   : buf_text(&state->edit.text));
+    bool is_listed = found.items && at < found.count;
+    if (is_listed || state->picker.takes_any) {
+        char *choice = mem_string(is_listed ? state->picker.choices.items[found.items[at]]
+                                            : buf_text(&state->edit.text));
         Errand *errand = state->picker.choose;
         explorer_close_panel(explorer);
         errand(explorer, choice);
