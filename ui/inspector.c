@@ -1,9 +1,9 @@
 #include "ui/inspector.h"
 
+#include "core/base/parallel.h"
 #include "core/compare/tick.h"
 
 #include <poll.h>
-#include <pthread.h>
 
 // Of both sides. So many take about 3 ms.
 enum { MOST_SAMPLES_AT_ONCE = 100000 };
@@ -15,9 +15,8 @@ typedef struct {
     Inspection inspection;
 } InspectTask;
 
-static void *load_ref_times(void *samples) {
-    samples_load(samples, SCALE_TIME, REF);
-    return NULL;
+static void load_times(void *samples, size_t side) {
+    samples_load(samples, SCALE_TIME, (Side)side);
 }
 
 // The times are enough for the histograms, so those come first, and both sides' at once.
@@ -25,11 +24,7 @@ static void read_times(Task *task) {
     InspectTask *inspect = (InspectTask *)task;
     Inspection *inspection = &inspect->inspection;
     inspection_start(inspection, &inspect->row);
-    pthread_t other;
-    bool is_shared = pthread_create(&other, NULL, load_ref_times, &inspection->samples) == 0;
-    samples_load(&inspection->samples, SCALE_TIME, CMP);
-    if (is_shared)
-        pthread_join(other, NULL);
+    parallel_for(SIDE_COUNT, SIDE_COUNT, load_times, &inspection->samples);
     inspection->ticks[SCALE_TIME] = timer_tick(inspection->samples.sorted[SCALE_TIME]);
 }
 

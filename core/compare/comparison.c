@@ -2,6 +2,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/map.h"
+#include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/read/remarks_file.h"
 
@@ -84,15 +85,25 @@ static void abandon_building(Comparison *comparison, FilePair *pair) {
     comparison->building_count--;
 }
 
-static void bring_up_to_date(Comparison *comparison, FilePair *pair) {
+static void judge(FilePair *pair, const Criteria *criteria) {
+    if (pair->sheet && criteria_serve(&pair->sheet->built_for, criteria))
+        sheet_judge(pair->sheet, criteria);
+}
+
+static void build_if_needed(Comparison *comparison, FilePair *pair) {
     const Criteria *criteria = &comparison->criteria;
-    if (pair->sheet && sheet_judge(pair->sheet, criteria)) {
+    if (pair->sheet && criteria_serve(&pair->sheet->built_for, criteria)) {
         abandon_building(comparison, pair);
     } else if (!pair->builder || !criteria_serve(&pair->builder->criteria, criteria)) {
         abandon_building(comparison, pair);
         if (file_pair_is_comparable(pair))
             start_building(comparison, pair);
     }
+}
+
+static void bring_up_to_date(Comparison *comparison, FilePair *pair) {
+    judge(pair, &comparison->criteria);
+    build_if_needed(comparison, pair);
 }
 
 static void restart_all(Comparison *comparison) {
@@ -201,7 +212,8 @@ Comparison *comparison_reopen(const char *const roots[SIDE_COUNT], const Criteri
     Comparison *comparison = mem_zeroed(1, sizeof *comparison);
     *comparison = (Comparison){.roots = {roots[REF], roots[CMP]},
                                .is_lone = roots[REF] == roots[CMP],
-                               .criteria = *criteria};
+                               .criteria = *criteria,
+                               .jobs = jobs};
     if (scan_side(comparison, REF, error) && scan_side(comparison, CMP, error))
         comparison->pool = pool_new(jobs, error);
     if (!comparison->pool) {
@@ -288,8 +300,14 @@ bool comparison_is_busy(const Comparison *comparison) {
     return comparison->unread_count || comparison->building_count;
 }
 
+static void judge_at(void *context, size_t index) {
+    Comparison *comparison = context;
+    judge(&comparison->files.items[index], &comparison->criteria);
+}
+
 void comparison_set_criteria(Comparison *comparison, const Criteria *criteria) {
     comparison->criteria = *criteria;
+    parallel_for(comparison->files.count, comparison->jobs, judge_at, comparison);
     for (size_t i = 0; i < comparison->files.count; i++)
-        bring_up_to_date(comparison, &comparison->files.items[i]);
+        build_if_needed(comparison, &comparison->files.items[i]);
 }

@@ -16,6 +16,7 @@ typedef struct {
     VEC(const Group *) groups; // of all the sheets, in input order
     Criteria criteria;
     Pool *pool;
+    int jobs;
     size_t file_count, unread_count; // for a progress bar
     size_t building_count;
     size_t sheets_replaced; // while this stays the same, no row has been freed

@@ -60,7 +60,7 @@ static Decision decide(const Row *row, const Rule *rule, const Thresholds *thres
     return problem ? (Decision){STATUS_UNKNOWN, problem} : rule->decide(row, thresholds, checks);
 }
 
-const Rule *row_rule(const Row *row, const Rule *asked) {
+static const Rule *row_rule(const Row *row, const Rule *asked) {
     if (row_is_exact(row))
         return &rule_exact;
     if (runs_decide(row->runs))
@@ -96,7 +96,7 @@ static void conclude(Row *row, Decision decision) {
 }
 
 void row_judge(Row *row, const Rule *rule, const Thresholds *thresholds, Checks *checks) {
-    rule = row_rule(row, rule);
+    rule = row->verdict.rule = row_rule(row, rule);
     estimate_sides(row, rule, row->verdict.sides);
     set_diff(&row->verdict);
     if (checks)
@@ -106,9 +106,10 @@ void row_judge(Row *row, const Rule *rule, const Thresholds *thresholds, Checks 
 
 // No threshold changes the figures, or gives data to a row that has none. A rate's figures are no
 // longer those that were judged.
-void row_judge_again(Row *row, const Rule *rule, const Thresholds *thresholds) {
+void row_judge_again(Row *row, const Thresholds *thresholds) {
+    const Rule *rule = row->verdict.rule;
     if (row->amount)
         row_judge(row, rule, thresholds, NULL);
     else if (row->verdict.status < STATUS_UNKNOWN)
-        conclude(row, row_rule(row, rule)->decide(row, thresholds, NULL));
+        conclude(row, rule->decide(row, thresholds, NULL));
 }

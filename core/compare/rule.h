@@ -9,7 +9,7 @@ typedef struct {
     Reason reason;
 } Decision;
 
-typedef struct {
+typedef struct Rule {
     const char *name, *character;
     bool uses_samples;
     unsigned limits; // a bit for each Limit that it looks at
@@ -25,8 +25,6 @@ extern const Rule rule_single, rule_exact, rule_runs;
 
 // A count or a size that no sample and no run of a side gives differently.
 bool row_is_exact(const Row *row);
-// The rule that judges the row when this one is asked for.
-const Rule *row_rule(const Row *row, const Rule *asked);
 
 enum { RULE_COUNT = 3 };
 const Rule *rule_at(int index);
@@ -37,5 +35,5 @@ Estimate estimate_alone(const Row *row, const Rule *rule, Side side);
 
 // Sets the row's verdict. `checks`, unless it is NULL, gets those that led to it.
 void row_judge(Row *row, const Rule *rule, const Thresholds *thresholds, Checks *checks);
-// The same for a row that this rule has judged before, under other thresholds; but quicker.
-void row_judge_again(Row *row, const Rule *rule, const Thresholds *thresholds);
+// The same for a row that has been judged, by the same rule under other thresholds; but quicker.
+void row_judge_again(Row *row, const Thresholds *thresholds);

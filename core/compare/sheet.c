@@ -84,9 +84,7 @@ static void prefetch_ahead(const Group *group, size_t index, bool with_summaries
     }
 }
 
-bool sheet_judge(Sheet *sheet, const Criteria *criteria) {
-    if (!criteria_serve(&sheet->built_for, criteria))
-        return false;
+void sheet_judge(Sheet *sheet, const Criteria *criteria) {
     bool is_same_rule = sheet->judged_by == criteria->rule;
     sheet->judged_by = criteria->rule;
     for (size_t g = 0; g < sheet->matches.groups.count; g++) {
@@ -94,10 +92,9 @@ bool sheet_judge(Sheet *sheet, const Criteria *criteria) {
         for (size_t r = 0; r < group->row_count; r++) {
             prefetch_ahead(group, r, !is_same_rule || !criteria->rule->uses_samples);
             if (is_same_rule)
-                row_judge_again(&group->rows[r], criteria->rule, &criteria->thresholds);
+                row_judge_again(&group->rows[r], &criteria->thresholds);
             else
                 row_judge(&group->rows[r], criteria->rule, &criteria->thresholds, NULL);
         }
     }
-    return true;
 }

@@ -32,5 +32,5 @@ void sheet_free(Sheet *sheet);
 
 // Whether a sheet built for the one has the rows and the evidence that the other needs.
 bool criteria_serve(const Criteria *built_for, const Criteria *wanted);
-// Judges every row again, if the sheet serves these criteria, and says whether it did.
-bool sheet_judge(Sheet *sheet, const Criteria *criteria);
+// Judges every row again. The sheet must serve these criteria.
+void sheet_judge(Sheet *sheet, const Criteria *criteria);

@@ -85,8 +85,9 @@ typedef struct {
 typedef struct {
     Status status;
     Reason reason;
-    double diff;      // (cmp - ref) / ref; NAN unless both centres are good
-    double log_ratio; // log(cmp / ref), likewise
+    const struct Rule *rule; // the one asked for, or the one that took its place
+    double diff;             // (cmp - ref) / ref; NAN unless both centres are good
+    double log_ratio;        // log(cmp / ref), likewise
     Estimate sides[SIDE_COUNT];
 } Verdict;
 

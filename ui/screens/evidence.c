@@ -42,13 +42,11 @@ static void put_clocks(Area *area, const Row *row) {
                       label_printf("SM clock %.0f → %.0f MHz", ref / 1e6, cmp / 1e6).text);
 }
 
-void evidence_draw(const Explorer *explorer, const Inspection *inspection, Area area) {
+void evidence_draw(const Inspection *inspection, Area area) {
     bool is_roomy = area.height >= 20;
     const char *code = reason_info(inspection->row.verdict.reason)->code;
     put_paragraph(&area, BOLD,
-                  label_printf("Evidence: %s rule",
-                               row_rule(&inspection->row, explorer->view->criteria.rule)->name)
-                      .text);
+                  label_printf("Evidence: %s rule", inspection->row.verdict.rule->name).text);
     for (int for_change = 1; for_change >= 0; for_change--) {
         area_cut_top(&area, is_roomy);
         put_checks(&area, &inspection->checks, for_change);

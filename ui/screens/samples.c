@@ -107,7 +107,7 @@ static void draw_plot_page(Explorer *explorer, const Inspection *inspection, Are
     if (area.width >= least_width + EVIDENCE_WIDTH && !inspection_is_one_sided(inspection)) {
         Area side = area_cut_right(&area, EVIDENCE_WIDTH + (is_roomy ? 4 : 0));
         area_fill(area_part(area_cut_left(&side, 3), 1, 0, 1, side.height), U'│', INK_DIM);
-        evidence_draw(explorer, inspection, side);
+        evidence_draw(inspection, side);
     }
     draw_chart(explorer, inspection, area);
 }

@@ -46,7 +46,7 @@ void moves_draw(Explorer *explorer, const Inspection *inspection, Area area);
 
 // evidence.c
 enum { EVIDENCE_WIDTH = 36 };
-void evidence_draw(const Explorer *explorer, const Inspection *inspection, Area area);
+void evidence_draw(const Inspection *inspection, Area area);
 
 // figures.c
 enum { FIGURES_HEIGHT = 3 };

@@ -77,7 +77,7 @@ static void add_texts(const Row *row, Paragraphs *paragraphs) {
 // A lone number, an exact one and repeated runs are judged the one way, whatever the rule.
 static bool rules_may_differ(const Inspection *inspection) {
     return !inspection_is_one_sided(inspection) &&
-           row_rule(&inspection->row, &rule_robust) == &rule_robust;
+           inspection->by_rule[0].verdict.rule == rule_at(0);
 }
 
 static void add_rules(const Inspection *inspection, Paragraphs *paragraphs) {
