@@ -66,7 +66,7 @@ bool inspection_is_one_sided(const Inspection *inspection) {
 }
 
 Unit inspection_unit(const Inspection *inspection) {
-    return inspection->row.amount ? UNIT_SECONDS : row_metric(&inspection->row)->unit;
+    return inspection->row.amount != 0 ? UNIT_SECONDS : row_metric(&inspection->row)->unit;
 }
 
 bool inspection_has_samples(const Inspection *inspection, Scale scale) {

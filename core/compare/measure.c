@@ -18,15 +18,15 @@ static Choice choose(const Row *row, const State *state, const char *name, Arena
 
 // Rates of different amounts of work compare as the times that one amount would take.
 static double scale_for(Row *row, Choice choice) {
-    if (!row->amount)
+    if (row->amount == 0)
         row->amount = choice.amount;
-    double scale = choice.amount ? row->amount / choice.amount : 1;
+    double scale = choice.amount != 0 ? row->amount / choice.amount : 1;
     return fabs(scale - 1) < 1e-6 ? 1 : scale; // what rounding did to the recorded rate
 }
 
 // Opposite a plain number, a rate has to be one too.
 static bool take(Row *row, Choice choice, Run *run, Arena *arena) {
-    if (!choice.metric || (row->info && !row->amount != !choice.amount))
+    if (!choice.metric || (row->info && (row->amount == 0) != (choice.amount == 0)))
         return false;
     row->info = choice.info;
     run->scale = scale_for(row, choice);

@@ -47,7 +47,7 @@ const Result *row_result(const Row *row, Side side) {
 
 Interval row_inverted(const Row *row, Interval interval) {
     double amount = row->amount;
-    return amount
+    return amount != 0
                ? (Interval){amount / interval.high, amount / interval.center, amount / interval.low}
                : interval;
 }

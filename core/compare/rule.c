@@ -78,7 +78,7 @@ static void set_diff(Verdict *verdict) {
 // From what was judged to what is shown.
 static void present(Row *row) {
     Verdict *verdict = &row->verdict;
-    if (row->amount) {
+    if (row->amount != 0) {
         for (Side side = 0; side < SIDE_COUNT; side++)
             verdict->sides[side].interval = row_inverted(row, verdict->sides[side].interval);
         set_diff(verdict);
@@ -108,7 +108,7 @@ void row_judge(Row *row, const Rule *rule, const Thresholds *thresholds, Checks 
 // longer those that were judged.
 void row_judge_again(Row *row, const Thresholds *thresholds) {
     const Rule *rule = row->verdict.rule;
-    if (row->amount)
+    if (row->amount != 0)
         row_judge(row, rule, thresholds, NULL);
     else if (row->verdict.status < STATUS_UNKNOWN)
         conclude(row, rule->decide(row, thresholds, NULL));

@@ -77,7 +77,7 @@ static void find_trend(Symptoms *found, const double *times, size_t count, doubl
     found->drift = clear_shift(middle_of_stretch(times, fifth),
                                middle_of_stretch(times + count - fifth, fifth), tick);
     // So few samples scatter widely by chance, and the rest's spread says by how much.
-    if (!found->drift && start.median > rest.median)
+    if (found->drift == 0 && start.median > rest.median)
         found->warm_up = clear_shift(rest, (Middle){start.median, 2 * rest.iqr}, tick);
 }
 
@@ -120,21 +120,21 @@ Symptoms symptoms_find(Samples *samples, Side side, double tick) {
 void symptoms_describe(const Symptoms *found, Unit unit, Strings *phrases) {
     if (found->few)
         vec_push(phrases, string_printf("too few samples (%zu)", found->few));
-    if (found->throttled_share)
+    if (found->throttled_share != 0)
         vec_push(phrases, string_printf("throttling (%.0f MHz, not %.0f, in %.0f%% of the samples)",
                                         found->clocks[1] / 1e6, found->clocks[0] / 1e6,
                                         found->throttled_share * 100));
-    if (found->drift)
+    if (found->drift != 0)
         vec_push(phrases, string_printf("drift (%+.1f%% from start to end)", found->drift * 100));
-    if (found->warm_up)
+    if (found->warm_up != 0)
         vec_push(phrases,
                  string_printf("warm-up (the first samples are %+.1f%%)", found->warm_up * 100));
-    if (found->upper_share)
+    if (found->upper_share != 0)
         vec_push(phrases, string_printf("two humps (%s, and %.0f%% at %s)",
                                         quantity_format(unit, found->humps[0]).text,
                                         found->upper_share * 100,
                                         quantity_format(unit, found->humps[1]).text));
-    if (found->coarseness)
+    if (found->coarseness != 0)
         vec_push(phrases, string_printf("a coarse timer (a tick is %.0f%% of the median)",
                                         found->coarseness * 100));
 }

@@ -89,10 +89,10 @@ void advice_for(const Row *row, const Checks *checks, const Symptoms symptoms[SI
     if (row->verdict.status != STATUS_AMBG)
         return;
     buf_add(out, "To settle it, ");
-    if (symptoms[REF].throttled_share || symptoms[CMP].throttled_share)
+    if (symptoms[REF].throttled_share != 0 || symptoms[CMP].throttled_share != 0)
         buf_add(out, LOCK_CLOCKS);
-    else if (symptoms[REF].warm_up || symptoms[CMP].warm_up || symptoms[REF].drift ||
-             symptoms[CMP].drift)
+    else if (symptoms[REF].warm_up != 0 || symptoms[CMP].warm_up != 0 || symptoms[REF].drift != 0 ||
+             symptoms[CMP].drift != 0)
         buf_add(out, "let the machine warm up before it is measured, and run both sides again");
     else
         advise(row, checks, out);

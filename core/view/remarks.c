@@ -25,7 +25,7 @@ static void explain_by_checks(const Row *row, const Checks *checks, Buf *out) {
 
 static void add_runs_interval(const Row *row, Buf *out) {
     Interval logs = row->runs->in_time;
-    if (row->amount)
+    if (row->amount != 0)
         logs = (Interval){-logs.high, -logs.center, -logs.low};
     buf_printf(out, " (99%%: %+.3g%% to %+.3g%%, from %zu and %zu runs)", expm1(logs.low) * 100,
                expm1(logs.high) * 100, row->runs->sides[REF].usable, row->runs->sides[CMP].usable);
