@@ -66,8 +66,7 @@ void run_order_draw(const Histogram *histogram, Canvas *canvas, int top, int end
     upright_draw(&value_axis, canvas, left - 0.5, right);
     if (clock_lines) {
         upright_draw(&clock_axis, canvas, left - 0.5, right);
-        canvas->rule(canvas, left, right, (int)value_axis.bottom, INK_DIM);
-        canvas->text(canvas, left + 1, value_axis.bottom, ALIGN_LEFT, INK_DIM, " SM clock ");
+        upright_divide(canvas, left, right, (int)value_axis.bottom, "SM clock");
     }
     double middle = histogram->is_one_sided ? left - 1 : floor((left + right) / 2);
     if (!histogram->is_one_sided)

@@ -183,10 +183,7 @@ void scaling_chart_draw(const ScalingChart *chart, Canvas *canvas, int top) {
         return;
     draw_panel(panel, top, bottom - lower - (lower > 0), false);
     if (lower) {
-        static const char heading[] = "%Diff ";
-        int line = bottom - lower - 1;
-        canvas->text(canvas, panel.left, line, ALIGN_LEFT, INK_DIM, heading);
-        canvas->rule(canvas, panel.left + (double)(sizeof heading - 1), panel.right, line, INK_DIM);
+        upright_divide(canvas, panel.left, panel.right, bottom - lower - 1, "%Diff");
         draw_panel(panel, bottom - lower, bottom, true);
     }
     draw_ticks(&panel, bottom);

@@ -3,6 +3,8 @@
 #include "core/chart/ruler.h"
 #include "core/model/quantity.h"
 
+#include <string.h>
+
 enum { MOST_TICKS = 400 };
 
 Range upright_padded(Range range, bool is_log) {
@@ -57,4 +59,9 @@ void upright_draw(const Upright *upright, Canvas *canvas, double left, double ri
         canvas->text(canvas, floor(left) - 1, y - 0.499, ALIGN_RIGHT, INK_DIM,
                      tick_label(upright, value).text);
     }
+}
+
+void upright_divide(Canvas *canvas, double left, double right, int line, const char *name) {
+    canvas->text(canvas, left, line, ALIGN_LEFT, INK_DIM, name);
+    canvas->rule(canvas, left + (double)strlen(name) + 1, right, line, INK_DIM);
 }

@@ -19,3 +19,5 @@ Range upright_padded(Range range, bool is_log);
 double upright_y(const Upright *upright, double value);
 // A line at `left` with the labels before it, and faint lines across to `right`.
 void upright_draw(const Upright *upright, Canvas *canvas, double left, double right);
+// Parts two panels with the lower one's name, in ASCII, and a rule after it.
+void upright_divide(Canvas *canvas, double left, double right, int line, const char *name);
