@@ -1,6 +1,6 @@
 #include "ui/inspection.h"
 
-#include "core/compare/interval.h"
+#include "core/compare/estimate.h"
 #include "core/compare/tick.h"
 
 static void judge_by_each_rule(Inspection *inspection, const Criteria *criteria) {

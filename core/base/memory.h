@@ -8,6 +8,15 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
+// For a function that only prefetches. gcc takes it to have no effect, and drops calls to it.
+#define PREFETCHER __attribute__((always_inline)) static inline void
+
+PREFETCHER mem_prefetch(const void *start, size_t size) {
+    enum { CACHE_LINE = 64 };
+    for (size_t at = 0; at < size; at += CACHE_LINE)
+        __builtin_prefetch((const char *)start + at);
+}
+
 // Defined by the program that links core, which alone knows how to stop.
 _Noreturn void on_out_of_memory(void);
 

@@ -35,6 +35,23 @@ static inline int clamp_int(int value, int low, int high) {
     return max_int(low, min_int(value, high));
 }
 
+static inline double square(double value) {
+    return value * value;
+}
+
+// Unlike fmin and fmax, these compile to one instruction. Each gives `b` if either is NAN.
+static inline double lesser(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double greater(double a, double b) {
+    return a > b ? a : b;
+}
+
+static inline double clamp(double value, double low, double high) {
+    return greater(low, lesser(value, high));
+}
+
 // The next of some rising rungs above the value (direction 1) or below it (-1); else the value.
 double ladder_step(const double *rungs, size_t count, double value, int direction);
 

@@ -39,11 +39,3 @@ bool check_against(Checks *checks, CheckId id, double value, double limit) {
 bool check(Checks *checks, CheckId id, double value, const Thresholds *thresholds) {
     return check_against(checks, id, value, threshold(thresholds, infos[id].limit));
 }
-
-Status gap_direction(Interval ref, Interval cmp) {
-    return interval_gap(ref, cmp) >= interval_gap(cmp, ref) ? STATUS_SLOW : STATUS_FAST;
-}
-
-double gap_towards(Status direction, Interval ref, Interval cmp) {
-    return direction == STATUS_SLOW ? interval_gap(ref, cmp) : interval_gap(cmp, ref);
-}

@@ -49,7 +49,3 @@ const CheckInfo *check_info(CheckId id);
 // Each records the check and returns whether it passed.
 bool check(Checks *checks, CheckId id, double value, const Thresholds *thresholds);
 bool check_against(Checks *checks, CheckId id, double value, double limit);
-
-// The gap on the side where CMP's interval lies: above REF's for SLOW, below it for FAST.
-Status gap_direction(Interval ref, Interval cmp);
-double gap_towards(Status direction, Interval ref, Interval cmp);

@@ -1,6 +1,6 @@
 #include "core/compare/evidence.h"
 
-#include "core/compare/interval.h"
+#include "core/compare/estimate.h"
 #include "core/compare/rule.h"
 #include "core/compare/tick.h"
 
@@ -9,8 +9,8 @@
 Evidence evidence_none(void) {
     Evidence evidence = {.time_coverage = {NAN, NAN}, .cycle_coverage = {NAN, NAN}};
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        evidence.sides[side].times = estimate_none();
-        evidence.sides[side].cycles = estimate_none().interval;
+        evidence.sides[side].times = NO_ESTIMATE;
+        evidence.sides[side].cycles = NO_INTERVAL;
     }
     return evidence;
 }

@@ -68,10 +68,10 @@ struct Group {
 
 // A pass over all rows spends most of its time waiting for memory. This sends for the first bytes
 // of a row that is some way ahead of the one at `index`.
-static inline void rows_prefetch(const Group *group, size_t index, size_t bytes) {
-    enum { AHEAD = 8, CACHE_LINE = 64 };
-    for (size_t at = 0; index + AHEAD < group->row_count && at < bytes; at += CACHE_LINE)
-        __builtin_prefetch((const char *)&group->rows[index + AHEAD] + at);
+PREFETCHER rows_prefetch(const Group *group, size_t index, size_t bytes) {
+    enum { AHEAD = 12 };
+    if (index + AHEAD < group->row_count)
+        mem_prefetch(&group->rows[index + AHEAD], bytes);
 }
 
 // CMP's value on one of the group's axes, else REF's; or NULL.

@@ -1,17 +1,18 @@
 // FAST or SLOW on a clear gap in time and in cycles at the mean clock; never SAME.
 #include "core/base/number.h"
-#include "core/compare/interval.h"
+#include "core/compare/estimate.h"
 #include "core/compare/rule.h"
 
 // Unlike robust, each side picks its form alone, and a stdev is never derived.
-static Interval own_interval(const Metric *metric) {
+static inline Interval own_interval(const Metric *metric) {
     Interval quartiles = quartile_interval(metric);
+    if (interval_is_valid(quartiles))
+        return quartiles;
     double min = metric_stat(metric, STAT_MIN), max = metric_stat(metric, STAT_MAX);
     double mean = metric_stat(metric, STAT_MEAN), stdev = metric_stat(metric, STAT_STDEV);
-    if (interval_is_valid(quartiles) || !interval_is_valid((Interval){min, mean, max}) ||
-        !is_good(stdev))
-        return quartiles;
-    return interval_checked(fmax(min, mean - stdev), mean, fmin(max, mean + stdev));
+    if (!interval_is_valid((Interval){min, mean, max}) || !is_good(stdev))
+        return NO_INTERVAL;
+    return interval_checked(greater(min, mean - stdev), mean, lesser(max, mean + stdev));
 }
 
 static void estimate(const Row *row, Estimate sides[SIDE_COUNT]) {

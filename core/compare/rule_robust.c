@@ -1,18 +1,16 @@
 // FAST, SLOW or SAME only on strong evidence, with a reason for every row. nvtui-verdicts(7) has
 // the steps in prose.
 #include "core/base/number.h"
+#include "core/compare/estimate.h"
 #include "core/compare/evidence.h"
-#include "core/compare/interval.h"
 #include "core/compare/rule.h"
 
 typedef struct {
     const Evidence *evidence;
     const Thresholds *thresholds;
     Checks *checks;
-    Interval times[SIDE_COUNT];
+    const Estimate *sides;
     const Metric *const *metrics;
-    double noise; // the larger; NAN unless both are usable
-
     Status direction;
 } Case;
 
@@ -40,7 +38,13 @@ static bool has_clocks(const Case *c) {
 
 // The times at the side's mean clock.
 static Interval mean_cycles(const Case *c, Side side) {
-    return interval_scaled(c->times[side], metric_stat(c->metrics[side], STAT_CLOCK));
+    return interval_scaled(c->sides[side].interval, metric_stat(c->metrics[side], STAT_CLOCK));
+}
+
+// NAN unless both are usable.
+static double larger_noise(const Case *c) {
+    double ref = c->sides[REF].noise, cmp = c->sides[CMP].noise;
+    return ref >= 0 && cmp >= 0 && isfinite(ref) && isfinite(cmp) ? greater(ref, cmp) : NAN;
 }
 
 static Decision ambiguous(Reason reason) {
@@ -66,7 +70,7 @@ static Decision weigh_gap(const Case *c) {
                                               : REASON_CYCLES_UNUSABLE);
     }
     if (!has_clocks(c))
-        return run_gap(c, CHECK_GAP_WITHOUT_CLOCK, c->times[REF], c->times[CMP])
+        return run_gap(c, CHECK_GAP_WITHOUT_CLOCK, c->sides[REF].interval, c->sides[CMP].interval)
                    ? (Decision){c->direction, REASON_GAP_WITHOUT_CLOCK}
                    : ambiguous(REASON_CLOCK_MISSING);
     Interval cycles[] = {mean_cycles(c, REF), mean_cycles(c, CMP)};
@@ -78,10 +82,10 @@ static Decision weigh_gap(const Case *c) {
 
 // From here on every check is run, so that all can be shown, and then the first to fail decides.
 
-static Reason unlikeness(const Case *c, const Interval sides[SIDE_COUNT], CheckId centers,
-                         CheckId overlap) {
-    bool close = run(c, centers, fabs(symmetric_diff(sides[REF].center, sides[CMP].center)));
-    bool overlapping = run(c, overlap, interval_overlap(sides[REF], sides[CMP]));
+static inline Reason unlikeness(const Case *c, Interval ref, Interval cmp, CheckId centers,
+                                CheckId overlap) {
+    bool close = run(c, centers, fabs(symmetric_diff(ref.center, cmp.center)));
+    bool overlapping = run(c, overlap, interval_overlap(ref, cmp));
     return !close ? REASON_CENTERS_APART : !overlapping ? REASON_WEAK_OVERLAP : REASON_NONE;
 }
 
@@ -94,7 +98,7 @@ static Decision weigh_mean_cycles(const Case *c, Reason without_clock, Reason co
     if (!has_clocks(c))
         return (Decision){STATUS_SAME, without_clock};
     Interval cycles[] = {mean_cycles(c, REF), mean_cycles(c, CMP)};
-    if (!unlikeness(c, cycles, CHECK_CYCLE_CENTERS, CHECK_CYCLE_OVERLAP))
+    if (!unlikeness(c, cycles[REF], cycles[CMP], CHECK_CYCLE_CENTERS, CHECK_CYCLE_OVERLAP))
         return (Decision){STATUS_SAME, confirmed};
     return ambiguous(both_valid(cycles[REF], cycles[CMP]) ? REASON_SAME_UNCONFIRMED
                                                           : REASON_CLOCK_INVALID);
@@ -113,7 +117,7 @@ static Decision weigh_sample_cycles(const Case *c) {
 static Decision weigh_likeness(const Case *c) {
     if (!evidence_has(c->evidence, SERIES_TIMES, SAMPLES_ABSENT)) {
         Decision by_clock = weigh_mean_cycles(c, REASON_SAME_WITHOUT_CLOCK, REASON_SAME_BY_CYCLES);
-        return run(c, CHECK_NOISE, c->noise) ? by_clock : ambiguous(REASON_NOISE_TOO_HIGH);
+        return run(c, CHECK_NOISE, larger_noise(c)) ? by_clock : ambiguous(REASON_NOISE_TOO_HIGH);
     }
     Coverage coverage = c->evidence->time_coverage;
     Decision by_cycles = weigh_sample_cycles(c);
@@ -122,32 +126,22 @@ static Decision weigh_likeness(const Case *c) {
     return ambiguous(isnan(coverage.samples) ? REASON_TIMES_UNUSABLE : REASON_TIMES_MISMATCH);
 }
 
-static Case case_of(const Row *row, const Thresholds *thresholds, Checks *checks) {
-    Case c = {&row->evidence, thresholds, checks, .metrics = row->metrics};
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        const Estimate *offered = &row->verdict.sides[side];
-        c.times[side] = offered->interval;
-        bool usable = offered->noise >= 0 && isfinite(offered->noise) && !isnan(c.noise);
-        c.noise = usable ? fmax(c.noise, offered->noise) : NAN;
-    }
-    c.direction = gap_direction(c.times[REF], c.times[CMP]);
-    return c;
-}
-
 static Decision decide(const Row *row, const Thresholds *thresholds, Checks *checks) {
-    Case c = case_of(row, thresholds, checks);
+    const Estimate *sides = row->verdict.sides;
+    Interval ref = sides[REF].interval, cmp = sides[CMP].interval;
+    Case c = {&row->evidence, thresholds, checks, sides, row->metrics, gap_direction(ref, cmp)};
     if (checks) { // those that do not decide are shown too
         weigh_gap(&c);
         weigh_likeness(&c);
-        unlikeness(&c, c.times, CHECK_CENTERS, CHECK_OVERLAP);
+        unlikeness(&c, ref, cmp, CHECK_CENTERS, CHECK_OVERLAP);
     }
-    if (run_gap(&c, CHECK_GAP, c.times[REF], c.times[CMP]))
+    if (run_gap(&c, CHECK_GAP, ref, cmp))
         return weigh_gap(&c);
-    if (isnan(c.noise))
+    if (isnan(larger_noise(&c)))
         return ambiguous(REASON_NOISE_UNAVAILABLE);
-    if (!both_valid(c.times[REF], c.times[CMP]))
+    if (!both_valid(ref, cmp))
         return ambiguous(REASON_INTERVAL_MISSING);
-    Reason unlike = unlikeness(&c, c.times, CHECK_CENTERS, CHECK_OVERLAP);
+    Reason unlike = unlikeness(&c, ref, cmp, CHECK_CENTERS, CHECK_OVERLAP);
     return unlike ? ambiguous(unlike) : weigh_likeness(&c);
 }
 

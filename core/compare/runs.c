@@ -3,7 +3,7 @@
 #include "core/base/number.h"
 #include "core/base/student.h"
 #include "core/compare/distribution.h"
-#include "core/compare/interval.h"
+#include "core/compare/estimate.h"
 #include "core/read/sidecar.h"
 
 static const double ALPHA = 0.01;
@@ -86,7 +86,7 @@ static void summarise(SideRuns *side, bool medians) {
             centers[side->usable++] = side->items[i].center;
     Distribution sorted = distribution_adopt(centers, side->usable);
     side->middle = side->count ? side->items : NULL;
-    side->estimate = estimate_none();
+    side->estimate = NO_ESTIMATE;
     if (side->middle && sorted.count) {
         size_t last = sorted.count - 1;
         Interval span = {centers[0], centers[last / 2] / 2 + centers[sorted.count / 2] / 2,

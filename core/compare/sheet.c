@@ -52,15 +52,11 @@ void sheet_free(Sheet *sheet) {
     free(sheet);
 }
 
-static bool same_text(const char *a, const char *b) {
-    return a == b || text_equal(a, b);
-}
-
 bool criteria_serve(const Criteria *built_for, const Criteria *wanted) {
     if (!device_list_equal(&built_for->matching.devices[REF], &wanted->matching.devices[REF]) ||
         !device_list_equal(&built_for->matching.devices[CMP], &wanted->matching.devices[CMP]) ||
-        !same_text(built_for->matching.versus.spec, wanted->matching.versus.spec) ||
-        !same_text(built_for->metric, wanted->metric))
+        !text_equal(built_for->matching.versus.spec, wanted->matching.versus.spec) ||
+        !text_equal(built_for->metric, wanted->metric))
         return false;
     if (!wanted->rule->uses_samples)
         return true;
@@ -71,16 +67,16 @@ bool criteria_serve(const Criteria *built_for, const Criteria *wanted) {
 }
 
 // In two steps, since the summaries can be sent for only once their metric has come.
-static void prefetch_ahead(const Group *group, size_t index, bool with_summaries) {
+PREFETCHER prefetch_ahead(const Group *group, size_t index, bool with_summaries) {
+    enum { FAR = 8, NEAR = 3, STATS_REACH = 160 };
     rows_prefetch(group, index, sizeof(Row));
-    for (Side side = 0; side < SIDE_COUNT && index + 4 < group->row_count; side++) {
-        const Metric *nearer = group->rows[index + 2].metrics[side];
-        __builtin_prefetch(group->rows[index + 4].metrics[side]);
-        if (!with_summaries || !nearer)
-            continue;
-        __builtin_prefetch(group->rows[index + 4].states[side]);
-        __builtin_prefetch(nearer->stats);
-        __builtin_prefetch(metric_last_stat(nearer));
+    for (Side side = 0; side < SIDE_COUNT && with_summaries && index + FAR < group->row_count;
+         side++) {
+        const Metric *nearer = group->rows[index + NEAR].metrics[side];
+        __builtin_prefetch(group->rows[index + FAR].metrics[side]);
+        __builtin_prefetch(group->rows[index + FAR].states[side]);
+        if (nearer && nearer->stats)
+            mem_prefetch(nearer->stats, STATS_REACH);
     }
 }
 

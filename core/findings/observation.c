@@ -100,7 +100,6 @@ static Observation observe(const Row *row, double drift) {
     return observation;
 }
 
-// The clock and the count of samples come last.
 // A row's figures are two pointers away from it. The first two loops send for those of many rows
 // at once, since waiting for each in turn would be most of the work.
 size_t observe_group(const Group *group, Observation *out) {

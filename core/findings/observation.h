@@ -2,6 +2,7 @@
 // of cmp over ref throughout this folder. An observation borrows its row.
 #pragma once
 
+#include "core/base/number.h"
 #include "core/compare/row.h"
 
 typedef struct {
@@ -17,20 +18,3 @@ size_t observe_group(const Group *group, Observation *out);
 
 // SLOW or FAST.
 Status status_of_change(const Row *row, double change);
-
-static inline double square(double value) {
-    return value * value;
-}
-
-// Unlike fmin and fmax, these compile to one instruction. They are not for NAN.
-static inline double lesser(double a, double b) {
-    return a < b ? a : b;
-}
-
-static inline double greater(double a, double b) {
-    return a > b ? a : b;
-}
-
-static inline double clamp(double value, double low, double high) {
-    return greater(low, lesser(value, high));
-}

@@ -1,22 +1,4 @@
-#include "core/compare/interval.h"
-
-#include "core/base/number.h"
-
-static const Interval NO_INTERVAL = {NAN, NAN, NAN};
-
-Estimate estimate_none(void) {
-    return (Estimate){.interval = NO_INTERVAL, .noise = NAN};
-}
-
-Interval interval_checked(double low, double center, double high) {
-    Interval interval = {low, center, high};
-    return interval_is_valid(interval) ? interval : NO_INTERVAL;
-}
-
-Interval interval_scaled(Interval interval, double factor) {
-    return interval_checked(interval.low * factor, interval.center * factor,
-                            interval.high * factor);
-}
+#include "core/compare/estimate.h"
 
 static double relative_to(double dispersion, double center) {
     return dispersion >= 0 && is_good(center) ? dispersion / center : NAN;
@@ -26,7 +8,8 @@ static bool has_dispersion(const Metric *metric, Stat absolute, Stat relative) {
     return metric_has(metric, absolute) || metric_has(metric, relative);
 }
 
-static Estimate center_only(const Metric *metric, Stat center, Stat absolute, Stat relative) {
+static inline Estimate center_only(const Metric *metric, Stat center, Stat absolute,
+                                   Stat relative) {
     double value = metric_stat(metric, center);
     double noise = metric_has(metric, relative) ? metric_stat(metric, relative)
                                                 : relative_to(metric_stat(metric, absolute), value);
@@ -57,16 +40,9 @@ static double stdev_or_derived(const Metric *metric) {
     return relative >= 0 && isfinite(relative) && is_good(mean) ? relative * mean : NAN;
 }
 
-Interval quartile_interval(const Metric *metric) {
-    double min = metric_stat(metric, STAT_MIN), q1 = metric_stat(metric, STAT_Q1);
-    double median = metric_stat(metric, STAT_MEDIAN);
-    return min <= q1 && q1 <= median ? interval_checked(min, median, metric_stat(metric, STAT_Q3))
-                                     : NO_INTERVAL;
-}
-
 Estimate estimate_by_quartiles(const Metric *metric) {
     if (!has_median_and_iqr(metric))
-        return estimate_none();
+        return NO_ESTIMATE;
     Estimate estimate = median_only(metric);
     estimate.interval = quartile_interval(metric);
     return estimate;
@@ -75,7 +51,7 @@ Estimate estimate_by_quartiles(const Metric *metric) {
 Estimate estimate_by_mean(const Metric *metric) {
     double mean = metric_stat(metric, STAT_MEAN), stdev = stdev_or_derived(metric);
     if (!is_good(mean) || !(stdev >= 0) || !isfinite(stdev))
-        return estimate_none();
+        return NO_ESTIMATE;
     double min = metric_stat(metric, STAT_MIN), max = metric_stat(metric, STAT_MAX);
     double low = fmax(mean - stdev, mean * 0.001), high = mean + stdev;
     Estimate estimate = mean_only(metric);
@@ -96,14 +72,4 @@ void estimate_centers(const Metric *const metrics[SIDE_COUNT], bool derive_stdev
         double stdev = derive_stdev ? stdev_or_derived(metric) : metric_stat(metric, STAT_STDEV);
         estimates[side].noise = relative_to(stdev, metric_stat(metric, STAT_MEAN));
     }
-}
-
-double interval_overlap(Interval a, Interval b) {
-    if (!interval_is_valid(a) || !interval_is_valid(b))
-        return NAN;
-    double shared = fmin(a.high, b.high) - fmax(a.low, b.low);
-    double narrower = fmin(a.high - a.low, b.high - b.low);
-    if (shared < 0)
-        return 0;
-    return narrower > 0 ? shared / narrower : 1;
 }
