@@ -1,17 +1,13 @@
 #include "src/against/against.h"
 
 #include "core/base/file.h"
-#include "core/base/text.h"
 #include "core/run/snapshot.h"
 #include "src/against/bisect.h"
+#include "src/against/outputs.h"
 #include "src/against/pair.h"
 #include "src/against/remarks.h"
 #include "src/compare.h"
 #include "src/interrupt.h"
-
-#include <errno.h>
-#include <string.h>
-#include <unistd.h>
 
 // CMP's is left empty for the working tree.
 static bool resolve(const Repository *repository, const AgainstOptions *settings,
@@ -53,21 +49,6 @@ static bool check_current_folder(const Repository *repository, const ObjectId co
     return in_ref == repository_has_current_folder(repository, &commits[CMP]) ||
            fail(error, "%.7s has no folder %s to run the commands in; start from one that it has",
                 commits[in_ref ? CMP : REF].text, repository->prefix);
-}
-
-// The report is written only at the end, which may be hours away.
-static bool check_output(const char *path, Error *error) {
-    if (!path || text_equal(path, "-"))
-        return true;
-    struct stat info;
-    char *folder = path_folder(path);
-    int problem = stat(path, &info) == 0 ? 0 : errno;
-    if (problem == ENOENT)
-        problem = access(folder, W_OK | X_OK) == 0 ? 0 : errno;
-    else if (!problem)
-        problem = S_ISDIR(info.st_mode) ? EISDIR : access(path, W_OK) == 0 ? 0 : errno;
-    free(folder);
-    return !problem || fail(error, "cannot write %s: %s", path, strerror(problem));
 }
 
 static void show_plan(const Job *job, const Pair *pair, const char *folder) {
@@ -117,11 +98,10 @@ static int run_job(Options *options, Repository *repository, ObjectId commits[SI
     Error error;
     char *folder = choose_folder(repository, &options->against);
     repository->git.cancel_fd = interrupt_fd();
-    bool done = job_open(&job, options, repository, folder, &error) &&
-                check_output(options->output, &error) &&
-                (*commits[CMP].text || take_working_tree(&job, &commits[CMP], &error)) &&
-                check_current_folder(repository, commits, &error) &&
-                measure(&job, commits, folder, &error);
+    bool done =
+        job_open(&job, options, repository, folder, &error) && outputs_check(options, &error) &&
+        (*commits[CMP].text || take_working_tree(&job, &commits[CMP], &error)) &&
+        check_current_folder(repository, commits, &error) && measure(&job, commits, folder, &error);
     job_clean_up(&job);
     if (interrupt_has_come())
         say("interrupted; the finished rounds are kept for the next time");

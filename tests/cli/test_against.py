@@ -4,10 +4,11 @@ import os
 import re
 import shutil
 import signal
+import subprocess
 from pathlib import Path
 
 import pytest
-from program import report, run
+from program import needs_cairo, report, run
 from repository import BENCH, RUN, Repository, calls, isolate
 from terminal import Terminal, eventually
 
@@ -190,6 +191,46 @@ def test_a_report_that_cannot_be_written_is_refused_before_measuring(repo):
     for path in "no/such/r.md", "times/r.md", ".":
         assert f"cannot write {path}" in repo.against(*TWO, *RUN, "-o", path, status=2).stderr
     assert calls() == []
+
+
+@pytest.mark.parametrize(
+    "options, cause",
+    [
+        (("--plot-output", "times/new/p.png"), "Not a directory"),
+        (("--plot-output", "taken.png"), "Is a directory"),
+        (("--roofline", "times/p.svg"), "Not a directory"),
+        (("--plot-along", "N", "--plot-along-output", "times/{axis}/p.pdf"), "Not a directory"),
+    ],
+)
+def test_so_is_a_picture(repo, options, cause):
+    (repo.path / "taken.png").mkdir()
+    said = repo.against(*TWO, *RUN, *options, status=2).stderr
+    assert said == f"nvtui: cannot write {options[-1]}: {cause}\n" and calls() == []
+
+
+@pytest.mark.skipif(os.geteuid() == 0, reason="root may write in any folder")
+def test_so_is_a_file_in_a_folder_that_is_read_only(repo):
+    repo.write({"shut/old.md": ""})
+    (repo.path / "shut").chmod(0o555)
+    for option, path in ("-o", "shut/old.md"), ("--plot-output", "shut/new/p.png"):
+        said = repo.against(*TWO, *RUN, option, path, status=2).stderr
+        assert said == f"nvtui: cannot write {path}: Permission denied\n" and calls() == []
+
+
+def test_so_is_a_picture_without_cairo(repo):
+    subprocess.run(["cc", "-shared", "-xc", os.devnull, "-o", "libcairo.so.2"], check=True)
+    hollow = {"LD_LIBRARY_PATH": os.getcwd()}
+    assert "cairo" in repo.against(*TWO, *RUN, "--plot", env=hollow, status=2).stderr
+    assert calls() == []
+
+
+@needs_cairo
+def test_the_folders_of_a_picture_are_made_only_at_the_end(repo):
+    picture = ("--plot-output", "new/deep/p.png", "--rounds", 1)
+    repo.against(*TWO, "--run", "false", *picture, status=2)
+    assert not (repo.path / "new").exists()
+    repo.against(*TWO, *RUN, *picture)
+    assert (repo.path / "new/deep/p.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_output_goes_to_the_log_and_with_verbose_to_the_screen(repo):
