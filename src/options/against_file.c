@@ -79,11 +79,20 @@ static bool read_file(const char *path, File *file, Error *error) {
     return valid || fail(error, "%s: %s", path, error->text);
 }
 
-// Without the newline at its end, where a multi-line launcher would be cut off from the run.
-static const char *choose_text(Arena *strings, const char *given, const char *from_file) {
+// Without the newline that ends a multi-line string, so that it is the same command either way.
+static char *choose_text(Arena *strings, const char *given, const char *from_file) {
     char *text = arena_string(strings, given ? given : from_file ? from_file : "");
     for (size_t length = strlen(text); length && strchr("\r\n", text[length - 1]);)
         text[--length] = '\0';
+    return text;
+}
+
+// The run is appended to a launcher. After a newline it would be a command of its own, and would
+// be measured without the launcher.
+static char *without_blank_last_lines(char *text) {
+    for (char *at = text + strlen(text); at > text && strchr(" \t\r\n", at[-1]); at--)
+        if (strchr("\r\n", at[-1]))
+            at[-1] = '\0';
     return text;
 }
 
@@ -91,7 +100,8 @@ static void merge(AgainstOptions *options, const AgainstOptions *file, const cha
     Arena *strings = &options->strings;
     options->build = choose_text(strings, options->build, file->build);
     options->run = choose_text(strings, options->run, file->run);
-    options->launcher = choose_text(strings, options->launcher, file->launcher);
+    options->launcher =
+        without_blank_last_lines(choose_text(strings, options->launcher, file->launcher));
     options->env = choose_text(strings, options->env, file->env);
     options->rounds = options->rounds ? options->rounds : file->rounds;
     options->timeout = options->timeout > 0 ? options->timeout : file->timeout;

@@ -82,6 +82,12 @@ def test_the_launcher_covers_the_whole_run_and_not_the_build(repo):
     assert calls() == ["it's bare"] * 2 + ["it's x y"] * 2
 
 
+def test_a_launcher_may_be_an_indented_multi_line_string(repo):
+    repo.write({".nvtui.toml": "[against]\n  launcher = '''\n    env -i MARK=x\n\n  '''\n"})
+    said = repo.against(*TWO, "--run", 'echo "mark ${MARK-bare}"', status=2).stderr
+    assert "  | mark x\n" in said
+
+
 def test_only_missing_rounds_are_run(repo):
     def again(*options, revisions=TWO):
         return repo.against(*revisions, *RUN, "--rounds", 2, *options).stderr, calls()
