@@ -4,6 +4,7 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "src/interrupt.h"
+#include "src/status.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,7 +21,8 @@ typedef struct {
     int log;
     int log_problem; // an errno value
     double start;
-    bool is_live; // the line is redrawn in place
+    bool is_live;        // the line is redrawn in place
+    bool is_in_mid_line; // of the output that is shown
 } Show;
 
 void progress_describe_time(double seconds, Buf *out) {
@@ -59,16 +61,34 @@ static void keep_tail(Buf *tail, const char *bytes, size_t length) {
         buf_truncate(tail, TAIL_SIZE);
     }
     buf_add_bytes(tail, bytes, length);
+    for (size_t at = tail->length - length; at < tail->length; at++)
+        if (!tail->data[at])
+            tail->data[at] = ' ';
 }
 
 static void hear(void *listener, const char *bytes, size_t length) {
     Show *show = listener;
     if (!fd_write(show->log, bytes, length))
         show->log_problem = errno;
-    if (show->progress->verbose)
+    if (show->progress->verbose) {
         fd_write(STDERR_FILENO, bytes, length);
+        show->is_in_mid_line = bytes[length - 1] != '\n';
+    }
     if (show->progress->tail)
         keep_tail(show->progress->tail, bytes, length);
+}
+
+static void finish(const Show *show, double seconds) {
+    if (show->is_in_mid_line)
+        fputc('\n', stderr);
+    if (show->is_live || seconds >= 1)
+        draw(show, "\n");
+    if (show->log_problem) {
+        Error warning;
+        error_set(&warning, "the log is not whole: %s", strerror(show->log_problem));
+        say_warning(warning.text);
+    }
+    close(show->log);
 }
 
 ProcessOutcome progress_run(const Progress *progress, Process process, Error *why) {
@@ -91,10 +111,6 @@ ProcessOutcome progress_run(const Progress *progress, Process process, Error *wh
     else
         fprintf(stderr, "%s\n", progress->label);
     ProcessOutcome outcome = process_run(&process, why);
-    if (show.is_live || outcome.seconds >= 1)
-        draw(&show, "\n");
-    if (show.log_problem)
-        fprintf(stderr, "nvtui: warning: the log is not whole: %s\n", strerror(show.log_problem));
-    close(show.log);
+    finish(&show, outcome.seconds);
     return outcome;
 }

@@ -7,7 +7,9 @@ typedef struct {
     const char *label;    // "[3/12] name"; safe to show
     const char *log_path; // replaced if it exists
     bool verbose;         // the output goes to the screen too
-    Buf *tail;            // takes the last 64 KiB or more of the output, unsanitised; or NULL
+    // Takes the last 64 KiB or more of the output, with a space for each NUL but not yet safe to
+    // show; or NULL.
+    Buf *tail;
 } Progress;
 
 // Runs the process under a line with the label, and on a terminal the time so far. It sets the

@@ -83,26 +83,22 @@ static ProcessEnd execute(const Job *job, const Step *step, Traces *traces, Erro
     return interrupt_has_come() ? PROCESS_CANCELLED : end;
 }
 
-static void show_tail(const Job *job, Traces *traces) {
-    Buf *tail = &traces->tail;
+static void show_tail(const Job *job, const Buf *tail) {
     if (job->settings->verbose == SWITCH_ON || !tail->length)
         return;
     size_t start = tail->length - 1;
     for (int lines = 0; start && (tail->data[start - 1] != '\n' || ++lines < TAIL_LINES);)
         start--;
-    for (size_t at = start; at < tail->length; at++)
-        if (!tail->data[at])
-            tail->data[at] = ' ';
     job_quote("  | ", "  | ", tail->data + start);
 }
 
 // `error` holds the end of the sentence.
-static Attempt give_up(const Job *job, const Step *step, Traces *traces, ProcessEnd end,
+static Attempt give_up(const Job *job, const Step *step, const Traces *traces, ProcessEnd end,
                        Error *error) {
     Label what = step->round ? label_printf("round %d", step->round) : (Label){"the build"};
     bool has_run = end != PROCESS_NOT_STARTED && end != PROCESS_CANCELLED;
     if (has_run)
-        show_tail(job, traces);
+        show_tail(job, &traces->tail);
     error_set(error, "%s of %s (%.7s) %s%s%s", what.text, job_side_name(step->side),
               step->commit->text, error->text, has_run ? "; its log is " : "",
               has_run ? traces->log : "");

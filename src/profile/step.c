@@ -115,8 +115,6 @@ static ProcessOutcome run_profiler(Batch *batch, Target *target, const Workspace
         say_warning("this system would not turn ASLR off, so Google Benchmark may start itself "
                     "again and hang ncu; --timeout guards against that");
     batch->has_warned_of_aslr |= outcome.kept_aslr;
-    for (size_t i = 0; i < output->length; i++) // so that all of it can be searched
-        output->data[i] = (char)(output->data[i] ? output->data[i] : ' ');
     target->seconds = outcome.seconds;
     free(log);
     strings_release(&words);

@@ -121,6 +121,7 @@ def test_a_mistyped_command_costs_no_stored_round(repo):
             ("--build", "seq 100; printf '\\033[2J'; exit 3", *RUN),
             ["  | 100\n  | \\x1b[2J\n", "the build of ref", "status 3", "logs/ref-build.log"],
         ),
+        (("--run", r"printf 'a\000b'"), ["  | a b\n"]),
         (("--run", "true"), ["round 1 of ref", "wrote no results"]),
         (("--run", "echo oops; exit 4"), ["  | oops", "status 4 and wrote no results"]),
         (("--run", 'echo \'{"benchmarks": [\' >"$NVTUI_OUT/cut.json"'), ["$NVTUI_OUT/cut.json"]),
@@ -245,6 +246,12 @@ def test_output_goes_to_the_log_and_with_verbose_to_the_screen(repo):
     assert (repo.out / "logs/cmp-round-1.log").read_text() == "42000\n"
     done = repo.against(*command, "--verbose")
     assert "42000\n" in done.stderr and "42000" not in done.stdout
+
+
+def test_verbose_output_that_lacks_a_newline_gets_one(repo):
+    command = ("--run", "printf $NVTUI_SIDE-done; sh bench.sh", "--rounds", 1, "--verbose")
+    assert {"ref-done", "cmp-done"} <= set(repo.against(*TWO, *command).stderr.splitlines())
+    assert (repo.out / "logs/ref-round-1.log").read_text() == "ref-done"
 
 
 def is_alive(pid):
