@@ -9,8 +9,6 @@
     "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", \
         "GIT_IMPLICIT_WORK_TREE", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES"
 
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 // Borrows everything. Every member may be NULL.
 typedef struct {
     // With both of these git never searches upwards, where it could find the user's checkout.

@@ -97,9 +97,9 @@ bool ncu_export(const char *ncu, const char *report, Overseer overseer, Buf *csv
     char *path = string_printf("%s%s", *report == '-' ? "./" : "", report);
     Buf errors = {0};
     Process process = {
-        .argv = (const char *[]){ncu, "--config-file", "off", "--import", path, "--csv", "--page",
-                                 "raw", "--print-units", "base", NULL},
-        .settings = (const char *[]){"LC_ALL=C", NULL},
+        .argv = WORDS(ncu, "--config-file", "off", "--import", path, "--csv", "--page", "raw",
+                      "--print-units", "base"),
+        .settings = WORDS("LC_ALL=C"),
         .output = csv,
         .listen = process_collect,
         .listener = &errors,

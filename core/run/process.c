@@ -44,8 +44,7 @@ static void start_keeper(Job *job) {
                                  "read _; end TERM && sleep $1 && end KILL";
     Label grace = label_printf("%d", GRACE_SECONDS);
     Label group = label_printf("%ld", (long)job->child.id);
-    Process keeper = {.argv =
-                          (const char *[]){"/bin/sh", "-c", script, group.text, grace.text, NULL}};
+    Process keeper = {.argv = WORDS("/bin/sh", "-c", script, group.text, grace.text)};
     int ends[2];
     Child child;
     Error ignored;
@@ -157,15 +156,13 @@ static void explain(const Job *job, ProcessEnd end, Error *why) {
 
 ProcessOutcome process_run(const Process *process, Error *why) {
     Job job = {process, .streams = {-1, -1}, .lifeline = -1};
-    ProcessOutcome outcome = {PROCESS_NOT_STARTED, .status = 127};
+    ProcessOutcome outcome = {.end = PROCESS_NOT_STARTED};
     double start_time = clock_now();
     if (start(&job, why)) {
         outcome.end = oversee(&job, start_time);
         outcome.seconds = clock_now() - start_time;
         end_group(&job);
         explain(&job, outcome.end, why);
-        outcome.status =
-            WIFSIGNALED(job.status) ? 128 + WTERMSIG(job.status) : WEXITSTATUS(job.status);
         outcome.kept_aslr = job.child.kept_aslr;
     }
     dismiss_keeper(&job);

@@ -5,6 +5,9 @@
 #include "core/base/buf.h"
 #include "core/base/error.h"
 
+// A list of strings that ends with NULL.
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 // How a caller keeps in touch with a long job. Every member may be zero.
 typedef struct {
     const int *cancel_fd;        // the job is ended once this is readable
@@ -36,7 +39,6 @@ typedef enum {
 
 typedef struct {
     ProcessEnd end;
-    int status;     // as a shell gives it: 128 and the number, for a signal
     bool kept_aslr; // the system would not turn it off
     double seconds;
 } ProcessOutcome;

@@ -1,5 +1,6 @@
 #include "core/base/bell.h"
 #include "core/base/number.h"
+#include "core/run/feed.h"
 #include "core/run/process.h"
 #include "tests/support/support.h"
 
@@ -34,7 +35,7 @@ Test(process, keeps_the_streams_apart_and_gives_the_status) {
                        .listener = &heard};
     ProcessOutcome outcome =
         run_script("echo $WORD$GONE $PWD; echo oops >&2; exit 3", process, &why);
-    cr_expect(outcome.end == PROCESS_FAILED && outcome.status == 3);
+    cr_expect_eq(outcome.end, PROCESS_FAILED);
     cr_expect_str_eq(why.text, "exited with status 3");
     cr_expect_str_eq(buf_text(&output), "set /\n");
     cr_expect_str_eq(buf_text(&heard), "oops\n");
@@ -97,7 +98,36 @@ Test(process, the_group_does_not_outlive_a_killed_caller) {
     cr_assert_eq(pipe(ends), 0);
     pid_t caller = fork();
     if (caller == 0)
-        _exit(run_script("sleep 999 & sleep 999", (Process){.overseer.tick = die}, &why).status);
+        _exit(run_script("sleep 999 & sleep 999", (Process){.overseer.tick = die}, &why).end ==
+              PROCESS_SUCCEEDED);
     cr_expect(waitpid(caller, &status, 0) == caller && WIFSIGNALED(status));
     cr_expect(all_are_gone(ends));
+}
+
+Test(feed, gives_the_text_and_tells_success) {
+    Buf text = {0};
+    buf_add(&text, "one two\n");
+    cr_expect(run_with_input(WORDS("grep", "-qx", "one two"), &text, 60));
+    cr_expect_not(run_with_input(WORDS("grep", "-qx", "one"), &text, 60));
+    cr_expect_not(run_with_input(WORDS("/no/such"), &text, 60));
+    buf_release(&text);
+}
+
+Test(feed, a_timeout_ends_the_children_too) {
+    int ends[2];
+    cr_assert_eq(pipe(ends), 0);
+    cr_expect_not(run_with_input(WORDS("sh", "-c", "sleep 99 & wait"), &(Buf){0}, 0.2));
+    cr_expect(all_are_gone(ends));
+}
+
+// The child answers only once it is asked, which is after its parent has gone.
+Test(feed, what_a_program_leaves_behind_lives_on) {
+    int question[2], answer[2];
+    char byte = 0;
+    cr_assert(pipe(question) == 0 && pipe(answer) == 0);
+    Label script = label_printf("head -c 1 <&%d >&%d &", question[0], answer[1]);
+    cr_expect(run_with_input(WORDS("bash", "-c", script.text), &(Buf){0}, 60));
+    close(answer[1]);
+    cr_expect(write(question[1], "x", 1) == 1 && read(answer[0], &byte, 1) == 1);
+    cr_expect_eq(byte, 'x');
 }
