@@ -32,7 +32,7 @@ static bool pour(int from, int to) {
     return count == 0;
 }
 
-static bool copy_file(const char *from, const char *to, Error *error) {
+bool copy_file(const char *from, const char *to, Error *error) {
     int source = open(from, O_RDONLY | O_CLOEXEC);
     int target = source < 0 ? -1 : open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     int problem = target >= 0 && pour(source, target) ? 0 : errno;

@@ -1,7 +1,10 @@
-// Copies of folders that depend on nothing outside them. Every error names the path and the cause.
+// Copies that depend on nothing outside them. Every error names the path and the cause.
 #pragma once
 
 #include "core/base/error.h"
+
+// `to` must not exist.
+bool copy_file(const char *from, const char *to, Error *error);
 
 // Makes `to`, which must not exist. A link becomes what it points to, unless that is nothing or a
 // folder above it. Pipes and devices are left out.

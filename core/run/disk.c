@@ -43,13 +43,6 @@ bool disk_write_text(const char *folder, const char *name, const char *text, Err
     return done;
 }
 
-bool disk_copy_file(const char *from, const char *to, Error *error) {
-    Bytes bytes;
-    bool done = file_read(from, &bytes, error) && file_write(to, bytes.data, bytes.length, error);
-    free(bytes.data);
-    return done;
-}
-
 bool disk_make_folder(const char *path, Error *error) {
     if (disk_has_folder(path))
         return true;
@@ -68,7 +61,7 @@ bool disk_move(const char *from, const char *to, Error *error) {
            fail(error, "cannot move %s to %s: %s", from, to, strerror(errno));
 }
 
-static bool remove_contents(const char *folder, Error *error) {
+bool disk_empty(const char *folder, Error *error) {
     Strings names = disk_list(folder);
     bool done = true;
     for (size_t i = 0; i < names.count; i++) {
@@ -85,7 +78,7 @@ bool disk_remove(const char *path, Error *error) {
     if (lstat(path, &info) == 0 && S_ISDIR(info.st_mode)) {
         if ((info.st_mode & S_IRWXU) != S_IRWXU)
             chmod(path, S_IRWXU);
-        if (!remove_contents(path, error))
+        if (!disk_empty(path, error))
             return false;
     }
     return remove(path) == 0 || errno == ENOENT ||

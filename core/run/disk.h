@@ -12,9 +12,10 @@ Strings disk_list(const char *folder);
 char *disk_read_text(const char *path);
 
 bool disk_write_text(const char *folder, const char *name, const char *text, Error *error);
-bool disk_copy_file(const char *from, const char *to, Error *error);
 // With its parents. It may exist.
 bool disk_make_folder(const char *path, Error *error);
 bool disk_move(const char *from, const char *to, Error *error);
 // With all that is in it, read-only folders too. Links are not followed. It need not exist.
 bool disk_remove(const char *path, Error *error);
+// The same, but the folder itself stays.
+bool disk_empty(const char *folder, Error *error);

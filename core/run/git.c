@@ -83,6 +83,10 @@ char *git_text(const Git *git, const char *const *words, Error *error) {
     return text;
 }
 
+char *git_locate(const Git *git, const char *question, Error *error) {
+    return git_text(git, WORDS("rev-parse", "--path-format=absolute", question), error);
+}
+
 bool object_id_parse(const char *text, ObjectId *id) {
     size_t length = strspn(text, "0123456789abcdef");
     *id = (ObjectId){""};

@@ -37,6 +37,9 @@ bool git_run(const Git *git, const char *const *words, Buf *output, Error *error
 bool git_succeeds(const Git *git, const char *const *words);
 // The output without its last newline, which the caller frees; or NULL.
 char *git_text(const Git *git, const char *const *words, Error *error);
+// The absolute path that rev-parse gives for "--git-dir" or its like, which the caller frees; or
+// NULL. One question a call, since a path may hold a newline.
+char *git_locate(const Git *git, const char *question, Error *error);
 // For a command that prints an id.
 bool git_id(const Git *git, const char *const *words, ObjectId *id, Error *error);
 // From the start of the text.

@@ -4,10 +4,9 @@
 
 #include <string.h>
 
-// One question a call, since a path may hold a newline.
 static bool ask(const Git *git, const char *question, char **answer, Error *error) {
     free(*answer);
-    *answer = git_text(git, WORDS("rev-parse", "--path-format=absolute", question), error);
+    *answer = git_locate(git, question, error);
     return *answer;
 }
 

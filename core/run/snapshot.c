@@ -2,6 +2,7 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/run/copy.h"
 #include "core/run/disk.h"
 
 #include <fcntl.h>
@@ -20,7 +21,7 @@ static bool copy_index(const Git *git, const char *copy, Error *error) {
     unlink(copy);
     if (path && stat(path, &info) == 0) {
         struct timespec time = {.tv_sec = info.st_mtime};
-        done = disk_copy_file(path, copy, error);
+        done = copy_file(path, copy, error);
         utimensat(AT_FDCWD, copy, (struct timespec[]){time, time}, 0);
     }
     free(path);

@@ -76,10 +76,8 @@ static Source find_source(const Git *git, const Source *outer, const char *path)
     Source source = {.checkout = path_join(outer->checkout, path)};
     char *git_dir = path_join(source.checkout, ".git"), *name = submodule_name(git, path);
     Error ignored;
-    offer_git_dir(&source,
-                  git_text(&(Git){git_dir, .work_tree = source.checkout},
-                           WORDS("rev-parse", "--path-format=absolute", "--git-common-dir"),
-                           &ignored));
+    offer_git_dir(&source, git_locate(&(Git){git_dir, .work_tree = source.checkout},
+                                      "--git-common-dir", &ignored));
     if (name) {
         for (size_t i = 0; i < outer->git_dirs.count; i++)
             offer_git_dir(&source, string_printf("%s/modules/%s", outer->git_dirs.items[i], name));

@@ -7,14 +7,11 @@
 
 #include <string.h>
 
-static char *locate(const Git *git, const char *question) {
-    Error ignored;
-    return git_text(git, WORDS("rev-parse", "--path-format=absolute", question), &ignored);
-}
-
 // A copy of a worktree still points at the original's HEAD and index, which are not its to move.
 static bool is_registered(const Repository *repository, const Git *git) {
-    char *common_dir = locate(git, "--git-common-dir"), *git_dir = locate(git, "--git-dir");
+    Error ignored;
+    char *common_dir = git_locate(git, "--git-common-dir", &ignored);
+    char *git_dir = git_locate(git, "--git-dir", &ignored);
     bool is_ours = git_dir && text_equal(common_dir, repository->common_dir);
     if (is_ours) {
         char *record = path_join(git_dir, "gitdir"), *recorded = disk_read_text(record);
@@ -51,7 +48,8 @@ bool worktree_check_out(const Repository *repository, const char *path, const Ob
 // files may be another repository's worktree, if that used the same folder.
 bool worktree_remove(const Repository *repository, const char *path, Error *error) {
     char *git_dir = path_join(path, ".git");
-    char *owner = locate(&(Git){git_dir, .work_tree = path}, "--git-common-dir");
+    Error ignored;
+    char *owner = git_locate(&(Git){git_dir, .work_tree = path}, "--git-common-dir", &ignored);
     const char *const *words = WORDS("worktree", "remove", "--force", "--force", path);
     bool done = disk_remove(path, error);
     if (owner && !text_equal(owner, repository->common_dir))

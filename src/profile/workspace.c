@@ -13,15 +13,7 @@
 
 // The folder itself stays, since it holds the lock.
 bool workspace_clear(const Workspace *workspace, Error *error) {
-    Strings names = disk_list(workspace->folder);
-    bool cleared = true;
-    for (size_t i = 0; i < names.count && cleared; i++) {
-        char *path = path_join(workspace->folder, names.items[i]);
-        cleared = disk_remove(path, error);
-        free(path);
-    }
-    strings_release(&names);
-    return cleared;
+    return disk_empty(workspace->folder, error);
 }
 
 char *workspace_set_aside(const Workspace *workspace, Error *error) {
