@@ -1,7 +1,6 @@
 #include "src/against/bisect.h"
 
 #include "core/base/text.h"
-#include "core/run/disk.h"
 #include "core/run/suspects.h"
 #include "src/against/trial.h"
 
@@ -143,19 +142,12 @@ static bool check_ends(const Job *job, const ObjectId ends[SIDE_COUNT], Error *e
                        "their merge base");
 }
 
-static bool forget_steps(const Job *job, Error *error) {
-    char *steps = path_join(job->folder.path, "steps");
-    bool done = disk_remove(steps, error);
-    free(steps);
-    return done;
-}
-
 bool bisect(Job *job, const ObjectId ends[SIDE_COUNT], Error *error) {
     Search search = {job, ends[REF], .suspects = {job->repository, .bad = ends[CMP]}};
     const Regression *regression = &search.regression;
     vec_push(&search.suspects.good, search.base);
     bool done = check_ends(job, ends, error) &&
-                (!job->settings->force || forget_steps(job, error)) &&
+                (!job->settings->force || trials_forget(job, error)) &&
                 trial_of_ends(job, ends, &search.regression, error);
     if (done && regression->row_count) {
         job_tell("The regression has %zu row%s", regression->row_count,

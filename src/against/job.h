@@ -9,8 +9,8 @@
 
 typedef enum {
     ATTEMPT_DONE,
-    ATTEMPT_FAILED,  // through the commit or its commands; another commit may do
-    ATTEMPT_STOPPED, // by an interrupt, git or the disk
+    ATTEMPT_FAILED,  // in the commit's checkout or its commands; another commit may do
+    ATTEMPT_STOPPED, // by an interrupt, or trouble with the job's folder
 } Attempt;
 
 // Owns the paths and the lists.

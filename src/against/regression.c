@@ -14,16 +14,28 @@ static Label row_identity(const Row *row) {
                         group_device_id(row->group, CMP));
 }
 
-static Gate wanted_gate(const Options *options) {
-    Gate gate = options->fail_on;
-    return gate_is_set(&gate) ? gate : (Gate){.statuses = 1U << STATUS_SLOW};
+// Two folders of rounds as the user's view and gate see them.
+typedef struct {
+    Comparison *comparison;
+    Selection selection;
+    Gate gate;
+} Look;
+
+static bool look_open(Look *look, const Options *options, const char *const roots[SIDE_COUNT],
+                      Error *error) {
+    look->comparison = comparison_open(roots, &options->view.criteria, options->jobs, error);
+    if (!look->comparison)
+        return false;
+    comparison_wait(look->comparison, -1);
+    selection_init(&look->selection, look->comparison, &options->view);
+    look->gate =
+        gate_is_set(&options->fail_on) ? options->fail_on : (Gate){.statuses = 1U << STATUS_SLOW};
+    return true;
 }
 
-static Comparison *load(const Options *options, const char *const roots[SIDE_COUNT], Error *error) {
-    Comparison *comparison = comparison_open(roots, &options->view.criteria, options->jobs, error);
-    if (comparison)
-        comparison_wait(comparison, -1);
-    return comparison;
+static void look_close(Look *look) {
+    selection_release(&look->selection);
+    comparison_free(look->comparison);
 }
 
 // Half the width of the rounds' interval, as a logarithm; 0 without rounds.
@@ -52,25 +64,25 @@ static void add_finding(Regression *regression, const Finding *finding) {
             add_symptom(regression, finding->rows[i]);
 }
 
-bool regression_find(Regression *regression, const Options *options,
-                     const char *const roots[SIDE_COUNT], Error *error) {
-    Comparison *comparison = load(options, roots, error);
-    if (!comparison)
-        return false;
-    Selection selection;
-    selection_init(&selection, comparison, &options->view);
-    Gate gate = wanted_gate(options);
-    regression->has_view = selection.picks.count;
-    const Shift *shift = &selection.findings.shift;
+static void add_symptoms(Regression *regression, const Selection *selection, Gate gate) {
+    const Shift *shift = &selection->findings.shift;
     if (gate.finding && shift->confirmed && shift->status == STATUS_SLOW)
         gate.statuses |= 1U << STATUS_SLOW;
-    for (size_t i = 0; i < selection.picks.count; i++)
-        if (status_set_has(gate.statuses, selection.picks.items[i].row->verdict.status))
-            add_symptom(regression, selection.picks.items[i].row);
-    for (size_t i = 0; gate.finding && i < selection.findings.list.count; i++)
-        add_finding(regression, &selection.findings.list.items[i]);
-    selection_release(&selection);
-    comparison_free(comparison);
+    for (size_t i = 0; i < selection->picks.count; i++)
+        if (status_set_has(gate.statuses, selection->picks.items[i].row->verdict.status))
+            add_symptom(regression, selection->picks.items[i].row);
+    for (size_t i = 0; gate.finding && i < selection->findings.list.count; i++)
+        add_finding(regression, &selection->findings.list.items[i]);
+}
+
+bool regression_find(Regression *regression, const Options *options,
+                     const char *const roots[SIDE_COUNT], Error *error) {
+    Look look;
+    if (!look_open(&look, options, roots, error))
+        return false;
+    regression->has_view = look.selection.picks.count;
+    add_symptoms(regression, &look.selection, look.gate);
+    look_close(&look);
     return true;
 }
 
@@ -131,18 +143,14 @@ static void count_doubts(const Regression *regression, const Comparison *compari
 
 bool regression_look_for(const Regression *regression, const Options *options,
                          const char *const roots[SIDE_COUNT], Sighting *sighting, Error *error) {
-    Comparison *comparison = load(options, roots, error);
-    if (!comparison)
+    Look look;
+    if (!look_open(&look, options, roots, error))
         return false;
-    Selection selection;
-    selection_init(&selection, comparison, &options->view);
-    Gate gate = wanted_gate(options);
     *sighting = (Sighting){.missing = regression->changed_size / regression->size,
-                           .meets_gate = gate_is_met(&gate, &selection)};
-    count_shown(regression, &selection, sighting);
-    count_doubts(regression, comparison, sighting);
-    selection_release(&selection);
-    comparison_free(comparison);
+                           .meets_gate = gate_is_met(&look.gate, &look.selection)};
+    count_shown(regression, &look.selection, sighting);
+    count_doubts(regression, look.comparison, sighting);
+    look_close(&look);
     return true;
 }
 

@@ -4,7 +4,7 @@
 
 #include "core/run/round_store.h"
 
-// Adds lines to those of a round that is not yet stored.
+// Adds lines to those of one round.
 bool remarks_add(const char *results, const Strings *lines, Error *error);
 // Those of all the rounds in the folder, each once. The caller releases them.
 Strings remarks_of(const Rounds *rounds);

@@ -1,19 +1,30 @@
 #include "src/against/trial.h"
 
+#include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/run/disk.h"
+
+#define TRIALS_FOLDER "steps"
 
 // The rounds of an unsure trial are doubled up to this many times those asked for.
 enum { MOST_EFFORT = 4 };
 
-static char *step_place(const Job *job, const ObjectId commits[SIDE_COUNT]) {
-    return string_printf("%s/steps/%.12s-%.12s", job->folder.path, commits[REF].text,
+static char *trial_place(const Job *job, const ObjectId commits[SIDE_COUNT]) {
+    return string_printf("%s/" TRIALS_FOLDER "/%.12s-%.12s", job->folder.path, commits[REF].text,
                          commits[CMP].text);
 }
 
-// The same pair may have been measured as a step, or as the one to show.
-static bool open_step(Pair *pair, const Job *job, const ObjectId commits[SIDE_COUNT],
-                      Error *error) {
-    char *place = step_place(job, commits);
+bool trials_forget(const Job *job, Error *error) {
+    char *folder = path_join(job->folder.path, TRIALS_FOLDER);
+    bool done = disk_remove(folder, error);
+    free(folder);
+    return done;
+}
+
+// The same pair may have been measured in a trial, or as the one to show.
+static bool open_trial(Pair *pair, const Job *job, const ObjectId commits[SIDE_COUNT],
+                       Error *error) {
+    char *place = trial_place(job, commits);
     pair_init(pair, job, place, commits,
               (PairTerms){.is_incremental = job->settings->keep == SWITCH_ON});
     free(place);
@@ -23,12 +34,12 @@ static bool open_step(Pair *pair, const Job *job, const ObjectId commits[SIDE_CO
 // What an incremental build kept of another commit may be all that made this one look bad.
 static bool open_last(Pair *pair, const Job *job, const ObjectId commits[SIDE_COUNT],
                       bool is_accusation, Error *error) {
-    char *step = step_place(job, commits);
+    char *place = trial_place(job, commits);
     pair_init(pair, job, job->folder.path, commits,
               (PairTerms){true, job->settings->force,
                           job->settings->keep == SWITCH_ON && !is_accusation});
-    bool done = pair_adopt(pair, job, step, error);
-    free(step);
+    bool done = pair_adopt(pair, job, place, error);
+    free(place);
     return done;
 }
 
@@ -40,7 +51,7 @@ bool trial_of_ends(Job *job, const ObjectId ends[SIDE_COUNT], Regression *regres
                    Error *error) {
     Pair pair;
     Side culprit;
-    bool done = open_step(&pair, job, ends, error);
+    bool done = open_trial(&pair, job, ends, error);
     const char *const roots[] = {pair.rounds[REF].folder, pair.rounds[CMP].folder};
     for (int effort = 1; done; effort *= 2) {
         int rounds = effort * job->settings->rounds;
@@ -97,7 +108,7 @@ bool trial_of_commit(Job *job, const ObjectId commits[SIDE_COUNT], const Regress
     Sighting sighting = {0};
     Side culprit = CMP;
     Attempt attempt = ATTEMPT_FAILED;
-    if (!open_step(&pair, job, commits, error))
+    if (!open_trial(&pair, job, commits, error))
         attempt = ATTEMPT_STOPPED;
     else if (lacks_current_folder(job->repository, commits))
         error_set(error, "it has no folder %s", job->repository->prefix);

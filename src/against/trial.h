@@ -5,6 +5,9 @@
 #include "src/against/pair.h"
 #include "src/against/regression.h"
 
+// Removes those of every earlier search.
+bool trials_forget(const Job *job, Error *error);
+
 // Measures the two ends, and finds their regression. Adds rounds while that is faint.
 bool trial_of_ends(Job *job, const ObjectId ends[SIDE_COUNT], Regression *regression, Error *error);
 
