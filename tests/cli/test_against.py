@@ -209,14 +209,14 @@ def test_a_report_that_cannot_be_written_is_refused_before_measuring(repo):
         (("--plot-along", "N", "--plot-along-output", "times/{axis}/p.pdf"), "Not a directory"),
     ],
 )
-def test_so_is_a_picture(repo, options, cause):
+def test_a_picture_that_cannot_be_written_is_refused_before_measuring(repo, options, cause):
     (repo.path / "taken.png").mkdir()
     said = repo.against(*TWO, *RUN, *options, status=2).stderr
     assert said == f"nvtui: cannot write {options[-1]}: {cause}\n" and calls() == []
 
 
 @pytest.mark.skipif(os.geteuid() == 0, reason="root may write in any folder")
-def test_so_is_a_file_in_a_folder_that_is_read_only(repo):
+def test_a_read_only_folder_is_refused_before_measuring(repo):
     repo.write({"shut/old.md": ""})
     (repo.path / "shut").chmod(0o555)
     for option, path in ("-o", "shut/old.md"), ("--plot-output", "shut/new/p.png"):
@@ -224,7 +224,7 @@ def test_so_is_a_file_in_a_folder_that_is_read_only(repo):
         assert said == f"nvtui: cannot write {path}: Permission denied\n" and calls() == []
 
 
-def test_so_is_a_picture_without_cairo(repo):
+def test_a_picture_without_cairo_is_refused_before_measuring(repo):
     subprocess.run(["cc", "-shared", "-xc", os.devnull, "-o", "libcairo.so.2"], check=True)
     hollow = {"LD_LIBRARY_PATH": os.getcwd()}
     assert "cairo" in repo.against(*TWO, *RUN, "--plot", env=hollow, status=2).stderr
