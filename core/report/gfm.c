@@ -102,16 +102,43 @@ static bool opens_block(const char *word, size_t length) {
            !isdigit((unsigned char)word[length - 1]);
 }
 
-// The sentence's own comma stays outside a code span.
+// How many more braces and parentheses the text opens than it closes.
+static int open_brackets(const char *text, size_t length) {
+    int open = 0;
+    for (size_t at = 0; at < length; at++)
+        open += (text[at] == '{' || text[at] == '(') - (text[at] == '}' || text[at] == ')');
+    return open;
+}
+
+// The sentence's own punctuation stays outside a code span, as do the brackets of a longer phrase.
 static void add_word(Buf *out, const char *word, size_t length) {
-    size_t tail = length > 1 && strchr(",;", word[length - 1]);
-    add_text(out, word, length - tail, false);
-    buf_add_bytes(out, word + length - tail, tail);
+    size_t end = length - (length > 1 && strchr(",;", word[length - 1]));
+    if (!has_markup(word, end)) {
+        buf_add_bytes(out, word, length);
+        return;
+    }
+    int open = open_brackets(word, end);
+    end -= end > 1 && word[end - 1] == ':';
+    end -= end > 1 && open < 0 && strchr("})", word[end - 1]);
+    size_t start = end > 1 && open > 0 && strchr("{(", *word);
+    buf_add_bytes(out, word, start);
+    add_span(out, word + start, end - start, false);
+    buf_add_bytes(out, word + end, length - end);
+}
+
+// "Pair<int, float>" is one word.
+static size_t word_length(const char *word) {
+    enum { LONGEST_TEMPLATE = 1024 };
+    size_t at = 0;
+    int depth = 0;
+    for (; word[at] && (depth || word[at] != ' ') && at < LONGEST_TEMPLATE; at++)
+        depth += (word[at] == '<' && at && is_word_byte(word[at - 1])) - (word[at] == '>' && depth);
+    return depth ? strcspn(word, " ") : at + strcspn(word + at, " ");
 }
 
 void gfm_prose(Buf *out, const char *text) {
     for (const char *word = text + strspn(text, " "), *first = word; *word;) {
-        size_t length = strcspn(word, " "), spaces = strspn(word + length, " ");
+        size_t length = word_length(word), spaces = strspn(word + length, " ");
         bool is_comparison = word != first && length == 2 && strchr("<>", *word) && word[1] == '=';
         if (word == first && opens_block(word, length))
             add_span(out, word, length, false);

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
-from gfm import render, tables
+from gfm import render, tables, text_of
 from nvbench_json import GPU, State
 from program import rows, run, state, write
 
@@ -54,6 +54,21 @@ def test_an_unreadable_file_is_never_given_up():
     Path("b/copy.json").write_text("{")
     for limit in (64, 300, 2000):
         assert "incomplete" in run("a", "b", "--max-bytes", limit).stdout.lower()
+
+
+@pytest.mark.parametrize(
+    "warning, markdown",
+    [
+        ("T in {a<int>, b<int>}, N=1", "T in {`a<int>`, `b<int>`}, N=1"),
+        ("T=Pair<int, float>: (see x<1>)", "`T=Pair<int, float>`: (see `x<1>`)"),
+        ("f<1>(int) and {*} if a<b or c", "`f<1>(int)` and `{*}` if `a<b` or c"),
+        ("[1]: :smile: {@you }", "`[1]`: `:smile`: {`@you` }"),
+    ],
+)
+def test_a_code_span_holds_a_whole_name_and_none_of_its_sentence(warning, markdown):
+    Path("a/nvtui-warnings.txt").write_text(warning)
+    text = run("a", "b").stdout
+    assert f"\n- {markdown}\n" in text and f"<li>{warning}</li>" in text_of(render(text))
 
 
 def summarised(low, median, high):
