@@ -12,6 +12,8 @@ struct CatalogState {
     VEC(Setting) axes;
     VEC(Measure *) measures;
     const char *skip_reason;
+    size_t place; // among its benchmark's states; twins share that of the first
+    double rank;  // among its twins
 };
 
 struct CatalogBenchmark {
@@ -31,10 +33,19 @@ CatalogState *catalog_add(Catalog *catalog, const char *benchmark, const char *k
         vec_push(&catalog->benchmarks, *slot);
     }
     CatalogState *state = arena_zeroed(&catalog->arena, 1, sizeof *state);
-    vec_push(&((CatalogBenchmark *)*slot)->states, state);
+    CatalogBenchmark *owner = *slot;
+    state->place = owner->states.count;
+    vec_push(&owner->states, state);
     if (key)
         *map_slot(&catalog->states_by_key, key) = state;
     return state;
+}
+
+void catalog_rank_twin(Catalog *catalog, CatalogState *state, const char *name, double rank) {
+    void **first = map_slot(&catalog->twins_by_name, name);
+    *first = *first ? *first : state;
+    state->place = ((CatalogState *)*first)->place;
+    state->rank = rank;
 }
 
 void catalog_set_axis(Catalog *catalog, CatalogState *state, const char *name, ValueKind kind,
@@ -137,9 +148,17 @@ static bool deliver_state(Catalog *catalog, Builder *builder, const CatalogState
     return true;
 }
 
+static int by_place_then_rank(const void *a, const void *b) {
+    const CatalogState *left = *(CatalogState *const *)a, *right = *(CatalogState *const *)b;
+    if (left->place != right->place)
+        return left->place < right->place ? -1 : 1;
+    return (left->rank > right->rank) - (left->rank < right->rank);
+}
+
 bool catalog_deliver(Catalog *catalog, Builder *builder, Error *error) {
     for (size_t b = 0; b < catalog->benchmarks.count; b++) {
-        const CatalogBenchmark *benchmark = catalog->benchmarks.items[b];
+        CatalogBenchmark *benchmark = catalog->benchmarks.items[b];
+        vec_sort(&benchmark->states, by_place_then_rank);
         for (size_t s = 0; s < benchmark->states.count; s++)
             if (!deliver_state(catalog, builder, benchmark->states.items[s], error))
                 return false;
@@ -150,7 +169,6 @@ bool catalog_deliver(Catalog *catalog, Builder *builder, Error *error) {
             builder,
             "%s: lists of samples that hold something other than numbers are left out (%zu)",
             builder->result->path, catalog->spoilt_lists);
-
     return true;
 }
 
@@ -171,6 +189,7 @@ void catalog_release(Catalog *catalog) {
     vec_release(&catalog->benchmarks);
     map_release(&catalog->benchmarks_by_name);
     map_release(&catalog->states_by_key);
+    map_release(&catalog->twins_by_name);
     map_release(&catalog->measures_by_key);
     arena_release(&catalog->arena);
 }

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     Arena arena;
-    Map benchmarks_by_name, states_by_key, measures_by_key;
+    Map benchmarks_by_name, states_by_key, twins_by_name, measures_by_key;
     VEC(CatalogBenchmark *) benchmarks;
     size_t spoilt_lists; // of samples, left out because they hold other things too
     bool has_lone_time;  // set by catalog_deliver: some state's time is a single number
@@ -27,6 +27,8 @@ typedef struct {
 CatalogState *catalog_find(const Catalog *catalog, const char *key);
 // A NULL key adds a state that is never found again.
 CatalogState *catalog_add(Catalog *catalog, const char *benchmark, const char *key);
+// States of one name pair by their order, so they are delivered together, by rising rank.
+void catalog_rank_twin(Catalog *catalog, CatalogState *state, const char *name, double rank);
 void catalog_set_axis(Catalog *catalog, CatalogState *state, const char *name, ValueKind kind,
                       const char *text, bool identifies);
 // The first reason counts.

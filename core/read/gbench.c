@@ -65,7 +65,7 @@ static void add_argument(Catalog *catalog, CatalogState *state, char *part, size
 }
 
 // The name runs up to the first argument: "Fixture/Sort/8/threads:2" is a state of "Fixture/Sort".
-static CatalogState *add_state(Catalog *catalog, const char *run) {
+static CatalogState *add_state(Catalog *catalog, const char *run, const char *key) {
     char *copy = mem_string(run), *rest = copy, *part = NULL;
     const char *last_closing = strrchr(copy, '>');
     next_part(&rest, last_closing);
@@ -76,7 +76,7 @@ static CatalogState *add_state(Catalog *catalog, const char *run) {
         part[-1] = '/';
         part = NULL;
     }
-    CatalogState *state = catalog_add(catalog, copy, run);
+    CatalogState *state = catalog_add(catalog, copy, key);
     Map used = {0};
     for (size_t position = 0; part && position <= AXIS_LIMIT; position++) {
         add_argument(catalog, state, part, position, &used);
@@ -84,6 +84,26 @@ static CatalogState *add_state(Catalog *catalog, const char *run) {
     }
     map_release(&used);
     free(copy);
+    return state;
+}
+
+static int index_of(const cJSON *row, const char *name) {
+    const cJSON *index = json_member(row, name);
+    return cJSON_IsNumber(index) ? index->valueint : 0;
+}
+
+// Two benchmarks may be registered under one name, and then only their indices tell them apart.
+// Under random interleaving the order of their rows does not.
+static CatalogState *state_of(Catalog *catalog, const cJSON *row, const char *run) {
+    int family = index_of(row, "family_index"),
+        instance = index_of(row, "per_family_instance_index");
+    char *key = string_printf("%d %d %s", family, instance, run);
+    CatalogState *state = catalog_find(catalog, key);
+    if (!state) {
+        state = add_state(catalog, run, key);
+        catalog_rank_twin(catalog, state, run, ldexp(family, 32) + instance);
+    }
+    free(key);
     return state;
 }
 
@@ -181,8 +201,7 @@ static bool read_row(Json *json, Catalog *catalog, const cJSON *row) {
         return json_fail(json, "unknown time_unit '%.20s'", json_string(row, "time_unit"));
     Role role = role_of(row, name);
     if (role.stat != STAT_COUNT) {
-        CatalogState *state = catalog_find(catalog, role.run);
-        state = state ? state : add_state(catalog, role.run);
+        CatalogState *state = state_of(catalog, row, role.run);
         if (cJSON_IsTrue(json_member(row, "error_occurred")))
             catalog_skip(catalog, state, json_string(row, "error_message"));
         else if (cJSON_IsTrue(json_member(row, "skipped")))

@@ -70,6 +70,18 @@ def test_repetitions_are_samples_even_when_interleaved_and_a_gap_must_be_wide():
     assert "cannot show drift" in warning
 
 
+def test_two_benchmarks_of_one_name_are_not_each_others_repetitions():
+    def family(index, time):
+        repetitions = [timed("BM", time + i / 100, family_index=index) for i in range(3)]
+        return [*repetitions, timed("BM_median", time, family_index=index)]
+
+    gbench("x.json", *family(0, 10), *family(1, 100))
+    gbench("y.json", *family(3, 100), *family(2, 20))
+    found = rows("x.json", "y.json", "--sort", "input")
+    assert [(row["status"], row["ref"]["samples"]) for row in found] == [("SLOW", 3), ("SAME", 3)]
+    assert [row["diff"] for row in found] == pytest.approx([1, 0], abs=0.002)
+
+
 def test_aggregates_serve_without_repetitions():
     def aggregate(kind, time, **more):
         return timed(
