@@ -9,6 +9,7 @@ typedef struct {
     Builder *builder;
     Summaries summaries;
     bool has_benchmarks, has_states, has_axes, has_version;
+    bool is_foreign; // another tool's, which ends the walk
 } Reading;
 
 static bool is_absent(const cJSON *value) {
@@ -133,6 +134,15 @@ static void read_device_list(Builder *builder, const cJSON *list) {
             builder_list_device(builder, id);
 }
 
+// Google Benchmark and pytest-benchmark have "benchmarks" too. Their first row gives them away,
+// before a counter that happens to be called "states" can pass for a damaged list.
+static bool shows_another_tool(const Reading *reading) {
+    const char *key = reading->json->key;
+    return !reading->has_version && !reading->has_axes && !reading->has_states &&
+           (text_equal(key, "real_time") || text_equal(key, "cpu_time") ||
+            text_equal(key, "stats"));
+}
+
 static void read_benchmark_member(Reading *reading, Buf *name) {
     Json *json = reading->json;
     if (text_equal(json->key, "states")) {
@@ -157,7 +167,7 @@ static void read_benchmark(Reading *reading) {
     }
     Buf name = {0};
     json_enter(json, '{', "a benchmark");
-    while (json_next_member(json))
+    while (json_next_member(json) && !(reading->is_foreign = shows_another_tool(reading)))
         read_benchmark_member(reading, &name);
     if (builder->states.count && !name.data)
         json_fail(json, "the benchmark that ends here has no name");
@@ -174,7 +184,7 @@ static void read_root_member(Reading *reading) {
     reading->has_benchmarks |= is_benchmarks;
     if (is_benchmarks && json_peek(json) == '[') {
         json_enter(json, '[', "\"benchmarks\"");
-        while (json_next_item(json))
+        while (!reading->is_foreign && json_next_item(json))
             read_benchmark(reading);
         return;
     }
@@ -208,8 +218,10 @@ ReadOutcome nvbench_read(Json *json, Builder *builder) {
         return json_value(json) && json_finish(json) ? READ_NOT_A_RESULT : READ_FAILED;
     Reading reading = {json, builder, .summaries = {builder, .json = json}};
     json_enter(json, '{', "the file");
-    while (json_next_member(json))
+    while (!reading.is_foreign && json_next_member(json))
         read_root_member(&reading);
     summaries_release(&reading.summaries);
+    if (reading.is_foreign)
+        return READ_NOT_A_RESULT;
     return json_finish(json) ? classify(&reading) : READ_FAILED;
 }

@@ -140,6 +140,19 @@ def test_an_argument_that_only_some_states_have_still_tells_them_apart():
     assert [status for status, _ in brief("x.json", "y.json")] == ["ADDED", "AMBG"]
 
 
+@pytest.mark.parametrize("sort_keys", [False, True])
+def test_a_counter_may_have_the_name_of_a_member_of_nvbench(sort_keys):
+    root = {"context": {}, "benchmarks": [timed("BM", 1, states=4)]}
+    Path("x.json").write_text(json.dumps(root, sort_keys=sort_keys))
+    assert rows("x.json", "x.json", "--metric", "states")[0]["cmp"]["center"] == 4
+
+
+def test_a_truncated_file_is_unreadable_and_not_passed_over():
+    gbench("b/x.json", timed("BM", 1), timed("BM", 2))
+    os.truncate("b/x.json", os.path.getsize("b/x.json") - 30)
+    assert "the file is truncated" in run("a", "b", "--fail-on", "added", status=2).stderr
+
+
 def test_what_makes_no_sense_is_named():
     gbench("x.json", timed("BM", 1), timed("BM", 1, "fortnight"))
     assert "x.json: line 12: unknown time_unit" in run("x.json", "x.json", status=2).stderr
