@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#define TIME "time"
+
 // They can be filtered on, but play no part in matching: the text of an object has its address.
 static void read_params(Catalog *catalog, CatalogState *state, const cJSON *params) {
     for (const cJSON *param = cJSON_IsObject(params) ? params->child : NULL; param;
@@ -50,6 +52,15 @@ static void read_stats(Catalog *catalog, Measure *measure, const cJSON *stats) {
         vec_push(&measure->samples, value);
 }
 
+// It is one over the mean time, so it is judged by that time.
+static void read_rate(Catalog *catalog, CatalogState *state, const cJSON *stats) {
+    static const MetricInfo rate = {"ops",          "throughput", 0, UNIT_ITEMS_PER_SECOND,
+                                    MORE_IS_BETTER, TIME};
+    double value;
+    if (json_number(json_member(stats, "ops"), &value))
+        measure_set(catalog_measure(catalog, state, rate), STAT_VALUE, value);
+}
+
 // A folder may have brackets in its name too, so the search starts at the test's own.
 static const char *find_id(const char *name) {
     const char *test = strstr(name, "::");
@@ -71,8 +82,9 @@ static bool read_row(Json *json, Catalog *catalog, const cJSON *row) {
         catalog_set_axis(catalog, state, "id", VALUE_TEXT, id, true);
     free(benchmark);
     read_params(catalog, state, json_member(row, "params"));
-    MetricInfo time = {"time", "time", 1, UNIT_SECONDS, LESS_IS_BETTER, NULL};
+    MetricInfo time = {TIME, TIME, 1, UNIT_SECONDS, LESS_IS_BETTER, NULL};
     read_stats(catalog, catalog_measure(catalog, state, time), json_member(row, "stats"));
+    read_rate(catalog, state, json_member(row, "stats"));
     return true;
 }
 

@@ -201,6 +201,16 @@ def test_pytest_matches_on_the_full_name_and_notes_another_machine():
     assert len(rows("x.json", "y.json", "-a", "size=4")) == 1
 
 
+@pytest.mark.parametrize("metric", ["ops", "throughput"])
+def test_pytests_operations_are_a_throughput_judged_by_its_time(metric):
+    for path, time in (("x.json", 0.5), ("y.json", 1.0)):
+        stats = {"mean": time, "ops": 1 / time, "data": [time * f for f in (0.999, 1, 1.001)]}
+        save(path, {"benchmarks": [{"fullname": "t", "stats": stats}]})
+    [row] = rows("x.json", "y.json", "--metric", metric)
+    assert (row["status"], row["reason"]) == ("SLOW", "clear_gap_without_clock")
+    assert (row["ref"]["center"], row["cmp"]["center"]) == pytest.approx((2, 1))
+
+
 def test_a_list_of_samples_that_was_cut_by_hand_is_left_out():
     stats = {"min": 1, "q1": 2, "median": 2, "q3": 2, "iqr": 0, "data": [9, 9, "... and so on"]}
     save("x.json", {"benchmarks": [{"fullname": "t", "stats": stats}]})
