@@ -10,6 +10,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
+enum { CSV_HEAD = 1 << 16, OTHER_HEAD = 1 << 12 };
+
 static bool has_extension(const char *name, const char *extension) {
     size_t length = strlen(name), wanted = strlen(extension);
     return length >= wanted && strcasecmp(name + length - wanted, extension) == 0;
@@ -23,22 +25,26 @@ bool is_named_csv(const char *name) {
     return has_extension(name, ".csv") || has_extension(name, ".csv.gz");
 }
 
-// The caller frees it. A CSV file's is longer, and unpacked and decoded as far as it goes.
-static Bytes read_head(const char *path, bool is_csv) {
-    unsigned size = is_csv ? 1 << 16 : 1 << 12;
+// Unpacked and decoded as far as it goes. The caller frees it.
+static Bytes read_head(const char *path, unsigned size) {
     Bytes head = {.data = mem_zeroed(size + 1, 1)};
     Error ignored;
     int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    gzFile packed = fd >= 0 && is_csv ? gzdopen(fd, "rb") : NULL;
-    ssize_t count = packed ? gzread(packed, head.data, size) : fd_read(fd, head.data, size);
+    gzFile packed = fd >= 0 ? gzdopen(fd, "rb") : NULL;
+    int count = packed ? gzread(packed, head.data, size) : 0;
     head.length = count > 0 ? (size_t)count : 0;
     if (packed)
         gzclose(packed);
     else if (fd >= 0)
         close(fd);
-    if (is_csv)
-        decode_text(&head, &ignored);
+    decode_text(&head, &ignored);
     return head;
+}
+
+static bool looks_like_result(const char *head) {
+    return head[strspn(head, " \t\r\n")] == '{' &&
+           (strstr(head, "\"benchmarks\"") || strstr(head, "\"argv\"") ||
+            strstr(head, "\"machine_info\""));
 }
 
 // Most CSV files are of other things, so their name is not enough. The output of the profiled
@@ -49,7 +55,7 @@ Contents contents_of(const char *path) {
     if (path[ncu_report_stem_length(path)])
         return HOLDS_KERNELS;
     bool is_csv = is_named_csv(path);
-    Bytes head = read_head(path, is_csv);
+    Bytes head = read_head(path, is_csv ? CSV_HEAD : OTHER_HEAD);
     bool has_kernels = ncu_is_report(head.data, head.length) || ncu_table_is_in(head.data) ||
                        (is_csv && strstr(head.data, "==PROF== Connected"));
     bool has_json = looks_like_result(head.data);

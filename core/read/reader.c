@@ -123,9 +123,3 @@ ReadOutcome read_result_file(const char *path, Result **result, Error *error) {
     }
     return outcome;
 }
-
-bool looks_like_result(const char *head) {
-    return *skip_space(head) == '{' &&
-           (strstr(head, "\"benchmarks\"") || strstr(head, "\"argv\"") ||
-            strstr(head, "\"machine_info\""));
-}

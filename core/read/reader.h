@@ -17,6 +17,3 @@ ReadOutcome read_export_file(const char *path, Result **result, Error *error);
 // The text must have a NUL after it. The path is only recorded, for messages and sidecars.
 ReadOutcome read_result_text(const char *path, const char *text, size_t length, Result **result,
                              Error *error);
-
-// Whether the start of a file that is not named *.json makes it worth reading as JSON.
-bool looks_like_result(const char *head);

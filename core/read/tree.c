@@ -22,9 +22,10 @@ typedef struct Folder {
 } Folder;
 
 // Sidecars outnumber results a thousand to one.
-static bool is_sidecar(const char *name) {
+static bool is_sidecar(const struct dirent *entry) {
+    const char *name = entry->d_name;
     return text_ends_with(name, ".json-bin") || text_ends_with(name, ".json-freqs-bin") ||
-           text_ends_with(name, ".bin");
+           (text_ends_with(name, ".bin") && entry->d_type == DT_REG);
 }
 
 static void add_problem(Tree *tree, const char *path, const char *cause) {
@@ -85,7 +86,7 @@ static int scan_folder(Tree *tree, const Folder *folder) {
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
         if (!text_equal(name, ".") && !text_equal(name, "..") && !text_equal(name, ".git") &&
-            !text_starts_with(name, UNFINISHED_PREFIX) && !is_sidecar(name)) {
+            !text_starts_with(name, UNFINISHED_PREFIX) && !is_sidecar(entries[i])) {
             char *path = path_join(folder->path, name);
             scan_entry(tree, folder, path);
             free(path);

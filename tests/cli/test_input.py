@@ -75,6 +75,19 @@ def test_saved_forms_give_the_same_report(save):
     assert run("a", "b").stdout == clean
 
 
+@pytest.mark.parametrize("how", ["bom and crlf", "utf-16", "gzip in two members"])
+def test_a_result_under_any_name_is_found_however_it_was_saved(how):
+    for side in "ab":
+        Path(f"{side}/more.out").write_bytes(SAVED[how](Path(f"{side}/copy.json").read_text()))
+    assert sum(row["file"] == "more.out" for row in rows("a", "b")) == 8
+
+
+def test_a_folder_named_like_a_sidecar_is_searched():
+    for side in "ab":
+        os.rename(f"{side}/sort", f"{side}/sort.bin")
+    assert report("a", "b")["summary"]["slow"] == 4
+
+
 def test_standard_input():
     text = Path("b/copy.json").read_text()
     assert report("a/copy.json", "-", "--rule", "gap", input=text)["summary"]["fast"] == 6
