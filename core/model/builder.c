@@ -149,12 +149,17 @@ static Metric pack_metric(Arena *arena, MetricDraft *draft) {
     for (int stat = 0; stat < STAT_COUNT; stat++)
         if (draft->recorded >> stat & 1)
             stats[count++] = draft->stats[stat];
-    Metric metric = {draft->info, arena_copy(arena, stats, count, sizeof *stats), draft->sources,
-                     draft->recorded, draft->nulls};
+    if (count != draft->packed_count ||
+        (count && memcmp(stats, draft->packed, count * sizeof *stats) != 0))
+        draft->packed = arena_copy(arena, stats, count, sizeof *stats);
+    Metric metric = {draft->info, draft->packed, draft->sources, draft->recorded, draft->nulls};
     bool sampled = metric_source(&metric, SERIES_TIMES) || metric_source(&metric, SERIES_CLOCKS);
     metric.sources =
         sampled ? arena_copy(arena, draft->sources, SERIES_COUNT, sizeof(SampleSource)) : NULL;
-    *draft = (MetricDraft){.info = draft->info};
+    draft->packed_count = count;
+    draft->in_state = false;
+    draft->recorded = draft->nulls = 0;
+    memset(draft->sources, 0, sizeof draft->sources);
     return metric;
 }
 

@@ -20,6 +20,9 @@ typedef struct {
     uint16_t recorded, nulls;
     double stats[STAT_COUNT];
     SampleSource sources[SERIES_COUNT];
+    // The last state's statistics. Many counters never change, and then the states share them.
+    const double *packed;
+    size_t packed_count;
 } MetricDraft;
 
 typedef struct {

@@ -115,11 +115,18 @@ static void complete(Measure *measure) {
         fill(measure, STAT_STDEV_RELATIVE, measure->stats[STAT_STDEV] / measure->stats[STAT_MEAN]);
 }
 
+static MetricDraft *declare(Builder *builder, MetricInfo info) {
+    MetricDraft *metric = builder_metric(builder, info.name);
+    info.name = metric->info->name;
+    *metric->info = info;
+    return metric;
+}
+
 void measure_deliver(Measure *measure, Builder *builder, bool with_samples) {
     complete(measure);
-    MetricDraft *metric = builder_metric(builder, measure->info.name);
-    measure->info.name = metric->info->name;
-    *metric->info = measure->info;
+    if (!measure->metric)
+        measure->metric = declare(builder, measure->info);
+    MetricDraft *metric = measure->metric;
     for (Stat stat = 0; stat < STAT_COUNT; stat++)
         if (has(measure, stat))
             builder_set_stat(builder, metric, stat, measure->stats[stat]);

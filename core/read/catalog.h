@@ -10,6 +10,7 @@ typedef struct CatalogBenchmark CatalogBenchmark;
 // What one state has recorded of one metric.
 typedef struct {
     MetricInfo info;
+    MetricDraft *metric; // the builder's, which measure_deliver looks up if this is NULL
     VEC(double) samples;
     uint16_t recorded;
     double stats[STAT_COUNT];

@@ -22,6 +22,7 @@ typedef struct {
     const NcuLaunches *launches;
     const NcuCounter *duration; // or NULL
     Measure measure;            // for one counter at a time
+    MetricDraft **metrics;      // by counter, so that no name is looked up twice
     size_t untimed;             // launches
     const char *untimed_kernel; // the first
     bool has_tensor_work;       // beside a count of FLOP
@@ -86,6 +87,7 @@ static void deliver(Delivery *delivery, Measure *measure) {
 static void deliver_counter(Delivery *delivery, const NcuState *state, const NcuCounter *counter) {
     Measure *measure = &delivery->measure;
     measure->info = counter->info;
+    measure->metric = delivery->metrics[counter->index];
     measure->samples.count = measure->recorded = 0;
     for (size_t i = 0; i < state->launches.count; i++) {
         double value = ncu_launch_value(state->launches.items[i], counter);
@@ -93,6 +95,7 @@ static void deliver_counter(Delivery *delivery, const NcuState *state, const Ncu
             add_sample(measure, value);
     }
     deliver(delivery, measure);
+    delivery->metrics[counter->index] = measure->metric;
 }
 
 typedef struct {
@@ -217,12 +220,14 @@ static void deliver_all(const NcuLaunches *launches, Builder *builder) {
     NcuKernels kernels;
     ncu_kernels_init(&kernels, launches);
     Delivery delivery = {builder, launches,
-                         .duration = map_get(&launches->counters_by_name, DURATION_COUNTER)};
+                         .duration = map_get(&launches->counters_by_name, DURATION_COUNTER),
+                         .metrics = mem_zeroed(launches->counters.count, sizeof(MetricDraft *))};
     for (size_t i = 0; i < kernels.kernels.count; i++)
         deliver_kernel(&delivery, kernels.kernels.items[i]);
     warn(&delivery);
     builder->result->tool = TOOL_NSIGHT_COMPUTE;
     vec_release(&delivery.measure.samples);
+    free((void *)delivery.metrics);
     ncu_kernels_release(&kernels);
 }
 
