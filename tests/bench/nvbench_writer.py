@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import sys
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,13 +13,12 @@ from typing import Any, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-CLOCK_HZ = 1.98e9
-TIMES_TAG = "nv/json/bin:nv/cold/sample_times"
-FREQS_TAG = "nv/json/freqs-bin:nv/cold/sample_freqs"
-GPU = "nv/cold/time/gpu/"
-CLOCK_TAG = "nv/cold/sm_clock_rate/mean"
+sys.path.append(str(Path(__file__).resolve().parents[2] / "fixtures"))
+from nvbench_json import CLOCK, GPU, SIDECAR_TAGS, Node, timing_summaries  # noqa: E402
 
-Node = dict[str, Any]
+CLOCK_HZ = 1.98e9
+TIMES_TAG, FREQS_TAG = SIDECAR_TAGS["bin"], SIDECAR_TAGS["freqs-bin"]
+
 Point = tuple[Any, ...]
 Samples = NDArray[np.float64]
 
@@ -65,22 +65,8 @@ def device(index: int) -> Node:
 
 
 def statistics(prefix: str, times: Samples) -> dict[str, float]:
-    ordered = np.sort(times)
-    q1, median, q3 = (float(ordered[(p * (len(times) - 1) + 50) // 100]) for p in (25, 50, 75))
     mean, stdev = float(times.mean()), float(times.std(ddof=1))
-    named = {
-        "min": float(ordered[0]),
-        "max": float(ordered[-1]),
-        "mean": mean,
-        "stdev/absolute": stdev,
-        "stdev/relative": stdev / mean,
-        "q1": q1,
-        "median": median,
-        "q3": q3,
-        "iqr/absolute": q3 - q1,
-        "iqr/relative": (q3 - q1) / median,
-    }
-    return {prefix + name: value for name, value in named.items()}
+    return timing_summaries(prefix, np.sort(times).tolist(), mean, stdev)
 
 
 def measured_state(
@@ -97,7 +83,7 @@ def measured_state(
         "nv/cold/bw/item_rate": items / mean,
         "nv/cold/bw/global/bytes_per_second": items * item_bytes / mean,
         "nv/cold/bw/global/utilization": items * item_bytes / mean / 3352320000000,
-        CLOCK_TAG: float(freqs.mean()),
+        CLOCK: float(freqs.mean()),
         "nv/cold/sm_clock_rate/scaling/percent": float(freqs.mean()) / CLOCK_HZ,
         "nv/batch/sample_size": len(times) * 2,
         "nv/batch/time/gpu/mean": mean * 0.93,
