@@ -1,6 +1,5 @@
 #include "core/chart/plots.h"
 
-#include "core/base/map.h"
 #include "core/base/text.h"
 #include "core/chart/along_chart.h"
 #include "core/chart/diff_chart.h"
@@ -156,7 +155,6 @@ static bool write_each_along(Batch *batch) {
         done = !chart.points.count || write_along(batch, &chart);
         along_chart_release(&chart);
     }
-
     return done &&
            (drawn || !selection->counted.count ||
             fail(batch->error, "--plot-along: no row has a number above 0 on the axis '%s'", axis));

@@ -161,6 +161,11 @@ static void draw_excuse(const RooflineChart *chart, Canvas *canvas, int top) {
     buf_release(&text);
 }
 
+// With its header, and the blank line above that.
+static int table_lines(const RooflineChart *chart) {
+    return (int)fmin((double)chart->kernels.count, MOST_LISTED) + 2;
+}
+
 // The legend is a table under the plot where there are lines for it, and else a column beside it.
 static void draw_from(const RooflineChart *chart, Canvas *canvas, int top) {
     enum { SIDE_LEGEND_WIDTH = 33, TABLE_WIDTH = 116, LEAST_PLOT_LINES = 20 };
@@ -173,7 +178,7 @@ static void draw_from(const RooflineChart *chart, Canvas *canvas, int top) {
     int end = canvas->height - !!note, width = canvas->width;
     if (note)
         caption_draw(canvas, 0, end, width, INK_WARN, note);
-    int listed = (int)fmin((double)chart->kernels.count, MOST_LISTED) + 2;
+    int listed = table_lines(chart);
     int plot_end = max_int(end - listed, top + min_int(FIGURE_PLOT_LINES, (end - top) * 2 / 3));
     if (width >= TABLE_WIDTH && plot_end - top >= LEAST_PLOT_LINES) {
         roofline_draw_plot(chart, canvas, (CellBox){0, width, top, plot_end});
@@ -201,7 +206,6 @@ static void draw_figure(const void *data, Canvas *canvas) {
 }
 
 Figure roofline_chart_figure(const RooflineChart *chart) {
-    int listed = (int)fmin((double)chart->kernels.count, MOST_LISTED) + 2;
-    int lines = FIGURE_PLOT_LINES + listed + !!roofline_chart_tensor_note(chart);
+    int lines = FIGURE_PLOT_LINES + table_lines(chart) + !!roofline_chart_tensor_note(chart);
     return (Figure){FIGURE_WIDTH, TITLE_LINES + lines, draw_figure, chart};
 }

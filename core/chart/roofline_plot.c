@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     Roof items[MOST_ROOFS]; // CMP's first
     size_t count;
-} Roofs;
+} RoofList;
 
 // Far beyond any device, and near enough that no sum of logarithms overflows.
 static bool is_in_reach(double value) {
@@ -36,7 +36,7 @@ static bool is_placed(RooflinePoint point) {
 }
 
 // The clocks differ a little between launches. The highest roof has every point under it.
-static void add_roof(Roofs *roofs, Roof roof) {
+static void add_roof(RoofList *roofs, Roof roof) {
     for (Roof *known = roofs->items; known < roofs->items + roofs->count; known++) {
         if (known->side != roof.side || !text_equal(known->device, roof.device))
             continue;
@@ -52,8 +52,8 @@ static void add_roof(Roofs *roofs, Roof roof) {
         roofs->items[roofs->count++] = roof;
 }
 
-static Roofs find_roofs(const RooflineChart *chart, size_t highlight) {
-    Roofs roofs = {0};
+static RoofList find_roofs(const RooflineChart *chart, size_t highlight) {
+    RoofList roofs = {0};
     for (int side = CMP; side >= REF; side--) {
         for (size_t i = 0; i < chart->kernels.count; i++) {
             const RooflineKernel *kernel = &chart->kernels.items[i];
@@ -73,7 +73,7 @@ static void include(Range *range, double low, double high) {
 
 // It shows every point, the roof above each, and each roof's ridge with some of both slopes.
 static LogPlane plane_for(const RooflineChart *chart, CellBox box) {
-    Roofs roofs = find_roofs(chart, SIZE_MAX);
+    RoofList roofs = find_roofs(chart, SIZE_MAX);
     Range x = {NAN, NAN}, y = {NAN, NAN};
     for (const Roof *roof = roofs.items; roof < roofs.items + roofs.count; roof++) {
         include(&x, roof->compute / roof->memory / 8, roof->compute / roof->memory * 4);
@@ -165,7 +165,7 @@ static bool is_like(const Roof *a, const Roof *b) {
 // The first roof is solid and named in full. Any that differs from those before it is dashed.
 static void draw_roofs(const RooflineChart *chart, const LogPlane *plane, Canvas *canvas,
                        Buf *key) {
-    Roofs roofs = find_roofs(chart, chart->highlight);
+    RoofList roofs = find_roofs(chart, chart->highlight);
     for (size_t i = 0; i < roofs.count; i++) {
         const Roof *roof = &roofs.items[i];
         bool is_new = true;

@@ -17,7 +17,6 @@ typedef struct {
     size_t state;            // counts from 1
     size_t bad_numbers;
     double scale; // of the summary being read
-
 } Summaries;
 
 // Reads one state's summaries into the builder. Returns false, with the cursor failed, on a bad

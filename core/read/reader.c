@@ -10,9 +10,9 @@
 
 #include <string.h>
 
-// NVBench comes first: the others parse a whole benchmark to recognise it, and one of NVBench's
-// can be the whole file. Before it comes only the reader of CSV, for text that does not start as
-// JSON, since the output of a profiled program may have JSON in it.
+// The reader of CSV comes first, since the output of a profiled program may have JSON in it, but
+// is passed over for text that starts as JSON. NVBench's comes next: the others parse a whole
+// benchmark to recognise it, and one of NVBench's can be the whole file.
 static Reader *const readers[] = {ncu_read, nvbench_read, gbench_read, pytest_read};
 
 static const char *skip_space(const char *text) {

@@ -217,7 +217,6 @@ static bool read_line(Toml *toml, TomlVisitor *visit, void *context) {
         return fail(toml->error, "unexpected text after %s", entry.key);
     if (!map_claim(&toml->defined, entry.key))
         return fail(toml->error, "%s is defined twice", entry.key);
-
     return visit(context, &entry, toml->error);
 }
 

@@ -39,9 +39,15 @@ static bool tighten(Fitting *fitting) {
     while (weighty < count && rank_is_weighty(&fitting->ranked[weighty]))
         weighty++;
     Limits *limits = &fitting->limits;
-    *limits =
-        (Limits){(possible < count ? possible : count) + 1, SOME_ITEMS, count + 1, 1, count + 1,
-                 selection->findings.list.count + 1,        true};
+    // give_up never tries the value that a limit starts at, so each count starts one above its
+    // most.
+    *limits = (Limits){.rows = (possible < count ? possible : count) + 1,
+                       .list_items = SOME_ITEMS,
+                       .improvements = count + 1,
+                       .setup = 1,
+                       .regressions = count + 1,
+                       .findings = selection->findings.list.count + 1,
+                       .is_tight = true};
     return give_up(fitting, &limits->rows, weighty) ||
            give_up(fitting, &limits->list_items, FEW_ITEMS) ||
            give_up(fitting, &limits->findings, SOME_ITEMS) || give_up(fitting, &limits->rows, 0) ||
@@ -64,7 +70,6 @@ void report_markdown(const Report *report, Buf *out) {
     }
     Fitting fitting = {report, selection_rank(report->selection),
                        .limits = {SIZE_MAX, SIZE_MAX, SIZE_MAX, 1, SIZE_MAX, SIZE_MAX, false}};
-
     const View *view = report->selection->view;
     bool may_fit_whole = !view->max_bytes || view->grouping.kind ||
                          report->selection->picks.count <= view->max_bytes / SHORTEST_ROW;

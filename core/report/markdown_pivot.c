@@ -77,7 +77,8 @@ void markdown_write_pivot(const Report *report, const Limits *limits, Buf *out) 
                            : fill_lines(selection, limits->rows, &table);
     Buf text = {0};
     gfm_table_finish(&table, &text);
-    buf_printf(out, limits->rows ? "%s\n" : "%.0s", buf_text(&text));
+    if (limits->rows)
+        buf_printf(out, "%s\n", buf_text(&text));
     buf_release(&text);
     if (lines > limits->rows)
         buf_printf(out, "The last %zu line%s left out to fit.\n\n", lines - limits->rows,
