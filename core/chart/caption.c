@@ -16,7 +16,7 @@ void caption_draw_title(Canvas *canvas, const Selection *selection, const char *
         Buf root = {0};
         comparison_name_side(selection->comparison, side, &root);
         buf_add(&sides, is_alone ? "" : side == REF ? "REF " : " → CMP ");
-        text_shorten(&sides, buf_text(&root), canvas->width / 2 - 6);
+        text_shorten(&sides, buf_text(&root), is_alone ? canvas->width : canvas->width / 2 - 6);
         buf_release(&root);
     }
     caption_draw(canvas, 0, 0, canvas->width, INK_PLAIN, title);

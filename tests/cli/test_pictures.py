@@ -108,3 +108,11 @@ def test_text_in_a_picture_is_only_drawn():
     write("x.json", [state(N="</svg><script>\uffff\x1b")], "<script>")
     run("x.json", "--plot-output", "p.svg")
     assert "script" not in Path("p.svg").read_text() and bars("p.svg", (0, 45, 70))
+
+
+def test_a_lone_results_name_has_the_whole_width():
+    for middle in "12":
+        name = f"{'x' * 30}{middle}{'x' * 25}.json"
+        write(name, [state(N=1)])
+        run(name, "--plot-output", f"{middle}.png")
+    assert Path("1.png").read_bytes() != Path("2.png").read_bytes()
