@@ -120,7 +120,7 @@ static int explore(Options *options, Comparison **comparison) {
     if (!options->watches && !comparison_is_busy(*comparison) && !check_inputs(*comparison))
         return EXIT_TROUBLE;
     Preferences preferences = {wants_color(options, true), options->mouse, options->plots.dark,
-                               options->watches,           options->jobs,  options->plots.roofs};
+                               options->watches, options->plots.roofs};
     Ending ending = explorer_run(comparison, &options->view, preferences);
     if (ending == ENDED_BY_USER && !gate_is_set(&options->fail_on))
         return EXIT_DONE;

@@ -2,13 +2,18 @@
 
 #include "core/base/text.h"
 
-void explorer_init(Explorer *explorer, Comparison *comparison, View *view, int jobs) {
-    *explorer =
-        (Explorer){.comparison = comparison, .view = view, .jobs = jobs, .roofs = DEFAULT_ROOFS};
+// A millisecond's worth, and so more than most comparisons have.
+enum { ROWS_SEARCHED_AT_ONCE = 2000 };
+
+void explorer_init(Explorer *explorer, Comparison *comparison, View *view) {
     GroupingKind kind = view->grouping.kind;
-    explorer_show(explorer, !kind                    ? SCREEN_TABLE
-                            : kind == GROUPING_PIVOT ? SCREEN_PIVOT
-                                                     : SCREEN_HEAT_MAP);
+    *explorer = (Explorer){.comparison = comparison,
+                           .view = view,
+                           .roofs = DEFAULT_ROOFS,
+                           .screen = !kind                    ? SCREEN_TABLE
+                                     : kind == GROUPING_PIVOT ? SCREEN_PIVOT
+                                                              : SCREEN_HEAT_MAP};
+    explorer_reselect(explorer);
 }
 
 static void release_selection(Explorer *explorer) {
@@ -105,7 +110,6 @@ static bool has_lost_focus(const Explorer *explorer) {
 static void forget_finder(Explorer *explorer) {
     finder_free(explorer->finder);
     explorer->finder = NULL;
-    explorer->findings_are_due = true;
 }
 
 static void select_rows(Explorer *explorer) {
@@ -114,8 +118,6 @@ static void select_rows(Explorer *explorer) {
     release_selection(explorer);
     selection_init_rows(&explorer->selection, explorer->comparison, explorer->view);
     explorer->selection.findings = last;
-    if (!explorer->findings_are_due)
-        selection_find(&explorer->selection, &explorer->finder);
 }
 
 static void place_in_findings(Explorer *explorer) {
@@ -126,12 +128,32 @@ static void place_in_findings(Explorer *explorer) {
     list->cursor = explorer->pane == PANE_FINDINGS ? min_int(list->cursor, list->count - 1) : 0;
 }
 
-void explorer_find(Explorer *explorer) {
-    if (!explorer->findings_are_due || comparison_is_busy(explorer->comparison))
-        return;
-    explorer->findings_are_due = false;
-    selection_find(&explorer->selection, &explorer->finder);
+bool explorer_is_searching(const Explorer *explorer) {
+    return explorer->findings_are_due && !comparison_is_busy(explorer->comparison);
+}
+
+static void search(Explorer *explorer, size_t effort) {
+    if (explorer_is_searching(explorer))
+        explorer->findings_are_due =
+            !finder_work(explorer->finder, effort, &explorer->selection.findings);
     place_in_findings(explorer);
+}
+
+void explorer_search_briefly(Explorer *explorer) {
+    search(explorer, ROWS_SEARCHED_AT_ONCE);
+}
+
+void explorer_finish_search(Explorer *explorer) {
+    search(explorer, SIZE_MAX);
+}
+
+static void start_search(Explorer *explorer) {
+    explorer->findings_are_due = true;
+    if (explorer_is_searching(explorer)) {
+        explorer->finder = explorer->finder ? explorer->finder : finder_new(explorer->comparison);
+        selection_start_search(&explorer->selection, explorer->finder);
+    }
+    explorer_search_briefly(explorer);
 }
 
 void explorer_reselect(Explorer *explorer) {
@@ -144,7 +166,7 @@ void explorer_reselect(Explorer *explorer) {
     outline_build(&explorer->outline, &explorer->selection);
     explorer->tree.count = (int)explorer->outline.nodes.count;
     explorer->tree.cursor = (int)explorer->outline.focused;
-    place_in_findings(explorer);
+    start_search(explorer);
     explorer->rows.count = (int)explorer->selection.picks.count;
     list_jump(&explorer->rows, find_anchor(explorer));
     if (explorer->rows.cursor < explorer->rows.area.height)
@@ -152,6 +174,13 @@ void explorer_reselect(Explorer *explorer) {
     // While a filter is being typed, the anchor waits for its row to come back.
     if (!explorer->panel && !comparison_is_busy(explorer->comparison))
         explorer_anchor(explorer);
+}
+
+void explorer_regroup(Explorer *explorer) {
+    selection_regroup(&explorer->selection);
+    warnings_release(&explorer->warnings);
+    warnings_init(&explorer->warnings, &explorer->selection);
+    place_in_findings(explorer);
 }
 
 void explorer_rejudge(Explorer *explorer) {
@@ -173,7 +202,7 @@ static void run_errands_if_idle(Explorer *explorer) {
         return;
     char *failure = NULL;
     if (explorer->errands.count)
-        explorer_find(explorer);
+        explorer_finish_search(explorer);
     for (size_t i = 0; i < explorer->errands.count; i++) {
         explorer->errands.items[i].run(explorer, explorer->errands.items[i].argument);
         if (explorer->message_is_error && !failure)
@@ -200,12 +229,10 @@ bool explorer_collect(Explorer *explorer) {
     if (rows_are_gone) {
         inspection_release(&explorer->inspector.inspection);
         findings_release(&explorer->selection.findings);
-        explorer->selection.findings = (Findings){0};
     }
     if (changed) {
         forget_finder(explorer);
         explorer_reselect(explorer);
-        explorer_find(explorer);
     }
     run_errands_if_idle(explorer);
     return changed || progressed;

@@ -92,7 +92,6 @@ struct Explorer {
     Comparison *comparison; // owned by the caller, and replaced by a reload
     Comparison *reloading;  // owned; or NULL
     View *view;             // borrowed
-    int jobs;
     bool dark_pictures, is_watching;
     bool is_outdated; // the last reload failed
     Watch watch;
@@ -102,8 +101,8 @@ struct Explorer {
     Outline outline;
     Inspector inspector;
     Finder *finder; // kept until the verdicts change; or NULL
-    // After a change of verdicts the search starts from nothing, so it waits for a pause in the
-    // keys. Until then the findings are the last ones, or none with `finding_lines` kept for them.
+    // The search goes on between keys. Until it is done the findings are the last ones, or none
+    // with `finding_lines` kept for them.
     bool findings_are_due;
     int finding_lines;
 
@@ -134,15 +133,20 @@ struct Explorer {
     bool wants_quit;
 };
 
-void explorer_init(Explorer *explorer, Comparison *comparison, View *view, int jobs);
+void explorer_init(Explorer *explorer, Comparison *comparison, View *view);
 void explorer_release(Explorer *explorer);
 
 // After a change to the view's filters, focus or order.
 void explorer_reselect(Explorer *explorer);
+// After a change to just its grouping.
+void explorer_regroup(Explorer *explorer);
 // After a change to its criteria.
 void explorer_rejudge(Explorer *explorer);
-// Brings the findings up to date, unless rows are still being judged.
-void explorer_find(Explorer *explorer);
+// Whether the findings are due, and all rows are judged.
+bool explorer_is_searching(const Explorer *explorer);
+// Goes on with that search for about a millisecond, or to its end.
+void explorer_search_briefly(Explorer *explorer);
+void explorer_finish_search(Explorer *explorer);
 // Takes in the workers' results. Returns whether there were any.
 bool explorer_collect(Explorer *explorer);
 bool explorer_is_busy(const Explorer *explorer);

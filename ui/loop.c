@@ -10,7 +10,6 @@
 
 // Each batch of finished files costs a sort of all the rows, so they are taken in at this pace.
 static const double COLLECT_INTERVAL = 0.03;
-static const double PAUSE_BEFORE_FINDINGS = 0.06; // longer than that of a key held down
 static const double LOOK_INTERVAL = 0.4;
 
 enum { WATCH_INPUT, WATCH_SIGNALS, WATCH_INSPECTOR, WATCH_WORKERS, WATCH_RELOAD, WATCH_COUNT };
@@ -44,6 +43,14 @@ static void handle_input(Loop *loop) {
     }
 }
 
+// Until something happens, the search for findings goes on. Its end is such a thing too.
+static void await(Explorer *explorer, struct pollfd *watched, nfds_t count, double deadline) {
+    if (!explorer_is_searching(explorer))
+        poll(watched, count, clock_timeout(deadline));
+    while (explorer_is_searching(explorer) && poll(watched, count, 0) == 0)
+        explorer_search_briefly(explorer);
+}
+
 // False once the terminal has gone: curses would then spin on it for ever.
 static bool wait_and_handle(Loop *loop) {
     Explorer *explorer = &loop->explorer;
@@ -55,13 +62,8 @@ static bool wait_and_handle(Loop *loop) {
         [WATCH_WORKERS] = {comparison_fd(explorer->comparison), POLLIN, 0},
         [WATCH_RELOAD] = {explorer->reloading ? comparison_fd(explorer->reloading) : -1, POLLIN, 0},
     };
-    bool may_find = explorer->findings_are_due && !comparison_is_busy(explorer->comparison);
-    double find_at = may_find ? clock_now() + PAUSE_BEFORE_FINDINGS : INFINITY;
-    poll(watched, is_paused || explorer->inspector.is_busy ? WATCH_WORKERS : WATCH_COUNT,
-         clock_timeout(
-             fmin(fmin(loop->next_look, find_at), is_paused ? loop->next_collect : INFINITY)));
-    if (clock_now() >= find_at)
-        explorer_find(explorer);
+    await(explorer, watched, is_paused || explorer->inspector.is_busy ? WATCH_WORKERS : WATCH_COUNT,
+          fmin(loop->next_look, is_paused ? loop->next_collect : INFINITY));
     if (watched[WATCH_INPUT].revents & (POLLHUP | POLLERR | POLLNVAL))
         return false;
     if (watched[WATCH_SIGNALS].revents)
@@ -99,7 +101,7 @@ Ending explorer_run(Comparison **comparison, View *view, Preferences preferences
         return ENDED_UNOPENED;
     // Results that are watched may be yet to come.
     Loop loop = {.next_look = preferences.watch ? 0 : INFINITY, .is_checked = preferences.watch};
-    explorer_init(&loop.explorer, *comparison, view, preferences.jobs);
+    explorer_init(&loop.explorer, *comparison, view);
     loop.explorer.dark_pictures = preferences.dark_pictures;
     loop.explorer.roofs = preferences.roofs;
     loop.explorer.is_watching = preferences.watch;

@@ -5,7 +5,7 @@
 
 typedef struct {
     bool color, mouse, dark_pictures, watch;
-    int jobs;
+
     Roofs roofs;
 } Preferences;
 

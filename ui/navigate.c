@@ -136,7 +136,7 @@ void switch_pane(Explorer *explorer) {
 
 void go_to_findings(Explorer *explorer) {
     bool was_there = explorer->pane == PANE_FINDINGS;
-    explorer_find(explorer);
+    explorer_finish_search(explorer);
     explorer_show(explorer, SCREEN_TABLE);
     if (!explorer->findings.count)
         explorer_say(explorer, comparison_is_busy(explorer->comparison)

@@ -8,7 +8,7 @@
 static void start(Explorer *explorer, const Comparison *earlier) {
     Error error;
     explorer->reloading = comparison_reopen(explorer->comparison->roots, &explorer->view->criteria,
-                                            explorer->jobs, earlier, &error);
+                                            explorer->comparison->jobs, earlier, &error);
     explorer->is_outdated |= !explorer->reloading;
     if (!explorer->reloading)
         explorer_complain(explorer, error.text);

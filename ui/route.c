@@ -1,13 +1,23 @@
 // Which screen is shown, and the way back from a finding or a group to where it was entered.
 #include "ui/explorer.h"
 
-void explorer_show(Explorer *explorer, ScreenId screen) {
+static void set_screen(Explorer *explorer, ScreenId screen) {
     explorer->screen = screen;
     explorer->pane = PANE_MAIN;
     explorer->shows_samples = false;
     explorer->view->grouping.kind = screen == SCREEN_PIVOT      ? GROUPING_PIVOT
                                     : screen == SCREEN_HEAT_MAP ? GROUPING_HEAT_MAP
                                                                 : GROUPING_NONE;
+}
+
+void explorer_show(Explorer *explorer, ScreenId screen) {
+    set_screen(explorer, screen);
+    explorer_regroup(explorer);
+}
+
+// After a change to the view's filters or focus.
+static void show_anew(Explorer *explorer, ScreenId screen) {
+    set_screen(explorer, screen);
     explorer_reselect(explorer);
 }
 
@@ -17,7 +27,7 @@ void explorer_follow_finding(Explorer *explorer) {
     view_focus_on(explorer->view,
                   explorer->selection.findings.list.items[explorer->findings.cursor].group, true);
     explorer->is_anchored = false;
-    explorer_show(explorer, SCREEN_TABLE);
+    show_anew(explorer, SCREEN_TABLE);
 }
 
 void explorer_toggle(Explorer *explorer, ScreenId screen) {
@@ -32,14 +42,16 @@ void explorer_take_detour(Explorer *explorer, Narrowing narrowing) {
                       explorer->findings, explorer->lines, explorer->columns});
     explorer->is_anchored = false;
     explorer->findings = (List){0};
-    explorer_show(explorer, SCREEN_TABLE);
+    show_anew(explorer, SCREEN_TABLE);
 }
 
 void explorer_end_detour(Explorer *explorer) {
     Detour detour = explorer->detours.items[--explorer->detours.count];
     view_widen(explorer->view, &detour.narrowing);
     explorer->view->grouping = detour.grouping;
-    explorer_show(explorer, detour.screen);
+    show_anew(explorer, detour.screen);
+    if (detour.pane == PANE_FINDINGS)
+        explorer_finish_search(explorer);
     explorer->pane = detour.pane == PANE_FINDINGS && !explorer->selection.findings.list.count
                          ? PANE_MAIN
                          : detour.pane;

@@ -285,6 +285,8 @@ Area terminal_frame(Grid *grid) {
 }
 
 static void show_cell(const Cell *cell, int x, int y) {
+    if (cell->character == ' ' && cell->style == INK_PLAIN && !cell->combining)
+        return; // as it was erased
     Ink ink = cell->style & INK_MASK;
     attr_t attributes = (cell->style & BOLD ? A_BOLD : 0) |
                         (cell->style & REVERSE ? A_REVERSE : 0) |

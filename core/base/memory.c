@@ -34,3 +34,7 @@ void *mem_prefer_large_pages(void *block, size_t size) {
     (void)size;
     return block;
 }
+
+void *mem_to_fill(size_t count, size_t size) {
+    return mem_prefer_large_pages(mem_resize(NULL, count, size), count * size);
+}

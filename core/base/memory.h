@@ -15,6 +15,7 @@ PREFETCHER mem_prefetch(const void *start, size_t size) {
     enum { CACHE_LINE = 64 };
     for (size_t at = 0; at < size; at += CACHE_LINE)
         __builtin_prefetch((const char *)start + at);
+    __builtin_prefetch((const char *)start + size - 1);
 }
 
 // Defined by the program that links core, which alone knows how to stop.
@@ -25,4 +26,6 @@ void *mem_resize(void *block, size_t count, size_t size);
 // Asks for large pages behind a block of megabytes that is about to be filled. Faulting it in four
 // kilobytes at a time can cost more than filling it. Returns the block, which may be NULL.
 void *mem_prefer_large_pages(void *block, size_t size);
+// A new block, with those.
+void *mem_to_fill(size_t count, size_t size);
 char *mem_string(const char *text);

@@ -20,7 +20,7 @@ static void sort_by_digit(const Keyed *from, Keyed *to, size_t count, int shift)
 
 // Passes over just the bits that vary.
 void sort_keyed(Keyed *items, size_t count) {
-    uint64_t varying = 0;
+    uint32_t varying = 0;
     bool is_sorted = true;
     for (size_t i = 1; i < count; i++) {
         varying |= items[i].key ^ items[0].key;
@@ -30,9 +30,9 @@ void sort_keyed(Keyed *items, size_t count) {
         return;
     Keyed *spare = mem_resize(NULL, count, sizeof *spare), *from = items, *to = spare;
     while (varying) {
-        int shift = __builtin_ctzll(varying);
+        int shift = __builtin_ctz(varying);
         sort_by_digit(from, to, count, shift);
-        varying &= ~((uint64_t)(DIGITS - 1) << shift);
+        varying &= ~((uint32_t)(DIGITS - 1) << shift);
         Keyed *emptied = from;
         from = to;
         to = emptied;

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 typedef struct {
-    uint64_t key;
+    uint32_t key;
     uint32_t index; // of whatever has the key
 } Keyed;
 

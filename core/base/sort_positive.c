@@ -58,8 +58,8 @@ static void deal(double *values, double *spare, size_t count) {
 
 void sort_positive(double *values, size_t count) {
     if (count > CROWDED) {
-        double *spare = mem_resize(NULL, count, sizeof *spare);
-        deal(values, mem_prefer_large_pages(spare, count * sizeof *spare), count);
+        double *spare = mem_to_fill(count, sizeof *spare);
+        deal(values, spare, count);
         free(spare);
     }
     insertion_sort(values, count);

@@ -17,6 +17,10 @@
          vec_with_room((vec)->items, (vec)->count, &(vec)->capacity, sizeof(*(vec)->items)), \
      (vec)->items[(vec)->count] = (__VA_ARGS__), (void)(vec)->count++)
 
+// For an empty one that may take very many: makes room for them at once.
+#define vec_reserve(vec, most) \
+    ((void)((vec)->items = mem_to_fill((vec)->capacity = (most), sizeof(*(vec)->items))))
+
 #define vec_last(vec) (&(vec)->items[(vec)->count - 1])
 
 #define vec_sort(vec, compare) \

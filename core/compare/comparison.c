@@ -247,6 +247,13 @@ bool comparison_is_browsing(const Comparison *comparison) {
            device_list_equal(&rules->devices[REF], &rules->devices[CMP]);
 }
 
+size_t comparison_row_count(const Comparison *comparison) {
+    size_t count = 0;
+    for (size_t i = 0; i < comparison->groups.count; i++)
+        count += comparison->groups.items[i]->row_count;
+    return count;
+}
+
 void comparison_name_side(const Comparison *comparison, Side side, Buf *out) {
     const Versus *versus = &comparison->criteria.matching.versus;
     const char *title = comparison->titles[comparison->is_lone ? CMP : side];

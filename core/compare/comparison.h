@@ -35,6 +35,7 @@ void comparison_free(Comparison *comparison);
 
 // Whether there is nothing to compare a lone result with, so that it is only shown.
 bool comparison_is_browsing(const Comparison *comparison);
+size_t comparison_row_count(const Comparison *comparison);
 // What to call a side: its title, its value in a versus, or its path. Safe to show.
 void comparison_name_side(const Comparison *comparison, Side side, Buf *out);
 

@@ -1,10 +1,32 @@
 #include "core/compare/match_states.h"
 
+#include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/compare/evidence.h"
 #include "core/compare/pairing.h"
 
-static GroupAxis group_axis(const Group *group, const Pair *pair) {
+static size_t value_count(const GroupAxis *axis, Side side) {
+    return axis->axes[side] ? axis->axes[side]->value_count : 0;
+}
+
+static size_t first_place(const GroupAxis *axis, Side side) {
+    return 1 + (side == REF ? value_count(axis, CMP) : 0);
+}
+
+static void list_values(GroupAxis *axis, Arena *arena) {
+    axis->place_count = first_place(axis, REF) + value_count(axis, REF);
+    axis->values = arena_zeroed(arena, axis->place_count, sizeof(AxisValue *));
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < value_count(axis, side); i++)
+            axis->values[first_place(axis, side) + i] = axis->axes[side]->values[i];
+    for (size_t place = 1; place < axis->place_count; place++) {
+        const char *label = axis->values[place]->label;
+        axis->widest = max_int(axis->widest, text_width(label));
+        axis->only_label = place == 1 || text_equal(label, axis->only_label) ? label : NULL;
+    }
+}
+
+static GroupAxis group_axis(const Group *group, const Pair *pair, Arena *arena) {
     GroupAxis axis = {.index = {SIZE_MAX, SIZE_MAX}};
     for (Side side = 0; side < SIDE_COUNT; side++) {
         if (!pair->items[side] || !group->benchmarks[side])
@@ -17,6 +39,7 @@ static GroupAxis group_axis(const Group *group, const Pair *pair) {
     }
     axis.identifies |= group->is_literal || (axis.axes[REF] && axis.axes[CMP]);
     axis.identifies &= !axis.is_descriptive;
+    list_values(&axis, arena);
     return axis;
 }
 
@@ -31,7 +54,7 @@ void match_axes(Group *group, Arena *arena) {
     pairing_finish(&pairing);
     GroupAxis *axes = arena_alloc(arena, pairing.pairs.count * sizeof *axes);
     for (size_t i = 0; i < pairing.pairs.count; i++)
-        axes[i] = group_axis(group, &pairing.pairs.items[i]);
+        axes[i] = group_axis(group, &pairing.pairs.items[i], arena);
     group->axes = axes;
     group->axis_count = pairing.pairs.count;
     pairing_release(&pairing);
@@ -95,6 +118,20 @@ static void pair_states(const Group *group, Pairing *pairing) {
     buf_release(&launches.key);
 }
 
+static uint32_t place_of(const Row *row, const GroupAxis *axis) {
+    Side side = state_value(row->states[CMP], axis->index[CMP]) ? CMP : REF;
+    const AxisValue *value = state_value(row->states[side], axis->index[side]);
+    return value ? (uint32_t)first_place(axis, side) + value->index : 0;
+}
+
+static void place_rows(Group *group, Arena *arena) {
+    uint32_t *next = arena_alloc(arena, group->axis_count * group->row_count * sizeof *next);
+    group->places = next;
+    for (size_t axis = 0; axis < group->axis_count; axis++)
+        for (size_t i = 0; i < group->row_count; i++)
+            *next++ = place_of(&group->rows[i], &group->axes[axis]);
+}
+
 void match_states(Group *group, Arena *arena) {
     Pairing pairing = {0};
     pair_states(group, &pairing);
@@ -111,5 +148,6 @@ void match_states(Group *group, Arena *arena) {
             .evidence = evidence_none(),
         };
     }
+    place_rows(group, arena);
     pairing_release(&pairing);
 }

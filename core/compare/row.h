@@ -46,6 +46,11 @@ typedef struct {
     size_t index[SIDE_COUNT];
     bool is_descriptive;
     bool identifies; // false for that, and for a one-valued axis that only one side has
+    // By place: NULL for a row that lacks the axis, then CMP's values, then REF's.
+    const AxisValue **values;
+    size_t place_count;
+    int widest;             // of the values' labels
+    const char *only_label; // if they all have the same; else NULL
 } GroupAxis;
 
 struct Group {
@@ -59,6 +64,7 @@ struct Group {
     size_t axis_count;
     Row *rows; // CMP's order, then the rows that only REF has
     size_t row_count;
+    const uint32_t *places;                     // use group_places
     bool is_literal;                            // as in MatchRules
     bool is_loose;                              // two kernels, paired by their bare name
     const AxisValue *versus_values[SIDE_COUNT]; // that the sides' states have; or NULL
@@ -66,12 +72,24 @@ struct Group {
     const char *axis_warning, *pairing_warning, *device_warning; // or NULL
 };
 
-// A pass over all rows spends most of its time waiting for memory. This sends for the first bytes
-// of a row that is some way ahead of the one at `index`.
+// A pass over all rows spends most of its time waiting for memory, unless it sends for each this
+// many rows early.
+enum { ROWS_AHEAD = 12 };
+
 PREFETCHER rows_prefetch(const Group *group, size_t index, size_t bytes) {
-    enum { AHEAD = 12 };
-    if (index + AHEAD < group->row_count)
-        mem_prefetch(&group->rows[index + AHEAD], bytes);
+    if (index + ROWS_AHEAD < group->row_count)
+        mem_prefetch(&group->rows[index + ROWS_AHEAD], bytes);
+}
+
+// Each row's place among the values of one axis. With these, a pass over all rows can work out what
+// it needs once for each value, and need not fetch the rows' states.
+static inline const uint32_t *group_places(const Group *group, size_t axis) {
+    return group->places + axis * group->row_count;
+}
+
+// CMP's, unless only REF has the axis.
+static inline const Axis *group_axis_either(const GroupAxis *axis) {
+    return axis->axes[axis->axes[CMP] ? CMP : REF];
 }
 
 // CMP's value on one of the group's axes, else REF's; or NULL.

@@ -136,8 +136,7 @@ bool samples_load(Samples *samples, Scale scale, Side side) {
     if (!times || (scale == SCALE_CYCLES && !clocks))
         return false;
     size_t count = samples->sides[side].count;
-    double *values = mem_resize(NULL, count, sizeof *values);
-    mem_prefer_large_pages(values, count * sizeof *values);
+    double *values = mem_to_fill(count, sizeof *values);
     for (size_t i = 0; i < count; i++)
         values[i] = clocks ? times[i] * clocks[i] : times[i];
     samples->sorted[scale][side] = distribution_adopt(values, count);

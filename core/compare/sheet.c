@@ -68,7 +68,7 @@ bool criteria_serve(const Criteria *built_for, const Criteria *wanted) {
 
 // In two steps, since the summaries can be sent for only once their metric has come.
 PREFETCHER prefetch_ahead(const Group *group, size_t index, bool with_summaries) {
-    enum { FAR = 8, NEAR = 3, STATS_REACH = 160 };
+    enum { FAR = 8, NEAR = 3 };
     rows_prefetch(group, index, sizeof(Row));
     for (Side side = 0; side < SIDE_COUNT && with_summaries && index + FAR < group->row_count;
          side++) {
@@ -76,7 +76,7 @@ PREFETCHER prefetch_ahead(const Group *group, size_t index, bool with_summaries)
         __builtin_prefetch(group->rows[index + FAR].metrics[side]);
         __builtin_prefetch(group->rows[index + FAR].states[side]);
         if (nearer && nearer->stats)
-            mem_prefetch(nearer->stats, STATS_REACH);
+            mem_prefetch(nearer->stats, STAT_COUNT * sizeof(double));
     }
 }
 

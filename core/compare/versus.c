@@ -49,7 +49,7 @@ bool versus_parse(Versus *versus, const char *spec, Arena *arena, Error *error) 
         for (Side side = 0; side < SIDE_COUNT; side++)
             parsed.values[side] = as_power(arena, parsed.values[side]);
     }
-    if (is_value(&(AxisValue){parsed.values[CMP], "", VALUE_REAL}, parsed.values[REF]))
+    if (is_value(&(AxisValue){parsed.values[CMP], "", .kind = VALUE_REAL}, parsed.values[REF]))
         return fail(error, "the two values of '%s' are the same", spec);
     *versus = parsed;
     return true;

@@ -45,17 +45,10 @@ typedef struct {
     Arena arena;
 } Findings;
 
+// Puts the list, which is as it was found, in its order.
+void findings_sort(Findings *findings);
+// Leaves none.
 void findings_release(Findings *findings);
-
-// For many searches of one comparison, as filters change. It keeps what does not depend on them,
-// so it must be freed before the comparison's rows or verdicts change. Findings outlive it.
-typedef struct Finder Finder;
-
-Finder *finder_new(const Comparison *comparison, double least_change);
-// Takes NULL.
-void finder_free(Finder *finder);
-// Searches `rows`, which are some of the comparison's, in its order.
-void finder_search(Finder *finder, const Row *const *rows, size_t row_count, Findings *findings);
 
 // Whether a finding, or the shift, is a slowdown that at least one row confirms.
 bool findings_confirm_slowdown(const Findings *findings);

@@ -12,27 +12,6 @@ static const double THIRD_DEVIATION = 0.4307; // a third of normal values lie wi
 static const double NEARLY_ALL = 0.8;
 static const double ALIKE = 0.5; // within this share of the shift
 
-static void observe_all(Survey *survey, const Comparison *comparison) {
-    size_t total = 0, most = comparison->groups.count;
-    for (size_t i = 0; i < comparison->groups.count; i++) {
-        size_t rows = comparison->groups.items[i]->row_count;
-        total += rows;
-        most = rows > most ? rows : most;
-    }
-    Observation *next = survey->observations = mem_resize(NULL, total + 1, sizeof *next);
-    survey->spare = mem_resize(NULL, most + 1, sizeof *survey->spare);
-    for (size_t i = 0; i < comparison->groups.count; i++) {
-        const Group *group = comparison->groups.items[i];
-        size_t count = observe_group(group, next);
-        if (!count)
-            continue;
-        Scatter scatter = scatter_of(next, count, group_least_drift(group), survey->spare);
-        vec_push(&survey->groups, (Surveyed){group, next, count, scatter,
-                                             .drift_over_runs = group_drift_over_runs(group)});
-        next += count;
-    }
-}
-
 static bool has_large_change(const Surveyed *surveyed, double baseline) {
     for (size_t i = 0; i < surveyed->count; i++) {
         const Observation *observation = &surveyed->observations[i];
@@ -162,9 +141,31 @@ static double drift_seen(const Survey *survey) {
     return sqrt(squares / (double)within);
 }
 
-void survey_init(Survey *survey, const Comparison *comparison, double least_change) {
-    *survey = (Survey){.least_change = least_change};
-    observe_all(survey, comparison);
+void survey_init(Survey *survey, const Comparison *comparison) {
+    size_t most = comparison->groups.count;
+    for (size_t i = 0; i < comparison->groups.count; i++) {
+        size_t rows = comparison->groups.items[i]->row_count;
+        most = rows > most ? rows : most;
+    }
+    *survey = (Survey){
+        .least_change = threshold(&comparison->criteria.thresholds, LIMIT_FINDING),
+        .observations = mem_resize(NULL, comparison_row_count(comparison), sizeof(Observation)),
+        .spare = mem_resize(NULL, most, sizeof(double)),
+    };
+}
+
+void survey_add(Survey *survey, const Group *group) {
+    Observation *next = survey->observations + survey->observation_count;
+    size_t count = observe_group(group, next);
+    if (!count)
+        return;
+    Scatter scatter = scatter_of(next, count, group_least_drift(group), survey->spare);
+    vec_push(&survey->groups, (Surveyed){group, next, count, scatter,
+                                         .drift_over_runs = group_drift_over_runs(group)});
+    survey->observation_count += count;
+}
+
+void survey_conclude(Survey *survey) {
     if (!survey->groups.count)
         return;
     find_shift(survey);

@@ -18,6 +18,7 @@ typedef struct {
     double least_change;
     VEC(Surveyed) groups; // those that have observations, in input order
     Observation *observations;
+    size_t observation_count;
     double *spare;              // room for a value for each row of any group, or for each group
     double borrowed[ROW_KINDS]; // the usual factors of scatter
     double drift;               // the scatter between whole benchmarks
@@ -25,7 +26,10 @@ typedef struct {
     double baseline;            // the shift without the clock's part; 0 if there is none
 } Survey;
 
-void survey_init(Survey *survey, const Comparison *comparison, double least_change);
+// Then add each of the comparison's groups, in order, and conclude.
+void survey_init(Survey *survey, const Comparison *comparison);
+void survey_add(Survey *survey, const Group *group);
+void survey_conclude(Survey *survey);
 void survey_release(Survey *survey);
 
 // Beyond this, rows that moved together are taken to have changed.

@@ -125,6 +125,7 @@ static const AxisValue *intern_value(Builder *builder, AxisDraft *axis, ValueKin
     AxisValue value = canonical_value(builder, kind, text);
     void **slot = map_slot(&axis->values_by_text, value.text);
     if (!*slot) {
+        value.index = (uint32_t)axis->values.count;
         *slot = arena_copy(&builder->result->arena, &value, 1, sizeof value);
         vec_push(&axis->values, *slot);
     }

@@ -14,6 +14,7 @@ typedef struct {
     const char *text;  // equal numbers have equal text: 1.0 is "1"
     const char *label; // for people: "2^20"
     ValueKind kind;
+    uint32_t index; // among its axis's values
 } AxisValue;
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "core/base/map.h"
 #include "core/base/text.h"
+#include "core/view/sieve.h"
 
 // One axis name, across benchmarks.
 typedef struct {
@@ -35,11 +36,14 @@ static void merge_group(Merger *merger, const Group *group) {
 
 AxisChoices axis_choices(const Selection *selection) {
     Merger merger = {0};
+    const GroupAxis *merged_last = NULL; // a benchmark's device pairs share their axes
     for (size_t i = 0; i < selection->comparison->groups.count; i++) {
         const Group *group = selection->comparison->groups.items[i];
-        if (focus_includes(&selection->view->focus, group) &&
-            view_names_group(selection->view, group))
+        if (group->axes != merged_last && focus_includes(&selection->view->focus, group) &&
+            sieve_names_group(selection->view, group)) {
             merge_group(&merger, group);
+            merged_last = group->axes;
+        }
     }
     AxisChoices all = {0};
     for (size_t i = 0; i < merger.in_order.count; i++) {
@@ -98,7 +102,7 @@ static void offer_axis(Strings *names, Map *seen, const Group *group, size_t ind
         free(name);
         name = mem_string(axis->name);
     }
-    if (axis->axes[axis->axes[CMP] ? CMP : REF]->value_count > 1 && map_claim(seen, name))
+    if (group_axis_either(axis)->value_count > 1 && map_claim(seen, name))
         vec_push(names, name);
     else
         free(name);

@@ -2,6 +2,7 @@
 
 #include "core/base/nearest.h"
 #include "core/base/text.h"
+#include "core/view/sieve.h"
 
 #include <string.h>
 
@@ -99,8 +100,8 @@ static Survey survey_filter(const Selection *selection, const AxisFilter *filter
     for (size_t i = 0; i < selection->comparison->groups.count; i++) {
         const Group *group = selection->comparison->groups.items[i];
         bool is_new = !previous || previous->benchmark_id != group->benchmark_id;
-        if (is_new && axis_filter_reaches(selection->view, filter, group) &&
-            view_names_group(selection->view, group) &&
+        if (is_new && sieve_filter_reaches(selection->view, filter, group) &&
+            sieve_names_group(selection->view, group) &&
             focus_names_group(&selection->view->focus, group))
             survey_group(&survey, group);
         previous = group;

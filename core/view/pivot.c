@@ -17,8 +17,8 @@ typedef struct {
     Map by_key;
     VEC(Slot *) slots;
     const Group *group; // of the latest row
-    size_t axis;        // in that group
-    Slot *group_slot;   // what stands in for the axis there
+    size_t axis;        // in that group; or SIZE_MAX
+    Slot **by_place;    // those that the group's rows have needed so far
 } Gatherer;
 
 typedef struct {
@@ -55,20 +55,29 @@ static Slot *slot_for_group(Gatherer *gatherer, const Group *group, bool has_axi
     return slot;
 }
 
+static void enter_group(Gatherer *gatherer, const Group *group) {
+    gatherer->group = group;
+    gatherer->axis = axis_find(group, gatherer->name);
+    free((void *)gatherer->by_place);
+    gatherer->by_place = mem_zeroed(
+        gatherer->axis == SIZE_MAX ? 1 : group->axes[gatherer->axis].place_count, sizeof(Slot *));
+}
+
 static Slot *slot_of(Gatherer *gatherer, const Row *row, Arena *arena) {
-    if (row->group != gatherer->group) {
-        gatherer->group = row->group;
-        gatherer->axis = axis_find(row->group, gatherer->name);
-        gatherer->group_slot = NULL;
-    }
+    const Group *group = row->group;
+    if (group != gatherer->group)
+        enter_group(gatherer, group);
     bool has_axis = gatherer->axis != SIZE_MAX;
-    const AxisValue *value = has_axis ? row_value(row, gatherer->axis) : NULL;
-    if (value)
-        return slot_for(gatherer, value->text,
-                        (PivotValue){PIVOT_VALUE, value->label, value, row->group}, arena);
-    if (!gatherer->group_slot)
-        gatherer->group_slot = slot_for_group(gatherer, row->group, has_axis, arena);
-    return gatherer->group_slot;
+    size_t place = has_axis ? group_places(group, gatherer->axis)[row - group->rows] : 0;
+    Slot **known = &gatherer->by_place[place];
+    if (!*known && place) {
+        const AxisValue *value = group->axes[gatherer->axis].values[place];
+        *known = slot_for(gatherer, value->text,
+                          (PivotValue){PIVOT_VALUE, value->label, value, group}, arena);
+    } else if (!*known) {
+        *known = slot_for_group(gatherer, group, has_axis, arena);
+    }
+    return *known;
 }
 
 static int by_number(const void *a, const void *b) {
@@ -98,6 +107,7 @@ static void gatherer_release(Gatherer *gatherer) {
         free(gatherer->slots.items[i]);
     vec_release(&gatherer->slots);
     map_release(&gatherer->by_key);
+    free((void *)gatherer->by_place);
 }
 
 static double harm(const Row *row) {
@@ -166,6 +176,8 @@ void pivot_init(Pivot *pivot, const View *view, const Row *const *rows, size_t c
                                               {.name = grouping->axes[1]}};
     Buckets buckets = {0};
     for (size_t i = 0; i < count; i++) {
+        if (i + ROWS_AHEAD < count)
+            mem_prefetch(rows[i + ROWS_AHEAD], offsetof(Row, amount));
         if (!view_shows_status(view, rows[i]) || !view_shows_diff(view, rows[i]))
             continue;
         Bucket wanted = {0};

@@ -1,49 +1,7 @@
 #include "core/view/selection.h"
 
 #include "core/base/text.h"
-
-bool axis_filter_reaches(const View *view, const AxisFilter *filter, const Group *group) {
-    return filter->scope == EVERY_BENCHMARK ||
-           text_equal(view->benchmarks.items[filter->scope], group->name);
-}
-
-static NameMatch match_pattern(const View *view, const Group *group) {
-    return view->name_filter ? name_filter_match(view->name_filter, group->file, group->name)
-                             : NAME_SHOWN;
-}
-
-static bool is_listed(const View *view, const Group *group) {
-    for (size_t i = 0; i < view->benchmarks.count; i++)
-        if (text_equal(view->benchmarks.items[i], group->name))
-            return true;
-    return !view->benchmarks.count;
-}
-
-bool view_names_group(const View *view, const Group *group) {
-    return is_listed(view, group) && match_pattern(view, group) != NAME_HIDDEN;
-}
-
-// `axes` holds, for each filter, the index of its axis in the row's group.
-static bool passes_scope(const View *view, int scope, const Row *row, const size_t *axes) {
-    for (size_t i = 0; i < view->axis_filters.count; i++) {
-        const AxisFilter *filter = &view->axis_filters.items[i];
-        if (filter->scope == scope &&
-            (axes[i] == SIZE_MAX || !axis_filter_passes(filter, row_value(row, axes[i]))))
-            return false;
-    }
-    return true;
-}
-
-// A benchmark that is named twice shows the rows that either mention lets through.
-static bool passes_axes(const View *view, const Row *row, const size_t *axes) {
-    if (!passes_scope(view, EVERY_BENCHMARK, row, axes))
-        return false;
-    for (size_t i = 0; i < view->benchmarks.count; i++)
-        if (text_equal(view->benchmarks.items[i], row->group->name) &&
-            passes_scope(view, (int)i, row, axes))
-            return true;
-    return !view->benchmarks.count;
-}
+#include "core/view/sieve.h"
 
 // A lone result has no changes to sort by.
 static SortKey sort_key(const Selection *selection) {
@@ -54,7 +12,7 @@ static SortKey sort_key(const Selection *selection) {
 static void consider_row(Selection *selection, Section *section, const Row *row) {
     const View *view = selection->view;
     selection->survivors[STAGE_FOCUS]++;
-    vec_push(&selection->counted, row);
+    selection->counted.items[selection->counted.count++] = row;
     selection->ambiguous[row->verdict.reason] += row->verdict.status == STATUS_AMBG;
     if (row->evidence.has_problem) {
         section->troubled++;
@@ -70,21 +28,18 @@ static void consider_row(Selection *selection, Section *section, const Row *row)
     if (status_is_change(row->verdict.status) &&
         fabs(row->verdict.log_ratio) > selection->largest_change)
         selection->largest_change = fabs(row->verdict.log_ratio);
-    Pick pick =
-        pick_of(row, selection->sections.count, selection->picks.count, sort_key(selection));
-    vec_push(&selection->picks, pick);
+    size_t place = selection->picks.count++;
+    pick_init(&selection->picks.items[place], row, selection->sections.count, place,
+              sort_key(selection));
 }
 
 static void select_rows(Selection *selection, const Group *group) {
     const View *view = selection->view;
-    size_t *axes = mem_zeroed(view->axis_filters.count, sizeof *axes);
-    for (size_t i = 0; i < view->axis_filters.count; i++)
-        axes[i] = axis_find(group, view->axis_filters.items[i].name);
+    bool *passes = sieve_rows(view, group);
     Section section = {group, .in_focus = focus_includes(&view->focus, group)};
     for (size_t i = 0; i < group->row_count; i++) {
         rows_prefetch(group, i, offsetof(Row, evidence.sides));
-        if (!passes_axes(view, &group->rows[i], axes) ||
-            (view->marked.count && !marks_include(&view->marked, &group->rows[i])) ||
+        if (!passes[i] || (view->marked.count && !marks_include(&view->marked, &group->rows[i])) ||
             (view->script && !script_counts(view->script, &group->rows[i])))
             continue;
         selection->survivors[STAGE_AXES]++;
@@ -94,7 +49,7 @@ static void select_rows(Selection *selection, const Group *group) {
         if (section.in_focus)
             consider_row(selection, &section, &group->rows[i]);
     }
-    free(axes);
+    free(passes);
     if (!totals_rows(&section.totals))
         return;
     vec_push(&selection->sections, section);
@@ -105,48 +60,53 @@ static void select_rows(Selection *selection, const Group *group) {
 
 static void select_group(Selection *selection, const Group *group) {
     selection->survivors[STAGE_INPUT] += group->row_count;
-    NameMatch match = match_pattern(selection->view, group);
+    NameMatch match = sieve_match_pattern(selection->view, group);
     selection->too_costly += match == NAME_TOO_COSTLY;
     if (match == NAME_HIDDEN)
         return;
     selection->survivors[STAGE_PATTERN] += group->row_count;
-    if (!is_listed(selection->view, group))
+    if (!sieve_is_listed(selection->view, group))
         return;
     selection->survivors[STAGE_BENCHMARKS] += group->row_count;
     select_rows(selection, group);
 }
 
-// Rows picked by hand would confirm whatever they were picked for.
-void selection_find(Selection *selection, Finder **finder) {
-    const Comparison *comparison = selection->comparison;
-    const View *view = selection->view;
-    findings_release(&selection->findings);
-    selection->findings = (Findings){0};
-    if (view->script || view->marked.count || comparison_is_busy(comparison) ||
-        comparison_is_browsing(comparison))
-        return;
-    if (!*finder)
-        *finder = finder_new(comparison, threshold(&view->criteria.thresholds, LIMIT_FINDING));
-    finder_search(*finder, selection->counted.items, selection->counted.count,
-                  &selection->findings);
-}
-
-void selection_init(Selection *selection, const Comparison *comparison, const View *view) {
-    Finder *finder = NULL;
-    selection_init_rows(selection, comparison, view);
-    selection_find(selection, &finder);
-    finder_free(finder);
-}
-
 void selection_init_rows(Selection *selection, const Comparison *comparison, const View *view) {
     *selection = (Selection){comparison, view, .is_browsing = comparison_is_browsing(comparison)};
+    size_t most = comparison_row_count(comparison);
+    vec_reserve(&selection->picks, most);
+    vec_reserve(&selection->counted, most);
     for (size_t i = 0; i < comparison->groups.count; i++)
         select_group(selection, comparison->groups.items[i]);
     selection->metric = metric_or_time(selection->metric);
     picks_sort_by_key(selection->picks.items, selection->picks.count, sort_key(selection),
                       view->reverse);
-    if (view->grouping.kind)
-        pivot_init(&selection->pivot, view, selection->counted.items, selection->counted.count);
+    selection_regroup(selection);
+}
+
+void selection_regroup(Selection *selection) {
+    pivot_release(&selection->pivot);
+    selection->pivot = (Pivot){0};
+    if (selection->view->grouping.kind)
+        pivot_init(&selection->pivot, selection->view, selection->counted.items,
+                   selection->counted.count);
+}
+
+// Rows picked by hand would confirm whatever they were picked for.
+void selection_start_search(const Selection *selection, Finder *finder) {
+    const View *view = selection->view;
+    bool has_none = view->script || view->marked.count || selection->is_browsing;
+    finder_start(finder, selection->counted.items, has_none ? 0 : selection->counted.count);
+}
+
+void selection_init(Selection *selection, const Comparison *comparison, const View *view) {
+    selection_init_rows(selection, comparison, view);
+    if (comparison_is_busy(comparison))
+        return;
+    Finder *finder = finder_new(comparison);
+    selection_start_search(selection, finder);
+    finder_work(finder, SIZE_MAX, &selection->findings);
+    finder_free(finder);
 }
 
 void selection_release(Selection *selection) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/compare/comparison.h"
-#include "core/findings/findings.h"
+#include "core/findings/finder.h"
 #include "core/model/quantity.h"
 #include "core/view/pivot.h"
 
@@ -48,16 +48,12 @@ typedef struct {
 } Selection;
 
 void selection_init(Selection *selection, const Comparison *comparison, const View *view);
-// The same in two steps, for a caller that cannot wait for the findings. *finder starts as NULL,
-// and is the caller's to free as soon as the comparison's rows or verdicts change.
+// The same without the findings, for a caller that cannot wait for them and has a finder.
 void selection_init_rows(Selection *selection, const Comparison *comparison, const View *view);
-void selection_find(Selection *selection, Finder **finder);
+void selection_start_search(const Selection *selection, Finder *finder);
+// After a change to nothing but the view's grouping.
+void selection_regroup(Selection *selection);
 void selection_release(Selection *selection);
-
-// Whether an axis filter has a say in a group.
-bool axis_filter_reaches(const View *view, const AxisFilter *filter, const Group *group);
-// Whether a group passes the pattern and the list of benchmarks.
-bool view_names_group(const View *view, const Group *group);
 
 // A copy of the picks, which the caller frees, from the last to give up for lack of room to the
 // first: FAST and SLOW, then those that lack a side or data, then the rest; large before small.

@@ -1,21 +1,25 @@
 #include "core/view/sort.h"
 
+#include "core/base/number.h"
 #include "core/base/sort_keyed.h"
 #include "core/base/text.h"
 
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
 // How far a row's own samples scatter, relative to its centre.
 static double spread(const Row *row) {
-    double widest = 0;
+    const Estimate *sides = row->verdict.sides;
+    double tick = row->evidence.tick, widest = 0;
+    if (tick > 0)
+        widest = greater(tick / row_inverted(row, sides[REF].interval).center, 0);
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        Estimate estimate = row->verdict.sides[side];
-        Interval bounds = estimate.interval;
-        widest = fmax(widest, fmax(estimate.noise, (bounds.high - bounds.low) / bounds.center));
+        const Interval *bounds = &sides[side].interval;
+        widest = greater(sides[side].noise, widest);
+        widest = greater((bounds->high - bounds->low) / bounds->center, widest);
     }
-    return fmax(widest,
-                row->evidence.tick / row_inverted(row, row->verdict.sides[REF].interval).center);
+    return widest;
 }
 
 static void by_triage(Pick *pick) {
@@ -30,7 +34,7 @@ static void by_triage(Pick *pick) {
     if (status_is_change(status)) // only a count that came from zero, or went to it, has no %Diff
         pick->size = isnan(row->verdict.diff) ? INFINITY : fabs(row->verdict.diff);
     else if (status == STATUS_AMBG)
-        pick->size = fabs(row->verdict.diff) / fmax(spread(row), 1e-9);
+        pick->size = fabs(row->verdict.diff) / greater(spread(row), 1e-9);
 }
 
 static void by_diff(Pick *pick) {
@@ -78,12 +82,11 @@ bool sort_find(const char *name, SortKey *key, Error *error) {
                 name);
 }
 
-Pick pick_of(const Row *row, size_t section, size_t place, SortKey key) {
-    Pick pick = {row, (uint32_t)section,
-                 .order = (uint32_t)place | (row->states[CMP] ? 0 : 1U << 31)};
+void pick_init(Pick *pick, const Row *row, size_t section, size_t place, SortKey key) {
+    *pick = (Pick){row, (uint32_t)section,
+                   .order = (uint32_t)place | (row->states[CMP] ? 0 : 1U << 31)};
     if (keys[key].measure)
-        keys[key].measure(&pick);
-    return pick;
+        keys[key].measure(pick);
 }
 
 typedef struct {
@@ -122,24 +125,56 @@ static uint64_t size_key(double size) {
     return isnan(size) ? UINT64_MAX : bits >> 63 ? bits : ~bits ^ 1ULL << 63;
 }
 
-// One field at a time, the least significant first, since each pass keeps the order of ties.
+static int by_size_then_order(const void *a, const void *b) {
+    const Pick *left = a, *right = b;
+    uint64_t left_key = size_key(left->size), right_key = size_key(right->size);
+    if (left_key != right_key)
+        return left_key < right_key ? -1 : 1;
+    return (left->order > right->order) - (left->order < right->order);
+}
+
+// Each key has the rank, and as many of the size's leading bits as then fit.
+static void set_rough_keys(const Pick *picks, Keyed *keyed, size_t count) {
+    int least = INT_MAX, most = INT_MIN, rank_bits = 0;
+    for (size_t i = 0; i < count; i++) {
+        least = min_int(least, picks[i].rank);
+        most = max_int(most, picks[i].rank);
+    }
+    while (count && (most - least) >> rank_bits)
+        rank_bits++;
+    for (size_t i = 0; i < count; i++) {
+        const Pick *pick = &picks[keyed[i].index];
+        uint64_t both = (uint64_t)(pick->rank - least) << 32 | size_key(pick->size) >> 32;
+        keyed[i].key = (uint32_t)(both >> rank_bits);
+    }
+}
+
+// Picks of one rough key are few, or else equal in size and so in order already.
+static void sort_ties(Pick *picks, const Keyed *keyed, size_t count) {
+    for (size_t start = 0, end; start < count; start = end) {
+        bool is_sorted = true;
+        for (end = start + 1; end < count && keyed[end].key == keyed[start].key; end++)
+            is_sorted &= by_size_then_order(&picks[end - 1], &picks[end]) <= 0;
+        if (!is_sorted)
+            qsort(picks + start, end - start, sizeof *picks, by_size_then_order);
+    }
+}
+
 void picks_sort(Pick *picks, size_t count) {
-    Keyed *keyed = mem_resize(NULL, count + 1, sizeof *keyed);
+    Keyed *keyed = mem_resize(NULL, count, sizeof *keyed);
     for (size_t i = 0; i < count; i++)
         keyed[i] = (Keyed){picks[i].order, (uint32_t)i};
     sort_keyed(keyed, count);
-    for (size_t i = 0; i < count; i++)
-        keyed[i].key = size_key(picks[keyed[i].index].size);
+    set_rough_keys(picks, keyed, count);
     sort_keyed(keyed, count);
+
+    Pick *unsorted = mem_to_fill(count, sizeof *unsorted);
     for (size_t i = 0; i < count; i++)
-        keyed[i].key = (uint64_t)((int64_t)picks[keyed[i].index].rank - INT32_MIN);
-    sort_keyed(keyed, count);
-    Pick *sorted = mem_resize(NULL, count + 1, sizeof *sorted);
+        unsorted[i] = picks[i];
     for (size_t i = 0; i < count; i++)
-        sorted[i] = picks[keyed[i].index];
-    for (size_t i = 0; i < count; i++)
-        picks[i] = sorted[i];
-    free(sorted);
+        picks[i] = unsorted[keyed[i].index];
+    sort_ties(picks, keyed, count);
+    free(unsorted);
     free(keyed);
 }
 

@@ -30,6 +30,6 @@ bool sort_find(const char *name, SortKey *key, Error *error);
 // By rank, size and order.
 void picks_sort(Pick *picks, size_t count);
 // The pick of the row that comes at this place in the input, with what the key sorts it by.
-Pick pick_of(const Row *row, size_t section, size_t place, SortKey key);
-// For picks that pick_of made with this key.
+void pick_init(Pick *pick, const Row *row, size_t section, size_t place, SortKey key);
+// For picks that pick_init made with this key.
 void picks_sort_by_key(Pick *picks, size_t count, SortKey key, bool reverse);

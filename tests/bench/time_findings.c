@@ -17,19 +17,15 @@ static double cpu_seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static Finder *new_finder(const Selection *selection) {
-    return finder_new(selection->comparison,
-                      threshold(&selection->view->criteria.thresholds, LIMIT_FINDING));
-}
-
 // With a finder that is kept, as between keys; with NULL, from nothing.
 static void time_search(const char *what, const Selection *selection, Finder *kept, size_t count) {
     double times[ROUNDS];
     for (int i = 0; i < ROUNDS; i++) {
         double start = cpu_seconds();
-        Finder *finder = kept ? kept : new_finder(selection);
-        Findings findings;
-        finder_search(finder, selection->counted.items, count, &findings);
+        Finder *finder = kept ? kept : finder_new(selection->comparison);
+        Findings findings = {0};
+        finder_start(finder, selection->counted.items, count);
+        finder_work(finder, SIZE_MAX, &findings);
         findings_release(&findings);
         finder_free(kept ? NULL : finder);
         times[i] = cpu_seconds() - start;
@@ -43,7 +39,7 @@ static void time_searches(Selection *selection) {
     printf("%zu findings in %zu rows; CPU time, the median of %d:\n",
            selection->findings.list.count, count, ROUNDS);
     time_search("from nothing", selection, NULL, count);
-    Finder *finder = new_finder(selection);
+    Finder *finder = finder_new(selection->comparison);
     time_search("again, or with other benchmarks", selection, finder, count);
     for (size_t i = 0; i < count / 2; i++)
         selection->counted.items[i] = selection->counted.items[2 * i];

@@ -26,6 +26,12 @@ static bool is_as_afresh(const Explorer *explorer) {
         same = got->id == row->id && got->verdict.status == row->verdict.status &&
                got->verdict.reason == row->verdict.reason;
     }
+    const Findings *found = &explorer->selection.findings;
+    same &= found->list.count == wanted.findings.list.count &&
+            explorer->selection.pivot.cells.count == wanted.pivot.cells.count;
+    for (size_t i = 0; i < found->list.count && same; i++)
+        same = found->list.items[i].ratio == wanted.findings.list.items[i].ratio &&
+               found->list.items[i].confirmed == wanted.findings.list.items[i].confirmed;
     selection_release(&wanted);
     comparison_free(fresh);
     return same;
@@ -39,7 +45,7 @@ void monkey_run(const char *steps, size_t length) {
     Explorer explorer;
     Grid grid = {0};
     view_init(&view);
-    explorer_init(&explorer, comparison_open(roots, &view.criteria, 2, &error), &view, 2);
+    explorer_init(&explorer, comparison_open(roots, &view.criteria, 2, &error), &view);
     comparison_wait(explorer.comparison, length % 8 ? -1 : 0); // some start while it loads
     explorer_reselect(&explorer);
     for (size_t i = 0; i + 1 < length; i += 2) {

@@ -190,10 +190,11 @@ static void fuzz_axis(const char *text, size_t length) {
     Error error;
     if (!axis_filter_parse(&filter, text, &error))
         return;
-    bool passes = axis_filter_passes(&filter, &(AxisValue){value, value, VALUE_TEXT});
+    bool passes = axis_filter_passes(&filter, &(AxisValue){value, value, .kind = VALUE_TEXT});
     if (filter.test <= AXIS_IS_NOT) {
         filter.test = filter.test == AXIS_IS ? AXIS_IS_NOT : AXIS_IS;
-        require(axis_filter_passes(&filter, &(AxisValue){value, value, VALUE_TEXT}) != passes);
+        require(axis_filter_passes(&filter, &(AxisValue){value, value, .kind = VALUE_TEXT}) !=
+                passes);
     }
     axis_filter_release(&filter);
 }

@@ -65,7 +65,7 @@ static void set_axis(Explorer *explorer, size_t which, const char *name) {
         grouping->axes[which] = kept(explorer, name);
         grouping->axis_count += grouping->axis_count == which;
     }
-    explorer_reselect(explorer);
+    explorer_regroup(explorer);
 }
 
 static void set_first_axis(Explorer *explorer, const char *name) {

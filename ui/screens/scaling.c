@@ -11,7 +11,7 @@
 enum { LEAST_CHART_HEIGHT = 5, TALLEST_CHART = 40 };
 
 static size_t positive_values(const GroupAxis *shared) {
-    const Axis *axis = shared->axes[shared->axes[CMP] ? CMP : REF];
+    const Axis *axis = group_axis_either(shared);
     size_t count = 0;
     for (size_t i = 0; i < axis->value_count; i++)
         count += axis_number(axis->values[i]->text) > 0;

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { GAUGE_WIDTH = 6, GAUGE_NEED = 2, CONSTANTS_LIMIT = 44, VALUES_MEASURED = 200 };
+enum { GAUGE_WIDTH = 6, GAUGE_NEED = 2, CONSTANTS_LIMIT = 44, SECTIONS_MEASURED = 200 };
 
 static bool same_axes(const Group *a, const Group *b) {
     for (size_t i = 0; i < a->axis_count && a->axis_count == b->axis_count; i++)
@@ -46,20 +46,15 @@ static Part *add_part(TablePlan *plan, PartKind kind, size_t index, const char *
 // Measures an axis by all its values, not the visible ones, so that scrolling moves no column.
 // Returns its value if it has only one.
 static const char *survey_axis(const Selection *selection, size_t index, int *widest) {
-    const char *only = NULL;
-    bool varies = false;
+    const char *only = selection->picks.items[0].row->group->axes[index].only_label;
     for (size_t s = 0; s < selection->sections.count; s++) {
-        const Section *section = &selection->sections.items[s];
-        for (Side side = 0; section->shown && side < SIDE_COUNT; side++) {
-            const Axis *axis = section->group->axes[index].axes[side];
-            for (size_t v = 0; axis && v < axis->value_count && v < VALUES_MEASURED; v++) {
-                varies |= only && !text_equal(only, axis->values[v]->label);
-                only = axis->values[v]->label;
-                *widest = max_int(*widest, text_width(only));
-            }
-        }
+        if (!selection->sections.items[s].shown)
+            continue;
+        const GroupAxis *axis = &selection->sections.items[s].group->axes[index];
+        *widest = max_int(*widest, axis->widest);
+        only = text_equal(only, axis->only_label) ? only : NULL;
     }
-    return varies ? NULL : only;
+    return only;
 }
 
 static void add_axes(TablePlan *plan, const Selection *selection, const Group *group) {
@@ -128,7 +123,8 @@ static void measure(TablePlan *plan, const Selection *selection, size_t first, s
         for (size_t i = first; i < end; i++)
             measure_cell(plan, selection, part, selection->picks.items[i].row);
         for (size_t s = 0;
-             part->kind < PART_FIGURE && s < selection->sections.count && s < VALUES_MEASURED; s++)
+             part->kind < PART_FIGURE && s < selection->sections.count && s < SECTIONS_MEASURED;
+             s++)
             if (selection->sections.items[s].shown)
                 measure_cell(plan, selection, part, selection->sections.items[s].group->rows);
         part->most = max_int(max_int(part->most, part->least), text_width(part->header));

@@ -20,10 +20,11 @@ Test(findings, ranks_agree_with_a_sort) {
     }
 }
 
-static const AxisValue sizes[] = {{"16", "2^4", VALUE_INTEGER},
-                                  {"32", "2^5", VALUE_INTEGER},
-                                  {"0.123456789", "0.12346", VALUE_REAL}};
-static const AxisValue types[] = {{"I8", "I8", VALUE_TEXT}, {"a,b", "a,b", VALUE_TEXT}};
+static const AxisValue sizes[] = {{"16", "2^4", .kind = VALUE_INTEGER},
+                                  {"32", "2^5", .kind = VALUE_INTEGER},
+                                  {"0.123456789", "0.12346", .kind = VALUE_REAL}};
+static const AxisValue types[] = {{"I8", "I8", .kind = VALUE_TEXT},
+                                  {"a,b", "a,b", .kind = VALUE_TEXT}};
 
 static void expect_text(const Restriction *restrictions, size_t count, const char *words,
                         const char *specs) {
@@ -101,17 +102,23 @@ static void expect_filters_select(const Comparison *comparison, const Finding *f
     view_release(&view);
 }
 
-Test(findings, a_kept_finder_gives_what_a_new_one_does_and_filters_select_it) {
+Test(findings, a_kept_finder_gives_in_steps_what_a_new_one_does_and_filters_select_it) {
     View view;
     Comparison *comparison = open_fixtures(&view);
     Selection selection;
     selection_init(&selection, comparison, &view);
     cr_assert(selection.findings.list.count && findings_confirm_slowdown(&selection.findings));
-    Finder *finder = finder_new(comparison, threshold(&view.criteria.thresholds, LIMIT_FINDING));
-    Findings again;
-    finder_search(finder, selection.counted.items + 1, selection.counted.count / 2, &again);
-    findings_release(&again);
-    finder_search(finder, selection.counted.items, selection.counted.count, &again);
+    Finder *finder = finder_new(comparison);
+    Findings again = {0};
+    finder_start(finder, selection.counted.items + 1, selection.counted.count / 2);
+    cr_assert_not(finder_work(finder, 1, &again)); // dropped halfway through the survey
+    finder_start(finder, selection.counted.items + 1, selection.counted.count / 2);
+    cr_assert(finder_work(finder, SIZE_MAX, &again));
+    selection_start_search(&selection, finder);
+    size_t steps = 1;
+    while (!finder_work(finder, 1, &again))
+        steps++;
+    cr_expect_gt(steps, 2);
     finder_free(finder);
     cr_assert_eq(again.list.count, selection.findings.list.count);
     for (size_t i = 0; i < again.list.count; i++) {

@@ -7,7 +7,7 @@ static bool passes(const char *spec, const char *text) {
     AxisFilter filter;
     Error error;
     cr_assert(axis_filter_parse(&filter, spec, &error), "%s", error.text);
-    bool passed = axis_filter_passes(&filter, &(AxisValue){text, text, VALUE_TEXT});
+    bool passed = axis_filter_passes(&filter, &(AxisValue){text, text, .kind = VALUE_TEXT});
     axis_filter_release(&filter);
     return passed;
 }
