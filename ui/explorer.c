@@ -2,8 +2,8 @@
 
 #include "core/base/text.h"
 
-// A millisecond's worth, and so more than most comparisons have.
-enum { ROWS_SEARCHED_AT_ONCE = 2000 };
+// Under a millisecond's worth. Most comparisons have fewer, and get their findings with their rows.
+enum { ROWS_SEARCHED_AT_ONCE = 1000 };
 
 void explorer_init(Explorer *explorer, Comparison *comparison, View *view) {
     GroupingKind kind = view->grouping.kind;
