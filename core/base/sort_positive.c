@@ -1,15 +1,16 @@
-// Deals the values into about as many buckets as there are values, by where they lie between the
-// least and the greatest. A crowded bucket is dealt again, so outliers cost one more pass, and the
-// equal values of a timer's grid only a look.
+// A timer's samples take few distinct values, so it first tries counting those. Failing that, it
+// deals the values into about as many buckets as there are values, by where they lie between the
+// least and the greatest. A crowded bucket is dealt again, so outliers cost one more pass.
 #include "core/base/sort_positive.h"
 
 #include "core/base/memory.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CROWDED = 16, MOST_BUCKETS = 2048 };
+enum { CROWDED = 16, MOST_BUCKETS = 2048, MOST_SLOT_BITS = 14 };
 
 // Positive doubles order as their bit patterns do.
 static uint64_t bits_of(double value) {
@@ -56,11 +57,67 @@ static void deal(double *values, double *spare, size_t count) {
             deal(values + start, spare, ends[i] - start);
 }
 
-void sort_positive(double *values, size_t count) {
+static void sort_by_dealing(double *values, size_t count) {
     if (count > CROWDED) {
         double *spare = mem_to_fill(count, sizeof *spare);
         deal(values, spare, count);
         free(spare);
     }
     insertion_sort(values, count);
+}
+
+// How often each value occurs. At most a quarter of its slots are used.
+typedef struct {
+    uint64_t *keys;
+    uint32_t *counts; // 0 in a free slot
+    int slot_bits;
+} Census;
+
+static size_t slot_of(const Census *census, uint64_t key) {
+    size_t slot = key * 0x9e3779b97f4a7c15U >> (64 - census->slot_bits);
+    while (census->keys[slot] != key && census->counts[slot])
+        slot = (slot + 1) % ((size_t)1 << census->slot_bits);
+    return slot;
+}
+
+// Lists the distinct values, and returns how many there are; 0 if they are over `most`.
+static size_t take_census(const Census *census, const double *values, size_t count,
+                          double *distinct, size_t most) {
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t slot = slot_of(census, bits_of(values[i]));
+        if (census->counts[slot]++)
+            continue;
+        if (found == most)
+            return 0;
+        census->keys[slot] = bits_of(values[i]);
+        distinct[found++] = values[i];
+    }
+    return found;
+}
+
+static bool sort_by_counting(double *values, size_t count) {
+    Census census = {.slot_bits = 6};
+    while (census.slot_bits < MOST_SLOT_BITS && (size_t)1 << census.slot_bits < count)
+        census.slot_bits++;
+    size_t slots = (size_t)1 << census.slot_bits;
+    census.keys = mem_zeroed(slots, sizeof *census.keys);
+    census.counts = mem_zeroed(slots, sizeof *census.counts);
+    double *distinct = mem_resize(NULL, slots / 4, sizeof *distinct);
+    size_t found = take_census(&census, values, count, distinct, slots / 4);
+    sort_by_dealing(distinct, found);
+    for (size_t i = 0; i < found; i++) {
+        double value = distinct[i];
+        for (uint32_t left = census.counts[slot_of(&census, bits_of(value))]; left; left--)
+            *values++ = value;
+    }
+    free(distinct);
+    free(census.counts);
+    free(census.keys);
+    return found;
+}
+
+void sort_positive(double *values, size_t count) {
+    if (count <= CROWDED || !sort_by_counting(values, count))
+        sort_by_dealing(values, count);
 }

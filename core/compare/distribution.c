@@ -53,16 +53,20 @@ typedef struct {
     size_t common_samples, common_values; // of those
 } Tally;
 
-// Without a branch: where one run of equal values ends cannot be predicted.
+// The samples that have at least `lag` equal ones before them. Counting these needs no branch on
+// where a run of equal values ends, which cannot be predicted.
+static size_t count_repeats(const double *values, size_t count, size_t lag) {
+    size_t repeats = 0;
+    for (size_t i = lag; i < count; i++)
+        repeats += values[i] <= values[i - lag];
+    return repeats;
+}
+
 static void tally_add(Tally *tally, const double *values, size_t count, size_t least_common) {
-    size_t distinct = 0, common = 0, beyond = 0, run = 0;
-    for (size_t i = 0; i < count; i++) {
-        run = (run & -(size_t)(values[i] == values[i - (i > 0)])) + 1;
-        distinct += run == 1;
-        common += run == least_common;
-        beyond += run > least_common;
-    }
-    *tally = (Tally){tally->samples + count, tally->values + distinct,
+    size_t repeats = count_repeats(values, count, 1);
+    size_t reaching = least_common == 2 ? repeats : count_repeats(values, count, least_common - 1);
+    size_t beyond = count_repeats(values, count, least_common), common = reaching - beyond;
+    *tally = (Tally){tally->samples + count, tally->values + count - repeats,
                      tally->common_samples + common * least_common + beyond,
                      tally->common_values + common};
 }

@@ -37,7 +37,7 @@ Test(number, parsing_takes_the_whole_text) {
 // Few distinct values are counted, and many go through the radix sort.
 Test(sort_positive, orders_and_keeps_every_value) {
     enum { COUNT = 3000 };
-    static const size_t varieties[] = {1, 40, 512, 513, 1000000};
+    static const size_t varieties[] = {1, 40, 512, 1024, 1200, 1000000};
     Random random = {3};
     for (size_t v = 0; v < COUNT_OF(varieties); v++) {
         double values[COUNT];
