@@ -1,5 +1,6 @@
 #include "core/compare/symptoms.h"
 
+#include "core/base/quantile.h"
 #include "core/base/text.h"
 #include "core/model/quantity.h"
 
@@ -11,7 +12,7 @@ enum {
 };
 
 static const double COARSE = 0.02, LEAST_HUMP = 0.1, HUMP_PARTING = 2, LEAST_SHIFT = 0.01;
-static const double THROTTLED = 0.97, LEAST_THROTTLED = 0.05;
+static const double THROTTLED = 0.97, LEAST_THROTTLED = 0.05, JITTERS = 15;
 
 typedef struct {
     double median, iqr;
@@ -81,16 +82,29 @@ static void find_trend(Symptoms *found, const double *times, size_t count, doubl
         found->warm_up = clear_shift(rest, (Middle){start.median, 2 * rest.iqr}, tick);
 }
 
+// A sample's clock is its cycles over its time, so a short kernel's is measured badly. That error
+// changes from each sample to the next, as the true rate seldom does.
+static double clock_jitter(const double *clocks, size_t count) {
+    double steps[MOST_LOOKED_AT];
+    size_t kept = count - 1 < MOST_LOOKED_AT ? count - 1 : MOST_LOOKED_AT;
+    for (size_t i = 0; i < kept; i++) {
+        size_t at = i * (count - 1) / kept;
+        steps[i] = fabs(clocks[at + 1] - clocks[at]);
+    }
+    return value_at_rank(steps, kept, kept / 4);
+}
+
 // A clock that is still rising to its usual rate is not throttled.
 static void find_throttling(Symptoms *found, const double *clocks, size_t count) {
     Distribution all = thinned(clocks, count);
     double usual = distribution_percentile(&all, 95);
     distribution_release(&all);
+    double bound = fmin(THROTTLED * usual, usual - JITTERS * clock_jitter(clocks, count));
     size_t start = 0;
-    while (clocks[start] < THROTTLED * usual)
+    while (clocks[start] < bound)
         start++;
     Distribution after = thinned(clocks + start, count - start);
-    size_t low = distribution_rank(&after, THROTTLED * usual);
+    size_t low = distribution_rank(&after, bound);
     double share = (double)low / (double)after.count * (double)(count - start) / (double)count;
     if (share >= LEAST_THROTTLED) {
         found->clocks[0] = usual;
@@ -102,7 +116,8 @@ static void find_throttling(Symptoms *found, const double *clocks, size_t count)
 
 Symptoms symptoms_find(Samples *samples, Side side, double tick) {
     const Distribution *sorted = &samples->sorted[SCALE_TIME][side];
-    Symptoms found = {.few = sorted->count < ENOUGH ? sorted->count : 0};
+    bool is_few = sorted->count < ENOUGH && !samples->sides[side].pooled; // runs decide by centres
+    Symptoms found = {.few = is_few ? sorted->count : 0};
     if (sorted->count && tick >= COARSE * distribution_percentile(sorted, 50))
         found.coarseness = tick / distribution_percentile(sorted, 50);
     if (sorted->count < ENOUGH_FOR_SHAPE)

@@ -1,7 +1,7 @@
 #include "core/findings/level.h"
 
+#include "core/base/quantile.h"
 #include "core/findings/observation.h"
-#include "core/findings/quantile.h"
 
 #include <math.h>
 

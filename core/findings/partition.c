@@ -1,7 +1,7 @@
 #include "core/findings/partition.h"
 
+#include "core/base/quantile.h"
 #include "core/findings/climb.h"
-#include "core/findings/quantile.h"
 
 #include <math.h>
 

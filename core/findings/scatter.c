@@ -1,6 +1,6 @@
 #include "core/findings/scatter.h"
 
-#include "core/findings/quantile.h"
+#include "core/base/quantile.h"
 
 #include <math.h>
 

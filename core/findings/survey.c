@@ -1,7 +1,7 @@
 #include "core/findings/survey.h"
 
+#include "core/base/quantile.h"
 #include "core/findings/drift.h"
-#include "core/findings/quantile.h"
 #include "core/findings/sway.h"
 
 #include <math.h>

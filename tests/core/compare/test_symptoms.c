@@ -89,6 +89,18 @@ Test(symptoms, a_clock_that_falls_is_throttled_and_one_that_rises_is_not) {
     cr_expect_eq(count_of(symptoms_of(&made, rising)), 0);
 }
 
+Test(symptoms, a_clock_that_is_only_measured_badly_is_not_throttled) {
+    Random random = {4};
+    Measurement made = steady(&random, 0.003);
+    double jittery[COUNT], dipping[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        jittery[i] = 1.8e9 * (1 + 0.15 * (random_real(&random) - random_real(&random)));
+        dipping[i] = random_real(&random) < 0.4 ? 1.5e9 : 2e9;
+    }
+    cr_expect_eq(count_of(symptoms_of(&made, jittery)), 0);
+    cr_expect_float_eq(symptoms_of(&made, dipping).throttled_share, 0.4, 0.1);
+}
+
 Test(symptoms, neighbouring_ticks_are_a_coarse_timer_and_not_two_humps) {
     Measurement made = {.count = COUNT};
     for (size_t i = 0; i < COUNT; i++)

@@ -1,5 +1,5 @@
+#include "core/base/quantile.h"
 #include "core/base/sort_positive.h"
-#include "core/findings/quantile.h"
 #include "core/view/finding_text.h"
 #include "core/view/selection.h"
 #include "tests/support/support.h"

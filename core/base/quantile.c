@@ -1,4 +1,4 @@
-#include "core/findings/quantile.h"
+#include "core/base/quantile.h"
 
 #include <math.h>
 #include <stdint.h>
