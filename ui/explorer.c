@@ -60,12 +60,12 @@ void explorer_go_to(Explorer *explorer, const Row *row) {
     explorer_anchor(explorer);
 }
 
-const Inspection *explorer_inspect(Explorer *explorer, Gathering gathering) {
+const Inspection *explorer_inspect(Explorer *explorer) {
     const Row *row = explorer_row(explorer);
     if (!row)
         return NULL;
     Inspection *inspection = &explorer->inspector.inspection;
-    inspector_look(&explorer->inspector, row, &explorer->view->criteria, gathering);
+    inspector_look(&explorer->inspector, row, &explorer->view->criteria);
     inspection->is_at_odds = inspection->row.verdict.reason != row->verdict.reason &&
                              !inspection->is_pending && !explorer_is_busy(explorer);
     return inspection;

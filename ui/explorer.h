@@ -176,7 +176,7 @@ const Row *explorer_row_in_sight(const Explorer *explorer);
 // Does nothing if the table hides the row.
 void explorer_go_to(Explorer *explorer, const Row *row);
 // It may be pending.
-const Inspection *explorer_inspect(Explorer *explorer, Gathering gathering);
+const Inspection *explorer_inspect(Explorer *explorer);
 // After the cursor of `rows` was moved.
 void explorer_anchor(Explorer *explorer);
 

@@ -32,27 +32,23 @@ void inspection_await(Inspection *inspection, const Row *row, const Criteria *cr
     judge_by_each_rule(inspection, criteria);
 }
 
-void inspection_update(Inspection *inspection, const Row *row, const Criteria *criteria,
-                       Gathering gathering) {
-    if (!inspection_is_of(inspection, row) || inspection->is_pending) {
+void inspection_update(Inspection *inspection, const Row *row, const Criteria *criteria) {
+    if (!inspection_is_of(inspection, row) || inspection->is_pending)
         inspection_start(inspection, row);
-    } else if (inspection->is_current && inspection->gathering >= gathering) {
+    else if (inspection->is_current)
         return;
-    }
     inspection->row = *row;
     inspection->is_current = true;
-    inspection->gathering = gathering;
-    samples_load_both(&inspection->samples, SCALE_TIME);
-    evidence_gather(&inspection->row, &inspection->samples, coverage_rule(&criteria->thresholds),
-                    gathering);
+    Samples *samples = &inspection->samples;
+    for (Scale scale = 0; scale < SCALE_COUNT; scale++) {
+        samples_load_both(samples, scale);
+        inspection->ticks[scale] = timer_tick(samples->sorted[scale]);
+    }
+    evidence_gather(&inspection->row, samples, coverage_rule(&criteria->thresholds),
+                    GATHER_EVERYTHING);
     judge_by_each_rule(inspection, criteria);
-    if (gathering == GATHER_EVERYTHING)
-        samples_load_both(&inspection->samples, SCALE_CYCLES);
-    for (Scale scale = 0; scale < SCALE_COUNT; scale++)
-        inspection->ticks[scale] = timer_tick(inspection->samples.sorted[scale]);
-    for (Side side = 0; side < SIDE_COUNT && gathering == GATHER_EVERYTHING; side++)
-        inspection->symptoms[side] =
-            symptoms_find(&inspection->samples, side, inspection->ticks[SCALE_TIME]);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        inspection->symptoms[side] = symptoms_find(samples, side, inspection->ticks[SCALE_TIME]);
 }
 
 void inspection_release(Inspection *inspection) {

@@ -15,17 +15,15 @@ typedef struct {
         Verdict verdict;
         Checks checks;
     } by_rule[RULE_COUNT];
-    Symptoms symptoms[SIDE_COUNT]; // only with GATHER_EVERYTHING
+    Symptoms symptoms[SIDE_COUNT];
     Samples samples;
     double ticks[SCALE_COUNT];
     bool is_current; // clear it when the criteria change
     bool is_pending; // it has the row's verdicts, and at most borrows the times
     bool is_at_odds; // with the table's verdict, so the sidecars have changed since that
-    Gathering gathering;
 } Inspection;
 
-void inspection_update(Inspection *inspection, const Row *row, const Criteria *criteria,
-                       Gathering gathering);
+void inspection_update(Inspection *inspection, const Row *row, const Criteria *criteria);
 // Finds the row's samples, and reads none.
 void inspection_start(Inspection *inspection, const Row *row);
 // Makes it a pending one.

@@ -6,7 +6,7 @@
 #include <poll.h>
 
 // Of both sides. So many take about 3 ms.
-enum { MOST_SAMPLES_AT_ONCE = 100000 };
+enum { MOST_SAMPLES_AT_ONCE = 50000 };
 
 typedef struct {
     Task task;
@@ -30,7 +30,7 @@ static void read_times(Task *task) {
 
 static void read_the_rest(Task *task) {
     InspectTask *inspect = (InspectTask *)task;
-    inspection_update(&inspect->inspection, &inspect->row, &inspect->criteria, GATHER_EVERYTHING);
+    inspection_update(&inspect->inspection, &inspect->row, &inspect->criteria);
 }
 
 static void discard(Task *task) {
@@ -61,14 +61,13 @@ static bool hand_over(Inspector *inspector, const Row *row, const Criteria *crit
     return true;
 }
 
-void inspector_look(Inspector *inspector, const Row *row, const Criteria *criteria,
-                    Gathering gathering) {
+void inspector_look(Inspector *inspector, const Row *row, const Criteria *criteria) {
     Inspection *inspection = &inspector->inspection;
     bool has_samples = inspection_is_of(inspection, row) && !inspection->is_pending;
     if (!has_samples && is_heavy(row) && hand_over(inspector, row, criteria))
         inspection_await(inspection, row, criteria);
     else
-        inspection_update(inspection, row, criteria, is_heavy(row) ? GATHER_EVERYTHING : gathering);
+        inspection_update(inspection, row, criteria);
 }
 
 void inspector_rejudge(Inspector *inspector) {

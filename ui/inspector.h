@@ -14,8 +14,7 @@ typedef struct {
 } Inspector;
 
 // Makes `inspection` that of the row.
-void inspector_look(Inspector *inspector, const Row *row, const Criteria *criteria,
-                    Gathering gathering);
+void inspector_look(Inspector *inspector, const Row *row, const Criteria *criteria);
 void inspector_rejudge(Inspector *inspector);
 // Readable when inspector_collect has something to do; negative unless it is busy.
 int inspector_fd(const Inspector *inspector);

@@ -9,7 +9,7 @@ void next_page(Explorer *explorer) {
 }
 
 static int bin_count(Explorer *explorer) {
-    const Inspection *inspection = explorer_inspect(explorer, GATHER_EVERYTHING);
+    const Inspection *inspection = explorer_inspect(explorer);
     if (!inspection)
         return 0;
     Histogram histogram = inspection_histogram(inspection, explorer->histogram);
@@ -64,7 +64,7 @@ void pan_samples(Explorer *explorer, int step) {
 }
 
 void toggle_cycles(Explorer *explorer) {
-    const Inspection *inspection = explorer_inspect(explorer, GATHER_EVERYTHING);
+    const Inspection *inspection = explorer_inspect(explorer);
     if (inspection && inspection_has_samples(inspection, SCALE_CYCLES))
         explorer->histogram.scale =
             explorer->histogram.scale == SCALE_TIME ? SCALE_CYCLES : SCALE_TIME;

@@ -114,7 +114,7 @@ void export_view(Explorer *explorer, const char *path) {
         return;
     }
     const Inspection *inspection;
-    while ((inspection = explorer_inspect(explorer, GATHER_EVERYTHING))->is_pending)
+    while ((inspection = explorer_inspect(explorer))->is_pending)
         inspector_wait(&explorer->inspector);
     SamplePlot plot =
         explorer->page <= PAGE_RUN_ORDER ? (SamplePlot)explorer->page : PLOT_HISTOGRAMS;

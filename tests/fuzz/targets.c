@@ -51,7 +51,7 @@ static void check_row(const Row *row, const Criteria *criteria, size_t variant) 
     Grid grid = {0};
     Buf command = {0};
     Error error;
-    inspection_update(&inspection, row, criteria, GATHER_EVERYTHING);
+    inspection_update(&inspection, row, criteria);
     Histogram histogram =
         inspection_histogram(&inspection, (HistogramStyle){.zoom = (int)(variant % 3) - 1});
     CellCanvas cells = cell_canvas(grid_reset(&grid, 60, 14));

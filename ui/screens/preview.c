@@ -24,7 +24,7 @@ void row_title(const Explorer *explorer, const Row *row, int room, Buf *out) {
 }
 
 void preview_draw(Explorer *explorer, Area area) {
-    const Inspection *inspection = explorer_inspect(explorer, GATHER_NEEDED);
+    const Inspection *inspection = explorer_inspect(explorer);
     Buf title = {0};
     row_title(explorer, &inspection->row, area.width - 4, &title);
     put_heading(&area, buf_text(&title));

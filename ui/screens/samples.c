@@ -113,7 +113,7 @@ static void draw_plot_page(Explorer *explorer, const Inspection *inspection, Are
 }
 
 void samples_draw(Explorer *explorer, Area area) {
-    const Inspection *inspection = explorer_inspect(explorer, GATHER_EVERYTHING);
+    const Inspection *inspection = explorer_inspect(explorer);
     bool is_roomy = area.height >= 28;
     area = area_part(area, 1, is_roomy, area.width - 2, area.height);
     draw_heading(explorer, &inspection->row, &area);
