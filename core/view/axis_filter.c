@@ -106,10 +106,9 @@ bool axis_filter_parse(AxisFilter *filter, const char *spec, Error *error) {
     char *text = mem_string(spec);
     bool valid = parse_parts(filter, text, error);
     free(text);
-    if (valid)
-        return true;
-    axis_filter_release(filter);
-    return fail(error, "bad axis filter '%s': %s", spec, error->text);
+    if (!valid)
+        axis_filter_release(filter);
+    return valid;
 }
 
 void axis_filter_release(AxisFilter *filter) {

@@ -30,7 +30,7 @@ typedef struct {
     int scope; // which of the view's benchmarks it is for, or EVERY_BENCHMARK
 } AxisFilter;
 
-// There is nothing to release after a failure.
+// A failure gives just the cause, and leaves nothing to release.
 bool axis_filter_parse(AxisFilter *filter, const char *spec, Error *error);
 void axis_filter_release(AxisFilter *filter);
 // The spec that lets through just these values.

@@ -41,7 +41,7 @@ static pcre2_code *compile(const char *pattern, Error *error) {
     if (!code) {
         PCRE2_UCHAR message[256];
         pcre2_get_error_message(problem, message, sizeof message);
-        error_set(error, "bad regex '%s': %s", pattern, (const char *)message);
+        error_set(error, "%s", (const char *)message);
     }
     return code;
 }

@@ -7,7 +7,7 @@ typedef struct NameFilter NameFilter;
 
 typedef enum { NAME_HIDDEN, NAME_SHOWN, NAME_TOO_COSTLY } NameMatch;
 
-// The caller frees it.
+// The caller frees it. A failure gives just the cause.
 NameFilter *name_filter_new(const char *pattern, Error *error);
 void name_filter_free(NameFilter *filter);
 

@@ -6,7 +6,8 @@
 enum { MOST_JOBS = 1024 };
 
 APPLY(set_filter) {
-    return view_set_pattern(&options->view, value, error);
+    return view_set_pattern(&options->view, value, error) ||
+           fail(error, "bad regex '%s': %s", value, error->text);
 }
 
 APPLY(add_benchmark) {
@@ -17,7 +18,8 @@ APPLY(add_benchmark) {
 APPLY(add_axis) {
     size_t named = options->view.benchmarks.count;
     return view_add_axis_filter(&options->view, value, named ? (int)named - 1 : EVERY_BENCHMARK,
-                                error);
+                                error) ||
+           fail(error, "bad axis filter '%s': %s", value, error->text);
 }
 
 APPLY(set_focus) {

@@ -69,8 +69,6 @@ static void apply_draft(Explorer *explorer) {
         if (state->has_draft)
             view_remove_axis_filter(view, view->axis_filters.count - 2);
         state->has_draft = true;
-    } else {
-        error_set(&state->problem, "%s", strstr(state->problem.text, "': ") + 3);
     }
     explorer_reselect(explorer);
 }

@@ -10,7 +10,7 @@ static void apply(Explorer *explorer, const char *pattern) {
     if (view_set_pattern(explorer->view, pattern, problem))
         explorer_reselect(explorer);
     else
-        error_set(problem, "regex error:%s", strrchr(problem->text, ':') + 1);
+        error_set(problem, "regex error: %s", problem->text);
 }
 
 static bool on_key(Explorer *explorer, Event event) {
