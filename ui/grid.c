@@ -150,6 +150,14 @@ void put_name(Area line, Style style, const char *text) {
     buf_release(&shown);
 }
 
+void put_heading(Area *area, const char *title) {
+    Area line = area_cut_top(area, 1);
+    area_fill(line, U'─', INK_DIM);
+    area_cut_left(&line, 1);
+    area_cut_right(&line, 1);
+    put_format(&line, BOLD, " %s ", title);
+}
+
 // The bytes of the first line: up to the last space that fits, or failing that all that fits.
 static size_t first_line_length(const char *text, int width) {
     const char *at = text, *space = NULL;

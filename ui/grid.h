@@ -58,6 +58,8 @@ PRINTF_LIKE(3) void put_format(Area *line, Style style, const char *format, ...)
 void put_right(Area *line, Style style, const char *text);
 // Fills the line. A name that does not fit loses its middle.
 void put_name(Area line, Style style, const char *text);
+// Cuts a line off the top, and draws on it a rule with a title.
+void put_heading(Area *area, const char *title);
 // Wraps at spaces, and cuts the lines that it used off the area.
 void put_paragraph(Area *area, Style style, const char *text);
 // The lines that put_paragraph would use.

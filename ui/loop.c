@@ -3,7 +3,7 @@
 #include "core/base/clock.h"
 #include "core/compare/inputs.h"
 #include "ui/keys.h"
-#include "ui/screens/screens.h"
+#include "ui/screens/parts.h"
 #include "ui/terminal.h"
 
 #include <poll.h>

@@ -2,6 +2,8 @@
 
 #include "core/compare/interval.h"
 
+#include <math.h>
+
 static const CheckInfo infos[CHECK_COUNT] = {
     [CHECK_GAP] = {"gap in time", true, false, LIMIT_GAP},
     [CHECK_CYCLE_GAP] = {"gap in cycles", true, false, LIMIT_GAP},
@@ -38,4 +40,13 @@ bool check_against(Checks *checks, CheckId id, double value, double limit) {
 
 bool check(Checks *checks, CheckId id, double value, const Thresholds *thresholds) {
     return check_against(checks, id, value, threshold(thresholds, infos[id].limit));
+}
+
+Reason checks_gap_reason(const Checks *checks) {
+    const Check *gap = &checks->all[CHECK_GAP], *cycles = &checks->all[CHECK_CYCLE_GAP];
+    if (!gap->passed)
+        return isnan(gap->value) ? REASON_INTERVAL_MISSING : REASON_NONE;
+    if (cycles->passed)
+        return REASON_GAP_BY_SUMMARY_CYCLES;
+    return isnan(cycles->value) ? REASON_CLOCK_MISSING : REASON_SUMMARY_GAP_UNCONFIRMED;
 }

@@ -49,3 +49,6 @@ const CheckInfo *check_info(CheckId id);
 // Each records the check and returns whether it passed.
 bool check(Checks *checks, CheckId id, double value, const Thresholds *thresholds);
 bool check_against(Checks *checks, CheckId id, double value, double limit);
+
+// The gap rule gives no reasons, but its checks say the same. REASON_NONE if there is no gap.
+Reason checks_gap_reason(const Checks *checks);

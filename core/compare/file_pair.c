@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/compare/pairing.h"
-#include "core/compare/rounds.h"
+#include "core/read/rounds.h"
 
 void input_file_hold(InputFile *file, Result *result) {
     if (file->result && --*file->holders == 0) {

@@ -13,7 +13,7 @@ typedef struct {
     Part *parts;
     size_t count;
     bool has_hidden; // a region, for being under the least change
-} Gathering;
+} Regions;
 
 static double change_of(const Study *study, size_t row) {
     return study->observations[row].change;
@@ -111,49 +111,49 @@ static size_t best_seed(const Study *study) {
     return best;
 }
 
-static void keep(Gathering *gathering, Part part) {
-    Study *study = gathering->study;
+static void keep(Regions *regions, Part part) {
+    Study *study = regions->study;
     for (size_t i = 0; i < part.own.count; i++)
         part.change += part.own.changes[part.own.rows[i]] / (double)part.own.count;
     if (fabs(expm1(part.change + study->survey->baseline)) < study->survey->least_change) {
-        gathering->has_hidden = true;
+        regions->has_hidden = true;
         return;
     }
     part.own.rows = arena_copy(study->space.arena, part.own.rows, part.own.count, sizeof(uint32_t));
     for (size_t i = 0; i < part.own.count; i++)
-        gathering->is_left[part.own.rows[i]] = false;
-    gathering->parts[gathering->count++] = part;
+        regions->is_left[part.own.rows[i]] = false;
+    regions->parts[regions->count++] = part;
 }
 
 // In a large benchmark, a row with no neighbour is a row like any other.
-static void gather_about(Gathering *gathering, size_t seed, uint32_t *room) {
-    Partition *partition = &gathering->study->partition;
+static void gather_about(Regions *regions, size_t seed, uint32_t *room) {
+    Partition *partition = &regions->study->partition;
     Part part = {.box = box_of_row(partition->space, seed)};
     part.own = grow(partition, part.box, false, room);
     if (part.own.count > 1 || partition->space->row_count <= SMALL_BENCHMARK) {
         part.own = grow(partition, part.box, true, room);
-        keep(gathering, part);
+        keep(regions, part);
     }
     for (size_t i = 0; i < part.own.count; i++)
         partition->sums.terms[part.own.rows[i]].sum = 0;
 }
 
-static void gather(Gathering *gathering, double least_change) {
-    Study *study = gathering->study;
+static void gather(Regions *regions, double least_change) {
+    Study *study = regions->study;
     Sums *sums = &study->partition.sums;
     sums->count = study->space.row_count;
     for (uint32_t row = 0; row < sums->count; row++) {
         double change = change_of(study, row);
         sums->rows[row] = row;
-        sums->terms[row] = (Tally){1, gathering->is_left[row] && change * gathering->sign > 0 &&
+        sums->terms[row] = (Tally){1, regions->is_left[row] && change * regions->sign > 0 &&
                                           fabs(expm1(change)) >= least_change};
     }
     uint32_t *room = arena_alloc(study->space.arena, sums->count * sizeof *room);
-    for (int i = 0; i < MOST_SEEDS && gathering->count < MOST_PLAIN_EACH_WAY; i++) {
+    for (int i = 0; i < MOST_SEEDS && regions->count < MOST_PLAIN_EACH_WAY; i++) {
         size_t seed = best_seed(study);
         if (seed == sums->count)
             return;
-        gather_about(gathering, seed, room);
+        gather_about(regions, seed, room);
     }
 }
 
@@ -161,12 +161,12 @@ size_t plain_parts(Study *study, const bool *named, Part parts[MOST_PLAIN_PARTS]
     bool *plain = plain_rows(study, named);
     size_t count = 0;
     for (int sign = 1; plain && sign >= -1; sign -= 2) {
-        Gathering gathering = {study, plain, sign, .parts = parts + count};
-        gather(&gathering, 0);
+        Regions regions = {study, plain, sign, .parts = parts + count};
+        gather(&regions, 0);
         // A region that is under the least change on average may hold one that is not.
-        if (gathering.has_hidden)
-            gather(&gathering, study->survey->least_change);
-        count += gathering.count;
+        if (regions.has_hidden)
+            gather(&regions, study->survey->least_change);
+        count += regions.count;
     }
     return count;
 }

@@ -2,7 +2,6 @@
 #include "core/base/text.h"
 #include "core/report/gfm.h"
 #include "core/report/markdown.h"
-#include "core/view/finding_remarks.h"
 #include "core/view/finding_text.h"
 
 static void write_finding(const Report *report, const Finding *finding, Buf *out) {
@@ -18,11 +17,11 @@ static void write_finding(const Report *report, const Finding *finding, Buf *out
     if (selection_has_several_devices(selection, finding->group))
         buf_printf(out, ", device %d", group_device_id(finding->group, CMP));
     buf_add(out, ", ");
-    finding_remark_region(selection, finding, &text);
+    finding_describe_in_view(selection, finding, &text);
     gfm_prose(out, buf_text(&text));
     buf_release(&text);
-    buf_printf(out, ": %s; %s\n", finding_remark_rows(finding).text,
-               finding_remark_interval(finding).text);
+    buf_printf(out, ": %s; %s\n", finding_describe_rows(finding).text,
+               finding_describe_interval(finding).text);
 }
 
 void markdown_write_findings(const Report *report, size_t limit, Buf *out) {

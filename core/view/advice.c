@@ -5,16 +5,6 @@
 #define LOCK_CLOCKS "lock the clocks (nvidia-smi --lock-gpu-clocks) and run both sides again"
 #define REPEAT "run each side several times, as nvtui against does"
 
-// The gap rule gives no reasons, but its checks say the same.
-static Reason cause_of(const Row *row, const Checks *checks) {
-    const Check *gap = &checks->all[CHECK_GAP], *cycles = &checks->all[CHECK_CYCLE_GAP];
-    if (row->verdict.reason)
-        return row->verdict.reason;
-    if (!gap->passed)
-        return isnan(gap->value) ? REASON_INTERVAL_MISSING : REASON_NONE;
-    return isnan(cycles->value) ? REASON_CLOCK_MISSING : REASON_SUMMARY_GAP_UNCONFIRMED;
-}
-
 // The interval shrinks as the root of the number of runs. It must clear the gap, or fit the
 // ceiling.
 static void advise_rounds(const Row *row, const Checks *checks, Buf *out) {
@@ -49,7 +39,7 @@ static void advise_spread(const Row *row, const Checks *checks, Buf *out) {
 static void advise(const Row *row, const Checks *checks, Buf *out) {
     const char *samples_option = tool_samples_option(row->group->results[CMP]->tool);
     bool has_gpu = group_device_id(row->group, CMP) != NO_DEVICE;
-    switch (cause_of(row, checks)) {
+    switch (row->verdict.reason ? row->verdict.reason : checks_gap_reason(checks)) {
     case REASON_NONE:
         buf_add(out, "use the robust rule, which can also say SAME; or " REPEAT);
         break;

@@ -120,14 +120,16 @@ void axis_filter_release(AxisFilter *filter) {
     *filter = (AxisFilter){0};
 }
 
+const char *axis_value_spelling(const AxisValue *value) {
+    return value->kind == VALUE_REAL ? value->text : value->label;
+}
+
 void axis_filter_spell(const char *name, const AxisValue *const *values, size_t count, Buf *out) {
     bool as_list = count > 1 || values[0]->text[0] == '[';
     buf_printf(out, "%s=%s", name, as_list ? "[" : "");
     for (size_t i = 0; i < count; i++) {
         buf_add(out, i ? "," : "");
-        // A real number's label is rounded.
-        for (const char *at = values[i]->kind == VALUE_REAL ? values[i]->text : values[i]->label;
-             *at; at++)
+        for (const char *at = axis_value_spelling(values[i]); *at; at++)
             buf_printf(out, *at == ',' && as_list ? "\\%c" : "%c", *at);
     }
     buf_add(out, as_list ? "]" : "");

@@ -33,6 +33,8 @@ typedef struct {
 // A failure gives just the cause, and leaves nothing to release.
 bool axis_filter_parse(AxisFilter *filter, const char *spec, Error *error);
 void axis_filter_release(AxisFilter *filter);
+// The value as a filter can take it: its label, unless that is rounded.
+const char *axis_value_spelling(const AxisValue *value);
 // The spec that lets through just these values.
 void axis_filter_spell(const char *name, const AxisValue *const *values, size_t count, Buf *out);
 

@@ -1,6 +1,7 @@
 #include "core/view/finding_text.h"
 
 #include "core/base/number.h"
+#include "core/base/text.h"
 #include "core/view/axis_filter.h"
 
 #include <string.h>
@@ -54,10 +55,30 @@ void finding_describe_region(const Finding *finding, Buf *out) {
     }
 }
 
-// A real number's label is rounded.
+void finding_describe_in_view(const Selection *selection, const Finding *finding, Buf *out) {
+    finding_describe_region(finding, out);
+    if (!finding->restriction_count && selection->view->axis_filters.count)
+        buf_add(out, " in view");
+}
+
+Label finding_describe_rows(const Finding *finding) {
+    Label confirmed = finding->confirmed ? label_printf("%zu confirmed", finding->confirmed)
+                                         : (Label){"unconfirmed"};
+    return label_printf("%zu row%s, %s", finding->row_count, plural(finding->row_count),
+                        confirmed.text);
+}
+
+Label finding_describe_interval(const Finding *finding) {
+    if (finding->ratio >= 2)
+        return label_printf("95%%: %.3gx to %.3gx", finding->low, finding->high);
+    if (finding->ratio <= 0.5)
+        return label_printf("95%%: %.3gx to %.3gx", 1 / finding->high, 1 / finding->low);
+    return label_printf("95%%: %+.1f%% to %+.1f%%", (finding->low - 1) * 100,
+                        (finding->high - 1) * 100);
+}
+
 static char *spell_bound(const char *name, const char *test, const AxisValue *value) {
-    return string_printf("%s%s%s", name, test,
-                         value->kind == VALUE_REAL ? value->text : value->label);
+    return string_printf("%s%s%s", name, test, axis_value_spelling(value));
 }
 
 static void add_specs(const Group *group, const Restriction *restriction, Strings *specs) {

@@ -1,10 +1,16 @@
 // Findings in words, and as filters. All of it is ASCII, but for the names and values of axes.
 #pragma once
 
-#include "core/findings/findings.h"
+#include "core/view/selection.h"
 
 // "T=F64, Elements >= 2^24", "T in {I8, I16}", or "all rows".
 void finding_describe_region(const Finding *finding, Buf *out);
+// The same, where under an axis filter "all rows" are only those in view.
+void finding_describe_in_view(const Selection *selection, const Finding *finding, Buf *out);
+// "24 rows, 20 confirmed", or "24 rows, unconfirmed".
+Label finding_describe_rows(const Finding *finding);
+// "95%: +11.8% to +12.4%", or "95%: 2.31x to 2.52x".
+Label finding_describe_interval(const Finding *finding);
 // Adds the `--axis` specs that, within the finding's benchmark, select just its region.
 void finding_axis_specs(const Finding *finding, Strings *specs);
 

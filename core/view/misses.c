@@ -70,7 +70,7 @@ static void survey_values(Survey *survey, const Axis *axis) {
     long double wanted = survey->filter->in_exponents ? exp2l(term->first) : term->first;
     for (size_t i = 0; axis && i < axis->value_count && !survey->matched; i++) {
         const AxisValue *value = axis->values[i];
-        const char *shown = value->kind == VALUE_REAL ? value->text : value->label;
+        const char *shown = axis_value_spelling(value);
         long double distance = fabsl(axis_number(value->text) - wanted);
         survey->matched = axis_filter_passes(survey->filter, value);
         if (isnan(distance))

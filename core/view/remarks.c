@@ -6,21 +6,15 @@
 
 // For the rules that give no reason code.
 static void explain_by_checks(const Row *row, const Checks *checks, Buf *out) {
-    const Check *noise = &checks->all[CHECK_WITHIN_NOISE], *gap = &checks->all[CHECK_GAP];
-    const Check *cycles = &checks->all[CHECK_CYCLE_GAP];
+    const Check *noise = &checks->all[CHECK_WITHIN_NOISE];
+    Reason reason = checks_gap_reason(checks);
     if (noise->applies)
         buf_printf(out, "%s the smaller noise, %s", noise->passed ? "within" : "beyond",
                    format_percent(noise->limit).text);
     else if (row->verdict.status == STATUS_UNKNOWN)
         buf_add(out, "the smaller noise is absent or zero");
-    else if (!gap->passed)
-        buf_add(out, isnan(gap->value) ? reason_info(REASON_INTERVAL_MISSING)->meaning
-                                       : "the intervals have no clear gap");
     else
-        buf_add(out, reason_info(cycles->passed         ? REASON_GAP_BY_SUMMARY_CYCLES
-                                 : isnan(cycles->value) ? REASON_CLOCK_MISSING
-                                                        : REASON_SUMMARY_GAP_UNCONFIRMED)
-                         ->meaning);
+        buf_add(out, reason ? reason_info(reason)->meaning : "the intervals have no clear gap");
 }
 
 static void add_runs_interval(const Row *row, Buf *out) {

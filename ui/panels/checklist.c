@@ -1,6 +1,6 @@
 #include "ui/keys.h"
 #include "ui/panels/panels.h"
-#include "ui/screens/screens.h"
+#include "ui/screens/parts.h"
 
 bool checklist_key(Explorer *explorer, Event event, void (*toggle)(Explorer *explorer, int index)) {
     List *list = &explorer->in_panel.list;

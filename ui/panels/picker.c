@@ -2,7 +2,7 @@
 #include "core/base/text.h"
 #include "ui/keys.h"
 #include "ui/panels/panels.h"
-#include "ui/screens/screens.h"
+#include "ui/screens/parts.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // In the place of the rows, when there are none: why not, and what to press.
 #include "core/compare/inputs.h"
 #include "core/view/misses.h"
-#include "ui/screens/screens.h"
+#include "ui/screens/parts.h"
 
 void empty_draw(const Explorer *explorer, Area area) {
     area = area_part(area, 2, area.height > 6, area.width - 4, area.height);

@@ -1,5 +1,5 @@
 // Beside the histograms: each of the rule's tests, with its measured value and its threshold.
-#include "ui/screens/screens.h"
+#include "ui/screens/parts.h"
 
 enum { NAME_WIDTH = 14, VALUE_WIDTH = 8 };
 

@@ -1,5 +1,5 @@
 // Under the histograms: each side's sample count and percentiles, or failing that its summaries.
-#include "ui/screens/screens.h"
+#include "ui/screens/parts.h"
 
 #include <string.h>
 

@@ -1,8 +1,7 @@
 // Above the table: where the changes are.
 #include "core/base/text.h"
-#include "core/view/finding_remarks.h"
 #include "core/view/finding_text.h"
-#include "ui/screens/screens.h"
+#include "ui/screens/parts.h"
 
 enum { GAP = 2, BRIEF_ROWS = 13 };
 
@@ -18,11 +17,11 @@ static void describe(const Selection *selection, const Finding *finding, Finding
     else if (field == BENCHMARK)
         benchmark_label(selection, finding->group, room - (has_device ? 4 : 0), out);
     else if (field == REGION)
-        finding_remark_region(selection, finding, out);
+        finding_describe_in_view(selection, finding, out);
     else if (field == INTERVAL)
-        buf_add(out, finding_remark_interval(finding).text);
-    else if (text_width(finding_remark_rows(finding).text) <= room)
-        buf_add(out, finding_remark_rows(finding).text);
+        buf_add(out, finding_describe_interval(finding).text);
+    else if (text_width(finding_describe_rows(finding).text) <= room)
+        buf_add(out, finding_describe_rows(finding).text);
     else
         buf_printf(out, finding->confirmed ? "%zu/%zu conf." : "unconfirmed", finding->confirmed,
                    finding->row_count);

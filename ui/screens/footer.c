@@ -1,7 +1,7 @@
 // The bottom lines: the filters in force, then a prompt, a message or the keys at hand.
 #include "core/base/text.h"
+#include "ui/screens/parts.h"
 #include "ui/screens/screen.h"
-#include "ui/screens/screens.h"
 
 #include <string.h>
 

@@ -1,15 +1,7 @@
 // Puts the parts of the screen together.
 #include "ui/layout.h"
+#include "ui/screens/parts.h"
 #include "ui/screens/screen.h"
-#include "ui/screens/screens.h"
-
-void put_heading(Area *area, const char *title) {
-    Area line = area_cut_top(area, 1);
-    area_fill(line, U'─', INK_DIM);
-    area_cut_left(&line, 1);
-    area_cut_right(&line, 1);
-    put_format(&line, BOLD, " %s ", title);
-}
 
 const Screen *screen_of(const Explorer *explorer) {
     static const Screen *const screens[] = {&table_screen, &pivot_screen, &heat_map_screen,

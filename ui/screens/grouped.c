@@ -4,8 +4,8 @@
 #include "core/view/axis_choices.h"
 #include "ui/actions.h"
 #include "ui/panels/panels.h"
+#include "ui/screens/parts.h"
 #include "ui/screens/screen.h"
-#include "ui/screens/screens.h"
 
 #define NO_AXIS "(none)"
 

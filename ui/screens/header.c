@@ -1,7 +1,7 @@
 // The top two lines: what is compared, how far loading has got, and the totals.
 #include "core/base/text.h"
 #include "ui/cell_canvas.h"
-#include "ui/screens/screens.h"
+#include "ui/screens/parts.h"
 
 enum { GAUGE_WIDTH = 12 };
 

@@ -2,8 +2,8 @@
 #include "core/base/text.h"
 #include "core/chart/heat_chart.h"
 #include "ui/cell_canvas.h"
+#include "ui/screens/parts.h"
 #include "ui/screens/screen.h"
-#include "ui/screens/screens.h"
 
 static const PivotCell *current_cell(const Explorer *explorer) {
     return pivot_cell_at(&explorer->selection.pivot, (size_t)explorer->lines.cursor,

@@ -2,7 +2,7 @@
 #include "core/compare/moves.h"
 #include "core/base/text.h"
 #include "core/model/quantity.h"
-#include "ui/screens/screens.h"
+#include "ui/screens/parts.h"
 
 enum { VALUE_WIDTH = 15, CHANGE_WIDTH = 15, WIDEST_LINE = 150 };
 

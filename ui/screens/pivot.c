@@ -2,8 +2,8 @@
 #include "core/base/text.h"
 #include "core/view/pivot_columns.h"
 #include "ui/cell_canvas.h"
+#include "ui/screens/parts.h"
 #include "ui/screens/screen.h"
-#include "ui/screens/screens.h"
 
 enum { GAP = 2, LEAST_NAME = 8, LEAST_GAUGE = 6, WIDEST_GAUGE = 30, LINES_MEASURED = 500 };
 

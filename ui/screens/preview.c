@@ -1,7 +1,7 @@
 // Under the table: the current row's two distributions, and its verdict in words.
 #include "core/base/text.h"
 #include "ui/cell_canvas.h"
-#include "ui/screens/screens.h"
+#include "ui/screens/parts.h"
 
 enum { LEAST_NAME_ROOM = 18, WIDEST_TEXT = 56, CHART_FROM_WIDTH = 50 };
 

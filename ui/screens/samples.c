@@ -4,7 +4,7 @@
 #include "core/chart/run_order.h"
 #include "core/chart/sample_chart.h"
 #include "ui/cell_canvas.h"
-#include "ui/screens/screens.h"
+#include "ui/screens/parts.h"
 
 enum { LEAST_CHART_WIDTH = 30, LEAST_CHART_HEIGHT = 9, TALLEST_CHART = 32 };
 

@@ -5,8 +5,8 @@
 #include "ui/actions.h"
 #include "ui/cell_canvas.h"
 #include "ui/panels/panels.h"
+#include "ui/screens/parts.h"
 #include "ui/screens/screen.h"
-#include "ui/screens/screens.h"
 
 enum { LEAST_CHART_HEIGHT = 5, TALLEST_CHART = 40 };
 

@@ -3,8 +3,8 @@
 #include "core/view/remarks.h"
 #include "ui/actions.h"
 #include "ui/cell_canvas.h"
+#include "ui/screens/parts.h"
 #include "ui/screens/screen.h"
-#include "ui/screens/screens.h"
 #include "ui/screens/table_names.h"
 
 static void describe_scope(const Explorer *explorer, const TablePlan *plan, int room, Buf *out) {

@@ -1,6 +1,6 @@
 // The tree of benchmarks and device pairs, each with its changes and its geometric mean.
 #include "core/base/text.h"
-#include "ui/screens/screens.h"
+#include "ui/screens/parts.h"
 
 enum { CHANGE_WIDTH = 7, FIGURES_WIDTH = 6 + CHANGE_WIDTH, INDENT = 3, NODES_MEASURED = 500 };
 

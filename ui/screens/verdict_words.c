@@ -3,7 +3,7 @@
 #include "core/view/advice.h"
 #include "core/view/remarks.h"
 #include "core/view/rerun.h"
-#include "ui/screens/screens.h"
+#include "ui/screens/parts.h"
 
 typedef struct {
     Style style;

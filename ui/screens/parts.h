@@ -6,8 +6,6 @@
 
 // frame.c
 void screen_draw(Explorer *explorer, Area screen);
-// Cuts a line off the top, and draws on it a rule with a title.
-void put_heading(Area *area, const char *title);
 
 // header.c
 void title_draw(const Explorer *explorer, Area line);

@@ -1,4 +1,4 @@
-#include "core/compare/rounds.h"
+#include "core/read/rounds.h"
 
 #include "core/base/map.h"
 #include "core/base/text.h"
