@@ -21,7 +21,7 @@ const Binding key_table[] = {
     {"Choose rows", {'/'}, ANYWHERE, "benchmarks, by regex", .action = open_regex_prompt},
     {NULL, {'a'}, ANYWHERE, "axis values", .action = open_axis_panel},
     {NULL, {'f'}, ANYWHERE, "statuses", .action = open_status_panel},
-    {NULL, {'+', '='}, ANYWHERE, "least %Diff shown: up, down", .action = raise_least_diff},
+    {NULL, {'+', '='}, ANYWHERE, "hide small %Diff: more, less", .action = raise_least_diff},
     {NULL, {'-'}, ANYWHERE, "", .action = lower_least_diff},
     {NULL, {'c'}, ANYWHERE, "clear the filters", .action = clear_filters},
     {NULL, {'s'}, ANYWHERE, "next sort key; reverse", .action = next_sort},

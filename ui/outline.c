@@ -103,7 +103,7 @@ void benchmark_label(const Selection *selection, const Group *group, int room, B
         buf_add(out, without_path(buf_text(&name), room));
     } else {
         size_t start = out->length;
-        group_describe_file(group, out);
+        buf_add_bytes(out, group->file, file_stem_length(group->file));
         bool is_alone = group->results[group->results[CMP] ? CMP : REF]->benchmarks.count == 1;
         if (!is_alone ||
             text_width(buf_text(out) + start) + 2 + text_width(buf_text(&name)) <= room)

@@ -81,6 +81,13 @@ static void write_figure(Explorer *explorer, Figure figure, const char *what, co
     tell_outcome(explorer, done, &error, what, path);
 }
 
+// After the news of a report that has gone out whole.
+static void mind_size(Explorer *explorer, const Format *format, size_t size) {
+    enum { LONGEST_COMMENT = 65536 };
+    if (format->write == report_markdown && size > LONGEST_COMMENT && !explorer->message_is_error)
+        buf_add(&explorer->message, " Too long for a GitHub comment: see --max-bytes.");
+}
+
 static void write_rows(Explorer *explorer, const Report *report, const char *what,
                        const char *path) {
     if (picture_is_named(path)) {
@@ -93,7 +100,9 @@ static void write_rows(Explorer *explorer, const Report *report, const char *wha
     }
     Buf text = {0};
     format_for_path(path)->write(report, &text);
+    size_t size = text.length;
     write_text(explorer, &text, what, path);
+    mind_size(explorer, format_for_path(path), size);
 }
 
 static void write_view(Explorer *explorer, const char *path) {
@@ -139,6 +148,7 @@ static void copy_rows(Explorer *explorer, const Report *report, const char *what
     Buf text = {0};
     format_for_path(extension)->write(report, &text);
     explorer_say(explorer, "Copied %s (%zu bytes) %s.", what, text.length, clipboard_copy(&text));
+    mind_size(explorer, format_for_path(extension), text.length);
     buf_release(&text);
 }
 

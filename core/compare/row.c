@@ -86,12 +86,12 @@ int group_device_id(const Group *group, Side side) {
     return group->devices[side] ? group->devices[side]->id : NO_DEVICE;
 }
 
-void group_describe_file(const Group *group, Buf *out) {
+size_t file_stem_length(const char *file) {
     static const char *const extensions[] = {".json", ".json.gz", ".ncu-rep", ".csv"};
-    size_t length = strlen(group->file);
+    size_t length = strlen(file);
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        length -= text_ends_with(group->file, extensions[i]) ? strlen(extensions[i]) : 0;
-    buf_add_bytes(out, group->file, length);
+        length -= text_ends_with(file, extensions[i]) ? strlen(extensions[i]) : 0;
+    return length;
 }
 
 static size_t length_without_parameters(const char *name) {

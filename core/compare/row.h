@@ -113,8 +113,8 @@ void row_describe_within(const Row *row, int room, Buf *out);
 
 // The id, or NO_DEVICE on a side that has none.
 int group_device_id(const Group *group, Side side);
-// The file without its extension.
-void group_describe_file(const Group *group, Buf *out);
+// How much of a group's file name is left without its extension.
+size_t file_stem_length(const char *file);
 // Its name; a kernel's without "void" and the parameters, which take room and seldom tell it apart.
 void group_describe_briefly(const Group *group, Buf *out);
 // "sort/keys.json: base".

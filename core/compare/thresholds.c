@@ -36,6 +36,11 @@ double threshold(const Thresholds *thresholds, Limit limit) {
                                      : limits[limit].presets[thresholds->preset];
 }
 
+Label threshold_in_percent(const Thresholds *thresholds, Limit limit) {
+    double value = threshold(thresholds, limit);
+    return label_printf(isinf(value) ? "%g" : "%g%%", value * 100);
+}
+
 bool threshold_is_changed(const Thresholds *thresholds, Limit limit) {
     return threshold(thresholds, limit) != limits[limit].presets[thresholds->preset];
 }

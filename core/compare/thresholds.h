@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "core/base/number.h"
 
 typedef enum {
     LIMIT_GAP,
@@ -37,6 +38,8 @@ const LimitInfo *limit_info(Limit limit);
 const char *preset_name(Preset preset);
 
 double threshold(const Thresholds *thresholds, Limit limit);
+// "0.5%", or "inf".
+Label threshold_in_percent(const Thresholds *thresholds, Limit limit);
 // Whether it differs from the preset's value.
 bool threshold_is_changed(const Thresholds *thresholds, Limit limit);
 

@@ -152,7 +152,7 @@ bool finder_work(Finder *finder, size_t effort, Findings *findings) {
     }
     if (search->row_count)
         search->found.shift = confirmed_shift(&finder->survey, search->rows, search->row_count);
-    findings_sort(&search->found);
+    findings_finish(&search->found);
     findings_release(findings);
     *findings = search->found;
     *search = (Search){0};

@@ -11,7 +11,28 @@ static int compare_findings(const void *left, const void *right) {
     return order ? order : (a->order > b->order) - (a->order < b->order);
 }
 
-void findings_sort(Findings *findings) {
+// A group's findings are next to each other, and may share rows.
+static size_t count_slow_rows(const Findings *findings) {
+    size_t count = 0;
+    bool *is_counted = NULL;
+    for (size_t i = 0; i < findings->list.count; i++) {
+        const Finding *finding = &findings->list.items[i];
+        if (!i || finding[-1].group != finding->group) {
+            free(is_counted);
+            is_counted = mem_zeroed(finding->group->row_count, sizeof *is_counted);
+        }
+        for (size_t k = 0; is_confirmed_slowdown(finding) && k < finding->row_count; k++) {
+            const Row *row = finding->rows[k];
+            count += row->verdict.status == STATUS_SLOW && !is_counted[row - finding->group->rows];
+            is_counted[row - finding->group->rows] = true;
+        }
+    }
+    free(is_counted);
+    return count;
+}
+
+void findings_finish(Findings *findings) {
+    findings->slow_rows = count_slow_rows(findings);
     for (size_t i = 0; i < findings->list.count; i++)
         findings->list.items[i].order = i;
     vec_sort(&findings->list, compare_findings);
@@ -20,7 +41,7 @@ void findings_sort(Findings *findings) {
 void findings_release(Findings *findings) {
     vec_release(&findings->list);
     arena_release(&findings->arena);
-    findings->shift = (Shift){0};
+    *findings = (Findings){0};
 }
 
 bool findings_confirm_slowdown(const Findings *findings) {

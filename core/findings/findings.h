@@ -42,11 +42,12 @@ typedef struct {
 typedef struct {
     VEC(Finding) list; // confirmed slowdowns first, then by weight
     Shift shift;       // what it accounts for is not in the list
+    size_t slow_rows;  // the SLOW rows that lie in a finding to slower
     Arena arena;
 } Findings;
 
-// Puts the list, which is as it was found, in its order.
-void findings_sort(Findings *findings);
+// Once the list is whole, and still as it was found: counts the rows, and puts it in its order.
+void findings_finish(Findings *findings);
 // Leaves none.
 void findings_release(Findings *findings);
 

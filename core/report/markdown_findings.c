@@ -40,4 +40,7 @@ void markdown_write_findings(const Report *report, size_t limit, Buf *out) {
         buf_printf(out, "- %s%zu finding%s not listed\n", limit ? "and " : "", count - limit,
                    plural(count - limit));
     buf_add(out, count ? "\n" : "");
+    Label rest = findings_describe_rest(report->selection);
+    if (*rest.text)
+        buf_printf(out, "%s.\n\n", rest.text);
 }

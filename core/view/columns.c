@@ -220,5 +220,7 @@ Label column_cell(const Column *column, const Row *row) {
 
 Label column_screen_cell(const Column *column, const Row *row) {
     Label cell = column_cell(column, row);
+    if (column->wants_plus && fabs(row->verdict.diff) < 0.00005)
+        return format_percent(0);
     return column->wants_plus && row->verdict.diff > 0 ? label_printf("+%s", cell.text) : cell;
 }

@@ -77,6 +77,14 @@ Label finding_describe_interval(const Finding *finding) {
                         (finding->high - 1) * 100);
 }
 
+Label findings_describe_rest(const Selection *selection) {
+    const Findings *findings = &selection->findings;
+    size_t rest = selection->totals.counts[STATUS_SLOW] - findings->slow_rows;
+    if (!rest || (findings->shift.alike && findings->shift.status == STATUS_SLOW))
+        return (Label){""};
+    return label_printf("%zu SLOW row%s in no finding", rest, rest == 1 ? " is" : "s are");
+}
+
 static char *spell_bound(const char *name, const char *test, const AxisValue *value) {
     return string_printf("%s%s%s", name, test, axis_value_spelling(value));
 }

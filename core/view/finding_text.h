@@ -11,6 +11,8 @@ void finding_describe_in_view(const Selection *selection, const Finding *finding
 Label finding_describe_rows(const Finding *finding);
 // "95%: +11.8% to +12.4%", or "95%: 2.31x to 2.52x".
 Label finding_describe_interval(const Finding *finding);
+// "2 SLOW rows are in no finding"; empty if there are none, or a shift to slower speaks for them.
+Label findings_describe_rest(const Selection *selection);
 // Adds the `--axis` specs that, within the finding's benchmark, select just its region.
 void finding_axis_specs(const Finding *finding, Strings *specs);
 

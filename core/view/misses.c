@@ -21,15 +21,16 @@ static void report(Strings *messages, Buf *message, const Nearest *nearest) {
     buf_release(message);
 }
 
-// A word with a colon or a slash was probably meant for FILE:BENCHMARK.
+// Where it may be one, a word with a colon or a slash was probably meant for FILE:BENCHMARK.
 static void report_name(const Selection *selection, const char *problem, const char *word,
-                        Strings *messages) {
+                        bool may_have_file, Strings *messages) {
     Nearest nearest = {.word = word};
     Strings names = {0};
     for (size_t i = 0; i < selection->comparison->groups.count; i++) {
         const Group *group = selection->comparison->groups.items[i];
-        vec_push(&names, strpbrk(word, ":/") ? string_printf("%s:%s", group->file, group->name)
-                                             : mem_string(group->name));
+        vec_push(&names, may_have_file && strpbrk(word, ":/")
+                             ? string_printf("%s:%s", group->file, group->name)
+                             : mem_string(group->name));
         nearest_offer(&nearest, *vec_last(&names));
     }
     Buf message = {0};
@@ -48,13 +49,15 @@ static bool has_benchmark(const Comparison *comparison, const char *name) {
 static void find_name_misses(const Selection *selection, Strings *messages) {
     const View *view = selection->view;
     if (view->name_filter && !selection->survivors[STAGE_PATTERN])
-        report_name(selection, "no benchmark matches the regex", view_pattern(view), messages);
+        report_name(selection, "no benchmark matches the regex", view_pattern(view), true,
+                    messages);
     if (view->focus.benchmark && selection->survivors[STAGE_AXES] &&
         !selection->survivors[STAGE_FOCUS])
-        report_name(selection, "no row is in the focus", view->focus.benchmark, messages);
+        report_name(selection, "no row is in the focus", view->focus.benchmark, true, messages);
     for (size_t i = 0; i < view->benchmarks.count; i++)
         if (!has_benchmark(selection->comparison, view->benchmarks.items[i]))
-            report_name(selection, "no benchmark is named", view->benchmarks.items[i], messages);
+            report_name(selection, "no benchmark is named", view->benchmarks.items[i], false,
+                        messages);
 }
 
 // What one axis filter meets in the benchmarks that it reaches.
@@ -115,6 +118,10 @@ static void find_axis_miss(const Selection *selection, const AxisFilter *filter,
     Buf message = {0};
     if (survey.having && !survey.matched) {
         buf_printf(&message, "no row matches the axis filter '%s'", filter->spec);
+        if (filter->terms.count == 1 && strchr(filter->terms.items[0].text, ','))
+            buf_printf(&message,
+                       " (a filter has one axis, and several values are written %s=[A,B])",
+                       filter->name);
         report(messages, &message, &survey.values);
     }
     if (survey.lacking && survey.having) {
@@ -149,9 +156,19 @@ static void find_grouping_miss(const Selection *selection, size_t axis, Strings 
     report(messages, &message, &nearest);
 }
 
+static void find_row_misses(const Selection *selection, Strings *messages) {
+    const View *view = selection->view;
+    if (view->marked.count && !selection->survivors[STAGE_AXES])
+        vec_push(messages, mem_string("no marked row is in view"));
+    if (view->focus.has_devices && !view->focus.benchmark && selection->survivors[STAGE_AXES] &&
+        !selection->survivors[STAGE_FOCUS])
+        vec_push(messages, mem_string("no row is on the device pair in focus"));
+}
+
 void misses_find(const Selection *selection, Strings *messages) {
     if (!selection->survivors[STAGE_INPUT])
         return;
+    find_row_misses(selection, messages);
     find_name_misses(selection, messages);
     for (size_t axis = 0; axis < selection->pivot.axis_count; axis++)
         find_grouping_miss(selection, axis, messages);

@@ -1,6 +1,7 @@
 #include "core/view/name_filter.h"
 
 #include "core/base/buf.h"
+#include "core/compare/row.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -81,13 +82,22 @@ static int search(const NameFilter *filter, const char *text) {
                        filter->limits);
 }
 
+static int search_qualified(const NameFilter *filter, const char *file, size_t length,
+                            const char *colon, const char *benchmark) {
+    char *qualified = string_printf("%.*s%s%s", (int)length, file, colon, benchmark);
+    int outcome = search(filter, qualified);
+    free(qualified);
+    return outcome;
+}
+
 NameMatch name_filter_match(const NameFilter *filter, const char *file, const char *benchmark) {
     int outcome = search(filter, benchmark);
-    if (outcome == PCRE2_ERROR_NOMATCH) {
-        char *qualified = string_printf("%s:%s", file, benchmark);
-        outcome = search(filter, qualified);
-        free(qualified);
-    }
+    if (outcome == PCRE2_ERROR_NOMATCH)
+        outcome = search_qualified(filter, file, strlen(file), ":", benchmark);
+    const size_t lengths[] = {strlen(file), file_stem_length(file)};
+    for (size_t i = 0; i < COUNT_OF(lengths) && strstr(filter->pattern, ": "); i++)
+        if (outcome == PCRE2_ERROR_NOMATCH)
+            outcome = search_qualified(filter, file, lengths[i], ": ", benchmark);
     if (outcome < 0 && outcome != PCRE2_ERROR_NOMATCH)
         return NAME_TOO_COSTLY;
     return (outcome >= 0) != filter->inverted ? NAME_SHOWN : NAME_HIDDEN;

@@ -13,5 +13,6 @@ void name_filter_free(NameFilter *filter);
 
 // As it was given; the filter owns it.
 const char *name_filter_pattern(const NameFilter *filter);
-// Searches "FILE:BENCHMARK", and the benchmark's name alone. For one thread at a time.
+// Searches "FILE:BENCHMARK", and the benchmark's name alone. A pattern with ": " in it also
+// searches the names that reports and the explorer show. For one thread at a time.
 NameMatch name_filter_match(const NameFilter *filter, const char *file, const char *benchmark);

@@ -154,7 +154,7 @@ static bool add_status(StatusSet *set, const char *word, Error *error) {
         return true;
     }
     for (Status status = 0; status < STATUS_COUNT; status++) {
-        if (strcasecmp(word, status_key(status)) == 0) {
+        if (strcasecmp(word, status_key(status)) == 0 || text_equal(word, status_word(status))) {
             *set |= 1U << status;
             return true;
         }

@@ -112,6 +112,17 @@ static void add_filter_warnings(const Selection *selection, Strings *messages) {
         vec_push(messages, mem_string("no state is on both sides, so nothing was compared"));
 }
 
+// Such a gap lets every regression through a gate.
+static void add_threshold_warnings(const View *view, Strings *messages) {
+    for (Limit limit = 0; limit < LIMIT_COUNT && !view->script; limit++) {
+        double value = threshold(&view->criteria.thresholds, limit);
+        if (limit_info(limit)->most > 1 && value >= 1 && isfinite(value))
+            vec_push(messages,
+                     string_printf("%s is %g%%; %g%% would be written %g", limit_info(limit)->key,
+                                   value * 100, value, value / 100));
+    }
+}
+
 static void add_folder_warnings(const Comparison *comparison, Strings *messages) {
     Map seen = {0};
     for (Side side = 0; side < SIDE_COUNT; side++)
@@ -124,6 +135,7 @@ void warnings_init(Warnings *warnings, const Selection *selection) {
     *warnings = (Warnings){0};
     warnings->unreadable = inputs_unreadable(selection->comparison, &warnings->messages);
     add_folder_warnings(selection->comparison, &warnings->messages);
+    add_threshold_warnings(selection->view, &warnings->messages);
     add_filter_warnings(selection, &warnings->messages);
     add_group_warnings(selection, &warnings->messages);
     add_sidecar_warnings(selection, &warnings->messages);

@@ -303,7 +303,10 @@ const Option general_options[] = {
 static bool add_path(Options *options, const char *path, bool after_dashes, Error *error) {
     (void)after_dashes;
     if (options->path_count == SIDE_COUNT)
-        return fail(error, "expected two paths, REF and CMP, and '%s' is a third", path);
+        return fail(error,
+                    "expected two paths, REF and CMP, and '%s' is a third; repeated runs go in "
+                    "their folders round-1, round-2 and so on",
+                    path);
     options->paths[options->path_count++] = path;
     return true;
 }

@@ -179,7 +179,8 @@ def test_any_number_of_jobs_gives_the_same_report():
         ("a b --stat slow", "nearest: --status"),
         ("a b --reverse=1", "takes no value"),
         ("a b -f T[", "bad regex 'T['"),
-        ("a b -a T", "bad axis filter"),
+        ("a b -a T", "bad axis filter 'T': expected"),
+        ("a b a", "folders round-1, round-2"),
         ("a b --status bad", "'bad'"),
         ("a b --set same.overlap_fraction=2", "between 0 and 1"),
         ("a b --threshold-diff nan", "'nan'"),
@@ -193,3 +194,27 @@ def test_any_number_of_jobs_gives_the_same_report():
 def test_bad_usage(options, message):
     done = run(*options.split(), status=2)
     assert message in done.stderr and not done.stdout
+
+
+@pytest.mark.parametrize("name", ["sort/keys.json:radix", "sort/keys.json: radix", "keys: radix"])
+def test_a_name_can_be_typed_back_as_it_is_shown(name):
+    assert len(rows("a", "b", "-f", name)) == 24
+
+
+@pytest.mark.parametrize(
+    "options, warning",
+    [
+        ("-b sort/keys.json:radix", "named 'sort/keys.json:radix'; nearest: radix"),
+        ("-a T=F32,F64", "several values are written T=[A,B]"),
+        ("--marked deadbeef0000", "no marked row"),
+        ("--focus-devices 0,1", "no row is on the device pair"),
+        ("--set clear_gap.relative=2", "clear_gap.relative is 200%; 2% would be written 0.02"),
+    ],
+)
+def test_a_likely_slip_is_pointed_out(options, warning):
+    assert warning in run("a", "b", *options.split()).stderr
+    assert not run("a", "b").stderr
+
+
+def test_a_status_can_be_named_as_it_is_shown():
+    assert statuses("a", "b", "--status", "????") == ["????"]

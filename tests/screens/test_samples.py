@@ -117,3 +117,25 @@ def test_very_many_samples_arrive_after_the_key_and_are_those_of_the_row():
         terminal.wait("N=3", "240000 samples", gone=["200000 samples"])
         terminal.type("k")
         terminal.wait("N=2", "200000 samples", gone=["240000 samples"])
+
+
+def test_the_advice_under_the_table_is_that_of_the_sample_view():
+    times = [1e-4 * (1 + 0.01 * (i * 7 % 10)) for i in range(200)]
+    write("r.json", [State({"N": 1}, 0, times, [2e9] * 200)])
+    write("c.json", [State({"N": 1}, 0, [t * 1.02 for t in times], [2e9] * 150 + [1.6e9] * 50)])
+    with Terminal("r.json", "c.json", size=(160, 40)) as terminal:
+        terminal.wait("To settle it, lock the clocks")
+        terminal.type("\n")
+        terminal.wait("[histogram]", "To settle it, lock the clocks")
+
+
+def test_at_80_columns_the_clocks_show_and_no_command_is_cut():
+    times = [1e-4 * (1 + 0.001 * (i * 7 % 10)) for i in range(200)]
+    axes = {"Name": "x" * 60, "Other": "y" * 200}
+    write("r.json", [State(axes, 0, times, [2e9] * 200)])
+    write("c.json", [State(axes, 0, [time * 1.25 for time in times], [1.6e9] * 200)])
+    with Terminal("r.json", "c.json", size=(80, 24)) as terminal:
+        terminal.type("\n")
+        terminal.wait("SM clock 2000 → 1600 MHz", "cycle values", "u time/cycles", gone=["Y copies"])
+        terminal.type("\t\t\t")
+        terminal.wait("[notes]", "Y copies", gone=["u time/cycles"])

@@ -5,7 +5,7 @@ import re
 import shlex
 from pathlib import Path
 
-from program import edit, needs_cairo, run
+from program import edit, needs_cairo, run, state, write
 from terminal import Terminal, eventually
 
 
@@ -109,3 +109,14 @@ def test_thresholds_are_saved_as_a_config_file():
         terminal.wait("Wrote the thresholds")
     wanted = run("--dump-config", "--preset", "strict", "--set", "clear_gap.relative=0.07").stdout
     assert Path("nvtui.toml").read_text() == wanted
+
+
+def test_a_report_too_long_for_a_comment_says_so():
+    write("r.json", [state(N=n) for n in range(1200)], sidecars=False)
+    with Terminal("r.json", "r.json", size=(80, 24)) as terminal:
+        terminal.type("e")
+        terminal.wait(".md .csv .json .png .svg .pdf")
+        terminal.type("x.md\n")
+        terminal.wait("Wrote 1200 rows", "Too long for a GitHub comment")
+        terminal.type("ex.csv\n")
+        terminal.wait("Wrote 1200 rows to x.csv", gone=["Too long"])

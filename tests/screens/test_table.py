@@ -73,7 +73,7 @@ def test_the_cursor_stays_on_its_row():
             ("++", ">= 1%"),
             ("r", "Reloaded"),
             ("/zz\x15\n", "? help"),
-            ("aElements>=2^24\n", "24 rows"),
+            ("aElements>=2^24\n", "25 rows"),
             ("tlq", "gap:default"),
         ]:
             terminal.type(keys)
@@ -101,7 +101,7 @@ def test_an_empty_view_names_the_filter_that_emptied_it():
         terminal.type("foq")
         terminal.wait("status slow", "1/4")
         terminal.type("++++++")
-        terminal.wait("|%Diff| >= 20% hides all 4 rows", "40 rows")
+        terminal.wait("|%Diff| >= 20% hides all 4 rows", "41 rows")
         terminal.type("-")
         terminal.wait("1/2")
         terminal.type("c")
@@ -111,7 +111,7 @@ def test_an_empty_view_names_the_filter_that_emptied_it():
 def test_thresholds_change_the_totals_as_they_are_typed():
     with Terminal("a", "b", size=(80, 24)) as terminal:
         terminal.type("tjj9")
-        terminal.wait("▲ 2 slow", "clear_gap.relative=0.09")
+        terminal.wait("▲ 2 slow", "clear_gap.relative=9%")
         terminal.press("Escape")
         terminal.wait("▲ 4 slow", "Thresholds")
         terminal.type("jj0\n")
@@ -194,3 +194,23 @@ def test_a_wide_display_keeps_both_sides():
         terminal.tmux("resize-window", "-x", 110, "-y", 24)
         terminal.type("v")
         terminal.wait("Ref [Lo / Ce / Hi]", "Cmp [Lo / Ce / Hi]", "bc-gap")
+
+
+def test_the_totals_are_those_of_the_chosen_node():
+    with Terminal("a", "b") as terminal:
+        terminal.type("\tj")
+        terminal.wait(" 24 rows  ▲ 4 slow  ▼ 0 fast", "geomean +1.4%")
+
+
+def test_a_very_long_bad_axis_filter_gets_its_error():
+    with Terminal("a", "b") as terminal:
+        terminal.type("a\x1b[200~N>" + "x" * 1100 + "\x1b[201~")
+        terminal.wait("only numbers have an order")
+
+
+def test_the_thresholds_say_what_is_refused_and_what_the_rule_ignores():
+    with Terminal("a", "b") as terminal:
+        terminal.type("tjjjjj150\n")
+        terminal.wait("Not changed: it needs a percentage up to 100.", gone=["of this rule"])
+        terminal.type("gl")
+        terminal.wait("not a part of this rule", "least gap for FAST or SLOW")

@@ -5,6 +5,7 @@ import shlex
 import shutil
 from pathlib import Path
 
+from nvbench_json import write_result
 from program import needs_cairo, run, state, write
 from terminal import Terminal
 
@@ -166,3 +167,35 @@ def test_a_report_of_the_curves_holds_the_rows_drawn():
         terminal.wait("Wrote")
     rows = json.loads(Path("curve.json").read_text())["rows"]
     assert [row["axes"]["T"] for row in rows] == ["B"] * 7
+
+
+def test_findings_that_take_many_steps_arrive_and_follow_the_filter():
+    for name, factor in (("r.json", 1), ("c.json", 1.2)):
+        benchmarks = {
+            f"b{b}": [
+                state(1e-4 * (factor if (b, t) == (29, "B") else 1), T=t, N=n)
+                for t in "AB"
+                for n in range(50)
+            ]
+            for b in range(30)
+        }
+        write_result(Path(name), benchmarks, sidecars=False)
+    with Terminal("r.json", "c.json") as terminal:
+        terminal.wait("─ Findings ─", "b29  T=B  50 rows, 50 confirmed")
+        terminal.type("aN<20\n")
+        terminal.wait("─ Findings ─", "b29  T=B  20 rows, 20 confirmed")
+
+
+def test_a_slow_row_that_is_in_no_finding_is_counted():
+    write("r.json", [state(T=t, N=n) for t in "AB" for n in range(20)])
+    slowed = {("A", 7): 3} | {("B", n): 1.2 for n in range(20)}
+    places = [(t, n) for t in "AB" for n in range(20)]
+    write("c.json", [state(1e-4 * slowed.get((t, n), 1), T=t, N=n) for t, n in places])
+    assert "\n1 SLOW row is in no finding.\n" in run("r.json", "c.json").stdout
+    with Terminal("r.json", "c.json") as terminal:
+        terminal.wait("Findings · 1 SLOW row is in no finding", "T=B")
+
+
+def test_the_pivot_names_benchmarks_as_the_table_does():
+    with Terminal("a", "b", "--group-by", "Benchmark", size=(80, 24)) as terminal:
+        terminal.wait("Pivot by Benchmark", "sort/keys: radix", gone=[".json"])

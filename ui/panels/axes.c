@@ -37,7 +37,8 @@ static void draw(Explorer *explorer, Area area) {
     for (size_t i = 0; i < listing.choices.count; i++)
         listing.name_width = clamp_int((int)axis_bare_length(listing.choices.items[i].axis),
                                        listing.name_width, WIDEST_NAME);
-    checklist_draw(explorer, area, "Tick values, or type T=F64, N>=2^20, N!=1, N=[1,2]",
+    checklist_draw(explorer, area,
+                   "Tick values, or type one filter: T=F64 or N>=2^20 or N!=1 or N=[1,2]",
                    (int)listing.choices.count, draw_item, &listing);
     vec_release(&listing.choices);
 }

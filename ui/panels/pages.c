@@ -42,9 +42,16 @@ static const char *const glossary[][2] = {
     {"SLOW FAST", "CMP is clearly worse, or clearly better"},
     {"SAME", "there is evidence that nothing changed"},
     {"AMBG", "too little evidence either way; Enter says what would settle it"},
-    {"????", "nothing usable to compare, as when one side skipped the state"},
+    {"????", "unknown: nothing usable to compare, as when one side skipped it"},
+    {"SKIP", "both sides skipped the state; hidden until f shows it"},
+    {"ADDED", "only CMP has the state; REMOVED, only REF"},
+    {"interval", "where a side's usual samples lie: the fastest to the third quartile"},
+    {"noise", "the samples' spread: the interquartile range over the median"},
+    {"cycles", "time multiplied by the SM clock, to rule out a change of clock"},
+    {"triage", "the order: SLOW, FAST, AMBG and the rest, each by size"},
     {"!", "the row has a caveat, which is shown under the table"},
     {"finding", "rows that moved together; confirmed ones are SLOW or FAST alone"},
+    {"95%", "the interval for the change that a finding's rows share"},
     {"geomean", "the geometric mean of CMP over REF, whatever the statuses"},
 };
 

@@ -22,9 +22,9 @@ static bool on_name_key(Explorer *explorer, Event event);
 static bool on_answer_key(Explorer *explorer, Event event);
 
 static const Panel export_prompt = {
-    "Export to: ", "Enter write  .md .csv .json .png .svg .pdf  Esc cancel", .key = on_name_key};
+    "Export to: ", ".md .csv .json .png .svg .pdf  Enter write  Esc cancel", .key = on_name_key};
 static const Panel marked_prompt = {
-    "Export marked rows to: ", "Enter write  Tab the whole view  Esc cancel", .key = on_name_key};
+    "Export marked rows to: ", "Tab the whole view  Enter write  Esc cancel", .key = on_name_key};
 static const Panel config_prompt = {"Save thresholds to: ", "Enter write  Esc cancel",
                                     .key = on_name_key};
 static const Panel question = {"Overwrite existing file? ", "y overwrite  n choose another name",

@@ -60,6 +60,9 @@ static bool on_typing_key(Explorer *explorer, Key key) {
         apply_typed(explorer);
         return true;
     }
+    if (key != ON_ESCAPE && *state->problem.text)
+        explorer_complain(explorer,
+                          label_printf("Not changed: it %.40s.", state->problem.text).text);
     if (key == ON_ESCAPE || *state->problem.text) {
         line_edit_start(&state->edit, "");
         apply_typed(explorer);
@@ -113,9 +116,8 @@ static Setting setting_at(const Criteria *criteria, int line) {
                          label_printf("%s", preset_name(criteria->thresholds.preset)), rule->limits,
                          false};
     Limit limit = (Limit)(line - FIRST_LIMIT);
-    double value = threshold(&criteria->thresholds, limit);
     return (Setting){limit_info(limit)->key, limit_info(limit)->meaning,
-                     label_printf(isinf(value) ? "%g" : "%g%%", value * 100),
+                     threshold_in_percent(&criteria->thresholds, limit),
                      (rule->limits >> limit & 1) || limit == LIMIT_FINDING,
                      criteria->thresholds.is_set[limit]};
 }
@@ -140,7 +142,8 @@ static void draw_setting(const Explorer *explorer, int index, Area line) {
     }
     put_format(&value, setting.matters ? BOLD : INK_DIM, "%s%s%s", setting.value.text,
                setting.is_changed ? "*" : "", is_current ? " ▸" : "");
-    put_format(&rest, INK_DIM, " %s", setting.meaning);
+    put_format(&rest, INK_DIM, " %s",
+               setting.matters ? setting.meaning : "not a part of this rule");
     if (is_current)
         area_highlight(line);
 }

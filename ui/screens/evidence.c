@@ -2,6 +2,7 @@
 #include "ui/screens/parts.h"
 
 enum { NAME_WIDTH = 14, VALUE_WIDTH = 8 };
+enum { OTHER_LINES = 3 }; // the two headings and the clocks; the title gives way to all those
 
 static Label short_percent(double fraction) {
     double percent = fraction * 100;
@@ -42,17 +43,26 @@ static void put_clocks(Area *area, const Row *row) {
                       label_printf("SM clock %.0f → %.0f MHz", ref / 1e6, cmp / 1e6).text);
 }
 
+static int count_applied(const Checks *checks) {
+    int count = 0;
+    for (CheckId id = 0; id < CHECK_COUNT; id++)
+        count += checks->all[id].applies;
+    return count;
+}
+
 void evidence_draw(const Inspection *inspection, Area area) {
     bool is_roomy = area.height >= 20;
     const char *code = reason_info(inspection->row.verdict.reason)->code;
-    put_paragraph(&area, BOLD,
-                  label_printf("Evidence: %s rule", inspection->row.verdict.rule->name).text);
+    if (area.height > count_applied(&inspection->checks) + OTHER_LINES)
+        put_paragraph(&area, BOLD,
+                      label_printf("Evidence: %s rule", inspection->row.verdict.rule->name).text);
     for (int for_change = 1; for_change >= 0; for_change--) {
         area_cut_top(&area, is_roomy);
         put_checks(&area, &inspection->checks, for_change);
+        if (for_change)
+            put_clocks(&area, &inspection->row);
     }
     area_cut_top(&area, is_roomy);
-    put_clocks(&area, &inspection->row);
     if (inspection->ticks[SCALE_TIME] > 0 && inspection_unit(inspection) == UNIT_SECONDS)
         put_paragraph(
             &area, INK_DIM,

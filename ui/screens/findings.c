@@ -95,11 +95,18 @@ int findings_natural_height(Explorer *explorer, int width) {
     return explorer->finding_lines;
 }
 
+static Label title_of(const Explorer *explorer) {
+    if (explorer->findings_are_due)
+        return (Label){"Findings…"};
+    Label rest = findings_describe_rest(&explorer->selection);
+    return label_printf("Findings%s%s", *rest.text ? " · " : "", rest.text);
+}
+
 void findings_draw(Explorer *explorer, Area area) {
     const Selection *selection = &explorer->selection;
     List *list = &explorer->findings;
     Area heading = area_line(area, 0);
-    put_heading(&area, explorer->findings_are_due ? "Findings…" : "Findings");
+    put_heading(&area, title_of(explorer).text);
     put_shift(&selection->findings.shift, &area);
     list_place(list, area, (int)selection->findings.list.count);
     area_cut_right(&heading, 1);

@@ -22,8 +22,8 @@ static void describe_criteria(const Criteria *criteria, Buf *out) {
     buf_printf(out, "%s:%s", criteria->rule->name, preset_name(criteria->thresholds.preset));
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
         if (threshold_is_changed(&criteria->thresholds, limit))
-            buf_printf(out, " %s=%g", limit_info(limit)->key,
-                       threshold(&criteria->thresholds, limit));
+            buf_printf(out, " %s=%s", limit_info(limit)->key,
+                       threshold_in_percent(&criteria->thresholds, limit).text);
 }
 
 void filters_describe(const Explorer *explorer, Buf *out) {
@@ -83,10 +83,11 @@ static void put_hints(Area line, const char *hints) {
 static const char *screen_hints(const Explorer *explorer) {
     if (explorer->panel)
         return explorer->panel->hints;
+    if (explorer->shows_samples && explorer->page >= PAGE_NOTES)
+        return "Esc back  Tab page  j/k row  n/N next change  Y rerun command  e export  ? help";
     if (explorer->shows_samples)
-        return "Esc back  Tab page  n/N next change  z/Z zoom  b/B bins  L log  u time/cycles  j/k "
-               "row  "
-               "h/l pan  Y rerun command  ? help";
+        return "Esc back  Tab page  n/N next change  u time/cycles  z/Z zoom  b/B bins  L log  "
+               "j/k row  h/l pan  Y rerun command  ? help";
     if (explorer->pane == PANE_TREE)
         return "j/k choose  h/l fold  Enter its rows  / regex  e export  q quit  ? help";
     if (explorer->pane == PANE_FINDINGS)

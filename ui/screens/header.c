@@ -85,10 +85,8 @@ static int counts_width(const Totals *totals, const char *gap) {
 }
 
 void totals_draw(const Explorer *explorer, Area line) {
-    // The tree says which node is chosen, but a finding or a group is entered as a filter.
-    const Totals *totals =
-        explorer->detours.count ? &explorer->selection.totals : &explorer->selection.suite_totals;
-    size_t rows = totals_matched(totals);
+    const Totals *totals = &explorer->selection.totals;
+    size_t rows = totals_rows(totals);
     Label change = selection_change(&explorer->selection, totals_geomean(totals) - 1);
     area_cut_right(&line, 1);
     put_format(&line, BOLD, " %zu row%s", rows, plural(rows));

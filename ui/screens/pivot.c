@@ -5,6 +5,8 @@
 #include "ui/screens/parts.h"
 #include "ui/screens/screen.h"
 
+#include <limits.h>
+
 enum { GAP = 2, LEAST_NAME = 8, LEAST_GAUGE = 6, WIDEST_GAUGE = 30, LINES_MEASURED = 500 };
 
 // A figure that has no room has no width.
@@ -13,16 +15,28 @@ typedef struct {
     double gauge_scale;
 } Widths;
 
+// A benchmark is called what the table calls it.
+static const char *value_name(const Selection *selection, const PivotCell *cell, size_t axis,
+                              int room, Buf *text) {
+    const PivotValue *value = pivot_value(&selection->pivot, cell, axis);
+    if (value->kind != PIVOT_BENCHMARK)
+        return value->label;
+    buf_truncate(text, 0);
+    benchmark_label(selection, value->group, room, text);
+    return buf_text(text);
+}
+
 static Widths measure(const Selection *selection) {
     const Pivot *pivot = &selection->pivot;
     Widths widths = {.gauge_scale = log(1.1)};
+    Buf name = {0};
     for (size_t axis = 0; axis < pivot->axis_count; axis++)
         widths.names[axis] = text_width(pivot->axes[axis].name);
     for (size_t line = 0; line < pivot->cells.count && line < LINES_MEASURED; line++) {
         const PivotCell *cell = &pivot->cells.items[line];
         for (size_t axis = 0; axis < pivot->axis_count; axis++)
-            widths.names[axis] =
-                max_int(widths.names[axis], text_width(pivot_value(pivot, cell, axis)->label));
+            widths.names[axis] = max_int(
+                widths.names[axis], text_width(value_name(selection, cell, axis, INT_MAX, &name)));
         for (size_t i = 0; i < PIVOT_COLUMN_COUNT; i++)
             widths.figures[i] =
                 max_int(max_int(widths.figures[i], text_width(pivot_columns[i].header)),
@@ -30,6 +44,7 @@ static Widths measure(const Selection *selection) {
         widths.gauge_scale =
             fmax(widths.gauge_scale, fabs(cell->totals.log_sum) / (double)cell->totals.ratio_count);
     }
+    buf_release(&name);
     return widths;
 }
 
@@ -79,10 +94,11 @@ static Ink change_ink(const Selection *selection, const PivotCell *cell) {
 
 static void draw_line(const Selection *selection, const PivotCell *cell, const Widths *widths,
                       Area line) {
-    const Pivot *pivot = &selection->pivot;
-    for (size_t axis = 0; axis < pivot->axis_count; axis++)
+    Buf name = {0};
+    for (size_t axis = 0; axis < selection->pivot.axis_count; axis++)
         put_name(next_cell(&line, widths->names[axis]), INK_PLAIN,
-                 pivot_value(pivot, cell, axis)->label);
+                 value_name(selection, cell, axis, widths->names[axis], &name));
+    buf_release(&name);
     for (size_t i = 0; i < PIVOT_COLUMN_COUNT; i++) {
         const PivotColumn *column = &pivot_columns[i];
         Label text = pivot_column_cell(column, selection, cell);

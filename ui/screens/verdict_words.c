@@ -91,7 +91,22 @@ static void add_rules(const Inspection *inspection, Paragraphs *paragraphs) {
     }
 }
 
-static Paragraphs compose(const Inspection *inspection, Wording wording) {
+static int height_of(const Paragraphs *paragraphs, int width) {
+    int lines = 0;
+    for (size_t i = 0; i < paragraphs->count; i++)
+        lines += paragraph_height(paragraphs->items[i].text, width);
+    return lines;
+}
+
+// A part of a command is of no use.
+static void add_rerun_if_whole(const Row *row, Area room, Paragraphs *paragraphs) {
+    size_t before = paragraphs->count;
+    add_rerun(row, paragraphs);
+    if (paragraphs->count > before && height_of(paragraphs, room.width) > room.height)
+        free(paragraphs->items[--paragraphs->count].text);
+}
+
+static Paragraphs compose(const Inspection *inspection, Wording wording, Area room) {
     const Row *row = &inspection->row;
     bool is_one_sided = inspection_is_one_sided(inspection);
     Paragraphs paragraphs = {0};
@@ -108,7 +123,9 @@ static Paragraphs compose(const Inspection *inspection, Wording wording) {
         advice_for(row, &inspection->checks, inspection->symptoms, &text);
     bool has_advice = text.length;
     add(&paragraphs, INK_ACCENT, &text);
-    if (wording == WORDS_ALL || (wording == WORDS_USUAL && has_advice))
+    if (wording == WORDS_USUAL && has_advice)
+        add_rerun_if_whole(row, room, &paragraphs);
+    if (wording == WORDS_ALL)
         add_rerun(row, &paragraphs);
     if (wording == WORDS_ALL && rules_may_differ(inspection))
         add_rules(inspection, &paragraphs);
@@ -124,9 +141,10 @@ static void release(Paragraphs *paragraphs) {
 }
 
 void put_verdict(Area *area, const Inspection *inspection, Wording wording, int most_lines) {
-    Paragraphs paragraphs = compose(inspection, wording);
+
     Status status = inspection->row.verdict.status;
     Area room = area_part(*area, 0, 0, area->width, most_lines), first_line = area_line(room, 0);
+    Paragraphs paragraphs = compose(inspection, wording, room);
     int spacing = wording == WORDS_ALL && area->height > 24;
     for (size_t i = 0; i < paragraphs.count; i++) {
         area_cut_top(&room, i ? spacing : 0);

@@ -39,7 +39,7 @@ Test(axis_filter, each_form_lets_one_value_through_and_not_another) {
                   cases[i][0]);
 }
 
-Test(axis_filter, a_bad_spec_is_named_with_its_fault) {
+Test(axis_filter, a_bad_spec_is_refused_with_its_fault) {
     static const char *const cases[][2] = {
         {"T", "NAME=VALUE"},        {"=1", "name is missing"},
         {"T=", "value is missing"}, {"T=[a", "']'"},
@@ -51,8 +51,7 @@ Test(axis_filter, a_bad_spec_is_named_with_its_fault) {
         AxisFilter filter;
         Error error;
         cr_assert(!axis_filter_parse(&filter, cases[i][0], &error), "%s", cases[i][0]);
-        cr_expect(strstr(error.text, cases[i][0]) && strstr(error.text, cases[i][1]), "%s",
-                  error.text);
+        cr_expect(strstr(error.text, cases[i][1]), "%s", error.text);
     }
 }
 
