@@ -2,9 +2,6 @@
 
 #include "core/base/text.h"
 
-// Under a millisecond's worth. Most comparisons have fewer, and get their findings with their rows.
-enum { ROWS_SEARCHED_AT_ONCE = 1000 };
-
 void explorer_init(Explorer *explorer, Comparison *comparison, View *view) {
     GroupingKind kind = view->grouping.kind;
     *explorer = (Explorer){.comparison = comparison,
@@ -34,7 +31,7 @@ void explorer_release(Explorer *explorer) {
     release_selection(explorer);
     outline_release(&explorer->outline);
     inspector_release(&explorer->inspector);
-    finder_free(explorer->finder);
+    explorer_forget_finder(explorer);
     buf_release(&explorer->message);
     forget_errands(explorer);
     explorer_forget_detours(explorer);
@@ -107,53 +104,12 @@ static bool has_lost_focus(const Explorer *explorer) {
            !comparison_is_busy(explorer->comparison);
 }
 
-static void forget_finder(Explorer *explorer) {
-    finder_free(explorer->finder);
-    explorer->finder = NULL;
-}
-
 static void select_rows(Explorer *explorer) {
     Findings last = explorer->selection.findings;
     explorer->selection.findings = (Findings){0};
     release_selection(explorer);
     selection_init_rows(&explorer->selection, explorer->comparison, explorer->view);
     explorer->selection.findings = last;
-}
-
-static void place_in_findings(Explorer *explorer) {
-    List *list = &explorer->findings;
-    list->count = (int)explorer->selection.findings.list.count;
-    if (explorer->pane == PANE_FINDINGS && !list->count)
-        explorer->pane = PANE_MAIN;
-    list->cursor = explorer->pane == PANE_FINDINGS ? min_int(list->cursor, list->count - 1) : 0;
-}
-
-bool explorer_is_searching(const Explorer *explorer) {
-    return explorer->findings_are_due && !comparison_is_busy(explorer->comparison);
-}
-
-static void search(Explorer *explorer, size_t effort) {
-    if (explorer_is_searching(explorer))
-        explorer->findings_are_due =
-            !finder_work(explorer->finder, effort, &explorer->selection.findings);
-    place_in_findings(explorer);
-}
-
-void explorer_search_briefly(Explorer *explorer) {
-    search(explorer, ROWS_SEARCHED_AT_ONCE);
-}
-
-void explorer_finish_search(Explorer *explorer) {
-    search(explorer, SIZE_MAX);
-}
-
-static void start_search(Explorer *explorer) {
-    explorer->findings_are_due = true;
-    if (explorer_is_searching(explorer)) {
-        explorer->finder = explorer->finder ? explorer->finder : finder_new(explorer->comparison);
-        selection_start_search(&explorer->selection, explorer->finder);
-    }
-    explorer_search_briefly(explorer);
 }
 
 void explorer_reselect(Explorer *explorer) {
@@ -166,7 +122,7 @@ void explorer_reselect(Explorer *explorer) {
     outline_build(&explorer->outline, &explorer->selection);
     explorer->tree.count = (int)explorer->outline.nodes.count;
     explorer->tree.cursor = (int)explorer->outline.focused;
-    start_search(explorer);
+    explorer_start_search(explorer);
     explorer->rows.count = (int)explorer->selection.picks.count;
     list_jump(&explorer->rows, find_anchor(explorer));
     if (explorer->rows.cursor < explorer->rows.area.height)
@@ -180,7 +136,7 @@ void explorer_regroup(Explorer *explorer) {
     selection_regroup(&explorer->selection);
     warnings_release(&explorer->warnings);
     warnings_init(&explorer->warnings, &explorer->selection);
-    place_in_findings(explorer);
+    explorer_place_in_findings(explorer);
 }
 
 void explorer_rejudge(Explorer *explorer) {
@@ -188,7 +144,7 @@ void explorer_rejudge(Explorer *explorer) {
     if (explorer->reloading)
         comparison_set_criteria(explorer->reloading, &explorer->view->criteria);
     inspector_rejudge(&explorer->inspector);
-    forget_finder(explorer);
+    explorer_forget_finder(explorer);
     explorer_reselect(explorer);
 }
 
@@ -231,7 +187,7 @@ bool explorer_collect(Explorer *explorer) {
         findings_release(&explorer->selection.findings);
     }
     if (changed) {
-        forget_finder(explorer);
+        explorer_forget_finder(explorer);
         explorer_reselect(explorer);
     }
     run_errands_if_idle(explorer);

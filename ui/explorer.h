@@ -142,14 +142,21 @@ void explorer_reselect(Explorer *explorer);
 void explorer_regroup(Explorer *explorer);
 // After a change to its criteria.
 void explorer_rejudge(Explorer *explorer);
+// Takes in the workers' results. Returns whether there were any.
+bool explorer_collect(Explorer *explorer);
+bool explorer_is_busy(const Explorer *explorer);
+
+// search.c
+void explorer_start_search(Explorer *explorer);
 // Whether the findings are due, and all rows are judged.
 bool explorer_is_searching(const Explorer *explorer);
 // Goes on with that search for about a millisecond, or to its end.
 void explorer_search_briefly(Explorer *explorer);
 void explorer_finish_search(Explorer *explorer);
-// Takes in the workers' results. Returns whether there were any.
-bool explorer_collect(Explorer *explorer);
-bool explorer_is_busy(const Explorer *explorer);
+// Before the next start, if the rows or their verdicts have changed.
+void explorer_forget_finder(Explorer *explorer);
+// Keeps the cursor among the findings, or at their top while another pane has it.
+void explorer_place_in_findings(Explorer *explorer);
 
 // reload.c
 void explorer_reload(Explorer *explorer);

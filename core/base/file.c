@@ -130,6 +130,36 @@ bool file_write(const char *path, const char *data, size_t length, Error *error)
     return !problem || fail(error, "cannot write %s: %s", path, strerror(problem));
 }
 
+// Returns an errno value.
+static int problem_with_folder_of(const char *path, bool makes_folders) {
+    char *folder = path_folder(path);
+    int problem = access(folder, W_OK | X_OK) == 0 ? 0 : errno;
+    if (problem == ENOENT && makes_folders && !text_equal(folder, path))
+        problem = problem_with_folder_of(folder, true);
+    free(folder);
+    return problem;
+}
+
+// Returns an errno value. A file is replaced by a new one, so its folder must be writable too.
+static int problem_with(const char *path, bool makes_folders) {
+    struct stat info;
+    if (stat(path, &info) != 0)
+        return errno == ENOENT ? problem_with_folder_of(path, makes_folders) : errno;
+    if (S_ISDIR(info.st_mode))
+        return EISDIR;
+    if (access(path, W_OK) != 0)
+        return errno;
+    char *target = S_ISREG(info.st_mode) ? realpath(path, NULL) : NULL;
+    int problem = target ? problem_with_folder_of(target, false) : 0;
+    free(target);
+    return problem;
+}
+
+bool file_check_writable(const char *path, bool makes_folders, Error *error) {
+    int problem = problem_with(path, makes_folders);
+    return !problem || fail(error, "cannot write %s: %s", path, strerror(problem));
+}
+
 bool file_is_rereadable(const char *path) {
     struct stat info;
     return !text_equal(path, "-") &&

@@ -26,6 +26,8 @@ bool fd_write(int fd, const char *data, size_t length);
 
 // Replaces the file only once the new contents are whole on disk. Keeps its mode, and a link to it.
 bool file_write(const char *path, const char *data, size_t length, Error *error);
+// Fails as that would, if it is plain by now, and changes nothing. The caller may make folders.
+bool file_check_writable(const char *path, bool makes_folders, Error *error);
 
 // False for standard input, a pipe or a device.
 bool file_is_rereadable(const char *path);

@@ -72,11 +72,10 @@ PREFETCHER prefetch_ahead(const Group *group, size_t index, bool with_summaries)
     rows_prefetch(group, index, sizeof(Row));
     for (Side side = 0; side < SIDE_COUNT && with_summaries && index + FAR < group->row_count;
          side++) {
-        const Metric *nearer = group->rows[index + NEAR].metrics[side];
+
         __builtin_prefetch(group->rows[index + FAR].metrics[side]);
         __builtin_prefetch(group->rows[index + FAR].states[side]);
-        if (nearer && nearer->stats)
-            mem_prefetch(nearer->stats, STAT_COUNT * sizeof(double));
+        metric_prefetch(group->rows[index + NEAR].metrics[side]);
     }
 }
 

@@ -113,7 +113,7 @@ size_t observe_group(const Group *group, Observation *out) {
     }
     for (size_t i = 0; i < count; i++)
         for (Side side = 0; side < SIDE_COUNT; side++)
-            __builtin_prefetch(metric_last_stat(out[i].row->metrics[side]));
+            metric_prefetch(out[i].row->metrics[side]);
     double drift = group_least_drift(group);
     for (size_t i = 0; i < count; i++)
         out[i] = observe(out[i].row, drift);

@@ -2,6 +2,8 @@
 // The Result that holds a metric owns everything that it points to.
 #pragma once
 
+#include "core/base/memory.h"
+
 #include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -85,9 +87,10 @@ static inline unsigned count_bits(unsigned bits) {
     return (bits + (bits >> 8)) & 0x1f;
 }
 
-// Where its statistics end, for a prefetch.
-static inline const double *metric_last_stat(const Metric *metric) {
-    return metric->recorded ? &metric->stats[count_bits(metric->recorded) - 1] : NULL;
+// Sends for its statistics.
+PREFETCHER metric_prefetch(const Metric *metric) {
+    if (metric && metric->recorded)
+        mem_prefetch(metric->stats, count_bits(metric->recorded) * sizeof(double));
 }
 
 // NAN if it was not recorded.

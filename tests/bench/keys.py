@@ -86,7 +86,7 @@ class Explorer:
     def play(self, name: str) -> list[float]:
         """What goes on behind the progress mark ends before the next key, which it would hide."""
         before, timed, after = SCRIPTS[name]
-        quiet = SETTLED if "rereads" in name or name == "rule" else 0.02
+        quiet = SETTLED if "rereads" in name else 0.02
         times = []
         for keys in (before, timed, after):
             for key in keys:
