@@ -101,8 +101,7 @@ struct Explorer {
     Outline outline;
     Inspector inspector;
     Finder *finder; // kept until the verdicts change; or NULL
-    // The search goes on between keys. Until it is done the findings are the last ones, or none
-    // with `finding_lines` kept for them.
+    // Until the search is done, the findings are the last ones, or none with `finding_lines` kept.
     bool findings_are_due;
     int finding_lines;
 

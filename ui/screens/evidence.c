@@ -23,10 +23,13 @@ static void put_check(Area *area, CheckId id, const Check *check) {
                info->is_ceiling ? "<=" : ">=", round(check->limit * 1e4) / 100);
 }
 
-static void put_checks(Area *area, const Checks *checks, bool for_change) {
+// Short of room, up to `excess` of those that passed are left out, since the others say why not.
+static void put_checks(Area *area, const Checks *checks, bool for_change, int excess) {
     bool is_first = true;
     for (CheckId id = 0; id < CHECK_COUNT; id++) {
         if (!checks->all[id].applies || check_info(id)->for_change != for_change)
+            continue;
+        if (checks->all[id].passed && excess-- > 0)
             continue;
         if (is_first)
             put_paragraph(area, INK_ACCENT, for_change ? "FAST or SLOW needs" : "SAME needs");
@@ -53,12 +56,13 @@ static int count_applied(const Checks *checks) {
 void evidence_draw(const Inspection *inspection, Area area) {
     bool is_roomy = area.height >= 20;
     const char *code = reason_info(inspection->row.verdict.reason)->code;
-    if (area.height > count_applied(&inspection->checks) + OTHER_LINES)
+    int excess = count_applied(&inspection->checks) + OTHER_LINES - area.height;
+    if (excess < 0)
         put_paragraph(&area, BOLD,
                       label_printf("Evidence: %s rule", inspection->row.verdict.rule->name).text);
     for (int for_change = 1; for_change >= 0; for_change--) {
         area_cut_top(&area, is_roomy);
-        put_checks(&area, &inspection->checks, for_change);
+        put_checks(&area, &inspection->checks, for_change, for_change ? 0 : excess);
         if (for_change)
             put_clocks(&area, &inspection->row);
     }
