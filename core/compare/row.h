@@ -10,8 +10,9 @@
 // What the samples showed. It depends on no threshold but the CoverageRule, so the others can
 // move without a file being read. Figures are NAN where the samples were not needed.
 typedef struct {
-    double tick;      // 0 unless the medians are one timer tick apart
-    bool has_problem; // on either side
+    double tick;       // 0 unless the medians are one timer tick apart
+    bool has_problem;  // on either side
+    bool is_set_aside; // kept from an earlier rule, for when that is chosen again
     struct {
         SampleState series[SERIES_COUNT];
         Estimate times;
@@ -90,6 +91,16 @@ static inline const uint32_t *group_places(const Group *group, size_t axis) {
 // CMP's, unless only REF has the axis.
 static inline const Axis *group_axis_either(const GroupAxis *axis) {
     return axis->axes[axis->axes[CMP] ? CMP : REF];
+}
+
+// These tell of the evidence only while it is not set aside, so that a view is the same however it
+// was reached.
+static inline double row_tick(const Row *row) {
+    return row->evidence.is_set_aside ? 0 : row->evidence.tick;
+}
+
+static inline bool row_has_problem(const Row *row) {
+    return row->evidence.has_problem && !row->evidence.is_set_aside;
 }
 
 // CMP's value on one of the group's axes, else REF's; or NULL.

@@ -86,6 +86,7 @@ void sheet_judge(Sheet *sheet, const Criteria *criteria) {
         Group *group = sheet->matches.groups.items[g];
         for (size_t r = 0; r < group->row_count; r++) {
             prefetch_ahead(group, r, !is_same_rule || !criteria->rule->uses_samples);
+            group->rows[r].evidence.is_set_aside = !criteria->rule->uses_samples;
             if (is_same_rule)
                 row_judge_again(&group->rows[r], &criteria->thresholds);
             else

@@ -43,8 +43,8 @@ static bool has_quartiles_on_grid(const Row *row, double tick) {
 // Most rows have had no samples read, but a median is a sample, so it lies on the grid too.
 static double tick_of(const Row *row, double ref, double cmp) {
     bool is_timed = row->amount > 0 || row_metric(row)->unit == UNIT_SECONDS;
-    if (row->evidence.tick > 0 || !row->verdict.sides[REF].is_median || !is_timed)
-        return row->evidence.tick;
+    if (row_tick(row) > 0 || !row->verdict.sides[REF].is_median || !is_timed)
+        return row_tick(row);
     for (size_t i = 0; i < COUNT_OF(TICKS) && ref < 1000 * TICKS[i]; i++)
         if (is_on_grid(ref, TICKS[i]) && is_on_grid(cmp, TICKS[i]) &&
             has_quartiles_on_grid(row, TICKS[i]))

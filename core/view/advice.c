@@ -25,7 +25,7 @@ static void advise_rounds(const Row *row, const Checks *checks, Buf *out) {
 
 static void advise_spread(const Row *row, const Checks *checks, Buf *out) {
     const Check *gap = &checks->all[CHECK_GAP];
-    if (row->evidence.tick > 0)
+    if (row_tick(row) > 0)
         buf_add(out, "time more work in each sample, or compare --metric batch, since the change "
                      "is one timer tick");
     else if (gap->value > 0)

@@ -86,7 +86,7 @@ static void note_loose_pairing(const Row *row, Strings *notes) {
 
 bool row_has_caveat(const Row *row) {
     return row->is_loose || row->group->is_loose || lacks_runs(row, REF) || lacks_runs(row, CMP) ||
-           row->evidence.tick > 0 || row->evidence.has_problem;
+           row_tick(row) > 0 || row_has_problem(row);
 }
 
 void remark_notes(const Row *row, Strings *notes) {
@@ -97,7 +97,7 @@ void remark_notes(const Row *row, Strings *notes) {
         if (reason)
             vec_push(notes, string_printf("%s skipped it%s%s", side_name(side), *reason ? ": " : "",
                                           reason));
-        if (row->evidence.sides[side].problem)
+        if (row_has_problem(row) && row->evidence.sides[side].problem)
             vec_push(notes, mem_string(row->evidence.sides[side].problem));
         if (lacks_runs(row, side))
             vec_push(notes, string_printf("only %zu of %s's %zu runs measured it",
@@ -105,8 +105,8 @@ void remark_notes(const Row *row, Strings *notes) {
                                           row->runs->sides[side].possible));
     }
     note_loose_pairing(row, notes);
-    if (row->evidence.tick > 0)
+    if (row_tick(row) > 0)
         vec_push(notes, string_printf("the median moved by one timer tick (%s), which is weak "
                                       "evidence",
-                                      format_time(row->evidence.tick).text));
+                                      format_time(row_tick(row)).text));
 }

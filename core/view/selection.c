@@ -14,7 +14,7 @@ static void consider_row(Selection *selection, Section *section, const Row *row)
     selection->survivors[STAGE_FOCUS]++;
     selection->counted.items[selection->counted.count++] = row;
     selection->ambiguous[row->verdict.reason] += row->verdict.status == STATUS_AMBG;
-    if (row->evidence.has_problem) {
+    if (row_has_problem(row)) {
         section->troubled++;
         vec_push(&selection->troubled, row);
     }

@@ -11,7 +11,7 @@
 // How far a row's own samples scatter, relative to its centre.
 static double spread(const Row *row) {
     const Estimate *sides = row->verdict.sides;
-    double tick = row->evidence.tick, widest = 0;
+    double tick = row_tick(row), widest = 0;
     if (tick > 0)
         widest = greater(tick / row_inverted(row, sides[REF].interval).center, 0);
     for (Side side = 0; side < SIDE_COUNT; side++) {

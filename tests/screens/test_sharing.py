@@ -120,3 +120,14 @@ def test_a_report_too_long_for_a_comment_says_so():
         terminal.wait("Wrote 1200 rows", "Too long for a GitHub comment")
         terminal.type("ex.csv\n")
         terminal.wait("Wrote 1200 rows to x.csv", gone=["Too long"])
+
+
+def test_what_only_the_robust_rule_has_read_is_in_no_other_rules_export():
+    Path("b/sort/keys.json-bin/11.bin").unlink()
+    with Terminal("a", "b") as terminal:
+        terminal.type("tl\negap.json\ntll\nerobust.json\n")
+        terminal.wait("to robust.json")
+    for rule in ("gap", "robust"):
+        wanted = run("a", "b", "--rule", rule, "--format", "json").stdout
+        assert Path(f"{rule}.json").read_text("utf-8") == wanted
+        assert ("11.bin is missing" in wanted) == (rule == "robust")

@@ -40,7 +40,7 @@ static void draw_chart(Explorer *explorer, const Inspection *inspection, Area ar
         histogram_draw(&histogram, &cells.canvas, 0, cells.canvas.height);
     else
         histogram_draw_compact(&histogram, &cells.canvas);
-    if (has_samples || inspection->is_pending || row->evidence.has_problem)
+    if (has_samples || inspection->is_pending || row_has_problem(row))
         return;
     if (explorer->view->criteria.metric && row->amount == 0) {
         put_paragraph(&area, INK_DIM,
