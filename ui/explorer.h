@@ -149,8 +149,9 @@ bool explorer_is_busy(const Explorer *explorer);
 void explorer_start_search(Explorer *explorer);
 // Whether the findings are due, and all rows are judged.
 bool explorer_is_searching(const Explorer *explorer);
-// Goes on with that search for about a millisecond, or to its end.
+// Goes on with that search for about a millisecond.
 void explorer_search_briefly(Explorer *explorer);
+// For a key that acts on the findings, and may have been typed ahead of them.
 void explorer_finish_search(Explorer *explorer);
 // Before the next start, if the rows or their verdicts have changed.
 void explorer_forget_finder(Explorer *explorer);

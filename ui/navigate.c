@@ -127,6 +127,8 @@ void previous_change(Explorer *explorer) {
 }
 
 void switch_pane(Explorer *explorer) {
+    if (explorer->pane == PANE_TREE)
+        explorer_finish_search(explorer);
     bool has_findings = explorer->screen == SCREEN_TABLE && explorer->findings.count;
     if (explorer->shows_samples)
         next_page(explorer);
@@ -158,12 +160,14 @@ void open_samples(Explorer *explorer) {
 }
 
 void enter(Explorer *explorer) {
-    if (explorer->pane == PANE_FINDINGS)
+    if (explorer->pane == PANE_FINDINGS) {
+        explorer_finish_search(explorer);
         enter_finding(explorer);
-    else if (explorer->pane == PANE_TREE)
+    } else if (explorer->pane == PANE_TREE) {
         explorer->pane = PANE_MAIN;
-    else
+    } else {
         screen_of(explorer)->enter(explorer);
+    }
 }
 
 static void choose_axis(Explorer *explorer, size_t which) {

@@ -22,6 +22,8 @@ static void show_anew(Explorer *explorer, ScreenId screen) {
 }
 
 void explorer_follow_finding(Explorer *explorer) {
+    if (explorer->pane == PANE_FINDINGS)
+        explorer_finish_search(explorer); // which may leave none to follow
     if (explorer->pane != PANE_FINDINGS)
         return;
     view_focus_on(explorer->view,

@@ -40,4 +40,5 @@ static Decision decide(const Row *row, const Thresholds *thresholds, Checks *che
                       REASON_EXACT_VALUE};
 }
 
-const Rule rule_exact = {.name = "exact", .estimate = estimate, .decide = decide};
+const Rule rule_exact = {
+    .name = "exact", .limits = 1U << LIMIT_GAP, .estimate = estimate, .decide = decide};

@@ -26,4 +26,7 @@ static Decision decide(const Row *row, const Thresholds *thresholds, Checks *che
                  : (Decision){STATUS_AMBG, REASON_RUNS_INCONCLUSIVE};
 }
 
-const Rule rule_runs = {.name = "runs", .estimate = estimate, .decide = decide};
+const Rule rule_runs = {.name = "runs",
+                        .limits = 1U << LIMIT_GAP | 1U << LIMIT_NOISE,
+                        .estimate = estimate,
+                        .decide = decide};

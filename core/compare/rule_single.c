@@ -24,4 +24,7 @@ static Decision decide(const Row *row, const Thresholds *thresholds, Checks *che
                       REASON_SINGLE_MEASUREMENT};
 }
 
-const Rule rule_single = {.name = "single", .estimate = estimate, .decide = decide};
+const Rule rule_single = {.name = "single",
+                          .limits = 1U << LIMIT_GAP_WITHOUT_CLOCK,
+                          .estimate = estimate,
+                          .decide = decide};

@@ -80,7 +80,7 @@ Label finding_describe_interval(const Finding *finding) {
 Label findings_describe_rest(const Selection *selection) {
     const Findings *findings = &selection->findings;
     size_t rest = selection->totals.counts[STATUS_SLOW] - findings->slow_rows;
-    if (!rest || (findings->shift.alike && findings->shift.status == STATUS_SLOW))
+    if (!rest || (findings->shift.confirmed && findings->shift.status == STATUS_SLOW))
         return (Label){""};
     return label_printf("%zu SLOW row%s in no finding", rest, rest == 1 ? " is" : "s are");
 }

@@ -118,7 +118,8 @@ static void find_axis_miss(const Selection *selection, const AxisFilter *filter,
     Buf message = {0};
     if (survey.having && !survey.matched) {
         buf_printf(&message, "no row matches the axis filter '%s'", filter->spec);
-        if (filter->terms.count == 1 && strchr(filter->terms.items[0].text, ','))
+        const char *text = filter->terms.items[0].text;
+        if (filter->terms.count == 1 && text[strcspn(text, ",<([{")] == ',')
             buf_printf(&message,
                        " (a filter has one axis, and several values are written %s=[A,B])",
                        filter->name);

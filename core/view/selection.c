@@ -12,6 +12,7 @@ static SortKey sort_key(const Selection *selection) {
 static void consider_row(Selection *selection, Section *section, const Row *row) {
     const View *view = selection->view;
     selection->survivors[STAGE_FOCUS]++;
+    selection->limits |= row->verdict.rule->limits;
     selection->counted.items[selection->counted.count++] = row;
     selection->ambiguous[row->verdict.reason] += row->verdict.status == STATUS_AMBG;
     if (row_has_problem(row)) {
@@ -72,7 +73,8 @@ static void select_group(Selection *selection, const Group *group) {
 }
 
 void selection_init_rows(Selection *selection, const Comparison *comparison, const View *view) {
-    *selection = (Selection){comparison, view, .is_browsing = comparison_is_browsing(comparison)};
+    *selection = (Selection){comparison, view, .is_browsing = comparison_is_browsing(comparison),
+                             .limits = view->criteria.rule->limits};
     size_t most = comparison_row_count(comparison);
     vec_reserve(&selection->picks, most);
     vec_reserve(&selection->counted, most);

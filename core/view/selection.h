@@ -43,6 +43,7 @@ typedef struct {
     Pivot pivot;                    // if the view has a grouping
     size_t ambiguous[REASON_COUNT]; // the AMBG rows in focus, by their reasons
     double largest_change;          // of the FAST and SLOW picks, as the size of its logarithm
+    unsigned limits; // as in Rule: those that the view's rule, or any row in focus, is judged by
     size_t survivors[STAGE_COUNT];
     size_t too_costly; // benchmarks that the pattern gave up on, which are shown
 } Selection;

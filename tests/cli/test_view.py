@@ -218,3 +218,8 @@ def test_a_likely_slip_is_pointed_out(options, warning):
 
 def test_a_status_can_be_named_as_it_is_shown():
     assert statuses("a", "b", "--status", "????") == ["????"]
+
+
+def test_a_comma_in_a_template_is_not_taken_for_a_list():
+    warning = run("a", "b", "-a", "Op=cub::Pair<int,int>").stderr
+    assert "no row matches" in warning and "several values" not in warning

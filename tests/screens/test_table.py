@@ -211,6 +211,9 @@ def test_a_very_long_bad_axis_filter_gets_its_error():
 def test_the_thresholds_say_what_is_refused_and_what_the_rule_ignores():
     with Terminal("a", "b") as terminal:
         terminal.type("tjjjjj150\n")
-        terminal.wait("Not changed: it needs a percentage up to 100.", gone=["of this rule"])
+        terminal.wait("Not changed: it needs a percentage up to 100.", gone=["judged by it"])
         terminal.type("gl")
-        terminal.wait("not a part of this rule", "least gap for FAST or SLOW")
+        terminal.wait("no row is judged by it", "least gap for FAST or SLOW")
+    with Terminal("a", "b", "--rule", "noise", "--metric", "min") as terminal:
+        terminal.type("t")
+        terminal.wait("least gap with no clock", gone=["least gap for FAST or SLOW"])

@@ -184,6 +184,10 @@ def test_findings_that_take_many_steps_arrive_and_follow_the_filter():
         terminal.wait("─ Findings ─", "b29  T=B  50 rows, 50 confirmed")
         terminal.type("aN<20\n")
         terminal.wait("─ Findings ─", "b29  T=B  20 rows, 20 confirmed")
+        terminal.type("/b1\n")
+        terminal.wait(gone=["Findings"])
+        terminal.type("c\t\t\n")  # ahead of the search
+        terminal.wait(" 50 rows  ▲ 50 slow", "T=B")
 
 
 def test_a_slow_row_that_is_in_no_finding_is_counted():
@@ -196,6 +200,6 @@ def test_a_slow_row_that_is_in_no_finding_is_counted():
         terminal.wait("Findings · 1 SLOW row is in no finding", "T=B")
 
 
-def test_the_pivot_names_benchmarks_as_the_table_does():
-    with Terminal("a", "b", "--group-by", "Benchmark", size=(80, 24)) as terminal:
-        terminal.wait("Pivot by Benchmark", "sort/keys: radix", gone=[".json"])
+def test_the_pivot_of_one_file_leaves_it_out_of_the_names():
+    with Terminal("a/copy.json", "b/copy.json", "--group-by", "Benchmark") as terminal:
+        terminal.wait("Pivot by Benchmark", "memcpy", gone=[".json: memcpy"])

@@ -107,24 +107,25 @@ typedef struct {
     bool matters, is_changed;
 } Setting;
 
-static Setting setting_at(const Criteria *criteria, int line) {
+static Setting setting_at(const Selection *selection, int line) {
+    const Criteria *criteria = &selection->view->criteria;
     const Rule *rule = criteria->rule;
     if (line == LINE_RULE)
         return (Setting){"rule", rule->character, label_printf("%s", rule->name), true, false};
     if (line == LINE_PRESET)
         return (Setting){"preset", "for values without a *",
-                         label_printf("%s", preset_name(criteria->thresholds.preset)), rule->limits,
-                         false};
+                         label_printf("%s", preset_name(criteria->thresholds.preset)),
+                         selection->limits, false};
     Limit limit = (Limit)(line - FIRST_LIMIT);
     return (Setting){limit_info(limit)->key, limit_info(limit)->meaning,
                      threshold_in_percent(&criteria->thresholds, limit),
-                     (rule->limits >> limit & 1) || limit == LIMIT_FINDING,
+                     (selection->limits >> limit & 1) || limit == LIMIT_FINDING,
                      criteria->thresholds.is_set[limit]};
 }
 
 static void draw_setting(const Explorer *explorer, int index, Area line) {
     const PanelState *state = &explorer->in_panel;
-    Setting setting = setting_at(&explorer->view->criteria, index);
+    Setting setting = setting_at(&explorer->selection, index);
     bool is_current = index == state->list.cursor, is_typed = is_current && state->is_typing;
     Area rest = area_part(line, 1, 0, line.width, 1);
     Area name = area_cut_left(&rest, line.width >= 100 ? FULL_KEY_WIDTH
@@ -142,8 +143,7 @@ static void draw_setting(const Explorer *explorer, int index, Area line) {
     }
     put_format(&value, setting.matters ? BOLD : INK_DIM, "%s%s%s", setting.value.text,
                setting.is_changed ? "*" : "", is_current ? " ▸" : "");
-    put_format(&rest, INK_DIM, " %s",
-               setting.matters ? setting.meaning : "not a part of this rule");
+    put_format(&rest, INK_DIM, " %s", setting.matters ? setting.meaning : "no row is judged by it");
     if (is_current)
         area_highlight(line);
 }

@@ -17,6 +17,7 @@ static const char *kept(Explorer *explorer, const char *name) {
 static void choose_default_axes(Explorer *explorer, size_t wanted) {
     Grouping *grouping = &explorer->view->grouping;
     const Row *row = explorer_row(explorer);
+    explorer_finish_search(explorer);
     Strings names = grouping_choices(&explorer->selection, row ? row->group : NULL);
     size_t useful = 0;
     for (size_t i = 0; i < grouping->axis_count; i++)

@@ -5,8 +5,6 @@
 #include "ui/screens/parts.h"
 #include "ui/screens/screen.h"
 
-#include <limits.h>
-
 enum { GAP = 2, LEAST_NAME = 8, LEAST_GAUGE = 6, WIDEST_GAUGE = 30, LINES_MEASURED = 500 };
 
 // A figure that has no room has no width.
@@ -15,14 +13,14 @@ typedef struct {
     double gauge_scale;
 } Widths;
 
-// A benchmark is called what the table calls it.
+// Where there is just one file, a benchmark's name goes without it.
 static const char *value_name(const Selection *selection, const PivotCell *cell, size_t axis,
-                              int room, Buf *text) {
+                              Buf *text) {
     const PivotValue *value = pivot_value(&selection->pivot, cell, axis);
     if (value->kind != PIVOT_BENCHMARK)
         return value->label;
     buf_truncate(text, 0);
-    benchmark_label(selection, value->group, room, text);
+    selection_name_benchmark(selection, value->group, text);
     return buf_text(text);
 }
 
@@ -35,8 +33,8 @@ static Widths measure(const Selection *selection) {
     for (size_t line = 0; line < pivot->cells.count && line < LINES_MEASURED; line++) {
         const PivotCell *cell = &pivot->cells.items[line];
         for (size_t axis = 0; axis < pivot->axis_count; axis++)
-            widths.names[axis] = max_int(
-                widths.names[axis], text_width(value_name(selection, cell, axis, INT_MAX, &name)));
+            widths.names[axis] =
+                max_int(widths.names[axis], text_width(value_name(selection, cell, axis, &name)));
         for (size_t i = 0; i < PIVOT_COLUMN_COUNT; i++)
             widths.figures[i] =
                 max_int(max_int(widths.figures[i], text_width(pivot_columns[i].header)),
@@ -97,7 +95,7 @@ static void draw_line(const Selection *selection, const PivotCell *cell, const W
     Buf name = {0};
     for (size_t axis = 0; axis < selection->pivot.axis_count; axis++)
         put_name(next_cell(&line, widths->names[axis]), INK_PLAIN,
-                 value_name(selection, cell, axis, widths->names[axis], &name));
+                 value_name(selection, cell, axis, &name));
     buf_release(&name);
     for (size_t i = 0; i < PIVOT_COLUMN_COUNT; i++) {
         const PivotColumn *column = &pivot_columns[i];
