@@ -65,7 +65,7 @@ static void enter_group(Gatherer *gatherer, const Group *group) {
 
 static Slot *slot_of(Gatherer *gatherer, const Row *row, Arena *arena) {
     const Group *group = row->group;
-    if (group != gatherer->group)
+    if (!gatherer->by_place || group != gatherer->group)
         enter_group(gatherer, group);
     bool has_axis = gatherer->axis != SIZE_MAX;
     size_t place = has_axis ? group_places(group, gatherer->axis)[row - group->rows] : 0;
@@ -181,7 +181,7 @@ void pivot_init(Pivot *pivot, const View *view, const Row *const *rows, size_t c
         if (!view_shows_status(view, rows[i]) || !view_shows_diff(view, rows[i]))
             continue;
         Bucket wanted = {0};
-        for (size_t axis = 0; axis < pivot->axis_count; axis++)
+        for (size_t axis = 0; axis < MOST_GROUPING_AXES && axis < pivot->axis_count; axis++)
             wanted.slots[axis] = slot_of(&gatherers[axis], rows[i], &pivot->arena);
         add_row(&bucket_for(&buckets, wanted)->cell, rows[i]);
     }
