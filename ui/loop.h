@@ -5,7 +5,6 @@
 
 typedef struct {
     bool color, mouse, dark_pictures, watch;
-
     Roofs roofs;
 } Preferences;
 

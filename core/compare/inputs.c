@@ -45,7 +45,6 @@ size_t inputs_unreadable(const Comparison *comparison, Strings *messages) {
 
 static void add_notes(const Comparison *comparison, const FilePair *pair, Side side, Map *seen,
                       Strings *messages) {
-
     for (size_t k = 0; k < pair->sides[side].files.count; k++) {
         const InputFile *file = &pair->sides[side].files.items[k];
         if (file->message && !is_unreadable(comparison, pair, side, file))

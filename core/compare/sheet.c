@@ -72,7 +72,6 @@ PREFETCHER prefetch_ahead(const Group *group, size_t index, bool with_summaries)
     rows_prefetch(group, index, sizeof(Row));
     for (Side side = 0; side < SIDE_COUNT && with_summaries && index + FAR < group->row_count;
          side++) {
-
         __builtin_prefetch(group->rows[index + FAR].metrics[side]);
         __builtin_prefetch(group->rows[index + FAR].states[side]);
         metric_prefetch(group->rows[index + NEAR].metrics[side]);

@@ -141,7 +141,6 @@ static void release(Paragraphs *paragraphs) {
 }
 
 void put_verdict(Area *area, const Inspection *inspection, Wording wording, int most_lines) {
-
     Status status = inspection->row.verdict.status;
     Area room = area_part(*area, 0, 0, area->width, most_lines), first_line = area_line(room, 0);
     Paragraphs paragraphs = compose(inspection, wording, room);
