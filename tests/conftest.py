@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import sys
 from pathlib import Path
 
@@ -11,6 +12,10 @@ sys.path[:0] = [
     str(Path(__file__).parent / "support"),
     str(Path(__file__).parent.parent / "fixtures"),
 ]
+
+# A shell's background job ignores SIGINT. nvtui would inherit that, but does not inherit a handler.
+if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

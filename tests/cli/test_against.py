@@ -268,8 +268,8 @@ if [ $NVTUI_SIDE$NVTUI_ROUND = cmp2 ] && [ ! -e "$CALLS.pid" ]; then
 fi"""
 
 
-def stalled(repo):
-    job = repo.start(*TWO, "--run", STALL)
+def stalled(repo, under=()):
+    job = repo.start(*TWO, "--run", STALL, under=under)
     eventually(Path("calls.pid").exists)
     calls()
     return job, int(Path("calls.pid").read_text())
@@ -282,12 +282,20 @@ def test_a_signal_leaves_no_child_and_the_job_resumes(repo, number):
     before = repo.state()
     job, child = stalled(repo)
     job.send_signal(number)
-    job.communicate()
+    job.communicate(timeout=60)
     assert job.returncode == -number
     eventually(lambda: not is_alive(child))
     assert repo.worktrees() == 4 if number == signal.SIGKILL else repo.state() == before
     assert repo.statuses(*TWO, "--run", STALL) == PLANTED
     assert calls()[:2] == ["cmp 2", "ref 2"] and repo.state() == before
+
+
+def test_under_nohup_a_job_outlasts_a_hangup(repo):
+    job, child = stalled(repo, under=("nohup",))
+    job.send_signal(signal.SIGHUP)
+    os.kill(child, signal.SIGTERM)
+    said = job.communicate(timeout=60)[1]
+    assert job.returncode == 0 and "interrupted" not in said
 
 
 def test_two_jobs_share_a_repository_but_not_a_folder(repo):

@@ -253,12 +253,7 @@ def test_a_signal_ends_the_process_group_and_keeps_the_old_report(number):
     run("profile", target("x"))
     before = results()
     words = [NVTUI, "profile", "--force", script("x", HANG), target("next")]
-    with subprocess.Popen(
-        words,
-        stdout=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as batch:
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as batch:
         try:
             wait_for(Path("pid").exists)
             assert "another nvtui is profiling" in run("profile", "--force", "x", status=2).stdout

@@ -89,9 +89,9 @@ class Repository:
         report = json.loads(self.against("--format", "json", *arguments, **options).stdout)
         return {row["benchmark"]: row["status"] for row in report["rows"]}
 
-    def start(self, *arguments: str) -> "subprocess.Popen[str]":
+    def start(self, *arguments: str, under: tuple[str, ...] = ()) -> "subprocess.Popen[str]":
         return subprocess.Popen(
-            [NVTUI, "against", *arguments],
+            [*under, NVTUI, "against", *arguments],
             cwd=self.path,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
