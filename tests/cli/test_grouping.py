@@ -92,7 +92,8 @@ def test_findings_lead_the_report_and_a_confirmed_one_fails_the_gate():
     planted(1.1, 0.002)
     text = run("r.json", "c.json", "--fail-on", "finding", status=1).stdout
     assert text.index("## Findings") < text.index("## Largest regressions")
-    assert "- 🔴 **+10.0%** bench, T=B: 12 rows, 12 confirmed; 95%: +" in text and "no finding" not in text
+    assert "- 🔴 **+10.0%** bench, T=B: 12 rows, 12 confirmed; 95%: +" in text
+    assert "no finding" not in text
     run("c.json", "r.json", "--fail-on", "finding")
     run("r.json", "c.json", "--fail-on", "finding", "--set", "findings.min_change=20%")
     run("r.json", "c.json", "--fail-on", "finding", "-a", "T!=B")
