@@ -1,22 +1,64 @@
-// A timer's samples take few distinct values, so it first tries counting those. Failing that, it
-// deals the values into about as many buckets as there are values, by where they lie between the
-// least and the greatest. A crowded bucket is dealt again, so outliers cost one more pass.
+// Sorts by a rough key, which says where a value lies between the least and the greatest, in two
+// radix passes. They have no branch that depends on the data. Only the values that share a key and
+// are out of order then need more, and are sorted in the same way, so outliers cost one more round.
 #include "core/base/sort_positive.h"
 
 #include "core/base/memory.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CROWDED = 16, MOST_BUCKETS = 2048, MOST_SLOT_BITS = 14 };
+enum { FEW = 24, MOST_DIGIT_BITS = 9, MOST_DIGITS = 1 << MOST_DIGIT_BITS };
+
+typedef struct {
+    uint64_t least;
+    int shift, digit_bits;
+} Ruler;
 
 // Positive doubles order as their bit patterns do.
 static uint64_t bits_of(double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
     return bits;
+}
+
+static size_t key_of(Ruler ruler, double value) {
+    return (size_t)((bits_of(value) - ruler.least) >> ruler.shift);
+}
+
+static Ruler ruler_for(const double *values, size_t count) {
+    uint64_t least = UINT64_MAX, most = 0;
+    for (size_t i = 0; i < count; i++) {
+        least = bits_of(values[i]) < least ? bits_of(values[i]) : least;
+        most = bits_of(values[i]) > most ? bits_of(values[i]) : most;
+    }
+    Ruler ruler = {least, .digit_bits = 5};
+    while (ruler.digit_bits < MOST_DIGIT_BITS && (size_t)2 << ruler.digit_bits < count)
+        ruler.digit_bits++;
+    while ((most - least) >> ruler.shift >> 2 * ruler.digit_bits)
+        ruler.shift++;
+    return ruler;
+}
+
+static void sort_by_key(Ruler ruler, double *values, double *spare, size_t count) {
+    size_t digits = (size_t)1 << ruler.digit_bits;
+    uint32_t low[MOST_DIGITS], high[MOST_DIGITS];
+    memset(low, 0, digits * sizeof *low);
+    memset(high, 0, digits * sizeof *high);
+    for (size_t i = 0; i < count; i++) {
+        size_t key = key_of(ruler, values[i]);
+        low[key & (digits - 1)]++;
+        high[key >> ruler.digit_bits]++;
+    }
+    for (uint32_t i = 0, lows = 0, highs = 0; i < digits; i++) {
+        low[i] = lows += low[i];
+        high[i] = highs += high[i];
+    }
+    for (size_t i = count; i--;)
+        spare[--low[key_of(ruler, values[i]) & (digits - 1)]] = values[i];
+    for (size_t i = count; i--;)
+        values[--high[key_of(ruler, spare[i]) >> ruler.digit_bits]] = spare[i];
 }
 
 static void insertion_sort(double *values, size_t count) {
@@ -29,95 +71,27 @@ static void insertion_sort(double *values, size_t count) {
     }
 }
 
-// Leaves each value among those of its final bucket, which are few or equal.
-static void deal(double *values, double *spare, size_t count) {
-    uint64_t least = UINT64_MAX, most = 0;
-    for (size_t i = 0; i < count; i++) {
-        least = bits_of(values[i]) < least ? bits_of(values[i]) : least;
-        most = bits_of(values[i]) > most ? bits_of(values[i]) : most;
-    }
-    if (least == most)
+static void sort(double *values, double *spare, size_t count) {
+    if (count <= FEW) {
+        insertion_sort(values, count);
         return;
-    size_t wanted = count < MOST_BUCKETS / 2 ? 2 * count : MOST_BUCKETS;
-    int shift = 0;
-    while ((most - least) >> shift >= wanted)
-        shift++;
-    size_t buckets = (size_t)((most - least) >> shift) + 1;
-    uint32_t ends[MOST_BUCKETS + 1];
-    memset(ends, 0, (buckets + 1) * sizeof *ends);
-    for (size_t i = 0; i < count; i++)
-        ends[((bits_of(values[i]) - least) >> shift) + 1]++;
-    for (uint32_t i = 1, total = 0; i < buckets; i++)
-        ends[i] = total += ends[i];
-    for (size_t i = 0; i < count; i++)
-        spare[ends[(bits_of(values[i]) - least) >> shift]++] = values[i];
-    memcpy(values, spare, count * sizeof *values);
-    for (size_t i = 0, start = 0; i < buckets; start = ends[i++])
-        if (ends[i] - start > CROWDED)
-            deal(values + start, spare, ends[i] - start);
-}
-
-static void sort_by_dealing(double *values, size_t count) {
-    if (count > CROWDED) {
-        double *spare = mem_to_fill(count, sizeof *spare);
-        deal(values, spare, count);
-        free(spare);
     }
-    insertion_sort(values, count);
-}
-
-// How often each value occurs. At most a quarter of its slots are used.
-typedef struct {
-    uint64_t *keys;
-    uint32_t *counts; // 0 in a free slot
-    int slot_bits;
-} Census;
-
-static size_t slot_of(const Census *census, uint64_t key) {
-    size_t slot = key * 0x9e3779b97f4a7c15U >> (64 - census->slot_bits);
-    while (census->keys[slot] != key && census->counts[slot])
-        slot = (slot + 1) % ((size_t)1 << census->slot_bits);
-    return slot;
-}
-
-// Lists the distinct values, and returns how many there are; 0 if they are over `most`.
-static size_t take_census(const Census *census, const double *values, size_t count,
-                          double *distinct, size_t most) {
-    size_t found = 0;
-    for (size_t i = 0; i < count; i++) {
-        size_t slot = slot_of(census, bits_of(values[i]));
-        if (census->counts[slot]++)
+    Ruler ruler = ruler_for(values, count);
+    sort_by_key(ruler, values, spare, count);
+    for (size_t end = 1; end < count; end++) {
+        if (bits_of(values[end - 1]) <= bits_of(values[end]))
             continue;
-        if (found == most)
-            return 0;
-        census->keys[slot] = bits_of(values[i]);
-        distinct[found++] = values[i];
+        size_t start = end, key = key_of(ruler, values[end]);
+        while (start > 0 && key_of(ruler, values[start - 1]) == key)
+            start--;
+        while (end < count && key_of(ruler, values[end]) == key)
+            end++;
+        sort(values + start, spare, end - start);
     }
-    return found;
-}
-
-static bool sort_by_counting(double *values, size_t count) {
-    Census census = {.slot_bits = 6};
-    while (census.slot_bits < MOST_SLOT_BITS && (size_t)1 << census.slot_bits < count)
-        census.slot_bits++;
-    size_t slots = (size_t)1 << census.slot_bits;
-    census.keys = mem_zeroed(slots, sizeof *census.keys);
-    census.counts = mem_zeroed(slots, sizeof *census.counts);
-    double *distinct = mem_resize(NULL, slots / 4, sizeof *distinct);
-    size_t found = take_census(&census, values, count, distinct, slots / 4);
-    sort_by_dealing(distinct, found);
-    for (size_t i = 0; i < found; i++) {
-        double value = distinct[i];
-        for (uint32_t left = census.counts[slot_of(&census, bits_of(value))]; left; left--)
-            *values++ = value;
-    }
-    free(distinct);
-    free(census.counts);
-    free(census.keys);
-    return found;
 }
 
 void sort_positive(double *values, size_t count) {
-    if (count <= CROWDED || !sort_by_counting(values, count))
-        sort_by_dealing(values, count);
+    double *spare = count > FEW ? mem_to_fill(count, sizeof *spare) : NULL;
+    sort(values, spare, count);
+    free(spare);
 }

@@ -34,23 +34,29 @@ Test(number, parsing_takes_the_whole_text) {
     cr_expect(!parse_integer("99999999999999999999", &integer));
 }
 
-// Few distinct values are counted, and many go through the radix sort.
-Test(sort_positive, orders_and_keeps_every_value) {
-    enum { COUNT = 3000 };
-    static const size_t varieties[] = {1, 40, 512, 1024, 1200, 1000000};
+static int by_value(const void *a, const void *b) {
+    double left = *(const double *)a, right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+// Clusters within clusters share their rough keys, and so take several rounds.
+Test(sort_positive, agrees_with_qsort) {
+    enum { MOST = 3000 };
+    static const size_t varieties[] = {1, 2, 40, 1000000};
     Random random = {3};
-    for (size_t v = 0; v < COUNT_OF(varieties); v++) {
-        double values[COUNT];
-        uint64_t checksum = 0;
-        for (size_t i = 0; i < COUNT; i++) {
-            values[i] = (double)(1 + random_below(&random, varieties[v])) * 1.7;
-            checksum += hash_number(0, (uint64_t)(values[i] * 10));
+    for (size_t trial = 0; trial < 400; trial++) {
+        double values[MOST], expected[MOST];
+        size_t count = trial < 100 ? trial : random_below(&random, MOST);
+        size_t scales = 1 + random_below(&random, 70), variety = varieties[trial % 4];
+        for (size_t i = 0; i < count; i++) {
+            int power = (int)random_below(&random, scales) - 52;
+            values[i] = expected[i] = 1 + ldexp((double)random_below(&random, variety), power);
         }
-        sort_positive(values, COUNT);
-        for (size_t i = 0; i < COUNT; i++) {
-            cr_assert(!i || values[i - 1] <= values[i]);
-            checksum -= hash_number(0, (uint64_t)(values[i] * 10));
-        }
-        cr_expect_eq(checksum, 0);
+        if (count && trial % 3 == 0)
+            values[0] = expected[0] = trial % 2 ? INFINITY : 5e-324;
+        sort_positive(values, count);
+        qsort(expected, count, sizeof *expected, by_value);
+        for (size_t i = 0; i < count; i++)
+            cr_assert(values[i] == expected[i], "trial %zu, value %zu", trial, i);
     }
 }
