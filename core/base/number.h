@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct {
     char text[64];
@@ -20,6 +21,13 @@ typedef struct {
 // Present, finite and above zero. Absent numbers are NAN throughout.
 static inline bool is_good(double value) {
     return value > 0 && isfinite(value);
+}
+
+// Positive doubles order as these do.
+static inline uint64_t bits_of(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
 }
 
 static inline int min_int(int a, int b) {

@@ -4,6 +4,7 @@
 #include "core/base/sort_positive.h"
 
 #include "core/base/memory.h"
+#include "core/base/number.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -15,13 +16,6 @@ typedef struct {
     uint64_t least;
     int shift, digit_bits;
 } Ruler;
-
-// Positive doubles order as their bit patterns do.
-static uint64_t bits_of(double value) {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
 
 static size_t key_of(Ruler ruler, double value) {
     return (size_t)((bits_of(value) - ruler.least) >> ruler.shift);

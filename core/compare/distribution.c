@@ -1,5 +1,6 @@
 #include "core/compare/distribution.h"
 
+#include "core/base/number.h"
 #include "core/base/sort_positive.h"
 
 #include <math.h>
@@ -54,11 +55,12 @@ typedef struct {
 } Tally;
 
 // The samples that have at least `lag` equal ones before them. Counting these needs no branch on
-// where a run of equal values ends, which cannot be predicted.
+// where a run of equal values ends, which cannot be predicted. By their bits, several are counted
+// at once.
 static size_t count_repeats(const double *values, size_t count, size_t lag) {
     size_t repeats = 0;
     for (size_t i = lag; i < count; i++)
-        repeats += values[i] <= values[i - lag];
+        repeats += (bits_of(values[i]) - bits_of(values[i - lag]) - 1) >> 63;
     return repeats;
 }
 
@@ -90,13 +92,22 @@ static void tally_gap(Tally *uncovered, const Distribution *samples, double belo
     tally_add(uncovered, samples->values + start, end - start, least_common);
 }
 
+// A place at or after `at`, with no gap on the way that is wider than the factor.
+static size_t skip_crowd(const Distribution *distribution, size_t at, double factor) {
+    enum { STRIDE = 16 };
+    const double *values = distribution->values;
+    while (at + STRIDE < distribution->count && values[at + STRIDE] <= values[at] * factor)
+        at += STRIDE;
+    return at;
+}
+
 Coverage distribution_coverage(const Distribution *covered, const Distribution *by,
                                CoverageRule rule) {
     double total = (double)covered->count, narrow = 1 + rule.nearness * 0.999;
     size_t least_common = (size_t)fmax(2, ceil(rule.rare_share * total));
     Tally all = {0}, uncovered = {0};
     tally_add(&all, covered->values, covered->count, least_common);
-    for (size_t i = 0; i <= by->count; i++) {
+    for (size_t i = 0; i <= by->count; i = skip_crowd(by, i, narrow) + 1) {
         double below = i ? by->values[i - 1] : 0, above = i < by->count ? by->values[i] : INFINITY;
         if (above > below * narrow)
             tally_gap(&uncovered, covered, below, above, rule, least_common);

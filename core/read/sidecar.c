@@ -145,8 +145,7 @@ static bool all_are_good(const double *values, size_t count) {
     const uint64_t largest = 0x7fefffffffffffff;
     uint64_t signs = 0;
     for (size_t i = 0; i < count; i++) {
-        uint64_t bits;
-        memcpy(&bits, &values[i], sizeof bits);
+        uint64_t bits = bits_of(values[i]);
         signs |= bits | (bits - 1) | (largest - bits);
     }
     return !(signs >> 63);

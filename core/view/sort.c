@@ -119,9 +119,7 @@ static void rank_by_name(Pick *picks, size_t count) {
 
 // As numbers without a sign, the larger size first and NAN last.
 static uint64_t size_key(double size) {
-    uint64_t bits;
-    size += 0.0; // no negative zero
-    memcpy(&bits, &size, sizeof bits);
+    uint64_t bits = bits_of(size + 0.0); // no negative zero
     return isnan(size) ? UINT64_MAX : bits >> 63 ? bits : ~bits ^ 1ULL << 63;
 }
 
