@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from program import needs_cairo, report, run
+from program import is_alive, needs_cairo, report, run
 from repository import BENCH, RUN, Repository, calls, isolate
 from terminal import Terminal, eventually
 
@@ -252,13 +252,6 @@ def test_verbose_output_that_lacks_a_newline_gets_one(repo):
     command = ("--run", "printf $NVTUI_SIDE-done; sh bench.sh", "--rounds", 1, "--verbose")
     assert {"ref-done", "cmp-done"} <= set(repo.against(*TWO, *command).stderr.splitlines())
     assert (repo.out / "logs/ref-round-1.log").read_text() == "ref-done"
-
-
-def is_alive(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
-        return False
 
 
 # It stalls once, in cmp's second round, in a child that has a process group of its own.

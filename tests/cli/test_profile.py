@@ -15,7 +15,8 @@ import ncu_stand_in
 import pytest
 from ncu_csv import DURATION, Launch, operation, raw
 from ncu_stand_in import MAGIC, REAL_NCU, calls, needs_ncu, write_program, write_report
-from program import NVTUI, report, run
+from program import NVTUI, is_alive, report, run
+from terminal import eventually
 
 WRITE_JSON = """
 for word; do case $word in --benchmark_out=*)
@@ -60,18 +61,6 @@ def results(folder="profiles"):
 def outcomes(done):
     table = done.stdout.split("\n\n")[0].splitlines()[1:]
     return [tuple(re.split(r"  +", line)[:2]) for line in table]
-
-
-def is_alive(pid):
-    status = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout
-    return status.strip()[:1] not in ("", "Z")
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def compile_c(path, source, *flags):
@@ -245,7 +234,7 @@ def test_a_report_of_another_path_is_reused_with_a_warning():
 def test_the_timeout_ends_a_silent_process_group():
     done = run("profile", "--timeout", 2, script("hang", HANG), "absent", status=2)
     assert outcomes(done) == [("hang", "timed out"), ("absent", "failed")] and results() == {}
-    wait_for(lambda: not is_alive(Path("pid").read_text().strip()))
+    eventually(lambda: not is_alive(Path("pid").read_text()))
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
@@ -255,13 +244,13 @@ def test_a_signal_ends_the_process_group_and_keeps_the_old_report(number):
     words = [NVTUI, "profile", "--force", script("x", HANG), target("next")]
     with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as batch:
         try:
-            wait_for(Path("pid").exists)
+            eventually(Path("pid").exists)
             assert "another nvtui is profiling" in run("profile", "--force", "x", status=2).stdout
         finally:
             batch.send_signal(number)
         said = batch.communicate(timeout=60)[0]
     assert batch.returncode == -number
-    wait_for(lambda: not is_alive(Path("pid").read_text().strip()))
+    eventually(lambda: not is_alive(Path("pid").read_text()))
     assert {name: data for name, data in results().items() if data} == before
     assert len(report("profiles", "profiles")["rows"]) == 1
     if number == signal.SIGINT:
@@ -366,7 +355,7 @@ def test_the_real_ncu_on_static_executables():
     compile_c("hangs", start + hang, "-static")
     done = run("profile", "--ncu", REAL_NCU, "--timeout", 5, "hangs", status=2)
     assert outcomes(done) == [("hangs", "timed out")] and results() == {}
-    wait_for(lambda: not is_alive(Path("pid").read_text()))
+    eventually(lambda: not is_alive(Path("pid").read_text()))
 
 
 @needs_ncu

@@ -53,3 +53,9 @@ def edit(path, change):
     root = json.loads(Path(path).read_text("utf-8"))
     change(root)
     Path(path).write_text(json.dumps(root, indent=1), "utf-8")
+
+
+def is_alive(pid):
+    """A zombie is not."""
+    words = ["ps", "-o", "stat=", "-p", str(int(pid))]
+    return subprocess.run(words, capture_output=True, text=True).stdout.strip()[:1] not in ("", "Z")
