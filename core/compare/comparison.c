@@ -179,7 +179,7 @@ static void start_side(Comparison *comparison, FilePair *pair, Side side, const 
     for (size_t i = 0; i < pair->sides[side].files.count; i++) {
         InputFile *file = &pair->sides[side].files.items[i];
         const InputFile *before = map_get(earlier, file->path);
-        file->stamp = file_stamp(file->path);
+        file->stamp = stamp_with_sidecars(file->path);
         if (before)
             input_file_share(file, before);
         if (before && before->outcome == READ_DONE && before->stamp == file->stamp)

@@ -22,7 +22,7 @@ static uint64_t stamp_on_disk(const Comparison *comparison) {
         Error ignored; // a root that has gone has no files
         tree_scan(&tree, comparison->roots[side], false, &ignored);
         for (size_t i = 0; i < tree.files.count; i++)
-            stamp += file_stamp(tree.files.items[i].path);
+            stamp += stamp_with_sidecars(tree.files.items[i].path);
         tree_release(&tree);
     }
     return stamp;

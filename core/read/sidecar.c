@@ -32,11 +32,15 @@ static const char *bin_tail(const char *path) {
     return tail;
 }
 
+// NVBench names the folders after the result.
+static char *named_after(const char *result_path, const char *suffix) {
+    size_t length = strlen(result_path) - (text_ends_with(result_path, ".gz") ? 3 : 0);
+    return string_printf("%.*s%s", (int)length, result_path, suffix);
+}
+
 static char *renamed(const char *result_path, const char *tail) {
     const char *suffix = strstr(tail, "-freqs-bin/");
-    size_t length = strlen(result_path) - (text_ends_with(result_path, ".gz") ? 3 : 0);
-    return string_printf("%.*s%s", (int)length, result_path,
-                         suffix ? suffix : strstr(tail, "-bin/"));
+    return named_after(result_path, suffix ? suffix : strstr(tail, "-bin/"));
 }
 
 // NULL where the place makes no sense for this path.
@@ -167,6 +171,21 @@ double *sidecar_read(Sidecar *sidecar, Error *problem) {
     else
         error_set(problem, "the list of samples is unusable: %s", cause);
     return NULL;
+}
+
+// While NVBench runs, its result is empty and the folders fill: that is no news.
+uint64_t stamp_with_sidecars(const char *result_path) {
+    static const char *const suffixes[] = {"-bin", "-freqs-bin"};
+    uint64_t stamp = file_stamp(result_path);
+    struct stat info;
+    if (stat(result_path, &info) != 0 || !info.st_size)
+        return stamp;
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        char *folder = named_after(result_path, suffixes[i]);
+        stamp += file_stamp(folder);
+        free(folder);
+    }
+    return stamp;
 }
 
 void sidecar_release(Sidecar *sidecar) {

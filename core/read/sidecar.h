@@ -29,3 +29,6 @@ void sidecar_find(Sidecar *sidecar, const char *result_path, const SampleSource 
 // the problem is set and the sidecar is marked unusable.
 double *sidecar_read(Sidecar *sidecar, Error *problem);
 void sidecar_release(Sidecar *sidecar);
+
+// Changes with the result's file, and when a sidecar comes to or leaves the folders named after it.
+uint64_t stamp_with_sidecars(const char *result_path);

@@ -148,6 +148,14 @@ def test_watch_waits_for_the_first_results():
     assert "needs a terminal" in run("a", "b", "--watch", status=2).stderr
 
 
+def test_watch_takes_in_sidecars_that_arrive_after_their_result():
+    shutil.copytree("b", "new", ignore=shutil.ignore_patterns("*.bin"))
+    with Terminal("a", "new", "--watch") as terminal:
+        terminal.wait("watching", "warning")
+        shutil.copytree("b", "new", dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.json"))
+        terminal.wait("Reloaded at", "4 slow", "21 same", gone=["warning"])
+
+
 def test_enter_on_the_line_without_the_axis_lists_the_rows_that_lack_it():
     with Terminal("a", "b", "--group-by", "T") as terminal:
         terminal.wait("Pivot by T", "(none)")
