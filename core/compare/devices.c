@@ -69,10 +69,16 @@ static void describe_field(const char *name, const char *ref, const char *cmp, B
 
 void devices_describe_differences(const Device *ref, const Device *cmp, Buf *out) {
     for (size_t i = 0; i < cmp->field_count; i++) {
-        Field field = cmp->fields[i];
-        if (!text_equal(field.text, field_text(ref, field.name)))
-            describe_field(field.name, field_text(ref, field.name), field.text, out);
+        const char *other = field_text(ref, cmp->fields[i].name);
+        if (other && !text_equal(other, cmp->fields[i].text))
+            describe_field(cmp->fields[i].name, other, cmp->fields[i].text, out);
     }
+}
+
+void devices_describe_absences(const Device *ref, const Device *cmp, Buf *out) {
+    for (size_t i = 0; i < cmp->field_count; i++)
+        if (!field_text(ref, cmp->fields[i].name))
+            describe_field(cmp->fields[i].name, NULL, cmp->fields[i].text, out);
     for (size_t i = 0; i < ref->field_count; i++)
         if (!field_text(cmp, ref->fields[i].name))
             describe_field(ref->fields[i].name, ref->fields[i].text, NULL, out);

@@ -24,5 +24,8 @@ size_t device_list_length(const DeviceList *list, const Benchmark *benchmark);
 const Device *device_list_at(const DeviceList *list, const Result *result,
                              const Benchmark *benchmark, size_t position);
 
-// Adds "field (a, b)" for each field that differs; nothing if none does.
+// Adds "field (a vs. b)" for each field that both record, with different values.
 void devices_describe_differences(const Device *ref, const Device *cmp, Buf *out);
+// Likewise for each field that only one records. That is a sign of another format, not of another
+// device, so only the scripts mind it.
+void devices_describe_absences(const Device *ref, const Device *cmp, Buf *out);

@@ -1,7 +1,6 @@
 #include "core/read/ncu_kernels.h"
 
 #include "core/base/number.h"
-#include "core/model/builder.h"
 #include "core/read/kernel_name.h"
 
 typedef struct {
@@ -38,14 +37,6 @@ static void describe_shape(const Grouping *grouping, const NcuLaunch *launch, co
         buf_printf(out, "%.0f", size);
 }
 
-static int device_of(const Grouping *grouping, const NcuLaunch *launch) {
-    int64_t listed;
-    double id = parse_integer(launch->device, &listed)
-                    ? (double)listed
-                    : value_named(grouping, launch, "device__attribute_device_index");
-    return id >= 0 && id <= DEVICE_ID_LIMIT ? (int)id : 0;
-}
-
 static NcuKernel *kernel_of(Grouping *grouping, const NcuLaunch *launch) {
     Buf name = {0}, bare = {0};
     kernel_name_normalise(launch->kernel, &name);
@@ -66,7 +57,7 @@ static NcuState *state_of(Grouping *grouping, NcuKernel *kernel, const NcuLaunch
     describe_shape(grouping, launch, launch->block, "block", &block);
     kernel_ranges(launch->started_ranges, &range);
     kernel_ranges(launch->pushed_ranges, &range);
-    NcuState state = {device_of(grouping, launch), keep(grouping, &grid), keep(grouping, &block),
+    NcuState state = {(int)launch->device, keep(grouping, &grid), keep(grouping, &block),
                       keep(grouping, &range), .launches = {0}};
     char *key = string_printf("%p %d %s %s %s", (void *)kernel, state.device, state.grid,
                               state.block, state.range);

@@ -1,6 +1,7 @@
 #include "core/read/ncu_launches.h"
 
 #include "core/base/text.h"
+#include "core/model/builder.h"
 #include "core/model/roofline.h"
 #include "core/read/local_number.h"
 #include "core/read/ncu_counter.h"
@@ -92,10 +93,11 @@ static NcuLaunch *add_launch(Reading *reading) {
         .block = shared_text(reading, ncu_table_cell(table, NCU_BLOCK)),
         .pushed_ranges = shared_text(reading, ncu_table_cell(table, NCU_PUSHED_RANGES)),
         .started_ranges = shared_text(reading, ncu_table_cell(table, NCU_STARTED_RANGES)),
-        .device = shared_text(reading, ncu_table_cell(table, NCU_DEVICE)),
         .device_name = "",
         .capability = shared_text(reading, ncu_table_cell(table, NCU_CAPABILITY)),
     };
+    if (!local_number_parse(ncu_table_cell(table, NCU_DEVICE), reading->mark, 0, &launch.device))
+        launch.device = NAN;
     vec_push(&reading->out->launches, arena_copy(&reading->out->arena, &launch, 1, sizeof launch));
     return *vec_last(&reading->out->launches);
 }
@@ -224,6 +226,21 @@ static bool read_details_row(Reading *reading) {
     return take_value(reading, *launch, *source, ncu_table_cell(table, NCU_VALUE));
 }
 
+// Older versions have no column for it, only a counter.
+static bool settle_devices(NcuLaunches *launches, Error *error) {
+    const NcuCounter *index =
+        map_get(&launches->counters_by_name, "device__attribute_device_index");
+    for (size_t i = 0; i < launches->launches.count; i++) {
+        NcuLaunch *launch = launches->launches.items[i];
+        double id = isnan(launch->device) ? ncu_launch_value(launch, index) : launch->device;
+        launch->device = isnan(id) ? 0 : id;
+        if (id < 0 || id > DEVICE_ID_LIMIT || id > floor(id))
+            return fail(error, "device %g is not an id from 0 to %d, in a launch of %.100s", id,
+                        DEVICE_ID_LIMIT, launch->kernel);
+    }
+    return true;
+}
+
 static void reading_release(Reading *reading) {
     ncu_table_release(&reading->table);
     buf_release(&reading->key);
@@ -243,7 +260,7 @@ bool ncu_launches_read(NcuLaunches *launches, const char *text, size_t length, E
     bool valid = true;
     while (valid && ncu_table_next(table, error))
         valid = ncu_table_is_details(table) ? read_details_row(&reading) : read_raw_row(&reading);
-    valid = valid && !table->failed &&
+    valid = valid && !table->failed && settle_devices(launches, error) &&
             (launches->launches.count || fail(error, "the export lists no launches"));
     if (table->complaint)
         vec_push(

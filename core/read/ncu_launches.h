@@ -15,7 +15,8 @@ typedef struct {
 typedef struct {
     // As the export has them, and "" where it has none. Launches share the equal ones.
     const char *kernel, *grid, *block, *pushed_ranges, *started_ranges;
-    const char *device, *device_name, *capability;
+    const char *device_name, *capability;
+    double device;      // its id; 0 if the export does not say
     VEC(double) values; // in base units; use ncu_launch_value
 } NcuLaunch;
 

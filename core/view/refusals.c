@@ -33,6 +33,7 @@ static bool check_records(const FilePair *pair, Error *error) {
         if (left->id != right->id)
             buf_printf(&fields, "id (%d vs. %d)", left->id, right->id);
         devices_describe_differences(left, right, &fields);
+        devices_describe_absences(left, right, &fields);
     }
     bool valid = !fields.length ||
                  fail(error, "%s: the devices differ: %s; --ignore-devices compares them anyway",

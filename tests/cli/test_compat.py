@@ -104,6 +104,13 @@ def test_states_must_match_to_the_letter(states):
     assert "the states do not match" in done.stderr and not done.stdout
 
 
+def test_a_field_that_one_device_lacks_is_a_difference_only_to_the_scripts():
+    edit("y/r.json", lambda root: root["devices"][0].pop("number_of_sms"))
+    for sides in ("xy", "yx"):
+        assert "number_of_sms (" in compat("gap", *sides, status=1).stderr
+        assert "differ" not in run(*sides).stderr
+
+
 def test_any_difference_in_the_devices_is_refused_unless_allowed():
     edit("y/r.json", lambda root: root["devices"][1].update(name="Unused"))
     assert "the devices differ" in compat("gap", "x", "y", status=1).stderr

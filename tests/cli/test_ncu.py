@@ -114,6 +114,23 @@ def test_launches_are_samples_of_their_kernel_shape_range_and_device():
     assert found[0]["cmp"]["center"] == 300e-9 and found[0]["metric"] == "gpu"
 
 
+@pytest.mark.parametrize(
+    "second",
+    [Launch(device="1.0"), Launch(device="", counters={"device__attribute_device_index": ("", 1)})],
+)
+def test_devices_stay_apart_however_their_ids_are_written(second):
+    found = rows(save("x.csv", raw(Launch(), second)), "x.csv")
+    assert [row["cmp_device"] for row in found] == [0, 1]
+
+
+def test_a_page_that_does_not_name_the_device_is_not_of_another_device():
+    named = raw(Launch())
+    unnamed = details(Launch()).replace("device__attribute_display_name", "a__b")
+    assert not report(save("a.csv", named), save("b.csv", unnamed))["warnings"]
+    (warning,) = report("a.csv", save("c.csv", unnamed.replace('"8.6"', '"9.0"')))["warnings"]
+    assert warning.endswith("compute_capability (8.6 vs. 9.0)")
+
+
 def test_exports_joined_into_one_file_keep_their_own_units():
     save("x.csv", raw(timed("ns", 2000)) + raw(timed("us", "2.00")) + details(timed("ms", "0.002")))
     [row] = rows("x.csv", "x.csv")
@@ -165,6 +182,8 @@ BAD = {
     "line 2: the row of units": "".join(TWO.splitlines(True)[::2]),
     "line 3: the duration 'fast' is not": raw(Launch(nanoseconds="fast")),
     "line 3: the unit of gpu__time_duration.sum": raw(timed("cycle", 5)),
+    "device 1024 is not an id from 0 to 1023": raw(Launch(), Launch(device=1024)),
+    "device -2 is not an id": details(Launch(device=-2)),
     "the export lists no launches": "".join(TWO.splitlines(True)[:2]),
     "output of ncu with no table": "==WARNING== No kernels were profiled.\n",
     "not an export of Nsight Compute": TWO.replace("Kernel Name", "Name"),

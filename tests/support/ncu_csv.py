@@ -20,7 +20,7 @@ class Launch:
     nanoseconds: object = 250000
     grid: str = "(64, 2, 1)"
     block: str = "(256, 1, 1)"
-    device: int = 0
+    device: object = 0
     ranges: Sequence[str] = ()
     counters: Counters = field(default_factory=dict)
 
