@@ -1,8 +1,8 @@
 #include "src/compare.h"
 
 #include "core/base/text.h"
-#include "core/compare/inputs.h"
-#include "core/compare/metric_list.h"
+#include "core/judge/inputs.h"
+#include "core/judge/metric_list.h"
 #include "core/view/refusals.h"
 #include "ui/loop.h"
 

@@ -1,6 +1,6 @@
 #include "src/interrupt.h"
 
-#include "core/base/bell.h"
+#include "core/base/wake_pipe.h"
 
 #include <signal.h>
 
@@ -8,15 +8,15 @@ static const int deferred[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 
 static struct sigaction before[COUNT_OF(deferred)];
 static volatile sig_atomic_t received;
-static Bell bell;
+static WakePipe wake;
 
 static void on_signal(int number) {
     received = number;
-    bell_ring(&bell);
+    wake_pipe_signal(&wake);
 }
 
 bool interrupt_defer(Error *error) {
-    if (!bell_init(&bell, error))
+    if (!wake_pipe_init(&wake, error))
         return false;
     for (size_t i = 0; i < COUNT_OF(deferred); i++) {
         struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
@@ -28,7 +28,7 @@ bool interrupt_defer(Error *error) {
 }
 
 const int *interrupt_fd(void) {
-    return &bell.read_fd;
+    return &wake.read_fd;
 }
 
 bool interrupt_has_come(void) {
@@ -38,7 +38,7 @@ bool interrupt_has_come(void) {
 void interrupt_resume(void) {
     for (size_t i = 0; i < COUNT_OF(deferred); i++)
         sigaction(deferred[i], &before[i], NULL);
-    bell_release(&bell);
+    wake_pipe_release(&wake);
     if (received)
         raise(received);
 }

@@ -1,4 +1,4 @@
-#include "core/compare/config.h"
+#include "core/judge/config.h"
 #include "src/against/against.h"
 #include "src/compare.h"
 #include "src/profile/profile.h"

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "core/chart/roofline_view.h"
-#include "core/compare/watch.h"
+#include "core/judge/watch.h"
 #include "core/view/narrowing.h"
 #include "core/view/warnings.h"
 #include "ui/inspector.h"

@@ -1,7 +1,7 @@
 #include "ui/inspection.h"
 
-#include "core/compare/estimate.h"
-#include "core/compare/tick.h"
+#include "core/judge/estimate.h"
+#include "core/judge/tick.h"
 
 static void judge_by_each_rule(Inspection *inspection, const Criteria *criteria) {
     for (int i = 0; i < RULE_COUNT; i++) {

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "core/chart/histogram.h"
-#include "core/compare/evidence.h"
-#include "core/compare/sheet.h"
-#include "core/compare/symptoms.h"
+#include "core/judge/evidence.h"
+#include "core/judge/sheet.h"
+#include "core/judge/symptoms.h"
 
 // All zeros is an empty one. Owns the samples, and borrows from the row's results.
 typedef struct {

@@ -1,7 +1,7 @@
 #include "ui/inspector.h"
 
 #include "core/base/parallel.h"
-#include "core/compare/tick.h"
+#include "core/judge/tick.h"
 
 #include <poll.h>
 

@@ -1,7 +1,7 @@
 #include "ui/loop.h"
 
 #include "core/base/clock.h"
-#include "core/compare/inputs.h"
+#include "core/judge/inputs.h"
 #include "ui/keys.h"
 #include "ui/screens/parts.h"
 #include "ui/terminal.h"

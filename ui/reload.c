@@ -1,6 +1,6 @@
 // Reading the files again, when asked to or when they change. The old rows stay until the new ones
 // are whole, and for good if there are no new ones.
-#include "core/compare/inputs.h"
+#include "core/judge/inputs.h"
 #include "ui/explorer.h"
 
 #include <time.h>

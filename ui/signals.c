@@ -1,6 +1,6 @@
 #include "ui/signals.h"
 
-#include "core/base/bell.h"
+#include "core/base/wake_pipe.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -12,12 +12,12 @@ enum { NOT_FATAL = 3 }; // the first ones
 static struct sigaction before[COUNT_OF(caught)];
 static void (*rescue_terminal)(void);
 static volatile sig_atomic_t stop_asked;
-static Bell bell;
+static WakePipe wake;
 
 static void on_notice(int number) {
     if (number == SIGTSTP)
         stop_asked = 1;
-    bell_ring(&bell);
+    wake_pipe_signal(&wake);
 }
 
 static void put_back(void) {
@@ -33,7 +33,7 @@ static void on_fatal(int number) {
 
 bool signals_catch(void (*rescue)(void)) {
     Error ignored;
-    if (!bell_init(&bell, &ignored))
+    if (!wake_pipe_init(&wake, &ignored))
         return false;
     rescue_terminal = rescue;
     for (size_t i = 0; i < COUNT_OF(caught); i++) {
@@ -48,15 +48,15 @@ bool signals_catch(void (*rescue)(void)) {
 
 void signals_restore(void) {
     put_back();
-    bell_release(&bell);
+    wake_pipe_release(&wake);
 }
 
 int signals_fd(void) {
-    return bell.read_fd;
+    return wake.read_fd;
 }
 
 bool signals_take_stop(void) {
-    bell_silence(&bell);
+    wake_pipe_drain(&wake);
     bool asked = stop_asked;
     stop_asked = 0;
     return asked;

@@ -1,6 +1,6 @@
 #include "core/base/pool.h"
 
-#include "core/base/bell.h"
+#include "core/base/wake_pipe.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -18,7 +18,7 @@ struct Pool {
     pthread_cond_t has_work;
     Queue urgent, waiting, finished;
     bool closing;
-    Bell bell;
+    WakePipe wake;
     int worker_count;
     pthread_t workers[];
 };
@@ -49,7 +49,7 @@ static void *work(void *argument) {
         task->run(task);
         pthread_mutex_lock(&pool->lock);
         enqueue(&pool->finished, task);
-        bell_ring(&pool->bell);
+        wake_pipe_signal(&pool->wake);
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
@@ -84,7 +84,7 @@ static int start_workers(Pool *pool, int wanted) {
 
 Pool *pool_new(int workers, Error *error) {
     Pool *pool = mem_zeroed(1, sizeof *pool + (size_t)workers * sizeof(pthread_t));
-    if (!bell_init(&pool->bell, error)) {
+    if (!wake_pipe_init(&pool->wake, error)) {
         free(pool);
         return NULL;
     }
@@ -117,7 +117,7 @@ void pool_free(Pool *pool) {
     discard_all(&pool->finished);
     pthread_cond_destroy(&pool->has_work);
     pthread_mutex_destroy(&pool->lock);
-    bell_release(&pool->bell);
+    wake_pipe_release(&pool->wake);
     free(pool);
 }
 
@@ -132,11 +132,11 @@ Task *pool_take(Pool *pool) {
     pthread_mutex_lock(&pool->lock);
     Task *task = dequeue(&pool->finished);
     if (!pool->finished.first)
-        bell_silence(&pool->bell);
+        wake_pipe_drain(&pool->wake);
     pthread_mutex_unlock(&pool->lock);
     return task;
 }
 
 int pool_fd(const Pool *pool) {
-    return pool->bell.read_fd;
+    return pool->wake.read_fd;
 }

@@ -1,7 +1,7 @@
 // Chooses the range and the bins that two sets of samples share. Plain values.
 #pragma once
 
-#include "core/compare/distribution.h"
+#include "core/judge/distribution.h"
 
 typedef struct {
     double low, high;

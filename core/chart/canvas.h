@@ -2,7 +2,7 @@
 // fractional: a canvas rounds them to what it can show.
 #pragma once
 
-#include "core/compare/verdict.h"
+#include "core/judge/verdict.h"
 
 enum { HEAT_LEVELS = 3 };
 

@@ -5,7 +5,7 @@
 #include "core/base/number.h"
 #include "core/chart/bins.h"
 #include "core/chart/canvas.h"
-#include "core/compare/samples.h"
+#include "core/judge/samples.h"
 
 // All zeros is the default look.
 typedef struct {

@@ -2,7 +2,7 @@
 // standard deviation of a change. Nothing here keeps a pointer.
 #pragma once
 
-#include "core/compare/row.h"
+#include "core/judge/row.h"
 
 // The standard error of a median, over that of a mean.
 #define MEDIAN_ERROR 1.25

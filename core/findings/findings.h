@@ -3,7 +3,7 @@
 // rows and axis values from the comparison.
 #pragma once
 
-#include "core/compare/comparison.h"
+#include "core/judge/comparison.h"
 
 // Which of an axis's values a region keeps. All but the first are ranges of numbers.
 typedef enum { SPAN_LISTED, SPAN_AT_LEAST, SPAN_AT_MOST, SPAN_BETWEEN } Span;

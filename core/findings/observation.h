@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/base/number.h"
-#include "core/compare/row.h"
+#include "core/judge/row.h"
 
 typedef struct {
     const Row *row;

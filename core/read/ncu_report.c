@@ -1,7 +1,7 @@
 #include "core/read/ncu_report.h"
 
 #include "core/base/text.h"
-#include "core/read/contents.h"
+#include "core/load/contents.h"
 #include "core/run/ncu.h"
 #include "core/run/origin.h"
 

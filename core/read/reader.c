@@ -1,7 +1,7 @@
 #include "core/read/reader.h"
 
 #include "core/base/text.h"
-#include "core/read/contents.h"
+#include "core/load/contents.h"
 #include "core/read/decode.h"
 #include "core/read/formats.h"
 #include "core/read/ncu_context.h"

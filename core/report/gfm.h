@@ -4,7 +4,7 @@
 
 #include "core/base/buf.h"
 #include "core/base/vec.h"
-#include "core/compare/verdict.h"
+#include "core/judge/verdict.h"
 
 // A name, as a code span if any of it could be read as markup.
 void gfm_name(Buf *out, const char *text);

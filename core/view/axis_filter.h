@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/compare/axis_lookup.h"
+#include "core/judge/axis_lookup.h"
 
 typedef enum {
     AXIS_IS,

@@ -1,8 +1,8 @@
 #include "core/view/columns.h"
 
 #include "core/base/text.h"
-#include "core/compare/checks.h"
-#include "core/compare/interval.h"
+#include "core/judge/checks.h"
+#include "core/judge/interval.h"
 #include "core/model/quantity.h"
 
 #include <string.h>

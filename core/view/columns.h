@@ -3,7 +3,7 @@
 
 #include "core/base/error.h"
 #include "core/base/number.h"
-#include "core/compare/row.h"
+#include "core/judge/row.h"
 
 typedef struct {
     const char *header;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/compare/row.h"
+#include "core/judge/row.h"
 
 // All zeros is an empty one. It owns its list, which is sorted.
 typedef VEC(uint64_t) Marks;

@@ -1,7 +1,7 @@
 #include "core/view/name_filter.h"
 
 #include "core/base/buf.h"
-#include "core/compare/row.h"
+#include "core/judge/row.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "core/view/refusals.h"
 
-#include "core/compare/inputs.h"
+#include "core/judge/inputs.h"
 
 static bool check_readable(const Comparison *comparison, Error *error) {
     Strings problems = {0};

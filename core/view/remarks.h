@@ -1,7 +1,7 @@
 // A row's verdict and its caveats, in words.
 #pragma once
 
-#include "core/compare/rule.h"
+#include "core/judge/rule.h"
 
 // "SLOW: +12.1%, at least 11.3% between the intervals; the gap shows in cycles too."
 void remark_verdict(const Row *row, const Checks *checks, Buf *out);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/compare/row.h"
+#include "core/judge/row.h"
 
 // CMP's recorded command line (else REF's), with its output, device, benchmark and axis options
 // replaced, so that it never overwrites the results being viewed. Fails if none was recorded.

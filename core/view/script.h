@@ -2,7 +2,7 @@
 // summary and a few switches. Static data.
 #pragma once
 
-#include "core/compare/rule.h"
+#include "core/judge/rule.h"
 
 // One line of a script's summary.
 typedef struct {

@@ -2,8 +2,8 @@
 // comparison's rows, so it must be made again whenever the comparison changes.
 #pragma once
 
-#include "core/compare/comparison.h"
 #include "core/findings/finder.h"
+#include "core/judge/comparison.h"
 #include "core/model/quantity.h"
 #include "core/view/pivot.h"
 

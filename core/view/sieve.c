@@ -1,7 +1,7 @@
 #include "core/view/sieve.h"
 
 #include "core/base/text.h"
-#include "core/compare/axis_lookup.h"
+#include "core/judge/axis_lookup.h"
 
 #include <string.h>
 

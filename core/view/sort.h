@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/compare/row.h"
+#include "core/judge/row.h"
 
 typedef enum {
     SORT_TRIAGE,

@@ -1,7 +1,7 @@
 // Counts of statuses, and the geometric mean of CMP over REF. All zeros is that of no rows.
 #pragma once
 
-#include "core/compare/row.h"
+#include "core/judge/row.h"
 
 typedef struct {
     size_t counts[STATUS_COUNT];

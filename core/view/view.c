@@ -1,7 +1,7 @@
 #include "core/view/view.h"
 
 #include "core/base/text.h"
-#include "core/compare/metric_choice.h"
+#include "core/judge/metric_choice.h"
 
 #include <string.h>
 #include <strings.h>

@@ -2,7 +2,7 @@
 // every report render it. It owns what it points to, but for static data.
 #pragma once
 
-#include "core/compare/sheet.h"
+#include "core/judge/sheet.h"
 #include "core/view/axis_filter.h"
 #include "core/view/columns.h"
 #include "core/view/grouping.h"

@@ -2,7 +2,7 @@
 
 #include "core/base/map.h"
 #include "core/base/text.h"
-#include "core/compare/inputs.h"
+#include "core/judge/inputs.h"
 #include "core/view/misses.h"
 
 // Results copied without their sidecars would otherwise bring a warning for every row.

@@ -1,7 +1,7 @@
 #include "src/against/pair.h"
 
 #include "core/base/text.h"
-#include "core/read/remarks_file.h"
+#include "core/load/remarks_file.h"
 #include "core/run/disk.h"
 #include "src/against/remarks.h"
 #include "src/against/step.h"

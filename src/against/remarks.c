@@ -2,7 +2,7 @@
 
 #include "core/base/file.h"
 #include "core/base/map.h"
-#include "core/read/remarks_file.h"
+#include "core/load/remarks_file.h"
 #include "core/run/disk.h"
 
 static void add_lines(Buf *text, const Strings *lines) {

@@ -1,6 +1,6 @@
 // Options may come in any order, so those that depend on others take effect here, at the end.
 #include "core/base/text.h"
-#include "core/compare/config.h"
+#include "core/judge/config.h"
 #include "src/options/options.h"
 
 // --set beats the file's values, which beat --preset, which beats the file's preset.

@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/chart/histogram.h"
 #include "core/chart/roofline_chart.h"
-#include "core/compare/config.h"
+#include "core/judge/config.h"
 #include "core/read/decode.h"
 #include "core/read/formats.h"
 #include "core/view/command.h"

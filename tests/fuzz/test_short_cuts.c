@@ -1,6 +1,6 @@
 // Each quick path against the plain one, on generated inputs.
 #include "core/base/decimal.h"
-#include "core/compare/distribution.h"
+#include "core/judge/distribution.h"
 #include "tests/fuzz/long_way.h"
 #include "tests/support/support.h"
 

@@ -1,7 +1,7 @@
 // What the unit tests share: seeded randomness, and rows made from samples without any file.
 #pragma once
 
-#include "core/compare/sheet.h"
+#include "core/judge/sheet.h"
 #include "core/model/builder.h"
 
 #include <criterion/criterion.h>

@@ -1,6 +1,6 @@
 // `d`: which of REF's devices is compared with which of CMP's.
 #include "core/base/text.h"
-#include "core/compare/inputs.h"
+#include "core/judge/inputs.h"
 #include "ui/panels/panels.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 // `m` and `V`: what is compared. The metric, and inside one result the two values of an axis.
 #include "core/base/map.h"
 #include "core/base/text.h"
-#include "core/compare/inputs.h"
-#include "core/compare/metric_list.h"
+#include "core/judge/inputs.h"
+#include "core/judge/metric_list.h"
 #include "core/model/quantity.h"
 #include "ui/panels/panels.h"
 

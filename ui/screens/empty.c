@@ -1,5 +1,5 @@
 // In the place of the rows, when there are none: why not, and what to press.
-#include "core/compare/inputs.h"
+#include "core/judge/inputs.h"
 #include "core/view/misses.h"
 #include "ui/screens/parts.h"
 

@@ -1,5 +1,5 @@
 // A page of the sample view: the row's other metrics, those that moved most first.
-#include "core/compare/moves.h"
+#include "core/judge/moves.h"
 #include "core/base/text.h"
 #include "core/model/quantity.h"
 #include "ui/screens/parts.h"

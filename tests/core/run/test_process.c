@@ -1,5 +1,5 @@
-#include "core/base/bell.h"
 #include "core/base/number.h"
+#include "core/base/wake_pipe.h"
 #include "core/run/feed.h"
 #include "core/run/process.h"
 #include "tests/support/support.h"
@@ -78,13 +78,13 @@ Test(process, a_child_with_a_group_of_its_own_is_ended_too) {
 }
 
 Test(process, can_be_cancelled) {
-    Bell bell;
+    WakePipe wake;
     Error why;
-    cr_assert(bell_init(&bell, &why));
-    bell_ring(&bell);
-    Process process = {.overseer.cancel_fd = &bell.read_fd};
+    cr_assert(wake_pipe_init(&wake, &why));
+    wake_pipe_signal(&wake);
+    Process process = {.overseer.cancel_fd = &wake.read_fd};
     cr_expect_eq(run_script("sleep 999", process, &why).end, PROCESS_CANCELLED);
-    bell_release(&bell);
+    wake_pipe_release(&wake);
 }
 
 static void die(void *context) {

@@ -1,0 +1,102 @@
+#include "core/judge/evidence.h"
+
+#include "core/judge/estimate.h"
+#include "core/judge/rule.h"
+#include "core/judge/tick.h"
+
+#include <math.h>
+
+Evidence evidence_none(void) {
+    Evidence evidence = {.time_coverage = {NAN, NAN}, .cycle_coverage = {NAN, NAN}};
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        evidence.sides[side].times = NO_ESTIMATE;
+        evidence.sides[side].cycles = NO_INTERVAL;
+    }
+    return evidence;
+}
+
+CoverageRule coverage_rule(const Thresholds *thresholds) {
+    return (CoverageRule){threshold(thresholds, LIMIT_CENTERS),
+                          threshold(thresholds, LIMIT_RARE_SHARE),
+                          threshold(thresholds, LIMIT_RARE_TOTAL)};
+}
+
+bool evidence_has(const Evidence *evidence, Series series, SampleState least) {
+    return evidence->sides[REF].series[series] >= least &&
+           evidence->sides[CMP].series[series] >= least;
+}
+
+bool evidence_has_cycle_files(const Evidence *evidence) {
+    return evidence_has(evidence, SERIES_TIMES, SAMPLES_UNUSABLE) &&
+           evidence_has(evidence, SERIES_CLOCKS, SAMPLES_UNUSABLE);
+}
+
+static Coverage mutual_coverage(const Distribution sides[SIDE_COUNT], CoverageRule rule) {
+    Coverage ref = distribution_coverage(&sides[REF], &sides[CMP], rule);
+    Coverage cmp = distribution_coverage(&sides[CMP], &sides[REF], rule);
+    return (Coverage){fmin(ref.samples, cmp.samples), fmin(ref.support, cmp.support)};
+}
+
+static void gather_quartiles(Row *row, Samples *samples) {
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        if (!interval_is_valid(estimate_by_quartiles(row->metrics[side]).interval) &&
+            samples_load(samples, SCALE_TIME, side))
+            row->evidence.sides[side].times =
+                distribution_estimate(&samples->sorted[SCALE_TIME][side]);
+}
+
+static void gather_cycles(Evidence *evidence, Samples *samples) {
+    if (samples_load_both(samples, SCALE_CYCLES))
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            evidence->sides[side].cycles =
+                distribution_estimate(&samples->sorted[SCALE_CYCLES][side]).interval;
+}
+
+static void gather_coverage(Evidence *evidence, Samples *samples, CoverageRule rule) {
+    if (samples_load_both(samples, SCALE_TIME))
+        evidence->time_coverage = mutual_coverage(samples->sorted[SCALE_TIME], rule);
+    if (samples_load_both(samples, SCALE_CYCLES))
+        evidence->cycle_coverage = mutual_coverage(samples->sorted[SCALE_CYCLES], rule);
+}
+
+// Costs no read: it looks only at samples that something else has needed.
+static void gather_tick(Evidence *evidence, Samples *samples, const Estimate sides[SIDE_COUNT]) {
+    if (!sides[REF].is_median || !samples->sides[REF].values[SERIES_TIMES] ||
+        !samples->sides[CMP].values[SERIES_TIMES] || !samples_load_both(samples, SCALE_TIME))
+        return;
+    double tick = timer_tick(samples->sorted[SCALE_TIME]);
+    if (one_tick_apart(sides[REF].interval.center, sides[CMP].interval.center, tick))
+        evidence->tick = tick;
+}
+
+static void record_states(Evidence *evidence, const Samples *samples) {
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        for (Series series = 0; series < SERIES_COUNT; series++)
+            evidence->sides[side].series[series] = samples->sides[side].sidecars[series].state;
+        evidence->sides[side].problem = samples->sides[side].problem;
+        evidence->has_problem |= samples->sides[side].problem != NULL;
+    }
+}
+
+void evidence_gather(Row *row, Samples *samples, CoverageRule rule, Gathering gathering) {
+    Evidence *evidence = &row->evidence;
+    *evidence = evidence_none();
+    if (runs_decide(row->runs)) {
+        record_states(evidence, samples);
+        return;
+    }
+    gather_quartiles(row, samples);
+    Estimate sides[SIDE_COUNT];
+    rule_robust.estimate(row, sides);
+    Interval ref = sides[REF].interval, cmp = sides[CMP].interval;
+    // Any gap may count as clear, and any overlap as enough, once a threshold has moved.
+    bool apart = interval_gap(ref, cmp) > 0 || interval_gap(cmp, ref) > 0;
+    bool close = fabs(symmetric_diff(ref.center, cmp.center)) <= rule.nearness;
+    if (apart || gathering == GATHER_EVERYTHING)
+        gather_cycles(evidence, samples);
+    if (close || gathering == GATHER_EVERYTHING)
+        gather_coverage(evidence, samples, rule);
+    if (!close && !row->group->is_literal) // the scripts do not mark it
+        gather_tick(evidence, samples, sides);
+    record_states(evidence, samples);
+}

@@ -1,0 +1,132 @@
+#include "core/judge/row.h"
+
+#include "core/base/text.h"
+#include "core/model/quantity.h"
+
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+const AxisValue *row_value(const Row *row, size_t axis) {
+    const GroupAxis *shared = &row->group->axes[axis];
+    const AxisValue *value = state_value(row->states[CMP], shared->index[CMP]);
+    return value ? value : state_value(row->states[REF], shared->index[REF]);
+}
+
+static double sample_count(const Metric *metric) {
+    const SampleSource *times = metric_source(metric, SERIES_TIMES);
+    return times && !metric_has(metric, STAT_SAMPLES) ? (double)times->count
+                                                      : metric_stat(metric, STAT_SAMPLES);
+}
+
+double row_sample_count(const Row *row, Side side) {
+    if (!runs_decide(row->runs))
+        return sample_count(row->metrics[side]);
+    double count = 0;
+    for (size_t i = 0; i < row->runs->sides[side].count; i++)
+        count += sample_count(row->runs->sides[side].items[i].metric);
+    return count;
+}
+
+const MetricInfo *row_metric(const Row *row) {
+    return metric_or_time(row->info);
+}
+
+const char *row_metric_name(const Row *row) {
+    return !row->info ? NULL : row->info->short_name ? row->info->short_name : row->info->name;
+}
+
+Status row_status_of_rise(const Row *row) {
+    return row_metric(row)->direction == MORE_IS_BETTER ? STATUS_FAST : STATUS_SLOW;
+}
+
+const Result *row_result(const Row *row, Side side) {
+    const Run *middle = row->runs ? row->runs->sides[side].middle : NULL;
+    return middle ? middle->result : row->group->results[side];
+}
+
+Interval row_inverted(const Row *row, Interval interval) {
+    double amount = row->amount;
+    return amount != 0
+               ? (Interval){amount / interval.high, amount / interval.center, amount / interval.low}
+               : interval;
+}
+
+static void describe_values(const Row *row, int widest, Buf *out) {
+    const char *space = "";
+    for (size_t i = 0; i < row->group->axis_count; i++) {
+        const char *name = row->group->axes[i].name;
+        const AxisValue *value = row_value(row, i);
+        if (value) {
+            buf_printf(out, "%s%.*s=", space, (int)axis_bare_length(name), name);
+            text_shorten(out, value->label, widest);
+            space = " ";
+        }
+    }
+    if (row->occurrence)
+        buf_printf(out, "%s#%u", space, row->occurrence + 1);
+}
+
+void row_describe(const Row *row, Buf *out) {
+    describe_values(row, INT_MAX, out);
+}
+
+void row_describe_within(const Row *row, int room, Buf *out) {
+    enum { SHORTEST_VALUE = 12 };
+    size_t start = out->length;
+    describe_values(row, INT_MAX, out);
+    for (int widest = room; text_width(buf_text(out) + start) > room && widest >= SHORTEST_VALUE;
+         widest -= 1 + widest / 32) {
+        buf_truncate(out, start);
+        describe_values(row, widest, out);
+    }
+}
+
+int group_device_id(const Group *group, Side side) {
+    return group->devices[side] ? group->devices[side]->id : NO_DEVICE;
+}
+
+size_t file_stem_length(const char *file) {
+    static const char *const extensions[] = {".json", ".json.gz", ".ncu-rep", ".csv"};
+    size_t length = strlen(file);
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        length -= text_ends_with(file, extensions[i]) ? strlen(extensions[i]) : 0;
+    return length;
+}
+
+static size_t length_without_parameters(const char *name) {
+    int depth = 0;
+    for (size_t at = text_ends_with(name, ")") ? strlen(name) - 1 : 0; at > 0; at--) {
+        depth += (name[at] == ')') - (name[at] == '(');
+        if (!depth)
+            return at;
+    }
+    return strlen(name);
+}
+
+void group_describe_briefly(const Group *group, Buf *out) {
+    const char *name = group->name;
+    bool is_kernel = group->benchmarks[group->benchmarks[CMP] ? CMP : REF]->bare_name;
+    name += is_kernel && text_starts_with(name, "void ") ? strlen("void ") : 0;
+    buf_add_bytes(out, name, is_kernel ? length_without_parameters(name) : strlen(name));
+}
+
+void group_describe(const Group *group, Buf *out) {
+    buf_printf(out, "%s: %s", group->file, group->name);
+}
+
+static void describe_device(const Device *device, Buf *out) {
+    if (device->id != NO_DEVICE)
+        buf_printf(out, "[%d] ", device->id);
+    buf_add(out, device->name);
+}
+
+void group_describe_devices(const Group *group, Buf *out) {
+    const Device *ref = group->devices[REF], *cmp = group->devices[CMP];
+    if (ref && cmp && (ref->id != cmp->id || !text_equal(ref->name, cmp->name))) {
+        describe_device(ref, out);
+        buf_add(out, " vs. ");
+    }
+    if (ref || cmp)
+        describe_device(cmp ? cmp : ref, out);
+}

@@ -1,0 +1,115 @@
+#include "core/judge/rule.h"
+
+#include "core/base/number.h"
+#include "core/base/text.h"
+#include "core/judge/interval.h"
+
+static const Rule *const rules[RULE_COUNT] = {&rule_robust, &rule_gap, &rule_noise};
+
+const Rule *rule_at(int index) {
+    return rules[index];
+}
+
+const Rule *rule_find(const char *name, Error *error) {
+    for (int i = 0; i < RULE_COUNT; i++)
+        if (text_equal(name, rules[i]->name))
+            return rules[i];
+    error_set(error, "unknown rule '%s'; use robust, gap or noise", name);
+    return NULL;
+}
+
+Estimate estimate_alone(const Row *row, const Rule *rule, Side side) {
+    Row mirrored = *row;
+    mirrored.metrics[other_side(side)] = row->metrics[side];
+    mirrored.evidence.sides[other_side(side)] = row->evidence.sides[side];
+    Estimate sides[SIDE_COUNT];
+    rule->estimate(&mirrored, sides);
+    return sides[side];
+}
+
+// A side with nothing opposite still shows its figures.
+static void estimate_sides(const Row *row, const Rule *rule, Estimate sides[SIDE_COUNT]) {
+    if (!row->metrics[REF] == !row->metrics[CMP] || row->group->is_literal) {
+        rule->estimate(row, sides);
+        return;
+    }
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        sides[side] = estimate_alone(row, rule, side);
+}
+
+static Reason center_problem(const Estimate sides[SIDE_COUNT]) {
+    double ref = sides[REF].interval.center, cmp = sides[CMP].interval.center;
+    if (!sides[REF].has_center || !sides[CMP].has_center)
+        return REASON_CENTER_MISSING;
+    if (!isfinite(ref) || !isfinite(cmp))
+        return REASON_CENTER_NONFINITE;
+    return ref <= 0 || cmp <= 0 ? REASON_CENTER_NONPOSITIVE : REASON_NONE;
+}
+
+static Decision decide(const Row *row, const Rule *rule, const Thresholds *thresholds,
+                       Checks *checks) {
+    const State *ref = row->states[REF], *cmp = row->states[CMP];
+    if (!ref || !cmp)
+        return (Decision){ref ? STATUS_REMOVED : STATUS_ADDED, REASON_NONE};
+    bool is_routine = ref->skip_reason && cmp->skip_reason && !row->group->is_literal;
+    if (ref->skip_reason || cmp->skip_reason)
+        return (Decision){is_routine ? STATUS_SKIP : STATUS_UNKNOWN, REASON_STATE_SKIPPED};
+    if (!ref->has_summaries || !cmp->has_summaries)
+        return (Decision){STATUS_UNKNOWN, REASON_SUMMARIES_MISSING};
+    Reason problem = rule == &rule_exact ? REASON_NONE : center_problem(row->verdict.sides);
+    return problem ? (Decision){STATUS_UNKNOWN, problem} : rule->decide(row, thresholds, checks);
+}
+
+static const Rule *row_rule(const Row *row, const Rule *asked) {
+    if (row_is_exact(row))
+        return &rule_exact;
+    if (runs_decide(row->runs))
+        return &rule_runs;
+    return metric_is_lone(row->metrics[REF]) || metric_is_lone(row->metrics[CMP]) ? &rule_single
+                                                                                  : asked;
+}
+
+static void set_diff(Verdict *verdict) {
+    double ref = verdict->sides[REF].interval.center, cmp = verdict->sides[CMP].interval.center;
+    verdict->diff = is_good(ref) && is_good(cmp) ? (cmp - ref) / ref : NAN;
+    verdict->log_ratio = isnan(verdict->diff) ? NAN : log(cmp) - log(ref);
+}
+
+// From what was judged to what is shown.
+static void present(Row *row) {
+    Verdict *verdict = &row->verdict;
+    if (row->amount != 0) {
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            verdict->sides[side].interval = row_inverted(row, verdict->sides[side].interval);
+        set_diff(verdict);
+    } else if (row_status_of_rise(row) == STATUS_FAST && status_is_change(verdict->status)) {
+        verdict->status = verdict->status == STATUS_SLOW ? STATUS_FAST : STATUS_SLOW;
+    }
+    if (verdict->reason == REASON_STATE_SKIPPED)
+        verdict->diff = verdict->log_ratio = NAN;
+}
+
+static void conclude(Row *row, Decision decision) {
+    row->verdict.status = decision.status;
+    row->verdict.reason = decision.reason;
+    present(row);
+}
+
+void row_judge(Row *row, const Rule *rule, const Thresholds *thresholds, Checks *checks) {
+    rule = row->verdict.rule = row_rule(row, rule);
+    estimate_sides(row, rule, row->verdict.sides);
+    set_diff(&row->verdict);
+    if (checks)
+        *checks = (Checks){0};
+    conclude(row, decide(row, rule, thresholds, checks));
+}
+
+// No threshold changes the figures, or gives data to a row that has none. A rate's figures are no
+// longer those that were judged.
+void row_judge_again(Row *row, const Thresholds *thresholds) {
+    const Rule *rule = row->verdict.rule;
+    if (row->amount != 0)
+        row_judge(row, rule, thresholds, NULL);
+    else if (row->verdict.status < STATUS_UNKNOWN)
+        conclude(row, rule->decide(row, thresholds, NULL));
+}

@@ -1,0 +1,158 @@
+#include "core/judge/samples.h"
+
+#include "core/base/number.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+static void note_problem(SideSamples *side, const Error *problem) {
+    if (!side->problem)
+        side->problem = mem_string(problem->text);
+}
+
+static void find_side(SideSamples *side, const Result *result, const Metric *metric) {
+    const SampleSource *times = metric_source(metric, SERIES_TIMES);
+    const SampleSource *clocks = metric_source(metric, SERIES_CLOCKS);
+    Error problem;
+    if (times && clocks && times->count != clocks->count) {
+        error_set(&problem,
+                  "%s declares sidecars of %" PRId64 " times and %" PRId64
+                  " clocks, so neither is used",
+                  result->path, times->count, clocks->count);
+        note_problem(side, &problem);
+        return;
+    }
+    for (Series series = 0; series < SERIES_COUNT; series++) {
+        Sidecar *sidecar = &side->sidecars[series];
+        sidecar_find(sidecar, result->path, metric_source(metric, series), &problem);
+        if (sidecar->state == SAMPLES_ABSENT || sidecar->state == SAMPLES_UNUSABLE)
+            note_problem(side, &problem);
+    }
+}
+
+// One file behind two different measurements: a later run overwrote an earlier one's samples.
+static void check_sharing(Samples *samples, const Row *row) {
+    const Sidecar *ref = &samples->sides[REF].sidecars[SERIES_TIMES];
+    const Sidecar *cmp = &samples->sides[CMP].sidecars[SERIES_TIMES];
+    if (ref->state < SAMPLES_UNUSABLE || cmp->state < SAMPLES_UNUSABLE || !ref->path ||
+        !cmp->path || !same_file(&ref->file, &cmp->file))
+        return;
+    bool differ = false;
+    for (Stat stat = 0; stat < STAT_COUNT; stat++)
+        differ |= islessgreater(metric_stat(row->metrics[REF], stat),
+                                metric_stat(row->metrics[CMP], stat));
+    if (differ) {
+        Error problem;
+        error_set(&problem, "both sides resolve to the same sidecar, %s, but their results differ",
+                  cmp->path);
+        note_problem(&samples->sides[CMP], &problem);
+    }
+}
+
+void samples_init(Samples *samples, const Row *row) {
+    *samples = (Samples){0};
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        SideSamples *own = &samples->sides[side];
+        own->scale = side == CMP ? row->cmp_scale : 1;
+        own->pooled = runs_decide(row->runs) ? &row->runs->sides[side] : NULL;
+        if (row->metrics[side])
+            find_side(own, row_result(row, side), row->metrics[side]);
+    }
+    check_sharing(samples, row);
+}
+
+static void release_side(SideSamples *side) {
+    for (Series series = 0; series < SERIES_COUNT; series++) {
+        sidecar_release(&side->sidecars[series]);
+        free(side->values[series]);
+    }
+    free(side->problem);
+}
+
+static void read_own(SideSamples *side, Series series) {
+    Error problem;
+    double *values = side->values[series] = sidecar_read(&side->sidecars[series], &problem);
+    if (!values) {
+        note_problem(side, &problem);
+        return;
+    }
+    side->count = (size_t)side->sidecars[series].source->count;
+    for (size_t i = 0; series == SERIES_TIMES && side->scale != 1 && i < side->count; i++)
+        values[i] *= side->scale;
+}
+
+static void append(double **values, size_t count, const double *more, size_t more_count) {
+    *values = mem_resize(*values, count + more_count, sizeof **values);
+    memcpy(*values + count, more, more_count * sizeof *more);
+}
+
+// A run that has just one number gives that as its sample. Clocks count only if every run has them.
+static void read_pooled(SideSamples *side) {
+    bool has_clocks = true;
+    for (size_t i = 0; i < side->pooled->count; i++) {
+        const Run *run = &side->pooled->items[i];
+        SideSamples one = {.scale = run->scale};
+        find_side(&one, run->result, run->metric);
+        for (Series series = 0; series < SERIES_COUNT; series++)
+            if (one.sidecars[series].state == SAMPLES_PRESENT)
+                read_own(&one, series);
+        bool is_lone = metric_is_lone(run->metric) && is_good(run->center);
+        const double *times = is_lone ? &run->center : one.values[SERIES_TIMES];
+        size_t count = is_lone ? 1 : times ? one.count : 0;
+        has_clocks &= !count || one.values[SERIES_CLOCKS];
+        if (count)
+            append(&side->values[SERIES_TIMES], side->count, times, count);
+        if (count && has_clocks)
+            append(&side->values[SERIES_CLOCKS], side->count, one.values[SERIES_CLOCKS], count);
+        side->count += count;
+        if (one.problem && !side->problem)
+            side->problem = mem_string(one.problem);
+        release_side(&one);
+    }
+    if (!has_clocks) {
+        free(side->values[SERIES_CLOCKS]);
+        side->values[SERIES_CLOCKS] = NULL;
+    }
+}
+
+const double *samples_in_order(Samples *samples, Series series, Side which) {
+    SideSamples *side = &samples->sides[which];
+    if (side->pooled && !side->count)
+        read_pooled(side);
+    else if (!side->pooled && !side->values[series] &&
+             side->sidecars[series].state == SAMPLES_PRESENT)
+        read_own(side, series);
+    return side->values[series];
+}
+
+bool samples_load(Samples *samples, Scale scale, Side side) {
+    if (samples->sorted[scale][side].count)
+        return true;
+
+    const double *times = samples_in_order(samples, SERIES_TIMES, side);
+    const double *clocks =
+        scale == SCALE_CYCLES ? samples_in_order(samples, SERIES_CLOCKS, side) : NULL;
+    if (!times || (scale == SCALE_CYCLES && !clocks))
+        return false;
+    size_t count = samples->sides[side].count;
+    double *values = mem_to_fill(count, sizeof *values);
+    for (size_t i = 0; i < count; i++)
+        values[i] = clocks ? times[i] * clocks[i] : times[i];
+    samples->sorted[scale][side] = distribution_adopt(values, count);
+    return true;
+}
+
+bool samples_load_both(Samples *samples, Scale scale) {
+    bool has_ref = samples_load(samples, scale, REF);
+    return samples_load(samples, scale, CMP) && has_ref;
+}
+
+void samples_release(Samples *samples) {
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        release_side(&samples->sides[side]);
+        for (Scale scale = 0; scale < SCALE_COUNT; scale++)
+            distribution_release(&samples->sorted[scale][side]);
+    }
+    *samples = (Samples){0};
+}

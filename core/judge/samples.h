@@ -1,0 +1,32 @@
+// The samples behind one row, each sidecar read when it is first asked for. Owns what it reads,
+// and borrows the row's runs and results. Where runs decide, a side's runs are pooled.
+#pragma once
+
+#include "core/judge/row.h"
+
+typedef enum { SCALE_TIME, SCALE_CYCLES, SCALE_COUNT } Scale;
+
+typedef struct {
+    Sidecar sidecars[SERIES_COUNT]; // of the middle run
+    double *values[SERIES_COUNT];   // in run order
+    size_t count;
+    double scale;           // from the sidecar's times to the row's
+    const SideRuns *pooled; // or NULL
+    char *problem;          // the first one; or NULL
+} SideSamples;
+
+typedef struct {
+    SideSamples sides[SIDE_COUNT];
+    Distribution sorted[SCALE_COUNT][SIDE_COUNT];
+} Samples;
+
+// Finds the sidecars, and reads none.
+void samples_init(Samples *samples, const Row *row);
+void samples_release(Samples *samples);
+
+// The side's `count` values, as they were measured; NULL if they are not usable.
+const double *samples_in_order(Samples *samples, Series series, Side which);
+// Fills `sorted[scale][side]`. False if a sidecar that it needs is not usable.
+bool samples_load(Samples *samples, Scale scale, Side side);
+// Tries both sides, so that each one's problem is found.
+bool samples_load_both(Samples *samples, Scale scale);

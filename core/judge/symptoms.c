@@ -1,0 +1,155 @@
+#include "core/judge/symptoms.h"
+
+#include "core/base/quantile.h"
+#include "core/base/text.h"
+#include "core/model/quantity.h"
+
+enum {
+    ENOUGH = 20,
+    ENOUGH_FOR_SHAPE = 40,
+    MOST_LOOKED_AT = 2000, // in one stretch of the run
+    SPLITS = 50,
+};
+
+static const double COARSE = 0.02, LEAST_HUMP = 0.1, HUMP_PARTING = 2, LEAST_SHIFT = 0.01;
+static const double THROTTLED = 0.97, LEAST_THROTTLED = 0.05, JITTERS = 15;
+
+typedef struct {
+    double median, iqr;
+} Middle;
+
+static Middle middle_of(const double *sorted, size_t count) {
+    Distribution part = {(double *)sorted, count};
+    return (Middle){distribution_percentile(&part, 50),
+                    distribution_percentile(&part, 75) - distribution_percentile(&part, 25)};
+}
+
+// The caller releases it.
+static Distribution thinned(const double *values, size_t count) {
+    size_t kept = count < MOST_LOOKED_AT ? count : MOST_LOOKED_AT;
+    double *copy = mem_resize(NULL, kept, sizeof *copy);
+    for (size_t i = 0; i < kept; i++)
+        copy[i] = values[i * count / kept];
+    return distribution_adopt(copy, kept);
+}
+
+static Middle middle_of_stretch(const double *values, size_t count) {
+    Distribution sorted = thinned(values, count);
+    Middle middle = middle_of(sorted.values, sorted.count);
+    distribution_release(&sorted);
+    return middle;
+}
+
+// Cut anywhere, one hump gives parts about as far apart as their two IQRs together, or nearer.
+static void find_humps(Symptoms *found, const Distribution *sorted, double tick) {
+    double best = HUMP_PARTING;
+    for (size_t i = 1; i < SPLITS; i++) {
+        size_t cut = distribution_rank(sorted, sorted->values[sorted->count * i / SPLITS]);
+        double share = 1 - (double)cut / (double)sorted->count;
+        if (fmin(share, 1 - share) < LEAST_HUMP)
+            continue;
+        Middle low = middle_of(sorted->values, cut),
+               high = middle_of(sorted->values + cut, sorted->count - cut);
+        double least_width = fmax(tick, low.median * LEAST_SHIFT / 4);
+        double parting =
+            (high.median - low.median) / (fmax(low.iqr, least_width) + fmax(high.iqr, least_width));
+        if (parting > best) {
+            best = parting;
+            found->humps[0] = low.median;
+            found->humps[1] = high.median;
+            found->upper_share =
+                1 - (double)distribution_rank(sorted, (low.median + high.median) / 2) /
+                        (double)sorted->count;
+        }
+    }
+}
+
+// 0 unless it stands out from the scatter within the two stretches, and from the timer's tick.
+static double clear_shift(Middle from, Middle to, double tick) {
+    double shift = to.median - from.median;
+    double least = fmax(fmax(LEAST_SHIFT * from.median, 1.5 * tick), from.iqr + to.iqr);
+    return fabs(shift) > least ? shift / from.median : 0;
+}
+
+static void find_trend(Symptoms *found, const double *times, size_t count, double tick) {
+    size_t fifth = count / 5, first = count / 20 < 4 ? 4 : count / 20;
+    Middle start = middle_of_stretch(times, first),
+           rest = middle_of_stretch(times + first, count - first);
+    found->drift = clear_shift(middle_of_stretch(times, fifth),
+                               middle_of_stretch(times + count - fifth, fifth), tick);
+    // So few samples scatter widely by chance, and the rest's spread says by how much.
+    if (found->drift == 0 && start.median > rest.median)
+        found->warm_up = clear_shift(rest, (Middle){start.median, 2 * rest.iqr}, tick);
+}
+
+// A sample's clock is its cycles over its time, so a short kernel's is measured badly. That error
+// changes from each sample to the next, as the true rate seldom does.
+static double clock_jitter(const double *clocks, size_t count) {
+    double steps[MOST_LOOKED_AT];
+    size_t kept = count - 1 < MOST_LOOKED_AT ? count - 1 : MOST_LOOKED_AT;
+    for (size_t i = 0; i < kept; i++) {
+        size_t at = i * (count - 1) / kept;
+        steps[i] = fabs(clocks[at + 1] - clocks[at]);
+    }
+    return value_at_rank(steps, kept, kept / 4);
+}
+
+// A clock that is still rising to its usual rate is not throttled.
+static void find_throttling(Symptoms *found, const double *clocks, size_t count) {
+    Distribution all = thinned(clocks, count);
+    double usual = distribution_percentile(&all, 95);
+    distribution_release(&all);
+    double bound = fmin(THROTTLED * usual, usual - JITTERS * clock_jitter(clocks, count));
+    size_t start = 0;
+    while (clocks[start] < bound)
+        start++;
+    Distribution after = thinned(clocks + start, count - start);
+    size_t low = distribution_rank(&after, bound);
+    double share = (double)low / (double)after.count * (double)(count - start) / (double)count;
+    if (share >= LEAST_THROTTLED) {
+        found->clocks[0] = usual;
+        found->clocks[1] = middle_of(after.values, low).median;
+        found->throttled_share = share;
+    }
+    distribution_release(&after);
+}
+
+Symptoms symptoms_find(Samples *samples, Side side, double tick) {
+    const Distribution *sorted = &samples->sorted[SCALE_TIME][side];
+    bool is_few = sorted->count < ENOUGH && !samples->sides[side].pooled; // runs decide by centres
+    Symptoms found = {.few = is_few ? sorted->count : 0};
+    if (sorted->count && tick >= COARSE * distribution_percentile(sorted, 50))
+        found.coarseness = tick / distribution_percentile(sorted, 50);
+    if (sorted->count < ENOUGH_FOR_SHAPE)
+        return found;
+    find_humps(&found, sorted, tick);
+    if (samples->sides[side].pooled) // the order is then that of several runs
+        return found;
+    find_trend(&found, samples_in_order(samples, SERIES_TIMES, side), sorted->count, tick);
+    const double *clocks = samples_in_order(samples, SERIES_CLOCKS, side);
+    if (clocks)
+        find_throttling(&found, clocks, sorted->count);
+    return found;
+}
+
+void symptoms_describe(const Symptoms *found, Unit unit, Strings *phrases) {
+    if (found->few)
+        vec_push(phrases, string_printf("too few samples (%zu)", found->few));
+    if (found->throttled_share != 0)
+        vec_push(phrases, string_printf("throttling (%.0f MHz, not %.0f, in %.0f%% of the samples)",
+                                        found->clocks[1] / 1e6, found->clocks[0] / 1e6,
+                                        found->throttled_share * 100));
+    if (found->drift != 0)
+        vec_push(phrases, string_printf("drift (%+.1f%% from start to end)", found->drift * 100));
+    if (found->warm_up != 0)
+        vec_push(phrases,
+                 string_printf("warm-up (the first samples are %+.1f%%)", found->warm_up * 100));
+    if (found->upper_share != 0)
+        vec_push(phrases, string_printf("two humps (%s, and %.0f%% at %s)",
+                                        quantity_format(unit, found->humps[0]).text,
+                                        found->upper_share * 100,
+                                        quantity_format(unit, found->humps[1]).text));
+    if (found->coarseness != 0)
+        vec_push(phrases, string_printf("a coarse timer (a tick is %.0f%% of the median)",
+                                        found->coarseness * 100));
+}
