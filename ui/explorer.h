@@ -7,10 +7,10 @@
 #include "core/judge/watch.h"
 #include "core/view/narrowing.h"
 #include "core/view/warnings.h"
-#include "ui/inspector.h"
+#include "ui/inspection.h"
 #include "ui/line_edit.h"
 #include "ui/list.h"
-#include "ui/outline.h"
+#include "ui/screens/tree.h"
 
 typedef struct Explorer Explorer;
 

@@ -1,7 +1,10 @@
 #include "ui/inspection.h"
 
+#include "core/base/parallel.h"
 #include "core/judge/estimate.h"
 #include "core/judge/tick.h"
+
+#include <poll.h>
 
 static void judge_by_each_rule(Inspection *inspection, const Criteria *criteria) {
     for (int i = 0; i < RULE_COUNT; i++) {
@@ -105,4 +108,117 @@ Histogram inspection_histogram(const Inspection *inspection, HistogramStyle styl
         inspection->is_pending,
         inspection_is_one_sided(inspection),
     };
+}
+
+// Of both sides. So many take about 3 ms.
+enum { MOST_SAMPLES_AT_ONCE = 50000 };
+
+typedef struct {
+    Task task;
+    Row row;
+    Criteria criteria;
+    Inspection inspection;
+} InspectTask;
+
+static void load_times(void *samples, size_t side) {
+    samples_load(samples, SCALE_TIME, (Side)side);
+}
+
+// The times are enough for the histograms, so those come first, and both sides' at once.
+static void read_times(Task *task) {
+    InspectTask *inspect = (InspectTask *)task;
+    Inspection *inspection = &inspect->inspection;
+    inspection_start(inspection, &inspect->row);
+    parallel_for(SIDE_COUNT, SIDE_COUNT, load_times, &inspection->samples);
+    inspection->ticks[SCALE_TIME] = timer_tick(inspection->samples.sorted[SCALE_TIME]);
+}
+
+static void read_the_rest(Task *task) {
+    InspectTask *inspect = (InspectTask *)task;
+    inspection_update(&inspect->inspection, &inspect->row, &inspect->criteria);
+}
+
+static void discard(Task *task) {
+    inspection_release(&((InspectTask *)task)->inspection);
+    free(task);
+}
+
+static bool is_heavy(const Row *row) {
+    double count = 0;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        count += metric_source(row->metrics[side], SERIES_TIMES) ? row_sample_count(row, side) : 0;
+    return count > MOST_SAMPLES_AT_ONCE;
+}
+
+// One row at a time, so those that the cursor only passed over are never read.
+static bool hand_over(Inspector *inspector, const Row *row, const Criteria *criteria) {
+    Error no_thread;
+    if (!inspector->pool && !(inspector->pool = pool_new(1, &no_thread)))
+        return false;
+    if (!inspector->is_busy) {
+        InspectTask *inspect = mem_zeroed(1, sizeof *inspect);
+        *inspect =
+            (InspectTask){{.run = read_times, .discard = discard}, *row, .criteria = *criteria};
+        pool_submit(inspector->pool, &inspect->task, false);
+        inspector->is_busy = true;
+        inspector->is_outdated = false;
+    }
+    return true;
+}
+
+void inspector_look(Inspector *inspector, const Row *row, const Criteria *criteria) {
+    Inspection *inspection = &inspector->inspection;
+    bool has_samples = inspection_is_of(inspection, row) && !inspection->is_pending;
+    if (!has_samples && is_heavy(row) && hand_over(inspector, row, criteria))
+        inspection_await(inspection, row, criteria);
+    else
+        inspection_update(inspection, row, criteria);
+}
+
+void inspector_rejudge(Inspector *inspector) {
+    inspector->inspection.is_current = false;
+    inspector->is_outdated = true;
+}
+
+int inspector_fd(const Inspector *inspector) {
+    return inspector->is_busy ? pool_fd(inspector->pool) : -1;
+}
+
+// The worker goes on to read the times, but changes and frees none of them.
+static void lend_times(Inspection *pending, const Inspection *owner) {
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        pending->samples.sorted[SCALE_TIME][side] = owner->samples.sorted[SCALE_TIME][side];
+    pending->ticks[SCALE_TIME] = owner->ticks[SCALE_TIME];
+}
+
+bool inspector_collect(Inspector *inspector) {
+    InspectTask *done = inspector->is_busy ? (InspectTask *)pool_take(inspector->pool) : NULL;
+    if (!done)
+        return false;
+    Inspection *own = &inspector->inspection;
+    bool is_wanted = own->is_pending && inspection_is_of(own, &done->row);
+    if (is_wanted && done->task.run == read_times) {
+        lend_times(own, &done->inspection);
+        done->task.run = read_the_rest;
+        pool_submit(inspector->pool, &done->task, false);
+        return true;
+    }
+    inspector->is_busy = false;
+    if (is_wanted) {
+        *own = done->inspection;
+        own->is_current = !inspector->is_outdated;
+        done->inspection = (Inspection){0};
+    }
+    discard(&done->task);
+    return true;
+}
+
+void inspector_wait(Inspector *inspector) {
+    while (inspector->is_busy && poll(&(struct pollfd){inspector_fd(inspector), POLLIN, 0}, 1, -1))
+        inspector_collect(inspector);
+}
+
+void inspector_release(Inspector *inspector) {
+    pool_free(inspector->pool);
+    inspection_release(&inspector->inspection);
 }

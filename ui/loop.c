@@ -3,7 +3,7 @@
 #include "core/base/clock.h"
 #include "core/judge/inputs.h"
 #include "ui/keys.h"
-#include "ui/screens/parts.h"
+#include "ui/screens/screen.h"
 #include "ui/terminal.h"
 
 #include <poll.h>

@@ -2,22 +2,75 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
-#include "ui/ascii.h"
-#include "ui/mouse.h"
 #include "ui/signals.h"
 
+#include <curses.h>
 #include <langinfo.h>
 #include <locale.h>
 #include <signal.h>
+#include <stddef.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <term.h>
 #include <termios.h>
 #include <unistd.h>
 
+enum { BRAILLE = 0x2800 };
+static const uint32_t BRAILLE_LOWER = 0xe4; // the dots of the lower half
+
+static char ascii_for(uint32_t character) {
+    static const uint_least32_t glyphs[] = U"▁▂▃▄▅▆▇█━╸─│┬├┤●▲▼▸▾◂→←↑↓…✓✗·×░";
+    static const char stand_ins[] = "_..::|##=-"
+                                    "-|+[]o^v>v<><^v~+x-x~";
+    _Static_assert(sizeof glyphs / sizeof *glyphs == sizeof stand_ins, "one for each");
+    if (character < 0x80)
+        return (char)character;
+    if (character >> 8 == BRAILLE >> 8)
+        return (char)(!(character & BRAILLE_LOWER)        ? '\''
+                      : character & ~BRAILLE_LOWER & 0xff ? ':'
+                                                          : '.');
+    for (size_t i = 0; glyphs[i]; i++)
+        if (glyphs[i] == character)
+            return stand_ins[i];
+    return '?';
+}
+
+#define MOUSE_ON "\033[?1000h\033[?1006h"
+#define MOUSE_OFF "\033[?1006l\033[?1000l"
+#define MOUSE_REPORT "\033[<"
+#define OLD_MOUSE_REPORT "\033[M"
+
+enum { LEFT = 0, WHEEL_UP = 64, WHEEL_DOWN = 65, OLD_OFFSET = 32, LARGEST_FIELD = 10000 };
+
+// The button, then the column and the line, counted from 1.
+static Event event_of(const int fields[3]) {
+    Key key = fields[0] == LEFT         ? ON_CLICK
+              : fields[0] == WHEEL_UP   ? ON_WHEEL_UP
+              : fields[0] == WHEEL_DOWN ? ON_WHEEL_DOWN
+                                        : 0;
+    return (Event){key, .x = fields[1] - 1, .y = fields[2] - 1};
+}
+
+static Event mouse_read_report(int (*next_byte)(void)) {
+    int fields[3] = {0}, at = 0, byte;
+    while (((byte = next_byte()) >= '0' && byte <= '9') || byte == ';') {
+        if (byte == ';')
+            at += at < 2;
+        else if (fields[at] < LARGEST_FIELD)
+            fields[at] = fields[at] * 10 + byte - '0';
+    }
+    return byte == 'M' ? event_of(fields) : (Event){0};
+}
+
+static Event mouse_read_old_report(int (*next_byte)(void)) {
+    int fields[3];
+    for (int i = 0; i < 3; i++)
+        fields[i] = next_byte() - OLD_OFFSET;
+    return event_of(fields);
+}
+
 #define NCURSES_WIDECHAR 1
 #define NCURSES_NOMACROS
-#include <curses.h>
-#include <term.h>
 
 #define PASTE_ON "\033[?2004h"
 #define PASTE_OFF "\033[?2004l"

@@ -1,7 +1,7 @@
 // The explorer without a terminal, on the fixtures, under any keys at any size.
 #include "tests/fuzz/targets.h"
 #include "ui/keys.h"
-#include "ui/screens/parts.h"
+#include "ui/screens/screen.h"
 
 // Anything that would write a file or reach the clipboard is cancelled.
 static void press(Explorer *explorer, unsigned char byte, unsigned char place) {

@@ -1,7 +1,7 @@
 // `d`: which of REF's devices is compared with which of CMP's.
 #include "core/base/text.h"
 #include "core/judge/inputs.h"
-#include "ui/panels/panels.h"
+#include "ui/panels/panel.h"
 
 #include <string.h>
 

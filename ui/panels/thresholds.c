@@ -1,8 +1,8 @@
 // `t`: the rule, the preset and each threshold, with the table following every change.
 #include "core/base/text.h"
 #include "ui/keys.h"
-#include "ui/panels/panels.h"
-#include "ui/screens/parts.h"
+#include "ui/panels/panel.h"
+#include "ui/screens/screen.h"
 
 #include <string.h>
 

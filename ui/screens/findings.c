@@ -1,7 +1,8 @@
 // Above the table: where the changes are.
 #include "core/base/text.h"
 #include "core/view/finding_text.h"
-#include "ui/screens/parts.h"
+#include "ui/explorer.h"
+#include "ui/screens/screen.h"
 
 enum { GAP = 2, BRIEF_ROWS = 13 };
 
@@ -36,8 +37,8 @@ static int excess(const int widths[FIELD_COUNT], int width) {
 }
 
 // The region is the point of a finding, so the interval and then the benchmark's name give way.
-static void measure(const Selection *selection, const List *list, int width,
-                    int widths[FIELD_COUNT]) {
+static void measure_fields(const Selection *selection, const List *list, int width,
+                           int widths[FIELD_COUNT]) {
     Buf text = {0};
     for (int i = list->top; i < list_end(list); i++) {
         for (FindingField field = 0; field < FIELD_COUNT; field++) {
@@ -118,10 +119,57 @@ void findings_draw(Explorer *explorer, Area area) {
                       ? label_printf(" %d more (F) ", list->count - area.height).text
                       : " F ");
     int widths[FIELD_COUNT] = {0};
-    measure(selection, list, area.width - 2, widths);
+    measure_fields(selection, list, area.width - 2, widths);
     for (int i = list->top; i < list_end(list); i++)
         draw_finding(selection, &selection->findings.list.items[i], widths,
                      area_inset(list_line(list, i)));
     if (explorer->pane == PANE_FINDINGS)
         area_highlight(list_line(list, list->cursor));
+}
+
+// The search for findings. It goes on a little at a time between keys, so none waits for it, and
+// it starts again whenever the selection does.
+
+// Under a millisecond's worth. Most comparisons have fewer, and get their findings with their rows.
+enum { ROWS_SEARCHED_AT_ONCE = 1000 };
+
+void explorer_place_in_findings(Explorer *explorer) {
+    List *list = &explorer->findings;
+    list->count = (int)explorer->selection.findings.list.count;
+    if (explorer->pane == PANE_FINDINGS && !list->count)
+        explorer->pane = PANE_MAIN;
+    list->cursor = explorer->pane == PANE_FINDINGS ? min_int(list->cursor, list->count - 1) : 0;
+}
+
+bool explorer_is_searching(const Explorer *explorer) {
+    return explorer->findings_are_due && !comparison_is_busy(explorer->comparison);
+}
+
+static void search(Explorer *explorer, size_t effort) {
+    if (explorer_is_searching(explorer))
+        explorer->findings_are_due =
+            !finder_work(explorer->finder, effort, &explorer->selection.findings);
+    explorer_place_in_findings(explorer);
+}
+
+void explorer_search_briefly(Explorer *explorer) {
+    search(explorer, ROWS_SEARCHED_AT_ONCE);
+}
+
+void explorer_finish_search(Explorer *explorer) {
+    search(explorer, SIZE_MAX);
+}
+
+void explorer_start_search(Explorer *explorer) {
+    explorer->findings_are_due = true;
+    if (explorer_is_searching(explorer)) {
+        explorer->finder = explorer->finder ? explorer->finder : finder_new(explorer->comparison);
+        selection_start_search(&explorer->selection, explorer->finder);
+    }
+    explorer_search_briefly(explorer);
+}
+
+void explorer_forget_finder(Explorer *explorer) {
+    finder_free(explorer->finder);
+    explorer->finder = NULL;
 }

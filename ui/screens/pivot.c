@@ -1,9 +1,143 @@
-// The pivot: a line for each value of one or two axes.
+// What the pivot and the heat map share: the choice of axes, and the way into a group's rows.
 #include "core/base/text.h"
+#include "core/chart/heat_chart.h"
+#include "core/view/axis_choices.h"
 #include "core/view/pivot_columns.h"
+#include "ui/actions.h"
 #include "ui/cell_canvas.h"
-#include "ui/screens/parts.h"
+#include "ui/panels/panel.h"
 #include "ui/screens/screen.h"
+
+#define NO_AXIS "(none)"
+
+static const char *kept(Explorer *explorer, const char *name) {
+    return arena_string(&explorer->view->texts, name);
+}
+
+// A grouping that is still of use stays; else the current row's benchmark gives the axes.
+static void choose_default_axes(Explorer *explorer, size_t wanted) {
+    Grouping *grouping = &explorer->view->grouping;
+    const Row *row = explorer_row(explorer);
+    explorer_finish_search(explorer);
+    Strings names = grouping_choices(&explorer->selection, row ? row->group : NULL);
+    size_t useful = 0;
+    for (size_t i = 0; i < grouping->axis_count; i++)
+        for (size_t k = 0; k < names.count && useful == i; k++)
+            useful += axis_name_fits(grouping->axes[i], names.items[k]) ||
+                      axis_name_fits(names.items[k], grouping->axes[i]);
+    grouping->axis_count = useful;
+    for (size_t k = 0; k < names.count && grouping->axis_count < wanted; k++)
+        if (!grouping->axis_count || !axis_name_fits(names.items[k], grouping->axes[0]))
+            grouping->axes[grouping->axis_count++] = kept(explorer, names.items[k]);
+    strings_release(&names);
+}
+
+static void open_grouped(Explorer *explorer, ScreenId screen, size_t axis_count) {
+    if (explorer->screen == screen && !explorer->shows_samples) {
+        explorer_show(explorer, SCREEN_TABLE);
+    } else if (comparison_is_browsing(explorer->comparison)) {
+        explorer_say(explorer, "That needs two sides. V compares inside this result.");
+    } else {
+        if (explorer->pane == PANE_FINDINGS)
+            explorer->view->grouping.axis_count = 0;
+        explorer_follow_finding(explorer);
+        choose_default_axes(explorer, axis_count);
+        explorer->lines = explorer->columns = (List){0};
+        explorer_show(explorer, screen);
+    }
+}
+
+void open_pivot(Explorer *explorer) {
+    open_grouped(explorer, SCREEN_PIVOT, 1);
+}
+
+void open_heat_map(Explorer *explorer) {
+    open_grouped(explorer, SCREEN_HEAT_MAP, 2);
+}
+
+// Choosing the other's axis swaps the two.
+static void set_axis(Explorer *explorer, size_t which, const char *name) {
+    Grouping *grouping = &explorer->view->grouping;
+    bool is_other =
+        grouping->axis_count > 1 - which && axis_name_fits(name, grouping->axes[1 - which]);
+    if (text_equal(name, NO_AXIS) || (is_other && grouping->axis_count == 1)) {
+        grouping->axis_count = 1;
+    } else {
+        grouping->axes[1 - which] = grouping->axes[is_other ? which : 1 - which];
+        grouping->axes[which] = kept(explorer, name);
+        grouping->axis_count += grouping->axis_count == which;
+    }
+    explorer_regroup(explorer);
+}
+
+static void set_first_axis(Explorer *explorer, const char *name) {
+    set_axis(explorer, 0, name);
+}
+
+static void set_second_axis(Explorer *explorer, const char *name) {
+    set_axis(explorer, 1, name);
+}
+
+void grouped_choose_axis(Explorer *explorer, size_t which) {
+    const Grouping *grouping = &explorer->view->grouping;
+    Strings names = grouping_choices(&explorer->selection, NULL);
+    if (which && explorer->screen == SCREEN_PIVOT)
+        vec_push(&names, mem_string(NO_AXIS));
+    open_picker(explorer,
+                (Picker){which ? "Second axis" : "First axis", names,
+                         .choose = which ? set_second_axis : set_first_axis},
+                which < grouping->axis_count ? grouping->axes[which] : NULL);
+}
+
+bool grouped_is_ready(const Explorer *explorer, Area area) {
+    if (!explorer->selection.pivot.cells.count)
+        empty_draw(explorer, area);
+    return explorer->selection.pivot.cells.count;
+}
+
+void grouped_enter(Explorer *explorer, const PivotCell *cell) {
+    if (cell)
+        explorer_take_detour(explorer,
+                             view_narrow_to_cell(explorer->view, &explorer->selection, cell));
+    else
+        explorer_say(explorer, "There are no rows here.");
+}
+
+bool grouped_picture(Explorer *explorer, FigureSink *sink, const char *path) {
+    if (!explorer->selection.pivot.cells.count)
+        return false;
+    View as_map = *explorer->view; // borrows, and is not released
+    as_map.grouping.kind = GROUPING_HEAT_MAP;
+    Selection selection;
+    selection_init(&selection, explorer->comparison, &as_map);
+    sink(explorer, heat_chart_figure(&selection), "the heat map", path);
+    selection_release(&selection);
+    return true;
+}
+
+void grouped_draw_title(const Explorer *explorer, Area line, const char *name,
+                        const char *at_right) {
+    const Selection *selection = &explorer->selection;
+    const Focus *focus = &explorer->view->focus;
+    const Group *group = selection->counted.items[0]->group;
+    Buf title = {0};
+    buf_printf(&title, "%s by %s", name, selection->pivot.axes[0].name);
+    if (selection->pivot.axis_count > 1)
+        buf_printf(&title, " and %s", selection->pivot.axes[1].name);
+    bool is_pooled = group->benchmark_id != (*vec_last(&selection->counted))->group->benchmark_id;
+    buf_add(&title, is_pooled ? " · all benchmarks together; Tab picks one" : " · ");
+    if (!is_pooled)
+        benchmark_label(selection, group, INT_MAX, &title);
+    buf_add(&title, focus->has_devices ? " · " : "");
+    if (focus->has_devices)
+        group_describe_devices(group, &title);
+    line = area_inset(line);
+    put_right(&line, INK_PLAIN, label_printf("  %s", at_right).text);
+    put_text(&line, BOLD, buf_text(&title));
+    buf_release(&title);
+}
+
+// The pivot: a line for each value of one or two axes.
 
 enum { GAP = 2, LEAST_NAME = 8, LEAST_GAUGE = 6, WIDEST_GAUGE = 30, LINES_MEASURED = 500 };
 
@@ -113,7 +247,7 @@ static void draw_line(const Selection *selection, const PivotCell *cell, const W
                   change_ink(selection, cell));
 }
 
-static void draw(Explorer *explorer, Area area) {
+static void pivot_draw(Explorer *explorer, Area area) {
     const Selection *selection = &explorer->selection;
     const Pivot *pivot = &selection->pivot;
     if (!grouped_is_ready(explorer, area))
@@ -133,31 +267,131 @@ static void draw(Explorer *explorer, Area area) {
         area_highlight(list_line(list, list->cursor));
 }
 
-static void move(Explorer *explorer, Motion motion) {
+static void pivot_move(Explorer *explorer, Motion motion) {
     if (motion == MOVE_LEFT)
         explorer->pane = PANE_TREE;
     list_move(&explorer->lines, motion);
 }
 
-static void enter(Explorer *explorer) {
+static void pivot_enter(Explorer *explorer) {
     const Pivot *pivot = &explorer->selection.pivot;
     size_t at = (size_t)explorer->lines.cursor;
     grouped_enter(explorer, at < pivot->cells.count ? &pivot->cells.items[at] : NULL);
 }
 
-static void click(Explorer *explorer, int x, int y) {
+static void pivot_click(Explorer *explorer, int x, int y) {
     int line = list_item_at(&explorer->lines, x, y);
     if (line == explorer->lines.cursor)
-        enter(explorer);
+        pivot_enter(explorer);
     else if (line >= 0)
         explorer->lines.cursor = line;
 }
 
 const Screen pivot_screen = {
     "Enter its rows  x/X axes  Esc table  H heat map  Tab tree  s sort  e export  ? help",
-    draw,
-    move,
-    enter,
-    click,
+    pivot_draw,
+    pivot_move,
+    pivot_enter,
+    pivot_click,
+    grouped_choose_axis,
+    .picture = grouped_picture};
+
+// The heat map, with a line on the tile under the cursor.
+
+static const PivotCell *current_cell(const Explorer *explorer) {
+    return pivot_cell_at(&explorer->selection.pivot, (size_t)explorer->lines.cursor,
+                         (size_t)explorer->columns.cursor);
+}
+
+static void describe_figures(const Selection *selection, const PivotCell *cell, Buf *out) {
+    size_t rows = totals_rows(&cell->totals);
+    buf_printf(out, "%s over %zu row%s",
+               selection_change(selection, totals_geomean(&cell->totals) - 1).text, rows,
+               plural(rows));
+    for (Status status = 0; status < STATUS_COUNT; status++)
+        if (cell->totals.counts[status])
+            buf_printf(out, ", %zu %s", cell->totals.counts[status], status_key(status));
+    if (cell->best != cell->worst)
+        buf_printf(out, "; %s to %s", selection_change(selection, cell->best->verdict.diff).text,
+                   selection_change(selection, cell->worst->verdict.diff).text);
+}
+
+static void draw_readout(const Explorer *explorer, Area area) {
+    const Pivot *pivot = &explorer->selection.pivot;
+    const PivotCell *cell = current_cell(explorer);
+    PivotCell place = {.at = {(size_t)explorer->lines.cursor, (size_t)explorer->columns.cursor}};
+    Buf text = {0};
+    pivot_describe_cell(pivot, &place, &text);
+    put_name(area_cut_top(&area, area.height > 1), BOLD, buf_text(&text));
+    buf_truncate(&text, 0);
+    if (cell)
+        describe_figures(&explorer->selection, cell, &text);
+    put_text(&area, INK_PLAIN, cell ? buf_text(&text) : "no rows");
+    buf_release(&text);
+}
+
+static Label scroll_marks(const List *lines, const List *columns) {
+    return label_printf("%s%s%s%s", columns->top ? "←" : "", lines->top ? "↑" : "",
+                        list_end(lines) < lines->count ? "↓" : "",
+                        list_end(columns) < columns->count ? "→" : "");
+}
+
+// The columns scroll as a list does, whose height is the number that fit.
+static void heat_map_draw(Explorer *explorer, Area area) {
+    const Pivot *pivot = &explorer->selection.pivot;
+    if (!grouped_is_ready(explorer, area))
+        return;
+    Area title = area_cut_top(&area, area.height > 3);
+    area = area_inset(area);
+    int readout_height = clamp_int(area.height - 5, 0, 2), count = (int)pivot->axes[0].values.count;
+    HeatLayout layout = heat_layout(pivot, area.width, 0, area.height - readout_height);
+    Area map = area_cut_top(&area, layout.top + min_int(layout.lines, count + 1) + 1);
+    List *lines = &explorer->lines, *columns = &explorer->columns;
+    list_place(
+        lines,
+        area_part(map, layout.left, layout.top, layout.columns * layout.tile_width, layout.lines),
+        count);
+    list_place(columns, (Area){.width = layout.tile_width, .height = layout.columns},
+               heat_column_count(pivot));
+    grouped_draw_title(explorer, title, "Heat map", scroll_marks(lines, columns).text);
+    HeatChart chart = {&explorer->selection, lines->top, columns->top, lines->cursor,
+                       columns->cursor};
+    CellCanvas cells = cell_canvas(map);
+    heat_chart_draw(&chart, &layout, &cells.canvas);
+    area_cut_top(&area, area.height > readout_height);
+    draw_readout(explorer, area_cut_top(&area, readout_height));
+}
+
+static void heat_map_move(Explorer *explorer, Motion motion) {
+    if (motion == MOVE_LEFT || motion == MOVE_RIGHT)
+        list_move(&explorer->columns, motion == MOVE_LEFT ? MOVE_UP : MOVE_DOWN);
+    else
+        list_move(&explorer->lines, motion);
+}
+
+static void heat_map_enter(Explorer *explorer) {
+    grouped_enter(explorer, current_cell(explorer));
+}
+
+static void heat_map_click(Explorer *explorer, int x, int y) {
+    List *lines = &explorer->lines, *columns = &explorer->columns;
+    int line = list_item_at(lines, x, y);
+    if (line < 0 || !columns->area.width)
+        return;
+    int column =
+        min_int(columns->top + (x - lines->area.x) / columns->area.width, columns->count - 1);
+    bool is_again = line == lines->cursor && column == columns->cursor;
+    lines->cursor = line;
+    columns->cursor = column;
+    if (is_again)
+        heat_map_enter(explorer);
+}
+
+const Screen heat_map_screen = {
+    "Enter its rows  x/X axes  Esc table  h/j/k/l move  p pivot  Tab tree  e export  ? help",
+    heat_map_draw,
+    heat_map_move,
+    heat_map_enter,
+    heat_map_click,
     grouped_choose_axis,
     .picture = grouped_picture};

@@ -2,7 +2,6 @@
 #include "core/base/text.h"
 #include "ui/actions.h"
 #include "ui/cell_canvas.h"
-#include "ui/screens/parts.h"
 #include "ui/screens/screen.h"
 
 // Making it reads every kernel's counters, so it is kept until the selection changes.

@@ -4,8 +4,7 @@
 #include "core/model/quantity.h"
 #include "ui/actions.h"
 #include "ui/cell_canvas.h"
-#include "ui/panels/panels.h"
-#include "ui/screens/parts.h"
+#include "ui/panels/panel.h"
 #include "ui/screens/screen.h"
 
 enum { LEAST_CHART_HEIGHT = 5, TALLEST_CHART = 40 };

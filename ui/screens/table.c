@@ -3,9 +3,8 @@
 #include "core/view/remarks.h"
 #include "ui/actions.h"
 #include "ui/cell_canvas.h"
-#include "ui/screens/parts.h"
 #include "ui/screens/screen.h"
-#include "ui/screens/table_names.h"
+#include "ui/screens/table_columns.h"
 
 static void describe_scope(const Explorer *explorer, const TablePlan *plan, int room, Buf *out) {
     const Selection *selection = &explorer->selection;

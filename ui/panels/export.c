@@ -1,4 +1,4 @@
-// Getting the view out: to a file, or to the clipboard.
+#include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/chart/diff_chart.h"
 #include "core/chart/plots.h"
@@ -6,10 +6,59 @@
 #include "core/judge/config.h"
 #include "core/judge/inputs.h"
 #include "core/report/report.h"
+#include "core/run/feed.h"
 #include "core/view/rerun.h"
 #include "ui/actions.h"
-#include "ui/clipboard.h"
+#include "ui/panels/panel.h"
 #include "ui/screens/screen.h"
+#include "ui/terminal.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+static const double PATIENCE_SECONDS = 2;
+
+// tmux comes first because by default it drops OSC 52 from the programs inside it.
+static const struct {
+    const char *variable; // tried only if this is set
+    const char *argv[5];
+    const char *outcome;
+} helpers[] = {
+    {"TMUX", {"tmux", "load-buffer", "-w", "-"}, "to tmux's buffer and its clipboard"},
+    {"TMUX", {"tmux", "load-buffer", "-"}, "to tmux's buffer"},
+    {"WAYLAND_DISPLAY", {"wl-copy"}, "with wl-copy"},
+    {"DISPLAY", {"xclip", "-selection", "clipboard"}, "with xclip"},
+    {"DISPLAY", {"xsel", "--clipboard", "--input"}, "with xsel"},
+    {"TERM_PROGRAM", {"pbcopy"}, "with pbcopy"},
+};
+
+static void add_base64(Buf *out, const Buf *text) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t at = 0; at < text->length; at += 3) {
+        size_t count = text->length - at < 3 ? text->length - at : 3;
+        uint32_t group = 0;
+        for (size_t i = 0; i < count; i++)
+            group |= (uint32_t)(unsigned char)text->data[at + i] << (16 - 8 * i);
+        for (size_t i = 0; i <= count; i++)
+            buf_add_char(out, digits[group >> (18 - 6 * i) & 63]);
+        buf_add_repeated(out, '=', 3 - count);
+    }
+}
+
+static const char *clipboard_copy(const Buf *text) {
+    for (size_t i = 0; i < COUNT_OF(helpers); i++)
+        if (getenv(helpers[i].variable) && run_with_input(helpers[i].argv, text, PATIENCE_SECONDS))
+            return helpers[i].outcome;
+    Buf sequence = {0};
+    buf_add(&sequence, "\033]52;c;");
+    add_base64(&sequence, text);
+    buf_add(&sequence, "\a");
+    terminal_send(buf_text(&sequence));
+    buf_release(&sequence);
+    return "by OSC 52, if this terminal allows it";
+}
+
+// Getting the view out: to a file, or to the clipboard.
 
 // Does something with the rows that are to be shared. `what` counts them.
 typedef void Sharer(Explorer *explorer, const Report *report, const char *what, const char *path);
@@ -172,4 +221,85 @@ void copy_rerun(Explorer *explorer) {
     else
         explorer_complain(explorer, error.text);
     buf_release(&command);
+}
+
+// Asks for a file name, and before replacing a file.
+
+// No shell has seen this name, so "~/" is ours to expand. The caller frees it.
+static char *typed_path(const Explorer *explorer) {
+    const char *typed = buf_text(&explorer->in_panel.edit.text), *home = getenv("HOME");
+    return home && text_starts_with(typed, "~/") ? path_join(home, typed + 2) : mem_string(typed);
+}
+
+static void write_and_close(Explorer *explorer) {
+    char *path = typed_path(explorer);
+    Errand *write = explorer->in_panel.write;
+    explorer_close_panel(explorer);
+    write(explorer, path);
+    free(path);
+}
+
+static bool on_name_key(Explorer *explorer, Event event);
+static bool on_answer_key(Explorer *explorer, Event event);
+
+static const Panel export_prompt = {
+    "Export to: ", ".md .csv .json .png .svg .pdf  Enter write  Esc cancel", .key = on_name_key};
+static const Panel marked_prompt = {
+    "Export marked rows to: ", "Tab the whole view  Enter write  Esc cancel", .key = on_name_key};
+static const Panel config_prompt = {"Save thresholds to: ", "Enter write  Esc cancel",
+                                    .key = on_name_key};
+static const Panel question = {"Overwrite existing file? ", "y overwrite  n choose another name",
+                               .key = on_answer_key};
+
+static const Panel *prompt_for(Errand *write) {
+    return write == export_view     ? &export_prompt
+           : write == export_marked ? &marked_prompt
+                                    : &config_prompt;
+}
+
+static bool on_answer_key(Explorer *explorer, Event event) {
+    if (event.is_pasted)
+        return true;
+    if (event.key == 'y' || event.key == 'Y') {
+        write_and_close(explorer);
+    } else if (event.key == 'n' || event.key == 'N') {
+        explorer->panel = prompt_for(explorer->in_panel.write);
+        explorer->in_panel.edit.is_suggestion = true;
+    }
+    return event.key != ON_ESCAPE && event.key != 'q';
+}
+
+static bool on_name_key(Explorer *explorer, Event event) {
+    Errand **write = &explorer->in_panel.write;
+    if (event.key == ON_TAB && explorer->marks.count && *write != save_thresholds) {
+        *write = *write == export_view ? export_marked : export_view;
+        explorer->panel = prompt_for(*write);
+    }
+    if (event.key != ON_ENTER)
+        return line_edit_key(&explorer->in_panel.edit, event.key);
+    char *path = typed_path(explorer);
+    struct stat info;
+    if (stat(path, &info) == 0 && S_ISREG(info.st_mode))
+        explorer->panel = &question;
+    else if (*path)
+        write_and_close(explorer);
+    free(path);
+    return true;
+}
+
+static void open_prompt(Explorer *explorer, const char *name, Errand *write) {
+    explorer_open(explorer, prompt_for(write));
+    explorer->in_panel.write = write;
+    line_edit_start(&explorer->in_panel.edit, name);
+}
+
+void open_export_prompt(Explorer *explorer) {
+    bool is_chart = explorer->screen >= SCREEN_SCALING && !explorer->shows_samples;
+
+    open_prompt(explorer, is_chart ? "nvtui-report.png" : "nvtui-report.md",
+                explorer->marks.count ? export_marked : export_view);
+}
+
+void open_config_prompt(Explorer *explorer) {
+    open_prompt(explorer, "nvtui.toml", save_thresholds);
 }

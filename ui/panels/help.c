@@ -1,7 +1,7 @@
 // `?` and `w`: the two pages of text, which cover the screen and scroll.
 #include "ui/keys.h"
-#include "ui/panels/panels.h"
-#include "ui/screens/parts.h"
+#include "ui/panels/panel.h"
+#include "ui/screens/screen.h"
 
 enum { HELP_COLUMN = 39, KEYS_WIDTH = 11, MOST_HELP_COLUMNS = 3 };
 

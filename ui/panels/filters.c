@@ -1,9 +1,87 @@
-// `a`: the axis filter. Values can be ticked in a list, or a spec typed; both apply at once.
+// `/`: the benchmark regex, applied on every keystroke.
 #include "core/base/text.h"
 #include "core/view/axis_choices.h"
-#include "ui/panels/panels.h"
+#include "ui/panels/panel.h"
 
 #include <string.h>
+
+// A pattern that does not compile leaves the last good one in force.
+static void apply_pattern(Explorer *explorer, const char *pattern) {
+    Error *problem = &explorer->in_panel.problem;
+    *problem->text = '\0';
+    if (view_set_pattern(explorer->view, pattern, problem))
+        explorer_reselect(explorer);
+    else
+        error_set(problem, "regex error: %s", problem->text);
+}
+
+static bool regex_key(Explorer *explorer, Event event) {
+    PanelState *state = &explorer->in_panel;
+    if (line_edit_key(&state->edit, event.key)) {
+        apply_pattern(explorer, buf_text(&state->edit.text));
+        return true;
+    }
+    if (event.key == ON_ESCAPE)
+        apply_pattern(explorer, state->undo);
+    return event.key == ON_ENTER && *state->problem.text;
+}
+
+void open_regex_prompt(Explorer *explorer) {
+    static const Panel prompt = {"/", "Enter keep  !regex invert  Esc undo", .key = regex_key};
+    explorer_open(explorer, &prompt);
+    explorer->in_panel.undo = mem_string(view_pattern(explorer->view));
+    line_edit_start(&explorer->in_panel.edit, view_pattern(explorer->view));
+}
+
+// `f`: which statuses the table shows.
+
+static bool status_draw_item(const void *context, int index, Area line) {
+    const Explorer *explorer = context;
+    Status status = (Status)index;
+    put_format(&line, status_ink(status) | BOLD, "%-8s", status_word(status));
+    put_format(&line, INK_PLAIN, "%7zu", explorer->selection.totals.counts[status]);
+    return status_set_has(explorer->view->statuses, status);
+}
+
+static int status_height(const Explorer *explorer) {
+    (void)explorer;
+    return 1 + STATUS_COUNT;
+}
+
+static void status_draw(Explorer *explorer, Area area) {
+    checklist_draw(explorer, area, "Statuses to show", STATUS_COUNT, status_draw_item, explorer);
+}
+
+static void show(Explorer *explorer, StatusSet statuses) {
+    if (!statuses) {
+        explorer_say(explorer, "One status has to stay.");
+        return;
+    }
+    explorer->view->statuses = statuses;
+    explorer_reselect(explorer);
+}
+
+static void status_toggle(Explorer *explorer, int index) {
+    show(explorer, explorer->view->statuses ^ 1U << index);
+}
+
+static bool status_on_key(Explorer *explorer, Event event) {
+    if (event.key == 'o')
+        show(explorer, 1U << explorer->in_panel.list.cursor);
+    else if (event.key == 'c')
+        show(explorer, DEFAULT_STATUSES);
+    return checklist_key(explorer, event, status_toggle);
+}
+
+void open_status_panel(Explorer *explorer) {
+    static const Panel panel = {.hints = "Space tick  o only this  c reset  Esc close",
+                                .height = status_height,
+                                .draw = status_draw,
+                                .key = status_on_key};
+    explorer_open(explorer, &panel);
+}
+
+// `a`: the axis filter. Values can be ticked in a list, or a spec typed; both apply at once.
 
 enum { MOST_LINES = 12, WIDEST_NAME = 24 };
 

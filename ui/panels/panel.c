@@ -1,6 +1,6 @@
+#include "ui/panels/panel.h"
 #include "ui/keys.h"
-#include "ui/panels/panels.h"
-#include "ui/screens/parts.h"
+#include "ui/screens/screen.h"
 
 bool checklist_key(Explorer *explorer, Event event, void (*toggle)(Explorer *explorer, int index)) {
     List *list = &explorer->in_panel.list;

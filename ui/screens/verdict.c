@@ -3,7 +3,8 @@
 #include "core/view/advice.h"
 #include "core/view/remarks.h"
 #include "core/view/rerun.h"
-#include "ui/screens/parts.h"
+#include "ui/cell_canvas.h"
+#include "ui/screens/screen.h"
 
 typedef struct {
     Style style;
@@ -168,4 +169,121 @@ void put_rules(Area *line, const Inspection *inspection) {
         put_format(&cells, INK_DIM, "%s%s ", i ? "  " : "", rule_at(i)->name);
         put_text(&cells, status_ink(status) | BOLD, status_word(status));
     }
+}
+
+// Beside the histograms: each of the rule's tests, with its measured value and its threshold.
+
+enum { NAME_WIDTH = 14, VALUE_WIDTH = 8 };
+enum { OTHER_LINES = 3 }; // the two headings and the clocks; the title gives way to all those
+
+static Label short_percent(double fraction) {
+    double percent = fraction * 100;
+    if (!isfinite(fraction))
+        return format_percent(fraction);
+    return label_printf(fabs(percent) < 99.995 ? "%.2f%%" : "%.4g%%", percent);
+}
+
+static void put_check(Area *area, CheckId id, const Check *check) {
+    const CheckInfo *info = check_info(id);
+    Area line = area_cut_top(area, 1);
+    put_text(&line, check->passed ? INK_FAST : INK_SLOW, check->passed ? "✓ " : "✗ ");
+    bool has_no_gap = info->for_change && check->value <= 0;
+    put_format(&line, INK_PLAIN, "%-*s", NAME_WIDTH, info->name);
+    put_format(&line, BOLD, "%*s", VALUE_WIDTH,
+               has_no_gap ? "none" : short_percent(check->value).text);
+    put_format(&line, INK_DIM, " %s %.3g%%",
+               info->is_ceiling ? "<=" : ">=", round(check->limit * 1e4) / 100);
+}
+
+// Short of room, up to `excess` of those that passed are left out, since the others say why not.
+static void put_checks(Area *area, const Checks *checks, bool for_change, int excess) {
+    bool is_first = true;
+    for (CheckId id = 0; id < CHECK_COUNT; id++) {
+        if (!checks->all[id].applies || check_info(id)->for_change != for_change)
+            continue;
+        if (checks->all[id].passed && excess-- > 0)
+            continue;
+        if (is_first)
+            put_paragraph(area, INK_ACCENT, for_change ? "FAST or SLOW needs" : "SAME needs");
+        put_check(area, id, &checks->all[id]);
+        is_first = false;
+    }
+}
+
+static void put_clocks(Area *area, const Row *row) {
+    double ref = metric_stat(row->metrics[REF], STAT_CLOCK);
+    double cmp = metric_stat(row->metrics[CMP], STAT_CLOCK);
+    if (is_good(ref) && is_good(cmp))
+        put_paragraph(area, INK_DIM,
+                      label_printf("SM clock %.0f → %.0f MHz", ref / 1e6, cmp / 1e6).text);
+}
+
+static int count_applied(const Checks *checks) {
+    int count = 0;
+    for (CheckId id = 0; id < CHECK_COUNT; id++)
+        count += checks->all[id].applies;
+    return count;
+}
+
+void evidence_draw(const Inspection *inspection, Area area) {
+    bool is_roomy = area.height >= 20;
+    const char *code = reason_info(inspection->row.verdict.reason)->code;
+    int excess = count_applied(&inspection->checks) + OTHER_LINES - area.height;
+    if (excess < 0)
+        put_paragraph(&area, BOLD,
+                      label_printf("Evidence: %s rule", inspection->row.verdict.rule->name).text);
+    for (int for_change = 1; for_change >= 0; for_change--) {
+        area_cut_top(&area, is_roomy);
+        put_checks(&area, &inspection->checks, for_change, for_change ? 0 : excess);
+        if (for_change)
+            put_clocks(&area, &inspection->row);
+    }
+    area_cut_top(&area, is_roomy);
+    if (inspection->ticks[SCALE_TIME] > 0 && inspection_unit(inspection) == UNIT_SECONDS)
+        put_paragraph(
+            &area, INK_DIM,
+            label_printf("timer tick %s", format_time(inspection->ticks[SCALE_TIME]).text).text);
+    put_paragraph(&area, INK_DIM, code ? code : "");
+}
+
+// Under the table: the current row's two distributions, and its verdict in words.
+
+enum { LEAST_NAME_ROOM = 18, WIDEST_TEXT = 56, CHART_FROM_WIDTH = 50 };
+
+void row_title(const Explorer *explorer, const Row *row, int room, Buf *out) {
+    Buf values = {0}, devices = {0};
+    buf_add(&values, row->group->axis_count || row->occurrence ? " · " : "");
+    row_describe_within(row, room - LEAST_NAME_ROOM, &values);
+    buf_add(&devices, " · ");
+    group_describe_devices(row->group, &devices);
+    room -= text_width(buf_text(&values));
+    benchmark_label(&explorer->selection, row->group, room, out);
+    room -= text_width(buf_text(out));
+    buf_add(out, buf_text(&values));
+    if (text_width(buf_text(&devices)) <= room)
+        buf_add(out, buf_text(&devices));
+    else if (group_device_id(row->group, CMP) != NO_DEVICE)
+        buf_printf(out, " · [%d]", group_device_id(row->group, CMP));
+    buf_release(&values);
+    buf_release(&devices);
+}
+
+void preview_draw(Explorer *explorer, Area area) {
+    const Inspection *inspection = explorer_inspect(explorer);
+    Buf title = {0};
+    row_title(explorer, &inspection->row, area.width - 4, &title);
+    put_heading(&area, buf_text(&title));
+    buf_release(&title);
+    area = area_inset(area);
+    if (area.width >= CHART_FROM_WIDTH &&
+        (inspection->row.metrics[REF] || inspection->row.metrics[CMP])) {
+        Area chart = area_cut_left(&area, area.width - min_int(area.width / 2, WIDEST_TEXT));
+        area_cut_right(&chart, 2);
+        CellCanvas cells = cell_canvas(chart);
+        Histogram histogram = inspection_histogram(inspection, (HistogramStyle){0});
+        histogram_draw_compact(&histogram, &cells.canvas);
+    }
+    put_verdict(&area, inspection, WORDS_PREVIEW, area.height);
+    Area last_line = area_cut_bottom(&area, 1);
+    put_rules(&last_line, inspection);
 }
