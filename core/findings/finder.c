@@ -1,28 +1,144 @@
-#include "core/findings/finder.h"
+// The public side of findings: the incremental search with its cache, and the order of the list.
+#include "core/findings/internal.h"
 
-#include "core/findings/judge.h"
+static bool is_confirmed_slowdown(const Finding *finding) {
+    return finding->status == STATUS_SLOW && finding->confirmed;
+}
 
-#include <math.h>
+static int compare_findings(const void *left, const void *right) {
+    const Finding *a = left, *b = right;
+    int order = is_confirmed_slowdown(b) - is_confirmed_slowdown(a);
+    order = order ? order : (a->weight < b->weight) - (a->weight > b->weight);
+    return order ? order : (a->order > b->order) - (a->order < b->order);
+}
 
-// Where a whole group's findings are among those kept.
+// Counts each row once. Findings can overlap, but only those of one group, which are adjacent.
+static size_t count_slow_rows(const Findings *findings) {
+    size_t count = 0;
+    bool *is_counted = NULL;
+    for (size_t i = 0; i < findings->list.count; i++) {
+        const Finding *finding = &findings->list.items[i];
+        if (!i || finding[-1].group != finding->group) {
+            free(is_counted);
+            is_counted = mem_zeroed(finding->group->row_count, sizeof *is_counted);
+        }
+        for (size_t k = 0; is_confirmed_slowdown(finding) && k < finding->row_count; k++) {
+            const Row *row = finding->rows[k];
+            count += row->verdict.status == STATUS_SLOW && !is_counted[row - finding->group->rows];
+            is_counted[row - finding->group->rows] = true;
+        }
+    }
+    free(is_counted);
+    return count;
+}
+
+// Counts the slow rows, which needs each group's findings still together, and then sorts the list.
+static void findings_finish(Findings *findings) {
+    findings->slow_rows = count_slow_rows(findings);
+    for (size_t i = 0; i < findings->list.count; i++)
+        findings->list.items[i].order = i;
+    vec_sort(&findings->list, compare_findings);
+}
+
+void findings_release(Findings *findings) {
+    vec_release(&findings->list);
+    arena_release(&findings->arena);
+    *findings = (Findings){0};
+}
+
+bool findings_confirm_slowdown(const Findings *findings) {
+    return (findings->shift.status == STATUS_SLOW && findings->shift.confirmed) ||
+           (findings->list.count && is_confirmed_slowdown(&findings->list.items[0]));
+}
+
+// Segments the rows, with the variances that the current estimate of scatter gives them.
+static void split(GroupFit *fit) {
+    double baseline = fit->suite->baseline, center = fit->scatter.center - baseline;
+    for (size_t row = 0; row < fit->space.row_count; row++) {
+        fit->segmentation.changes[row] = fit->observations[row].change - baseline;
+        fit->segmentation.variances[row] = scatter_variance(&fit->scatter, &fit->observations[row]);
+    }
+    segmentation_fit(&fit->segmentation, fabs(center) < 2.5 * fit->drift ? center : 0);
+}
+
+// A copy of the observations, each less the change of its segment.
+static Observation *residuals(const GroupFit *fit) {
+    const Segmentation *segmentation = &fit->segmentation;
+    Observation *left =
+        arena_copy(fit->space.arena, fit->observations, fit->space.row_count, sizeof *left);
+    for (const Segment *segment = segmentation->segments;
+         segment < segmentation->segments + segmentation->count; segment++)
+        for (size_t i = 0; i < segment->own.count; i++)
+            left[segment->own.rows[i]].change =
+                segmentation->changes[segment->own.rows[i]] - segment->change;
+    return left;
+}
+
+// Real changes inflate the first estimate of scatter, so this estimates it again from the
+// residuals. Returns whether it fell enough to make a second search worthwhile.
+static bool lower_scatter(GroupFit *fit) {
+    size_t count = fit->space.row_count;
+    Scatter seen =
+        scatter_of(residuals(fit), count, fit->scatter.least_drift, fit->segmentation.spare);
+    seen = scatter_shrunk(seen, fit->suite->pooled);
+    // Each segment costs a degree of freedom for its level, and about one for its edges.
+    double freedom = greater((double)count - 2 * (double)(fit->segmentation.count - 1), 0.1);
+    bool is_lower = false;
+    for (RowKind kind = 0; kind < ROW_KINDS; kind++) {
+        double factor = seen.factors[kind] * sqrt((double)count / freedom);
+        if (1.5 * factor < fit->scatter.factors[kind]) {
+            fit->scatter.factors[kind] = factor;
+            is_lower = true;
+        }
+    }
+    return is_lower;
+}
+
+// The observations are some of the group's, at least one.
+static void fit_init(GroupFit *fit, const Suite *suite, const SuiteGroup *member,
+                     const Observation *observations, size_t count, Arena *arena) {
+    *fit =
+        (GroupFit){suite, observations, .scatter = scatter_shrunk(member->scatter, suite->pooled),
+                   .drift = suite_drift(suite, member)};
+    space_init(&fit->space, observations, count, arena);
+    segmentation_init(&fit->segmentation, &fit->space);
+    split(fit);
+    if (fit->segmentation.count > 1 && lower_scatter(fit))
+        split(fit);
+}
+
+double fit_autocorrelation(const GroupFit *fit) {
+    const Observation *left = residuals(fit);
+    double products = 0, squares = 0, last = 0, count = (double)fit->space.row_count;
+    for (size_t row = 0; row < fit->space.row_count; row++) {
+        double score = clamp(left[row].change / sqrt(fit->segmentation.variances[row]), -2, 2);
+        products += score * last;
+        squares += square(score);
+        last = score;
+    }
+    double correlation = squares > 0 ? products / squares : 0;
+    return correlation > 2 / sqrt(count) ? correlation : 0;
+}
+
+// Where a whole group's findings are in Finder.kept, so that it is searched only once.
 typedef struct {
     bool is_known;
     size_t start, end;
-} Memo;
+} CacheEntry;
 
-// A search under way.
+// The progress of the current search.
 typedef struct {
     const Row *const *rows;
     size_t row_count;
-    size_t next_row, next_group, next_surveyed;
+    size_t next_row, next_group, next_member;
     Findings found;
 } Search;
 
 struct Finder {
     const Comparison *comparison;
-    Survey survey;
-    size_t groups_added; // to the survey
-    Memo *memos;         // for each surveyed group
+    Suite suite;
+    size_t groups_added; // how many the suite has so far
+    CacheEntry *cache;   // for each of the suite's groups
     Findings kept;
     Search search;
     Arena scratch;
@@ -31,27 +147,27 @@ struct Finder {
 Finder *finder_new(const Comparison *comparison) {
     Finder *finder = mem_zeroed(1, sizeof *finder);
     finder->comparison = comparison;
-    finder->memos = mem_zeroed(comparison->groups.count, sizeof(Memo));
-    survey_init(&finder->survey, comparison);
+    finder->cache = mem_zeroed(comparison->groups.count, sizeof(CacheEntry));
+    suite_init(&finder->suite, comparison);
     return finder;
 }
 
 void finder_free(Finder *finder) {
     if (!finder)
         return;
-    survey_release(&finder->survey);
+    suite_release(&finder->suite);
     findings_release(&finder->kept);
     findings_release(&finder->search.found);
     arena_release(&finder->scratch);
-    free(finder->memos);
+    free(finder->cache);
     free(finder);
 }
 
-static void study_rows(Finder *finder, const Surveyed *surveyed, const Observation *observations,
-                       size_t count, Findings *findings) {
-    Study study;
-    study_init(&study, &finder->survey, surveyed, observations, count, &finder->scratch);
-    judge_parts(&study, findings);
+static void search_rows(Finder *finder, const SuiteGroup *member, const Observation *observations,
+                        size_t count, Findings *findings) {
+    GroupFit fit;
+    fit_init(&fit, &finder->suite, member, observations, count, &finder->scratch);
+    fit_report(&fit, findings);
     arena_reset(&finder->scratch);
 }
 
@@ -66,45 +182,47 @@ static Finding copy_finding(Finding finding, Arena *arena) {
     return finding;
 }
 
+// Adds the findings of a group that no filter has narrowed, from the cache if it has them.
 static void search_whole(Finder *finder, size_t index, Findings *findings) {
-    const Surveyed *surveyed = &finder->survey.groups.items[index];
-    Memo *memo = &finder->memos[index];
-    if (!memo->is_known) {
+    const SuiteGroup *member = &finder->suite.groups.items[index];
+    CacheEntry *cached = &finder->cache[index];
+    if (!cached->is_known) {
         size_t start = finder->kept.list.count;
-        study_rows(finder, surveyed, surveyed->observations, surveyed->count, &finder->kept);
-        *memo = (Memo){true, start, finder->kept.list.count};
+        search_rows(finder, member, member->observations, member->count, &finder->kept);
+        *cached = (CacheEntry){true, start, finder->kept.list.count};
     }
-    for (size_t i = memo->start; i < memo->end; i++)
+    for (size_t i = cached->start; i < cached->end; i++)
         vec_push(&findings->list, copy_finding(finder->kept.list.items[i], &findings->arena));
 }
 
+// Adds the findings among some of a group's rows.
 static void search_some(Finder *finder, size_t index, const Row *const *rows, size_t row_count,
                         Findings *findings) {
-    const Surveyed *surveyed = &finder->survey.groups.items[index];
+    const SuiteGroup *member = &finder->suite.groups.items[index];
     Observation *chosen = mem_resize(NULL, row_count, sizeof *chosen);
     size_t count = 0;
-    for (size_t i = 0, next = 0; i < surveyed->count; i++) {
-        while (next < row_count && rows[next] < surveyed->observations[i].row)
+    for (size_t i = 0, next = 0; i < member->count; i++) {
+        while (next < row_count && rows[next] < member->observations[i].row)
             next++;
-        if (next < row_count && rows[next] == surveyed->observations[i].row)
-            chosen[count++] = surveyed->observations[i];
+        if (next < row_count && rows[next] == member->observations[i].row)
+            chosen[count++] = member->observations[i];
     }
     if (count)
-        study_rows(finder, surveyed, chosen, count, findings);
+        search_rows(finder, member, chosen, count, findings);
     free(chosen);
 }
 
-// By its address, which saves fetching the row.
+// Compares addresses, which avoids a cache miss on the row itself.
 static bool is_in(const Group *group, const Row *row) {
     return (uintptr_t)row - (uintptr_t)group->rows < group->row_count * sizeof *row;
 }
 
-// Each of these two deals with one more group, and returns the rows that it had to look at.
-static size_t survey_next(Finder *finder) {
+// This and search_next each process one more group, and return how many rows that took.
+static size_t observe_next(Finder *finder) {
     const Group *group = finder->comparison->groups.items[finder->groups_added++];
-    survey_add(&finder->survey, group);
+    suite_add(&finder->suite, group);
     if (finder->groups_added == finder->comparison->groups.count)
-        survey_conclude(&finder->survey);
+        suite_finish(&finder->suite);
     return group->row_count;
 }
 
@@ -112,13 +230,13 @@ static size_t search_next(Finder *finder) {
     Search *search = &finder->search;
     const Group *group = finder->comparison->groups.items[search->next_group++];
     const Row *const *rows = search->rows + search->next_row;
-    size_t count = 0, index = search->next_surveyed;
+    size_t count = 0, index = search->next_member;
     for (; search->next_row < search->row_count && is_in(group, rows[count]); search->next_row++)
         count++;
-    if (finder->survey.groups.items[index].group != group)
+    if (finder->suite.groups.items[index].group != group)
         return 0;
-    search->next_surveyed++;
-    bool is_whole = count == group->row_count, is_known = is_whole && finder->memos[index].is_known;
+    search->next_member++;
+    bool is_whole = count == group->row_count, is_known = is_whole && finder->cache[index].is_known;
     if (is_whole)
         search_whole(finder, index, &search->found);
     else if (count)
@@ -126,10 +244,10 @@ static size_t search_next(Finder *finder) {
     return is_known ? 0 : count;
 }
 
-// A shift that is all the clock's doing is confirmed by nothing, whatever the rule says.
-static Shift confirmed_shift(const Survey *survey, const Row *const *rows, size_t row_count) {
-    Shift shift = survey->shift;
-    if (shift.alike && fabs(expm1(survey->baseline)) >= survey->least_change)
+// Counts the rows that confirm the shift. None does if the clock explains all of it.
+static Shift confirmed_shift(const Suite *suite, const Row *const *rows, size_t row_count) {
+    Shift shift = suite->shift;
+    if (shift.alike && fabs(expm1(suite->baseline)) >= suite->least_change)
         for (size_t i = 0; i < row_count; i++)
             shift.confirmed += rows[i]->verdict.status == shift.status;
     return shift;
@@ -143,15 +261,15 @@ void finder_start(Finder *finder, const Row *const *rows, size_t row_count) {
 bool finder_work(Finder *finder, size_t effort, Findings *findings) {
     Search *search = &finder->search;
     for (size_t spent = 0; search->next_row < search->row_count;) {
-        bool is_surveyed = finder->groups_added == finder->comparison->groups.count;
-        if (is_surveyed && search->next_surveyed == finder->survey.groups.count)
+        bool is_observed = finder->groups_added == finder->comparison->groups.count;
+        if (is_observed && search->next_member == finder->suite.groups.count)
             break;
         if (spent >= effort)
             return false;
-        spent += is_surveyed ? search_next(finder) : survey_next(finder);
+        spent += is_observed ? search_next(finder) : observe_next(finder);
     }
     if (search->row_count)
-        search->found.shift = confirmed_shift(&finder->survey, search->rows, search->row_count);
+        search->found.shift = confirmed_shift(&finder->suite, search->rows, search->row_count);
     findings_finish(&search->found);
     findings_release(findings);
     *findings = search->found;

@@ -1,6 +1,6 @@
-// Where the changes are: the simplest regions of each benchmark's axis space whose rows moved
-// together. nvtui-verdicts(7) has the method. Findings own their lists, and borrow the groups,
-// rows and axis values from the comparison.
+// Findings say where the changes are: the simplest regions of each benchmark's axes whose rows
+// moved together. nvtui-verdicts(7) describes the method. Findings own their lists, and borrow the
+// groups, rows and axis values from the comparison.
 #pragma once
 
 #include "core/judge/comparison.h"
@@ -8,10 +8,11 @@
 // Which of an axis's values a region keeps. All but the first are ranges of numbers.
 typedef enum { SPAN_LISTED, SPAN_AT_LEAST, SPAN_AT_MOST, SPAN_BETWEEN } Span;
 
+// A region's condition on one axis, such as "Elements >= 2^24".
 typedef struct {
-    size_t axis; // among the group's
+    size_t axis; // an index into the group's axes
     Span span;
-    const AxisValue **values; // those inside; rising if they are numbers, else in input order
+    const AxisValue **values; // those inside; ascending if they are numbers, else in input order
     size_t value_count;
 } Restriction;
 
@@ -21,35 +22,48 @@ typedef struct {
     size_t restriction_count;
     const Row **rows; // those in the region that have a %Diff, in input order
     size_t row_count;
-    size_t confirmed;        // rows to which the rule gives the finding's status
+    size_t confirmed;        // how many of them the rule gives the finding's status
     double ratio, low, high; // cmp over ref, with its 95% interval
     Status status;           // SLOW or FAST
-    double weight;           // the least change in the interval, and more for more rows
-    size_t order;            // in which it was found, for ties
+    double weight;           // the sort key: it grows with the change and with the number of rows
+    size_t order;            // in which it was found, to break ties
 } Finding;
 
-// Nearly all benchmarks moved alike, as they do on another machine. That is judged on the whole
-// comparison, since a filter may leave just the benchmarks that one change touched.
+// Nearly all benchmarks moved alike, as they do on another machine. A shift is judged on the whole
+// comparison, because a filter may leave just the benchmarks that one change touched.
 typedef struct {
-    size_t alike, benchmarks; // both 0 if there is no such shift
+    size_t alike, benchmarks; // how many moved alike, of how many; both 0 if there is no shift
     double ratio;
     Status status;      // SLOW or FAST
-    size_t confirmed;   // of the rows searched, those to which the rule gives that status
-    bool is_discounted; // the clock or the timer's tick accounts for all of it
+    size_t confirmed;   // how many of the rows searched the rule gives that status
+    bool is_discounted; // the clock or the timer's tick explains all of it
 } Shift;
 
-// All zeros is none.
+// All zeros is a valid empty value.
 typedef struct {
     VEC(Finding) list; // confirmed slowdowns first, then by weight
-    Shift shift;       // what it accounts for is not in the list
-    size_t slow_rows;  // the SLOW rows that lie in a finding to slower
+    Shift shift;       // changes that it explains are not in the list
+    size_t slow_rows;  // how many SLOW rows lie in a SLOW finding
     Arena arena;
 } Findings;
 
-// Once the list is whole, and still as it was found: counts the rows, and puts it in its order.
-void findings_finish(Findings *findings);
-// Leaves none.
+// Frees the lists, and leaves the value empty.
 void findings_release(Findings *findings);
-
 // Whether a finding, or the shift, is a slowdown that at least one row confirms.
 bool findings_confirm_slowdown(const Findings *findings);
+
+// The search for findings, which can run in small steps so that no key press waits for it.
+//
+// One finder serves many searches of a comparison as the filters change. It caches what does not
+// depend on them, so it must be freed before the comparison's rows or verdicts change. The findings
+// that it returns outlive it.
+typedef struct Finder Finder;
+
+Finder *finder_new(const Comparison *comparison);
+// Accepts NULL.
+void finder_free(Finder *finder);
+// Starts a search, abandoning any other. It borrows `rows`: some of the comparison's, in its order.
+void finder_start(Finder *finder, const Row *const *rows, size_t row_count);
+// Processes whole groups until it has looked at `effort` rows. If that completes the search, it
+// replaces `findings` and returns true.
+bool finder_work(Finder *finder, size_t effort, Findings *findings);

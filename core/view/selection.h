@@ -2,7 +2,7 @@
 // comparison's rows, so it must be made again whenever the comparison changes.
 #pragma once
 
-#include "core/findings/finder.h"
+#include "core/findings/findings.h"
 #include "core/judge/comparison.h"
 #include "core/model/quantity.h"
 #include "core/view/pivot.h"

@@ -1,17 +1,71 @@
-#include "core/findings/observation.h"
+#include "core/judge/noise.h"
 
 #include "core/base/number.h"
-#include "core/findings/drift.h"
 
+#include <math.h>
+
+// The standard error of a median, over that of a mean.
+static const double MEDIAN_ERROR = 1.25;
 static const double LONE_NOISE = 0.01;
 // A side's drift between runs, as a share of its noise within one.
 static const double DRIFT_PER_NOISE = 0.35;
 // The steps of CUDA's event timers and of the common host clocks, coarsest first.
 static const double TICKS[] = {1024e-9, 1000e-9, 512e-9, 100e-9, 32e-9};
 
-Status status_of_change(const Row *row, double change) {
-    Status rise = row_status_of_rise(row);
-    return change > 0 ? rise : rise == STATUS_SLOW ? STATUS_FAST : STATUS_SLOW;
+static const double GPU_DRIFT = 0.0025, UNCLOCKED_DRIFT = 0.005, HOST_DRIFT = 0.015;
+
+static double drift_of_one_run(const Group *group) {
+    if (group_device_id(group, CMP) == NO_DEVICE)
+        return HOST_DRIFT;
+    for (size_t i = 0; i < group->row_count; i++)
+        if (metric_has(group->rows[i].metrics[REF], STAT_CLOCK) &&
+            metric_has(group->rows[i].metrics[CMP], STAT_CLOCK))
+            return GPU_DRIFT;
+    return UNCLOCKED_DRIFT;
+}
+
+// NULL unless the runs decide a row.
+static const RowRuns *first_runs(const Group *group) {
+    for (size_t i = 0; i < group->row_count; i++)
+        if (runs_decide(group->rows[i].runs))
+            return group->rows[i].runs;
+    return NULL;
+}
+
+double group_least_drift(const Group *group) {
+    const RowRuns *runs = first_runs(group);
+    double count =
+        runs ? lesser((double)runs->sides[REF].usable, (double)runs->sides[CMP].usable) : 1;
+    return greater(drift_of_one_run(group) / sqrt(count), GPU_DRIFT);
+}
+
+// How far one run lies from the others, on average over the rows that were in every run.
+static double offset_of_run(const Group *group, Side side, size_t run, size_t count) {
+    double sum = 0, rows = 0;
+    for (const Row *row = group->rows; row < group->rows + group->row_count; row++) {
+        const SideRuns *runs = runs_decide(row->runs) ? &row->runs->sides[side] : NULL;
+        if (runs && runs->count == count && runs->usable == count) {
+            sum += clamp(runs->items[run].center / runs->estimate.interval.center - 1, -0.5, 0.5);
+            rows++;
+        }
+    }
+    return rows > 0 ? sum / rows : 0;
+}
+
+double group_drift_over_runs(const Group *group) {
+    const RowRuns *runs = first_runs(group);
+    double variance = 0;
+    for (Side side = 0; runs && side < SIDE_COUNT; side++) {
+        size_t count = runs->sides[side].count;
+        double sum = 0, squares = 0, n = (double)count;
+        for (size_t run = 0; run < count; run++) {
+            double offset = offset_of_run(group, side, run, count);
+            sum += offset;
+            squares += square(offset);
+        }
+        variance += greater(squares - square(sum) / n, 0) / (n - 1) / n;
+    }
+    return MEDIAN_ERROR * sqrt(variance);
 }
 
 // Only what shows both in time and in cycles: a kernel bound by memory keeps its time when the
@@ -81,14 +135,14 @@ static void allow_for_noise(Observation *observation, Side side) {
 }
 
 // NAN unless the row has a %Diff, from which a ratio near zero could not be had back.
-static double ratio_of(const Row *row) {
+double row_ratio(const Row *row) {
     const Estimate *sides = row->verdict.sides;
     return isfinite(row->verdict.diff) ? sides[CMP].interval.center / sides[REF].interval.center
                                        : NAN;
 }
 
-static Observation observe(const Row *row, double drift) {
-    double change = log(ratio_of(row));
+Observation row_observe(const Row *row, double drift) {
+    double change = log(row_ratio(row));
     Observation observation = {row, without_clock(row, change), .expected = square(drift)};
     if (row->verdict.reason == REASON_EXACT_VALUE)
         return (Observation){row, change, .expected = square(drift)};
@@ -98,24 +152,4 @@ static Observation observe(const Row *row, double drift) {
     observation.expected += observation.least;
     observation.discount = change - observation.change;
     return observation;
-}
-
-// A row's figures are two pointers away from it. The first two loops send for those of many rows
-// at once, since waiting for each in turn would be most of the work.
-size_t observe_group(const Group *group, Observation *out) {
-    size_t count = 0;
-    for (const Row *row = group->rows; row < group->rows + group->row_count; row++) {
-        if (!is_good(ratio_of(row)) || !row->metrics[REF] || !row->metrics[CMP])
-            continue;
-        out[count++].row = row;
-        __builtin_prefetch(row->metrics[REF]);
-        __builtin_prefetch(row->metrics[CMP]);
-    }
-    for (size_t i = 0; i < count; i++)
-        for (Side side = 0; side < SIDE_COUNT; side++)
-            metric_prefetch(out[i].row->metrics[side]);
-    double drift = group_least_drift(group);
-    for (size_t i = 0; i < count; i++)
-        out[i] = observe(out[i].row, drift);
-    return count;
 }

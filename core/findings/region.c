@@ -1,0 +1,291 @@
+// Regions of a benchmark's axes: their representation, the sums over their rows, their penalty for
+// multiple comparisons, and their simplification.
+#include "core/findings/internal.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    const AxisValue *value;
+    double number;
+    uint32_t place; // as in group_places
+} Seen;
+
+// The values of one axis that the rows have, in order of appearance.
+typedef struct {
+    Seen *seen;
+    size_t count;
+    uint32_t *slots; // by place: at first 1 if the value was seen, and later its slot
+} SeenValues;
+
+static int compare_seen(const void *left, const void *right) {
+    const Seen *a = left, *b = right;
+    if (a->number != b->number)
+        return a->number > b->number ? 1 : -1;
+    // Integers past 2^53 can round to the same double.
+    long long x = strtoll(a->value->text, NULL, 10), y = strtoll(b->value->text, NULL, 10);
+    return (x > y) - (x < y);
+}
+
+static bool sort_if_numeric(SeenValues *values) {
+    for (size_t i = 0; i < values->count; i++) {
+        if (values->seen[i].value->kind == VALUE_TEXT)
+            return false;
+        values->seen[i].number = strtod(values->seen[i].value->text, NULL);
+    }
+    qsort(values->seen, values->count, sizeof(Seen), compare_seen);
+    return true;
+}
+
+// Adds a dimension, and converts its column from places (see group_places) to slots.
+static void add_dimension(Space *space, size_t axis, SeenValues *values, uint32_t *column) {
+    Dimension dimension = {axis, arena_alloc(space->arena, values->count * sizeof(AxisValue *)),
+                           space->slot_count, values->count, sort_if_numeric(values)};
+    values->slots[0] = (uint32_t)(dimension.first + dimension.count);
+    for (size_t i = 0; i < dimension.count; i++) {
+        dimension.values[i] = values->seen[i].value;
+        values->slots[values->seen[i].place] = (uint32_t)(dimension.first + i);
+    }
+    for (size_t row = 0; row < space->row_count; row++)
+        column[row] = values->slots[column[row]];
+    space->slot_count += dimension.count + 1;
+    space->dimensions[space->dimension_count++] = dimension;
+}
+
+static void read_axis(Space *space, const Group *group, const Observation *observations,
+                      size_t index) {
+    const GroupAxis *axis = &group->axes[index];
+    // Rows may take this axis from either side, so no filter could select a region of it.
+    if (axis->is_descriptive && axis->axes[REF] && axis->axes[CMP] && axis->axes[CMP]->is_partial)
+        return;
+    SeenValues values = {arena_alloc(space->arena, axis->place_count * sizeof(Seen)),
+                         .slots = arena_zeroed(space->arena, axis->place_count, sizeof(uint32_t))};
+    uint32_t *column = space->slots + space->dimension_count * space->row_count;
+    bool varies = false;
+    for (size_t row = 0; row < space->row_count; row++) {
+        uint32_t place = group_places(group, index)[observations[row].row - group->rows];
+        if (place && !values.slots[place])
+            values.seen[values.count++] = (Seen){axis->values[place], .place = place};
+        values.slots[place] = 1;
+        column[row] = place;
+        varies |= place != column[0];
+    }
+    if (varies)
+        add_dimension(space, index, &values, column);
+}
+
+void space_init(Space *space, const Observation *observations, size_t count, Arena *arena) {
+    const Group *group = observations[0].row->group;
+    *space = (Space){
+        arena, arena_alloc(arena, (group->axis_count + 1) * sizeof(Dimension)), .row_count = count,
+        .slots = arena_alloc(arena, (group->axis_count + 1) * count * sizeof(uint32_t))};
+    for (size_t axis = 0; axis < group->axis_count; axis++)
+        read_axis(space, group, observations, axis);
+}
+
+RowSums row_sums_new(const Space *space) {
+    return (RowSums){
+        .rows = arena_alloc(space->arena, space->row_count * sizeof(uint32_t)),
+        .terms = arena_alloc(space->arena, space->row_count * sizeof(WeightedSum)),
+        .misses = arena_alloc(space->arena, space->row_count * sizeof(uint16_t)),
+        .slot_sums = arena_alloc(space->arena, (space->slot_count + 1) * sizeof(WeightedSum)),
+    };
+}
+
+bool *region_of_all_rows(const Space *space) {
+    return memset(arena_alloc(space->arena, space->slot_count + 1), true, space->slot_count);
+}
+
+bool *region_of_row(const Space *space, size_t row) {
+    bool *region = arena_zeroed(space->arena, space->slot_count + 1, sizeof *region);
+    for (size_t d = 0; d < space->dimension_count; d++) {
+        const Dimension *dimension = &space->dimensions[d];
+        region[space_column(space, d)[row]] = true;
+        if (keeps_all(dimension, region + dimension->first))
+            memset(region + dimension->first, true, dimension->count);
+    }
+    return region;
+}
+
+static bool restricts(const Space *space, const bool *region, size_t dimension) {
+    return !keeps_all(&space->dimensions[dimension], region + space->dimensions[dimension].first);
+}
+
+void region_count_misses(const Space *space, const bool *region, RowSums *sums) {
+    memset(sums->misses, 0, sums->count * sizeof *sums->misses);
+    for (size_t d = 0; d < space->dimension_count; d++) {
+        if (!restricts(space, region, d))
+            continue;
+        const uint32_t *column = space_column(space, d);
+        for (size_t i = 0; i < sums->count; i++)
+            sums->misses[i] = (uint16_t)(sums->misses[i] + !region[column[sums->rows[i]]]);
+    }
+}
+
+void region_sum_by_slot(const Space *space, const bool *region, RowSums *sums) {
+    region_count_misses(space, region, sums);
+    WeightedSum *slot_sums = memset(sums->slot_sums, 0, space->slot_count * sizeof(WeightedSum));
+    size_t stride = space->row_count, end = space->dimension_count * stride;
+    for (size_t i = 0; i < sums->count; i++) {
+        size_t at = sums->rows[i];
+        WeightedSum term = sums->terms[i];
+        if (sums->misses[i] == 0) {
+            for (; at < end; at += stride)
+                slot_sums[space->slots[at]] = sum_add(slot_sums[space->slots[at]], term);
+        } else if (sums->misses[i] == 1) {
+            while (region[space->slots[at]])
+                at += stride;
+            slot_sums[space->slots[at]] = sum_add(slot_sums[space->slots[at]], term);
+        }
+    }
+}
+
+double region_penalty(const Space *space, const bool *region) {
+    double penalty = 0;
+    for (size_t d = 0; d < space->dimension_count; d++)
+        penalty += kept_penalty(space, &space->dimensions[d], region + space->dimensions[d].first);
+    return penalty;
+}
+
+Span kept_span(const Dimension *dimension, const bool *kept, size_t *count) {
+    size_t runs = 0;
+    *count = 0;
+    for (size_t i = 0; i < dimension->count; i++) {
+        *count += kept[i];
+        runs += kept[i] && (i == 0 || !kept[i - 1]);
+    }
+    if (!dimension->is_numeric || runs != 1 || *count == 1)
+        return SPAN_LISTED;
+    return kept[dimension->count - 1] ? SPAN_AT_LEAST : kept[0] ? SPAN_AT_MOST : SPAN_BETWEEN;
+}
+
+// The logarithm of the binomial coefficient, by Stirling's formula.
+static double log_choices(double n, double k) {
+    if (k == 0 || k == n)
+        return 0;
+    return k * log(n / k) + (n - k) * log(n / (n - k)) - log(2 * M_PI * k * (n - k) / n) / 2;
+}
+
+double kept_penalty(const Space *space, const Dimension *dimension, const bool *kept) {
+    if (keeps_all(dimension, kept))
+        return 0;
+    size_t count;
+    Span span = kept_span(dimension, kept, &count);
+    double values = (double)dimension->count, axes = (double)space->dimension_count;
+    // Real changes along a numeric axis are usually ranges, so a list of numbers is penalised more.
+    if (span == SPAN_LISTED && count > 1)
+        return 2 *
+               (log((dimension->is_numeric ? 16 : 2) * axes) + log_choices(values, (double)count));
+    return 2 * log(axes * (span == SPAN_BETWEEN ? values * values / 2 : values));
+}
+
+// One step of simplification: changes the flags of one dimension, and returns whether it did. In
+// these sums, `weight` counts all rows and `sum` counts the wanted ones.
+typedef bool Edit(const Dimension *dimension, bool *kept, const WeightedSum *slot_sums,
+                  bool *trial);
+
+// Drops the values that bring no wanted row, unless that would start a long list.
+static bool drop_unwanted(const Dimension *dimension, bool *kept, const WeightedSum *slot_sums,
+                          bool *trial) {
+    const WeightedSum *lacking = &slot_sums[dimension->count];
+    bool drops = keeps_all(dimension, kept) && lacking->weight > 0;
+    for (size_t i = 0; i < dimension->count; i++) {
+        trial[i] = kept[i] && (slot_sums[i].sum > 0 || slot_sums[i].weight == 0);
+        drops |= trial[i] != kept[i];
+    }
+    trial[dimension->count] = false;
+    size_t count;
+    bool is_long = kept_span(dimension, trial, &count) == SPAN_LISTED && count > SHORT_LIST;
+    if (!drops || lacking->sum > 0 || (is_long && keeps_all(dimension, kept)))
+        return false;
+    memcpy(kept, trial, dimension->count + 1);
+    return true;
+}
+
+// Lifts a restriction that excludes no row, and drops listed values that no row has.
+static bool drop_redundant(const Dimension *dimension, bool *kept, const WeightedSum *slot_sums,
+                           bool *trial) {
+    if (keeps_all(dimension, kept))
+        return false;
+    size_t count;
+    bool excludes = false, is_list = kept_span(dimension, kept, &count) == SPAN_LISTED;
+    for (size_t i = 0; i <= dimension->count; i++) {
+        excludes |= !kept[i] && slot_sums[i].weight > 0;
+        trial[i] = kept[i] && (!is_list || slot_sums[i].weight > 0);
+    }
+    for (size_t i = 0; i <= dimension->count; i++)
+        kept[i] = trial[i] || !excludes;
+    return !excludes;
+}
+
+static void edit_each(const Space *space, bool *region, RowSums *sums, Edit *edit, bool *trial) {
+    bool is_stale = true;
+    for (size_t d = 0; d < space->dimension_count; d++) {
+        const Dimension *dimension = &space->dimensions[d];
+        if (is_stale)
+            region_sum_by_slot(space, region, sums);
+        is_stale =
+            edit(dimension, region + dimension->first, sums->slot_sums + dimension->first, trial);
+    }
+}
+
+static size_t count_inside(const Space *space, const bool *region, RowSums *sums) {
+    size_t count = 0;
+    region_count_misses(space, region, sums);
+    for (size_t i = 0; i < sums->count; i++)
+        count += !sums->misses[i];
+    return count;
+}
+
+static size_t most_penalised(const Space *space, const bool *region) {
+    size_t found = 0;
+    double most = 0;
+    for (size_t d = 0; d < space->dimension_count; d++) {
+        double penalty =
+            kept_penalty(space, &space->dimensions[d], region + space->dimensions[d].first);
+        found = penalty > most ? d : found;
+        most = greater(most, penalty);
+    }
+    return found;
+}
+
+// The smallest region around the rows that have no misses, with dimension `open` unrestricted.
+static bool *bounding_region(const Space *space, const RowSums *sums, size_t open) {
+    bool *region = region_of_all_rows(space);
+    for (size_t d = 0; d < space->dimension_count; d++) {
+        const Dimension *dimension = &space->dimensions[d];
+        bool *kept = memset(region + dimension->first, false, dimension->count + 1);
+        for (size_t row = 0; row < sums->count; row++)
+            region[space_column(space, d)[row]] |= !sums->misses[row];
+        if (d == open || keeps_all(dimension, kept))
+            memset(kept, true, dimension->count + 1);
+    }
+    return region;
+}
+
+// Axes can be redundant, as a test's id is with its parameters. If the other axes select the same
+// rows at a lower penalty, this uses them instead.
+static void restate(const Space *space, bool *region, RowSums *sums, bool *trial) {
+    size_t count = count_inside(space, region, sums);
+    bool *other = bounding_region(space, sums, most_penalised(space, region));
+    if (count_inside(space, other, sums) != count)
+        return;
+    edit_each(space, other, sums, drop_redundant, trial);
+    if (region_penalty(space, other) < region_penalty(space, region))
+        memcpy(region, other, space->slot_count);
+}
+
+void region_simplify(const Space *space, bool *region, RowSet own, RowSums *sums) {
+    sums->count = space->row_count;
+    for (uint32_t row = 0; row < sums->count; row++) {
+        sums->rows[row] = row;
+        sums->terms[row] = (WeightedSum){1, 0};
+    }
+    for (size_t i = 0; i < own.count; i++)
+        sums->terms[own.rows[i]].sum = 1;
+    bool *trial = region_of_all_rows(space);
+    edit_each(space, region, sums, drop_unwanted, trial);
+    edit_each(space, region, sums, drop_redundant, trial);
+    restate(space, region, sums, trial);
+    region_count_misses(space, region, sums);
+}
