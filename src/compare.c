@@ -156,9 +156,6 @@ int compare_main(Options *options) {
     int status = options->lists_metrics    ? list_metrics(comparison)
                  : wants_explorer(options) ? explore(options, &comparison)
                                            : conclude(options, comparison, true);
-    // Quitting must not wait for a worker that is reading a huge file, or a silent pipe.
-    if (comparison_is_busy(comparison))
-        _exit(status);
     comparison_free(comparison);
     return status;
 }

@@ -1,22 +1,20 @@
 #include "src/interrupt.h"
 
-#include "core/base/wake_pipe.h"
-
 #include <signal.h>
 
 static const int deferred[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 
 static struct sigaction before[COUNT_OF(deferred)];
 static volatile sig_atomic_t received;
-static WakePipe wake;
+static Cancellation cancellation;
 
 static void on_signal(int number) {
     received = number;
-    wake_pipe_signal(&wake);
+    cancellation_request(&cancellation);
 }
 
 bool interrupt_defer(Error *error) {
-    if (!wake_pipe_init(&wake, error))
+    if (!cancellation_init(&cancellation, error))
         return false;
     for (size_t i = 0; i < COUNT_OF(deferred); i++) {
         struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
@@ -27,8 +25,8 @@ bool interrupt_defer(Error *error) {
     return true;
 }
 
-const int *interrupt_fd(void) {
-    return &wake.read_fd;
+const Cancellation *interrupt_cancellation(void) {
+    return &cancellation;
 }
 
 bool interrupt_has_come(void) {
@@ -38,7 +36,7 @@ bool interrupt_has_come(void) {
 void interrupt_resume(void) {
     for (size_t i = 0; i < COUNT_OF(deferred); i++)
         sigaction(deferred[i], &before[i], NULL);
-    wake_pipe_release(&wake);
+    cancellation_release(&cancellation);
     if (received)
         raise(received);
 }

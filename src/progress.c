@@ -105,7 +105,8 @@ ProcessOutcome progress_run(const Progress *progress, Process process, Error *wh
     }
     process.listen = hear;
     process.listener = &show;
-    process.overseer = (Overseer){interrupt_fd(), tick, &show};
+    process.tick = tick;
+    process.cancellation = interrupt_cancellation();
     if (show.is_live)
         draw(&show, "");
     else

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,8 +35,30 @@ bool fd_write(int fd, const char *data, size_t length) {
     return true;
 }
 
+// Like fd_read, but in steps, each of which waits for input or for the cancellation.
+static ssize_t read_cancellable(int fd, char *into, size_t size, const Cancellation *cancellation) {
+    enum { STEP = 16 << 20 };
+    struct pollfd fds[] = {{fd, POLLIN, 0}, {cancellation_fd(cancellation), POLLIN, 0}};
+    size_t done = 0;
+    while (done < size) {
+        if (poll(fds, COUNT_OF(fds), -1) < 0 && errno == EINTR)
+            continue;
+        if (is_cancelled(cancellation)) {
+            errno = ECANCELED;
+            return -1;
+        }
+        ssize_t got = read(fd, into + done, size - done < STEP ? size - done : STEP);
+        if (got == 0)
+            break;
+        if (got < 0 && errno != EINTR && errno != EAGAIN)
+            return -1;
+        done += got > 0 ? (size_t)got : 0;
+    }
+    return (ssize_t)done;
+}
+
 // Returns an errno value. One byte more than expected is asked for, which is how the end shows.
-static int read_to_end(int fd, size_t expected, Bytes *bytes) {
+static int read_to_end(int fd, size_t expected, const Cancellation *cancellation, Bytes *bytes) {
     for (;;) {
         if (expected > FILE_SIZE_LIMIT || bytes->length > FILE_SIZE_LIMIT)
             return EFBIG;
@@ -43,7 +66,8 @@ static int read_to_end(int fd, size_t expected, Bytes *bytes) {
         if (!grown)
             return ENOMEM;
         bytes->data = mem_prefer_large_pages(grown, expected);
-        ssize_t got = fd_read(fd, grown + bytes->length, expected + 1 - bytes->length);
+        ssize_t got =
+            read_cancellable(fd, grown + bytes->length, expected + 1 - bytes->length, cancellation);
         if (got < 0)
             return errno;
         bytes->length += (size_t)got;
@@ -55,12 +79,20 @@ static int read_to_end(int fd, size_t expected, Bytes *bytes) {
 }
 
 bool file_read(const char *path, Bytes *bytes, Error *error) {
+    return file_read_cancellable(path, NULL, bytes, error);
+}
+
+// Without O_NONBLOCK, opening a FIFO would wait for a writer, and that wait cannot be cancelled.
+bool file_read_cancellable(const char *path, const Cancellation *cancellation, Bytes *bytes,
+                           Error *error) {
     *bytes = (Bytes){0};
-    int fd = text_equal(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    int fd =
+        text_equal(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0)
         return fail(error, "%s: %s", path, strerror(errno));
     struct stat info;
-    int problem = fstat(fd, &info) ? errno : read_to_end(fd, (size_t)info.st_size, bytes);
+    int problem =
+        fstat(fd, &info) ? errno : read_to_end(fd, (size_t)info.st_size, cancellation, bytes);
     close(fd);
     if (!problem)
         return true;

@@ -1,7 +1,7 @@
 // Whole files in and out. Every error names the path and the cause.
 #pragma once
 
-#include "core/base/error.h"
+#include "core/base/wake_pipe.h"
 
 #include <stdint.h>
 #include <sys/stat.h>
@@ -18,6 +18,9 @@ typedef struct {
 
 // Reads a file or a pipe to its end. "-" is standard input.
 bool file_read(const char *path, Bytes *bytes, Error *error);
+// The same, but it fails soon after a cancellation, even while it waits for a pipe's writer.
+bool file_read_cancellable(const char *path, const Cancellation *cancellation, Bytes *bytes,
+                           Error *error);
 
 // Reads until `size` bytes or the end, and returns how many; -1 with errno set on failure.
 ssize_t fd_read(int fd, void *into, size_t size);

@@ -33,3 +33,27 @@ void wake_pipe_drain(const WakePipe *wake) {
     while (read(wake->read_fd, rings, sizeof rings) == (ssize_t)sizeof rings)
         continue;
 }
+
+bool cancellation_init(Cancellation *cancellation, Error *error) {
+    *cancellation = (Cancellation){0};
+    return wake_pipe_init(&cancellation->wake, error);
+}
+
+static bool is_open(const WakePipe *wake) {
+    return wake->read_fd != wake->write_fd;
+}
+
+void cancellation_release(Cancellation *cancellation) {
+    if (is_open(&cancellation->wake))
+        wake_pipe_release(&cancellation->wake);
+}
+
+void cancellation_request(Cancellation *cancellation) {
+    cancellation->is_requested = true;
+    if (is_open(&cancellation->wake))
+        wake_pipe_signal(&cancellation->wake);
+}
+
+int cancellation_fd(const Cancellation *cancellation) {
+    return cancellation ? cancellation->wake.read_fd : -1;
+}

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "core/chart/picture.h"
-#include "core/model/roofline.h"
+#include "core/kernels/roofline.h"
 #include "core/view/selection.h"
 
 // What some rows can be charted by.

@@ -5,6 +5,7 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/load/remarks_file.h"
+#include "core/load/result_file.h"
 
 #include <poll.h>
 
@@ -15,6 +16,7 @@ typedef struct {
     Side side;
     InputFile *file;
     const char *path;
+    const Cancellation *cancellation;
     ReadOutcome outcome;
     Result *result;
     Error error;
@@ -32,7 +34,7 @@ typedef struct SheetTask {
 
 static void run_read(Task *task) {
     ReadTask *read = (ReadTask *)task;
-    read->outcome = read_result_file(read->path, &read->result, &read->error);
+    read->outcome = result_file_load(read->path, read->cancellation, &read->result, &read->error);
 }
 
 static void discard_read(Task *task) {
@@ -56,8 +58,9 @@ static void discard_sheet(Task *task) {
 
 static void start_reading(Comparison *comparison, FilePair *pair, Side side, InputFile *file) {
     ReadTask *read = mem_zeroed(1, sizeof *read);
-    *read = (ReadTask){
-        {.run = run_read, .discard = discard_read}, pair, side, file, .path = file->path};
+    *read =
+        (ReadTask){{.run = run_read, .discard = discard_read}, pair, side, file, .path = file->path,
+                   .cancellation = &comparison->cancellation};
     comparison->file_count++;
     comparison->unread_count++;
     pool_submit(comparison->pool, &read->task, false);
@@ -214,7 +217,8 @@ Comparison *comparison_reopen(const char *const roots[SIDE_COUNT], const Criteri
                                .is_lone = roots[REF] == roots[CMP],
                                .criteria = *criteria,
                                .jobs = jobs};
-    if (scan_side(comparison, REF, error) && scan_side(comparison, CMP, error))
+    if (scan_side(comparison, REF, error) && scan_side(comparison, CMP, error) &&
+        cancellation_init(&comparison->cancellation, error))
         comparison->pool = pool_new(jobs, error);
     if (!comparison->pool) {
         comparison_free(comparison);
@@ -230,7 +234,9 @@ void comparison_free(Comparison *comparison) {
         return;
     for (size_t i = 0; i < comparison->files.count; i++)
         abandon_building(comparison, &comparison->files.items[i]);
+    cancellation_request(&comparison->cancellation);
     pool_free(comparison->pool);
+    cancellation_release(&comparison->cancellation);
     vec_release(&comparison->groups);
     file_pairs_release(&comparison->files);
     for (Side side = 0; side < SIDE_COUNT; side++) {

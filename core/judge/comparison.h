@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/base/pool.h"
+#include "core/base/wake_pipe.h"
 #include "core/judge/file_pair.h"
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     VEC(const Group *) groups; // of all the sheets, in input order
     Criteria criteria;
     Pool *pool;
+    Cancellation cancellation; // of the files being read
     int jobs;
     size_t file_count, unread_count; // for a progress bar
     size_t building_count;
@@ -30,7 +32,7 @@ Comparison *comparison_open(const char *const roots[SIDE_COUNT], const Criteria 
 // of them now fails, as it does while it is being written, its earlier result stands in.
 Comparison *comparison_reopen(const char *const roots[SIDE_COUNT], const Criteria *criteria,
                               int jobs, const Comparison *earlier, Error *error);
-// Waits for the files that are being read at this moment.
+// Cancels the reading that is still going on.
 void comparison_free(Comparison *comparison);
 
 // Whether there is nothing to compare a lone result with, so that it is only shown.

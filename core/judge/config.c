@@ -59,8 +59,8 @@ bool config_read(const char *path, Thresholds *thresholds, Error *error) {
     Bytes bytes;
     if (!file_read(path, &bytes, error))
         return false;
-    bool valid =
-        decode_text(&bytes, error) && config_parse(bytes.data, bytes.length, thresholds, error);
+    bool valid = decode_text(&bytes, NULL, error) &&
+                 config_parse(bytes.data, bytes.length, thresholds, error);
     free(bytes.data);
     return valid || fail(error, "%s: %s", path, error->text);
 }

@@ -3,9 +3,8 @@
 #include "core/base/file.h"
 #include "core/base/map.h"
 #include "core/base/text.h"
-#include "core/load/contents.h"
-#include "core/read/ncu_context.h"
-#include "core/read/ncu_report.h"
+#include "core/load/format.h"
+#include "core/load/result_file.h"
 #include "core/run/ncu.h"
 
 #include <dirent.h>
@@ -121,7 +120,7 @@ static bool is_companion(const TreeFile *file, const Map *kernels) {
     char *key = string_printf("%.*s" NCU_REPORT_SUFFIX, stem_length, file->name);
     bool has_profile = map_get(kernels, key);
     free(key);
-    return is_log ? has_profile : ncu_is_context(file->path, has_profile);
+    return is_log ? has_profile : is_profile_context(file->path, has_profile);
 }
 
 static void drop_companions(Tree *tree) {

@@ -1,6 +1,7 @@
 #include "core/read/decode.h"
 
 #include "core/base/text.h"
+#include "core/read/reader.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,13 +28,15 @@ static bool is_bomb(size_t inflated, size_t consumed, size_t packed) {
 }
 
 // Inflates every member into `out`, or with no `out` only measures them. Returns a zlib status.
-static int inflate_all(const Bytes *packed, char *out, size_t *length) {
+static int inflate_all(const Bytes *packed, const Cancellation *cancellation, char *out,
+                       size_t *length) {
     char *scratch = out ? NULL : mem_resize(NULL, INFLATE_STEP, 1);
     z_stream stream = {.next_in = (Bytef *)packed->data, .avail_in = (uInt)packed->length};
     int status = inflateInit2(&stream, GZIP_ONLY);
     size_t total = 0;
-    while (status == Z_OK && total <= FILE_SIZE_LIMIT) {
-        uInt room = out ? (uInt)(*length + 1 - total) : INFLATE_STEP;
+    while (status == Z_OK && total <= FILE_SIZE_LIMIT && !is_cancelled(cancellation)) {
+        uInt room =
+            out && *length - total < INFLATE_STEP ? (uInt)(*length + 1 - total) : INFLATE_STEP;
         stream.next_out = (Bytef *)(out ? out + total : scratch);
         stream.avail_out = room;
         status = inflate(&stream, Z_NO_FLUSH);
@@ -50,15 +53,16 @@ static int inflate_all(const Bytes *packed, char *out, size_t *length) {
 }
 
 // Measures first, so that a bomb is refused before it has taken any memory.
-static bool gunzip(Bytes *bytes, Error *error) {
+static bool gunzip(Bytes *bytes, const Cancellation *cancellation, Error *error) {
     Bytes plain = {0};
-    int status = inflate_all(bytes, NULL, &plain.length);
+    int status = inflate_all(bytes, cancellation, NULL, &plain.length);
     if (plain.length > FILE_SIZE_LIMIT)
         return fail(error, "unpacks to more than the limit of " FILE_SIZE_LIMIT_NAME);
     if (status != Z_STREAM_END)
         return fail(error, "the gzip data is %s", status == Z_BUF_ERROR ? "truncated" : "damaged");
     plain.data = malloc(plain.length + 1);
-    if (!plain.data || inflate_all(bytes, plain.data, &plain.length) != Z_STREAM_END) {
+    if (!plain.data ||
+        inflate_all(bytes, cancellation, plain.data, &plain.length) != Z_STREAM_END) {
         free(plain.data);
         return fail(error, "not enough memory to unpack it");
     }
@@ -72,9 +76,9 @@ static uint32_t unit_at(const Bytes *bytes, size_t at, bool big_endian) {
     return at + 1 < bytes->length ? (uint32_t)(pair[!big_endian] << 8 | pair[big_endian]) : 0;
 }
 
-static void from_utf16(Bytes *bytes, bool big_endian) {
+static void from_utf16(Bytes *bytes, bool big_endian, const Cancellation *cancellation) {
     Buf text = {0};
-    for (size_t at = 0; at + 1 < bytes->length; at += 2) {
+    for (size_t at = 0; at + 1 < bytes->length && !is_cancelled(cancellation); at += 2) {
         uint32_t unit = unit_at(bytes, at, big_endian), low = unit_at(bytes, at + 2, big_endian);
         if ((unit & 0xfc00) == 0xd800 && (low & 0xfc00) == 0xdc00) {
             unit = 0x10000 + ((unit & 0x3ff) << 10 | (low & 0x3ff));
@@ -92,14 +96,14 @@ static bool is_utf16(const Bytes *bytes, bool big_endian) {
     return first == 0xfeff || (first > 0 && first < 0x80);
 }
 
-bool decode_text(Bytes *bytes, Error *error) {
-    if (starts_with(bytes, "\x1f\x8b") && !gunzip(bytes, error))
+bool decode_text(Bytes *bytes, const Cancellation *cancellation, Error *error) {
+    if (starts_with(bytes, "\x1f\x8b") && !gunzip(bytes, cancellation, error))
         return false;
     if (is_utf16(bytes, false) || is_utf16(bytes, true))
-        from_utf16(bytes, is_utf16(bytes, true));
+        from_utf16(bytes, is_utf16(bytes, true), cancellation);
     if (starts_with(bytes, "\xef\xbb\xbf")) {
         bytes->length -= 3;
         memmove(bytes->data, bytes->data + 3, bytes->length + 1);
     }
-    return true;
+    return !is_cancelled(cancellation) || fail(error, CANCELLED_MESSAGE);
 }

@@ -4,4 +4,4 @@
 #include "core/base/file.h"
 
 // Replaces the bytes with plain UTF-8. The caller still owns them, after a failure too.
-bool decode_text(Bytes *bytes, Error *error);
+bool decode_text(Bytes *bytes, const Cancellation *cancellation, Error *error);

@@ -1,7 +1,7 @@
 // Google Benchmark's JSON. The rows of one run are its repetitions, then their aggregates.
 #include "core/base/text.h"
 #include "core/read/flat.h"
-#include "core/read/formats.h"
+#include "core/read/reader.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -8,16 +8,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-// cJSON's hooks take no context, so the arena of the parse in progress travels in a thread-local.
+// cJSON's hooks take no context, so the cursor of the parse in progress travels in a thread-local.
 // Nodes from an arena parse several times faster than nodes from malloc.
-static _Thread_local Arena *current_arena;
+static _Thread_local Json *current;
 
+// A failed allocation is the only way to stop cJSON in the middle of a huge value.
 static void *allocate_node(size_t size) {
-    return current_arena ? arena_alloc(current_arena, size) : malloc(size);
+    if (!current)
+        return malloc(size);
+    return is_cancelled(current->cancellation) ? NULL : arena_alloc(&current->nodes, size);
 }
 
 static void free_node(void *node) {
-    if (!current_arena)
+    if (!current)
         free(node);
 }
 
@@ -125,9 +128,9 @@ bool json_next_member(Json *json) {
 static cJSON *parse(Json *json, const char *text, size_t length, const char **stop) {
     json->echo.tree = NULL;
     arena_reset(&json->nodes);
-    current_arena = &json->nodes;
+    current = json;
     cJSON *value = cJSON_ParseWithLengthOpts(text, length + 1, stop, false);
-    current_arena = NULL;
+    current = NULL;
     return value;
 }
 
@@ -189,8 +192,14 @@ static bool is_within(const cJSON *value, int levels) {
     return levels > 0 && !child;
 }
 
+static bool can_continue(Json *json) {
+    if (!json->failed && is_cancelled(json->cancellation))
+        json->failed = !fail(json->error, CANCELLED_MESSAGE);
+    return !json->failed;
+}
+
 const cJSON *json_value(Json *json) {
-    if (json->failed)
+    if (!can_continue(json))
         return NULL;
     json_peek(json);
     json->value_start = json->at;
@@ -201,7 +210,7 @@ const cJSON *json_value(Json *json) {
     const char *stop;
     cJSON *value = parse(json, json->at, (size_t)(json->end - json->at), &stop);
     if (!value || !is_within(value, NESTING_LIMIT - json->depth))
-        return parse_again(json);
+        return can_continue(json) ? parse_again(json) : NULL;
     json_echo_learn(&json->echo, value, json->at, (size_t)(stop - json->at));
     json->at = stop;
     return value;

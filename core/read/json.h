@@ -4,11 +4,12 @@
 // After a failure every call returns false or NULL, so a walk needs one check, at its end.
 #pragma once
 
-#include "core/base/error.h"
 #include "core/base/number.h"
+#include "core/base/wake_pipe.h"
 #include "core/read/json_echo.h"
 
 enum { NESTING_LIMIT = 64 };
+#define CANCELLED_MESSAGE "reading was cancelled"
 
 typedef struct {
     const char *start, *at, *end;
@@ -21,6 +22,7 @@ typedef struct {
     // A string that is at the address where cJSON put it has not changed.
     bool is_echo;
     Error *error;
+    const Cancellation *cancellation; // makes the walk fail; NULL unless the caller sets it
     Arena nodes;
     JsonEcho echo;
 } Json;

@@ -1,7 +1,7 @@
 #include "core/read/ncu_kernels.h"
 
 #include "core/base/number.h"
-#include "core/read/kernel_name.h"
+#include "core/kernels/name.h"
 
 typedef struct {
     NcuKernels *out;
@@ -70,10 +70,11 @@ static NcuState *state_of(Grouping *grouping, NcuKernel *kernel, const NcuLaunch
     return *slot;
 }
 
-void ncu_kernels_init(NcuKernels *kernels, const NcuLaunches *launches) {
+void ncu_kernels_init(NcuKernels *kernels, const NcuLaunches *launches,
+                      const Cancellation *cancellation) {
     *kernels = (NcuKernels){0};
     Grouping grouping = {.out = kernels, .launches = launches};
-    for (size_t i = 0; i < launches->launches.count; i++) {
+    for (size_t i = 0; i < launches->launches.count && !is_cancelled(cancellation); i++) {
         const NcuLaunch *launch = launches->launches.items[i];
         NcuState *state = state_of(&grouping, kernel_of(&grouping, launch), launch);
         vec_push(&state->launches, launch);

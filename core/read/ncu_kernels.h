@@ -2,7 +2,7 @@
 // It owns the groups and borrows the launches.
 #pragma once
 
-#include "core/read/ncu_launches.h"
+#include "core/kernels/launches.h"
 
 typedef struct {
     int device;
@@ -20,5 +20,6 @@ typedef struct {
     VEC(NcuKernel *) kernels; // in order of first launch
 } NcuKernels;
 
-void ncu_kernels_init(NcuKernels *kernels, const NcuLaunches *launches);
+void ncu_kernels_init(NcuKernels *kernels, const NcuLaunches *launches,
+                      const Cancellation *cancellation);
 void ncu_kernels_release(NcuKernels *kernels);

@@ -1,8 +1,8 @@
 // NVBench's JSON, 1.0.0 and older.
 #include "core/base/text.h"
-#include "core/read/formats.h"
 #include "core/read/nvbench_old.h"
 #include "core/read/nvbench_summary.h"
+#include "core/read/reader.h"
 
 typedef struct {
     Json *json;

@@ -2,7 +2,7 @@
 // "big-3" of the benchmark "tests/test_x.py::test_sum".
 #include "core/base/text.h"
 #include "core/read/flat.h"
-#include "core/read/formats.h"
+#include "core/read/reader.h"
 
 #include <string.h>
 

@@ -1,19 +1,17 @@
-// From a file to a Result. The format is told from the content.
+// The readers of JSON results, one for each tool. A reader takes text through a cursor and fills a
+// builder, both of which it borrows; it opens no file and starts no process.
 #pragma once
 
-#include "core/base/error.h"
-#include "core/model/result.h"
+#include "core/model/builder.h"
+#include "core/read/json.h"
 
 typedef enum {
     READ_DONE,
-    READ_NOT_A_RESULT, // a sound file of another kind, such as a manifest
+    READ_NOT_A_RESULT, // a valid file of another kind, such as a manifest or another tool's result
     READ_FAILED,
 } ReadOutcome;
 
-// On READ_DONE the caller owns *result. Otherwise the error names the file and says why not.
-ReadOutcome read_result_file(const char *path, Result **result, Error *error);
-// For the CSV beside a report: anything but an export of Nsight Compute fails.
-ReadOutcome read_export_file(const char *path, Result **result, Error *error);
-// The text must have a NUL after it. The path is only recorded, for messages and sidecars.
-ReadOutcome read_result_text(const char *path, const char *text, size_t length, Result **result,
-                             Error *error);
+// The members of a JSON object may come in any order. A failure sets the cursor's error.
+typedef ReadOutcome Reader(Json *json, Builder *builder);
+
+Reader nvbench_read, gbench_read, pytest_read;

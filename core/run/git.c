@@ -54,7 +54,7 @@ bool git_run(const Git *git, const char *const *words, Buf *output, Error *error
                        output ? output : &unwanted,
                        process_collect,
                        &said,
-                       .overseer = {.cancel_fd = git->cancel_fd}};
+                       .cancellation = git->cancellation};
     ProcessEnd end = process_run(&process, error).end;
     if (end == PROCESS_FAILED && said.length)
         error_set(error, "git %s: %s", words[0], as_one_line(&said));

@@ -14,7 +14,7 @@ typedef struct {
     // With both of these git never searches upwards, where it could find the user's checkout.
     const char *git_dir, *work_tree;
     const char *const *settings; // as for a Process
-    const int *cancel_fd;
+    const Cancellation *cancellation;
 } Git;
 
 // In full, as SHA-1 or SHA-256. Empty for none.

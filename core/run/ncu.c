@@ -93,7 +93,8 @@ static void explain(const char *output, const Error *why, Error *error) {
         error_set(error, "ncu --import %s: %s", why->text, first.text);
 }
 
-bool ncu_export(const char *ncu, const char *report, Overseer overseer, Buf *csv, Error *error) {
+bool ncu_export(const char *ncu, const char *report, bool is_temporary,
+                const Cancellation *cancellation, Buf *csv, Error *error) {
     char *path = string_printf("%s%s", *report == '-' ? "./" : "", report);
     Buf errors = {0};
     Process process = {
@@ -104,7 +105,8 @@ bool ncu_export(const char *ncu, const char *report, Overseer overseer, Buf *csv
         .listen = process_collect,
         .listener = &errors,
         .timeout = EXPORT_TIMEOUT,
-        .overseer = overseer,
+        .cancellation = cancellation,
+        .temporary_file = is_temporary ? report : NULL,
     };
     Error why;
     bool done = process_run(&process, &why).end == PROCESS_SUCCEEDED;

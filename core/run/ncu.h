@@ -12,8 +12,10 @@
 // the usual folders. The caller frees it. NULL with an error that says how to get it.
 char *ncu_find(const char *given, Error *error);
 
-// Adds the report's raw page, as CSV in base units.
-bool ncu_export(const char *ncu, const char *report, Overseer overseer, Buf *csv, Error *error);
+// Adds the report's raw page, as CSV in base units. A temporary report is removed if this process
+// is killed meanwhile.
+bool ncu_export(const char *ncu, const char *report, bool is_temporary,
+                const Cancellation *cancellation, Buf *csv, Error *error);
 
 // The text of ncu's first "==ERROR==" line in its output. False if there is none.
 bool ncu_first_error(const char *output, Error *error);

@@ -12,19 +12,19 @@
 #include <unistd.h>
 #include <zlib.h>
 
-Fingerprint fingerprint_file(const char *path) {
+Fingerprint fingerprint_file(const char *path, const Cancellation *cancellation) {
     Fingerprint print = {0};
     int fd = file_is_rereadable(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (fd < 0)
         return print;
     unsigned char bytes[1 << 16];
     ssize_t count;
-    while ((count = fd_read(fd, bytes, sizeof bytes)) > 0) {
+    while ((count = fd_read(fd, bytes, sizeof bytes)) > 0 && !is_cancelled(cancellation)) {
         print.size += (uint64_t)count;
         print.crc = (uint32_t)crc32(print.crc, bytes, (uInt)count);
     }
     close(fd);
-    return count < 0 ? (Fingerprint){0} : print;
+    return count != 0 ? (Fingerprint){0} : print;
 }
 
 bool fingerprint_matches(Fingerprint a, Fingerprint b) {

@@ -2,7 +2,7 @@
 // is of, and ties the CSV export to it by content, since copying a folder scrambles its times.
 #pragma once
 
-#include "core/base/error.h"
+#include "core/base/wake_pipe.h"
 
 #include <stdint.h>
 
@@ -21,8 +21,8 @@ typedef struct {
     char *executable; // owned; not safe to show
 } Origin;
 
-// All zeros for a file that is absent or cannot be read.
-Fingerprint fingerprint_file(const char *path);
+// All zeros for a file that is absent or cannot be read, and after a cancellation.
+Fingerprint fingerprint_file(const char *path, const Cancellation *cancellation);
 // Never true of all zeros.
 bool fingerprint_matches(Fingerprint a, Fingerprint b);
 

@@ -41,10 +41,12 @@ static void close_end(int *fd) {
 // the session; or without pkill, the group.
 static void start_keeper(Job *job) {
     static const char script[] = "end() { pkill -$1 -s $0 || kill -$1 -$0; }; "
-                                 "read _; end TERM && sleep $1 && end KILL";
+                                 "read _; [ -z \"$2\" ] || rm -f -- \"$2\"; "
+                                 "end TERM && sleep $1 && end KILL";
     Label grace = label_printf("%d", GRACE_SECONDS);
     Label group = label_printf("%ld", (long)job->child.id);
-    Process keeper = {.argv = WORDS("/bin/sh", "-c", script, group.text, grace.text)};
+    Process keeper = {.argv = WORDS("/bin/sh", "-c", script, group.text, grace.text,
+                                    job->process->temporary_file)};
     int ends[2];
     Child child;
     Error ignored;
@@ -105,25 +107,21 @@ static bool attend(Job *job, int milliseconds, int other_fd) {
     return fds[OUTPUT].revents || fds[ERRORS].revents;
 }
 
-static bool is_cancelled(const Overseer *overseer) {
-    return overseer->cancel_fd && poll(&(struct pollfd){*overseer->cancel_fd, POLLIN, 0}, 1, 0) > 0;
-}
-
 // The end of the output says nothing of the program's: a child of its own may hold the pipe.
 static ProcessEnd oversee(Job *job, double start_time) {
-    const Overseer *overseer = &job->process->overseer;
+    const Process *process = job->process;
     double deadline = job->process->timeout > 0 ? start_time + job->process->timeout : INFINITY;
     double next_tick = start_time + 1;
     for (int pause = 1; !job->has_exited;) {
-        if (is_cancelled(overseer))
+        if (is_cancelled(process->cancellation))
             return PROCESS_CANCELLED;
         if (clock_now() >= deadline)
             return PROCESS_TIMED_OUT;
-        if (overseer->tick && clock_now() >= next_tick) {
-            overseer->tick(overseer->context);
+        if (process->tick && clock_now() >= next_tick) {
+            process->tick(process->listener);
             next_tick = clock_now() + 1;
         }
-        bool heard = attend(job, pause, overseer->cancel_fd ? *overseer->cancel_fd : -1);
+        bool heard = attend(job, pause, cancellation_fd(process->cancellation));
         pause = heard ? 1 : min_int(2 * pause, 100);
     }
     return job->status == 0 ? PROCESS_SUCCEEDED : PROCESS_FAILED;

@@ -3,17 +3,10 @@
 #pragma once
 
 #include "core/base/buf.h"
-#include "core/base/error.h"
+#include "core/base/wake_pipe.h"
 
 // A list of strings that ends with NULL.
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
-// How a caller keeps in touch with a long job. Every member may be zero.
-typedef struct {
-    const int *cancel_fd;        // the job is ended once this is readable
-    void (*tick)(void *context); // called about once a second
-    void *context;
-} Overseer;
 
 // Borrows everything. Every member but `argv` may be zero. Standard input is /dev/null.
 typedef struct {
@@ -26,7 +19,9 @@ typedef struct {
     void *listener;
     double timeout; // in seconds
     bool without_aslr;
-    Overseer overseer;
+    const Cancellation *cancellation; // ends the program
+    void (*tick)(void *listener);     // called about once a second
+    const char *temporary_file;       // removed if this process is killed while the program runs
 } Process;
 
 typedef enum {

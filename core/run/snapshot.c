@@ -32,7 +32,7 @@ static bool add_submodule(const Git *git, const char *path, const char *scratch,
                           Error *error) {
     char *folder = path_join(git->work_tree, path), *git_dir = path_join(folder, ".git");
     char *deeper = string_printf("%s+", scratch);
-    Git inner = {git_dir, folder, .cancel_fd = git->cancel_fd};
+    Git inner = {git_dir, folder, .cancellation = git->cancellation};
     ObjectId commit;
     bool done = !disk_has(git_dir) ||
                 (snapshot_take(&inner, deeper, &commit, warnings, error) &&
@@ -103,7 +103,7 @@ static bool add_all(const Git *git, Strings *warnings, Error *error) {
 static bool write_tree(const Git *git, const char *scratch, ObjectId *tree, Strings *warnings,
                        Error *error) {
     char *setting = string_printf("GIT_INDEX_FILE=%s", scratch);
-    Git staging = {git->git_dir, git->work_tree, WORDS(setting), git->cancel_fd};
+    Git staging = {git->git_dir, git->work_tree, WORDS(setting), git->cancellation};
     Gitlinks links = {0};
     bool done = reveal_changes(&staging, error) && add_all(&staging, warnings, error) &&
                 git_links(&staging, &links, error);
@@ -134,7 +134,7 @@ static bool commit_tree(const Git *git, const ObjectId *tree, const ObjectId *pa
     Git signing = {git->git_dir, git->work_tree,
                    WORDS("GIT_AUTHOR_NAME=nvtui", "GIT_AUTHOR_EMAIL=", "GIT_COMMITTER_NAME=nvtui",
                          "GIT_COMMITTER_EMAIL=", authored, committed),
-                   git->cancel_fd};
+                   git->cancellation};
     bool done = git_id(&signing,
                        WORDS("commit-tree", "--no-gpg-sign", "-m", subject, tree->text,
                              *parent->text ? "-p" : NULL, parent->text),

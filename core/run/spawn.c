@@ -61,11 +61,14 @@ static bool disable_aslr(void) {
 #endif
 }
 
-// An ignored signal would stay ignored in the program, and a handler is not the child's to run.
+// Ignored and blocked signals stay so across exec, and worker threads block nearly all of them.
 static void reset_signals(void) {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXFSZ};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         signal(numbers[i], SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
 static void tell(int parent, Notice notice) {

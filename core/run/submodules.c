@@ -144,7 +144,7 @@ static bool check_out_link(const Git *outer, const Source *outer_source, const G
                            Strings *warnings, Error *error) {
     Source source = find_source(outer, outer_source, link->path);
     char *folder = path_join(outer->work_tree, link->path), *git_dir = path_join(folder, ".git");
-    Git git = {git_dir, folder, .cancel_fd = outer->cancel_fd};
+    Git git = {git_dir, folder, .cancellation = outer->cancellation};
     bool is_used = source.git_dirs.count, done = false;
     if (!disk_has_folder(folder) || (source.is_unwanted && !is_used)) {
         done = true;

@@ -32,7 +32,7 @@ static bool is_registered(const Repository *repository, const Git *git) {
 bool worktree_check_out(const Repository *repository, const char *path, const ObjectId *commit,
                         Strings *warnings, Error *error) {
     char *git_dir = path_join(path, ".git");
-    Git git = {git_dir, path, .cancel_fd = repository->git.cancel_fd};
+    Git git = {git_dir, path, .cancellation = repository->git.cancellation};
     // A question that is cancelled would read as "no", and cost a kept build.
     bool done = is_registered(repository, &(Git){git_dir, .work_tree = path}) ||
                 (worktree_remove(repository, path, error) &&

@@ -97,7 +97,7 @@ static int run_job(Options *options, Repository *repository, ObjectId commits[SI
     Job job;
     Error error;
     char *folder = choose_folder(repository, &options->against);
-    repository->git.cancel_fd = interrupt_fd();
+    repository->git.cancellation = interrupt_cancellation();
     bool done =
         job_open(&job, options, repository, folder, &error) && outputs_check(options, &error) &&
         (*commits[CMP].text || take_working_tree(&job, &commits[CMP], &error)) &&

@@ -2,6 +2,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/text.h"
+#include "core/load/result_file.h"
 #include "core/run/copy.h"
 #include "core/run/disk.h"
 #include "core/run/worktree.h"
@@ -144,7 +145,7 @@ static bool has_result(const char *folder, Error *why_not) {
     for (size_t i = 0; !found && i < tree.files.count; i++) {
         const TreeFile *file = &tree.files.items[i];
         Result *result;
-        if (read_result_file(file->path, &result, why_not) == READ_DONE)
+        if (result_file_load(file->path, NULL, &result, why_not) == READ_DONE)
             found = result->benchmarks.count || fail(why_not, "%s: no benchmarks", file->name);
         else if (text_starts_with(why_not->text, folder))
             error_set(why_not, "$NVTUI_OUT%s", why_not->text + strlen(folder));

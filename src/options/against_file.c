@@ -74,7 +74,7 @@ static bool read_file(const char *path, File *file, Error *error) {
     if (!file_read(path, &bytes, error))
         return false;
     bool valid =
-        decode_text(&bytes, error) && toml_read(bytes.data, bytes.length, visit, file, error);
+        decode_text(&bytes, NULL, error) && toml_read(bytes.data, bytes.length, visit, file, error);
     free(bytes.data);
     return valid || fail(error, "%s: %s", path, error->text);
 }

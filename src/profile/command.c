@@ -1,7 +1,7 @@
 #include "src/profile/command.h"
 
 #include "core/base/text.h"
-#include "core/model/roofline.h"
+#include "core/kernels/roofline.h"
 
 #include <string.h>
 #include <zlib.h>

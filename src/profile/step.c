@@ -19,7 +19,7 @@
 
 static Fingerprint fingerprint_of(const char *stem, const char *suffix) {
     char *path = string_printf("%s%s", stem, suffix);
-    Fingerprint print = fingerprint_file(path);
+    Fingerprint print = fingerprint_file(path, NULL);
     free(path);
     return print;
 }
@@ -38,9 +38,8 @@ static bool export_report(const Batch *batch, const char *stem, Error *error) {
     char *report = string_printf("%s" NCU_REPORT_SUFFIX, stem),
          *path = string_printf("%s.csv", stem);
     Buf csv = {0};
-    bool done =
-        ncu_export(batch->ncu, report, (Overseer){.cancel_fd = interrupt_fd()}, &csv, error) &&
-        file_write(path, buf_text(&csv), csv.length, error);
+    bool done = ncu_export(batch->ncu, report, false, interrupt_cancellation(), &csv, error) &&
+                file_write(path, buf_text(&csv), csv.length, error);
     buf_release(&csv);
     free(path);
     free(report);

@@ -1,7 +1,7 @@
 // Holds the readers' short cuts to what cJSON and libc give. Each aborts on a difference.
 #pragma once
 
-#include "core/read/formats.h"
+#include "core/read/reader.h"
 
 // Reads the text again with every object laid out differently, so that cJSON parses each in full.
 // `result` is what the reader made of it as it stands.

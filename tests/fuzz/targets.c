@@ -4,8 +4,8 @@
 #include "core/chart/histogram.h"
 #include "core/chart/roofline_chart.h"
 #include "core/judge/config.h"
+#include "core/kernels/reader.h"
 #include "core/read/decode.h"
-#include "core/read/formats.h"
 #include "core/view/command.h"
 #include "core/view/rerun.h"
 #include "src/options/options.h"
@@ -128,7 +128,7 @@ static void hide_sidecars(const Result *result) {
 static void fuzz_reader(Reader *reader, const char *text, size_t length) {
     Bytes bytes = {memcpy(mem_zeroed(length + 1, 1), text, length), length};
     Error error = {""};
-    if (decode_text(&bytes, &error)) {
+    if (decode_text(&bytes, NULL, &error)) {
         Json json;
         Builder builder;
         json_init(&json, bytes.data, bytes.length, &error);

@@ -1,6 +1,7 @@
 // Each quick path against the plain one, on generated inputs.
 #include "core/base/decimal.h"
 #include "core/judge/distribution.h"
+#include "core/load/format.h"
 #include "tests/fuzz/long_way.h"
 #include "tests/support/support.h"
 
@@ -94,8 +95,8 @@ Test(short_cuts, summaries_are_read_as_from_cjsons_own_trees) {
         buf_add(&text, "]}]}");
         Result *result;
         Error error;
-        cr_assert_eq(read_result_text("x.json", text.data, text.length, &result, &error), READ_DONE,
-                     "%s", error.text);
+        cr_assert_eq(read_result_text("x.json", text.data, text.length, NULL, &result, &error),
+                     READ_DONE, "%s", error.text);
         require_same_the_long_way(nvbench_read, text.data, text.length, result);
         states += result->benchmarks.items[0].state_count;
         result_free(result);

@@ -1,7 +1,7 @@
 // The roofline of synthetic kernels, on a device with roofs of 2 TFLOP/s and 100 GB/s.
 #include "core/base/text.h"
 #include "core/chart/roofline_chart.h"
-#include "core/read/reader.h"
+#include "core/load/format.h"
 #include "tests/support/support.h"
 #include "ui/cell_canvas.h"
 #include "ui/terminal.h"
@@ -36,8 +36,8 @@ static void open_chart(const char *ref, const char *cmp) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
         const char *csv = side == REF ? ref : cmp;
         Error error;
-        cr_assert_eq(read_result_text("x.csv", csv, strlen(csv), &results[side], &error), READ_DONE,
-                     "%s", error.text);
+        cr_assert_eq(read_result_text("x.csv", csv, strlen(csv), NULL, &results[side], &error),
+                     READ_DONE, "%s", error.text);
     }
     matches_init(&matches, "x.csv", (const Result *[]){results[REF], results[CMP]},
                  &(MatchRules){0});

@@ -1,6 +1,6 @@
-#include "core/read/kernel_name.h"
+#include "core/kernels/counter.h"
+#include "core/kernels/name.h"
 #include "core/read/local_number.h"
-#include "core/read/ncu_counter.h"
 #include "tests/support/support.h"
 
 #include <math.h>

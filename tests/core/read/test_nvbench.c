@@ -1,4 +1,4 @@
-#include "core/read/reader.h"
+#include "core/load/format.h"
 #include "tests/support/support.h"
 
 #include <math.h>
@@ -18,8 +18,8 @@ static Result *read_state(const char *state) {
         *quote = '"';
     Result *result;
     Error error;
-    cr_assert_eq(read_result_text("r.json", text, strlen(text), &result, &error), READ_DONE, "%s",
-                 error.text);
+    cr_assert_eq(read_result_text("r.json", text, strlen(text), NULL, &result, &error), READ_DONE,
+                 "%s", error.text);
     free(text);
     return result;
 }

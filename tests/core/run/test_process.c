@@ -78,13 +78,13 @@ Test(process, a_child_with_a_group_of_its_own_is_ended_too) {
 }
 
 Test(process, can_be_cancelled) {
-    WakePipe wake;
+    Cancellation cancellation;
     Error why;
-    cr_assert(wake_pipe_init(&wake, &why));
-    wake_pipe_signal(&wake);
-    Process process = {.overseer.cancel_fd = &wake.read_fd};
+    cr_assert(cancellation_init(&cancellation, &why));
+    cancellation_request(&cancellation);
+    Process process = {.cancellation = &cancellation};
     cr_expect_eq(run_script("sleep 999", process, &why).end, PROCESS_CANCELLED);
-    wake_pipe_release(&wake);
+    cancellation_release(&cancellation);
 }
 
 static void die(void *context) {
@@ -98,7 +98,7 @@ Test(process, the_group_does_not_outlive_a_killed_caller) {
     cr_assert_eq(pipe(ends), 0);
     pid_t caller = fork();
     if (caller == 0)
-        _exit(run_script("sleep 999 & sleep 999", (Process){.overseer.tick = die}, &why).end ==
+        _exit(run_script("sleep 999 & sleep 999", (Process){.tick = die}, &why).end ==
               PROCESS_SUCCEEDED);
     cr_expect(waitpid(caller, &status, 0) == caller && WIFSIGNALED(status));
     cr_expect(all_are_gone(ends));

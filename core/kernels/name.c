@@ -1,4 +1,4 @@
-#include "core/read/kernel_name.h"
+#include "core/kernels/name.h"
 
 #include "core/base/text.h"
 #include "core/base/vec.h"
@@ -129,6 +129,25 @@ void kernel_name_bare(const char *name, Buf *out) {
         add_demangled_bare(name, out);
     if (out->length == start)
         buf_add(out, name);
+}
+
+static size_t length_without_parameters(const char *name) {
+    int depth = 0;
+    for (size_t at = text_ends_with(name, ")") ? strlen(name) - 1 : 0; at > 0; at--) {
+        depth += (name[at] == ')') - (name[at] == '(');
+        if (!depth)
+            return at;
+    }
+    return strlen(name);
+}
+
+void kernel_name_brief(const char *name, Buf *out) {
+    take_prefix(&name, "void ");
+    buf_add_bytes(out, name, length_without_parameters(name));
+}
+
+bool kernel_axis_is_shape(const char *axis) {
+    return text_equal(axis, GRID_AXIS) || text_equal(axis, BLOCK_AXIS);
 }
 
 // A comma with no space after it may be a locale's, as in "(19,532, 1, 1)".

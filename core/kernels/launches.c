@@ -1,11 +1,11 @@
-#include "core/read/ncu_launches.h"
+#include "core/kernels/launches.h"
 
 #include "core/base/text.h"
+#include "core/kernels/counter.h"
+#include "core/kernels/roofline.h"
+#include "core/kernels/table.h"
 #include "core/model/builder.h"
-#include "core/model/roofline.h"
 #include "core/read/local_number.h"
-#include "core/read/ncu_counter.h"
-#include "core/read/ncu_table.h"
 
 #include <math.h>
 #include <string.h>
@@ -251,14 +251,15 @@ static void reading_release(Reading *reading) {
     vec_release(&reading->columns);
 }
 
-bool ncu_launches_read(NcuLaunches *launches, const char *text, size_t length, Error *error) {
+bool ncu_launches_read(NcuLaunches *launches, const char *text, size_t length,
+                       const Cancellation *cancellation, Error *error) {
     *launches = (NcuLaunches){0};
     Reading reading = {launches, .mark = find_decimal_mark(text, length), .error = error,
                        .room = length + (1 << 20)};
     NcuTable *table = &reading.table;
     ncu_table_init(table, text, length);
     bool valid = true;
-    while (valid && ncu_table_next(table, error))
+    while (valid && !is_cancelled(cancellation) && ncu_table_next(table, error))
         valid = ncu_table_is_details(table) ? read_details_row(&reading) : read_raw_row(&reading);
     valid = valid && !table->failed && settle_devices(launches, error) &&
             (launches->launches.count || fail(error, "the export lists no launches"));

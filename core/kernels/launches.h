@@ -2,9 +2,9 @@
 // It owns everything that it points to. Its text is not yet safe to show.
 #pragma once
 
-#include "core/base/error.h"
 #include "core/base/map.h"
 #include "core/base/vec.h"
+#include "core/base/wake_pipe.h"
 #include "core/model/metric.h"
 
 typedef struct {
@@ -29,7 +29,8 @@ typedef struct {
 } NcuLaunches;
 
 // Release them whether or not it succeeds. The text must have a NUL after it.
-bool ncu_launches_read(NcuLaunches *launches, const char *text, size_t length, Error *error);
+bool ncu_launches_read(NcuLaunches *launches, const char *text, size_t length,
+                       const Cancellation *cancellation, Error *error);
 void ncu_launches_release(NcuLaunches *launches);
 
 // NAN if the launch has none, or the counter is NULL.

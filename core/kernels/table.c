@@ -1,4 +1,4 @@
-#include "core/read/ncu_table.h"
+#include "core/kernels/table.h"
 
 #include "core/base/text.h"
 

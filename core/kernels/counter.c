@@ -1,8 +1,8 @@
-#include "core/read/ncu_counter.h"
+#include "core/kernels/counter.h"
 
 #include "core/base/number.h"
 #include "core/base/text.h"
-#include "core/model/roofline.h"
+#include "core/kernels/roofline.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "core/model/roofline.h"
+#include "core/kernels/roofline.h"
 
 #include "core/base/number.h"
 #include "core/base/sort_positive.h"

@@ -1,11 +1,11 @@
-// Nsight Compute's CSV exports. A kernel is a benchmark, its launches of one shape are a state, and
-// every counter is a metric.
+#include "core/kernels/reader.h"
+
 #include "core/base/number.h"
-#include "core/model/roofline.h"
+#include "core/kernels/name.h"
+#include "core/kernels/roofline.h"
+#include "core/kernels/table.h"
 #include "core/read/catalog.h"
-#include "core/read/formats.h"
 #include "core/read/ncu_kernels.h"
-#include "core/read/ncu_table.h"
 
 #include <string.h>
 
@@ -20,6 +20,7 @@ static const MetricInfo derived[DERIVED_COUNT] = {
 typedef struct {
     Builder *builder;
     const NcuLaunches *launches;
+    const Cancellation *cancellation;
     const NcuCounter *duration; // or NULL
     Measure measure;            // for one counter at a time
     MetricDraft **metrics;      // by counter, so that no name is looked up twice
@@ -134,7 +135,7 @@ static void deliver_around(Delivery *delivery, Measure *measure, double center) 
 
 static void deliver_derived(Delivery *delivery, const NcuState *state) {
     Measure measures[DERIVED_COUNT] = {0};
-    for (size_t i = 0; i < state->launches.count; i++) {
+    for (size_t i = 0; i < state->launches.count && !is_cancelled(delivery->cancellation); i++) {
         LaunchCounters source = {delivery->launches, state->launches.items[i]};
         Counters counters = {launch_counter, &source};
         RooflineSummary summary = roofline_summary(counters);
@@ -165,8 +166,8 @@ static void set_shape(Builder *builder, const char *axis, const char *shape) {
 static void deliver_state(Delivery *delivery, const NcuKernel *kernel, const NcuState *state) {
     Builder *builder = delivery->builder;
     add_device(delivery, state);
-    set_shape(builder, "Grid", state->grid);
-    set_shape(builder, "Block", state->block);
+    set_shape(builder, GRID_AXIS, state->grid);
+    set_shape(builder, BLOCK_AXIS, state->block);
     if (*state->range)
         builder_set_axis(builder, "NVTX", VALUE_TEXT, state->range);
     if (delivery->duration)
@@ -189,7 +190,7 @@ static int by_id(const void *a, const void *b) {
 // Which device launched first is a matter of chance, so they are listed by id.
 static void deliver_kernel(Delivery *delivery, const NcuKernel *kernel) {
     Builder *builder = delivery->builder;
-    for (size_t i = 0; i < kernel->states.count; i++)
+    for (size_t i = 0; i < kernel->states.count && !is_cancelled(delivery->cancellation); i++)
         deliver_state(delivery, kernel, kernel->states.items[i]);
     vec_sort(&builder->devices, by_id);
     builder_end_benchmark(builder, kernel->name);
@@ -216,10 +217,11 @@ static void warn(const Delivery *delivery) {
                      path, memory_level_name(delivery->innermost));
 }
 
-static void deliver_all(const NcuLaunches *launches, Builder *builder) {
+static void deliver_all(const NcuLaunches *launches, const Cancellation *cancellation,
+                        Builder *builder) {
     NcuKernels kernels;
-    ncu_kernels_init(&kernels, launches);
-    Delivery delivery = {builder, launches,
+    ncu_kernels_init(&kernels, launches, cancellation);
+    Delivery delivery = {builder, launches, cancellation,
                          .duration = map_get(&launches->counters_by_name, DURATION_COUNTER),
                          .metrics = mem_zeroed(launches->counters.count, sizeof(MetricDraft *))};
     for (size_t i = 0; i < kernels.kernels.count; i++)
@@ -235,10 +237,11 @@ ReadOutcome ncu_read(Json *json, Builder *builder) {
     if (!ncu_table_is_in(json->start))
         return READ_NOT_A_RESULT;
     NcuLaunches launches;
-    bool valid =
-        ncu_launches_read(&launches, json->start, (size_t)(json->end - json->start), json->error);
+    bool valid = ncu_launches_read(&launches, json->start, (size_t)(json->end - json->start),
+                                   json->cancellation, json->error);
     if (valid)
-        deliver_all(&launches, builder);
+        deliver_all(&launches, json->cancellation, builder);
     ncu_launches_release(&launches);
+    valid = valid && (!is_cancelled(json->cancellation) || fail(json->error, CANCELLED_MESSAGE));
     return valid ? READ_DONE : READ_FAILED;
 }

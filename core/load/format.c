@@ -1,0 +1,164 @@
+#include "core/load/format.h"
+
+#include "core/base/text.h"
+#include "core/kernels/reader.h"
+#include "core/kernels/table.h"
+#include "core/read/decode.h"
+#include "core/run/ncu.h"
+
+#include <ctype.h>
+#include <fcntl.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+#include <zlib.h>
+
+enum { CSV_HEAD = 1 << 16, OTHER_HEAD = 1 << 12 };
+
+static bool has_extension(const char *name, const char *extension) {
+    size_t length = strlen(name), wanted = strlen(extension);
+    return length >= wanted && strcasecmp(name + length - wanted, extension) == 0;
+}
+
+bool is_named_json(const char *name) {
+    return has_extension(name, ".json") || has_extension(name, ".json.gz");
+}
+
+bool is_named_csv(const char *name) {
+    return has_extension(name, ".csv") || has_extension(name, ".csv.gz");
+}
+
+size_t ncu_report_stem_length(const char *name) {
+    static const char *const suffixes[] = {NCU_REPORT_SUFFIX, NCU_REPORT_SUFFIX "z",
+                                           NCU_REPORT_SUFFIX ".gz", ".nsight-cuprof-report"};
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+        if (text_ends_with(name, suffixes[i]))
+            return strlen(name) - strlen(suffixes[i]);
+    return strlen(name);
+}
+
+size_t ncu_stem_length(const char *name) {
+    if (!is_named_csv(name))
+        return ncu_report_stem_length(name);
+    return strlen(name) - strlen(tolower(name[strlen(name) - 1]) == 'z' ? ".csv.gz" : ".csv");
+}
+
+bool ncu_is_report(const char *bytes, size_t length) {
+    static const char magic[] = "NVR"; // with its NUL
+    return length >= sizeof magic && memcmp(bytes, magic, sizeof magic) == 0;
+}
+
+// Unpacked and decoded as far as it goes. The caller frees it.
+static Bytes read_head(const char *path, unsigned size) {
+    Bytes head = {.data = mem_zeroed(size + 1, 1)};
+    Error ignored;
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    gzFile packed = fd >= 0 ? gzdopen(fd, "rb") : NULL;
+    int count = packed ? gzread(packed, head.data, size) : 0;
+    head.length = count > 0 ? (size_t)count : 0;
+    if (packed)
+        gzclose(packed);
+    else if (fd >= 0)
+        close(fd);
+    decode_text(&head, NULL, &ignored);
+    return head;
+}
+
+static bool looks_like_result(const char *head) {
+    return head[strspn(head, " \t\r\n")] == '{' &&
+           (strstr(head, "\"benchmarks\"") || strstr(head, "\"argv\"") ||
+            strstr(head, "\"machine_info\""));
+}
+
+// Most CSV files are of other things, so their name is not enough. The output of the profiled
+// program comes before an export's header, and can be of any length.
+Contents contents_of(const char *path) {
+    if (is_named_json(path))
+        return HOLDS_JSON;
+    if (path[ncu_report_stem_length(path)])
+        return HOLDS_KERNELS;
+    bool is_csv = is_named_csv(path);
+    Bytes head = read_head(path, is_csv ? CSV_HEAD : OTHER_HEAD);
+    bool has_kernels = ncu_is_report(head.data, head.length) || ncu_table_is_in(head.data) ||
+                       (is_csv && strstr(head.data, "==PROF== Connected"));
+    bool has_json = looks_like_result(head.data);
+    free(head.data);
+    return has_json ? HOLDS_JSON : has_kernels ? HOLDS_KERNELS : HOLDS_NOTHING;
+}
+
+// The reader of CSV comes first, since the output of a profiled program may have JSON in it, but
+// is passed over for text that starts as JSON. NVBench's comes next: the others parse a whole
+// benchmark to recognise it, and one of NVBench's can be the whole file.
+static Reader *const readers[] = {ncu_read, nvbench_read, gbench_read, pytest_read};
+
+static const char *skip_space(const char *text) {
+    return text + strspn(text, " \t\r\n");
+}
+
+// Tells JSON from log lines such as "[info] ..." and "{run 1}".
+static bool starts_json(const char *text) {
+    return (*text == '{' || *text == '[') &&
+           strchr(*text == '{' ? "\"}" : "\"{[]", *skip_space(text + 1));
+}
+
+// A result that was captured from standard output has log lines before it.
+static const char *find_json(const char *text) {
+    const char *first = skip_space(text);
+    if (starts_json(first))
+        return first;
+    for (const char *line = strstr(text, "\n{"); line; line = strstr(line + 1, "\n{"))
+        if (starts_json(line + 1))
+            return line + 1;
+    return first;
+}
+
+static ReadOutcome try_reader(Reader *reader, const char *path, Json *json, Result **result) {
+    Builder builder;
+    builder_init(&builder, path);
+    json->at = find_json(json->start);
+    ReadOutcome outcome = reader(json, &builder);
+    *result = builder_finish(&builder);
+    if (outcome != READ_DONE) {
+        result_free(*result);
+        *result = NULL;
+    }
+    return outcome;
+}
+
+// Why a text that is neither JSON nor an export is no result, if there is more to say than that.
+static const char *excuse_for(const char *path, const char *text) {
+    if (starts_json(find_json(text)) || ncu_table_is_in(text))
+        return NULL;
+    const char *excuse = ncu_table_excuse(text);
+    return excuse || !is_named_csv(path)
+               ? excuse
+               : "not an export of Nsight Compute: no header has ID, Kernel Name and a metric";
+}
+
+ReadOutcome read_result_text(const char *path, const char *text, size_t length,
+                             const Cancellation *cancellation, Result **result, Error *error) {
+    *result = NULL;
+    if (skip_space(text) == text + length) {
+        error_set(error, "%s: the file is empty", path);
+        return READ_FAILED;
+    }
+    const char *excuse = excuse_for(path, text);
+    if (excuse) {
+        error_set(error, "%s: %s", path, excuse);
+        return READ_NOT_A_RESULT;
+    }
+    error_set(error,
+              "not a result of NVBench, Google Benchmark, pytest-benchmark or Nsight Compute");
+    ReadOutcome outcome = READ_NOT_A_RESULT;
+    size_t first = starts_json(skip_space(text)) ? 1 : 0;
+    for (size_t i = first; i < COUNT_OF(readers) && outcome == READ_NOT_A_RESULT; i++) {
+        Json json;
+        json_init(&json, text, length, error);
+        json.cancellation = cancellation;
+        outcome = try_reader(readers[i], path, &json, result);
+        json_release(&json);
+    }
+    if (outcome != READ_DONE)
+        error_set(error, "%s: %s", path, error->text);
+    return outcome;
+}

@@ -1,0 +1,27 @@
+// Recognises the format of an input, from a file's name, its first bytes or its whole text, and
+// hands text to the reader of its format. Nothing here keeps a pointer.
+#pragma once
+
+#include "core/read/reader.h"
+
+// Gzipped or not.
+bool is_named_json(const char *name);
+bool is_named_csv(const char *name);
+
+// The length of the name without the suffix of an Nsight Compute report; all of it if it has none.
+size_t ncu_report_stem_length(const char *name);
+// The same, but the suffix of a CSV export is left out too.
+size_t ncu_stem_length(const char *name);
+// Whether the bytes start as an Nsight Compute report does.
+bool ncu_is_report(const char *bytes, size_t length);
+
+typedef enum { HOLDS_NOTHING, HOLDS_JSON, HOLDS_KERNELS } Contents;
+
+// Guesses whether a file in a folder is worth reading. It reads the first bytes, so the path must
+// not be a pipe's.
+Contents contents_of(const char *path);
+
+// Tries each reader on the text, which must have a NUL after it. The path is only recorded, for
+// messages and sidecars. On READ_DONE the caller owns *result; otherwise the error says why not.
+ReadOutcome read_result_text(const char *path, const char *text, size_t length,
+                             const Cancellation *cancellation, Result **result, Error *error);
