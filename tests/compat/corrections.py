@@ -1,0 +1,14 @@
+"""The wrong results of the release that have been corrected since: the only changes allowed."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Correction(NamedTuple):
+    case: str  # a regular expression, searched for in the name of a case
+    difference: str  # a regular expression, searched for in a difference as check.py prints it
+    reason: str  # why the release's result was wrong
+
+
+CORRECTIONS: list[Correction] = []

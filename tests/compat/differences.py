@@ -1,0 +1,120 @@
+"""What counts as a difference between the release's output and the new program's."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+from itertools import zip_longest
+from typing import Any, Iterator, NamedTuple
+
+ROW_IDENTITY = ("file", "benchmark", "ref_device", "cmp_device", "axes", "occurrence")
+
+
+class Output(NamedTuple):
+    status: int
+    stdout: bytes
+    stderr: bytes
+    files: dict[str, bytes]
+
+
+def exact_differences(old: Output, new: Output) -> Iterator[str]:
+    if old.status != new.status:
+        yield f"exit status: {old.status} became {new.status}"
+    texts = [("stdout", old.stdout, new.stdout), ("stderr", old.stderr, new.stderr)]
+    for name in sorted({*old.files, *new.files}):
+        texts.append((name, old.files.get(name, b"no file"), new.files.get(name, b"no file")))
+    for name, before, after in texts:
+        lines = zip_longest(before.splitlines(True), after.splitlines(True), fillvalue=b"")
+        for number, (a, b) in enumerate(lines, 1):
+            if a != b:
+                column = next(i for i, (x, y) in enumerate(zip_longest(a, b)) if x != y)
+                part = slice(max(0, column - 60), column + 60)
+                yield f"{name}, line {number}:\n      - {a[part]!r}\n      + {b[part]!r}"
+                break
+
+
+def json_type(value: Any) -> str:
+    return "number" if type(value) in (int, float) else type(value).__name__
+
+
+def value_differences(old: Any, new: Any, path: str) -> Iterator[str]:
+    """The new report may have more keys and more warnings, and nothing else may differ."""
+    if json_type(old) != json_type(new):
+        yield f"{path}: type {json_type(old)} became {json_type(new)}"
+    elif isinstance(old, dict):
+        for key in old:
+            if key in new:
+                yield from value_differences(old[key], new[key], f"{path}.{key}")
+            else:
+                yield f"{path}.{key}: missing"
+    elif isinstance(old, list) and path.endswith(".warnings"):
+        yield from (f"{path}: lost {warning!r}" for warning in old if warning not in new)
+    elif isinstance(old, list):
+        if len(old) != len(new):
+            yield f"{path}: {len(old)} items became {len(new)}"
+        for index, (a, b) in enumerate(zip(old, new)):
+            yield from value_differences(a, b, f"{path}[{index}]")
+    elif old != new:
+        yield f"{path}: {old!r} became {new!r}"
+
+
+def type_differences(old: list[Any], new: list[Any], path: str) -> Iterator[str]:
+    """Compares keys and types alone, over all the values that each report has at one path.
+
+    A null or an empty list is a value that may change, so it says nothing about the type."""
+    old, new = ([value for value in values if value is not None] for values in (old, new))
+    before, after = ({json_type(value) for value in values} for values in (old, new))
+    if not before or not after or path.endswith((".axes", ".region")):  # keyed by the data
+        return
+    if before != after:
+        yield f"{path}: type {'/'.join(sorted(before))} became {'/'.join(sorted(after))}"
+    elif before == {"list"}:
+        yield from type_differences(sum(old, []), sum(new, []), f"{path}[]")
+    elif before == {"dict"}:
+        for key in sorted({key for value in old for key in value}):
+            a, b = ([value[key] for value in values if key in value] for values in (old, new))
+            yield from type_differences(a, b, f"{path}.{key}") if b else [f"{path}.{key}: missing"]
+
+
+def row_identities(report: Any) -> set[str]:
+    return {json.dumps([row.get(key) for key in ROW_IDENTITY]) for row in report.get("rows", [])}
+
+
+def json_differences(old: Any, new: Any, is_filtered: bool) -> Iterator[str]:
+    """Values are fixed for single runs. With repeated runs, only keys, types and the rows are."""
+    sides = [row[side] for row in old["rows"] for side in ("ref", "cmp") if row[side]]
+    if all(side["runs"] <= 1 for side in sides):
+        yield from value_differences(old, new, "json")
+        return
+    yield from type_differences([old], [new], "json")
+    if not is_filtered:
+        for lost in sorted(row_identities(old) - row_identities(new)):
+            yield f"json.rows: lost {lost}"
+
+
+def csv_columns(text: bytes) -> list[str]:
+    return next(csv.reader(io.StringIO(text.decode(errors="replace"))), [])
+
+
+def promise_differences(case: str, old: Output, new: Output) -> Iterator[str]:
+    """The differences that break what every later release must keep."""
+    if old.status != new.status:
+        yield f"exit status: {old.status} became {new.status}"
+    if b"unknown option" in new.stderr and b"unknown option" not in old.stderr:
+        yield "an option is no longer known"
+    yield from (f"{name}: not written" for name in old.files if name not in new.files)
+    if "--version" in case or not old.stdout:
+        return
+    if "--format csv" in case:
+        before, after = csv_columns(old.stdout), csv_columns(new.stdout)
+        if after[: len(before)] != before:
+            yield f"csv columns: {before} became {after}"
+    if "--format json" in case:
+        try:
+            report = json.loads(new.stdout)
+        except ValueError as error:
+            yield f"json: {error}"
+            return
+        is_filtered = "--status" in case or "--threshold-diff" in case
+        yield from json_differences(json.loads(old.stdout), report, is_filtered)

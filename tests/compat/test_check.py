@@ -1,0 +1,74 @@
+"""check.py can fail: it compares the program with itself behind a wrapper that breaks a promise."""
+
+import shlex
+import subprocess
+import sys
+
+import check as checker
+import pytest
+from corrections import Correction
+from differences import json_differences
+from ncu_stand_in import write_program
+from program import NVTUI, SOURCE
+
+PAIR = "nvtui fixtures/before fixtures/after"
+JSON = f"{PAIR} --rule gap --format json"
+
+
+def check(wrapper, case, *options):
+    new = write_program("wrapper", f"#!/bin/sh\nnvtui={shlex.quote(NVTUI)}\n{wrapper}\n")
+    words = [NVTUI, new, "--source", SOURCE, "--work", "work", f"-k={case}", *options]
+    return subprocess.run(
+        [sys.executable, "-B", checker.__file__, *words], capture_output=True, text=True
+    )
+
+
+def edited(script):
+    return f'"$nvtui" "$@" | sed {shlex.quote(script)}'
+
+
+@pytest.mark.parametrize(
+    "wrapper, case, complaint",
+    [
+        (edited('s/"occurrence": 0, //'), JSON, "json.rows[0].occurrence: missing"),
+        (edited('s/"total": 40/"total": 39/'), JSON, "json.summary.total: 40 became 39"),
+        (edited('s/"schema": 1/"schema": "1"/'), JSON, "json.schema: type number became str"),
+        (edited("1s/^/new,/"), f"{PAIR} --format csv", "csv columns"),
+        ('"$nvtui" "$@"; exit 0', f"{PAIR} --fail-on finding", "exit status: 1 became 0"),
+        ('exec "$nvtui" "$@"', "nvbench-compare-legacy fixtures/", "exit status"),
+        ('exec "$nvtui" --absent', "--keep-aslr", "an option is no longer known"),
+        ('exec "$nvtui" "$@" --force', "stored bisection", "measured again"),
+    ],
+)
+def test_a_broken_promise_fails(wrapper, case, complaint):
+    done = check(wrapper, case)
+    assert done.returncode == 1 and complaint in done.stdout, done.stdout + done.stderr
+
+
+def test_an_added_key_passes_unless_the_bytes_must_be_the_same():
+    wrapper = edited('s/"schema": 1/&, "added": 2/')
+    assert check(wrapper, JSON).returncode == 0
+    assert "stdout, line 1" in check(wrapper, JSON, "--exact").stdout
+
+
+def test_a_word_that_matches_no_case_fails():
+    done = check("", "no such case")
+    assert done.returncode == 1 and "No case has" in done.stderr
+
+
+def test_repeated_runs_may_change_values_but_not_keys_types_or_rows():
+    def differences(*rows):
+        return list(json_differences({"rows": [row]}, {"rows": list(rows)}, False))
+
+    row = {"benchmark": "sum", "diff": 0.5, "ref": {"runs": 3}, "cmp": None}
+    assert differences({**row, "diff": 1}) == []
+    assert differences({**row, "diff": "1"}) == ["json.rows[].diff: type number became str"]
+    assert differences({**row, "ref": {}}) == ["json.rows[].ref.runs: missing"]
+    assert "lost" in differences()[0]
+
+
+def test_a_correction_excuses_only_the_difference_that_it_names(monkeypatch):
+    monkeypatch.setattr(checker, "CORRECTIONS", [Correction("gap", r"\.noise:", "a reason")])
+    found = ["json.noise: 1 became 2", "json.diff: 1 became 2"]
+    assert list(checker.uncorrected("--rule gap", found, set())) == found[1:]
+    assert list(checker.uncorrected("--rule robust", found, set())) == found
