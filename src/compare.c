@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/judge/inputs.h"
 #include "core/judge/metric_list.h"
-#include "core/view/refusals.h"
+#include "core/view/script.h"
 #include "ui/loop.h"
 
 #include <unistd.h>

@@ -44,7 +44,7 @@ void explorer_release(Explorer *explorer) {
 
 const Row *explorer_row(const Explorer *explorer) {
     const Selection *selection = &explorer->selection;
-    return selection->picks.count ? selection->picks.items[explorer->rows.cursor].row : NULL;
+    return selection->visible.count ? selection->visible.items[explorer->rows.cursor].row : NULL;
 }
 
 const Row *explorer_row_in_sight(const Explorer *explorer) {
@@ -54,8 +54,8 @@ const Row *explorer_row_in_sight(const Explorer *explorer) {
 }
 
 void explorer_go_to(Explorer *explorer, const Row *row) {
-    for (size_t i = 0; i < explorer->selection.picks.count; i++)
-        if (explorer->selection.picks.items[i].row == row)
+    for (size_t i = 0; i < explorer->selection.visible.count; i++)
+        if (explorer->selection.visible.items[i].row == row)
             explorer->rows.cursor = (int)i;
     explorer_anchor(explorer);
 }
@@ -83,12 +83,12 @@ void explorer_anchor(Explorer *explorer) {
 // The anchored row; else its state on the likest device pair; else the top.
 static int find_anchor(const Explorer *explorer) {
     enum { AHEAD = 16 };
-    size_t picks = explorer->selection.picks.count;
+    size_t picks = explorer->selection.visible.count;
     int found = 0, best = 0;
     for (size_t i = 0; explorer->is_anchored && i < picks && best <= SIDE_COUNT; i++) {
-        const Row *row = explorer->selection.picks.items[i].row;
+        const Row *row = explorer->selection.visible.items[i].row;
         __builtin_prefetch(
-            &explorer->selection.picks.items[i + AHEAD < picks ? i + AHEAD : i].row->id);
+            &explorer->selection.visible.items[i + AHEAD < picks ? i + AHEAD : i].row->id);
         int likeness = row->id == explorer->anchor.id;
         for (Side side = 0; likeness && side < SIDE_COUNT; side++)
             likeness += group_device_id(row->group, side) == explorer->anchor.devices[side];
@@ -103,7 +103,7 @@ static int find_anchor(const Explorer *explorer) {
 // A filter that hides the benchmark in focus means the others.
 static bool has_lost_focus(const Explorer *explorer) {
     const Selection *selection = &explorer->selection;
-    return selection->survivors[STAGE_AXES] && !selection->survivors[STAGE_FOCUS] &&
+    return selection->rows_after[STAGE_AXES] && !selection->rows_after[STAGE_FOCUS] &&
            !comparison_is_busy(explorer->comparison);
 }
 
@@ -126,7 +126,7 @@ void explorer_reselect(Explorer *explorer) {
     explorer->tree.count = (int)explorer->outline.nodes.count;
     explorer->tree.cursor = (int)explorer->outline.focused;
     explorer_start_search(explorer);
-    explorer->rows.count = (int)explorer->selection.picks.count;
+    explorer->rows.count = (int)explorer->selection.visible.count;
     list_jump(&explorer->rows, find_anchor(explorer));
     if (explorer->rows.cursor < explorer->rows.area.height)
         explorer->rows.top = 0; // the worst rows are not to be scrolled away for nothing

@@ -3,9 +3,9 @@
 // terminal.
 #pragma once
 
-#include "core/chart/roofline_view.h"
+#include "core/chart/roofline_chart.h"
 #include "core/judge/watch.h"
-#include "core/view/narrowing.h"
+#include "core/view/drill_down.h"
 #include "core/view/warnings.h"
 #include "ui/inspection.h"
 #include "ui/line_edit.h"
@@ -81,7 +81,7 @@ typedef enum {
 
 // Where Enter on a finding or a group came from, for Esc to go back to.
 typedef struct {
-    Narrowing narrowing;
+    DrillDownFilter narrowing;
     ScreenId screen;
     Pane pane;
     Grouping grouping;
@@ -172,7 +172,7 @@ void explorer_follow_finding(Explorer *explorer);
 // From that screen itself, goes to the table.
 void explorer_toggle(Explorer *explorer, ScreenId screen);
 // Shows the table of the view that has just been narrowed, and takes over the narrowing.
-void explorer_take_detour(Explorer *explorer, Narrowing narrowing);
+void explorer_take_detour(Explorer *explorer, DrillDownFilter narrowing);
 void explorer_end_detour(Explorer *explorer);
 void explorer_forget_detours(Explorer *explorer);
 

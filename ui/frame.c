@@ -1,7 +1,7 @@
 // Puts the parts of the screen together.
 #include "core/base/text.h"
 #include "core/judge/inputs.h"
-#include "core/view/misses.h"
+#include "core/view/warnings.h"
 #include "ui/cell_canvas.h"
 #include "ui/layout.h"
 #include "ui/screens/screen.h"
@@ -227,7 +227,7 @@ void filters_describe(const Explorer *explorer, Buf *out) {
 void filters_draw(const Explorer *explorer, Area area, const char *filters) {
     const Selection *selection = &explorer->selection;
     const View *view = explorer->view;
-    bool hides = selection->survivors[STAGE_AXES] < selection->survivors[STAGE_INPUT] ||
+    bool hides = selection->rows_after[STAGE_AXES] < selection->rows_after[STAGE_INPUT] ||
                  view->name_filter || view->least_diff > 0 || view->statuses != DEFAULT_STATUSES;
     area = area_inset(area);
     put_paragraph(&area, hides ? INK_ACCENT | BOLD : INK_DIM, filters);
@@ -312,15 +312,15 @@ void empty_draw(const Explorer *explorer, Area area) {
     }
     Buf sentence = {0};
     Strings misses = {0};
-    misses_explain_empty(&explorer->selection, &sentence);
-    misses_find(&explorer->selection, &misses);
+    explain_empty_selection(&explorer->selection, &sentence);
+    warn_of_unmatched_filters(&explorer->selection, &misses);
     put_paragraph(&area, BOLD, buf_text(&sentence));
     for (size_t i = 0; i < misses.count; i++)
         put_paragraph(&area, INK_PLAIN, misses.items[i]);
     area_cut_top(&area, 1);
     if (!explorer->panel)
         put_paragraph(&area, INK_DIM,
-                      explorer->selection.survivors[STAGE_INPUT] ? "Press c to clear the filters."
+                      explorer->selection.rows_after[STAGE_INPUT] ? "Press c to clear the filters."
                       : explorer->view->criteria.matching.versus.spec
                           ? "Press V to choose other values."
                           : "Press d to choose other devices.");

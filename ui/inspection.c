@@ -1,6 +1,6 @@
 #include "ui/inspection.h"
 
-#include "core/base/parallel.h"
+#include "core/base/pool.h"
 #include "core/judge/estimate.h"
 #include "core/judge/tick.h"
 
@@ -146,7 +146,7 @@ static void discard(Task *task) {
 static bool is_heavy(const Row *row) {
     double count = 0;
     for (Side side = 0; side < SIDE_COUNT; side++)
-        count += metric_source(row->metrics[side], SERIES_TIMES) ? row_sample_count(row, side) : 0;
+        count += metric_source(row->metrics[side], SAMPLE_TIMES) ? row_sample_count(row, side) : 0;
     return count > MOST_SAMPLES_AT_ONCE;
 }
 

@@ -8,7 +8,7 @@ static const double least_diffs[] = {0, 0.5, 1, 2, 5, 10, 20, 50};
 
 static void step_least_diff(Explorer *explorer, int direction) {
     double *least = &explorer->view->least_diff;
-    *least = ladder_step(least_diffs, COUNT_OF(least_diffs), *least, direction);
+    *least = next_preset(least_diffs, COUNT_OF(least_diffs), *least, direction);
     explorer_reselect(explorer);
 }
 

@@ -1,7 +1,7 @@
 // Runs the explorer on the terminal until it ends. It sleeps in poll() whenever nothing happens.
 #pragma once
 
-#include "core/chart/roofline_view.h"
+#include "core/chart/roofline_chart.h"
 
 typedef struct {
     bool color, mouse, dark_pictures, watch;

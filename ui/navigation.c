@@ -67,7 +67,7 @@ static void enter_finding(Explorer *explorer) {
     size_t at = (size_t)explorer->findings.cursor;
     if (at < findings->list.count)
         explorer_take_detour(explorer,
-                             view_narrow_to_finding(explorer->view, &findings->list.items[at]));
+                             view_drill_into_finding(explorer->view, &findings->list.items[at]));
 }
 
 static void click(Explorer *explorer, int x, int y) {
@@ -106,7 +106,7 @@ static void seek_change(Explorer *explorer, int step) {
     int count = explorer->rows.count, from = explorer->rows.cursor;
     for (int distance = 1; distance <= count; distance++) {
         int reach = from + step * distance, at = (reach + count) % count;
-        if (!status_is_change(explorer->selection.picks.items[at].row->verdict.status))
+        if (!status_is_change(explorer->selection.visible.items[at].row->verdict.status))
             continue;
         explorer->rows.cursor = at;
         explorer->pane = PANE_MAIN;
@@ -271,7 +271,7 @@ void explorer_toggle(Explorer *explorer, ScreenId screen) {
                   explorer->screen == screen && !explorer->shows_samples ? SCREEN_TABLE : screen);
 }
 
-void explorer_take_detour(Explorer *explorer, Narrowing narrowing) {
+void explorer_take_detour(Explorer *explorer, DrillDownFilter narrowing) {
     vec_push(&explorer->detours,
              (Detour){narrowing, explorer->screen, explorer->pane, explorer->view->grouping,
                       explorer->findings, explorer->lines, explorer->columns});
@@ -282,7 +282,7 @@ void explorer_take_detour(Explorer *explorer, Narrowing narrowing) {
 
 void explorer_end_detour(Explorer *explorer) {
     Detour detour = explorer->detours.items[--explorer->detours.count];
-    view_widen(explorer->view, &detour.narrowing);
+    view_drill_up(explorer->view, &detour.narrowing);
     explorer->view->grouping = detour.grouping;
     show_anew(explorer, detour.screen);
     if (detour.pane == PANE_FINDINGS)
@@ -298,6 +298,6 @@ void explorer_end_detour(Explorer *explorer) {
 
 void explorer_forget_detours(Explorer *explorer) {
     for (size_t i = 0; i < explorer->detours.count; i++)
-        narrowing_release(&explorer->detours.items[i].narrowing);
+        drill_down_filter_release(&explorer->detours.items[i].narrowing);
     vec_release(&explorer->detours);
 }

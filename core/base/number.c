@@ -1,7 +1,5 @@
 #include "core/base/number.h"
 
-#include "core/base/decimal.h"
-
 #include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
@@ -9,18 +7,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-double ladder_step(const double *rungs, size_t count, double value, int direction) {
+double next_preset(const double *presets, size_t count, double value, int direction) {
     for (size_t i = 0; i < count; i++) {
-        double rung = rungs[direction > 0 ? i : count - 1 - i];
-        if (direction > 0 ? rung > value : rung < value)
-            return rung;
+        double preset = presets[direction > 0 ? i : count - 1 - i];
+        if (direction > 0 ? preset > value : preset < value)
+            return preset;
     }
     return value;
 }
 
 bool parse_real(const char *text, double *value) {
-    if (decimal_read(text, value))
-        return true;
     char *end;
     *value = strtod(text, &end);
     return end != text && !*end && !isspace((unsigned char)*text);
@@ -42,20 +38,9 @@ Label label_printf(const char *format, ...) {
     return label;
 }
 
-Label format_fixed(double value, int decimals, const char *space, const char *unit) {
-    Label label;
-    size_t length = decimal_write(label.text, value, decimals), space_length = strlen(space),
-           unit_length = strlen(unit);
-    if (!length || length + space_length + unit_length >= sizeof label.text)
-        return label_printf("%.*f%s%s", decimals, value, space, unit);
-    memcpy(label.text + length, space, space_length);
-    memcpy(label.text + length + space_length, unit, unit_length + 1);
-    return label;
-}
-
 Label format_exact(double value) {
     if (value == floor(value) && fabs(value) < 1e9)
-        return format_fixed(value, 0, "", "");
+        return label_printf("%.0f", value);
     for (int digits = 15; digits < 17; digits++) {
         Label label = label_printf("%.*g", digits, value);
         if (strtod(label.text, NULL) == value)
@@ -88,15 +73,14 @@ Label format_time_beside(double seconds, double whole) {
     if (!isfinite(seconds))
         return (Label){"n/a"};
     UnitScale unit = time_scale(seconds, whole);
-    return fabs(seconds) < HUGE_FIGURE ? format_fixed(seconds * unit.scale, 3, " ", unit.name)
-                                       : label_printf("%.3g %s", seconds * unit.scale, unit.name);
+    return label_printf(fabs(seconds) < HUGE_FIGURE ? "%.3f %s" : "%.3g %s", seconds * unit.scale,
+                        unit.name);
 }
 
 Label format_percent(double fraction) {
     if (!isfinite(fraction))
         return isnan(fraction) ? (Label){"n/a"} : (Label){"inf"};
-    return fabs(fraction) < HUGE_FIGURE ? format_fixed(fraction * 100, 2, "", "%")
-                                        : label_printf("%.3g%%", fraction * 100);
+    return label_printf(fabs(fraction) < HUGE_FIGURE ? "%.2f%%" : "%.3g%%", fraction * 100);
 }
 
 Label format_change(double fraction) {

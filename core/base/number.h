@@ -60,8 +60,8 @@ static inline double clamp(double value, double low, double high) {
     return greater(low, lesser(value, high));
 }
 
-// The next of some rising rungs above the value (direction 1) or below it (-1); else the value.
-double ladder_step(const double *rungs, size_t count, double value, int direction);
+// The next of some rising presets above the value (direction 1) or below it (-1); else the value.
+double next_preset(const double *presets, size_t count, double value, int direction);
 
 // These take the whole text or nothing. A real number may be "inf" or "nan".
 bool parse_real(const char *text, double *value);
@@ -69,8 +69,6 @@ bool parse_integer(const char *text, int64_t *value);
 
 PRINTF_LIKE(1) Label label_printf(const char *format, ...);
 
-// As "%.*f%s%s", and several times as fast.
-Label format_fixed(double value, int decimals, const char *space, const char *unit);
 // The shortest text that reads back as the same double.
 Label format_exact(double value);
 

@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -36,7 +37,7 @@ static Task *dequeue(Queue *queue) {
     return task;
 }
 
-static void *work(void *argument) {
+static void *worker_main(void *argument) {
     Pool *pool = argument;
     pthread_mutex_lock(&pool->lock);
     while (!pool->closing) {
@@ -75,7 +76,7 @@ static int start_workers(Pool *pool, int wanted) {
     pthread_sigmask(SIG_SETMASK, &blocked, &before);
     int problem = 0;
     while (pool->worker_count < wanted && !problem) {
-        problem = pthread_create(&pool->workers[pool->worker_count], NULL, work, pool);
+        problem = pthread_create(&pool->workers[pool->worker_count], NULL, worker_main, pool);
         pool->worker_count += !problem;
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
@@ -139,4 +140,34 @@ Task *pool_take(Pool *pool) {
 
 int pool_fd(const Pool *pool) {
     return pool->wake.read_fd;
+}
+
+// Starting more would take longer than the few milliseconds of work that they share.
+enum { MOST_HELPERS = 7 };
+
+typedef struct {
+    void (*work)(void *context, size_t index);
+    void *context;
+    size_t count;
+    atomic_size_t next;
+} Shared;
+
+static void *take_turns(void *argument) {
+    Shared *shared = argument;
+    for (size_t index; (index = shared->next++) < shared->count;)
+        shared->work(shared->context, index);
+    return NULL;
+}
+
+void parallel_for(size_t count, int jobs, void (*work)(void *context, size_t index),
+                  void *context) {
+    Shared shared = {work, context, count, 0};
+    pthread_t helpers[MOST_HELPERS];
+    int started = 0;
+    while (started < MOST_HELPERS && started + 1 < jobs && (size_t)started + 1 < count &&
+           pthread_create(&helpers[started], NULL, take_turns, &shared) == 0)
+        started++;
+    take_turns(&shared);
+    while (started > 0)
+        pthread_join(helpers[--started], NULL);
 }

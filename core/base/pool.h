@@ -4,6 +4,8 @@
 
 #include "core/base/error.h"
 
+#include <stddef.h>
+
 // Embed this as the first member of the task's own struct.
 typedef struct Task {
     void (*run)(struct Task *task);
@@ -26,3 +28,8 @@ void pool_submit(Pool *pool, Task *task, bool urgent);
 Task *pool_take(Pool *pool);
 // Readable while there are tasks to take.
 int pool_fd(const Pool *pool);
+
+// Short work that the caller waits for. Work that it does not wait for goes to a Pool.
+
+// Calls `work` for each index below `count`, on this thread and on up to `jobs` - 1 others.
+void parallel_for(size_t count, int jobs, void (*work)(void *context, size_t index), void *context);

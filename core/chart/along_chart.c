@@ -2,8 +2,8 @@
 
 #include "core/base/map.h"
 #include "core/base/text.h"
+#include "core/chart/axes.h"
 #include "core/chart/caption.h"
-#include "core/chart/log_plane.h"
 
 enum {
     PLOT_WIDTH = 88,

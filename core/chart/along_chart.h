@@ -2,7 +2,6 @@
 // the other axes, REF dashed, and the noise as a band.
 #pragma once
 
-#include "core/chart/bins.h"
 #include "core/chart/picture.h"
 #include "core/view/selection.h"
 

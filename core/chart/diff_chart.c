@@ -1,8 +1,8 @@
 #include "core/chart/diff_chart.h"
 
 #include "core/base/text.h"
+#include "core/chart/axes.h"
 #include "core/chart/caption.h"
-#include "core/chart/ruler.h"
 #include "core/model/quantity.h"
 
 enum {
@@ -17,14 +17,14 @@ enum {
 };
 
 static void keep_what_fits(DiffChart *chart) {
-    Pick *ranked = selection_rank(chart->selection);
+    VisibleRow *ranked = selection_rank(chart->selection);
     bool *has_heading = mem_zeroed(chart->selection->sections.count, sizeof *has_heading);
-    for (size_t i = 0; i < chart->selection->picks.count && chart->lines < MOST_BODY_LINES; i++) {
+    for (size_t i = 0; i < chart->selection->visible.count && chart->lines < MOST_BODY_LINES; i++) {
         chart->lines += has_heading[ranked[i].section] ? 1 : 2;
         has_heading[ranked[i].section] = true;
         vec_push(&chart->bars, ranked[i]);
     }
-    chart->left_out = chart->selection->picks.count - chart->bars.count;
+    chart->left_out = chart->selection->visible.count - chart->bars.count;
     free(has_heading);
     free(ranked);
 }
@@ -33,13 +33,13 @@ static void keep_what_fits(DiffChart *chart) {
 static void group_bars(DiffChart *chart) {
     const Selection *selection = chart->selection;
     int *first = mem_zeroed(selection->sections.count, sizeof *first);
-    for (size_t i = selection->picks.count; i-- > 0;)
-        first[selection->picks.items[i].section] = (int)i;
+    for (size_t i = selection->visible.count; i-- > 0;)
+        first[selection->visible.items[i].section] = (int)i;
     for (size_t i = 0; i < chart->bars.count; i++) {
         chart->bars.items[i].rank = first[chart->bars.items[i].section];
         chart->bars.items[i].size = 0;
     }
-    picks_sort(chart->bars.items, chart->bars.count);
+    visible_rows_sort(chart->bars.items, chart->bars.count);
     free(first);
 }
 
@@ -68,7 +68,7 @@ static double bar_of(const DiffChart *chart, const Row *row) {
                                          : row->verdict.diff;
 }
 
-static Ruler ruler_for(const DiffChart *chart, const Canvas *canvas) {
+static XAxis x_axis_for(const DiffChart *chart, const Canvas *canvas) {
     Range range = {0, 0};
     for (size_t i = 0; i < chart->bars.count; i++) {
         double bar = bar_of(chart, chart->bars.items[i].row);
@@ -79,7 +79,7 @@ static Ruler ruler_for(const DiffChart *chart, const Canvas *canvas) {
     bool is_of_values = chart->selection->is_browsing && range.high > 0;
     double margin = fmax((range.high - range.low) * 0.04, is_of_values ? 0 : 0.001);
     double right = canvas->width - VALUE_WIDTH;
-    return (Ruler){{range.low - margin, range.high + margin},
+    return (XAxis){{range.low - margin, range.high + margin},
                    fmin(INDENT + chart->label_width + 2, right / 2 + INDENT + 8),
                    right,
                    is_of_values
@@ -102,15 +102,16 @@ static void draw_legend(const DiffChart *chart, Canvas *canvas) {
     }
 }
 
-static void draw_row(const DiffChart *chart, const Row *row, const Ruler *ruler, Canvas *canvas,
+static void draw_row(const DiffChart *chart, const Row *row, const XAxis *x_axis, Canvas *canvas,
                      int line) {
     const Verdict *verdict = &row->verdict;
     Buf label = {0};
-    row_describe_within(row, (int)ruler->left - INDENT - 2, &label);
-    caption_draw(canvas, INDENT, line, (int)ruler->left - INDENT - 2, INK_PLAIN, buf_text(&label));
+    row_describe_within(row, (int)x_axis->left - INDENT - 2, &label);
+    caption_draw(canvas, INDENT, line, (int)x_axis->left - INDENT - 2, INK_PLAIN, buf_text(&label));
     buf_release(&label);
-    ruler_draw_grid(ruler, canvas, line, line + 1);
-    double zero = ruler_x(ruler, 0), end = fmin(ruler_x(ruler, bar_of(chart, row)), ruler->right);
+    x_axis_draw_grid(x_axis, canvas, line, line + 1);
+    double zero = x_axis_position(x_axis, 0),
+           end = fmin(x_axis_position(x_axis, bar_of(chart, row)), x_axis->right);
     canvas->line(canvas, (Point){zero, line}, (Point){zero, line + 1}, STROKE_SOLID, INK_DIM);
     if (!selection_shows_status(chart->selection, row)) {
         canvas->beam(canvas, fmin(zero, end), fmax(zero, end), line, INK_ACCENT);
@@ -132,9 +133,9 @@ typedef struct {
     int line, used;
 } Cursor;
 
-static int next_line(Cursor *cursor, const Ruler *ruler, Canvas *canvas) {
+static int next_line(Cursor *cursor, const XAxis *x_axis, Canvas *canvas) {
     if (cursor->used && cursor->used % RULER_EVERY == 0)
-        ruler_draw(ruler, canvas, cursor->line++, false);
+        x_axis_draw(x_axis, canvas, cursor->line++, false);
     cursor->used++;
     return cursor->line++;
 }
@@ -170,20 +171,20 @@ static void draw(const void *data, Canvas *canvas) {
     const DiffChart *chart = data;
     Buf text = {0};
     draw_heading(chart, canvas);
-    Ruler ruler = ruler_for(chart, canvas);
+    XAxis x_axis = x_axis_for(chart, canvas);
     Cursor cursor = {.line = HEAD_LINES};
     for (size_t i = 0; i < chart->bars.count; i++) {
-        const Pick *bar = &chart->bars.items[i];
+        const VisibleRow *bar = &chart->bars.items[i];
         if (!i || bar[-1].section != bar->section) {
             buf_truncate(&text, 0);
             caption_for_group(chart->selection, bar->row->group, &text);
-            caption_draw(canvas, 0, next_line(&cursor, &ruler, canvas), canvas->width, INK_ACCENT,
+            caption_draw(canvas, 0, next_line(&cursor, &x_axis, canvas), canvas->width, INK_ACCENT,
                          buf_text(&text));
         }
-        draw_row(chart, bar->row, &ruler, canvas, next_line(&cursor, &ruler, canvas));
+        draw_row(chart, bar->row, &x_axis, canvas, next_line(&cursor, &x_axis, canvas));
     }
-    ruler_draw(&ruler, canvas, cursor.line + 1, true);
-    canvas->text(canvas, (ruler.left + ruler.right) / 2, cursor.line + 2, ALIGN_CENTER, INK_PLAIN,
+    x_axis_draw(&x_axis, canvas, cursor.line + 1, true);
+    canvas->text(canvas, (x_axis.left + x_axis.right) / 2, cursor.line + 2, ALIGN_CENTER, INK_PLAIN,
                  scale_name(chart->selection));
     buf_release(&text);
 }

@@ -7,7 +7,7 @@
 // Owns its list; borrows the selection.
 typedef struct {
     const Selection *selection;
-    VEC(Pick) bars;
+    VEC(VisibleRow) bars;
     size_t left_out; // the smallest changes, if there are more rows than a picture has lines
     int label_width, lines;
 } DiffChart;

@@ -1,8 +1,98 @@
 #include "core/chart/histogram.h"
 
+#include "core/base/number.h"
 #include "core/base/text.h"
-#include "core/chart/ruler.h"
+#include "core/chart/axes.h"
 #include "core/model/quantity.h"
+
+enum { WIDEST_BIN = 6 };
+
+// How far beyond the middle 80% a sample may lie, in widths of that part, and still be shown.
+static const double FENCE = 1.0;
+
+static Range range_union(Range a, Range b) {
+    return (Range){fmin(a.low, b.low), fmax(a.high, b.high)};
+}
+
+// The middle 80%, which even in a handful of samples leaves out the two extremes.
+static Range core_of(const Distribution *samples) {
+    size_t last = samples->count - 1, outer = last / 10 + (last >= 3 && last < 10);
+    return (Range){samples->values[outer], samples->values[last - outer]};
+}
+
+static Range samples_within(const Distribution *samples, Range fences) {
+    size_t end = distribution_rank(samples, nextafter(fences.high, INFINITY));
+    return (Range){samples->values[distribution_rank(samples, fences.low)],
+                   samples->values[end - 1]};
+}
+
+static Range bulk_range(const Distribution sides[SIDE_COUNT], double tick, bool everything) {
+    Range cores = {NAN, NAN}, range = {NAN, NAN};
+    double spread = 2 * tick;
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        if (sides[side].count) {
+            Range core = core_of(&sides[side]);
+            cores = range_union(cores, core);
+            spread = fmax(spread, core.high - core.low);
+        }
+    }
+    double reach = everything ? INFINITY : FENCE * fmax(spread, (cores.high - cores.low) / 10);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        if (sides[side].count)
+            range = range_union(range, samples_within(&sides[side], (Range){cores.low - reach,
+                                                                            cores.high + reach}));
+    return range;
+}
+
+// Between the medians while both fit; then CMP's, which is the one in question.
+static double zoom_center(const Distribution sides[SIDE_COUNT], double width) {
+    double ref = distribution_percentile(&sides[sides[REF].count ? REF : CMP], 50);
+    double cmp = distribution_percentile(&sides[sides[CMP].count ? CMP : REF], 50);
+    return fabs(cmp - ref) < 0.8 * width ? (ref + cmp) / 2 : cmp;
+}
+
+Range bins_range(const Distribution sides[SIDE_COUNT], double tick, int zoom, int pan) {
+    Range range = bulk_range(sides, tick, zoom == ZOOM_ALL);
+    if (isnan(range.low))
+        return range;
+    double center = (range.low + range.high) / 2;
+    double width = range.high > range.low ? range.high - range.low : 0.01 * center;
+    if (zoom > 0) {
+        width = fmax(ldexp(width, -zoom), tick);
+        center = zoom_center(sides, width);
+    }
+    center += pan * width / 4;
+    return (Range){center - width / 2, center + width / 2};
+}
+
+Bins bins_over(Range range, double tick, int wanted, int columns) {
+    Bins bins = {.columns = (columns + wanted - 1) / wanted};
+    bins.count = max_int(1, columns / bins.columns);
+    double width = range.high - range.low;
+    if (tick <= 0) {
+        bins.width = width * 1.001 / bins.count; // the highest sample stays inside
+        bins.start = range.low - width * 0.0005;
+        return bins;
+    }
+    double first = round(range.low / tick), ticks = round(range.high / tick) - first + 1;
+    double per_bin = ceil(ticks / bins.count);
+    int needed = (int)ceil(ticks / per_bin);
+    bins.columns = max_int(bins.columns, min_int(columns / needed, WIDEST_BIN));
+    bins.count = max_int(1, columns / bins.columns);
+    bins.width = per_bin * tick;
+    double spare = floor((bins.count * per_bin - ticks) / 2);
+    bins.start = (fmax(first - spare, fmin(first, 1)) - 0.5) * tick;
+    return bins;
+}
+
+double bins_edge(const Bins *bins, int index) {
+    return bins->start + index * bins->width;
+}
+
+size_t bins_tally(const Bins *bins, int index, const Distribution *samples) {
+    return distribution_rank(samples, bins_edge(bins, index + 1)) -
+           distribution_rank(samples, bins_edge(bins, index));
+}
 
 enum { GUTTER = 4, NARROWEST = 12 };
 
@@ -10,7 +100,7 @@ typedef struct {
     const Histogram *histogram;
     Canvas *canvas;
     Bins bins;
-    Ruler ruler;
+    XAxis x_axis;
     double peak; // the largest share of a side's samples in one bin
 } Plot;
 
@@ -87,7 +177,7 @@ static bool plot_init(Plot *plot, const Histogram *histogram, Canvas *canvas, in
     Range range = {bins_edge(&bins, 0), bins_edge(&bins, bins.count)};
     UnitScale unit = histogram_scale(histogram, range.high);
     *plot = (Plot){histogram, canvas, bins,
-                   .ruler = {range, left, left + bins.count * bins.columns, unit}};
+                   .x_axis = {range, left, left + bins.count * bins.columns, unit}};
     for (Side side = 0; side < SIDE_COUNT; side++)
         for (int i = 0; i < bins.count; i++)
             plot->peak = fmax(plot->peak, bin_share(plot, side, i));
@@ -98,7 +188,7 @@ static void draw_bars(const Plot *plot, Side side, int bottom_line, int height) 
     double total = (double)plot->histogram->samples[side].count;
     int bar_width = plot->bins.columns - (plot->bins.columns >= 4); // wide bars need parting
     for (int i = 0; i < plot->bins.count; i++) {
-        double share = bin_share(plot, side, i), left = plot->ruler.left + i * plot->bins.columns;
+        double share = bin_share(plot, side, i), left = plot->x_axis.left + i * plot->bins.columns;
         if (share <= 0)
             continue;
         double filled = plot->histogram->style.log_counts
@@ -110,24 +200,25 @@ static void draw_bars(const Plot *plot, Side side, int bottom_line, int height) 
 }
 
 static void draw_interval(const Plot *plot, Side side, int line) {
-    const Ruler *ruler = &plot->ruler;
+    const XAxis *x_axis = &plot->x_axis;
     Interval interval = plot->histogram->intervals[side];
     const double values[] = {interval.low, interval.high, interval.center};
     const Mark marks[] = {MARK_LOW, MARK_HIGH, MARK_CENTER};
-    if (interval.low < ruler->range.high && interval.high > ruler->range.low)
-        plot->canvas->rule(plot->canvas, fmax(ruler_x(ruler, interval.low), ruler->left),
-                           fmin(ruler_x(ruler, interval.high), ruler->right), line, side_ink(side));
+    if (interval.low < x_axis->range.high && interval.high > x_axis->range.low)
+        plot->canvas->rule(plot->canvas, fmax(x_axis_position(x_axis, interval.low), x_axis->left),
+                           fmin(x_axis_position(x_axis, interval.high), x_axis->right), line,
+                           side_ink(side));
     for (size_t i = 0; i < COUNT_OF(values); i++)
-        if (values[i] >= ruler->range.low && values[i] < ruler->range.high)
-            plot->canvas->mark(plot->canvas, ruler_x(ruler, values[i]), line, marks[i],
+        if (values[i] >= x_axis->range.low && values[i] < x_axis->range.high)
+            plot->canvas->mark(plot->canvas, x_axis_position(x_axis, values[i]), line, marks[i],
                                side_ink(side));
 }
 
 // "◂ 3 outside  12 outside ▸": the samples that the range clips.
 static Label describe_outside(const Plot *plot, Side side) {
     const Distribution *samples = &plot->histogram->samples[side];
-    size_t below = distribution_rank(samples, plot->ruler.range.low);
-    size_t above = samples->count - distribution_rank(samples, plot->ruler.range.high);
+    size_t below = distribution_rank(samples, plot->x_axis.range.low);
+    size_t above = samples->count - distribution_rank(samples, plot->x_axis.range.high);
     if (!below && !above)
         return (Label){""};
     return label_printf("%soutside%s", below ? label_printf("◂ %zu ", below).text : "",
@@ -172,7 +263,7 @@ int histogram_draw(const Histogram *histogram, Canvas *canvas, int top, int end)
         draw_bars(&plot, side, line++, bar_lines);
         draw_interval(&plot, side, line++);
     }
-    ruler_draw(&plot.ruler, canvas, line + 1, true);
+    x_axis_draw(&plot.x_axis, canvas, line + 1, true);
     return line + 2;
 }
 
@@ -190,5 +281,5 @@ void histogram_draw_compact(const Histogram *histogram, Canvas *canvas) {
         else
             draw_interval(&plot, side, bottom);
     }
-    ruler_draw(&plot.ruler, canvas, sides * lines, false);
+    x_axis_draw(&plot.x_axis, canvas, sides * lines, false);
 }

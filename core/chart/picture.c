@@ -1,7 +1,220 @@
 #include "core/chart/picture.h"
 
+#include "core/base/text.h"
+
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
+#include <dlfcn.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
+
+// cairo is loaded only when a picture is drawn: linking it would load twenty libraries at every
+// start.
+// clang-format off
+#define CAIRO_FUNCTIONS(X)                                                                      \
+    X(create) X(destroy) X(fill) X(image_surface_create) X(line_to)        \
+    X(move_to) X(new_path) X(paint) X(pdf_surface_create_for_stream) X(rectangle) X(scale)      \
+    X(select_font_face) X(set_dash) X(set_font_size) X(set_line_width) X(set_source_rgba)       \
+    X(show_text) X(status) X(status_to_string) X(stroke) X(surface_destroy) X(surface_finish)   \
+    X(surface_status) X(surface_write_to_png_stream) X(svg_surface_create_for_stream)           \
+    X(text_extents)
+// clang-format on
+
+typedef struct {
+#define X(name) __typeof__(cairo_##name) *name; // NOLINT(bugprone-macro-parentheses): a member
+    CAIRO_FUNCTIONS(X)
+#undef X
+} CairoApi;
+
+// In cairo's units. A figure has a margin of two cells at the sides, and a line above and below.
+enum { CELL_WIDTH = 8, CELL_HEIGHT = 18, MARGIN_X = 2 * CELL_WIDTH, MARGIN_Y = CELL_HEIGHT };
+
+// ISO C has no cast from dlsym's void * to a function pointer, so the bytes are copied.
+static bool bind(void *library, const char *name, void *function) {
+    void *symbol = dlsym(library, name);
+    memcpy(function, &symbol, sizeof symbol);
+    return symbol != NULL;
+}
+
+static bool cairo_api_load(CairoApi *api, Error *error) {
+    void *library = dlopen(NVTUI_CAIRO_NAME, RTLD_NOW);
+    if (!library)
+        library = dlopen(NVTUI_CAIRO_FOLDER "/" NVTUI_CAIRO_NAME, RTLD_NOW);
+    bool complete = library != NULL;
+#define X(name) complete = complete && bind(library, "cairo_" #name, &api->name);
+    CAIRO_FUNCTIONS(X)
+#undef X
+    return complete || fail(error, "pictures need the cairo library: %s", dlerror());
+}
+
+typedef struct {
+    Canvas canvas;
+    const CairoApi *api;
+    cairo_t *context;
+    bool dark;
+} CairoCanvas;
+
+// Okabe and Ito's colours, which people with any common colour blindness can tell apart.
+enum {
+    BLUE = 0x0072b2,
+    ORANGE = 0xe69f00,
+    GREEN = 0x009e73,
+    VERMILION = 0xd55e00,
+    PURPLE = 0xcc79a7,
+    SKY = 0x56b4e9,
+    YELLOW = 0xf0e442,
+};
+
+// Past eight series the same hues return paler and then darker, and the markers differ.
+static void set_ink(const CairoCanvas *c, Ink ink, double alpha) {
+    const int text = c->dark ? 0xe8e8e8 : 0x1a1a1a, blue = c->dark ? SKY : BLUE;
+    const int inks[INK_SERIES] = {[INK_PLAIN] = text,
+                                  [INK_DIM] = c->dark ? 0x9a9a9a : 0x707070,
+                                  [INK_ACCENT] = blue,
+                                  [INK_REF] = blue,
+                                  [INK_CMP] = ORANGE,
+                                  [INK_SLOW] = VERMILION,
+                                  [INK_FAST] = GREEN,
+                                  [INK_SAME] = blue,
+                                  [INK_WARN] = PURPLE,
+                                  [INK_HEAT] = 0x3cb795,
+                                  0x8fd6c1,
+                                  0xd2efe6,
+                                  0xf0f0f0,
+                                  0xfae0cc,
+                                  0xf2b183,
+                                  0xe6803a};
+    const int series[] = {BLUE,   ORANGE, GREEN, VERMILION,
+                          PURPLE, SKY,    text,  c->dark ? YELLOW : 0xa89c00};
+    size_t index = ink < INK_SERIES ? 0 : ink - INK_SERIES, lap = index / COUNT_OF(series);
+    int color = ink < INK_SERIES ? inks[ink] : series[index % COUNT_OF(series)];
+    double towards = (double)(lap % 2), shift = lap ? 0.45 - 0.4 / (double)(lap + 3) : 0, rgb[3];
+    for (int i = 0; i < 3; i++)
+        rgb[i] = (color >> (16 - 8 * i) & 0xff) / 255.0 * (1 - shift) + towards * shift;
+    c->api->set_source_rgba(c->context, rgb[0], rgb[1], rgb[2], alpha);
+}
+
+static Point placed(Point point) {
+    return (Point){MARGIN_X + point.x * CELL_WIDTH, MARGIN_Y + point.y * CELL_HEIGHT};
+}
+
+static void trace(const CairoCanvas *c, const Point *points, size_t count) {
+    c->api->new_path(c->context);
+    for (size_t i = 0; i < count; i++)
+        c->api->line_to(c->context, placed(points[i]).x, placed(points[i]).y);
+}
+
+static void draw_text(Canvas *canvas, double x, double line, Align align, Ink ink,
+                      const char *text) {
+    const CairoCanvas *c = (CairoCanvas *)canvas;
+    x -= text_width(text) * (align == ALIGN_RIGHT ? 1 : align == ALIGN_CENTER ? 0.5 : 0);
+    Point at = placed((Point){x, line + 0.75});
+    Buf shown = {0};
+    while (*text) { // cairo refuses the whole text over one of Unicode's non-characters
+        uint32_t character = utf8_next(&text);
+        bool is_refused = character >= UTF8_INVALID || (character & 0xfffe) == 0xfffe ||
+                          (character >= 0xfdd0 && character <= 0xfdef);
+        utf8_add(&shown, is_refused ? 0xfffd : character);
+    }
+    if (ink_is_heat(ink))
+        c->api->set_source_rgba(c->context, 0.1, 0.1, 0.1, 1);
+    else
+        set_ink(c, ink, 1);
+    c->api->move_to(c->context, at.x, at.y);
+    c->api->show_text(c->context, buf_text(&shown));
+    buf_release(&shown);
+}
+
+static void fill_box(const CairoCanvas *c, Point from, Point to, Ink ink) {
+    from = placed(from);
+    to = placed(to);
+    set_ink(c, ink, 1);
+    c->api->new_path(c->context);
+    c->api->rectangle(c->context, from.x, to.y, fmax(to.x - from.x, 1), -fmax(to.y - from.y, 1));
+    c->api->fill(c->context);
+}
+
+static void draw_bar(Canvas *canvas, double left, double right, int line, double height, Ink ink) {
+    fill_box((CairoCanvas *)canvas, (Point){left, line + 1 - height},
+             (Point){right - 0.12, line + 1}, ink);
+}
+
+static void draw_beam(Canvas *canvas, double left, double right, int line, Ink ink) {
+    double margin = ink_is_heat(ink) ? 0.03 : 0.15;
+    fill_box((CairoCanvas *)canvas, (Point){left, line + margin},
+             (Point){right - (ink_is_heat(ink) ? 0.12 : 0), line + 1 - margin}, ink);
+}
+
+static void draw_line(Canvas *canvas, Point from, Point to, Stroke stroke, Ink ink) {
+    static const double dashes[] = {6, 4};
+    const CairoCanvas *c = (CairoCanvas *)canvas;
+    set_ink(c, ink, stroke == STROKE_FAINT ? 0.25 : 1);
+    c->api->set_line_width(c->context, ink == INK_DIM ? 1 : 1.6);
+    c->api->set_dash(c->context, dashes, stroke == STROKE_DASHED ? 2 : 0, 0);
+    trace(c, (Point[]){from, to}, 2);
+    c->api->stroke(c->context);
+}
+
+static void draw_rule(Canvas *canvas, double left, double right, int line, Ink ink) {
+    draw_line(canvas, (Point){left, line + 0.5}, (Point){right, line + 0.5}, STROKE_SOLID, ink);
+}
+
+static void draw_band(Canvas *canvas, const Point corners[4], Ink ink) {
+    const CairoCanvas *c = (CairoCanvas *)canvas;
+    set_ink(c, ink, 0.14);
+    trace(c, corners, 4);
+    c->api->fill(c->context);
+}
+
+// A circle, then polygons, for each further lap through the series' colours.
+static void draw_dot(Canvas *canvas, Point at, Ink ink) {
+    const CairoCanvas *c = (CairoCanvas *)canvas;
+    int lap = ink < INK_SERIES ? 0 : (int)(ink - INK_SERIES) / 8,
+        corners = lap ? 3 + (lap - 1) / 2 % 3 : 24;
+    double radius = lap ? 4.6 : 3.4,
+           turn = lap % 2 ? -M_PI / 2 : M_PI / 2 - M_PI / 4 * (corners == 4);
+    at = placed(at);
+    set_ink(c, ink, 1);
+    c->api->new_path(c->context);
+    for (int i = 0; i < corners; i++)
+        c->api->line_to(c->context, at.x + radius * cos(turn + 2 * M_PI * i / corners),
+                        at.y + radius * sin(turn + 2 * M_PI * i / corners));
+    c->api->fill(c->context);
+}
+
+static void draw_mark(Canvas *canvas, double x, int line, Mark mark, Ink ink) {
+    if (mark == MARK_CENTER)
+        draw_dot(canvas, (Point){x, line + 0.5}, ink);
+    else
+        draw_line(canvas, (Point){x, line + (mark == MARK_TICK ? 0.5 : 0.25)},
+                  (Point){x, line + 0.75}, STROKE_SOLID, ink);
+}
+
+// Whatever "monospace" is on this system, a character advances by one cell.
+static void choose_font(const CairoApi *api, cairo_t *context) {
+    enum { TRIAL_SIZE = 1000 };
+    cairo_text_extents_t trial;
+    api->select_font_face(context, "monospace", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
+    api->set_font_size(context, TRIAL_SIZE);
+    api->text_extents(context, "0", &trial);
+    api->set_font_size(context,
+                       trial.x_advance > 0 ? TRIAL_SIZE * CELL_WIDTH / trial.x_advance : 13);
+}
+
+static void cairo_draw_figure(const CairoApi *api, cairo_t *context, const Figure *figure,
+                              bool dark) {
+    CairoCanvas c = {{figure->width, figure->height, draw_text, draw_bar, draw_beam, draw_rule,
+                      draw_mark, draw_line, draw_band, draw_dot},
+                     api,
+                     context,
+                     dark};
+    double paper = dark ? 0.07 : 1;
+    api->set_source_rgba(context, paper, paper, paper, 1);
+    api->paint(context);
+    choose_font(api, context);
+    figure->draw(figure->data, &c.canvas);
+}
 
 typedef enum { PNG, SVG, PDF, NOT_A_PICTURE } Kind;
 
@@ -19,7 +232,6 @@ bool picture_is_named(const char *path) {
 }
 
 #ifdef NVTUI_CAIRO_NAME
-#include "core/chart/cairo_canvas.h"
 
 static cairo_status_t collect(void *out, const unsigned char *bytes, unsigned length) {
     buf_add_bytes(out, (const char *)bytes, length);

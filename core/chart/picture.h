@@ -1,4 +1,4 @@
-// A chart as PNG, SVG or PDF, through cairo.
+// Renders a chart as PNG, SVG or PDF, through cairo.
 #pragma once
 
 #include "core/base/buf.h"

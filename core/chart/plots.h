@@ -1,7 +1,7 @@
 // Pictures as files. None is ever written over an input.
 #pragma once
 
-#include "core/chart/roofline_view.h"
+#include "core/chart/roofline_chart.h"
 
 // Borrows its strings.
 typedef struct {

@@ -6,6 +6,7 @@
 #include "core/chart/roofline_parts.h"
 
 #include <string.h>
+#include <strings.h>
 
 enum { FIGURE_WIDTH = 132, FIGURE_PLOT_LINES = 28, TITLE_LINES = 3, MOST_LISTED = 150 };
 
@@ -208,4 +209,49 @@ static void draw_figure(const void *data, Canvas *canvas) {
 Figure roofline_chart_figure(const RooflineChart *chart) {
     int lines = FIGURE_PLOT_LINES + table_lines(chart) + !!roofline_chart_tensor_note(chart);
     return (Figure){FIGURE_WIDTH, TITLE_LINES + lines, draw_figure, chart};
+}
+
+static bool take_word(Roofs *roofs, const char *word) {
+    bool is_known = false;
+    for (Precision precision = 0; precision < PRECISION_COUNT && !is_known; precision++)
+        if ((is_known = strcasecmp(word, precision_name(precision)) == 0))
+            roofs->precision = precision;
+    for (MemoryLevel level = 0; level < LEVEL_COUNT && !is_known; level++)
+        if ((is_known = strcasecmp(word, memory_level_name(level)) == 0))
+            roofs->level = level;
+    return is_known;
+}
+
+bool roofs_parse(Roofs *roofs, const char *text, Error *error) {
+    char *copy = mem_string(text);
+    bool valid = true;
+    for (char *rest = copy; rest && valid;)
+        valid = take_word(roofs, text_trim(strsep(&rest, ",")));
+    free(copy);
+    return valid || fail(error, "expected fp32, fp64 or fp16, and dram, l2 or l1, not '%s'", text);
+}
+
+// The caller frees the list.
+static const Row **shown_rows(const Selection *selection) {
+    const Row **rows = mem_zeroed(selection->visible.count, sizeof(Row *));
+    for (size_t i = 0; i < selection->visible.count; i++)
+        rows[i] = selection->visible.items[i].row;
+    return rows;
+}
+
+RooflineChoices roofline_choices_in(const Selection *selection) {
+    const Row **rows = shown_rows(selection);
+    RooflineChoices choices = roofline_choices(rows, selection->visible.count);
+    free((void *)rows);
+    return choices;
+}
+
+void roofline_chart_for(RooflineChart *chart, const Selection *selection, Roofs roofs) {
+    const Row **rows = shown_rows(selection);
+    RooflineChoices choices = roofline_choices(rows, selection->visible.count);
+    roofline_chart_init(chart, rows, selection->visible.count,
+                        roofs.precision == PRECISION_COUNT ? choices.precision : roofs.precision,
+                        roofs.level == LEVEL_COUNT ? choices.level : roofs.level, SIZE_MAX);
+    chart->selection = selection;
+    free((void *)rows);
 }

@@ -52,3 +52,19 @@ const char *roofline_chart_tensor_note(const RooflineChart *chart);
 void roofline_chart_draw(const RooflineChart *chart, Canvas *canvas);
 // With a title, and as tall as its legend needs. It borrows the chart.
 Figure roofline_chart_figure(const RooflineChart *chart);
+
+// The roofline of a selection's rows.
+
+// Which roofs to draw. PRECISION_COUNT and LEVEL_COUNT leave the choice to the rows.
+typedef struct {
+    Precision precision;
+    MemoryLevel level;
+} Roofs;
+
+#define DEFAULT_ROOFS ((Roofs){PRECISION_COUNT, LEVEL_COUNT})
+
+// A precision or a memory level by its name, in any case, or one of each with a comma between.
+bool roofs_parse(Roofs *roofs, const char *text, Error *error);
+
+RooflineChoices roofline_choices_in(const Selection *selection);
+void roofline_chart_for(RooflineChart *chart, const Selection *selection, Roofs roofs);

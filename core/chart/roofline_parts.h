@@ -1,7 +1,7 @@
 // The parts of a roofline chart, each drawn inside a box. They keep no pointer.
 #pragma once
 
-#include "core/chart/log_plane.h"
+#include "core/chart/axes.h"
 #include "core/chart/roofline_chart.h"
 
 // In cells. `right` and `end` are just past it.

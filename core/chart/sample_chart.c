@@ -1,9 +1,117 @@
 #include "core/chart/sample_chart.h"
 
+#include "core/base/number.h"
+#include "core/chart/axes.h"
 #include "core/chart/caption.h"
-#include "core/chart/cumulative.h"
-#include "core/chart/run_order.h"
-#include "core/view/remarks.h"
+#include "core/view/explain.h"
+
+enum { GUTTER = 6, STEPS_IN_A_CELL = 2 };
+
+static void draw_curve(const Distribution *samples, Side side, const XAxis *x_axis,
+                       const YAxis *shares, Canvas *canvas) {
+    int steps = (int)((x_axis->right - x_axis->left) * STEPS_IN_A_CELL);
+    Point before = {0};
+    for (int i = 0; i < steps; i++) {
+        double value =
+            x_axis->range.low + (x_axis->range.high - x_axis->range.low) * (i + 0.5) / steps;
+        double share = (double)distribution_rank(samples, value) / (double)samples->count;
+        Point at = {x_axis_position(x_axis, value), y_axis_position(shares, share)},
+              corner = {at.x, before.y};
+        // REF's is dashed, for those who see no colour.
+        if (i && (side == CMP || i % 4 < 2))
+            canvas->line(canvas, before, corner, STROKE_SOLID, side_ink(side));
+        if (i && at.y != before.y)
+            canvas->line(canvas, corner, at, side == REF ? STROKE_DASHED : STROKE_SOLID,
+                         side_ink(side));
+        before = at;
+    }
+}
+
+void cumulative_draw(const Histogram *histogram, Canvas *canvas, int top, int end) {
+    Range range = y_axis_padded(histogram_range(histogram), false);
+    if (!(range.high > range.low) || canvas->width <= 2 * GUTTER)
+        return;
+    XAxis x_axis = {range, GUTTER + 1, canvas->width, histogram_scale(histogram, range.high)};
+    YAxis shares = {{-0.02, 1.02}, false, top, end - 2, UNIT_FRACTION, false};
+    y_axis_draw(&shares, canvas, GUTTER + 0.5, x_axis.right);
+    x_axis_draw(&x_axis, canvas, end - 1, true);
+    for (Side side = histogram->is_one_sided ? CMP : REF; side < SIDE_COUNT; side++)
+        if (histogram->samples[side].count)
+            draw_curve(&histogram->samples[side], side, &x_axis, &shares, canvas);
+}
+
+enum { MOST_DOTS = 3000, NARROWEST_STRIP = 24 };
+
+typedef struct {
+    const YAxis *y_axis;
+    double left, right;
+    Ink ink;
+} Strip;
+
+// `factors` may be NULL.
+static void draw_dots(const Strip *strip, const double *values, const double *factors, size_t count,
+                      Canvas *canvas) {
+    size_t dots = count < MOST_DOTS ? count : MOST_DOTS;
+    const YAxis *y_axis = strip->y_axis;
+    for (size_t i = 0; i < dots; i++) {
+        size_t at = i * count / dots;
+        double x = strip->left + (strip->right - strip->left) * ((double)i + 0.5) / (double)dots;
+        double y = y_axis_position(y_axis, values[at] * (factors ? factors[at] : 1));
+        y = fmax(y_axis->top + 0.05, fmin(y, y_axis->bottom - 0.05));
+        canvas->line(canvas, (Point){x - 0.1, y}, (Point){x + 0.1, y}, STROKE_SOLID, strip->ink);
+    }
+}
+
+static Range clock_range(const SideSamples sides[SIDE_COUNT]) {
+    Range range = {NAN, NAN};
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        const double *clocks = sides[side].values[SAMPLE_CLOCKS];
+        for (size_t i = 0; clocks && i < sides[side].count; i += 1 + sides[side].count / MOST_DOTS)
+            range = (Range){fmin(range.low, clocks[i]), fmax(range.high, clocks[i])};
+    }
+    return (Range){range.low * 0.98, range.high * 1.02};
+}
+
+static void draw_run_order_side(const Histogram *histogram, Side side, Strip strip,
+                                const YAxis *clock_axis, Canvas *canvas) {
+    const SideSamples *samples = &histogram->in_order[side];
+    const double *times = samples->values[SAMPLE_TIMES], *clocks = samples->values[SAMPLE_CLOCKS];
+    bool in_cycles = histogram->style.scale == SCALE_CYCLES;
+    if (times && (clocks || !in_cycles))
+        draw_dots(&strip, times, in_cycles ? clocks : NULL, samples->count, canvas);
+    strip.y_axis = clock_axis;
+    if (clocks && clock_axis->bottom > clock_axis->top)
+        draw_dots(&strip, clocks, NULL, samples->count, canvas);
+    int line = (int)clock_axis->bottom;
+    canvas->rule(canvas, strip.left, strip.right, line, INK_DIM);
+    const char *name = histogram->is_one_sided ? "" : side == REF ? "REF " : "CMP ";
+    canvas->text(
+        canvas, (strip.left + strip.right) / 2, line + 1, ALIGN_CENTER, strip.ink,
+        label_printf(times ? "%s1 to %zu" : "%shas no samples", name, samples->count).text);
+}
+
+void run_order_draw(const Histogram *histogram, Canvas *canvas, int top, int end) {
+    Range range = y_axis_padded(histogram_range(histogram), false),
+          clocks = clock_range(histogram->in_order);
+    if (!(range.high > range.low) || canvas->width < NARROWEST_STRIP)
+        return;
+    int clock_lines = isnan(clocks.low) ? 0 : max_int(2, (end - top - 2) / 3), bottom = end - 2;
+    Unit unit = histogram->style.scale == SCALE_CYCLES ? UNIT_COUNT : histogram->unit;
+    YAxis value_axis = {range, false, top, bottom - clock_lines - (clock_lines > 0), unit, false};
+    YAxis clock_axis = {clocks, false, bottom - clock_lines, bottom, UNIT_HERTZ, false};
+    double left = Y_AXIS_WIDTH, right = canvas->width;
+    y_axis_draw(&value_axis, canvas, left - 0.5, right);
+    if (clock_lines) {
+        y_axis_draw(&clock_axis, canvas, left - 0.5, right);
+        y_axis_divide(canvas, left, right, (int)value_axis.bottom, "SM clock");
+    }
+    double middle = histogram->is_one_sided ? left - 1 : floor((left + right) / 2);
+    if (!histogram->is_one_sided)
+        draw_run_order_side(histogram, REF, (Strip){&value_axis, left, middle - 1, INK_REF},
+                            &clock_axis, canvas);
+    draw_run_order_side(histogram, CMP, (Strip){&value_axis, middle + 1, right, INK_CMP},
+                        &clock_axis, canvas);
+}
 
 enum { WIDTH = 120, HEIGHT = 32, BARE_HEIGHT = 15, HEAD_LINES = 6 };
 
@@ -34,9 +142,9 @@ static void draw(const void *data, Canvas *canvas) {
     caption_draw_title(canvas, chart->selection, buf_text(&text));
     buf_truncate(&text, 0);
     if (histogram->is_one_sided)
-        remark_alone(chart->row, &text);
+        explain_single_result(chart->row, &text);
     else
-        remark_verdict(chart->row, chart->checks, &text);
+        explain_verdict(chart->row, chart->checks, &text);
     caption_draw(canvas, 0, 2, canvas->width, INK_PLAIN, buf_text(&text));
     buf_release(&text);
     if (chart->plot == PLOT_HISTOGRAMS || !histogram_has_samples(histogram)) {

@@ -1,8 +1,8 @@
 #include "core/chart/scaling_chart.h"
 
 #include "core/base/text.h"
+#include "core/chart/axes.h"
 #include "core/chart/caption.h"
-#include "core/chart/upright.h"
 
 enum { WIDTH = 110, HEIGHT = 36, HEAD_LINES = 4, TWO_PANELS_FROM = 10 };
 
@@ -13,7 +13,7 @@ typedef struct {
     Canvas *canvas;
     Range x;
     double left, right;
-    Upright upright;
+    YAxis y_axis;
     bool is_relative; // to REF's centre, as a change
 } Panel;
 
@@ -90,11 +90,11 @@ static Range range_of(const Panel *panel) {
             range = (Range){fmin(range.low, band.low), fmax(range.high, band.high)};
         }
     }
-    return upright_padded(range, !panel->is_relative);
+    return y_axis_padded(range, !panel->is_relative);
 }
 
 static Point place(const Panel *panel, const AlongPoint *point, double value) {
-    return (Point){x_of(panel, point->x), upright_y(&panel->upright, value)};
+    return (Point){x_of(panel, point->x), y_axis_position(&panel->y_axis, value)};
 }
 
 static void draw_side(const Panel *panel, Side side) {
@@ -134,20 +134,20 @@ static void draw_crossovers(const Panel *panel) {
         double share =
             from->row->verdict.diff / (from->row->verdict.diff - from[1].row->verdict.diff);
         double x = x_of(panel, from->x) + share * (x_of(panel, from[1].x) - x_of(panel, from->x));
-        const Upright *upright = &panel->upright;
-        panel->canvas->line(panel->canvas, (Point){x, upright->top},
-                            (Point){x, upright->bottom - 0.05}, STROKE_DASHED, INK_WARN);
+        const YAxis *y_axis = &panel->y_axis;
+        panel->canvas->line(panel->canvas, (Point){x, y_axis->top},
+                            (Point){x, y_axis->bottom - 0.05}, STROKE_DASHED, INK_WARN);
         if (panel->is_relative)
-            panel->canvas->text(panel->canvas, x - 0.499, upright_y(upright, 0) - 0.499, ALIGN_LEFT,
-                                INK_WARN, "×");
+            panel->canvas->text(panel->canvas, x - 0.499, y_axis_position(y_axis, 0) - 0.499,
+                                ALIGN_LEFT, INK_WARN, "×");
     }
 }
 
 static void draw_panel(Panel panel, double top, double bottom, bool is_relative) {
     Unit unit = is_relative ? UNIT_FRACTION : panel.chart->along->selection->metric->unit;
     panel.is_relative = is_relative;
-    panel.upright = (Upright){range_of(&panel), !is_relative, top, bottom, unit, is_relative};
-    upright_draw(&panel.upright, panel.canvas, panel.left - 0.5, panel.right);
+    panel.y_axis = (YAxis){range_of(&panel), !is_relative, top, bottom, unit, is_relative};
+    y_axis_draw(&panel.y_axis, panel.canvas, panel.left - 0.5, panel.right);
     for (Side side = is_one_sided(panel.chart) ? CMP : REF; side < SIDE_COUNT; side++)
         draw_side(&panel, side);
     draw_crossovers(&panel);
@@ -176,14 +176,14 @@ static void draw_ticks(const Panel *panel, int line) {
 
 void scaling_chart_draw(const ScalingChart *chart, Canvas *canvas, int top) {
     Range x = {chart->points[0].x, chart->points[chart->count - 1].x};
-    Panel panel = {chart, canvas, upright_padded(x, true), UPRIGHT_WIDTH, .right = canvas->width};
+    Panel panel = {chart, canvas, y_axis_padded(x, true), Y_AXIS_WIDTH, .right = canvas->width};
     int bottom = canvas->height - 2;
     int lower = is_one_sided(chart) || bottom - top < TWO_PANELS_FROM ? 0 : (bottom - top - 1) / 2;
     if (panel.right <= panel.left + 2)
         return;
     draw_panel(panel, top, bottom - lower - (lower > 0), false);
     if (lower) {
-        upright_divide(canvas, panel.left, panel.right, bottom - lower - 1, "%Diff");
+        y_axis_divide(canvas, panel.left, panel.right, bottom - lower - 1, "%Diff");
         draw_panel(panel, bottom - lower, bottom, true);
     }
     draw_ticks(&panel, bottom);

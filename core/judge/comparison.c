@@ -2,7 +2,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/map.h"
-#include "core/base/parallel.h"
+#include "core/base/pool.h"
 #include "core/base/text.h"
 #include "core/load/remarks_file.h"
 #include "core/load/result_file.h"

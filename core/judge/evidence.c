@@ -21,14 +21,14 @@ CoverageRule coverage_rule(const Thresholds *thresholds) {
                           threshold(thresholds, LIMIT_RARE_TOTAL)};
 }
 
-bool evidence_has(const Evidence *evidence, Series series, SampleState least) {
+bool evidence_has(const Evidence *evidence, SampleKind series, SampleState least) {
     return evidence->sides[REF].series[series] >= least &&
            evidence->sides[CMP].series[series] >= least;
 }
 
 bool evidence_has_cycle_files(const Evidence *evidence) {
-    return evidence_has(evidence, SERIES_TIMES, SAMPLES_UNUSABLE) &&
-           evidence_has(evidence, SERIES_CLOCKS, SAMPLES_UNUSABLE);
+    return evidence_has(evidence, SAMPLE_TIMES, SAMPLES_UNUSABLE) &&
+           evidence_has(evidence, SAMPLE_CLOCKS, SAMPLES_UNUSABLE);
 }
 
 static Coverage mutual_coverage(const Distribution sides[SIDE_COUNT], CoverageRule rule) {
@@ -61,8 +61,8 @@ static void gather_coverage(Evidence *evidence, Samples *samples, CoverageRule r
 
 // Costs no read: it looks only at samples that something else has needed.
 static void gather_tick(Evidence *evidence, Samples *samples, const Estimate sides[SIDE_COUNT]) {
-    if (!sides[REF].is_median || !samples->sides[REF].values[SERIES_TIMES] ||
-        !samples->sides[CMP].values[SERIES_TIMES] || !samples_load_both(samples, SCALE_TIME))
+    if (!sides[REF].is_median || !samples->sides[REF].values[SAMPLE_TIMES] ||
+        !samples->sides[CMP].values[SAMPLE_TIMES] || !samples_load_both(samples, SCALE_TIME))
         return;
     double tick = timer_tick(samples->sorted[SCALE_TIME]);
     if (one_tick_apart(sides[REF].interval.center, sides[CMP].interval.center, tick))
@@ -71,7 +71,7 @@ static void gather_tick(Evidence *evidence, Samples *samples, const Estimate sid
 
 static void record_states(Evidence *evidence, const Samples *samples) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        for (Series series = 0; series < SERIES_COUNT; series++)
+        for (SampleKind series = 0; series < SAMPLE_KIND_COUNT; series++)
             evidence->sides[side].series[series] = samples->sides[side].sidecars[series].state;
         evidence->sides[side].problem = samples->sides[side].problem;
         evidence->has_problem |= samples->sides[side].problem != NULL;

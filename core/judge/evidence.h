@@ -17,6 +17,6 @@ CoverageRule coverage_rule(const Thresholds *thresholds);
 void evidence_gather(Row *row, Samples *samples, CoverageRule rule, Gathering gathering);
 
 // Whether the series is at least in this state on both sides.
-bool evidence_has(const Evidence *evidence, Series series, SampleState least);
+bool evidence_has(const Evidence *evidence, SampleKind series, SampleState least);
 // Whether all four sidecars are files with something in them.
 bool evidence_has_cycle_files(const Evidence *evidence);

@@ -96,7 +96,7 @@ Devices inputs_devices(const Comparison *comparison, Side side) {
 static bool is_sidecar_of(const Result *result, const Metric *metric, const char *name,
                           const struct stat *file) {
     bool found = false;
-    for (Series series = 0; series < SERIES_COUNT && !found; series++) {
+    for (SampleKind series = 0; series < SAMPLE_KIND_COUNT && !found; series++) {
         const SampleSource *source = metric_source(metric, series);
         if (!source || !source->file || !text_ends_with(source->file, name))
             continue;

@@ -1,5 +1,5 @@
 // Whether what was read gives anything to compare, and if not, what was probably meant.
-#include "core/base/nearest.h"
+#include "core/base/suggest.h"
 #include "core/base/text.h"
 #include "core/judge/axis_lookup.h"
 #include "core/judge/inputs.h"
@@ -31,9 +31,9 @@ static bool check_side(const Comparison *comparison, Side side, Error *error) {
     return fail(error, "nothing to compare: no readable result in %s", comparison->roots[side]);
 }
 
-static bool fail_with_nearest(Error *error, const Nearest *nearest) {
+static bool fail_with_nearest(Error *error, const Suggestions *nearest) {
     Buf hint = {0};
-    nearest_describe(nearest, &hint);
+    suggestions_describe(nearest, &hint);
     error_set(error, "%s%s", error->text, buf_text(&hint));
     buf_release(&hint);
     return false;
@@ -41,19 +41,19 @@ static bool fail_with_nearest(Error *error, const Nearest *nearest) {
 
 typedef struct {
     const Versus *versus;
-    Nearest names, values[SIDE_COUNT];
+    Suggestions names, values[SIDE_COUNT];
     bool has_axis, has_value[SIDE_COUNT];
 } Survey;
 
 static void survey_axis(Survey *survey, const Axis *axis) {
-    nearest_offer(&survey->names, axis->name);
+    suggestions_offer(&survey->names, axis->name);
     if (!axis_name_fits(survey->versus->axis, axis->name))
         return;
     survey->has_axis = true;
     for (Side side = 0; side < SIDE_COUNT; side++) {
         survey->has_value[side] |= versus_value(survey->versus, side, axis) != NULL;
         for (size_t i = 0; i < axis->value_count; i++)
-            nearest_offer(&survey->values[side], axis->values[i]->label);
+            suggestions_offer(&survey->values[side], axis->values[i]->label);
     }
 }
 
@@ -87,9 +87,9 @@ static bool check_metric(const Comparison *comparison, Error *error) {
             if (comparison->groups.items[g]->rows[r].info)
                 return true;
     MetricList list = metric_list(comparison);
-    Nearest nearest = {.word = comparison->criteria.metric};
+    Suggestions nearest = {.word = comparison->criteria.metric};
     for (size_t i = 0; i < list.count; i++)
-        nearest_offer(&nearest, listed_metric_name(&list.items[i]));
+        suggestions_offer(&nearest, listed_metric_name(&list.items[i]));
     error_set(error, "no state records the metric '%s' (--list-metrics shows those that are)",
               nearest.word);
     fail_with_nearest(error, &nearest);

@@ -14,7 +14,7 @@ const AxisValue *row_value(const Row *row, size_t axis) {
 }
 
 static double sample_count(const Metric *metric) {
-    const SampleSource *times = metric_source(metric, SERIES_TIMES);
+    const SampleSource *times = metric_source(metric, SAMPLE_TIMES);
     return times && !metric_has(metric, STAT_SAMPLES) ? (double)times->count
                                                       : metric_stat(metric, STAT_SAMPLES);
 }

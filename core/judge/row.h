@@ -14,7 +14,7 @@ typedef struct {
     bool has_problem;  // on either side
     bool is_set_aside; // kept from an earlier rule, for when that is chosen again
     struct {
-        SampleState series[SERIES_COUNT];
+        SampleState series[SAMPLE_KIND_COUNT];
         Estimate times;
         Interval cycles;
         const char *problem; // with a sidecar; or NULL

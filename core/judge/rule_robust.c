@@ -105,7 +105,7 @@ static Decision weigh_mean_cycles(const Case *c, Reason without_clock, Reason co
 }
 
 static Decision weigh_sample_cycles(const Case *c) {
-    if (!evidence_has(c->evidence, SERIES_CLOCKS, SAMPLES_ABSENT))
+    if (!evidence_has(c->evidence, SAMPLE_CLOCKS, SAMPLES_ABSENT))
         return weigh_mean_cycles(c, REASON_TIMES_SAME_WITHOUT_CLOCK, REASON_TIMES_SAME_BY_CYCLES);
     Coverage coverage = c->evidence->cycle_coverage;
     if (covers(c, coverage, CHECK_CYCLE_SAMPLES, CHECK_CYCLE_SUPPORT))
@@ -115,7 +115,7 @@ static Decision weigh_sample_cycles(const Case *c) {
 
 // What intervals that are alike would amount to.
 static Decision weigh_likeness(const Case *c) {
-    if (!evidence_has(c->evidence, SERIES_TIMES, SAMPLES_ABSENT)) {
+    if (!evidence_has(c->evidence, SAMPLE_TIMES, SAMPLES_ABSENT)) {
         Decision by_clock = weigh_mean_cycles(c, REASON_SAME_WITHOUT_CLOCK, REASON_SAME_BY_CYCLES);
         return run(c, CHECK_NOISE, larger_noise(c)) ? by_clock : ambiguous(REASON_NOISE_TOO_HIGH);
     }

@@ -11,7 +11,7 @@ static const double ALPHA = 0.01;
 static double median_of_samples(const Run *run) {
     Sidecar sidecar;
     Error ignored; // the means then serve
-    sidecar_find(&sidecar, run->result->path, metric_source(run->metric, SERIES_TIMES), &ignored);
+    sidecar_find(&sidecar, run->result->path, metric_source(run->metric, SAMPLE_TIMES), &ignored);
     double *values = sidecar.state == SAMPLES_PRESENT ? sidecar_read(&sidecar, &ignored) : NULL;
     double median = NAN;
     if (values) {

@@ -12,8 +12,8 @@ static void note_problem(SideSamples *side, const Error *problem) {
 }
 
 static void find_side(SideSamples *side, const Result *result, const Metric *metric) {
-    const SampleSource *times = metric_source(metric, SERIES_TIMES);
-    const SampleSource *clocks = metric_source(metric, SERIES_CLOCKS);
+    const SampleSource *times = metric_source(metric, SAMPLE_TIMES);
+    const SampleSource *clocks = metric_source(metric, SAMPLE_CLOCKS);
     Error problem;
     if (times && clocks && times->count != clocks->count) {
         error_set(&problem,
@@ -23,7 +23,7 @@ static void find_side(SideSamples *side, const Result *result, const Metric *met
         note_problem(side, &problem);
         return;
     }
-    for (Series series = 0; series < SERIES_COUNT; series++) {
+    for (SampleKind series = 0; series < SAMPLE_KIND_COUNT; series++) {
         Sidecar *sidecar = &side->sidecars[series];
         sidecar_find(sidecar, result->path, metric_source(metric, series), &problem);
         if (sidecar->state == SAMPLES_ABSENT || sidecar->state == SAMPLES_UNUSABLE)
@@ -33,8 +33,8 @@ static void find_side(SideSamples *side, const Result *result, const Metric *met
 
 // One file behind two different measurements: a later run overwrote an earlier one's samples.
 static void check_sharing(Samples *samples, const Row *row) {
-    const Sidecar *ref = &samples->sides[REF].sidecars[SERIES_TIMES];
-    const Sidecar *cmp = &samples->sides[CMP].sidecars[SERIES_TIMES];
+    const Sidecar *ref = &samples->sides[REF].sidecars[SAMPLE_TIMES];
+    const Sidecar *cmp = &samples->sides[CMP].sidecars[SAMPLE_TIMES];
     if (ref->state < SAMPLES_UNUSABLE || cmp->state < SAMPLES_UNUSABLE || !ref->path ||
         !cmp->path || !same_file(&ref->file, &cmp->file))
         return;
@@ -63,14 +63,14 @@ void samples_init(Samples *samples, const Row *row) {
 }
 
 static void release_side(SideSamples *side) {
-    for (Series series = 0; series < SERIES_COUNT; series++) {
+    for (SampleKind series = 0; series < SAMPLE_KIND_COUNT; series++) {
         sidecar_release(&side->sidecars[series]);
         free(side->values[series]);
     }
     free(side->problem);
 }
 
-static void read_own(SideSamples *side, Series series) {
+static void read_own(SideSamples *side, SampleKind series) {
     Error problem;
     double *values = side->values[series] = sidecar_read(&side->sidecars[series], &problem);
     if (!values) {
@@ -78,7 +78,7 @@ static void read_own(SideSamples *side, Series series) {
         return;
     }
     side->count = (size_t)side->sidecars[series].source->count;
-    for (size_t i = 0; series == SERIES_TIMES && side->scale != 1 && i < side->count; i++)
+    for (size_t i = 0; series == SAMPLE_TIMES && side->scale != 1 && i < side->count; i++)
         values[i] *= side->scale;
 }
 
@@ -94,29 +94,29 @@ static void read_pooled(SideSamples *side) {
         const Run *run = &side->pooled->items[i];
         SideSamples one = {.scale = run->scale};
         find_side(&one, run->result, run->metric);
-        for (Series series = 0; series < SERIES_COUNT; series++)
+        for (SampleKind series = 0; series < SAMPLE_KIND_COUNT; series++)
             if (one.sidecars[series].state == SAMPLES_PRESENT)
                 read_own(&one, series);
         bool is_lone = metric_is_lone(run->metric) && is_good(run->center);
-        const double *times = is_lone ? &run->center : one.values[SERIES_TIMES];
+        const double *times = is_lone ? &run->center : one.values[SAMPLE_TIMES];
         size_t count = is_lone ? 1 : times ? one.count : 0;
-        has_clocks &= !count || one.values[SERIES_CLOCKS];
+        has_clocks &= !count || one.values[SAMPLE_CLOCKS];
         if (count)
-            append(&side->values[SERIES_TIMES], side->count, times, count);
+            append(&side->values[SAMPLE_TIMES], side->count, times, count);
         if (count && has_clocks)
-            append(&side->values[SERIES_CLOCKS], side->count, one.values[SERIES_CLOCKS], count);
+            append(&side->values[SAMPLE_CLOCKS], side->count, one.values[SAMPLE_CLOCKS], count);
         side->count += count;
         if (one.problem && !side->problem)
             side->problem = mem_string(one.problem);
         release_side(&one);
     }
     if (!has_clocks) {
-        free(side->values[SERIES_CLOCKS]);
-        side->values[SERIES_CLOCKS] = NULL;
+        free(side->values[SAMPLE_CLOCKS]);
+        side->values[SAMPLE_CLOCKS] = NULL;
     }
 }
 
-const double *samples_in_order(Samples *samples, Series series, Side which) {
+const double *samples_in_order(Samples *samples, SampleKind series, Side which) {
     SideSamples *side = &samples->sides[which];
     if (side->pooled && !side->count)
         read_pooled(side);
@@ -130,9 +130,9 @@ bool samples_load(Samples *samples, Scale scale, Side side) {
     if (samples->sorted[scale][side].count)
         return true;
 
-    const double *times = samples_in_order(samples, SERIES_TIMES, side);
+    const double *times = samples_in_order(samples, SAMPLE_TIMES, side);
     const double *clocks =
-        scale == SCALE_CYCLES ? samples_in_order(samples, SERIES_CLOCKS, side) : NULL;
+        scale == SCALE_CYCLES ? samples_in_order(samples, SAMPLE_CLOCKS, side) : NULL;
     if (!times || (scale == SCALE_CYCLES && !clocks))
         return false;
     size_t count = samples->sides[side].count;

@@ -7,8 +7,8 @@
 typedef enum { SCALE_TIME, SCALE_CYCLES, SCALE_COUNT } Scale;
 
 typedef struct {
-    Sidecar sidecars[SERIES_COUNT]; // of the middle run
-    double *values[SERIES_COUNT];   // in run order
+    Sidecar sidecars[SAMPLE_KIND_COUNT]; // of the middle run
+    double *values[SAMPLE_KIND_COUNT];   // in run order
     size_t count;
     double scale;           // from the sidecar's times to the row's
     const SideRuns *pooled; // or NULL
@@ -25,7 +25,7 @@ void samples_init(Samples *samples, const Row *row);
 void samples_release(Samples *samples);
 
 // The side's `count` values, as they were measured; NULL if they are not usable.
-const double *samples_in_order(Samples *samples, Series series, Side which);
+const double *samples_in_order(Samples *samples, SampleKind series, Side which);
 // Fills `sorted[scale][side]`. False if a sidecar that it needs is not usable.
 bool samples_load(Samples *samples, Scale scale, Side side);
 // Tries both sides, so that each one's problem is found.

@@ -125,8 +125,8 @@ Symptoms symptoms_find(Samples *samples, Side side, double tick) {
     find_humps(&found, sorted, tick);
     if (samples->sides[side].pooled) // the order is then that of several runs
         return found;
-    find_trend(&found, samples_in_order(samples, SERIES_TIMES, side), sorted->count, tick);
-    const double *clocks = samples_in_order(samples, SERIES_CLOCKS, side);
+    find_trend(&found, samples_in_order(samples, SAMPLE_TIMES, side), sorted->count, tick);
+    const double *clocks = samples_in_order(samples, SAMPLE_CLOCKS, side);
     if (clocks)
         find_throttling(&found, clocks, sorted->count);
     return found;

@@ -1,7 +1,7 @@
 #include "core/judge/thresholds.h"
 
-#include "core/base/nearest.h"
 #include "core/base/number.h"
+#include "core/base/suggest.h"
 #include "core/base/text.h"
 
 #include <float.h>
@@ -83,11 +83,11 @@ bool thresholds_set_text(Thresholds *thresholds, Limit limit, const char *text, 
 }
 
 bool limit_find(const char *key, Limit *limit, Error *error) {
-    Nearest nearest = {.word = key};
+    Suggestions nearest = {.word = key};
     for (*limit = 0; *limit < LIMIT_COUNT; ++*limit) {
         if (text_equal(key, limits[*limit].key))
             return true;
-        nearest_offer(&nearest, limits[*limit].key);
+        suggestions_offer(&nearest, limits[*limit].key);
     }
     return fail(error, "unknown threshold '%s'; nearest: %s", key, nearest.candidates[0]);
 }

@@ -72,7 +72,7 @@ double counter_median(double *values, size_t count) {
 // The duration has its samples in place of a median.
 static double state_counter(const void *state, const char *name) {
     const Metric *metric = state_metric(state, name);
-    const SampleSource *source = metric_source(metric, SERIES_TIMES);
+    const SampleSource *source = metric_source(metric, SAMPLE_TIMES);
     if (metric_has(metric, STAT_MEDIAN) || !source || !source->values)
         return metric_stat(metric, metric_has(metric, STAT_MEDIAN) ? STAT_MEDIAN : STAT_VALUE);
     size_t count = (size_t)source->count;

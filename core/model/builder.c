@@ -76,14 +76,15 @@ void builder_set_null(Builder *builder, MetricDraft *metric, Stat stat) {
     }
 }
 
-void builder_set_source(Builder *builder, MetricDraft *metric, Series series, SampleSource source) {
+void builder_set_source(Builder *builder, MetricDraft *metric, SampleKind kind,
+                        SampleSource source) {
     Arena *arena = &builder->result->arena;
     if (source.file)
         source.file = arena_string(arena, source.file);
     else
         source.values = arena_copy(arena, source.values, (size_t)source.count, sizeof(double));
     add_to_state(builder, metric);
-    metric->sources[series] = source;
+    metric->sources[kind] = source;
 }
 
 void builder_add_text(Builder *builder, const char *name, const char *text) {
@@ -154,9 +155,9 @@ static Metric pack_metric(Arena *arena, MetricDraft *draft) {
         (count && memcmp(stats, draft->packed, count * sizeof *stats) != 0))
         draft->packed = arena_copy(arena, stats, count, sizeof *stats);
     Metric metric = {draft->info, draft->packed, draft->sources, draft->recorded, draft->nulls};
-    bool sampled = metric_source(&metric, SERIES_TIMES) || metric_source(&metric, SERIES_CLOCKS);
+    bool sampled = metric_source(&metric, SAMPLE_TIMES) || metric_source(&metric, SAMPLE_CLOCKS);
     metric.sources =
-        sampled ? arena_copy(arena, draft->sources, SERIES_COUNT, sizeof(SampleSource)) : NULL;
+        sampled ? arena_copy(arena, draft->sources, SAMPLE_KIND_COUNT, sizeof(SampleSource)) : NULL;
     draft->packed_count = count;
     draft->in_state = false;
     draft->recorded = draft->nulls = 0;

@@ -19,7 +19,7 @@ typedef struct {
     bool in_state;
     uint16_t recorded, nulls;
     double stats[STAT_COUNT];
-    SampleSource sources[SERIES_COUNT];
+    SampleSource sources[SAMPLE_KIND_COUNT];
     // The last state's statistics. Many counters never change, and then the states share them.
     const double *packed;
     size_t packed_count;
@@ -55,7 +55,8 @@ MetricDraft *builder_metric(Builder *builder, const char *name);
 void builder_set_stat(Builder *builder, MetricDraft *metric, Stat stat, double value);
 // A null dispersion is infinite; any other null statistic is absent.
 void builder_set_null(Builder *builder, MetricDraft *metric, Stat stat);
-void builder_set_source(Builder *builder, MetricDraft *metric, Series series, SampleSource source);
+void builder_set_source(Builder *builder, MetricDraft *metric, SampleKind kind,
+                        SampleSource source);
 void builder_add_text(Builder *builder, const char *name, const char *text);
 // A value that is not the number that `kind` promises is kept as text. False past AXIS_LIMIT.
 bool builder_set_axis(Builder *builder, const char *name, ValueKind kind, const char *text);

@@ -27,8 +27,8 @@ bool metric_is_null(const Metric *metric, Stat stat) {
     return metric && (metric->nulls >> stat & 1);
 }
 
-const SampleSource *metric_source(const Metric *metric, Series series) {
-    const SampleSource *source = metric && metric->sources ? &metric->sources[series] : NULL;
+const SampleSource *metric_source(const Metric *metric, SampleKind kind) {
+    const SampleSource *source = metric && metric->sources ? &metric->sources[kind] : NULL;
     return source && (source->file || source->values) ? source : NULL;
 }
 

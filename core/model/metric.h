@@ -51,7 +51,7 @@ typedef enum {
     STAT_COUNT,
 } Stat;
 
-typedef enum { SERIES_TIMES, SERIES_CLOCKS, SERIES_COUNT } Series;
+typedef enum { SAMPLE_TIMES, SAMPLE_CLOCKS, SAMPLE_KIND_COUNT } SampleKind;
 
 // One value per sample, in a sidecar or inline. Neither: it was not declared.
 typedef struct {
@@ -63,7 +63,7 @@ typedef struct {
 typedef struct {
     const MetricInfo *info;
     const double *stats;         // only the recorded ones, in Stat order
-    const SampleSource *sources; // indexed by Series; or NULL
+    const SampleSource *sources; // indexed by SampleKind; or NULL
     uint16_t recorded;           // a bit per Stat
     uint16_t nulls;              // dispersions recorded as null, which read as infinite
 } Metric;
@@ -102,7 +102,7 @@ static inline double metric_stat(const Metric *metric, Stat stat) {
 
 bool metric_is_null(const Metric *metric, Stat stat);
 // NULL if it was not declared.
-const SampleSource *metric_source(const Metric *metric, Series series);
+const SampleSource *metric_source(const Metric *metric, SampleKind kind);
 
 bool stat_is_dispersion(Stat stat);
 

@@ -47,14 +47,14 @@ Label quantity_format_beside(Unit unit, double value, double whole) {
     if (unit == UNIT_SECONDS || !isfinite(value))
         return format_time_beside(value, whole);
     if (unit == UNIT_COUNT && value == floor(value) && fabs(value) < HUGE_FIGURE)
-        return format_fixed(value, 0, "", "");
+        return label_printf("%.0f", value);
     UnitScale scale = quantity_scale(unit, value, whole);
     double shown = value * scale.scale;
     const char *space = *scale.name && unit != UNIT_FRACTION ? " " : "";
     if (scale.scale == 1 && shown == floor(shown) && fabs(shown) < HUGE_FIGURE)
         return label_printf("%.0f%s%s", shown, space, scale.name);
-    bool is_plain = fabs(shown) < HUGE_FIGURE && (fabs(shown) >= 0.01 || shown == 0);
-    return label_printf(is_plain ? "%.3f%s%s" : "%.3g%s%s", shown, space, scale.name);
+    bool is_fixed = fabs(shown) < HUGE_FIGURE && (fabs(shown) >= 0.01 || shown == 0);
+    return label_printf(is_fixed ? "%.3f%s%s" : "%.3g%s%s", shown, space, scale.name);
 }
 
 Label quantity_format(Unit unit, double value) {

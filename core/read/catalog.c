@@ -132,7 +132,7 @@ void measure_deliver(Measure *measure, Builder *builder, bool with_samples) {
             builder_set_stat(builder, metric, stat, measure->stats[stat]);
     if (with_samples && measure->samples.count > 1)
         builder_set_source(
-            builder, metric, SERIES_TIMES,
+            builder, metric, SAMPLE_TIMES,
             (SampleSource){NULL, measure->samples.items, (int64_t)measure->samples.count});
 }
 

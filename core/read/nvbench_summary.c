@@ -12,14 +12,14 @@
 static const struct Attachment {
     const char *tag, *timing;
     Stat stat;
-    Series series;
+    SampleKind series;
 } attachments[] = {
-    {"nv/cold/sm_clock_rate/mean", GPU_TIME, STAT_CLOCK, SERIES_COUNT},
-    {"nv/cold/sample_size", GPU_TIME, STAT_SAMPLES, SERIES_COUNT},
-    {"nv/cpu_only/sample_size", CPU_ONLY_TIME, STAT_SAMPLES, SERIES_COUNT},
-    {"nv/json/bin:nv/cold/sample_times", GPU_TIME, STAT_COUNT, SERIES_TIMES},
-    {"nv/json/freqs-bin:nv/cold/sample_freqs", GPU_TIME, STAT_COUNT, SERIES_CLOCKS},
-    {"nv/json/bin:nv/cpu_only/sample_times", CPU_ONLY_TIME, STAT_COUNT, SERIES_TIMES},
+    {"nv/cold/sm_clock_rate/mean", GPU_TIME, STAT_CLOCK, SAMPLE_KIND_COUNT},
+    {"nv/cold/sample_size", GPU_TIME, STAT_SAMPLES, SAMPLE_KIND_COUNT},
+    {"nv/cpu_only/sample_size", CPU_ONLY_TIME, STAT_SAMPLES, SAMPLE_KIND_COUNT},
+    {"nv/json/bin:nv/cold/sample_times", GPU_TIME, STAT_COUNT, SAMPLE_TIMES},
+    {"nv/json/freqs-bin:nv/cold/sample_freqs", GPU_TIME, STAT_COUNT, SAMPLE_CLOCKS},
+    {"nv/json/bin:nv/cpu_only/sample_times", CPU_ONLY_TIME, STAT_COUNT, SAMPLE_TIMES},
 };
 
 static const MetricInfo known_metrics[] = {

@@ -2,7 +2,7 @@
 #include "core/base/map.h"
 #include "core/base/text.h"
 #include "core/report/report.h"
-#include "core/view/remarks.h"
+#include "core/view/explain.h"
 
 #include <string.h>
 
@@ -74,7 +74,7 @@ static const char *axis_text(const Row *row, const char *name) {
 static void next_notes(Buf *out, const Row *row) {
     Strings notes = {0};
     Buf joined = {0};
-    remark_notes(row, &notes);
+    explain_caveats(row, &notes);
     for (size_t i = 0; i < notes.count; i++) {
         buf_separate(&joined, "; ");
         buf_add(&joined, notes.items[i]);
@@ -146,7 +146,7 @@ void report_csv(const Report *report, Buf *out) {
     }
     Names axes = axis_names(selection);
     write_header(out, &axes);
-    for (size_t i = 0; i < selection->picks.count; i++)
-        write_row(out, selection->picks.items[i].row, &axes);
+    for (size_t i = 0; i < selection->visible.count; i++)
+        write_row(out, selection->visible.items[i].row, &axes);
     vec_release(&axes);
 }

@@ -1,9 +1,55 @@
 // The report for programs, a row to a line. nvtui(1) describes the keys.
+#include "core/base/number.h"
 #include "core/base/text.h"
-#include "core/report/json_write.h"
 #include "core/report/report.h"
 #include "core/view/command.h"
-#include "core/view/remarks.h"
+#include "core/view/explain.h"
+
+// Sanitised text has no control characters, which leaves two to escape.
+static void json_write_string(Buf *out, const char *text) {
+    if (!text) {
+        buf_add(out, "null");
+        return;
+    }
+    buf_add_char(out, '"');
+    for (; *text; text++) {
+        buf_add_repeated(out, '\\', *text == '"' || *text == '\\');
+        buf_add_char(out, *text);
+    }
+    buf_add_char(out, '"');
+}
+
+static void json_separate(Buf *out, const char *space) {
+    char last = out->data[out->length - 1];
+    bool is_first = last == '{' || last == '[';
+    buf_add(out, is_first ? "" : ",");
+    buf_add(out, is_first && *space == ' ' ? "" : space);
+}
+
+static void json_write_key(Buf *out, const char *key) {
+    json_separate(out, " ");
+    json_write_string(out, key);
+    buf_add(out, ": ");
+}
+
+static void json_string_member(Buf *out, const char *key, const char *text) {
+    json_write_key(out, key);
+    json_write_string(out, text);
+}
+
+static void json_number_member(Buf *out, const char *key, double value) {
+    json_write_key(out, key);
+    buf_add(out, isfinite(value) ? format_exact(value).text : "null");
+}
+
+static void json_write_strings(Buf *out, const Strings *strings, const char *space) {
+    buf_add(out, "[");
+    for (size_t i = 0; i < strings->count; i++) {
+        json_separate(out, space);
+        json_write_string(out, strings->items[i]);
+    }
+    buf_add(out, "]");
+}
 
 static void write_totals(Buf *out, const Totals *totals) {
     buf_add(out, "{");
@@ -44,7 +90,7 @@ static void write_axes(Buf *out, const Row *row) {
 }
 
 // Where the sidecar was found.
-static void file_member(Buf *out, const char *key, const Row *row, Side side, Series series) {
+static void file_member(Buf *out, const char *key, const Row *row, Side side, SampleKind series) {
     Sidecar sidecar;
     Error ignored;
     Buf path = {0};
@@ -71,8 +117,8 @@ static void side_member(Buf *out, const Row *row, Side side) {
     json_number_member(out, "noise", estimate->noise);
     json_number_member(out, "samples", row_sample_count(row, side));
     json_number_member(out, "runs", row->runs ? (double)row->runs->sides[side].usable : 1);
-    file_member(out, "times_file", row, side, SERIES_TIMES);
-    file_member(out, "clocks_file", row, side, SERIES_CLOCKS);
+    file_member(out, "times_file", row, side, SAMPLE_TIMES);
+    file_member(out, "clocks_file", row, side, SAMPLE_CLOCKS);
     buf_add(out, "}");
 }
 
@@ -89,7 +135,7 @@ static void write_row(Buf *out, const Row *row) {
     side_member(out, row, CMP);
     json_string_member(out, "metric", row_metric_name(row));
     Strings notes = {0};
-    remark_notes(row, &notes);
+    explain_caveats(row, &notes);
     json_write_key(out, "warnings");
     json_write_strings(out, &notes, " ");
     strings_release(&notes);
@@ -223,9 +269,9 @@ void report_json(const Report *report, Buf *out) {
         write_pivot_line(out, &selection->pivot, &selection->pivot.cells.items[i]);
     }
     buf_add(out, "],\n \"rows\": [");
-    for (size_t i = 0; i < selection->picks.count; i++) {
+    for (size_t i = 0; i < selection->visible.count; i++) {
         json_separate(out, "\n  ");
-        write_row(out, selection->picks.items[i].row);
+        write_row(out, selection->visible.items[i].row);
     }
     buf_add(out, "],\n \"findings\": [");
     for (size_t i = 0; i < selection->findings.list.count; i++) {

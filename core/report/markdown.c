@@ -1,10 +1,94 @@
 #include "core/report/markdown.h"
-
 #include "core/base/text.h"
 #include "core/report/gfm.h"
 #include "core/report/row_table.h"
-#include "core/view/misses.h"
-#include "core/view/remarks.h"
+#include "core/view/explain.h"
+#include "core/view/pivot.h"
+#include "core/view/warnings.h"
+
+// A grouped view's one table: a line for each group, or a heat map's grid.
+
+static void add_name(GfmTable *table, const char *name, bool is_header, bool is_right) {
+    gfm_cell(&table->cells, name);
+    if (is_header)
+        gfm_table_add_column(table, "", is_right);
+    else
+        gfm_table_end_cell(table);
+}
+
+static size_t fill_lines(const Selection *selection, size_t limit, GfmTable *table) {
+    const Pivot *pivot = &selection->pivot;
+    for (size_t axis = 0; axis < pivot->axis_count; axis++)
+        add_name(table, pivot->axes[axis].name, true, false);
+    for (size_t i = 0; i < PIVOT_COLUMN_COUNT; i++)
+        gfm_table_add_column(table, pivot_columns[i].header, true);
+    for (size_t line = 0; line < pivot->cells.count && line < limit; line++) {
+        const PivotCell *cell = &pivot->cells.items[line];
+        for (size_t axis = 0; axis < pivot->axis_count; axis++)
+            add_name(table, pivot_value(pivot, cell, axis)->label, false, false);
+        for (size_t i = 0; i < PIVOT_COLUMN_COUNT; i++) {
+            buf_add(&table->cells,
+                    pivot_column_cell(&pivot_columns[i], selection->metric, cell).text);
+            gfm_table_end_cell(table);
+        }
+    }
+    return pivot->cells.count;
+}
+
+static void add_tile(const Report *report, const PivotCell *cell, GfmTable *table) {
+    Label change =
+        cell ? selection_change(report->selection, totals_geomean(&cell->totals) - 1) : (Label){""};
+    Status status = cell && cell->totals.counts[STATUS_SLOW] ? STATUS_SLOW : STATUS_FAST;
+    if (cell && cell->totals.counts[status])
+        gfm_status(&table->cells, status, change.text, report->ansi);
+    else
+        buf_add(&table->cells, change.text);
+    gfm_table_end_cell(table);
+}
+
+static size_t fill_grid(const Report *report, size_t limit, GfmTable *table) {
+    const Pivot *pivot = &report->selection->pivot;
+    const PivotAxis *down = &pivot->axes[0], *across = &pivot->axes[1];
+    add_name(table, down->name, true, false);
+    for (size_t column = 0; column < across->values.count; column++)
+        add_name(table, across->values.items[column].label, true, true);
+    for (size_t line = 0; line < down->values.count && line < limit; line++) {
+        add_name(table, down->values.items[line].label, false, false);
+        for (size_t column = 0; column < across->values.count; column++)
+            add_tile(report, pivot_cell_at(pivot, line, column), table);
+    }
+    return down->values.count;
+}
+
+static void write_heading(const Pivot *pivot, bool is_grid, Buf *out) {
+    buf_add(out, "## By ");
+    for (size_t axis = 0; axis < pivot->axis_count; axis++) {
+        buf_add(out, axis ? " and " : "");
+        gfm_name(out, pivot->axes[axis].name);
+    }
+    buf_add(out, is_grid ? "\n\nEach cell is the geometric mean of its rows, and is marked if one "
+                           "of them is SLOW or FAST.\n\n"
+                         : "\n\n");
+}
+
+void markdown_write_pivot(const Report *report, const Limits *limits, Buf *out) {
+    const Selection *selection = report->selection;
+    bool is_grid = selection->view->grouping.kind == GROUPING_HEAT_MAP;
+    if (!selection->pivot.cells.count)
+        return;
+    write_heading(&selection->pivot, is_grid, out);
+    GfmTable table = {.is_padded = !limits->is_tight};
+    size_t lines = is_grid ? fill_grid(report, limits->rows, &table)
+                           : fill_lines(selection, limits->rows, &table);
+    Buf text = {0};
+    gfm_table_finish(&table, &text);
+    if (limits->rows)
+        buf_printf(out, "%s\n", buf_text(&text));
+    buf_release(&text);
+    if (lines > limits->rows)
+        buf_printf(out, "The last %zu line%s left out to fit.\n\n", lines - limits->rows,
+                   lines - limits->rows == 1 ? " is" : "s are");
+}
 
 enum { NOTES_PER_TABLE = 8 };
 
@@ -13,7 +97,7 @@ static void write_notes(const Rows *rows, size_t limit, Buf *out) {
     for (size_t r = 0; r < rows->count; r++) {
         Strings notes = {0};
         Buf line = {0};
-        remark_notes(rows->items[r], &notes);
+        explain_caveats(rows->items[r], &notes);
         if (notes.count)
             row_describe(rows->items[r], &line);
         for (size_t i = 0; i < notes.count; i++) {
@@ -52,12 +136,13 @@ static void write_summary(const Report *report, const Section *section, Buf *out
 static void write_tables(const Report *report, const bool *kept, const Limits *limits, Buf *out) {
     const Selection *selection = report->selection;
     Rows *rows = section_rows(selection, kept);
-    for (size_t i = 0; i < selection->picks.count; i++) {
-        size_t index = selection->picks.items[i].section;
+    for (size_t i = 0; i < selection->visible.count; i++) {
+        size_t index = selection->visible.items[i].section;
         const Section *section = &selection->sections.items[index];
         if (!rows[index].count)
             continue;
-        buf_add(out, section->shown == selection->picks.count ? "<details open>\n" : "<details>\n");
+        buf_add(out,
+                section->shown == selection->visible.count ? "<details open>\n" : "<details>\n");
         write_summary(report, section, out);
         row_table_write(report, &rows[index], !limits->is_tight, out);
         write_notes(&rows[index], limits->list_items, out);
@@ -68,10 +153,10 @@ static void write_tables(const Report *report, const bool *kept, const Limits *l
 }
 
 static void write_hidden(const Selection *selection, Buf *out) {
-    size_t shown = selection->picks.count, all = totals_rows(&selection->totals);
+    size_t shown = selection->visible.count, all = totals_rows(&selection->totals);
     Buf sentence = {0};
     if (!shown)
-        misses_explain_empty(selection, &sentence);
+        explain_empty_selection(selection, &sentence);
     else if (shown < all)
         buf_printf(&sentence, "The view shows %zu of the %zu rows.", shown, all);
     gfm_prose(out, buf_text(&sentence));
@@ -105,18 +190,20 @@ static void write_left_out(const Report *report, const Totals *left_out, const L
     buf_release(&parts);
 }
 
-void markdown_write(const Report *report, const Pick *ranked, const Limits *limits, Buf *out) {
+void markdown_write(const Report *report, const VisibleRow *ranked, const Limits *limits,
+                    Buf *out) {
     const Selection *selection = report->selection;
-    bool *kept = mem_zeroed(selection->picks.count, sizeof *kept);
+    bool *kept = mem_zeroed(selection->visible.count, sizeof *kept);
     Totals left_out = {0};
     bool is_grouped = selection->view->grouping.kind;
-    for (size_t i = 0; i < selection->picks.count && !is_grouped; i++) {
+    for (size_t i = 0; i < selection->visible.count && !is_grouped; i++) {
         kept[ranked[i].order] = i < limits->rows;
         if (i >= limits->rows)
             left_out.counts[ranked[i].row->verdict.status]++;
     }
     markdown_write_lead(report, ranked, limits, out);
-    buf_add(out, limits->rows && selection->picks.count && !is_grouped ? "## Benchmarks\n\n" : "");
+    buf_add(out,
+            limits->rows && selection->visible.count && !is_grouped ? "## Benchmarks\n\n" : "");
     write_hidden(selection, out);
     write_left_out(report, &left_out, limits, out);
     if (is_grouped)
@@ -125,4 +212,86 @@ void markdown_write(const Report *report, const Pick *ranked, const Limits *limi
         write_tables(report, kept, limits, out);
     markdown_write_tail(report, limits, out);
     free(kept);
+}
+
+// Makes the Markdown report fit a size. It is written again with tighter limits, never cut, so it
+// is always whole Markdown.
+
+enum { FEW_ITEMS = 3, SOME_ITEMS = 20, SHORTEST_ROW = 20 };
+
+typedef struct {
+    const Report *report;
+    VisibleRow *ranked;
+    Limits limits;
+    Buf text;
+} Fitting;
+
+static bool fits(Fitting *fitting) {
+    size_t most = fitting->report->selection->view->max_bytes;
+    buf_truncate(&fitting->text, 0);
+    markdown_write(fitting->report, fitting->ranked, &fitting->limits, &fitting->text);
+    return !most || fitting->text.length <= most;
+}
+
+// Lowers one limit just far enough for the report to fit, or else to its floor.
+static bool give_up(Fitting *fitting, size_t *limit, size_t floor) {
+    size_t too_many = *limit, good = floor < *limit ? floor : *limit;
+    *limit = good;
+    if (!fits(fitting))
+        return false;
+    while (too_many - good > 1) {
+        *limit = good + (too_many - good) / 2;
+        *(fits(fitting) ? &good : &too_many) = *limit;
+    }
+    *limit = good;
+    return fits(fitting);
+}
+
+static bool tighten(Fitting *fitting) {
+    const Selection *selection = fitting->report->selection;
+    size_t possible = selection->view->max_bytes / SHORTEST_ROW, count = selection->visible.count;
+    size_t weighty = 0;
+    while (weighty < count && rank_is_important(&fitting->ranked[weighty]))
+        weighty++;
+    Limits *limits = &fitting->limits;
+    // give_up never tries the value that a limit starts at, so each count starts one above its
+    // most.
+    *limits = (Limits){.rows = (possible < count ? possible : count) + 1,
+                       .list_items = SOME_ITEMS,
+                       .improvements = count + 1,
+                       .setup = 1,
+                       .regressions = count + 1,
+                       .findings = selection->findings.list.count + 1,
+                       .is_tight = true};
+    return give_up(fitting, &limits->rows, weighty) ||
+           give_up(fitting, &limits->list_items, FEW_ITEMS) ||
+           give_up(fitting, &limits->findings, SOME_ITEMS) || give_up(fitting, &limits->rows, 0) ||
+           give_up(fitting, &limits->list_items, 0) || give_up(fitting, &limits->improvements, 0) ||
+           give_up(fitting, &limits->setup, 0) || give_up(fitting, &limits->findings, 0) ||
+           give_up(fitting, &limits->regressions, 0);
+}
+
+// Fits LEAST_MAX_BYTES, whatever the counts.
+static void write_last_resort(const Report *report, Buf *out) {
+    const size_t *counts = report->selection->totals.counts;
+    buf_printf(out, "%zu slow, %zu fast%s; the rest is left out.\n", counts[STATUS_SLOW],
+               counts[STATUS_FAST], report->warnings->unreadable ? ", incomplete" : "");
+}
+
+void report_markdown(const Report *report, Buf *out) {
+    if (report->selection->view->script) {
+        report_script(report, out);
+        return;
+    }
+    Fitting fitting = {report, selection_rank(report->selection),
+                       .limits = {SIZE_MAX, SIZE_MAX, SIZE_MAX, 1, SIZE_MAX, SIZE_MAX, false}};
+    const View *view = report->selection->view;
+    bool may_fit_whole = !view->max_bytes || view->grouping.kind ||
+                         report->selection->visible.count <= view->max_bytes / SHORTEST_ROW;
+    if ((may_fit_whole && fits(&fitting)) || tighten(&fitting))
+        buf_add_bytes(out, buf_text(&fitting.text), fitting.text.length);
+    else
+        write_last_resort(report, out);
+    buf_release(&fitting.text);
+    free(fitting.ranked);
 }

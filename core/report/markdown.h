@@ -16,10 +16,11 @@ typedef struct {
 } Limits;
 
 // `ranked` is the selection's selection_rank.
-void markdown_write(const Report *report, const Pick *ranked, const Limits *limits, Buf *out);
+void markdown_write(const Report *report, const VisibleRow *ranked, const Limits *limits, Buf *out);
 
 // markdown_lead.c: the headline, and the largest changes.
-void markdown_write_lead(const Report *report, const Pick *ranked, const Limits *limits, Buf *out);
+void markdown_write_lead(const Report *report, const VisibleRow *ranked, const Limits *limits,
+                         Buf *out);
 // Its name as one piece, after its file unless there is only one.
 void markdown_write_benchmark(const Report *report, const Group *group, Buf *out);
 // "4 slow, 20 same", with each status's mark.

@@ -2,6 +2,7 @@
 #include "core/base/text.h"
 #include "core/report/gfm.h"
 #include "core/report/markdown.h"
+#include "core/view/finding_text.h"
 
 enum { LEAST_LINES = 5, MOST_IMPROVEMENTS = 10 };
 
@@ -88,10 +89,10 @@ typedef struct {
     Arena counts;
 } Changes;
 
-static Changes find_changes(const Selection *selection, const Pick *ranked, Status status) {
+static Changes find_changes(const Selection *selection, const VisibleRow *ranked, Status status) {
     Changes changes = {0};
     Map seen = {0};
-    for (size_t i = 0; i < selection->picks.count; i++) {
+    for (size_t i = 0; i < selection->visible.count; i++) {
         const Row *row = ranked[i].row;
         if (!status_is_change(row->verdict.status))
             break;
@@ -135,8 +136,8 @@ static void write_change(const Report *report, Change change, Buf *out) {
 }
 
 // Each benchmark's largest change; where the benchmarks are few, the next largest too.
-static void write_changes(const Report *report, const Pick *ranked, Status status, size_t limit,
-                          Buf *out) {
+static void write_changes(const Report *report, const VisibleRow *ranked, Status status,
+                          size_t limit, Buf *out) {
     Changes changes = find_changes(report->selection, ranked, status);
     size_t count = changes.benchmark_count, leading = count < limit ? count : limit;
     size_t lines = limit < LEAST_LINES ? limit : LEAST_LINES,
@@ -159,7 +160,8 @@ static void write_changes(const Report *report, const Pick *ranked, Status statu
     arena_release(&changes.counts);
 }
 
-void markdown_write_lead(const Report *report, const Pick *ranked, const Limits *limits, Buf *out) {
+void markdown_write_lead(const Report *report, const VisibleRow *ranked, const Limits *limits,
+                         Buf *out) {
     if (report->selection->is_browsing)
         write_lone_headline(report->selection, out);
     else
@@ -167,7 +169,7 @@ void markdown_write_lead(const Report *report, const Pick *ranked, const Limits 
     write_incomplete(report->warnings, out);
     if (report->selection->view->marked.count)
         buf_printf(out, "These are chosen rows, of the %zu in all.\n\n",
-                   report->selection->survivors[STAGE_INPUT]);
+                   report->selection->rows_after[STAGE_INPUT]);
     markdown_write_findings(report, limits->findings, out);
     write_changes(report, ranked, STATUS_SLOW, limits->regressions, out);
     if (limits->improvements)
@@ -175,4 +177,47 @@ void markdown_write_lead(const Report *report, const Pick *ranked, const Limits 
                       limits->improvements < MOST_IMPROVEMENTS ? limits->improvements
                                                                : MOST_IMPROVEMENTS,
                       out);
+}
+
+// The findings, which lead the report.
+
+static void write_finding(const Report *report, const Finding *finding, Buf *out) {
+    const Selection *selection = report->selection;
+    Buf text = {0};
+    buf_printf(&text, "**%s**", selection_change(selection, finding->ratio - 1).text);
+    buf_add(out, "- ");
+    gfm_status(out, finding->confirmed ? finding->status : STATUS_AMBG, buf_text(&text),
+               report->ansi);
+    buf_truncate(&text, 0);
+    buf_add(out, " ");
+    markdown_write_benchmark(report, finding->group, out);
+    if (selection_has_several_devices(selection, finding->group))
+        buf_printf(out, ", device %d", group_device_id(finding->group, CMP));
+    buf_add(out, ", ");
+    finding_describe_in_view(selection, finding, &text);
+    gfm_prose(out, buf_text(&text));
+    buf_release(&text);
+    buf_printf(out, ": %s; %s\n", finding_describe_rows(finding).text,
+               finding_describe_interval(finding).text);
+}
+
+void markdown_write_findings(const Report *report, size_t limit, Buf *out) {
+    const Findings *findings = &report->selection->findings;
+    size_t count = findings->list.count;
+    if (!count && !findings->shift.alike)
+        return;
+    buf_add(out, "## Findings\n\n");
+    if (findings->shift.alike) {
+        shift_describe(&findings->shift, out);
+        buf_add(out, "\n\n");
+    }
+    for (size_t i = 0; i < count && i < limit; i++)
+        write_finding(report, &findings->list.items[i], out);
+    if (limit < count)
+        buf_printf(out, "- %s%zu finding%s not listed\n", limit ? "and " : "", count - limit,
+                   plural(count - limit));
+    buf_add(out, count ? "\n" : "");
+    Label rest = findings_describe_rest(report->selection);
+    if (*rest.text)
+        buf_printf(out, "%s.\n\n", rest.text);
 }

@@ -29,11 +29,11 @@ const Format *format_for_path(const char *path) {
 }
 
 void report_reason_legend(const Selection *selection, int indent, Buf *out) {
-    if (!display_shows_reasons(selection->view->display) || !selection->picks.count)
+    if (!display_shows_reasons(selection->view->display) || !selection->visible.count)
         return;
     bool is_shown[REASON_COUNT] = {0};
-    for (size_t i = 0; i < selection->picks.count; i++)
-        is_shown[selection->picks.items[i].row->verdict.reason] = true;
+    for (size_t i = 0; i < selection->visible.count; i++)
+        is_shown[selection->visible.items[i].row->verdict.reason] = true;
     buf_printf(out, "%*s- Reason legend:\n", indent, "");
     for (Reason reason = REASON_NONE + 1; reason < REASON_COUNT; reason++)
         if (is_shown[reason])

@@ -4,9 +4,9 @@
 
 Rows *section_rows(const Selection *selection, const bool *kept) {
     Rows *rows = mem_zeroed(selection->sections.count, sizeof *rows);
-    for (size_t i = 0; i < selection->picks.count; i++)
+    for (size_t i = 0; i < selection->visible.count; i++)
         if (!kept || kept[i])
-            vec_push(&rows[selection->picks.items[i].section], selection->picks.items[i].row);
+            vec_push(&rows[selection->visible.items[i].section], selection->visible.items[i].row);
     return rows;
 }
 

@@ -1,7 +1,7 @@
 // What NVBench's scripts print: a heading for each benchmark, a table for each device pair, and a
 // summary. CI jobs parse this, so its shape is theirs.
 #include "core/report/row_table.h"
-#include "core/view/sieve.h"
+#include "core/view/view.h"
 
 static void write_device_heading(const Group *group, Buf *out) {
     const Device *ref = group->devices[REF], *cmp = group->devices[CMP];
@@ -20,7 +20,7 @@ static void write_benchmarks(const Report *report, Buf *out) {
         const Group *group = selection->comparison->groups.items[i];
         bool is_new = !previous || previous->benchmark_id != group->benchmark_id;
         if (is_new && group->benchmarks[REF] && group->benchmarks[CMP] &&
-            sieve_names_group(selection->view, group))
+            view_selects_benchmark(selection->view, group))
             buf_printf(out, "# %s\n\n", group->name);
         previous = group;
         if (section == selection->sections.count ||

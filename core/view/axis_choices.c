@@ -2,7 +2,7 @@
 
 #include "core/base/map.h"
 #include "core/base/text.h"
-#include "core/view/sieve.h"
+#include "core/view/view.h"
 
 // One axis name, across benchmarks.
 typedef struct {
@@ -40,7 +40,7 @@ AxisChoices axis_choices(const Selection *selection) {
     for (size_t i = 0; i < selection->comparison->groups.count; i++) {
         const Group *group = selection->comparison->groups.items[i];
         if (group->axes != merged_last && focus_includes(&selection->view->focus, group) &&
-            sieve_names_group(selection->view, group)) {
+            view_selects_benchmark(selection->view, group)) {
             merge_group(&merger, group);
             merged_last = group->axes;
         }

@@ -107,10 +107,9 @@ CELL(offsets_cell) {
     UnitScale unit = scale_beside(row, side, interval.center),
               inner = scale_beside(row, side, fmax(-below, above));
     if (unit.scale == inner.scale)
-        return label_printf("%s [%s%s, +%s] %s",
-                            format_fixed(interval.center * unit.scale, 3, "", "").text,
-                            below < 0 ? "" : "+", format_fixed(below * unit.scale, 3, "", "").text,
-                            format_fixed(above * unit.scale, 3, "", "").text, unit.name);
+        return label_printf("%.3f [%s%.3f, +%.3f] %s", interval.center * unit.scale,
+                            below < 0 ? "" : "+", below * unit.scale, above * unit.scale,
+                            unit.name);
     int decimals = inner.scale > unit.scale ? 0 : inner.scale * 1e4 > unit.scale ? 6 : 9;
     return label_printf("%s [%+.*f, %+.*f] %s", center_cell(row, side).text, decimals,
                         below * inner.scale, decimals, above * inner.scale, inner.name);

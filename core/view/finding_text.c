@@ -2,7 +2,7 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
-#include "core/view/axis_filter.h"
+#include "core/view/filter.h"
 
 #include <string.h>
 

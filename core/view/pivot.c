@@ -137,15 +137,15 @@ static void order_cells(Pivot *pivot, const View *view) {
         return;
     size_t count = pivot->cells.count;
     const PivotCell *cells = arena_copy(&pivot->arena, pivot->cells.items, count, sizeof *cells);
-    Pick *picks = mem_zeroed(count, sizeof *picks);
+    VisibleRow *picks = mem_zeroed(count, sizeof *picks);
     for (size_t i = 0; i < count; i++) {
         double change = totals_geomean(&cells[i].totals) - 1;
         double size = view->sort == SORT_DIFF      ? change
                       : view->sort == SORT_ABSDIFF ? fabs(change)
                                                    : -(double)i;
-        picks[i] = (Pick){.order = (uint32_t)i, .size = view->reverse ? -size : size};
+        picks[i] = (VisibleRow){.order = (uint32_t)i, .size = view->reverse ? -size : size};
     }
-    picks_sort(picks, count);
+    visible_rows_sort(picks, count);
     for (size_t i = 0; i < count; i++)
         pivot->cells.items[i] = cells[picks[i].order];
     free(picks);
@@ -222,4 +222,46 @@ void pivot_describe_cell(const Pivot *pivot, const PivotCell *cell, Buf *out) {
     for (size_t axis = 0; axis < pivot->axis_count; axis++)
         buf_printf(out, "%s%s=%s", axis ? ", " : "", pivot->axes[axis].name,
                    pivot_value(pivot, cell, axis)->label);
+}
+
+// Each uses only a part of the signature.
+#define CELL(name)                                                                             \
+    static Label name(__attribute__((unused)) const MetricInfo *metric, const PivotCell *cell, \
+                      __attribute__((unused)) Status status)
+
+CELL(rows_cell) {
+    return label_printf("%zu", totals_rows(&cell->totals));
+}
+
+CELL(geomean_cell) {
+    return quantity_change(metric, totals_geomean(&cell->totals) - 1);
+}
+
+CELL(best_cell) {
+    return quantity_change(metric, cell->best ? cell->best->verdict.diff : NAN);
+}
+
+CELL(worst_cell) {
+    return quantity_change(metric, cell->worst ? cell->worst->verdict.diff : NAN);
+}
+
+CELL(count_cell) {
+    return label_printf("%zu", cell->totals.counts[status]);
+}
+
+CELL(other_cell) {
+    return label_printf("%zu", totals_rows(&cell->totals) - totals_judged(&cell->totals));
+}
+
+const PivotColumn pivot_columns[PIVOT_COLUMN_COUNT] = {
+    {"Rows", rows_cell, STATUS_COUNT},   {"Geomean", geomean_cell, STATUS_COUNT},
+    {"Best", best_cell, STATUS_COUNT},   {"Worst", worst_cell, STATUS_COUNT},
+    {"SLOW", count_cell, STATUS_SLOW},   {"FAST", count_cell, STATUS_FAST},
+    {"SAME", count_cell, STATUS_SAME},   {"AMBG", count_cell, STATUS_AMBG},
+    {"Other", other_cell, STATUS_COUNT},
+};
+
+Label pivot_column_cell(const PivotColumn *column, const MetricInfo *metric,
+                        const PivotCell *cell) {
+    return column->format(metric, cell, column->status);
 }

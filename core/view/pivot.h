@@ -2,6 +2,7 @@
 // gathered too, under "(none)". It owns its lists, and borrows the rows.
 #pragma once
 
+#include "core/model/quantity.h"
 #include "core/view/totals.h"
 #include "core/view/view.h"
 
@@ -42,3 +43,17 @@ const PivotValue *pivot_value(const Pivot *pivot, const PivotCell *cell, size_t 
 const PivotCell *pivot_cell_at(const Pivot *pivot, size_t line, size_t column);
 // "T=F64, Elements=2^20".
 void pivot_describe_cell(const Pivot *pivot, const PivotCell *cell, Buf *out);
+
+// The figures that a pivot shows for each of its lines. Static data.
+
+typedef struct {
+    const char *header;
+    Label (*format)(const MetricInfo *metric, const PivotCell *cell, Status status);
+    Status status; // that it counts; else STATUS_COUNT
+} PivotColumn;
+
+enum { PIVOT_COLUMN_COUNT = 9 };
+
+extern const PivotColumn pivot_columns[PIVOT_COLUMN_COUNT];
+
+Label pivot_column_cell(const PivotColumn *column, const MetricInfo *metric, const PivotCell *cell);

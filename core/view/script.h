@@ -30,3 +30,9 @@ const Script *script_for_program(const char *program);
 
 // Whether the script counts the row at all.
 bool script_counts(const Script *script, const Row *row);
+
+// What the scripts refuse to compare, and nvtui therefore refuses when it stands in for one.
+
+struct Selection;
+// The selection's view must have a script.
+bool refusals_check(const struct Selection *selection, Error *error);

@@ -1,7 +1,7 @@
 #include "core/view/selection.h"
 
 #include "core/base/text.h"
-#include "core/view/sieve.h"
+#include "core/view/view.h"
 
 // A lone result has no changes to sort by.
 static SortKey sort_key(const Selection *selection) {
@@ -11,39 +11,39 @@ static SortKey sort_key(const Selection *selection) {
 
 static void consider_row(Selection *selection, Section *section, const Row *row) {
     const View *view = selection->view;
-    selection->survivors[STAGE_FOCUS]++;
+    selection->rows_after[STAGE_FOCUS]++;
     selection->limits |= row->verdict.rule->limits;
     selection->counted.items[selection->counted.count++] = row;
     selection->ambiguous[row->verdict.reason] += row->verdict.status == STATUS_AMBG;
     if (row_has_problem(row)) {
-        section->troubled++;
-        vec_push(&selection->troubled, row);
+        section->bad_sidecars++;
+        vec_push(&selection->bad_sidecars, row);
     }
     if (!view_shows_status(view, row))
         return;
-    selection->survivors[STAGE_STATUS]++;
+    selection->rows_after[STAGE_STATUS]++;
     if (!view_shows_diff(view, row))
         return;
-    selection->survivors[STAGE_LEAST_DIFF]++;
+    selection->rows_after[STAGE_LEAST_DIFF]++;
     section->shown++;
     if (status_is_change(row->verdict.status) &&
         fabs(row->verdict.log_ratio) > selection->largest_change)
         selection->largest_change = fabs(row->verdict.log_ratio);
-    size_t place = selection->picks.count++;
-    pick_init(&selection->picks.items[place], row, selection->sections.count, place,
-              sort_key(selection));
+    size_t place = selection->visible.count++;
+    visible_row_init(&selection->visible.items[place], row, selection->sections.count, place,
+                     sort_key(selection));
 }
 
 static void select_rows(Selection *selection, const Group *group) {
     const View *view = selection->view;
-    bool *passes = sieve_rows(view, group);
+    bool *passes = view_filter_rows(view, group);
     Section section = {group, .in_focus = focus_includes(&view->focus, group)};
     for (size_t i = 0; i < group->row_count; i++) {
         rows_prefetch(group, i, offsetof(Row, evidence.sides));
         if (!passes[i] || (view->marked.count && !marks_include(&view->marked, &group->rows[i])) ||
             (view->script && !script_counts(view->script, &group->rows[i])))
             continue;
-        selection->survivors[STAGE_AXES]++;
+        selection->rows_after[STAGE_AXES]++;
         totals_add_row(&section.totals, &group->rows[i]);
         if (!selection->metric)
             selection->metric = group->rows[i].info;
@@ -60,15 +60,15 @@ static void select_rows(Selection *selection, const Group *group) {
 }
 
 static void select_group(Selection *selection, const Group *group) {
-    selection->survivors[STAGE_INPUT] += group->row_count;
-    NameMatch match = sieve_match_pattern(selection->view, group);
+    selection->rows_after[STAGE_INPUT] += group->row_count;
+    NameMatch match = view_match_pattern(selection->view, group);
     selection->too_costly += match == NAME_TOO_COSTLY;
     if (match == NAME_HIDDEN)
         return;
-    selection->survivors[STAGE_PATTERN] += group->row_count;
-    if (!sieve_is_listed(selection->view, group))
+    selection->rows_after[STAGE_PATTERN] += group->row_count;
+    if (!view_lists_benchmark(selection->view, group))
         return;
-    selection->survivors[STAGE_BENCHMARKS] += group->row_count;
+    selection->rows_after[STAGE_BENCHMARKS] += group->row_count;
     select_rows(selection, group);
 }
 
@@ -76,13 +76,13 @@ void selection_init_rows(Selection *selection, const Comparison *comparison, con
     *selection = (Selection){comparison, view, .is_browsing = comparison_is_browsing(comparison),
                              .limits = view->criteria.rule->limits};
     size_t most = comparison_row_count(comparison);
-    vec_reserve(&selection->picks, most);
+    vec_reserve(&selection->visible, most);
     vec_reserve(&selection->counted, most);
     for (size_t i = 0; i < comparison->groups.count; i++)
         select_group(selection, comparison->groups.items[i]);
     selection->metric = metric_or_time(selection->metric);
-    picks_sort_by_key(selection->picks.items, selection->picks.count, sort_key(selection),
-                      view->reverse);
+    visible_rows_sort_by_key(selection->visible.items, selection->visible.count,
+                             sort_key(selection), view->reverse);
     selection_regroup(selection);
 }
 
@@ -113,31 +113,31 @@ void selection_init(Selection *selection, const Comparison *comparison, const Vi
 
 void selection_release(Selection *selection) {
     vec_release(&selection->sections);
-    vec_release(&selection->picks);
-    vec_release(&selection->troubled);
+    vec_release(&selection->visible);
+    vec_release(&selection->bad_sidecars);
     vec_release(&selection->counted);
     findings_release(&selection->findings);
     pivot_release(&selection->pivot);
 }
 
-Pick *selection_rank(const Selection *selection) {
+VisibleRow *selection_rank(const Selection *selection) {
     static const int ranks[STATUS_COUNT] = {
         [STATUS_UNKNOWN] = 1, [STATUS_ADDED] = 1, [STATUS_REMOVED] = 1,
         [STATUS_SAME] = 2,    [STATUS_AMBG] = 2,  [STATUS_SKIP] = 3};
-    Pick *ranked = mem_zeroed(selection->picks.count, sizeof *ranked);
-    for (size_t i = 0; i < selection->picks.count; i++) {
-        const Pick *pick = &selection->picks.items[i];
+    VisibleRow *ranked = mem_zeroed(selection->visible.count, sizeof *ranked);
+    for (size_t i = 0; i < selection->visible.count; i++) {
+        const VisibleRow *pick = &selection->visible.items[i];
         const Verdict *verdict = &pick->row->verdict;
-        ranked[i] =
-            (Pick){pick->row, pick->section, (uint32_t)i, ranks[verdict->status],
-                   isnan(verdict->diff) && status_is_change(verdict->status) ? INFINITY
-                                                                             : fabs(verdict->diff)};
+        ranked[i] = (VisibleRow){pick->row, pick->section, (uint32_t)i, ranks[verdict->status],
+                                 isnan(verdict->diff) && status_is_change(verdict->status)
+                                     ? INFINITY
+                                     : fabs(verdict->diff)};
     }
-    picks_sort(ranked, selection->picks.count);
+    visible_rows_sort(ranked, selection->visible.count);
     return ranked;
 }
 
-bool rank_is_weighty(const Pick *pick) {
+bool rank_is_important(const VisibleRow *pick) {
     return pick->rank < 2;
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     Totals totals;
     size_t shown;
     bool in_focus;
-    size_t troubled; // rows with a problem in a sidecar
+    size_t bad_sidecars; // rows with a problem in a sidecar
 } Section;
 
 // The filters, in the order in which they are applied.
@@ -28,13 +28,13 @@ typedef enum {
     STAGE_COUNT,
 } Stage;
 
-typedef struct {
+typedef struct Selection {
     const Comparison *comparison;
     const View *view;
     bool is_browsing;      // a lone result, with nothing to compare it with
     VEC(Section) sections; // in input order
-    VEC(Pick) picks;
-    VEC(const Row *) troubled;      // in focus, and in input order
+    VEC(VisibleRow) visible;
+    VEC(const Row *) bad_sidecars;  // in focus, and in input order
     VEC(const Row *) counted;       // the rows that `totals` counts, in input order
     Findings findings;              // of those; none for a script, or until all are judged
     Totals totals;                  // in focus
@@ -44,7 +44,7 @@ typedef struct {
     size_t ambiguous[REASON_COUNT]; // the AMBG rows in focus, by their reasons
     double largest_change;          // of the FAST and SLOW picks, as the size of its logarithm
     unsigned limits; // as in Rule: those that the view's rule, or any row in focus, is judged by
-    size_t survivors[STAGE_COUNT];
+    size_t rows_after[STAGE_COUNT];
     size_t too_costly; // benchmarks that the pattern gave up on, which are shown
 } Selection;
 
@@ -59,9 +59,9 @@ void selection_release(Selection *selection);
 // A copy of the picks, which the caller frees, from the last to give up for lack of room to the
 // first: FAST and SLOW, then those that lack a side or data, then the rest; large before small.
 // Each one's `order` is its index among the picks.
-Pick *selection_rank(const Selection *selection);
+VisibleRow *selection_rank(const Selection *selection);
 // Whether a pick of that copy is more than SAME, AMBG or SKIP.
-bool rank_is_weighty(const Pick *pick);
+bool rank_is_important(const VisibleRow *pick);
 
 // "time", unless another metric was asked for.
 const char *selection_metric_name(const Selection *selection);

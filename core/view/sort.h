@@ -22,14 +22,14 @@ typedef struct {
     uint32_t order;   // in the input
     int rank;         // lower first
     double size;      // within a rank, higher first; NAN last
-} Pick;
+} VisibleRow;
 
 const char *sort_name(SortKey key);
 bool sort_find(const char *name, SortKey *key, Error *error);
 
 // By rank, size and order.
-void picks_sort(Pick *picks, size_t count);
+void visible_rows_sort(VisibleRow *picks, size_t count);
 // The pick of the row that comes at this place in the input, with what the key sorts it by.
-void pick_init(Pick *pick, const Row *row, size_t section, size_t place, SortKey key);
-// For picks that pick_init made with this key.
-void picks_sort_by_key(Pick *picks, size_t count, SortKey key, bool reverse);
+void visible_row_init(VisibleRow *pick, const Row *row, size_t section, size_t place, SortKey key);
+// For picks that visible_row_init made with this key.
+void visible_rows_sort_by_key(VisibleRow *picks, size_t count, SortKey key, bool reverse);

@@ -1,15 +1,31 @@
-// What the user is looking at, as one value. Flags build it, keys edit it, and the screen and
-// every report render it. It owns what it points to, but for static data.
+// How a view gathers its rows, if it does. It borrows the names.
 #pragma once
 
 #include "core/judge/sheet.h"
-#include "core/view/axis_filter.h"
 #include "core/view/columns.h"
-#include "core/view/grouping.h"
-#include "core/view/marks.h"
-#include "core/view/name_filter.h"
+#include "core/view/filter.h"
 #include "core/view/script.h"
 #include "core/view/sort.h"
+
+#include <stddef.h>
+
+enum { MOST_GROUPING_AXES = 2 };
+
+typedef enum { GROUPING_NONE, GROUPING_PIVOT, GROUPING_HEAT_MAP } GroupingKind;
+
+typedef struct {
+    GroupingKind kind;
+    // As typed. A heat map has the first down its side, and the second across.
+    const char *axes[MOST_GROUPING_AXES];
+    size_t axis_count;
+} Grouping;
+
+// These group like axes, in benchmarks that have no axis of the name.
+#define BENCHMARK_AXIS "Benchmark"
+#define DEVICE_AXIS "Device"
+
+// What the user is looking at, as one value. Flags build it, keys edit it, and the screen and
+// every report render it. It owns what it points to, but for static data.
 
 // A bit for each Status.
 typedef unsigned StatusSet;
@@ -87,3 +103,17 @@ void status_set_describe(StatusSet set, Buf *out);
 static inline bool status_set_has(StatusSet set, Status status) {
     return set >> status & 1;
 }
+
+// The filters that go by what a row is, whatever its verdict: its benchmark's name and its axis
+// values.
+
+NameMatch view_match_pattern(const View *view, const Group *group);
+// Whether it is among the view's benchmarks, if the view lists any.
+bool view_lists_benchmark(const View *view, const Group *group);
+// Both of those.
+bool view_selects_benchmark(const View *view, const Group *group);
+
+// Whether an axis filter has a say in a group.
+bool view_filter_applies(const View *view, const AxisFilter *filter, const Group *group);
+// For each row of a listed group, whether it passes the axis filters. The caller frees it.
+bool *view_filter_rows(const View *view, const Group *group);

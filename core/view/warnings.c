@@ -1,9 +1,224 @@
 #include "core/view/warnings.h"
 
 #include "core/base/map.h"
+#include "core/base/suggest.h"
 #include "core/base/text.h"
 #include "core/judge/inputs.h"
-#include "core/view/misses.h"
+#include "core/view/view.h"
+
+#include <string.h>
+
+// Filters hold what the user typed, so their messages are sanitised.
+static void report(Strings *messages, Buf *message, const Suggestions *nearest) {
+    Buf clean = {0};
+    if (nearest)
+        suggestions_describe(nearest, message);
+    text_sanitize(&clean, buf_text(message));
+    bool is_new = true;
+    for (size_t i = 0; i < messages->count; i++)
+        is_new &= !text_equal(messages->items[i], buf_text(&clean));
+    if (is_new)
+        vec_push(messages, buf_take(&clean));
+    buf_release(&clean);
+    buf_release(message);
+}
+
+// Where it may be one, a word with a colon or a slash was probably meant for FILE:BENCHMARK.
+static void report_name(const Selection *selection, const char *problem, const char *word,
+                        bool may_have_file, Strings *messages) {
+    Suggestions nearest = {.word = word};
+    Strings names = {0};
+    for (size_t i = 0; i < selection->comparison->groups.count; i++) {
+        const Group *group = selection->comparison->groups.items[i];
+        vec_push(&names, may_have_file && strpbrk(word, ":/")
+                             ? string_printf("%s:%s", group->file, group->name)
+                             : mem_string(group->name));
+        suggestions_offer(&nearest, *vec_last(&names));
+    }
+    Buf message = {0};
+    buf_printf(&message, "%s '%s'", problem, word);
+    report(messages, &message, &nearest);
+    strings_release(&names);
+}
+
+static bool has_benchmark(const Comparison *comparison, const char *name) {
+    for (size_t i = 0; i < comparison->groups.count; i++)
+        if (text_equal(comparison->groups.items[i]->name, name))
+            return true;
+    return false;
+}
+
+static void find_name_misses(const Selection *selection, Strings *messages) {
+    const View *view = selection->view;
+    if (view->name_filter && !selection->rows_after[STAGE_PATTERN])
+        report_name(selection, "no benchmark matches the regex", view_pattern(view), true,
+                    messages);
+    if (view->focus.benchmark && selection->rows_after[STAGE_AXES] &&
+        !selection->rows_after[STAGE_FOCUS])
+        report_name(selection, "no row is in the focus", view->focus.benchmark, true, messages);
+    for (size_t i = 0; i < view->benchmarks.count; i++)
+        if (!has_benchmark(selection->comparison, view->benchmarks.items[i]))
+            report_name(selection, "no benchmark is named", view->benchmarks.items[i], false,
+                        messages);
+}
+
+// What one axis filter meets in the benchmarks that it reaches.
+typedef struct {
+    const AxisFilter *filter;
+    size_t having, lacking; // benchmarks, with and without the axis
+    bool matched;
+    Suggestions names, values;
+} AxisScan;
+
+static void scan_values(AxisScan *scan, const Axis *axis) {
+    const AxisTerm *term = &scan->filter->terms.items[0];
+    long double wanted = scan->filter->in_exponents ? exp2l(term->first) : term->first;
+    for (size_t i = 0; axis && i < axis->value_count && !scan->matched; i++) {
+        const AxisValue *value = axis->values[i];
+        const char *shown = axis_value_spelling(value);
+        long double distance = fabsl(axis_number(value->text) - wanted);
+        scan->matched = axis_filter_passes(scan->filter, value);
+        if (isnan(distance))
+            suggestions_offer(&scan->values, shown);
+        else
+            suggestions_offer_at(&scan->values, shown, (double)distance);
+    }
+}
+
+static void scan_group(AxisScan *scan, const Group *group) {
+    size_t index = axis_find(group, scan->filter->name);
+    if (index == SIZE_MAX) {
+        scan->lacking++;
+        for (size_t i = 0; i < group->axis_count; i++)
+            suggestions_offer(&scan->names, group->axes[i].name);
+        return;
+    }
+    scan->having++;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        scan_values(scan, group->axes[index].axes[side]);
+}
+
+static AxisScan scan_filter(const Selection *selection, const AxisFilter *filter) {
+    AxisScan scan = {filter, .names.word = filter->name,
+                     .values.word = filter->terms.items[0].text};
+    const Group *previous = NULL;
+    for (size_t i = 0; i < selection->comparison->groups.count; i++) {
+        const Group *group = selection->comparison->groups.items[i];
+        bool is_new = !previous || previous->benchmark_id != group->benchmark_id;
+        if (is_new && view_filter_applies(selection->view, filter, group) &&
+            view_selects_benchmark(selection->view, group) &&
+            focus_names_group(&selection->view->focus, group))
+            scan_group(&scan, group);
+        previous = group;
+    }
+    return scan;
+}
+
+static void find_axis_miss(const Selection *selection, const AxisFilter *filter,
+                           Strings *messages) {
+    AxisScan scan = scan_filter(selection, filter);
+    Buf message = {0};
+    if (scan.having && !scan.matched) {
+        buf_printf(&message, "no row matches the axis filter '%s'", filter->spec);
+        const char *text = filter->terms.items[0].text;
+        if (filter->terms.count == 1 && text[strcspn(text, ",<([{")] == ',')
+            buf_printf(&message,
+                       " (a filter has one axis, and several values are written %s=[A,B])",
+                       filter->name);
+        report(messages, &message, &scan.values);
+    }
+    if (scan.lacking && scan.having) {
+        buf_printf(&message, "%zu benchmark%s without the axis '%s' %s hidden", scan.lacking,
+                   plural(scan.lacking), filter->name, scan.lacking == 1 ? "is" : "are");
+        report(messages, &message, NULL);
+    } else if (scan.lacking) {
+        bool ambiguous = scan.names.count && axis_name_fits(filter->name, scan.names.candidates[0]);
+        const char *versus = selection->view->criteria.matching.versus.axis;
+        bool is_taken = versus && (axis_name_fits(filter->name, versus) ||
+                                   axis_name_fits(versus, filter->name));
+        buf_printf(&message,
+                   is_taken ? "the rows have no axis '%s' left to filter: it tells the sides apart"
+                   : ambiguous ? "more than one axis is called '%s'"
+                               : "no benchmark has the axis '%s'",
+                   filter->name);
+        report(messages, &message, &scan.names);
+    }
+}
+
+static void find_grouping_miss(const Selection *selection, size_t axis, Strings *messages) {
+    const PivotAxis *gathered = &selection->pivot.axes[axis];
+    if (gathered->values.count != 1 || gathered->values.items[0].kind != PIVOT_NONE)
+        return;
+    Suggestions nearest = {.word = selection->view->grouping.axes[axis]};
+    for (size_t i = 0; i < selection->sections.count; i++)
+        for (size_t k = 0; k < selection->sections.items[i].group->axis_count; k++)
+            suggestions_offer(&nearest, selection->sections.items[i].group->axes[k].name);
+    Buf message = {0};
+    buf_printf(&message, "no row in view has the axis '%s' to group by", nearest.word);
+    report(messages, &message, &nearest);
+}
+
+static void find_row_misses(const Selection *selection, Strings *messages) {
+    const View *view = selection->view;
+    if (view->marked.count && !selection->rows_after[STAGE_AXES])
+        vec_push(messages, mem_string("no marked row is in view"));
+    if (view->focus.has_devices && !view->focus.benchmark && selection->rows_after[STAGE_AXES] &&
+        !selection->rows_after[STAGE_FOCUS])
+        vec_push(messages, mem_string("no row is on the device pair in focus"));
+}
+
+void warn_of_unmatched_filters(const Selection *selection, Strings *messages) {
+    if (!selection->rows_after[STAGE_INPUT])
+        return;
+    find_row_misses(selection, messages);
+    find_name_misses(selection, messages);
+    for (size_t axis = 0; axis < selection->pivot.axis_count; axis++)
+        find_grouping_miss(selection, axis, messages);
+    for (size_t i = 0; i < selection->view->axis_filters.count; i++)
+        find_axis_miss(selection, &selection->view->axis_filters.items[i], messages);
+}
+
+static void explain_stage(const Selection *selection, Stage stage, Buf *out) {
+    const View *view = selection->view;
+    size_t before = stage ? selection->rows_after[stage - 1] : 0;
+    if (stage == STAGE_INPUT) {
+        buf_add(out, view->criteria.matching.versus.spec
+                         ? "No rows: no benchmark has both values to compare"
+                         : "No rows: no benchmark ran on the chosen devices");
+        return;
+    }
+    buf_add(out, "No rows: ");
+    if (stage == STAGE_PATTERN) {
+        buf_printf(out, "the regex '%s'", view_pattern(view));
+    } else if (stage == STAGE_BENCHMARKS) {
+        buf_add(out, "the list of benchmarks");
+    } else if (stage == STAGE_AXES) {
+        buf_add(out, view->axis_filters.count ? "the axis filter" : "the list of marked rows");
+        for (size_t i = 0; i < view->axis_filters.count; i++)
+            buf_printf(out, "%s'%s'", i ? " with " : " ", view->axis_filters.items[i].spec);
+    } else if (stage == STAGE_FOCUS) {
+        buf_printf(out, "the focus on %s",
+                   view->focus.benchmark ? view->focus.benchmark : "devices");
+    } else if (stage == STAGE_STATUS) {
+        buf_add(out, "the status filter (");
+        status_set_describe(view->statuses, out);
+        buf_add(out, ")");
+    } else {
+        buf_printf(out, "|%%Diff| >= %g%%", view->least_diff);
+    }
+    buf_printf(out, before == 1 ? " hides the %zu row" : " hides all %zu rows", before);
+}
+
+void explain_empty_selection(const Selection *selection, Buf *out) {
+    Stage stage = STAGE_INPUT;
+    while (stage < STAGE_LEAST_DIFF && selection->rows_after[stage])
+        stage++;
+    Buf raw = {0};
+    explain_stage(selection, stage, &raw);
+    text_sanitize(out, buf_text(&raw));
+    buf_add(out, ".");
+    buf_release(&raw);
+}
 
 // Results copied without their sidecars would otherwise bring a warning for every row.
 enum { ROWS_NAMED = 8 };
@@ -76,11 +291,11 @@ static char *describe_trouble(const Row *row, size_t others) {
 static void add_sidecar_warnings(const Selection *selection, Strings *messages) {
     size_t first = 0;
     for (size_t i = 0; i < selection->sections.count; i++) {
-        size_t count = selection->sections.items[i].troubled;
+        size_t count = selection->sections.items[i].bad_sidecars;
         size_t named = count <= ROWS_NAMED ? count : 1;
         for (size_t k = 0; k < named; k++)
             vec_push(messages,
-                     describe_trouble(selection->troubled.items[first + k], count - named));
+                     describe_trouble(selection->bad_sidecars.items[first + k], count - named));
         first += count;
     }
 }
@@ -107,7 +322,7 @@ static void add_filter_warnings(const Selection *selection, Strings *messages) {
         vec_push(messages, string_printf("the regex hit its match limit on %zu name%s, which it "
                                          "therefore does not hide",
                                          selection->too_costly, plural(selection->too_costly)));
-    misses_find(selection, messages);
+    warn_of_unmatched_filters(selection, messages);
     if (totals_rows(&selection->totals) && !totals_matched(&selection->totals))
         vec_push(messages, mem_string("no state is on both sides, so nothing was compared"));
 }

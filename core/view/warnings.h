@@ -1,7 +1,15 @@
-// Everything that a reader of a selection should be told besides its rows.
+// Says which filters match nothing, and what was probably meant.
 #pragma once
 
 #include "core/view/selection.h"
+
+// One message for each filter that matches nothing, or that hides benchmarks for lack of an axis.
+void warn_of_unmatched_filters(const Selection *selection, Strings *messages);
+
+// The filter that emptied a selection, in a sentence.
+void explain_empty_selection(const Selection *selection, Buf *out);
+
+// Everything that a reader of a selection should be told besides its rows.
 
 // Owns its messages, which are safe to show.
 typedef struct {

@@ -68,9 +68,9 @@ static void add_symptoms(Regression *regression, const Selection *selection, Gat
     const Shift *shift = &selection->findings.shift;
     if (gate.finding && shift->confirmed && shift->status == STATUS_SLOW)
         gate.statuses |= 1U << STATUS_SLOW;
-    for (size_t i = 0; i < selection->picks.count; i++)
-        if (status_set_has(gate.statuses, selection->picks.items[i].row->verdict.status))
-            add_symptom(regression, selection->picks.items[i].row);
+    for (size_t i = 0; i < selection->visible.count; i++)
+        if (status_set_has(gate.statuses, selection->visible.items[i].row->verdict.status))
+            add_symptom(regression, selection->visible.items[i].row);
     for (size_t i = 0; gate.finding && i < selection->findings.list.count; i++)
         add_finding(regression, &selection->findings.list.items[i]);
 }
@@ -80,7 +80,7 @@ bool regression_find(Regression *regression, const Options *options,
     Look look;
     if (!look_open(&look, options, roots, error))
         return false;
-    regression->has_view = look.selection.picks.count;
+    regression->has_view = look.selection.visible.count;
     add_symptoms(regression, &look.selection, look.gate);
     look_close(&look);
     return true;
@@ -106,8 +106,8 @@ static double part_of(const Symptom *symptom, const Row *row) {
 
 static void count_shown(const Regression *regression, const Selection *selection,
                         Sighting *sighting) {
-    for (size_t i = 0; i < selection->picks.count; i++) {
-        const Row *row = selection->picks.items[i].row;
+    for (size_t i = 0; i < selection->visible.count; i++) {
+        const Row *row = selection->visible.items[i].row;
         const Symptom *symptom = map_get(&regression->symptoms, row_identity(row).text);
         if (!symptom || row->verdict.status != symptom->status ||
             !(part_of(symptom, row) >= LEAST_PART))

@@ -1,6 +1,6 @@
 // The [against] table of a repository's .nvtui.toml.
-#include "core/base/nearest.h"
 #include "core/base/number.h"
+#include "core/base/suggest.h"
 #include "core/base/text.h"
 #include "core/read/decode.h"
 #include "core/read/toml.h"
@@ -60,11 +60,11 @@ static bool visit(void *context, const TomlEntry *entry, Error *error) {
         {TABLE ".rounds", .set_number = against_set_rounds},
         {TABLE ".timeout", .set_number = against_set_timeout},
     };
-    Nearest nearest = {.word = entry->key};
+    Suggestions nearest = {.word = entry->key};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         if (text_equal(entry->key, keys[i].name))
             return assign(file, &keys[i], entry, error);
-        nearest_offer(&nearest, keys[i].name);
+        suggestions_offer(&nearest, keys[i].name);
     }
     return fail(error, "unknown key %s; nearest: %s", entry->key, nearest.candidates[0]);
 }

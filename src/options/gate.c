@@ -24,8 +24,8 @@ bool gate_parse(Gate *gate, const char *text, Error *error) {
 }
 
 bool gate_is_met(const Gate *gate, const Selection *selection) {
-    for (size_t i = 0; i < selection->picks.count; i++)
-        if (status_set_has(gate->statuses, selection->picks.items[i].row->verdict.status))
+    for (size_t i = 0; i < selection->visible.count; i++)
+        if (status_set_has(gate->statuses, selection->visible.items[i].row->verdict.status))
             return true;
     return gate->finding && findings_confirm_slowdown(&selection->findings);
 }

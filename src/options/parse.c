@@ -2,7 +2,7 @@
 // that a new option made it ambiguous.
 #include "src/options/options.h"
 
-#include "core/base/nearest.h"
+#include "core/base/suggest.h"
 #include "core/base/text.h"
 
 #include <string.h>
@@ -16,12 +16,12 @@ static const Option *find_option(const Command *command, const char *word, const
     size_t length = is_long ? strcspn(word, "=") : 2;
     *value = word[length] ? word + length + is_long : NULL;
     Label name = label_printf("%.*s", (int)length, word);
-    Nearest nearest = {.word = name.text + 1 + is_long};
+    Suggestions nearest = {.word = name.text + 1 + is_long};
     for (const Option *const *table = command->tables; *table; table++)
         for (const Option *option = *table; option->name; option++) {
             if (is_long ? text_equal(nearest.word, option->name) : word[1] == option->letter)
                 return option;
-            nearest_offer(&nearest, option->name);
+            suggestions_offer(&nearest, option->name);
         }
     if (is_long)
         error_set(error, "unknown option %s; nearest: --%s", name.text, nearest.candidates[0]);

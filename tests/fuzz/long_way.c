@@ -1,9 +1,7 @@
 #include "tests/fuzz/long_way.h"
 
-#include "core/base/decimal.h"
 #include "core/base/text.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static void describe_metric(const Metric *metric, Buf *out) {
@@ -11,7 +9,7 @@ static void describe_metric(const Metric *metric, Buf *out) {
                metric->info->direction, metric->recorded, metric->nulls);
     for (Stat stat = 0; stat < STAT_COUNT; stat++)
         buf_printf(out, " %a", metric_stat(metric, stat));
-    for (Series series = 0; series < SERIES_COUNT; series++) {
+    for (SampleKind series = 0; series < SAMPLE_KIND_COUNT; series++) {
         const SampleSource *source = metric_source(metric, series);
         if (source)
             buf_printf(out, " %s %lld", source->file ? source->file : "", (long long)source->count);
@@ -73,17 +71,4 @@ void require_same_the_long_way(Reader *reader, const char *text, size_t length,
     result_free(again);
     json_release(&json);
     buf_release(&copy);
-}
-
-void require_same_as_libc(const char *text) {
-    char *end, quick[DECIMAL_ROOM], slow[400];
-    double wanted = strtod(text, &end), got;
-    if (decimal_read(text, &got) && (*end || got != wanted))
-        abort();
-    for (int decimals = 0; decimals <= 3; decimals++) {
-        snprintf(slow, sizeof slow, "%.*f", decimals, wanted);
-        size_t length = decimal_write(quick, wanted, decimals);
-        if (length && (length != strlen(slow) || !text_equal(quick, slow)))
-            abort();
-    }
 }

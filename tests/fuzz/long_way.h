@@ -1,4 +1,4 @@
-// Holds the readers' short cuts to what cJSON and libc give. Each aborts on a difference.
+// Holds the readers' short cuts to what cJSON gives, and aborts on a difference.
 #pragma once
 
 #include "core/read/reader.h"
@@ -7,5 +7,3 @@
 // `result` is what the reader made of it as it stands.
 void require_same_the_long_way(Reader *reader, const char *text, size_t length,
                                const Result *result);
-// Reading the text as a number, and writing that number.
-void require_same_as_libc(const char *text);

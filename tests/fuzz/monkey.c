@@ -20,9 +20,10 @@ static bool is_as_afresh(const Explorer *explorer) {
     comparison_wait(fresh, -1);
     Selection wanted;
     selection_init(&wanted, fresh, explorer->view);
-    bool same = explorer->selection.picks.count == wanted.picks.count;
-    for (size_t i = 0; i < wanted.picks.count && same; i++) {
-        const Row *got = explorer->selection.picks.items[i].row, *row = wanted.picks.items[i].row;
+    bool same = explorer->selection.visible.count == wanted.visible.count;
+    for (size_t i = 0; i < wanted.visible.count && same; i++) {
+        const Row *got = explorer->selection.visible.items[i].row,
+                  *row = wanted.visible.items[i].row;
         same = got->id == row->id && got->verdict.status == row->verdict.status &&
                got->verdict.reason == row->verdict.reason;
     }

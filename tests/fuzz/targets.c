@@ -7,7 +7,6 @@
 #include "core/kernels/reader.h"
 #include "core/read/decode.h"
 #include "core/view/command.h"
-#include "core/view/rerun.h"
 #include "src/options/options.h"
 #include "tests/fuzz/long_way.h"
 #include "ui/cell_canvas.h"
@@ -64,8 +63,8 @@ static void check_row(const Row *row, const Criteria *criteria, size_t variant) 
 
 static void check_roofline(const Selection *selection, size_t variant) {
     VEC(const Row *) rows = {0};
-    for (size_t i = 0; i < selection->picks.count; i++)
-        vec_push(&rows, selection->picks.items[i].row);
+    for (size_t i = 0; i < selection->visible.count; i++)
+        vec_push(&rows, selection->visible.items[i].row);
     RooflineChoices choices = roofline_choices(rows.items, rows.count);
     RooflineChart chart;
     roofline_chart_init(&chart, rows.items, rows.count, choices.precision, choices.level,
@@ -103,8 +102,8 @@ static void check_result(const Result *result, size_t variant) {
     check_reports(&selection);
     if (result->tool == TOOL_NSIGHT_COMPUTE)
         check_roofline(&selection, variant);
-    for (size_t i = 0; i < selection.picks.count && i < ROWS_INSPECTED; i++)
-        check_row(selection.picks.items[i].row, &view.criteria, variant);
+    for (size_t i = 0; i < selection.visible.count && i < ROWS_INSPECTED; i++)
+        check_row(selection.visible.items[i].row, &view.criteria, variant);
     selection_release(&selection);
     vec_release(&comparison.groups);
     sheet_free(sheet);
@@ -118,7 +117,7 @@ static void hide_sidecars(const Result *result) {
         for (size_t s = 0; s < benchmark->state_count; s++) {
             for (size_t m = 0; m < benchmark->states[s].metric_count; m++) {
                 SampleSource *sources = (SampleSource *)benchmark->states[s].metrics[m].sources;
-                for (Series series = 0; sources && series < SERIES_COUNT; series++)
+                for (SampleKind series = 0; sources && series < SAMPLE_KIND_COUNT; series++)
                     sources[series].file = sources[series].file ? "/dev/null/x-bin/0.bin" : NULL;
             }
         }
@@ -162,11 +161,6 @@ static void fuzz_pytest(const char *text, size_t length) {
 
 static void fuzz_ncu(const char *text, size_t length) {
     fuzz_reader(ncu_read, text, length);
-}
-
-static void fuzz_decimal(const char *text, size_t length) {
-    (void)length;
-    require_same_as_libc(text);
 }
 
 // What is accepted must survive being written out and read again.
@@ -222,9 +216,7 @@ static void fuzz_options(const char *text, size_t length) {
 }
 
 const FuzzTarget fuzz_targets[] = {
-    {"nvbench", fuzz_nvbench}, {"gbench", fuzz_gbench},
-    {"pytest", fuzz_pytest},   {"ncu", fuzz_ncu},
-    {"toml", fuzz_toml},       {"axis", fuzz_axis},
-    {"options", fuzz_options}, {"explorer", monkey_run},
-    {"decimal", fuzz_decimal}, {0},
+    {"nvbench", fuzz_nvbench}, {"gbench", fuzz_gbench},  {"pytest", fuzz_pytest},
+    {"ncu", fuzz_ncu},         {"toml", fuzz_toml},      {"axis", fuzz_axis},
+    {"options", fuzz_options}, {"explorer", monkey_run}, {0},
 };

@@ -1,57 +1,8 @@
 // Each quick path against the plain one, on generated inputs.
-#include "core/base/decimal.h"
 #include "core/judge/distribution.h"
 #include "core/load/format.h"
 #include "tests/fuzz/long_way.h"
 #include "tests/support/support.h"
-
-Test(short_cuts, decimals_are_libcs) {
-    static const char *const formats[] = {"%.17g", "%.16g", "%.19g", "%.6g",
-                                          "%.4f",  "%.25f", "%.0f"};
-    Random random = {1};
-    size_t taken = 0;
-    for (int i = 0; i < 300000; i++) {
-        double value = exp(random_real(&random) * 70 - 30), ignored;
-        if (i % 3 == 0) // ties, for the writer
-            value = (double)random_below(&random, 100000) / (i % 2 ? 2048 : -16);
-        Label text = label_printf(formats[random_below(&random, COUNT_OF(formats))], value);
-        require_same_as_libc(text.text);
-        taken += decimal_read(text.text, &ignored);
-    }
-    cr_expect_gt(taken, 100000);
-}
-
-Test(short_cuts, decimals_halfway_between_doubles_and_odd_ones) {
-    static const char *const texts[] = {"9007199254740993",
-                                        "9007199254740995",
-                                        "4503599627370496.5",
-                                        "4503599627370497.5",
-                                        "9007199254740993.001",
-                                        "9999999999999999999",
-                                        "18446744073709551616",
-                                        "0",
-                                        "0.000",
-                                        "-0.0004",
-                                        "1.",
-                                        ".5",
-                                        "",
-                                        "1e-27",
-                                        "1e-28",
-                                        "1e-",
-                                        "1e-5x",
-                                        "1e-x",
-                                        "1e+5",
-                                        "00000000000000000000001.5",
-                                        "1.2.3",
-                                        "1e-005",
-                                        "0x10",
-                                        "1e-400",
-                                        "nan"};
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        require_same_as_libc(texts[i]);
-    double value;
-    cr_expect(decimal_read(texts[2], &value) && value == 0x1p52);
-}
 
 static const char *usually(Random *random, const char *usual, const char *const *others,
                            size_t count) {

@@ -67,9 +67,9 @@ static void add_metric(Builder *builder, const Measurement *from) {
         clocks[i] = from->sample_clock;
     int64_t count = (int64_t)from->count;
     if (!from->hides_times)
-        builder_set_source(builder, metric, SERIES_TIMES, (SampleSource){NULL, from->times, count});
+        builder_set_source(builder, metric, SAMPLE_TIMES, (SampleSource){NULL, from->times, count});
     if (from->sample_clock != 0)
-        builder_set_source(builder, metric, SERIES_CLOCKS, (SampleSource){NULL, clocks, count});
+        builder_set_source(builder, metric, SAMPLE_CLOCKS, (SampleSource){NULL, clocks, count});
 }
 
 static Result *result_of(const Measurement *from) {

@@ -7,7 +7,7 @@
 #include "core/judge/inputs.h"
 #include "core/report/report.h"
 #include "core/run/feed.h"
-#include "core/view/rerun.h"
+#include "core/view/command.h"
 #include "ui/actions.h"
 #include "ui/panels/panel.h"
 #include "ui/screens/screen.h"
@@ -64,7 +64,7 @@ static const char *clipboard_copy(const Buf *text) {
 typedef void Sharer(Explorer *explorer, const Report *report, const char *what, const char *path);
 
 static void share_view(Explorer *explorer, Sharer *share, const char *path) {
-    size_t rows = explorer->selection.picks.count;
+    size_t rows = explorer->selection.visible.count;
     const char *form = !explorer->view->grouping.kind     ? ""
                        : explorer->screen == SCREEN_PIVOT ? "the pivot of "
                                                           : "the heat map of ";
@@ -88,7 +88,7 @@ static void share_marked(Explorer *explorer, Marks marks, Sharer *share, const c
     Warnings warnings;
     selection_init(&selection, explorer->comparison, &view);
     warnings_init(&warnings, &selection);
-    size_t rows = selection.picks.count;
+    size_t rows = selection.visible.count;
     share(explorer, &(Report){&selection, &warnings, false},
           label_printf(is_curve ? "the curve's %zu row%s" : "%zu marked row%s", rows, plural(rows))
               .text,

@@ -31,7 +31,7 @@ static void step(Explorer *explorer, int direction) {
             (Preset)(((int)thresholds->preset + PRESET_COUNT + direction) % PRESET_COUNT);
     else
         thresholds_set(thresholds, current_limit(explorer),
-                       ladder_step(rungs, COUNT_OF(rungs),
+                       next_preset(rungs, COUNT_OF(rungs),
                                    threshold(thresholds, current_limit(explorer)), direction),
                        &out_of_range);
     explorer_rejudge(explorer);

@@ -1,8 +1,8 @@
 // What the pivot and the heat map share: the choice of axes, and the way into a group's rows.
+#include "core/view/pivot.h"
 #include "core/base/text.h"
 #include "core/chart/heat_chart.h"
 #include "core/view/axis_choices.h"
-#include "core/view/pivot_columns.h"
 #include "ui/actions.h"
 #include "ui/cell_canvas.h"
 #include "ui/panels/panel.h"
@@ -98,7 +98,7 @@ bool grouped_is_ready(const Explorer *explorer, Area area) {
 void grouped_enter(Explorer *explorer, const PivotCell *cell) {
     if (cell)
         explorer_take_detour(explorer,
-                             view_narrow_to_cell(explorer->view, &explorer->selection, cell));
+                             view_drill_into_cell(explorer->view, &explorer->selection, cell));
     else
         explorer_say(explorer, "There are no rows here.");
 }
@@ -170,9 +170,9 @@ static Widths measure(const Selection *selection) {
             widths.names[axis] =
                 max_int(widths.names[axis], text_width(value_name(selection, cell, axis, &name)));
         for (size_t i = 0; i < PIVOT_COLUMN_COUNT; i++)
-            widths.figures[i] =
-                max_int(max_int(widths.figures[i], text_width(pivot_columns[i].header)),
-                        text_width(pivot_column_cell(&pivot_columns[i], selection, cell).text));
+            widths.figures[i] = max_int(
+                max_int(widths.figures[i], text_width(pivot_columns[i].header)),
+                text_width(pivot_column_cell(&pivot_columns[i], selection->metric, cell).text));
         widths.gauge_scale =
             fmax(widths.gauge_scale, fabs(cell->totals.log_sum) / (double)cell->totals.ratio_count);
     }
@@ -233,7 +233,7 @@ static void draw_line(const Selection *selection, const PivotCell *cell, const W
     buf_release(&name);
     for (size_t i = 0; i < PIVOT_COLUMN_COUNT; i++) {
         const PivotColumn *column = &pivot_columns[i];
-        Label text = pivot_column_cell(column, selection, cell);
+        Label text = pivot_column_cell(column, selection->metric, cell);
         Style style = text_equal(column->header, "Geomean") ? change_ink(selection, cell) | BOLD
                       : text_equal(text.text, "0")          ? INK_DIM
                       : status_is_change(column->status)    ? status_ink(column->status) | BOLD

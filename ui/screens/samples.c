@@ -1,8 +1,6 @@
 // Under the histograms: each side's sample count and percentiles, or failing that its summaries.
 #include "core/base/text.h"
-#include "core/chart/bins.h"
-#include "core/chart/cumulative.h"
-#include "core/chart/run_order.h"
+#include "core/chart/histogram.h"
 #include "core/chart/sample_chart.h"
 #include "core/judge/moves.h"
 #include "core/model/quantity.h"

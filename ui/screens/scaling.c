@@ -135,13 +135,13 @@ static const AlongPoint *step_from(const Explorer *explorer, const AlongChart *a
 
 static void step_benchmark(Explorer *explorer, int step) {
     const Selection *selection = &explorer->selection;
-    long section = selection->picks.items[explorer->rows.cursor].section + (long)step;
+    long section = selection->visible.items[explorer->rows.cursor].section + (long)step;
     while (section >= 0 && section < (long)selection->sections.count &&
            !selection->sections.items[section].shown)
         section += step;
-    for (size_t i = 0; i < selection->picks.count; i++) {
-        if (selection->picks.items[i].section == section) {
-            explorer_go_to(explorer, selection->picks.items[i].row);
+    for (size_t i = 0; i < selection->visible.count; i++) {
+        if (selection->visible.items[i].section == section) {
+            explorer_go_to(explorer, selection->visible.items[i].row);
             return;
         }
     }

@@ -1,6 +1,6 @@
 // The table of rows, with its title.
 #include "core/base/text.h"
-#include "core/view/remarks.h"
+#include "core/view/explain.h"
 #include "ui/actions.h"
 #include "ui/cell_canvas.h"
 #include "ui/screens/screen.h"
@@ -103,8 +103,8 @@ static void draw(Explorer *explorer, Area area) {
     List *list = &explorer->rows;
     Area rows = area, title = area_cut_top(&rows, area.height > 3);
     Area headers = area_cut_top(&rows, area.height > 1);
-    list_place(list, rows, (int)selection->picks.count);
-    if (!selection->picks.count) {
+    list_place(list, rows, (int)selection->visible.count);
+    if (!selection->visible.count) {
         empty_draw(explorer, area);
         return;
     }
@@ -116,7 +116,7 @@ static void draw(Explorer *explorer, Area area) {
     Painter painter = {explorer, &plan, .gauge_scale = fmax(selection->largest_change, log(1.1))};
     draw_line(&painter, NULL, headers);
     for (int i = list->top; i < list_end(list); i++)
-        draw_line(&painter, selection->picks.items[i].row, list_line(list, i));
+        draw_line(&painter, selection->visible.items[i].row, list_line(list, i));
     if (explorer->pane == PANE_MAIN)
         area_highlight(list_line(list, list->cursor));
     buf_release(&painter.text);
@@ -137,7 +137,7 @@ static void click(Explorer *explorer, int x, int y) {
     if (row == explorer->rows.cursor && explorer->pane == PANE_MAIN)
         open_samples(explorer);
     else if (row >= 0)
-        explorer_go_to(explorer, explorer->selection.picks.items[row].row);
+        explorer_go_to(explorer, explorer->selection.visible.items[row].row);
 }
 
 const Screen table_screen = {

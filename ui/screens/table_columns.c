@@ -255,7 +255,7 @@ static bool same_benchmark(const Group *a, const Group *b) {
 // The first group on show, if all the others are like it.
 static const Group *common(const Selection *selection,
                            bool (*alike)(const Group *, const Group *)) {
-    const Group *first = selection->picks.items[0].row->group;
+    const Group *first = selection->visible.items[0].row->group;
     for (size_t i = 0; i < selection->sections.count; i++)
         if (selection->sections.items[i].shown && !alike(first, selection->sections.items[i].group))
             return NULL;
@@ -274,7 +274,7 @@ static Part *add_part(TablePlan *plan, PartKind kind, size_t index, const char *
 // Measures an axis by all its values, not the visible ones, so that scrolling moves no column.
 // Returns its value if it has only one.
 static const char *survey_axis(const Selection *selection, size_t index, int *widest) {
-    const char *only = selection->picks.items[0].row->group->axes[index].only_label;
+    const char *only = selection->visible.items[0].row->group->axes[index].only_label;
     for (size_t s = 0; s < selection->sections.count; s++) {
         if (!selection->sections.items[s].shown)
             continue;
@@ -349,7 +349,7 @@ static void measure(TablePlan *plan, const Selection *selection, size_t first, s
     for (size_t p = 0; p < plan->parts.count; p++) {
         Part *part = &plan->parts.items[p];
         for (size_t i = first; i < end; i++)
-            measure_cell(plan, selection, part, selection->picks.items[i].row);
+            measure_cell(plan, selection, part, selection->visible.items[i].row);
         for (size_t s = 0;
              part->kind < PART_FIGURE && s < selection->sections.count && s < SECTIONS_MEASURED;
              s++)
@@ -365,8 +365,8 @@ static void measure(TablePlan *plan, const Selection *selection, size_t first, s
 static int most_values(const Selection *selection, size_t first, size_t end) {
     size_t most = 0;
     for (size_t i = first; i < end; i++)
-        if (selection->picks.items[i].row->group->axis_count > most)
-            most = selection->picks.items[i].row->group->axis_count;
+        if (selection->visible.items[i].row->group->axis_count > most)
+            most = selection->visible.items[i].row->group->axis_count;
     return (int)most;
 }
 

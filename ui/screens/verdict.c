@@ -1,8 +1,7 @@
 // A row's verdict in words, and what there is to add to it.
 #include "core/base/text.h"
-#include "core/view/advice.h"
-#include "core/view/remarks.h"
-#include "core/view/rerun.h"
+#include "core/view/command.h"
+#include "core/view/explain.h"
 #include "ui/cell_canvas.h"
 #include "ui/screens/screen.h"
 
@@ -24,7 +23,7 @@ static void add_notes(const Inspection *inspection, Paragraphs *paragraphs) {
     if (inspection->is_at_odds)
         vec_push(&notes,
                  mem_string("the sidecars have changed since the table was made; r reloads"));
-    remark_notes(&inspection->row, &notes);
+    explain_caveats(&inspection->row, &notes);
     if (inspection->row.cmp_scale != 1)
         vec_push(&notes,
                  string_printf("CMP did %.4g times REF's work; its times are scaled to match",
@@ -87,7 +86,7 @@ static void add_rules(const Inspection *inspection, Paragraphs *paragraphs) {
         Buf text = {0};
         row.verdict = inspection->by_rule[i].verdict;
         buf_printf(&text, "The %s rule says ", rule_at(i)->name);
-        remark_verdict(&row, &inspection->by_rule[i].checks, &text);
+        explain_verdict(&row, &inspection->by_rule[i].checks, &text);
         add(paragraphs, INK_PLAIN, &text);
     }
 }
@@ -113,9 +112,9 @@ static Paragraphs compose(const Inspection *inspection, Wording wording, Area ro
     Paragraphs paragraphs = {0};
     Buf text = {0};
     if (is_one_sided)
-        remark_alone(row, &text);
+        explain_single_result(row, &text);
     else
-        remark_verdict(row, &inspection->checks, &text);
+        explain_verdict(row, &inspection->checks, &text);
     add(&paragraphs, INK_PLAIN, &text);
     add_notes(inspection, &paragraphs);
     if (wording != WORDS_PREVIEW)

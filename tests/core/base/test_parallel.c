@@ -1,4 +1,4 @@
-#include "core/base/parallel.h"
+#include "core/base/pool.h"
 
 #include <criterion/criterion.h>
 

@@ -1,5 +1,5 @@
 #include "core/base/error.h"
-#include "core/base/nearest.h"
+#include "core/base/suggest.h"
 #include "core/base/text.h"
 #include "tests/support/support.h"
 
@@ -50,10 +50,10 @@ Test(text, a_long_error_keeps_its_file_and_its_cause) {
 
 Test(text, the_nearest_names_come_first_and_once) {
     static const char *const names[] = {"scan", "reduce_sum", "sort", "reduce", "sort", "x", "y"};
-    Nearest nearest = {.word = "Redcue"};
+    Suggestions nearest = {.word = "Redcue"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        nearest_offer(&nearest, names[i]);
-    cr_expect_eq(nearest.count, NEAREST_KEPT);
+        suggestions_offer(&nearest, names[i]);
+    cr_expect_eq(nearest.count, MAX_SUGGESTIONS);
     cr_expect_str_eq(nearest.candidates[0], "reduce");
     cr_expect_str_eq(nearest.candidates[1], "reduce_sum");
 }

@@ -1,5 +1,5 @@
 // Percentiles, coverage, the timer's tick, and the bins that follow it.
-#include "core/chart/bins.h"
+#include "core/chart/histogram.h"
 #include "core/judge/tick.h"
 #include "tests/support/support.h"
 

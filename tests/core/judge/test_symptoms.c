@@ -30,7 +30,7 @@ static Symptoms symptoms_of(const Measurement *made, const double *clocks) {
     samples_init(&samples, judged.row);
     samples_load_both(&samples, SCALE_TIME);
     if (clocks)
-        samples.sides[CMP].values[SERIES_CLOCKS] =
+        samples.sides[CMP].values[SAMPLE_CLOCKS] =
             memcpy(mem_zeroed(COUNT, sizeof *clocks), clocks, COUNT * sizeof *clocks);
     Symptoms found = symptoms_find(&samples, CMP, timer_tick(samples.sorted[SCALE_TIME]));
     samples_release(&samples);

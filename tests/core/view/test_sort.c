@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static bool comes_before(const Pick *a, const Pick *b) {
+static bool comes_before(const VisibleRow *a, const VisibleRow *b) {
     if (a->rank != b->rank)
         return a->rank < b->rank;
     if (!isnan(a->size) != !isnan(b->size))
@@ -22,16 +22,16 @@ Test(sort, picks_come_by_rank_then_size_then_order) {
     enum { MOST = 300 };
     Random random = {1};
     for (size_t count = 0; count < MOST; count++) {
-        Pick picks[MOST];
+        VisibleRow picks[MOST];
         size_t ranks = (size_t)1 << random_below(&random, 20), sum = 0;
         for (size_t i = 0; i < count; i++) {
             uint32_t order = (uint32_t)(random_below(&random, 4) << 30 | i);
-            picks[i] = (Pick){.order = order,
-                              .rank = (int)random_below(&random, ranks) - (int)ranks / 2,
-                              .size = awkward_size(&random)};
+            picks[i] = (VisibleRow){.order = order,
+                                    .rank = (int)random_below(&random, ranks) - (int)ranks / 2,
+                                    .size = awkward_size(&random)};
             sum += order;
         }
-        picks_sort(picks, count);
+        visible_rows_sort(picks, count);
         for (size_t i = 0; i < count; i++) {
             cr_assert(!i || comes_before(&picks[i - 1], &picks[i]), "%zu of %zu", i, count);
             sum -= picks[i].order;

@@ -1,4 +1,4 @@
-#include "core/base/nearest.h"
+#include "core/base/suggest.h"
 
 #include "core/base/text.h"
 
@@ -32,30 +32,30 @@ static double distance(const char *word, const char *candidate) {
     return (double)best + (double)surplus / (LONGEST_CANDIDATE + 1);
 }
 
-void nearest_offer(Nearest *nearest, const char *candidate) {
-    nearest_offer_at(nearest, candidate, distance(nearest->word, candidate));
+void suggestions_offer(Suggestions *suggestions, const char *candidate) {
+    suggestions_offer_at(suggestions, candidate, distance(suggestions->word, candidate));
 }
 
-void nearest_offer_at(Nearest *nearest, const char *candidate, double distance) {
-    for (size_t i = 0; i < nearest->count; i++)
-        if (text_equal(nearest->candidates[i], candidate))
+void suggestions_offer_at(Suggestions *suggestions, const char *candidate, double distance) {
+    for (size_t i = 0; i < suggestions->count; i++)
+        if (text_equal(suggestions->candidates[i], candidate))
             return;
-    size_t at = nearest->count;
-    if (nearest->count < NEAREST_KEPT)
-        nearest->count++;
-    for (; at > 0 && nearest->distances[at - 1] > distance; at--) {
-        if (at < NEAREST_KEPT) {
-            nearest->candidates[at] = nearest->candidates[at - 1];
-            nearest->distances[at] = nearest->distances[at - 1];
+    size_t at = suggestions->count;
+    if (suggestions->count < MAX_SUGGESTIONS)
+        suggestions->count++;
+    for (; at > 0 && suggestions->distances[at - 1] > distance; at--) {
+        if (at < MAX_SUGGESTIONS) {
+            suggestions->candidates[at] = suggestions->candidates[at - 1];
+            suggestions->distances[at] = suggestions->distances[at - 1];
         }
     }
-    if (at < NEAREST_KEPT) {
-        nearest->candidates[at] = candidate;
-        nearest->distances[at] = distance;
+    if (at < MAX_SUGGESTIONS) {
+        suggestions->candidates[at] = candidate;
+        suggestions->distances[at] = distance;
     }
 }
 
-void nearest_describe(const Nearest *nearest, Buf *out) {
-    for (size_t i = 0; i < nearest->count; i++)
-        buf_printf(out, "%s%s", i ? ", " : "; nearest: ", nearest->candidates[i]);
+void suggestions_describe(const Suggestions *suggestions, Buf *out) {
+    for (size_t i = 0; i < suggestions->count; i++)
+        buf_printf(out, "%s%s", i ? ", " : "; nearest: ", suggestions->candidates[i]);
 }

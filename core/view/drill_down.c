@@ -1,23 +1,23 @@
-#include "core/view/narrowing.h"
+#include "core/view/drill_down.h"
 
 #include "core/base/text.h"
 #include "core/view/finding_text.h"
 
-static Narrowing start(const View *view) {
-    Narrowing narrowing = {.focus = view->focus};
+static DrillDownFilter start(const View *view) {
+    DrillDownFilter narrowing = {.focus = view->focus};
     if (view->focus.benchmark)
         narrowing.focus.benchmark = mem_string(view->focus.benchmark);
     return narrowing;
 }
 
-static void add_filters(View *view, const Narrowing *narrowing) {
+static void add_filters(View *view, const DrillDownFilter *narrowing) {
     Error unspellable; // a value such as "" leaves the axis unfiltered
     for (size_t i = 0; i < narrowing->specs.count; i++)
         view_add_axis_filter(view, narrowing->specs.items[i], EVERY_BENCHMARK, &unspellable);
 }
 
-Narrowing view_narrow_to_finding(View *view, const Finding *finding) {
-    Narrowing narrowing = start(view);
+DrillDownFilter view_drill_into_finding(View *view, const Finding *finding) {
+    DrillDownFilter narrowing = start(view);
     finding_axis_specs(finding, &narrowing.specs);
     add_filters(view, &narrowing);
     view_focus_on(view, finding->group, true);
@@ -36,7 +36,7 @@ static bool lacks_axes_of(const Row *row, const View *view, const Pivot *pivot,
 }
 
 static void list_lacking(View *view, const Selection *selection, const PivotCell *cell,
-                         Narrowing *narrowing) {
+                         DrillDownFilter *narrowing) {
     narrowing->has_marked = true;
     narrowing->marked = view->marked;
     view->marked = (Marks){0};
@@ -62,9 +62,10 @@ static void narrow_focus(View *view, const PivotValue *value) {
     }
 }
 
-Narrowing view_narrow_to_cell(View *view, const Selection *selection, const PivotCell *cell) {
+DrillDownFilter view_drill_into_cell(View *view, const Selection *selection,
+                                     const PivotCell *cell) {
     const Pivot *pivot = &selection->pivot;
-    Narrowing narrowing = start(view);
+    DrillDownFilter narrowing = start(view);
     for (size_t axis = 0; axis < pivot->axis_count; axis++) {
         const PivotValue *value = pivot_value(pivot, cell, axis);
         Buf spec = {0};
@@ -90,7 +91,7 @@ static void remove_last(View *view, const char *spec) {
     }
 }
 
-void view_widen(View *view, Narrowing *narrowing) {
+void view_drill_up(View *view, DrillDownFilter *narrowing) {
     for (size_t i = 0; i < narrowing->specs.count; i++)
         remove_last(view, narrowing->specs.items[i]);
     Focus left = view->focus;
@@ -101,10 +102,10 @@ void view_widen(View *view, Narrowing *narrowing) {
         view->marked = narrowing->marked;
         narrowing->marked = listed;
     }
-    narrowing_release(narrowing);
+    drill_down_filter_release(narrowing);
 }
 
-void narrowing_release(Narrowing *narrowing) {
+void drill_down_filter_release(DrillDownFilter *narrowing) {
     strings_release(&narrowing->specs);
     vec_release(&narrowing->marked);
     free(narrowing->focus.benchmark);

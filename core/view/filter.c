@@ -1,10 +1,111 @@
-#include "core/view/axis_filter.h"
+#include "core/view/filter.h"
 
+#include "core/base/buf.h"
+#include "core/base/map.h"
 #include "core/base/text.h"
+#include "core/judge/row.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+// At the default limit, `(a+)+$` costs a tenth of a second for each name.
+enum { MATCH_LIMIT = 50000, DEPTH_LIMIT = 5000 };
+
+struct NameFilter {
+    char *pattern;
+    bool inverted;
+    pcre2_code *code;
+    pcre2_match_context *limits;
+    pcre2_match_data *scratch;
+};
+
+// The capital in an escape such as `\D` does not count.
+static bool has_capital(const char *pattern) {
+    for (; *pattern; pattern++) {
+        if (*pattern == '\\' && pattern[1])
+            pattern++;
+        else if (isupper((unsigned char)*pattern))
+            return true;
+    }
+    return false;
+}
+
+static pcre2_code *compile(const char *pattern, Error *error) {
+    uint32_t options = PCRE2_UTF | PCRE2_MATCH_INVALID_UTF;
+    int problem;
+    PCRE2_SIZE offset;
+    pcre2_code *code = pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED,
+                                     options | (has_capital(pattern) ? 0 : PCRE2_CASELESS),
+                                     &problem, &offset, NULL);
+    if (!code) {
+        PCRE2_UCHAR message[256];
+        pcre2_get_error_message(problem, message, sizeof message);
+        error_set(error, "%s", (const char *)message);
+    }
+    return code;
+}
+
+NameFilter *name_filter_new(const char *pattern, Error *error) {
+    // A lone "!" is the start of an inverted pattern, and hides nothing yet.
+    bool has_mark = *pattern == '!';
+    pcre2_code *code = compile(pattern + has_mark, error);
+    if (!code)
+        return NULL;
+    NameFilter *filter = mem_zeroed(1, sizeof *filter);
+    *filter = (NameFilter){mem_string(pattern), has_mark && pattern[1], code,
+                           pcre2_match_context_create(NULL), pcre2_match_data_create(1, NULL)};
+    if (!filter->limits || !filter->scratch)
+        on_out_of_memory();
+    pcre2_set_match_limit(filter->limits, MATCH_LIMIT);
+    pcre2_set_depth_limit(filter->limits, DEPTH_LIMIT);
+    return filter;
+}
+
+void name_filter_free(NameFilter *filter) {
+    if (!filter)
+        return;
+    pcre2_match_data_free(filter->scratch);
+    pcre2_match_context_free(filter->limits);
+    pcre2_code_free(filter->code);
+    free(filter->pattern);
+    free(filter);
+}
+
+const char *name_filter_pattern(const NameFilter *filter) {
+    return filter->pattern;
+}
+
+static int search(const NameFilter *filter, const char *text) {
+    return pcre2_match(filter->code, (PCRE2_SPTR)text, strlen(text), 0, 0, filter->scratch,
+                       filter->limits);
+}
+
+static int search_qualified(const NameFilter *filter, const char *file, size_t length,
+                            const char *colon, const char *benchmark) {
+    char *qualified = string_printf("%.*s%s%s", (int)length, file, colon, benchmark);
+    int outcome = search(filter, qualified);
+    free(qualified);
+    return outcome;
+}
+
+NameMatch name_filter_match(const NameFilter *filter, const char *file, const char *benchmark) {
+    int outcome = search(filter, benchmark);
+    if (outcome == PCRE2_ERROR_NOMATCH)
+        outcome = search_qualified(filter, file, strlen(file), ":", benchmark);
+    const size_t lengths[] = {strlen(file), file_stem_length(file)};
+    for (size_t i = 0; i < COUNT_OF(lengths) && strstr(filter->pattern, ": "); i++)
+        if (outcome == PCRE2_ERROR_NOMATCH)
+            outcome = search_qualified(filter, file, lengths[i], ": ", benchmark);
+    if (outcome < 0 && outcome != PCRE2_ERROR_NOMATCH)
+        return NAME_TOO_COSTLY;
+    return (outcome >= 0) != filter->inverted ? NAME_SHOWN : NAME_HIDDEN;
+}
 
 static const struct {
     const char *symbol;
@@ -175,4 +276,70 @@ bool axis_filter_passes(const AxisFilter *filter, const AxisValue *value) {
     if (order == 0)
         return filter->test == AXIS_AT_LEAST || filter->test == AXIS_AT_MOST;
     return (order > 0) == (filter->test == AXIS_AT_LEAST || filter->test == AXIS_ABOVE);
+}
+
+enum { KEY_DIGITS = 12 };
+
+static uint64_t key_of(const Row *row) {
+    uint64_t key = row->id;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        key = hash_number(key, (uint64_t)group_device_id(row->group, side));
+    return key >> (64 - 4 * KEY_DIGITS);
+}
+
+static size_t place_of(const Marks *marks, uint64_t key) {
+    size_t low = 0, high = marks->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (marks->items[middle] < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool has_key(const Marks *marks, uint64_t key) {
+    size_t at = place_of(marks, key);
+    return at < marks->count && marks->items[at] == key;
+}
+
+static void toggle_key(Marks *marks, uint64_t key) {
+    size_t at = place_of(marks, key), after = marks->count - at;
+    if (has_key(marks, key)) {
+        memmove(&marks->items[at], &marks->items[at + 1], (after - 1) * sizeof key);
+        marks->count--;
+        return;
+    }
+    vec_push(marks, key);
+    memmove(&marks->items[at + 1], &marks->items[at], after * sizeof key);
+    marks->items[at] = key;
+}
+
+bool marks_include(const Marks *marks, const Row *row) {
+    return marks->count && has_key(marks, key_of(row));
+}
+
+void marks_toggle(Marks *marks, const Row *row) {
+    toggle_key(marks, key_of(row));
+}
+
+bool marks_parse(Marks *marks, const char *text, Error *error) {
+    for (const char *at = text;; at += KEY_DIGITS + 1) {
+        if (strspn(at, "0123456789abcdef") != KEY_DIGITS ||
+            (at[KEY_DIGITS] && at[KEY_DIGITS] != ','))
+            return fail(error,
+                        "expected rows' keys, as an export of marked rows gives them, not '%s'",
+                        text);
+        uint64_t key = strtoull(at, NULL, 16);
+        if (!has_key(marks, key))
+            toggle_key(marks, key);
+        if (!at[KEY_DIGITS])
+            return true;
+    }
+}
+
+void marks_describe(const Marks *marks, Buf *out) {
+    for (size_t i = 0; i < marks->count; i++)
+        buf_printf(out, "%s%0*" PRIx64, i ? "," : "", KEY_DIGITS, marks->items[i]);
 }

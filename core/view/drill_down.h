@@ -9,11 +9,11 @@ typedef struct {
     Focus focus;
     bool has_marked; // no axis filter selects the rows that lack an axis, so those are listed
     Marks marked;
-} Narrowing;
+} DrillDownFilter;
 
-Narrowing view_narrow_to_finding(View *view, const Finding *finding);
-Narrowing view_narrow_to_cell(View *view, const Selection *selection, const PivotCell *cell);
+DrillDownFilter view_drill_into_finding(View *view, const Finding *finding);
+DrillDownFilter view_drill_into_cell(View *view, const Selection *selection, const PivotCell *cell);
 
 // Each releases the narrowing. Filters that were added since stay.
-void view_widen(View *view, Narrowing *narrowing);
-void narrowing_release(Narrowing *narrowing);
+void view_drill_up(View *view, DrillDownFilter *narrowing);
+void drill_down_filter_release(DrillDownFilter *narrowing);

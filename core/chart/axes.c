@@ -1,0 +1,178 @@
+#include "core/chart/axes.h"
+
+#include "core/base/text.h"
+#include "core/model/quantity.h"
+
+#include <string.h>
+
+double x_axis_position(const XAxis *x_axis, double value) {
+    double share = (value - x_axis->range.low) / (x_axis->range.high - x_axis->range.low);
+    return x_axis->left + share * (x_axis->right - x_axis->left);
+}
+
+double axis_round_step(double least) {
+    double power = pow(10, floor(log10(least))), ratio = least / power;
+    return power * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
+}
+
+static Label x_tick_label(const XAxis *x_axis, double scaled, double step, bool with_unit) {
+    int decimals = clamp_int((int)-floor(log10(step)), 0, 12);
+    if (*x_axis->unit.name == '%')
+        return label_printf("%.*f%%", decimals, scaled);
+    return label_printf("%.*f%s%s", decimals, scaled, with_unit ? " " : "",
+                        with_unit ? x_axis->unit.name : "");
+}
+
+// Wide enough for two labels not to touch, which depends on the step in its turn.
+static double choose_step(const XAxis *x_axis) {
+    double high = x_axis->range.high * x_axis->unit.scale;
+    double per_column =
+        (high - x_axis->range.low * x_axis->unit.scale) / (x_axis->right - x_axis->left);
+    double step = axis_round_step(per_column * 6);
+    while (step < per_column * (double)(strlen(x_tick_label(x_axis, high, step, false).text) + 3))
+        step = axis_round_step(step * 1.5);
+    return step;
+}
+
+void x_axis_draw(const XAxis *x_axis, Canvas *canvas, int label_line, bool with_rule) {
+    if (with_rule)
+        canvas->rule(canvas, x_axis->left, x_axis->right, label_line - 1, INK_DIM);
+    double step = choose_step(x_axis), free_from = 0;
+    double first = ceil(x_axis->range.low * x_axis->unit.scale / step);
+    for (int i = 0; i < canvas->width; i++) {
+        double scaled = (first + i) * step + 0.0,
+               x = x_axis_position(x_axis, scaled / x_axis->unit.scale);
+        if (!(x < x_axis->right))
+            break;
+        Label label = x_tick_label(x_axis, scaled, step, free_from == 0);
+        double width = (double)strlen(label.text);
+        double start = fmax(0, fmin(x - width / 2, canvas->width - width));
+        if (start < free_from)
+            continue;
+        if (with_rule)
+            canvas->mark(canvas, x, label_line - 1, MARK_TICK, INK_DIM);
+        canvas->text(canvas, start, label_line, ALIGN_LEFT, INK_DIM, label.text);
+        free_from = start + width + 1;
+    }
+}
+
+void x_axis_draw_grid(const XAxis *x_axis, Canvas *canvas, double top, double bottom) {
+    double step = choose_step(x_axis) / x_axis->unit.scale, first = ceil(x_axis->range.low / step);
+    for (int i = 0; i < canvas->width && (first + i) * step < x_axis->range.high; i++) {
+        double x = x_axis_position(x_axis, (first + i) * step);
+        canvas->line(canvas, (Point){x, top}, (Point){x, bottom}, STROKE_FAINT, INK_DIM);
+    }
+}
+
+enum { MOST_TICKS = 400 };
+
+Range y_axis_padded(Range range, bool is_log) {
+    if (is_log) {
+        double factor = fmax(pow(range.high / range.low, 0.04), 1.005);
+        return (Range){range.low / factor, range.high * factor};
+    }
+    double margin = fmax((range.high - range.low) * 0.05, fabs(range.high) * 0.001);
+    return (Range){range.low - margin, range.high + margin};
+}
+
+double y_axis_position(const YAxis *y_axis, double value) {
+    Range range = y_axis->range;
+    double share = y_axis->is_log ? log(value / range.low) / log(range.high / range.low)
+                                  : (value - range.low) / (range.high - range.low);
+    return y_axis->bottom - share * (y_axis->bottom - y_axis->top);
+}
+
+// Powers of ten over a wide range; 1, 2 and 5 over a few decades; else even steps.
+static double tick_after(const YAxis *y_axis, double value) {
+    Range range = y_axis->range;
+    double labels = fmin(fmax((y_axis->bottom - y_axis->top) / 1.5, 2.5), 8);
+    double decades = y_axis->is_log ? log10(range.high / range.low) : 0;
+    if (decades >= labels / 2)
+        return pow(10, floor(log10(value) + 1e-9) + 1);
+    if (decades >= 0.8)
+        return axis_round_step(value * 1.001);
+    double step = axis_round_step((range.high - range.low) / labels);
+    return (floor(value / step + 1e-6) + 1) * step;
+}
+
+static Label y_tick_label(const YAxis *y_axis, double value) {
+    double size = (y_axis->is_log ? value : y_axis->range.high) * 1.000001;
+    UnitScale unit = quantity_scale(y_axis->unit, size, size);
+    bool is_spaced = *unit.name && y_axis->unit != UNIT_FRACTION;
+    return label_printf("%s%.6g%s%s", y_axis->wants_plus && value > 0 ? "+" : "",
+                        value * unit.scale + 0.0, is_spaced ? " " : "", unit.name);
+}
+
+void y_axis_draw(const YAxis *y_axis, Canvas *canvas, double left, double right) {
+    double free_above = INFINITY, value = y_axis->range.low;
+    canvas->line(canvas, (Point){left, y_axis->top}, (Point){left, y_axis->bottom}, STROKE_SOLID,
+                 INK_DIM);
+    for (int i = 0; i < MOST_TICKS && (value = tick_after(y_axis, value)) < y_axis->range.high;
+         i++) {
+        double y = y_axis_position(y_axis, value);
+        if (!(y <= free_above))
+            continue;
+        free_above = y - 1;
+        canvas->line(canvas, (Point){left, y}, (Point){right, y}, STROKE_FAINT, INK_DIM);
+        canvas->line(canvas, (Point){left - 0.5, y}, (Point){left, y}, STROKE_SOLID, INK_DIM);
+        canvas->text(canvas, floor(left) - 1, y - 0.499, ALIGN_RIGHT, INK_DIM,
+                     y_tick_label(y_axis, value).text);
+    }
+}
+
+void y_axis_divide(Canvas *canvas, double left, double right, int line, const char *name) {
+    canvas->text(canvas, left, line, ALIGN_LEFT, INK_DIM, name);
+    canvas->rule(canvas, left + (double)strlen(name) + 1, right, line, INK_DIM);
+}
+
+static Range padded_logs(Range range) {
+    double low = log10(range.low), high = log10(range.high),
+           margin = fmax((high - low) * 0.04, 0.002);
+    return (Range){low - margin, high + margin};
+}
+
+LogPlane plane_over(Range x, Range y, int right, int top, int end) {
+    return (LogPlane){padded_logs(x), padded_logs(y), Y_AXIS_WIDTH + 1, right, top, end - 2.5};
+}
+
+Point plane_point(const LogPlane *plane, double x, double y) {
+    double across = (log10(x) - plane->x.low) / (plane->x.high - plane->x.low);
+    double up = (log10(y) - plane->y.low) / (plane->y.high - plane->y.low);
+    return (Point){plane->left + across * (plane->right - plane->left),
+                   plane->bottom - up * (plane->bottom - plane->top)};
+}
+
+static int by_value(const void *a, const void *b) {
+    double left = ((const PlaneTick *)a)->value, right = ((const PlaneTick *)b)->value;
+    return (left > right) - (left < right);
+}
+
+void plane_draw_axes(const LogPlane *plane, Canvas *canvas, PlaneTick *ticks, size_t count,
+                     const char *x_name, Unit unit) {
+    int line = (int)plane->bottom;
+    YAxis y_axis = {{pow(10, plane->y.low), pow(10, plane->y.high)},
+                    true,
+                    plane->top,
+                    plane->bottom,
+                    unit,
+                    false};
+    y_axis_draw(&y_axis, canvas, plane->left, plane->right);
+    canvas->text(canvas, 0, (int)plane->top - 1, ALIGN_LEFT, INK_PLAIN,
+                 label_printf("%s (log scale)", quantity_kind(unit)).text);
+    canvas->rule(canvas, plane->left, plane->right, line, INK_DIM);
+    if (count)
+        qsort(ticks, count, sizeof *ticks, by_value);
+    double free_from = 0;
+    for (size_t i = 0; i < count; i++) {
+        double x = plane_point(plane, ticks[i].value, 1).x, half = text_width(ticks[i].label) / 2.0;
+        if (x - half < free_from)
+            continue;
+        free_from = x + half + 1.5;
+        canvas->line(canvas, (Point){x, plane->top}, (Point){x, plane->bottom}, STROKE_FAINT,
+                     INK_DIM);
+        canvas->mark(canvas, x, line, MARK_TICK, INK_DIM);
+        canvas->text(canvas, x, line + 1, ALIGN_CENTER, INK_DIM, ticks[i].label);
+    }
+    canvas->text(canvas, (plane->left + plane->right) / 2, line + 2, ALIGN_CENTER, INK_PLAIN,
+                 x_name);
+}
