@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import sys
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -29,3 +30,12 @@ def workspace(tmp_path, monkeypatch):
         if name.startswith(("LC_", "TMUX", "NO_COLOR", "DISPLAY", "WAYLAND", "TERM_", "ESCDELAY")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("LANG", "C.UTF-8")
+
+
+@pytest.fixture(scope="session")
+def h200(tmp_path_factory):
+    """The real rounds of fixtures/h200, unpacked once. Tests must not change them."""
+    folder = tmp_path_factory.mktemp("h200")
+    with tarfile.open(Path(__file__).parent.parent / "fixtures/h200/rounds.tar.xz") as archive:
+        archive.extractall(folder)
+    return folder

@@ -3,7 +3,8 @@
   suite  a library's benchmark suite with changes planted in regions of the axis space;
          --changes 0 gives two runs of the same code
 
-Needs python3-numpy. The same arguments give the same trees.
+The noise between runs is that of fixtures/run_noise.py. Needs python3-numpy.
+The same arguments give the same trees.
 """
 
 from __future__ import annotations
@@ -12,19 +13,32 @@ import argparse
 import itertools
 import json
 import math
+import random
 from pathlib import Path
 from typing import Any, Iterator
 
 import numpy as np
-from nvbench_writer import CLOCK_HZ, Axis, Point, Samples, State, measured_state, write_file
+from nvbench_writer import CLOCK_HZ, Axis, Samples, State, measured_state, write_file
 from numpy.random import RandomState
 
+# Importing nvbench_writer has put fixtures/ on the path.
+from run_noise import COARSE_TICK, LAUNCH_TIME, TICK, Process, spread_within_run
+
 TYPE_BYTES = {"I8": 1, "I16": 2, "I32": 4, "I64": 8, "F32": 4, "F64": 8}
-ALGORITHMS = (
-    "reduce.sum scan.exclusive radix_sort.keys radix_sort.pairs merge_sort.keys "
-    "select.if partition.flagged histogram.even transform.add copy.memcpy"
-).split()
-TICK = 32e-9
+# How many kernels each algorithm launches.
+LAUNCHES = {
+    "reduce.sum": 2,
+    "scan.exclusive": 2,
+    "radix_sort.keys": 8,
+    "radix_sort.pairs": 8,
+    "merge_sort.keys": 4,
+    "select.if": 2,
+    "partition.flagged": 2,
+    "histogram.even": 2,
+    "transform.add": 1,
+    "copy.memcpy": 1,
+}
+ALGORITHMS = list(LAUNCHES)
 
 Region = dict[str, list[Any]]
 Change = tuple[Region, float]
@@ -40,6 +54,12 @@ def draw_samples(
     scale = np.broadcast_to(clock, count)
     times = np.maximum(np.round(times / scale / TICK), 1) * TICK
     return times, CLOCK_HZ * scale
+
+
+def with_coarse_timer(rng: RandomState, times: Samples) -> Samples:
+    """Most samples fall on one of the two coarse ticks next to them, more often the nearer."""
+    coarse = np.floor(times / COARSE_TICK + rng.random_sample(len(times))) * COARSE_TICK
+    return np.where(rng.random_sample(len(times)) < 0.8, coarse, times)
 
 
 def suite_axes(states: int) -> list[Axis]:
@@ -73,35 +93,49 @@ def plant_change(rng: RandomState) -> Change:
     return region, (1 + size) if rng.random_sample() < 0.6 else 1 / (1 + size)
 
 
-def suite_state_pair(
+def suite_state(
     rng: RandomState,
+    process: Process,
     device: int,
-    axes: list[Axis],
-    point: Point,
+    named: dict[str, Any],
     cost: float,
-    run_offset: float,
-    change: Change | None,
+    factor: float,
+    second_mode: float,
     samples: int,
-) -> Iterator[State]:
-    named = {axis.name: value for axis, value in zip(axes, point)}
+) -> State:
     items, item_bytes = named["Elements{io}"], TYPE_BYTES[named["T{ct}"]]
-    center = 6e-6 + cost * items * item_bytes * (1 + 1.5 * device) / 3.0e12
-    # Short kernels are noisier, both within a run and from one run to the next.
-    spread, drift = 0.002 + 2.5e-7 / center, 0.0012 + 8e-8 / center
-    second_mode = rng.choice([0.0, 0.1, 0.35], p=[0.8, 0.1, 0.1])
+    work = cost * items * item_bytes * (1 + 1.5 * device) / 3.0e12
+    center = process.center((LAUNCH_TIME * process.launches + work) * factor)
+    throttled = rng.random_sample() < 0.01
+    times, freqs = draw_samples(
+        rng,
+        center,
+        spread_within_run(center),
+        max(16, int(samples * rng.uniform(0.5, 1.5))),
+        second_mode,
+        0.93 if throttled else 1.0,
+    )
+    if process.launches > 1:
+        times = with_coarse_timer(rng, times)
+    return measured_state(device, tuple(named.values()), times, freqs, items, item_bytes)
+
+
+def suite_states(
+    rng: RandomState, args: argparse.Namespace, launches: int, change: Change | None
+) -> Iterator[tuple[State, State]]:
+    """One benchmark's states, on both sides."""
+    axes, cost = suite_axes(args.states), rng.uniform(1, 8)
     region, factor = change or ({}, 1.0)
-    inside = all(named[axis] in allowed for axis, allowed in region.items())
-    for side_factor in (1.0, run_offset * (factor if inside else 1.0)):
-        throttled = rng.random_sample() < 0.01
-        times, freqs = draw_samples(
-            rng,
-            center * side_factor * math.exp(drift * rng.standard_t(5)),
-            spread,
-            max(16, int(samples * rng.uniform(0.5, 1.5))),
-            second_mode,
-            0.93 if throttled else 1.0,
-        )
-        yield measured_state(device, point, times, freqs, items, item_bytes)
+    for device in range(args.devices):
+        ref, cmp = (Process(random.Random(rng.random_sample()), launches) for _ in "ab")
+        for point in itertools.product(*(axis.values for axis in axes)):
+            named = {axis.name: value for axis, value in zip(axes, point)}
+            inside = all(named[axis] in allowed for axis, allowed in region.items())
+            shape = rng.choice([0.0, 0.1, 0.35], p=[0.8, 0.1, 0.1]), args.samples
+            yield (
+                suite_state(rng, ref, device, named, cost, 1.0, *shape),
+                suite_state(rng, cmp, device, named, cost, factor if inside else 1.0, *shape),
+            )
 
 
 def write_suite(args: argparse.Namespace) -> None:
@@ -115,15 +149,8 @@ def write_suite(args: argparse.Namespace) -> None:
         file = f"{algorithm}{f'.v{round_}' if round_ else ''}.json"
         # As in real suites, many files hold a benchmark of the same name.
         name = "base" if index % 2 else algorithm.replace(".", "_")
-        change, cost = plant_change(rng) if index in changed else None, rng.uniform(1, 8)
-        run_offset = math.exp(rng.normal(0, 0.002))  # shared by every state of one process
-        pairs = [
-            tuple(
-                suite_state_pair(rng, device, axes, point, cost, run_offset, change, args.samples)
-            )
-            for device in devices
-            for point in itertools.product(*(a.values for a in axes))
-        ]
+        change = plant_change(rng) if index in changed else None
+        pairs = list(suite_states(rng, args, LAUNCHES[algorithm], change))
         for side, states in zip("ab", zip(*pairs)):
             if args.no_sidecars:
                 for state in states:
