@@ -1,4 +1,4 @@
-#include "src/compare.h"
+#include "src/commands.h"
 
 #include "core/base/text.h"
 #include "core/judge/inputs.h"
@@ -59,6 +59,13 @@ static bool write_plots(const Options *options, const Selection *selection) {
         say(news.items[i]);
     strings_release(&news);
     return done || complain(error.text);
+}
+
+bool gate_is_met(const Gate *gate, const Selection *selection) {
+    for (size_t i = 0; i < selection->visible.count; i++)
+        if (status_set_has(gate->statuses, selection->visible.items[i].row->verdict.status))
+            return true;
+    return gate->finding && findings_confirm_slowdown(&selection->findings);
 }
 
 // One of the scripts exits with the number of its failures.

@@ -29,7 +29,7 @@ const Cancellation *interrupt_cancellation(void) {
     return &cancellation;
 }
 
-bool interrupt_has_come(void) {
+bool interrupt_is_pending(void) {
     return received;
 }
 

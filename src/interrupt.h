@@ -6,6 +6,6 @@
 bool interrupt_defer(Error *error);
 // Requested once such a signal has come.
 const Cancellation *interrupt_cancellation(void);
-bool interrupt_has_come(void);
+bool interrupt_is_pending(void);
 // Gives the signals their usual effect again. If one has come, the process ends by it here.
 void interrupt_resume(void);

@@ -1,7 +1,6 @@
+// Parses the command line, and runs the command that it names.
 #include "core/judge/config.h"
-#include "src/against/against.h"
-#include "src/compare.h"
-#include "src/profile/profile.h"
+#include "src/commands.h"
 #include "ui/terminal.h"
 
 #include <signal.h>
@@ -45,7 +44,7 @@ static void point_to_help(const Command *command) {
 
 int main(int argc, char **argv) {
     terminal_set_locale();
-    // A write that fails is reported where it is made.
+    // Let a failed write return an error, which its caller reports, and not end the process.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     Options options;

@@ -19,11 +19,11 @@ enum { TAIL_SIZE = 1 << 16, TIME_WIDTH = 16 };
 typedef struct {
     const Progress *progress;
     int log;
-    int log_problem; // an errno value
+    int log_errno; // of a failed write to the log; or 0
     double start;
     bool is_live;        // the line is redrawn in place
-    bool is_in_mid_line; // of the output that is shown
-} Show;
+    bool is_in_mid_line; // the --verbose output so far does not end with a newline
+} ProgressState;
 
 void progress_describe_time(double seconds, Buf *out) {
     int whole = (int)seconds;
@@ -33,25 +33,25 @@ void progress_describe_time(double seconds, Buf *out) {
         buf_printf(out, "%d min %02d s", whole / 60, whole % 60);
 }
 
-// A line that wraps cannot be redrawn.
-static int label_room(const Show *show) {
+// The columns left for the label. A line that wraps could not be redrawn in place.
+static int label_room(const ProgressState *state) {
     struct winsize size;
-    bool is_known = show->is_live && ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0;
+    bool is_known = state->is_live && ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0;
     return is_known && size.ws_col > 2 * TIME_WIDTH ? size.ws_col - TIME_WIDTH : 1000;
 }
 
-static void draw(const Show *show, const char *end) {
+static void draw(const ProgressState *state, const char *end) {
     Buf line = {0};
-    buf_add(&line, show->is_live ? "\r\033[K" : "");
-    text_shorten(&line, show->progress->label, label_room(show));
+    buf_add(&line, state->is_live ? "\r\033[K" : "");
+    text_shorten(&line, state->progress->label, label_room(state));
     buf_add(&line, "  ");
-    progress_describe_time(clock_now() - show->start, &line);
+    progress_describe_time(clock_now() - state->start, &line);
     fprintf(stderr, "%s%s", buf_text(&line), end);
     buf_release(&line);
 }
 
-static void tick(void *context) {
-    if (((const Show *)context)->is_live)
+static void on_tick(void *context) {
+    if (((const ProgressState *)context)->is_live)
         draw(context, "");
 }
 
@@ -66,52 +66,52 @@ static void keep_tail(Buf *tail, const char *bytes, size_t length) {
             tail->data[at] = ' ';
 }
 
-static void hear(void *listener, const char *bytes, size_t length) {
-    Show *show = listener;
-    if (!fd_write(show->log, bytes, length))
-        show->log_problem = errno;
-    if (show->progress->verbose) {
+static void on_output(void *listener, const char *bytes, size_t length) {
+    ProgressState *state = listener;
+    if (!fd_write(state->log, bytes, length))
+        state->log_errno = errno;
+    if (state->progress->verbose) {
         fd_write(STDERR_FILENO, bytes, length);
-        show->is_in_mid_line = bytes[length - 1] != '\n';
+        state->is_in_mid_line = bytes[length - 1] != '\n';
     }
-    if (show->progress->tail)
-        keep_tail(show->progress->tail, bytes, length);
+    if (state->progress->tail)
+        keep_tail(state->progress->tail, bytes, length);
 }
 
-static void finish(const Show *show, double seconds) {
-    if (show->is_in_mid_line)
+static void finish(const ProgressState *state, double seconds) {
+    if (state->is_in_mid_line)
         fputc('\n', stderr);
-    if (show->is_live || seconds >= 1)
-        draw(show, "\n");
-    if (show->log_problem) {
+    if (state->is_live || seconds >= 1)
+        draw(state, "\n");
+    if (state->log_errno) {
         Error warning;
-        error_set(&warning, "the log is not whole: %s", strerror(show->log_problem));
+        error_set(&warning, "the log is not whole: %s", strerror(state->log_errno));
         say_warning(warning.text);
     }
-    close(show->log);
+    close(state->log);
 }
 
 ProcessOutcome progress_run(const Progress *progress, Process process, Error *why) {
-    Show show = {
+    ProgressState state = {
         progress,
         open(progress->log_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666),
         .start = clock_now(),
         .is_live =
             !progress->verbose && isatty(STDERR_FILENO) && !text_equal(getenv("TERM"), "dumb"),
     };
-    if (show.log < 0) {
+    if (state.log < 0) {
         error_set(why, "could not be started: %s: %s", progress->log_path, strerror(errno));
         return (ProcessOutcome){.end = PROCESS_NOT_STARTED};
     }
-    process.listen = hear;
-    process.listener = &show;
-    process.tick = tick;
+    process.listen = on_output;
+    process.listener = &state;
+    process.tick = on_tick;
     process.cancellation = interrupt_cancellation();
-    if (show.is_live)
-        draw(&show, "");
+    if (state.is_live)
+        draw(&state, "");
     else
         fprintf(stderr, "%s\n", progress->label);
     ProcessOutcome outcome = process_run(&process, why);
-    finish(&show, outcome.seconds);
+    finish(&state, outcome.seconds);
     return outcome;
 }

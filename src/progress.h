@@ -1,19 +1,20 @@
-// What a long job shows on standard error, and the log that its output goes to.
+// Runs a long child process with a progress line on standard error, and logs its output.
 #pragma once
 
 #include "core/run/process.h"
 
+// Borrows its pointers.
 typedef struct {
     const char *label;    // "[3/12] name"; safe to show
     const char *log_path; // replaced if it exists
     bool verbose;         // the output goes to the screen too
-    // Takes the last 64 KiB or more of the output, with a space for each NUL but not yet safe to
-    // show; or NULL.
+    // Receives at least the last 64 KiB of the output, not sanitised, but with NULs replaced by
+    // spaces; or NULL.
     Buf *tail;
 } Progress;
 
-// Runs the process under a line with the label, and on a terminal the time so far. It sets the
-// process's listener and overseer, so an interrupt must have been deferred.
+// Shows the label and, on a terminal, the elapsed time. It sets the process's output callback and
+// cancels it on an interrupt, so call interrupt_defer first.
 ProcessOutcome progress_run(const Progress *progress, Process process, Error *why);
 
 // "45 s", "3 min 05 s".

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 int trouble_status(const Options *options) {
-    return options->view.script && !options->is_garbled ? EXIT_SCRIPT_REFUSAL : EXIT_TROUBLE;
+    return options->view.script && !options->has_syntax_error ? EXIT_SCRIPT_REFUSAL : EXIT_TROUBLE;
 }
 
 void say(const char *message) {
@@ -24,7 +24,7 @@ bool complain(const char *message) {
     return false;
 }
 
-// A reader that has closed the pipe, as `head` does, has all that it wants.
+// EPIPE is not an error: a reader such as `head` closes the pipe once it has enough.
 bool print_text(const Buf *text) {
     if (fd_write(STDOUT_FILENO, buf_text(text), text->length) || errno == EPIPE)
         return true;

@@ -5,12 +5,14 @@
 
 enum { EXIT_DONE, EXIT_GATE_MET, EXIT_TROUBLE, EXIT_SCRIPT_REFUSAL = 1 };
 
-// The scripts exit with 1 for anything but a command line that they cannot take apart.
+// The exit status for an error. With --compat it follows NVBench's scripts, which exit with 2 for a
+// syntax error in the command line and with 1 for any other.
 int trouble_status(const Options *options);
 
+// These print a line on standard error, after the program's name.
 void say(const char *message);
 void say_warning(const char *message);
-// Says it, and returns false.
+// Prints the message as `say` does, and returns false.
 bool complain(const char *message);
-// Writes to standard output, and complains of a full disk.
+// Writes to standard output. If that fails, as on a full disk, it says why and returns false.
 bool print_text(const Buf *text);

@@ -1,15 +1,41 @@
-#include "src/against/against.h"
-
+// `nvtui against`: resolves the revisions, measures or bisects them, and opens their comparison.
 #include "core/base/file.h"
+#include "core/base/text.h"
+#include "core/chart/picture.h"
 #include "core/run/snapshot.h"
 #include "src/against/bisect.h"
-#include "src/against/outputs.h"
-#include "src/against/pair.h"
-#include "src/against/remarks.h"
-#include "src/compare.h"
+#include "src/against/commit_pair.h"
+#include "src/commands.h"
 #include "src/interrupt.h"
+#include "src/options/options.h"
 
-// CMP's is left empty for the working tree.
+static void draw_nothing(const void *data, Canvas *canvas) {
+    (void)data, (void)canvas;
+}
+
+// Renders a blank picture, the only way to learn whether cairo can be loaded. A path template can
+// be checked as a path, because a {field} never expands to a slash.
+static bool check_picture(const char *path, Error *error) {
+    Figure blank = {.width = 1, .height = 1, .draw = draw_nothing};
+    Buf bytes = {0};
+    bool is_possible = file_check_writable(path, true, error) &&
+                       picture_render(&blank, path, false, &bytes, error);
+    buf_release(&bytes);
+    return is_possible;
+}
+
+// The report and the pictures are written at the end, perhaps hours later, so check now that they
+// can be. This creates no file or folder.
+static bool check_outputs(const Options *options, Error *error) {
+    const Plots *plots = &options->plots;
+    bool to_file = options->output && !text_equal(options->output, "-");
+    return (!to_file || file_check_writable(options->output, false, error)) &&
+           (!plots->diff || check_picture(plots->diff_path, error)) &&
+           (!plots->along_axis || check_picture(plots->along_template, error)) &&
+           (!plots->roofline_path || check_picture(plots->roofline_path, error));
+}
+
+// Leaves commits[CMP] empty if CMP is the working tree.
 static bool resolve(const Repository *repository, const AgainstOptions *settings,
                     ObjectId commits[SIDE_COUNT], Error *error) {
     if (settings->revision_count == 1 && revision_is_range(settings->revisions[REF]))
@@ -24,8 +50,8 @@ static bool resolve(const Repository *repository, const AgainstOptions *settings
     return true;
 }
 
-// Inside the git folder it is out of the way of `git status`, `git clean` and the user's tools.
-// The caller frees it.
+// The default is inside .git, where `git status`, `git clean` and the user's tools do not see it.
+// The caller frees the path.
 static char *choose_folder(const Repository *repository, const AgainstOptions *settings) {
     if (settings->out)
         return mem_string(settings->out);
@@ -35,14 +61,15 @@ static char *choose_folder(const Repository *repository, const AgainstOptions *s
     return path_join(is_here ? ".git" : repository->git_dir, "nvtui-against");
 }
 
-static bool take_working_tree(Job *job, ObjectId *commit, Error *error) {
+static bool take_working_tree(AgainstJob *job, ObjectId *commit, Error *error) {
     char *index = path_join(job->scratch, "index");
-    bool done = snapshot_take(&job->repository->git, index, commit, &job->notes, error);
+    bool done = snapshot_take(&job->repository->git, index, commit, &job->job_warnings, error);
     free(index);
     return done || fail(error, "cannot take the working tree: %s", error->text);
 }
 
-// One that neither side has, such as an ignored build folder, is made.
+// The commands run in the user's current subfolder, so both commits must have it, or neither: one
+// that neither has, such as an ignored build folder, is created.
 static bool check_current_folder(const Repository *repository, const ObjectId commits[SIDE_COUNT],
                                  Error *error) {
     bool in_ref = repository_has_current_folder(repository, &commits[REF]);
@@ -51,7 +78,7 @@ static bool check_current_folder(const Repository *repository, const ObjectId co
                 commits[in_ref ? CMP : REF].text, repository->prefix);
 }
 
-static void show_plan(const Job *job, const Pair *pair, const char *folder) {
+static void show_plan(const AgainstJob *job, const CommitPair *pair, const char *folder) {
     const AgainstOptions *settings = job->settings;
     const char *const lines[][2] = {
         {"ref", pair->titles[REF]},      {"cmp", pair->titles[CMP]},
@@ -60,23 +87,23 @@ static void show_plan(const Job *job, const Pair *pair, const char *folder) {
         {"run", settings->run},          {"out", folder},
     };
     for (size_t i = 0; i < COUNT_OF(lines); i++)
-        job_quote(label_printf("%-10s", lines[i][0]).text, "          ", lines[i][1]);
+        print_lines(label_printf("%-10s", lines[i][0]).text, "          ", lines[i][1]);
 }
 
-static bool measure(Job *job, const ObjectId commits[SIDE_COUNT], const char *folder,
+static bool measure(AgainstJob *job, const ObjectId commits[SIDE_COUNT], const char *folder,
                     Error *error) {
-    Pair pair;
-    Side culprit;
+    CommitPair pair;
+    Side failed_side;
     pair_init(&pair, job, job->folder.path, commits,
-              (PairTerms){true, job->settings->force, job->settings->keep == SWITCH_ON});
+              (PairFlags){true, job->settings->force, job->settings->keep == SWITCH_ON});
     show_plan(job, &pair, folder);
     bool done = job->settings->bisect ? bisect(job, commits, error)
-                                      : pair_measure(&pair, job, job->settings->rounds, &culprit,
-                                                     error) == ATTEMPT_DONE;
-    done = done && remarks_publish(&pair.rounds[REF], NULL, error) &&
-           remarks_publish(&pair.rounds[CMP], &job->notes, error);
+                                      : pair_measure(&pair, job, job->settings->rounds,
+                                                     &failed_side, error) == RUN_DONE;
+    done = done && write_side_warnings(&pair.rounds[REF], NULL, error) &&
+           write_side_warnings(&pair.rounds[CMP], &job->job_warnings, error);
     if (!done)
-        job_warn(job, &job->notes);
+        job_print_warnings(job, &job->job_warnings);
     pair_release(&pair);
     return done;
 }
@@ -92,18 +119,18 @@ static int open_comparison(Options *options, const char *folder) {
     return status;
 }
 
-// The folder stays locked while it is on show, since samples are read only when they are needed.
+// The folder stays locked while the comparison is open, because samples are read on demand.
 static int run_job(Options *options, Repository *repository, ObjectId commits[SIDE_COUNT]) {
-    Job job;
+    AgainstJob job;
     Error error;
     char *folder = choose_folder(repository, &options->against);
     repository->git.cancellation = interrupt_cancellation();
     bool done =
-        job_open(&job, options, repository, folder, &error) && outputs_check(options, &error) &&
+        job_open(&job, options, repository, folder, &error) && check_outputs(options, &error) &&
         (*commits[CMP].text || take_working_tree(&job, &commits[CMP], &error)) &&
         check_current_folder(repository, commits, &error) && measure(&job, commits, folder, &error);
     job_clean_up(&job);
-    if (interrupt_has_come())
+    if (interrupt_is_pending())
         say("interrupted; the finished rounds are kept for the next time");
     else if (!done)
         say(error.text);

@@ -1,67 +1,221 @@
 #include "src/against/bisect.h"
 
+#include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/run/disk.h"
 #include "core/run/suspects.h"
-#include "src/against/trial.h"
+#include "src/against/commit_pair.h"
+#include "src/against/regression.h"
 
-// A commit that has less of the regression than this is not the whole story.
-#define MOST_OF_IT 0.7
+// Each step of the search compares one commit with BASE. BASE is measured again every time,
+// alternating with the commit, because the machine drifts over a long search. The steps are stored
+// in this subfolder, so that a search can be resumed.
+#define STEPS_FOLDER "steps"
+
+// While a step is inconclusive its rounds are doubled, up to this multiple of --rounds.
+enum { MAX_ROUNDS_FACTOR = 4 };
+
+static char *step_folder(const AgainstJob *job, const ObjectId commits[SIDE_COUNT]) {
+    return string_printf("%s/" STEPS_FOLDER "/%.12s-%.12s", job->folder.path, commits[REF].text,
+                         commits[CMP].text);
+}
+
+static bool remove_stored_steps(const AgainstJob *job, Error *error) {
+    char *folder = path_join(job->folder.path, STEPS_FOLDER);
+    bool done = disk_remove(folder, error);
+    free(folder);
+    return done;
+}
+
+// Reuses the rounds in the job's own ref and cmp folders, if they are of the same pair.
+static bool open_step_pair(CommitPair *pair, const AgainstJob *job,
+                           const ObjectId commits[SIDE_COUNT], Error *error) {
+    char *parent = step_folder(job, commits);
+    pair_init(pair, job, parent, commits,
+              (PairFlags){.is_incremental = job->settings->keep == SWITCH_ON});
+    free(parent);
+    return job->settings->force || pair_copy_rounds(pair, job, job->folder.path, error);
+}
+
+// Opens the pair in the job's own ref and cmp folders, reusing the rounds of a step. A bad commit
+// is confirmed with clean builds, because stale files of an incremental build may be all that made
+// it look bad.
+static bool open_final_pair(CommitPair *pair, const AgainstJob *job,
+                            const ObjectId commits[SIDE_COUNT], bool confirms_commit,
+                            Error *error) {
+    char *parent = step_folder(job, commits);
+    pair_init(pair, job, job->folder.path, commits,
+              (PairFlags){true, job->settings->force,
+                          job->settings->keep == SWITCH_ON && !confirms_commit});
+    bool done = pair_copy_rounds(pair, job, parent, error);
+    free(parent);
+    return done;
+}
+
+static void print_inconclusive(const CommitPair *pair) {
+    print_line("Not clear after %d round%s", pair->measured, plural((size_t)pair->measured));
+}
+
+// Measures the two ends and records their regression, adding rounds while the evidence is weak.
+static bool find_regression(AgainstJob *job, const ObjectId ends[SIDE_COUNT],
+                            Regression *regression, Error *error) {
+    CommitPair pair;
+    Side failed_side;
+    bool done = open_step_pair(&pair, job, ends, error);
+    const char *const roots[] = {pair.rounds[REF].folder, pair.rounds[CMP].folder};
+    for (int factor = 1; done; factor *= 2) {
+        int rounds = factor * job->settings->rounds;
+        done = pair_measure(&pair, job, rounds, &failed_side, error) == RUN_DONE &&
+               regression_find(regression, job->options, roots, error);
+        if (!done || factor == MAX_ROUNDS_FACTOR || !regression_is_weak(regression))
+            break;
+        print_inconclusive(&pair);
+        regression_release(regression);
+    }
+    pair_release(&pair);
+    return done;
+}
+
+static RunStatus measure_until_conclusive(AgainstJob *job, CommitPair *pair,
+                                          const Regression *regression, Reproduction *reproduction,
+                                          CommitVerdict *verdict, Side *failed_side, Error *error) {
+    const char *const roots[] = {pair->rounds[REF].folder, pair->rounds[CMP].folder};
+    for (int factor = 1;; factor *= 2) {
+        RunStatus status =
+            pair_measure(pair, job, factor * job->settings->rounds, failed_side, error);
+        if (status != RUN_DONE || !regression->row_count)
+            return status;
+        if (!regression_reproduce(regression, job->options, roots, reproduction, error))
+            return RUN_ABORTED;
+        *verdict = commit_verdict(reproduction, factor == MAX_ROUNDS_FACTOR);
+        if (*verdict != COMMIT_INCONCLUSIVE || factor == MAX_ROUNDS_FACTOR)
+            return RUN_DONE;
+        print_inconclusive(pair);
+    }
+}
+
+static void print_verdict(const CommitPair *pair, const Regression *regression,
+                          const Reproduction *reproduction, CommitVerdict verdict) {
+    const char *commit = pair->commits[CMP].text;
+    if (verdict == COMMIT_GOOD)
+        print_line("%.7s is good", commit);
+    else if (verdict == COMMIT_BAD)
+        print_line("%.7s is bad, in %zu of %zu row%s", commit, reproduction->row_count,
+                   regression->row_count, plural(regression->row_count));
+    else if (verdict == COMMIT_INCONCLUSIVE)
+        print_line("%.7s is skipped: it is still inconclusive after %d rounds", commit,
+                   pair->measured);
+    else
+        print_line("%.7s is skipped: its results lack rows of the regression", commit);
+}
+
+static bool lacks_current_folder(const Repository *repository, const ObjectId commits[SIDE_COUNT]) {
+    return repository_has_current_folder(repository, &commits[REF]) &&
+           !repository_has_current_folder(repository, &commits[CMP]);
+}
+
+// Measures one commit against BASE and prints the verdict. A commit that cannot be built or run is
+// untestable; this fails only if BASE cannot be measured, or the job is aborted.
+static bool test_commit(AgainstJob *job, const ObjectId commits[SIDE_COUNT],
+                        const Regression *regression, CommitVerdict *verdict, Error *error) {
+    CommitPair pair;
+    Reproduction reproduction = {0};
+    Side failed_side = CMP;
+    RunStatus status = RUN_FAILED;
+    if (!open_step_pair(&pair, job, commits, error))
+        status = RUN_ABORTED;
+    else if (lacks_current_folder(job->repository, commits))
+        error_set(error, "it has no folder %s", job->repository->prefix);
+    else
+        status = measure_until_conclusive(job, &pair, regression, &reproduction, verdict,
+                                          &failed_side, error);
+    bool is_skipped = status == RUN_FAILED && failed_side == CMP;
+    if (is_skipped) {
+        *verdict = COMMIT_UNTESTABLE;
+        print_line("%.7s is skipped: %s", commits[CMP].text, error->text);
+    } else if (status == RUN_DONE) {
+        print_verdict(&pair, regression, &reproduction, *verdict);
+    }
+    pair_release(&pair);
+    return is_skipped || status == RUN_DONE;
+}
+
+// Measures the pair that the job ends by showing, and looks for the regression in it, if any.
+static RunStatus measure_final_pair(AgainstJob *job, const ObjectId commits[SIDE_COUNT],
+                                    const Regression *regression, Reproduction *reproduction,
+                                    Error *error) {
+    CommitPair pair;
+    CommitVerdict verdict;
+    Side failed_side;
+    RunStatus status = open_final_pair(&pair, job, commits, regression->row_count, error)
+                           ? measure_until_conclusive(job, &pair, regression, reproduction,
+                                                      &verdict, &failed_side, error)
+                           : RUN_ABORTED;
+    pair_release(&pair);
+    return status;
+}
+
+// Warn if the first bad commit accounts for less than this share of the regression.
+#define MIN_EXPLAINED_SHARE 0.7
 
 typedef struct {
-    Job *job;
+    AgainstJob *job;
     ObjectId base;
     Regression regression;
     Suspects suspects;
-} Search;
+} Bisection;
 
-static void tell_commit(const Search *search, const char *lead, const ObjectId *commit) {
-    char *title = repository_title(search->job->repository, commit);
-    job_tell("%s%s", lead, title);
+static void print_commit(const Bisection *bisection, const char *lead, const ObjectId *commit) {
+    char *title = repository_title(bisection->job->repository, commit);
+    print_line("%s%s", lead, title);
     free(title);
 }
 
-static bool try_commit(Search *search, const ObjectId *commit, Opinion *opinion, Error *error) {
-    return trial_of_commit(search->job, (ObjectId[]){search->base, *commit}, &search->regression,
-                           opinion, error);
+static bool try_commit(Bisection *bisection, const ObjectId *commit, CommitVerdict *verdict,
+                       Error *error) {
+    return test_commit(bisection->job, (ObjectId[]){bisection->base, *commit},
+                       &bisection->regression, verdict, error);
 }
 
-// A branch that forked before BASE lacks what BASE has gained since, and would be blamed for that.
-// If its fork is as bad, its commits cannot be judged against BASE, and its merge answers for them.
-static bool check_fork(Search *search, const ObjectId *commit, Opinion *opinion, Error *error) {
+// A branch that forked before BASE lacks the speedups that BASE has gained since, so its commits
+// would look bad. If its fork point is bad too, the commit is passed over as good, and the search
+// goes on to the branch's merge.
+static bool check_fork(Bisection *bisection, const ObjectId *commit, CommitVerdict *verdict,
+                       Error *error) {
     ObjectId fork;
-    if (!git_id(&search->job->repository->git, WORDS("merge-base", search->base.text, commit->text),
-                &fork, error) ||
-        text_equal(fork.text, search->base.text))
+    if (!git_id(&bisection->job->repository->git,
+                WORDS("merge-base", bisection->base.text, commit->text), &fork, error) ||
+        text_equal(fork.text, bisection->base.text))
         return true;
-    Opinion of_fork;
-    tell_commit(search, "Its branch is older than BASE; trying the fork, ", &fork);
-    if (!try_commit(search, &fork, &of_fork, error))
+    CommitVerdict fork_verdict;
+    print_commit(bisection, "Its branch is older than BASE; trying the fork, ", &fork);
+    if (!try_commit(bisection, &fork, &fork_verdict, error))
         return false;
-    if (of_fork == OPINION_BAD)
-        job_note(search->job,
-                 "the search passed over %.7s, since its branch was bad from the start",
-                 commit->text);
-    if (of_fork != OPINION_GOOD)
-        *opinion = of_fork == OPINION_BAD ? OPINION_GOOD : OPINION_BLIND;
+    if (fork_verdict == COMMIT_BAD)
+        job_add_warning(bisection->job,
+                        "the search passed over %.7s, since its branch was bad from the start",
+                        commit->text);
+    if (fork_verdict != COMMIT_GOOD)
+        *verdict = fork_verdict == COMMIT_BAD ? COMMIT_GOOD : COMMIT_UNTESTABLE;
     return true;
 }
 
-static bool narrow(Search *search, Error *error) {
-    Suspects *suspects = &search->suspects;
+static bool narrow_candidates(Bisection *bisection, Error *error) {
+    Suspects *suspects = &bisection->suspects;
     ObjectId commit;
     while (suspects_update(suspects, error)) {
         if (!suspects_pick(suspects, &commit))
             return true;
-        Opinion opinion;
-        tell_commit(search,
-                    label_printf("%zu commits left; trying ", suspects->remaining.count).text,
-                    &commit);
-        if (!try_commit(search, &commit, &opinion, error) ||
-            (opinion == OPINION_BAD && !check_fork(search, &commit, &opinion, error)))
+        CommitVerdict verdict;
+        print_commit(bisection,
+                     label_printf("%zu commits left; trying ", suspects->remaining.count).text,
+                     &commit);
+        if (!try_commit(bisection, &commit, &verdict, error) ||
+            (verdict == COMMIT_BAD && !check_fork(bisection, &commit, &verdict, error)))
             return false;
-        if (opinion == OPINION_BAD)
+        if (verdict == COMMIT_BAD)
             suspects->bad = commit;
-        else if (opinion == OPINION_GOOD)
+        else if (verdict == COMMIT_GOOD)
             vec_push(&suspects->good, commit);
         else
             vec_push(&suspects->skipped, commit);
@@ -69,72 +223,80 @@ static bool narrow(Search *search, Error *error) {
     return false;
 }
 
-static void note_commits(Job *job, const char *lead, const ObjectId *commits, size_t count) {
+static void warn_of_commits(AgainstJob *job, const char *lead, const ObjectId *commits,
+                            size_t count) {
     Buf list = {0};
     for (size_t i = 0; i < count; i++)
         buf_printf(&list, "%s%.7s", i ? ", " : "", commits[i].text);
     if (count)
-        job_note(job, "%s %zu commit%s: %s", lead, count, plural(count), buf_text(&list));
+        job_add_warning(job, "%s %zu commit%s: %s", lead, count, plural(count), buf_text(&list));
     buf_release(&list);
 }
 
-static void tell_finding(const Search *search, bool is_confirmed) {
-    const Suspects *suspects = &search->suspects;
-    note_commits(search->job, "the search skipped", suspects->skipped.items,
-                 suspects->skipped.count);
+static void print_result(const Bisection *bisection, bool is_confirmed) {
+    const Suspects *suspects = &bisection->suspects;
+    warn_of_commits(bisection->job, "the search skipped", suspects->skipped.items,
+                    suspects->skipped.count);
     if (suspects->remaining.count == 1) {
-        tell_commit(search,
-                    is_confirmed ? "The first bad commit is "
-                                 : "The search ended, unconfirmed, at ",
-                    &suspects->bad);
+        print_commit(bisection,
+                     is_confirmed ? "The first bad commit is "
+                                  : "The search ended, unconfirmed, at ",
+                     &suspects->bad);
         return;
     }
-    note_commits(search->job, "the first bad commit could be any of", suspects->remaining.items,
-                 suspects->remaining.count);
-    job_tell("Skipped commits leave these %zu candidates:", suspects->remaining.count);
+    warn_of_commits(bisection->job, "the first bad commit could be any of",
+                    suspects->remaining.items, suspects->remaining.count);
+    print_line("Skipped commits leave these %zu candidates:", suspects->remaining.count);
     for (size_t i = 0; i < suspects->remaining.count; i++)
-        tell_commit(search, "  ", &suspects->remaining.items[i]);
+        print_commit(bisection, "  ", &suspects->remaining.items[i]);
 }
 
-static void tell_doubts(Job *job, const Sighting *sighting) {
-    double share = sighting->shown + sighting->doubtful;
-    if (!sighting->row_count && job->settings->keep == SWITCH_ON)
-        job_note(job, "clean builds do not confirm the search's result: incremental builds may "
-                      "have misled it, or noise; bisect again with --no-keep");
-    else if (!sighting->row_count)
-        job_note(job, "this comparison does not confirm the search's result: the regression may "
-                      "have come in small steps, or noise may have misled it; try more --rounds");
-    else if (share < MOST_OF_IT)
-        job_note(job,
-                 "this comparison accounts for about %.0f%% of the regression; bisect again "
-                 "from there, or with a narrower view, for the rest",
-                 100 * share);
+static void warn_if_unconfirmed(AgainstJob *job, const Reproduction *reproduction) {
+    double share = reproduction->confirmed + reproduction->ambiguous;
+    if (!reproduction->row_count && job->settings->keep == SWITCH_ON)
+        job_add_warning(job,
+                        "clean builds do not confirm the search's result: incremental builds may "
+                        "have misled it, or noise; bisect again with --no-keep");
+    else if (!reproduction->row_count)
+        job_add_warning(job,
+                        "this comparison does not confirm the search's result: the regression may "
+                        "have come in small steps, or noise may have misled it; try more --rounds");
+    else if (share < MIN_EXPLAINED_SHARE)
+        job_add_warning(job,
+                        "this comparison accounts for about %.0f%% of the regression; bisect again "
+                        "from there, or with a narrower view, for the rest",
+                        100 * share);
 }
 
-// The parent may never have been tried, if it is good only as the ancestor of a good commit.
-static bool conclude(Search *search, Error *error) {
-    ObjectId commits[SIDE_COUNT] = {suspects_last_good(&search->suspects), search->suspects.bad};
-    Sighting sighting = {0};
-    Attempt attempt = ATTEMPT_FAILED;
+// Compares the first bad commit with the last good one. That one may fail to build, because it may
+// never have been tested: every ancestor of a good commit counts as good.
+static bool confirm_result(Bisection *bisection, Error *error) {
+    ObjectId commits[SIDE_COUNT] = {suspects_last_good(&bisection->suspects),
+                                    bisection->suspects.bad};
+    Reproduction reproduction = {0};
+    RunStatus status = RUN_FAILED;
     error_set(error, "the commit has no parent");
     if (*commits[REF].text) {
-        tell_commit(search, "The search is over; measuring against the last good commit, ",
-                    &commits[REF]);
-        attempt = trial_to_show(search->job, commits, &search->regression, &sighting, error);
+        print_commit(bisection, "The search is over; measuring against the last good commit, ",
+                     &commits[REF]);
+        status = measure_final_pair(bisection->job, commits, &bisection->regression, &reproduction,
+                                    error);
     }
-    if (attempt == ATTEMPT_FAILED) {
-        job_note(search->job, "this compares with BASE and not with the last good commit, since %s",
-                 error->text);
-        commits[REF] = search->base;
-        attempt = trial_to_show(search->job, commits, &search->regression, &sighting, error);
+    if (status == RUN_FAILED) {
+        job_add_warning(bisection->job,
+                        "this compares with BASE and not with the last good commit, since %s",
+                        error->text);
+        commits[REF] = bisection->base;
+        status = measure_final_pair(bisection->job, commits, &bisection->regression, &reproduction,
+                                    error);
     }
-    tell_finding(search, attempt == ATTEMPT_DONE && sighting.row_count);
-    if (attempt == ATTEMPT_DONE)
-        tell_doubts(search->job, &sighting);
-    return attempt == ATTEMPT_DONE;
+    print_result(bisection, status == RUN_DONE && reproduction.row_count);
+    if (status == RUN_DONE)
+        warn_if_unconfirmed(bisection->job, &reproduction);
+    return status == RUN_DONE;
 }
 
-static bool check_ends(const Job *job, const ObjectId ends[SIDE_COUNT], Error *error) {
+static bool check_ends(const AgainstJob *job, const ObjectId ends[SIDE_COUNT], Error *error) {
     if (text_equal(ends[REF].text, ends[CMP].text))
         return fail(error, "nothing to bisect: BASE and NEW are the same commit");
     return repository_is_ancestor(job->repository, &ends[REF], &ends[CMP]) ||
@@ -142,25 +304,26 @@ static bool check_ends(const Job *job, const ObjectId ends[SIDE_COUNT], Error *e
                        "their merge base");
 }
 
-bool bisect(Job *job, const ObjectId ends[SIDE_COUNT], Error *error) {
-    Search search = {job, ends[REF], .suspects = {job->repository, .bad = ends[CMP]}};
-    const Regression *regression = &search.regression;
-    vec_push(&search.suspects.good, search.base);
+bool bisect(AgainstJob *job, const ObjectId ends[SIDE_COUNT], Error *error) {
+    Bisection bisection = {job, ends[REF], .suspects = {job->repository, .bad = ends[CMP]}};
+    const Regression *regression = &bisection.regression;
+    vec_push(&bisection.suspects.good, bisection.base);
     bool done = check_ends(job, ends, error) &&
-                (!job->settings->force || trials_forget(job, error)) &&
-                trial_of_ends(job, ends, &search.regression, error);
+                (!job->settings->force || remove_stored_steps(job, error)) &&
+                find_regression(job, ends, &bisection.regression, error);
     if (done && regression->row_count) {
-        job_tell("The regression has %zu row%s", regression->row_count,
-                 plural(regression->row_count));
-        done = narrow(&search, error) && conclude(&search, error);
+        print_line("The regression has %zu row%s", regression->row_count,
+                   plural(regression->row_count));
+        done = narrow_candidates(&bisection, error) && confirm_result(&bisection, error);
     } else if (done) {
-        done = trial_to_show(job, ends, regression, &(Sighting){0}, error) == ATTEMPT_DONE;
-        job_note(job, "nothing to bisect: %s",
-                 regression->has_view ? "the view has no regression between BASE and NEW; if rows "
-                                        "are AMBG, more --rounds may show one"
-                                      : "no row is in the view; check its filters");
+        done = measure_final_pair(job, ends, regression, &(Reproduction){0}, error) == RUN_DONE;
+        job_add_warning(job, "nothing to bisect: %s",
+                        regression->has_visible_rows
+                            ? "the view has no regression between BASE and NEW; if rows "
+                              "are AMBG, more --rounds may show one"
+                            : "no row is in the view; check its filters");
     }
-    regression_release(&search.regression);
-    suspects_release(&search.suspects);
+    regression_release(&bisection.regression);
+    suspects_release(&bisection.suspects);
     return done;
 }

@@ -1,8 +1,8 @@
-// Finds the first commit at which the view's regression appears.
+// `nvtui against --bisect`: finds the first commit that has the regression.
 #pragma once
 
 #include "src/against/job.h"
 
-// Says what it found, and leaves the comparison to end with in the job's ref and cmp: that of the
-// commit and its parent, or of the two ends if there is no regression between them.
-bool bisect(Job *job, const ObjectId ends[SIDE_COUNT], Error *error);
+// Prints the result, and leaves in the job's ref and cmp folders the rounds to show: those of the
+// first bad commit and its parent, or those of the two ends if there is no regression.
+bool bisect(AgainstJob *job, const ObjectId ends[SIDE_COUNT], Error *error);

@@ -2,35 +2,41 @@
 
 #include "core/base/clock.h"
 #include "core/base/text.h"
+#include "core/load/result_file.h"
+#include "core/run/copy.h"
 #include "core/run/disk.h"
 #include "core/run/worktree.h"
+#include "src/interrupt.h"
+#include "src/progress.h"
 #include "src/status.h"
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
-// Written only at an orderly end, so a worktree that was killed in mid-build is never reused.
+// Marks the worktrees as reusable. It is written only on a clean exit, so that a worktree whose
+// build was killed halfway is never reused.
 #define KEPT_MARK "work/kept"
 
 const char *job_side_name(Side side) {
     return side == REF ? "ref" : "cmp";
 }
 
-static bool remove_inside(const Job *job, const char *name, Error *error) {
+static bool remove_inside(const AgainstJob *job, const char *name, Error *error) {
     char *path = path_join(job->folder.path, name);
     bool done = disk_remove(path, error);
     free(path);
     return done;
 }
 
-static bool remove_worktrees(const Job *job, Error *error) {
+static bool remove_worktrees(const AgainstJob *job, Error *error) {
     bool done = true;
     for (Side side = 0; side < SIDE_COUNT; side++)
         done &= worktree_remove(job->repository, job->worktrees[side].path, error);
     return done && remove_inside(job, "work", error);
 }
 
-static bool clear_leftovers(const Job *job, Error *error) {
+static bool clear_leftovers(const AgainstJob *job, Error *error) {
     char *mark = path_join(job->folder.path, KEPT_MARK);
     bool done = disk_has(mark) ? disk_remove(mark, error) : remove_worktrees(job, error);
     free(mark);
@@ -41,9 +47,9 @@ static bool is_inside(const char *path, const char *folder) {
     return text_starts_with(path, folder) && strchr("/", path[strlen(folder)]);
 }
 
-bool job_open(Job *job, const Options *options, const Repository *repository, const char *path,
-              Error *error) {
-    *job = (Job){options, &options->against, repository, .start_time = clock_now()};
+bool job_open(AgainstJob *job, const Options *options, const Repository *repository,
+              const char *path, Error *error) {
+    *job = (AgainstJob){options, &options->against, repository, .start_time = clock_now()};
     if (!job_folder_claim(&job->folder, path, error))
         return false;
     if (is_inside(repository->root, job->folder.path))
@@ -55,14 +61,14 @@ bool job_open(Job *job, const Options *options, const Repository *repository, co
     return clear_leftovers(job, error);
 }
 
-static bool keep_worktrees(const Job *job, Error *error) {
+static bool keep_worktrees(const AgainstJob *job, Error *error) {
     if (!disk_has(job->worktrees[REF].path) && !disk_has(job->worktrees[CMP].path))
         return true;
-    job_tell("The worktrees are kept in %s/work", job->folder.path);
+    print_line("The worktrees are kept in %s/work", job->folder.path);
     return disk_write_text(job->folder.path, KEPT_MARK, "", error);
 }
 
-void job_clean_up(Job *job) {
+void job_clean_up(AgainstJob *job) {
     Error error;
     if (!job->scratch)
         return;
@@ -72,18 +78,18 @@ void job_clean_up(Job *job) {
         say_warning(error.text);
 }
 
-void job_release(Job *job) {
+void job_release(AgainstJob *job) {
     job_folder_release(&job->folder);
     free(job->scratch);
     for (Side side = 0; side < SIDE_COUNT; side++) {
         free(job->worktrees[side].path);
-        strings_release(&job->worktrees[side].remarks);
+        strings_release(&job->worktrees[side].warnings);
     }
-    strings_release(&job->notes);
-    map_release(&job->warned);
+    strings_release(&job->job_warnings);
+    map_release(&job->printed_warnings);
 }
 
-void job_tell(const char *format, ...) {
+void print_line(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     char *line = text_vprintf_clean(format, arguments);
@@ -92,26 +98,201 @@ void job_tell(const char *format, ...) {
     free(line);
 }
 
-void job_note(Job *job, const char *format, ...) {
+void job_add_warning(AgainstJob *job, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vec_push(&job->notes, text_vprintf_clean(format, arguments));
+    vec_push(&job->job_warnings, text_vprintf_clean(format, arguments));
     va_end(arguments);
 }
 
-void job_warn(Job *job, const Strings *lines) {
+void job_print_warnings(AgainstJob *job, const Strings *lines) {
     for (size_t i = 0; i < lines->count; i++)
-        if (map_claim(&job->warned, lines->items[i]))
+        if (map_claim(&job->printed_warnings, lines->items[i]))
             say_warning(lines->items[i]);
 }
 
-void job_quote(const char *first_prefix, const char *next_prefix, const char *text) {
+void print_lines(const char *first_prefix, const char *next_prefix, const char *text) {
     for (const char *prefix = first_prefix; *text; prefix = next_prefix) {
         Buf line = {0};
         for (; *text && *text != '\n'; text++)
             buf_add_bytes(&line, strchr("\t\r", *text) ? " " : text, 1);
         text += *text == '\n';
-        job_tell("%s%s", prefix, buf_text(&line));
+        print_line("%s%s", prefix, buf_text(&line));
         buf_release(&line);
     }
+}
+
+enum { TAIL_LINES = 20 };
+
+// What a command produces: the folder $NVTUI_OUT, the path of its log, and the end of its output.
+// Owns all three.
+typedef struct {
+    char *out, *log;
+    Buf tail;
+} CommandOutput;
+
+static Label invocation_name(const Invocation *invocation) {
+    const char *side = job_side_name(invocation->side);
+    return invocation->round ? label_printf("%s-round-%d", side, invocation->round)
+                             : label_printf("%s-build", side);
+}
+
+static Label progress_label(const AgainstJob *job, const Invocation *invocation,
+                            const char *activity) {
+    int seconds = (int)(clock_now() - job->start_time);
+    Label round = label_printf("round %d of %d", invocation->round, invocation->round_count);
+    return label_printf("[%d:%02d] %s %s", seconds / 60, seconds % 60,
+                        job_side_name(invocation->side), invocation->round ? round.text : activity);
+}
+
+// $NVTUI_OUT includes our process id and the round. So a surviving child of a killed job cannot
+// write into it, and an absolute sidecar path in one result never resolves to a later round's file.
+static CommandOutput command_output_for(const AgainstJob *job, const Invocation *invocation) {
+    return (CommandOutput){
+        string_printf("%s/%ld-%s", job->scratch, (long)getpid(), invocation_name(invocation).text),
+        .log = string_printf("%s/%s.log", invocation->logs, invocation_name(invocation).text)};
+}
+
+static void command_output_release(CommandOutput *output) {
+    free(output->out);
+    free(output->log);
+    buf_release(&output->tail);
+}
+
+static Strings environment(const AgainstJob *job, const Invocation *invocation, const char *out) {
+    static const char *const unset[] = {GIT_LOCATION_VARIABLES};
+    const char *env = job->settings->env;
+    Strings settings = {0};
+    for (size_t i = 0; i < COUNT_OF(unset); i++)
+        vec_push(&settings, mem_string(unset[i]));
+    vec_push(&settings, string_printf("NVTUI_OUT=%s", out));
+    vec_push(&settings, string_printf("NVTUI_SIDE=%s", job_side_name(invocation->side)));
+    vec_push(&settings, string_printf("NVTUI_ROUND=%d", invocation->round));
+    vec_push(&settings, string_printf("NVTUI_COMMIT=%s", invocation->commit->text));
+    vec_push(&settings, string_printf("NVTUI_ENV%s%s", *env ? "=" : "", env));
+    vec_push(&settings, NULL);
+    return settings;
+}
+
+// The launcher is given `sh -c COMMAND`, so that it applies to the whole of `a && b | c`.
+static ProcessEnd execute(const AgainstJob *job, const Invocation *invocation,
+                          CommandOutput *output, Error *why) {
+    const AgainstOptions *options = job->settings;
+    const char *command = invocation->round ? options->run : options->build;
+    char *launch = string_printf("%s \"$@\"", options->launcher);
+    char *folder = path_join(job->worktrees[invocation->side].path, job->repository->prefix);
+    Strings settings = environment(job, invocation, output->out);
+    Label label = progress_label(job, invocation, "build");
+    Progress progress = {label.text, output->log, options->verbose == SWITCH_ON, &output->tail};
+    Process process = {invocation->round && *options->launcher
+                           ? WORDS("sh", "-c", launch, "sh", "sh", "-c", command)
+                           : WORDS("sh", "-c", command),
+                       (const char *const *)settings.items, folder, .timeout = options->timeout};
+    bool is_ready = disk_remove(output->out, why) && disk_make_folder(output->out, why) &&
+                    disk_make_folder(invocation->logs, why) && disk_make_folder(folder, why);
+    ProcessEnd end = is_ready ? progress_run(&progress, process, why).end : PROCESS_NOT_STARTED;
+    strings_release(&settings);
+    free(launch);
+    free(folder);
+    return interrupt_is_pending() ? PROCESS_CANCELLED : end;
+}
+
+static void show_tail(const AgainstJob *job, const Buf *tail) {
+    if (job->settings->verbose == SWITCH_ON || !tail->length)
+        return;
+    size_t start = tail->length - 1;
+    for (int lines = 0; start && (tail->data[start - 1] != '\n' || ++lines < TAIL_LINES);)
+        start--;
+    print_lines("  | ", "  | ", tail->data + start);
+}
+
+// On entry `error` says how the command ended; this makes it a whole sentence.
+static RunStatus report_failure(const AgainstJob *job, const Invocation *invocation,
+                                const CommandOutput *output, ProcessEnd end, Error *error) {
+    Label what =
+        invocation->round ? label_printf("round %d", invocation->round) : (Label){"the build"};
+    bool has_run = end != PROCESS_NOT_STARTED && end != PROCESS_CANCELLED;
+    if (has_run)
+        show_tail(job, &output->tail);
+    error_set(error, "%s of %s (%.7s) %s%s%s", what.text, job_side_name(invocation->side),
+              invocation->commit->text, error->text, has_run ? "; its log is " : "",
+              has_run ? output->log : "");
+    return has_run ? RUN_FAILED : RUN_ABORTED;
+}
+
+// A clean build gets a new worktree, because the previous build may have written anywhere in the
+// old.
+static bool check_out(AgainstJob *job, const Invocation *invocation, Error *error) {
+    const char *path = job->worktrees[invocation->side].path;
+    Strings *warnings = &job->worktrees[invocation->side].warnings;
+    strings_release(warnings);
+    print_line("%s", progress_label(job, invocation, "checkout").text);
+    return ((invocation->is_incremental || worktree_remove(job->repository, path, error)) &&
+            worktree_check_out(job->repository, path, invocation->commit, warnings, error)) ||
+           fail(error, "cannot check out %.7s: %s", invocation->commit->text, error->text);
+}
+
+RunStatus job_build(AgainstJob *job, const Invocation *invocation, Error *error) {
+    ObjectId *built = &job->worktrees[invocation->side].built;
+    bool *is_clean = &job->worktrees[invocation->side].is_clean;
+    if (text_equal(built->text, invocation->commit->text) &&
+        (*is_clean || invocation->is_incremental))
+        return RUN_DONE;
+    *built = (ObjectId){""};
+    *is_clean = !invocation->is_incremental;
+    if (!check_out(job, invocation, error))
+        return RUN_FAILED;
+    CommandOutput output = command_output_for(job, invocation);
+    ProcessEnd end =
+        *job->settings->build ? execute(job, invocation, &output, error) : PROCESS_SUCCEEDED;
+    RunStatus status =
+        end == PROCESS_SUCCEEDED ? RUN_DONE : report_failure(job, invocation, &output, end, error);
+    if (status == RUN_DONE)
+        *built = *invocation->commit;
+    command_output_release(&output);
+    return status;
+}
+
+// One readable result is enough, because the comparison will name the files that it cannot read.
+static bool has_result(const char *folder, Error *why_not) {
+    Tree tree;
+    bool found = false;
+    error_set(why_not, "$NVTUI_OUT has no file of a known format");
+    tree_scan(&tree, folder, false, why_not);
+    for (size_t i = 0; !found && i < tree.files.count; i++) {
+        const TreeFile *file = &tree.files.items[i];
+        Result *result;
+        if (result_file_load(file->path, NULL, &result, why_not) == READ_DONE)
+            found = result->benchmarks.count || fail(why_not, "%s: no benchmarks", file->name);
+        else if (text_starts_with(why_not->text, folder))
+            error_set(why_not, "$NVTUI_OUT%s", why_not->text + strlen(folder));
+        result_free(result);
+    }
+    tree_release(&tree);
+    return found;
+}
+
+RunStatus job_run_round(const AgainstJob *job, const Invocation *invocation, char **results,
+                        Strings *warnings, Error *error) {
+    CommandOutput output = command_output_for(job, invocation);
+    ProcessEnd end = execute(job, invocation, &output, error);
+    RunStatus status = RUN_DONE;
+    Error why_not;
+    const Strings *of_checkout = &job->worktrees[invocation->side].warnings;
+    for (size_t i = 0; i < of_checkout->count; i++)
+        vec_push(warnings, mem_string(of_checkout->items[i]));
+    *results = mem_string(output.out);
+    if (end == PROCESS_NOT_STARTED || end == PROCESS_CANCELLED) {
+        status = report_failure(job, invocation, &output, end, error);
+    } else if (!copy_linked_files(output.out, &why_not) || !has_result(output.out, &why_not)) {
+        error_set(error, "%s and wrote no results (%s)", error->text, why_not.text);
+        status = report_failure(job, invocation, &output, end, error);
+    } else if (end != PROCESS_SUCCEEDED) {
+        vec_push(warnings,
+                 text_printf_clean(
+                     "round %d of %s %s, but wrote results, which count; its log is %s",
+                     invocation->round, job_side_name(invocation->side), error->text, output.log));
+    }
+    command_output_release(&output);
+    return status;
 }

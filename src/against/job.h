@@ -1,5 +1,5 @@
-// What a job of `nvtui against` holds from start to end: the repository, its folder, and a
-// worktree for each side.
+// One run of `nvtui against`: its output folder, a git worktree for each side, and the running of
+// the user's build and benchmark commands in those worktrees.
 #pragma once
 
 #include "core/base/map.h"
@@ -8,12 +8,12 @@
 #include "src/options/options.h"
 
 typedef enum {
-    ATTEMPT_DONE,
-    ATTEMPT_FAILED,  // in the commit's checkout or its commands; another commit may do
-    ATTEMPT_STOPPED, // by an interrupt, or trouble with the job's folder
-} Attempt;
+    RUN_DONE,
+    RUN_FAILED,  // this commit's checkout or command failed; another commit may still work
+    RUN_ABORTED, // by an interrupt, or by an error in the output folder
+} RunStatus;
 
-// Owns the paths and the lists.
+// Borrows the options and the repository, and owns the rest.
 typedef struct {
     const Options *options;
     const AgainstOptions *settings;
@@ -22,32 +22,48 @@ typedef struct {
     char *scratch; // a folder that is emptied at the start and the end
     struct {
         char *path;
-        ObjectId built;  // empty unless this job's last build there succeeded
-        bool is_clean;   // that build found nothing of an earlier one
-        Strings remarks; // on its checkout
+        ObjectId built;   // the commit that this job last built there; empty if that failed
+        bool is_clean;    // that build started from a fresh checkout
+        Strings warnings; // from the checkout
     } worktrees[SIDE_COUNT];
     double start_time;
-    Strings notes; // warnings about the job as a whole, for its last comparison to show
-    Map warned;
-} Job;
+    Strings job_warnings; // about the job as a whole; the final comparison shows them
+    Map printed_warnings;
+} AgainstJob;
+
+// One run of the user's build command or benchmark command. Borrows its pointers.
+typedef struct {
+    Side side;
+    const ObjectId *commit;
+    const char *logs;       // the folder for the log
+    int round, round_count; // both 0 for a build
+    bool is_incremental;    // a build may reuse the files of an earlier one
+} Invocation;
 
 // "ref" or "cmp".
 const char *job_side_name(Side side);
 
-// Claims the folder, and clears away what a killed job has left in it. Release the job whether or
-// not it succeeds.
-bool job_open(Job *job, const Options *options, const Repository *repository, const char *path,
-              Error *error);
-// Removes all but the results and the logs, and the worktrees if they are to be kept.
-void job_clean_up(Job *job);
-// Lets another job have the folder.
-void job_release(Job *job);
+// Locks the output folder, and removes what a killed job has left in it. Release the job whether or
+// not this succeeds.
+bool job_open(AgainstJob *job, const Options *options, const Repository *repository,
+              const char *path, Error *error);
+// Removes the scratch folder, and the worktrees unless --keep was given. Results and logs stay.
+void job_clean_up(AgainstJob *job);
+// Frees the job and unlocks its folder.
+void job_release(AgainstJob *job);
 
-// A line on standard error. The arguments are sanitised.
-PRINTF_LIKE(1) void job_tell(const char *format, ...);
-// Adds one of the job's notes.
-PRINTF_LIKE(2) void job_note(Job *job, const char *format, ...);
-// Warns of each line, which is safe to show, unless it has before.
-void job_warn(Job *job, const Strings *lines);
-// Several lines, each after a prefix.
-void job_quote(const char *first_prefix, const char *next_prefix, const char *text);
+// Checks the commit out and builds it, unless the side's worktree already has this job's build.
+RunStatus job_build(AgainstJob *job, const Invocation *invocation, Error *error);
+// Runs the benchmark command once. On RUN_DONE the results are in the folder *results, and any
+// warnings about them are appended to `warnings`. The caller frees *results in every case.
+RunStatus job_run_round(const AgainstJob *job, const Invocation *invocation, char **results,
+                        Strings *warnings, Error *error);
+
+// Adds to `job_warnings`.
+PRINTF_LIKE(2) void job_add_warning(AgainstJob *job, const char *format, ...);
+// Prints those of the warnings that it has not printed before. They must be sanitised already.
+void job_print_warnings(AgainstJob *job, const Strings *lines);
+// Prints a sanitised line on standard error.
+PRINTF_LIKE(1) void print_line(const char *format, ...);
+// Prints each line of the text after a prefix.
+void print_lines(const char *first_prefix, const char *next_prefix, const char *text);

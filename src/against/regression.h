@@ -1,4 +1,5 @@
-// The rows that a bisection is after, and how much of their change another comparison shows.
+// The rows that regressed between the two ends of a bisection, and how much of their change another
+// commit reproduces.
 #pragma once
 
 #include "core/base/map.h"
@@ -6,40 +7,45 @@
 
 typedef struct {
     Status status;
-    double size; // the logarithm of cmp over ref; for a status that is no change, a nominal one
-} Symptom;
+    double size; // log(cmp / ref); a nominal size if the status is neither FAST nor SLOW
+} RegressedRow;
 
-// Owns everything. All zeros is one of no rows.
+// Owns everything. All zeros is a regression of no rows.
 typedef struct {
-    Map symptoms; // by the identity of their rows
+    Map regressed_rows; // from a row's identity to its RegressedRow
     Arena arena;
     size_t row_count;
-    double size;         // the sum of the symptoms' absolute sizes
-    double changed_size; // that of the FAST and SLOW ones
-    double margin;       // the sum of the margins of error of those
-    bool has_view;       // the filters left any row
+    double size;           // the sum of the rows' absolute sizes
+    double changed_size;   // the same sum over the FAST and SLOW rows alone
+    double margin;         // the sum of those rows' margins of error
+    bool has_visible_rows; // the user's filters left any row
 } Regression;
 
-// The shares are of the regression's size, so a small row that noise put into it has little say.
+// How much of a regression one comparison shows. The shares are weighted by the size of each row's
+// change, so that a small false positive among the regressed rows counts for little.
 typedef struct {
-    size_t row_count; // the rows that have their symptom
-    double shown;     // the share that those rows have
-    double doubtful;  // the share that the AMBG rows may have
+    size_t row_count; // the regressed rows that have the same status again
+    double confirmed; // the share that those rows reproduce
+    double ambiguous; // the share that AMBG rows may hide
     double missing;   // the share of the rows that could not be compared
     bool meets_gate;
-} Sighting;
+} Reproduction;
 
-typedef enum { OPINION_GOOD, OPINION_BAD, OPINION_UNSURE, OPINION_BLIND } Opinion;
+typedef enum { COMMIT_GOOD, COMMIT_BAD, COMMIT_INCONCLUSIVE, COMMIT_UNTESTABLE } CommitVerdict;
 
-// Takes the rows of the view that are SLOW, or that --fail-on names.
+// Compares two folders of rounds, and records the visible rows that are SLOW, or that --fail-on
+// names.
 bool regression_find(Regression *regression, const Options *options,
                      const char *const roots[SIDE_COUNT], Error *error);
-// Leaves one of no rows.
+// Leaves a regression of no rows.
 void regression_release(Regression *regression);
-// It barely stands out of the noise, so it likely lacks true rows and holds false ones.
-bool regression_is_faint(const Regression *regression);
+// Whether it barely exceeds the noise, and so probably misses true rows and includes false ones.
+bool regression_is_weak(const Regression *regression);
 
-bool regression_look_for(const Regression *regression, const Options *options,
-                         const char *const roots[SIDE_COUNT], Sighting *sighting, Error *error);
-// UNSURE asks for more rounds; once `is_last` says that there will be none, it is rarer.
-Opinion sighting_opinion(const Sighting *sighting, bool is_last);
+// Compares two other folders of rounds, and measures how much of the regression they show.
+bool regression_reproduce(const Regression *regression, const Options *options,
+                          const char *const roots[SIDE_COUNT], Reproduction *reproduction,
+                          Error *error);
+// COMMIT_INCONCLUSIVE asks for more rounds. With `is_last` there will be none, so weaker evidence
+// decides.
+CommitVerdict commit_verdict(const Reproduction *reproduction, bool is_last);

@@ -1,8 +1,18 @@
+// The options of `nvtui against`, from the command line and from the [against] table of the
+// repository's .nvtui.toml.
+#include "core/base/number.h"
+#include "core/base/suggest.h"
+#include "core/base/text.h"
+#include "core/read/decode.h"
+#include "core/read/toml.h"
+#include "core/run/disk.h"
 #include "src/options/options.h"
+
+#include <string.h>
 
 enum { MOST_ROUNDS = 1000 };
 
-bool against_set_rounds(AgainstOptions *options, const char *text, Error *error) {
+static bool parse_rounds(AgainstOptions *options, const char *text, Error *error) {
     int64_t rounds;
     if (!parse_integer(text, &rounds) || rounds < 1 || rounds > MOST_ROUNDS)
         return fail(error, "expected a number from 1 to %d, not '%s'", MOST_ROUNDS, text);
@@ -10,7 +20,7 @@ bool against_set_rounds(AgainstOptions *options, const char *text, Error *error)
     return true;
 }
 
-bool against_set_timeout(AgainstOptions *options, const char *text, Error *error) {
+static bool parse_timeout(AgainstOptions *options, const char *text, Error *error) {
     double seconds;
     if (!parse_real(text, &seconds) || !(seconds >= 0))
         return fail(error, "expected a number of seconds, not '%s'", text);
@@ -39,11 +49,11 @@ APPLY(set_env) {
 }
 
 APPLY(set_timeout) {
-    return against_set_timeout(&options->against, value, error);
+    return parse_timeout(&options->against, value, error);
 }
 
 APPLY(set_rounds) {
-    return against_set_rounds(&options->against, value, error);
+    return parse_rounds(&options->against, value, error);
 }
 
 APPLY(set_bisect) {
@@ -106,7 +116,7 @@ static bool take_revision(Options *options, const char *word, bool after_dashes,
     return true;
 }
 
-static bool settle(Options *options, Error *error) {
+static bool validate(Options *options, Error *error) {
     if (options->view.script)
         return fail(error, "--compat cannot judge rounds, since the scripts read one run a side");
     if (options->watches)
@@ -127,6 +137,125 @@ const Command command_against = {
              "base. Defaults are read from [against] in the repository's .nvtui.toml.\n",
     .tables = {table, comparison_options, general_options},
     .take_word = take_revision,
-    .settle = settle,
+    .validate = validate,
     .release = release,
 };
+
+#define TABLE "against"
+
+// A .nvtui.toml may omit its version, so later releases must read such a file as version 1.
+enum { FILE_VERSION = 1, DEFAULT_ROUNDS = 4 };
+
+typedef struct {
+    AgainstOptions values;
+    Arena *strings;
+} ProjectFile;
+
+// A key of the [against] table. Exactly one of `text`, `flag` and `set_number` is set.
+typedef struct {
+    const char *name;
+    const char **text;
+    Switch *flag;
+    bool (*set_number)(AgainstOptions *options, const char *text, Error *error);
+} ProjectKey;
+
+static bool assign_key(ProjectFile *file, const ProjectKey *key, const TomlEntry *entry,
+                       Error *error) {
+    if (key->text) {
+        *key->text = arena_string(file->strings, entry->string);
+        return entry->kind == TOML_STRING || fail(error, "%s must be a string", entry->key);
+    }
+    if (key->flag) {
+        *key->flag = entry->number > 0 ? SWITCH_ON : SWITCH_OFF;
+        return entry->kind == TOML_BOOLEAN || fail(error, "%s must be true or false", entry->key);
+    }
+    if (key->set_number && (entry->kind == TOML_INTEGER || entry->kind == TOML_FLOAT))
+        return key->set_number(&file->values, entry->string, error) ||
+               fail(error, "%s: %s", entry->key, error->text);
+    return fail(error, "%s must be a number", entry->key);
+}
+
+static bool read_entry(void *context, const TomlEntry *entry, Error *error) {
+    ProjectFile *file = context;
+    if (entry->kind == TOML_TABLE)
+        return text_equal(entry->key, TABLE) || fail(error, "unknown table [%s]", entry->key);
+    if (text_equal(entry->key, "version"))
+        return (entry->kind == TOML_INTEGER && entry->number == FILE_VERSION) ||
+               fail(error, "version must be the integer %d", FILE_VERSION);
+    const ProjectKey keys[] = {
+        {TABLE ".build", .text = &file->values.build},
+        {TABLE ".run", .text = &file->values.run},
+        {TABLE ".launcher", .text = &file->values.launcher},
+        {TABLE ".env", .text = &file->values.env},
+        {TABLE ".out", .text = &file->values.out},
+        {TABLE ".keep", .flag = &file->values.keep},
+        {TABLE ".verbose", .flag = &file->values.verbose},
+        {TABLE ".rounds", .set_number = parse_rounds},
+        {TABLE ".timeout", .set_number = parse_timeout},
+    };
+    Suggestions nearest = {.word = entry->key};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (text_equal(entry->key, keys[i].name))
+            return assign_key(file, &keys[i], entry, error);
+        suggestions_offer(&nearest, keys[i].name);
+    }
+    return fail(error, "unknown key %s; nearest: %s", entry->key, nearest.candidates[0]);
+}
+
+static bool read_file(const char *path, ProjectFile *file, Error *error) {
+    Bytes bytes;
+    if (!file_read(path, &bytes, error))
+        return false;
+    bool valid = decode_text(&bytes, NULL, error) &&
+                 toml_read(bytes.data, bytes.length, read_entry, file, error);
+    free(bytes.data);
+    return valid || fail(error, "%s: %s", path, error->text);
+}
+
+// Prefers the command line's value. Drops the newline that ends a multi-line TOML string, so that a
+// command compares equal wherever it was given.
+static char *choose_text(Arena *strings, const char *given, const char *from_file) {
+    char *text = arena_string(strings, given ? given : from_file ? from_file : "");
+    for (size_t length = strlen(text); length && strchr("\r\n", text[length - 1]);)
+        text[--length] = '\0';
+    return text;
+}
+
+// The run command is appended to the launcher. After a trailing newline the shell would take it for
+// a separate command, and it would be measured without the launcher.
+static char *without_blank_last_lines(char *text) {
+    for (char *at = text + strlen(text); at > text && strchr(" \t\r\n", at[-1]); at--)
+        if (strchr("\r\n", at[-1]))
+            at[-1] = '\0';
+    return text;
+}
+
+static void merge_settings(AgainstOptions *options, const AgainstOptions *file, const char *root) {
+    Arena *strings = &options->strings;
+    options->build = choose_text(strings, options->build, file->build);
+    options->run = choose_text(strings, options->run, file->run);
+    options->launcher =
+        without_blank_last_lines(choose_text(strings, options->launcher, file->launcher));
+    options->env = choose_text(strings, options->env, file->env);
+    options->rounds = options->rounds ? options->rounds : file->rounds;
+    options->timeout = options->timeout > 0 ? options->timeout : file->timeout;
+    options->keep = options->keep ? options->keep : file->keep;
+    options->verbose = options->verbose ? options->verbose : file->verbose;
+    if (!options->out && file->out && *file->out) {
+        char *path = path_join(*file->out == '/' ? "" : root, file->out);
+        options->out = arena_string(strings, path);
+        free(path);
+    }
+}
+
+bool against_options_complete(AgainstOptions *options, const char *root, Error *error) {
+    ProjectFile file = {{.rounds = DEFAULT_ROUNDS, .timeout = INFINITY}, &options->strings};
+    char *path = path_join(root, ".nvtui.toml");
+    bool valid = !disk_has(path) || read_file(path, &file, error);
+    if (valid)
+        merge_settings(options, &file.values, root);
+    valid = valid && (*options->run ||
+                      fail(error, "nothing to run: give --run, or run in [against] of %s", path));
+    free(path);
+    return valid;
+}

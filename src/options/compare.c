@@ -3,6 +3,9 @@
 #include "core/base/text.h"
 #include "src/options/options.h"
 
+#include <string.h>
+#include <strings.h>
+
 enum { MOST_JOBS = 1024 };
 
 APPLY(set_filter) {
@@ -183,8 +186,24 @@ APPLY(set_output) {
     return *value || fail(error, "the file name is empty");
 }
 
+// The value is statuses and "finding", with commas between.
 APPLY(set_fail_on) {
-    return gate_parse(&options->fail_on, value, error);
+    Gate *gate = &options->fail_on;
+    char *copy = mem_string(value);
+    bool valid = true;
+    *gate = (Gate){0};
+    for (char *rest = copy; rest && valid;) {
+        const char *word = text_trim(strsep(&rest, ","));
+        StatusSet statuses = 0;
+        if (strcasecmp(word, "finding") == 0)
+            gate->finding = true;
+        else
+            valid =
+                status_set_parse(&statuses, word, error) || fail(error, "%s,finding", error->text);
+        gate->statuses |= statuses;
+    }
+    free(copy);
+    return valid;
 }
 
 APPLY(set_color) {
@@ -319,5 +338,5 @@ const Command command_compare = {
              "Exit status: 0 done, 1 --fail-on was met, 2 trouble.\n",
     .tables = {comparison_options, general_options},
     .take_word = add_path,
-    .settle = options_check_paths,
+    .validate = options_check_paths,
 };

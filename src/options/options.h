@@ -1,12 +1,55 @@
-// The command line. Each command's tables yield the parser, the usage text and the shell
-// completions.
+// The command line. Each command has tables of options, from which the parser, the usage text and
+// the shell completions are all derived.
 #pragma once
 
+#include "core/base/arena.h"
+#include "core/base/error.h"
+#include "core/base/vec.h"
 #include "core/chart/plots.h"
 #include "core/report/report.h"
-#include "src/options/against.h"
-#include "src/options/gate.h"
-#include "src/options/profile.h"
+#include "core/run/executable.h"
+#include "core/view/selection.h"
+
+// The condition of --fail-on. All zeros means that the option was not given.
+typedef struct {
+    StatusSet statuses;
+    bool finding; // a SLOW finding in which at least one row is SLOW too
+} Gate;
+
+static inline bool gate_is_set(const Gate *gate) {
+    return gate->statuses || gate->finding;
+}
+
+typedef enum { SWITCH_UNSET, SWITCH_OFF, SWITCH_ON } Switch;
+
+// The options of `nvtui against`; zero means "not given". The strings point into argv, or into
+// `strings`.
+typedef struct {
+    const char *revisions[2];
+    size_t revision_count;
+    const char *build, *run, *launcher, *env, *out;
+    int rounds;
+    double timeout; // in seconds; infinite for none
+    Switch keep, verbose;
+    bool force, bisect;
+    Arena strings;
+} AgainstOptions;
+
+// Fills in what was not given, from the .nvtui.toml in the folder `root`, and then the defaults.
+// Afterwards only `out` may be NULL; an absent build, launcher or env is "".
+bool against_options_complete(AgainstOptions *options, const char *root, Error *error);
+
+#define DEFAULT_PROFILE_FOLDER "profiles"
+
+// The options of `nvtui profile`. It owns the lists; the strings point into argv.
+typedef struct {
+    VEC(const char *) executables, arguments, ncu_arguments;
+    const char *out;
+    const char *ncu, *metrics, *launcher; // or NULL
+    double timeout;                       // in seconds; 0 for none
+    ExecutableKind kind;
+    bool has_kind, force, verbose, keep_aslr, dry_run;
+} ProfileOptions;
 
 typedef enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
 
@@ -29,7 +72,7 @@ typedef struct {
     ColorChoice color;
     int jobs;
     bool mouse, lists_metrics, watches;
-    bool is_garbled; // an option is unknown, lacks its value, or has none of its choices
+    bool has_syntax_error; // an unknown option, a missing value, or an invalid choice
     struct {
         bool rule, preset, sort, display, percent_sign, along_template;
     } given;
@@ -47,7 +90,7 @@ typedef struct {
     bool (*apply)(Options *options, const char *value, Error *error);
 } Option;
 
-// Defines an option's `apply`; most use only a part of the signature.
+// Defines an option's `apply` function. Most of them need only some of the parameters.
 #define APPLY(name)                                                               \
     static bool name(Options *options, __attribute__((unused)) const char *value, \
                      __attribute__((unused)) Error *error)
@@ -58,13 +101,13 @@ struct Command {
     const Option *tables[4]; // ends with NULL; each ends with an option that has no name
     bool (*take_word)(Options *options, const char *word, bool after_dashes, Error *error);
     // Checks what was given, once all of it is known. Not called for --help and its like.
-    bool (*settle)(Options *options, Error *error);
+    bool (*validate)(Options *options, Error *error);
     void (*release)(Options *options); // or NULL
 };
 
 extern const Option comparison_options[], general_options[];
 extern const Command command_compare, command_against, command_profile;
-// Those that have a name. Ends with NULL.
+// The commands that have a name. Ends with NULL.
 extern const Command *const subcommands[];
 
 // Release the options whether or not it succeeds.
@@ -72,6 +115,7 @@ bool options_parse(Options *options, int count, char **words, Error *error);
 void options_release(Options *options);
 void options_usage(const Command *command, Buf *out);
 
-// Steps of options_parse: what the options of a comparison do to each other, and its paths.
-bool options_settle(Options *options, Error *error);
+// The last steps of options_parse: applying the options that depend on others, and checking the
+// paths of a comparison.
+bool options_resolve(Options *options, Error *error);
 bool options_check_paths(Options *options, Error *error);

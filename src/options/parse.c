@@ -1,15 +1,15 @@
-// Not getopt_long: it accepts abbreviations, and a script that used one would break on the day
-// that a new option made it ambiguous.
-#include "src/options/options.h"
-
+// Parses the command line and writes the text of --help, both from the option tables. It does not
+// use getopt_long, which accepts abbreviations: a script that used one would break when a new
+// option made it ambiguous.
 #include "core/base/suggest.h"
 #include "core/base/text.h"
+#include "src/options/options.h"
 
 #include <string.h>
 
 const Command *const subcommands[] = {&command_against, &command_profile, NULL};
 
-// Sets *value to a value that is joined to the option, as in `--sort=name` or `-fsum`.
+// Sets *value if the word includes the option's value, as `--sort=name` and `-fsum` do.
 static const Option *find_option(const Command *command, const char *word, const char **value,
                                  Error *error) {
     bool is_long = word[1] == '-';
@@ -52,11 +52,11 @@ static bool parse_option(Options *options, int count, char **words, int *at, Err
     const Option *option = take_option(options->command, count, words, at, &value, error);
     if (option && option->apply(options, value, error))
         return true;
-    options->is_garbled |= !option || (option->choices && strchr(option->choices, ' '));
+    options->has_syntax_error |= !option || (option->choices && strchr(option->choices, ' '));
     return option && fail(error, "--%s: %s", option->name, error->text);
 }
 
-// The first word that is no option may name the command.
+// Handles a word that is not an option. The first such word may name a subcommand.
 static bool take_word(Options *options, const char *word, bool after_dashes, Error *error) {
     bool may_name =
         !options->command->name && !options->path_count && !after_dashes && !options->view.script;
@@ -79,7 +79,7 @@ bool options_parse(Options *options, int count, char **words, Error *error) {
     };
     view_init(&options->view);
     options->view.script = count ? script_for_program(path_name(words[0])) : NULL;
-    // It reads on after a fault, since a later --compat decides the exit status.
+    // Parsing continues after an error, because a later --compat decides the exit status.
     bool after_dashes = false, valid = true;
     for (int at = 1; at < count; at++) {
         Error later, *problem = valid ? error : &later;
@@ -91,12 +91,41 @@ bool options_parse(Options *options, int count, char **words, Error *error) {
         else
             valid &= parse_option(options, count, words, &at, problem);
     }
-    return valid && options_settle(options, error) &&
-           (options->request != RUN_COMMAND || options->command->settle(options, error));
+    return valid && options_resolve(options, error) &&
+           (options->request != RUN_COMMAND || options->command->validate(options, error));
 }
 
 void options_release(Options *options) {
     if (options->command->release)
         options->command->release(options);
     view_release(&options->view);
+}
+
+enum { HELP_COLUMN = 34 };
+
+static void describe_option(const Option *option, Buf *out) {
+    if (option->heading)
+        buf_printf(out, "\n%s:\n", option->heading);
+    Label letter = option->letter ? label_printf("-%c,", option->letter) : (Label){""};
+    Label name = label_printf("  %-3s --%s %s", letter.text, option->name,
+                              option->argument ? option->argument : "");
+    buf_printf(out, "%-*s%s\n", HELP_COLUMN, name.text, option->help);
+    if (option->choices && strchr(option->choices, ' '))
+        buf_printf(out, "%*s(%s)\n", HELP_COLUMN - 4, "", option->choices);
+}
+
+void options_usage(const Command *command, Buf *out) {
+    buf_printf(out, "Usage: nvtui %s\n", command->synopsis);
+    for (size_t i = 0; !command->name && subcommands[i]; i++)
+        buf_printf(out, "       nvtui %s\n", subcommands[i]->synopsis);
+    buf_printf(out, "\n%s", command->about);
+    for (const Option *const *table = command->tables; *table; table++) {
+        if (command->name && *table == comparison_options)
+            buf_add(out, "\nThe options of a comparison apply too; nvtui --help lists them.\n");
+        else
+            for (const Option *option = *table; option->name; option++)
+                describe_option(option, out);
+    }
+    buf_printf(out, "\nSee nvtui%s%s(1).\n", command->name ? "-" : "",
+               command->name ? command->name : "");
 }

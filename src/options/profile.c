@@ -1,3 +1,4 @@
+// The options of `nvtui profile`.
 #include "core/base/text.h"
 #include "src/options/options.h"
 
@@ -20,7 +21,7 @@ APPLY(set_metrics) {
     return set_text(&options->profile.metrics, value, error);
 }
 
-// An empty one is none, so that a script can pass a variable.
+// An empty launcher means none, so that a script can pass a variable that may be unset.
 APPLY(set_launcher) {
     options->profile.launcher = value[strspn(value, " \t\n")] ? value : NULL;
     return true;
@@ -94,7 +95,7 @@ static bool take_word(Options *options, const char *word, bool after_dashes, Err
     return true;
 }
 
-static bool settle(Options *options, Error *error) {
+static bool validate(Options *options, Error *error) {
     ProfileOptions *profile = &options->profile;
     profile->out = profile->out ? profile->out : DEFAULT_PROFILE_FOLDER;
     return profile->executables.count ||
@@ -115,6 +116,6 @@ const Command command_profile = {
         "export in a folder. Give nvtui two such folders to compare their kernels.\n",
     .tables = {table, general_options},
     .take_word = take_word,
-    .settle = settle,
+    .validate = validate,
     .release = release,
 };

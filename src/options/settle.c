@@ -4,7 +4,7 @@
 #include "src/options/options.h"
 
 // --set beats the file's values, which beat --preset, which beats the file's preset.
-static bool settle_thresholds(Options *options, Error *error) {
+static bool resolve_thresholds(Options *options, Error *error) {
     Thresholds *given = &options->view.criteria.thresholds, file = {0};
     if (options->config && !config_read(options->config, &file, error))
         return false;
@@ -23,7 +23,7 @@ static bool settle_thresholds(Options *options, Error *error) {
     return true;
 }
 
-static bool settle_script(Options *options, Error *error) {
+static bool resolve_script(Options *options, Error *error) {
     View *view = &options->view;
     const Script *script = view->script;
     if (options->given.rule && view->criteria.rule != script->rule)
@@ -49,7 +49,7 @@ static bool settle_script(Options *options, Error *error) {
     return true;
 }
 
-static bool settle_output(Options *options, Error *error) {
+static bool resolve_output(Options *options, Error *error) {
     if (options->output && !options->format && picture_is_named(options->output))
         return fail(error, "--output takes a report; for a picture, use --plot-output");
     if (options->output && !options->format)
@@ -77,9 +77,9 @@ static bool check_versus(const Options *options, Error *error) {
            fail(error, "--versus compares inside one result, so it takes one path");
 }
 
-bool options_settle(Options *options, Error *error) {
-    return (!options->view.script || settle_script(options, error)) &&
-           settle_thresholds(options, error) && settle_output(options, error) &&
+bool options_resolve(Options *options, Error *error) {
+    return (!options->view.script || resolve_script(options, error)) &&
+           resolve_thresholds(options, error) && resolve_output(options, error) &&
            (options->request != RUN_COMMAND ||
             (check_devices(options, error) && check_versus(options, error)));
 }
@@ -88,11 +88,11 @@ bool options_settle(Options *options, Error *error) {
 // for the other path was empty.
 static bool take_lone_path(Options *options, Error *error) {
     const char *path = options->paths[REF];
-    bool is_idle_gate =
+    bool gate_always_passes =
         gate_is_set(&options->fail_on) && !options->view.criteria.matching.versus.spec;
-    if (is_idle_gate || options->view.script)
+    if (gate_always_passes || options->view.script)
         return fail(error, "%s needs two paths, REF and CMP",
-                    is_idle_gate ? "--fail-on" : "--compat");
+                    gate_always_passes ? "--fail-on" : "--compat");
     const MatchRules *rules = &options->view.criteria.matching;
     if (options->view.grouping.kind && !rules->versus.spec &&
         device_list_equal(&rules->devices[REF], &rules->devices[CMP]))

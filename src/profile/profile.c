@@ -1,15 +1,126 @@
-#include "src/profile/profile.h"
-
+// `nvtui profile`: profiles each executable in turn, and prints a table of the outcomes.
+#include "core/base/buf.h"
+#include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/run/disk.h"
 #include "core/run/ncu.h"
+#include "src/commands.h"
 #include "src/interrupt.h"
-#include "src/profile/command.h"
-#include "src/profile/step.h"
-#include "src/profile/summary.h"
+#include "src/profile/run.h"
+#include "src/profile/target.h"
+#include "src/progress.h"
 #include "src/status.h"
 
-static bool went_well(const Targets *targets) {
+#include <string.h>
+
+enum { WIDEST_NAME = 48 };
+
+static const char *const outcome_words[OUTCOME_COUNT] = {
+    [OUTCOME_NOT_RUN] = "not run",         [OUTCOME_PROFILED] = "profiled",
+    [OUTCOME_REUSED] = "reused",           [OUTCOME_NO_KERNELS] = "no kernels",
+    [OUTCOME_FAILED] = "failed",           [OUTCOME_TIMED_OUT] = "timed out",
+    [OUTCOME_INTERRUPTED] = "interrupted",
+};
+
+static void add_clean(Buf *out, const char *text, const char *suffix) {
+    text_sanitize(out, text);
+    buf_add(out, suffix);
+}
+
+static void describe_detail(const Target *target, Buf *out) {
+    bool has_report = target->outcome == OUTCOME_PROFILED || target->outcome == OUTCOME_REUSED;
+    if (has_report)
+        add_clean(out, target->stem, NCU_REPORT_SUFFIX);
+    if (*target->detail.text) {
+        buf_separate(out, "; ");
+        buf_add(out, target->detail.text);
+    }
+    if (has_report || target->seconds == 0)
+        return;
+    if (target_has_report(target)) {
+        buf_separate(out, "; ");
+        buf_add(out, "the old report is kept");
+    }
+    buf_separate(out, "; ");
+    buf_add(out, "see ");
+    add_clean(out, target->stem, ".log");
+}
+
+static void add_row(Buf *out, const char *name, int width, const char *outcome, const char *time,
+                    const char *detail) {
+    size_t start = out->length;
+    text_shorten(out, name, width);
+    buf_add_repeated(out, ' ', (size_t)max_int(0, width - text_width(buf_text(out) + start)));
+    buf_printf(out, "  %-11s", outcome);
+    if (*time || *detail)
+        buf_printf(out, "  %11s  %s", time, detail);
+    buf_add_char(out, '\n');
+}
+
+static void add_table(const Targets *targets, const Strings *names, Buf *out) {
+    int width = text_width("Executable");
+    for (size_t i = 0; i < names->count; i++)
+        width = clamp_int(text_width(names->items[i]), width, WIDEST_NAME);
+    add_row(out, "Executable", width, "Outcome", "Time", "Details");
+    for (size_t i = 0; i < targets->count; i++) {
+        const Target *target = &targets->items[i];
+        Buf time = {0}, detail = {0};
+        if (target->seconds > 0)
+            progress_describe_time(target->seconds, &time);
+        describe_detail(target, &detail);
+        add_row(out, names->items[i], width, outcome_words[target->outcome], buf_text(&time),
+                buf_text(&detail));
+        buf_release(&time);
+        buf_release(&detail);
+    }
+}
+
+// Writes each piece of advice once, under the names of all the executables that need it.
+static void add_remedies(const Targets *targets, const Strings *names, Buf *out) {
+    for (size_t i = 0; i < targets->count; i++) {
+        const char *remedy = targets->items[i].remedy;
+        bool is_first = remedy;
+        for (size_t k = 0; k < i && is_first; k++)
+            is_first = targets->items[k].remedy != remedy;
+        for (size_t k = i; k < targets->count && is_first; k++)
+            if (targets->items[k].remedy == remedy)
+                buf_printf(out, "%s%s", k == i ? "\n" : ", ", names->items[k]);
+        if (is_first)
+            buf_printf(out, ":\n%s\n", remedy);
+    }
+}
+
+static void add_totals(const Targets *targets, const char *folder, Buf *out) {
+    size_t counts[OUTCOME_COUNT] = {0};
+    for (size_t i = 0; i < targets->count; i++)
+        counts[targets->items[i].outcome]++;
+    const char *separator = "\n";
+    for (Outcome step = 1; step <= OUTCOME_COUNT; step++) {
+        Outcome outcome = step % OUTCOME_COUNT; // those not run come last
+        if (counts[outcome]) {
+            buf_printf(out, "%s%zu %s%s", separator, counts[outcome],
+                       outcome == OUTCOME_NO_KERNELS ? "with " : "", outcome_words[outcome]);
+            separator = ", ";
+        }
+    }
+    if (counts[OUTCOME_PROFILED] + counts[OUTCOME_REUSED]) {
+        buf_add(out, ". To look at the kernels: nvtui ");
+        text_shell_quote(out, folder);
+    }
+    buf_add_char(out, '\n');
+}
+
+static void write_summary(const Targets *targets, const char *folder, Buf *out) {
+    Strings names = {0};
+    for (size_t i = 0; i < targets->count; i++)
+        vec_push(&names, text_printf_clean("%s", targets->items[i].name));
+    add_table(targets, &names, out);
+    add_remedies(targets, &names, out);
+    add_totals(targets, folder, out);
+    strings_release(&names);
+}
+
+static bool none_failed(const Targets *targets) {
     for (size_t i = 0; i < targets->count; i++)
         if (targets->items[i].outcome == OUTCOME_FAILED ||
             targets->items[i].outcome == OUTCOME_TIMED_OUT)
@@ -27,7 +138,7 @@ static bool print_commands(const ProfileOptions *options, const char *ncu, const
         }
         if (target_has_report(target) && !options->force)
             buf_add(&text, "# reused without --force: ");
-        command_describe(options, ncu, target, &text);
+        target_describe_command(options, ncu, target, &text);
         buf_add_char(&text, '\n');
     }
     bool printed = print_text(&text);
@@ -39,22 +150,22 @@ static bool run_batch(const ProfileOptions *options, const char *ncu, Targets *t
     Error error;
     if (!disk_make_folder(options->out, &error) || !interrupt_defer(&error))
         return complain(error.text);
-    Batch batch = {options, .ncu = ncu};
-    for (size_t i = 0; i < targets->count && !interrupt_has_come(); i++) {
+    ProfileBatch batch = {options, .ncu = ncu};
+    for (size_t i = 0; i < targets->count && !interrupt_is_pending(); i++) {
         char *label =
             text_printf_clean("[%zu/%zu] %s", i + 1, targets->count, targets->items[i].name);
-        batch_step(&batch, &targets->items[i], label);
+        profile_target(&batch, &targets->items[i], label);
         free(label);
     }
     Buf text = {0};
-    summary_write(targets, options->out, &text);
+    write_summary(targets, options->out, &text);
     bool printed = print_text(&text);
     buf_release(&text);
     interrupt_resume();
     return printed;
 }
 
-// The commands can be printed on a machine that could not run them.
+// --dry-run works without ncu, so that the commands can be printed on another machine.
 int profile_main(Options *options) {
     const ProfileOptions *profile = &options->profile;
     Error error;
@@ -70,7 +181,7 @@ int profile_main(Options *options) {
     Targets targets = targets_new(profile);
     bool done = profile->dry_run ? print_commands(profile, ncu, &targets)
                                  : run_batch(profile, ncu, &targets);
-    done = done && went_well(&targets);
+    done = done && none_failed(&targets);
     targets_release(&targets);
     free(ncu);
     return done ? EXIT_DONE : EXIT_TROUBLE;

@@ -3,13 +3,16 @@
 #include "core/base/file.h"
 #include "core/base/map.h"
 #include "core/base/text.h"
+#include "core/kernels/roofline.h"
 #include "core/run/ncu.h"
 #include "core/run/origin.h"
 #include "src/status.h"
 
 #include <string.h>
+#include <zlib.h>
 
-// The last link is kept, since one program may do different things under different names.
+// Does not resolve a link in the last component, because one program may behave differently under
+// different names.
 static char *absolute_path(const char *path) {
     char *folder = path_folder(path), *resolved = realpath(folder, NULL);
     char *absolute = path_join(resolved ? resolved : folder, path_name(path));
@@ -45,7 +48,8 @@ static size_t depth_of(const char *path) {
     return depth;
 }
 
-// The last `parts` of the path: "sort-bench" for two of /build/sort/bench. Past the root, a number.
+// Joins the last `parts` components of the path: two of /build/sort/bench give "sort-bench". If the
+// path has too few, a number is appended.
 static char *name_of(const char *path, size_t parts) {
     size_t depth = depth_of(path);
     const char *start = path;
@@ -58,7 +62,8 @@ static char *name_of(const char *path, size_t parts) {
     return name;
 }
 
-// Each of two namesakes takes the longer name, so that their order does not matter.
+// How many trailing path components distinguish the target from all the others. Executables of the
+// same name all get longer names, so that their order does not matter.
 static size_t parts_to_tell_apart(const Targets *targets, const Target *target) {
     size_t parts = 1;
     for (const Target *other = targets->items; other < targets->items + targets->count; other++) {
@@ -74,7 +79,8 @@ static size_t parts_to_tell_apart(const Targets *targets, const Target *target) 
 
 typedef enum { OWNER_NONE, OWNER_SELF, OWNER_OTHER } Owner;
 
-// A report whose executable is gone is taken to be of the same one, since moved.
+// Which executable the stored report of this name belongs to. If that one no longer exists, the
+// name is free: it has probably been moved, and is the target.
 static Owner owner_of(const char *folder, const char *name, const Target *target) {
     char *stem = path_join(folder, name);
     Origin origin;
@@ -88,7 +94,7 @@ static Owner owner_of(const char *folder, const char *name, const Target *target
     return owner;
 }
 
-// The name that an earlier batch gave it; or NULL.
+// The name that an earlier batch in this folder gave the target; or NULL.
 static char *earlier_name(const char *folder, const Target *target, const Map *taken) {
     for (size_t parts = 1; parts <= depth_of(target->absolute) + 1; parts++) {
         char *name = name_of(target->absolute, parts);
@@ -116,7 +122,7 @@ static char *new_name(const char *folder, const Targets *targets, const Target *
     }
 }
 
-// No rule could give it the same name in a batch that lacks its namesake.
+// Reports pair by name, and a batch without the other executable would use the short name.
 static void warn_if_renamed(const Target *target) {
     Error warning;
     error_set(&warning,
@@ -127,6 +133,7 @@ static void warn_if_renamed(const Target *target) {
         say_warning(warning.text);
 }
 
+// Targets keep their earlier names first, and then the rest get new ones.
 static void give_names(Targets *targets, const char *folder) {
     Map taken = {0};
     for (int is_new = 0; is_new <= 1; is_new++) {
@@ -180,4 +187,110 @@ bool target_has_report(const Target *target) {
     bool found = stat(report, &info) == 0 && S_ISREG(info.st_mode) && info.st_size;
     free(report);
     return found;
+}
+
+static void add_word(Strings *words, const char *word) {
+    vec_push(words, mem_string(word));
+}
+
+// The counters to collect. The duration is always among them, because it is the time to compare.
+static char *counter_list(const char *given) {
+    Buf list = {0};
+    if (!given) {
+        roofline_default_counters(&list);
+        return buf_take(&list);
+    }
+    char *fenced = string_printf(",%s,", given);
+    bool has_duration = strstr(fenced, "," DURATION_COUNTER ",");
+    free(fenced);
+    return string_printf("%s%s", given, has_duration ? "" : "," DURATION_COUNTER);
+}
+
+// Escapes the path for ncu's --export, which expands macros such as %p.
+static char *export_path(const char *stem) {
+    Buf path = {0};
+    buf_add(&path, *stem == '-' ? "./" : "");
+    for (; *stem; stem++)
+        buf_add_repeated(&path, *stem, *stem == '%' ? 2 : 1);
+    return buf_take(&path);
+}
+
+// A benchmark framework may run itself again as a child, so ncu has to follow all processes.
+static void add_profiler(Strings *words, const ProfileOptions *options, const char *ncu,
+                         const char *stem) {
+    const char *const start[] = {ncu, "--target-processes", "all", "--nvtx", "--metrics"};
+    for (size_t i = 0; i < COUNT_OF(start); i++)
+        add_word(words, start[i]);
+    vec_push(words, counter_list(options->metrics));
+    add_word(words, "--export");
+    vec_push(words, export_path(stem));
+    for (size_t i = 0; i < options->ncu_arguments.count; i++)
+        add_word(words, options->ncu_arguments.items[i]);
+}
+
+static void add_program(Strings *words, const ProfileOptions *options, const char *path,
+                        ExecutableKind kind, const char *stem) {
+    add_word(words, path);
+    if (kind == KIND_GOOGLE_BENCHMARK) {
+        vec_push(words, string_printf("--benchmark_out=%s.json", stem));
+        add_word(words, "--benchmark_out_format=json");
+    } else if (kind == KIND_NVBENCH) {
+        add_word(words, "--profile");
+    }
+    for (size_t i = 0; i < options->arguments.count; i++)
+        add_word(words, options->arguments.items[i]);
+}
+
+static int launcher_length(const char *launcher) {
+    size_t length = strlen(launcher);
+    while (length && strchr(" \t\n", launcher[length - 1]))
+        length--;
+    return (int)length;
+}
+
+// Only the launcher is parsed by the shell. The other words are passed to it as arguments.
+Strings target_command(const ProfileOptions *options, const char *ncu, const Target *target,
+                       const char *stem) {
+    Strings words = {0};
+    if (options->launcher) {
+        add_word(&words, "/bin/sh");
+        add_word(&words, "-c");
+        vec_push(&words, string_printf("%.*s \"$@\"", launcher_length(options->launcher),
+                                       options->launcher));
+        add_word(&words, "launcher");
+    }
+    add_profiler(&words, options, ncu, stem);
+    add_program(&words, options, target->path, target->kind, stem);
+    vec_push(&words, NULL);
+    return words;
+}
+
+void target_describe_command(const ProfileOptions *options, const char *ncu, const Target *target,
+                             Buf *out) {
+    Strings words = {0};
+    add_profiler(&words, options, ncu, target->stem);
+    add_program(&words, options, target->path, target->kind, target->stem);
+    if (options->launcher) {
+        char *launcher =
+            text_printf_clean("%.*s ", launcher_length(options->launcher), options->launcher);
+        buf_add(out, launcher);
+        free(launcher);
+    }
+    buf_add(out, options->keep_aslr ? "" : "setarch -R ");
+    for (size_t i = 0; i < words.count; i++) {
+        buf_add(out, i ? " " : "");
+        text_shell_quote(out, words.items[i]);
+    }
+    strings_release(&words);
+}
+
+uint32_t target_command_digest(const ProfileOptions *options, const Target *target) {
+    Strings words = {0};
+    add_profiler(&words, options, "", "");
+    add_program(&words, options, "", target->kind, "");
+    uLong digest = 0;
+    for (size_t i = 0; i < words.count; i++)
+        digest = crc32(digest, (const Bytef *)words.items[i], (uInt)strlen(words.items[i]) + 1);
+    strings_release(&words);
+    return (uint32_t)digest;
 }

@@ -1,7 +1,11 @@
-// The executables of a batch: the name that each one's files get, and what became of it.
+// The executables that `nvtui profile` runs: the name of each one's files, the command line that
+// profiles it, and its outcome.
 #pragma once
 
-#include "src/options/profile.h"
+#include "core/base/buf.h"
+#include "src/options/options.h"
+
+#include <stdint.h>
 
 typedef enum {
     OUTCOME_NOT_RUN,
@@ -14,27 +18,37 @@ typedef enum {
     OUTCOME_COUNT,
 } Outcome;
 
-// Owns its strings, of which only `detail` is safe to show.
+// Owns its strings, of which only `detail` is sanitised for display.
 typedef struct {
-    char *path;     // to run; NULL if it cannot be, and then it has already failed
-    char *absolute; // with the links among its folders resolved
-    char *name;     // unique in the folder
-    char *stem;     // the folder and the name
+    char *path;     // NULL if it cannot be run, and then the outcome is OUTCOME_FAILED
+    char *absolute; // with symbolic links resolved in all but the last component
+    char *name;     // of its files; unique in the output folder
+    char *stem;     // the path of its files, without their suffixes
     ExecutableKind kind;
     Outcome outcome;
     double seconds; // 0 if it did not run
     Error detail;
-    const char *remedy; // static; or NULL
+    const char *remedy; // static advice on a known error; or NULL
 } Target;
 
 typedef VEC(Target) Targets;
 
-// In the order given, each once. Warns of any that is listed twice or has a longer name than its
-// own.
+// The executables in the order given, without duplicates. Warns of a duplicate, and of an
+// executable whose files need a longer name than its own.
 Targets targets_new(const ProfileOptions *options);
 void targets_release(Targets *targets);
 
-// The path of one of its files, which the caller frees.
+// The path of one of the target's files. The caller frees it.
 char *target_file(const Target *target, const char *suffix);
-// A file that is not empty.
+// Whether its report exists and is not empty.
 bool target_has_report(const Target *target);
+
+// The argv that profiles the target into files at `stem`. Ends with NULL; the caller releases it.
+Strings target_command(const ProfileOptions *options, const char *ncu, const Target *target,
+                       const char *stem);
+// Appends the same command, quoted for a shell.
+void target_describe_command(const ProfileOptions *options, const char *ncu, const Target *target,
+                             Buf *out);
+// A checksum of what decides a report's contents: the counters, and ncu's and the target's
+// arguments.
+uint32_t target_command_digest(const ProfileOptions *options, const Target *target);

@@ -1,7 +1,0 @@
-// `nvtui against`.
-#pragma once
-
-#include "src/options/options.h"
-
-// Returns the exit status.
-int against_main(Options *options);

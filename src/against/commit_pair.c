@@ -1,0 +1,289 @@
+#include "src/against/commit_pair.h"
+
+#include "core/base/file.h"
+#include "core/base/map.h"
+#include "core/base/text.h"
+#include "core/load/remarks_file.h"
+#include "core/run/disk.h"
+#include "src/against/job.h"
+#include "src/interrupt.h"
+
+static void add_lines(Buf *text, const Strings *lines) {
+    for (size_t i = 0; lines && i < lines->count; i++)
+        buf_printf(text, "%s\n", lines->items[i]);
+}
+
+static bool write_lines(const char *folder, const Strings *first, const Strings *second,
+                        Error *error) {
+    Buf text = {0};
+    add_lines(&text, first);
+    add_lines(&text, second);
+    char *path = path_join(folder, WARNINGS_FILE);
+    bool done =
+        text.length ? file_write(path, text.data, text.length, error) : disk_remove(path, error);
+    free(path);
+    buf_release(&text);
+    return done;
+}
+
+// A round's warnings are stored in its own folder, so that they are copied and deleted with it.
+static bool add_round_warnings(const char *results, const Strings *lines, Error *error) {
+    Strings earlier = remarks_file_read(results, WARNINGS_FILE);
+    bool done = !lines->count || write_lines(results, &earlier, lines, error);
+    strings_release(&earlier);
+    return done;
+}
+
+// The distinct warnings of all the rounds. The caller releases them.
+static Strings collect_warnings(const Rounds *rounds) {
+    Strings paths = rounds_list(rounds), all = {0};
+    Map seen = {0};
+    for (size_t i = 0; i < paths.count; i++) {
+        Strings lines = remarks_file_read(paths.items[i], WARNINGS_FILE);
+        for (size_t k = 0; k < lines.count; k++)
+            if (map_claim(&seen, lines.items[k]))
+                vec_push(&all, mem_string(lines.items[k]));
+        strings_release(&lines);
+    }
+    map_release(&seen);
+    strings_release(&paths);
+    return all;
+}
+
+bool write_side_warnings(const Rounds *rounds, const Strings *job_warnings, Error *error) {
+    Strings warnings = collect_warnings(rounds);
+    bool done = write_lines(rounds->folder, job_warnings, &warnings, error);
+    strings_release(&warnings);
+    return done;
+}
+
+#define NOT_ALTERNATED_WARNING                                                                 \
+    "the sides did not take turns, so a change in the machine between their runs counts as a " \
+    "difference; --force measures both"
+
+static void add_recipe_line(Buf *recipe, const char *name, const char *value) {
+    buf_printf(recipe, "%s ", name);
+    text_shell_quote(recipe, value);
+    buf_add_char(recipe, '\n');
+}
+
+// Stored rounds are reused only if their recipe, the commit and commands that made them, is the
+// same. The recipe's text is part of the stored format.
+static void open_rounds(Rounds *rounds, const AgainstJob *job, const char *parent, Side side,
+                        const CommitPair *pair) {
+    Buf recipe = {0};
+    add_recipe_line(&recipe, "commit", pair->commits[side].text);
+    add_recipe_line(&recipe, "folder", job->repository->prefix);
+    add_recipe_line(&recipe, "build", job->settings->build);
+    add_recipe_line(&recipe, "run", job->settings->run);
+    add_recipe_line(&recipe, "launcher", job->settings->launcher);
+    add_recipe_line(&recipe, "env", job->settings->env);
+    add_recipe_line(&recipe, "worktree", pair->flags.is_incremental ? "kept" : "clean");
+    rounds_init(rounds, parent, job_side_name(side), buf_text(&recipe));
+    buf_release(&recipe);
+}
+
+// Whether rounds with another recipe are stored, which new rounds would replace.
+static bool has_outdated_rounds(const Rounds *rounds) {
+    Strings paths = rounds_list(rounds);
+    bool found = paths.count && !rounds->is_current;
+    strings_release(&paths);
+    return found;
+}
+
+void pair_init(CommitPair *pair, const AgainstJob *job, const char *parent,
+               const ObjectId commits[SIDE_COUNT], PairFlags flags) {
+    *pair = (CommitPair){{commits[REF], commits[CMP]},
+                         flags,
+                         .logs = path_join(parent, "logs"),
+                         .next = path_join(parent, "next")};
+    bool must_stage = false;
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        pair->titles[side] = repository_title(job->repository, &commits[side]);
+        open_rounds(&pair->rounds[side], job, parent, side, pair);
+        open_rounds(&pair->staged[side], job, pair->next, side, pair);
+        if (flags.is_forced)
+            pair->rounds[side].is_current = pair->staged[side].is_current = false;
+        must_stage |= has_outdated_rounds(&pair->rounds[side]) || pair->staged[side].is_current;
+    }
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        pair->is_staged[side] =
+            pair->staged[side].is_current || (must_stage && !pair->rounds[side].is_current);
+}
+
+void pair_release(CommitPair *pair) {
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        free(pair->titles[side]);
+        rounds_release(&pair->rounds[side]);
+        rounds_release(&pair->staged[side]);
+    }
+    free(pair->logs);
+    free(pair->next);
+}
+
+static Rounds *active_rounds(CommitPair *pair, Side side) {
+    return pair->is_staged[side] ? &pair->staged[side] : &pair->rounds[side];
+}
+
+static bool begin_rounds(Rounds *rounds, const char *title, Error *error) {
+    char *line = string_printf("%s\n", title);
+    bool done =
+        rounds_begin(rounds, error) && disk_write_text(rounds->folder, TITLE_FILE, line, error);
+    free(line);
+    return done;
+}
+
+static bool restart_rounds(Rounds *rounds, const char *title, Error *error) {
+    rounds->is_current = false;
+    return begin_rounds(rounds, title, error);
+}
+
+static int rounds_in_common(const Rounds *ref, const Rounds *cmp) {
+    return min_int(rounds_count(ref), rounds_count(cmp));
+}
+
+bool pair_copy_rounds(CommitPair *pair, const AgainstJob *job, const char *parent, Error *error) {
+    Rounds others[SIDE_COUNT];
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        open_rounds(&others[side], job, parent, side, pair);
+    bool done = true,
+         is_better = rounds_in_common(&others[REF], &others[CMP]) >
+                     rounds_in_common(active_rounds(pair, REF), active_rounds(pair, CMP));
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        pair->is_staged[side] |= is_better;
+        if (is_better && done)
+            done = restart_rounds(&pair->staged[side], pair->titles[side], error) &&
+                   rounds_copy(&others[side], &pair->staged[side], error);
+        rounds_release(&others[side]);
+    }
+    return done;
+}
+
+// Moves the staged rounds into place. The old rounds of both sides are removed first, so that even
+// a kill cannot leave one side's old rounds beside the other's new ones.
+static bool replace_rounds(CommitPair *pair, Error *error) {
+    bool done = true;
+    for (Side side = 0; side < SIDE_COUNT && done; side++)
+        done = !pair->is_staged[side] ||
+               restart_rounds(&pair->rounds[side], pair->titles[side], error);
+    for (Side side = 0; side < SIDE_COUNT && done; side++) {
+        done = !pair->is_staged[side] ||
+               (rounds_move(&pair->staged[side], &pair->rounds[side], error) &&
+                write_side_warnings(&pair->rounds[side], NULL, error));
+        pair->is_staged[side] = false;
+    }
+    return done && disk_remove(pair->next, error);
+}
+
+static int count_missing(const Rounds *rounds, int round_count) {
+    int missing = 0;
+    for (int round = 1; round <= round_count; round++)
+        missing += !rounds_has(rounds, round);
+    return missing;
+}
+
+// Says which rounds are reused, and decides whether the sides can still alternate. They can after
+// an interrupted job, which leaves one side at most a round ahead and both in the same folder.
+static void review_stored_rounds(CommitPair *pair, int round_count) {
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        Side other = other_side(side);
+        int count = rounds_count(active_rounds(pair, side));
+        bool is_earlier = pair->is_staged[other] && !pair->is_staged[side];
+        pair->runs_alone[other] =
+            count && (is_earlier || (count >= min_int(2, round_count) &&
+                                     !rounds_count(active_rounds(pair, other))));
+        if (count)
+            print_line("Reusing %d round%s of %s%s%s", count, plural((size_t)count),
+                       job_side_name(side),
+                       count > round_count ? ", which is more than --rounds asks for" : "",
+                       pair->runs_alone[other] ? "; the sides will not take turns" : "");
+    }
+}
+
+// The side's reused rounds may have alternated with rounds that have since been replaced.
+static bool warn_if_not_alternated(CommitPair *pair, Side side, Error *error) {
+    Strings paths = rounds_list(active_rounds(pair, side)), lines = {0};
+    vec_push(&lines, mem_string(NOT_ALTERNATED_WARNING));
+    bool done = !pair->runs_alone[side] || !rounds_count(active_rounds(pair, side)) ||
+                add_round_warnings(paths.items[0], &lines, error);
+    strings_release(&paths);
+    strings_release(&lines);
+    return done;
+}
+
+static RunStatus run_round(CommitPair *pair, const AgainstJob *job, const Invocation *invocation,
+                           Error *error) {
+    char *results;
+    Strings warnings = {0};
+    Rounds *rounds = active_rounds(pair, invocation->side);
+    if (pair->runs_alone[invocation->side])
+        vec_push(&warnings, mem_string(NOT_ALTERNATED_WARNING));
+    RunStatus status = job_run_round(job, invocation, &results, &warnings, error);
+    if (status == RUN_DONE && !(add_round_warnings(results, &warnings, error) &&
+                                begin_rounds(active_rounds(pair, REF), pair->titles[REF], error) &&
+                                begin_rounds(active_rounds(pair, CMP), pair->titles[CMP], error) &&
+                                rounds_add(rounds, invocation->round, results, error) &&
+                                write_side_warnings(rounds, NULL, error)))
+        status = RUN_ABORTED;
+    free(results);
+    strings_release(&warnings);
+    return status;
+}
+
+// Runs in ABBA order, so that a machine that steadily warms up or cools down favours neither side.
+static RunStatus run_rounds(CommitPair *pair, const AgainstJob *job, int round_count,
+                            Side *failed_side, Error *error) {
+    RunStatus status = RUN_DONE;
+    for (int turn = 0; turn < 2 * round_count && status == RUN_DONE; turn++) {
+        Side side = *failed_side = (turn + 1) / 2 % 2 ? CMP : REF;
+        Invocation invocation = {side, &pair->commits[side], pair->logs, .round = turn / 2 + 1,
+                                 .round_count = round_count};
+        if (!rounds_has(active_rounds(pair, side), invocation.round))
+            status = run_round(pair, job, &invocation, error);
+    }
+    return status;
+}
+
+static RunStatus build_sides(CommitPair *pair, AgainstJob *job, int round_count, Side *failed_side,
+                             Error *error) {
+    RunStatus status = RUN_DONE;
+    for (Side side = 0; side < SIDE_COUNT && status == RUN_DONE; side++) {
+        Invocation invocation = {side, &pair->commits[side], pair->logs,
+                                 .is_incremental = pair->flags.is_incremental};
+        *failed_side = side;
+        if (count_missing(active_rounds(pair, side), round_count))
+            status = job_build(job, &invocation, error);
+    }
+    return status;
+}
+
+// Prints the warnings of a pair that no comparison is going to show.
+static void print_pair_warnings(CommitPair *pair, AgainstJob *job) {
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        Strings warnings = collect_warnings(active_rounds(pair, side));
+        if (active_rounds(pair, side)->is_current)
+            job_print_warnings(job, &warnings);
+        job_print_warnings(job, &job->worktrees[side].warnings);
+        strings_release(&warnings);
+    }
+}
+
+RunStatus pair_measure(CommitPair *pair, AgainstJob *job, int round_count, Side *failed_side,
+                       Error *error) {
+    if (!pair->measured) {
+        review_stored_rounds(pair, round_count);
+        if (!warn_if_not_alternated(pair, REF, error) || !warn_if_not_alternated(pair, CMP, error))
+            return RUN_ABORTED;
+    }
+    pair->measured = round_count;
+    RunStatus status = build_sides(pair, job, round_count, failed_side, error);
+    if (status == RUN_DONE)
+        status = run_rounds(pair, job, round_count, failed_side, error);
+    if (status == RUN_DONE && !replace_rounds(pair, error))
+        status = RUN_ABORTED;
+    if (interrupt_is_pending())
+        return RUN_ABORTED;
+    if (status != RUN_DONE || !pair->flags.is_final)
+        print_pair_warnings(pair, job);
+    return status;
+}

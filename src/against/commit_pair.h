@@ -1,0 +1,42 @@
+// Measures two commits in alternating rounds, and stores the rounds in the subfolders ref and cmp
+// of one folder. Rounds that would replace stored ones are staged in its subfolder `next` until all
+// of them are done, so that a failure loses no stored round.
+#pragma once
+
+#include "core/run/round_store.h"
+#include "src/against/job.h"
+
+typedef struct {
+    bool is_final;       // the job ends by showing this pair, and its warnings with it
+    bool is_forced;      // stored rounds are not reused
+    bool is_incremental; // a build may reuse the files of an earlier one
+} PairFlags;
+
+// Owns its strings and its rounds.
+typedef struct {
+    ObjectId commits[SIDE_COUNT];
+    PairFlags flags;
+    char *titles[SIDE_COUNT];
+    char *logs, *next;
+    Rounds rounds[SIDE_COUNT], staged[SIDE_COUNT];
+    bool is_staged[SIDE_COUNT];  // the side's new rounds go to `staged`
+    bool runs_alone[SIDE_COUNT]; // the other side's rounds are reused, so the two do not alternate
+    int measured;                // the number of rounds asked for so far
+} CommitPair;
+
+void pair_init(CommitPair *pair, const AgainstJob *job, const char *parent,
+               const ObjectId commits[SIDE_COUNT], PairFlags flags);
+void pair_release(CommitPair *pair);
+
+// Copies the rounds stored under `parent`, if they have the same commits and commands as this pair
+// and there are more of them.
+bool pair_copy_rounds(CommitPair *pair, const AgainstJob *job, const char *parent, Error *error);
+
+// Builds and runs until each side has `round_count` rounds, which are then in `rounds`. On
+// RUN_FAILED it sets *failed_side.
+RunStatus pair_measure(CommitPair *pair, AgainstJob *job, int round_count, Side *failed_side,
+                       Error *error);
+
+// Rewrites the side's warnings file, which a comparison of its folder shows: first `job_warnings`,
+// which may be NULL, and then the warnings of all its rounds.
+bool write_side_warnings(const Rounds *rounds, const Strings *job_warnings, Error *error);

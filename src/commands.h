@@ -1,0 +1,13 @@
+// The entry points of the three commands. Each returns the exit status, and borrows the options.
+#pragma once
+
+#include "src/options/options.h"
+#include "src/status.h"
+
+// `nvtui REF CMP`: opens the explorer on a terminal, and otherwise prints a report.
+int compare_main(Options *options);
+int against_main(Options *options);
+int profile_main(Options *options);
+
+// Whether the selection has a row or a finding that --fail-on names.
+bool gate_is_met(const Gate *gate, const Selection *selection);
