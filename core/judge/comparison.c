@@ -4,8 +4,8 @@
 #include "core/base/map.h"
 #include "core/base/pool.h"
 #include "core/base/text.h"
-#include "core/load/remarks_file.h"
 #include "core/load/result_file.h"
+#include "core/load/tree.h"
 
 #include <poll.h>
 
@@ -147,9 +147,9 @@ static void finish_building(Comparison *comparison, SheetTask *build) {
 }
 
 static void read_remarks(Comparison *comparison, Side side) {
-    Strings title = remarks_file_read(comparison->roots[side], TITLE_FILE);
+    Strings title = metadata_file_read(comparison->roots[side], TITLE_FILE);
     comparison->titles[side] = title.count ? mem_string(title.items[0]) : NULL;
-    comparison->warnings[side] = remarks_file_read(comparison->roots[side], WARNINGS_FILE);
+    comparison->warnings[side] = metadata_file_read(comparison->roots[side], WARNINGS_FILE);
     strings_release(&title);
 }
 

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/judge/pairing.h"
-#include "core/load/rounds.h"
+#include "core/load/tree.h"
 
 void input_file_hold(InputFile *file, Result *result) {
     if (file->result && --*file->holders == 0) {

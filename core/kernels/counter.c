@@ -8,47 +8,51 @@
 #include <string.h>
 #include <strings.h>
 
-// One side of the slash. Every unit of time has the base "s".
+// The numerator or denominator of a unit: "Kbyte" is the base "byte" with the power 3. Every unit
+// of time has the base "s".
 typedef struct {
     Label base;
     int power;
-} Term;
+} UnitTerm;
 
-static Term term_of(const char *text, size_t length) {
+static UnitTerm term_of(const char *text, size_t length) {
     static const char small[] = "mun", large[] = "KMGTP";
     Label word = label_printf("%.*s", (int)length, text);
     const char *rest = word.text + !!*word.text;
     if (text_equal(word.text, "s") || text_equal(word.text, "second"))
-        return (Term){{"s"}, 0};
+        return (UnitTerm){{"s"}, 0};
     if ((text_equal(rest, "s") || text_equal(rest, "second")) && strchr(small, *word.text))
-        return (Term){{"s"}, -3 * (int)(strchr(small, *word.text) - small + 1)};
+        return (UnitTerm){{"s"}, -3 * (int)(strchr(small, *word.text) - small + 1)};
     if (*rest && strchr(large, *word.text) && (islower((unsigned char)*rest) || *rest == 'H'))
-        return (Term){label_printf("%s", rest), 3 * (int)(strchr(large, *word.text) - large + 1)};
-    return (Term){word, text_equal(word.text, "%") ? -2 : 0};
+        return (UnitTerm){label_printf("%s", rest),
+                          3 * (int)(strchr(large, *word.text) - large + 1)};
+    return (UnitTerm){word, text_equal(word.text, "%") ? -2 : 0};
 }
 
-static Unit unit_of(const char *above, const char *below) {
-    bool is_bytes = text_starts_with(above, "byte"), is_cycles = text_starts_with(above, "cycle");
-    if (text_equal(below, "s"))
+static Unit unit_of(const char *numerator, const char *denominator) {
+    bool is_bytes = text_starts_with(numerator, "byte"),
+         is_cycles = text_starts_with(numerator, "cycle");
+    if (text_equal(denominator, "s"))
         return is_bytes ? UNIT_BYTES_PER_SECOND : is_cycles ? UNIT_HERTZ : UNIT_ITEMS_PER_SECOND;
-    if (*below && !text_equal(below, "block") && !text_equal(below, "thread"))
+    if (*denominator && !text_equal(denominator, "block") && !text_equal(denominator, "thread"))
         return UNIT_NONE;
-    return text_equal(above, "s")         ? UNIT_SECONDS
-           : text_equal(above, "%")       ? UNIT_FRACTION
-           : strcasecmp(above, "hz") == 0 ? UNIT_HERTZ
-           : is_bytes                     ? UNIT_BYTES
-           : is_cycles || !*above         ? UNIT_NONE
-                                          : UNIT_COUNT;
+    return text_equal(numerator, "s")         ? UNIT_SECONDS
+           : text_equal(numerator, "%")       ? UNIT_FRACTION
+           : strcasecmp(numerator, "hz") == 0 ? UNIT_HERTZ
+           : is_bytes                         ? UNIT_BYTES
+           : is_cycles || !*numerator         ? UNIT_NONE
+                                              : UNIT_COUNT;
 }
 
 NcuUnit ncu_unit(const char *text) {
     const char *slash = text + strcspn(text, "/"), *rest = slash + !!*slash;
-    Term above = term_of(text, (size_t)(slash - text)), below = term_of(rest, strlen(rest));
+    UnitTerm numerator = term_of(text, (size_t)(slash - text)),
+             denominator = term_of(rest, strlen(rest));
     NcuUnit unit = {
-        .power = above.power - below.power,
-        .unit = unit_of(above.base.text, below.base.text),
-        .is_cycles = text_starts_with(above.base.text, "cycle"),
-        .is_per_cycle = text_equal(below.base.text, "cycle"),
+        .power = numerator.power - denominator.power,
+        .unit = unit_of(numerator.base.text, denominator.base.text),
+        .is_cycles = text_starts_with(numerator.base.text, "cycle"),
+        .is_per_cycle = text_equal(denominator.base.text, "cycle"),
     };
     unit.is_whole = unit.power == (unit.unit == UNIT_SECONDS ? -9 : 0);
     return unit;
@@ -61,8 +65,9 @@ static bool has_any(const char *name, const char *const *words) {
     return false;
 }
 
-// A count is judged as exact, so an average, a ratio or a number of cycles must not pass for one.
-// The units of derived counters are unreliable, and differ between versions.
+// Corrects a unit by the counter's name. A count is compared exactly, so an average, a ratio or a
+// number of cycles must not be taken for one. The units that ncu gives derived counters are
+// unreliable, and differ between versions.
 static Unit refined_unit(const char *name, NcuUnit unit) {
     static const char *const inexact[] = {".per_", ".ratio", "derived__", "waves", "Per ", NULL};
     bool is_rate = unit.unit == UNIT_HERTZ || unit.unit == UNIT_ITEMS_PER_SECOND;
@@ -107,7 +112,8 @@ MetricInfo ncu_counter_info(const char *name, NcuUnit unit) {
 #define OF_ELAPSED ".avg.pct_of_peak_sustained_elapsed"
 #define OF_ACTIVE ".avg.pct_of_peak_sustained_active"
 
-// As `--print-metric-name name` gives them. Those that begin with "SOL" are older versions'.
+// The counters behind the labels of the details page, as `ncu --print-metric-name name` gives them.
+// Labels that begin with "SOL" are from older versions.
 static const struct {
     const char *label, *name;
 } labels[] = {

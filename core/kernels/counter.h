@@ -10,9 +10,9 @@ typedef struct {
     bool is_cycles, is_per_cycle;
 } NcuUnit;
 
-// "us", "nsecond", "Kbyte/block", "cycle/nsecond", "%".
+// Parses a unit as ncu writes it: "us", "nsecond", "Kbyte/block", "cycle/nsecond", "%".
 NcuUnit ncu_unit(const char *text);
-// The result borrows the name.
+// The counter's unit, and whether more of it is better. The MetricInfo borrows the name.
 MetricInfo ncu_counter_info(const char *name, NcuUnit unit);
 // The counter behind a label of the details page, such as "Duration"; NULL if it is not known.
 const char *ncu_counter_for_label(const char *label, NcuUnit unit);

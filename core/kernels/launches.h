@@ -1,5 +1,5 @@
-// The launches of an Nsight Compute export with their counters, whichever page it has.
-// It owns everything that it points to. Its text is not yet safe to show.
+// Reads the kernel launches of an Nsight Compute export, with their counters, from either of its
+// pages. NcuLaunches owns everything that it points to. Its text is not yet sanitised for display.
 #pragma once
 
 #include "core/base/map.h"
@@ -13,7 +13,7 @@ typedef struct {
 } NcuCounter;
 
 typedef struct {
-    // As the export has them, and "" where it has none. Launches share the equal ones.
+    // The cells as the export has them, and "" where it has none. Equal strings are shared.
     const char *kernel, *grid, *block, *pushed_ranges, *started_ranges;
     const char *device_name, *capability;
     double device;      // its id; 0 if the export does not say
@@ -28,7 +28,8 @@ typedef struct {
     Strings warnings;
 } NcuLaunches;
 
-// Release them whether or not it succeeds. The text must have a NUL after it.
+// Release the launches whether or not it succeeds. The text must have a NUL after it. After a
+// cancellation they are incomplete.
 bool ncu_launches_read(NcuLaunches *launches, const char *text, size_t length,
                        const Cancellation *cancellation, Error *error);
 void ncu_launches_release(NcuLaunches *launches);

@@ -150,7 +150,7 @@ bool kernel_axis_is_shape(const char *axis) {
     return text_equal(axis, GRID_AXIS) || text_equal(axis, BLOCK_AXIS);
 }
 
-// A comma with no space after it may be a locale's, as in "(19,532, 1, 1)".
+// A comma with no space after it may separate thousands, as in "(19,532, 1, 1)".
 void kernel_shape(const char *cell, Buf *out) {
     size_t start = out->length;
     bool is_spaced = strstr(cell, ", ") || *cell != '(';
@@ -164,7 +164,8 @@ void kernel_shape(const char *cell, Buf *out) {
         buf_truncate(out, out->length - 2);
 }
 
-// "domain:name" and six more fields. The name may have colons of its own.
+// A range is written as "domain:name" and six more fields. The name may contain colons, so the
+// fields are counted from the end.
 static void add_range(const char *start, const char *end, Buf *out) {
     enum { TRAILING_FIELDS = 6 };
     const char *cut = end;
@@ -183,7 +184,7 @@ static void add_range(const char *start, const char *end, Buf *out) {
     }
 }
 
-// The id of a start/stop range changes from run to run, as a thread's does.
+// The id of a start/stop range changes from run to run, so it cannot be part of the name.
 static const char *skip_range_id(const char *range) {
     size_t length = strspn(range, DIGITS);
     return length && range[length] == ':' ? range + length + 1 : range;

@@ -1,5 +1,6 @@
-// The text by which Nsight Compute identifies a launch, spelled the one way that its versions
-// share. Each function adds to `out`.
+// Normalises the text by which Nsight Compute identifies a launch: the kernel's name, its shape and
+// its NVTX ranges. Versions of ncu spell these differently, and they must match across versions.
+// Each function appends to `out`, which the caller owns.
 #pragma once
 
 #include "core/base/buf.h"
@@ -8,7 +9,8 @@
 
 // "f<(int)8>(int const*)" is "f<8>(const int *)".
 void kernel_name_normalise(const char *name, Buf *out);
-// Of a normalised or a mangled name: "void cub::f<8>(int)" is "cub::f".
+// The function's name alone, from a normalised or a mangled name: "void cub::f<8>(int)" is
+// "cub::f".
 void kernel_name_bare(const char *name, Buf *out);
 // Without "void " and the parameter list: "void cub::f<8>(int)" is "cub::f<8>".
 void kernel_name_brief(const char *name, Buf *out);

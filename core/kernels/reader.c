@@ -1,14 +1,126 @@
 #include "core/kernels/reader.h"
 
 #include "core/base/number.h"
+#include "core/kernels/launches.h"
 #include "core/kernels/name.h"
 #include "core/kernels/roofline.h"
 #include "core/kernels/table.h"
 #include "core/read/catalog.h"
-#include "core/read/ncu_kernels.h"
 
 #include <string.h>
 
+// The launches of one kernel that share a device, grid, block and NVTX range.
+typedef struct {
+    int device;
+    const char *grid, *block, *range; // "" if there is none
+    VEC(const NcuLaunch *) launches;
+} NcuState;
+
+typedef struct {
+    const char *name, *bare_name;
+    VEC(NcuState *) states;
+} NcuKernel;
+
+// Owns the kernels and their states, and borrows the launches.
+typedef struct {
+    Arena arena;
+    VEC(NcuKernel *) kernels; // in order of first launch
+} NcuKernels;
+
+typedef struct {
+    NcuKernels *out;
+    const NcuLaunches *launches;
+    Map kernels_by_name, states_by_key;
+} LaunchGrouping;
+
+static const char *keep(LaunchGrouping *grouping, Buf *text) {
+    const char *kept = arena_string(&grouping->out->arena, buf_text(text));
+    buf_release(text);
+    return kept;
+}
+
+static double value_named(const LaunchGrouping *grouping, const NcuLaunch *launch,
+                          const char *name) {
+    return ncu_launch_value(launch, map_get(&grouping->launches->counters_by_name, name));
+}
+
+// Older versions of ncu have no column for a shape, and give it only as counters. `what` is "grid"
+// or "block".
+static void describe_shape(const LaunchGrouping *grouping, const NcuLaunch *launch,
+                           const char *cell, const char *what, Buf *out) {
+    if (*cell) {
+        kernel_shape(cell, out);
+        return;
+    }
+    double size = value_named(grouping, launch, label_printf("launch__%s_size", what).text),
+           dims[3];
+    for (int i = 0; i < 3; i++)
+        dims[i] =
+            value_named(grouping, launch, label_printf("launch__%s_dim_%c", what, 'x' + i).text);
+    if (!isnan(dims[0] + dims[1] + dims[2]))
+        kernel_shape(label_printf("(%.0f, %.0f, %.0f)", dims[0], dims[1], dims[2]).text, out);
+    else if (!isnan(size))
+        buf_printf(out, "%.0f", size);
+}
+
+static NcuKernel *kernel_of(LaunchGrouping *grouping, const NcuLaunch *launch) {
+    Buf name = {0}, bare = {0};
+    kernel_name_normalise(launch->kernel, &name);
+    void **slot = map_slot(&grouping->kernels_by_name, buf_text(&name));
+    if (!*slot) {
+        kernel_name_bare(buf_text(&name), &bare);
+        NcuKernel kernel = {.name = keep(grouping, &name), .bare_name = keep(grouping, &bare)};
+        *slot = arena_copy(&grouping->out->arena, &kernel, 1, sizeof kernel);
+        vec_push(&grouping->out->kernels, *slot);
+    }
+    buf_release(&name);
+    return *slot;
+}
+
+static NcuState *state_of(LaunchGrouping *grouping, NcuKernel *kernel, const NcuLaunch *launch) {
+    Buf grid = {0}, block = {0}, range = {0};
+    describe_shape(grouping, launch, launch->grid, "grid", &grid);
+    describe_shape(grouping, launch, launch->block, "block", &block);
+    kernel_ranges(launch->started_ranges, &range);
+    kernel_ranges(launch->pushed_ranges, &range);
+    NcuState state = {(int)launch->device, keep(grouping, &grid), keep(grouping, &block),
+                      keep(grouping, &range), .launches = {0}};
+    char *key = string_printf("%p %d %s %s %s", (void *)kernel, state.device, state.grid,
+                              state.block, state.range);
+    void **slot = map_slot(&grouping->states_by_key, key);
+    free(key);
+    if (!*slot) {
+        *slot = arena_copy(&grouping->out->arena, &state, 1, sizeof state);
+        vec_push(&kernel->states, *slot);
+    }
+    return *slot;
+}
+
+static void group_launches(NcuKernels *kernels, const NcuLaunches *launches,
+                           const Cancellation *cancellation) {
+    *kernels = (NcuKernels){0};
+    LaunchGrouping grouping = {.out = kernels, .launches = launches};
+    for (size_t i = 0; i < launches->launches.count && !is_cancelled(cancellation); i++) {
+        const NcuLaunch *launch = launches->launches.items[i];
+        NcuState *state = state_of(&grouping, kernel_of(&grouping, launch), launch);
+        vec_push(&state->launches, launch);
+    }
+    map_release(&grouping.kernels_by_name);
+    map_release(&grouping.states_by_key);
+}
+
+static void kernels_release(NcuKernels *kernels) {
+    for (size_t k = 0; k < kernels->kernels.count; k++) {
+        NcuKernel *kernel = kernels->kernels.items[k];
+        for (size_t s = 0; s < kernel->states.count; s++)
+            vec_release(&kernel->states.items[s]->launches);
+        vec_release(&kernel->states);
+    }
+    vec_release(&kernels->kernels);
+    arena_release(&kernels->arena);
+}
+
+// The metrics that are computed from the counters.
 enum { FLOPS, INTENSITY, ROOF_FRACTION, DERIVED_COUNT };
 
 static const MetricInfo derived[DERIVED_COUNT] = {
@@ -17,6 +129,7 @@ static const MetricInfo derived[DERIVED_COUNT] = {
     {"roof_fraction", .unit = UNIT_FRACTION, .direction = MORE_IS_BETTER},
 };
 
+// Hands the grouped launches to a builder, and notes what to warn about.
 typedef struct {
     Builder *builder;
     const NcuLaunches *launches;
@@ -24,11 +137,11 @@ typedef struct {
     const NcuCounter *duration; // or NULL
     Measure measure;            // for one counter at a time
     MetricDraft **metrics;      // by counter, so that no name is looked up twice
-    size_t untimed;             // launches
-    const char *untimed_kernel; // the first
-    bool has_tensor_work;       // beside a count of FLOP
-    MemoryLevel innermost;      // that an intensity was taken at
-} Delivery;
+    size_t untimed;             // launches with no duration
+    const char *untimed_kernel; // of the first of those
+    bool has_tensor_work;       // in a kernel whose FLOP were counted
+    MemoryLevel innermost;      // the innermost level that an intensity was computed for
+} KernelEmitter;
 
 typedef struct {
     const NcuLaunches *launches;
@@ -40,10 +153,10 @@ static double launch_counter(const void *source, const char *name) {
     return ncu_launch_value(from->launch, map_get(&from->launches->counters_by_name, name));
 }
 
-static void add_device(Delivery *delivery, const NcuState *state) {
-    Builder *builder = delivery->builder;
+static void add_device(KernelEmitter *emitter, const NcuState *state) {
+    Builder *builder = emitter->builder;
     const NcuLaunch *launch = state->launches.items[0];
-    double sms = launch_counter(&(LaunchCounters){delivery->launches, launch},
+    double sms = launch_counter(&(LaunchCounters){emitter->launches, launch},
                                 "device__attribute_multiprocessor_count");
     Label capability = label_printf("%s", launch->capability);
     char *comma = strchr(capability.text, ','); // from a spreadsheet
@@ -66,7 +179,7 @@ static void add_sample(Measure *measure, double value) {
         vec_push(&measure->samples, value);
 }
 
-// At the rounded rank, as the rules take them from samples.
+// The quartiles are the samples at the nearest ranks, which is how the rules compute them.
 static void set_quartiles(Measure *measure) {
     double *values = measure->samples.items;
     size_t count = measure->samples.count;
@@ -77,26 +190,26 @@ static void set_quartiles(Measure *measure) {
 }
 
 // Only the duration keeps its samples: a report may have a thousand counters for each launch.
-static void deliver(Delivery *delivery, Measure *measure) {
+static void emit(KernelEmitter *emitter, Measure *measure) {
     bool keeps_samples = measure->info.preference;
     if (measure->samples.count > 1 && !keeps_samples)
         set_quartiles(measure);
     if (measure->samples.count)
-        measure_deliver(measure, delivery->builder, keeps_samples);
+        measure_emit(measure, emitter->builder, keeps_samples);
 }
 
-static void deliver_counter(Delivery *delivery, const NcuState *state, const NcuCounter *counter) {
-    Measure *measure = &delivery->measure;
+static void emit_counter(KernelEmitter *emitter, const NcuState *state, const NcuCounter *counter) {
+    Measure *measure = &emitter->measure;
     measure->info = counter->info;
-    measure->metric = delivery->metrics[counter->index];
+    measure->metric = emitter->metrics[counter->index];
     measure->samples.count = measure->recorded = 0;
     for (size_t i = 0; i < state->launches.count; i++) {
         double value = ncu_launch_value(state->launches.items[i], counter);
-        if (counter != delivery->duration || value > 0)
+        if (counter != emitter->duration || value > 0)
             add_sample(measure, value);
     }
-    deliver(delivery, measure);
-    delivery->metrics[counter->index] = measure->metric;
+    emit(emitter, measure);
+    emitter->metrics[counter->index] = measure->metric;
 }
 
 typedef struct {
@@ -104,7 +217,8 @@ typedef struct {
     const NcuState *state;
 } StateCounters;
 
-// What state_counters is going to say of it.
+// The median of a counter over the launches: the value that state_counters gives once the result is
+// built.
 static double median_counter(const void *source, const char *name) {
     const StateCounters *from = source;
     const NcuCounter *counter = map_get(&from->launches->counters_by_name, name);
@@ -119,10 +233,11 @@ static double median_counter(const void *source, const char *name) {
     return median;
 }
 
-// The launches give the spread. The centre is that of the median counters, as on the chart.
-static void deliver_around(Delivery *delivery, Measure *measure, double center) {
+// For a derived metric. Its spread is that of the launches, but its centre is computed from the
+// median counters, so that it agrees with the roofline chart.
+static void emit_with_center(KernelEmitter *emitter, Measure *measure, double center) {
     if (measure->samples.count < 2 || !isfinite(center)) {
-        deliver(delivery, measure);
+        emit(emitter, measure);
         return;
     }
     set_quartiles(measure);
@@ -130,30 +245,30 @@ static void deliver_around(Delivery *delivery, Measure *measure, double center) 
     measure_set(measure, STAT_Q1, fmin(measure->stats[STAT_Q1], center));
     measure_set(measure, STAT_Q3, fmax(measure->stats[STAT_Q3], center));
     measure_set(measure, STAT_IQR, measure->stats[STAT_Q3] - measure->stats[STAT_Q1]);
-    measure_deliver(measure, delivery->builder, false);
+    measure_emit(measure, emitter->builder, false);
 }
 
-static void deliver_derived(Delivery *delivery, const NcuState *state) {
+static void emit_derived(KernelEmitter *emitter, const NcuState *state) {
     Measure measures[DERIVED_COUNT] = {0};
-    for (size_t i = 0; i < state->launches.count && !is_cancelled(delivery->cancellation); i++) {
-        LaunchCounters source = {delivery->launches, state->launches.items[i]};
+    for (size_t i = 0; i < state->launches.count && !is_cancelled(emitter->cancellation); i++) {
+        LaunchCounters source = {emitter->launches, state->launches.items[i]};
         Counters counters = {launch_counter, &source};
         RooflineSummary summary = roofline_summary(counters);
         add_sample(&measures[FLOPS], summary.flops);
         add_sample(&measures[INTENSITY], summary.intensity);
         add_sample(&measures[ROOF_FRACTION], summary.share);
-        delivery->has_tensor_work |= !isnan(summary.flops) && roofline_has_tensor_work(counters);
-        if (!isnan(summary.intensity) && summary.level > delivery->innermost)
-            delivery->innermost = summary.level;
+        emitter->has_tensor_work |= !isnan(summary.flops) && roofline_has_tensor_work(counters);
+        if (!isnan(summary.intensity) && summary.level > emitter->innermost)
+            emitter->innermost = summary.level;
     }
     RooflineSummary middle = {0};
     if (state->launches.count > 1)
         middle = roofline_summary(
-            (Counters){median_counter, &(StateCounters){delivery->launches, state}});
+            (Counters){median_counter, &(StateCounters){emitter->launches, state}});
     const double centers[DERIVED_COUNT] = {middle.flops, middle.intensity, middle.share};
     for (size_t i = 0; i < DERIVED_COUNT; i++) {
         measures[i].info = derived[i];
-        deliver_around(delivery, &measures[i], centers[i]);
+        emit_with_center(emitter, &measures[i], centers[i]);
         vec_release(&measures[i].samples);
     }
 }
@@ -163,23 +278,23 @@ static void set_shape(Builder *builder, const char *axis, const char *shape) {
         builder_set_axis(builder, axis, strchr(shape, 'x') ? VALUE_TEXT : VALUE_INTEGER, shape);
 }
 
-static void deliver_state(Delivery *delivery, const NcuKernel *kernel, const NcuState *state) {
-    Builder *builder = delivery->builder;
-    add_device(delivery, state);
+static void emit_state(KernelEmitter *emitter, const NcuKernel *kernel, const NcuState *state) {
+    Builder *builder = emitter->builder;
+    add_device(emitter, state);
     set_shape(builder, GRID_AXIS, state->grid);
     set_shape(builder, BLOCK_AXIS, state->block);
     if (*state->range)
         builder_set_axis(builder, "NVTX", VALUE_TEXT, state->range);
-    if (delivery->duration)
-        deliver_counter(delivery, state, delivery->duration);
-    size_t timed = delivery->duration ? delivery->measure.samples.count : 0;
-    if (timed < state->launches.count && !delivery->untimed)
-        delivery->untimed_kernel = kernel->bare_name;
-    delivery->untimed += state->launches.count - timed;
-    deliver_derived(delivery, state);
-    for (size_t i = 0; i < delivery->launches->counters.count; i++)
-        if (delivery->launches->counters.items[i] != delivery->duration)
-            deliver_counter(delivery, state, delivery->launches->counters.items[i]);
+    if (emitter->duration)
+        emit_counter(emitter, state, emitter->duration);
+    size_t timed = emitter->duration ? emitter->measure.samples.count : 0;
+    if (timed < state->launches.count && !emitter->untimed)
+        emitter->untimed_kernel = kernel->bare_name;
+    emitter->untimed += state->launches.count - timed;
+    emit_derived(emitter, state);
+    for (size_t i = 0; i < emitter->launches->counters.count; i++)
+        if (emitter->launches->counters.items[i] != emitter->duration)
+            emit_counter(emitter, state, emitter->launches->counters.items[i]);
     builder_end_state(builder, state->device, NULL, true);
 }
 
@@ -188,49 +303,50 @@ static int by_id(const void *a, const void *b) {
 }
 
 // Which device launched first is a matter of chance, so they are listed by id.
-static void deliver_kernel(Delivery *delivery, const NcuKernel *kernel) {
-    Builder *builder = delivery->builder;
-    for (size_t i = 0; i < kernel->states.count && !is_cancelled(delivery->cancellation); i++)
-        deliver_state(delivery, kernel, kernel->states.items[i]);
+static void emit_kernel(KernelEmitter *emitter, const NcuKernel *kernel) {
+    Builder *builder = emitter->builder;
+    for (size_t i = 0; i < kernel->states.count && !is_cancelled(emitter->cancellation); i++)
+        emit_state(emitter, kernel, kernel->states.items[i]);
     vec_sort(&builder->devices, by_id);
     builder_end_benchmark(builder, kernel->name);
     vec_last(&builder->result->benchmarks)->bare_name = builder_text(builder, kernel->bare_name);
 }
 
-static void warn(const Delivery *delivery) {
-    Builder *builder = delivery->builder;
+static void warn(const KernelEmitter *emitter) {
+    Builder *builder = emitter->builder;
     const char *path = builder->result->path;
-    for (size_t i = 0; i < delivery->launches->warnings.count; i++)
-        builder_warn(builder, "%s: %s", path, delivery->launches->warnings.items[i]);
-    if (!delivery->duration)
+    for (size_t i = 0; i < emitter->launches->warnings.count; i++)
+        builder_warn(builder, "%s: %s", path, emitter->launches->warnings.items[i]);
+    if (!emitter->duration)
         builder_warn(builder,
                      "%s has no " DURATION_COUNTER "; --metric compares one of its other counters",
                      path);
-    else if (delivery->untimed)
+    else if (emitter->untimed)
         builder_warn(builder, "%s: launches with no duration: %zu, the first of %s", path,
-                     delivery->untimed, delivery->untimed_kernel);
-    if (delivery->has_tensor_work)
+                     emitter->untimed, emitter->untimed_kernel);
+    if (emitter->has_tensor_work)
         builder_warn(builder, TENSOR_NOTE ", so flops, intensity and roof_fraction understate the "
                                           "kernels that use them");
-    if (delivery->innermost != LEVEL_DRAM)
+    if (emitter->innermost != LEVEL_DRAM)
         builder_warn(builder, "%s has no DRAM traffic, so intensity and roof_fraction are of %s",
-                     path, memory_level_name(delivery->innermost));
+                     path, memory_level_name(emitter->innermost));
 }
 
-static void deliver_all(const NcuLaunches *launches, const Cancellation *cancellation,
-                        Builder *builder) {
+static void emit_all(const NcuLaunches *launches, const Cancellation *cancellation,
+                     Builder *builder) {
     NcuKernels kernels;
-    ncu_kernels_init(&kernels, launches, cancellation);
-    Delivery delivery = {builder, launches, cancellation,
-                         .duration = map_get(&launches->counters_by_name, DURATION_COUNTER),
-                         .metrics = mem_zeroed(launches->counters.count, sizeof(MetricDraft *))};
+    group_launches(&kernels, launches, cancellation);
+    KernelEmitter emitter = {builder, launches, cancellation,
+                             .duration = map_get(&launches->counters_by_name, DURATION_COUNTER),
+                             .metrics =
+                                 mem_zeroed(launches->counters.count, sizeof(MetricDraft *))};
     for (size_t i = 0; i < kernels.kernels.count; i++)
-        deliver_kernel(&delivery, kernels.kernels.items[i]);
-    warn(&delivery);
+        emit_kernel(&emitter, kernels.kernels.items[i]);
+    warn(&emitter);
     builder->result->tool = TOOL_NSIGHT_COMPUTE;
-    vec_release(&delivery.measure.samples);
-    free((void *)delivery.metrics);
-    ncu_kernels_release(&kernels);
+    vec_release(&emitter.measure.samples);
+    free((void *)emitter.metrics);
+    kernels_release(&kernels);
 }
 
 ReadOutcome ncu_read(Json *json, Builder *builder) {
@@ -240,7 +356,7 @@ ReadOutcome ncu_read(Json *json, Builder *builder) {
     bool valid = ncu_launches_read(&launches, json->start, (size_t)(json->end - json->start),
                                    json->cancellation, json->error);
     if (valid)
-        deliver_all(&launches, json->cancellation, builder);
+        emit_all(&launches, json->cancellation, builder);
     ncu_launches_release(&launches);
     valid = valid && (!is_cancelled(json->cancellation) || fail(json->error, CANCELLED_MESSAGE));
     return valid ? READ_DONE : READ_FAILED;

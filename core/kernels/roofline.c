@@ -22,14 +22,16 @@ static const struct {
     double flop;
 } operations[] = {{"add", 1}, {"mul", 1}, {"fma", 2}};
 
+// A counter of bytes moved, and the hardware unit whose clock its peak rate is given in.
 typedef struct {
     const char *bytes, *clock;
-} Gauge;
+} TrafficCounter;
 
-// The first gauge of a level is the one to collect; the others are those of NVIDIA's sections.
+// Each memory level's traffic counters, in order of preference. `nvtui profile` collects the first;
+// the others are those that NVIDIA's own sections collect.
 static const struct {
     const char *name;
-    Gauge gauges[5];
+    TrafficCounter counters[5];
 } levels[LEVEL_COUNT] = {
     {"DRAM", {{"dram__bytes", "dram"}}},
     {"L2",
@@ -69,7 +71,7 @@ double counter_median(double *values, size_t count) {
     return count ? values[count / 2] : NAN;
 }
 
-// The duration has its samples in place of a median.
+// The duration is stored as samples and has no recorded median, so that is computed here.
 static double state_counter(const void *state, const char *name) {
     const Metric *metric = state_metric(state, name);
     const SampleSource *source = metric_source(metric, SAMPLE_TIMES);
@@ -96,12 +98,12 @@ static PRINTF_LIKE(2) double counter(Counters counters, const char *format, ...)
     return value >= 0 ? value : NAN;
 }
 
-static double either(double first, double second) {
+static double first_finite(double first, double second) {
     return isfinite(first) ? first : isfinite(second) ? second : NAN;
 }
 
 static double sm_clock(Counters counters) {
-    return either(counter(counters, CLOCK, "sm"), counter(counters, CLOCK, "smsp"));
+    return first_finite(counter(counters, CLOCK, "sm"), counter(counters, CLOCK, "smsp"));
 }
 
 // Instructions per second: a total over the duration, or a rate per cycle times the clock.
@@ -112,7 +114,8 @@ static double operation_rate(Counters counters, char letter, const char *operati
         double total = counter(counters, OPERATION, units[i], letter, operation, "");
         double per_cycle =
             counter(counters, OPERATION, units[i], letter, operation, ".per_cycle_elapsed");
-        rate = either(total / counter(counters, DURATION_COUNTER), per_cycle * sm_clock(counters));
+        rate = first_finite(total / counter(counters, DURATION_COUNTER),
+                            per_cycle * sm_clock(counters));
     }
     return rate;
 }
@@ -131,20 +134,21 @@ static void measure_compute(RooflinePoint *point, Counters counters, Precision p
     point->compute_roof = lanes * 2 * fma_peak(counters, letter) * sm_clock(counters);
 }
 
-// A roof is only ever put with the traffic of its own gauge.
+// The traffic and its roof always come from the same counter, since different counters of a level
+// measure different paths.
 static void measure_memory(RooflinePoint *point, Counters counters, MemoryLevel level) {
-    for (const Gauge *gauge = levels[level].gauges; gauge->bytes; gauge++) {
-        double traffic =
-            either(counter(counters, "%s.sum", gauge->bytes) / counter(counters, DURATION_COUNTER),
-                   counter(counters, "%s.sum.per_second", gauge->bytes));
-        double roof = counter(counters, "%s.sum.peak_sustained", gauge->bytes) *
-                      counter(counters, CLOCK, gauge->clock);
-        bool is_whole = !isnan(traffic) && is_good(roof);
-        if (is_whole || gauge == levels[level].gauges) {
+    for (const TrafficCounter *source = levels[level].counters; source->bytes; source++) {
+        double traffic = first_finite(counter(counters, "%s.sum", source->bytes) /
+                                          counter(counters, DURATION_COUNTER),
+                                      counter(counters, "%s.sum.per_second", source->bytes));
+        double roof = counter(counters, "%s.sum.peak_sustained", source->bytes) *
+                      counter(counters, CLOCK, source->clock);
+        bool is_complete = !isnan(traffic) && is_good(roof);
+        if (is_complete || source == levels[level].counters) {
             point->traffic = traffic;
             point->memory_roof = roof;
         }
-        if (is_whole)
+        if (is_complete)
             return;
     }
 }
@@ -176,7 +180,7 @@ double roofline_intensity(RooflinePoint point) {
     return point.flops / point.traffic;
 }
 
-// flops / min(compute_roof, intensity * memory_roof), in a form that takes zero of either.
+// flops / min(compute_roof, intensity * memory_roof), in a form that allows zero flops or traffic.
 static double roofline_share(RooflinePoint point) {
     return roofline_is_known(point)
                ? fmax(point.flops / point.compute_roof, point.traffic / point.memory_roof)
@@ -216,10 +220,11 @@ RooflineSummary roofline_summary(Counters counters) {
     }
     for (Precision precision = 0; precision < PRECISION_COUNT; precision++) {
         measure_compute(&point, counters, precision);
-        summary.flops = either(summary.flops + point.flops, either(summary.flops, point.flops));
+        summary.flops =
+            first_finite(summary.flops + point.flops, first_finite(summary.flops, point.flops));
         summary.share = fmax(summary.share, roofline_share(point));
     }
-    summary.intensity = either(summary.flops / point.traffic, NAN);
+    summary.intensity = first_finite(summary.flops / point.traffic, NAN);
     return summary;
 }
 
@@ -236,18 +241,18 @@ static void missing_compute(Counters counters, char letter, Strings *names) {
 
 void roofline_missing(Counters counters, Precision precision, MemoryLevel level, Strings *names) {
     RooflinePoint point = roofline_point(counters, precision, level);
-    Gauge gauge = levels[level].gauges[0];
+    TrafficCounter source = levels[level].counters[0];
     if (!roofline_is_known(point) && !is_good(counter(counters, DURATION_COUNTER)))
         vec_push(names, mem_string(DURATION_COUNTER));
     missing_compute(counters, precisions[precision].letter, names);
-    if (isnan(point.traffic) && isnan(counter(counters, "%s.sum", gauge.bytes)))
-        vec_push(names, string_printf("%s.sum", gauge.bytes));
+    if (isnan(point.traffic) && isnan(counter(counters, "%s.sum", source.bytes)))
+        vec_push(names, string_printf("%s.sum", source.bytes));
     if (is_good(point.memory_roof))
         return;
-    if (!is_good(counter(counters, "%s.sum.peak_sustained", gauge.bytes)))
-        vec_push(names, string_printf("%s.sum.peak_sustained", gauge.bytes));
-    if (!is_good(counter(counters, CLOCK, gauge.clock)))
-        vec_push(names, string_printf(CLOCK, gauge.clock));
+    if (!is_good(counter(counters, "%s.sum.peak_sustained", source.bytes)))
+        vec_push(names, string_printf("%s.sum.peak_sustained", source.bytes));
+    if (!is_good(counter(counters, CLOCK, source.clock)))
+        vec_push(names, string_printf(CLOCK, source.clock));
 }
 
 void roofline_default_counters(Buf *out) {
@@ -259,9 +264,9 @@ void roofline_default_counters(Buf *out) {
         buf_printf(out, "," OPERATION, "sm", letter, "fma", ".peak_sustained");
     }
     for (MemoryLevel level = 0; level < LEVEL_COUNT; level++) {
-        Gauge gauge = levels[level].gauges[0];
-        buf_printf(out, ",%s.sum,%s.sum.peak_sustained," CLOCK, gauge.bytes, gauge.bytes,
-                   gauge.clock);
+        TrafficCounter source = levels[level].counters[0];
+        buf_printf(out, ",%s.sum,%s.sum.peak_sustained," CLOCK, source.bytes, source.bytes,
+                   source.clock);
     }
     buf_add(out, ",launch__grid_size,launch__block_size,launch__waves_per_multiprocessor"
                  ",sm__throughput.avg.pct_of_peak_sustained_elapsed"

@@ -1,4 +1,7 @@
-// The arithmetic of the roofline model, over Nsight Compute's counters. Plain values.
+// The arithmetic of the roofline model (Williams, Waterman and Patterson, 2009), over Nsight
+// Compute's counters. A kernel's FLOP per second are bounded by two roofs: the peak rate of its
+// precision, and the peak bandwidth of a memory level times its FLOP per byte. Results are returned
+// by value.
 #pragma once
 
 #include "core/base/buf.h"
@@ -28,11 +31,11 @@ const char *memory_level_name(MemoryLevel level);
 
 // A state of several launches gives their medians.
 Counters state_counters(const State *state);
-// The median that stands for several launches' values, which it sorts; NAN of none.
+// The upper median of several launches' values, which it sorts in place; NAN if there are none.
 double counter_median(double *values, size_t count);
 
 RooflinePoint roofline_point(Counters counters, Precision precision, MemoryLevel level);
-// Each with only its own two figures.
+// These fill only the compute figures or only the memory figures, and leave the others NAN.
 RooflinePoint roofline_compute_point(Counters counters, Precision precision);
 RooflinePoint roofline_memory_point(Counters counters, MemoryLevel level);
 // Whether all four figures are known. A kernel may still have done no work of this precision.
@@ -58,7 +61,7 @@ typedef struct {
 
 RooflineSummary roofline_summary(Counters counters);
 
-// Adds the counters that the point lacks, which the list then owns.
+// Adds the names of the counters that are needed for this point and absent. The list owns them.
 void roofline_missing(Counters counters, Precision precision, MemoryLevel level, Strings *names);
 // The counters to collect for every precision and level, with commas between.
 void roofline_default_counters(Buf *out);

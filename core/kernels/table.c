@@ -4,6 +4,85 @@
 
 #include <string.h>
 
+static bool is_at(const Csv *csv, char c) {
+    return csv->at < csv->end && *csv->at == c;
+}
+
+static bool take(Csv *csv, char c) {
+    bool found = is_at(csv, c);
+    csv->at += found;
+    return found;
+}
+
+static void read_quoted(Csv *csv) {
+    for (;;) {
+        const char *start = csv->at;
+        for (; csv->at < csv->end && *csv->at != '"'; csv->at++)
+            csv->lines_read += *csv->at == '\n';
+        buf_add_bytes(&csv->cells, start, (size_t)(csv->at - start));
+        csv->is_truncated = !take(csv, '"');
+        if (!take(csv, '"'))
+            return;
+        buf_add_char(&csv->cells, '"');
+    }
+}
+
+static bool is_at_line_end(const Csv *csv) {
+    return csv->at == csv->end || *csv->at == '\n' || *csv->at == '\r';
+}
+
+static void read_cell(Csv *csv) {
+    size_t first = csv->cells.length;
+    while (take(csv, ' '))
+        continue;
+    if (take(csv, '"'))
+        read_quoted(csv);
+    const char *start = csv->at;
+    while (!is_at_line_end(csv) && *csv->at != csv->separator)
+        csv->at++;
+    if (csv->at > start)
+        buf_add_bytes(&csv->cells, start, (size_t)(csv->at - start));
+    while (csv->cells.length > first && csv->cells.data[csv->cells.length - 1] == ' ')
+        csv->cells.length--;
+    while (first < csv->cells.length && csv->cells.data[first] == ' ')
+        first++;
+    buf_add_bytes(&csv->cells, "", 1);
+    vec_push(&csv->starts, first);
+}
+
+// Steps to the next line, ignoring any quotes in this one.
+static void csv_skip_line(Csv *csv) {
+    while (!is_at_line_end(csv))
+        csv->at++;
+    take(csv, '\r');
+    take(csv, '\n');
+    csv->lines_read++;
+}
+
+static bool csv_next(Csv *csv) {
+    if (csv->at == csv->end)
+        return false;
+    buf_truncate(&csv->cells, 0);
+    csv->starts.count = 0;
+    csv->line = csv->lines_read + 1;
+    csv->is_quoted = is_at(csv, '"');
+    csv->is_truncated = false;
+    do
+        read_cell(csv);
+    while (take(csv, csv->separator));
+    csv_skip_line(csv);
+    return true;
+}
+
+const char *csv_cell(const Csv *csv, size_t index) {
+    return index < csv->starts.count ? csv->cells.data + csv->starts.items[index] : "";
+}
+
+static void csv_release(Csv *csv) {
+    buf_release(&csv->cells);
+    vec_release(&csv->starts);
+}
+
 #define KERNEL_HEADING "Kernel Name"
 
 static const char *const headings[NCU_COLUMN_COUNT] = {
@@ -35,7 +114,8 @@ static bool has_column(const Csv *csv, const char *heading) {
     return find_column(csv, heading) != SIZE_MAX;
 }
 
-// Every counter has "__" in its name, but for a few of the source page's.
+// A header names the ID, the kernel, and either counters or the columns of the details page.
+// Counters are recognised by the "__" that nearly all have in their names.
 static bool is_header(const Csv *csv) {
     if (!has_column(csv, headings[NCU_ID]) || !has_column(csv, KERNEL_HEADING))
         return false;
@@ -49,13 +129,13 @@ static bool is_summary_header(const Csv *csv) {
     return has_column(csv, "Invocations") && has_column(csv, headings[NCU_METRIC]);
 }
 
-// A spreadsheet may have saved it with semicolons or tabs.
+// A spreadsheet may have saved the export with semicolons or tabs.
 static char separator_of(const char *line, size_t length) {
     size_t first = strcspn(line, ",;\t\r\n");
     return (char)(first < length ? line[first] : ',');
 }
 
-// The line of the first such header; or NULL.
+// The start of the first line that `fits` accepts as a header; or NULL.
 static const char *find_header(const char *text, bool (*fits)(const Csv *csv)) {
     for (const char *end = text, *line; (line = strstr(end, KERNEL_HEADING));) {
         end = line + strcspn(line, "\r\n");
@@ -74,7 +154,7 @@ bool ncu_table_is_in(const char *text) {
     return find_header(text, is_header);
 }
 
-const char *ncu_table_excuse(const char *text) {
+const char *ncu_table_why_absent(const char *text) {
     if (find_header(text, is_summary_header))
         return "a summary from ncu, with no launches; export without --print-summary";
     if (strstr(text, "==PROF== ") || strstr(text, "==ERROR== ") || strstr(text, "==WARNING== "))
@@ -84,8 +164,8 @@ const char *ncu_table_excuse(const char *text) {
 
 static void skip_log_line(NcuTable *table) {
     const char *line = table->csv.at;
-    if (!table->complaint && text_starts_with(line, "==ERROR=="))
-        table->complaint = string_printf("%.*s", (int)strcspn(line, "\r\n"), line);
+    if (!table->first_error && text_starts_with(line, "==ERROR=="))
+        table->first_error = string_printf("%.*s", (int)strcspn(line, "\r\n"), line);
     csv_skip_line(&table->csv);
 }
 
@@ -102,7 +182,7 @@ void ncu_table_release(NcuTable *table) {
     csv_release(&table->csv);
     strings_release(&table->names);
     strings_release(&table->units);
-    free(table->complaint);
+    free(table->first_error);
 }
 
 static void copy_cells(const Csv *csv, size_t count, Strings *cells) {
@@ -134,24 +214,25 @@ static bool is_units_row(const NcuTable *table) {
            !*ncu_table_cell(table, NCU_KERNEL);
 }
 
-static size_t least_cells(const NcuTable *table) {
+static size_t min_cells(const NcuTable *table) {
     return ncu_table_is_details(table) ? table->columns[NCU_VALUE] + 1 : table->names.count;
 }
 
-// The program's own output may lie between the rows, but it has neither their width nor their look.
+// The profiled program's own output may lie between the rows. A launch's row is told from it by a
+// numeric ID, a kernel name and the number of cells.
 static bool is_launch_row(const NcuTable *table) {
     const char *id = ncu_table_cell(table, NCU_ID);
     bool is_numbered = *id >= '0' && *id <= '9';
-    bool is_wide = table->csv.starts.count >= least_cells(table);
+    bool is_wide = table->csv.starts.count >= min_cells(table);
     return *ncu_table_cell(table, NCU_KERNEL) ? is_wide || is_numbered
                                               : is_numbered && (is_wide || table->csv.is_quoted);
 }
 
 static bool check_row(const NcuTable *table, Error *error) {
     const Csv *csv = &table->csv;
-    if (csv->starts.count < least_cells(table))
+    if (csv->starts.count < min_cells(table))
         return fail(error, "line %zu: the row ends after %zu of %zu cells", csv->line,
-                    csv->starts.count, least_cells(table));
+                    csv->starts.count, min_cells(table));
     if (ncu_table_is_details(table))
         return true;
     for (size_t i = table->names.count; i < csv->starts.count; i++)
@@ -162,7 +243,7 @@ static bool check_row(const NcuTable *table, Error *error) {
            fail(error, "line %zu: the row of units under the header is missing", csv->line);
 }
 
-// The next record that has something in it.
+// Steps to the next record that is neither blank nor a log line.
 static bool next_record(NcuTable *table) {
     Csv *csv = &table->csv;
     do {
@@ -170,14 +251,14 @@ static bool next_record(NcuTable *table) {
             skip_log_line(table);
         if (!csv_next(csv))
             return false;
-    } while (is_blank(csv) && !csv->is_cut);
+    } while (is_blank(csv) && !csv->is_truncated);
     return true;
 }
 
 bool ncu_table_next(NcuTable *table, Error *error) {
     while (!table->failed && next_record(table)) {
         const char *id = table->tables ? ncu_table_cell(table, NCU_ID) : "";
-        if (table->csv.is_cut) {
+        if (table->csv.is_truncated) {
             table->failed = !fail(error, "line %zu: the file ends inside quotes", table->csv.line);
         } else if (!(*id >= '0' && *id <= '9') && is_header(&table->csv)) {
             take_header(table);
@@ -199,7 +280,7 @@ const char *ncu_table_cell(const NcuTable *table, NcuColumn column) {
     return csv_cell(&table->csv, table->columns[column]);
 }
 
-// Headings such as "Stream" and "Kernel Time" start with a capital.
+// Other headings, such as "Stream" and "Kernel Time", start with a capital.
 bool ncu_table_is_counter(const NcuTable *table, size_t column) {
     const char *name = table->names.items[column];
     return strstr(name, "__") || (*name >= 'a' && *name <= 'z' && !strchr(name, ' '));

@@ -1,9 +1,29 @@
-// Walks the launches' rows of an Nsight Compute CSV export, past the log lines around them and
-// through as many tables as the text has. It borrows the text.
+// Walks the rows of launches in an Nsight Compute CSV export, skipping the log lines around them,
+// through as many tables as the text has. An export has one of two layouts, which ncu calls pages:
+// the raw page has a row for each launch, and the details page a row for each launch and metric.
+// The table borrows the text, and owns everything else.
 #pragma once
 
+#include "core/base/buf.h"
 #include "core/base/error.h"
-#include "core/read/csv.h"
+#include "core/base/vec.h"
+
+#include <stdbool.h>
+
+// A cursor over the records of CSV text. It owns the cells, which last until the next record.
+typedef struct {
+    const char *at, *end;
+    char separator;
+    size_t line;       // the line that the record starts on, from 1
+    size_t lines_read; // line ends before `at`
+    bool is_quoted;    // the record's first cell is in quotes
+    bool is_truncated; // the text ends inside a quoted cell
+    Buf cells;
+    VEC(size_t) starts;
+} Csv;
+
+// A cell of the current record, without surrounding blanks; "" past the end of the record.
+const char *csv_cell(const Csv *csv, size_t index);
 
 typedef enum {
     NCU_ID,
@@ -15,7 +35,7 @@ typedef enum {
     NCU_CAPABILITY,
     NCU_PUSHED_RANGES,
     NCU_STARTED_RANGES,
-    NCU_SECTION, // from here on, the details page's
+    NCU_SECTION, // this and the rest are only on the details page
     NCU_BODY,
     NCU_METRIC,
     NCU_UNIT,
@@ -27,15 +47,16 @@ typedef struct {
     Csv csv;                          // at the current row
     size_t columns[NCU_COLUMN_COUNT]; // SIZE_MAX for one that the table lacks
     Strings names, units;             // by column; only the raw page has units
-    size_t tables;                    // headers passed so far
-    char *complaint;                  // the first "==ERROR==" line; or NULL
+    size_t tables;                    // headers read so far
+    char *first_error;                // the first "==ERROR==" line; or NULL
     bool failed;
 } NcuTable;
 
 // Whether the text has the header of a table of launches. It may be cut off after that.
 bool ncu_table_is_in(const char *text);
-// For text that has none: if it is other output of ncu, says what it lacks. Else NULL.
-const char *ncu_table_excuse(const char *text);
+// For text with no such header: if it is other output of ncu, a static message that says what it
+// lacks. Otherwise NULL.
+const char *ncu_table_why_absent(const char *text);
 
 // The text must have a NUL after it.
 void ncu_table_init(NcuTable *table, const char *text, size_t length);
@@ -43,9 +64,9 @@ void ncu_table_release(NcuTable *table);
 // False at the end, and after a failure, which sets `failed` and an error "line N: cause".
 bool ncu_table_next(NcuTable *table, Error *error);
 
-// A row for each launch and metric, where the raw page has one for each launch.
+// Whether the current table is a details page.
 bool ncu_table_is_details(const NcuTable *table);
-// "" if the table or the row lacks it.
+// A cell of the current row; "" if the table or the row lacks it.
 const char *ncu_table_cell(const NcuTable *table, NcuColumn column);
 // Whether this column of the raw page holds a counter.
 bool ncu_table_is_counter(const NcuTable *table, size_t column);

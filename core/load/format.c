@@ -48,16 +48,16 @@ bool ncu_is_report(const char *bytes, size_t length) {
     return length >= sizeof magic && memcmp(bytes, magic, sizeof magic) == 0;
 }
 
-// Unpacked and decoded as far as it goes. The caller frees it.
+// The start of a file, gunzipped and decoded as far as that is possible. The caller frees it.
 static Bytes read_head(const char *path, unsigned size) {
     Bytes head = {.data = mem_zeroed(size + 1, 1)};
     Error ignored;
     int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    gzFile packed = fd >= 0 ? gzdopen(fd, "rb") : NULL;
-    int count = packed ? gzread(packed, head.data, size) : 0;
+    gzFile stream = fd >= 0 ? gzdopen(fd, "rb") : NULL;
+    int count = stream ? gzread(stream, head.data, size) : 0;
     head.length = count > 0 ? (size_t)count : 0;
-    if (packed)
-        gzclose(packed);
+    if (stream)
+        gzclose(stream);
     else if (fd >= 0)
         close(fd);
     decode_text(&head, NULL, &ignored);
@@ -86,9 +86,10 @@ Contents contents_of(const char *path) {
     return has_json ? HOLDS_JSON : has_kernels ? HOLDS_KERNELS : HOLDS_NOTHING;
 }
 
-// The reader of CSV comes first, since the output of a profiled program may have JSON in it, but
-// is passed over for text that starts as JSON. NVBench's comes next: the others parse a whole
-// benchmark to recognise it, and one of NVBench's can be the whole file.
+// The readers, in the order in which they are tried. The reader of CSV is first, since the output
+// of a profiled program may contain JSON, but it is skipped for text that starts as JSON. NVBench's
+// is next: the others parse a whole benchmark to recognise it, and one benchmark of NVBench can be
+// the whole file.
 static Reader *const readers[] = {ncu_read, nvbench_read, gbench_read, pytest_read};
 
 static const char *skip_space(const char *text) {
@@ -125,13 +126,13 @@ static ReadOutcome try_reader(Reader *reader, const char *path, Json *json, Resu
     return outcome;
 }
 
-// Why a text that is neither JSON nor an export is no result, if there is more to say than that.
-static const char *excuse_for(const char *path, const char *text) {
+// For text that is neither JSON nor an export, a more specific reason than "not a result"; or NULL.
+static const char *why_not_a_result(const char *path, const char *text) {
     if (starts_json(find_json(text)) || ncu_table_is_in(text))
         return NULL;
-    const char *excuse = ncu_table_excuse(text);
-    return excuse || !is_named_csv(path)
-               ? excuse
+    const char *reason = ncu_table_why_absent(text);
+    return reason || !is_named_csv(path)
+               ? reason
                : "not an export of Nsight Compute: no header has ID, Kernel Name and a metric";
 }
 
@@ -142,9 +143,9 @@ ReadOutcome read_result_text(const char *path, const char *text, size_t length,
         error_set(error, "%s: the file is empty", path);
         return READ_FAILED;
     }
-    const char *excuse = excuse_for(path, text);
-    if (excuse) {
-        error_set(error, "%s: %s", path, excuse);
+    const char *reason = why_not_a_result(path, text);
+    if (reason) {
+        error_set(error, "%s: %s", path, reason);
         return READ_NOT_A_RESULT;
     }
     error_set(error,

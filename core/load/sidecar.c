@@ -12,7 +12,8 @@
 
 enum { FLOAT_SIZE = 4 };
 
-// Results get moved and renamed, and the paths written in them do not follow.
+// The places where a sidecar is looked for, in order. There are several because results get moved
+// and renamed, while the paths written in them stay as they were.
 typedef enum {
     FROM_FOLDER,
     TAIL_IN_FOLDER,
@@ -20,7 +21,7 @@ typedef enum {
     AS_WRITTEN,
     FROM_PARENT,
     PLACE_COUNT,
-} Place;
+} SidecarLocation;
 
 // The path from its last "*-bin" folder on; or NULL.
 static const char *bin_tail(const char *path) {
@@ -44,7 +45,7 @@ static char *renamed(const char *result_path, const char *tail) {
 }
 
 // NULL where the place makes no sense for this path.
-static char *candidate(const char *result_path, const char *written, Place place) {
+static char *candidate(const char *result_path, const char *written, SidecarLocation place) {
     int folder = (int)(path_name(result_path) - result_path);
     const char *tail = bin_tail(written);
     if (place == AS_WRITTEN)
@@ -64,7 +65,7 @@ static bool locate(Sidecar *sidecar, const char *result_path) {
     for (char *slash = strchr(written, '\\'); slash; slash = strchr(slash, '\\'))
         *slash = '/';
     bool found = false;
-    for (Place place = 0; place < PLACE_COUNT && !found; place++) {
+    for (SidecarLocation place = 0; place < PLACE_COUNT && !found; place++) {
         char *path = candidate(result_path, written, place);
         found = path && stat(path, &sidecar->file) == 0;
         if (found || !sidecar->path) {
@@ -144,7 +145,8 @@ static const char *fill(const Sidecar *sidecar, double *values, size_t count) {
     return NULL;
 }
 
-// By their bits and without a branch, so that several are tested at once.
+// Whether all values are positive and finite. It tests their bits without a branch, so that the
+// compiler can vectorise the loop.
 static bool all_are_good(const double *values, size_t count) {
     const uint64_t largest = 0x7fefffffffffffff;
     uint64_t signs = 0;
@@ -173,7 +175,8 @@ double *sidecar_read(Sidecar *sidecar, Error *problem) {
     return NULL;
 }
 
-// While NVBench runs, its result is empty and the folders fill: that is no news.
+// While NVBench runs, its result file is empty and the sidecar folders fill. That must not count as
+// a change, so the folders are ignored until the result has contents.
 uint64_t stamp_with_sidecars(const char *result_path) {
     static const char *const suffixes[] = {"-bin", "-freqs-bin"};
     uint64_t stamp = file_stamp(result_path);

@@ -11,16 +11,16 @@
 #include <errno.h>
 #include <string.h>
 
-// The chain of folders down to this one, by which a loop of links is seen.
-typedef struct Folder {
-    const struct Folder *parent;
+// A folder being scanned. The chain of its parents reveals a loop of symbolic links.
+typedef struct ScannedFolder {
+    const struct ScannedFolder *parent;
     const char *path;
     struct stat info;
     size_t root_length;
     bool is_flat;
-} Folder;
+} ScannedFolder;
 
-// Sidecars outnumber results a thousand to one.
+// Sidecars outnumber results a thousand to one, so they are skipped by name, without a stat.
 static bool is_sidecar(const struct dirent *entry) {
     const char *name = entry->d_name;
     return text_ends_with(name, ".json-bin") || text_ends_with(name, ".json-freqs-bin") ||
@@ -43,17 +43,17 @@ static void add_file(Tree *tree, const char *path, size_t name_offset, Contents 
     vec_push(&tree->files, (TreeFile){copy, copy + name_offset, key});
 }
 
-static bool is_loop(const Folder *folder) {
-    for (const Folder *above = folder->parent; above; above = above->parent)
+static bool is_loop(const ScannedFolder *folder) {
+    for (const ScannedFolder *above = folder->parent; above; above = above->parent)
         if (same_file(&above->info, &folder->info))
             return true;
     return false;
 }
 
-static int scan_folder(Tree *tree, const Folder *folder);
+static int scan_folder(Tree *tree, const ScannedFolder *folder);
 
-static void scan_entry(Tree *tree, const Folder *parent, const char *path) {
-    Folder entry = {parent, path, .root_length = parent->root_length};
+static void scan_entry(Tree *tree, const ScannedFolder *parent, const char *path) {
+    ScannedFolder entry = {parent, path, .root_length = parent->root_length};
     bool exists = stat(path, &entry.info) == 0;
     if (parent->is_flat) {
         if (exists && S_ISREG(entry.info.st_mode) && entry.info.st_size &&
@@ -77,7 +77,7 @@ static void scan_entry(Tree *tree, const Folder *parent, const char *path) {
 }
 
 // Returns an errno value.
-static int scan_folder(Tree *tree, const Folder *folder) {
+static int scan_folder(Tree *tree, const ScannedFolder *folder) {
     struct dirent **entries;
     int count = scandir(folder->path, &entries, NULL, alphasort);
     if (count < 0)
@@ -109,7 +109,8 @@ static bool is_report(const TreeFile *file) {
     return file->name[ncu_report_stem_length(file->name)];
 }
 
-// Whether it is one of the files that come with a report, and no result of its own.
+// Whether the file accompanies an Nsight Compute report, as its export, log or context, and so is
+// not a result of its own.
 static bool is_companion(const TreeFile *file, const Map *kernels) {
     if (text_ends_with(file->key, NCU_REPORT_SUFFIX) && is_named_csv(file->name))
         return is_report(map_get(kernels, file->key));
@@ -147,7 +148,7 @@ static void drop_companions(Tree *tree) {
 
 bool tree_scan(Tree *tree, const char *root, bool is_flat, Error *error) {
     *tree = (Tree){0};
-    Folder folder = {
+    ScannedFolder folder = {
         .path = root, .is_flat = is_flat, .root_length = strlen(root) + !text_ends_with(root, "/")};
     if (!text_equal(root, "-") && stat(root, &folder.info) != 0)
         return fail(error, "%s: %s", root, strerror(errno));
@@ -169,4 +170,88 @@ void tree_release(Tree *tree) {
         file_release(&tree->files.items[i]);
     vec_release(&tree->files);
     strings_release(&tree->problems);
+}
+
+#define ROUND "round-"
+
+// The length of "round-N/" at the start of the name; 0 if it does not start so.
+static size_t round_length(const char *name) {
+    size_t digits = text_starts_with(name, ROUND) ? strspn(name + strlen(ROUND), "0123456789") : 0;
+    return digits && name[strlen(ROUND) + digits] == '/' ? strlen(ROUND) + digits + 1 : 0;
+}
+
+// Some tools put the date or a counter in a file's name. If no round has more than one file, the
+// files are runs of one result whatever their names.
+static bool has_one_file_a_round(const Tree *tree) {
+    for (size_t i = 0; i < tree->files.count; i++) {
+        const char *name = tree->files.items[i].name;
+        size_t length = round_length(name);
+        if (!length || (i && strncmp(tree->files.items[i - 1].name, name, length) == 0))
+            return false;
+    }
+    return true;
+}
+
+static int by_round(const void *a, const void *b) {
+    const char *left = (*(const TreeFile *const *)a)->name,
+               *right = (*(const TreeFile *const *)b)->name;
+    size_t left_length = round_length(left), right_length = round_length(right);
+    return left_length == right_length ? strcmp(left, right) : left_length < right_length ? -1 : 1;
+}
+
+// Whether the result already has a run from the round of this file. A round that holds a file both
+// gzipped and not has not run it twice.
+static bool has_round(const TreeResult *result, const TreeFile *file) {
+    return strncmp((*vec_last(&result->runs))->name, file->name, round_length(file->name)) == 0;
+}
+
+TreeResults tree_results(const Tree *tree) {
+    TreeResults results = {0};
+    Map repeated = {0};
+    bool ignores_names = has_one_file_a_round(tree);
+    for (size_t i = 0; i < tree->files.count; i++) {
+        const TreeFile *file = &tree->files.items[i];
+        size_t skipped = round_length(file->name);
+        TreeResult first = {file->name + skipped, .key = mem_string(file->key + skipped)};
+        void **slot = skipped ? map_slot(&repeated, ignores_names ? "" : first.key) : NULL;
+        size_t index = slot && *slot ? *(size_t *)*slot : results.count;
+        if (index < results.count && !has_round(&results.items[index], file)) {
+            free(first.key);
+        } else {
+            index = results.count;
+            vec_push(&results, first);
+        }
+        if (slot && !*slot)
+            *slot = arena_copy(&repeated.keys, &index, 1, sizeof index);
+        vec_push(&results.items[index].runs, file);
+    }
+    for (size_t i = 0; i < results.count; i++)
+        vec_sort(&results.items[i].runs, by_round);
+    map_release(&repeated);
+    return results;
+}
+
+void tree_results_release(TreeResults *results) {
+    for (size_t i = 0; i < results->count; i++) {
+        free(results->items[i].key);
+        vec_release(&results->items[i].runs);
+    }
+    vec_release(results);
+}
+
+Strings metadata_file_read(const char *folder, const char *name) {
+    char *path = path_join(folder, name);
+    Strings lines = {0};
+    Bytes bytes = {0};
+    Error ignored;
+    if (file_is_rereadable(path))
+        file_read(path, &bytes, &ignored);
+    for (char *rest = bytes.data; rest;) {
+        const char *line = strsep(&rest, "\r\n");
+        if (*line)
+            vec_push(&lines, text_printf_clean("%s", line));
+    }
+    free(bytes.data);
+    free(path);
+    return lines;
 }

@@ -1,20 +1,21 @@
-// Lists the files under a path that may be results.
+// Lists the files under a path that may be results, and groups repeated runs of the same result.
 #pragma once
 
+#include "core/base/arena.h"
 #include "core/base/error.h"
 #include "core/base/vec.h"
 
 typedef struct {
-    char *path;       // for opening, so not safe to show
+    char *path;       // for opening; not sanitised for display
     const char *name; // relative to the root; points into `path`
-    char *key;        // the name that it pairs by
+    char *key;        // the name by which it is matched with another tree's file
 } TreeFile;
 
 // Owns its strings.
 typedef struct {
     bool is_folder;
     VEC(TreeFile) files; // sorted by name
-    Strings problems;    // what could not be looked into
+    Strings problems;    // a message for each entry that could not be read
 } Tree;
 
 // A root that is not a folder is a tree of one file. Fails only if the root cannot be read.
@@ -22,3 +23,26 @@ typedef struct {
 // A flat scan takes only the *.json files at the top that are not empty.
 bool tree_scan(Tree *tree, const char *root, bool is_flat, Error *error);
 void tree_release(Tree *tree);
+
+// One result of a tree, with a file for each of its runs. Repeated runs are kept in folders called
+// round-1, round-2 and so on. It owns `key` and the list, and borrows the tree's files.
+typedef struct {
+    const char *name;           // without the round's folder
+    char *key;                  // by which it is matched with another tree's result
+    VEC(const TreeFile *) runs; // in the order of the rounds
+} TreeResult;
+
+typedef VEC(TreeResult) TreeResults;
+
+// Groups the files into results, in the tree's order. The caller releases them.
+TreeResults tree_results(const Tree *tree);
+void tree_results_release(TreeResults *results);
+
+// Two text files in which a folder of results can give its title, and warnings about how it was
+// measured.
+#define TITLE_FILE "nvtui-title.txt"
+#define WARNINGS_FILE "nvtui-warnings.txt"
+
+// The non-empty lines of such a file, sanitised for display; none if it is absent. The caller
+// releases them.
+Strings metadata_file_read(const char *folder, const char *name);

@@ -1,19 +1,20 @@
 #include "core/read/catalog.h"
 
 #include "core/base/number.h"
+#include "core/base/text.h"
 
 typedef struct {
     const char *name, *text;
     ValueKind kind;
     bool identifies;
-} Setting;
+} CatalogAxis;
 
 struct CatalogState {
-    VEC(Setting) axes;
+    VEC(CatalogAxis) axes;
     VEC(Measure *) measures;
     const char *skip_reason;
-    size_t place; // among its benchmark's states; twins share that of the first
-    double rank;  // among its twins
+    size_t position; // among its benchmark's states; states of one name share the first one's
+    double rank;     // among the states of that name
 };
 
 struct CatalogBenchmark {
@@ -34,24 +35,24 @@ CatalogState *catalog_add(Catalog *catalog, const char *benchmark, const char *k
     }
     CatalogState *state = arena_zeroed(&catalog->arena, 1, sizeof *state);
     CatalogBenchmark *owner = *slot;
-    state->place = owner->states.count;
+    state->position = owner->states.count;
     vec_push(&owner->states, state);
     if (key)
         *map_slot(&catalog->states_by_key, key) = state;
     return state;
 }
 
-void catalog_rank_twin(Catalog *catalog, CatalogState *state, const char *name, double rank) {
-    void **first = map_slot(&catalog->twins_by_name, name);
+void catalog_rank_duplicate(Catalog *catalog, CatalogState *state, const char *name, double rank) {
+    void **first = map_slot(&catalog->first_states_by_name, name);
     *first = *first ? *first : state;
-    state->place = ((CatalogState *)*first)->place;
+    state->position = ((CatalogState *)*first)->position;
     state->rank = rank;
 }
 
 void catalog_set_axis(Catalog *catalog, CatalogState *state, const char *name, ValueKind kind,
                       const char *text, bool identifies) {
-    vec_push(&state->axes, (Setting){arena_string(&catalog->arena, name),
-                                     arena_string(&catalog->arena, text), kind, identifies});
+    vec_push(&state->axes, (CatalogAxis){arena_string(&catalog->arena, name),
+                                         arena_string(&catalog->arena, text), kind, identifies});
 }
 
 void catalog_skip(Catalog *catalog, CatalogState *state, const char *reason) {
@@ -76,12 +77,12 @@ void measure_set(Measure *measure, Stat stat, double value) {
     measure->recorded |= (uint16_t)(1U << stat);
 }
 
-static bool has(const Measure *measure, Stat stat) {
+static bool has_stat(const Measure *measure, Stat stat) {
     return measure->recorded >> stat & 1;
 }
 
-static void fill(Measure *measure, Stat stat, double value) {
-    if (!has(measure, stat))
+static void set_if_absent(Measure *measure, Stat stat, double value) {
+    if (!has_stat(measure, stat))
         measure_set(measure, stat, value);
 }
 
@@ -96,13 +97,13 @@ static void summarise(Measure *measure) {
     }
     for (size_t i = 0; i < measure->samples.count; i++)
         squares += (samples[i] - mean) * (samples[i] - mean);
-    fill(measure, STAT_MIN, min);
-    fill(measure, STAT_MAX, max);
-    fill(measure, STAT_MEAN, isfinite(mean) ? fmax(min, fmin(mean, max)) : mean);
-    fill(measure, STAT_STDEV, sqrt(squares / (count - 1)));
+    set_if_absent(measure, STAT_MIN, min);
+    set_if_absent(measure, STAT_MAX, max);
+    set_if_absent(measure, STAT_MEAN, isfinite(mean) ? fmax(min, fmin(mean, max)) : mean);
+    set_if_absent(measure, STAT_STDEV, sqrt(squares / (count - 1)));
 }
 
-static void complete(Measure *measure) {
+static void derive_stats(Measure *measure) {
     if (measure->samples.count == 1) {
         measure->recorded = 0;
         measure_set(measure, STAT_VALUE, measure->samples.items[0]);
@@ -110,9 +111,11 @@ static void complete(Measure *measure) {
         summarise(measure);
     }
     if (measure->samples.count)
-        fill(measure, STAT_SAMPLES, (double)measure->samples.count);
-    if (has(measure, STAT_STDEV) && has(measure, STAT_MEAN) && is_good(measure->stats[STAT_MEAN]))
-        fill(measure, STAT_STDEV_RELATIVE, measure->stats[STAT_STDEV] / measure->stats[STAT_MEAN]);
+        set_if_absent(measure, STAT_SAMPLES, (double)measure->samples.count);
+    if (has_stat(measure, STAT_STDEV) && has_stat(measure, STAT_MEAN) &&
+        is_good(measure->stats[STAT_MEAN]))
+        set_if_absent(measure, STAT_STDEV_RELATIVE,
+                      measure->stats[STAT_STDEV] / measure->stats[STAT_MEAN]);
 }
 
 static MetricDraft *declare(Builder *builder, MetricInfo info) {
@@ -122,13 +125,13 @@ static MetricDraft *declare(Builder *builder, MetricInfo info) {
     return metric;
 }
 
-void measure_deliver(Measure *measure, Builder *builder, bool with_samples) {
-    complete(measure);
+void measure_emit(Measure *measure, Builder *builder, bool with_samples) {
+    derive_stats(measure);
     if (!measure->metric)
         measure->metric = declare(builder, measure->info);
     MetricDraft *metric = measure->metric;
     for (Stat stat = 0; stat < STAT_COUNT; stat++)
-        if (has(measure, stat))
+        if (has_stat(measure, stat))
             builder_set_stat(builder, metric, stat, measure->stats[stat]);
     if (with_samples && measure->samples.count > 1)
         builder_set_source(
@@ -136,10 +139,10 @@ void measure_deliver(Measure *measure, Builder *builder, bool with_samples) {
             (SampleSource){NULL, measure->samples.items, (int64_t)measure->samples.count});
 }
 
-static bool deliver_state(Catalog *catalog, Builder *builder, const CatalogState *state,
-                          Error *error) {
+static bool emit_state(Catalog *catalog, Builder *builder, const CatalogState *state,
+                       Error *error) {
     for (size_t i = 0; i < state->axes.count; i++) {
-        const Setting *axis = &state->axes.items[i];
+        const CatalogAxis *axis = &state->axes.items[i];
         if (!builder_set_axis(builder, axis->name, axis->kind, axis->text))
             return fail(error, TOO_MANY_AXES);
         if (!axis->identifies)
@@ -147,35 +150,36 @@ static bool deliver_state(Catalog *catalog, Builder *builder, const CatalogState
     }
     for (size_t i = 0; i < state->measures.count; i++) {
         Measure *measure = state->measures.items[i];
-        measure_deliver(measure, builder, true);
-        catalog->has_lone_time |=
-            measure->info.preference && has(measure, STAT_VALUE) && !state->skip_reason;
+        measure_emit(measure, builder, true);
+        catalog->has_single_time |=
+            measure->info.preference && has_stat(measure, STAT_VALUE) && !state->skip_reason;
     }
     builder_end_state(builder, NO_DEVICE, state->skip_reason, true);
     return true;
 }
 
-static int by_place_then_rank(const void *a, const void *b) {
+static int by_position_then_rank(const void *a, const void *b) {
     const CatalogState *left = *(CatalogState *const *)a, *right = *(CatalogState *const *)b;
-    if (left->place != right->place)
-        return left->place < right->place ? -1 : 1;
+    if (left->position != right->position)
+        return left->position < right->position ? -1 : 1;
     return (left->rank > right->rank) - (left->rank < right->rank);
 }
 
-bool catalog_deliver(Catalog *catalog, Builder *builder, Error *error) {
+// Fails if a benchmark has too many axes.
+static bool catalog_emit(Catalog *catalog, Builder *builder, Error *error) {
     for (size_t b = 0; b < catalog->benchmarks.count; b++) {
         CatalogBenchmark *benchmark = catalog->benchmarks.items[b];
-        vec_sort(&benchmark->states, by_place_then_rank);
+        vec_sort(&benchmark->states, by_position_then_rank);
         for (size_t s = 0; s < benchmark->states.count; s++)
-            if (!deliver_state(catalog, builder, benchmark->states.items[s], error))
+            if (!emit_state(catalog, builder, benchmark->states.items[s], error))
                 return false;
         builder_end_benchmark(builder, benchmark->name);
     }
-    if (catalog->spoilt_lists)
+    if (catalog->invalid_lists)
         builder_warn(
             builder,
             "%s: lists of samples that hold something other than numbers are left out (%zu)",
-            builder->result->path, catalog->spoilt_lists);
+            builder->result->path, catalog->invalid_lists);
     return true;
 }
 
@@ -186,7 +190,7 @@ static void release_state(CatalogState *state) {
     vec_release(&state->axes);
 }
 
-void catalog_release(Catalog *catalog) {
+static void catalog_release(Catalog *catalog) {
     for (size_t b = 0; b < catalog->benchmarks.count; b++) {
         CatalogBenchmark *benchmark = catalog->benchmarks.items[b];
         for (size_t s = 0; s < benchmark->states.count; s++)
@@ -196,7 +200,90 @@ void catalog_release(Catalog *catalog) {
     vec_release(&catalog->benchmarks);
     map_release(&catalog->benchmarks_by_name);
     map_release(&catalog->states_by_key);
-    map_release(&catalog->twins_by_name);
+    map_release(&catalog->first_states_by_name);
     map_release(&catalog->measures_by_key);
     arena_release(&catalog->arena);
+}
+
+typedef struct {
+    const FlatFormat *format;
+    Json *json;
+    Builder *builder;
+    Catalog catalog;
+    bool has_machine, has_list, has_rows, is_foreign;
+} FlatReader;
+
+// The machine is recorded as a device, so that a different machine gets the same warning as a
+// different GPU.
+static void read_machine(FlatReader *reader, const cJSON *record) {
+    Builder *builder = reader->builder;
+    const char *brand = json_string(json_member(record, "cpu"), "brand_raw");
+    VEC(Field) fields = {0};
+    if (brand)
+        vec_push(&fields, (Field){"cpu", builder_text(builder, brand)});
+    for (const char *const *name = reader->format->machine_fields; *name; name++) {
+        Label spare;
+        const char *text = json_scalar(json_member(record, *name), &spare);
+        if (text)
+            vec_push(&fields, (Field){*name, builder_text(builder, text)});
+    }
+    builder_add_device(builder, (Device){NO_DEVICE, "CPU", fields.items, fields.count});
+    vec_release(&fields);
+    reader->has_machine = true;
+}
+
+static void read_rows(FlatReader *reader) {
+    Json *json = reader->json;
+    reader->has_list = true;
+    json_enter(json, '[', "\"benchmarks\"");
+    for (const cJSON *row; json_next_item(json) && (row = json_value(json));) {
+        reader->is_foreign = !reader->has_rows && !reader->format->recognises(row);
+        if (reader->is_foreign)
+            return;
+        reader->has_rows = true;
+        reader->format->read_row(json, &reader->catalog, row);
+    }
+}
+
+static void read_members(FlatReader *reader) {
+    Json *json = reader->json;
+    while (!reader->is_foreign && json_next_member(json)) {
+        if (text_equal(json->key, "benchmarks") && json_peek(json) == '[')
+            read_rows(reader);
+        else if (text_equal(json->key, reader->format->machine) && !reader->has_machine)
+            read_machine(reader, json_value(json));
+        else
+            json_value(json);
+    }
+}
+
+static ReadOutcome conclude(FlatReader *reader) {
+    Json *json = reader->json;
+    if (reader->is_foreign)
+        return READ_NOT_A_RESULT;
+    if (!json_finish(json))
+        return READ_FAILED;
+    if (!reader->has_rows && !(reader->has_machine && reader->has_list))
+        return READ_NOT_A_RESULT;
+    if (!reader->catalog.benchmarks.count) {
+        error_set(json->error, "a result with no measurements");
+        return READ_FAILED;
+    }
+    if (!catalog_emit(&reader->catalog, reader->builder, json->error))
+        return READ_FAILED;
+    if (reader->catalog.has_single_time)
+        reader->builder->result->lone_advice = reader->format->lone_advice;
+    reader->builder->result->tool = reader->format->tool;
+    return READ_DONE;
+}
+
+ReadOutcome flat_read(const FlatFormat *format, Json *json, Builder *builder) {
+    if (json_peek(json) != '{')
+        return READ_NOT_A_RESULT;
+    FlatReader reader = {format, json, .builder = builder};
+    json_enter(json, '{', "the file");
+    read_members(&reader);
+    ReadOutcome outcome = conclude(&reader);
+    catalog_release(&reader.catalog);
+    return outcome;
 }

@@ -18,8 +18,8 @@ static void replace_bytes(Bytes *bytes, Bytes with) {
     *bytes = with;
 }
 
-// Inflating 2 GiB takes seconds, so a bomb is known sooner by its rate. Real results pack to about
-// a thirtieth.
+// Inflating up to the size limit takes seconds, so a decompression bomb is recognised earlier by
+// its compression ratio. Real results compress about 30 to 1.
 static bool is_bomb(size_t inflated, size_t consumed, size_t packed) {
     enum { ENOUGH_TO_TELL = 32 << 20, ABSURD_RATIO = 250 };
     double ratio = (double)inflated / (double)(consumed + 1);
@@ -54,20 +54,20 @@ static int inflate_all(const Bytes *packed, const Cancellation *cancellation, ch
 
 // Measures first, so that a bomb is refused before it has taken any memory.
 static bool gunzip(Bytes *bytes, const Cancellation *cancellation, Error *error) {
-    Bytes plain = {0};
-    int status = inflate_all(bytes, cancellation, NULL, &plain.length);
-    if (plain.length > FILE_SIZE_LIMIT)
+    Bytes inflated = {0};
+    int status = inflate_all(bytes, cancellation, NULL, &inflated.length);
+    if (inflated.length > FILE_SIZE_LIMIT)
         return fail(error, "unpacks to more than the limit of " FILE_SIZE_LIMIT_NAME);
     if (status != Z_STREAM_END)
         return fail(error, "the gzip data is %s", status == Z_BUF_ERROR ? "truncated" : "damaged");
-    plain.data = malloc(plain.length + 1);
-    if (!plain.data ||
-        inflate_all(bytes, cancellation, plain.data, &plain.length) != Z_STREAM_END) {
-        free(plain.data);
+    inflated.data = malloc(inflated.length + 1);
+    if (!inflated.data ||
+        inflate_all(bytes, cancellation, inflated.data, &inflated.length) != Z_STREAM_END) {
+        free(inflated.data);
         return fail(error, "not enough memory to unpack it");
     }
-    plain.data[plain.length] = '\0';
-    replace_bytes(bytes, plain);
+    inflated.data[inflated.length] = '\0';
+    replace_bytes(bytes, inflated);
     return true;
 }
 
@@ -90,7 +90,7 @@ static void from_utf16(Bytes *bytes, bool big_endian, const Cancellation *cancel
     replace_bytes(bytes, (Bytes){buf_take(&text), length});
 }
 
-// Without a mark, UTF-16 shows by the zero half of its first character.
+// Without a byte-order mark, UTF-16 is recognised by the zero byte of its first character.
 static bool is_utf16(const Bytes *bytes, bool big_endian) {
     uint32_t first = unit_at(bytes, 0, big_endian);
     return first == 0xfeff || (first > 0 && first < 0x80);

@@ -3,5 +3,5 @@
 
 #include "core/base/file.h"
 
-// Replaces the bytes with plain UTF-8. The caller still owns them, after a failure too.
+// Replaces the bytes with uncompressed UTF-8. The caller still owns them, after a failure too.
 bool decode_text(Bytes *bytes, const Cancellation *cancellation, Error *error);

@@ -1,6 +1,6 @@
 // Google Benchmark's JSON. The rows of one run are its repetitions, then their aggregates.
 #include "core/base/text.h"
-#include "core/read/flat.h"
+#include "core/read/catalog.h"
 #include "core/read/reader.h"
 
 #include <ctype.h>
@@ -101,7 +101,7 @@ static CatalogState *state_of(Catalog *catalog, const cJSON *row, const char *ru
     CatalogState *state = catalog_find(catalog, key);
     if (!state) {
         state = add_state(catalog, run, key);
-        catalog_rank_twin(catalog, state, run, ldexp(family, 32) + instance);
+        catalog_rank_duplicate(catalog, state, run, ldexp(family, 32) + instance);
     }
     free(key);
     return state;

@@ -4,9 +4,136 @@
 #include "core/base/text.h"
 
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { EXACT_DIGITS = 15 };
+
+static bool is_separator(char c) {
+    return (unsigned char)c <= ' ' || c == ',' || c == ':' || c == '[' || c == ']' || c == '{' ||
+           c == '}';
+}
+
+size_t json_token_length(const char *at, const char *end) {
+    const char *next = at + 1;
+    if (*at == '"') {
+        while (next < end && *next != '"')
+            next += *next == '\\' && next + 1 < end ? 2 : 1;
+        next += next < end;
+    } else if (!is_separator(*at)) {
+        while (next < end && !is_separator(*next) && *next != '"')
+            next++;
+    }
+    return (size_t)(next - at);
+}
+
+// Steps over the next key or scalar of the cached text, and returns where it starts.
+static size_t take_token(const ParseCache *cache, size_t *at) {
+    while (is_separator(cache->text[*at]))
+        ++*at;
+    size_t start = *at;
+    *at += json_token_length(cache->text + start, cache->text + cache->length);
+    return start;
+}
+
+// Records where each string and number of the tree is in the text. A depth-first walk meets keys
+// and scalars in the order in which the text has them.
+static void find_slots(ParseCache *cache, cJSON *parent, size_t *at) {
+    for (cJSON *node = parent->child; node; node = node->next) {
+        if (node->string)
+            take_token(cache, at);
+        if (node->type & (cJSON_Array | cJSON_Object)) {
+            find_slots(cache, node, at);
+            continue;
+        }
+        size_t start = take_token(cache, at);
+        if (node->type & cJSON_String) // cJSON leaves a string's valueint unused
+            node->valueint = (int)cache->slots.count;
+        if (node->type & (cJSON_String | cJSON_Number))
+            vec_push(&cache->slots,
+                     (JsonSlot){start, *at, node, node->valuestring, node->valuedouble});
+    }
+}
+
+// `tree` is what cJSON made of exactly this text. Only an object is cached.
+static void cache_store(ParseCache *cache, cJSON *tree, const char *text, size_t length) {
+    cache->tree = cJSON_IsObject(tree) ? tree : NULL;
+    cache->text = text;
+    cache->length = length;
+    cache->slots.count = 0;
+    size_t at = 0;
+    if (cache->tree)
+        find_slots(cache, tree, &at);
+}
+
+// The length of the common prefix of the text at `at` and the cached text at offset `from`.
+static size_t common_length(const ParseCache *cache, size_t from, const char *at, const char *end) {
+    enum { BLOCK = 64, WORD = 8 };
+    const char *text = cache->text + from;
+    size_t most = cache->length - from < (size_t)(end - at) ? cache->length - from
+                                                            : (size_t)(end - at),
+           same = 0;
+    while (same + BLOCK <= most && memcmp(at + same, text + same, BLOCK) == 0)
+        same += BLOCK;
+    while (same + WORD <= most && memcmp(at + same, text + same, WORD) == 0)
+        same += WORD;
+    while (same < most && at[same] == text[same])
+        same++;
+    return same;
+}
+
+// Reads a new value into the slot's node, and returns its length. Returns 0 for a value that needs
+// cJSON: a string with escapes, or a number that is not a short integer.
+static size_t patch(ParseCache *cache, const JsonSlot *slot, const char *at) {
+    if (!slot->string) {
+        size_t digits = strspn(at, "0123456789");
+        cJSON_SetNumberHelper(slot->node, (double)strtoll(at, NULL, 10));
+        return digits <= EXACT_DIGITS ? digits : 0;
+    }
+    size_t length = *at == '"' ? strcspn(at + 1, "\"\\") : 0;
+    if (*at != '"' || at[length + 1] != '"')
+        return 0;
+    slot->node->valuestring = arena_copy(&cache->strings, at + 1, length + 1, 1);
+    slot->node->valuestring[length] = '\0';
+    return length + 2;
+}
+
+static void restore(const JsonSlot *slot) {
+    if (slot->string)
+        slot->node->valuestring = slot->string;
+    else
+        cJSON_SetNumberHelper(slot->node, slot->number);
+}
+
+// On a hit, returns the patched tree of the value at *at, and moves *at past it. NULL on a miss.
+static const cJSON *cache_look_up(ParseCache *cache, const char **at, const char *end) {
+    if (!cache->tree)
+        return NULL;
+    arena_reset(&cache->strings);
+    const char *next = *at;
+    size_t done = 0, differs_at = common_length(cache, 0, next, end);
+    for (size_t i = 0; i < cache->slots.count; i++) {
+        const JsonSlot *slot = &cache->slots.items[i];
+        // The byte after the slot must match too, or 12 would be taken for a cached 1.
+        if (differs_at > slot->end) {
+            restore(slot);
+            continue;
+        }
+        size_t length =
+            differs_at >= slot->start ? patch(cache, slot, next + (slot->start - done)) : 0;
+        if (!length)
+            return NULL;
+        next += slot->start - done + length;
+        done = slot->end;
+        differs_at = done + common_length(cache, done, next, end);
+    }
+    if (differs_at < cache->length)
+        return NULL;
+    *at = next + (cache->length - done);
+    return cache->tree;
+}
 
 // cJSON's hooks take no context, so the cursor of the parse in progress travels in a thread-local.
 // Nodes from an arena parse several times faster than nodes from malloc.
@@ -35,7 +162,8 @@ void json_init(Json *json, const char *text, size_t length, Error *error) {
 }
 
 void json_release(Json *json) {
-    json_echo_release(&json->echo);
+    vec_release(&json->cache.slots);
+    arena_release(&json->cache.strings);
     arena_release(&json->nodes);
 }
 
@@ -126,7 +254,7 @@ bool json_next_member(Json *json) {
 }
 
 static cJSON *parse(Json *json, const char *text, size_t length, const char **stop) {
-    json->echo.tree = NULL;
+    json->cache.tree = NULL;
     arena_reset(&json->nodes);
     current = json;
     cJSON *value = cJSON_ParseWithLengthOpts(text, length + 1, stop, false);
@@ -134,7 +262,7 @@ static cJSON *parse(Json *json, const char *text, size_t length, const char **st
     return value;
 }
 
-static bool is_bare_number(const char *token, size_t length) {
+static bool is_non_finite_literal(const char *token, size_t length) {
     static const char *const words[] = {"NaN", "Infinity", "-Infinity"};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (length == strlen(words[i]) && memcmp(token, words[i], length) == 0)
@@ -142,13 +270,14 @@ static bool is_bare_number(const char *token, size_t length) {
     return false;
 }
 
-// Copies the value at the cursor with bare numbers in quotes, until the value ends or the copy is
-// `limit` bytes long. Returns how far into the text that is; NULL if it is nested too deeply.
+// Copies the value at the cursor with NaN and Infinity in quotes, until the value ends or the copy
+// is `limit` bytes long. Returns where in the text it stopped; NULL if the value is nested too
+// deeply.
 static const char *copy_quoted(const Json *json, Buf *copy, size_t limit) {
     const char *at = json->at;
     for (int depth = 0; at < json->end && (at == json->at || depth > 0);) {
         size_t length = json_token_length(at, json->end);
-        const char *quote = is_bare_number(at, length) ? "\"" : "";
+        const char *quote = is_non_finite_literal(at, length) ? "\"" : "";
         buf_add(copy, quote);
         buf_add_bytes(copy, at, length);
         buf_add(copy, quote);
@@ -163,7 +292,7 @@ static const char *copy_quoted(const Json *json, Buf *copy, size_t limit) {
 }
 
 // The slow path, for a value that holds NaN or Infinity, is nested too deeply, or is broken.
-static const cJSON *parse_again(Json *json) {
+static const cJSON *parse_slowly(Json *json) {
     Buf copy = {0};
     const char *stop;
     if (!copy_quoted(json, &copy, SIZE_MAX)) {
@@ -183,11 +312,11 @@ static const cJSON *parse_again(Json *json) {
     return NULL;
 }
 
-static bool is_within(const cJSON *value, int levels) {
+static bool is_within_depth(const cJSON *value, int levels) {
     if (!(value->type & (cJSON_Array | cJSON_Object)))
         return true;
     const cJSON *child = value->child;
-    while (levels > 0 && child && is_within(child, levels - 1))
+    while (levels > 0 && child && is_within_depth(child, levels - 1))
         child = child->next;
     return levels > 0 && !child;
 }
@@ -203,15 +332,15 @@ const cJSON *json_value(Json *json) {
         return NULL;
     json_peek(json);
     json->value_start = json->at;
-    const cJSON *repeated = json_echo_repeat(&json->echo, &json->at, json->end);
-    json->is_echo = repeated;
-    if (repeated)
-        return repeated;
+    const cJSON *cached = cache_look_up(&json->cache, &json->at, json->end);
+    json->is_cache_hit = cached;
+    if (cached)
+        return cached;
     const char *stop;
     cJSON *value = parse(json, json->at, (size_t)(json->end - json->at), &stop);
-    if (!value || !is_within(value, NESTING_LIMIT - json->depth))
-        return can_continue(json) ? parse_again(json) : NULL;
-    json_echo_learn(&json->echo, value, json->at, (size_t)(stop - json->at));
+    if (!value || !is_within_depth(value, NESTING_LIMIT - json->depth))
+        return can_continue(json) ? parse_slowly(json) : NULL;
+    cache_store(&json->cache, value, json->at, (size_t)(stop - json->at));
     json->at = stop;
     return value;
 }
@@ -223,7 +352,8 @@ bool json_finish(Json *json) {
     return !json->failed;
 }
 
-// Not cJSON's own search: that calls strcmp for every member, and this is the reader's hot spot.
+// cJSON's own search calls strcmp for every member. This is the readers' hot spot, so it compares
+// the first character before it does.
 const cJSON *json_member(const cJSON *object, const char *name) {
     const cJSON *member = object && (object->type & cJSON_Object) ? object->child : NULL;
     while (member && (*member->string != *name || strcmp(member->string, name) != 0))

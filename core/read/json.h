@@ -4,27 +4,48 @@
 // After a failure every call returns false or NULL, so a walk needs one check, at its end.
 #pragma once
 
+#include "core/base/arena.h"
 #include "core/base/number.h"
+#include "core/base/vec.h"
 #include "core/base/wake_pipe.h"
-#include "core/read/json_echo.h"
+
+#include <cjson/cJSON.h>
 
 enum { NESTING_LIMIT = 64 };
 #define CANCELLED_MESSAGE "reading was cancelled"
+
+// A string or a number of the cached value, with what it held when cJSON parsed it.
+typedef struct {
+    size_t start, end; // in the cached text
+    cJSON *node;
+    char *string;
+    double number;
+} JsonSlot;
+
+// The parse cache. Consecutive states of a benchmark repeat about 95% of their bytes. The cache
+// keeps the last object that cJSON parsed, and if the next one differs only in integers and in
+// strings without escapes, writes those into the same tree. Anything else is left to cJSON, so the
+// tree is always what cJSON would have built; a property test checks that.
+typedef struct {
+    const char *text; // of the cached value, within the cursor's text
+    size_t length;
+    cJSON *tree; // NULL if nothing is cached
+    VEC(JsonSlot) slots;
+    Arena strings; // that replace the cached ones in the latest value
+} ParseCache;
 
 typedef struct {
     const char *start, *at, *end;
     const char *value_start; // of the latest value, for messages about its contents
     char key[32];            // the latest key, cut to fit
     int depth;               // of the brackets that the cursor is inside
-    bool at_first;           // no comma is due
+    bool at_first;           // just inside a bracket, where no comma is expected
     bool failed;
-    // The latest value is the very tree of the one before, with some strings and numbers replaced.
-    // A string that is at the address where cJSON put it has not changed.
-    bool is_echo;
+    bool is_cache_hit; // the latest value has the structure of the cached one
     Error *error;
     const Cancellation *cancellation; // makes the walk fail; NULL unless the caller sets it
     Arena nodes;
-    JsonEcho echo;
+    ParseCache cache;
 } Json;
 
 // The text must have a NUL after it. Errors read "line N: cause".
@@ -45,14 +66,31 @@ const cJSON *json_value(Json *json);
 // Fails if anything follows.
 bool json_finish(Json *json);
 
+// For readers that cache their own work on a value. json_slot numbers a string node of a value
+// that missed the cache. While later values hit the cache, that number gives the string at the
+// same place in the latest value, and says whether it differs from the one first parsed.
+static inline int json_slot(const cJSON *string) {
+    return string->valueint;
+}
+
+static inline const char *json_slot_string(const Json *json, int slot) {
+    return json->cache.slots.items[slot].node->valuestring;
+}
+
+static inline bool json_slot_has_changed(const Json *json, int slot) {
+    return json_slot_string(json, slot) != json->cache.slots.items[slot].string;
+}
+
 // Records the first failure, at the latest value's line, and returns false.
 PRINTF_LIKE(2) bool json_fail(Json *json, const char *format, ...);
 size_t json_line(const Json *json);
+// The length of the string, word or single character that starts at `at`.
+size_t json_token_length(const char *at, const char *end);
 
 // These take NULL, and give NULL for a member that is absent or of another type.
 const cJSON *json_member(const cJSON *object, const char *name);
 const char *json_string(const cJSON *object, const char *name);
-// A string as it is, or a plain number or boolean spelled into `spare`; NULL for anything else.
+// A string as it is, or a number or boolean written into `spare`; NULL for anything else.
 const char *json_scalar(const cJSON *value, Label *spare);
 // A number, or a string that holds one.
 bool json_number(const cJSON *value, double *number);

@@ -1,6 +1,5 @@
 // NVBench's JSON, 1.0.0 and older.
 #include "core/base/text.h"
-#include "core/read/nvbench_old.h"
 #include "core/read/nvbench_summary.h"
 #include "core/read/reader.h"
 
@@ -10,7 +9,7 @@ typedef struct {
     Summaries summaries;
     bool has_benchmarks, has_states, has_axes, has_version;
     bool is_foreign; // another tool's, which ends the walk
-} Reading;
+} NvbenchReader;
 
 static bool is_absent(const cJSON *value) {
     return !value || cJSON_IsNull(value);
@@ -29,16 +28,16 @@ static bool read_device_id(const cJSON *value, int *id) {
     return valid && number >= NO_DEVICE && number <= DEVICE_ID_LIMIT;
 }
 
-static void read_meta(Reading *reading, const cJSON *meta) {
-    Result *result = reading->builder->result;
+static void read_meta(NvbenchReader *reader, const cJSON *meta) {
+    Result *result = reader->builder->result;
     for (const cJSON *word = first_entry(json_member(meta, "argv")); word; word = word->next)
         if (cJSON_IsString(word))
             vec_push(&result->argv, arena_string(&result->arena, word->valuestring));
     const cJSON *version = json_member(json_member(meta, "version"), "json");
-    reading->has_version = version != NULL;
+    reader->has_version = version != NULL;
     double major = cJSON_GetNumberValue(json_member(version, "major"));
     if (major > 1)
-        builder_warn(reading->builder, "%s: NVBench JSON version %g is read as version 1",
+        builder_warn(reader->builder, "%s: NVBench JSON version %g is read as version 1",
                      result->path, major);
 }
 
@@ -60,38 +59,38 @@ static void read_device(Builder *builder, const cJSON *record) {
     vec_release(&fields);
 }
 
-static bool read_axis_value(Reading *reading, const cJSON *entry) {
+static bool read_axis_value(NvbenchReader *reader, const cJSON *entry) {
     Label spare;
     const char *name = entry_name(entry), *type = json_string(entry, "type");
     const char *text = json_scalar(json_member(entry, "value"), &spare);
     if (!name || !text)
-        return json_fail(reading->json, "an axis value of this state lacks its name or its value");
+        return json_fail(reader->json, "an axis value of this state lacks its name or its value");
     ValueKind kind = text_equal(type, "int64")     ? VALUE_INTEGER
                      : text_equal(type, "float64") ? VALUE_REAL
                                                    : VALUE_TEXT;
-    return builder_set_axis(reading->builder, name, kind, text) ||
-           json_fail(reading->json, TOO_MANY_AXES);
+    return builder_set_axis(reader->builder, name, kind, text) ||
+           json_fail(reader->json, TOO_MANY_AXES);
 }
 
-static bool read_state(Reading *reading, const cJSON *state) {
+static bool read_state(NvbenchReader *reader, const cJSON *state) {
     const cJSON *values = json_member(state, "axis_values");
     const cJSON *summaries = json_member(state, "summaries");
     int device;
     if (!cJSON_IsObject(state))
-        return json_fail(reading->json, "a state is not an object");
+        return json_fail(reader->json, "a state is not an object");
     if (!is_collection(values) || !is_collection(summaries))
-        return json_fail(reading->json, "this state's axis_values or summaries is not a list");
+        return json_fail(reader->json, "this state's axis_values or summaries is not a list");
     if (!read_device_id(json_member(state, "device"), &device))
-        return json_fail(reading->json, "this state's device is not an id from 0 to %d",
+        return json_fail(reader->json, "this state's device is not an id from 0 to %d",
                          DEVICE_ID_LIMIT);
     for (const cJSON *entry = first_entry(values); entry; entry = entry->next)
-        if (!read_axis_value(reading, entry))
+        if (!read_axis_value(reader, entry))
             return false;
-    if (!summaries_read(&reading->summaries, state))
+    if (!summaries_read(&reader->summaries, state))
         return false;
     const char *reason = json_string(state, "skip_reason");
     bool skipped = cJSON_IsTrue(json_member(state, "is_skipped"));
-    builder_end_state(reading->builder, device,
+    builder_end_state(reader->builder, device,
                       !skipped ? NULL
                       : reason ? reason
                                : "",
@@ -107,24 +106,24 @@ static bool enter_list(Json *json, const char *what) {
     return false;
 }
 
-static void read_states(Reading *reading) {
-    Json *json = reading->json;
-    reading->has_states = true;
+static void read_states(NvbenchReader *reader) {
+    Json *json = reader->json;
+    reader->has_states = true;
     if (json_peek(json) == '{') {
         json_enter(json, '{', "\"states\"");
         while (json_next_member(json))
-            read_state(reading, json_value(json));
+            read_state(reader, json_value(json));
     } else if (enter_list(json, "\"states\"")) {
         while (json_next_item(json))
-            read_state(reading, json_value(json));
+            read_state(reader, json_value(json));
     }
 }
 
-static void read_axes(Reading *reading, const cJSON *axes) {
-    reading->has_axes = true;
+static void read_axes(NvbenchReader *reader, const cJSON *axes) {
+    reader->has_axes = true;
     for (const cJSON *axis = first_entry(axes); axis; axis = axis->next)
         if (text_equal(json_string(axis, "flags"), "pow2") && entry_name(axis))
-            builder_mark_power_of_two(reading->builder, entry_name(axis));
+            builder_mark_power_of_two(reader->builder, entry_name(axis));
 }
 
 static void read_device_list(Builder *builder, const cJSON *list) {
@@ -136,39 +135,39 @@ static void read_device_list(Builder *builder, const cJSON *list) {
 
 // Google Benchmark and pytest-benchmark have "benchmarks" too. Their first row gives them away,
 // before a counter that happens to be called "states" can pass for a damaged list.
-static bool shows_another_tool(const Reading *reading) {
-    const char *key = reading->json->key;
-    return !reading->has_version && !reading->has_axes && !reading->has_states &&
+static bool shows_another_tool(const NvbenchReader *reader) {
+    const char *key = reader->json->key;
+    return !reader->has_version && !reader->has_axes && !reader->has_states &&
            (text_equal(key, "real_time") || text_equal(key, "cpu_time") ||
             text_equal(key, "stats"));
 }
 
-static void read_benchmark_member(Reading *reading, Buf *name) {
-    Json *json = reading->json;
+static void read_benchmark_member(NvbenchReader *reader, Buf *name) {
+    Json *json = reader->json;
     if (text_equal(json->key, "states")) {
-        read_states(reading);
+        read_states(reader);
         return;
     }
     const cJSON *value = json_value(json);
     if (text_equal(json->key, "name") && cJSON_IsString(value))
         buf_add(name, value->valuestring);
     else if (text_equal(json->key, "axes"))
-        read_axes(reading, value);
+        read_axes(reader, value);
     else if (text_equal(json->key, "devices"))
-        read_device_list(reading->builder, value);
+        read_device_list(reader->builder, value);
 }
 
-static void read_benchmark(Reading *reading) {
-    Json *json = reading->json;
-    Builder *builder = reading->builder;
-    if (json_peek(json) != '{' && !reading->has_states) { // a manifest's list of names
+static void read_benchmark(NvbenchReader *reader) {
+    Json *json = reader->json;
+    Builder *builder = reader->builder;
+    if (json_peek(json) != '{' && !reader->has_states) { // a manifest's list of names
         json_value(json);
         return;
     }
     Buf name = {0};
     json_enter(json, '{', "a benchmark");
-    while (json_next_member(json) && !(reading->is_foreign = shows_another_tool(reading)))
-        read_benchmark_member(reading, &name);
+    while (json_next_member(json) && !(reader->is_foreign = shows_another_tool(reader)))
+        read_benchmark_member(reader, &name);
     if (builder->states.count && !name.data)
         json_fail(json, "the benchmark that ends here has no name");
     if (!builder->states.count)
@@ -178,50 +177,50 @@ static void read_benchmark(Reading *reading) {
     buf_release(&name);
 }
 
-static void read_root_member(Reading *reading) {
-    Json *json = reading->json;
+static void read_root_member(NvbenchReader *reader) {
+    Json *json = reader->json;
     bool is_benchmarks = text_equal(json->key, "benchmarks");
-    reading->has_benchmarks |= is_benchmarks;
+    reader->has_benchmarks |= is_benchmarks;
     if (is_benchmarks && json_peek(json) == '[') {
         json_enter(json, '[', "\"benchmarks\"");
-        while (!reading->is_foreign && json_next_item(json))
-            read_benchmark(reading);
+        while (!reader->is_foreign && json_next_item(json))
+            read_benchmark(reader);
         return;
     }
     const cJSON *value = json_value(json);
-    if (is_benchmarks && reading->has_version && !is_absent(value))
+    if (is_benchmarks && reader->has_version && !is_absent(value))
         json_fail(json, "\"benchmarks\" is not a list");
     else if (text_equal(json->key, "meta"))
-        read_meta(reading, value);
+        read_meta(reader, value);
     else if (text_equal(json->key, "devices"))
         for (const cJSON *record = first_entry(value); record; record = record->next)
-            read_device(reading->builder, record);
+            read_device(reader->builder, record);
 }
 
-static ReadOutcome classify(const Reading *reading) {
-    Error *error = reading->json->error;
-    if (reading->has_states)
+static ReadOutcome classify(const NvbenchReader *reader) {
+    Error *error = reader->json->error;
+    if (reader->has_states)
         return READ_DONE;
-    if (reading->has_axes) {
+    if (reader->has_axes) {
         error_set(error, "a list of benchmarks (--jsonlist), not a result: it has no states");
         return READ_NOT_A_RESULT;
     }
     // It should hold measurements, so passing over it would hide a part of the run.
-    if (reading->has_version)
+    if (reader->has_version)
         error_set(error, "an NVBench result with no %s",
-                  reading->has_benchmarks ? "states" : "\"benchmarks\"");
-    return reading->has_version ? READ_FAILED : READ_NOT_A_RESULT;
+                  reader->has_benchmarks ? "states" : "\"benchmarks\"");
+    return reader->has_version ? READ_FAILED : READ_NOT_A_RESULT;
 }
 
 ReadOutcome nvbench_read(Json *json, Builder *builder) {
     if (json_peek(json) != '{')
         return json_value(json) && json_finish(json) ? READ_NOT_A_RESULT : READ_FAILED;
-    Reading reading = {json, builder, .summaries = {builder, .json = json}};
+    NvbenchReader reader = {json, builder, .summaries = {builder, .json = json}};
     json_enter(json, '{', "the file");
-    while (!reading.is_foreign && json_next_member(json))
-        read_root_member(&reading);
-    summaries_release(&reading.summaries);
-    if (reading.is_foreign)
+    while (!reader.is_foreign && json_next_member(json))
+        read_root_member(&reader);
+    summaries_release(&reader.summaries);
+    if (reader.is_foreign)
         return READ_NOT_A_RESULT;
-    return json_finish(json) ? classify(&reading) : READ_FAILED;
+    return json_finish(json) ? classify(&reader) : READ_FAILED;
 }

@@ -1,14 +1,75 @@
 #include "core/read/nvbench_summary.h"
 
 #include "core/base/text.h"
-#include "core/read/nvbench_old.h"
 
 #include <string.h>
+
+const cJSON *first_entry(const cJSON *collection) {
+    return collection && (collection->type & (cJSON_Array | cJSON_Object)) ? collection->child
+                                                                           : NULL;
+}
+
+const char *entry_name(const cJSON *entry) {
+    return entry->string ? entry->string : json_string(entry, "name");
+}
+
+// Before JSON 1.0.0, summaries had names in place of tags. Returns today's tag for such a name, or
+// else the name itself.
+static const char *old_summary_tag(const char *name) {
+    static const char *const tags[][2] = {
+        {"Number of Samples (Cold)", "nv/cold/sample_size"},
+        {"Average CPU Time (Cold)", "nv/cold/time/cpu/mean"},
+        {"CPU Relative Standard Deviation (Cold)", "nv/cold/time/cpu/stdev/relative"},
+        {"Average GPU Time (Cold)", "nv/cold/time/gpu/mean"},
+        {"GPU Relative Standard Deviation (Cold)", "nv/cold/time/gpu/stdev/relative"},
+        {"Element Throughput", "nv/cold/bw/item_rate"},
+        {"Average Global Memory Throughput", "nv/cold/bw/global/bytes_per_second"},
+        {"Percent Peak Global Memory Throughput", "nv/cold/bw/global/utilization"},
+        {"Number of Samples (Batch)", "nv/batch/sample_size"},
+        {"Average GPU Time (Batch)", "nv/batch/time/gpu/mean"},
+    };
+    for (size_t i = 0; i < COUNT_OF(tags); i++)
+        if (text_equal(name, tags[i][0]))
+            return tags[i][1];
+    return name;
+}
+
+// Returns the first field of an old summary. Its hint, if any, is one of the fields.
+static const cJSON *old_summary_fields(const cJSON *summary, const char **hint) {
+    const cJSON *list = json_member(summary, "values");
+    const cJSON *fields = first_entry(cJSON_IsArray(list) ? list
+                                      : summary->string   ? summary
+                                                          : NULL);
+    *hint = NULL;
+    for (const cJSON *field = fields; field; field = field->next)
+        if (text_equal(entry_name(field), "hint"))
+            *hint = json_string(field, "value");
+    return fields;
+}
+
+// Whether a field of an old summary only describes it, and holds no measurement.
+static bool old_field_is_label(const char *name) {
+    static const char *const labels[] = {"hint", "name", "short_name", "description", "hide"};
+    for (size_t i = 0; i < COUNT_OF(labels); i++)
+        if (text_equal(name, labels[i]))
+            return true;
+    return false;
+}
+
+// The earliest builds wrote percentages as such, and later ones as fractions. No file says which,
+// but the default noise target of a state is 0.5 in the former and 0.005 in the latter. Builds that
+// key summaries by name all write fractions.
+static bool old_state_is_in_percent(const cJSON *state) {
+    double target;
+    return cJSON_IsArray(json_member(state, "summaries")) &&
+           json_number(json_member(state, "max_noise"), &target) && target >= 0.1;
+}
 
 #define GPU_TIME "nv/cold/time/gpu"
 #define CPU_ONLY_TIME "nv/cpu_only/time/cpu"
 
-// Summaries that also describe a timing. Those with no statistic name a sidecar.
+// Summaries that belong to a timing as well, as one of its statistics. Those with STAT_COUNT give
+// the path of a sidecar file of samples instead.
 static const struct Attachment {
     const char *tag, *timing;
     Stat stat;
@@ -58,17 +119,14 @@ typedef struct {
     bool is_fallback;
     const struct Attachment *attachment;
     size_t last_state; // if a tag repeats, the first counts
-} Tag;
+} SummaryTag;
 
-// Most summaries are a tag and one number, and in the next state only the number is new. Then
-// nothing needs to be looked up again.
-struct Shortcut {
-    Tag *tag; // NULL for any other summary
-    const cJSON *value;
-    struct {
-        const cJSON *node;
-        const char *string;
-    } unchanged[3]; // the tag, and the field's name and type
+// Most summaries are a tag and one number, and in the next state only the number is new. When that
+// state hits the parse cache, this lets the summary be read without any lookup by name.
+struct CachedSummary {
+    SummaryTag *tag;  // NULL for any other kind of summary
+    int value_slot;   // see json_slot
+    int key_slots[3]; // of the tag and of the field's name and type, which must not have changed
 };
 
 static MetricDraft *metric_named(Summaries *summaries, const char *name, const char *hint) {
@@ -85,11 +143,12 @@ static MetricDraft *metric_named(Summaries *summaries, const char *name, const c
     return metric;
 }
 
-static void interpret(Summaries *summaries, Tag *tag, const char *name, const char *hint) {
+static void interpret(Summaries *summaries, SummaryTag *tag, const char *name, const char *hint) {
     TagParts parts = tag_split(name);
     tag->stat = parts.stat;
     tag->is_fallback = parts.is_fallback;
-    // A dispersion's hint is about the dispersion, and in some builds is wrong even so.
+    // The hint of a dispersion gives the unit of the dispersion and not of its metric, and in some
+    // builds it is wrong, so it is ignored.
     char *metric = string_printf("%.*s", (int)parts.name_length, name);
     tag->metric = metric_named(summaries, metric, stat_is_dispersion(tag->stat) ? NULL : hint);
     free(metric);
@@ -101,14 +160,14 @@ static void interpret(Summaries *summaries, Tag *tag, const char *name, const ch
     }
 }
 
-// NULL if this state has used the tag before.
-static Tag *claim_tag(Summaries *summaries, const char *name, const char *hint) {
+// Returns the meaning of the tag; NULL if this state has used it already.
+static SummaryTag *first_use_of_tag(Summaries *summaries, const char *name, const char *hint) {
     void **slot = map_slot(&summaries->tags, name);
     if (!*slot) {
-        *slot = arena_zeroed(&summaries->arena, 1, sizeof(Tag));
+        *slot = arena_zeroed(&summaries->arena, 1, sizeof(SummaryTag));
         interpret(summaries, *slot, name, hint);
     }
-    Tag *tag = *slot;
+    SummaryTag *tag = *slot;
     if (tag->last_state == summaries->state)
         return NULL;
     tag->last_state = summaries->state;
@@ -122,17 +181,18 @@ static void warn_bad_number(Summaries *summaries, const char *name, const char *
                      summaries->builder->result->path, json_line(summaries->json), name, text);
 }
 
-static bool is_superseded(const Tag *tag) {
+static bool is_superseded(const SummaryTag *tag) {
     return tag->is_fallback && (tag->metric->recorded >> tag->stat & 1);
 }
 
-static void record(Summaries *summaries, const Tag *tag, double number) {
+static void record(Summaries *summaries, const SummaryTag *tag, double number) {
     builder_set_stat(summaries->builder, tag->metric, tag->stat, number * summaries->scale);
     if (tag->attachment)
         builder_set_stat(summaries->builder, tag->timing, tag->attachment->stat, number);
 }
 
-static void read_value(Summaries *summaries, const Tag *tag, const char *name, const cJSON *field) {
+static void read_value(Summaries *summaries, const SummaryTag *tag, const char *name,
+                       const cJSON *field) {
     Builder *builder = summaries->builder;
     if (is_superseded(tag))
         return;
@@ -162,14 +222,14 @@ static void read_value(Summaries *summaries, const Tag *tag, const char *name, c
 static void read_extra_field(Summaries *summaries, const char *name, const cJSON *field) {
     const char *field_name = entry_name(field);
     char *full_name = string_printf("%s:%s", name, field_name ? field_name : "");
-    const Tag *tag = claim_tag(summaries, full_name, NULL);
+    const SummaryTag *tag = first_use_of_tag(summaries, full_name, NULL);
     if (tag && !tag->attachment)
         read_value(summaries, tag, full_name, field);
     free(full_name);
 }
 
 // After a failed write NVBench leaves out both fields, and so declares nothing.
-static void read_sidecar(Summaries *summaries, const Tag *tag, const char *name,
+static void read_sidecar(Summaries *summaries, const SummaryTag *tag, const char *name,
                          const cJSON *fields) {
     const char *file = NULL, *size = NULL;
     Label spare;
@@ -188,7 +248,7 @@ static void read_sidecar(Summaries *summaries, const Tag *tag, const char *name,
 
 static void read_fields(Summaries *summaries, const char *name, const char *hint,
                         const cJSON *fields, bool is_old) {
-    const Tag *tag = claim_tag(summaries, name, hint);
+    const SummaryTag *tag = first_use_of_tag(summaries, name, hint);
     if (tag && tag->attachment && tag->attachment->stat == STAT_COUNT) {
         read_sidecar(summaries, tag, name, fields);
         return;
@@ -209,37 +269,35 @@ static void read_old_summary(Summaries *summaries, const cJSON *state, const cJS
     read_fields(summaries, old_summary_tag(entry_name(summary)), hint, fields, true);
 }
 
-// For a summary that has just been read the long way, and gave a number.
-static Shortcut shortcut_for(const Summaries *summaries, const cJSON *summary) {
+// For a summary that has just been read in full.
+static CachedSummary cache_summary(const Summaries *summaries, const cJSON *summary) {
     const cJSON *field = first_entry(json_member(summary, "data"));
-    const cJSON *nodes[] = {json_member(summary, "tag"), json_member(field, "name"),
-                            json_member(field, "type")};
-    Shortcut shortcut = {.value = json_member(field, "value")};
-    for (size_t i = 0; i < COUNT_OF(nodes); i++) {
-        shortcut.unchanged[i].node = nodes[i];
-        if (!(shortcut.unchanged[i].string = cJSON_GetStringValue(nodes[i])))
-            return (Shortcut){0};
-    }
-    Tag *tag = map_get(&summaries->tags, nodes[0]->valuestring);
+    const cJSON *name = json_member(field, "name"), *type = json_member(field, "type");
+    const cJSON *tag_name = json_member(summary, "tag"), *value = json_member(field, "value");
+    if (!cJSON_IsString(tag_name) || !cJSON_IsString(name) || !cJSON_IsString(type) ||
+        !cJSON_IsString(value))
+        return (CachedSummary){0};
+    SummaryTag *tag = map_get(&summaries->tags, tag_name->valuestring);
     double number;
-    bool is_plain = !field->next && !field->string && text_equal(nodes[1]->valuestring, "value") &&
-                    !text_equal(nodes[2]->valuestring, "string") &&
-                    cJSON_IsString(shortcut.value) &&
-                    parse_real(shortcut.value->valuestring, &number) && !tag->is_fallback &&
-                    (!tag->attachment || tag->attachment->stat != STAT_COUNT);
-    shortcut.tag = is_plain ? tag : NULL;
-    return shortcut;
+    bool is_one_number = !field->next && !field->string && text_equal(name->valuestring, "value") &&
+                         !text_equal(type->valuestring, "string") &&
+                         parse_real(value->valuestring, &number) && !tag->is_fallback &&
+                         (!tag->attachment || tag->attachment->stat != STAT_COUNT);
+    return (CachedSummary){is_one_number ? tag : NULL,
+                           json_slot(value),
+                           {json_slot(tag_name), json_slot(name), json_slot(type)}};
 }
 
-static bool take_shortcut(Summaries *summaries, const Shortcut *shortcut) {
+// Returns false if the summary has to be read in full.
+static bool read_cached_summary(Summaries *summaries, const CachedSummary *cached) {
     double number;
-    bool holds = shortcut->tag && shortcut->tag->last_state != summaries->state;
-    for (size_t i = 0; holds && i < COUNT_OF(shortcut->unchanged); i++)
-        holds = shortcut->unchanged[i].node->valuestring == shortcut->unchanged[i].string;
-    if (!holds || !parse_real(shortcut->value->valuestring, &number))
+    bool is_valid = cached->tag && cached->tag->last_state != summaries->state;
+    for (size_t i = 0; is_valid && i < COUNT_OF(cached->key_slots); i++)
+        is_valid = !json_slot_has_changed(summaries->json, cached->key_slots[i]);
+    if (!is_valid || !parse_real(json_slot_string(summaries->json, cached->value_slot), &number))
         return false;
-    shortcut->tag->last_state = summaries->state;
-    record(summaries, shortcut->tag, number);
+    cached->tag->last_state = summaries->state;
+    record(summaries, cached->tag, number);
     return true;
 }
 
@@ -256,28 +314,30 @@ static bool read_summary(Summaries *summaries, const cJSON *state, const cJSON *
 }
 
 bool summaries_read(Summaries *summaries, const cJSON *state) {
-    bool is_echo = summaries->json->is_echo && summaries->json->echo.text == summaries->learnt_from;
+    const Json *json = summaries->json;
+    bool is_cached = json->is_cache_hit && json->cache.text == summaries->cached_state;
     size_t index = 0;
     summaries->state++;
-    if (!is_echo)
-        summaries->shortcuts.count = 0;
-    summaries->learnt_from =
-        is_echo || !summaries->json->is_echo ? summaries->json->echo.text : NULL;
+    if (!is_cached) {
+        summaries->cached.count = 0;
+        // Slots are only learnt from a value that cJSON has just parsed.
+        summaries->cached_state = json->is_cache_hit ? NULL : json->cache.text;
+    }
     for (const cJSON *summary = first_entry(json_member(state, "summaries")); summary;
          summary = summary->next) {
         summaries->scale = 1;
-        if (is_echo && take_shortcut(summaries, &summaries->shortcuts.items[index++]))
+        if (is_cached && read_cached_summary(summaries, &summaries->cached.items[index++]))
             continue;
         if (!read_summary(summaries, state, summary))
             return false;
-        if (!is_echo)
-            vec_push(&summaries->shortcuts, shortcut_for(summaries, summary));
+        if (!is_cached)
+            vec_push(&summaries->cached, cache_summary(summaries, summary));
     }
     return true;
 }
 
 void summaries_release(Summaries *summaries) {
-    vec_release(&summaries->shortcuts);
+    vec_release(&summaries->cached);
     map_release(&summaries->tags);
     arena_release(&summaries->arena);
 }

@@ -5,21 +5,27 @@
 #include "core/model/builder.h"
 #include "core/read/json.h"
 
-typedef struct Shortcut Shortcut;
+typedef struct CachedSummary CachedSummary;
 
 typedef struct {
     Builder *builder;
     Json *json;
     Map tags;
     Arena arena;
-    VEC(Shortcut) shortcuts; // one for each summary of the state that cJSON last parsed
-    const char *learnt_from; // where that state is in the text
-    size_t state;            // counts from 1
+    VEC(CachedSummary) cached; // one for each summary of the state that cJSON last parsed
+    const char *cached_state;  // where that state is in the text
+    size_t state;              // the number of the current state, from 1
     size_t bad_numbers;
-    double scale; // of the summary being read
+    double scale; // multiplies the summary being read, to turn percentages into fractions
 } Summaries;
 
 // Reads one state's summaries into the builder. Returns false, with the cursor failed, on a bad
 // one.
 bool summaries_read(Summaries *summaries, const cJSON *state);
 void summaries_release(Summaries *summaries);
+
+// Before JSON 1.0.0 a collection could be an object keyed by name, where today it is a list.
+// These two take either. The first entry is NULL for any other value.
+const cJSON *first_entry(const cJSON *collection);
+// The entry's key in its object, or else its "name"; or NULL.
+const char *entry_name(const cJSON *entry);

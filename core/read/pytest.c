@@ -1,7 +1,7 @@
 // pytest-benchmark's JSON. A test is its full name: "tests/test_x.py::test_sum[big-3]" is the state
 // "big-3" of the benchmark "tests/test_x.py::test_sum".
 #include "core/base/text.h"
-#include "core/read/flat.h"
+#include "core/read/catalog.h"
 #include "core/read/reader.h"
 
 #include <string.h>
@@ -41,7 +41,7 @@ static void read_stats(Catalog *catalog, Measure *measure, const cJSON *stats) {
     const cJSON *data = json_member(stats, "data");
     for (const cJSON *item = cJSON_IsArray(data) ? data->child : NULL; item; item = item->next) {
         if (!json_number(item, &value)) { // as when someone has cut the list short by hand
-            catalog->spoilt_lists++;
+            catalog->invalid_lists++;
             measure->samples.count = 0;
             break;
         }

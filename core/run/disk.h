@@ -1,4 +1,5 @@
-// The files and folders that a job makes for itself. Every error names the path and the cause.
+// Lists, makes, copies, moves and removes the files and folders that a job keeps. Every error names
+// the path and the cause. Arguments are borrowed.
 #pragma once
 
 #include "core/base/error.h"
@@ -19,3 +20,14 @@ bool disk_move(const char *from, const char *to, Error *error);
 bool disk_remove(const char *path, Error *error);
 // The same, but the folder itself stays.
 bool disk_empty(const char *folder, Error *error);
+
+// Copies a file. `to` must not exist.
+bool copy_file(const char *from, const char *to, Error *error);
+
+// Copies a folder to `to`, which must not exist. A link is replaced by a copy of its target, unless
+// the target is missing or is a folder above it. Pipes and devices are left out.
+bool copy_folder(const char *from, const char *to, Error *error);
+
+// Replaces the symbolic and hard links in a folder in the same way, so that nothing that happens
+// elsewhere changes it. The name of the folder with ".copy" added must be free.
+bool copy_linked_files(const char *folder, Error *error);

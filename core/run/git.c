@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-typedef VEC(const char *) Words;
+typedef VEC(const char *) WordList;
 
 static const char *const overrides[] = {
     "core.hooksPath=/dev/null", "core.fsmonitor=false",      "core.splitIndex=false",
@@ -12,13 +12,13 @@ static const char *const overrides[] = {
     "maintenance.auto=false",   "advice.detachedHead=false", "advice.addEmbeddedRepo=false",
 };
 
-static void add_words(Words *list, const char *const *words) {
+static void add_words(WordList *list, const char *const *words) {
     for (; words && *words; words++)
         vec_push(list, *words);
 }
 
-static Words command_line(const Git *git, const char *const *words) {
-    Words argv = {0};
+static WordList command_line(const Git *git, const char *const *words) {
+    WordList argv = {0};
     vec_push(&argv, "git");
     for (size_t i = 0; i < COUNT_OF(overrides); i++)
         add_words(&argv, WORDS("-c", overrides[i]));
@@ -29,9 +29,9 @@ static Words command_line(const Git *git, const char *const *words) {
     return argv;
 }
 
-// With optional locks, a look at a submodule would rewrite its index.
-static Words environment(const Git *git) {
-    Words settings = {0};
+// Optional locks are off, or merely inspecting a submodule would rewrite its index.
+static WordList environment(const Git *git) {
+    WordList settings = {0};
     add_words(&settings,
               WORDS(GIT_LOCATION_VARIABLES, "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0"));
     add_words(&settings, git->settings);
@@ -46,22 +46,22 @@ static char *as_one_line(Buf *text) {
 }
 
 bool git_run(const Git *git, const char *const *words, Buf *output, Error *error) {
-    Words argv = command_line(git, words), settings = environment(git);
-    Buf unwanted = {0}, said = {0};
+    WordList argv = command_line(git, words), settings = environment(git);
+    Buf unwanted = {0}, errors = {0};
     Process process = {argv.items,
                        settings.items,
                        git->work_tree,
                        output ? output : &unwanted,
                        process_collect,
-                       &said,
+                       &errors,
                        .cancellation = git->cancellation};
     ProcessEnd end = process_run(&process, error).end;
-    if (end == PROCESS_FAILED && said.length)
-        error_set(error, "git %s: %s", words[0], as_one_line(&said));
+    if (end == PROCESS_FAILED && errors.length)
+        error_set(error, "git %s: %s", words[0], as_one_line(&errors));
     else if (end != PROCESS_SUCCEEDED)
         error_set(error, "git %s %s", words[0], error->text);
     buf_release(&unwanted);
-    buf_release(&said);
+    buf_release(&errors);
     vec_release(&argv);
     vec_release(&settings);
     return end == PROCESS_SUCCEEDED;
@@ -122,4 +122,110 @@ void gitlinks_release(Gitlinks *links) {
     for (size_t i = 0; i < links->count; i++)
         free(links->items[i].path);
     vec_release(links);
+}
+
+static bool ask(const Git *git, const char *question, char **answer, Error *error) {
+    free(*answer);
+    *answer = git_locate(git, question, error);
+    return *answer;
+}
+
+static bool discover(Repository *repository, const Git *git, Error *error) {
+    return ask(git, "--show-toplevel", &repository->root, error) &&
+           ask(git, "--git-dir", &repository->git_dir, error) &&
+           ask(git, "--git-common-dir", &repository->common_dir, error) &&
+           ask(git, "--show-prefix", &repository->prefix, error);
+}
+
+static char *inherited(const char *name) {
+    const char *value = getenv(name);
+    return value ? string_printf("%s=%s", name, value) : mem_string(name);
+}
+
+// An inherited GIT_DIR is tried last. In a hook it is set without GIT_WORK_TREE, and git would then
+// take the current folder for the root of the working tree.
+bool repository_open(Repository *repository, Error *error) {
+    *repository = (Repository){0};
+    char *git_dir = inherited("GIT_DIR"), *work_tree = inherited("GIT_WORK_TREE");
+    bool found = (!getenv("GIT_WORK_TREE") && discover(repository, &(Git){0}, error)) ||
+                 discover(repository, &(Git){.settings = WORDS(git_dir, work_tree)}, error);
+    free(git_dir);
+    free(work_tree);
+    repository->git = (Git){repository->git_dir, .work_tree = repository->root};
+    if (!found && !git_succeeds(&(Git){0}, WORDS("version")))
+        return fail(error, "the git program is needed, and it cannot be run");
+    if (!found)
+        return fail(error, "the current folder is not in a git repository's working tree (%s)",
+                    error->text);
+    return *repository->root == '/' || fail(error, "git 2.31 or later is needed");
+}
+
+void repository_release(Repository *repository) {
+    free(repository->root);
+    free(repository->git_dir);
+    free(repository->common_dir);
+    free(repository->prefix);
+}
+
+static bool verify(const Git *git, const char *name, ObjectId *id, Error *error) {
+    return git_id(git, WORDS("rev-parse", "--verify", "--quiet", "--end-of-options", name), id,
+                  error);
+}
+
+// Resolves the name first and peels it to a commit afterwards, since in ":/text" the suffix
+// "^{commit}" would be read as part of the text.
+bool repository_resolve(const Repository *repository, const char *revision, ObjectId *commit,
+                        Error *error) {
+    ObjectId object;
+    if (!verify(&repository->git, revision, &object, error))
+        return fail(error, "unknown revision '%s'", revision);
+    char *peeled = string_printf("%s^{commit}", object.text);
+    bool found = verify(&repository->git, peeled, commit, error);
+    free(peeled);
+    return found || fail(error, "'%s' is not a commit", revision);
+}
+
+bool revision_is_range(const char *revision) {
+    const char *dots = strstr(revision, "..");
+    return dots && *revision != ':' && !(strchr(dots, '}') && !strchr(dots, '{'));
+}
+
+bool repository_resolve_range(const Repository *repository, const char *range, ObjectId ends[2],
+                              Error *error) {
+    const char *dots = strstr(range, "..");
+    bool from_fork = dots[2] == '.';
+    char *first = string_printf("%.*s", (int)(dots - range), range);
+    const char *last = dots + 2 + from_fork;
+    bool found = repository_resolve(repository, *first ? first : "HEAD", &ends[0], error) &&
+                 repository_resolve(repository, *last ? last : "HEAD", &ends[1], error);
+    free(first);
+    if (!found || !from_fork)
+        return found;
+    return git_id(&repository->git, WORDS("merge-base", ends[0].text, ends[1].text), &ends[0],
+                  error) ||
+           fail(error, "'%s' has no merge base; a shallow clone may lack it", range);
+}
+
+char *repository_title(const Repository *repository, const ObjectId *commit) {
+    Error ignored;
+    char *text = git_text(&repository->git,
+                          WORDS("log", "-1", "--no-show-signature", "--encoding=UTF-8",
+                                "--format=%h %s", commit->text, "--"),
+                          &ignored);
+    char *title = text_printf_clean("%s", text ? text : commit->text);
+    free(text);
+    return title;
+}
+
+bool repository_is_ancestor(const Repository *repository, const ObjectId *older,
+                            const ObjectId *newer) {
+    return git_succeeds(&repository->git,
+                        WORDS("merge-base", "--is-ancestor", older->text, newer->text));
+}
+
+bool repository_has_current_folder(const Repository *repository, const ObjectId *commit) {
+    char *name = string_printf("%s:%s", commit->text, repository->prefix);
+    bool found = git_succeeds(&repository->git, WORDS("cat-file", "-e", name));
+    free(name);
+    return found;
 }

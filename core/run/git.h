@@ -1,15 +1,17 @@
-// Runs the git program on one repository, without its hooks and whatever the environment names.
+// Runs the git program, and answers questions about a repository and its commits. Hooks are turned
+// off, and environment variables that point at another repository are ignored.
 #pragma once
 
 #include "core/base/vec.h"
 #include "core/run/process.h"
 
-// What a hook inherits to point git at its repository. As a Process's settings, they are unset.
+// The variables by which git tells a hook where its repository is. Listing them in the settings of
+// a Process unsets them.
 #define GIT_LOCATION_VARIABLES                                                    \
     "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", \
         "GIT_IMPLICIT_WORK_TREE", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES"
 
-// Borrows everything. Every member may be NULL.
+// Which repository to run git on, and how. It borrows everything. Every member may be NULL.
 typedef struct {
     // With both of these git never searches upwards, where it could find the user's checkout.
     const char *git_dir, *work_tree;
@@ -17,7 +19,7 @@ typedef struct {
     const Cancellation *cancellation;
 } Git;
 
-// In full, as SHA-1 or SHA-256. Empty for none.
+// A full SHA-1 or SHA-256 object id, in hexadecimal. Empty for none.
 typedef struct {
     char text[65];
 } ObjectId;
@@ -42,9 +44,36 @@ char *git_text(const Git *git, const char *const *words, Error *error);
 char *git_locate(const Git *git, const char *question, Error *error);
 // For a command that prints an id.
 bool git_id(const Git *git, const char *const *words, ObjectId *id, Error *error);
-// From the start of the text.
+// Parses the id at the start of the text.
 bool object_id_parse(const char *text, ObjectId *id);
 
-// Those in the index. Release them whether or not it succeeds.
+// Lists the submodules in the index. Release the list whether or not it succeeds.
 bool git_links(const Git *git, Gitlinks *links, Error *error);
 void gitlinks_release(Gitlinks *links);
+
+// The git repository around the current folder. It owns its strings. The paths are absolute.
+typedef struct {
+    char *root;
+    char *git_dir;    // this checkout's own
+    char *common_dir; // shared with its linked worktrees
+    char *prefix;     // from the root to the current folder; "" or "bench/"
+    Git git;
+} Repository;
+
+// Release the repository whether or not it succeeds.
+bool repository_open(Repository *repository, Error *error);
+void repository_release(Repository *repository);
+
+bool repository_resolve(const Repository *repository, const char *revision, ObjectId *commit,
+                        Error *error);
+// "A..B" is A and B; "A...B" is their merge base and B. A name left out is HEAD.
+bool revision_is_range(const char *revision);
+bool repository_resolve_range(const Repository *repository, const char *range, ObjectId ends[2],
+                              Error *error);
+
+// "SHORTID subject", safe to show. The caller frees it.
+char *repository_title(const Repository *repository, const ObjectId *commit);
+// A commit counts as its own ancestor.
+bool repository_is_ancestor(const Repository *repository, const ObjectId *older,
+                            const ObjectId *newer);
+bool repository_has_current_folder(const Repository *repository, const ObjectId *commit);

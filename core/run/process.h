@@ -5,6 +5,8 @@
 #include "core/base/buf.h"
 #include "core/base/wake_pipe.h"
 
+#include <stdbool.h>
+
 // A list of strings that ends with NULL.
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -13,8 +15,8 @@ typedef struct {
     const char *const *argv;     // ends with NULL; the program is looked for on PATH
     const char *const *settings; // "NAME=value" to set, "NAME" to unset; ends with NULL
     const char *folder;          // to run in
-    Buf *output;                 // takes standard output, which `listen` then does not hear
-    // Hears standard error and standard output, as they come.
+    Buf *output;                 // if set, standard output goes here and not to `listen`
+    // Called with standard error and standard output, as they arrive.
     void (*listen)(void *listener, const char *bytes, size_t length);
     void *listener;
     double timeout; // in seconds
@@ -43,3 +45,8 @@ ProcessOutcome process_run(const Process *process, Error *why);
 
 // A `listen` whose listener is a Buf.
 void process_collect(void *buf, const char *bytes, size_t length);
+
+// Runs a short-lived program with this text as its standard input, and discards its output. Unlike
+// process_run, it lets the program's children live on, as xclip's server must. `argv` is as in a
+// Process. True if it exited with 0 in time; one that takes longer is killed, with its children.
+bool run_with_input(const char *const *argv, const Buf *input, double seconds);

@@ -2,7 +2,6 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
-#include "core/run/copy.h"
 #include "core/run/disk.h"
 
 #include <fcntl.h>
@@ -45,8 +44,9 @@ static bool add_submodule(const Git *git, const char *path, const char *scratch,
     return done;
 }
 
-// Git looks away from the files that are marked assume-unchanged or skip-worktree, but a build does
-// not. Those of the second kind that are absent are outside a sparse checkout, and not deleted.
+// Git ignores changes to files that are marked assume-unchanged or skip-worktree, but a build sees
+// them, so the marks are cleared. An absent skip-worktree file keeps its mark: it is outside a
+// sparse checkout, and not deleted.
 static bool reveal_changes(const Git *git, Error *error) {
     Buf list = {0};
     bool done = git_run(git, WORDS("ls-files", "-t", "-z"), &list, error);
@@ -124,7 +124,8 @@ static char *describe_head(const Git *git, const char *format, const char *if_un
     return text ? text : mem_string(if_unborn);
 }
 
-// Nothing of the moment or the user goes into it, so that the rounds of an equal tree are reused.
+// The commit depends on neither the time nor the user, so an equal tree gives an equal commit,
+// whose rounds are reused.
 static bool commit_tree(const Git *git, const ObjectId *tree, const ObjectId *parent,
                         ObjectId *commit, Error *error) {
     char *date = describe_head(git, "--format=%cd", UNBORN_DATE);

@@ -37,8 +37,8 @@ bool suspects_update(Suspects *suspects, Error *error) {
     return listed;
 }
 
-// Commits that do not build come in runs. So after a skip it jumps about instead of trying the
-// neighbour, and always in the same way, so that a search that is resumed finds its rounds again.
+// Commits that do not build tend to be adjacent, so after a skip a distant commit is tried. The
+// choice is deterministic, so that a resumed search picks the same commits and reuses their rounds.
 bool suspects_pick(const Suspects *suspects, ObjectId *next) {
     ObjectIds untried = {0};
     size_t skips = 0;

@@ -1,8 +1,9 @@
-// The commits that may have brought a change: the ancestors of the earliest bad commit, less those
-// of any good one. Unlike `git bisect`, it writes no refs.
+// The state of a bisection: the commits that may have caused a change. They are the ancestors of
+// the earliest bad commit that are not ancestors of a good one. Unlike `git bisect`, it writes no
+// refs.
 #pragma once
 
-#include "core/run/repository.h"
+#include "core/run/git.h"
 
 typedef VEC(ObjectId) ObjectIds;
 

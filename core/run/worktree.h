@@ -1,8 +1,8 @@
-// A detached worktree, with submodules, at a path that is the caller's alone to fill and empty.
-// Paths are absolute and free of links, as git records them.
+// Makes and removes a detached git worktree, with its submodules, at a path that nothing else uses.
+// Paths are absolute and free of links, as git records them. Arguments are borrowed.
 #pragma once
 
-#include "core/run/repository.h"
+#include "core/run/git.h"
 
 // A worktree that is there already keeps its untracked files, and so its build. Adds a warning,
 // safe to show, for each submodule that is left empty.

@@ -3,7 +3,7 @@
 #include "core/base/file.h"
 #include "core/base/map.h"
 #include "core/base/text.h"
-#include "core/load/remarks_file.h"
+#include "core/load/tree.h"
 #include "core/run/disk.h"
 #include "src/against/job.h"
 #include "src/interrupt.h"
@@ -28,7 +28,7 @@ static bool write_lines(const char *folder, const Strings *first, const Strings 
 
 // A round's warnings are stored in its own folder, so that they are copied and deleted with it.
 static bool add_round_warnings(const char *results, const Strings *lines, Error *error) {
-    Strings earlier = remarks_file_read(results, WARNINGS_FILE);
+    Strings earlier = metadata_file_read(results, WARNINGS_FILE);
     bool done = !lines->count || write_lines(results, &earlier, lines, error);
     strings_release(&earlier);
     return done;
@@ -39,7 +39,7 @@ static Strings collect_warnings(const Rounds *rounds) {
     Strings paths = rounds_list(rounds), all = {0};
     Map seen = {0};
     for (size_t i = 0; i < paths.count; i++) {
-        Strings lines = remarks_file_read(paths.items[i], WARNINGS_FILE);
+        Strings lines = metadata_file_read(paths.items[i], WARNINGS_FILE);
         for (size_t k = 0; k < lines.count; k++)
             if (map_claim(&seen, lines.items[k]))
                 vec_push(&all, mem_string(lines.items[k]));

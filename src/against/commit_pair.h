@@ -3,7 +3,7 @@
 // of them are done, so that a failure loses no stored round.
 #pragma once
 
-#include "core/run/round_store.h"
+#include "core/run/job_folder.h"
 #include "src/against/job.h"
 
 typedef struct {

@@ -3,7 +3,6 @@
 #include "core/base/clock.h"
 #include "core/base/text.h"
 #include "core/load/result_file.h"
-#include "core/run/copy.h"
 #include "core/run/disk.h"
 #include "core/run/worktree.h"
 #include "src/interrupt.h"

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "core/base/map.h"
+#include "core/run/git.h"
 #include "core/run/job_folder.h"
-#include "core/run/repository.h"
 #include "src/options/options.h"
 
 typedef enum {

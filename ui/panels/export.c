@@ -6,7 +6,7 @@
 #include "core/judge/config.h"
 #include "core/judge/inputs.h"
 #include "core/report/report.h"
-#include "core/run/feed.h"
+#include "core/run/process.h"
 #include "core/view/command.h"
 #include "ui/actions.h"
 #include "ui/panels/panel.h"

@@ -75,7 +75,7 @@ static void assert_same_tree(const cJSON *got, const cJSON *wanted, const char *
 
 Test(json, a_repeated_value_is_the_tree_that_cjson_builds) {
     Random random = {4};
-    int echoes = 0;
+    int cache_hits = 0;
     for (int round = 0; round < 3000; round++) {
         Buf text = {0};
         for (int i = 0; i < 6; i++)
@@ -88,11 +88,11 @@ Test(json, a_repeated_value_is_the_tree_that_cjson_builds) {
             cJSON *wanted = cJSON_ParseWithOpts(start, &stop, false);
             assert_same_tree(json_value(&json), wanted, start);
             cr_assert(!wanted || json.at == stop);
-            echoes += wanted && json.echo.text != start;
+            cache_hits += wanted && json.cache.text != start;
             cJSON_Delete(wanted);
         }
         json_release(&json);
         buf_release(&text);
     }
-    cr_expect_gt(echoes, 5000);
+    cr_expect_gt(cache_hits, 5000);
 }

@@ -1,6 +1,5 @@
 #include "core/base/number.h"
 #include "core/base/wake_pipe.h"
-#include "core/run/feed.h"
 #include "core/run/process.h"
 #include "tests/support/support.h"
 

@@ -1,4 +1,4 @@
-#include "core/read/local_number.h"
+#include "core/kernels/local_number.h"
 
 #include "core/base/number.h"
 #include "core/base/text.h"
@@ -11,13 +11,13 @@
 typedef struct {
     uint64_t digits;
     int power;
-} Decimal;
+} ScaledInteger;
 
 static bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
-static size_t read_digits(const char **text, Decimal *number, bool is_fraction) {
+static size_t read_digits(const char **text, ScaledInteger *number, bool is_fraction) {
     const char *start = *text;
     for (; is_digit(**text) && *text - start < 400; ++*text) {
         bool fits = number->digits < UINT64_MAX / 10 - 1;
@@ -39,7 +39,7 @@ static size_t separator_length(const char *text, char mark) {
 }
 
 // Groups have three digits, but in India all before the last have two.
-static bool read_whole_part(const char **text, char mark, Decimal *number) {
+static bool read_whole_part(const char **text, char mark, ScaledInteger *number) {
     size_t count = read_digits(text, number, false), length = separator_length(*text, mark);
     if (!length)
         return count > 0;
@@ -54,7 +54,7 @@ static bool read_whole_part(const char **text, char mark, Decimal *number) {
     return count == 3;
 }
 
-static void read_exponent(const char **text, Decimal *number) {
+static void read_exponent(const char **text, ScaledInteger *number) {
     const char *at = *text;
     if ((*at != 'e' && *at != 'E') || !is_digit(at[1 + (at[1] == '+' || at[1] == '-')]))
         return;
@@ -63,7 +63,7 @@ static void read_exponent(const char **text, Decimal *number) {
     *text = end;
 }
 
-static double decimal_value(Decimal number) {
+static double decimal_value(ScaledInteger number) {
     static const double tens[] = {1,    1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
@@ -74,7 +74,7 @@ static double decimal_value(Decimal number) {
 }
 
 bool local_number_parse(const char *text, char mark, int power, double *value) {
-    Decimal number = {0, power};
+    ScaledInteger number = {0, power};
     bool is_negative = *text == '-';
     text += is_negative || *text == '+';
     if (!read_whole_part(&text, mark, &number))
@@ -90,17 +90,17 @@ bool local_number_parse(const char *text, char mark, int power, double *value) {
     return isfinite(*value);
 }
 
-void mark_vote(MarkVotes *votes, const char *text, bool is_whole) {
+void decimal_mark_vote(DecimalMarkVotes *votes, const char *text, bool is_whole) {
     double by_point, by_comma;
     bool fits_point = local_number_parse(text, '.', 0, &by_point);
     bool fits_comma = local_number_parse(text, ',', 0, &by_comma);
     if (fits_point != fits_comma)
-        votes->proofs[fits_comma]++;
+        votes->certain[fits_comma]++;
     else if (fits_point && by_point != by_comma)
-        votes->hints[(fabs(by_comma) > fabs(by_point)) == is_whole]++;
+        votes->likely[(fabs(by_comma) > fabs(by_point)) == is_whole]++;
 }
 
-char mark_elected(const MarkVotes *votes) {
-    const size_t *counts = votes->proofs[0] != votes->proofs[1] ? votes->proofs : votes->hints;
+char decimal_mark_by_majority(const DecimalMarkVotes *votes) {
+    const size_t *counts = votes->certain[0] != votes->certain[1] ? votes->certain : votes->likely;
     return counts[1] > counts[0] ? ',' : '.';
 }
