@@ -3,7 +3,6 @@
 #include "core/base/text.h"
 #include "core/judge/inputs.h"
 #include "core/judge/metric_list.h"
-#include "core/view/script.h"
 #include "ui/loop.h"
 
 #include <unistd.h>
@@ -68,9 +67,8 @@ bool gate_is_met(const Gate *gate, const Selection *selection) {
     return gate->finding && findings_confirm_slowdown(&selection->findings);
 }
 
-// One of the scripts exits with the number of its failures.
-static int script_status(const Script *script, const Totals *totals) {
-    size_t failures = script ? totals_count(totals, script->failures) : 0;
+static int count_as_status(StatusSet counted, const Totals *totals) {
+    size_t failures = totals_count(totals, counted);
     return failures < LARGEST_EXIT_STATUS ? (int)failures : LARGEST_EXIT_STATUS;
 }
 
@@ -78,7 +76,7 @@ static int script_status(const Script *script, const Totals *totals) {
 static int exit_status(const Options *options, const Selection *selection,
                        const Warnings *warnings) {
     if (!gate_is_set(&options->fail_on))
-        return script_status(options->view.script, &selection->totals);
+        return count_as_status(options->compat.exit_counts, &selection->totals);
     if (!warnings->unreadable && gate_is_met(&options->fail_on, selection))
         return EXIT_GATE_MET;
     if (!warnings->unreadable && totals_judged(&selection->totals))
@@ -104,8 +102,7 @@ static int list_metrics(Comparison *comparison) {
 // With `writing` false it only applies the gate.
 static int conclude(const Options *options, Comparison *comparison, bool writing) {
     comparison_wait(comparison, -1);
-    const Script *script = options->view.script;
-    bool may_be_empty = script && !script->refuses_no_files && !comparison->files.count;
+    bool may_be_empty = options->compat.allows_no_files && !comparison->files.count;
     if (!may_be_empty && !check_inputs(comparison))
         return trouble_status(options);
     Selection selection;
@@ -113,7 +110,8 @@ static int conclude(const Options *options, Comparison *comparison, bool writing
     Error error;
     selection_init(&selection, comparison, &options->view);
     warnings_init(&warnings, &selection);
-    bool done = !script || refusals_check(&selection, &error) || complain(error.text);
+    bool done = !options->compat.check_inputs || options->compat.check_inputs(&selection, &error) ||
+                complain(error.text);
     if (done && writing)
         done = write_report(options, &selection, &warnings) && write_plots(options, &selection);
     int status = done ? exit_status(options, &selection, &warnings) : trouble_status(options);
@@ -136,8 +134,8 @@ static int explore(Options *options, Comparison **comparison) {
 }
 
 static bool wants_explorer(const Options *options) {
-    return !options->format && !options->view.script && !options->plots.diff &&
-           !options->plots.along_axis && !options->plots.roofline_path && isatty(STDOUT_FILENO);
+    return !options->format && !options->plots.diff && !options->plots.along_axis &&
+           !options->plots.roofline_path && isatty(STDOUT_FILENO);
 }
 
 static bool check_watch(const Options *options) {

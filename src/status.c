@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 int trouble_status(const Options *options) {
-    return options->view.script && !options->has_syntax_error ? EXIT_SCRIPT_REFUSAL : EXIT_TROUBLE;
+    return options->script && !options->has_syntax_error ? EXIT_SCRIPT_REFUSAL : EXIT_TROUBLE;
 }
 
 void say(const char *message) {

@@ -60,7 +60,8 @@ static inline double clamp(double value, double low, double high) {
     return greater(low, lesser(value, high));
 }
 
-// The next of some rising presets above the value (direction 1) or below it (-1); else the value.
+// The next of some ascending presets above the value (direction 1) or below it (-1); the value
+// itself if there is none.
 double next_preset(const double *presets, size_t count, double value, int direction);
 
 // These take the whole text or nothing. A real number may be "inf" or "nan".

@@ -66,7 +66,8 @@ int pool_default_workers(void) {
     return online > 0 ? (int)online : 1;
 }
 
-// Starts as many as the system allows. Only a worker's own faults are signalled to it.
+// Starts up to `wanted` threads, and returns pthread_create's error if it stopped short. Workers
+// block all signals but those of their own faults, so that the main thread receives the rest.
 static int start_workers(Pool *pool, int wanted) {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
     sigset_t blocked, before;
@@ -142,32 +143,33 @@ int pool_fd(const Pool *pool) {
     return pool->wake.read_fd;
 }
 
-// Starting more would take longer than the few milliseconds of work that they share.
-enum { MOST_HELPERS = 7 };
+// parallel_for's work takes a few milliseconds, so more threads would cost more to start than they
+// save.
+enum { MAX_EXTRA_THREADS = 7 };
 
 typedef struct {
     void (*work)(void *context, size_t index);
     void *context;
     size_t count;
     atomic_size_t next;
-} Shared;
+} ParallelLoop;
 
-static void *take_turns(void *argument) {
-    Shared *shared = argument;
-    for (size_t index; (index = shared->next++) < shared->count;)
-        shared->work(shared->context, index);
+static void *run_iterations(void *argument) {
+    ParallelLoop *loop = argument;
+    for (size_t index; (index = loop->next++) < loop->count;)
+        loop->work(loop->context, index);
     return NULL;
 }
 
 void parallel_for(size_t count, int jobs, void (*work)(void *context, size_t index),
                   void *context) {
-    Shared shared = {work, context, count, 0};
-    pthread_t helpers[MOST_HELPERS];
+    ParallelLoop loop = {work, context, count, 0};
+    pthread_t threads[MAX_EXTRA_THREADS];
     int started = 0;
-    while (started < MOST_HELPERS && started + 1 < jobs && (size_t)started + 1 < count &&
-           pthread_create(&helpers[started], NULL, take_turns, &shared) == 0)
+    while (started < MAX_EXTRA_THREADS && started + 1 < jobs && (size_t)started + 1 < count &&
+           pthread_create(&threads[started], NULL, run_iterations, &loop) == 0)
         started++;
-    take_turns(&shared);
+    run_iterations(&loop);
     while (started > 0)
-        pthread_join(helpers[--started], NULL);
+        pthread_join(threads[--started], NULL);
 }

@@ -1,5 +1,6 @@
-// Worker threads that hand finished tasks back to the one thread that owns the pool.
-// The pool owns a task from pool_submit until pool_take returns it.
+// Threads. A Pool runs tasks in the background and hands them back to the one thread that owns it;
+// it owns a task from pool_submit until pool_take returns it. parallel_for is for short work that
+// the caller waits for.
 #pragma once
 
 #include "core/base/error.h"

@@ -11,7 +11,8 @@ static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-// The fewest edits that make the word a part of the candidate; ties go to the closer length.
+// The least edit distance between the word and any substring of the candidate, ignoring case
+// (Sellers' algorithm). A fraction is added so that ties go to the candidate of closer length.
 static double distance(const char *word, const char *candidate) {
     size_t length = strnlen(word, LONGEST_WORD), end = strnlen(candidate, LONGEST_CANDIDATE);
     size_t edits[LONGEST_WORD + 1], best = length;

@@ -1,5 +1,5 @@
-// Keeps the few candidates that are spelled most like a word that matched nothing.
-// It borrows the word and the candidates.
+// "Did you mean" suggestions: keeps the few candidates that are spelled most like a word that
+// matched nothing. It borrows the word and the candidates.
 #pragma once
 
 #include "core/base/buf.h"
@@ -14,7 +14,7 @@ typedef struct {
 } Suggestions;
 
 void suggestions_offer(Suggestions *suggestions, const char *candidate);
-// For candidates whose nearness is not a matter of spelling.
+// Offers a candidate at a distance that the caller has measured, such as that between two numbers.
 void suggestions_offer_at(Suggestions *suggestions, const char *candidate, double distance);
 // Adds "; nearest: a, b", or nothing if there were no candidates.
 void suggestions_describe(const Suggestions *suggestions, Buf *out);

@@ -23,7 +23,8 @@ static Label x_tick_label(const XAxis *x_axis, double scaled, double step, bool 
                         with_unit ? x_axis->unit.name : "");
 }
 
-// Wide enough for two labels not to touch, which depends on the step in its turn.
+// The smallest round step at which labels do not touch. Their width depends on the step, hence the
+// loop.
 static double choose_step(const XAxis *x_axis) {
     double high = x_axis->range.high * x_axis->unit.scale;
     double per_column =
@@ -82,7 +83,8 @@ double y_axis_position(const YAxis *y_axis, double value) {
     return y_axis->bottom - share * (y_axis->bottom - y_axis->top);
 }
 
-// Powers of ten over a wide range; 1, 2 and 5 over a few decades; else even steps.
+// The next tick above the value: a power of ten over a wide logarithmic range, 1, 2 or 5 times one
+// over a few decades, and otherwise a multiple of a round step.
 static double tick_after(const YAxis *y_axis, double value) {
     Range range = y_axis->range;
     double labels = fmin(fmax((y_axis->bottom - y_axis->top) / 1.5, 2.5), 8);

@@ -1,4 +1,5 @@
-// A horizontal axis: where a value falls, and round labels along it. Plain values.
+// The axes of charts: a linear x axis, a linear or logarithmic y axis, and a log-log plot area.
+// Each maps values to canvas coordinates and draws ticks at round numbers. They own no memory.
 #pragma once
 
 #include "core/base/number.h"
@@ -10,18 +11,18 @@ typedef struct {
     UnitScale unit;
 } XAxis;
 
-// The smallest of 1, 2 or 5 times a power of ten that is at least this.
+// The smallest tick step of 1, 2 or 5 times a power of ten that is not below `least`.
 double axis_round_step(double least);
 
 double x_axis_position(const XAxis *x_axis, double value);
-// Labels on one line, and above them, if asked, a rule with ticks.
+// Draws the tick labels on `label_line`, and if asked, the axis line with its ticks above them.
 void x_axis_draw(const XAxis *x_axis, Canvas *canvas, int label_line, bool with_rule);
-// Faint upright lines at the labels.
+// Draws a faint vertical grid line at each tick.
 void x_axis_draw_grid(const XAxis *x_axis, Canvas *canvas, double top, double bottom);
 
 // A vertical axis: where a value falls, and round labels beside it. Plain values.
 
-enum { Y_AXIS_WIDTH = 11 }; // that its labels need
+enum { Y_AXIS_WIDTH = 11 }; // the columns that a y axis's labels need
 
 typedef struct {
     Range range;
@@ -34,9 +35,9 @@ typedef struct {
 // The range, with a margin so that nothing lies on its edge.
 Range y_axis_padded(Range range, bool is_log);
 double y_axis_position(const YAxis *y_axis, double value);
-// A line at `left` with the labels before it, and faint lines across to `right`.
+// Draws the axis at `left` with its labels to the left of it, and grid lines across to `right`.
 void y_axis_draw(const YAxis *y_axis, Canvas *canvas, double left, double right);
-// Parts two panels with the lower one's name, in ASCII, and a rule after it.
+// Separates two stacked panels with the lower one's name, which must be ASCII, and a line.
 void y_axis_divide(Canvas *canvas, double left, double right, int line, const char *name);
 
 // A rectangle with a log scale each way: any positive number across, and a metric upwards.
@@ -51,8 +52,8 @@ typedef struct {
     const char *label;
 } PlaneTick;
 
-// Fills the canvas from its left edge to `right`, and from line `top` to line `end`, with room for
-// its labels. It needs the line above `top` too.
+// A log-log plot area that fills the canvas from its left edge to `right`, and from line `top` to
+// line `end`, less the room for its labels. The y axis's title goes on the line above `top`.
 LogPlane plane_over(Range x, Range y, int right, int top, int end);
 Point plane_point(const LogPlane *plane, double x, double y);
 // Sorts the ticks, and labels those that there is room for.

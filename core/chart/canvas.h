@@ -47,7 +47,7 @@ typedef struct Canvas {
     void (*rule)(struct Canvas *canvas, double left, double right, int line, Ink ink);
     void (*mark)(struct Canvas *canvas, double x, int line, Mark mark, Ink ink);
     void (*line)(struct Canvas *canvas, Point from, Point to, Stroke stroke, Ink ink);
-    // A pale shape with upright sides. Its corners run clockwise from the top left.
+    // A pale quadrilateral with vertical sides. Its corners run clockwise from the top left.
     void (*band)(struct Canvas *canvas, const Point corners[4], Ink ink);
     void (*dot)(struct Canvas *canvas, Point at, Ink ink);
 } Canvas;

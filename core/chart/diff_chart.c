@@ -12,7 +12,7 @@ enum {
     WIDEST_LABEL = 72,
     PLOT_WIDTH = 64,
     VALUE_WIDTH = 22,
-    RULER_EVERY = 40, // lines; a tall chart repeats its scale
+    AXIS_EVERY = 40, // lines; a tall chart repeats its scale
     MOST_BODY_LINES = PICTURE_MOST_LINES * 9 / 10,
 };
 
@@ -55,7 +55,7 @@ void diff_chart_init(DiffChart *chart, const Selection *selection) {
             clamp_int(text_width(buf_text(&label)), chart->label_width, WIDEST_LABEL);
     }
     buf_release(&label);
-    chart->lines += max_int(0, chart->lines - 1) / RULER_EVERY;
+    chart->lines += max_int(0, chart->lines - 1) / AXIS_EVERY;
 }
 
 void diff_chart_release(DiffChart *chart) {
@@ -134,7 +134,7 @@ typedef struct {
 } Cursor;
 
 static int next_line(Cursor *cursor, const XAxis *x_axis, Canvas *canvas) {
-    if (cursor->used && cursor->used % RULER_EVERY == 0)
+    if (cursor->used && cursor->used % AXIS_EVERY == 0)
         x_axis_draw(x_axis, canvas, cursor->line++, false);
     cursor->used++;
     return cursor->line++;

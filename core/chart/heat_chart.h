@@ -5,7 +5,7 @@
 #include "core/chart/picture.h"
 #include "core/view/selection.h"
 
-// Where the tiles are on a canvas. Plain values.
+// Where the tiles are on a canvas.
 typedef struct {
     int left, top; // of the first tile
     int tile_width;

@@ -7,15 +7,15 @@
 
 enum { WIDEST_BIN = 6 };
 
-// How far beyond the middle 80% a sample may lie, in widths of that part, and still be shown.
+// The outlier fence: a sample is shown if it lies within this many widths of the middle 80%.
 static const double FENCE = 1.0;
 
 static Range range_union(Range a, Range b) {
     return (Range){fmin(a.low, b.low), fmax(a.high, b.high)};
 }
 
-// The middle 80%, which even in a handful of samples leaves out the two extremes.
-static Range core_of(const Distribution *samples) {
+// From four samples on, this leaves out at least the smallest and the largest.
+static Range middle_80_percent(const Distribution *samples) {
     size_t last = samples->count - 1, outer = last / 10 + (last >= 3 && last < 10);
     return (Range){samples->values[outer], samples->values[last - outer]};
 }
@@ -31,7 +31,7 @@ static Range bulk_range(const Distribution sides[SIDE_COUNT], double tick, bool 
     double spread = 2 * tick;
     for (Side side = 0; side < SIDE_COUNT; side++) {
         if (sides[side].count) {
-            Range core = core_of(&sides[side]);
+            Range core = middle_80_percent(&sides[side]);
             cores = range_union(cores, core);
             spread = fmax(spread, core.high - core.low);
         }
@@ -44,7 +44,7 @@ static Range bulk_range(const Distribution sides[SIDE_COUNT], double tick, bool 
     return range;
 }
 
-// Between the medians while both fit; then CMP's, which is the one in question.
+// Where a zoomed plot is centred: between the medians while both fit, and otherwise on CMP's.
 static double zoom_center(const Distribution sides[SIDE_COUNT], double width) {
     double ref = distribution_percentile(&sides[sides[REF].count ? REF : CMP], 50);
     double cmp = distribution_percentile(&sides[sides[CMP].count ? CMP : REF], 50);
@@ -89,7 +89,7 @@ double bins_edge(const Bins *bins, int index) {
     return bins->start + index * bins->width;
 }
 
-size_t bins_tally(const Bins *bins, int index, const Distribution *samples) {
+size_t bins_sample_count(const Bins *bins, int index, const Distribution *samples) {
     return distribution_rank(samples, bins_edge(bins, index + 1)) -
            distribution_rank(samples, bins_edge(bins, index));
 }
@@ -137,7 +137,8 @@ Range histogram_range(const Histogram *histogram) {
     return (Range){fmin(range.low, intervals.low), fmax(range.high, intervals.high)};
 }
 
-// Enough for the number of samples, and for a narrow hump to keep its shape in a wide range.
+// A bin count that grows with the square root of the sample count, raised by the Freedman-Diaconis
+// rule so that a narrow peak keeps its shape in a wide range.
 static double natural_bin_count(const Distribution sides[SIDE_COUNT], Range range) {
     double count = 8 + 2.5 * sqrt((double)(sides[REF].count + sides[CMP].count));
     for (Side side = 0; side < SIDE_COUNT; side++) {
@@ -166,7 +167,7 @@ int histogram_bin_count(const Histogram *histogram, int width) {
 
 static double bin_share(const Plot *plot, Side side, int index) {
     const Distribution *samples = &plot->histogram->samples[side];
-    return (double)bins_tally(&plot->bins, index, samples) / fmax(1, (double)samples->count);
+    return (double)bins_sample_count(&plot->bins, index, samples) / fmax(1, (double)samples->count);
 }
 
 // False if there is nothing to draw, or no room.
@@ -186,7 +187,7 @@ static bool plot_init(Plot *plot, const Histogram *histogram, Canvas *canvas, in
 
 static void draw_bars(const Plot *plot, Side side, int bottom_line, int height) {
     double total = (double)plot->histogram->samples[side].count;
-    int bar_width = plot->bins.columns - (plot->bins.columns >= 4); // wide bars need parting
+    int bar_width = plot->bins.columns - (plot->bins.columns >= 4); // a gap after wide bars
     for (int i = 0; i < plot->bins.count; i++) {
         double share = bin_share(plot, side, i), left = plot->x_axis.left + i * plot->bins.columns;
         if (share <= 0)

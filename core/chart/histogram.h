@@ -1,4 +1,6 @@
-// Chooses the range and the bins that two sets of samples share. Plain values.
+// REF's and CMP's samples as two histograms with shared bins, each with its median and interval,
+// and the choice of those bins. A side without samples shows only its interval. Nothing here owns
+// memory.
 #pragma once
 
 #include "core/base/number.h"
@@ -14,17 +16,17 @@ typedef struct {
 
 enum { ZOOM_ALL = -1, ZOOM_LIMIT = 12 };
 
-// The bulk of both sides, without outliers; NAN if both are empty. ZOOM_ALL is every sample, and
-// each step above 0 halves the range. `pan` moves it by quarters of its width.
+// The range of both sides' samples without outliers; NAN if both are empty. ZOOM_ALL includes every
+// sample, and each zoom step above 0 halves the range. `pan` shifts it by quarters of its width.
 Range bins_range(const Distribution sides[SIDE_COUNT], double tick, int zoom, int pan);
 
-// At most `wanted` bins over `columns`. With a tick, each bin is a whole number of ticks with its
-// edges between them, since any other width would draw a comb that is not in the data.
+// At most `wanted` bins over `columns` of a canvas. If the timer has a tick, each bin is a whole
+// number of ticks wide, with its edges halfway between ticks; any other width causes aliasing.
 Bins bins_over(Range range, double tick, int wanted, int columns);
 
 // The lower edge of a bin; `count` gives the upper edge of the last.
 double bins_edge(const Bins *bins, int index);
-size_t bins_tally(const Bins *bins, int index, const Distribution *samples);
+size_t bins_sample_count(const Bins *bins, int index, const Distribution *samples);
 
 // REF's and CMP's samples as two histograms on one axis, each with its median and interval.
 // A side without samples shows its interval alone.
@@ -51,16 +53,16 @@ typedef struct {
 } Histogram;
 
 bool histogram_has_samples(const Histogram *histogram);
-// The part of the scale that its style asks for.
+// The range of the x axis, after the style's zoom and pan.
 Range histogram_range(const Histogram *histogram);
 UnitScale histogram_scale(const Histogram *histogram, double value);
-// What the marks under the bars stand for.
+// The legend for the marks under the bars.
 const char *histogram_key(const Histogram *histogram);
 
-// With captions, intervals and a ruled axis, from line `top` to line `end`, which must be 8 apart.
-// Returns the first line that it left free.
+// Draws the bars, captions, intervals and x axis from line `top` to line `end`, and returns the
+// first line left free. Needs at least 8 lines.
 int histogram_draw(const Histogram *histogram, Canvas *canvas, int top, int end);
-// The shapes and the axis labels only; it needs 3 lines.
+// Draws only the bars and the tick labels. Needs at least 3 lines.
 void histogram_draw_compact(const Histogram *histogram, Canvas *canvas);
 
 // How many bins a canvas of this width gets, for keys that step through the choices.

@@ -2,12 +2,30 @@
 
 #include "core/base/text.h"
 
-#include <cairo-pdf.h>
-#include <cairo-svg.h>
 #include <dlfcn.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
+
+// The picture formats, in the order of their extensions in kind_of.
+typedef enum { PNG, SVG, PDF, NOT_A_PICTURE } Kind;
+
+static Kind kind_of(const char *path) {
+    static const char *const extensions[] = {".png", ".svg", ".pdf"};
+    const char *dot = strrchr(path, '.');
+    Kind kind = PNG;
+    while (kind < NOT_A_PICTURE && !(dot && strcasecmp(dot, extensions[kind]) == 0))
+        kind++;
+    return kind;
+}
+
+bool picture_is_named(const char *path) {
+    return kind_of(path) != NOT_A_PICTURE;
+}
+
+#ifdef NVTUI_CAIRO_NAME
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
 
 // cairo is loaded only when a picture is drawn: linking it would load twenty libraries at every
 // start.
@@ -66,7 +84,7 @@ enum {
     YELLOW = 0xf0e442,
 };
 
-// Past eight series the same hues return paler and then darker, and the markers differ.
+// Sets the drawing colour. After eight series the hues repeat, alternately paler and darker.
 static void set_ink(const CairoCanvas *c, Ink ink, double alpha) {
     const int text = c->dark ? 0xe8e8e8 : 0x1a1a1a, blue = c->dark ? SKY : BLUE;
     const int inks[INK_SERIES] = {[INK_PLAIN] = text,
@@ -87,31 +105,32 @@ static void set_ink(const CairoCanvas *c, Ink ink, double alpha) {
                                   0xe6803a};
     const int series[] = {BLUE,   ORANGE, GREEN, VERMILION,
                           PURPLE, SKY,    text,  c->dark ? YELLOW : 0xa89c00};
-    size_t index = ink < INK_SERIES ? 0 : ink - INK_SERIES, lap = index / COUNT_OF(series);
+    size_t index = ink < INK_SERIES ? 0 : ink - INK_SERIES, cycle = index / COUNT_OF(series);
     int color = ink < INK_SERIES ? inks[ink] : series[index % COUNT_OF(series)];
-    double towards = (double)(lap % 2), shift = lap ? 0.45 - 0.4 / (double)(lap + 3) : 0, rgb[3];
+    double towards = (double)(cycle % 2), shift = cycle ? 0.45 - 0.4 / (double)(cycle + 3) : 0,
+           rgb[3];
     for (int i = 0; i < 3; i++)
         rgb[i] = (color >> (16 - 8 * i) & 0xff) / 255.0 * (1 - shift) + towards * shift;
     c->api->set_source_rgba(c->context, rgb[0], rgb[1], rgb[2], alpha);
 }
 
-static Point placed(Point point) {
+static Point to_cairo_units(Point point) {
     return (Point){MARGIN_X + point.x * CELL_WIDTH, MARGIN_Y + point.y * CELL_HEIGHT};
 }
 
 static void trace(const CairoCanvas *c, const Point *points, size_t count) {
     c->api->new_path(c->context);
     for (size_t i = 0; i < count; i++)
-        c->api->line_to(c->context, placed(points[i]).x, placed(points[i]).y);
+        c->api->line_to(c->context, to_cairo_units(points[i]).x, to_cairo_units(points[i]).y);
 }
 
 static void draw_text(Canvas *canvas, double x, double line, Align align, Ink ink,
                       const char *text) {
     const CairoCanvas *c = (CairoCanvas *)canvas;
     x -= text_width(text) * (align == ALIGN_RIGHT ? 1 : align == ALIGN_CENTER ? 0.5 : 0);
-    Point at = placed((Point){x, line + 0.75});
+    Point at = to_cairo_units((Point){x, line + 0.75});
     Buf shown = {0};
-    while (*text) { // cairo refuses the whole text over one of Unicode's non-characters
+    while (*text) { // cairo rejects a whole string if it has a Unicode noncharacter
         uint32_t character = utf8_next(&text);
         bool is_refused = character >= UTF8_INVALID || (character & 0xfffe) == 0xfffe ||
                           (character >= 0xfdd0 && character <= 0xfdef);
@@ -127,8 +146,8 @@ static void draw_text(Canvas *canvas, double x, double line, Align align, Ink in
 }
 
 static void fill_box(const CairoCanvas *c, Point from, Point to, Ink ink) {
-    from = placed(from);
-    to = placed(to);
+    from = to_cairo_units(from);
+    to = to_cairo_units(to);
     set_ink(c, ink, 1);
     c->api->new_path(c->context);
     c->api->rectangle(c->context, from.x, to.y, fmax(to.x - from.x, 1), -fmax(to.y - from.y, 1));
@@ -167,14 +186,14 @@ static void draw_band(Canvas *canvas, const Point corners[4], Ink ink) {
     c->api->fill(c->context);
 }
 
-// A circle, then polygons, for each further lap through the series' colours.
+// The first eight series get circles. Later ones, whose colours repeat, get polygons.
 static void draw_dot(Canvas *canvas, Point at, Ink ink) {
     const CairoCanvas *c = (CairoCanvas *)canvas;
-    int lap = ink < INK_SERIES ? 0 : (int)(ink - INK_SERIES) / 8,
-        corners = lap ? 3 + (lap - 1) / 2 % 3 : 24;
-    double radius = lap ? 4.6 : 3.4,
-           turn = lap % 2 ? -M_PI / 2 : M_PI / 2 - M_PI / 4 * (corners == 4);
-    at = placed(at);
+    int cycle = ink < INK_SERIES ? 0 : (int)(ink - INK_SERIES) / 8,
+        corners = cycle ? 3 + (cycle - 1) / 2 % 3 : 24;
+    double radius = cycle ? 4.6 : 3.4,
+           turn = cycle % 2 ? -M_PI / 2 : M_PI / 2 - M_PI / 4 * (corners == 4);
+    at = to_cairo_units(at);
     set_ink(c, ink, 1);
     c->api->new_path(c->context);
     for (int i = 0; i < corners; i++)
@@ -191,7 +210,8 @@ static void draw_mark(Canvas *canvas, double x, int line, Mark mark, Ink ink) {
                   (Point){x, line + 0.75}, STROKE_SOLID, ink);
 }
 
-// Whatever "monospace" is on this system, a character advances by one cell.
+// Sizes the system's monospace font so that a character is one cell wide. A chart's layout in cells
+// then holds in a picture as it does on a terminal.
 static void choose_font(const CairoApi *api, cairo_t *context) {
     enum { TRIAL_SIZE = 1000 };
     cairo_text_extents_t trial;
@@ -209,31 +229,14 @@ static void cairo_draw_figure(const CairoApi *api, cairo_t *context, const Figur
                      api,
                      context,
                      dark};
-    double paper = dark ? 0.07 : 1;
-    api->set_source_rgba(context, paper, paper, paper, 1);
+    double background = dark ? 0.07 : 1;
+    api->set_source_rgba(context, background, background, background, 1);
     api->paint(context);
     choose_font(api, context);
     figure->draw(figure->data, &c.canvas);
 }
 
-typedef enum { PNG, SVG, PDF, NOT_A_PICTURE } Kind;
-
-static Kind kind_of(const char *path) {
-    static const char *const extensions[] = {".png", ".svg", ".pdf"};
-    const char *dot = strrchr(path, '.');
-    Kind kind = PNG;
-    while (kind < NOT_A_PICTURE && !(dot && strcasecmp(dot, extensions[kind]) == 0))
-        kind++;
-    return kind;
-}
-
-bool picture_is_named(const char *path) {
-    return kind_of(path) != NOT_A_PICTURE;
-}
-
-#ifdef NVTUI_CAIRO_NAME
-
-static cairo_status_t collect(void *out, const unsigned char *bytes, unsigned length) {
+static cairo_status_t append_bytes(void *out, const unsigned char *bytes, unsigned length) {
     buf_add_bytes(out, (const char *)bytes, length);
     return CAIRO_STATUS_SUCCESS;
 }
@@ -242,19 +245,19 @@ static cairo_status_t render(const CairoApi *api, const Figure *figure, Kind kin
                              Buf *out) {
     int width = figure->width * CELL_WIDTH + 2 * MARGIN_X;
     int height = figure->height * CELL_HEIGHT + 2 * MARGIN_Y;
-    int density = kind == PNG && figure->height <= 200 ? 2 : 1; // tall ones are large enough
+    int density = kind == PNG && figure->height <= 200 ? 2 : 1; // pixels per unit
     cairo_surface_t *surface =
         kind == PNG
             ? api->image_surface_create(CAIRO_FORMAT_RGB24, width * density, height * density)
-        : kind == SVG ? api->svg_surface_create_for_stream(collect, out, width, height)
-                      : api->pdf_surface_create_for_stream(collect, out, width, height);
+        : kind == SVG ? api->svg_surface_create_for_stream(append_bytes, out, width, height)
+                      : api->pdf_surface_create_for_stream(append_bytes, out, width, height);
     cairo_t *context = api->create(surface);
     api->scale(context, density, density);
     cairo_draw_figure(api, context, figure, dark);
     cairo_status_t status = api->status(context);
     api->destroy(context);
     if (!status && kind == PNG)
-        status = api->surface_write_to_png_stream(surface, collect, out);
+        status = api->surface_write_to_png_stream(surface, append_bytes, out);
     api->surface_finish(surface);
     status = status ? status : api->surface_status(surface);
     api->surface_destroy(surface);

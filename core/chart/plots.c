@@ -91,7 +91,7 @@ static bool was_written(const Batch *batch, const char *path) {
 }
 
 // A name that this run has used already gets a number.
-static bool write_new(Batch *batch, Figure figure, const char *wanted, const char *remark) {
+static bool write_new(Batch *batch, Figure figure, const char *wanted, const char *note) {
     const char *extension = strrchr(wanted, '.');
     char *path = mem_string(wanted);
     for (int number = 2; was_written(batch, path); number++) {
@@ -102,14 +102,14 @@ static bool write_new(Batch *batch, Figure figure, const char *wanted, const cha
     bool done =
         plots_write_figure(batch->selection, figure, path, batch->plots->dark, batch->error);
     if (done && stat(path, &file) == 0) {
-        vec_push(batch->news, text_printf_clean("wrote %s%s", path, remark));
+        vec_push(batch->news, text_printf_clean("wrote %s%s", path, note));
         vec_push(&batch->written, file);
     }
     free(path);
     return done;
 }
 
-static Label remark_left_out(size_t count, const char *why) {
+static Label describe_left_out(size_t count, const char *why) {
     return count ? label_printf(", without %zu row%s %s", count, plural(count), why) : (Label){""};
 }
 
@@ -121,7 +121,7 @@ static bool write_diff(Batch *batch) {
     bool done = true;
     if (chart.bars.count)
         done = write_new(batch, diff_chart_figure(&chart), batch->plots->diff_path,
-                         remark_left_out(chart.left_out, "that changed least").text);
+                         describe_left_out(chart.left_out, "that changed least").text);
     else
         vec_push(batch->news, mem_string("there are no rows to plot"));
     diff_chart_release(&chart);
@@ -138,7 +138,7 @@ static bool write_along(Batch *batch, const AlongChart *chart) {
                (const char *[]){group->name, device.text, batch->plots->along_axis, pair.text},
                &path, batch->error) &&
         write_new(batch, along_chart_figure(chart), buf_text(&path),
-                  remark_left_out(chart->unplaced, "not above 0").text);
+                  describe_left_out(chart->unplaced, "not above 0").text);
     buf_release(&path);
     return done;
 }

@@ -17,8 +17,10 @@ static bool is_kernel(const Row *row) {
     return false;
 }
 
-// Adds a vote for the precision whose roof the state comes nearest.
-static void survey(const State *state, RooflineChoices *choices, size_t votes[PRECISION_COUNT]) {
+// Records which precisions and memory levels the state has counters for, and adds a vote for the
+// precision in which it reaches the largest share of peak.
+static void note_available_roofs(const State *state, RooflineChoices *choices,
+                                 size_t votes[PRECISION_COUNT]) {
     double highest = 0;
     Precision main = PRECISION_COUNT;
     for (Precision precision = 0; precision < PRECISION_COUNT; precision++) {
@@ -44,7 +46,7 @@ RooflineChoices roofline_choices(const Row *const *rows, size_t count) {
     for (size_t i = 0; i < count; i++)
         for (Side side = 0; side < SIDE_COUNT; side++)
             if (rows[i]->states[side] && is_kernel(rows[i]))
-                survey(rows[i]->states[side], &choices, votes);
+                note_available_roofs(rows[i]->states[side], &choices, votes);
     for (Precision precision = 0; precision < PRECISION_COUNT; precision++)
         if (votes[precision] > votes[choices.precision])
             choices.precision = precision;
@@ -84,7 +86,8 @@ bool roofline_chart_is_known(const RooflineChart *chart) {
     return false;
 }
 
-// Adds the names that are new to `list`, and returns how many kernels lack any on this side.
+// Adds the names of missing counters to `list`, each once. Returns how many kernels lack any on
+// this side.
 static size_t list_missing(const RooflineChart *chart, Side side, Map *seen, Buf *list) {
     size_t lacking = 0;
     for (size_t i = 0; i < chart->kernels.count; i++) {
@@ -138,7 +141,7 @@ const char *roofline_chart_tensor_note(const RooflineChart *chart) {
     return NULL;
 }
 
-// Breaks it at spaces. The text is ASCII.
+// Draws ASCII text, wrapped at spaces.
 static void draw_paragraph(Canvas *canvas, int line, const char *text) {
     for (size_t room = (size_t)max_int(canvas->width, 1); *text && line < canvas->height; line++) {
         size_t length = strnlen(text, room), cut = length;
@@ -152,7 +155,7 @@ static void draw_paragraph(Canvas *canvas, int line, const char *text) {
     }
 }
 
-static void draw_excuse(const RooflineChart *chart, Canvas *canvas, int top) {
+static void draw_why_absent(const RooflineChart *chart, Canvas *canvas, int top) {
     Buf text = {0};
     if (roofline_chart_is_known(chart))
         buf_add(&text, "too small for a roofline");
@@ -162,17 +165,17 @@ static void draw_excuse(const RooflineChart *chart, Canvas *canvas, int top) {
     buf_release(&text);
 }
 
-// With its header, and the blank line above that.
+// The height of the legend as a table, with its header and the blank line above that.
 static int table_lines(const RooflineChart *chart) {
     return (int)fmin((double)chart->kernels.count, MOST_LISTED) + 2;
 }
 
-// The legend is a table under the plot where there are lines for it, and else a column beside it.
+// Draws the plot and its legend: a table under the plot if there is room, else a list beside it.
 static void draw_from(const RooflineChart *chart, Canvas *canvas, int top) {
     enum { SIDE_LEGEND_WIDTH = 33, TABLE_WIDTH = 116, LEAST_PLOT_LINES = 20 };
     if (!roofline_chart_is_known(chart) || canvas->width < ROOFLINE_LEAST_WIDTH ||
         canvas->height - top < ROOFLINE_LEAST_HEIGHT) {
-        draw_excuse(chart, canvas, top);
+        draw_why_absent(chart, canvas, top);
         return;
     }
     const char *note = roofline_chart_tensor_note(chart);

@@ -1,17 +1,17 @@
-// Kernels under the roofs of their device: FLOP/s against FLOP per byte, both on log scales.
-// A chart owns its lists and borrows the rows. Making one reads every row's counters, so keep it
-// between draws.
+// The roofline chart: each kernel's FLOP/s against its FLOP per byte, on log scales, under the
+// compute and memory roofs of its device. A chart owns its lists and borrows the rows. Making one
+// reads every row's counters, so keep it between draws.
 #pragma once
 
 #include "core/chart/picture.h"
 #include "core/kernels/roofline.h"
 #include "core/view/selection.h"
 
-// What some rows can be charted by.
+// The precisions and memory levels that some rows have counters for, and the default of each.
 typedef struct {
     bool has_precision[PRECISION_COUNT]; // a kernel did such work, and its roof is known
     bool has_level[LEVEL_COUNT];
-    Precision precision; // that most kernels lean on; FP32 if there is none
+    Precision precision; // the dominant one of most kernels; FP32 if there is none
     MemoryLevel level;   // the outermost; DRAM if there is none
 } RooflineChoices;
 
@@ -29,7 +29,7 @@ typedef struct {
     size_t highlight;            // an index into the rows, or SIZE_MAX; may change between draws
     const Selection *selection;  // if set, the figure's title names its sides
     VEC(RooflineKernel) kernels; // the rows that are kernels, in their order
-    bool is_lone;                // they are of one result, which is on both sides
+    bool is_lone;                // there is a single result, and so no REF to draw
 } RooflineChart;
 
 enum { ROOFLINE_LEAST_WIDTH = 60, ROOFLINE_LEAST_HEIGHT = 10 };
@@ -66,5 +66,6 @@ typedef struct {
 // A precision or a memory level by its name, in any case, or one of each with a comma between.
 bool roofs_parse(Roofs *roofs, const char *text, Error *error);
 
+// roofline_choices and roofline_chart_init for the visible rows of a selection.
 RooflineChoices roofline_choices_in(const Selection *selection);
 void roofline_chart_for(RooflineChart *chart, const Selection *selection, Roofs roofs);

@@ -11,9 +11,6 @@ typedef struct {
 
 // The key on its first line may run on to the edge of the canvas.
 void roofline_draw_plot(const RooflineChart *chart, Canvas *canvas, CellBox box);
-// Where a side of the kernel is drawn; NAN if it is not.
-Point roofline_place(const LogPlane *plane, const RooflineKernel *kernel, Side side);
-void roofline_draw_numbers(const RooflineChart *chart, const LogPlane *plane, Canvas *canvas);
 // The legend: two short lines for each kernel, or one long one with its figures.
 void roofline_draw_list(const RooflineChart *chart, Canvas *canvas, CellBox box);
 void roofline_draw_table(const RooflineChart *chart, Canvas *canvas, CellBox box);

@@ -1,90 +1,9 @@
-// Finds each kernel's number a place beside its point, clear of the other points and numbers.
+// The plot area of a roofline chart: its axes, the roofs, each kernel's points, and their numbers.
 #include "core/base/text.h"
 #include "core/chart/axes.h"
 #include "core/chart/caption.h"
 #include "core/chart/roofline_parts.h"
 #include "core/model/quantity.h"
-
-// Past this many, only the highlighted kernel has its number beside it.
-enum { MOST_NUMBERED = 40 };
-
-typedef struct {
-    double left, right, middle; // the last is a y
-} Spot;
-
-typedef struct {
-    const RooflineChart *chart;
-    const LogPlane *plane;
-    VEC(Spot) taken;
-} Layout;
-
-// In a picture, where things lie between cells, or on a screen, where each has the cell it is in.
-static bool covers(Spot spot, Point mark) {
-    double column = floor(mark.x), first = floor(spot.left + 0.5);
-    return (fabs(mark.y - spot.middle) < 0.6 && mark.x > spot.left - 0.3 &&
-            mark.x < spot.right + 0.3) ||
-           (floor(mark.y) == floor(spot.middle) && column >= first &&
-            column < first + round(spot.right - spot.left));
-}
-
-static bool is_free(const Layout *layout, Spot spot) {
-    for (size_t i = 0; i < layout->taken.count; i++) {
-        Spot other = layout->taken.items[i];
-        if (fabs(other.middle - spot.middle) < 0.999 && spot.left < other.right + 0.999 &&
-            other.left < spot.right + 0.999)
-            return false;
-    }
-    for (size_t i = 0; i < layout->chart->kernels.count; i++)
-        for (Side side = 0; side < SIDE_COUNT; side++)
-            if (covers(spot, roofline_place(layout->plane, &layout->chart->kernels.items[i], side)))
-                return false;
-    return true;
-}
-
-static bool is_inside(const LogPlane *plane, Spot spot) {
-    return spot.left >= plane->left && spot.right <= plane->right + 1.5 &&
-           spot.middle >= plane->top - 1 && spot.middle < floor(plane->bottom);
-}
-
-// The side from which an arrow comes is the last choice. A number with no room is left out, unless
-// it is the highlighted one, which goes on top of anything.
-static void draw_number(Layout *layout, size_t number, Canvas *canvas) {
-    const RooflineKernel *kernel = &layout->chart->kernels.items[number];
-    Point from = roofline_place(layout->plane, kernel, REF);
-    Point at = roofline_place(layout->plane, kernel, CMP);
-    at = isnan(at.x) ? from : at;
-    if (isnan(at.x))
-        return;
-    bool is_lit = kernel->index == layout->chart->highlight, is_leftward = from.x > at.x + 1;
-    Label label = label_printf(is_lit ? "[%zu]" : "%zu", number + 1);
-    double width = text_width(label.text);
-    Spot right = {at.x + 0.5, at.x + 0.5 + width, at.y};
-    Spot left = {at.x - 0.5 - width, at.x - 0.5, at.y};
-    Spot spots[] = {is_leftward ? left : right,
-                    {at.x - 0.5, at.x - 0.5 + width, at.y - 1},
-                    {at.x - 0.5, at.x - 0.5 + width, at.y + 1},
-                    is_leftward ? right : left};
-    size_t chosen = 0;
-    while (chosen < COUNT_OF(spots) &&
-           !(is_inside(layout->plane, spots[chosen]) && (is_lit || is_free(layout, spots[chosen]))))
-        chosen++;
-    if (chosen == COUNT_OF(spots))
-        return;
-    vec_push(&layout->taken, spots[chosen]);
-    canvas->text(canvas, spots[chosen].left, spots[chosen].middle - 0.5, ALIGN_LEFT,
-                 roofline_ink(layout->chart, number), label.text);
-}
-
-void roofline_draw_numbers(const RooflineChart *chart, const LogPlane *plane, Canvas *canvas) {
-    Layout layout = {chart, .plane = plane};
-    for (size_t i = 0; i < chart->kernels.count; i++)
-        if (chart->kernels.items[i].index == chart->highlight)
-            draw_number(&layout, i, canvas);
-    for (size_t i = 0; chart->kernels.count <= MOST_NUMBERED && i < chart->kernels.count; i++)
-        if (chart->kernels.items[i].index != chart->highlight)
-            draw_number(&layout, i, canvas);
-    vec_release(&layout.taken);
-}
 
 enum { LABEL_WIDTH = 7, MOST_ROOFS = 16 };
 
@@ -103,21 +22,22 @@ typedef struct {
     size_t count;
 } RoofList;
 
-// Far beyond any device, and near enough that no sum of logarithms overflows.
-static bool is_in_reach(double value) {
+// These bounds are far beyond any real device, and keep the arithmetic on logarithms finite.
+static bool is_in_range(double value) {
     return value > 1e-30 && value < 1e30;
 }
 
 static bool has_roofs(RooflinePoint point) {
-    return roofline_is_known(point) && is_in_reach(point.compute_roof) &&
-           is_in_reach(point.memory_roof);
+    return roofline_is_known(point) && is_in_range(point.compute_roof) &&
+           is_in_range(point.memory_roof);
 }
 
-static bool is_placed(RooflinePoint point) {
-    return has_roofs(point) && is_in_reach(point.flops) && is_in_reach(point.traffic);
+static bool is_plottable(RooflinePoint point) {
+    return has_roofs(point) && is_in_range(point.flops) && is_in_range(point.traffic);
 }
 
-// The clocks differ a little between launches. The highest roof has every point under it.
+// Keeps one roof for each device and side. Clocks differ a little between launches, so it is the
+// highest, which has every point under it, unless the highlighted kernel pins its own.
 static void add_roof(RoofList *roofs, Roof roof) {
     for (Roof *known = roofs->items; known < roofs->items + roofs->count; known++) {
         if (known->side != roof.side || !text_equal(known->device, roof.device))
@@ -153,7 +73,7 @@ static void include(Range *range, double low, double high) {
     *range = (Range){fmin(range->low, log10(low)), fmax(range->high, log10(high))};
 }
 
-// It shows every point, the roof above each, and each roof's ridge with some of both slopes.
+// A plot area that includes every point, and each roof's ridge point with some roof on either side.
 static LogPlane plane_for(const RooflineChart *chart, CellBox box) {
     RoofList roofs = find_roofs(chart, SIZE_MAX);
     Range x = {NAN, NAN}, y = {NAN, NAN};
@@ -164,7 +84,7 @@ static LogPlane plane_for(const RooflineChart *chart, CellBox box) {
     for (size_t i = 0; i < chart->kernels.count; i++) {
         for (Side side = 0; side < SIDE_COUNT; side++) {
             RooflinePoint point = chart->kernels.items[i].sides[side];
-            if (is_placed(point)) {
+            if (is_plottable(point)) {
                 include(&x, roofline_intensity(point) / 1.5, roofline_intensity(point) * 2);
                 include(&y, point.flops / 1.5, point.flops * 1.2);
             }
@@ -244,7 +164,8 @@ static bool is_like(const Roof *a, const Roof *b) {
     return fabs(a->compute / b->compute - 1) < 0.02 && fabs(a->memory / b->memory - 1) < 0.02;
 }
 
-// The first roof is solid and named in full. Any that differs from those before it is dashed.
+// Draws the first roof solid, and any that differs from those before it dashed. Describes them in
+// `key`.
 static void draw_roofs(const RooflineChart *chart, const LogPlane *plane, Canvas *canvas,
                        Buf *key) {
     RoofList roofs = find_roofs(chart, chart->highlight);
@@ -285,16 +206,16 @@ static void draw_arrow(Canvas *canvas, Point from, Point to, Ink ink) {
 
 typedef enum { LAYER_ARROWS, LAYER_REF, LAYER_CMP, LAYER_COUNT } Layer;
 
-Point roofline_place(const LogPlane *plane, const RooflineKernel *kernel, Side side) {
+static Point kernel_position(const LogPlane *plane, const RooflineKernel *kernel, Side side) {
     RooflinePoint point = kernel->sides[side];
-    return is_placed(point) ? plane_point(plane, roofline_intensity(point), point.flops)
-                            : (Point){NAN, NAN};
+    return is_plottable(point) ? plane_point(plane, roofline_intensity(point), point.flops)
+                               : (Point){NAN, NAN};
 }
 
 static void draw_kernel(const RooflineChart *chart, size_t number, const LogPlane *plane,
                         Canvas *canvas, Layer layer) {
     const RooflineKernel *kernel = &chart->kernels.items[number];
-    Point ref = roofline_place(plane, kernel, REF), cmp = roofline_place(plane, kernel, CMP);
+    Point ref = kernel_position(plane, kernel, REF), cmp = kernel_position(plane, kernel, CMP);
     bool has_ref = !isnan(ref.x) && !chart->is_lone, has_cmp = !isnan(cmp.x);
     Ink ink = roofline_ink(chart, number);
     if (layer == LAYER_ARROWS && has_ref && has_cmp)
@@ -307,11 +228,96 @@ static void draw_kernel(const RooflineChart *chart, size_t number, const LogPlan
 
 // Where points share a cell, the highlighted kernel is on top, and then the first.
 static void draw_kernels(const RooflineChart *chart, const LogPlane *plane, Canvas *canvas) {
-    for (int lit = 0; lit <= 1; lit++)
+    for (int highlighted = 0; highlighted <= 1; highlighted++)
         for (Layer layer = 0; layer < LAYER_COUNT; layer++)
             for (size_t i = chart->kernels.count; i-- > 0;)
-                if ((chart->kernels.items[i].index == chart->highlight) == lit)
+                if ((chart->kernels.items[i].index == chart->highlight) == highlighted)
                     draw_kernel(chart, i, plane, canvas, layer);
+}
+
+// Past this many, only the highlighted kernel has its number beside it.
+enum { MOST_NUMBERED = 40 };
+
+typedef struct {
+    double left, right, middle; // `middle` is the y of its centre
+} LabelBox;
+
+typedef struct {
+    const RooflineChart *chart;
+    const LogPlane *plane;
+    VEC(LabelBox) taken;
+} Layout;
+
+// Whether a label would hide a point, either in a picture, where coordinates are fractional, or on
+// a terminal, where they are rounded to cells.
+static bool covers(LabelBox label_box, Point mark) {
+    double column = floor(mark.x), first = floor(label_box.left + 0.5);
+    return (fabs(mark.y - label_box.middle) < 0.6 && mark.x > label_box.left - 0.3 &&
+            mark.x < label_box.right + 0.3) ||
+           (floor(mark.y) == floor(label_box.middle) && column >= first &&
+            column < first + round(label_box.right - label_box.left));
+}
+
+static bool is_free(const Layout *layout, LabelBox label_box) {
+    for (size_t i = 0; i < layout->taken.count; i++) {
+        LabelBox other = layout->taken.items[i];
+        if (fabs(other.middle - label_box.middle) < 0.999 && label_box.left < other.right + 0.999 &&
+            other.left < label_box.right + 0.999)
+            return false;
+    }
+    for (size_t i = 0; i < layout->chart->kernels.count; i++)
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            if (covers(label_box,
+                       kernel_position(layout->plane, &layout->chart->kernels.items[i], side)))
+                return false;
+    return true;
+}
+
+static bool is_inside(const LogPlane *plane, LabelBox label_box) {
+    return label_box.left >= plane->left && label_box.right <= plane->right + 1.5 &&
+           label_box.middle >= plane->top - 1 && label_box.middle < floor(plane->bottom);
+}
+
+// Puts a kernel's number in the first free place around its point; the side that its arrow comes
+// from is tried last. A number with no free place is left out, unless it is the highlighted one.
+static void draw_number(Layout *layout, size_t number, Canvas *canvas) {
+    const RooflineKernel *kernel = &layout->chart->kernels.items[number];
+    Point from = kernel_position(layout->plane, kernel, REF);
+    Point at = kernel_position(layout->plane, kernel, CMP);
+    at = isnan(at.x) ? from : at;
+    if (isnan(at.x))
+        return;
+    bool is_highlighted = kernel->index == layout->chart->highlight,
+         is_leftward = from.x > at.x + 1;
+    Label label = label_printf(is_highlighted ? "[%zu]" : "%zu", number + 1);
+    double width = text_width(label.text);
+    LabelBox right = {at.x + 0.5, at.x + 0.5 + width, at.y};
+    LabelBox left = {at.x - 0.5 - width, at.x - 0.5, at.y};
+    LabelBox candidates[] = {is_leftward ? left : right,
+                             {at.x - 0.5, at.x - 0.5 + width, at.y - 1},
+                             {at.x - 0.5, at.x - 0.5 + width, at.y + 1},
+                             is_leftward ? right : left};
+    size_t chosen = 0;
+    while (chosen < COUNT_OF(candidates) &&
+           !(is_inside(layout->plane, candidates[chosen]) &&
+             (is_highlighted || is_free(layout, candidates[chosen]))))
+        chosen++;
+    if (chosen == COUNT_OF(candidates))
+        return;
+    vec_push(&layout->taken, candidates[chosen]);
+    canvas->text(canvas, candidates[chosen].left, candidates[chosen].middle - 0.5, ALIGN_LEFT,
+                 roofline_ink(layout->chart, number), label.text);
+}
+
+static void draw_numbers(const RooflineChart *chart, const LogPlane *plane, Canvas *canvas) {
+    Layout layout = {chart, .plane = plane};
+    for (size_t i = 0; i < chart->kernels.count; i++)
+        if (chart->kernels.items[i].index == chart->highlight)
+            draw_number(&layout, i, canvas);
+    for (size_t i = 0; chart->kernels.count <= MOST_NUMBERED && i < chart->kernels.count; i++)
+        if (chart->kernels.items[i].index != chart->highlight)
+            draw_number(&layout, i, canvas);
+    vec_release(&layout.taken);
 }
 
 void roofline_draw_plot(const RooflineChart *chart, Canvas *canvas, CellBox box) {
@@ -324,7 +330,7 @@ void roofline_draw_plot(const RooflineChart *chart, Canvas *canvas, CellBox box)
     draw_x_axis(&plane, canvas);
     draw_roofs(chart, &plane, canvas, &key);
     draw_kernels(chart, &plane, canvas);
-    roofline_draw_numbers(chart, &plane, canvas);
+    draw_numbers(chart, &plane, canvas);
     caption_draw(canvas, box.left, box.top, canvas->width - SIDES_WIDTH, INK_PLAIN, buf_text(&key));
     if (!chart->is_lone)
         canvas->text(canvas, canvas->width, box.top, ALIGN_RIGHT, INK_DIM, "+ REF  ● CMP");

@@ -17,7 +17,7 @@ static void draw_curve(const Distribution *samples, Side side, const XAxis *x_ax
         double share = (double)distribution_rank(samples, value) / (double)samples->count;
         Point at = {x_axis_position(x_axis, value), y_axis_position(shares, share)},
               corner = {at.x, before.y};
-        // REF's is dashed, for those who see no colour.
+        // REF's curve is dashed, so that the sides can be told apart without colour.
         if (i && (side == CMP || i % 4 < 2))
             canvas->line(canvas, before, corner, STROKE_SOLID, side_ink(side));
         if (i && at.y != before.y)
@@ -48,7 +48,8 @@ typedef struct {
     Ink ink;
 } Strip;
 
-// `factors` may be NULL.
+// Plots up to MOST_DOTS evenly spaced samples, each multiplied by its factor unless `factors` is
+// NULL.
 static void draw_dots(const Strip *strip, const double *values, const double *factors, size_t count,
                       Canvas *canvas) {
     size_t dots = count < MOST_DOTS ? count : MOST_DOTS;

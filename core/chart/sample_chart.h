@@ -1,17 +1,21 @@
-// REF's and CMP's samples as cumulative distributions, over the range that their histograms have.
+// Plots of one row's samples: cumulative distributions, samples in run order, and a figure that
+// adds a title and the verdict to either of these or to the histograms. All of them borrow their
+// data.
 #pragma once
 
 #include "core/chart/histogram.h"
 #include "core/chart/picture.h"
 #include "core/view/selection.h"
 
-// From line `top` to line `end`, which must be 6 apart.
+// Draws each side's empirical cumulative distribution over the histograms' range, from line `top`
+// to line `end`. Needs at least 6 lines.
 void cumulative_draw(const Histogram *histogram, Canvas *canvas, int top, int end);
 
 // Each side's samples in the order in which they were taken, with the SM clock beneath. The sides
 // stand beside each other, on the same scales.
 
-// From line `top` to line `end`, which must be 6 apart. Samples out of range lie on its edge.
+// Draws each side's samples in the order in which they were taken, side by side on the same scales,
+// with the SM clock beneath. Samples out of range are drawn on the edge. Needs at least 6 lines.
 void run_order_draw(const Histogram *histogram, Canvas *canvas, int top, int end);
 
 // A plot of a row's samples as a picture that stands alone: with a title, the verdict and a legend.

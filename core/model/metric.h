@@ -51,6 +51,7 @@ typedef enum {
     STAT_COUNT,
 } Stat;
 
+// What is recorded for each sample: its duration, and the SM clock while it ran.
 typedef enum { SAMPLE_TIMES, SAMPLE_CLOCKS, SAMPLE_KIND_COUNT } SampleKind;
 
 // One value per sample, in a sidecar or inline. Neither: it was not declared.
@@ -87,7 +88,7 @@ static inline unsigned count_bits(unsigned bits) {
     return (bits + (bits >> 8)) & 0x1f;
 }
 
-// Sends for its statistics.
+// Prefetches the metric's statistics.
 PREFETCHER metric_prefetch(const Metric *metric) {
     if (metric && metric->recorded)
         mem_prefetch(metric->stats, count_bits(metric->recorded) * sizeof(double));

@@ -1,11 +1,12 @@
-// The report for programs, a row to a line. nvtui(1) describes the keys.
+// The JSON report, with one row on each line; nvtui(1) describes the keys. It is written directly,
+// because cJSON's printer loses bits of a double and would need the whole tree in memory.
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/report/report.h"
 #include "core/view/command.h"
 #include "core/view/explain.h"
 
-// Sanitised text has no control characters, which leaves two to escape.
+// NULL gives null. The text must be sanitised, so that only `"` and `\` need escaping.
 static void json_write_string(Buf *out, const char *text) {
     if (!text) {
         buf_add(out, "null");
@@ -19,6 +20,7 @@ static void json_write_string(Buf *out, const char *text) {
     buf_add_char(out, '"');
 }
 
+// Starts a member or an array item, with a comma unless it is the first. `out` must not be empty.
 static void json_separate(Buf *out, const char *space) {
     char last = out->data[out->length - 1];
     bool is_first = last == '{' || last == '[';
@@ -89,12 +91,12 @@ static void write_axes(Buf *out, const Row *row) {
     buf_add(out, "}");
 }
 
-// Where the sidecar was found.
-static void file_member(Buf *out, const char *key, const Row *row, Side side, SampleKind series) {
+// Writes the path at which a side's sidecar file was found, or null.
+static void file_member(Buf *out, const char *key, const Row *row, Side side, SampleKind kind) {
     Sidecar sidecar;
     Error ignored;
     Buf path = {0};
-    sidecar_find(&sidecar, row_result(row, side)->path, metric_source(row->metrics[side], series),
+    sidecar_find(&sidecar, row_result(row, side)->path, metric_source(row->metrics[side], kind),
                  &ignored);
     if (sidecar.path && sidecar.state > SAMPLES_ABSENT)
         text_sanitize(&path, sidecar.path);
@@ -142,7 +144,7 @@ static void write_row(Buf *out, const Row *row) {
     buf_add(out, "}");
 }
 
-// The one asked for; else GPU time if there is any, whatever the filters.
+// The report's "metric": the one asked for; else GPU time if any row has it, whatever the filters.
 static const char *main_metric(const Comparison *comparison) {
     const char *first = NULL;
     if (comparison->criteria.metric)

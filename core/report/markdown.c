@@ -1,12 +1,11 @@
+// The Markdown report's tables, and the search for the limits under which the report fits
+// --max-bytes.
 #include "core/report/markdown.h"
+
 #include "core/base/text.h"
 #include "core/report/gfm.h"
 #include "core/report/row_table.h"
 #include "core/view/explain.h"
-#include "core/view/pivot.h"
-#include "core/view/warnings.h"
-
-// A grouped view's one table: a line for each group, or a heat map's grid.
 
 static void add_name(GfmTable *table, const char *name, bool is_header, bool is_right) {
     gfm_cell(&table->cells, name);
@@ -71,7 +70,8 @@ static void write_heading(const Pivot *pivot, bool is_grid, Buf *out) {
                          : "\n\n");
 }
 
-void markdown_write_pivot(const Report *report, const Limits *limits, Buf *out) {
+// A grouped view has a single table: a line for each pivot cell, or a heat map's grid.
+static void write_pivot(const Report *report, const Limits *limits, Buf *out) {
     const Selection *selection = report->selection;
     bool is_grid = selection->view->grouping.kind == GROUPING_HEAT_MAP;
     if (!selection->pivot.cells.count)
@@ -132,7 +132,8 @@ static void write_summary(const Report *report, const Section *section, Buf *out
                selection_change(report->selection, totals_geomean(&section->totals) - 1).text);
 }
 
-// Tables come in the order of their first rows, so under triage the worst benchmark leads.
+// Writes a table for each benchmark and device pair, in the order of their first visible rows, so
+// that in the default order the worst benchmark comes first.
 static void write_tables(const Report *report, const bool *kept, const Limits *limits, Buf *out) {
     const Selection *selection = report->selection;
     Rows *rows = section_rows(selection, kept);
@@ -190,8 +191,8 @@ static void write_left_out(const Report *report, const Totals *left_out, const L
     buf_release(&parts);
 }
 
-void markdown_write(const Report *report, const VisibleRow *ranked, const Limits *limits,
-                    Buf *out) {
+static void write_within(const Report *report, const VisibleRow *ranked, const Limits *limits,
+                         Buf *out) {
     const Selection *selection = report->selection;
     bool *kept = mem_zeroed(selection->visible.count, sizeof *kept);
     Totals left_out = {0};
@@ -207,15 +208,15 @@ void markdown_write(const Report *report, const VisibleRow *ranked, const Limits
     write_hidden(selection, out);
     write_left_out(report, &left_out, limits, out);
     if (is_grouped)
-        markdown_write_pivot(report, limits, out);
+        write_pivot(report, limits, out);
     else
         write_tables(report, kept, limits, out);
     markdown_write_tail(report, limits, out);
     free(kept);
 }
 
-// Makes the Markdown report fit a size. It is written again with tighter limits, never cut, so it
-// is always whole Markdown.
+// To fit --max-bytes, the report is written again under tighter limits. It is never truncated, so
+// it is always valid Markdown.
 
 enum { FEW_ITEMS = 3, SOME_ITEMS = 20, SHORTEST_ROW = 20 };
 
@@ -229,12 +230,13 @@ typedef struct {
 static bool fits(Fitting *fitting) {
     size_t most = fitting->report->selection->view->max_bytes;
     buf_truncate(&fitting->text, 0);
-    markdown_write(fitting->report, fitting->ranked, &fitting->limits, &fitting->text);
+    write_within(fitting->report, fitting->ranked, &fitting->limits, &fitting->text);
     return !most || fitting->text.length <= most;
 }
 
-// Lowers one limit just far enough for the report to fit, or else to its floor.
-static bool give_up(Fitting *fitting, size_t *limit, size_t floor) {
+// Finds by binary search the highest value of one limit at which the report fits. Returns false,
+// with the limit at `floor`, if even that is too long.
+static bool lower_to_fit(Fitting *fitting, size_t *limit, size_t floor) {
     size_t too_many = *limit, good = floor < *limit ? floor : *limit;
     *limit = good;
     if (!fits(fitting))
@@ -247,15 +249,15 @@ static bool give_up(Fitting *fitting, size_t *limit, size_t floor) {
     return fits(fitting);
 }
 
+// Lowers the limits one after another, the least important part first, until the report fits.
 static bool tighten(Fitting *fitting) {
     const Selection *selection = fitting->report->selection;
     size_t possible = selection->view->max_bytes / SHORTEST_ROW, count = selection->visible.count;
-    size_t weighty = 0;
-    while (weighty < count && rank_is_important(&fitting->ranked[weighty]))
-        weighty++;
+    size_t important = 0;
+    while (important < count && rank_is_important(&fitting->ranked[important]))
+        important++;
     Limits *limits = &fitting->limits;
-    // give_up never tries the value that a limit starts at, so each count starts one above its
-    // most.
+    // lower_to_fit never tries a limit's starting value, so each starts one above its maximum.
     *limits = (Limits){.rows = (possible < count ? possible : count) + 1,
                        .list_items = SOME_ITEMS,
                        .improvements = count + 1,
@@ -263,15 +265,18 @@ static bool tighten(Fitting *fitting) {
                        .regressions = count + 1,
                        .findings = selection->findings.list.count + 1,
                        .is_tight = true};
-    return give_up(fitting, &limits->rows, weighty) ||
-           give_up(fitting, &limits->list_items, FEW_ITEMS) ||
-           give_up(fitting, &limits->findings, SOME_ITEMS) || give_up(fitting, &limits->rows, 0) ||
-           give_up(fitting, &limits->list_items, 0) || give_up(fitting, &limits->improvements, 0) ||
-           give_up(fitting, &limits->setup, 0) || give_up(fitting, &limits->findings, 0) ||
-           give_up(fitting, &limits->regressions, 0);
+    return lower_to_fit(fitting, &limits->rows, important) ||
+           lower_to_fit(fitting, &limits->list_items, FEW_ITEMS) ||
+           lower_to_fit(fitting, &limits->findings, SOME_ITEMS) ||
+           lower_to_fit(fitting, &limits->rows, 0) ||
+           lower_to_fit(fitting, &limits->list_items, 0) ||
+           lower_to_fit(fitting, &limits->improvements, 0) ||
+           lower_to_fit(fitting, &limits->setup, 0) ||
+           lower_to_fit(fitting, &limits->findings, 0) ||
+           lower_to_fit(fitting, &limits->regressions, 0);
 }
 
-// Fits LEAST_MAX_BYTES, whatever the counts.
+// A one-line report that fits LEAST_MAX_BYTES, whatever the counts.
 static void write_last_resort(const Report *report, Buf *out) {
     const size_t *counts = report->selection->totals.counts;
     buf_printf(out, "%zu slow, %zu fast%s; the rest is left out.\n", counts[STATUS_SLOW],
@@ -279,10 +284,6 @@ static void write_last_resort(const Report *report, Buf *out) {
 }
 
 void report_markdown(const Report *report, Buf *out) {
-    if (report->selection->view->script) {
-        report_script(report, out);
-        return;
-    }
     Fitting fitting = {report, selection_rank(report->selection),
                        .limits = {SIZE_MAX, SIZE_MAX, SIZE_MAX, 1, SIZE_MAX, SIZE_MAX, false}};
     const View *view = report->selection->view;

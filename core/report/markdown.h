@@ -1,10 +1,10 @@
-// The report for people, with a limit on each part that can grow. markdown_fit.c chooses the
-// limits when the report must fit a size.
+// The sections of the Markdown report, which markdown.c puts together. Each part that can grow has
+// a limit, so that the report can be made to fit --max-bytes. All append to the caller's buffer.
 #pragma once
 
 #include "core/report/report.h"
 
-// SIZE_MAX is no limit.
+// How many items each part may list. SIZE_MAX is no limit.
 typedef struct {
     size_t rows;         // in the tables; the most important are kept
     size_t list_items;   // in each list of notes or warnings
@@ -15,23 +15,15 @@ typedef struct {
     bool is_tight;       // tables are not padded
 } Limits;
 
-// `ranked` is the selection's selection_rank.
-void markdown_write(const Report *report, const VisibleRow *ranked, const Limits *limits, Buf *out);
-
-// markdown_lead.c: the headline, and the largest changes.
+// markdown_lead.c: the headline, the findings and the largest changes. `ranked` is from
+// selection_rank.
 void markdown_write_lead(const Report *report, const VisibleRow *ranked, const Limits *limits,
                          Buf *out);
-// Its name as one piece, after its file unless there is only one.
+// A benchmark's name, after its file's unless there is only one file.
 void markdown_write_benchmark(const Report *report, const Group *group, Buf *out);
 // "4 slow, 20 same", with each status's mark.
 void markdown_write_counts(const Report *report, const Totals *totals, StatusSet statuses,
                            Buf *out);
-
-// markdown_findings.c
-void markdown_write_findings(const Report *report, size_t limit, Buf *out);
-
-// markdown_pivot.c: in the place of the benchmarks' tables. `rows` limits its lines.
-void markdown_write_pivot(const Report *report, const Limits *limits, Buf *out);
 
 // markdown_tail.c: what was not compared, the warnings, and the setup.
 void markdown_write_tail(const Report *report, const Limits *limits, Buf *out);

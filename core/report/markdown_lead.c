@@ -1,3 +1,4 @@
+// The top of the Markdown report: the headline, the findings, and the largest changes.
 #include "core/base/map.h"
 #include "core/base/text.h"
 #include "core/report/gfm.h"
@@ -79,8 +80,8 @@ static void write_incomplete(const Warnings *warnings, Buf *out) {
 
 typedef struct {
     const Row *row;
-    bool leads;   // the largest of its benchmark
-    size_t *like; // how many its benchmark has
+    bool leads;              // it is the largest change of its benchmark
+    size_t *benchmark_total; // how many changes of this status its benchmark has
 } Change;
 
 typedef struct {
@@ -104,7 +105,7 @@ static Changes find_changes(const Selection *selection, const VisibleRow *ranked
         if (leads)
             *slot = arena_zeroed(&changes.counts, 1, sizeof(size_t));
         vec_push(&changes.all, (Change){row, leads, *slot});
-        ++*vec_last(&changes.all)->like;
+        ++*vec_last(&changes.all)->benchmark_total;
         changes.benchmark_count += leads;
     }
     map_release(&seen);
@@ -130,12 +131,14 @@ static void write_change(const Report *report, Change change, Buf *out) {
         out, ": %s → %s",
         quantity_format(row_metric(row)->unit, row->verdict.sides[REF].interval.center).text,
         quantity_format(row_metric(row)->unit, row->verdict.sides[CMP].interval.center).text);
-    if (change.leads && *change.like > 1)
-        buf_printf(out, " (largest of %zu %s rows)", *change.like, status_key(row->verdict.status));
+    if (change.leads && *change.benchmark_total > 1)
+        buf_printf(out, " (largest of %zu %s rows)", *change.benchmark_total,
+                   status_key(row->verdict.status));
     buf_add(out, "\n");
 }
 
-// Each benchmark's largest change; where the benchmarks are few, the next largest too.
+// Lists each benchmark's largest change, and the next largest too if that gives under LEAST_LINES
+// lines.
 static void write_changes(const Report *report, const VisibleRow *ranked, Status status,
                           size_t limit, Buf *out) {
     Changes changes = find_changes(report->selection, ranked, status);
@@ -160,27 +163,6 @@ static void write_changes(const Report *report, const VisibleRow *ranked, Status
     arena_release(&changes.counts);
 }
 
-void markdown_write_lead(const Report *report, const VisibleRow *ranked, const Limits *limits,
-                         Buf *out) {
-    if (report->selection->is_browsing)
-        write_lone_headline(report->selection, out);
-    else
-        write_headline(report, out);
-    write_incomplete(report->warnings, out);
-    if (report->selection->view->marked.count)
-        buf_printf(out, "These are chosen rows, of the %zu in all.\n\n",
-                   report->selection->rows_after[STAGE_INPUT]);
-    markdown_write_findings(report, limits->findings, out);
-    write_changes(report, ranked, STATUS_SLOW, limits->regressions, out);
-    if (limits->improvements)
-        write_changes(report, ranked, STATUS_FAST,
-                      limits->improvements < MOST_IMPROVEMENTS ? limits->improvements
-                                                               : MOST_IMPROVEMENTS,
-                      out);
-}
-
-// The findings, which lead the report.
-
 static void write_finding(const Report *report, const Finding *finding, Buf *out) {
     const Selection *selection = report->selection;
     Buf text = {0};
@@ -201,7 +183,7 @@ static void write_finding(const Report *report, const Finding *finding, Buf *out
                finding_describe_interval(finding).text);
 }
 
-void markdown_write_findings(const Report *report, size_t limit, Buf *out) {
+static void write_findings(const Report *report, size_t limit, Buf *out) {
     const Findings *findings = &report->selection->findings;
     size_t count = findings->list.count;
     if (!count && !findings->shift.alike)
@@ -220,4 +202,23 @@ void markdown_write_findings(const Report *report, size_t limit, Buf *out) {
     Label rest = findings_describe_rest(report->selection);
     if (*rest.text)
         buf_printf(out, "%s.\n\n", rest.text);
+}
+
+void markdown_write_lead(const Report *report, const VisibleRow *ranked, const Limits *limits,
+                         Buf *out) {
+    if (report->selection->is_browsing)
+        write_lone_headline(report->selection, out);
+    else
+        write_headline(report, out);
+    write_incomplete(report->warnings, out);
+    if (report->selection->view->marked.count)
+        buf_printf(out, "These are chosen rows, of the %zu in all.\n\n",
+                   report->selection->rows_after[STAGE_INPUT]);
+    write_findings(report, limits->findings, out);
+    write_changes(report, ranked, STATUS_SLOW, limits->regressions, out);
+    if (limits->improvements)
+        write_changes(report, ranked, STATUS_FAST,
+                      limits->improvements < MOST_IMPROVEMENTS ? limits->improvements
+                                                               : MOST_IMPROVEMENTS,
+                      out);
 }

@@ -23,8 +23,8 @@ const Format *format_for_path(const char *path);
 void report_markdown(const Report *report, Buf *out);
 void report_json(const Report *report, Buf *out);
 void report_csv(const Report *report, Buf *out);
-// What report_markdown gives for a view that has a script.
-void report_script(const Report *report, Buf *out);
+// Takes the place of Markdown under --compat: the output of the script that the view names.
+extern const Format format_script;
 
 // If the display shows short reason codes: a list of those in the tables.
 void report_reason_legend(const Selection *selection, int indent, Buf *out);

@@ -16,15 +16,15 @@ void section_rows_free(Rows *rows, const Selection *selection) {
     free(rows);
 }
 
-// Programs parse the scripts' cells, so those get no code spans.
 static void add_name(const Report *report, GfmTable *table, const char *name) {
-    (report->selection->view->script ? gfm_bare_cell : gfm_cell)(&table->cells, name);
+    (report->selection->view->compat.unescaped_cells ? gfm_bare_cell : gfm_cell)(&table->cells,
+                                                                                 name);
 }
 
 static void add_status(const Report *report, GfmTable *table, Status status) {
-    const Script *script = report->selection->view->script;
-    if (script && script->ambiguous && status == STATUS_AMBG)
-        gfm_status(&table->cells, STATUS_UNKNOWN, script->ambiguous, report->ansi);
+    const char *ambiguous_word = report->selection->view->compat.ambiguous_word;
+    if (ambiguous_word && status == STATUS_AMBG)
+        gfm_status(&table->cells, STATUS_UNKNOWN, ambiguous_word, report->ansi);
     else
         gfm_status(&table->cells, status, status_word(status), report->ansi);
 }

@@ -6,7 +6,7 @@
 typedef VEC(const Row *) Rows;
 
 // For each of the selection's sections, its rows in the view's order. `kept` has a flag for each
-// pick, or is NULL for all. Free the result with section_rows_free.
+// visible row, or is NULL for all. Free the result with section_rows_free.
 Rows *section_rows(const Selection *selection, const bool *kept);
 void section_rows_free(Rows *rows, const Selection *selection);
 

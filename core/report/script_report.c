@@ -1,7 +1,7 @@
 // What NVBench's scripts print: a heading for each benchmark, a table for each device pair, and a
 // summary. CI jobs parse this, so its shape is theirs.
 #include "core/report/row_table.h"
-#include "core/view/view.h"
+#include "core/view/script.h"
 
 static void write_device_heading(const Group *group, Buf *out) {
     const Device *ref = group->devices[REF], *cmp = group->devices[CMP];
@@ -52,11 +52,12 @@ static void write_ambiguous_reasons(const Selection *selection, Buf *out) {
     }
 }
 
-void report_script(const Report *report, Buf *out) {
+static void write_report(const Report *report, Buf *out) {
     const Selection *selection = report->selection;
+    const Script *script = script_find(selection->view->compat.option, &(Error){0});
     write_benchmarks(report, out);
     buf_printf(out, "# Summary\n\n- Total Matches: %zu\n", totals_matched(&selection->totals));
-    for (const ScriptTotal *line = selection->view->script->totals; line->label; line++) {
+    for (const ScriptTotal *line = script->totals; line->label; line++) {
         buf_printf(out, "  - %s (%s): %zu\n", line->label, line->explanation,
                    totals_count(&selection->totals, line->statuses));
         if (!status_set_has(line->statuses, STATUS_AMBG))
@@ -65,3 +66,5 @@ void report_script(const Report *report, Buf *out) {
         report_reason_legend(selection, 4, out);
     }
 }
+
+const Format format_script = {"md", write_report};

@@ -44,7 +44,7 @@ static void add_filters(const View *view, Buf *out) {
     }
     if (view->least_diff > 0)
         buf_printf(out, " --threshold-diff %s%s", format_exact(view->least_diff).text,
-                   view->script ? "%" : "");
+                   view->compat.option ? "%" : "");
 }
 
 static void add_criteria(const Criteria *criteria, Buf *out) {
@@ -80,30 +80,33 @@ static void add_grouping(const Grouping *grouping, Buf *out) {
     buf_release(&axes);
 }
 
+// --compat changes the default display and sort, and the unit of --threshold-diff, so with it the
+// command always spells those out.
 void command_for_view(const View *view, const char *const roots[SIDE_COUNT], Buf *out) {
     buf_add(out, "nvtui");
     for (Side side = roots[REF] == roots[CMP] ? CMP : REF; side < SIDE_COUNT; side++) {
         buf_add(out, roots[side][0] == '-' && roots[side][1] ? " ./" : " ");
         text_shell_quote(out, roots[side]);
     }
-    if (view->script)
-        add_option(out, "--compat", view->script->rule->name);
+    if (view->compat.option)
+        add_option(out, "--compat", view->compat.option);
     add_filters(view, out);
     add_criteria(&view->criteria, out);
     add_grouping(&view->grouping, out);
     if (view->ignore_devices)
         buf_add(out, " --ignore-devices");
-    if (view->display != display_default() || view->script)
+    if (view->display != display_default() || view->compat.option)
         add_option(out, "--display", view->display->name);
     if (view->max_bytes)
         buf_printf(out, " --max-bytes %zu", view->max_bytes);
-    if (view->sort != SORT_TRIAGE || view->script)
+    if (view->sort != SORT_TRIAGE || view->compat.option)
         add_option(out, "--sort", sort_name(view->sort));
     if (view->reverse)
         buf_add(out, " --reverse");
 }
 
-// Each takes one value.
+// Whether a recorded NVBench option is left out of the rerun command. Each of these takes one
+// value.
 static bool is_replaced(const char *word) {
     static const char *const options[] = {"--json", "--jsonbin", "--csv",    "--markdown",
                                           "--md",   "-d",        "--device", "--devices",
@@ -119,8 +122,8 @@ static void add_word(Buf *out, const char *word) {
     text_shell_quote(out, word);
 }
 
-// NVBench applies an option to the benchmark last named before it, or to all if none was.
-// Adds those of one benchmark, which may be named by its index, or with NULL those for all.
+// Copies the recorded options for one benchmark, or with NULL the global ones. NVBench applies an
+// option to the benchmark that -b last named, by name or by index, and to all if none was named.
 static void add_kept_options(const Result *result, const Benchmark *benchmark, Buf *out) {
     bool in_scope = !benchmark;
     for (size_t i = 1; i < result->argv.count; i++) {
@@ -162,7 +165,8 @@ static bool exists(char *path) {
     return found;
 }
 
-// The command may be run here, or where the results are.
+// Whether an output name would overwrite a file, in the current folder or beside the results: the
+// user may run the command in either.
 static bool is_taken(const Group *group, const char *name) {
     bool taken = exists(mem_string(name));
     for (Side side = 0; side < SIDE_COUNT && !taken; side++) {

@@ -1,15 +1,17 @@
-// A view as the shell command that reproduces it.
+// Shell commands for the user to copy: the one that reproduces a view, and the one that measures a
+// row again. Both append to the caller's buffer.
 #pragma once
 
 #include "core/base/error.h"
 #include "core/judge/row.h"
 #include "core/view/view.h"
 
-// Equal views give equal text, however they were arrived at.
+// The nvtui command that reproduces the view. Equal views give equal text.
 void command_for_view(const View *view, const char *const roots[SIDE_COUNT], Buf *out);
 
 // The shell command that measures one state again.
 
-// CMP's recorded command line (else REF's), with its output, device, benchmark and axis options
-// replaced, so that it never overwrites the results being viewed. Fails if none was recorded.
+// The benchmark command that measures one row again. It is CMP's recorded command line (else REF's)
+// with the output, device, benchmark and axis options replaced, so that it never overwrites the
+// results being viewed. Fails if no command line was recorded.
 bool rerun_command(const Row *row, Buf *out, Error *error);

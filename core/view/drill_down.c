@@ -4,24 +4,24 @@
 #include "core/view/finding_text.h"
 
 static DrillDownFilter start(const View *view) {
-    DrillDownFilter narrowing = {.focus = view->focus};
+    DrillDownFilter drill = {.focus = view->focus};
     if (view->focus.benchmark)
-        narrowing.focus.benchmark = mem_string(view->focus.benchmark);
-    return narrowing;
+        drill.focus.benchmark = mem_string(view->focus.benchmark);
+    return drill;
 }
 
-static void add_filters(View *view, const DrillDownFilter *narrowing) {
+static void add_filters(View *view, const DrillDownFilter *drill) {
     Error unspellable; // a value such as "" leaves the axis unfiltered
-    for (size_t i = 0; i < narrowing->specs.count; i++)
-        view_add_axis_filter(view, narrowing->specs.items[i], EVERY_BENCHMARK, &unspellable);
+    for (size_t i = 0; i < drill->specs.count; i++)
+        view_add_axis_filter(view, drill->specs.items[i], EVERY_BENCHMARK, &unspellable);
 }
 
 DrillDownFilter view_drill_into_finding(View *view, const Finding *finding) {
-    DrillDownFilter narrowing = start(view);
-    finding_axis_specs(finding, &narrowing.specs);
-    add_filters(view, &narrowing);
+    DrillDownFilter drill = start(view);
+    finding_axis_specs(finding, &drill.specs);
+    add_filters(view, &drill);
     view_focus_on(view, finding->group, true);
-    return narrowing;
+    return drill;
 }
 
 static bool lacks_axes_of(const Row *row, const View *view, const Pivot *pivot,
@@ -35,10 +35,11 @@ static bool lacks_axes_of(const Row *row, const View *view, const Pivot *pivot,
     return true;
 }
 
+// No axis filter can select the rows that lack an axis, so a "(none)" cell marks its rows instead.
 static void list_lacking(View *view, const Selection *selection, const PivotCell *cell,
-                         DrillDownFilter *narrowing) {
-    narrowing->has_marked = true;
-    narrowing->marked = view->marked;
+                         DrillDownFilter *drill) {
+    drill->has_marked = true;
+    drill->marked = view->marked;
     view->marked = (Marks){0};
     for (size_t i = 0; i < selection->counted.count; i++) {
         const Row *row = selection->counted.items[i];
@@ -47,6 +48,7 @@ static void list_lacking(View *view, const Selection *selection, const PivotCell
     }
 }
 
+// Focuses on the value's benchmark or device pair, and keeps the other half of the focus.
 static void narrow_focus(View *view, const PivotValue *value) {
     Focus before = view->focus;
     view->focus.benchmark = NULL;
@@ -65,21 +67,21 @@ static void narrow_focus(View *view, const PivotValue *value) {
 DrillDownFilter view_drill_into_cell(View *view, const Selection *selection,
                                      const PivotCell *cell) {
     const Pivot *pivot = &selection->pivot;
-    DrillDownFilter narrowing = start(view);
+    DrillDownFilter drill = start(view);
     for (size_t axis = 0; axis < pivot->axis_count; axis++) {
         const PivotValue *value = pivot_value(pivot, cell, axis);
         Buf spec = {0};
         if (value->kind == PIVOT_VALUE) {
             axis_filter_spell(view->grouping.axes[axis], &value->value, 1, &spec);
-            vec_push(&narrowing.specs, buf_take(&spec));
+            vec_push(&drill.specs, buf_take(&spec));
         } else if (value->kind != PIVOT_NONE) {
             narrow_focus(view, value);
-        } else if (!narrowing.has_marked) {
-            list_lacking(view, selection, cell, &narrowing);
+        } else if (!drill.has_marked) {
+            list_lacking(view, selection, cell, &drill);
         }
     }
-    add_filters(view, &narrowing);
-    return narrowing;
+    add_filters(view, &drill);
+    return drill;
 }
 
 static void remove_last(View *view, const char *spec) {
@@ -91,22 +93,22 @@ static void remove_last(View *view, const char *spec) {
     }
 }
 
-void view_drill_up(View *view, DrillDownFilter *narrowing) {
-    for (size_t i = 0; i < narrowing->specs.count; i++)
-        remove_last(view, narrowing->specs.items[i]);
+void view_drill_up(View *view, DrillDownFilter *drill) {
+    for (size_t i = 0; i < drill->specs.count; i++)
+        remove_last(view, drill->specs.items[i]);
     Focus left = view->focus;
-    view->focus = narrowing->focus;
-    narrowing->focus = left;
-    if (narrowing->has_marked) {
+    view->focus = drill->focus;
+    drill->focus = left;
+    if (drill->has_marked) {
         Marks listed = view->marked;
-        view->marked = narrowing->marked;
-        narrowing->marked = listed;
+        view->marked = drill->marked;
+        drill->marked = listed;
     }
-    drill_down_filter_release(narrowing);
+    drill_down_filter_release(drill);
 }
 
-void drill_down_filter_release(DrillDownFilter *narrowing) {
-    strings_release(&narrowing->specs);
-    vec_release(&narrowing->marked);
-    free(narrowing->focus.benchmark);
+void drill_down_filter_release(DrillDownFilter *drill) {
+    strings_release(&drill->specs);
+    vec_release(&drill->marked);
+    free(drill->focus.benchmark);
 }

@@ -1,9 +1,9 @@
-// Makes a finding, or a cell of a pivot, the view's filter, and takes that back.
+// Drilling down: narrows a view to the rows of a finding or of a pivot cell, and undoes that later.
 #pragma once
 
 #include "core/view/selection.h"
 
-// What was added to the view, and what it replaced. It owns all of that.
+// What a drill-down added to the view and what it replaced, so that it can be undone. It owns both.
 typedef struct {
     Strings specs;
     Focus focus;
@@ -14,6 +14,7 @@ typedef struct {
 DrillDownFilter view_drill_into_finding(View *view, const Finding *finding);
 DrillDownFilter view_drill_into_cell(View *view, const Selection *selection, const PivotCell *cell);
 
-// Each releases the narrowing. Filters that were added since stay.
-void view_drill_up(View *view, DrillDownFilter *narrowing);
-void drill_down_filter_release(DrillDownFilter *narrowing);
+// Undoes the drill-down and releases it. Filters that the user has added since then stay.
+void view_drill_up(View *view, DrillDownFilter *drill);
+// Releases it, and leaves the view as it is.
+void drill_down_filter_release(DrillDownFilter *drill);

@@ -4,7 +4,7 @@
 #include "core/base/text.h"
 #include "core/model/quantity.h"
 
-// For the rules that give no reason code.
+// Explains a verdict from its checks, for the rules that give no reason code.
 static void explain_by_checks(const Row *row, const Checks *checks, Buf *out) {
     const Check *noise = &checks->all[CHECK_WITHIN_NOISE];
     Reason reason = checks_gap_reason(checks);
@@ -32,7 +32,8 @@ void explain_verdict(const Row *row, const Checks *checks, Buf *out) {
         buf_add(out, quantity_change(row->info, verdict->diff).text);
     if (checks->all[CHECK_RUNS_REACH].applies)
         add_runs_interval(row, out);
-    // The check's gap is over the smaller time. Beside %Diff it has to be over REF's figure.
+    // The check's gap is relative to the smaller value. Convert it to be relative to REF, like
+    // %Diff.
     double gap = checks->all[CHECK_GAP].value;
     if (checks->all[CHECK_GAP].passed)
         buf_printf(out, ", with %.1f%% between the intervals",
@@ -114,8 +115,9 @@ void explain_caveats(const Row *row, Strings *notes) {
 #define LOCK_CLOCKS "lock the clocks (nvidia-smi --lock-gpu-clocks) and run both sides again"
 #define REPEAT "run each side several times, as nvtui against does"
 
-// The interval shrinks as the root of the number of runs. It must clear the gap, or fit the
-// ceiling.
+// Estimates how many runs would settle the row. The confidence interval shrinks with the square
+// root of their number, until it lies wholly beyond the threshold for a change or within that for
+// SAME.
 static void advise_rounds(const Row *row, const Checks *checks, Buf *out) {
     enum { WORTH_NAMING = 100 };
     Interval logs = row->runs->in_time;

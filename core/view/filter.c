@@ -14,7 +14,7 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-// At the default limit, `(a+)+$` costs a tenth of a second for each name.
+// Limits on backtracking. At PCRE2's defaults, `(a+)+$` takes a tenth of a second for each name.
 enum { MATCH_LIMIT = 50000, DEPTH_LIMIT = 5000 };
 
 struct NameFilter {
@@ -25,7 +25,8 @@ struct NameFilter {
     pcre2_match_data *scratch;
 };
 
-// The capital in an escape such as `\D` does not count.
+// Whether the pattern should be case-sensitive. The capital in an escape such as `\D` does not
+// count.
 static bool has_capital(const char *pattern) {
     for (; *pattern; pattern++) {
         if (*pattern == '\\' && pattern[1])
@@ -115,7 +116,8 @@ static const struct {
     {"=", AXIS_IS},      {">", AXIS_ABOVE},     {"<", AXIS_BELOW},
 };
 
-// "16:28" or "16:28:4". Anything else with a colon, such as `cub::Sum`, is a plain value.
+// Parses the range "16:28" or "16:28:4". Other text with a colon, such as `cub::Sum`, is not a
+// range.
 static bool parse_range(const char *text, AxisTerm *term) {
     long double parts[3] = {NAN, NAN, 1};
     char *copy = mem_string(text), *rest = copy;
@@ -141,7 +143,7 @@ static bool add_term(AxisFilter *filter, const char *text, bool in_list, Error *
     return true;
 }
 
-// In a list, a backslash takes the meaning out of a comma.
+// Parses a comma-separated list of values, in which `\,` is a literal comma.
 static bool add_list(AxisFilter *filter, const char *list, Error *error) {
     Buf item = {0};
     bool valid = true;
@@ -236,7 +238,7 @@ void axis_filter_spell(const char *name, const AxisValue *const *values, size_t 
     buf_add(out, as_list ? "]" : "");
 }
 
-// A swept real number such as 0.30000000000000004 must answer to 0.3.
+// Compares with a relative tolerance, so that the filter value 0.3 matches 0.30000000000000004.
 static int compare_numbers(long double a, long double b) {
     bool both_whole = a == floorl(a) && b == floorl(b);
     if (!both_whole && fabsl(a - b) <= 1e-12L * fmaxl(fabsl(a), fabsl(b)))
@@ -278,6 +280,7 @@ bool axis_filter_passes(const AxisFilter *filter, const AxisValue *value) {
     return (order > 0) == (filter->test == AXIS_AT_LEAST || filter->test == AXIS_ABOVE);
 }
 
+// The key of a marked row is this many hexadecimal digits of a hash of its identity and devices.
 enum { KEY_DIGITS = 12 };
 
 static uint64_t key_of(const Row *row) {
@@ -287,7 +290,7 @@ static uint64_t key_of(const Row *row) {
     return key >> (64 - 4 * KEY_DIGITS);
 }
 
-static size_t place_of(const Marks *marks, uint64_t key) {
+static size_t lower_bound(const Marks *marks, uint64_t key) {
     size_t low = 0, high = marks->count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
@@ -300,12 +303,12 @@ static size_t place_of(const Marks *marks, uint64_t key) {
 }
 
 static bool has_key(const Marks *marks, uint64_t key) {
-    size_t at = place_of(marks, key);
+    size_t at = lower_bound(marks, key);
     return at < marks->count && marks->items[at] == key;
 }
 
 static void toggle_key(Marks *marks, uint64_t key) {
-    size_t at = place_of(marks, key), after = marks->count - at;
+    size_t at = lower_bound(marks, key), after = marks->count - at;
     if (has_key(marks, key)) {
         memmove(&marks->items[at], &marks->items[at + 1], (after - 1) * sizeof key);
         marks->count--;

@@ -1,22 +1,26 @@
-// A regular expression over the names of benchmarks: smart case, and a leading `!` inverts it.
+// The three kinds of filter that a view holds: a regular expression over benchmark names,
+// conditions on axis values, and a set of marked rows. Each owns its strings and lists.
 #pragma once
 
 #include "core/base/error.h"
 #include "core/judge/axis_lookup.h"
 #include "core/judge/row.h"
 
+// A regular expression over benchmark names. It ignores case unless it has a capital letter, and a
+// leading `!` inverts it.
 typedef struct NameFilter NameFilter;
 
+// NAME_TOO_COSTLY means that the match hit PCRE2's limits; such a benchmark is shown.
 typedef enum { NAME_HIDDEN, NAME_SHOWN, NAME_TOO_COSTLY } NameMatch;
 
-// The caller frees it. A failure gives just the cause.
+// The caller frees the filter. On failure the error holds only the cause, without the pattern.
 NameFilter *name_filter_new(const char *pattern, Error *error);
 void name_filter_free(NameFilter *filter);
 
-// As it was given; the filter owns it.
+// The pattern as it was given; the filter owns the string.
 const char *name_filter_pattern(const NameFilter *filter);
-// Searches "FILE:BENCHMARK", and the benchmark's name alone. A pattern with ": " in it also
-// searches the names that reports and the explorer show. For one thread at a time.
+// Searches the benchmark's name, then "FILE:BENCHMARK". A pattern that contains ": " is also tried
+// on "FILE: BENCHMARK", as reports and the explorer show it. Not thread-safe.
 NameMatch name_filter_match(const NameFilter *filter, const char *file, const char *benchmark);
 
 // One condition on one axis: `T=[F32,F64]`, `Elements[pow2]=[16:28:4]`, `Elements>=2^20`.
@@ -31,7 +35,7 @@ typedef enum {
     AXIS_BELOW,
 } AxisTest;
 
-// A value, or a range of numbers. long double holds any int64 exactly.
+// One value in an axis filter, or a range of numbers. long double holds any int64 exactly.
 typedef struct {
     char *text;
     long double first, last, step; // NAN for text; `step` is 0 for a single value
@@ -47,12 +51,13 @@ typedef struct {
     int scope; // which of the view's benchmarks it is for, or EVERY_BENCHMARK
 } AxisFilter;
 
-// A failure gives just the cause, and leaves nothing to release.
+// Parses a condition on one axis: `T=[F32,F64]`, `Elements[pow2]=[16:28:4]`, `Elements>=2^20`. On
+// failure the error holds only the cause, and there is nothing to release.
 bool axis_filter_parse(AxisFilter *filter, const char *spec, Error *error);
 void axis_filter_release(AxisFilter *filter);
-// The value as a filter can take it: its label, unless that is rounded.
+// How to write the value in a filter: its label, or its full text if the label is rounded.
 const char *axis_value_spelling(const AxisValue *value);
-// The spec that lets through just these values.
+// Writes the filter that matches exactly these values of the axis.
 void axis_filter_spell(const char *name, const AxisValue *const *values, size_t count, Buf *out);
 
 // A NULL value passes no filter.
@@ -60,12 +65,13 @@ bool axis_filter_passes(const AxisFilter *filter, const AxisValue *value);
 
 // A set of rows, named in terms that outlast a reload and can be written on a command line.
 
-// All zeros is an empty one. It owns its list, which is sorted.
+// A set of rows, as a sorted list of hash keys, which stay valid across a reload and can be written
+// on a command line. All zeros is an empty set.
 typedef VEC(uint64_t) Marks;
 
 bool marks_include(const Marks *marks, const Row *row);
 void marks_toggle(Marks *marks, const Row *row);
 
-// Keys in hexadecimal, with commas between. Parsing adds to the set.
+// The text form is the keys in hexadecimal, separated by commas. Parsing adds to the set.
 bool marks_parse(Marks *marks, const char *text, Error *error);
 void marks_describe(const Marks *marks, Buf *out);

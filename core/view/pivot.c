@@ -5,7 +5,8 @@
 
 #include <strings.h>
 
-// A value while the rows are gathered, when its place among the others is not yet known.
+// One distinct value of a grouping axis. `place` is its order of first appearance until finish_axis
+// sorts the values, and then its final index.
 typedef struct {
     PivotValue value;
     long double number;
@@ -16,66 +17,69 @@ typedef struct {
     const char *name;
     Map by_key;
     VEC(Slot *) slots;
-    const Group *group; // of the latest row
-    size_t axis;        // in that group; or SIZE_MAX
-    Slot **by_place;    // those that the group's rows have needed so far
-} Gatherer;
+    const Group *group; // of the last row seen
+    size_t axis;        // the axis's index in that group; SIZE_MAX if it has none
+    Slot **by_place;    // a cache, indexed like that axis's values
+} AxisCollector;
 
 typedef struct {
     Slot *slots[MOST_GROUPING_AXES];
     PivotCell cell;
 } Bucket;
 
-static Slot *slot_for(Gatherer *gatherer, const char *key, PivotValue value, Arena *arena) {
-    void **found = map_slot(&gatherer->by_key, key);
+static Slot *slot_for(AxisCollector *collector, const char *key, PivotValue value, Arena *arena) {
+    void **found = map_slot(&collector->by_key, key);
     if (!*found) {
         bool is_number = value.value && value.value->kind != VALUE_TEXT;
         Slot *slot = mem_zeroed(1, sizeof *slot);
         value.label = arena_string(arena, value.label);
-        *slot = (Slot){value, is_number ? axis_number(key) : NAN, gatherer->slots.count};
-        vec_push(&gatherer->slots, *found = slot);
+        *slot = (Slot){value, is_number ? axis_number(key) : NAN, collector->slots.count};
+        vec_push(&collector->slots, *found = slot);
     }
     return *found;
 }
 
-// Model text has no control characters, so these keys are no axis value's.
-static Slot *slot_for_group(Gatherer *gatherer, const Group *group, bool has_axis, Arena *arena) {
-    PivotKind kind = has_axis                                          ? PIVOT_NONE
-                     : strcasecmp(gatherer->name, BENCHMARK_AXIS) == 0 ? PIVOT_BENCHMARK
-                     : strcasecmp(gatherer->name, DEVICE_AXIS) == 0    ? PIVOT_DEVICES
-                                                                       : PIVOT_NONE;
+// The slot of a row that has no value on the axis: its benchmark, its device pair, or "(none)".
+// These keys start with a control character, which no axis value can contain.
+static Slot *slot_for_group(AxisCollector *collector, const Group *group, bool has_axis,
+                            Arena *arena) {
+    PivotKind kind = has_axis                                           ? PIVOT_NONE
+                     : strcasecmp(collector->name, BENCHMARK_AXIS) == 0 ? PIVOT_BENCHMARK
+                     : strcasecmp(collector->name, DEVICE_AXIS) == 0    ? PIVOT_DEVICES
+                                                                        : PIVOT_NONE;
     Buf key = {0};
     buf_add(&key, kind == PIVOT_NONE ? "\1(none)" : "\2");
     if (kind == PIVOT_BENCHMARK)
         group_describe(group, &key);
     else if (kind == PIVOT_DEVICES)
         group_describe_devices(group, &key);
-    Slot *slot = slot_for(gatherer, key.data, (PivotValue){kind, key.data + 1, NULL, group}, arena);
+    Slot *slot =
+        slot_for(collector, key.data, (PivotValue){kind, key.data + 1, NULL, group}, arena);
     buf_release(&key);
     return slot;
 }
 
-static void enter_group(Gatherer *gatherer, const Group *group) {
-    gatherer->group = group;
-    gatherer->axis = axis_find(group, gatherer->name);
-    free((void *)gatherer->by_place);
-    gatherer->by_place = mem_zeroed(
-        gatherer->axis == SIZE_MAX ? 1 : group->axes[gatherer->axis].place_count, sizeof(Slot *));
+static void enter_group(AxisCollector *collector, const Group *group) {
+    collector->group = group;
+    collector->axis = axis_find(group, collector->name);
+    free((void *)collector->by_place);
+    collector->by_place = mem_zeroed(
+        collector->axis == SIZE_MAX ? 1 : group->axes[collector->axis].place_count, sizeof(Slot *));
 }
 
-static Slot *slot_of(Gatherer *gatherer, const Row *row, Arena *arena) {
+static Slot *slot_of(AxisCollector *collector, const Row *row, Arena *arena) {
     const Group *group = row->group;
-    if (!gatherer->by_place || group != gatherer->group)
-        enter_group(gatherer, group);
-    bool has_axis = gatherer->axis != SIZE_MAX;
-    size_t place = has_axis ? group_places(group, gatherer->axis)[row - group->rows] : 0;
-    Slot **known = &gatherer->by_place[place];
+    if (!collector->by_place || group != collector->group)
+        enter_group(collector, group);
+    bool has_axis = collector->axis != SIZE_MAX;
+    size_t place = has_axis ? group_places(group, collector->axis)[row - group->rows] : 0;
+    Slot **known = &collector->by_place[place];
     if (!*known && place) {
-        const AxisValue *value = group->axes[gatherer->axis].values[place];
-        *known = slot_for(gatherer, value->text,
+        const AxisValue *value = group->axes[collector->axis].values[place];
+        *known = slot_for(collector, value->text,
                           (PivotValue){PIVOT_VALUE, value->label, value, group}, arena);
     } else if (!*known) {
-        *known = slot_for_group(gatherer, group, has_axis, arena);
+        *known = slot_for_group(collector, group, has_axis, arena);
     }
     return *known;
 }
@@ -91,26 +95,27 @@ static int by_number(const void *a, const void *b) {
     return (left->place > right->place) - (left->place < right->place);
 }
 
-static void finish_axis(PivotAxis *axis, Gatherer *gatherer, Arena *arena) {
-    char *name = text_printf_clean("%.*s", (int)axis_bare_length(gatherer->name), gatherer->name);
+static void finish_axis(PivotAxis *axis, AxisCollector *collector, Arena *arena) {
+    char *name = text_printf_clean("%.*s", (int)axis_bare_length(collector->name), collector->name);
     axis->name = arena_string(arena, name);
     free(name);
-    vec_sort(&gatherer->slots, by_number);
-    for (size_t i = 0; i < gatherer->slots.count; i++) {
-        gatherer->slots.items[i]->place = i;
-        vec_push(&axis->values, gatherer->slots.items[i]->value);
+    vec_sort(&collector->slots, by_number);
+    for (size_t i = 0; i < collector->slots.count; i++) {
+        collector->slots.items[i]->place = i;
+        vec_push(&axis->values, collector->slots.items[i]->value);
     }
 }
 
-static void gatherer_release(Gatherer *gatherer) {
-    for (size_t i = 0; i < gatherer->slots.count; i++)
-        free(gatherer->slots.items[i]);
-    vec_release(&gatherer->slots);
-    map_release(&gatherer->by_key);
-    free((void *)gatherer->by_place);
+static void collector_release(AxisCollector *collector) {
+    for (size_t i = 0; i < collector->slots.count; i++)
+        free(collector->slots.items[i]);
+    vec_release(&collector->slots);
+    map_release(&collector->by_key);
+    free((void *)collector->by_place);
 }
 
-static double harm(const Row *row) {
+// The row's relative change, signed so that more is worse whichever way the metric points.
+static double worsening(const Row *row) {
     return row_status_of_rise(row) == STATUS_SLOW ? row->verdict.diff : -row->verdict.diff;
 }
 
@@ -118,9 +123,9 @@ static void add_row(PivotCell *cell, const Row *row) {
     totals_add_row(&cell->totals, row);
     if (isnan(row->verdict.diff))
         return;
-    if (!cell->best || harm(row) < harm(cell->best))
+    if (!cell->best || worsening(row) < worsening(cell->best))
         cell->best = row;
-    if (!cell->worst || harm(row) > harm(cell->worst))
+    if (!cell->worst || worsening(row) > worsening(cell->worst))
         cell->worst = row;
 }
 
@@ -130,25 +135,26 @@ static int by_place(const void *a, const void *b) {
     return (left[axis] > right[axis]) - (left[axis] < right[axis]);
 }
 
-// A pivot's lines can be sorted by their change too; a heat map's cells have their places.
+// Sorts the cells by their axis values. A pivot table, unlike a heat map, then follows the view's
+// sort key.
 static void order_cells(Pivot *pivot, const View *view) {
     vec_sort(&pivot->cells, by_place);
     if (view->grouping.kind == GROUPING_HEAT_MAP || !pivot->cells.count)
         return;
     size_t count = pivot->cells.count;
     const PivotCell *cells = arena_copy(&pivot->arena, pivot->cells.items, count, sizeof *cells);
-    VisibleRow *picks = mem_zeroed(count, sizeof *picks);
+    VisibleRow *entries = mem_zeroed(count, sizeof *entries);
     for (size_t i = 0; i < count; i++) {
         double change = totals_geomean(&cells[i].totals) - 1;
         double size = view->sort == SORT_DIFF      ? change
                       : view->sort == SORT_ABSDIFF ? fabs(change)
                                                    : -(double)i;
-        picks[i] = (VisibleRow){.order = (uint32_t)i, .size = view->reverse ? -size : size};
+        entries[i] = (VisibleRow){.order = (uint32_t)i, .size = view->reverse ? -size : size};
     }
-    visible_rows_sort(picks, count);
+    visible_rows_sort(entries, count);
     for (size_t i = 0; i < count; i++)
-        pivot->cells.items[i] = cells[picks[i].order];
-    free(picks);
+        pivot->cells.items[i] = cells[entries[i].order];
+    free(entries);
 }
 
 typedef struct {
@@ -172,8 +178,8 @@ static Bucket *bucket_for(Buckets *buckets, Bucket wanted) {
 void pivot_init(Pivot *pivot, const View *view, const Row *const *rows, size_t count) {
     const Grouping *grouping = &view->grouping;
     *pivot = (Pivot){.axis_count = grouping->axis_count};
-    Gatherer gatherers[MOST_GROUPING_AXES] = {{.name = grouping->axes[0]},
-                                              {.name = grouping->axes[1]}};
+    AxisCollector collectors[MOST_GROUPING_AXES] = {{.name = grouping->axes[0]},
+                                                    {.name = grouping->axes[1]}};
     Buckets buckets = {0};
     for (size_t i = 0; i < count; i++) {
         if (i + ROWS_AHEAD < count)
@@ -182,11 +188,11 @@ void pivot_init(Pivot *pivot, const View *view, const Row *const *rows, size_t c
             continue;
         Bucket wanted = {0};
         for (size_t axis = 0; axis < MOST_GROUPING_AXES && axis < pivot->axis_count; axis++)
-            wanted.slots[axis] = slot_of(&gatherers[axis], rows[i], &pivot->arena);
+            wanted.slots[axis] = slot_of(&collectors[axis], rows[i], &pivot->arena);
         add_row(&bucket_for(&buckets, wanted)->cell, rows[i]);
     }
     for (size_t axis = 0; axis < MOST_GROUPING_AXES && axis < pivot->axis_count; axis++)
-        finish_axis(&pivot->axes[axis], &gatherers[axis], &pivot->arena);
+        finish_axis(&pivot->axes[axis], &collectors[axis], &pivot->arena);
     for (size_t i = 0; i < buckets.in_order.count; i++) {
         Bucket *bucket = buckets.in_order.items[i];
         for (size_t axis = 0; axis < pivot->axis_count; axis++)
@@ -195,7 +201,7 @@ void pivot_init(Pivot *pivot, const View *view, const Row *const *rows, size_t c
     }
     order_cells(pivot, view);
     for (size_t axis = 0; axis < MOST_GROUPING_AXES; axis++)
-        gatherer_release(&gatherers[axis]);
+        collector_release(&collectors[axis]);
     vec_release(&buckets.in_order);
     map_release(&buckets.by_places);
 }
@@ -224,7 +230,7 @@ void pivot_describe_cell(const Pivot *pivot, const PivotCell *cell, Buf *out) {
                    pivot_value(pivot, cell, axis)->label);
 }
 
-// Each uses only a part of the signature.
+// Defines a PivotColumn's `format`. Each one uses only some of the parameters.
 #define CELL(name)                                                                             \
     static Label name(__attribute__((unused)) const MetricInfo *metric, const PivotCell *cell, \
                       __attribute__((unused)) Status status)

@@ -1,5 +1,5 @@
-// Rows gathered by their values on one or two axes, across benchmarks. A row that lacks an axis is
-// gathered too, under "(none)". It owns its lists, and borrows the rows.
+// A pivot table: rows grouped by their values on one or two axes, across benchmarks. Rows that lack
+// an axis form the group "(none)". A Pivot owns its lists, and borrows the rows.
 #pragma once
 
 #include "core/model/quantity.h"
@@ -21,7 +21,7 @@ typedef struct {
 } PivotAxis;
 
 typedef struct {
-    size_t at[MOST_GROUPING_AXES]; // among each axis's values
+    size_t at[MOST_GROUPING_AXES]; // an index into each axis's values
     Totals totals;
     const Row *best, *worst; // NULL if no row has a %Diff
 } PivotCell;
@@ -34,14 +34,14 @@ typedef struct {
     Arena arena;
 } Pivot;
 
-// Takes those of the rows, which come in input order, that the view shows.
+// Groups the rows that pass the view's status and %Diff filters. They must be in input order.
 void pivot_init(Pivot *pivot, const View *view, const Row *const *rows, size_t count);
 void pivot_release(Pivot *pivot);
 
 const PivotValue *pivot_value(const Pivot *pivot, const PivotCell *cell, size_t axis);
 // In a heat map's pivot: the cell at a line and a column; NULL if it has no rows.
 const PivotCell *pivot_cell_at(const Pivot *pivot, size_t line, size_t column);
-// "T=F64, Elements=2^20".
+// Writes a cell's axis values: "T=F64, Elements=2^20".
 void pivot_describe_cell(const Pivot *pivot, const PivotCell *cell, Buf *out);
 
 // The figures that a pivot shows for each of its lines. Static data.
@@ -49,9 +49,10 @@ void pivot_describe_cell(const Pivot *pivot, const PivotCell *cell, Buf *out);
 typedef struct {
     const char *header;
     Label (*format)(const MetricInfo *metric, const PivotCell *cell, Status status);
-    Status status; // that it counts; else STATUS_COUNT
+    Status status; // the status that the column counts; else STATUS_COUNT
 } PivotColumn;
 
+// The columns of figures that a pivot table shows for each cell, on screen and in Markdown.
 enum { PIVOT_COLUMN_COUNT = 9 };
 
 extern const PivotColumn pivot_columns[PIVOT_COLUMN_COUNT];

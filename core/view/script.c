@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/judge/inputs.h"
-#include "core/view/selection.h"
 
 #define ONLY(status) (1U << STATUS_##status)
 
@@ -62,14 +61,6 @@ const Script *script_for_program(const char *program) {
     return NULL;
 }
 
-bool script_counts(const Script *script, const Row *row) {
-    if (!row->group->benchmarks[REF] || !row->group->benchmarks[CMP])
-        return false;
-    if (!row->states[REF] || !row->states[CMP])
-        return script->refuses_unpaired;
-    return script->shows_unusable || row->verdict.status != STATUS_UNKNOWN || !row->verdict.reason;
-}
-
 static bool check_readable(const Comparison *comparison, Error *error) {
     Strings problems = {0};
     bool valid = !inputs_unreadable(comparison, &problems) || fail(error, "%s", problems.items[0]);
@@ -90,7 +81,7 @@ static bool check_tools(const Comparison *comparison, Error *error) {
     return true;
 }
 
-// The scripts compare every listed device, used or not.
+// The scripts compare the records of all devices in a result, even of those that ran nothing.
 static bool check_records(const FilePair *pair, Error *error) {
     const Result *ref = file_pair_result(pair, REF), *cmp = file_pair_result(pair, CMP);
     Buf fields = {0};
@@ -124,6 +115,7 @@ static bool check_devices(const Selection *selection, Error *error) {
     return true;
 }
 
+// The scripts stop when the two sides of a benchmark have different states.
 static bool check_states(const Section *section, Error *error) {
     size_t added = section->totals.counts[STATUS_ADDED];
     size_t removed = section->totals.counts[STATUS_REMOVED];
@@ -137,7 +129,7 @@ static bool check_states(const Section *section, Error *error) {
     return valid;
 }
 
-bool refusals_check(const Selection *selection, Error *error) {
+bool script_check_inputs(const Selection *selection, Error *error) {
     if (!check_readable(selection->comparison, error) ||
         !check_tools(selection->comparison, error) || !check_devices(selection, error))
         return false;

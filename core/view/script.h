@@ -1,38 +1,35 @@
-// The NVBench compare scripts that nvtui can stand in for, each as data: a rule, a column set, a
-// summary and a few switches. Static data.
+// The NVBench compare scripts that --compat imitates: each is a rule, a column set, a summary and a
+// few switches. src/options/settle.c applies them. All of it is static data.
 #pragma once
 
 #include "core/judge/rule.h"
+#include "core/view/selection.h"
 
-// One line of a script's summary.
+// One line of the summary that a script prints.
 typedef struct {
     const char *label, *explanation;
-    unsigned statuses; // a bit for each Status that it counts
+    StatusSet statuses; // that the line counts
 } ScriptTotal;
 
 typedef struct {
-    const Rule *rule; // whose name is the script's too
-    const char *program;
-    const char *display;
-    const char *ambiguous;      // its word for AMBG, if not that
-    bool threshold_is_fraction; // --threshold-diff 0.05 is 5%
-    bool shows_unusable;        // skipped rows, and those with no centre
-    bool refuses_unpaired;      // a state on one side only; else it is left out
-    bool refuses_no_files;      // folders in which no files pair
-    bool scopes_axes;           // -a after -b is for that benchmark alone
-    unsigned failures;          // the statuses that its exit status counts
-    ScriptTotal totals[6];      // ends with one that has no label
+    const Rule *rule;           // whose name is also the value of --compat
+    const char *program;        // the script's file name
+    const char *display;        // the name of its default columns
+    const char *ambiguous;      // its word for AMBG; NULL if it is AMBG
+    bool threshold_is_fraction; // --threshold-diff 0.05 means 5%
+    bool shows_unusable;        // lists rows that one side skipped, or has no centre for
+    bool refuses_unpaired;      // a state on one side only is an error; otherwise it is left out
+    bool refuses_no_files;      // folders in which no files pair are an error
+    bool scopes_axes;           // -a after -b applies to that benchmark alone
+    StatusSet failures;         // its exit status is the number of rows with these statuses
+    ScriptTotal totals[6];      // ends with a line that has no label
 } Script;
 
+// By the value of --compat; NULL, with an error, for an unknown one.
 const Script *script_find(const char *name, Error *error);
-// The script that a link of this name stands in for; or NULL.
+// The script that nvtui imitates when it is run through a link of this name; or NULL.
 const Script *script_for_program(const char *program);
 
-// Whether the script counts the row at all.
-bool script_counts(const Script *script, const Row *row);
-
-// What the scripts refuse to compare, and nvtui therefore refuses when it stands in for one.
-
-struct Selection;
-// The selection's view must have a script.
-bool refusals_check(const struct Selection *selection, Error *error);
+// Fails on inputs that the scripts refuse: unreadable files, other formats than NVBench's,
+// differing devices, and unpaired states that the view has not dropped.
+bool script_check_inputs(const Selection *selection, Error *error);

@@ -34,6 +34,14 @@ static void consider_row(Selection *selection, Section *section, const Row *row)
                      sort_key(selection));
 }
 
+static bool is_dropped(const ViewCompat *compat, const Row *row) {
+    if (!row->states[REF] || !row->states[CMP]) {
+        bool has_both = row->group->benchmarks[REF] && row->group->benchmarks[CMP];
+        return has_both ? compat->drops_unpaired_states : compat->drops_unpaired_benchmarks;
+    }
+    return compat->drops_unusable && row->verdict.status == STATUS_UNKNOWN && row->verdict.reason;
+}
+
 static void select_rows(Selection *selection, const Group *group) {
     const View *view = selection->view;
     bool *passes = view_filter_rows(view, group);
@@ -41,7 +49,7 @@ static void select_rows(Selection *selection, const Group *group) {
     for (size_t i = 0; i < group->row_count; i++) {
         rows_prefetch(group, i, offsetof(Row, evidence.sides));
         if (!passes[i] || (view->marked.count && !marks_include(&view->marked, &group->rows[i])) ||
-            (view->script && !script_counts(view->script, &group->rows[i])))
+            is_dropped(&view->compat, &group->rows[i]))
             continue;
         selection->rows_after[STAGE_AXES]++;
         totals_add_row(&section.totals, &group->rows[i]);
@@ -94,10 +102,10 @@ void selection_regroup(Selection *selection) {
                    selection->counted.count);
 }
 
-// Rows picked by hand would confirm whatever they were picked for.
+// Marked rows get no findings: a search among rows chosen for their change has selection bias.
 void selection_start_search(const Selection *selection, Finder *finder) {
     const View *view = selection->view;
-    bool has_none = view->script || view->marked.count || selection->is_browsing;
+    bool has_none = view->compat.no_findings || view->marked.count || selection->is_browsing;
     finder_start(finder, selection->counted.items, has_none ? 0 : selection->counted.count);
 }
 
@@ -126,9 +134,9 @@ VisibleRow *selection_rank(const Selection *selection) {
         [STATUS_SAME] = 2,    [STATUS_AMBG] = 2,  [STATUS_SKIP] = 3};
     VisibleRow *ranked = mem_zeroed(selection->visible.count, sizeof *ranked);
     for (size_t i = 0; i < selection->visible.count; i++) {
-        const VisibleRow *pick = &selection->visible.items[i];
-        const Verdict *verdict = &pick->row->verdict;
-        ranked[i] = (VisibleRow){pick->row, pick->section, (uint32_t)i, ranks[verdict->status],
+        const VisibleRow *entry = &selection->visible.items[i];
+        const Verdict *verdict = &entry->row->verdict;
+        ranked[i] = (VisibleRow){entry->row, entry->section, (uint32_t)i, ranks[verdict->status],
                                  isnan(verdict->diff) && status_is_change(verdict->status)
                                      ? INFINITY
                                      : fabs(verdict->diff)};
@@ -137,8 +145,8 @@ VisibleRow *selection_rank(const Selection *selection) {
     return ranked;
 }
 
-bool rank_is_important(const VisibleRow *pick) {
-    return pick->rank < 2;
+bool rank_is_important(const VisibleRow *entry) {
+    return entry->rank < 2;
 }
 
 const char *selection_metric_name(const Selection *selection) {

@@ -28,21 +28,21 @@ typedef enum {
     STAGE_COUNT,
 } Stage;
 
-typedef struct Selection {
+typedef struct {
     const Comparison *comparison;
     const View *view;
     bool is_browsing;      // a lone result, with nothing to compare it with
     VEC(Section) sections; // in input order
     VEC(VisibleRow) visible;
-    VEC(const Row *) bad_sidecars;  // in focus, and in input order
+    VEC(const Row *) bad_sidecars;  // the rows in focus with a bad sidecar, in input order
     VEC(const Row *) counted;       // the rows that `totals` counts, in input order
-    Findings findings;              // of those; none for a script, or until all are judged
+    Findings findings;              // in the counted rows; none until all are judged
     Totals totals;                  // in focus
     const MetricInfo *metric;       // of the first row that has one, or that of a time
     Totals suite_totals;            // whatever the focus
     Pivot pivot;                    // if the view has a grouping
     size_t ambiguous[REASON_COUNT]; // the AMBG rows in focus, by their reasons
-    double largest_change;          // of the FAST and SLOW picks, as the size of its logarithm
+    double largest_change;          // the largest |log ratio| of a visible FAST or SLOW row
     unsigned limits; // as in Rule: those that the view's rule, or any row in focus, is judged by
     size_t rows_after[STAGE_COUNT];
     size_t too_costly; // benchmarks that the pattern gave up on, which are shown
@@ -56,12 +56,12 @@ void selection_start_search(const Selection *selection, Finder *finder);
 void selection_regroup(Selection *selection);
 void selection_release(Selection *selection);
 
-// A copy of the picks, which the caller frees, from the last to give up for lack of room to the
-// first: FAST and SLOW, then those that lack a side or data, then the rest; large before small.
-// Each one's `order` is its index among the picks.
+// A copy of the visible rows, which the caller frees, sorted by importance for a report that has
+// room for only some: FAST and SLOW, then those that lack a side or data, then the rest; large
+// changes before small. Each entry's `order` is its index in `visible`.
 VisibleRow *selection_rank(const Selection *selection);
-// Whether a pick of that copy is more than SAME, AMBG or SKIP.
-bool rank_is_important(const VisibleRow *pick);
+// Whether an entry of that copy has a status other than SAME, AMBG or SKIP.
+bool rank_is_important(const VisibleRow *entry);
 
 // "time", unless another metric was asked for.
 const char *selection_metric_name(const Selection *selection);

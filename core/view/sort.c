@@ -1,20 +1,14 @@
 #include "core/view/sort.h"
-#include "core/base/memory.h"
+
 #include "core/base/number.h"
 #include "core/base/text.h"
-#include <limits.h>
-#include <math.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
 
-// Sorts by whole numbers, in time that grows only with the count. Ties keep their order.
+#include <limits.h>
+#include <string.h>
 
 typedef struct {
     uint32_t key;
-    uint32_t index; // of whatever has the key
+    uint32_t index; // of the entry that has this key
 } Keyed;
 
 enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
@@ -29,8 +23,8 @@ static void sort_by_digit(const Keyed *from, Keyed *to, size_t count, int shift)
         to[starts[(from[i].key >> shift) % DIGITS]++] = from[i];
 }
 
-// Passes over just the bits that vary.
-static void sort_keyed(Keyed *items, size_t count) {
+// A stable LSD radix sort, which skips the bits that are the same in all keys.
+static void radix_sort(Keyed *items, size_t count) {
     uint32_t varying = 0;
     bool is_sorted = true;
     for (size_t i = 1; i < count; i++) {
@@ -53,7 +47,7 @@ static void sort_keyed(Keyed *items, size_t count) {
     free(spare);
 }
 
-// How far a row's own samples scatter, relative to its centre.
+// The widest of a row's noise, interval width and timer tick, each relative to its centre.
 static double spread(const Row *row) {
     const Estimate *sides = row->verdict.sides;
     double tick = row_tick(row), widest = 0;
@@ -67,45 +61,46 @@ static double spread(const Row *row) {
     return widest;
 }
 
-static void by_triage(VisibleRow *pick) {
-    const Row *row = pick->row;
+// The default order: regressions, states that CMP newly skips, improvements, AMBG rows, the rest.
+static void by_triage(VisibleRow *entry) {
+    const Row *row = entry->row;
     Status status = row->verdict.status;
     bool newly_skipped = status == STATUS_UNKNOWN && row->states[CMP]->skip_reason;
-    pick->rank = status == STATUS_SLOW   ? 0
-                 : newly_skipped         ? 1
-                 : status == STATUS_FAST ? 2
-                 : status == STATUS_AMBG ? 3
-                                         : 4;
+    entry->rank = status == STATUS_SLOW   ? 0
+                  : newly_skipped         ? 1
+                  : status == STATUS_FAST ? 2
+                  : status == STATUS_AMBG ? 3
+                                          : 4;
     if (status_is_change(status)) // only a count that came from zero, or went to it, has no %Diff
-        pick->size = isnan(row->verdict.diff) ? INFINITY : fabs(row->verdict.diff);
+        entry->size = isnan(row->verdict.diff) ? INFINITY : fabs(row->verdict.diff);
     else if (status == STATUS_AMBG)
-        pick->size = fabs(row->verdict.diff) / greater(spread(row), 1e-9);
+        entry->size = fabs(row->verdict.diff) / greater(spread(row), 1e-9);
 }
 
-static void by_diff(VisibleRow *pick) {
-    pick->size = pick->row->verdict.diff;
+static void by_diff(VisibleRow *entry) {
+    entry->size = entry->row->verdict.diff;
 }
 
-static void by_absdiff(VisibleRow *pick) {
-    pick->size = fabs(pick->row->verdict.diff);
+static void by_absdiff(VisibleRow *entry) {
+    entry->size = fabs(entry->row->verdict.diff);
 }
 
-static void by_time(VisibleRow *pick) {
-    const Estimate *sides = pick->row->verdict.sides;
-    pick->size = sides[isnan(sides[CMP].interval.center) ? REF : CMP].interval.center;
+static void by_time(VisibleRow *entry) {
+    const Estimate *sides = entry->row->verdict.sides;
+    entry->size = sides[isnan(sides[CMP].interval.center) ? REF : CMP].interval.center;
 }
 
-static void by_noise(VisibleRow *pick) {
-    pick->size = fmax(pick->row->verdict.sides[REF].noise, pick->row->verdict.sides[CMP].noise);
+static void by_noise(VisibleRow *entry) {
+    entry->size = fmax(entry->row->verdict.sides[REF].noise, entry->row->verdict.sides[CMP].noise);
 }
 
-static void by_input(VisibleRow *pick) {
-    pick->size = -(double)pick->order;
+static void by_input(VisibleRow *entry) {
+    entry->size = -(double)entry->order;
 }
 
 static const struct {
     const char *name;
-    void (*measure)(VisibleRow *pick); // NULL for the one order that no number gives
+    void (*measure)(VisibleRow *entry); // NULL for the order by name
 } keys[SORT_COUNT] = {
     {"triage", by_triage}, {"diff", by_diff}, {"absdiff", by_absdiff}, {"time", by_time},
     {"noise", by_noise},   {"name", NULL},    {"input", by_input},
@@ -127,42 +122,44 @@ bool sort_find(const char *name, SortKey *key, Error *error) {
                 name);
 }
 
-void visible_row_init(VisibleRow *pick, const Row *row, size_t section, size_t place, SortKey key) {
-    *pick = (VisibleRow){row, (uint32_t)section,
-                         .order = (uint32_t)place | (row->states[CMP] ? 0 : 1U << 31)};
+// The top bit of `order` puts the rows that only REF has after the others.
+void visible_row_init(VisibleRow *entry, const Row *row, size_t section, size_t place,
+                      SortKey key) {
+    *entry = (VisibleRow){row, (uint32_t)section,
+                          .order = (uint32_t)place | (row->states[CMP] ? 0 : 1U << 31)};
     if (keys[key].measure)
-        keys[key].measure(pick);
+        keys[key].measure(entry);
 }
 
 typedef struct {
     const Group *group;
-    size_t start, end; // of its picks
-} Stretch;
+    size_t start, end; // the range of its entries
+} SectionSpan;
 
 static int by_name(const void *a, const void *b) {
-    const Group *left = ((const Stretch *)a)->group, *right = ((const Stretch *)b)->group;
+    const Group *left = ((const SectionSpan *)a)->group, *right = ((const SectionSpan *)b)->group;
     int order = strcmp(left->file, right->file);
     return order ? order : strcmp(left->name, right->name);
 }
 
-static void rank_by_name(VisibleRow *picks, size_t count) {
-    VEC(Stretch) stretches = {0};
+static void rank_by_name(VisibleRow *entries, size_t count) {
+    VEC(SectionSpan) spans = {0};
     for (size_t i = 0; i < count; i++) {
-        if (!i || picks[i].section != picks[i - 1].section)
-            vec_push(&stretches, (Stretch){picks[i].row->group, i, i});
-        vec_last(&stretches)->end++;
+        if (!i || entries[i].section != entries[i - 1].section)
+            vec_push(&spans, (SectionSpan){entries[i].row->group, i, i});
+        vec_last(&spans)->end++;
     }
-    vec_sort(&stretches, by_name);
+    vec_sort(&spans, by_name);
     int rank = 0;
-    for (size_t s = 0; s < stretches.count; s++) {
-        rank += s && by_name(&stretches.items[s - 1], &stretches.items[s]);
-        for (size_t i = stretches.items[s].start; i < stretches.items[s].end; i++)
-            picks[i].rank = rank;
+    for (size_t s = 0; s < spans.count; s++) {
+        rank += s && by_name(&spans.items[s - 1], &spans.items[s]);
+        for (size_t i = spans.items[s].start; i < spans.items[s].end; i++)
+            entries[i].rank = rank;
     }
-    vec_release(&stretches);
+    vec_release(&spans);
 }
 
-// As numbers without a sign, the larger size first and NAN last.
+// Maps a size to an unsigned integer whose ascending order has larger sizes first and NAN last.
 static uint64_t size_key(double size) {
     uint64_t bits = bits_of(size + 0.0); // no negative zero
     return isnan(size) ? UINT64_MAX : bits >> 63 ? bits : ~bits ^ 1ULL << 63;
@@ -176,57 +173,59 @@ static int by_size_then_order(const void *a, const void *b) {
     return (left->order > right->order) - (left->order < right->order);
 }
 
-// Each key has the rank, and as many of the size's leading bits as then fit.
-static void set_rough_keys(const VisibleRow *picks, Keyed *keyed, size_t count) {
+// Packs the rank, and as many leading bits of the size as still fit, into each 32-bit key.
+static void set_prefix_keys(const VisibleRow *entries, Keyed *keyed, size_t count) {
     int least = INT_MAX, most = INT_MIN, rank_bits = 0;
     for (size_t i = 0; i < count; i++) {
-        least = min_int(least, picks[i].rank);
-        most = max_int(most, picks[i].rank);
+        least = min_int(least, entries[i].rank);
+        most = max_int(most, entries[i].rank);
     }
     while (count && (most - least) >> rank_bits)
         rank_bits++;
     for (size_t i = 0; i < count; i++) {
-        const VisibleRow *pick = &picks[keyed[i].index];
-        uint64_t both = (uint64_t)(pick->rank - least) << 32 | size_key(pick->size) >> 32;
+        const VisibleRow *entry = &entries[keyed[i].index];
+        uint64_t both = (uint64_t)(entry->rank - least) << 32 | size_key(entry->size) >> 32;
         keyed[i].key = (uint32_t)(both >> rank_bits);
     }
 }
 
-// Picks of one rough key are few, or else equal in size and so in order already.
-static void sort_ties(VisibleRow *picks, const Keyed *keyed, size_t count) {
+// Finishes the sort within each run of equal 32-bit keys. A run is either short, or of equal sizes
+// and so already sorted.
+static void sort_ties(VisibleRow *entries, const Keyed *keyed, size_t count) {
     for (size_t start = 0, end; start < count; start = end) {
         bool is_sorted = true;
         for (end = start + 1; end < count && keyed[end].key == keyed[start].key; end++)
-            is_sorted &= by_size_then_order(&picks[end - 1], &picks[end]) <= 0;
+            is_sorted &= by_size_then_order(&entries[end - 1], &entries[end]) <= 0;
         if (!is_sorted)
-            qsort(picks + start, end - start, sizeof *picks, by_size_then_order);
+            qsort(entries + start, end - start, sizeof *entries, by_size_then_order);
     }
 }
 
-void visible_rows_sort(VisibleRow *picks, size_t count) {
+// Radix sorts by input order and then by a prefix of the key, which is faster than qsort.
+void visible_rows_sort(VisibleRow *entries, size_t count) {
     Keyed *keyed = mem_resize(NULL, count, sizeof *keyed);
     for (size_t i = 0; i < count; i++)
-        keyed[i] = (Keyed){picks[i].order, (uint32_t)i};
-    sort_keyed(keyed, count);
-    set_rough_keys(picks, keyed, count);
-    sort_keyed(keyed, count);
+        keyed[i] = (Keyed){entries[i].order, (uint32_t)i};
+    radix_sort(keyed, count);
+    set_prefix_keys(entries, keyed, count);
+    radix_sort(keyed, count);
 
     VisibleRow *unsorted = mem_to_fill(count, sizeof *unsorted);
     for (size_t i = 0; i < count; i++)
-        unsorted[i] = picks[i];
+        unsorted[i] = entries[i];
     for (size_t i = 0; i < count; i++)
-        picks[i] = unsorted[keyed[i].index];
-    sort_ties(picks, keyed, count);
+        entries[i] = unsorted[keyed[i].index];
+    sort_ties(entries, keyed, count);
     free(unsorted);
     free(keyed);
 }
 
-void visible_rows_sort_by_key(VisibleRow *picks, size_t count, SortKey key, bool reverse) {
+void visible_rows_sort_by_key(VisibleRow *entries, size_t count, SortKey key, bool reverse) {
     if (!keys[key].measure)
-        rank_by_name(picks, count);
+        rank_by_name(entries, count);
     for (size_t i = 0; reverse && i < count; i++) {
-        picks[i].rank = -picks[i].rank;
-        picks[i].size = -picks[i].size;
+        entries[i].rank = -entries[i].rank;
+        entries[i].size = -entries[i].size;
     }
-    visible_rows_sort(picks, count);
+    visible_rows_sort(entries, count);
 }

@@ -1,4 +1,5 @@
-// The orders that rows can be put in. Ties, and rows that lack the figure, keep input order.
+// The orders that a view can put its rows in. Tied rows, and rows that lack the figure being sorted
+// by, keep their input order.
 #pragma once
 
 #include "core/base/error.h"
@@ -15,7 +16,7 @@ typedef enum {
     SORT_COUNT,
 } SortKey;
 
-// A row that a view shows. It borrows the row.
+// A row that a view shows, with the values that it is sorted by. It borrows the row.
 typedef struct {
     const Row *row;
     uint32_t section; // its group's index in the selection
@@ -27,9 +28,10 @@ typedef struct {
 const char *sort_name(SortKey key);
 bool sort_find(const char *name, SortKey *key, Error *error);
 
-// By rank, size and order.
-void visible_rows_sort(VisibleRow *picks, size_t count);
-// The pick of the row that comes at this place in the input, with what the key sorts it by.
-void visible_row_init(VisibleRow *pick, const Row *row, size_t section, size_t place, SortKey key);
-// For picks that visible_row_init made with this key.
-void visible_rows_sort_by_key(VisibleRow *picks, size_t count, SortKey key, bool reverse);
+// Sorts by `rank`, then `size`, then `order`.
+void visible_rows_sort(VisibleRow *entries, size_t count);
+// Fills in the entry for the row at position `place` of the input, with its values for this sort
+// key.
+void visible_row_init(VisibleRow *entry, const Row *row, size_t section, size_t place, SortKey key);
+// Sorts entries that visible_row_init made with the same key.
+void visible_rows_sort_by_key(VisibleRow *entries, size_t count, SortKey key, bool reverse);

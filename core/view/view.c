@@ -122,7 +122,7 @@ bool view_shows_status(const View *view, const Row *row) {
     return status_set_has(view->statuses, row->verdict.status);
 }
 
-// The slack keeps a change of exactly 5% from rounding to just under it.
+// The tolerance keeps a change of exactly 5% from failing a 5% filter through rounding.
 bool view_shows_diff(const View *view, const Row *row) {
     return !(fabs(row->verdict.diff) * 100 < view->least_diff * (1 - 1e-12));
 }
@@ -210,6 +210,7 @@ bool view_filter_applies(const View *view, const AxisFilter *filter, const Group
            text_equal(view->benchmarks.items[filter->scope], group->name);
 }
 
+// Clears the flags of the rows that fail the filter. Each distinct value is tested only once.
 static void apply_filter(const AxisFilter *filter, const Group *group, bool *passes) {
     size_t index = axis_find(group, filter->name);
     if (index == SIZE_MAX) {
@@ -226,8 +227,8 @@ static void apply_filter(const AxisFilter *filter, const Group *group, bool *pas
     free(by_place);
 }
 
-// Adds to `passes` the rows that get through the filters for all, and those for one benchmark.
-static void let_through(const View *view, int scope, const Group *group, bool *passes) {
+// Sets the flags of the rows that pass both the global axis filters and those of one scope.
+static void add_passing_rows(const View *view, int scope, const Group *group, bool *passes) {
     bool *these = memset(mem_resize(NULL, group->row_count, sizeof *these), true, group->row_count);
     for (size_t i = 0; i < view->axis_filters.count; i++) {
         const AxisFilter *filter = &view->axis_filters.items[i];
@@ -239,13 +240,14 @@ static void let_through(const View *view, int scope, const Group *group, bool *p
     free(these);
 }
 
-// A benchmark that is named twice shows the rows that either mention lets through.
+// If --benchmark names a benchmark twice, each time with its own filters, a row may pass either
+// set.
 bool *view_filter_rows(const View *view, const Group *group) {
     bool *passes = mem_zeroed(group->row_count, sizeof *passes);
     if (!view->benchmarks.count)
-        let_through(view, EVERY_BENCHMARK, group, passes);
+        add_passing_rows(view, EVERY_BENCHMARK, group, passes);
     for (size_t i = 0; i < view->benchmarks.count; i++)
         if (text_equal(view->benchmarks.items[i], group->name))
-            let_through(view, (int)i, group, passes);
+            add_passing_rows(view, (int)i, group, passes);
     return passes;
 }

@@ -1,38 +1,42 @@
-// How a view gathers its rows, if it does. It borrows the names.
+// What the user is looking at, as one value: filters, order, grouping, columns and the criteria for
+// judging. Flags build it, keys edit it, and the screen and every report render it. A View owns
+// what it points to, except for static data.
 #pragma once
 
 #include "core/judge/sheet.h"
 #include "core/view/columns.h"
 #include "core/view/filter.h"
-#include "core/view/script.h"
 #include "core/view/sort.h"
 
 #include <stddef.h>
 
+// A pivot table or a heat map groups rows by their values on this many axes at most.
 enum { MOST_GROUPING_AXES = 2 };
 
 typedef enum { GROUPING_NONE, GROUPING_PIVOT, GROUPING_HEAT_MAP } GroupingKind;
 
 typedef struct {
     GroupingKind kind;
-    // As typed. A heat map has the first down its side, and the second across.
+    // The names as the user typed them, in View.texts. In a heat map, the first axis gives the
+    // lines and the second the columns.
     const char *axes[MOST_GROUPING_AXES];
     size_t axis_count;
 } Grouping;
 
-// These group like axes, in benchmarks that have no axis of the name.
+// Names that can be grouped by as if they were axes, unless a benchmark has an axis so named.
 #define BENCHMARK_AXIS "Benchmark"
 #define DEVICE_AXIS "Device"
 
 // What the user is looking at, as one value. Flags build it, keys edit it, and the screen and
 // every report render it. It owns what it points to, but for static data.
 
-// A bit for each Status.
+// A set of statuses, with bit `1 << status` for each.
 typedef unsigned StatusSet;
 
 #define ALL_STATUSES ((1U << STATUS_COUNT) - 1)
 #define DEFAULT_STATUSES (ALL_STATUSES & ~(1U << STATUS_SKIP))
 
+// The smallest value that --max-bytes takes.
 enum { LEAST_MAX_BYTES = 64 };
 
 // The node of the explorer's tree that the table shows.
@@ -41,6 +45,19 @@ typedef struct {
     bool has_devices;
     int devices[SIDE_COUNT];
 } Focus;
+
+// The ways in which --compat changes a view. All zeros is nvtui's own behaviour.
+typedef struct {
+    const char *option; // the value of --compat, for the command that reproduces the view; or NULL
+    // Rows that are neither shown nor counted:
+    bool drops_unpaired_benchmarks; // those of a benchmark that only one side has
+    bool drops_unpaired_states;     // those of a state that only one side has
+    bool drops_unusable;            // those that one side skipped, or has no centre for
+    bool no_findings;
+    bool no_threshold_warning;  // about a fraction that was probably meant as a percentage
+    bool unescaped_cells;       // Markdown cells get no code spans, since programs parse them
+    const char *ambiguous_word; // replaces AMBG in tables; or NULL
+} ViewCompat;
 
 typedef struct {
     NameFilter *name_filter; // or NULL
@@ -55,8 +72,8 @@ typedef struct {
     Grouping grouping;
     bool ignore_devices;
     const Display *display;
-    size_t max_bytes;     // of the Markdown; 0 for no limit
-    const Script *script; // that it stands in for; or NULL
+    size_t max_bytes; // of the Markdown; 0 for no limit
+    ViewCompat compat;
     Criteria criteria;
     Arena texts; // the grouping's, and the criteria's, which a worker may read after they have
                  // changed
@@ -65,38 +82,37 @@ typedef struct {
 void view_init(View *view);
 void view_release(View *view);
 
-// These leave the view as it was if they fail.
-// An empty pattern removes the filter.
+// Each setter leaves the view unchanged if it fails. An empty pattern removes the name filter.
 bool view_set_pattern(View *view, const char *pattern, Error *error);
 bool view_add_axis_filter(View *view, const char *spec, int scope, Error *error);
-// "5" or "5%".
+// Hides rows whose |%Diff| is below a percentage, written "5" or "5%".
 bool view_set_least_diff(View *view, const char *text, Error *error);
-// "0,1": REF's id, then CMP's; "-" for a side without one.
+// Focuses on a device pair, written "0,1": REF's id, then CMP's, or "-" for a side without one.
 bool view_set_focus_devices(View *view, const char *text, Error *error);
 
-// "AXIS=A,B"; empty for none.
+// Compares two values of an axis inside one result, written "AXIS=A,B". An empty spec ends that.
 bool view_set_versus(View *view, const char *spec, Error *error);
 void view_set_metric(View *view, const char *name);
-// "AXIS" or "AXIS,AXIS".
+// `axes` is "AXIS" or "AXIS,AXIS".
 bool view_set_grouping(View *view, GroupingKind kind, const char *axes, Error *error);
 
-// "" if there is none.
+// The name filter's pattern; "" if there is none.
 const char *view_pattern(const View *view);
 void view_remove_axis_filter(View *view, size_t index);
-// A NULL group is all of them.
+// Focuses on the group's benchmark, and on its device pair if asked. NULL focuses on everything.
 void view_focus_on(View *view, const Group *group, bool with_devices);
-// Everything that hides rows, but the focus and the device lists.
+// Removes every filter, except the focus and the device lists.
 void view_clear_filters(View *view);
 
-// The two filters that hide a row, and leave it in the totals.
+// The status and %Diff filters hide a row but, unlike the others, leave it in the totals.
 bool view_shows_status(const View *view, const Row *row);
 bool view_shows_diff(const View *view, const Row *row);
 
-// Whatever its devices.
+// Whether the group's benchmark is in focus. focus_includes checks its devices too.
 bool focus_names_group(const Focus *focus, const Group *group);
 bool focus_includes(const Focus *focus, const Group *group);
 
-// "slow,fast", or "all".
+// A status set is written "slow,fast", or "all".
 bool status_set_parse(StatusSet *set, const char *text, Error *error);
 void status_set_describe(StatusSet set, Buf *out);
 
@@ -107,13 +123,15 @@ static inline bool status_set_has(StatusSet set, Status status) {
 // The filters that go by what a row is, whatever its verdict: its benchmark's name and its axis
 // values.
 
+// The filters below depend on a row's benchmark and axis values, and never on its verdict.
 NameMatch view_match_pattern(const View *view, const Group *group);
-// Whether it is among the view's benchmarks, if the view lists any.
+// Whether --benchmark named the group's benchmark, or was not given.
 bool view_lists_benchmark(const View *view, const Group *group);
-// Both of those.
+// Whether the group passes both the name filter and the list of benchmarks.
 bool view_selects_benchmark(const View *view, const Group *group);
 
-// Whether an axis filter has a say in a group.
+// Whether an axis filter applies to the group, given the filter's scope.
 bool view_filter_applies(const View *view, const AxisFilter *filter, const Group *group);
-// For each row of a listed group, whether it passes the axis filters. The caller frees it.
+// An array with a flag for each row of the group: whether it passes the axis filters. The caller
+// frees it.
 bool *view_filter_rows(const View *view, const Group *group);

@@ -8,8 +8,9 @@
 
 #include <string.h>
 
-// Filters hold what the user typed, so their messages are sanitised.
-static void report(Strings *messages, Buf *message, const Suggestions *nearest) {
+// Adds the message unless it is a duplicate, and releases the buffer. It quotes what the user
+// typed, so it is sanitised.
+static void add_warning(Strings *messages, Buf *message, const Suggestions *nearest) {
     Buf clean = {0};
     if (nearest)
         suggestions_describe(nearest, message);
@@ -23,9 +24,10 @@ static void report(Strings *messages, Buf *message, const Suggestions *nearest) 
     buf_release(message);
 }
 
-// Where it may be one, a word with a colon or a slash was probably meant for FILE:BENCHMARK.
-static void report_name(const Selection *selection, const char *problem, const char *word,
-                        bool may_have_file, Strings *messages) {
+// Warns that `word` names no benchmark, and suggests similar names. If `may_have_file`, a word with
+// a colon or a slash is compared with "FILE:BENCHMARK".
+static void warn_of_name(const Selection *selection, const char *problem, const char *word,
+                         bool may_have_file, Strings *messages) {
     Suggestions nearest = {.word = word};
     Strings names = {0};
     for (size_t i = 0; i < selection->comparison->groups.count; i++) {
@@ -37,7 +39,7 @@ static void report_name(const Selection *selection, const char *problem, const c
     }
     Buf message = {0};
     buf_printf(&message, "%s '%s'", problem, word);
-    report(messages, &message, &nearest);
+    add_warning(messages, &message, &nearest);
     strings_release(&names);
 }
 
@@ -48,21 +50,21 @@ static bool has_benchmark(const Comparison *comparison, const char *name) {
     return false;
 }
 
-static void find_name_misses(const Selection *selection, Strings *messages) {
+static void warn_of_names(const Selection *selection, Strings *messages) {
     const View *view = selection->view;
     if (view->name_filter && !selection->rows_after[STAGE_PATTERN])
-        report_name(selection, "no benchmark matches the regex", view_pattern(view), true,
-                    messages);
+        warn_of_name(selection, "no benchmark matches the regex", view_pattern(view), true,
+                     messages);
     if (view->focus.benchmark && selection->rows_after[STAGE_AXES] &&
         !selection->rows_after[STAGE_FOCUS])
-        report_name(selection, "no row is in the focus", view->focus.benchmark, true, messages);
+        warn_of_name(selection, "no row is in the focus", view->focus.benchmark, true, messages);
     for (size_t i = 0; i < view->benchmarks.count; i++)
         if (!has_benchmark(selection->comparison, view->benchmarks.items[i]))
-            report_name(selection, "no benchmark is named", view->benchmarks.items[i], false,
-                        messages);
+            warn_of_name(selection, "no benchmark is named", view->benchmarks.items[i], false,
+                         messages);
 }
 
-// What one axis filter meets in the benchmarks that it reaches.
+// What one axis filter matches in the benchmarks that it applies to.
 typedef struct {
     const AxisFilter *filter;
     size_t having, lacking; // benchmarks, with and without the axis
@@ -114,8 +116,8 @@ static AxisScan scan_filter(const Selection *selection, const AxisFilter *filter
     return scan;
 }
 
-static void find_axis_miss(const Selection *selection, const AxisFilter *filter,
-                           Strings *messages) {
+static void warn_of_axis_filter(const Selection *selection, const AxisFilter *filter,
+                                Strings *messages) {
     AxisScan scan = scan_filter(selection, filter);
     Buf message = {0};
     if (scan.having && !scan.matched) {
@@ -125,12 +127,12 @@ static void find_axis_miss(const Selection *selection, const AxisFilter *filter,
             buf_printf(&message,
                        " (a filter has one axis, and several values are written %s=[A,B])",
                        filter->name);
-        report(messages, &message, &scan.values);
+        add_warning(messages, &message, &scan.values);
     }
     if (scan.lacking && scan.having) {
         buf_printf(&message, "%zu benchmark%s without the axis '%s' %s hidden", scan.lacking,
                    plural(scan.lacking), filter->name, scan.lacking == 1 ? "is" : "are");
-        report(messages, &message, NULL);
+        add_warning(messages, &message, NULL);
     } else if (scan.lacking) {
         bool ambiguous = scan.names.count && axis_name_fits(filter->name, scan.names.candidates[0]);
         const char *versus = selection->view->criteria.matching.versus.axis;
@@ -141,11 +143,11 @@ static void find_axis_miss(const Selection *selection, const AxisFilter *filter,
                    : ambiguous ? "more than one axis is called '%s'"
                                : "no benchmark has the axis '%s'",
                    filter->name);
-        report(messages, &message, &scan.names);
+        add_warning(messages, &message, &scan.names);
     }
 }
 
-static void find_grouping_miss(const Selection *selection, size_t axis, Strings *messages) {
+static void warn_of_grouping_axis(const Selection *selection, size_t axis, Strings *messages) {
     const PivotAxis *gathered = &selection->pivot.axes[axis];
     if (gathered->values.count != 1 || gathered->values.items[0].kind != PIVOT_NONE)
         return;
@@ -155,10 +157,10 @@ static void find_grouping_miss(const Selection *selection, size_t axis, Strings 
             suggestions_offer(&nearest, selection->sections.items[i].group->axes[k].name);
     Buf message = {0};
     buf_printf(&message, "no row in view has the axis '%s' to group by", nearest.word);
-    report(messages, &message, &nearest);
+    add_warning(messages, &message, &nearest);
 }
 
-static void find_row_misses(const Selection *selection, Strings *messages) {
+static void warn_of_marks_and_devices(const Selection *selection, Strings *messages) {
     const View *view = selection->view;
     if (view->marked.count && !selection->rows_after[STAGE_AXES])
         vec_push(messages, mem_string("no marked row is in view"));
@@ -170,12 +172,12 @@ static void find_row_misses(const Selection *selection, Strings *messages) {
 void warn_of_unmatched_filters(const Selection *selection, Strings *messages) {
     if (!selection->rows_after[STAGE_INPUT])
         return;
-    find_row_misses(selection, messages);
-    find_name_misses(selection, messages);
+    warn_of_marks_and_devices(selection, messages);
+    warn_of_names(selection, messages);
     for (size_t axis = 0; axis < selection->pivot.axis_count; axis++)
-        find_grouping_miss(selection, axis, messages);
+        warn_of_grouping_axis(selection, axis, messages);
     for (size_t i = 0; i < selection->view->axis_filters.count; i++)
-        find_axis_miss(selection, &selection->view->axis_filters.items[i], messages);
+        warn_of_axis_filter(selection, &selection->view->axis_filters.items[i], messages);
 }
 
 static void explain_stage(const Selection *selection, Stage stage, Buf *out) {
@@ -220,7 +222,8 @@ void explain_empty_selection(const Selection *selection, Buf *out) {
     buf_release(&raw);
 }
 
-// Results copied without their sidecars would otherwise bring a warning for every row.
+// Above this many bad sidecars in a benchmark, one warning stands for all. Results that were copied
+// without their sidecars would otherwise give a warning for every row.
 enum { ROWS_NAMED = 8 };
 
 static void add_once(Strings *messages, Map *seen, const char *message) {
@@ -228,7 +231,7 @@ static void add_once(Strings *messages, Map *seen, const char *message) {
         vec_push(messages, mem_string(message));
 }
 
-// The first row, if none was.
+// The first row that both sides measured; else the first row.
 static const Row *first_measured(const Group *group) {
     for (size_t i = 0; i < group->row_count; i++)
         if (group->rows[i].metrics[REF] && group->rows[i].metrics[CMP])
@@ -271,7 +274,7 @@ static void add_group_warnings(const Selection *selection, Strings *messages) {
     map_release(&seen);
 }
 
-static char *describe_trouble(const Row *row, size_t others) {
+static char *describe_bad_sidecar(const Row *row, size_t others) {
     Buf message = {0};
     group_describe(row->group, &message);
     buf_add(&message, row->group->axis_count ? " " : "");
@@ -295,7 +298,7 @@ static void add_sidecar_warnings(const Selection *selection, Strings *messages) 
         size_t named = count <= ROWS_NAMED ? count : 1;
         for (size_t k = 0; k < named; k++)
             vec_push(messages,
-                     describe_trouble(selection->bad_sidecars.items[first + k], count - named));
+                     describe_bad_sidecar(selection->bad_sidecars.items[first + k], count - named));
         first += count;
     }
 }
@@ -327,9 +330,9 @@ static void add_filter_warnings(const Selection *selection, Strings *messages) {
         vec_push(messages, mem_string("no state is on both sides, so nothing was compared"));
 }
 
-// Such a gap lets every regression through a gate.
+// Thresholds are fractions. A user who writes 5 for 5% would let every regression pass a gate.
 static void add_threshold_warnings(const View *view, Strings *messages) {
-    for (Limit limit = 0; limit < LIMIT_COUNT && !view->script; limit++) {
+    for (Limit limit = 0; limit < LIMIT_COUNT && !view->compat.no_threshold_warning; limit++) {
         double value = threshold(&view->criteria.thresholds, limit);
         if (limit_info(limit)->most > 1 && value >= 1 && isfinite(value))
             vec_push(messages,

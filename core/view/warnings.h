@@ -1,12 +1,14 @@
-// Says which filters match nothing, and what was probably meant.
+// Everything that the reader of a selection should be told besides its rows: unreadable inputs,
+// doubtful comparisons, and filters that match nothing. The caller owns the messages.
 #pragma once
 
 #include "core/view/selection.h"
 
-// One message for each filter that matches nothing, or that hides benchmarks for lack of an axis.
+// Adds a message for each filter that matches nothing, with suggestions, or that hides benchmarks
+// because they lack its axis.
 void warn_of_unmatched_filters(const Selection *selection, Strings *messages);
 
-// The filter that emptied a selection, in a sentence.
+// Says in a sentence which filter left the selection without rows.
 void explain_empty_selection(const Selection *selection, Buf *out);
 
 // Everything that a reader of a selection should be told besides its rows.

@@ -117,7 +117,7 @@ static bool take_revision(Options *options, const char *word, bool after_dashes,
 }
 
 static bool validate(Options *options, Error *error) {
-    if (options->view.script)
+    if (options->script)
         return fail(error, "--compat cannot judge rounds, since the scripts read one run a side");
     if (options->watches)
         return fail(

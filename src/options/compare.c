@@ -167,8 +167,8 @@ APPLY(set_dark) {
 }
 
 APPLY(set_compat) {
-    options->view.script = script_find(value, error);
-    return options->view.script != NULL;
+    options->script = script_find(value, error);
+    return options->script != NULL;
 }
 
 APPLY(refuse_bulk_debug) {

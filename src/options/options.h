@@ -8,7 +8,7 @@
 #include "core/chart/plots.h"
 #include "core/report/report.h"
 #include "core/run/executable.h"
-#include "core/view/selection.h"
+#include "core/view/script.h"
 
 // The condition of --fail-on. All zeros means that the option was not given.
 typedef struct {
@@ -62,6 +62,15 @@ typedef struct {
     const Command *command;
     Request request;
     View view;
+    const Script *script; // that --compat or the program's name chose; or NULL
+    // How that script changes the program. All zeros is nvtui's own behaviour.
+    struct {
+        // Refuses inputs that nvtui itself would compare; or NULL.
+        bool (*check_inputs)(const Selection *selection, Error *error);
+        bool allows_no_files;       // folders in which no files pair are not an error
+        bool omits_own_config_keys; // a printed config has only the keys that NVBench knows
+        StatusSet exit_counts;      // the exit status is the number of rows with these statuses
+    } compat;
     const char *paths[SIDE_COUNT];
     size_t path_count;
     const Format *format; // or NULL

@@ -59,7 +59,7 @@ static bool parse_option(Options *options, int count, char **words, int *at, Err
 // Handles a word that is not an option. The first such word may name a subcommand.
 static bool take_word(Options *options, const char *word, bool after_dashes, Error *error) {
     bool may_name =
-        !options->command->name && !options->path_count && !after_dashes && !options->view.script;
+        !options->command->name && !options->path_count && !after_dashes && !options->script;
     for (size_t i = 0; may_name && subcommands[i]; i++) {
         if (text_equal(word, subcommands[i]->name)) {
             options->command = subcommands[i];
@@ -78,7 +78,7 @@ bool options_parse(Options *options, int count, char **words, Error *error) {
                   .roofs = DEFAULT_ROOFS},
     };
     view_init(&options->view);
-    options->view.script = count ? script_for_program(path_name(words[0])) : NULL;
+    options->script = count ? script_for_program(path_name(words[0])) : NULL;
     // Parsing continues after an error, because a later --compat decides the exit status.
     bool after_dashes = false, valid = true;
     for (int at = 1; at < count; at++) {

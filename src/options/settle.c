@@ -8,7 +8,7 @@ static bool resolve_thresholds(Options *options, Error *error) {
     Thresholds *given = &options->view.criteria.thresholds, file = {0};
     if (options->config && !config_read(options->config, &file, error))
         return false;
-    if (options->view.script) { // the scripts never trust a gap without a clock
+    if (options->script) { // the scripts never trust a gap without a clock
         file.is_set[LIMIT_GAP_WITHOUT_CLOCK] = true;
         file.values[LIMIT_GAP_WITHOUT_CLOCK] = INFINITY;
     }
@@ -23,9 +23,27 @@ static bool resolve_thresholds(Options *options, Error *error) {
     return true;
 }
 
+// The one place that turns the chosen script into the switches that the rest of the program reads.
+static void set_script_switches(Options *options, const Script *script) {
+    options->view.compat = (ViewCompat){
+        .option = script->rule->name,
+        .drops_unpaired_benchmarks = true,
+        .drops_unpaired_states = !script->refuses_unpaired,
+        .drops_unusable = !script->shows_unusable,
+        .no_findings = true,
+        .no_threshold_warning = true,
+        .unescaped_cells = true,
+        .ambiguous_word = script->ambiguous,
+    };
+    options->compat.check_inputs = script_check_inputs;
+    options->compat.allows_no_files = !script->refuses_no_files;
+    options->compat.omits_own_config_keys = true;
+    options->compat.exit_counts = script->failures;
+}
+
 static bool resolve_script(Options *options, Error *error) {
     View *view = &options->view;
-    const Script *script = view->script;
+    const Script *script = options->script;
     if (options->given.rule && view->criteria.rule != script->rule)
         return fail(error, "--compat %s has its own rule", script->rule->name);
     if (view->criteria.metric || view->criteria.matching.versus.spec || view->grouping.kind ||
@@ -34,6 +52,7 @@ static bool resolve_script(Options *options, Error *error) {
                            "grouping or findings");
     if (view->max_bytes)
         return fail(error, "--max-bytes is for nvtui's own report, not --compat's");
+    set_script_switches(options, script);
     view->criteria.rule = script->rule;
     view->criteria.matching.is_literal = true;
     if (!options->given.display)
@@ -56,6 +75,8 @@ static bool resolve_output(Options *options, Error *error) {
         options->format = format_for_path(options->output);
     if (options->view.max_bytes && options->format && options->format->write != report_markdown)
         return fail(error, "--max-bytes is for Markdown, not %s", options->format->name);
+    if (options->script && (!options->format || options->format->write == report_markdown))
+        options->format = &format_script;
     if (options->given.along_template && !options->plots.along_axis)
         return fail(error, "--plot-along-output needs --plot-along");
     return plots_check(&options->plots, error);
@@ -78,7 +99,7 @@ static bool check_versus(const Options *options, Error *error) {
 }
 
 bool options_resolve(Options *options, Error *error) {
-    return (!options->view.script || resolve_script(options, error)) &&
+    return (!options->script || resolve_script(options, error)) &&
            resolve_thresholds(options, error) && resolve_output(options, error) &&
            (options->request != RUN_COMMAND ||
             (check_devices(options, error) && check_versus(options, error)));
@@ -90,7 +111,7 @@ static bool take_lone_path(Options *options, Error *error) {
     const char *path = options->paths[REF];
     bool gate_always_passes =
         gate_is_set(&options->fail_on) && !options->view.criteria.matching.versus.spec;
-    if (gate_always_passes || options->view.script)
+    if (gate_always_passes || options->script)
         return fail(error, "%s needs two paths, REF and CMP",
                     gate_always_passes ? "--fail-on" : "--compat");
     const MatchRules *rules = &options->view.criteria.matching;

@@ -87,8 +87,8 @@ Test(bins, an_even_spread_on_a_grid_draws_no_comb) {
         double expected = 5000 * bins.width / 0.5e-4;
         for (int i = 0; i < bins.count; i++)
             if (bins_edge(&bins, i) > 1e-4 && bins_edge(&bins, i + 1) < 1.5e-4)
-                cr_assert_float_eq((double)bins_tally(&bins, i, sides), expected, 0.3 * expected,
-                                   "%d columns", columns);
+                cr_assert_float_eq((double)bins_sample_count(&bins, i, sides), expected,
+                                   0.3 * expected, "%d columns", columns);
     }
     distribution_release(sides);
 }

@@ -22,19 +22,19 @@ Test(sort, picks_come_by_rank_then_size_then_order) {
     enum { MOST = 300 };
     Random random = {1};
     for (size_t count = 0; count < MOST; count++) {
-        VisibleRow picks[MOST];
+        VisibleRow entries[MOST];
         size_t ranks = (size_t)1 << random_below(&random, 20), sum = 0;
         for (size_t i = 0; i < count; i++) {
             uint32_t order = (uint32_t)(random_below(&random, 4) << 30 | i);
-            picks[i] = (VisibleRow){.order = order,
-                                    .rank = (int)random_below(&random, ranks) - (int)ranks / 2,
-                                    .size = awkward_size(&random)};
+            entries[i] = (VisibleRow){.order = order,
+                                      .rank = (int)random_below(&random, ranks) - (int)ranks / 2,
+                                      .size = awkward_size(&random)};
             sum += order;
         }
-        visible_rows_sort(picks, count);
+        visible_rows_sort(entries, count);
         for (size_t i = 0; i < count; i++) {
-            cr_assert(!i || comes_before(&picks[i - 1], &picks[i]), "%zu of %zu", i, count);
-            sum -= picks[i].order;
+            cr_assert(!i || comes_before(&entries[i - 1], &entries[i]), "%zu of %zu", i, count);
+            sum -= entries[i].order;
         }
         cr_assert_eq(sum, 0);
     }
