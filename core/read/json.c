@@ -49,8 +49,6 @@ static void find_slots(ParseCache *cache, cJSON *parent, size_t *at) {
             continue;
         }
         size_t start = take_token(cache, at);
-        if (node->type & cJSON_String) // cJSON leaves a string's valueint unused
-            node->valueint = (int)cache->slots.count;
         if (node->type & (cJSON_String | cJSON_Number))
             vec_push(&cache->slots,
                      (JsonSlot){start, *at, node, node->valuestring, node->valuedouble});
@@ -66,6 +64,12 @@ static void cache_store(ParseCache *cache, cJSON *tree, const char *text, size_t
     size_t at = 0;
     if (cache->tree)
         find_slots(cache, tree, &at);
+}
+
+size_t json_slot(const Json *json, const cJSON *string, size_t from) {
+    while (json->cache.slots.items[from].node != string)
+        from++;
+    return from;
 }
 
 // The length of the common prefix of the text at `at` and the cached text at offset `from`.

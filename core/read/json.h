@@ -66,18 +66,17 @@ const cJSON *json_value(Json *json);
 // Fails if anything follows.
 bool json_finish(Json *json);
 
-// For readers that cache their own work on a value. json_slot numbers a string node of a value
-// that missed the cache. While later values hit the cache, that number gives the string at the
-// same place in the latest value, and says whether it differs from the one first parsed.
-static inline int json_slot(const cJSON *string) {
-    return string->valueint;
-}
+// For readers that cache their own work on a value. Slots are numbered in the order of the text.
+// json_slot gives that of a string node of the cached tree, which must be `from` or a later one.
+// While values hit the cache, the other two give the string at that slot in the latest value, and
+// say whether it differs from the one that cJSON parsed.
+size_t json_slot(const Json *json, const cJSON *string, size_t from);
 
-static inline const char *json_slot_string(const Json *json, int slot) {
+static inline const char *json_slot_string(const Json *json, size_t slot) {
     return json->cache.slots.items[slot].node->valuestring;
 }
 
-static inline bool json_slot_has_changed(const Json *json, int slot) {
+static inline bool json_slot_has_changed(const Json *json, size_t slot) {
     return json_slot_string(json, slot) != json->cache.slots.items[slot].string;
 }
 

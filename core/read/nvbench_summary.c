@@ -124,9 +124,9 @@ typedef struct {
 // Most summaries are a tag and one number, and in the next state only the number is new. When that
 // state hits the parse cache, this lets the summary be read without any lookup by name.
 struct CachedSummary {
-    SummaryTag *tag;  // NULL for any other kind of summary
-    int value_slot;   // see json_slot
-    int key_slots[3]; // of the tag and of the field's name and type, which must not have changed
+    SummaryTag *tag;     // NULL for any other kind of summary
+    size_t value_slot;   // see json_slot
+    size_t key_slots[3]; // of the tag and of the field's name and type, which must not have changed
 };
 
 static MetricDraft *metric_named(Summaries *summaries, const char *name, const char *hint) {
@@ -270,7 +270,7 @@ static void read_old_summary(Summaries *summaries, const cJSON *state, const cJS
 }
 
 // For a summary that has just been read in full.
-static CachedSummary cache_summary(const Summaries *summaries, const cJSON *summary) {
+static CachedSummary cache_summary(Summaries *summaries, const cJSON *summary) {
     const cJSON *field = first_entry(json_member(summary, "data"));
     const cJSON *name = json_member(field, "name"), *type = json_member(field, "type");
     const cJSON *tag_name = json_member(summary, "tag"), *value = json_member(field, "value");
@@ -283,9 +283,15 @@ static CachedSummary cache_summary(const Summaries *summaries, const cJSON *summ
                          !text_equal(type->valuestring, "string") &&
                          parse_real(value->valuestring, &number) && !tag->is_fallback &&
                          (!tag->attachment || tag->attachment->stat != STAT_COUNT);
-    return (CachedSummary){is_one_number ? tag : NULL,
-                           json_slot(value),
-                           {json_slot(tag_name), json_slot(name), json_slot(type)}};
+    const Json *json = summaries->json;
+    if (!is_one_number || !json->cache.tree)
+        return (CachedSummary){0};
+    size_t from = summaries->last_slot;
+    summaries->last_slot = json_slot(json, value, from);
+    return (CachedSummary){tag,
+                           summaries->last_slot,
+                           {json_slot(json, tag_name, from), json_slot(json, name, from),
+                            json_slot(json, type, from)}};
 }
 
 // Returns false if the summary has to be read in full.
@@ -319,7 +325,7 @@ bool summaries_read(Summaries *summaries, const cJSON *state) {
     size_t index = 0;
     summaries->state++;
     if (!is_cached) {
-        summaries->cached.count = 0;
+        summaries->cached.count = summaries->last_slot = 0;
         // Slots are only learnt from a value that cJSON has just parsed.
         summaries->cached_state = json->is_cache_hit ? NULL : json->cache.text;
     }

@@ -14,6 +14,7 @@ typedef struct {
     Arena arena;
     VEC(CachedSummary) cached; // one for each summary of the state that cJSON last parsed
     const char *cached_state;  // where that state is in the text
+    size_t last_slot;          // of the latest cached summary, where the search for the next starts
     size_t state;              // the number of the current state, from 1
     size_t bad_numbers;
     double scale; // multiplies the summary being read, to turn percentages into fractions
