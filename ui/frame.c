@@ -1,71 +1,20 @@
-// Puts the parts of the screen together.
+#include "ui/frame.h"
+
 #include "core/base/text.h"
-#include "core/judge/inputs.h"
 #include "core/view/warnings.h"
 #include "ui/cell_canvas.h"
 #include "ui/layout.h"
+#include "ui/panels/panel.h"
 #include "ui/screens/screen.h"
+#include "ui/screens/verdict.h"
 
 #include <string.h>
-
-const Screen *screen_of(const Explorer *explorer) {
-    static const Screen *const screens[] = {&table_screen, &pivot_screen, &heat_map_screen,
-                                            &scaling_screen, &roofline_screen};
-    return screens[explorer->screen];
-}
-
-static void draw_body(Explorer *explorer, const Layout *layout) {
-    if (explorer->shows_samples && explorer_row(explorer)) {
-        samples_draw(explorer, layout->body);
-        return;
-    }
-    findings_draw(explorer, layout->findings);
-    tree_draw(explorer, layout->tree);
-    area_fill(layout->divider, U'│', INK_DIM);
-    screen_of(explorer)->draw(explorer, layout->table);
-    if (layout->preview.height && explorer_row(explorer)) {
-        area_put(layout->divider, 0, layout->table.height, U'├', INK_DIM);
-        preview_draw(explorer, layout->preview);
-    }
-}
-
-void screen_draw(Explorer *explorer, Area screen) {
-    const Panel *panel = explorer->panel;
-    if (panel && panel->covers_screen) {
-        prompt_draw(explorer, area_cut_bottom(&screen, screen.height > 2));
-        panel->draw(explorer, screen);
-        return;
-    }
-    Buf filters = {0};
-    filters_describe(explorer, &filters);
-    Wants wants = {
-        .filter_lines = paragraph_height(buf_text(&filters), screen.width - 2),
-        .panel_lines = panel && panel->height ? panel->height(explorer) : 0,
-        .tree_width = tree_natural_width(explorer),
-        .finding_lines =
-            explorer->screen == SCREEN_TABLE ? findings_natural_height(explorer, screen.width) : 0,
-        .tree_has_focus = explorer->pane == PANE_TREE,
-        .findings_have_focus = explorer->pane == PANE_FINDINGS,
-        .has_preview = explorer->screen == SCREEN_TABLE,
-        .figures_width = display_essential_width(selection_display(&explorer->selection)),
-    };
-    Layout layout = layout_screen(screen, wants);
-    draw_body(explorer, &layout); // first, since it may set a worker going
-    title_draw(explorer, layout.title);
-    totals_draw(explorer, layout.totals);
-    if (panel && panel->draw)
-        panel->draw(explorer, layout.panel);
-    filters_draw(explorer, layout.filters, buf_text(&filters));
-    prompt_draw(explorer, layout.prompt);
-    buf_release(&filters);
-}
-
-// The top two lines: what is compared, how far loading has got, and the totals.
 
 enum { GAUGE_WIDTH = 12 };
 
 static void put_progress(Area *line, const Explorer *explorer) {
-    const Comparison *comparison = explorer->reloading ? explorer->reloading : explorer->comparison;
+    const Comparison *comparison =
+        explorer->reload.pending ? explorer->reload.pending : explorer->comparison;
     bool is_reading = comparison->unread_count;
     size_t all = is_reading ? comparison->file_count : comparison->files.count;
     size_t done = all - (is_reading ? comparison->unread_count : comparison->building_count);
@@ -74,9 +23,9 @@ static void put_progress(Area *line, const Explorer *explorer) {
     area_fill(gauge, U'─', INK_DIM);
     put_gauge(gauge, (double)done / (double)all, INK_ACCENT | BOLD);
     put_right(line, INK_ACCENT,
-              explorer->reloading ? "  reloading "
-              : is_reading        ? "  loading "
-                                  : "  judging ");
+              explorer->reload.pending ? "  reloading "
+              : is_reading             ? "  loading "
+                                       : "  judging ");
 }
 
 static void put_warning_count(Area *line, const Warnings *warnings) {
@@ -88,7 +37,8 @@ static void put_warning_count(Area *line, const Warnings *warnings) {
         put_right(line, INK_WARN, label_printf("  ! %zu warning%s (w)", count, plural(count)).text);
 }
 
-// The end of a path says more than its start; a title starts with the commit.
+// A path that is too long loses its start, since its end says more. A title loses its end, since it
+// starts with the commit.
 static void put_side(Area *line, const Buf *name, bool is_path, int room, Style style) {
     const char *shown = buf_text(name);
     int width = text_width(shown);
@@ -115,13 +65,14 @@ static void put_sides(Area line, const Comparison *comparison) {
         buf_release(&names[side]);
 }
 
-void title_draw(const Explorer *explorer, Area line) {
+// The first line: what is compared, the progress of loading, and the number of warnings.
+static void draw_title(const Explorer *explorer, Area line) {
     area_cut_right(&line, 1);
     if (explorer_is_busy(explorer))
         put_progress(&line, explorer);
     else if (explorer->inspector.is_busy)
         put_right(&line, INK_ACCENT, "  reading samples…");
-    put_right(&line, INK_SLOW | BOLD, explorer->is_outdated ? "  ! not reloaded" : "");
+    put_right(&line, INK_SLOW | BOLD, explorer->reload.has_failed ? "  ! not reloaded" : "");
     put_warning_count(&line, &explorer->warnings);
     put_text(&line, REVERSE | BOLD, " nvtui ");
     put_text(&line, INK_PLAIN, " ");
@@ -143,7 +94,8 @@ static int counts_width(const Totals *totals, const char *gap) {
     return width;
 }
 
-void totals_draw(const Explorer *explorer, Area line) {
+// The second line: the number of rows with each status, and the geometric mean of the changes.
+static void draw_totals(const Explorer *explorer, Area line) {
     const Totals *totals = &explorer->selection.totals;
     size_t rows = totals_rows(totals);
     Label change = selection_change(&explorer->selection, totals_geomean(totals) - 1);
@@ -159,7 +111,7 @@ void totals_draw(const Explorer *explorer, Area line) {
     Label geomean = label_printf("  geomean %s", change.text);
     bool is_roomy = counts_width(totals, "  ") + text_width(geomean.text) <= line.width;
     const char *gap = is_roomy ? "  " : " ";
-    // On a narrow screen the geometric mean stays, and the rarest counts give way.
+    // On a narrow screen the geometric mean is kept, and the rarest statuses are cut off.
     Area counts = area_cut_left(
         &line, min_int(counts_width(totals, gap),
                        max_int(line.width / 2, line.width - text_width(geomean.text) + 1)));
@@ -171,8 +123,6 @@ void totals_draw(const Explorer *explorer, Area line) {
     put_format(&line, INK_PLAIN, "%sgeomean ", gap);
     put_text(&line, BOLD, change.text);
 }
-
-// The bottom lines: the filters in force, then a prompt, a message or the keys at hand.
 
 static void describe_axis_filters(const View *view, int scope, Buf *out) {
     for (size_t i = 0; i < view->axis_filters.count; i++)
@@ -195,7 +145,8 @@ static void describe_criteria(const Criteria *criteria, Buf *out) {
                        threshold_in_percent(&criteria->thresholds, limit).text);
 }
 
-void filters_describe(const Explorer *explorer, Buf *out) {
+// Lists the filters and criteria in force, for the footer.
+static void describe_filters(const Explorer *explorer, Buf *out) {
     const View *view = explorer->view;
     if (explorer->marks.count)
         buf_printf(out, "%zu marked · ", explorer->marks.count);
@@ -221,10 +172,10 @@ void filters_describe(const Explorer *explorer, Buf *out) {
         buf_add(out, "one result");
     else
         describe_criteria(&view->criteria, out);
-    buf_add(out, explorer->is_watching ? " · watching" : "");
+    buf_add(out, explorer->preferences.watch ? " · watching" : "");
 }
 
-void filters_draw(const Explorer *explorer, Area area, const char *filters) {
+static void draw_filters(const Explorer *explorer, Area area, const char *filters) {
     const Selection *selection = &explorer->selection;
     const View *view = explorer->view;
     bool hides = selection->rows_after[STAGE_AXES] < selection->rows_after[STAGE_INPUT] ||
@@ -233,7 +184,8 @@ void filters_draw(const Explorer *explorer, Area area, const char *filters) {
     put_paragraph(&area, hides ? INK_ACCENT | BOLD : INK_DIM, filters);
 }
 
-// Draws the pairs that fit, but always the last, which is the way out.
+// Draws the "key meaning" pairs that fit. The last is always drawn, since it is the key that closes
+// or gives help.
 static void put_hints(Area line, const char *hints) {
     const char *last = hints;
     for (const char *gap = strstr(hints, "  "); gap; gap = strstr(gap + 2, "  "))
@@ -249,81 +201,73 @@ static void put_hints(Area line, const char *hints) {
     }
 }
 
-static const char *screen_hints(const Explorer *explorer) {
-    if (explorer->panel)
-        return explorer->panel->hints;
-    if (explorer->shows_samples && explorer->page >= PAGE_NOTES)
-        return "Esc back  Tab page  j/k row  n/N next change  Y rerun command  e export  ? help";
-    if (explorer->shows_samples)
-        return "Esc back  Tab page  n/N next change  u time/cycles  z/Z zoom  b/B bins  L log  "
-               "j/k row  h/l pan  Y rerun command  ? help";
-    if (explorer->pane == PANE_TREE)
-        return "j/k choose  h/l fold  Enter its rows  / regex  e export  q quit  ? help";
-    if (explorer->pane == PANE_FINDINGS)
-        return "Enter make it the filter  H its heat map  C its curves  Esc table  e export  q "
-               "quit  ? help";
-    if (explorer->screen == SCREEN_TABLE && explorer->detours.count)
-        return "Esc back  Enter samples  H heat map  C curves  Space mark  e export  q quit  ? "
-               "help";
-    if (explorer->screen == SCREEN_TABLE && comparison_is_browsing(explorer->comparison))
-        return "Enter samples  V versus  m metric  C curves  / regex  a axes  q quit  e export  "
-               "Tab tree  s sort  ? help";
-    return screen_of(explorer)->hints;
-}
-
-// The problem with the text, or else the hints, get the room that the text leaves.
-static void draw_typing(const Explorer *explorer, Area line) {
-    const PanelState *state = &explorer->in_panel;
-    put_text(&line, INK_ACCENT | BOLD, explorer->panel->prompt);
-    int typed = text_width(buf_text(&state->edit.text)) + 3;
-    int most = *state->problem.text ? line.width / 2 : line.width;
-    line_edit_draw(&state->edit, area_cut_left(&line, min_int(max_int(typed, 12), most)));
-    if (*state->problem.text)
-        put_text(&line, INK_SLOW, state->problem.text);
+void put_prompt(Area line, const char *label, const LineEdit *edit, const char *problem,
+                const char *hints) {
+    put_text(&line, INK_ACCENT | BOLD, label);
+    int typed = text_width(buf_text(&edit->text)) + 3;
+    int most = *problem ? line.width / 2 : line.width;
+    line_edit_draw(edit, area_cut_left(&line, min_int(max_int(typed, 12), most)));
+    if (*problem)
+        put_text(&line, INK_SLOW, problem);
     else if (line.width >= 16)
-        put_hints(line, explorer->panel->hints);
+        put_hints(line, hints);
 }
 
-void prompt_draw(const Explorer *explorer, Area line) {
+// The last line: a prompt, or else the message, or else hints about the keys.
+static void draw_bottom_line(Explorer *explorer, Area line) {
+    const Panel *panel = explorer->panel;
     area_cut_left(&line, 1);
-    if (explorer->panel && explorer->panel->prompt)
-        draw_typing(explorer, line);
+    if (panel && panel->draw_prompt)
+        panel->draw_prompt(explorer, line);
     else if (explorer->message.length)
         put_name(line, explorer->message_is_error ? INK_SLOW | BOLD : BOLD,
                  buf_text(&explorer->message));
     else
-        put_hints(line, screen_hints(explorer));
+        put_hints(line, panel ? panel->hints : screen_in_focus(explorer)->hints(explorer));
 }
 
-// In the place of the rows, when there are none: why not, and what to press.
+static void draw_body(Explorer *explorer, const Layout *layout) {
+    if (explorer->shows_samples && explorer_row(explorer)) {
+        sample_view.draw(explorer, layout->body);
+        return;
+    }
+    findings_pane.draw(explorer, layout->findings);
+    tree_pane.draw(explorer, layout->tree);
+    area_fill(layout->divider, U'│', INK_DIM);
+    explorer->screen->draw(explorer, layout->table);
+    if (layout->preview.height && explorer_row(explorer)) {
+        area_put(layout->divider, 0, layout->table.height, U'├', INK_DIM);
+        preview_draw(explorer, layout->preview);
+    }
+}
 
-void empty_draw(const Explorer *explorer, Area area) {
-    area = area_part(area, 2, area.height > 6, area.width - 4, area.height);
-    if (comparison_is_busy(explorer->comparison)) {
-        put_paragraph(&area, INK_DIM, "No rows yet; still loading.");
+void frame_draw(Explorer *explorer, Area screen) {
+    const Panel *panel = explorer->panel;
+    if (panel && panel->covers_screen) {
+        draw_bottom_line(explorer, area_cut_bottom(&screen, screen.height > 2));
+        panel->draw(explorer, screen);
         return;
     }
-    Error problem;
-    if (explorer->is_watching && !explorer->comparison->groups.count &&
-        !inputs_check(explorer->comparison, &problem)) {
-        put_paragraph(&area, BOLD, "Waiting for results.");
-        put_paragraph(&area, INK_PLAIN, problem.text);
-        return;
-    }
-    Buf sentence = {0};
-    Strings misses = {0};
-    explain_empty_selection(&explorer->selection, &sentence);
-    warn_of_unmatched_filters(&explorer->selection, &misses);
-    put_paragraph(&area, BOLD, buf_text(&sentence));
-    for (size_t i = 0; i < misses.count; i++)
-        put_paragraph(&area, INK_PLAIN, misses.items[i]);
-    area_cut_top(&area, 1);
-    if (!explorer->panel)
-        put_paragraph(&area, INK_DIM,
-                      explorer->selection.rows_after[STAGE_INPUT] ? "Press c to clear the filters."
-                      : explorer->view->criteria.matching.versus.spec
-                          ? "Press V to choose other values."
-                          : "Press d to choose other devices.");
-    strings_release(&misses);
-    buf_release(&sentence);
+    Buf filters = {0};
+    describe_filters(explorer, &filters);
+    LayoutRequest request = {
+        .filter_lines = paragraph_height(buf_text(&filters), screen.width - 2),
+        .panel_lines = panel && panel->height ? panel->height(explorer) : 0,
+        .tree_width = tree_natural_width(explorer),
+        .finding_lines =
+            explorer->screen == &table_screen ? findings_natural_height(explorer, screen.width) : 0,
+        .tree_has_focus = explorer->pane == PANE_TREE,
+        .findings_have_focus = explorer->pane == PANE_FINDINGS,
+        .has_preview = explorer->screen == &table_screen,
+        .figures_width = display_essential_width(selection_display(&explorer->selection)),
+    };
+    Layout layout = layout_screen(screen, request);
+    draw_body(explorer, &layout); // first: it may start reading samples, which the title shows
+    draw_title(explorer, layout.title);
+    draw_totals(explorer, layout.totals);
+    if (panel && panel->draw)
+        panel->draw(explorer, layout.panel);
+    draw_filters(explorer, layout.filters, buf_text(&filters));
+    draw_bottom_line(explorer, layout.prompt);
+    buf_release(&filters);
 }

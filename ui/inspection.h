@@ -19,9 +19,9 @@ typedef struct {
     Symptoms symptoms[SIDE_COUNT];
     Samples samples;
     double ticks[SCALE_COUNT];
-    bool is_current; // clear it when the criteria change
-    bool is_pending; // it has the row's verdicts, and at most borrows the times
-    bool is_at_odds; // with the table's verdict, so the sidecars have changed since that
+    bool is_current;           // clear it when the criteria change
+    bool is_pending;           // it has the row's verdicts, and at most borrows the times
+    bool disagrees_with_table; // with the table's verdict, so the sidecars have changed since that
 } Inspection;
 
 void inspection_update(Inspection *inspection, const Row *row, const Criteria *criteria);

@@ -1,9 +1,10 @@
-// The keys that change the view in one stroke.
 #include "ui/keys.h"
 
-#include "ui/actions.h"
+#include "ui/navigation.h"
 #include "ui/panels/panel.h"
+#include "ui/screens/screen.h"
 
+// The values that + and - step through for the smallest |%Diff| to show.
 static const double least_diffs[] = {0, 0.5, 1, 2, 5, 10, 20, 50};
 
 static void step_least_diff(Explorer *explorer, int direction) {
@@ -12,32 +13,32 @@ static void step_least_diff(Explorer *explorer, int direction) {
     explorer_reselect(explorer);
 }
 
-void raise_least_diff(Explorer *explorer) {
+static void raise_least_diff(Explorer *explorer) {
     step_least_diff(explorer, 1);
 }
 
-void lower_least_diff(Explorer *explorer) {
+static void lower_least_diff(Explorer *explorer) {
     step_least_diff(explorer, -1);
 }
 
-void clear_filters(Explorer *explorer) {
-    explorer_forget_detours(explorer);
+static void clear_filters(Explorer *explorer) {
+    history_clear(explorer);
     view_clear_filters(explorer->view);
     view_focus_on(explorer->view, NULL, false);
     explorer_reselect(explorer);
 }
 
-void next_display(Explorer *explorer) {
+static void next_display(Explorer *explorer) {
     explorer->view->display = display_next(explorer->view->display);
-    explorer_say(explorer, "Columns: %s", explorer->view->display->name);
+    explorer_message(explorer, "Columns: %s", explorer->view->display->name);
 }
 
-void next_sort(Explorer *explorer) {
+static void next_sort(Explorer *explorer) {
     explorer->view->sort = (explorer->view->sort + 1) % SORT_COUNT;
     explorer_reselect(explorer);
 }
 
-void reverse_sort(Explorer *explorer) {
+static void reverse_sort(Explorer *explorer) {
     explorer->view->reverse = !explorer->view->reverse;
     explorer_reselect(explorer);
 }
@@ -54,7 +55,7 @@ const Binding key_table[] = {
     {NULL, {'n'}, ANYWHERE, "next, previous FAST or SLOW", .action = next_change},
     {NULL, {'N'}, ANYWHERE, "", .action = previous_change},
     {NULL, {ON_TAB}, ANYWHERE, "next pane, or samples' page", .action = switch_pane},
-    {NULL, {ON_ENTER}, IN_TABLE, "open: samples, or its rows", .action = enter},
+    {NULL, {ON_ENTER}, IN_TABLE, "open: samples, or its rows", .action = open_current},
     {NULL, {ON_ESCAPE}, ANYWHERE, "back", .action = go_back},
 
     {"Choose rows", {'/'}, ANYWHERE, "benchmarks, by regex", .action = open_regex_prompt},
@@ -72,20 +73,20 @@ const Binding key_table[] = {
     {NULL, {'d'}, ANYWHERE, "device pairs", .action = open_device_panel},
     {NULL, {'V'}, ANYWHERE, "versus, inside one result", .action = open_versus_picker},
 
-    {"Views", {'F'}, ANYWHERE, "findings", .action = go_to_findings},
-    {NULL, {'p'}, ANYWHERE, "pivot", .action = open_pivot},
-    {NULL, {'H'}, ANYWHERE, "heat map", .action = open_heat_map},
-    {NULL, {'C'}, ANYWHERE, "scaling curves", .action = open_scaling},
-    {NULL, {'R'}, ANYWHERE, "roofline of profiled kernels", .action = open_roofline},
+    {"Views", {'F'}, ANYWHERE, "findings", .action = findings_toggle_focus},
+    {NULL, {'p'}, ANYWHERE, "pivot", .screen = &pivot_screen},
+    {NULL, {'H'}, ANYWHERE, "heat map", .screen = &heat_map_screen},
+    {NULL, {'C'}, ANYWHERE, "scaling curves", .screen = &scaling_screen},
+    {NULL, {'R'}, ANYWHERE, "roofline of profiled kernels", .screen = &roofline_screen},
     {NULL, {'x'}, IN_TABLE, "their first, second axis", .action = choose_first_axis},
     {NULL, {'X'}, IN_TABLE, "", .action = choose_second_axis},
 
-    {"Samples", {'b'}, IN_SAMPLES, "fewer, more bins", .action = fewer_bins},
-    {NULL, {'B'}, IN_SAMPLES, "", .action = more_bins},
-    {NULL, {'z'}, IN_SAMPLES, "zoom in; out, to outliers", .action = zoom_in},
-    {NULL, {'Z'}, IN_SAMPLES, "", .action = zoom_out},
-    {NULL, {'L'}, IN_SAMPLES, "log counts", .action = toggle_log_counts},
-    {NULL, {'u'}, IN_SAMPLES, "unit: time or cycles", .action = toggle_cycles},
+    {"Samples", {'b'}, IN_SAMPLES, "fewer, more bins", .action = samples_fewer_bins},
+    {NULL, {'B'}, IN_SAMPLES, "", .action = samples_more_bins},
+    {NULL, {'z'}, IN_SAMPLES, "zoom in; out, to outliers", .action = samples_zoom_in},
+    {NULL, {'Z'}, IN_SAMPLES, "", .action = samples_zoom_out},
+    {NULL, {'L'}, IN_SAMPLES, "log counts", .action = samples_toggle_log_counts},
+    {NULL, {'u'}, IN_SAMPLES, "unit: time or cycles", .action = samples_toggle_cycles},
 
     {"Share, and the rest", {' '}, ANYWHERE, "mark a row; unmark all", .action = toggle_mark},
     {NULL, {'U'}, ANYWHERE, "", .action = clear_marks},
@@ -141,26 +142,20 @@ Motion key_motion(Key key) {
     return binding ? binding->motion : MOVE_NONE;
 }
 
-static void handle_in_panel(Explorer *explorer, Event event) {
-    if (event.is_pasted && !(explorer->panel->prompt && key_is_text(event.key)))
-        return;
-    if (!explorer->panel->key(explorer, event) &&
-        (event.key == ON_ESCAPE || event.key == 'q' || event.key == ON_ENTER))
-        explorer_close_panel(explorer);
-}
-
 void explorer_handle(Explorer *explorer, Event event) {
     buf_truncate(&explorer->message, 0);
     const Binding *binding =
         find_binding(event.key, explorer->shows_samples ? IN_SAMPLES : IN_TABLE);
     if (explorer->panel)
-        handle_in_panel(explorer, event);
+        panel_handle(explorer, event);
     else if (event.is_pasted)
-        explorer_say(explorer, "Pasted text is ignored here; paste it after / or a.");
+        explorer_message(explorer, "Pasted text is ignored here; paste it after / or a.");
     else if (event.key <= ON_CLICK)
-        use_mouse(explorer, event);
+        handle_mouse(explorer, event);
     else if (binding && binding->action)
         binding->action(explorer);
+    else if (binding && binding->screen)
+        screen_open(explorer, binding->screen);
     else if (binding)
-        move_cursor(explorer, binding->motion);
+        screen_in_focus(explorer)->move(explorer, binding->motion);
 }

@@ -1,16 +1,19 @@
 // The key table. It drives the keys, the help screen, and the test of the manual's list.
 #pragma once
 
+#include "ui/event.h"
 #include "ui/explorer.h"
 
 typedef enum { IN_TABLE = 1, IN_SAMPLES = 2, ANYWHERE = IN_TABLE | IN_SAMPLES } Scope;
 
 typedef struct {
-    const char *heading; // starts a part of the help; or NULL
+    const char *heading; // starts a section of the help; or NULL
     Key keys[2];
     Scope scope;
-    const char *help;                   // "" shares the line of the key before it
-    void (*action)(Explorer *explorer); // NULL for a motion
+    const char *help; // "" to share the previous binding's line of the help
+    // A binding does one of these three: calls the action, opens the screen, or moves the cursor.
+    void (*action)(Explorer *explorer);
+    const Screen *screen;
     Motion motion;
 } Binding;
 

@@ -9,12 +9,12 @@ enum {
     NARROWEST_TREE_IN_FOCUS = 32,
 };
 
-static int tree_width(Area body, Wants wants) {
-    if (body.width < TREE_ROOM + wants.figures_width && !wants.tree_has_focus)
+static int tree_width(Area body, LayoutRequest request) {
+    if (body.width < TREE_ROOM + request.figures_width && !request.tree_has_focus)
         return 0;
-    int most = wants.tree_has_focus ? max_int(NARROWEST_TREE_IN_FOCUS, body.width / 3)
-                                    : body.width * 3 / 10;
-    return min_int(clamp_int(wants.tree_width, NARROWEST_TREE, most), body.width * 2 / 3);
+    int most = request.tree_has_focus ? max_int(NARROWEST_TREE_IN_FOCUS, body.width / 3)
+                                      : body.width * 3 / 10;
+    return min_int(clamp_int(request.tree_width, NARROWEST_TREE, most), body.width * 2 / 3);
 }
 
 // A rule, two equal histograms and their labels.
@@ -23,30 +23,30 @@ static int preview_height(int room) {
 }
 
 // A rule, and a few of them; with the focus, up to half of the room.
-static int findings_height(int room, Wants wants) {
-    int most = wants.findings_have_focus ? (room - 1) / 2
-               : room >= 30              ? 6
-               : room >= 18              ? 3
-               : room >= 12              ? 2
-                                         : room >= 8;
-    return wants.finding_lines && most ? 1 + min_int(wants.finding_lines, most) : 0;
+static int findings_height(int room, LayoutRequest request) {
+    int most = request.findings_have_focus ? (room - 1) / 2
+               : room >= 30                ? 6
+               : room >= 18                ? 3
+               : room >= 12                ? 2
+                                           : room >= 8;
+    return request.finding_lines && most ? 1 + min_int(request.finding_lines, most) : 0;
 }
 
-Layout layout_screen(Area screen, Wants wants) {
+Layout layout_screen(Area screen, LayoutRequest request) {
     Layout layout;
     int height = screen.height;
     layout.title = area_cut_top(&screen, height >= 12);
     layout.totals = area_cut_top(&screen, height >= 4);
     layout.prompt = area_cut_bottom(&screen, height >= 2);
-    layout.filters = area_cut_bottom(&screen, min_int(wants.filter_lines, height / 6));
+    layout.filters = area_cut_bottom(&screen, min_int(request.filter_lines, height / 6));
     int spare = max_int(screen.height - LEAST_TABLE_LINES, screen.height * 2 / 3);
-    layout.panel = area_cut_bottom(&screen, min_int(wants.panel_lines, spare));
+    layout.panel = area_cut_bottom(&screen, min_int(request.panel_lines, spare));
     layout.body = screen;
-    layout.findings = area_cut_top(&screen, findings_height(screen.height, wants));
-    layout.tree = area_cut_left(&screen, tree_width(screen, wants));
+    layout.findings = area_cut_top(&screen, findings_height(screen.height, request));
+    layout.tree = area_cut_left(&screen, tree_width(screen, request));
     layout.divider = area_cut_left(&screen, layout.tree.width > 0);
     layout.preview = area_cut_bottom(
-        &screen, wants.panel_lines || !wants.has_preview ? 0 : preview_height(screen.height));
+        &screen, request.panel_lines || !request.has_preview ? 0 : preview_height(screen.height));
     layout.table = screen;
     return layout;
 }

@@ -11,7 +11,7 @@ typedef struct {
     int finding_lines; // 0 if there are none to show
     bool tree_has_focus, findings_have_focus, has_preview;
     int figures_width; // that the table's figures need
-} Wants;
+} LayoutRequest;
 
 typedef struct {
     Area title, totals;
@@ -20,4 +20,4 @@ typedef struct {
     Area panel, filters, prompt;
 } Layout;
 
-Layout layout_screen(Area screen, Wants wants);
+Layout layout_screen(Area screen, LayoutRequest request);

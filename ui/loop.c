@@ -2,6 +2,7 @@
 
 #include "core/base/clock.h"
 #include "core/judge/inputs.h"
+#include "ui/frame.h"
 #include "ui/keys.h"
 #include "ui/screens/screen.h"
 #include "ui/terminal.h"
@@ -23,7 +24,7 @@ typedef struct {
 } Loop;
 
 static void draw(Loop *loop) {
-    screen_draw(&loop->explorer, terminal_frame(&loop->grid));
+    frame_draw(&loop->explorer, terminal_frame(&loop->grid));
 }
 
 static void handle_input(Loop *loop) {
@@ -37,7 +38,7 @@ static void handle_input(Loop *loop) {
         else if (event.key == CONTROL('z') && !event.is_pasted)
             terminal_suspend();
         else if (event.key == CONTROL('l'))
-            terminal_forget();
+            terminal_invalidate();
         else
             explorer_handle(&loop->explorer, event);
     }
@@ -45,10 +46,10 @@ static void handle_input(Loop *loop) {
 
 // Until something happens, the search for findings goes on. Its end is such a thing too.
 static void await(Explorer *explorer, struct pollfd *watched, nfds_t count, double deadline) {
-    if (!explorer_is_searching(explorer))
+    if (!findings_are_searching(explorer))
         poll(watched, count, clock_timeout(deadline));
-    while (explorer_is_searching(explorer) && poll(watched, count, 0) == 0)
-        explorer_search_briefly(explorer);
+    while (findings_are_searching(explorer) && poll(watched, count, 0) == 0)
+        findings_search_briefly(explorer);
 }
 
 // False once the terminal has gone: curses would then spin on it for ever.
@@ -60,14 +61,15 @@ static bool wait_and_handle(Loop *loop) {
         [WATCH_SIGNALS] = {terminal_signal_fd(), POLLIN, 0},
         [WATCH_INSPECTOR] = {inspector_fd(&explorer->inspector), POLLIN, 0},
         [WATCH_WORKERS] = {comparison_fd(explorer->comparison), POLLIN, 0},
-        [WATCH_RELOAD] = {explorer->reloading ? comparison_fd(explorer->reloading) : -1, POLLIN, 0},
+        [WATCH_RELOAD] = {explorer->reload.pending ? comparison_fd(explorer->reload.pending) : -1,
+                          POLLIN, 0},
     };
     await(explorer, watched, is_paused || explorer->inspector.is_busy ? WATCH_WORKERS : WATCH_COUNT,
           fmin(loop->next_look, is_paused ? loop->next_collect : INFINITY));
     if (watched[WATCH_INPUT].revents & (POLLHUP | POLLERR | POLLNVAL))
         return false;
     if (watched[WATCH_SIGNALS].revents)
-        terminal_attend();
+        terminal_handle_signals();
     handle_input(loop);
     if (clock_now() >= loop->next_look) {
         explorer_watch(explorer);
@@ -101,10 +103,7 @@ Ending explorer_run(Comparison **comparison, View *view, Preferences preferences
         return ENDED_UNOPENED;
     // Results that are watched may be yet to come.
     Loop loop = {.next_look = preferences.watch ? 0 : INFINITY, .is_checked = preferences.watch};
-    explorer_init(&loop.explorer, *comparison, view);
-    loop.explorer.dark_pictures = preferences.dark_pictures;
-    loop.explorer.roofs = preferences.roofs;
-    loop.explorer.is_watching = preferences.watch;
+    explorer_init(&loop.explorer, *comparison, view, preferences);
     Ending ending = run(&loop);
     terminal_close();
     *comparison = loop.explorer.comparison;

@@ -1,12 +1,8 @@
 // Runs the explorer on the terminal until it ends. It sleeps in poll() whenever nothing happens.
 #pragma once
 
-#include "core/chart/roofline_chart.h"
-
-typedef struct {
-    bool color, mouse, dark_pictures, watch;
-    Roofs roofs;
-} Preferences;
+#include "core/view/selection.h"
+#include "ui/preferences.h"
 
 typedef enum {
     ENDED_BY_USER,

@@ -245,7 +245,7 @@ int terminal_signal_fd(void) {
     return signals_fd();
 }
 
-void terminal_forget(void) {
+void terminal_invalidate(void) {
     clearok(curscr, true);
 }
 
@@ -260,14 +260,14 @@ void terminal_suspend(void) {
     stop(true);
 }
 
-void terminal_attend(void) {
+void terminal_handle_signals(void) {
     if (signals_take_stop())
         stop(false);
     struct winsize size;
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
         resize_term(size.ws_row, size.ws_col);
     reset_prog_mode(); // a shell may have had the terminal meanwhile
-    terminal_forget();
+    terminal_invalidate();
 }
 
 static int next_byte(void) {

@@ -14,11 +14,11 @@ void terminal_close(void);
 // Puts the terminal back without curses' help. Safe in a signal handler, and when it is not open.
 void terminal_rescue(void);
 
-// Poll both. When the second is readable, call terminal_attend.
+// Poll both. When the second is readable, call terminal_handle_signals.
 int terminal_input_fd(void);
 int terminal_signal_fd(void);
 // Deals with a resize or a stop signal.
-void terminal_attend(void);
+void terminal_handle_signals(void);
 // Stops the job, as Ctrl-Z does, and returns when it is continued.
 void terminal_suspend(void);
 
@@ -29,6 +29,6 @@ bool terminal_read(Event *event);
 Area terminal_frame(Grid *grid);
 void terminal_show(const Grid *grid);
 // Has the next terminal_show repaint everything.
-void terminal_forget(void);
+void terminal_invalidate(void);
 // A control sequence that curses does not know.
 void terminal_send(const char *sequence);

@@ -1,19 +1,20 @@
 // The explorer without a terminal, on the fixtures, under any keys at any size.
 #include "tests/fuzz/targets.h"
+#include "ui/frame.h"
 #include "ui/keys.h"
-#include "ui/screens/screen.h"
+#include "ui/panels/panel.h"
 
 // Anything that would write a file or reach the clipboard is cancelled.
 static void press(Explorer *explorer, unsigned char byte, unsigned char place) {
     Key key = byte < 128 ? byte : byte < 240 ? -1 - byte % -ON_WHEEL_DOWN : 0x65e5 + byte;
     if (key != 'y' && key != 'Y' && key != 0)
         explorer_handle(explorer, (Event){key, place == 255, place % 100, place % 29});
-    if (explorer->in_panel.write)
-        explorer_close_panel(explorer);
+    if (explorer->panel == &save_prompt)
+        panel_close(explorer);
 }
 
 // However it got there, the explorer must show what a fresh comparison gives for its view.
-static bool is_as_afresh(const Explorer *explorer) {
+static bool matches_fresh_comparison(const Explorer *explorer) {
     Error error;
     Comparison *fresh =
         comparison_open(explorer->comparison->roots, &explorer->view->criteria, 1, &error);
@@ -46,18 +47,19 @@ void monkey_run(const char *steps, size_t length) {
     Explorer explorer;
     Grid grid = {0};
     view_init(&view);
-    explorer_init(&explorer, comparison_open(roots, &view.criteria, 2, &error), &view);
+    explorer_init(&explorer, comparison_open(roots, &view.criteria, 2, &error), &view,
+                  (Preferences){.roofs = DEFAULT_ROOFS});
     comparison_wait(explorer.comparison, length % 8 ? -1 : 0); // some start while it loads
     explorer_reselect(&explorer);
     for (size_t i = 0; i + 1 < length; i += 2) {
         unsigned char size = (unsigned char)steps[i + 1];
         explorer_collect(&explorer);
-        screen_draw(&explorer, grid_reset(&grid, 1 + size * 7 % 170, 1 + size % 47));
+        frame_draw(&explorer, grid_reset(&grid, 1 + size * 7 % 170, 1 + size % 47));
         press(&explorer, (unsigned char)steps[i], size);
     }
     while (explorer_is_busy(&explorer))
         explorer_collect(&explorer);
-    if (!is_as_afresh(&explorer))
+    if (!matches_fresh_comparison(&explorer))
         abort();
     Comparison *last = explorer.comparison;
     explorer_release(&explorer);

@@ -2,7 +2,7 @@
 #include "ui/layout.h"
 #include "ui/terminal.h"
 
-static void assert_tiles_the_screen(int width, int height, Wants wants) {
+static void assert_tiles_the_screen(int width, int height, LayoutRequest wants) {
     Layout layout = layout_screen((Area){.width = width, .height = height}, wants);
     const Area parts[] = {layout.title,   layout.totals, layout.tree,    layout.findings,
                           layout.divider, layout.table,  layout.preview, layout.panel,
@@ -26,18 +26,20 @@ Test(layout, the_parts_tile_every_size_of_screen) {
         for (int height = 1; height <= 70; height++)
             for (int variant = 0; variant < 8; variant++)
                 assert_tiles_the_screen(width, height,
-                                        (Wants){1 + variant % 4, variant / 2 % 2 * 12, 45,
-                                                variant * 3, variant % 2, variant > 5, variant != 4,
-                                                30});
+                                        (LayoutRequest){1 + variant % 4, variant / 2 % 2 * 12, 45,
+                                                        variant * 3, variant % 2, variant > 5,
+                                                        variant != 4, 30});
 }
 
 Test(layout, the_tree_folds_away_when_narrow_unless_it_has_the_focus) {
     Area narrow = {.width = 80, .height = 24}, wide = {.width = 160, .height = 48};
-    cr_expect_eq(layout_screen(narrow, (Wants){.tree_width = 30, .figures_width = 30}).tree.width,
-                 0);
     cr_expect_eq(
-        layout_screen(narrow, (Wants){.tree_width = 30, .tree_has_focus = true}).tree.width, 30);
-    cr_expect_eq(layout_screen(wide, (Wants){.tree_width = 30}).tree.width, 30);
+        layout_screen(narrow, (LayoutRequest){.tree_width = 30, .figures_width = 30}).tree.width,
+        0);
+    cr_expect_eq(
+        layout_screen(narrow, (LayoutRequest){.tree_width = 30, .tree_has_focus = true}).tree.width,
+        30);
+    cr_expect_eq(layout_screen(wide, (LayoutRequest){.tree_width = 30}).tree.width, 30);
 }
 
 Test(grid, a_name_is_cut_by_columns_and_loses_its_middle) {

@@ -1,11 +1,12 @@
-// `d`: which of REF's devices is compared with which of CMP's.
+// The device panel (d): which of REF's devices is compared with which of CMP's. Its state is a
+// List.
 #include "core/base/text.h"
 #include "core/judge/inputs.h"
 #include "ui/panels/panel.h"
 
 #include <string.h>
 
-// The first item stands for the default; the others are every REF device with every CMP device.
+// The panel's items. Item 0 is the default pairing, and the rest are every REF and CMP combination.
 typedef struct {
     Devices sides[SIDE_COUNT];
     const DeviceList *lists;
@@ -30,7 +31,7 @@ static const Device *device_of(const Choices *choices, int index, Side side) {
     return choices->sides[side].items[side == REF ? at / per_ref : at % per_ref];
 }
 
-// The item's position in the lists; their length if it is not there.
+// The position of the item's pair in the criteria's device lists, or their length if it is absent.
 static size_t position_of(const Choices *choices, int index) {
     const DeviceList *lists = choices->lists;
     size_t at = 0;
@@ -85,16 +86,18 @@ static int height(const Explorer *explorer) {
 
 static void draw(Explorer *explorer, Area area) {
     Choices choices = choices_of(explorer);
-    checklist_draw(explorer, area, "Device pairs: REF → CMP", choices.count, draw_item, &choices);
+    List *list = explorer->panel_state;
+    checklist_draw(list, area, "Device pairs: REF → CMP", choices.count, draw_item, &choices);
+    area_highlight(list_line(list, list->cursor));
     choices_release(&choices);
 }
 
 static bool on_key(Explorer *explorer, Event event) {
-    return checklist_key(explorer, event, toggle);
+    return checklist_key(explorer, explorer->panel_state, event, toggle);
 }
 
 void open_device_panel(Explorer *explorer) {
-    static const Panel panel = {
-        .hints = "Space tick  j/k move  Esc close", .height = height, .draw = draw, .key = on_key};
-    explorer_open(explorer, &panel);
+    static const Panel panel = {on_key, sizeof(List), .hints = "Space tick  j/k move  Esc close",
+                                .height = height, .draw = draw};
+    panel_open(explorer, &panel);
 }

@@ -1,13 +1,22 @@
-// `/`: the benchmark regex, applied on every keystroke.
+// The three panels that filter rows: the benchmark regex (/), the statuses (f) and the axis values
+// (a). Each applies its filter on every keystroke.
 #include "core/base/text.h"
 #include "core/view/axis_choices.h"
+#include "ui/frame.h"
 #include "ui/panels/panel.h"
 
 #include <string.h>
 
+typedef struct {
+    LineEdit edit;
+    Error problem; // with the typed pattern; empty if there is none
+    char *undo;    // owned: the pattern that Esc restores
+} RegexPrompt;
+
 // A pattern that does not compile leaves the last good one in force.
 static void apply_pattern(Explorer *explorer, const char *pattern) {
-    Error *problem = &explorer->in_panel.problem;
+    RegexPrompt *state = explorer->panel_state;
+    Error *problem = &state->problem;
     *problem->text = '\0';
     if (view_set_pattern(explorer->view, pattern, problem))
         explorer_reselect(explorer);
@@ -16,7 +25,7 @@ static void apply_pattern(Explorer *explorer, const char *pattern) {
 }
 
 static bool regex_key(Explorer *explorer, Event event) {
-    PanelState *state = &explorer->in_panel;
+    RegexPrompt *state = explorer->panel_state;
     if (line_edit_key(&state->edit, event.key)) {
         apply_pattern(explorer, buf_text(&state->edit.text));
         return true;
@@ -26,14 +35,24 @@ static bool regex_key(Explorer *explorer, Event event) {
     return event.key == ON_ENTER && *state->problem.text;
 }
 
-void open_regex_prompt(Explorer *explorer) {
-    static const Panel prompt = {"/", "Enter keep  !regex invert  Esc undo", .key = regex_key};
-    explorer_open(explorer, &prompt);
-    explorer->in_panel.undo = mem_string(view_pattern(explorer->view));
-    line_edit_start(&explorer->in_panel.edit, view_pattern(explorer->view));
+static void regex_draw_prompt(const Explorer *explorer, Area line) {
+    const RegexPrompt *state = explorer->panel_state;
+    put_prompt(line, "/", &state->edit, state->problem.text, "Enter keep  !regex invert  Esc undo");
 }
 
-// `f`: which statuses the table shows.
+static void regex_release(void *state) {
+    RegexPrompt *prompt = state;
+    buf_release(&prompt->edit.text);
+    free(prompt->undo);
+}
+
+void open_regex_prompt(Explorer *explorer) {
+    static const Panel prompt = {regex_key, sizeof(RegexPrompt), regex_release,
+                                 .draw_prompt = regex_draw_prompt};
+    RegexPrompt *state = panel_open(explorer, &prompt);
+    state->undo = mem_string(view_pattern(explorer->view));
+    line_edit_start(&state->edit, state->undo);
+}
 
 static bool status_draw_item(const void *context, int index, Area line) {
     const Explorer *explorer = context;
@@ -49,12 +68,14 @@ static int status_height(const Explorer *explorer) {
 }
 
 static void status_draw(Explorer *explorer, Area area) {
-    checklist_draw(explorer, area, "Statuses to show", STATUS_COUNT, status_draw_item, explorer);
+    List *list = explorer->panel_state;
+    checklist_draw(list, area, "Statuses to show", STATUS_COUNT, status_draw_item, explorer);
+    area_highlight(list_line(list, list->cursor));
 }
 
-static void show(Explorer *explorer, StatusSet statuses) {
+static void show_statuses(Explorer *explorer, StatusSet statuses) {
     if (!statuses) {
-        explorer_say(explorer, "One status has to stay.");
+        explorer_message(explorer, "One status has to stay.");
         return;
     }
     explorer->view->statuses = statuses;
@@ -62,28 +83,35 @@ static void show(Explorer *explorer, StatusSet statuses) {
 }
 
 static void status_toggle(Explorer *explorer, int index) {
-    show(explorer, explorer->view->statuses ^ 1U << index);
+    show_statuses(explorer, explorer->view->statuses ^ 1U << index);
 }
 
-static bool status_on_key(Explorer *explorer, Event event) {
+static bool status_key_press(Explorer *explorer, Event event) {
+    List *list = explorer->panel_state;
     if (event.key == 'o')
-        show(explorer, 1U << explorer->in_panel.list.cursor);
+        show_statuses(explorer, 1U << list->cursor);
     else if (event.key == 'c')
-        show(explorer, DEFAULT_STATUSES);
-    return checklist_key(explorer, event, status_toggle);
+        show_statuses(explorer, DEFAULT_STATUSES);
+    return checklist_key(explorer, list, event, status_toggle);
 }
 
 void open_status_panel(Explorer *explorer) {
-    static const Panel panel = {.hints = "Space tick  o only this  c reset  Esc close",
-                                .height = status_height,
-                                .draw = status_draw,
-                                .key = status_on_key};
-    explorer_open(explorer, &panel);
+    static const Panel panel = {status_key_press, sizeof(List),
+                                .hints = "Space tick  o only this  c reset  Esc close",
+                                .height = status_height, .draw = status_draw};
+    panel_open(explorer, &panel);
 }
 
-// `a`: the axis filter. Values can be ticked in a list, or a spec typed; both apply at once.
-
 enum { MOST_LINES = 12, WIDEST_NAME = 24 };
+
+// In the axis panel, values can be ticked in a list, or a filter can be typed. While it is being
+// typed, that filter is a draft, which is kept as the view's last filter.
+typedef struct {
+    List list;
+    LineEdit edit;
+    Error problem; // with the typed filter; empty if there is none
+    bool is_typing, has_draft;
+} AxisPanel;
 
 typedef struct {
     const View *view;
@@ -91,7 +119,7 @@ typedef struct {
     int name_width;
 } Listing;
 
-static bool draw_item(const void *context, int index, Area line) {
+static bool axis_draw_item(const void *context, int index, Area line) {
     const Listing *listing = context;
     const AxisChoice *choice = &listing->choices.items[index];
     bool starts_axis = !index || !text_equal(choice[-1].axis, choice->axis);
@@ -103,25 +131,28 @@ static bool draw_item(const void *context, int index, Area line) {
     return axis_choice_is_ticked(listing->view, choice);
 }
 
-static int height(const Explorer *explorer) {
+static int axis_height(const Explorer *explorer) {
     AxisChoices choices = axis_choices(&explorer->selection);
     int lines = min_int((int)choices.count, MOST_LINES);
     vec_release(&choices);
     return 1 + lines;
 }
 
-static void draw(Explorer *explorer, Area area) {
+static void axis_draw(Explorer *explorer, Area area) {
     Listing listing = {explorer->view, .choices = axis_choices(&explorer->selection)};
     for (size_t i = 0; i < listing.choices.count; i++)
         listing.name_width = clamp_int((int)axis_bare_length(listing.choices.items[i].axis),
                                        listing.name_width, WIDEST_NAME);
-    checklist_draw(explorer, area,
+    AxisPanel *state = explorer->panel_state;
+    checklist_draw(&state->list, area,
                    "Tick values, or type one filter: T=F64 or N>=2^20 or N!=1 or N=[1,2]",
-                   (int)listing.choices.count, draw_item, &listing);
+                   (int)listing.choices.count, axis_draw_item, &listing);
+    if (!state->is_typing)
+        area_highlight(list_line(&state->list, state->list.cursor));
     vec_release(&listing.choices);
 }
 
-static void toggle(Explorer *explorer, int index) {
+static void axis_toggle(Explorer *explorer, int index) {
     AxisChoices choices = axis_choices(&explorer->selection);
     if ((size_t)index < choices.count)
         axis_choice_toggle(explorer->view, &choices, (size_t)index);
@@ -129,15 +160,16 @@ static void toggle(Explorer *explorer, int index) {
     explorer_reselect(explorer);
 }
 
-// The draft is the view's last filter. While the text does not parse, the last good one stays.
 static void drop_draft(Explorer *explorer) {
-    if (explorer->in_panel.has_draft)
+    AxisPanel *state = explorer->panel_state;
+    if (state->has_draft)
         view_remove_axis_filter(explorer->view, explorer->view->axis_filters.count - 1);
-    explorer->in_panel.has_draft = false;
+    state->has_draft = false;
 }
 
+// While the text does not parse, the last draft that did stays in force.
 static void apply_draft(Explorer *explorer) {
-    PanelState *state = &explorer->in_panel;
+    AxisPanel *state = explorer->panel_state;
     View *view = explorer->view;
     const char *spec = buf_text(&state->edit.text);
     *state->problem.text = '\0';
@@ -152,7 +184,8 @@ static void apply_draft(Explorer *explorer) {
     explorer_reselect(explorer);
 }
 
-// `T=F32` typed after `T=F64` means instead, since both at once would match nothing.
+// The draft replaces an older filter of the same kind on the same axis, since `T=F64` and `T=F32`
+// together would match nothing.
 static void keep_draft(View *view) {
     for (size_t i = view->axis_filters.count - 1; i-- > 0;) {
         const AxisFilter *old = &view->axis_filters.items[i],
@@ -164,7 +197,7 @@ static void keep_draft(View *view) {
 }
 
 static bool on_typing_key(Explorer *explorer, Key key) {
-    PanelState *state = &explorer->in_panel;
+    AxisPanel *state = explorer->panel_state;
     if (line_edit_key(&state->edit, key)) {
         apply_draft(explorer);
         return true;
@@ -179,7 +212,8 @@ static bool on_typing_key(Explorer *explorer, Key key) {
     return false;
 }
 
-// j, k and q keep their meanings, unless an axis's name starts with them.
+// Whether the key begins a typed filter. j, k and q are commands, unless an axis's name starts with
+// that letter.
 static bool starts_spec(const Explorer *explorer, Event event) {
     if (!key_is_text(event.key) || event.key == ' ')
         return false;
@@ -191,19 +225,31 @@ static bool starts_spec(const Explorer *explorer, Event event) {
     return starts;
 }
 
-static bool on_key(Explorer *explorer, Event event) {
+static bool axis_key_press(Explorer *explorer, Event event) {
+    AxisPanel *state = explorer->panel_state;
     Key key = event.key;
-    if (explorer->in_panel.is_typing || starts_spec(explorer, event))
+    if (state->is_typing || starts_spec(explorer, event))
         return on_typing_key(explorer, key);
     if (key == ON_BACKSPACE && explorer->view->axis_filters.count) {
         view_remove_axis_filter(explorer->view, explorer->view->axis_filters.count - 1);
         explorer_reselect(explorer);
     }
-    return checklist_key(explorer, event, toggle);
+    return checklist_key(explorer, &state->list, event, axis_toggle);
+}
+
+static void axis_draw_prompt(const Explorer *explorer, Area line) {
+    const AxisPanel *state = explorer->panel_state;
+    put_prompt(line, "Axis: ", &state->edit, state->problem.text,
+               "Space tick  Backspace drop last filter  Enter done");
+}
+
+static void axis_release(void *state) {
+    buf_release(&((AxisPanel *)state)->edit.text);
 }
 
 void open_axis_panel(Explorer *explorer) {
-    static const Panel panel = {"Axis: ", "Space tick  Backspace drop last filter  Enter done",
-                                .height = height, .draw = draw, .key = on_key};
-    explorer_open(explorer, &panel);
+    static const Panel panel = {axis_key_press,    sizeof(AxisPanel),
+                                axis_release,      .height = axis_height,
+                                .draw = axis_draw, .draw_prompt = axis_draw_prompt};
+    panel_open(explorer, &panel);
 }

@@ -1,13 +1,13 @@
-// `?` and `w`: the two pages of text, which cover the screen and scroll.
+// The help (?) and the list of warnings (w): two pages of text that cover the screen and scroll.
+// The state of each is a List with an item for each scroll position.
 #include "ui/keys.h"
 #include "ui/panels/panel.h"
-#include "ui/screens/screen.h"
 
 enum { HELP_COLUMN = 39, KEYS_WIDTH = 11, MOST_HELP_COLUMNS = 3 };
 
-// A page's list has an item for each place that it can be scrolled to.
+// Draws the heading and cuts it off the area. Returns how many lines the page is scrolled by.
 static int place_page(Explorer *explorer, Area *area, const char *title, int lines) {
-    List *list = &explorer->in_panel.list;
+    List *list = explorer->panel_state;
     Area heading = area_line(*area, 0);
     put_heading(area, title);
     list_place(list, *area, max_int(1, lines - area->height + 1));
@@ -18,7 +18,7 @@ static int place_page(Explorer *explorer, Area *area, const char *title, int lin
 }
 
 static bool on_key(Explorer *explorer, Event event) {
-    list_move(&explorer->in_panel.list, event.key == ' ' ? MOVE_PAGE_DOWN : key_motion(event.key));
+    list_move(explorer->panel_state, event.key == ' ' ? MOVE_PAGE_DOWN : key_motion(event.key));
     return false;
 }
 
@@ -29,7 +29,7 @@ static int help_lines(void) {
     return lines;
 }
 
-// The lines run down one column and on into the next.
+// Where a line of the help goes. The lines fill one column and continue in the next.
 static Area help_line(Area area, int line, int per_column, int scrolled) {
     int width = area.width / max_int(1, (help_lines() + per_column - 1) / per_column);
     Area column = area_part(area, 1 + line / per_column * width, 0, width - 1, area.height);
@@ -86,9 +86,9 @@ static void draw_help(Explorer *explorer, Area area) {
 }
 
 void open_help(Explorer *explorer) {
-    static const Panel page = {
-        .hints = "j/k scroll  q close", .covers_screen = true, .draw = draw_help, .key = on_key};
-    explorer_open(explorer, &page);
+    static const Panel page = {on_key, sizeof(List), .hints = "j/k scroll  q close",
+                               .covers_screen = true, .draw = draw_help};
+    panel_open(explorer, &page);
 }
 
 // This page scrolls by whole warnings.
@@ -112,9 +112,7 @@ static void draw_warnings(Explorer *explorer, Area area) {
 }
 
 void open_warnings(Explorer *explorer) {
-    static const Panel page = {.hints = "j/k scroll  q close",
-                               .covers_screen = true,
-                               .draw = draw_warnings,
-                               .key = on_key};
-    explorer_open(explorer, &page);
+    static const Panel page = {on_key, sizeof(List), .hints = "j/k scroll  q close",
+                               .covers_screen = true, .draw = draw_warnings};
+    panel_open(explorer, &page);
 }

@@ -1,26 +1,69 @@
-// The panels and prompts, one to a file. Each edits the view as its keys arrive.
+// Panels and prompts. One opens over the screen and gets every key until it closes. Most edit the
+// view as the keys arrive, so that the table behind them follows.
 #pragma once
 
+#include "ui/event.h"
 #include "ui/explorer.h"
 
-void open_regex_prompt(Explorer *explorer);
-void open_export_prompt(Explorer *explorer);
-void open_config_prompt(Explorer *explorer);
-void open_axis_panel(Explorer *explorer);
-void open_status_panel(Explorer *explorer);
-void open_device_panel(Explorer *explorer);
-void open_threshold_panel(Explorer *explorer);
+// Only `key` and `state_size` are required.
+struct Panel {
+    // Returns false for a key that the panel does not use. Esc, q and Enter then close it.
+    bool (*key)(Explorer *explorer, Event event);
+    size_t state_size;            // of the private state in explorer->panel_state
+    void (*release)(void *state); // frees what the state owns
+    bool covers_screen;
+    int (*height)(const Explorer *explorer);
+    void (*draw)(Explorer *explorer, Area area);
+    // A panel that takes text draws the bottom line itself. Any other gives hints, as a Screen
+    // does.
+    void (*draw_prompt)(const Explorer *explorer, Area line);
+    const char *hints;
+};
+
+// panel.c
+// Replaces any open panel. Returns the new one's state, all zeros, which lives until it closes.
+void *panel_open(Explorer *explorer, const Panel *panel);
+void panel_close(Explorer *explorer);
+void panel_handle(Explorer *explorer, Event event);
+
+// A list of tick boxes. Moves the cursor, or calls `toggle` on Space or a click. Returns false for
+// any other key.
+bool checklist_key(Explorer *explorer, List *list, Event event,
+                   void (*toggle)(Explorer *explorer, int index));
+// Draws a heading and a line for each item. `draw_item` fills a line and returns whether its item
+// is ticked. The caller highlights the cursor's line.
+void checklist_draw(List *list, Area area, const char *title, int count,
+                    bool (*draw_item)(const void *context, int index, Area line),
+                    const void *context);
+
+// picker.c
+typedef struct {
+    const char *title; // static
+    Strings choices;
+    Strings details; // one for each choice, or none
+    TextAction *choose;
+    bool takes_any; // text that matches no choice is passed to `choose` as typed
+} Picker;
+
+// Takes ownership of the picker's strings. The cursor starts on `current`, which may be NULL.
+void open_picker(Explorer *explorer, Picker picker, const char *current);
 void open_metric_picker(Explorer *explorer);
 void open_versus_picker(Explorer *explorer);
-// Starts on the choice that `current` names, which may be NULL.
-void open_picker(Explorer *explorer, Picker picker, const char *current);
+
+// filters.c
+void open_regex_prompt(Explorer *explorer);
+void open_status_panel(Explorer *explorer);
+void open_axis_panel(Explorer *explorer);
+
+// devices.c, thresholds.c and help.c
+void open_device_panel(Explorer *explorer);
+void open_threshold_panel(Explorer *explorer);
 void open_help(Explorer *explorer);
 void open_warnings(Explorer *explorer);
 
-// checklist.c: what the panels with tick boxes share.
-// Moves the panel's cursor, or on Space or a click calls `toggle`. False for any other key.
-bool checklist_key(Explorer *explorer, Event event, void (*toggle)(Explorer *explorer, int index));
-// Draws a heading, then a line for each item; `draw_item` fills the line and says if it is ticked.
-void checklist_draw(Explorer *explorer, Area area, const char *title, int count,
-                    bool (*draw_item)(const void *context, int index, Area line),
-                    const void *context);
+// export.c
+extern const Panel save_prompt; // the only panel that writes files
+void open_export_prompt(Explorer *explorer);
+void open_config_prompt(Explorer *explorer);
+void copy_view(Explorer *explorer);
+void copy_rerun(Explorer *explorer);

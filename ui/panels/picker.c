@@ -1,20 +1,27 @@
-// One choice from a list, which typing narrows.
+// The picker: one choice from a list, which typing filters. Two pickers are defined here: the
+// metric (m), and the two values of an axis to compare inside one result (V).
 #include "core/base/map.h"
 #include "core/base/text.h"
 #include "core/judge/inputs.h"
 #include "core/judge/metric_list.h"
 #include "core/model/quantity.h"
+#include "ui/frame.h"
 #include "ui/keys.h"
 #include "ui/panels/panel.h"
-#include "ui/screens/screen.h"
 
 #include <string.h>
 
 enum { MOST_LINES = 12 };
 
+typedef struct {
+    Picker picker;
+    List list; // over the choices that match the text
+    LineEdit edit;
+} PickerPanel;
+
 typedef VEC(size_t) Indices;
 
-static Indices matching(const PanelState *state) {
+static Indices matching(const PickerPanel *state) {
     Indices found = {0};
     for (size_t i = 0; i < state->picker.choices.count; i++)
         if (strcasestr(state->picker.choices.items[i], buf_text(&state->edit.text)))
@@ -23,11 +30,12 @@ static Indices matching(const PanelState *state) {
 }
 
 static int height(const Explorer *explorer) {
-    return 1 + clamp_int((int)explorer->in_panel.picker.choices.count, 1, MOST_LINES);
+    const PickerPanel *state = explorer->panel_state;
+    return 1 + clamp_int((int)state->picker.choices.count, 1, MOST_LINES);
 }
 
 static void draw(Explorer *explorer, Area area) {
-    PanelState *state = &explorer->in_panel;
+    PickerPanel *state = explorer->panel_state;
     const Picker *picker = &state->picker;
     Indices found = matching(state);
     put_heading(&area, picker->title);
@@ -47,23 +55,24 @@ static void draw(Explorer *explorer, Area area) {
 }
 
 static void choose(Explorer *explorer) {
-    PanelState *state = &explorer->in_panel;
+    PickerPanel *state = explorer->panel_state;
     Indices found = matching(state);
     size_t at = (size_t)state->list.cursor;
     bool is_listed = found.items && at < found.count;
     if (is_listed || state->picker.takes_any) {
         char *choice = mem_string(is_listed ? state->picker.choices.items[found.items[at]]
                                             : buf_text(&state->edit.text));
-        Errand *errand = state->picker.choose;
-        explorer_close_panel(explorer);
-        errand(explorer, choice);
+        TextAction *action = state->picker.choose;
+        panel_close(explorer);
+        action(explorer, choice);
         free(choice);
     }
     vec_release(&found);
 }
 
-// Until something is typed, j, k and q keep their meanings, unless a choice starts with them.
-static bool is_typed(const PanelState *state, Event event) {
+// Whether the key is text for the filter. Until something is typed, j, k and q are commands, unless
+// a choice starts with that letter.
+static bool is_typed(const PickerPanel *state, Event event) {
     bool is_text = state->edit.text.length || event.is_pasted || event.key <= 0 ||
                    event.key > '~' || !strchr("jkq", event.key);
     for (size_t i = 0; i < state->picker.choices.count; i++)
@@ -72,7 +81,7 @@ static bool is_typed(const PanelState *state, Event event) {
 }
 
 static bool on_key(Explorer *explorer, Event event) {
-    PanelState *state = &explorer->in_panel;
+    PickerPanel *state = explorer->panel_state;
     int clicked = event.key == ON_CLICK ? list_item_at(&state->list, event.x, event.y) : -1;
     if (clicked >= 0 || event.key == ON_ENTER) {
         state->list.cursor = clicked >= 0 ? clicked : state->list.cursor;
@@ -87,18 +96,28 @@ static bool on_key(Explorer *explorer, Event event) {
     return false;
 }
 
-void open_picker(Explorer *explorer, Picker picker, const char *current) {
-    static const Panel panel = {"Find: ", "Enter choose  Up/Down move  Esc cancel",
-                                .height = height, .draw = draw, .key = on_key};
-    explorer_open(explorer, &panel);
-    explorer->in_panel.picker = picker;
-    explorer->in_panel.list.count = (int)picker.choices.count;
-    for (size_t i = 0; current && i < picker.choices.count; i++)
-        if (axis_name_fits(picker.choices.items[i], current))
-            explorer->in_panel.list.cursor = (int)i;
+static void draw_prompt(const Explorer *explorer, Area line) {
+    const PickerPanel *state = explorer->panel_state;
+    put_prompt(line, "Find: ", &state->edit, "", "Enter choose  Up/Down move  Esc cancel");
 }
 
-// `m` and `V`: what is compared. The metric, and inside one result the two values of an axis.
+static void release(void *state) {
+    PickerPanel *panel = state;
+    strings_release(&panel->picker.choices);
+    strings_release(&panel->picker.details);
+    buf_release(&panel->edit.text);
+}
+
+void open_picker(Explorer *explorer, Picker picker, const char *current) {
+    static const Panel panel = {on_key,           sizeof(PickerPanel), release,
+                                .height = height, .draw = draw,        .draw_prompt = draw_prompt};
+    PickerPanel *state = panel_open(explorer, &panel);
+    state->picker = picker;
+    state->list.count = (int)picker.choices.count;
+    for (size_t i = 0; current && i < picker.choices.count; i++)
+        if (axis_name_fits(picker.choices.items[i], current))
+            state->list.cursor = (int)i;
+}
 
 #define NO_VERSUS "(none)"
 
@@ -131,50 +150,51 @@ static void set_versus(Explorer *explorer, const char *spec) {
     if (view_set_versus(explorer->view, text_equal(spec, NO_VERSUS) ? "" : spec, &error))
         explorer_rejudge(explorer);
     else
-        explorer_complain(explorer, error.text);
+        explorer_error(explorer, error.text);
 }
 
 typedef struct {
     Strings specs;
     Map seen;
-} Offers;
+} UniqueSpecs;
 
-static void offer(Offers *offers, char *spec) {
-    if (map_claim(&offers->seen, spec))
-        vec_push(&offers->specs, spec);
+// Takes ownership of `spec`.
+static void add_unique(UniqueSpecs *unique, char *spec) {
+    if (map_claim(&unique->seen, spec))
+        vec_push(&unique->specs, spec);
     else
         free(spec);
 }
 
-static void offer_axis(Offers *offers, const Axis *axis) {
+static void add_value_pairs(UniqueSpecs *unique, const Axis *axis) {
     size_t count = axis->value_count < MOST_VALUES_PAIRED ? axis->value_count : MOST_VALUES_PAIRED;
     for (size_t i = 0; i < count * count; i++) {
         const AxisValue *ref = axis->values[i / count], *cmp = axis->values[i % count];
         bool are_distinct = !text_equal(ref->label, cmp->label);
         if (ref != cmp)
-            offer(offers, string_printf("%.*s=%s,%s", (int)axis_bare_length(axis->name), axis->name,
-                                        are_distinct ? ref->label : ref->text,
-                                        are_distinct ? cmp->label : cmp->text));
+            add_unique(unique, string_printf("%.*s=%s,%s", (int)axis_bare_length(axis->name),
+                                             axis->name, are_distinct ? ref->label : ref->text,
+                                             are_distinct ? cmp->label : cmp->text));
     }
 }
 
 static Strings versus_choices(const Comparison *comparison) {
-    Offers offers = {0};
-    offer(&offers, mem_string(NO_VERSUS));
+    UniqueSpecs unique = {0};
+    add_unique(&unique, mem_string(NO_VERSUS));
     Devices devices = inputs_devices(comparison, CMP);
     for (size_t i = 0; i < devices.count * devices.count; i++)
         if (i / devices.count != i % devices.count)
-            offer(&offers, string_printf("Device=%d,%d", devices.items[i / devices.count]->id,
-                                         devices.items[i % devices.count]->id));
+            add_unique(&unique, string_printf("Device=%d,%d", devices.items[i / devices.count]->id,
+                                              devices.items[i % devices.count]->id));
     vec_release(&devices);
     for (size_t i = 0; i < comparison->files.count; i++) {
         const Result *result = file_pair_result(&comparison->files.items[i], CMP);
         for (size_t b = 0; result && b < result->benchmarks.count; b++)
             for (size_t a = 0; a < result->benchmarks.items[b].axis_count; a++)
-                offer_axis(&offers, &result->benchmarks.items[b].axes[a]);
+                add_value_pairs(&unique, &result->benchmarks.items[b].axes[a]);
     }
-    map_release(&offers.seen);
-    return offers.specs;
+    map_release(&unique.seen);
+    return unique.specs;
 }
 
 void open_versus_picker(Explorer *explorer) {
@@ -185,5 +205,5 @@ void open_versus_picker(Explorer *explorer) {
                              .takes_any = true},
                     explorer->view->criteria.matching.versus.spec);
     else
-        explorer_say(explorer, "V compares inside one result; open one on its own.");
+        explorer_message(explorer, "V compares inside one result; open one on its own.");
 }

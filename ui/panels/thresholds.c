@@ -1,26 +1,38 @@
-// `t`: the rule, the preset and each threshold, with the table following every change.
+// The threshold panel (t): edits the rule, the preset and each threshold. The rows are judged again
+// after every change.
 #include "core/base/text.h"
 #include "ui/keys.h"
+#include "ui/line_edit.h"
 #include "ui/panels/panel.h"
-#include "ui/screens/screen.h"
 
 #include <string.h>
 
 enum { LINE_RULE, LINE_PRESET, FIRST_LIMIT, LINE_COUNT = FIRST_LIMIT + LIMIT_COUNT };
 enum { KEY_WIDTH = 32, FULL_KEY_WIDTH = 46, VALUE_WIDTH = 14 };
 
-static const double rungs[] = {0,   0.0005, 0.001, 0.0025, 0.005, 0.01,  0.02, 0.03,    0.05,
+typedef struct {
+    List list;
+    bool is_typing; // a value for the current line
+    LineEdit edit;
+    Error problem;              // with the typed value; empty if there is none
+    Thresholds undo_thresholds; // as they were before the typing began
+} ThresholdPanel;
+
+// The values that h and l step a threshold through.
+static const double stops[] = {0,   0.0005, 0.001, 0.0025, 0.005, 0.01,  0.02, 0.03,    0.05,
                                0.1, 0.15,   0.2,   0.25,   0.3,   0.4,   0.5,  0.6,     0.75,
                                0.8, 0.9,    0.95,  0.97,   0.99,  0.995, 1,    INFINITY};
 
 static Limit current_limit(const Explorer *explorer) {
-    return (Limit)(explorer->in_panel.list.cursor - FIRST_LIMIT);
+    const ThresholdPanel *state = explorer->panel_state;
+    return (Limit)(state->list.cursor - FIRST_LIMIT);
 }
 
 static void step(Explorer *explorer, int direction) {
+    const ThresholdPanel *state = explorer->panel_state;
     Criteria *criteria = &explorer->view->criteria;
     Thresholds *thresholds = &criteria->thresholds;
-    int line = explorer->in_panel.list.cursor, rule = 0;
+    int line = state->list.cursor, rule = 0;
     Error out_of_range; // the value then stays
     while (rule_at(rule) != criteria->rule)
         rule++;
@@ -31,7 +43,7 @@ static void step(Explorer *explorer, int direction) {
             (Preset)(((int)thresholds->preset + PRESET_COUNT + direction) % PRESET_COUNT);
     else
         thresholds_set(thresholds, current_limit(explorer),
-                       next_preset(rungs, COUNT_OF(rungs),
+                       next_preset(stops, COUNT_OF(stops),
                                    threshold(thresholds, current_limit(explorer)), direction),
                        &out_of_range);
     explorer_rejudge(explorer);
@@ -39,7 +51,7 @@ static void step(Explorer *explorer, int direction) {
 
 // Values are shown as percentages, so that is how they are typed.
 static void apply_typed(Explorer *explorer) {
-    PanelState *state = &explorer->in_panel;
+    ThresholdPanel *state = explorer->panel_state;
     Thresholds *thresholds = &explorer->view->criteria.thresholds;
     const char *typed = buf_text(&state->edit.text);
     char *percent = string_printf("%s%s", typed, strpbrk(typed, "%i") ? "" : "%");
@@ -55,14 +67,13 @@ static void apply_typed(Explorer *explorer) {
 
 // Enter keeps the value and Esc undoes it; any other key keeps it and then has its own effect.
 static bool on_typing_key(Explorer *explorer, Key key) {
-    PanelState *state = &explorer->in_panel;
+    ThresholdPanel *state = explorer->panel_state;
     if (key != 'q' && key != 'j' && key != 'k' && line_edit_key(&state->edit, key)) {
         apply_typed(explorer);
         return true;
     }
     if (key != ON_ESCAPE && *state->problem.text)
-        explorer_complain(explorer,
-                          label_printf("Not changed: it %.40s.", state->problem.text).text);
+        explorer_error(explorer, label_printf("Not changed: it %.40s.", state->problem.text).text);
     if (key == ON_ESCAPE || *state->problem.text) {
         line_edit_start(&state->edit, "");
         apply_typed(explorer);
@@ -72,7 +83,7 @@ static bool on_typing_key(Explorer *explorer, Key key) {
 }
 
 static bool on_key(Explorer *explorer, Event event) {
-    PanelState *state = &explorer->in_panel;
+    ThresholdPanel *state = explorer->panel_state;
     Key key = event.key;
     bool on_limit = state->list.cursor >= FIRST_LIMIT;
     if (!state->is_typing && on_limit && key > 0 && key < '~' && strchr("0123456789.i", key)) {
@@ -124,7 +135,7 @@ static Setting setting_at(const Selection *selection, int line) {
 }
 
 static void draw_setting(const Explorer *explorer, int index, Area line) {
-    const PanelState *state = &explorer->in_panel;
+    const ThresholdPanel *state = explorer->panel_state;
     Setting setting = setting_at(&explorer->selection, index);
     bool is_current = index == state->list.cursor, is_typed = is_current && state->is_typing;
     Area rest = area_part(line, 1, 0, line.width, 1);
@@ -154,18 +165,25 @@ static int height(const Explorer *explorer) {
 }
 
 static void draw(Explorer *explorer, Area area) {
-    List *list = &explorer->in_panel.list;
+    ThresholdPanel *state = explorer->panel_state;
+    List *list = &state->list;
     put_heading(&area, "Thresholds");
     list_place(list, area, LINE_COUNT);
     for (int i = list->top; i < list_end(list); i++)
         draw_setting(explorer, i, list_line(list, i));
 }
 
+static void release(void *state) {
+    buf_release(&((ThresholdPanel *)state)->edit.text);
+}
+
 void open_threshold_panel(Explorer *explorer) {
     static const Panel panel = {
+        on_key,
+        sizeof(ThresholdPanel),
+        release,
         .hints = "h/l change  0-9 type a percentage  Backspace reset  s save  Esc close",
         .height = height,
-        .draw = draw,
-        .key = on_key};
-    explorer_open(explorer, &panel);
+        .draw = draw};
+    panel_open(explorer, &panel);
 }

@@ -1,12 +1,26 @@
-// Above the table: where the changes are.
+// The findings pane, above the table: the regions of the axes where rows changed together, and the
+// incremental search for them.
 #include "core/base/text.h"
 #include "core/view/finding_text.h"
-#include "ui/explorer.h"
+#include "ui/navigation.h"
 #include "ui/screens/screen.h"
+
+#include <limits.h>
 
 enum { GAP = 2, BRIEF_ROWS = 13 };
 
 typedef enum { CHANGE, BENCHMARK, REGION, ROWS, INTERVAL, FIELD_COUNT } FindingField;
+
+typedef struct {
+    List list;
+    Finder *finder; // owned; kept between searches until the verdicts change; or NULL
+    bool is_stale;  // the selection still has the previous findings, or none
+    int height;     // the lines that the last complete findings needed
+} FindingsPane;
+
+static FindingsPane *state_of(Explorer *explorer) {
+    return screen_state(explorer, &findings_pane);
+}
 
 static void describe(const Selection *selection, const Finding *finding, FindingField field,
                      int room, Buf *out) {
@@ -30,13 +44,15 @@ static void describe(const Selection *selection, const Finding *finding, Finding
         buf_printf(out, " [%d]", group_device_id(finding->group, CMP));
 }
 
+// By how many columns the fields overflow `width`; negative if there is room to spare.
 static int excess(const int widths[FIELD_COUNT], int width) {
     for (FindingField field = 0; field < FIELD_COUNT; field++)
         width -= widths[field] ? widths[field] + GAP : 0;
     return -width - GAP;
 }
 
-// The region is the point of a finding, so the interval and then the benchmark's name give way.
+// Chooses each field's width. The region matters most, so the interval is dropped first, and then
+// the benchmark's name is shortened.
 static void measure_fields(const Selection *selection, const List *list, int width,
                            int widths[FIELD_COUNT]) {
     Buf text = {0};
@@ -75,7 +91,8 @@ static void draw_finding(const Selection *selection, const Finding *finding,
     buf_release(&text);
 }
 
-// Returns the lines that it needs. It draws nothing on an area of no height.
+// Describes a shift that most rows share, if there is one, and returns the number of lines that
+// this needs. Given an area of no height, it only measures.
 static int put_shift(const Shift *shift, Area *area) {
     Buf sentence = {0};
     if (shift->alike)
@@ -87,25 +104,26 @@ static int put_shift(const Shift *shift, Area *area) {
     return lines;
 }
 
-// While they are sought anew the pane keeps its size, so that the table does not jump.
+// During a new search the pane keeps its height, so that the table does not jump.
 int findings_natural_height(Explorer *explorer, int width) {
+    FindingsPane *pane = state_of(explorer);
     const Findings *findings = &explorer->selection.findings;
-    if (!explorer->findings_are_due)
-        explorer->finding_lines =
+    if (!pane->is_stale)
+        pane->height =
             put_shift(&findings->shift, &(Area){.width = width}) + (int)findings->list.count;
-    return explorer->finding_lines;
+    return pane->height;
 }
 
-static Label title_of(const Explorer *explorer) {
-    if (explorer->findings_are_due)
+static Label title_of(Explorer *explorer) {
+    if (state_of(explorer)->is_stale)
         return (Label){"Findings…"};
     Label rest = findings_describe_rest(&explorer->selection);
     return label_printf("Findings%s%s", *rest.text ? " · " : "", rest.text);
 }
 
-void findings_draw(Explorer *explorer, Area area) {
+static void draw(Explorer *explorer, Area area) {
     const Selection *selection = &explorer->selection;
-    List *list = &explorer->findings;
+    List *list = &state_of(explorer)->list;
     Area heading = area_line(area, 0);
     put_heading(&area, title_of(explorer).text);
     put_shift(&selection->findings.shift, &area);
@@ -127,49 +145,122 @@ void findings_draw(Explorer *explorer, Area area) {
         area_highlight(list_line(list, list->cursor));
 }
 
-// The search for findings. It goes on a little at a time between keys, so none waits for it, and
-// it starts again whenever the selection does.
-
-// Under a millisecond's worth. Most comparisons have fewer, and get their findings with their rows.
+// One slice of the search, under a millisecond. Most comparisons have fewer rows than this, so
+// their findings appear in the same frame as their rows.
 enum { ROWS_SEARCHED_AT_ONCE = 1000 };
 
-void explorer_place_in_findings(Explorer *explorer) {
-    List *list = &explorer->findings;
+void findings_clamp_cursor(Explorer *explorer) {
+    List *list = &state_of(explorer)->list;
     list->count = (int)explorer->selection.findings.list.count;
     if (explorer->pane == PANE_FINDINGS && !list->count)
         explorer->pane = PANE_MAIN;
     list->cursor = explorer->pane == PANE_FINDINGS ? min_int(list->cursor, list->count - 1) : 0;
 }
 
-bool explorer_is_searching(const Explorer *explorer) {
-    return explorer->findings_are_due && !comparison_is_busy(explorer->comparison);
+bool findings_are_searching(Explorer *explorer) {
+    return state_of(explorer)->is_stale && !comparison_is_busy(explorer->comparison);
 }
 
 static void search(Explorer *explorer, size_t effort) {
-    if (explorer_is_searching(explorer))
-        explorer->findings_are_due =
-            !finder_work(explorer->finder, effort, &explorer->selection.findings);
-    explorer_place_in_findings(explorer);
+    FindingsPane *pane = state_of(explorer);
+    if (findings_are_searching(explorer))
+        pane->is_stale = !finder_work(pane->finder, effort, &explorer->selection.findings);
+    findings_clamp_cursor(explorer);
 }
 
-void explorer_search_briefly(Explorer *explorer) {
+void findings_search_briefly(Explorer *explorer) {
     search(explorer, ROWS_SEARCHED_AT_ONCE);
 }
 
-void explorer_finish_search(Explorer *explorer) {
+void findings_finish_search(Explorer *explorer) {
     search(explorer, SIZE_MAX);
 }
 
-void explorer_start_search(Explorer *explorer) {
-    explorer->findings_are_due = true;
-    if (explorer_is_searching(explorer)) {
-        explorer->finder = explorer->finder ? explorer->finder : finder_new(explorer->comparison);
-        selection_start_search(&explorer->selection, explorer->finder);
+void findings_start_search(Explorer *explorer) {
+    FindingsPane *pane = state_of(explorer);
+    pane->is_stale = true;
+    if (findings_are_searching(explorer)) {
+        pane->finder = pane->finder ? pane->finder : finder_new(explorer->comparison);
+        selection_start_search(&explorer->selection, pane->finder);
     }
-    explorer_search_briefly(explorer);
+    findings_search_briefly(explorer);
 }
 
-void explorer_forget_finder(Explorer *explorer) {
-    finder_free(explorer->finder);
-    explorer->finder = NULL;
+void findings_forget_finder(Explorer *explorer) {
+    FindingsPane *pane = state_of(explorer);
+    finder_free(pane->finder);
+    pane->finder = NULL;
 }
+
+void findings_focus_on_current(Explorer *explorer) {
+    if (explorer->pane == PANE_FINDINGS)
+        findings_finish_search(explorer); // takes the focus away if it finds nothing
+    if (explorer->pane != PANE_FINDINGS)
+        return;
+    const Finding *finding =
+        &explorer->selection.findings.list.items[state_of(explorer)->list.cursor];
+    view_focus_on(explorer->view, finding->group, true);
+    explorer_untrack_row(explorer);
+    screen_set(explorer, &table_screen);
+    explorer_reselect(explorer);
+}
+
+void findings_toggle_focus(Explorer *explorer) {
+    bool had_focus = explorer->pane == PANE_FINDINGS;
+    findings_finish_search(explorer);
+    screen_show(explorer, &table_screen);
+    if (!explorer->selection.findings.list.count)
+        explorer_message(explorer, comparison_is_busy(explorer->comparison)
+                                       ? "Findings wait until all rows are judged."
+                                       : "This view has no findings.");
+    else if (!had_focus)
+        explorer->pane = PANE_FINDINGS;
+}
+
+static void restore_cursor(Explorer *explorer, const Bookmark *bookmark) {
+    List *list = &state_of(explorer)->list;
+    if (explorer->pane == PANE_FINDINGS)
+        findings_finish_search(explorer);
+    list->top = bookmark->lines.top;
+    list->cursor = clamp_int(bookmark->lines.cursor, 0, list->count - 1);
+}
+
+static void drill_into_current(Explorer *explorer) {
+    const Findings *findings = &explorer->selection.findings;
+    List list = state_of(explorer)->list;
+    if ((size_t)list.cursor < findings->list.count)
+        drill_down(explorer,
+                   view_drill_into_finding(explorer->view, &findings->list.items[list.cursor]),
+                   (Bookmark){restore_cursor, .lines = list});
+}
+
+static void enter(Explorer *explorer) {
+    findings_finish_search(explorer);
+    drill_into_current(explorer);
+}
+
+bool findings_click(Explorer *explorer, int x, int y) {
+    List *list = &state_of(explorer)->list;
+    int index = list_item_at(list, x, y);
+    if (index < 0)
+        return false;
+    list->cursor = index;
+    drill_into_current(explorer);
+    return true;
+}
+
+static void move(Explorer *explorer, Motion motion) {
+    list_move(&state_of(explorer)->list, motion);
+}
+
+static const char *hints(Explorer *explorer) {
+    (void)explorer;
+    return "Enter make it the filter  H its heat map  C its curves  Esc table  e export  q quit  ? "
+           "help";
+}
+
+static void release(void *state) {
+    finder_free(((FindingsPane *)state)->finder);
+}
+
+const Screen findings_pane = {hints, draw, move, enter, sizeof(FindingsPane), .release = release};

@@ -1,61 +1,62 @@
-// What the pivot and the heat map share: the choice of axes, and the way into a group's rows.
+// The two screens that group rows by the values of one or two axes: the pivot, with a line for each
+// group, and the heat map, with a tile for each. Enter drills down to a group's rows.
 #include "core/view/pivot.h"
 #include "core/base/text.h"
 #include "core/chart/heat_chart.h"
 #include "core/view/axis_choices.h"
-#include "ui/actions.h"
 #include "ui/cell_canvas.h"
+#include "ui/navigation.h"
 #include "ui/panels/panel.h"
 #include "ui/screens/screen.h"
 
+#include <limits.h>
+
 #define NO_AXIS "(none)"
 
-static const char *kept(Explorer *explorer, const char *name) {
-    return arena_string(&explorer->view->texts, name);
+typedef struct {
+    List lines, columns; // the pivot uses only `lines`
+} Cursors;
+
+// Of whichever of the two screens is shown.
+static Cursors *state_of(Explorer *explorer) {
+    return screen_state(explorer, explorer->screen);
 }
 
-// A grouping that is still of use stays; else the current row's benchmark gives the axes.
+// Keeps the grouping's axes as far as the selection still has them, and adds axes of the current
+// row's benchmark until there are `wanted`.
 static void choose_default_axes(Explorer *explorer, size_t wanted) {
     Grouping *grouping = &explorer->view->grouping;
     const Row *row = explorer_row(explorer);
-    explorer_finish_search(explorer);
+    findings_finish_search(explorer);
     Strings names = grouping_choices(&explorer->selection, row ? row->group : NULL);
-    size_t useful = 0;
+    size_t kept = 0;
     for (size_t i = 0; i < grouping->axis_count; i++)
-        for (size_t k = 0; k < names.count && useful == i; k++)
-            useful += axis_name_fits(grouping->axes[i], names.items[k]) ||
-                      axis_name_fits(names.items[k], grouping->axes[i]);
-    grouping->axis_count = useful;
+        for (size_t k = 0; k < names.count && kept == i; k++)
+            kept += axis_name_fits(grouping->axes[i], names.items[k]) ||
+                    axis_name_fits(names.items[k], grouping->axes[i]);
+    grouping->axis_count = kept;
     for (size_t k = 0; k < names.count && grouping->axis_count < wanted; k++)
         if (!grouping->axis_count || !axis_name_fits(names.items[k], grouping->axes[0]))
-            grouping->axes[grouping->axis_count++] = kept(explorer, names.items[k]);
+            grouping->axes[grouping->axis_count++] =
+                arena_string(&explorer->view->texts, names.items[k]);
     strings_release(&names);
 }
 
-static void open_grouped(Explorer *explorer, ScreenId screen, size_t axis_count) {
-    if (explorer->screen == screen && !explorer->shows_samples) {
-        explorer_show(explorer, SCREEN_TABLE);
-    } else if (comparison_is_browsing(explorer->comparison)) {
-        explorer_say(explorer, "That needs two sides. V compares inside this result.");
-    } else {
-        if (explorer->pane == PANE_FINDINGS)
-            explorer->view->grouping.axis_count = 0;
-        explorer_follow_finding(explorer);
-        choose_default_axes(explorer, axis_count);
-        explorer->lines = explorer->columns = (List){0};
-        explorer_show(explorer, screen);
+static void open_grouped(Explorer *explorer, const Screen *screen) {
+    if (comparison_is_browsing(explorer->comparison)) {
+        explorer_message(explorer, "That needs two sides. V compares inside this result.");
+        return;
     }
+    if (explorer->pane == PANE_FINDINGS)
+        explorer->view->grouping.axis_count = 0;
+    findings_focus_on_current(explorer);
+    choose_default_axes(explorer, screen == &pivot_screen ? 1 : 2);
+    screen_show(explorer, screen);
+    *state_of(explorer) = (Cursors){0};
 }
 
-void open_pivot(Explorer *explorer) {
-    open_grouped(explorer, SCREEN_PIVOT, 1);
-}
-
-void open_heat_map(Explorer *explorer) {
-    open_grouped(explorer, SCREEN_HEAT_MAP, 2);
-}
-
-// Choosing the other's axis swaps the two.
+// Sets the first (0) or second (1) axis. Choosing the axis that the other one already has swaps
+// them.
 static void set_axis(Explorer *explorer, size_t which, const char *name) {
     Grouping *grouping = &explorer->view->grouping;
     bool is_other =
@@ -64,7 +65,7 @@ static void set_axis(Explorer *explorer, size_t which, const char *name) {
         grouping->axis_count = 1;
     } else {
         grouping->axes[1 - which] = grouping->axes[is_other ? which : 1 - which];
-        grouping->axes[which] = kept(explorer, name);
+        grouping->axes[which] = arena_string(&explorer->view->texts, name);
         grouping->axis_count += grouping->axis_count == which;
     }
     explorer_regroup(explorer);
@@ -78,10 +79,10 @@ static void set_second_axis(Explorer *explorer, const char *name) {
     set_axis(explorer, 1, name);
 }
 
-void grouped_choose_axis(Explorer *explorer, size_t which) {
+static void choose_axis(Explorer *explorer, size_t which) {
     const Grouping *grouping = &explorer->view->grouping;
     Strings names = grouping_choices(&explorer->selection, NULL);
-    if (which && explorer->screen == SCREEN_PIVOT)
+    if (which && explorer->screen == &pivot_screen)
         vec_push(&names, mem_string(NO_AXIS));
     open_picker(explorer,
                 (Picker){which ? "Second axis" : "First axis", names,
@@ -89,21 +90,28 @@ void grouped_choose_axis(Explorer *explorer, size_t which) {
                 which < grouping->axis_count ? grouping->axes[which] : NULL);
 }
 
-bool grouped_is_ready(const Explorer *explorer, Area area) {
+// If there are none, draws the explanation instead.
+static bool has_groups_to_draw(const Explorer *explorer, Area area) {
     if (!explorer->selection.pivot.cells.count)
-        empty_draw(explorer, area);
+        screen_draw_empty(explorer, area);
     return explorer->selection.pivot.cells.count;
 }
 
-void grouped_enter(Explorer *explorer, const PivotCell *cell) {
-    if (cell)
-        explorer_take_detour(explorer,
-                             view_drill_into_cell(explorer->view, &explorer->selection, cell));
-    else
-        explorer_say(explorer, "There are no rows here.");
+static void restore_cursors(Explorer *explorer, const Bookmark *bookmark) {
+    *state_of(explorer) = (Cursors){bookmark->lines, bookmark->columns};
 }
 
-bool grouped_picture(Explorer *explorer, FigureSink *sink, const char *path) {
+static void drill_into(Explorer *explorer, const PivotCell *cell) {
+    const Cursors *cursors = state_of(explorer);
+    if (cell)
+        drill_down(explorer, view_drill_into_cell(explorer->view, &explorer->selection, cell),
+                   (Bookmark){restore_cursors, cursors->lines, cursors->columns});
+    else
+        explorer_message(explorer, "There are no rows here.");
+}
+
+// Both screens export a heat map.
+static bool picture(Explorer *explorer, FigureSink *sink, const char *path) {
     if (!explorer->selection.pivot.cells.count)
         return false;
     View as_map = *explorer->view; // borrows, and is not released
@@ -115,8 +123,8 @@ bool grouped_picture(Explorer *explorer, FigureSink *sink, const char *path) {
     return true;
 }
 
-void grouped_draw_title(const Explorer *explorer, Area line, const char *name,
-                        const char *at_right) {
+static void draw_title(const Explorer *explorer, Area line, const char *name,
+                       const char *at_right) {
     const Selection *selection = &explorer->selection;
     const Focus *focus = &explorer->view->focus;
     const Group *group = selection->counted.items[0]->group;
@@ -137,17 +145,15 @@ void grouped_draw_title(const Explorer *explorer, Area line, const char *name,
     buf_release(&title);
 }
 
-// The pivot: a line for each value of one or two axes.
-
 enum { GAP = 2, LEAST_NAME = 8, LEAST_GAUGE = 6, WIDEST_GAUGE = 30, LINES_MEASURED = 500 };
 
-// A figure that has no room has no width.
+// The widths of the pivot's columns; 0 for one that is dropped.
 typedef struct {
-    int names[MOST_GROUPING_AXES], figures[PIVOT_COLUMN_COUNT];
+    int names[MOST_GROUPING_AXES], numbers[PIVOT_COLUMN_COUNT];
     double gauge_scale;
 } Widths;
 
-// Where there is just one file, a benchmark's name goes without it.
+// The label of the cell's value on one axis. A benchmark's omits the file if there is only one.
 static const char *value_name(const Selection *selection, const PivotCell *cell, size_t axis,
                               Buf *text) {
     const PivotValue *value = pivot_value(&selection->pivot, cell, axis);
@@ -170,8 +176,8 @@ static Widths measure(const Selection *selection) {
             widths.names[axis] =
                 max_int(widths.names[axis], text_width(value_name(selection, cell, axis, &name)));
         for (size_t i = 0; i < PIVOT_COLUMN_COUNT; i++)
-            widths.figures[i] = max_int(
-                max_int(widths.figures[i], text_width(pivot_columns[i].header)),
+            widths.numbers[i] = max_int(
+                max_int(widths.numbers[i], text_width(pivot_columns[i].header)),
                 text_width(pivot_column_cell(&pivot_columns[i], selection->metric, cell).text));
         widths.gauge_scale =
             fmax(widths.gauge_scale, fabs(cell->totals.log_sum) / (double)cell->totals.ratio_count);
@@ -185,7 +191,7 @@ static int total_width(const Widths *widths) {
     for (size_t axis = 0; axis < MOST_GROUPING_AXES; axis++)
         total += widths->names[axis] ? widths->names[axis] + GAP : 0;
     for (size_t i = 0; i < PIVOT_COLUMN_COUNT; i++)
-        total += widths->figures[i] ? widths->figures[i] + GAP : 0;
+        total += widths->numbers[i] ? widths->numbers[i] + GAP : 0;
     return total - GAP;
 }
 
@@ -195,11 +201,11 @@ static void shrink_names(Widths *widths, int width, int floor) {
         --*longer;
 }
 
-// Long names give way first, then the figures from the right.
+// Shortens long names first, and then drops numeric columns from the right.
 static void fit(Widths *widths, int width) {
     shrink_names(widths, width, max_int(LEAST_NAME, width / 4));
     for (size_t i = PIVOT_COLUMN_COUNT; i-- > 2 && total_width(widths) > width;)
-        widths->figures[i] = 0;
+        widths->numbers[i] = 0;
     shrink_names(widths, width, 1);
 }
 
@@ -213,7 +219,7 @@ static void draw_headers(const Pivot *pivot, const Widths *widths, Area line) {
     for (size_t axis = 0; axis < pivot->axis_count; axis++)
         put_name(next_cell(&line, widths->names[axis]), INK_ACCENT, pivot->axes[axis].name);
     for (size_t i = 0; i < PIVOT_COLUMN_COUNT; i++) {
-        Area cell = next_cell(&line, widths->figures[i]);
+        Area cell = next_cell(&line, widths->numbers[i]);
         put_right(&cell, INK_ACCENT, pivot_columns[i].header);
     }
 }
@@ -238,8 +244,8 @@ static void draw_line(const Selection *selection, const PivotCell *cell, const W
                       : text_equal(text.text, "0")          ? INK_DIM
                       : status_is_change(column->status)    ? status_ink(column->status) | BOLD
                                                             : INK_PLAIN;
-        Area figure = next_cell(&line, widths->figures[i]);
-        put_right(&figure, style, text.text);
+        Area number = next_cell(&line, widths->numbers[i]);
+        put_right(&number, style, text.text);
     }
     if (line.width >= LEAST_GAUGE && cell->totals.ratio_count)
         put_gauge(area_cut_left(&line, WIDEST_GAUGE),
@@ -250,14 +256,13 @@ static void draw_line(const Selection *selection, const PivotCell *cell, const W
 static void pivot_draw(Explorer *explorer, Area area) {
     const Selection *selection = &explorer->selection;
     const Pivot *pivot = &selection->pivot;
-    if (!grouped_is_ready(explorer, area))
+    if (!has_groups_to_draw(explorer, area))
         return;
     Area title = area_cut_top(&area, area.height > 3),
          headers = area_cut_top(&area, area.height > 1);
-    List *list = &explorer->lines;
+    List *list = &state_of(explorer)->lines;
     list_place(list, area, (int)pivot->cells.count);
-    grouped_draw_title(explorer, title, "Pivot",
-                       label_printf("%d/%d", list->cursor + 1, list->count).text);
+    draw_title(explorer, title, "Pivot", label_printf("%d/%d", list->cursor + 1, list->count).text);
     Widths widths = measure(selection);
     fit(&widths, area.width - 2);
     draw_headers(pivot, &widths, area_inset(headers));
@@ -270,40 +275,41 @@ static void pivot_draw(Explorer *explorer, Area area) {
 static void pivot_move(Explorer *explorer, Motion motion) {
     if (motion == MOVE_LEFT)
         explorer->pane = PANE_TREE;
-    list_move(&explorer->lines, motion);
+    list_move(&state_of(explorer)->lines, motion);
 }
 
 static void pivot_enter(Explorer *explorer) {
     const Pivot *pivot = &explorer->selection.pivot;
-    size_t at = (size_t)explorer->lines.cursor;
-    grouped_enter(explorer, at < pivot->cells.count ? &pivot->cells.items[at] : NULL);
+    size_t at = (size_t)state_of(explorer)->lines.cursor;
+    drill_into(explorer, at < pivot->cells.count ? &pivot->cells.items[at] : NULL);
 }
 
 static void pivot_click(Explorer *explorer, int x, int y) {
-    int line = list_item_at(&explorer->lines, x, y);
-    if (line == explorer->lines.cursor)
+    Cursors *cursors = state_of(explorer);
+    int line = list_item_at(&cursors->lines, x, y);
+    if (line == cursors->lines.cursor)
         pivot_enter(explorer);
     else if (line >= 0)
-        explorer->lines.cursor = line;
+        cursors->lines.cursor = line;
 }
 
-const Screen pivot_screen = {
-    "Enter its rows  x/X axes  Esc table  H heat map  Tab tree  s sort  e export  ? help",
-    pivot_draw,
-    pivot_move,
-    pivot_enter,
-    pivot_click,
-    grouped_choose_axis,
-    .picture = grouped_picture};
-
-// The heat map, with a line on the tile under the cursor.
-
-static const PivotCell *current_cell(const Explorer *explorer) {
-    return pivot_cell_at(&explorer->selection.pivot, (size_t)explorer->lines.cursor,
-                         (size_t)explorer->columns.cursor);
+static const char *pivot_hints(Explorer *explorer) {
+    (void)explorer;
+    return "Enter its rows  x/X axes  Esc table  H heat map  Tab tree  s sort  e export  ? help";
 }
 
-static void describe_figures(const Selection *selection, const PivotCell *cell, Buf *out) {
+const Screen pivot_screen = {pivot_hints,          pivot_draw,           pivot_move,
+                             pivot_enter,          sizeof(Cursors),      .grouping = GROUPING_PIVOT,
+                             .open = open_grouped, .click = pivot_click, .choose_axis = choose_axis,
+                             .picture = picture};
+
+static const PivotCell *current_cell(Explorer *explorer) {
+    Cursors *cursors = state_of(explorer);
+    return pivot_cell_at(&explorer->selection.pivot, (size_t)cursors->lines.cursor,
+                         (size_t)cursors->columns.cursor);
+}
+
+static void describe_totals(const Selection *selection, const PivotCell *cell, Buf *out) {
     size_t rows = totals_rows(&cell->totals);
     buf_printf(out, "%s over %zu row%s",
                selection_change(selection, totals_geomean(&cell->totals) - 1).text, rows,
@@ -316,16 +322,18 @@ static void describe_figures(const Selection *selection, const PivotCell *cell, 
                    selection_change(selection, cell->worst->verdict.diff).text);
 }
 
-static void draw_readout(const Explorer *explorer, Area area) {
+// Describes the tile under the cursor.
+static void draw_readout(Explorer *explorer, Area area) {
+    Cursors *cursors = state_of(explorer);
     const Pivot *pivot = &explorer->selection.pivot;
     const PivotCell *cell = current_cell(explorer);
-    PivotCell place = {.at = {(size_t)explorer->lines.cursor, (size_t)explorer->columns.cursor}};
+    PivotCell place = {.at = {(size_t)cursors->lines.cursor, (size_t)cursors->columns.cursor}};
     Buf text = {0};
     pivot_describe_cell(pivot, &place, &text);
     put_name(area_cut_top(&area, area.height > 1), BOLD, buf_text(&text));
     buf_truncate(&text, 0);
     if (cell)
-        describe_figures(&explorer->selection, cell, &text);
+        describe_totals(&explorer->selection, cell, &text);
     put_text(&area, INK_PLAIN, cell ? buf_text(&text) : "no rows");
     buf_release(&text);
 }
@@ -336,24 +344,25 @@ static Label scroll_marks(const List *lines, const List *columns) {
                         list_end(columns) < columns->count ? "→" : "");
 }
 
-// The columns scroll as a list does, whose height is the number that fit.
+// The columns scroll as a List turned on its side: its height is the number of columns that fit.
 static void heat_map_draw(Explorer *explorer, Area area) {
+    Cursors *cursors = state_of(explorer);
     const Pivot *pivot = &explorer->selection.pivot;
-    if (!grouped_is_ready(explorer, area))
+    if (!has_groups_to_draw(explorer, area))
         return;
     Area title = area_cut_top(&area, area.height > 3);
     area = area_inset(area);
     int readout_height = clamp_int(area.height - 5, 0, 2), count = (int)pivot->axes[0].values.count;
     HeatLayout layout = heat_layout(pivot, area.width, 0, area.height - readout_height);
     Area map = area_cut_top(&area, layout.top + min_int(layout.lines, count + 1) + 1);
-    List *lines = &explorer->lines, *columns = &explorer->columns;
+    List *lines = &cursors->lines, *columns = &cursors->columns;
     list_place(
         lines,
         area_part(map, layout.left, layout.top, layout.columns * layout.tile_width, layout.lines),
         count);
     list_place(columns, (Area){.width = layout.tile_width, .height = layout.columns},
                heat_column_count(pivot));
-    grouped_draw_title(explorer, title, "Heat map", scroll_marks(lines, columns).text);
+    draw_title(explorer, title, "Heat map", scroll_marks(lines, columns).text);
     HeatChart chart = {&explorer->selection, lines->top, columns->top, lines->cursor,
                        columns->cursor};
     CellCanvas cells = cell_canvas(map);
@@ -363,18 +372,20 @@ static void heat_map_draw(Explorer *explorer, Area area) {
 }
 
 static void heat_map_move(Explorer *explorer, Motion motion) {
+    Cursors *cursors = state_of(explorer);
     if (motion == MOVE_LEFT || motion == MOVE_RIGHT)
-        list_move(&explorer->columns, motion == MOVE_LEFT ? MOVE_UP : MOVE_DOWN);
+        list_move(&cursors->columns, motion == MOVE_LEFT ? MOVE_UP : MOVE_DOWN);
     else
-        list_move(&explorer->lines, motion);
+        list_move(&cursors->lines, motion);
 }
 
 static void heat_map_enter(Explorer *explorer) {
-    grouped_enter(explorer, current_cell(explorer));
+    drill_into(explorer, current_cell(explorer));
 }
 
 static void heat_map_click(Explorer *explorer, int x, int y) {
-    List *lines = &explorer->lines, *columns = &explorer->columns;
+    Cursors *cursors = state_of(explorer);
+    List *lines = &cursors->lines, *columns = &cursors->columns;
     int line = list_item_at(lines, x, y);
     if (line < 0 || !columns->area.width)
         return;
@@ -387,11 +398,13 @@ static void heat_map_click(Explorer *explorer, int x, int y) {
         heat_map_enter(explorer);
 }
 
+static const char *heat_map_hints(Explorer *explorer) {
+    (void)explorer;
+    return "Enter its rows  x/X axes  Esc table  h/j/k/l move  p pivot  Tab tree  e export  ? help";
+}
+
 const Screen heat_map_screen = {
-    "Enter its rows  x/X axes  Esc table  h/j/k/l move  p pivot  Tab tree  e export  ? help",
-    heat_map_draw,
-    heat_map_move,
-    heat_map_enter,
-    heat_map_click,
-    grouped_choose_axis,
-    .picture = grouped_picture};
+    heat_map_hints,       heat_map_draw,           heat_map_move,
+    heat_map_enter,       sizeof(Cursors),         .grouping = GROUPING_HEAT_MAP,
+    .open = open_grouped, .click = heat_map_click, .choose_axis = choose_axis,
+    .picture = picture};

@@ -1,27 +1,48 @@
-// The roofline of the table's kernels. Its cursor is the table's.
+// The roofline screen: the selection's profiled kernels against their device's ceilings. It
+// highlights the kernel under the row cursor.
 #include "core/base/text.h"
-#include "ui/actions.h"
 #include "ui/cell_canvas.h"
+#include "ui/navigation.h"
 #include "ui/screens/screen.h"
 
-// Making it reads every kernel's counters, so it is kept until the selection changes.
+typedef struct {
+    RooflineChart chart; // owned; all zeros until it is needed
+    Roofs roofs;
+    bool has_roofs; // `roofs` has been copied from the preferences
+} RooflineScreen;
+
+static RooflineScreen *state_of(Explorer *explorer) {
+    RooflineScreen *state = screen_state(explorer, &roofline_screen);
+    if (!state->has_roofs)
+        *state = (RooflineScreen){.roofs = explorer->preferences.roofs, .has_roofs = true};
+    return state;
+}
+
+static void drop_chart(void *state) {
+    RooflineChart *chart = &((RooflineScreen *)state)->chart;
+    roofline_chart_release(chart);
+    *chart = (RooflineChart){0};
+}
+
+// Building the chart reads every kernel's counters, so it is cached until the selection changes.
 static RooflineChart *current_chart(Explorer *explorer) {
-    if (!explorer->roofline.selection)
-        roofline_chart_for(&explorer->roofline, &explorer->selection, explorer->roofs);
-    explorer->roofline.highlight = (size_t)explorer->rows.cursor;
-    return &explorer->roofline;
+    RooflineScreen *state = state_of(explorer);
+    if (!state->chart.selection)
+        roofline_chart_for(&state->chart, &explorer->selection, state->roofs);
+    state->chart.highlight = (size_t)explorer->rows.cursor;
+    return &state->chart;
 }
 
 static void draw(Explorer *explorer, Area area) {
     if (!explorer_row(explorer)) {
-        empty_draw(explorer, area);
+        screen_draw_empty(explorer, area);
         return;
     }
     CellCanvas cells = cell_canvas(area_inset(area));
     roofline_chart_draw(current_chart(explorer), &cells.canvas);
 }
 
-// Steps to the next that the counters allow.
+// Steps to the next memory level (x) or precision (X) for which the kernels have counters.
 static void choose_axis(Explorer *explorer, size_t which) {
     RooflineChart *chart = current_chart(explorer);
     RooflineChoices choices = roofline_choices_in(&explorer->selection);
@@ -32,12 +53,12 @@ static void choose_axis(Explorer *explorer, size_t which) {
     while (next != from && !allowed[next])
         next = (next + 1) % count;
     if (next == from)
-        explorer_say(explorer, "These kernels have counters for no other %s.",
-                     which ? "precision" : "memory level");
+        explorer_message(explorer, "These kernels have counters for no other %s.",
+                         which ? "precision" : "memory level");
     else if (which)
-        explorer->roofs.precision = (Precision)next;
+        state_of(explorer)->roofs.precision = (Precision)next;
     else
-        explorer->roofs.level = (MemoryLevel)next;
+        state_of(explorer)->roofs.level = (MemoryLevel)next;
     explorer_reselect(explorer);
 }
 
@@ -49,14 +70,17 @@ static bool picture(Explorer *explorer, FigureSink *sink, const char *path) {
     return roofline_chart_is_known(&chart);
 }
 
-void open_roofline(Explorer *explorer) {
-    explorer_toggle(explorer, SCREEN_ROOFLINE);
+static const char *hints(Explorer *explorer) {
+    (void)explorer;
+    return "j/k kernel  x memory level  X precision  Enter counters  Esc table  e export  ? help";
 }
 
-const Screen roofline_screen = {
-    "j/k kernel  x memory level  X precision  Enter counters  Esc table  e export  ? help",
-    draw,
-    move_among_rows,
-    open_samples,
-    .choose_axis = choose_axis,
-    .picture = picture};
+const Screen roofline_screen = {hints,
+                                draw,
+                                move_row_cursor,
+                                samples_open,
+                                sizeof(RooflineScreen),
+                                .drop_cache = drop_chart,
+                                .exports_picture = true,
+                                .choose_axis = choose_axis,
+                                .picture = picture};

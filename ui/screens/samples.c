@@ -1,34 +1,59 @@
-// Under the histograms: each side's sample count and percentiles, or failing that its summaries.
+// The sample view, which covers the panes and shows one row in detail. Its pages are three plots of
+// the samples, the notes on the verdict, and the row's other metrics.
 #include "core/base/text.h"
 #include "core/chart/histogram.h"
 #include "core/chart/sample_chart.h"
 #include "core/judge/moves.h"
 #include "core/model/quantity.h"
-#include "ui/actions.h"
 #include "ui/cell_canvas.h"
+#include "ui/navigation.h"
 #include "ui/screens/screen.h"
+#include "ui/screens/verdict.h"
 
+#include <limits.h>
 #include <string.h>
 
-enum { LABEL_WIDTH = 5, WIDEST_CELL = 12, NARROWEST_CELL = 9 };
+// The plots come first, in the order of SamplePlot.
+typedef enum {
+    PAGE_HISTOGRAMS,
+    PAGE_CUMULATIVE,
+    PAGE_RUN_ORDER,
+    PAGE_NOTES,
+    PAGE_METRICS,
+    PAGE_COUNT
+} Page;
 
+typedef struct {
+    Page page;
+    HistogramStyle style;
+    int chart_width;  // as last drawn
+    int metrics_page; // the metrics may need several screenfuls
+} SampleView;
+
+static SampleView *state_of(Explorer *explorer) {
+    return screen_state(explorer, &sample_view);
+}
+
+enum { STATISTICS_HEIGHT = 3, LABEL_WIDTH = 5, WIDEST_CELL = 12, NARROWEST_CELL = 9 };
+
+// The columns of the table of statistics under a plot.
 static const struct {
     const char *header;
     int percent; // -1 if only a summary gives it
     Stat stat;   // STAT_COUNT if only samples do
     int need;    // shown if at least this many cells fit
-} figures[] = {
+} statistics[] = {
     {"min", 0, STAT_MIN, 3},        {"p5", 5, STAT_COUNT, 8},  {"p25", 25, STAT_Q1, 6},
     {"median", 50, STAT_MEDIAN, 2}, {"p75", 75, STAT_Q3, 4},   {"p95", 95, STAT_COUNT, 7},
     {"p99", 99, STAT_COUNT, 9},     {"max", 100, STAT_MAX, 5}, {"mean", -1, STAT_MEAN, 10},
 };
 
-static double figure_value(const Inspection *inspection, Scale scale, Side side, size_t index) {
+static double statistic_value(const Inspection *inspection, Scale scale, Side side, size_t index) {
     const Distribution *samples = &inspection->samples.sorted[scale][side];
-    if (samples->count && figures[index].percent >= 0)
-        return distribution_percentile(samples, figures[index].percent);
+    if (samples->count && statistics[index].percent >= 0)
+        return distribution_percentile(samples, statistics[index].percent);
     const Metric *metric = inspection->row.metrics[side];
-    return scale == SCALE_TIME ? metric_stat(metric, figures[index].stat) : NAN;
+    return scale == SCALE_TIME ? metric_stat(metric, statistics[index].stat) : NAN;
 }
 
 static void put_column(Area *area, int width, const char *header, const Label cells[SIDE_COUNT],
@@ -41,20 +66,21 @@ static void put_column(Area *area, int width, const char *header, const Label ce
     }
 }
 
-static Label figure_cell(double value, UnitScale unit) {
+static Label statistic_cell(double value, UnitScale unit) {
     return isnan(value)
                ? (Label){"-"}
                : label_printf(value * unit.scale < 1e4 ? "%.3f" : "%.6g", value * unit.scale);
 }
 
-static UnitScale figure_unit(const Inspection *inspection, Scale scale) {
+static UnitScale statistics_unit(const Inspection *inspection, Scale scale) {
     Histogram histogram = inspection_histogram(inspection, (HistogramStyle){.scale = scale});
     double center = fmin(histogram.intervals[REF].center, histogram.intervals[CMP].center);
     return histogram_scale(&histogram, center);
 }
 
-void figures_draw(const Inspection *inspection, Scale scale, Area area) {
-    UnitScale unit = figure_unit(inspection, scale);
+// Each side's sample count and percentiles, or its summaries if it has no samples.
+static void draw_statistics(const Inspection *inspection, Scale scale, Area area) {
+    UnitScale unit = statistics_unit(inspection, scale);
     Area labels = area_cut_left(&area, max_int(LABEL_WIDTH, (int)strlen(unit.name))),
          line = area_line(labels, 0);
     put_text(&line, INK_ACCENT, unit.name);
@@ -67,20 +93,19 @@ void figures_draw(const Inspection *inspection, Scale scale, Area area) {
         cells[side] = isnan(count) ? (Label){"-"} : label_printf("%.0f", count);
     }
     int fitting = area.width / NARROWEST_CELL;
-    int width = clamp_int(area.width / ((int)COUNT_OF(figures) + 1), NARROWEST_CELL, WIDEST_CELL);
+    int width =
+        clamp_int(area.width / ((int)COUNT_OF(statistics) + 1), NARROWEST_CELL, WIDEST_CELL);
     put_column(&area, width, "samples", cells, first);
-    for (size_t i = 0; i < COUNT_OF(figures); i++) {
-        double ref = figure_value(inspection, scale, REF, i);
-        double cmp = figure_value(inspection, scale, CMP, i);
-        bool has_room = inspection_has_samples(inspection, scale) ? figures[i].need <= fitting
+    for (size_t i = 0; i < COUNT_OF(statistics); i++) {
+        double ref = statistic_value(inspection, scale, REF, i);
+        double cmp = statistic_value(inspection, scale, CMP, i);
+        bool has_room = inspection_has_samples(inspection, scale) ? statistics[i].need <= fitting
                                                                   : area.width >= width;
         if (has_room && (!isnan(ref) || !isnan(cmp)))
-            put_column(&area, width, figures[i].header,
-                       (Label[]){figure_cell(ref, unit), figure_cell(cmp, unit)}, first);
+            put_column(&area, width, statistics[i].header,
+                       (Label[]){statistic_cell(ref, unit), statistic_cell(cmp, unit)}, first);
     }
 }
-
-// A page of the sample view: the row's other metrics, those that moved most first.
 
 enum { METRIC_VALUE_WIDTH = 15, CHANGE_WIDTH = 15, WIDEST_LINE = 150 };
 
@@ -96,7 +121,7 @@ static void put_metric_cell(Area *line, int width, Style style, const char *text
     put_right(&cell, style, text);
 }
 
-// With no move, draws the headers.
+// Draws the column headers if `move` is NULL.
 static void draw_metric(const Move *move, bool is_one_sided, Area line) {
     Style plain = move ? INK_PLAIN : INK_ACCENT;
     if (!is_one_sided)
@@ -110,22 +135,21 @@ static void draw_metric(const Move *move, bool is_one_sided, Area line) {
     put_name(line, plain, !move ? "Metric" : move->info->name);
 }
 
-void moves_draw(Explorer *explorer, const Inspection *inspection, Area area) {
+// The row's other metrics, with the largest changes first.
+static void draw_metrics_page(Explorer *explorer, const Inspection *inspection, Area area) {
+    SampleView *state = state_of(explorer);
     Moves moves = moves_of(&inspection->row);
     bool is_one_sided = inspection_is_one_sided(inspection);
     area = area_cut_left(&area, WIDEST_LINE);
     draw_metric(NULL, is_one_sided, area_cut_top(&area, 1));
     Area more = area_cut_bottom(&area, (int)moves.count > area.height);
     int page = max_int(1, area.height), pages = ((int)moves.count + page - 1) / page;
-    explorer->moves_page = clamp_int(explorer->moves_page, 0, pages - 1);
-    for (size_t i = (size_t)explorer->moves_page * (size_t)page; i < moves.count && area.height;
-         i++)
+    state->metrics_page = clamp_int(state->metrics_page, 0, pages - 1);
+    for (size_t i = (size_t)state->metrics_page * (size_t)page; i < moves.count && area.height; i++)
         draw_metric(&moves.items[i], is_one_sided, area_cut_top(&area, 1));
-    put_format(&more, INK_DIM, "page %d of %d; h/l turn it", explorer->moves_page + 1, pages);
+    put_format(&more, INK_DIM, "page %d of %d; h/l turn it", state->metrics_page + 1, pages);
     vec_release(&moves);
 }
-
-// The sample view: one row's plots, percentiles and evidence, and its other pages.
 
 enum { LEAST_CHART_WIDTH = 30, LEAST_CHART_HEIGHT = 9, TALLEST_CHART = 32 };
 
@@ -144,14 +168,14 @@ static void draw_legend(const Histogram *histogram, SamplePlot plot, Area line) 
 }
 
 static void draw_chart(Explorer *explorer, const Inspection *inspection, Area area) {
+    SampleView *state = state_of(explorer);
     const Row *row = &inspection->row;
-    Histogram histogram = inspection_histogram(inspection, explorer->histogram);
-    explorer->chart_width = area.width;
+    Histogram histogram = inspection_histogram(inspection, state->style);
+    state->chart_width = area.width;
     if (!row->metrics[REF] && !row->metrics[CMP])
         return;
     bool has_samples = inspection_has_samples(inspection, SCALE_TIME);
-    SamplePlot plot =
-        has_samples && area.height >= 6 ? (SamplePlot)explorer->page : PLOT_HISTOGRAMS;
+    SamplePlot plot = has_samples && area.height >= 6 ? (SamplePlot)state->page : PLOT_HISTOGRAMS;
     draw_legend(&histogram, plot, area_cut_top(&area, area.height > 8));
     CellCanvas cells = cell_canvas(area_cut_top(&area, has_samples ? area.height : 8));
     if (plot != PLOT_HISTOGRAMS)
@@ -176,7 +200,7 @@ static void draw_chart(Explorer *explorer, const Inspection *inspection, Area ar
     free(advice);
 }
 
-// The benchmark, and under it the axis values if the two do not fit one line.
+// The benchmark and the axis values, on two lines if they do not fit on one.
 static void draw_heading(const Explorer *explorer, const Row *row, Area *area) {
     Area line = area_cut_top(area, 1);
     put_right(&line, INK_PLAIN,
@@ -201,28 +225,28 @@ static void draw_heading(const Explorer *explorer, const Row *row, Area *area) {
     buf_release(&title);
 }
 
-static void draw_tabs(const Explorer *explorer, const Inspection *inspection, Area line) {
+static void draw_tabs(Page current, const Inspection *inspection, Area line) {
     static const char *const names[PAGE_COUNT] = {"histogram", "cumulative", "order", "notes",
                                                   "metrics"};
     for (Page page = 0; page < PAGE_COUNT; page++) {
-        bool is_current = page == explorer->page;
+        bool is_current = page == current;
         put_format(&line, is_current ? INK_ACCENT | BOLD : INK_DIM, is_current ? "[%s] " : "%s ",
                    names[page]);
     }
     put_rules(&line, inspection);
 }
 
-// The histograms have the evidence beside them. The other plots take its room, unless there is
-// plenty.
+// The histograms have the evidence beside them. The other plots need more width, so they have it
+// only on a wide screen.
 static void draw_plot_page(Explorer *explorer, const Inspection *inspection, Area area,
                            bool is_roomy) {
-    area = area_cut_top(&area, TALLEST_CHART + FIGURES_HEIGHT + 2);
-    int least_height =
-        explorer->page == PAGE_HISTOGRAMS ? LEAST_CHART_HEIGHT : 2 * LEAST_CHART_HEIGHT;
-    int least_width = explorer->page == PAGE_HISTOGRAMS ? LEAST_CHART_WIDTH : 3 * LEAST_CHART_WIDTH;
-    if (area.height >= least_height + FIGURES_HEIGHT) {
-        figures_draw(inspection, inspection_histogram(inspection, explorer->histogram).style.scale,
-                     area_cut_bottom(&area, FIGURES_HEIGHT));
+    SampleView *state = state_of(explorer);
+    area = area_cut_top(&area, TALLEST_CHART + STATISTICS_HEIGHT + 2);
+    int least_height = state->page == PAGE_HISTOGRAMS ? LEAST_CHART_HEIGHT : 2 * LEAST_CHART_HEIGHT;
+    int least_width = state->page == PAGE_HISTOGRAMS ? LEAST_CHART_WIDTH : 3 * LEAST_CHART_WIDTH;
+    if (area.height >= least_height + STATISTICS_HEIGHT) {
+        draw_statistics(inspection, inspection_histogram(inspection, state->style).style.scale,
+                        area_cut_bottom(&area, STATISTICS_HEIGHT));
         area_cut_bottom(&area, is_roomy);
     }
     if (area.width >= least_width + EVIDENCE_WIDTH && !inspection_is_one_sided(inspection)) {
@@ -233,63 +257,66 @@ static void draw_plot_page(Explorer *explorer, const Inspection *inspection, Are
     draw_chart(explorer, inspection, area);
 }
 
-void samples_draw(Explorer *explorer, Area area) {
+static void draw(Explorer *explorer, Area area) {
+    SampleView *state = state_of(explorer);
     const Inspection *inspection = explorer_inspect(explorer);
     bool is_roomy = area.height >= 28;
     area = area_part(area, 1, is_roomy, area.width - 2, area.height);
     draw_heading(explorer, &inspection->row, &area);
-    draw_tabs(explorer, inspection, area_cut_top(&area, area.height > 6));
+    draw_tabs(state->page, inspection, area_cut_top(&area, area.height > 6));
     area_cut_top(&area, is_roomy);
-    if (explorer->page == PAGE_NOTES) {
-        put_verdict(&area, inspection, WORDS_ALL, area.height);
-    } else if (explorer->page == PAGE_METRICS) {
-        moves_draw(explorer, inspection, area);
+    if (state->page == PAGE_NOTES) {
+        put_verdict(&area, inspection, DETAIL_ALL, area.height);
+    } else if (state->page == PAGE_METRICS) {
+        draw_metrics_page(explorer, inspection, area);
     } else {
-        put_verdict(&area, inspection,
-                    explorer->page == PAGE_HISTOGRAMS ? WORDS_USUAL : WORDS_OF_SHAPE,
+        put_verdict(&area, inspection, state->page == PAGE_HISTOGRAMS ? DETAIL_USUAL : DETAIL_SHAPE,
                     max_int(1, area.height / 3));
         area_cut_top(&area, is_roomy);
         draw_plot_page(explorer, inspection, area, is_roomy);
     }
 }
 
-// The keys of the sample view.
-
 enum { BIN_STEPS = 10, PAN_LIMIT = 1 << ZOOM_LIMIT };
 
-void next_page(Explorer *explorer) {
-    explorer->page = (explorer->page + 1) % PAGE_COUNT;
+void samples_next_page(Explorer *explorer) {
+    SampleView *state = state_of(explorer);
+    state->page = (state->page + 1) % PAGE_COUNT;
 }
 
 static int bin_count(Explorer *explorer) {
+    SampleView *state = state_of(explorer);
     const Inspection *inspection = explorer_inspect(explorer);
     if (!inspection)
         return 0;
-    Histogram histogram = inspection_histogram(inspection, explorer->histogram);
-    return histogram_bin_count(&histogram, explorer->chart_width);
+    Histogram histogram = inspection_histogram(inspection, state->style);
+    return histogram_bin_count(&histogram, state->chart_width);
 }
 
-// The timer's grid and whole columns allow only some counts, so this goes on to the next that does.
+// Bins must be whole timer ticks and whole screen columns, so not every step changes their number.
+// This goes on to the next step that does.
 static void step_bins(Explorer *explorer, int direction) {
-    int *step = &explorer->histogram.bin_step, from = *step, before = bin_count(explorer);
+    int *step = &state_of(explorer)->style.bin_step, from = *step, before = bin_count(explorer);
     for (*step += direction; abs(*step) <= BIN_STEPS; *step += direction)
         if ((bin_count(explorer) - before) * direction > 0)
             return;
     *step = from;
-    explorer_say(explorer, direction > 0 ? "The timer's tick and the screen allow no finer bins."
-                                         : "There can be no fewer bins.");
+    explorer_message(explorer, direction > 0
+                                   ? "The timer's tick and the screen allow no finer bins."
+                                   : "There can be no fewer bins.");
 }
 
-void fewer_bins(Explorer *explorer) {
+void samples_fewer_bins(Explorer *explorer) {
     step_bins(explorer, -1);
 }
 
-void more_bins(Explorer *explorer) {
+void samples_more_bins(Explorer *explorer) {
     step_bins(explorer, 1);
 }
 
-void toggle_log_counts(Explorer *explorer) {
-    explorer->histogram.log_counts = !explorer->histogram.log_counts;
+void samples_toggle_log_counts(Explorer *explorer) {
+    SampleView *state = state_of(explorer);
+    state->style.log_counts = !state->style.log_counts;
 }
 
 static void step_zoom(HistogramStyle *style, int direction) {
@@ -301,26 +328,72 @@ static void step_zoom(HistogramStyle *style, int direction) {
     style->zoom = zoom;
 }
 
-void zoom_in(Explorer *explorer) {
-    step_zoom(&explorer->histogram, 1);
+void samples_zoom_in(Explorer *explorer) {
+    step_zoom(&state_of(explorer)->style, 1);
 }
 
-void zoom_out(Explorer *explorer) {
-    step_zoom(&explorer->histogram, -1);
+void samples_zoom_out(Explorer *explorer) {
+    step_zoom(&state_of(explorer)->style, -1);
 }
 
-void pan_samples(Explorer *explorer, int step) {
-    if (explorer->page == PAGE_METRICS)
-        explorer->moves_page += step; // drawing holds it to the pages
-    else
-        explorer->histogram.pan = clamp_int(explorer->histogram.pan + step, -PAN_LIMIT, PAN_LIMIT);
-}
-
-void toggle_cycles(Explorer *explorer) {
+void samples_toggle_cycles(Explorer *explorer) {
+    SampleView *state = state_of(explorer);
     const Inspection *inspection = explorer_inspect(explorer);
     if (inspection && inspection_has_samples(inspection, SCALE_CYCLES))
-        explorer->histogram.scale =
-            explorer->histogram.scale == SCALE_TIME ? SCALE_CYCLES : SCALE_TIME;
+        state->style.scale = state->style.scale == SCALE_TIME ? SCALE_CYCLES : SCALE_TIME;
     else
-        explorer_say(explorer, "Cycles need the sidecars of both sample times and clocks.");
+        explorer_message(explorer, "Cycles need the sidecars of both sample times and clocks.");
 }
+
+void samples_reset_scroll(Explorer *explorer) {
+    SampleView *state = state_of(explorer);
+    state->style.pan = state->metrics_page = 0;
+}
+
+void samples_open(Explorer *explorer) {
+    explorer->shows_samples = explorer_row(explorer);
+    state_of(explorer)->style.zoom = 0;
+    explorer_track_row(explorer);
+    samples_reset_scroll(explorer);
+    // A kernel that was profiled once has no samples to plot, but its counters explain a change.
+    const Row *row = explorer_row(explorer);
+    if (row && row->states[CMP] && row->group->benchmarks[CMP]->bare_name &&
+        metric_is_lone(row->metrics[CMP]))
+        state_of(explorer)->page = PAGE_METRICS;
+}
+
+static void move(Explorer *explorer, Motion motion) {
+    SampleView *state = state_of(explorer);
+    int step = (motion == MOVE_RIGHT) - (motion == MOVE_LEFT);
+    if (!step)
+        move_row_cursor(explorer, motion);
+    else if (state->page == PAGE_METRICS)
+        state->metrics_page += step; // clamped when drawn
+    else
+        state->style.pan = clamp_int(state->style.pan + step, -PAN_LIMIT, PAN_LIMIT);
+}
+
+// Waits for the samples if a worker is still reading them. The selection must not be empty.
+static bool picture(Explorer *explorer, FigureSink *sink, const char *path) {
+    const SampleView *state = state_of(explorer);
+    const Inspection *inspection;
+    while ((inspection = explorer_inspect(explorer))->is_pending)
+        inspector_wait(&explorer->inspector);
+    SamplePlot plot = state->page <= PAGE_RUN_ORDER ? (SamplePlot)state->page : PLOT_HISTOGRAMS;
+    SampleChart chart = {&explorer->selection, &inspection->row, &inspection->checks,
+                         inspection_histogram(inspection, state->style), plot};
+    sink(explorer, sample_chart_figure(&chart),
+         plot == PLOT_HISTOGRAMS ? "the histograms" : "the samples", path);
+    return true;
+}
+
+static const char *hints(Explorer *explorer) {
+    if (state_of(explorer)->page >= PAGE_NOTES)
+        return "Esc back  Tab page  j/k row  n/N next change  Y rerun command  e export  ? help";
+    return "Esc back  Tab page  n/N next change  u time/cycles  z/Z zoom  b/B bins  L log  "
+           "j/k row  h/l pan  Y rerun command  ? help";
+}
+
+// It needs no `enter`, since the key table does not bind Enter here.
+const Screen sample_view = {hints, draw, move, .state_size = sizeof(SampleView),
+                            .picture = picture};

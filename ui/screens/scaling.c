@@ -1,13 +1,21 @@
-// The scaling curves through the current row. Its cursor is the table's.
+// The scaling screen: the current row's benchmark as curves along one numeric axis. Its cursor is
+// the row cursor.
 #include "core/base/text.h"
 #include "core/chart/scaling_chart.h"
 #include "core/model/quantity.h"
-#include "ui/actions.h"
 #include "ui/cell_canvas.h"
 #include "ui/panels/panel.h"
 #include "ui/screens/screen.h"
 
 enum { LEAST_CHART_HEIGHT = 5, TALLEST_CHART = 40 };
+
+typedef struct {
+    const char *axis; // the x axis that the user chose, stored in the view's arena; or NULL
+} ScalingScreen;
+
+static ScalingScreen *state_of(Explorer *explorer) {
+    return screen_state(explorer, &scaling_screen);
+}
 
 static size_t positive_values(const GroupAxis *shared) {
     const Axis *axis = group_axis_either(shared);
@@ -17,9 +25,11 @@ static size_t positive_values(const GroupAxis *shared) {
     return count;
 }
 
-// The one that was chosen, if the group has it; else the one with the most numbers.
-static const char *along_axis(const Explorer *explorer, const Group *group) {
-    size_t best = explorer->along ? axis_find(group, explorer->along) : SIZE_MAX, most = 1;
+// The x axis: the user's choice if the group has it, or else the axis with the most positive
+// values.
+static const char *along_axis(Explorer *explorer, const Group *group) {
+    const char *chosen = state_of(explorer)->axis;
+    size_t best = chosen ? axis_find(group, chosen) : SIZE_MAX, most = 1;
     if (best != SIZE_MAX && positive_values(&group->axes[best]) > 1)
         return group->axes[best].name;
     const char *name = NULL;
@@ -31,8 +41,9 @@ static const char *along_axis(const Explorer *explorer, const Group *group) {
     return name;
 }
 
-// The current row's point, or else the first; NULL if there is none. Release the chart either way.
-static const AlongPoint *prepare(const Explorer *explorer, AlongChart *chart) {
+// Builds the chart, which the caller must release. Returns the current row's point, or else the
+// first point, or NULL if there is none.
+static const AlongPoint *prepare(Explorer *explorer, AlongChart *chart) {
     const Row *row = explorer_row(explorer);
     const char *axis = row ? along_axis(explorer, row->group) : NULL;
     *chart = (AlongChart){0};
@@ -93,7 +104,7 @@ static void draw(Explorer *explorer, Area area) {
     AlongChart along;
     const AlongPoint *point = prepare(explorer, &along);
     if (!explorer_row(explorer))
-        empty_draw(explorer, area);
+        screen_draw_empty(explorer, area);
     area = area_inset(area);
     if (point) {
         ScalingChart chart = scaling_chart_around(&along, point);
@@ -116,7 +127,8 @@ static bool is_shown(const Explorer *explorer, const AlongPoint *point) {
            view_shows_diff(explorer->view, point->row);
 }
 
-// Along the curve; or on the nearest other curve that has a row in the table, the nearest point.
+// The next point on the same curve or, with `changes_curve`, the nearest point on the next curve.
+// Points that the view hides are skipped. NULL if there is none.
 static const AlongPoint *step_from(const Explorer *explorer, const AlongChart *along,
                                    const AlongPoint *from, int step, bool changes_curve) {
     const AlongPoint *found = NULL;
@@ -170,7 +182,7 @@ static void move(Explorer *explorer, Motion motion) {
 }
 
 static void set_axis(Explorer *explorer, const char *name) {
-    explorer->along = arena_string(&explorer->view->texts, name);
+    state_of(explorer)->axis = arena_string(&explorer->view->texts, name);
 }
 
 static void choose_axis(Explorer *explorer, size_t which) {
@@ -194,7 +206,7 @@ static bool picture(Explorer *explorer, FigureSink *sink, const char *path) {
     return chart.count;
 }
 
-static void mark_rows(const Explorer *explorer, Marks *marks) {
+static void mark_rows(Explorer *explorer, Marks *marks) {
     AlongChart along;
     const AlongPoint *point = prepare(explorer, &along);
     ScalingChart chart = point ? scaling_chart_around(&along, point) : (ScalingChart){0};
@@ -203,15 +215,18 @@ static void mark_rows(const Explorer *explorer, Marks *marks) {
     along_chart_release(&along);
 }
 
-void open_scaling(Explorer *explorer) {
-    explorer_toggle(explorer, SCREEN_SCALING);
+static const char *hints(Explorer *explorer) {
+    (void)explorer;
+    return "h/l point  j/k curve  x axis  Enter samples  Esc table  PgDn benchmark  e export  ? "
+           "help";
 }
 
-const Screen scaling_screen = {
-    "h/l point  j/k curve  x axis  Enter samples  Esc table  PgDn benchmark  e export  ? help",
-    draw,
-    move,
-    open_samples,
-    .choose_axis = choose_axis,
-    .picture = picture,
-    .mark_rows = mark_rows};
+const Screen scaling_screen = {hints,
+                               draw,
+                               move,
+                               samples_open,
+                               sizeof(ScalingScreen),
+                               .exports_picture = true,
+                               .choose_axis = choose_axis,
+                               .picture = picture,
+                               .mark_rows = mark_rows};

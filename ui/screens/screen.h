@@ -1,88 +1,103 @@
-// The ways to show the view's rows. Each is a file that fills in one of these, and has the main
-// pane while it is chosen.
+// The screens: the different ways to show the view's rows. Each is one file that holds its state,
+// its keys and its drawing, and defines a Screen. To add one, write that file, declare its Screen
+// below, and give it a row in the key table (keys.c).
+//
+// The tree, the findings pane and the sample view are Screens too, although they never occupy the
+// main pane. Drawing changes nothing but scroll positions and the inspection.
 #pragma once
 
 #include "core/chart/picture.h"
 #include "ui/explorer.h"
 
-// Takes a figure while what it borrows is alive.
+// Receives a figure to export. What the figure borrows lives only until the call returns.
 typedef void FigureSink(Explorer *explorer, Figure figure, const char *what, const char *path);
 
-typedef struct {
-    const char *hints;
+struct Screen {
+    // The keys to suggest on the bottom line, as "key meaning" pairs separated by two spaces.
+    const char *(*hints)(Explorer *explorer);
     void (*draw)(Explorer *explorer, Area area);
     void (*move)(Explorer *explorer, Motion motion);
     void (*enter)(Explorer *explorer);
-    // The members below may be left out.
+
+    // The members below are optional.
+    size_t state_size;               // of the private state that screen_state returns
+    void (*release)(void *state);    // frees what the state owns
+    void (*drop_cache)(void *state); // frees what the state derived from the outgoing selection
+    GroupingKind grouping;           // how the view groups rows while this screen is shown
+    bool exports_picture;            // the export prompt suggests a picture instead of a report
+    // Replaces the default effect of the screen's key; see screen_open.
+    void (*open)(Explorer *explorer, const Screen *screen);
     void (*click)(Explorer *explorer, int x, int y);
-    void (*choose_axis)(Explorer *explorer, size_t which); // 0 for x, 1 for X
-    // False if there is nothing to draw. Without it, the picture is that of --plot.
+    void (*choose_axis)(Explorer *explorer, size_t which); // 0 for the x key, 1 for X
+    // Passes the screen's figure to `sink`, or returns false if there is nothing to draw. By
+    // default an exported picture is the chart that --plot writes.
     bool (*picture)(Explorer *explorer, FigureSink *sink, const char *path);
-    // Marks the rows that it draws, for a report of them. Without it, a report is of the view.
-    void (*mark_rows)(const Explorer *explorer, Marks *marks);
-} Screen;
+    // Marks the rows that an exported report should hold. By default it holds the whole view.
+    void (*mark_rows)(Explorer *explorer, Marks *marks);
+};
 
 extern const Screen table_screen, pivot_screen, heat_map_screen, scaling_screen, roofline_screen;
+extern const Screen tree_pane, findings_pane, sample_view;
 
-const Screen *screen_of(const Explorer *explorer);
-
-// What the pivot and the heat map share, in grouped.c.
-// Whether there are groups to draw; if not, it draws why.
-bool grouped_is_ready(const Explorer *explorer, Area area);
-void grouped_draw_title(const Explorer *explorer, Area line, const char *name,
-                        const char *at_right);
-void grouped_enter(Explorer *explorer, const PivotCell *cell);
-void grouped_choose_axis(Explorer *explorer, size_t which);
-bool grouped_picture(Explorer *explorer, FigureSink *sink, const char *path);
-
-// Drawing. Each part of the screen is a file here, and draws into the area that it is given.
-// Drawing changes nothing in the explorer but scroll positions and the inspection.
-
-// frame.c
-void screen_draw(Explorer *explorer, Area screen);
-
-// header.c
-void title_draw(const Explorer *explorer, Area line);
-void totals_draw(const Explorer *explorer, Area line);
-
-// footer.c
-void filters_describe(const Explorer *explorer, Buf *out);
-void filters_draw(const Explorer *explorer, Area area, const char *filters);
-void prompt_draw(const Explorer *explorer, Area line);
-
-// tree.c
-int tree_natural_width(const Explorer *explorer);
-void tree_draw(Explorer *explorer, Area area);
-
-// empty.c
-void empty_draw(const Explorer *explorer, Area area);
-
-// findings.c
-int findings_natural_height(Explorer *explorer, int width);
-void findings_draw(Explorer *explorer, Area area);
-
-// preview.c
-void preview_draw(Explorer *explorer, Area area);
-// The benchmark and the axis values, then the devices if they fit in `room` too.
+// screen.c
+// The screen's private state, which the explorer owns. It is all zeros on first use.
+void *screen_state(Explorer *explorer, const Screen *screen);
+void screens_drop_caches(Explorer *explorer);
+void screens_release(Explorer *explorer);
+// The screen or pane that gets the keys when no panel is open.
+const Screen *screen_in_focus(const Explorer *explorer);
+// Puts a screen in the main pane and gives it the focus. Call explorer_reselect or explorer_regroup
+// afterwards.
+void screen_set(Explorer *explorer, const Screen *screen);
+// screen_set, then explorer_regroup.
+void screen_show(Explorer *explorer, const Screen *screen);
+// Handles the screen's key: shows the screen, or returns to the table if it is already shown.
+void screen_open(Explorer *explorer, const Screen *screen);
+// Drawn instead of the rows when there are none: why not, and which key to press.
+void screen_draw_empty(const Explorer *explorer, Area area);
+// Appends the benchmark's name, after its file's if there are several files. If that is wider than
+// `room`, a file that holds only this benchmark is named alone.
+void benchmark_label(const Selection *selection, const Group *group, int room, Buf *out);
+// Appends the benchmark and the axis values, then the devices if they also fit in `room`.
 void row_title(const Explorer *explorer, const Row *row, int room, Buf *out);
 
-// verdict_words.c
-typedef enum { WORDS_PREVIEW, WORDS_OF_SHAPE, WORDS_USUAL, WORDS_ALL } Wording;
-// The verdict in a sentence, then what there is to add. Cuts what it uses off the area.
-void put_verdict(Area *area, const Inspection *inspection, Wording wording, int most_lines);
-// What each rule says, at the right of the line, if it fits.
-void put_rules(Area *line, const Inspection *inspection);
+// table.c
+void table_reset_scroll(Explorer *explorer);
 
-// moves.c
-void moves_draw(Explorer *explorer, const Inspection *inspection, Area area);
+// tree.c
+void tree_rebuild(Explorer *explorer);
+int tree_natural_width(Explorer *explorer);
+bool tree_contains(Explorer *explorer, int x, int y);
+// Returns whether the click was on a node.
+bool tree_click(Explorer *explorer, int x, int y);
 
-// evidence.c
-enum { EVIDENCE_WIDTH = 36 };
-void evidence_draw(const Inspection *inspection, Area area);
-
-// figures.c
-enum { FIGURES_HEIGHT = 3 };
-void figures_draw(const Inspection *inspection, Scale scale, Area area);
+// findings.c. The search for findings runs in short slices between keys, so that no key waits for
+// it, and it restarts whenever the selection changes.
+void findings_start_search(Explorer *explorer);
+// Whether a search is unfinished and can proceed, which needs all rows to be judged.
+bool findings_are_searching(Explorer *explorer);
+// Continues the search for about a millisecond.
+void findings_search_briefly(Explorer *explorer);
+// For a key that acts on the findings, since it may have been typed before they were ready.
+void findings_finish_search(Explorer *explorer);
+// Call before the next search if the rows or their verdicts have changed.
+void findings_forget_finder(Explorer *explorer);
+// Keeps the pane's cursor on a finding, or on the first while another pane has the focus.
+void findings_clamp_cursor(Explorer *explorer);
+// If the pane has the focus, focuses the view on the current finding's benchmark and devices.
+void findings_focus_on_current(Explorer *explorer);
+void findings_toggle_focus(Explorer *explorer);
+int findings_natural_height(Explorer *explorer, int width);
+// Returns whether the click was on a finding.
+bool findings_click(Explorer *explorer, int x, int y);
 
 // samples.c
-void samples_draw(Explorer *explorer, Area area);
+void samples_open(Explorer *explorer);
+void samples_reset_scroll(Explorer *explorer);
+void samples_next_page(Explorer *explorer);
+void samples_fewer_bins(Explorer *explorer);
+void samples_more_bins(Explorer *explorer);
+void samples_zoom_in(Explorer *explorer);
+void samples_zoom_out(Explorer *explorer);
+void samples_toggle_log_counts(Explorer *explorer);
+void samples_toggle_cycles(Explorer *explorer);

@@ -1,11 +1,24 @@
-// The table of rows, with its title.
+// The table screen: one line for each row of the selection. table_columns.c chooses the columns.
 #include "core/base/text.h"
 #include "core/view/explain.h"
-#include "ui/actions.h"
 #include "ui/cell_canvas.h"
+#include "ui/navigation.h"
 #include "ui/screens/screen.h"
 #include "ui/screens/table_columns.h"
 
+typedef struct {
+    int scrolled_axes; // the number of axis columns scrolled out to the left
+} Table;
+
+static Table *state_of(Explorer *explorer) {
+    return screen_state(explorer, &table_screen);
+}
+
+void table_reset_scroll(Explorer *explorer) {
+    state_of(explorer)->scrolled_axes = 0;
+}
+
+// Names what all the rows have in common, which therefore needs no column.
 static void describe_scope(const Explorer *explorer, const TablePlan *plan, int room, Buf *out) {
     const Selection *selection = &explorer->selection;
     if (!explorer->view->focus.benchmark)
@@ -29,10 +42,11 @@ static void draw_title(const Explorer *explorer, const TablePlan *plan, Area lin
                   .text);
     put_right(&line, INK_PLAIN,
               label_printf("  %d/%d", explorer->rows.cursor + 1, explorer->rows.count).text);
-    if (plan->sideways || plan->has_more)
-        put_right(&line, INK_ACCENT,
-                  label_printf("  %saxes%s", plan->sideways ? "◂ " : "", plan->has_more ? " ▸" : "")
-                      .text);
+    if (plan->scrolled_axes || plan->has_more)
+        put_right(
+            &line, INK_ACCENT,
+            label_printf("  %saxes%s", plan->scrolled_axes ? "◂ " : "", plan->has_more ? " ▸" : "")
+                .text);
     Buf scope = {0};
     describe_scope(explorer, plan, line.width, &scope);
     put_text(&line, BOLD, buf_text(&scope));
@@ -51,7 +65,7 @@ static void put_aligned(Area cell, bool is_right, Style style, const char *text)
 typedef struct {
     const Explorer *explorer;
     const TablePlan *plan;
-    double gauge_scale; // logarithmic, and never filled by a change of under 10%
+    double gauge_scale; // the log ratio that fills a gauge; at least that of a 10% change
     Buf text;
 } Painter;
 
@@ -82,7 +96,7 @@ static void draw_cell(Painter *painter, const Part *part, const Row *row, Area c
     }
 }
 
-// With no row, draws the headers.
+// Draws the column headers if `row` is NULL.
 static void draw_line(Painter *painter, const Row *row, Area line) {
     Area margin = area_cut_left(&line, 1);
     if (row && marks_include(&painter->explorer->marks, row))
@@ -100,18 +114,19 @@ static void draw_line(Painter *painter, const Row *row, Area line) {
 
 static void draw(Explorer *explorer, Area area) {
     const Selection *selection = &explorer->selection;
+    Table *table = state_of(explorer);
     List *list = &explorer->rows;
     Area rows = area, title = area_cut_top(&rows, area.height > 3);
     Area headers = area_cut_top(&rows, area.height > 1);
     list_place(list, rows, (int)selection->visible.count);
     if (!selection->visible.count) {
-        empty_draw(explorer, area);
+        screen_draw_empty(explorer, area);
         return;
     }
     TablePlan plan;
     table_plan_init(&plan, selection, (size_t)list->top, (size_t)list_end(list), area.width - 2,
-                    explorer->sideways);
-    explorer->sideways = plan.sideways;
+                    table->scrolled_axes);
+    table->scrolled_axes = plan.scrolled_axes;
     draw_title(explorer, &plan, area_part(title, 1, 0, title.width - 2, 1));
     Painter painter = {explorer, &plan, .gauge_scale = fmax(selection->largest_change, log(1.1))};
     draw_line(&painter, NULL, headers);
@@ -124,24 +139,33 @@ static void draw(Explorer *explorer, Area area) {
 }
 
 static void move(Explorer *explorer, Motion motion) {
-    if (motion == MOVE_LEFT && !explorer->sideways)
+    Table *table = state_of(explorer);
+    if (motion == MOVE_LEFT && !table->scrolled_axes)
         explorer->pane = PANE_TREE;
     else if (motion == MOVE_LEFT || motion == MOVE_RIGHT)
-        explorer->sideways += motion == MOVE_LEFT ? -1 : 1; // drawing holds it to what is hidden
+        table->scrolled_axes += motion == MOVE_LEFT ? -1 : 1; // clamped when drawn
     else
-        move_among_rows(explorer, motion);
+        move_row_cursor(explorer, motion);
 }
 
 static void click(Explorer *explorer, int x, int y) {
     int row = list_item_at(&explorer->rows, x, y);
     if (row == explorer->rows.cursor && explorer->pane == PANE_MAIN)
-        open_samples(explorer);
+        samples_open(explorer);
     else if (row >= 0)
         explorer_go_to(explorer, explorer->selection.visible.items[row].row);
 }
 
-const Screen table_screen = {
-    "Enter samples  Tab pane  / regex  a axes  e export  q quit  H heat map  p pivot  C curves  t "
-    "thresholds  m metric  "
-    "s sort  f status  +/- least %Diff  Space mark  n next change  y copy  ? help",
-    draw, move, open_samples, .click = click};
+static const char *hints(Explorer *explorer) {
+    if (explorer->history.count)
+        return "Esc back  Enter samples  H heat map  C curves  Space mark  e export  q quit  ? "
+               "help";
+    if (comparison_is_browsing(explorer->comparison))
+        return "Enter samples  V versus  m metric  C curves  / regex  a axes  q quit  e export  "
+               "Tab tree  s sort  ? help";
+    return "Enter samples  Tab pane  / regex  a axes  e export  q quit  H heat map  p pivot  "
+           "C curves  t thresholds  m metric  s sort  f status  +/- least %Diff  Space mark  "
+           "n next change  y copy  ? help";
+}
+
+const Screen table_screen = {hints, draw, move, samples_open, sizeof(Table), .click = click};

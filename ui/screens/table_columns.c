@@ -1,9 +1,10 @@
 #include "ui/screens/table_columns.h"
 
 #include "core/base/text.h"
-#include "ui/screens/tree.h"
+#include "ui/screens/screen.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -92,7 +93,7 @@ void table_name(const TablePlan *plan, const Selection *selection, const Part *p
     else if (part->kind == PART_AXES && part->width >= part->most)
         row_describe(row, out);
     else if (part->kind == PART_AXES)
-        table_axis_values(row, plan->sideways, is_cramped, out);
+        table_axis_values(row, plan->scrolled_axes, is_cramped, out);
     else if (row_value(row, part->index))
         add_value(row, part->index, is_cramped, out);
 }
@@ -172,14 +173,14 @@ static void drop_figures(TablePlan *plan, int need) {
 }
 
 // Hides axes from the left as far as was asked and is of use, then from the right until all fits.
-static void scroll_axes(TablePlan *plan, int width, int sideways) {
+static void scroll_axes(TablePlan *plan, int width, int scrolled_axes) {
     int shown = 0;
     for (size_t i = 0; i < plan->parts.count; i++)
         shown += plan->parts.items[i].kind == PART_AXIS;
-    for (size_t i = 0; i < plan->parts.count && plan->sideways < sideways; i++) {
+    for (size_t i = 0; i < plan->parts.count && plan->scrolled_axes < scrolled_axes; i++) {
         if (plan->parts.items[i].kind == PART_AXIS && shown > 1 && room_left(plan, width) < 0) {
             plan->parts.items[i].width = 0;
-            plan->sideways++;
+            plan->scrolled_axes++;
             shown--;
         }
     }
@@ -200,7 +201,7 @@ static void drop_until_it_fits(TablePlan *plan, int width) {
                 plan->parts.items[i].width = 0;
 }
 
-static void table_fit(TablePlan *plan, int width, int sideways) {
+static void table_fit(TablePlan *plan, int width, int scrolled_axes) {
     for (size_t i = 0; i < plan->parts.count; i++) {
         Part *part = &plan->parts.items[i];
         int claim = part->kind == PART_AXES ? max_int(part->least, 2 * LONG_NAME) : LONG_NAME;
@@ -218,7 +219,7 @@ static void table_fit(TablePlan *plan, int width, int sideways) {
 
     shrink(plan, width, header_floor);
     shrink(plan, width, name_floor);
-    scroll_axes(plan, width, sideways);
+    scroll_axes(plan, width, scrolled_axes);
     shrink(plan, width, bare_floor);
     drop_until_it_fits(plan, width);
     grow(plan, width);
@@ -371,18 +372,19 @@ static int most_values(const Selection *selection, size_t first, size_t end) {
 }
 
 void table_plan_init(TablePlan *plan, const Selection *selection, size_t first, size_t end,
-                     int width, int sideways) {
+                     int width, int scrolled_axes) {
     *plan = (TablePlan){
         .only_benchmark = common(selection, same_benchmark),
         .only_devices = common(selection, same_devices),
     };
     add_parts(plan, selection);
     measure(plan, selection, first, end);
-    table_fit(plan, width, sideways);
+    table_fit(plan, width, scrolled_axes);
     for (size_t p = 0; p < plan->parts.count; p++) {
         const Part *part = &plan->parts.items[p];
         if (part->kind == PART_AXES && part->width < part->least)
-            plan->sideways = clamp_int(sideways, 0, most_values(selection, first, end) - 1);
+            plan->scrolled_axes =
+                clamp_int(scrolled_axes, 0, most_values(selection, first, end) - 1);
     }
 }
 

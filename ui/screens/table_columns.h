@@ -29,13 +29,13 @@ typedef struct {
     const Group *only_devices;   // the same, if all are of one device pair
     Buf constants;               // "BlockSize=64": the axes with one value, which get no column
     int gap;                     // between columns
-    int sideways;                // axes scrolled out to the left
+    int scrolled_axes;           // axes scrolled out to the left
     bool has_more;               // axes are hidden on the right
 } TablePlan;
 
 // `first` to `end` are the rows on screen. The selection must not be empty.
 void table_plan_init(TablePlan *plan, const Selection *selection, size_t first, size_t end,
-                     int width, int sideways);
+                     int width, int scrolled_axes);
 void table_plan_release(TablePlan *plan);
 
 // The text of the cells that say which row it is.

@@ -1,4 +1,5 @@
-// A row's verdict in words, and what there is to add to it.
+#include "ui/screens/verdict.h"
+
 #include "core/base/text.h"
 #include "core/view/command.h"
 #include "core/view/explain.h"
@@ -12,6 +13,7 @@ typedef struct {
 
 typedef VEC(Paragraph) Paragraphs;
 
+// Adds the text as a paragraph unless it is empty, and leaves the buffer empty.
 static void add(Paragraphs *paragraphs, Style style, Buf *text) {
     if (text->length)
         vec_push(paragraphs, (Paragraph){style, buf_take(text)});
@@ -20,7 +22,7 @@ static void add(Paragraphs *paragraphs, Style style, Buf *text) {
 
 static void add_notes(const Inspection *inspection, Paragraphs *paragraphs) {
     Strings notes = {0};
-    if (inspection->is_at_odds)
+    if (inspection->disagrees_with_table)
         vec_push(&notes,
                  mem_string("the sidecars have changed since the table was made; r reloads"));
     explain_caveats(&inspection->row, &notes);
@@ -74,7 +76,7 @@ static void add_texts(const Row *row, Paragraphs *paragraphs) {
     }
 }
 
-// A lone number, an exact one and repeated runs are judged the one way, whatever the rule.
+// Single values, exact values and repeated runs are judged the same way whichever rule is chosen.
 static bool rules_may_differ(const Inspection *inspection) {
     return !inspection_is_one_sided(inspection) &&
            inspection->by_rule[0].verdict.rule == rule_at(0);
@@ -98,7 +100,7 @@ static int height_of(const Paragraphs *paragraphs, int width) {
     return lines;
 }
 
-// A part of a command is of no use.
+// A truncated command would be useless, so it is added only if all of it fits.
 static void add_rerun_if_whole(const Row *row, Area room, Paragraphs *paragraphs) {
     size_t before = paragraphs->count;
     add_rerun(row, paragraphs);
@@ -106,7 +108,7 @@ static void add_rerun_if_whole(const Row *row, Area room, Paragraphs *paragraphs
         free(paragraphs->items[--paragraphs->count].text);
 }
 
-static Paragraphs compose(const Inspection *inspection, Wording wording, Area room) {
+static Paragraphs compose(const Inspection *inspection, Detail detail, Area room) {
     const Row *row = &inspection->row;
     bool is_one_sided = inspection_is_one_sided(inspection);
     Paragraphs paragraphs = {0};
@@ -117,19 +119,19 @@ static Paragraphs compose(const Inspection *inspection, Wording wording, Area ro
         explain_verdict(row, &inspection->checks, &text);
     add(&paragraphs, INK_PLAIN, &text);
     add_notes(inspection, &paragraphs);
-    if (wording != WORDS_PREVIEW)
+    if (detail != DETAIL_PREVIEW)
         add_symptoms(inspection, &paragraphs);
-    if (!is_one_sided && wording != WORDS_OF_SHAPE)
+    if (!is_one_sided && detail != DETAIL_SHAPE)
         advice_for(row, &inspection->checks, inspection->symptoms, &text);
     bool has_advice = text.length;
     add(&paragraphs, INK_ACCENT, &text);
-    if (wording == WORDS_USUAL && has_advice)
+    if (detail == DETAIL_USUAL && has_advice)
         add_rerun_if_whole(row, room, &paragraphs);
-    if (wording == WORDS_ALL)
+    if (detail == DETAIL_ALL)
         add_rerun(row, &paragraphs);
-    if (wording == WORDS_ALL && rules_may_differ(inspection))
+    if (detail == DETAIL_ALL && rules_may_differ(inspection))
         add_rules(inspection, &paragraphs);
-    if (wording == WORDS_ALL)
+    if (detail == DETAIL_ALL)
         add_texts(row, &paragraphs);
     return paragraphs;
 }
@@ -140,11 +142,11 @@ static void release(Paragraphs *paragraphs) {
     vec_release(paragraphs);
 }
 
-void put_verdict(Area *area, const Inspection *inspection, Wording wording, int most_lines) {
+void put_verdict(Area *area, const Inspection *inspection, Detail detail, int most_lines) {
     Status status = inspection->row.verdict.status;
     Area room = area_part(*area, 0, 0, area->width, most_lines), first_line = area_line(room, 0);
-    Paragraphs paragraphs = compose(inspection, wording, room);
-    int spacing = wording == WORDS_ALL && area->height > 24;
+    Paragraphs paragraphs = compose(inspection, detail, room);
+    int spacing = detail == DETAIL_ALL && area->height > 24;
     for (size_t i = 0; i < paragraphs.count; i++) {
         area_cut_top(&room, i ? spacing : 0);
         put_paragraph(&room, paragraphs.items[i].style, paragraphs.items[i].text);
@@ -170,10 +172,10 @@ void put_rules(Area *line, const Inspection *inspection) {
     }
 }
 
-// Beside the histograms: each of the rule's tests, with its measured value and its threshold.
-
 enum { NAME_WIDTH = 14, VALUE_WIDTH = 8 };
-enum { OTHER_LINES = 3 }; // the two headings and the clocks; the title gives way to all those
+// The lines of evidence that are not checks: two headings and the clocks. The title is drawn only
+// if there is room left after those.
+enum { OTHER_LINES = 3 };
 
 static Label short_percent(double fraction) {
     double percent = fraction * 100;
@@ -194,7 +196,8 @@ static void put_check(Area *area, CheckId id, const Check *check) {
                info->is_ceiling ? "<=" : ">=", round(check->limit * 1e4) / 100);
 }
 
-// Short of room, up to `excess` of those that passed are left out, since the others say why not.
+// Lists the checks for FAST or SLOW, or those for SAME. To save room, up to `excess` checks that
+// passed are omitted, since it is the failed ones that explain the verdict.
 static void put_checks(Area *area, const Checks *checks, bool for_change, int excess) {
     bool is_first = true;
     for (CheckId id = 0; id < CHECK_COUNT; id++) {
@@ -245,27 +248,7 @@ void evidence_draw(const Inspection *inspection, Area area) {
     put_paragraph(&area, INK_DIM, code ? code : "");
 }
 
-// Under the table: the current row's two distributions, and its verdict in words.
-
-enum { LEAST_NAME_ROOM = 18, WIDEST_TEXT = 56, CHART_FROM_WIDTH = 50 };
-
-void row_title(const Explorer *explorer, const Row *row, int room, Buf *out) {
-    Buf values = {0}, devices = {0};
-    buf_add(&values, row->group->axis_count || row->occurrence ? " · " : "");
-    row_describe_within(row, room - LEAST_NAME_ROOM, &values);
-    buf_add(&devices, " · ");
-    group_describe_devices(row->group, &devices);
-    room -= text_width(buf_text(&values));
-    benchmark_label(&explorer->selection, row->group, room, out);
-    room -= text_width(buf_text(out));
-    buf_add(out, buf_text(&values));
-    if (text_width(buf_text(&devices)) <= room)
-        buf_add(out, buf_text(&devices));
-    else if (group_device_id(row->group, CMP) != NO_DEVICE)
-        buf_printf(out, " · [%d]", group_device_id(row->group, CMP));
-    buf_release(&values);
-    buf_release(&devices);
-}
+enum { WIDEST_TEXT = 56, CHART_FROM_WIDTH = 50 };
 
 void preview_draw(Explorer *explorer, Area area) {
     const Inspection *inspection = explorer_inspect(explorer);
@@ -282,7 +265,7 @@ void preview_draw(Explorer *explorer, Area area) {
         Histogram histogram = inspection_histogram(inspection, (HistogramStyle){0});
         histogram_draw_compact(&histogram, &cells.canvas);
     }
-    put_verdict(&area, inspection, WORDS_PREVIEW, area.height);
+    put_verdict(&area, inspection, DETAIL_PREVIEW, area.height);
     Area last_line = area_cut_bottom(&area, 1);
     put_rules(&last_line, inspection);
 }

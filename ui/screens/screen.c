@@ -1,0 +1,148 @@
+// What all screens share: the storage of their states, switching between them, and common texts.
+#include "ui/screens/screen.h"
+
+#include "core/base/text.h"
+#include "core/judge/inputs.h"
+
+#include <string.h>
+
+enum { LEAST_NAME_ROOM = 18 };
+
+struct ScreenState {
+    const Screen *screen;
+    void *state; // owned
+};
+
+void *screen_state(Explorer *explorer, const Screen *screen) {
+    for (size_t i = 0; i < explorer->screen_states.count; i++)
+        if (explorer->screen_states.items[i].screen == screen)
+            return explorer->screen_states.items[i].state;
+    void *state = mem_zeroed(1, screen->state_size);
+    vec_push(&explorer->screen_states, (ScreenState){screen, state});
+    return state;
+}
+
+void screens_drop_caches(Explorer *explorer) {
+    for (size_t i = 0; i < explorer->screen_states.count; i++) {
+        const ScreenState *entry = &explorer->screen_states.items[i];
+        if (entry->screen->drop_cache)
+            entry->screen->drop_cache(entry->state);
+    }
+}
+
+void screens_release(Explorer *explorer) {
+    for (size_t i = 0; i < explorer->screen_states.count; i++) {
+        const ScreenState *entry = &explorer->screen_states.items[i];
+        if (entry->screen->release)
+            entry->screen->release(entry->state);
+        free(entry->state);
+    }
+    vec_release(&explorer->screen_states);
+}
+
+const Screen *screen_in_focus(const Explorer *explorer) {
+    return explorer->shows_samples           ? &sample_view
+           : explorer->pane == PANE_TREE     ? &tree_pane
+           : explorer->pane == PANE_FINDINGS ? &findings_pane
+                                             : explorer->screen;
+}
+
+void screen_set(Explorer *explorer, const Screen *screen) {
+    explorer->screen = screen;
+    explorer->pane = PANE_MAIN;
+    explorer->shows_samples = false;
+    explorer->view->grouping.kind = screen->grouping;
+}
+
+void screen_show(Explorer *explorer, const Screen *screen) {
+    screen_set(explorer, screen);
+    explorer_regroup(explorer);
+}
+
+void screen_open(Explorer *explorer, const Screen *screen) {
+    if (explorer->screen == screen && !explorer->shows_samples) {
+        screen_show(explorer, &table_screen);
+    } else if (screen->open) {
+        screen->open(explorer, screen);
+    } else {
+        findings_focus_on_current(explorer);
+        screen_show(explorer, screen);
+    }
+}
+
+void screen_draw_empty(const Explorer *explorer, Area area) {
+    area = area_part(area, 2, area.height > 6, area.width - 4, area.height);
+    if (comparison_is_busy(explorer->comparison)) {
+        put_paragraph(&area, INK_DIM, "No rows yet; still loading.");
+        return;
+    }
+    Error problem;
+    if (explorer->preferences.watch && !explorer->comparison->groups.count &&
+        !inputs_check(explorer->comparison, &problem)) {
+        put_paragraph(&area, BOLD, "Waiting for results.");
+        put_paragraph(&area, INK_PLAIN, problem.text);
+        return;
+    }
+    Buf sentence = {0};
+    Strings misses = {0};
+    explain_empty_selection(&explorer->selection, &sentence);
+    warn_of_unmatched_filters(&explorer->selection, &misses);
+    put_paragraph(&area, BOLD, buf_text(&sentence));
+    for (size_t i = 0; i < misses.count; i++)
+        put_paragraph(&area, INK_PLAIN, misses.items[i]);
+    area_cut_top(&area, 1);
+    if (!explorer->panel)
+        put_paragraph(&area, INK_DIM,
+                      explorer->selection.rows_after[STAGE_INPUT] ? "Press c to clear the filters."
+                      : explorer->view->criteria.matching.versus.spec
+                          ? "Press V to choose other values."
+                          : "Press d to choose other devices.");
+    strings_release(&misses);
+    buf_release(&sentence);
+}
+
+// A pytest name that is too wide loses its folders, and then its file.
+static const char *without_path(const char *name, int room) {
+    const char *test = strstr(name, ".py::");
+    for (int width = text_width(name); test && name < test && width > room;) {
+        const char *slash = strchr(name, '/');
+        const char *rest = slash && slash < test ? slash + 1 : test + strlen(".py::");
+        while (name < rest)
+            width -= char_width(utf8_next(&name));
+    }
+    return name;
+}
+
+void benchmark_label(const Selection *selection, const Group *group, int room, Buf *out) {
+    Buf name = {0};
+    group_describe_briefly(group, &name);
+    if (selection->comparison->files.count == 1) {
+        buf_add(out, without_path(buf_text(&name), room));
+    } else {
+        size_t start = out->length;
+        buf_add_bytes(out, group->file, file_stem_length(group->file));
+        bool is_alone = group->results[group->results[CMP] ? CMP : REF]->benchmarks.count == 1;
+        if (!is_alone ||
+            text_width(buf_text(out) + start) + 2 + text_width(buf_text(&name)) <= room)
+            buf_printf(out, ": %s", buf_text(&name));
+    }
+    buf_release(&name);
+}
+
+void row_title(const Explorer *explorer, const Row *row, int room, Buf *out) {
+    Buf values = {0}, devices = {0};
+    buf_add(&values, row->group->axis_count || row->occurrence ? " · " : "");
+    row_describe_within(row, room - LEAST_NAME_ROOM, &values);
+    buf_add(&devices, " · ");
+    group_describe_devices(row->group, &devices);
+    room -= text_width(buf_text(&values));
+    benchmark_label(&explorer->selection, row->group, room, out);
+    room -= text_width(buf_text(out));
+    buf_add(out, buf_text(&values));
+    if (text_width(buf_text(&devices)) <= room)
+        buf_add(out, buf_text(&devices));
+    else if (group_device_id(row->group, CMP) != NO_DEVICE)
+        buf_printf(out, " · [%d]", group_device_id(row->group, CMP));
+    buf_release(&values);
+    buf_release(&devices);
+}
