@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 _Noreturn void on_out_of_memory(void) {
-    terminal_rescue();
+    terminal_restore();
     say("out of memory");
     _exit(EXIT_TROUBLE);
 }

@@ -70,7 +70,7 @@ const Inspection *explorer_inspect(Explorer *explorer) {
     if (!row)
         return NULL;
     Inspection *inspection = &explorer->inspector.inspection;
-    inspector_look(&explorer->inspector, row, &explorer->view->criteria);
+    inspector_select(&explorer->inspector, row, &explorer->view->criteria);
     inspection->disagrees_with_table = inspection->row.verdict.reason != row->verdict.reason &&
                                        !inspection->is_pending && !explorer_is_busy(explorer);
     return inspection;
@@ -92,12 +92,12 @@ void explorer_untrack_row(Explorer *explorer) {
 // similar device pair, or failing that 0.
 static int find_tracked_row(const Explorer *explorer) {
     enum { PREFETCH_DISTANCE = 16 };
-    size_t picks = explorer->selection.visible.count;
+    size_t count = explorer->selection.visible.count;
     int found = 0, best = 0;
-    for (size_t i = 0; explorer->tracked.is_set && i < picks && best <= SIDE_COUNT; i++) {
+    for (size_t i = 0; explorer->tracked.is_set && i < count && best <= SIDE_COUNT; i++) {
         const Row *row = explorer->selection.visible.items[i].row;
         __builtin_prefetch(&explorer->selection.visible
-                                .items[i + PREFETCH_DISTANCE < picks ? i + PREFETCH_DISTANCE : i]
+                                .items[i + PREFETCH_DISTANCE < count ? i + PREFETCH_DISTANCE : i]
                                 .row->id);
         int score = row->id == explorer->tracked.id;
         for (Side side = 0; score && side < SIDE_COUNT; side++)

@@ -259,7 +259,7 @@ void frame_draw(Explorer *explorer, Area screen) {
         .tree_has_focus = explorer->pane == PANE_TREE,
         .findings_have_focus = explorer->pane == PANE_FINDINGS,
         .has_preview = explorer->screen == &table_screen,
-        .figures_width = display_essential_width(selection_display(&explorer->selection)),
+        .numbers_width = display_essential_width(selection_display(&explorer->selection)),
     };
     Layout layout = layout_screen(screen, request);
     draw_body(explorer, &layout); // first: it may start reading samples, which the title shows

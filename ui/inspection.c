@@ -15,19 +15,21 @@ static void judge_by_each_rule(Inspection *inspection, const Criteria *criteria)
     row_judge(&inspection->row, criteria->rule, &criteria->thresholds, &inspection->checks);
 }
 
-bool inspection_is_of(const Inspection *inspection, const Row *row) {
+static bool inspection_is_of(const Inspection *inspection, const Row *row) {
     const Row *own = &inspection->row;
     return own->group == row->group && own->states[REF] == row->states[REF] &&
            own->states[CMP] == row->states[CMP];
 }
 
-void inspection_start(Inspection *inspection, const Row *row) {
+// Locates the row's samples, but reads none yet.
+static void inspection_start(Inspection *inspection, const Row *row) {
     inspection_release(inspection);
     inspection->row = *row;
     samples_init(&inspection->samples, row);
 }
 
-void inspection_await(Inspection *inspection, const Row *row, const Criteria *criteria) {
+static void inspection_make_pending(Inspection *inspection, const Row *row,
+                                    const Criteria *criteria) {
     if (!inspection->is_pending || !inspection_is_of(inspection, row))
         inspection_release(inspection);
     inspection->row = *row;
@@ -73,7 +75,8 @@ bool inspection_has_samples(const Inspection *inspection, Scale scale) {
     return sides[REF].count || sides[CMP].count;
 }
 
-// The rule's own interval where it has one; otherwise the nearest thing to it.
+// The interval to draw under a histogram: the rule's own if it has one, or else one estimated from
+// the samples or the summaries.
 static Interval shown_interval(const Inspection *inspection, Scale scale, Side side) {
     const Row *row = &inspection->row;
     const Distribution *samples = &inspection->samples.sorted[scale][side];
@@ -110,7 +113,8 @@ Histogram inspection_histogram(const Inspection *inspection, HistogramStyle styl
     };
 }
 
-// Of both sides. So many take about 3 ms.
+// A row with more samples, on both sides together, is read by the worker. This many take about 3
+// ms.
 enum { MOST_SAMPLES_AT_ONCE = 50000 };
 
 typedef struct {
@@ -124,7 +128,7 @@ static void load_times(void *samples, size_t side) {
     samples_load(samples, SCALE_TIME, (Side)side);
 }
 
-// The times are enough for the histograms, so those come first, and both sides' at once.
+// The worker's first stage. The times are enough to draw the histograms, so they are read first.
 static void read_times(Task *task) {
     InspectTask *inspect = (InspectTask *)task;
     Inspection *inspection = &inspect->inspection;
@@ -143,15 +147,16 @@ static void discard(Task *task) {
     free(task);
 }
 
-static bool is_heavy(const Row *row) {
+static bool has_many_samples(const Row *row) {
     double count = 0;
     for (Side side = 0; side < SIDE_COUNT; side++)
         count += metric_source(row->metrics[side], SAMPLE_TIMES) ? row_sample_count(row, side) : 0;
     return count > MOST_SAMPLES_AT_ONCE;
 }
 
-// One row at a time, so those that the cursor only passed over are never read.
-static bool hand_over(Inspector *inspector, const Row *row, const Criteria *criteria) {
+// The worker takes one row at a time, so rows that the cursor merely passes over are never read.
+// Returns false if no thread could be started.
+static bool start_worker(Inspector *inspector, const Row *row, const Criteria *criteria) {
     Error no_thread;
     if (!inspector->pool && !(inspector->pool = pool_new(1, &no_thread)))
         return false;
@@ -166,11 +171,11 @@ static bool hand_over(Inspector *inspector, const Row *row, const Criteria *crit
     return true;
 }
 
-void inspector_look(Inspector *inspector, const Row *row, const Criteria *criteria) {
+void inspector_select(Inspector *inspector, const Row *row, const Criteria *criteria) {
     Inspection *inspection = &inspector->inspection;
     bool has_samples = inspection_is_of(inspection, row) && !inspection->is_pending;
-    if (!has_samples && is_heavy(row) && hand_over(inspector, row, criteria))
-        inspection_await(inspection, row, criteria);
+    if (!has_samples && has_many_samples(row) && start_worker(inspector, row, criteria))
+        inspection_make_pending(inspection, row, criteria);
     else
         inspection_update(inspection, row, criteria);
 }
@@ -184,8 +189,9 @@ int inspector_fd(const Inspector *inspector) {
     return inspector->is_busy ? pool_fd(inspector->pool) : -1;
 }
 
-// The worker goes on to read the times, but changes and frees none of them.
-static void lend_times(Inspection *pending, const Inspection *owner) {
+// Lets the pending inspection borrow the times. The worker's second stage reads them too, but
+// neither changes nor frees them.
+static void share_times(Inspection *pending, const Inspection *owner) {
     for (Side side = 0; side < SIDE_COUNT; side++)
         pending->samples.sorted[SCALE_TIME][side] = owner->samples.sorted[SCALE_TIME][side];
     pending->ticks[SCALE_TIME] = owner->ticks[SCALE_TIME];
@@ -198,7 +204,7 @@ bool inspector_collect(Inspector *inspector) {
     Inspection *own = &inspector->inspection;
     bool is_wanted = own->is_pending && inspection_is_of(own, &done->row);
     if (is_wanted && done->task.run == read_times) {
-        lend_times(own, &done->inspection);
+        share_times(own, &done->inspection);
         done->task.run = read_the_rest;
         pool_submit(inspector->pool, &done->task, false);
         return true;

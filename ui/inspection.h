@@ -1,5 +1,5 @@
-// A close look at one row: its samples, and its verdict worked out again with all the evidence.
-// It keeps the samples of the latest row only, which bounds the explorer's memory for them.
+// An inspection is one row in detail: its samples, and its verdict worked out again with all the
+// evidence. The Inspector keeps that of the current row only, which bounds the memory for samples.
 #pragma once
 
 #include "core/base/pool.h"
@@ -20,28 +20,23 @@ typedef struct {
     Samples samples;
     double ticks[SCALE_COUNT];
     bool is_current;           // clear it when the criteria change
-    bool is_pending;           // it has the row's verdicts, and at most borrows the times
-    bool disagrees_with_table; // with the table's verdict, so the sidecars have changed since that
+    bool is_pending;           // the worker has not finished; any times are borrowed from it
+    bool disagrees_with_table; // the sidecars have changed since the table was judged
 } Inspection;
 
+// Makes it the inspection of the row, reading the samples on this thread if it lacks them.
 void inspection_update(Inspection *inspection, const Row *row, const Criteria *criteria);
-// Finds the row's samples, and reads none.
-void inspection_start(Inspection *inspection, const Row *row);
-// Makes it a pending one.
-void inspection_await(Inspection *inspection, const Row *row, const Criteria *criteria);
-bool inspection_is_of(const Inspection *inspection, const Row *row);
 void inspection_release(Inspection *inspection);
 
-// A state against itself, as in a result that is only browsed.
+// Whether the row compares a state with itself, as when a single result is browsed.
 bool inspection_is_one_sided(const Inspection *inspection);
-// Of the samples, which for a rate are those of its time.
+// The unit of the samples. A rate's samples are the times that it was derived from.
 Unit inspection_unit(const Inspection *inspection);
 bool inspection_has_samples(const Inspection *inspection, Scale scale);
 Histogram inspection_histogram(const Inspection *inspection, HistogramStyle style);
 
-// Keeps the inspection of the current row. A row with very many samples is read by a worker, so
-// that keys stay quick; until that is done its inspection is pending. All zeros is a new one.
-
+// A row with very many samples is read by a worker thread, so that keys stay quick. Until that is
+// done, its inspection is pending. All zeros is a new Inspector.
 typedef struct {
     Inspection inspection;
     Pool *pool; // made when it is first needed
@@ -51,7 +46,7 @@ typedef struct {
 } Inspector;
 
 // Makes `inspection` that of the row.
-void inspector_look(Inspector *inspector, const Row *row, const Criteria *criteria);
+void inspector_select(Inspector *inspector, const Row *row, const Criteria *criteria);
 void inspector_rejudge(Inspector *inspector);
 // Readable when inspector_collect has something to do; negative unless it is busy.
 int inspector_fd(const Inspector *inspector);

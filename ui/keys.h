@@ -25,4 +25,5 @@ Label key_name(Key key);
 Label binding_line_label(const Binding *binding);
 Motion key_motion(Key key);
 
+// Passes a key or a mouse event to the open panel, or else runs its binding.
 void explorer_handle(Explorer *explorer, Event event);

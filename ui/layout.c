@@ -4,13 +4,13 @@
 
 enum {
     LEAST_TABLE_LINES = 5,
-    TREE_ROOM = 70, // beside the figures; with less, the tree unfolds only while it has the focus
+    TREE_ROOM = 70, // beside the numbers; with less, the tree is shown only while it has the focus
     NARROWEST_TREE = 26,
     NARROWEST_TREE_IN_FOCUS = 32,
 };
 
 static int tree_width(Area body, LayoutRequest request) {
-    if (body.width < TREE_ROOM + request.figures_width && !request.tree_has_focus)
+    if (body.width < TREE_ROOM + request.numbers_width && !request.tree_has_focus)
         return 0;
     int most = request.tree_has_focus ? max_int(NARROWEST_TREE_IN_FOCUS, body.width / 3)
                                       : body.width * 3 / 10;

@@ -1,5 +1,5 @@
-// Divides the screen. A pure function of the size and of what wants room; a part that gets none
-// has no width or no height.
+// Divides the screen. A pure function of the size and of the room that each part requests; a part
+// that gets none has no width or no height.
 #pragma once
 
 #include "ui/grid.h"
@@ -10,7 +10,7 @@ typedef struct {
     int tree_width;    // that the tree's names would fill
     int finding_lines; // 0 if there are none to show
     bool tree_has_focus, findings_have_focus, has_preview;
-    int figures_width; // that the table's figures need
+    int numbers_width; // that the table's numbers need
 } LayoutRequest;
 
 typedef struct {

@@ -14,5 +14,5 @@ typedef struct {
 void line_edit_start(LineEdit *edit, const char *suggestion);
 // Returns whether the key was one of its own.
 bool line_edit_key(LineEdit *edit, Key key);
-// Scrolls to keep the cursor in sight, and puts the terminal's cursor there.
+// Scrolls to keep the cursor visible, and puts the terminal's cursor there.
 void line_edit_draw(const LineEdit *edit, Area line);

@@ -11,16 +11,16 @@
 
 // Each batch of finished files costs a sort of all the rows, so they are taken in at this pace.
 static const double COLLECT_INTERVAL = 0.03;
-static const double LOOK_INTERVAL = 0.4;
+static const double WATCH_INTERVAL = 0.4;
 
-enum { WATCH_INPUT, WATCH_SIGNALS, WATCH_INSPECTOR, WATCH_WORKERS, WATCH_RELOAD, WATCH_COUNT };
+enum { FD_INPUT, FD_SIGNALS, FD_INSPECTOR, FD_WORKERS, FD_RELOAD, FD_COUNT };
 
 typedef struct {
     Explorer explorer;
     Grid grid;
     double next_collect;
-    double next_look; // at the files; infinite unless they are watched
-    bool is_checked;  // the first load has finished, and has rows
+    double next_watch; // when to check the files for changes; infinite without --watch
+    bool is_checked;   // the first load has finished, and has rows
 } Loop;
 
 static void draw(Loop *loop) {
@@ -44,11 +44,12 @@ static void handle_input(Loop *loop) {
     }
 }
 
-// Until something happens, the search for findings goes on. Its end is such a thing too.
-static void await(Explorer *explorer, struct pollfd *watched, nfds_t count, double deadline) {
+// Polls, and uses the idle time to search for findings. It also returns when that search finishes.
+static void poll_while_searching(Explorer *explorer, struct pollfd *fds, nfds_t count,
+                                 double deadline) {
     if (!findings_are_searching(explorer))
-        poll(watched, count, clock_timeout(deadline));
-    while (findings_are_searching(explorer) && poll(watched, count, 0) == 0)
+        poll(fds, count, clock_timeout(deadline));
+    while (findings_are_searching(explorer) && poll(fds, count, 0) == 0)
         findings_search_briefly(explorer);
 }
 
@@ -56,26 +57,27 @@ static void await(Explorer *explorer, struct pollfd *watched, nfds_t count, doub
 static bool wait_and_handle(Loop *loop) {
     Explorer *explorer = &loop->explorer;
     bool is_paused = clock_now() < loop->next_collect;
-    struct pollfd watched[WATCH_COUNT] = {
-        [WATCH_INPUT] = {terminal_input_fd(), POLLIN, 0},
-        [WATCH_SIGNALS] = {terminal_signal_fd(), POLLIN, 0},
-        [WATCH_INSPECTOR] = {inspector_fd(&explorer->inspector), POLLIN, 0},
-        [WATCH_WORKERS] = {comparison_fd(explorer->comparison), POLLIN, 0},
-        [WATCH_RELOAD] = {explorer->reload.pending ? comparison_fd(explorer->reload.pending) : -1,
-                          POLLIN, 0},
+    struct pollfd fds[FD_COUNT] = {
+        [FD_INPUT] = {terminal_input_fd(), POLLIN, 0},
+        [FD_SIGNALS] = {terminal_signal_fd(), POLLIN, 0},
+        [FD_INSPECTOR] = {inspector_fd(&explorer->inspector), POLLIN, 0},
+        [FD_WORKERS] = {comparison_fd(explorer->comparison), POLLIN, 0},
+        [FD_RELOAD] = {explorer->reload.pending ? comparison_fd(explorer->reload.pending) : -1,
+                       POLLIN, 0},
     };
-    await(explorer, watched, is_paused || explorer->inspector.is_busy ? WATCH_WORKERS : WATCH_COUNT,
-          fmin(loop->next_look, is_paused ? loop->next_collect : INFINITY));
-    if (watched[WATCH_INPUT].revents & (POLLHUP | POLLERR | POLLNVAL))
+    poll_while_searching(explorer, fds,
+                         is_paused || explorer->inspector.is_busy ? FD_WORKERS : FD_COUNT,
+                         fmin(loop->next_watch, is_paused ? loop->next_collect : INFINITY));
+    if (fds[FD_INPUT].revents & (POLLHUP | POLLERR | POLLNVAL))
         return false;
-    if (watched[WATCH_SIGNALS].revents)
+    if (fds[FD_SIGNALS].revents)
         terminal_handle_signals();
     handle_input(loop);
-    if (clock_now() >= loop->next_look) {
+    if (clock_now() >= loop->next_watch) {
         explorer_watch(explorer);
-        loop->next_look = clock_now() + LOOK_INTERVAL;
+        loop->next_watch = clock_now() + WATCH_INTERVAL;
     }
-    if ((clock_now() >= loop->next_collect || watched[WATCH_INSPECTOR].revents) &&
+    if ((clock_now() >= loop->next_collect || fds[FD_INSPECTOR].revents) &&
         explorer_collect(explorer))
         loop->next_collect = clock_now() + COLLECT_INTERVAL;
     return true;
@@ -101,8 +103,8 @@ static Ending run(Loop *loop) {
 Ending explorer_run(Comparison **comparison, View *view, Preferences preferences) {
     if (!terminal_open(preferences.color, preferences.mouse))
         return ENDED_UNOPENED;
-    // Results that are watched may be yet to come.
-    Loop loop = {.next_look = preferences.watch ? 0 : INFINITY, .is_checked = preferences.watch};
+    // With --watch, empty inputs are no error: the results may not have been written yet.
+    Loop loop = {.next_watch = preferences.watch ? 0 : INFINITY, .is_checked = preferences.watch};
     explorer_init(&loop.explorer, *comparison, view, preferences);
     Ending ending = run(&loop);
     terminal_close();

@@ -10,34 +10,34 @@ static const int caught[] = {SIGWINCH, SIGTSTP, SIGCONT, SIGINT, SIGTERM, SIGHUP
 enum { NOT_FATAL = 3 }; // the first ones
 
 static struct sigaction before[COUNT_OF(caught)];
-static void (*rescue_terminal)(void);
+static void (*restore_terminal)(void);
 static volatile sig_atomic_t stop_asked;
 static WakePipe wake;
 
-static void on_notice(int number) {
+static void on_nonfatal(int number) {
     if (number == SIGTSTP)
         stop_asked = 1;
     wake_pipe_signal(&wake);
 }
 
-static void put_back(void) {
+static void restore_handlers(void) {
     for (size_t i = 0; i < COUNT_OF(caught); i++)
         sigaction(caught[i], &before[i], NULL);
 }
 
 static void on_fatal(int number) {
-    rescue_terminal();
-    put_back();
+    restore_terminal();
+    restore_handlers();
     raise(number);
 }
 
-bool signals_catch(void (*rescue)(void)) {
+bool signals_catch(void (*restore)(void)) {
     Error ignored;
     if (!wake_pipe_init(&wake, &ignored))
         return false;
-    rescue_terminal = rescue;
+    restore_terminal = restore;
     for (size_t i = 0; i < COUNT_OF(caught); i++) {
-        struct sigaction action = {.sa_handler = i < NOT_FATAL ? on_notice : on_fatal,
+        struct sigaction action = {.sa_handler = i < NOT_FATAL ? on_nonfatal : on_fatal,
                                    .sa_flags = SA_RESTART};
         sigaction(caught[i], NULL, &before[i]);
         if (before[i].sa_handler != SIG_IGN) // as under nohup
@@ -47,7 +47,7 @@ bool signals_catch(void (*rescue)(void)) {
 }
 
 void signals_restore(void) {
-    put_back();
+    restore_handlers();
     wake_pipe_release(&wake);
 }
 

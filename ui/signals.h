@@ -3,9 +3,9 @@
 
 #include <stdbool.h>
 
-// A signal that ends the process calls `rescue` first, and then has its usual effect. A resize, a
+// A signal that ends the process calls `restore` first, and then has its usual effect. A resize, a
 // stop or a continue only makes signals_fd readable.
-bool signals_catch(void (*rescue)(void));
+bool signals_catch(void (*restore)(void));
 void signals_restore(void);
 
 int signals_fd(void);

@@ -18,11 +18,12 @@
 enum { BRAILLE = 0x2800 };
 static const uint32_t BRAILLE_LOWER = 0xe4; // the dots of the lower half
 
+// The substitute for a glyph on a terminal without UTF-8; '?' if there is none.
 static char ascii_for(uint32_t character) {
     static const uint_least32_t glyphs[] = U"▁▂▃▄▅▆▇█━╸─│┬├┤●▲▼▸▾◂→←↑↓…✓✗·×░";
-    static const char stand_ins[] = "_..::|##=-"
-                                    "-|+[]o^v>v<><^v~+x-x~";
-    _Static_assert(sizeof glyphs / sizeof *glyphs == sizeof stand_ins, "one for each");
+    static const char substitutes[] = "_..::|##=-"
+                                      "-|+[]o^v>v<><^v~+x-x~";
+    _Static_assert(sizeof glyphs / sizeof *glyphs == sizeof substitutes, "one for each");
     if (character < 0x80)
         return (char)character;
     if (character >> 8 == BRAILLE >> 8)
@@ -31,10 +32,12 @@ static char ascii_for(uint32_t character) {
                                                           : '.');
     for (size_t i = 0; glyphs[i]; i++)
         if (glyphs[i] == character)
-            return stand_ins[i];
+            return substitutes[i];
     return '?';
 }
 
+// xterm's mouse reports are decoded here because curses knows only the form that terminfo lists.
+// For tmux that is the old form, which stops at column 223.
 #define MOUSE_ON "\033[?1000h\033[?1006h"
 #define MOUSE_OFF "\033[?1006l\033[?1000l"
 #define MOUSE_REPORT "\033[<"
@@ -42,8 +45,9 @@ static char ascii_for(uint32_t character) {
 
 enum { LEFT = 0, WHEEL_UP = 64, WHEEL_DOWN = 65, OLD_OFFSET = 32, LARGEST_FIELD = 10000 };
 
-// The button, then the column and the line, counted from 1.
-static Event event_of(const int fields[3]) {
+// The fields are the button, the column and the line, counted from 1. The key is 0 for a button
+// that the explorer does not use.
+static Event mouse_event(const int fields[3]) {
     Key key = fields[0] == LEFT         ? ON_CLICK
               : fields[0] == WHEEL_UP   ? ON_WHEEL_UP
               : fields[0] == WHEEL_DOWN ? ON_WHEEL_DOWN
@@ -51,6 +55,7 @@ static Event event_of(const int fields[3]) {
     return (Event){key, .x = fields[1] - 1, .y = fields[2] - 1};
 }
 
+// Reads the rest of an SGR report. `next_byte` returns a negative number at the end of the input.
 static Event mouse_read_report(int (*next_byte)(void)) {
     int fields[3] = {0}, at = 0, byte;
     while (((byte = next_byte()) >= '0' && byte <= '9') || byte == ';') {
@@ -59,14 +64,14 @@ static Event mouse_read_report(int (*next_byte)(void)) {
         else if (fields[at] < LARGEST_FIELD)
             fields[at] = fields[at] * 10 + byte - '0';
     }
-    return byte == 'M' ? event_of(fields) : (Event){0};
+    return byte == 'M' ? mouse_event(fields) : (Event){0};
 }
 
 static Event mouse_read_old_report(int (*next_byte)(void)) {
     int fields[3];
     for (int i = 0; i < 3; i++)
         fields[i] = next_byte() - OLD_OFFSET;
-    return event_of(fields);
+    return mouse_event(fields);
 }
 
 #define NCURSES_WIDECHAR 1
@@ -84,7 +89,7 @@ static struct {
     bool is_ascii, has_color, has_mouse, in_paste;
     volatile sig_atomic_t is_open;
     struct termios modes;
-    char farewell[256]; // what endwin would send
+    char reset_sequence[256]; // what endwin would send, for use in a signal handler
 } terminal;
 
 void terminal_set_locale(void) {
@@ -100,11 +105,11 @@ void terminal_send(const char *sequence) {
     fd_write(STDOUT_FILENO, sequence, strlen(sequence));
 }
 
-void terminal_rescue(void) {
+void terminal_restore(void) {
     if (!terminal.is_open)
         return;
     terminal.is_open = false;
-    terminal_send(terminal.farewell);
+    terminal_send(terminal.reset_sequence);
     tcsetattr(STDOUT_FILENO, TCSANOW, &terminal.modes);
 }
 
@@ -113,21 +118,22 @@ static const char *capability(const char *name) {
     return value ? value : "";
 }
 
-// Asked before newterm, which accepts TERM=dumb and writes to the terminal as it starts.
-static bool inspect_terminal(bool mouse) {
+// Saves the terminal's modes, and returns whether it can position its cursor. This must precede
+// newterm, which accepts TERM=dumb and writes to the terminal as it starts.
+static bool probe_terminal(bool mouse) {
     int ignored;
     if (tcgetattr(STDOUT_FILENO, &terminal.modes) != 0 ||
         setupterm(NULL, STDOUT_FILENO, &ignored) != OK)
         return false;
     bool addressable = *capability("cup");
-    snprintf(terminal.farewell, sizeof terminal.farewell, "%s%s%s%s%s" PASTE_OFF,
+    snprintf(terminal.reset_sequence, sizeof terminal.reset_sequence, "%s%s%s%s%s" PASTE_OFF,
              mouse ? MOUSE_OFF : "", "\033[m", capability("cnorm"), capability("rmkx"),
              capability("rmcup"));
     del_curterm(cur_term);
     return addressable;
 }
 
-// Black on a tint. With eight colours, the faintest tiles are coloured text instead.
+// Heat map tiles are black on a tint. With only eight colours, the faintest are coloured text.
 static void choose_heat_colors(void) {
     static const short tints[] = {35, 78, 151, -1, 223, 216, 203};
     for (int level = -HEAT_LEVELS; level <= HEAT_LEVELS; level++) {
@@ -165,7 +171,7 @@ static void choose_colors(void) {
         choose_heat_colors();
 }
 
-// Terminals often send another form of a key than their description lists.
+// Terminals often send a different sequence for a key than their terminfo entry lists.
 static void define_keys(void) {
     static const struct {
         const char *sequence;
@@ -184,12 +190,12 @@ static void define_keys(void) {
         define_key(keys[i].sequence, keys[i].code);
 }
 
-static void take_over(void) {
+static void enable_input_modes(void) {
     terminal.is_open = true;
     terminal_send(terminal.has_mouse ? PASTE_ON MOUSE_ON : PASTE_ON);
 }
 
-static void hand_back(void) {
+static void leave_curses(void) {
     terminal_send(terminal.has_mouse ? PASTE_OFF MOUSE_OFF : PASTE_OFF);
     endwin();
     terminal.is_open = false;
@@ -203,7 +209,7 @@ static void close_input(void) {
 bool terminal_open(bool color, bool mouse) {
     // A result may be coming through standard input.
     terminal.input = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
-    if (!terminal.input || !inspect_terminal(mouse) || !signals_catch(terminal_rescue)) {
+    if (!terminal.input || !probe_terminal(mouse) || !signals_catch(terminal_restore)) {
         close_input();
         return false;
     }
@@ -226,12 +232,12 @@ bool terminal_open(bool color, bool mouse) {
     if (color)
         choose_colors();
     terminal.has_mouse = mouse;
-    take_over();
+    enable_input_modes();
     return true;
 }
 
 void terminal_close(void) {
-    hand_back();
+    leave_curses();
     signals_restore();
     delscreen(terminal.screen);
     close_input();
@@ -250,10 +256,10 @@ void terminal_invalidate(void) {
 }
 
 static void stop(bool whole_job) {
-    hand_back();
+    leave_curses();
     signals_stop(whole_job);
     refresh();
-    take_over();
+    enable_input_modes();
 }
 
 void terminal_suspend(void) {
@@ -292,8 +298,9 @@ static Key special_key(int code) {
     return 0;
 }
 
-// A sequence that nothing has defined must not arrive as Esc and a burst of commands.
-static bool swallow_sequence(void) {
+// Consumes a control sequence that curses did not recognise, which would otherwise arrive as Esc
+// and a burst of commands. Returns whether there was one.
+static bool skip_unknown_sequence(void) {
     int next = wgetch(stdscr);
     if (next != '[') {
         if (next != ERR)
@@ -306,9 +313,9 @@ static bool swallow_sequence(void) {
     return true;
 }
 
-static Key plain_key(int character) {
+static Key character_key(int character) {
     if (character == ESCAPE)
-        return swallow_sequence() ? 0 : ON_ESCAPE;
+        return skip_unknown_sequence() ? 0 : ON_ESCAPE;
     return character == '\r' || character == '\n'  ? ON_ENTER
            : character == '\t'                     ? ON_TAB
            : character == '\b' || character == 127 ? ON_BACKSPACE
@@ -322,7 +329,7 @@ bool terminal_read(Event *event) {
         if (kind == ERR)
             return false;
         if (kind != KEY_CODE_YES)
-            event->key = plain_key((int)code);
+            event->key = character_key((int)code);
         else if (code == MOUSE_BEGINS || code == OLD_MOUSE_BEGINS)
             *event = (code == MOUSE_BEGINS ? mouse_read_report : mouse_read_old_report)(next_byte);
         else
@@ -339,7 +346,7 @@ Area terminal_frame(Grid *grid) {
 
 static void show_cell(const Cell *cell, int x, int y) {
     if (cell->character == ' ' && cell->style == INK_PLAIN && !cell->combining)
-        return; // as it was erased
+        return; // werase has already left it blank
     Ink ink = cell->style & INK_MASK;
     attr_t attributes = (cell->style & BOLD ? A_BOLD : 0) |
                         (cell->style & REVERSE ? A_REVERSE : 0) |

@@ -12,7 +12,7 @@ void terminal_set_locale(void);
 bool terminal_open(bool color, bool mouse);
 void terminal_close(void);
 // Puts the terminal back without curses' help. Safe in a signal handler, and when it is not open.
-void terminal_rescue(void);
+void terminal_restore(void);
 
 // Poll both. When the second is readable, call terminal_handle_signals.
 int terminal_input_fd(void);

@@ -34,7 +34,7 @@ Test(layout, the_parts_tile_every_size_of_screen) {
 Test(layout, the_tree_folds_away_when_narrow_unless_it_has_the_focus) {
     Area narrow = {.width = 80, .height = 24}, wide = {.width = 160, .height = 48};
     cr_expect_eq(
-        layout_screen(narrow, (LayoutRequest){.tree_width = 30, .figures_width = 30}).tree.width,
+        layout_screen(narrow, (LayoutRequest){.tree_width = 30, .numbers_width = 30}).tree.width,
         0);
     cr_expect_eq(
         layout_screen(narrow, (LayoutRequest){.tree_width = 30, .tree_has_focus = true}).tree.width,

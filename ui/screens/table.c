@@ -19,43 +19,44 @@ void table_reset_scroll(Explorer *explorer) {
 }
 
 // Names what all the rows have in common, which therefore needs no column.
-static void describe_scope(const Explorer *explorer, const TablePlan *plan, int room, Buf *out) {
+static void describe_scope(const Explorer *explorer, const TableLayout *layout, int room,
+                           Buf *out) {
     const Selection *selection = &explorer->selection;
     if (!explorer->view->focus.benchmark)
         buf_add(out, "All");
-    if (plan->only_benchmark) {
+    if (layout->only_benchmark) {
         buf_separate(out, " · ");
-        benchmark_label(selection, plan->only_benchmark, room, out);
+        benchmark_label(selection, layout->only_benchmark, room, out);
     }
-    if (plan->constants.length)
-        buf_printf(out, " · %s", buf_text(&plan->constants));
-    if (plan->only_devices) {
+    if (layout->constants.length)
+        buf_printf(out, " · %s", buf_text(&layout->constants));
+    if (layout->only_devices) {
         buf_separate(out, " · ");
-        group_describe_devices(plan->only_devices, out);
+        group_describe_devices(layout->only_devices, out);
     }
 }
 
-static void draw_title(const Explorer *explorer, const TablePlan *plan, Area line) {
+static void draw_title(const Explorer *explorer, const TableLayout *layout, Area line) {
     const View *view = explorer->view;
     put_right(&line, INK_DIM,
               label_printf("  sort: %s%s", sort_name(view->sort), view->reverse ? ", reversed" : "")
                   .text);
     put_right(&line, INK_PLAIN,
               label_printf("  %d/%d", explorer->rows.cursor + 1, explorer->rows.count).text);
-    if (plan->scrolled_axes || plan->has_more)
-        put_right(
-            &line, INK_ACCENT,
-            label_printf("  %saxes%s", plan->scrolled_axes ? "◂ " : "", plan->has_more ? " ▸" : "")
-                .text);
+    if (layout->scrolled_axes || layout->has_more)
+        put_right(&line, INK_ACCENT,
+                  label_printf("  %saxes%s", layout->scrolled_axes ? "◂ " : "",
+                               layout->has_more ? " ▸" : "")
+                      .text);
     Buf scope = {0};
-    describe_scope(explorer, plan, line.width, &scope);
+    describe_scope(explorer, layout, line.width, &scope);
     put_text(&line, BOLD, buf_text(&scope));
     buf_release(&scope);
 }
 
-static bool is_right_aligned(const Explorer *explorer, const Part *part) {
-    return part->kind == PART_FIGURE &&
-           !selection_display(&explorer->selection)->columns[part->index].is_text;
+static bool is_right_aligned(const Explorer *explorer, const TableColumn *column) {
+    return column->kind == COLUMN_NUMBER &&
+           !selection_display(&explorer->selection)->columns[column->index].is_text;
 }
 
 static void put_aligned(Area cell, bool is_right, Style style, const char *text) {
@@ -64,32 +65,34 @@ static void put_aligned(Area cell, bool is_right, Style style, const char *text)
 
 typedef struct {
     const Explorer *explorer;
-    const TablePlan *plan;
+    const TableLayout *layout;
     double gauge_scale; // the log ratio that fills a gauge; at least that of a 10% change
     Buf text;
 } Painter;
 
-static void draw_figure(const Painter *painter, const Part *part, const Row *row, Area cell) {
+static void draw_number(const Painter *painter, const TableColumn *column, const Row *row,
+                        Area cell) {
     const Display *display = selection_display(&painter->explorer->selection);
-    const Column *column = &display->columns[part->index];
-    bool is_outcome = part->index + 1 == display->count && status_is_change(row->verdict.status);
-    Style style = is_outcome     ? status_ink(row->verdict.status) | BOLD
-                  : column->need ? INK_DIM
-                                 : INK_PLAIN;
-    put_aligned(cell, !column->is_text, style, column_screen_cell(column, row).text);
+    const Column *shown = &display->columns[column->index];
+    bool is_outcome = column->index + 1 == display->count && status_is_change(row->verdict.status);
+    Style style = is_outcome    ? status_ink(row->verdict.status) | BOLD
+                  : shown->need ? INK_DIM
+                                : INK_PLAIN;
+    put_aligned(cell, !shown->is_text, style, column_screen_cell(shown, row).text);
 }
 
-static void draw_cell(Painter *painter, const Part *part, const Row *row, Area cell) {
+static void draw_cell(Painter *painter, const TableColumn *column, const Row *row, Area cell) {
     Status status = row->verdict.status;
-    if (part->kind == PART_FIGURE) {
-        draw_figure(painter, part, row, cell);
-    } else if (part->kind == PART_STATUS) {
+    if (column->kind == COLUMN_NUMBER) {
+        draw_number(painter, column, row, cell);
+    } else if (column->kind == COLUMN_STATUS) {
         if (selection_shows_status(&painter->explorer->selection, row))
             put_text(&cell, status_ink(status) | (status_is_change(status) ? BOLD : 0),
                      status_word(status));
         put_text(&cell, INK_WARN | BOLD, row_has_caveat(row) && cell.width >= 2 ? " !" : "");
-    } else if (part->kind != PART_GAUGE) {
-        table_name(painter->plan, &painter->explorer->selection, part, row, &painter->text);
+    } else if (column->kind != COLUMN_GAUGE) {
+        table_name_cell(painter->layout, &painter->explorer->selection, column, row,
+                        &painter->text);
         put_name(cell, INK_PLAIN, buf_text(&painter->text));
     } else if (!isnan(row->verdict.diff)) {
         put_gauge(cell, fabs(row->verdict.log_ratio) / painter->gauge_scale, status_ink(status));
@@ -101,14 +104,15 @@ static void draw_line(Painter *painter, const Row *row, Area line) {
     Area margin = area_cut_left(&line, 1);
     if (row && marks_include(&painter->explorer->marks, row))
         put_text(&margin, INK_ACCENT | BOLD, "*");
-    for (size_t i = 0; i < painter->plan->parts.count; i++) {
-        const Part *part = &painter->plan->parts.items[i];
-        Area cell = area_cut_left(&line, part->width);
-        area_cut_left(&line, part->width ? painter->plan->gap : 0);
+    for (size_t i = 0; i < painter->layout->columns.count; i++) {
+        const TableColumn *column = &painter->layout->columns.items[i];
+        Area cell = area_cut_left(&line, column->width);
+        area_cut_left(&line, column->width ? painter->layout->gap : 0);
         if (row)
-            draw_cell(painter, part, row, cell);
+            draw_cell(painter, column, row, cell);
         else
-            put_aligned(cell, is_right_aligned(painter->explorer, part), INK_ACCENT, part->header);
+            put_aligned(cell, is_right_aligned(painter->explorer, column), INK_ACCENT,
+                        column->header);
     }
 }
 
@@ -123,19 +127,19 @@ static void draw(Explorer *explorer, Area area) {
         screen_draw_empty(explorer, area);
         return;
     }
-    TablePlan plan;
-    table_plan_init(&plan, selection, (size_t)list->top, (size_t)list_end(list), area.width - 2,
-                    table->scrolled_axes);
-    table->scrolled_axes = plan.scrolled_axes;
-    draw_title(explorer, &plan, area_part(title, 1, 0, title.width - 2, 1));
-    Painter painter = {explorer, &plan, .gauge_scale = fmax(selection->largest_change, log(1.1))};
+    TableLayout layout;
+    table_layout_init(&layout, selection, (size_t)list->top, (size_t)list_end(list), area.width - 2,
+                      table->scrolled_axes);
+    table->scrolled_axes = layout.scrolled_axes;
+    draw_title(explorer, &layout, area_part(title, 1, 0, title.width - 2, 1));
+    Painter painter = {explorer, &layout, .gauge_scale = fmax(selection->largest_change, log(1.1))};
     draw_line(&painter, NULL, headers);
     for (int i = list->top; i < list_end(list); i++)
         draw_line(&painter, selection->visible.items[i].row, list_line(list, i));
     if (explorer->pane == PANE_MAIN)
         area_highlight(list_line(list, list->cursor));
     buf_release(&painter.text);
-    table_plan_release(&plan);
+    table_layout_release(&layout);
 }
 
 static void move(Explorer *explorer, Motion motion) {

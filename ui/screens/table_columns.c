@@ -8,7 +8,11 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { VALUES_COMPARED = 200, WORTH_CUTTING = 5, SAME_TEMPLATE = 16 };
+enum {
+    VALUES_COMPARED = 200,
+    WORTH_CUTTING = 5,  // a shorter shared prefix or suffix is kept
+    SAME_TEMPLATE = 16, // labels with this long a shared prefix count as one C++ template
+};
 
 static bool is_word_byte(char c) {
     return isalnum((unsigned char)c) || c == '_' || (unsigned char)c >= 0x80;
@@ -28,7 +32,8 @@ static size_t shared_end(const char *a, const char *b) {
     return same;
 }
 
-// Narrows *head and *tail to the bytes that the label shares with the values that start like it.
+// Reduces *head and *tail to the lengths of the prefix and suffix that the label shares with the
+// axis's other instances of the same template.
 static void find_shared_ends(const Axis *axis, const char *label, size_t *head, size_t *tail) {
     for (size_t i = 0; axis && i < axis->value_count && i < VALUES_COMPARED; i++) {
         size_t start = shared_start(label, axis->values[i]->label),
@@ -40,7 +45,8 @@ static void find_shared_ends(const Axis *axis, const char *label, size_t *head, 
     }
 }
 
-// Instances of one template can differ anywhere, so what all of them share is what gives way.
+// Instances of one template can differ anywhere, so this cuts off the prefix and suffix that all of
+// them share.
 static void add_distinct_part(const Row *row, size_t axis, Buf *out) {
     const char *label = row_value(row, axis)->label;
     size_t length = strlen(label), head = length, tail = length;
@@ -58,18 +64,19 @@ static void add_distinct_part(const Row *row, size_t axis, Buf *out) {
                tail ? "…" : "");
 }
 
-static void add_value(const Row *row, size_t axis, bool is_cramped, Buf *out) {
-    if (is_cramped)
+static void add_value(const Row *row, size_t axis, bool is_narrow, Buf *out) {
+    if (is_narrow)
         add_distinct_part(row, axis, out);
     else
         buf_add(out, row_value(row, axis)->label);
 }
 
-void table_axis_values(const Row *row, int skipped, bool is_cramped, Buf *out) {
+// Appends the row's axis values without their names, leaving out the first `skipped`.
+static void add_axis_values(const Row *row, int skipped, bool is_narrow, Buf *out) {
     for (size_t i = (size_t)skipped; i < row->group->axis_count; i++) {
         if (row_value(row, i) && !row->group->axes[i].is_descriptive) {
             buf_separate(out, " ");
-            add_value(row, i, is_cramped, out);
+            add_value(row, i, is_narrow, out);
         }
     }
 }
@@ -82,156 +89,164 @@ static void add_device_ids(const Group *group, Buf *out) {
         buf_printf(out, "%d", max_int(ref, cmp));
 }
 
-void table_name(const TablePlan *plan, const Selection *selection, const Part *part, const Row *row,
-                Buf *out) {
-    bool is_cramped = part->width && part->width < part->least;
+void table_name_cell(const TableLayout *layout, const Selection *selection,
+                     const TableColumn *column, const Row *row, Buf *out) {
+    bool is_narrow = column->width && column->width < column->least;
     buf_truncate(out, 0);
-    if (part->kind == PART_BENCHMARK)
-        benchmark_label(selection, row->group, part->width ? part->width : INT_MAX, out);
-    else if (part->kind == PART_DEVICES)
+    if (column->kind == COLUMN_BENCHMARK)
+        benchmark_label(selection, row->group, column->width ? column->width : INT_MAX, out);
+    else if (column->kind == COLUMN_DEVICES)
         add_device_ids(row->group, out);
-    else if (part->kind == PART_AXES && part->width >= part->most)
+    else if (column->kind == COLUMN_ALL_AXES && column->width >= column->most)
         row_describe(row, out);
-    else if (part->kind == PART_AXES)
-        table_axis_values(row, plan->scrolled_axes, is_cramped, out);
-    else if (row_value(row, part->index))
-        add_value(row, part->index, is_cramped, out);
+    else if (column->kind == COLUMN_ALL_AXES)
+        add_axis_values(row, layout->scrolled_axes, is_narrow, out);
+    else if (row_value(row, column->index))
+        add_value(row, column->index, is_narrow, out);
 }
 
 enum {
     MOST_NEED = 4,
-    LEAST_NAME_ROOM = 14, // for all the names together, before even wide figures go
-    LONG_NAME = 32,       // what a name may claim while optional figures are left out
-    SHORT_NAME = 12,      // what it keeps before the axes start to scroll
+    LEAST_NAME_ROOM = 14, // with less for all the names together, wide numbers are dropped
+    LONG_NAME = 32,       // a name gets up to this width before optional numbers get any
+    SHORT_NAME = 12,      // a name shrinks to this width before the axes start to scroll
     SHORT_HEADER = 4,
 };
 
-static bool is_name(const Part *part) {
-    return part->kind < PART_FIGURE && part->kind != PART_DEVICES;
+static bool is_name(const TableColumn *column) {
+    return column->kind < COLUMN_NUMBER && column->kind != COLUMN_DEVICES;
 }
 
-// What is left of the line; negative if the parts overflow it.
-static int room_left(const TablePlan *plan, int width) {
-    for (size_t i = 0; i < plan->parts.count; i++)
-        width -= plan->parts.items[i].width ? plan->parts.items[i].width + plan->gap : 0;
-    return width + plan->gap;
+// The unused width of the line; negative if the columns overflow it.
+static int room_left(const TableLayout *layout, int width) {
+    for (size_t i = 0; i < layout->columns.count; i++)
+        width -= layout->columns.items[i].width ? layout->columns.items[i].width + layout->gap : 0;
+    return width + layout->gap;
 }
 
-static int essential_width(const TablePlan *plan) {
+static int essential_width(const TableLayout *layout) {
     int width = 0;
-    for (size_t i = 0; i < plan->parts.count; i++) {
-        const Part *part = &plan->parts.items[i];
-        width += part->kind >= PART_FIGURE && part->need <= 1 ? part->width + 1 : 0;
+    for (size_t i = 0; i < layout->columns.count; i++) {
+        const TableColumn *column = &layout->columns.items[i];
+        width += column->kind >= COLUMN_NUMBER && column->need <= 1 ? column->width + 1 : 0;
     }
     return width;
 }
 
-static int header_floor(const Part *part) {
-    return max_int(part->least, min_int(part->most, SHORT_HEADER));
+// The next three are ever smaller minimum widths for a name column: one that cuts only the header,
+// one that also cuts long values, and one that leaves a few characters.
+static int header_floor(const TableColumn *column) {
+    return max_int(column->least, min_int(column->most, SHORT_HEADER));
 }
 
-static int name_floor(const Part *part) {
-    return min_int(header_floor(part), part->kind == PART_AXIS ? SHORT_NAME : SHORT_NAME + 4);
+static int name_floor(const TableColumn *column) {
+    return min_int(header_floor(column), column->kind == COLUMN_AXIS ? SHORT_NAME : SHORT_NAME + 4);
 }
 
-static int bare_floor(const Part *part) {
-    return min_int(part->most, SHORT_HEADER);
+static int bare_floor(const TableColumn *column) {
+    return min_int(column->most, SHORT_HEADER);
 }
 
-// Takes a column at a time from the name that has the most to spare.
-static void shrink(TablePlan *plan, int width, int (*floor_of)(const Part *)) {
-    while (room_left(plan, width) < 0) {
-        Part *richest = NULL;
-        for (size_t i = 0; i < plan->parts.count; i++) {
-            Part *part = &plan->parts.items[i];
-            if (is_name(part) && part->width > floor_of(part) &&
-                (!richest || part->width - floor_of(part) > richest->width - floor_of(richest)))
-                richest = part;
+// Narrows the names until the line fits, always the one that is furthest above its minimum.
+static void shrink(TableLayout *layout, int width, int (*floor_of)(const TableColumn *)) {
+    while (room_left(layout, width) < 0) {
+        TableColumn *widest = NULL;
+        for (size_t i = 0; i < layout->columns.count; i++) {
+            TableColumn *column = &layout->columns.items[i];
+            if (is_name(column) && column->width > floor_of(column) &&
+                (!widest || column->width - floor_of(column) > widest->width - floor_of(widest)))
+                widest = column;
         }
-        if (!richest)
+        if (!widest)
             return;
-        richest->width--;
+        widest->width--;
     }
 }
 
-static void grow(TablePlan *plan, int width) {
+static void grow(TableLayout *layout, int width) {
     for (bool grew = true; grew;) {
         grew = false;
-        for (size_t i = 0; i < plan->parts.count && room_left(plan, width) > 0; i++) {
-            Part *part = &plan->parts.items[i];
-            bool wants = part->width && part->width < part->most;
-            part->width += wants;
+        for (size_t i = 0; i < layout->columns.count && room_left(layout, width) > 0; i++) {
+            TableColumn *column = &layout->columns.items[i];
+            bool wants = column->width && column->width < column->most;
+            column->width += wants;
             grew |= wants;
         }
     }
 }
 
-static void drop_figures(TablePlan *plan, int need) {
-    for (size_t i = 0; i < plan->parts.count; i++)
-        if (plan->parts.items[i].need == need)
-            plan->parts.items[i].width = 0;
+static void drop_numbers(TableLayout *layout, int need) {
+    for (size_t i = 0; i < layout->columns.count; i++)
+        if (layout->columns.items[i].need == need)
+            layout->columns.items[i].width = 0;
 }
 
-// Hides axes from the left as far as was asked and is of use, then from the right until all fits.
-static void scroll_axes(TablePlan *plan, int width, int scrolled_axes) {
+// While the line overflows, hides up to `scrolled_axes` axes from the left, and then axes from the
+// right. One axis always stays.
+static void scroll_axes(TableLayout *layout, int width, int scrolled_axes) {
     int shown = 0;
-    for (size_t i = 0; i < plan->parts.count; i++)
-        shown += plan->parts.items[i].kind == PART_AXIS;
-    for (size_t i = 0; i < plan->parts.count && plan->scrolled_axes < scrolled_axes; i++) {
-        if (plan->parts.items[i].kind == PART_AXIS && shown > 1 && room_left(plan, width) < 0) {
-            plan->parts.items[i].width = 0;
-            plan->scrolled_axes++;
+    for (size_t i = 0; i < layout->columns.count; i++)
+        shown += layout->columns.items[i].kind == COLUMN_AXIS;
+    for (size_t i = 0; i < layout->columns.count && layout->scrolled_axes < scrolled_axes; i++) {
+        if (layout->columns.items[i].kind == COLUMN_AXIS && shown > 1 &&
+            room_left(layout, width) < 0) {
+            layout->columns.items[i].width = 0;
+            layout->scrolled_axes++;
             shown--;
         }
     }
-    for (size_t i = plan->parts.count; i-- > 0 && shown > 1 && room_left(plan, width) < 0;) {
-        if (plan->parts.items[i].kind == PART_AXIS) {
-            plan->parts.items[i].width = 0;
-            plan->has_more = true;
+    for (size_t i = layout->columns.count; i-- > 0 && shown > 1 && room_left(layout, width) < 0;) {
+        if (layout->columns.items[i].kind == COLUMN_AXIS) {
+            layout->columns.items[i].width = 0;
+            layout->has_more = true;
             shown--;
         }
     }
 }
 
-// On a tiny screen the figures go from the left, then the names: %Diff and Status stay longest.
-static void drop_until_it_fits(TablePlan *plan, int width) {
+// On a tiny screen the numbers are dropped from the left, then the names. %Diff and Status stay.
+static void drop_until_it_fits(TableLayout *layout, int width) {
     for (int names = 0; names < 2; names++)
-        for (size_t i = 0; i + 3 < plan->parts.count && room_left(plan, width) < 0; i++)
-            if (names || (plan->parts.items[i].kind == PART_FIGURE && !plan->parts.items[i].need))
-                plan->parts.items[i].width = 0;
+        for (size_t i = 0; i + 3 < layout->columns.count && room_left(layout, width) < 0; i++)
+            if (names ||
+                (layout->columns.items[i].kind == COLUMN_NUMBER && !layout->columns.items[i].need))
+                layout->columns.items[i].width = 0;
 }
 
-static void table_fit(TablePlan *plan, int width, int scrolled_axes) {
-    for (size_t i = 0; i < plan->parts.count; i++) {
-        Part *part = &plan->parts.items[i];
-        int claim = part->kind == PART_AXES ? max_int(part->least, 2 * LONG_NAME) : LONG_NAME;
-        part->width = is_name(part) ? min_int(part->most, min_int(claim, width)) : part->most;
+// Shares the line among the measured columns: sets their widths, the gap and the scroll position.
+static void fit_columns(TableLayout *layout, int width, int scrolled_axes) {
+    for (size_t i = 0; i < layout->columns.count; i++) {
+        TableColumn *column = &layout->columns.items[i];
+        int claim =
+            column->kind == COLUMN_ALL_AXES ? max_int(column->least, 2 * LONG_NAME) : LONG_NAME;
+        column->width =
+            is_name(column) ? min_int(column->most, min_int(claim, width)) : column->most;
     }
-    if (width - essential_width(plan) < LEAST_NAME_ROOM)
-        drop_figures(plan, 1);
-    plan->gap = 2;
-    if (room_left(plan, width) < 0)
-        drop_figures(plan, MOST_NEED);
-    if (room_left(plan, width) < 0)
-        plan->gap = 1;
-    for (int need = MOST_NEED - 1; need > 1 && room_left(plan, width) < 0; need--)
-        drop_figures(plan, need);
+    if (width - essential_width(layout) < LEAST_NAME_ROOM)
+        drop_numbers(layout, 1);
+    layout->gap = 2;
+    if (room_left(layout, width) < 0)
+        drop_numbers(layout, MOST_NEED);
+    if (room_left(layout, width) < 0)
+        layout->gap = 1;
+    for (int need = MOST_NEED - 1; need > 1 && room_left(layout, width) < 0; need--)
+        drop_numbers(layout, need);
 
-    shrink(plan, width, header_floor);
-    shrink(plan, width, name_floor);
-    scroll_axes(plan, width, scrolled_axes);
-    shrink(plan, width, bare_floor);
-    drop_until_it_fits(plan, width);
-    grow(plan, width);
-    // Short of room for the axes' names too, the one cell holds just their values.
-    for (size_t i = 0; i < plan->parts.count; i++) {
-        Part *part = &plan->parts.items[i];
-        if (part->kind == PART_AXES && part->width < part->most)
-            part->width = min_int(part->width, header_floor(part));
+    shrink(layout, width, header_floor);
+    shrink(layout, width, name_floor);
+    scroll_axes(layout, width, scrolled_axes);
+    shrink(layout, width, bare_floor);
+    drop_until_it_fits(layout, width);
+    grow(layout, width);
+    // If the axes' names do not fit in the combined column, it shows only their values.
+    for (size_t i = 0; i < layout->columns.count; i++) {
+        TableColumn *column = &layout->columns.items[i];
+        if (column->kind == COLUMN_ALL_AXES && column->width < column->most)
+            column->width = min_int(column->width, header_floor(column));
     }
-    if (plan->gap == 1) {
-        plan->gap = 2;
-        plan->gap -= room_left(plan, width) < 0;
+    if (layout->gap == 1) {
+        layout->gap = 2;
+        layout->gap -= room_left(layout, width) < 0;
     }
 }
 
@@ -253,9 +268,9 @@ static bool same_benchmark(const Group *a, const Group *b) {
     return a->benchmark_id == b->benchmark_id;
 }
 
-// The first group on show, if all the others are like it.
-static const Group *common(const Selection *selection,
-                           bool (*alike)(const Group *, const Group *)) {
+// The first visible group if all the others are like it; otherwise NULL.
+static const Group *common_group(const Selection *selection,
+                                 bool (*alike)(const Group *, const Group *)) {
     const Group *first = selection->visible.items[0].row->group;
     for (size_t i = 0; i < selection->sections.count; i++)
         if (selection->sections.items[i].shown && !alike(first, selection->sections.items[i].group))
@@ -263,18 +278,20 @@ static const Group *common(const Selection *selection,
     return first;
 }
 
-static Part *add_part(TablePlan *plan, PartKind kind, size_t index, const char *header) {
-    vec_push(&plan->parts, (Part){kind, .index = index});
-    Part *part = vec_last(&plan->parts);
+static TableColumn *add_column(TableLayout *layout, TableColumnKind kind, size_t index,
+                               const char *header) {
+    vec_push(&layout->columns, (TableColumn){kind, .index = index});
+    TableColumn *column = vec_last(&layout->columns);
     size_t length = axis_bare_length(header);
-    length = length < sizeof part->header ? length : utf8_start(header, sizeof part->header - 1);
-    snprintf(part->header, sizeof part->header, "%.*s", (int)length, header);
-    return part;
+    length =
+        length < sizeof column->header ? length : utf8_start(header, sizeof column->header - 1);
+    snprintf(column->header, sizeof column->header, "%.*s", (int)length, header);
+    return column;
 }
 
 // Measures an axis by all its values, not the visible ones, so that scrolling moves no column.
 // Returns its value if it has only one.
-static const char *survey_axis(const Selection *selection, size_t index, int *widest) {
+static const char *measure_axis(const Selection *selection, size_t index, int *widest) {
     const char *only = selection->visible.items[0].row->group->axes[index].only_label;
     for (size_t s = 0; s < selection->sections.count; s++) {
         if (!selection->sections.items[s].shown)
@@ -286,83 +303,84 @@ static const char *survey_axis(const Selection *selection, size_t index, int *wi
     return only;
 }
 
-static void add_axes(TablePlan *plan, const Selection *selection, const Group *group) {
+static void add_axes(TableLayout *layout, const Selection *selection, const Group *group) {
     for (size_t i = 0; i < group->axis_count; i++) {
-        Part *part = add_part(plan, PART_AXIS, i, group->axes[i].name);
-        const char *only = survey_axis(selection, i, &part->least);
+        TableColumn *column = add_column(layout, COLUMN_AXIS, i, group->axes[i].name);
+        const char *only = measure_axis(selection, i, &column->least);
         int needed =
-            text_width(buf_text(&plan->constants)) + text_width(part->header) + part->least;
+            text_width(buf_text(&layout->constants)) + text_width(column->header) + column->least;
         if (only && needed < CONSTANTS_LIMIT) {
-            buf_separate(&plan->constants, " ");
-            buf_printf(&plan->constants, "%s=%s", part->header, only);
-            plan->parts.count--;
+            buf_separate(&layout->constants, " ");
+            buf_printf(&layout->constants, "%s=%s", column->header, only);
+            layout->columns.count--;
         }
     }
 }
 
-static void add_parts(TablePlan *plan, const Selection *selection) {
+static void add_columns(TableLayout *layout, const Selection *selection) {
     const Display *display = selection_display(selection);
-    const Group *only_axes = common(selection, same_axes);
-    if (!plan->only_benchmark)
-        add_part(plan, PART_BENCHMARK, 0, "Benchmark");
-    if (!plan->only_devices)
-        add_part(plan, PART_DEVICES, 0, "GPU");
+    const Group *only_axes = common_group(selection, same_axes);
+    if (!layout->only_benchmark)
+        add_column(layout, COLUMN_BENCHMARK, 0, "Benchmark");
+    if (!layout->only_devices)
+        add_column(layout, COLUMN_DEVICES, 0, "GPU");
     if (only_axes)
-        add_axes(plan, selection, only_axes);
+        add_axes(layout, selection, only_axes);
     else
-        add_part(plan, PART_AXES, 0, "Axes");
+        add_column(layout, COLUMN_ALL_AXES, 0, "Axes");
     for (size_t i = 0; i < display->count; i++) {
-        Part *part =
-            add_part(plan, PART_FIGURE, i,
-                     column_header(display->columns[i].short_header, selection->metric).text);
-        part->need = display->columns[i].need;
-        part->least = display->columns[i].width;
+        TableColumn *column =
+            add_column(layout, COLUMN_NUMBER, i,
+                       column_header(display->columns[i].short_header, selection->metric).text);
+        column->need = display->columns[i].need;
+        column->least = display->columns[i].width;
     }
     if (!selection->is_browsing)
-        *add_part(plan, PART_GAUGE, 0, "") =
-            (Part){PART_GAUGE, .need = GAUGE_NEED, .least = GAUGE_WIDTH};
+        *add_column(layout, COLUMN_GAUGE, 0, "") =
+            (TableColumn){COLUMN_GAUGE, .need = GAUGE_NEED, .least = GAUGE_WIDTH};
     if (selection_has_statuses(selection))
-        add_part(plan, PART_STATUS, 0, "Status");
+        add_column(layout, COLUMN_STATUS, 0, "Status");
 }
 
-static void measure_cell(const TablePlan *plan, const Selection *selection, Part *part,
+static void measure_cell(const TableLayout *layout, const Selection *selection, TableColumn *column,
                          const Row *row) {
     Buf text = {0};
-    if (part->kind == PART_FIGURE) {
-        buf_add(&text,
-                column_screen_cell(&selection_display(selection)->columns[part->index], row).text);
-    } else if (part->kind == PART_STATUS) {
+    if (column->kind == COLUMN_NUMBER) {
+        buf_add(
+            &text,
+            column_screen_cell(&selection_display(selection)->columns[column->index], row).text);
+    } else if (column->kind == COLUMN_STATUS) {
         buf_add(&text, status_word(row->verdict.status));
-    } else if (part->kind == PART_AXES) {
+    } else if (column->kind == COLUMN_ALL_AXES) {
         row_describe(row, &text);
-        part->most = max_int(part->most, text_width(buf_text(&text)));
+        column->most = max_int(column->most, text_width(buf_text(&text)));
         buf_truncate(&text, 0);
-        table_axis_values(row, 0, false, &text);
-    } else if (part->kind != PART_GAUGE) {
-        table_name(plan, selection, part, row, &text);
+        add_axis_values(row, 0, false, &text);
+    } else if (column->kind != COLUMN_GAUGE) {
+        table_name_cell(layout, selection, column, row, &text);
     }
-    part->least = max_int(part->least, text_width(buf_text(&text)));
+    column->least = max_int(column->least, text_width(buf_text(&text)));
     buf_release(&text);
 }
 
-// Each section's first row stands for its names, so that those hold still as the table scrolls.
-static void measure(TablePlan *plan, const Selection *selection, size_t first, size_t end) {
-    for (size_t p = 0; p < plan->parts.count; p++) {
-        Part *part = &plan->parts.items[p];
+// Names are also measured on each section's first row, so that scrolling seldom changes widths.
+static void measure(TableLayout *layout, const Selection *selection, size_t first, size_t end) {
+    for (size_t p = 0; p < layout->columns.count; p++) {
+        TableColumn *column = &layout->columns.items[p];
         for (size_t i = first; i < end; i++)
-            measure_cell(plan, selection, part, selection->visible.items[i].row);
+            measure_cell(layout, selection, column, selection->visible.items[i].row);
         for (size_t s = 0;
-             part->kind < PART_FIGURE && s < selection->sections.count && s < SECTIONS_MEASURED;
+             column->kind < COLUMN_NUMBER && s < selection->sections.count && s < SECTIONS_MEASURED;
              s++)
             if (selection->sections.items[s].shown)
-                measure_cell(plan, selection, part, selection->sections.items[s].group->rows);
-        part->most = max_int(max_int(part->most, part->least), text_width(part->header));
-        if (part->kind >= PART_FIGURE || part->kind == PART_DEVICES)
-            part->least = part->most;
+                measure_cell(layout, selection, column, selection->sections.items[s].group->rows);
+        column->most = max_int(max_int(column->most, column->least), text_width(column->header));
+        if (column->kind >= COLUMN_NUMBER || column->kind == COLUMN_DEVICES)
+            column->least = column->most;
     }
 }
 
-// In one cell the axes scroll by leaving out the first values.
+// The largest number of axes of any row on screen, which limits the combined column's scrolling.
 static int most_values(const Selection *selection, size_t first, size_t end) {
     size_t most = 0;
     for (size_t i = first; i < end; i++)
@@ -371,24 +389,24 @@ static int most_values(const Selection *selection, size_t first, size_t end) {
     return (int)most;
 }
 
-void table_plan_init(TablePlan *plan, const Selection *selection, size_t first, size_t end,
-                     int width, int scrolled_axes) {
-    *plan = (TablePlan){
-        .only_benchmark = common(selection, same_benchmark),
-        .only_devices = common(selection, same_devices),
+void table_layout_init(TableLayout *layout, const Selection *selection, size_t first, size_t end,
+                       int width, int scrolled_axes) {
+    *layout = (TableLayout){
+        .only_benchmark = common_group(selection, same_benchmark),
+        .only_devices = common_group(selection, same_devices),
     };
-    add_parts(plan, selection);
-    measure(plan, selection, first, end);
-    table_fit(plan, width, scrolled_axes);
-    for (size_t p = 0; p < plan->parts.count; p++) {
-        const Part *part = &plan->parts.items[p];
-        if (part->kind == PART_AXES && part->width < part->least)
-            plan->scrolled_axes =
+    add_columns(layout, selection);
+    measure(layout, selection, first, end);
+    fit_columns(layout, width, scrolled_axes);
+    for (size_t p = 0; p < layout->columns.count; p++) {
+        const TableColumn *column = &layout->columns.items[p];
+        if (column->kind == COLUMN_ALL_AXES && column->width < column->least)
+            layout->scrolled_axes =
                 clamp_int(scrolled_axes, 0, most_values(selection, first, end) - 1);
     }
 }
 
-void table_plan_release(TablePlan *plan) {
-    vec_release(&plan->parts);
-    buf_release(&plan->constants);
+void table_layout_release(TableLayout *layout) {
+    vec_release(&layout->columns);
+    buf_release(&layout->constants);
 }

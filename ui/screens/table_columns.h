@@ -1,47 +1,45 @@
-// Which columns the table has, and how wide. Names give way before figures do.
+// Chooses the table's columns and their widths. On a narrow screen, names are shortened before the
+// essential numbers are dropped.
 #pragma once
 
 #include "core/view/selection.h"
 
+// The kinds before COLUMN_NUMBER identify the row, and are called names.
 typedef enum {
-    PART_BENCHMARK,
-    PART_DEVICES,
-    PART_AXIS,
-    PART_AXES, // all of a row's values in one cell, where benchmarks have different axes
-    PART_FIGURE,
-    PART_GAUGE,
-    PART_STATUS,
-} PartKind;
+    COLUMN_BENCHMARK,
+    COLUMN_DEVICES,
+    COLUMN_AXIS,
+    COLUMN_ALL_AXES, // all of a row's axis values combined, for benchmarks with different axes
+    COLUMN_NUMBER,   // one of the view's display columns
+    COLUMN_GAUGE,
+    COLUMN_STATUS,
+} TableColumnKind;
 
 typedef struct {
-    PartKind kind;
+    TableColumnKind kind;
     size_t index; // of the axis, or of the display's column
     char header[48];
-    int need;        // as in Column
-    int least, most; // the widths of its cells with the header cut, and with nothing cut
-    int width;       // 0 if it is left out
-} Part;
+    int need;        // as in Column: the higher it is, the sooner the column is dropped
+    int least, most; // the width that fits every cell, and the width that also fits the header
+    int width;       // 0 if the column is dropped
+} TableColumn;
 
-// Owns its parts; borrows the rest.
+// Owns `columns` and `constants`, and borrows the groups from the selection.
 typedef struct {
-    VEC(Part) parts;
+    VEC(TableColumn) columns;
     const Group *only_benchmark; // the first group, if all the rows are of one benchmark
     const Group *only_devices;   // the same, if all are of one device pair
     Buf constants;               // "BlockSize=64": the axes with one value, which get no column
     int gap;                     // between columns
-    int scrolled_axes;           // axes scrolled out to the left
+    int scrolled_axes;           // the number of axes hidden on the left
     bool has_more;               // axes are hidden on the right
-} TablePlan;
+} TableLayout;
 
 // `first` to `end` are the rows on screen. The selection must not be empty.
-void table_plan_init(TablePlan *plan, const Selection *selection, size_t first, size_t end,
-                     int width, int scrolled_axes);
-void table_plan_release(TablePlan *plan);
+void table_layout_init(TableLayout *layout, const Selection *selection, size_t first, size_t end,
+                       int width, int scrolled_axes);
+void table_layout_release(TableLayout *layout);
 
-// The text of the cells that say which row it is.
-
-// For a part of one of the first four kinds. Without a width yet, nothing is shortened.
-void table_name(const TablePlan *plan, const Selection *selection, const Part *part, const Row *row,
-                Buf *out);
-// The row's axis values without their names, after the first few.
-void table_axis_values(const Row *row, int skipped, bool is_cramped, Buf *out);
+// Replaces `out` with the row's text in a name column. Nothing is shortened while the width is 0.
+void table_name_cell(const TableLayout *layout, const Selection *selection,
+                     const TableColumn *column, const Row *row, Buf *out);

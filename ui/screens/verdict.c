@@ -108,6 +108,7 @@ static void add_rerun_if_whole(const Row *row, Area room, Paragraphs *paragraphs
         free(paragraphs->items[--paragraphs->count].text);
 }
 
+// The caller releases the paragraphs.
 static Paragraphs compose(const Inspection *inspection, Detail detail, Area room) {
     const Row *row = &inspection->row;
     bool is_one_sided = inspection_is_one_sided(inspection);
