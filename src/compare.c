@@ -1,7 +1,7 @@
 #include "src/commands.h"
 
 #include "core/base/text.h"
-#include "core/judge/inputs.h"
+#include "core/judge/input_check.h"
 #include "core/judge/metric_list.h"
 #include "ui/loop.h"
 
@@ -102,7 +102,7 @@ static int list_metrics(Comparison *comparison) {
 // With `writing` false it only applies the gate.
 static int conclude(const Options *options, Comparison *comparison, bool writing) {
     comparison_wait(comparison, -1);
-    bool may_be_empty = options->compat.allows_no_files && !comparison->files.count;
+    bool may_be_empty = options->compat.allows_no_files && !comparison->inputs->files.count;
     if (!may_be_empty && !check_inputs(comparison))
         return trouble_status(options);
     Selection selection;
@@ -153,7 +153,7 @@ int compare_main(Options *options) {
     if (options->lists_metrics)
         options->view.criteria = (Criteria){.rule = &rule_gap}; // which reads no samples
     Comparison *comparison =
-        comparison_open(options->paths, &options->view.criteria, options->jobs, &error);
+        comparison_open(options->paths, &options->view.criteria, options->jobs, NULL, &error);
     if (!comparison) {
         say(error.text);
         return trouble_status(options);

@@ -1,7 +1,7 @@
 #include "ui/explorer.h"
 
 #include "core/base/text.h"
-#include "core/judge/inputs.h"
+#include "core/judge/input_check.h"
 #include "ui/navigation.h"
 #include "ui/panels/panel.h"
 #include "ui/screens/screen.h"
@@ -206,19 +206,19 @@ void explorer_error(Explorer *explorer, const char *message) {
 static void start_reload(Explorer *explorer, const Comparison *earlier) {
     Error error;
     explorer->reload.pending =
-        comparison_reopen(explorer->comparison->roots, &explorer->view->criteria,
-                          explorer->comparison->jobs, earlier, &error);
+        comparison_open(explorer->comparison->paths, &explorer->view->criteria,
+                        explorer->comparison->jobs, earlier, &error);
     explorer->reload.has_failed |= !explorer->reload.pending;
     if (!explorer->reload.pending)
         explorer_error(explorer, error.text);
 }
 
 static bool is_loading(const Explorer *explorer) {
-    return explorer->reload.pending || explorer->comparison->unread_count;
+    return explorer->reload.pending || explorer->comparison->inputs->unread_count;
 }
 
 void explorer_reload(Explorer *explorer) {
-    const char *const *roots = explorer->comparison->roots;
+    const char *const *roots = explorer->comparison->paths;
     if (!file_is_rereadable(roots[REF]) || !file_is_rereadable(roots[CMP]))
         explorer_error(explorer, "A pipe cannot be read again.");
     else if (is_loading(explorer))
@@ -228,7 +228,7 @@ void explorer_reload(Explorer *explorer) {
 }
 
 void explorer_watch(Explorer *explorer) {
-    if (!is_loading(explorer) && watch_look(&explorer->reload.watch, explorer->comparison))
+    if (!is_loading(explorer) && watch_poll(&explorer->reload.watch, explorer->comparison->inputs))
         start_reload(explorer, explorer->comparison);
 }
 
@@ -265,9 +265,8 @@ bool explorer_collect(Explorer *explorer) {
     bool progressed = inspector_collect(&explorer->inspector);
     if (explorer->inspector.is_busy)
         return progressed;
-    size_t replaced = explorer->comparison->sheets_replaced;
     bool changed = comparison_collect(explorer->comparison);
-    bool rows_are_gone = replaced != explorer->comparison->sheets_replaced;
+    bool rows_are_gone = changed;
     progressed |= explorer->reload.pending && comparison_collect(explorer->reload.pending);
     if (explorer->reload.pending && !comparison_is_busy(explorer->reload.pending)) {
         finish_reload(explorer);

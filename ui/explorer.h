@@ -3,7 +3,7 @@
 // Whatever only one screen or panel needs is private to its file. Nothing here touches a terminal.
 #pragma once
 
-#include "core/judge/watch.h"
+#include "core/load/inputs.h"
 #include "core/view/drill_down.h"
 #include "core/view/warnings.h"
 #include "ui/inspection.h"

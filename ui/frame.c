@@ -15,9 +15,9 @@ enum { GAUGE_WIDTH = 12 };
 static void put_progress(Area *line, const Explorer *explorer) {
     const Comparison *comparison =
         explorer->reload.pending ? explorer->reload.pending : explorer->comparison;
-    bool is_reading = comparison->unread_count;
-    size_t all = is_reading ? comparison->file_count : comparison->files.count;
-    size_t done = all - (is_reading ? comparison->unread_count : comparison->building_count);
+    bool is_reading = comparison->inputs->unread_count;
+    size_t all = is_reading ? comparison->inputs->file_count : comparison->inputs->files.count;
+    size_t done = all - (is_reading ? comparison->inputs->unread_count : comparison->judging_count);
     put_right(line, INK_PLAIN, label_printf(" %zu/%zu", done, all).text);
     Area gauge = area_cut_right(line, GAUGE_WIDTH);
     area_fill(gauge, U'─', INK_DIM);
@@ -56,11 +56,11 @@ static void put_sides(Area line, const Comparison *comparison) {
         comparison_name_side(comparison, side, &names[side]);
     int room = line.width - 3;
     if (!comparison_is_browsing(comparison)) {
-        put_side(&line, &names[REF], !comparison->titles[REF],
+        put_side(&line, &names[REF], !comparison_title(comparison, REF),
                  max_int(room / 2, room - text_width(buf_text(&names[CMP]))), INK_REF | BOLD);
         put_text(&line, INK_DIM, " → ");
     }
-    put_side(&line, &names[CMP], !comparison->titles[CMP], line.width, INK_CMP | BOLD);
+    put_side(&line, &names[CMP], !comparison_title(comparison, CMP), line.width, INK_CMP | BOLD);
     for (Side side = 0; side < SIDE_COUNT; side++)
         buf_release(&names[side]);
 }

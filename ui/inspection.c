@@ -2,7 +2,7 @@
 
 #include "core/base/pool.h"
 #include "core/judge/estimate.h"
-#include "core/judge/tick.h"
+#include "core/stats/tick.h"
 
 #include <poll.h>
 
@@ -82,8 +82,8 @@ static Interval shown_interval(const Inspection *inspection, Scale scale, Side s
     const Distribution *samples = &inspection->samples.sorted[scale][side];
     Interval interval = row_inverted(row, row->verdict.sides[side].interval);
     if (samples->count &&
-        (scale == SCALE_CYCLES || !interval_is_valid(interval) || runs_decide(row->runs)))
-        return distribution_estimate(samples).interval;
+        (scale == SCALE_CYCLES || !interval_is_valid(interval) || runs_decide(row)))
+        return estimate_by_samples(samples).interval;
     Interval by_mean = estimate_by_mean(row->metrics[side]).interval;
     if (!interval_is_valid(interval) && interval_is_valid(by_mean))
         interval = by_mean;
@@ -103,7 +103,7 @@ Histogram inspection_histogram(const Inspection *inspection, HistogramStyle styl
         !sides[REF].is_median && !sides[CMP].is_median &&
             (!inspection_has_samples(inspection, style.scale) ||
              (style.scale == SCALE_TIME && interval_is_valid(sides[CMP].interval) &&
-              !runs_decide(inspection->row.runs))),
+              !runs_decide(&inspection->row))),
         inspection->ticks[style.scale],
         style,
         inspection_unit(inspection),

@@ -5,7 +5,7 @@
 #include "core/base/pool.h"
 #include "core/chart/histogram.h"
 #include "core/judge/evidence.h"
-#include "core/judge/sheet.h"
+#include "core/judge/file_rows.h"
 #include "core/judge/symptoms.h"
 
 // All zeros is an empty one. Owns the samples, and borrows from the row's results.

@@ -1,7 +1,7 @@
 #include "ui/loop.h"
 
 #include "core/base/clock.h"
-#include "core/judge/inputs.h"
+#include "core/judge/input_check.h"
 #include "ui/frame.h"
 #include "ui/keys.h"
 #include "ui/screens/screen.h"

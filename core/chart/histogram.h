@@ -5,8 +5,8 @@
 
 #include "core/base/number.h"
 #include "core/chart/canvas.h"
-#include "core/judge/distribution.h"
 #include "core/judge/samples.h"
+#include "core/stats/distribution.h"
 
 typedef struct {
     double start, width; // the first bin's lower edge, and each one's width

@@ -4,7 +4,7 @@
 #include "core/chart/along_chart.h"
 #include "core/chart/diff_chart.h"
 #include "core/chart/heat_chart.h"
-#include "core/judge/inputs.h"
+#include "core/judge/input_check.h"
 
 #include <ctype.h>
 #include <string.h>

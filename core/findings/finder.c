@@ -43,6 +43,7 @@ static void findings_finish(Findings *findings) {
 void findings_release(Findings *findings) {
     vec_release(&findings->list);
     arena_release(&findings->arena);
+    rows_unref(findings->rows);
     *findings = (Findings){0};
 }
 
@@ -135,7 +136,8 @@ typedef struct {
 } Search;
 
 struct Finder {
-    const Comparison *comparison;
+    RowsRef *rows;   // that the cache is for
+    size_t revision; // of their verdicts
     Suite suite;
     size_t groups_added; // how many the suite has so far
     CacheEntry *cache;   // for each of the suite's groups
@@ -144,22 +146,22 @@ struct Finder {
     Arena scratch;
 };
 
-Finder *finder_new(const Comparison *comparison) {
-    Finder *finder = mem_zeroed(1, sizeof *finder);
-    finder->comparison = comparison;
-    finder->cache = mem_zeroed(comparison->groups.count, sizeof(CacheEntry));
-    suite_init(&finder->suite, comparison);
-    return finder;
+Finder *finder_new(void) {
+    return mem_zeroed(1, sizeof(Finder));
 }
 
-void finder_free(Finder *finder) {
-    if (!finder)
-        return;
+static void clear_cache(Finder *finder) {
     suite_release(&finder->suite);
     findings_release(&finder->kept);
     findings_release(&finder->search.found);
     arena_release(&finder->scratch);
     free(finder->cache);
+    rows_unref(finder->rows);
+}
+
+void finder_free(Finder *finder) {
+    if (finder)
+        clear_cache(finder);
     free(finder);
 }
 
@@ -219,16 +221,16 @@ static bool is_in(const Group *group, const Row *row) {
 
 // This and search_next each process one more group, and return how many rows that took.
 static size_t observe_next(Finder *finder) {
-    const Group *group = finder->comparison->groups.items[finder->groups_added++];
+    const Group *group = finder->rows->groups.items[finder->groups_added++];
     suite_add(&finder->suite, group);
-    if (finder->groups_added == finder->comparison->groups.count)
+    if (finder->groups_added == finder->rows->groups.count)
         suite_finish(&finder->suite);
     return group->row_count;
 }
 
 static size_t search_next(Finder *finder) {
     Search *search = &finder->search;
-    const Group *group = finder->comparison->groups.items[search->next_group++];
+    const Group *group = finder->rows->groups.items[search->next_group++];
     const Row *const *rows = search->rows + search->next_row;
     size_t count = 0, index = search->next_member;
     for (; search->next_row < search->row_count && is_in(group, rows[count]); search->next_row++)
@@ -253,15 +255,22 @@ static Shift confirmed_shift(const Suite *suite, const Row *const *rows, size_t 
     return shift;
 }
 
-void finder_start(Finder *finder, const Row *const *rows, size_t row_count) {
+void finder_start(Finder *finder, const Comparison *comparison, const Row *const *rows,
+                  size_t row_count) {
+    if (finder->rows != comparison->rows || finder->revision != comparison->rows->revision) {
+        clear_cache(finder);
+        *finder = (Finder){rows_ref(comparison->rows), comparison->rows->revision,
+                           .cache = mem_zeroed(comparison->rows->groups.count, sizeof(CacheEntry))};
+        suite_init(&finder->suite, comparison);
+    }
     findings_release(&finder->search.found);
-    finder->search = (Search){rows, .row_count = row_count};
+    finder->search = (Search){rows, .row_count = row_count, .found.rows = rows_ref(finder->rows)};
 }
 
 bool finder_work(Finder *finder, size_t effort, Findings *findings) {
     Search *search = &finder->search;
     for (size_t spent = 0; search->next_row < search->row_count;) {
-        bool is_observed = finder->groups_added == finder->comparison->groups.count;
+        bool is_observed = finder->groups_added == finder->rows->groups.count;
         if (is_observed && search->next_member == finder->suite.groups.count)
             break;
         if (spent >= effort)

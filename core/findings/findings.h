@@ -1,6 +1,6 @@
 // Findings say where the changes are: the simplest regions of each benchmark's axes whose rows
-// moved together. nvtui-verdicts(7) describes the method. Findings own their lists, and borrow the
-// groups, rows and axis values from the comparison.
+// moved together. nvtui-verdicts(7) describes the method. Findings own their lists, and hold a
+// reference to the rows that they point into.
 #pragma once
 
 #include "core/judge/comparison.h"
@@ -44,6 +44,7 @@ typedef struct {
     VEC(Finding) list; // confirmed slowdowns first, then by weight
     Shift shift;       // changes that it explains are not in the list
     size_t slow_rows;  // how many SLOW rows lie in a SLOW finding
+    RowsRef *rows;
     Arena arena;
 } Findings;
 
@@ -55,15 +56,16 @@ bool findings_confirm_slowdown(const Findings *findings);
 // The search for findings, which can run in small steps so that no key press waits for it.
 //
 // One finder serves many searches of a comparison as the filters change. It caches what does not
-// depend on them, so it must be freed before the comparison's rows or verdicts change. The findings
-// that it returns outlive it.
+// depend on them, until the comparison's rows or verdicts change. The findings that it returns
+// outlive it.
 typedef struct Finder Finder;
 
-Finder *finder_new(const Comparison *comparison);
+Finder *finder_new(void);
 // Accepts NULL.
 void finder_free(Finder *finder);
 // Starts a search, abandoning any other. It borrows `rows`: some of the comparison's, in its order.
-void finder_start(Finder *finder, const Row *const *rows, size_t row_count);
+void finder_start(Finder *finder, const Comparison *comparison, const Row *const *rows,
+                  size_t row_count);
 // Processes whole groups until it has looked at `effort` rows. If that completes the search, it
 // replaces `findings` and returns true.
 bool finder_work(Finder *finder, size_t effort, Findings *findings);

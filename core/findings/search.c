@@ -2,7 +2,7 @@
 // best region, applied recursively as in binary segmentation.
 #include "core/findings/internal.h"
 
-#include "core/base/quantile.h"
+#include "core/stats/distribution.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 // every benchmark moved alike.
 #include "core/findings/internal.h"
 
-#include "core/base/quantile.h"
+#include "core/stats/distribution.h"
 
 #include <math.h>
 
@@ -269,14 +269,14 @@ static double drift_seen(const Suite *suite) {
 }
 
 void suite_init(Suite *suite, const Comparison *comparison) {
-    size_t most = comparison->groups.count;
-    for (size_t i = 0; i < comparison->groups.count; i++) {
-        size_t rows = comparison->groups.items[i]->row_count;
+    size_t most = comparison->rows->groups.count;
+    for (size_t i = 0; i < comparison->rows->groups.count; i++) {
+        size_t rows = comparison->rows->groups.items[i]->row_count;
         most = rows > most ? rows : most;
     }
     *suite = (Suite){
         .least_change = threshold(&comparison->criteria.thresholds, LIMIT_FINDING),
-        .observations = mem_resize(NULL, comparison_row_count(comparison), sizeof(Observation)),
+        .observations = mem_resize(NULL, comparison->rows->row_count, sizeof(Observation)),
         .spare = mem_resize(NULL, most, sizeof(double)),
     };
 }

@@ -1,250 +1,209 @@
 #include "core/judge/comparison.h"
 
 #include "core/base/clock.h"
-#include "core/base/map.h"
 #include "core/base/pool.h"
 #include "core/base/text.h"
-#include "core/load/result_file.h"
-#include "core/load/tree.h"
 
 #include <poll.h>
 
-// A task holds all that its worker touches, so the two threads share nothing that changes.
+// Makes the rows of one file set. It holds all that its worker touches, and a reference to each
+// result, so the two threads share nothing that changes but `abandoned`.
 typedef struct {
     Task task;
-    FilePair *pair;
-    Side side;
-    InputFile *file;
-    const char *path;
-    const Cancellation *cancellation;
-    ReadOutcome outcome;
-    Result *result;
-    Error error;
-} ReadTask;
-
-typedef struct SheetTask {
-    Task task;
-    FilePair *pair;
+    size_t set;
     const char *name;
     Results runs[SIDE_COUNT];
     Criteria criteria;
     atomic_bool abandoned;
-    Sheet *sheet;
-} SheetTask;
+    FileRows *rows;
+} JudgeTask;
 
-static void run_read(Task *task) {
-    ReadTask *read = (ReadTask *)task;
-    read->outcome = result_file_load(read->path, read->cancellation, &read->result, &read->error);
+typedef struct FileSlot {
+    FileRows *rows;  // NULL until there are some
+    JudgeTask *task; // that is making the next ones; or NULL
+} FileSlot;
+
+RowsRef *rows_new(void) {
+    return rows_ref(mem_zeroed(1, sizeof(RowsRef)));
 }
 
-static void discard_read(Task *task) {
-    result_free(((ReadTask *)task)->result);
+void rows_add(RowsRef *rows, FileRows *file) {
+    vec_push(&rows->files, file_rows_ref(file));
+    for (size_t i = 0; i < file->groups.count; i++) {
+        vec_push(&rows->groups, file->groups.items[i]);
+        rows->row_count += file->groups.items[i]->row_count;
+    }
+}
+
+RowsRef *rows_ref(RowsRef *rows) {
+    if (rows)
+        rows->references++;
+    return rows;
+}
+
+void rows_unref(RowsRef *rows) {
+    if (!rows || --rows->references)
+        return;
+    for (size_t i = 0; i < rows->files.count; i++)
+        file_rows_unref(rows->files.items[i]);
+    vec_release(&rows->files);
+    vec_release(&rows->groups);
+    free(rows);
+}
+
+static void publish_rows(Comparison *comparison) {
+    rows_unref(comparison->rows);
+    comparison->rows = rows_new();
+    for (size_t set = 0; set < comparison->inputs->files.count; set++)
+        if (comparison->slots[set].rows)
+            rows_add(comparison->rows, comparison->slots[set].rows);
+}
+
+static void run_judge_task(Task *task) {
+    JudgeTask *own = (JudgeTask *)task;
+    if (!own->abandoned)
+        own->rows = file_rows_new(own->name, own->runs, &own->criteria, &own->abandoned);
+}
+
+static void discard_judge_task(Task *task) {
+    JudgeTask *own = (JudgeTask *)task;
+    file_rows_unref(own->rows);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        for (size_t i = 0; i < own->runs[side].count; i++)
+            result_unref(own->runs[side].items[i]);
+        vec_release(&own->runs[side]);
+    }
     free(task);
 }
 
-static void run_sheet(Task *task) {
-    SheetTask *build = (SheetTask *)task;
-    if (!build->abandoned)
-        build->sheet = sheet_new(build->name, build->runs, &build->criteria, &build->abandoned);
+// The task is urgent, so that rows appear while other files still wait to be read.
+static void start_task(Comparison *comparison, size_t set) {
+    const FileSet *files = &comparison->inputs->files.items[set];
+    JudgeTask *task = comparison->slots[set].task = mem_zeroed(1, sizeof *task);
+    task->task = (Task){.run = run_judge_task, .discard = discard_judge_task};
+    task->set = set;
+    task->name = files->name;
+    task->criteria = comparison->criteria;
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        task->runs[side] = file_set_runs(files, comparison_source(comparison, side));
+        for (size_t i = 0; i < task->runs[side].count; i++)
+            result_ref(task->runs[side].items[i]);
+    }
+    comparison->judging_count++;
+    pool_submit(comparison->pool, &task->task, true);
 }
 
-static void discard_sheet(Task *task) {
-    SheetTask *build = (SheetTask *)task;
-    sheet_free(build->sheet);
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        vec_release(&build->runs[side]);
-    free(task);
-}
-
-static void start_reading(Comparison *comparison, FilePair *pair, Side side, InputFile *file) {
-    ReadTask *read = mem_zeroed(1, sizeof *read);
-    *read =
-        (ReadTask){{.run = run_read, .discard = discard_read}, pair, side, file, .path = file->path,
-                   .cancellation = &comparison->cancellation};
-    comparison->file_count++;
-    comparison->unread_count++;
-    pool_submit(comparison->pool, &read->task, false);
-}
-
-// Urgent, so that rows appear while other files still wait to be read.
-static void start_building(Comparison *comparison, FilePair *pair) {
-    SheetTask *build = mem_zeroed(1, sizeof *build);
-    build->task = (Task){.run = run_sheet, .discard = discard_sheet};
-    build->pair = pair;
-    build->name = pair->name;
-    build->criteria = comparison->criteria;
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        build->runs[side] = file_pair_runs(pair, side);
-    pair->builder = build;
-    comparison->building_count++;
-    pool_submit(comparison->pool, &build->task, true);
-}
-
-static void abandon_building(Comparison *comparison, FilePair *pair) {
-    if (!pair->builder)
+static void abandon_task(Comparison *comparison, FileSlot *slot) {
+    if (!slot->task)
         return;
-    pair->builder->abandoned = true;
-    pair->builder = NULL;
-    comparison->building_count--;
+    slot->task->abandoned = true;
+    slot->task = NULL;
+    comparison->judging_count--;
 }
 
-static void judge(FilePair *pair, const Criteria *criteria) {
-    if (pair->sheet && criteria_serve(&pair->sheet->built_for, criteria))
-        sheet_judge(pair->sheet, criteria);
+static bool has_usable_rows(const Comparison *comparison, const FileSlot *slot) {
+    return slot->rows && criteria_suffice(&slot->rows->made_for, &comparison->criteria);
 }
 
-static void build_if_needed(Comparison *comparison, FilePair *pair) {
-    const Criteria *criteria = &comparison->criteria;
-    if (pair->sheet && criteria_serve(&pair->sheet->built_for, criteria)) {
-        abandon_building(comparison, pair);
-    } else if (!pair->builder || !criteria_serve(&pair->builder->criteria, criteria)) {
-        abandon_building(comparison, pair);
-        if (file_pair_is_comparable(pair))
-            start_building(comparison, pair);
-    }
+static void judge_again(void *context, size_t set) {
+    Comparison *comparison = context;
+    if (has_usable_rows(comparison, &comparison->slots[set]))
+        file_rows_judge(comparison->slots[set].rows, &comparison->criteria);
 }
 
-static void bring_up_to_date(Comparison *comparison, FilePair *pair) {
-    judge(pair, &comparison->criteria);
-    build_if_needed(comparison, pair);
-}
-
-static void restart_all(Comparison *comparison) {
-    for (size_t i = 0; i < comparison->files.count; i++) {
-        abandon_building(comparison, &comparison->files.items[i]);
-        bring_up_to_date(comparison, &comparison->files.items[i]);
-    }
-}
-
-static void finish_reading(Comparison *comparison, ReadTask *read) {
-    InputFile *file = read->file;
-    read->pair->sides[read->side].unread--;
-    file->outcome = read->outcome;
-    if (read->result)
-        input_file_hold(file, read->result);
-    file->message = read->result ? NULL : mem_string(read->error.text);
-    read->result = NULL;
-    // Which files are results is known only now that the last has been read.
-    if (--comparison->unread_count == 0 && file_pairs_join_lone_results(&comparison->files)) {
-        comparison->sheets_replaced++;
-        restart_all(comparison);
-    } else {
-        bring_up_to_date(comparison, read->pair);
-    }
-}
-
-static void finish_building(Comparison *comparison, SheetTask *build) {
-    FilePair *pair = build->pair;
-    if (build->abandoned)
+// Leaves a task running for the file set only if the current criteria need new rows.
+static void schedule(Comparison *comparison, size_t set) {
+    FileSlot *slot = &comparison->slots[set];
+    bool is_done = has_usable_rows(comparison, slot);
+    if (!is_done && slot->task && criteria_suffice(&slot->task->criteria, &comparison->criteria))
         return;
-    pair->builder = NULL;
-    comparison->building_count--;
-    Sheet *old = pair->sheet;
-    pair->sheet = build->sheet;
-    build->sheet = old;
-    comparison->sheets_replaced += old != NULL;
-    bring_up_to_date(comparison, pair);
+    abandon_task(comparison, slot);
+    if (!is_done &&
+        file_set_is_comparable(comparison->inputs, &comparison->inputs->files.items[set]))
+        start_task(comparison, set);
 }
 
-static void read_remarks(Comparison *comparison, Side side) {
-    Strings title = metadata_file_read(comparison->roots[side], TITLE_FILE);
-    comparison->titles[side] = title.count ? mem_string(title.items[0]) : NULL;
-    comparison->warnings[side] = metadata_file_read(comparison->roots[side], WARNINGS_FILE);
-    strings_release(&title);
+static void schedule_all(Comparison *comparison) {
+    for (size_t set = 0; set < comparison->inputs->files.count; set++)
+        schedule(comparison, set);
 }
 
-static bool scan_side(Comparison *comparison, Side side, Error *error) {
-    if (comparison->is_lone && side == REF)
-        return true;
-    if (!tree_scan(&comparison->trees[side], comparison->roots[side],
-                   comparison->criteria.matching.is_literal, error))
+static void drop_all_rows(Comparison *comparison) {
+    for (size_t set = 0; set < comparison->inputs->files.count; set++) {
+        abandon_task(comparison, &comparison->slots[set]);
+        file_rows_unref(comparison->slots[set].rows);
+        comparison->slots[set].rows = NULL;
+    }
+}
+
+// Which files are results is known only once the last has been read.
+static bool join_lone_results(Comparison *comparison) {
+    if (comparison->inputs->unread_count || !inputs_join_lone_results(comparison->inputs))
         return false;
-    if (comparison->trees[side].is_folder)
-        read_remarks(comparison, side);
+    drop_all_rows(comparison);
     return true;
 }
 
-// From each path that gave a result to its InputFile.
-static Map index_results(const Comparison *comparison) {
-    Map by_path = {0};
-    for (size_t i = 0; comparison && i < comparison->files.count; i++) {
-        for (Side side = 0; side < SIDE_COUNT; side++) {
-            const FileSide *from = &comparison->files.items[i].sides[side];
-            for (size_t k = 0; k < from->files.count; k++)
-                if (from->files.items[k].result)
-                    *map_slot(&by_path, from->files.items[k].path) = &from->files.items[k];
-        }
-    }
-    return by_path;
+static void finish_reading(Comparison *comparison, Task *task) {
+    size_t set = inputs_accept(comparison->inputs, task);
+    if (join_lone_results(comparison))
+        schedule_all(comparison);
+    else
+        schedule(comparison, set);
 }
 
-static void start_side(Comparison *comparison, FilePair *pair, Side side, const Map *earlier) {
-    for (size_t i = 0; i < pair->sides[side].files.count; i++) {
-        InputFile *file = &pair->sides[side].files.items[i];
-        const InputFile *before = map_get(earlier, file->path);
-        file->stamp = stamp_with_sidecars(file->path);
-        if (before)
-            input_file_share(file, before);
-        if (before && before->outcome == READ_DONE && before->stamp == file->stamp)
-            pair->sides[side].unread--;
-        else
-            start_reading(comparison, pair, side, file);
-    }
+static void finish_judging(Comparison *comparison, JudgeTask *task) {
+    if (task->abandoned)
+        return;
+    FileSlot *slot = &comparison->slots[task->set];
+    file_rows_unref(slot->rows);
+    *slot = (FileSlot){file_rows_ref(task->rows), NULL};
+    comparison->judging_count--;
+    judge_again(comparison, task->set); // a threshold may have moved meanwhile
+    schedule(comparison, task->set);
 }
 
-static void start_all(Comparison *comparison, const Comparison *earlier) {
-    Map results = index_results(earlier);
-    for (size_t i = 0; i < comparison->files.count; i++) {
-        comparison->files.items[i].is_lone = comparison->is_lone;
-        for (Side side = 0; side < SIDE_COUNT; side++)
-            start_side(comparison, &comparison->files.items[i], side, &results);
-    }
-    map_release(&results);
-    if (!comparison->unread_count)
-        file_pairs_join_lone_results(&comparison->files);
-    restart_all(comparison);
-}
-
-Comparison *comparison_open(const char *const roots[SIDE_COUNT], const Criteria *criteria, int jobs,
-                            Error *error) {
-    return comparison_reopen(roots, criteria, jobs, NULL, error);
-}
-
-Comparison *comparison_reopen(const char *const roots[SIDE_COUNT], const Criteria *criteria,
-                              int jobs, const Comparison *earlier, Error *error) {
-    Comparison *comparison = mem_zeroed(1, sizeof *comparison);
-    *comparison = (Comparison){.roots = {roots[REF], roots[CMP]},
-                               .is_lone = roots[REF] == roots[CMP],
-                               .criteria = *criteria,
-                               .jobs = jobs};
-    if (scan_side(comparison, REF, error) && scan_side(comparison, CMP, error) &&
-        cancellation_init(&comparison->cancellation, error))
-        comparison->pool = pool_new(jobs, error);
-    if (!comparison->pool) {
-        comparison_free(comparison);
+Comparison *comparison_open(const char *const paths[SIDE_COUNT], const Criteria *criteria, int jobs,
+                            const Comparison *earlier, Error *error) {
+    bool is_lone = paths[REF] == paths[CMP];
+    Pool *pool = pool_new(jobs, error);
+    Inputs *inputs = pool
+                         ? inputs_open(paths, is_lone ? 1 : SIDE_COUNT, criteria->only_paired_files,
+                                       earlier ? earlier->inputs : NULL, pool, error)
+                         : NULL;
+    if (!inputs) {
+        pool_free(pool);
         return NULL;
     }
-    comparison->files = file_pairs_from_trees(comparison->trees, criteria->matching.is_literal);
-    start_all(comparison, earlier);
+    Comparison *comparison = mem_zeroed(1, sizeof *comparison);
+    *comparison = (Comparison){{paths[REF], paths[CMP]},
+                               is_lone,
+                               inputs,
+                               *criteria,
+                               .slots = mem_zeroed(inputs->files.count, sizeof(FileSlot)),
+                               .pool = pool,
+                               .jobs = jobs};
+    join_lone_results(comparison);
+    schedule_all(comparison);
+    publish_rows(comparison);
     return comparison;
 }
 
 void comparison_free(Comparison *comparison) {
     if (!comparison)
         return;
-    for (size_t i = 0; i < comparison->files.count; i++)
-        abandon_building(comparison, &comparison->files.items[i]);
-    cancellation_request(&comparison->cancellation);
+    drop_all_rows(comparison);
+    inputs_cancel(comparison->inputs);
     pool_free(comparison->pool);
-    cancellation_release(&comparison->cancellation);
-    vec_release(&comparison->groups);
-    file_pairs_release(&comparison->files);
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        tree_release(&comparison->trees[side]);
-        free(comparison->titles[side]);
-        strings_release(&comparison->warnings[side]);
-    }
+    inputs_free(comparison->inputs);
+    rows_unref(comparison->rows);
+    free(comparison->slots);
     free(comparison);
+}
+
+const Result *comparison_result(const Comparison *comparison, size_t set, Side side) {
+    return file_set_result(&comparison->inputs->files.items[set],
+                           comparison_source(comparison, side));
 }
 
 bool comparison_is_browsing(const Comparison *comparison) {
@@ -253,18 +212,11 @@ bool comparison_is_browsing(const Comparison *comparison) {
            device_list_equal(&rules->devices[REF], &rules->devices[CMP]);
 }
 
-size_t comparison_row_count(const Comparison *comparison) {
-    size_t count = 0;
-    for (size_t i = 0; i < comparison->groups.count; i++)
-        count += comparison->groups.items[i]->row_count;
-    return count;
-}
-
 void comparison_name_side(const Comparison *comparison, Side side, Buf *out) {
     const Versus *versus = &comparison->criteria.matching.versus;
-    const char *title = comparison->titles[comparison->is_lone ? CMP : side];
+    const Source *source = &comparison->inputs->sources.items[comparison_source(comparison, side)];
     if (!versus->spec || side == REF)
-        text_sanitize(out, title ? title : comparison->roots[side]);
+        text_sanitize(out, source->title ? source->title : source->path);
     if (!versus->spec)
         return;
     char *value =
@@ -277,26 +229,17 @@ int comparison_fd(const Comparison *comparison) {
     return pool_fd(comparison->pool);
 }
 
-static void list_groups(Comparison *comparison) {
-    comparison->groups.count = 0;
-    for (size_t i = 0; i < comparison->files.count; i++) {
-        const Sheet *sheet = comparison->files.items[i].sheet;
-        for (size_t g = 0; sheet && g < sheet->matches.groups.count; g++)
-            vec_push(&comparison->groups, sheet->matches.groups.items[g]);
-    }
-}
-
 bool comparison_collect(Comparison *comparison) {
     bool any = false;
     for (Task *task; (task = pool_take(comparison->pool)); any = true) {
-        if (task->run == run_read)
-            finish_reading(comparison, (ReadTask *)task);
+        if (task->run == run_judge_task)
+            finish_judging(comparison, (JudgeTask *)task);
         else
-            finish_building(comparison, (SheetTask *)task);
+            finish_reading(comparison, task);
         task->discard(task);
     }
     if (any)
-        list_groups(comparison);
+        publish_rows(comparison);
     return any;
 }
 
@@ -310,17 +253,12 @@ void comparison_wait(Comparison *comparison, int milliseconds) {
 }
 
 bool comparison_is_busy(const Comparison *comparison) {
-    return comparison->unread_count || comparison->building_count;
-}
-
-static void judge_at(void *context, size_t index) {
-    Comparison *comparison = context;
-    judge(&comparison->files.items[index], &comparison->criteria);
+    return comparison->inputs->unread_count || comparison->judging_count;
 }
 
 void comparison_set_criteria(Comparison *comparison, const Criteria *criteria) {
     comparison->criteria = *criteria;
-    parallel_for(comparison->files.count, comparison->jobs, judge_at, comparison);
-    for (size_t i = 0; i < comparison->files.count; i++)
-        build_if_needed(comparison, &comparison->files.items[i]);
+    parallel_for(comparison->inputs->files.count, comparison->jobs, judge_again, comparison);
+    comparison->rows->revision++;
+    schedule_all(comparison);
 }

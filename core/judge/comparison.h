@@ -1,43 +1,60 @@
-// Two results or trees, read and judged on worker threads. Everything visible here changes only
-// inside comparison_collect, comparison_wait and comparison_set_criteria, on the calling thread;
-// those may free rows, so a pointer to one does not outlive them.
+// Two sources, loaded, matched and judged on worker threads. Everything visible here changes only
+// inside comparison_collect, comparison_wait and comparison_set_criteria, on the calling thread.
 #pragma once
 
-#include "core/base/pool.h"
-#include "core/base/wake_pipe.h"
-#include "core/judge/file_pair.h"
+#include "core/judge/file_rows.h"
+
+// All the rows that a comparison has at one moment. It is reference-counted, and keeps its groups,
+// rows and results alive, so whoever keeps a pointer to a row also holds one of these. The
+// comparison makes a new one when rows come or go.
+typedef struct {
+    size_t references;
+    size_t revision; // rises whenever the rows are judged again
+    VEC(FileRows *) files;
+    VEC(const Group *) groups; // of all the files, in input order
+    size_t row_count;
+} RowsRef;
+
+// The caller owns the one reference, and adds the files before it shares them.
+RowsRef *rows_new(void);
+void rows_add(RowsRef *rows, FileRows *file);
+// Both take NULL, and are for the comparison's thread.
+RowsRef *rows_ref(RowsRef *rows);
+void rows_unref(RowsRef *rows);
 
 typedef struct {
-    const char *roots[SIDE_COUNT]; // borrowed; not safe to show
-    bool is_lone;                  // one result, on both sides
-    char *titles[SIDE_COUNT];      // what a folder says that it holds, such as a commit; or NULL
-    Strings warnings[SIDE_COUNT];  // that a folder keeps about how it was measured
-    Tree trees[SIDE_COUNT];
-    FilePairs files;
-    VEC(const Group *) groups; // of all the sheets, in input order
+    const char *paths[SIDE_COUNT]; // borrowed; not safe to show
+    bool is_lone;                  // one source stands on both sides
+    Inputs *inputs;
     Criteria criteria;
+    RowsRef *rows;
+    struct FileSlot *slots; // by file set
     Pool *pool;
-    Cancellation cancellation; // of the files being read
     int jobs;
-    size_t file_count, unread_count; // for a progress bar
-    size_t building_count;
-    size_t sheets_replaced; // while this stays the same, no row has been freed
+    size_t judging_count; // files whose rows a worker is making
 } Comparison;
 
-// Lists the files and starts reading them. Fails if a root cannot be read.
-// The very same pointer for both roots opens one result, which is read once.
-Comparison *comparison_open(const char *const roots[SIDE_COUNT], const Criteria *criteria, int jobs,
-                            Error *error);
-// The same, but of the files that `earlier` has read, it reads only those that have changed. If one
-// of them now fails, as it does while it is being written, its earlier result stands in.
-Comparison *comparison_reopen(const char *const roots[SIDE_COUNT], const Criteria *criteria,
-                              int jobs, const Comparison *earlier, Error *error);
-// Cancels the reading that is still going on.
+// Lists the files and starts reading them. Fails if a path cannot be read. The very same pointer
+// for both paths opens one source, which is read once. `earlier` may be NULL; of its files, only
+// those that have changed are read again.
+Comparison *comparison_open(const char *const paths[SIDE_COUNT], const Criteria *criteria, int jobs,
+                            const Comparison *earlier, Error *error);
+// Cancels the work that is under way. Takes NULL.
 void comparison_free(Comparison *comparison);
 
-// Whether there is nothing to compare a lone result with, so that it is only shown.
+// The index of a side's source among the inputs.
+static inline size_t comparison_source(const Comparison *comparison, Side side) {
+    return comparison->is_lone ? 0 : side;
+}
+
+static inline const char *comparison_title(const Comparison *comparison, Side side) {
+    return comparison->inputs->sources.items[comparison_source(comparison, side)].title;
+}
+
+// The first run that a side has of one file set; NULL if it has none.
+const Result *comparison_result(const Comparison *comparison, size_t set, Side side);
+// Whether there is nothing to compare a lone source with, so that it is only shown.
 bool comparison_is_browsing(const Comparison *comparison);
-size_t comparison_row_count(const Comparison *comparison);
 // What to call a side: its title, its value in a versus, or its path. Safe to show.
 void comparison_name_side(const Comparison *comparison, Side side, Buf *out);
 

@@ -73,3 +73,10 @@ void estimate_centers(const Metric *const metrics[SIDE_COUNT], bool derive_stdev
         estimates[side].noise = relative_to(stdev, metric_stat(metric, STAT_MEAN));
     }
 }
+
+Estimate estimate_by_samples(const Distribution *distribution) {
+    double q1 = distribution_percentile(distribution, 25);
+    double median = distribution_percentile(distribution, 50);
+    double q3 = distribution_percentile(distribution, 75);
+    return (Estimate){{distribution->values[0], median, q3}, (q3 - q1) / median, true, true};
+}

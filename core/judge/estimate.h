@@ -1,8 +1,10 @@
-// Centres, noises and intervals from a metric's summaries. A metric may be NULL.
+// A side's centre, noise and interval, from a metric's summaries or from its samples, as NVBench's
+// scripts define them. A metric may be NULL.
 #pragma once
 
-#include "core/judge/interval.h"
+#include "core/judge/verdict.h"
 #include "core/model/result.h"
+#include "core/stats/distribution.h"
 
 // No centre, no bounds and no noise.
 #define NO_ESTIMATE ((Estimate){{NAN, NAN, NAN}, NAN, false, false})
@@ -10,6 +12,9 @@
 // Each has valid bounds if the summaries allow that form.
 Estimate estimate_by_quartiles(const Metric *metric);
 Estimate estimate_by_mean(const Metric *metric);
+
+// [min, q3] around the median, with the IQR as its noise.
+Estimate estimate_by_samples(const Distribution *distribution);
 
 // Centres and noises only: medians if both sides record one and an IQR, else means.
 // `derive_stdev` lets a relative stdev stand in for an absolute one.

@@ -2,7 +2,7 @@
 
 #include "core/judge/estimate.h"
 #include "core/judge/rule.h"
-#include "core/judge/tick.h"
+#include "core/stats/tick.h"
 
 #include <math.h>
 
@@ -21,9 +21,8 @@ CoverageRule coverage_rule(const Thresholds *thresholds) {
                           threshold(thresholds, LIMIT_RARE_TOTAL)};
 }
 
-bool evidence_has(const Evidence *evidence, SampleKind series, SampleState least) {
-    return evidence->sides[REF].series[series] >= least &&
-           evidence->sides[CMP].series[series] >= least;
+bool evidence_has(const Evidence *evidence, SampleKind kind, SampleState least) {
+    return evidence->sides[REF].states[kind] >= least && evidence->sides[CMP].states[kind] >= least;
 }
 
 bool evidence_has_cycle_files(const Evidence *evidence) {
@@ -42,14 +41,14 @@ static void gather_quartiles(Row *row, Samples *samples) {
         if (!interval_is_valid(estimate_by_quartiles(row->metrics[side]).interval) &&
             samples_load(samples, SCALE_TIME, side))
             row->evidence.sides[side].times =
-                distribution_estimate(&samples->sorted[SCALE_TIME][side]);
+                estimate_by_samples(&samples->sorted[SCALE_TIME][side]);
 }
 
 static void gather_cycles(Evidence *evidence, Samples *samples) {
     if (samples_load_both(samples, SCALE_CYCLES))
         for (Side side = 0; side < SIDE_COUNT; side++)
             evidence->sides[side].cycles =
-                distribution_estimate(&samples->sorted[SCALE_CYCLES][side]).interval;
+                estimate_by_samples(&samples->sorted[SCALE_CYCLES][side]).interval;
 }
 
 static void gather_coverage(Evidence *evidence, Samples *samples, CoverageRule rule) {
@@ -59,7 +58,7 @@ static void gather_coverage(Evidence *evidence, Samples *samples, CoverageRule r
         evidence->cycle_coverage = mutual_coverage(samples->sorted[SCALE_CYCLES], rule);
 }
 
-// Costs no read: it looks only at samples that something else has needed.
+// Reads no file: it looks only at samples that the other evidence has needed.
 static void gather_tick(Evidence *evidence, Samples *samples, const Estimate sides[SIDE_COUNT]) {
     if (!sides[REF].is_median || !samples->sides[REF].values[SAMPLE_TIMES] ||
         !samples->sides[CMP].values[SAMPLE_TIMES] || !samples_load_both(samples, SCALE_TIME))
@@ -71,8 +70,8 @@ static void gather_tick(Evidence *evidence, Samples *samples, const Estimate sid
 
 static void record_states(Evidence *evidence, const Samples *samples) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        for (SampleKind series = 0; series < SAMPLE_KIND_COUNT; series++)
-            evidence->sides[side].series[series] = samples->sides[side].sidecars[series].state;
+        for (SampleKind kind = 0; kind < SAMPLE_KIND_COUNT; kind++)
+            evidence->sides[side].states[kind] = samples->sides[side].sidecars[kind].state;
         evidence->sides[side].problem = samples->sides[side].problem;
         evidence->has_problem |= samples->sides[side].problem != NULL;
     }
@@ -81,7 +80,7 @@ static void record_states(Evidence *evidence, const Samples *samples) {
 void evidence_gather(Row *row, Samples *samples, CoverageRule rule, Gathering gathering) {
     Evidence *evidence = &row->evidence;
     *evidence = evidence_none();
-    if (runs_decide(row->runs)) {
+    if (runs_decide(row)) {
         record_states(evidence, samples);
         return;
     }
@@ -89,14 +88,15 @@ void evidence_gather(Row *row, Samples *samples, CoverageRule rule, Gathering ga
     Estimate sides[SIDE_COUNT];
     rule_robust.estimate(row, sides);
     Interval ref = sides[REF].interval, cmp = sides[CMP].interval;
-    // Any gap may count as clear, and any overlap as enough, once a threshold has moved.
+    // A threshold may later be moved so that any gap is clear, or any overlap enough. So the
+    // evidence is gathered for both cases now.
     bool apart = interval_gap(ref, cmp) > 0 || interval_gap(cmp, ref) > 0;
     bool close = fabs(symmetric_diff(ref.center, cmp.center)) <= rule.nearness;
     if (apart || gathering == GATHER_EVERYTHING)
         gather_cycles(evidence, samples);
     if (close || gathering == GATHER_EVERYTHING)
         gather_coverage(evidence, samples, rule);
-    if (!close && !row->group->is_literal) // the scripts do not mark it
+    if (!close && !row->group->conventions.ignores_ticks)
         gather_tick(evidence, samples, sides);
     record_states(evidence, samples);
 }

@@ -5,18 +5,18 @@
 #include "core/judge/thresholds.h"
 
 typedef enum {
-    GATHER_NEEDED,     // read only what a verdict could turn on
+    GATHER_NEEDED,     // read only what a verdict could depend on
     GATHER_EVERYTHING, // for showing to a person
 } Gathering;
 
-// That of a row whose samples have not been looked at.
+// The evidence of a row whose samples have not been looked at.
 Evidence evidence_none(void);
 CoverageRule coverage_rule(const Thresholds *thresholds);
 
 // Fills the row's evidence. Its problems point into `samples`.
 void evidence_gather(Row *row, Samples *samples, CoverageRule rule, Gathering gathering);
 
-// Whether the series is at least in this state on both sides.
-bool evidence_has(const Evidence *evidence, SampleKind series, SampleState least);
+// Whether that kind of sample is at least in this state on both sides.
+bool evidence_has(const Evidence *evidence, SampleKind kind, SampleState least);
 // Whether all four sidecars are files with something in them.
 bool evidence_has_cycle_files(const Evidence *evidence);

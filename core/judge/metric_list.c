@@ -1,6 +1,7 @@
 #include "core/judge/metric_list.h"
 
 #include "core/base/map.h"
+#include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/model/quantity.h"
 
@@ -9,14 +10,14 @@ enum { WIDEST_NAME = 100 };
 typedef struct {
     VEC(ListedMetric *) in_order;
     Map by_name;
-} Census;
+} MetricCounts;
 
-static ListedMetric *entry_for(Census *census, const MetricInfo *info) {
-    void **slot = map_slot(&census->by_name, info->short_name ? info->short_name : info->name);
+static ListedMetric *entry_for(MetricCounts *counts, const MetricInfo *info) {
+    void **slot = map_slot(&counts->by_name, info->short_name ? info->short_name : info->name);
     if (!*slot) {
-        *slot = arena_copy(&census->by_name.keys, &(ListedMetric){.info = info}, 1,
+        *slot = arena_copy(&counts->by_name.keys, &(ListedMetric){.info = info}, 1,
                            sizeof(ListedMetric));
-        vec_push(&census->in_order, *slot);
+        vec_push(&counts->in_order, *slot);
     }
     return *slot;
 }
@@ -28,14 +29,14 @@ static bool has_same_metrics(const State *a, const State *b) {
     return a->metric_count == b->metric_count;
 }
 
-// Neighbours nearly always record the same metrics, so they are counted together.
-static void count_benchmark(Census *census, const Benchmark *benchmark, Side side) {
+// Consecutive states nearly always record the same metrics, so they are counted together.
+static void count_benchmark(MetricCounts *counts, const Benchmark *benchmark, Side side) {
     for (size_t start = 0, end = 0; start < benchmark->state_count; start = end) {
         const State *state = &benchmark->states[start];
         while (end < benchmark->state_count && has_same_metrics(state, &benchmark->states[end]))
             end++;
         for (size_t i = 0; i < state->metric_count; i++)
-            entry_for(census, state->metrics[i].info)->states[side] += end - start;
+            entry_for(counts, state->metrics[i].info)->states[side] += end - start;
     }
 }
 
@@ -44,21 +45,21 @@ static int rank_of(const MetricInfo *info) {
 }
 
 MetricList metric_list(const Comparison *comparison) {
-    Census census = {0};
-    for (size_t i = 0; i < comparison->files.count; i++) {
+    MetricCounts counts = {0};
+    for (size_t i = 0; i < comparison->inputs->files.count; i++) {
         for (Side side = 0; side < SIDE_COUNT; side++) {
-            const Result *result = file_pair_result(&comparison->files.items[i], side);
+            const Result *result = comparison_result(comparison, i, side);
             for (size_t b = 0; result && b < result->benchmarks.count; b++)
-                count_benchmark(&census, &result->benchmarks.items[b], side);
+                count_benchmark(&counts, &result->benchmarks.items[b], side);
         }
     }
     MetricList list = {0};
     for (int rank = 0; rank <= 2; rank++)
-        for (size_t i = 0; i < census.in_order.count; i++)
-            if (rank_of(census.in_order.items[i]->info) == rank)
-                vec_push(&list, *census.in_order.items[i]);
-    vec_release(&census.in_order);
-    map_release(&census.by_name);
+        for (size_t i = 0; i < counts.in_order.count; i++)
+            if (rank_of(counts.in_order.items[i]->info) == rank)
+                vec_push(&list, *counts.in_order.items[i]);
+    vec_release(&counts.in_order);
+    map_release(&counts.by_name);
     return list;
 }
 
@@ -91,4 +92,56 @@ void metric_list_write(const MetricList *list, Buf *out) {
                              label_printf("%zu", metric->states[CMP]).text,
                              text_equal(name, metric->info->name) ? "" : metric->info->name});
     }
+}
+
+static double center_of(const Metric *metric, const Metric *opposite) {
+    bool medians =
+        metric_has(metric, STAT_MEDIAN) && (!opposite || metric_has(opposite, STAT_MEDIAN));
+    return metric_stat(metric, medians                         ? STAT_MEDIAN
+                               : metric_has(metric, STAT_MEAN) ? STAT_MEAN
+                                                               : STAT_VALUE);
+}
+
+double move_diff(const Move *move) {
+    double ref = move->values[REF], cmp = move->values[CMP];
+    return is_good(ref) && is_good(cmp) ? (cmp - ref) / ref : NAN;
+}
+
+static double size_of(const Move *move) {
+    double ref = move->values[REF], cmp = move->values[CMP];
+    if (!islessgreater(ref, cmp))
+        return -1;
+    return isnan(move_diff(move)) ? 0 : fmax(ref, cmp) / fmin(ref, cmp);
+}
+
+static int by_size(const void *a, const void *b) {
+    const Move *left = a, *right = b;
+    if (size_of(left) != size_of(right))
+        return size_of(left) > size_of(right) ? -1 : 1;
+    return (left->order > right->order) - (left->order < right->order);
+}
+
+static void add(Moves *moves, const Metric *ref, const Metric *cmp) {
+    Move move = {(cmp ? cmp : ref)->info, {center_of(ref, cmp), center_of(cmp, ref)}, moves->count};
+    if (!isnan(move.values[REF]) || !isnan(move.values[CMP]))
+        vec_push(moves, move);
+}
+
+Moves moves_of(const Row *row) {
+    const State *ref = row->states[REF], *cmp = row->states[CMP];
+    Moves moves = {0};
+    Map unpaired = {0};
+    for (size_t i = 0; ref && i < ref->metric_count; i++)
+        *map_slot(&unpaired, ref->metrics[i].info->name) = (void *)&ref->metrics[i];
+    for (size_t i = 0; cmp && i < cmp->metric_count; i++) {
+        void **partner = map_slot(&unpaired, cmp->metrics[i].info->name);
+        add(&moves, *partner, &cmp->metrics[i]);
+        *partner = NULL;
+    }
+    for (size_t i = 0; ref && i < ref->metric_count; i++)
+        if (map_get(&unpaired, ref->metrics[i].info->name))
+            add(&moves, &ref->metrics[i], NULL);
+    map_release(&unpaired);
+    vec_sort(&moves, by_size);
+    return moves;
 }

@@ -1,7 +1,8 @@
-// The metrics that a comparison's results record.
+// Lists of metrics: all that a comparison's results record, and all of one row with their changes.
 #pragma once
 
 #include "core/judge/comparison.h"
+#include "core/judge/row.h"
 
 // Borrows from the results.
 typedef struct {
@@ -17,3 +18,19 @@ MetricList metric_list(const Comparison *comparison);
 const char *listed_metric_name(const ListedMetric *metric);
 // What --list-metrics prints.
 void metric_list_write(const MetricList *list, Buf *out);
+
+// Every metric of a row's two states, those that moved most first. It borrows from the results.
+
+typedef struct {
+    const MetricInfo *info;
+    double values[SIDE_COUNT]; // NAN on a side that lacks it
+    size_t order;              // in the state
+} Move;
+
+typedef VEC(Move) Moves;
+
+// Every metric of a row's two states, by falling ratio between the sides. Then come those that
+// changed but have no ratio, as from zero; then the rest. The caller releases the list.
+Moves moves_of(const Row *row);
+// (cmp - ref) / ref; NAN unless both are above zero.
+double move_diff(const Move *move);

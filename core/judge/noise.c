@@ -1,6 +1,7 @@
 #include "core/judge/noise.h"
 
 #include "core/base/number.h"
+#include "core/stats/student.h"
 
 #include <math.h>
 
@@ -14,6 +15,44 @@ static const double TICKS[] = {1024e-9, 1000e-9, 512e-9, 100e-9, 32e-9};
 
 static const double GPU_DRIFT = 0.0025, UNCLOCKED_DRIFT = 0.005, HOST_DRIFT = 0.015;
 
+static const double ALPHA = 0.01;
+
+typedef struct {
+    double count, mean, variance;
+} Moments;
+
+// Of the logarithms of the runs' centres. Welford's update leaves equal values a variance of
+// exactly 0.
+static Moments moments_of(const RunList *side, bool in_cycles) {
+    Moments moments = {0};
+    for (size_t i = 0; i < side->count; i++) {
+        const Run *run = &side->items[i];
+        double clock = in_cycles ? metric_stat(run->metric, STAT_CLOCK) : 1;
+        if (!is_good(run->center))
+            continue;
+        double value = is_good(clock) ? log(run->center * clock) : NAN, step = value - moments.mean;
+        moments.mean += step / ++moments.count;
+        moments.variance += step * (value - moments.mean);
+    }
+    moments.variance /= moments.count - 1;
+    return moments;
+}
+
+static Interval welch_interval(const RunList runs[SIDE_COUNT], bool in_cycles) {
+    Moments ref = moments_of(&runs[REF], in_cycles), cmp = moments_of(&runs[CMP], in_cycles);
+    double a = ref.variance / ref.count, b = cmp.variance / cmp.count, shift = cmp.mean - ref.mean;
+    double freedom = (a + b) * (a + b) / (a * a / (ref.count - 1) + b * b / (cmp.count - 1));
+    double reach = a + b > 0 ? student_critical(ALPHA, freedom) * sqrt(a + b) : a + b;
+    return (Interval){shift - reach, shift, shift + reach};
+}
+
+void noise_between_runs(const RunList runs[SIDE_COUNT], RunStats *stats) {
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        stats->sides[side].noise = sqrt(moments_of(&runs[side], false).variance);
+    stats->in_time = welch_interval(runs, false);
+    stats->in_cycles = welch_interval(runs, true);
+}
+
 static double drift_of_one_run(const Group *group) {
     if (group_device_id(group, CMP) == NO_DEVICE)
         return HOST_DRIFT;
@@ -25,17 +64,16 @@ static double drift_of_one_run(const Group *group) {
 }
 
 // NULL unless the runs decide a row.
-static const RowRuns *first_runs(const Group *group) {
+static const RunList *first_runs(const Group *group) {
     for (size_t i = 0; i < group->row_count; i++)
-        if (runs_decide(group->rows[i].runs))
+        if (runs_decide(&group->rows[i]))
             return group->rows[i].runs;
     return NULL;
 }
 
 double group_least_drift(const Group *group) {
-    const RowRuns *runs = first_runs(group);
-    double count =
-        runs ? lesser((double)runs->sides[REF].usable, (double)runs->sides[CMP].usable) : 1;
+    const RunList *runs = first_runs(group);
+    double count = runs ? lesser((double)runs[REF].usable, (double)runs[CMP].usable) : 1;
     return greater(drift_of_one_run(group) / sqrt(count), GPU_DRIFT);
 }
 
@@ -43,9 +81,10 @@ double group_least_drift(const Group *group) {
 static double offset_of_run(const Group *group, Side side, size_t run, size_t count) {
     double sum = 0, rows = 0;
     for (const Row *row = group->rows; row < group->rows + group->row_count; row++) {
-        const SideRuns *runs = runs_decide(row->runs) ? &row->runs->sides[side] : NULL;
+        const RunList *runs = runs_decide(row) ? &row->runs[side] : NULL;
         if (runs && runs->count == count && runs->usable == count) {
-            sum += clamp(runs->items[run].center / runs->estimate.interval.center - 1, -0.5, 0.5);
+            sum += clamp(runs->items[run].center / row->run_stats->sides[side].interval.center - 1,
+                         -0.5, 0.5);
             rows++;
         }
     }
@@ -53,10 +92,10 @@ static double offset_of_run(const Group *group, Side side, size_t run, size_t co
 }
 
 double group_drift_over_runs(const Group *group) {
-    const RowRuns *runs = first_runs(group);
+    const RunList *runs = first_runs(group);
     double variance = 0;
     for (Side side = 0; runs && side < SIDE_COUNT; side++) {
-        size_t count = runs->sides[side].count;
+        size_t count = runs[side].count;
         double sum = 0, squares = 0, n = (double)count;
         for (size_t run = 0; run < count; run++) {
             double offset = offset_of_run(group, side, run, count);
@@ -121,9 +160,9 @@ static void allow_for_tick(Observation *observation) {
 
 static void allow_for_noise(Observation *observation, Side side) {
     double noise = observation->row->verdict.sides[side].noise;
-    if (runs_decide(observation->row->runs)) { // then the noise is the drift itself
-        observation->least += square(MEDIAN_ERROR * lesser(noise, 1)) /
-                              (double)observation->row->runs->sides[side].usable;
+    if (runs_decide(observation->row)) { // then the noise is the drift itself
+        observation->least +=
+            square(MEDIAN_ERROR * lesser(noise, 1)) / (double)observation->row->runs[side].usable;
         return;
     }
     double samples = metric_stat(observation->row->metrics[side], STAT_SAMPLES);

@@ -13,6 +13,9 @@ typedef struct {
     double least;    // the part of that variance that is due to sampling and the tick
 } Observation;
 
+// Sets the sides' noise and the intervals. Each side must have two usable runs or more.
+void noise_between_runs(const RunList runs[SIDE_COUNT], RunStats *stats);
+
 // Cmp's centre over ref's; NAN unless the row has a %Diff.
 double row_ratio(const Row *row);
 // The row must have a good ratio and both metrics. `drift` is its group's least drift.

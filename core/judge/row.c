@@ -1,16 +1,29 @@
 #include "core/judge/row.h"
 
 #include "core/base/text.h"
+#include "core/kernels/name.h"
 #include "core/model/quantity.h"
 
 #include <limits.h>
 #include <math.h>
 #include <string.h>
 
+size_t row_state_run(const Row *row, Side side) {
+    size_t run = group_first_run(row->group, side);
+    while (row->series->states[run] != row->states[side])
+        run++;
+    return run;
+}
+
+const AxisValue *row_side_value(const Row *row, Side side, size_t axis) {
+    return row->states[side] ? matched_value(&row->group->matched->axes[axis],
+                                             row_state_run(row, side), row->states[side])
+                             : NULL;
+}
+
 const AxisValue *row_value(const Row *row, size_t axis) {
-    const GroupAxis *shared = &row->group->axes[axis];
-    const AxisValue *value = state_value(row->states[CMP], shared->index[CMP]);
-    return value ? value : state_value(row->states[REF], shared->index[REF]);
+    const AxisValue *value = row_side_value(row, CMP, axis);
+    return value ? value : row_side_value(row, REF, axis);
 }
 
 static double sample_count(const Metric *metric) {
@@ -20,11 +33,11 @@ static double sample_count(const Metric *metric) {
 }
 
 double row_sample_count(const Row *row, Side side) {
-    if (!runs_decide(row->runs))
+    if (!runs_decide(row))
         return sample_count(row->metrics[side]);
     double count = 0;
-    for (size_t i = 0; i < row->runs->sides[side].count; i++)
-        count += sample_count(row->runs->sides[side].items[i].metric);
+    for (size_t i = 0; i < row->runs[side].count; i++)
+        count += sample_count(row->runs[side].items[i].metric);
     return count;
 }
 
@@ -41,8 +54,12 @@ Status row_status_of_rise(const Row *row) {
 }
 
 const Result *row_result(const Row *row, Side side) {
-    const Run *middle = row->runs ? row->runs->sides[side].middle : NULL;
+    const Run *middle = row->runs[side].middle;
     return middle ? middle->result : row->group->results[side];
+}
+
+double row_scale(const Row *row, Side side) {
+    return row->runs[side].middle ? row->runs[side].middle->scale : 1;
 }
 
 Interval row_inverted(const Row *row, Interval interval) {
@@ -82,8 +99,25 @@ void row_describe_within(const Row *row, int room, Buf *out) {
     }
 }
 
+size_t axis_find(const Group *group, const char *typed) {
+    AxisSearch search = axis_search(typed);
+    for (size_t i = 0; i < group->axis_count; i++)
+        axis_search_offer(&search, group->axes[i].name, i);
+    return search.found;
+}
+
 int group_device_id(const Group *group, Side side) {
     return group->devices[side] ? group->devices[side]->id : NO_DEVICE;
+}
+
+bool group_is_alone_in_file(const Group *group) {
+    Side side = group->results[CMP] ? CMP : REF;
+    size_t most = 0;
+    for (size_t run = group_first_run(group, side); run < group_end_run(group, side); run++)
+        most = group->matches->runs[run]->benchmarks.count > most
+                   ? group->matches->runs[run]->benchmarks.count
+                   : most;
+    return most == 1;
 }
 
 size_t file_stem_length(const char *file) {
@@ -94,21 +128,11 @@ size_t file_stem_length(const char *file) {
     return length;
 }
 
-static size_t length_without_parameters(const char *name) {
-    int depth = 0;
-    for (size_t at = text_ends_with(name, ")") ? strlen(name) - 1 : 0; at > 0; at--) {
-        depth += (name[at] == ')') - (name[at] == '(');
-        if (!depth)
-            return at;
-    }
-    return strlen(name);
-}
-
 void group_describe_briefly(const Group *group, Buf *out) {
-    const char *name = group->name;
-    bool is_kernel = group->benchmarks[group->benchmarks[CMP] ? CMP : REF]->bare_name;
-    name += is_kernel && text_starts_with(name, "void ") ? strlen("void ") : 0;
-    buf_add_bytes(out, name, is_kernel ? length_without_parameters(name) : strlen(name));
+    if (group->benchmarks[group->benchmarks[CMP] ? CMP : REF]->bare_name)
+        kernel_name_brief(group->name, out);
+    else
+        buf_add(out, group->name);
 }
 
 void group_describe(const Group *group, Buf *out) {

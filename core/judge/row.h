@@ -1,20 +1,47 @@
-// The unit of comparison: one state on both sides, with its evidence and its verdict, inside the
-// group of its benchmark and device pair. A Sheet owns both; they borrow from the results.
+// A Row is the unit of comparison: one state's runs on two sides, REF and CMP, with the evidence
+// and the verdict. A Group has the rows of one benchmark on one pair of devices. A FileRows owns
+// both, and keeps alive the results that they point into.
 #pragma once
 
 #include "core/base/buf.h"
-#include "core/judge/distribution.h"
-#include "core/judge/runs.h"
+#include "core/judge/verdict.h"
 #include "core/load/sidecar.h"
+#include "core/match/series.h"
+#include "core/stats/distribution.h"
 
-// What the samples showed. It depends on no threshold but the CoverageRule, so the others can
-// move without a file being read. Figures are NAN where the samples were not needed.
+// One run's measurement of a state.
 typedef struct {
-    double tick;       // 0 unless the medians are one timer tick apart
-    bool has_problem;  // on either side
-    bool is_set_aside; // kept from an earlier rule, for when that is chosen again
+    const Result *result;
+    const Metric *metric;
+    double scale;  // already applied to the metric's summaries, and still to be to its samples
+    double center; // the median or the mean; the same kind for all the runs of a row
+} Run;
+
+// One side of a row.
+typedef struct {
+    Run *items;        // the runs that measured the state, in their order
+    const Run *middle; // the one with the median centre; NULL if there are none
+    uint32_t count;
+    uint32_t usable; // of those, the ones with a good centre
+    uint32_t total;  // all the runs of the side, whether or not they measured the state
+} RunList;
+
+// What two or more runs on each side show. Only they can show the drift between processes.
+typedef struct {
+    Estimate sides[SIDE_COUNT]; // the median of the centres, between the lowest and the highest
+    // Welch's 99% intervals for log(CMP / REF). The one in cycles is NAN unless every run has a
+    // clock rate.
+    Interval in_time, in_cycles;
+} RunStats;
+
+// What the samples showed. It depends on no threshold but those of the CoverageRule, so the others
+// can move without a file being read. Figures are NAN where the samples were not needed.
+typedef struct {
+    double tick;      // the timer's tick if the medians are just one tick apart; else 0
+    bool has_problem; // on either side
+    bool is_unused;   // by the current rule; kept for when the robust rule is chosen again
     struct {
-        SampleState series[SAMPLE_KIND_COUNT];
+        SampleState states[SAMPLE_KIND_COUNT];
         Estimate times;
         Interval cycles;
         const char *problem; // with a sidecar; or NULL
@@ -22,31 +49,42 @@ typedef struct {
     Coverage time_coverage, cycle_coverage; // the lower of the two sides' shares
 } Evidence;
 
+// Where NVBench's scripts judge or show a row otherwise than nvtui does. All zeros is nvtui's way.
+typedef struct {
+    bool only_gpu_time;    // a state that has just a CPU time has no time
+    bool judges_skipped;   // a skipped state shows its figures, and is ???? even if both sides skip
+    bool needs_both_sides; // a state that one side lacks is not given figures of its own
+    bool ignores_ticks;    // a change of one timer tick is not marked
+    bool no_nanoseconds;   // the smallest unit of time is the microsecond
+} Conventions;
+
 typedef struct Group Group;
 
-// What every selection reads of every row comes first.
+// The members that every pass over all rows reads come first, to share cache lines.
 typedef struct {
     Verdict verdict;
     const Group *group;
-    const State *states[SIDE_COUNT];   // NULL on a side that lacks the state
-    const Metric *metrics[SIDE_COUNT]; // what is judged; NULL on a side with no measurement
+    // From the first run that measured it, else the first that has it; NULL if the side lacks it.
+    const State *states[SIDE_COUNT];
+    const Metric *metrics[SIDE_COUNT]; // what is judged: the middle run's; NULL if there is none
     const MetricInfo *info;            // what is shown; NULL if neither side has it
-    // A rate is judged by its timing, and shown as `amount` over that; for other metrics this is 0.
-    // Where CMP did another amount of work, its times are scaled to REF's.
-    double amount, cmp_scale;
-    const RowRuns *runs; // NULL unless a side was run more than once
-    uint64_t id;         // survives a reload; equal across device pairs
-    uint32_t occurrence; // among the states with these axis values
-    bool is_loose;       // a kernel's launches, paired although their grid or block differs
+    // A rate is judged by the time that it was derived from, and shown as `amount` over that time.
+    // For other metrics this is 0. Runs that did another amount of work have their times scaled.
+    double amount;
+    const RunStats *run_stats; // NULL unless each side has two usable runs or more
+    uint64_t id;               // as in the Series
+    uint32_t occurrence;
+    bool is_loose;
     Evidence evidence;
+    RunList runs[SIDE_COUNT];
+    const Series *series;
 } Row;
 
 typedef struct {
     const char *name;
-    const Axis *axes[SIDE_COUNT]; // NULL on a side that lacks it
-    size_t index[SIDE_COUNT];
+    const Axis
+        *axes[SIDE_COUNT]; // with the values of all the side's runs; NULL if it lacks the axis
     bool is_descriptive;
-    bool identifies; // false for that, and for a one-valued axis that only one side has
     // By place: NULL for a row that lacks the axis, then CMP's values, then REF's.
     const AxisValue **values;
     size_t place_count;
@@ -57,24 +95,23 @@ typedef struct {
 struct Group {
     const char *file, *name;
     uint64_t benchmark_id; // survives a reload
-    const Result *results[SIDE_COUNT];
-    const Benchmark *benchmarks[SIDE_COUNT];
-    const Device *devices[SIDE_COUNT]; // NULL on a side that has no part in the group
-    size_t position;                   // among its benchmark's device pairs
-    const GroupAxis *axes;             // CMP's, then those that only REF has
+    const Matches *matches;
+    const MatchedBenchmark *matched;
+    size_t sources[SIDE_COUNT];              // of the matches
+    const Result *results[SIDE_COUNT];       // the first run's; NULL if the side lacks the file
+    const Benchmark *benchmarks[SIDE_COUNT]; // that of the first run that has it; or NULL
+    const Device *devices[SIDE_COUNT];       // NULL on a side that has no part in the group
+    size_t position;                         // among its benchmark's device pairs
+    const GroupAxis *axes;                   // in the order of the matched benchmark's
     size_t axis_count;
     Row *rows; // CMP's order, then the rows that only REF has
     size_t row_count;
-    const uint32_t *places;                     // use group_places
-    bool is_literal;                            // as in MatchRules
-    bool is_loose;                              // two kernels, paired by their bare name
-    const AxisValue *versus_values[SIDE_COUNT]; // that the sides' states have; or NULL
-    size_t versus_axis;                         // of those, among the benchmark's
+    const uint32_t *places; // use group_places
+    Conventions conventions;
     const char *axis_warning, *pairing_warning, *device_warning; // or NULL
 };
 
-// A pass over all rows spends most of its time waiting for memory, unless it sends for each this
-// many rows early.
+// Prefetch this many rows ahead: a pass over all rows is bound by memory latency.
 enum { ROWS_AHEAD = 12 };
 
 PREFETCHER rows_prefetch(const Group *group, size_t index, size_t bytes) {
@@ -82,8 +119,8 @@ PREFETCHER rows_prefetch(const Group *group, size_t index, size_t bytes) {
         mem_prefetch(&group->rows[index + ROWS_AHEAD], bytes);
 }
 
-// Each row's place among the values of one axis. With these, a pass over all rows can work out what
-// it needs once for each value, and need not fetch the rows' states.
+// Each row's index into the `values` of one axis. With these, a pass over all rows can work out
+// what it needs once for each value, and need not fetch the rows' states.
 static inline const uint32_t *group_places(const Group *group, size_t axis) {
     return group->places + axis * group->row_count;
 }
@@ -93,37 +130,66 @@ static inline const Axis *group_axis_either(const GroupAxis *axis) {
     return axis->axes[axis->axes[CMP] ? CMP : REF];
 }
 
-// These tell of the evidence only while it is not set aside, so that a view is the same however it
-// was reached.
+// A side's runs are those from this number, among the matches' runs, up to group_end_run.
+static inline size_t group_first_run(const Group *group, Side side) {
+    return group->matches->first_runs[group->sources[side]];
+}
+
+static inline size_t group_end_run(const Group *group, Side side) {
+    return group->matches->first_runs[group->sources[side] + 1];
+}
+
+// Whether the row is judged by the scatter between its runs, and not by one run's samples.
+static inline bool runs_decide(const Row *row) {
+    return row->run_stats;
+}
+
+// Whether either side was run more than once.
+static inline bool row_has_repeats(const Row *row) {
+    return row->runs[REF].total > 1 || row->runs[CMP].total > 1;
+}
+
+// These two ignore evidence that the current rule does not use, so that a view is the same
+// whichever rules were chosen before it.
 static inline double row_tick(const Row *row) {
-    return row->evidence.is_set_aside ? 0 : row->evidence.tick;
+    return row->evidence.is_unused ? 0 : row->evidence.tick;
 }
 
 static inline bool row_has_problem(const Row *row) {
-    return row->evidence.has_problem && !row->evidence.is_set_aside;
+    return row->evidence.has_problem && !row->evidence.is_unused;
 }
 
-// CMP's value on one of the group's axes, else REF's; or NULL.
+// The number, among the matches' runs, of the run that `states[side]` is from. It must not be NULL.
+size_t row_state_run(const Row *row, Side side);
+// A side's value on one of the group's axes; NULL if it lacks the state or the axis.
+const AxisValue *row_side_value(const Row *row, Side side, size_t axis);
+// CMP's, else REF's.
 const AxisValue *row_value(const Row *row, size_t axis);
-// NAN if neither the summaries nor a sidecar's declaration say.
+// NAN if neither the summaries nor a sidecar's declaration give it.
 double row_sample_count(const Row *row, Side side);
 // The short name if there is one, such as "gpu"; NULL if neither side has the metric.
 const char *row_metric_name(const Row *row);
 // That of a time if neither side has the metric.
 const MetricInfo *row_metric(const Row *row);
-// The run that `metrics[side]` is from.
+// The result that `metrics[side]` is from.
 const Result *row_result(const Row *row, Side side);
+// The middle run's `scale`; 1 if there is none.
+double row_scale(const Row *row, Side side);
 // A rate's interval from that of its time, or the other way round. Others stay as they are.
 Interval row_inverted(const Row *row, Interval interval);
 // The status of a rise in the metric: SLOW for a time, FAST for a rate.
 Status row_status_of_rise(const Row *row);
-// "T=F64 Elements=2^20", and "#2" for the second of its kind.
+// "T=F64 Elements=2^20", and "#2" for the second state with those values.
 void row_describe(const Row *row, Buf *out);
 // The same, with the longest values shortened if it would be wider than `room`.
 void row_describe_within(const Row *row, int room, Buf *out);
 
+// The index of the one axis that a typed name fits best; SIZE_MAX if there is none.
+size_t axis_find(const Group *group, const char *typed);
 // The id, or NO_DEVICE on a side that has none.
 int group_device_id(const Group *group, Side side);
+// Whether it is the only benchmark in CMP's runs of its file; or in REF's, if CMP has none.
+bool group_is_alone_in_file(const Group *group);
 // How much of a group's file name is left without its extension.
 size_t file_stem_length(const char *file);
 // Its name; a kernel's without "void" and the parameters, which take room and seldom tell it apart.

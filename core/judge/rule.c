@@ -2,7 +2,56 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
-#include "core/judge/interval.h"
+#include "core/judge/verdict.h"
+
+#include <math.h>
+
+static const CheckInfo infos[CHECK_COUNT] = {
+    [CHECK_GAP] = {"gap in time", true, false, LIMIT_GAP},
+    [CHECK_CYCLE_GAP] = {"gap in cycles", true, false, LIMIT_GAP},
+    [CHECK_GAP_WITHOUT_CLOCK] = {"gap, no clock", true, false, LIMIT_GAP_WITHOUT_CLOCK},
+    [CHECK_CENTERS] = {"centre shift", false, true, LIMIT_CENTERS},
+    [CHECK_OVERLAP] = {"overlap", false, false, LIMIT_OVERLAP},
+    [CHECK_NOISE] = {"noise", false, true, LIMIT_NOISE},
+    [CHECK_TIME_SAMPLES] = {"time samples", false, false, LIMIT_SAMPLE_COVERAGE},
+    [CHECK_TIME_SUPPORT] = {"time values", false, false, LIMIT_SUPPORT_COVERAGE},
+    [CHECK_CYCLE_SAMPLES] = {"cycle samples", false, false, LIMIT_SAMPLE_COVERAGE},
+    [CHECK_CYCLE_SUPPORT] = {"cycle values", false, false, LIMIT_SUPPORT_COVERAGE},
+    [CHECK_CYCLE_CENTERS] = {"cycle shift", false, true, LIMIT_CENTERS},
+    [CHECK_CYCLE_OVERLAP] = {"cycle overlap", false, false, LIMIT_OVERLAP},
+    [CHECK_WITHIN_NOISE] = {"|%Diff|", false, true, LIMIT_COUNT},
+    [CHECK_LONE_CHANGE] = {"lone change", true, false, LIMIT_GAP_WITHOUT_CLOCK},
+    [CHECK_EXACT_CHANGE] = {"change", true, false, LIMIT_GAP},
+    [CHECK_RUNS_GAP] = {"least change", true, false, LIMIT_GAP},
+    [CHECK_RUNS_CYCLE_GAP] = {"and in cycles", true, false, LIMIT_GAP},
+    [CHECK_RUNS_REACH] = {"most change", false, true, LIMIT_NOISE},
+};
+
+const CheckInfo *check_info(CheckId id) {
+    return &infos[id];
+}
+
+bool check_against(Checks *checks, CheckId id, double value, double limit) {
+    bool passed = infos[id].is_ceiling ? value <= limit : value >= limit;
+    if (infos[id].for_change)
+        passed &= value > 0; // intervals that touch have no gap, even at a limit of 0
+    if (checks)
+        checks->all[id] = (Check){true, passed, value, limit};
+    return passed;
+}
+
+bool check(Checks *checks, CheckId id, double value, const Thresholds *thresholds) {
+    return check_against(checks, id, value, threshold(thresholds, infos[id].limit));
+}
+
+Reason checks_gap_reason(const Checks *checks) {
+    const Check *gap = &checks->all[CHECK_GAP], *cycles = &checks->all[CHECK_CYCLE_GAP];
+    if (!gap->passed)
+        return isnan(gap->value) ? REASON_INTERVAL_MISSING : REASON_NONE;
+    if (cycles->passed)
+        return REASON_GAP_BY_SUMMARY_CYCLES;
+    return isnan(cycles->value) ? REASON_CLOCK_MISSING : REASON_SUMMARY_GAP_UNCONFIRMED;
+}
 
 static const Rule *const rules[RULE_COUNT] = {&rule_robust, &rule_gap, &rule_noise};
 
@@ -27,9 +76,9 @@ Estimate estimate_alone(const Row *row, const Rule *rule, Side side) {
     return sides[side];
 }
 
-// A side with nothing opposite still shows its figures.
+// A side still shows its figures if the other side has no measurement.
 static void estimate_sides(const Row *row, const Rule *rule, Estimate sides[SIDE_COUNT]) {
-    if (!row->metrics[REF] == !row->metrics[CMP] || row->group->is_literal) {
+    if (!row->metrics[REF] == !row->metrics[CMP] || row->group->conventions.needs_both_sides) {
         rule->estimate(row, sides);
         return;
     }
@@ -51,7 +100,8 @@ static Decision decide(const Row *row, const Rule *rule, const Thresholds *thres
     const State *ref = row->states[REF], *cmp = row->states[CMP];
     if (!ref || !cmp)
         return (Decision){ref ? STATUS_REMOVED : STATUS_ADDED, REASON_NONE};
-    bool is_routine = ref->skip_reason && cmp->skip_reason && !row->group->is_literal;
+    bool is_routine =
+        ref->skip_reason && cmp->skip_reason && !row->group->conventions.judges_skipped;
     if (ref->skip_reason || cmp->skip_reason)
         return (Decision){is_routine ? STATUS_SKIP : STATUS_UNKNOWN, REASON_STATE_SKIPPED};
     if (!ref->has_summaries || !cmp->has_summaries)
@@ -63,7 +113,7 @@ static Decision decide(const Row *row, const Rule *rule, const Thresholds *thres
 static const Rule *row_rule(const Row *row, const Rule *asked) {
     if (row_is_exact(row))
         return &rule_exact;
-    if (runs_decide(row->runs))
+    if (runs_decide(row))
         return &rule_runs;
     return metric_is_lone(row->metrics[REF]) || metric_is_lone(row->metrics[CMP]) ? &rule_single
                                                                                   : asked;
@@ -75,7 +125,7 @@ static void set_diff(Verdict *verdict) {
     verdict->log_ratio = isnan(verdict->diff) ? NAN : log(cmp) - log(ref);
 }
 
-// From what was judged to what is shown.
+// Turns a rate's times back into rates, and a rise in a metric of which more is better into FAST.
 static void present(Row *row) {
     Verdict *verdict = &row->verdict;
     if (row->amount != 0) {
@@ -104,8 +154,8 @@ void row_judge(Row *row, const Rule *rule, const Thresholds *thresholds, Checks 
     conclude(row, decide(row, rule, thresholds, checks));
 }
 
-// No threshold changes the figures, or gives data to a row that has none. A rate's figures are no
-// longer those that were judged.
+// A threshold changes neither a row's figures nor its lack of data, so only the decision is made
+// again. A rate is judged afresh, because `present` has replaced the times that it is judged by.
 void row_judge_again(Row *row, const Thresholds *thresholds) {
     const Rule *rule = row->verdict.rule;
     if (row->amount != 0)

@@ -1,5 +1,5 @@
-// FAST, SLOW or SAME only on strong evidence, with a reason for every row. nvtui-verdicts(7) has
-// the steps in prose.
+// The rule of nvbench-compare-robust: FAST, SLOW or SAME only on strong evidence, with a reason for
+// every row. nvtui-verdicts(7) has the steps in prose.
 #include "core/base/number.h"
 #include "core/judge/estimate.h"
 #include "core/judge/evidence.h"
@@ -59,9 +59,9 @@ static bool run_gap(const Case *c, CheckId id, Interval ref, Interval cmp) {
     return run(c, id, gap_towards(c->direction, ref, cmp));
 }
 
-// What a gap in time would amount to. It must show in cycles too, or a change of clock could
-// pass for a change of code.
-static Decision weigh_gap(const Case *c) {
+// The decision for a row whose intervals have a gap in time. The gap must show in cycles too, or a
+// change of clock could be mistaken for a change of code.
+static Decision decide_by_gap(const Case *c) {
     if (evidence_has_cycle_files(c->evidence)) {
         Interval ref = c->evidence->sides[REF].cycles, cmp = c->evidence->sides[CMP].cycles;
         if (run_gap(c, CHECK_CYCLE_GAP, ref, cmp))
@@ -80,10 +80,11 @@ static Decision weigh_gap(const Case *c) {
                                                           : REASON_CLOCK_INVALID);
 }
 
-// From here on every check is run, so that all can be shown, and then the first to fail decides.
+// The checks for SAME are all run, so that the explorer can show them. The first to fail is the
+// reason.
 
-static inline Reason unlikeness(const Case *c, Interval ref, Interval cmp, CheckId centers,
-                                CheckId overlap) {
+static inline Reason dissimilarity(const Case *c, Interval ref, Interval cmp, CheckId centers,
+                                   CheckId overlap) {
     bool close = run(c, centers, fabs(symmetric_diff(ref.center, cmp.center)));
     bool overlapping = run(c, overlap, interval_overlap(ref, cmp));
     return !close ? REASON_CENTERS_APART : !overlapping ? REASON_WEAK_OVERLAP : REASON_NONE;
@@ -94,33 +95,35 @@ static bool covers(const Case *c, Coverage coverage, CheckId samples, CheckId su
     return run(c, support, coverage.support) && enough_samples;
 }
 
-static Decision weigh_mean_cycles(const Case *c, Reason without_clock, Reason confirmed) {
+static Decision decide_by_mean_cycles(const Case *c, Reason without_clock, Reason confirmed) {
     if (!has_clocks(c))
         return (Decision){STATUS_SAME, without_clock};
     Interval cycles[] = {mean_cycles(c, REF), mean_cycles(c, CMP)};
-    if (!unlikeness(c, cycles[REF], cycles[CMP], CHECK_CYCLE_CENTERS, CHECK_CYCLE_OVERLAP))
+    if (!dissimilarity(c, cycles[REF], cycles[CMP], CHECK_CYCLE_CENTERS, CHECK_CYCLE_OVERLAP))
         return (Decision){STATUS_SAME, confirmed};
     return ambiguous(both_valid(cycles[REF], cycles[CMP]) ? REASON_SAME_UNCONFIRMED
                                                           : REASON_CLOCK_INVALID);
 }
 
-static Decision weigh_sample_cycles(const Case *c) {
+static Decision decide_by_sample_cycles(const Case *c) {
     if (!evidence_has(c->evidence, SAMPLE_CLOCKS, SAMPLES_ABSENT))
-        return weigh_mean_cycles(c, REASON_TIMES_SAME_WITHOUT_CLOCK, REASON_TIMES_SAME_BY_CYCLES);
+        return decide_by_mean_cycles(c, REASON_TIMES_SAME_WITHOUT_CLOCK,
+                                     REASON_TIMES_SAME_BY_CYCLES);
     Coverage coverage = c->evidence->cycle_coverage;
     if (covers(c, coverage, CHECK_CYCLE_SAMPLES, CHECK_CYCLE_SUPPORT))
         return (Decision){STATUS_SAME, REASON_BULK_SAME};
     return ambiguous(isnan(coverage.samples) ? REASON_CYCLES_UNUSABLE : REASON_CYCLES_MISMATCH);
 }
 
-// What intervals that are alike would amount to.
-static Decision weigh_likeness(const Case *c) {
+// The decision for a row whose intervals have close centres and overlap enough.
+static Decision decide_by_similarity(const Case *c) {
     if (!evidence_has(c->evidence, SAMPLE_TIMES, SAMPLES_ABSENT)) {
-        Decision by_clock = weigh_mean_cycles(c, REASON_SAME_WITHOUT_CLOCK, REASON_SAME_BY_CYCLES);
+        Decision by_clock =
+            decide_by_mean_cycles(c, REASON_SAME_WITHOUT_CLOCK, REASON_SAME_BY_CYCLES);
         return run(c, CHECK_NOISE, larger_noise(c)) ? by_clock : ambiguous(REASON_NOISE_TOO_HIGH);
     }
     Coverage coverage = c->evidence->time_coverage;
-    Decision by_cycles = weigh_sample_cycles(c);
+    Decision by_cycles = decide_by_sample_cycles(c);
     if (covers(c, coverage, CHECK_TIME_SAMPLES, CHECK_TIME_SUPPORT))
         return by_cycles;
     return ambiguous(isnan(coverage.samples) ? REASON_TIMES_UNUSABLE : REASON_TIMES_MISMATCH);
@@ -131,18 +134,18 @@ static Decision decide(const Row *row, const Thresholds *thresholds, Checks *che
     Interval ref = sides[REF].interval, cmp = sides[CMP].interval;
     Case c = {&row->evidence, thresholds, checks, sides, row->metrics, gap_direction(ref, cmp)};
     if (checks) { // those that do not decide are shown too
-        weigh_gap(&c);
-        weigh_likeness(&c);
-        unlikeness(&c, ref, cmp, CHECK_CENTERS, CHECK_OVERLAP);
+        decide_by_gap(&c);
+        decide_by_similarity(&c);
+        dissimilarity(&c, ref, cmp, CHECK_CENTERS, CHECK_OVERLAP);
     }
     if (run_gap(&c, CHECK_GAP, ref, cmp))
-        return weigh_gap(&c);
+        return decide_by_gap(&c);
     if (isnan(larger_noise(&c)))
         return ambiguous(REASON_NOISE_UNAVAILABLE);
     if (!both_valid(ref, cmp))
         return ambiguous(REASON_INTERVAL_MISSING);
-    Reason unlike = unlikeness(&c, ref, cmp, CHECK_CENTERS, CHECK_OVERLAP);
-    return unlike ? ambiguous(unlike) : weigh_likeness(&c);
+    Reason unlike = dissimilarity(&c, ref, cmp, CHECK_CENTERS, CHECK_OVERLAP);
+    return unlike ? ambiguous(unlike) : decide_by_similarity(&c);
 }
 
 const Rule rule_robust = {

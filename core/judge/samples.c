@@ -23,15 +23,16 @@ static void find_side(SideSamples *side, const Result *result, const Metric *met
         note_problem(side, &problem);
         return;
     }
-    for (SampleKind series = 0; series < SAMPLE_KIND_COUNT; series++) {
-        Sidecar *sidecar = &side->sidecars[series];
-        sidecar_find(sidecar, result->path, metric_source(metric, series), &problem);
+    for (SampleKind kind = 0; kind < SAMPLE_KIND_COUNT; kind++) {
+        Sidecar *sidecar = &side->sidecars[kind];
+        sidecar_find(sidecar, result->path, metric_source(metric, kind), &problem);
         if (sidecar->state == SAMPLES_ABSENT || sidecar->state == SAMPLES_UNUSABLE)
             note_problem(side, &problem);
     }
 }
 
-// One file behind two different measurements: a later run overwrote an earlier one's samples.
+// If two different measurements name one file, a later run has overwritten an earlier one's
+// samples.
 static void check_sharing(Samples *samples, const Row *row) {
     const Sidecar *ref = &samples->sides[REF].sidecars[SAMPLE_TIMES];
     const Sidecar *cmp = &samples->sides[CMP].sidecars[SAMPLE_TIMES];
@@ -54,8 +55,8 @@ void samples_init(Samples *samples, const Row *row) {
     *samples = (Samples){0};
     for (Side side = 0; side < SIDE_COUNT; side++) {
         SideSamples *own = &samples->sides[side];
-        own->scale = side == CMP ? row->cmp_scale : 1;
-        own->pooled = runs_decide(row->runs) ? &row->runs->sides[side] : NULL;
+        own->scale = row_scale(row, side);
+        own->pooled = runs_decide(row) ? row->runs[side] : (RunList){0};
         if (row->metrics[side])
             find_side(own, row_result(row, side), row->metrics[side]);
     }
@@ -63,22 +64,22 @@ void samples_init(Samples *samples, const Row *row) {
 }
 
 static void release_side(SideSamples *side) {
-    for (SampleKind series = 0; series < SAMPLE_KIND_COUNT; series++) {
-        sidecar_release(&side->sidecars[series]);
-        free(side->values[series]);
+    for (SampleKind kind = 0; kind < SAMPLE_KIND_COUNT; kind++) {
+        sidecar_release(&side->sidecars[kind]);
+        free(side->values[kind]);
     }
     free(side->problem);
 }
 
-static void read_own(SideSamples *side, SampleKind series) {
+static void read_own(SideSamples *side, SampleKind kind) {
     Error problem;
-    double *values = side->values[series] = sidecar_read(&side->sidecars[series], &problem);
+    double *values = side->values[kind] = sidecar_read(&side->sidecars[kind], &problem);
     if (!values) {
         note_problem(side, &problem);
         return;
     }
-    side->count = (size_t)side->sidecars[series].source->count;
-    for (size_t i = 0; series == SAMPLE_TIMES && side->scale != 1 && i < side->count; i++)
+    side->count = (size_t)side->sidecars[kind].source->count;
+    for (size_t i = 0; kind == SAMPLE_TIMES && side->scale != 1 && i < side->count; i++)
         values[i] *= side->scale;
 }
 
@@ -90,13 +91,13 @@ static void append(double **values, size_t count, const double *more, size_t mor
 // A run that has just one number gives that as its sample. Clocks count only if every run has them.
 static void read_pooled(SideSamples *side) {
     bool has_clocks = true;
-    for (size_t i = 0; i < side->pooled->count; i++) {
-        const Run *run = &side->pooled->items[i];
+    for (size_t i = 0; i < side->pooled.count; i++) {
+        const Run *run = &side->pooled.items[i];
         SideSamples one = {.scale = run->scale};
         find_side(&one, run->result, run->metric);
-        for (SampleKind series = 0; series < SAMPLE_KIND_COUNT; series++)
-            if (one.sidecars[series].state == SAMPLES_PRESENT)
-                read_own(&one, series);
+        for (SampleKind kind = 0; kind < SAMPLE_KIND_COUNT; kind++)
+            if (one.sidecars[kind].state == SAMPLES_PRESENT)
+                read_own(&one, kind);
         bool is_lone = metric_is_lone(run->metric) && is_good(run->center);
         const double *times = is_lone ? &run->center : one.values[SAMPLE_TIMES];
         size_t count = is_lone ? 1 : times ? one.count : 0;
@@ -116,14 +117,14 @@ static void read_pooled(SideSamples *side) {
     }
 }
 
-const double *samples_in_order(Samples *samples, SampleKind series, Side which) {
+const double *samples_in_order(Samples *samples, SampleKind kind, Side which) {
     SideSamples *side = &samples->sides[which];
-    if (side->pooled && !side->count)
+    if (side->pooled.count && !side->count)
         read_pooled(side);
-    else if (!side->pooled && !side->values[series] &&
-             side->sidecars[series].state == SAMPLES_PRESENT)
-        read_own(side, series);
-    return side->values[series];
+    else if (!side->pooled.count && !side->values[kind] &&
+             side->sidecars[kind].state == SAMPLES_PRESENT)
+        read_own(side, kind);
+    return side->values[kind];
 }
 
 bool samples_load(Samples *samples, Scale scale, Side side) {

@@ -1,5 +1,6 @@
-// The samples behind one row, each sidecar read when it is first asked for. Owns what it reads,
-// and borrows the row's runs and results. Where runs decide, a side's runs are pooled.
+// The samples behind one row. Each sidecar is read when it is first asked for. A Samples owns what
+// it reads, and borrows the row's runs and results. With repeated runs on both sides, it pools the
+// samples of each side's runs.
 #pragma once
 
 #include "core/judge/row.h"
@@ -10,9 +11,9 @@ typedef struct {
     Sidecar sidecars[SAMPLE_KIND_COUNT]; // of the middle run
     double *values[SAMPLE_KIND_COUNT];   // in run order
     size_t count;
-    double scale;           // from the sidecar's times to the row's
-    const SideRuns *pooled; // or NULL
-    char *problem;          // the first one; or NULL
+    double scale;   // from the sidecar's times to the row's
+    RunList pooled; // empty unless the runs are pooled
+    char *problem;  // the first one; or NULL
 } SideSamples;
 
 typedef struct {
@@ -25,7 +26,7 @@ void samples_init(Samples *samples, const Row *row);
 void samples_release(Samples *samples);
 
 // The side's `count` values, as they were measured; NULL if they are not usable.
-const double *samples_in_order(Samples *samples, SampleKind series, Side which);
+const double *samples_in_order(Samples *samples, SampleKind kind, Side which);
 // Fills `sorted[scale][side]`. False if a sidecar that it needs is not usable.
 bool samples_load(Samples *samples, Scale scale, Side side);
 // Tries both sides, so that each one's problem is found.

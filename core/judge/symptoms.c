@@ -1,62 +1,63 @@
 #include "core/judge/symptoms.h"
 
-#include "core/base/quantile.h"
 #include "core/base/text.h"
 #include "core/model/quantity.h"
+#include "core/stats/distribution.h"
 
 enum {
     ENOUGH = 20,
     ENOUGH_FOR_SHAPE = 40,
-    MOST_LOOKED_AT = 2000, // in one stretch of the run
+    SUBSAMPLE_SIZE = 2000, // in one stretch of the run
     SPLITS = 50,
 };
 
-static const double COARSE = 0.02, LEAST_HUMP = 0.1, HUMP_PARTING = 2, LEAST_SHIFT = 0.01;
+static const double COARSE = 0.02, LEAST_MODE_SHARE = 0.1, MODE_SEPARATION = 2, LEAST_SHIFT = 0.01;
 static const double THROTTLED = 0.97, LEAST_THROTTLED = 0.05, JITTERS = 15;
 
 typedef struct {
     double median, iqr;
-} Middle;
+} Quartiles;
 
-static Middle middle_of(const double *sorted, size_t count) {
+static Quartiles quartiles_of(const double *sorted, size_t count) {
     Distribution part = {(double *)sorted, count};
-    return (Middle){distribution_percentile(&part, 50),
-                    distribution_percentile(&part, 75) - distribution_percentile(&part, 25)};
+    return (Quartiles){distribution_percentile(&part, 50),
+                       distribution_percentile(&part, 75) - distribution_percentile(&part, 25)};
 }
 
 // The caller releases it.
-static Distribution thinned(const double *values, size_t count) {
-    size_t kept = count < MOST_LOOKED_AT ? count : MOST_LOOKED_AT;
+static Distribution subsample(const double *values, size_t count) {
+    size_t kept = count < SUBSAMPLE_SIZE ? count : SUBSAMPLE_SIZE;
     double *copy = mem_resize(NULL, kept, sizeof *copy);
     for (size_t i = 0; i < kept; i++)
         copy[i] = values[i * count / kept];
     return distribution_adopt(copy, kept);
 }
 
-static Middle middle_of_stretch(const double *values, size_t count) {
-    Distribution sorted = thinned(values, count);
-    Middle middle = middle_of(sorted.values, sorted.count);
+static Quartiles quartiles_in_order(const double *values, size_t count) {
+    Distribution sorted = subsample(values, count);
+    Quartiles middle = quartiles_of(sorted.values, sorted.count);
     distribution_release(&sorted);
     return middle;
 }
 
-// Cut anywhere, one hump gives parts about as far apart as their two IQRs together, or nearer.
-static void find_humps(Symptoms *found, const Distribution *sorted, double tick) {
-    double best = HUMP_PARTING;
+// Looks for two modes. Wherever a distribution with one mode is cut, the medians of the two parts
+// are at most about as far apart as the sum of their IQRs.
+static void find_modes(Symptoms *found, const Distribution *sorted, double tick) {
+    double best = MODE_SEPARATION;
     for (size_t i = 1; i < SPLITS; i++) {
         size_t cut = distribution_rank(sorted, sorted->values[sorted->count * i / SPLITS]);
         double share = 1 - (double)cut / (double)sorted->count;
-        if (fmin(share, 1 - share) < LEAST_HUMP)
+        if (fmin(share, 1 - share) < LEAST_MODE_SHARE)
             continue;
-        Middle low = middle_of(sorted->values, cut),
-               high = middle_of(sorted->values + cut, sorted->count - cut);
+        Quartiles low = quartiles_of(sorted->values, cut),
+                  high = quartiles_of(sorted->values + cut, sorted->count - cut);
         double least_width = fmax(tick, low.median * LEAST_SHIFT / 4);
-        double parting =
+        double separation =
             (high.median - low.median) / (fmax(low.iqr, least_width) + fmax(high.iqr, least_width));
-        if (parting > best) {
-            best = parting;
-            found->humps[0] = low.median;
-            found->humps[1] = high.median;
+        if (separation > best) {
+            best = separation;
+            found->modes[0] = low.median;
+            found->modes[1] = high.median;
             found->upper_share =
                 1 - (double)distribution_rank(sorted, (low.median + high.median) / 2) /
                         (double)sorted->count;
@@ -64,8 +65,8 @@ static void find_humps(Symptoms *found, const Distribution *sorted, double tick)
     }
 }
 
-// 0 unless it stands out from the scatter within the two stretches, and from the timer's tick.
-static double clear_shift(Middle from, Middle to, double tick) {
+// The relative shift between two stretches of a run; 0 unless it exceeds their spread and the tick.
+static double significant_shift(Quartiles from, Quartiles to, double tick) {
     double shift = to.median - from.median;
     double least = fmax(fmax(LEAST_SHIFT * from.median, 1.5 * tick), from.iqr + to.iqr);
     return fabs(shift) > least ? shift / from.median : 0;
@@ -73,20 +74,21 @@ static double clear_shift(Middle from, Middle to, double tick) {
 
 static void find_trend(Symptoms *found, const double *times, size_t count, double tick) {
     size_t fifth = count / 5, first = count / 20 < 4 ? 4 : count / 20;
-    Middle start = middle_of_stretch(times, first),
-           rest = middle_of_stretch(times + first, count - first);
-    found->drift = clear_shift(middle_of_stretch(times, fifth),
-                               middle_of_stretch(times + count - fifth, fifth), tick);
-    // So few samples scatter widely by chance, and the rest's spread says by how much.
+    Quartiles start = quartiles_in_order(times, first),
+              rest = quartiles_in_order(times + first, count - first);
+    found->drift = significant_shift(quartiles_in_order(times, fifth),
+                                     quartiles_in_order(times + count - fifth, fifth), tick);
+    // The first few samples scatter widely by chance, so they are given twice the IQR of the rest.
     if (found->drift == 0 && start.median > rest.median)
-        found->warm_up = clear_shift(rest, (Middle){start.median, 2 * rest.iqr}, tick);
+        found->warm_up = significant_shift(rest, (Quartiles){start.median, 2 * rest.iqr}, tick);
 }
 
-// A sample's clock is its cycles over its time, so a short kernel's is measured badly. That error
-// changes from each sample to the next, as the true rate seldom does.
+// A sample's clock rate is its cycles over its time, so it is measured badly for a short kernel.
+// This estimates that error from the steps between consecutive samples, since the true rate seldom
+// steps.
 static double clock_jitter(const double *clocks, size_t count) {
-    double steps[MOST_LOOKED_AT];
-    size_t kept = count - 1 < MOST_LOOKED_AT ? count - 1 : MOST_LOOKED_AT;
+    double steps[SUBSAMPLE_SIZE];
+    size_t kept = count - 1 < SUBSAMPLE_SIZE ? count - 1 : SUBSAMPLE_SIZE;
     for (size_t i = 0; i < kept; i++) {
         size_t at = i * (count - 1) / kept;
         steps[i] = fabs(clocks[at + 1] - clocks[at]);
@@ -96,19 +98,19 @@ static double clock_jitter(const double *clocks, size_t count) {
 
 // A clock that is still rising to its usual rate is not throttled.
 static void find_throttling(Symptoms *found, const double *clocks, size_t count) {
-    Distribution all = thinned(clocks, count);
+    Distribution all = subsample(clocks, count);
     double usual = distribution_percentile(&all, 95);
     distribution_release(&all);
     double bound = fmin(THROTTLED * usual, usual - JITTERS * clock_jitter(clocks, count));
     size_t start = 0;
     while (clocks[start] < bound)
         start++;
-    Distribution after = thinned(clocks + start, count - start);
+    Distribution after = subsample(clocks + start, count - start);
     size_t low = distribution_rank(&after, bound);
     double share = (double)low / (double)after.count * (double)(count - start) / (double)count;
     if (share >= LEAST_THROTTLED) {
         found->clocks[0] = usual;
-        found->clocks[1] = middle_of(after.values, low).median;
+        found->clocks[1] = quartiles_of(after.values, low).median;
         found->throttled_share = share;
     }
     distribution_release(&after);
@@ -116,14 +118,15 @@ static void find_throttling(Symptoms *found, const double *clocks, size_t count)
 
 Symptoms symptoms_find(Samples *samples, Side side, double tick) {
     const Distribution *sorted = &samples->sorted[SCALE_TIME][side];
-    bool is_few = sorted->count < ENOUGH && !samples->sides[side].pooled; // runs decide by centres
+    bool is_few =
+        sorted->count < ENOUGH && !samples->sides[side].pooled.count; // runs decide by centres
     Symptoms found = {.few = is_few ? sorted->count : 0};
     if (sorted->count && tick >= COARSE * distribution_percentile(sorted, 50))
         found.coarseness = tick / distribution_percentile(sorted, 50);
     if (sorted->count < ENOUGH_FOR_SHAPE)
         return found;
-    find_humps(&found, sorted, tick);
-    if (samples->sides[side].pooled) // the order is then that of several runs
+    find_modes(&found, sorted, tick);
+    if (samples->sides[side].pooled.count) // the order is then that of several runs
         return found;
     find_trend(&found, samples_in_order(samples, SAMPLE_TIMES, side), sorted->count, tick);
     const double *clocks = samples_in_order(samples, SAMPLE_CLOCKS, side);
@@ -146,9 +149,9 @@ void symptoms_describe(const Symptoms *found, Unit unit, Strings *phrases) {
                  string_printf("warm-up (the first samples are %+.1f%%)", found->warm_up * 100));
     if (found->upper_share != 0)
         vec_push(phrases, string_printf("two humps (%s, and %.0f%% at %s)",
-                                        quantity_format(unit, found->humps[0]).text,
+                                        quantity_format(unit, found->modes[0]).text,
                                         found->upper_share * 100,
-                                        quantity_format(unit, found->humps[1]).text));
+                                        quantity_format(unit, found->modes[1]).text));
     if (found->coarseness != 0)
         vec_push(phrases, string_printf("a coarse timer (a tick is %.0f%% of the median)",
                                         found->coarseness * 100));

@@ -1,4 +1,5 @@
-// What is odd about one side's samples. nvtui-verdicts(7) has the limits.
+// Signs of a bad measurement in one side's samples: too few, a coarse timer, two modes, drift,
+// warm-up and throttling. nvtui-verdicts(7) has the limits.
 #pragma once
 
 #include "core/judge/samples.h"
@@ -7,8 +8,8 @@
 typedef struct {
     size_t few;             // the number of samples, if that is too few
     double coarseness;      // the timer's tick over the median
-    double humps[2];        // their medians
-    double upper_share;     // of the samples, in the second hump
+    double modes[2];        // their medians
+    double upper_share;     // of the samples, in the upper mode
     double drift;           // from the first fifth of the run to the last
     double warm_up;         // the first samples over the rest
     double clocks[2];       // the usual clock, and the throttled one

@@ -1,4 +1,4 @@
-// The numbers that the rules compare against: a preset, and the values set over it. Plain values.
+// The thresholds of the rules: a preset, and the values that override it. Plain values.
 #pragma once
 
 #include "core/base/error.h"

@@ -1,7 +1,7 @@
 #include "core/kernels/roofline.h"
 
 #include "core/base/number.h"
-#include "core/base/sort_positive.h"
+#include "core/stats/distribution.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -120,7 +120,7 @@ static ReadOutcome try_reader(Reader *reader, const char *path, Json *json, Resu
     ReadOutcome outcome = reader(json, &builder);
     *result = builder_finish(&builder);
     if (outcome != READ_DONE) {
-        result_free(*result);
+        result_unref(*result);
         *result = NULL;
     }
     return outcome;

@@ -81,7 +81,7 @@ static ReadOutcome load_bytes(const char *path, LoadRequest load) {
 }
 
 static void discard_result(LoadRequest load) {
-    result_free(*load.result);
+    result_unref(*load.result);
     *load.result = NULL;
 }
 

@@ -4,8 +4,15 @@
 
 #include <string.h>
 
-void result_free(Result *result) {
-    if (!result)
+const Result *result_ref(const Result *result) {
+    if (result)
+        ((Result *)result)->other_references++;
+    return result;
+}
+
+void result_unref(const Result *shared) {
+    Result *result = (Result *)shared;
+    if (!result || result->other_references--)
         return;
     vec_release(&result->argv);
     vec_release(&result->devices);

@@ -8,6 +8,8 @@
 #include "core/base/vec.h"
 #include "core/model/metric.h"
 
+#include <stdatomic.h>
+
 typedef enum { VALUE_TEXT, VALUE_INTEGER, VALUE_REAL } ValueKind;
 
 typedef struct {
@@ -67,6 +69,7 @@ typedef enum {
 
 typedef struct {
     Arena arena;
+    atomic_size_t other_references; // besides its reader's
     Tool tool;
     const char *path;       // not safe to show
     VEC(const char *) argv; // not safe to show
@@ -82,7 +85,9 @@ static inline Side other_side(Side side) {
     return side == REF ? CMP : REF;
 }
 
-void result_free(Result *result);
+// Results are reference-counted, and a reader gives its caller the first reference. Both take NULL.
+const Result *result_ref(const Result *result);
+void result_unref(const Result *shared);
 
 // How to have the tool save its samples.
 const char *tool_samples_option(Tool tool);

@@ -118,7 +118,7 @@ static void side_member(Buf *out, const Row *row, Side side) {
     json_number_member(out, "high", estimate->interval.high);
     json_number_member(out, "noise", estimate->noise);
     json_number_member(out, "samples", row_sample_count(row, side));
-    json_number_member(out, "runs", row->runs ? (double)row->runs->sides[side].usable : 1);
+    json_number_member(out, "runs", row_has_repeats(row) ? (double)row->runs[side].usable : 1);
     file_member(out, "times_file", row, side, SAMPLE_TIMES);
     file_member(out, "clocks_file", row, side, SAMPLE_CLOCKS);
     buf_add(out, "}");
@@ -149,9 +149,9 @@ static const char *main_metric(const Comparison *comparison) {
     const char *first = NULL;
     if (comparison->criteria.metric)
         return comparison->criteria.metric;
-    for (size_t g = 0; g < comparison->groups.count; g++) {
-        for (size_t r = 0; r < comparison->groups.items[g]->row_count; r++) {
-            const char *name = row_metric_name(&comparison->groups.items[g]->rows[r]);
+    for (size_t g = 0; g < comparison->rows->groups.count; g++) {
+        for (size_t r = 0; r < comparison->rows->groups.items[g]->row_count; r++) {
+            const char *name = row_metric_name(&comparison->rows->groups.items[g]->rows[r]);
             if (text_equal(name, "gpu"))
                 return name;
             first = first ? first : name;
@@ -163,7 +163,7 @@ static const char *main_metric(const Comparison *comparison) {
 static void view_members(Buf *out, const Selection *selection) {
     Buf text = {0};
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        text_sanitize(&text, selection->comparison->roots[side]);
+        text_sanitize(&text, selection->comparison->paths[side]);
         json_string_member(out, side == REF ? "ref" : "cmp", buf_text(&text));
         buf_truncate(&text, 0);
     }
@@ -176,7 +176,7 @@ static void view_members(Buf *out, const Selection *selection) {
         json_string_member(out, side == REF ? "ref_title" : "cmp_title", buf_text(&text));
         buf_truncate(&text, 0);
     }
-    command_for_view(selection->view, selection->comparison->roots, &text);
+    command_for_view(selection->view, selection->comparison->paths, &text);
     json_string_member(out, "command", buf_text(&text));
     buf_release(&text);
 }

@@ -22,7 +22,7 @@ void markdown_write_counts(const Report *report, const Totals *totals, StatusSet
 }
 
 void markdown_write_benchmark(const Report *report, const Group *group, Buf *out) {
-    if (report->selection->comparison->files.count > 1) {
+    if (report->selection->comparison->inputs->files.count > 1) {
         gfm_name(out, group->file);
         buf_add(out, ": ");
     }

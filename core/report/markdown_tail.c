@@ -120,7 +120,7 @@ static void write_setup(const Selection *selection, Buf *out) {
     report_reason_legend(selection, 0, out);
     buf_add(out, "\n");
     Buf command = {0};
-    command_for_view(selection->view, selection->comparison->roots, &command);
+    command_for_view(selection->view, selection->comparison->paths, &command);
     gfm_code_block(out, buf_text(&command));
     buf_release(&command);
 }

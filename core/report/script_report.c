@@ -16,8 +16,8 @@ static void write_benchmarks(const Report *report, Buf *out) {
     const Selection *selection = report->selection;
     Rows *rows = section_rows(selection, NULL);
     const Group *previous = NULL;
-    for (size_t i = 0, section = 0; i < selection->comparison->groups.count; i++) {
-        const Group *group = selection->comparison->groups.items[i];
+    for (size_t i = 0, section = 0; i < selection->comparison->rows->groups.count; i++) {
+        const Group *group = selection->comparison->rows->groups.items[i];
         bool is_new = !previous || previous->benchmark_id != group->benchmark_id;
         if (is_new && group->benchmarks[REF] && group->benchmarks[CMP] &&
             view_selects_benchmark(selection->view, group))

@@ -37,8 +37,8 @@ static void merge_group(Merger *merger, const Group *group) {
 AxisChoices axis_choices(const Selection *selection) {
     Merger merger = {0};
     const GroupAxis *merged_last = NULL; // a benchmark's device pairs share their axes
-    for (size_t i = 0; i < selection->comparison->groups.count; i++) {
-        const Group *group = selection->comparison->groups.items[i];
+    for (size_t i = 0; i < selection->comparison->rows->groups.count; i++) {
+        const Group *group = selection->comparison->rows->groups.items[i];
         if (group->axes != merged_last && focus_includes(&selection->view->focus, group) &&
             view_selects_benchmark(selection->view, group)) {
             merge_group(&merger, group);

@@ -1,8 +1,8 @@
 #include "core/view/columns.h"
 
 #include "core/base/text.h"
-#include "core/judge/checks.h"
-#include "core/judge/interval.h"
+#include "core/judge/rule.h"
+#include "core/judge/verdict.h"
 #include "core/model/quantity.h"
 
 #include <string.h>
@@ -12,7 +12,7 @@
 
 // The time that decides whether a cell may be in ns. The scripts have no such unit.
 static double whole(const Row *row, Side side) {
-    return row->group->is_literal ? 1 : row->verdict.sides[side].interval.center;
+    return row->group->conventions.no_nanoseconds ? 1 : row->verdict.sides[side].interval.center;
 }
 
 static Label format_beside(const Row *row, Side side, double value) {
@@ -38,7 +38,7 @@ CELL(samples_cell) {
 static Label extreme(const Row *row, Side side, bool is_highest) {
     const Metric *metric = row->metrics[side];
     Interval all = {metric_stat(metric, STAT_MIN), NAN, metric_stat(metric, STAT_MAX)};
-    all = runs_decide(row->runs) ? row->verdict.sides[side].interval : row_inverted(row, all);
+    all = runs_decide(row) ? row->verdict.sides[side].interval : row_inverted(row, all);
     return format_beside(row, side, is_highest ? all.high : all.low);
 }
 
@@ -87,7 +87,7 @@ CELL(change_cell) {
     double gap =
         gap_towards(is_rise ? STATUS_SLOW : STATUS_FAST, sides[REF].interval, sides[CMP].interval);
     if (row->verdict.reason == REASON_RUNS_DIFFER)
-        gap = expm1(fmin(fabs(row->runs->in_time.low), fabs(row->runs->in_time.high)));
+        gap = expm1(fmin(fabs(row->run_stats->in_time.low), fabs(row->run_stats->in_time.high)));
     if (isnan(gap))
         return (Label){"n/a"};
     return is_rise ? label_printf(">= %+.1f%%", gap * 100) : label_printf("<= %+.1f%%", -gap * 100);

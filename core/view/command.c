@@ -187,8 +187,9 @@ static void add_output(const Group *group, Buf *out) {
 
 bool rerun_command(const Row *row, Buf *out, Error *error) {
     Side side = row->states[CMP] ? CMP : REF;
-    const Result *result = row->group->results[side];
-    const Benchmark *benchmark = row->group->benchmarks[side];
+    size_t run = row_state_run(row, side);
+    const Result *result = row->group->matches->runs[run];
+    const Benchmark *benchmark = row->group->matched->benchmarks[run];
     if (!result->argv.count)
         return fail(error, "%s records no command line", result->path);
     if (text_ends_with(result->argv.items[0], ".py"))

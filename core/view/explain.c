@@ -18,11 +18,11 @@ static void explain_by_checks(const Row *row, const Checks *checks, Buf *out) {
 }
 
 static void add_runs_interval(const Row *row, Buf *out) {
-    Interval logs = row->runs->in_time;
+    Interval logs = row->run_stats->in_time;
     if (row->amount != 0)
         logs = (Interval){-logs.high, -logs.center, -logs.low};
-    buf_printf(out, " (99%%: %+.3g%% to %+.3g%%, from %zu and %zu runs)", expm1(logs.low) * 100,
-               expm1(logs.high) * 100, row->runs->sides[REF].usable, row->runs->sides[CMP].usable);
+    buf_printf(out, " (99%%: %+.3g%% to %+.3g%%, from %u and %u runs)", expm1(logs.low) * 100,
+               expm1(logs.high) * 100, row->runs[REF].usable, row->runs[CMP].usable);
 }
 
 void explain_verdict(const Row *row, const Checks *checks, Buf *out) {
@@ -65,18 +65,17 @@ void explain_single_result(const Row *row, Buf *out) {
 }
 
 static bool lacks_runs(const Row *row, Side side) {
-    const SideRuns *runs = row->runs ? &row->runs->sides[side] : NULL;
-    return runs && runs->usable && runs->usable < runs->possible;
+    return row->runs[side].usable && row->runs[side].usable < row->runs[side].total;
 }
 
 static void note_loose_pairing(const Row *row, Strings *notes) {
     const Group *group = row->group;
-    if (group->is_loose)
+    if (group->matched->is_loose)
         vec_push(notes, string_printf("paired by its bare name with REF's %s",
                                       group->benchmarks[REF]->name));
     Buf shape = {0};
     for (size_t i = 0; row->is_loose && i < group->axis_count; i++) {
-        const AxisValue *ref = state_value(row->states[REF], group->axes[i].index[REF]);
+        const AxisValue *ref = row_side_value(row, REF, i);
         if (ref && !text_equal(ref->text, row_value(row, i)->text))
             buf_printf(&shape, "%s%s=%s", shape.length ? " " : "paired with REF's launches of ",
                        group->axes[i].name, ref->label);
@@ -86,8 +85,8 @@ static void note_loose_pairing(const Row *row, Strings *notes) {
 }
 
 bool row_has_caveat(const Row *row) {
-    return row->is_loose || row->group->is_loose || lacks_runs(row, REF) || lacks_runs(row, CMP) ||
-           row_tick(row) > 0 || row_has_problem(row);
+    return row->is_loose || row->group->matched->is_loose || lacks_runs(row, REF) ||
+           lacks_runs(row, CMP) || row_tick(row) > 0 || row_has_problem(row);
 }
 
 void explain_caveats(const Row *row, Strings *notes) {
@@ -101,9 +100,9 @@ void explain_caveats(const Row *row, Strings *notes) {
         if (row_has_problem(row) && row->evidence.sides[side].problem)
             vec_push(notes, mem_string(row->evidence.sides[side].problem));
         if (lacks_runs(row, side))
-            vec_push(notes, string_printf("only %zu of %s's %zu runs measured it",
-                                          row->runs->sides[side].usable, side_name(side),
-                                          row->runs->sides[side].possible));
+            vec_push(notes,
+                     string_printf("only %u of %s's %u runs measured it", row->runs[side].usable,
+                                   side_name(side), row->runs[side].total));
     }
     note_loose_pairing(row, notes);
     if (row_tick(row) > 0)
@@ -120,11 +119,11 @@ void explain_caveats(const Row *row, Strings *notes) {
 // SAME.
 static void advise_rounds(const Row *row, const Checks *checks, Buf *out) {
     enum { WORTH_NAMING = 100 };
-    Interval logs = row->runs->in_time;
+    Interval logs = row->run_stats->in_time;
     double shift = fabs(logs.center), reach = logs.high - logs.center;
     double room = fmax(shift - log1p(checks->all[CHECK_RUNS_GAP].limit),
                        log1p(checks->all[CHECK_RUNS_REACH].limit) - shift);
-    double runs = fmin((double)row->runs->sides[REF].usable, (double)row->runs->sides[CMP].usable);
+    double runs = fmin((double)row->runs[REF].usable, (double)row->runs[CMP].usable);
     double needed = fmax(runs + 1, ceil(runs * pow(reach / room, 2)));
     if (checks->all[CHECK_RUNS_GAP].passed)
         buf_add(out, LOCK_CLOCKS);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/judge/axis_lookup.h"
 #include "core/judge/row.h"
 
 // A regular expression over benchmark names. It ignores case unless it has a capital letter, and a

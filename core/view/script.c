@@ -1,7 +1,7 @@
 #include "core/view/script.h"
 
 #include "core/base/text.h"
-#include "core/judge/inputs.h"
+#include "core/judge/input_check.h"
 
 #define ONLY(status) (1U << STATUS_##status)
 
@@ -69,9 +69,9 @@ static bool check_readable(const Comparison *comparison, Error *error) {
 }
 
 static bool check_tools(const Comparison *comparison, Error *error) {
-    for (size_t i = 0; i < comparison->files.count; i++) {
+    for (size_t i = 0; i < comparison->inputs->files.count; i++) {
         for (Side side = 0; side < SIDE_COUNT; side++) {
-            const Result *result = file_pair_result(&comparison->files.items[i], side);
+            const Result *result = comparison_result(comparison, i, side);
             if (result && result->tool != TOOL_NVBENCH)
                 return fail(error,
                             "%s: the scripts read only NVBench JSON 1.0.0; leave out --compat",
@@ -82,8 +82,8 @@ static bool check_tools(const Comparison *comparison, Error *error) {
 }
 
 // The scripts compare the records of all devices in a result, even of those that ran nothing.
-static bool check_records(const FilePair *pair, Error *error) {
-    const Result *ref = file_pair_result(pair, REF), *cmp = file_pair_result(pair, CMP);
+static bool check_records(const FileSet *pair, Error *error) {
+    const Result *ref = file_set_result(pair, REF), *cmp = file_set_result(pair, CMP);
     Buf fields = {0};
     if (ref->devices.count != cmp->devices.count)
         buf_printf(&fields, "%zu devices vs. %zu", ref->devices.count, cmp->devices.count);
@@ -106,10 +106,9 @@ static bool check_devices(const Selection *selection, Error *error) {
     if (view->ignore_devices || view->criteria.matching.devices[REF].count ||
         view->criteria.matching.devices[CMP].count)
         return true;
-    for (size_t i = 0; i < selection->comparison->files.count; i++) {
-        const FilePair *pair = &selection->comparison->files.items[i];
-        if (file_pair_result(pair, REF) && file_pair_result(pair, CMP) &&
-            !check_records(pair, error))
+    for (size_t i = 0; i < selection->comparison->inputs->files.count; i++) {
+        const FileSet *pair = &selection->comparison->inputs->files.items[i];
+        if (file_set_result(pair, REF) && file_set_result(pair, CMP) && !check_records(pair, error))
             return false;
     }
     return true;

@@ -81,13 +81,14 @@ static void select_group(Selection *selection, const Group *group) {
 }
 
 void selection_init_rows(Selection *selection, const Comparison *comparison, const View *view) {
-    *selection = (Selection){comparison, view, .is_browsing = comparison_is_browsing(comparison),
+    *selection = (Selection){comparison, view, rows_ref(comparison->rows),
+                             .is_browsing = comparison_is_browsing(comparison),
                              .limits = view->criteria.rule->limits};
-    size_t most = comparison_row_count(comparison);
+    size_t most = comparison->rows->row_count;
     vec_reserve(&selection->visible, most);
     vec_reserve(&selection->counted, most);
-    for (size_t i = 0; i < comparison->groups.count; i++)
-        select_group(selection, comparison->groups.items[i]);
+    for (size_t i = 0; i < comparison->rows->groups.count; i++)
+        select_group(selection, comparison->rows->groups.items[i]);
     selection->metric = metric_or_time(selection->metric);
     visible_rows_sort_by_key(selection->visible.items, selection->visible.count,
                              sort_key(selection), view->reverse);
@@ -106,14 +107,15 @@ void selection_regroup(Selection *selection) {
 void selection_start_search(const Selection *selection, Finder *finder) {
     const View *view = selection->view;
     bool has_none = view->compat.no_findings || view->marked.count || selection->is_browsing;
-    finder_start(finder, selection->counted.items, has_none ? 0 : selection->counted.count);
+    finder_start(finder, selection->comparison, selection->counted.items,
+                 has_none ? 0 : selection->counted.count);
 }
 
 void selection_init(Selection *selection, const Comparison *comparison, const View *view) {
     selection_init_rows(selection, comparison, view);
     if (comparison_is_busy(comparison))
         return;
-    Finder *finder = finder_new(comparison);
+    Finder *finder = finder_new();
     selection_start_search(selection, finder);
     finder_work(finder, SIZE_MAX, &selection->findings);
     finder_free(finder);
@@ -126,6 +128,8 @@ void selection_release(Selection *selection) {
     vec_release(&selection->counted);
     findings_release(&selection->findings);
     pivot_release(&selection->pivot);
+    rows_unref(selection->rows);
+    selection->rows = NULL;
 }
 
 VisibleRow *selection_rank(const Selection *selection) {
@@ -176,13 +180,13 @@ bool selection_shows_status(const Selection *selection, const Row *row) {
 
 bool selection_has_several_devices(const Selection *selection, const Group *group) {
     const MatchRules *rules = &selection->view->criteria.matching;
-    return (group->benchmarks[CMP]->device_count > 1 &&
-            (!rules->versus.spec || group->versus_values[CMP])) ||
+    return (group->matched->devices_used[group->sources[CMP]] > 1 &&
+            !group->matched->is_device_versus) ||
            rules->devices[CMP].count > 1;
 }
 
 void selection_name_benchmark(const Selection *selection, const Group *group, Buf *out) {
-    if (selection->comparison->files.count > 1)
+    if (selection->comparison->inputs->files.count > 1)
         group_describe(group, out);
     else
         buf_add(out, group->name);

@@ -31,6 +31,7 @@ typedef enum {
 typedef struct {
     const Comparison *comparison;
     const View *view;
+    RowsRef *rows;         // a reference
     bool is_browsing;      // a lone result, with nothing to compare it with
     VEC(Section) sections; // in input order
     VEC(VisibleRow) visible;

@@ -1,8 +1,8 @@
 #include "core/view/view.h"
 
 #include "core/base/text.h"
-#include "core/judge/axis_lookup.h"
-#include "core/judge/metric_choice.h"
+#include "core/judge/measure.h"
+#include "core/judge/row.h"
 
 #include <string.h>
 #include <strings.h>

@@ -3,7 +3,7 @@
 // what it points to, except for static data.
 #pragma once
 
-#include "core/judge/sheet.h"
+#include "core/judge/file_rows.h"
 #include "core/view/columns.h"
 #include "core/view/filter.h"
 #include "core/view/sort.h"

@@ -3,7 +3,7 @@
 #include "core/base/map.h"
 #include "core/base/suggest.h"
 #include "core/base/text.h"
-#include "core/judge/inputs.h"
+#include "core/judge/input_check.h"
 #include "core/view/view.h"
 
 #include <string.h>
@@ -30,8 +30,8 @@ static void warn_of_name(const Selection *selection, const char *problem, const 
                          bool may_have_file, Strings *messages) {
     Suggestions nearest = {.word = word};
     Strings names = {0};
-    for (size_t i = 0; i < selection->comparison->groups.count; i++) {
-        const Group *group = selection->comparison->groups.items[i];
+    for (size_t i = 0; i < selection->comparison->rows->groups.count; i++) {
+        const Group *group = selection->comparison->rows->groups.items[i];
         vec_push(&names, may_have_file && strpbrk(word, ":/")
                              ? string_printf("%s:%s", group->file, group->name)
                              : mem_string(group->name));
@@ -44,8 +44,8 @@ static void warn_of_name(const Selection *selection, const char *problem, const 
 }
 
 static bool has_benchmark(const Comparison *comparison, const char *name) {
-    for (size_t i = 0; i < comparison->groups.count; i++)
-        if (text_equal(comparison->groups.items[i]->name, name))
+    for (size_t i = 0; i < comparison->rows->groups.count; i++)
+        if (text_equal(comparison->rows->groups.items[i]->name, name))
             return true;
     return false;
 }
@@ -104,8 +104,8 @@ static AxisScan scan_filter(const Selection *selection, const AxisFilter *filter
     AxisScan scan = {filter, .names.word = filter->name,
                      .values.word = filter->terms.items[0].text};
     const Group *previous = NULL;
-    for (size_t i = 0; i < selection->comparison->groups.count; i++) {
-        const Group *group = selection->comparison->groups.items[i];
+    for (size_t i = 0; i < selection->comparison->rows->groups.count; i++) {
+        const Group *group = selection->comparison->rows->groups.items[i];
         bool is_new = !previous || previous->benchmark_id != group->benchmark_id;
         if (is_new && view_filter_applies(selection->view, filter, group) &&
             view_selects_benchmark(selection->view, group) &&
@@ -240,15 +240,14 @@ static const Row *first_measured(const Group *group) {
 }
 
 static const char *drift_warning(const Row *row) {
-    const RowRuns *runs = row->runs;
-    if (runs && (runs->sides[REF].possible == 1 || runs->sides[CMP].possible == 1))
+    if (row_has_repeats(row) && (row->runs[REF].total == 1 || row->runs[CMP].total == 1))
         return "one side has repeated runs and the other just one, which is compared with the "
                "middle run; "
                "drift between runs shows only with two or more on each side";
     bool is_cpu_time = text_equal(row_metric_name(row), "cpu") ||
                        (row->info && row->group->devices[CMP] &&
                         row->group->devices[CMP]->id == NO_DEVICE && !row_is_exact(row));
-    return is_cpu_time && !runs
+    return is_cpu_time && !row_has_repeats(row)
                ? "these are CPU times from one process a side, which cannot show drift between "
                  "processes; on a busy machine, unchanged code can come out FAST or SLOW"
                : NULL;
@@ -264,9 +263,9 @@ static void add_group_warnings(const Selection *selection, Strings *messages) {
         add_once(messages, &seen, section->group->pairing_warning);
         if (!selection->is_browsing)
             add_once(messages, &seen, drift_warning(first_measured(section->group)));
-        for (Side side = 0; side < SIDE_COUNT && !runs_decide(first_measured(section->group)->runs);
+        for (Side side = 0; side < SIDE_COUNT && !runs_decide(first_measured(section->group));
              side++)
-            if (section->group->results[side])
+            if (section->group->rows->runs[side].total == 1)
                 add_once(messages, &seen, section->group->results[side]->lone_advice);
         if (!selection->view->ignore_devices)
             add_once(messages, &seen, section->group->device_warning);
@@ -306,10 +305,9 @@ static void add_sidecar_warnings(const Selection *selection, Strings *messages) 
 static void add_filter_warnings(const Selection *selection, Strings *messages) {
     const Comparison *comparison = selection->comparison;
     size_t off_device = 0, off_versus = 0;
-    for (size_t i = 0; i < comparison->files.count; i++) {
-        const Sheet *sheet = comparison->files.items[i].sheet;
-        off_device += sheet ? sheet->matches.off_device : 0;
-        off_versus += sheet ? sheet->matches.off_versus : 0;
+    for (size_t i = 0; i < selection->rows->files.count; i++) {
+        off_device += selection->rows->files.items[i]->matches.off_device;
+        off_versus += selection->rows->files.items[i]->matches.off_versus;
     }
     if (off_versus && comparison->criteria.matching.versus.spec)
         vec_push(messages,
@@ -343,9 +341,11 @@ static void add_threshold_warnings(const View *view, Strings *messages) {
 
 static void add_folder_warnings(const Comparison *comparison, Strings *messages) {
     Map seen = {0};
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        for (size_t i = 0; i < comparison->warnings[side].count; i++)
-            add_once(messages, &seen, comparison->warnings[side].items[i]);
+    for (size_t source = 0; source < comparison->inputs->sources.count; source++) {
+        const Strings *warnings = &comparison->inputs->sources.items[source].warnings;
+        for (size_t i = 0; i < warnings->count; i++)
+            add_once(messages, &seen, warnings->items[i]);
+    }
     map_release(&seen);
 }
 

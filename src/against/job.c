@@ -265,7 +265,7 @@ static bool has_result(const char *folder, Error *why_not) {
             found = result->benchmarks.count || fail(why_not, "%s: no benchmarks", file->name);
         else if (text_starts_with(why_not->text, folder))
             error_set(why_not, "$NVTUI_OUT%s", why_not->text + strlen(folder));
-        result_free(result);
+        result_unref(result);
     }
     tree_release(&tree);
     return found;

@@ -26,7 +26,8 @@ typedef struct {
 
 static bool loaded_view_open(LoadedView *loaded, const Options *options,
                              const char *const roots[SIDE_COUNT], Error *error) {
-    loaded->comparison = comparison_open(roots, &options->view.criteria, options->jobs, error);
+    loaded->comparison =
+        comparison_open(roots, &options->view.criteria, options->jobs, NULL, error);
     if (!loaded->comparison)
         return false;
     comparison_wait(loaded->comparison, -1);
@@ -43,8 +44,9 @@ static void loaded_view_close(LoadedView *loaded) {
 
 // Half the width of the confidence interval of log(cmp / ref); 0 without repeated runs.
 static double margin_of(const Row *row) {
-    return runs_decide(row->runs) ? fmax(0, row->runs->in_time.high - row->runs->in_time.low) / 2
-                                  : 0;
+    return runs_decide(row)
+               ? fmax(0, row->run_stats->in_time.high - row->run_stats->in_time.low) / 2
+               : 0;
 }
 
 static void add_regressed_row(Regression *regression, const Row *row) {
@@ -135,8 +137,8 @@ static double ambiguous_fraction(const RegressedRow *regressed, const Row *row) 
 // commits.
 static void sum_ambiguous(const Regression *regression, const Comparison *comparison,
                           Reproduction *reproduction) {
-    for (size_t g = 0; g < comparison->groups.count; g++) {
-        const Group *group = comparison->groups.items[g];
+    for (size_t g = 0; g < comparison->rows->groups.count; g++) {
+        const Group *group = comparison->rows->groups.items[g];
         for (const Row *row = group->rows; row < group->rows + group->row_count; row++) {
             const RegressedRow *regressed =
                 map_get(&regression->regressed_rows, row_identity(row).text);

@@ -54,7 +54,12 @@ static bool resolve_script(Options *options, Error *error) {
         return fail(error, "--max-bytes is for nvtui's own report, not --compat's");
     set_script_switches(options, script);
     view->criteria.rule = script->rule;
-    view->criteria.matching.is_literal = true;
+    view->criteria.only_paired_files = view->criteria.matching.exact_axes = true;
+    view->criteria.conventions = (Conventions){.only_gpu_time = true,
+                                               .judges_skipped = true,
+                                               .needs_both_sides = true,
+                                               .ignores_ticks = true,
+                                               .no_nanoseconds = true};
     if (!options->given.display)
         view->display = display_find(script->display, error);
     if (!options->given.sort)

@@ -1,5 +1,5 @@
 // Prints the CPU time that the search for findings takes on one pair of results.
-#include "core/base/sort_positive.h"
+#include "core/stats/distribution.h"
 #include "core/view/selection.h"
 
 #include <stdio.h>
@@ -22,7 +22,7 @@ static void time_search(const char *what, const Selection *selection, Finder *ke
     double times[ROUNDS];
     for (int i = 0; i < ROUNDS; i++) {
         double start = cpu_seconds();
-        Finder *finder = kept ? kept : finder_new(selection->comparison);
+        Finder *finder = kept ? kept : finder_new();
         Findings findings = {0};
         finder_start(finder, selection->counted.items, count);
         finder_work(finder, SIZE_MAX, &findings);
@@ -39,7 +39,7 @@ static void time_searches(Selection *selection) {
     printf("%zu findings in %zu rows; CPU time, the median of %d:\n",
            selection->findings.list.count, count, ROUNDS);
     time_search("from nothing", selection, NULL, count);
-    Finder *finder = finder_new(selection->comparison);
+    Finder *finder = finder_new();
     time_search("again, or with other benchmarks", selection, finder, count);
     for (size_t i = 0; i < count / 2; i++)
         selection->counted.items[i] = selection->counted.items[2 * i];
@@ -56,7 +56,7 @@ int main(int count, char **words) {
     view_init(&view);
     Error error;
     Comparison *comparison =
-        comparison_open((const char *[]){words[1], words[2]}, &view.criteria, 2, &error);
+        comparison_open((const char *[]){words[1], words[2]}, &view.criteria, 2, NULL, &error);
     if (!comparison) {
         fprintf(stderr, "%s\n", error.text);
         return 2;

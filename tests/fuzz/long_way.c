@@ -68,7 +68,7 @@ void require_same_the_long_way(Reader *reader, const char *text, size_t length,
         abort();
     free(quick);
     free(slow);
-    result_free(again);
+    result_unref(again);
     json_release(&json);
     buf_release(&copy);
 }

@@ -17,7 +17,7 @@ static void press(Explorer *explorer, unsigned char byte, unsigned char place) {
 static bool matches_fresh_comparison(const Explorer *explorer) {
     Error error;
     Comparison *fresh =
-        comparison_open(explorer->comparison->roots, &explorer->view->criteria, 1, &error);
+        comparison_open(explorer->comparison->paths, &explorer->view->criteria, 1, NULL, &error);
     comparison_wait(fresh, -1);
     Selection wanted;
     selection_init(&wanted, fresh, explorer->view);
@@ -47,7 +47,7 @@ void monkey_run(const char *steps, size_t length) {
     Explorer explorer;
     Grid grid = {0};
     view_init(&view);
-    explorer_init(&explorer, comparison_open(roots, &view.criteria, 2, &error), &view,
+    explorer_init(&explorer, comparison_open(roots, &view.criteria, 2, NULL, &error), &view,
                   (Preferences){.roofs = DEFAULT_ROOFS});
     comparison_wait(explorer.comparison, length % 8 ? -1 : 0); // some start while it loads
     explorer_reselect(&explorer);

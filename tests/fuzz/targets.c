@@ -87,11 +87,11 @@ static void check_result(const Result *result, size_t variant) {
     for (size_t i = 0; i < variant % 4; i++)
         view.display = display_next(view.display);
     atomic_bool abandoned = false;
-    Sheet *sheet = sheet_new("file", (Results[]){{&result, 1, 1}, {&result, 1, 1}}, &view.criteria,
-                             &abandoned);
-    Comparison comparison = {.roots = {"a", "b"}};
-    for (size_t i = 0; i < sheet->matches.groups.count; i++)
-        vec_push(&comparison.groups, sheet->matches.groups.items[i]);
+    FileRows *file = file_rows_new("file", (Results[]){{&result, 1, 1}, {&result, 1, 1}},
+                                   &view.criteria, &abandoned);
+    Inputs inputs = {.sources = {(Source[]){{.path = "a"}, {.path = "b"}}, SIDE_COUNT, SIDE_COUNT}};
+    Comparison comparison = {{"a", "b"}, .inputs = &inputs, .rows = rows_new()};
+    rows_add(comparison.rows, file);
     Selection selection;
     selection_init(&selection, &comparison, &view);
     size_t states = 0;
@@ -105,8 +105,8 @@ static void check_result(const Result *result, size_t variant) {
     for (size_t i = 0; i < selection.visible.count && i < ROWS_INSPECTED; i++)
         check_row(selection.visible.items[i].row, &view.criteria, variant);
     selection_release(&selection);
-    vec_release(&comparison.groups);
-    sheet_free(sheet);
+    rows_unref(comparison.rows);
+    file_rows_unref(file);
     view_release(&view);
 }
 
@@ -140,7 +140,7 @@ static void fuzz_reader(Reader *reader, const char *text, size_t length) {
         hide_sidecars(result);
         if (outcome == READ_DONE)
             check_result(result, length);
-        result_free(result);
+        result_unref(result);
         json_release(&json);
     }
     require(text_is_clean(error.text));

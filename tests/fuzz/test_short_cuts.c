@@ -1,6 +1,6 @@
 // Each quick path against the plain one, on generated inputs.
-#include "core/judge/distribution.h"
 #include "core/load/format.h"
+#include "core/stats/distribution.h"
 #include "tests/fuzz/long_way.h"
 #include "tests/support/support.h"
 
@@ -50,7 +50,7 @@ Test(short_cuts, summaries_are_read_as_from_cjsons_own_trees) {
                      READ_DONE, "%s", error.text);
         require_same_the_long_way(nvbench_read, text.data, text.length, result);
         states += result->benchmarks.items[0].state_count;
-        result_free(result);
+        result_unref(result);
         buf_release(&text);
     }
     cr_expect_eq(states, 9000);

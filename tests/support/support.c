@@ -86,17 +86,17 @@ Judged judged_new(const Measurement *ref, const Measurement *cmp, Criteria crite
     Judged judged = {.results = {result_of(ref), result_of(cmp)}};
     atomic_bool abandoned = false;
     const Result *results[] = {judged.results[REF], judged.results[CMP]};
-    judged.sheet =
-        sheet_new("synthetic.json", (Results[]){{&results[REF], 1, 1}, {&results[CMP], 1, 1}},
-                  &criteria, &abandoned);
-    judged.row = judged.sheet->matches.groups.items[0]->rows;
+    judged.rows =
+        file_rows_new("synthetic.json", (Results[]){{&results[REF], 1, 1}, {&results[CMP], 1, 1}},
+                      &criteria, &abandoned);
+    judged.row = judged.rows->groups.items[0]->rows;
     return judged;
 }
 
 void judged_release(Judged *judged) {
-    sheet_free(judged->sheet);
-    result_free(judged->results[REF]);
-    result_free(judged->results[CMP]);
+    file_rows_unref(judged->rows);
+    result_unref(judged->results[REF]);
+    result_unref(judged->results[CMP]);
 }
 
 Verdict judge(const Measurement *ref, const Measurement *cmp, const Rule *rule,

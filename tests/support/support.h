@@ -1,7 +1,7 @@
 // What the unit tests share: seeded randomness, and rows made from samples without any file.
 #pragma once
 
-#include "core/judge/sheet.h"
+#include "core/judge/file_rows.h"
 #include "core/model/builder.h"
 
 #include <criterion/criterion.h>
@@ -39,7 +39,7 @@ Verdict judge(const Measurement *ref, const Measurement *cmp, const Rule *rule,
 // A pair of results and their sheet, for a test that needs more than the verdict.
 typedef struct {
     Result *results[SIDE_COUNT];
-    Sheet *sheet;
+    FileRows *rows;
     Row *row;
 } Judged;
 

@@ -19,7 +19,7 @@ static void open_fixtures(void) {
     terminal_set_locale();
     view_init(&view);
     cr_assert(view_set_pattern(&view, "radix", &error));
-    comparison = comparison_open(roots, &view.criteria, 1, &error);
+    comparison = comparison_open(roots, &view.criteria, 1, NULL, &error);
     comparison_wait(comparison, -1);
     selection_init(&selection, comparison, &view);
 }

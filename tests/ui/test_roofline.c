@@ -26,7 +26,7 @@
 #define KERNEL(row) "0,1,1,1000,2,50,0,0," row "\n"
 
 static Result *results[SIDE_COUNT];
-static Matches matches;
+static FileRows *file;
 static VEC(const Row *) rows;
 static RooflineChart chart;
 static Buf text;
@@ -39,10 +39,11 @@ static void open_chart(const char *ref, const char *cmp) {
         cr_assert_eq(read_result_text("x.csv", csv, strlen(csv), NULL, &results[side], &error),
                      READ_DONE, "%s", error.text);
     }
-    matches_init(&matches, "x.csv", (const Result *[]){results[REF], results[CMP]},
-                 &(MatchRules){0});
-    for (size_t i = 0; i < matches.groups.count; i++)
-        vec_push(&rows, &matches.groups.items[i]->rows[0]);
+    const Result *ref_run = results[REF], *cmp_run = results[CMP];
+    file = file_rows_new("x.csv", (Results[]){{&ref_run, 1, 1}, {&cmp_run, 1, 1}},
+                         &(Criteria){.rule = &rule_gap}, &(atomic_bool){false});
+    for (size_t i = 0; i < file->groups.count; i++)
+        vec_push(&rows, &file->groups.items[i]->rows[0]);
     RooflineChoices choices = roofline_choices(rows.items, rows.count);
     roofline_chart_init(&chart, rows.items, rows.count, choices.precision, choices.level, SIZE_MAX);
 }
@@ -51,9 +52,9 @@ static void close_chart(void) {
     buf_release(&text);
     roofline_chart_release(&chart);
     vec_release(&rows);
-    matches_release(&matches);
+    file_rows_unref(file);
     for (Side side = 0; side < SIDE_COUNT; side++)
-        result_free(results[side]);
+        result_unref(results[side]);
 }
 
 TestSuite(roofline, .fini = close_chart);

@@ -4,7 +4,7 @@
 #include "core/chart/diff_chart.h"
 #include "core/chart/plots.h"
 #include "core/judge/config.h"
-#include "core/judge/inputs.h"
+#include "core/judge/input_check.h"
 #include "core/report/report.h"
 #include "core/run/process.h"
 #include "core/view/command.h"

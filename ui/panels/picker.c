@@ -2,7 +2,7 @@
 // metric (m), and the two values of an axis to compare inside one result (V).
 #include "core/base/map.h"
 #include "core/base/text.h"
-#include "core/judge/inputs.h"
+#include "core/judge/input_check.h"
 #include "core/judge/metric_list.h"
 #include "core/model/quantity.h"
 #include "ui/frame.h"
@@ -187,8 +187,8 @@ static Strings versus_choices(const Comparison *comparison) {
             add_unique(&unique, string_printf("Device=%d,%d", devices.items[i / devices.count]->id,
                                               devices.items[i % devices.count]->id));
     vec_release(&devices);
-    for (size_t i = 0; i < comparison->files.count; i++) {
-        const Result *result = file_pair_result(&comparison->files.items[i], CMP);
+    for (size_t i = 0; i < comparison->inputs->files.count; i++) {
+        const Result *result = comparison_result(comparison, i, CMP);
         for (size_t b = 0; result && b < result->benchmarks.count; b++)
             for (size_t a = 0; a < result->benchmarks.items[b].axis_count; a++)
                 add_value_pairs(&unique, &result->benchmarks.items[b].axes[a]);

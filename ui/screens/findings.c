@@ -65,7 +65,7 @@ static void measure_fields(const Selection *selection, const List *list, int wid
     buf_release(&text);
     if (excess(widths, width) > 0)
         widths[INTERVAL] = 0;
-    if (excess(widths, width) > 0 && selection->comparison->groups.count == 1)
+    if (excess(widths, width) > 0 && selection->comparison->rows->groups.count == 1)
         widths[BENCHMARK] = 0;
     if (excess(widths, width) > 0)
         widths[ROWS] = min_int(widths[ROWS], BRIEF_ROWS);
@@ -180,7 +180,7 @@ void findings_start_search(Explorer *explorer) {
     FindingsPane *pane = state_of(explorer);
     pane->is_stale = true;
     if (findings_are_searching(explorer)) {
-        pane->finder = pane->finder ? pane->finder : finder_new(explorer->comparison);
+        pane->finder = pane->finder ? pane->finder : finder_new();
         selection_start_search(&explorer->selection, pane->finder);
     }
     findings_search_briefly(explorer);

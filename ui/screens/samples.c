@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/chart/histogram.h"
 #include "core/chart/sample_chart.h"
-#include "core/judge/moves.h"
+#include "core/judge/metric_list.h"
 #include "core/model/quantity.h"
 #include "ui/cell_canvas.h"
 #include "ui/navigation.h"

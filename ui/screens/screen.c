@@ -2,7 +2,7 @@
 #include "ui/screens/screen.h"
 
 #include "core/base/text.h"
-#include "core/judge/inputs.h"
+#include "core/judge/input_check.h"
 
 #include <string.h>
 
@@ -77,7 +77,7 @@ void screen_draw_empty(const Explorer *explorer, Area area) {
         return;
     }
     Error problem;
-    if (explorer->preferences.watch && !explorer->comparison->groups.count &&
+    if (explorer->preferences.watch && !explorer->comparison->rows->groups.count &&
         !inputs_check(explorer->comparison, &problem)) {
         put_paragraph(&area, BOLD, "Waiting for results.");
         put_paragraph(&area, INK_PLAIN, problem.text);
@@ -116,12 +116,12 @@ static const char *without_path(const char *name, int room) {
 void benchmark_label(const Selection *selection, const Group *group, int room, Buf *out) {
     Buf name = {0};
     group_describe_briefly(group, &name);
-    if (selection->comparison->files.count == 1) {
+    if (selection->comparison->inputs->files.count == 1) {
         buf_add(out, without_path(buf_text(&name), room));
     } else {
         size_t start = out->length;
         buf_add_bytes(out, group->file, file_stem_length(group->file));
-        bool is_alone = group->results[group->results[CMP] ? CMP : REF]->benchmarks.count == 1;
+        bool is_alone = group_is_alone_in_file(group);
         if (!is_alone ||
             text_width(buf_text(out) + start) + 2 + text_width(buf_text(&name)) <= room)
             buf_printf(out, ": %s", buf_text(&name));

@@ -26,10 +26,10 @@ static void add_notes(const Inspection *inspection, Paragraphs *paragraphs) {
         vec_push(&notes,
                  mem_string("the sidecars have changed since the table was made; r reloads"));
     explain_caveats(&inspection->row, &notes);
-    if (inspection->row.cmp_scale != 1)
+    if (row_scale(&inspection->row, CMP) != 1)
         vec_push(&notes,
                  string_printf("CMP did %.4g times REF's work; its times are scaled to match",
-                               1 / inspection->row.cmp_scale));
+                               1 / row_scale(&inspection->row, CMP)));
     for (size_t i = 0; i < notes.count; i++)
         vec_push(paragraphs, (Paragraph){INK_WARN, string_printf("! %s", notes.items[i])});
     strings_release(&notes);

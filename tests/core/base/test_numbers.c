@@ -1,5 +1,5 @@
 #include "core/base/number.h"
-#include "core/base/sort_positive.h"
+#include "core/stats/distribution.h"
 #include "tests/support/support.h"
 
 Test(number, times_take_their_unit_from_their_size) {

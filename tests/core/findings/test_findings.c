@@ -1,5 +1,4 @@
-#include "core/base/quantile.h"
-#include "core/base/sort_positive.h"
+#include "core/stats/distribution.h"
 #include "core/view/finding_text.h"
 #include "core/view/selection.h"
 #include "tests/support/support.h"
@@ -74,7 +73,7 @@ static Comparison *open_fixtures(View *view) {
     view_init(view);
     Error error;
     const char *roots[] = {SOURCE_DIR "/fixtures/before", SOURCE_DIR "/fixtures/after"};
-    Comparison *comparison = comparison_open(roots, &view->criteria, 1, &error);
+    Comparison *comparison = comparison_open(roots, &view->criteria, 1, NULL, &error);
     cr_assert(comparison);
     comparison_wait(comparison, -1);
     return comparison;
@@ -108,11 +107,13 @@ Test(findings, a_kept_finder_gives_in_steps_what_a_new_one_does_and_filters_sele
     Selection selection;
     selection_init(&selection, comparison, &view);
     cr_assert(selection.findings.list.count && findings_confirm_slowdown(&selection.findings));
-    Finder *finder = finder_new(comparison);
+    Finder *finder = finder_new();
     Findings again = {0};
-    finder_start(finder, selection.counted.items + 1, selection.counted.count / 2);
+    finder_start(finder, selection.comparison, selection.counted.items + 1,
+                 selection.counted.count / 2);
     cr_assert_not(finder_work(finder, 1, &again)); // dropped halfway through the survey
-    finder_start(finder, selection.counted.items + 1, selection.counted.count / 2);
+    finder_start(finder, selection.comparison, selection.counted.items + 1,
+                 selection.counted.count / 2);
     cr_assert(finder_work(finder, SIZE_MAX, &again));
     selection_start_search(&selection, finder);
     size_t steps = 1;

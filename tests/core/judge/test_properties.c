@@ -92,8 +92,8 @@ Test(property, judging_again_from_kept_evidence_equals_judging_afresh) {
                           .thresholds = random_thresholds(&random)};
         Criteria first = {.rule = &rule_robust, .thresholds.preset = later.thresholds.preset};
         Judged judged = judged_new(&sides[REF], &sides[CMP], first);
-        if (criteria_serve(&judged.sheet->built_for, &later)) {
-            sheet_judge(judged.sheet, &later);
+        if (criteria_suffice(&judged.rows->made_for, &later)) {
+            file_rows_judge(judged.rows, &later);
             Verdict afresh = judge(&sides[REF], &sides[CMP], later.rule, later.thresholds);
             cr_assert(judged.row->verdict.status == afresh.status &&
                           judged.row->verdict.reason == afresh.reason,

@@ -1,5 +1,5 @@
 #include "core/judge/symptoms.h"
-#include "core/judge/tick.h"
+#include "core/stats/tick.h"
 #include "tests/support/support.h"
 
 #include <math.h>
@@ -61,7 +61,7 @@ Test(symptoms, two_humps) {
         made.times[i] *= 1.1;
     Symptoms found = symptoms_of(&made, NULL);
     cr_expect(count_of(found) == 1 && fabs(found.upper_share - 0.25) < 0.04);
-    cr_expect_float_eq(found.humps[1] / found.humps[0], 1.1, 0.01);
+    cr_expect_float_eq(found.modes[1] / found.modes[0], 1.1, 0.01);
 }
 
 Test(symptoms, drift_and_warm_up) {

@@ -32,7 +32,7 @@ Test(cancellation, stops_every_reader) {
         Error error;
         size_t length = strlen(texts[i]);
         cr_expect_eq(read_result_text("x", texts[i], length, NULL, &result, &error), READ_DONE);
-        result_free(result);
+        result_unref(result);
         cr_expect_eq(read_result_text("x", texts[i], length, &cancellation, &result, &error),
                      READ_FAILED);
         cr_expect_null(result);

@@ -52,7 +52,7 @@ Test(nvbench, every_summary_is_kept_with_its_unit_and_direction) {
     cr_expect_eq(metric_stat(state_metric(state, "my ratio:peak"), STAT_VALUE), 7);
     cr_expect(state->text_count == 1 && strcmp(state->texts[0].text, "64") == 0);
     cr_expect_str_eq(result->argv.items[1], "-d");
-    result_free(result);
+    result_unref(result);
 }
 
 Test(nvbench, nulls_repeats_and_the_older_spelling_of_iqr) {
@@ -75,7 +75,7 @@ Test(nvbench, nulls_repeats_and_the_older_spelling_of_iqr) {
     cr_expect(metric_stat(gpu, STAT_IQR) == 2 && metric_stat(gpu, STAT_IQR_RELATIVE) == 3);
     cr_expect_eq(metric_stat(gpu, STAT_CLOCK), 9);
     cr_expect(!metric_has(gpu, STAT_MAX) && strstr(result->warnings.items[0], "'1,5'"));
-    result_free(result);
+    result_unref(result);
 }
 
 Test(nvbench, axis_values_have_one_spelling_and_a_label) {
@@ -95,5 +95,5 @@ Test(nvbench, axis_values_have_one_spelling_and_a_label) {
         cr_expect_str_eq(state_value(state, i)->label, wanted[i][1]);
     }
     cr_expect_eq(state->device, NO_DEVICE);
-    result_free(result);
+    result_unref(result);
 }

@@ -1,0 +1,35 @@
+// A full outer join of any number of lists by a string key. Where a list repeats a key, its n-th
+// item with that key joins the other lists' n-th. No item is left out. A join borrows the items.
+#pragma once
+
+#include "core/base/map.h"
+#include "core/base/vec.h"
+
+typedef struct JoinEntry {
+    const void **items;     // by list; NULL for a list that has no such item
+    uint64_t id;            // a hash of the key and the occurrence
+    uint32_t occurrence;    // 0 for the first entry with its key
+    bool is_loose;          // join_loosely has merged other entries into it
+    struct JoinEntry *next; // with the same key
+} JoinEntry;
+
+// Set `list_count`, and leave the rest zero.
+typedef struct {
+    size_t list_count;
+    VEC(JoinEntry *) entries; // in the order in which their first items were added
+    Map by_key;
+} Join;
+
+// All the items of one list must be added before the first of the next. Lists may come in any
+// order.
+void join_add(Join *join, size_t list, const char *key, const void *item);
+
+// Gives an item's second, less specific key, or NULL if it has none. The key need last only until
+// the next call.
+typedef const char *LooseKey(void *context, size_t list, const void *item);
+
+// A second pass, for when all items are added. Each list belongs to an owner, numbered from 0. The
+// entries that lack some owner are merged by their loose key, unless one owner has two of them.
+void join_loosely(Join *join, const size_t *owners, size_t owner_count, LooseKey *key_of,
+                  void *context);
+void join_release(Join *join);

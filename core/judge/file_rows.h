@@ -1,0 +1,42 @@
+// The judged rows of one program's result files. Making them may read sidecars, so that is a
+// worker's job; judging them again by other thresholds reads nothing.
+#pragma once
+
+#include "core/judge/pair.h"
+#include "core/judge/rule.h"
+#include "core/load/inputs.h"
+
+#include <stdatomic.h>
+
+// The part of a view that decides which rows there are and what is said of them. Its strings are
+// borrowed, and must outlast any comparison that has seen them.
+typedef struct {
+    bool only_paired_files; // as in Inputs
+    MatchRules matching;
+    Conventions conventions;
+    const char *metric; // NULL for each tool's main time
+    const Rule *rule;
+    Thresholds thresholds;
+} Criteria;
+
+// Reference-counted. It holds a reference to each of its results.
+typedef struct {
+    size_t references;
+    Matches matches;
+    Groups groups;
+    Arena arena;
+    Criteria made_for;
+    const Rule *judged_by;
+} FileRows;
+
+// The caller owns the one reference. Gives up, and returns NULL, once `*abandoned` is true.
+FileRows *file_rows_new(const char *file, const Results runs[SIDE_COUNT], const Criteria *criteria,
+                        const atomic_bool *abandoned);
+// Both take NULL, and are for one thread at a time.
+FileRows *file_rows_ref(FileRows *rows);
+void file_rows_unref(FileRows *rows);
+
+// Whether rows made for the first criteria have the matches and the evidence that the second need.
+bool criteria_suffice(const Criteria *made_for, const Criteria *wanted);
+// Judges every row again. The criteria that the rows were made for must suffice for these.
+void file_rows_judge(FileRows *rows, const Criteria *criteria);

@@ -1,0 +1,265 @@
+#include "core/judge/input_check.h"
+
+#include "core/base/map.h"
+#include "core/base/suggest.h"
+#include "core/base/text.h"
+#include "core/judge/measure.h"
+#include "core/judge/metric_list.h"
+#include "core/match/rules.h"
+
+// A file that was given by its own path must be a result. One in a tree need not be, unless another
+// file of its set is, as after a run that crashed.
+static bool is_unreadable(const Inputs *inputs, const FileSet *set, size_t source,
+                          const RunFile *file) {
+    return file->outcome == READ_FAILED ||
+           (file->outcome == READ_NOT_A_RESULT &&
+            (!inputs->sources.items[source].tree.is_folder || inputs->only_paired ||
+             file_set_has_result(inputs, set)));
+}
+
+static char *describe_unreadable(const Inputs *inputs, const FileSet *set, size_t source,
+                                 const RunFile *file) {
+    if (file->result)
+        return string_printf("%s (so what it held before is shown)", file->message);
+    if (file_set_result(set, source))
+        return string_printf("%s (so this run is left out)", file->message);
+    if (!file_set_has_result(inputs, set) || !inputs->sources.items[source].tree.is_folder)
+        return mem_string(file->message);
+    return string_printf("%s (so %s's rows for this file are left out)", file->message,
+                         side_name(source ? REF : CMP));
+}
+
+size_t inputs_unreadable(const Comparison *comparison, Strings *messages) {
+    const Inputs *inputs = comparison->inputs;
+    size_t before = messages->count;
+    for (size_t source = 0; source < inputs->sources.count; source++) {
+        const Strings *problems = &inputs->sources.items[source].tree.problems;
+        for (size_t i = 0; i < problems->count; i++)
+            vec_push(messages, mem_string(problems->items[i]));
+        for (size_t i = 0; i < inputs->files.count; i++) {
+            const FileSet *set = &inputs->files.items[i];
+            for (size_t run = 0; run < set->sources[source].count; run++) {
+                const RunFile *file = &set->sources[source].items[run];
+                if (is_unreadable(inputs, set, source, file))
+                    vec_push(messages, describe_unreadable(inputs, set, source, file));
+            }
+        }
+    }
+    return messages->count - before;
+}
+
+static void add_notes(const Inputs *inputs, const FileSet *set, size_t source, Map *seen,
+                      Strings *messages) {
+    for (size_t run = 0; run < set->sources[source].count; run++) {
+        const RunFile *file = &set->sources[source].items[run];
+        if (file->message && !is_unreadable(inputs, set, source, file))
+            vec_push(messages, string_printf("%s; passed over", file->message));
+        for (size_t i = 0; file->result && i < file->result->warnings.count; i++)
+            if (map_claim(seen, file->result->warnings.items[i]))
+                vec_push(messages, mem_string(file->result->warnings.items[i]));
+    }
+}
+
+void inputs_notes(const Comparison *comparison, Strings *messages) {
+    const Inputs *inputs = comparison->inputs;
+    Map seen = {0}; // some advice is the same for every file
+    for (size_t i = 0; i < inputs->files.count; i++)
+        for (size_t source = 0; source < inputs->sources.count; source++)
+            add_notes(inputs, &inputs->files.items[i], source, &seen, messages);
+    map_release(&seen);
+}
+
+bool devices_include(const Devices *devices, int id) {
+    for (size_t i = 0; i < devices->count; i++)
+        if (devices->items[i]->id == id)
+            return true;
+    return false;
+}
+
+static int by_id(const void *a, const void *b) {
+    int left = (*(const Device *const *)a)->id, right = (*(const Device *const *)b)->id;
+    return (left > right) - (left < right);
+}
+
+Devices inputs_devices(const Comparison *comparison, Side side) {
+    Devices devices = {0};
+    for (size_t i = 0; i < comparison->inputs->files.count; i++) {
+        const Result *result = comparison_result(comparison, i, side);
+        for (size_t b = 0; result && b < result->benchmarks.count; b++) {
+            const Benchmark *benchmark = &result->benchmarks.items[b];
+            for (size_t d = 0; d < benchmark->device_count; d++)
+                if (benchmark->devices[d] != NO_DEVICE &&
+                    !devices_include(&devices, benchmark->devices[d]))
+                    vec_push(&devices, result_device(result, benchmark->devices[d]));
+        }
+    }
+    vec_sort(&devices, by_id);
+    return devices;
+}
+
+static bool is_sidecar_of(const Result *result, const Metric *metric, const char *name,
+                          const struct stat *file) {
+    bool found = false;
+    for (SampleKind kind = 0; kind < SAMPLE_KIND_COUNT && !found; kind++) {
+        const SampleSource *source = metric_source(metric, kind);
+        if (!source || !source->file || !text_ends_with(source->file, name))
+            continue;
+        Sidecar sidecar;
+        Error ignored;
+        sidecar_find(&sidecar, result->path, source, &ignored);
+        found = same_file(&sidecar.file, file);
+        sidecar_release(&sidecar);
+    }
+    return found;
+}
+
+static bool has_sidecar(const Result *result, const char *name, const struct stat *file) {
+    for (size_t b = 0; b < result->benchmarks.count; b++) {
+        const Benchmark *benchmark = &result->benchmarks.items[b];
+        for (size_t s = 0; s < benchmark->state_count; s++)
+            for (size_t m = 0; m < benchmark->states[s].metric_count; m++)
+                if (is_sidecar_of(result, &benchmark->states[s].metrics[m], name, file))
+                    return true;
+    }
+    return false;
+}
+
+static bool is_at(const char *path, const struct stat *file) {
+    struct stat info;
+    return stat(path, &info) == 0 && same_file(&info, file);
+}
+
+// A profiler's report may have been read through the export beside it.
+static bool is_input(const RunFiles *runs, const char *name, const struct stat *file) {
+    for (size_t i = 0; i < runs->count; i++) {
+        const RunFile *input = &runs->items[i];
+        if ((input->outcome != READ_NOT_A_RESULT && is_at(input->path, file)) ||
+            (input->result &&
+             (is_at(input->result->path, file) || has_sidecar(input->result, name, file))))
+            return true;
+    }
+    return false;
+}
+
+bool inputs_write_other(const Comparison *comparison, const char *path, const Buf *contents,
+                        Error *error) {
+    struct stat file;
+    char *target = stat(path, &file) == 0 && S_ISREG(file.st_mode) ? realpath(path, NULL) : NULL;
+    bool refused = false;
+    for (size_t i = 0; target && i < comparison->inputs->files.count; i++)
+        for (size_t source = 0; source < comparison->inputs->sources.count; source++)
+            refused |= is_input(&comparison->inputs->files.items[i].sources[source],
+                                path_name(target), &file);
+    free(target);
+    if (refused)
+        return fail(error, "will not write %s: it is one of the inputs", path);
+    return file_write(path, buf_text(contents), contents->length, error);
+}
+
+static bool check_devices(const Comparison *comparison, Side side, const DeviceList *list,
+                          Error *error) {
+    Devices devices = inputs_devices(comparison, side);
+    Buf known = {0};
+    for (size_t i = 0; i < devices.count; i++)
+        buf_printf(&known, "%s[%d] %s", i ? ", " : "", devices.items[i]->id,
+                   devices.items[i]->name);
+    bool valid = true;
+    for (size_t i = 0; i < list->count && valid; i++)
+        valid = devices_include(&devices, list->ids[i]) ||
+                fail(error, "nothing in %s ran on device %d; it ran on %s", comparison->paths[side],
+                     list->ids[i], known.length ? buf_text(&known) : "no GPU");
+    buf_release(&known);
+    vec_release(&devices);
+    return valid;
+}
+
+static bool check_side(const Comparison *comparison, Side side, Error *error) {
+    for (size_t i = 0; i < comparison->inputs->files.count; i++)
+        if (comparison_result(comparison, i, side))
+            return check_devices(comparison, side, &comparison->criteria.matching.devices[side],
+                                 error);
+    return fail(error, "nothing to compare: no readable result in %s", comparison->paths[side]);
+}
+
+static bool fail_with_nearest(Error *error, const Suggestions *nearest) {
+    Buf hint = {0};
+    suggestions_describe(nearest, &hint);
+    error_set(error, "%s%s", error->text, buf_text(&hint));
+    buf_release(&hint);
+    return false;
+}
+
+typedef struct {
+    const Versus *versus;
+    Suggestions names, values[SIDE_COUNT];
+    bool has_axis, has_value[SIDE_COUNT];
+} VersusLookup;
+
+static void look_at_axis(VersusLookup *lookup, const Axis *axis) {
+    suggestions_offer(&lookup->names, axis->name);
+    if (!axis_name_fits(lookup->versus->axis, axis->name))
+        return;
+    lookup->has_axis = true;
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        lookup->has_value[side] |= axis_value_named(axis, lookup->versus->values[side]) != NULL;
+        for (size_t i = 0; i < axis->value_count; i++)
+            suggestions_offer(&lookup->values[side], axis->values[i]->label);
+    }
+}
+
+static bool check_versus(const Comparison *comparison, Error *error) {
+    const Versus *versus = &comparison->criteria.matching.versus;
+    VersusLookup lookup = {
+        versus, .names.word = versus->axis,
+        .values = {{.word = versus->values[REF]}, {.word = versus->values[CMP]}}};
+    for (size_t i = 0; i < comparison->inputs->files.count; i++) {
+        const Result *result = comparison_result(comparison, i, CMP);
+        for (size_t b = 0; result && b < result->benchmarks.count; b++)
+            for (size_t a = 0; a < result->benchmarks.items[b].axis_count; a++)
+                look_at_axis(&lookup, &result->benchmarks.items[b].axes[a]);
+    }
+    DeviceList devices = {.count = SIDE_COUNT};
+    if (!lookup.has_axis && versus_device(versus->axis, versus->values[REF], &devices.ids[REF]) &&
+        versus_device(versus->axis, versus->values[CMP], &devices.ids[CMP]))
+        return check_devices(comparison, CMP, &devices, error);
+    if (!lookup.has_axis)
+        return fail(error, "no benchmark has the axis '%s'", versus->axis) ||
+               fail_with_nearest(error, &lookup.names);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        if (!lookup.has_value[side])
+            return fail(error, "no state has %s=%s", versus->axis, versus->values[side]) ||
+                   fail_with_nearest(error, &lookup.values[side]);
+    return comparison->rows->groups.count ||
+           fail(error, "no benchmark has both values of %s", versus->spec);
+}
+
+static bool check_metric(const Comparison *comparison, Error *error) {
+    for (size_t g = 0; g < comparison->rows->groups.count; g++)
+        for (size_t r = 0; r < comparison->rows->groups.items[g]->row_count; r++)
+            if (comparison->rows->groups.items[g]->rows[r].info)
+                return true;
+    MetricList list = metric_list(comparison);
+    Suggestions nearest = {.word = comparison->criteria.metric};
+    for (size_t i = 0; i < list.count; i++)
+        suggestions_offer(&nearest, listed_metric_name(&list.items[i]));
+    error_set(error, "no state records the metric '%s' (--list-metrics shows those that are)",
+              nearest.word);
+    fail_with_nearest(error, &nearest);
+    vec_release(&list);
+    return false;
+}
+
+bool inputs_check(const Comparison *comparison, Error *error) {
+    if (comparison->criteria.only_paired_files && !comparison->inputs->files.count)
+        return fail(
+            error,
+            "nothing to compare: %s and %s have no JSON files of the same name that are not empty",
+            comparison->paths[REF], comparison->paths[CMP]);
+    if (!check_side(comparison, REF, error) || !check_side(comparison, CMP, error))
+        return false;
+    if (comparison->criteria.matching.versus.spec && !check_versus(comparison, error))
+        return fail(error, "--versus: %s", error->text);
+    if (!comparison->rows->groups.count)
+        return fail(error, "nothing to compare: no states could be read on both sides");
+    return metric_is_main(comparison->criteria.metric) || check_metric(comparison, error);
+}

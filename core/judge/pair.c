@@ -1,0 +1,232 @@
+#include "core/judge/pair.h"
+
+#include "core/base/map.h"
+#include "core/base/text.h"
+#include "core/judge/evidence.h"
+
+// For each axis and side, from the text of a value to that value in the side's Axis.
+typedef struct {
+    Map by_text[SIDE_COUNT];
+} ValueIndex;
+
+// One axis with the values of all a side's runs; NULL if none of them has it.
+static const Axis *unite_axis(const Group *group, Side side, const MatchedAxis *matched,
+                              Map *by_text, Arena *arena) {
+    Axis united = {matched->name, .is_descriptive = matched->is_descriptive};
+    VEC(const AxisValue *) values = {0};
+    for (size_t run = group_first_run(group, side); run < group_end_run(group, side); run++) {
+        const Benchmark *benchmark = group->matched->benchmarks[run];
+        const Axis *axis =
+            matched->indices[run] == SIZE_MAX ? NULL : &benchmark->axes[matched->indices[run]];
+        united.is_partial |= axis ? axis->is_partial : benchmark && benchmark->state_count;
+        for (size_t i = 0; axis && i < axis->value_count; i++) {
+            void **slot = map_slot(by_text, axis->values[i]->text);
+            if (*slot)
+                continue;
+            AxisValue *value = *slot = arena_copy(arena, axis->values[i], 1, sizeof *value);
+            value->index = (uint32_t)values.count;
+            vec_push(&values, value);
+        }
+    }
+    united.values = arena_copy(arena, values.items, values.count, sizeof(void *));
+    united.value_count = values.count;
+    vec_release(&values);
+    return united.value_count ? arena_copy(arena, &united, 1, sizeof united) : NULL;
+}
+
+static size_t value_count(const GroupAxis *axis, Side side) {
+    return axis->axes[side] ? axis->axes[side]->value_count : 0;
+}
+
+static size_t first_place(const GroupAxis *axis, Side side) {
+    return 1 + (side == REF ? value_count(axis, CMP) : 0);
+}
+
+static GroupAxis group_axis(const Group *group, const MatchedAxis *matched, ValueIndex *index,
+                            Arena *arena) {
+    GroupAxis axis = {matched->name, .is_descriptive = matched->is_descriptive};
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        axis.axes[side] = unite_axis(group, side, matched, &index->by_text[side], arena);
+    axis.place_count = first_place(&axis, REF) + value_count(&axis, REF);
+    axis.values = arena_zeroed(arena, axis.place_count, sizeof(AxisValue *));
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < value_count(&axis, side); i++)
+            axis.values[first_place(&axis, side) + i] = axis.axes[side]->values[i];
+    for (size_t place = 1; place < axis.place_count; place++) {
+        const char *label = axis.values[place]->label;
+        axis.widest = max_int(axis.widest, text_width(label));
+        axis.only_label = place == 1 || text_equal(label, axis.only_label) ? label : NULL;
+    }
+    return axis;
+}
+
+// The first run that measured the state; failing that, the first that has it.
+static const State *representative(const Group *group, Side side, const Series *series) {
+    const State *first = NULL;
+    for (size_t run = group_first_run(group, side); run < group_end_run(group, side); run++) {
+        const State *state = series->states[run];
+        if (state && !state->skip_reason && state->metric_count)
+            return state;
+        first = first ? first : state;
+    }
+    return first;
+}
+
+static void add_rows(Group *group, const DeviceMatch *match, Arena *arena) {
+    group->rows = arena_alloc(arena, match->series_count * sizeof(Row));
+    for (const Series *series = match->series; series < match->series + match->series_count;
+         series++) {
+        Row *row = &group->rows[group->row_count];
+        *row = (Row){
+            .group = group,
+            .states = {representative(group, REF, series), representative(group, CMP, series)},
+            .id = series->id,
+            .occurrence = series->occurrence,
+            .is_loose = series->is_loose,
+            .evidence = evidence_none(),
+            .series = series,
+        };
+        group->row_count += row->states[REF] || row->states[CMP];
+    }
+}
+
+static uint32_t place_of(const Row *row, size_t axis, const ValueIndex *index) {
+    for (Side side = SIDE_COUNT; side-- > 0;) {
+        const AxisValue *value = row_side_value(row, side, axis);
+        if (value) {
+            const AxisValue *united = map_get(&index->by_text[side], value->text);
+            return (uint32_t)first_place(&row->group->axes[axis], side) + united->index;
+        }
+    }
+    return 0;
+}
+
+static void place_rows(Group *group, const ValueIndex *indices, Arena *arena) {
+    uint32_t *next = arena_alloc(arena, group->axis_count * group->row_count * sizeof *next);
+    group->places = next;
+    for (size_t axis = 0; axis < group->axis_count; axis++)
+        for (size_t i = 0; i < group->row_count; i++)
+            *next++ = place_of(&group->rows[i], axis, &indices[axis]);
+}
+
+// NULL for an empty text. Releases the buffer.
+static const char *keep_text(Arena *arena, Buf *text) {
+    const char *kept = text->length ? arena_string(arena, buf_text(text)) : NULL;
+    buf_release(text);
+    return kept;
+}
+
+static bool has_states(const Group *group, Side side) {
+    for (size_t run = group_first_run(group, side); run < group_end_run(group, side); run++)
+        if (group->matched->benchmarks[run] && group->matched->benchmarks[run]->state_count)
+            return true;
+    return false;
+}
+
+static const char *axis_warning(const Group *group, Arena *arena) {
+    if (!has_states(group, REF) || !has_states(group, CMP))
+        return NULL;
+    Buf text = {0};
+    bool unmatched = false;
+    for (size_t i = 0; i < group->axis_count; i++) {
+        const GroupAxis *axis = &group->axes[i];
+        if (!axis->axes[REF] == !axis->axes[CMP] || axis->is_descriptive)
+            continue;
+        if (!text.length) {
+            group_describe(group, &text);
+            buf_add(&text, ": the axes differ");
+        }
+        buf_printf(&text, "; only %s has %s", side_name(axis->axes[REF] ? REF : CMP), axis->name);
+        unmatched |= group->matched->axes[i].identifies;
+    }
+    if (text.length)
+        buf_add(&text, unmatched ? "; so the states do not match"
+                                 : "; with one value each, the states match anyway");
+    return keep_text(arena, &text);
+}
+
+static const char *device_warning(const Group *group, Arena *arena) {
+    const Device *ref = group->devices[REF], *cmp = group->devices[CMP];
+    Buf fields = {0}, text = {0};
+    if (ref && cmp && !group->matched->is_device_versus)
+        devices_describe_differences(ref, cmp, &fields);
+    if (fields.length) {
+        buf_add(&text, cmp->id == NO_DEVICE ? "the machines differ (" : "the devices differ (");
+        group_describe_devices(group, &text);
+        buf_printf(&text, "): %s", buf_text(&fields));
+    }
+    buf_release(&fields);
+    return keep_text(arena, &text);
+}
+
+// After a rerun on just one of several GPUs, position is seldom the pairing that was meant.
+static const char *pairing_warning(const Group *group, Arena *arena) {
+    const Device *ref = group->devices[REF], *cmp = group->devices[CMP];
+    const size_t *positions = group->matched->positions;
+    Buf text = {0};
+    if (ref && cmp && ref->id != cmp->id &&
+        positions[group->sources[REF]] != positions[group->sources[CMP]])
+        buf_printf(
+            &text,
+            "the sides ran on different numbers of devices, which pair by position, so REF's "
+            "[%d] is compared with CMP's [%d]; --reference-devices and --compare-devices choose "
+            "the pairs",
+            ref->id, cmp->id);
+    return keep_text(arena, &text);
+}
+
+// `common` has what all the device pairs of one benchmark share.
+static void pair_devices(const Group *common, const ValueIndex *indices, Arena *arena,
+                         Groups *groups) {
+    for (size_t i = 0; i < common->matched->device_count; i++) {
+        const DeviceMatch *match = &common->matched->devices[i];
+        Group *group = arena_copy(arena, common, 1, sizeof *group);
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            group->devices[side] = match->devices[group->sources[side]];
+        group->position = match->position;
+        group->pairing_warning = pairing_warning(group, arena);
+        group->device_warning = device_warning(group, arena);
+        add_rows(group, match, arena);
+        place_rows(group, indices, arena);
+        if (group->row_count)
+            vec_push(groups, group);
+    }
+}
+
+static void pair_benchmark(Group common, Arena *arena, Groups *groups) {
+    const MatchedBenchmark *matched = common.matched;
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        for (size_t run = group_end_run(&common, side); run-- > group_first_run(&common, side);) {
+            common.results[side] = common.matches->runs[run];
+            if (matched->benchmarks[run])
+                common.benchmarks[side] = matched->benchmarks[run];
+        }
+    }
+    ValueIndex *indices = mem_zeroed(matched->axis_count, sizeof *indices);
+    GroupAxis *axes = arena_alloc(arena, matched->axis_count * sizeof *axes);
+    for (size_t i = 0; i < matched->axis_count; i++)
+        axes[i] = group_axis(&common, &matched->axes[i], &indices[i], arena);
+    common.axes = axes;
+    common.axis_count = matched->axis_count;
+    common.axis_warning = axis_warning(&common, arena);
+    pair_devices(&common, indices, arena, groups);
+    for (size_t i = 0; i < matched->axis_count; i++)
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            map_release(&indices[i].by_text[side]);
+    free(indices);
+}
+
+void pair_sources(const Matches *matches, const size_t sources[SIDE_COUNT], Conventions conventions,
+                  Arena *arena, Groups *groups) {
+    for (size_t i = 0; i < matches->benchmarks.count; i++) {
+        const MatchedBenchmark *matched = &matches->benchmarks.items[i];
+        Group common = {matches->file,
+                        matched->name,
+                        matched->id,
+                        matches,
+                        matched,
+                        {sources[REF], sources[CMP]},
+                        .conventions = conventions};
+        pair_benchmark(common, arena, groups);
+    }
+}

@@ -1,0 +1,11 @@
+// Turns the series of two of the matched sources into groups of rows, with warnings about how they
+// were matched. A state that only one side has gets a row too.
+#pragma once
+
+#include "core/judge/row.h"
+
+typedef VEC(Group *) Groups;
+
+// Adds the groups, which live in the arena and borrow the matches. Their rows have no metric yet.
+void pair_sources(const Matches *matches, const size_t sources[SIDE_COUNT], Conventions conventions,
+                  Arena *arena, Groups *groups);

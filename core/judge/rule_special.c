@@ -1,0 +1,103 @@
+// The rules that replace the chosen one where a row has no spread of samples to be judged by, or
+// has repeated runs, which are better evidence.
+#include "core/judge/rule.h"
+#include "core/judge/verdict.h"
+
+#include <math.h>
+
+// A count or a size has no noise, so any change beyond the least gap is real. Zero is a value too.
+static double exact_value(const Metric *metric) {
+    if (metric_is_lone(metric))
+        return metric_stat(metric, STAT_VALUE);
+    double min = metric_stat(metric, STAT_MIN);
+    return min == metric_stat(metric, STAT_MAX) ? min : NAN;
+}
+
+bool row_is_exact(const Row *row) {
+    const MetricInfo *info = row_metric(row);
+    bool is_exact = info && (info->unit == UNIT_COUNT || info->unit == UNIT_BYTES);
+    for (Side side = 0; side < SIDE_COUNT && is_exact; side++) {
+        double value = exact_value(row->metrics[side]);
+        is_exact = value >= 0 && isfinite(value);
+        for (size_t i = 0; i < row->runs[side].count; i++)
+            is_exact &= exact_value(row->runs[side].items[i].metric) == value;
+    }
+    return is_exact;
+}
+
+static void estimate_exact(const Row *row, Estimate sides[SIDE_COUNT]) {
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        sides[side] =
+            (Estimate){{NAN, exact_value(row->metrics[side]), NAN}, 0, .has_center = true};
+}
+
+static Decision decide_exact(const Row *row, const Thresholds *thresholds, Checks *checks) {
+    double ref = row->verdict.sides[REF].interval.center,
+           cmp = row->verdict.sides[CMP].interval.center;
+    double change = ref == cmp ? 0 : fabs(symmetric_diff(cmp, ref));
+    bool differ = check(checks, CHECK_EXACT_CHANGE, change, thresholds);
+    return (Decision){!differ     ? STATUS_SAME
+                      : cmp > ref ? STATUS_SLOW
+                                  : STATUS_FAST,
+                      REASON_EXACT_VALUE};
+}
+
+const Rule rule_exact = {
+    .name = "exact", .limits = 1U << LIMIT_GAP, .estimate = estimate_exact, .decide = decide_exact};
+
+// A lone number has no spread, so under every rule only a wide change counts.
+
+// If the other side has a spread, it still shows its own figures.
+static void estimate_single(const Row *row, Estimate sides[SIDE_COUNT]) {
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        sides[side] = estimate_alone(row, &rule_robust, side);
+        if (metric_is_lone(row->metrics[side]))
+            sides[side] = (Estimate){
+                {NAN, metric_stat(row->metrics[side], STAT_VALUE), NAN}, NAN, .has_center = true};
+    }
+}
+
+static Decision decide_single(const Row *row, const Thresholds *thresholds, Checks *checks) {
+    const Estimate *sides = row->verdict.sides;
+    double change = symmetric_diff(sides[CMP].interval.center, sides[REF].interval.center);
+    bool is_wide = check(checks, CHECK_LONE_CHANGE, fabs(change), thresholds);
+    return (Decision){!is_wide     ? STATUS_AMBG
+                      : change > 0 ? STATUS_SLOW
+                                   : STATUS_FAST,
+                      REASON_SINGLE_MEASUREMENT};
+}
+
+const Rule rule_single = {.name = "single",
+                          .limits = 1U << LIMIT_GAP_WITHOUT_CLOCK,
+                          .estimate = estimate_single,
+                          .decide = decide_single};
+
+// With two or more runs on each side, the runs decide, under every rule.
+
+static void estimate_runs(const Row *row, Estimate sides[SIDE_COUNT]) {
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        sides[side] = row->run_stats->sides[side];
+}
+
+// The least change in one direction that the interval allows, as the larger over the smaller.
+static double least_change(Interval logs, bool is_rise) {
+    return expm1(is_rise ? logs.low : -logs.high);
+}
+
+static Decision decide_runs(const Row *row, const Thresholds *thresholds, Checks *checks) {
+    Interval time = row->run_stats->in_time, cycles = row->run_stats->in_cycles;
+    bool is_rise = time.center > 0;
+    bool differ = check(checks, CHECK_RUNS_GAP, least_change(time, is_rise), thresholds);
+    if (!isnan(cycles.center))
+        differ &= check(checks, CHECK_RUNS_CYCLE_GAP, least_change(cycles, is_rise), thresholds);
+    bool agree = check(checks, CHECK_RUNS_REACH, expm1(fmax(time.high, -time.low)), thresholds);
+    if (differ)
+        return (Decision){is_rise ? STATUS_SLOW : STATUS_FAST, REASON_RUNS_DIFFER};
+    return agree ? (Decision){STATUS_SAME, REASON_RUNS_AGREE}
+                 : (Decision){STATUS_AMBG, REASON_RUNS_INCONCLUSIVE};
+}
+
+const Rule rule_runs = {.name = "runs",
+                        .limits = 1U << LIMIT_GAP | 1U << LIMIT_NOISE,
+                        .estimate = estimate_runs,
+                        .decide = decide_runs};

@@ -1,0 +1,300 @@
+#include "core/load/inputs.h"
+
+#include "core/base/join.h"
+#include "core/base/text.h"
+#include "core/load/sidecar.h"
+
+// A worker touches only the members from `path` on, so the two threads share nothing that changes.
+typedef struct {
+    Task task;
+    size_t set;
+    RunFile *file;
+    const char *path;
+    const Cancellation *cancellation;
+    ReadOutcome outcome;
+    Result *result;
+    Error error;
+} ReadTask;
+
+static void run_read(Task *task) {
+    ReadTask *read = (ReadTask *)task;
+    read->outcome = result_file_load(read->path, read->cancellation, &read->result, &read->error);
+}
+
+static void discard_read(Task *task) {
+    result_unref(((ReadTask *)task)->result);
+    free(task);
+}
+
+// `earlier` has the RunFile of each path that gave a result before.
+static void start_reading(Inputs *inputs, size_t set, RunFile *file, const Map *earlier) {
+    const RunFile *before = map_get(earlier, file->path);
+    file->stamp = stamp_with_sidecars(file->path);
+    file->result = before ? result_ref(before->result) : NULL;
+    if (before && before->outcome == READ_DONE && before->stamp == file->stamp)
+        return;
+    ReadTask *read = mem_zeroed(1, sizeof *read);
+    *read = (ReadTask){{.run = run_read, .discard = discard_read},
+                       set,
+                       file,
+                       file->path,
+                       .cancellation = &inputs->cancellation};
+    inputs->files.items[set].unread++;
+    inputs->file_count++;
+    inputs->unread_count++;
+    pool_submit(inputs->pool, &read->task, false);
+}
+
+size_t inputs_accept(Inputs *inputs, Task *task) {
+    ReadTask *read = (ReadTask *)task;
+    RunFile *file = read->file;
+    file->outcome = read->outcome;
+    file->message = read->result ? NULL : mem_string(read->error.text);
+    if (read->result) {
+        result_unref(file->result);
+        file->result = result_ref(read->result);
+    }
+    inputs->files.items[read->set].unread--;
+    inputs->unread_count--;
+    return read->set;
+}
+
+static Map index_results(const Inputs *inputs) {
+    Map by_path = {0};
+    for (size_t set = 0; inputs && set < inputs->files.count; set++) {
+        for (size_t source = 0; source < inputs->sources.count; source++) {
+            const RunFiles *runs = &inputs->files.items[set].sources[source];
+            for (size_t run = 0; run < runs->count; run++)
+                if (runs->items[run].result)
+                    *map_slot(&by_path, runs->items[run].path) = &runs->items[run];
+        }
+    }
+    return by_path;
+}
+
+// Set by set, so that the first rows can be shown while other files wait to be read.
+static void start_all(Inputs *inputs, const Inputs *earlier) {
+    Map results = index_results(earlier);
+    for (size_t set = 0; set < inputs->files.count; set++) {
+        for (size_t source = 0; source < inputs->sources.count; source++) {
+            RunFiles *runs = &inputs->files.items[set].sources[source];
+            for (size_t run = 0; run < runs->count; run++)
+                start_reading(inputs, set, &runs->items[run], &results);
+        }
+    }
+    map_release(&results);
+}
+
+static void add_file_set(Inputs *inputs, const JoinEntry *entry) {
+    for (size_t source = 0; source < inputs->sources.count; source++)
+        if (inputs->only_paired && !entry->items[source])
+            return;
+    FileSet set = {.sources = mem_zeroed(inputs->sources.count, sizeof(RunFiles))};
+    for (size_t source = inputs->sources.count; source-- > 0;) {
+        const TreeResult *result = entry->items[source];
+        if (result && !set.name)
+            set.name = text_printf_clean("%s", result->name);
+        for (size_t run = 0; result && run < result->runs.count; run++)
+            vec_push(&set.sources[source],
+                     (RunFile){.path = mem_string(result->runs.items[run]->path)});
+    }
+    vec_push(&inputs->files, set);
+}
+
+// Files that were each given by their own path belong together whatever their names.
+static void match_files(Inputs *inputs) {
+    size_t count = inputs->sources.count;
+    bool has_folder = false;
+    for (size_t source = 0; source < count; source++)
+        has_folder |= inputs->sources.items[source].tree.is_folder;
+    TreeResults *results = mem_zeroed(count, sizeof *results);
+    Join join = {.list_count = count};
+    for (size_t source = count; source-- > 0;) {
+        results[source] = tree_results(&inputs->sources.items[source].tree);
+        for (size_t i = 0; i < results[source].count; i++)
+            join_add(&join, source, has_folder ? results[source].items[i].key : "",
+                     &results[source].items[i]);
+    }
+    for (size_t i = 0; i < join.entries.count; i++)
+        add_file_set(inputs, join.entries.items[i]);
+    join_release(&join);
+    for (size_t source = 0; source < count; source++)
+        tree_results_release(&results[source]);
+    free(results);
+}
+
+static bool add_source(Inputs *inputs, const char *path, Error *error) {
+    vec_push(&inputs->sources, (Source){.path = path});
+    Source *source = vec_last(&inputs->sources);
+    if (!tree_scan(&source->tree, path, inputs->only_paired, error))
+        return false;
+    if (!source->tree.is_folder)
+        return true;
+    Strings title = metadata_file_read(path, TITLE_FILE);
+    source->title = title.count ? mem_string(title.items[0]) : NULL;
+    source->warnings = metadata_file_read(path, WARNINGS_FILE);
+    strings_release(&title);
+    return true;
+}
+
+Inputs *inputs_open(const char *const *paths, size_t path_count, bool only_paired,
+                    const Inputs *earlier, Pool *pool, Error *error) {
+    Inputs *inputs = mem_zeroed(1, sizeof *inputs);
+    *inputs = (Inputs){.only_paired = only_paired, .pool = pool};
+    if (!cancellation_init(&inputs->cancellation, error)) {
+        free(inputs);
+        return NULL;
+    }
+    for (size_t i = 0; i < path_count; i++) {
+        if (!add_source(inputs, paths[i], error)) {
+            inputs_free(inputs);
+            return NULL;
+        }
+    }
+    match_files(inputs);
+    start_all(inputs, earlier);
+    return inputs;
+}
+
+void inputs_cancel(Inputs *inputs) {
+    cancellation_request(&inputs->cancellation);
+}
+
+static void release_runs(RunFiles *runs) {
+    for (size_t run = 0; run < runs->count; run++) {
+        free(runs->items[run].path);
+        free(runs->items[run].message);
+        result_unref(runs->items[run].result);
+    }
+    vec_release(runs);
+}
+
+void inputs_free(Inputs *inputs) {
+    if (!inputs)
+        return;
+    for (size_t set = 0; set < inputs->files.count; set++) {
+        for (size_t source = 0; source < inputs->sources.count; source++)
+            release_runs(&inputs->files.items[set].sources[source]);
+        free(inputs->files.items[set].sources);
+        free(inputs->files.items[set].name);
+    }
+    for (size_t source = 0; source < inputs->sources.count; source++) {
+        tree_release(&inputs->sources.items[source].tree);
+        free(inputs->sources.items[source].title);
+        strings_release(&inputs->sources.items[source].warnings);
+    }
+    vec_release(&inputs->files);
+    vec_release(&inputs->sources);
+    cancellation_release(&inputs->cancellation);
+    free(inputs);
+}
+
+Results file_set_runs(const FileSet *set, size_t source) {
+    const RunFiles *files = &set->sources[source];
+    Results runs = {0};
+    for (size_t run = 0; run < files->count; run++)
+        if (files->items[run].result)
+            vec_push(&runs, files->items[run].result);
+    return runs;
+}
+
+const Result *file_set_result(const FileSet *set, size_t source) {
+    const RunFiles *files = &set->sources[source];
+    for (size_t run = 0; run < files->count; run++)
+        if (files->items[run].result)
+            return files->items[run].result;
+    return NULL;
+}
+
+bool file_set_has_result(const Inputs *inputs, const FileSet *set) {
+    for (size_t source = 0; source < inputs->sources.count; source++)
+        if (file_set_result(set, source))
+            return true;
+    return false;
+}
+
+bool file_set_is_comparable(const Inputs *inputs, const FileSet *set) {
+    if (set->unread)
+        return false;
+    for (size_t source = 0; source < inputs->sources.count; source++)
+        if (set->sources[source].count && !file_set_result(set, source))
+            return false;
+    return file_set_has_result(inputs, set);
+}
+
+static bool may_be_result(const RunFiles *files) {
+    for (size_t run = 0; run < files->count; run++)
+        if (files->items[run].outcome != READ_NOT_A_RESULT)
+            return true;
+    return false;
+}
+
+// NULL unless exactly one file of the source is, or may be, a result.
+static FileSet *lone_result(const Inputs *inputs, size_t source) {
+    FileSet *lone = NULL;
+    for (size_t set = 0; set < inputs->files.count; set++) {
+        if (!may_be_result(&inputs->files.items[set].sources[source]))
+            continue;
+        if (lone || !file_set_result(&inputs->files.items[set], source))
+            return NULL;
+        lone = &inputs->files.items[set];
+    }
+    return lone;
+}
+
+bool inputs_join_lone_results(Inputs *inputs) {
+    for (size_t source = 0; source < inputs->sources.count; source++)
+        if (!lone_result(inputs, source))
+            return false;
+    FileSet *into = lone_result(inputs, inputs->sources.count - 1);
+    bool has_moved = false;
+    for (size_t source = 0; into && source < inputs->sources.count; source++) {
+        FileSet *from = lone_result(inputs, source);
+        if (!from || from == into)
+            continue;
+        RunFiles displaced = into->sources[source];
+        into->sources[source] = from->sources[source];
+        from->sources[source] = displaced;
+        has_moved = true;
+    }
+    return has_moved;
+}
+
+static uint64_t stamp_as_read(const Inputs *inputs) {
+    uint64_t stamp = 0;
+    for (size_t set = 0; set < inputs->files.count; set++) {
+        for (size_t source = 0; source < inputs->sources.count; source++) {
+            const RunFiles *runs = &inputs->files.items[set].sources[source];
+            for (size_t run = 0; run < runs->count; run++)
+                stamp += runs->items[run].stamp;
+        }
+    }
+    return stamp;
+}
+
+static uint64_t stamp_on_disk(const Inputs *inputs) {
+    uint64_t stamp = 0;
+    for (size_t source = 0; source < inputs->sources.count; source++) {
+        Tree tree;
+        Error ignored; // a source that has gone has no files
+        tree_scan(&tree, inputs->sources.items[source].path, false, &ignored);
+        for (size_t i = 0; i < tree.files.count; i++)
+            stamp += stamp_with_sidecars(tree.files.items[i].path);
+        tree_release(&tree);
+    }
+    return stamp;
+}
+
+// It waits for the files to stop changing, but not for ever.
+bool watch_poll(Watch *watch, const Inputs *inputs) {
+    enum { MOST_UNSETTLED_POLLS = 6 };
+    uint64_t now = stamp_on_disk(inputs);
+    bool is_settled = now == watch->seen;
+    watch->seen = now;
+    if (now == (watch->tried ? watch->tried : stamp_as_read(inputs)))
+        return false;
+    if (!is_settled && ++watch->unsettled_polls < MOST_UNSETTLED_POLLS)
+        return false;
+    *watch = (Watch){now, now, 0};
+    return true;
+}

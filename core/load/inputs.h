@@ -1,0 +1,82 @@
+// Loads any number of sources on worker threads. A source is a tree, a file or a pipe, and has one
+// or more runs of each program: the files of one name in its folders round-1, round-2 and so on.
+// Everything here is for the one thread that owns the pool.
+#pragma once
+
+#include "core/base/pool.h"
+#include "core/load/result_file.h"
+#include "core/load/tree.h"
+
+typedef struct {
+    const char *path; // borrowed; not safe to show
+    char *title;      // what a folder says that it holds, such as a commit; or NULL
+    Strings warnings; // that a folder keeps about how it was measured
+    Tree tree;
+} Source;
+
+// The file of one run, and what became of reading it.
+typedef struct {
+    char *path; // not safe to show
+    ReadOutcome outcome;
+    char *message;        // why the outcome is not READ_DONE
+    uint64_t stamp;       // from just before it was read
+    const Result *result; // a reference, or NULL. After a failure, what the file held earlier.
+} RunFile;
+
+typedef VEC(RunFile) RunFiles;
+
+// The files that hold one program's results, matched across the sources by their relative path.
+typedef struct {
+    char *name;        // that path, without the round's folder
+    RunFiles *sources; // by source; empty for one that lacks the file
+    size_t unread;
+} FileSet;
+
+// Owns everything that it points to, but for the pool.
+typedef struct {
+    VEC(Source) sources;
+    VEC(FileSet) files; // in the last source's order, then those that only earlier ones have
+    // As NVBench's scripts do: only the top-level JSON files that every source has, each of which
+    // must be a result.
+    bool only_paired;
+    Pool *pool;
+    Cancellation cancellation;
+    size_t file_count, unread_count; // for a progress bar
+} Inputs;
+
+typedef VEC(const Result *) Results;
+
+// Lists the files and starts reading them. Fails if a path cannot be read. `earlier` may be NULL;
+// files that it has read are read again only if they have changed, and if one of those now fails,
+// as it does while it is being written, its earlier result stands in.
+Inputs *inputs_open(const char *const *paths, size_t path_count, bool only_paired,
+                    const Inputs *earlier, Pool *pool, Error *error);
+// Makes the reads that are under way give up, and ends their child processes.
+void inputs_cancel(Inputs *inputs);
+// The pool must have been freed first. Takes NULL.
+void inputs_free(Inputs *inputs);
+
+// Takes in one of its own finished tasks, and returns the index of the file set that it was for.
+size_t inputs_accept(Inputs *inputs, Task *task);
+// Once all is read: if each source holds just one result, they are the same program's whatever
+// their names, and are put in one set. Returns whether any was moved.
+bool inputs_join_lone_results(Inputs *inputs);
+
+// A source's runs that have been read. The caller releases the list, which holds no references.
+Results file_set_runs(const FileSet *set, size_t source);
+// The first of those; NULL if there is none.
+const Result *file_set_result(const FileSet *set, size_t source);
+bool file_set_has_result(const Inputs *inputs, const FileSet *set);
+// All its files are read, some hold results, and no source has only files that failed. Opposite
+// such a source, calling a state ADDED or REMOVED would be a guess.
+bool file_set_is_comparable(const Inputs *inputs, const FileSet *set);
+
+// Notices that the files have changed, by polling: inotify hears nothing from a cluster's other
+// nodes. All zeros is a new one.
+typedef struct {
+    uint64_t seen, tried;
+    int unsettled_polls;
+} Watch;
+
+// Call about twice a second. True, once for each change, when it is time to read the files again.
+bool watch_poll(Watch *watch, const Inputs *inputs);

@@ -1,0 +1,172 @@
+#include "core/match/rules.h"
+
+#include "core/base/number.h"
+#include "core/base/text.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+static bool add_id(DeviceList *list, const char *word) {
+    int64_t id;
+    if (!parse_integer(word, &id) || id < 0 || id > INT_MAX || list->count == DEVICE_LIST_LIMIT)
+        return false;
+    list->ids[list->count++] = (int)id;
+    return true;
+}
+
+bool device_list_parse(DeviceList *list, const char *text, Error *error) {
+    DeviceList parsed = {0};
+    char *copy = mem_string(text), *rest = text_trim(copy);
+    bool valid = true;
+    if (strcasecmp(rest, "all") != 0)
+        while (valid && rest)
+            valid = add_id(&parsed, text_trim(strsep(&rest, ",")));
+    free(copy);
+    if (!valid)
+        return fail(error, "expected 'all' or up to %d device ids such as 0,1, not '%s'",
+                    DEVICE_LIST_LIMIT, text);
+    *list = parsed;
+    return true;
+}
+
+void device_list_describe(const DeviceList *list, Buf *out) {
+    if (!list->count)
+        buf_add(out, "all");
+    for (size_t i = 0; i < list->count; i++)
+        buf_printf(out, "%s%d", i ? "," : "", list->ids[i]);
+}
+
+bool device_list_equal(const DeviceList *a, const DeviceList *b) {
+    return a->count == b->count && memcmp(a->ids, b->ids, a->count * sizeof *a->ids) == 0;
+}
+
+static const char *field_text(const Device *device, const char *name) {
+    for (size_t i = 0; i < device->field_count; i++)
+        if (text_equal(device->fields[i].name, name))
+            return device->fields[i].text;
+    return NULL;
+}
+
+static void describe_field(const char *name, const char *ref, const char *cmp, Buf *out) {
+    buf_separate(out, ", ");
+    buf_printf(out, "%s (%s vs. %s)", name, ref ? ref : "absent", cmp ? cmp : "absent");
+}
+
+void devices_describe_differences(const Device *ref, const Device *cmp, Buf *out) {
+    for (size_t i = 0; i < cmp->field_count; i++) {
+        const char *other = field_text(ref, cmp->fields[i].name);
+        if (other && !text_equal(other, cmp->fields[i].text))
+            describe_field(cmp->fields[i].name, other, cmp->fields[i].text, out);
+    }
+}
+
+void devices_describe_absences(const Device *ref, const Device *cmp, Buf *out) {
+    for (size_t i = 0; i < cmp->field_count; i++)
+        if (!field_text(ref, cmp->fields[i].name))
+            describe_field(cmp->fields[i].name, NULL, cmp->fields[i].text, out);
+    for (size_t i = 0; i < ref->field_count; i++)
+        if (!field_text(cmp, ref->fields[i].name))
+            describe_field(ref->fields[i].name, ref->fields[i].text, NULL, out);
+}
+
+// The one comma that is outside all brackets, so that `pair<int, int>` is one value; or NULL.
+static char *dividing_comma(char *values) {
+    char *found = NULL;
+    for (int depth = 0; *values; values++) {
+        depth += (strchr("<([{", *values) != NULL) - (depth && strchr(">)]}", *values));
+        if (*values == ',' && !depth && found)
+            return NULL;
+        found = *values == ',' && !depth ? values : found;
+    }
+    return found;
+}
+
+static char *without_brackets(char *values) {
+    if (*values != '[' || !text_ends_with(values, "]") || dividing_comma(values))
+        return values;
+    values[strlen(values) - 1] = '\0';
+    return values + 1;
+}
+
+static const char *as_power(Arena *arena, const char *exponent) {
+    return arena_string(arena, label_printf("2^%s", exponent).text);
+}
+
+static bool is_value(const AxisValue *value, const char *wanted) {
+    return text_equal(value->text, wanted) ||
+           (value->kind != VALUE_TEXT && axis_number(value->text) == axis_number(wanted));
+}
+
+bool versus_parse(Versus *versus, const char *spec, Arena *arena, Error *error) {
+    char *values = arena_string(arena, spec), *name = text_trim(strsep(&values, "="));
+    char *comma = values ? dividing_comma(values = without_brackets(text_trim(values))) : NULL;
+    if (!comma || !*name)
+        return fail(error, "expected an axis and two of its values, as in T=F32,F64, not '%s'",
+                    spec);
+    *comma = '\0';
+    Versus parsed = {arena_string(arena, spec), name, {text_trim(values), text_trim(comma + 1)}};
+    if (text_ends_with(name, "[pow2]")) {
+        *strrchr(name, '[') = '\0';
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            parsed.values[side] = as_power(arena, parsed.values[side]);
+    }
+    if (is_value(&(AxisValue){parsed.values[CMP], "", .kind = VALUE_REAL}, parsed.values[REF]))
+        return fail(error, "the two values of '%s' are the same", spec);
+    *versus = parsed;
+    return true;
+}
+
+bool versus_device(const char *axis, const char *value, int *id) {
+    int64_t number;
+    if (strcasecmp(axis, "device") != 0 || !parse_integer(value, &number) || number < 0 ||
+        number > INT_MAX)
+        return false;
+    *id = (int)number;
+    return true;
+}
+
+const AxisValue *axis_value_named(const Axis *axis, const char *typed) {
+    for (size_t i = 0; i < axis->value_count; i++)
+        if (is_value(axis->values[i], typed))
+            return axis->values[i];
+    for (size_t i = 0; i < axis->value_count; i++) // as a table rounds it
+        if (text_equal(axis->values[i]->label, typed))
+            return axis->values[i];
+    return NULL;
+}
+
+// 3 for the exact name, 2 for the name without its tag, 1 for either in another letter case; else
+// 0.
+static int fit(const char *typed, const char *axis) {
+    size_t length = strlen(typed);
+    if (length != strlen(axis) && length != axis_bare_length(axis))
+        return 0;
+    if (strncmp(typed, axis, length) == 0)
+        return axis[length] ? 2 : 3;
+    return strncasecmp(typed, axis, length) == 0;
+}
+
+bool axis_name_fits(const char *typed, const char *name) {
+    return fit(typed, name) > 0;
+}
+
+void axis_search_offer(AxisSearch *search, const char *name, size_t index) {
+    int score = fit(search->typed, name);
+    if (score >= search->best_fit)
+        search->found = score > search->best_fit ? index : SIZE_MAX;
+    search->best_fit = max_int(score, search->best_fit);
+}
+
+long double axis_number(const char *text) {
+    bool is_power = text_starts_with(text, "2^");
+    const char *digits = is_power ? text + 2 : text;
+    char *end;
+    long double number = strtold(digits, &end);
+    if (end == digits || *end || isspace((unsigned char)*digits))
+        return NAN;
+    number = is_power ? exp2l(number) : number;
+    return isfinite(number) ? number : NAN;
+}

@@ -1,0 +1,65 @@
+// What a user can ask of matching: which devices are compared, a comparison inside one result, and
+// the lookup of the axes and values that such requests name.
+#pragma once
+
+#include "core/base/buf.h"
+#include "core/base/error.h"
+#include "core/model/result.h"
+
+enum { DEVICE_LIST_LIMIT = 64 };
+
+// Device ids, matched by position with another source's. Empty means all that a benchmark ran on.
+typedef struct {
+    int ids[DEVICE_LIST_LIMIT];
+    size_t count;
+} DeviceList;
+
+// A comparison inside one result: the states with one value of an axis against those with another.
+// All zeros is none. It borrows its strings.
+typedef struct {
+    const char *spec; // as given
+    const char *axis;
+    const char *values[SIDE_COUNT];
+} Versus;
+
+typedef struct {
+    DeviceList devices[SIDE_COUNT];
+    Versus versus;
+    // As NVBench's scripts do: states match only if they have the same axes in the same order, and
+    // a benchmark whose name repeats is compared with the reference's first of that name.
+    bool exact_axes;
+} MatchRules;
+
+// "all", or ids with commas between.
+bool device_list_parse(DeviceList *list, const char *text, Error *error);
+void device_list_describe(const DeviceList *list, Buf *out);
+bool device_list_equal(const DeviceList *a, const DeviceList *b);
+
+// Adds "field (a vs. b)" for each field that both devices record, with different values.
+void devices_describe_differences(const Device *ref, const Device *cmp, Buf *out);
+// Likewise for each field that only one records. That is a sign of another file format and not of
+// another device, so only NVBench's scripts object to it.
+void devices_describe_absences(const Device *ref, const Device *cmp, Buf *out);
+
+// "AXIS=A,B". The strings are put in the arena.
+bool versus_parse(Versus *versus, const char *spec, Arena *arena, Error *error);
+// If a versus's axis is "Device" and this value of it is a device's id, sets the id.
+bool versus_device(const char *axis, const char *value, int *id);
+
+// Finds the one axis that a typed name fits best: `elements` can mean `Elements{io}`.
+typedef struct {
+    const char *typed;
+    size_t found; // SIZE_MAX if no axis fits, or if several fit equally well
+    int best_fit;
+} AxisSearch;
+
+static inline AxisSearch axis_search(const char *typed) {
+    return (AxisSearch){typed, SIZE_MAX, 0};
+}
+
+void axis_search_offer(AxisSearch *search, const char *name, size_t index);
+bool axis_name_fits(const char *typed, const char *name);
+// The value that was typed as a number, as a power such as 2^20, or as a table shows it; or NULL.
+const AxisValue *axis_value_named(const Axis *axis, const char *typed);
+// NAN if the text is neither a number nor such a power.
+long double axis_number(const char *text);

@@ -1,0 +1,354 @@
+#include "core/match/series.h"
+
+#include "core/base/join.h"
+#include "core/base/text.h"
+#include "core/kernels/name.h"
+
+typedef VEC(int) DeviceIds;
+
+typedef struct {
+    Matches *matches;
+    const MatchSource *sources;
+    const MatchRules *rules;
+    size_t run_count;
+    size_t *source_of;  // by run
+    size_t *join_order; // the runs, from the last source's to the first source's
+    // For the benchmark that is being matched.
+    MatchedBenchmark *benchmark;
+    MatchedAxis versus_axis;
+    bool is_kernel;
+    Buf key;
+} Matcher;
+
+static Arena *arena_of(const Matcher *matcher) {
+    return &matcher->matches->arena;
+}
+
+// What the runs of one source have of an axis.
+typedef struct {
+    bool has_benchmark, has_axis;
+    bool varies;       // between its states, some of which may lack it
+    const char *value; // the first
+} AxisUse;
+
+static AxisUse axis_use(const Matcher *matcher, const JoinEntry *entry, size_t source) {
+    const size_t *first_runs = matcher->matches->first_runs;
+    AxisUse use = {0};
+    bool is_lacking = false;
+    for (size_t run = first_runs[source]; run < first_runs[source + 1]; run++) {
+        const Benchmark *benchmark = matcher->benchmark->benchmarks[run];
+        const Axis *axis = entry->items[run];
+        use.has_benchmark |= benchmark != NULL;
+        is_lacking |= !axis && benchmark && benchmark->state_count;
+        if (!axis)
+            continue;
+        use.has_axis = true;
+        use.value = use.value ? use.value : axis->values[0]->text;
+        use.varies |= axis->value_count > 1 || axis->is_partial ||
+                      !text_equal(use.value, axis->values[0]->text);
+    }
+    use.varies |= use.has_axis && is_lacking;
+    return use;
+}
+
+// An axis with just one value, which some sources lack, was added or dropped between them and tells
+// no two states apart. Leaving it out lets their states match.
+static bool axis_identifies(const Matcher *matcher, const JoinEntry *entry) {
+    size_t having = 0, lacking = 0;
+    const char *value = NULL;
+    for (size_t source = 0; source < matcher->matches->source_count; source++) {
+        AxisUse use = axis_use(matcher, entry, source);
+        if (use.varies || (value && use.value && !text_equal(value, use.value)))
+            return true;
+        value = use.value ? use.value : value;
+        having += use.has_axis;
+        lacking += use.has_benchmark && !use.has_axis;
+    }
+    return matcher->rules->exact_axes || (having > 1 && !lacking);
+}
+
+static MatchedAxis matched_axis(const Matcher *matcher, const JoinEntry *entry) {
+    size_t *indices = arena_alloc(arena_of(matcher), matcher->run_count * sizeof *indices);
+    MatchedAxis matched = {.indices = indices};
+    for (size_t run = 0; run < matcher->run_count; run++) {
+        const Axis *axis = entry->items[run];
+        indices[run] = axis ? (size_t)(axis - matcher->benchmark->benchmarks[run]->axes) : SIZE_MAX;
+        matched.name = axis ? axis->name : matched.name;
+        matched.is_descriptive |= axis && axis->is_descriptive;
+    }
+    matched.identifies = !matched.is_descriptive && axis_identifies(matcher, entry);
+    return matched;
+}
+
+// Sets the versus axis apart from the others. Returns whether the benchmark has it.
+static bool match_axes(Matcher *matcher) {
+    MatchedBenchmark *matched = matcher->benchmark;
+    Join join = {.list_count = matcher->run_count};
+    for (size_t i = 0; i < matcher->run_count; i++) {
+        size_t run = matcher->join_order[i];
+        const Benchmark *benchmark = matched->benchmarks[run];
+        for (size_t axis = 0; benchmark && axis < benchmark->axis_count; axis++)
+            join_add(&join, run, benchmark->axes[axis].name, &benchmark->axes[axis]);
+    }
+    MatchedAxis *axes = arena_alloc(arena_of(matcher), join.entries.count * sizeof *axes);
+    AxisSearch versus = axis_search(matcher->rules->versus.axis);
+    for (size_t i = 0; i < join.entries.count; i++) {
+        axes[i] = matched_axis(matcher, join.entries.items[i]);
+        if (versus.typed)
+            axis_search_offer(&versus, axes[i].name, i);
+    }
+    for (size_t i = 0; i < join.entries.count; i++)
+        *(i == versus.found ? &matcher->versus_axis : &axes[matched->axis_count++]) = axes[i];
+    matched->axes = axes;
+    join_release(&join);
+    return versus.found != SIZE_MAX;
+}
+
+// Returns whether every source has its value.
+static bool find_versus_values(Matcher *matcher) {
+    size_t count = matcher->matches->source_count, found = 0;
+    const AxisValue **values = arena_zeroed(arena_of(matcher), count, sizeof(void *));
+    for (size_t run = 0; run < matcher->run_count; run++) {
+        size_t source = matcher->source_of[run], index = matcher->versus_axis.indices[run];
+        if (values[source] || index == SIZE_MAX)
+            continue;
+        values[source] = axis_value_named(&matcher->benchmark->benchmarks[run]->axes[index],
+                                          matcher->sources[source].versus_value);
+        found += values[source] != NULL;
+    }
+    matcher->benchmark->versus_values = values;
+    return found == count;
+}
+
+// The model's text has no control characters, so these can keep the parts of a key apart.
+static const char *state_key(Matcher *matcher, size_t run, const State *state, bool with_shape) {
+    buf_truncate(&matcher->key, 0);
+    for (size_t i = 0; i < matcher->benchmark->axis_count; i++) {
+        const MatchedAxis *axis = &matcher->benchmark->axes[i];
+        if (!axis->identifies || (!with_shape && kernel_axis_is_shape(axis->name)))
+            continue;
+        const AxisValue *value = matched_value(axis, run, state);
+        buf_add(&matcher->key, value ? value->text : "\1");
+        buf_add_char(&matcher->key, '\2');
+        if (matcher->rules->exact_axes)
+            buf_printf(&matcher->key, "%zu\2", axis->indices[run]);
+    }
+    return buf_text(&matcher->key);
+}
+
+// Tuning a kernel changes its grid and its block.
+static const char *key_without_shape(void *matcher, size_t run, const void *state) {
+    return state_key(matcher, run, state, false);
+}
+
+static bool has_versus_value(const Matcher *matcher, size_t run, const State *state) {
+    const AxisValue *const *wanted = matcher->benchmark->versus_values;
+    if (!wanted)
+        return true;
+    const AxisValue *value = matched_value(&matcher->versus_axis, run, state);
+    return value && text_equal(value->text, wanted[matcher->source_of[run]]->text);
+}
+
+static void join_states(Matcher *matcher, const DeviceMatch *match, Join *join) {
+    for (size_t i = 0; i < matcher->run_count; i++) {
+        size_t run = matcher->join_order[i];
+        const Benchmark *benchmark = matcher->benchmark->benchmarks[run];
+        const Device *device = match->devices[matcher->source_of[run]];
+        for (size_t k = 0; device && benchmark && k < benchmark->state_count; k++) {
+            const State *state = &benchmark->states[k];
+            if (state->device == device->id && has_versus_value(matcher, run, state))
+                join_add(join, run, state_key(matcher, run, state, true), state);
+        }
+    }
+    if (matcher->is_kernel)
+        join_loosely(join, matcher->source_of, matcher->matches->source_count, key_without_shape,
+                     matcher);
+}
+
+static void match_states(Matcher *matcher, DeviceMatch *match) {
+    Join join = {.list_count = matcher->run_count};
+    join_states(matcher, match, &join);
+    Series *series = arena_alloc(arena_of(matcher), join.entries.count * sizeof *series);
+    for (size_t i = 0; i < join.entries.count; i++) {
+        const JoinEntry *entry = join.entries.items[i];
+        series[i] = (Series){
+            arena_copy(arena_of(matcher), entry->items, matcher->run_count, sizeof(State *)),
+            hash_number(matcher->benchmark->id, entry->id), entry->occurrence, entry->is_loose};
+    }
+    match->series = series;
+    match->series_count = join.entries.count;
+    join_release(&join);
+}
+
+static bool ids_include(const DeviceIds *ids, int id) {
+    for (size_t i = 0; i < ids->count; i++)
+        if (ids->items[i] == id)
+            return true;
+    return false;
+}
+
+// The devices of one source for one benchmark.
+typedef struct {
+    DeviceIds used;    // by any of its runs
+    const int *listed; // by position
+    int versus_id;
+} SourceDevices;
+
+// Returns how many positions the source has.
+static size_t list_devices(const Matcher *matcher, size_t source, SourceDevices *devices) {
+    const size_t *first_runs = matcher->matches->first_runs;
+    const MatchSource *from = &matcher->sources[source];
+    bool has_benchmark = false;
+    for (size_t run = first_runs[source]; run < first_runs[source + 1]; run++) {
+        const Benchmark *benchmark = matcher->benchmark->benchmarks[run];
+        has_benchmark |= benchmark != NULL;
+        for (size_t i = 0; benchmark && i < benchmark->device_count; i++)
+            if (!ids_include(&devices->used, benchmark->devices[i]))
+                vec_push(&devices->used, benchmark->devices[i]);
+    }
+    if (!has_benchmark)
+        return 0;
+    if (matcher->benchmark->is_device_versus) {
+        versus_device(matcher->rules->versus.axis, from->versus_value, &devices->versus_id);
+        devices->listed = &devices->versus_id;
+        return 1;
+    }
+    devices->listed = from->devices->count ? from->devices->ids : devices->used.items;
+    return from->devices->count ? from->devices->count : devices->used.count;
+}
+
+// The first run's record of the device; NULL if the benchmark did not run on it.
+static const Device *device_at(const MatchSource *source, const SourceDevices *devices,
+                               size_t position) {
+    int id = devices->listed[position];
+    const Device *device = NULL;
+    for (size_t i = 0; !device && i < source->run_count && ids_include(&devices->used, id); i++)
+        device = result_device(source->runs[i], id);
+    return device;
+}
+
+static void match_positions(Matcher *matcher, const SourceDevices *lists, size_t position_count) {
+    MatchedBenchmark *benchmark = matcher->benchmark;
+    size_t count = matcher->matches->source_count;
+    DeviceMatch *matches = arena_alloc(arena_of(matcher), position_count * sizeof *matches);
+    for (size_t position = 0; position < position_count; position++) {
+        const Device **devices = arena_zeroed(arena_of(matcher), count, sizeof(void *));
+        for (size_t source = 0; source < count; source++)
+            if (position < benchmark->positions[source])
+                devices[source] = device_at(&matcher->sources[source], &lists[source], position);
+        DeviceMatch *match = &matches[benchmark->device_count];
+        *match = (DeviceMatch){devices, .position = position};
+        match_states(matcher, match);
+        benchmark->device_count += match->series_count > 0;
+    }
+    benchmark->devices = matches;
+    matcher->matches->off_device += position_count && !benchmark->device_count;
+}
+
+// Devices match by their position in each source's list, whatever their ids.
+static void match_devices(Matcher *matcher) {
+    size_t count = matcher->matches->source_count, most = 0;
+    SourceDevices *lists = mem_zeroed(count, sizeof *lists);
+    size_t *used = arena_alloc(arena_of(matcher), 2 * count * sizeof *used);
+    size_t *positions = used + count;
+    for (size_t source = 0; source < count; source++) {
+        positions[source] = list_devices(matcher, source, &lists[source]);
+        used[source] = lists[source].used.count;
+        most = positions[source] > most ? positions[source] : most;
+    }
+    matcher->benchmark->devices_used = used;
+    matcher->benchmark->positions = positions;
+    match_positions(matcher, lists, most);
+    for (size_t source = 0; source < count; source++)
+        vec_release(&lists[source].used);
+    free(lists);
+}
+
+static bool is_device_versus(const Matcher *matcher) {
+    int id;
+    for (size_t source = 0; source < matcher->matches->source_count; source++)
+        if (!versus_device(matcher->rules->versus.axis, matcher->sources[source].versus_value, &id))
+            return false;
+    return true;
+}
+
+// NVBench's scripts compare every benchmark of one name with the reference's first of that name.
+static void use_first_reference(const Matcher *matcher, const Benchmark **benchmarks,
+                                const char *name) {
+    const Result *reference = matcher->matches->runs[0];
+    for (size_t i = reference->benchmarks.count; i-- > 0;)
+        if (text_equal(reference->benchmarks.items[i].name, name))
+            benchmarks[0] = &reference->benchmarks.items[i];
+}
+
+static void match_benchmark(Matcher *matcher, const JoinEntry *entry) {
+    Matches *matches = matcher->matches;
+    const Benchmark **benchmarks =
+        arena_copy(&matches->arena, entry->items, matcher->run_count, sizeof(void *));
+    const size_t *lead = matcher->join_order;
+    while (!benchmarks[*lead])
+        lead++;
+    MatchedBenchmark matched = {benchmarks[*lead]->name, hash_text(entry->id, matches->file),
+                                benchmarks, .is_loose = entry->is_loose};
+    if (matcher->rules->exact_axes && entry->occurrence && *lead && matches->first_runs[1])
+        use_first_reference(matcher, benchmarks, matched.name);
+    matcher->benchmark = &matched;
+    matcher->is_kernel = benchmarks[*lead]->bare_name;
+    bool has_versus_axis = match_axes(matcher), is_versus = matcher->rules->versus.spec;
+    matched.is_device_versus = is_versus && !has_versus_axis && is_device_versus(matcher);
+    if (!is_versus || matched.is_device_versus ||
+        (has_versus_axis && find_versus_values(matcher))) {
+        match_devices(matcher);
+        vec_push(&matches->benchmarks, matched);
+    } else {
+        matches->off_versus++;
+    }
+    matcher->benchmark = NULL;
+}
+
+static void number_runs(Matcher *matcher) {
+    Matches *matches = matcher->matches;
+    matches->first_runs = arena_zeroed(&matches->arena, matches->source_count + 1, sizeof(size_t));
+    for (size_t source = 0; source < matches->source_count; source++)
+        matches->first_runs[source + 1] = matcher->run_count += matcher->sources[source].run_count;
+    matches->runs = arena_alloc(&matches->arena, matcher->run_count * sizeof(Result *));
+    matcher->source_of = arena_alloc(&matches->arena, matcher->run_count * sizeof(size_t));
+    matcher->join_order = arena_alloc(&matches->arena, matcher->run_count * sizeof(size_t));
+    for (size_t source = matches->source_count, next = 0; source-- > 0;) {
+        for (size_t i = 0; i < matcher->sources[source].run_count; i++) {
+            size_t run = matcher->join_order[next++] = matches->first_runs[source] + i;
+            matches->runs[run] = matcher->sources[source].runs[i];
+            matcher->source_of[run] = source;
+        }
+    }
+}
+
+static const char *bare_name(void *context, size_t run, const void *benchmark) {
+    (void)context, (void)run;
+    return ((const Benchmark *)benchmark)->bare_name;
+}
+
+void matches_init(Matches *matches, const char *file, const MatchSource *sources,
+                  size_t source_count, const MatchRules *rules) {
+    *matches = (Matches){.source_count = source_count};
+    matches->file = arena_string(&matches->arena, file);
+    Matcher matcher = {matches, sources, .rules = rules};
+    number_runs(&matcher);
+    Join join = {.list_count = matcher.run_count};
+    for (size_t i = 0; i < matcher.run_count; i++) {
+        size_t run = matcher.join_order[i];
+        const Result *result = matches->runs[run];
+        for (size_t k = 0; k < result->benchmarks.count; k++)
+            join_add(&join, run, result->benchmarks.items[k].name, &result->benchmarks.items[k]);
+    }
+    join_loosely(&join, matcher.source_of, source_count, bare_name, NULL);
+    for (size_t i = 0; i < join.entries.count; i++)
+        match_benchmark(&matcher, join.entries.items[i]);
+    join_release(&join);
+    buf_release(&matcher.key);
+}
+
+void matches_release(Matches *matches) {
+    vec_release(&matches->benchmarks);
+    arena_release(&matches->arena);
+}

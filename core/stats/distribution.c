@@ -1,0 +1,235 @@
+#include "core/stats/distribution.h"
+
+#include "core/base/memory.h"
+#include "core/base/number.h"
+
+#include <math.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+Distribution distribution_adopt(double *values, size_t count) {
+    sort_positive(values, count);
+    return (Distribution){values, count};
+}
+
+void distribution_release(Distribution *distribution) {
+    free(distribution->values);
+    *distribution = (Distribution){0};
+}
+
+double distribution_percentile(const Distribution *distribution, int percent) {
+    return distribution->values[((size_t)percent * (distribution->count - 1) + 50) / 100];
+}
+
+size_t distribution_rank(const Distribution *distribution, double value) {
+    size_t low = 0, high = distribution->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (distribution->values[middle] < value)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+size_t distribution_run_end(const Distribution *distribution, size_t start) {
+    const double *values = distribution->values;
+    size_t end = start + 1, stride = 1; // a run may be one sample, or most of a million
+    for (; end + stride <= distribution->count && values[end + stride - 1] == values[start];
+         stride *= 2)
+        end += stride;
+    while (stride /= 2)
+        end += end + stride <= distribution->count && values[end + stride - 1] == values[start]
+                   ? stride
+                   : 0;
+    return end;
+}
+
+typedef struct {
+    size_t samples, values;
+    size_t common_samples, common_values; // of those
+} SampleCounts;
+
+// Counts the samples that have at least `lag` equal ones before them. It compares their bits with
+// integer arithmetic and no branch, so that the compiler can vectorise the loop.
+static size_t count_repeats(const double *values, size_t count, size_t lag) {
+    size_t repeats = 0;
+    for (size_t i = lag; i < count; i++)
+        repeats += (bits_of(values[i]) - bits_of(values[i - lag]) - 1) >> 63;
+    return repeats;
+}
+
+static void count_samples(SampleCounts *counts, const double *values, size_t count,
+                          size_t least_common) {
+    size_t repeats = count_repeats(values, count, 1);
+    size_t reaching = least_common == 2 ? repeats : count_repeats(values, count, least_common - 1);
+    size_t beyond = count_repeats(values, count, least_common), common = reaching - beyond;
+    *counts = (SampleCounts){counts->samples + count, counts->values + count - repeats,
+                             counts->common_samples + common * least_common + beyond,
+                             counts->common_values + common};
+}
+
+// NVBench's script compares logarithms. A ratio is quicker, and agrees unless it is at the limit.
+static bool is_near(double low, double high, double nearness) {
+    double excess = high / low / (1 + nearness) - 1;
+    return fabs(excess) > 1e-9 ? excess < 0
+                               : low == high || log(high) - log(low) <= log1p(nearness);
+}
+
+// Counts the samples that lie between two consecutive samples of the other side and are near
+// neither. `below` may be 0, and `above` infinite.
+static void count_uncovered(SampleCounts *uncovered, const Distribution *samples, double below,
+                            double above, CoverageRule rule, size_t least_common) {
+    size_t start = distribution_rank(samples, below), end = distribution_rank(samples, above);
+    while (start < end && is_near(below, samples->values[start], rule.nearness))
+        start = distribution_run_end(samples, start);
+    while (start < end && is_near(samples->values[end - 1], above, rule.nearness))
+        end--;
+    count_samples(uncovered, samples->values + start, end - start, least_common);
+}
+
+// Skips ahead from `at` for as long as consecutive samples are within the factor of each other.
+static size_t skip_dense_run(const Distribution *distribution, size_t at, double factor) {
+    enum { STRIDE = 16 };
+    const double *values = distribution->values;
+    while (at + STRIDE < distribution->count && values[at + STRIDE] <= values[at] * factor)
+        at += STRIDE;
+    return at;
+}
+
+Coverage distribution_coverage(const Distribution *covered, const Distribution *by,
+                               CoverageRule rule) {
+    double total = (double)covered->count, narrow = 1 + rule.nearness * 0.999;
+    size_t least_common = (size_t)fmax(2, ceil(rule.rare_share * total));
+    SampleCounts all = {0}, uncovered = {0};
+    count_samples(&all, covered->values, covered->count, least_common);
+    for (size_t i = 0; i <= by->count; i = skip_dense_run(by, i, narrow) + 1) {
+        double below = i ? by->values[i - 1] : 0, above = i < by->count ? by->values[i] : INFINITY;
+        if (above > below * narrow)
+            count_uncovered(&uncovered, covered, below, above, rule, least_common);
+    }
+    bool drops_rare = rule.rare_share > 0 && rule.rare_total > 0 && all.common_values &&
+                      (double)(all.samples - all.common_samples) / total <= rule.rare_total;
+    size_t values = drops_rare ? all.common_values : all.values,
+           missed = drops_rare ? uncovered.common_values : uncovered.values;
+    return (Coverage){(double)(all.samples - uncovered.samples) / total,
+                      (double)(values - missed) / (double)values};
+}
+
+// Moves the values under the bound to the front, and counts them. It has no branch to mispredict.
+static size_t partition(double *values, size_t count, double bound) {
+    size_t under = 0;
+    for (size_t i = 0; i < count; i++) {
+        double value = values[i];
+        values[i] = values[under];
+        values[under] = value;
+        under += value < bound;
+    }
+    return under;
+}
+
+// Quickselect, with a pseudo-random pivot.
+double value_at_rank(double *values, size_t count, size_t rank) {
+    for (uint64_t random = count; count > 1;) {
+        random = random * 6364136223846793005U + 1442695040888963407U;
+        double pivot = values[(random >> 33) % count];
+        size_t under = partition(values, count, pivot);
+        if (rank < under) {
+            count = under;
+            continue;
+        }
+        // If the pivot is the least value, the values equal to it are split off instead.
+        if (!under && rank < (under = partition(values, count, nextafter(pivot, INFINITY))))
+            return pivot;
+        values += under;
+        count -= under;
+        rank -= under;
+    }
+    return values[0];
+}
+
+// A radix sort in two passes, on a short key that says where a value lies between the least and the
+// greatest. The passes have no branch that depends on the data. Values that share a key and are
+// still out of order are then sorted recursively, so outliers cost one more level.
+
+enum { FEW = 24, MOST_DIGIT_BITS = 9, MOST_DIGITS = 1 << MOST_DIGIT_BITS };
+
+typedef struct {
+    uint64_t least;
+    int shift, digit_bits;
+} RadixKey;
+
+static size_t key_of(RadixKey radix, double value) {
+    return (size_t)((bits_of(value) - radix.least) >> radix.shift);
+}
+
+static RadixKey radix_key_for(const double *values, size_t count) {
+    uint64_t least = UINT64_MAX, most = 0;
+    for (size_t i = 0; i < count; i++) {
+        least = bits_of(values[i]) < least ? bits_of(values[i]) : least;
+        most = bits_of(values[i]) > most ? bits_of(values[i]) : most;
+    }
+    RadixKey radix = {least, .digit_bits = 5};
+    while (radix.digit_bits < MOST_DIGIT_BITS && (size_t)2 << radix.digit_bits < count)
+        radix.digit_bits++;
+    while ((most - least) >> radix.shift >> 2 * radix.digit_bits)
+        radix.shift++;
+    return radix;
+}
+
+static void sort_by_key(RadixKey radix, double *values, double *spare, size_t count) {
+    size_t digits = (size_t)1 << radix.digit_bits;
+    uint32_t low[MOST_DIGITS], high[MOST_DIGITS];
+    memset(low, 0, digits * sizeof *low);
+    memset(high, 0, digits * sizeof *high);
+    for (size_t i = 0; i < count; i++) {
+        size_t key = key_of(radix, values[i]);
+        low[key & (digits - 1)]++;
+        high[key >> radix.digit_bits]++;
+    }
+    for (uint32_t i = 0, lows = 0, highs = 0; i < digits; i++) {
+        low[i] = lows += low[i];
+        high[i] = highs += high[i];
+    }
+    for (size_t i = count; i--;)
+        spare[--low[key_of(radix, values[i]) & (digits - 1)]] = values[i];
+    for (size_t i = count; i--;)
+        values[--high[key_of(radix, spare[i]) >> radix.digit_bits]] = spare[i];
+}
+
+static void insertion_sort(double *values, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        double value = values[i];
+        size_t at = i;
+        for (; at > 0 && values[at - 1] > value; at--)
+            values[at] = values[at - 1];
+        values[at] = value;
+    }
+}
+
+static void sort(double *values, double *spare, size_t count) {
+    if (count <= FEW) {
+        insertion_sort(values, count);
+        return;
+    }
+    RadixKey radix = radix_key_for(values, count);
+    sort_by_key(radix, values, spare, count);
+    for (size_t end = 1; end < count; end++) {
+        if (bits_of(values[end - 1]) <= bits_of(values[end]))
+            continue;
+        size_t start = end, key = key_of(radix, values[end]);
+        while (start > 0 && key_of(radix, values[start - 1]) == key)
+            start--;
+        while (end < count && key_of(radix, values[end]) == key)
+            end++;
+        sort(values + start, spare, end - start);
+    }
+}
+
+void sort_positive(double *values, size_t count) {
+    double *spare = count > FEW ? mem_to_fill(count, sizeof *spare) : NULL;
+    sort(values, spare, count);
+    free(spare);
+}
