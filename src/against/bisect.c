@@ -145,7 +145,7 @@ static RunStatus measure_final_pair(AgainstJob *job, const ObjectId commits[SIDE
                                     const Regression *regression, Reproduction *reproduction,
                                     Error *error) {
     CommitPair pair;
-    CommitVerdict verdict;
+    CommitVerdict verdict = COMMIT_UNTESTABLE;
     Side failed_side;
     RunStatus status = open_final_pair(&pair, job, commits, regression->row_count, error)
                            ? measure_until_conclusive(job, &pair, regression, reproduction,
@@ -187,7 +187,7 @@ static bool check_fork(Bisection *bisection, const ObjectId *commit, CommitVerdi
                 WORDS("merge-base", bisection->base.text, commit->text), &fork, error) ||
         text_equal(fork.text, bisection->base.text))
         return true;
-    CommitVerdict fork_verdict;
+    CommitVerdict fork_verdict = COMMIT_UNTESTABLE;
     print_commit(bisection, "Its branch is older than BASE; trying the fork, ", &fork);
     if (!try_commit(bisection, &fork, &fork_verdict, error))
         return false;
@@ -206,7 +206,7 @@ static bool narrow_candidates(Bisection *bisection, Error *error) {
     while (suspects_update(suspects, error)) {
         if (!suspects_pick(suspects, &commit))
             return true;
-        CommitVerdict verdict;
+        CommitVerdict verdict = COMMIT_UNTESTABLE;
         print_commit(bisection,
                      label_printf("%zu commits left; trying ", suspects->remaining.count).text,
                      &commit);

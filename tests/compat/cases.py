@@ -126,9 +126,9 @@ BAD_USAGE = (
 VALUES = {
     "--versus": "T=A,B", "--axis": "T=A", "--focus-devices": "0,0", "--threshold-diff": "1",
     "--heat-map": "A,B", "--reference-devices": "0", "--compare-devices": "0", "--jobs": "1",
-    "--set": "clear_gap.relative=0.1", "--config": "/dev/null", "--max-bytes": "9000",
+    "--set": "clear_gap.relative=0.1", "--max-bytes": "9000",
     "--plot-output": "x.svg", "--roofline": "x.svg", "--timeout": "9", "--rounds": "2",
-    "--plot-along-output": "x.svg --plot-along N", "--marked": "0123456789abcdef",
+    "--plot-along-output": "x.svg --plot-along N", "--marked": "deadbeef0000",
 }
 
 
@@ -153,7 +153,8 @@ def synthetic_cases() -> Iterator[str]:
     yield from combine(("suite/a suite/b", ROUNDS_WITH_GAPS), metrics, FORMATS[::2])
     yield from combine(("fixtures/after", "rounds/b-gaps"), LONE_VIEWS, FORMATS)
     yield from combine(("fixtures/after", "rounds/b-gaps", "ncu/a.raw.csv"), ["--list-metrics"])
-    yield from combine([FIXTURES], SCRIPTS, SCRIPT_OPTIONS)
+    paired = "fixtures/before/sort fixtures/after/sort"  # two scripts refuse unpaired states
+    yield from combine([paired], SCRIPTS, SCRIPT_OPTIONS)
     for link, paths in product(LINKS, (FIXTURES, "suite/a suite/b", "absent absent", "--absent")):
         yield f"{link} {paths}"
     kernels = ("--roofline OUT/roofs.svg", "--metric dram__bytes.sum --format json")
@@ -181,7 +182,7 @@ def corpus_cases() -> Iterator[str]:
 
 def h200_cases() -> Iterator[str]:
     yield from pair_cases(H200_PAIRS)
-    yield from combine(H200_PAIRS[3:4], (f"--metric {name}" for name in METRICS), FORMATS[::2])
+    yield from combine(H200_PAIRS[1:2], (f"--metric {name}" for name in METRICS), FORMATS[2:])
     yield from combine(H200_PAIRS[4:], ["--roofline OUT/roofs.svg"])
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -87,7 +88,9 @@ def make_repository(session: Session) -> None:
 def base_environment(home: Path) -> dict[str, str]:
     """No setting of the user's, and no ncu of theirs, may affect a result."""
     git = Path(shutil.which("git") or "/usr/bin/git").parent
+    needed = ("LD_LIBRARY_PATH", "ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS")
     return {
+        **{name: os.environ[name] for name in needed if name in os.environ},
         "PATH": f"{home}:{git}:/usr/bin:/bin",
         "HOME": str(home),
         "LANG": "C.UTF-8",
