@@ -70,7 +70,8 @@ const Inspection *explorer_inspect(Explorer *explorer) {
     if (!row)
         return NULL;
     Inspection *inspection = &explorer->inspector.inspection;
-    inspector_select(&explorer->inspector, row, &explorer->view->criteria);
+    inspector_select(&explorer->inspector, explorer->comparison->rows, row,
+                     &explorer->view->criteria);
     inspection->disagrees_with_table = inspection->row.verdict.reason != row->verdict.reason &&
                                        !inspection->is_pending && !explorer_is_busy(explorer);
     return inspection;
@@ -117,13 +118,17 @@ static bool has_lost_focus(const Explorer *explorer) {
            !comparison_is_busy(explorer->comparison);
 }
 
-// The previous findings stay on screen until the search for the new ones has finished.
+// The previous findings stay on screen until the search for the new ones has finished, unless they
+// describe rows that have since been replaced.
 static void select_rows(Explorer *explorer) {
     Findings last = explorer->selection.findings;
     explorer->selection.findings = (Findings){0};
     release_selection(explorer);
     selection_init_rows(&explorer->selection, explorer->comparison, explorer->view);
-    explorer->selection.findings = last;
+    if (last.rows == explorer->comparison->rows)
+        explorer->selection.findings = last;
+    else
+        findings_release(&last);
 }
 
 void explorer_reselect(Explorer *explorer) {
@@ -156,7 +161,7 @@ void explorer_rejudge(Explorer *explorer) {
     if (explorer->reload.pending)
         comparison_set_criteria(explorer->reload.pending, &explorer->view->criteria);
     inspector_rejudge(&explorer->inspector);
-    findings_forget_finder(explorer);
+
     explorer_reselect(explorer);
 }
 
@@ -263,23 +268,15 @@ static void finish_reload(Explorer *explorer) {
 
 bool explorer_collect(Explorer *explorer) {
     bool progressed = inspector_collect(&explorer->inspector);
-    if (explorer->inspector.is_busy)
-        return progressed;
     bool changed = comparison_collect(explorer->comparison);
-    bool rows_are_gone = changed;
-    progressed |= explorer->reload.pending && comparison_collect(explorer->reload.pending);
-    if (explorer->reload.pending && !comparison_is_busy(explorer->reload.pending)) {
+    Comparison *reloading = explorer->reload.pending;
+    progressed |= reloading && comparison_collect(reloading);
+    if (reloading && !comparison_is_busy(reloading)) {
         finish_reload(explorer);
-        changed = rows_are_gone = true;
+        changed = true;
     }
-    if (rows_are_gone) {
-        inspection_release(&explorer->inspector.inspection);
-        findings_release(&explorer->selection.findings);
-    }
-    if (changed) {
-        findings_forget_finder(explorer);
+    if (changed)
         explorer_reselect(explorer);
-    }
     run_deferred_if_idle(explorer);
     return changed || progressed;
 }

@@ -119,6 +119,7 @@ enum { MOST_SAMPLES_AT_ONCE = 50000 };
 
 typedef struct {
     Task task;
+    RowsRef *rows; // owned reference, which keeps alive what `row` points to
     Row row;
     Criteria criteria;
     Inspection inspection;
@@ -143,7 +144,9 @@ static void read_the_rest(Task *task) {
 }
 
 static void discard(Task *task) {
-    inspection_release(&((InspectTask *)task)->inspection);
+    InspectTask *inspect = (InspectTask *)task;
+    inspection_release(&inspect->inspection);
+    rows_unref(inspect->rows);
     free(task);
 }
 
@@ -156,14 +159,15 @@ static bool has_many_samples(const Row *row) {
 
 // The worker takes one row at a time, so rows that the cursor merely passes over are never read.
 // Returns false if no thread could be started.
-static bool start_worker(Inspector *inspector, const Row *row, const Criteria *criteria) {
+static bool start_worker(Inspector *inspector, RowsRef *rows, const Row *row,
+                         const Criteria *criteria) {
     Error no_thread;
     if (!inspector->pool && !(inspector->pool = pool_new(1, &no_thread)))
         return false;
     if (!inspector->is_busy) {
         InspectTask *inspect = mem_zeroed(1, sizeof *inspect);
-        *inspect =
-            (InspectTask){{.run = read_times, .discard = discard}, *row, .criteria = *criteria};
+        *inspect = (InspectTask){
+            {.run = read_times, .discard = discard}, rows_ref(rows), *row, .criteria = *criteria};
         pool_submit(inspector->pool, &inspect->task, false);
         inspector->is_busy = true;
         inspector->is_outdated = false;
@@ -171,13 +175,17 @@ static bool start_worker(Inspector *inspector, const Row *row, const Criteria *c
     return true;
 }
 
-void inspector_select(Inspector *inspector, const Row *row, const Criteria *criteria) {
+void inspector_select(Inspector *inspector, RowsRef *rows, const Row *row,
+                      const Criteria *criteria) {
     Inspection *inspection = &inspector->inspection;
     bool has_samples = inspection_is_of(inspection, row) && !inspection->is_pending;
-    if (!has_samples && has_many_samples(row) && start_worker(inspector, row, criteria))
+    if (!has_samples && has_many_samples(row) && start_worker(inspector, rows, row, criteria))
         inspection_make_pending(inspection, row, criteria);
     else
         inspection_update(inspection, row, criteria);
+    RowsRef *previous = inspector->rows;
+    inspector->rows = rows_ref(rows);
+    rows_unref(previous);
 }
 
 void inspector_rejudge(Inspector *inspector) {
@@ -227,4 +235,5 @@ void inspector_wait(Inspector *inspector) {
 void inspector_release(Inspector *inspector) {
     pool_free(inspector->pool);
     inspection_release(&inspector->inspection);
+    rows_unref(inspector->rows);
 }

@@ -4,6 +4,7 @@
 
 #include "core/base/pool.h"
 #include "core/chart/histogram.h"
+#include "core/judge/comparison.h"
 #include "core/judge/evidence.h"
 #include "core/judge/file_rows.h"
 #include "core/judge/symptoms.h"
@@ -39,14 +40,15 @@ Histogram inspection_histogram(const Inspection *inspection, HistogramStyle styl
 // done, its inspection is pending. All zeros is a new Inspector.
 typedef struct {
     Inspection inspection;
-    Pool *pool; // made when it is first needed
-    // The worker is reading through a row, so the comparison must not collect, which may free it.
-    bool is_busy;
+    RowsRef *rows;    // owned reference, which keeps alive what the inspection borrows; or NULL
+    Pool *pool;       // made when it is first needed
+    bool is_busy;     // the worker is reading a row
     bool is_outdated; // the criteria have changed since the worker began
 } Inspector;
 
-// Makes `inspection` that of the row.
-void inspector_select(Inspector *inspector, const Row *row, const Criteria *criteria);
+// Makes `inspection` that of the row, which is one of `rows`. Takes its own reference to them.
+void inspector_select(Inspector *inspector, RowsRef *rows, const Row *row,
+                      const Criteria *criteria);
 void inspector_rejudge(Inspector *inspector);
 // Readable when inspector_collect has something to do; negative unless it is busy.
 int inspector_fd(const Inspector *inspector);

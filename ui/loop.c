@@ -65,8 +65,7 @@ static bool wait_and_handle(Loop *loop) {
         [FD_RELOAD] = {explorer->reload.pending ? comparison_fd(explorer->reload.pending) : -1,
                        POLLIN, 0},
     };
-    poll_while_searching(explorer, fds,
-                         is_paused || explorer->inspector.is_busy ? FD_WORKERS : FD_COUNT,
+    poll_while_searching(explorer, fds, is_paused ? FD_WORKERS : FD_COUNT,
                          fmin(loop->next_watch, is_paused ? loop->next_collect : INFINITY));
     if (fds[FD_INPUT].revents & (POLLHUP | POLLERR | POLLNVAL))
         return false;

@@ -13,7 +13,7 @@ typedef enum { CHANGE, BENCHMARK, REGION, ROWS, INTERVAL, FIELD_COUNT } FindingF
 
 typedef struct {
     List list;
-    Finder *finder; // owned; kept between searches until the verdicts change; or NULL
+    Finder *finder; // owned; NULL until the first search
     bool is_stale;  // the selection still has the previous findings, or none
     int height;     // the lines that the last complete findings needed
 } FindingsPane;
@@ -179,17 +179,11 @@ void findings_finish_search(Explorer *explorer) {
 void findings_start_search(Explorer *explorer) {
     FindingsPane *pane = state_of(explorer);
     pane->is_stale = true;
-    if (findings_are_searching(explorer)) {
-        pane->finder = pane->finder ? pane->finder : finder_new();
+    if (!pane->finder)
+        pane->finder = finder_new();
+    if (findings_are_searching(explorer))
         selection_start_search(&explorer->selection, pane->finder);
-    }
     findings_search_briefly(explorer);
-}
-
-void findings_forget_finder(Explorer *explorer) {
-    FindingsPane *pane = state_of(explorer);
-    finder_free(pane->finder);
-    pane->finder = NULL;
 }
 
 void findings_focus_on_current(Explorer *explorer) {

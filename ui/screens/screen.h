@@ -80,8 +80,7 @@ bool findings_are_searching(Explorer *explorer);
 void findings_search_briefly(Explorer *explorer);
 // For a key that acts on the findings, since it may have been typed before they were ready.
 void findings_finish_search(Explorer *explorer);
-// Call before the next search if the rows or their verdicts have changed.
-void findings_forget_finder(Explorer *explorer);
+
 // Keeps the pane's cursor on a finding, or on the first while another pane has the focus.
 void findings_clamp_cursor(Explorer *explorer);
 // If the pane has the focus, focuses the view on the current finding's benchmark and devices.
