@@ -1,10 +1,7 @@
 #include "src/status.h"
 
-#include "core/base/file.h"
-
 #include <errno.h>
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 int trouble_status(const Options *options) {

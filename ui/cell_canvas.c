@@ -1,6 +1,5 @@
 #include "ui/cell_canvas.h"
 
-#include "core/base/number.h"
 #include "core/base/text.h"
 
 enum { BRAILLE = 0x2800, LONGEST_LINE = 4000 };

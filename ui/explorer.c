@@ -1,6 +1,5 @@
 #include "ui/explorer.h"
 
-#include "core/base/text.h"
 #include "core/judge/input_check.h"
 #include "ui/navigation.h"
 #include "ui/panels/panel.h"

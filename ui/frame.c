@@ -1,14 +1,11 @@
 #include "ui/frame.h"
 
 #include "core/base/text.h"
-#include "core/view/warnings.h"
 #include "ui/cell_canvas.h"
 #include "ui/layout.h"
 #include "ui/panels/panel.h"
 #include "ui/screens/screen.h"
 #include "ui/screens/verdict.h"
-
-#include <string.h>
 
 enum { GAUGE_WIDTH = 12 };
 

@@ -1,9 +1,6 @@
 #include "ui/grid.h"
 
-#include "core/base/number.h"
 #include "core/base/text.h"
-
-#include <string.h>
 
 static const uint32_t ELLIPSIS = U'…';
 

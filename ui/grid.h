@@ -2,7 +2,6 @@
 // knows how it gets to a terminal. All zeros is an empty grid; it owns its cells.
 #pragma once
 
-#include "core/base/memory.h"
 #include "core/chart/canvas.h"
 
 // An Ink, with any of the flags.

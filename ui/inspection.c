@@ -1,6 +1,5 @@
 #include "ui/inspection.h"
 
-#include "core/base/pool.h"
 #include "core/judge/estimate.h"
 #include "core/stats/tick.h"
 

@@ -1,7 +1,5 @@
 #include "ui/layout.h"
 
-#include "core/base/number.h"
-
 enum {
     LEAST_TABLE_LINES = 5,
     TREE_ROOM = 70, // beside the numbers; with less, the tree is shown only while it has the focus

@@ -1,6 +1,5 @@
 #include "ui/line_edit.h"
 
-#include "core/base/number.h"
 #include "core/base/text.h"
 
 void line_edit_start(LineEdit *edit, const char *suggestion) {

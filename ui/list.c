@@ -1,7 +1,5 @@
 #include "ui/list.h"
 
-#include "core/base/number.h"
-
 void list_move(List *list, Motion motion) {
     int page = max_int(1, list->area.height - 1);
     const int steps[] = {[MOVE_UP] = -1,

@@ -5,7 +5,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 double next_preset(const double *presets, size_t count, double value, int direction) {
     for (size_t i = 0; i < count; i++) {

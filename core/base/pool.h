@@ -5,8 +5,6 @@
 
 #include "core/base/error.h"
 
-#include <stddef.h>
-
 // Embed this as the first member of the task's own struct.
 typedef struct Task {
     void (*run)(struct Task *task);

@@ -1,6 +1,5 @@
 #include "core/chart/along_chart.h"
 
-#include "core/base/map.h"
 #include "core/base/text.h"
 #include "core/chart/axes.h"
 #include "core/chart/caption.h"

@@ -3,14 +3,12 @@
 #include "core/base/text.h"
 #include "core/model/quantity.h"
 
-#include <string.h>
-
 double x_axis_position(const XAxis *x_axis, double value) {
     double share = (value - x_axis->range.low) / (x_axis->range.high - x_axis->range.low);
     return x_axis->left + share * (x_axis->right - x_axis->left);
 }
 
-double axis_round_step(double least) {
+static double axis_round_step(double least) {
     double power = pow(10, floor(log10(least))), ratio = least / power;
     return power * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
 }

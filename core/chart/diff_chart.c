@@ -3,7 +3,6 @@
 #include "core/base/text.h"
 #include "core/chart/axes.h"
 #include "core/chart/caption.h"
-#include "core/model/quantity.h"
 
 enum {
     HEAD_LINES = 4,

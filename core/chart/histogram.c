@@ -1,6 +1,5 @@
 #include "core/chart/histogram.h"
 
-#include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/chart/axes.h"
 #include "core/model/quantity.h"

@@ -3,8 +3,6 @@
 #include "core/base/text.h"
 
 #include <dlfcn.h>
-#include <math.h>
-#include <string.h>
 #include <strings.h>
 
 // The picture formats, in the order of their extensions in kind_of.

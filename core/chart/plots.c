@@ -7,7 +7,6 @@
 #include "core/judge/input_check.h"
 
 #include <ctype.h>
-#include <string.h>
 
 enum { FIELD_BENCHMARK, FIELD_DEVICE, FIELD_AXIS, FIELD_PAIR, FIELD_COUNT };
 enum { LONGEST_VALUE = 64 };

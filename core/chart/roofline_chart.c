@@ -1,11 +1,9 @@
 #include "core/chart/roofline_chart.h"
 
-#include "core/base/map.h"
 #include "core/base/text.h"
 #include "core/chart/caption.h"
 #include "core/chart/roofline_parts.h"
 
-#include <string.h>
 #include <strings.h>
 
 enum { FIGURE_WIDTH = 132, FIGURE_PLOT_LINES = 28, TITLE_LINES = 3, MOST_LISTED = 150 };

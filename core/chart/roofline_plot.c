@@ -246,7 +246,7 @@ typedef struct {
     const RooflineChart *chart;
     const LogPlane *plane;
     VEC(LabelBox) taken;
-} Layout;
+} PlotLayout;
 
 // Whether a label would hide a point, either in a picture, where coordinates are fractional, or on
 // a terminal, where they are rounded to cells.
@@ -258,7 +258,7 @@ static bool covers(LabelBox label_box, Point mark) {
             column < first + round(label_box.right - label_box.left));
 }
 
-static bool is_free(const Layout *layout, LabelBox label_box) {
+static bool is_free(const PlotLayout *layout, LabelBox label_box) {
     for (size_t i = 0; i < layout->taken.count; i++) {
         LabelBox other = layout->taken.items[i];
         if (fabs(other.middle - label_box.middle) < 0.999 && label_box.left < other.right + 0.999 &&
@@ -280,7 +280,7 @@ static bool is_inside(const LogPlane *plane, LabelBox label_box) {
 
 // Puts a kernel's number in the first free place around its point; the side that its arrow comes
 // from is tried last. A number with no free place is left out, unless it is the highlighted one.
-static void draw_number(Layout *layout, size_t number, Canvas *canvas) {
+static void draw_number(PlotLayout *layout, size_t number, Canvas *canvas) {
     const RooflineKernel *kernel = &layout->chart->kernels.items[number];
     Point from = kernel_position(layout->plane, kernel, REF);
     Point at = kernel_position(layout->plane, kernel, CMP);
@@ -310,7 +310,7 @@ static void draw_number(Layout *layout, size_t number, Canvas *canvas) {
 }
 
 static void draw_numbers(const RooflineChart *chart, const LogPlane *plane, Canvas *canvas) {
-    Layout layout = {chart, .plane = plane};
+    PlotLayout layout = {chart, .plane = plane};
     for (size_t i = 0; i < chart->kernels.count; i++)
         if (chart->kernels.items[i].index == chart->highlight)
             draw_number(&layout, i, canvas);

@@ -1,6 +1,5 @@
 #include "core/chart/sample_chart.h"
 
-#include "core/base/number.h"
 #include "core/chart/axes.h"
 #include "core/chart/caption.h"
 #include "core/view/explain.h"

@@ -2,9 +2,6 @@
 // multiple comparisons, and their simplification.
 #include "core/findings/internal.h"
 
-#include <math.h>
-#include <string.h>
-
 typedef struct {
     const AxisValue *value;
     double number;

@@ -2,8 +2,6 @@
 // left out.
 #include "core/findings/internal.h"
 
-#include <math.h>
-
 // The regions of obvious changes in one direction. The search estimates noise from the rows, so
 // many changes can mask each other; here each row is judged by its own noise instead. In the sums,
 // `weight` counts all rows and `sum` counts the wanted ones.

@@ -2,11 +2,6 @@
 // best region, applied recursively as in binary segmentation.
 #include "core/findings/internal.h"
 
-#include "core/stats/distribution.h"
-
-#include <math.h>
-#include <string.h>
-
 // One step of the greedy search: the best new choice of values for any single dimension.
 typedef struct {
     const Space *space;

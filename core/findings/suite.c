@@ -2,10 +2,6 @@
 // every benchmark moved alike.
 #include "core/findings/internal.h"
 
-#include "core/stats/distribution.h"
-
-#include <math.h>
-
 Status status_of_change(const Row *row, double change) {
     Status rise = row_status_of_rise(row);
     return change > 0 ? rise : rise == STATUS_SLOW ? STATUS_FAST : STATUS_SLOW;

@@ -1,7 +1,6 @@
 #include "core/judge/comparison.h"
 
 #include "core/base/clock.h"
-#include "core/base/pool.h"
 #include "core/base/text.h"
 
 #include <poll.h>

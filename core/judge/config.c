@@ -1,12 +1,10 @@
 #include "core/judge/config.h"
 
-#include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/read/decode.h"
 #include "core/read/toml.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 // A later version must still read this one's files.
 enum { CONFIG_VERSION = 1 };

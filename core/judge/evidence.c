@@ -4,8 +4,6 @@
 #include "core/judge/rule.h"
 #include "core/stats/tick.h"
 
-#include <math.h>
-
 Evidence evidence_none(void) {
     Evidence evidence = {.time_coverage = {NAN, NAN}, .cycle_coverage = {NAN, NAN}};
     for (Side side = 0; side < SIDE_COUNT; side++) {

@@ -1,11 +1,9 @@
 #include "core/judge/input_check.h"
 
-#include "core/base/map.h"
 #include "core/base/suggest.h"
 #include "core/base/text.h"
 #include "core/judge/measure.h"
 #include "core/judge/metric_list.h"
-#include "core/match/rules.h"
 
 // A file that was given by its own path must be a result. One in a tree need not be, unless another
 // file of its set is, as after a run that crashed.
@@ -69,7 +67,7 @@ void inputs_notes(const Comparison *comparison, Strings *messages) {
     map_release(&seen);
 }
 
-bool devices_include(const Devices *devices, int id) {
+static bool devices_include(const Devices *devices, int id) {
     for (size_t i = 0; i < devices->count; i++)
         if (devices->items[i]->id == id)
             return true;

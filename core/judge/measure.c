@@ -1,12 +1,7 @@
 #include "core/judge/measure.h"
 
-#include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/judge/noise.h"
-#include "core/load/sidecar.h"
-#include "core/stats/distribution.h"
-
-#include <string.h>
 
 #define BIT(stat) (1U << (stat))
 #define RELATIVE_STATS (BIT(STAT_STDEV_RELATIVE) | BIT(STAT_IQR_RELATIVE))

@@ -1,7 +1,5 @@
 #include "core/judge/metric_list.h"
 
-#include "core/base/map.h"
-#include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/model/quantity.h"
 

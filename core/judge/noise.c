@@ -1,9 +1,6 @@
 #include "core/judge/noise.h"
 
-#include "core/base/number.h"
 #include "core/stats/student.h"
-
-#include <math.h>
 
 // The standard error of a median, over that of a mean.
 static const double MEDIAN_ERROR = 1.25;

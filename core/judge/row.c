@@ -5,8 +5,6 @@
 #include "core/model/quantity.h"
 
 #include <limits.h>
-#include <math.h>
-#include <string.h>
 
 size_t row_state_run(const Row *row, Side side) {
     size_t run = group_first_run(row->group, side);

@@ -3,7 +3,6 @@
 // both, and keeps alive the results that they point into.
 #pragma once
 
-#include "core/base/buf.h"
 #include "core/judge/verdict.h"
 #include "core/load/sidecar.h"
 #include "core/match/series.h"

@@ -1,10 +1,6 @@
 #include "core/judge/rule.h"
 
-#include "core/base/number.h"
 #include "core/base/text.h"
-#include "core/judge/verdict.h"
-
-#include <math.h>
 
 static const CheckInfo infos[CHECK_COUNT] = {
     [CHECK_GAP] = {"gap in time", true, false, LIMIT_GAP},

@@ -1,10 +1,6 @@
 #include "core/judge/samples.h"
 
-#include "core/base/number.h"
-
 #include <inttypes.h>
-#include <math.h>
-#include <string.h>
 
 static void note_problem(SideSamples *side, const Error *problem) {
     if (!side->problem)

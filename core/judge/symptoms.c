@@ -1,8 +1,6 @@
 #include "core/judge/symptoms.h"
 
-#include "core/base/text.h"
 #include "core/model/quantity.h"
-#include "core/stats/distribution.h"
 
 enum {
     ENOUGH = 20,

@@ -1,12 +1,10 @@
 #include "core/judge/thresholds.h"
 
-#include "core/base/number.h"
 #include "core/base/suggest.h"
 #include "core/base/text.h"
 
 #include <float.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const LimitInfo limits[LIMIT_COUNT] = {
     {"clear_gap.relative", {0.005, 0.01, 0.0025}, DBL_MAX, "least gap for FAST or SLOW"},

@@ -7,7 +7,6 @@
 #include "core/kernels/table.h"
 #include "core/model/builder.h"
 
-#include <math.h>
 #include <string.h>
 #include <strings.h>
 

@@ -1,13 +1,10 @@
 #include "core/kernels/reader.h"
 
-#include "core/base/number.h"
 #include "core/kernels/launches.h"
 #include "core/kernels/name.h"
 #include "core/kernels/roofline.h"
 #include "core/kernels/table.h"
 #include "core/read/catalog.h"
-
-#include <string.h>
 
 // The launches of one kernel that share a device, grid, block and NVTX range.
 typedef struct {

@@ -8,8 +8,6 @@
 #include "core/base/error.h"
 #include "core/base/vec.h"
 
-#include <stdbool.h>
-
 // A cursor over the records of CSV text. It owns the cells, which last until the next record.
 typedef struct {
     const char *at, *end;

@@ -5,7 +5,6 @@
 
 #include <ctype.h>
 #include <limits.h>
-#include <math.h>
 #include <string.h>
 #include <strings.h>
 

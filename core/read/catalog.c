@@ -1,6 +1,5 @@
 #include "core/read/catalog.h"
 
-#include "core/base/number.h"
 #include "core/base/text.h"
 
 typedef struct {

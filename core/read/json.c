@@ -1,13 +1,9 @@
 #include "core/read/json.h"
 
-#include "core/base/buf.h"
 #include "core/base/text.h"
 
 #include <pthread.h>
-#include <stdbool.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { EXACT_DIGITS = 15 };
 

@@ -2,8 +2,6 @@
 
 #include "core/base/text.h"
 
-#include <string.h>
-
 const cJSON *first_entry(const cJSON *collection) {
     return collection && (collection->type & (cJSON_Array | cJSON_Object)) ? collection->child
                                                                            : NULL;

@@ -1,10 +1,8 @@
 #include "core/report/gfm.h"
 
-#include "core/base/number.h"
 #include "core/base/text.h"
 
 #include <ctype.h>
-#include <string.h>
 
 // One long name should not pad every other row out to its length.
 enum { WIDEST_PADDING = 60 };

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "core/base/buf.h"
-#include "core/base/vec.h"
 #include "core/judge/verdict.h"
 
 // A name, as a code span if any of it could be read as markup.

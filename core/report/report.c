@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 
-#include <string.h>
 #include <strings.h>
 
 static const Format formats[] = {

@@ -1,6 +1,5 @@
 #include "core/run/origin.h"
 
-#include "core/base/buf.h"
 #include "core/base/file.h"
 #include "core/base/number.h"
 #include "core/base/text.h"

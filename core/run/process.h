@@ -5,8 +5,6 @@
 #include "core/base/buf.h"
 #include "core/base/wake_pipe.h"
 
-#include <stdbool.h>
-
 // A list of strings that ends with NULL.
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 

@@ -1,10 +1,8 @@
 #include "core/stats/distribution.h"
 
-#include "core/base/memory.h"
 #include "core/base/number.h"
 
 #include <math.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 

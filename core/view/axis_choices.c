@@ -1,8 +1,6 @@
 #include "core/view/axis_choices.h"
 
-#include "core/base/map.h"
 #include "core/base/text.h"
-#include "core/view/view.h"
 
 // One axis name, across benchmarks.
 typedef struct {

@@ -2,10 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/judge/rule.h"
-#include "core/judge/verdict.h"
 #include "core/model/quantity.h"
-
-#include <string.h>
 
 // A cell about the pair has no use for the side.
 #define CELL(name) static Label name(const Row *row, __attribute__((unused)) Side side)

@@ -1,7 +1,6 @@
 // The figures that a table shows between a row's axis values and its status. Static data.
 #pragma once
 
-#include "core/base/error.h"
 #include "core/base/number.h"
 #include "core/judge/row.h"
 

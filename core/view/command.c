@@ -1,10 +1,6 @@
 #include "core/view/command.h"
 
-#include "core/base/file.h"
-#include "core/base/number.h"
 #include "core/base/text.h"
-
-#include <string.h>
 
 static void add_option(Buf *out, const char *name, const char *value) {
     buf_printf(out, " %s ", name);

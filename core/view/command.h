@@ -2,7 +2,6 @@
 // row again. Both append to the caller's buffer.
 #pragma once
 
-#include "core/base/error.h"
 #include "core/judge/row.h"
 #include "core/view/view.h"
 

@@ -1,6 +1,5 @@
 #include "core/view/explain.h"
 
-#include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/model/quantity.h"
 

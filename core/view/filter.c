@@ -1,15 +1,10 @@
 #include "core/view/filter.h"
 
-#include "core/base/buf.h"
 #include "core/base/map.h"
 #include "core/base/text.h"
-#include "core/judge/row.h"
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>

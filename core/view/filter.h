@@ -2,7 +2,6 @@
 // conditions on axis values, and a set of marked rows. Each owns its strings and lists.
 #pragma once
 
-#include "core/base/error.h"
 #include "core/judge/row.h"
 
 // A regular expression over benchmark names. It ignores case unless it has a capital letter, and a

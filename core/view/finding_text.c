@@ -1,10 +1,6 @@
 #include "core/view/finding_text.h"
 
-#include "core/base/number.h"
 #include "core/base/text.h"
-#include "core/view/filter.h"
-
-#include <string.h>
 
 enum { MOST_LISTED = 6 };
 

@@ -1,6 +1,5 @@
 #include "core/view/pivot.h"
 
-#include "core/base/map.h"
 #include "core/base/text.h"
 
 #include <strings.h>

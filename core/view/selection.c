@@ -1,7 +1,6 @@
 #include "core/view/selection.h"
 
 #include "core/base/text.h"
-#include "core/view/view.h"
 
 // A lone result has no changes to sort by.
 static SortKey sort_key(const Selection *selection) {

@@ -1,10 +1,8 @@
 #include "core/view/sort.h"
 
-#include "core/base/number.h"
 #include "core/base/text.h"
 
 #include <limits.h>
-#include <string.h>
 
 typedef struct {
     uint32_t key;

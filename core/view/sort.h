@@ -2,7 +2,6 @@
 // by, keep their input order.
 #pragma once
 
-#include "core/base/error.h"
 #include "core/judge/row.h"
 
 typedef enum {

@@ -1,7 +1,5 @@
 #include "core/view/totals.h"
 
-#include <math.h>
-
 void totals_add_row(Totals *totals, const Row *row) {
     totals->counts[row->verdict.status]++;
     if (isnan(row->verdict.diff))

@@ -2,9 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/judge/measure.h"
-#include "core/judge/row.h"
 
-#include <string.h>
 #include <strings.h>
 
 void view_init(View *view) {

@@ -8,8 +8,6 @@
 #include "core/view/filter.h"
 #include "core/view/sort.h"
 
-#include <stddef.h>
-
 // A pivot table or a heat map groups rows by their values on this many axes at most.
 enum { MOST_GROUPING_AXES = 2 };
 

@@ -1,12 +1,8 @@
 #include "core/view/warnings.h"
 
-#include "core/base/map.h"
 #include "core/base/suggest.h"
 #include "core/base/text.h"
 #include "core/judge/input_check.h"
-#include "core/view/view.h"
-
-#include <string.h>
 
 // Adds the message unless it is a duplicate, and releases the buffer. It quotes what the user
 // typed, so it is sanitised.

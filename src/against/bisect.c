@@ -1,6 +1,5 @@
 #include "src/against/bisect.h"
 
-#include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/run/disk.h"
 #include "core/run/suspects.h"

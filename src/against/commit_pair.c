@@ -1,11 +1,7 @@
 #include "src/against/commit_pair.h"
 
-#include "core/base/file.h"
-#include "core/base/map.h"
 #include "core/base/text.h"
-#include "core/load/tree.h"
 #include "core/run/disk.h"
-#include "src/against/job.h"
 #include "src/interrupt.h"
 
 static void add_lines(Buf *text, const Strings *lines) {

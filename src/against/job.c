@@ -2,7 +2,6 @@
 
 #include "core/base/clock.h"
 #include "core/base/text.h"
-#include "core/load/result_file.h"
 #include "core/run/disk.h"
 #include "core/run/worktree.h"
 #include "src/interrupt.h"
@@ -10,7 +9,6 @@
 #include "src/status.h"
 
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 // Marks the worktrees as reusable. It is written only on a clean exit, so that a worktree whose

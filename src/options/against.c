@@ -28,25 +28,10 @@ static bool parse_timeout(AgainstOptions *options, const char *text, Error *erro
     return true;
 }
 
-APPLY(set_build) {
-    options->against.build = value;
-    return true;
-}
-
-APPLY(set_run) {
-    options->against.run = value;
-    return true;
-}
-
-APPLY(set_launcher) {
-    options->against.launcher = value;
-    return true;
-}
-
-APPLY(set_env) {
-    options->against.env = value;
-    return true;
-}
+SETS(set_build, against.build, value)
+SETS(set_run, against.run, value)
+SETS(set_launcher, against.launcher, value)
+SETS(set_env, against.env, value)
 
 APPLY(set_timeout) {
     return parse_timeout(&options->against, value, error);
@@ -56,38 +41,18 @@ APPLY(set_rounds) {
     return parse_rounds(&options->against, value, error);
 }
 
-APPLY(set_bisect) {
-    return options->against.bisect = true;
-}
+SETS(set_bisect, against.bisect, true)
 
 APPLY(set_out) {
     options->against.out = value;
     return *value || fail(error, "the folder's name is empty");
 }
 
-APPLY(set_force) {
-    return options->against.force = true;
-}
-
-APPLY(set_keep) {
-    options->against.keep = SWITCH_ON;
-    return true;
-}
-
-APPLY(set_no_keep) {
-    options->against.keep = SWITCH_OFF;
-    return true;
-}
-
-APPLY(set_verbose) {
-    options->against.verbose = SWITCH_ON;
-    return true;
-}
-
-APPLY(set_no_verbose) {
-    options->against.verbose = SWITCH_OFF;
-    return true;
-}
+SETS(set_force, against.force, true)
+SETS(set_keep, against.keep, SWITCH_ON)
+SETS(set_no_keep, against.keep, SWITCH_OFF)
+SETS(set_verbose, against.verbose, SWITCH_ON)
+SETS(set_no_verbose, against.verbose, SWITCH_OFF)
 
 static const Option table[] = {
     {"Commands", 0, "build", "CMD", NULL, "run once for each side, by sh -c", set_build},

@@ -49,9 +49,7 @@ APPLY(set_sort) {
     return sort_find(value, &options->view.sort, error);
 }
 
-APPLY(set_reverse) {
-    return options->view.reverse = true;
-}
+SETS(set_reverse, view.reverse, true)
 
 APPLY(set_group_by) {
     return view_set_grouping(&options->view, GROUPING_PIVOT, value, error);
@@ -65,9 +63,7 @@ APPLY(add_marked) {
     return marks_parse(&options->view.marked, value, error);
 }
 
-APPLY(set_watch) {
-    return options->watches = true;
-}
+SETS(set_watch, watches, true)
 
 APPLY(set_ref_devices) {
     return device_list_parse(&options->view.criteria.matching.devices[REF], value, error);
@@ -77,18 +73,14 @@ APPLY(set_cmp_devices) {
     return device_list_parse(&options->view.criteria.matching.devices[CMP], value, error);
 }
 
-APPLY(set_ignore_devices) {
-    return options->view.ignore_devices = true;
-}
+SETS(set_ignore_devices, view.ignore_devices, true)
 
 APPLY(set_metric) {
     view_set_metric(&options->view, value);
     return *value || fail(error, "the name is empty");
 }
 
-APPLY(set_list_metrics) {
-    return options->lists_metrics = true;
-}
+SETS(set_list_metrics, lists_metrics, true)
 
 APPLY(set_versus) {
     return versus_parse(&options->view.criteria.matching.versus, value, &options->view.texts,
@@ -110,15 +102,8 @@ APPLY(set_threshold) {
     return thresholds_assign(&options->view.criteria.thresholds, value, error);
 }
 
-APPLY(set_config) {
-    options->config = value;
-    return true;
-}
-
-APPLY(set_dump_config) {
-    options->request = PRINT_CONFIG;
-    return true;
-}
+SETS(set_config, config, value)
+SETS(set_dump_config, request, PRINT_CONFIG)
 
 APPLY(set_display) {
     options->given.display = true;
@@ -134,37 +119,27 @@ APPLY(set_max_bytes) {
     return true;
 }
 
-APPLY(set_plot) {
-    return options->plots.diff = true;
-}
+SETS(set_plot, plots.diff, true)
 
 APPLY(set_plot_output) {
     options->plots.diff_path = value;
     return options->plots.diff = true;
 }
 
-APPLY(set_plot_along) {
-    options->plots.along_axis = value;
-    return true;
-}
+SETS(set_plot_along, plots.along_axis, value)
 
 APPLY(set_plot_along_output) {
     options->plots.along_template = value;
     return options->given.along_template = true;
 }
 
-APPLY(set_roofline) {
-    options->plots.roofline_path = value;
-    return true;
-}
+SETS(set_roofline, plots.roofline_path, value)
 
 APPLY(set_roofs) {
     return roofs_parse(&options->plots.roofs, value, error);
 }
 
-APPLY(set_dark) {
-    return options->plots.dark = true;
-}
+SETS(set_dark, plots.dark, true)
 
 APPLY(set_compat) {
     options->script = script_find(value, error);
@@ -214,14 +189,8 @@ APPLY(set_color) {
     return fail(error, "expected auto, always or never, not '%s'", value);
 }
 
-APPLY(set_no_color) {
-    options->color = COLOR_NEVER;
-    return true;
-}
-
-APPLY(set_mouse) {
-    return options->mouse = true;
-}
+SETS(set_no_color, color, COLOR_NEVER)
+SETS(set_mouse, mouse, true)
 
 APPLY(set_jobs) {
     int64_t jobs;
@@ -231,15 +200,8 @@ APPLY(set_jobs) {
     return true;
 }
 
-APPLY(set_help) {
-    options->request = PRINT_HELP;
-    return true;
-}
-
-APPLY(set_version) {
-    options->request = PRINT_VERSION;
-    return true;
-}
+SETS(set_help, request, PRINT_HELP)
+SETS(set_version, request, PRINT_VERSION)
 
 #define STATUS_CHOICES "slow fast same ambg unknown added removed skip all"
 

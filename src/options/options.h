@@ -2,9 +2,6 @@
 // the shell completions are all derived.
 #pragma once
 
-#include "core/base/arena.h"
-#include "core/base/error.h"
-#include "core/base/vec.h"
 #include "core/chart/plots.h"
 #include "core/report/report.h"
 #include "core/run/executable.h"
@@ -103,6 +100,13 @@ typedef struct {
 #define APPLY(name)                                                               \
     static bool name(Options *options, __attribute__((unused)) const char *value, \
                      __attribute__((unused)) Error *error)
+
+// Defines one that only sets a member of the options, to a constant or to `value`.
+#define SETS(name, member, to)  \
+    APPLY(name) {               \
+        options->member = (to); \
+        return true;            \
+    }
 
 struct Command {
     const char *name; // NULL for the comparison, which has none

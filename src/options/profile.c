@@ -52,21 +52,10 @@ APPLY(add_ncu_argument) {
            fail(error, "%s would move the report; --out chooses its folder", value);
 }
 
-APPLY(set_force) {
-    return options->profile.force = true;
-}
-
-APPLY(set_verbose) {
-    return options->profile.verbose = true;
-}
-
-APPLY(set_keep_aslr) {
-    return options->profile.keep_aslr = true;
-}
-
-APPLY(set_dry_run) {
-    return options->profile.dry_run = true;
-}
+SETS(set_force, profile.force, true)
+SETS(set_verbose, profile.verbose, true)
+SETS(set_keep_aslr, profile.keep_aslr, true)
+SETS(set_dry_run, profile.dry_run, true)
 
 static const Option table[] = {
     {"The batch", 0, "out", "DIR", NULL, "for the reports (default: " DEFAULT_PROFILE_FOLDER ")",

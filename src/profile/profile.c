@@ -1,5 +1,4 @@
 // `nvtui profile`: profiles each executable in turn, and prints a table of the outcomes.
-#include "core/base/buf.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/run/disk.h"

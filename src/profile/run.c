@@ -1,21 +1,16 @@
 #include "src/profile/run.h"
 
-#include "core/base/error.h"
-#include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/run/disk.h"
 #include "core/run/ncu.h"
 #include "core/run/origin.h"
 #include "src/interrupt.h"
-#include "src/profile/target.h"
 #include "src/progress.h"
 #include "src/status.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 

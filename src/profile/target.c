@@ -1,14 +1,10 @@
 #include "src/profile/target.h"
 
-#include "core/base/file.h"
-#include "core/base/map.h"
 #include "core/base/text.h"
-#include "core/kernels/roofline.h"
 #include "core/run/ncu.h"
 #include "core/run/origin.h"
 #include "src/status.h"
 
-#include <string.h>
 #include <zlib.h>
 
 // Does not resolve a link in the last component, because one program may behave differently under

@@ -2,10 +2,7 @@
 // profiles it, and its outcome.
 #pragma once
 
-#include "core/base/buf.h"
 #include "src/options/options.h"
-
-#include <stdint.h>
 
 typedef enum {
     OUTCOME_NOT_RUN,

@@ -13,7 +13,6 @@
 #include "ui/screens/screen.h"
 #include "ui/terminal.h"
 
-#include <stdint.h>
 #include <stdlib.h>
 
 static const double COPY_TIMEOUT_SECONDS = 2;

@@ -123,16 +123,16 @@ static void put_metric_cell(Area *line, int width, Style style, const char *text
 
 // Draws the column headers if `move` is NULL.
 static void draw_metric(const Move *move, bool is_one_sided, Area line) {
-    Style plain = move ? INK_PLAIN : INK_ACCENT;
+    Style style = move ? INK_PLAIN : INK_ACCENT;
     if (!is_one_sided)
-        put_metric_cell(&line, CHANGE_WIDTH, move ? move_ink(move) : plain,
+        put_metric_cell(&line, CHANGE_WIDTH, move ? move_ink(move) : style,
                         move ? quantity_change(move->info, move_diff(move)).text : "Change");
     for (int side = CMP; side >= (is_one_sided ? CMP : REF); side--)
-        put_metric_cell(&line, METRIC_VALUE_WIDTH, plain,
+        put_metric_cell(&line, METRIC_VALUE_WIDTH, style,
                         move           ? quantity_format(move->info->unit, move->values[side]).text
                         : is_one_sided ? "Value"
                                        : side_name((Side)side));
-    put_name(line, plain, !move ? "Metric" : move->info->name);
+    put_name(line, style, !move ? "Metric" : move->info->name);
 }
 
 // The row's other metrics, with the largest changes first.

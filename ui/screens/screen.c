@@ -4,8 +4,6 @@
 #include "core/base/text.h"
 #include "core/judge/input_check.h"
 
-#include <string.h>
-
 enum { LEAST_NAME_ROOM = 18 };
 
 struct ScreenState {
