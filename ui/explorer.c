@@ -34,7 +34,33 @@ static void clear_deferred(Explorer *explorer) {
     vec_release(&explorer->deferred);
 }
 
+static void close_child(Explorer *explorer) {
+    Explorer *child = explorer->child;
+    if (!child)
+        return;
+    explorer_release(child);
+    comparison_free(child->comparison);
+    view_release(child->view);
+    free(child->view);
+    free(child);
+    explorer->child = NULL;
+}
+
+void explorer_open_child(Explorer *explorer, Comparison *comparison, View *view) {
+    close_child(explorer);
+    explorer->child = mem_zeroed(1, sizeof *explorer->child);
+    explorer_init(explorer->child, comparison, view, explorer->preferences);
+    explorer->child->parent = explorer;
+}
+
+Explorer *explorer_active(Explorer *root) {
+    if (root->child && root->child->wants_quit)
+        close_child(root);
+    return root->child ? explorer_active(root->child) : root;
+}
+
 void explorer_release(Explorer *explorer) {
+    close_child(explorer);
     panel_close(explorer);
     release_selection(explorer);
     screens_release(explorer);

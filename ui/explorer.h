@@ -61,11 +61,20 @@ struct Explorer {
     VEC(DeferredAction) deferred;
     Buf message; // shown on the bottom line until the next key
     bool message_is_error;
-    bool wants_quit;
+    bool wants_quit; // for a child, to return to its parent
+
+    Explorer *child;        // owned; open over this one, which waits meanwhile; or NULL
+    const Explorer *parent; // or NULL
 };
 
 void explorer_init(Explorer *explorer, Comparison *comparison, View *view, Preferences preferences);
 void explorer_release(Explorer *explorer);
+
+// Opens another explorer over this one, until Esc or q returns. It takes ownership of the
+// comparison, and of the view, which comes from view_copy.
+void explorer_open_child(Explorer *explorer, Comparison *comparison, View *view);
+// The innermost explorer, which is drawn and gets the keys. Frees any child that has ended.
+Explorer *explorer_active(Explorer *root);
 
 // Call after a change to the view's filters, focus or order.
 void explorer_reselect(Explorer *explorer);

@@ -24,7 +24,7 @@ typedef struct {
 } Loop;
 
 static void draw(Loop *loop) {
-    frame_draw(&loop->explorer, terminal_frame(&loop->grid));
+    frame_draw(explorer_active(&loop->explorer), terminal_frame(&loop->grid));
 }
 
 static void handle_input(Loop *loop) {
@@ -40,7 +40,7 @@ static void handle_input(Loop *loop) {
         else if (event.key == CONTROL('l'))
             terminal_invalidate();
         else
-            explorer_handle(&loop->explorer, event);
+            explorer_handle(explorer_active(&loop->explorer), event);
     }
 }
 
@@ -55,7 +55,7 @@ static void poll_while_searching(Explorer *explorer, struct pollfd *fds, nfds_t 
 
 // False once the terminal has gone: curses would then spin on it for ever.
 static bool wait_and_handle(Loop *loop) {
-    Explorer *explorer = &loop->explorer;
+    Explorer *explorer = explorer_active(&loop->explorer);
     bool is_paused = clock_now() < loop->next_collect;
     struct pollfd fds[FD_COUNT] = {
         [FD_INPUT] = {terminal_input_fd(), POLLIN, 0},
@@ -72,6 +72,7 @@ static bool wait_and_handle(Loop *loop) {
     if (fds[FD_SIGNALS].revents)
         terminal_handle_signals();
     handle_input(loop);
+    explorer = explorer_active(&loop->explorer);
     if (clock_now() >= loop->next_watch) {
         explorer_watch(explorer);
         loop->next_watch = clock_now() + WATCH_INTERVAL;

@@ -1,5 +1,6 @@
 #include "ui/navigation.h"
 
+#include "core/base/text.h"
 #include "ui/keys.h"
 #include "ui/screens/screen.h"
 
@@ -149,7 +150,15 @@ static bool close_top_screen(Explorer *explorer) {
     return true;
 }
 
+// A child starts with its parent's focus, which is not for Esc to undo.
+static bool is_top_of_child(const Explorer *explorer) {
+    const char *focus = explorer->view->focus.benchmark;
+    return explorer->parent &&
+           (!focus || text_equal(focus, explorer->parent->view->focus.benchmark));
+}
+
 // Esc undoes one thing at a time: the pane focus, a screen, a drill-down, then the benchmark focus.
+// Then it returns to the parent explorer, if there is one.
 void go_back(Explorer *explorer) {
     if (explorer->pane != PANE_MAIN) {
         explorer->pane = PANE_MAIN;
@@ -157,6 +166,8 @@ void go_back(Explorer *explorer) {
         return;
     } else if (explorer->history.count) {
         undo_drill_down(explorer);
+    } else if (is_top_of_child(explorer)) {
+        close_or_quit(explorer);
     } else {
         view_focus_on(explorer->view, NULL, false);
         explorer_reselect(explorer);

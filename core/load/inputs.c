@@ -31,7 +31,8 @@ static void start_reading(Inputs *inputs, size_t set, RunFile *file, const Map *
     const RunFile *before = map_get(earlier, file->path);
     file->stamp = stamp_with_sidecars(file->path);
     file->result = before ? result_ref(before->result) : NULL;
-    if (before && before->outcome == READ_DONE && before->stamp == file->stamp)
+    if (before && before->outcome == READ_DONE &&
+        (before->stamp == file->stamp || !file_is_rereadable(file->path)))
         return;
     ReadTask *read = mem_zeroed(1, sizeof *read);
     *read = (ReadTask){{.run = run_read, .discard = discard_read},

@@ -31,6 +31,27 @@ void view_release(View *view) {
     view_focus_on(view, NULL, false);
 }
 
+View *view_copy(const View *view) {
+    View *copy = mem_zeroed(1, sizeof *copy);
+    *copy = *view;
+    copy->name_filter = NULL;
+    copy->benchmarks = (Strings){0};
+    memset(&copy->axis_filters, 0, sizeof copy->axis_filters);
+    copy->marked = (Marks){0};
+    copy->texts = (Arena){0};
+    copy->focus.benchmark = view->focus.benchmark ? mem_string(view->focus.benchmark) : NULL;
+    Error parsed_before;
+    view_set_pattern(copy, view_pattern(view), &parsed_before);
+    for (size_t i = 0; i < view->benchmarks.count; i++)
+        vec_push(&copy->benchmarks, mem_string(view->benchmarks.items[i]));
+    for (size_t i = 0; i < view->axis_filters.count; i++)
+        view_add_axis_filter(copy, view->axis_filters.items[i].spec,
+                             view->axis_filters.items[i].scope, &parsed_before);
+    for (size_t i = 0; i < view->marked.count; i++)
+        vec_push(&copy->marked, view->marked.items[i]);
+    return copy;
+}
+
 bool view_set_pattern(View *view, const char *pattern, Error *error) {
     NameFilter *filter = *pattern ? name_filter_new(pattern, error) : NULL;
     if (*pattern && !filter)

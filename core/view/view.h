@@ -79,6 +79,9 @@ typedef struct {
 
 void view_init(View *view);
 void view_release(View *view);
+// A copy that can be edited on its own. It borrows the strings of the grouping and the criteria, so
+// the original must outlive it. The caller releases and frees it.
+View *view_copy(const View *view);
 
 // Each setter leaves the view unchanged if it fails. An empty pattern removes the name filter.
 bool view_set_pattern(View *view, const char *pattern, Error *error);

@@ -161,7 +161,7 @@ static void click(Explorer *explorer, int x, int y) {
 }
 
 static const char *hints(Explorer *explorer) {
-    if (explorer->history.count)
+    if (explorer->history.count || explorer->parent)
         return "Esc back  Enter samples  H heat map  C curves  Space mark  e export  q quit  ? "
                "help";
     if (comparison_is_browsing(explorer->comparison))
