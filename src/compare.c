@@ -151,7 +151,8 @@ int compare_main(Options *options) {
     if (options->watches && !check_watch(options))
         return trouble_status(options);
     if (options->lists_metrics)
-        options->view.criteria = (Criteria){.rule = &rule_gap}; // which reads no samples
+        options->view.criteria =
+            (Criteria){.rule = &rule_gap, .without_intervals = true}; // which reads no samples
     Comparison *comparison =
         comparison_open(options->paths, &options->view.criteria, options->jobs, NULL, &error);
     if (!comparison) {

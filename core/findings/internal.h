@@ -7,7 +7,7 @@
 
 #include "core/base/number.h"
 #include "core/findings/findings.h"
-#include "core/judge/noise.h"
+#include "core/findings/observation.h"
 
 // ---- Constants ----
 

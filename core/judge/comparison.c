@@ -110,6 +110,31 @@ static void judge_again(void *context, size_t set) {
         file_rows_judge(comparison->slots[set].rows, &comparison->criteria);
 }
 
+// Each worker has a copy of the model, for the sake of its cache.
+static void apply_noise(void *context, size_t set) {
+    Comparison *comparison = context;
+    NoiseModel model = comparison->noise;
+    if (has_usable_rows(comparison, &comparison->slots[set]))
+        file_rows_apply_noise(comparison->slots[set].rows, &model);
+    judge_again(comparison, set);
+}
+
+// The noise is fitted whenever the rows have doubled, so that all the fits together cost little
+// more than the last. That one sees all the rows in input order, however the workers finished.
+static void fit_noise_if_due(Comparison *comparison) {
+    if (!comparison->needs_fit || (comparison_is_busy(comparison) &&
+                                   comparison->rows->row_count < 2 * comparison->fitted_rows))
+        return;
+    VEC(NoiseGroup) groups = {0};
+    for (size_t i = 0; i < comparison->rows->groups.count; i++)
+        vec_push(&groups, comparison->rows->groups.items[i]->noise);
+    comparison->noise = noise_fit(groups.items, groups.count);
+    comparison->fitted_rows = comparison->rows->row_count;
+    comparison->needs_fit = false;
+    vec_release(&groups);
+    parallel_for(comparison->inputs->files.count, comparison->jobs, apply_noise, comparison);
+}
+
 // Leaves a task running for the file set only if the current criteria need new rows.
 static void schedule(Comparison *comparison, size_t set) {
     FileSlot *slot = &comparison->slots[set];
@@ -158,7 +183,9 @@ static void finish_judging(Comparison *comparison, JudgeTask *task) {
     file_rows_unref(slot->rows);
     *slot = (FileSlot){file_rows_ref(task->rows), NULL};
     comparison->judging_count--;
-    judge_again(comparison, task->set); // a threshold may have moved meanwhile
+    comparison->needs_fit = true;
+    // Either of these judges again, since a threshold may have moved meanwhile.
+    (comparison->fitted_rows ? apply_noise : judge_again)(comparison, task->set);
     schedule(comparison, task->set);
 }
 
@@ -237,8 +264,10 @@ bool comparison_collect(Comparison *comparison) {
             finish_reading(comparison, task);
         task->discard(task);
     }
-    if (any)
+    if (any) {
         publish_rows(comparison);
+        fit_noise_if_due(comparison);
+    }
     return any;
 }
 
@@ -260,4 +289,5 @@ void comparison_set_criteria(Comparison *comparison, const Criteria *criteria) {
     parallel_for(comparison->inputs->files.count, comparison->jobs, judge_again, comparison);
     comparison->rows->revision++;
     schedule_all(comparison);
+    fit_noise_if_due(comparison); // the work that it waited for may have been abandoned
 }

@@ -32,6 +32,9 @@ typedef struct {
     Pool *pool;
     int jobs;
     size_t judging_count; // files whose rows a worker is making
+    NoiseModel noise;
+    size_t fitted_rows; // that `noise` was fitted to; 0 before the first fit
+    bool needs_fit;     // rows have come since then
 } Comparison;
 
 // Lists the files and starts reading them. Fails if a path cannot be read. The very same pointer

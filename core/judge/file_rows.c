@@ -3,17 +3,46 @@
 #include "core/base/text.h"
 #include "core/judge/evidence.h"
 #include "core/judge/measure.h"
+#include "core/judge/noise.h"
 
-static void gather_evidence(FileRows *rows, Row *row) {
-    Samples samples;
-    samples_init(&samples, row);
-    evidence_gather(row, &samples, coverage_rule(&rows->made_for.thresholds), GATHER_NEEDED);
+static void gather_evidence(FileRows *rows, Row *row, Samples *samples) {
+    evidence_gather(row, samples, coverage_rule(&rows->made_for.thresholds), GATHER_NEEDED);
     for (Side side = 0; side < SIDE_COUNT; side++) {
         const char **problem = &row->evidence.sides[side].problem;
         if (*problem)
             *problem = arena_string(&rows->arena, *problem);
     }
+}
+
+// The evidence comes first, so that it tells of only the sidecars that the robust rule needs. With
+// repeated runs that rule needs none, and it is the noise model that finds a damaged one.
+static void measure(FileRows *rows, Row *row) {
+    const Criteria *criteria = &rows->made_for;
+    row_measure(row, criteria->metric, &rows->arena);
+    bool needs_interval = !criteria->without_intervals || runs_decide(row);
+    if (!needs_interval && !criteria->rule->uses_samples)
+        return;
+    Samples samples;
+    samples_init(&samples, row);
+    if (criteria->rule->uses_samples)
+        gather_evidence(rows, row, &samples);
+    if (needs_interval)
+        row_measure_noise(row, &samples, &rows->arena);
+    if (criteria->rule->uses_samples && runs_decide(row) && row->damage &&
+        !row->evidence.has_problem) {
+        row->evidence.has_problem = true;
+        row->evidence.sides[CMP].problem = row->damage;
+    }
     samples_release(&samples);
+}
+
+static void fit_own_noise(FileRows *rows) {
+    NoiseGroup *groups = mem_zeroed(rows->groups.count, sizeof *groups);
+    for (size_t i = 0; i < rows->groups.count; i++)
+        groups[i] = rows->groups.items[i]->noise;
+    NoiseModel model = noise_fit(groups, rows->groups.count);
+    file_rows_apply_noise(rows, &model);
+    free(groups);
 }
 
 static void match_and_pair(FileRows *rows, const char *file, const Results runs[SIDE_COUNT]) {
@@ -34,21 +63,20 @@ FileRows *file_rows_new(const char *file, const Results runs[SIDE_COUNT], const 
                         const atomic_bool *abandoned) {
     FileRows *rows = file_rows_ref(mem_zeroed(1, sizeof *rows));
     rows->made_for = *criteria;
-    rows->judged_by = criteria->rule;
     match_and_pair(rows, file, runs);
     for (size_t g = 0; g < rows->groups.count; g++) {
         Group *group = rows->groups.items[g];
+        group_prepare_noise(group, &rows->arena);
         for (Row *row = group->rows; row < group->rows + group->row_count; row++) {
             if (*abandoned) {
                 file_rows_unref(rows);
                 return NULL;
             }
-            row_measure(row, criteria->metric, &rows->arena);
-            if (criteria->rule->uses_samples)
-                gather_evidence(rows, row);
-            row_judge(row, criteria->rule, &criteria->thresholds, NULL);
+            measure(rows, row);
         }
     }
+    fit_own_noise(rows);
+    file_rows_judge(rows, criteria);
     return rows;
 }
 
@@ -73,7 +101,8 @@ bool criteria_suffice(const Criteria *made_for, const Criteria *wanted) {
     if (!device_list_equal(&made_for->matching.devices[REF], &wanted->matching.devices[REF]) ||
         !device_list_equal(&made_for->matching.devices[CMP], &wanted->matching.devices[CMP]) ||
         !text_equal(made_for->matching.versus.spec, wanted->matching.versus.spec) ||
-        !text_equal(made_for->metric, wanted->metric))
+        !text_equal(made_for->metric, wanted->metric) ||
+        (made_for->without_intervals && !wanted->without_intervals))
         return false;
     if (!wanted->rule->uses_samples)
         return true;
@@ -95,18 +124,27 @@ PREFETCHER prefetch_ahead(const Group *group, size_t index, bool with_summaries)
     }
 }
 
+void file_rows_apply_noise(FileRows *rows, NoiseModel *model) {
+    for (size_t i = 0; i < rows->groups.count; i++)
+        group_apply_noise(rows->groups.items[i], model);
+}
+
 void file_rows_judge(FileRows *rows, const Criteria *criteria) {
     bool is_same_rule = rows->judged_by == criteria->rule;
     rows->judged_by = criteria->rule;
     for (size_t g = 0; g < rows->groups.count; g++) {
         Group *group = rows->groups.items[g];
+        double tolerance = tolerance_for(&criteria->tolerances, group);
         for (size_t r = 0; r < group->row_count; r++) {
+            Row *row = &group->rows[r];
             prefetch_ahead(group, r, !is_same_rule || !criteria->rule->uses_samples);
-            group->rows[r].evidence.is_unused = !criteria->rule->uses_samples;
+            row->tolerance = row_tolerance(row, &criteria->tolerances, tolerance);
+            row->by_interval = status_by_interval(row);
+            row->evidence.is_unused = !criteria->rule->uses_samples;
             if (is_same_rule)
-                row_judge_again(&group->rows[r], &criteria->thresholds);
+                row_judge_again(row, &criteria->thresholds);
             else
-                row_judge(&group->rows[r], criteria->rule, &criteria->thresholds, NULL);
+                row_judge(row, criteria->rule, &criteria->thresholds, NULL);
         }
     }
 }

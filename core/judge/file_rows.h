@@ -17,6 +17,8 @@ typedef struct {
     const char *metric; // NULL for each tool's main time
     const Rule *rule;
     Thresholds thresholds;
+    Tolerances tolerances;
+    bool without_intervals; // for rows with single runs, which spares reading their sidecars
 } Criteria;
 
 // Reference-counted. It holds a reference to each of its results.
@@ -29,7 +31,8 @@ typedef struct {
     const Rule *judged_by;
 } FileRows;
 
-// The caller owns the one reference. Gives up, and returns NULL, once `*abandoned` is true.
+// The noise is fitted to these rows alone. The caller owns the one reference. Gives up, and returns
+// NULL, once `*abandoned` is true.
 FileRows *file_rows_new(const char *file, const Results runs[SIDE_COUNT], const Criteria *criteria,
                         const atomic_bool *abandoned);
 // Both take NULL, and are for one thread at a time.
@@ -38,5 +41,7 @@ void file_rows_unref(FileRows *rows);
 
 // Whether rows made for the first criteria have the matches and the evidence that the second need.
 bool criteria_suffice(const Criteria *made_for, const Criteria *wanted);
+// Gives every row its interval by this model. The rows must then be judged again.
+void file_rows_apply_noise(FileRows *rows, NoiseModel *model);
 // Judges every row again. The criteria that the rows were made for must suffice for these.
 void file_rows_judge(FileRows *rows, const Criteria *criteria);

@@ -1,7 +1,6 @@
 #include "core/judge/measure.h"
 
 #include "core/base/text.h"
-#include "core/judge/noise.h"
 
 #define BIT(stat) (1U << (stat))
 #define RELATIVE_STATS (BIT(STAT_STDEV_RELATIVE) | BIT(STAT_IQR_RELATIVE))
@@ -221,6 +220,19 @@ static Interval rank_runs(RunList *runs) {
     return range;
 }
 
+// The standard deviation of the logarithms of the runs' centres; NAN for one run.
+static double scatter_of(const RunList *runs) {
+    double count = 0, mean = 0, squares = 0;
+    for (size_t i = 0; i < runs->count; i++) {
+        if (!is_good(runs->items[i].center))
+            continue;
+        double value = log(runs->items[i].center), step = value - mean;
+        mean += step / ++count;
+        squares += step * (value - mean);
+    }
+    return count > 1 ? sqrt(squares / (count - 1)) : NAN;
+}
+
 void row_measure(Row *row, const char *name, Arena *arena) {
     name = metric_is_main(name) ? main_name(row) : name;
     for (Side side = 0; side < SIDE_COUNT; side++)
@@ -231,8 +243,10 @@ void row_measure(Row *row, const char *name, Arena *arena) {
         stats.sides[side] = (Estimate){rank_runs(&row->runs[side]), NAN, true, medians};
         row->metrics[side] = row->runs[side].middle ? row->runs[side].middle->metric : NULL;
     }
-    if (row->runs[REF].usable > 1 && row->runs[CMP].usable > 1) {
-        noise_between_runs(row->runs, &stats);
+    uint32_t ref = row->runs[REF].usable, cmp = row->runs[CMP].usable;
+    if (ref && cmp && ref + cmp > 2) {
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            stats.sides[side].noise = scatter_of(&row->runs[side]);
         row->run_stats = arena_copy(arena, &stats, 1, sizeof stats);
     }
 }

@@ -1,191 +1,181 @@
 #include "core/judge/noise.h"
 
-#include "core/stats/student.h"
+#include "core/base/number.h"
+#include "core/judge/rule.h"
 
-// The standard error of a median, over that of a mean.
-static const double MEDIAN_ERROR = 1.25;
-static const double LONE_NOISE = 0.01;
-// A side's drift between runs, as a share of its noise within one.
-static const double DRIFT_PER_NOISE = 0.35;
-// The steps of CUDA's event timers and of the common host clocks, coarsest first.
-static const double TICKS[] = {1024e-9, 1000e-9, 512e-9, 100e-9, 32e-9};
+#include <math.h>
+#include <string.h>
 
-static const double GPU_DRIFT = 0.0025, UNCLOCKED_DRIFT = 0.005, HOST_DRIFT = 0.015;
+// The coarsest step of CUDA's event timers.
+static const double GPU_TICK = 1.024e-6;
+// For a normal distribution: the IQR over the standard deviation, and the standard error of the
+// median over that of the mean.
+static const double IQR_PER_STDEV = 1.349, MEDIAN_ERROR = 1.253;
 
-static const double ALPHA = 0.01;
-
+// A row's runs that have a centre: REF's, and then CMP's.
 typedef struct {
-    double count, mean, variance;
-} Moments;
+    const Run **runs;
+    RunFigures *figures;
+    size_t ref_count, count;
+    NoiseKind kind;
+} RowRuns;
 
-// Of the logarithms of the runs' centres. Welford's update leaves equal values a variance of
-// exactly 0.
-static Moments moments_of(const RunList *side, bool in_cycles) {
-    Moments moments = {0};
-    for (size_t i = 0; i < side->count; i++) {
-        const Run *run = &side->items[i];
-        double clock = in_cycles ? metric_stat(run->metric, STAT_CLOCK) : 1;
-        if (!is_good(run->center))
-            continue;
-        double value = is_good(clock) ? log(run->center * clock) : NAN, step = value - moments.mean;
-        moments.mean += step / ++moments.count;
-        moments.variance += step * (value - moments.mean);
+static Contrast *contrast_for(const Row *row) {
+    return &row->group->noise.contrasts[row - row->group->rows];
+}
+
+void group_prepare_noise(Group *group, Arena *arena) {
+    group->noise =
+        (NoiseGroup){arena_zeroed(arena, group->row_count, sizeof(Contrast)),
+                     arena_zeroed(arena, group->row_count, sizeof(Change)), group->row_count};
+    for (size_t i = 0; i < group->row_count; i++) {
+        group->noise.contrasts[i].kind = NOISE_UNMEASURED;
+        group->rows[i].noise = &group->noise.changes[i];
     }
-    moments.variance /= moments.count - 1;
-    return moments;
 }
 
-static Interval welch_interval(const RunList runs[SIDE_COUNT], bool in_cycles) {
-    Moments ref = moments_of(&runs[REF], in_cycles), cmp = moments_of(&runs[CMP], in_cycles);
-    double a = ref.variance / ref.count, b = cmp.variance / cmp.count, shift = cmp.mean - ref.mean;
-    double freedom = (a + b) * (a + b) / (a * a / (ref.count - 1) + b * b / (cmp.count - 1));
-    double reach = a + b > 0 ? student_critical(ALPHA, freedom) * sqrt(a + b) : a + b;
-    return (Interval){shift - reach, shift, shift + reach};
+// NVBench also records the host's time around each launch, which has the host's noise.
+static NoiseKind kind_of(const Row *row) {
+    const MetricInfo *judged = row->amount != 0 ? row->metrics[CMP]->info : row->info;
+    bool is_on_gpu = group_device_id(row->group, CMP) != NO_DEVICE &&
+                     !strstr(judged->name, "cpu") && !strstr(judged->name, "walltime");
+    return is_on_gpu && judged->unit == UNIT_SECONDS ? NOISE_GPU_TIME : NOISE_OTHER;
 }
 
-void noise_between_runs(const RunList runs[SIDE_COUNT], RunStats *stats) {
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        stats->sides[side].noise = sqrt(moments_of(&runs[side], false).variance);
-    stats->in_time = welch_interval(runs, false);
-    stats->in_cycles = welch_interval(runs, true);
+static double stdev_of(const Metric *metric) {
+    if (metric_has(metric, STAT_STDEV))
+        return metric_stat(metric, STAT_STDEV);
+    return metric_stat(metric, STAT_STDEV_RELATIVE) * metric_stat(metric, STAT_MEAN);
 }
 
-static double drift_of_one_run(const Group *group) {
-    if (group_device_id(group, CMP) == NO_DEVICE)
-        return HOST_DRIFT;
-    for (size_t i = 0; i < group->row_count; i++)
-        if (metric_has(group->rows[i].metrics[REF], STAT_CLOCK) &&
-            metric_has(group->rows[i].metrics[CMP], STAT_CLOCK))
-            return GPU_DRIFT;
-    return UNCLOCKED_DRIFT;
+static double iqr_of(const Metric *metric) {
+    if (metric_has(metric, STAT_IQR))
+        return metric_stat(metric, STAT_IQR);
+    if (metric_has(metric, STAT_IQR_RELATIVE))
+        return metric_stat(metric, STAT_IQR_RELATIVE) * metric_stat(metric, STAT_MEDIAN);
+    return metric_stat(metric, STAT_Q3) - metric_stat(metric, STAT_Q1);
 }
 
-// NULL unless the runs decide a row.
-static const RunList *first_runs(const Group *group) {
-    for (size_t i = 0; i < group->row_count; i++)
-        if (runs_decide(&group->rows[i]))
-            return group->rows[i].runs;
-    return NULL;
+// The standard deviation counts outliers, and a coarse timer can make the IQR zero or a whole tick.
+// `spread` is the smaller of the two that is of use. NAN from fewer than three samples.
+static RunFigures by_summaries(const Metric *metric, bool by_mean, NoiseKind kind) {
+    double count = metric_stat(metric, STAT_SAMPLES), iqr = iqr_of(metric);
+    double stdev = isfinite(stdev_of(metric)) && !(count < 3) ? stdev_of(metric) : NAN;
+    double spread = is_good(iqr) && !(count < 3) ? fmin(stdev, iqr / IQR_PER_STDEV) : stdev;
+    Stat stat = metric_is_lone(metric) ? STAT_VALUE : by_mean ? STAT_MEAN : STAT_MEDIAN;
+    double level = metric_stat(metric, stat);
+    double error = (by_mean ? stdev : MEDIAN_ERROR * spread) / sqrt(count);
+    if (stat == STAT_MEDIAN && kind == NOISE_GPU_TIME) // a median is rounded to the timer's tick
+        error = sqrt(fmax(square(error), square(GPU_TICK) / 12));
+    return (RunFigures){level, spread / level, error / level, NAN};
 }
 
-double group_least_drift(const Group *group) {
-    const RunList *runs = first_runs(group);
-    double count = runs ? lesser((double)runs[REF].usable, (double)runs[CMP].usable) : 1;
-    return greater(drift_of_one_run(group) / sqrt(count), GPU_DRIFT);
-}
-
-// How far one run lies from the others, on average over the rows that were in every run.
-static double offset_of_run(const Group *group, Side side, size_t run, size_t count) {
-    double sum = 0, rows = 0;
-    for (const Row *row = group->rows; row < group->rows + group->row_count; row++) {
-        const RunList *runs = runs_decide(row) ? &row->runs[side] : NULL;
-        if (runs && runs->count == count && runs->usable == count) {
-            sum += clamp(runs->items[run].center / row->run_stats->sides[side].interval.center - 1,
-                         -0.5, 0.5);
-            rows++;
-        }
+static bool use_summaries(const RowRuns *all, bool by_mean) {
+    bool are_good = true;
+    for (size_t i = 0; i < all->count; i++) {
+        all->figures[i] = by_summaries(all->runs[i]->metric, by_mean, all->kind);
+        are_good &= is_good(all->figures[i].level);
     }
-    return rows > 0 ? sum / rows : 0;
+    return are_good;
 }
 
-double group_drift_over_runs(const Group *group) {
-    const RunList *runs = first_runs(group);
-    double variance = 0;
-    for (Side side = 0; runs && side < SIDE_COUNT; side++) {
-        size_t count = runs[side].count;
-        double sum = 0, squares = 0, n = (double)count;
-        for (size_t run = 0; run < count; run++) {
-            double offset = offset_of_run(group, side, run, count);
-            sum += offset;
-            squares += square(offset);
-        }
-        variance += greater(squares - square(sum) / n, 0) / (n - 1) / n;
+// The median of a GPU time jumps by whole ticks, so the mean is better unless outliers move it.
+static bool prefers_means(const RowRuns *all) {
+    for (size_t i = 0; i < all->count; i++) {
+        const Metric *metric = all->runs[i]->metric;
+        if (stdev_of(metric) > 3 * greater(GPU_TICK, iqr_of(metric)))
+            return false;
     }
-    return MEDIAN_ERROR * sqrt(variance);
+    return all->kind == NOISE_GPU_TIME;
 }
 
-// Only what shows both in time and in cycles: a kernel bound by memory keeps its time when the
-// clock changes, and one bound by arithmetic keeps its cycles.
-static double without_clock(const Row *row, double change) {
-    double ref = metric_stat(row->metrics[REF], STAT_CLOCK);
-    double cmp = metric_stat(row->metrics[CMP], STAT_CLOCK);
-    if (ref == cmp || !is_good(ref) || !is_good(cmp) || !is_good(cmp / ref))
-        return change;
-    double in_cycles = change + log(row_status_of_rise(row) == STATUS_SLOW ? cmp / ref : ref / cmp);
-    return clamp(0, lesser(change, in_cycles), greater(change, in_cycles));
+// Every run is read, even after one has failed, so that no damage goes unreported.
+static bool use_samples(const RowRuns *all, Row *row, Samples *samples, Arena *arena) {
+    bool all_have_samples = true;
+    for (size_t i = 0; i < all->count; i++) {
+        Side side = i < all->ref_count ? REF : CMP;
+        Samples of_run = {0}, *own = runs_decide(row) ? &of_run : samples;
+        if (runs_decide(row))
+            samples_init_run(&of_run, all->runs[i], side);
+        bool has_samples = samples_load(own, SCALE_TIME, side);
+        if (has_samples)
+            all->figures[i] = run_figures(&own->sorted[SCALE_TIME][side]);
+        else if (!row->damage && own->sides[side].sidecars[SAMPLE_TIMES].state == SAMPLES_UNUSABLE)
+            row->damage = arena_string(arena, own->sides[side].problem);
+        all_have_samples &= has_samples && is_good(all->figures[i].level);
+        samples_release(&of_run);
+    }
+    return all_have_samples;
 }
 
-// A tick under a thousandth of the time is too fine to matter.
-static bool is_on_grid(double time, double tick) {
-    double ticks = time / tick;
-    return ticks < 1000 && ticks > 0.5 && fabs(ticks - (int)(ticks + 0.5)) < 0.002;
+// All the runs of a row are measured in the same way, since a mean and a median differ for no
+// reason.
+static Contrast contrast_of_runs(const RowRuns *all, Row *row, Samples *samples, Arena *arena) {
+    if (!use_samples(all, row, samples, arena)) {
+        bool by_mean = prefers_means(all);
+        if (!use_summaries(all, by_mean) && !use_summaries(all, !by_mean))
+            return (Contrast){.kind = NOISE_UNMEASURED};
+    }
+    for (size_t i = 0; i < all->count; i++)
+        all->figures[i].clock = metric_stat(all->runs[i]->metric, STAT_CLOCK);
+    Contrast contrast = contrast_of(all->kind, all->figures, all->ref_count, all->count);
+    if (row->amount != 0) { // a rate falls as its time rises
+        contrast.change = -contrast.change;
+        contrast.clock = -contrast.clock;
+    }
+    return contrast;
 }
 
-// Most of them, since only most samples are on the grid. Two round medians alone prove nothing.
-static bool has_quartiles_on_grid(const Row *row, double tick) {
-    int count = 0;
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        count += is_on_grid(metric_stat(row->metrics[side], STAT_Q1), tick) +
-                 is_on_grid(metric_stat(row->metrics[side], STAT_Q3), tick);
-    return count >= 2;
+static void add_runs(RowRuns *all, const Row *row, Side side) {
+    const RunList *runs = &row->runs[side];
+    for (const Run *run = runs->items; run < runs->items + runs->count; run++)
+        if (runs_decide(row) ? is_good(run->center) : run == runs->middle)
+            all->runs[all->count++] = run;
 }
 
-// Most rows have had no samples read, but a median is a sample, so it lies on the grid too.
-static double tick_of(const Row *row, double ref, double cmp) {
-    bool is_timed = row->amount > 0 || row_metric(row)->unit == UNIT_SECONDS;
-    if (row_tick(row) > 0 || !row->verdict.sides[REF].is_median || !is_timed)
-        return row_tick(row);
-    for (size_t i = 0; i < COUNT_OF(TICKS) && ref < 1000 * TICKS[i]; i++)
-        if (is_on_grid(ref, TICKS[i]) && is_on_grid(cmp, TICKS[i]) &&
-            has_quartiles_on_grid(row, TICKS[i]))
-            return TICKS[i];
-    return 0;
+// A change from or to zero is infinite.
+static Contrast exact_contrast(const Row *row) {
+    double ref = exact_value(row->metrics[REF]), cmp = exact_value(row->metrics[CMP]);
+    double change = ref == cmp ? 0 : log(cmp) - log(ref);
+    return (Contrast){NOISE_EXACT, .change = change};
 }
 
-static void allow_for_tick(Observation *observation) {
-    const Row *row = observation->row;
-    double ref = row_inverted(row, row->verdict.sides[REF].interval).center;
-    double cmp = row_inverted(row, row->verdict.sides[CMP].interval).center;
-    double tick = tick_of(row, ref, cmp);
-    if (tick == 0)
+void row_measure_noise(Row *row, Samples *samples, Arena *arena) {
+    if (row_lacks_data(row, NULL) || !row->metrics[REF] || !row->metrics[CMP])
         return;
-    bool is_one_step = cmp != ref && fabs(cmp - ref) < 1.5 * tick;
-    observation->least += square(lesser(tick / ref, 1)) / (is_one_step ? 1 : 6);
-    if (is_one_step)
-        observation->change = 0;
-}
-
-static void allow_for_noise(Observation *observation, Side side) {
-    double noise = observation->row->verdict.sides[side].noise;
-    if (runs_decide(observation->row)) { // then the noise is the drift itself
-        observation->least +=
-            square(MEDIAN_ERROR * lesser(noise, 1)) / (double)observation->row->runs[side].usable;
+    if (row_is_exact(row)) {
+        *contrast_for(row) = exact_contrast(row);
         return;
     }
-    double samples = metric_stat(observation->row->metrics[side], STAT_SAMPLES);
-    samples = isnan(samples) ? row_sample_count(observation->row, side) : samples;
-    bool has_spread = noise >= 0 && isfinite(noise) && !(samples < 3);
-    noise = has_spread ? lesser(noise, 1) : LONE_NOISE;
-    observation->expected += square(has_spread ? DRIFT_PER_NOISE * noise : noise);
-    observation->least += samples >= 3 ? square(noise) / samples : 0;
+    size_t most = row->runs[REF].count + row->runs[CMP].count;
+    RowRuns all = {mem_to_fill(most, sizeof(Run *)), mem_to_fill(most, sizeof(RunFigures)),
+                   .kind = kind_of(row)};
+    add_runs(&all, row, REF);
+    all.ref_count = all.count;
+    add_runs(&all, row, CMP);
+    *contrast_for(row) = contrast_of_runs(&all, row, samples, arena);
+    free(all.figures);
+    free(all.runs);
 }
 
-// NAN unless the row has a %Diff, from which a ratio near zero could not be had back.
-double row_ratio(const Row *row) {
-    const Estimate *sides = row->verdict.sides;
-    return isfinite(row->verdict.diff) ? sides[CMP].interval.center / sides[REF].interval.center
-                                       : NAN;
+void group_apply_noise(Group *group, NoiseModel *model) {
+    noise_apply(model, &group->noise);
+    for (size_t i = 0; i < group->row_count; i++) {
+        const Change *logs = &group->noise.changes[i];
+        rows_prefetch(group, i, offsetof(Row, group));
+        Interval change = {expm1(logs->low), expm1(logs->estimate), expm1(logs->high)};
+        group->rows[i].change = isfinite(change.high) ? change : NO_INTERVAL;
+    }
 }
 
-Observation row_observe(const Row *row, double drift) {
-    double change = log(row_ratio(row));
-    Observation observation = {row, without_clock(row, change), .expected = square(drift)};
-    if (row->verdict.reason == REASON_EXACT_VALUE)
-        return (Observation){row, change, .expected = square(drift)};
-    allow_for_tick(&observation);
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        allow_for_noise(&observation, side);
-    observation.expected += observation.least;
-    observation.discount = change - observation.change;
-    return observation;
+double tolerance_for(const Tolerances *tolerances, const Group *group) {
+    (void)group;
+    return tolerances->fraction;
+}
+
+double row_tolerance(const Row *row, const Tolerances *tolerances, double of_benchmark) {
+    const Contrast *contrast = contrast_for(row);
+    if (contrast->kind != NOISE_GPU_TIME)
+        return of_benchmark;
+    return greater(tolerances->gpu_time / contrast->baseline, of_benchmark);
 }

@@ -1,27 +1,19 @@
-// The noise between runs: timer ticks, changes of clock, and drift from one process to the next.
-// A change here is the logarithm of cmp over ref. An Observation borrows its row.
+// Connects rows to the noise model of core/stats/noise.h: reduces each row's runs to a Contrast,
+// and turns the model's Changes into the rows' intervals.
 #pragma once
 
-#include "core/judge/row.h"
+#include "core/judge/samples.h"
+#include "core/judge/thresholds.h"
 
-// One row's change, and how far it may be off.
-typedef struct {
-    const Row *row;
-    double change;   // after discounting the clock and the timer's tick
-    double discount; // the part of the raw change that those two explain
-    double expected; // its variance from run to run, estimated from the row alone
-    double least;    // the part of that variance that is due to sampling and the tick
-} Observation;
+// Gives the group's rows room for their figures, in the arena. They have no interval yet.
+void group_prepare_noise(Group *group, Arena *arena);
+// Sets the row's contrast and its `damage`, which goes in the arena. It reads the sidecars of
+// times that `samples`, which are the row's, have not read yet.
+void row_measure_noise(Row *row, Samples *samples, Arena *arena);
+// Sets each row's `change`, and what its `noise` points to. It reads no file.
+void group_apply_noise(Group *group, NoiseModel *model);
 
-// Sets the sides' noise and the intervals. Each side must have two usable runs or more.
-void noise_between_runs(const RunList runs[SIDE_COUNT], RunStats *stats);
-
-// Cmp's centre over ref's; NAN unless the row has a %Diff.
-double row_ratio(const Row *row);
-// The row must have a good ratio and both metrics. `drift` is its group's least drift.
-Observation row_observe(const Row *row, double drift);
-
-// The standard deviation of a change that is assumed between processes, however quiet the rows are.
-double group_least_drift(const Group *group);
-// The same, as repeated runs show it for all of a group's rows together; 0 without such runs.
-double group_drift_over_runs(const Group *group);
+// The change that matters in a benchmark, as a fraction; it may be INFINITY.
+double tolerance_for(const Tolerances *tolerances, const Group *group);
+// The row's own: that of its benchmark, or more for a short GPU time.
+double row_tolerance(const Row *row, const Tolerances *tolerances, double of_benchmark);

@@ -7,6 +7,7 @@
 #include "core/load/sidecar.h"
 #include "core/match/series.h"
 #include "core/stats/distribution.h"
+#include "core/stats/noise.h"
 
 // One run's measurement of a state.
 typedef struct {
@@ -25,12 +26,10 @@ typedef struct {
     uint32_t total;  // all the runs of the side, whether or not they measured the state
 } RunList;
 
-// What two or more runs on each side show. Only they can show the drift between processes.
+// What a row with repeated runs shows of each side: the median of the runs' centres, between the
+// lowest and the highest, with their scatter as its noise.
 typedef struct {
-    Estimate sides[SIDE_COUNT]; // the median of the centres, between the lowest and the highest
-    // Welch's 99% intervals for log(CMP / REF). The one in cycles is NAN unless every run has a
-    // clock rate.
-    Interval in_time, in_cycles;
+    Estimate sides[SIDE_COUNT];
 } RunStats;
 
 // What the samples showed. It depends on no threshold but those of the CoverageRule, so the others
@@ -62,6 +61,11 @@ typedef struct Group Group;
 // The members that every pass over all rows reads come first, to share cache lines.
 typedef struct {
     Verdict verdict;
+    // These four are the same under every rule.
+    Interval change; // the 95% interval, in fractions signed as the verdict's `diff`; or all NAN
+    const Change *noise; // the noise model's figures, which that comes from
+    double tolerance;    // the change that matters, as a fraction; may be INFINITY
+    Status by_interval;  // what the interval rule says
     const Group *group;
     // From the first run that measured it, else the first that has it; NULL if the side lacks it.
     const State *states[SIDE_COUNT];
@@ -70,11 +74,12 @@ typedef struct {
     // A rate is judged by the time that it was derived from, and shown as `amount` over that time.
     // For other metrics this is 0. Runs that did another amount of work have their times scaled.
     double amount;
-    const RunStats *run_stats; // NULL unless each side has two usable runs or more
+    const RunStats *run_stats; // NULL unless each side has a usable run, and one side has several
     uint64_t id;               // as in the Series
     uint32_t occurrence;
     bool is_loose;
     Evidence evidence;
+    const char *damage; // what is wrong with a sidecar of times that some run has; or NULL
     RunList runs[SIDE_COUNT];
     const Series *series;
 } Row;
@@ -106,6 +111,7 @@ struct Group {
     Row *rows; // CMP's order, then the rows that only REF has
     size_t row_count;
     const uint32_t *places; // use group_places
+    NoiseGroup noise;       // by row
     Conventions conventions;
     const char *axis_warning, *pairing_warning, *device_warning; // or NULL
 };
@@ -146,6 +152,11 @@ static inline bool runs_decide(const Row *row) {
 // Whether either side was run more than once.
 static inline bool row_has_repeats(const Row *row) {
     return row->runs[REF].total > 1 || row->runs[CMP].total > 1;
+}
+
+// The part of the row's change that a change of clock explains, as a fraction signed like it.
+static inline double row_clock_part(const Row *row) {
+    return isfinite(row->noise->clock) ? expm1(row->noise->clock) : 0;
 }
 
 // These two ignore evidence that the current rule does not use, so that a view is the same

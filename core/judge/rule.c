@@ -19,7 +19,9 @@ static const CheckInfo infos[CHECK_COUNT] = {
     [CHECK_LONE_CHANGE] = {"lone change", true, false, LIMIT_GAP_WITHOUT_CLOCK},
     [CHECK_EXACT_CHANGE] = {"change", true, false, LIMIT_GAP},
     [CHECK_RUNS_GAP] = {"least change", true, false, LIMIT_GAP},
-    [CHECK_RUNS_CYCLE_GAP] = {"and in cycles", true, false, LIMIT_GAP},
+    [CHECK_TOLERATED_CHANGE] = {"change", true, false, LIMIT_COUNT},
+    [CHECK_BEYOND_NOISE] = {"beyond noise", true, false, LIMIT_COUNT},
+    [CHECK_TOLERATED_REACH] = {"most change", false, true, LIMIT_COUNT},
     [CHECK_RUNS_REACH] = {"most change", false, true, LIMIT_NOISE},
 };
 
@@ -49,7 +51,7 @@ Reason checks_gap_reason(const Checks *checks) {
     return isnan(cycles->value) ? REASON_CLOCK_MISSING : REASON_SUMMARY_GAP_UNCONFIRMED;
 }
 
-static const Rule *const rules[RULE_COUNT] = {&rule_robust, &rule_gap, &rule_noise};
+static const Rule *const rules[RULE_COUNT] = {&rule_robust, &rule_gap, &rule_noise, &rule_interval};
 
 const Rule *rule_at(int index) {
     return rules[index];
@@ -59,7 +61,7 @@ const Rule *rule_find(const char *name, Error *error) {
     for (int i = 0; i < RULE_COUNT; i++)
         if (text_equal(name, rules[i]->name))
             return rules[i];
-    error_set(error, "unknown rule '%s'; use robust, gap or noise", name);
+    error_set(error, "unknown rule '%s'; use robust, interval, gap or noise", name);
     return NULL;
 }
 
@@ -91,22 +93,37 @@ static Reason center_problem(const Estimate sides[SIDE_COUNT]) {
     return ref <= 0 || cmp <= 0 ? REASON_CENTER_NONPOSITIVE : REASON_NONE;
 }
 
+bool row_lacks_data(const Row *row, Decision *decision) {
+    const State *ref = row->states[REF], *cmp = row->states[CMP];
+    Decision found = {STATUS_UNKNOWN, REASON_SUMMARIES_MISSING};
+    if (!ref || !cmp) {
+        found = (Decision){ref ? STATUS_REMOVED : STATUS_ADDED, REASON_NONE};
+    } else if (ref->skip_reason || cmp->skip_reason) {
+        bool is_routine =
+            ref->skip_reason && cmp->skip_reason && !row->group->conventions.judges_skipped;
+        found = (Decision){is_routine ? STATUS_SKIP : STATUS_UNKNOWN, REASON_STATE_SKIPPED};
+    } else if (ref->has_summaries && cmp->has_summaries) {
+        return false;
+    }
+    if (decision)
+        *decision = found;
+    return true;
+}
+
+// Zero is a value like any other for an exact number.
 static Decision decide(const Row *row, const Rule *rule, const Thresholds *thresholds,
                        Checks *checks) {
-    const State *ref = row->states[REF], *cmp = row->states[CMP];
-    if (!ref || !cmp)
-        return (Decision){ref ? STATUS_REMOVED : STATUS_ADDED, REASON_NONE};
-    bool is_routine =
-        ref->skip_reason && cmp->skip_reason && !row->group->conventions.judges_skipped;
-    if (ref->skip_reason || cmp->skip_reason)
-        return (Decision){is_routine ? STATUS_SKIP : STATUS_UNKNOWN, REASON_STATE_SKIPPED};
-    if (!ref->has_summaries || !cmp->has_summaries)
-        return (Decision){STATUS_UNKNOWN, REASON_SUMMARIES_MISSING};
-    Reason problem = rule == &rule_exact ? REASON_NONE : center_problem(row->verdict.sides);
+    Decision lacking;
+    if (row_lacks_data(row, &lacking))
+        return lacking;
+    bool is_exact = rule == &rule_exact || (rule == &rule_interval && row_is_exact(row));
+    Reason problem = is_exact ? REASON_NONE : center_problem(row->verdict.sides);
     return problem ? (Decision){STATUS_UNKNOWN, problem} : rule->decide(row, thresholds, checks);
 }
 
-static const Rule *row_rule(const Row *row, const Rule *asked) {
+const Rule *row_rule(const Row *row, const Rule *asked) {
+    if (asked == &rule_interval)
+        return asked;
     if (row_is_exact(row))
         return &rule_exact;
     if (runs_decide(row))

@@ -23,9 +23,11 @@ typedef enum {
     CHECK_WITHIN_NOISE,
     CHECK_LONE_CHANGE,
     CHECK_EXACT_CHANGE,
+    CHECK_TOLERATED_CHANGE,
     CHECK_RUNS_GAP,
-    CHECK_RUNS_CYCLE_GAP,
+    CHECK_BEYOND_NOISE,
     CHECK_RUNS_REACH,
+    CHECK_TOLERATED_REACH,
     CHECK_COUNT,
 } CheckId;
 
@@ -43,7 +45,7 @@ typedef struct {
     const char *name;
     bool for_change; // it is evidence for FAST or SLOW; the others are evidence for SAME
     bool is_ceiling; // passes at or under the limit; the others pass at or over it
-    Limit limit;     // LIMIT_COUNT if the data sets it
+    Limit limit;     // LIMIT_COUNT if the data or the tolerance sets it
 } CheckInfo;
 
 const CheckInfo *check_info(CheckId id);
@@ -71,14 +73,24 @@ typedef struct Rule {
     Decision (*decide)(const Row *row, const Thresholds *thresholds, Checks *checks);
 } Rule;
 
-extern const Rule rule_robust, rule_gap, rule_noise;
-// These replace the chosen rule for a lone number, for an exact number, and for repeated runs.
+extern const Rule rule_robust, rule_gap, rule_noise, rule_interval;
+// These replace any of the first three for a lone number, for an exact number, and for repeated
+// runs.
 extern const Rule rule_single, rule_exact, rule_runs;
 
 // Whether the metric is a count or a size, and the same in every sample and run of each side.
 bool row_is_exact(const Row *row);
 
-enum { RULE_COUNT = 3 };
+// NAN unless the metric is a lone number, or the same in every sample.
+double exact_value(const Metric *metric);
+// Whether a side lacks the state, skipped it or recorded nothing. `decision` may be NULL.
+bool row_lacks_data(const Row *row, Decision *decision);
+// The rule that judges the row when this one is asked for.
+const Rule *row_rule(const Row *row, const Rule *asked);
+// The status that the interval rule gives the row, by the row's `change` and `tolerance`.
+Status status_by_interval(const Row *row);
+
+enum { RULE_COUNT = 4 };
 const Rule *rule_at(int index);
 const Rule *rule_find(const char *name, Error *error);
 

@@ -1,12 +1,10 @@
-// The rules that replace the chosen one where a row has no spread of samples to be judged by, or
-// has repeated runs, which are better evidence.
+// The rules that replace the chosen one where a row has no spread of samples to be judged by.
 #include "core/judge/rule.h"
 #include "core/judge/verdict.h"
 
 #include <math.h>
 
-// A count or a size has no noise, so any change beyond the least gap is real. Zero is a value too.
-static double exact_value(const Metric *metric) {
+double exact_value(const Metric *metric) {
     if (metric_is_lone(metric))
         return metric_stat(metric, STAT_VALUE);
     double min = metric_stat(metric, STAT_MIN);
@@ -31,6 +29,7 @@ static void estimate_exact(const Row *row, Estimate sides[SIDE_COUNT]) {
             (Estimate){{NAN, exact_value(row->metrics[side]), NAN}, 0, .has_center = true};
 }
 
+// A count or a size has no noise, so any change beyond the least gap is real.
 static Decision decide_exact(const Row *row, const Thresholds *thresholds, Checks *checks) {
     double ref = row->verdict.sides[REF].interval.center,
            cmp = row->verdict.sides[CMP].interval.center;
@@ -71,33 +70,3 @@ const Rule rule_single = {.name = "single",
                           .limits = 1U << LIMIT_GAP_WITHOUT_CLOCK,
                           .estimate = estimate_single,
                           .decide = decide_single};
-
-// With two or more runs on each side, the runs decide, under every rule.
-
-static void estimate_runs(const Row *row, Estimate sides[SIDE_COUNT]) {
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        sides[side] = row->run_stats->sides[side];
-}
-
-// The least change in one direction that the interval allows, as the larger over the smaller.
-static double least_change(Interval logs, bool is_rise) {
-    return expm1(is_rise ? logs.low : -logs.high);
-}
-
-static Decision decide_runs(const Row *row, const Thresholds *thresholds, Checks *checks) {
-    Interval time = row->run_stats->in_time, cycles = row->run_stats->in_cycles;
-    bool is_rise = time.center > 0;
-    bool differ = check(checks, CHECK_RUNS_GAP, least_change(time, is_rise), thresholds);
-    if (!isnan(cycles.center))
-        differ &= check(checks, CHECK_RUNS_CYCLE_GAP, least_change(cycles, is_rise), thresholds);
-    bool agree = check(checks, CHECK_RUNS_REACH, expm1(fmax(time.high, -time.low)), thresholds);
-    if (differ)
-        return (Decision){is_rise ? STATUS_SLOW : STATUS_FAST, REASON_RUNS_DIFFER};
-    return agree ? (Decision){STATUS_SAME, REASON_RUNS_AGREE}
-                 : (Decision){STATUS_AMBG, REASON_RUNS_INCONCLUSIVE};
-}
-
-const Rule rule_runs = {.name = "runs",
-                        .limits = 1U << LIMIT_GAP | 1U << LIMIT_NOISE,
-                        .estimate = estimate_runs,
-                        .decide = decide_runs};

@@ -59,6 +59,12 @@ void samples_init(Samples *samples, const Row *row) {
     check_sharing(samples, row);
 }
 
+void samples_init_run(Samples *samples, const Run *run, Side side) {
+    *samples = (Samples){0};
+    samples->sides[side].scale = run->scale;
+    find_side(&samples->sides[side], run->result, run->metric);
+}
+
 static void release_side(SideSamples *side) {
     for (SampleKind kind = 0; kind < SAMPLE_KIND_COUNT; kind++) {
         sidecar_release(&side->sidecars[kind]);

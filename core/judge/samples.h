@@ -1,5 +1,5 @@
 // The samples behind one row. Each sidecar is read when it is first asked for. A Samples owns what
-// it reads, and borrows the row's runs and results. With repeated runs on both sides, it pools the
+// it reads, and borrows the row's runs and results. With repeated runs, it pools the
 // samples of each side's runs.
 #pragma once
 
@@ -23,6 +23,8 @@ typedef struct {
 
 // Finds the sidecars, and reads none.
 void samples_init(Samples *samples, const Row *row);
+// The same for one run alone, which stands on this side.
+void samples_init_run(Samples *samples, const Run *run, Side side);
 void samples_release(Samples *samples);
 
 // The side's `count` values, as they were measured; NULL if they are not usable.

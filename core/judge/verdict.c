@@ -71,6 +71,14 @@ static const ReasonInfo reasons[REASON_COUNT] = {
                            "the runs agree closely enough to rule out a change"},
     [REASON_RUNS_INCONCLUSIVE] = {"runs_inconclusive", "runs-unclear",
                                   "the runs neither show a change nor rule one out"},
+    [REASON_BEYOND_TOLERANCE] = {"beyond_tolerance", "beyond-tol",
+                                 "the change is at least the tolerance, and too large for noise"},
+    [REASON_WITHIN_TOLERANCE] = {"within_tolerance", "within-tol",
+                                 "the whole interval is within the tolerance"},
+    [REASON_INTERVAL_UNDECIDED] = {"interval_undecided", "undecided",
+                                   "the change may be beyond the tolerance, or may be noise"},
+    [REASON_CLOCK_CHANGED] = {"clock_changed", "clk-changed",
+                              "a change of clock explains too much of the change"},
 };
 
 const char *status_word(Status status) {

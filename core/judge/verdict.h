@@ -62,6 +62,11 @@ typedef enum {
     REASON_RUNS_DIFFER,
     REASON_RUNS_AGREE,
     REASON_RUNS_INCONCLUSIVE,
+    // The interval rule, with one run a side.
+    REASON_BEYOND_TOLERANCE,
+    REASON_WITHIN_TOLERANCE,
+    REASON_INTERVAL_UNDECIDED,
+    REASON_CLOCK_CHANGED,
     REASON_COUNT,
 } Reason;
 

@@ -9,7 +9,8 @@
 #define BEFORE_AXES "file,benchmark,ref_device,cmp_device"
 #define AFTER_AXES                                                                                \
     "occurrence,status,reason,diff,ref_center,ref_low,ref_high,ref_noise,ref_samples,cmp_center," \
-    "cmp_low,cmp_high,cmp_noise,cmp_samples,metric,warnings"
+    "cmp_low,cmp_high,cmp_noise,cmp_samples,metric,warnings,change_estimate,change_low,change_"   \
+    "high"
 
 typedef VEC(const char *) Names;
 
@@ -107,6 +108,9 @@ static void write_row(Buf *out, const Row *row, const Names *axes) {
     }
     next_text(out, row_metric_name(row));
     next_notes(out, row);
+    next_number(out, row->change.center);
+    next_number(out, row->change.low);
+    next_number(out, row->change.high);
     buf_add(out, "\r\n");
 }
 

@@ -124,6 +124,15 @@ static void side_member(Buf *out, const Row *row, Side side) {
     buf_add(out, "}");
 }
 
+static void change_member(Buf *out, Interval change) {
+    json_write_key(out, "change");
+    buf_add(out, "{");
+    json_number_member(out, "estimate", change.center);
+    json_number_member(out, "low", change.low);
+    json_number_member(out, "high", change.high);
+    buf_add(out, "}");
+}
+
 static void write_row(Buf *out, const Row *row) {
     buf_add(out, "{");
     group_members(out, row->group, row);
@@ -133,6 +142,7 @@ static void write_row(Buf *out, const Row *row) {
     json_string_member(out, "status", status_word(row->verdict.status));
     json_string_member(out, "reason", reason_info(row->verdict.reason)->code);
     json_number_member(out, "diff", row->verdict.diff);
+    change_member(out, row->change);
     side_member(out, row, REF);
     side_member(out, row, CMP);
     json_string_member(out, "metric", row_metric_name(row));

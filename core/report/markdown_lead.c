@@ -82,10 +82,10 @@ typedef struct {
     const Row *row;
     bool leads;              // it is the largest change of its benchmark
     size_t *benchmark_total; // how many changes of this status its benchmark has
-} Change;
+} RankedRow;
 
 typedef struct {
-    VEC(Change) all; // largest first
+    VEC(RankedRow) all; // largest first
     size_t benchmark_count;
     Arena counts;
 } Changes;
@@ -104,7 +104,7 @@ static Changes find_changes(const Selection *selection, const VisibleRow *ranked
         bool leads = !*slot;
         if (leads)
             *slot = arena_zeroed(&changes.counts, 1, sizeof(size_t));
-        vec_push(&changes.all, (Change){row, leads, *slot});
+        vec_push(&changes.all, (RankedRow){row, leads, *slot});
         ++*vec_last(&changes.all)->benchmark_total;
         changes.benchmark_count += leads;
     }
@@ -112,7 +112,7 @@ static Changes find_changes(const Selection *selection, const VisibleRow *ranked
     return changes;
 }
 
-static void write_change(const Report *report, Change change, Buf *out) {
+static void write_change(const Report *report, RankedRow change, Buf *out) {
     const Row *row = change.row;
     const Estimate *sides = row->verdict.sides;
     Label size = !isnan(row->verdict.diff)         ? quantity_change(row->info, row->verdict.diff)

@@ -83,8 +83,8 @@ CELL(change_cell) {
     bool is_rise = row->verdict.status == row_status_of_rise(row);
     double gap =
         gap_towards(is_rise ? STATUS_SLOW : STATUS_FAST, sides[REF].interval, sides[CMP].interval);
-    if (row->verdict.reason == REASON_RUNS_DIFFER)
-        gap = expm1(fmin(fabs(row->run_stats->in_time.low), fabs(row->run_stats->in_time.high)));
+    if (row->verdict.reason == REASON_RUNS_DIFFER || row->verdict.reason == REASON_BEYOND_TOLERANCE)
+        gap = expm1(is_rise ? row->noise->low : -row->noise->high);
     if (isnan(gap))
         return (Label){"n/a"};
     return is_rise ? label_printf(">= %+.1f%%", gap * 100) : label_printf("<= %+.1f%%", -gap * 100);

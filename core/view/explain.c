@@ -16,12 +16,13 @@ static void explain_by_checks(const Row *row, const Checks *checks, Buf *out) {
         buf_add(out, reason ? reason_info(reason)->meaning : "the intervals have no clear gap");
 }
 
-static void add_runs_interval(const Row *row, Buf *out) {
-    Interval logs = row->run_stats->in_time;
-    if (row->amount != 0)
-        logs = (Interval){-logs.high, -logs.center, -logs.low};
-    buf_printf(out, " (99%%: %+.3g%% to %+.3g%%, from %u and %u runs)", expm1(logs.low) * 100,
-               expm1(logs.high) * 100, row->runs[REF].usable, row->runs[CMP].usable);
+static void add_interval(const Row *row, Buf *out) {
+    if (!(row->change.low < row->change.high))
+        return;
+    buf_printf(out, " (95%%: %+.3g%% to %+.3g%%", row->change.low * 100, row->change.high * 100);
+    if (runs_decide(row))
+        buf_printf(out, ", from %u and %u runs", row->runs[REF].usable, row->runs[CMP].usable);
+    buf_add(out, ")");
 }
 
 void explain_verdict(const Row *row, const Checks *checks, Buf *out) {
@@ -29,8 +30,8 @@ void explain_verdict(const Row *row, const Checks *checks, Buf *out) {
     buf_printf(out, "%s: ", status_word(verdict->status));
     if (!isnan(verdict->diff))
         buf_add(out, quantity_change(row->info, verdict->diff).text);
-    if (checks->all[CHECK_RUNS_REACH].applies)
-        add_runs_interval(row, out);
+    if (checks->all[CHECK_BEYOND_NOISE].applies)
+        add_interval(row, out);
     // The check's gap is relative to the smaller value. Convert it to be relative to REF, like
     // %Diff.
     double gap = checks->all[CHECK_GAP].value;
@@ -113,20 +114,24 @@ void explain_caveats(const Row *row, Strings *notes) {
 #define LOCK_CLOCKS "lock the clocks (nvidia-smi --lock-gpu-clocks) and run both sides again"
 #define REPEAT "run each side several times, as nvtui against does"
 
-// Estimates how many runs would settle the row. The confidence interval shrinks with the square
-// root of their number, until it lies wholly beyond the threshold for a change or within that for
-// SAME.
+// Estimates how many runs would settle the row. The noise shrinks with the square root of their
+// number, until the change stands out of it or the interval lies within the limit for SAME.
 static void advise_rounds(const Row *row, const Checks *checks, Buf *out) {
     enum { WORTH_NAMING = 100 };
-    Interval logs = row->run_stats->in_time;
-    double shift = fabs(logs.center), reach = logs.high - logs.center;
-    double room = fmax(shift - log1p(checks->all[CHECK_RUNS_GAP].limit),
-                       log1p(checks->all[CHECK_RUNS_REACH].limit) - shift);
-    double runs = fmin((double)row->runs[REF].usable, (double)row->runs[CMP].usable);
-    double needed = fmax(runs + 1, ceil(runs * pow(reach / room, 2)));
-    if (checks->all[CHECK_RUNS_GAP].passed)
+    const Change *change = row->noise;
+    bool by_tolerance = checks->all[CHECK_TOLERATED_REACH].applies;
+    double least = log1p(checks->all[by_tolerance ? CHECK_TOLERATED_CHANGE : CHECK_RUNS_GAP].limit);
+    double most = log1p(checks->all[by_tolerance ? CHECK_TOLERATED_REACH : CHECK_RUNS_REACH].limit);
+    double shift = fabs(change->estimate), reach = (change->high - change->low) / 2;
+    double to_differ = shift > least ? change->margin / shift : INFINITY;
+    if (!by_tolerance && shift > least)
+        to_differ = greater(to_differ, reach / (shift - least));
+    double excess = lesser(to_differ, shift < most ? reach / (most - shift) : INFINITY);
+    double runs = 2 / (1.0 / row->runs[REF].usable + 1.0 / row->runs[CMP].usable);
+    double needed = fmax(floor(runs) + 1, ceil(runs * square(excess)));
+    if (change->clock != 0)
         buf_add(out, LOCK_CLOCKS);
-    else if (room > 0 && needed <= WORTH_NAMING)
+    else if (needed <= WORTH_NAMING)
         buf_printf(out, "run more rounds; at this scatter, up to %.0f a side", needed);
     else
         buf_add(out, "run more rounds, on a quieter machine");
@@ -155,6 +160,9 @@ static void advise(const Row *row, const Checks *checks, Buf *out) {
     case REASON_RUNS_INCONCLUSIVE:
         advise_rounds(row, checks, out);
         break;
+    case REASON_INTERVAL_UNDECIDED:
+        buf_add(out, REPEAT);
+        break;
     case REASON_CLOCK_MISSING:
         buf_add(out, has_gpu ? "use a build that records the clock, or " REPEAT : REPEAT);
         break;
@@ -162,6 +170,7 @@ static void advise(const Row *row, const Checks *checks, Buf *out) {
     case REASON_SUMMARY_GAP_UNCONFIRMED:
     case REASON_CYCLES_MISMATCH:
     case REASON_SAME_UNCONFIRMED:
+    case REASON_CLOCK_CHANGED:
         buf_add(out, LOCK_CLOCKS);
         break;
     case REASON_CENTERS_APART:

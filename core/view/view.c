@@ -10,6 +10,7 @@ void view_init(View *view) {
         .statuses = DEFAULT_STATUSES,
         .display = display_default(),
         .criteria.rule = &rule_robust,
+        .criteria.tolerances = DEFAULT_TOLERANCES,
     };
 }
 

@@ -236,10 +236,6 @@ static const Row *first_measured(const Group *group) {
 }
 
 static const char *drift_warning(const Row *row) {
-    if (row_has_repeats(row) && (row->runs[REF].total == 1 || row->runs[CMP].total == 1))
-        return "one side has repeated runs and the other just one, which is compared with the "
-               "middle run; "
-               "drift between runs shows only with two or more on each side";
     bool is_cpu_time = text_equal(row_metric_name(row), "cpu") ||
                        (row->info && row->group->devices[CMP] &&
                         row->group->devices[CMP]->id == NO_DEVICE && !row_is_exact(row));

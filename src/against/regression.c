@@ -44,9 +44,7 @@ static void loaded_view_close(LoadedView *loaded) {
 
 // Half the width of the confidence interval of log(cmp / ref); 0 without repeated runs.
 static double margin_of(const Row *row) {
-    return runs_decide(row)
-               ? fmax(0, row->run_stats->in_time.high - row->run_stats->in_time.low) / 2
-               : 0;
+    return runs_decide(row) ? fmax(0, row->noise->high - row->noise->low) / 2 : 0;
 }
 
 static void add_regressed_row(Regression *regression, const Row *row) {

@@ -236,7 +236,7 @@ const Option comparison_options[] = {
     {NULL, 0, "ignore-devices", NULL, NULL, "no warning when the devices differ",
      set_ignore_devices},
 
-    {"Verdicts", 0, "rule", "NAME", "robust gap noise", "the rule that judges the rows", set_rule},
+    {"Verdicts", 0, "rule", "NAME", "robust interval gap noise", "the rule that judges the rows", set_rule},
     {NULL, 0, "preset", "NAME", "default strict permissive", "a set of thresholds", set_preset},
     {NULL, 0, "set", "KEY=VALUE", NULL, "one threshold; see nvtui-verdicts(7)", set_threshold},
     {NULL, 0, "config", "FILE", NULL, "thresholds from a TOML file", set_config},

@@ -25,12 +25,14 @@ def rounds(side, centers, **options):
         ([1, 1.01, 0.99, 1], [0.9, 0.91, 0.89], "FAST", "runs_differ"),
         ([1, 1.001, 0.999, 1], [1.002, 1, 1.001, 1], "SAME", "runs_agree"),
         ([1, 1.1, 0.9, 1], [1.1, 1.2, 1.05, 1.1], "AMBG", "runs_inconclusive"),
-        # Welch's interval starts at 0.49% and at 0.52%, either side of the least gap.
-        ([0.99, 1, 1.01], [1.0434 * c for c in (0.99, 1, 1.01)], "AMBG", "runs_inconclusive"),
-        ([0.99, 1, 1.01], [1.0437 * c for c in (0.99, 1, 1.01)], "SLOW", "runs_differ"),
+        ([1, 1, 1, 1], [1.2, 1.2, 1.2, 1.4], "SLOW", "runs_differ"),
+        ([1, 1.001], [1.5, 1.53], "SLOW", "runs_differ"),
+        ([0.94, 0.97, 1, 1, 1.03, 1.06, 0.95, 1.05], [1.03], "AMBG", "runs_inconclusive"),
+        ([1, 1.001, 0.999, 1], [1.1], "SLOW", "runs_differ"),
+        ([1], [1, 1.001, 0.999, 1], "SAME", "runs_agree"),
     ],
 )
-@pytest.mark.parametrize("rule", ["robust", "gap", "noise"])
+@pytest.mark.parametrize("rule", ["robust", "gap", "noise", "interval"])
 def test_the_runs_decide(ref, cmp, status, reason, rule):
     rounds("r", ref)
     rounds("c", cmp)
@@ -74,13 +76,14 @@ def test_a_run_that_stopped_early_or_is_unreadable_loses_no_row():
     run("r", "c", "--fail-on", "fast", status=2)
 
 
-def test_opposite_one_run_the_middle_one_stands():
+def test_one_run_against_many_is_judged_by_their_scatter():
     rounds("r", [1, 3, 2])
     write("c/x.json", [measured(2e-4, N=1)])
     found = report("r", "c")
-    assert found["rows"][0]["status"] == "SAME"
-    assert "round-3" in found["rows"][0]["ref"]["times_file"]
-    assert "middle run" in found["warnings"][0]
+    [row] = found["rows"]
+    assert (row["status"], row["ref"]["runs"], row["cmp"]["runs"]) == ("AMBG", 3, 1)
+    assert row["change"]["low"] < -0.3 and row["change"]["high"] > 0.3
+    assert found["warnings"] == []
 
 
 def test_single_repetitions_are_samples_and_dated_names_do_not_matter():

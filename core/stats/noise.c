@@ -1,0 +1,465 @@
+#include "core/stats/noise.h"
+
+#include "core/base/memory.h"
+#include "core/base/number.h"
+#include "core/stats/student.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// What is assumed of a kind before any data is seen. The fit rescales the deviations.
+typedef struct {
+    double deviations[TERM_COUNT];  // seconds for TERM_FIXED; shares for the others
+    double most_scales[TERM_COUNT]; // of their variances, if single runs are all the evidence
+    double lone_spread;             // stands in for the spread of a run with too few samples
+    double freedom;                 // the prior's weight against a state's own repeated runs
+    double single_freedom;          // of Student's t for one run a side
+} Prior;
+
+static const Prior PRIORS[NOISE_FITTED_KINDS] = {
+    [NOISE_GPU_TIME] = {{0.07e-6, 0.0045, 0.001, 0.12}, {100, 16, 100, 25}, 0.1, 4, 10},
+    [NOISE_OTHER] = {{0, 0, 0.01, 0.4}, {1, 1, 9, 9}, 0.05, 2.5, 3},
+};
+
+// A GPU time beyond this is taken to have longer kernels, not more launches.
+static const double LAUNCHES_TIME = 200e-6;
+
+// One-sided chances of a false alarm, among all of a suite's states or a benchmark's. Single runs
+// have no power to spare; repeated runs bring a suite's chance down to the least.
+static const double FAMILY_TAIL = 0.05, LEAST_FAMILY_TAIL = 0.007;
+static const double INTERVAL_TAIL = 0.025;
+
+// Tukey's contamination model: this share of GPU benchmarks drifts this many times as much as the
+// prior's terms for launches say. Single runs cannot show which.
+static const double UNSTEADY_SHARE = 0.15, UNSTEADY_FACTOR = 3.7;
+
+// The share of a state's variance that is common to its benchmark, unless the data shows more.
+static const double SHARED_SHARE = 0.5;
+
+// From samples to runs, and from runs to contrasts.
+
+RunFigures run_figures(const Distribution *samples) {
+    size_t count = samples->count, cut = (count + 5) / 10, kept = count - 2 * cut;
+    const double *values = samples->values + cut;
+    double middle = values[kept / 2], sum = 0, squares = 0;
+    for (size_t i = 0; i < kept; i++) {
+        double offset = values[i] - middle;
+        sum += offset;
+        squares += square(offset);
+    }
+    double level = middle + sum / (double)kept, n = (double)count;
+    // Winsorising puts the samples that were cut at the two ends of those that were kept.
+    double low = values[0] - middle, high = values[kept - 1] - middle;
+    sum += (double)cut * (low + high);
+    squares += (double)cut * (square(low) + square(high));
+    double variance = count > 2 ? greater(squares - square(sum) / n, 0) / (n - 1) : NAN;
+    double spread = sqrt(variance) * n / (double)kept / level;
+    return (RunFigures){level, spread, spread / sqrt(n), NAN};
+}
+
+// One value for each run of two sides, the earlier side's first.
+typedef struct {
+    double *values, *spare;
+    size_t earlier_count, count;
+} Sides;
+
+typedef struct {
+    double means[2];
+    double squares; // of the values' distances from their sides' means
+} Moments;
+
+static double middle_of(const Sides *sides, size_t start, size_t end) {
+    size_t count = end - start;
+    if (count <= 2)
+        return (sides->values[start] + sides->values[end - 1]) / 2;
+    memcpy(sides->spare, sides->values + start, count * sizeof *sides->spare);
+    return (median_of(sides->spare, count) + value_at_rank(sides->spare, count, count / 2)) / 2;
+}
+
+// Leaves out values that are NAN. Welford's update gives equal values no variance at all.
+static Moments moments_of(const Sides *sides, const double *values) {
+    Moments moments = {0};
+    double counts[2] = {0};
+    for (size_t i = 0; i < sides->count; i++) {
+        size_t side = i >= sides->earlier_count;
+        double step = values[i] - moments.means[side];
+        if (isnan(step))
+            continue;
+        moments.means[side] += step / ++counts[side];
+        moments.squares += step * (values[i] - moments.means[side]);
+    }
+    return moments;
+}
+
+static double run_variance(const Contrast *contrast, const double scales[TERM_COUNT]) {
+    double variance = contrast->sampling;
+    for (NoiseTerm term = 0; term < TERM_COUNT; term++)
+        variance += scales[term] * contrast->terms[term];
+    return variance;
+}
+
+static double prior_variance(const Contrast *contrast) {
+    return run_variance(contrast, (const double[TERM_COUNT]){1, 1, 1, 1});
+}
+
+// Copies the values to `spare`, with NAN in place of the few that are farthest from their sides'
+// medians. A side of one or two runs cannot tell which of them is off. Returns how many those are.
+static size_t mark_suspects(const Sides *sides, const double medians[2]) {
+    size_t counts[2] = {sides->earlier_count, sides->count - sides->earlier_count}, marked = 0;
+    memcpy(sides->spare, sides->values, sides->count * sizeof *sides->spare);
+    for (; marked < (sides->count < 12 ? 1 : sides->count / 6); marked++) {
+        size_t farthest = SIZE_MAX;
+        double most = 0;
+        for (size_t i = 0; i < sides->count; i++) {
+            size_t side = i >= sides->earlier_count;
+            if (counts[side] > 2 && fabs(sides->spare[i] - medians[side]) > most) {
+                most = fabs(sides->spare[i] - medians[side]);
+                farthest = i;
+            }
+        }
+        if (farthest == SIZE_MAX)
+            break;
+        sides->spare[farthest] = NAN;
+    }
+    return marked;
+}
+
+// Pulls in a run whose externally studentised residual is large, so that one bad round cannot hide
+// a change. A run at the other side's level stays: it shows that both sides can take that level.
+static void winsorise_runs(const Sides *sides, const Contrast *contrast) {
+    static const double LIMIT = 4;
+    double medians[2] = {middle_of(sides, 0, sides->earlier_count),
+                         middle_of(sides, sides->earlier_count, sides->count)};
+    double freedom = contrast->freedom - (double)mark_suspects(sides, medians);
+    double prior = PRIORS[contrast->kind].freedom;
+    double squares = moments_of(sides, sides->spare).squares + prior * prior_variance(contrast);
+    double reach = LIMIT * sqrt(squares / (prior + freedom));
+    for (size_t i = 0; i < sides->count; i++) {
+        size_t side = i >= sides->earlier_count;
+        double *value = &sides->values[i];
+        if (isnan(sides->spare[i]) && fabs(*value - medians[!side]) > reach)
+            *value = clamp(*value, medians[side] - reach, medians[side] + reach);
+    }
+}
+
+// Each term is the median over the runs, so that a bad round does not set it.
+static void set_terms(Contrast *contrast, const RunFigures *runs, const Sides *sides) {
+    const Prior *prior = &PRIORS[contrast->kind];
+    for (size_t i = 0; i < sides->count; i++)
+        sides->values[i] = runs[i].error >= 0 ? square(lesser(runs[i].error, 1)) : 0;
+    contrast->sampling = middle_of(sides, 0, sides->count);
+    for (size_t i = 0; i < sides->count; i++)
+        sides->values[i] =
+            square(runs[i].spread >= 0 ? lesser(runs[i].spread, 1) : prior->lone_spread);
+    contrast->terms[TERM_SPREAD] = middle_of(sides, 0, sides->count);
+    contrast->terms[TERM_SHARE] = 1;
+    for (size_t i = 0; i < sides->count; i++)
+        sides->values[i] = runs[i].level;
+    double levels[2] = {middle_of(sides, 0, sides->earlier_count),
+                        middle_of(sides, sides->earlier_count, sides->count)};
+    contrast->baseline = levels[0];
+    for (size_t side = 0; side < 2; side++) {
+        contrast->terms[TERM_FIXED] += 0.5 / square(greater(levels[side], 1e-7));
+        contrast->terms[TERM_LAUNCHES] += 0.5 / (1 + square(levels[side] / LAUNCHES_TIME));
+    }
+    for (NoiseTerm term = 0; term < TERM_COUNT; term++)
+        contrast->terms[term] *= square(prior->deviations[term]);
+}
+
+// 0 unless the clocks differ by more than they can be trusted to. A clock rate is measured over the
+// kernel itself, so that of a short kernel is measured badly.
+static double clock_effect(const Contrast *contrast, const RunFigures *runs, const Sides *sides) {
+    static const double CLOCK_ERROR = 0.005, TIMING_ERROR = 0.1e-6;
+    for (size_t i = 0; i < sides->count; i++) {
+        if (!is_good(runs[i].clock))
+            return 0;
+        sides->values[i] = log(runs[i].clock);
+    }
+    Moments clocks = moments_of(sides, sides->values);
+    double effect = clocks.means[0] - clocks.means[1];
+    double error = sqrt(clocks.squares / greater(contrast->freedom, 1) * contrast->weight);
+    return fabs(effect) > CLOCK_ERROR + TIMING_ERROR / contrast->baseline + 2 * error ? effect : 0;
+}
+
+static Contrast contrast_of_all(NoiseKind kind, const RunFigures *runs, const Sides *sides) {
+    double earlier = (double)sides->earlier_count, later = (double)sides->count - earlier;
+    Contrast contrast = {kind, .weight = 1 / earlier + 1 / later, .freedom = earlier + later - 2};
+    set_terms(&contrast, runs, sides);
+    contrast.clock = clock_effect(&contrast, runs, sides);
+    for (size_t i = 0; i < sides->count; i++)
+        sides->values[i] = log(runs[i].level);
+    if (earlier > 2 || later > 2)
+        winsorise_runs(sides, &contrast);
+    Moments moments = moments_of(sides, sides->values);
+    contrast.change = moments.means[1] - moments.means[0];
+    contrast.variance = moments.squares / greater(contrast.freedom, 1);
+    return contrast;
+}
+
+Contrast contrast_of(NoiseKind kind, const RunFigures *runs, size_t earlier_count, size_t count) {
+    double *values = mem_to_fill(2 * count, sizeof *values);
+    Contrast contrast =
+        contrast_of_all(kind, runs, &(Sides){values, values + count, earlier_count, count});
+    free(values);
+    return contrast;
+}
+
+// Fitting the scales of the terms to a suite.
+
+// A contrast that the fit uses. States of one benchmark are correlated, so each counts for less.
+typedef struct {
+    const Contrast *contrast, *previous; // the latter is NULL for a benchmark's first
+    double weight;
+} Point;
+
+typedef struct {
+    const Prior *prior;
+    bool has_repeats; // else the changes themselves are the only sign of the noise
+    Point *points;
+    size_t count;
+} Fit;
+
+// The expected squared score of a variance ratio under Student's t, which bounds what an outlier
+// adds: the E step of the EM algorithm.
+static double bounded_ratio(double ratio, double freedom, double prior_freedom) {
+    return (prior_freedom + freedom) * ratio / (prior_freedom + freedom * ratio);
+}
+
+static double score_of(const Contrast *contrast, const double scales[TERM_COUNT]) {
+    return contrast->change / sqrt(contrast->weight * run_variance(contrast, scales));
+}
+
+// For each term, the degrees of freedom that bear on it, and their bounded variance ratios summed
+// apart for the states that fell and those that rose.
+typedef struct {
+    double freedom[TERM_COUNT], ratios[2][TERM_COUNT];
+} Sums;
+
+static void add_point(Sums *sums, const Fit *fit, const Point *point,
+                      const double scales[TERM_COUNT]) {
+    static const double REAL_CHANGE = 5; // standard errors
+    const Contrast *contrast = point->contrast;
+    double variance = run_variance(contrast, scales), freedom = greater(contrast->freedom, 1);
+    double ratio =
+        (fit->has_repeats ? contrast->variance : square(contrast->change) / 2) / variance;
+    if (!fit->has_repeats && ratio > square(REAL_CHANGE))
+        return;
+    ratio = bounded_ratio(ratio, freedom,
+                          fit->has_repeats ? fit->prior->freedom : fit->prior->single_freedom);
+    for (NoiseTerm term = 0; term < TERM_COUNT; term++) {
+        double part = point->weight * freedom * scales[term] * contrast->terms[term] / variance;
+        sums->freedom[term] += part;
+        sums->ratios[contrast->change > 0][term] += part * ratio;
+    }
+}
+
+// The M step, with the prior as a few more degrees of freedom. Noise goes both ways and real
+// changes seldom do, so single runs raise a scale only by the geometric mean of the two directions.
+static double next_scale(const Fit *fit, const Sums *sums, NoiseTerm term, double scale) {
+    static const double PRIOR_FREEDOM = 3, LEAST_SINGLE_SCALE = 0.15, LEAST_SCALE = 0.01;
+    double fell = sums->ratios[0][term], rose = sums->ratios[1][term];
+    double freedom = sums->freedom[term] + PRIOR_FREEDOM;
+    double next = (scale * (fell + rose) + PRIOR_FREEDOM) / freedom;
+    if (fit->has_repeats)
+        return greater(next, LEAST_SCALE);
+    double balanced = (scale * 2 * sqrt(fell * rose) + PRIOR_FREEDOM) / freedom;
+    return clamp(next, LEAST_SINGLE_SCALE, clamp(balanced, 1, fit->prior->most_scales[term]));
+}
+
+// Noise leaves most states within two standard errors. If the fit does not, they really changed.
+static bool explains_most(const Fit *fit, const double scales[TERM_COUNT]) {
+    double balance = 0;
+    for (const Point *point = fit->points; point < fit->points + fit->count; point++)
+        balance += fabs(score_of(point->contrast, scales)) < 2 ? point->weight : -point->weight;
+    return balance >= 0;
+}
+
+static void fit_scales(const Fit *fit, double scales[TERM_COUNT]) {
+    enum { STEPS = 20 };
+    for (NoiseTerm term = 0; term < TERM_COUNT; term++)
+        scales[term] = 1;
+    for (int step = 0; step < STEPS; step++) {
+        Sums sums = {0};
+        for (size_t i = 0; i < fit->count; i++)
+            add_point(&sums, fit, &fit->points[i], scales);
+        for (NoiseTerm term = 0; term < TERM_COUNT; term++)
+            scales[term] = next_scale(fit, &sums, term, scales[term]);
+    }
+    if (!fit->has_repeats && !explains_most(fit, scales))
+        for (NoiseTerm term = 0; term < TERM_COUNT; term++)
+            scales[term] = lesser(scales[term], 1);
+}
+
+// The lag-one autocorrelation of the changes that look like noise, shrunk towards the usual share.
+static double fit_correlation(const Fit *fit, const double scales[TERM_COUNT]) {
+    double squares = 2, products = squares * SHARED_SHARE;
+    for (size_t i = 0; i < fit->count && !fit->has_repeats; i++) {
+        const Point *point = &fit->points[i];
+        if (!point->previous || point->previous->kind != point->contrast->kind)
+            continue;
+        double a = score_of(point->previous, scales), b = score_of(point->contrast, scales);
+        double weight = fabs(a) < 3 && fabs(b) < 3 ? point->weight : 0;
+        products += weight * a * b;
+        squares += weight * (square(a) + square(b)) / 2;
+    }
+    return products / squares;
+}
+
+// Takes every so many of the `total` contrasts that suit the fit, which bounds its cost.
+static void choose_points(Fit *fit, NoiseKind kind, const NoiseGroup *groups, size_t count,
+                          size_t total) {
+    enum { MOST_POINTS = 1024 };
+    static const double CORRELATION = 0.1; // for Kish's design effect
+    fit->points = mem_zeroed(MOST_POINTS, sizeof *fit->points);
+    double stride = greater((double)total / MOST_POINTS, 1), seen = 0;
+    for (const NoiseGroup *group = groups; group < groups + count; group++) {
+        double weight = stride / (1 + CORRELATION * ((double)group->count - 1));
+        for (size_t i = 0; i < group->count && fit->count < MOST_POINTS; i++) {
+            const Contrast *contrast = &group->contrasts[i];
+            if (contrast->kind == kind && (contrast->freedom > 0) == fit->has_repeats &&
+                seen++ >= stride * (double)fit->count)
+                fit->points[fit->count++] = (Point){contrast, i ? contrast - 1 : NULL, weight};
+        }
+    }
+}
+
+NoiseModel noise_fit(const NoiseGroup *groups, size_t count) {
+    NoiseModel model = {0};
+    size_t totals[NOISE_FITTED_KINDS][2] = {0}; // with single runs, and with repeated ones
+    for (const NoiseGroup *group = groups; group < groups + count; group++) {
+        size_t before = model.tests;
+        for (const Contrast *one = group->contrasts; one < group->contrasts + group->count; one++) {
+            if (one->kind < NOISE_FITTED_KINDS) {
+                totals[one->kind][one->freedom > 0]++;
+                model.tests++;
+            }
+        }
+        model.benchmarks += model.tests > before;
+    }
+    for (NoiseKind kind = 0; kind < NOISE_FITTED_KINDS; kind++) {
+        Fit fit = {&PRIORS[kind], .has_repeats = 4 * totals[kind][1] >= totals[kind][0]};
+        choose_points(&fit, kind, groups, count, totals[kind][fit.has_repeats]);
+        fit_scales(&fit, model.scales[kind]);
+        model.correlations[kind] = fit_correlation(&fit, model.scales[kind]);
+        free(fit.points);
+    }
+    return model;
+}
+
+// From contrasts to changes.
+
+// The t that is exceeded with probability `tail`. A suite needs only a few, each for many states.
+static double quantile(NoiseModel *model, double tail, double freedom) {
+    size_t slot =
+        (size_t)(((bits_of(tail) + (bits_of(freedom) >> 29)) * 0x9e3779b97f4a7c15U) >> 32) %
+        CACHED_QUANTILES;
+    if (model->quantiles[slot].tail != tail || model->quantiles[slot].freedom != freedom)
+        model->quantiles[slot] = (Quantile){tail, freedom, student_critical(2 * tail, freedom)};
+    return model->quantiles[slot].value;
+}
+
+// Any benchmark may be unsteady, so a suite is never taken to have fewer than two more.
+static double unsteady_tail(size_t benchmarks) {
+    return FAMILY_TAIL / (UNSTEADY_SHARE * ((double)benchmarks + 2));
+}
+
+double noise_unsteady_critical(size_t benchmarks) {
+    return student_critical(2 * unsteady_tail(benchmarks), PRIORS[NOISE_GPU_TIME].single_freedom);
+}
+
+static bool has_repeats(const Contrast *contrast) {
+    return contrast->kind < NOISE_FITTED_KINDS && contrast->freedom > 0;
+}
+
+// How many times the suite's variance the benchmark's repeated runs show, by the same EM algorithm.
+// A benchmark of one state has that state's own variance to say so.
+static double benchmark_scale(const NoiseModel *model, const NoiseGroup *group) {
+    enum { STEPS = 6 };
+    static const double PRIOR_FREEDOM = 4;
+    double scale = 1, weight = 1 / (1 + square(SHARED_SHARE) * ((double)group->count - 1));
+    for (int step = 0; step < STEPS && group->count > 1; step++) {
+        double ratios = 0, freedom = 0;
+        for (const Contrast *one = group->contrasts; one < group->contrasts + group->count; one++) {
+            if (!has_repeats(one))
+                continue;
+            double ratio = one->variance / (scale * run_variance(one, model->scales[one->kind]));
+            ratios += one->freedom * bounded_ratio(ratio, one->freedom, PRIORS[one->kind].freedom);
+            freedom += one->freedom;
+        }
+        if (freedom == 0)
+            break;
+        scale = (scale * weight * ratios + PRIOR_FREEDOM) / (weight * freedom + PRIOR_FREEDOM);
+    }
+    return scale;
+}
+
+// Smyth's moderated variance: the state's own, and the model's as a few more degrees of freedom.
+static void set_variances(Change *change, const NoiseModel *model, const Contrast *contrast,
+                          double scale) {
+    const Prior *prior = &PRIORS[contrast->kind];
+    double expected = scale * run_variance(contrast, model->scales[contrast->kind]);
+    double freedom = has_repeats(contrast) ? prior->freedom : prior->single_freedom;
+    change->freedom = freedom + contrast->freedom;
+    double variance =
+        (freedom * expected + contrast->freedom * contrast->variance) / change->freedom;
+    double shared = SHARED_SHARE * variance;
+    if (!has_repeats(contrast)) {
+        shared = greater(model->correlations[contrast->kind] * (variance - contrast->sampling),
+                         SHARED_SHARE *
+                             (lesser(variance, prior_variance(contrast)) - contrast->sampling));
+        change->unsteady = contrast->weight * square(UNSTEADY_FACTOR) *
+                           (contrast->terms[TERM_FIXED] + contrast->terms[TERM_LAUNCHES]);
+    }
+    change->shared = contrast->weight * greater(shared, 0);
+    change->own = contrast->weight * variance - change->shared;
+}
+
+// Bonferroni's correction for all the states, and then the allowance for an unsteady benchmark.
+static double suite_margin(NoiseModel *model, const Contrast *contrast, const Change *change) {
+    double tail = greater(FAMILY_TAIL / (1 + 2 * contrast->freedom), LEAST_FAMILY_TAIL);
+    tail = lesser(tail / greater((double)model->tests, 1), INTERVAL_TAIL);
+    double variance = change->own + change->shared;
+    double margin = quantile(model, tail, change->freedom) * sqrt(variance);
+    if (change->unsteady == 0)
+        return margin;
+    return greater(margin, quantile(model, unsteady_tail(model->benchmarks), change->freedom) *
+                               sqrt(variance + change->unsteady));
+}
+
+// A kernel that is bound by memory keeps its time when the clock changes, and one that is bound by
+// arithmetic keeps its cycles. The interval spans the change in both.
+static Change change_of(NoiseModel *model, const Contrast *contrast, double scale) {
+    double estimate = contrast->change, in_cycles = estimate - contrast->clock;
+    if (contrast->kind == NOISE_UNMEASURED)
+        return (Change){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+    if (contrast->kind == NOISE_EXACT)
+        return (Change){estimate, .low = estimate, .high = estimate, .freedom = INFINITY};
+    Change change = {estimate,
+                     .clock = clamp(contrast->clock, lesser(estimate, 0), greater(estimate, 0))};
+    set_variances(&change, model, contrast, scale);
+    double reach =
+        quantile(model, INTERVAL_TAIL, change.freedom) * sqrt(change.own + change.shared);
+    change.low = lesser(estimate, in_cycles) - reach;
+    change.high = greater(estimate, in_cycles) + reach;
+    change.margin = suite_margin(model, contrast, &change);
+    return change;
+}
+
+// Serial gatekeeping: once a state shows that its benchmark moved in some direction, the others
+// that went that way are corrected only for the states of that benchmark.
+void noise_apply(NoiseModel *model, const NoiseGroup *group) {
+    double scale = benchmark_scale(model, group);
+    bool has_moved[2] = {false, false};
+    for (size_t i = 0; i < group->count; i++) {
+        const Change *change = &group->changes[i];
+        group->changes[i] = change_of(model, &group->contrasts[i], scale);
+        has_moved[change->estimate > 0] |=
+            change->margin > 0 && fabs(change->estimate - change->clock) >= change->margin;
+    }
+    for (Change *change = group->changes; change < group->changes + group->count; change++) {
+        if (!has_moved[change->estimate > 0] || !(change->margin > 0) || group->count == 1)
+            continue;
+        double critical = quantile(model, FAMILY_TAIL / (double)group->count, change->freedom);
+        change->margin = lesser(change->margin, critical * sqrt(change->own + change->shared));
+    }
+}
