@@ -2,13 +2,12 @@
 
 #include "core/base/text.h"
 #include "core/kernels/counter.h"
-#include "core/kernels/local_number.h"
 #include "core/kernels/roofline.h"
 #include "core/kernels/table.h"
 #include "core/model/builder.h"
+#include "core/read/local_number.h"
 
 #include <string.h>
-#include <strings.h>
 
 // Where values come from: a column of the raw page, or a label and its unit on the details page.
 typedef struct {
@@ -115,19 +114,11 @@ static bool grow_values(LaunchReader *reader, NcuLaunch *launch, size_t index) {
     return true;
 }
 
-static bool is_absent(const char *cell) {
-    static const char *const words[] = {"", "nan", "-nan", "inf", "-inf", "n/a", "no data"};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (strcasecmp(cell, words[i]) == 0)
-            return true;
-    return text_ends_with(cell, " n/a") || text_ends_with(cell, " nan");
-}
-
 // Text is expected only in a column with no unit, such as a cache's configuration. Elsewhere it
 // gets a warning, and as a duration it is an error.
 static bool take_non_number(LaunchReader *reader, NcuLaunch *launch, const ValueSource *source,
                             const char *cell) {
-    if (is_absent(cell))
+    if (local_number_is_absent(cell))
         return true;
     if (source->counter->info.preference)
         return fail(reader->error, "line %zu: the duration '%.40s' is not a number",

@@ -4,85 +4,6 @@
 
 #include <string.h>
 
-static bool is_at(const Csv *csv, char c) {
-    return csv->at < csv->end && *csv->at == c;
-}
-
-static bool take(Csv *csv, char c) {
-    bool found = is_at(csv, c);
-    csv->at += found;
-    return found;
-}
-
-static void read_quoted(Csv *csv) {
-    for (;;) {
-        const char *start = csv->at;
-        for (; csv->at < csv->end && *csv->at != '"'; csv->at++)
-            csv->lines_read += *csv->at == '\n';
-        buf_add_bytes(&csv->cells, start, (size_t)(csv->at - start));
-        csv->is_truncated = !take(csv, '"');
-        if (!take(csv, '"'))
-            return;
-        buf_add_char(&csv->cells, '"');
-    }
-}
-
-static bool is_at_line_end(const Csv *csv) {
-    return csv->at == csv->end || *csv->at == '\n' || *csv->at == '\r';
-}
-
-static void read_cell(Csv *csv) {
-    size_t first = csv->cells.length;
-    while (take(csv, ' '))
-        continue;
-    if (take(csv, '"'))
-        read_quoted(csv);
-    const char *start = csv->at;
-    while (!is_at_line_end(csv) && *csv->at != csv->separator)
-        csv->at++;
-    if (csv->at > start)
-        buf_add_bytes(&csv->cells, start, (size_t)(csv->at - start));
-    while (csv->cells.length > first && csv->cells.data[csv->cells.length - 1] == ' ')
-        csv->cells.length--;
-    while (first < csv->cells.length && csv->cells.data[first] == ' ')
-        first++;
-    buf_add_bytes(&csv->cells, "", 1);
-    vec_push(&csv->starts, first);
-}
-
-// Steps to the next line, ignoring any quotes in this one.
-static void csv_skip_line(Csv *csv) {
-    while (!is_at_line_end(csv))
-        csv->at++;
-    take(csv, '\r');
-    take(csv, '\n');
-    csv->lines_read++;
-}
-
-static bool csv_next(Csv *csv) {
-    if (csv->at == csv->end)
-        return false;
-    buf_truncate(&csv->cells, 0);
-    csv->starts.count = 0;
-    csv->line = csv->lines_read + 1;
-    csv->is_quoted = is_at(csv, '"');
-    csv->is_truncated = false;
-    do
-        read_cell(csv);
-    while (take(csv, csv->separator));
-    csv_skip_line(csv);
-    return true;
-}
-
-const char *csv_cell(const Csv *csv, size_t index) {
-    return index < csv->starts.count ? csv->cells.data + csv->starts.items[index] : "";
-}
-
-static void csv_release(Csv *csv) {
-    buf_release(&csv->cells);
-    vec_release(&csv->starts);
-}
-
 #define KERNEL_HEADING "Kernel Name"
 
 static const char *const headings[NCU_COLUMN_COUNT] = {
@@ -192,21 +113,12 @@ static void copy_cells(const Csv *csv, size_t count, Strings *cells) {
 }
 
 static void take_header(NcuTable *table) {
-    size_t count = table->csv.starts.count;
-    while (count && !*csv_cell(&table->csv, count - 1))
-        count--;
+    size_t count = csv_width(&table->csv);
     for (NcuColumn column = 0; column < NCU_COLUMN_COUNT; column++)
         table->columns[column] = find_column(&table->csv, headings[column]);
     copy_cells(&table->csv, count, &table->names);
     strings_release(&table->units);
     table->tables++;
-}
-
-static bool is_blank(const Csv *csv) {
-    for (size_t i = 0; i < csv->starts.count; i++)
-        if (*csv_cell(csv, i))
-            return false;
-    return true;
 }
 
 static bool is_units_row(const NcuTable *table) {
@@ -230,17 +142,12 @@ static bool is_launch_row(const NcuTable *table) {
 
 static bool check_row(const NcuTable *table, Error *error) {
     const Csv *csv = &table->csv;
-    if (csv->starts.count < min_cells(table))
-        return fail(error, "line %zu: the row ends after %zu of %zu cells", csv->line,
-                    csv->starts.count, min_cells(table));
     if (ncu_table_is_details(table))
-        return true;
-    for (size_t i = table->names.count; i < csv->starts.count; i++)
-        if (*csv_cell(csv, i))
-            return fail(error, "line %zu: the row has more cells than the header's %zu", csv->line,
-                        table->names.count);
-    return table->units.count ||
-           fail(error, "line %zu: the row of units under the header is missing", csv->line);
+        return csv->starts.count >= min_cells(table) ||
+               csv_check_width(csv, min_cells(table), error);
+    return csv_check_width(csv, min_cells(table), error) &&
+           (table->units.count ||
+            fail(error, "line %zu: the row of units under the header is missing", csv->line));
 }
 
 // Steps to the next record that is neither blank nor a log line.
@@ -251,7 +158,7 @@ static bool next_record(NcuTable *table) {
             skip_log_line(table);
         if (!csv_next(csv))
             return false;
-    } while (is_blank(csv) && !csv->is_truncated);
+    } while (csv_is_blank(csv) && !csv->is_truncated);
     return true;
 }
 

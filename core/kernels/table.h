@@ -4,24 +4,7 @@
 // The table borrows the text, and owns everything else.
 #pragma once
 
-#include "core/base/buf.h"
-#include "core/base/error.h"
-#include "core/base/vec.h"
-
-// A cursor over the records of CSV text. It owns the cells, which last until the next record.
-typedef struct {
-    const char *at, *end;
-    char separator;
-    size_t line;       // the line that the record starts on, from 1
-    size_t lines_read; // line ends before `at`
-    bool is_quoted;    // the record's first cell is in quotes
-    bool is_truncated; // the text ends inside a quoted cell
-    Buf cells;
-    VEC(size_t) starts;
-} Csv;
-
-// A cell of the current record, without surrounding blanks; "" past the end of the record.
-const char *csv_cell(const Csv *csv, size_t index);
+#include "core/read/csv.h"
 
 typedef enum {
     NCU_ID,

@@ -1,6 +1,6 @@
 #include "core/kernels/counter.h"
-#include "core/kernels/local_number.h"
 #include "core/kernels/name.h"
+#include "core/read/local_number.h"
 #include "tests/support/support.h"
 
 #include <math.h>

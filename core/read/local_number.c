@@ -1,4 +1,4 @@
-#include "core/kernels/local_number.h"
+#include "core/read/local_number.h"
 
 #include "core/base/number.h"
 #include "core/base/text.h"
@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 // digits * 10^power
 typedef struct {
@@ -103,4 +104,12 @@ void decimal_mark_vote(DecimalMarkVotes *votes, const char *text, bool is_whole)
 char decimal_mark_by_majority(const DecimalMarkVotes *votes) {
     const size_t *counts = votes->certain[0] != votes->certain[1] ? votes->certain : votes->likely;
     return counts[1] > counts[0] ? ',' : '.';
+}
+
+bool local_number_is_absent(const char *cell) {
+    static const char *const words[] = {"", "nan", "-nan", "inf", "-inf", "n/a", "no data"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (strcasecmp(cell, words[i]) == 0)
+            return true;
+    return text_ends_with(cell, " n/a") || text_ends_with(cell, " nan");
 }

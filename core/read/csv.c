@@ -1,0 +1,135 @@
+#include "core/read/csv.h"
+
+#include <string.h>
+
+static bool is_at(const Csv *csv, char c) {
+    return csv->at < csv->end && *csv->at == c;
+}
+
+static bool take(Csv *csv, char c) {
+    bool found = is_at(csv, c);
+    csv->at += found;
+    return found;
+}
+
+static void read_quoted(Csv *csv) {
+    for (;;) {
+        const char *start = csv->at;
+        for (; csv->at < csv->end && *csv->at != '"'; csv->at++)
+            csv->lines_read += *csv->at == '\n';
+        buf_add_bytes(&csv->cells, start, (size_t)(csv->at - start));
+        csv->is_truncated = !take(csv, '"');
+        if (!take(csv, '"'))
+            return;
+        buf_add_char(&csv->cells, '"');
+    }
+}
+
+static bool is_at_line_end(const Csv *csv) {
+    return csv->at == csv->end || *csv->at == '\n' || *csv->at == '\r';
+}
+
+static void read_cell(Csv *csv) {
+    size_t first = csv->cells.length;
+    while (take(csv, ' '))
+        continue;
+    if (take(csv, '"'))
+        read_quoted(csv);
+    const char *start = csv->at;
+    while (!is_at_line_end(csv) && *csv->at != csv->separator)
+        csv->at++;
+    if (csv->at > start)
+        buf_add_bytes(&csv->cells, start, (size_t)(csv->at - start));
+    while (csv->cells.length > first && csv->cells.data[csv->cells.length - 1] == ' ')
+        csv->cells.length--;
+    while (first < csv->cells.length && csv->cells.data[first] == ' ')
+        first++;
+    buf_add_bytes(&csv->cells, "", 1);
+    vec_push(&csv->starts, first);
+}
+
+void csv_skip_line(Csv *csv) {
+    while (!is_at_line_end(csv))
+        csv->at++;
+    take(csv, '\r');
+    take(csv, '\n');
+    csv->lines_read++;
+}
+
+bool csv_next(Csv *csv) {
+    if (csv->at == csv->end)
+        return false;
+    buf_truncate(&csv->cells, 0);
+    csv->starts.count = 0;
+    csv->line = csv->lines_read + 1;
+    csv->is_quoted = is_at(csv, '"');
+    csv->is_truncated = false;
+    do
+        read_cell(csv);
+    while (take(csv, csv->separator));
+    csv_skip_line(csv);
+    return true;
+}
+
+const char *csv_cell(const Csv *csv, size_t index) {
+    return index < csv->starts.count ? csv->cells.data + csv->starts.items[index] : "";
+}
+
+void csv_release(Csv *csv) {
+    buf_release(&csv->cells);
+    vec_release(&csv->starts);
+}
+
+bool csv_is_blank(const Csv *csv) {
+    return !csv_width(csv);
+}
+
+// Reads the cursor's line alone, so that a stray quote in a log line cannot swallow the header.
+static size_t header_cells(const Csv *csv, char separator, CsvHeaderTest *is_header,
+                           const void *context) {
+    Csv line = {csv->at, csv->at + strcspn(csv->at, "\r\n"), .separator = separator};
+    size_t count =
+        csv_next(&line) && !line.is_truncated && is_header(&line, context) ? line.starts.count : 0;
+    csv_release(&line);
+    return count;
+}
+
+bool csv_find_header(Csv *csv, CsvHeaderTest *is_header, const void *context) {
+    for (; csv->at < csv->end; csv_skip_line(csv)) {
+        size_t most = 0;
+        for (const char *separator = ",;\t"; *separator; separator++) {
+            size_t count = header_cells(csv, *separator, is_header, context);
+            if (count > most) {
+                most = count;
+                csv->separator = *separator;
+            }
+        }
+        if (most)
+            return true;
+    }
+    return false;
+}
+
+Csv csv_copy(const Csv *csv) {
+    return (Csv){csv->at, csv->end, csv->separator, .lines_read = csv->lines_read};
+}
+
+bool csv_check_width(const Csv *csv, size_t width, Error *error) {
+    if (csv->is_truncated)
+        return fail(error, "line %zu: the file ends inside quotes", csv->line);
+    if (csv->starts.count < width)
+        return fail(error, "line %zu: the row ends after %zu of %zu cells", csv->line,
+                    csv->starts.count, width);
+    for (size_t i = width; i < csv->starts.count; i++)
+        if (*csv_cell(csv, i))
+            return fail(error, "line %zu: the row has more cells than the header's %zu", csv->line,
+                        width);
+    return true;
+}
+
+size_t csv_width(const Csv *csv) {
+    size_t count = csv->starts.count;
+    while (count && !*csv_cell(csv, count - 1))
+        count--;
+    return count;
+}

@@ -1,0 +1,40 @@
+// A cursor over the records of CSV text. It borrows the text, which must have a NUL after it, and
+// owns the cells, which last until the next record.
+#pragma once
+
+#include "core/base/buf.h"
+#include "core/base/error.h"
+#include "core/base/vec.h"
+
+typedef struct {
+    const char *at, *end;
+    char separator;
+    size_t line;       // the line that the record starts on, from 1
+    size_t lines_read; // line ends before `at`
+    bool is_quoted;    // the record's first cell is in quotes
+    bool is_truncated; // the text ends inside a quoted cell
+    Buf cells;
+    VEC(size_t) starts;
+} Csv;
+
+// Reads the next record. False at the end of the text.
+bool csv_next(Csv *csv);
+// Steps to the next line, ignoring any quotes in this one.
+void csv_skip_line(Csv *csv);
+// Another cursor at the same place, with no current record.
+Csv csv_copy(const Csv *csv);
+void csv_release(Csv *csv);
+
+// A cell of the current record, without surrounding blanks; "" past the end of the record.
+const char *csv_cell(const Csv *csv, size_t index);
+// The number of cells in the current record, not counting empty ones at its end.
+size_t csv_width(const Csv *csv);
+bool csv_is_blank(const Csv *csv);
+// Fails, with "line N: cause", unless the current record is a whole row of this many cells.
+bool csv_check_width(const Csv *csv, size_t width, Error *error);
+
+typedef bool CsvHeaderTest(const Csv *line, const void *context);
+
+// Steps to the start of the first line that the test accepts, and sets the separator to the one of
+// comma, semicolon and tab that gives that line the most cells. False if there is no such line.
+bool csv_find_header(Csv *csv, CsvHeaderTest *is_header, const void *context);
