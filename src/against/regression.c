@@ -56,7 +56,7 @@ static void add_regressed_row(Regression *regression, const Row *row) {
     *map_slot(&regression->regressed_rows, row_identity(row).text) =
         arena_copy(&regression->arena, &regressed, 1, sizeof regressed);
     regression->row_count++;
-    regression->margin += has_size ? margin_of(row) : 0;
+    regression->margin += has_size && runs_decide(row) ? row->noise->margin : 0;
     regression->size += fabs(regressed.size);
     regression->changed_size += status_is_change(regressed.status) ? fabs(regressed.size) : 0;
 }

@@ -26,7 +26,7 @@ SCRIPTS = {
     "least %Diff": ("", "++++----", ""),
     "threshold": ("tjj", "llllhhhh", "\x1b"),
     "threshold that rereads samples": ("tjjjj", "lh", "\x1b"),
-    "rule": ("t", "lll", "\x1b"),
+    "rule": ("t", "llll", "\x1b"),
     "view": ("", "ppHHCC\r\t\t\t\t\tq", ""),
 }
 

@@ -95,12 +95,12 @@ def test_a_build_never_finds_another_commits_products(repo):
 
 
 def test_a_noisy_step_gets_more_rounds(repo):
-    named, _, said = search(repo, history(repo, GOOD, "copy 100\nsort 300 0.05\n", BAD))
+    named, _, said = search(repo, history(repo, GOOD, "copy 100\nsort 300 0.17\n", BAD))
     assert named == "c1" and "Not clear after 2 rounds" in said
 
 
 def test_a_faint_regression_gets_more_rounds_and_gains_rows(repo):
-    faint = "copy 150 0.05\nsort 300 0.004\n"
+    faint = "copy 150 0.12\nsort 300 0.05\n"
     named, _, said = search(repo, history(repo, GOOD, GOOD, faint))
     assert (
         named == "c2" and "Not clear after 2 rounds\n" in said.split("The regression has 2 rows")[0]

@@ -89,7 +89,7 @@ def test_the_pages_name_what_they_show():
     with Terminal("r.json", "c.json", size=(120, 36)) as terminal:
         terminal.type("\n")
         terminal.wait(
-            "robust AMBG  gap AMBG  noise SLOW",
+            "gap AMBG  noise SLOW  interval",
             "CMP shows throttling (1600 MHz, not 2000, in 40% of the samples), drift",
             "two humps",
             "To settle it, ",

@@ -158,17 +158,22 @@ void put_verdict(Area *area, const Inspection *inspection, Detail detail, int mo
     release(&paragraphs);
 }
 
+// The chosen rule is left out, since its verdict leads the text.
 void put_rules(Area *line, const Inspection *inspection) {
-    int width = 0;
+    const Rule *chosen = inspection->row.verdict.rule;
+    int width = -2;
     for (int i = 0; i < RULE_COUNT; i++)
-        width += (i ? 2 : 0) + text_width(rule_at(i)->name) + 1 +
-                 text_width(status_word(inspection->by_rule[i].verdict.status));
+        if (rule_at(i) != chosen)
+            width += 2 + text_width(rule_at(i)->name) + 1 +
+                     text_width(status_word(inspection->by_rule[i].verdict.status));
     if (!rules_may_differ(inspection) || width > line->width)
         return;
     Area cells = area_cut_right(line, width);
-    for (int i = 0; i < RULE_COUNT; i++) {
+    for (int i = 0, shown = 0; i < RULE_COUNT; i++) {
         Status status = inspection->by_rule[i].verdict.status;
-        put_format(&cells, INK_DIM, "%s%s ", i ? "  " : "", rule_at(i)->name);
+        if (rule_at(i) == chosen)
+            continue;
+        put_format(&cells, INK_DIM, "%s%s ", shown++ ? "  " : "", rule_at(i)->name);
         put_text(&cells, status_ink(status) | BOLD, status_word(status));
     }
 }
