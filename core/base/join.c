@@ -43,8 +43,9 @@ static size_t mark_owners(const Join *join, const JoinEntry *entry, const size_t
     size_t count = 0;
     for (size_t list = 0; list < join->list_count; list++) {
         if (entry->items[list]) {
-            count += !marks[owners[list]];
-            marks[owners[list]] = true;
+            size_t owner = owners ? owners[list] : list;
+            count += !marks[owner];
+            marks[owner] = true;
         }
     }
     return count;

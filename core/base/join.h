@@ -30,6 +30,7 @@ typedef const char *LooseKey(void *context, size_t list, const void *item);
 
 // A second pass, for when all items are added. Each list belongs to an owner, numbered from 0. The
 // entries that lack some owner are merged by their loose key, unless one owner has two of them.
+// If `owners` is NULL, each list is its own.
 void join_loosely(Join *join, const size_t *owners, size_t owner_count, LooseKey *key_of,
                   void *context);
 void join_release(Join *join);

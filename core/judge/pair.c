@@ -130,7 +130,8 @@ static const char *axis_warning(const Group *group, Arena *arena) {
     bool unmatched = false;
     for (size_t i = 0; i < group->axis_count; i++) {
         const GroupAxis *axis = &group->axes[i];
-        if (!axis->axes[REF] == !axis->axes[CMP] || axis->is_descriptive)
+        if (!axis->axes[REF] == !axis->axes[CMP] || axis->is_descriptive ||
+            group->matched->axes[i].is_setting)
             continue;
         if (!text.length) {
             group_describe(group, &text);

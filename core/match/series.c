@@ -52,7 +52,8 @@ static AxisUse axis_use(const Matcher *matcher, const JoinEntry *entry, size_t s
 }
 
 // An axis with just one value, which some sources lack, was added or dropped between them and tells
-// no two states apart. Leaving it out lets their states match.
+// no two states apart. Leaving it out lets their states match. An axis whose name has another tag
+// in some sources counts as such, so that the ids of its states do not depend on the tags' pairing.
 static bool axis_identifies(const Matcher *matcher, const JoinEntry *entry) {
     size_t having = 0, lacking = 0;
     const char *value = NULL;
@@ -64,7 +65,7 @@ static bool axis_identifies(const Matcher *matcher, const JoinEntry *entry) {
         having += use.has_axis;
         lacking += use.has_benchmark && !use.has_axis;
     }
-    return matcher->rules->exact_axes || (having > 1 && !lacking);
+    return matcher->rules->exact_axes || (having > 1 && !lacking && !entry->is_loose);
 }
 
 static MatchedAxis matched_axis(const Matcher *matcher, const JoinEntry *entry) {
@@ -75,9 +76,20 @@ static MatchedAxis matched_axis(const Matcher *matcher, const JoinEntry *entry) 
         indices[run] = axis ? (size_t)(axis - matcher->benchmark->benchmarks[run]->axes) : SIZE_MAX;
         matched.name = axis ? axis->name : matched.name;
         matched.is_descriptive |= axis && axis->is_descriptive;
+        matched.is_setting |= axis && axis->is_setting;
     }
     matched.identifies = !matched.is_descriptive && axis_identifies(matcher, entry);
     return matched;
+}
+
+// NVBench's C++ benchmarks tag the names of their axes, as in T{ct}, and their Python twins do not.
+static const char *untagged_name(void *context, size_t run, const void *item) {
+    (void)run;
+    Buf *key = &((Matcher *)context)->key;
+    const char *name = ((const Axis *)item)->name;
+    buf_truncate(key, 0);
+    buf_add_bytes(key, name, axis_bare_length(name));
+    return buf_text(key);
 }
 
 // Sets the versus axis apart from the others. Returns whether the benchmark has it.
@@ -90,6 +102,8 @@ static bool match_axes(Matcher *matcher) {
         for (size_t axis = 0; benchmark && axis < benchmark->axis_count; axis++)
             join_add(&join, run, benchmark->axes[axis].name, &benchmark->axes[axis]);
     }
+    if (!matcher->rules->exact_axes)
+        join_loosely(&join, NULL, matcher->run_count, untagged_name, matcher);
     MatchedAxis *axes = arena_alloc(arena_of(matcher), join.entries.count * sizeof *axes);
     AxisSearch versus = axis_search(matcher->rules->versus.axis);
     for (size_t i = 0; i < join.entries.count; i++) {
@@ -120,12 +134,15 @@ static bool find_versus_values(Matcher *matcher) {
     return found == count;
 }
 
+typedef enum { KEY_WHOLE, KEY_WITHOUT_SHAPE, KEY_WITHOUT_SETTINGS } KeyKind;
+
 // The model's text has no control characters, so these can keep the parts of a key apart.
-static const char *state_key(Matcher *matcher, size_t run, const State *state, bool with_shape) {
+static const char *state_key(Matcher *matcher, size_t run, const State *state, KeyKind kind) {
     buf_truncate(&matcher->key, 0);
     for (size_t i = 0; i < matcher->benchmark->axis_count; i++) {
         const MatchedAxis *axis = &matcher->benchmark->axes[i];
-        if (!axis->identifies || (!with_shape && kernel_axis_is_shape(axis->name)))
+        if (!axis->identifies || (kind == KEY_WITHOUT_SETTINGS && axis->is_setting) ||
+            (kind == KEY_WITHOUT_SHAPE && kernel_axis_is_shape(axis->name)))
             continue;
         const AxisValue *value = matched_value(axis, run, state);
         buf_add(&matcher->key, value ? value->text : "\1");
@@ -138,7 +155,23 @@ static const char *state_key(Matcher *matcher, size_t run, const State *state, b
 
 // Tuning a kernel changes its grid and its block.
 static const char *key_without_shape(void *matcher, size_t run, const void *state) {
-    return state_key(matcher, run, state, false);
+    return state_key(matcher, run, state, KEY_WITHOUT_SHAPE);
+}
+
+static const char *key_without_settings(void *matcher, size_t run, const void *state) {
+    return state_key(matcher, run, state, KEY_WITHOUT_SETTINGS);
+}
+
+// This is a second pass, so that states which differ only in a setting still find their own kind.
+static void join_across_settings(Matcher *matcher, Join *join) {
+    bool has_setting = false;
+    for (size_t i = 0; i < matcher->benchmark->axis_count; i++)
+        has_setting |= matcher->benchmark->axes[i].is_setting;
+    if (!has_setting)
+        return;
+    join_loosely(join, NULL, matcher->run_count, key_without_settings, matcher);
+    for (size_t i = 0; i < join->entries.count; i++)
+        join->entries.items[i]->is_loose = false; // they are the same state, and need no caveat
 }
 
 static bool has_versus_value(const Matcher *matcher, size_t run, const State *state) {
@@ -157,9 +190,10 @@ static void join_states(Matcher *matcher, const DeviceMatch *match, Join *join) 
         for (size_t k = 0; device && benchmark && k < benchmark->state_count; k++) {
             const State *state = &benchmark->states[k];
             if (state->device == device->id && has_versus_value(matcher, run, state))
-                join_add(join, run, state_key(matcher, run, state, true), state);
+                join_add(join, run, state_key(matcher, run, state, KEY_WHOLE), state);
         }
     }
+    join_across_settings(matcher, join);
     if (matcher->is_kernel)
         join_loosely(join, matcher->source_of, matcher->matches->source_count, key_without_shape,
                      matcher);

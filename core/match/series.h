@@ -19,8 +19,8 @@ typedef struct {
 typedef struct {
     const char *name;
     const size_t *indices; // by run, among its benchmark's axes; SIZE_MAX if it lacks the axis
-    bool is_descriptive;
-    bool identifies; // two states are the same only if they agree on it
+    bool is_descriptive, is_setting; // as in Axis
+    bool identifies;                 // two states are the same only if they agree on it
 } MatchedAxis;
 
 // One state, in every run of every source.

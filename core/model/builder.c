@@ -8,7 +8,7 @@
 
 struct AxisDraft {
     const char *name;
-    bool power_of_two, is_descriptive;
+    bool power_of_two, is_descriptive, is_setting;
     size_t uses;
     Map values_by_text;
     VEC(AxisValue *) values;
@@ -197,6 +197,10 @@ void builder_mark_descriptive(Builder *builder, const char *axis) {
     axis_named(builder, axis)->is_descriptive = true;
 }
 
+void builder_mark_setting(Builder *builder, const char *axis) {
+    axis_named(builder, axis)->is_setting = true;
+}
+
 void builder_mark_power_of_two(Builder *builder, const char *axis) {
     axis_named(builder, axis)->power_of_two = true;
 }
@@ -217,7 +221,10 @@ static Axis pack_axis(Builder *builder, const AxisDraft *draft) {
             value_label(builder, draft->values.items[i], draft->power_of_two);
     return (Axis){draft->name,
                   arena_copy(&builder->result->arena, draft->values.items, count, sizeof(void *)),
-                  count, draft->uses < builder->states.count, draft->is_descriptive};
+                  count,
+                  draft->uses < builder->states.count,
+                  draft->is_descriptive,
+                  draft->is_setting};
 }
 
 static void forget_benchmark(Builder *builder) {
@@ -232,6 +239,14 @@ static void forget_benchmark(Builder *builder) {
 
 void builder_list_device(Builder *builder, int id) {
     vec_push(&builder->listed_devices, id);
+}
+
+void builder_move_to_host(Builder *builder) {
+    for (size_t i = 0; i < builder->states.count; i++)
+        builder->states.items[i].device = NO_DEVICE;
+    builder->devices.count = 0;
+    if (builder->states.count)
+        vec_push(&builder->devices, NO_DEVICE);
 }
 
 static void order_devices(Builder *builder) {

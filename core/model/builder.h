@@ -63,9 +63,12 @@ bool builder_set_axis(Builder *builder, const char *name, ValueKind kind, const 
 // `skip_reason` is NULL for a state that ran.
 void builder_end_state(Builder *builder, int device, const char *skip_reason, bool has_summaries);
 
-// These two may come before or after the states that use the axis.
+// These three may come before or after the states that use the axis.
 void builder_mark_descriptive(Builder *builder, const char *axis);
+void builder_mark_setting(Builder *builder, const char *axis);
 void builder_mark_power_of_two(Builder *builder, const char *axis);
 // Devices pair by position, so their order is that of the list, whatever order the states are in.
 void builder_list_device(Builder *builder, int id);
+// Makes the host the device of all the current benchmark's states.
+void builder_move_to_host(Builder *builder);
 void builder_end_benchmark(Builder *builder, const char *name);

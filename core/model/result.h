@@ -25,6 +25,7 @@ typedef struct {
     size_t value_count;
     bool is_partial;     // some states lack it
     bool is_descriptive; // it plays no part in matching
+    bool is_setting;     // it says how a state was measured, so states match if only it differs
 } Axis;
 
 typedef struct {

@@ -5,7 +5,7 @@
 typedef struct {
     const char *name, *text;
     ValueKind kind;
-    bool identifies;
+    bool identifies, is_setting;
 } CatalogAxis;
 
 struct CatalogState {
@@ -50,8 +50,13 @@ void catalog_rank_duplicate(Catalog *catalog, CatalogState *state, const char *n
 
 void catalog_set_axis(Catalog *catalog, CatalogState *state, const char *name, ValueKind kind,
                       const char *text, bool identifies) {
-    vec_push(&state->axes, (CatalogAxis){arena_string(&catalog->arena, name),
-                                         arena_string(&catalog->arena, text), kind, identifies});
+    vec_push(&state->axes,
+             (CatalogAxis){arena_string(&catalog->arena, name), arena_string(&catalog->arena, text),
+                           kind, identifies, false});
+}
+
+void catalog_mark_setting(CatalogState *state) {
+    vec_last(&state->axes)->is_setting = true;
 }
 
 void catalog_skip(Catalog *catalog, CatalogState *state, const char *reason) {
@@ -146,6 +151,8 @@ static bool emit_state(Catalog *catalog, Builder *builder, const CatalogState *s
             return fail(error, TOO_MANY_AXES);
         if (!axis->identifies)
             builder_mark_descriptive(builder, axis->name);
+        if (axis->is_setting)
+            builder_mark_setting(builder, axis->name);
     }
     for (size_t i = 0; i < state->measures.count; i++) {
         Measure *measure = state->measures.items[i];

@@ -36,6 +36,8 @@ CatalogState *catalog_add(Catalog *catalog, const char *benchmark, const char *k
 void catalog_rank_duplicate(Catalog *catalog, CatalogState *state, const char *name, double rank);
 void catalog_set_axis(Catalog *catalog, CatalogState *state, const char *name, ValueKind kind,
                       const char *text, bool identifies);
+// Marks the state's latest axis as a setting; see Axis.
+void catalog_mark_setting(CatalogState *state);
 // Marks the state as skipped. If it is called again, the first reason is kept.
 void catalog_skip(Catalog *catalog, CatalogState *state, const char *reason);
 Measure *catalog_measure(Catalog *catalog, CatalogState *state, MetricInfo info);

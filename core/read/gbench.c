@@ -36,6 +36,11 @@ static bool is_timing_mode(const char *part) {
     return is_one_of(part, (const char *[]){"real_time", "manual_time", "process_time", NULL});
 }
 
+static bool is_setting(const char *name) {
+    return is_one_of(
+        name, (const char *[]){"iterations", "min_time", "min_warmup_time", "repeats", NULL});
+}
+
 static ValueKind kind_of(const char *text) {
     int64_t integer;
     double real;
@@ -61,6 +66,8 @@ static void add_argument(Catalog *catalog, CatalogState *state, char *part, size
     char *unique =
         map_claim(used, name) ? mem_string(name) : string_printf("%s %zu", name, position);
     catalog_set_axis(catalog, state, unique, kind_of(value), value, true);
+    if (is_setting(name))
+        catalog_mark_setting(state);
     free(unique);
 }
 

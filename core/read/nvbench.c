@@ -9,6 +9,9 @@ typedef struct {
     Summaries summaries;
     bool has_benchmarks, has_states, has_axes, has_version;
     bool is_foreign; // another tool's, which ends the walk
+    // Of the current benchmark, whose list of devices may come after its states.
+    bool lists_no_device;
+    const char *bad_device_at; // the text of the first state whose device is no id; or NULL
 } NvbenchReader;
 
 static bool is_absent(const cJSON *value) {
@@ -80,9 +83,11 @@ static bool read_state(NvbenchReader *reader, const cJSON *state) {
         return json_fail(reader->json, "a state is not an object");
     if (!is_collection(values) || !is_collection(summaries))
         return json_fail(reader->json, "this state's axis_values or summaries is not a list");
-    if (!read_device_id(json_member(state, "device"), &device))
-        return json_fail(reader->json, "this state's device is not an id from 0 to %d",
-                         DEVICE_ID_LIMIT);
+    if (!read_device_id(json_member(state, "device"), &device)) {
+        device = NO_DEVICE;
+        if (!reader->bad_device_at)
+            reader->bad_device_at = reader->json->value_start;
+    }
     for (const cJSON *entry = first_entry(values); entry; entry = entry->next)
         if (!read_axis_value(reader, entry))
             return false;
@@ -126,11 +131,30 @@ static void read_axes(NvbenchReader *reader, const cJSON *axes) {
             builder_mark_power_of_two(reader->builder, entry_name(axis));
 }
 
-static void read_device_list(Builder *builder, const cJSON *list) {
+static void read_device_list(NvbenchReader *reader, const cJSON *list) {
     int id;
+    reader->lists_no_device = !first_entry(list);
     for (const cJSON *entry = first_entry(list); entry; entry = entry->next)
         if (read_device_id(entry, &id))
-            builder_list_device(builder, id);
+            builder_list_device(reader->builder, id);
+}
+
+static bool has_gpu_time(const Builder *builder) {
+    for (size_t i = 0; i < builder->states.count; i++)
+        if (state_metric(&builder->states.items[i], GPU_TIME))
+            return true;
+    return false;
+}
+
+// A CPU-only benchmark lists no device, and NVBench writes an arbitrary number as the device of its
+// states. That number can even be the id of a real GPU.
+static void check_state_devices(NvbenchReader *reader) {
+    if (reader->lists_no_device && !has_gpu_time(reader->builder)) {
+        builder_move_to_host(reader->builder);
+    } else if (reader->bad_device_at) {
+        reader->json->value_start = reader->bad_device_at;
+        json_fail(reader->json, "this state's device is not an id from 0 to %d", DEVICE_ID_LIMIT);
+    }
 }
 
 // Google Benchmark and pytest-benchmark have "benchmarks" too. Their first row gives them away,
@@ -154,7 +178,7 @@ static void read_benchmark_member(NvbenchReader *reader, Buf *name) {
     else if (text_equal(json->key, "axes"))
         read_axes(reader, value);
     else if (text_equal(json->key, "devices"))
-        read_device_list(reader->builder, value);
+        read_device_list(reader, value);
 }
 
 static void read_benchmark(NvbenchReader *reader) {
@@ -165,9 +189,12 @@ static void read_benchmark(NvbenchReader *reader) {
         return;
     }
     Buf name = {0};
+    reader->lists_no_device = false;
+    reader->bad_device_at = NULL;
     json_enter(json, '{', "a benchmark");
     while (json_next_member(json) && !(reader->is_foreign = shows_another_tool(reader)))
         read_benchmark_member(reader, &name);
+    check_state_devices(reader);
     if (builder->states.count && !name.data)
         json_fail(json, "the benchmark that ends here has no name");
     if (!builder->states.count)

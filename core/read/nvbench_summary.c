@@ -63,9 +63,6 @@ static bool old_state_is_in_percent(const cJSON *state) {
            json_number(json_member(state, "max_noise"), &target) && target >= 0.1;
 }
 
-#define GPU_TIME "nv/cold/time/gpu"
-#define CPU_ONLY_TIME "nv/cpu_only/time/cpu"
-
 // Summaries that belong to a timing as well, as one of its statistics. Those with STAT_COUNT give
 // the path of a sidecar file of samples instead.
 static const struct Attachment {

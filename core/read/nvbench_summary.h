@@ -5,6 +5,9 @@
 #include "core/model/builder.h"
 #include "core/read/json.h"
 
+#define GPU_TIME "nv/cold/time/gpu"
+#define CPU_ONLY_TIME "nv/cpu_only/time/cpu"
+
 typedef struct CachedSummary CachedSummary;
 
 typedef struct {

@@ -5,8 +5,9 @@ import os
 from pathlib import Path
 
 import pytest
+from flat_json import gbench, repetitions
 from nvbench_json import State, write_result
-from program import edit, report, rows, state, write
+from program import edit, report, rows, run, state, write
 
 
 def brief(*arguments):
@@ -136,3 +137,73 @@ def test_cpu_only_benchmarks_compare_their_cpu_time():
         0.5,
         None,
     )
+
+
+@pytest.mark.parametrize("devices", [(2120467200, 1329853232), (0, -7), (1, 1 << 40)])
+@pytest.mark.parametrize("list_comes_last", [False, True])
+def test_the_device_of_a_cpu_only_state_is_arbitrary(devices, list_comes_last):
+    def unlist(root):
+        benchmark = root["benchmarks"][0]
+        if list_comes_last:
+            del benchmark["devices"]
+        benchmark["devices"] = None
+
+    for name, mean, device in zip(("x.json", "y.json"), (1.0, 1.5), devices):
+        summaries = {"nv/cpu_only/time/cpu/mean": mean, "nv/cpu_only/time/cpu/stdev/relative": 0.01}
+        write(name, [State({}, device, summaries=summaries)])
+        edit(name, unlist)
+    [row] = rows("x.json", "y.json")
+    assert (row["status"], row["ref_device"], row["cmp_device"]) == ("SLOW", None, None)
+
+
+def test_the_device_of_a_state_with_gpu_time_must_be_an_id():
+    write("x.json", [state(device=1)])
+    edit("x.json", lambda root: root["benchmarks"][0].update(devices=None))
+    assert rows("x.json", "x.json")[0]["cmp_device"] == 1
+    edit("x.json", lambda root: root["benchmarks"][0]["states"][0].update(device=5000))
+    assert "device is not an id" in run("x.json", "x.json", status=2).stderr
+
+
+def test_the_tag_of_an_axis_does_not_matter():
+    write("x.json", [state(**{"T{ct}": t, "N{io}": 1}) for t in ("I8", "F64")])
+    write("y.json", [state(2e-4, N=1, T="F64"), state(N=1, T="I8")])
+    assert brief("x.json", "y.json") == [(1, "F64", "SLOW"), (1, "I8", "SAME")]
+    assert report("x.json", "y.json")["warnings"] == []
+    assert "states do not match" in run("--compat", "robust", "x.json", "y.json", status=1).stderr
+
+
+def test_axes_that_differ_in_their_tags_still_need_equal_values():
+    write("x.json", [state(**{"T{ct}": "I8"})])
+    write("y.json", [state(T="F64")])
+    assert brief("x.json", "y.json") == [("F64", "ADDED"), ("I8", "REMOVED")]
+
+
+def test_two_axes_that_differ_only_in_their_tags_stay_apart():
+    write("x.json", [state(1e-4, **{"N{a}": 1, "N{b}": 2}), state(2e-4, **{"N{a}": 2, "N{b}": 1})])
+    write("y.json", [state(1e-4, **{"N{b}": 2, "N{a}": 1}), state(2e-4, **{"N{b}": 1, "N{a}": 2})])
+    assert [row[-1] for row in brief("x.json", "y.json")] == ["SAME", "SAME"]
+
+
+@pytest.mark.parametrize(
+    "before, after",
+    [
+        ("/iterations:100", "/iterations:500"),
+        ("/min_time:0.100", "/min_warmup_time:1.000/iterations:5"),
+        ("", "/repeats:10"),
+    ],
+)
+def test_how_a_row_was_measured_does_not_identify_it(before, after):
+    gbench("x.json", *(repetitions(f"BM/{n}{before}", n) for n in (64, 128)))
+    gbench("y.json", repetitions(f"BM/128{after}", 256), repetitions("BM/64/repeats:3", 32))
+    view = report("x.json", "y.json", "--sort", "input")
+    assert [(row["axes"]["arg0"], row["status"]) for row in view["rows"]] == [
+        (128, "SLOW"),
+        (64, "FAST"),
+    ]
+    assert not any("axes differ" in warning for warning in view["warnings"])
+
+
+def test_rows_with_equal_settings_pair_first():
+    gbench("x.json", repetitions("BM/iterations:1", 900), repetitions("BM/iterations:50", 100))
+    gbench("y.json", repetitions("BM/iterations:99", 200), repetitions("BM/iterations:1", 300))
+    assert brief("x.json", "y.json") == [(99, "SLOW"), (1, "FAST")]

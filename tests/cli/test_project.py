@@ -37,7 +37,12 @@ def test_the_package_holds_a_working_program_its_manual_and_completions():
     output("dpkg-deb", "--extract", package, "root")
     names = {path.name for path in Path("root").rglob("*") if path.is_file()}
     pages = {path.name for path in (SOURCE / "man").iterdir()}
-    assert "nvtui.1" in pages and names == {"nvtui", "_nvtui", "nvtui.fish", *pages}
+    launchers = {"nvbench_compare.py", "nvbench_compare_robust.py"}
+    assert "nvtui.1" in pages and names == {"nvtui", "_nvtui", "nvtui.fish", *pages, *launchers}
+    assert (
+        output(sys.executable, "root/usr/share/nvtui/nvbench_compare_robust.py", "a/sort", "b/sort")
+        == run("--compat", "robust", "a/sort", "b/sort").stdout
+    )
     assert "libcjson" in output("dpkg-deb", "--field", package, "Depends")
     assert output("root/usr/bin/nvtui", "a", "b") == run("a", "b").stdout
 
