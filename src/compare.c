@@ -152,7 +152,9 @@ int compare_main(Options *options) {
         return trouble_status(options);
     if (options->lists_metrics)
         options->view.criteria =
-            (Criteria){.rule = &rule_gap, .without_intervals = true}; // which reads no samples
+            (Criteria){.matching.renames = options->view.criteria.matching.renames,
+                       .rule = &rule_gap,
+                       .without_intervals = true}; // which reads no samples
     Comparison *comparison =
         comparison_open(options->paths, &options->view.criteria, options->jobs, NULL, &error);
     if (!comparison) {

@@ -160,9 +160,9 @@ static void drop_all_rows(Comparison *comparison) {
     }
 }
 
-// Which files are results is known only once the last has been read.
-static bool join_lone_results(Comparison *comparison) {
-    if (comparison->inputs->unread_count || !inputs_join_lone_results(comparison->inputs))
+// Which files are results, and what they hold, is known only once the last has been read.
+static bool match_by_contents(Comparison *comparison) {
+    if (comparison->inputs->unread_count || !inputs_match_by_contents(comparison->inputs))
         return false;
     drop_all_rows(comparison);
     return true;
@@ -170,7 +170,7 @@ static bool join_lone_results(Comparison *comparison) {
 
 static void finish_reading(Comparison *comparison, Task *task) {
     size_t set = inputs_accept(comparison->inputs, task);
-    if (join_lone_results(comparison))
+    if (match_by_contents(comparison))
         schedule_all(comparison);
     else
         schedule(comparison, set);
@@ -193,10 +193,10 @@ Comparison *comparison_open(const char *const paths[SIDE_COUNT], const Criteria 
                             const Comparison *earlier, Error *error) {
     bool is_lone = paths[REF] == paths[CMP];
     Pool *pool = pool_new(jobs, error);
-    Inputs *inputs = pool
-                         ? inputs_open(paths, is_lone ? 1 : SIDE_COUNT, criteria->only_paired_files,
-                                       earlier ? earlier->inputs : NULL, pool, error)
-                         : NULL;
+    Inputs *inputs = pool ? inputs_open(paths, is_lone ? 1 : SIDE_COUNT,
+                                        criteria->only_paired_files, criteria->matching.renames,
+                                        earlier ? earlier->inputs : NULL, pool, error)
+                          : NULL;
     if (!inputs) {
         pool_free(pool);
         return NULL;
@@ -209,7 +209,7 @@ Comparison *comparison_open(const char *const paths[SIDE_COUNT], const Criteria 
                                .slots = mem_zeroed(inputs->files.count, sizeof(FileSlot)),
                                .pool = pool,
                                .jobs = jobs};
-    join_lone_results(comparison);
+    match_by_contents(comparison);
     schedule_all(comparison);
     publish_rows(comparison);
     return comparison;
@@ -230,6 +230,10 @@ void comparison_free(Comparison *comparison) {
 const Result *comparison_result(const Comparison *comparison, size_t set, Side side) {
     return file_set_result(&comparison->inputs->files.items[set],
                            comparison_source(comparison, side));
+}
+
+Results comparison_results(const Comparison *comparison, Side side) {
+    return inputs_first_runs(comparison->inputs, comparison_source(comparison, side));
 }
 
 bool comparison_is_browsing(const Comparison *comparison) {

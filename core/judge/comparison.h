@@ -56,6 +56,8 @@ static inline const char *comparison_title(const Comparison *comparison, Side si
 
 // The first run that a side has of one file set; NULL if it has none.
 const Result *comparison_result(const Comparison *comparison, size_t set, Side side);
+// The first run of each of a side's files and shards. The caller releases the list.
+Results comparison_results(const Comparison *comparison, Side side);
 // Whether there is nothing to compare a lone source with, so that it is only shown.
 bool comparison_is_browsing(const Comparison *comparison);
 // What to call a side: its title, its value in a versus, or its path. Safe to show.

@@ -52,18 +52,48 @@ static void add_notes(const Inputs *inputs, const FileSet *set, size_t source, M
         const RunFile *file = &set->sources[source].items[run];
         if (file->message && !is_unreadable(inputs, set, source, file))
             vec_push(messages, string_printf("%s; passed over", file->message));
-        for (size_t i = 0; file->result && i < file->result->warnings.count; i++)
-            if (map_claim(seen, file->result->warnings.items[i]))
-                vec_push(messages, mem_string(file->result->warnings.items[i]));
+        for (const Result *result = file->result; result; result = result->next_run)
+            for (size_t i = 0; i < result->warnings.count; i++)
+                if (map_claim(seen, result->warnings.items[i]))
+                    vec_push(messages, mem_string(result->warnings.items[i]));
+    }
+}
+
+static void note_merged_files(const Strings *names, Strings *messages) {
+    enum { MOST_NAMES = 6 };
+    Buf text = {0};
+    for (size_t i = 0; i < names->count && i < MOST_NAMES; i++)
+        buf_printf(&text, "%s%s", i ? ", " : "", names->items[i]);
+    if (names->count > MOST_NAMES)
+        buf_printf(&text, " and %zu more", names->count - MOST_NAMES);
+    if (names->count)
+        vec_push(messages,
+                 string_printf("%s are paired by the benchmarks in them", buf_text(&text)));
+    buf_release(&text);
+}
+
+static void note_idle_renames(const Inputs *inputs, Strings *messages) {
+    for (size_t i = 0; i < inputs->renames.count && !inputs->unread_count; i++) {
+        const Rename *rename = &inputs->renames.items[i];
+        if (inputs->renames_applied[i] || rename->may_be_idle)
+            continue;
+        Buf text = {0};
+        rename_describe(rename, &text);
+        buf_printf(&text, " changes nothing: no %s is called %s",
+                   rename->to ? "file, benchmark, axis or value" : "axis", rename->from);
+        vec_push(messages, buf_take(&text));
     }
 }
 
 void inputs_notes(const Comparison *comparison, Strings *messages) {
     const Inputs *inputs = comparison->inputs;
     Map seen = {0}; // some advice is the same for every file
-    for (size_t i = 0; i < inputs->files.count; i++)
+    note_idle_renames(inputs, messages);
+    for (size_t i = 0; i < inputs->files.count; i++) {
+        note_merged_files(&inputs->files.items[i].merged_names, messages);
         for (size_t source = 0; source < inputs->sources.count; source++)
             add_notes(inputs, &inputs->files.items[i], source, &seen, messages);
+    }
     map_release(&seen);
 }
 
@@ -81,9 +111,10 @@ static int by_id(const void *a, const void *b) {
 
 Devices inputs_devices(const Comparison *comparison, Side side) {
     Devices devices = {0};
-    for (size_t i = 0; i < comparison->inputs->files.count; i++) {
-        const Result *result = comparison_result(comparison, i, side);
-        for (size_t b = 0; result && b < result->benchmarks.count; b++) {
+    Results results = comparison_results(comparison, side);
+    for (size_t i = 0; i < results.count; i++) {
+        const Result *result = results.items[i];
+        for (size_t b = 0; b < result->benchmarks.count; b++) {
             const Benchmark *benchmark = &result->benchmarks.items[b];
             for (size_t d = 0; d < benchmark->device_count; d++)
                 if (benchmark->devices[d] != NO_DEVICE &&
@@ -91,6 +122,7 @@ Devices inputs_devices(const Comparison *comparison, Side side) {
                     vec_push(&devices, result_device(result, benchmark->devices[d]));
         }
     }
+    vec_release(&results);
     vec_sort(&devices, by_id);
     return devices;
 }
@@ -210,12 +242,14 @@ static bool check_versus(const Comparison *comparison, Error *error) {
     VersusLookup lookup = {
         versus, .names.word = versus->axis,
         .values = {{.word = versus->values[REF]}, {.word = versus->values[CMP]}}};
-    for (size_t i = 0; i < comparison->inputs->files.count; i++) {
-        const Result *result = comparison_result(comparison, i, CMP);
-        for (size_t b = 0; result && b < result->benchmarks.count; b++)
+    Results results = comparison_results(comparison, CMP);
+    for (size_t i = 0; i < results.count; i++) {
+        const Result *result = results.items[i];
+        for (size_t b = 0; b < result->benchmarks.count; b++)
             for (size_t a = 0; a < result->benchmarks.items[b].axis_count; a++)
                 look_at_axis(&lookup, &result->benchmarks.items[b].axes[a]);
     }
+    vec_release(&results);
     DeviceList devices = {.count = SIDE_COUNT};
     if (!lookup.has_axis && versus_device(versus->axis, versus->values[REF], &devices.ids[REF]) &&
         versus_device(versus->axis, versus->values[CMP], &devices.ids[CMP]))

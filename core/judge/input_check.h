@@ -8,7 +8,8 @@ typedef VEC(const Device *) Devices;
 
 // Adds one message for each file or folder that could not be read, and returns how many.
 size_t inputs_unreadable(const Comparison *comparison, Strings *messages);
-// Adds what else was noticed in reading: files passed over, and the readers' warnings.
+// Adds what else was noticed in reading: files passed over or paired by their benchmarks, renames
+// that changed nothing, and the readers' warnings.
 void inputs_notes(const Comparison *comparison, Strings *messages);
 
 // Once everything is read: fails if there is nothing to compare, or if a device, the metric or

@@ -149,7 +149,7 @@ static bool measure_run(Row *row, const State *state, const char *name, Run *run
 static RunList measure_side(Row *row, Side side, const char *name, Arena *arena) {
     size_t first = group_first_run(row->group, side), end = group_end_run(row->group, side);
     RunList runs = {arena_zeroed(arena, end - first, sizeof(Run)),
-                    .total = (uint32_t)(end - first)};
+                    .total = row_possible_runs(row, side)};
     for (size_t run = first; run < end; run++) {
         runs.items[runs.count].result = row->group->matches->runs[run];
         runs.count +=

@@ -44,12 +44,12 @@ static int rank_of(const MetricInfo *info) {
 
 MetricList metric_list(const Comparison *comparison) {
     MetricCounts counts = {0};
-    for (size_t i = 0; i < comparison->inputs->files.count; i++) {
-        for (Side side = 0; side < SIDE_COUNT; side++) {
-            const Result *result = comparison_result(comparison, i, side);
-            for (size_t b = 0; result && b < result->benchmarks.count; b++)
-                count_benchmark(&counts, &result->benchmarks.items[b], side);
-        }
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        Results results = comparison_results(comparison, side);
+        for (size_t i = 0; i < results.count; i++)
+            for (size_t b = 0; b < results.items[i]->benchmarks.count; b++)
+                count_benchmark(&counts, &results.items[i]->benchmarks.items[b], side);
+        vec_release(&results);
     }
     MetricList list = {0};
     for (int rank = 0; rank <= 2; rank++)

@@ -198,7 +198,10 @@ static void pair_benchmark(Group common, Arena *arena, Groups *groups) {
     const MatchedBenchmark *matched = common.matched;
     for (Side side = 0; side < SIDE_COUNT; side++) {
         for (size_t run = group_end_run(&common, side); run-- > group_first_run(&common, side);) {
-            common.results[side] = common.matches->runs[run];
+            const Result *result = common.matches->runs[run], *later = common.results[side];
+            if (matched->benchmarks[run] || !common.benchmarks[side] ||
+                result->shard == later->shard)
+                common.results[side] = result;
             if (matched->benchmarks[run])
                 common.benchmarks[side] = matched->benchmarks[run];
         }
@@ -221,7 +224,7 @@ void pair_sources(const Matches *matches, const size_t sources[SIDE_COUNT], Conv
                   Arena *arena, Groups *groups) {
     for (size_t i = 0; i < matches->benchmarks.count; i++) {
         const MatchedBenchmark *matched = &matches->benchmarks.items[i];
-        Group common = {matches->file,
+        Group common = {matched->file,
                         matched->name,
                         matched->id,
                         matches,

@@ -13,6 +13,16 @@ size_t row_state_run(const Row *row, Side side) {
     return run;
 }
 
+uint32_t row_possible_runs(const Row *row, Side side) {
+    const Group *group = row->group;
+    const Result *const *runs = group->matches->runs;
+    const Result *own = row->states[side] ? runs[row_state_run(row, side)] : group->results[side];
+    uint32_t count = 0;
+    for (size_t run = group_first_run(group, side); run < group_end_run(group, side); run++)
+        count += row->series->states[run] || runs[run]->shard == own->shard;
+    return count;
+}
+
 const AxisValue *row_side_value(const Row *row, Side side, size_t axis) {
     return row->states[side] ? matched_value(&row->group->matched->axes[axis],
                                              row_state_run(row, side), row->states[side])

@@ -101,8 +101,8 @@ struct Group {
     uint64_t benchmark_id; // survives a reload
     const Matches *matches;
     const MatchedBenchmark *matched;
-    size_t sources[SIDE_COUNT];              // of the matches
-    const Result *results[SIDE_COUNT];       // the first run's; NULL if the side lacks the file
+    size_t sources[SIDE_COUNT];        // of the matches
+    const Result *results[SIDE_COUNT]; // its shard's first run; NULL if the side lacks the file
     const Benchmark *benchmarks[SIDE_COUNT]; // that of the first run that has it; or NULL
     const Device *devices[SIDE_COUNT];       // NULL on a side that has no part in the group
     size_t position;                         // among its benchmark's device pairs
@@ -171,6 +171,8 @@ static inline bool row_has_problem(const Row *row) {
 
 // The number, among the matches' runs, of the run that `states[side]` is from. It must not be NULL.
 size_t row_state_run(const Row *row, Side side);
+// How many runs of a side could have had the state: all, or those of the shard that has it.
+uint32_t row_possible_runs(const Row *row, Side side);
 // A side's value on one of the group's axes; NULL if it lacks the state or the axis.
 const AxisValue *row_side_value(const Row *row, Side side, size_t axis);
 // CMP's, else REF's.

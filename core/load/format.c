@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/kernels/reader.h"
 #include "core/kernels/table.h"
+#include "core/load/shards.h"
 #include "core/read/decode.h"
 #include "core/run/ncu.h"
 
@@ -95,28 +96,12 @@ static const char *skip_space(const char *text) {
     return text + strspn(text, " \t\r\n");
 }
 
-// Tells JSON from log lines such as "[info] ..." and "{run 1}".
-static bool starts_json(const char *text) {
-    return (*text == '{' || *text == '[') &&
-           strchr(*text == '{' ? "\"}" : "\"{[]", *skip_space(text + 1));
-}
-
-// A result that was captured from standard output has log lines before it.
-static const char *find_json(const char *text) {
-    const char *first = skip_space(text);
-    if (starts_json(first))
-        return first;
-    for (const char *line = strstr(text, "\n{"); line; line = strstr(line + 1, "\n{"))
-        if (starts_json(line + 1))
-            return line + 1;
-    return first;
-}
-
 static ReadOutcome try_reader(Reader *reader, const char *path, Json *json, Result **result) {
     Builder builder;
     builder_init(&builder, path);
-    json->at = find_json(json->start);
     ReadOutcome outcome = reader(json, &builder);
+    if (outcome == READ_NOT_A_RESULT && json->next && !json_fail_on_more_text(json))
+        outcome = READ_FAILED; // a result may follow, so the file cannot be passed over
     *result = builder_finish(&builder);
     if (outcome != READ_DONE) {
         result_unref(*result);
@@ -125,9 +110,45 @@ static ReadOutcome try_reader(Reader *reader, const char *path, Json *json, Resu
     return outcome;
 }
 
+// Runs that were appended to one file give their sidecars the same names, so there is no telling
+// whose samples a sidecar holds.
+static void drop_sidecars(const Result *run) {
+    for (size_t b = 0; b < run->benchmarks.count; b++) {
+        const Benchmark *benchmark = &run->benchmarks.items[b];
+        for (size_t s = 0; s < benchmark->state_count; s++) {
+            for (size_t m = 0; m < benchmark->states[s].metric_count; m++) {
+                SampleSource *sources = (SampleSource *)benchmark->states[s].metrics[m].sources;
+                for (SampleKind kind = 0; sources && kind < SAMPLE_KIND_COUNT; kind++)
+                    sources[kind] = sources[kind].file ? (SampleSource){0} : sources[kind];
+            }
+        }
+    }
+}
+
+// Reads the results that follow the first in its file, and links them to it.
+static ReadOutcome read_appended(Reader *reader, const char *path, Json *json, Result **first) {
+    for (Result *last = *first; json->next; last = last->next_run) {
+        const char *start = json->at = json->next;
+        json->next = NULL;
+        ReadOutcome outcome = try_reader(reader, path, json, &last->next_run);
+        if (outcome == READ_DONE)
+            continue;
+        json->value_start = start;
+        if (outcome == READ_NOT_A_RESULT)
+            json_fail(json, "the JSON that starts here is not a result of the same tool");
+        result_unref(*first);
+        *first = NULL;
+        return READ_FAILED;
+    }
+    for (const Result *run = *first; run; run = run->next_run)
+        drop_sidecars(run);
+    shards_number_appended(*first);
+    return READ_DONE;
+}
+
 // For text that is neither JSON nor an export, a more specific reason than "not a result"; or NULL.
 static const char *why_not_a_result(const char *path, const char *text) {
-    if (starts_json(find_json(text)) || ncu_table_is_in(text))
+    if (json_starts_at(json_find_start(text)) || ncu_table_is_in(text))
         return NULL;
     const char *reason = ncu_table_why_absent(text);
     return reason || !is_named_csv(path)
@@ -150,12 +171,15 @@ ReadOutcome read_result_text(const char *path, const char *text, size_t length,
     error_set(error,
               "not a result of NVBench, Google Benchmark, pytest-benchmark or Nsight Compute");
     ReadOutcome outcome = READ_NOT_A_RESULT;
-    size_t first = starts_json(skip_space(text)) ? 1 : 0;
+    size_t first = json_starts_at(skip_space(text)) ? 1 : 0;
     for (size_t i = first; i < COUNT_OF(readers) && outcome == READ_NOT_A_RESULT; i++) {
         Json json;
         json_init(&json, text, length, error);
         json.cancellation = cancellation;
+        json.at = json_find_start(text);
         outcome = try_reader(readers[i], path, &json, result);
+        if (outcome == READ_DONE && json.next)
+            outcome = read_appended(readers[i], path, &json, result);
         json_release(&json);
     }
     if (outcome != READ_DONE)

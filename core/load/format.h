@@ -23,5 +23,6 @@ Contents contents_of(const char *path);
 
 // Tries each reader on the text, which must have a NUL after it. The path is only recorded, for
 // messages and sidecars. On READ_DONE the caller owns *result; otherwise the error says why not.
+// Results that were appended to the first follow it through `next_run`.
 ReadOutcome read_result_text(const char *path, const char *text, size_t length,
                              const Cancellation *cancellation, Result **result, Error *error);

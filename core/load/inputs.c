@@ -2,6 +2,7 @@
 
 #include "core/base/join.h"
 #include "core/base/text.h"
+#include "core/load/shards.h"
 #include "core/load/sidecar.h"
 
 // A worker touches only the members from `path` on, so the two threads share nothing that changes.
@@ -11,6 +12,7 @@ typedef struct {
     RunFile *file;
     const char *path;
     const Cancellation *cancellation;
+    Renames renames;
     ReadOutcome outcome;
     Result *result;
     Error error;
@@ -19,6 +21,11 @@ typedef struct {
 static void run_read(Task *task) {
     ReadTask *read = (ReadTask *)task;
     read->outcome = result_file_load(read->path, read->cancellation, &read->result, &read->error);
+    if (!read->result || !read->renames.count)
+        return;
+    Result *original = read->result;
+    read->result = renames_apply(&read->renames, original);
+    result_unref(original);
 }
 
 static void discard_read(Task *task) {
@@ -26,11 +33,18 @@ static void discard_read(Task *task) {
     free(task);
 }
 
+static void note_renames(Inputs *inputs, const Result *result) {
+    for (const Result *run = result; run; run = run->next_run)
+        for (size_t i = 0; i < inputs->renames.count; i++)
+            inputs->renames_applied[i] |= run->renames_applied[i];
+}
+
 // `earlier` has the RunFile of each path that gave a result before.
 static void start_reading(Inputs *inputs, size_t set, RunFile *file, const Map *earlier) {
     const RunFile *before = map_get(earlier, file->path);
     file->stamp = stamp_with_sidecars(file->path);
     file->result = before ? result_ref(before->result) : NULL;
+    note_renames(inputs, file->result);
     if (before && before->outcome == READ_DONE &&
         (before->stamp == file->stamp || !file_is_rereadable(file->path)))
         return;
@@ -39,7 +53,8 @@ static void start_reading(Inputs *inputs, size_t set, RunFile *file, const Map *
                        set,
                        file,
                        file->path,
-                       .cancellation = &inputs->cancellation};
+                       .cancellation = &inputs->cancellation,
+                       .renames = inputs->renames};
     inputs->files.items[set].unread++;
     inputs->file_count++;
     inputs->unread_count++;
@@ -54,6 +69,7 @@ size_t inputs_accept(Inputs *inputs, Task *task) {
     if (read->result) {
         result_unref(file->result);
         file->result = result_ref(read->result);
+        note_renames(inputs, file->result);
     }
     inputs->files.items[read->set].unread--;
     inputs->unread_count--;
@@ -102,6 +118,15 @@ static void add_file_set(Inputs *inputs, const JoinEntry *entry) {
     vec_push(&inputs->files, set);
 }
 
+static void rename_files(Inputs *inputs, TreeResults *results) {
+    for (size_t i = 0; i < results->count; i++) {
+        char *name = renames_apply_to_file(&inputs->renames, results->items[i].name,
+                                           inputs->renames_applied);
+        tree_result_rename(&results->items[i], name);
+        free(name);
+    }
+}
+
 // Files that were each given by their own path belong together whatever their names.
 static void match_files(Inputs *inputs) {
     size_t count = inputs->sources.count;
@@ -112,6 +137,7 @@ static void match_files(Inputs *inputs) {
     Join join = {.list_count = count};
     for (size_t source = count; source-- > 0;) {
         results[source] = tree_results(&inputs->sources.items[source].tree);
+        rename_files(inputs, &results[source]);
         for (size_t i = 0; i < results[source].count; i++)
             join_add(&join, source, has_folder ? results[source].items[i].key : "",
                      &results[source].items[i]);
@@ -138,14 +164,15 @@ static bool add_source(Inputs *inputs, const char *path, Error *error) {
     return true;
 }
 
-Inputs *inputs_open(const char *const *paths, size_t path_count, bool only_paired,
+Inputs *inputs_open(const char *const *paths, size_t path_count, bool only_paired, Renames renames,
                     const Inputs *earlier, Pool *pool, Error *error) {
     Inputs *inputs = mem_zeroed(1, sizeof *inputs);
-    *inputs = (Inputs){.only_paired = only_paired, .pool = pool};
+    *inputs = (Inputs){.only_paired = only_paired, .renames = renames, .pool = pool};
     if (!cancellation_init(&inputs->cancellation, error)) {
         free(inputs);
         return NULL;
     }
+    inputs->renames_applied = mem_zeroed(renames.count, sizeof(bool));
     for (size_t i = 0; i < path_count; i++) {
         if (!add_source(inputs, paths[i], error)) {
             inputs_free(inputs);
@@ -166,6 +193,7 @@ static void release_runs(RunFiles *runs) {
         free(runs->items[run].path);
         free(runs->items[run].message);
         result_unref(runs->items[run].result);
+        result_unref(runs->items[run].as_shard);
     }
     vec_release(runs);
 }
@@ -178,6 +206,7 @@ void inputs_free(Inputs *inputs) {
             release_runs(&inputs->files.items[set].sources[source]);
         free(inputs->files.items[set].sources);
         free(inputs->files.items[set].name);
+        strings_release(&inputs->files.items[set].merged_names);
     }
     for (size_t source = 0; source < inputs->sources.count; source++) {
         tree_release(&inputs->sources.items[source].tree);
@@ -186,6 +215,7 @@ void inputs_free(Inputs *inputs) {
     }
     vec_release(&inputs->files);
     vec_release(&inputs->sources);
+    free(inputs->renames_applied);
     cancellation_release(&inputs->cancellation);
     free(inputs);
 }
@@ -193,10 +223,29 @@ void inputs_free(Inputs *inputs) {
 Results file_set_runs(const FileSet *set, size_t source) {
     const RunFiles *files = &set->sources[source];
     Results runs = {0};
-    for (size_t run = 0; run < files->count; run++)
-        if (files->items[run].result)
-            vec_push(&runs, files->items[run].result);
+    for (size_t i = 0; i < files->count; i++) {
+        const RunFile *file = &files->items[i];
+        for (const Result *run = file->as_shard ? file->as_shard : file->result; run;
+             run = run->next_run)
+            vec_push(&runs, run);
+    }
     return runs;
+}
+
+Results inputs_first_runs(const Inputs *inputs, size_t source) {
+    Results firsts = {0};
+    for (size_t set = 0; set < inputs->files.count; set++) {
+        Results runs = file_set_runs(&inputs->files.items[set], source);
+        for (size_t i = 0; i < runs.count; i++) {
+            size_t first = 0;
+            while (runs.items[first]->shard != runs.items[i]->shard)
+                first++;
+            if (first == i)
+                vec_push(&firsts, runs.items[i]);
+        }
+        vec_release(&runs);
+    }
+    return firsts;
 }
 
 const Result *file_set_result(const FileSet *set, size_t source) {
@@ -243,7 +292,7 @@ static FileSet *lone_result(const Inputs *inputs, size_t source) {
     return lone;
 }
 
-bool inputs_join_lone_results(Inputs *inputs) {
+static bool join_lone_results(Inputs *inputs) {
     for (size_t source = 0; source < inputs->sources.count; source++)
         if (!lone_result(inputs, source))
             return false;
@@ -259,6 +308,11 @@ bool inputs_join_lone_results(Inputs *inputs) {
         has_moved = true;
     }
     return has_moved;
+}
+
+bool inputs_match_by_contents(Inputs *inputs) {
+    return join_lone_results(inputs) ||
+           (inputs->sources.count > 1 && !inputs->only_paired && shards_merge_sets(inputs));
 }
 
 static uint64_t stamp_as_read(const Inputs *inputs) {

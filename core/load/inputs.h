@@ -6,6 +6,7 @@
 #include "core/base/pool.h"
 #include "core/load/result_file.h"
 #include "core/load/tree.h"
+#include "core/model/renames.h"
 
 typedef struct {
     const char *path; // borrowed; not safe to show
@@ -21,6 +22,7 @@ typedef struct {
     char *message;        // why the outcome is not READ_DONE
     uint64_t stamp;       // from just before it was read
     const Result *result; // a reference, or NULL. After a failure, what the file held earlier.
+    Result *as_shard;     // a copy that stands in for `result` in a merged set; or NULL
 } RunFile;
 
 typedef VEC(RunFile) RunFiles;
@@ -30,6 +32,7 @@ typedef struct {
     char *name;        // that path, without the round's folder
     RunFiles *sources; // by source; empty for one that lacks the file
     size_t unread;
+    Strings merged_names; // of the sets that were merged into it, its own first; or none
 } FileSet;
 
 // Owns everything that it points to, but for the pool.
@@ -39,6 +42,8 @@ typedef struct {
     // As NVBench's scripts do: only the top-level JSON files that every source has, each of which
     // must be a result.
     bool only_paired;
+    Renames renames;       // borrowed
+    bool *renames_applied; // by rename: whether it has changed anything so far
     Pool *pool;
     Cancellation cancellation;
     size_t file_count, unread_count; // for a progress bar
@@ -48,8 +53,9 @@ typedef VEC(const Result *) Results;
 
 // Lists the files and starts reading them. Fails if a path cannot be read. `earlier` may be NULL;
 // files that it has read are read again only if they have changed, and if one of those now fails,
-// as it does while it is being written, its earlier result stands in.
-Inputs *inputs_open(const char *const *paths, size_t path_count, bool only_paired,
+// as it does while it is being written, its earlier result stands in. It must have the same
+// renames.
+Inputs *inputs_open(const char *const *paths, size_t path_count, bool only_paired, Renames renames,
                     const Inputs *earlier, Pool *pool, Error *error);
 // Makes the reads that are under way give up, and ends their child processes.
 void inputs_cancel(Inputs *inputs);
@@ -59,12 +65,15 @@ void inputs_free(Inputs *inputs);
 // Takes in one of its own finished tasks, and returns the index of the file set that it was for.
 size_t inputs_accept(Inputs *inputs, Task *task);
 // Once all is read: if each source holds just one result, they are the same program's whatever
-// their names, and are put in one set. Returns whether any was moved.
-bool inputs_join_lone_results(Inputs *inputs);
+// their names, and are put in one set. Otherwise files are paired by the benchmarks in them; see
+// shards.h. Returns whether any was moved.
+bool inputs_match_by_contents(Inputs *inputs);
 
 // A source's runs that have been read. The caller releases the list, which holds no references.
 Results file_set_runs(const FileSet *set, size_t source);
-// The first of those; NULL if there is none.
+// The same, but with only the first run of each shard, for all of a source's sets.
+Results inputs_first_runs(const Inputs *inputs, size_t source);
+// The first of a set's runs; NULL if there is none.
 const Result *file_set_result(const FileSet *set, size_t source);
 bool file_set_has_result(const Inputs *inputs, const FileSet *set);
 // All its files are read, some hold results, and no source has only files that failed. Opposite

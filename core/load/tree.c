@@ -32,15 +32,17 @@ static void add_problem(Tree *tree, const char *path, const char *cause) {
 }
 
 // A report and its export have one key, and so have a file and its gzipped form.
-static void add_file(Tree *tree, const char *path, size_t name_offset, Contents contents) {
-    const char *name = path + name_offset;
+static char *key_of(const char *name, Contents contents) {
     size_t length = contents == HOLDS_KERNELS
                         ? ncu_stem_length(name)
                         : strlen(name) - (text_ends_with(name, ".gz") ? 3 : 0);
-    char *copy = mem_string(path);
-    char *key = string_printf("%.*s%s", (int)length, name,
-                              contents == HOLDS_KERNELS ? NCU_REPORT_SUFFIX : "");
-    vec_push(&tree->files, (TreeFile){copy, copy + name_offset, key});
+    return string_printf("%.*s%s", (int)length, name,
+                         contents == HOLDS_KERNELS ? NCU_REPORT_SUFFIX : "");
+}
+
+static void add_file(Tree *tree, const char *path, size_t name_offset, Contents contents) {
+    char *copy = mem_string(path), *name = copy + name_offset;
+    vec_push(&tree->files, (TreeFile){copy, name, key_of(name, contents)});
 }
 
 static bool is_loop(const ScannedFolder *folder) {
@@ -212,10 +214,12 @@ TreeResults tree_results(const Tree *tree) {
     for (size_t i = 0; i < tree->files.count; i++) {
         const TreeFile *file = &tree->files.items[i];
         size_t skipped = round_length(file->name);
-        TreeResult first = {file->name + skipped, .key = mem_string(file->key + skipped)};
+        TreeResult first = {mem_string(file->name + skipped),
+                            .key = mem_string(file->key + skipped)};
         void **slot = skipped ? map_slot(&repeated, ignores_names ? "" : first.key) : NULL;
         size_t index = slot && *slot ? *(size_t *)*slot : results.count;
         if (index < results.count && !has_round(&results.items[index], file)) {
+            free(first.name);
             free(first.key);
         } else {
             index = results.count;
@@ -231,8 +235,19 @@ TreeResults tree_results(const Tree *tree) {
     return results;
 }
 
+void tree_result_rename(TreeResult *result, const char *name) {
+    if (text_equal(name, result->name))
+        return;
+    bool has_kernels = text_ends_with(result->key, NCU_REPORT_SUFFIX);
+    free(result->name);
+    free(result->key);
+    result->name = mem_string(name);
+    result->key = key_of(name, has_kernels ? HOLDS_KERNELS : HOLDS_JSON);
+}
+
 void tree_results_release(TreeResults *results) {
     for (size_t i = 0; i < results->count; i++) {
+        free(results->items[i].name);
         free(results->items[i].key);
         vec_release(&results->items[i].runs);
     }

@@ -25,9 +25,9 @@ bool tree_scan(Tree *tree, const char *root, bool is_flat, Error *error);
 void tree_release(Tree *tree);
 
 // One result of a tree, with a file for each of its runs. Repeated runs are kept in folders called
-// round-1, round-2 and so on. It owns `key` and the list, and borrows the tree's files.
+// round-1, round-2 and so on. It owns its strings and the list, and borrows the tree's files.
 typedef struct {
-    const char *name;           // without the round's folder
+    char *name;                 // without the round's folder
     char *key;                  // by which it is matched with another tree's result
     VEC(const TreeFile *) runs; // in the order of the rounds
 } TreeResult;
@@ -36,6 +36,8 @@ typedef VEC(TreeResult) TreeResults;
 
 // Groups the files into results, in the tree's order. The caller releases them.
 TreeResults tree_results(const Tree *tree);
+// Gives the result another name, and the key that goes with it.
+void tree_result_rename(TreeResult *result, const char *name);
 void tree_results_release(TreeResults *results);
 
 // Two text files in which a folder of results can give its title, and warnings about how it was

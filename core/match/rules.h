@@ -4,7 +4,7 @@
 
 #include "core/base/buf.h"
 #include "core/base/error.h"
-#include "core/model/result.h"
+#include "core/model/renames.h"
 
 enum { DEVICE_LIST_LIMIT = 64 };
 
@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     DeviceList devices[SIDE_COUNT];
     Versus versus;
+    Renames renames; // applied as the files are read, so a comparison must keep them as they are
     // As NVBench's scripts do: states match only if they have the same axes in the same order, and
     // a benchmark whose name repeats is compared with the reference's first of that name.
     bool exact_axes;

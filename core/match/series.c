@@ -15,6 +15,7 @@ typedef struct {
     size_t *join_order; // the runs, from the last source's to the first source's
     // For the benchmark that is being matched.
     MatchedBenchmark *benchmark;
+    uint64_t name_id; // a hash of its name and its occurrence
     MatchedAxis versus_axis;
     bool is_kernel;
     Buf key;
@@ -22,6 +23,27 @@ typedef struct {
 
 static Arena *arena_of(const Matcher *matcher) {
     return &matcher->matches->arena;
+}
+
+// The first run, in the order of joining, that has an item.
+static size_t lead_run(const Matcher *matcher, const JoinEntry *entry) {
+    const size_t *run = matcher->join_order;
+    while (!entry->items[*run])
+        run++;
+    return *run;
+}
+
+static const char *file_of(const Matcher *matcher, const JoinEntry *entry) {
+    const char *shard_file = matcher->matches->runs[lead_run(matcher, entry)]->shard_file;
+    return shard_file ? shard_file : matcher->matches->file;
+}
+
+// A state's id depends on its own shard, and not on which other files were merged with that.
+static uint64_t series_id(const Matcher *matcher, const JoinEntry *entry) {
+    const char *file = file_of(matcher, entry);
+    const MatchedBenchmark *benchmark = matcher->benchmark;
+    return hash_number(file == benchmark->file ? benchmark->id : hash_text(matcher->name_id, file),
+                       entry->id);
 }
 
 // What the runs of one source have of an axis.
@@ -207,7 +229,7 @@ static void match_states(Matcher *matcher, DeviceMatch *match) {
         const JoinEntry *entry = join.entries.items[i];
         series[i] = (Series){
             arena_copy(arena_of(matcher), entry->items, matcher->run_count, sizeof(State *)),
-            hash_number(matcher->benchmark->id, entry->id), entry->occurrence, entry->is_loose};
+            series_id(matcher, entry), entry->occurrence, entry->is_loose};
     }
     match->series = series;
     match->series_count = join.entries.count;
@@ -319,15 +341,15 @@ static void match_benchmark(Matcher *matcher, const JoinEntry *entry) {
     Matches *matches = matcher->matches;
     const Benchmark **benchmarks =
         arena_copy(&matches->arena, entry->items, matcher->run_count, sizeof(void *));
-    const size_t *lead = matcher->join_order;
-    while (!benchmarks[*lead])
-        lead++;
-    MatchedBenchmark matched = {benchmarks[*lead]->name, hash_text(entry->id, matches->file),
-                                benchmarks, .is_loose = entry->is_loose};
-    if (matcher->rules->exact_axes && entry->occurrence && *lead && matches->first_runs[1])
+    size_t lead = lead_run(matcher, entry);
+    const char *file = file_of(matcher, entry);
+    MatchedBenchmark matched = {benchmarks[lead]->name, hash_text(entry->id, file), benchmarks,
+                                .file = file, .is_loose = entry->is_loose};
+    if (matcher->rules->exact_axes && entry->occurrence && lead && matches->first_runs[1])
         use_first_reference(matcher, benchmarks, matched.name);
     matcher->benchmark = &matched;
-    matcher->is_kernel = benchmarks[*lead]->bare_name;
+    matcher->name_id = entry->id;
+    matcher->is_kernel = benchmarks[lead]->bare_name;
     bool has_versus_axis = match_axes(matcher), is_versus = matcher->rules->versus.spec;
     matched.is_device_versus = is_versus && !has_versus_axis && is_device_versus(matcher);
     if (!is_versus || matched.is_device_versus ||

@@ -50,6 +50,7 @@ typedef struct {
     // By source: the devices that it ran on, and the positions that its device list gives it.
     const size_t *devices_used, *positions;
     const AxisValue *const *versus_values; // by source; NULL unless the versus is on an axis
+    const char *file;                      // the matches', or that of the shard that has it
     bool is_device_versus;
     bool is_loose; // kernels, matched by their names without template arguments
 } MatchedBenchmark;

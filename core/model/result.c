@@ -1,5 +1,6 @@
 #include "core/model/result.h"
 
+#include "core/base/map.h"
 #include "core/base/text.h"
 
 #include <string.h>
@@ -10,16 +11,53 @@ const Result *result_ref(const Result *result) {
     return result;
 }
 
-void result_unref(const Result *shared) {
-    Result *result = (Result *)shared;
-    if (!result || result->other_references--)
-        return;
-    vec_release(&result->argv);
-    vec_release(&result->devices);
+static void result_free(Result *result) {
+    if (!result->original) {
+        vec_release(&result->argv);
+        vec_release(&result->devices);
+    }
+    result_unref(result->original);
     vec_release(&result->benchmarks);
     strings_release(&result->warnings);
     arena_release(&result->arena);
     free(result);
+}
+
+void result_unref(const Result *shared) {
+    for (Result *result = (Result *)shared, *next; result && !result->other_references--;
+         result = next) {
+        next = result->next_run;
+        result_free(result);
+    }
+}
+
+// The reference count is not copied, since another thread may be changing it.
+static Result *copy_one(const Result *result) {
+    Result *copy = mem_zeroed(1, sizeof *copy);
+    size_t start = offsetof(Result, tool);
+    memcpy((char *)copy + start, (const char *)result + start, sizeof *copy - start);
+    copy->original = result_ref(result);
+    copy->next_run = NULL;
+    copy->warnings = (Strings){0};
+    for (size_t i = 0; i < result->warnings.count; i++)
+        vec_push(&copy->warnings, mem_string(result->warnings.items[i]));
+    memset(&copy->benchmarks, 0, sizeof copy->benchmarks);
+    for (size_t i = 0; i < result->benchmarks.count; i++)
+        vec_push(&copy->benchmarks, result->benchmarks.items[i]);
+    return copy;
+}
+
+Result *result_copy(const Result *result) {
+    Result *first = NULL;
+    for (Result **link = &first; result; result = result->next_run, link = &(*link)->next_run)
+        *link = copy_one(result);
+    return first;
+}
+
+const Result *result_as_read(const Result *result) {
+    while (result->original)
+        result = result->original;
+    return result;
 }
 
 const char *tool_samples_option(Tool tool) {
@@ -49,6 +87,21 @@ const Metric *state_metric(const State *state, const char *name) {
         if (text_equal(state->metrics[i].info->name, name))
             return &state->metrics[i];
     return NULL;
+}
+
+uint64_t state_hash(const Benchmark *benchmark, const State *state) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < benchmark->axis_count; i++) {
+        const Axis *axis = &benchmark->axes[i];
+        const AxisValue *value = state_value(state, i);
+        if (!value || axis->is_descriptive || axis->is_setting)
+            continue;
+        uint64_t hash = hash_text(0, value->text);
+        for (size_t at = axis_bare_length(axis->name); at-- > 0;)
+            hash = hash_number(hash, (unsigned char)axis->name[at]);
+        sum += hash;
+    }
+    return hash_number(0, sum);
 }
 
 bool benchmark_ran_on(const Benchmark *benchmark, int device) {

@@ -68,7 +68,7 @@ typedef enum {
     TOOL_NSIGHT_COMPUTE,
 } Tool;
 
-typedef struct {
+typedef struct Result {
     Arena arena;
     atomic_size_t other_references; // besides its reader's
     Tool tool;
@@ -78,6 +78,14 @@ typedef struct {
     VEC(Benchmark) benchmarks;
     Strings warnings;
     const char *lone_advice; // static; set if a time was measured just once
+    struct Result *next_run; // the result that was appended to this one in its file; or NULL
+    // Results that hold the same part of a suite have the same shard, and are repeated runs of it.
+    uint64_t shard;
+    const char *shard_file; // what its file is called, if it was paired by its benchmarks; or NULL
+    // For a copy: the result that it was made from, which has the same benchmarks and states in the
+    // same order; and a flag for each of the Renames that changed something. Else NULL.
+    const struct Result *original;
+    const bool *renames_applied;
 } Result;
 
 typedef enum { REF, CMP, SIDE_COUNT } Side;
@@ -89,6 +97,11 @@ static inline Side other_side(Side side) {
 // Results are reference-counted, and a reader gives its caller the first reference. Both take NULL.
 const Result *result_ref(const Result *result);
 void result_unref(const Result *shared);
+// A copy of a result and of the runs appended to it, for the caller to change before sharing it.
+// Each has its own arena, warnings and list of benchmarks, and keeps alive what it borrows.
+Result *result_copy(const Result *result);
+// The result that a copy, or a copy of a copy, was made from; else the result itself.
+const Result *result_as_read(const Result *result);
 
 // How to have the tool save its samples.
 const char *tool_samples_option(Tool tool);
@@ -100,6 +113,9 @@ const char *side_name(Side side);
 const Device *result_device(const Result *result, int id);
 const AxisValue *state_value(const State *state, size_t axis);
 const Metric *state_metric(const State *state, const char *name);
+
+// A hash of the axes and values that identify a state, whatever their order and their tags.
+uint64_t state_hash(const Benchmark *benchmark, const State *state);
 
 bool benchmark_ran_on(const Benchmark *benchmark, int device);
 

@@ -345,11 +345,40 @@ const cJSON *json_value(Json *json) {
     return value;
 }
 
+static const char *skip_space(const char *text) {
+    return text + strspn(text, " \t\r\n");
+}
+
+bool json_starts_at(const char *text) {
+    return (*text == '{' || *text == '[') &&
+           strchr(*text == '{' ? "\"}" : "\"{[]", *skip_space(text + 1));
+}
+
+// A result that was captured from standard output has log lines before it.
+const char *json_find_start(const char *text) {
+    const char *first = skip_space(text);
+    if (json_starts_at(first))
+        return first;
+    for (const char *line = strstr(text, "\n{"); line; line = strstr(line + 1, "\n{"))
+        if (json_starts_at(line + 1))
+            return line + 1;
+    return first;
+}
+
+bool json_fail_on_more_text(Json *json) {
+    return fail_syntax(json, json->at, "more text after the end,");
+}
+
+// A file that was appended brings its own byte-order mark.
 bool json_finish(Json *json) {
+    static const char mark[] = "\xef\xbb\xbf";
     json_peek(json);
-    if (json->at < json->end)
-        fail_syntax(json, json->at, "more text after the end,");
-    return !json->failed;
+    if (json->failed || json->at >= json->end)
+        return !json->failed;
+    const char *next =
+        json_find_start(json->at + (text_starts_with(json->at, mark) ? strlen(mark) : 0));
+    json->next = *next == '{' && json_starts_at(next) ? next : NULL;
+    return json->next || json_fail_on_more_text(json);
 }
 
 // cJSON's own search calls strcmp for every member. This is the readers' hot spot, so it compares

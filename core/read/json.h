@@ -37,6 +37,7 @@ typedef struct {
 typedef struct {
     const char *start, *at, *end;
     const char *value_start; // of the latest value, for messages about its contents
+    const char *next;        // where json_finish found that another object starts; or NULL
     char key[32];            // the latest key, cut to fit
     int depth;               // of the brackets that the cursor is inside
     bool at_first;           // just inside a bracket, where no comma is expected
@@ -63,8 +64,15 @@ bool json_next_item(Json *json);
 // Parses one value, which is good until the next call of any of these. Bare NaN and Infinity
 // arrive as strings.
 const cJSON *json_value(Json *json);
-// Fails if anything follows.
+// Fails if anything follows, but for another object, which may have log lines before it.
 bool json_finish(Json *json);
+// Fails as json_finish does when other text follows.
+bool json_fail_on_more_text(Json *json);
+
+// Tells JSON from log lines such as "[info] ..." and "{run 1}".
+bool json_starts_at(const char *text);
+// Where the JSON starts, after any log lines; if there is none, the first text that is not blank.
+const char *json_find_start(const char *text);
 
 // For readers that cache their own work on a value. Slots are numbered in the order of the text.
 // json_slot gives that of a string node of the cached tree, which must be `from` or a later one.

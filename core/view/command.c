@@ -52,6 +52,10 @@ static void add_criteria(const Criteria *criteria, Buf *out) {
     }
     if (criteria->matching.versus.spec)
         add_option(out, "--versus", criteria->matching.versus.spec);
+    for (size_t i = 0; i < criteria->matching.renames.count; i++) {
+        buf_add_char(out, ' ');
+        rename_describe(&criteria->matching.renames.items[i], out);
+    }
     if (criteria->metric)
         add_option(out, "--metric", criteria->metric);
     if (criteria->rule != &rule_robust)
@@ -184,8 +188,10 @@ static void add_output(const Group *group, Buf *out) {
 bool rerun_command(const Row *row, Buf *out, Error *error) {
     Side side = row->states[CMP] ? CMP : REF;
     size_t run = row_state_run(row, side);
-    const Result *result = row->group->matches->runs[run];
-    const Benchmark *benchmark = row->group->matched->benchmarks[run];
+    // The program knows its benchmarks and axes by the names that it wrote, and not by any alias.
+    const Result *renamed = row->group->matches->runs[run], *result = result_as_read(renamed);
+    const Benchmark *shown = row->group->matched->benchmarks[run];
+    const Benchmark *benchmark = &result->benchmarks.items[shown - renamed->benchmarks.items];
     if (!result->argv.count)
         return fail(error, "%s records no command line", result->path);
     if (text_ends_with(result->argv.items[0], ".py"))
@@ -198,6 +204,6 @@ bool rerun_command(const Row *row, Buf *out, Error *error) {
     add_kept_options(result, benchmark, out);
     if (row->states[side]->device != NO_DEVICE)
         buf_printf(out, " -d %d", row->states[side]->device);
-    add_axis_values(benchmark, row->states[side], out);
+    add_axis_values(benchmark, &benchmark->states[row->states[side] - shown->states], out);
     return true;
 }

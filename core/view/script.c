@@ -76,6 +76,10 @@ static bool check_tools(const Comparison *comparison, Error *error) {
                 return fail(error,
                             "%s: the scripts read only NVBench JSON 1.0.0; leave out --compat",
                             result->path);
+            if (result && result->next_run)
+                return fail(error,
+                            "%s: the scripts read only one result a file; leave out --compat",
+                            result->path);
         }
     }
     return true;

@@ -3,6 +3,7 @@
 #include "core/base/suggest.h"
 #include "core/base/text.h"
 #include "core/judge/input_check.h"
+#include "core/view/pairing_advice.h"
 
 // Adds the message unless it is a duplicate, and releases the buffer. It quotes what the user
 // typed, so it is sanitised.
@@ -344,6 +345,7 @@ static void add_folder_warnings(const Comparison *comparison, Strings *messages)
 void warnings_init(Warnings *warnings, const Selection *selection) {
     *warnings = (Warnings){0};
     warnings->unreadable = inputs_unreadable(selection->comparison, &warnings->messages);
+    advise_on_pairing(selection, &warnings->messages);
     add_folder_warnings(selection->comparison, &warnings->messages);
     add_threshold_warnings(selection->view, &warnings->messages);
     add_filter_warnings(selection, &warnings->messages);

@@ -87,6 +87,17 @@ APPLY(set_versus) {
                         error);
 }
 
+APPLY(add_alias) {
+    return renames_add_alias(&options->view.criteria.matching.renames, value, &options->view.texts,
+                             error);
+}
+
+APPLY(add_ignored_axis) {
+    renames_add(&options->view.criteria.matching.renames, (Rename){.from = value},
+                &options->view.texts);
+    return *value || fail(error, "the name is empty");
+}
+
 APPLY(set_rule) {
     options->given.rule = true;
     options->view.criteria.rule = rule_find(value, error);
@@ -212,6 +223,10 @@ const Option comparison_options[] = {
      set_list_metrics},
     {NULL, 0, "versus", "AXIS=A,B", NULL, "inside one result, A's states against B's", set_versus},
 
+    {"Pairing", 0, "alias", "OLD=NEW", NULL, "rename a file, benchmark, axis or value; repeats",
+     add_alias},
+    {NULL, 0, "ignore-axis", "NAME", NULL, "drop this axis; repeats", add_ignored_axis},
+
     {"Choosing rows", 'f', "filter", "REGEX", NULL, "benchmarks that match; a leading ! inverts",
      set_filter},
     {NULL, 'b', "benchmark", "NAME", NULL, "this benchmark; repeats", add_benchmark},
@@ -236,7 +251,8 @@ const Option comparison_options[] = {
     {NULL, 0, "ignore-devices", NULL, NULL, "no warning when the devices differ",
      set_ignore_devices},
 
-    {"Verdicts", 0, "rule", "NAME", "robust interval gap noise", "the rule that judges the rows", set_rule},
+    {"Verdicts", 0, "rule", "NAME", "robust interval gap noise", "the rule that judges the rows",
+     set_rule},
     {NULL, 0, "preset", "NAME", "default strict permissive", "a set of thresholds", set_preset},
     {NULL, 0, "set", "KEY=VALUE", NULL, "one threshold; see nvtui-verdicts(7)", set_threshold},
     {NULL, 0, "config", "FILE", NULL, "thresholds from a TOML file", set_config},

@@ -187,12 +187,14 @@ static Strings versus_choices(const Comparison *comparison) {
             add_unique(&unique, string_printf("Device=%d,%d", devices.items[i / devices.count]->id,
                                               devices.items[i % devices.count]->id));
     vec_release(&devices);
-    for (size_t i = 0; i < comparison->inputs->files.count; i++) {
-        const Result *result = comparison_result(comparison, i, CMP);
-        for (size_t b = 0; result && b < result->benchmarks.count; b++)
+    Results results = comparison_results(comparison, CMP);
+    for (size_t i = 0; i < results.count; i++) {
+        const Result *result = results.items[i];
+        for (size_t b = 0; b < result->benchmarks.count; b++)
             for (size_t a = 0; a < result->benchmarks.items[b].axis_count; a++)
                 add_value_pairs(&unique, &result->benchmarks.items[b].axes[a]);
     }
+    vec_release(&results);
     map_release(&unique.seen);
     return unique.specs;
 }

@@ -1,0 +1,7 @@
+// Says why few rows have both sides, and which options would pair them.
+#pragma once
+
+#include "core/view/selection.h"
+
+// Adds a message, which is safe to show, if most rows lack a side and both sides have such rows.
+void advise_on_pairing(const Selection *selection, Strings *messages);
