@@ -84,8 +84,7 @@ static bool resolve_output(Options *options, Error *error) {
         options->format = &format_script;
     if (options->given.along_template && !options->plots.along_axis)
         return fail(error, "--plot-along-output needs --plot-along");
-    options->view.criteria.without_intervals =
-        options->script && (!options->format || options->format->write == report_markdown);
+    options->view.criteria.without_intervals = options->format == &format_script;
     return plots_check(&options->plots, error);
 }
 
