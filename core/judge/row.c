@@ -13,6 +13,14 @@ size_t row_state_run(const Row *row, Side side) {
     return run;
 }
 
+StateAsRead row_state_as_read(const Row *row, size_t run) {
+    const Result *renamed = row->group->matches->runs[run], *result = result_as_read(renamed);
+    const Benchmark *shown = row->group->matched->benchmarks[run];
+    const Benchmark *benchmark = &result->benchmarks.items[shown - renamed->benchmarks.items];
+    return (StateAsRead){result, benchmark,
+                         &benchmark->states[row->series->states[run] - shown->states]};
+}
+
 uint32_t row_possible_runs(const Row *row, Side side) {
     const Group *group = row->group;
     const Result *const *runs = group->matches->runs;

@@ -173,6 +173,15 @@ static inline bool row_has_problem(const Row *row) {
 size_t row_state_run(const Row *row, Side side);
 // How many runs of a side could have had the state: all, or those of the shard that has it.
 uint32_t row_possible_runs(const Row *row, Side side);
+// A state as its program wrote it, before any alias. That is how the program knows it.
+typedef struct {
+    const Result *result;
+    const Benchmark *benchmark;
+    const State *state;
+} StateAsRead;
+
+// The run must have the row's state.
+StateAsRead row_state_as_read(const Row *row, size_t run);
 // A side's value on one of the group's axes; NULL if it lacks the state or the axis.
 const AxisValue *row_side_value(const Row *row, Side side, size_t axis);
 // CMP's, else REF's.

@@ -45,6 +45,7 @@ typedef struct {
     const AxisValue **values; // by the benchmark's axes; use state_value
     const Metric *metrics;
     const Field *texts;      // summaries that are not numbers
+    const char *name;        // Google Benchmark's full name for it, not safe to show; else NULL
     const char *skip_reason; // NULL if the state ran
     uint32_t value_count, metric_count, text_count;
     int device;

@@ -11,7 +11,7 @@ typedef struct {
 struct CatalogState {
     VEC(CatalogAxis) axes;
     VEC(Measure *) measures;
-    const char *skip_reason;
+    const char *name, *skip_reason;
     size_t position; // among its benchmark's states; states of one name share the first one's
     double rank;     // among the states of that name
 };
@@ -46,6 +46,7 @@ void catalog_rank_duplicate(Catalog *catalog, CatalogState *state, const char *n
     *first = *first ? *first : state;
     state->position = ((CatalogState *)*first)->position;
     state->rank = rank;
+    state->name = arena_string(&catalog->arena, name);
 }
 
 void catalog_set_axis(Catalog *catalog, CatalogState *state, const char *name, ValueKind kind,
@@ -161,6 +162,8 @@ static bool emit_state(Catalog *catalog, Builder *builder, const CatalogState *s
             measure->info.preference && has_stat(measure, STAT_VALUE) && !state->skip_reason;
     }
     builder_end_state(builder, NO_DEVICE, state->skip_reason, true);
+    if (state->name)
+        vec_last(&builder->states)->name = arena_string(&builder->result->arena, state->name);
     return true;
 }
 
@@ -235,6 +238,9 @@ static void read_machine(FlatReader *reader, const cJSON *record) {
     }
     builder_add_device(builder, (Device){NO_DEVICE, "CPU", fields.items, fields.count});
     vec_release(&fields);
+    const char *program = json_string(record, "executable");
+    if (program)
+        vec_push(&builder->result->argv, arena_string(&builder->result->arena, program));
     reader->has_machine = true;
 }
 

@@ -31,8 +31,8 @@ typedef struct {
 CatalogState *catalog_find(const Catalog *catalog, const char *key);
 // A NULL key adds a state that is never found again.
 CatalogState *catalog_add(Catalog *catalog, const char *benchmark, const char *key);
-// States with duplicate names are matched by their order, so they are emitted together, by rising
-// rank.
+// Names the state. States with duplicate names are matched by their order, so they are emitted
+// together, by rising rank.
 void catalog_rank_duplicate(Catalog *catalog, CatalogState *state, const char *name, double rank);
 void catalog_set_axis(Catalog *catalog, CatalogState *state, const char *name, ValueKind kind,
                       const char *text, bool identifies);

@@ -1,6 +1,7 @@
 #include "core/view/command.h"
 
 #include "core/base/text.h"
+#include "core/run/subset.h"
 
 static void add_option(Buf *out, const char *name, const char *value) {
     buf_printf(out, " %s ", name);
@@ -105,59 +106,6 @@ void command_for_view(const View *view, const char *const roots[SIDE_COUNT], Buf
         buf_add(out, " --reverse");
 }
 
-// Whether a recorded NVBench option is left out of the rerun command. Each of these takes one
-// value.
-static bool is_replaced(const char *word) {
-    static const char *const options[] = {"--json", "--jsonbin", "--csv",    "--markdown",
-                                          "--md",   "-d",        "--device", "--devices",
-                                          "-a",     "--axis"};
-    for (size_t i = 0; i < COUNT_OF(options); i++)
-        if (text_equal(word, options[i]))
-            return true;
-    return false;
-}
-
-static void add_word(Buf *out, const char *word) {
-    buf_add_char(out, ' ');
-    text_shell_quote(out, word);
-}
-
-// Copies the recorded options for one benchmark, or with NULL the global ones. NVBench applies an
-// option to the benchmark that -b last named, by name or by index, and to all if none was named.
-static void add_kept_options(const Result *result, const Benchmark *benchmark, Buf *out) {
-    bool in_scope = !benchmark;
-    for (size_t i = 1; i < result->argv.count; i++) {
-        const char *word = result->argv.items[i];
-        if (text_equal(word, "-b") || text_equal(word, "--benchmark")) {
-            const char *named = ++i < result->argv.count ? result->argv.items[i] : "";
-            int64_t index;
-            in_scope =
-                benchmark &&
-                (text_equal(named, benchmark->name) ||
-                 (parse_integer(named, &index) && (result->benchmarks.count == 1 ||
-                                                   index == benchmark - result->benchmarks.items)));
-        } else if (is_replaced(word)) {
-            i++;
-        } else if (in_scope) {
-            add_word(out, word);
-        }
-    }
-}
-
-static void add_axis_values(const Benchmark *benchmark, const State *state, Buf *out) {
-    for (size_t i = 0; i < benchmark->axis_count; i++) {
-        const AxisValue *value = state_value(state, i);
-        if (!value)
-            continue;
-        bool is_power = value->kind == VALUE_INTEGER && text_starts_with(value->label, "2^");
-        char *spec = string_printf("%s%s=%s", benchmark->axes[i].name, is_power ? "[pow2]" : "",
-                                   is_power ? value->label + 2 : value->text);
-        add_word(out, "-a");
-        add_word(out, spec);
-        free(spec);
-    }
-}
-
 static bool exists(char *path) {
     struct stat info;
     bool found = lstat(path, &info) == 0;
@@ -178,32 +126,47 @@ static bool is_taken(const Group *group, const char *name) {
     return taken;
 }
 
-static void add_output(const Group *group, Buf *out) {
+static Label free_output_name(const Group *group) {
     Label name = {"nvtui-rerun.json"};
     for (int attempt = 2; is_taken(group, name.text); attempt++)
         name = label_printf("nvtui-rerun-%d.json", attempt);
-    buf_printf(out, " --jsonbin %s", name.text);
+    return name;
+}
+
+// Google Benchmark records no options, but the number of repetitions shows in the result.
+static void add_repetitions(const Row *row, Side side, Strings *words) {
+    double count = row_sample_count(row, side);
+    if (count > 1)
+        vec_push(words, string_printf("--benchmark_repetitions=%.0f", count));
+}
+
+static void add_command(const char *program, const Strings *words, Buf *out) {
+    if (text_ends_with(program, ".py"))
+        buf_add(out, "python3 ");
+    text_shell_quote(out, program);
+    for (size_t i = 0; i < words->count; i++) {
+        buf_add_char(out, ' ');
+        text_shell_quote(out, words->items[i]);
+    }
 }
 
 bool rerun_command(const Row *row, Buf *out, Error *error) {
     Side side = row->states[CMP] ? CMP : REF;
     size_t run = row_state_run(row, side);
-    // The program knows its benchmarks and axes by the names that it wrote, and not by any alias.
-    const Result *renamed = row->group->matches->runs[run], *result = result_as_read(renamed);
-    const Benchmark *shown = row->group->matched->benchmarks[run];
-    const Benchmark *benchmark = &result->benchmarks.items[shown - renamed->benchmarks.items];
+    StateAsRead read = row_state_as_read(row, run);
+    const Result *result = read.result;
     if (!result->argv.count)
         return fail(error, "%s records no command line", result->path);
-    if (text_ends_with(result->argv.items[0], ".py"))
-        buf_add(out, "python3 ");
-    text_shell_quote(out, result->argv.items[0]);
-    add_output(row->group, out);
-    add_kept_options(result, NULL, out);
-    add_word(out, "-b");
-    add_word(out, benchmark->name);
-    add_kept_options(result, benchmark, out);
-    if (row->states[side]->device != NO_DEVICE)
-        buf_printf(out, " -d %d", row->states[side]->device);
-    add_axis_values(benchmark, &benchmark->states[row->states[side] - shown->states], out);
-    return true;
+    Subset subset = {result, result->argv.items + 1, .option_count = result->argv.count - 1};
+    vec_push(&subset.items, (SubsetItem){read.benchmark, read.state});
+    Strings words = {0};
+    add_output_options(result->tool, free_output_name(row->group).text, &words);
+    if (result->tool == TOOL_GOOGLE_BENCHMARK)
+        add_repetitions(row, side, &words);
+    bool done = subset_options(&subset, SUBSET_ANY_BUILD, &words, error);
+    if (done)
+        add_command(result->argv.items[0], &words, out);
+    strings_release(&words);
+    vec_release(&subset.items);
+    return done;
 }

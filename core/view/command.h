@@ -8,8 +8,6 @@
 // The nvtui command that reproduces the view. Equal views give equal text.
 void command_for_view(const View *view, const char *const roots[SIDE_COUNT], Buf *out);
 
-// The shell command that measures one state again.
-
 // The benchmark command that measures one row again. It is CMP's recorded command line (else REF's)
 // with the output, device, benchmark and axis options replaced, so that it never overwrites the
 // results being viewed. Fails if no command line was recorded.
