@@ -8,6 +8,3 @@
 int compare_main(Options *options);
 int against_main(Options *options);
 int profile_main(Options *options);
-
-// Whether the selection has a row or a finding that --fail-on names.
-bool gate_is_met(const Gate *gate, const Selection *selection);

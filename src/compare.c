@@ -34,9 +34,10 @@ static bool check_inputs(const Comparison *comparison) {
 }
 
 static bool write_report(const Options *options, const Selection *selection,
-                         const Warnings *warnings) {
+                         const Warnings *warnings, const GateResult *gate) {
     bool to_file = options->output && !text_equal(options->output, "-");
-    Report report = {selection, warnings, wants_color(options, !to_file && isatty(STDOUT_FILENO))};
+    Report report = {selection, warnings, gate,
+                     wants_color(options, !to_file && isatty(STDOUT_FILENO))};
     for (size_t i = 0; i < warnings->messages.count; i++)
         say_warning(warnings->messages.items[i]);
     Buf text = {0};
@@ -60,30 +61,20 @@ static bool write_plots(const Options *options, const Selection *selection) {
     return done || complain(error.text);
 }
 
-bool gate_is_met(const Gate *gate, const Selection *selection) {
-    for (size_t i = 0; i < selection->visible.count; i++)
-        if (status_set_has(gate->statuses, selection->visible.items[i].row->verdict.status))
-            return true;
-    return gate->finding && findings_confirm_slowdown(&selection->findings);
-}
-
 static int count_as_status(StatusSet counted, const Totals *totals) {
     size_t failures = totals_count(totals, counted);
     return failures < LARGEST_EXIT_STATUS ? (int)failures : LARGEST_EXIT_STATUS;
 }
 
-// A gate never passes on files that it could not read, or on no rows at all.
-static int exit_status(const Options *options, const Selection *selection,
-                       const Warnings *warnings) {
-    if (!gate_is_set(&options->fail_on))
+static int exit_status(const Options *options, const Selection *selection, const GateResult *gate) {
+    if (!gate)
         return count_as_status(options->compat.exit_counts, &selection->totals);
-    if (!warnings->unreadable && gate_is_met(&options->fail_on, selection))
-        return EXIT_GATE_MET;
-    if (!warnings->unreadable && totals_judged(&selection->totals))
+    if (gate->status == GATE_PASSED)
         return EXIT_DONE;
-    say(warnings->unreadable ? "--fail-on cannot pass: some inputs could not be read"
-                             : "--fail-on cannot pass: no row could be judged");
-    return trouble_status(options);
+    for (size_t i = 0; i < gate->reasons.count; i++)
+        say(gate->reasons.items[i]);
+    say(gate->headline);
+    return gate->status == GATE_FAILED ? EXIT_GATE_MET : trouble_status(options);
 }
 
 static int list_metrics(Comparison *comparison) {
@@ -110,11 +101,16 @@ static int conclude(const Options *options, Comparison *comparison, bool writing
     Error error;
     selection_init(&selection, comparison, &options->view);
     warnings_init(&warnings, &selection);
+    gate_warn(&options->fail_on, &selection, &warnings.messages);
+    GateResult result = gate_apply(&options->fail_on, &selection);
+    const GateResult *gate = gate_is_set(&options->fail_on) ? &result : NULL;
     bool done = !options->compat.check_inputs || options->compat.check_inputs(&selection, &error) ||
                 complain(error.text);
     if (done && writing)
-        done = write_report(options, &selection, &warnings) && write_plots(options, &selection);
-    int status = done ? exit_status(options, &selection, &warnings) : trouble_status(options);
+        done =
+            write_report(options, &selection, &warnings, gate) && write_plots(options, &selection);
+    int status = done ? exit_status(options, &selection, gate) : trouble_status(options);
+    gate_result_release(&result);
     warnings_release(&warnings);
     selection_release(&selection);
     return status;

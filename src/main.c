@@ -20,8 +20,7 @@ static int print_about(const Options *options) {
     else if (options->request == PRINT_VERSION)
         buf_add(&text, "nvtui " NVTUI_VERSION "\n");
     else
-        config_write(&options->view.criteria.thresholds, options->compat.omits_own_config_keys,
-                     &text);
+        config_write(&options->view.criteria, options->compat.omits_own_config_keys, &text);
     bool done = print_text(&text);
     buf_release(&text);
     return done ? EXIT_DONE : trouble_status(options);

@@ -147,9 +147,12 @@ static bool has_lost_focus(const Explorer *explorer) {
 // describe rows that have since been replaced.
 static void select_rows(Explorer *explorer) {
     Findings last = explorer->selection.findings;
+    Conclusion conclusion = explorer->selection.conclusion;
     explorer->selection.findings = (Findings){0};
+    explorer->selection.conclusion = (Conclusion){0};
     release_selection(explorer);
     selection_init_rows(&explorer->selection, explorer->comparison, explorer->view);
+    explorer->selection.conclusion = conclusion;
     if (last.rows == explorer->comparison->rows)
         explorer->selection.findings = last;
     else

@@ -76,22 +76,55 @@ static void draw_title(const Explorer *explorer, Area line) {
     put_sides(line, explorer->comparison);
 }
 
-static Label count_label(const Totals *totals, Status status, const char *gap) {
-    size_t count = totals->counts[status];
+// How much room the counts may take.
+typedef enum { COUNTS_ROOMY, COUNTS_TIGHT, COUNTS_BRIEF } CountsForm;
+
+static const char *counts_gap(CountsForm form) {
+    return form == COUNTS_ROOMY ? "  " : " ";
+}
+
+// FAILED rows are counted with the SLOW ones' label, so that a narrow screen never cuts them off.
+static Label count_label(const Totals *totals, Status status, CountsForm form) {
+    size_t count = totals_shown(totals, status), failed = totals_failed(totals);
+    const char *gap = counts_gap(form);
     if (!count && status > STATUS_AMBG)
         return (Label){""};
     const char *arrow = status == STATUS_SLOW ? "▲ " : status == STATUS_FAST ? "▼ " : "";
-    return label_printf("%s%s%zu %s", gap, arrow, count, status_key(status));
+    Label label = label_printf("%s%s%zu %s", gap, arrow, count, status_key(status));
+    if (status == STATUS_SLOW && failed)
+        return label_printf("%.30s%s%zu failed", label.text, gap, failed);
+    if (status == STATUS_AMBG && totals->ambiguous_within)
+        return label_printf("%.20s (%zu within%s)", label.text, totals->ambiguous_within,
+                            form == COUNTS_BRIEF ? "" : " tolerance");
+    return label;
 }
 
-static int counts_width(const Totals *totals, const char *gap) {
+static int counts_width(const Totals *totals, CountsForm form) {
     int width = 0;
     for (Status status = 0; status < STATUS_COUNT; status++)
-        width += text_width(count_label(totals, status, gap).text);
+        width += text_width(count_label(totals, status, form).text);
     return width;
 }
 
-// The second line: the number of rows with each status, and the geometric mean of the changes.
+// While rows are still to come, no conclusion is drawn from the ones so far.
+static const char *conclusion_text(const Explorer *explorer) {
+    const char *text = explorer->selection.conclusion.text;
+    if (explorer->selection.is_browsing)
+        return "";
+    return text && !comparison_is_busy(explorer->comparison) ? text : "No conclusion yet";
+}
+
+static void draw_conclusion(const Explorer *explorer, Area area) {
+    static const Style styles[] = {[ANSWER_PASS] = BOLD,
+                                   [ANSWER_INCOMPLETE] = INK_WARN | BOLD,
+                                   [ANSWER_REGRESSION] = INK_SLOW | BOLD};
+    const Conclusion *conclusion = &explorer->selection.conclusion;
+    const char *text = conclusion_text(explorer);
+    area = area_inset(area);
+    put_paragraph(&area, text == conclusion->text ? styles[conclusion->answer] : INK_DIM, text);
+}
+
+// Under the conclusion: the number of rows with each status, and the geometric mean of the changes.
 static void draw_totals(const Explorer *explorer, Area line) {
     const Totals *totals = &explorer->selection.totals;
     size_t rows = totals_rows(totals);
@@ -102,22 +135,28 @@ static void draw_totals(const Explorer *explorer, Area line) {
         put_text(&line, INK_ACCENT, " (partial)");
     if (comparison_is_browsing(explorer->comparison)) {
         for (Status status = STATUS_UNKNOWN; status < STATUS_COUNT; status++)
-            put_text(&line, status_ink(status), count_label(totals, status, "  ").text);
+            put_text(&line, status_ink(status), count_label(totals, status, COUNTS_ROOMY).text);
+        if (totals_failed(totals))
+            put_format(&line, INK_SLOW | BOLD, "  %zu failed", totals_failed(totals));
         return;
     }
     Label geomean = label_printf("  geomean %s", change.text);
-    bool is_roomy = counts_width(totals, "  ") + text_width(geomean.text) <= line.width;
-    const char *gap = is_roomy ? "  " : " ";
+    CountsForm form = COUNTS_ROOMY;
+    while (form < COUNTS_BRIEF &&
+           counts_width(totals, form) + text_width(geomean.text) > line.width)
+        form++;
     // On a narrow screen the geometric mean is kept, and the rarest statuses are cut off.
     Area counts = area_cut_left(
-        &line, min_int(counts_width(totals, gap),
+        &line, min_int(counts_width(totals, form),
                        max_int(line.width / 2, line.width - text_width(geomean.text) + 1)));
     for (Status status = 0; status < STATUS_COUNT; status++) {
-        Style style = totals->counts[status] ? status_ink(status) : INK_DIM;
-        put_text(&counts, status_is_change(status) && totals->counts[status] ? style | BOLD : style,
-                 count_label(totals, status, gap).text);
+        bool has_any =
+            totals_shown(totals, status) || (status == STATUS_SLOW && totals_failed(totals));
+        Style style = has_any ? status_ink(status) : INK_DIM;
+        put_text(&counts, status_is_change(status) && has_any ? style | BOLD : style,
+                 count_label(totals, status, form).text);
     }
-    put_format(&line, INK_PLAIN, "%sgeomean ", gap);
+    put_format(&line, INK_PLAIN, "%sgeomean ", counts_gap(form));
     put_text(&line, BOLD, change.text);
 }
 
@@ -136,6 +175,8 @@ static void describe_criteria(const Criteria *criteria, Buf *out) {
         buf_add(out, " · ");
     }
     buf_printf(out, "%s:%s", criteria->rule->name, preset_name(criteria->thresholds.preset));
+    if (criteria->rule == &rule_interval || !tolerances_are_default(&criteria->tolerances))
+        buf_printf(out, " tolerance=%g%%", criteria->tolerances.fraction * 100);
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
         if (threshold_is_changed(&criteria->thresholds, limit))
             buf_printf(out, " %s=%s", limit_info(limit)->key,
@@ -248,6 +289,7 @@ void frame_draw(Explorer *explorer, Area screen) {
     Buf filters = {0};
     describe_filters(explorer, &filters);
     LayoutRequest request = {
+        .conclusion_lines = paragraph_height(conclusion_text(explorer), screen.width - 2),
         .filter_lines = paragraph_height(buf_text(&filters), screen.width - 2),
         .panel_lines = panel && panel->height ? panel->height(explorer) : 0,
         .tree_width = tree_natural_width(explorer),
@@ -261,6 +303,7 @@ void frame_draw(Explorer *explorer, Area screen) {
     Layout layout = layout_screen(screen, request);
     draw_body(explorer, &layout); // first: it may start reading samples, which the title shows
     draw_title(explorer, layout.title);
+    draw_conclusion(explorer, layout.conclusion);
     draw_totals(explorer, layout.totals);
     if (panel && panel->draw)
         panel->draw(explorer, layout.panel);

@@ -68,7 +68,7 @@ const Binding key_table[] = {
     {NULL, {'S'}, ANYWHERE, "", .action = reverse_sort},
     {NULL, {'v'}, ANYWHERE, "next set of columns", .action = next_display},
 
-    {"Compare", {'t'}, ANYWHERE, "thresholds, rule, preset", .action = open_threshold_panel},
+    {"Compare", {'t'}, ANYWHERE, "tolerance, rule, thresholds", .action = open_threshold_panel},
     {NULL, {'m'}, ANYWHERE, "another metric", .action = open_metric_picker},
     {NULL, {'d'}, ANYWHERE, "device pairs", .action = open_device_panel},
     {NULL, {'V'}, ANYWHERE, "versus, inside one result", .action = open_versus_picker},

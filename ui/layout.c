@@ -34,6 +34,7 @@ Layout layout_screen(Area screen, LayoutRequest request) {
     Layout layout;
     int height = screen.height;
     layout.title = area_cut_top(&screen, height >= 12);
+    layout.conclusion = area_cut_top(&screen, min_int(request.conclusion_lines, height / 10));
     layout.totals = area_cut_top(&screen, height >= 4);
     layout.prompt = area_cut_bottom(&screen, height >= 2);
     layout.filters = area_cut_bottom(&screen, min_int(request.filter_lines, height / 6));

@@ -11,10 +11,11 @@ typedef struct {
     int finding_lines; // 0 if there are none to show
     bool tree_has_focus, findings_have_focus, has_preview;
     int numbers_width; // that the table's numbers need
+    int conclusion_lines;
 } LayoutRequest;
 
 typedef struct {
-    Area title, totals;
+    Area title, conclusion, totals;
     Area body; // holds the next five; the sample view takes it whole
     Area findings, tree, divider, table, preview;
     Area panel, filters, prompt;

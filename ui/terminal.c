@@ -18,9 +18,9 @@ static const uint32_t BRAILLE_LOWER = 0xe4; // the dots of the lower half
 
 // The substitute for a glyph on a terminal without UTF-8; '?' if there is none.
 static char ascii_for(uint32_t character) {
-    static const uint_least32_t glyphs[] = U"▁▂▃▄▅▆▇█━╸─│┬├┤●▲▼▸▾◂→←↑↓…✓✗·×░";
+    static const uint_least32_t glyphs[] = U"▁▂▃▄▅▆▇█━╸─│┬├┤●▲▼▸▾◂→←↑↓…✓✗·×░±";
     static const char substitutes[] = "_..::|##=-"
-                                      "-|+[]o^v>v<><^v~+x-x~";
+                                      "-|+[]o^v>v<><^v~+x-x~~";
     _Static_assert(sizeof glyphs / sizeof *glyphs == sizeof substitutes, "one for each");
     if (character < 0x80)
         return (char)character;

@@ -1,5 +1,7 @@
 #include "core/base/number.h"
 
+#include "core/base/text.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
@@ -19,6 +21,16 @@ bool parse_real(const char *text, double *value) {
     char *end;
     *value = strtod(text, &end);
     return end != text && !*end && !isspace((unsigned char)*text);
+}
+
+// Moving the exponent makes "0.7%" the very double that "0.007" is; dividing would not.
+bool parse_fraction(const char *text, double *value) {
+    char *fraction = text_ends_with(text, "%")
+                         ? string_printf("%.*se-2", (int)strlen(text) - 1, text)
+                         : mem_string(text);
+    bool is_number = parse_real(fraction, value);
+    free(fraction);
+    return is_number;
 }
 
 bool parse_integer(const char *text, int64_t *value) {

@@ -66,6 +66,8 @@ double next_preset(const double *presets, size_t count, double value, int direct
 
 // These take the whole text or nothing. A real number may be "inf" or "nan".
 bool parse_real(const char *text, double *value);
+// A real number, or a percentage: "0.01" or "1%".
+bool parse_fraction(const char *text, double *value);
 bool parse_integer(const char *text, int64_t *value);
 
 PRINTF_LIKE(1) Label label_printf(const char *format, ...);

@@ -2,6 +2,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/text.h"
+#include "core/judge/failure.h"
 
 #include <poll.h>
 
@@ -182,6 +183,11 @@ static void finish_judging(Comparison *comparison, JudgeTask *task) {
     FileSlot *slot = &comparison->slots[task->set];
     file_rows_unref(slot->rows);
     *slot = (FileSlot){file_rows_ref(task->rows), NULL};
+    size_t lost =
+        file_set_lost_rounds(comparison->inputs, &comparison->inputs->files.items[task->set],
+                             comparison_source(comparison, CMP));
+    for (size_t i = 0; i < slot->rows->groups.count; i++)
+        group_note_lost_rounds(slot->rows->groups.items[i], lost);
     comparison->judging_count--;
     comparison->needs_fit = true;
     // Either of these judges again, since a threshold may have moved meanwhile.

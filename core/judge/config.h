@@ -1,13 +1,30 @@
-// Thresholds as a TOML file, in the form that nvbench-compare-robust reads too.
+// The config file, whose thresholds are in the form that nvbench-compare-robust reads too; and the
+// tolerances of a project's .nvtui.toml. Errors name the file, the line and the key.
 #pragma once
 
-#include "core/base/buf.h"
-#include "core/judge/thresholds.h"
+#include "core/judge/file_rows.h"
+#include "core/read/toml.h"
 
-// Errors name the file, the line and the key.
-bool config_read(const char *path, Thresholds *thresholds, Error *error);
+#define PROJECT_FILE ".nvtui.toml"
+
+// What a config file says. All zeros says nothing.
+typedef struct {
+    Thresholds thresholds;
+    ToleranceSettings tolerances;
+} Config;
+
+// Release the config whether or not these succeed.
+bool config_read(const char *path, Config *config, Error *error);
 // The text must have a NUL after it.
-bool config_parse(const char *text, size_t length, Thresholds *thresholds, Error *error);
+bool config_parse(const char *text, size_t length, Config *config, Error *error);
+void config_release(Config *config);
 
-// Every value in force. `for_script` leaves out the keys that the script does not know.
-void config_write(const Thresholds *thresholds, bool for_script, Buf *out);
+// Visits the entries of a project's file that are in its table [against], and adds its tolerances
+// to the settings. `visit_against` may be NULL.
+bool project_file_read(const char *path, ToleranceSettings *tolerances, TomlVisitor *visit_against,
+                       void *context, Error *error);
+
+// Every threshold in force; and the tolerances, unless they are the defaults and unused by the
+// rule, since that table selects the interval rule. `for_script` leaves out what the script does
+// not know.
+void config_write(const Criteria *criteria, bool for_script, Buf *out);

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/judge/evidence.h"
+#include "core/judge/failure.h"
 #include "core/judge/measure.h"
 #include "core/judge/noise.h"
 
@@ -19,6 +20,7 @@ static void gather_evidence(FileRows *rows, Row *row, Samples *samples) {
 static void measure(FileRows *rows, Row *row) {
     const Criteria *criteria = &rows->made_for;
     row_measure(row, criteria->metric, &rows->arena);
+    row->failure = row_find_failure(row);
     bool needs_interval = !criteria->without_intervals || runs_decide(row);
     if (!needs_interval && !criteria->rule->uses_samples)
         return;

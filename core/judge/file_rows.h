@@ -4,6 +4,7 @@
 
 #include "core/judge/pair.h"
 #include "core/judge/rule.h"
+#include "core/judge/tolerance.h"
 #include "core/load/inputs.h"
 
 #include <stdatomic.h>

@@ -1,6 +1,8 @@
 #include "core/judge/noise.h"
 
+#include "core/base/file.h"
 #include "core/base/number.h"
+#include "core/base/text.h"
 #include "core/judge/rule.h"
 
 #include <math.h>
@@ -89,6 +91,23 @@ static bool prefers_means(const RowRuns *all) {
     return all->kind == NOISE_GPU_TIME;
 }
 
+// The samples of another run, which overwrote this one's sidecar, could hide any change.
+static bool fits_summaries(double level, const Metric *metric) {
+    static const double ROUNDING = 1.001;
+    return !(level * ROUNDING < metric_stat(metric, STAT_MIN)) &&
+           !(level > metric_stat(metric, STAT_MAX) * ROUNDING);
+}
+
+static void note_foreign_samples(Row *row, const Run *run, const SideSamples *samples,
+                                 Arena *arena) {
+    const char *path = samples->sidecars[SAMPLE_TIMES].path;
+    char *text = text_printf_clean("%s: the samples lie outside the minimum and maximum that %s "
+                                   "records, so they are another run's",
+                                   path ? path : run->result->path, path_name(run->result->path));
+    row->damage = row->damage ? row->damage : arena_string(arena, text);
+    free(text);
+}
+
 // Every run is read, even after one has failed, so that no damage goes unreported.
 static bool use_samples(const RowRuns *all, Row *row, Samples *samples, Arena *arena) {
     bool all_have_samples = true;
@@ -102,6 +121,10 @@ static bool use_samples(const RowRuns *all, Row *row, Samples *samples, Arena *a
             all->figures[i] = run_figures(&own->sorted[SCALE_TIME][side]);
         else if (!row->damage && own->sides[side].sidecars[SAMPLE_TIMES].state == SAMPLES_UNUSABLE)
             row->damage = arena_string(arena, own->sides[side].problem);
+        if (has_samples && !fits_summaries(all->figures[i].level, all->runs[i]->metric)) {
+            note_foreign_samples(row, all->runs[i], &own->sides[side], arena);
+            has_samples = false;
+        }
         all_have_samples &= has_samples && is_good(all->figures[i].level);
         samples_release(&of_run);
     }
@@ -166,11 +189,6 @@ void group_apply_noise(Group *group, NoiseModel *model) {
         Interval change = {expm1(logs->low), expm1(logs->estimate), expm1(logs->high)};
         group->rows[i].change = isfinite(change.high) ? change : NO_INTERVAL;
     }
-}
-
-double tolerance_for(const Tolerances *tolerances, const Group *group) {
-    (void)group;
-    return tolerances->fraction;
 }
 
 double row_tolerance(const Row *row, const Tolerances *tolerances, double of_benchmark) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/judge/samples.h"
-#include "core/judge/thresholds.h"
+#include "core/judge/tolerance.h"
 
 // Gives the group's rows room for their figures, in the arena. They have no interval yet.
 void group_prepare_noise(Group *group, Arena *arena);
@@ -13,7 +13,5 @@ void row_measure_noise(Row *row, Samples *samples, Arena *arena);
 // Sets each row's `change`, and what its `noise` points to. It reads no file.
 void group_apply_noise(Group *group, NoiseModel *model);
 
-// The change that matters in a benchmark, as a fraction; it may be INFINITY.
-double tolerance_for(const Tolerances *tolerances, const Group *group);
-// The row's own: that of its benchmark, or more for a short GPU time.
+// The row's tolerance: that of its benchmark, or more for a short GPU time.
 double row_tolerance(const Row *row, const Tolerances *tolerances, double of_benchmark);

@@ -56,6 +56,17 @@ typedef struct {
     bool no_nanoseconds;   // the smallest unit of time is the microsecond
 } Conventions;
 
+// How a row failed on CMP's side, if it did. See failure.h.
+typedef enum {
+    FAILURE_NONE,
+    FAILURE_ERROR,
+    FAILURE_SKIPPED,
+    FAILURE_MISSING, // from some runs
+    FAILURE_NO_DATA,
+    FAILURE_VANISHED, // from all runs
+    FAILURE_COUNT,
+} Failure;
+
 typedef struct Group Group;
 
 // The members that every pass over all rows reads come first, to share cache lines.
@@ -77,6 +88,7 @@ typedef struct {
     const RunStats *run_stats; // NULL unless each side has a usable run, and one side has several
     uint64_t id;               // as in the Series
     uint32_t occurrence;
+    Failure failure;
     bool is_loose;
     Evidence evidence;
     const char *damage; // what is wrong with a sidecar of times that some run has; or NULL
@@ -112,6 +124,7 @@ struct Group {
     size_t row_count;
     const uint32_t *places; // use group_places
     NoiseGroup noise;       // by row
+    size_t lost_rounds;     // of CMP's, those that lack the group's file
     Conventions conventions;
     const char *axis_warning, *pairing_warning, *device_warning; // or NULL
 };

@@ -67,14 +67,8 @@ bool thresholds_set(Thresholds *thresholds, Limit limit, double value, Error *er
 }
 
 bool thresholds_set_text(Thresholds *thresholds, Limit limit, const char *text, Error *error) {
-    // Moving the exponent makes "0.7%" the very double that "0.007" is; dividing would not.
-    char *fraction = text_ends_with(text, "%")
-                         ? string_printf("%.*se-2", (int)strlen(text) - 1, text)
-                         : mem_string(text);
     double value;
-    bool is_number = parse_real(fraction, &value);
-    free(fraction);
-    if (!is_number)
+    if (!parse_fraction(text, &value))
         return fail(error, "%s needs a number such as 0.01 or 1%%, not '%s'", limits[limit].key,
                     text);
     return thresholds_set(thresholds, limit, value, error);

@@ -34,14 +34,6 @@ typedef struct {
     double values[LIMIT_COUNT];
 } Thresholds;
 
-// The size of change that matters.
-typedef struct {
-    double fraction;
-    double gpu_time; // in seconds; a GPU time's tolerance is the larger of the two
-} Tolerances;
-
-#define DEFAULT_TOLERANCES ((Tolerances){0.02, 1e-6})
-
 const LimitInfo *limit_info(Limit limit);
 const char *preset_name(Preset preset);
 

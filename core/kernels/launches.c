@@ -257,6 +257,8 @@ bool ncu_launches_read(NcuLaunches *launches, const char *text, size_t length,
         vec_push(
             &launches->warnings,
             string_printf("launches may be missing, since ncu said: %.300s", table->first_error));
+    launches->error =
+        table->first_error ? arena_string(&launches->arena, table->first_error) : NULL;
     reading_release(&reader);
     return valid;
 }

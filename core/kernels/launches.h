@@ -26,6 +26,7 @@ typedef struct {
     VEC(NcuCounter *) counters;
     Map counters_by_name;
     Strings warnings;
+    const char *error; // the first that ncu printed; or NULL
 } NcuLaunches;
 
 // Release the launches whether or not it succeeds. The text must have a NUL after it. After a

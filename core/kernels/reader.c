@@ -314,6 +314,8 @@ static void warn(const KernelEmitter *emitter) {
     const char *path = builder->result->path;
     for (size_t i = 0; i < emitter->launches->warnings.count; i++)
         builder_warn(builder, "%s: %s", path, emitter->launches->warnings.items[i]);
+    if (emitter->launches->error)
+        builder->result->error = builder_text(builder, emitter->launches->error);
     if (!emitter->duration)
         builder_warn(builder,
                      "%s has no " DURATION_COUNTER "; --metric compares one of its other counters",

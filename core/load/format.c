@@ -71,7 +71,8 @@ static bool looks_like_result(const char *head) {
 }
 
 // Most CSV files are of other things, so their name is not enough. The output of the profiled
-// program comes before an export's header, and can be of any length.
+// program comes before an export's header, and can be of any length. A CSV that is empty, or has
+// only ncu's errors, is what a failed export leaves, so it is read in order to be reported.
 Contents contents_of(const char *path) {
     if (is_named_json(path))
         return HOLDS_JSON;
@@ -79,11 +80,16 @@ Contents contents_of(const char *path) {
         return HOLDS_KERNELS;
     bool is_csv = is_named_csv(path);
     Bytes head = read_head(path, is_csv ? CSV_HEAD : OTHER_HEAD);
-    bool has_kernels = ncu_is_report(head.data, head.length) || ncu_table_is_in(head.data) ||
-                       (is_csv && strstr(head.data, "==PROF== Connected"));
+    bool has_kernels =
+        ncu_is_report(head.data, head.length) || ncu_table_is_in(head.data) ||
+        (is_csv && (strstr(head.data, "==PROF== Connected") || strstr(head.data, "==ERROR== ")));
+    bool is_empty = is_csv && head.length < CSV_HEAD && !head.data[strspn(head.data, " \t\r\n")];
     bool has_json = looks_like_result(head.data);
     free(head.data);
-    return has_json ? HOLDS_JSON : has_kernels ? HOLDS_KERNELS : HOLDS_NOTHING;
+    return has_json      ? HOLDS_JSON
+           : has_kernels ? HOLDS_KERNELS
+           : is_empty    ? HOLDS_EMPTY_TABLE
+                         : HOLDS_NOTHING;
 }
 
 // The readers, in the order in which they are tried. The reader of CSV is first, since the output
@@ -164,6 +170,12 @@ ReadOutcome read_result_text(const char *path, const char *text, size_t length,
         return READ_FAILED;
     }
     const char *reason = why_not_a_result(path, text);
+    const char *ncu_error = reason ? strstr(text, "==ERROR== ") : NULL;
+    if (ncu_error) {
+        error_set(error, "%s: %s; ncu said: %.*s", path, reason, (int)strcspn(ncu_error, "\r\n"),
+                  ncu_error);
+        return READ_FAILED;
+    }
     if (reason) {
         error_set(error, "%s: %s", path, reason);
         return READ_NOT_A_RESULT;

@@ -15,7 +15,7 @@ size_t ncu_stem_length(const char *name);
 // Whether the bytes start as an Nsight Compute report does.
 bool ncu_is_report(const char *bytes, size_t length);
 
-typedef enum { HOLDS_NOTHING, HOLDS_JSON, HOLDS_KERNELS } Contents;
+typedef enum { HOLDS_NOTHING, HOLDS_JSON, HOLDS_KERNELS, HOLDS_EMPTY_TABLE } Contents;
 
 // Guesses whether a file in a folder is worth reading. It reads the first bytes, so the path must
 // not be a pipe's.

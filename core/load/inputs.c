@@ -113,7 +113,8 @@ static void add_file_set(Inputs *inputs, const JoinEntry *entry) {
             set.name = text_printf_clean("%s", result->name);
         for (size_t run = 0; result && run < result->runs.count; run++)
             vec_push(&set.sources[source],
-                     (RunFile){.path = mem_string(result->runs.items[run]->path)});
+                     (RunFile){.path = mem_string(result->runs.items[run]->path),
+                               .is_in_round = result->is_in_rounds});
     }
     vec_push(&inputs->files, set);
 }
@@ -254,6 +255,14 @@ const Result *file_set_result(const FileSet *set, size_t source) {
         if (files->items[run].result)
             return files->items[run].result;
     return NULL;
+}
+
+size_t file_set_lost_rounds(const Inputs *inputs, const FileSet *set, size_t source) {
+    const RunFiles *files = &set->sources[source];
+    size_t rounds = inputs->sources.items[source].tree.round_count;
+    return files->count && files->items->is_in_round && rounds > files->count
+               ? rounds - files->count
+               : 0;
 }
 
 bool file_set_has_result(const Inputs *inputs, const FileSet *set) {

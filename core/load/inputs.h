@@ -18,6 +18,7 @@ typedef struct {
 // The file of one run, and what became of reading it.
 typedef struct {
     char *path; // not safe to show
+    bool is_in_round;
     ReadOutcome outcome;
     char *message;        // why the outcome is not READ_DONE
     uint64_t stamp;       // from just before it was read
@@ -75,6 +76,8 @@ Results file_set_runs(const FileSet *set, size_t source);
 Results inputs_first_runs(const Inputs *inputs, size_t source);
 // The first of a set's runs; NULL if there is none.
 const Result *file_set_result(const FileSet *set, size_t source);
+// How many of the source's rounds lack a file that others of them have.
+size_t file_set_lost_rounds(const Inputs *inputs, const FileSet *set, size_t source);
 bool file_set_has_result(const Inputs *inputs, const FileSet *set);
 // All its files are read, some hold results, and no source has only files that failed. Opposite
 // such a source, calling a state ADDED or REMOVED would be a guess.

@@ -33,16 +33,16 @@ static void add_problem(Tree *tree, const char *path, const char *cause) {
 
 // A report and its export have one key, and so have a file and its gzipped form.
 static char *key_of(const char *name, Contents contents) {
-    size_t length = contents == HOLDS_KERNELS
-                        ? ncu_stem_length(name)
-                        : strlen(name) - (text_ends_with(name, ".gz") ? 3 : 0);
-    return string_printf("%.*s%s", (int)length, name,
-                         contents == HOLDS_KERNELS ? NCU_REPORT_SUFFIX : "");
+    bool is_profile = contents == HOLDS_KERNELS || contents == HOLDS_EMPTY_TABLE;
+    size_t length =
+        is_profile ? ncu_stem_length(name) : strlen(name) - (text_ends_with(name, ".gz") ? 3 : 0);
+    return string_printf("%.*s%s", (int)length, name, is_profile ? NCU_REPORT_SUFFIX : "");
 }
 
 static void add_file(Tree *tree, const char *path, size_t name_offset, Contents contents) {
     char *copy = mem_string(path), *name = copy + name_offset;
-    vec_push(&tree->files, (TreeFile){copy, name, key_of(name, contents)});
+    vec_push(&tree->files,
+             (TreeFile){copy, name, key_of(name, contents), contents == HOLDS_EMPTY_TABLE});
 }
 
 static bool is_loop(const ScannedFolder *folder) {
@@ -50,6 +50,13 @@ static bool is_loop(const ScannedFolder *folder) {
         if (same_file(&above->info, &folder->info))
             return true;
     return false;
+}
+
+#define ROUND "round-"
+
+static bool is_round_folder(const char *name) {
+    const char *number = text_starts_with(name, ROUND) ? name + strlen(ROUND) : "";
+    return *number && !number[strspn(number, "0123456789")];
 }
 
 static int scan_folder(Tree *tree, const ScannedFolder *folder);
@@ -65,6 +72,7 @@ static void scan_entry(Tree *tree, const ScannedFolder *parent, const char *path
         if (is_named_json(path) || path[ncu_report_stem_length(path)] || errno == EACCES)
             add_problem(tree, path, strerror(errno));
     } else if (S_ISDIR(entry.info.st_mode)) {
+        tree->round_count += is_round_folder(path + parent->root_length);
         int problem = is_loop(&entry) ? 0 : scan_folder(tree, &entry);
         if (problem)
             add_problem(tree, path, strerror(problem));
@@ -121,7 +129,8 @@ static bool is_companion(const TreeFile *file, const Map *kernels) {
         return false;
     int stem_length = (int)(strrchr(file->name, '.') - file->name);
     char *key = string_printf("%.*s" NCU_REPORT_SUFFIX, stem_length, file->name);
-    bool has_profile = map_get(kernels, key);
+    const TreeFile *profile = map_get(kernels, key);
+    bool has_profile = profile && !profile->is_empty;
     free(key);
     return is_log ? has_profile : is_profile_context(file->path, has_profile);
 }
@@ -174,8 +183,6 @@ void tree_release(Tree *tree) {
     strings_release(&tree->problems);
 }
 
-#define ROUND "round-"
-
 // The length of "round-N/" at the start of the name; 0 if it does not start so.
 static size_t round_length(const char *name) {
     size_t digits = text_starts_with(name, ROUND) ? strspn(name + strlen(ROUND), "0123456789") : 0;
@@ -215,7 +222,7 @@ TreeResults tree_results(const Tree *tree) {
         const TreeFile *file = &tree->files.items[i];
         size_t skipped = round_length(file->name);
         TreeResult first = {mem_string(file->name + skipped),
-                            .key = mem_string(file->key + skipped)};
+                            .key = mem_string(file->key + skipped), .is_in_rounds = skipped};
         void **slot = skipped ? map_slot(&repeated, ignores_names ? "" : first.key) : NULL;
         size_t index = slot && *slot ? *(size_t *)*slot : results.count;
         if (index < results.count && !has_round(&results.items[index], file)) {

@@ -9,6 +9,7 @@ typedef struct {
     char *path;       // for opening; not sanitised for display
     const char *name; // relative to the root; points into `path`
     char *key;        // the name by which it is matched with another tree's file
+    bool is_empty;    // a CSV with nothing in it
 } TreeFile;
 
 // Owns its strings.
@@ -16,6 +17,7 @@ typedef struct {
     bool is_folder;
     VEC(TreeFile) files; // sorted by name
     Strings problems;    // a message for each entry that could not be read
+    size_t round_count;  // its folders round-1, round-2 and so on, empty ones included
 } Tree;
 
 // A root that is not a folder is a tree of one file. Fails only if the root cannot be read.
@@ -30,6 +32,7 @@ typedef struct {
     char *name;                 // without the round's folder
     char *key;                  // by which it is matched with another tree's result
     VEC(const TreeFile *) runs; // in the order of the rounds
+    bool is_in_rounds;
 } TreeResult;
 
 typedef VEC(TreeResult) TreeResults;
@@ -44,6 +47,9 @@ void tree_results_release(TreeResults *results);
 // measured.
 #define TITLE_FILE "nvtui-title.txt"
 #define WARNINGS_FILE "nvtui-warnings.txt"
+// A warning that has these words tells of a round that crashed, failed or timed out. They are part
+// of the stored format of `nvtui against`.
+#define FAILED_ROUND_WORDS ", but wrote results, which count"
 
 // The non-empty lines of such a file, sanitised for display; none if it is absent. The caller
 // releases them.

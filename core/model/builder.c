@@ -193,6 +193,10 @@ void builder_end_state(Builder *builder, int device, const char *skip_reason, bo
         vec_push(&builder->devices, device);
 }
 
+void builder_mark_error(Builder *builder) {
+    vec_last(&builder->states)->has_error = true;
+}
+
 void builder_mark_descriptive(Builder *builder, const char *axis) {
     axis_named(builder, axis)->is_descriptive = true;
 }

@@ -63,6 +63,9 @@ bool builder_set_axis(Builder *builder, const char *name, ValueKind kind, const 
 // `skip_reason` is NULL for a state that ran.
 void builder_end_state(Builder *builder, int device, const char *skip_reason, bool has_summaries);
 
+// Says of the state that has just been ended that it was skipped because of an error.
+void builder_mark_error(Builder *builder);
+
 // These three may come before or after the states that use the axis.
 void builder_mark_descriptive(Builder *builder, const char *axis);
 void builder_mark_setting(Builder *builder, const char *axis);

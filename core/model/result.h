@@ -50,6 +50,7 @@ typedef struct {
     uint32_t value_count, metric_count, text_count;
     int device;
     bool has_summaries;
+    bool has_error; // it was skipped because it failed, and not by choice
 } State;
 
 typedef struct {
@@ -78,6 +79,7 @@ typedef struct Result {
     VEC(Device) devices;    // has every id that a state uses
     VEC(Benchmark) benchmarks;
     Strings warnings;
+    const char *error; // that the tool reported of the whole run, so states may be missing; or NULL
     const char *lone_advice; // static; set if a time was measured just once
     struct Result *next_run; // the result that was appended to this one in its file; or NULL
     // Results that hold the same part of a suite have the same shard, and are repeated runs of it.

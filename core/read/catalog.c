@@ -12,6 +12,7 @@ struct CatalogState {
     VEC(CatalogAxis) axes;
     VEC(Measure *) measures;
     const char *name, *skip_reason;
+    bool has_error;
     size_t position; // among its benchmark's states; states of one name share the first one's
     double rank;     // among the states of that name
 };
@@ -60,9 +61,10 @@ void catalog_mark_setting(CatalogState *state) {
     vec_last(&state->axes)->is_setting = true;
 }
 
-void catalog_skip(Catalog *catalog, CatalogState *state, const char *reason) {
-    if (!state->skip_reason)
+void catalog_skip(Catalog *catalog, CatalogState *state, const char *reason, bool is_error) {
+    if (!state->skip_reason || (is_error && !state->has_error))
         state->skip_reason = arena_string(&catalog->arena, reason ? reason : "");
+    state->has_error |= is_error;
 }
 
 Measure *catalog_measure(Catalog *catalog, CatalogState *state, MetricInfo info) {
@@ -164,6 +166,8 @@ static bool emit_state(Catalog *catalog, Builder *builder, const CatalogState *s
     builder_end_state(builder, NO_DEVICE, state->skip_reason, true);
     if (state->name)
         vec_last(&builder->states)->name = arena_string(&builder->result->arena, state->name);
+    if (state->has_error)
+        builder_mark_error(builder);
     return true;
 }
 

@@ -39,7 +39,7 @@ void catalog_set_axis(Catalog *catalog, CatalogState *state, const char *name, V
 // Marks the state's latest axis as a setting; see Axis.
 void catalog_mark_setting(CatalogState *state);
 // Marks the state as skipped. If it is called again, the first reason is kept.
-void catalog_skip(Catalog *catalog, CatalogState *state, const char *reason);
+void catalog_skip(Catalog *catalog, CatalogState *state, const char *reason, bool is_error);
 Measure *catalog_measure(Catalog *catalog, CatalogState *state, MetricInfo info);
 void measure_set(Measure *measure, Stat stat, double value);
 

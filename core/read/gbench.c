@@ -210,9 +210,9 @@ static bool read_row(Json *json, Catalog *catalog, const cJSON *row) {
     if (role.stat != STAT_COUNT) {
         CatalogState *state = state_of(catalog, row, role.run);
         if (cJSON_IsTrue(json_member(row, "error_occurred")))
-            catalog_skip(catalog, state, json_string(row, "error_message"));
+            catalog_skip(catalog, state, json_string(row, "error_message"), true);
         else if (cJSON_IsTrue(json_member(row, "skipped")))
-            catalog_skip(catalog, state, json_string(row, "skip_message"));
+            catalog_skip(catalog, state, json_string(row, "skip_message"), false);
         else
             read_figures(catalog, state, row, &role, per_second);
     }

@@ -100,6 +100,9 @@ static bool read_state(NvbenchReader *reader, const cJSON *state) {
                       : reason ? reason
                                : "",
                       first_entry(summaries) != NULL);
+    // NVBench's runner catches what a benchmark throws, and skips the state with these words.
+    if (skipped && reason && text_starts_with(reason, "Unexpected error"))
+        builder_mark_error(reader->builder);
     return true;
 }
 

@@ -2,6 +2,7 @@
 // because cJSON's printer loses bits of a double and would need the whole tree in memory.
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/judge/failure.h"
 #include "core/report/report.h"
 #include "core/view/command.h"
 #include "core/view/explain.h"
@@ -146,6 +147,11 @@ static void write_row(Buf *out, const Row *row) {
     side_member(out, row, REF);
     side_member(out, row, CMP);
     json_string_member(out, "metric", row_metric_name(row));
+    Buf failure = {0};
+    if (row->failure)
+        row_describe_failure(row, &failure);
+    json_string_member(out, "failure", failure.data);
+    buf_release(&failure);
     Strings notes = {0};
     explain_caveats(row, &notes);
     json_write_key(out, "warnings");
@@ -267,10 +273,44 @@ static void write_pivot_line(Buf *out, const Pivot *pivot, const PivotCell *cell
     buf_add(out, "}");
 }
 
+static void write_conclusion(Buf *out, const Selection *selection) {
+    const Conclusion *conclusion = &selection->conclusion;
+    if (!conclusion->text) {
+        buf_add(out, "null");
+        return;
+    }
+    buf_add(out, "{");
+    json_string_member(out, "verdict", answer_name(conclusion->answer));
+    json_string_member(out, "text", conclusion->text);
+    json_number_member(out, "tolerance", selection->view->criteria.tolerances.fraction);
+    json_number_member(out, "slower", (double)conclusion->slower);
+    json_number_member(out, "faster", (double)conclusion->faster);
+    json_number_member(out, "within", (double)conclusion->within);
+    json_number_member(out, "undecided", (double)conclusion->undecided);
+    json_number_member(out, "failed", (double)conclusion->failed);
+    buf_add(out, "}");
+}
+
+static void write_gate(Buf *out, const GateResult *gate) {
+    if (!gate) {
+        buf_add(out, "null");
+        return;
+    }
+    buf_printf(out, "{\"passed\": %s", gate->status == GATE_PASSED ? "true" : "false");
+    json_string_member(out, "text", gate->headline);
+    json_write_key(out, "reasons");
+    json_write_strings(out, &gate->reasons, "\n  ");
+    buf_add(out, "}");
+}
+
 void report_json(const Report *report, Buf *out) {
     const Selection *selection = report->selection;
     buf_add(out, "{\"schema\": 1");
     view_members(out, selection);
+    buf_add(out, ",\n \"conclusion\": ");
+    write_conclusion(out, selection);
+    buf_add(out, ",\n \"gate\": ");
+    write_gate(out, report->gate);
     buf_add(out, ",\n \"summary\": ");
     write_totals(out, &selection->totals);
     buf_add(out, ",\n \"groups\": [");

@@ -97,6 +97,7 @@ static void write_notes(const Rows *rows, size_t limit, Buf *out) {
     for (size_t r = 0; r < rows->count; r++) {
         Strings notes = {0};
         Buf line = {0};
+        explain_change(rows->items[r], &notes);
         explain_caveats(rows->items[r], &notes);
         if (notes.count)
             row_describe(rows->items[r], &line);
@@ -279,8 +280,9 @@ static bool tighten(Fitting *fitting) {
 // A one-line report that fits LEAST_MAX_BYTES, whatever the counts.
 static void write_last_resort(const Report *report, Buf *out) {
     const size_t *counts = report->selection->totals.counts;
-    buf_printf(out, "%zu slow, %zu fast%s; the rest is left out.\n", counts[STATUS_SLOW],
-               counts[STATUS_FAST], report->warnings->unreadable ? ", incomplete" : "");
+    buf_printf(out, "%s: %zu slow, %zu fast; the rest is left out.\n",
+               answer_name(report->selection->conclusion.answer), counts[STATUS_SLOW],
+               counts[STATUS_FAST]);
 }
 
 void report_markdown(const Report *report, Buf *out) {

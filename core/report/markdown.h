@@ -19,6 +19,8 @@ typedef struct {
 // selection_rank.
 void markdown_write_lead(const Report *report, const VisibleRow *ranked, const Limits *limits,
                          Buf *out);
+// Why the gate, which may be NULL, did not pass, with at most `limit` reasons; nothing if it did.
+void markdown_write_gate(const GateResult *gate, size_t limit, Buf *out);
 // A benchmark's name, after its file's unless there is only one file.
 void markdown_write_benchmark(const Report *report, const Group *group, Buf *out);
 // "4 slow, 20 same", with each status's mark.

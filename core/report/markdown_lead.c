@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/report/gfm.h"
 #include "core/report/markdown.h"
+#include "core/view/explain.h"
 #include "core/view/finding_text.h"
 
 enum { LEAST_LINES = 5, MOST_IMPROVEMENTS = 10 };
@@ -11,13 +12,20 @@ void markdown_write_counts(const Report *report, const Totals *totals, StatusSet
                            Buf *out) {
     const char *separator = "";
     for (Status status = 0; status < STATUS_COUNT; status++) {
-        if (!totals->counts[status] || !status_set_has(statuses, status))
+        size_t count = totals_shown(totals, status);
+        if (!count || !status_set_has(statuses, status))
             continue;
         buf_add(out, separator);
-        gfm_status(out, status,
-                   label_printf("%zu %s", totals->counts[status], status_key(status)).text,
+        gfm_status(out, status, label_printf("%zu %s", count, status_key(status)).text,
                    report->ansi);
+        if (status == STATUS_AMBG && totals->ambiguous_within)
+            buf_printf(out, " (%zu within the tolerance)", totals->ambiguous_within);
         separator = ", ";
+    }
+    if (totals_failed(totals) && status_set_has(statuses, STATUS_UNKNOWN)) {
+        buf_add(out, separator);
+        gfm_status(out, STATUS_SLOW, label_printf("%zu failed", totals_failed(totals)).text,
+                   report->ansi);
     }
 }
 
@@ -36,6 +44,22 @@ static void write_side(const Comparison *comparison, Side side, Buf *out) {
     buf_release(&name);
 }
 
+static void write_conclusion(const Conclusion *conclusion, Buf *out) {
+    if (!conclusion->text)
+        return;
+    buf_add(out, "**");
+    gfm_prose(out, conclusion->text);
+    buf_add(out, ".**\n\n");
+}
+
+void markdown_write_gate(const GateResult *gate, size_t limit, Buf *out) {
+    if (!gate || gate->status == GATE_PASSED)
+        return;
+    buf_printf(out, "%s%s\n\n", gate->headline, gate->reasons.count && limit ? ":" : ".");
+    if (limit)
+        markdown_write_list(&gate->reasons, limit, out);
+}
+
 static void write_headline(const Report *report, Buf *out) {
     const Selection *selection = report->selection;
     const Totals *totals = &selection->totals;
@@ -44,6 +68,7 @@ static void write_headline(const Report *report, Buf *out) {
         write_side(selection->comparison, side, out);
         buf_add(out, side == REF ? " → " : "\n\n");
     }
+    write_conclusion(&selection->conclusion, out);
     size_t matched = totals_matched(totals);
     StatusSet unpaired = 1U << STATUS_ADDED | 1U << STATUS_REMOVED;
     buf_printf(out, "%zu row%s compared%s", matched, plural(matched), matched ? ": " : "");
@@ -52,9 +77,7 @@ static void write_headline(const Report *report, Buf *out) {
     markdown_write_counts(report, totals, unpaired, out);
     buf_printf(out, ". Geometric mean: **%s**.%s\n\n",
                selection_change(selection, totals_geomean(totals) - 1).text,
-               !totals_judged(totals)        ? " No row could be judged."
-               : totals->counts[STATUS_SLOW] ? ""
-                                             : " No row is SLOW.");
+               totals_judged(totals) ? "" : " No row could be judged.");
     if (selection->view->criteria.metric) {
         buf_add(out, "The metric is ");
         gfm_name(out, selection_metric_name(selection));
@@ -97,7 +120,7 @@ static Changes find_changes(const Selection *selection, const VisibleRow *ranked
         const Row *row = ranked[i].row;
         if (!status_is_change(row->verdict.status))
             break;
-        if (row->verdict.status != status)
+        if (row->verdict.status != status || row_is_noise(row))
             continue;
         void **slot = map_slot(
             &seen, label_printf("%llx", (unsigned long long)row->group->benchmark_id).text);
@@ -131,6 +154,8 @@ static void write_change(const Report *report, RankedRow change, Buf *out) {
         out, ": %s → %s",
         quantity_format(row_metric(row)->unit, row->verdict.sides[REF].interval.center).text,
         quantity_format(row_metric(row)->unit, row->verdict.sides[CMP].interval.center).text);
+    if (row_has_clock_part(row))
+        buf_printf(out, ", of which the clock accounts for %+.1f%%", row_clock_part(row) * 100);
     if (change.leads && *change.benchmark_total > 1)
         buf_printf(out, " (largest of %zu %s rows)", *change.benchmark_total,
                    status_key(row->verdict.status));
@@ -210,7 +235,9 @@ void markdown_write_lead(const Report *report, const VisibleRow *ranked, const L
         write_lone_headline(report->selection, out);
     else
         write_headline(report, out);
-    write_incomplete(report->warnings, out);
+    if (report->selection->is_browsing)
+        write_incomplete(report->warnings, out);
+    markdown_write_gate(report->gate, limits->list_items, out);
     if (report->selection->view->marked.count)
         buf_printf(out, "These are chosen rows, of the %zu in all.\n\n",
                    report->selection->rows_after[STAGE_INPUT]);

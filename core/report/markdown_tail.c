@@ -1,5 +1,6 @@
 #include "core/base/map.h"
 #include "core/base/text.h"
+#include "core/judge/failure.h"
 #include "core/report/gfm.h"
 #include "core/report/markdown.h"
 #include "core/report/row_table.h"
@@ -27,7 +28,8 @@ static void write_titled_list(const char *title, const Strings *items, size_t li
 static void add_first_cause(const Rows *rows, Buf *line) {
     for (size_t i = 0; i < rows->count; i++) {
         const Row *row = rows->items[i];
-        if (row->verdict.reason != REASON_STATE_SKIPPED || row->verdict.status != STATUS_UNKNOWN)
+        if (row->verdict.reason != REASON_STATE_SKIPPED || row->verdict.status != STATUS_UNKNOWN ||
+            row_reads_failed(row))
             continue;
         Side side = row->states[CMP]->skip_reason ? CMP : REF;
         const char *reason = row->states[side]->skip_reason;
@@ -38,7 +40,7 @@ static void add_first_cause(const Rows *rows, Buf *line) {
 
 static char *describe_uncompared(const Report *report, const Section *section, const Rows *rows,
                                  Status status, const char *title) {
-    size_t count = section->totals.counts[status], named = 0;
+    size_t count = totals_shown(&section->totals, status), named = 0;
     Buf line = {0};
     buf_printf(&line, "%s: %zu state%s of ", title, count, plural(count));
     selection_name_benchmark(report->selection, section->group, &line);
@@ -46,7 +48,7 @@ static char *describe_uncompared(const Report *report, const Section *section, c
     group_describe_devices(section->group, &line);
     for (size_t i = 0; i < rows->count && section->group->axis_count && count <= STATES_NAMED;
          i++) {
-        if (rows->items[i]->verdict.status == status) {
+        if (rows->items[i]->verdict.status == status && !row_reads_failed(rows->items[i])) {
             buf_add(&line, named++ ? "; " : ": ");
             row_describe(rows->items[i], &line);
         }
@@ -69,10 +71,16 @@ static void write_uncompared(const Report *report, size_t limit, Buf *out) {
     Strings items = {0};
     for (size_t i = 0; i < report->warnings->unreadable; i++)
         vec_push(&items, string_printf("Unreadable: %s", report->warnings->messages.items[i]));
+    for (size_t i = 0; i < selection->conclusion.failures.lines.count; i++)
+        vec_push(&items,
+                 string_printf("Failed: %s", selection->conclusion.failures.lines.items[i]));
+    if (selection->conclusion.failures.count > REASONS_KEPT)
+        vec_push(&items, string_printf("Failed: and %zu more",
+                                       selection->conclusion.failures.count - REASONS_KEPT));
     for (size_t k = 0; k < COUNT_OF(kinds); k++) {
         for (size_t i = 0; i < selection->sections.count; i++) {
             const Section *section = &selection->sections.items[i];
-            if (section->in_focus && section->totals.counts[kinds[k].status])
+            if (section->in_focus && totals_shown(&section->totals, kinds[k].status))
                 vec_push(&items, describe_uncompared(report, section, &rows[i], kinds[k].status,
                                                      kinds[k].title));
         }

@@ -2,13 +2,15 @@
 // gives the same bytes.
 #pragma once
 
+#include "core/view/gate.h"
 #include "core/view/warnings.h"
 
 // Borrows everything.
 typedef struct {
     const Selection *selection;
     const Warnings *warnings;
-    bool ansi; // statuses in terminal colours instead of emoji
+    const GateResult *gate; // or NULL
+    bool ansi;              // statuses in terminal colours instead of emoji
 } Report;
 
 typedef struct {

@@ -1,6 +1,8 @@
 #include "core/report/row_table.h"
 
+#include "core/judge/failure.h"
 #include "core/report/gfm.h"
+#include "core/view/explain.h"
 
 Rows *section_rows(const Selection *selection, const bool *kept) {
     Rows *rows = mem_zeroed(selection->sections.count, sizeof *rows);
@@ -21,10 +23,16 @@ static void add_name(const Report *report, GfmTable *table, const char *name) {
                                                                                  name);
 }
 
-static void add_status(const Report *report, GfmTable *table, Status status) {
+static void add_status(const Report *report, GfmTable *table, const Row *row) {
+    Status status = row->verdict.status;
     const char *ambiguous_word = report->selection->view->compat.ambiguous_word;
     if (ambiguous_word && status == STATUS_AMBG)
         gfm_status(&table->cells, STATUS_UNKNOWN, ambiguous_word, report->ansi);
+    else if (row_reads_failed(row))
+        gfm_status(&table->cells, STATUS_SLOW, row_status_word(row), report->ansi);
+    else if (row_is_noise(row))
+        gfm_status(&table->cells, STATUS_AMBG, label_printf("%s (noise)", status_word(status)).text,
+                   report->ansi);
     else
         gfm_status(&table->cells, status, status_word(status), report->ansi);
 }
@@ -35,14 +43,14 @@ static void add_row(const Report *report, GfmTable *table, const Row *row) {
         add_name(report, table, row_value(row, i) ? row_value(row, i)->label : "");
         gfm_table_end_cell(table);
     }
-    for (size_t i = 0; i < display->count; i++) {
+    for (size_t i = 0; i < selection_column_count(report->selection); i++) {
         buf_add(&table->cells, column_cell(&display->columns[i], row).text);
         gfm_table_end_cell(table);
     }
     if (!selection_has_statuses(report->selection))
         return;
     if (selection_shows_status(report->selection, row))
-        add_status(report, table, row->verdict.status);
+        add_status(report, table, row);
     gfm_table_end_cell(table);
 }
 
@@ -54,7 +62,7 @@ void row_table_write(const Report *report, const Rows *rows, bool padded, Buf *o
         add_name(report, &table, group->axes[i].name);
         gfm_table_add_column(&table, "", false);
     }
-    for (size_t i = 0; i < display->count; i++)
+    for (size_t i = 0; i < selection_column_count(report->selection); i++)
         gfm_table_add_column(
             &table, column_header(display->columns[i].header, report->selection->metric).text,
             !display->columns[i].is_text);

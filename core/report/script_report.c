@@ -1,5 +1,6 @@
 // What NVBench's scripts print: a heading for each benchmark, a table for each device pair, and a
 // summary. CI jobs parse this, so its shape is theirs.
+#include "core/report/markdown.h"
 #include "core/report/row_table.h"
 #include "core/view/script.h"
 
@@ -65,6 +66,8 @@ static void write_report(const Report *report, Buf *out) {
         write_ambiguous_reasons(selection, out);
         report_reason_legend(selection, 4, out);
     }
+    buf_add(out, report->gate && report->gate->status != GATE_PASSED ? "\n" : "");
+    markdown_write_gate(report->gate, SIZE_MAX, out);
 }
 
 const Format format_script = {"md", write_report};

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/judge/rule.h"
 #include "core/model/quantity.h"
+#include "core/view/explain.h"
 
 // A cell about the pair has no use for the side.
 #define CELL(name) static Label name(const Row *row, __attribute__((unused)) Side side)
@@ -90,6 +91,10 @@ CELL(change_cell) {
     return is_rise ? label_printf(">= %+.1f%%", gap * 100) : label_printf("<= %+.1f%%", -gap * 100);
 }
 
+CELL(interval_cell) {
+    return row_interval(row);
+}
+
 CELL(reason_cell) {
     const char *code = reason_info(row->verdict.reason)->short_code;
     return label_printf("%s", code ? code : "");
@@ -131,36 +136,43 @@ CELL(bounds_cell) {
                         center.text + shared, high.text + shared, unit.name);
 }
 
+#define INTERVAL_COLUMN \
+    { "95% Interval", "95% Interval", CMP, interval_cell, 12, .need = 2 }
+
 static const Display displays[] = {
     {"classic",
-     6,
+     7,
      {{"Ref Time", "Ref Time", REF, center_cell, 10, .need = 0},
       {"Ref Noise", "Noise", REF, noise_cell, 6, .need = 3},
       {"Cmp Time", "Cmp Time", CMP, center_cell, 10, .need = 0},
       {"Cmp Noise", "Noise", CMP, noise_cell, 6, .need = 3},
       {"Diff", "Diff", CMP, diff_cell, 11, .need = 4},
-      {"%Diff", "%Diff", CMP, percent_diff_cell, 7, .wants_plus = true}}},
+      {"%Diff", "%Diff", CMP, percent_diff_cell, 7, .wants_plus = true},
+      INTERVAL_COLUMN}},
     {"simple",
-     6,
+     7,
      {{"Ref", "Ref", REF, center_cell, 10, .need = 0},
       {"Ref Span", "Span", REF, span_cell, 5, .need = 3},
       {"Cmp", "Cmp", CMP, center_cell, 10, .need = 0},
       {"Cmp Span", "Span", CMP, span_cell, 5, .need = 3},
       {"%C Diff", "%C Diff", CMP, center_diff_cell, 7, .need = 0},
-      {"Change", "Change", CMP, change_cell, 9, .need = 0}}},
+      {"Change", "Change", CMP, change_cell, 9, .need = 0},
+      INTERVAL_COLUMN}},
     {"intervals",
-     3,
+     4,
      {{"Ref", "Ref", REF, offsets_cell, 25, .need = 1},
       {"Cmp", "Cmp", CMP, offsets_cell, 25, .need = 1},
-      {"Change", "Change", CMP, change_cell, 9, .need = 2}}},
+      {"Change", "Change", CMP, change_cell, 9, .need = 2},
+      INTERVAL_COLUMN}},
     {"explain",
-     6,
+     7,
      {{"Ref [Lo / Ce / Hi]", "Ref [Lo / Ce / Hi]", REF, bounds_cell, 26, .need = 1},
       {"Cmp [Lo / Ce / Hi]", "Cmp [Lo / Ce / Hi]", CMP, bounds_cell, 26, .need = 1},
       {"Ref Noise", "Noise", REF, noise_cell, 6, .need = 4},
       {"Cmp Noise", "Noise", CMP, noise_cell, 6, .need = 4},
       {"Reason", "Reason", CMP, reason_cell, 12, .is_text = true},
-      {"Change", "Change", CMP, change_cell, 9, .need = 2}}},
+      {"Change", "Change", CMP, change_cell, 9, .need = 2},
+      INTERVAL_COLUMN}},
 };
 
 const Display *display_default(void) {

@@ -15,7 +15,7 @@ typedef struct {
     bool wants_plus; // on a screen; the scripts print none
 } Column;
 
-enum { DISPLAY_COLUMN_LIMIT = 6 };
+enum { DISPLAY_COLUMN_LIMIT = 7 };
 
 typedef struct {
     const char *name;

@@ -44,7 +44,22 @@ static void add_filters(const View *view, Buf *out) {
                    view->compat.option ? "%" : "");
 }
 
-static void add_criteria(const Criteria *criteria, Buf *out) {
+static void add_tolerances(const Tolerances *tolerances, Buf *out) {
+    buf_printf(out, " --tolerance %.15g", tolerances->fraction * 100);
+    if (tolerances->gpu_time != DEFAULT_TOLERANCES.gpu_time)
+        buf_printf(out, " --set " TOLERANCE_GPU_TIME_KEY "=%s",
+                   format_exact(tolerances->gpu_time).text);
+    for (size_t i = 0; i < tolerances->benchmark_count; i++) {
+        char *assignment = string_printf(TOLERANCE_BENCHMARKS_TABLE ".%s=%s",
+                                         name_filter_pattern(tolerances->benchmarks[i].filter),
+                                         format_exact(tolerances->benchmarks[i].fraction).text);
+        add_option(out, "--set", assignment);
+        free(assignment);
+    }
+}
+
+static void add_criteria(const View *view, Buf *out) {
+    const Criteria *criteria = &view->criteria;
     for (Side side = 0; side < SIDE_COUNT; side++) {
         if (criteria->matching.devices[side].count) {
             buf_add(out, side == REF ? " --reference-devices " : " --compare-devices ");
@@ -59,8 +74,13 @@ static void add_criteria(const Criteria *criteria, Buf *out) {
     }
     if (criteria->metric)
         add_option(out, "--metric", criteria->metric);
-    if (criteria->rule != &rule_robust)
+    // A tolerance selects the interval rule, and a project's file may hold one.
+    bool has_tolerance = !tolerances_are_default(&criteria->tolerances);
+    if (criteria->rule != (has_tolerance ? &rule_interval : &rule_robust) ||
+        (!has_tolerance && view->tolerance_settings.is_given))
         add_option(out, "--rule", criteria->rule->name);
+    if (has_tolerance)
+        add_tolerances(&criteria->tolerances, out);
     const Thresholds *thresholds = &criteria->thresholds;
     if (thresholds->preset != PRESET_DEFAULT)
         add_option(out, "--preset", preset_name(thresholds->preset));
@@ -92,7 +112,7 @@ void command_for_view(const View *view, const char *const roots[SIDE_COUNT], Buf
     if (view->compat.option)
         add_option(out, "--compat", view->compat.option);
     add_filters(view, out);
-    add_criteria(&view->criteria, out);
+    add_criteria(view, out);
     add_grouping(&view->grouping, out);
     if (view->ignore_devices)
         buf_add(out, " --ignore-devices");

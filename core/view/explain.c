@@ -1,6 +1,7 @@
 #include "core/view/explain.h"
 
 #include "core/base/text.h"
+#include "core/judge/failure.h"
 #include "core/model/quantity.h"
 
 // Explains a verdict from its checks, for the rules that give no reason code.
@@ -27,10 +28,10 @@ static void add_interval(const Row *row, Buf *out) {
 
 void explain_verdict(const Row *row, const Checks *checks, Buf *out) {
     const Verdict *verdict = &row->verdict;
-    buf_printf(out, "%s: ", status_word(verdict->status));
+    buf_printf(out, "%s: ", row_status_word(row));
     if (!isnan(verdict->diff))
         buf_add(out, quantity_change(row->info, verdict->diff).text);
-    if (checks->all[CHECK_BEYOND_NOISE].applies)
+    if (!isnan(verdict->diff))
         add_interval(row, out);
     // The check's gap is relative to the smaller value. Convert it to be relative to REF, like
     // %Diff.
@@ -205,4 +206,44 @@ void advice_for(const Row *row, const Checks *checks, const Symptoms symptoms[SI
     else
         advise(row, checks, out);
     buf_add(out, ".");
+}
+
+Label row_interval(const Row *row) {
+    Interval change = row->change;
+    if (isnan(change.center))
+        return (Label){""};
+    double center = fabs(change.center) < 0.0005 ? 0 : change.center * 100;
+    double below = (change.center - change.low) * 100, above = (change.high - change.center) * 100;
+    int decimals = greater(fabs(center), above) < 99.5 ? 1 : 0;
+    if (greater(below, above) > 1.5 * lesser(below, above) + 0.1)
+        return label_printf("%+.*f%% (%+.*f to %+.*f)", decimals, center, decimals,
+                            change.low * 100, decimals, change.high * 100);
+    // Rounded up, so that no noise is shown as none.
+    double steps = decimals ? 10 : 1, reach = ceil(greater(below, above) * steps - 1e-9) / steps;
+    return label_printf("%+.*f%% ±%.*f", decimals, center, decimals, fabs(reach));
+}
+
+bool row_is_noise(const Row *row) {
+    return status_is_change(row->verdict.status) && !row->group->conventions.judges_skipped &&
+           fabs(row->noise->estimate) < row->noise->margin;
+}
+
+bool row_has_clock_part(const Row *row) {
+    static const double LEAST_PART = 0.005, LEAST_SHARE = 0.1;
+    return fabs(row_clock_part(row)) >= greater(LEAST_PART, LEAST_SHARE * fabs(row->change.center));
+}
+
+void explain_change(const Row *row, Strings *notes) {
+    if (row_reads_failed(row)) {
+        Buf note = {0};
+        buf_add(&note, "CMP ");
+        row_describe_failure(row, &note);
+        vec_push(notes, buf_take(&note));
+    }
+    if (row_is_noise(row))
+        vec_push(notes, string_printf("noise between runs can explain this change (%s)",
+                                      row_interval(row).text));
+    if (row_has_clock_part(row))
+        vec_push(notes, string_printf("a change of clock accounts for %+.1f%% of the %+.1f%%",
+                                      row_clock_part(row) * 100, row->change.center * 100));
 }

@@ -17,7 +17,16 @@ bool row_has_caveat(const Row *row);
 // Adds a note for each of those caveats, and for each side that skipped the state.
 void explain_caveats(const Row *row, Strings *notes);
 
-// What would settle an AMBG row.
+// The change with its 95% interval: "+0.1% ±0.4", or "+4.0% (-0.3 to +4.6)" where that is lopsided;
+// empty if the row has none.
+Label row_interval(const Row *row);
+// Whether the rule says SLOW or FAST of a change that is no larger than noise could be among this
+// many rows.
+bool row_is_noise(const Row *row);
+// Whether a change of clock explains enough of the row's change to be worth saying.
+bool row_has_clock_part(const Row *row);
+// Adds a note if the row failed, if noise explains its status, and if the clock explains a part.
+void explain_change(const Row *row, Strings *notes);
 
 // Adds a sentence on what would settle an AMBG row; nothing for a row of another status.
 void advice_for(const Row *row, const Checks *checks, const Symptoms symptoms[SIDE_COUNT],

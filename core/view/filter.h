@@ -1,25 +1,9 @@
-// The three kinds of filter that a view holds: a regular expression over benchmark names,
-// conditions on axis values, and a set of marked rows. Each owns its strings and lists.
+// The filters that a view holds besides its regular expression: conditions on axis values, and a
+// set of marked rows. Each owns its strings and lists.
 #pragma once
 
+#include "core/judge/name_filter.h"
 #include "core/judge/row.h"
-
-// A regular expression over benchmark names. It ignores case unless it has a capital letter, and a
-// leading `!` inverts it.
-typedef struct NameFilter NameFilter;
-
-// NAME_TOO_COSTLY means that the match hit PCRE2's limits; such a benchmark is shown.
-typedef enum { NAME_HIDDEN, NAME_SHOWN, NAME_TOO_COSTLY } NameMatch;
-
-// The caller frees the filter. On failure the error holds only the cause, without the pattern.
-NameFilter *name_filter_new(const char *pattern, Error *error);
-void name_filter_free(NameFilter *filter);
-
-// The pattern as it was given; the filter owns the string.
-const char *name_filter_pattern(const NameFilter *filter);
-// Searches the benchmark's name, then "FILE:BENCHMARK". A pattern that contains ": " is also tried
-// on "FILE: BENCHMARK", as reports and the explorer show it. Not thread-safe.
-NameMatch name_filter_match(const NameFilter *filter, const char *file, const char *benchmark);
 
 // One condition on one axis: `T=[F32,F64]`, `Elements[pow2]=[16:28:4]`, `Elements>=2^20`.
 // A filter owns its strings.

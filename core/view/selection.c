@@ -47,8 +47,10 @@ static void select_rows(Selection *selection, const Group *group) {
     Section section = {group, .in_focus = focus_includes(&view->focus, group)};
     for (size_t i = 0; i < group->row_count; i++) {
         rows_prefetch(group, i, offsetof(Row, evidence.sides));
-        if (!passes[i] || (view->marked.count && !marks_include(&view->marked, &group->rows[i])) ||
-            is_dropped(&view->compat, &group->rows[i]))
+        if (!passes[i] || is_dropped(&view->compat, &group->rows[i]))
+            continue;
+        selection->scope.items[selection->scope.count++] = &group->rows[i];
+        if (view->marked.count && !marks_include(&view->marked, &group->rows[i]))
             continue;
         selection->rows_after[STAGE_AXES]++;
         totals_add_row(&section.totals, &group->rows[i]);
@@ -86,6 +88,7 @@ void selection_init_rows(Selection *selection, const Comparison *comparison, con
     size_t most = comparison->rows->row_count;
     vec_reserve(&selection->visible, most);
     vec_reserve(&selection->counted, most);
+    vec_reserve(&selection->scope, most);
     for (size_t i = 0; i < comparison->rows->groups.count; i++)
         select_group(selection, comparison->rows->groups.items[i]);
     selection->metric = metric_or_time(selection->metric);
@@ -102,12 +105,44 @@ void selection_regroup(Selection *selection) {
                    selection->counted.count);
 }
 
+static void start_search(const Selection *selection, Finder *finder, const Row *const *rows,
+                         size_t count) {
+    bool has_none = selection->view->compat.no_findings || selection->is_browsing;
+    finder_start(finder, selection->comparison, rows, has_none ? 0 : count);
+}
+
 // Marked rows get no findings: a search among rows chosen for their change has selection bias.
-void selection_start_search(const Selection *selection, Finder *finder) {
-    const View *view = selection->view;
-    bool has_none = view->compat.no_findings || view->marked.count || selection->is_browsing;
-    finder_start(finder, selection->comparison, selection->counted.items,
-                 has_none ? 0 : selection->counted.count);
+void selection_start_search(Selection *selection, Finder *finder) {
+    selection->is_searching_scope = false;
+    start_search(selection, finder, selection->counted.items,
+                 selection->view->marked.count ? 0 : selection->counted.count);
+}
+
+static void conclude(Selection *selection, const Findings *findings) {
+    conclusion_release(&selection->conclusion);
+    if (!selection->is_browsing)
+        conclusion_init(&selection->conclusion, selection->comparison, selection->scope.items,
+                        selection->scope.count, findings);
+}
+
+// Where a display filter has narrowed the findings, the conclusion needs a search of its own.
+bool selection_search(Selection *selection, Finder *finder, size_t effort) {
+    if (!selection->is_searching_scope) {
+        if (!finder_work(finder, effort, &selection->findings))
+            return false;
+        if (!selection->view->marked.count && selection->counted.count == selection->scope.count) {
+            conclude(selection, &selection->findings);
+            return true;
+        }
+        selection->is_searching_scope = true;
+        start_search(selection, finder, selection->scope.items, selection->scope.count);
+    }
+    Findings findings = {0};
+    bool is_done = finder_work(finder, effort, &findings);
+    if (is_done)
+        conclude(selection, &findings);
+    findings_release(&findings);
+    return is_done;
 }
 
 void selection_init(Selection *selection, const Comparison *comparison, const View *view) {
@@ -116,7 +151,7 @@ void selection_init(Selection *selection, const Comparison *comparison, const Vi
         return;
     Finder *finder = finder_new();
     selection_start_search(selection, finder);
-    finder_work(finder, SIZE_MAX, &selection->findings);
+    selection_search(selection, finder, SIZE_MAX);
     finder_free(finder);
 }
 
@@ -125,6 +160,8 @@ void selection_release(Selection *selection) {
     vec_release(&selection->visible);
     vec_release(&selection->bad_sidecars);
     vec_release(&selection->counted);
+    vec_release(&selection->scope);
+    conclusion_release(&selection->conclusion);
     findings_release(&selection->findings);
     pivot_release(&selection->pivot);
     rows_unref(selection->rows);
@@ -165,6 +202,10 @@ Label selection_change(const Selection *selection, double fraction) {
 
 const Display *selection_display(const Selection *selection) {
     return selection->is_browsing ? display_one_sided() : selection->view->display;
+}
+
+size_t selection_column_count(const Selection *selection) {
+    return selection_display(selection)->count - (selection->view->compat.option != NULL);
 }
 
 bool selection_has_statuses(const Selection *selection) {

@@ -5,6 +5,7 @@
 #include "core/findings/findings.h"
 #include "core/judge/comparison.h"
 #include "core/model/quantity.h"
+#include "core/view/conclusion.h"
 #include "core/view/pivot.h"
 
 // A benchmark and device pair that has rows after the benchmark and axis filters.
@@ -35,8 +36,13 @@ typedef struct {
     bool is_browsing;      // a lone result, with nothing to compare it with
     VEC(Section) sections; // in input order
     VEC(VisibleRow) visible;
-    VEC(const Row *) bad_sidecars;  // the rows in focus with a bad sidecar, in input order
-    VEC(const Row *) counted;       // the rows that `totals` counts, in input order
+    VEC(const Row *) bad_sidecars; // the rows in focus with a bad sidecar, in input order
+    VEC(const Row *) counted;      // the rows that `totals` counts, in input order
+    // The rows that the regex, the benchmarks and the axis filters leave, whatever the display
+    // filters: the focus, the marks, the statuses and the least %Diff. In input order.
+    VEC(const Row *) scope;
+    Conclusion conclusion; // of the scope; none until the search is done, or when browsing
+    bool is_searching_scope;
     Findings findings;              // in the counted rows; none until all are judged
     Totals totals;                  // in focus
     const MetricInfo *metric;       // of the first row that has one, or that of a time
@@ -52,7 +58,10 @@ typedef struct {
 void selection_init(Selection *selection, const Comparison *comparison, const View *view);
 // The same without the findings, for a caller that cannot wait for them and has a finder.
 void selection_init_rows(Selection *selection, const Comparison *comparison, const View *view);
-void selection_start_search(const Selection *selection, Finder *finder);
+void selection_start_search(Selection *selection, Finder *finder);
+// Goes on with that search for about `effort` rows. Returns true once it has replaced the findings
+// and the conclusion.
+bool selection_search(Selection *selection, Finder *finder, size_t effort);
 // After a change to nothing but the view's grouping.
 void selection_regroup(Selection *selection);
 void selection_release(Selection *selection);
@@ -70,6 +79,8 @@ const char *selection_metric_name(const Selection *selection);
 Label selection_change(const Selection *selection, double fraction);
 // The view's columns, unless there is only one side to show.
 const Display *selection_display(const Selection *selection);
+// How many of those columns are shown. The last is the interval, which the scripts do not print.
+size_t selection_column_count(const Selection *selection);
 // Whether the rows have a status worth a column. Those of a lone result seldom do.
 bool selection_has_statuses(const Selection *selection);
 // Against itself a state has only its lack of data to report.

@@ -1,7 +1,12 @@
 #include "core/view/totals.h"
 
+#include "core/judge/failure.h"
+
 void totals_add_row(Totals *totals, const Row *row) {
     totals->counts[row->verdict.status]++;
+    totals->failed[row->verdict.status] += row_reads_failed(row);
+    totals->ambiguous_within +=
+        row->verdict.status == STATUS_AMBG && row->by_interval == STATUS_SAME && !row->failure;
     if (isnan(row->verdict.diff))
         return;
     totals->ratio_count++;
@@ -9,10 +14,24 @@ void totals_add_row(Totals *totals, const Row *row) {
 }
 
 void totals_add(Totals *totals, const Totals *more) {
-    for (Status status = 0; status < STATUS_COUNT; status++)
+    for (Status status = 0; status < STATUS_COUNT; status++) {
         totals->counts[status] += more->counts[status];
+        totals->failed[status] += more->failed[status];
+    }
+    totals->ambiguous_within += more->ambiguous_within;
     totals->ratio_count += more->ratio_count;
     totals->log_sum += more->log_sum;
+}
+
+size_t totals_shown(const Totals *totals, Status status) {
+    return totals->counts[status] - totals->failed[status];
+}
+
+size_t totals_failed(const Totals *totals) {
+    size_t rows = 0;
+    for (Status status = 0; status < STATUS_COUNT; status++)
+        rows += totals->failed[status];
+    return rows;
 }
 
 size_t totals_count(const Totals *totals, unsigned statuses) {

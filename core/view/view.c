@@ -29,6 +29,8 @@ void view_release(View *view) {
     view_clear_filters(view);
     vec_release(&view->axis_filters);
     arena_release(&view->texts);
+    tolerance_settings_release(&view->tolerance_settings);
+    strings_release(&view->option_warnings);
     view_focus_on(view, NULL, false);
 }
 
@@ -138,8 +140,10 @@ bool view_set_grouping(View *view, GroupingKind kind, const char *axes, Error *e
     return true;
 }
 
+// A state that reports an error on both sides is SKIP, but is not to be hidden by default.
 bool view_shows_status(const View *view, const Row *row) {
-    return status_set_has(view->statuses, row->verdict.status);
+    return status_set_has(view->statuses, row->verdict.status) ||
+           (view->statuses == DEFAULT_STATUSES && row->failure);
 }
 
 // The tolerance keeps a change of exactly 5% from failing a 5% filter through rounding.

@@ -73,6 +73,8 @@ typedef struct {
     size_t max_bytes; // of the Markdown; 0 for no limit
     ViewCompat compat;
     Criteria criteria;
+    ToleranceSettings tolerance_settings; // as they were given; it owns the criteria's patterns
+    Strings option_warnings;              // about the command line that made the view
     Arena texts; // the grouping's, and the criteria's, which a worker may read after they have
                  // changed
 } View;

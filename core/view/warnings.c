@@ -332,6 +332,27 @@ static void add_threshold_warnings(const View *view, Strings *messages) {
     }
 }
 
+// A tolerance in the wrong unit would let every regression through a gate.
+static void add_tolerance_warnings(const Tolerances *tolerances, Strings *messages) {
+    static const double LONG_GPU_TIME = 1e-3;
+    if (tolerances->fraction >= 1)
+        vec_push(messages, string_printf("the tolerance is %g%%; in a file, %g%% is written %g",
+                                         tolerances->fraction * 100, tolerances->fraction,
+                                         tolerances->fraction / 100));
+    if (tolerances->gpu_time >= LONG_GPU_TIME)
+        vec_push(messages,
+                 string_printf(TOLERANCE_GPU_TIME_KEY " is %g seconds; 1 us is written 1e-6",
+                               tolerances->gpu_time));
+    for (size_t i = 0; i < tolerances->benchmark_count; i++) {
+        double fraction = tolerances->benchmarks[i].fraction;
+        if (fraction >= 2 && isfinite(fraction))
+            vec_push(messages,
+                     text_printf_clean("the tolerance for '%s' is %g%%; %g%% is written %g",
+                                       name_filter_pattern(tolerances->benchmarks[i].filter),
+                                       fraction * 100, fraction, fraction / 100));
+    }
+}
+
 static void add_folder_warnings(const Comparison *comparison, Strings *messages) {
     Map seen = {0};
     for (size_t source = 0; source < comparison->inputs->sources.count; source++) {
@@ -347,7 +368,10 @@ void warnings_init(Warnings *warnings, const Selection *selection) {
     warnings->unreadable = inputs_unreadable(selection->comparison, &warnings->messages);
     advise_on_pairing(selection, &warnings->messages);
     add_folder_warnings(selection->comparison, &warnings->messages);
+    for (size_t i = 0; i < selection->view->option_warnings.count; i++)
+        vec_push(&warnings->messages, mem_string(selection->view->option_warnings.items[i]));
     add_threshold_warnings(selection->view, &warnings->messages);
+    add_tolerance_warnings(&selection->view->criteria.tolerances, &warnings->messages);
     add_filter_warnings(selection, &warnings->messages);
     add_group_warnings(selection, &warnings->messages);
     add_sidecar_warnings(selection, &warnings->messages);

@@ -147,7 +147,7 @@ int against_main(Options *options) {
     Error error;
     bool is_ready = repository_open(&repository, &error) &&
                     resolve(&repository, &options->against, commits, &error) &&
-                    against_options_complete(&options->against, repository.root, &error) &&
+                    against_options_complete(options, repository.root, &error) &&
                     interrupt_defer(&error);
     if (!is_ready)
         say(error.text);

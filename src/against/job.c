@@ -286,9 +286,9 @@ RunStatus job_run_round(const AgainstJob *job, const Invocation *invocation, cha
         status = report_failure(job, invocation, &output, end, error);
     } else if (end != PROCESS_SUCCEEDED) {
         vec_push(warnings,
-                 text_printf_clean(
-                     "round %d of %s %s, but wrote results, which count; its log is %s",
-                     invocation->round, job_side_name(invocation->side), error->text, output.log));
+                 text_printf_clean("round %d of %s %s" FAILED_ROUND_WORDS "; its log is %s",
+                                   invocation->round, job_side_name(invocation->side), error->text,
+                                   output.log));
     }
     command_output_release(&output);
     return status;

@@ -37,6 +37,13 @@ static bool loaded_view_open(LoadedView *loaded, const Options *options,
     return true;
 }
 
+static bool meets_gate(const LoadedView *loaded) {
+    GateResult result = gate_apply(&loaded->gate, &loaded->selection);
+    bool is_met = result.is_met;
+    gate_result_release(&result);
+    return is_met;
+}
+
 static void loaded_view_close(LoadedView *loaded) {
     selection_release(&loaded->selection);
     comparison_free(loaded->comparison);
@@ -69,6 +76,15 @@ static void add_finding(Regression *regression, const Finding *finding) {
 
 static void add_regressed_rows(Regression *regression, const Selection *selection, Gate gate) {
     const Shift *shift = &selection->findings.shift;
+    for (size_t i = 0; gate.regression && i < selection->scope.count; i++) {
+        const Row *row = selection->scope.items[i];
+        if (row->by_interval == STATUS_SLOW ||
+            (row->failure && row->verdict.status >= STATUS_UNKNOWN))
+            add_regressed_row(regression, row);
+    }
+    // A region can be beyond the tolerance although no row of it is so by itself.
+    gate.finding |=
+        gate.regression && !regression->row_count && selection->conclusion.slowdowns.count;
     if (gate.finding && shift->confirmed && shift->status == STATUS_SLOW)
         gate.statuses |= 1U << STATUS_SLOW;
     for (size_t i = 0; i < selection->visible.count; i++)
@@ -158,7 +174,7 @@ bool regression_reproduce(const Regression *regression, const Options *options,
     if (!loaded_view_open(&loaded, options, roots, error))
         return false;
     *reproduction = (Reproduction){.missing = regression->changed_size / regression->size,
-                                   .meets_gate = gate_is_met(&loaded.gate, &loaded.selection)};
+                                   .meets_gate = meets_gate(&loaded)};
     sum_confirmed(regression, &loaded.selection, reproduction);
     sum_ambiguous(regression, loaded.comparison, reproduction);
     loaded_view_close(&loaded);

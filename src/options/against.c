@@ -3,8 +3,7 @@
 #include "core/base/number.h"
 #include "core/base/suggest.h"
 #include "core/base/text.h"
-#include "core/read/decode.h"
-#include "core/read/toml.h"
+#include "core/judge/config.h"
 #include "core/run/disk.h"
 #include "src/options/options.h"
 
@@ -108,8 +107,7 @@ const Command command_against = {
 
 #define TABLE "against"
 
-// A .nvtui.toml may omit its version, so later releases must read such a file as version 1.
-enum { FILE_VERSION = 1, DEFAULT_ROUNDS = 4 };
+enum { DEFAULT_ROUNDS = 4 };
 
 typedef struct {
     AgainstOptions values;
@@ -142,11 +140,6 @@ static bool assign_key(ProjectFile *file, const ProjectKey *key, const TomlEntry
 
 static bool read_entry(void *context, const TomlEntry *entry, Error *error) {
     ProjectFile *file = context;
-    if (entry->kind == TOML_TABLE)
-        return text_equal(entry->key, TABLE) || fail(error, "unknown table [%s]", entry->key);
-    if (text_equal(entry->key, "version"))
-        return (entry->kind == TOML_INTEGER && entry->number == FILE_VERSION) ||
-               fail(error, "version must be the integer %d", FILE_VERSION);
     const ProjectKey keys[] = {
         {TABLE ".build", .text = &file->values.build},
         {TABLE ".run", .text = &file->values.run},
@@ -165,16 +158,6 @@ static bool read_entry(void *context, const TomlEntry *entry, Error *error) {
         suggestions_offer(&nearest, keys[i].name);
     }
     return fail(error, "unknown key %s; nearest: %s", entry->key, nearest.candidates[0]);
-}
-
-static bool read_file(const char *path, ProjectFile *file, Error *error) {
-    Bytes bytes;
-    if (!file_read(path, &bytes, error))
-        return false;
-    bool valid = decode_text(&bytes, NULL, error) &&
-                 toml_read(bytes.data, bytes.length, read_entry, file, error);
-    free(bytes.data);
-    return valid || fail(error, "%s: %s", path, error->text);
 }
 
 // Prefers the command line's value. Drops the newline that ends a multi-line TOML string, so that a
@@ -213,10 +196,13 @@ static void merge_settings(AgainstOptions *options, const AgainstOptions *file, 
     }
 }
 
-bool against_options_complete(AgainstOptions *options, const char *root, Error *error) {
+bool against_options_complete(Options *all, const char *root, Error *error) {
+    AgainstOptions *options = &all->against;
     ProjectFile file = {{.rounds = DEFAULT_ROUNDS, .timeout = INFINITY}, &options->strings};
-    char *path = path_join(root, ".nvtui.toml");
-    bool valid = !disk_has(path) || read_file(path, &file, error);
+    char *path = path_join(root, PROJECT_FILE);
+    bool valid = !disk_has(path) ||
+                 project_file_read(path, &all->view.tolerance_settings, read_entry, &file, error);
+    options_apply_tolerances(all);
     if (valid)
         merge_settings(options, &file.values, root);
     valid = valid && (*options->run ||

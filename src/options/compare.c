@@ -8,7 +8,17 @@
 
 enum { MOST_JOBS = 1024 };
 
+static void warn_of_repeat(Options *options, const char *option, const char *advice) {
+    vec_push(
+        &options->view.option_warnings,
+        string_printf(
+            "a second %s replaces the first, so --fail-on and the report see only its rows; %s",
+            option, advice));
+}
+
 APPLY(set_filter) {
+    if (options->view.name_filter && !text_equal(value, view_pattern(&options->view)))
+        warn_of_repeat(options, "-f", "write 'A|B' for both");
     return view_set_pattern(&options->view, value, error) ||
            fail(error, "bad regex '%s': %s", value, error->text);
 }
@@ -36,6 +46,9 @@ APPLY(set_focus_devices) {
 }
 
 APPLY(set_statuses) {
+    if (options->given.statuses)
+        warn_of_repeat(options, "--status", "write A,B for both");
+    options->given.statuses = true;
     return status_set_parse(&options->view.statuses, value, error);
 }
 
@@ -109,7 +122,32 @@ APPLY(set_preset) {
     return thresholds_set_preset(&options->view.criteria.thresholds, value, error);
 }
 
+APPLY(set_tolerance) {
+    char *percent = string_printf("%s%s", value, text_ends_with(value, "%") ? "" : "%");
+    double fraction;
+    bool valid = parse_fraction(percent, &fraction) &&
+                 tolerance_settings_set(&options->view.tolerance_settings, TOLERANCE_DEFAULT_KEY,
+                                        fraction, error);
+    free(percent);
+    return valid || fail(error, "expected a percentage such as 2 or 0.5, not '%s'", value);
+}
+
+// The key ends at the last "=", since a pattern may have one too.
+static bool assign_tolerance(ToleranceSettings *settings, const char *assignment, Error *error) {
+    char *key = mem_string(assignment), *value = strrchr(key, '=');
+    double number;
+    bool valid = value && parse_fraction(text_trim(value + 1), &number);
+    if (valid)
+        *value = '\0';
+    valid = valid ? tolerance_settings_set(settings, text_trim(key), number, error)
+                  : fail(error, "expected KEY=NUMBER, not '%s'", assignment);
+    free(key);
+    return valid;
+}
+
 APPLY(set_threshold) {
+    if (is_tolerance_key(value))
+        return assign_tolerance(&options->view.tolerance_settings, value, error);
     return thresholds_assign(&options->view.criteria.thresholds, value, error);
 }
 
@@ -172,24 +210,8 @@ APPLY(set_output) {
     return *value || fail(error, "the file name is empty");
 }
 
-// The value is statuses and "finding", with commas between.
-APPLY(set_fail_on) {
-    Gate *gate = &options->fail_on;
-    char *copy = mem_string(value);
-    bool valid = true;
-    *gate = (Gate){0};
-    for (char *rest = copy; rest && valid;) {
-        const char *word = text_trim(strsep(&rest, ","));
-        StatusSet statuses = 0;
-        if (strcasecmp(word, "finding") == 0)
-            gate->finding = true;
-        else
-            valid =
-                status_set_parse(&statuses, word, error) || fail(error, "%s,finding", error->text);
-        gate->statuses |= statuses;
-    }
-    free(copy);
-    return valid;
+APPLY(add_fail_on) {
+    return gate_parse(&options->fail_on, value, error);
 }
 
 APPLY(set_color) {
@@ -253,6 +275,7 @@ const Option comparison_options[] = {
 
     {"Verdicts", 0, "rule", "NAME", "robust interval gap noise", "the rule that judges the rows",
      set_rule},
+    {NULL, 0, "tolerance", "PERCENT", NULL, "the change that matters (default: 2)", set_tolerance},
     {NULL, 0, "preset", "NAME", "default strict permissive", "a set of thresholds", set_preset},
     {NULL, 0, "set", "KEY=VALUE", NULL, "one threshold; see nvtui-verdicts(7)", set_threshold},
     {NULL, 0, "config", "FILE", NULL, "thresholds from a TOML file", set_config},
@@ -264,8 +287,8 @@ const Option comparison_options[] = {
     {NULL, 0, "display", "COLUMNS", "classic simple intervals explain", "the table's columns",
      set_display},
     {NULL, 0, "max-bytes", "N", NULL, "fit the Markdown into N bytes", set_max_bytes},
-    {NULL, 0, "fail-on", "LIST", STATUS_CHOICES " finding", "exit 1 if the view has one of these",
-     set_fail_on},
+    {NULL, 0, "fail-on", "LIST", "regression undecided finding " STATUS_CHOICES,
+     "exit 1 on a regression, or on these statuses", add_fail_on},
     {NULL, 0, "color", "WHEN", "auto always never", "use terminal colours", set_color},
     {NULL, 0, "no-color", NULL, NULL, "no colours; reports mark statuses with emoji", set_no_color},
     {NULL, 0, "watch", NULL, NULL, "have the explorer reload when the files change", set_watch},

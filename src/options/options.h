@@ -5,17 +5,8 @@
 #include "core/chart/plots.h"
 #include "core/report/report.h"
 #include "core/run/executable.h"
+#include "core/view/gate.h"
 #include "core/view/script.h"
-
-// The condition of --fail-on. All zeros means that the option was not given.
-typedef struct {
-    StatusSet statuses;
-    bool finding; // a SLOW finding in which at least one row is SLOW too
-} Gate;
-
-static inline bool gate_is_set(const Gate *gate) {
-    return gate->statuses || gate->finding;
-}
 
 typedef enum { SWITCH_UNSET, SWITCH_OFF, SWITCH_ON } Switch;
 
@@ -31,10 +22,6 @@ typedef struct {
     bool force, bisect;
     Arena strings;
 } AgainstOptions;
-
-// Fills in what was not given, from the .nvtui.toml in the folder `root`, and then the defaults.
-// Afterwards only `out` may be NULL; an absent build, launcher or env is "".
-bool against_options_complete(AgainstOptions *options, const char *root, Error *error);
 
 #define DEFAULT_PROFILE_FOLDER "profiles"
 
@@ -80,7 +67,7 @@ typedef struct {
     bool mouse, lists_metrics, watches;
     bool has_syntax_error; // an unknown option, a missing value, or an invalid choice
     struct {
-        bool rule, preset, sort, display, percent_sign, along_template;
+        bool rule, statuses, preset, sort, display, percent_sign, along_template;
     } given;
     AgainstOptions against;
     ProfileOptions profile;
@@ -132,3 +119,10 @@ void options_usage(const Command *command, Buf *out);
 // paths of a comparison.
 bool options_resolve(Options *options, Error *error);
 bool options_check_paths(Options *options, Error *error);
+// Puts the view's tolerance settings in force. Any at all select the interval rule, unless --rule
+// was given.
+void options_apply_tolerances(Options *options);
+
+// Fills in the options of `against` that were not given, from the .nvtui.toml in the folder `root`,
+// and then the defaults. Afterwards only `out` may be NULL; an absent build, launcher or env is "".
+bool against_options_complete(Options *all, const char *root, Error *error);

@@ -1,13 +1,12 @@
 // Options may come in any order, so those that depend on others take effect here, at the end.
 #include "core/base/text.h"
 #include "core/judge/config.h"
+#include "core/run/disk.h"
 #include "src/options/options.h"
 
 // --set beats the file's values, which beat --preset, which beats the file's preset.
-static bool resolve_thresholds(Options *options, Error *error) {
-    Thresholds *given = &options->view.criteria.thresholds, file = {0};
-    if (options->config && !config_read(options->config, &file, error))
-        return false;
+static void resolve_thresholds(Options *options, Thresholds file) {
+    Thresholds *given = &options->view.criteria.thresholds;
     if (options->script) { // the scripts never trust a gap without a clock
         file.is_set[LIMIT_GAP_WITHOUT_CLOCK] = true;
         file.values[LIMIT_GAP_WITHOUT_CLOCK] = INFINITY;
@@ -20,7 +19,32 @@ static bool resolve_thresholds(Options *options, Error *error) {
             given->values[limit] = file.values[limit];
         }
     }
-    return true;
+}
+
+void options_apply_tolerances(Options *options) {
+    View *view = &options->view;
+    view->criteria.tolerances = tolerances_from(&view->tolerance_settings, &view->texts);
+    if (view->tolerance_settings.is_given && !options->given.rule)
+        view->criteria.rule = &rule_interval;
+}
+
+// The command line's tolerances beat those of --config, which beat the project's. The scripts have
+// none.
+static bool resolve_files(Options *options, Error *error) {
+    Config config = {0};
+    bool valid = !options->config || config_read(options->config, &config, error);
+    resolve_thresholds(options, config.thresholds);
+    bool compares = options->command != &command_profile && !options->script &&
+                    (options->request == RUN_COMMAND || options->request == PRINT_CONFIG);
+    if (valid && compares) {
+        ToleranceSettings *settings = &options->view.tolerance_settings;
+        tolerance_settings_inherit(settings, &config.tolerances);
+        valid =
+            !disk_has(PROJECT_FILE) || project_file_read(PROJECT_FILE, settings, NULL, NULL, error);
+        options_apply_tolerances(options);
+    }
+    config_release(&config);
+    return valid;
 }
 
 // The one place that turns the chosen script into the switches that the rest of the program reads.
@@ -50,6 +74,10 @@ static bool resolve_script(Options *options, Error *error) {
         options->fail_on.finding)
         return fail(error, "the scripts that --compat stands in for have no other metric, versus, "
                            "grouping or findings");
+    if (view->tolerance_settings.is_given || options->fail_on.regression ||
+        options->fail_on.undecided)
+        return fail(error, "the scripts that --compat stands in for have no tolerance, which "
+                           "--fail-on regression and undecided need too");
     if (view->max_bytes)
         return fail(error, "--max-bytes is for nvtui's own report, not --compat's");
     set_script_switches(options, script);
@@ -105,8 +133,8 @@ static bool check_versus(const Options *options, Error *error) {
 }
 
 bool options_resolve(Options *options, Error *error) {
-    return (!options->script || resolve_script(options, error)) &&
-           resolve_thresholds(options, error) && resolve_output(options, error) &&
+    return (!options->script || resolve_script(options, error)) && resolve_files(options, error) &&
+           resolve_output(options, error) &&
            (options->request != RUN_COMMAND ||
             (check_devices(options, error) && check_versus(options, error)));
 }

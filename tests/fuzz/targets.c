@@ -35,7 +35,7 @@ static void check_reports(const Selection *selection) {
     warnings_init(&warnings, selection);
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         Buf text = {0};
-        format_for_path(paths[i])->write(&(Report){selection, &warnings, false}, &text);
+        format_for_path(paths[i])->write(&(Report){selection, &warnings, .ansi = false}, &text);
         require(i != 0 || !selection->view->max_bytes || text.length <= selection->view->max_bytes);
         cJSON *parsed = i == 1 ? cJSON_Parse(buf_text(&text)) : NULL;
         require((i != 1 || parsed) && is_clean(&text));
@@ -165,16 +165,26 @@ static void fuzz_ncu(const char *text, size_t length) {
 
 // What is accepted must survive being written out and read again.
 static void fuzz_toml(const char *text, size_t length) {
-    Thresholds first, second;
+    Config configs[2] = {0};
+    Buf dumps[2] = {0};
+    Arena arena = {0};
     Error error;
-    if (!config_parse(text, length, &first, &error))
-        return;
-    Buf dump = {0};
-    config_write(&first, false, &dump);
-    require(config_parse(buf_text(&dump), dump.length, &second, &error));
-    for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
-        require(threshold(&first, limit) == threshold(&second, limit));
-    buf_release(&dump);
+    bool is_valid = config_parse(text, length, &configs[0], &error);
+    for (size_t i = 0; is_valid && i < COUNT_OF(dumps); i++) {
+        require(!i || config_parse(buf_text(&dumps[0]), dumps[0].length, &configs[1], &error));
+        Criteria criteria = {.thresholds = configs[i].thresholds,
+                             .tolerances = tolerances_from(&configs[i].tolerances, &arena)};
+        config_write(&criteria, false, &dumps[i]);
+    }
+    for (Limit limit = 0; is_valid && limit < LIMIT_COUNT; limit++)
+        require(threshold(&configs[0].thresholds, limit) ==
+                threshold(&configs[1].thresholds, limit));
+    require(text_equal(buf_text(&dumps[0]), buf_text(&dumps[1])));
+    for (size_t i = 0; i < COUNT_OF(dumps); i++) {
+        config_release(&configs[i]);
+        buf_release(&dumps[i]);
+    }
+    arena_release(&arena);
 }
 
 // A spec, and after a NUL a value to try it on.

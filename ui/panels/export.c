@@ -69,7 +69,7 @@ static void report_view_rows(Explorer *explorer, ReportSink *sink, const char *p
     const char *form = !explorer->view->grouping.kind      ? ""
                        : explorer->screen == &pivot_screen ? "the pivot of "
                                                            : "the heat map of ";
-    sink(explorer, &(Report){&explorer->selection, &explorer->warnings, false},
+    sink(explorer, &(Report){&explorer->selection, &explorer->warnings, .ansi = false},
          label_printf("%s%zu row%s", form, rows, plural(rows)).text, path);
 }
 
@@ -91,7 +91,7 @@ static void report_marked_rows(Explorer *explorer, Marks marks, ReportSink *sink
     selection_init(&selection, explorer->comparison, &view);
     warnings_init(&warnings, &selection);
     size_t rows = selection.visible.count;
-    sink(explorer, &(Report){&selection, &warnings, false},
+    sink(explorer, &(Report){&selection, &warnings, .ansi = false},
          label_printf(is_curve ? "the curve's %zu row%s" : "%zu marked row%s", rows, plural(rows))
              .text,
          path);
@@ -182,7 +182,7 @@ static void export_marked(Explorer *explorer, const char *path) {
 
 static void save_thresholds(Explorer *explorer, const char *path) {
     Buf text = {0};
-    config_write(&explorer->view->criteria.thresholds, false, &text);
+    config_write(&explorer->view->criteria, false, &text);
     write_text(explorer, &text, "the thresholds, for --config,", path);
 }
 

@@ -1,5 +1,5 @@
-// The threshold panel (t): edits the rule, the preset and each threshold. The rows are judged again
-// after every change.
+// The threshold panel (t): edits the rule, the preset, each threshold and each tolerance. The rows
+// are judged again after every change.
 #include "core/base/text.h"
 #include "ui/keys.h"
 #include "ui/line_edit.h"
@@ -7,15 +7,23 @@
 
 #include <string.h>
 
-enum { LINE_RULE, LINE_PRESET, FIRST_LIMIT, LINE_COUNT = FIRST_LIMIT + LIMIT_COUNT };
+// The tolerances of benchmarks, which a config file may add, follow the thresholds.
+enum {
+    LINE_RULE,
+    LINE_TOLERANCE,
+    LINE_GPU_TIME,
+    LINE_PRESET,
+    FIRST_LIMIT,
+    FIRST_BENCHMARK = FIRST_LIMIT + LIMIT_COUNT
+};
 enum { KEY_WIDTH = 32, FULL_KEY_WIDTH = 46, VALUE_WIDTH = 14 };
 
 typedef struct {
     List list;
     bool is_typing; // a value for the current line
     LineEdit edit;
-    Error problem;              // with the typed value; empty if there is none
-    Thresholds undo_thresholds; // as they were before the typing began
+    Error problem; // with the typed value; empty if there is none
+    Criteria undo; // as they were before the typing began
 } ThresholdPanel;
 
 // The values that h and l step a threshold through.
@@ -23,9 +31,60 @@ static const double stops[] = {0,   0.0005, 0.001, 0.0025, 0.005, 0.01,  0.02, 0
                                0.1, 0.15,   0.2,   0.25,   0.3,   0.4,   0.5,  0.6,     0.75,
                                0.8, 0.9,    0.95,  0.97,   0.99,  0.995, 1,    INFINITY};
 
-static Limit current_limit(const Explorer *explorer) {
-    const ThresholdPanel *state = explorer->panel_state;
-    return (Limit)(state->list.cursor - FIRST_LIMIT);
+static const double gpu_time_stops[] = {0,    1e-7, 2.5e-7, 5e-7, 1e-6, 2e-6,
+                                        5e-6, 1e-5, 2e-5,   5e-5, 1e-4};
+
+static int line_count(const Explorer *explorer) {
+    return FIRST_BENCHMARK + (int)explorer->view->criteria.tolerances.benchmark_count;
+}
+
+static bool is_threshold(int line) {
+    return line >= FIRST_LIMIT && line < FIRST_BENCHMARK;
+}
+
+static double tolerance_at(const Tolerances *tolerances, int line) {
+    return line == LINE_TOLERANCE  ? tolerances->fraction
+           : line == LINE_GPU_TIME ? tolerances->gpu_time
+                                   : tolerances->benchmarks[line - FIRST_BENCHMARK].fraction;
+}
+
+// Returns false, and changes nothing, if the value is out of the line's range.
+static bool set_value(View *view, int line, double value) {
+    Tolerances *tolerances = &view->criteria.tolerances;
+    if (is_threshold(line))
+        return thresholds_set(&view->criteria.thresholds, (Limit)(line - FIRST_LIMIT), value,
+                              &(Error){0});
+    if (!(value >= 0) || (isinf(value) && line < FIRST_BENCHMARK))
+        return false;
+    if (line < FIRST_BENCHMARK) {
+        *(line == LINE_TOLERANCE ? &tolerances->fraction : &tolerances->gpu_time) = fabs(value);
+        return true;
+    }
+    // A worker may be reading the list, so it is replaced and not changed.
+    BenchmarkTolerance *list =
+        arena_copy(&view->texts, tolerances->benchmarks, tolerances->benchmark_count, sizeof *list);
+    list[line - FIRST_BENCHMARK].fraction = fabs(value);
+    tolerances->benchmarks = list;
+    return true;
+}
+
+// A threshold goes back to its preset's value, and a tolerance to the one that was given.
+static void reset_value(View *view, int line) {
+    if (is_threshold(line)) {
+        view->criteria.thresholds.is_set[line - FIRST_LIMIT] = false;
+        return;
+    }
+    Tolerances given = tolerances_from(&view->tolerance_settings, &view->texts);
+    set_value(view, line, tolerance_at(&given, line));
+}
+
+static double next_value(const Criteria *criteria, int line, int direction) {
+    double value = is_threshold(line)
+                       ? threshold(&criteria->thresholds, (Limit)(line - FIRST_LIMIT))
+                       : tolerance_at(&criteria->tolerances, line);
+    return line == LINE_GPU_TIME
+               ? next_preset(gpu_time_stops, COUNT_OF(gpu_time_stops), value, direction)
+               : next_preset(stops, COUNT_OF(stops), value, direction);
 }
 
 static void step(Explorer *explorer, int direction) {
@@ -33,7 +92,6 @@ static void step(Explorer *explorer, int direction) {
     Criteria *criteria = &explorer->view->criteria;
     Thresholds *thresholds = &criteria->thresholds;
     int line = state->list.cursor, rule = 0;
-    Error out_of_range; // the value then stays
     while (rule_at(rule) != criteria->rule)
         rule++;
     if (line == LINE_RULE)
@@ -42,26 +100,29 @@ static void step(Explorer *explorer, int direction) {
         thresholds->preset =
             (Preset)(((int)thresholds->preset + PRESET_COUNT + direction) % PRESET_COUNT);
     else
-        thresholds_set(thresholds, current_limit(explorer),
-                       next_preset(stops, COUNT_OF(stops),
-                                   threshold(thresholds, current_limit(explorer)), direction),
-                       &out_of_range);
+        set_value(explorer->view, line, next_value(criteria, line, direction));
     explorer_rejudge(explorer);
 }
 
-// Values are shown as percentages, so that is how they are typed.
+// Values are typed as they are shown: as percentages, or in microseconds.
 static void apply_typed(Explorer *explorer) {
     ThresholdPanel *state = explorer->panel_state;
-    Thresholds *thresholds = &explorer->view->criteria.thresholds;
+    int line = state->list.cursor;
     const char *typed = buf_text(&state->edit.text);
-    char *percent = string_printf("%s%s", typed, strpbrk(typed, "%i") ? "" : "%");
+    char *text = string_printf("%s%s", typed,
+                               line == LINE_GPU_TIME  ? "e-6"
+                               : strpbrk(typed, "%i") ? ""
+                                                      : "%");
+    bool is_share = is_threshold(line) && limit_info((Limit)(line - FIRST_LIMIT))->most == 1;
+    double value;
     *state->problem.text = '\0';
     if (!*typed)
-        *thresholds = state->undo_thresholds;
-    else if (!thresholds_set_text(thresholds, current_limit(explorer), percent, &state->problem))
-        error_set(&state->problem, "needs a percentage%s",
-                  limit_info(current_limit(explorer))->most == 1 ? " up to 100" : "");
-    free(percent);
+        explorer->view->criteria = state->undo;
+    else if (!parse_fraction(text, &value) || !set_value(explorer->view, line, value))
+        error_set(&state->problem, "needs %s%s",
+                  line == LINE_GPU_TIME ? "a number" : "a percentage",
+                  is_share ? " up to 100" : "");
+    free(text);
     explorer_rejudge(explorer);
 }
 
@@ -85,10 +146,10 @@ static bool on_typing_key(Explorer *explorer, Key key) {
 static bool on_key(Explorer *explorer, Event event) {
     ThresholdPanel *state = explorer->panel_state;
     Key key = event.key;
-    bool on_limit = state->list.cursor >= FIRST_LIMIT;
+    bool on_limit = state->list.cursor != LINE_RULE && state->list.cursor != LINE_PRESET;
     if (!state->is_typing && on_limit && key > 0 && key < '~' && strchr("0123456789.i", key)) {
         state->is_typing = true;
-        state->undo_thresholds = explorer->view->criteria.thresholds;
+        state->undo = explorer->view->criteria;
         line_edit_start(&state->edit, "");
     }
     if (state->is_typing && on_typing_key(explorer, key))
@@ -103,7 +164,7 @@ static bool on_key(Explorer *explorer, Event event) {
     } else if (motion == MOVE_LEFT || key == '-') {
         step(explorer, -1);
     } else if (on_limit && (key == ON_BACKSPACE || key == ON_DELETE)) {
-        explorer->view->criteria.thresholds.is_set[current_limit(explorer)] = false;
+        reset_value(explorer->view, state->list.cursor);
         explorer_rejudge(explorer);
     } else if (key == ON_CLICK && list_item_at(&state->list, event.x, event.y) >= 0) {
         state->list.cursor = list_item_at(&state->list, event.x, event.y);
@@ -118,6 +179,20 @@ typedef struct {
     bool matters, is_changed;
 } Setting;
 
+static Setting tolerance_setting(const Tolerances *tolerances, int line) {
+    double value = tolerance_at(tolerances, line);
+    Label percent = label_printf(isinf(value) ? "%g" : "%g%%", value * 100);
+    if (line == LINE_TOLERANCE)
+        return (Setting){"tolerance", "the change that matters", percent, true,
+                         value != DEFAULT_TOLERANCES.fraction};
+    if (line == LINE_GPU_TIME)
+        return (Setting){TOLERANCE_GPU_TIME_KEY, "least tolerance of a GPU time",
+                         label_printf("%g us", value * 1e6), true,
+                         value != DEFAULT_TOLERANCES.gpu_time};
+    return (Setting){name_filter_pattern(tolerances->benchmarks[line - FIRST_BENCHMARK].filter),
+                     "tolerance of these benchmarks", percent, true, false};
+}
+
 static Setting setting_at(const Selection *selection, int line) {
     const Criteria *criteria = &selection->view->criteria;
     const Rule *rule = criteria->rule;
@@ -127,6 +202,8 @@ static Setting setting_at(const Selection *selection, int line) {
         return (Setting){"preset", "for values without a *",
                          label_printf("%s", preset_name(criteria->thresholds.preset)),
                          selection->limits, false};
+    if (!is_threshold(line))
+        return tolerance_setting(&criteria->tolerances, line);
     Limit limit = (Limit)(line - FIRST_LIMIT);
     return (Setting){limit_info(limit)->key, limit_info(limit)->meaning,
                      threshold_in_percent(&criteria->thresholds, limit),
@@ -149,7 +226,9 @@ static void draw_setting(const Explorer *explorer, int index, Area line) {
     if (is_typed) {
         line_edit_draw(&state->edit, value);
         put_text(&rest, *state->problem.text ? INK_SLOW : INK_DIM,
-                 *state->problem.text ? state->problem.text : "percent; Enter keeps it");
+                 *state->problem.text     ? state->problem.text
+                 : index == LINE_GPU_TIME ? "us; Enter keeps it"
+                                          : "percent; Enter keeps it");
         return;
     }
     put_format(&value, setting.matters ? BOLD : INK_DIM, "%s%s%s", setting.value.text,
@@ -160,15 +239,14 @@ static void draw_setting(const Explorer *explorer, int index, Area line) {
 }
 
 static int height(const Explorer *explorer) {
-    (void)explorer;
-    return 1 + LINE_COUNT;
+    return 1 + line_count(explorer);
 }
 
 static void draw(Explorer *explorer, Area area) {
     ThresholdPanel *state = explorer->panel_state;
     List *list = &state->list;
     put_heading(&area, "Thresholds");
-    list_place(list, area, LINE_COUNT);
+    list_place(list, area, line_count(explorer));
     for (int i = list->top; i < list_end(list); i++)
         draw_setting(explorer, i, list_line(list, i));
 }

@@ -164,7 +164,7 @@ bool findings_are_searching(Explorer *explorer) {
 static void search(Explorer *explorer, size_t effort) {
     FindingsPane *pane = state_of(explorer);
     if (findings_are_searching(explorer))
-        pane->is_stale = !finder_work(pane->finder, effort, &explorer->selection.findings);
+        pane->is_stale = !selection_search(&explorer->selection, pane->finder, effort);
     findings_clamp_cursor(explorer);
 }
 

@@ -2,6 +2,7 @@
 // the row cursor.
 #include "core/base/text.h"
 #include "core/chart/scaling_chart.h"
+#include "core/judge/failure.h"
 #include "core/model/quantity.h"
 #include "ui/cell_canvas.h"
 #include "ui/panels/panel.h"
@@ -84,8 +85,7 @@ static void draw_readout(const ScalingChart *chart, Area line) {
             quantity_format(row_metric(row)->unit, row->verdict.sides[side].interval.center).text);
     if (!is_alone)
         put_format(&line, status_ink(row->verdict.status) | BOLD, "  %s %s",
-                   quantity_change(row->info, row->verdict.diff).text,
-                   status_word(row->verdict.status));
+                   quantity_change(row->info, row->verdict.diff).text, row_status_word(row));
 }
 
 static void draw_notes(const ScalingChart *chart, Area line) {

@@ -1,5 +1,6 @@
 // The table screen: one line for each row of the selection. table_columns.c chooses the columns.
 #include "core/base/text.h"
+#include "core/judge/failure.h"
 #include "core/view/explain.h"
 #include "ui/cell_canvas.h"
 #include "ui/navigation.h"
@@ -74,11 +75,25 @@ static void draw_number(const Painter *painter, const TableColumn *column, const
                         Area cell) {
     const Display *display = selection_display(&painter->explorer->selection);
     const Column *shown = &display->columns[column->index];
-    bool is_outcome = column->index + 1 == display->count && status_is_change(row->verdict.status);
+    bool is_outcome = column->index + 2 == display->count &&
+                      status_is_change(row->verdict.status) && !row_is_noise(row);
     Style style = is_outcome    ? status_ink(row->verdict.status) | BOLD
                   : shown->need ? INK_DIM
                                 : INK_PLAIN;
     put_aligned(cell, !shown->is_text, style, column_screen_cell(shown, row).text);
+}
+
+static void draw_status(const Selection *selection, const Row *row, Area cell) {
+    Status status = row->verdict.status;
+    Style style = row_reads_failed(row) ? INK_SLOW | BOLD
+                  : row_is_noise(row)   ? status_ink(STATUS_AMBG)
+                                      : status_ink(status) | (status_is_change(status) ? BOLD : 0);
+    if (selection_shows_status(selection, row))
+        put_text(&cell, style, row_status_word(row));
+    if (cell.width >= 2 && row_is_noise(row))
+        put_text(&cell, style, " ~");
+    else if (cell.width >= 2 && (row_has_caveat(row) || row_has_clock_part(row)))
+        put_text(&cell, INK_WARN | BOLD, " !");
 }
 
 static void draw_cell(Painter *painter, const TableColumn *column, const Row *row, Area cell) {
@@ -86,10 +101,7 @@ static void draw_cell(Painter *painter, const TableColumn *column, const Row *ro
     if (column->kind == COLUMN_NUMBER) {
         draw_number(painter, column, row, cell);
     } else if (column->kind == COLUMN_STATUS) {
-        if (selection_shows_status(&painter->explorer->selection, row))
-            put_text(&cell, status_ink(status) | (status_is_change(status) ? BOLD : 0),
-                     status_word(status));
-        put_text(&cell, INK_WARN | BOLD, row_has_caveat(row) && cell.width >= 2 ? " !" : "");
+        draw_status(&painter->explorer->selection, row, cell);
     } else if (column->kind != COLUMN_GAUGE) {
         table_name_cell(painter->layout, &painter->explorer->selection, column, row,
                         &painter->text);

@@ -1,6 +1,7 @@
 #include "ui/screens/table_columns.h"
 
 #include "core/base/text.h"
+#include "core/judge/failure.h"
 #include "ui/screens/screen.h"
 
 #include <ctype.h>
@@ -349,7 +350,7 @@ static void measure_cell(const TableLayout *layout, const Selection *selection, 
             &text,
             column_screen_cell(&selection_display(selection)->columns[column->index], row).text);
     } else if (column->kind == COLUMN_STATUS) {
-        buf_add(&text, status_word(row->verdict.status));
+        buf_add(&text, row_status_word(row));
     } else if (column->kind == COLUMN_ALL_AXES) {
         row_describe(row, &text);
         column->most = max_int(column->most, text_width(buf_text(&text)));

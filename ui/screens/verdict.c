@@ -1,6 +1,7 @@
 #include "ui/screens/verdict.h"
 
 #include "core/base/text.h"
+#include "core/judge/failure.h"
 #include "core/view/command.h"
 #include "core/view/explain.h"
 #include "ui/cell_canvas.h"
@@ -25,6 +26,7 @@ static void add_notes(const Inspection *inspection, Paragraphs *paragraphs) {
     if (inspection->disagrees_with_table)
         vec_push(&notes,
                  mem_string("the sidecars have changed since the table was made; r reloads"));
+    explain_change(&inspection->row, &notes);
     explain_caveats(&inspection->row, &notes);
     if (row_scale(&inspection->row, CMP) != 1)
         vec_push(&notes,
@@ -153,7 +155,9 @@ void put_verdict(Area *area, const Inspection *inspection, Detail detail, int mo
         put_paragraph(&room, paragraphs.items[i].style, paragraphs.items[i].text);
     }
     if (!inspection_is_one_sided(inspection))
-        put_text(&first_line, status_ink(status) | BOLD, status_word(status));
+        put_text(&first_line,
+                 (row_reads_failed(&inspection->row) ? INK_SLOW : status_ink(status)) | BOLD,
+                 row_status_word(&inspection->row));
     area_cut_top(area, room.y - area->y);
     release(&paragraphs);
 }

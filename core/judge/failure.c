@@ -1,0 +1,101 @@
+#include "core/judge/failure.h"
+
+// How one side's runs of a state ended.
+typedef struct {
+    size_t errors, skips, absences;
+    const char *error, *skip; // the first reasons
+} RunOutcomes;
+
+static RunOutcomes outcomes_of(const Row *row, Side side) {
+    RunOutcomes outcomes = {0};
+    for (size_t run = group_end_run(row->group, side); run-- > group_first_run(row->group, side);) {
+        const State *state = row->series->states[run];
+        if (!state) {
+            outcomes.absences++;
+        } else if (state->has_error) {
+            outcomes.errors++;
+            outcomes.error = state->skip_reason;
+        } else if (state->skip_reason) {
+            outcomes.skips++;
+            outcomes.skip = state->skip_reason;
+        }
+    }
+    return outcomes;
+}
+
+// A time of zero is no measurement, but a counter's zero is.
+static size_t count_measurements(const Row *row, Side side) {
+    bool is_timed = row->amount != 0 || row_metric(row)->unit == UNIT_SECONDS;
+    size_t count = 0;
+    for (size_t i = 0; i < row->runs[side].count; i++) {
+        double center = row->runs[side].items[i].center;
+        count += is_timed ? is_good(center) : isfinite(center);
+    }
+    return count;
+}
+
+Failure row_find_failure(const Row *row) {
+    if (row->group->conventions.judges_skipped)
+        return FAILURE_NONE;
+    if (!row->states[CMP])
+        return FAILURE_VANISHED;
+    RunOutcomes outcomes = outcomes_of(row, CMP);
+    size_t measured = count_measurements(row, CMP);
+    if (outcomes.errors)
+        return FAILURE_ERROR;
+    if (measured == row->runs[CMP].total || !(measured || count_measurements(row, REF)))
+        return FAILURE_NONE;
+    return outcomes.skips ? FAILURE_SKIPPED : outcomes.absences ? FAILURE_MISSING : FAILURE_NO_DATA;
+}
+
+void group_note_lost_rounds(Group *group, size_t count) {
+    group->lost_rounds = count;
+    for (size_t i = 0; count && i < group->row_count; i++)
+        group->rows[i].failure = group->rows[i].failure ? group->rows[i].failure : FAILURE_MISSING;
+}
+
+static void describe_runs(const char *what, size_t count, size_t total, const char *reason,
+                          Buf *out) {
+    buf_add(out, what);
+    if (total > 1)
+        buf_printf(out, " in %zu of %zu runs", count, total);
+    if (reason && *reason)
+        buf_printf(out, ": %s", reason);
+}
+
+void row_describe_failure(const Row *row, Buf *out) {
+    RunOutcomes outcomes = outcomes_of(row, CMP);
+    size_t lost = row->group->lost_rounds, total = row->runs[CMP].total + lost;
+    switch (row->failure) {
+    case FAILURE_ERROR:
+        describe_runs("reported an error", outcomes.errors, total, outcomes.error, out);
+        break;
+    case FAILURE_SKIPPED:
+        describe_runs("began to be skipped", outcomes.skips, total, outcomes.skip, out);
+        break;
+    case FAILURE_MISSING:
+        describe_runs("crashed or left no result", outcomes.absences + lost, total, NULL, out);
+        break;
+    case FAILURE_NO_DATA:
+        describe_runs("recorded no usable value",
+                      row->runs[CMP].total - count_measurements(row, CMP), total, NULL, out);
+        break;
+    default:
+        buf_add(out, "vanished");
+    }
+}
+
+const char *group_file_error(const Group *group) {
+    for (size_t run = group_first_run(group, CMP); run < group_end_run(group, CMP); run++)
+        if (group->matches->runs[run]->error)
+            return group->matches->runs[run]->error;
+    return NULL;
+}
+
+const char *row_damage(const Row *row) {
+    for (Side side = 0; side < SIDE_COUNT && !row->damage && row_has_problem(row); side++)
+        for (SampleKind kind = 0; kind < SAMPLE_KIND_COUNT; kind++)
+            if (row->evidence.sides[side].states[kind] == SAMPLES_UNUSABLE)
+                return row->evidence.sides[side].problem;
+    return row->damage;
+}

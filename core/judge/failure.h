@@ -1,0 +1,30 @@
+// Whether a row failed on CMP's side: in any of its runs, it reported an error, or lacks a
+// measurement that REF or another of its runs has. A failure of REF's alone is not one, so that the
+// change that mends it can pass a gate.
+#pragma once
+
+#include "core/judge/row.h"
+
+// For a row that has been measured.
+Failure row_find_failure(const Row *row);
+
+// For a group whose file is missing from some of CMP's rounds, as it is when a program crashes.
+void group_note_lost_rounds(Group *group, size_t count);
+
+// What went wrong, to follow the row's name: "reported an error in 3 of 4 runs: out of memory".
+void row_describe_failure(const Row *row, Buf *out);
+// An error that one of CMP's runs reported of its whole file; or NULL.
+const char *group_file_error(const Group *group);
+
+// Whether a screen or the Markdown says FAILED. A row that vanished still reads REMOVED.
+static inline bool row_reads_failed(const Row *row) {
+    return row->failure && row->failure != FAILURE_VANISHED;
+}
+
+// The status as a screen or the Markdown words it.
+static inline const char *row_status_word(const Row *row) {
+    return row_reads_failed(row) ? "FAILED" : status_word(row->verdict.status);
+}
+
+// What is wrong with a sidecar that is there but cannot be used; or NULL.
+const char *row_damage(const Row *row);

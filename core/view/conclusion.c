@@ -1,0 +1,425 @@
+#include "core/view/conclusion.h"
+
+#include "core/base/text.h"
+#include "core/judge/failure.h"
+#include "core/judge/input_check.h"
+#include "core/model/quantity.h"
+#include "core/view/explain.h"
+#include "core/view/finding_text.h"
+
+// If an undecided row could hide this many times its tolerance, "No slowdown" would overstate it.
+static const double LARGE_DOUBT = 5;
+
+typedef VEC(const Row *) RowList;
+
+// What the sentence needs besides the conclusion's counts.
+typedef struct {
+    Conclusion *conclusion;
+    const Tolerances *tolerances;
+    const MetricInfo *metric;
+    RowList slow, doubtful;
+    size_t regions, lone_rows;
+    double worst;       // the largest slowdown, signed as a row's `diff`
+    double reach;       // the largest change, either way, that an undecided row's interval allows
+    double hidden;      // the largest slowdown that one allows
+    bool is_doubtful;   // see LARGE_DOUBT
+    bool uses_gpu_time; // some row has the tolerance in seconds
+    bool uses_patterns; // some row has its benchmark's own
+} Summary;
+
+const char *answer_name(Answer answer) {
+    static const char *const names[] = {"pass", "incomplete", "regression"};
+    return names[answer];
+}
+
+bool reasons_count(Reasons *reasons) {
+    return reasons->count++ < REASONS_KEPT;
+}
+
+static void name_group(const Group *group, Buf *out) {
+    buf_printf(out, "%s: ", group->file);
+    group_describe_briefly(group, out);
+    if (group->matched->device_count > 1)
+        buf_printf(out, ", device %d", group_device_id(group, group->devices[CMP] ? CMP : REF));
+}
+
+void reason_name_row(const Row *row, Buf *out) {
+    name_group(row->group, out);
+    size_t length = out->length;
+    buf_add(out, ", ");
+    row_describe(row, out);
+    if (out->length == length + strlen(", "))
+        buf_truncate(out, length);
+}
+
+void reason_describe_finding(const Finding *finding, Buf *out) {
+    buf_printf(out, "%s in ", quantity_change(finding->rows[0]->info, finding->ratio - 1).text);
+    name_group(finding->group, out);
+    buf_add(out, ", ");
+    finding_describe_region(finding, out);
+    buf_printf(out, " (%zu row%s; %s)", finding->row_count, plural(finding->row_count),
+               finding_describe_interval(finding).text);
+}
+
+// The largest slowdown, as a fraction, that the row's interval allows.
+static double slowdown_bound(const Row *row) {
+    double bound = row_status_of_rise(row) == STATUS_SLOW ? row->change.high : -row->change.low;
+    return isnan(bound) ? INFINITY : bound;
+}
+
+static void count_undecided(Summary *summary, const Row *row) {
+    double bound = slowdown_bound(row);
+    summary->conclusion->undecided++;
+    summary->hidden = fmax(summary->hidden, bound);
+    summary->reach = fmax(summary->reach, fmax(bound, fmax(row->change.high, -row->change.low)));
+    summary->is_doubtful |= bound > LARGE_DOUBT * row->tolerance;
+    if (bound > row->tolerance)
+        vec_push(&summary->doubtful, row);
+}
+
+static void count_row(Summary *summary, const Row *row, double benchmark_tolerance) {
+    Conclusion *conclusion = summary->conclusion;
+    summary->metric = summary->metric ? summary->metric : row->info;
+    summary->uses_gpu_time |= row->tolerance > benchmark_tolerance;
+    conclusion->failed += row->failure != FAILURE_NONE;
+    if (row->by_interval == STATUS_SLOW)
+        vec_push(&summary->slow, row);
+    else if (row->failure)
+        return;
+    else if (row->by_interval == STATUS_AMBG)
+        count_undecided(summary, row);
+    conclusion->slower += row->by_interval == STATUS_SLOW;
+    conclusion->faster += row->by_interval == STATUS_FAST;
+    conclusion->within += row->by_interval == STATUS_SAME;
+}
+
+// One line for the rows of a group that failed in one way.
+static void add_row_failures(Summary *summary, const Row *const *rows, size_t count, Failure kind) {
+    const Row *first = NULL;
+    size_t failed = 0;
+    for (size_t i = 0; i < count; i++)
+        if (rows[i]->failure == kind && !failed++)
+            first = rows[i];
+    Reasons *failures = &summary->conclusion->failures;
+    if (!first || !reasons_count(failures))
+        return;
+    Buf line = {0};
+    reason_name_row(first, &line);
+    if (failed > 1)
+        buf_printf(&line, " and %zu more row%s", failed - 1, plural(failed - 1));
+    buf_add_char(&line, ' ');
+    row_describe_failure(first, &line);
+    vec_push(&failures->lines, buf_take(&line));
+}
+
+// Returns whether the failure is that of all the file's rows, so that they need no lines.
+static bool add_file_failure(Summary *summary, const Group *group, bool is_new_file) {
+    Reasons *failures = &summary->conclusion->failures;
+    const char *error = group_file_error(group);
+    size_t present = group_end_run(group, CMP) - group_first_run(group, CMP);
+    if (is_new_file && error && reasons_count(failures))
+        vec_push(&failures->lines, string_printf("%s reported an error: %s", group->file, error));
+    if (is_new_file && !present && reasons_count(failures))
+        vec_push(&failures->lines, string_printf("%s vanished", group->file));
+    if (is_new_file && group->lost_rounds && reasons_count(failures))
+        vec_push(&failures->lines,
+                 string_printf("%s crashed or left no result in %zu of %zu rounds", group->file,
+                               group->lost_rounds, present + group->lost_rounds));
+    return !present || group->lost_rounds;
+}
+
+static void count_group(Summary *summary, const Row *const *rows, size_t count, bool is_new_file) {
+    Conclusion *conclusion = summary->conclusion;
+    double tolerance = tolerance_for(summary->tolerances, rows[0]->group);
+    size_t failed_before = conclusion->failed;
+    summary->uses_patterns |= tolerance != summary->tolerances->fraction;
+    for (size_t i = 0; i < count; i++) {
+        count_row(summary, rows[i], tolerance);
+        if (row_damage(rows[i]) && reasons_count(&conclusion->damaged))
+            vec_push(&conclusion->damaged.lines, mem_string(row_damage(rows[i])));
+    }
+    if (add_file_failure(summary, rows[0]->group, is_new_file))
+        return;
+    for (Failure kind = 1; kind < FAILURE_COUNT && conclusion->failed > failed_before; kind++)
+        add_row_failures(summary, rows, count, kind);
+}
+
+static void count_rows(Summary *summary, const Row *const *rows, size_t count) {
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        const Group *group = rows[start]->group;
+        while (end < count && rows[end]->group == group)
+            end++;
+        count_group(summary, rows + start, end - start,
+                    !start || rows[start - 1]->group->matches != group->matches);
+    }
+}
+
+// Tolerances differ between rows, since short GPU times have wider ones. A change is beyond those
+// of a region if it reaches the tolerance of at least half of its rows.
+static bool is_beyond_tolerance(double change, const Row *const *rows, size_t count) {
+    size_t reached = 0;
+    for (size_t i = 0; i < count; i++)
+        reached += fabs(change) >= rows[i]->tolerance;
+    return reached && 2 * reached >= count;
+}
+
+static void note_slowdown(Summary *summary, double change) {
+    summary->worst = fabs(change) > fabs(summary->worst) ? change : summary->worst;
+}
+
+// The shift's own ratio includes the part that a slower clock explains, so the rows are asked.
+static void add_shift(Summary *summary, const Shift *shift, const Row *const *rows, size_t count) {
+    if (!shift->alike || shift->status != STATUS_SLOW)
+        return;
+    size_t beyond = 0, measured = 0;
+    for (size_t i = 0; i < count; i++) {
+        double change = expm1(rows[i]->noise->estimate - rows[i]->noise->clock);
+        measured += isnan(change) ? 0 : 1;
+        beyond += change * (shift->ratio - 1) > 0 && fabs(change) >= rows[i]->tolerance;
+    }
+    if (!beyond || 2 * beyond < measured)
+        return;
+    Buf line = {0};
+    shift_describe(shift, &line);
+    reasons_count(&summary->conclusion->slowdowns);
+    vec_push(&summary->conclusion->slowdowns.lines, buf_take(&line));
+    summary->regions++;
+    note_slowdown(summary, shift->ratio - 1);
+}
+
+static int by_address(const void *a, const void *b) {
+    uintptr_t left = (uintptr_t) * (const Row *const *)a,
+              right = (uintptr_t) * (const Row *const *)b;
+    return (left > right) - (left < right);
+}
+
+// A finding of one row is that row's own change, on which the interval rule has the last word.
+static void add_regions(Summary *summary, const Findings *findings, RowList *covered) {
+    Reasons *slowdowns = &summary->conclusion->slowdowns;
+    for (size_t i = 0; i < findings->list.count; i++) {
+        const Finding *finding = &findings->list.items[i];
+        if (finding->status != STATUS_SLOW || finding->row_count < 2 ||
+            !is_beyond_tolerance(finding->ratio - 1, finding->rows, finding->row_count))
+            continue;
+        summary->regions++;
+        note_slowdown(summary, finding->ratio - 1);
+        for (size_t k = 0; k < finding->row_count; k++)
+            vec_push(covered, finding->rows[k]);
+        if (!reasons_count(slowdowns))
+            continue;
+        Buf line = {0};
+        reason_describe_finding(finding, &line);
+        vec_push(&slowdowns->lines, buf_take(&line));
+    }
+    vec_sort(covered, by_address);
+}
+
+static void add_row_change(Reasons *reasons, const Row *row) {
+    if (!reasons_count(reasons))
+        return;
+    Buf line = {0};
+    buf_printf(&line, "%s in ", isnan(row->change.center) ? "a change" : row_interval(row).text);
+    reason_name_row(row, &line);
+    buf_printf(&line, " (tolerance %.3g%%)", row->tolerance * 100);
+    vec_push(&reasons->lines, buf_take(&line));
+}
+
+// Ties go by the rows' ids, since their addresses differ from one run to the next.
+static int by_slowdown(const void *a, const void *b) {
+    const Row *left = *(const Row *const *)a, *right = *(const Row *const *)b;
+    double x = slowdown_bound(left), y = slowdown_bound(right);
+    if (x != y)
+        return x > y ? -1 : 1;
+    if (left->id != right->id)
+        return left->id < right->id ? -1 : 1;
+    return (left->group->position > right->group->position) -
+           (left->group->position < right->group->position);
+}
+
+// Only the worst few get a line, so the others are counted without being sorted.
+static void add_worst_rows(Reasons *reasons, RowList *rows) {
+    size_t kept = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        const Row *row = rows->items[i];
+        size_t at = kept < REASONS_KEPT ? kept++ : REASONS_KEPT;
+        for (; at > 0 && by_slowdown(&row, &rows->items[at - 1]) < 0; at--)
+            rows->items[at] = rows->items[at - 1];
+        rows->items[at] = row;
+    }
+    for (size_t i = 0; i < kept; i++)
+        add_row_change(reasons, rows->items[i]);
+    reasons->count += rows->count - kept;
+}
+
+static void add_lone_rows(Summary *summary, const RowList *covered) {
+    RowList lone = {0};
+    for (size_t i = 0; i < summary->slow.count; i++) {
+        const Row *row = summary->slow.items[i];
+        note_slowdown(summary, row->change.center);
+        if (!covered->count ||
+            !bsearch(&row, covered->items, covered->count, sizeof(Row *), by_address))
+            vec_push(&lone, row);
+    }
+    summary->lone_rows = lone.count;
+    add_worst_rows(&summary->conclusion->slowdowns, &lone);
+    vec_release(&lone);
+}
+
+static void add_unreadable(Reasons *reasons, const Comparison *comparison) {
+    Strings messages = {0};
+    inputs_unreadable(comparison, &messages);
+    for (size_t i = 0; i < messages.count; i++)
+        if (reasons_count(reasons))
+            vec_push(&reasons->lines, mem_string(messages.items[i]));
+    strings_release(&messages);
+}
+
+// Nothing says which benchmarks such a round lost, so it counts whatever the filters.
+static void add_failed_rounds(Reasons *failures, const Comparison *comparison) {
+    const Strings *warnings =
+        &comparison->inputs->sources.items[comparison_source(comparison, CMP)].warnings;
+    for (size_t i = 0; i < warnings->count; i++) {
+        const char *warning = warnings->items[i], *end = strstr(warning, FAILED_ROUND_WORDS);
+        if (end && reasons_count(failures))
+            vec_push(&failures->lines, string_printf("%.*s", (int)(end - warning), warning));
+    }
+}
+
+static bool is_speed(const MetricInfo *metric) {
+    return metric->unit == UNIT_SECONDS || metric->unit == UNIT_ITEMS_PER_SECOND ||
+           metric->unit == UNIT_BYTES_PER_SECOND || metric->unit == UNIT_FLOPS_PER_SECOND;
+}
+
+static void write_regression(const Summary *summary, Buf *out) {
+    size_t regions = summary->regions, lone = summary->lone_rows;
+    buf_add(out, is_speed(summary->metric) ? "Slower: " : "Worse: ");
+    if (regions)
+        buf_printf(out, "%zu region%s%s", regions, plural(regions), lone ? " and " : "");
+    if (lone)
+        buf_printf(out, "%zu %srow%s", lone, regions ? "lone " : "", plural(lone));
+    if (summary->worst != 0 && isfinite(summary->worst))
+        buf_printf(out, ", %s%s", regions || lone > 1 ? "the worst " : "",
+                   quantity_change(summary->metric, summary->worst).text);
+}
+
+// Names the gravest of the problems, and counts the rest.
+static void write_incomplete(const Conclusion *conclusion, Buf *out) {
+    size_t others =
+        conclusion->unreadable.count + conclusion->failures.count + conclusion->damaged.count - 1;
+    if (conclusion->unreadable.count) {
+        const char *message = conclusion->unreadable.lines.items[0], *end = strstr(message, ": ");
+        buf_printf(out, "%.*s could not be read",
+                   (int)(end ? (size_t)(end - message) : strlen(message)), message);
+    } else {
+        buf_add(out, conclusion->failures.count ? conclusion->failures.lines.items[0]
+                                                : "a file of samples is damaged");
+    }
+    if (others)
+        buf_printf(out, " (and %zu more problem%s)", others, plural(others));
+}
+
+// Rounded up, since it is a bound: "0.6%", "6%".
+static Label bound_in_percent(double fraction) {
+    return fraction < 0.03 ? label_printf("%g%%", ceil(fmax(fraction, 0) * 1000) / 10)
+                           : label_printf("%.0f%%", ceil(fraction * 100));
+}
+
+static void write_tolerance(const Summary *summary, Buf *out) {
+    if (summary->uses_patterns) {
+        buf_add(out, summary->conclusion->within == 1 ? "its tolerance" : "their tolerances");
+        return;
+    }
+    buf_printf(out, "%g%%", summary->tolerances->fraction * 100);
+    UnitScale scale = time_scale(summary->tolerances->gpu_time, 1);
+    if (summary->uses_gpu_time)
+        buf_printf(out, " or %g %s", summary->tolerances->gpu_time * scale.scale, scale.name);
+}
+
+static void write_undecided(const Summary *summary, Buf *out) {
+    Label hidden = bound_in_percent(summary->hidden);
+    if (isinf(summary->hidden))
+        buf_add(out, "undecided");
+    else if (!summary->is_doubtful &&
+             text_equal(hidden.text, bound_in_percent(summary->reach).text))
+        buf_printf(out, "within %s", hidden.text);
+    else
+        buf_printf(out, "at most %s %s", hidden.text,
+                   is_speed(summary->metric) ? "slower" : "worse");
+}
+
+static void write_pass(const Summary *summary, size_t total, Buf *out) {
+    const Conclusion *conclusion = summary->conclusion;
+    size_t within = conclusion->within, faster = conclusion->faster;
+    const char *better = is_speed(summary->metric) ? "faster" : "better";
+    size_t first = within ? within : faster ? faster : total;
+    buf_printf(out, "No %s%s: ", summary->is_doubtful ? "clear " : "",
+               is_speed(summary->metric) ? "slowdown" : "regression");
+    if (first < total)
+        buf_printf(out, "%zu of %zu rows %s ", first, total, first == 1 ? "is" : "are");
+    else
+        buf_add(out,
+                total == 1 ? "the one row is " : label_printf("all %zu rows are ", total).text);
+    if (within) {
+        buf_add(out, "within ");
+        write_tolerance(summary, out);
+    }
+    if (faster)
+        buf_add(out, within ? label_printf(", %zu %s", faster, better).text : better);
+    if (conclusion->undecided && (within || faster))
+        buf_printf(out, ", and the other %s",
+                   conclusion->undecided == 1 ? ""
+                                              : label_printf("%zu ", conclusion->undecided).text);
+    if (conclusion->undecided)
+        write_undecided(summary, out);
+}
+
+static void write_text(const Summary *summary) {
+    Conclusion *conclusion = summary->conclusion;
+    size_t total = conclusion->within + conclusion->faster + conclusion->undecided;
+    bool has_problems =
+        conclusion->unreadable.count || conclusion->failures.count || conclusion->damaged.count;
+    conclusion->answer = conclusion->slowdowns.count ? ANSWER_REGRESSION
+                         : has_problems || !total    ? ANSWER_INCOMPLETE
+                                                     : ANSWER_PASS;
+    Buf text = {0};
+    if (conclusion->answer == ANSWER_REGRESSION)
+        write_regression(summary, &text);
+    if (has_problems) {
+        buf_add(&text, text.length ? "; and " : "Incomplete: ");
+        write_incomplete(conclusion, &text);
+    } else if (conclusion->answer == ANSWER_PASS) {
+        write_pass(summary, total, &text);
+    }
+    conclusion->text =
+        text.length ? buf_take(&text) : mem_string("Incomplete: no row could be judged");
+}
+
+void conclusion_init(Conclusion *conclusion, const Comparison *comparison, const Row *const *rows,
+                     size_t row_count, const Findings *findings) {
+    *conclusion = (Conclusion){0};
+    Summary summary = {conclusion, .tolerances = &comparison->criteria.tolerances};
+    RowList covered = {0};
+    add_unreadable(&conclusion->unreadable, comparison);
+    count_rows(&summary, rows, row_count);
+    add_failed_rounds(&conclusion->failures, comparison);
+    summary.metric = metric_or_time(summary.metric);
+    add_shift(&summary, &findings->shift, rows, row_count);
+    bool has_shift = summary.regions;
+    add_regions(&summary, findings, &covered);
+    add_lone_rows(&summary, &covered);
+    summary.lone_rows = has_shift ? 0 : summary.lone_rows;
+    add_worst_rows(&conclusion->doubts, &summary.doubtful);
+    write_text(&summary);
+    vec_release(&covered);
+    vec_release(&summary.slow);
+    vec_release(&summary.doubtful);
+}
+
+void conclusion_release(Conclusion *conclusion) {
+    Reasons *all[] = {&conclusion->slowdowns, &conclusion->failures, &conclusion->unreadable,
+                      &conclusion->damaged, &conclusion->doubts};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        strings_release(&all[i]->lines);
+    free(conclusion->text);
+    *conclusion = (Conclusion){0};
+}

@@ -1,0 +1,203 @@
+#include "core/view/gate.h"
+
+#include "core/base/text.h"
+#include "core/judge/failure.h"
+#include "core/view/finding_text.h"
+
+#include <strings.h>
+
+bool gate_parse(Gate *gate, const char *text, Error *error) {
+    char *copy = mem_string(text);
+    bool valid = true;
+    for (char *rest = copy; rest && valid;) {
+        const char *word = text_trim(strsep(&rest, ","));
+        StatusSet statuses = 0;
+        if (strcasecmp(word, "finding") == 0)
+            gate->finding = true;
+        else if (strcasecmp(word, "regression") == 0)
+            gate->regression = true;
+        else if (strcasecmp(word, "undecided") == 0)
+            gate->undecided = true;
+        else
+            valid = status_set_parse(&statuses, word, error) ||
+                    fail(error, "%s,finding,regression,undecided", error->text);
+        gate->statuses |= statuses;
+    }
+    free(copy);
+    return valid;
+}
+
+static void describe_gate(const Gate *gate, Buf *out) {
+    Buf words = {0};
+    status_set_describe(gate->statuses, &words);
+    const char *others[] = {gate->finding ? "finding" : NULL,
+                            gate->regression ? "regression" : NULL,
+                            gate->undecided ? "undecided" : NULL};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (others[i])
+            buf_printf(&words, "%s%s", words.length ? "," : "", others[i]);
+    buf_printf(out, "--fail-on %s", buf_text(&words));
+    buf_release(&words);
+}
+
+static void add_reasons(Strings *lines, const char *label, const Reasons *reasons) {
+    for (size_t i = 0; i < reasons->lines.count; i++)
+        vec_push(lines, string_printf("%s: %s", label, reasons->lines.items[i]));
+    if (reasons->count > reasons->lines.count)
+        vec_push(lines,
+                 string_printf("%s: and %zu more", label, reasons->count - reasons->lines.count));
+}
+
+static void add_row(Reasons *reasons, const Row *row) {
+    if (!reasons_count(reasons))
+        return;
+    Buf line = {0};
+    reason_name_row(row, &line);
+    if (!isnan(row->verdict.diff))
+        buf_printf(&line, " (%s)", quantity_change(row->info, row->verdict.diff).text);
+    if (row_reads_failed(row)) {
+        buf_add_char(&line, ' ');
+        row_describe_failure(row, &line);
+    }
+    vec_push(&reasons->lines, buf_take(&line));
+}
+
+// SKIP rows are hidden by default, which is no reason for --fail-on skip to pass.
+static void add_status(Strings *lines, const Selection *selection, Status status) {
+    Reasons rows = {0};
+    bool is_hidden = status == STATUS_SKIP && selection->view->statuses == DEFAULT_STATUSES;
+    size_t count = is_hidden ? selection->counted.count : selection->visible.count;
+    for (size_t i = 0; i < count; i++) {
+        const Row *row = is_hidden ? selection->counted.items[i] : selection->visible.items[i].row;
+        if (row->verdict.status == status)
+            add_row(&rows, row);
+    }
+    add_reasons(lines, status_key(status), &rows);
+    strings_release(&rows.lines);
+}
+
+static void add_findings(Strings *lines, const Selection *selection) {
+    const Findings *findings = &selection->findings;
+    Reasons found = {0};
+    Buf line = {0};
+    if (findings->shift.status == STATUS_SLOW && findings->shift.confirmed &&
+        reasons_count(&found)) {
+        shift_describe(&findings->shift, &line);
+        vec_push(&found.lines, buf_take(&line));
+    }
+    for (size_t i = 0; i < findings->list.count; i++) {
+        const Finding *finding = &findings->list.items[i];
+        if (finding->status != STATUS_SLOW || !finding->confirmed || !reasons_count(&found))
+            continue;
+        reason_describe_finding(finding, &line);
+        vec_push(&found.lines, buf_take(&line));
+    }
+    add_reasons(lines, "finding", &found);
+    strings_release(&found.lines);
+}
+
+// `all` leaves SKIP rows to the view, as it leaves every other status.
+static void add_conditions_met(Strings *lines, const Gate *gate, const Selection *selection) {
+    const Conclusion *conclusion = &selection->conclusion;
+    if (gate->regression) {
+        add_reasons(lines, "slower", &conclusion->slowdowns);
+        add_reasons(lines, "failed", &conclusion->failures);
+    }
+    if (gate->undecided)
+        add_reasons(lines, "undecided", &conclusion->doubts);
+    if (gate->finding)
+        add_findings(lines, selection);
+    StatusSet statuses =
+        gate->statuses &
+        (gate->statuses == ALL_STATUSES ? selection->view->statuses : ALL_STATUSES);
+    for (Status status = 0; status < STATUS_COUNT; status++)
+        if (status_set_has(statuses, status))
+            add_status(lines, selection, status);
+}
+
+static bool has_judged_rows(const Gate *gate, const Selection *selection) {
+    const Conclusion *conclusion = &selection->conclusion;
+    size_t by_interval =
+        conclusion->slower + conclusion->faster + conclusion->within + conclusion->undecided;
+    return (!(gate->regression || gate->undecided) || by_interval) &&
+           (!(gate->statuses || gate->finding) || totals_judged(&selection->totals));
+}
+
+GateResult gate_apply(const Gate *gate, const Selection *selection) {
+    const Conclusion *conclusion = &selection->conclusion;
+    GateResult result = {0};
+    add_reasons(&result.reasons, "unreadable", &conclusion->unreadable);
+    add_reasons(&result.reasons, "damaged", &conclusion->damaged);
+    size_t problems = result.reasons.count;
+    add_conditions_met(&result.reasons, gate, selection);
+    bool is_met = result.reasons.count > problems;
+    // A damaged sidecar can hide a row from the gates on statuses, but cannot undo one that is met.
+    const char *cause = conclusion->unreadable.count ? "some inputs could not be read"
+                        : conclusion->damaged.count && (gate->regression || !is_met)
+                            ? "some samples could not be read"
+                        : !is_met && !has_judged_rows(gate, selection) ? "no row could be judged"
+                                                                       : NULL;
+    result.is_met = is_met;
+    result.status = cause ? GATE_BLIND : is_met ? GATE_FAILED : GATE_PASSED;
+    Buf headline = {0};
+    if (cause) {
+        buf_printf(&headline, "--fail-on cannot pass: %s", cause);
+    } else {
+        describe_gate(gate, &headline);
+        buf_add(&headline, is_met ? " failed" : " passed");
+    }
+    result.headline = buf_take(&headline);
+    return result;
+}
+
+void gate_result_release(GateResult *result) {
+    free(result->headline);
+    strings_release(&result->reasons);
+}
+
+// Rows with repeated runs, a lone number or an exact one have rules of their own.
+static bool rule_never_gives(const Selection *selection, Status status) {
+    const Rule *rule = selection->view->criteria.rule;
+    if (!(rule == &rule_gap && status == STATUS_SAME) &&
+        !(rule == &rule_noise && status == STATUS_AMBG))
+        return false;
+    for (size_t i = 0; i < selection->counted.count; i++)
+        if (selection->counted.items[i]->verdict.rule != rule)
+            return false;
+    return true;
+}
+
+static bool tolerates_everything(const Selection *selection) {
+    for (size_t i = 0; i < selection->scope.count; i++)
+        if (isfinite(selection->scope.items[i]->tolerance))
+            return false;
+    return selection->scope.count;
+}
+
+void gate_warn(const Gate *gate, const Selection *selection, Strings *warnings) {
+    const View *view = selection->view;
+    for (Status status = 0; status < STATUS_COUNT && gate->statuses != ALL_STATUSES; status++) {
+        if (!status_set_has(gate->statuses, status))
+            continue;
+        if (!status_set_has(view->statuses, status) && view->statuses != DEFAULT_STATUSES)
+            vec_push(warnings,
+                     string_printf("--fail-on %s cannot fire, since --status hides those rows",
+                                   status_key(status)));
+        else if (rule_never_gives(selection, status))
+            vec_push(warnings,
+                     string_printf("--fail-on %s cannot fire, since the %s rule never says %s",
+                                   status_key(status), view->criteria.rule->name,
+                                   status_word(status)));
+    }
+    if (gate->finding && view->marked.count)
+        vec_push(warnings,
+                 mem_string("--fail-on finding cannot fire, since --marked rows have no findings"));
+    bool uses_tolerance =
+        gate->regression || gate->undecided ||
+        (view->criteria.rule == &rule_interval && status_set_has(gate->statuses, STATUS_SLOW));
+    if (uses_tolerance && tolerates_everything(selection))
+        vec_push(
+            warnings,
+            mem_string(
+                "--fail-on cannot fire on a slowdown, since every row's tolerance is infinite"));
+}

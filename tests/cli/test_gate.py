@@ -1,0 +1,366 @@
+"""The conclusion, tolerances, and the gates of --fail-on."""
+
+import json
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from ncu_csv import Launch, raw
+from nvbench_json import State, write_result
+from program import report, run, state, write
+
+GATE = ("--fail-on", "regression")
+
+
+def suite(path, factors=None, sizes=range(8), **options):
+    """Two benchmarks of 1 ms rows. `factors` scales some, by benchmark and size."""
+    benchmarks = {
+        name: [state(1e-3 * (factors or {}).get((name, n), 1), N=n) for n in sizes]
+        for name in ("sort", "scan")
+    }
+    write_result(Path(path), benchmarks, **options)
+
+
+def skipped(reason, **axes):
+    return State(axes, 0, skip_reason=reason)
+
+
+def conclusion(*arguments, **options):
+    return report(*arguments, **options)["conclusion"]
+
+
+def gate(*arguments, status):
+    """What the gate says, which must be the same on standard error and in both reports."""
+    done = run(*arguments, "--format", "json", status=status)
+    result = json.loads(done.stdout)["gate"]
+    assert result["passed"] == (status == 0) == (not result["reasons"] and "passed" in result["text"])
+    if status:
+        for line in [result["text"], *result["reasons"]]:
+            assert f"nvtui: {line}\n" in done.stderr
+        assert result["text"] in run(*arguments, "--format", "md", status=status).stdout
+    return "\n".join([result["text"], *result["reasons"]])
+
+
+def test_an_unchanged_suite_passes_and_says_how_sure_that_is():
+    suite("r/x.json")
+    suite("c/x.json")
+    assert conclusion("r", "c") == {
+        "verdict": "pass",
+        "text": "No slowdown: all 16 rows are within 2%",
+        "tolerance": 0.02,
+        "slower": 0,
+        "faster": 0,
+        "within": 16,
+        "undecided": 0,
+        "failed": 0,
+    }
+    assert gate("r", "c", *GATE, status=0) == "--fail-on regression passed"
+    assert run("r", "c").stdout.split("\n")[2] == "**No slowdown: all 16 rows are within 2%.**"
+
+
+@pytest.mark.parametrize("rule", ["robust", "gap", "noise", "interval"])
+def test_regions_and_lone_rows_are_counted_under_every_rule(rule):
+    suite("r/x.json", sizes=range(16))
+    slower = {("sort", n): 1.1 for n in range(10, 16)}
+    suite("c/x.json", {**slower, ("scan", 3): 1.27, ("scan", 9): 0.5}, sizes=range(16))
+    found = conclusion("r", "c", "--rule", rule)
+    assert found["text"] == "Slower: 1 region and 1 lone row, the worst +27.0%"
+    assert (found["verdict"], found["slower"], found["faster"]) == ("regression", 7, 1)
+    said = gate("r", "c", *GATE, "--rule", rule, status=1)
+    assert "+10.0% in x.json: sort, N >= 10 (6 rows" in said and "x.json: scan, N=3" in said
+
+
+@pytest.mark.parametrize(
+    "hiding",
+    [
+        ("--status", "fast"),
+        ("--threshold-diff", "90"),
+        ("--focus", "x.json:scan"),
+        ("--marked", "0" * 12),
+        ("--group-by", "N"),
+        ("--max-bytes", "64"),
+        ("--set", "findings.min_change=90%"),
+    ],
+)
+def test_no_display_filter_disarms_the_gate(hiding):
+    suite("r/x.json")
+    suite("c/x.json", {("sort", 2): 1.2})
+    assert "x.json: sort, N=2" in run("r", "c", *GATE, *hiding, status=1).stderr
+
+
+@pytest.mark.parametrize("scope", [("-f", "scan"), ("-b", "scan"), ("-a", "N>2")])
+def test_the_gate_follows_the_choice_of_rows(scope):
+    suite("r/x.json")
+    suite("c/x.json", {("sort", 2): 1.2})
+    gate("r", "c", *GATE, *scope, status=0)
+
+
+def test_a_short_gpu_time_has_a_tolerance_in_seconds():
+    write("r/x.json", [state(5e-6, N=n) for n in range(8)])
+    write("c/x.json", [state(5.5e-6, N=n) for n in range(8)])
+    assert "within 2% or 1 us" in conclusion("r", "c")["text"]
+    gate("r", "c", *GATE, status=0)
+    gate("r", "c", *GATE, "--set", "tolerance.gpu_time=1e-7", status=1)
+
+
+def test_a_row_that_could_hide_a_slowdown_is_undecided():
+    for side, centers in (("r", [1, 1.2, 0.9]), ("c", [1.1, 0.95, 1.25])):
+        for number, center in enumerate(centers, 1):
+            write(f"{side}/round-{number}/x.json", [state(center * 1e-3, N=1)])
+    found = conclusion("r", "c")
+    assert (found["verdict"], found["undecided"]) == ("pass", 1)
+    assert found["text"].startswith("No clear slowdown: the one row is at most ")
+    gate("r", "c", *GATE, status=0)
+    assert "undecided: " in gate("r", "c", "--fail-on", "undecided", status=1)
+    gate("r", "c", "--fail-on", "undecided", "--tolerance", "90", status=0)
+
+
+FAILURES = {
+    "error": (skipped("Unexpected error: out of memory", N=1), "reported an error"),
+    "skip": (skipped("too large", N=1), "began to be skipped"),
+    "no data": (State({"N": 1}, 0), "recorded no usable value"),
+    "absence": (None, "crashed or left no result"),
+}
+
+
+@pytest.mark.parametrize("kind", FAILURES)
+@pytest.mark.parametrize("bad_rounds", [{1}, {4}, {2, 3, 4}])
+def test_a_failure_in_any_round_fails_whatever_the_tolerance(kind, bad_rounds):
+    failed, words = FAILURES[kind]
+    for number in range(1, 5):
+        write(f"r/round-{number}/x.json", [state(N=0), state(N=1)])
+        last = failed if number in bad_rounds else state(N=1)
+        write(f"c/round-{number}/x.json", [state(N=0), *([last] if last else [])])
+    said = gate("r", "c", *GATE, "--set", "tolerance.benchmarks.bench=inf", status=1)
+    assert f"x.json: bench, N=1 {words} in {len(bad_rounds)} of 4 runs" in said
+    found = conclusion("r", "c")
+    assert (found["verdict"], found["failed"], found["within"]) == ("incomplete", 1, 1)
+    gate("c", "r", *GATE, status=0)  # the change that mends it passes
+
+
+@pytest.mark.parametrize("lose", [Path.unlink, lambda path: [p.unlink() for p in path.parent.glob("*.json")]])
+def test_a_file_that_some_rounds_lack_crashed(lose):
+    for side in "rc":
+        for number in range(1, 5):
+            suite(f"{side}/round-{number}/x.json")
+            suite(f"{side}/round-{number}/y.json")
+    lose(Path("c/round-3/y.json"))
+    assert "y.json crashed or left no result in 1 of 4 rounds" in gate("r", "c", *GATE, status=1)
+
+
+def test_a_round_that_against_saw_fail_is_a_failure():
+    suite("r/round-1/x.json")
+    suite("c/round-1/x.json")
+    line = "round 1 of cmp was ended by signal 11"
+    Path("c/nvtui-warnings.txt").write_text(f"{line}, but wrote results, which count; its log is x")
+    assert f"failed: {line}" in gate("r", "c", *GATE, status=1)
+
+
+def test_what_vanished_fails_and_what_was_added_does_not():
+    for name in ("r/x.json", "r/y.json", "c/x.json"):
+        suite(name)
+    assert conclusion("r", "c")["text"] == "Incomplete: y.json vanished"
+    gate("r", "c", *GATE, status=1)
+    gate("c", "r", *GATE, status=0)
+    suite("c/y.json", sizes=range(6))
+    assert "y.json: sort, N=6 and 1 more row vanished" in gate("r", "c", *GATE, status=1)
+
+
+def test_a_state_that_began_to_fail_reads_failed_but_keeps_its_status_in_data():
+    write("r/x.json", [state(N=0), state(N=1)])
+    write("c/x.json", [state(N=0), FAILURES["error"][0]])
+    text = run("r", "c").stdout
+    assert "FAILED" in text and "????" not in text and "out of memory" in text
+    assert [row["status"] for row in report("r", "c")["rows"]] == ["????", "SAME"]
+    assert ",????," in run("r", "c", "--format", "csv").stdout
+
+
+def test_an_error_on_both_sides_fails_but_a_skip_on_both_does_not():
+    write("e/x.json", [state(N=0), FAILURES["error"][0]])
+    write("s/x.json", [state(N=0), FAILURES["skip"][0]])
+    gate("e", "e/", *GATE, status=1)
+    gate("s", "s/", *GATE, status=0)
+    assert "skip: x.json: bench, N=1" in gate("s", "s/", "--fail-on", "skip", status=1)
+
+
+def test_an_error_of_google_benchmark_is_told_from_a_skip():
+    def result(path, **second):
+        rows = [{"name": name, "real_time": 5, "cpu_time": 5, "time_unit": "ns"} for name in "fg"]
+        rows[1].update(second)
+        Path(path).write_text(json.dumps({"context": {}, "benchmarks": rows}))
+
+    result("error.json", error_occurred=True, error_message="no file")
+    result("skip.json", skipped=True, skip_message="no AVX")
+    assert "g reported an error: no file" in gate("skip.json", "error.json", *GATE, status=1)
+    gate("skip.json", "./skip.json", *GATE, status=0)
+
+
+def export(path, before=""):
+    Path(path).parent.mkdir(exist_ok=True)
+    Path(path).write_text(before + raw(Launch()))
+
+
+def test_an_export_in_which_a_launch_failed_is_incomplete():
+    export("r/x.csv")
+    export("c/x.csv", "==ERROR== LaunchFailed\n")
+    assert "x.csv reported an error: ==ERROR== LaunchFailed" in gate("r", "c", *GATE, status=1)
+
+
+@pytest.mark.parametrize("fail_on", ["slow", "regression", "finding", "undecided"])
+@pytest.mark.parametrize("text", ["", "\r\n", "==ERROR== ERR_NVGPUCTRPERM\n"])
+def test_an_empty_or_failed_export_is_unreadable(text, fail_on):
+    export("r/x.csv")
+    export("c/x.csv")
+    Path("c/y.csv").write_text(text)
+    assert "unreadable: c/y.csv" in gate("r", "c", "--fail-on", fail_on, status=2)
+    assert conclusion("r", "c")["text"] == "Incomplete: c/y.csv could not be read"
+
+
+def test_an_empty_csv_does_not_hide_the_json_of_its_name():
+    suite("r/x.json")
+    suite("c/x.json")
+    Path("c/x.csv").touch()
+    assert report("r", "c")["summary"]["total"] == 16
+
+
+@pytest.mark.parametrize("rule", ["robust", "gap", "interval"])
+@pytest.mark.parametrize("fail_on", ["slow", "regression"])
+@pytest.mark.parametrize("damage", [lambda data: data[:-4], lambda data: b"\xff" * len(data)])
+def test_a_damaged_sidecar_is_trouble(damage, fail_on, rule):
+    suite("r/x.json")
+    suite("c/x.json")
+    sidecar = Path("c/x.json-bin/3.bin")
+    sidecar.write_bytes(damage(sidecar.read_bytes()))
+    assert "3.bin" in gate("r", "c", "--fail-on", fail_on, "--rule", rule, status=2)
+
+
+def test_the_samples_of_another_run_cannot_hide_a_slowdown():
+    suite("r/x.json")
+    suite("c/x.json", {("sort", 3): 2})
+    shutil.copy("r/x.json-bin/3.bin", "c/x.json-bin/3.bin")
+    assert "3.bin" in gate("r", "c", *GATE, status=2)
+    assert conclusion("r", "c")["verdict"] == "regression"
+
+
+def test_results_without_their_sidecars_can_still_pass():
+    suite("r/x.json")
+    suite("c/x.json")
+    shutil.rmtree("c/x.json-bin")
+    gate("r", "c", *GATE, status=0)
+
+
+def test_a_gate_that_judged_nothing_is_trouble():
+    suite("r/x.json")
+    suite("c/x.json")
+    assert "no row could be judged" in gate("r", "c", *GATE, "-f", "nothing", status=2)
+
+
+def test_a_second_gate_adds_to_the_first():
+    said = gate("a", "b", "--fail-on", "slow", "--fail-on", "removed", status=1)
+    assert said.startswith("--fail-on slow,removed failed\nslow: sort/keys.json: radix")
+
+
+@pytest.mark.parametrize(
+    "options, warning",
+    [
+        (("--fail-on", "slow", "--status", "fast"), "--fail-on slow cannot fire"),
+        (("--fail-on", "same", "--rule", "gap"), "the gap rule never says SAME"),
+        (("--fail-on", "ambg", "--rule", "noise"), "the noise rule never says AMBG"),
+        ((*GATE, "--set", "tolerance.benchmarks..=inf"), "every row's tolerance is infinite"),
+        (("-f", "sort", "-f", "scan"), "a second -f replaces the first"),
+        (("--status", "slow", "--status", "fast"), "a second --status replaces the first"),
+        (("--set", "tolerance.default=5"), "the tolerance is 500%"),
+    ],
+)
+def test_options_that_defeat_a_gate_get_a_warning(options, warning):
+    suite("r/x.json")
+    suite("c/x.json")
+    assert any(warning in line for line in report("r", "c", *options)["warnings"])
+
+
+TOLERANCES = """version = 1
+[tolerance]
+default = 0.05
+[tolerance.benchmarks]
+"^so.t$" = 0.5
+'sort|\\d' = 0.01
+"""
+
+
+@pytest.mark.parametrize("name, options", [("t.toml", ("--config", "t.toml")), (".nvtui.toml", ())])
+def test_tolerances_come_from_a_file_and_the_first_match_counts(name, options):
+    suite("r/x.json")
+    suite("c/x.json", {("sort", 1): 1.2, ("scan", 1): 1.035})
+    gate("r", "c", *GATE, status=1)
+    Path(name).write_text(TOLERANCES)
+    gate("r", "c", *GATE, *options, status=0)
+    assert "scan, N=1" in gate("r", "c", *GATE, *options, "--tolerance", "2", status=1)
+    assert report("r", "c", *options)["rule"] == "interval"
+    assert report("r", "c", *options, "--rule", "robust")["rule"] == "robust"
+
+
+def test_tolerances_survive_the_command_and_a_dump():
+    Path("t.toml").write_text(TOLERANCES)
+    first = report("a", "b", "--config", "t.toml", "--set", "tolerance.gpu_time=2e-6")
+    words = shlex.split(first["command"])[1:]
+    assert report(*words) == first
+    Path("again.toml").write_text(run(*words, "--dump-config").stdout)
+    assert report("a", "b", "--config", "again.toml") == first
+
+
+def test_a_default_dump_does_not_change_the_rule():
+    Path("t.toml").write_text(run("--dump-config").stdout)
+    assert report("a", "b", "--config", "t.toml")["rule"] == "robust"
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ("[tolerance]\ndefault = inf", "line 2: tolerance.default must be finite"),
+        ('[tolerance]\ndefault = "5%"', "line 2: tolerance.default must be a number"),
+        ("[tolerance]\nsort = 0.1", "line 2: unknown key tolerance.sort"),
+        ('[tolerance.benchmarks]\n"a(" = 0.1', "line 2: bad regex 'a('"),
+        ("[tolerence]", "line 1: unknown table [tolerence]"),
+    ],
+)
+def test_a_bad_project_file_is_named(text, cause):
+    Path(".nvtui.toml").write_text(text)
+    assert f".nvtui.toml: {cause}" in run("a", "b", status=2).stderr
+
+
+def test_a_project_file_for_against_alone_changes_nothing():
+    before = report("a", "b")
+    Path(".nvtui.toml").write_text('[against]\nrun = "true"\n')
+    assert report("a", "b") == before
+
+
+def test_a_change_of_clock_is_said_on_its_row():
+    def at(clock):
+        times = [1e-3 * 1e9 / clock * (1 + i % 5 / 1e4) for i in range(40)]
+        return State({"N": 0}, 0, times, [clock] * len(times))
+
+    write("r/x.json", [at(1e9), state(N=1)])
+    write("c/x.json", [at(0.8e9), state(N=1)])
+    assert "N=0: a change of clock accounts for +25.0% of the +25.0%" in run("r", "c").stdout
+    assert "undecided" in gate("r", "c", "--fail-on", "regression,undecided", status=1)
+
+
+def test_a_slow_row_that_noise_explains_is_marked_and_not_listed():
+    def steady(center, **axes):
+        return State(axes, 0, [center] * 40, [1e9] * 40)
+
+    write("r/x.json", [steady(5e-6, N=n) for n in range(9)])
+    write("c/x.json", [steady(5e-6 * (1.01 if n == 4 else 1), N=n) for n in range(9)])
+    text = run("r", "c").stdout
+    assert "SLOW (noise)" in text and "noise between runs can explain" in text
+    assert "Largest regressions" not in text
+    assert report("r", "c")["rows"][0]["status"] == "SLOW"
+
+
+def test_real_reruns_pass_and_real_changes_do_not(h200):
+    for first in range(1, 8):
+        gate(h200 / f"before/round-{first}", h200 / f"before/round-{first + 1}", *GATE, status=0)
+    said = gate(h200 / "before", h200 / "after", *GATE, status=1)
+    assert "transpose" in said and "axpy" not in said and "radix_keys" not in said
+    assert "within the tolerance)" in run(h200 / "before/round-1", h200 / "before/round-2").stdout
