@@ -2,7 +2,7 @@
 #include "core/findings/internal.h"
 
 static bool is_confirmed_slowdown(const Finding *finding) {
-    return finding->status == STATUS_SLOW && finding->confirmed;
+    return finding->status == STATUS_SLOW && (finding->confirmed || finding->has_clear_row);
 }
 
 static int compare_findings(const void *left, const void *right) {
@@ -52,75 +52,6 @@ bool findings_confirm_slowdown(const Findings *findings) {
            (findings->list.count && is_confirmed_slowdown(&findings->list.items[0]));
 }
 
-// Segments the rows, with the variances that the current estimate of scatter gives them.
-static void split(GroupFit *fit) {
-    double baseline = fit->suite->baseline, center = fit->scatter.center - baseline;
-    for (size_t row = 0; row < fit->space.row_count; row++) {
-        fit->segmentation.changes[row] = fit->observations[row].change - baseline;
-        fit->segmentation.variances[row] = scatter_variance(&fit->scatter, &fit->observations[row]);
-    }
-    segmentation_fit(&fit->segmentation, fabs(center) < 2.5 * fit->drift ? center : 0);
-}
-
-// A copy of the observations, each less the change of its segment.
-static Observation *residuals(const GroupFit *fit) {
-    const Segmentation *segmentation = &fit->segmentation;
-    Observation *left =
-        arena_copy(fit->space.arena, fit->observations, fit->space.row_count, sizeof *left);
-    for (const Segment *segment = segmentation->segments;
-         segment < segmentation->segments + segmentation->count; segment++)
-        for (size_t i = 0; i < segment->own.count; i++)
-            left[segment->own.rows[i]].change =
-                segmentation->changes[segment->own.rows[i]] - segment->change;
-    return left;
-}
-
-// Real changes inflate the first estimate of scatter, so this estimates it again from the
-// residuals. Returns whether it fell enough to make a second search worthwhile.
-static bool lower_scatter(GroupFit *fit) {
-    size_t count = fit->space.row_count;
-    Scatter seen =
-        scatter_of(residuals(fit), count, fit->scatter.least_drift, fit->segmentation.spare);
-    seen = scatter_shrunk(seen, fit->suite->pooled);
-    // Each segment costs a degree of freedom for its level, and about one for its edges.
-    double freedom = greater((double)count - 2 * (double)(fit->segmentation.count - 1), 0.1);
-    bool is_lower = false;
-    for (RowKind kind = 0; kind < ROW_KINDS; kind++) {
-        double factor = seen.factors[kind] * sqrt((double)count / freedom);
-        if (1.5 * factor < fit->scatter.factors[kind]) {
-            fit->scatter.factors[kind] = factor;
-            is_lower = true;
-        }
-    }
-    return is_lower;
-}
-
-// The observations are some of the group's, at least one.
-static void fit_init(GroupFit *fit, const Suite *suite, const SuiteGroup *member,
-                     const Observation *observations, size_t count, Arena *arena) {
-    *fit =
-        (GroupFit){suite, observations, .scatter = scatter_shrunk(member->scatter, suite->pooled),
-                   .drift = suite_drift(suite, member)};
-    space_init(&fit->space, observations, count, arena);
-    segmentation_init(&fit->segmentation, &fit->space);
-    split(fit);
-    if (fit->segmentation.count > 1 && lower_scatter(fit))
-        split(fit);
-}
-
-double fit_autocorrelation(const GroupFit *fit) {
-    const Observation *left = residuals(fit);
-    double products = 0, squares = 0, last = 0, count = (double)fit->space.row_count;
-    for (size_t row = 0; row < fit->space.row_count; row++) {
-        double score = clamp(left[row].change / sqrt(fit->segmentation.variances[row]), -2, 2);
-        products += score * last;
-        squares += square(score);
-        last = score;
-    }
-    double correlation = squares > 0 ? products / squares : 0;
-    return correlation > 2 / sqrt(count) ? correlation : 0;
-}
-
 // Where a whole group's findings are in Finder.kept, so that it is searched only once.
 typedef struct {
     bool is_known;
@@ -165,11 +96,9 @@ void finder_free(Finder *finder) {
     free(finder);
 }
 
-static void search_rows(Finder *finder, const SuiteGroup *member, const Observation *observations,
-                        size_t count, Findings *findings) {
-    GroupFit fit;
-    fit_init(&fit, &finder->suite, member, observations, count, &finder->scratch);
-    fit_report(&fit, findings);
+static void search_rows(Finder *finder, const Observation *observations, size_t count,
+                        Findings *findings) {
+    report_group(&finder->suite, observations, count, &finder->scratch, findings);
     arena_reset(&finder->scratch);
 }
 
@@ -190,7 +119,7 @@ static void search_whole(Finder *finder, size_t index, Findings *findings) {
     CacheEntry *cached = &finder->cache[index];
     if (!cached->is_known) {
         size_t start = finder->kept.list.count;
-        search_rows(finder, member, member->observations, member->count, &finder->kept);
+        search_rows(finder, member->observations, member->count, &finder->kept);
         *cached = (CacheEntry){true, start, finder->kept.list.count};
     }
     for (size_t i = cached->start; i < cached->end; i++)
@@ -210,7 +139,7 @@ static void search_some(Finder *finder, size_t index, const Row *const *rows, si
             chosen[count++] = member->observations[i];
     }
     if (count)
-        search_rows(finder, member, chosen, count, findings);
+        search_rows(finder, chosen, count, findings);
     free(chosen);
 }
 
@@ -249,7 +178,7 @@ static size_t search_next(Finder *finder) {
 // Counts the rows that confirm the shift. None does if the clock explains all of it.
 static Shift confirmed_shift(const Suite *suite, const Row *const *rows, size_t row_count) {
     Shift shift = suite->shift;
-    if (shift.alike && fabs(expm1(suite->baseline)) >= suite->least_change)
+    if (shift.alike && !shift.is_discounted && fabs(expm1(suite->baseline)) >= suite->least_change)
         for (size_t i = 0; i < row_count; i++)
             shift.confirmed += rows[i]->verdict.status == shift.status;
     return shift;

@@ -23,6 +23,7 @@ typedef struct {
     const Row **rows; // those in the region that have a %Diff, in input order
     size_t row_count;
     size_t confirmed;        // how many of them the rule gives the finding's status
+    bool has_clear_row;      // one of them moved that way, far beyond its noise and tolerance
     double ratio, low, high; // cmp over ref, with its 95% interval
     Status status;           // SLOW or FAST
     double weight;           // the sort key: it grows with the change and with the number of rows
@@ -50,7 +51,8 @@ typedef struct {
 
 // Frees the lists, and leaves the value empty.
 void findings_release(Findings *findings);
-// Whether a finding, or the shift, is a slowdown that at least one row confirms.
+// Whether a finding, or the shift, is a slowdown that at least one row confirms: by its status, or
+// by a change far beyond its noise and tolerance.
 bool findings_confirm_slowdown(const Findings *findings);
 
 // The search for findings, which can run in small steps so that no key press waits for it.

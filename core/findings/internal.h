@@ -1,59 +1,55 @@
 // The types and constants that the files of this folder share. Nothing outside it includes this.
 //
-// suite.c estimates noise from the whole comparison; region.c represents regions of a benchmark's
-// axes; search.c splits its rows into segments; report.c turns those into findings; and finder.c
-// runs these steps. A change is always the logarithm of cmp over ref.
+// suite.c takes each row's change and noise from the noise model; region.c represents regions of a
+// benchmark's axes; search.c finds the best region; segments.c uses that to split the rows into
+// segments; report.c turns those into findings; and finder.c runs these steps. A change is always
+// the logarithm of cmp over ref.
 #pragma once
 
 #include "core/base/number.h"
 #include "core/findings/findings.h"
-#include "core/findings/observation.h"
 
 // ---- Constants ----
 
-// Thresholds, in standard errors.
-#define SIGNIFICANT_ERRORS 3.3      // a region's change must be this far from zero
-#define OUTLIER_ERRORS 4.0          // during the search, residuals are winsorised here
-#define ISOLATED_OUTLIER_ERRORS 5.0 // a row this far off, in no region, adds to the outlier rate
-#define OBVIOUS_ERRORS 5.0          // a row this far off by its own noise is not taken for scatter
-#define HUBER_ERRORS 2.5            // beyond this, a row pulls a region's level no harder
-#define Z_95 1.96                   // half the width of a 95% interval
+// The tests that a finding must pass.
+#define SINGLE_ALPHA 0.05    // the chance that shared noise passes for a change in any benchmark
+#define REPEATED_ALPHA 0.001 // the same with repeated runs, which have power to spare
+#define TOLERATED_FACTOR 2.0 // a change within the tolerance needs this many times the least size
+#define LEAST_EVIDENCE 9.0   // the chi-square that a region needs on top of its penalty
+#define CLEAR_MARGINS 2.0    // a lone row needs this many times its noise,
+#define LARGE_CHANGE 0.25    // or just to be significant if its change is this large
+#define INTERVAL_ALPHA 0.05  // a finding's interval is one of 95%
 
-// The test of a region.
-#define LEAST_EVIDENCE 9.0           // the chi-square that it needs on top of its penalty
-#define NOISE_DEGREES_OF_FREEDOM 4.0 // noise has heavy tails, so it is modelled as Student's t
-#define UNEVENNESS 0.25              // rows that moved together differ by this share of the change
-#define LEAST_SHARED 0.15            // the share of a row's error that pooling never reduces
-#define SEARCH_PENALTY_SHARE 0.5     // placing a region's edges takes less proof than its existence
-#define DISTINCT 0.4                 // a region is split if its parts differ by this share,
-#define LEAST_DIFFERENCE 0.01        // and by at least this change
+// Robustness. Errors are standard errors.
+#define TAIL_FREEDOM 4.0   // noise has heavy tails: Student's t with these degrees of freedom
+#define HUBER_ERRORS 2.5   // beyond this, a row pulls the level of its region no harder
+#define OUTLIER_ERRORS 4.0 // beyond this, a row counts for no more in the search
+#define MANY_OUTLIERS 0.15 // with this share of outliers, a region may hide a smaller one
+#define LEAST_ERROR 1e-4   // an exact number has no noise, but needs a finite weight
+#define MAX_FREEDOM 1000.0 // and finite degrees of freedom
 
-// The estimate of scatter between runs.
-#define LARGE_CHANGE 0.086          // about 9%: such a change is never evidence of scatter
-#define MAX_SCATTER 0.1             // steady rows that differ by more have really changed
-#define LEAST_FACTOR 0.5            // scatter is at least this share of what is expected
-#define MAX_NEIGHBOUR_AGREEMENT 4.0 // shared drift cannot make neighbours agree better than this
-#define MEDIAN_DEVIATION 0.6745     // half of all standard normal values lie within this
-#define THIRD_DEVIATION 0.4307      // and a third within this
+// What makes one region.
+#define UNEVENNESS 0.25       // rows that moved together differ by about this share of the change
+#define DISTINCT 0.4          // two levels are told apart if they differ by this share,
+#define LEAST_DIFFERENCE 0.01 // and by at least this change
+#define SEARCH_PENALTY_SHARE 0.5 // placing a region's edges takes less proof than its existence
+#define DRIFT_STEP 1.5           // between the drifts that are tried, in shared standard errors
+#define WANTED_ROW 1000.0        // a score for one row that outweighs a region's penalty
 
 // A shift of the whole suite.
-#define NEARLY_ALL 0.8 // the share of the benchmarks that must have moved alike
-#define ALIKE 0.5      // a benchmark moved alike if it is within this share of the shift
+#define NEARLY_ALL 0.8   // the share of benchmarks, and of each one's rows, that must have moved
+#define ALIKE 0.5        // they moved alike if they are within this share of the shift
+#define SHIFT_ERRORS 3.0 // the shift must be this many times their shared standard error
 
 enum {
     BENCHMARKS_TO_SHIFT = 5, // the fewest that make a shift
-    SMALL_BENCHMARK = 12,    // up to this many rows, a single row can be a finding
-    FEW_ROWS = 3,            // in a larger benchmark, so few rows may be outliers by chance
-    ROWS_FOR_SCATTER = 5,    // a benchmark needs these for its scatter to be pooled at full weight
-    LONGEST_STRIDE = 8,      // rows up to this far apart are compared as neighbours,
-    FEWEST_PAIRS = 3,        // if there are this many such pairs
+    ROWS_FOR_DISPERSION = 5, // the fewest unchanged rows that show how well the noise model fits
+    SMALL_BENCHMARK = 12,    // up to this many rows, each lone change is listed
     SHORT_LIST = 6,          // simplifying a region never starts a longer list of values
     // Limits on the work for one benchmark.
     MAX_SEGMENTS = 12,
     MAX_GREEDY_STEPS = 12,
-    MAX_SEEDS = 64, // rows from which regions of obvious changes are grown
-    MAX_OBVIOUS_EACH_WAY = 6,
-    MAX_OBVIOUS_SEGMENTS = 2 * MAX_OBVIOUS_EACH_WAY,
+    MAX_GROWN_EACH_WAY = 6, // regions that are grown from a single row
     // Iterations of the estimates that alternate between two unknowns.
     HUBER_ROUNDS = 3,
     LIST_ROUNDS = 3,
@@ -62,56 +58,49 @@ enum {
 
 // ---- suite.c ----
 
-// Long and short kernels drift for different reasons, so their scatter is estimated apart.
-typedef enum { ROWS_STEADY, ROWS_NOISY, ROW_KINDS } RowKind;
-
-// The noise between runs, as the scatter between one benchmark's rows shows it.
+// What the noise model says of one row, copied so that the search reads contiguous memory.
 typedef struct {
-    double least_drift;         // the group's
-    double factors[ROW_KINDS];  // the scatter seen, over that expected
-    size_t evidence[ROW_KINDS]; // the degrees of freedom of each factor
-    double center;              // the typical change
-} Scatter;
+    const Row *row;
+    double change; // without the part that the clock explains
+    double own;    // the variance of the change that is the row's own
+    double shared; // the standard error that it shares with its benchmark's other rows
+    bool is_clear; // the change is beyond the tolerance, and far beyond the noise
+} Observation;
 
-// Uses medians, so that real changes inflate it little. `spare` has room for `count` values.
-Scatter scatter_of(const Observation *observations, size_t count, double least_drift,
-                   double *spare);
-// Shrinks the factors towards the pooled ones. A few rows can agree by chance, so it takes more of
-// them to lower a factor than to raise it.
-Scatter scatter_shrunk(Scatter scatter, const double pooled[ROW_KINDS]);
-double scatter_variance(const Scatter *scatter, const Observation *observation);
-
-// Rows that moved together by more than this have changed, and not drifted.
-static inline double most_drift(const Scatter *scatter) {
-    return lesser(8 * scatter->least_drift, 0.05);
+static inline double variance_of(const Observation *observation) {
+    return observation->own + square(observation->shared);
 }
 
-// The two largest moves down and the two largest up, among those under LARGE_CHANGE. Noise is
-// symmetric, so a move that nothing matches in the other direction is not noise.
+// Some of a benchmark's rows, as indices into all its observations.
 typedef struct {
-    double furthest[2], next[2];
-} Extremes;
+    const Observation *all;
+    uint32_t *rows;
+    size_t count;
+} RowSet;
 
-static inline void extremes_add(Extremes *extremes, double offset) {
-    bool is_up = offset > 0;
-    double size = fabs(offset) < LARGE_CHANGE ? fabs(offset) : 0;
-    extremes->next[is_up] = greater(extremes->next[is_up], lesser(size, extremes->furthest[is_up]));
-    extremes->furthest[is_up] = greater(extremes->furthest[is_up], size);
-}
+// The change that some rows share, and the parts of its variance.
+typedef struct {
+    double change;
+    double own;      // from the rows' own noise, which pooling reduces
+    double seen;     // the same, from their residuals (the sandwich estimate)
+    double shared;   // the part that pooling does not reduce
+    double unsteady; // what that would gain in a benchmark that drifts more than most
+    double freedom;
+} Level;
 
-// Whether the move is not large, and two others went half as far the other way.
-static inline bool extremes_explain(const Extremes *extremes, double offset) {
-    return fabs(offset) < lesser(LARGE_CHANGE, 2 * extremes->next[offset < 0]);
-}
+// Huber's M-estimate of the rows' common change. There must be rows, and `spare` has room for them.
+double center_of(RowSet set, double *spare);
+// The rows' weighted mean, winsorised around `center`, with its variance. The weights are the best
+// ones for a change of `weighted_for`: the centre for an estimate, and 0 for a test of no change.
+Level level_of(RowSet set, double center, double weighted_for);
 
 // One benchmark on one device pair.
 typedef struct {
     const Group *group;
     const Observation *observations; // of its rows that have a %Diff
     size_t count;
-    Scatter scatter;
-    double drift_over_runs;
-    bool is_typical; // its scatter goes into the pooled estimate
+    Level level;  // of all of them
+    double clock; // their mean change that the clock explains, which the level leaves out
 } SuiteGroup;
 
 // Every benchmark of a comparison, whatever the filters. A suite owns its arrays.
@@ -120,11 +109,10 @@ typedef struct {
     VEC(SuiteGroup) groups; // those that have observations, in input order
     Observation *observations;
     size_t observation_count;
-    double *spare;            // room for a value for each row of any group, or for each group
-    double pooled[ROW_KINDS]; // the typical factors of scatter
-    double drift;             // the scatter between whole benchmarks
-    Shift shift;              // with no count of confirming rows
-    double baseline;          // the shift without the clock's part; 0 if there is none
+    double *spare;       // room for a value for each row of any group, or for each group
+    uint32_t *every_row; // 0, 1, 2 and so on, as many
+    Shift shift;         // with no count of confirming rows
+    double baseline;     // the shift without the clock's part; 0 if there is none
 } Suite;
 
 // After suite_init, add each of the comparison's groups in order, and then call suite_finish.
@@ -132,9 +120,8 @@ void suite_init(Suite *suite, const Comparison *comparison);
 void suite_add(Suite *suite, const Group *group);
 void suite_finish(Suite *suite);
 void suite_release(Suite *suite);
-// The standard error that all of a group's rows share. It grows with a shift, because another
-// machine does not move every benchmark equally.
-double suite_drift(const Suite *suite, const SuiteGroup *member);
+// Whether there is a shift, and a change that is uncertain by `margin` is about as large.
+bool suite_shift_explains(const Suite *suite, double change, double margin);
 // SLOW or FAST.
 Status status_of_change(const Row *row, double change);
 
@@ -185,13 +172,6 @@ typedef struct {
     WeightedSum *slot_sums; // for each slot
 } RowSums;
 
-// Some of a benchmark's rows. `changes` and `variances` cover all its rows, and are indexed by row.
-typedef struct {
-    const double *changes, *variances;
-    uint32_t *rows;
-    size_t count;
-} RowSet;
-
 // Empty, with room for every row.
 RowSums row_sums_new(const Space *space);
 bool *region_of_all_rows(const Space *space);
@@ -217,26 +197,12 @@ double kept_penalty(const Space *space, const Dimension *dimension, const bool *
 
 // ---- search.c ----
 
-// The change that some rows share.
-typedef struct {
-    double change;
-    double error;      // its standard error, from the rows' variances
-    double seen_error; // the same, from their residuals
-    double row_error;  // the standard error of a typical row
-} Level;
+// Improves the region in place, one axis at a time, and returns its score: the chi-square by which
+// its rows are nearer to `level` than to zero, less a share of its penalty. With a level of 0, each
+// candidate region is scored at its own mean.
+double region_search(const Space *space, bool *region, RowSums *sums, double level);
 
-// A weighted mean that resists outliers. There must be rows, and `spare` has room for them.
-Level level_of(RowSet set, double *spare);
-
-typedef struct {
-    double level;
-    double variance;  // added to every row's
-    double most_each; // a cap on the evidence from one row
-} NullHypothesis;
-
-// The likelihood ratio of `change` against the null hypothesis, as a chi-square. The strongest row
-// counts for no more than the next, so that one outlier cannot make a region.
-double evidence_for(RowSet set, double change, NullHypothesis null);
+// ---- segments.c ----
 
 // Rows that changed by one amount. A segment owns the rows of its region that no later one took.
 typedef struct {
@@ -245,35 +211,28 @@ typedef struct {
     double change;
 } Segment;
 
-// The first segment is the background. Each of the others was cut from an earlier one.
+// The first segment is the background, which did not change. Each of the others was cut from an
+// earlier one. All of it lives in the space's arena.
 typedef struct {
     const Space *space;
-    double *changes, *variances, *spare; // by row
+    double *spare; // room for a value for each row
     RowSums sums;
     Segment segments[MAX_SEGMENTS];
     size_t count;
+    // The reduced chi-square of the background's rows around their drift: 1 if they scatter as the
+    // noise model expects. NAN if they are too few to tell.
+    double dispersion;
 } Segmentation;
 
-// The caller then fills in the changes and variances.
-void segmentation_init(Segmentation *segmentation, const Space *space);
-// Starts afresh, from a background at this level.
-void segmentation_fit(Segmentation *segmentation, double background);
+// Changes are measured from `baseline`.
+void segmentation_fit(Segmentation *segmentation, const Space *space,
+                      const Observation *observations, double baseline);
+// Whether two changes differ enough to be reported apart.
+bool levels_are_distinct(double a, double b);
 
-// ---- finder.c and report.c ----
+// ---- report.c ----
 
-// One benchmark's segments, with changes measured from the suite's shift. It borrows the suite and
-// the observations; the rest lives in the space's arena.
-typedef struct {
-    const Suite *suite;
-    const Observation *observations;
-    Space space;
-    Segmentation segmentation;
-    Scatter scatter;
-    double drift; // the standard error that all its rows share
-} GroupFit;
-
-// The lag-1 autocorrelation of the residuals in run order, or 0 if it is not significant. A machine
-// that warms up, or is busy for a while, moves consecutive rows together.
-double fit_autocorrelation(const GroupFit *fit);
-// Appends the fit's findings to the list. What they point to goes in the findings' arena.
-void fit_report(GroupFit *fit, Findings *findings);
+// Appends the findings among some rows of one group, at least one, to the list. What they point to
+// goes in the findings' arena, and everything else in `scratch`.
+void report_group(const Suite *suite, const Observation *observations, size_t count, Arena *scratch,
+                  Findings *findings);

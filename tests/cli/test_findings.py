@@ -1,17 +1,19 @@
-"""Findings, on synthetic results whose truth is known."""
+"""Findings, on synthetic results whose truth is known, and on real rounds."""
 
 import itertools
 import json
 import math
 import random
+import shutil
 from pathlib import Path
 
 import pytest
 from nvbench_json import CLOCK, GPU, State, write_result
 from program import report, run
+from run_noise import COARSE_TICK, LAUNCH_TIME, Process
 
 TYPES = ["I8", "I16", "I32", "I64", "F32", "F64"]
-TICK = 1.024e-6
+TIME = 4.321e-4
 
 
 def grid(**axes):
@@ -21,20 +23,30 @@ def grid(**axes):
 GRID = grid(T=TYPES, Mode=["x", "y"], N=[10, 20, 30, 40, 50])
 
 
-def measured(point, center=1.2345e-4, noise=0.004, clock=1e9):
+def measured(point, center=TIME, noise=0.004, clock=1e9):
     shares = {"min": -1, "q1": -0.5, "median": 0, "mean": 0, "q3": 0.5, "max": 2}
     summaries = {GPU + name: center * (1 + share * noise) for name, share in shares.items()}
     summaries.update({GPU + "iqr/relative": noise, GPU + "stdev/relative": noise, CLOCK: clock})
     return State(point, summaries={"nv/cold/sample_size": 300, **summaries})
 
 
-def pair(factor=lambda p: 1, points=GRID, scatter=0.002, noise=0.004, clock=1.0, seed=1):
+def pair(factor=lambda p: 1, points=GRID, scatter=0, noise=0.004, clock=1.0, seed=1):
+    """Long kernels with the noise of real runs, and a further `scatter` between rows."""
     rng = random.Random(seed)
-    times = [1.2345e-4 * factor(p) * math.exp(rng.gauss(0, scatter)) for p in points]
+    ref, cmp = Process(rng), Process(rng)
+    times = [cmp.center(TIME * factor(p)) * math.exp(rng.gauss(0, scatter)) for p in points]
     return (
-        [measured(p, noise=noise) for p in points],
+        [measured(p, ref.center(TIME), noise) for p in points],
         [measured(p, time, noise, 1e9 * clock) for p, time in zip(points, times)],
     )
+
+
+def sweep(rng, factor=lambda p: 1, launches=1):
+    """One run's samples of kernels from a few microseconds to half a millisecond."""
+    process, tick = Process(rng, launches), {"tick": COARSE_TICK} if launches > 1 else {}
+    points = grid(T=TYPES[2:], N=[1, 10, 100, 1000, 5000])
+    times = [(LAUNCH_TIME * launches + p["N"] * 1e-7) * factor(p) for p in points]
+    return [State(p, 0, process.samples(t, 60, **tick)) for p, t in zip(points, times)]
 
 
 def write_results(*pairs):
@@ -71,7 +83,7 @@ def expect(findings, *changes):
 F64 = {"T": ["F64"]}
 SHAPES = {
     "whole": [({}, 1.03)],
-    "one value": [(F64, 1.015)],
+    "one value": [(F64, 1.025)],
     "values": [({"T": ["I8", "F32"]}, 0.9)],
     "upper range": [({"N": [30, 40, 50]}, 1.05)],
     "band": [({"N": [20, 30]}, 1.05)],
@@ -106,13 +118,15 @@ def test_pooling_decides_rows_that_are_ambiguous_one_by_one():
 
 
 def test_confirmed_slowdowns_lead_and_then_the_largest():
-    pairs = [pair(lambda p: 0.5), pair(lambda p: 1.1, noise=0.2), pair(lambda p: 1.03)]
+    pairs = [pair(lambda p: 0.5), pair(lambda p: 1.25, noise=0.3), pair(lambda p: 1.03)]
     pairs.append(pair(lambda p: 1.2))
-    assert [f["benchmark"] for f in found(*pairs)] == ["b3", "b2", "b0", "b1"]
+    findings = found(*pairs)
+    assert [f["benchmark"] for f in findings] == ["b3", "b2", "b0", "b1"]
+    assert [f["confirmed"] for f in findings] == [60, 60, 60, 0]
 
 
 def test_the_least_change_can_be_set():
-    sides = pair(planted((F64, 1.04), ({"T": ["I8"]}, 1.008)), scatter=0.0005)
+    sides = pair(planted((F64, 1.04), ({"T": ["I8"]}, 1.008)))
     expect(found(sides), (F64, 1.04))
     assert not found(sides, options=["--set", "findings.min_change=5%"])
 
@@ -124,6 +138,21 @@ def test_the_least_change_hides_only_what_is_under_it():
     expect(found(sides, options=["--set", "findings.min_change=20%"]), changes[0], changes[3])
     options = ["--set", "findings.min_change=50%"]
     expect(found(one_row_each(1.1, 2), options=options), ({"T": ["t1"]}, 2))
+
+
+def test_raising_the_least_change_only_drops_findings(h200):
+    """It must not carve out of a smaller finding the corner that happens to be above it."""
+    rng = random.Random(1)
+    gradual = pair(lambda p: 1.03 + p["N"] / 1000 + rng.gauss(0, 0.01), seed=2)
+    shifted = [pair(planted((F64, 1.3), ({}, 1.08)), seed=seed) for seed in range(9)]
+    for pairs in ([gradual, pair(planted((F64, 1.04)), scatter=0.005)], shifted, []):
+        write_results(*pairs)
+        sides = ["x.json", "y.json"] if pairs else [h200 / "before", h200 / "after"]
+        everything = report(*sides, "--set", "findings.min_change=0")["findings"]
+        assert everything
+        for least in (0.01, 0.041, 0.06, 0.09, 0.12, 0.5):
+            kept = report(*sides, "--set", f"findings.min_change={least}")["findings"]
+            assert kept == [f for f in everything if abs(f["ratio"] - 1) >= least]
 
 
 def one_row_each(*factors):
@@ -140,16 +169,17 @@ def slow_rows(findings, benchmark="b0"):
 @pytest.mark.parametrize(
     "factors", [(1.1, 2), (1.05, 2), (1.1, 10), (1.03, 1.08), (1.18, 1.05, 1.06, 1.12, 1.06, 1.12)]
 )
-def test_rows_that_all_got_slower_unevenly_are_one_finding(factors):
-    [finding] = found(one_row_each(*factors))
-    assert (finding["region"], finding["confirmed"]) == ({}, len(factors))
-    assert 1 < finding["low"] < finding["ratio"] < finding["high"]
+def test_rows_that_all_got_slower_unevenly_are_all_named(factors):
+    findings = found(one_row_each(*factors))
+    names = [f"t{i}" for i in range(len(factors))]
+    assert {name for f in findings for name in f["region"].get("T", names)} == set(names)
+    assert all(1 < f["low"] < f["ratio"] < f["high"] for f in findings)
 
 
 def test_an_improvement_hides_no_slowdown():
     for other in (0.95, 0.5):
         expect(found(one_row_each(1.05, other))[:1], ({"T": ["t0"]}, 1.05))
-    assert slow_rows(found(one_row_each(1.04), *[one_row_each(0.9, 0.3)] * 2)) == 1
+    assert slow_rows(found(one_row_each(1.06), *[one_row_each(0.9, 0.3)] * 2)) == 1
 
 
 def test_a_small_region_that_went_against_all_the_rest():
@@ -161,12 +191,12 @@ def test_a_small_region_that_went_against_all_the_rest():
 
 
 def test_benchmarks_that_got_slower_are_not_drift():
-    pairs = [one_row_each(1.03)] * 20 + [one_row_each(1)] * 8
+    pairs = [one_row_each(1.06)] * 20 + [one_row_each(1)] * 8
     assert [f["confirmed"] for f in found(*pairs)] == [1] * 20
 
 
 def large_changes(seed):
-    """Up to 50 quiet rows: one got slower, with a neighbour if there are over 12."""
+    """Up to 50 quiet rows: at least one got slower."""
     rng = random.Random(seed)
     sizes = []
     for _ in range(rng.randint(1, 3)):
@@ -177,12 +207,8 @@ def large_changes(seed):
     palette = [1.1 * rng.choice([1.1, 2, 10]) ** rng.random() for _ in range(rng.choice([2, 50]))]
     odds = [rng.random() ** 2 for _ in range(3)]
     factors = [rng.choice(palette) ** rng.choices([-1, 0, 1], odds)[0] for _ in points]
-    axis = rng.choice([i for i, n in enumerate(sizes) if n > 1] or [0])
-    stride = math.prod(n for i, n in enumerate(sizes) if i > axis)
-    row = rng.choice([i for i in range(len(points)) if i // stride % sizes[axis]] or [0])
-    for slow in [row, row - stride] if len(points) > 12 else [row]:
-        factors[slow] = rng.choice(palette)
-    return pair(lambda p: factors[points.index(p)], points, scatter=0.001, seed=seed)
+    factors[rng.randrange(len(points))] = rng.choice(palette)
+    return pair(lambda p: factors[points.index(p)], points, seed=seed)
 
 
 def test_no_mixture_of_large_changes_hides_a_slowdown():
@@ -196,7 +222,7 @@ def test_no_mixture_of_large_changes_hides_a_slowdown():
 
 
 def test_scatter_between_rows_is_noise_however_tight_the_samples():
-    view = compare(*(pair(scatter=0.03, seed=seed) for seed in range(10)))
+    view = compare(*(pair(scatter=0.02, seed=seed) for seed in range(10)))
     assert view["summary"]["slow"] > 100 and not view["findings"]
 
 
@@ -207,15 +233,62 @@ def test_rows_that_wander_in_run_order_are_noise():
         offset[0] = 0.8 * offset[0] + rng.gauss(0, 0.006)
         return 1 + offset[0]
 
-    assert not found(*(pair(wander, scatter=0) for _ in range(10)))
+    assert not found(*(pair(wander) for _ in range(10)))
 
 
-def test_drift_between_processes_hides_no_region():
+def test_the_drift_of_real_runs_is_seldom_a_finding_and_hides_no_region():
+    rng, alarms = random.Random(1), 0
+    for _ in range(20):
+        pairs = [(sweep(rng, launches=n), sweep(rng, launches=n)) for n in (1, 1, 1, 2, 2, 2, 8)]
+        view = compare((sweep(rng), sweep(rng, planted((F64, 1.06)))), *pairs)
+        slow = [f for f in view["findings"] if f["benchmark"] == "b0"]
+        assert [f["region"]["T"] for f in slow] == [["F64"]] and not view["shift"]
+        alarms += len(view["findings"]) > 1
+    assert alarms <= 4
+
+
+def test_a_fixed_cost_on_short_kernels_is_found():
     rng = random.Random(1)
-    pairs = [pair(planted(({}, 1 + rng.gauss(0, 0.015))), seed=seed) for seed in range(30)]
-    view = compare(*pairs, pair(planted((F64, 1.04))))
-    assert view["summary"]["slow"] > 300 and len(view["findings"]) <= 2
-    expect([f for f in view["findings"] if f["benchmark"] == "b30"], (F64, 1.04))
+    ref, cmp = sweep(rng), sweep(rng)
+    for state in cmp:
+        state.times = [time + 2e-6 for time in state.times]
+    first = found((ref, cmp))[0]
+    assert first["status"] == "SLOW" and list(first["region"]) == ["N"]
+    assert 1 in first["region"]["N"] and 5000 not in first["region"]["N"]
+
+
+def side(h200, name, build, numbers):
+    shutil.rmtree(name, ignore_errors=True)
+    Path(name).mkdir()
+    for place, number in enumerate(numbers, 1):
+        Path(f"{name}/round-{place}").symlink_to(h200 / build / f"round-{number}")
+    return name
+
+
+def test_real_reruns_seldom_have_a_finding(h200):
+    def has_any(ref, cmp):
+        view = report(side(h200, "r", "before", ref), side(h200, "c", "before", cmp))
+        assert len(view["rows"]) == 33
+        return bool(view["findings"] or view["shift"])
+
+    rounds = set(range(1, 9))
+    assert sum(has_any([a], [b]) for a, b in itertools.combinations(rounds, 2)) <= 4  # of 28
+    halves = [{1, *rest} for rest in itertools.combinations(rounds - {1}, 3)]
+    assert sum(has_any(half, rounds - half) for half in halves) <= 1  # of 35
+
+
+def test_real_changes_are_found_where_they_are(h200):
+    def named(rounds):
+        view = report(side(h200, "r", "before", rounds), side(h200, "c", "after", rounds))
+        return {
+            (f["benchmark"], f["status"], *f["region"].get("T{ct}", [])) for f in view["findings"]
+        }
+
+    large = {("transpose", "SLOW", "F32"), ("radix_keys", "FAST", "I64")}
+    changes = large | {("exclusive_sum", "SLOW")}
+    assert named([1, 2, 3, 4]) == changes
+    single = [named([number]) for number in (1, 2, 3, 4)]
+    assert all(large <= each <= changes for each in single) and single.count(changes) >= 3
 
 
 def test_repeated_runs_show_the_drift_of_the_process():
@@ -240,9 +313,40 @@ def test_a_fall_in_a_rate_is_slow_and_the_clock_is_still_discounted():
     assert finding["low"] < 0.8 < finding["high"]
 
 
-def test_a_lone_slow_row_is_no_finding_but_tops_the_table():
-    view = compare(pair(lambda p: 3 if p == GRID[17] else 1))
-    assert not view["findings"] and view["rows"][0]["axes"] == GRID[17]
+LONE = {axis: [value] for axis, value in GRID[17].items()}
+
+
+@pytest.mark.parametrize(
+    "others, noise",
+    [
+        ([], 0.004),
+        ([], 0.5),
+        ([({}, 0.7)], 0.004),
+        ([({"T": LONE["T"]}, 0.7)], 0.004),
+        ([({"T": LONE["T"]}, 1.05)], 0.004),
+        ([({}, 1.05)], 0.004),
+    ],
+    ids=["alone", "ambiguous", "all faster", "region faster", "region slower", "all slower"],
+)
+def test_a_lone_row_that_became_twice_as_slow_is_a_finding_and_fails_the_gate(others, noise):
+    sides = pair(planted((LONE, 2), *others))
+    sides[1][17].summaries[GPU + "min"] *= 1 - noise  # at 0.5, the two sides' samples overlap
+    options = ["--set", "findings.min_change=50%"]
+    expect(found(sides, options=options), (LONE, 2))
+    run("x.json", "y.json", "--fail-on", "finding", *options, status=1)
+
+
+def test_a_lone_row_is_not_hidden_by_a_faster_machine():
+    pairs = [pair(planted(({}, 0.8)), seed=seed) for seed in range(6)]
+    view = compare(pair(planted((LONE, 2), ({}, 0.8))), *pairs)
+    assert view["shift"]["status"] == "FAST"
+    expect(view["findings"], (LONE, 2))
+
+
+def test_lone_rows_that_are_small_or_not_the_worst_are_left_to_the_table():
+    assert not found(pair(planted((LONE, 1.015))))
+    assert not found(pair(planted((LONE, 1.1)), noise=0.08))
+    expect(found(pair(planted((LONE, 1.2), (F64, 1.3)))), (F64, 1.3))
 
 
 def test_a_change_of_clock_is_discounted():
@@ -250,12 +354,16 @@ def test_a_change_of_clock_is_discounted():
     expect(found(pair(planted((F64, 1.2 / 0.9), ({}, 1 / 0.9)), clock=0.9)), (F64, 1.2))
 
 
-@pytest.mark.parametrize("ticks, count", [(1, 0), (3, 1)])
-def test_one_tick_of_the_timer_is_discounted(ticks, count):
-    ref = [measured(p, p["N"] // 2 * TICK, 0.0) for p in GRID]
-    cmp = [measured(p, (p["N"] // 2 + ticks * inside(F64, p)) * TICK, 0.0) for p in GRID]
-    view = compare((ref, cmp))
-    assert view["summary"]["slow"] == 10 and len(view["findings"]) == count
+@pytest.mark.parametrize("ticks, count", [(0.1, 0), (3.1, 1)])
+def test_a_median_that_crosses_a_tick_of_the_timer_is_no_change(ticks, count):
+    def on_grid(point, true_ticks):
+        times = [math.floor(true_ticks + (i + 0.5) / 100) * COARSE_TICK for i in range(100)]
+        return State(point, 0, times, [1e9] * 100)
+
+    ref = [on_grid(p, 20.45) for p in GRID]
+    view = compare((ref, [on_grid(p, 20.45 + ticks * inside(F64, p)) for p in GRID]))
+    assert sum(row["diff"] > 0.04 for row in view["rows"]) == 10
+    assert len(view["findings"]) == count
 
 
 def test_a_shift_of_the_machine_is_said_once():
