@@ -17,7 +17,7 @@ typedef struct {
 } Prior;
 
 static const Prior PRIORS[NOISE_FITTED_KINDS] = {
-    [NOISE_GPU_TIME] = {{0.07e-6, 0.0045, 0.001, 0.12}, {100, 16, 100, 25}, 0.1, 4, 10},
+    [NOISE_GPU_TIME] = {{0.07e-6, 0.0045, 0.001, 0.12}, {100, 16, 100, 25}, 0.04, 4, 10},
     [NOISE_OTHER] = {{0, 0, 0.01, 0.4}, {1, 1, 9, 9}, 0.05, 2.5, 3},
 };
 
