@@ -11,4 +11,10 @@ class Correction(NamedTuple):
     reason: str  # why the release's result was wrong
 
 
-CORRECTIONS: list[Correction] = []
+CORRECTIONS: list[Correction] = [
+    Correction(
+        r"rounds/b-gaps rounds/a-two --fail-on slow",
+        r"exit status: 0 became 1",
+        "two rounds could not show a slowdown of 6% that the release reports from all rounds",
+    ),
+]
