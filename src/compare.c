@@ -148,7 +148,8 @@ int compare_main(Options *options) {
         return trouble_status(options);
     if (options->lists_metrics)
         options->view.criteria =
-            (Criteria){.matching.renames = options->view.criteria.matching.renames,
+            (Criteria){.values = options->view.criteria.values,
+                       .matching.renames = options->view.criteria.matching.renames,
                        .rule = &rule_gap,
                        .without_intervals = true}; // which reads no samples
     Comparison *comparison =

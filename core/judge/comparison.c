@@ -199,10 +199,11 @@ Comparison *comparison_open(const char *const paths[SIDE_COUNT], const Criteria 
                             const Comparison *earlier, Error *error) {
     bool is_lone = paths[REF] == paths[CMP];
     Pool *pool = pool_new(jobs, error);
-    Inputs *inputs = pool ? inputs_open(paths, is_lone ? 1 : SIDE_COUNT,
-                                        criteria->only_paired_files, criteria->matching.renames,
-                                        earlier ? earlier->inputs : NULL, pool, error)
-                          : NULL;
+    Inputs *inputs = pool
+                         ? inputs_open(paths, is_lone ? 1 : SIDE_COUNT, criteria->only_paired_files,
+                                       criteria->matching.renames, criteria->values,
+                                       earlier ? earlier->inputs : NULL, pool, error)
+                         : NULL;
     if (!inputs) {
         pool_free(pool);
         return NULL;

@@ -13,6 +13,7 @@
 // borrowed, and must outlast any comparison that has seen them.
 typedef struct {
     bool only_paired_files; // as in Inputs
+    ValueColumns values;    // as in Inputs
     MatchRules matching;
     Conventions conventions;
     const char *metric; // NULL for each tool's main time

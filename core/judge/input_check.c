@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/judge/measure.h"
 #include "core/judge/metric_list.h"
+#include "core/load/format.h"
 
 // A file that was given by its own path must be a result. One in a tree need not be, unless another
 // file of its set is, as after a run that crashed.
@@ -203,12 +204,52 @@ static bool check_devices(const Comparison *comparison, Side side, const DeviceL
     return valid;
 }
 
+// For a side with no result, adds the command that would read it as a plain table, if it has one.
+static void suggest_table_command(const Comparison *comparison, Side side, Error *error) {
+    const Tree *tree = &comparison->inputs->sources.items[comparison_source(comparison, side)].tree;
+    const char *path = tree->is_folder ? tree->other_table : comparison->paths[side];
+    Buf columns = {0}, options = {0}, command = {0};
+    if (path && !comparison->criteria.values.count && !comparison->criteria.only_paired_files &&
+        describe_table_file(path, &columns, &options)) {
+        for (Side each = comparison->is_lone ? CMP : REF; each < SIDE_COUNT; each++) {
+            buf_add_char(&command, ' ');
+            text_shell_quote(&command, comparison->paths[each]);
+        }
+        if (tree->is_folder)
+            error_set(error, "%s; %s is a table with the columns %s", error->text, path,
+                      buf_text(&columns));
+        error_set(error, "%s; try: nvtui%s%s", error->text, buf_text(&command), buf_text(&options));
+    }
+    buf_release(&columns);
+    buf_release(&options);
+    buf_release(&command);
+}
+
+// Tables may have different columns, but a name that none has is a mistake that would go unjudged.
+static bool check_values(const Comparison *comparison, Error *error) {
+    const ValueColumns *values = &comparison->criteria.values;
+    uint64_t found = 0;
+    for (size_t set = 0; set < comparison->inputs->files.count; set++) {
+        for (Side side = 0; side < SIDE_COUNT; side++) {
+            const Result *result = comparison_result(comparison, set, side);
+            found |= result ? result->value_columns : 0;
+        }
+    }
+    for (size_t i = 0; i < values->count; i++)
+        if (!(found >> i & 1))
+            return fail(error, "--value: no table has the column '%s'%s", values->names[i],
+                        found ? "" : "; files of a known format are not read as tables");
+    return true;
+}
+
 static bool check_side(const Comparison *comparison, Side side, Error *error) {
     for (size_t i = 0; i < comparison->inputs->files.count; i++)
         if (comparison_result(comparison, i, side))
             return check_devices(comparison, side, &comparison->criteria.matching.devices[side],
                                  error);
-    return fail(error, "nothing to compare: no readable result in %s", comparison->paths[side]);
+    error_set(error, "nothing to compare: no readable result in %s", comparison->paths[side]);
+    suggest_table_command(comparison, side, error);
+    return false;
 }
 
 static bool fail_with_nearest(Error *error, const Suggestions *nearest) {
@@ -287,7 +328,8 @@ bool inputs_check(const Comparison *comparison, Error *error) {
             error,
             "nothing to compare: %s and %s have no JSON files of the same name that are not empty",
             comparison->paths[REF], comparison->paths[CMP]);
-    if (!check_side(comparison, REF, error) || !check_side(comparison, CMP, error))
+    if (!check_side(comparison, REF, error) || !check_side(comparison, CMP, error) ||
+        !check_values(comparison, error))
         return false;
     if (comparison->criteria.matching.versus.spec && !check_versus(comparison, error))
         return fail(error, "--versus: %s", error->text);

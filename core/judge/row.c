@@ -85,12 +85,18 @@ Interval row_inverted(const Row *row, Interval interval) {
                : interval;
 }
 
+bool group_is_plain_table(const Group *group) {
+    return group->results[group->benchmarks[CMP] ? CMP : REF]->tool == TOOL_PLAIN_TABLE;
+}
+
+// A plain table may have dozens of columns that never change, which would bury those that do.
 static void describe_values(const Row *row, int widest, Buf *out) {
     const char *space = "";
+    bool omits_constants = row->group->row_count > 1 && group_is_plain_table(row->group);
     for (size_t i = 0; i < row->group->axis_count; i++) {
         const char *name = row->group->axes[i].name;
         const AxisValue *value = row_value(row, i);
-        if (value) {
+        if (value && !(omits_constants && row->group->axes[i].only_label)) {
             buf_printf(out, "%s%.*s=", space, (int)axis_bare_length(name), name);
             text_shorten(out, value->label, widest);
             space = " ";

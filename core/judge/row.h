@@ -220,6 +220,8 @@ void row_describe_within(const Row *row, int room, Buf *out);
 
 // The index of the one axis that a typed name fits best; SIZE_MAX if there is none.
 size_t axis_find(const Group *group, const char *typed);
+// Such a table does not say what device it was measured on.
+bool group_is_plain_table(const Group *group);
 // The id, or NO_DEVICE on a side that has none.
 int group_device_id(const Group *group, Side side);
 // Whether it is the only benchmark in CMP's runs of its file; or in REF's, if CMP has none.

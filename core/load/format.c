@@ -28,6 +28,10 @@ bool is_named_csv(const char *name) {
     return has_extension(name, ".csv") || has_extension(name, ".csv.gz");
 }
 
+static bool is_named_tsv(const char *name) {
+    return has_extension(name, ".tsv") || has_extension(name, ".tsv.gz");
+}
+
 size_t ncu_report_stem_length(const char *name) {
     static const char *const suffixes[] = {NCU_REPORT_SUFFIX, NCU_REPORT_SUFFIX "z",
                                            NCU_REPORT_SUFFIX ".gz", ".nsight-cuprof-report"};
@@ -86,10 +90,11 @@ Contents contents_of(const char *path) {
     bool is_empty = is_csv && head.length < CSV_HEAD && !head.data[strspn(head.data, " \t\r\n")];
     bool has_json = looks_like_result(head.data);
     free(head.data);
-    return has_json      ? HOLDS_JSON
-           : has_kernels ? HOLDS_KERNELS
-           : is_empty    ? HOLDS_EMPTY_TABLE
-                         : HOLDS_NOTHING;
+    return has_json                       ? HOLDS_JSON
+           : has_kernels                  ? HOLDS_KERNELS
+           : is_empty                     ? HOLDS_EMPTY_TABLE
+           : is_csv || is_named_tsv(path) ? HOLDS_OTHER_TABLE
+                                          : HOLDS_NOTHING;
 }
 
 // The readers, in the order in which they are tried. The reader of CSV is first, since the output
@@ -102,18 +107,23 @@ static const char *skip_space(const char *text) {
     return text + strspn(text, " \t\r\n");
 }
 
+// Finishes the builder. *result is NULL unless the outcome, which is returned, is READ_DONE.
+static ReadOutcome keep_result(ReadOutcome outcome, Builder *builder, Result **result) {
+    *result = builder_finish(builder);
+    if (outcome != READ_DONE) {
+        result_unref(*result);
+        *result = NULL;
+    }
+    return outcome;
+}
+
 static ReadOutcome try_reader(Reader *reader, const char *path, Json *json, Result **result) {
     Builder builder;
     builder_init(&builder, path);
     ReadOutcome outcome = reader(json, &builder);
     if (outcome == READ_NOT_A_RESULT && json->next && !json_fail_on_more_text(json))
         outcome = READ_FAILED; // a result may follow, so the file cannot be passed over
-    *result = builder_finish(&builder);
-    if (outcome != READ_DONE) {
-        result_unref(*result);
-        *result = NULL;
-    }
-    return outcome;
+    return keep_result(outcome, &builder, result);
 }
 
 // Runs that were appended to one file give their sidecars the same names, so there is no telling
@@ -197,4 +207,64 @@ ReadOutcome read_result_text(const char *path, const char *text, size_t length,
     if (outcome != READ_DONE)
         error_set(error, "%s: %s", path, error->text);
     return outcome;
+}
+
+static bool may_be_plain_table(const char *text) {
+    return *skip_space(text) && *skip_space(text) != '{' &&
+           !json_starts_at(json_find_start(text)) && !ncu_table_is_in(text) &&
+           !ncu_table_why_absent(text);
+}
+
+static void advise_on_table(const char *path, const char *text, bool has_values, Error *error) {
+    Buf columns = {0}, options = {0};
+    bool is_table = plain_table_describe(text, &columns, &options);
+    if (is_table && has_values)
+        error_set(error, "%s; its columns are %s", error->text, buf_text(&columns));
+    else if (is_table)
+        error_set(
+            error,
+            "%s: not an export of Nsight Compute, but a table with the columns %s; name those "
+            "that hold measurements, as with%s",
+            path, buf_text(&columns), buf_text(&options));
+    buf_release(&columns);
+    buf_release(&options);
+}
+
+static ReadOutcome read_table_text(const char *path, const char *text, size_t length,
+                                   const ValueColumns *values, const Cancellation *cancellation,
+                                   Result **result, Error *error) {
+    Json json;
+    Builder builder;
+    json_init(&json, text, length, error);
+    json.cancellation = cancellation;
+    builder_init(&builder, path);
+    ReadOutcome outcome = keep_result(plain_table_read(&json, values, &builder), &builder, result);
+    json_release(&json);
+    if (outcome != READ_DONE)
+        error_set(error, "%s: %s", path, error->text);
+    return outcome;
+}
+
+ReadOutcome read_result_or_table(const char *path, const char *text, size_t length,
+                                 const ValueColumns *values, const Cancellation *cancellation,
+                                 Result **result, Error *error) {
+    ReadOutcome outcome = read_result_text(path, text, length, cancellation, result, error);
+    // A damaged *.json must not be passed over as a table that has other columns.
+    if (outcome == READ_DONE || is_named_json(path) || !may_be_plain_table(text))
+        return outcome;
+    if (values->count)
+        outcome = read_table_text(path, text, length, values, cancellation, result, error);
+    if (!values->count || outcome == READ_NOT_A_RESULT)
+        advise_on_table(path, text, values->count, error);
+    return outcome;
+}
+
+bool describe_table_file(const char *path, Buf *columns, Buf *options) {
+    if (!file_is_rereadable(path) || is_named_json(path))
+        return false;
+    Bytes head = read_head(path, CSV_HEAD);
+    bool is_table =
+        may_be_plain_table(head.data) && plain_table_describe(head.data, columns, options);
+    free(head.data);
+    return is_table;
 }

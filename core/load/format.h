@@ -2,7 +2,7 @@
 // hands text to the reader of its format. Nothing here keeps a pointer.
 #pragma once
 
-#include "core/read/reader.h"
+#include "core/read/plain_table.h"
 
 // Gzipped or not.
 bool is_named_json(const char *name);
@@ -15,7 +15,13 @@ size_t ncu_stem_length(const char *name);
 // Whether the bytes start as an Nsight Compute report does.
 bool ncu_is_report(const char *bytes, size_t length);
 
-typedef enum { HOLDS_NOTHING, HOLDS_JSON, HOLDS_KERNELS, HOLDS_EMPTY_TABLE } Contents;
+typedef enum {
+    HOLDS_NOTHING,
+    HOLDS_JSON,
+    HOLDS_KERNELS, // a report or an export of Nsight Compute
+    HOLDS_EMPTY_TABLE,
+    HOLDS_OTHER_TABLE, // CSV of no known kind, which is a result only if --value names its columns
+} Contents;
 
 // Guesses whether a file in a folder is worth reading. It reads the first bytes, so the path must
 // not be a pipe's.
@@ -26,3 +32,10 @@ Contents contents_of(const char *path);
 // Results that were appended to the first follow it through `next_run`.
 ReadOutcome read_result_text(const char *path, const char *text, size_t length,
                              const Cancellation *cancellation, Result **result, Error *error);
+// The same, but text of no known format is tried as a plain table. If it is one, and the values
+// name none of its columns, the error lists them.
+ReadOutcome read_result_or_table(const char *path, const char *text, size_t length,
+                                 const ValueColumns *values, const Cancellation *cancellation,
+                                 Result **result, Error *error);
+// As plain_table_describe, for the start of a file. A pipe is not touched, and gives false.
+bool describe_table_file(const char *path, Buf *columns, Buf *options);

@@ -13,6 +13,7 @@ typedef struct {
     const char *path;
     const Cancellation *cancellation;
     Renames renames;
+    ValueColumns values;
     ReadOutcome outcome;
     Result *result;
     Error error;
@@ -20,7 +21,8 @@ typedef struct {
 
 static void run_read(Task *task) {
     ReadTask *read = (ReadTask *)task;
-    read->outcome = result_file_load(read->path, read->cancellation, &read->result, &read->error);
+    read->outcome = result_file_load(read->path, &read->values, read->cancellation, &read->result,
+                                     &read->error);
     if (!read->result || !read->renames.count)
         return;
     Result *original = read->result;
@@ -54,7 +56,8 @@ static void start_reading(Inputs *inputs, size_t set, RunFile *file, const Map *
                        file,
                        file->path,
                        .cancellation = &inputs->cancellation,
-                       .renames = inputs->renames};
+                       .renames = inputs->renames,
+                       .values = inputs->values};
     inputs->files.items[set].unread++;
     inputs->file_count++;
     inputs->unread_count++;
@@ -151,10 +154,14 @@ static void match_files(Inputs *inputs) {
     free(results);
 }
 
+static TreeScan scan_for(const Inputs *inputs) {
+    return inputs->only_paired ? SCAN_FLAT : inputs->values.count ? SCAN_WITH_TABLES : SCAN_RESULTS;
+}
+
 static bool add_source(Inputs *inputs, const char *path, Error *error) {
     vec_push(&inputs->sources, (Source){.path = path});
     Source *source = vec_last(&inputs->sources);
-    if (!tree_scan(&source->tree, path, inputs->only_paired, error))
+    if (!tree_scan(&source->tree, path, scan_for(inputs), error))
         return false;
     if (!source->tree.is_folder)
         return true;
@@ -166,9 +173,10 @@ static bool add_source(Inputs *inputs, const char *path, Error *error) {
 }
 
 Inputs *inputs_open(const char *const *paths, size_t path_count, bool only_paired, Renames renames,
-                    const Inputs *earlier, Pool *pool, Error *error) {
+                    ValueColumns values, const Inputs *earlier, Pool *pool, Error *error) {
     Inputs *inputs = mem_zeroed(1, sizeof *inputs);
-    *inputs = (Inputs){.only_paired = only_paired, .renames = renames, .pool = pool};
+    *inputs =
+        (Inputs){.only_paired = only_paired, .renames = renames, .values = values, .pool = pool};
     if (!cancellation_init(&inputs->cancellation, error)) {
         free(inputs);
         return NULL;
@@ -341,7 +349,7 @@ static uint64_t stamp_on_disk(const Inputs *inputs) {
     for (size_t source = 0; source < inputs->sources.count; source++) {
         Tree tree;
         Error ignored; // a source that has gone has no files
-        tree_scan(&tree, inputs->sources.items[source].path, false, &ignored);
+        tree_scan(&tree, inputs->sources.items[source].path, scan_for(inputs), &ignored);
         for (size_t i = 0; i < tree.files.count; i++)
             stamp += stamp_with_sidecars(tree.files.items[i].path);
         tree_release(&tree);

@@ -45,6 +45,7 @@ typedef struct {
     bool only_paired;
     Renames renames;       // borrowed
     bool *renames_applied; // by rename: whether it has changed anything so far
+    ValueColumns values;   // borrowed
     Pool *pool;
     Cancellation cancellation;
     size_t file_count, unread_count; // for a progress bar
@@ -57,7 +58,7 @@ typedef VEC(const Result *) Results;
 // as it does while it is being written, its earlier result stands in. It must have the same
 // renames.
 Inputs *inputs_open(const char *const *paths, size_t path_count, bool only_paired, Renames renames,
-                    const Inputs *earlier, Pool *pool, Error *error);
+                    ValueColumns values, const Inputs *earlier, Pool *pool, Error *error);
 // Makes the reads that are under way give up, and ends their child processes.
 void inputs_cancel(Inputs *inputs);
 // The pool must have been freed first. Takes NULL.

@@ -15,6 +15,7 @@ typedef struct {
     const Cancellation *cancellation;
     Result **result;
     Error *error;
+    const ValueColumns *values;
 } LoadRequest;
 
 // Reads the first bytes of a file, and returns how many. A pipe is not touched, and gives none.
@@ -73,8 +74,8 @@ static ReadOutcome load_bytes(const char *path, LoadRequest load) {
     else if (ncu_is_report(bytes.data, bytes.length))
         outcome = import_report_bytes(path, &bytes, load);
     else
-        outcome = read_result_text(path, bytes.data, bytes.length, load.cancellation, load.result,
-                                   load.error);
+        outcome = read_result_or_table(path, bytes.data, bytes.length, load.values,
+                                       load.cancellation, load.result, load.error);
     free(bytes.data);
     return outcome;
 }
@@ -127,8 +128,8 @@ static ReadOutcome fall_back_to_export(const char *csv, ExportStatus status, Loa
         error_set(error, "%s; and there is no %s to read instead", error->text, csv);
     else if (status == EXPORT_STALE)
         error_set(error, "%s; and %s is the export of another report", error->text, csv);
-    else if (load_export(csv, (LoadRequest){load.cancellation, load.result, &csv_error}) !=
-             READ_DONE)
+    else if (load_export(csv, (LoadRequest){load.cancellation, load.result, &csv_error,
+                                            load.values}) != READ_DONE)
         error_set(error, "%s; and %s", error->text, csv_error.text);
     Result *result = *load.result;
     if (result && status == EXPORT_OLDER)
@@ -256,9 +257,9 @@ static void add_context(Result *result) {
     free(path);
 }
 
-ReadOutcome result_file_load(const char *path, const Cancellation *cancellation, Result **result,
-                             Error *error) {
-    LoadRequest load = {cancellation, result, error};
+ReadOutcome result_file_load(const char *path, const ValueColumns *values,
+                             const Cancellation *cancellation, Result **result, Error *error) {
+    LoadRequest load = {cancellation, result, error, values};
     *result = NULL;
     bool is_report = is_report_file(path);
     ReadOutcome outcome = is_report ? load_report(path, load) : load_bytes(path, load);

@@ -5,13 +5,13 @@
 // fails, the one beside it anyway.
 #pragma once
 
-#include "core/read/reader.h"
+#include "core/read/plain_table.h"
 
 // On READ_DONE the caller owns *result. Otherwise the error names the file and says why not.
 // After a cancellation it soon returns READ_FAILED, and leaves no child and no temporary file.
 // Any thread may call it.
-ReadOutcome result_file_load(const char *path, const Cancellation *cancellation, Result **result,
-                             Error *error);
+ReadOutcome result_file_load(const char *path, const ValueColumns *values,
+                             const Cancellation *cancellation, Result **result, Error *error);
 
 // Whether this *.json is the Google Benchmark output of a profiled run. Its times were taken under
 // the profiler, so it is no result: only its "context" is used, as text on the profile's states.

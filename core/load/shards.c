@@ -84,7 +84,8 @@ static void index_set(Merger *merger, size_t set) {
     for (size_t source = 0; source < merger->inputs->sources.count; source++) {
         Results runs = file_set_runs(&merger->inputs->files.items[set], source);
         for (size_t i = 0; i < runs.count; i++)
-            add_occurrences(merger, set, source, runs.items[i]);
+            if (runs.items[i]->tool != TOOL_PLAIN_TABLE) // whose benchmark has no name of its own
+                add_occurrences(merger, set, source, runs.items[i]);
         vec_release(&runs);
     }
 }

@@ -17,7 +17,7 @@ typedef struct ScannedFolder {
     const char *path;
     struct stat info;
     size_t root_length;
-    bool is_flat;
+    TreeScan scan;
 } ScannedFolder;
 
 // Sidecars outnumber results a thousand to one, so they are skipped by name, without a stat.
@@ -31,18 +31,18 @@ static void add_problem(Tree *tree, const char *path, const char *cause) {
     vec_push(&tree->problems, text_printf_clean("%s: %s", path, cause));
 }
 
-// A report and its export have one key, and so have a file and its gzipped form.
+// A report and its export have one key, and so have a file and its gzipped form. Any other CSV is
+// keyed as an export is, so that one that a failed run left still meets its partner.
 static char *key_of(const char *name, Contents contents) {
-    bool is_profile = contents == HOLDS_KERNELS || contents == HOLDS_EMPTY_TABLE;
-    size_t length =
-        is_profile ? ncu_stem_length(name) : strlen(name) - (text_ends_with(name, ".gz") ? 3 : 0);
-    return string_printf("%.*s%s", (int)length, name, is_profile ? NCU_REPORT_SUFFIX : "");
+    if (contents == HOLDS_KERNELS || (contents != HOLDS_JSON && is_named_csv(name)))
+        return string_printf("%.*s" NCU_REPORT_SUFFIX, (int)ncu_stem_length(name), name);
+    return string_printf("%.*s", (int)strlen(name) - (text_ends_with(name, ".gz") ? 3 : 0), name);
 }
 
 static void add_file(Tree *tree, const char *path, size_t name_offset, Contents contents) {
     char *copy = mem_string(path), *name = copy + name_offset;
-    vec_push(&tree->files,
-             (TreeFile){copy, name, key_of(name, contents), contents == HOLDS_EMPTY_TABLE});
+    vec_push(&tree->files, (TreeFile){copy, name, key_of(name, contents),
+                                      contents == HOLDS_EMPTY_TABLE, contents == HOLDS_KERNELS});
 }
 
 static bool is_loop(const ScannedFolder *folder) {
@@ -62,9 +62,9 @@ static bool is_round_folder(const char *name) {
 static int scan_folder(Tree *tree, const ScannedFolder *folder);
 
 static void scan_entry(Tree *tree, const ScannedFolder *parent, const char *path) {
-    ScannedFolder entry = {parent, path, .root_length = parent->root_length};
+    ScannedFolder entry = {parent, path, .root_length = parent->root_length, .scan = parent->scan};
     bool exists = stat(path, &entry.info) == 0;
-    if (parent->is_flat) {
+    if (parent->scan == SCAN_FLAT) {
         if (exists && S_ISREG(entry.info.st_mode) && entry.info.st_size &&
             text_ends_with(path, ".json"))
             add_file(tree, path, parent->root_length, HOLDS_JSON);
@@ -81,7 +81,9 @@ static void scan_entry(Tree *tree, const ScannedFolder *parent, const char *path
             add_problem(tree, path, "not a regular file");
     } else {
         Contents contents = contents_of(path);
-        if (contents != HOLDS_NOTHING)
+        if (contents == HOLDS_OTHER_TABLE && parent->scan != SCAN_WITH_TABLES)
+            tree->other_table = tree->other_table ? tree->other_table : mem_string(path);
+        else if (contents != HOLDS_NOTHING)
             add_file(tree, path, parent->root_length, contents);
     }
 }
@@ -122,15 +124,14 @@ static bool is_report(const TreeFile *file) {
 // Whether the file accompanies an Nsight Compute report, as its export, log or context, and so is
 // not a result of its own.
 static bool is_companion(const TreeFile *file, const Map *kernels) {
-    if (text_ends_with(file->key, NCU_REPORT_SUFFIX) && is_named_csv(file->name))
-        return is_report(map_get(kernels, file->key));
+    if ((file->is_profile || file->is_empty) && is_named_csv(file->name))
+        return map_get(kernels, file->key) && is_report(map_get(kernels, file->key));
     bool is_log = text_ends_with(file->name, ".log");
     if (!is_log && !text_ends_with(file->name, ".json"))
         return false;
     int stem_length = (int)(strrchr(file->name, '.') - file->name);
     char *key = string_printf("%.*s" NCU_REPORT_SUFFIX, stem_length, file->name);
-    const TreeFile *profile = map_get(kernels, key);
-    bool has_profile = profile && !profile->is_empty;
+    bool has_profile = map_get(kernels, key);
     free(key);
     return is_log ? has_profile : is_profile_context(file->path, has_profile);
 }
@@ -139,7 +140,7 @@ static void drop_companions(Tree *tree) {
     Map kernels = {0}; // by key: the report, else the export
     for (size_t i = 0; i < tree->files.count; i++) {
         TreeFile *file = &tree->files.items[i];
-        if (is_report(file) || !map_get(&kernels, file->key))
+        if (file->is_profile && (is_report(file) || !map_get(&kernels, file->key)))
             *map_slot(&kernels, file->key) = file;
     }
     bool *is_dropped = mem_zeroed(tree->files.count + 1, sizeof *is_dropped);
@@ -157,10 +158,10 @@ static void drop_companions(Tree *tree) {
     map_release(&kernels);
 }
 
-bool tree_scan(Tree *tree, const char *root, bool is_flat, Error *error) {
+bool tree_scan(Tree *tree, const char *root, TreeScan scan, Error *error) {
     *tree = (Tree){0};
     ScannedFolder folder = {
-        .path = root, .is_flat = is_flat, .root_length = strlen(root) + !text_ends_with(root, "/")};
+        .path = root, .scan = scan, .root_length = strlen(root) + !text_ends_with(root, "/")};
     if (!text_equal(root, "-") && stat(root, &folder.info) != 0)
         return fail(error, "%s: %s", root, strerror(errno));
     tree->is_folder = S_ISDIR(folder.info.st_mode);
@@ -171,7 +172,7 @@ bool tree_scan(Tree *tree, const char *root, bool is_flat, Error *error) {
     }
     int problem = scan_folder(tree, &folder);
     vec_sort(&tree->files, by_name);
-    if (!is_flat)
+    if (scan != SCAN_FLAT)
         drop_companions(tree);
     return !problem || fail(error, "%s: %s", root, strerror(problem));
 }
@@ -181,6 +182,7 @@ void tree_release(Tree *tree) {
         file_release(&tree->files.items[i]);
     vec_release(&tree->files);
     strings_release(&tree->problems);
+    free(tree->other_table);
 }
 
 // The length of "round-N/" at the start of the name; 0 if it does not start so.

@@ -10,6 +10,7 @@ typedef struct {
     const char *name; // relative to the root; points into `path`
     char *key;        // the name by which it is matched with another tree's file
     bool is_empty;    // a CSV with nothing in it
+    bool is_profile;  // a report or an export of Nsight Compute
 } TreeFile;
 
 // Owns its strings.
@@ -18,12 +19,18 @@ typedef struct {
     VEC(TreeFile) files; // sorted by name
     Strings problems;    // a message for each entry that could not be read
     size_t round_count;  // its folders round-1, round-2 and so on, empty ones included
+    char *other_table;   // the first CSV file that was left out; or NULL
 } Tree;
+
+typedef enum {
+    SCAN_RESULTS,     // the files of known formats, in all folders
+    SCAN_WITH_TABLES, // and any other CSV file
+    SCAN_FLAT,        // only the *.json files at the top that are not empty
+} TreeScan;
 
 // A root that is not a folder is a tree of one file. Fails only if the root cannot be read.
 // An Nsight Compute report stands for the CSV and the Google Benchmark JSON beside it.
-// A flat scan takes only the *.json files at the top that are not empty.
-bool tree_scan(Tree *tree, const char *root, bool is_flat, Error *error);
+bool tree_scan(Tree *tree, const char *root, TreeScan scan, Error *error);
 void tree_release(Tree *tree);
 
 // One result of a tree, with a file for each of its runs. Repeated runs are kept in folders called

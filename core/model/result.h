@@ -68,6 +68,7 @@ typedef enum {
     TOOL_GOOGLE_BENCHMARK,
     TOOL_PYTEST_BENCHMARK,
     TOOL_NSIGHT_COMPUTE,
+    TOOL_PLAIN_TABLE,
 } Tool;
 
 typedef struct Result {
@@ -81,6 +82,7 @@ typedef struct Result {
     Strings warnings;
     const char *error; // that the tool reported of the whole run, so states may be missing; or NULL
     const char *lone_advice; // static; set if a time was measured just once
+    uint64_t value_columns;  // of a plain table: a bit for each name of --value that it has
     struct Result *next_run; // the result that was appended to this one in its file; or NULL
     // Results that hold the same part of a suite have the same shard, and are repeated runs of it.
     uint64_t shard;

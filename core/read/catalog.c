@@ -178,8 +178,7 @@ static int by_position_then_rank(const void *a, const void *b) {
     return (left->rank > right->rank) - (left->rank < right->rank);
 }
 
-// Fails if a benchmark has too many axes.
-static bool catalog_emit(Catalog *catalog, Builder *builder, Error *error) {
+bool catalog_emit(Catalog *catalog, Builder *builder, Error *error) {
     for (size_t b = 0; b < catalog->benchmarks.count; b++) {
         CatalogBenchmark *benchmark = catalog->benchmarks.items[b];
         vec_sort(&benchmark->states, by_position_then_rank);
@@ -203,7 +202,7 @@ static void release_state(CatalogState *state) {
     vec_release(&state->axes);
 }
 
-static void catalog_release(Catalog *catalog) {
+void catalog_release(Catalog *catalog) {
     for (size_t b = 0; b < catalog->benchmarks.count; b++) {
         CatalogBenchmark *benchmark = catalog->benchmarks.items[b];
         for (size_t s = 0; s < benchmark->states.count; s++)

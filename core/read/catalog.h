@@ -43,6 +43,10 @@ void catalog_skip(Catalog *catalog, CatalogState *state, const char *reason, boo
 Measure *catalog_measure(Catalog *catalog, CatalogState *state, MetricInfo info);
 void measure_set(Measure *measure, Stat stat, double value);
 
+// Hands everything to the builder. Fails if a benchmark has too many axes.
+bool catalog_emit(Catalog *catalog, Builder *builder, Error *error);
+void catalog_release(Catalog *catalog);
+
 // Adds the measure to the builder's current state. Statistics that it lacks are computed from its
 // samples; a single sample is recorded as a value with no spread.
 void measure_emit(Measure *measure, Builder *builder, bool with_samples);

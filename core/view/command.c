@@ -72,6 +72,8 @@ static void add_criteria(const View *view, Buf *out) {
         buf_add_char(out, ' ');
         rename_describe(&criteria->matching.renames.items[i], out);
     }
+    for (size_t i = 0; i < criteria->values.count; i++)
+        add_option(out, "--value", criteria->values.names[i]);
     if (criteria->metric)
         add_option(out, "--metric", criteria->metric);
     // A tolerance selects the interval rule, and a project's file may hold one.

@@ -237,6 +237,8 @@ static const Row *first_measured(const Group *group) {
 }
 
 static const char *drift_warning(const Row *row) {
+    if (group_is_plain_table(row->group))
+        return NULL; // its rows may each come from a process of their own
     bool is_cpu_time = text_equal(row_metric_name(row), "cpu") ||
                        (row->info && row->group->devices[CMP] &&
                         row->group->devices[CMP]->id == NO_DEVICE && !row_is_exact(row));

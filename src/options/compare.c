@@ -90,6 +90,20 @@ SETS(set_ignore_devices, view.ignore_devices, true)
 
 APPLY(set_metric) {
     view_set_metric(&options->view, value);
+    options->view.criteria.values.metric = value;
+    return *value || fail(error, "the name is empty");
+}
+
+APPLY(add_value_column) {
+    ValueColumns *values = &options->view.criteria.values;
+    for (size_t i = 0; i < values->count; i++)
+        if (text_equal(values->names[i], value))
+            return true;
+    if (values->count == VALUE_COLUMN_LIMIT)
+        return fail(error, "more columns than the limit of %d", VALUE_COLUMN_LIMIT);
+    if (!values->names)
+        values->names = arena_zeroed(&options->view.texts, VALUE_COLUMN_LIMIT, sizeof(char *));
+    values->names[values->count++] = arena_string(&options->view.texts, value);
     return *value || fail(error, "the name is empty");
 }
 
@@ -243,6 +257,8 @@ const Option comparison_options[] = {
      "one of these, a summary's tag or a counter", set_metric},
     {NULL, 0, "list-metrics", NULL, NULL, "print the metrics that the results record",
      set_list_metrics},
+    {NULL, 0, "value", "COLUMN", NULL, "a CSV table's column of measurements; repeats",
+     add_value_column},
     {NULL, 0, "versus", "AXIS=A,B", NULL, "inside one result, A's states against B's", set_versus},
 
     {"Pairing", 0, "alias", "OLD=NEW", NULL, "rename a file, benchmark, axis or value; repeats",

@@ -132,9 +132,16 @@ static bool check_versus(const Options *options, Error *error) {
            fail(error, "--versus compares inside one result, so it takes one path");
 }
 
+static bool resolve_values(Options *options, Error *error) {
+    Criteria *criteria = &options->view.criteria;
+    criteria->values.renames = criteria->matching.renames;
+    return !criteria->values.count || !options->script ||
+           fail(error, "the scripts that --compat stands in for read no tables");
+}
+
 bool options_resolve(Options *options, Error *error) {
     return (!options->script || resolve_script(options, error)) && resolve_files(options, error) &&
-           resolve_output(options, error) &&
+           resolve_values(options, error) && resolve_output(options, error) &&
            (options->request != RUN_COMMAND ||
             (check_devices(options, error) && check_versus(options, error)));
 }

@@ -124,6 +124,10 @@ static void hide_sidecars(const Result *result) {
     }
 }
 
+static bool is_of_json(const Result *result) {
+    return result->tool != TOOL_NSIGHT_COMPUTE && result->tool != TOOL_PLAIN_TABLE;
+}
+
 static void fuzz_reader(Reader *reader, const char *text, size_t length) {
     Bytes bytes = {memcpy(mem_zeroed(length + 1, 1), text, length), length};
     Error error = {""};
@@ -135,7 +139,7 @@ static void fuzz_reader(Reader *reader, const char *text, size_t length) {
         ReadOutcome outcome = reader(&json, &builder);
         Result *result = builder_finish(&builder);
         require(outcome != READ_FAILED || *error.text);
-        if (outcome == READ_DONE && reader != ncu_read)
+        if (outcome == READ_DONE && is_of_json(result))
             require_same_the_long_way(reader, bytes.data, bytes.length, result);
         hide_sidecars(result);
         if (outcome == READ_DONE)
@@ -161,6 +165,19 @@ static void fuzz_pytest(const char *text, size_t length) {
 
 static void fuzz_ncu(const char *text, size_t length) {
     fuzz_reader(ncu_read, text, length);
+}
+
+static ReadOutcome read_table(Json *json, Builder *builder) {
+    Buf columns = {0}, options = {0};
+    require(!plain_table_describe(json->start, &columns, &options) || columns.length);
+    buf_release(&columns);
+    buf_release(&options);
+    ValueColumns values = {(const char *[]){"A", "B"}, 2, .renames = {&(Rename){.from = "run"}, 1}};
+    return plain_table_read(json, &values, builder);
+}
+
+static void fuzz_table(const char *text, size_t length) {
+    fuzz_reader(read_table, text, length);
 }
 
 // What is accepted must survive being written out and read again.
@@ -226,7 +243,9 @@ static void fuzz_options(const char *text, size_t length) {
 }
 
 const FuzzTarget fuzz_targets[] = {
-    {"nvbench", fuzz_nvbench}, {"gbench", fuzz_gbench},  {"pytest", fuzz_pytest},
-    {"ncu", fuzz_ncu},         {"toml", fuzz_toml},      {"axis", fuzz_axis},
-    {"options", fuzz_options}, {"explorer", monkey_run}, {0},
+    {"nvbench", fuzz_nvbench}, {"gbench", fuzz_gbench},
+    {"pytest", fuzz_pytest},   {"ncu", fuzz_ncu},
+    {"table", fuzz_table},     {"toml", fuzz_toml},
+    {"axis", fuzz_axis},       {"options", fuzz_options},
+    {"explorer", monkey_run},  {0},
 };

@@ -1,0 +1,115 @@
+#include "core/read/heading.h"
+
+#include "core/base/number.h"
+#include "core/base/text.h"
+#include "core/read/local_number.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+#define NO_UNIT ((Heading){.unit = UNIT_NONE, .factor = 1})
+
+// `words` has a space before and after each word.
+static bool is_among(const char *word, size_t length, const char *words) {
+    for (const char *at = words; at[1]; at = strchr(at + 1, ' '))
+        if (strcspn(at + 1, " ") == length && strncasecmp(at + 1, word, length) == 0)
+            return true;
+    return false;
+}
+
+// Also a time for each operation, such as "ns/op".
+static Heading time_unit(const char *word) {
+    static const char *const spellings[] = {
+        " s sec secs second seconds ",
+        " ms msec msecs msecond millis milliseconds ",
+        " us \u00b5s \u03bcs usec usecs usecond micros microseconds ",
+        " ns nsec nsecs nsecond nanos nanoseconds ",
+    };
+    for (int i = 0; i < (int)COUNT_OF(spellings); i++)
+        if (is_among(word, strcspn(word, "/"), spellings[i]))
+            return (Heading){.unit = UNIT_SECONDS, .power = -3 * i, .factor = 1};
+    return NO_UNIT;
+}
+
+// A unit with a decimal or binary prefix. "Gb" and "Gbps" are bits, and a bare "Flops" is as often
+// a count as a rate, so those stay plain numbers.
+static Heading prefixed_unit(const char *word) {
+    static const char prefixes[] = "kmgtp";
+    const char *prefix = *word ? strchr(prefixes, tolower((unsigned char)*word)) : NULL;
+    int steps = prefix ? (int)(prefix - prefixes) + 1 : 0;
+    bool is_binary = prefix && word[1] == 'i';
+    const char *base = word + !!prefix + is_binary;
+    Heading heading = {.power = is_binary ? 0 : 3 * steps,
+                       .factor = is_binary ? ldexp(1, 10 * steps) : 1};
+    bool is_bits = prefix && *base == 'b' && (isupper((unsigned char)*word) || base[1] == 'p');
+    if (is_among(base, strlen(base), " flop/s ") || (prefix && strcasecmp(base, "flops") == 0))
+        heading.unit = UNIT_FLOPS_PER_SECOND;
+    else if (!is_bits && is_among(base, strlen(base), " b/s b/sec bps byte/s bytes/s "))
+        heading.unit = UNIT_BYTES_PER_SECOND;
+    else if (!is_bits && is_among(base, strlen(base), " b byte bytes "))
+        heading.unit = UNIT_BYTES;
+    return heading.unit == UNIT_NONE ? NO_UNIT : heading;
+}
+
+static Heading unit_named(const char *word) {
+    if (text_equal(word, "%"))
+        return (Heading){.unit = UNIT_FRACTION, .power = -2, .factor = 1};
+    Heading time = time_unit(word);
+    return time.unit == UNIT_SECONDS ? time : prefixed_unit(word);
+}
+
+#define WORD_BREAKS " _-.:"
+
+static bool has_word(const char *text, const char *words) {
+    for (size_t length; *text; text += length + !!text[length]) {
+        length = strcspn(text, WORD_BREAKS);
+        if (is_among(text, length, words))
+            return true;
+    }
+    return false;
+}
+
+// Without brackets the last word may only look like a unit: "tokens_s" and "ops_per_ms" are rates,
+// and "b" is a parameter.
+static Heading trailing_unit(const char *text) {
+    const char *word = text + strlen(text);
+    while (word > text && !strchr(WORD_BREAKS, word[-1]))
+        word--;
+    Heading heading = unit_named(word);
+    bool is_plain_seconds = heading.unit == UNIT_SECONDS && !heading.power;
+    if (is_plain_seconds && strcasecmp(text, "seconds") != 0 &&
+        !has_word(text, " time runtime latency duration elapsed wall "))
+        return NO_UNIT;
+    return has_word(text, " per ") || strcasecmp(word, "b") == 0 ? NO_UNIT : heading;
+}
+
+Heading heading_parse(const char *text) {
+    size_t length = strlen(text);
+    const char *open = text_ends_with(text, ")")   ? strrchr(text, '(')
+                       : text_ends_with(text, "]") ? strrchr(text, '[')
+                                                   : NULL;
+    Heading heading = open ? unit_named(label_printf("%.*s", (int)strlen(open) - 2, open + 1).text)
+                           : trailing_unit(text);
+    heading.name_length = open ? (size_t)(open - text) : length;
+    while (heading.name_length && text[heading.name_length - 1] == ' ')
+        heading.name_length--;
+    return heading;
+}
+
+bool heading_has_name(const char *text, const char *name) {
+    return text_starts_with(text, name) &&
+           (!text[strlen(name)] || heading_parse(text).name_length == strlen(name));
+}
+
+// bc writes a half as ".5".
+bool heading_read_cell(const Heading *heading, const char *cell, char mark, double *value) {
+    Label padded;
+    if (*cell == mark && strlen(cell) < sizeof padded.text - 1) {
+        padded = label_printf("0%s", cell);
+        cell = padded.text;
+    }
+    if (!local_number_parse(cell, mark, heading->power, value))
+        return false;
+    *value *= heading->factor;
+    return isfinite(*value);
+}
