@@ -280,9 +280,11 @@ static bool tighten(Fitting *fitting) {
 // A one-line report that fits LEAST_MAX_BYTES, whatever the counts.
 static void write_last_resort(const Report *report, Buf *out) {
     const size_t *counts = report->selection->totals.counts;
-    buf_printf(out, "%s: %zu slow, %zu fast; the rest is left out.\n",
-               answer_name(report->selection->conclusion.answer), counts[STATUS_SLOW],
-               counts[STATUS_FAST]);
+    const Conclusion *conclusion = &report->selection->conclusion;
+    bool is_both = conclusion->answer != ANSWER_INCOMPLETE &&
+                   (report->warnings->unreadable || conclusion->failures.count);
+    buf_printf(out, "%s%s: %zu slow, %zu fast.\n", answer_name(conclusion->answer),
+               is_both ? ", incomplete" : "", counts[STATUS_SLOW], counts[STATUS_FAST]);
 }
 
 void report_markdown(const Report *report, Buf *out) {

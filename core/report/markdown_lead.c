@@ -235,7 +235,7 @@ void markdown_write_lead(const Report *report, const VisibleRow *ranked, const L
         write_lone_headline(report->selection, out);
     else
         write_headline(report, out);
-    if (report->selection->is_browsing)
+    if (report->selection->is_browsing || report->selection->conclusion.answer == ANSWER_REGRESSION)
         write_incomplete(report->warnings, out);
     markdown_write_gate(report->gate, limits->list_items, out);
     if (report->selection->view->marked.count)

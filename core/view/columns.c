@@ -137,7 +137,7 @@ CELL(bounds_cell) {
 }
 
 #define INTERVAL_COLUMN \
-    { "95% Interval", "95% Interval", CMP, interval_cell, 12, .need = 2 }
+    { "95% Interval", "95% Interval", CMP, interval_cell, 12, .need = INTERVAL_NEED }
 
 static const Display displays[] = {
     {"classic",

@@ -15,7 +15,7 @@ typedef struct {
     bool wants_plus; // on a screen; the scripts print none
 } Column;
 
-enum { DISPLAY_COLUMN_LIMIT = 7 };
+enum { DISPLAY_COLUMN_LIMIT = 7, INTERVAL_NEED = 2 };
 
 typedef struct {
     const char *name;

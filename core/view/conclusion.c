@@ -335,15 +335,16 @@ static void write_tolerance(const Summary *summary, Buf *out) {
         buf_printf(out, " or %g %s", summary->tolerances->gpu_time * scale.scale, scale.name);
 }
 
+// "within" speaks of both directions, so it is used only where that costs little precision.
 static void write_undecided(const Summary *summary, Buf *out) {
-    Label hidden = bound_in_percent(summary->hidden);
     if (isinf(summary->hidden))
         buf_add(out, "undecided");
-    else if (!summary->is_doubtful &&
-             text_equal(hidden.text, bound_in_percent(summary->reach).text))
-        buf_printf(out, "within %s", hidden.text);
+    else if (!summary->doubtful.count)
+        buf_printf(out, "perhaps %s", is_speed(summary->metric) ? "faster" : "better");
+    else if (!summary->is_doubtful && summary->reach <= 1.5 * summary->hidden)
+        buf_printf(out, "within %s", bound_in_percent(summary->reach).text);
     else
-        buf_printf(out, "at most %s %s", hidden.text,
+        buf_printf(out, "at most %s %s", bound_in_percent(summary->hidden).text,
                    is_speed(summary->metric) ? "slower" : "worse");
 }
 
@@ -366,9 +367,8 @@ static void write_pass(const Summary *summary, size_t total, Buf *out) {
     if (faster)
         buf_add(out, within ? label_printf(", %zu %s", faster, better).text : better);
     if (conclusion->undecided && (within || faster))
-        buf_printf(out, ", and the other %s",
-                   conclusion->undecided == 1 ? ""
-                                              : label_printf("%zu ", conclusion->undecided).text);
+        buf_printf(out, summary->doubtful.count ? ", and the other %zu " : ", and %zu ",
+                   conclusion->undecided);
     if (conclusion->undecided)
         write_undecided(summary, out);
 }
@@ -384,8 +384,12 @@ static void write_text(const Summary *summary) {
     Buf text = {0};
     if (conclusion->answer == ANSWER_REGRESSION)
         write_regression(summary, &text);
-    if (has_problems) {
-        buf_add(&text, text.length ? "; and " : "Incomplete: ");
+    if (has_problems && text.length) {
+        buf_add(&text, "; also incomplete");
+        if (conclusion->failed)
+            buf_printf(&text, ": %zu row%s failed", conclusion->failed, plural(conclusion->failed));
+    } else if (has_problems) {
+        buf_add(&text, "Incomplete: ");
         write_incomplete(conclusion, &text);
     } else if (conclusion->answer == ANSWER_PASS) {
         write_pass(summary, total, &text);

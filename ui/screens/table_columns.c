@@ -213,6 +213,15 @@ static void drop_until_it_fits(TableLayout *layout, int width) {
                 layout->columns.items[i].width = 0;
 }
 
+// What the combined column would save by showing only the values.
+static int axis_names_width(const TableLayout *layout) {
+    for (size_t i = 0; i < layout->columns.count; i++)
+        if (layout->columns.items[i].kind == COLUMN_ALL_AXES)
+            return max_int(0, layout->columns.items[i].width -
+                                  header_floor(&layout->columns.items[i]));
+    return 0;
+}
+
 // Shares the line among the measured columns: sets their widths, the gap and the scroll position.
 static void fit_columns(TableLayout *layout, int width, int scrolled_axes) {
     for (size_t i = 0; i < layout->columns.count; i++) {
@@ -229,8 +238,10 @@ static void fit_columns(TableLayout *layout, int width, int scrolled_axes) {
         drop_numbers(layout, MOST_NEED);
     if (room_left(layout, width) < 0)
         layout->gap = 1;
-    for (int need = MOST_NEED - 1; need > 1 && room_left(layout, width) < 0; need--)
-        drop_numbers(layout, need);
+    // The interval is worth more than the names of the axes, but not more than their values.
+    for (int need = MOST_NEED - 1; need > 1; need--)
+        if (room_left(layout, width) + (need == INTERVAL_NEED ? axis_names_width(layout) : 0) < 0)
+            drop_numbers(layout, need);
 
     shrink(layout, width, header_floor);
     shrink(layout, width, name_floor);
@@ -250,7 +261,7 @@ static void fit_columns(TableLayout *layout, int width, int scrolled_axes) {
     }
 }
 
-enum { GAUGE_WIDTH = 6, GAUGE_NEED = 2, CONSTANTS_LIMIT = 44, SECTIONS_MEASURED = 200 };
+enum { GAUGE_WIDTH = 6, GAUGE_NEED = 3, CONSTANTS_LIMIT = 44, SECTIONS_MEASURED = 200 };
 
 static bool same_axes(const Group *a, const Group *b) {
     for (size_t i = 0; i < a->axis_count && a->axis_count == b->axis_count; i++)
