@@ -106,10 +106,11 @@ static int counts_width(const Totals *totals, CountsForm form) {
     return width;
 }
 
-// While rows are still to come, no conclusion is drawn from the ones so far.
+// While rows are still to come, no conclusion is drawn from the ones so far. The sample view is of
+// one row, and needs the room.
 static const char *conclusion_text(const Explorer *explorer) {
     const char *text = explorer->selection.conclusion.text;
-    if (explorer->selection.is_browsing)
+    if (explorer->selection.is_browsing || (explorer->shows_samples && explorer_row(explorer)))
         return "";
     return text && !comparison_is_busy(explorer->comparison) ? text : "No conclusion yet";
 }

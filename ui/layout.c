@@ -17,7 +17,7 @@ static int tree_width(Area body, LayoutRequest request) {
 
 // A rule, two equal histograms and their labels.
 static int preview_height(int room) {
-    return room >= 36 ? 10 : room >= 26 ? 8 : room >= 16 ? 6 : room >= 11 ? 4 : 0;
+    return room >= 36 ? 10 : room >= 26 ? 8 : room >= 15 ? 6 : room >= 11 ? 4 : 0;
 }
 
 // A rule, and a few of them; with the focus, up to half of the room.

@@ -223,9 +223,13 @@ Label row_interval(const Row *row) {
     return label_printf("%+.*f%% ±%.*f", decimals, center, decimals, fabs(reach));
 }
 
+// Among very many rows the margin can exceed a doubling, which is not to be dismissed as noise.
 bool row_is_noise(const Row *row) {
+    static const double MOST_INTERVAL_WIDTHS = 2;
+    const Change *change = row->noise;
     return status_is_change(row->verdict.status) && !row->group->conventions.judges_skipped &&
-           fabs(row->noise->estimate) < row->noise->margin;
+           fabs(change->estimate) <
+               lesser(change->margin, MOST_INTERVAL_WIDTHS * (change->high - change->low));
 }
 
 bool row_has_clock_part(const Row *row) {

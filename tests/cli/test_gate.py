@@ -97,8 +97,9 @@ def test_the_gate_follows_the_choice_of_rows(scope):
 
 
 def test_a_short_gpu_time_has_a_tolerance_in_seconds():
-    write("r/x.json", [state(5e-6, N=n) for n in range(8)])
-    write("c/x.json", [state(5.5e-6, N=n) for n in range(8)])
+    for number in range(1, 5):
+        write(f"r/round-{number}/x.json", [state(5e-6, N=n) for n in range(8)])
+        write(f"c/round-{number}/x.json", [state(5.5e-6, N=n) for n in range(8)])
     assert "within 2% or 1 us" in conclusion("r", "c")["text"]
     gate("r", "c", *GATE, status=0)
     gate("r", "c", *GATE, "--set", "tolerance.gpu_time=1e-7", status=1)

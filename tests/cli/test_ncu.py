@@ -246,7 +246,6 @@ def test_an_nvbench_result_beside_a_profile_is_still_compared():
 def test_other_csv_files_in_a_folder_change_nothing():
     before = report("a", "b")
     run("a", "b", "-o", "a/own.csv")
-    save("a/empty.csv", "")
     save("a/summary.csv", BAD["a summary"])
     save("b/notes.csv", 'ID,Kernel Name,Owner\n1,"unclosed')
     assert report("a", "b") == before

@@ -66,7 +66,7 @@ def test_names_read_as_written_and_do_nothing():
     page = render(run("x.json", "x.json").stdout)
     [table] = tables(page)
     assert [row[0] for row in table] == ["K|<v>", *HOSTILE]
-    assert {len(row) for row in table} == {8} and "<b>@team</b> *x*" in text_of(page)
+    assert {len(row) for row in table} == {9} and "<b>@team</b> *x*" in text_of(page)
     outside_code = re.sub(r"<code.*?</code>", "", page, flags=re.S)
     assert not re.search(r"@|#\d|:tada:|\$|<(a|img|em|b|del|script)\b", outside_code)
 
@@ -148,4 +148,4 @@ def test_a_gate_does_not_pass_when_every_state_has_begun_to_fail():
     write("x.json", [state(N=1)])
     write("y.json", [State({"N": 1}, skip_reason="illegal address")])
     text = run("x.json", "y.json", "--fail-on", "slow", status=2).stdout
-    assert "No row could be judged" in text and "(skipped by CMP: illegal address)" in text
+    assert "No row could be judged" in text and "began to be skipped: illegal address" in text

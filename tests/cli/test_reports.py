@@ -32,17 +32,18 @@ def test_max_bytes_is_kept_and_the_report_stays_whole(limit):
     shown = [row for table in tables(page) for row in table[1:]]
     assert "|" not in page and all(row[-1] for row in shown)
     if len(shown) < len(everything):
-        assert f": {len(everything) - len(shown)} row" in text or "the rest is left out" in text
+        assert f": {len(everything) - len(shown)} row" in text or text == "regression, incomplete: 4 slow, 6 fast.\n"
 
     def weight(row):
         rank = {"SLOW": 0, "FAST": 0, "????": 1, "ADDED": 1}.get(row["status"], 2)
         return rank, -abs(row["diff"] or 0)
 
     def cells(row):
-        return row["status"], "n/a" if row["diff"] is None else f"{row['diff']:.2%}"
+        status = "FAILED" if row["failure"] else row["status"]
+        return status, "n/a" if row["diff"] is None else f"{row['diff']:.2%}"
 
     wanted = map(cells, sorted(everything, key=weight)[: len(shown)])
-    assert sorted((row[-1].split()[1], row[-2]) for row in shown) == sorted(wanted)
+    assert sorted((row[-1].split()[1], row[-3]) for row in shown) == sorted(wanted)
 
 
 def test_the_room_is_used():
@@ -92,7 +93,8 @@ def test_displays(display, cells):
     write("x.json", [summarised(5.92e-6, 6.24e-6, 6.368e-6)])
     write("y.json", [summarised(1.349e-3, 1.353e-3, 1.355e-3)])
     [[_, row]] = tables(render(run("x.json", "y.json", "--display", display).stdout))
-    assert row == [*cells.split("|"), "🔴 SLOW"]
+    assert row[:-2] == cells.split("|") and row[-1] == "🔴 SLOW"
+    assert re.fullmatch(r"\+21583% ±\d+", row[-2])
 
 
 def read_csv(*arguments):

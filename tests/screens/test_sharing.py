@@ -11,7 +11,7 @@ from terminal import Terminal, eventually
 
 def test_export_is_byte_for_byte_the_report_of_the_same_view():
     with Terminal("a", "b") as terminal:
-        terminal.type("/sort\naElements>=2^20\n+s\tjj\ntjl\ne\n")
+        terminal.type("/sort\naElements>=2^20\n+s\tjj\ntjjjl\ne\n")
         terminal.wait("Wrote")
     wanted = run(
         "a",
@@ -105,7 +105,7 @@ def test_the_chart_on_screen_can_be_exported():
 
 def test_thresholds_are_saved_as_a_config_file():
     with Terminal("a", "b") as terminal:
-        terminal.type("tjlj7\ns\n")
+        terminal.type("tjjjlj7\ns\n")
         terminal.wait("Wrote the thresholds")
     wanted = run("--dump-config", "--preset", "strict", "--set", "clear_gap.relative=0.07").stdout
     assert Path("nvtui.toml").read_text() == wanted
@@ -125,7 +125,7 @@ def test_a_report_too_long_for_a_comment_says_so():
 def test_what_only_the_robust_rule_has_read_is_in_no_other_rules_export():
     Path("b/sort/keys.json-bin/11.bin").unlink()
     with Terminal("a", "b") as terminal:
-        terminal.type("tl\negap.json\ntll\nerobust.json\n")
+        terminal.type("tl\negap.json\ntlll\nerobust.json\n")
         terminal.wait("to robust.json")
     for rule in ("gap", "robust"):
         wanted = run("a", "b", "--rule", rule, "--format", "json").stdout

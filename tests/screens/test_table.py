@@ -9,6 +9,30 @@ from terminal import Terminal
 WORST = "sort/keys: radix · T=F64 Elements=2^28 · [0]"
 
 
+def test_the_conclusion_follows_the_tolerance_and_not_the_display_filters():
+    with Terminal("a", "b", "-f", "sort", size=(80, 24)) as terminal:
+        terminal.wait("Slower: 2 regions, the worst +12.0%", " within")
+        terminal.type("tj15\n")
+        terminal.wait("No slowdown: all ", "within 15%", "tolerance=15%")
+        terminal.type("\x7fq\tG")
+        terminal.wait("Slower: 2 regions, the worst +12.0%", "▲ 2 slow")
+
+
+def test_a_benchmarks_tolerance_moves_too():
+    Path("t.toml").write_text('version = 1\n[tolerance.benchmarks]\nradix = 0.5\n')
+    with Terminal("a", "b", "-f", "sort", "--config", "t.toml") as terminal:
+        terminal.wait("No slowdown", "▲ 0 slow")
+        terminal.type("tG10\n")
+        terminal.wait("Slower: 1 region", "▲ 2 slow")
+
+
+def test_rows_show_their_interval_and_a_failure():
+    with Terminal("a", "b", size=(140, 30)) as terminal:
+        terminal.wait("95% Interval", "+12.0% ±0.", "FAILED", "1 failed", gone=["????"])
+        terminal.type("jjjj")
+        terminal.wait("FAILED: ", "! CMP ")
+
+
 def test_the_first_screen_is_the_one_in_the_readme():
     os.symlink(SOURCE / "fixtures", "fixtures")
     shown = (SOURCE / "README.md").read_text("utf-8").split("```text\n")[1].split("```")[0]
@@ -110,7 +134,7 @@ def test_an_empty_view_names_the_filter_that_emptied_it():
 
 def test_thresholds_change_the_totals_as_they_are_typed():
     with Terminal("a", "b", size=(80, 24)) as terminal:
-        terminal.type("tjj9")
+        terminal.type("tjjjj9")
         terminal.wait("▲ 2 slow", "clear_gap.relative=9%")
         terminal.press("Escape")
         terminal.wait("▲ 4 slow", "Thresholds")
@@ -210,7 +234,7 @@ def test_a_very_long_bad_axis_filter_gets_its_error():
 
 def test_the_thresholds_say_what_is_refused_and_what_the_rule_ignores():
     with Terminal("a", "b") as terminal:
-        terminal.type("tjjjjj150\n")
+        terminal.type("tjjjjjjj150\n")
         terminal.wait("Not changed: it needs a percentage up to 100.", gone=["judged by it"])
         terminal.type("gl")
         terminal.wait("no row is judged by it", "least gap for FAST or SLOW")
