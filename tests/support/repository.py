@@ -86,7 +86,9 @@ class Repository:
         return run("against", *arguments, cwd=self.path / folder, **options)  # type: ignore
 
     def statuses(self, *arguments: object, **options: Any) -> dict[str, str]:
-        report = json.loads(self.against("--format", "json", *arguments, **options).stdout)
+        """Two rounds of a CPU time can rule out a change of 5%, but not one of 2%."""
+        same = ("--set", "same.relative_dispersion_ceiling=5%")
+        report = json.loads(self.against("--format", "json", *same, *arguments, **options).stdout)
         return {row["benchmark"]: row["status"] for row in report["rows"]}
 
     def start(self, *arguments: str, under: tuple[str, ...] = ()) -> "subprocess.Popen[str]":
