@@ -2,7 +2,7 @@
 #include "core/findings/internal.h"
 
 static bool is_confirmed_slowdown(const Finding *finding) {
-    return finding->status == STATUS_SLOW && (finding->confirmed || finding->has_clear_row);
+    return finding->status == STATUS_SLOW && finding->confirmed;
 }
 
 static int compare_findings(const void *left, const void *right) {
@@ -45,11 +45,6 @@ void findings_release(Findings *findings) {
     arena_release(&findings->arena);
     rows_unref(findings->rows);
     *findings = (Findings){0};
-}
-
-bool findings_confirm_slowdown(const Findings *findings) {
-    return (findings->shift.status == STATUS_SLOW && findings->shift.confirmed) ||
-           (findings->list.count && is_confirmed_slowdown(&findings->list.items[0]));
 }
 
 // Where a whole group's findings are in Finder.kept, so that it is searched only once.
@@ -180,7 +175,7 @@ static Shift confirmed_shift(const Suite *suite, const Row *const *rows, size_t 
     Shift shift = suite->shift;
     if (shift.alike && !shift.is_discounted && fabs(expm1(suite->baseline)) >= suite->least_change)
         for (size_t i = 0; i < row_count; i++)
-            shift.confirmed += rows[i]->verdict.status == shift.status;
+            shift.confirmed += row_confirms(rows[i], shift.status);
     return shift;
 }
 

@@ -16,14 +16,15 @@ typedef struct {
     size_t value_count;
 } Restriction;
 
+// A row confirms a finding if the rule gives it the finding's status, or if it moved that way
+// beyond its tolerance and far beyond its noise.
 typedef struct {
     const Group *group;
     const Restriction *restrictions; // in the order of the axes; none for the whole benchmark
     size_t restriction_count;
     const Row **rows; // those in the region that have a %Diff, in input order
     size_t row_count;
-    size_t confirmed;        // how many of them the rule gives the finding's status
-    bool has_clear_row;      // one of them moved that way, far beyond its noise and tolerance
+    size_t confirmed;        // how many of them confirm it
     double ratio, low, high; // cmp over ref, with its 95% interval
     Status status;           // SLOW or FAST
     double weight;           // the sort key: it grows with the change and with the number of rows
@@ -36,8 +37,8 @@ typedef struct {
     size_t alike, benchmarks; // how many moved alike, of how many; both 0 if there is no shift
     double ratio;
     Status status;      // SLOW or FAST
-    size_t confirmed;   // how many of the rows searched the rule gives that status
-    bool is_discounted; // the clock or the timer's tick explains all of it
+    size_t confirmed;   // how many of the rows searched confirm it
+    bool is_discounted; // the clock explains all of it
 } Shift;
 
 // All zeros is a valid empty value.
@@ -51,9 +52,6 @@ typedef struct {
 
 // Frees the lists, and leaves the value empty.
 void findings_release(Findings *findings);
-// Whether a finding, or the shift, is a slowdown that at least one row confirms: by its status, or
-// by a change far beyond its noise and tolerance.
-bool findings_confirm_slowdown(const Findings *findings);
 
 // The search for findings, which can run in small steps so that no key press waits for it.
 //

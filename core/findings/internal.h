@@ -124,6 +124,8 @@ void suite_release(Suite *suite);
 bool suite_shift_explains(const Suite *suite, double change, double margin);
 // SLOW or FAST.
 Status status_of_change(const Row *row, double change);
+// As findings.h defines it.
+bool row_confirms(const Row *row, Status status);
 
 // ---- region.c ----
 

@@ -14,7 +14,7 @@ typedef struct {
     Space space;
     Segmentation segmentation;
     bool *is_described; // by row: a finding, or the shift, accounts for its change
-    double largest[2];  // the largest fall, and rise, of a finding that has a clear row
+    double largest[2];  // the largest fall, and rise, of a confirmed finding
     Findings *findings;
 } Report;
 
@@ -58,8 +58,7 @@ static void add_rows(Finding *finding, Report *report, double level) {
             continue;
         const Observation *observation = &report->observations[i];
         finding->rows[finding->row_count++] = observation->row;
-        finding->confirmed += observation->row->verdict.status == finding->status;
-        finding->has_clear_row |= observation->is_clear && observation->change * level > 0;
+        finding->confirmed += row_confirms(observation->row, finding->status);
         report->is_described[i] |= accounts_for(level, observation);
     }
 }
@@ -90,7 +89,7 @@ static void add_finding(Report *report, const Segment *segment) {
     add_restrictions(&finding, &report->space, segment->region, &report->findings->arena);
     add_rows(&finding, report, level.change);
     double *largest = &report->largest[level.change > 0];
-    *largest = finding.has_clear_row ? greater(*largest, size) : *largest;
+    *largest = finding.confirmed ? greater(*largest, size) : *largest;
     if (fabs(finding.ratio - 1) >= report->suite->least_change)
         vec_push(&report->findings->list, finding);
 }

@@ -13,22 +13,26 @@ Status status_of_change(const Row *row, double change) {
 
 // A single row pools nothing, and noise has heavy tails, so the row must have a large change or one
 // that is well beyond both the noise between runs and the spread of its own samples.
-static bool is_clear(const Row *row, double change) {
+static bool is_clear(const Row *row) {
     if (!status_is_change(row->by_interval))
         return false;
     double spread = fmax(row->verdict.sides[REF].noise, row->verdict.sides[CMP].noise);
-    return fabs(change) >= lesser(CLEAR_MARGINS * fmax(row->noise->margin, spread), LARGE_CHANGE);
+    return fabs(row->noise->estimate - row->noise->clock) >=
+           lesser(CLEAR_MARGINS * fmax(row->noise->margin, spread), LARGE_CHANGE);
+}
+
+bool row_confirms(const Row *row, Status status) {
+    return row->verdict.status == status || (row->by_interval == status && is_clear(row));
 }
 
 static Observation observe(const Row *row) {
     const Change *noise = row->noise;
-    double change = noise->estimate - noise->clock;
     return (Observation){
         .row = row,
-        .change = change,
+        .change = noise->estimate - noise->clock,
         .own = greater(noise->own, square(LEAST_ERROR)),
         .shared = sqrt(noise->shared),
-        .is_clear = is_clear(row, change),
+        .is_clear = is_clear(row),
     };
 }
 

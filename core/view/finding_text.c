@@ -113,7 +113,7 @@ void shift_describe(const Shift *shift, Buf *out) {
     buf_printf(
         out, " benchmarks got %s alike (%s): ", shift->status == STATUS_SLOW ? "slower" : "faster",
         format_change(shift->ratio - 1).text);
-    buf_add(out, shift->is_discounted ? "the clock or the timer's tick explains all of it"
-                                      : "the machine may have changed");
+    buf_add(out,
+            shift->is_discounted ? "the clock explains all of it" : "the machine may have changed");
     buf_add(out, shift->confirmed ? "." : ", and no row confirms it.");
 }

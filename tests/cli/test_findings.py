@@ -375,11 +375,20 @@ def test_a_shift_of_the_machine_is_said_once():
     expect(view["findings"], (F64, 1.3))
 
 
+@pytest.mark.parametrize(
+    "factor, noise, status", [(1.08, 0.004, 1), (1.08, 0.1, 0), (0.9, 0.004, 0)]
+)
+def test_a_shift_fails_the_gate_only_if_slow_and_confirmed(factor, noise, status):
+    view = compare(*(pair(lambda p: factor, noise=noise, seed=seed) for seed in range(6)))
+    assert view["shift"] and not view["findings"]
+    run("x.json", "y.json", "--fail-on", "finding", status=status)
+
+
 def test_a_shift_of_the_clock_is_said_but_not_confirmed():
     view = compare(*[pair(lambda p: 1 / 0.9, clock=0.9)] * 5, options=["--rule", "noise"])
     assert view["shift"]["confirmed"] == 0 and not view["findings"]
     words = run("x.json", "y.json", "--format", "md").stdout
-    assert "tick explains all of it, and no row confirms it." in words
+    assert "clock explains all of it, and no row confirms it." in words
 
 
 def test_what_is_not_a_shift():

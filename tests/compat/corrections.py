@@ -17,4 +17,9 @@ CORRECTIONS: list[Correction] = [
         r"exit status: 0 became 1",
         "two rounds could not show a slowdown of 6% that the release reports from all rounds",
     ),
+    Correction(
+        "--format json",
+        r"^json\.(findings|shift)\b(?!.*: missing$)",
+        "findings assumed less noise than real reruns have, and left out a lone slow row",
+    ),
 ]

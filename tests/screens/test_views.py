@@ -200,7 +200,7 @@ def test_findings_that_take_many_steps_arrive_and_follow_the_filter():
 
 def test_a_slow_row_that_is_in_no_finding_is_counted():
     write("r.json", [state(T=t, N=n) for t in "AB" for n in range(20)])
-    slowed = {("A", 7): 3} | {("B", n): 1.2 for n in range(20)}
+    slowed = {("A", 7): 1.2} | {("B", n): 1.5 for n in range(20)}
     places = [(t, n) for t in "AB" for n in range(20)]
     write("c.json", [state(1e-4 * slowed.get((t, n), 1), T=t, N=n) for t, n in places])
     assert "\n1 SLOW row is in no finding.\n" in run("r.json", "c.json").stdout

@@ -106,7 +106,7 @@ Test(findings, a_kept_finder_gives_in_steps_what_a_new_one_does_and_filters_sele
     Comparison *comparison = open_fixtures(&view);
     Selection selection;
     selection_init(&selection, comparison, &view);
-    cr_assert(selection.findings.list.count && findings_confirm_slowdown(&selection.findings));
+    cr_assert(selection.findings.list.count && selection.findings.slow_rows);
     Finder *finder = finder_new();
     Findings again = {0};
     finder_start(finder, selection.comparison, selection.counted.items + 1,
@@ -130,14 +130,4 @@ Test(findings, a_kept_finder_gives_in_steps_what_a_new_one_does_and_filters_sele
     selection_release(&selection);
     comparison_free(comparison);
     view_release(&view);
-}
-
-Test(findings, a_shift_fails_a_gate_only_if_slow_and_confirmed) {
-    cr_expect(!findings_confirm_slowdown(&(Findings){0}));
-    cr_expect(
-        findings_confirm_slowdown(&(Findings){.shift = {5, 5, 1.1, STATUS_SLOW, .confirmed = 1}}));
-    cr_expect(
-        !findings_confirm_slowdown(&(Findings){.shift = {5, 5, 1.1, STATUS_SLOW, .confirmed = 0}}));
-    cr_expect(
-        !findings_confirm_slowdown(&(Findings){.shift = {5, 5, 0.9, STATUS_FAST, .confirmed = 1}}));
 }
