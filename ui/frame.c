@@ -270,6 +270,7 @@ static void draw_body(Explorer *explorer, const Layout *layout) {
         sample_view.draw(explorer, layout->body);
         return;
     }
+    gpu_time_draw(explorer, layout->gpu_time);
     findings_pane.draw(explorer, layout->findings);
     tree_pane.draw(explorer, layout->tree);
     area_fill(layout->divider, U'│', INK_DIM);
@@ -294,6 +295,7 @@ void frame_draw(Explorer *explorer, Area screen) {
         .filter_lines = paragraph_height(buf_text(&filters), screen.width - 2),
         .panel_lines = panel && panel->height ? panel->height(explorer) : 0,
         .tree_width = tree_natural_width(explorer),
+        .gpu_time_lines = explorer->screen == &table_screen ? gpu_time_height(explorer) : 0,
         .finding_lines =
             explorer->screen == &table_screen ? findings_natural_height(explorer, screen.width) : 0,
         .tree_has_focus = explorer->pane == PANE_TREE,

@@ -58,7 +58,7 @@ const Binding key_table[] = {
     {NULL, {ON_ENTER}, IN_TABLE, "open: samples, or its rows", .action = open_current},
     {NULL, {ON_ESCAPE}, ANYWHERE, "back", .action = go_back},
 
-    {"Choose rows", {'/'}, ANYWHERE, "benchmarks, by regex", .action = open_regex_prompt},
+    {"Choose rows", {'/'}, ANYWHERE, "benchmarks by regex; metrics", .action = search_here},
     {NULL, {'a'}, ANYWHERE, "axis values", .action = open_axis_panel},
     {NULL, {'f'}, ANYWHERE, "statuses", .action = open_status_panel},
     {NULL, {'+', '='}, ANYWHERE, "hide small %Diff: more, less", .action = raise_least_diff},

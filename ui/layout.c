@@ -41,6 +41,7 @@ Layout layout_screen(Area screen, LayoutRequest request) {
     int spare = max_int(screen.height - LEAST_TABLE_LINES, screen.height * 2 / 3);
     layout.panel = area_cut_bottom(&screen, min_int(request.panel_lines, spare));
     layout.body = screen;
+    layout.gpu_time = area_cut_top(&screen, min_int(request.gpu_time_lines, screen.height / 7));
     layout.findings = area_cut_top(&screen, findings_height(screen.height, request));
     layout.tree = area_cut_left(&screen, tree_width(screen, request));
     layout.divider = area_cut_left(&screen, layout.tree.width > 0);

@@ -12,12 +12,13 @@ typedef struct {
     bool tree_has_focus, findings_have_focus, has_preview;
     int numbers_width; // that the table's numbers need
     int conclusion_lines;
+    int gpu_time_lines; // 0 unless kernels are compared
 } LayoutRequest;
 
 typedef struct {
     Area title, conclusion, totals;
-    Area body; // holds the next five; the sample view takes it whole
-    Area findings, tree, divider, table, preview;
+    Area body; // holds the next six; the sample view takes it whole
+    Area gpu_time, findings, tree, divider, table, preview;
     Area panel, filters, prompt;
 } Layout;
 

@@ -1,5 +1,7 @@
 #include "core/base/join.h"
 
+#include "core/base/buf.h"
+
 #include <string.h>
 
 // The entries of one key, and how far along them the list that is being added has come.
@@ -105,6 +107,65 @@ void join_loosely(Join *join, const size_t *owners, size_t owner_count, LooseKey
     }
     merge_entries(join, candidates);
     map_release(&by_key);
+}
+
+// How many incomplete entries each owner has with one loose key.
+typedef struct {
+    const char *key;
+    size_t *counts;
+} Tally;
+
+// Counts the entry under the key, and sets its rank among the entries of its owners.
+static Tally *add_to_tally(Map *by_key, const char *key, const bool *marks, size_t owner_count,
+                           size_t *rank) {
+    void **slot = map_slot(by_key, key);
+    if (!*slot) {
+        Tally first = {arena_string(&by_key->keys, key),
+                       arena_zeroed(&by_key->keys, owner_count, sizeof(size_t))};
+        *slot = arena_copy(&by_key->keys, &first, 1, sizeof first);
+    }
+    Tally *tally = *slot;
+    for (size_t owner = 0; owner < owner_count; owner++)
+        if (marks[owner])
+            *rank = tally->counts[owner]++;
+    return tally;
+}
+
+static bool is_even(const Tally *tally, size_t owner_count) {
+    size_t count = 0;
+    for (size_t owner = 0; owner < owner_count; owner++) {
+        if (count && tally->counts[owner] && tally->counts[owner] != count)
+            return false;
+        count = count ? count : tally->counts[owner];
+    }
+    return true;
+}
+
+void join_in_order(Join *join, const size_t *owners, size_t owner_count, LooseKey *key_of,
+                   void *context) {
+    Map by_key = {0}, by_rank = {0};
+    size_t count = join->entries.count, *ranks = arena_zeroed(&by_key.keys, count, sizeof *ranks);
+    Tally **tallies = arena_zeroed(&by_key.keys, count, sizeof(void *));
+    Candidates **candidates = arena_zeroed(&by_key.keys, count, sizeof(void *));
+    bool *all_marks = arena_zeroed(&by_key.keys, count, owner_count);
+    for (size_t i = 0; i < count; i++) {
+        bool *marks = all_marks + i * owner_count;
+        bool is_complete = mark_owners(join, join->entries.items[i], owners, marks) == owner_count;
+        const char *key = is_complete ? NULL : loose_key(join->entries.items[i], key_of, context);
+        if (key)
+            tallies[i] = add_to_tally(&by_key, key, marks, owner_count, &ranks[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!tallies[i] || !is_even(tallies[i], owner_count))
+            continue;
+        char *key = string_printf("%zu %s", ranks[i], tallies[i]->key);
+        candidates[i] = add_candidate(&by_rank, key, join->entries.items[i],
+                                      all_marks + i * owner_count, owner_count);
+        free(key);
+    }
+    merge_entries(join, candidates);
+    map_release(&by_key);
+    map_release(&by_rank);
 }
 
 void join_release(Join *join) {

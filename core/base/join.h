@@ -33,4 +33,8 @@ typedef const char *LooseKey(void *context, size_t list, const void *item);
 // If `owners` is NULL, each list is its own.
 void join_loosely(Join *join, const size_t *owners, size_t owner_count, LooseKey *key_of,
                   void *context);
+// Like join_loosely, but where the owners have equally many such entries with one key, the n-th of
+// each are merged.
+void join_in_order(Join *join, const size_t *owners, size_t owner_count, LooseKey *key_of,
+                   void *context);
 void join_release(Join *join);

@@ -5,6 +5,7 @@
 #include "core/judge/failure.h"
 #include "core/judge/measure.h"
 #include "core/judge/noise.h"
+#include "core/kernels/totals.h"
 
 static void gather_evidence(FileRows *rows, Row *row, Samples *samples) {
     evidence_gather(row, samples, coverage_rule(&rows->made_for.thresholds), GATHER_NEEDED);
@@ -48,7 +49,8 @@ static void fit_own_noise(FileRows *rows) {
 }
 
 static void match_and_pair(FileRows *rows, const char *file, const Results runs[SIDE_COUNT]) {
-    const MatchRules *rules = &rows->made_for.matching;
+    MatchRules *rules = &rows->made_for.matching;
+    rules->whole_kernels = metric_is_kernel_total(rows->made_for.metric);
     MatchSource sources[SIDE_COUNT];
     for (Side side = 0; side < SIDE_COUNT; side++) {
         sources[side] = (MatchSource){runs[side].items, runs[side].count, &rules->devices[side],

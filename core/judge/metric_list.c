@@ -1,6 +1,7 @@
 #include "core/judge/metric_list.h"
 
 #include "core/base/text.h"
+#include "core/kernels/counter.h"
 #include "core/model/quantity.h"
 
 enum { WIDEST_NAME = 100 };
@@ -109,18 +110,27 @@ static double size_of(const Move *move) {
     double ref = move->values[REF], cmp = move->values[CMP];
     if (!islessgreater(ref, cmp))
         return -1;
-    return isnan(move_diff(move)) ? 0 : fmax(ref, cmp) / fmin(ref, cmp);
+    // A unit of the GPU that went from 0.01% busy to 2% has the largest ratio, and explains
+    // nothing.
+    double offset = move->info->unit == UNIT_FRACTION && strstr(move->info->name, "__") ? 0.1 : 0;
+    return isnan(move_diff(move)) ? 0 : (fmax(ref, cmp) + offset) / (fmin(ref, cmp) + offset);
 }
 
 static int by_size(const void *a, const void *b) {
     const Move *left = a, *right = b;
+    if (left->is_bookkeeping != right->is_bookkeeping)
+        return left->is_bookkeeping - right->is_bookkeeping;
     if (size_of(left) != size_of(right))
         return size_of(left) > size_of(right) ? -1 : 1;
     return (left->order > right->order) - (left->order < right->order);
 }
 
 static void add(Moves *moves, const Metric *ref, const Metric *cmp) {
-    Move move = {(cmp ? cmp : ref)->info, {center_of(ref, cmp), center_of(cmp, ref)}, moves->count};
+    const MetricInfo *info = (cmp ? cmp : ref)->info;
+    Move move = {info,
+                 {center_of(ref, cmp), center_of(cmp, ref)},
+                 moves->count,
+                 ncu_counter_is_bookkeeping(info->name)};
     if (!isnan(move.values[REF]) || !isnan(move.values[CMP]))
         vec_push(moves, move);
 }

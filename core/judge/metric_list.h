@@ -25,12 +25,14 @@ typedef struct {
     const MetricInfo *info;
     double values[SIDE_COUNT]; // NAN on a side that lacks it
     size_t order;              // in the state
+    bool is_bookkeeping;       // a profiler's record of the machine or of its own work
 } Move;
 
 typedef VEC(Move) Moves;
 
 // Every metric of a row's two states, by falling ratio between the sides. Then come those that
-// changed but have no ratio, as from zero; then the rest. The caller releases the list.
+// changed but have no ratio, as from zero; then the rest; and bookkeeping last. The caller
+// releases the list.
 Moves moves_of(const Row *row);
 // (cmp - ref) / ref; NAN unless both are above zero.
 double move_diff(const Move *move);

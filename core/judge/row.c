@@ -16,6 +16,8 @@ size_t row_state_run(const Row *row, Side side) {
 StateAsRead row_state_as_read(const Row *row, size_t run) {
     const Result *renamed = row->group->matches->runs[run], *result = result_as_read(renamed);
     const Benchmark *shown = row->group->matched->benchmarks[run];
+    if (shown->kernel) // its launches may have been grouped into other states since
+        return (StateAsRead){result, shown, row->series->states[run]};
     const Benchmark *benchmark = &result->benchmarks.items[shown - renamed->benchmarks.items];
     return (StateAsRead){result, benchmark,
                          &benchmark->states[row->series->states[run] - shown->states]};

@@ -172,3 +172,14 @@ const char *ncu_counter_for_label(const char *label, NcuUnit unit) {
             return labels[i].name;
     return NULL;
 }
+
+bool ncu_counter_is_bookkeeping(const char *name) {
+    static const char *const prefixes[] = {
+        "device__",           "profiler__",        "numa__",
+        "nvlink__",           "c2clink__",         "launch__function_pcs",
+        "launch__context_id", "launch__stream_id", "launch__device_id"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (text_starts_with(name, prefixes[i]))
+            return true;
+    return false;
+}

@@ -16,3 +16,5 @@ NcuUnit ncu_unit(const char *text);
 MetricInfo ncu_counter_info(const char *name, NcuUnit unit);
 // The counter behind a label of the details page, such as "Duration"; NULL if it is not known.
 const char *ncu_counter_for_label(const char *label, NcuUnit unit);
+// Whether the counter describes the machine or the profiler's own work, and not the kernel.
+bool ncu_counter_is_bookkeeping(const char *name);

@@ -93,6 +93,7 @@ static NcuLaunch *add_launch(LaunchReader *reader) {
         .started_ranges = intern(reader, ncu_table_cell(table, NCU_STARTED_RANGES)),
         .device_name = "",
         .capability = intern(reader, ncu_table_cell(table, NCU_CAPABILITY)),
+        .table = table->tables,
     };
     if (!local_number_parse(ncu_table_cell(table, NCU_DEVICE), reader->mark, 0, &launch.device))
         launch.device = NAN;

@@ -17,6 +17,7 @@ typedef struct {
     const char *kernel, *grid, *block, *pushed_ranges, *started_ranges;
     const char *device_name, *capability;
     double device;      // its id; 0 if the export does not say
+    size_t table;       // which of the export's tables lists it
     VEC(double) values; // in base units; use ncu_launch_value
 } NcuLaunch;
 

@@ -146,6 +146,59 @@ void kernel_name_brief(const char *name, Buf *out) {
     buf_add_bytes(out, name, length_without_parameters(name));
 }
 
+void kernel_name_without_numbers(const char *name, Buf *out) {
+    for (char previous = '\0'; *name; previous = name[-1]) {
+        size_t length = is_word_char(previous) ? 0 : strspn(name, "-" DIGITS);
+        buf_add_bytes(out, length ? "#" : name, 1);
+        name += length ? length : 1;
+    }
+}
+
+// The length of the text up to the next bracket or comma, or 1 for one of those.
+static size_t token_length(const char *text) {
+    size_t length = strcspn(text, "<>(),");
+    return length ? length : *text != '\0';
+}
+
+// Lists the tokens that differ. Returns how many do; SIZE_MAX if the brackets or commas differ too.
+static size_t list_differences(const char *ref, const char *cmp, Buf *out) {
+    size_t count = 0;
+    while (*ref || *cmp) {
+        ref += strspn(ref, " ");
+        cmp += strspn(cmp, " ");
+        size_t before = token_length(ref), after = token_length(cmp);
+        if (before != after || memcmp(ref, cmp, before) != 0) {
+            if (strchr("<>(),", *ref) || strchr("<>(),", *cmp))
+                return SIZE_MAX;
+            buf_printf(out, "%s%.*s → %.*s", count++ ? ", " : "", (int)before, ref, (int)after,
+                       cmp);
+        }
+        ref += before;
+        cmp += after;
+    }
+    return count;
+}
+
+void kernel_name_difference(const char *ref, const char *cmp, Buf *out) {
+    enum { WIDEST = 120 };
+    Buf before = {0}, after = {0}, list = {0};
+    kernel_name_brief(ref, &before);
+    kernel_name_brief(cmp, &after);
+    size_t count = list_differences(buf_text(&before), buf_text(&after), &list);
+    bool is_listed = count != SIZE_MAX && strchr(buf_text(&before), '<');
+    if (!count)
+        buf_add(out, "other parameters");
+    else
+        buf_add(out, !is_listed  ? "was "
+                     : count > 1 ? "template arguments "
+                                 : "template argument ");
+    if (count)
+        text_shorten(out, buf_text(is_listed ? &list : &before), WIDEST);
+    buf_release(&before);
+    buf_release(&after);
+    buf_release(&list);
+}
+
 bool kernel_axis_is_shape(const char *axis) {
     return text_equal(axis, GRID_AXIS) || text_equal(axis, BLOCK_AXIS);
 }

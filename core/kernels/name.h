@@ -14,11 +14,16 @@ void kernel_name_normalise(const char *name, Buf *out);
 void kernel_name_bare(const char *name, Buf *out);
 // Without "void " and the parameter list: "void cub::f<8>(int)" is "cub::f<8>".
 void kernel_name_brief(const char *name, Buf *out);
+// With each number among its arguments as "#": "f<int, 8>(int)" is "f<int, #>(int)".
+void kernel_name_without_numbers(const char *name, Buf *out);
+// What differs between two names of one function: "template argument 8 → 16".
+void kernel_name_difference(const char *ref, const char *cmp, Buf *out);
 
 #define GRID_AXIS "Grid"
 #define BLOCK_AXIS "Block"
+#define LAUNCH_AXIS "Launch" // the place in a kernel's sequence of launches, from 1
 
-// Whether the axis is one of those two, which tuning a kernel changes.
+// Whether the axis is the grid or the block, which tuning a kernel changes.
 bool kernel_axis_is_shape(const char *axis);
 // "(16, 16, 1)" is "16x16", and "(256, 1, 1)" is "256".
 void kernel_shape(const char *cell, Buf *out);

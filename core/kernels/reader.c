@@ -1,121 +1,11 @@
 #include "core/kernels/reader.h"
 
-#include "core/kernels/launches.h"
 #include "core/kernels/name.h"
 #include "core/kernels/roofline.h"
+#include "core/kernels/sections.h"
 #include "core/kernels/table.h"
+#include "core/kernels/totals.h"
 #include "core/read/catalog.h"
-
-// The launches of one kernel that share a device, grid, block and NVTX range.
-typedef struct {
-    int device;
-    const char *grid, *block, *range; // "" if there is none
-    VEC(const NcuLaunch *) launches;
-} NcuState;
-
-typedef struct {
-    const char *name, *bare_name;
-    VEC(NcuState *) states;
-} NcuKernel;
-
-// Owns the kernels and their states, and borrows the launches.
-typedef struct {
-    Arena arena;
-    VEC(NcuKernel *) kernels; // in order of first launch
-} NcuKernels;
-
-typedef struct {
-    NcuKernels *out;
-    const NcuLaunches *launches;
-    Map kernels_by_name, states_by_key;
-} LaunchGrouping;
-
-static const char *keep(LaunchGrouping *grouping, Buf *text) {
-    const char *kept = arena_string(&grouping->out->arena, buf_text(text));
-    buf_release(text);
-    return kept;
-}
-
-static double value_named(const LaunchGrouping *grouping, const NcuLaunch *launch,
-                          const char *name) {
-    return ncu_launch_value(launch, map_get(&grouping->launches->counters_by_name, name));
-}
-
-// Older versions of ncu have no column for a shape, and give it only as counters. `what` is "grid"
-// or "block".
-static void describe_shape(const LaunchGrouping *grouping, const NcuLaunch *launch,
-                           const char *cell, const char *what, Buf *out) {
-    if (*cell) {
-        kernel_shape(cell, out);
-        return;
-    }
-    double size = value_named(grouping, launch, label_printf("launch__%s_size", what).text),
-           dims[3];
-    for (int i = 0; i < 3; i++)
-        dims[i] =
-            value_named(grouping, launch, label_printf("launch__%s_dim_%c", what, 'x' + i).text);
-    if (!isnan(dims[0] + dims[1] + dims[2]))
-        kernel_shape(label_printf("(%.0f, %.0f, %.0f)", dims[0], dims[1], dims[2]).text, out);
-    else if (!isnan(size))
-        buf_printf(out, "%.0f", size);
-}
-
-static NcuKernel *kernel_of(LaunchGrouping *grouping, const NcuLaunch *launch) {
-    Buf name = {0}, bare = {0};
-    kernel_name_normalise(launch->kernel, &name);
-    void **slot = map_slot(&grouping->kernels_by_name, buf_text(&name));
-    if (!*slot) {
-        kernel_name_bare(buf_text(&name), &bare);
-        NcuKernel kernel = {.name = keep(grouping, &name), .bare_name = keep(grouping, &bare)};
-        *slot = arena_copy(&grouping->out->arena, &kernel, 1, sizeof kernel);
-        vec_push(&grouping->out->kernels, *slot);
-    }
-    buf_release(&name);
-    return *slot;
-}
-
-static NcuState *state_of(LaunchGrouping *grouping, NcuKernel *kernel, const NcuLaunch *launch) {
-    Buf grid = {0}, block = {0}, range = {0};
-    describe_shape(grouping, launch, launch->grid, "grid", &grid);
-    describe_shape(grouping, launch, launch->block, "block", &block);
-    kernel_ranges(launch->started_ranges, &range);
-    kernel_ranges(launch->pushed_ranges, &range);
-    NcuState state = {(int)launch->device, keep(grouping, &grid), keep(grouping, &block),
-                      keep(grouping, &range), .launches = {0}};
-    char *key = string_printf("%p %d %s %s %s", (void *)kernel, state.device, state.grid,
-                              state.block, state.range);
-    void **slot = map_slot(&grouping->states_by_key, key);
-    free(key);
-    if (!*slot) {
-        *slot = arena_copy(&grouping->out->arena, &state, 1, sizeof state);
-        vec_push(&kernel->states, *slot);
-    }
-    return *slot;
-}
-
-static void group_launches(NcuKernels *kernels, const NcuLaunches *launches,
-                           const Cancellation *cancellation) {
-    *kernels = (NcuKernels){0};
-    LaunchGrouping grouping = {.out = kernels, .launches = launches};
-    for (size_t i = 0; i < launches->launches.count && !is_cancelled(cancellation); i++) {
-        const NcuLaunch *launch = launches->launches.items[i];
-        NcuState *state = state_of(&grouping, kernel_of(&grouping, launch), launch);
-        vec_push(&state->launches, launch);
-    }
-    map_release(&grouping.kernels_by_name);
-    map_release(&grouping.states_by_key);
-}
-
-static void kernels_release(NcuKernels *kernels) {
-    for (size_t k = 0; k < kernels->kernels.count; k++) {
-        NcuKernel *kernel = kernels->kernels.items[k];
-        for (size_t s = 0; s < kernel->states.count; s++)
-            vec_release(&kernel->states.items[s]->launches);
-        vec_release(&kernel->states);
-    }
-    vec_release(&kernels->kernels);
-    arena_release(&kernels->arena);
-}
 
 // The metrics that are computed from the counters.
 enum { FLOPS, INTENSITY, ROOF_FRACTION, DERIVED_COUNT };
@@ -275,6 +165,16 @@ static void set_shape(Builder *builder, const char *axis, const char *shape) {
         builder_set_axis(builder, axis, strchr(shape, 'x') ? VALUE_TEXT : VALUE_INTEGER, shape);
 }
 
+// NAN if a launch has no duration, since the sum of the others would pass for an improvement.
+static double total_duration(const KernelEmitter *emitter, const NcuState *state) {
+    double total = 0;
+    for (size_t i = 0; i < state->launches.count; i++) {
+        double duration = ncu_launch_value(state->launches.items[i], emitter->duration);
+        total += is_good(duration) ? duration : NAN;
+    }
+    return total;
+}
+
 static void emit_state(KernelEmitter *emitter, const NcuKernel *kernel, const NcuState *state) {
     Builder *builder = emitter->builder;
     add_device(emitter, state);
@@ -282,12 +182,16 @@ static void emit_state(KernelEmitter *emitter, const NcuKernel *kernel, const Nc
     set_shape(builder, BLOCK_AXIS, state->block);
     if (*state->range)
         builder_set_axis(builder, "NVTX", VALUE_TEXT, state->range);
+    if (state->number)
+        builder_set_axis(builder, LAUNCH_AXIS, VALUE_INTEGER,
+                         label_printf("%zu", state->number).text);
     if (emitter->duration)
         emit_counter(emitter, state, emitter->duration);
     size_t timed = emitter->duration ? emitter->measure.samples.count : 0;
     if (timed < state->launches.count && !emitter->untimed)
         emitter->untimed_kernel = kernel->bare_name;
     emitter->untimed += state->launches.count - timed;
+    kernel_add_totals(builder, (double)state->launches.count, total_duration(emitter, state));
     emit_derived(emitter, state);
     for (size_t i = 0; i < emitter->launches->counters.count; i++)
         if (emitter->launches->counters.items[i] != emitter->duration)
@@ -300,22 +204,25 @@ static int by_id(const void *a, const void *b) {
 }
 
 // Which device launched first is a matter of chance, so they are listed by id.
-static void emit_kernel(KernelEmitter *emitter, const NcuKernel *kernel) {
+static void emit_kernel(KernelEmitter *emitter, const NcuKernel *kernel, const NcuStates *states) {
     Builder *builder = emitter->builder;
-    for (size_t i = 0; i < kernel->states.count && !is_cancelled(emitter->cancellation); i++)
-        emit_state(emitter, kernel, kernel->states.items[i]);
+    for (size_t i = 0; i < states->count && !is_cancelled(emitter->cancellation); i++)
+        emit_state(emitter, kernel, states->items[i]);
     vec_sort(&builder->devices, by_id);
     builder_end_benchmark(builder, kernel->name);
-    vec_last(&builder->result->benchmarks)->bare_name = builder_text(builder, kernel->bare_name);
+    Benchmark *benchmark = vec_last(&builder->result->benchmarks);
+    benchmark->bare_name = builder_text(builder, kernel->bare_name);
+    benchmark->kernel = kernel;
 }
 
-static void warn(const KernelEmitter *emitter) {
+static void warn(const KernelEmitter *emitter, NcuProfile *profile) {
     Builder *builder = emitter->builder;
     const char *path = builder->result->path;
     for (size_t i = 0; i < emitter->launches->warnings.count; i++)
         builder_warn(builder, "%s: %s", path, emitter->launches->warnings.items[i]);
     if (emitter->launches->error)
         builder->result->error = builder_text(builder, emitter->launches->error);
+    profile->first_counter_warning = builder->result->warnings.count;
     if (!emitter->duration)
         builder_warn(builder,
                      "%s has no " DURATION_COUNTER "; --metric compares one of its other counters",
@@ -329,23 +236,40 @@ static void warn(const KernelEmitter *emitter) {
     if (emitter->innermost != LEVEL_DRAM)
         builder_warn(builder, "%s has no DRAM traffic, so intensity and roof_fraction are of %s",
                      path, memory_level_name(emitter->innermost));
+    profile->end_counter_warning = builder->result->warnings.count;
 }
 
-static void emit_all(const NcuLaunches *launches, const Cancellation *cancellation,
-                     Builder *builder) {
-    NcuKernels kernels;
-    group_launches(&kernels, launches, cancellation);
-    KernelEmitter emitter = {builder, launches, cancellation,
-                             .duration = map_get(&launches->counters_by_name, DURATION_COUNTER),
-                             .metrics =
-                                 mem_zeroed(launches->counters.count, sizeof(MetricDraft *))};
-    for (size_t i = 0; i < kernels.kernels.count; i++)
-        emit_kernel(&emitter, kernels.kernels.items[i]);
-    warn(&emitter);
+static KernelEmitter emitter_for(const NcuLaunches *launches, const Cancellation *cancellation,
+                                 Builder *builder) {
+    return (KernelEmitter){builder, launches, cancellation,
+                           .duration = map_get(&launches->counters_by_name, DURATION_COUNTER),
+                           .metrics = mem_zeroed(launches->counters.count, sizeof(MetricDraft *))};
+}
+
+static void emitter_release(KernelEmitter *emitter) {
+    vec_release(&emitter->measure.samples);
+    free((void *)emitter->metrics);
+}
+
+void ncu_emit(NcuLaunches *launches, const Cancellation *cancellation, Builder *builder) {
+    NcuProfile *profile = ncu_profile_new(launches, cancellation);
+    KernelEmitter emitter = emitter_for(&profile->launches, cancellation, builder);
+    for (size_t i = 0; i < profile->kernels.count; i++)
+        emit_kernel(&emitter, profile->kernels.items[i], &profile->kernels.items[i]->states);
+    warn(&emitter, profile);
     builder->result->tool = TOOL_NSIGHT_COMPUTE;
-    vec_release(&emitter.measure.samples);
-    free((void *)emitter.metrics);
-    kernels_release(&kernels);
+    builder->result->profile = profile;
+    builder->result->free_profile = ncu_profile_free;
+    emitter_release(&emitter);
+}
+
+Result *ncu_emit_states(const NcuKernel *kernel, const NcuStates *states) {
+    Builder builder;
+    builder_init(&builder, "");
+    KernelEmitter emitter = emitter_for(kernel->launches, NULL, &builder);
+    emit_kernel(&emitter, kernel, states);
+    emitter_release(&emitter);
+    return builder_finish(&builder);
 }
 
 ReadOutcome ncu_read(Json *json, Builder *builder) {
@@ -354,8 +278,10 @@ ReadOutcome ncu_read(Json *json, Builder *builder) {
     NcuLaunches launches;
     bool valid = ncu_launches_read(&launches, json->start, (size_t)(json->end - json->start),
                                    json->cancellation, json->error);
-    if (valid)
-        emit_all(&launches, json->cancellation, builder);
+    if (valid) {
+        ncu_join_sections(&launches);
+        ncu_emit(&launches, json->cancellation, builder);
+    }
     ncu_launches_release(&launches);
     valid = valid && (!is_cancelled(json->cancellation) || fail(json->error, CANCELLED_MESSAGE));
     return valid ? READ_DONE : READ_FAILED;

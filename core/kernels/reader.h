@@ -2,7 +2,14 @@
 // shape become a state, and every counter becomes a metric.
 #pragma once
 
+#include "core/kernels/profile.h"
 #include "core/read/reader.h"
 
 // Its format is CSV, so it takes only the text, the error and the cancellation from the cursor.
 Reader ncu_read;
+
+// Fills the builder's result with the launches, which it takes over and leaves empty.
+void ncu_emit(NcuLaunches *launches, const Cancellation *cancellation, Builder *builder);
+// A new result, which the caller owns, whose one benchmark is the kernel with these states in place
+// of its own. It borrows the kernel.
+Result *ncu_emit_states(const NcuKernel *kernel, const NcuStates *states);

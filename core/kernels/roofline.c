@@ -9,6 +9,8 @@
 #define OPERATION "%s__sass_thread_inst_executed_op_%c%s_pred_on.sum%s"
 #define CLOCK "%s__cycles_elapsed.avg.per_second"
 #define TENSOR_COUNTER "sm__inst_executed_pipe_tensor.sum"
+#define TENSOR_CYCLES "sm__pipe_tensor_cycles_active.avg.pct_of_peak_sustained_%s"
+#define TENSOR_HFMA2 "_op_hmma_type_hfma2"
 
 // An FP16 instruction works on a pair of numbers, and NVIDIA's own sections count both.
 static const struct {
@@ -18,9 +20,9 @@ static const struct {
 } precisions[PRECISION_COUNT] = {{"FP32", 'f', 1}, {"FP64", 'd', 1}, {"FP16", 'h', 2}};
 
 static const struct {
-    const char *name;
+    const char *name, *packed_name;
     double flop;
-} operations[] = {{"add", 1}, {"mul", 1}, {"fma", 2}};
+} operations[] = {{"add", "add2", 1}, {"mul", "mul2", 1}, {"fma", "fma2", 2}};
 
 // A counter of bytes moved, and the hardware unit whose clock its peak rate is given in.
 typedef struct {
@@ -124,6 +126,16 @@ static double fma_peak(Counters counters, char letter) {
     return counter(counters, OPERATION, "sm", letter, "fma", ".peak_sustained");
 }
 
+// Some Blackwell GPUs have FP32 instructions that work on a pair of numbers. They add to the work
+// and not to the roof, as in NVIDIA's own sections. Other GPUs have no such counters.
+static double packed_flops(Counters counters) {
+    double flops = 0;
+    for (size_t i = 0; i < COUNT_OF(operations); i++)
+        flops += 2 * operations[i].flop *
+                 first_finite(operation_rate(counters, 'f', operations[i].packed_name), 0);
+    return flops;
+}
+
 static void measure_compute(RooflinePoint *point, Counters counters, Precision precision) {
     char letter = precisions[precision].letter;
     double lanes = precisions[precision].lanes;
@@ -131,6 +143,8 @@ static void measure_compute(RooflinePoint *point, Counters counters, Precision p
     for (size_t i = 0; i < COUNT_OF(operations) && !isnan(point->flops); i++)
         point->flops +=
             lanes * operations[i].flop * operation_rate(counters, letter, operations[i].name);
+    if (precision == PRECISION_FP32 && !isnan(point->flops))
+        point->flops += packed_flops(counters);
     point->compute_roof = lanes * 2 * fma_peak(counters, letter) * sm_clock(counters);
 }
 
@@ -198,17 +212,40 @@ RooflineBound roofline_bound(Counters counters, RooflinePoint point) {
     return bound;
 }
 
+// At compute capabilities 8.0 and 9.0 the tensor pipe also runs HFMA2.MMA, a plain FP16 FMA, which
+// nvcc emits in any kernel to load a constant. An export that does not give its GPU may be of
+// those.
+static bool tensor_pipe_runs_hfma(Counters counters) {
+    double major = counter(counters, "device__attribute_compute_capability_major"),
+           minor = counter(counters, "device__attribute_compute_capability_minor");
+    return isnan(major + minor) || (minor == 0 && (major == 8 || major == 9));
+}
+
+// The most instructions a second that FP16 FMAs can have put through the tensor pipe. The pipe
+// counts warps, and the FMAs are counted in threads, so this allows for warps that are not full.
+static double hfma_warp_rate(Counters counters) {
+    const double warp_size = 32, allowance = 1.25;
+    double block = first_finite(counter(counters, "launch__block_size"), warp_size);
+    double threads = block / ceil(block / warp_size);
+    return first_finite(allowance * operation_rate(counters, 'h', "fma") / threads, 0);
+}
+
 bool roofline_has_tensor_work(Counters counters) {
-    static const char *const signs[] = {
-        TENSOR_COUNTER,
-        "smsp__inst_executed_pipe_tensor.sum.per_cycle_elapsed",
-        "sm__pipe_tensor_cycles_active.avg.pct_of_peak_sustained_elapsed",
-        "sm__pipe_tensor_cycles_active.avg.pct_of_peak_sustained_active",
-    };
-    for (size_t i = 0; i < COUNT_OF(signs); i++)
-        if (counters.value(counters.source, signs[i]) > 0)
-            return true;
-    return false;
+    double count = counter(counters, TENSOR_COUNTER),
+           hfma = counter(counters, "sm__inst_executed_pipe_tensor" TENSOR_HFMA2 ".sum");
+    if (!isnan(count + hfma))
+        return count > hfma;
+    double explained = tensor_pipe_runs_hfma(counters) ? hfma_warp_rate(counters) : 0;
+    double rate =
+        first_finite(count / counter(counters, DURATION_COUNTER),
+                     counter(counters, "smsp__inst_executed_pipe_tensor.sum.per_cycle_elapsed") *
+                         sm_clock(counters));
+    if (!isnan(rate))
+        return rate > explained;
+    double busy = first_finite(counter(counters, TENSOR_CYCLES, "elapsed"),
+                               counter(counters, TENSOR_CYCLES, "active"));
+    double peak_warp_rate = fma_peak(counters, 'h') * sm_clock(counters) / 32;
+    return count > 0 || busy > first_finite(explained / peak_warp_rate, 0);
 }
 
 RooflineSummary roofline_summary(Counters counters) {
@@ -271,4 +308,10 @@ void roofline_default_counters(Buf *out) {
     buf_add(out, ",launch__grid_size,launch__block_size,launch__waves_per_multiprocessor"
                  ",sm__throughput.avg.pct_of_peak_sustained_elapsed"
                  ",gpu__dram_throughput.avg.pct_of_peak_sustained_elapsed");
+}
+
+// ncu fails on a name that the GPU lacks, so each pattern also matches a counter that all have.
+void roofline_optional_counters(Buf *out) {
+    buf_add(out, ",regex:^sm__sass_thread_inst_executed_op_f(add|mul|fma)2?_pred_on[.]sum$"
+                 ",regex:^sm__inst_executed_pipe_tensor(" TENSOR_HFMA2 ")?[.]sum$");
 }

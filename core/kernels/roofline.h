@@ -65,3 +65,5 @@ RooflineSummary roofline_summary(Counters counters);
 void roofline_missing(Counters counters, Precision precision, MemoryLevel level, Strings *names);
 // The counters to collect for every precision and level, with commas between.
 void roofline_default_counters(Buf *out);
+// Patterns for the counters that only some GPUs have, each after a comma.
+void roofline_optional_counters(Buf *out);

@@ -2,6 +2,7 @@
 
 #include "core/base/join.h"
 #include "core/base/text.h"
+#include "core/load/section_files.h"
 #include "core/load/shards.h"
 #include "core/load/sidecar.h"
 
@@ -328,8 +329,10 @@ static bool join_lone_results(Inputs *inputs) {
 }
 
 bool inputs_match_by_contents(Inputs *inputs) {
+    bool has_sections = inputs_join_sections(inputs);
     return join_lone_results(inputs) ||
-           (inputs->sources.count > 1 && !inputs->only_paired && shards_merge_sets(inputs));
+           (inputs->sources.count > 1 && !inputs->only_paired && shards_merge_sets(inputs)) ||
+           has_sections;
 }
 
 static uint64_t stamp_as_read(const Inputs *inputs) {

@@ -29,6 +29,7 @@ typedef struct {
     // As NVBench's scripts do: states match only if they have the same axes in the same order, and
     // a benchmark whose name repeats is compared with the reference's first of that name.
     bool exact_axes;
+    bool whole_kernels; // all the launches of a kernel on a device are one state
 } MatchRules;
 
 // "all", or ids with commas between.

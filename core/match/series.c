@@ -217,8 +217,8 @@ static void join_states(Matcher *matcher, const DeviceMatch *match, Join *join) 
     }
     join_across_settings(matcher, join);
     if (matcher->is_kernel)
-        join_loosely(join, matcher->source_of, matcher->matches->source_count, key_without_shape,
-                     matcher);
+        join_in_order(join, matcher->source_of, matcher->matches->source_count, key_without_shape,
+                      matcher);
 }
 
 static void match_states(Matcher *matcher, DeviceMatch *match) {
@@ -350,6 +350,9 @@ static void match_benchmark(Matcher *matcher, const JoinEntry *entry) {
     matcher->benchmark = &matched;
     matcher->name_id = entry->id;
     matcher->is_kernel = benchmarks[lead]->bare_name;
+    if (matcher->is_kernel && !matcher->rules->versus.spec)
+        kernel_regroup(benchmarks, matcher->run_count, matcher->rules->whole_kernels,
+                       &matcher->rules->renames, &matches->regrouped);
     bool has_versus_axis = match_axes(matcher), is_versus = matcher->rules->versus.spec;
     matched.is_device_versus = is_versus && !has_versus_axis && is_device_versus(matcher);
     if (!is_versus || matched.is_device_versus ||
@@ -379,6 +382,18 @@ static void number_runs(Matcher *matcher) {
     }
 }
 
+// Tuning changes a kernel's constants more often than its types, so those pair first.
+static const char *name_without_numbers(void *context, size_t run, const void *item) {
+    (void)run;
+    const Benchmark *benchmark = item;
+    Buf *key = &((Matcher *)context)->key;
+    if (!benchmark->bare_name)
+        return NULL;
+    buf_truncate(key, 0);
+    kernel_name_without_numbers(benchmark->name, key);
+    return buf_text(key);
+}
+
 static const char *bare_name(void *context, size_t run, const void *benchmark) {
     (void)context, (void)run;
     return ((const Benchmark *)benchmark)->bare_name;
@@ -397,7 +412,8 @@ void matches_init(Matches *matches, const char *file, const MatchSource *sources
         for (size_t k = 0; k < result->benchmarks.count; k++)
             join_add(&join, run, result->benchmarks.items[k].name, &result->benchmarks.items[k]);
     }
-    join_loosely(&join, matcher.source_of, source_count, bare_name, NULL);
+    join_in_order(&join, matcher.source_of, source_count, name_without_numbers, &matcher);
+    join_in_order(&join, matcher.source_of, source_count, bare_name, NULL);
     for (size_t i = 0; i < join.entries.count; i++)
         match_benchmark(&matcher, join.entries.items[i]);
     join_release(&join);
@@ -406,5 +422,6 @@ void matches_init(Matches *matches, const char *file, const MatchSource *sources
 
 void matches_release(Matches *matches) {
     vec_release(&matches->benchmarks);
+    regrouped_release(&matches->regrouped);
     arena_release(&matches->arena);
 }

@@ -6,6 +6,7 @@
 // Things are listed in the order of the last source; then come those that only earlier ones have.
 #pragma once
 
+#include "core/kernels/repeats.h"
 #include "core/match/rules.h"
 
 // The results of one program in one source, and which of their states are to be matched.
@@ -62,11 +63,12 @@ typedef struct {
     size_t *first_runs; // by source, and then one past the last run
     size_t source_count;
     VEC(MatchedBenchmark) benchmarks;
-    size_t off_device; // benchmarks that ran on none of the listed devices
-    size_t off_versus; // benchmarks that lack the versus axis, or one of its values
+    Regrouped regrouped; // owns the benchmarks of kernels whose launches were grouped anew
+    size_t off_device;   // benchmarks that ran on none of the listed devices
+    size_t off_versus;   // benchmarks that lack the versus axis, or one of its values
 } Matches;
 
-// Of the rules it takes the versus axis and `exact_axes`. `file` names the results, and is copied.
+// Of the rules it takes all but the devices. `file` names the results, and is copied.
 void matches_init(Matches *matches, const char *file, const MatchSource *sources,
                   size_t source_count, const MatchRules *rules);
 void matches_release(Matches *matches);

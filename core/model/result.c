@@ -13,6 +13,8 @@ const Result *result_ref(const Result *result) {
 
 static void result_free(Result *result) {
     if (!result->original) {
+        if (result->profile)
+            result->free_profile(result->profile);
         vec_release(&result->argv);
         vec_release(&result->devices);
     }

@@ -60,6 +60,7 @@ typedef struct {
     const State *states;
     const int *devices; // the ids that it ran on
     size_t axis_count, state_count, device_count;
+    const struct NcuKernel *kernel; // its launches in order, if a profile lists them; else NULL
 } Benchmark;
 
 typedef enum {
@@ -91,6 +92,9 @@ typedef struct Result {
     // same order; and a flag for each of the Renames that changed something. Else NULL.
     const struct Result *original;
     const bool *renames_applied;
+    // Every launch, if the result is a profile of kernels (core/kernels/profile.h); else NULL.
+    struct NcuProfile *profile;
+    void (*free_profile)(struct NcuProfile *profile);
 } Result;
 
 typedef enum { REF, CMP, SIDE_COUNT } Side;

@@ -27,6 +27,9 @@ void markdown_write_benchmark(const Report *report, const Group *group, Buf *out
 void markdown_write_counts(const Report *report, const Totals *totals, StatusSet statuses,
                            Buf *out);
 
+// markdown_kernels.c: the total GPU time, and at most `limit` of the kernels that changed it.
+void markdown_write_gpu_time(const Report *report, size_t limit, Buf *out);
+
 // markdown_tail.c: what was not compared, the warnings, and the setup.
 void markdown_write_tail(const Report *report, const Limits *limits, Buf *out);
 // Items of plain text, as many as the limit allows, and then a count of the rest.

@@ -241,6 +241,7 @@ void markdown_write_lead(const Report *report, const VisibleRow *ranked, const L
     if (report->selection->view->marked.count)
         buf_printf(out, "These are chosen rows, of the %zu in all.\n\n",
                    report->selection->rows_after[STAGE_INPUT]);
+    markdown_write_gpu_time(report, limits->list_items, out);
     write_findings(report, limits->findings, out);
     write_changes(report, ranked, STATUS_SLOW, limits->regressions, out);
     if (limits->improvements)

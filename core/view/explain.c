@@ -2,7 +2,9 @@
 
 #include "core/base/text.h"
 #include "core/judge/failure.h"
+#include "core/kernels/totals.h"
 #include "core/model/quantity.h"
+#include "core/view/gpu_time.h"
 
 // Explains a verdict from its checks, for the rules that give no reason code.
 static void explain_by_checks(const Row *row, const Checks *checks, Buf *out) {
@@ -85,9 +87,21 @@ static void note_loose_pairing(const Row *row, Strings *notes) {
         vec_push(notes, buf_take(&shape));
 }
 
+// A time for each launch can fall while the kernel's whole time rises.
+static void note_launches(const Row *row, Strings *notes) {
+    double launches[SIDE_COUNT];
+    if (row_launches_differ(row, launches))
+        vec_push(notes, string_printf("%.0f → %.0f launches%s", launches[REF], launches[CMP],
+                                      metric_is_kernel_total(row_metric_name(row))
+                                          ? ""
+                                          : "; --metric total compares the time of them all"));
+}
+
 bool row_has_caveat(const Row *row) {
-    return row->is_loose || row->group->matched->is_loose || lacks_runs(row, REF) ||
-           lacks_runs(row, CMP) || row_tick(row) > 0 || row_has_problem(row);
+    double launches[SIDE_COUNT];
+    return row_launches_differ(row, launches) || row->is_loose || row->group->matched->is_loose ||
+           lacks_runs(row, REF) || lacks_runs(row, CMP) || row_tick(row) > 0 ||
+           row_has_problem(row);
 }
 
 void explain_caveats(const Row *row, Strings *notes) {
@@ -106,6 +120,7 @@ void explain_caveats(const Row *row, Strings *notes) {
                                    side_name(side), row->runs[side].total));
     }
     note_loose_pairing(row, notes);
+    note_launches(row, notes);
     if (row_tick(row) > 0)
         vec_push(notes, string_printf("the median moved by one timer tick (%s), which is weak "
                                       "evidence",

@@ -81,6 +81,13 @@ static void select_group(Selection *selection, const Group *group) {
     select_rows(selection, group);
 }
 
+static bool has_kernels(const Selection *selection) {
+    for (size_t i = 0; i < selection->sections.count; i++)
+        if (row_is_kernel(selection->sections.items[i].group->rows))
+            return true;
+    return false;
+}
+
 void selection_init_rows(Selection *selection, const Comparison *comparison, const View *view) {
     *selection = (Selection){comparison, view, rows_ref(comparison->rows),
                              .is_browsing = comparison_is_browsing(comparison),
@@ -92,6 +99,8 @@ void selection_init_rows(Selection *selection, const Comparison *comparison, con
     for (size_t i = 0; i < comparison->rows->groups.count; i++)
         select_group(selection, comparison->rows->groups.items[i]);
     selection->metric = metric_or_time(selection->metric);
+    if (has_kernels(selection))
+        gpu_time_init(&selection->gpu_time, selection->counted.items, selection->counted.count);
     visible_rows_sort_by_key(selection->visible.items, selection->visible.count,
                              sort_key(selection), view->reverse);
     selection_regroup(selection);
@@ -163,6 +172,7 @@ void selection_release(Selection *selection) {
     vec_release(&selection->scope);
     conclusion_release(&selection->conclusion);
     findings_release(&selection->findings);
+    gpu_time_release(&selection->gpu_time);
     pivot_release(&selection->pivot);
     rows_unref(selection->rows);
     selection->rows = NULL;
@@ -198,6 +208,11 @@ const char *selection_metric_name(const Selection *selection) {
 
 Label selection_change(const Selection *selection, double fraction) {
     return quantity_change(selection->metric, fraction);
+}
+
+bool selection_has_gpu_time(const Selection *selection) {
+    const double *seconds = selection->gpu_time.totals.seconds;
+    return !selection->is_browsing && seconds[REF] + seconds[CMP] > 0;
 }
 
 const Display *selection_display(const Selection *selection) {

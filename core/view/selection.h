@@ -6,6 +6,7 @@
 #include "core/judge/comparison.h"
 #include "core/model/quantity.h"
 #include "core/view/conclusion.h"
+#include "core/view/gpu_time.h"
 #include "core/view/pivot.h"
 
 // A benchmark and device pair that has rows after the benchmark and axis filters.
@@ -47,6 +48,7 @@ typedef struct {
     Totals totals;                  // in focus
     const MetricInfo *metric;       // of the first row that has one, or that of a time
     Totals suite_totals;            // whatever the focus
+    GpuTime gpu_time;               // of the counted rows
     Pivot pivot;                    // if the view has a grouping
     size_t ambiguous[REASON_COUNT]; // the AMBG rows in focus, by their reasons
     double largest_change;          // the largest |log ratio| of a visible FAST or SLOW row
@@ -77,6 +79,8 @@ bool rank_is_important(const VisibleRow *entry);
 const char *selection_metric_name(const Selection *selection);
 // A change of the selection's metric, as quantity_change gives it.
 Label selection_change(const Selection *selection, double fraction);
+// Whether there are two sides' total GPU times to compare.
+bool selection_has_gpu_time(const Selection *selection);
 // The view's columns, unless there is only one side to show.
 const Display *selection_display(const Selection *selection);
 // How many of those columns are shown. The last is the interval, which the scripts do not print.

@@ -1,6 +1,7 @@
 #include "src/profile/target.h"
 
 #include "core/base/text.h"
+#include "core/kernels/overview.h"
 #include "core/run/ncu.h"
 #include "core/run/origin.h"
 #include "src/status.h"
@@ -194,6 +195,8 @@ static char *counter_list(const char *given) {
     Buf list = {0};
     if (!given) {
         roofline_default_counters(&list);
+        roofline_optional_counters(&list);
+        overview_counters(&list);
         return buf_take(&list);
     }
     char *fenced = string_printf(",%s,", given);
@@ -281,8 +284,15 @@ void target_describe_command(const ProfileOptions *options, const char *ncu, con
 }
 
 uint32_t target_command_digest(const ProfileOptions *options, const Target *target) {
+    // The roofline's counters stand for the default set, so that a stored report does not count as
+    // made with other metrics merely because a later version collects more.
+    Buf roofline = {0};
+    roofline_default_counters(&roofline);
+    ProfileOptions stable = *options;
+    stable.metrics = options->metrics ? options->metrics : buf_text(&roofline);
     Strings words = {0};
-    add_profiler(&words, options, "", "");
+    add_profiler(&words, &stable, "", "");
+    buf_release(&roofline);
     add_program(&words, options, "", target->kind, "");
     uLong digest = 0;
     for (size_t i = 0; i < words.count; i++)

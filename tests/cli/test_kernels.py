@@ -65,7 +65,7 @@ def test_the_explorer_has_the_roofline_and_the_counters_that_moved_most():
         terminal.wait("L2 ", gone=["DRAM"])
         terminal.type("\n")
         lines = terminal.wait("[metrics]").splitlines()
-        first = next(i for i, line in enumerate(lines) if "Change" in line) + 1
+        first = next(i for i, line in enumerate(lines) if "Counter" in line) + 1
         assert "2.0x" in lines[first]
 
 
@@ -84,13 +84,12 @@ def test_a_kernel_of_another_precision_has_its_own_bound():
 
 
 def test_one_result_has_no_sides_and_its_chart_agrees_with_its_metrics():
-    sizes = [
-        (10**6, 10**7),
-        (2 * 10**6, 2 * 10**7),
-        (4 * 10**6, 4 * 10**7),
-        (10**7, 9 * 10**8),
+    sizes = [(32 * 10**5, 10**7), (36 * 10**5, 9 * 10**8), (4 * 10**6, 2 * 10**7)]
+    sizes += [(44 * 10**5, 4 * 10**7)]
+    launches = [
+        Launch("k", time, counters={**work(10**7, 10**7), "dram__bytes.sum": ("byte", traffic)})
+        for time, traffic in sizes
     ]
-    launches = [Launch("k", time, counters=work(10**7, traffic)) for time, traffic in sizes]
     compared(launches, launches)
     for metric, center in ("flops", 5e9), ("intensity", 0.5), ("roof_fraction", 0.1):
         assert rows("r.csv", "c.csv", "--metric", metric)[0]["cmp"]["center"] == approx(center)

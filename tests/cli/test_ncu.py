@@ -7,7 +7,7 @@ from pathlib import Path
 
 import ncu_stand_in
 import pytest
-from ncu_csv import DURATION, Launch, details, operation, raw, work
+from ncu_csv import DURATION, TENSOR_HFMA2, Launch, details, operation, raw, work
 from ncu_stand_in import write_report
 from program import report, rows, run
 from pytest import approx
@@ -223,6 +223,36 @@ def test_tensor_work_and_a_device_without_dram_counters_are_pointed_out():
     assert derived({**counters, "sm__inst_executed_pipe_tensor.sum": ("inst", 9)})[1] == approx(50)
     tensor, level = report("x.csv", "x.csv")["warnings"]
     assert "tensor cores is not counted" in tensor and level.endswith("are of L2")
+
+
+def test_a_packed_instruction_counts_twice_and_leaves_the_roof():
+    packed = {operation(name): ("inst", 10**8) for name in ("fadd2", "fmul2", "ffma2")}
+    assert derived({**work(10**8, 10**7), **packed}) == approx([1e12, 100, 0.5])
+
+
+TENSOR = "sm__inst_executed_pipe_tensor.sum"
+BUSY = "sm__pipe_tensor_cycles_active.avg.pct_of_peak_sustained_elapsed"
+CAPABILITY = "device__attribute_compute_capability_"
+
+
+@pytest.mark.parametrize(
+    "counters, warns",
+    [
+        ({TENSOR: 10**6}, False),
+        ({TENSOR: 2 * 10**6, "launch__block_size": 16}, False),
+        ({TENSOR: 2 * 10**6}, True),
+        ({TENSOR: 10**6, CAPABILITY + "major": 9, CAPABILITY + "minor": 0}, False),
+        ({TENSOR: 10**6, CAPABILITY + "major": 8, CAPABILITY + "minor": 6}, True),
+        ({TENSOR: 10**6, TENSOR_HFMA2: 10**6 - 1}, True),
+        ({TENSOR: 9 * 10**6, TENSOR_HFMA2: 9 * 10**6}, False),
+        ({BUSY: 6}, False),
+        ({BUSY: 20}, True),
+    ],
+)
+def test_plain_fp16_fmas_in_the_tensor_pipe_are_no_tensor_work(counters, warns):
+    more = {name: ("%" if name == BUSY else "", value) for name, value in counters.items()}
+    derived({**work(32 * 10**6, 10**7, "h"), **more})
+    assert len(report("x.csv", "x.csv")["warnings"]) == warns
 
 
 def test_a_report_pairs_with_either_form_and_its_companions_are_no_results(ncu):

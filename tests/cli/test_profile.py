@@ -13,7 +13,7 @@ from pathlib import Path
 
 import ncu_stand_in
 import pytest
-from ncu_csv import DURATION, Launch, operation, raw
+from ncu_csv import DURATION, FULL, TENSOR_HFMA2, Launch, operation, raw
 from ncu_stand_in import MAGIC, REAL_NCU, calls, needs_ncu, write_program, write_report
 from program import NVTUI, is_alive, report, run
 from terminal import eventually
@@ -100,10 +100,24 @@ def test_the_default_counters_are_the_rooflines_and_a_list_keeps_the_duration(nc
     wanted += [f"{u}__cycles_elapsed.avg.per_second" for u in ("sm", "dram", "lts", "l1tex")]
     wanted += [f"launch__{n}" for n in ("grid_size", "block_size", "waves_per_multiprocessor")]
     wanted += [f"{n}throughput.avg.pct_of_peak_sustained_elapsed" for n in ("sm__", "gpu__dram_")]
-    assert sorted(calls(ncu)[0][4].split(",")) == sorted(wanted)
+    given = calls(ncu)[0][4].split(",")
+    assert sorted(given[: len(wanted)]) == sorted(wanted)
     run("profile", "x", "--force", "--metrics", "a__b.sum", "--ncu-arg", "--set", "--ncu-arg=full")
     assert calls(ncu)[2][4] == f"a__b.sum,{DURATION}"
     assert calls(ncu)[2][-3:] == ["--set", "full", "./x"]
+
+
+def test_the_default_counters_fill_a_kernels_page_and_ask_no_gpu_for_one_that_it_lacks(ncu):
+    run("profile", target("x"))
+    given = calls(ncu)[0][4].split(",")
+    patterns = [name.removeprefix("regex:") for name in given if name.startswith("regex:")]
+    everywhere = [*FULL, operation("ffma"), "sm__inst_executed_pipe_tensor.sum"]
+    optional = [operation(name) for name in ("fadd2", "fmul2", "ffma2")] + [TENSOR_HFMA2]
+    for name in everywhere + optional:
+        is_implied = name.startswith(("launch__", "sm__maximum_warps"))
+        assert is_implied or name in given or any(re.search(p, name) for p in patterns), name
+    assert not set(optional) & set(given)
+    assert all(any(re.search(p, name) for name in everywhere) for p in patterns)
 
 
 def test_two_folders_compare_without_ncu_whatever_their_times(monkeypatch):

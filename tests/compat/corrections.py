@@ -22,4 +22,10 @@ CORRECTIONS: list[Correction] = [
         r"^json\.(findings|shift)\b(?!.*: missing$)",
         "findings assumed less noise than real reruns have, and left out a lone slow row",
     ),
+    Correction(
+        r"h200/profile/",
+        r"^(json|csv)\b",
+        "kernels with a new template argument did not pair, and launches for different inputs "
+        "were pooled because they had one grid",
+    ),
 ]

@@ -4,6 +4,7 @@
 #include "core/chart/histogram.h"
 #include "core/chart/roofline_chart.h"
 #include "core/judge/config.h"
+#include "core/kernels/profile.h"
 #include "core/kernels/reader.h"
 #include "core/read/decode.h"
 #include "core/view/command.h"
@@ -97,7 +98,12 @@ static void check_result(const Result *result, size_t variant) {
     size_t states = 0;
     for (size_t i = 0; i < result->benchmarks.count; i++)
         states += result->benchmarks.items[i].state_count;
-    require(totals_matched(&selection.totals) == states);
+    require(totals_matched(&selection.totals) == totals_rows(&selection.totals));
+    if (result->profile) // its states may have been split, and then every launch has its row
+        require(selection.gpu_time.totals.launches[CMP] ==
+                (double)result->profile->launches.launches.count);
+    else
+        require(totals_matched(&selection.totals) == states);
     require(!totals_count(&selection.totals, 1U << STATUS_SLOW | 1U << STATUS_FAST));
     check_reports(&selection);
     if (result->tool == TOOL_NSIGHT_COMPUTE)

@@ -63,6 +63,40 @@ def work(fma: float, traffic: float, letter: str = "f") -> Counters:
     return counters
 
 
+def stall(reason: str) -> str:
+    return f"smsp__average_warps_issue_stalled_{reason}_per_issue_active.ratio"
+
+
+TENSOR_HFMA2 = "sm__inst_executed_pipe_tensor_op_hmma_type_hfma2.sum"
+COMPUTE = "sm__throughput.avg.pct_of_peak_sustained_elapsed"
+MEMORY = "gpu__compute_memory_throughput.avg.pct_of_peak_sustained_elapsed"
+
+# Every counter of a kernel's overview, for a kernel that is bound by compute.
+FULL: Counters = {
+    COMPUTE: ("%", 85),
+    MEMORY: ("%", 30),
+    "dram__bytes.sum": ("byte", 3 << 20),
+    "l1tex__t_sector_hit_rate.pct": ("%", 41),
+    "lts__t_sector_hit_rate.pct": ("%", 72),
+    "sm__warps_active.avg.pct_of_peak_sustained_active": ("%", 48),
+    "sm__maximum_warps_per_active_cycle_pct": ("%", 50),
+    "launch__occupancy_limit_registers": ("block", 4),
+    "launch__occupancy_limit_shared_mem": ("block", 6),
+    "launch__occupancy_limit_warps": ("block", 8),
+    "launch__registers_per_thread": ("register/thread", 64),
+    "l1tex__t_requests_pipe_lsu_mem_local_op_ld.sum": ("request", 0),
+    "l1tex__t_requests_pipe_lsu_mem_local_op_st.sum": ("request", 0),
+    "launch__shared_mem_per_block_static": ("byte/block", 4096),
+    "launch__shared_mem_per_block_dynamic": ("byte/block", 12288),
+    "l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum": ("", 17),
+    stall("selected"): ("inst", 9),
+    stall("long_scoreboard"): ("inst", 2.5),
+    stall("math_pipe_throttle"): ("inst", 6.5),
+    stall("barrier"): ("inst", 1.5),
+    stall("wait"): ("inst", 0.5),
+}
+
+
 def table(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
     csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n").writerows(rows)

@@ -4,9 +4,9 @@
 
 static void assert_tiles_the_screen(int width, int height, LayoutRequest wants) {
     Layout layout = layout_screen((Area){.width = width, .height = height}, wants);
-    const Area parts[] = {layout.title,   layout.totals, layout.tree,      layout.findings,
-                          layout.divider, layout.table,  layout.preview,   layout.panel,
-                          layout.filters, layout.prompt, layout.conclusion};
+    const Area parts[] = {layout.title,    layout.totals,  layout.tree,   layout.gpu_time,
+                          layout.findings, layout.divider, layout.table,  layout.preview,
+                          layout.panel,    layout.filters, layout.prompt, layout.conclusion};
     int covered = 0;
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         Area a = parts[i];
@@ -28,7 +28,8 @@ Test(layout, the_parts_tile_every_size_of_screen) {
                 assert_tiles_the_screen(width, height,
                                         (LayoutRequest){1 + variant % 4, variant / 2 % 2 * 12, 45,
                                                         variant * 3, variant % 2, variant > 5,
-                                                        variant != 4, 30, variant % 3});
+                                                        variant != 4, 30, variant % 3,
+                                                        variant / 3});
 }
 
 Test(layout, the_tree_folds_away_when_narrow_unless_it_has_the_focus) {

@@ -3,10 +3,11 @@
 #include "core/base/text.h"
 #include "core/chart/histogram.h"
 #include "core/chart/sample_chart.h"
-#include "core/judge/metric_list.h"
 #include "core/model/quantity.h"
 #include "ui/cell_canvas.h"
 #include "ui/navigation.h"
+#include "ui/panels/panel.h"
+#include "ui/screens/metrics_page.h"
 #include "ui/screens/screen.h"
 #include "ui/screens/verdict.h"
 
@@ -26,8 +27,8 @@ typedef enum {
 typedef struct {
     Page page;
     HistogramStyle style;
-    int chart_width;  // as last drawn
-    int metrics_page; // the metrics may need several screenfuls
+    int chart_width; // as last drawn
+    MetricsPage metrics;
 } SampleView;
 
 static SampleView *state_of(Explorer *explorer) {
@@ -105,50 +106,6 @@ static void draw_statistics(const Inspection *inspection, Scale scale, Area area
             put_column(&area, width, statistics[i].header,
                        (Label[]){statistic_cell(ref, unit), statistic_cell(cmp, unit)}, first);
     }
-}
-
-enum { METRIC_VALUE_WIDTH = 15, CHANGE_WIDTH = 15, WIDEST_LINE = 150 };
-
-static Ink move_ink(const Move *move) {
-    double diff = move_diff(move);
-    return !(fabs(diff) >= 0.01)                                     ? INK_DIM
-           : (diff > 0) == (move->info->direction == LESS_IS_BETTER) ? INK_SLOW
-                                                                     : INK_FAST;
-}
-
-static void put_metric_cell(Area *line, int width, Style style, const char *text) {
-    Area cell = area_cut_right(line, width);
-    put_right(&cell, style, text);
-}
-
-// Draws the column headers if `move` is NULL.
-static void draw_metric(const Move *move, bool is_one_sided, Area line) {
-    Style style = move ? INK_PLAIN : INK_ACCENT;
-    if (!is_one_sided)
-        put_metric_cell(&line, CHANGE_WIDTH, move ? move_ink(move) : style,
-                        move ? quantity_change(move->info, move_diff(move)).text : "Change");
-    for (int side = CMP; side >= (is_one_sided ? CMP : REF); side--)
-        put_metric_cell(&line, METRIC_VALUE_WIDTH, style,
-                        move           ? quantity_format(move->info->unit, move->values[side]).text
-                        : is_one_sided ? "Value"
-                                       : side_name((Side)side));
-    put_name(line, style, !move ? "Metric" : move->info->name);
-}
-
-// The row's other metrics, with the largest changes first.
-static void draw_metrics_page(Explorer *explorer, const Inspection *inspection, Area area) {
-    SampleView *state = state_of(explorer);
-    Moves moves = moves_of(&inspection->row);
-    bool is_one_sided = inspection_is_one_sided(inspection);
-    area = area_cut_left(&area, WIDEST_LINE);
-    draw_metric(NULL, is_one_sided, area_cut_top(&area, 1));
-    Area more = area_cut_bottom(&area, (int)moves.count > area.height);
-    int page = max_int(1, area.height), pages = ((int)moves.count + page - 1) / page;
-    state->metrics_page = clamp_int(state->metrics_page, 0, pages - 1);
-    for (size_t i = (size_t)state->metrics_page * (size_t)page; i < moves.count && area.height; i++)
-        draw_metric(&moves.items[i], is_one_sided, area_cut_top(&area, 1));
-    put_format(&more, INK_DIM, "page %d of %d; h/l turn it", state->metrics_page + 1, pages);
-    vec_release(&moves);
 }
 
 enum { LEAST_CHART_WIDTH = 30, LEAST_CHART_HEIGHT = 9, TALLEST_CHART = 32 };
@@ -268,7 +225,7 @@ static void draw(Explorer *explorer, Area area) {
     if (state->page == PAGE_NOTES) {
         put_verdict(&area, inspection, DETAIL_ALL, area.height);
     } else if (state->page == PAGE_METRICS) {
-        draw_metrics_page(explorer, inspection, area);
+        metrics_page_draw(&state->metrics, inspection, area);
     } else {
         put_verdict(&area, inspection, state->page == PAGE_HISTOGRAMS ? DETAIL_USUAL : DETAIL_SHAPE,
                     max_int(1, area.height / 3));
@@ -347,7 +304,7 @@ void samples_toggle_cycles(Explorer *explorer) {
 
 void samples_reset_scroll(Explorer *explorer) {
     SampleView *state = state_of(explorer);
-    state->style.pan = state->metrics_page = 0;
+    state->style.pan = state->metrics.screenful = 0;
 }
 
 void samples_open(Explorer *explorer) {
@@ -355,11 +312,21 @@ void samples_open(Explorer *explorer) {
     state_of(explorer)->style.zoom = 0;
     explorer_track_row(explorer);
     samples_reset_scroll(explorer);
-    // A kernel that was profiled once has no samples to plot, but its counters explain a change.
+    buf_truncate(&state_of(explorer)->metrics.search, 0);
+    // A kernel's counters explain its change, and one that was launched once has no samples to
+    // plot.
     const Row *row = explorer_row(explorer);
-    if (row && row->states[CMP] && row->group->benchmarks[CMP]->bare_name &&
-        metric_is_lone(row->metrics[CMP]))
+    if (row && row_is_kernel(row) &&
+        (metric_is_lone(row->metrics[CMP]) || metrics_page_has_overview(row)))
         state_of(explorer)->page = PAGE_METRICS;
+}
+
+void search_here(Explorer *explorer) {
+    SampleView *state = state_of(explorer);
+    if (explorer->shows_samples && explorer_row(explorer) && state->page == PAGE_METRICS)
+        metrics_page_search(explorer, &state->metrics);
+    else
+        open_regex_prompt(explorer);
 }
 
 static void move(Explorer *explorer, Motion motion) {
@@ -368,7 +335,7 @@ static void move(Explorer *explorer, Motion motion) {
     if (!step)
         move_row_cursor(explorer, motion);
     else if (state->page == PAGE_METRICS)
-        state->metrics_page += step; // clamped when drawn
+        state->metrics.screenful += step;
     else
         state->style.pan = clamp_int(state->style.pan + step, -PAN_LIMIT, PAN_LIMIT);
 }
@@ -388,12 +355,18 @@ static bool picture(Explorer *explorer, FigureSink *sink, const char *path) {
 }
 
 static const char *hints(Explorer *explorer) {
-    if (state_of(explorer)->page >= PAGE_NOTES)
+    if (state_of(explorer)->page == PAGE_METRICS)
+        return "Esc back  Tab page  / search  h/l more  j/k row  n/N next change  e export  ? help";
+    if (state_of(explorer)->page == PAGE_NOTES)
         return "Esc back  Tab page  j/k row  n/N next change  Y rerun command  e export  ? help";
     return "Esc back  Tab page  n/N next change  u time/cycles  z/Z zoom  b/B bins  L log  "
            "j/k row  h/l pan  Y rerun command  ? help";
 }
 
+static void release(void *state) {
+    buf_release(&((SampleView *)state)->metrics.search);
+}
+
 // It needs no `enter`, since the key table does not bind Enter here.
-const Screen sample_view = {hints, draw, move, .state_size = sizeof(SampleView),
-                            .picture = picture};
+const Screen sample_view = {
+    hints, draw, move, .state_size = sizeof(SampleView), .release = release, .picture = picture};

@@ -90,7 +90,14 @@ int findings_natural_height(Explorer *explorer, int width);
 // Returns whether the click was on a finding.
 bool findings_click(Explorer *explorer, int x, int y);
 
+// gpu_time.c
+// The lines that it needs; 0 unless kernels are compared.
+int gpu_time_height(const Explorer *explorer);
+void gpu_time_draw(const Explorer *explorer, Area area);
+
 // samples.c
+// Searches the metrics while their page is shown, and the benchmarks elsewhere.
+void search_here(Explorer *explorer);
 void samples_open(Explorer *explorer);
 void samples_reset_scroll(Explorer *explorer);
 void samples_next_page(Explorer *explorer);
