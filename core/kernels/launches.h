@@ -16,6 +16,7 @@ typedef struct {
     // The cells as the export has them, and "" where it has none. Equal strings are shared.
     const char *kernel, *grid, *block, *pushed_ranges, *started_ranges;
     const char *device_name, *capability;
+    const char *bytes;  // the size of a copy or a memset in a trace of Nsight Systems; else NULL
     double device;      // its id; 0 if the export does not say
     size_t table;       // which of the export's tables lists it
     VEC(double) values; // in base units; use ncu_launch_value
@@ -27,6 +28,7 @@ typedef struct {
     VEC(NcuCounter *) counters;
     Map counters_by_name;
     Strings warnings;
+    bool is_trace;     // of Nsight Systems, which has none of the counters that a roofline needs
     const char *error; // the first that ncu printed; or NULL
 } NcuLaunches;
 

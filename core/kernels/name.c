@@ -125,7 +125,7 @@ void kernel_name_bare(const char *name, Buf *out) {
     size_t start = out->length;
     if (text_starts_with(name, "_Z"))
         add_mangled_bare(name + 2, out);
-    else
+    else if (*name != '[') // as "[CUDA memset]" is, which has no shorter form
         add_demangled_bare(name, out);
     if (out->length == start)
         buf_add(out, name);

@@ -60,10 +60,11 @@ static NcuState *state_of(LaunchGrouping *grouping, NcuKernel *kernel, const Ncu
     describe_shape(grouping, launch, launch->block, "block", &block);
     kernel_ranges(launch->started_ranges, &range);
     kernel_ranges(launch->pushed_ranges, &range);
-    NcuState state = {(int)launch->device, keep(grouping, &grid), keep(grouping, &block),
-                      keep(grouping, &range), .index = kernel->states.count};
-    char *key = string_printf("%p %d %s %s %s", (void *)kernel, state.device, state.grid,
-                              state.block, state.range);
+    NcuState state = {(int)launch->device,           keep(grouping, &grid),
+                      keep(grouping, &block),        keep(grouping, &range),
+                      .index = kernel->states.count, .bytes = launch->bytes};
+    char *key = string_printf("%p %d %s %s %s %s", (void *)kernel, state.device,
+                              state.bytes ? state.bytes : "", state.grid, state.block, state.range);
     void **slot = map_slot(&grouping->states_by_key, key);
     free(key);
     if (!*slot) {

@@ -11,6 +11,7 @@ typedef struct {
     const char *grid, *block, *range; // "" if there is none
     size_t index;                     // among its kernel's states
     size_t number;                    // its value on LAUNCH_AXIS; 0 for none
+    const char *bytes;                // as in NcuLaunch
     VEC(const NcuLaunch *) launches;
 } NcuState;
 

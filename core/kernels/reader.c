@@ -160,7 +160,7 @@ static void emit_derived(KernelEmitter *emitter, const NcuState *state) {
     }
 }
 
-static void set_shape(Builder *builder, const char *axis, const char *shape) {
+void kernel_set_shape(Builder *builder, const char *axis, const char *shape) {
     if (*shape)
         builder_set_axis(builder, axis, strchr(shape, 'x') ? VALUE_TEXT : VALUE_INTEGER, shape);
 }
@@ -178,8 +178,10 @@ static double total_duration(const KernelEmitter *emitter, const NcuState *state
 static void emit_state(KernelEmitter *emitter, const NcuKernel *kernel, const NcuState *state) {
     Builder *builder = emitter->builder;
     add_device(emitter, state);
-    set_shape(builder, GRID_AXIS, state->grid);
-    set_shape(builder, BLOCK_AXIS, state->block);
+    kernel_set_shape(builder, GRID_AXIS, state->grid);
+    kernel_set_shape(builder, BLOCK_AXIS, state->block);
+    if (state->bytes)
+        builder_set_axis(builder, "Bytes", VALUE_INTEGER, state->bytes);
     if (*state->range)
         builder_set_axis(builder, "NVTX", VALUE_TEXT, state->range);
     if (state->number)
@@ -192,7 +194,8 @@ static void emit_state(KernelEmitter *emitter, const NcuKernel *kernel, const Nc
         emitter->untimed_kernel = kernel->bare_name;
     emitter->untimed += state->launches.count - timed;
     kernel_add_totals(builder, (double)state->launches.count, total_duration(emitter, state));
-    emit_derived(emitter, state);
+    if (!emitter->launches->is_trace)
+        emit_derived(emitter, state);
     for (size_t i = 0; i < emitter->launches->counters.count; i++)
         if (emitter->launches->counters.items[i] != emitter->duration)
             emit_counter(emitter, state, emitter->launches->counters.items[i]);

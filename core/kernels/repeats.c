@@ -187,7 +187,7 @@ static void number_by_work(Regrouper *regrouper, const Sequence *runs) {
 
 static char *shape_key(const Benchmark *benchmark, const NcuState *state) {
     (void)benchmark;
-    return string_printf("%s %s", state->grid, state->block);
+    return string_printf("%s %s %s", state->grid, state->block, state->bytes ? state->bytes : "");
 }
 
 // Devices are matched by their position, so the key has that and not the id.
@@ -306,9 +306,11 @@ static NcuStates new_states(Regrouper *regrouper, const Sequence *run, bool as_w
     for (size_t i = 0; i < run->launches.count; i++) {
         const Placed *launch = run->launches.items[i];
         const NcuState *old = launch->of.state;
-        NcuState state = as_whole ? (NcuState){old->device, "", "", "", .index = 0}
-                                  : (NcuState){old->device, old->grid,  old->block,
-                                               old->range,  old->index, .number = launch->number};
+        NcuState state = as_whole
+                             ? (NcuState){old->device, "", "", "", .index = 0}
+                             : (NcuState){old->device,        old->grid,  old->block,
+                                          old->range,         old->index, .number = launch->number,
+                                          .bytes = old->bytes};
         void **slot = map_slot(
             &by_key, label_printf("%d %zu %zu", state.device, state.index, state.number).text);
         if (!*slot) {

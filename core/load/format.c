@@ -1,6 +1,7 @@
 #include "core/load/format.h"
 
 #include "core/base/text.h"
+#include "core/kernels/nsys.h"
 #include "core/kernels/reader.h"
 #include "core/kernels/table.h"
 #include "core/load/shards.h"
@@ -88,20 +89,23 @@ Contents contents_of(const char *path) {
         ncu_is_report(head.data, head.length) || ncu_table_is_in(head.data) ||
         (is_csv && (strstr(head.data, "==PROF== Connected") || strstr(head.data, "==ERROR== ")));
     bool is_empty = is_csv && head.length < CSV_HEAD && !head.data[strspn(head.data, " \t\r\n")];
+    bool has_report = nsys_table_is_in(head.data) || (is_csv && nsys_table_why_absent(head.data));
     bool has_json = looks_like_result(head.data);
     free(head.data);
     return has_json                       ? HOLDS_JSON
            : has_kernels                  ? HOLDS_KERNELS
+           : has_report                   ? HOLDS_NSYS_REPORT
            : is_empty                     ? HOLDS_EMPTY_TABLE
            : is_csv || is_named_tsv(path) ? HOLDS_OTHER_TABLE
                                           : HOLDS_NOTHING;
 }
 
-// The readers, in the order in which they are tried. The reader of CSV is first, since the output
-// of a profiled program may contain JSON, but it is skipped for text that starts as JSON. NVBench's
-// is next: the others parse a whole benchmark to recognise it, and one benchmark of NVBench can be
-// the whole file.
-static Reader *const readers[] = {ncu_read, nvbench_read, gbench_read, pytest_read};
+// The readers, in the order in which they are tried. The readers of CSV are first, since the output
+// of a profiled program may contain JSON, but they are skipped for text that starts as JSON.
+// NVBench's is next: the others parse a whole benchmark to recognise it, and one benchmark of
+// NVBench can be the whole file.
+enum { CSV_READER_COUNT = 2 };
+static Reader *const readers[] = {ncu_read, nsys_read, nvbench_read, gbench_read, pytest_read};
 
 static const char *skip_space(const char *text) {
     return text + strspn(text, " \t\r\n");
@@ -162,11 +166,22 @@ static ReadOutcome read_appended(Reader *reader, const char *path, Json *json, R
     return READ_DONE;
 }
 
+static bool is_profiler_table(const char *text) {
+    return ncu_table_is_in(text) || nsys_table_is_in(text);
+}
+
+static const char *why_no_profiler_table(const char *text) {
+    const char *reason = ncu_table_why_absent(text);
+    return reason ? reason : nsys_table_why_absent(text);
+}
+
 // For text that is neither JSON nor an export, a more specific reason than "not a result"; or NULL.
 static const char *why_not_a_result(const char *path, const char *text) {
-    if (json_starts_at(json_find_start(text)) || ncu_table_is_in(text))
+    if (json_starts_at(json_find_start(text)) || is_profiler_table(text))
         return NULL;
-    const char *reason = ncu_table_why_absent(text);
+    if (has_extension(path, ".nsys-rep") || has_extension(path, ".qdrep"))
+        return "a report that only nsys can open; export it with " NSYS_EXPORT_COMMAND;
+    const char *reason = why_no_profiler_table(text);
     return reason || !is_named_csv(path)
                ? reason
                : "not an export of Nsight Compute: no header has ID, Kernel Name and a metric";
@@ -190,10 +205,11 @@ ReadOutcome read_result_text(const char *path, const char *text, size_t length,
         error_set(error, "%s: %s", path, reason);
         return READ_NOT_A_RESULT;
     }
-    error_set(error,
-              "not a result of NVBench, Google Benchmark, pytest-benchmark or Nsight Compute");
+    error_set(
+        error,
+        "not a result of NVBench, Google Benchmark, pytest-benchmark or Nsight Compute or Systems");
     ReadOutcome outcome = READ_NOT_A_RESULT;
-    size_t first = json_starts_at(skip_space(text)) ? 1 : 0;
+    size_t first = json_starts_at(skip_space(text)) ? CSV_READER_COUNT : 0;
     for (size_t i = first; i < COUNT_OF(readers) && outcome == READ_NOT_A_RESULT; i++) {
         Json json;
         json_init(&json, text, length, error);
@@ -211,8 +227,8 @@ ReadOutcome read_result_text(const char *path, const char *text, size_t length,
 
 static bool may_be_plain_table(const char *text) {
     return *skip_space(text) && *skip_space(text) != '{' &&
-           !json_starts_at(json_find_start(text)) && !ncu_table_is_in(text) &&
-           !ncu_table_why_absent(text);
+           !json_starts_at(json_find_start(text)) && !is_profiler_table(text) &&
+           !why_no_profiler_table(text);
 }
 
 static void advise_on_table(const char *path, const char *text, bool has_values, Error *error) {
@@ -221,11 +237,11 @@ static void advise_on_table(const char *path, const char *text, bool has_values,
     if (is_table && has_values)
         error_set(error, "%s; its columns are %s", error->text, buf_text(&columns));
     else if (is_table)
-        error_set(
-            error,
-            "%s: not an export of Nsight Compute, but a table with the columns %s; name those "
-            "that hold measurements, as with%s",
-            path, buf_text(&columns), buf_text(&options));
+        error_set(error,
+                  "%s: not an export of Nsight Compute or Systems, but a table with the columns "
+                  "%s; name those "
+                  "that hold measurements, as with%s",
+                  path, buf_text(&columns), buf_text(&options));
     buf_release(&columns);
     buf_release(&options);
 }

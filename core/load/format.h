@@ -19,6 +19,7 @@ typedef enum {
     HOLDS_NOTHING,
     HOLDS_JSON,
     HOLDS_KERNELS, // a report or an export of Nsight Compute
+    HOLDS_NSYS_REPORT,
     HOLDS_EMPTY_TABLE,
     HOLDS_OTHER_TABLE, // CSV of no known kind, which is a result only if --value names its columns
 } Contents;

@@ -349,9 +349,9 @@ static bool add_path(Options *options, const char *path, bool after_dashes, Erro
 
 const Command command_compare = {
     .synopsis = "[OPTIONS] REF CMP\n       nvtui [OPTIONS] RESULT",
-    .about = "Compares two results of NVBench, Google Benchmark, pytest-benchmark or Nsight\n"
-             "Compute, or two folders of them. On a terminal it opens the explorer, where ?\n"
-             "lists the keys. Otherwise it prints a report.\n"
+    .about = "Compares two results of NVBench, Google Benchmark, pytest-benchmark, Nsight\n"
+             "Compute or Nsight Systems, two CSV tables, or two folders of them. On a terminal\n"
+             "it opens the explorer, where ? lists the keys. Otherwise it prints a report.\n"
              "Exit status: 0 done, 1 --fail-on was met, 2 trouble.\n",
     .tables = {comparison_options, general_options},
     .take_word = add_path,

@@ -1,8 +1,11 @@
 """Opens every JSON file under a folder of real results, alone and against a sibling, and checks
-each centre against the file's own figures, which it reads without nvtui's help."""
+each centre against the file's own figures, which it reads without nvtui's help. It does the same
+for the kernel summaries of Nsight Systems."""
 
 from __future__ import annotations
 
+import csv
+import itertools
 import json
 import math
 import re
@@ -93,6 +96,25 @@ def compare(nvtui: str, ref: Path, cmp: Path, by_mean: bool) -> bool:
     return sound
 
 
+def kernel_figure(kernel: dict[str, str], metric: str) -> Center:
+    total, launches = float(kernel["Total Time (ns)"]) / 1e9, float(kernel["Instances"])
+    return {"gpu": total / launches, "total": total, "launches": launches}[metric]
+
+
+def compare_kernel_summaries(nvtui: str, ref: Path, cmp: Path, metric: str) -> bool:
+    options = ["--format", "json", "--status", "all", "--rule", "noise", "--metric", metric]
+    done = subprocess.run([nvtui, *options, ref, cmp], capture_output=True, text=True)
+    rows = json.loads(done.stdout)["rows"] if done.returncode == 0 else []
+    sound = True
+    for side, path in (("ref", ref), ("cmp", cmp)):
+        kernels = csv.DictReader(path.read_text("utf-8").splitlines())
+        wanted = [kernel_figure(kernel, metric) for kernel in kernels]
+        sound &= agree([row[side]["center"] for row in rows if row[side]], wanted)
+    if not sound:
+        print("FAIL", *options, ref, cmp, done.stderr)
+    return sound
+
+
 def main(nvtui: str, corpus: str) -> int:
     outcomes = []
     for family in sorted(Path(corpus).glob("*/*/")):
@@ -101,6 +123,9 @@ def main(nvtui: str, corpus: str) -> int:
             outcomes += [compare(nvtui, path, path, by_mean) for by_mean in (False, True)]
             # By means, since the robust rule's choice of centre depends on the other side.
             outcomes.append(compare(nvtui, path, sibling, True))
+    for pair in itertools.product(sorted(Path(corpus).glob("nsys/*_kern_sum.csv")), repeat=2):
+        for metric in ("gpu", "total", "launches"):
+            outcomes.append(compare_kernel_summaries(nvtui, pair[0], pair[1], metric))
     print(f"{outcomes.count(True)} passed, {outcomes.count(False)} failed")
     return 0 if outcomes and all(outcomes) else 1
 

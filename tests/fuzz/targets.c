@@ -4,6 +4,7 @@
 #include "core/chart/histogram.h"
 #include "core/chart/roofline_chart.h"
 #include "core/judge/config.h"
+#include "core/kernels/nsys.h"
 #include "core/kernels/profile.h"
 #include "core/kernels/reader.h"
 #include "core/read/decode.h"
@@ -106,7 +107,7 @@ static void check_result(const Result *result, size_t variant) {
         require(totals_matched(&selection.totals) == states);
     require(!totals_count(&selection.totals, 1U << STATUS_SLOW | 1U << STATUS_FAST));
     check_reports(&selection);
-    if (result->tool == TOOL_NSIGHT_COMPUTE)
+    if (result->tool == TOOL_NSIGHT_COMPUTE || result->tool == TOOL_NSIGHT_SYSTEMS)
         check_roofline(&selection, variant);
     for (size_t i = 0; i < selection.visible.count && i < ROWS_INSPECTED; i++)
         check_row(selection.visible.items[i].row, &view.criteria, variant);
@@ -131,7 +132,8 @@ static void hide_sidecars(const Result *result) {
 }
 
 static bool is_of_json(const Result *result) {
-    return result->tool != TOOL_NSIGHT_COMPUTE && result->tool != TOOL_PLAIN_TABLE;
+    return result->tool != TOOL_NSIGHT_COMPUTE && result->tool != TOOL_NSIGHT_SYSTEMS &&
+           result->tool != TOOL_PLAIN_TABLE;
 }
 
 static void fuzz_reader(Reader *reader, const char *text, size_t length) {
@@ -171,6 +173,10 @@ static void fuzz_pytest(const char *text, size_t length) {
 
 static void fuzz_ncu(const char *text, size_t length) {
     fuzz_reader(ncu_read, text, length);
+}
+
+static void fuzz_nsys(const char *text, size_t length) {
+    fuzz_reader(nsys_read, text, length);
 }
 
 static ReadOutcome read_table(Json *json, Builder *builder) {
@@ -249,9 +255,15 @@ static void fuzz_options(const char *text, size_t length) {
 }
 
 const FuzzTarget fuzz_targets[] = {
-    {"nvbench", fuzz_nvbench}, {"gbench", fuzz_gbench},
-    {"pytest", fuzz_pytest},   {"ncu", fuzz_ncu},
-    {"table", fuzz_table},     {"toml", fuzz_toml},
-    {"axis", fuzz_axis},       {"options", fuzz_options},
-    {"explorer", monkey_run},  {0},
+    {"nvbench", fuzz_nvbench},
+    {"gbench", fuzz_gbench},
+    {"pytest", fuzz_pytest},
+    {"ncu", fuzz_ncu},
+    {"nsys", fuzz_nsys},
+    {"table", fuzz_table},
+    {"toml", fuzz_toml},
+    {"axis", fuzz_axis},
+    {"options", fuzz_options},
+    {"explorer", monkey_run},
+    {0},
 };

@@ -1,0 +1,17 @@
+// The reader of the CSV that `nsys stats` writes for its reports cuda_gpu_kern_sum and
+// cuda_gpu_trace. A kernel becomes a benchmark, as it does for Nsight Compute. A trace lists every
+// launch, and a summary only the statistics of each kernel. Nothing here keeps a pointer.
+#pragma once
+
+#include "core/read/reader.h"
+
+// Its format is CSV, so it takes only the text, the error and the cancellation from the cursor.
+Reader nsys_read;
+
+// Whether the text has the header of one of those reports. It may be cut off after that.
+bool nsys_table_is_in(const char *text);
+// For text with no such header: if it is other output of nsys, a static message that says what it
+// lacks. Otherwise NULL.
+const char *nsys_table_why_absent(const char *text);
+
+#define NSYS_EXPORT_COMMAND "nsys stats --format csv --report cuda_gpu_trace"
