@@ -44,7 +44,7 @@
 enum {
     BENCHMARKS_TO_SHIFT = 5, // the fewest that make a shift
     ROWS_FOR_DISPERSION = 5, // the fewest unchanged rows that show how well the noise model fits
-    SMALL_BENCHMARK = 12,    // up to this many rows, each lone change is listed
+    SMALL_BENCHMARK = 12,    // up to this many rows, less is asked of a row that moved alone
     SHORT_LIST = 6,          // simplifying a region never starts a longer list of values
     // Limits on the work for one benchmark.
     MAX_SEGMENTS = 12,

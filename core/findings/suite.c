@@ -11,14 +11,15 @@ Status status_of_change(const Row *row, double change) {
     return change > 0 ? rise : rise == STATUS_SLOW ? STATUS_FAST : STATUS_SLOW;
 }
 
-// A single row pools nothing, and noise has heavy tails, so the row must have a large change or one
-// that is well beyond both the noise between runs and the spread of its own samples.
+// A single row pools nothing, so besides being significant its change must be large, or well beyond
+// the spread of its samples. Noise has heavy tails, so among many rows it needs a wider margin too.
 static bool is_clear(const Row *row) {
     if (!status_is_change(row->by_interval))
         return false;
     double spread = fmax(row->verdict.sides[REF].noise, row->verdict.sides[CMP].noise);
+    double margin = row->group->row_count > SMALL_BENCHMARK ? row->noise->margin : 0;
     return fabs(row->noise->estimate - row->noise->clock) >=
-           lesser(CLEAR_MARGINS * fmax(row->noise->margin, spread), LARGE_CHANGE);
+           lesser(CLEAR_MARGINS * fmax(margin, spread), LARGE_CHANGE);
 }
 
 bool row_confirms(const Row *row, Status status) {
