@@ -138,12 +138,11 @@ void file_rows_judge(FileRows *rows, const Criteria *criteria) {
     rows->judged_by = criteria->rule;
     for (size_t g = 0; g < rows->groups.count; g++) {
         Group *group = rows->groups.items[g];
-        double tolerance = tolerance_for(&criteria->tolerances, group);
+        group_apply_tolerance(group, tolerance_for(&criteria->tolerances, group),
+                              criteria->tolerances.gpu_time);
         for (size_t r = 0; r < group->row_count; r++) {
             Row *row = &group->rows[r];
             prefetch_ahead(group, r, !is_same_rule || !criteria->rule->uses_samples);
-            row->tolerance = row_tolerance(row, &criteria->tolerances, tolerance);
-            row->by_interval = status_by_interval(row);
             row->evidence.is_unused = !criteria->rule->uses_samples;
             if (is_same_rule)
                 row_judge_again(row, &criteria->thresholds);

@@ -183,6 +183,7 @@ void row_measure_noise(Row *row, Samples *samples, Arena *arena) {
 
 void group_apply_noise(Group *group, NoiseModel *model) {
     noise_apply(model, &group->noise);
+    group->tolerance = NAN;
     for (size_t i = 0; i < group->row_count; i++) {
         const Change *logs = &group->noise.changes[i];
         rows_prefetch(group, i, offsetof(Row, group));
@@ -191,9 +192,18 @@ void group_apply_noise(Group *group, NoiseModel *model) {
     }
 }
 
-double row_tolerance(const Row *row, const Tolerances *tolerances, double of_benchmark) {
-    const Contrast *contrast = contrast_for(row);
-    if (contrast->kind != NOISE_GPU_TIME)
-        return of_benchmark;
-    return greater(tolerances->gpu_time / contrast->baseline, of_benchmark);
+void group_apply_tolerance(Group *group, double fraction, double gpu_time) {
+    if (group->tolerance == fraction && group->gpu_time_tolerance == gpu_time)
+        return;
+    group->tolerance = fraction;
+    group->gpu_time_tolerance = gpu_time;
+    for (size_t i = 0; i < group->row_count; i++) {
+        const Contrast *contrast = &group->noise.contrasts[i];
+        Row *row = &group->rows[i];
+        rows_prefetch(group, i, offsetof(Row, evidence));
+        row->tolerance = contrast->kind == NOISE_GPU_TIME
+                             ? greater(gpu_time / contrast->baseline, fraction)
+                             : fraction;
+        row->by_interval = status_by_interval(row);
+    }
 }

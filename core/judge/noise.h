@@ -13,5 +13,6 @@ void row_measure_noise(Row *row, Samples *samples, Arena *arena);
 // Sets each row's `change`, and what its `noise` points to. It reads no file.
 void group_apply_noise(Group *group, NoiseModel *model);
 
-// The row's tolerance: that of its benchmark, or more for a short GPU time.
-double row_tolerance(const Row *row, const Tolerances *tolerances, double of_benchmark);
+// Sets each row's `tolerance` and `by_interval`, unless they are up to date. A GPU time's tolerance
+// is the larger of the fraction and the time.
+void group_apply_tolerance(Group *group, double fraction, double gpu_time);

@@ -124,7 +124,10 @@ struct Group {
     size_t row_count;
     const uint32_t *places; // use group_places
     NoiseGroup noise;       // by row
-    size_t lost_rounds;     // of CMP's, those that lack the group's file
+    // What the rows' `tolerance` and `by_interval` were worked out for; NAN once they are out of
+    // date.
+    double tolerance, gpu_time_tolerance;
+    size_t lost_rounds; // of CMP's, those that lack the group's file
     Conventions conventions;
     const char *axis_warning, *pairing_warning, *device_warning; // or NULL
 };
