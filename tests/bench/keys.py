@@ -24,8 +24,9 @@ SCRIPTS = {
     "sort": ("", "sssssssSS", ""),
     "axis filter": ("a", " j k j k", "\x1bc"),
     "least %Diff": ("", "++++----", ""),
-    "threshold": ("tjj", "llllhhhh", "\x1b"),
-    "threshold that rereads samples": ("tjjjj", "lh", "\x1b"),
+    "tolerance": ("tj", "llllhhhh", "\x1b"),
+    "threshold": ("tjjjj", "llllhhhh", "\x1b"),
+    "threshold that rereads samples": ("tjjjjjj", "lh", "\x1b"),
     "rule": ("t", "llll", "\x1b"),
     "view": ("", "ppHHCC\r\t\t\t\t\tq", ""),
 }
