@@ -102,8 +102,9 @@ static int conclude(const Options *options, Comparison *comparison, bool writing
     selection_init(&selection, comparison, &options->view);
     warnings_init(&warnings, &selection);
     gate_warn(&options->fail_on, &selection, &warnings.messages);
-    GateResult result = gate_apply(&options->fail_on, &selection);
-    const GateResult *gate = gate_is_set(&options->fail_on) ? &result : NULL;
+    bool has_gate = gate_is_set(&options->fail_on);
+    GateResult result = has_gate ? gate_apply(&options->fail_on, &selection) : (GateResult){0};
+    const GateResult *gate = has_gate ? &result : NULL;
     bool done = !options->compat.check_inputs || options->compat.check_inputs(&selection, &error) ||
                 complain(error.text);
     if (done && writing)
@@ -138,7 +139,7 @@ static bool check_watch(const Options *options) {
     if (!wants_explorer(options))
         return complain(
             "--watch is for the explorer, which needs a terminal and no report or picture");
-    return (file_is_rereadable(options->paths[REF]) && file_is_rereadable(options->paths[CMP])) ||
+    return files_are_rereadable(options->paths, options->path_count) ||
            complain("--watch cannot read a pipe again");
 }
 
@@ -152,8 +153,8 @@ int compare_main(Options *options) {
                        .matching.renames = options->view.criteria.matching.renames,
                        .rule = &rule_gap,
                        .without_intervals = true}; // which reads no samples
-    Comparison *comparison =
-        comparison_open(options->paths, &options->view.criteria, options->jobs, NULL, &error);
+    Comparison *comparison = comparison_open_paths(
+        options->paths, options->path_count, &options->view.criteria, options->jobs, NULL, &error);
     if (!comparison) {
         say(error.text);
         return trouble_status(options);

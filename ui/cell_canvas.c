@@ -8,6 +8,11 @@ static Area area_of(Canvas *canvas) {
     return ((CellCanvas *)canvas)->area;
 }
 
+static Ink cell_ink(Ink ink) {
+    static const Ink series[] = {INK_REF, INK_CMP, INK_FAST, INK_SLOW, INK_WARN, INK_PLAIN};
+    return ink < INK_SERIES ? ink : series[(ink - INK_SERIES) % COUNT_OF(series)];
+}
+
 static void draw_text(Canvas *canvas, double x, double line, Align align, Ink ink,
                       const char *text) {
     int width = text_width(text);
@@ -15,36 +20,32 @@ static void draw_text(Canvas *canvas, double x, double line, Align align, Ink in
                                   : align == ALIGN_CENTER ? width / 2
                                                           : 0);
     Area cells = area_part(area_of(canvas), start, (int)lround(line), width, 1);
-    put_text(&cells, ink, text);
+    put_text(&cells, cell_ink(ink), text);
 }
 
 static void draw_bar(Canvas *canvas, double left, double right, int line, double height, Ink ink) {
     int eighths = max_int(1, (int)lround(height * 8));
     for (; eighths > 0; eighths -= 8, line--)
         for (int x = (int)left; x < (int)right; x++)
-            area_put(area_of(canvas), x, line, U'▁' + (uint32_t)min_int(eighths, 8) - 1, ink);
+            area_put(area_of(canvas), x, line, U'▁' + (uint32_t)min_int(eighths, 8) - 1,
+                     cell_ink(ink));
 }
 
 static void draw_rule(Canvas *canvas, double left, double right, int line, Ink ink) {
     for (int x = (int)left; x < right; x++)
-        area_put(area_of(canvas), x, line, U'─', ink);
+        area_put(area_of(canvas), x, line, U'─', cell_ink(ink));
 }
 
 static void draw_mark(Canvas *canvas, double x, int line, Mark mark, Ink ink) {
     static const uint32_t glyphs[] = {
         [MARK_TICK] = U'┬', [MARK_LOW] = U'├', [MARK_HIGH] = U'┤', [MARK_CENTER] = U'●'};
-    area_put(area_of(canvas), (int)x, line, glyphs[mark], ink);
+    area_put(area_of(canvas), (int)x, line, glyphs[mark], cell_ink(ink));
 }
 
 static void draw_beam(Canvas *canvas, double left, double right, int line, Ink ink) {
     int start = (int)lround(left);
     area_fill(area_part(area_of(canvas), start, line, (int)lround(right) - start, 1),
               ink_is_heat(ink) ? ' ' : U'█', ink);
-}
-
-static Ink cell_ink(Ink ink) {
-    static const Ink series[] = {INK_REF, INK_CMP, INK_FAST, INK_SLOW, INK_WARN, INK_PLAIN};
-    return ink < INK_SERIES ? ink : series[(ink - INK_SERIES) % COUNT_OF(series)];
 }
 
 // A Braille cell has two dots across and four down.

@@ -4,6 +4,7 @@
 #include "ui/navigation.h"
 #include "ui/panels/panel.h"
 #include "ui/screens/screen.h"
+#include "ui/screens/variants.h"
 
 #include <time.h>
 
@@ -78,7 +79,8 @@ const Row *explorer_row(const Explorer *explorer) {
 }
 
 const Row *explorer_highlighted_row(const Explorer *explorer) {
-    return explorer->view->grouping.kind || explorer->pane == PANE_FINDINGS
+    return explorer->view->grouping.kind || explorer->pane == PANE_FINDINGS ||
+                   explorer->screen == &ranking_screen
                ? NULL
                : explorer_row(explorer);
 }
@@ -165,6 +167,8 @@ void explorer_reselect(Explorer *explorer) {
         view_focus_on(explorer->view, NULL, false);
         select_rows(explorer);
     }
+    if (explorer->screen == &ranking_screen && !explorer->selection.has_variants)
+        screen_set(explorer, &table_screen);
     warnings_init(&explorer->warnings, &explorer->selection);
     tree_rebuild(explorer);
     findings_start_search(explorer);
@@ -238,9 +242,9 @@ void explorer_error(Explorer *explorer, const char *message) {
 // Files that have not changed since `earlier` was loaded are not read again. It may be NULL.
 static void start_reload(Explorer *explorer, const Comparison *earlier) {
     Error error;
-    explorer->reload.pending =
-        comparison_open(explorer->comparison->paths, &explorer->view->criteria,
-                        explorer->comparison->jobs, earlier, &error);
+    explorer->reload.pending = comparison_open_paths(
+        explorer->comparison->paths, explorer->comparison->path_count, &explorer->view->criteria,
+        explorer->comparison->jobs, earlier, &error);
     explorer->reload.has_failed |= !explorer->reload.pending;
     if (!explorer->reload.pending)
         explorer_error(explorer, error.text);
@@ -251,8 +255,7 @@ static bool is_loading(const Explorer *explorer) {
 }
 
 void explorer_reload(Explorer *explorer) {
-    const char *const *roots = explorer->comparison->paths;
-    if (!file_is_rereadable(roots[REF]) || !file_is_rereadable(roots[CMP]))
+    if (!files_are_rereadable(explorer->comparison->paths, explorer->comparison->path_count))
         explorer_error(explorer, "A pipe cannot be read again.");
     else if (is_loading(explorer))
         explorer_message(explorer, "Still loading.");

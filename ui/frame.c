@@ -1,10 +1,12 @@
 #include "ui/frame.h"
 
 #include "core/base/text.h"
+#include "core/view/variant_text.h"
 #include "ui/cell_canvas.h"
 #include "ui/layout.h"
 #include "ui/panels/panel.h"
 #include "ui/screens/screen.h"
+#include "ui/screens/variants.h"
 #include "ui/screens/verdict.h"
 
 enum { GAUGE_WIDTH = 12 };
@@ -62,6 +64,17 @@ static void put_sides(Area line, const Comparison *comparison) {
         buf_release(&names[side]);
 }
 
+static void put_variants(Area line, const Selection *selection) {
+    Buf names = {0};
+    if (selection->view->criteria.matching.versus.spec) {
+        text_sanitize(&names, selection->view->criteria.matching.versus.axis);
+        buf_add(&names, ": ");
+    }
+    variants_describe(selection, &names);
+    put_text(&line, INK_CMP | BOLD, buf_text(&names));
+    buf_release(&names);
+}
+
 // The first line: what is compared, the progress of loading, and the number of warnings.
 static void draw_title(const Explorer *explorer, Area line) {
     area_cut_right(&line, 1);
@@ -73,7 +86,10 @@ static void draw_title(const Explorer *explorer, Area line) {
     put_warning_count(&line, &explorer->warnings);
     put_text(&line, REVERSE | BOLD, " nvtui ");
     put_text(&line, INK_PLAIN, " ");
-    put_sides(line, explorer->comparison);
+    if (explorer->selection.has_variants)
+        put_variants(line, &explorer->selection);
+    else
+        put_sides(line, explorer->comparison);
 }
 
 // How much room the counts may take.
@@ -106,11 +122,23 @@ static int counts_width(const Totals *totals, CountsForm form) {
     return width;
 }
 
+static void put_gain(Area line, const Selection *selection) {
+    const Ranking *ranking = &selection->ranking;
+    Buf gain = {0};
+    if (ranking->common < ranking->rows)
+        put_format(&line, INK_WARN, ", %zu ranked", ranking->common);
+    if (selection->counted.count)
+        ranking_describe_gain(selection, ranking, &gain);
+    put_format(&line, INK_PLAIN, "  %s", buf_text(&gain));
+    buf_release(&gain);
+}
+
 // While rows are still to come, no conclusion is drawn from the ones so far. The sample view is of
 // one row, and needs the room.
 static const char *conclusion_text(const Explorer *explorer) {
     const char *text = explorer->selection.conclusion.text;
-    if (explorer->selection.is_browsing || (explorer->shows_samples && explorer_row(explorer)))
+    if (explorer->selection.is_browsing || explorer->selection.has_variants ||
+        (explorer->shows_samples && explorer_row(explorer)))
         return "";
     return text && !comparison_is_busy(explorer->comparison) ? text : "No conclusion yet";
 }
@@ -134,6 +162,10 @@ static void draw_totals(const Explorer *explorer, Area line) {
     put_format(&line, BOLD, " %zu row%s", rows, plural(rows));
     if (comparison_is_busy(explorer->comparison))
         put_text(&line, INK_ACCENT, " (partial)");
+    if (explorer->selection.has_variants) {
+        put_gain(line, &explorer->selection);
+        return;
+    }
     if (comparison_is_browsing(explorer->comparison)) {
         for (Status status = STATUS_UNKNOWN; status < STATUS_COUNT; status++)
             put_text(&line, status_ink(status), count_label(totals, status, COUNTS_ROOMY).text);
@@ -211,6 +243,10 @@ static void describe_filters(const Explorer *explorer, Buf *out) {
         buf_add(out, "one result");
     else
         describe_criteria(&view->criteria, out);
+    if (explorer->selection.has_variants)
+        buf_printf(
+            out, " · baseline %s · " MARK_BEST " best  " MARK_TIE " tied with it",
+            variant_title(&explorer->selection, comparison_variant(explorer->comparison, REF)));
     buf_add(out, explorer->preferences.watch ? " · watching" : "");
 }
 
@@ -267,14 +303,14 @@ static void draw_bottom_line(Explorer *explorer, Area line) {
 
 static void draw_body(Explorer *explorer, const Layout *layout) {
     if (explorer->shows_samples && explorer_row(explorer)) {
-        sample_view.draw(explorer, layout->body);
+        screen_as_shown(explorer, &sample_view)->draw(explorer, layout->body);
         return;
     }
     gpu_time_draw(explorer, layout->gpu_time);
     findings_pane.draw(explorer, layout->findings);
     tree_pane.draw(explorer, layout->tree);
     area_fill(layout->divider, U'│', INK_DIM);
-    explorer->screen->draw(explorer, layout->table);
+    screen_as_shown(explorer, explorer->screen)->draw(explorer, layout->table);
     if (layout->preview.height && explorer_row(explorer)) {
         area_put(layout->divider, 0, layout->table.height, U'├', INK_DIM);
         preview_draw(explorer, layout->preview);
@@ -300,8 +336,10 @@ void frame_draw(Explorer *explorer, Area screen) {
             explorer->screen == &table_screen ? findings_natural_height(explorer, screen.width) : 0,
         .tree_has_focus = explorer->pane == PANE_TREE,
         .findings_have_focus = explorer->pane == PANE_FINDINGS,
-        .has_preview = explorer->screen == &table_screen,
-        .numbers_width = display_essential_width(selection_display(&explorer->selection)),
+        .has_preview = explorer->screen == &table_screen && !explorer->selection.has_variants,
+        .numbers_width = explorer->selection.has_variants
+                             ? variant_table_natural_width(&explorer->selection)
+                             : display_essential_width(selection_display(&explorer->selection)),
     };
     Layout layout = layout_screen(screen, request);
     draw_body(explorer, &layout); // first: it may start reading samples, which the title shows

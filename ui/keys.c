@@ -3,6 +3,7 @@
 #include "ui/navigation.h"
 #include "ui/panels/panel.h"
 #include "ui/screens/screen.h"
+#include "ui/screens/variants.h"
 
 // The values that + and - step through for the smallest |%Diff| to show.
 static const double least_diffs[] = {0, 0.5, 1, 2, 5, 10, 20, 50};
@@ -28,7 +29,14 @@ static void clear_filters(Explorer *explorer) {
     explorer_reselect(explorer);
 }
 
+// Variants have two sets of columns, their changes and their values.
 static void next_display(Explorer *explorer) {
+    if (explorer->selection.has_variants) {
+        bool had_changes = explorer->view->display == display_default();
+        explorer->view->display = had_changes ? display_next(display_default()) : display_default();
+        explorer_message(explorer, "Columns: %s", had_changes ? "values" : "changes");
+        return;
+    }
     explorer->view->display = display_next(explorer->view->display);
     explorer_message(explorer, "Columns: %s", explorer->view->display->name);
 }
@@ -71,7 +79,9 @@ const Binding key_table[] = {
     {"Compare", {'t'}, ANYWHERE, "tolerance, rule, thresholds", .action = open_threshold_panel},
     {NULL, {'m'}, ANYWHERE, "another metric", .action = open_metric_picker},
     {NULL, {'d'}, ANYWHERE, "device pairs", .action = open_device_panel},
-    {NULL, {'V'}, ANYWHERE, "versus, inside one result", .action = open_versus_picker},
+    {NULL, {'V'}, ANYWHERE, "versus; baseline; open pair", .action = open_versus_picker},
+    {NULL, {'b'}, IN_TABLE, "", .action = make_baseline},
+    {NULL, {'o'}, ANYWHERE, "", .action = open_against_baseline},
 
     {"Views", {'F'}, ANYWHERE, "findings", .action = findings_toggle_focus},
     {NULL, {'p'}, ANYWHERE, "pivot", .screen = &pivot_screen},

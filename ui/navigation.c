@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "ui/keys.h"
 #include "ui/screens/screen.h"
+#include "ui/screens/variants.h"
 
 enum { WHEEL_ROWS = 3 };
 
@@ -51,7 +52,7 @@ void move_row_cursor(Explorer *explorer, Motion motion) {
 static void click(Explorer *explorer, int x, int y) {
     if (tree_click(explorer, x, y) || findings_click(explorer, x, y) || !explorer->screen->click)
         return;
-    explorer->screen->click(explorer, x, y);
+    screen_as_shown(explorer, explorer->screen)->click(explorer, x, y);
     explorer->pane = PANE_MAIN;
 }
 
@@ -68,14 +69,18 @@ void handle_mouse(Explorer *explorer, Event event) {
             explorer->screen->move(explorer, motion);
 }
 
+static bool has_change(const Row *row) {
+    return row && (status_is_change(row->verdict.status) || has_change(row->next_pair));
+}
+
 // Moves the row cursor to the next FAST or SLOW row in the direction of `step`, wrapping round.
 static void seek_change(Explorer *explorer, int step) {
-    if (explorer->view->grouping.kind)
+    if (explorer->view->grouping.kind || explorer->screen == &ranking_screen)
         screen_show(explorer, &table_screen);
     int count = explorer->rows.count, from = explorer->rows.cursor;
     for (int distance = 1; distance <= count; distance++) {
         int unwrapped = from + step * distance, at = (unwrapped + count) % count;
-        if (!status_is_change(explorer->selection.visible.items[at].row->verdict.status))
+        if (!has_change(explorer->selection.visible.items[at].row))
             continue;
         explorer->rows.cursor = at;
         explorer->pane = PANE_MAIN;

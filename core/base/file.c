@@ -197,6 +197,13 @@ bool file_is_rereadable(const char *path) {
            (stat(path, &info) != 0 || S_ISDIR(info.st_mode) || S_ISREG(info.st_mode));
 }
 
+bool files_are_rereadable(const char *const *paths, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!file_is_rereadable(paths[i]))
+            return false;
+    return true;
+}
+
 uint64_t file_stamp(const char *path) {
     struct stat info = {0};
     stat(path, &info);

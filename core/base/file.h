@@ -34,6 +34,7 @@ bool file_check_writable(const char *path, bool makes_folders, Error *error);
 
 // False for standard input, a pipe or a device.
 bool file_is_rereadable(const char *path);
+bool files_are_rereadable(const char *const *paths, size_t count);
 // Changes whenever the path, or the file at it, does.
 uint64_t file_stamp(const char *path);
 bool same_file(const struct stat *a, const struct stat *b);

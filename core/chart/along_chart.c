@@ -50,7 +50,10 @@ static void add_point(AlongChart *chart, const Row *row, Map *known) {
     const AxisValue *value = row_value(row, chart->axis);
     double x = value ? (double)axis_number(value->text) : NAN;
     chart->unplaced += !is_good(x);
-    if (!is_good(x) || !(is_good(center_of(row, REF)) || is_good(center_of(row, CMP))))
+    bool has_center = false;
+    for (const Row *pair = row; pair; pair = pair->next_pair)
+        has_center |= is_good(center_of(pair, REF)) || is_good(center_of(pair, CMP));
+    if (!is_good(x) || !has_center)
         return;
     vec_push(&chart->points, (AlongPoint){row, x, series_of(chart, row, known)});
     chart->x = (Range){fmin(chart->x.low, x), fmax(chart->x.high, x)};

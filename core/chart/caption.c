@@ -1,6 +1,7 @@
 #include "core/chart/caption.h"
 
 #include "core/base/text.h"
+#include "core/view/variant_text.h"
 
 void caption_draw(Canvas *canvas, double x, int line, int room, Ink ink, const char *text) {
     Buf shown = {0};
@@ -12,7 +13,9 @@ void caption_draw(Canvas *canvas, double x, int line, int room, Ink ink, const c
 void caption_draw_title(Canvas *canvas, const Selection *selection, const char *title) {
     Buf sides = {0};
     bool is_alone = selection->is_browsing;
-    for (Side side = is_alone ? CMP : REF; side < SIDE_COUNT; side++) {
+    if (selection->has_variants)
+        variants_describe(selection, &sides);
+    for (Side side = is_alone ? CMP : REF; side < SIDE_COUNT && !selection->has_variants; side++) {
         Buf root = {0};
         comparison_name_side(selection->comparison, side, &root);
         buf_add(&sides, is_alone ? "" : side == REF ? "REF " : " → CMP ");

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/chart/caption.h"
+#include "core/view/variant_text.h"
 
 enum {
     HEAD_LINES = 3,
@@ -27,13 +28,21 @@ static int widest_label(const PivotAxis *axis, int least) {
     return least;
 }
 
-HeatLayout heat_layout(const Pivot *pivot, int width, int top, int height) {
+// A winner's tile has room for its title and its mark, between the cursor's brackets.
+static int least_tile(const Selection *selection) {
+    return selection->has_variants
+               ? clamp_int(variants_widest_title(selection) + 3, NUMBER_TILE, WIDEST_TILE)
+               : SIGN_TILE;
+}
+
+HeatLayout heat_layout(const Selection *selection, int width, int top, int height) {
+    const Pivot *pivot = &selection->pivot;
     int columns = max_int(1, heat_column_count(pivot));
     int labels =
         widest_label(&pivot->axes[0], min_int(text_width(pivot->axes[0].name), WIDEST_LABEL));
     int left = min_int(labels, max_int(width / 4, width - 1 - columns * NUMBER_TILE)) + 1;
     int headers = widest_label(&pivot->axes[1], 0) + 1;
-    int tile = clamp_int((width - left) / columns, SIGN_TILE,
+    int tile = clamp_int((width - left) / columns, least_tile(selection),
                          clamp_int(headers + 1, NUMBER_TILE + 2, WIDEST_TILE));
     int header_lines = headers > tile && columns > 1 ? 2 : 1; // they then take turns
     top += header_lines;
@@ -78,6 +87,17 @@ static Label tile_text(const PivotCell *cell, bool has_numbers) {
                         fabs(percent) < 0.05 ? 0 : percent, mark);
 }
 
+static void draw_winner(const Selection *selection, const Ranking *ranking, Canvas *canvas, int x,
+                        int y, int width) {
+    size_t winner = ranking_winner(ranking);
+    Ink ink = winner == NO_VARIANT ? INK_DIM : series_ink(winner);
+    Buf text = {0};
+    text_shorten(&text, winner == NO_VARIANT ? "n/a" : variant_title(selection, winner), width - 3);
+    buf_add(&text, ranking_winner_mark(ranking));
+    canvas->text(canvas, x + 1, y, ALIGN_LEFT, ink, buf_text(&text));
+    buf_release(&text);
+}
+
 static void draw_tile(const HeatChart *chart, const HeatLayout *layout, Canvas *canvas, int line,
                       int column) {
     const PivotCell *cell = pivot_cell_at(&chart->selection->pivot, (size_t)line, (size_t)column);
@@ -85,7 +105,9 @@ static void draw_tile(const HeatChart *chart, const HeatLayout *layout, Canvas *
     int x = layout->left + (column - chart->first_column) * width;
     Ink ink = cell ? ink_of(chart->selection, level_of(totals_geomean(&cell->totals))) : INK_PLAIN;
     int margin = layout->has_numbers ? 1 + (width - NUMBER_TILE) / 2 : 1;
-    if (cell) {
+    if (cell && cell->ranking) {
+        draw_winner(chart->selection, cell->ranking, canvas, x, y, width);
+    } else if (cell) {
         canvas->beam(canvas, x, x + width, y, ink);
         Label text = tile_text(cell, layout->has_numbers);
         text.text[width == DENSE_TILE ? 1 : sizeof text.text - 1] = '\0';
@@ -108,7 +130,10 @@ static void draw_header(const HeatChart *chart, const HeatLayout *layout, Canvas
     room = layout->tile_width == DENSE_TILE ? WIDEST_TILE - 1 : room;
     Buf label = {0};
     text_shorten(&label,
-                 pivot->axis_count > 1 ? pivot->axes[1].values.items[column].label : "%Diff", room);
+                 pivot->axis_count > 1            ? pivot->axes[1].values.items[column].label
+                 : chart->selection->has_variants ? "Best"
+                                                  : "%Diff",
+                 room);
     double x = layout->left + (shown + 0.5) * layout->tile_width,
            half = text_width(buf_text(&label)) / 2.0;
     canvas->text(canvas, floor(fmax(layout->left, fmin(x - half, canvas->width - 2 * half))),
@@ -120,6 +145,12 @@ static void draw_header(const HeatChart *chart, const HeatLayout *layout, Canvas
 static void draw_key(const Selection *selection, const HeatLayout *layout, Canvas *canvas) {
     int x = 0,
         line = layout->top + min_int(layout->lines, (int)selection->pivot.axes[0].values.count + 1);
+    if (selection->has_variants) {
+        canvas->text(canvas, 0, line, ALIGN_LEFT, INK_DIM,
+                     MARK_TIE " another is tied with it  " MARK_MIXED
+                              " it loses some of the tile's rows");
+        return;
+    }
     for (int level = -HEAT_LEVELS; level <= HEAT_LEVELS; level++) {
         Label bound = level ? label_printf("%g%%", heat_steps[abs(level) - 1] * 100) : (Label){"0"};
         Label text = layout->has_numbers
@@ -153,14 +184,15 @@ void heat_chart_draw(const HeatChart *chart, const HeatLayout *layout, Canvas *c
 static void draw_figure(const void *data, Canvas *canvas) {
     HeatChart chart = {data, .line = -1, .column = -1};
     const Pivot *pivot = &chart.selection->pivot;
-    HeatLayout layout = heat_layout(pivot, canvas->width, HEAD_LINES, canvas->height);
-    if (heat_column_count(pivot) > MOST_NUMBER_COLUMNS) {
+    HeatLayout layout = heat_layout(chart.selection, canvas->width, HEAD_LINES, canvas->height);
+    if (heat_column_count(pivot) > MOST_NUMBER_COLUMNS && !chart.selection->has_variants) {
         layout.tile_width = DENSE_TILE;
         layout.columns = canvas->width - layout.left;
     }
     Buf title = {0};
-    buf_printf(&title, "Change in %s (%%) by %s", selection_metric_name(chart.selection),
-               pivot->axes[0].name);
+    buf_printf(&title,
+               chart.selection->has_variants ? "The best in %s, by %s" : "Change in %s (%%) by %s",
+               selection_metric_name(chart.selection), pivot->axes[0].name);
     if (pivot->axis_count > 1)
         buf_printf(&title, " and %s", pivot->axes[1].name);
     if (layout.columns < heat_column_count(pivot) ||
@@ -174,7 +206,9 @@ static void draw_figure(const void *data, Canvas *canvas) {
 Figure heat_chart_figure(const Selection *selection) {
     const Pivot *pivot = &selection->pivot;
     int tile = clamp_int(widest_label(&pivot->axes[1], 0) + 2, NUMBER_TILE + 2, WIDEST_TILE);
-    int columns = min_int(heat_column_count(pivot), MOST_PICTURE_COLUMNS);
+    tile = max_int(tile, least_tile(selection));
+    int columns = min_int(heat_column_count(pivot),
+                          selection->has_variants ? MOST_NUMBER_COLUMNS : MOST_PICTURE_COLUMNS);
     int tiles = columns * (columns <= MOST_NUMBER_COLUMNS ? tile : DENSE_TILE);
     int lines = min_int((int)pivot->axes[0].values.count, MOST_PICTURE_LINES);
     int labels = widest_label(&pivot->axes[0], text_width(pivot->axes[0].name)) + 1;

@@ -1,5 +1,6 @@
 // A pivot as a grid of tiles, each with the geometric mean of its rows' changes. Every tile says in
-// text what its colour does: the number where that fits, and else one to three signs.
+// text what its colour does: the number where that fits, and else one to three signs. Among
+// three variants or more, a tile names its winner instead.
 #pragma once
 
 #include "core/chart/picture.h"
@@ -24,6 +25,6 @@ typedef struct {
 // A pivot of one axis has one column.
 int heat_column_count(const Pivot *pivot);
 // For tiles from line `top` down, and a key on the last line.
-HeatLayout heat_layout(const Pivot *pivot, int width, int top, int height);
+HeatLayout heat_layout(const Selection *selection, int width, int top, int height);
 void heat_chart_draw(const HeatChart *chart, const HeatLayout *layout, Canvas *canvas);
 Figure heat_chart_figure(const Selection *selection);

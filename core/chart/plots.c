@@ -4,6 +4,7 @@
 #include "core/chart/along_chart.h"
 #include "core/chart/diff_chart.h"
 #include "core/chart/heat_chart.h"
+#include "core/chart/scaling_chart.h"
 #include "core/judge/input_check.h"
 
 #include <ctype.h>
@@ -115,6 +116,9 @@ static Label describe_left_out(size_t count, const char *why) {
 static bool write_diff(Batch *batch) {
     if (batch->selection->pivot.cells.count)
         return write_new(batch, heat_chart_figure(batch->selection), batch->plots->diff_path, "");
+    if (batch->selection->has_variants && batch->selection->visible.count)
+        return fail(batch->error, "--plot draws the changes of a pair; for three variants or more, "
+                                  "add --heat-map, or use --plot-along");
     DiffChart chart;
     diff_chart_init(&chart, batch->selection);
     bool done = true;
@@ -127,17 +131,31 @@ static bool write_diff(Batch *batch) {
     return done;
 }
 
+// Variants take the colours, so each combination of the other axes gets a picture of its own.
+static bool write_variant_curves(Batch *batch, const AlongChart *chart, const char *path,
+                                 const char *note) {
+    bool done = true;
+    for (size_t at = 0; at < chart->points.count && done;) {
+        ScalingChart curves = scaling_chart_around(chart, &chart->points.items[at]);
+        done = write_new(batch, scaling_chart_figure(&curves), path, note);
+        at += curves.count;
+    }
+    return done;
+}
+
 static bool write_along(Batch *batch, const AlongChart *chart) {
     const Group *group = chart->group;
     Label device = label_printf("%d", group_device_id(group, group->devices[CMP] ? CMP : REF));
+    Label note = describe_left_out(chart->unplaced, "not above 0");
     Label pair = label_printf("%zu", group->position);
     Buf path = {0};
     bool done =
         expand(batch->plots->along_template,
                (const char *[]){group->name, device.text, batch->plots->along_axis, pair.text},
                &path, batch->error) &&
-        write_new(batch, along_chart_figure(chart), buf_text(&path),
-                  describe_left_out(chart->unplaced, "not above 0").text);
+        (batch->selection->has_variants
+             ? write_variant_curves(batch, chart, buf_text(&path), note.text)
+             : write_new(batch, along_chart_figure(chart), buf_text(&path), note.text));
     buf_release(&path);
     return done;
 }
@@ -160,6 +178,8 @@ static bool write_each_along(Batch *batch) {
 }
 
 static bool write_roofline(Batch *batch) {
+    if (batch->selection->has_variants)
+        return fail(batch->error, "--roofline draws one result or two, not three variants or more");
     RooflineChart chart;
     roofline_chart_for(&chart, batch->selection, batch->plots->roofs);
     Buf missing = {0};

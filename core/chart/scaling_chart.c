@@ -3,8 +3,9 @@
 #include "core/base/text.h"
 #include "core/chart/axes.h"
 #include "core/chart/caption.h"
+#include "core/view/variant_text.h"
 
-enum { WIDTH = 110, HEIGHT = 36, HEAD_LINES = 4, TWO_PANELS_FROM = 10 };
+enum { WIDTH = 110, HEIGHT = 36, HEAD_LINES = 4, TWO_PANELS_FROM = 10, WIDEST_TITLE = 24 };
 
 static const double LEAST_CLEAR_CHANGE = 0.01;
 
@@ -51,7 +52,45 @@ static const char *label_of(const ScalingChart *chart, const AlongPoint *point) 
     return row_value(point->row, chart->along->axis)->label;
 }
 
+static bool has_variants(const ScalingChart *chart) {
+    return chart->along->selection->has_variants;
+}
+
+// "a wins up to 2^20, b from 2^24". Each range is as long as one variant is the best or tied.
+static void describe_winners(const ScalingChart *chart, Buf *out) {
+    const AlongPoint *end = chart->points + chart->count;
+    for (const AlongPoint *from = chart->points, *to; from < end; from = to) {
+        Ranking ranking = {0};
+        VariantSet leaders = ~0U;
+        for (to = from; to < end; to++) {
+            Standing standing = standing_of(to->row);
+            if (to > from && !(leaders & standing_leaders(&standing)))
+                break;
+            leaders &= standing_leaders(&standing);
+            ranking_add_row(&ranking, to->row);
+        }
+        RankOrder order = ranking_order(&ranking);
+        size_t rank = 0;
+        while (rank + 1 < ranking.count && !variant_set_has(leaders, order.variants[rank]))
+            rank++;
+        if (!leaders)
+            continue;
+        buf_printf(out, "%s%s%s", from > chart->points ? ", " : "",
+                   variant_title(chart->along->selection, order.variants[rank]),
+                   from > chart->points ? "" : " wins");
+        if (from > chart->points)
+            buf_printf(out, " from %s", label_of(chart, from));
+        else
+            buf_printf(out, " %s%s", to < end ? "up to " : "throughout",
+                       to < end ? label_of(chart, to - 1) : "");
+    }
+}
+
 void scaling_describe_crossovers(const ScalingChart *chart, Buf *out) {
+    if (has_variants(chart)) {
+        describe_winners(chart, out);
+        return;
+    }
     const char *start = "CMP turns";
     for (const AlongPoint *to = chart->points; to < chart->points + chart->count; to++) {
         const AlongPoint *from = crossed_from(chart, to);
@@ -143,10 +182,96 @@ static void draw_crossovers(const Panel *panel) {
     }
 }
 
+// A variant's centre, or in the lower panel its change from the best. NAN if it cannot be drawn.
+static double variant_value(const Panel *panel, const Standing *standing, size_t variant) {
+    double center = standing->centers[variant];
+    if (!is_good(center))
+        return NAN;
+    double value = panel->is_relative ? center / standing->centers[standing->best] - 1 : center;
+    return isfinite(value) ? value : NAN;
+}
+
+static Range range_of_variants(const Panel *panel, const Standing *standings) {
+    Range range = panel->is_relative ? (Range){0, LEAST_CLEAR_CHANGE} : (Range){NAN, NAN};
+    for (size_t i = 0; i < panel->chart->count; i++) {
+        for (size_t variant = 0; variant < standings[i].count; variant++) {
+            double value = variant_value(panel, &standings[i], variant);
+            range = (Range){fmin(range.low, value), fmax(range.high, value)};
+        }
+    }
+    return y_axis_padded(range, !panel->is_relative);
+}
+
+static void draw_variant_curve(const Panel *panel, const Standing *standings, size_t variant) {
+    Point from = {NAN, NAN};
+    for (size_t i = 0; i < panel->chart->count; i++) {
+        double value = variant_value(panel, &standings[i], variant);
+        Point to = place(panel, &panel->chart->points[i], value);
+        if (!isnan(from.y) && !isnan(value))
+            panel->canvas->line(panel->canvas, from, to, STROKE_SOLID, series_ink(variant));
+        from = isnan(value) ? from : to;
+    }
+}
+
+// Letters tell the curves apart without colour. The best comes last, so that no other hides it.
+static void draw_variant_letters(const Panel *panel, const Standing *standing,
+                                 const AlongPoint *point) {
+    for (size_t i = 1; i <= standing->count && standing->best != NO_VARIANT; i++) {
+        size_t variant = (standing->best + i) % standing->count;
+        double value = variant_value(panel, standing, variant);
+        Point at = place(panel, point, value);
+        if (!isnan(value))
+            panel->canvas->text(panel->canvas, at.x - 0.499, at.y - 0.499, ALIGN_LEFT,
+                                series_ink(variant), variant_letter(variant).text);
+    }
+}
+
+static void draw_variants(Panel *panel) {
+    const ScalingChart *chart = panel->chart;
+    Standing *standings = mem_zeroed(chart->count, sizeof *standings);
+    for (size_t i = 0; i < chart->count; i++)
+        standings[i] = standing_of(chart->points[i].row);
+    panel->y_axis.range = range_of_variants(panel, standings);
+    y_axis_draw(&panel->y_axis, panel->canvas, panel->left - 0.5, panel->right);
+    for (size_t variant = 0; variant < standings->count; variant++)
+        draw_variant_curve(panel, standings, variant);
+    for (size_t i = 0; i < chart->count; i++)
+        draw_variant_letters(panel, &standings[i], &chart->points[i]);
+    free(standings);
+}
+
+int scaling_draw_legend(const ScalingChart *chart, Canvas *canvas, int line) {
+    const Selection *selection = chart->along->selection;
+    Standing standing = standing_of((chart->cursor ? chart->cursor : chart->points)->row);
+    Buf entry = {0};
+    int x = 0;
+    for (size_t variant = 0; variant < standing.count; variant++) {
+        buf_truncate(&entry, 0);
+        buf_printf(&entry, "%s ", variant_letter(variant).text);
+        text_shorten(&entry, variant_title(selection, variant), WIDEST_TITLE);
+        if (chart->cursor)
+            buf_printf(&entry, " %s%s", standing_value(&standing, variant).text,
+                       standing_mark(&standing, variant));
+        int width = text_width(buf_text(&entry));
+        if (x && x + width > canvas->width) {
+            x = 0;
+            line++;
+        }
+        canvas->text(canvas, x, line, ALIGN_LEFT, series_ink(variant), buf_text(&entry));
+        x += width + 2;
+    }
+    buf_release(&entry);
+    return line + 1;
+}
+
 static void draw_panel(Panel panel, double top, double bottom, bool is_relative) {
     Unit unit = is_relative ? UNIT_FRACTION : panel.chart->along->selection->metric->unit;
     panel.is_relative = is_relative;
     panel.y_axis = (YAxis){range_of(&panel), !is_relative, top, bottom, unit, is_relative};
+    if (has_variants(panel.chart)) {
+        draw_variants(&panel);
+        return;
+    }
     y_axis_draw(&panel.y_axis, panel.canvas, panel.left - 0.5, panel.right);
     for (Side side = is_one_sided(panel.chart) ? CMP : REF; side < SIDE_COUNT; side++)
         draw_side(&panel, side);
@@ -183,7 +308,8 @@ void scaling_chart_draw(const ScalingChart *chart, Canvas *canvas, int top) {
         return;
     draw_panel(panel, top, bottom - lower - (lower > 0), false);
     if (lower) {
-        y_axis_divide(canvas, panel.left, panel.right, bottom - lower - 1, "%Diff");
+        y_axis_divide(canvas, panel.left, panel.right, bottom - lower - 1,
+                      has_variants(chart) ? "vs best" : "%Diff");
         draw_panel(panel, bottom - lower, bottom, true);
     }
     draw_ticks(&panel, bottom);
@@ -200,13 +326,17 @@ static void draw_figure(const void *data, Canvas *canvas) {
                selection_metric_name(along->selection), along->group->axes[along->axis].name);
     caption_draw_title(canvas, along->selection, buf_text(&text));
     buf_truncate(&text, 0);
-    buf_add(&text, is_one_sided(&chart)
+    buf_add(&text, has_variants(&chart) ? ""
+                   : is_one_sided(&chart)
                        ? "The band is the noise. "
                        : "REF is dashed, CMP solid, and the bands are their noise. ");
     scaling_describe_crossovers(&chart, &text);
     caption_draw(canvas, 0, 2, canvas->width, INK_PLAIN, buf_text(&text));
     buf_release(&text);
-    scaling_chart_draw(&chart, canvas, HEAD_LINES);
+    scaling_chart_draw(&chart, canvas,
+                       has_variants(&chart)
+                           ? scaling_draw_legend(&chart, canvas, HEAD_LINES - 1) + 1
+                           : HEAD_LINES);
 }
 
 Figure scaling_chart_figure(const ScalingChart *chart) {

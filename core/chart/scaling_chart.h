@@ -1,5 +1,6 @@
 // One series of an AlongChart: REF and CMP on log scales with their noise, and beneath them the
-// change, where a few percent and a crossover still show.
+// change, where a few percent and a crossover still show. Three variants or more have a curve each,
+// and beneath them their changes from the best.
 #pragma once
 
 #include "core/chart/along_chart.h"
@@ -16,7 +17,10 @@ typedef struct {
 ScalingChart scaling_chart_around(const AlongChart *along, const AlongPoint *point);
 // From line `top` to the end of the canvas, which must be 6 apart.
 void scaling_chart_draw(const ScalingChart *chart, Canvas *canvas, int top);
+// For variants: their letters, and their values at the cursor. Returns the line after the last.
+int scaling_draw_legend(const ScalingChart *chart, Canvas *canvas, int line);
 Figure scaling_chart_figure(const ScalingChart *chart);
 
 // "CMP turns worse between 2^20 and 2^24", for each place where the clear change switches sign.
+// For variants, which of them wins over which range.
 void scaling_describe_crossovers(const ScalingChart *chart, Buf *out);

@@ -18,28 +18,6 @@ typedef struct {
     Findings *findings;
 } Report;
 
-static Restriction restriction_of(Arena *arena, const Dimension *dimension, const bool *kept) {
-    Restriction restriction = {.axis = dimension->axis};
-    restriction.span = kept_span(dimension, kept, &restriction.value_count);
-    restriction.values = arena_alloc(arena, restriction.value_count * sizeof(AxisValue *));
-    for (size_t i = 0, count = 0; i < dimension->count; i++)
-        if (kept[i])
-            restriction.values[count++] = dimension->values[i];
-    return restriction;
-}
-
-static void add_restrictions(Finding *finding, const Space *space, const bool *region,
-                             Arena *arena) {
-    Restriction *list = arena_alloc(arena, (space->dimension_count + 1) * sizeof *list);
-    for (size_t d = 0; d < space->dimension_count; d++) {
-        const Dimension *dimension = &space->dimensions[d];
-        if (!keeps_all(dimension, region + dimension->first))
-            list[finding->restriction_count++] =
-                restriction_of(arena, dimension, region + dimension->first);
-    }
-    finding->restrictions = list;
-}
-
 // Whether a region that changed by `level` accounts for a row's change. It does not if the row went
 // the other way, or much further.
 static bool accounts_for(double level, const Observation *observation) {
@@ -86,7 +64,8 @@ static void add_finding(Report *report, const Segment *segment) {
         .status = status_of_change(row, level.change),
         .weight = greater(size - margin, size / 10) * sqrt((double)segment->own.count),
     };
-    add_restrictions(&finding, &report->space, segment->region, &report->findings->arena);
+    finding.restrictions = region_restrictions(
+        &report->space, segment->region, &report->findings->arena, &finding.restriction_count);
     add_rows(&finding, report, level.change);
     double *largest = &report->largest[level.change > 0];
     *largest = finding.confirmed ? greater(*largest, size) : *largest;

@@ -12,7 +12,7 @@ typedef struct {
     Task task;
     size_t set;
     const char *name;
-    Results runs[SIDE_COUNT];
+    Results runs[MOST_VARIANTS];
     Criteria criteria;
     atomic_bool abandoned;
     FileRows *rows;
@@ -68,26 +68,28 @@ static void run_judge_task(Task *task) {
 static void discard_judge_task(Task *task) {
     JudgeTask *own = (JudgeTask *)task;
     file_rows_unref(own->rows);
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        for (size_t i = 0; i < own->runs[side].count; i++)
-            result_unref(own->runs[side].items[i]);
-        vec_release(&own->runs[side]);
+    for (Results *runs = own->runs; runs < own->runs + MOST_VARIANTS; runs++) {
+        for (size_t i = 0; i < runs->count; i++)
+            result_unref(runs->items[i]);
+        vec_release(runs);
     }
     free(task);
 }
 
 // The task is urgent, so that rows appear while other files still wait to be read.
 static void start_task(Comparison *comparison, size_t set) {
-    const FileSet *files = &comparison->inputs->files.items[set];
+    const FileSet *files = comparison->inputs->files.items;
+    const Variants *variants = &comparison->variants;
     JudgeTask *task = comparison->slots[set].task = mem_zeroed(1, sizeof *task);
     task->task = (Task){.run = run_judge_task, .discard = discard_judge_task};
     task->set = set;
-    task->name = files->name;
+    task->name = variants->file ? variants->file : files[set].name;
     task->criteria = comparison->criteria;
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        task->runs[side] = file_set_runs(files, comparison_source(comparison, side));
-        for (size_t i = 0; i < task->runs[side].count; i++)
-            result_ref(task->runs[side].items[i]);
+    for (size_t k = 0; k < variants->count; k++) {
+        const Variant *variant = &variants->items[k];
+        task->runs[k] = file_set_runs(&files[variants->file ? variant->set : set], variant->source);
+        for (size_t i = 0; i < task->runs[k].count; i++)
+            result_ref(task->runs[k].items[i]);
     }
     comparison->judging_count++;
     pool_submit(comparison->pool, &task->task, true);
@@ -114,10 +116,23 @@ static void judge_again(void *context, size_t set) {
 // Each worker has a copy of the model, for the sake of its cache.
 static void apply_noise(void *context, size_t set) {
     Comparison *comparison = context;
-    NoiseModel model = comparison->noise;
-    if (has_usable_rows(comparison, &comparison->slots[set]))
-        file_rows_apply_noise(comparison->slots[set].rows, &model);
+    for (size_t variant = 0; variant < comparison->variants.count; variant++) {
+        NoiseModel model = comparison->noise[variant];
+        if (has_usable_rows(comparison, &comparison->slots[set]))
+            file_rows_apply_noise(comparison->slots[set].rows, variant, &model);
+    }
     judge_again(comparison, set);
+}
+
+// Each pair has a fit of its own, so that its rows are judged as they are without other variants.
+static NoiseModel fit_noise(const RowsRef *rows, size_t variant) {
+    VEC(NoiseGroup) groups = {0};
+    for (size_t i = 0; i < rows->groups.count; i++)
+        if (rows->groups.items[i]->sources[CMP] == variant)
+            vec_push(&groups, rows->groups.items[i]->noise);
+    NoiseModel model = noise_fit(groups.items, groups.count);
+    vec_release(&groups);
+    return model;
 }
 
 // The noise is fitted whenever the rows have doubled, so that all the fits together cost little
@@ -126,14 +141,18 @@ static void fit_noise_if_due(Comparison *comparison) {
     if (!comparison->needs_fit || (comparison_is_busy(comparison) &&
                                    comparison->rows->row_count < 2 * comparison->fitted_rows))
         return;
-    VEC(NoiseGroup) groups = {0};
-    for (size_t i = 0; i < comparison->rows->groups.count; i++)
-        vec_push(&groups, comparison->rows->groups.items[i]->noise);
-    comparison->noise = noise_fit(groups.items, groups.count);
+    for (size_t variant = 0; variant < comparison->variants.count; variant++)
+        comparison->noise[variant] = fit_noise(comparison->rows, variant);
     comparison->fitted_rows = comparison->rows->row_count;
     comparison->needs_fit = false;
-    vec_release(&groups);
     parallel_for(comparison->inputs->files.count, comparison->jobs, apply_noise, comparison);
+}
+
+// Variants that are different file sets keep their rows with the first one's.
+static bool has_rows_to_make(const Comparison *comparison, size_t set) {
+    const Variants *variants = &comparison->variants;
+    return variants->is_known && (!variants->file || set == variants->items[0].set) &&
+           file_set_is_comparable(comparison->inputs, &comparison->inputs->files.items[set]);
 }
 
 // Leaves a task running for the file set only if the current criteria need new rows.
@@ -143,8 +162,7 @@ static void schedule(Comparison *comparison, size_t set) {
     if (!is_done && slot->task && criteria_suffice(&slot->task->criteria, &comparison->criteria))
         return;
     abandon_task(comparison, slot);
-    if (!is_done &&
-        file_set_is_comparable(comparison->inputs, &comparison->inputs->files.items[set]))
+    if (!is_done && has_rows_to_make(comparison, set))
         start_task(comparison, set);
 }
 
@@ -171,10 +189,26 @@ static bool match_by_contents(Comparison *comparison) {
 
 static void finish_reading(Comparison *comparison, Task *task) {
     size_t set = inputs_accept(comparison->inputs, task);
-    if (match_by_contents(comparison))
+    bool was_awaited = !comparison->variants.is_known && !comparison->inputs->unread_count;
+    if (was_awaited)
+        variants_resolve(&comparison->variants, comparison->inputs, &comparison->criteria);
+    if (match_by_contents(comparison) || was_awaited)
         schedule_all(comparison);
     else
         schedule(comparison, set);
+}
+
+static void note_lost_rounds(Comparison *comparison, size_t set) {
+    const Variants *variants = &comparison->variants;
+    size_t lost[MOST_VARIANTS] = {0};
+    for (size_t i = 0; i < variants->count; i++) {
+        size_t own = variants->file ? variants->items[i].set : set;
+        lost[i] = file_set_lost_rounds(comparison->inputs, &comparison->inputs->files.items[own],
+                                       variants->items[i].source);
+    }
+    const Groups *groups = &comparison->slots[set].rows->groups;
+    for (size_t i = 0; i < groups->count; i++)
+        group_note_lost_rounds(groups->items[i], lost[groups->items[i]->sources[CMP]]);
 }
 
 static void finish_judging(Comparison *comparison, JudgeTask *task) {
@@ -183,11 +217,7 @@ static void finish_judging(Comparison *comparison, JudgeTask *task) {
     FileSlot *slot = &comparison->slots[task->set];
     file_rows_unref(slot->rows);
     *slot = (FileSlot){file_rows_ref(task->rows), NULL};
-    size_t lost =
-        file_set_lost_rounds(comparison->inputs, &comparison->inputs->files.items[task->set],
-                             comparison_source(comparison, CMP));
-    for (size_t i = 0; i < slot->rows->groups.count; i++)
-        group_note_lost_rounds(slot->rows->groups.items[i], lost);
+    note_lost_rounds(comparison, task->set);
     comparison->judging_count--;
     comparison->needs_fit = true;
     // Either of these judges again, since a threshold may have moved meanwhile.
@@ -195,31 +225,46 @@ static void finish_judging(Comparison *comparison, JudgeTask *task) {
     schedule(comparison, task->set);
 }
 
-Comparison *comparison_open(const char *const paths[SIDE_COUNT], const Criteria *criteria, int jobs,
-                            const Comparison *earlier, Error *error) {
-    bool is_lone = paths[REF] == paths[CMP];
+Comparison *comparison_open_paths(const char *const *paths, size_t count, const Criteria *criteria,
+                                  int jobs, const Comparison *earlier, Error *error) {
     Pool *pool = pool_new(jobs, error);
-    Inputs *inputs = pool
-                         ? inputs_open(paths, is_lone ? 1 : SIDE_COUNT, criteria->only_paired_files,
-                                       criteria->matching.renames, criteria->values,
-                                       earlier ? earlier->inputs : NULL, pool, error)
-                         : NULL;
+    Inputs *inputs =
+        pool ? inputs_open(paths, count, criteria->only_paired_files, criteria->matching.renames,
+                           criteria->values, earlier ? earlier->inputs : NULL, pool, error)
+             : NULL;
     if (!inputs) {
         pool_free(pool);
         return NULL;
     }
     Comparison *comparison = mem_zeroed(1, sizeof *comparison);
-    *comparison = (Comparison){{paths[REF], paths[CMP]},
-                               is_lone,
+    *comparison = (Comparison){.path_count = count,
+                               count == 1,
                                inputs,
                                *criteria,
                                .slots = mem_zeroed(inputs->files.count, sizeof(FileSlot)),
                                .pool = pool,
                                .jobs = jobs};
+    for (size_t i = 0; i < count || i < SIDE_COUNT; i++)
+        comparison->paths[i] = paths[i < count ? i : 0];
+    variants_resolve(&comparison->variants, inputs, &comparison->criteria);
     match_by_contents(comparison);
     schedule_all(comparison);
     publish_rows(comparison);
     return comparison;
+}
+
+Comparison *comparison_open(const char *const paths[SIDE_COUNT], const Criteria *criteria, int jobs,
+                            const Comparison *earlier, Error *error) {
+    return comparison_open_paths(paths, paths[REF] == paths[CMP] ? 1 : SIDE_COUNT, criteria, jobs,
+                                 earlier, error);
+}
+
+Comparison *comparison_open_pair(const Comparison *all, size_t variant, const Criteria *criteria,
+                                 Error *error) {
+    const char *paths[SIDE_COUNT] = {all->paths[comparison_source(all, REF)],
+                                     all->paths[all->variants.items[variant].source]};
+    return comparison_open_paths(paths, all->is_lone ? 1 : SIDE_COUNT, criteria, all->jobs, all,
+                                 error);
 }
 
 void comparison_free(Comparison *comparison) {
@@ -230,6 +275,7 @@ void comparison_free(Comparison *comparison) {
     pool_free(comparison->pool);
     inputs_free(comparison->inputs);
     rows_unref(comparison->rows);
+    variants_release(&comparison->variants);
     free(comparison->slots);
     free(comparison);
 }
@@ -252,12 +298,17 @@ bool comparison_is_browsing(const Comparison *comparison) {
 void comparison_name_side(const Comparison *comparison, Side side, Buf *out) {
     const Versus *versus = &comparison->criteria.matching.versus;
     const Source *source = &comparison->inputs->sources.items[comparison_source(comparison, side)];
+    size_t variant = comparison_is_browsing(comparison) ? 0 : comparison_variant(comparison, side);
+    if (comparison_has_variants(comparison) || comparison->criteria.labels[variant]) {
+        buf_add(out, comparison_variant_title(comparison, variant));
+        return;
+    }
     if (!versus->spec || side == REF)
         text_sanitize(out, source->title ? source->title : source->path);
     if (!versus->spec)
         return;
-    char *value =
-        text_printf_clean("%s%s=%s", side == REF ? ": " : "", versus->axis, versus->values[side]);
+    char *value = text_printf_clean("%s%s=%s", side == REF ? ": " : "", versus->axis,
+                                    versus->value_count ? versus->values[side] : "…");
     buf_add(out, value);
     free(value);
 }
@@ -296,7 +347,15 @@ bool comparison_is_busy(const Comparison *comparison) {
 }
 
 void comparison_set_criteria(Comparison *comparison, const Criteria *criteria) {
+    const MatchRules before = comparison->criteria.matching;
     comparison->criteria = *criteria;
+    variants_resolve(&comparison->variants, comparison->inputs, &comparison->criteria);
+    if (!text_equal(before.versus.spec, criteria->matching.versus.spec)) {
+        drop_all_rows(comparison); // they are of other variants
+        publish_rows(comparison);
+    }
+    if (!comparison->rows->row_count || before.baseline != comparison->criteria.matching.baseline)
+        comparison->fitted_rows = 0;
     parallel_for(comparison->inputs->files.count, comparison->jobs, judge_again, comparison);
     comparison->rows->revision++;
     schedule_all(comparison);

@@ -1,8 +1,8 @@
-// Two sources, loaded, matched and judged on worker threads. Everything visible here changes only
+// The sources, loaded, matched and judged on worker threads. Everything visible here changes only
 // inside comparison_collect, comparison_wait and comparison_set_criteria, on the calling thread.
 #pragma once
 
-#include "core/judge/file_rows.h"
+#include "core/judge/variants.h"
 
 // All the rows that a comparison has at one moment. It is reference-counted, and keeps its groups,
 // rows and results alive, so whoever keeps a pointer to a row also holds one of these. The
@@ -23,18 +23,21 @@ RowsRef *rows_ref(RowsRef *rows);
 void rows_unref(RowsRef *rows);
 
 typedef struct {
-    const char *paths[SIDE_COUNT]; // borrowed; not safe to show
-    bool is_lone;                  // one source stands on both sides
+    // Borrowed, and not safe to show. A lone source's is there twice, as REF's and as CMP's.
+    const char *paths[MOST_VARIANTS];
+    size_t path_count;
+    bool is_lone; // one source stands on both sides
     Inputs *inputs;
-    Criteria criteria;
+    Criteria criteria; // as variants_resolve has completed them
+    Variants variants;
     RowsRef *rows;
     struct FileSlot *slots; // by file set
     Pool *pool;
     int jobs;
-    size_t judging_count; // files whose rows a worker is making
-    NoiseModel noise;
-    size_t fitted_rows; // that `noise` was fitted to; 0 before the first fit
-    bool needs_fit;     // rows have come since then
+    size_t judging_count;            // files whose rows a worker is making
+    NoiseModel noise[MOST_VARIANTS]; // by the variant that is CMP
+    size_t fitted_rows;              // that `noise` was fitted to; 0 before the first fit
+    bool needs_fit;                  // rows have come since then
 } Comparison;
 
 // Lists the files and starts reading them. Fails if a path cannot be read. The very same pointer
@@ -42,12 +45,39 @@ typedef struct {
 // those that have changed are read again.
 Comparison *comparison_open(const char *const paths[SIDE_COUNT], const Criteria *criteria, int jobs,
                             const Comparison *earlier, Error *error);
+// The same for one source, or for two to MOST_VARIANTS.
+Comparison *comparison_open_paths(const char *const *paths, size_t count, const Criteria *criteria,
+                                  int jobs, const Comparison *earlier, Error *error);
+// The baseline and one other variant, just as if there were no others. The criteria come from
+// criteria_for_pair. It borrows from `all`.
+Comparison *comparison_open_pair(const Comparison *all, size_t variant, const Criteria *criteria,
+                                 Error *error);
 // Cancels the work that is under way. Takes NULL.
 void comparison_free(Comparison *comparison);
 
+// Whether it has more than two variants, and so chains of rows.
+static inline bool comparison_has_variants(const Comparison *comparison) {
+    return comparison->criteria.matching.variant_count;
+}
+
+static inline const char *comparison_variant_title(const Comparison *comparison, size_t variant) {
+    return comparison->variants.items[variant].title;
+}
+
+// REF is the baseline, and CMP the first of the other variants.
+static inline size_t comparison_variant(const Comparison *comparison, Side side) {
+    size_t baseline = comparison->criteria.matching.baseline;
+    return side == REF ? baseline : !baseline;
+}
+
+// Whether the rows can be of different files, so that a benchmark's name needs its file's.
+static inline bool comparison_has_several_files(const Comparison *comparison) {
+    return comparison->inputs->files.count > 1 && !comparison->variants.file;
+}
+
 // The index of a side's source among the inputs.
 static inline size_t comparison_source(const Comparison *comparison, Side side) {
-    return comparison->is_lone ? 0 : side;
+    return comparison->variants.items[comparison_variant(comparison, side)].source;
 }
 
 static inline const char *comparison_title(const Comparison *comparison, Side side) {

@@ -44,26 +44,33 @@ static void fit_own_noise(FileRows *rows) {
     for (size_t i = 0; i < rows->groups.count; i++)
         groups[i] = rows->groups.items[i]->noise;
     NoiseModel model = noise_fit(groups, rows->groups.count);
-    file_rows_apply_noise(rows, &model);
+    for (size_t i = 0; i < rows->groups.count; i++)
+        group_apply_noise(rows->groups.items[i], &model);
     free(groups);
 }
 
-static void match_and_pair(FileRows *rows, const char *file, const Results runs[SIDE_COUNT]) {
+static void match_and_pair(FileRows *rows, const char *file, const Results *runs) {
     MatchRules *rules = &rows->made_for.matching;
     rules->whole_kernels = metric_is_kernel_total(rows->made_for.metric);
-    MatchSource sources[SIDE_COUNT];
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        sources[side] = (MatchSource){runs[side].items, runs[side].count, &rules->devices[side],
-                                      rules->versus.values[side]};
-        for (size_t i = 0; i < runs[side].count; i++)
-            result_ref(runs[side].items[i]);
+    Conventions conventions = rows->made_for.conventions;
+    MatchSource sources[MOST_VARIANTS];
+    for (size_t source = 0; source < match_source_count(rules); source++) {
+        sources[source] = (MatchSource){runs[source].items, runs[source].count,
+                                        &rules->devices[source == rules->baseline ? REF : CMP],
+                                        rules->versus.values[source]};
+        for (size_t i = 0; i < runs[source].count; i++)
+            result_ref(runs[source].items[i]);
     }
-    matches_init(&rows->matches, file, sources, SIDE_COUNT, rules);
-    pair_sources(&rows->matches, (size_t[]){REF, CMP}, rows->made_for.conventions, &rows->arena,
-                 &rows->groups);
+    matches_init(&rows->matches, file, sources, match_source_count(rules), rules);
+    if (rules->variant_count)
+        pair_with_baseline(&rows->matches, rules->baseline, conventions, &rows->arena,
+                           &rows->groups);
+    else
+        pair_sources(&rows->matches, (size_t[]){REF, CMP}, conventions, &rows->arena,
+                     &rows->groups);
 }
 
-FileRows *file_rows_new(const char *file, const Results runs[SIDE_COUNT], const Criteria *criteria,
+FileRows *file_rows_new(const char *file, const Results *runs, const Criteria *criteria,
                         const atomic_bool *abandoned) {
     FileRows *rows = file_rows_ref(mem_zeroed(1, sizeof *rows));
     rows->made_for = *criteria;
@@ -105,6 +112,7 @@ bool criteria_suffice(const Criteria *made_for, const Criteria *wanted) {
     if (!device_list_equal(&made_for->matching.devices[REF], &wanted->matching.devices[REF]) ||
         !device_list_equal(&made_for->matching.devices[CMP], &wanted->matching.devices[CMP]) ||
         !text_equal(made_for->matching.versus.spec, wanted->matching.versus.spec) ||
+        made_for->matching.baseline != wanted->matching.baseline ||
         !text_equal(made_for->metric, wanted->metric) ||
         (made_for->without_intervals && !wanted->without_intervals))
         return false;
@@ -128,9 +136,10 @@ PREFETCHER prefetch_ahead(const Group *group, size_t index, bool with_summaries)
     }
 }
 
-void file_rows_apply_noise(FileRows *rows, NoiseModel *model) {
+void file_rows_apply_noise(FileRows *rows, size_t variant, NoiseModel *model) {
     for (size_t i = 0; i < rows->groups.count; i++)
-        group_apply_noise(rows->groups.items[i], model);
+        if (rows->groups.items[i]->sources[CMP] == variant)
+            group_apply_noise(rows->groups.items[i], model);
 }
 
 void file_rows_judge(FileRows *rows, const Criteria *criteria) {

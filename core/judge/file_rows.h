@@ -15,6 +15,8 @@ typedef struct {
     bool only_paired_files; // as in Inputs
     ValueColumns values;    // as in Inputs
     MatchRules matching;
+    const char *labels[MOST_VARIANTS]; // the user's titles for the variants, in turn; or NULL
+    const char *baseline;              // a variant's title; NULL for the first
     Conventions conventions;
     const char *metric; // NULL for each tool's main time
     const Rule *rule;
@@ -33,9 +35,9 @@ typedef struct {
     const Rule *judged_by;
 } FileRows;
 
-// The noise is fitted to these rows alone. The caller owns the one reference. Gives up, and returns
-// NULL, once `*abandoned` is true.
-FileRows *file_rows_new(const char *file, const Results runs[SIDE_COUNT], const Criteria *criteria,
+// `runs` are those of each source that the criteria match. The noise is fitted to these rows alone.
+// The caller owns the one reference. Gives up, and returns NULL, once `*abandoned` is true.
+FileRows *file_rows_new(const char *file, const Results *runs, const Criteria *criteria,
                         const atomic_bool *abandoned);
 // Both take NULL, and are for one thread at a time.
 FileRows *file_rows_ref(FileRows *rows);
@@ -43,7 +45,7 @@ void file_rows_unref(FileRows *rows);
 
 // Whether rows made for the first criteria have the matches and the evidence that the second need.
 bool criteria_suffice(const Criteria *made_for, const Criteria *wanted);
-// Gives every row its interval by this model. The rows must then be judged again.
-void file_rows_apply_noise(FileRows *rows, NoiseModel *model);
+// Gives the rows whose CMP is this variant their intervals. They must then be judged again.
+void file_rows_apply_noise(FileRows *rows, size_t variant, NoiseModel *model);
 // Judges every row again. The criteria that the rows were made for must suffice for these.
 void file_rows_judge(FileRows *rows, const Criteria *criteria);

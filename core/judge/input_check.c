@@ -24,6 +24,9 @@ static char *describe_unreadable(const Inputs *inputs, const FileSet *set, size_
         return string_printf("%s (so this run is left out)", file->message);
     if (!file_set_has_result(inputs, set) || !inputs->sources.items[source].tree.is_folder)
         return mem_string(file->message);
+    if (inputs->sources.count > SIDE_COUNT)
+        return string_printf("%s (so every variant's rows for this file are left out)",
+                             file->message);
     return string_printf("%s (so %s's rows for this file are left out)", file->message,
                          side_name(source ? REF : CMP));
 }
@@ -110,9 +113,9 @@ static int by_id(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-Devices inputs_devices(const Comparison *comparison, Side side) {
+static Devices source_devices(const Comparison *comparison, size_t source) {
     Devices devices = {0};
-    Results results = comparison_results(comparison, side);
+    Results results = inputs_first_runs(comparison->inputs, source);
     for (size_t i = 0; i < results.count; i++) {
         const Result *result = results.items[i];
         for (size_t b = 0; b < result->benchmarks.count; b++) {
@@ -126,6 +129,10 @@ Devices inputs_devices(const Comparison *comparison, Side side) {
     vec_release(&results);
     vec_sort(&devices, by_id);
     return devices;
+}
+
+Devices inputs_devices(const Comparison *comparison, Side side) {
+    return source_devices(comparison, comparison_source(comparison, side));
 }
 
 static bool is_sidecar_of(const Result *result, const Metric *metric, const char *name,
@@ -187,31 +194,32 @@ bool inputs_write_other(const Comparison *comparison, const char *path, const Bu
     return file_write(path, buf_text(contents), contents->length, error);
 }
 
-static bool check_devices(const Comparison *comparison, Side side, const DeviceList *list,
+static bool check_devices(const Comparison *comparison, size_t source, const DeviceList *list,
                           Error *error) {
-    Devices devices = inputs_devices(comparison, side);
+    Devices devices = source_devices(comparison, source);
     Buf known = {0};
     for (size_t i = 0; i < devices.count; i++)
         buf_printf(&known, "%s[%d] %s", i ? ", " : "", devices.items[i]->id,
                    devices.items[i]->name);
     bool valid = true;
     for (size_t i = 0; i < list->count && valid; i++)
-        valid = devices_include(&devices, list->ids[i]) ||
-                fail(error, "nothing in %s ran on device %d; it ran on %s", comparison->paths[side],
-                     list->ids[i], known.length ? buf_text(&known) : "no GPU");
+        valid =
+            devices_include(&devices, list->ids[i]) ||
+            fail(error, "nothing in %s ran on device %d; it ran on %s", comparison->paths[source],
+                 list->ids[i], known.length ? buf_text(&known) : "no GPU");
     buf_release(&known);
     vec_release(&devices);
     return valid;
 }
 
-// For a side with no result, adds the command that would read it as a plain table, if it has one.
-static void suggest_table_command(const Comparison *comparison, Side side, Error *error) {
-    const Tree *tree = &comparison->inputs->sources.items[comparison_source(comparison, side)].tree;
-    const char *path = tree->is_folder ? tree->other_table : comparison->paths[side];
+// For a source with no result, adds the command that would read it as a plain table, if it has one.
+static void suggest_table_command(const Comparison *comparison, size_t source, Error *error) {
+    const Tree *tree = &comparison->inputs->sources.items[source].tree;
+    const char *path = tree->is_folder ? tree->other_table : comparison->paths[source];
     Buf columns = {0}, options = {0}, command = {0};
     if (path && !comparison->criteria.values.count && !comparison->criteria.only_paired_files &&
         describe_table_file(path, &columns, &options)) {
-        for (Side each = comparison->is_lone ? CMP : REF; each < SIDE_COUNT; each++) {
+        for (size_t each = 0; each < comparison->path_count; each++) {
             buf_add_char(&command, ' ');
             text_shell_quote(&command, comparison->paths[each]);
         }
@@ -230,8 +238,8 @@ static bool check_values(const Comparison *comparison, Error *error) {
     const ValueColumns *values = &comparison->criteria.values;
     uint64_t found = 0;
     for (size_t set = 0; set < comparison->inputs->files.count; set++) {
-        for (Side side = 0; side < SIDE_COUNT; side++) {
-            const Result *result = comparison_result(comparison, set, side);
+        for (size_t source = 0; source < comparison->path_count; source++) {
+            const Result *result = file_set_result(&comparison->inputs->files.items[set], source);
             found |= result ? result->value_columns : 0;
         }
     }
@@ -242,13 +250,15 @@ static bool check_values(const Comparison *comparison, Error *error) {
     return true;
 }
 
-static bool check_side(const Comparison *comparison, Side side, Error *error) {
+static bool check_variant(const Comparison *comparison, size_t variant, Error *error) {
+    const MatchRules *rules = &comparison->criteria.matching;
+    size_t source = comparison->variants.items[variant].source;
     for (size_t i = 0; i < comparison->inputs->files.count; i++)
-        if (comparison_result(comparison, i, side))
-            return check_devices(comparison, side, &comparison->criteria.matching.devices[side],
-                                 error);
-    error_set(error, "nothing to compare: no readable result in %s", comparison->paths[side]);
-    suggest_table_command(comparison, side, error);
+        if (file_set_result(&comparison->inputs->files.items[i], source))
+            return check_devices(comparison, source,
+                                 &rules->devices[variant == rules->baseline ? REF : CMP], error);
+    error_set(error, "nothing to compare: no readable result in %s", comparison->paths[source]);
+    suggest_table_command(comparison, source, error);
     return false;
 }
 
@@ -262,8 +272,8 @@ static bool fail_with_nearest(Error *error, const Suggestions *nearest) {
 
 typedef struct {
     const Versus *versus;
-    Suggestions names, values[SIDE_COUNT];
-    bool has_axis, has_value[SIDE_COUNT];
+    Suggestions names, values[MOST_VARIANTS];
+    bool has_axis, has_value[MOST_VARIANTS];
 } VersusLookup;
 
 static void look_at_axis(VersusLookup *lookup, const Axis *axis) {
@@ -271,18 +281,26 @@ static void look_at_axis(VersusLookup *lookup, const Axis *axis) {
     if (!axis_name_fits(lookup->versus->axis, axis->name))
         return;
     lookup->has_axis = true;
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        lookup->has_value[side] |= axis_value_named(axis, lookup->versus->values[side]) != NULL;
+    for (size_t k = 0; k < lookup->versus->value_count; k++) {
+        lookup->has_value[k] |= axis_value_named(axis, lookup->versus->values[k]) != NULL;
         for (size_t i = 0; i < axis->value_count; i++)
-            suggestions_offer(&lookup->values[side], axis->values[i]->label);
+            suggestions_offer(&lookup->values[k], axis->values[i]->label);
     }
 }
 
-static bool check_versus(const Comparison *comparison, Error *error) {
+static bool versus_devices(const Versus *versus, DeviceList *devices) {
+    for (devices->count = 0; devices->count < versus->value_count; devices->count++)
+        if (!versus_device(versus->axis, versus->values[devices->count],
+                           &devices->ids[devices->count]))
+            return false;
+    return devices->count;
+}
+
+static bool check_versus_axis(const Comparison *comparison, Error *error) {
     const Versus *versus = &comparison->criteria.matching.versus;
-    VersusLookup lookup = {
-        versus, .names.word = versus->axis,
-        .values = {{.word = versus->values[REF]}, {.word = versus->values[CMP]}}};
+    VersusLookup lookup = {versus, .names.word = versus->axis};
+    for (size_t i = 0; i < versus->value_count; i++)
+        lookup.values[i].word = versus->values[i];
     Results results = comparison_results(comparison, CMP);
     for (size_t i = 0; i < results.count; i++) {
         const Result *result = results.items[i];
@@ -291,19 +309,27 @@ static bool check_versus(const Comparison *comparison, Error *error) {
                 look_at_axis(&lookup, &result->benchmarks.items[b].axes[a]);
     }
     vec_release(&results);
-    DeviceList devices = {.count = SIDE_COUNT};
-    if (!lookup.has_axis && versus_device(versus->axis, versus->values[REF], &devices.ids[REF]) &&
-        versus_device(versus->axis, versus->values[CMP], &devices.ids[CMP]))
-        return check_devices(comparison, CMP, &devices, error);
+    DeviceList devices;
+    if (!lookup.has_axis && versus_devices(versus, &devices))
+        return check_devices(comparison, 0, &devices, error);
     if (!lookup.has_axis)
         return fail(error, "no benchmark has the axis '%s'", versus->axis) ||
                fail_with_nearest(error, &lookup.names);
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        if (!lookup.has_value[side])
-            return fail(error, "no state has %s=%s", versus->axis, versus->values[side]) ||
-                   fail_with_nearest(error, &lookup.values[side]);
+    for (size_t i = 0; i < versus->value_count; i++)
+        if (!lookup.has_value[i])
+            return fail(error, "no state has %s=%s", versus->axis, versus->values[i]) ||
+                   fail_with_nearest(error, &lookup.values[i]);
+    return true;
+}
+
+static bool check_versus(const Comparison *comparison, Error *error) {
+    const Versus *versus = &comparison->criteria.matching.versus;
+    if (versus->kind == VERSUS_AXIS && !check_versus_axis(comparison, error))
+        return false;
     return comparison->rows->groups.count ||
-           fail(error, "no benchmark has both values of %s", versus->spec);
+           fail(error, "no %s has %s values of %s",
+                versus->kind == VERSUS_BENCHMARK ? "file" : "benchmark",
+                versus->value_count == SIDE_COUNT ? "both" : "two", versus->spec);
 }
 
 static bool check_metric(const Comparison *comparison, Error *error) {
@@ -328,9 +354,13 @@ bool inputs_check(const Comparison *comparison, Error *error) {
             error,
             "nothing to compare: %s and %s have no JSON files of the same name that are not empty",
             comparison->paths[REF], comparison->paths[CMP]);
-    if (!check_side(comparison, REF, error) || !check_side(comparison, CMP, error) ||
-        !check_values(comparison, error))
+    for (size_t variant = 0; variant < comparison->variants.count; variant++)
+        if (!check_variant(comparison, variant, error))
+            return false;
+    if (!check_values(comparison, error))
         return false;
+    if (*comparison->variants.problem.text)
+        return fail(error, "%s", comparison->variants.problem.text);
     if (comparison->criteria.matching.versus.spec && !check_versus(comparison, error))
         return fail(error, "--versus: %s", error->text);
     if (!comparison->rows->groups.count)

@@ -45,8 +45,10 @@ static int rank_of(const MetricInfo *info) {
 
 MetricList metric_list(const Comparison *comparison) {
     MetricCounts counts = {0};
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        Results results = comparison_results(comparison, side);
+    for (size_t variant = 0; variant < comparison->variants.count; variant++) {
+        Side side = variant == comparison_variant(comparison, REF) ? REF : CMP;
+        Results results =
+            inputs_first_runs(comparison->inputs, comparison->variants.items[variant].source);
         for (size_t i = 0; i < results.count; i++)
             for (size_t b = 0; b < results.items[i]->benchmarks.count; b++)
                 count_benchmark(&counts, &results.items[i]->benchmarks.items[b], side);

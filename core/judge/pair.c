@@ -47,6 +47,9 @@ static GroupAxis group_axis(const Group *group, const MatchedAxis *matched, Valu
     GroupAxis axis = {matched->name, .is_descriptive = matched->is_descriptive};
     for (Side side = 0; side < SIDE_COUNT; side++)
         axis.axes[side] = unite_axis(group, side, matched, &index->by_text[side], arena);
+    if (!axis.axes[REF] && !axis.axes[CMP]) // only other sources have it
+        axis.axes[REF] = axis.axes[CMP] =
+            arena_copy(arena, &(Axis){matched->name, .is_partial = true}, 1, sizeof(Axis));
     axis.place_count = first_place(&axis, REF) + value_count(&axis, REF);
     axis.values = arena_zeroed(arena, axis.place_count, sizeof(AxisValue *));
     for (Side side = 0; side < SIDE_COUNT; side++)
@@ -220,17 +223,69 @@ static void pair_benchmark(Group common, Arena *arena, Groups *groups) {
     free(indices);
 }
 
+static void chain_rows(Group *group, const DeviceMatch *match, Row **last_rows) {
+    group->has_variants = true;
+    for (Row *row = group->rows; row < group->rows + group->row_count; row++) {
+        Row **last = &last_rows[row->series - match->series];
+        row->is_follower = *last;
+        group->follower_count += row->is_follower;
+        if (*last)
+            (*last)->next_pair = row;
+        *last = row;
+    }
+}
+
+// Chains those of a benchmark's groups that are on these devices. The one with the most rows comes
+// first, so that as a rule the first rows of all the chains are in one group.
+static void chain_groups(Group *const *groups, size_t count, const DeviceMatch *match) {
+    Group *first = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (groups[i]->position == match->position &&
+            (!first || groups[i]->row_count > first->row_count))
+            first = groups[i];
+    if (!first)
+        return;
+    Row **last_rows = mem_zeroed(match->series_count, sizeof(Row *));
+    chain_rows(first, match, last_rows);
+    Group *last = first;
+    for (size_t i = 0; i < count; i++) {
+        if (groups[i]->position != match->position || groups[i] == first)
+            continue;
+        chain_rows(groups[i], match, last_rows);
+        last->next_pair = groups[i];
+        last = groups[i];
+    }
+    free((void *)last_rows);
+}
+
+static void pair_matched(const Matches *matches, const MatchedBenchmark *matched, size_t ref,
+                         size_t cmp, Conventions conventions, Arena *arena, Groups *groups) {
+    Group common = {matched->file,
+                    matched->name,
+                    matched->id,
+                    matches,
+                    matched,
+                    {ref, cmp},
+                    .conventions = conventions};
+    pair_benchmark(common, arena, groups);
+}
+
 void pair_sources(const Matches *matches, const size_t sources[SIDE_COUNT], Conventions conventions,
                   Arena *arena, Groups *groups) {
+    for (size_t i = 0; i < matches->benchmarks.count; i++)
+        pair_matched(matches, &matches->benchmarks.items[i], sources[REF], sources[CMP],
+                     conventions, arena, groups);
+}
+
+void pair_with_baseline(const Matches *matches, size_t baseline, Conventions conventions,
+                        Arena *arena, Groups *groups) {
     for (size_t i = 0; i < matches->benchmarks.count; i++) {
         const MatchedBenchmark *matched = &matches->benchmarks.items[i];
-        Group common = {matched->file,
-                        matched->name,
-                        matched->id,
-                        matches,
-                        matched,
-                        {sources[REF], sources[CMP]},
-                        .conventions = conventions};
-        pair_benchmark(common, arena, groups);
+        size_t first = groups->count;
+        for (size_t source = 0; source < matches->source_count; source++)
+            if (source != baseline)
+                pair_matched(matches, matched, baseline, source, conventions, arena, groups);
+        for (size_t k = 0; groups->count > first && k < matched->device_count; k++)
+            chain_groups(groups->items + first, groups->count - first, &matched->devices[k]);
     }
 }

@@ -9,3 +9,6 @@ typedef VEC(Group *) Groups;
 // Adds the groups, which live in the arena and borrow the matches. Their rows have no metric yet.
 void pair_sources(const Matches *matches, const size_t sources[SIDE_COUNT], Conventions conventions,
                   Arena *arena, Groups *groups);
+// The same for the baseline and each of the other sources, with the rows of each state chained.
+void pair_with_baseline(const Matches *matches, size_t baseline, Conventions conventions,
+                        Arena *arena, Groups *groups);

@@ -70,7 +70,7 @@ typedef enum {
 typedef struct Group Group;
 
 // The members that every pass over all rows reads come first, to share cache lines.
-typedef struct {
+typedef struct Row {
     Verdict verdict;
     // These four are the same under every rule.
     Interval change; // the 95% interval, in fractions signed as the verdict's `diff`; or all NAN
@@ -78,6 +78,10 @@ typedef struct {
     double tolerance;    // the change that matters, as a fraction; may be INFINITY
     Status by_interval;  // what the interval rule says
     const Group *group;
+    // With three variants or more, a state has a row for each pair of the baseline and another
+    // variant. They form a chain, whose first row stands for all of them in a view.
+    const struct Row *next_pair;
+    bool is_follower; // it is in a chain, and not the first
     // From the first run that measured it, else the first that has it; NULL if the side lacks it.
     const State *states[SIDE_COUNT];
     const Metric *metrics[SIDE_COUNT]; // what is judged: the middle run's; NULL if there is none
@@ -122,6 +126,9 @@ struct Group {
     size_t axis_count;
     Row *rows; // CMP's order, then the rows that only REF has
     size_t row_count;
+    const Group *next_pair; // as in Row
+    size_t follower_count;  // of its rows
+    bool has_variants;      // its rows are in chains, if only of one
     const uint32_t *places; // use group_places
     NoiseGroup noise;       // by row
     // What the rows' `tolerance` and `by_interval` were worked out for; NAN once they are out of

@@ -71,16 +71,14 @@ void devices_describe_absences(const Device *ref, const Device *cmp, Buf *out) {
             describe_field(ref->fields[i].name, ref->fields[i].text, NULL, out);
 }
 
-// The one comma that is outside all brackets, so that `pair<int, int>` is one value; or NULL.
+// The first comma that is outside all brackets, so that `pair<int, int>` is one value; or NULL.
 static char *dividing_comma(char *values) {
-    char *found = NULL;
     for (int depth = 0; *values; values++) {
         depth += (strchr("<([{", *values) != NULL) - (depth && strchr(">)]}", *values));
-        if (*values == ',' && !depth && found)
-            return NULL;
-        found = *values == ',' && !depth ? values : found;
+        if (*values == ',' && !depth)
+            return values;
     }
-    return found;
+    return NULL;
 }
 
 static char *without_brackets(char *values) {
@@ -99,23 +97,45 @@ static bool is_value(const AxisValue *value, const char *wanted) {
            (value->kind != VALUE_TEXT && axis_number(value->text) == axis_number(wanted));
 }
 
+static bool add_versus_values(Versus *versus, char *rest, bool as_powers, Arena *arena,
+                              Error *error) {
+    while (rest) {
+        char *value = rest, *comma = dividing_comma(rest);
+        rest = comma ? comma + 1 : NULL;
+        if (comma)
+            *comma = '\0';
+        if (versus->value_count == MOST_VARIANTS)
+            return fail(error, "at most %d values can be compared", MOST_VARIANTS);
+        AxisValue added = {as_powers ? as_power(arena, text_trim(value)) : text_trim(value), "",
+                           .kind = VALUE_REAL};
+        for (size_t i = 0; i < versus->value_count; i++)
+            if (is_value(&added, versus->values[i]))
+                return fail(error, "two values of '%s' are the same", versus->spec);
+        versus->values[versus->value_count++] = added.text;
+    }
+    return true;
+}
+
 bool versus_parse(Versus *versus, const char *spec, Arena *arena, Error *error) {
     char *values = arena_string(arena, spec), *name = text_trim(strsep(&values, "="));
-    char *comma = values ? dividing_comma(values = without_brackets(text_trim(values))) : NULL;
-    if (!comma || !*name)
-        return fail(error, "expected an axis and two of its values, as in T=F32,F64, not '%s'",
-                    spec);
-    *comma = '\0';
-    Versus parsed = {arena_string(arena, spec), name, {text_trim(values), text_trim(comma + 1)}};
-    if (text_ends_with(name, "[pow2]")) {
+    bool as_powers = text_ends_with(name, "[pow2]");
+    if (as_powers)
         *strrchr(name, '[') = '\0';
-        for (Side side = 0; side < SIDE_COUNT; side++)
-            parsed.values[side] = as_power(arena, parsed.values[side]);
-    }
-    if (is_value(&(AxisValue){parsed.values[CMP], "", .kind = VALUE_REAL}, parsed.values[REF]))
-        return fail(error, "the two values of '%s' are the same", spec);
+    Versus parsed = {arena_string(arena, spec), .axis = name};
+    if (values &&
+        !add_versus_values(&parsed, without_brackets(text_trim(values)), as_powers, arena, error))
+        return false;
+    if (!*name || parsed.value_count == 1)
+        return fail(error,
+                    "expected an axis, alone or with two or more of its values as in T=F32,F64, "
+                    "not '%s'",
+                    spec);
     *versus = parsed;
     return true;
+}
+
+bool versus_names_benchmark(const char *value, const Benchmark *benchmark) {
+    return text_equal(value, benchmark->name) || text_equal(value, benchmark->bare_name);
 }
 
 bool versus_device(const char *axis, const char *value, int *id) {

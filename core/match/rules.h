@@ -14,23 +14,41 @@ typedef struct {
     size_t count;
 } DeviceList;
 
-// A comparison inside one result: the states with one value of an axis against those with another.
+enum { MOST_VARIANTS = 16 };
+
+// Names that can stand for an axis, unless a benchmark has an axis so named.
+#define BENCHMARK_AXIS "Benchmark"
+#define DEVICE_AXIS "Device"
+#define FILE_AXIS "File"
+
+// What a versus's values are. Devices count as an axis, since that is decided for each benchmark.
+typedef enum { VERSUS_AXIS, VERSUS_BENCHMARK, VERSUS_FILE } VersusKind;
+
+// A comparison inside one result: the states with one value of an axis against those with others.
 // All zeros is none. It borrows its strings.
 typedef struct {
     const char *spec; // as given
     const char *axis;
-    const char *values[SIDE_COUNT];
+    const char *values[MOST_VARIANTS];
+    size_t value_count; // 0 asks for all the values that the axis has
+    VersusKind kind;    // known only once the results are read
 } Versus;
 
 typedef struct {
-    DeviceList devices[SIDE_COUNT];
+    DeviceList devices[SIDE_COUNT]; // the baseline's, and that of every other source
     Versus versus;
+    size_t variant_count; // of the sources, if there are more than two; else 0
+    size_t baseline;      // the source that the others are compared with
     Renames renames; // applied as the files are read, so a comparison must keep them as they are
     // As NVBench's scripts do: states match only if they have the same axes in the same order, and
     // a benchmark whose name repeats is compared with the reference's first of that name.
     bool exact_axes;
     bool whole_kernels; // all the launches of a kernel on a device are one state
 } MatchRules;
+
+static inline size_t match_source_count(const MatchRules *rules) {
+    return rules->variant_count ? rules->variant_count : SIDE_COUNT;
+}
 
 // "all", or ids with commas between.
 bool device_list_parse(DeviceList *list, const char *text, Error *error);
@@ -43,10 +61,12 @@ void devices_describe_differences(const Device *ref, const Device *cmp, Buf *out
 // another device, so only NVBench's scripts object to it.
 void devices_describe_absences(const Device *ref, const Device *cmp, Buf *out);
 
-// "AXIS=A,B". The strings are put in the arena.
+// "AXIS=A,B,...", or "AXIS" for all its values. The strings are put in the arena.
 bool versus_parse(Versus *versus, const char *spec, Arena *arena, Error *error);
 // If a versus's axis is "Device" and this value of it is a device's id, sets the id.
 bool versus_device(const char *axis, const char *value, int *id);
+// Whether a value of a versus between benchmarks means this one.
+bool versus_names_benchmark(const char *value, const Benchmark *benchmark);
 
 // Finds the one axis that a typed name fits best: `elements` can mean `Elements{io}`.
 typedef struct {

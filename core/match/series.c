@@ -140,7 +140,7 @@ static bool match_axes(Matcher *matcher) {
     return versus.found != SIZE_MAX;
 }
 
-// Returns whether every source has its value.
+// Returns whether two sources or more have their values.
 static bool find_versus_values(Matcher *matcher) {
     size_t count = matcher->matches->source_count, found = 0;
     const AxisValue **values = arena_zeroed(arena_of(matcher), count, sizeof(void *));
@@ -153,7 +153,7 @@ static bool find_versus_values(Matcher *matcher) {
         found += values[source] != NULL;
     }
     matcher->benchmark->versus_values = values;
-    return found == count;
+    return found > 1;
 }
 
 typedef enum { KEY_WHOLE, KEY_WITHOUT_SHAPE, KEY_WITHOUT_SETTINGS } KeyKind;
@@ -201,7 +201,8 @@ static bool has_versus_value(const Matcher *matcher, size_t run, const State *st
     if (!wanted)
         return true;
     const AxisValue *value = matched_value(&matcher->versus_axis, run, state);
-    return value && text_equal(value->text, wanted[matcher->source_of[run]]->text);
+    const AxisValue *own = wanted[matcher->source_of[run]];
+    return value && own && text_equal(value->text, own->text);
 }
 
 static void join_states(Matcher *matcher, const DeviceMatch *match, Join *join) {
@@ -337,6 +338,23 @@ static void use_first_reference(const Matcher *matcher, const Benchmark **benchm
             benchmarks[0] = &reference->benchmarks.items[i];
 }
 
+// For a versus between benchmarks: "A vs. B". NULL unless two sources or more have theirs.
+static const char *name_benchmarks(const Matcher *matcher, const JoinEntry *entry) {
+    const Matches *matches = matcher->matches;
+    Buf name = {0};
+    size_t having = 0;
+    for (size_t source = 0; source < matches->source_count; source++) {
+        const Benchmark *found = NULL;
+        for (size_t run = matches->first_runs[source]; run < matches->first_runs[source + 1]; run++)
+            found = found ? found : entry->items[run];
+        if (found)
+            buf_printf(&name, "%s%s", having++ ? " vs. " : "", found->name);
+    }
+    const char *kept = having > 1 ? arena_string(arena_of(matcher), buf_text(&name)) : NULL;
+    buf_release(&name);
+    return kept;
+}
+
 static void match_benchmark(Matcher *matcher, const JoinEntry *entry) {
     Matches *matches = matcher->matches;
     const Benchmark **benchmarks =
@@ -350,12 +368,16 @@ static void match_benchmark(Matcher *matcher, const JoinEntry *entry) {
     matcher->benchmark = &matched;
     matcher->name_id = entry->id;
     matcher->is_kernel = benchmarks[lead]->bare_name;
-    if (matcher->is_kernel && !matcher->rules->versus.spec)
+    const Versus *versus = &matcher->rules->versus;
+    bool is_versus = versus->spec && versus->kind == VERSUS_AXIS;
+    if (versus->kind == VERSUS_BENCHMARK)
+        matched.name = name_benchmarks(matcher, entry);
+    if (matcher->is_kernel && !is_versus)
         kernel_regroup(benchmarks, matcher->run_count, matcher->rules->whole_kernels,
                        &matcher->rules->renames, &matches->regrouped);
-    bool has_versus_axis = match_axes(matcher), is_versus = matcher->rules->versus.spec;
+    bool has_versus_axis = match_axes(matcher);
     matched.is_device_versus = is_versus && !has_versus_axis && is_device_versus(matcher);
-    if (!is_versus || matched.is_device_versus ||
+    if ((!is_versus && matched.name) || matched.is_device_versus ||
         (has_versus_axis && find_versus_values(matcher))) {
         match_devices(matcher);
         vec_push(&matches->benchmarks, matched);
@@ -409,8 +431,14 @@ void matches_init(Matches *matches, const char *file, const MatchSource *sources
     for (size_t i = 0; i < matcher.run_count; i++) {
         size_t run = matcher.join_order[i];
         const Result *result = matches->runs[run];
-        for (size_t k = 0; k < result->benchmarks.count; k++)
-            join_add(&join, run, result->benchmarks.items[k].name, &result->benchmarks.items[k]);
+        for (size_t k = 0; k < result->benchmarks.count; k++) {
+            const Benchmark *benchmark = &result->benchmarks.items[k];
+            if (rules->versus.kind != VERSUS_BENCHMARK)
+                join_add(&join, run, benchmark->name, benchmark);
+            else if (versus_names_benchmark(sources[matcher.source_of[run]].versus_value,
+                                            benchmark))
+                join_add(&join, run, "", benchmark);
+        }
     }
     join_in_order(&join, matcher.source_of, source_count, name_without_numbers, &matcher);
     join_in_order(&join, matcher.source_of, source_count, bare_name, NULL);

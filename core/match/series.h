@@ -50,8 +50,9 @@ typedef struct {
     size_t device_count;
     // By source: the devices that it ran on, and the positions that its device list gives it.
     const size_t *devices_used, *positions;
-    const AxisValue *const *versus_values; // by source; NULL unless the versus is on an axis
-    const char *file;                      // the matches', or that of the shard that has it
+    // By source, and NULL for one that lacks its value. NULL unless the versus is on an axis.
+    const AxisValue *const *versus_values;
+    const char *file; // the matches', or that of the shard that has it
     bool is_device_versus;
     bool is_loose; // kernels, matched by their names without template arguments
 } MatchedBenchmark;
@@ -65,7 +66,7 @@ typedef struct {
     VEC(MatchedBenchmark) benchmarks;
     Regrouped regrouped; // owns the benchmarks of kernels whose launches were grouped anew
     size_t off_device;   // benchmarks that ran on none of the listed devices
-    size_t off_versus;   // benchmarks that lack the versus axis, or one of its values
+    size_t off_versus;   // benchmarks that lack the versus axis, or have only one of its values
 } Matches;
 
 // Of the rules it takes all but the devices. `file` names the results, and is copied.

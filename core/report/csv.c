@@ -52,17 +52,19 @@ static Names axis_names(const Selection *selection) {
 }
 
 // An axis called "status" must not hide the column of that name.
-static void write_header(Buf *out, const Names *axes) {
+static void write_header(Buf *out, const Names *axes, const char *after_axes) {
+    char *taken = string_printf("," BEFORE_AXES ",%s,", after_axes);
     buf_add(out, BEFORE_AXES);
     for (size_t i = 0; i < axes->count; i++) {
         char *between_commas = string_printf(",%s,", axes->items[i]);
-        bool clashes = strstr("," BEFORE_AXES "," AFTER_AXES ",", between_commas) != NULL;
+        bool clashes = strstr(taken, between_commas) != NULL;
         char *name = string_printf("%s%s", clashes ? "axis:" : "", axes->items[i]);
         next_text(out, name);
         free(name);
         free(between_commas);
     }
-    buf_add(out, "," AFTER_AXES "\r\n");
+    buf_printf(out, ",%s\r\n", after_axes);
+    free(taken);
 }
 
 static const char *axis_text(const Row *row, const char *name) {
@@ -85,7 +87,7 @@ static void next_notes(Buf *out, const Row *row) {
     strings_release(&notes);
 }
 
-static void write_row(Buf *out, const Row *row, const Names *axes) {
+static void write_identity(Buf *out, const Row *row, const Names *axes) {
     write_text(out, row->group->file);
     next_text(out, row->group->name);
     for (Side side = 0; side < SIDE_COUNT; side++) {
@@ -95,6 +97,10 @@ static void write_row(Buf *out, const Row *row, const Names *axes) {
     for (size_t i = 0; i < axes->count; i++)
         next_text(out, axis_text(row, axes->items[i]));
     next_number(out, row->occurrence);
+}
+
+static void write_row(Buf *out, const Row *row, const Names *axes) {
+    write_identity(out, row, axes);
     next_text(out, status_word(row->verdict.status));
     next_text(out, reason_info(row->verdict.reason)->code);
     next_number(out, row->verdict.diff);
@@ -114,7 +120,51 @@ static void write_row(Buf *out, const Row *row, const Names *axes) {
     buf_add(out, "\r\n");
 }
 
-static void write_pivot_line(Buf *out, const Pivot *pivot, const PivotCell *cell) {
+// A column for each variant and suffix: "a_center,a_diff,b_center,b_diff". The list ends with NULL.
+static void next_variant_headers(Buf *out, const Comparison *comparison,
+                                 const char *const *suffixes) {
+    for (size_t variant = 0; variant < comparison->variants.count; variant++) {
+        for (const char *const *suffix = suffixes; *suffix; suffix++) {
+            char *name =
+                string_printf("%s_%s", comparison_variant_title(comparison, variant), *suffix);
+            next_text(out, name);
+            free(name);
+        }
+    }
+}
+
+static void next_variant(Buf *out, const Comparison *comparison, size_t variant) {
+    next_text(out, variant == NO_VARIANT ? NULL : comparison_variant_title(comparison, variant));
+}
+
+static void write_variant_row(Buf *out, const Comparison *comparison, const Row *row,
+                              const Names *axes) {
+    Standing standing = standing_of(row);
+    write_identity(out, row, axes);
+    next_text(out, row_metric_name(row));
+    next_variant(out, comparison, standing.best);
+    for (size_t variant = 0; variant < standing.count; variant++) {
+        Status status = standing_status(&standing, variant);
+        next_number(out, standing.centers[variant]);
+        next_number(out, standing_diff(&standing, variant));
+        next_text(out, status == STATUS_COUNT ? NULL : status_word(status));
+        next_number(out, variant_set_has(standing.ties, variant));
+    }
+    buf_add(out, "\r\n");
+}
+
+static void write_variant_rows(Buf *out, const Selection *selection, const Names *axes) {
+    Buf after_axes = {0};
+    buf_add(&after_axes, "occurrence,metric,best");
+    next_variant_headers(&after_axes, selection->comparison,
+                         (const char *[]){"center", "diff", "status", "tie", NULL});
+    write_header(out, axes, buf_text(&after_axes));
+    buf_release(&after_axes);
+    for (size_t i = 0; i < selection->visible.count; i++)
+        write_variant_row(out, selection->comparison, selection->visible.items[i].row, axes);
+}
+
+static void write_pivot_values(Buf *out, const Pivot *pivot, const PivotCell *cell) {
     for (size_t axis = 0; axis < pivot->axis_count; axis++) {
         const PivotValue *value = pivot_value(pivot, cell, axis);
         const char *text = value->value                ? value->value->text
@@ -123,6 +173,26 @@ static void write_pivot_line(Buf *out, const Pivot *pivot, const PivotCell *cell
         (axis ? next_text : write_text)(out, text);
     }
     next_number(out, (double)totals_rows(&cell->totals));
+}
+
+static void write_variant_pivot(Buf *out, const Comparison *comparison, const Pivot *pivot) {
+    buf_add(out, ",rows,winner");
+    next_variant_headers(out, comparison, (const char *[]){"geomean", "wins", NULL});
+    buf_add(out, "\r\n");
+    for (size_t i = 0; i < pivot->cells.count; i++) {
+        const Ranking *ranking = pivot->cells.items[i].ranking;
+        write_pivot_values(out, pivot, &pivot->cells.items[i]);
+        next_variant(out, comparison, ranking_winner(ranking));
+        for (size_t variant = 0; variant < ranking->count; variant++) {
+            next_number(out, ranking_ratio(ranking, variant, ranking->baseline));
+            next_number(out, (double)ranking->scores[variant].wins);
+        }
+        buf_add(out, "\r\n");
+    }
+}
+
+static void write_pivot_line(Buf *out, const Pivot *pivot, const PivotCell *cell) {
+    write_pivot_values(out, pivot, cell);
     next_number(out, totals_geomean(&cell->totals));
     next_number(out, cell->best ? cell->best->verdict.diff : NAN);
     next_number(out, cell->worst ? cell->worst->verdict.diff : NAN);
@@ -131,9 +201,14 @@ static void write_pivot_line(Buf *out, const Pivot *pivot, const PivotCell *cell
     buf_add(out, "\r\n");
 }
 
-static void write_pivot(Buf *out, const Pivot *pivot) {
+static void write_pivot(Buf *out, const Selection *selection) {
+    const Pivot *pivot = &selection->pivot;
     for (size_t axis = 0; axis < pivot->axis_count; axis++)
         (axis ? next_text : write_text)(out, pivot->axes[axis].name);
+    if (selection->has_variants) {
+        write_variant_pivot(out, selection->comparison, pivot);
+        return;
+    }
     buf_add(out, ",rows,geomean,best,worst");
     for (Status status = 0; status < STATUS_COUNT; status++)
         next_text(out, status_key(status));
@@ -145,12 +220,16 @@ static void write_pivot(Buf *out, const Pivot *pivot) {
 void report_csv(const Report *report, Buf *out) {
     const Selection *selection = report->selection;
     if (selection->view->grouping.kind) {
-        write_pivot(out, &selection->pivot);
+        write_pivot(out, selection);
         return;
     }
     Names axes = axis_names(selection);
-    write_header(out, &axes);
-    for (size_t i = 0; i < selection->visible.count; i++)
-        write_row(out, selection->visible.items[i].row, &axes);
+    if (selection->has_variants) {
+        write_variant_rows(out, selection, &axes);
+    } else {
+        write_header(out, &axes, AFTER_AXES);
+        for (size_t i = 0; i < selection->visible.count; i++)
+            write_row(out, selection->visible.items[i].row, &axes);
+    }
     vec_release(&axes);
 }

@@ -192,6 +192,14 @@ void gfm_table_add_column(GfmTable *table, const char *header, bool is_right) {
     gfm_table_end_cell(table);
 }
 
+void gfm_table_add_name(GfmTable *table, const char *name, bool is_header, bool is_right) {
+    gfm_cell(&table->cells, name);
+    if (is_header)
+        gfm_table_add_column(table, "", is_right);
+    else
+        gfm_table_end_cell(table);
+}
+
 static void add_rule(const GfmTable *table, Buf *out) {
     for (size_t i = 0; i < table->widths.count; i++) {
         buf_add_char(out, '|');

@@ -31,5 +31,7 @@ typedef struct {
 // First the columns, with their headers. Then, for each cell, write to `cells` and end it.
 void gfm_table_add_column(GfmTable *table, const char *header, bool is_right);
 void gfm_table_end_cell(GfmTable *table);
+// A whole header or cell that holds a name.
+void gfm_table_add_name(GfmTable *table, const char *name, bool is_header, bool is_right);
 // Writes the table, and releases it.
 void gfm_table_finish(GfmTable *table, Buf *out);

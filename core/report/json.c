@@ -2,6 +2,7 @@
 // because cJSON's printer loses bits of a double and would need the whole tree in memory.
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/findings/winners.h"
 #include "core/judge/failure.h"
 #include "core/report/report.h"
 #include "core/view/command.h"
@@ -134,7 +135,36 @@ static void change_member(Buf *out, Interval change) {
     buf_add(out, "}");
 }
 
-static void write_row(Buf *out, const Row *row) {
+static void index_member(Buf *out, const char *key, size_t variant) {
+    json_number_member(out, key, variant == NO_VARIANT ? NAN : (double)variant);
+}
+
+static void write_variant_value(Buf *out, const Standing *standing, size_t variant) {
+    Status status = standing_status(standing, variant);
+    buf_add(out, "{");
+    json_number_member(out, "center", standing->centers[variant]);
+    json_number_member(out, "diff", standing_diff(standing, variant));
+    json_string_member(out, "status", status == STATUS_COUNT ? NULL : status_word(status));
+    json_write_key(out, "tie");
+    buf_add(out, variant_set_has(standing->ties, variant) ? "true}" : "false}");
+}
+
+static void standing_members(Buf *out, const Row *row) {
+    Standing standing = standing_of(row);
+    json_write_key(out, "values");
+    buf_add(out, "[");
+    for (size_t variant = 0; variant < standing.count; variant++) {
+        json_separate(out, " ");
+        write_variant_value(out, &standing, variant);
+    }
+    buf_add(out, "]");
+    index_member(out, "best", standing.best);
+    index_member(out, "cmp_side", row_worst_pair(row)->group->sources[CMP]);
+}
+
+// Among variants, the keys of a pair describe the worst one, so that no reader of those misses it.
+static void write_row(Buf *out, const Row *first) {
+    const Row *row = row_worst_pair(first);
     buf_add(out, "{");
     group_members(out, row->group, row);
     json_write_key(out, "axes");
@@ -157,6 +187,8 @@ static void write_row(Buf *out, const Row *row) {
     json_write_key(out, "warnings");
     json_write_strings(out, &notes, " ");
     strings_release(&notes);
+    if (first->group->has_variants)
+        standing_members(out, first);
     buf_add(out, "}");
 }
 
@@ -179,8 +211,10 @@ static const char *main_metric(const Comparison *comparison) {
 static void view_members(Buf *out, const Selection *selection) {
     Buf text = {0};
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        text_sanitize(&text, selection->comparison->paths[side]);
-        json_string_member(out, side == REF ? "ref" : "cmp", buf_text(&text));
+        text_sanitize(&text,
+                      selection->comparison->paths[comparison_source(selection->comparison, side)]);
+        json_string_member(out, side == REF ? "ref" : "cmp",
+                           side == CMP && selection->has_variants ? NULL : buf_text(&text));
         buf_truncate(&text, 0);
     }
     json_string_member(out, "rule", selection->view->criteria.rule->name);
@@ -189,10 +223,12 @@ static void view_members(Buf *out, const Selection *selection) {
     buf_truncate(&text, 0);
     for (Side side = 0; side < SIDE_COUNT; side++) {
         comparison_name_side(selection->comparison, side, &text);
-        json_string_member(out, side == REF ? "ref_title" : "cmp_title", buf_text(&text));
+        json_string_member(out, side == REF ? "ref_title" : "cmp_title",
+                           side == CMP && selection->has_variants ? NULL : buf_text(&text));
         buf_truncate(&text, 0);
     }
-    command_for_view(selection->view, selection->comparison->paths, &text);
+    command_for_view(selection->view, selection->comparison->paths,
+                     selection->comparison->path_count, &text);
     json_string_member(out, "command", buf_text(&text));
     buf_release(&text);
 }
@@ -266,6 +302,8 @@ static void write_pivot_line(Buf *out, const Pivot *pivot, const PivotCell *cell
     }
     buf_add(out, "}");
     json_number_member(out, "rows", (double)totals_rows(&cell->totals));
+    if (cell->ranking)
+        index_member(out, "winner", ranking_winner(cell->ranking));
     json_number_member(out, "best", cell->best ? cell->best->verdict.diff : NAN);
     json_number_member(out, "worst", cell->worst ? cell->worst->verdict.diff : NAN);
     json_write_key(out, "summary");
@@ -303,10 +341,67 @@ static void write_gate(Buf *out, const GateResult *gate) {
     buf_add(out, "}");
 }
 
+static void write_side(Buf *out, const Selection *selection, size_t variant) {
+    const Comparison *comparison = selection->comparison;
+    const Ranking *ranking = &selection->ranking;
+    bool is_present = variant_set_has(ranking->present, variant);
+    char *path =
+        text_printf_clean("%s", comparison->paths[comparison->variants.items[variant].source]);
+    buf_add(out, "{");
+    json_string_member(out, "title", comparison_variant_title(comparison, variant));
+    json_string_member(out, "path", path);
+    json_number_member(out, "geomean", ranking_ratio(ranking, variant, ranking->baseline));
+    json_number_member(out, "worst", is_present ? ranking_worst(ranking, variant) : NAN);
+    json_number_member(out, "wins", (double)ranking->scores[variant].wins);
+    json_number_member(out, "ties", (double)ranking->scores[variant].ties);
+    buf_add(out, "}");
+    free(path);
+}
+
+static void write_winners(Buf *out, const Winners *winners) {
+    for (size_t i = 0; i < winners->win_count + (winners->rest_rows > 0); i++) {
+        const Win *win = i < winners->win_count ? &winners->wins[i] : NULL;
+        json_separate(out, "\n  ");
+        buf_add(out, "{");
+        group_members(out, winners->group, NULL);
+        index_member(out, "side", win ? win->variant : winners->rest);
+        json_write_key(out, "region");
+        if (win)
+            write_region(out, &win->region);
+        else
+            buf_add(out, "null");
+        json_number_member(out, "rows", (double)(win ? win->region.row_count : winners->rest_rows));
+        json_number_member(out, "exceptions", win ? 0 : (double)winners->exceptions);
+        buf_add(out, "}");
+    }
+}
+
+static void variant_members(Buf *out, const Selection *selection) {
+    buf_add(out, ",\n \"sides\": [");
+    for (size_t variant = 0; variant < selection->comparison->variants.count; variant++) {
+        json_separate(out, "\n  ");
+        write_side(out, selection, variant);
+    }
+    buf_add(out, "]");
+    index_member(out, "baseline", comparison_variant(selection->comparison, REF));
+    json_number_member(out, "common_rows", (double)selection->ranking.common);
+    json_number_member(out, "per_row_ratio", ranking_gain(&selection->ranking));
+    buf_add(out, ",\n \"winners\": [");
+    for (size_t at = 0; at < selection->counted.count;) {
+        Winners winners;
+        at += winners_init(&winners, selection->counted.items + at, selection->counted.count - at);
+        write_winners(out, &winners);
+        winners_release(&winners);
+    }
+    buf_add(out, "]");
+}
+
 void report_json(const Report *report, Buf *out) {
     const Selection *selection = report->selection;
     buf_add(out, "{\"schema\": 1");
     view_members(out, selection);
+    if (selection->has_variants)
+        variant_members(out, selection);
     buf_add(out, ",\n \"conclusion\": ");
     write_conclusion(out, selection);
     buf_add(out, ",\n \"gate\": ");

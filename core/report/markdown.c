@@ -8,24 +8,16 @@
 #include "core/report/row_table.h"
 #include "core/view/explain.h"
 
-static void add_name(GfmTable *table, const char *name, bool is_header, bool is_right) {
-    gfm_cell(&table->cells, name);
-    if (is_header)
-        gfm_table_add_column(table, "", is_right);
-    else
-        gfm_table_end_cell(table);
-}
-
 static size_t fill_lines(const Selection *selection, size_t limit, GfmTable *table) {
     const Pivot *pivot = &selection->pivot;
     for (size_t axis = 0; axis < pivot->axis_count; axis++)
-        add_name(table, pivot->axes[axis].name, true, false);
+        gfm_table_add_name(table, pivot->axes[axis].name, true, false);
     for (size_t i = 0; i < PIVOT_COLUMN_COUNT; i++)
         gfm_table_add_column(table, pivot_columns[i].header, true);
     for (size_t line = 0; line < pivot->cells.count && line < limit; line++) {
         const PivotCell *cell = &pivot->cells.items[line];
         for (size_t axis = 0; axis < pivot->axis_count; axis++)
-            add_name(table, pivot_value(pivot, cell, axis)->label, false, false);
+            gfm_table_add_name(table, pivot_value(pivot, cell, axis)->label, false, false);
         for (size_t i = 0; i < PIVOT_COLUMN_COUNT; i++) {
             buf_add(&table->cells,
                     pivot_column_cell(&pivot_columns[i], selection->metric, cell).text);
@@ -49,11 +41,11 @@ static void add_tile(const Report *report, const PivotCell *cell, GfmTable *tabl
 static size_t fill_grid(const Report *report, size_t limit, GfmTable *table) {
     const Pivot *pivot = &report->selection->pivot;
     const PivotAxis *down = &pivot->axes[0], *across = &pivot->axes[1];
-    add_name(table, down->name, true, false);
+    gfm_table_add_name(table, down->name, true, false);
     for (size_t column = 0; column < across->values.count; column++)
-        add_name(table, across->values.items[column].label, true, true);
+        gfm_table_add_name(table, across->values.items[column].label, true, true);
     for (size_t line = 0; line < down->values.count && line < limit; line++) {
-        add_name(table, down->values.items[line].label, false, false);
+        gfm_table_add_name(table, down->values.items[line].label, false, false);
         for (size_t column = 0; column < across->values.count; column++)
             add_tile(report, pivot_cell_at(pivot, line, column), table);
     }
@@ -235,13 +227,18 @@ typedef struct {
     const Report *report;
     VisibleRow *ranked;
     Limits limits;
+    Strings winners; // among variants, a line for each benchmark
     Buf text;
 } Fitting;
 
 static bool fits(Fitting *fitting) {
     size_t most = fitting->report->selection->view->max_bytes;
     buf_truncate(&fitting->text, 0);
-    write_within(fitting->report, fitting->ranked, &fitting->limits, &fitting->text);
+    if (fitting->report->selection->has_variants)
+        markdown_write_variants(fitting->report, &fitting->winners, &fitting->limits,
+                                &fitting->text);
+    else
+        write_within(fitting->report, fitting->ranked, &fitting->limits, &fitting->text);
     return !most || fitting->text.length <= most;
 }
 
@@ -274,7 +271,7 @@ static bool tighten(Fitting *fitting) {
                        .improvements = count + 1,
                        .setup = 1,
                        .regressions = count + 1,
-                       .findings = selection->findings.list.count + 1,
+                       .findings = selection->findings.list.count + fitting->winners.count + 1,
                        .is_tight = true};
     return lower_to_fit(fitting, &limits->rows, important) ||
            lower_to_fit(fitting, &limits->list_items, FEW_ITEMS) ||
@@ -289,6 +286,12 @@ static bool tighten(Fitting *fitting) {
 
 // A one-line report that fits LEAST_MAX_BYTES, whatever the counts.
 static void write_last_resort(const Report *report, Buf *out) {
+    if (report->selection->has_variants) {
+        buf_printf(out, "%sThe ranking is left out.\n",
+                   report->gate && report->gate->status != GATE_PASSED ? "The gate did not pass. "
+                                                                       : "");
+        return;
+    }
     const size_t *counts = report->selection->totals.counts;
     const Conclusion *conclusion = &report->selection->conclusion;
     bool is_both = conclusion->answer != ANSWER_INCOMPLETE &&
@@ -300,6 +303,8 @@ static void write_last_resort(const Report *report, Buf *out) {
 void report_markdown(const Report *report, Buf *out) {
     Fitting fitting = {report, selection_rank(report->selection),
                        .limits = {SIZE_MAX, SIZE_MAX, SIZE_MAX, 1, SIZE_MAX, SIZE_MAX, false}};
+    if (report->selection->has_variants)
+        fitting.winners = markdown_describe_winners(report->selection);
     const View *view = report->selection->view;
     bool may_fit_whole = !view->max_bytes || view->grouping.kind ||
                          report->selection->visible.count <= view->max_bytes / SHORTEST_ROW;
@@ -308,5 +313,6 @@ void report_markdown(const Report *report, Buf *out) {
     else
         write_last_resort(report, out);
     buf_release(&fitting.text);
+    strings_release(&fitting.winners);
     free(fitting.ranked);
 }

@@ -34,3 +34,9 @@ void markdown_write_gpu_time(const Report *report, size_t limit, Buf *out);
 void markdown_write_tail(const Report *report, const Limits *limits, Buf *out);
 // Items of plain text, as many as the limit allows, and then a count of the rest.
 void markdown_write_list(const Strings *items, size_t limit, Buf *out);
+
+// markdown_variants.c: the whole report for three variants or more. `winners` are the lines that
+// markdown_describe_winners gives, which the caller releases.
+Strings markdown_describe_winners(const Selection *selection);
+void markdown_write_variants(const Report *report, const Strings *winners, const Limits *limits,
+                             Buf *out);

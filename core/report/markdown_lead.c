@@ -30,7 +30,7 @@ void markdown_write_counts(const Report *report, const Totals *totals, StatusSet
 }
 
 void markdown_write_benchmark(const Report *report, const Group *group, Buf *out) {
-    if (report->selection->comparison->inputs->files.count > 1) {
+    if (comparison_has_several_files(report->selection->comparison)) {
         gfm_name(out, group->file);
         buf_add(out, ": ");
     }

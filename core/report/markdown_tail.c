@@ -77,7 +77,8 @@ static void write_uncompared(const Report *report, size_t limit, Buf *out) {
     if (selection->conclusion.failures.count > REASONS_KEPT)
         vec_push(&items, string_printf("Failed: and %zu more",
                                        selection->conclusion.failures.count - REASONS_KEPT));
-    for (size_t k = 0; k < COUNT_OF(kinds); k++) {
+    // The tables of variants show what each one lacks.
+    for (size_t k = 0; k < COUNT_OF(kinds) && !selection->has_variants; k++) {
         for (size_t i = 0; i < selection->sections.count; i++) {
             const Section *section = &selection->sections.items[i];
             if (section->in_focus && totals_shown(&section->totals, kinds[k].status))
@@ -128,7 +129,8 @@ static void write_setup(const Selection *selection, Buf *out) {
     report_reason_legend(selection, 0, out);
     buf_add(out, "\n");
     Buf command = {0};
-    command_for_view(selection->view, selection->comparison->paths, &command);
+    command_for_view(selection->view, selection->comparison->paths,
+                     selection->comparison->path_count, &command);
     gfm_code_block(out, buf_text(&command));
     buf_release(&command);
 }

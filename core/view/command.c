@@ -74,6 +74,10 @@ static void add_criteria(const View *view, Buf *out) {
     }
     for (size_t i = 0; i < criteria->values.count; i++)
         add_option(out, "--value", criteria->values.names[i]);
+    for (size_t i = 0; i < MOST_VARIANTS && criteria->labels[i]; i++)
+        add_option(out, "--label", criteria->labels[i]);
+    if (criteria->baseline)
+        add_option(out, "--baseline", criteria->baseline);
     if (criteria->metric)
         add_option(out, "--metric", criteria->metric);
     // A tolerance selects the interval rule, and a project's file may hold one.
@@ -105,11 +109,11 @@ static void add_grouping(const Grouping *grouping, Buf *out) {
 
 // --compat changes the default display and sort, and the unit of --threshold-diff, so with it the
 // command always spells those out.
-void command_for_view(const View *view, const char *const roots[SIDE_COUNT], Buf *out) {
+void command_for_view(const View *view, const char *const *roots, size_t count, Buf *out) {
     buf_add(out, "nvtui");
-    for (Side side = roots[REF] == roots[CMP] ? CMP : REF; side < SIDE_COUNT; side++) {
-        buf_add(out, roots[side][0] == '-' && roots[side][1] ? " ./" : " ");
-        text_shell_quote(out, roots[side]);
+    for (size_t i = 0; i < count; i++) {
+        buf_add(out, roots[i][0] == '-' && roots[i][1] ? " ./" : " ");
+        text_shell_quote(out, roots[i]);
     }
     if (view->compat.option)
         add_option(out, "--compat", view->compat.option);

@@ -6,7 +6,7 @@
 #include "core/view/view.h"
 
 // The nvtui command that reproduces the view. Equal views give equal text.
-void command_for_view(const View *view, const char *const roots[SIDE_COUNT], Buf *out);
+void command_for_view(const View *view, const char *const *roots, size_t count, Buf *out);
 
 // The benchmark command that measures one row again. It is CMP's recorded command line (else REF's)
 // with the output, device, benchmark and axis options replaced, so that it never overwrites the

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/judge/failure.h"
+#include "core/judge/input_check.h"
 #include "core/view/finding_text.h"
 
 #include <strings.h>
@@ -123,7 +124,7 @@ static bool has_judged_rows(const Gate *gate, const Selection *selection) {
            (!(gate->statuses || gate->finding) || totals_judged(&selection->totals));
 }
 
-GateResult gate_apply(const Gate *gate, const Selection *selection) {
+static GateResult apply_to_pair(const Gate *gate, const Selection *selection) {
     const Conclusion *conclusion = &selection->conclusion;
     GateResult result = {0};
     add_reasons(&result.reasons, "unreadable", &conclusion->unreadable);
@@ -148,6 +149,57 @@ GateResult gate_apply(const Gate *gate, const Selection *selection) {
     }
     result.headline = buf_take(&headline);
     return result;
+}
+
+// The pair is matched and judged afresh, since a third source can change which states match.
+static GateResult apply_to_variant(const Gate *gate, const Selection *all, size_t variant) {
+    View *view = view_copy_for_pair(all->view, all->comparison, variant);
+    Error error;
+    Comparison *pair = comparison_open_pair(all->comparison, variant, &view->criteria, &error);
+    GateResult result = {.status = GATE_BLIND};
+    if (pair)
+        comparison_wait(pair, -1);
+    if (pair && inputs_check(pair, &error)) {
+        Selection selection;
+        selection_init(&selection, pair, view);
+        result = apply_to_pair(gate, &selection);
+        selection_release(&selection);
+    } else {
+        result.headline = string_printf("--fail-on cannot pass: %s", error.text);
+    }
+    comparison_free(pair);
+    view_release(view);
+    free(view);
+    return result;
+}
+
+// Every variant must pass against the baseline. The gravest result gives the headline.
+static GateResult apply_to_variants(const Gate *gate, const Selection *selection) {
+    const Comparison *all = selection->comparison;
+    size_t baseline = comparison_variant(all, REF);
+    GateResult total = {0};
+    for (size_t variant = 0; variant < all->variants.count; variant++) {
+        if (variant == baseline)
+            continue;
+        GateResult own = apply_to_variant(gate, selection, variant);
+        for (size_t i = 0; i < own.reasons.count + (own.status == GATE_BLIND); i++)
+            vec_push(&total.reasons,
+                     string_printf("%s against %s: %s", comparison_variant_title(all, variant),
+                                   comparison_variant_title(all, baseline),
+                                   i < own.reasons.count ? own.reasons.items[i] : own.headline));
+        total.is_met |= own.is_met;
+        if (!total.headline || own.status > total.status) {
+            free(total.headline);
+            total.headline = mem_string(own.headline);
+            total.status = own.status;
+        }
+        gate_result_release(&own);
+    }
+    return total;
+}
+
+GateResult gate_apply(const Gate *gate, const Selection *selection) {
+    return (selection->has_variants ? apply_to_variants : apply_to_pair)(gate, selection);
 }
 
 void gate_result_release(GateResult *result) {

@@ -29,7 +29,8 @@ typedef struct {
     Strings reasons; // none if it passed
 } GateResult;
 
-// The selection must have its findings and its conclusion.
+// The selection must have its findings and its conclusion. Three variants or more are each judged
+// again with the baseline, as a pair, which this waits for.
 GateResult gate_apply(const Gate *gate, const Selection *selection);
 void gate_result_release(GateResult *result);
 

@@ -118,7 +118,13 @@ static double worsening(const Row *row) {
     return row_status_of_rise(row) == STATUS_SLOW ? row->verdict.diff : -row->verdict.diff;
 }
 
-static void add_row(PivotCell *cell, const Row *row) {
+static void add_row(PivotCell *cell, const Row *row, Arena *arena) {
+    if (row->group->has_variants) {
+        cell->ranking = cell->ranking ? cell->ranking : arena_zeroed(arena, 1, sizeof(Ranking));
+        cell->totals.counts[row_worst_pair(row)->verdict.status]++;
+        ranking_add_row(cell->ranking, row);
+        return;
+    }
     totals_add_row(&cell->totals, row);
     if (isnan(row->verdict.diff))
         return;
@@ -188,7 +194,7 @@ void pivot_init(Pivot *pivot, const View *view, const Row *const *rows, size_t c
         Bucket wanted = {0};
         for (size_t axis = 0; axis < MOST_GROUPING_AXES && axis < pivot->axis_count; axis++)
             wanted.slots[axis] = slot_of(&collectors[axis], rows[i], &pivot->arena);
-        add_row(&bucket_for(&buckets, wanted)->cell, rows[i]);
+        add_row(&bucket_for(&buckets, wanted)->cell, rows[i], &pivot->arena);
     }
     for (size_t axis = 0; axis < MOST_GROUPING_AXES && axis < pivot->axis_count; axis++)
         finish_axis(&pivot->axes[axis], &collectors[axis], &pivot->arena);

@@ -2,6 +2,7 @@
 // an axis form the group "(none)". A Pivot owns its lists, and borrows the rows.
 #pragma once
 
+#include "core/judge/ranking.h"
 #include "core/model/quantity.h"
 #include "core/view/totals.h"
 #include "core/view/view.h"
@@ -24,6 +25,7 @@ typedef struct {
     size_t at[MOST_GROUPING_AXES]; // an index into each axis's values
     Totals totals;
     const Row *best, *worst; // NULL if no row has a %Diff
+    Ranking *ranking;        // NULL unless the rows are of three variants or more
 } PivotCell;
 
 // All zeros is an empty one.

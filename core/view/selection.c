@@ -2,9 +2,11 @@
 
 #include "core/base/text.h"
 
-// A lone result has no changes to sort by.
+// A lone result has no changes to sort by, and among variants a slower one is no regression.
 static SortKey sort_key(const Selection *selection) {
     SortKey key = selection->view->sort;
+    if (key == SORT_TRIAGE && selection->has_variants)
+        return SORT_INPUT;
     return key <= SORT_ABSDIFF && selection->is_browsing ? SORT_INPUT : key;
 }
 
@@ -14,10 +16,14 @@ static void consider_row(Selection *selection, Section *section, const Row *row)
     selection->limits |= row->verdict.rule->limits;
     selection->counted.items[selection->counted.count++] = row;
     selection->ambiguous[row->verdict.reason] += row->verdict.status == STATUS_AMBG;
-    if (row_has_problem(row)) {
-        section->bad_sidecars++;
-        vec_push(&selection->bad_sidecars, row);
+    for (const Row *pair = row; pair; pair = pair->next_pair) {
+        if (row_has_problem(pair)) {
+            section->bad_sidecars++;
+            vec_push(&selection->bad_sidecars, pair);
+        }
     }
+    if (selection->has_variants)
+        ranking_add_row(&selection->ranking, row);
     if (!view_shows_status(view, row))
         return;
     selection->rows_after[STAGE_STATUS]++;
@@ -47,13 +53,16 @@ static void select_rows(Selection *selection, const Group *group) {
     Section section = {group, .in_focus = focus_includes(&view->focus, group)};
     for (size_t i = 0; i < group->row_count; i++) {
         rows_prefetch(group, i, offsetof(Row, evidence.sides));
-        if (!passes[i] || is_dropped(&view->compat, &group->rows[i]))
+        if (!passes[i] || is_dropped(&view->compat, &group->rows[i]) || group->rows[i].is_follower)
             continue;
         selection->scope.items[selection->scope.count++] = &group->rows[i];
         if (view->marked.count && !marks_include(&view->marked, &group->rows[i]))
             continue;
         selection->rows_after[STAGE_AXES]++;
-        totals_add_row(&section.totals, &group->rows[i]);
+        if (selection->has_variants)
+            section.totals.counts[row_worst_pair(&group->rows[i])->verdict.status]++;
+        else
+            totals_add_row(&section.totals, &group->rows[i]);
         if (!selection->metric)
             selection->metric = group->rows[i].info;
         if (section.in_focus)
@@ -69,15 +78,18 @@ static void select_rows(Selection *selection, const Group *group) {
 }
 
 static void select_group(Selection *selection, const Group *group) {
-    selection->rows_after[STAGE_INPUT] += group->row_count;
+    size_t count = group->row_count - group->follower_count;
+    if (!count)
+        return;
+    selection->rows_after[STAGE_INPUT] += count;
     NameMatch match = view_match_pattern(selection->view, group);
     selection->too_costly += match == NAME_TOO_COSTLY;
     if (match == NAME_HIDDEN)
         return;
-    selection->rows_after[STAGE_PATTERN] += group->row_count;
+    selection->rows_after[STAGE_PATTERN] += count;
     if (!view_lists_benchmark(selection->view, group))
         return;
-    selection->rows_after[STAGE_BENCHMARKS] += group->row_count;
+    selection->rows_after[STAGE_BENCHMARKS] += count;
     select_rows(selection, group);
 }
 
@@ -89,8 +101,11 @@ static bool has_kernels(const Selection *selection) {
 }
 
 void selection_init_rows(Selection *selection, const Comparison *comparison, const View *view) {
-    *selection = (Selection){comparison, view, rows_ref(comparison->rows),
+    *selection = (Selection){comparison,
+                             view,
+                             rows_ref(comparison->rows),
                              .is_browsing = comparison_is_browsing(comparison),
+                             .has_variants = comparison_has_variants(comparison),
                              .limits = view->criteria.rule->limits};
     size_t most = comparison->rows->row_count;
     vec_reserve(&selection->visible, most);
@@ -99,7 +114,7 @@ void selection_init_rows(Selection *selection, const Comparison *comparison, con
     for (size_t i = 0; i < comparison->rows->groups.count; i++)
         select_group(selection, comparison->rows->groups.items[i]);
     selection->metric = metric_or_time(selection->metric);
-    if (has_kernels(selection))
+    if (has_kernels(selection) && !selection->has_variants)
         gpu_time_init(&selection->gpu_time, selection->counted.items, selection->counted.count);
     visible_rows_sort_by_key(selection->visible.items, selection->visible.count,
                              sort_key(selection), view->reverse);
@@ -116,7 +131,8 @@ void selection_regroup(Selection *selection) {
 
 static void start_search(const Selection *selection, Finder *finder, const Row *const *rows,
                          size_t count) {
-    bool has_none = selection->view->compat.no_findings || selection->is_browsing;
+    bool has_none =
+        selection->view->compat.no_findings || selection->is_browsing || selection->has_variants;
     finder_start(finder, selection->comparison, rows, has_none ? 0 : count);
 }
 
@@ -129,7 +145,7 @@ void selection_start_search(Selection *selection, Finder *finder) {
 
 static void conclude(Selection *selection, const Findings *findings) {
     conclusion_release(&selection->conclusion);
-    if (!selection->is_browsing)
+    if (!selection->is_browsing && !selection->has_variants)
         conclusion_init(&selection->conclusion, selection->comparison, selection->scope.items,
                         selection->scope.count, findings);
 }
@@ -241,7 +257,7 @@ bool selection_has_several_devices(const Selection *selection, const Group *grou
 }
 
 void selection_name_benchmark(const Selection *selection, const Group *group, Buf *out) {
-    if (selection->comparison->inputs->files.count > 1)
+    if (comparison_has_several_files(selection->comparison))
         group_describe(group, out);
     else
         buf_add(out, group->name);

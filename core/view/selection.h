@@ -4,6 +4,7 @@
 
 #include "core/findings/findings.h"
 #include "core/judge/comparison.h"
+#include "core/judge/ranking.h"
 #include "core/model/quantity.h"
 #include "core/view/conclusion.h"
 #include "core/view/gpu_time.h"
@@ -35,6 +36,7 @@ typedef struct {
     const View *view;
     RowsRef *rows;         // a reference
     bool is_browsing;      // a lone result, with nothing to compare it with
+    bool has_variants;     // three or more, so that each row here is the first of a chain
     VEC(Section) sections; // in input order
     VEC(VisibleRow) visible;
     VEC(const Row *) bad_sidecars; // the rows in focus with a bad sidecar, in input order
@@ -42,10 +44,11 @@ typedef struct {
     // The rows that the regex, the benchmarks and the axis filters leave, whatever the display
     // filters: the focus, the marks, the statuses and the least %Diff. In input order.
     VEC(const Row *) scope;
-    Conclusion conclusion; // of the scope; none until the search is done, or when browsing
+    Conclusion conclusion; // of a pair's scope; none until the search is done
     bool is_searching_scope;
     Findings findings;              // in the counted rows; none until all are judged
     Totals totals;                  // in focus
+    Ranking ranking;                // of the counted rows, if it has variants
     const MetricInfo *metric;       // of the first row that has one, or that of a time
     Totals suite_totals;            // whatever the focus
     GpuTime gpu_time;               // of the counted rows

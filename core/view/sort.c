@@ -127,6 +127,11 @@ void visible_row_init(VisibleRow *entry, const Row *row, size_t section, size_t 
                           .order = (uint32_t)place | (row->states[CMP] ? 0 : 1U << 31)};
     if (keys[key].measure)
         keys[key].measure(entry);
+    for (const Row *pair = row->next_pair; pair && keys[key].measure; pair = pair->next_pair) {
+        VisibleRow other = {pair, .order = entry->order};
+        keys[key].measure(&other);
+        entry->size = fmax(entry->size, other.size); // a chain sorts by its largest
+    }
 }
 
 typedef struct {

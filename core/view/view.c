@@ -42,6 +42,8 @@ View *view_copy(const View *view) {
     memset(&copy->axis_filters, 0, sizeof copy->axis_filters);
     copy->marked = (Marks){0};
     copy->texts = (Arena){0};
+    copy->tolerance_settings = (ToleranceSettings){0};
+    copy->option_warnings = (Strings){0};
     copy->focus.benchmark = view->focus.benchmark ? mem_string(view->focus.benchmark) : NULL;
     Error parsed_before;
     view_set_pattern(copy, view_pattern(view), &parsed_before);
@@ -52,6 +54,16 @@ View *view_copy(const View *view) {
                              view->axis_filters.items[i].scope, &parsed_before);
     for (size_t i = 0; i < view->marked.count; i++)
         vec_push(&copy->marked, view->marked.items[i]);
+    return copy;
+}
+
+// The rows of a versus between benchmarks or files are named after all its values, so a pair's rows
+// have other names.
+View *view_copy_for_pair(const View *view, const Comparison *all, size_t variant) {
+    View *copy = view_copy(view);
+    copy->criteria = criteria_for_pair(&all->criteria, variant, &copy->texts);
+    if (all->criteria.matching.versus.kind != VERSUS_AXIS)
+        view_focus_on(copy, NULL, false);
     return copy;
 }
 
@@ -115,9 +127,13 @@ bool view_set_focus_devices(View *view, const char *text, Error *error) {
 
 bool view_set_versus(View *view, const char *spec, Error *error) {
     Versus *versus = &view->criteria.matching.versus;
+    if (*spec && !versus_parse(versus, spec, &view->texts, error))
+        return false;
     if (!*spec)
         *versus = (Versus){0};
-    return !*spec || versus_parse(versus, spec, &view->texts, error);
+    view->criteria.baseline = NULL; // these named the variants that it replaces
+    memset((void *)view->criteria.labels, 0, sizeof view->criteria.labels);
+    return true;
 }
 
 void view_set_metric(View *view, const char *name) {
@@ -141,14 +157,28 @@ bool view_set_grouping(View *view, GroupingKind kind, const char *axes, Error *e
 }
 
 // A state that reports an error on both sides is SKIP, but is not to be hidden by default.
-bool view_shows_status(const View *view, const Row *row) {
+static bool has_shown_status(const View *view, const Row *row) {
     return status_set_has(view->statuses, row->verdict.status) ||
            (view->statuses == DEFAULT_STATUSES && row->failure);
 }
 
+bool view_shows_status(const View *view, const Row *row) {
+    return has_shown_status(view, row) ||
+           (row->next_pair && view_shows_status(view, row->next_pair));
+}
+
 // The tolerance keeps a change of exactly 5% from failing a 5% filter through rounding.
-bool view_shows_diff(const View *view, const Row *row) {
+static bool has_least_diff(const View *view, const Row *row) {
     return !(fabs(row->verdict.diff) * 100 < view->least_diff * (1 - 1e-12));
+}
+
+bool view_shows_diff(const View *view, const Row *row) {
+    if (!row->next_pair)
+        return has_least_diff(view, row);
+    for (const Row *pair = row; pair; pair = pair->next_pair)
+        if (has_shown_status(view, pair) && has_least_diff(view, pair))
+            return true;
+    return false;
 }
 
 void view_focus_on(View *view, const Group *group, bool with_devices) {

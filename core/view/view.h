@@ -3,7 +3,7 @@
 // what it points to, except for static data.
 #pragma once
 
-#include "core/judge/file_rows.h"
+#include "core/judge/comparison.h"
 #include "core/view/columns.h"
 #include "core/view/filter.h"
 #include "core/view/sort.h"
@@ -20,10 +20,6 @@ typedef struct {
     const char *axes[MOST_GROUPING_AXES];
     size_t axis_count;
 } Grouping;
-
-// Names that can be grouped by as if they were axes, unless a benchmark has an axis so named.
-#define BENCHMARK_AXIS "Benchmark"
-#define DEVICE_AXIS "Device"
 
 // What the user is looking at, as one value. Flags build it, keys edit it, and the screen and
 // every report render it. It owns what it points to, but for static data.
@@ -84,6 +80,9 @@ void view_release(View *view);
 // A copy that can be edited on its own. It borrows the strings of the grouping and the criteria, so
 // the original must outlive it. The caller releases and frees it.
 View *view_copy(const View *view);
+// A copy for comparison_open_pair: of the baseline and one other variant. It borrows from the
+// comparison too.
+View *view_copy_for_pair(const View *view, const Comparison *all, size_t variant);
 
 // Each setter leaves the view unchanged if it fails. An empty pattern removes the name filter.
 bool view_set_pattern(View *view, const char *pattern, Error *error);
@@ -107,7 +106,8 @@ void view_focus_on(View *view, const Group *group, bool with_devices);
 // Removes every filter, except the focus and the device lists.
 void view_clear_filters(View *view);
 
-// The status and %Diff filters hide a row but, unlike the others, leave it in the totals.
+// The status and %Diff filters hide a row but, unlike the others, leave it in the totals. A chain
+// of rows is shown if one of them passes both.
 bool view_shows_status(const View *view, const Row *row);
 bool view_shows_diff(const View *view, const Row *row);
 

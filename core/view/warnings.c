@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/judge/input_check.h"
 #include "core/view/pairing_advice.h"
+#include "core/view/variant_text.h"
 
 // Adds the message unless it is a duplicate, and releases the buffer. It quotes what the user
 // typed, so it is sanitised.
@@ -248,22 +249,41 @@ static const char *drift_warning(const Row *row) {
                : NULL;
 }
 
+// Among variants, it says which two REF and CMP are.
+static void add_for_pair(const Selection *selection, const Group *group, const char *message,
+                         Map *seen, Strings *messages) {
+    if (!message || !selection->has_variants) {
+        add_once(messages, seen, message);
+        return;
+    }
+    char *named = string_printf(
+        "%s (REF) and %s (CMP): %s",
+        comparison_variant_title(selection->comparison, group->sources[REF]),
+        comparison_variant_title(selection->comparison, group->sources[CMP]), message);
+    add_once(messages, seen, named);
+    free(named);
+}
+
+static void add_warnings_of(const Selection *selection, const Group *group, Map *seen,
+                            Strings *messages) {
+    add_for_pair(selection, group, group->axis_warning, seen, messages);
+    add_for_pair(selection, group, group->pairing_warning, seen, messages);
+    if (!selection->is_browsing)
+        add_once(messages, seen, drift_warning(first_measured(group)));
+    for (Side side = 0; side < SIDE_COUNT && !runs_decide(first_measured(group)); side++)
+        if (group->rows->runs[side].total == 1)
+            add_once(messages, seen, group->results[side]->lone_advice);
+    if (!selection->view->ignore_devices)
+        add_for_pair(selection, group, group->device_warning, seen, messages);
+}
+
 static void add_group_warnings(const Selection *selection, Strings *messages) {
     Map seen = {0};
     for (size_t i = 0; i < selection->sections.count; i++) {
         const Section *section = &selection->sections.items[i];
-        if (!section->in_focus)
-            continue;
-        add_once(messages, &seen, section->group->axis_warning);
-        add_once(messages, &seen, section->group->pairing_warning);
-        if (!selection->is_browsing)
-            add_once(messages, &seen, drift_warning(first_measured(section->group)));
-        for (Side side = 0; side < SIDE_COUNT && !runs_decide(first_measured(section->group));
-             side++)
-            if (section->group->rows->runs[side].total == 1)
-                add_once(messages, &seen, section->group->results[side]->lone_advice);
-        if (!selection->view->ignore_devices)
-            add_once(messages, &seen, section->group->device_warning);
+        for (const Group *group = section->group; group && section->in_focus;
+             group = group->next_pair)
+            add_warnings_of(selection, group, &seen, messages);
     }
     map_release(&seen);
 }
@@ -306,8 +326,9 @@ static void add_filter_warnings(const Selection *selection, Strings *messages) {
     }
     if (off_versus && comparison->criteria.matching.versus.spec)
         vec_push(messages,
-                 text_printf_clean("%zu benchmark%s without both of %s %s hidden", off_versus,
-                                   plural(off_versus), comparison->criteria.matching.versus.spec,
+                 text_printf_clean("%zu benchmark%s without %s of %s %s hidden", off_versus,
+                                   plural(off_versus), selection->has_variants ? "two" : "both",
+                                   comparison->criteria.matching.versus.spec,
                                    off_versus == 1 ? "is" : "are"));
     if (off_device)
         vec_push(messages,
@@ -375,6 +396,8 @@ void warnings_init(Warnings *warnings, const Selection *selection) {
     add_threshold_warnings(selection->view, &warnings->messages);
     add_tolerance_warnings(&selection->view->criteria.tolerances, &warnings->messages);
     add_filter_warnings(selection, &warnings->messages);
+    if (selection->has_variants)
+        warn_of_failed_variants(selection, &warnings->messages);
     add_group_warnings(selection, &warnings->messages);
     add_sidecar_warnings(selection, &warnings->messages);
     inputs_notes(selection->comparison, &warnings->messages);

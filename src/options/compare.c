@@ -125,6 +125,20 @@ APPLY(add_ignored_axis) {
     return *value || fail(error, "the name is empty");
 }
 
+APPLY(add_label) {
+    const char **labels = options->view.criteria.labels;
+    size_t count = 0;
+    for (; count < MOST_VARIANTS && labels[count]; count++)
+        if (text_equal(labels[count], value))
+            return fail(error, "'%s' is given twice", value);
+    if (count == MOST_VARIANTS)
+        return fail(error, "there are at most %d variants to name", MOST_VARIANTS);
+    labels[count] = value;
+    return *value || fail(error, "the name is empty");
+}
+
+SETS(set_baseline, view.criteria.baseline, value)
+
 APPLY(set_rule) {
     options->given.rule = true;
     options->view.criteria.rule = rule_find(value, error);
@@ -259,7 +273,10 @@ const Option comparison_options[] = {
      set_list_metrics},
     {NULL, 0, "value", "COLUMN", NULL, "a CSV table's column of measurements; repeats",
      add_value_column},
-    {NULL, 0, "versus", "AXIS=A,B", NULL, "inside one result, A's states against B's", set_versus},
+    {NULL, 0, "versus", "AXIS[=A,B,...]", NULL, "inside one result, A's states against B's",
+     set_versus},
+    {NULL, 0, "label", "NAME", NULL, "name the next source or value; repeats", add_label},
+    {NULL, 0, "baseline", "NAME", NULL, "the variant to compare the others with", set_baseline},
 
     {"Pairing", 0, "alias", "OLD=NEW", NULL, "rename a file, benchmark, axis or value; repeats",
      add_alias},
@@ -338,20 +355,21 @@ const Option general_options[] = {
 
 static bool add_path(Options *options, const char *path, bool after_dashes, Error *error) {
     (void)after_dashes;
-    if (options->path_count == SIDE_COUNT)
+    if (options->path_count == MOST_VARIANTS)
         return fail(error,
-                    "expected two paths, REF and CMP, and '%s' is a third; repeated runs go in "
+                    "at most %d paths can be compared, and '%s' is one more; repeated runs go in "
                     "their folders round-1, round-2 and so on",
-                    path);
+                    MOST_VARIANTS, path);
     options->paths[options->path_count++] = path;
     return true;
 }
 
 const Command command_compare = {
-    .synopsis = "[OPTIONS] REF CMP\n       nvtui [OPTIONS] RESULT",
+    .synopsis = "[OPTIONS] REF CMP\n       nvtui [OPTIONS] A B C...\n       nvtui [OPTIONS] RESULT",
     .about = "Compares two results of NVBench, Google Benchmark, pytest-benchmark, Nsight\n"
              "Compute or Nsight Systems, two CSV tables, or two folders of them. On a terminal\n"
              "it opens the explorer, where ? lists the keys. Otherwise it prints a report.\n"
+             "Three or more are ranked as variants, and compared with the first.\n"
              "Exit status: 0 done, 1 --fail-on was met, 2 trouble.\n",
     .tables = {comparison_options, general_options},
     .take_word = add_path,

@@ -55,7 +55,7 @@ typedef struct {
         bool omits_own_config_keys; // a printed config has only the keys that NVBench knows
         StatusSet exit_counts;      // the exit status is the number of rows with these statuses
     } compat;
-    const char *paths[SIDE_COUNT];
+    const char *paths[MOST_VARIANTS];
     size_t path_count;
     const Format *format; // or NULL
     const char *output;   // or NULL

@@ -78,6 +78,8 @@ static bool resolve_script(Options *options, Error *error) {
         options->fail_on.undecided)
         return fail(error, "the scripts that --compat stands in for have no tolerance, which "
                            "--fail-on regression and undecided need too");
+    if (options->path_count > SIDE_COUNT)
+        return fail(error, "--compat compares two paths, REF and CMP, as the scripts do");
     if (view->max_bytes)
         return fail(error, "--max-bytes is for nvtui's own report, not --compat's");
     set_script_switches(options, script);
@@ -127,6 +129,11 @@ static bool check_devices(const Options *options, Error *error) {
 }
 
 static bool check_versus(const Options *options, Error *error) {
+    const Criteria *criteria = &options->view.criteria;
+    if (options->command->name && (criteria->baseline || criteria->labels[SIDE_COUNT]))
+        return fail(error,
+                    "%s compares two sides, so it takes no --baseline and two labels at most",
+                    options->command->name);
     return !options->view.criteria.matching.versus.spec ||
            (!options->command->name && options->path_count < SIDE_COUNT) ||
            fail(error, "--versus compares inside one result, so it takes one path");
@@ -168,7 +175,8 @@ bool options_check_paths(Options *options, Error *error) {
         return fail(error, "expected two paths, REF and CMP: two results, or two folders of them");
     if (options->path_count == 1)
         return take_lone_path(options, error);
-    if (text_equal(options->paths[REF], "-") && text_equal(options->paths[CMP], "-"))
-        return fail(error, "only one side can come from standard input");
-    return true;
+    size_t piped = 0;
+    for (size_t i = 0; i < options->path_count; i++)
+        piped += text_equal(options->paths[i], "-");
+    return piped < 2 || fail(error, "only one side can come from standard input");
 }

@@ -148,8 +148,8 @@ def test_versus_accounts_for_what_it_leaves_out():
 @pytest.mark.parametrize(
     "spec, message",
     [
-        ("T", "an axis and two of its values"),
-        ("T=F32,F64,I32", "an axis and two of its values"),
+        ("T=F32", "two or more of its values"),
+        ("=F32,F64", "expected an axis"),
         ("Elements=2^16,65536", "are the same"),
         ("Elemnts=1,2", "nearest: Elements{io}"),
         ("T=F32,F65", "no state has T=F65; nearest: F64"),

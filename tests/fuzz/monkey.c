@@ -17,7 +17,8 @@ static void press(Explorer *explorer, unsigned char byte, unsigned char place) {
 static bool matches_fresh_comparison(const Explorer *explorer) {
     Error error;
     Comparison *fresh =
-        comparison_open(explorer->comparison->paths, &explorer->view->criteria, 1, NULL, &error);
+        comparison_open_paths(explorer->comparison->paths, explorer->comparison->path_count,
+                              &explorer->view->criteria, 1, NULL, &error);
     comparison_wait(fresh, -1);
     Selection wanted;
     selection_init(&wanted, fresh, explorer->view);
@@ -40,22 +41,25 @@ static bool matches_fresh_comparison(const Explorer *explorer) {
 }
 
 void monkey_run(const char *steps, size_t length) {
-    static const char *const roots[] = {SOURCE_DIR "/fixtures/before",
-                                        SOURCE_DIR "/fixtures/after"};
+    static const char *const roots[] = {SOURCE_DIR "/fixtures/before", SOURCE_DIR "/fixtures/after",
+                                        SOURCE_DIR "/fixtures/after/sort"};
+    size_t root_count = length % 3 ? SIDE_COUNT : COUNT_OF(roots);
     View view;
     Error error;
     Explorer explorer;
     Grid grid = {0};
     view_init(&view);
-    explorer_init(&explorer, comparison_open(roots, &view.criteria, 2, NULL, &error), &view,
+    explorer_init(&explorer,
+                  comparison_open_paths(roots, root_count, &view.criteria, 2, NULL, &error), &view,
                   (Preferences){.roofs = DEFAULT_ROOFS});
     comparison_wait(explorer.comparison, length % 8 ? -1 : 0); // some start while it loads
     explorer_reselect(&explorer);
     for (size_t i = 0; i + 1 < length; i += 2) {
         unsigned char size = (unsigned char)steps[i + 1];
-        explorer_collect(&explorer);
-        frame_draw(&explorer, grid_reset(&grid, 1 + size * 7 % 170, 1 + size % 47));
-        press(&explorer, (unsigned char)steps[i], size);
+        Explorer *active = explorer_active(&explorer);
+        explorer_collect(active);
+        frame_draw(active, grid_reset(&grid, 1 + size * 7 % 170, 1 + size % 47));
+        press(active, (unsigned char)steps[i], size);
     }
     while (explorer_is_busy(&explorer))
         explorer_collect(&explorer);

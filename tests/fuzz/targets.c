@@ -247,7 +247,7 @@ static void fuzz_options(const char *text, size_t length) {
     if (!options_parse(&options, count, words, &error))
         require(text_is_clean(error.text));
     else if (options.request == RUN_COMMAND && !options.command->name)
-        command_for_view(&options.view, options.paths, &command);
+        command_for_view(&options.view, options.paths, options.path_count, &command);
     require(text_is_clean(buf_text(&command)));
     buf_release(&command);
     options_release(&options);

@@ -11,6 +11,7 @@
 #include "ui/frame.h"
 #include "ui/panels/panel.h"
 #include "ui/screens/screen.h"
+#include "ui/screens/variants.h"
 #include "ui/terminal.h"
 
 #include <stdlib.h>
@@ -141,6 +142,11 @@ static void warn_if_too_long(Explorer *explorer, const Format *format, size_t si
 
 static void write_rows(Explorer *explorer, const Report *report, const char *what,
                        const char *path) {
+    if (picture_is_named(path) && report->selection->has_variants) {
+        explorer_error(explorer,
+                       "This table has no picture. H, C and Enter have, and so has a pair (o).");
+        return;
+    }
     if (picture_is_named(path)) {
         DiffChart chart;
         diff_chart_init(&chart, report->selection);
@@ -171,7 +177,7 @@ static void write_marked(Explorer *explorer, const char *path) {
 // A picture of the samples needs only the current row, so it does not wait for the others to load.
 static void export_view(Explorer *explorer, const char *path) {
     if (picture_is_named(path) && explorer->shows_samples && explorer_row(explorer))
-        sample_view.picture(explorer, write_figure, path);
+        screen_as_shown(explorer, &sample_view)->picture(explorer, write_figure, path);
     else
         explorer_defer(explorer, write_view, path);
 }
@@ -211,6 +217,9 @@ void copy_rerun(Explorer *explorer) {
     const Row *row = explorer_highlighted_row(explorer);
     Buf command = {0};
     Error error = {"There is no row to rerun."};
+    Row pair;
+    if (row && explorer->selection.has_variants)
+        row = variant_cursor_row(explorer, row, &pair) ? &pair : NULL;
     if (row && rerun_command(row, &command, &error))
         explorer_message(explorer, "Copied %s: %s", clipboard_copy(&command), buf_text(&command));
     else

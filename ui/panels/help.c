@@ -36,7 +36,30 @@ static Area help_line(Area area, int line, int per_column, int scrolled) {
     return area_line(column, line % per_column - scrolled);
 }
 
-static const char *const glossary[][2] = {
+// A heading, which has no second text, or a word and its meaning.
+typedef const char *const Definition[2];
+
+// Among three variants or more, the help starts with these.
+static Definition variant_help[] = {
+    {"Variants", NULL},
+    {"h l", "choose a variant's column; the rule above the table describes it"},
+    {"b", "make that variant the baseline, which the changes are against"},
+    {"o", "open it against the baseline, as a pair; Esc returns"},
+    {"F", "the whole ranking, and where each wins; Enter opens a region"},
+    {"H", "a map of the winners in the current row's benchmark"},
+    {"C", "all their curves, along an axis that x chooses"},
+    {"Enter", "all their histograms; z zooms in on the chosen variant"},
+    {"v", "values instead of changes"},
+    {"Tab", "choose one benchmark, to rank the variants on it alone"},
+    {"* =", "a row's best, and those whose intervals overlap that of the best"},
+    {"Geomean", "against the baseline, over the rows that all variants have"},
+    {"Worst", "the worst of those rows against the baseline, or the row's best"},
+    {"wins", "a variant wins a region if it is the best or tied in every row"},
+    {"gain", "of each row's best over the best variant; a tie gains nothing"},
+    {"", NULL},
+};
+
+static Definition glossary[] = {
     {"Words", NULL},
     {"REF CMP", "the baseline, and the change"},
     {"SLOW FAST", "CMP is clearly worse, or clearly better"},
@@ -55,23 +78,26 @@ static const char *const glossary[][2] = {
     {"geomean", "the geometric mean of CMP over REF, whatever the statuses"},
 };
 
-static void draw_glossary(Area area, int top) {
-    for (size_t i = 0; i < COUNT_OF(glossary); i++) {
-        Area line = area_inset(area_line(area, top + (int)i));
-        if (!glossary[i][1]) {
-            put_text(&line, INK_ACCENT | BOLD, glossary[i][0]);
+static void draw_definitions(Area area, int top, Definition *list, int count) {
+    for (int i = 0; i < count; i++) {
+        Area line = area_inset(area_line(area, top + i));
+        if (!list[i][1]) {
+            put_text(&line, INK_ACCENT | BOLD, list[i][0]);
             continue;
         }
-        put_format(&line, BOLD, " %-*s", KEYS_WIDTH - 1, glossary[i][0]);
-        put_text(&line, INK_PLAIN, glossary[i][1]);
+        put_format(&line, BOLD, " %-*s", KEYS_WIDTH - 1, list[i][0]);
+        put_text(&line, INK_PLAIN, list[i][1]);
     }
 }
 
 static void draw_help(Explorer *explorer, Area area) {
     int columns = clamp_int(area.width / HELP_COLUMN, 1, MOST_HELP_COLUMNS);
     int per_column = max_int(1, (help_lines() + columns - 1) / columns), at = 0;
-    int scrolled = place_page(explorer, &area, "Keys", per_column + 1 + (int)COUNT_OF(glossary));
-    draw_glossary(area, per_column + 1 - scrolled);
+    int lead = explorer->selection.has_variants ? (int)COUNT_OF(variant_help) : 0;
+    int scrolled =
+        place_page(explorer, &area, "Keys", lead + per_column + 1 + (int)COUNT_OF(glossary)) - lead;
+    draw_definitions(area, -scrolled - lead, variant_help, lead);
+    draw_definitions(area, per_column + 1 - scrolled, glossary, (int)COUNT_OF(glossary));
     for (const Binding *binding = key_table; binding->help; binding++) {
         if (!*binding->help)
             continue;

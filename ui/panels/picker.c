@@ -167,6 +167,8 @@ static void add_unique(UniqueSpecs *unique, char *spec) {
 }
 
 static void add_value_pairs(UniqueSpecs *unique, const Axis *axis) {
+    if (axis->value_count > SIDE_COUNT && axis->value_count <= MOST_VARIANTS)
+        add_unique(unique, string_printf("%.*s", (int)axis_bare_length(axis->name), axis->name));
     size_t count = axis->value_count < MOST_VALUES_PAIRED ? axis->value_count : MOST_VALUES_PAIRED;
     for (size_t i = 0; i < count * count; i++) {
         const AxisValue *ref = axis->values[i / count], *cmp = axis->values[i % count];
@@ -202,7 +204,7 @@ static Strings versus_choices(const Comparison *comparison) {
 void open_versus_picker(Explorer *explorer) {
     if (explorer->comparison->is_lone)
         open_picker(explorer,
-                    (Picker){"Compare inside the result: AXIS=REF,CMP",
+                    (Picker){"Compare inside the result: AXIS=REF,CMP, or AXIS for all its values",
                              versus_choices(explorer->comparison), .choose = set_versus,
                              .takes_any = true},
                     explorer->view->criteria.matching.versus.spec);

@@ -4,6 +4,7 @@
 #include "core/view/finding_text.h"
 #include "ui/navigation.h"
 #include "ui/screens/screen.h"
+#include "ui/screens/variants.h"
 
 #include <limits.h>
 
@@ -200,6 +201,10 @@ void findings_focus_on_current(Explorer *explorer) {
 }
 
 void findings_toggle_focus(Explorer *explorer) {
+    if (explorer->selection.has_variants) {
+        screen_open(explorer, &ranking_screen);
+        return;
+    }
     bool had_focus = explorer->pane == PANE_FINDINGS;
     findings_finish_search(explorer);
     screen_show(explorer, &table_screen);

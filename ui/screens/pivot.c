@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/chart/heat_chart.h"
 #include "core/view/axis_choices.h"
+#include "core/view/variant_text.h"
 #include "ui/cell_canvas.h"
 #include "ui/navigation.h"
 #include "ui/panels/panel.h"
@@ -42,6 +43,17 @@ static void choose_default_axes(Explorer *explorer, size_t wanted) {
     strings_release(&names);
 }
 
+// A map of winners is of one benchmark, since each benchmark's variant is chosen on its own.
+static void focus_for_winners(Explorer *explorer) {
+    const Row *row = explorer_row(explorer);
+    if (!explorer->selection.has_variants || !row || explorer->view->focus.benchmark ||
+        explorer->selection.sections.count == 1)
+        return;
+    view_focus_on(explorer->view, row->group, false);
+    explorer->view->grouping = (Grouping){0};
+    explorer_reselect(explorer);
+}
+
 static void open_grouped(Explorer *explorer, const Screen *screen) {
     if (comparison_is_browsing(explorer->comparison)) {
         explorer_message(explorer, "That needs two sides. V compares inside this result.");
@@ -50,6 +62,8 @@ static void open_grouped(Explorer *explorer, const Screen *screen) {
     if (explorer->pane == PANE_FINDINGS)
         explorer->view->grouping.axis_count = 0;
     findings_focus_on_current(explorer);
+    if (screen == &heat_map_screen)
+        focus_for_winners(explorer);
     choose_default_axes(explorer, screen == &pivot_screen ? 1 : 2);
     screen_show(explorer, screen);
     *state_of(explorer) = (Cursors){0};
@@ -146,10 +160,11 @@ static void draw_title(const Explorer *explorer, Area line, const char *name,
 }
 
 enum { GAP = 2, LEAST_NAME = 8, LEAST_GAUGE = 6, WIDEST_GAUGE = 30, LINES_MEASURED = 500 };
+enum { MOST_COLUMNS = PIVOT_COLUMN_COUNT + MOST_VARIANTS };
 
 // The widths of the pivot's columns; 0 for one that is dropped.
 typedef struct {
-    int names[MOST_GROUPING_AXES], numbers[PIVOT_COLUMN_COUNT];
+    int names[MOST_GROUPING_AXES], numbers[MOST_COLUMNS];
     double gauge_scale;
 } Widths;
 
@@ -164,6 +179,21 @@ static const char *value_name(const Selection *selection, const PivotCell *cell,
     return buf_text(text);
 }
 
+static size_t column_count(const Selection *selection) {
+    return selection->has_variants ? variant_pivot_column_count(selection) : PIVOT_COLUMN_COUNT;
+}
+
+static const char *column_title(const Selection *selection, size_t column) {
+    return selection->has_variants ? variant_pivot_header(selection, column)
+                                   : pivot_columns[column].header;
+}
+
+static Label column_figure(const Selection *selection, const PivotCell *cell, size_t column) {
+    return selection->has_variants
+               ? variant_pivot_cell(selection, cell->ranking, column)
+               : pivot_column_cell(&pivot_columns[column], selection->metric, cell);
+}
+
 static Widths measure(const Selection *selection) {
     const Pivot *pivot = &selection->pivot;
     Widths widths = {.gauge_scale = log(1.1)};
@@ -175,10 +205,10 @@ static Widths measure(const Selection *selection) {
         for (size_t axis = 0; axis < pivot->axis_count; axis++)
             widths.names[axis] =
                 max_int(widths.names[axis], text_width(value_name(selection, cell, axis, &name)));
-        for (size_t i = 0; i < PIVOT_COLUMN_COUNT; i++)
-            widths.numbers[i] = max_int(
-                max_int(widths.numbers[i], text_width(pivot_columns[i].header)),
-                text_width(pivot_column_cell(&pivot_columns[i], selection->metric, cell).text));
+        for (size_t i = 0; i < column_count(selection); i++)
+            widths.numbers[i] =
+                max_int(max_int(widths.numbers[i], text_width(column_title(selection, i))),
+                        text_width(column_figure(selection, cell, i).text));
         widths.gauge_scale =
             fmax(widths.gauge_scale, fabs(cell->totals.log_sum) / (double)cell->totals.ratio_count);
     }
@@ -190,7 +220,7 @@ static int total_width(const Widths *widths) {
     int total = 0;
     for (size_t axis = 0; axis < MOST_GROUPING_AXES; axis++)
         total += widths->names[axis] ? widths->names[axis] + GAP : 0;
-    for (size_t i = 0; i < PIVOT_COLUMN_COUNT; i++)
+    for (size_t i = 0; i < MOST_COLUMNS; i++)
         total += widths->numbers[i] ? widths->numbers[i] + GAP : 0;
     return total - GAP;
 }
@@ -204,7 +234,7 @@ static void shrink_names(Widths *widths, int width, int floor) {
 // Shortens long names first, and then drops numeric columns from the right.
 static void fit(Widths *widths, int width) {
     shrink_names(widths, width, max_int(LEAST_NAME, width / 4));
-    for (size_t i = PIVOT_COLUMN_COUNT; i-- > 2 && total_width(widths) > width;)
+    for (size_t i = MOST_COLUMNS; i-- > 2 && total_width(widths) > width;)
         widths->numbers[i] = 0;
     shrink_names(widths, width, 1);
 }
@@ -215,12 +245,13 @@ static Area next_cell(Area *line, int width) {
     return cell;
 }
 
-static void draw_headers(const Pivot *pivot, const Widths *widths, Area line) {
+static void draw_headers(const Selection *selection, const Widths *widths, Area line) {
+    const Pivot *pivot = &selection->pivot;
     for (size_t axis = 0; axis < pivot->axis_count; axis++)
         put_name(next_cell(&line, widths->names[axis]), INK_ACCENT, pivot->axes[axis].name);
-    for (size_t i = 0; i < PIVOT_COLUMN_COUNT; i++) {
+    for (size_t i = 0; i < column_count(selection); i++) {
         Area cell = next_cell(&line, widths->numbers[i]);
-        put_right(&cell, INK_ACCENT, pivot_columns[i].header);
+        put_right(&cell, INK_ACCENT, column_title(selection, i));
     }
 }
 
@@ -237,13 +268,14 @@ static void draw_line(const Selection *selection, const PivotCell *cell, const W
         put_name(next_cell(&line, widths->names[axis]), INK_PLAIN,
                  value_name(selection, cell, axis, &name));
     buf_release(&name);
-    for (size_t i = 0; i < PIVOT_COLUMN_COUNT; i++) {
-        const PivotColumn *column = &pivot_columns[i];
-        Label text = pivot_column_cell(column, selection->metric, cell);
-        Style style = text_equal(column->header, "Geomean") ? change_ink(selection, cell) | BOLD
-                      : text_equal(text.text, "0")          ? INK_DIM
-                      : status_is_change(column->status)    ? status_ink(column->status) | BOLD
-                                                            : INK_PLAIN;
+    for (size_t i = 0; i < column_count(selection); i++) {
+        const PivotColumn *column = selection->has_variants ? NULL : &pivot_columns[i];
+        Label text = column_figure(selection, cell, i);
+        Style style = !column                                 ? INK_PLAIN
+                      : text_equal(column->header, "Geomean") ? change_ink(selection, cell) | BOLD
+                      : text_equal(text.text, "0")            ? INK_DIM
+                      : status_is_change(column->status)      ? status_ink(column->status) | BOLD
+                                                              : INK_PLAIN;
         Area number = next_cell(&line, widths->numbers[i]);
         put_right(&number, style, text.text);
     }
@@ -265,7 +297,7 @@ static void pivot_draw(Explorer *explorer, Area area) {
     draw_title(explorer, title, "Pivot", label_printf("%d/%d", list->cursor + 1, list->count).text);
     Widths widths = measure(selection);
     fit(&widths, area.width - 2);
-    draw_headers(pivot, &widths, area_inset(headers));
+    draw_headers(selection, &widths, area_inset(headers));
     for (int i = list->top; i < list_end(list); i++)
         draw_line(selection, &pivot->cells.items[i], &widths, area_inset(list_line(list, i)));
     if (explorer->pane == PANE_MAIN)
@@ -332,7 +364,9 @@ static void draw_readout(Explorer *explorer, Area area) {
     pivot_describe_cell(pivot, &place, &text);
     put_name(area_cut_top(&area, area.height > 1), BOLD, buf_text(&text));
     buf_truncate(&text, 0);
-    if (cell)
+    if (cell && cell->ranking)
+        ranking_describe_winner(&explorer->selection, cell->ranking, &text);
+    else if (cell)
         describe_totals(&explorer->selection, cell, &text);
     put_text(&area, INK_PLAIN, cell ? buf_text(&text) : "no rows");
     buf_release(&text);
@@ -353,7 +387,8 @@ static void heat_map_draw(Explorer *explorer, Area area) {
     Area title = area_cut_top(&area, area.height > 3);
     area = area_inset(area);
     int readout_height = clamp_int(area.height - 5, 0, 2), count = (int)pivot->axes[0].values.count;
-    HeatLayout layout = heat_layout(pivot, area.width, 0, area.height - readout_height);
+    HeatLayout layout =
+        heat_layout(&explorer->selection, area.width, 0, area.height - readout_height);
     Area map = area_cut_top(&area, layout.top + min_int(layout.lines, count + 1) + 1);
     List *lines = &cursors->lines, *columns = &cursors->columns;
     list_place(
@@ -362,7 +397,8 @@ static void heat_map_draw(Explorer *explorer, Area area) {
         count);
     list_place(columns, (Area){.width = layout.tile_width, .height = layout.columns},
                heat_column_count(pivot));
-    draw_title(explorer, title, "Heat map", scroll_marks(lines, columns).text);
+    draw_title(explorer, title, explorer->selection.has_variants ? "Winners" : "Heat map",
+               scroll_marks(lines, columns).text);
     HeatChart chart = {&explorer->selection, lines->top, columns->top, lines->cursor,
                        columns->cursor};
     CellCanvas cells = cell_canvas(map);

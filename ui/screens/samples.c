@@ -9,6 +9,7 @@
 #include "ui/panels/panel.h"
 #include "ui/screens/metrics_page.h"
 #include "ui/screens/screen.h"
+#include "ui/screens/variants.h"
 #include "ui/screens/verdict.h"
 
 #include <limits.h>
@@ -236,6 +237,10 @@ static void draw(Explorer *explorer, Area area) {
 
 enum { BIN_STEPS = 10, PAN_LIMIT = 1 << ZOOM_LIMIT };
 
+HistogramStyle samples_style(Explorer *explorer) {
+    return state_of(explorer)->style;
+}
+
 void samples_next_page(Explorer *explorer) {
     SampleView *state = state_of(explorer);
     state->page = (state->page + 1) % PAGE_COUNT;
@@ -253,6 +258,11 @@ static int bin_count(Explorer *explorer) {
 // Bins must be whole timer ticks and whole screen columns, so not every step changes their number.
 // This goes on to the next step that does.
 static void step_bins(Explorer *explorer, int direction) {
+    if (explorer->selection.has_variants) { // their histograms start with a bin for each column
+        int *coarseness = &state_of(explorer)->style.bin_step;
+        *coarseness = clamp_int(*coarseness + direction, -BIN_STEPS / 2, 0);
+        return;
+    }
     int *step = &state_of(explorer)->style.bin_step, from = *step, before = bin_count(explorer);
     for (*step += direction; abs(*step) <= BIN_STEPS; *step += direction)
         if ((bin_count(explorer) - before) * direction > 0)
@@ -323,7 +333,8 @@ void samples_open(Explorer *explorer) {
 
 void search_here(Explorer *explorer) {
     SampleView *state = state_of(explorer);
-    if (explorer->shows_samples && explorer_row(explorer) && state->page == PAGE_METRICS)
+    if (explorer->shows_samples && !explorer->selection.has_variants && explorer_row(explorer) &&
+        state->page == PAGE_METRICS)
         metrics_page_search(explorer, &state->metrics);
     else
         open_regex_prompt(explorer);
@@ -368,5 +379,10 @@ static void release(void *state) {
 }
 
 // It needs no `enter`, since the key table does not bind Enter here.
-const Screen sample_view = {
-    hints, draw, move, .state_size = sizeof(SampleView), .release = release, .picture = picture};
+const Screen sample_view = {hints,
+                            draw,
+                            move,
+                            .state_size = sizeof(SampleView),
+                            .release = release,
+                            .for_variants = &variant_samples,
+                            .picture = picture};

@@ -76,6 +76,13 @@ static void draw_readout(const ScalingChart *chart, Area line) {
     bool is_alone = chart->along->selection->is_browsing;
     put_format(&line, BOLD, "%.*s=%s", (int)axis_bare_length(name), name,
                row_value(row, chart->along->axis)->label);
+    if (chart->along->selection->has_variants) {
+        Buf winners = {0};
+        scaling_describe_crossovers(chart, &winners);
+        put_format(&line, INK_WARN, "  %s", buf_text(&winners));
+        buf_release(&winners);
+        return;
+    }
     for (Side side = is_alone ? CMP : REF; side < SIDE_COUNT; side++)
         put_format(
             &line, side_ink(side), "  %s%s",
@@ -91,7 +98,8 @@ static void draw_readout(const ScalingChart *chart, Area line) {
 static void draw_notes(const ScalingChart *chart, Area line) {
     Buf notes = {0};
     size_t unplaced = chart->along->unplaced;
-    scaling_describe_crossovers(chart, &notes);
+    if (!chart->along->selection->has_variants)
+        scaling_describe_crossovers(chart, &notes);
     if (unplaced)
         buf_printf(&notes, "%s%zu row%s not above 0 left out", notes.length ? "; " : "", unplaced,
                    plural(unplaced));
@@ -110,10 +118,13 @@ static void draw(Explorer *explorer, Area area) {
         ScalingChart chart = scaling_chart_around(&along, point);
         draw_title(explorer, &along, point, area_cut_top(&area, 1));
         draw_readout(&chart, area_cut_top(&area, 1));
-        draw_notes(&chart, area_cut_top(&area, area.height > 10));
+        bool has_variants = explorer->selection.has_variants;
+        draw_notes(&chart,
+                   area_cut_top(&area, area.height > 10 && (!has_variants || along.unplaced)));
         CellCanvas cells = cell_canvas(area_cut_top(&area, TALLEST_CHART));
-        if (cells.canvas.height >= LEAST_CHART_HEIGHT)
-            scaling_chart_draw(&chart, &cells.canvas, 0);
+        int top = has_variants ? scaling_draw_legend(&chart, &cells.canvas, 0) : 0;
+        if (cells.canvas.height - top >= LEAST_CHART_HEIGHT)
+            scaling_chart_draw(&chart, &cells.canvas, top);
     } else if (explorer_row(explorer)) {
         put_paragraph(
             &area, INK_PLAIN,

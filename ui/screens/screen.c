@@ -38,11 +38,15 @@ void screens_release(Explorer *explorer) {
     vec_release(&explorer->screen_states);
 }
 
+const Screen *screen_as_shown(const Explorer *explorer, const Screen *screen) {
+    return explorer->selection.has_variants && screen->for_variants ? screen->for_variants : screen;
+}
+
 const Screen *screen_in_focus(const Explorer *explorer) {
-    return explorer->shows_samples           ? &sample_view
+    return explorer->shows_samples           ? screen_as_shown(explorer, &sample_view)
            : explorer->pane == PANE_TREE     ? &tree_pane
            : explorer->pane == PANE_FINDINGS ? &findings_pane
-                                             : explorer->screen;
+                                             : screen_as_shown(explorer, explorer->screen);
 }
 
 void screen_set(Explorer *explorer, const Screen *screen) {
@@ -60,6 +64,8 @@ void screen_show(Explorer *explorer, const Screen *screen) {
 void screen_open(Explorer *explorer, const Screen *screen) {
     if (explorer->screen == screen && !explorer->shows_samples) {
         screen_show(explorer, &table_screen);
+    } else if (screen == &roofline_screen && explorer->selection.has_variants) {
+        explorer_message(explorer, "The roofline is for a pair. o opens one.");
     } else if (screen->open) {
         screen->open(explorer, screen);
     } else {
@@ -72,6 +78,11 @@ void screen_draw_empty(const Explorer *explorer, Area area) {
     area = area_part(area, 2, area.height > 6, area.width - 4, area.height);
     if (comparison_is_busy(explorer->comparison)) {
         put_paragraph(&area, INK_DIM, "No rows yet; still loading.");
+        return;
+    }
+    const char *unresolved = explorer->comparison->variants.problem.text;
+    if (*unresolved) {
+        put_paragraph(&area, BOLD, unresolved);
         return;
     }
     Error problem;
@@ -114,7 +125,7 @@ static const char *without_path(const char *name, int room) {
 void benchmark_label(const Selection *selection, const Group *group, int room, Buf *out) {
     Buf name = {0};
     group_describe_briefly(group, &name);
-    if (selection->comparison->inputs->files.count == 1) {
+    if (!comparison_has_several_files(selection->comparison)) {
         buf_add(out, without_path(buf_text(&name), room));
     } else {
         size_t start = out->length;

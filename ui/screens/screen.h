@@ -25,6 +25,7 @@ struct Screen {
     void (*drop_cache)(void *state); // frees what the state derived from the outgoing selection
     GroupingKind grouping;           // how the view groups rows while this screen is shown
     bool exports_picture;            // the export prompt suggests a picture instead of a report
+    const Screen *for_variants;      // takes its place among three variants or more
     // Replaces the default effect of the screen's key; see screen_open.
     void (*open)(Explorer *explorer, const Screen *screen);
     void (*click)(Explorer *explorer, int x, int y);
@@ -44,6 +45,8 @@ extern const Screen tree_pane, findings_pane, sample_view;
 void *screen_state(Explorer *explorer, const Screen *screen);
 void screens_drop_caches(Explorer *explorer);
 void screens_release(Explorer *explorer);
+// The screen, or the one that takes its place in this comparison.
+const Screen *screen_as_shown(const Explorer *explorer, const Screen *screen);
 // The screen or pane that gets the keys when no panel is open.
 const Screen *screen_in_focus(const Explorer *explorer);
 // Puts a screen in the main pane and gives it the focus. Call explorer_reselect or explorer_regroup
@@ -99,6 +102,7 @@ void gpu_time_draw(const Explorer *explorer, Area area);
 // Searches the metrics while their page is shown, and the benchmarks elsewhere.
 void search_here(Explorer *explorer);
 void samples_open(Explorer *explorer);
+HistogramStyle samples_style(Explorer *explorer);
 void samples_reset_scroll(Explorer *explorer);
 void samples_next_page(Explorer *explorer);
 void samples_fewer_bins(Explorer *explorer);

@@ -6,6 +6,7 @@
 #include "ui/navigation.h"
 #include "ui/screens/screen.h"
 #include "ui/screens/table_columns.h"
+#include "ui/screens/variants.h"
 
 typedef struct {
     int scrolled_axes; // the number of axis columns scrolled out to the left
@@ -184,4 +185,5 @@ static const char *hints(Explorer *explorer) {
            "n next change  y copy  ? help";
 }
 
-const Screen table_screen = {hints, draw, move, samples_open, sizeof(Table), .click = click};
+const Screen table_screen = {
+    hints, draw, move, samples_open, sizeof(Table), .for_variants = &variant_table, .click = click};

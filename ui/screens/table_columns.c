@@ -339,6 +339,8 @@ static void add_columns(TableLayout *layout, const Selection *selection) {
         add_axes(layout, selection, only_axes);
     else
         add_column(layout, COLUMN_ALL_AXES, 0, "Axes");
+    if (selection->has_variants) // their table adds its own figures
+        return;
     for (size_t i = 0; i < display->count; i++) {
         TableColumn *column =
             add_column(layout, COLUMN_NUMBER, i,

@@ -74,7 +74,7 @@ static void draw_node(const Explorer *explorer, const TreePane *tree, int index,
     Area rest = line, margin = area_cut_left(&rest, node_indent(node));
     if (node->kind == NODE_BENCHMARK)
         area_put(margin, 1, 0, node->is_open ? U'▾' : U'▸', INK_DIM);
-    if (comparison_is_browsing(explorer->comparison))
+    if (comparison_is_browsing(explorer->comparison) || explorer->selection.has_variants)
         put_right(&rest, INK_DIM, label_printf(" %zu ", totals_rows(&node->totals)).text);
     else
         put_totals(&rest, &node->totals);
@@ -160,7 +160,7 @@ void tree_rebuild(Explorer *explorer) {
     const Selection *selection = &explorer->selection;
     TreePane *tree = state_of(explorer);
     Branches branches = find_branches(selection);
-    if (selection->view->sort == SORT_TRIAGE)
+    if (selection->view->sort == SORT_TRIAGE && !selection->has_variants)
         vec_sort(&branches, by_triage);
     tree->nodes.count = 0;
     add_node(tree, (Node){NODE_ALL, .totals = selection->suite_totals}, true);

@@ -1,0 +1,190 @@
+// A greedy set cover. The variant that leads in most rows gets "the rest". The rows that it loses
+// are covered by boxes, each grown from one such row for as long as one variant leads in all of it.
+#include "core/findings/winners.h"
+
+#include "core/findings/internal.h"
+
+#include <string.h>
+
+// A step tries this many seeds at most, and fewer in a large benchmark, to bound its work.
+enum { MOST_SEEDS_A_STEP = 16, SEEDS_TIMES_ROWS = 2000 };
+
+typedef struct {
+    const Row **rows;    // those that some variant measured
+    VariantSet *leaders; // by row
+    bool *is_wanted;     // by row: the variant for the rest loses it, and no region has it yet
+    bool *is_covered;    // by row
+    size_t wanted_count;
+    Space space;
+    RowSums sums; // `weight` counts the rows that a variant loses, and `sum` the wanted ones
+} Cover;
+
+typedef struct {
+    bool *region;
+    size_t variant;
+    size_t wanted, size; // how many wanted rows it has, and how many in all
+} Box;
+
+static void aim_at(Cover *cover, size_t variant) {
+    cover->sums.count = cover->space.row_count;
+    for (uint32_t row = 0; row < cover->sums.count; row++) {
+        cover->sums.rows[row] = row;
+        cover->sums.terms[row] =
+            (WeightedSum){!variant_set_has(cover->leaders[row], variant), cover->is_wanted[row]};
+    }
+}
+
+// Adds the values that bring no lost row. On a numeric axis they must continue the range.
+static void widen(const Dimension *dimension, bool *kept, const WeightedSum *sums) {
+    double lost = sums[dimension->count].weight;
+    for (size_t i = 0; i < dimension->count; i++) {
+        lost += sums[i].weight;
+        kept[i] |= sums[i].weight == 0 && (!dimension->is_numeric || (i && kept[i - 1]));
+    }
+    for (size_t i = dimension->count; i-- > 1;)
+        kept[i - 1] |= kept[i] && sums[i - 1].weight == 0;
+    if (lost == 0)
+        memset(kept, true, dimension->count + 1);
+}
+
+// Widens the box along each dimension in turn, from `first` on. It is left with no wanted rows if
+// it has a lost one, as it may if two states have the same values.
+static void grow(Cover *cover, Box *box, size_t first) {
+    const Space *space = &cover->space;
+    for (size_t step = 0; step < space->dimension_count; step++) {
+        const Dimension *dimension = &space->dimensions[(first + step) % space->dimension_count];
+        region_sum_by_slot(space, box->region, &cover->sums);
+        widen(dimension, box->region + dimension->first, cover->sums.slot_sums + dimension->first);
+    }
+    region_count_misses(space, box->region, &cover->sums);
+    WeightedSum inside = {0};
+    for (size_t row = 0; row < space->row_count; row++) {
+        box->size += !cover->sums.misses[row];
+        inside = cover->sums.misses[row] ? inside : sum_add(inside, cover->sums.terms[row]);
+    }
+    box->wanted = inside.weight > 0 ? 0 : (size_t)inside.sum;
+}
+
+static void try_seed(Cover *cover, size_t seed, size_t variant, Box *best) {
+    aim_at(cover, variant);
+    for (size_t first = 0; first < cover->space.dimension_count; first++) {
+        Box box = {region_of_row(&cover->space, seed), .variant = variant};
+        grow(cover, &box, first);
+        if (box.wanted > best->wanted || (box.wanted == best->wanted && box.size > best->size))
+            *best = box;
+    }
+}
+
+// Of variants that cover as much, the one that ranks higher is kept.
+static Box best_box(Cover *cover, const Ranking *ranking) {
+    size_t seeds =
+        (size_t)clamp(SEEDS_TIMES_ROWS / (double)cover->space.row_count, 1, MOST_SEEDS_A_STEP);
+    size_t stride = (cover->wanted_count + seeds - 1) / seeds;
+    RankOrder order = ranking_order(ranking);
+    Box best = {0};
+    for (size_t i = 0; i < ranking->count; i++)
+        for (size_t row = 0, seen = 0; row < cover->space.row_count; row++)
+            if (cover->is_wanted[row] && seen++ % stride == 0 &&
+                variant_set_has(cover->leaders[row], order.variants[i]))
+                try_seed(cover, row, order.variants[i], &best);
+    return best;
+}
+
+// Restates the box as simply as its rows allow, and leaves its misses in the sums.
+static void simplify(Cover *cover, Box *box) {
+    const Space *space = &cover->space;
+    RowSet own = {.rows = arena_alloc(space->arena, space->row_count * sizeof(uint32_t))};
+    region_count_misses(space, box->region, &cover->sums);
+    for (uint32_t row = 0; row < space->row_count; row++)
+        if (!cover->sums.misses[row])
+            own.rows[own.count++] = row;
+    region_simplify(space, box->region, own, &cover->sums);
+}
+
+static Win take_box(Cover *cover, Box box, Winners *winners) {
+    simplify(cover, &box);
+    Win win = {box.variant, {.group = winners->group}};
+    win.region.restrictions = region_restrictions(&cover->space, box.region, &winners->arena,
+                                                  &win.region.restriction_count);
+    win.region.rows = arena_alloc(&winners->arena, cover->space.row_count * sizeof(Row *));
+    Ranking inside = {0};
+    for (size_t row = 0; row < cover->space.row_count; row++) {
+        if (cover->sums.misses[row])
+            continue;
+        win.region.rows[win.region.row_count++] = cover->rows[row];
+        ranking_add_row(&inside, cover->rows[row]);
+        cover->wanted_count -= cover->is_wanted[row];
+        cover->is_wanted[row] = false;
+        cover->is_covered[row] = true;
+    }
+    win.region.ratio = ranking_ratio(&inside, box.variant, winners->rest);
+    return win;
+}
+
+static void add_win(Winners *winners, Win win) {
+    size_t at = winners->win_count;
+    for (size_t i = 0; i < winners->win_count; i++)
+        at = winners->wins[i].variant == win.variant ? i + 1 : at;
+    memmove(&winners->wins[at + 1], &winners->wins[at], (winners->win_count++ - at) * sizeof win);
+    winners->wins[at] = win;
+}
+
+static size_t most_often_leading(const Ranking *ranking) {
+    RankOrder order = ranking_order(ranking);
+    size_t found = order.variants[0];
+    for (size_t i = 1; i < ranking->count; i++)
+        if (ranking_rows_lost(ranking, order.variants[i]) < ranking_rows_lost(ranking, found))
+            found = order.variants[i];
+    return found;
+}
+
+static void cover_init(Cover *cover, const Row *const *rows, size_t count, size_t rest,
+                       Arena *arena) {
+    *cover = (Cover){arena_alloc(arena, count * sizeof(Row *)),
+                     arena_alloc(arena, count * sizeof(VariantSet)),
+                     arena_zeroed(arena, count, sizeof(bool)),
+                     .is_covered = arena_zeroed(arena, count, sizeof(bool))};
+    Observation *observations = arena_zeroed(arena, count, sizeof *observations);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        Standing standing = standing_of(rows[i]);
+        if (standing.best == NO_VARIANT)
+            continue;
+        cover->rows[kept] = observations[kept].row = rows[i];
+        cover->leaders[kept] = standing_leaders(&standing);
+        cover->is_wanted[kept] = !variant_set_has(cover->leaders[kept], rest);
+        cover->wanted_count += cover->is_wanted[kept++];
+    }
+    space_init(&cover->space, observations, kept, arena);
+    cover->sums = row_sums_new(&cover->space);
+}
+
+size_t winners_init(Winners *winners, const Row *const *rows, size_t count) {
+    *winners = (Winners){rows[0]->group, .rest = NO_VARIANT};
+    Ranking ranking = {0};
+    size_t own = 0;
+    while (own < count && rows[own]->group == winners->group)
+        ranking_add_row(&ranking, rows[own++]);
+    if (!ranking.rows)
+        return own;
+
+    Arena scratch = {0};
+    Cover cover;
+    winners->rest = most_often_leading(&ranking);
+    cover_init(&cover, rows, own, winners->rest, &scratch);
+    while (cover.wanted_count && winners->win_count < MOST_WINS) {
+        Box box = best_box(&cover, &ranking);
+        if (!box.wanted)
+            break;
+        add_win(winners, take_box(&cover, box, winners));
+    }
+    for (size_t row = 0; row < cover.space.row_count; row++)
+        winners->rest_rows += !cover.is_covered[row];
+    winners->exceptions = cover.wanted_count;
+    arena_release(&scratch);
+    return own;
+}
+
+void winners_release(Winners *winners) {
+    arena_release(&winners->arena);
+}

@@ -1,0 +1,65 @@
+// Three or more variants in words and table cells, for the screens and the reports alike. All of it
+// is ASCII, but for titles and axis values. The functions append to the caller's buffer.
+#pragma once
+
+#include "core/findings/winners.h"
+#include "core/view/selection.h"
+
+#define MARK_BEST "*"
+#define MARK_TIE "="
+#define MARK_MIXED "~"
+
+static inline const char *variant_title(const Selection *selection, size_t variant) {
+    return comparison_variant_title(selection->comparison, variant);
+}
+
+// The letter that stands for a variant in a chart.
+static inline Label variant_letter(size_t variant) {
+    return label_printf("%c", 'A' + (int)variant);
+}
+
+// "a, b, c".
+void variants_describe(const Selection *selection, Buf *out);
+int variants_widest_title(const Selection *selection);
+
+// MARK_BEST, MARK_TIE or "".
+const char *standing_mark(const Standing *standing, size_t variant);
+// The variant's centre, or why it has none.
+Label standing_value(const Standing *standing, size_t variant);
+// Its change from the baseline, in at most 7 columns; empty if it has none or is the baseline.
+Label standing_change(const Standing *standing, size_t variant);
+// "4.480 us, -25.9% FAST; tied with b".
+void standing_describe(const Selection *selection, const Standing *standing, size_t variant,
+                       Buf *out);
+
+// A variant that works in only some of its runs can still win, so each gets a warning.
+void warn_of_failed_variants(const Selection *selection, Strings *messages);
+
+// The figures of a ranking, for each variant. Static data.
+typedef struct {
+    const char *header;
+    Label (*format)(const Ranking *ranking, size_t variant);
+} RankingColumn;
+
+enum { RANKING_COLUMN_COUNT = 5 };
+extern const RankingColumn ranking_columns[RANKING_COLUMN_COUNT];
+
+// "over 53 rows", or "over the 40 of 53 rows that all have".
+Label ranking_describe_rows(const Ranking *ranking);
+// What choosing the best for each row would gain, in a sentence without its full stop.
+void ranking_describe_gain(const Selection *selection, const Ranking *ranking, Buf *out);
+
+// For the rows of a pivot's cell. The winner's mark is MARK_MIXED if it loses one of them, MARK_TIE
+// if another variant loses none either, and otherwise "".
+const char *ranking_winner_mark(const Ranking *ranking);
+// "b wins over 4 rows, but loses 1; next is c, +3.1%".
+void ranking_describe_winner(const Selection *selection, const Ranking *ranking, Buf *out);
+// The columns of a pivot: the number of rows, the winner, and each variant against the baseline.
+size_t variant_pivot_column_count(const Selection *selection);
+const char *variant_pivot_header(const Selection *selection, size_t column);
+Label variant_pivot_cell(const Selection *selection, const Ranking *ranking, size_t column);
+
+// "the rest", "all rows", or "the rest, but for 3 rows".
+Label winners_describe_rest(const Winners *winners);
+// "cub: T=F64; operator: the rest".
+void winners_describe(const Selection *selection, const Winners *winners, Buf *out);

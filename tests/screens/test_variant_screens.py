@@ -1,0 +1,75 @@
+"""The explorer on three variants or more, at 80x24."""
+
+from pathlib import Path
+
+import pytest
+import variants as demo
+from program import needs_cairo, run
+from terminal import Terminal
+
+TILES = [f"tile-{tile}" for tile in demo.TILES]
+
+
+@pytest.fixture(autouse=True)
+def tiles(workspace):
+    demo.main(Path())
+
+
+def test_the_ranking_and_the_winners_lead_and_a_region_opens():
+    with Terminal(*TILES, size=(80, 24)) as terminal:
+        text = terminal.wait("tile-128 is best overall", "tile-128: T=F32; tile-64: the rest")
+        assert text.index("Ranking") < text.index("Where each wins") < text.index("1/16")
+        assert terminal.line("F64  2^28").split()[-3].endswith("%*")
+        terminal.type("Fjjjj\n")
+        terminal.wait("4 rows", "tile-128 is the best or tied in every row", "T{ct}=F32")
+        terminal.press("Escape")
+        terminal.wait("16 rows", "Enter its rows")
+        terminal.type("?")
+        assert "…" not in terminal.wait("make that variant the baseline", "down, up")
+
+
+def test_a_column_becomes_the_baseline_or_opens_as_a_pair():
+    with Terminal(*TILES, "-b", "scan", size=(80, 24)) as terminal:
+        terminal.type("b")
+        terminal.wait("baseline tile-64", gone=["judging"])
+        terminal.type("o")
+        terminal.wait("tile-64 is the baseline")
+        terminal.type("llo")
+        terminal.wait("tile-64 → tile-256", "8 rows", "Status")
+        terminal.type("epair.md\n")
+        terminal.wait("Wrote 8 rows")
+        terminal.press("Escape")
+        terminal.wait("Ranking", "─ tile-256: ")
+        terminal.type("eall.md\n")
+        terminal.wait("Wrote 8 rows to all.md")
+    assert Path("pair.md").read_text() == run("tile-64", "tile-256", "-b", "scan").stdout
+    assert Path("all.md").read_text() == run(*TILES, "-b", "scan", "--baseline", "tile-64").stdout
+
+
+@needs_cairo
+def test_the_map_the_curves_and_the_histograms():
+    with Terminal(*TILES, size=(80, 24)) as terminal:
+        terminal.type("ebars.svg\n")
+        terminal.wait("This table has no picture")
+        terminal.type("H")
+        terminal.wait("Winners by T and Elements · scan")
+        assert terminal.line(" F64 ").split()[-2:] == ["tile-64", "tile-64"]
+        terminal.type("Cj")
+        terminal.wait("T=F64", "tile-64 wins throughout", "D tile-256", "vs best")
+        terminal.type("lll\n")
+        text = terminal.wait("Elements=2^28", "▸ tile-64")
+        columns = [line.index("█") for line in text.splitlines() if "█" in line and "tile" in line]
+        assert columns[1] < columns[0] < columns[3], text
+        terminal.type("estack.svg\n")
+        terminal.wait("Wrote the histograms")
+
+
+def test_many_variants_scroll_and_v_turns_one_result_into_variants():
+    with Terminal(*TILES * 4, size=(80, 24)) as terminal:
+        terminal.type("l" * 15)
+        terminal.wait("─ tile-256 #16: ", " 0 ▸")
+    with Terminal("tile-32", size=(80, 24)) as terminal:
+        terminal.type("VElements\n")
+        terminal.wait("Elements: 2^16, 2^20, 2^24, 2^28", "2^16 is the best or tied in every row")
+        terminal.type("FVnone\n")
+        terminal.wait("one result", "16 rows")

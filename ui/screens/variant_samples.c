@@ -1,0 +1,81 @@
+// The sample view for three or more variants: all their histograms, stacked on one axis.
+#include "core/chart/stack_chart.h"
+#include "core/view/variant_text.h"
+#include "ui/cell_canvas.h"
+#include "ui/navigation.h"
+#include "ui/screens/variants.h"
+
+// The screen's state is the chart of the row that it last showed.
+static const StackChart *current_chart(Explorer *explorer) {
+    StackChart *chart = screen_state(explorer, &variant_samples);
+    HistogramStyle style = samples_style(explorer);
+    const Row *row = explorer_row(explorer);
+    if (chart->row != row || chart->style.scale != style.scale) {
+        stack_chart_release(chart);
+        stack_chart_init(chart, &explorer->selection, row, style.scale);
+    }
+    if (chart->scale != SCALE_TIME && !stack_chart_has_samples(chart))
+        stack_chart_init(chart, &explorer->selection, row, SCALE_TIME);
+    chart->style = style;
+    chart->cursor = variant_cursor(explorer);
+    return chart;
+}
+
+static void release(void *chart) {
+    stack_chart_release(chart);
+}
+
+static void draw_legend(const StackChart *chart, Area line) {
+    int zoom = chart->style.zoom;
+    put_format(&line, INK_DIM, "%s%s%s  " MARK_BEST " best  " MARK_TIE " tied with it",
+               !stack_chart_has_samples(chart) ? "no samples, so each variant's interval"
+               : chart->scale == SCALE_CYCLES  ? "cycles"
+                                               : "samples",
+               chart->style.log_counts ? ", log" : "",
+               zoom == ZOOM_ALL ? ", all"
+               : zoom           ? label_printf(", %dx", 1 << zoom).text
+                                : "");
+}
+
+static void draw(Explorer *explorer, Area area) {
+    const StackChart *chart = current_chart(explorer);
+    area = area_inset(area);
+    Area line = area_cut_top(&area, 1);
+    put_right(&line, INK_PLAIN,
+              label_printf("  %d/%d", explorer->rows.cursor + 1, explorer->rows.count).text);
+    Buf text = {0};
+    row_title(explorer, chart->row, line.width, &text);
+    put_text(&line, BOLD, buf_text(&text));
+
+    buf_truncate(&text, 0);
+    buf_printf(&text, "%s: ", variant_title(&explorer->selection, chart->cursor));
+    standing_describe(&explorer->selection, &chart->standing, chart->cursor, &text);
+    line = area_cut_top(&area, area.height > 4);
+    put_text(&line, INK_PLAIN, buf_text(&text));
+    buf_release(&text);
+
+    draw_legend(chart, area_cut_top(&area, area.height > 2 + (int)chart->standing.count));
+    CellCanvas cells = cell_canvas(area);
+    stack_chart_draw(chart, &cells.canvas, 0, true);
+}
+
+static void move(Explorer *explorer, Motion motion) {
+    if (motion == MOVE_LEFT || motion == MOVE_RIGHT)
+        variant_cursor_step(explorer, motion == MOVE_LEFT ? -1 : 1);
+    else
+        move_row_cursor(explorer, motion);
+}
+
+static bool picture(Explorer *explorer, FigureSink *sink, const char *path) {
+    sink(explorer, stack_chart_figure(current_chart(explorer)), "the histograms", path);
+    return true;
+}
+
+static const char *hints(Explorer *explorer) {
+    (void)explorer;
+    return "Esc back  h/l variant  z/Z zoom on it  o open pair  j/k row  b/B bins  L log  "
+           "u time/cycles  ? help";
+}
+
+const Screen variant_samples = {
+    hints, draw, move, .state_size = sizeof(StackChart), release, release, .picture = picture};

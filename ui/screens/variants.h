@@ -1,0 +1,29 @@
+// What the screens for three or more variants share: the cursor among the variants, the keys that
+// act on it, and the summary that leads the table.
+#pragma once
+
+#include "ui/screens/screen.h"
+
+// The first two stand in for the table and the sample view.
+extern const Screen variant_table, variant_samples, ranking_screen;
+
+// variant_table.c
+
+size_t variant_cursor(Explorer *explorer);
+void variant_cursor_set(Explorer *explorer, size_t variant);
+// Returns false at the first or last variant.
+bool variant_cursor_step(Explorer *explorer, int step);
+// The columns that the figures of all the variants would take.
+int variant_table_natural_width(const Selection *selection);
+// The current row's pair for the cursor's variant, with no CMP if that is the baseline. False if
+// the variant lacks the state.
+bool variant_cursor_row(Explorer *explorer, const Row *row, Row *pair);
+
+// Actions of the key table.
+void make_baseline(Explorer *explorer);
+void open_against_baseline(Explorer *explorer);
+
+// ranking.c
+
+// Draws the ranking and where each variant wins, on at most `lines` lines that it cuts off the top.
+void ranking_draw_summary(Explorer *explorer, Area *area, int lines);
