@@ -151,6 +151,7 @@ int compare_main(Options *options) {
         options->view.criteria =
             (Criteria){.values = options->view.criteria.values,
                        .matching.renames = options->view.criteria.matching.renames,
+                       .directions = options->view.criteria.directions,
                        .rule = &rule_gap,
                        .without_intervals = true}; // which reads no samples
     Comparison *comparison = comparison_open_paths(

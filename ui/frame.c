@@ -238,7 +238,9 @@ static void describe_filters(const Explorer *explorer, Buf *out) {
     if (view->least_diff > 0)
         buf_printf(out, "|%%Diff| >= %g%% · ", view->least_diff);
     if (view->criteria.metric)
-        buf_printf(out, "metric %s · ", selection_metric_name(&explorer->selection));
+        buf_printf(out, "metric %s, %s is better%s · ", selection_metric_name(&explorer->selection),
+                   direction_word(explorer->selection.metric->direction),
+                   direction_guess(explorer->selection.metric) ? " (a guess)" : "");
     if (comparison_is_browsing(explorer->comparison))
         buf_add(out, "one result");
     else

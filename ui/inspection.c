@@ -66,7 +66,7 @@ bool inspection_is_one_sided(const Inspection *inspection) {
 }
 
 Unit inspection_unit(const Inspection *inspection) {
-    return inspection->row.amount != 0 ? UNIT_SECONDS : row_metric(&inspection->row)->unit;
+    return row_is_derived(&inspection->row) ? UNIT_SECONDS : row_metric(&inspection->row)->unit;
 }
 
 bool inspection_has_samples(const Inspection *inspection, Scale scale) {
@@ -79,7 +79,7 @@ bool inspection_has_samples(const Inspection *inspection, Scale scale) {
 static Interval shown_interval(const Inspection *inspection, Scale scale, Side side) {
     const Row *row = &inspection->row;
     const Distribution *samples = &inspection->samples.sorted[scale][side];
-    Interval interval = row_inverted(row, row->verdict.sides[side].interval);
+    Interval interval = row_as_judged(row, row->verdict.sides[side].interval);
     if (samples->count &&
         (scale == SCALE_CYCLES || !interval_is_valid(interval) || runs_decide(row)))
         return estimate_by_samples(samples).interval;

@@ -43,7 +43,7 @@ static Interval interval_of(const StackChart *chart, size_t variant) {
     Side side = standing_side(&chart->standing, variant);
     if (isnan(chart->standing.centers[variant]) || chart->scale != SCALE_TIME)
         return NO_INTERVAL;
-    return row_inverted(pair, pair->verdict.sides[side].interval);
+    return row_as_judged(pair, pair->verdict.sides[side].interval);
 }
 
 static Range range_of(const StackChart *chart, size_t variant) {
@@ -72,9 +72,9 @@ static Range shown_range(const StackChart *chart) {
 
 static UnitScale unit_of(const StackChart *chart, double value) {
     size_t best = chart->standing.best;
-    bool is_rate = best != NO_VARIANT && chart->standing.pairs[best]->amount != 0;
+    bool is_derived = best != NO_VARIANT && row_is_derived(chart->standing.pairs[best]);
     Histogram units = {.style.scale = chart->scale,
-                       .unit = is_rate ? UNIT_SECONDS : chart->standing.metric->unit};
+                       .unit = is_derived ? UNIT_SECONDS : chart->standing.metric->unit};
     return histogram_scale(&units, value);
 }
 

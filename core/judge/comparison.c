@@ -228,10 +228,9 @@ static void finish_judging(Comparison *comparison, JudgeTask *task) {
 Comparison *comparison_open_paths(const char *const *paths, size_t count, const Criteria *criteria,
                                   int jobs, const Comparison *earlier, Error *error) {
     Pool *pool = pool_new(jobs, error);
-    Inputs *inputs =
-        pool ? inputs_open(paths, count, criteria->only_paired_files, criteria->matching.renames,
-                           criteria->values, earlier ? earlier->inputs : NULL, pool, error)
-             : NULL;
+    Inputs *inputs = pool ? inputs_open(paths, count, criteria_load_rules(criteria),
+                                        earlier ? earlier->inputs : NULL, pool, error)
+                          : NULL;
     if (!inputs) {
         pool_free(pool);
         return NULL;

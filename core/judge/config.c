@@ -10,6 +10,9 @@
 enum { CONFIG_VERSION = 1 };
 
 #define AGAINST_TABLE "against"
+#define METRICS_TABLE "metrics"
+#define ALIASES_TABLE "aliases"
+#define IGNORED_TABLE "ignore_axes"
 
 typedef struct {
     Config *config;
@@ -53,6 +56,56 @@ static bool visit_tolerance(ToleranceSettings *settings, const TomlEntry *entry,
     return valid;
 }
 
+static bool add_direction(Config *config, const char *name, const TomlEntry *entry, Error *error) {
+    for (Direction direction = LESS_IS_BETTER; direction <= MORE_IS_BETTER; direction++) {
+        if (text_equal(entry->string, direction_word(direction))) {
+            directions_add(&config->directions, (DirectionOverride){name, direction, true},
+                           &config->arena);
+            return true;
+        }
+    }
+    return fail(error, "%s must be \"more\" or \"less\", whichever is better", entry->key);
+}
+
+static bool add_alias(Config *config, const char *name, const TomlEntry *entry, Error *error) {
+    if (entry->kind != TOML_STRING || !*entry->string)
+        return fail(error, "%s must be the new name, in quotes", entry->key);
+    renames_add(&config->renames, (Rename){name, entry->string, true}, &config->arena);
+    return true;
+}
+
+static bool add_ignored(Config *config, const char *name, const TomlEntry *entry, Error *error) {
+    if (entry->kind != TOML_BOOLEAN)
+        return fail(error, "%s must be true or false", entry->key);
+    if (entry->number != 0)
+        renames_add(&config->renames, (Rename){name, NULL, true}, &config->arena);
+    return true;
+}
+
+// The tables whose keys are names from the results.
+static const struct NameTable {
+    const char *table;
+    bool (*add)(Config *config, const char *name, const TomlEntry *entry, Error *error);
+} name_tables[] = {
+    {METRICS_TABLE, add_direction}, {ALIASES_TABLE, add_alias}, {IGNORED_TABLE, add_ignored}};
+
+static bool visit_name(Config *config, const struct NameTable *table, const TomlEntry *entry,
+                       Error *error) {
+    const char *rest = entry->key + strlen(table->table);
+    if (!*rest++)
+        return entry->kind == TOML_TABLE || fail(error, "%s must be a table", entry->key);
+    if (entry->kind == TOML_TABLE)
+        return fail(error, "unknown table [%s]", entry->key);
+    if (text_equal(rest, "\"\""))
+        return fail(error, "a name in [%s] is empty", table->table);
+    bool is_quoted = *rest == '"' && text_ends_with(rest, "\"") && strchr(rest, '.');
+    char *name =
+        is_quoted ? string_printf("%.*s", (int)strlen(rest) - 2, rest + 1) : mem_string(rest);
+    bool valid = table->add(config, name, entry, error);
+    free(name);
+    return valid;
+}
+
 static bool is_table(const char *name) {
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
         if (text_starts_with(limit_info(limit)->key, name) &&
@@ -66,6 +119,11 @@ static bool visit(void *context, const TomlEntry *entry, Error *error) {
     Config *config = reader->config;
     if (is_tolerance_key(entry->key))
         return visit_tolerance(&config->tolerances, entry, error);
+    for (const struct NameTable *each = name_tables; each < name_tables + COUNT_OF(name_tables);
+         each++)
+        if (text_starts_with(entry->key, each->table) &&
+            strchr(".", entry->key[strlen(each->table)]))
+            return visit_name(config, each, entry, error);
     if (entry->kind == TOML_TABLE)
         return is_table(entry->key) || fail(error, "unknown table [%s]", entry->key);
     if (is_table(entry->key))
@@ -114,6 +172,20 @@ bool config_read(const char *path, Config *config, Error *error) {
 
 void config_release(Config *config) {
     tolerance_settings_release(&config->tolerances);
+    arena_release(&config->arena);
+}
+
+void config_add_names(const Config *config, Criteria *criteria, Arena *arena) {
+    Renames renames[] = {config->renames, criteria->matching.renames};
+    Directions directions[] = {config->directions, criteria->directions};
+    criteria->matching.renames = (Renames){0};
+    criteria->directions = (Directions){0};
+    for (size_t from = 0; from < COUNT_OF(renames); from++) {
+        for (size_t i = 0; i < renames[from].count; i++)
+            renames_add(&criteria->matching.renames, renames[from].items[i], arena);
+        for (size_t i = 0; i < directions[from].count; i++)
+            directions_add(&criteria->directions, directions[from].items[i], arena);
+    }
 }
 
 // A project's file may omit its version, so later releases must read such a file as version 1.
@@ -173,6 +245,43 @@ static void write_tolerances(const Tolerances *tolerances, Buf *out) {
     }
 }
 
+// `*table` is the header that is still to be written, or NULL. A NULL value is written as true.
+static void write_name(const char **table, const char *name, const char *value, Buf *out) {
+    if (*table)
+        buf_printf(out, "\n[%s]\n", *table);
+    *table = NULL;
+    write_quoted(name, out);
+    buf_add(out, value ? " = " : " = true");
+    if (value)
+        write_quoted(value, out);
+    buf_add_char(out, '\n');
+}
+
+// TOML allows a key once, so here and in write_renames only the last entry for a name is written.
+static void write_directions(const Directions *directions, Buf *out) {
+    const DirectionOverride *items = directions->items;
+    const char *table = METRICS_TABLE;
+    for (size_t i = 0; i < directions->count; i++) {
+        size_t last = directions->count - 1;
+        while (!text_equal(items[last].metric, items[i].metric))
+            last--;
+        if (last == i)
+            write_name(&table, items[i].metric, direction_word(items[i].direction), out);
+    }
+}
+
+static void write_renames(const Renames *renames, bool of_ignored_axes, Buf *out) {
+    const Rename *items = renames->items;
+    const char *table = of_ignored_axes ? IGNORED_TABLE : ALIASES_TABLE;
+    for (size_t i = 0; i < renames->count; i++) {
+        size_t last = renames->count - 1;
+        while (!text_equal(items[last].from, items[i].from) || !items[last].to != !items[i].to)
+            last--;
+        if (last == i && !items[i].to == of_ignored_axes)
+            write_name(&table, items[i].from, items[i].to, out);
+    }
+}
+
 void config_write(const Criteria *criteria, bool for_script, Buf *out) {
     const Thresholds *thresholds = &criteria->thresholds;
     buf_printf(out, "version = %d\n\n[preset]\nname = \"%s\"\n", CONFIG_VERSION,
@@ -189,7 +298,11 @@ void config_write(const Criteria *criteria, bool for_script, Buf *out) {
         buf_add(out, dot + 1);
         write_number(threshold(thresholds, limit), out);
     }
-    if (!for_script &&
-        (criteria->rule == &rule_interval || !tolerances_are_default(&criteria->tolerances)))
+    if (for_script)
+        return;
+    if (criteria->rule == &rule_interval || !tolerances_are_default(&criteria->tolerances))
         write_tolerances(&criteria->tolerances, out);
+    write_directions(&criteria->directions, out);
+    write_renames(&criteria->matching.renames, false, out);
+    write_renames(&criteria->matching.renames, true, out);
 }

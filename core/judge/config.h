@@ -11,6 +11,9 @@
 typedef struct {
     Thresholds thresholds;
     ToleranceSettings tolerances;
+    Renames renames;
+    Directions directions;
+    Arena arena; // of those two
 } Config;
 
 // Release the config whether or not these succeed.
@@ -18,6 +21,9 @@ bool config_read(const char *path, Config *config, Error *error);
 // The text must have a NUL after it.
 bool config_parse(const char *text, size_t length, Config *config, Error *error);
 void config_release(Config *config);
+// Copies the config's renames and directions into the arena, and puts them before the criteria's
+// own, which therefore beat them.
+void config_add_names(const Config *config, Criteria *criteria, Arena *arena);
 
 // Visits the entries of a project's file that are in its table [against], and adds its tolerances
 // to the settings. `visit_against` may be NULL.
@@ -25,6 +31,6 @@ bool project_file_read(const char *path, ToleranceSettings *tolerances, TomlVisi
                        void *context, Error *error);
 
 // Every threshold in force; and the tolerances, unless they are the defaults and unused by the
-// rule, since that table selects the interval rule. `for_script` leaves out what the script does
-// not know.
+// rule, since that table selects the interval rule; and any directions and renames. `for_script`
+// leaves out what the script does not know.
 void config_write(const Criteria *criteria, bool for_script, Buf *out);

@@ -25,7 +25,7 @@ static RunOutcomes outcomes_of(const Row *row, Side side) {
 
 // A time of zero is no measurement, but a counter's zero is.
 static size_t count_measurements(const Row *row, Side side) {
-    bool is_timed = row->amount != 0 || row_metric(row)->unit == UNIT_SECONDS;
+    bool is_timed = row_is_derived(row) || row_metric(row)->unit == UNIT_SECONDS;
     size_t count = 0;
     for (size_t i = 0; i < row->runs[side].count; i++) {
         double center = row->runs[side].items[i].center;

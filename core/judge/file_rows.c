@@ -1,7 +1,9 @@
 #include "core/judge/file_rows.h"
 
 #include "core/base/text.h"
+#include "core/judge/derivation.h"
 #include "core/judge/evidence.h"
+#include "core/judge/exact_changes.h"
 #include "core/judge/failure.h"
 #include "core/judge/measure.h"
 #include "core/judge/noise.h"
@@ -22,6 +24,8 @@ static void measure(FileRows *rows, Row *row) {
     const Criteria *criteria = &rows->made_for;
     row_measure(row, criteria->metric, &rows->arena);
     row->failure = row_find_failure(row);
+    if (metric_is_main(criteria->metric) && !criteria->conventions.only_gpu_time)
+        row_find_exact_changes(row, &rows->arena);
     bool needs_interval = !criteria->without_intervals || runs_decide(row);
     if (!needs_interval && !criteria->rule->uses_samples)
         return;
@@ -47,6 +51,13 @@ static void fit_own_noise(FileRows *rows) {
     for (size_t i = 0; i < rows->groups.count; i++)
         group_apply_noise(rows->groups.items[i], &model);
     free(groups);
+}
+
+static void vote_on_metric(FileRows *rows) {
+    Derivation derivation = derivation_by_vote((const Group *const *)rows->groups.items,
+                                               rows->groups.count, rows->made_for.metric);
+    for (size_t i = 0; i < rows->groups.count; i++)
+        rows->groups.items[i]->derivation = derivation;
 }
 
 static void match_and_pair(FileRows *rows, const char *file, const Results *runs) {
@@ -75,6 +86,8 @@ FileRows *file_rows_new(const char *file, const Results *runs, const Criteria *c
     FileRows *rows = file_rows_ref(mem_zeroed(1, sizeof *rows));
     rows->made_for = *criteria;
     match_and_pair(rows, file, runs);
+    if (!metric_is_main(criteria->metric))
+        vote_on_metric(rows);
     for (size_t g = 0; g < rows->groups.count; g++) {
         Group *group = rows->groups.items[g];
         group_prepare_noise(group, &rows->arena);
@@ -106,6 +119,13 @@ void file_rows_unref(FileRows *rows) {
     vec_release(&rows->groups);
     arena_release(&rows->arena);
     free(rows);
+}
+
+LoadRules criteria_load_rules(const Criteria *criteria) {
+    return (LoadRules){.only_paired = criteria->only_paired_files,
+                       .renames = criteria->matching.renames,
+                       .directions = criteria->directions,
+                       .values = criteria->values};
 }
 
 bool criteria_suffice(const Criteria *made_for, const Criteria *wanted) {

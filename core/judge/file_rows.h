@@ -18,7 +18,8 @@ typedef struct {
     const char *labels[MOST_VARIANTS]; // the user's titles for the variants, in turn; or NULL
     const char *baseline;              // a variant's title; NULL for the first
     Conventions conventions;
-    const char *metric; // NULL for each tool's main time
+    const char *metric;    // NULL for each tool's main time
+    Directions directions; // applied as the files are read, like the renames
     const Rule *rule;
     Thresholds thresholds;
     Tolerances tolerances;
@@ -43,6 +44,7 @@ FileRows *file_rows_new(const char *file, const Results *runs, const Criteria *c
 FileRows *file_rows_ref(FileRows *rows);
 void file_rows_unref(FileRows *rows);
 
+LoadRules criteria_load_rules(const Criteria *criteria);
 // Whether rows made for the first criteria have the matches and the evidence that the second need.
 bool criteria_suffice(const Criteria *made_for, const Criteria *wanted);
 // Gives the rows whose CMP is this variant their intervals. They must then be judged again.

@@ -12,7 +12,7 @@ static bool is_unreadable(const Inputs *inputs, const FileSet *set, size_t sourc
                           const RunFile *file) {
     return file->outcome == READ_FAILED ||
            (file->outcome == READ_NOT_A_RESULT &&
-            (!inputs->sources.items[source].tree.is_folder || inputs->only_paired ||
+            (!inputs->sources.items[source].tree.is_folder || inputs->rules.only_paired ||
              file_set_has_result(inputs, set)));
 }
 
@@ -77,8 +77,8 @@ static void note_merged_files(const Strings *names, Strings *messages) {
 }
 
 static void note_idle_renames(const Inputs *inputs, Strings *messages) {
-    for (size_t i = 0; i < inputs->renames.count && !inputs->unread_count; i++) {
-        const Rename *rename = &inputs->renames.items[i];
+    for (size_t i = 0; i < inputs->rules.renames.count && !inputs->unread_count; i++) {
+        const Rename *rename = &inputs->rules.renames.items[i];
         if (inputs->renames_applied[i] || rename->may_be_idle)
             continue;
         Buf text = {0};
@@ -89,10 +89,33 @@ static void note_idle_renames(const Inputs *inputs, Strings *messages) {
     }
 }
 
+static bool has_metric(const Inputs *inputs, const char *name) {
+    bool found = false;
+    for (size_t source = 0; source < inputs->sources.count && !found; source++) {
+        Results results = inputs_first_runs(inputs, source);
+        for (size_t i = 0; i < results.count && !found; i++)
+            for (size_t m = 0; m < results.items[i]->metric_count; m++)
+                found |= metric_is_called(results.items[i]->metrics[m], name);
+        vec_release(&results);
+    }
+    return found;
+}
+
+static void note_idle_directions(const Inputs *inputs, Strings *messages) {
+    for (size_t i = 0; i < inputs->rules.directions.count && !inputs->unread_count; i++) {
+        const DirectionOverride *override = &inputs->rules.directions.items[i];
+        if (!override->may_be_idle && !has_metric(inputs, override->metric))
+            vec_push(messages,
+                     text_printf_clean("--%s-is-better changes nothing: no metric is called %s",
+                                       direction_word(override->direction), override->metric));
+    }
+}
+
 void inputs_notes(const Comparison *comparison, Strings *messages) {
     const Inputs *inputs = comparison->inputs;
     Map seen = {0}; // some advice is the same for every file
     note_idle_renames(inputs, messages);
+    note_idle_directions(inputs, messages);
     for (size_t i = 0; i < inputs->files.count; i++) {
         note_merged_files(&inputs->files.items[i].merged_names, messages);
         for (size_t source = 0; source < inputs->sources.count; source++)

@@ -1,6 +1,7 @@
 #include "core/judge/measure.h"
 
 #include "core/base/text.h"
+#include "core/judge/derivation.h"
 
 #define BIT(stat) (1U << (stat))
 #define RELATIVE_STATS (BIT(STAT_STDEV_RELATIVE) | BIT(STAT_IQR_RELATIVE))
@@ -13,6 +14,8 @@ typedef struct {
     const MetricInfo *info; // of what is shown; NULL if the state lacks the metric
     const Metric *metric;   // what is judged: for a rate, the time that it was derived from
     double amount;          // for a rate, the work that it divides by that time; else 0
+    double rounding;        // the share by which that may be off, if the rate is an integer
+    double factor;          // for a multiple of the time, what that is multiplied by; else 0
 } Choice;
 
 bool metric_is_main(const char *name) {
@@ -22,12 +25,9 @@ bool metric_is_main(const char *name) {
 // The main time of two states, either of which may be NULL. For NVBench that is GPU time, or CPU
 // time where neither state has any.
 static const MetricInfo *metric_main(const State *const states[SIDE_COUNT]) {
-    const MetricInfo *best = NULL;
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        for (size_t i = 0; states[side] && i < states[side]->metric_count; i++)
-            if (states[side]->metrics[i].info->preference > (best ? best->preference : 0))
-                best = states[side]->metrics[i].info;
-    return best;
+    const Metric *ref = state_main_metric(states[REF]), *cmp = state_main_metric(states[CMP]);
+    const Metric *best = !ref || (cmp && cmp->info->preference > ref->info->preference) ? cmp : ref;
+    return best ? best->info : NULL;
 }
 
 // A copy with only the `kept` statistics, multiplied by the factor. Its samples are not.
@@ -50,69 +50,96 @@ static const Metric *lone(const MetricInfo *info, double value, Arena *arena) {
     return arena_copy(arena, &metric, 1, sizeof metric);
 }
 
-static double only_number(const Metric *metric) {
-    return metric_stat(metric, metric_has(metric, STAT_MEAN) ? STAT_MEAN : STAT_VALUE);
-}
-
 static Choice as_recorded(const State *state, const Metric *metric, Arena *arena) {
     const MetricInfo *info = metric->info;
     if ((metric->recorded & SPREAD_STATS) || metric->sources || info->preference)
-        return (Choice){info, metric, 0};
+        return (Choice){info, metric, .amount = 0};
     const Metric *timing = info->timing ? state_metric(state, info->timing) : NULL;
-    double amount = only_number(metric) * only_number(timing);
+    double amount = metric_mean_or_value(metric) * metric_mean_or_value(timing);
     if (is_good(amount))
-        return (Choice){info, timing, amount};
+        return (Choice){info, timing, .amount = amount};
     bool is_bare_mean = metric_has(metric, STAT_MEAN) && !metric_has(metric, STAT_MEDIAN);
-    return (Choice){info, is_bare_mean ? lone(info, only_number(metric), arena) : metric, 0};
+    return (Choice){info, is_bare_mean ? lone(info, metric_mean_or_value(metric), arena) : metric,
+                    .amount = 0};
 }
 
 // The median or the mean keeps the spread that goes with it; any other statistic is a lone number.
 static Choice one_statistic(const State *state, const Metric *metric, Stat stat, const char *tag,
                             Arena *arena) {
     MetricInfo named = {arena_string(arena, tag), .unit = metric->info->unit,
-                        .direction = metric->info->direction};
+                        .direction = metric->info->direction, .basis = metric->info->basis,
+                        .is_overridden = metric->info->is_overridden};
     if (stat_is_dispersion(stat))
         named.direction = LESS_IS_BETTER;
     if (BIT(stat) & RELATIVE_STATS)
         named.unit = UNIT_FRACTION;
     const MetricInfo *info = arena_copy(arena, &named, 1, sizeof named);
     if (stat == STAT_MEDIAN)
-        return (Choice){info, metric, 0};
+        return (Choice){info, metric, .amount = 0};
     if (stat != STAT_MEAN)
-        return (Choice){info, lone(info, metric_stat(metric, stat), arena), 0};
+        return (Choice){info, lone(info, metric_stat(metric, stat), arena), .amount = 0};
     Metric *mean = copy_with(metric, ~QUARTILE_STATS, 1, arena);
     mean->sources = NULL;
     Choice choice = as_recorded(state, mean, arena);
-    return (Choice){info, choice.metric, choice.amount};
-}
-
-static const Metric *find_named(const State *state, const char *name, size_t length) {
-    const Metric *by_short_name = NULL, *by_last_part = NULL;
-    size_t last_parts = 0;
-    for (size_t i = 0; i < state->metric_count; i++) {
-        const MetricInfo *info = state->metrics[i].info;
-        if (strncmp(info->name, name, length) == 0 && !info->name[length])
-            return &state->metrics[i];
-        if (!by_short_name && text_equal(info->short_name, name))
-            by_short_name = &state->metrics[i];
-        const char *slash = strrchr(info->name, '/');
-        if (slash && text_equal(slash + 1, name) && last_parts++ == 0)
-            by_last_part = &state->metrics[i];
-    }
-    return by_short_name ? by_short_name : last_parts == 1 ? by_last_part : NULL;
+    return (Choice){info, choice.metric, .amount = choice.amount};
 }
 
 static Choice metric_choose(const State *state, const char *name, Arena *arena) {
-    const Metric *metric = find_named(state, name, strlen(name));
+    const Metric *metric = state_find_metric(state, name);
     if (metric)
         return as_recorded(state, metric, arena);
     TagParts parts = tag_split(name);
-    metric = find_named(state, name, parts.name_length);
-    const MetricInfo *timing = metric ? NULL : metric_main((const State *[]){state, NULL});
-    if (timing && (parts = tag_split(label_printf("/%s", name).text)).name_length == 0)
-        metric = state_metric(state, timing->name); // "min" alone is that of the main time
+    char *stem = string_printf("%.*s", (int)parts.name_length, name);
+    metric = state_find_metric(state, stem);
+    free(stem);
+    if (!metric && (parts = tag_split(label_printf("/%s", name).text)).name_length == 0)
+        metric = state_main_metric(state); // "min" alone is that of the main time
     return metric_has(metric, parts.stat) ? one_statistic(state, metric, parts.stat, name, arena)
                                           : (Choice){0};
+}
+
+// What row_measure is to take from each run of a row.
+typedef struct {
+    const char *name;
+    bool may_derive; // every run has a time that a lone number can have been derived from
+    Arena *arena;
+} Request;
+
+static const Metric *time_behind(const State *state, Choice choice) {
+    const Metric *timing = state_main_metric(state);
+    bool fits = timing && timing->info->unit == UNIT_SECONDS && metric_is_lone(choice.metric) &&
+                is_good(metric_mean_or_value(choice.metric) * metric_mean_or_value(timing));
+    return fits ? timing : NULL;
+}
+
+static bool may_derive(const Row *row, const char *name, Arena *arena) {
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        size_t end = group_end_run(row->group, side);
+        for (size_t run = group_first_run(row->group, side); run < end; run++) {
+            const State *state = row->series->states[run];
+            Choice choice = state ? metric_choose(state, name, arena) : (Choice){0};
+            if (choice.metric && !time_behind(state, choice))
+                return false;
+        }
+    }
+    return true;
+}
+
+// A lone number that was derived from the time is judged by that time's spread and samples.
+static Choice choose_for_run(const Row *row, const State *state, const Request *request) {
+    Choice choice = metric_choose(state, request->name, request->arena);
+    if (choice.info && row->group->derivation) {
+        MetricInfo voted = metric_after_vote(choice.info, row->group->derivation);
+        choice.info = arena_copy(request->arena, &voted, 1, sizeof voted);
+    }
+    if (!choice.info || !choice.info->derivation || !request->may_derive)
+        return choice;
+    const Metric *timing = time_behind(state, choice);
+    double value = metric_mean_or_value(choice.metric), time = metric_mean_or_value(timing);
+    if (choice.info->derivation == DERIVED_PROPORTIONALLY)
+        return (Choice){choice.info, timing, .factor = value / time};
+    return (Choice){choice.info, timing, value * time,
+                    .rounding = choice.info->is_integer ? 1 / value : 0};
 }
 
 // NULL if the row has no time that counts.
@@ -125,35 +152,43 @@ static const char *main_name(const Row *row) {
 
 // Rates for different amounts of work are compared as the times that one amount would take.
 static double scale_for(Row *row, Choice choice) {
-    if (row->amount == 0)
+    if (!row_is_derived(row)) {
         row->amount = choice.amount;
-    double scale = choice.amount != 0 ? row->amount / choice.amount : 1;
-    return fabs(scale - 1) < 1e-6 ? 1 : scale; // a smaller difference is rounding in the file
+        row->factor = choice.factor;
+    }
+    double scale = choice.amount != 0   ? row->amount / choice.amount
+                   : choice.factor != 0 ? choice.factor / row->factor
+                                        : 1;
+    bool is_rounding = fabs(scale - 1) < greater(choice.rounding, 1e-6);
+    return is_rounding ? 1 : scale;
+}
+
+static bool is_of_rows_kind(const Row *row, Choice choice) {
+    return (row->amount == 0) == (choice.amount == 0) && (row->factor == 0) == (choice.factor == 0);
 }
 
 // A rate that is judged by its time cannot be compared with one that is a plain number, so a run of
 // the other kind than the row's first is left out.
-static bool measure_run(Row *row, const State *state, const char *name, Run *run, Arena *arena) {
-    if (!name || !state || (state->skip_reason && !row->group->conventions.judges_skipped))
+static bool measure_run(Row *row, const State *state, const Request *request, Run *run) {
+    if (!request->name || !state || (state->skip_reason && !row->group->conventions.judges_skipped))
         return false;
-    Choice choice = metric_choose(state, name, arena);
-    if (!choice.metric || (row->info && (row->amount == 0) != (choice.amount == 0)))
+    Choice choice = choose_for_run(row, state, request);
+    if (!choice.metric || (row->info && !is_of_rows_kind(row, choice)))
         return false;
     row->info = choice.info;
     run->scale = scale_for(row, choice);
     run->metric =
-        run->scale == 1 ? choice.metric : copy_with(choice.metric, ~0U, run->scale, arena);
+        run->scale == 1 ? choice.metric : copy_with(choice.metric, ~0U, run->scale, request->arena);
     return true;
 }
 
-static RunList measure_side(Row *row, Side side, const char *name, Arena *arena) {
+static RunList measure_side(Row *row, Side side, const Request *request) {
     size_t first = group_first_run(row->group, side), end = group_end_run(row->group, side);
-    RunList runs = {arena_zeroed(arena, end - first, sizeof(Run)),
+    RunList runs = {arena_zeroed(request->arena, end - first, sizeof(Run)),
                     .total = row_possible_runs(row, side)};
     for (size_t run = first; run < end; run++) {
         runs.items[runs.count].result = row->group->matches->runs[run];
-        runs.count +=
-            measure_run(row, row->series->states[run], name, &runs.items[runs.count], arena);
+        runs.count += measure_run(row, row->series->states[run], request, &runs.items[runs.count]);
     }
     return runs;
 }
@@ -195,7 +230,7 @@ static bool find_centers(Row *row) {
     }
     for (Side side = 0; side < SIDE_COUNT && !medians; side++)
         for (size_t i = 0; i < row->runs[side].count; i++)
-            row->runs[side].items[i].center = only_number(row->runs[side].items[i].metric);
+            row->runs[side].items[i].center = metric_mean_or_value(row->runs[side].items[i].metric);
     return medians;
 }
 
@@ -234,9 +269,10 @@ static double scatter_of(const RunList *runs) {
 }
 
 void row_measure(Row *row, const char *name, Arena *arena) {
-    name = metric_is_main(name) ? main_name(row) : name;
+    Request request = metric_is_main(name) ? (Request){main_name(row), false, arena}
+                                           : (Request){name, may_derive(row, name, arena), arena};
     for (Side side = 0; side < SIDE_COUNT; side++)
-        row->runs[side] = measure_side(row, side, name, arena);
+        row->runs[side] = measure_side(row, side, &request);
     bool medians = find_centers(row);
     RunStats stats;
     for (Side side = 0; side < SIDE_COUNT; side++) {

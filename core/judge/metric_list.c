@@ -1,6 +1,7 @@
 #include "core/judge/metric_list.h"
 
 #include "core/base/text.h"
+#include "core/judge/derivation.h"
 #include "core/kernels/counter.h"
 #include "core/model/quantity.h"
 
@@ -14,7 +15,7 @@ typedef struct {
 static ListedMetric *entry_for(MetricCounts *counts, const MetricInfo *info) {
     void **slot = map_slot(&counts->by_name, info->short_name ? info->short_name : info->name);
     if (!*slot) {
-        *slot = arena_copy(&counts->by_name.keys, &(ListedMetric){.info = info}, 1,
+        *slot = arena_copy(&counts->by_name.keys, &(ListedMetric){.info = *info}, 1,
                            sizeof(ListedMetric));
         vec_push(&counts->in_order, *slot);
     }
@@ -57,15 +58,20 @@ MetricList metric_list(const Comparison *comparison) {
     MetricList list = {0};
     for (int rank = 0; rank <= 2; rank++)
         for (size_t i = 0; i < counts.in_order.count; i++)
-            if (rank_of(counts.in_order.items[i]->info) == rank)
+            if (rank_of(&counts.in_order.items[i]->info) == rank)
                 vec_push(&list, *counts.in_order.items[i]);
+    for (ListedMetric *each = list.items; each && each < list.items + list.count; each++)
+        if (each->info.basis == BASIS_NOTHING)
+            each->info = metric_after_vote(
+                &each->info, derivation_by_vote(comparison->rows->groups.items,
+                                                comparison->rows->groups.count, each->info.name));
     vec_release(&counts.in_order);
     map_release(&counts.by_name);
     return list;
 }
 
 const char *listed_metric_name(const ListedMetric *metric) {
-    return metric->info->short_name ? metric->info->short_name : metric->info->name;
+    return metric->info.short_name ? metric->info.short_name : metric->info.name;
 }
 
 static void write_line(Buf *out, int width, const char *const cells[6]) {
@@ -73,6 +79,19 @@ static void write_line(Buf *out, int width, const char *const cells[6]) {
     buf_add_repeated(out, ' ', (size_t)max_int(0, width - text_width(cells[0])));
     buf_printf(out, "  %-7s %-6s %7s %7s%s%s\n", cells[1], cells[2], cells[3], cells[4],
                *cells[5] ? "  " : "", cells[5]);
+}
+
+static void write_guesses(const MetricList *list, Buf *out) {
+    const char *heading =
+        "\nSome directions are guesses, which --more-is-better and --less-is-better correct:\n";
+    for (size_t i = 0; i < list->count; i++) {
+        const MetricInfo *info = &list->items[i].info;
+        if (!direction_guess(info))
+            continue;
+        buf_printf(out, "%s  %s: %s, %s\n", heading, info->name, direction_word(info->direction),
+                   direction_guess(info));
+        heading = "";
+    }
 }
 
 void metric_list_write(const MetricList *list, Buf *out) {
@@ -84,15 +103,15 @@ void metric_list_write(const MetricList *list, Buf *out) {
     for (size_t i = 0; i < list->count; i++) {
         const ListedMetric *metric = &list->items[i];
         const char *name = listed_metric_name(metric),
-                   *unit = quantity_scale(metric->info->unit, 1, 1).name;
-        write_line(
-            out, width,
-            (const char *[]){name, *unit ? unit : "-",
-                             metric->info->direction == MORE_IS_BETTER ? "more" : "less",
-                             label_printf("%zu", metric->states[REF]).text,
-                             label_printf("%zu", metric->states[CMP]).text,
-                             text_equal(name, metric->info->name) ? "" : metric->info->name});
+                   *unit = quantity_scale(metric->info.unit, 1, 1).name;
+        write_line(out, width,
+                   (const char *[]){name, *unit ? unit : "-",
+                                    direction_word(metric->info.direction),
+                                    label_printf("%zu", metric->states[REF]).text,
+                                    label_printf("%zu", metric->states[CMP]).text,
+                                    text_equal(name, metric->info.name) ? "" : metric->info.name});
     }
+    write_guesses(list, out);
 }
 
 static double center_of(const Metric *metric, const Metric *opposite) {

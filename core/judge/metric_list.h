@@ -6,7 +6,7 @@
 
 // Borrows from the results.
 typedef struct {
-    const MetricInfo *info;
+    MetricInfo info;           // with what the rows show of it
     size_t states[SIDE_COUNT]; // that record it
 } ListedMetric;
 

@@ -38,7 +38,7 @@ void group_prepare_noise(Group *group, Arena *arena) {
 
 // NVBench also records the host's time around each launch, which has the host's noise.
 static NoiseKind kind_of(const Row *row) {
-    const MetricInfo *judged = row->amount != 0 ? row->metrics[CMP]->info : row->info;
+    const MetricInfo *judged = row_is_derived(row) ? row->metrics[CMP]->info : row->info;
     bool is_on_gpu = group_device_id(row->group, CMP) != NO_DEVICE &&
                      !strstr(judged->name, "cpu") && !strstr(judged->name, "walltime");
     return is_on_gpu && judged->unit == UNIT_SECONDS ? NOISE_GPU_TIME : NOISE_OTHER;

@@ -23,6 +23,10 @@ StateAsRead row_state_as_read(const Row *row, size_t run) {
                          &benchmark->states[row->series->states[run] - shown->states]};
 }
 
+bool row_is_kernel(const Row *row) {
+    return row->group->benchmarks[row->group->benchmarks[CMP] ? CMP : REF]->bare_name;
+}
+
 uint32_t row_possible_runs(const Row *row, Side side) {
     const Group *group = row->group;
     const Result *const *runs = group->matches->runs;
@@ -80,11 +84,20 @@ double row_scale(const Row *row, Side side) {
     return row->runs[side].middle ? row->runs[side].middle->scale : 1;
 }
 
-Interval row_inverted(const Row *row, Interval interval) {
+// Inverting a rate works both ways, so only the factor differs.
+static Interval converted(const Row *row, Interval of, double factor) {
     double amount = row->amount;
-    return amount != 0
-               ? (Interval){amount / interval.high, amount / interval.center, amount / interval.low}
-               : interval;
+    if (amount != 0)
+        return (Interval){amount / of.high, amount / of.center, amount / of.low};
+    return (Interval){of.low * factor, of.center * factor, of.high * factor};
+}
+
+Interval row_as_shown(const Row *row, Interval judged) {
+    return converted(row, judged, row->factor != 0 ? row->factor : 1);
+}
+
+Interval row_as_judged(const Row *row, Interval shown) {
+    return converted(row, shown, row->factor != 0 ? 1 / row->factor : 1);
 }
 
 bool group_is_plain_table(const Group *group) {

@@ -68,6 +68,7 @@ typedef enum {
 } Failure;
 
 typedef struct Group Group;
+typedef struct ExactChange ExactChange;
 
 // The members that every pass over all rows reads come first, to share cache lines.
 typedef struct Row {
@@ -89,6 +90,7 @@ typedef struct Row {
     // A rate is judged by the time that it was derived from, and shown as `amount` over that time.
     // For other metrics this is 0. Runs that did another amount of work have their times scaled.
     double amount;
+    double factor; // likewise for a multiple of the time, such as the time for each item
     const RunStats *run_stats; // NULL unless each side has a usable run, and one side has several
     uint64_t id;               // as in the Series
     uint32_t occurrence;
@@ -98,6 +100,7 @@ typedef struct Row {
     const char *damage; // what is wrong with a sidecar of times that some run has; or NULL
     RunList runs[SIDE_COUNT];
     const Series *series;
+    const ExactChange *worsened; // beside the main time; see exact_changes.h. Mostly NULL.
 } Row;
 
 typedef struct {
@@ -136,6 +139,7 @@ struct Group {
     double tolerance, gpu_time_tolerance;
     size_t lost_rounds; // of CMP's, those that lack the group's file
     Conventions conventions;
+    Derivation derivation; // of the chosen metric, by the vote of its file's rows
     const char *axis_warning, *pairing_warning, *device_warning; // or NULL
 };
 
@@ -172,6 +176,11 @@ static inline bool runs_decide(const Row *row) {
     return row->run_stats;
 }
 
+// Whether the row shows another metric than the time that it is judged by.
+static inline bool row_is_derived(const Row *row) {
+    return row->amount != 0 || row->factor != 0;
+}
+
 // Whether either side was run more than once.
 static inline bool row_has_repeats(const Row *row) {
     return row->runs[REF].total > 1 || row->runs[CMP].total > 1;
@@ -194,6 +203,7 @@ static inline bool row_has_problem(const Row *row) {
 
 // The number, among the matches' runs, of the run that `states[side]` is from. It must not be NULL.
 size_t row_state_run(const Row *row, Side side);
+bool row_is_kernel(const Row *row);
 // How many runs of a side could have had the state: all, or those of the shard that has it.
 uint32_t row_possible_runs(const Row *row, Side side);
 // A state as its program wrote it, before any alias. That is how the program knows it.
@@ -219,8 +229,9 @@ const MetricInfo *row_metric(const Row *row);
 const Result *row_result(const Row *row, Side side);
 // The middle run's `scale`; 1 if there is none.
 double row_scale(const Row *row, Side side);
-// A rate's interval from that of its time, or the other way round. Others stay as they are.
-Interval row_inverted(const Row *row, Interval interval);
+// A derived metric's interval from that of its time, and the other way round. Others stay the same.
+Interval row_as_shown(const Row *row, Interval judged);
+Interval row_as_judged(const Row *row, Interval shown);
 // The status of a rise in the metric: SLOW for a time, FAST for a rate.
 Status row_status_of_rise(const Row *row);
 // "T=F64 Elements=2^20", and "#2" for the second state with those values.

@@ -138,16 +138,18 @@ static void set_diff(Verdict *verdict) {
     verdict->log_ratio = isnan(verdict->diff) ? NAN : log(cmp) - log(ref);
 }
 
-// Turns a rate's times back into rates, and a rise in a metric of which more is better into FAST.
+// Turns a derived metric's times back into it. The rules call a rise in what they judge SLOW, so
+// the status is turned round where such a rise is an improvement.
 static void present(Row *row) {
     Verdict *verdict = &row->verdict;
-    if (row->amount != 0) {
+    if (row_is_derived(row)) {
         for (Side side = 0; side < SIDE_COUNT; side++)
-            verdict->sides[side].interval = row_inverted(row, verdict->sides[side].interval);
+            verdict->sides[side].interval = row_as_shown(row, verdict->sides[side].interval);
         set_diff(verdict);
-    } else if (row_status_of_rise(row) == STATUS_FAST && status_is_change(verdict->status)) {
-        verdict->status = verdict->status == STATUS_SLOW ? STATUS_FAST : STATUS_SLOW;
     }
+    bool is_turned = (row_status_of_rise(row) == STATUS_FAST) != (row->amount != 0);
+    if (is_turned && status_is_change(verdict->status))
+        verdict->status = verdict->status == STATUS_SLOW ? STATUS_FAST : STATUS_SLOW;
     if (verdict->reason == REASON_STATE_SKIPPED)
         verdict->diff = verdict->log_ratio = NAN;
 }
@@ -171,7 +173,7 @@ void row_judge(Row *row, const Rule *rule, const Thresholds *thresholds, Checks 
 // again. A rate is judged afresh, because `present` has replaced the times that it is judged by.
 void row_judge_again(Row *row, const Thresholds *thresholds) {
     const Rule *rule = row->verdict.rule;
-    if (row->amount != 0)
+    if (row_is_derived(row))
         row_judge(row, rule, thresholds, NULL);
     else if (row->verdict.status < STATUS_UNKNOWN)
         conclude(row, rule->decide(row, thresholds, NULL));

@@ -7,16 +7,30 @@
 double exact_value(const Metric *metric) {
     if (metric_is_lone(metric))
         return metric_stat(metric, STAT_VALUE);
+    if (!metric_has(metric, STAT_MIN) && metric_stat(metric, STAT_STDEV) == 0)
+        return metric_stat(metric, STAT_MEAN); // Google Benchmark's aggregates have no extremes
     double min = metric_stat(metric, STAT_MIN);
     return min == metric_stat(metric, STAT_MAX) ? min : NAN;
 }
 
+// For a metric that is not known to be a count: whether a side's one value is more than a single
+// measurement. A whole number is if its name says that it counts, or if either side has zero.
+static bool is_shown_exact(const Row *row, Side side, double value) {
+    const MetricInfo *judged = row->metrics[side]->info;
+    if (judged->unit == UNIT_SECONDS || judged->preference || row_is_kernel(row))
+        return false;
+    bool is_repeated = !metric_is_lone(row->metrics[side]) || row->runs[side].count > 1;
+    bool has_zero = value == 0 || exact_value(row->metrics[other_side(side)]) == 0;
+    return is_repeated || (value == floor(value) && (row->info->is_tally || has_zero));
+}
+
 bool row_is_exact(const Row *row) {
     const MetricInfo *info = row_metric(row);
-    bool is_exact = info && (info->unit == UNIT_COUNT || info->unit == UNIT_BYTES);
+    bool is_count = info->unit == UNIT_COUNT || info->unit == UNIT_BYTES;
+    bool is_exact = info->unit != UNIT_SECONDS;
     for (Side side = 0; side < SIDE_COUNT && is_exact; side++) {
         double value = exact_value(row->metrics[side]);
-        is_exact = value >= 0 && isfinite(value);
+        is_exact = value >= 0 && isfinite(value) && (is_count || is_shown_exact(row, side, value));
         for (size_t i = 0; i < row->runs[side].count; i++)
             is_exact &= exact_value(row->runs[side].items[i].metric) == value;
     }

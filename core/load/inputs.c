@@ -13,8 +13,7 @@ typedef struct {
     RunFile *file;
     const char *path;
     const Cancellation *cancellation;
-    Renames renames;
-    ValueColumns values;
+    LoadRules rules;
     ReadOutcome outcome;
     Result *result;
     Error error;
@@ -22,12 +21,13 @@ typedef struct {
 
 static void run_read(Task *task) {
     ReadTask *read = (ReadTask *)task;
-    read->outcome = result_file_load(read->path, &read->values, read->cancellation, &read->result,
-                                     &read->error);
-    if (!read->result || !read->renames.count)
+    read->outcome = result_file_load(read->path, &read->rules.values, read->cancellation,
+                                     &read->result, &read->error);
+    directions_apply(&read->rules.directions, read->result);
+    if (!read->result || !read->rules.renames.count)
         return;
     Result *original = read->result;
-    read->result = renames_apply(&read->renames, original);
+    read->result = renames_apply(&read->rules.renames, original);
     result_unref(original);
 }
 
@@ -38,7 +38,7 @@ static void discard_read(Task *task) {
 
 static void note_renames(Inputs *inputs, const Result *result) {
     for (const Result *run = result; run; run = run->next_run)
-        for (size_t i = 0; i < inputs->renames.count; i++)
+        for (size_t i = 0; i < inputs->rules.renames.count; i++)
             inputs->renames_applied[i] |= run->renames_applied[i];
 }
 
@@ -57,8 +57,7 @@ static void start_reading(Inputs *inputs, size_t set, RunFile *file, const Map *
                        file,
                        file->path,
                        .cancellation = &inputs->cancellation,
-                       .renames = inputs->renames,
-                       .values = inputs->values};
+                       .rules = inputs->rules};
     inputs->files.items[set].unread++;
     inputs->file_count++;
     inputs->unread_count++;
@@ -108,7 +107,7 @@ static void start_all(Inputs *inputs, const Inputs *earlier) {
 
 static void add_file_set(Inputs *inputs, const JoinEntry *entry) {
     for (size_t source = 0; source < inputs->sources.count; source++)
-        if (inputs->only_paired && !entry->items[source])
+        if (inputs->rules.only_paired && !entry->items[source])
             return;
     FileSet set = {.sources = mem_zeroed(inputs->sources.count, sizeof(RunFiles))};
     for (size_t source = inputs->sources.count; source-- > 0;) {
@@ -125,7 +124,7 @@ static void add_file_set(Inputs *inputs, const JoinEntry *entry) {
 
 static void rename_files(Inputs *inputs, TreeResults *results) {
     for (size_t i = 0; i < results->count; i++) {
-        char *name = renames_apply_to_file(&inputs->renames, results->items[i].name,
+        char *name = renames_apply_to_file(&inputs->rules.renames, results->items[i].name,
                                            inputs->renames_applied);
         tree_result_rename(&results->items[i], name);
         free(name);
@@ -156,7 +155,9 @@ static void match_files(Inputs *inputs) {
 }
 
 static TreeScan scan_for(const Inputs *inputs) {
-    return inputs->only_paired ? SCAN_FLAT : inputs->values.count ? SCAN_WITH_TABLES : SCAN_RESULTS;
+    return inputs->rules.only_paired    ? SCAN_FLAT
+           : inputs->rules.values.count ? SCAN_WITH_TABLES
+                                        : SCAN_RESULTS;
 }
 
 static bool add_source(Inputs *inputs, const char *path, Error *error) {
@@ -173,16 +174,15 @@ static bool add_source(Inputs *inputs, const char *path, Error *error) {
     return true;
 }
 
-Inputs *inputs_open(const char *const *paths, size_t path_count, bool only_paired, Renames renames,
-                    ValueColumns values, const Inputs *earlier, Pool *pool, Error *error) {
+Inputs *inputs_open(const char *const *paths, size_t path_count, LoadRules rules,
+                    const Inputs *earlier, Pool *pool, Error *error) {
     Inputs *inputs = mem_zeroed(1, sizeof *inputs);
-    *inputs =
-        (Inputs){.only_paired = only_paired, .renames = renames, .values = values, .pool = pool};
+    *inputs = (Inputs){.rules = rules, .pool = pool};
     if (!cancellation_init(&inputs->cancellation, error)) {
         free(inputs);
         return NULL;
     }
-    inputs->renames_applied = mem_zeroed(renames.count, sizeof(bool));
+    inputs->renames_applied = mem_zeroed(rules.renames.count, sizeof(bool));
     for (size_t i = 0; i < path_count; i++) {
         if (!add_source(inputs, paths[i], error)) {
             inputs_free(inputs);
@@ -331,7 +331,7 @@ static bool join_lone_results(Inputs *inputs) {
 bool inputs_match_by_contents(Inputs *inputs) {
     bool has_sections = inputs_join_sections(inputs);
     return join_lone_results(inputs) ||
-           (inputs->sources.count > 1 && !inputs->only_paired && shards_merge_sets(inputs)) ||
+           (inputs->sources.count > 1 && !inputs->rules.only_paired && shards_merge_sets(inputs)) ||
            has_sections;
 }
 

@@ -6,6 +6,7 @@
 #include "core/base/pool.h"
 #include "core/load/result_file.h"
 #include "core/load/tree.h"
+#include "core/model/direction.h"
 #include "core/model/renames.h"
 
 typedef struct {
@@ -36,16 +37,22 @@ typedef struct {
     Strings merged_names; // of the sets that were merged into it, its own first; or none
 } FileSet;
 
+// Which files are read, and what is changed in their results. It borrows its lists.
+typedef struct {
+    // As NVBench's scripts do: only the top-level JSON files that every source has, each of which
+    // must be a result.
+    bool only_paired;
+    Renames renames;
+    Directions directions;
+    ValueColumns values;
+} LoadRules;
+
 // Owns everything that it points to, but for the pool.
 typedef struct {
     VEC(Source) sources;
     VEC(FileSet) files; // in the last source's order, then those that only earlier ones have
-    // As NVBench's scripts do: only the top-level JSON files that every source has, each of which
-    // must be a result.
-    bool only_paired;
-    Renames renames;       // borrowed
+    LoadRules rules;
     bool *renames_applied; // by rename: whether it has changed anything so far
-    ValueColumns values;   // borrowed
     Pool *pool;
     Cancellation cancellation;
     size_t file_count, unread_count; // for a progress bar
@@ -56,9 +63,9 @@ typedef VEC(const Result *) Results;
 // Lists the files and starts reading them. Fails if a path cannot be read. `earlier` may be NULL;
 // files that it has read are read again only if they have changed, and if one of those now fails,
 // as it does while it is being written, its earlier result stands in. It must have the same
-// renames.
-Inputs *inputs_open(const char *const *paths, size_t path_count, bool only_paired, Renames renames,
-                    ValueColumns values, const Inputs *earlier, Pool *pool, Error *error);
+// rules.
+Inputs *inputs_open(const char *const *paths, size_t path_count, LoadRules rules,
+                    const Inputs *earlier, Pool *pool, Error *error);
 // Makes the reads that are under way give up, and ends their child processes.
 void inputs_cancel(Inputs *inputs);
 // The pool must have been freed first. Takes NULL.

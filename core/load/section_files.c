@@ -80,7 +80,7 @@ static bool join_in_source(Inputs *inputs, size_t source) {
     for (size_t start = 0, end = 0; start < found.count; start = end) {
         while (end < found.count && found.items[end].key == found.items[start].key)
             end++;
-        any |= end - start > 1 && join(found.items + start, end - start, &inputs->renames);
+        any |= end - start > 1 && join(found.items + start, end - start, &inputs->rules.renames);
     }
     vec_release(&found);
     for (size_t set = 0; any && set < inputs->files.count; set++)

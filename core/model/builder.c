@@ -2,6 +2,7 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/model/direction.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -51,6 +52,7 @@ MetricDraft *builder_metric(Builder *builder, const char *name) {
         MetricDraft *metric = arena_zeroed(&builder->drafts, 1, sizeof *metric);
         metric->info = arena_zeroed(&builder->result->arena, 1, sizeof *metric->info);
         metric->info->name = builder_text(builder, name);
+        vec_push(&builder->infos, metric->info);
         *slot = metric;
     }
     return *slot;
@@ -293,10 +295,23 @@ static void name_unlisted_devices(Builder *builder, const Benchmark *benchmark) 
     }
 }
 
+// The readers of kernels know their profilers' counters better than a guess does.
+static void finish_metrics(Builder *builder) {
+    Result *result = builder->result;
+    bool has_kernels = result->benchmarks.count && result->benchmarks.items[0].bare_name;
+    for (size_t i = 0; i < builder->infos.count && !has_kernels; i++)
+        metric_guess_from_name(builder->infos.items[i]);
+    result->metric_count = builder->infos.count;
+    result->metrics =
+        arena_copy(&result->arena, builder->infos.items, result->metric_count, sizeof(void *));
+    vec_release(&builder->infos);
+}
+
 Result *builder_finish(Builder *builder) {
     Result *result = builder->result;
     for (size_t i = 0; i < result->benchmarks.count; i++)
         name_unlisted_devices(builder, &result->benchmarks.items[i]);
+    finish_metrics(builder);
     forget_benchmark(builder);
     vec_release(&builder->axes);
     vec_release(&builder->states);

@@ -30,6 +30,7 @@ typedef struct {
     Arena drafts;
     Buf clean;
     Map metrics, texts;
+    VEC(MetricInfo *) infos;
     // The current benchmark.
     Map axes_by_name;
     VEC(AxisDraft *) axes;
@@ -41,7 +42,8 @@ typedef struct {
 } Builder;
 
 void builder_init(Builder *builder, const char *path);
-// Releases the builder and hands the result to the caller.
+// Releases the builder and hands the result to the caller. What the reader has left open about a
+// metric is then guessed from its name.
 Result *builder_finish(Builder *builder);
 
 // A sanitised copy that the result owns.

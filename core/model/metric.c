@@ -23,6 +23,13 @@ static const struct {
     {"/ir/relative", STAT_IQR_RELATIVE, true},
 };
 
+bool metric_is_called(const MetricInfo *info, const char *name) {
+    if (text_equal(info->name, name) || text_equal(info->short_name, name))
+        return true;
+    return text_ends_with(info->name, name) &&
+           info->name[strlen(info->name) - strlen(name) - 1] == '/';
+}
+
 bool metric_is_null(const Metric *metric, Stat stat) {
     return metric && (metric->nulls >> stat & 1);
 }

@@ -23,6 +23,17 @@ typedef enum {
 
 typedef enum { LESS_IS_BETTER, MORE_IS_BETTER } Direction;
 
+// What a metric's direction rests on. All but the first are guesses.
+typedef enum { BASIS_TOOL, BASIS_NAME, BASIS_TIMING, BASIS_NOTHING } DirectionBasis;
+
+// How a metric follows from the state's main time: as a rate does, or as a time per item does.
+typedef enum {
+    NOT_DERIVED,
+    DERIVED_INVERSELY,
+    DERIVED_PROPORTIONALLY,
+    DERIVATION_COUNT
+} Derivation;
+
 // What the states of one result share about a metric.
 typedef struct {
     const char *name;
@@ -31,7 +42,15 @@ typedef struct {
     Unit unit;
     Direction direction;
     const char *timing; // the metric that it is a rate of, whose spread and clock it takes; or NULL
+    Derivation derivation; // for a user's own metric, which has no `timing`
+    DirectionBasis basis;
+    bool is_overridden; // the user gave its direction
+    bool is_integer;    // by its type, so a rate has been rounded
+    bool is_tally;      // it counts something, so a whole number is exact
 } MetricInfo;
+
+// Whether a typed name is the metric's name, its short name, or the end of its name after a slash.
+bool metric_is_called(const MetricInfo *info, const char *name);
 
 typedef enum {
     STAT_VALUE, // a lone number
@@ -98,6 +117,10 @@ static inline double metric_stat(const Metric *metric, Stat stat) {
     if (!metric || !metric_has(metric, stat))
         return NAN;
     return metric->stats[count_bits(metric->recorded & ((1U << stat) - 1))];
+}
+
+static inline double metric_mean_or_value(const Metric *metric) {
+    return metric_stat(metric, metric_has(metric, STAT_MEAN) ? STAT_MEAN : STAT_VALUE);
 }
 
 bool metric_is_null(const Metric *metric, Stat stat);

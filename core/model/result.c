@@ -93,6 +93,29 @@ const Metric *state_metric(const State *state, const char *name) {
     return NULL;
 }
 
+const Metric *state_find_metric(const State *state, const char *name) {
+    const Metric *by_short_name = NULL, *by_end = NULL;
+    size_t ends = 0;
+    for (size_t i = 0; state && i < state->metric_count; i++) {
+        const Metric *metric = &state->metrics[i];
+        if (text_equal(metric->info->name, name))
+            return metric;
+        if (!by_short_name && text_equal(metric->info->short_name, name))
+            by_short_name = metric;
+        if (metric_is_called(metric->info, name) && ends++ == 0)
+            by_end = metric;
+    }
+    return by_short_name ? by_short_name : ends == 1 ? by_end : NULL;
+}
+
+const Metric *state_main_metric(const State *state) {
+    const Metric *best = NULL;
+    for (size_t i = 0; state && i < state->metric_count; i++)
+        if (state->metrics[i].info->preference > (best ? best->info->preference : 0))
+            best = &state->metrics[i];
+    return best;
+}
+
 uint64_t state_hash(const Benchmark *benchmark, const State *state) {
     uint64_t sum = 0;
     for (size_t i = 0; i < benchmark->axis_count; i++) {

@@ -81,6 +81,8 @@ typedef struct Result {
     VEC(const char *) argv; // not safe to show
     VEC(Device) devices;    // has every id that a state uses
     VEC(Benchmark) benchmarks;
+    MetricInfo *const *metrics; // all that its states have
+    size_t metric_count;
     Strings warnings;
     const char *error; // that the tool reported of the whole run, so states may be missing; or NULL
     const char *lone_advice; // static; set if a time was measured just once
@@ -123,6 +125,10 @@ const char *side_name(Side side);
 const Device *result_device(const Result *result, int id);
 const AxisValue *state_value(const State *state, size_t axis);
 const Metric *state_metric(const State *state, const char *name);
+// By a name as a user types it; see metric_is_called. The end of a name must be unambiguous.
+const Metric *state_find_metric(const State *state, const char *name);
+// The metric with the highest preference.
+const Metric *state_main_metric(const State *state);
 
 // A hash of the axes and values that identify a state, whatever their order and their tags.
 uint64_t state_hash(const Benchmark *benchmark, const State *state);

@@ -141,13 +141,15 @@ static Role role_of(const cJSON *row, const char *name) {
 
 static MetricInfo info_for(const char *name) {
     if (text_equal(name, "real_time"))
-        return (MetricInfo){name, "real_time", 1, UNIT_SECONDS, LESS_IS_BETTER, NULL};
+        return (MetricInfo){name, "real_time", 1, UNIT_SECONDS, LESS_IS_BETTER, .timing = NULL};
     if (text_equal(name, "cpu_time"))
-        return (MetricInfo){name, "cpu", 0, UNIT_SECONDS, LESS_IS_BETTER, NULL};
+        return (MetricInfo){name, "cpu", 0, UNIT_SECONDS, LESS_IS_BETTER, .timing = NULL};
     if (text_equal(name, "bytes_per_second"))
-        return (MetricInfo){name, "bandwidth", 0, UNIT_BYTES_PER_SECOND, MORE_IS_BETTER, NULL};
+        return (MetricInfo){name,           "bandwidth",   0, UNIT_BYTES_PER_SECOND,
+                            MORE_IS_BETTER, .timing = NULL};
     if (text_equal(name, "items_per_second"))
-        return (MetricInfo){name, "throughput", 0, UNIT_ITEMS_PER_SECOND, MORE_IS_BETTER, NULL};
+        return (MetricInfo){name,           "throughput",  0, UNIT_ITEMS_PER_SECOND,
+                            MORE_IS_BETTER, .timing = NULL};
     return (MetricInfo){.name = name};
 }
 

@@ -79,18 +79,19 @@ static const struct Attachment {
 };
 
 static const MetricInfo known_metrics[] = {
-    {GPU_TIME, "gpu", 2, UNIT_SECONDS, LESS_IS_BETTER, NULL},
-    {CPU_ONLY_TIME, "cpu", 1, UNIT_SECONDS, LESS_IS_BETTER, NULL},
-    {"nv/cold/time/cpu", "cpu", 0, UNIT_SECONDS, LESS_IS_BETTER, NULL},
-    {"nv/batch/time/gpu", "batch", 0, UNIT_SECONDS, LESS_IS_BETTER, NULL},
+    {GPU_TIME, "gpu", 2, UNIT_SECONDS, LESS_IS_BETTER, .timing = NULL},
+    {CPU_ONLY_TIME, "cpu", 1, UNIT_SECONDS, LESS_IS_BETTER, .timing = NULL},
+    {"nv/cold/time/cpu", "cpu", 0, UNIT_SECONDS, LESS_IS_BETTER, .timing = NULL},
+    {"nv/batch/time/gpu", "batch", 0, UNIT_SECONDS, LESS_IS_BETTER, .timing = NULL},
     {"nv/cold/bw/global/bytes_per_second", "bandwidth", 0, UNIT_BYTES_PER_SECOND, MORE_IS_BETTER,
-     GPU_TIME},
-    {"nv/cold/bw/global/utilization", NULL, 0, UNIT_FRACTION, MORE_IS_BETTER, GPU_TIME},
-    {"nv/cold/bw/item_rate", "throughput", 0, UNIT_ITEMS_PER_SECOND, MORE_IS_BETTER, GPU_TIME},
+     .timing = GPU_TIME},
+    {"nv/cold/bw/global/utilization", NULL, 0, UNIT_FRACTION, MORE_IS_BETTER, .timing = GPU_TIME},
+    {"nv/cold/bw/item_rate", "throughput", 0, UNIT_ITEMS_PER_SECOND, MORE_IS_BETTER,
+     .timing = GPU_TIME},
     {"nv/cpu_only/bw/global/bytes_per_second", "bandwidth", 0, UNIT_BYTES_PER_SECOND,
-     MORE_IS_BETTER, CPU_ONLY_TIME},
+     MORE_IS_BETTER, .timing = CPU_ONLY_TIME},
     {"nv/cpu_only/bw/item_rate", "throughput", 0, UNIT_ITEMS_PER_SECOND, MORE_IS_BETTER,
-     CPU_ONLY_TIME},
+     .timing = CPU_ONLY_TIME},
 };
 
 static const struct {
@@ -208,8 +209,10 @@ static void read_value(Summaries *summaries, const SummaryTag *tag, const char *
     }
     MetricInfo *info = tag->metric->info;
     if (info->unit == UNIT_NONE && tag->stat == STAT_VALUE &&
-        text_equal(json_string(field, "type"), "int64"))
+        text_equal(json_string(field, "type"), "int64")) {
         info->unit = UNIT_COUNT;
+        info->is_integer = true;
+    }
     record(summaries, tag, number);
 }
 

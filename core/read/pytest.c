@@ -54,11 +54,24 @@ static void read_stats(Catalog *catalog, Measure *measure, const cJSON *stats) {
 
 // It is one over the mean time, so it is judged by that time.
 static void read_rate(Catalog *catalog, CatalogState *state, const cJSON *stats) {
-    static const MetricInfo rate = {"ops",          "throughput", 0, UNIT_ITEMS_PER_SECOND,
-                                    MORE_IS_BETTER, TIME};
+    static const MetricInfo rate = {"ops",          "throughput",  0, UNIT_ITEMS_PER_SECOND,
+                                    MORE_IS_BETTER, .timing = TIME};
     double value;
     if (json_number(json_member(stats, "ops"), &value))
         measure_set(catalog_measure(catalog, state, rate), STAT_VALUE, value);
+}
+
+// JSON has one type of number, so every whole one is taken for a count, unless its name says no.
+static void read_extra_info(Catalog *catalog, CatalogState *state, const cJSON *extra) {
+    for (const cJSON *item = cJSON_IsObject(extra) ? extra->child : NULL; item; item = item->next) {
+        if (!cJSON_IsNumber(item))
+            continue;
+        bool is_taken = text_equal(item->string, TIME) || text_equal(item->string, "ops");
+        char *name = string_printf("%s%s", is_taken ? "extra_info/" : "", item->string);
+        measure_set(catalog_measure(catalog, state, (MetricInfo){name, .is_tally = true}),
+                    STAT_VALUE, item->valuedouble);
+        free(name);
+    }
 }
 
 // A folder may have brackets in its name too, so the search starts at the test's own.
@@ -82,9 +95,10 @@ static bool read_row(Json *json, Catalog *catalog, const cJSON *row) {
         catalog_set_axis(catalog, state, "id", VALUE_TEXT, id, true);
     free(benchmark);
     read_params(catalog, state, json_member(row, "params"));
-    MetricInfo time = {TIME, TIME, 1, UNIT_SECONDS, LESS_IS_BETTER, NULL};
+    MetricInfo time = {TIME, TIME, 1, UNIT_SECONDS, LESS_IS_BETTER, .timing = NULL};
     read_stats(catalog, catalog_measure(catalog, state, time), json_member(row, "stats"));
     read_rate(catalog, state, json_member(row, "stats"));
+    read_extra_info(catalog, state, json_member(row, "extra_info"));
     return true;
 }
 

@@ -230,6 +230,8 @@ static void view_members(Buf *out, const Selection *selection) {
     command_for_view(selection->view, selection->comparison->paths,
                      selection->comparison->path_count, &text);
     json_string_member(out, "command", buf_text(&text));
+    json_string_member(out, "better", direction_word(selection->metric->direction));
+    json_string_member(out, "better_guess", direction_guess(selection->metric));
     buf_release(&text);
 }
 

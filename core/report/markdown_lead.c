@@ -60,6 +60,19 @@ void markdown_write_gate(const GateResult *gate, size_t limit, Buf *out) {
         markdown_write_list(&gate->reasons, limit, out);
 }
 
+static void write_direction(const Selection *selection, Buf *out) {
+    const MetricInfo *info = selection->metric;
+    if (!selection->view->criteria.metric && !direction_guess(info) && !info->is_overridden)
+        return;
+    buf_add(out, "The metric is ");
+    gfm_name(out, selection_metric_name(selection));
+    buf_printf(out, ", of which %s is better.", direction_word(info->direction));
+    if (direction_guess(info))
+        buf_printf(out, " That is %s; `--%s-is-better` corrects it.", direction_guess(info),
+                   info->direction == MORE_IS_BETTER ? "less" : "more");
+    buf_add(out, "\n\n");
+}
+
 static void write_headline(const Report *report, Buf *out) {
     const Selection *selection = report->selection;
     const Totals *totals = &selection->totals;
@@ -78,12 +91,7 @@ static void write_headline(const Report *report, Buf *out) {
     buf_printf(out, ". Geometric mean: **%s**.%s\n\n",
                selection_change(selection, totals_geomean(totals) - 1).text,
                totals_judged(totals) ? "" : " No row could be judged.");
-    if (selection->view->criteria.metric) {
-        buf_add(out, "The metric is ");
-        gfm_name(out, selection_metric_name(selection));
-        buf_printf(out, ", of which %s is better.\n\n",
-                   selection->metric->direction == MORE_IS_BETTER ? "more" : "less");
-    }
+    write_direction(selection, out);
 }
 
 static void write_lone_headline(const Selection *selection, Buf *out) {
@@ -99,6 +107,14 @@ static void write_incomplete(const Warnings *warnings, Buf *out) {
     if (warnings->unreadable)
         buf_printf(out, "**Incomplete:** %zu input%s could not be read.\n\n", warnings->unreadable,
                    plural(warnings->unreadable));
+}
+
+static void write_worse_metrics(const Warnings *warnings, Buf *out) {
+    for (size_t i = 0; i < warnings->worse_metrics; i++) {
+        buf_add(out, "**Besides the time:** ");
+        gfm_prose(out, warnings->messages.items[warnings->unreadable + i]);
+        buf_add(out, ".\n\n");
+    }
 }
 
 typedef struct {
@@ -238,6 +254,7 @@ void markdown_write_lead(const Report *report, const VisibleRow *ranked, const L
     if (report->selection->is_browsing || report->selection->conclusion.answer == ANSWER_REGRESSION)
         write_incomplete(report->warnings, out);
     markdown_write_gate(report->gate, limits->list_items, out);
+    write_worse_metrics(report->warnings, out);
     if (report->selection->view->marked.count)
         buf_printf(out, "These are chosen rows, of the %zu in all.\n\n",
                    report->selection->rows_after[STAGE_INPUT]);

@@ -139,9 +139,10 @@ void markdown_write_tail(const Report *report, const Limits *limits, Buf *out) {
     const Warnings *warnings = report->warnings;
     if (limits->list_items)
         write_uncompared(report, limits->list_items, out);
-    if (limits->list_items && warnings->messages.count > warnings->unreadable) {
-        Strings others = {.items = warnings->messages.items + warnings->unreadable,
-                          .count = warnings->messages.count - warnings->unreadable};
+    size_t told = warnings->unreadable + warnings->worse_metrics;
+    if (limits->list_items && warnings->messages.count > told) {
+        Strings others = {.items = warnings->messages.items + told,
+                          .count = warnings->messages.count - told};
         write_titled_list("Warnings", &others, limits->list_items, out);
     }
     if (limits->setup)

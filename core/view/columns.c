@@ -36,7 +36,7 @@ CELL(samples_cell) {
 static Label extreme(const Row *row, Side side, bool is_highest) {
     const Metric *metric = row->metrics[side];
     Interval all = {metric_stat(metric, STAT_MIN), NAN, metric_stat(metric, STAT_MAX)};
-    all = runs_decide(row) ? row->verdict.sides[side].interval : row_inverted(row, all);
+    all = runs_decide(row) ? row->verdict.sides[side].interval : row_as_shown(row, all);
     return format_beside(row, side, is_highest ? all.high : all.low);
 }
 

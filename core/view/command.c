@@ -80,6 +80,11 @@ static void add_criteria(const View *view, Buf *out) {
         add_option(out, "--baseline", criteria->baseline);
     if (criteria->metric)
         add_option(out, "--metric", criteria->metric);
+    for (size_t i = 0; i < criteria->directions.count; i++) {
+        const DirectionOverride *override = &criteria->directions.items[i];
+        add_option(out, label_printf("--%s-is-better", direction_word(override->direction)).text,
+                   override->metric);
+    }
     // A tolerance selects the interval rule, and a project's file may hold one.
     bool has_tolerance = !tolerances_are_default(&criteria->tolerances);
     if (criteria->rule != (has_tolerance ? &rule_interval : &rule_robust) ||

@@ -9,10 +9,6 @@
 // total, and at least this long.
 static const double NAMED_SHARE = 0.01, NAMED_SECONDS = 1e-6;
 
-bool row_is_kernel(const Row *row) {
-    return row->group->benchmarks[row->states[CMP] ? CMP : REF]->bare_name;
-}
-
 // The median among the side's runs that have the state; 0 if none has, and NAN if none records it.
 static double side_median(const Row *row, Side side, double (*value_of)(const State *state)) {
     if (!row->states[side])

@@ -34,7 +34,6 @@ void launch_totals_describe(const LaunchTotals *totals, Buf *out);
 // Those of the kernels from this index on.
 LaunchTotals gpu_time_of_rest(const GpuTime *time, size_t first);
 
-bool row_is_kernel(const Row *row);
 // Whether both sides launched the row's kernel, a different number of times. Sets the numbers.
 bool row_launches_differ(const Row *row, double launches[SIDE_COUNT]);
 // What differs between a kernel's sides, as in "block 256 → 512; registers 64 → 36; now bound by

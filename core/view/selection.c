@@ -63,7 +63,8 @@ static void select_rows(Selection *selection, const Group *group) {
             section.totals.counts[row_worst_pair(&group->rows[i])->verdict.status]++;
         else
             totals_add_row(&section.totals, &group->rows[i]);
-        if (!selection->metric)
+        if (!selection->metric ||
+            (selection->metric->basis == BASIS_NOTHING && group->derivation && group->rows[i].info))
             selection->metric = group->rows[i].info;
         if (section.in_focus)
             consider_row(selection, &section, &group->rows[i]);

@@ -50,7 +50,7 @@ static double spread(const Row *row) {
     const Estimate *sides = row->verdict.sides;
     double tick = row_tick(row), widest = 0;
     if (tick > 0)
-        widest = greater(tick / row_inverted(row, sides[REF].interval).center, 0);
+        widest = greater(tick / row_as_judged(row, sides[REF].interval).center, 0);
     for (Side side = 0; side < SIDE_COUNT; side++) {
         const Interval *bounds = &sides[side].interval;
         widest = greater(sides[side].noise, widest);

@@ -5,6 +5,7 @@
 #include "core/judge/input_check.h"
 #include "core/view/pairing_advice.h"
 #include "core/view/variant_text.h"
+#include "core/view/worse_metrics.h"
 
 // Adds the message unless it is a duplicate, and releases the buffer. It quotes what the user
 // typed, so it is sanitised.
@@ -389,6 +390,8 @@ static void add_folder_warnings(const Comparison *comparison, Strings *messages)
 void warnings_init(Warnings *warnings, const Selection *selection) {
     *warnings = (Warnings){0};
     warnings->unreadable = inputs_unreadable(selection->comparison, &warnings->messages);
+    describe_worse_metrics(selection, &warnings->messages);
+    warnings->worse_metrics = warnings->messages.count - warnings->unreadable;
     advise_on_pairing(selection, &warnings->messages);
     add_folder_warnings(selection->comparison, &warnings->messages);
     for (size_t i = 0; i < selection->view->option_warnings.count; i++)

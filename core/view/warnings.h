@@ -15,8 +15,9 @@ void explain_empty_selection(const Selection *selection, Buf *out);
 
 // Owns its messages, which are safe to show.
 typedef struct {
-    Strings messages;  // the gravest first
-    size_t unreadable; // how many of the first are about files that could not be read
+    Strings messages;     // the gravest first
+    size_t unreadable;    // how many of the first are about files that could not be read
+    size_t worse_metrics; // how many of the next are about exact metrics that got worse
 } Warnings;
 
 void warnings_init(Warnings *warnings, const Selection *selection);

@@ -109,6 +109,20 @@ APPLY(add_value_column) {
 
 SETS(set_list_metrics, lists_metrics, true)
 
+static bool add_direction(View *view, const char *metric, Direction direction, Error *error) {
+    directions_add(&view->criteria.directions, (DirectionOverride){metric, direction, false},
+                   &view->texts);
+    return *metric || fail(error, "the name is empty");
+}
+
+APPLY(add_more_is_better) {
+    return add_direction(&options->view, value, MORE_IS_BETTER, error);
+}
+
+APPLY(add_less_is_better) {
+    return add_direction(&options->view, value, LESS_IS_BETTER, error);
+}
+
 APPLY(set_versus) {
     return versus_parse(&options->view.criteria.matching.versus, value, &options->view.texts,
                         error);
@@ -269,6 +283,10 @@ SETS(set_version, request, PRINT_VERSION)
 const Option comparison_options[] = {
     {"What to compare", 0, "metric", "NAME", "gpu cpu batch bandwidth throughput",
      "one of these, a summary's tag or a counter", set_metric},
+    {NULL, 0, "more-is-better", "NAME", NULL, "a rise in this metric is FAST; repeats",
+     add_more_is_better},
+    {NULL, 0, "less-is-better", "NAME", NULL, "a rise in this metric is SLOW; repeats",
+     add_less_is_better},
     {NULL, 0, "list-metrics", NULL, NULL, "print the metrics that the results record",
      set_list_metrics},
     {NULL, 0, "value", "COLUMN", NULL, "a CSV table's column of measurements; repeats",
@@ -311,8 +329,8 @@ const Option comparison_options[] = {
     {NULL, 0, "tolerance", "PERCENT", NULL, "the change that matters (default: 2)", set_tolerance},
     {NULL, 0, "preset", "NAME", "default strict permissive", "a set of thresholds", set_preset},
     {NULL, 0, "set", "KEY=VALUE", NULL, "one threshold; see nvtui-verdicts(7)", set_threshold},
-    {NULL, 0, "config", "FILE", NULL, "thresholds from a TOML file", set_config},
-    {NULL, 0, "dump-config", NULL, NULL, "print the thresholds as such a file", set_dump_config},
+    {NULL, 0, "config", "FILE", NULL, "thresholds, aliases and more from a TOML file", set_config},
+    {NULL, 0, "dump-config", NULL, NULL, "print those settings as such a file", set_dump_config},
 
     {"Output", 0, "format", "FORMAT", "md json csv", "print a report instead of exploring",
      set_format},

@@ -34,6 +34,7 @@ static bool resolve_files(Options *options, Error *error) {
     Config config = {0};
     bool valid = !options->config || config_read(options->config, &config, error);
     resolve_thresholds(options, config.thresholds);
+    config_add_names(&config, &options->view.criteria, &options->view.texts);
     bool compares = options->command != &command_profile && !options->script &&
                     (options->request == RUN_COMMAND || options->request == PRINT_CONFIG);
     if (valid && compares) {

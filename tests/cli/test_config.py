@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from program import report, run
+from program import report, run, state, write
 
 # As the first release wrote it. Every later one must read it.
 VERSION_1 = """version = 1
@@ -117,3 +117,51 @@ def test_an_error_names_the_file_the_line_and_the_key(line, message):
 )
 def test_other_errors(text, message):
     assert message in dump(text, status=2)
+
+
+NAMES = """version = 1
+[metrics]
+foo = "more"
+"drops/s" = "less"
+[aliases]
+dtype = "T"
+"0.5" = "wrong"
+"old.json" = "new.json"
+[ignore_axes]
+Seed = true
+N = false
+"""
+
+
+def test_directions_and_renames_come_from_the_file_and_the_command_line_beats_it():
+    before, after = state(dtype=0.5, Seed=1, N=1), state(T="half", Seed=2, N=1)
+    before.summaries, after.summaries = {"foo": 8}, {"foo": 4}
+    write("x.json", [before])
+    write("y.json", [after])
+    Path("names.toml").write_text(NAMES)
+    options = ["--config", "names.toml", "--alias", "0.5=half"]
+    Path("dump.toml").write_text(run(*options, "--dump-config").stdout)
+    for given in (options, ["--config", "dump.toml"]):
+        view = report("x.json", "y.json", "--metric", "foo", *given)
+        [row] = view["rows"]
+        assert (row["axes"], row["status"], view["warnings"]) == ({"T": "half", "N": 1}, "SLOW", [])
+    assert run("--config", "dump.toml", "--dump-config").stdout == Path("dump.toml").read_text()
+    overridden = report("x.json", "y.json", "--metric=foo", "--less-is-better=foo", *options)
+    assert overridden["better"] == "less"
+    assert "[aliases]" not in run("--compat", "robust", *options, "--dump-config").stdout
+
+
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        ('[metrics]\nfoo = "up"', 'line 3: metrics.foo must be "more" or "less"'),
+        ("[aliases]\na = 1", "aliases.a must be the new name"),
+        ('[aliases]\n"" = "b"', "a name in [aliases] is empty"),
+        ('[ignore_axes]\nN = "yes"', "must be true or false"),
+        ('ignore_axes = "N"', "ignore_axes must be a table"),
+        ("[aliases.files]", "unknown table [aliases.files]"),
+    ],
+)
+def test_a_bad_name_table(text, message):
+    Path("names.toml").write_text("version = 1\n" + text)
+    assert message in run("a", "b", "--config", "names.toml", status=2).stderr

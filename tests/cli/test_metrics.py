@@ -53,7 +53,7 @@ def test_twice_the_work_in_twice_the_time_is_the_same_rate(time, status):
         ("nv/batch/time/gpu/mean", "duration", 1.0, 1.06, ("SLOW", "single_measurement")),
         ("nv/batch/time/gpu/mean", "duration", 1.0, 1.04, ("AMBG", "single_measurement")),
         ("nv/cupti/hit_rate", "percentage", 0.5, 0.6, ("FAST", "single_measurement")),
-        ("mine", "item_rate", 6.0, 5.0, ("SLOW", "single_measurement")),
+        ("nv/cupti/mine", "item_rate", 6.0, 5.0, ("SLOW", "single_measurement")),
         ("mine", None, 6.0, 5.0, ("FAST", "single_measurement")),
         ("peak_memory_usage", "bytes", 1000, 1004, ("SAME", "exact_value")),
         ("peak_memory_usage", "bytes", 1000, 1006, ("SLOW", "exact_value")),

@@ -203,6 +203,7 @@ static void fuzz_toml(const char *text, size_t length) {
         require(!i || config_parse(buf_text(&dumps[0]), dumps[0].length, &configs[1], &error));
         Criteria criteria = {.thresholds = configs[i].thresholds,
                              .tolerances = tolerances_from(&configs[i].tolerances, &arena)};
+        config_add_names(&configs[i], &criteria, &arena);
         config_write(&criteria, false, &dumps[i]);
     }
     for (Limit limit = 0; is_valid && limit < LIMIT_COUNT; limit++)

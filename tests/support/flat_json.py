@@ -28,7 +28,7 @@ def gbench(path, *runs):
     save(path, {"context": {}, "benchmarks": [row for run in runs for row in run]})
 
 
-def pytest_row(name, time, spread=0.002, **extra_info):
+def pytest_row(name, time, /, spread=0.002, **extra_info):
     factors = {"min": -2, "q1": -0.7, "median": 0, "mean": 0, "q3": 0.7, "max": 2}
     stats = {key: time * (1 + spread * factor) for key, factor in factors.items()}
     stats.update(stddev=time * spread, iqr=1.4 * time * spread, rounds=50, ops=1 / time)

@@ -54,7 +54,7 @@ static void summarise(Measurement sorted, double stats[STAT_COUNT]) {
 
 static void add_metric(Builder *builder, const Measurement *from) {
     MetricDraft *metric = builder_metric(builder, "time");
-    *metric->info = (MetricInfo){"time", "gpu", 1, UNIT_SECONDS, LESS_IS_BETTER, NULL};
+    *metric->info = (MetricInfo){"time", "gpu", 1, UNIT_SECONDS, .direction = LESS_IS_BETTER};
     double stats[STAT_COUNT], clocks[MOST_SAMPLES];
     summarise(*from, stats);
     for (Stat stat = STAT_MIN; stat <= STAT_CLOCK; stat++) {

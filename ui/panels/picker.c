@@ -132,14 +132,14 @@ void open_metric_picker(Explorer *explorer) {
     MetricList list = metric_list(explorer->comparison);
     Picker picker = {"Metric", .choose = set_metric};
     for (size_t i = 0; i < list.count; i++) {
-        const MetricInfo *info = list.items[i].info;
+        const MetricInfo *info = &list.items[i].info;
         vec_push(&picker.choices, mem_string(listed_metric_name(&list.items[i])));
-        vec_push(&picker.details,
-                 string_printf("  %s, %s is better",
-                               *quantity_scale(info->unit, 1, 1).name
-                                   ? quantity_scale(info->unit, 1, 1).name
-                                   : "a number",
-                               info->direction == MORE_IS_BETTER ? "more" : "less"));
+        vec_push(&picker.details, string_printf("  %s, %s is better%s",
+                                                *quantity_scale(info->unit, 1, 1).name
+                                                    ? quantity_scale(info->unit, 1, 1).name
+                                                    : "a number",
+                                                direction_word(info->direction),
+                                                direction_guess(info) ? " (a guess)" : ""));
     }
     vec_release(&list);
     open_picker(explorer, picker, explorer->view->criteria.metric);

@@ -145,7 +145,7 @@ static void draw_chart(Explorer *explorer, const Inspection *inspection, Area ar
         histogram_draw_compact(&histogram, &cells.canvas);
     if (has_samples || inspection->is_pending || row_has_problem(row))
         return;
-    if (explorer->view->criteria.metric && row->amount == 0) {
+    if (explorer->view->criteria.metric && !row_is_derived(row)) {
         put_paragraph(&area, INK_DIM,
                       "This metric has no samples, so this is drawn from its summaries.");
         return;

@@ -1,0 +1,178 @@
+#include "core/model/direction.h"
+
+#include "core/base/number.h"
+#include "core/base/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+// What a word of a name says about the metric.
+typedef enum {
+    SENSE_NONE,
+    SENSE_AMOUNT,    // a count or a size
+    SENSE_GAIN_HINT, // "rate" or "score", which other words can qualify
+    SENSE_TIME_UNIT,
+    SENSE_TIME,
+    SENSE_RATE,
+    SENSE_GAIN,
+    SENSE_WASTE,
+} Sense;
+
+// Of the words of one name, that with the highest rank decides. Among equals it is the last, as the
+// head of an English compound is: bandwidth_test_time is a time.
+static const struct {
+    int rank;
+    const char *words; // each between spaces
+} senses[] = {
+    [SENSE_NONE] = {0, ""},
+    [SENSE_AMOUNT] = {1, " alloc allocation allocated byte call count footprint instruction launch "
+                         "launches mem memory num query queries register rss size "},
+    [SENSE_GAIN_HINT] = {2, " rate score "},
+    [SENSE_TIME_UNIT] = {2, " cycle microsecond millisecond ms nanosecond ns sec second tick us "},
+    [SENSE_TIME] = {3, " delay duration elapsed latency runtime time walltime "},
+    [SENSE_RATE] = {3,
+                    " bandwidth bps bw flops fps gbps gbs gflop gibps gips goodput gops iops kbps "
+                    "kflop kops mbps mflop mibps mips mops pflop qps rps speed tbps tflop "
+                    "throughput tops tps "},
+    [SENSE_GAIN] = {3, " accuracy efficiency hit ipc occupancy psnr recall speedup util "
+                       "utilisation utilization "},
+    [SENSE_WASTE] = {4, " conflict drop dropped error failure fault idle loss miss misses "
+                        "mispredict misprediction overhead retries retry slowdown spill stall "
+                        "waste wasted "},
+};
+
+static const char time_units[] = " h hour min minute ms ns s sec second us ";
+static const char size_units[] = " b byte gb gib kb kib mb mib tb tib ";
+
+// A plural counts as its singular.
+static bool is_in(const char *list, const char *word) {
+    int length = (int)strlen(word), singular = length - (length > 3 && word[length - 1] == 's');
+    return length && (strstr(list, label_printf(" %s ", word).text) ||
+                      strstr(list, label_printf(" %.*s ", singular, word).text));
+}
+
+// Cuts the next word off a name in snake_case or camelCase, in lower case. A slash is the word
+// "per". Empty at the end.
+static Label next_word(const char **name) {
+    const char *at = *name;
+    while (*at && !isalpha((unsigned char)*at) && *at != '/')
+        at++;
+    *name = at + (*at == '/');
+    if (*at == '/')
+        return (Label){"per"};
+    Label word = {""};
+    for (size_t length = 0; isalpha((unsigned char)*at); at++) {
+        if (length > 1 && isupper((unsigned char)*at) && islower((unsigned char)at[-1]))
+            break;
+        if (length + 1 < sizeof word.text)
+            word.text[length++] = (char)tolower((unsigned char)*at);
+    }
+    *name = at;
+    return word;
+}
+
+// In "latency/ms" the unit is that of the time, so what the name has said so far matters.
+static Sense sense_of(Sense so_far, const char *previous, const char *word) {
+    bool is_divisor = text_equal(previous, "per");
+    if (is_divisor ? is_in(time_units, word)
+                   : is_in(size_units, previous) && is_in(" s sec ", word))
+        return so_far == SENSE_TIME ? SENSE_TIME : SENSE_RATE;
+    if ((is_divisor && is_in(" clock cycle joule watt ", word)) ||
+        (text_equal(previous, "compression") && text_equal(word, "ratio")))
+        return SENSE_GAIN;
+    for (Sense sense = SENSE_AMOUNT; sense < COUNT_OF(senses); sense++)
+        if (is_in(senses[sense].words, word))
+            return sense;
+    return is_in(size_units, word) && word[1] ? SENSE_AMOUNT : SENSE_NONE;
+}
+
+typedef struct {
+    Sense sense;
+    bool is_per_item; // as ns_per_element is
+} Reading;
+
+static Reading read_name(const char *name) {
+    Reading reading = {SENSE_NONE, false};
+    for (Label previous = {""}, word; *(word = next_word(&name)).text; previous = word) {
+        Sense sense = sense_of(reading.sense, previous.text, word.text);
+        if (senses[sense].rank >= senses[reading.sense].rank)
+            reading = (Reading){sense, false};
+        reading.is_per_item |= text_equal(word.text, "per");
+    }
+    return reading;
+}
+
+// NVBench's add_element_count files any integer under this prefix, whether or not it is a count.
+static const char *without_prefix(const char *name) {
+    static const char prefix[] = "nv/element_count/";
+    return name + (text_starts_with(name, prefix) ? strlen(prefix) : 0);
+}
+
+// For a metric of which no more is known than that it is a number, or an integer.
+static void guess_everything(MetricInfo *info, const char *name, Reading reading) {
+    Sense sense = reading.sense;
+    bool is_time = sense == SENSE_TIME || sense == SENSE_TIME_UNIT;
+    bool is_gain = sense == SENSE_RATE || sense == SENSE_GAIN || sense == SENSE_GAIN_HINT;
+    info->basis = sense ? BASIS_NAME : BASIS_NOTHING;
+    info->direction = is_gain ? MORE_IS_BETTER : LESS_IS_BETTER;
+    info->is_tally |= sense == SENSE_AMOUNT || sense == SENSE_WASTE;
+    if (sense != SENSE_RATE && !is_time)
+        return;
+    info->is_tally = false;
+    info->unit = text_equal(name, "bytes_per_second")   ? UNIT_BYTES_PER_SECOND
+                 : text_equal(name, "items_per_second") ? UNIT_ITEMS_PER_SECOND
+                                                        : UNIT_NONE;
+    info->derivation = !is_time              ? DERIVED_INVERSELY
+                       : reading.is_per_item ? DERIVED_PROPORTIONALLY
+                                             : NOT_DERIVED;
+}
+
+void metric_guess_from_name(MetricInfo *info) {
+    const char *name = without_prefix(info->name);
+    if (info->short_name || info->timing || info->unit == UNIT_SECONDS)
+        return;
+    Reading reading = read_name(name);
+    bool is_rate = info->unit == UNIT_ITEMS_PER_SECOND || info->unit == UNIT_BYTES_PER_SECOND;
+    if (is_rate && !text_starts_with(name, "nv/")) // NVBench's own belong to other timings
+        info->derivation = DERIVED_INVERSELY;
+    if (info->direction == LESS_IS_BETTER && (info->unit == UNIT_NONE || info->is_integer)) {
+        guess_everything(info, name, reading);
+    } else if (info->direction == MORE_IS_BETTER && reading.sense == SENSE_WASTE) {
+        info->direction = LESS_IS_BETTER; // a miss rate is hinted as any other percentage is
+        info->basis = BASIS_NAME;
+    }
+}
+
+const char *direction_word(Direction direction) {
+    return direction == MORE_IS_BETTER ? "more" : "less";
+}
+
+const char *direction_guess(const MetricInfo *info) {
+    return info->is_overridden            ? NULL
+           : info->basis == BASIS_NAME    ? "a guess from its name"
+           : info->basis == BASIS_TIMING  ? "a guess from how it moves with the time"
+           : info->basis == BASIS_NOTHING ? "a guess with nothing to go by"
+                                          : NULL;
+}
+
+void directions_add(Directions *directions, DirectionOverride override, Arena *arena) {
+    DirectionOverride *items = arena_alloc(arena, (directions->count + 1) * sizeof *items);
+    for (size_t i = 0; i < directions->count; i++)
+        items[i] = directions->items[i];
+    override.metric = arena_string(arena, override.metric);
+    items[directions->count++] = override;
+    directions->items = items;
+}
+
+void directions_apply(const Directions *directions, Result *result) {
+    for (Result *run = result; run; run = run->next_run) {
+        for (size_t i = 0; i < directions->count; i++) {
+            for (size_t m = 0; m < run->metric_count; m++) {
+                if (metric_is_called(run->metrics[m], directions->items[i].metric)) {
+                    run->metrics[m]->direction = directions->items[i].direction;
+                    run->metrics[m]->is_overridden = true;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,32 @@
+// Which way a metric is better, where its tool does not say: what its name suggests, and what the
+// user says of it.
+#pragma once
+
+#include "core/base/arena.h"
+#include "core/model/result.h"
+
+// Guesses from the name whatever the metric's unit leaves open: its direction, whether it counts
+// something, and whether it was derived from the time.
+void metric_guess_from_name(MetricInfo *info);
+
+// "more" or "less".
+const char *direction_word(Direction direction);
+// Why the direction is what it is, as in "a guess from its name"; NULL if it is no guess.
+const char *direction_guess(const MetricInfo *info);
+
+typedef struct {
+    const char *metric; // named as for --metric
+    Direction direction;
+    bool may_be_idle; // no warning is due if no metric has the name, as for one from a config file
+} DirectionOverride;
+
+// All zeros is none. It borrows from an arena. Of two that name one metric, the later counts.
+typedef struct {
+    const DirectionOverride *items;
+    size_t count;
+} Directions;
+
+// Copies the name into the arena.
+void directions_add(Directions *directions, DirectionOverride override, Arena *arena);
+// Changes a result, and the runs appended to it, that nobody shares yet.
+void directions_apply(const Directions *directions, Result *result);
