@@ -5,6 +5,7 @@
 #include "ui/cell_canvas.h"
 #include "ui/layout.h"
 #include "ui/panels/panel.h"
+#include "ui/screens/history.h"
 #include "ui/screens/screen.h"
 #include "ui/screens/variants.h"
 #include "ui/screens/verdict.h"
@@ -143,6 +144,11 @@ static const char *conclusion_text(const Explorer *explorer) {
     return text && !comparison_is_busy(explorer->comparison) ? text : "No conclusion yet";
 }
 
+// A history's conclusion says nothing of its earlier change points.
+static const char *conclusion_subject(const Explorer *explorer) {
+    return explorer->selection.is_history ? "Latest run: " : "";
+}
+
 static void draw_conclusion(const Explorer *explorer, Area area) {
     static const Style styles[] = {[ANSWER_PASS] = BOLD,
                                    [ANSWER_INCOMPLETE] = INK_WARN | BOLD,
@@ -150,6 +156,7 @@ static void draw_conclusion(const Explorer *explorer, Area area) {
     const Conclusion *conclusion = &explorer->selection.conclusion;
     const char *text = conclusion_text(explorer);
     area = area_inset(area);
+    put_text(&area, INK_DIM, conclusion_subject(explorer));
     put_paragraph(&area, text == conclusion->text ? styles[conclusion->answer] : INK_DIM, text);
 }
 
@@ -173,6 +180,7 @@ static void draw_totals(const Explorer *explorer, Area line) {
             put_format(&line, INK_SLOW | BOLD, "  %zu failed", totals_failed(totals));
         return;
     }
+    put_text(&line, INK_DIM, explorer->selection.is_history ? ", latest run:" : "");
     Label geomean = label_printf("  geomean %s", change.text);
     CountsForm form = COUNTS_ROOMY;
     while (form < COUNTS_BRIEF &&
@@ -315,7 +323,8 @@ static void draw_body(Explorer *explorer, const Layout *layout) {
     screen_as_shown(explorer, explorer->screen)->draw(explorer, layout->table);
     if (layout->preview.height && explorer_row(explorer)) {
         area_put(layout->divider, 0, layout->table.height, U'├', INK_DIM);
-        preview_draw(explorer, layout->preview);
+        (explorer->selection.is_history ? series_draw_preview : preview_draw)(explorer,
+                                                                              layout->preview);
     }
 }
 
@@ -329,13 +338,15 @@ void frame_draw(Explorer *explorer, Area screen) {
     Buf filters = {0};
     describe_filters(explorer, &filters);
     LayoutRequest request = {
-        .conclusion_lines = paragraph_height(conclusion_text(explorer), screen.width - 2),
+        .conclusion_lines = paragraph_height(
+            conclusion_text(explorer), screen.width - 2 - text_width(conclusion_subject(explorer))),
         .filter_lines = paragraph_height(buf_text(&filters), screen.width - 2),
         .panel_lines = panel && panel->height ? panel->height(explorer) : 0,
         .tree_width = tree_natural_width(explorer),
         .gpu_time_lines = explorer->screen == &table_screen ? gpu_time_height(explorer) : 0,
         .finding_lines =
             explorer->screen == &table_screen ? findings_natural_height(explorer, screen.width) : 0,
+        .is_history = explorer->selection.is_history,
         .tree_has_focus = explorer->pane == PANE_TREE,
         .findings_have_focus = explorer->pane == PANE_FINDINGS,
         .has_preview = explorer->screen == &table_screen && !explorer->selection.has_variants,

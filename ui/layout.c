@@ -3,6 +3,7 @@
 enum {
     LEAST_TABLE_LINES = 5,
     TREE_ROOM = 70, // beside the numbers; with less, the tree is shown only while it has the focus
+    LEAST_FOR_SERIES = 26, // lines, for the table and the preview of a series
     NARROWEST_TREE = 26,
     NARROWEST_TREE_IN_FOCUS = 32,
 };
@@ -22,11 +23,12 @@ static int preview_height(int room) {
 
 // A rule, and a few of them; with the focus, up to half of the room.
 static int findings_height(int room, LayoutRequest request) {
-    int most = request.findings_have_focus ? (room - 1) / 2
-               : room >= 30                ? 6
-               : room >= 18                ? 3
-               : room >= 12                ? 2
-                                           : room >= 8;
+    int most = request.findings_have_focus        ? (room - 1) / 2
+               : request.is_history && room >= 12 ? room / 3
+               : room >= 30                       ? 6
+               : room >= 18                       ? 3
+               : room >= 12                       ? 2
+                                                  : room >= 8;
     return request.finding_lines && most ? 1 + min_int(request.finding_lines, most) : 0;
 }
 
@@ -45,8 +47,11 @@ Layout layout_screen(Area screen, LayoutRequest request) {
     layout.findings = area_cut_top(&screen, findings_height(screen.height, request));
     layout.tree = area_cut_left(&screen, tree_width(screen, request));
     layout.divider = area_cut_left(&screen, layout.tree.width > 0);
-    layout.preview = area_cut_bottom(
-        &screen, request.panel_lines || !request.has_preview ? 0 : preview_height(screen.height));
+    layout.preview =
+        area_cut_bottom(&screen, request.panel_lines || !request.has_preview ||
+                                         (request.is_history && screen.height < LEAST_FOR_SERIES)
+                                     ? 0
+                                     : preview_height(screen.height));
     layout.table = screen;
     return layout;
 }

@@ -13,6 +13,7 @@ typedef struct {
     int numbers_width; // that the table's numbers need
     int conclusion_lines;
     int gpu_time_lines; // 0 unless kernels are compared
+    bool is_history;    // the change points get more room, and the preview needs a tall screen
 } LayoutRequest;
 
 typedef struct {

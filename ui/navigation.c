@@ -104,8 +104,7 @@ void previous_change(Explorer *explorer) {
 void switch_pane(Explorer *explorer) {
     if (explorer->pane == PANE_TREE)
         findings_finish_search(explorer);
-    bool has_findings =
-        explorer->screen == &table_screen && explorer->selection.findings.list.count;
+    bool has_findings = explorer->screen == &table_screen && findings_count(explorer);
     if (explorer->shows_samples)
         samples_next_page(explorer);
     else

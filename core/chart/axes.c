@@ -8,7 +8,7 @@ double x_axis_position(const XAxis *x_axis, double value) {
     return x_axis->left + share * (x_axis->right - x_axis->left);
 }
 
-static double axis_round_step(double least) {
+double axis_round_step(double least) {
     double power = pow(10, floor(log10(least))), ratio = least / power;
     return power * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
 }

@@ -11,6 +11,9 @@ typedef struct {
     UnitScale unit;
 } XAxis;
 
+// The smallest tick step of 1, 2 or 5 times a power of ten that is not below `least`.
+double axis_round_step(double least);
+
 double x_axis_position(const XAxis *x_axis, double value);
 // Draws the tick labels on `label_line`, and if asked, the axis line with its ticks above them.
 void x_axis_draw(const XAxis *x_axis, Canvas *canvas, int label_line, bool with_rule);

@@ -5,6 +5,7 @@
 #include "core/chart/diff_chart.h"
 #include "core/chart/heat_chart.h"
 #include "core/chart/scaling_chart.h"
+#include "core/chart/series_chart.h"
 #include "core/judge/input_check.h"
 
 #include <ctype.h>
@@ -119,6 +120,10 @@ static bool write_diff(Batch *batch) {
     if (batch->selection->has_variants && batch->selection->visible.count)
         return fail(batch->error, "--plot draws the changes of a pair; for three variants or more, "
                                   "add --heat-map, or use --plot-along");
+    if (batch->selection->is_history && batch->selection->visible.count) {
+        SeriesChart series = series_chart_of_view(batch->selection);
+        return write_new(batch, series_chart_figure(&series), batch->plots->diff_path, "");
+    }
     DiffChart chart;
     diff_chart_init(&chart, batch->selection);
     bool done = true;

@@ -186,9 +186,9 @@ double region_penalty(const Space *space, const bool *region);
 // The region holds `own`, and perhaps other rows. This excludes those where that is simple to say,
 // and drops needless restrictions. It leaves the sums with every row and its misses.
 void region_simplify(const Space *space, bool *region, RowSet own, RowSums *sums);
-// The region as a finding states it. The restrictions go in the arena.
-const Restriction *region_restrictions(const Space *space, const bool *region, Arena *arena,
-                                       size_t *count);
+
+// Gives a finding the region's restrictions, which are put in the arena.
+void finding_set_region(Finding *finding, const Space *space, const bool *region, Arena *arena);
 
 // In these three, `kept` points to a region's flags for one dimension.
 static inline bool keeps_all(const Dimension *dimension, const bool *kept) {

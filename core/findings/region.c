@@ -156,28 +156,6 @@ Span kept_span(const Dimension *dimension, const bool *kept, size_t *count) {
     return kept[dimension->count - 1] ? SPAN_AT_LEAST : kept[0] ? SPAN_AT_MOST : SPAN_BETWEEN;
 }
 
-static Restriction restriction_of(Arena *arena, const Dimension *dimension, const bool *kept) {
-    Restriction restriction = {.axis = dimension->axis};
-    restriction.span = kept_span(dimension, kept, &restriction.value_count);
-    restriction.values = arena_alloc(arena, restriction.value_count * sizeof(AxisValue *));
-    for (size_t i = 0, count = 0; i < dimension->count; i++)
-        if (kept[i])
-            restriction.values[count++] = dimension->values[i];
-    return restriction;
-}
-
-const Restriction *region_restrictions(const Space *space, const bool *region, Arena *arena,
-                                       size_t *count) {
-    Restriction *restrictions =
-        arena_alloc(arena, (space->dimension_count + 1) * sizeof(Restriction));
-    *count = 0;
-    for (const Dimension *at = space->dimensions; at < space->dimensions + space->dimension_count;
-         at++)
-        if (!keeps_all(at, region + at->first))
-            restrictions[(*count)++] = restriction_of(arena, at, region + at->first);
-    return restrictions;
-}
-
 // The logarithm of the binomial coefficient, by Stirling's formula.
 static double log_choices(double n, double k) {
     if (k == 0 || k == n)
@@ -307,4 +285,25 @@ void region_simplify(const Space *space, bool *region, RowSet own, RowSums *sums
     edit_each(space, region, sums, drop_redundant, trial);
     restate(space, region, sums, trial);
     region_count_misses(space, region, sums);
+}
+
+static Restriction restriction_of(Arena *arena, const Dimension *dimension, const bool *kept) {
+    Restriction restriction = {.axis = dimension->axis};
+    restriction.span = kept_span(dimension, kept, &restriction.value_count);
+    restriction.values = arena_alloc(arena, restriction.value_count * sizeof(AxisValue *));
+    for (size_t i = 0, count = 0; i < dimension->count; i++)
+        if (kept[i])
+            restriction.values[count++] = dimension->values[i];
+    return restriction;
+}
+
+void finding_set_region(Finding *finding, const Space *space, const bool *region, Arena *arena) {
+    Restriction *list = arena_alloc(arena, (space->dimension_count + 1) * sizeof *list);
+    for (size_t d = 0; d < space->dimension_count; d++) {
+        const Dimension *dimension = &space->dimensions[d];
+        if (!keeps_all(dimension, region + dimension->first))
+            list[finding->restriction_count++] =
+                restriction_of(arena, dimension, region + dimension->first);
+    }
+    finding->restrictions = list;
 }

@@ -64,8 +64,7 @@ static void add_finding(Report *report, const Segment *segment) {
         .status = status_of_change(row, level.change),
         .weight = greater(size - margin, size / 10) * sqrt((double)segment->own.count),
     };
-    finding.restrictions = region_restrictions(
-        &report->space, segment->region, &report->findings->arena, &finding.restriction_count);
+    finding_set_region(&finding, &report->space, segment->region, &report->findings->arena);
     add_rows(&finding, report, level.change);
     double *largest = &report->largest[level.change > 0];
     *largest = finding.confirmed ? greater(*largest, size) : *largest;

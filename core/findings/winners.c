@@ -104,8 +104,7 @@ static void simplify(Cover *cover, Box *box) {
 static Win take_box(Cover *cover, Box box, Winners *winners) {
     simplify(cover, &box);
     Win win = {box.variant, {.group = winners->group}};
-    win.region.restrictions = region_restrictions(&cover->space, box.region, &winners->arena,
-                                                  &win.region.restriction_count);
+    finding_set_region(&win.region, &cover->space, box.region, &winners->arena);
     win.region.rows = arena_alloc(&winners->arena, cover->space.row_count * sizeof(Row *));
     Ranking inside = {0};
     for (size_t row = 0; row < cover->space.row_count; row++) {

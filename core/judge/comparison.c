@@ -3,6 +3,8 @@
 #include "core/base/clock.h"
 #include "core/base/text.h"
 #include "core/judge/failure.h"
+#include "core/judge/history.h"
+#include "core/load/history.h"
 
 #include <poll.h>
 
@@ -13,6 +15,7 @@ typedef struct {
     size_t set;
     const char *name;
     Results runs[MOST_VARIANTS];
+    HistoryRuns history; // in place of `runs`, for rows with timelines
     Criteria criteria;
     atomic_bool abandoned;
     FileRows *rows;
@@ -61,13 +64,16 @@ static void publish_rows(Comparison *comparison) {
 
 static void run_judge_task(Task *task) {
     JudgeTask *own = (JudgeTask *)task;
-    if (!own->abandoned)
+    if (!own->abandoned && own->history.count)
+        own->rows = file_rows_of_history(own->name, &own->history, &own->criteria, &own->abandoned);
+    else if (!own->abandoned)
         own->rows = file_rows_new(own->name, own->runs, &own->criteria, &own->abandoned);
 }
 
 static void discard_judge_task(Task *task) {
     JudgeTask *own = (JudgeTask *)task;
     file_rows_unref(own->rows);
+    history_runs_release(&own->history);
     for (Results *runs = own->runs; runs < own->runs + MOST_VARIANTS; runs++) {
         for (size_t i = 0; i < runs->count; i++)
             result_unref(runs->items[i]);
@@ -85,9 +91,14 @@ static void start_task(Comparison *comparison, size_t set) {
     task->set = set;
     task->name = variants->file ? variants->file : files[set].name;
     task->criteria = comparison->criteria;
-    for (size_t k = 0; k < variants->count; k++) {
+    if (criteria_have_timelines(&task->criteria))
+        task->history = history_runs_of(comparison->inputs, set, comparison->jobs);
+    for (size_t k = 0; k < variants->count && !task->history.count; k++) {
         const Variant *variant = &variants->items[k];
-        task->runs[k] = file_set_runs(&files[variants->file ? variant->set : set], variant->source);
+        task->runs[k] =
+            task->criteria.history.is_on
+                ? history_side_results(comparison, set, (Side)k)
+                : file_set_runs(&files[variants->file ? variant->set : set], variant->source);
         for (size_t i = 0; i < task->runs[k].count; i++)
             result_ref(task->runs[k].items[i]);
     }
@@ -104,7 +115,8 @@ static void abandon_task(Comparison *comparison, FileSlot *slot) {
 }
 
 static bool has_usable_rows(const Comparison *comparison, const FileSlot *slot) {
-    return slot->rows && criteria_suffice(&slot->rows->made_for, &comparison->criteria);
+    return slot->rows && (!slot->rows->is_partial || comparison->inputs->unread_count) &&
+           criteria_suffice(&slot->rows->made_for, &comparison->criteria);
 }
 
 static void judge_again(void *context, size_t set) {
@@ -128,7 +140,7 @@ static void apply_noise(void *context, size_t set) {
 static NoiseModel fit_noise(const RowsRef *rows, size_t variant) {
     VEC(NoiseGroup) groups = {0};
     for (size_t i = 0; i < rows->groups.count; i++)
-        if (rows->groups.items[i]->sources[CMP] == variant)
+        if (group_variant(rows->groups.items[i]) == variant)
             vec_push(&groups, rows->groups.items[i]->noise);
     NoiseModel model = noise_fit(groups.items, groups.count);
     vec_release(&groups);
@@ -151,6 +163,8 @@ static void fit_noise_if_due(Comparison *comparison) {
 // Variants that are different file sets keep their rows with the first one's.
 static bool has_rows_to_make(const Comparison *comparison, size_t set) {
     const Variants *variants = &comparison->variants;
+    if (comparison->criteria.history.is_on)
+        return history_is_ready(comparison, set);
     return variants->is_known && (!variants->file || set == variants->items[0].set) &&
            file_set_is_comparable(comparison->inputs, &comparison->inputs->files.items[set]);
 }
@@ -179,20 +193,25 @@ static void drop_all_rows(Comparison *comparison) {
     }
 }
 
-// Which files are results, and what they hold, is known only once the last has been read.
-static bool match_by_contents(Comparison *comparison) {
-    if (comparison->inputs->unread_count || !inputs_match_by_contents(comparison->inputs))
+// Which files are results, the values of a versus, and the order of a history's runs are known only
+// once the last file has been read. Returns whether every file set is to be scheduled anew.
+static bool settle_inputs(Comparison *comparison) {
+    Inputs *inputs = comparison->inputs;
+    if (inputs->unread_count)
         return false;
-    drop_all_rows(comparison);
+    bool is_history = comparison->criteria.history.is_on;
+    if (!comparison->variants.is_known)
+        variants_resolve(&comparison->variants, inputs, &comparison->criteria);
+    if (is_history ? history_settle(inputs) : inputs_match_by_contents(inputs))
+        drop_all_rows(comparison);
+    if (is_history)
+        variants_resolve(&comparison->variants, inputs, &comparison->criteria);
     return true;
 }
 
 static void finish_reading(Comparison *comparison, Task *task) {
     size_t set = inputs_accept(comparison->inputs, task);
-    bool was_awaited = !comparison->variants.is_known && !comparison->inputs->unread_count;
-    if (was_awaited)
-        variants_resolve(&comparison->variants, comparison->inputs, &comparison->criteria);
-    if (match_by_contents(comparison) || was_awaited)
+    if (settle_inputs(comparison))
         schedule_all(comparison);
     else
         schedule(comparison, set);
@@ -208,7 +227,7 @@ static void note_lost_rounds(Comparison *comparison, size_t set) {
     }
     const Groups *groups = &comparison->slots[set].rows->groups;
     for (size_t i = 0; i < groups->count; i++)
-        group_note_lost_rounds(groups->items[i], lost[groups->items[i]->sources[CMP]]);
+        group_note_lost_rounds(groups->items[i], lost[group_variant(groups->items[i])]);
 }
 
 static void finish_judging(Comparison *comparison, JudgeTask *task) {
@@ -228,16 +247,20 @@ static void finish_judging(Comparison *comparison, JudgeTask *task) {
 Comparison *comparison_open_paths(const char *const *paths, size_t count, const Criteria *criteria,
                                   int jobs, const Comparison *earlier, Error *error) {
     Pool *pool = pool_new(jobs, error);
-    Inputs *inputs = pool ? inputs_open(paths, count, criteria_load_rules(criteria),
-                                        earlier ? earlier->inputs : NULL, pool, error)
-                          : NULL;
+    LoadRules rules = criteria_load_rules(criteria);
+    const Inputs *read = earlier ? earlier->inputs : NULL;
+    Inputs *inputs =
+        !pool ? NULL
+        : criteria->history.is_on
+            ? history_open(paths[0], count > 1 ? paths[1] : NULL, rules, read, pool, error)
+            : inputs_open(paths, count, rules, read, pool, error);
     if (!inputs) {
         pool_free(pool);
         return NULL;
     }
     Comparison *comparison = mem_zeroed(1, sizeof *comparison);
     *comparison = (Comparison){.path_count = count,
-                               count == 1,
+                               count == 1 && !criteria->history.is_on,
                                inputs,
                                *criteria,
                                .slots = mem_zeroed(inputs->files.count, sizeof(FileSlot)),
@@ -246,7 +269,7 @@ Comparison *comparison_open_paths(const char *const *paths, size_t count, const 
     for (size_t i = 0; i < count || i < SIDE_COUNT; i++)
         comparison->paths[i] = paths[i < count ? i : 0];
     variants_resolve(&comparison->variants, inputs, &comparison->criteria);
-    match_by_contents(comparison);
+    settle_inputs(comparison);
     schedule_all(comparison);
     publish_rows(comparison);
     return comparison;
@@ -280,6 +303,8 @@ void comparison_free(Comparison *comparison) {
 }
 
 const Result *comparison_result(const Comparison *comparison, size_t set, Side side) {
+    if (comparison->criteria.history.is_on)
+        return history_side_result(comparison, set, side);
     return file_set_result(&comparison->inputs->files.items[set],
                            comparison_source(comparison, side));
 }
@@ -295,6 +320,10 @@ bool comparison_is_browsing(const Comparison *comparison) {
 }
 
 void comparison_name_side(const Comparison *comparison, Side side, Buf *out) {
+    if (comparison->criteria.history.is_on) {
+        history_name_side(comparison, side, out);
+        return;
+    }
     const Versus *versus = &comparison->criteria.matching.versus;
     const Source *source = &comparison->inputs->sources.items[comparison_source(comparison, side)];
     size_t variant = comparison_is_browsing(comparison) ? 0 : comparison_variant(comparison, side);

@@ -75,13 +75,15 @@ static inline bool comparison_has_several_files(const Comparison *comparison) {
     return comparison->inputs->files.count > 1 && !comparison->variants.file;
 }
 
-// The index of a side's source among the inputs.
+// The index of a side's source among the inputs; in a history, of its last run.
 static inline size_t comparison_source(const Comparison *comparison, Side side) {
     return comparison->variants.items[comparison_variant(comparison, side)].source;
 }
 
 static inline const char *comparison_title(const Comparison *comparison, Side side) {
-    return comparison->inputs->sources.items[comparison_source(comparison, side)].title;
+    return comparison->criteria.history.is_on
+               ? NULL
+               : comparison->inputs->sources.items[comparison_source(comparison, side)].title;
 }
 
 // The first run that a side has of one file set; NULL if it has none.

@@ -1,5 +1,7 @@
 #include "core/judge/failure.h"
 
+#include "core/judge/timeline.h"
+
 // How one side's runs of a state ended.
 typedef struct {
     size_t errors, skips, absences;
@@ -37,13 +39,15 @@ static size_t count_measurements(const Row *row, Side side) {
 Failure row_find_failure(const Row *row) {
     if (row->group->conventions.judges_skipped)
         return FAILURE_NONE;
+    bool is_retired = row->timeline && row->timeline->is_retired;
     if (!row->states[CMP])
-        return FAILURE_VANISHED;
+        return is_retired ? FAILURE_NONE : FAILURE_VANISHED;
     RunOutcomes outcomes = outcomes_of(row, CMP);
     size_t measured = count_measurements(row, CMP);
     if (outcomes.errors)
         return FAILURE_ERROR;
-    if (measured == row->runs[CMP].total || !(measured || count_measurements(row, REF)))
+    if (is_retired || measured == row->runs[CMP].total ||
+        !(measured || count_measurements(row, REF)))
         return FAILURE_NONE;
     return outcomes.skips ? FAILURE_SKIPPED : outcomes.absences ? FAILURE_MISSING : FAILURE_NO_DATA;
 }

@@ -54,6 +54,8 @@ static void fit_own_noise(FileRows *rows) {
 }
 
 static void vote_on_metric(FileRows *rows) {
+    if (metric_is_main(rows->made_for.metric))
+        return;
     Derivation derivation = derivation_by_vote((const Group *const *)rows->groups.items,
                                                rows->groups.count, rows->made_for.metric);
     for (size_t i = 0; i < rows->groups.count; i++)
@@ -81,13 +83,7 @@ static void match_and_pair(FileRows *rows, const char *file, const Results *runs
                      &rows->groups);
 }
 
-FileRows *file_rows_new(const char *file, const Results *runs, const Criteria *criteria,
-                        const atomic_bool *abandoned) {
-    FileRows *rows = file_rows_ref(mem_zeroed(1, sizeof *rows));
-    rows->made_for = *criteria;
-    match_and_pair(rows, file, runs);
-    if (!metric_is_main(criteria->metric))
-        vote_on_metric(rows);
+static FileRows *measure_and_judge(FileRows *rows, const atomic_bool *abandoned) {
     for (size_t g = 0; g < rows->groups.count; g++) {
         Group *group = rows->groups.items[g];
         group_prepare_noise(group, &rows->arena);
@@ -100,8 +96,42 @@ FileRows *file_rows_new(const char *file, const Results *runs, const Criteria *c
         }
     }
     fit_own_noise(rows);
-    file_rows_judge(rows, criteria);
+    file_rows_judge(rows, &rows->made_for);
     return rows;
+}
+
+FileRows *file_rows_new(const char *file, const Results *runs, const Criteria *criteria,
+                        const atomic_bool *abandoned) {
+    FileRows *rows = file_rows_ref(mem_zeroed(1, sizeof *rows));
+    rows->made_for = *criteria;
+    match_and_pair(rows, file, runs);
+    vote_on_metric(rows);
+    return measure_and_judge(rows, abandoned);
+}
+
+FileRows *file_rows_of_history(const char *file, const HistoryRuns *runs, const Criteria *criteria,
+                               const atomic_bool *abandoned) {
+    FileRows *rows = file_rows_ref(mem_zeroed(1, sizeof *rows));
+    rows->made_for = *criteria;
+    rows->made_for.matching.whole_kernels = metric_is_kernel_total(criteria->metric);
+    rows->is_partial = runs->is_partial;
+    MatchSource *sources = mem_zeroed(runs->count, sizeof *sources);
+    for (size_t run = 0; run < runs->count; run++) {
+        sources[run] =
+            (MatchSource){runs->runs[run].items, runs->runs[run].count,
+                          &criteria->matching.devices[run + 1 < runs->count ? REF : CMP], NULL};
+        for (size_t i = 0; i < runs->runs[run].count; i++)
+            result_ref(runs->runs[run].items[i]);
+    }
+    matches_init(&rows->matches, file, sources, runs->count, &rows->made_for.matching);
+    free(sources);
+    if (runs->count > 1)
+        pair_latest(&rows->matches, &rows->arena, &rows->groups);
+    vote_on_metric(rows);
+    if (timelines_add(&rows->groups, runs, criteria->metric, &rows->arena, abandoned))
+        return measure_and_judge(rows, abandoned);
+    file_rows_unref(rows);
+    return NULL;
 }
 
 FileRows *file_rows_ref(FileRows *rows) {
@@ -158,7 +188,7 @@ PREFETCHER prefetch_ahead(const Group *group, size_t index, bool with_summaries)
 
 void file_rows_apply_noise(FileRows *rows, size_t variant, NoiseModel *model) {
     for (size_t i = 0; i < rows->groups.count; i++)
-        if (rows->groups.items[i]->sources[CMP] == variant)
+        if (group_variant(rows->groups.items[i]) == variant)
             group_apply_noise(rows->groups.items[i], model);
 }
 

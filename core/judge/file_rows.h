@@ -4,10 +4,16 @@
 
 #include "core/judge/pair.h"
 #include "core/judge/rule.h"
+#include "core/judge/timeline.h"
 #include "core/judge/tolerance.h"
 #include "core/load/inputs.h"
 
 #include <stdatomic.h>
+
+// The runs of a history from `first` up to `end`.
+typedef struct {
+    size_t first, end;
+} RunRange;
 
 // The part of a view that decides which rows there are and what is said of them. Its strings are
 // borrowed, and must outlast any comparison that has seen them.
@@ -24,6 +30,10 @@ typedef struct {
     Thresholds thresholds;
     Tolerances tolerances;
     bool without_intervals; // for rows with single runs, which spares reading their sidecars
+    struct {
+        bool is_on; // the first path is a history, and the second is NEW or the same
+        RunRange ranges[SIDE_COUNT]; // to compare as two ordinary sides; all zeros for none
+    } history;
 } Criteria;
 
 // Reference-counted. It holds a reference to each of its results.
@@ -34,12 +44,16 @@ typedef struct {
     Arena arena;
     Criteria made_for;
     const Rule *judged_by;
+    bool is_partial; // made from a history that was still being read
 } FileRows;
 
 // `runs` are those of each source that the criteria match. The noise is fitted to these rows alone.
 // The caller owns the one reference. Gives up, and returns NULL, once `*abandoned` is true.
 FileRows *file_rows_new(const char *file, const Results *runs, const Criteria *criteria,
                         const atomic_bool *abandoned);
+// The same for rows with timelines.
+FileRows *file_rows_of_history(const char *file, const HistoryRuns *runs, const Criteria *criteria,
+                               const atomic_bool *abandoned);
 // Both take NULL, and are for one thread at a time.
 FileRows *file_rows_ref(FileRows *rows);
 void file_rows_unref(FileRows *rows);

@@ -2,19 +2,10 @@
 
 #include "core/base/suggest.h"
 #include "core/base/text.h"
+#include "core/judge/history.h"
 #include "core/judge/measure.h"
 #include "core/judge/metric_list.h"
 #include "core/load/format.h"
-
-// A file that was given by its own path must be a result. One in a tree need not be, unless another
-// file of its set is, as after a run that crashed.
-static bool is_unreadable(const Inputs *inputs, const FileSet *set, size_t source,
-                          const RunFile *file) {
-    return file->outcome == READ_FAILED ||
-           (file->outcome == READ_NOT_A_RESULT &&
-            (!inputs->sources.items[source].tree.is_folder || inputs->rules.only_paired ||
-             file_set_has_result(inputs, set)));
-}
 
 static char *describe_unreadable(const Inputs *inputs, const FileSet *set, size_t source,
                                  const RunFile *file) {
@@ -33,6 +24,8 @@ static char *describe_unreadable(const Inputs *inputs, const FileSet *set, size_
 
 size_t inputs_unreadable(const Comparison *comparison, Strings *messages) {
     const Inputs *inputs = comparison->inputs;
+    if (inputs->history.path)
+        return history_unreadable(comparison, messages);
     size_t before = messages->count;
     for (size_t source = 0; source < inputs->sources.count; source++) {
         const Strings *problems = &inputs->sources.items[source].tree.problems;
@@ -42,7 +35,7 @@ size_t inputs_unreadable(const Comparison *comparison, Strings *messages) {
             const FileSet *set = &inputs->files.items[i];
             for (size_t run = 0; run < set->sources[source].count; run++) {
                 const RunFile *file = &set->sources[source].items[run];
-                if (is_unreadable(inputs, set, source, file))
+                if (run_file_is_unreadable(inputs, set, source, file))
                     vec_push(messages, describe_unreadable(inputs, set, source, file));
             }
         }
@@ -54,7 +47,7 @@ static void add_notes(const Inputs *inputs, const FileSet *set, size_t source, M
                       Strings *messages) {
     for (size_t run = 0; run < set->sources[source].count; run++) {
         const RunFile *file = &set->sources[source].items[run];
-        if (file->message && !is_unreadable(inputs, set, source, file))
+        if (file->message && !run_file_is_unreadable(inputs, set, source, file))
             vec_push(messages, string_printf("%s; passed over", file->message));
         for (const Result *result = file->result; result; result = result->next_run)
             for (size_t i = 0; i < result->warnings.count; i++)
@@ -113,6 +106,7 @@ static void note_idle_directions(const Inputs *inputs, Strings *messages) {
 
 void inputs_notes(const Comparison *comparison, Strings *messages) {
     const Inputs *inputs = comparison->inputs;
+    history_notes(comparison, messages);
     Map seen = {0}; // some advice is the same for every file
     note_idle_renames(inputs, messages);
     note_idle_directions(inputs, messages);
@@ -226,10 +220,10 @@ static bool check_devices(const Comparison *comparison, size_t source, const Dev
                    devices.items[i]->name);
     bool valid = true;
     for (size_t i = 0; i < list->count && valid; i++)
-        valid =
-            devices_include(&devices, list->ids[i]) ||
-            fail(error, "nothing in %s ran on device %d; it ran on %s", comparison->paths[source],
-                 list->ids[i], known.length ? buf_text(&known) : "no GPU");
+        valid = devices_include(&devices, list->ids[i]) ||
+                fail(error, "nothing in %s ran on device %d; it ran on %s",
+                     comparison->inputs->sources.items[source].path, list->ids[i],
+                     known.length ? buf_text(&known) : "no GPU");
     buf_release(&known);
     vec_release(&devices);
     return valid;
@@ -280,6 +274,8 @@ static bool check_variant(const Comparison *comparison, size_t variant, Error *e
         if (file_set_result(&comparison->inputs->files.items[i], source))
             return check_devices(comparison, source,
                                  &rules->devices[variant == rules->baseline ? REF : CMP], error);
+    if (comparison->criteria.history.is_on)
+        return true;
     error_set(error, "nothing to compare: no readable result in %s", comparison->paths[source]);
     suggest_table_command(comparison, source, error);
     return false;
@@ -377,6 +373,8 @@ bool inputs_check(const Comparison *comparison, Error *error) {
             error,
             "nothing to compare: %s and %s have no JSON files of the same name that are not empty",
             comparison->paths[REF], comparison->paths[CMP]);
+    if (comparison->criteria.history.is_on && !history_check(comparison, error))
+        return false;
     for (size_t variant = 0; variant < comparison->variants.count; variant++)
         if (!check_variant(comparison, variant, error))
             return false;

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/judge/derivation.h"
 
+#include "core/judge/timeline.h"
 #define BIT(stat) (1U << (stat))
 #define RELATIVE_STATS (BIT(STAT_STDEV_RELATIVE) | BIT(STAT_IQR_RELATIVE))
 #define SPREAD_STATS (BIT(STAT_STDEV) | BIT(STAT_IQR) | RELATIVE_STATS)
@@ -187,9 +188,12 @@ static RunList measure_side(Row *row, Side side, const Request *request) {
     RunList runs = {arena_zeroed(request->arena, end - first, sizeof(Run)),
                     .total = row_possible_runs(row, side)};
     for (size_t run = first; run < end; run++) {
-        runs.items[runs.count].result = row->group->matches->runs[run];
+        if (side == REF && row->timeline && !row->timeline->is_baseline[run])
+            continue;
+        runs.items[runs.count] = (Run){row->group->matches->runs[run], .number = run};
         runs.count += measure_run(row, row->series->states[run], request, &runs.items[runs.count]);
     }
+    runs.total = side == REF && row->timeline ? runs.count : runs.total; // runs may lack rows
     return runs;
 }
 

@@ -38,8 +38,9 @@ void group_prepare_noise(Group *group, Arena *arena) {
 
 // NVBench also records the host's time around each launch, which has the host's noise.
 static NoiseKind kind_of(const Row *row) {
-    const MetricInfo *judged = row_is_derived(row) ? row->metrics[CMP]->info : row->info;
-    bool is_on_gpu = group_device_id(row->group, CMP) != NO_DEVICE &&
+    Side side = row->metrics[CMP] ? CMP : REF;
+    const MetricInfo *judged = row_is_derived(row) ? row->metrics[side]->info : row->info;
+    bool is_on_gpu = group_device_id(row->group, side) != NO_DEVICE &&
                      !strstr(judged->name, "cpu") && !strstr(judged->name, "walltime");
     return is_on_gpu && judged->unit == UNIT_SECONDS ? NOISE_GPU_TIME : NOISE_OTHER;
 }
@@ -113,8 +114,8 @@ static bool use_samples(const RowRuns *all, Row *row, Samples *samples, Arena *a
     bool all_have_samples = true;
     for (size_t i = 0; i < all->count; i++) {
         Side side = i < all->ref_count ? REF : CMP;
-        Samples of_run = {0}, *own = runs_decide(row) ? &of_run : samples;
-        if (runs_decide(row))
+        Samples of_run = {0}, *own = runs_decide(row) || !samples ? &of_run : samples;
+        if (own == &of_run)
             samples_init_run(&of_run, all->runs[i], side);
         bool has_samples = samples_load(own, SCALE_TIME, side);
         if (has_samples)
@@ -133,12 +134,31 @@ static bool use_samples(const RowRuns *all, Row *row, Samples *samples, Arena *a
 
 // All the runs of a row are measured in the same way, since a mean and a median differ for no
 // reason.
-static Contrast contrast_of_runs(const RowRuns *all, Row *row, Samples *samples, Arena *arena) {
-    if (!use_samples(all, row, samples, arena)) {
-        bool by_mean = prefers_means(all);
-        if (!use_summaries(all, by_mean) && !use_summaries(all, !by_mean))
-            return (Contrast){.kind = NOISE_UNMEASURED};
+static bool measure_figures(const RowRuns *all, Row *row, Samples *samples, Arena *arena) {
+    if (use_samples(all, row, samples, arena))
+        return true;
+    bool by_mean = prefers_means(all);
+    return use_summaries(all, by_mean) || use_summaries(all, !by_mean);
+}
+
+// A timeline has measured every run already. Only the latest is read again, for its damage.
+static bool use_timeline(const RowRuns *all, Row *row, Arena *arena) {
+    use_samples(&(RowRuns){all->runs + all->ref_count, all->figures, 0, all->count - all->ref_count,
+                           all->kind},
+                row, NULL, arena);
+    bool are_good = true;
+    for (size_t i = 0; i < all->count; i++) {
+        RoundFigures kept = row->timeline->figures[all->runs[i]->number];
+        all->figures[i] = (RunFigures){kept.level, kept.spread, kept.error, NAN};
+        are_good &= is_good(kept.level);
     }
+    return are_good;
+}
+
+static Contrast contrast_of_runs(const RowRuns *all, Row *row, Samples *samples, Arena *arena) {
+    if (!(row->timeline && use_timeline(all, row, arena)) &&
+        !measure_figures(all, row, samples, arena))
+        return (Contrast){.kind = NOISE_UNMEASURED};
     for (size_t i = 0; i < all->count; i++)
         all->figures[i].clock = metric_stat(all->runs[i]->metric, STAT_CLOCK);
     Contrast contrast = contrast_of(all->kind, all->figures, all->ref_count, all->count);
@@ -179,6 +199,25 @@ void row_measure_noise(Row *row, Samples *samples, Arena *arena) {
     *contrast_for(row) = contrast_of_runs(&all, row, samples, arena);
     free(all.figures);
     free(all.runs);
+}
+
+NoiseKind row_measure_rounds(Row *row, RoundFigures *by_number, Arena *arena) {
+    size_t most = row->runs[REF].count + row->runs[CMP].count;
+    if (!most)
+        return NOISE_UNMEASURED;
+    RowRuns all = {mem_to_fill(most, sizeof(Run *)), mem_to_fill(most, sizeof(RunFigures)),
+                   .kind = kind_of(row)};
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < row->runs[side].count; i++)
+            if (is_good(row->runs[side].items[i].center))
+                all.runs[all.count++] = &row->runs[side].items[i];
+    measure_figures(&all, row, NULL, arena);
+    for (size_t i = 0; i < all.count; i++)
+        by_number[all.runs[i]->number] = (RoundFigures){
+            (float)all.figures[i].level, (float)all.figures[i].spread, (float)all.figures[i].error};
+    free(all.figures);
+    free(all.runs);
+    return all.kind;
 }
 
 void group_apply_noise(Group *group, NoiseModel *model) {

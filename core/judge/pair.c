@@ -187,6 +187,9 @@ static void pair_devices(const Group *common, const ValueIndex *indices, Arena *
         Group *group = arena_copy(arena, common, 1, sizeof *group);
         for (Side side = 0; side < SIDE_COUNT; side++)
             group->devices[side] = match->devices[group->sources[side]];
+        for (size_t source = group->sources[REF];
+             group->pools_earlier && !group->devices[REF] && source-- > 0;)
+            group->devices[REF] = match->devices[source];
         group->position = match->position;
         group->pairing_warning = pairing_warning(group, arena);
         group->device_warning = device_warning(group, arena);
@@ -287,5 +290,19 @@ void pair_with_baseline(const Matches *matches, size_t baseline, Conventions con
                 pair_matched(matches, matched, baseline, source, conventions, arena, groups);
         for (size_t k = 0; groups->count > first && k < matched->device_count; k++)
             chain_groups(groups->items + first, groups->count - first, &matched->devices[k]);
+    }
+}
+
+void pair_latest(const Matches *matches, Arena *arena, Groups *groups) {
+    for (size_t i = 0; i < matches->benchmarks.count; i++) {
+        const MatchedBenchmark *matched = &matches->benchmarks.items[i];
+        Group common = {matches->file,
+                        matched->name,
+                        matched->id,
+                        matches,
+                        matched,
+                        {matches->source_count - 2, matches->source_count - 1},
+                        .pools_earlier = true};
+        pair_benchmark(common, arena, groups);
     }
 }

@@ -12,3 +12,5 @@ void pair_sources(const Matches *matches, const size_t sources[SIDE_COUNT], Conv
 // The same for the baseline and each of the other sources, with the rows of each state chained.
 void pair_with_baseline(const Matches *matches, size_t baseline, Conventions conventions,
                         Arena *arena, Groups *groups);
+// The same for a history: CMP is the last of two or more sources, and REF is all the others.
+void pair_latest(const Matches *matches, Arena *arena, Groups *groups);

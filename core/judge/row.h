@@ -14,6 +14,7 @@ typedef struct {
     const Result *result;
     const Metric *metric;
     double scale;  // already applied to the metric's summaries, and still to be to its samples
+    size_t number; // among the matches' runs
     double center; // the median or the mean; the same kind for all the runs of a row
 } Run;
 
@@ -100,7 +101,8 @@ typedef struct Row {
     const char *damage; // what is wrong with a sidecar of times that some run has; or NULL
     RunList runs[SIDE_COUNT];
     const Series *series;
-    const ExactChange *worsened; // beside the main time; see exact_changes.h. Mostly NULL.
+    const ExactChange *worsened;     // beside the main time; see exact_changes.h. Mostly NULL.
+    const struct Timeline *timeline; // NULL unless the row is of a history
 } Row;
 
 typedef struct {
@@ -121,6 +123,7 @@ struct Group {
     const Matches *matches;
     const MatchedBenchmark *matched;
     size_t sources[SIDE_COUNT];        // of the matches
+    bool pools_earlier;                // REF also has the runs of all the sources before its own
     const Result *results[SIDE_COUNT]; // its shard's first run; NULL if the side lacks the file
     const Benchmark *benchmarks[SIDE_COUNT]; // that of the first run that has it; or NULL
     const Device *devices[SIDE_COUNT];       // NULL on a side that has no part in the group
@@ -164,7 +167,8 @@ static inline const Axis *group_axis_either(const GroupAxis *axis) {
 
 // A side's runs are those from this number, among the matches' runs, up to group_end_run.
 static inline size_t group_first_run(const Group *group, Side side) {
-    return group->matches->first_runs[group->sources[side]];
+    return side == REF && group->pools_earlier ? 0
+                                               : group->matches->first_runs[group->sources[side]];
 }
 
 static inline size_t group_end_run(const Group *group, Side side) {
@@ -203,6 +207,11 @@ static inline bool row_has_problem(const Row *row) {
 
 // The number, among the matches' runs, of the run that `states[side]` is from. It must not be NULL.
 size_t row_state_run(const Row *row, Side side);
+// The index of the variant that is the group's CMP.
+static inline size_t group_variant(const Group *group) {
+    return group->has_variants ? group->sources[CMP] : CMP;
+}
+
 bool row_is_kernel(const Row *row);
 // How many runs of a side could have had the state: all, or those of the shard that has it.
 uint32_t row_possible_runs(const Row *row, Side side);

@@ -308,14 +308,26 @@ static bool check_labels(Variants *variants, const Criteria *criteria) {
                 variants->count);
 }
 
+// Without --runs, CMP is the latest run of a history, and REF ends with the one before it.
+static size_t last_run_of(const Criteria *criteria, Side side, size_t run_count) {
+    size_t end = criteria->history.ranges[side].end;
+    if (!end)
+        end = side == REF && run_count > 1 ? run_count - 1 : run_count;
+    return (end < run_count ? end : run_count) - 1;
+}
+
 void variants_resolve(Variants *variants, const Inputs *inputs, Criteria *criteria) {
     MatchRules *rules = &criteria->matching;
     *variants = (Variants){.arena = variants->arena};
     for (size_t i = 0; i < MOST_VARIANTS; i++)
         variants->items[i] =
             (Variant){.source = inputs->sources.count > 1 ? i : 0, .set = EVERY_FILE_SET};
+    for (Side side = 0; side < SIDE_COUNT && criteria->history.is_on; side++)
+        variants->items[side].source = last_run_of(criteria, side, inputs->sources.count);
     variants->is_known = !rules->versus.spec || resolve_versus(variants, inputs, &rules->versus);
-    size_t count = rules->versus.spec ? rules->versus.value_count : inputs->sources.count;
+    size_t count = criteria->history.is_on ? SIDE_COUNT
+                   : rules->versus.spec    ? rules->versus.value_count
+                                           : inputs->sources.count;
     variants->count = variants->is_known && count > SIDE_COUNT ? count : SIDE_COUNT;
     set_titles(variants, inputs, criteria);
 

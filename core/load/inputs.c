@@ -2,9 +2,12 @@
 
 #include "core/base/join.h"
 #include "core/base/text.h"
+#include "core/load/history.h"
 #include "core/load/section_files.h"
 #include "core/load/shards.h"
 #include "core/load/sidecar.h"
+
+#include <string.h>
 
 // A worker touches only the members from `path` on, so the two threads share nothing that changes.
 typedef struct {
@@ -36,7 +39,7 @@ static void discard_read(Task *task) {
     free(task);
 }
 
-static void note_renames(Inputs *inputs, const Result *result) {
+void inputs_note_renames(Inputs *inputs, const Result *result) {
     for (const Result *run = result; run; run = run->next_run)
         for (size_t i = 0; i < inputs->rules.renames.count; i++)
             inputs->renames_applied[i] |= run->renames_applied[i];
@@ -47,7 +50,7 @@ static void start_reading(Inputs *inputs, size_t set, RunFile *file, const Map *
     const RunFile *before = map_get(earlier, file->path);
     file->stamp = stamp_with_sidecars(file->path);
     file->result = before ? result_ref(before->result) : NULL;
-    note_renames(inputs, file->result);
+    inputs_note_renames(inputs, file->result);
     if (before && before->outcome == READ_DONE &&
         (before->stamp == file->stamp || !file_is_rereadable(file->path)))
         return;
@@ -72,7 +75,7 @@ size_t inputs_accept(Inputs *inputs, Task *task) {
     if (read->result) {
         result_unref(file->result);
         file->result = result_ref(read->result);
-        note_renames(inputs, file->result);
+        inputs_note_renames(inputs, file->result);
     }
     inputs->files.items[read->set].unread--;
     inputs->unread_count--;
@@ -92,15 +95,17 @@ static Map index_results(const Inputs *inputs) {
     return by_path;
 }
 
-// Set by set, so that the first rows can be shown while other files wait to be read.
+// Set by set, so that the first rows can be shown while other files wait to be read. The first rows
+// of a history come from its latest runs.
 static void start_all(Inputs *inputs, const Inputs *earlier) {
     Map results = index_results(earlier);
-    for (size_t set = 0; set < inputs->files.count; set++) {
-        for (size_t source = 0; source < inputs->sources.count; source++) {
-            RunFiles *runs = &inputs->files.items[set].sources[source];
-            for (size_t run = 0; run < runs->count; run++)
-                start_reading(inputs, set, &runs->items[run], &results);
-        }
+    size_t sets = inputs->files.count, sources = inputs->sources.count;
+    for (size_t i = 0; i < sets * sources; i++) {
+        size_t set = inputs->history.path ? i % sets : i / sources;
+        size_t source = inputs->history.path ? sources - 1 - i / sets : i % sources;
+        RunFiles *runs = &inputs->files.items[set].sources[source];
+        for (size_t run = 0; run < runs->count; run++)
+            start_reading(inputs, set, &runs->items[run], &results);
     }
     map_release(&results);
 }
@@ -131,21 +136,36 @@ static void rename_files(Inputs *inputs, TreeResults *results) {
     }
 }
 
-// Files that were each given by their own path belong together whatever their names.
+// Files that were each given by their own path belong together whatever their names. So do those of
+// a history, often named by date, unless a run of several files has one that another run has too.
+static bool matches_by_name(const Inputs *inputs, const TreeResults *results) {
+    bool by_name = false;
+    Map first_with_key = {0};
+    for (size_t source = 0; source < inputs->sources.count; source++) {
+        by_name |= !inputs->history.path && inputs->sources.items[source].tree.is_folder;
+        for (size_t i = 0; i < results[source].count; i++) {
+            void **first = map_slot(&first_with_key, results[source].items[i].key);
+            by_name |= *first && (results[source].count > 1 || ((TreeResults *)*first)->count > 1);
+            *first = *first ? *first : (void *)&results[source];
+        }
+    }
+    map_release(&first_with_key);
+    return by_name;
+}
+
 static void match_files(Inputs *inputs) {
     size_t count = inputs->sources.count;
-    bool has_folder = false;
-    for (size_t source = 0; source < count; source++)
-        has_folder |= inputs->sources.items[source].tree.is_folder;
     TreeResults *results = mem_zeroed(count, sizeof *results);
-    Join join = {.list_count = count};
-    for (size_t source = count; source-- > 0;) {
+    for (size_t source = 0; source < count; source++)
         results[source] = tree_results(&inputs->sources.items[source].tree);
+    for (size_t source = 0; source < count; source++)
         rename_files(inputs, &results[source]);
+    bool by_name = matches_by_name(inputs, results);
+    Join join = {.list_count = count};
+    for (size_t source = count; source-- > 0;)
         for (size_t i = 0; i < results[source].count; i++)
-            join_add(&join, source, has_folder ? results[source].items[i].key : "",
+            join_add(&join, source, by_name ? results[source].items[i].key : "",
                      &results[source].items[i]);
-    }
     for (size_t i = 0; i < join.entries.count; i++)
         add_file_set(inputs, join.entries.items[i]);
     join_release(&join);
@@ -160,7 +180,7 @@ static TreeScan scan_for(const Inputs *inputs) {
                                         : SCAN_RESULTS;
 }
 
-static bool add_source(Inputs *inputs, const char *path, Error *error) {
+bool inputs_add_source(Inputs *inputs, const char *path, Error *error) {
     vec_push(&inputs->sources, (Source){.path = path});
     Source *source = vec_last(&inputs->sources);
     if (!tree_scan(&source->tree, path, scan_for(inputs), error))
@@ -174,23 +194,35 @@ static bool add_source(Inputs *inputs, const char *path, Error *error) {
     return true;
 }
 
+Inputs *inputs_new(LoadRules rules, Pool *pool, Error *error) {
+    Inputs *inputs = mem_zeroed(1, sizeof *inputs);
+    *inputs = (Inputs){.rules = rules,
+                       .pool = pool,
+                       .renames_applied = mem_zeroed(rules.renames.count, sizeof(bool))};
+    if (cancellation_init(&inputs->cancellation, error))
+        return inputs;
+    free(inputs->renames_applied);
+    free(inputs);
+    return NULL;
+}
+
+void inputs_start(Inputs *inputs, const Inputs *earlier) {
+    match_files(inputs);
+    start_all(inputs, earlier);
+}
+
 Inputs *inputs_open(const char *const *paths, size_t path_count, LoadRules rules,
                     const Inputs *earlier, Pool *pool, Error *error) {
-    Inputs *inputs = mem_zeroed(1, sizeof *inputs);
-    *inputs = (Inputs){.rules = rules, .pool = pool};
-    if (!cancellation_init(&inputs->cancellation, error)) {
-        free(inputs);
+    Inputs *inputs = inputs_new(rules, pool, error);
+    if (!inputs)
         return NULL;
-    }
-    inputs->renames_applied = mem_zeroed(rules.renames.count, sizeof(bool));
     for (size_t i = 0; i < path_count; i++) {
-        if (!add_source(inputs, paths[i], error)) {
+        if (!inputs_add_source(inputs, paths[i], error)) {
             inputs_free(inputs);
             return NULL;
         }
     }
-    match_files(inputs);
-    start_all(inputs, earlier);
+    inputs_start(inputs, earlier);
     return inputs;
 }
 
@@ -208,24 +240,57 @@ static void release_runs(RunFiles *runs) {
     vec_release(runs);
 }
 
+static void release_source(Source *source) {
+    tree_release(&source->tree);
+    strings_release(&source->warnings);
+    free(source->title);
+    free(source->name);
+    free(source->commit);
+}
+
+// Moves the chosen items to the front, in order, and the others behind them.
+static void permute(void *items, size_t size, size_t total, const size_t *order, size_t count) {
+    char *copy = memcpy(mem_zeroed(total + 1, size), items, total * size), *next = items;
+    bool *is_chosen = mem_zeroed(total + 1, sizeof *is_chosen);
+    for (size_t i = 0; i < count; i++, next += size) {
+        memcpy(next, copy + order[i] * size, size);
+        is_chosen[order[i]] = true;
+    }
+    for (size_t i = 0; i < total; next += is_chosen[i++] ? 0 : size)
+        if (!is_chosen[i])
+            memcpy(next, copy + i * size, size);
+    free(is_chosen);
+    free(copy);
+}
+
+void inputs_reorder(Inputs *inputs, const size_t *order, size_t count) {
+    size_t total = inputs->sources.count;
+    for (size_t set = 0; set < inputs->files.count; set++) {
+        permute(inputs->files.items[set].sources, sizeof(RunFiles), total, order, count);
+        for (size_t source = count; source < total; source++)
+            release_runs(&inputs->files.items[set].sources[source]);
+    }
+    if (total)
+        permute(inputs->sources.items, sizeof(Source), total, order, count);
+    for (size_t source = count; source < total; source++)
+        release_source(&inputs->sources.items[source]);
+    inputs->sources.count = count;
+}
+
 void inputs_free(Inputs *inputs) {
     if (!inputs)
         return;
+    inputs_reorder(inputs, NULL, 0);
     for (size_t set = 0; set < inputs->files.count; set++) {
-        for (size_t source = 0; source < inputs->sources.count; source++)
-            release_runs(&inputs->files.items[set].sources[source]);
         free(inputs->files.items[set].sources);
         free(inputs->files.items[set].name);
         strings_release(&inputs->files.items[set].merged_names);
     }
-    for (size_t source = 0; source < inputs->sources.count; source++) {
-        tree_release(&inputs->sources.items[source].tree);
-        free(inputs->sources.items[source].title);
-        strings_release(&inputs->sources.items[source].warnings);
-    }
     vec_release(&inputs->files);
     vec_release(&inputs->sources);
     free(inputs->renames_applied);
+    strings_release(&inputs->history.notes);
+    arena_release(&inputs->texts);
     cancellation_release(&inputs->cancellation);
     free(inputs);
 }
@@ -279,6 +344,14 @@ bool file_set_has_result(const Inputs *inputs, const FileSet *set) {
         if (file_set_result(set, source))
             return true;
     return false;
+}
+
+bool run_file_is_unreadable(const Inputs *inputs, const FileSet *set, size_t source,
+                            const RunFile *file) {
+    return file->outcome == READ_FAILED ||
+           (file->outcome == READ_NOT_A_RESULT &&
+            (!inputs->sources.items[source].tree.is_folder || inputs->rules.only_paired ||
+             file_set_has_result(inputs, set)));
 }
 
 bool file_set_is_comparable(const Inputs *inputs, const FileSet *set) {
@@ -347,16 +420,23 @@ static uint64_t stamp_as_read(const Inputs *inputs) {
     return stamp;
 }
 
-static uint64_t stamp_on_disk(const Inputs *inputs) {
+uint64_t source_stamp_on_disk(const Inputs *inputs, const char *path) {
     uint64_t stamp = 0;
-    for (size_t source = 0; source < inputs->sources.count; source++) {
-        Tree tree;
-        Error ignored; // a source that has gone has no files
-        tree_scan(&tree, inputs->sources.items[source].path, scan_for(inputs), &ignored);
-        for (size_t i = 0; i < tree.files.count; i++)
-            stamp += stamp_with_sidecars(tree.files.items[i].path);
-        tree_release(&tree);
-    }
+    Tree tree;
+    Error ignored; // a source that has gone has no files
+    tree_scan(&tree, path, scan_for(inputs), &ignored);
+    for (size_t i = 0; i < tree.files.count; i++)
+        stamp += stamp_with_sidecars(tree.files.items[i].path);
+    tree_release(&tree);
+    return stamp;
+}
+
+static uint64_t stamp_on_disk(const Inputs *inputs) {
+    if (inputs->history.path)
+        return history_stamp_on_disk(inputs);
+    uint64_t stamp = 0;
+    for (size_t source = 0; source < inputs->sources.count; source++)
+        stamp += source_stamp_on_disk(inputs, inputs->sources.items[source].path);
     return stamp;
 }
 

@@ -14,6 +14,11 @@ typedef struct {
     char *title;      // what a folder says that it holds, such as a commit; or NULL
     Strings warnings; // that a folder keeps about how it was measured
     Tree tree;
+    // For a run of a history. All but the name are known once every file has been read.
+    char *name;
+    char *commit;  // or NULL
+    double date;   // as in Result
+    bool is_whole; // it has a result, and nothing that could not be read
 } Source;
 
 // The file of one run, and what became of reading it.
@@ -56,6 +61,13 @@ typedef struct {
     Pool *pool;
     Cancellation cancellation;
     size_t file_count, unread_count; // for a progress bar
+    struct {
+        const char *path;    // borrowed; NULL unless the sources are the runs of a history
+        const char *latest;  // borrowed; the path of the last source if it was given apart; or NULL
+        const char *data_js; // the file that all the runs are from; or NULL
+        Strings notes;       // on what was passed over, and on the order
+    } history;
+    Arena texts;
 } Inputs;
 
 typedef VEC(const Result *) Results;
@@ -66,6 +78,15 @@ typedef VEC(const Result *) Results;
 // rules.
 Inputs *inputs_open(const char *const *paths, size_t path_count, LoadRules rules,
                     const Inputs *earlier, Pool *pool, Error *error);
+// The steps of inputs_open. A source that fails is still added, with no files.
+Inputs *inputs_new(LoadRules rules, Pool *pool, Error *error);
+bool inputs_add_source(Inputs *inputs, const char *path, Error *error);
+void inputs_start(Inputs *inputs, const Inputs *earlier);
+// Records which of the renames changed a result that was not read through inputs_start.
+void inputs_note_renames(Inputs *inputs, const Result *result);
+// Once all is read: keeps just the sources with these indices, in this order.
+void inputs_reorder(Inputs *inputs, const size_t *order, size_t count);
+
 // Makes the reads that are under way give up, and ends their child processes.
 void inputs_cancel(Inputs *inputs);
 // The pool must have been freed first. Takes NULL.
@@ -87,6 +108,10 @@ const Result *file_set_result(const FileSet *set, size_t source);
 // How many of the source's rounds lack a file that others of them have.
 size_t file_set_lost_rounds(const Inputs *inputs, const FileSet *set, size_t source);
 bool file_set_has_result(const Inputs *inputs, const FileSet *set);
+// A file that was given by its own path must be a result. One in a tree need not be, unless another
+// file of its set is, as after a run that crashed.
+bool run_file_is_unreadable(const Inputs *inputs, const FileSet *set, size_t source,
+                            const RunFile *file);
 // All its files are read, some hold results, and no source has only files that failed. Opposite
 // such a source, calling a state ADDED or REMOVED would be a guess.
 bool file_set_is_comparable(const Inputs *inputs, const FileSet *set);
@@ -98,5 +123,7 @@ typedef struct {
     int unsettled_polls;
 } Watch;
 
+// The sum of the stamps of the files that a source now has.
+uint64_t source_stamp_on_disk(const Inputs *inputs, const char *path);
 // Call about twice a second. True, once for each change, when it is time to read the files again.
 bool watch_poll(Watch *watch, const Inputs *inputs);

@@ -65,10 +65,12 @@ const Result *result_as_read(const Result *result) {
 const char *tool_samples_option(Tool tool) {
     return tool == TOOL_GOOGLE_BENCHMARK   ? "--benchmark_repetitions, and not just aggregates,"
            : tool == TOOL_PYTEST_BENCHMARK ? "--benchmark-save-data"
-           : tool == TOOL_NSIGHT_COMPUTE   ? "several launches of the kernel, and compare its time,"
-           : tool == TOOL_NSIGHT_SYSTEMS   ? "the report cuda_gpu_trace, and several launches,"
-           : tool == TOOL_PLAIN_TABLE      ? "several rows for each state"
-                                           : "--jsonbin";
+           : tool == TOOL_GITHUB_ACTION
+               ? "a history of result files, since data.js keeps no samples,"
+           : tool == TOOL_NSIGHT_COMPUTE ? "several launches of the kernel, and compare its time,"
+           : tool == TOOL_NSIGHT_SYSTEMS ? "the report cuda_gpu_trace, and several launches,"
+           : tool == TOOL_PLAIN_TABLE    ? "several rows for each state"
+                                         : "--jsonbin";
 }
 
 const char *side_name(Side side) {

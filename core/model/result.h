@@ -71,6 +71,7 @@ typedef enum {
     TOOL_NSIGHT_COMPUTE,
     TOOL_NSIGHT_SYSTEMS,
     TOOL_PLAIN_TABLE,
+    TOOL_GITHUB_ACTION,
 } Tool;
 
 typedef struct Result {
@@ -85,9 +86,11 @@ typedef struct Result {
     size_t metric_count;
     Strings warnings;
     const char *error; // that the tool reported of the whole run, so states may be missing; or NULL
-    const char *lone_advice; // static; set if a time was measured just once
-    uint64_t value_columns;  // of a plain table: a bit for each name of --value that it has
-    struct Result *next_run; // the result that was appended to this one in its file; or NULL
+    const char *lone_advice;     // static; set if a time was measured just once
+    uint64_t value_columns;      // of a plain table: a bit for each name of --value that it has
+    const char *commit, *driver; // NULL unless recorded
+    double date;                 // in seconds since 1970; 0 unless recorded
+    struct Result *next_run;     // the result that was appended to this one in its file; or NULL
     // Results that hold the same part of a suite have the same shard, and are repeated runs of it.
     uint64_t shard;
     const char *shard_file; // what its file is called, if it was paired by its benchmarks; or NULL

@@ -1,6 +1,7 @@
 #include "core/read/catalog.h"
 
 #include "core/base/text.h"
+#include "core/read/provenance.h"
 
 typedef struct {
     const char *name, *text;
@@ -244,6 +245,7 @@ static void read_machine(FlatReader *reader, const cJSON *record) {
     const char *program = json_string(record, "executable");
     if (program)
         vec_push(&builder->result->argv, arena_string(&builder->result->arena, program));
+    provenance_read(builder, record);
     reader->has_machine = true;
 }
 
@@ -268,7 +270,7 @@ static void read_members(FlatReader *reader) {
         else if (text_equal(json->key, reader->format->machine) && !reader->has_machine)
             read_machine(reader, json_value(json));
         else
-            json_value(json);
+            provenance_read_member(reader->builder, json->key, json_value(json));
     }
 }
 

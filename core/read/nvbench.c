@@ -1,6 +1,7 @@
 // NVBench's JSON, 1.0.0 and older.
 #include "core/base/text.h"
 #include "core/read/nvbench_summary.h"
+#include "core/read/provenance.h"
 #include "core/read/reader.h"
 
 typedef struct {
@@ -36,6 +37,7 @@ static void read_meta(NvbenchReader *reader, const cJSON *meta) {
     for (const cJSON *word = first_entry(json_member(meta, "argv")); word; word = word->next)
         if (cJSON_IsString(word))
             vec_push(&result->argv, arena_string(&result->arena, word->valuestring));
+    provenance_read(reader->builder, meta);
     const cJSON *version = json_member(json_member(meta, "version"), "json");
     reader->has_version = version != NULL;
     double major = cJSON_GetNumberValue(json_member(version, "major"));
@@ -48,6 +50,7 @@ static void read_device(Builder *builder, const cJSON *record) {
     Device device = {0};
     if (!cJSON_IsObject(record) || !read_device_id(json_member(record, "id"), &device.id))
         return;
+    provenance_read(builder, record);
     VEC(Field) fields = {0};
     for (const cJSON *member = record->child; member; member = member->next) {
         Label spare;
@@ -225,6 +228,8 @@ static void read_root_member(NvbenchReader *reader) {
     else if (text_equal(json->key, "devices"))
         for (const cJSON *record = first_entry(value); record; record = record->next)
             read_device(reader->builder, record);
+    else
+        provenance_read_member(reader->builder, json->key, value);
 }
 
 static ReadOutcome classify(const NvbenchReader *reader) {

@@ -1,6 +1,7 @@
 // The report for spreadsheets: RFC 4180, in base units, with a column for each axis.
 #include "core/base/map.h"
 #include "core/base/text.h"
+#include "core/judge/history.h"
 #include "core/report/report.h"
 #include "core/view/explain.h"
 
@@ -117,7 +118,31 @@ static void write_row(Buf *out, const Row *row, const Names *axes) {
     next_number(out, row->change.center);
     next_number(out, row->change.low);
     next_number(out, row->change.high);
-    buf_add(out, "\r\n");
+}
+
+// A history has more columns after all the others, and then one for each run.
+static void next_history_header(Buf *out, const Comparison *comparison) {
+    buf_add(out, ",overall,first_level,latest_level,change_points");
+    for (size_t run = 0; run < history_run_count(comparison); run++) {
+        char *name =
+            string_printf("run %zu: %s", run + 1, comparison->inputs->sources.items[run].name);
+        next_text(out, name);
+        free(name);
+    }
+}
+
+static void next_timeline(Buf *out, const Timeline *timeline) {
+    const TimeSeries *series = &timeline->series;
+    size_t count = series->level_count;
+    next_number(out, timeline_overall(timeline));
+    next_number(out, count ? exp(series->levels[0].mean) : NAN);
+    next_number(out, count ? exp(series->levels[count - 1].mean) : NAN);
+    buf_add(out, ",");
+    for (size_t i = 1; i < count; i++)
+        buf_printf(out, "%s%u", i > 1 ? " " : "", series->levels[i].start + 1);
+    for (size_t run = 0; run < series->count; run++)
+        buf_printf(out, isnan(series->values[run]) ? "," : ",%.6g",
+                   exp((double)series->values[run]));
 }
 
 // A column for each variant and suffix: "a_center,a_diff,b_center,b_diff". The list ends with NULL.
@@ -162,6 +187,21 @@ static void write_variant_rows(Buf *out, const Selection *selection, const Names
     buf_release(&after_axes);
     for (size_t i = 0; i < selection->visible.count; i++)
         write_variant_row(out, selection->comparison, selection->visible.items[i].row, axes);
+}
+
+static void write_pair_rows(Buf *out, const Selection *selection, const Names *axes) {
+    Buf after_axes = {0};
+    buf_add(&after_axes, AFTER_AXES);
+    if (selection->is_history)
+        next_history_header(&after_axes, selection->comparison);
+    write_header(out, axes, buf_text(&after_axes));
+    buf_release(&after_axes);
+    for (size_t i = 0; i < selection->visible.count; i++) {
+        write_row(out, selection->visible.items[i].row, axes);
+        if (selection->is_history)
+            next_timeline(out, selection->visible.items[i].row->timeline);
+        buf_add(out, "\r\n");
+    }
 }
 
 static void write_pivot_values(Buf *out, const Pivot *pivot, const PivotCell *cell) {
@@ -224,12 +264,9 @@ void report_csv(const Report *report, Buf *out) {
         return;
     }
     Names axes = axis_names(selection);
-    if (selection->has_variants) {
+    if (selection->has_variants)
         write_variant_rows(out, selection, &axes);
-    } else {
-        write_header(out, &axes, AFTER_AXES);
-        for (size_t i = 0; i < selection->visible.count; i++)
-            write_row(out, selection->visible.items[i].row, &axes);
-    }
+    else
+        write_pair_rows(out, selection, &axes);
     vec_release(&axes);
 }

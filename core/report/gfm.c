@@ -74,6 +74,10 @@ void gfm_name(Buf *out, const char *text) {
     add_text(out, text, strlen(text), false);
 }
 
+void gfm_code_span(Buf *out, const char *text) {
+    add_span(out, text, strlen(text), false);
+}
+
 void gfm_cell(Buf *out, const char *text) {
     add_text(out, text, strlen(text), true);
 }

@@ -15,6 +15,7 @@ void gfm_bare_cell(Buf *out, const char *text);
 void gfm_html_name(Buf *out, const char *text);
 // A sentence, with only the words that need it in code spans.
 void gfm_prose(Buf *out, const char *text);
+void gfm_code_span(Buf *out, const char *text);
 void gfm_code_block(Buf *out, const char *text);
 // With an emoji, or in a terminal's colour.
 void gfm_status(Buf *out, Status status, const char *word, bool ansi);

@@ -4,9 +4,11 @@
 #include "core/base/text.h"
 #include "core/findings/winners.h"
 #include "core/judge/failure.h"
+#include "core/judge/history.h"
 #include "core/report/report.h"
 #include "core/view/command.h"
 #include "core/view/explain.h"
+#include "core/view/history_text.h"
 
 // NULL gives null. The text must be sanitised, so that only `"` and `\` need escaping.
 static void json_write_string(Buf *out, const char *text) {
@@ -135,6 +137,29 @@ static void change_member(Buf *out, Interval change) {
     buf_add(out, "}");
 }
 
+// A run's value is kept as a float, so more digits would only be noise.
+static void timeline_member(Buf *out, const Timeline *timeline) {
+    const TimeSeries *series = &timeline->series;
+    json_write_key(out, "history");
+    buf_add(out, "{");
+    json_number_member(out, "overall", timeline_overall(timeline));
+    json_number_member(out, "baseline_from", timeline->baseline_start);
+    buf_add(out, ", \"levels\": [");
+    for (size_t i = 0; i < series->level_count; i++) {
+        buf_add(out, i ? ", {" : "{");
+        json_number_member(out, "run", series->levels[i].start);
+        json_number_member(out, "center", exp(series->levels[i].mean));
+        json_number_member(out, "noise", series->levels[i].deviation);
+        buf_add(out, "}");
+    }
+    buf_add(out, "], \"values\": [");
+    for (size_t run = 0; run < series->count; run++) {
+        double value = exp((double)series->values[run]);
+        buf_printf(out, isfinite(value) ? "%s%.6g" : "%snull", run ? ", " : "", value);
+    }
+    buf_add(out, "]}");
+}
+
 static void index_member(Buf *out, const char *key, size_t variant) {
     json_number_member(out, key, variant == NO_VARIANT ? NAN : (double)variant);
 }
@@ -189,6 +214,8 @@ static void write_row(Buf *out, const Row *first) {
     strings_release(&notes);
     if (first->group->has_variants)
         standing_members(out, first);
+    if (row->timeline)
+        timeline_member(out, row->timeline);
     buf_add(out, "}");
 }
 
@@ -398,6 +425,69 @@ static void variant_members(Buf *out, const Selection *selection) {
     buf_add(out, "]");
 }
 
+static void write_run(Buf *out, const Selection *selection, size_t run) {
+    const Source *source = &selection->comparison->inputs->sources.items[run];
+    Label date = history_run_date(selection->comparison, run);
+    buf_add(out, "{");
+    json_string_member(out, "name", source->name);
+    json_string_member(out, "commit", source->commit);
+    json_string_member(out, "date", *date.text ? date.text : NULL);
+    buf_printf(out, ", \"readable\": %s}", source->is_whole ? "true" : "false");
+}
+
+static void write_event(Buf *out, const Selection *selection, const HistoryEvent *event) {
+    Arena arena = {0};
+    Buf command = {0};
+    Finding region = event_region(event, &arena);
+    json_string_member(out, "kind", event_kind_name(event));
+    group_members(out, region.group, NULL);
+    json_write_key(out, "region");
+    write_region(out, &region);
+    json_number_member(out, "rows", (double)event->row_count);
+    json_number_member(out, "ratio", event->ratio);
+    json_string_member(out, "status", status_word(event->status));
+    json_number_member(out, "steps", event->steps);
+    json_number_member(out, "last_run", event->kind == EVENT_CREEP ? event->other_run : event->run);
+    event_bisect_command(selection, event, &command);
+    json_string_member(out, "bisect", command.data);
+    buf_release(&command);
+    arena_release(&arena);
+}
+
+// The events of the kinds from `first` to `last`, oldest first.
+static void events_member(Buf *out, const Selection *selection, const char *key, EventKind first,
+                          EventKind last) {
+    const HistoryEvent *events = selection->events.list.items;
+    buf_printf(out, ",\n \"%s\": [", key);
+    for (size_t end = selection->events.list.count, start = end; end > 0; end = start) {
+        while (start > 0 && events[start - 1].run == events[end - 1].run)
+            start--;
+        for (const HistoryEvent *event = events + start; event < events + end; event++) {
+            if (event->kind < first || event->kind > last)
+                continue;
+            json_separate(out, "\n  ");
+            buf_printf(out, "{\"run\": %u", event->run);
+            if (event->kind != EVENT_MACHINE)
+                write_event(out, selection, event);
+            json_string_member(out, "machine", event->machine);
+            buf_add(out, "}");
+        }
+    }
+    buf_add(out, "]");
+}
+
+static void history_members(Buf *out, const Selection *selection) {
+    buf_add(out, ",\n \"runs\": [");
+    for (size_t run = 0; run < history_run_count(selection->comparison); run++) {
+        json_separate(out, "\n  ");
+        write_run(out, selection, run);
+    }
+    buf_add(out, "]");
+    events_member(out, selection, "change_points", EVENT_STEP, EVENT_CREEP);
+    events_member(out, selection, "spikes", EVENT_SPIKE, EVENT_SPIKE);
+    events_member(out, selection, "machine_changes", EVENT_MACHINE, EVENT_MACHINE);
+}
+
 void report_json(const Report *report, Buf *out) {
     const Selection *selection = report->selection;
     buf_add(out, "{\"schema\": 1");
@@ -408,6 +498,8 @@ void report_json(const Report *report, Buf *out) {
     write_conclusion(out, selection);
     buf_add(out, ",\n \"gate\": ");
     write_gate(out, report->gate);
+    if (selection->is_history)
+        history_members(out, selection);
     buf_add(out, ",\n \"summary\": ");
     write_totals(out, &selection->totals);
     buf_add(out, ",\n \"groups\": [");

@@ -30,6 +30,12 @@ void markdown_write_counts(const Report *report, const Totals *totals, StatusSet
 // markdown_kernels.c: the total GPU time, and at most `limit` of the kernels that changed it.
 void markdown_write_gpu_time(const Report *report, size_t limit, Buf *out);
 
+// markdown_history.c: the first takes the place of the title, and the second ends the lead. The
+// events are in the first, unless NEW or a gate asks for the latest run's verdict. `limit` is for
+// each list of them.
+void markdown_start_history(const Report *report, size_t limit, Buf *out);
+void markdown_finish_history(const Report *report, size_t limit, Buf *out);
+
 // markdown_tail.c: what was not compared, the warnings, and the setup.
 void markdown_write_tail(const Report *report, const Limits *limits, Buf *out);
 // Items of plain text, as many as the limit allows, and then a count of the rest.

@@ -73,11 +73,13 @@ static void write_direction(const Selection *selection, Buf *out) {
     buf_add(out, "\n\n");
 }
 
-static void write_headline(const Report *report, Buf *out) {
+static void write_headline(const Report *report, const Limits *limits, Buf *out) {
     const Selection *selection = report->selection;
     const Totals *totals = &selection->totals;
-    buf_add(out, "# ");
-    for (Side side = 0; side < SIDE_COUNT; side++) {
+    if (selection->is_history)
+        markdown_start_history(report, limits->findings, out);
+    for (Side side = 0; side < SIDE_COUNT && !selection->is_history; side++) {
+        buf_add(out, side == REF ? "# " : "");
         write_side(selection->comparison, side, out);
         buf_add(out, side == REF ? " → " : "\n\n");
     }
@@ -250,7 +252,7 @@ void markdown_write_lead(const Report *report, const VisibleRow *ranked, const L
     if (report->selection->is_browsing)
         write_lone_headline(report->selection, out);
     else
-        write_headline(report, out);
+        write_headline(report, limits, out);
     if (report->selection->is_browsing || report->selection->conclusion.answer == ANSWER_REGRESSION)
         write_incomplete(report->warnings, out);
     markdown_write_gate(report->gate, limits->list_items, out);
@@ -266,4 +268,5 @@ void markdown_write_lead(const Report *report, const VisibleRow *ranked, const L
                       limits->improvements < MOST_IMPROVEMENTS ? limits->improvements
                                                                : MOST_IMPROVEMENTS,
                       out);
+    markdown_finish_history(report, limits->findings, out);
 }

@@ -393,6 +393,15 @@ static double benchmark_scale(const NoiseModel *model, const NoiseGroup *group) 
     return scale;
 }
 
+void noise_priors(const NoiseModel *model, const NoiseGroup *group, RunPrior *priors) {
+    double scale = benchmark_scale(model, group);
+    for (const Contrast *one = group->contrasts; one < group->contrasts + group->count; one++)
+        *priors++ = one->kind < NOISE_FITTED_KINDS
+                        ? (RunPrior){scale * run_variance(one, model->scales[one->kind]),
+                                     PRIORS[one->kind].freedom}
+                        : (RunPrior){1e-12, 1};
+}
+
 // Smyth's moderated variance: the state's own, and the model's as a few more degrees of freedom.
 static void set_variances(Change *change, const NoiseModel *model, const Contrast *contrast,
                           double scale) {

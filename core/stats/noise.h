@@ -92,6 +92,14 @@ NoiseModel noise_fit(const NoiseGroup *groups, size_t count);
 // Fills the group's changes. It updates the model's cache, so threads cannot share a model.
 void noise_apply(NoiseModel *model, const NoiseGroup *group);
 
+// What the model expects of one run, before the state's own runs are seen.
+typedef struct {
+    double variance, freedom;
+} RunPrior;
+
+// Fills one for each of the group's contrasts. An exact number gets a variance near zero.
+void noise_priors(const NoiseModel *model, const NoiseGroup *group, RunPrior *priors);
+
 // How many times sqrt(own + shared + unsteady) a change must be, if it is not to pass for the drift
 // of an unsteady one among this many benchmarks.
 double noise_unsteady_critical(size_t benchmarks);

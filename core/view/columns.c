@@ -4,6 +4,7 @@
 #include "core/judge/rule.h"
 #include "core/model/quantity.h"
 #include "core/view/explain.h"
+#include "core/view/history_text.h"
 
 // A cell about the pair has no use for the side.
 #define CELL(name) static Label name(const Row *row, __attribute__((unused)) Side side)
@@ -187,6 +188,29 @@ const Display *display_one_sided(void) {
                                      {"Max", "Max", CMP, max_cell, 10, .need = 2},
                                      {"Time", "Time", CMP, center_cell, 10, .need = 0},
                                      {"Noise", "Noise", CMP, noise_cell, 6, .need = 0}}};
+    return &display;
+}
+
+CELL(sparkline_cell) {
+    return timeline_sparkline(row->timeline);
+}
+
+CELL(overall_cell) {
+    double overall = timeline_overall(row->timeline);
+    return isnan(overall) ? (Label){"n/a"}
+           : overall == 0 ? (Label){"none"}
+                          : label_printf("%+.1f%%", overall * 100);
+}
+
+const Display *display_history(void) {
+    static const Display display = {
+        "history",
+        5,
+        {{"History", "History", CMP, sparkline_cell, 7, .need = 1, .is_text = true},
+         {"Overall", "Overall", CMP, overall_cell, 7, .need = 0},
+         {"Baseline", "Baseline", REF, center_cell, 10, .need = 3},
+         {"Latest", "Latest", CMP, center_cell, 10, .need = 2},
+         {"%Diff", "%Diff", CMP, percent_diff_cell, 7, .wants_plus = true}}};
     return &display;
 }
 

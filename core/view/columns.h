@@ -26,6 +26,8 @@ typedef struct {
 const Display *display_default(void);
 // For a result that is only browsed.
 const Display *display_one_sided(void);
+// In place of the default, for rows with timelines.
+const Display *display_history(void);
 // After the last comes the first.
 const Display *display_next(const Display *display);
 const Display *display_find(const char *name, Error *error);

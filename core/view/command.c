@@ -1,6 +1,7 @@
 #include "core/view/command.h"
 
 #include "core/base/text.h"
+#include "core/judge/history.h"
 #include "core/run/subset.h"
 
 static void add_option(Buf *out, const char *name, const char *value) {
@@ -78,6 +79,9 @@ static void add_criteria(const View *view, Buf *out) {
         add_option(out, "--label", criteria->labels[i]);
     if (criteria->baseline)
         add_option(out, "--baseline", criteria->baseline);
+    if (criteria->history.ranges[CMP].end)
+        buf_printf(out, " --runs %s,%s", run_range_describe(criteria->history.ranges[REF]).text,
+                   run_range_describe(criteria->history.ranges[CMP]).text);
     if (criteria->metric)
         add_option(out, "--metric", criteria->metric);
     for (size_t i = 0; i < criteria->directions.count; i++) {
@@ -115,7 +119,7 @@ static void add_grouping(const Grouping *grouping, Buf *out) {
 // --compat changes the default display and sort, and the unit of --threshold-diff, so with it the
 // command always spells those out.
 void command_for_view(const View *view, const char *const *roots, size_t count, Buf *out) {
-    buf_add(out, "nvtui");
+    buf_add(out, view->criteria.history.is_on ? "nvtui --history" : "nvtui");
     for (size_t i = 0; i < count; i++) {
         buf_add(out, roots[i][0] == '-' && roots[i][1] ? " ./" : " ");
         text_shell_quote(out, roots[i]);

@@ -119,13 +119,15 @@ static bool add_file_failure(Summary *summary, const Group *group, bool is_new_f
     size_t present = group_end_run(group, CMP) - group_first_run(group, CMP);
     if (is_new_file && error && reasons_count(failures))
         vec_push(&failures->lines, string_printf("%s reported an error: %s", group->file, error));
-    if (is_new_file && !present && reasons_count(failures))
+    // In a history, a program that went some runs ago has not failed now.
+    bool is_history = group->rows->timeline;
+    if (is_new_file && !present && !is_history && reasons_count(failures))
         vec_push(&failures->lines, string_printf("%s vanished", group->file));
     if (is_new_file && group->lost_rounds && reasons_count(failures))
         vec_push(&failures->lines,
                  string_printf("%s crashed or left no result in %zu of %zu rounds", group->file,
                                group->lost_rounds, present + group->lost_rounds));
-    return !present || group->lost_rounds;
+    return (!present && !is_history) || group->lost_rounds;
 }
 
 static void count_group(Summary *summary, const Row *const *rows, size_t count, bool is_new_file) {

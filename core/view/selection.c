@@ -1,6 +1,7 @@
 #include "core/view/selection.h"
 
 #include "core/base/text.h"
+#include "core/judge/history.h"
 
 // A lone result has no changes to sort by, and among variants a slower one is no regression.
 static SortKey sort_key(const Selection *selection) {
@@ -107,6 +108,7 @@ void selection_init_rows(Selection *selection, const Comparison *comparison, con
                              rows_ref(comparison->rows),
                              .is_browsing = comparison_is_browsing(comparison),
                              .has_variants = comparison_has_variants(comparison),
+                             .is_history = criteria_have_timelines(&view->criteria),
                              .limits = view->criteria.rule->limits};
     size_t most = comparison->rows->row_count;
     vec_reserve(&selection->visible, most);
@@ -119,6 +121,9 @@ void selection_init_rows(Selection *selection, const Comparison *comparison, con
         gpu_time_init(&selection->gpu_time, selection->counted.items, selection->counted.count);
     visible_rows_sort_by_key(selection->visible.items, selection->visible.count,
                              sort_key(selection), view->reverse);
+    if (selection->is_history && !comparison_is_busy(comparison))
+        selection->events =
+            events_find(selection->counted.items, selection->counted.count, &view->criteria);
     selection_regroup(selection);
 }
 
@@ -190,6 +195,7 @@ void selection_release(Selection *selection) {
     conclusion_release(&selection->conclusion);
     findings_release(&selection->findings);
     gpu_time_release(&selection->gpu_time);
+    events_release(&selection->events);
     pivot_release(&selection->pivot);
     rows_unref(selection->rows);
     selection->rows = NULL;
@@ -233,6 +239,8 @@ bool selection_has_gpu_time(const Selection *selection) {
 }
 
 const Display *selection_display(const Selection *selection) {
+    if (selection->is_history && selection->view->display == display_default())
+        return display_history();
     return selection->is_browsing ? display_one_sided() : selection->view->display;
 }
 

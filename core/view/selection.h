@@ -2,7 +2,7 @@
 // comparison's rows, so it must be made again whenever the comparison changes.
 #pragma once
 
-#include "core/findings/findings.h"
+#include "core/findings/events.h"
 #include "core/judge/comparison.h"
 #include "core/judge/ranking.h"
 #include "core/model/quantity.h"
@@ -37,6 +37,7 @@ typedef struct {
     RowsRef *rows;         // a reference
     bool is_browsing;      // a lone result, with nothing to compare it with
     bool has_variants;     // three or more, so that each row here is the first of a chain
+    bool is_history;       // the rows have timelines
     VEC(Section) sections; // in input order
     VEC(VisibleRow) visible;
     VEC(const Row *) bad_sidecars; // the rows in focus with a bad sidecar, in input order
@@ -47,6 +48,7 @@ typedef struct {
     Conclusion conclusion; // of a pair's scope; none until the search is done
     bool is_searching_scope;
     Findings findings;              // in the counted rows; none until all are judged
+    HistoryEvents events;           // likewise, in a history
     Totals totals;                  // in focus
     Ranking ranking;                // of the counted rows, if it has variants
     const MetricInfo *metric;       // of the first row that has one, or that of a time

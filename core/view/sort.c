@@ -1,6 +1,7 @@
 #include "core/view/sort.h"
 
 #include "core/base/text.h"
+#include "core/judge/timeline.h"
 
 #include <limits.h>
 
@@ -59,6 +60,18 @@ static double spread(const Row *row) {
     return widest;
 }
 
+// In a history, the rows whose level changed come between the latest run's changes and the rest.
+static bool by_overall(VisibleRow *entry) {
+    static const double LEAST = 0.01;
+    const Row *row = entry->row;
+    double overall = row->timeline ? timeline_overall(row->timeline) : 0;
+    if (!(fabs(overall) >= LEAST))
+        return false;
+    entry->rank = (overall > 0) == (row_status_of_rise(row) == STATUS_SLOW) ? 3 : 4;
+    entry->size = fabs(overall);
+    return true;
+}
+
 // The default order: regressions, states that CMP newly skips, improvements, AMBG rows, the rest.
 static void by_triage(VisibleRow *entry) {
     const Row *row = entry->row;
@@ -67,8 +80,10 @@ static void by_triage(VisibleRow *entry) {
     entry->rank = status == STATUS_SLOW   ? 0
                   : newly_skipped         ? 1
                   : status == STATUS_FAST ? 2
-                  : status == STATUS_AMBG ? 3
-                                          : 4;
+                  : status == STATUS_AMBG ? 5
+                                          : 6;
+    if (!status_is_change(status) && !newly_skipped && by_overall(entry))
+        return;
     if (status_is_change(status)) // only a count that came from zero, or went to it, has no %Diff
         entry->size = isnan(row->verdict.diff) ? INFINITY : fabs(row->verdict.diff);
     else if (status == STATUS_AMBG)
@@ -76,11 +91,11 @@ static void by_triage(VisibleRow *entry) {
 }
 
 static void by_diff(VisibleRow *entry) {
-    entry->size = entry->row->verdict.diff;
+    entry->size = row_main_change(entry->row);
 }
 
 static void by_absdiff(VisibleRow *entry) {
-    entry->size = fabs(entry->row->verdict.diff);
+    entry->size = fabs(row_main_change(entry->row));
 }
 
 static void by_time(VisibleRow *entry) {

@@ -169,7 +169,7 @@ bool view_shows_status(const View *view, const Row *row) {
 
 // The tolerance keeps a change of exactly 5% from failing a 5% filter through rounding.
 static bool has_least_diff(const View *view, const Row *row) {
-    return !(fabs(row->verdict.diff) * 100 < view->least_diff * (1 - 1e-12));
+    return !(fabs(row_main_change(row)) * 100 < view->least_diff * (1 - 1e-12));
 }
 
 bool view_shows_diff(const View *view, const Row *row) {

@@ -1,6 +1,7 @@
 // What each option does to the Options. A new option is a function and a row here, and an entry
 // in nvtui(1).
 #include "core/base/text.h"
+#include "core/judge/history.h"
 #include "src/options/options.h"
 
 #include <string.h>
@@ -153,6 +154,15 @@ APPLY(add_label) {
 
 SETS(set_baseline, view.criteria.baseline, value)
 
+APPLY(set_history) {
+    options->history = value;
+    return options->view.criteria.history.is_on = true;
+}
+
+APPLY(set_runs) {
+    return run_ranges_parse(options->view.criteria.history.ranges, value, error);
+}
+
 APPLY(set_rule) {
     options->given.rule = true;
     options->view.criteria.rule = rule_find(value, error);
@@ -295,6 +305,8 @@ const Option comparison_options[] = {
      set_versus},
     {NULL, 0, "label", "NAME", NULL, "name the next source or value; repeats", add_label},
     {NULL, 0, "baseline", "NAME", NULL, "the variant to compare the others with", set_baseline},
+    {NULL, 0, "history", "DIR", NULL, "each entry of DIR is a run; or a data.js", set_history},
+    {NULL, 0, "runs", "A-B,C-D", NULL, "two ranges of a history's runs", set_runs},
 
     {"Pairing", 0, "alias", "OLD=NEW", NULL, "rename a file, benchmark, axis or value; repeats",
      add_alias},
@@ -383,7 +395,9 @@ static bool add_path(Options *options, const char *path, bool after_dashes, Erro
 }
 
 const Command command_compare = {
-    .synopsis = "[OPTIONS] REF CMP\n       nvtui [OPTIONS] A B C...\n       nvtui [OPTIONS] RESULT",
+    .synopsis =
+        "[OPTIONS] REF CMP\n       nvtui [OPTIONS] A B C...\n       nvtui [OPTIONS] RESULT\n"
+        "       nvtui [OPTIONS] --history DIR [NEW]",
     .about = "Compares two results of NVBench, Google Benchmark, pytest-benchmark, Nsight\n"
              "Compute or Nsight Systems, two CSV tables, or two folders of them. On a terminal\n"
              "it opens the explorer, where ? lists the keys. Otherwise it prints a report.\n"

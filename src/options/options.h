@@ -57,6 +57,7 @@ typedef struct {
     } compat;
     const char *paths[MOST_VARIANTS];
     size_t path_count;
+    const char *history;  // or NULL; in the end it is the first of the paths
     const Format *format; // or NULL
     const char *output;   // or NULL
     const char *config;   // or NULL

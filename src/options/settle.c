@@ -147,11 +147,23 @@ static bool resolve_values(Options *options, Error *error) {
            fail(error, "the scripts that --compat stands in for read no tables");
 }
 
+static bool check_history(const Options *options, Error *error) {
+    const Criteria *criteria = &options->view.criteria;
+    if (!options->history)
+        return !criteria->history.ranges[CMP].end || fail(error, "--runs needs --history");
+    if (options->command->name)
+        return fail(error, "--history is not for nvtui %s", options->command->name);
+    return (!options->script && !criteria->matching.versus.spec) ||
+           fail(error, "--history cannot be combined with --%s",
+                options->script ? "compat" : "versus");
+}
+
 bool options_resolve(Options *options, Error *error) {
     return (!options->script || resolve_script(options, error)) && resolve_files(options, error) &&
            resolve_values(options, error) && resolve_output(options, error) &&
            (options->request != RUN_COMMAND ||
-            (check_devices(options, error) && check_versus(options, error)));
+            (check_history(options, error) && check_devices(options, error) &&
+             check_versus(options, error)));
 }
 
 // It stands on both sides. A gate would then always pass, as it must not when a script's variable
@@ -171,7 +183,19 @@ static bool take_lone_path(Options *options, Error *error) {
     return true;
 }
 
+// The history becomes the first path, before NEW if that is given.
+static bool take_history(Options *options, Error *error) {
+    if (options->path_count > 1)
+        return fail(error, "--history takes at most one more path, the new run");
+    options->paths[CMP] = options->path_count ? options->paths[0] : options->history;
+    options->paths[REF] = options->history;
+    options->path_count++;
+    return true;
+}
+
 bool options_check_paths(Options *options, Error *error) {
+    if (options->history)
+        return take_history(options, error);
     if (!options->path_count)
         return fail(error, "expected two paths, REF and CMP: two results, or two folders of them");
     if (options->path_count == 1)

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/chart/histogram.h"
 #include "core/chart/roofline_chart.h"
+#include "core/chart/series_chart.h"
 #include "core/judge/config.h"
 #include "core/kernels/nsys.h"
 #include "core/kernels/profile.h"
@@ -15,6 +16,7 @@
 #include "ui/inspection.h"
 
 #include <string.h>
+#include <unistd.h>
 
 enum { MOST_WORDS = 24, ROWS_INSPECTED = 4 };
 
@@ -192,6 +194,40 @@ static void fuzz_table(const char *text, size_t length) {
     fuzz_reader(read_table, text, length);
 }
 
+static void check_history(const Comparison *comparison, const View *view) {
+    Selection selection;
+    Grid grid = {0};
+    selection_init(&selection, comparison, view);
+    check_reports(&selection);
+    SeriesChart chart = series_chart_of_view(&selection);
+    Figure figure = series_chart_figure(&chart);
+    CellCanvas cells = cell_canvas(grid_reset(&grid, figure.width, figure.height));
+    figure.draw(figure.data, &cells.canvas);
+    grid_release(&grid);
+    selection_release(&selection);
+}
+
+// The whole way, from a file to the reports and the chart, since its numbers are a history's.
+static void fuzz_data_js(const char *text, size_t length) {
+    char path[] = "/tmp/nvtui-fuzz-XXXXXX";
+    int fd = mkstemp(path);
+    require(fd >= 0 && fd_write(fd, text, length) && close(fd) == 0);
+    View view;
+    Error error = {""};
+    view_init(&view);
+    view.criteria.history.is_on = true;
+    Comparison *comparison =
+        comparison_open((const char *[]){path, path}, &view.criteria, 1, NULL, &error);
+    unlink(path);
+    require(comparison || (*error.text && text_is_clean(error.text)));
+    if (comparison) {
+        comparison_wait(comparison, -1);
+        check_history(comparison, &view);
+    }
+    comparison_free(comparison);
+    view_release(&view);
+}
+
 // What is accepted must survive being written out and read again.
 static void fuzz_toml(const char *text, size_t length) {
     Config configs[2] = {0};
@@ -256,15 +292,8 @@ static void fuzz_options(const char *text, size_t length) {
 }
 
 const FuzzTarget fuzz_targets[] = {
-    {"nvbench", fuzz_nvbench},
-    {"gbench", fuzz_gbench},
-    {"pytest", fuzz_pytest},
-    {"ncu", fuzz_ncu},
-    {"nsys", fuzz_nsys},
-    {"table", fuzz_table},
-    {"toml", fuzz_toml},
-    {"axis", fuzz_axis},
-    {"options", fuzz_options},
-    {"explorer", monkey_run},
-    {0},
+    {"nvbench", fuzz_nvbench}, {"gbench", fuzz_gbench},  {"pytest", fuzz_pytest},
+    {"ncu", fuzz_ncu},         {"nsys", fuzz_nsys},      {"table", fuzz_table},
+    {"data_js", fuzz_data_js}, {"toml", fuzz_toml},      {"axis", fuzz_axis},
+    {"options", fuzz_options}, {"explorer", monkey_run}, {0},
 };

@@ -28,8 +28,8 @@ Test(layout, the_parts_tile_every_size_of_screen) {
                 assert_tiles_the_screen(width, height,
                                         (LayoutRequest){1 + variant % 4, variant / 2 % 2 * 12, 45,
                                                         variant * 3, variant % 2, variant > 5,
-                                                        variant != 4, 30, variant % 3,
-                                                        variant / 3});
+                                                        variant != 4, 30, variant % 3, variant / 3,
+                                                        variant == 2});
 }
 
 Test(layout, the_tree_folds_away_when_narrow_unless_it_has_the_focus) {

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/chart/diff_chart.h"
 #include "core/chart/plots.h"
+#include "core/chart/series_chart.h"
 #include "core/judge/config.h"
 #include "core/judge/input_check.h"
 #include "core/report/report.h"
@@ -10,6 +11,7 @@
 #include "core/view/command.h"
 #include "ui/frame.h"
 #include "ui/panels/panel.h"
+#include "ui/screens/history.h"
 #include "ui/screens/screen.h"
 #include "ui/screens/variants.h"
 #include "ui/terminal.h"
@@ -147,6 +149,12 @@ static void write_rows(Explorer *explorer, const Report *report, const char *wha
                        "This table has no picture. H, C and Enter have, and so has a pair (o).");
         return;
     }
+    if (picture_is_named(path) && report->selection->is_history) {
+        SeriesChart chart = series_chart_of_view(report->selection);
+        write_figure(explorer, series_chart_figure(&chart),
+                     label_printf("%zu series", chart.count).text, path);
+        return;
+    }
     if (picture_is_named(path)) {
         DiffChart chart;
         diff_chart_init(&chart, report->selection);
@@ -220,7 +228,7 @@ void copy_rerun(Explorer *explorer) {
     Row pair;
     if (row && explorer->selection.has_variants)
         row = variant_cursor_row(explorer, row, &pair) ? &pair : NULL;
-    if (row && rerun_command(row, &command, &error))
+    if (series_offered_command(explorer, &command) || (row && rerun_command(row, &command, &error)))
         explorer_message(explorer, "Copied %s: %s", clipboard_copy(&command), buf_text(&command));
     else
         explorer_error(explorer, error.text);

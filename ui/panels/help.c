@@ -59,6 +59,23 @@ static Definition variant_help[] = {
     {"", NULL},
 };
 
+// In a history, the help starts with these.
+static Definition history_help[] = {
+    {"History", NULL},
+    {"F", "the change points, newest first; Enter narrows the table to one"},
+    {"Enter", "on a row: its series, with its levels and their noise"},
+    {"h l", "in a series: the previous, next run; PgUp PgDn, change point"},
+    {"Enter", "in a series: compare the runs from here on with those before"},
+    {"Y", "in a series: copy the command that bisects this change point"},
+    {"Overall", "the change from the first level to the latest"},
+    {"Baseline", "the runs since the row's last change point"},
+    {"%Diff", "the latest run against that baseline, as the status is"},
+    {"step", "a lasting change; a return is one back to an earlier level"},
+    {"creep", "several small steps, or a slope; a spike lasts for one run"},
+    {"machine", "a step in the run in which the GPU or the driver changed"},
+    {"", NULL},
+};
+
 static Definition glossary[] = {
     {"Words", NULL},
     {"REF CMP", "the baseline, and the change"},
@@ -93,10 +110,13 @@ static void draw_definitions(Area area, int top, Definition *list, int count) {
 static void draw_help(Explorer *explorer, Area area) {
     int columns = clamp_int(area.width / HELP_COLUMN, 1, MOST_HELP_COLUMNS);
     int per_column = max_int(1, (help_lines() + columns - 1) / columns), at = 0;
-    int lead = explorer->selection.has_variants ? (int)COUNT_OF(variant_help) : 0;
+    bool has_variants = explorer->selection.has_variants;
+    int lead = has_variants                     ? (int)COUNT_OF(variant_help)
+               : explorer->selection.is_history ? (int)COUNT_OF(history_help)
+                                                : 0;
     int scrolled =
         place_page(explorer, &area, "Keys", lead + per_column + 1 + (int)COUNT_OF(glossary)) - lead;
-    draw_definitions(area, -scrolled - lead, variant_help, lead);
+    draw_definitions(area, -scrolled - lead, has_variants ? variant_help : history_help, lead);
     draw_definitions(area, per_column + 1 - scrolled, glossary, (int)COUNT_OF(glossary));
     for (const Binding *binding = key_table; binding->help; binding++) {
         if (!*binding->help)

@@ -202,6 +202,10 @@ static Strings versus_choices(const Comparison *comparison) {
 }
 
 void open_versus_picker(Explorer *explorer) {
+    if (explorer->view->criteria.history.is_on) {
+        explorer_message(explorer, "A history compares runs, so it has no versus.");
+        return;
+    }
     if (explorer->comparison->is_lone)
         open_picker(explorer,
                     (Picker){"Compare inside the result: AXIS=REF,CMP, or AXIS for all its values",

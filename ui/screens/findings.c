@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/view/finding_text.h"
 #include "ui/navigation.h"
+#include "ui/screens/history.h"
 #include "ui/screens/screen.h"
 #include "ui/screens/variants.h"
 
@@ -21,6 +22,12 @@ typedef struct {
 
 static FindingsPane *state_of(Explorer *explorer) {
     return screen_state(explorer, &findings_pane);
+}
+
+// In a history the pane lists its events.
+size_t findings_count(const Explorer *explorer) {
+    const Selection *selection = &explorer->selection;
+    return selection->is_history ? selection->events.list.count : selection->findings.list.count;
 }
 
 static void describe(const Selection *selection, const Finding *finding, FindingField field,
@@ -109,6 +116,8 @@ static int put_shift(const Shift *shift, Area *area) {
 int findings_natural_height(Explorer *explorer, int width) {
     FindingsPane *pane = state_of(explorer);
     const Findings *findings = &explorer->selection.findings;
+    if (explorer->selection.is_history)
+        return max_int((int)findings_count(explorer), 1);
     if (!pane->is_stale)
         pane->height =
             put_shift(&findings->shift, &(Area){.width = width}) + (int)findings->list.count;
@@ -122,26 +131,30 @@ static Label title_of(Explorer *explorer) {
     return label_printf("Findings%s%s", *rest.text ? " · " : "", rest.text);
 }
 
-static void draw(Explorer *explorer, Area area) {
+static void draw_findings(Explorer *explorer, List *list, Area area) {
     const Selection *selection = &explorer->selection;
-    List *list = &state_of(explorer)->list;
-    Area heading = area_line(area, 0);
     put_heading(&area, title_of(explorer).text);
     put_shift(&selection->findings.shift, &area);
     list_place(list, area, (int)selection->findings.list.count);
-    area_cut_right(&heading, 1);
-    if (explorer->pane == PANE_FINDINGS)
-        put_right(&heading, INK_PLAIN, label_printf(" %d/%d ", list->cursor + 1, list->count).text);
-    else if (list->count)
-        put_right(&heading, INK_DIM,
-                  list->count > area.height
-                      ? label_printf(" %d more (F) ", list->count - area.height).text
-                      : " F ");
     int widths[FIELD_COUNT] = {0};
     measure_fields(selection, list, area.width - 2, widths);
     for (int i = list->top; i < list_end(list); i++)
         draw_finding(selection, &selection->findings.list.items[i], widths,
                      area_inset(list_line(list, i)));
+}
+
+static void draw(Explorer *explorer, Area area) {
+    List *list = &state_of(explorer)->list;
+    Area heading = area_line(area, 0);
+    (explorer->selection.is_history ? events_draw : draw_findings)(explorer, list, area);
+    area_cut_right(&heading, 1);
+    if (explorer->pane == PANE_FINDINGS)
+        put_right(&heading, INK_PLAIN, label_printf(" %d/%d ", list->cursor + 1, list->count).text);
+    else if (list->count)
+        put_right(&heading, INK_DIM,
+                  list->count > list->area.height
+                      ? label_printf(" %d more (F) ", list->count - list->area.height).text
+                      : " F ");
     if (explorer->pane == PANE_FINDINGS)
         area_highlight(list_line(list, list->cursor));
 }
@@ -152,7 +165,7 @@ enum { ROWS_SEARCHED_AT_ONCE = 1000 };
 
 void findings_clamp_cursor(Explorer *explorer) {
     List *list = &state_of(explorer)->list;
-    list->count = (int)explorer->selection.findings.list.count;
+    list->count = (int)findings_count(explorer);
     if (explorer->pane == PANE_FINDINGS && !list->count)
         explorer->pane = PANE_MAIN;
     list->cursor = explorer->pane == PANE_FINDINGS ? min_int(list->cursor, list->count - 1) : 0;
@@ -192,9 +205,12 @@ void findings_focus_on_current(Explorer *explorer) {
         findings_finish_search(explorer); // takes the focus away if it finds nothing
     if (explorer->pane != PANE_FINDINGS)
         return;
-    const Finding *finding =
-        &explorer->selection.findings.list.items[state_of(explorer)->list.cursor];
-    view_focus_on(explorer->view, finding->group, true);
+    const Selection *selection = &explorer->selection;
+    int cursor = state_of(explorer)->list.cursor;
+    view_focus_on(explorer->view,
+                  selection->is_history ? selection->events.list.items[cursor].largest->group
+                                        : selection->findings.list.items[cursor].group,
+                  true);
     explorer_untrack_row(explorer);
     screen_set(explorer, &table_screen);
     explorer_reselect(explorer);
@@ -208,7 +224,7 @@ void findings_toggle_focus(Explorer *explorer) {
     bool had_focus = explorer->pane == PANE_FINDINGS;
     findings_finish_search(explorer);
     screen_show(explorer, &table_screen);
-    if (!explorer->selection.findings.list.count)
+    if (!findings_count(explorer))
         explorer_message(explorer, comparison_is_busy(explorer->comparison)
                                        ? "Findings wait until all rows are judged."
                                        : "This view has no findings.");
@@ -227,7 +243,12 @@ static void restore_cursor(Explorer *explorer, const Bookmark *bookmark) {
 static void drill_into_current(Explorer *explorer) {
     const Findings *findings = &explorer->selection.findings;
     List list = state_of(explorer)->list;
-    if ((size_t)list.cursor < findings->list.count)
+    if ((size_t)list.cursor >= findings_count(explorer))
+        return;
+    if (explorer->selection.is_history)
+        events_drill_into(explorer, &explorer->selection.events.list.items[list.cursor],
+                          (Bookmark){restore_cursor, .lines = list});
+    else
         drill_down(explorer,
                    view_drill_into_finding(explorer->view, &findings->list.items[list.cursor]),
                    (Bookmark){restore_cursor, .lines = list});

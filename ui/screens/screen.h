@@ -88,6 +88,8 @@ void findings_finish_search(Explorer *explorer);
 void findings_clamp_cursor(Explorer *explorer);
 // If the pane has the focus, focuses the view on the current finding's benchmark and devices.
 void findings_focus_on_current(Explorer *explorer);
+// The number of lines that the pane lists.
+size_t findings_count(const Explorer *explorer);
 void findings_toggle_focus(Explorer *explorer);
 int findings_natural_height(Explorer *explorer, int width);
 // Returns whether the click was on a finding.

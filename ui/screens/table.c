@@ -4,6 +4,7 @@
 #include "core/view/explain.h"
 #include "ui/cell_canvas.h"
 #include "ui/navigation.h"
+#include "ui/screens/history.h"
 #include "ui/screens/screen.h"
 #include "ui/screens/table_columns.h"
 #include "ui/screens/variants.h"
@@ -165,15 +166,23 @@ static void move(Explorer *explorer, Motion motion) {
         move_row_cursor(explorer, motion);
 }
 
+static void enter(Explorer *explorer) {
+    (explorer->selection.is_history ? series_open : samples_open)(explorer);
+}
+
 static void click(Explorer *explorer, int x, int y) {
     int row = list_item_at(&explorer->rows, x, y);
     if (row == explorer->rows.cursor && explorer->pane == PANE_MAIN)
-        samples_open(explorer);
+        enter(explorer);
     else if (row >= 0)
         explorer_go_to(explorer, explorer->selection.visible.items[row].row);
 }
 
 static const char *hints(Explorer *explorer) {
+    if (explorer->selection.is_history)
+        return explorer->history.count ? "Esc back  Enter series  e export  q quit  ? help"
+                                       : "Enter series  F change points  / regex  a axes  e export "
+                                         " q quit  m metric  s sort  ? help";
     if (explorer->history.count || explorer->parent)
         return "Esc back  Enter samples  H heat map  C curves  Space mark  e export  q quit  ? "
                "help";
@@ -186,4 +195,4 @@ static const char *hints(Explorer *explorer) {
 }
 
 const Screen table_screen = {
-    hints, draw, move, samples_open, sizeof(Table), .for_variants = &variant_table, .click = click};
+    hints, draw, move, enter, sizeof(Table), .for_variants = &variant_table, .click = click};

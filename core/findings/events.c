@@ -1,0 +1,244 @@
+#include "core/findings/events.h"
+
+#include "core/base/text.h"
+#include "core/findings/internal.h"
+
+// One row's part in an event.
+typedef struct {
+    const Row *row;
+    EventKind kind;
+    Movement movement;
+} Part;
+
+typedef VEC(Part) Parts;
+
+// One row's return, or its slope with a single step in it, may be another row's plain step.
+static EventKind class_of(const Part *part) {
+    return part->kind <= EVENT_CREEP && part->movement.steps == 1 ? EVENT_STEP : part->kind;
+}
+
+static bool is_rise(const Part *part) {
+    return part->movement.size > 0;
+}
+
+static int by_class_and_run(const void *a, const void *b) {
+    const Part *left = a, *right = b;
+    if (class_of(left) != class_of(right))
+        return (int)class_of(left) - (int)class_of(right);
+    if (is_rise(left) != is_rise(right))
+        return is_rise(left) - is_rise(right);
+    if (left->movement.run != right->movement.run)
+        return left->movement.run < right->movement.run ? -1 : 1;
+    return (left->row > right->row) - (left->row < right->row);
+}
+
+// A spike must reach the tolerance. A lasting change need only reach the least change of a finding,
+// unless the user has said what matters by choosing the interval rule.
+static bool is_worth_telling(const Row *row, const Movement *movement, const Criteria *criteria) {
+    double least = threshold(&criteria->thresholds, LIMIT_FINDING);
+    if (movement->kind == MOVEMENT_SPIKE || criteria->rule == &rule_interval)
+        least = greater(least, row->tolerance);
+    return fabs(expm1(movement->size)) >= least;
+}
+
+static void add_parts(const Row *row, const Criteria *criteria, Parts *parts) {
+    static const EventKind kinds[] = {[MOVEMENT_STEP] = EVENT_STEP,
+                                      [MOVEMENT_RETURN] = EVENT_RETURN,
+                                      [MOVEMENT_CREEP] = EVENT_CREEP,
+                                      [MOVEMENT_SPIKE] = EVENT_SPIKE};
+    const Timeline *timeline = row->timeline;
+    for (size_t i = 0; i < timeline->movement_count; i++)
+        if (is_worth_telling(row, &timeline->movements[i], criteria))
+            vec_push(parts,
+                     (Part){row, kinds[timeline->movements[i].kind], timeline->movements[i]});
+    uint32_t latest = (uint32_t)timeline->run_count - 1;
+    if (status_is_change(row->by_interval) && isfinite(row->noise->estimate))
+        vec_push(
+            parts,
+            (Part){row, EVENT_LATEST, {MOVEMENT_STEP, latest, latest, 1, row->noise->estimate}});
+}
+
+// How many of the sorted parts make one event with the first. Creeps do if they overlap.
+static size_t count_alike(const Part *parts, size_t count) {
+    uint32_t last_run = parts->movement.run;
+    size_t alike = 0;
+    for (; alike < count && class_of(&parts[alike]) == class_of(parts) &&
+           is_rise(&parts[alike]) == is_rise(parts) && parts[alike].movement.run <= last_run;
+         alike++)
+        if (class_of(parts) == EVENT_CREEP && parts[alike].movement.other_run > last_run)
+            last_run = parts[alike].movement.other_run;
+    return alike;
+}
+
+static int by_row(const void *a, const void *b) {
+    const Row *left = ((const Part *)a)->row, *right = ((const Part *)b)->row;
+    return (left > right) - (left < right);
+}
+
+// The row that moved most says what kind of event it is. A row can have two parts in a creep.
+static HistoryEvent event_of(Part *parts, size_t count, Arena *arena) {
+    HistoryEvent event = {.run = parts->movement.run,
+                          .rows = arena_alloc(arena, count * sizeof(Row *))};
+    qsort(parts, count, sizeof *parts, by_row);
+    const Part *largest = parts;
+    double sum = 0;
+    for (const Part *part = parts; part < parts + count; part++) {
+        largest = fabs(part->movement.size) > fabs(largest->movement.size) ? part : largest;
+        sum += part->movement.size;
+        event.other_run = (uint32_t)greater(event.other_run, part->movement.other_run);
+        event.steps = (uint32_t)greater(event.steps, part->movement.steps);
+        if (part == parts || part[-1].row != part->row)
+            event.rows[event.row_count++] = part->row;
+    }
+    event.kind = largest->kind;
+    event.other_run =
+        class_of(largest) == EVENT_CREEP ? event.other_run : largest->movement.other_run;
+    event.largest = largest->row;
+    event.ratio = exp(sum / (double)event.row_count);
+    event.status = status_of_change(largest->row, sum);
+    event.machine = timeline_machine_change(largest->row->timeline, event.run);
+    return event;
+}
+
+static HistoryEvent machine_event(const Row *row, uint32_t run, const char *text) {
+    return (HistoryEvent){EVENT_MACHINE,  run,        run,
+                          .largest = row, .ratio = 1, .status = STATUS_AMBG,
+                          .machine = text};
+}
+
+static void add_machine_changes(HistoryEvents *events, const Row *row, Map *seen) {
+    MachineChanges changes = row->timeline->machine_changes;
+    for (const MachineChange *at = changes.items; at < changes.items + changes.count; at++) {
+        char *key = string_printf("%u %s", at->run, at->text);
+        if (map_claim(seen, key))
+            vec_push(&events->list, machine_event(row, at->run, at->text));
+        free(key);
+    }
+}
+
+static void add_group(HistoryEvents *events, const Row *const *rows, size_t count,
+                      const Criteria *criteria) {
+    Parts parts = {0};
+    for (size_t i = 0; i < count; i++)
+        add_parts(rows[i], criteria, &parts);
+    vec_sort(&parts, by_class_and_run);
+    for (size_t first = 0, alike; first < parts.count; first += alike) {
+        alike = count_alike(parts.items + first, parts.count - first);
+        vec_push(&events->list, event_of(parts.items + first, alike, &events->arena));
+        vec_last(&events->list)->peers = rows;
+        vec_last(&events->list)->peer_count = count;
+    }
+    vec_release(&parts);
+}
+
+static size_t count_groups_in_run(const Row *const *rows, size_t row_count, uint32_t run) {
+    size_t count = 0;
+    const Group *last = NULL;
+    for (size_t i = 0; i < row_count; i++) {
+        if (rows[i]->group != last && !isnan(rows[i]->timeline->series.values[run])) {
+            last = rows[i]->group;
+            count++;
+        }
+    }
+    return count;
+}
+
+// Few results record a driver, and a data.js records no machine at all. But one commit seldom moves
+// most of a suite's benchmarks the same way.
+static void add_suspected_machines(HistoryEvents *events, const Row *const *rows,
+                                   size_t row_count) {
+    enum { FEWEST_BENCHMARKS = 5 };
+    size_t run_count = rows[0]->timeline->run_count;
+    size_t(*steps)[2] = mem_zeroed(run_count, sizeof *steps); // by run: faster, and slower
+    for (size_t i = 0; i < events->list.count; i++) {
+        const HistoryEvent *event = &events->list.items[i];
+        steps[event->run][event->status == STATUS_SLOW] +=
+            event->kind <= EVENT_RETURN && !event->machine;
+    }
+    for (uint32_t run = 0; run < run_count; run++) {
+        bool is_slower = steps[run][1] > steps[run][0];
+        size_t moved = steps[run][is_slower];
+        size_t all = moved >= FEWEST_BENCHMARKS ? count_groups_in_run(rows, row_count, run) : 0;
+        if (!all || 3 * moved < 2 * all)
+            continue;
+        char *text =
+            string_printf("the machine may have changed: %zu of %zu benchmarks got %s", moved,
+                          all > moved ? all : moved, is_slower ? "worse" : "better");
+        vec_push(&events->list, machine_event(rows[0], run, arena_string(&events->arena, text)));
+        free(text);
+    }
+    free(steps);
+}
+
+static int rank_of(const HistoryEvent *event) {
+    return event->kind == EVENT_LATEST ? 0 : event->kind == EVENT_SPIKE ? 2 : 1;
+}
+
+// Within a run: the change of machine, then the slowdowns, each by its size and its rows.
+static double weight_of(const HistoryEvent *event) {
+    double size = fabs(log(event->ratio)) * sqrt((double)event->row_count);
+    return event->kind == EVENT_MACHINE   ? INFINITY
+           : event->status == STATUS_SLOW ? size
+                                          : -1 / size;
+}
+
+static int by_importance(const void *a, const void *b) {
+    const HistoryEvent *left = a, *right = b;
+    if (rank_of(left) != rank_of(right))
+        return rank_of(left) - rank_of(right);
+    if (left->run != right->run)
+        return left->run > right->run ? -1 : 1;
+    if (weight_of(left) != weight_of(right))
+        return weight_of(left) > weight_of(right) ? -1 : 1;
+    return (left->order > right->order) - (left->order < right->order);
+}
+
+HistoryEvents events_find(const Row *const *rows, size_t row_count, const Criteria *criteria) {
+    HistoryEvents events = {0};
+    Map machines = {0};
+    for (size_t first = 0, end = 0; first < row_count; first = end) {
+        while (end < row_count && rows[end]->group == rows[first]->group)
+            end++;
+        add_machine_changes(&events, rows[first], &machines);
+        add_group(&events, rows + first, end - first, criteria);
+    }
+    map_release(&machines);
+    if (row_count)
+        add_suspected_machines(&events, rows, row_count);
+    for (size_t i = 0; i < events.list.count; i++)
+        events.list.items[i].order = i;
+    vec_sort(&events.list, by_importance);
+    return events;
+}
+
+void events_release(HistoryEvents *events) {
+    vec_release(&events->list);
+    arena_release(&events->arena);
+}
+
+// Rows that never had a value could not have moved, so they do not shape the region.
+Finding event_region(const HistoryEvent *event, Arena *arena) {
+    Observation *peers = arena_zeroed(arena, event->peer_count, sizeof *peers);
+    RowSet own = {peers, .rows = arena_alloc(arena, event->row_count * sizeof(uint32_t))};
+    uint32_t count = 0;
+    for (size_t i = 0; i < event->peer_count; i++) {
+        const Row *row = event->peers[i];
+        bool is_own = own.count < event->row_count && event->rows[own.count] == row;
+        if (is_own)
+            own.rows[own.count++] = count;
+        if (is_own || row->timeline->series.level_count)
+            peers[count++].row = row;
+    }
+    Space space;
+    space_init(&space, peers, count, arena);
+    RowSums sums = row_sums_new(&space);
+    bool *region = region_of_all_rows(&space);
+    region_simplify(&space, region, own, &sums);
+    Finding finding = {event->largest->group, .ratio = event->ratio, .status = event->status};
+    finding_set_region(&finding, &space, region, arena);
+    finding.rows = arena_alloc(arena, count * sizeof(Row *));
+    for (size_t i = 0; i < count; i++)
+        if (!sums.misses[i])
+            finding.rows[finding.row_count++] = peers[i].row;
+    return finding;
+}

@@ -1,0 +1,47 @@
+// The events of a history: what its rows did, told once for all the rows of a benchmark that did
+// the same in the same run. Events own their lists, and borrow the rows.
+#pragma once
+
+#include "core/findings/findings.h"
+
+typedef enum {
+    EVENT_STEP,
+    EVENT_RETURN,
+    EVENT_CREEP,
+    EVENT_SPIKE,
+    EVENT_LATEST,  // the interval rule calls the latest run SLOW or FAST against its baseline
+    EVENT_MACHINE, // a change of GPU, driver or host; it has no rows
+} EventKind;
+
+typedef struct {
+    EventKind kind;
+    uint32_t run, other_run, steps; // as in Movement
+    const Row **rows;               // in input order
+    size_t row_count;
+    const Row *const *peers; // the rows of their group that were searched, these among them
+    size_t peer_count;
+    const Row *largest;  // the row that moved most
+    double ratio;        // the geometric mean of the new level over the old
+    Status status;       // SLOW or FAST
+    const char *machine; // how the machine changed in that run; or NULL
+    size_t order;        // in which it was found, to break ties
+} HistoryEvent;
+
+// All zeros is an empty one.
+typedef struct {
+    VEC(HistoryEvent) list; // the latest run's first, spikes last, and otherwise the newest first
+    Arena arena;
+} HistoryEvents;
+
+// `rows` are some of a history's, in its order, and must outlast the events.
+HistoryEvents events_find(const Row *const *rows, size_t row_count, const Criteria *criteria);
+void events_release(HistoryEvents *events);
+
+// A step, a return or a creep.
+static inline bool event_is_change_point(const HistoryEvent *event) {
+    return event->kind <= EVENT_CREEP;
+}
+
+// The simplest region around the event's rows, as a finding with every row of that region. What it
+// points to is put in the arena.
+Finding event_region(const HistoryEvent *event, Arena *arena);

@@ -1,0 +1,217 @@
+#include "core/judge/history.h"
+
+#include "core/base/text.h"
+
+#include <time.h>
+
+static bool parse_range(char *text, RunRange *range) {
+    int64_t first, last;
+    if (!text || !parse_integer(strsep(&text, "-"), &first))
+        return false;
+    last = first;
+    if ((text && !parse_integer(text, &last)) || first < 1 || last < first)
+        return false;
+    *range = (RunRange){(size_t)first - 1, (size_t)last};
+    return true;
+}
+
+bool run_ranges_parse(RunRange ranges[SIDE_COUNT], const char *text, Error *error) {
+    char *copy = mem_string(text), *rest = copy;
+    bool valid = parse_range(strsep(&rest, ","), &ranges[REF]) && parse_range(rest, &ranges[CMP]);
+    free(copy);
+    if (!valid)
+        return fail(error, "expected two runs or ranges, such as 1-16,17-32, not '%s'", text);
+    return ranges[REF].end <= ranges[CMP].first || ranges[CMP].end <= ranges[REF].first ||
+           fail(error, "the ranges of '%s' overlap", text);
+}
+
+Label run_range_describe(RunRange range) {
+    return range.end == range.first + 1 ? label_printf("%zu", range.end)
+                                        : label_printf("%zu-%zu", range.first + 1, range.end);
+}
+
+RunRange history_side(const Comparison *comparison, Side side) {
+    size_t count = comparison->inputs->sources.count, latest = count ? count - 1 : 0;
+    if (criteria_have_timelines(&comparison->criteria))
+        return side == REF ? (RunRange){0, latest} : (RunRange){latest, count};
+    RunRange range = comparison->criteria.history.ranges[side];
+    return (RunRange){range.first, range.end < count ? range.end : count};
+}
+
+Results history_side_results(const Comparison *comparison, size_t set, Side side) {
+    RunRange range = history_side(comparison, side);
+    Results all = {0};
+    for (size_t run = range.first; run < range.end; run++) {
+        Results rounds = file_set_runs(&comparison->inputs->files.items[set], run);
+        for (size_t i = 0; i < rounds.count; i++)
+            vec_push(&all, rounds.items[i]);
+        vec_release(&rounds);
+    }
+    return all;
+}
+
+const Result *history_side_result(const Comparison *comparison, size_t set, Side side) {
+    RunRange range = history_side(comparison, side);
+    const Result *result = NULL;
+    for (size_t run = range.end; !result && run-- > range.first;)
+        result = file_set_result(&comparison->inputs->files.items[set], run);
+    return result;
+}
+
+bool history_is_ready(const Comparison *comparison, size_t set) {
+    const Inputs *inputs = comparison->inputs;
+    if (!inputs->unread_count)
+        return history_side_result(comparison, set, CMP) ||
+               history_side_result(comparison, set, REF);
+    size_t count = inputs->sources.count;
+    return criteria_have_timelines(&comparison->criteria) && count > 1 &&
+           file_set_result(&inputs->files.items[set], count - 1) &&
+           file_set_result(&inputs->files.items[set], count - 2);
+}
+
+size_t history_run_count(const Comparison *comparison) {
+    return comparison->inputs->sources.count - (comparison->inputs->history.latest != NULL);
+}
+
+// Such as "run-017.json", which would add nothing to "run 17".
+static bool is_just_number(const char *name, size_t number) {
+    char *rest;
+    name += text_starts_with(name, "run") ? strlen("run") + strspn(name + strlen("run"), "-_ ") : 0;
+    return strtoull(name, &rest, 10) == number && (!*rest || text_equal(rest, ".json"));
+}
+
+void history_name_run(const Comparison *comparison, size_t run, Buf *out) {
+    const Source *source = &comparison->inputs->sources.items[run];
+    if (run == history_run_count(comparison))
+        buf_add(out, source->name);
+    else if (source->commit)
+        buf_printf(out, "run %zu, %.7s", run + 1, source->commit);
+    else if (is_just_number(source->name, run + 1))
+        buf_printf(out, "run %zu", run + 1);
+    else
+        buf_printf(out, "run %zu, %s", run + 1, source->name);
+}
+
+Label history_run_date(const Comparison *comparison, size_t run) {
+    Label label = {""};
+    struct tm fields;
+    time_t date = (time_t)comparison->inputs->sources.items[run].date;
+    if (date && gmtime_r(&date, &fields))
+        strftime(label.text, sizeof label.text, "%Y-%m-%dT%H:%M:%SZ", &fields);
+    return label;
+}
+
+void history_name_side(const Comparison *comparison, Side side, Buf *out) {
+    RunRange range = history_side(comparison, side);
+    if (side == REF)
+        text_sanitize(out, comparison->paths[REF]);
+    if (side == REF && criteria_have_timelines(&comparison->criteria))
+        return;
+    buf_add(out, side == REF ? ": " : "");
+    if (range.end == range.first + 1)
+        history_name_run(comparison, range.first, out);
+    else if (range.end > range.first)
+        buf_printf(out, "runs %s", run_range_describe(range).text);
+}
+
+static void add_problem(const Comparison *comparison, size_t run, const char *problem,
+                        Strings *messages) {
+    if (run == history_run_count(comparison))
+        vec_push(messages, mem_string(problem));
+    else
+        vec_push(messages, string_printf("%s (so run %zu has a gap)", problem, run + 1));
+}
+
+// A file that is not a result is passed over in a run that has results, unless other runs have a
+// result of its name.
+static void add_problems(const Comparison *comparison, size_t run, Strings *messages) {
+    const Inputs *inputs = comparison->inputs;
+    const Source *source = &inputs->sources.items[run];
+    size_t before = messages->count;
+    for (size_t i = 0; i < source->tree.problems.count; i++)
+        add_problem(comparison, run, source->tree.problems.items[i], messages);
+    for (const FileSet *set = inputs->files.items; set < inputs->files.items + inputs->files.count;
+         set++)
+        for (size_t i = 0; i < set->sources[run].count; i++)
+            if (run_file_is_unreadable(inputs, set, run, &set->sources[run].items[i]))
+                add_problem(comparison, run, set->sources[run].items[i].message, messages);
+    if (messages->count == before && !source->is_whole && !inputs->unread_count) {
+        char *problem = text_printf_clean("%s: it holds no result", source->path);
+        add_problem(comparison, run, problem, messages);
+        free(problem);
+    }
+}
+
+static bool is_judged(const Comparison *comparison, size_t run) {
+    RunRange ref = history_side(comparison, REF), cmp = history_side(comparison, CMP);
+    return (run >= cmp.first && run < cmp.end) ||
+           (!criteria_have_timelines(&comparison->criteria) && run >= ref.first && run < ref.end);
+}
+
+size_t history_unreadable(const Comparison *comparison, Strings *messages) {
+    size_t before = messages->count;
+    for (size_t run = 0; run < comparison->inputs->sources.count; run++)
+        if (is_judged(comparison, run))
+            add_problems(comparison, run, messages);
+    return messages->count - before;
+}
+
+static void note_damage(const Comparison *comparison, Strings *messages) {
+    const char *first = NULL;
+    size_t count = 0;
+    for (size_t g = 0; g < comparison->rows->groups.count; g++) {
+        const Group *group = comparison->rows->groups.items[g];
+        for (const Row *row = group->rows; row < group->rows + group->row_count; row++) {
+            first = first ? first : row->timeline->damage;
+            count += row->timeline->damage != NULL;
+        }
+    }
+    if (count)
+        vec_push(messages, string_printf("%s; damaged sidecars leave %zu row%s to be followed by "
+                                         "summaries alone",
+                                         first, count, plural(count)));
+}
+
+void history_notes(const Comparison *comparison, Strings *messages) {
+    const Inputs *inputs = comparison->inputs;
+    if (!criteria_have_timelines(&comparison->criteria))
+        return;
+    for (size_t run = 0; run < inputs->sources.count; run++)
+        if (!is_judged(comparison, run))
+            add_problems(comparison, run, messages);
+    for (size_t i = 0; i < inputs->history.notes.count; i++)
+        vec_push(messages, mem_string(inputs->history.notes.items[i]));
+    note_damage(comparison, messages);
+}
+
+static size_t count_readable(const Inputs *inputs, RunRange range) {
+    size_t count = 0;
+    for (size_t run = range.first; run < range.end; run++) {
+        bool has_result = false;
+        for (size_t set = 0; set < inputs->files.count && !has_result; set++)
+            has_result = file_set_result(&inputs->files.items[set], run);
+        count += has_result;
+    }
+    return count;
+}
+
+bool history_check(const Comparison *comparison, Error *error) {
+    size_t count = comparison->inputs->sources.count;
+    size_t readable = count_readable(comparison->inputs, (RunRange){0, count});
+    if (readable < 2)
+        return fail(error, "a history needs two readable runs, and %s has %s",
+                    comparison->paths[REF],
+                    count_readable(comparison->inputs, (RunRange){0, history_run_count(comparison)})
+                        ? "one"
+                        : "none");
+    for (Side side = 0; side < SIDE_COUNT && !criteria_have_timelines(&comparison->criteria);
+         side++) {
+        RunRange range = comparison->criteria.history.ranges[side];
+        if (range.end > count)
+            return fail(error, "--runs: there is no run %zu; the last is %zu", range.end, count);
+        if (!count_readable(comparison->inputs, range))
+            return fail(error, "--runs: no result could be read in %s",
+                        run_range_describe(range).text);
+    }
+    return true;
+}

@@ -1,0 +1,363 @@
+#include "core/judge/timeline.h"
+
+#include "core/base/text.h"
+#include "core/judge/measure.h"
+#include "core/judge/noise.h"
+
+HistoryRuns history_runs_of(const Inputs *inputs, size_t set, int jobs) {
+    size_t count = inputs->sources.count;
+    HistoryRuns runs = {mem_zeroed(count, sizeof(Results)),
+                        mem_zeroed(count, sizeof(bool)),
+                        count,
+                        inputs->files.count,
+                        inputs->history.latest,
+                        inputs->unread_count,
+                        max_int(1, jobs / (int)inputs->files.count)};
+    for (size_t run = 0; run < count; run++) {
+        runs.runs[run] = file_set_runs(&inputs->files.items[set], run);
+        runs.is_whole[run] = inputs->sources.items[run].is_whole;
+        for (size_t i = 0; i < runs.runs[run].count; i++)
+            result_ref(runs.runs[run].items[i]);
+    }
+    return runs;
+}
+
+void history_runs_release(HistoryRuns *runs) {
+    for (size_t run = 0; run < runs->count; run++) {
+        for (size_t i = 0; i < runs->runs[run].count; i++)
+            result_unref(runs->runs[run].items[i]);
+        vec_release(&runs->runs[run]);
+    }
+    free(runs->runs);
+    free(runs->is_whole);
+}
+
+// A hosted runner has another name in every job, which is no change of machine.
+static void describe_fields(const Device *before, const Device *after, Buf *out) {
+    for (const Field *was = before->fields; was < before->fields + before->field_count; was++)
+        for (const Field *is = after->fields; is < after->fields + after->field_count; is++)
+            if (text_equal(was->name, is->name) && !text_equal(was->text, is->text) &&
+                !text_equal(is->name, "node") && !text_equal(is->name, "host_name"))
+                buf_printf(out, "%s%s %s → %s", out->length ? ", " : "", is->name, was->text,
+                           is->text);
+}
+
+typedef struct {
+    const Device *device;
+    const char *driver;
+} Machine;
+
+// NULL if they are the same. The caller frees it.
+static char *describe_machine_change(Machine before, Machine after) {
+    const char *what = after.device->id == NO_DEVICE ? "machine" : "GPU";
+    if (!text_equal(before.device->name, after.device->name))
+        return string_printf("%s changed: %s → %s", what, before.device->name, after.device->name);
+    if (before.driver && after.driver && !text_equal(before.driver, after.driver))
+        return string_printf("driver changed: %s → %s", before.driver, after.driver);
+    Buf fields = {0};
+    describe_fields(before.device, after.device, &fields);
+    char *text = fields.length ? string_printf("%s changed: %s", what, buf_text(&fields)) : NULL;
+    buf_release(&fields);
+    return text;
+}
+
+static MachineChanges find_machine_changes(const Group *group, Arena *arena) {
+    const DeviceMatch *match = group->matched->devices;
+    while (match->position != group->position)
+        match++;
+    VEC(MachineChange) changes = {0};
+    Machine last = {0};
+    for (uint32_t run = 0; run < group->matches->source_count; run++) {
+        if (!match->devices[run])
+            continue;
+        const char *driver = group->matches->runs[group->matches->first_runs[run]]->driver;
+        Machine machine = {match->devices[run], driver ? driver : last.driver};
+        char *text = last.device ? describe_machine_change(last, machine) : NULL;
+        if (text)
+            vec_push(&changes, (MachineChange){run, arena_string(arena, text)});
+        free(text);
+        last = machine;
+    }
+    MachineChanges kept = {arena_copy(arena, changes.items, changes.count, sizeof(MachineChange)),
+                           changes.count};
+    vec_release(&changes);
+    return kept;
+}
+
+// A timeline that is being made, with what may still be written of it.
+typedef struct {
+    Row *row;
+    Timeline *timeline;
+    float *values;
+    RoundFigures *figures; // the level is 0 for a count of zero, and NAN where there is none
+    Contrast *contrast;    // only for the fit of the noise
+    char *damage;          // owned
+} Draft;
+
+typedef struct {
+    VEC(Draft) list;
+    const HistoryRuns *runs;
+    const char *metric;
+    const atomic_bool *abandoned;
+} Drafts;
+
+static size_t first_round(const Row *row, size_t run) {
+    return row->group->matches->first_runs[run];
+}
+
+// A run's value is the geometric mean of its rounds.
+static void set_values(const Draft *draft, const Row *whole) {
+    for (size_t run = 0; run < draft->timeline->run_count; run++) {
+        double sum = 0, count = 0;
+        for (size_t i = first_round(whole, run); i < first_round(whole, run + 1); i++) {
+            double level = draft->figures[i].level;
+            sum += is_good(level) ? log(row_as_shown(whole, (Interval){level, level, level}).center)
+                                  : 0;
+            count += is_good(level);
+        }
+        draft->values[run] = count > 0 ? (float)(sum / count) : NAN;
+    }
+}
+
+// The model's terms come from a sample of the runs. The variance that they are fitted to comes from
+// successive differences, which a change point does not inflate.
+static Contrast contrast_for_fit(const Draft *draft, NoiseKind kind, size_t round_count) {
+    enum { MOST_RUNS = 8 };
+    RunFigures sample[MOST_RUNS];
+    size_t count = 0, stride = draft->timeline->series.count / MOST_RUNS + 1;
+    for (size_t i = 0, seen = 0; i < round_count && count < MOST_RUNS; i++) {
+        RoundFigures figures = draft->figures[i];
+        if (is_good(figures.level) && (seen++ % stride == 0 || count < 2))
+            sample[count++] = (RunFigures){figures.level, figures.spread, figures.error, NAN};
+    }
+    if (count < 2)
+        return (Contrast){.kind = NOISE_UNMEASURED};
+    Contrast contrast = contrast_of(kind, sample, count / 2, count);
+    contrast.variance =
+        series_variance(draft->values, draft->timeline->series.count, &contrast.freedom);
+    return contrast;
+}
+
+static void mark_zeros(const Draft *draft, const Row *whole) {
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < whole->runs[side].count; i++)
+            if (whole->runs[side].items[i].center == 0)
+                draft->figures[whole->runs[side].items[i].number].level = 0;
+}
+
+// Measures a copy of the row that has all the runs, so that they are all measured in the same way.
+static void measure_draft(void *context, size_t index) {
+    const Drafts *all = context;
+    Draft *draft = &all->list.items[index];
+    if (*all->abandoned)
+        return;
+    Arena scratch = {0};
+    Row whole = *draft->row;
+    size_t round_count = first_round(&whole, all->runs->count);
+    for (size_t i = 0; i < round_count; i++)
+        draft->figures[i].level = NAN;
+    row_measure(&whole, all->metric, &scratch);
+    NoiseKind kind = row_measure_rounds(&whole, draft->figures, &scratch);
+    set_values(draft, &whole);
+    bool is_exact =
+        row_metric(&whole)->unit == UNIT_COUNT || row_metric(&whole)->unit == UNIT_BYTES;
+    *draft->contrast =
+        is_exact ? (Contrast){.kind = NOISE_EXACT} : contrast_for_fit(draft, kind, round_count);
+    if (is_exact)
+        mark_zeros(draft, &whole);
+    draft->damage = whole.damage ? mem_string(whole.damage) : NULL;
+    arena_release(&scratch);
+}
+
+static void add_drafts(Drafts *all, Group *group, NoiseGroup *noise, Arena *arena) {
+    const HistoryRuns *runs = all->runs;
+    MachineChanges machine_changes = find_machine_changes(group, arena);
+    *noise =
+        (NoiseGroup){mem_zeroed(group->row_count, sizeof(Contrast)), .count = group->row_count};
+    for (size_t i = 0; i < group->row_count; i++) {
+        Draft draft = {
+            &group->rows[i], arena_alloc(arena, sizeof(Timeline)),
+            arena_alloc(arena, runs->count * sizeof(float)),
+            arena_alloc(arena, first_round(group->rows, runs->count) * sizeof(RoundFigures)),
+            .contrast = &noise->contrasts[i]};
+        *draft.timeline = (Timeline){{draft.values, .count = runs->count - runs->has_new},
+                                     runs->count,
+                                     .machine_changes = machine_changes,
+                                     .figures = draft.figures};
+        vec_push(&all->list, draft);
+    }
+}
+
+// The drafts are those of one group's rows.
+static void segment_group(const Draft *drafts, const NoiseGroup *noise, const NoiseModel *model,
+                          double family, double host_variance, Arena *arena) {
+    TimeSeries **series = mem_zeroed(noise->count, sizeof(TimeSeries *));
+    RunPrior *priors = mem_zeroed(noise->count, sizeof *priors);
+    noise_priors(model, noise, priors);
+    for (size_t i = 0; i < noise->count; i++) {
+        series[i] = &drafts[i].timeline->series;
+        series[i]->prior_variance = priors[i].variance;
+        series[i]->prior_freedom = priors[i].freedom;
+        series[i]->mode_variance = noise->contrasts[i].kind == NOISE_OTHER ? host_variance : 0;
+    }
+    change_points_find(series, noise->count, family, arena);
+    for (size_t i = 0; i < noise->count; i++)
+        drafts[i].timeline->movements =
+            movements_of(series[i], &drafts[i].timeline->movement_count, arena);
+    free(priors);
+    free((void *)series);
+}
+
+// The runs from `start` up to `end`.
+typedef struct {
+    size_t start, end;
+} RunSpan;
+
+// The run before `end` that has a value; SIZE_MAX if there is none.
+static size_t previous_value(const Timeline *timeline, size_t end) {
+    while (end-- > 0 && isnan(timeline->series.values[end]))
+        continue;
+    return end;
+}
+
+// The level that the runs before the latest have established. If the run just before the latest
+// left that level, nothing but the latest could confirm it, and a run must not vouch for itself.
+// But a new machine explains it.
+static RunSpan baseline_span(const Timeline *timeline) {
+    const TimeSeries *series = &timeline->series;
+    size_t latest = timeline->run_count - 1, last = previous_value(timeline, latest);
+    if (last == SIZE_MAX || !series->level_count)
+        return (RunSpan){0, latest};
+    size_t level = series_level_at(series, last), second = previous_value(timeline, last);
+    bool starts_level = level && second < series->levels[level].start;
+    if (!starts_level && !series_outlier_at(series, last))
+        return (RunSpan){series->levels[level].start, latest};
+    if (second == SIZE_MAX ||
+        (timeline_machine_change(timeline, last) && !timeline_machine_change(timeline, latest)))
+        return (RunSpan){last, latest};
+    return (RunSpan){series->levels[level - starts_level].start, last};
+}
+
+// A count of zero has no logarithm, so it is in no level. The baseline starts no earlier than the
+// last change from or to zero.
+static RunSpan since_zero(const Draft *draft, RunSpan span) {
+    size_t latest = draft->timeline->run_count - 1, since = latest;
+    for (size_t run = latest; run-- > 0;) {
+        size_t round = first_round(draft->row, run);
+        if (round == first_round(draft->row, run + 1) || isnan(draft->figures[round].level))
+            continue;
+        if (since < latest && (draft->figures[round].level == 0) !=
+                                  (draft->figures[first_round(draft->row, since)].level == 0))
+            return since > span.start ? (RunSpan){since, latest} : span;
+        since = run;
+    }
+    return span;
+}
+
+static bool is_spike(const TimeSeries *series, size_t run) {
+    const Outlier *outlier = series_outlier_at(series, run);
+    return outlier && outlier->is_significant;
+}
+
+// A rare spike is left out, or it would hide a later regression of its own size. Frequent ones are
+// part of the noise.
+static void choose_baseline(const Draft *draft, Arena *arena) {
+    enum { RUNS_PER_RARE_SPIKE = 10 };
+    Timeline *timeline = draft->timeline;
+    RunSpan span = since_zero(draft, baseline_span(timeline));
+    size_t spikes = 0;
+    for (size_t run = span.start; run < span.end; run++)
+        spikes += is_spike(&timeline->series, run);
+    bool are_rare =
+        span.end - span.start > 2 && spikes <= 1 + (span.end - span.start) / RUNS_PER_RARE_SPIKE;
+    bool *is_baseline = arena_zeroed(arena, first_round(draft->row, timeline->run_count), 1);
+    for (size_t run = span.start; run < span.end; run++)
+        for (size_t i = first_round(draft->row, run); i < first_round(draft->row, run + 1); i++)
+            is_baseline[i] = !are_rare || !is_spike(&timeline->series, run);
+    timeline->is_baseline = is_baseline;
+    timeline->baseline_start = (uint32_t)span.start;
+    timeline->baseline_end = (uint32_t)span.end;
+}
+
+static bool was_measured(const State *state) {
+    return state && !state->skip_reason && state->metric_count;
+}
+
+// As a level needs two runs, a state has gone for good, or is skipped for good, once two whole runs
+// before the latest did not measure it. Until then a gate fails on it.
+static void choose_reference(const Draft *draft, const HistoryRuns *runs) {
+    enum { CONFIRMING_RUNS = 2 };
+    Row *row = draft->row;
+    const State *measured = NULL, *newest = NULL;
+    size_t without = 0;
+    for (size_t run = runs->count - 1; !measured && run-- > 0;) {
+        for (size_t i = first_round(row, run); i < first_round(row, run + 1); i++) {
+            measured = was_measured(row->series->states[i]) ? row->series->states[i] : measured;
+            newest = newest ? newest : row->series->states[i];
+        }
+        without += !measured && runs->is_whole[run];
+    }
+    draft->timeline->is_retired = without >= CONFIRMING_RUNS && !was_measured(row->states[CMP]);
+    bool stays_skipped = draft->timeline->is_retired && row->states[CMP];
+    row->states[REF] = measured && !stays_skipped ? measured : newest;
+}
+
+static double median_host_variance(const Drafts *all) {
+    double *variances = mem_zeroed(all->list.count, sizeof *variances);
+    size_t count = 0;
+    for (size_t i = 0; i < all->list.count; i++)
+        if (all->list.items[i].contrast->kind == NOISE_OTHER)
+            variances[count++] = all->list.items[i].contrast->variance;
+    double median = count ? median_of(variances, count) : 0;
+    free(variances);
+    return median;
+}
+
+static void finish_drafts(const Drafts *all, const NoiseGroup *noise, size_t group_count,
+                          Arena *arena) {
+    NoiseModel model = noise_fit(noise, group_count);
+    double family = (double)(all->list.count * all->runs->file_count);
+    double host_variance = median_host_variance(all);
+    for (size_t g = 0, first = 0; g < group_count; first += noise[g++].count)
+        segment_group(all->list.items + first, &noise[g], &model, family, host_variance, arena);
+    for (size_t i = 0; i < all->list.count; i++) {
+        const Draft *draft = &all->list.items[i];
+        choose_baseline(draft, arena);
+        choose_reference(draft, all->runs);
+        draft->timeline->damage = draft->damage ? arena_string(arena, draft->damage) : NULL;
+        draft->row->timeline = draft->timeline;
+    }
+}
+
+bool timelines_add(const Groups *groups, const HistoryRuns *runs, const char *metric, Arena *arena,
+                   const atomic_bool *abandoned) {
+    Drafts all = {.runs = runs, .metric = metric, .abandoned = abandoned};
+    NoiseGroup *noise = mem_zeroed(groups->count + 1, sizeof *noise);
+    for (size_t g = 0; g < groups->count; g++)
+        add_drafts(&all, groups->items[g], &noise[g], arena);
+    parallel_for(all.list.count, runs->jobs, measure_draft, &all);
+    bool is_done = !*abandoned;
+    if (is_done && all.list.count)
+        finish_drafts(&all, noise, groups->count, arena);
+    for (size_t i = 0; i < all.list.count; i++)
+        free(all.list.items[i].damage);
+    for (size_t g = 0; g < groups->count; g++)
+        free(noise[g].contrasts);
+    free(noise);
+    vec_release(&all.list);
+    return is_done;
+}
+
+double timeline_overall(const Timeline *timeline) {
+    const TimeSeries *series = &timeline->series;
+    return series->level_count
+               ? expm1(series->levels[series->level_count - 1].mean - series->levels[0].mean)
+               : NAN;
+}
+
+const char *timeline_machine_change(const Timeline *timeline, size_t run) {
+    for (size_t i = 0; i < timeline->machine_changes.count; i++)
+        if (timeline->machine_changes.items[i].run == run)
+            return timeline->machine_changes.items[i].text;
+    return NULL;
+}

@@ -1,0 +1,73 @@
+// A row's timeline: its value in each run of a history, the levels between its change points, and
+// the baseline that its latest run is judged against. In a history a row's CMP is the latest run,
+// and its REF is that baseline. Timelines live in the arena of their rows.
+//
+// A run of a history is one source of the matches, and may itself hold several rounds.
+#pragma once
+
+#include "core/judge/pair.h"
+#include "core/load/inputs.h"
+#include "core/stats/movements.h"
+
+// The GPU, the driver or the host differs from that of the run before.
+typedef struct {
+    uint32_t run;
+    const char *text; // "GPU changed: NVIDIA A100 → NVIDIA H100"
+} MachineChange;
+
+typedef struct {
+    const MachineChange *items;
+    size_t count;
+} MachineChanges;
+
+// What the noise model needs of one round, in half the room of RunFigures.
+typedef struct {
+    float level, spread, error;
+} RoundFigures;
+
+typedef struct Timeline {
+    // Of the metric as it is shown. A run that was given as NEW is not one of the series, but its
+    // value follows theirs.
+    TimeSeries series;
+    size_t run_count; // with NEW
+    const Movement *movements;
+    size_t movement_count;
+    MachineChanges machine_changes;        // shared by the rows of a group
+    uint32_t baseline_start, baseline_end; // the runs that the baseline is from
+    bool is_retired;                       // the state had already gone before the latest run
+    const char *damage;                    // what is wrong with some run's sidecar; or NULL
+    // These two are by the numbers of the matches' runs.
+    const bool *is_baseline;
+    const RoundFigures *figures;
+} Timeline;
+
+// One program's results in each run. It holds a reference to each, for a worker's use.
+typedef struct {
+    Results *runs;
+    bool *is_whole; // by run, as in Source
+    size_t count;
+    size_t file_count; // of the whole history, which share the chance of a false alarm
+    bool has_new;
+    bool is_partial; // some runs are yet to be read
+    int jobs;
+} HistoryRuns;
+
+HistoryRuns history_runs_of(const Inputs *inputs, size_t set, int jobs);
+// Takes one of all zeros too.
+void history_runs_release(HistoryRuns *runs);
+
+// Gives a timeline to each row of groups from pair_latest, before the rows are measured. It reads
+// every run's sidecars. Returns false if it gave up because `*abandoned` became true.
+bool timelines_add(const Groups *groups, const HistoryRuns *runs, const char *metric, Arena *arena,
+                   const atomic_bool *abandoned);
+
+// From the first level to the latest, as a fraction; NAN if the row has no level.
+double timeline_overall(const Timeline *timeline);
+// The change that a row is sorted and filtered by: that one, in a history with no NEW; else %Diff.
+static inline double row_main_change(const Row *row) {
+    return row->timeline && row->timeline->run_count == row->timeline->series.count
+               ? timeline_overall(row->timeline)
+               : row->verdict.diff;
+}
+// NULL if the machine did not change in that run.
+const char *timeline_machine_change(const Timeline *timeline, size_t run);

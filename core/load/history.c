@@ -1,0 +1,375 @@
+#include "core/load/history.h"
+
+#include "core/base/text.h"
+#include "core/load/format.h"
+#include "core/load/sidecar.h"
+#include "core/read/data_js.h"
+#include "core/read/decode.h"
+#include "core/read/provenance.h"
+#include "core/run/ncu.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+
+#define DIGITS "0123456789"
+
+// Compares the numbers that start two texts, however long they are, and steps over them.
+static int compare_numbers(const char **a, const char **b) {
+    const char *left = *a + strspn(*a, "0"), *right = *b + strspn(*b, "0");
+    size_t left_length = strspn(left, DIGITS), right_length = strspn(right, DIGITS);
+    *a = left + left_length;
+    *b = right + right_length;
+    if (left_length != right_length)
+        return left_length < right_length ? -1 : 1;
+    return strncmp(left, right, left_length);
+}
+
+// The natural order: "run-9" is before "run-10". If a number decides, `number` is set to where it
+// is in `a`; otherwise to NULL.
+static int compare_naturally(const char *a, const char *b, const char **number) {
+    while (*a || *b) {
+        *number = isdigit((unsigned char)*a) && isdigit((unsigned char)*b) ? a : NULL;
+        int order = *number ? compare_numbers(&a, &b) : (unsigned char)*a++ - (unsigned char)*b++;
+        if (order)
+            return order;
+    }
+    *number = NULL;
+    return 0;
+}
+
+static int by_name(const void *a, const void *b) {
+    const char *left = *(char *const *)a, *right = *(char *const *)b, *number;
+    int order = compare_naturally(left, right, &number);
+    return order ? order : strcmp(left, right);
+}
+
+static bool is_same_path(const char *a, const char *b) {
+    struct stat left, right;
+    return b && stat(a, &left) == 0 && stat(b, &right) == 0 && same_file(&left, &right);
+}
+
+// A profiler's export is read through the report beside it.
+static bool has_report(const char *path) {
+    char *report = string_printf("%.*s" NCU_REPORT_SUFFIX, (int)ncu_stem_length(path), path);
+    struct stat info;
+    bool found = is_named_csv(path) && stat(report, &info) == 0;
+    free(report);
+    return found;
+}
+
+// A broken link and an empty file count, since they are what a failed job leaves.
+static bool may_be_run(const char *path) {
+    const char *name = path_name(path);
+    struct stat info;
+    if (*name == '.' || text_starts_with(name, UNFINISHED_PREFIX) ||
+        text_ends_with(name, ".json-bin") || text_ends_with(name, ".json-freqs-bin"))
+        return false;
+    if (stat(path, &info) != 0 || S_ISDIR(info.st_mode))
+        return true;
+    return S_ISREG(info.st_mode) && !has_report(path) &&
+           (contents_of(path) != HOLDS_NOTHING || (!info.st_size && is_named_csv(name)));
+}
+
+// The paths of the folder's runs, in order, and then the latest even if the folder has it too.
+static bool list_runs(const char *folder, const char *latest, Strings *paths, Error *error) {
+    DIR *stream = opendir(folder);
+    if (!stream)
+        return fail(error, "%s: %s", folder, strerror(errno));
+    for (const struct dirent *entry; (entry = readdir(stream));) {
+        char *path = path_join(folder, entry->d_name);
+        if (may_be_run(path) && !is_same_path(path, latest))
+            vec_push(paths, path);
+        else
+            free(path);
+    }
+    closedir(stream);
+    vec_sort(paths, by_name);
+    if (latest)
+        vec_push(paths, mem_string(latest));
+    return true;
+}
+
+// A run of the folder that cannot be listed is a gap. The latest was named, so that is an error.
+static bool add_runs(Inputs *inputs, const Strings *paths, Error *error) {
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = arena_string(&inputs->texts, paths->items[i]);
+        bool is_new = inputs->history.latest && i + 1 == paths->count;
+        bool is_listed = inputs_add_source(inputs, path, error);
+        Source *source = vec_last(&inputs->sources);
+        if (!is_listed && is_new)
+            return false;
+        if (!is_listed)
+            vec_push(&source->tree.problems, mem_string(error->text));
+        source->name = text_printf_clean("%s", is_new ? path : path_name(path));
+    }
+    return true;
+}
+
+static bool open_folder(Inputs *inputs, const Inputs *earlier, Error *error) {
+    Strings paths = {0};
+    bool done =
+        list_runs(inputs->history.path, inputs->history.latest, &paths, error) &&
+        (paths.count || fail(error, "%s has no runs: no result file, folder or " DATA_JS_NAME,
+                             inputs->history.path)) &&
+        add_runs(inputs, &paths, error);
+    if (done)
+        inputs_start(inputs, earlier);
+    strings_release(&paths);
+    return done;
+}
+
+// An entry of a data.js, and the run that it belongs to.
+typedef struct {
+    Result *result;
+    size_t suite, order, run;
+    double date; // never before that of the suite's previous entry, so that a suite keeps its order
+} Entry;
+
+typedef VEC(Entry) Entries;
+
+static int by_entry_date(const void *a, const void *b) {
+    const Entry *left = a, *right = b;
+    if (left->date != right->date)
+        return left->date < right->date ? -1 : 1;
+    return (left->order > right->order) - (left->order < right->order);
+}
+
+static Entries entries_by_date(const DataJs *data) {
+    Entries entries = {0};
+    for (size_t suite = 0; suite < data->count; suite++) {
+        double date = 0;
+        for (size_t i = 0; i < data->items[suite].entries.count; i++) {
+            Result *result = data->items[suite].entries.items[i];
+            date = greater(date, result->date);
+            vec_push(&entries, (Entry){result, suite, entries.count, .date = date});
+        }
+    }
+    vec_sort(&entries, by_entry_date);
+    return entries;
+}
+
+// Each suite is a job of its own. Its entry joins the latest run of the same commit, unless the
+// suite is already in that run or in a later one.
+static void number_entries(Inputs *inputs, Entries *entries, size_t suite_count, const char *path) {
+    size_t *next_runs = mem_zeroed(suite_count, sizeof *next_runs);
+    Map by_commit = {0};
+    for (Entry *entry = entries->items; entry < entries->items + entries->count; entry++) {
+        const char *commit = entry->result->commit;
+        void **slot = map_slot(&by_commit, commit ? commit : "");
+        if (!*slot || ((Entry *)*slot)->run < next_runs[entry->suite]) {
+            *slot = entry;
+            entry->run = inputs->sources.count;
+            vec_push(&inputs->sources,
+                     (Source){path, .name = commit ? string_printf("%.7s", commit)
+                                                   : string_printf("entry %zu", entry->run + 1)});
+        }
+        entry->run = ((Entry *)*slot)->run;
+        next_runs[entry->suite] = entry->run + 1;
+    }
+    map_release(&by_commit);
+    free(next_runs);
+}
+
+// A suite takes the place of a file.
+static void add_suites(Inputs *inputs, const DataJs *data, const char *path) {
+    Entries entries = entries_by_date(data);
+    number_entries(inputs, &entries, data->count, path);
+    for (size_t suite = 0; suite < data->count; suite++)
+        vec_push(&inputs->files,
+                 (FileSet){mem_string(data->items[suite].name),
+                           .sources = mem_zeroed(inputs->sources.count, sizeof(RunFiles))});
+    for (const Entry *entry = entries.items; entry < entries.items + entries.count; entry++) {
+        directions_apply(&inputs->rules.directions, entry->result);
+        const Result *result = inputs->rules.renames.count
+                                   ? renames_apply(&inputs->rules.renames, entry->result)
+                                   : result_ref(entry->result);
+        inputs_note_renames(inputs, result);
+        vec_push(&inputs->files.items[entry->suite].sources[entry->run],
+                 (RunFile){mem_string(path), .result = result,
+                           .stamp = entry == entries.items ? file_stamp(path) : 0});
+    }
+    vec_release(&entries);
+}
+
+static bool open_data_js(Inputs *inputs, const char *path, Error *error) {
+    if (inputs->history.latest)
+        return fail(error,
+                    "%s keeps only one number of each result, so %s cannot be matched with it; "
+                    "let the action add the run, and leave NEW out",
+                    path, inputs->history.latest);
+    Bytes bytes;
+    DataJs data = {0};
+    if (!file_read(path, &bytes, error))
+        return false;
+    bool done = (decode_text(&bytes, NULL, error) || fail(error, "%s: %s", path, error->text)) &&
+                data_js_read(path, bytes.data, bytes.length, &data, error);
+    inputs->history.data_js = arena_string(&inputs->texts, path);
+    if (done)
+        add_suites(inputs, &data, inputs->history.data_js);
+    data_js_release(&data);
+    free(bytes.data);
+    return done;
+}
+
+Inputs *history_open(const char *path, const char *latest, LoadRules rules, const Inputs *earlier,
+                     Pool *pool, Error *error) {
+    Inputs *inputs = inputs_new(rules, pool, error);
+    if (!inputs)
+        return NULL;
+    inputs->history.path = path;
+    inputs->history.latest = latest;
+    struct stat info;
+    char *inside = path_join(path, DATA_JS_NAME);
+    bool is_file = text_equal(path, "-") || (stat(path, &info) == 0 && !S_ISDIR(info.st_mode));
+    bool done = is_file || stat(inside, &info) == 0
+                    ? open_data_js(inputs, is_file ? path : inside, error)
+                    : open_folder(inputs, earlier, error);
+    free(inside);
+    if (!done)
+        inputs_free(inputs);
+    return done ? inputs : NULL;
+}
+
+// What became of the files of one run.
+typedef struct {
+    size_t results, failures;
+} Tally;
+
+static Tally tally_of(const Inputs *inputs, size_t source) {
+    Tally tally = {.failures = inputs->sources.items[source].tree.problems.count};
+    for (size_t set = 0; set < inputs->files.count; set++) {
+        const RunFiles *files = &inputs->files.items[set].sources[source];
+        for (size_t i = 0; i < files->count; i++) {
+            tally.results += files->items[i].result != NULL;
+            tally.failures += files->items[i].outcome == READ_FAILED;
+        }
+    }
+    return tally;
+}
+
+// The first word of the text that looks like a commit's hash and not like a number; or NULL.
+static const char *find_hash(const char *text) {
+    for (const char *at = text; at && *at; at++) {
+        if (text_starts_with(at, "-g") && commit_hash_length(at + 2)) // as git describe has it
+            return at + 2;
+        size_t length = at == text || !isalnum((unsigned char)at[-1]) ? commit_hash_length(at) : 0;
+        if (length > strspn(at, DIGITS) && length > strcspn(at, DIGITS))
+            return at;
+    }
+    return NULL;
+}
+
+// Where no result records its commit, a folder's title or the run's name may.
+static void set_provenance(Inputs *inputs, size_t index) {
+    Source *source = &inputs->sources.items[index];
+    for (size_t set = 0; set < inputs->files.count; set++) {
+        const Result *result = file_set_result(&inputs->files.items[set], index);
+        if (result && !source->commit && result->commit)
+            source->commit = mem_string(result->commit);
+        if (result && result->date != 0 && (source->date == 0 || result->date < source->date))
+            source->date = result->date;
+    }
+    const char *hash =
+        find_hash(find_hash(source->title) ? source->title : path_name(source->name));
+    if (hash && !source->commit)
+        source->commit = string_printf("%.*s", (int)commit_hash_length(hash), hash);
+}
+
+// A source, with its place in the order of the names.
+typedef struct {
+    const Source *source;
+    size_t index;
+    bool has_result;
+} Place;
+
+typedef VEC(Place) Places;
+
+// A manifest or a folder of pictures is not a run. But a name with a digit is taken for one of the
+// series whatever it holds, or a job that wrote nothing would pass a gate on the run before.
+static void place_if_run(Inputs *inputs, size_t index, Tally tally, Places *places) {
+    const Source *source = &inputs->sources.items[index];
+    if (tally.results || tally.failures || strpbrk(source->name, DIGITS))
+        vec_push(places, (Place){source, index, tally.results});
+    else
+        vec_push(&inputs->history.notes,
+                 text_printf_clean("%s holds no result; passed over", source->path));
+}
+
+// Names give an order if each differs from the next in a number that is not part of a hash.
+static bool names_give_order(const Places *places) {
+    for (size_t i = 1; i < places->count; i++) {
+        const char *name = places->items[i - 1].source->name, *hash = find_hash(name), *number;
+        compare_naturally(name, places->items[i].source->name, &number);
+        if (!number || (hash && number >= hash && number < hash + commit_hash_length(hash)))
+            return false;
+    }
+    return true;
+}
+
+// An unreadable run has no date. It goes last, since it may be the latest.
+static int by_date(const void *a, const void *b) {
+    const Place *left = a, *right = b;
+    double left_date = left->has_result ? left->source->date : INFINITY;
+    double right_date = right->has_result ? right->source->date : INFINITY;
+    if (left_date != right_date)
+        return left_date < right_date ? -1 : 1;
+    return (left->index > right->index) - (left->index < right->index);
+}
+
+static void order_places(Inputs *inputs, Places *places) {
+    if (inputs->history.data_js || names_give_order(places))
+        return;
+    for (const Place *place = places->items; place < places->items + places->count; place++) {
+        if (place->has_result && place->source->date == 0) {
+            vec_push(&inputs->history.notes,
+                     string_printf("the runs are not numbered, and %s records no date, so they are "
+                                   "in the order of their names",
+                                   place->source->name));
+            return;
+        }
+    }
+    vec_sort(places, by_date);
+}
+
+bool history_settle(Inputs *inputs) {
+    size_t count = inputs->sources.count, own = count - (inputs->history.latest != NULL);
+    Places places = {0};
+    for (size_t i = 0; i < count; i++) {
+        set_provenance(inputs, i);
+        Tally tally = tally_of(inputs, i);
+        inputs->sources.items[i].is_whole = tally.results && !tally.failures;
+        if (i < own)
+            place_if_run(inputs, i, tally, &places);
+    }
+    order_places(inputs, &places);
+    if (own < count)
+        vec_push(&places, (Place){.index = own});
+    if (!places.count) // it keeps its sources, for their messages
+        return false;
+    size_t *order = mem_zeroed(count + 1, sizeof *order);
+    bool has_moved = places.count < count;
+    for (size_t i = 0; i < places.count; i++) {
+        order[i] = places.items[i].index;
+        has_moved |= order[i] != i;
+    }
+    inputs_reorder(inputs, order, places.count);
+    free(order);
+    vec_release(&places);
+    if (!inputs->history.data_js && inputs->files.count > 1)
+        has_moved |= inputs_match_by_contents(inputs);
+    return has_moved;
+}
+
+uint64_t history_stamp_on_disk(const Inputs *inputs) {
+    if (inputs->history.data_js)
+        return file_stamp(inputs->history.data_js);
+    Strings paths = {0};
+    Error ignored; // a folder that has gone has no files
+    uint64_t stamp = 0;
+    list_runs(inputs->history.path, inputs->history.latest, &paths, &ignored);
+    for (size_t i = 0; i < paths.count; i++)
+        stamp += source_stamp_on_disk(inputs, paths.items[i]);
+    strings_release(&paths);
+    return stamp;
+}

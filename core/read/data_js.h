@@ -1,0 +1,20 @@
+// The data.js in which github-action-benchmark keeps a project's history: suites, each with an
+// entry for every time that it ran, and in each entry one number for every benchmark.
+#pragma once
+
+#include "core/model/result.h"
+#include "core/read/json.h"
+
+#define DATA_JS_NAME "data.js"
+
+typedef struct {
+    char *name;
+    VEC(Result *) entries; // in the file's order
+} DataJsSuite;
+
+// Owns the names, and a reference to each result.
+typedef VEC(DataJsSuite) DataJs;
+
+// The text must have a NUL after it. The path is only recorded. Release `data` even on failure.
+bool data_js_read(const char *path, const char *text, size_t length, DataJs *data, Error *error);
+void data_js_release(DataJs *data);

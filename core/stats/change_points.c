@@ -1,0 +1,445 @@
+#include "core/stats/change_points.h"
+
+#include "core/base/number.h"
+#include "core/base/vec.h"
+#include "core/stats/distribution.h"
+#include "core/stats/student.h"
+
+// One run at a new level cannot be told from a spike.
+enum { SHORTEST_LEVEL = 2 };
+
+// The chance of a false change point anywhere in a history, if its noise were normal.
+static const double FAMILY_ALPHA = 0.05;
+// In standard deviations: how far from its neighbours an outlier is.
+static const double OUTLIER_LIMIT = 4;
+
+// A change point.
+typedef struct {
+    size_t position; // among the points
+    uint32_t run;
+    int shared_sign; // not 0 if it is where the benchmark is known to have moved, in this direction
+    double t;        // signed as the step is
+    double strength; // |t| over its critical value; NAN until it is tested
+} Split;
+
+// The search in one series. Its points are the runs that have a value and are not outliers.
+typedef struct {
+    TimeSeries *series;
+    uint32_t *runs;         // by point
+    double *sums, *squares; // of the points before each, less `origin`
+    size_t count;
+    double origin;
+    double variance; // of one run, from successive differences and the prior
+    double own_alpha, shared_alpha;
+    VEC(Outlier) outliers;
+    VEC(Split) splits;
+} Search;
+
+double series_variance(const float *values, size_t count, double *freedom) {
+    // Two thirds of all normal values are within about one standard deviation.
+    static const double LIMIT = 3.5, FREEDOM_PER_DIFFERENCE = 2.0 / 3;
+    double *steps = mem_zeroed(count + 1, sizeof *steps), last = NAN, sum = 0, kept = 0;
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!isnan(values[i] - last))
+            steps[found++] = square(values[i] - last) / 2;
+        last = isnan(values[i]) ? last : values[i];
+    }
+    double limit = found ? square(LIMIT) * value_at_rank(steps, found, 2 * (found - 1) / 3) : 0;
+    for (size_t i = 0; i < found; i++) {
+        sum += steps[i] <= limit ? steps[i] : 0;
+        kept += steps[i] <= limit;
+    }
+    free(steps);
+    *freedom = found > 1 ? kept * FREEDOM_PER_DIFFERENCE : 0;
+    return found > 1 ? sum / kept : 0;
+}
+
+// A coarse timer can give most runs the very same value, so the prior also sets a floor.
+static double moderated(const TimeSeries *series, double squares, double freedom) {
+    double variance = (series->prior_freedom * series->prior_variance + squares) /
+                      (series->prior_freedom + freedom);
+    return greater(variance, series->prior_variance / 4);
+}
+
+// Hampel's identifier, with a window of five that must agree with one of three. At an end of the
+// series the window is the two nearest runs.
+static bool is_outlier(const Search *search, size_t index, size_t count) {
+    const float *values = search->series->values;
+    double limit = OUTLIER_LIMIT * sqrt(search->variance), value = values[search->runs[index]];
+    size_t reach = 0, above = 0, below = 0;
+    for (size_t i = index < 2 ? 0 : index - 2; i < count && i <= index + 2; i++) {
+        double offset = value - values[search->runs[i]];
+        if ((i + 1 == index || i == index + 1) && fabs(offset) <= limit)
+            return false;
+        reach += i != index;
+        above += offset > limit;
+        below += offset < -limit;
+    }
+    bool is_between =
+        index && index + 1 < count &&
+        (value > values[search->runs[index - 1]]) != (value > values[search->runs[index + 1]]);
+    return count > 2 && !is_between && 2 * (above > below ? above : below) > reach;
+}
+
+static void take_points(Search *search) {
+    const TimeSeries *series = search->series;
+    size_t present = 0;
+    for (uint32_t run = 0; run < series->count; run++)
+        if (!isnan(series->values[run]))
+            search->runs[present++] = run;
+    for (size_t i = 0; i < present; i++)
+        if (is_outlier(search, i, present))
+            vec_push(&search->outliers, (Outlier){.run = search->runs[i]});
+    if (search->outliers.count == present)
+        search->outliers.count = 0;
+    search->origin = present ? series->values[search->runs[0]] : 0;
+    for (size_t i = 0, skipped = 0; i < present; i++) {
+        uint32_t run = search->runs[i];
+        if (skipped < search->outliers.count && search->outliers.items[skipped].run == run) {
+            skipped++;
+            continue;
+        }
+        double value = series->values[run] - search->origin;
+        search->sums[search->count + 1] = search->sums[search->count] + value;
+        search->squares[search->count + 1] = search->squares[search->count] + square(value);
+        search->runs[search->count++] = run;
+    }
+}
+
+static Search search_new(TimeSeries *series, double family) {
+    double freedom, variance = series_variance(series->values, series->count, &freedom);
+    Search search = {series, mem_zeroed(series->count + 1, sizeof(uint32_t)),
+                     mem_zeroed(series->count + 1, sizeof(double)),
+                     mem_zeroed(series->count + 1, sizeof(double)),
+                     .variance = moderated(series, freedom * variance, freedom)};
+    take_points(&search);
+    // Bonferroni's correction, for every place in every series.
+    search.own_alpha = FAMILY_ALPHA / family / greater((double)search.count - 3, 1);
+    return search;
+}
+
+static void search_release(Search *search) {
+    free(search->runs);
+    free(search->sums);
+    free(search->squares);
+    vec_release(&search->outliers);
+    vec_release(&search->splits);
+}
+
+// These take the points from `start` up to `end`.
+static double mean_of(const Search *search, size_t start, size_t end) {
+    return (search->sums[end] - search->sums[start]) / (double)(end - start);
+}
+
+static double residual_squares(const Search *search, size_t start, size_t end) {
+    double explained = square(search->sums[end] - search->sums[start]) / (double)(end - start);
+    return greater(search->squares[end] - search->squares[start] - explained, 0);
+}
+
+// The squared CUSUM statistic: how much a split at `position` lowers the sum of squares.
+static double gain_at(const Search *search, size_t start, size_t position, size_t end) {
+    double before = (double)(position - start), all = (double)(end - start);
+    double excess = (search->sums[position] - search->sums[start]) * all -
+                    (search->sums[end] - search->sums[start]) * before;
+    return square(excess) / (all * before * (all - before));
+}
+
+typedef struct {
+    size_t position;
+    double gain;
+} Best;
+
+static Best best_between(const Search *search, size_t start, size_t end, Best best) {
+    for (size_t at = start + SHORTEST_LEVEL; at + SHORTEST_LEVEL <= end; at++) {
+        double gain = gain_at(search, start, at, end);
+        best = gain > best.gain ? (Best){at, gain} : best;
+    }
+    return best;
+}
+
+// The seeded intervals halve in length and overlap by half, so that a short excursion has one in
+// which it stands out. The threshold is low, since the candidates are tested afterwards.
+static void add_candidates(Search *search, size_t start, size_t end) {
+    Best best = {0, (2 * log((double)search->count + 1) + 5) * search->variance};
+    for (size_t length = end - start; length / 2 >= SHORTEST_LEVEL; length = (length + 1) / 2) {
+        for (size_t from = start; from + length < end; from += length / 2)
+            best = best_between(search, from, from + length, best);
+        best = best_between(search, end - length, end, best);
+    }
+    if (!best.position)
+        return;
+    add_candidates(search, start, best.position);
+    vec_push(&search->splits, (Split){best.position, .strength = NAN});
+    add_candidates(search, best.position, end);
+}
+
+// The points of the level before a split start here, and those of the level after it end here.
+static size_t start_before(const Search *search, size_t split) {
+    return split ? search->splits.items[split - 1].position : 0;
+}
+
+static size_t end_after(const Search *search, size_t split) {
+    return split + 1 < search->splits.count ? search->splits.items[split + 1].position
+                                            : search->count;
+}
+
+// An outlier between the two levels' points may be the new level's first run, overshooting.
+static uint32_t first_run_after(const Search *search, size_t split) {
+    size_t position = search->splits.items[split].position;
+    double before = search->origin + mean_of(search, start_before(search, split), position);
+    double after = search->origin + mean_of(search, position, end_after(search, split));
+    for (uint32_t run = search->runs[position - 1] + 1; run < search->runs[position]; run++)
+        if (fabs(search->series->values[run] - after) < fabs(search->series->values[run] - before))
+            return run;
+    return search->runs[position];
+}
+
+// Moves each split to the best place between its neighbours.
+static void refine(Search *search) {
+    for (size_t i = 0; i < search->splits.count; i++) {
+        Split *split = &search->splits.items[i];
+        Best best = best_between(search, start_before(search, i), end_after(search, i),
+                                 (Best){split->position, 0});
+        *split = (Split){best.position, .strength = NAN};
+        split->run = first_run_after(search, i);
+    }
+}
+
+// An outlier is winsorised. But one that goes towards the other level counts up to that level: it
+// shows that the series gets there by chance, as one with two modes does.
+static double outlier_squares(const Search *search, size_t split, double step, double *count) {
+    size_t start = start_before(search, split), end = end_after(search, split);
+    size_t position = search->splits.items[split].position;
+    uint32_t first = start ? search->runs[start] : 0, middle = search->runs[position];
+    uint32_t last = end < search->count ? search->runs[end] : UINT32_MAX;
+    double before = search->origin + mean_of(search, start, position), squares = 0;
+    for (size_t i = 0; i < search->outliers.count; i++) {
+        uint32_t run = search->outliers.items[i].run;
+        if (run < first || run >= last)
+            continue;
+        double offset = search->series->values[run] - before - (run < middle ? 0 : step);
+        bool is_towards = (offset * step > 0) == (run < middle);
+        squares += lesser(square(offset), greater(square(OUTLIER_LIMIT) * search->variance,
+                                                  is_towards ? square(step) : 0));
+        ++*count;
+    }
+    return squares;
+}
+
+// The variance of a level's mean. The second term, for a few runs that fell into one mode by
+// chance, shrinks faster than the first.
+static double level_variance(const Search *search, double variance, size_t count) {
+    static const double RUNS_IN_A_MODE = 4;
+    return variance / (double)count +
+           RUNS_IN_A_MODE * search->series->mode_variance / square((double)count);
+}
+
+// The variance is that around the two levels, since a history's noise changes over the years. The
+// rest of the series adds a few degrees of freedom.
+static void test_split(Search *search, size_t index) {
+    static const double MOST_BORROWED = 5;
+    Split *split = &search->splits.items[index];
+    size_t start = start_before(search, index), end = end_after(search, index);
+    double step = mean_of(search, split->position, end) - mean_of(search, start, split->position);
+    double borrowed = lesser((double)(search->count - (end - start)) / 2, MOST_BORROWED);
+    double freedom = (double)(end - start) - 2 + borrowed;
+    double squares = residual_squares(search, start, split->position) +
+                     residual_squares(search, split->position, end) + borrowed * search->variance +
+                     outlier_squares(search, index, step, &freedom);
+    double variance = moderated(search->series, squares, freedom);
+    split->t = step / sqrt(level_variance(search, variance, split->position - start) +
+                           level_variance(search, variance, end - split->position));
+    // Several splits were chosen from many more arrangements than one is.
+    double alpha = split->shared_sign * step > 0 ? search->shared_alpha
+                   : search->splits.count > 1    ? search->own_alpha / (double)search->count
+                                                 : search->own_alpha;
+    split->strength =
+        fabs(split->t) / student_critical(alpha, freedom + search->series->prior_freedom);
+}
+
+// The index of the weakest split that fails its test; the number of splits if all pass.
+static size_t weakest_failure(Search *search) {
+    size_t weakest = search->splits.count;
+    double least = 1;
+    for (size_t i = 0; i < search->splits.count; i++) {
+        if (isnan(search->splits.items[i].strength))
+            test_split(search, i);
+        weakest = search->splits.items[i].strength < least ? i : weakest;
+        least = lesser(search->splits.items[i].strength, least);
+    }
+    return weakest;
+}
+
+// Backward elimination.
+static void prune(Search *search) {
+    for (size_t at; (at = weakest_failure(search)) < search->splits.count;) {
+        Split *splits = search->splits.items;
+        memmove(splits + at, splits + at + 1, (--search->splits.count - at) * sizeof *splits);
+        for (size_t i = at ? at - 1 : 0; i <= at && i < search->splits.count; i++)
+            splits[i].strength = NAN;
+    }
+}
+
+static void segment(Search *search) {
+    enum { ROUNDS = 2 };
+    add_candidates(search, 0, search->count);
+    for (int round = 0; round < ROUNDS; round++) {
+        refine(search);
+        prune(search);
+    }
+}
+
+// The evidence, summed over a benchmark's series, for a fall and for a rise at each run.
+typedef struct {
+    double fall, rise;
+} Votes;
+
+static double votes_for(const Votes *votes, double sign) {
+    return sign > 0 ? votes->rise : votes->fall;
+}
+
+static size_t count_votes(const Search *searches, size_t count, Votes *votes) {
+    size_t runs = 0;
+    memset(votes, 0, searches->series->count * sizeof *votes);
+    for (const Search *search = searches; search < searches + count; search++) {
+        for (size_t i = 0; i < search->splits.count; i++) {
+            const Split *split = &search->splits.items[i];
+            Votes *at = &votes[split->run];
+            runs += at->fall + at->rise == 0;
+            *(split->t > 0 ? &at->rise : &at->fall) += square(split->t);
+        }
+    }
+    return runs;
+}
+
+// A small step's place is uncertain. It goes to the run with the most votes among those that its
+// own series cannot rule out by a likelihood ratio of 100. Against far more votes, it can also be
+// off by one run that an outlier explains.
+static void align_split(Search *search, size_t index, const Votes *votes) {
+    static const double FAR_MORE = 10;
+    Split *split = &search->splits.items[index], own = *split;
+    size_t start = start_before(search, index), end = end_after(search, index);
+    double gain = gain_at(search, start, own.position, end);
+    for (size_t at = start + SHORTEST_LEVEL; at + SHORTEST_LEVEL <= end; at++) {
+        for (uint32_t run = search->runs[at - 1] + 1; run <= search->runs[at]; run++) {
+            double support = votes_for(&votes[run], own.t);
+            if (support <= votes_for(&votes[split->run], own.t))
+                continue;
+            bool may_be_outlier = at + 1 >= own.position && at <= own.position + 1 &&
+                                  support > FAR_MORE * votes_for(&votes[own.run], own.t);
+            double limit = may_be_outlier ? square(2 * OUTLIER_LIMIT) : 2 * log(100);
+            if (gain - gain_at(search, start, at, end) <= limit * search->variance)
+                *split = (Split){at, run, .t = own.t};
+        }
+    }
+}
+
+static int by_position(const void *a, const void *b) {
+    size_t left = ((const Split *)a)->position, right = ((const Split *)b)->position;
+    return (left > right) - (left < right);
+}
+
+static bool has_room_at(const Search *search, size_t position) {
+    for (size_t i = 0; i < search->splits.count; i++)
+        if (search->splits.items[i].position + SHORTEST_LEVEL > position &&
+            position + SHORTEST_LEVEL > search->splits.items[i].position)
+            return false;
+    return position >= SHORTEST_LEVEL && position + SHORTEST_LEVEL <= search->count;
+}
+
+// Serial gatekeeping: at a run where one series has shown that the benchmark moved, the others are
+// corrected only for the benchmark's own series and change points.
+static void test_shared_runs(Search *search, const Votes *votes) {
+    for (Split *split = search->splits.items; split < search->splits.items + search->splits.count;
+         split++)
+        *split = (Split){split->position, split->run, split->t > 0 ? 1 : -1, .strength = NAN};
+    for (size_t at = 1; at < search->count; at++)
+        for (uint32_t run = search->runs[at - 1] + 1; run <= search->runs[at]; run++)
+            if (votes[run].fall + votes[run].rise > 0 && has_room_at(search, at))
+                vec_push(
+                    &search->splits,
+                    (Split){at, run, votes[run].rise > votes[run].fall ? 1 : -1, .strength = NAN});
+    vec_sort(&search->splits, by_position);
+    prune(search);
+}
+
+static void share_change_points(Search *searches, size_t count) {
+    Votes *votes = mem_zeroed(searches->series->count + 1, sizeof *votes);
+    count_votes(searches, count, votes);
+    for (Search *search = searches; search < searches + count; search++)
+        for (size_t i = 0; i < search->splits.count; i++)
+            align_split(search, i, votes);
+    size_t runs = count_votes(searches, count, votes);
+    for (Search *search = searches; runs && search < searches + count; search++) {
+        search->shared_alpha = FAMILY_ALPHA / (double)(count * runs);
+        test_shared_runs(search, votes);
+    }
+    free(votes);
+}
+
+static SeriesLevel level_of(const Search *search, size_t index) {
+    size_t start = start_before(search, index);
+    size_t end =
+        index < search->splits.count ? search->splits.items[index].position : search->count;
+    double squares = residual_squares(search, start, end) + 2 * search->variance;
+    return (SeriesLevel){index ? search->splits.items[index - 1].run : 0,
+                         search->origin + mean_of(search, start, end),
+                         sqrt(moderated(search->series, squares, (double)(end - start) + 1))};
+}
+
+static void publish(Search *search, Arena *arena) {
+    TimeSeries *series = search->series;
+    series->level_count = search->count ? search->splits.count + 1 : 0;
+    SeriesLevel *levels = arena_zeroed(arena, series->level_count, sizeof *levels);
+    for (size_t i = 0; i < series->level_count; i++)
+        levels[i] = level_of(search, i);
+    series->levels = levels;
+    for (size_t i = 0; i < search->outliers.count; i++) {
+        Outlier *outlier = &search->outliers.items[i];
+        const SeriesLevel *level = &levels[series_level_at(series, outlier->run)];
+        double freedom = (double)(search->count - series->level_count) + series->prior_freedom;
+        outlier->is_significant = fabs(series->values[outlier->run] - level->mean) >
+                                  level->deviation * student_critical(search->own_alpha, freedom);
+    }
+    series->outlier_count = search->outliers.count;
+    series->outliers =
+        arena_copy(arena, search->outliers.items, search->outliers.count, sizeof(Outlier));
+}
+
+void change_points_find(TimeSeries *const *series, size_t count, double family, Arena *arena) {
+    Search *searches = mem_zeroed(count + 1, sizeof *searches);
+    for (size_t i = 0; i < count; i++) {
+        searches[i] = search_new(series[i], family);
+        segment(&searches[i]);
+    }
+    if (count > 1)
+        share_change_points(searches, count);
+    for (size_t i = 0; i < count; i++) {
+        publish(&searches[i], arena);
+        search_release(&searches[i]);
+    }
+    free(searches);
+}
+
+size_t series_level_at(const TimeSeries *series, size_t run) {
+    size_t level = series->level_count - 1;
+    while (series->levels[level].start > run)
+        level--;
+    return level;
+}
+
+size_t series_level_end(const TimeSeries *series, size_t level) {
+    return level + 1 < series->level_count ? series->levels[level + 1].start : series->count;
+}
+
+static int by_run(const void *run, const void *outlier) {
+    size_t left = *(const size_t *)run, right = ((const Outlier *)outlier)->run;
+    return (left > right) - (left < right);
+}
+
+const Outlier *series_outlier_at(const TimeSeries *series, size_t run) {
+    return series->outlier_count
+               ? bsearch(&run, series->outliers, series->outlier_count, sizeof(Outlier), by_run)
+               : NULL;
+}

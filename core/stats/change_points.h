@@ -1,0 +1,52 @@
+// Change points: the runs at which a series of measurements moves to a new level. Candidates come
+// from seeded binary segmentation (Kovács, Li, Bühlmann and Munk, 2023), and backward elimination
+// keeps those that pass a moderated t-test. nvtui-verdicts(7) has the method and its limits.
+//
+// All values are natural logarithms, and a run is known by its index in the series.
+#pragma once
+
+#include "core/base/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// Consecutive runs with one mean. It lasts until the next level starts.
+typedef struct {
+    uint32_t start;
+    double mean;
+    double deviation; // the standard deviation of one run
+} SeriesLevel;
+
+// A run that is far from both of its neighbours. It counts towards no level's mean.
+typedef struct {
+    uint32_t run;
+    bool is_significant; // too far for noise, among this many runs and series
+} Outlier;
+
+// It borrows its values. The levels and the outliers are in the order of the runs.
+typedef struct {
+    const float *values; // NAN for a run that has none
+    size_t count;
+    double prior_variance, prior_freedom; // of one run, from the noise model
+    // If runs fall into modes, as processes on a CPU do, the suite's usual variance; else 0.
+    double mode_variance;
+    // The results. A series with any value has a level, and the first level starts at run 0.
+    const SeriesLevel *levels;
+    const Outlier *outliers;
+    size_t level_count, outlier_count;
+} TimeSeries;
+
+// The variance of one run, from the differences between successive runs (von Neumann's estimator),
+// without the few largest, which are steps and spikes. Sets its degrees of freedom, which may be 0.
+double series_variance(const float *values, size_t count, double *freedom);
+
+// Segments the series of one benchmark, which have the same runs and tend to change in the same
+// ones. False alarms are controlled over `family` series in all. The results go in the arena.
+void change_points_find(TimeSeries *const *series, size_t count, double family, Arena *arena);
+
+// The index of the level that a run is in. The series must have a level.
+size_t series_level_at(const TimeSeries *series, size_t run);
+// The first run after a level.
+size_t series_level_end(const TimeSeries *series, size_t level);
+// NULL if the run is not one.
+const Outlier *series_outlier_at(const TimeSeries *series, size_t run);

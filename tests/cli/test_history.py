@@ -1,0 +1,336 @@
+"""--history: the order of the runs, what is said of them, and the gate on the latest."""
+
+import csv
+import io
+import json
+import math
+import os
+import random
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from nvbench_json import State, write_result
+from program import NVTUI, SOURCE, edit, needs_cairo, report, run, state, write
+
+GATE = ("--fail-on", "regression")
+
+
+def write_run(path, factor, **meta):
+    """Four rows with 0.2% of noise. The factor applies to the two larger ones."""
+    rng = random.Random(str(path))
+    states = [
+        state(1e-3 * n * (factor if n > 2 else 1) * rng.gauss(1, 0.002), N=n) for n in (1, 2, 3, 4)
+    ]
+    write(path, states)
+    edit(path, lambda root: root["meta"].update(meta))
+
+
+def write_history(factors, **options):
+    for index, factor in enumerate(factors):
+        write_run(f"h/run-{index + 1}.json", factor, **options)
+
+
+def told(*arguments, key="change_points"):
+    found = report("--history", *arguments)[key]
+    return [(point["run"], point["kind"], round(point["ratio"], 2)) for point in found]
+
+
+def test_a_step_is_told_once_by_region():
+    write_history([1] * 9 + [1.1] * 5)
+    found = report("--history", "h")
+    assert [each["name"] for each in found["runs"]] == [f"run-{n}.json" for n in range(1, 15)]
+    [point] = found["change_points"]
+    assert (point["run"], point["benchmark"], point["rows"]) == (9, "bench", 2)
+    assert (point["region"], point["status"]) == ({"N": [3, 4]}, "SLOW")
+    assert point["ratio"] == pytest.approx(1.1, abs=0.005)
+    assert [round(row["history"]["overall"], 2) for row in found["rows"]] == [0.1, 0.1, 0, 0]
+    assert re.search(r"run 10: .*% *\*\* in 2 rows of bench, N >= 3", run("--history", "h").stdout)
+    assert told("h", "-a", "N<=2") == told("h", "--tolerance", "20") == []
+    assert run(*shlex.split(found["command"])[1:], "--format", "json").stdout.count('"kind"') == 1
+
+
+@pytest.mark.parametrize(
+    "factors, points, spikes, words",
+    [
+        ([1] * 12, [], [], "no change point"),
+        ([1] * 6 + [1.5] + [1] * 6, [], [(6, "spike", 1.5)], "a spike of one run"),
+        (
+            [1] * 6 + [1.25] * 3 + [1] * 6,
+            [(6, "step", 1.25), (9, "return", 0.8)],
+            [],
+            "a return to the level of run 6",
+        ),
+        ([1.04 ** (n // 4) for n in range(20)], [(4, "creep", 1.17)], [], "creep in 4 steps"),
+        (
+            [1] * 5 + [1.3] * 5 + [1.56] * 5,
+            [(5, "step", 1.3), (10, "step", 1.2)],
+            [],
+            "2 change points",
+        ),
+        (
+            [1] * 4 + [2] + [1] * 5 + [1.05] * 6,
+            [(10, "step", 1.05)],
+            [(4, "spike", 2)],
+            "1 change point, 1 spike",
+        ),
+    ],
+)
+def test_each_is_called_what_it_is(factors, points, spikes, words):
+    write_history(factors)
+    assert (told("h"), told("h", key="spikes")) == (points, spikes)
+    assert words in run("--history", "h").stdout
+
+
+def test_a_steady_slope_is_one_creep():
+    write_history([1.004**n for n in range(40)])
+    [(_, kind, ratio)] = told("h")
+    assert kind == "creep" and 1.13 < ratio < 1.17
+
+
+def test_a_change_of_gpu_or_driver_is_named_and_not_bisected():
+    for n in range(12):
+        write_run(f"h/{n}.json", 1.2 if n >= 4 else 1, driver=570 + (n >= 8), commit=f"abcdef{n}")
+        if n >= 4:
+            edit(f"h/{n}.json", lambda root: root["devices"][0].update(name="Synthetic C3"))
+    found = report("--history", "h")
+    assert found["machine_changes"] == [
+        {"run": 4, "machine": "GPU changed: Synthetic A1 → Synthetic C3"},
+        {"run": 8, "machine": "driver changed: 570 → 571"},
+    ]
+    assert [(p["run"], p["kind"], p["bisect"]) for p in found["change_points"]] == [
+        (4, "machine", None)
+    ]
+
+
+def test_most_benchmarks_moving_at_once_suggests_the_machine():
+    for n in range(10):
+        benchmarks = {f"b{k}": [state(1e-3 * (1.2 if n >= 5 else 1))] for k in range(6)}
+        write_result(Path(f"h/{n}.json"), benchmarks)
+    [change] = report("--history", "h")["machine_changes"]
+    assert change["run"] == 5 and "6 of 6 benchmarks" in change["machine"]
+
+
+def test_commits_come_from_the_results_or_the_names_and_give_a_bisection():
+    for n in range(8):
+        write_run(f"h/{n}-abc00{n}d.json", 1.2 if n >= 4 else 1)
+    edit("h/3-abc003d.json", lambda root: root["meta"].update(git_sha="1234567"))
+    edit("h/0-abc000d.json", lambda root: root["meta"]["version"]["nvbench"].update(git_sha="f" * 40))
+    found = report("--history", "h")
+    assert [each["commit"] for each in found["runs"]][:4] == [
+        "abc000d", "abc001d", "abc002d", "1234567"
+    ]
+    assert found["change_points"][0]["bisect"] == (
+        "nvtui against 1234567 abc004d --bisect -b bench -a 'N>=3'"
+    )
+
+
+def test_dates_order_the_runs_only_if_their_names_do_not():
+    dates = ["2025-01-02T00:30:00+02:00", "2025-01-01T23:00:00Z", "2025/01/03-10:00:00"]
+    for name, numbered, date in zip(["9f00aa1", "2f00aa1", "5f00aa1"], "321", dates):
+        write_run(f"hashes/{name}.json", 1, date=date)
+        write_run(f"numbers/{numbered}.json", 1, date=date)
+    runs = report("--history", "hashes")["runs"]
+    assert [each["commit"] for each in runs] == ["9f00aa1", "2f00aa1", "5f00aa1"]
+    assert runs[0]["date"] == "2025-01-01T22:30:00Z"
+    assert [each["name"][0] for each in report("--history", "numbers")["runs"]] == list("123")
+    Path("hashes/1f00aa1.json").write_text("{")
+    assert "1f00aa1" in run("--history", "hashes", *GATE, status=2).stderr
+    write_run("hashes/1f00aa1.json", 1)
+    assert "records no date" in run("--history", "hashes").stderr
+
+
+def test_an_unreadable_run_is_named_and_leaves_a_gap():
+    write_history([1] * 6 + [1.2] * 6)
+    Path("h/run-3.json").write_text('{"meta": {')
+    Path("h/README.md").write_text("Nightly results")
+    Path("h/manifest.json").write_text("{}")
+    done = run("--history", "h", "--format", "json", *GATE)
+    found = json.loads(done.stdout)
+    assert re.search(r"run-3.json: .*run 3 has a gap", done.stderr)
+    assert [each["readable"] for each in found["runs"]] == [n != 2 for n in range(12)]
+    assert found["rows"][0]["history"]["values"][2] is None
+    assert [point["run"] for point in found["change_points"]] == [6]
+
+
+def test_new_is_judged_against_the_runs_since_the_last_change_point():
+    write_history([1] * 8 + [1.3] * 6)
+    for factor, status in ((1.3, 0), (1, 0), (1.35, 1)):
+        write_run("new.json", factor)
+        found = report("--history", "h", "new.json", *GATE, status=status)
+        assert {row["axes"]["N"]: row["ref"]["runs"] for row in found["rows"]} == {
+            1: 14, 2: 14, 3: 6, 4: 6
+        }
+        assert len(found["runs"]) == 14
+    assert found["rows"][0]["change"]["estimate"] == pytest.approx(1.35 / 1.3 - 1, abs=0.008)
+    shutil.copy("new.json", "h/run-0.json")
+    assert len(report("--history", "h", "h/run-0.json", *GATE, status=1)["runs"]) == 14
+
+
+@pytest.mark.parametrize(
+    "tail, status",
+    [([1], 0), ([1.1], 1), ([1.1] * 2, 1), ([1.1] * 3, 0), ([1.1, 1], 0), ([1.1, 1, 1, 1.1], 1)],
+)
+def test_the_gate_judges_the_latest_run(tail, status):
+    write_history([1] * 8 + tail)
+    run("--history", "h", *GATE, status=status)
+    os.rename(f"h/run-{8 + len(tail)}.json", "new.json")
+    run("--history", "h", "new.json", *GATE, status=status)
+
+
+@pytest.mark.parametrize("is_new", [False, True])
+@pytest.mark.parametrize(
+    "damage, status",
+    [
+        (lambda: None, 0),
+        (lambda: Path("h/9/x.json").write_text(""), 2),
+        (lambda: Path("h/9/x.json").write_text("{}"), 2),
+        (lambda: Path("h/9/x.json-bin/0.bin").write_text("short"), 2),
+        (lambda: [os.remove(f"h/9/{name}.json") for name in "xy"], 2),
+        (lambda: os.remove("h/9/x.json"), 1),
+        (lambda: edit("h/9/x.json", lambda root: root["benchmarks"][0]["states"].pop()), 1),
+    ],
+)
+def test_the_gate_never_passes_an_incomplete_latest_run(damage, status, is_new):
+    for n in range(4, 10):
+        for name in "xy":
+            write_run(f"h/{n}/{name}.json", 1)
+    damage()
+    run("--history", "h", *(["h/9"] if is_new else []), *GATE, status=status)
+
+
+@pytest.mark.parametrize("gone", [[], [State({"N": 2}, skip_reason="too large")]])
+def test_a_state_that_went_long_ago_fails_no_gate_and_keeps_its_row(gone):
+    for n in range(7):
+        write(f"h/{n}.json", [state(N=1), *([state(N=2)] if n < 4 else gone)])
+        if n >= 4:
+            run("--history", "h", *GATE, status=1 if n < 6 else 0)
+    assert len(report("--history", "h", "--status", "all")["rows"]) == 2
+
+
+def test_ranges_of_runs_are_an_ordinary_comparison():
+    write_history([1] * 5 + [1.2] * 4)
+    found = report("--history", "h", "--runs", "1-5,6-9")
+    row = found["rows"][0]
+    assert (row["status"], row["ref"]["runs"], row["cmp"]["runs"]) == ("SLOW", 5, 4)
+    assert "change_points" not in found and found["cmp_title"] == "runs 6-9"
+    assert found["command"] == "nvtui --history h --runs 1-5,6-9"
+
+
+@pytest.mark.parametrize(
+    "arguments, words",
+    [
+        ("--history h --runs 1-2,2-3", "overlap"),
+        ("--history h --runs 1,9", "there is no run 9"),
+        ("--history h --runs 1", "two runs or ranges"),
+        ("a b --runs 1,2", "--runs needs --history"),
+        ("--history h a b", "at most one more path"),
+        ("--history h --versus N=1,2", "cannot be combined"),
+        ("--history h absent.json", "absent.json: No such file"),
+        ("--history absent", "absent: No such file"),
+        ("--history h/run-1.json", "github-action-benchmark"),
+        ("--history a/sort", "needs two readable runs"),
+        ("--history a/copy.json-bin", "has no runs"),
+    ],
+)
+def test_refusals(arguments, words):
+    write_history([1] * 3)
+    assert words in run(*arguments.split(), status=2).stderr
+
+
+def write_data_js(suites):
+    entries = {
+        name: [
+            {"commit": {"id": f"c0ffee{n:02}"}, "date": 1.7e12 + 1e6 * n + k, "tool": tool,
+             "benches": [{"name": "x", "value": value, "unit": unit}]}
+            for n, (value, unit) in enumerate(values)
+        ]
+        for k, (name, (tool, values)) in enumerate(suites.items())
+    }
+    Path("site").mkdir(exist_ok=True)
+    Path("site/data.js").write_text("window.BENCHMARK_DATA = " + json.dumps({"entries": entries}))
+
+
+def test_data_js_has_units_and_directions():
+    long_name = "A suite whose name is longer than most keys are"
+    write_data_js(
+        {
+            long_name: ("cargo", [(900, "ns/iter")] * 5 + [(1.8, "us")] * 5),
+            "rate": ("jmh", [(10, "ops/ms")] * 5 + [(20, "ops/ms")] * 5),
+            "score": ("customBiggerIsBetter", [(10, "points")] * 5 + [(5, "points")] * 5),
+            "leaks": ("customSmallerIsBetter", [(8, "B/op")] * 5 + [(0, "B/op")] * 5),
+        }
+    )
+    found = report("--history", "site", *GATE)
+    assert [each["commit"] for each in found["runs"]] == [f"c0ffee{n:02}" for n in range(10)]
+    assert {p["file"]: (p["run"], round(p["ratio"], 3), p["status"]) for p in found["change_points"]} == {
+        long_name: (5, 2, "SLOW"), "rate": (5, 2, "FAST"), "score": (5, 0.5, "SLOW")
+    }
+    rows = {row["file"]: row for row in found["rows"]}
+    assert [rows[name]["cmp"]["center"] for name in (long_name, "rate")] == pytest.approx([1.8e-6, 2e4])
+    assert rows["score"]["axes"] == {"Unit": "points"}
+    write_data_js({"leaks": ("go", [(8, "B/op")] * 5 + [(0, "B/op")] * 3 + [(8, "B/op")])})
+    run("--history", "site/data.js", *GATE, status=1)
+    assert "cannot be matched" in run("--history", "site", "a", status=2).stderr
+    Path("site/data.js").write_text(Path("site/data.js").read_text()[:-9])
+    assert "site/data.js" in run("--history", "site", status=2).stderr
+
+
+def test_csv_has_a_column_for_each_run():
+    write_history([1] * 4 + [1.5] * 4)
+    row = next(csv.DictReader(io.StringIO(run("--history", "h", "--format", "csv").stdout)))
+    assert (row["change_points"], round(float(row["overall"]), 1)) == ("5", 0.5)
+    ratio = float(row["run 8: run-8.json"]) / float(row["run 1: run-1.json"])
+    assert math.isclose(ratio, 1.5, rel_tol=0.02)
+
+
+def test_markdown_fits_its_limit():
+    write_history(([1] * 4 + [1.5] * 4) * 6)
+    text = run("--history", "h", "--max-bytes", 700).stdout
+    assert len(text.encode()) <= 700 and "not listed" in text
+
+
+@needs_cairo
+def test_the_picture_has_a_panel_for_each_row():
+    write_history([1] * 4 + [1.5] * 4)
+    heights = []
+    for axis in ("N>=3", "N>=1"):
+        run("--history", "h", "-a", axis, "--plot-output", "h.png")
+        heights.append(int.from_bytes(Path("h.png").read_bytes()[20:24], "big"))
+    assert 1.7 < heights[1] / heights[0] < 2
+
+
+def test_real_rounds_change_at_the_right_run(h200):
+    rounds = [*sorted((h200 / "before").iterdir()), *sorted((h200 / "after").iterdir())]
+    Path("h").mkdir()
+    for index, folder in enumerate(rounds):
+        Path(f"h/{index}").symlink_to(folder)
+    points = report("--history", "h", *GATE)["change_points"]
+    assert {(point["benchmark"], point["run"], point["status"]) for point in points} == {
+        ("transpose", 8, "SLOW"), ("exclusive_sum", 8, "SLOW"), ("radix_keys", 8, "FAST")
+    }
+    assert told(h200 / "before") == []
+
+
+def test_the_demo_has_one_of_each():
+    subprocess.run([sys.executable, "-B", SOURCE / "fixtures/history.py", "demo"], check=True)
+    assert [(n, kind) for n, kind, _ in told("demo") + told("demo", key="spikes")] == [
+        (4, "creep"), (7, "step"), (12, "return"), (16, "step"), (25, "machine"), (21, "spike")
+    ]
+
+
+@pytest.mark.parametrize("bench, status", [("cp -r new/* $(dirname $2)", 0), ("true", 2)])
+def test_the_manuals_nightly_job(bench, status):
+    page = (SOURCE / "man/nvtui-history.7").read_text()
+    recipe = re.search(r"\.EX\n(run=.*?)\.EE", page, re.S)[1].replace("\\-", "-").replace("\\&", "")
+    for folder in ("history/20200101", "history/20200102", "new"):
+        write_run(f"{folder}/bench.json", 1)
+    Path("bench").write_text(f"#!/bin/sh\n{bench}\n")
+    Path("bench").chmod(0o755)
+    stand_ins = f"git() {{ echo 1234567; }}; nvtui() {{ {shlex.quote(NVTUI)} \"$@\"; }}\n"
+    assert subprocess.run(["sh", "-c", stand_ins + recipe]).returncode == status
+    assert "Latest: run 3, 1234567" in Path("report.md").read_text()

@@ -1,0 +1,56 @@
+"""A history in the explorer, at 80x24."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from program import SOURCE, run
+from terminal import Terminal, eventually
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("history")
+    subprocess.run([sys.executable, "-B", SOURCE / "fixtures/history.py", folder], check=True)
+    return folder
+
+
+def test_from_a_change_point_to_its_samples_and_back(demo):
+    with Terminal("--history", demo, size=(80, 24)) as terminal:
+        terminal.wait("5 change points, 1 spike", "driver changed", "creep", "return", "▁▁▂▃")
+        terminal.press("F", "j", "j", "Enter")
+        terminal.wait("4 rows, latest run")
+        terminal.press("Enter")
+        terminal.wait("run 17,", "from the level before", "--bisect -b scan", "<=2^22'", "░")
+        terminal.press("h")
+        terminal.wait("run 16,", "from its level", gone=["--bisect"])
+        terminal.press("g", "Enter")
+        terminal.wait("No run is before this one")
+        terminal.press("NPage", "Enter")
+        terminal.wait("runs 1-16 → runs 17-30", "4 slow")
+        terminal.press("q")
+        terminal.wait("run 17,", "Enter compare here")
+        terminal.press("q", "?")
+        terminal.wait("History", "creep")
+
+
+def test_an_export_is_the_report(demo):
+    with Terminal("--history", demo, size=(80, 24)) as terminal:
+        terminal.press("V")
+        terminal.wait("no versus")
+        terminal.press("e")
+        terminal.type(f"{Path.cwd()}/view.md\n")
+        eventually(Path("view.md").exists, terminal.text)
+    assert Path("view.md").read_text() == run("--history", demo).stdout
+
+
+def test_watching_takes_in_a_new_run(demo):
+    runs = sorted(demo.iterdir())
+    Path("h").mkdir()
+    for folder in runs[:17]:
+        Path("h", folder.name).symlink_to(folder)
+    with Terminal("--history", Path("h").resolve(), "--watch", size=(80, 24)) as terminal:
+        terminal.wait("17 runs", "latest", "Slower")
+        Path("h", runs[17].name).symlink_to(runs[17])
+        terminal.wait("18 runs", "+11")
