@@ -117,20 +117,36 @@ static int conclude(const Options *options, Comparison *comparison, bool writing
     return status;
 }
 
+Preferences explorer_preferences(const Options *options) {
+    return (Preferences){wants_color(options, true), options->mouse, options->plots.dark,
+                         options->watches, .roofs = options->plots.roofs};
+}
+
+int compare_after_explorer(const Options *options, Ending ending) {
+    if (ending == ENDED_BY_HANGUP || (ending == ENDED_BY_USER && !gate_is_set(&options->fail_on)))
+        return ending == ENDED_BY_USER ? EXIT_DONE : EXIT_TROUBLE;
+    Error error;
+    Comparison *comparison =
+        comparison_open(options->paths, &options->view.criteria, options->jobs, NULL, &error);
+    if (!comparison)
+        say(error.text);
+    int status = comparison ? conclude(options, comparison, false) : EXIT_TROUBLE;
+    comparison_free(comparison);
+    return status;
+}
+
 static int explore(Options *options, Comparison **comparison) {
     comparison_wait(*comparison, FIRST_LOOK_MS);
     if (!options->watches && !comparison_is_busy(*comparison) && !check_inputs(*comparison))
         return EXIT_TROUBLE;
-    Preferences preferences = {wants_color(options, true), options->mouse, options->plots.dark,
-                               options->watches, options->plots.roofs};
-    Ending ending = explorer_run(comparison, &options->view, preferences);
+    Ending ending = explorer_run(comparison, &options->view, explorer_preferences(options));
     if (ending == ENDED_BY_USER && !gate_is_set(&options->fail_on))
         return EXIT_DONE;
     return ending == ENDED_BY_HANGUP ? EXIT_TROUBLE
                                      : conclude(options, *comparison, ending == ENDED_UNOPENED);
 }
 
-static bool wants_explorer(const Options *options) {
+bool wants_explorer(const Options *options) {
     return !options->format && !options->plots.diff && !options->plots.along_axis &&
            !options->plots.roofline_path && isatty(STDOUT_FILENO);
 }

@@ -5,7 +5,7 @@
 static const int deferred[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 
 static struct sigaction before[COUNT_OF(deferred)];
-static volatile sig_atomic_t received;
+static atomic_int received; // a job may run on another thread than the handler
 static Cancellation cancellation;
 
 static void on_signal(int number) {
@@ -27,6 +27,10 @@ bool interrupt_defer(Error *error) {
 
 const Cancellation *interrupt_cancellation(void) {
     return &cancellation;
+}
+
+void interrupt_cancel_children(void) {
+    cancellation_request(&cancellation);
 }
 
 bool interrupt_is_pending(void) {

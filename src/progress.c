@@ -81,7 +81,7 @@ static void on_output(void *listener, const char *bytes, size_t length) {
 static void finish(const ProgressState *state, double seconds) {
     if (state->is_in_mid_line)
         fputc('\n', stderr);
-    if (state->is_live || seconds >= 1)
+    if (state->is_live || (seconds >= 1 && !state->progress->is_silent))
         draw(state, "\n");
     if (state->log_errno) {
         Error warning;
@@ -96,8 +96,8 @@ ProcessOutcome progress_run(const Progress *progress, Process process, Error *wh
         progress,
         open(progress->log_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666),
         .start = clock_now(),
-        .is_live =
-            !progress->verbose && isatty(STDERR_FILENO) && !text_equal(getenv("TERM"), "dumb"),
+        .is_live = !progress->verbose && !progress->is_silent && isatty(STDERR_FILENO) &&
+                   !text_equal(getenv("TERM"), "dumb"),
     };
     if (state.log < 0) {
         error_set(why, "could not be started: %s: %s", progress->log_path, strerror(errno));
@@ -109,7 +109,7 @@ ProcessOutcome progress_run(const Progress *progress, Process process, Error *wh
     process.cancellation = interrupt_cancellation();
     if (state.is_live)
         draw(&state, "");
-    else
+    else if (!progress->is_silent)
         fprintf(stderr, "%s\n", progress->label);
     ProcessOutcome outcome = process_run(&process, why);
     finish(&state, outcome.seconds);

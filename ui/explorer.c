@@ -52,6 +52,7 @@ void explorer_open_child(Explorer *explorer, Comparison *comparison, View *view)
     explorer->child = mem_zeroed(1, sizeof *explorer->child);
     explorer_init(explorer->child, comparison, view, explorer->preferences);
     explorer->child->parent = explorer;
+    explorer->child->preferences.job = NULL;
 }
 
 Explorer *explorer_active(Explorer *root) {
@@ -260,7 +261,9 @@ void explorer_reload(Explorer *explorer) {
     else if (is_loading(explorer))
         explorer_message(explorer, "Still loading.");
     else
-        start_reload(explorer, explorer->preferences.watch ? explorer->comparison : NULL);
+        start_reload(explorer, explorer->preferences.watch || explorer->preferences.job
+                                   ? explorer->comparison
+                                   : NULL);
 }
 
 void explorer_watch(Explorer *explorer) {
@@ -273,7 +276,8 @@ static void announce_reload(Explorer *explorer) {
     struct tm local;
     if (explorer->preferences.watch && localtime_r(&(time_t){time(NULL)}, &local))
         strftime(at, sizeof at, " at %H:%M:%S", &local);
-    explorer_message(explorer, "Reloaded%s.", at);
+    if (!explorer->preferences.job)
+        explorer_message(explorer, "Reloaded%s.", at);
 }
 
 // Swaps in the reloaded comparison, unless it has nothing to compare.

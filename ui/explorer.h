@@ -35,6 +35,7 @@ typedef struct {
     Comparison *pending; // owned; NULL unless a reload is in progress
     bool has_failed;     // the last reload did, so the rows on screen may be stale
     Watch watch;
+    size_t job_revision; // of the job's rounds, at the last reload that they caused
 } Reload;
 
 struct Explorer {

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/view/variant_text.h"
 #include "ui/cell_canvas.h"
+#include "ui/job_line.h"
 #include "ui/layout.h"
 #include "ui/panels/panel.h"
 #include "ui/screens/history.h"
@@ -335,6 +336,8 @@ void frame_draw(Explorer *explorer, Area screen) {
         panel->draw(explorer, screen);
         return;
     }
+    if (explorer->preferences.job)
+        job_line_draw(explorer, area_cut_top(&screen, screen.height >= 6));
     Buf filters = {0};
     describe_filters(explorer, &filters);
     LayoutRequest request = {

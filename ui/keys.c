@@ -1,5 +1,6 @@
 #include "ui/keys.h"
 
+#include "ui/job_line.h"
 #include "ui/navigation.h"
 #include "ui/panels/panel.h"
 #include "ui/screens/screen.h"
@@ -103,6 +104,8 @@ const Binding key_table[] = {
     {NULL, {'e'}, ANYWHERE, "export a report or picture", .action = open_export_prompt},
     {NULL, {'y'}, ANYWHERE, "copy the view as Markdown", .action = copy_view},
     {NULL, {'Y'}, ANYWHERE, "copy the row's rerun command", .action = copy_rerun},
+    {NULL, {'P'}, ANYWHERE, "pause a job; measure again", .action = toggle_job_pause},
+    {NULL, {'M'}, ANYWHERE, "", .action = measure_again},
     {NULL, {'w'}, ANYWHERE, "read the warnings", .action = open_warnings},
     {NULL, {'r'}, ANYWHERE, "reload the files", .action = explorer_reload},
     {NULL, {'?'}, ANYWHERE, "this help", .action = open_help},

@@ -3,6 +3,8 @@
 #include "core/base/clock.h"
 #include "core/judge/input_check.h"
 #include "ui/frame.h"
+#include "ui/job_line.h"
+#include "ui/job_link.h"
 #include "ui/keys.h"
 #include "ui/screens/screen.h"
 #include "ui/terminal.h"
@@ -13,7 +15,7 @@
 static const double COLLECT_INTERVAL = 0.03;
 static const double WATCH_INTERVAL = 0.4;
 
-enum { FD_INPUT, FD_SIGNALS, FD_INSPECTOR, FD_WORKERS, FD_RELOAD, FD_COUNT };
+enum { FD_INPUT, FD_SIGNALS, FD_INSPECTOR, FD_JOB, FD_INTERRUPT, FD_WORKERS, FD_RELOAD, FD_COUNT };
 
 typedef struct {
     Explorer explorer;
@@ -53,21 +55,26 @@ static void poll_while_searching(Explorer *explorer, struct pollfd *fds, nfds_t 
         findings_search_briefly(explorer);
 }
 
-// False once the terminal has gone: curses would then spin on it for ever.
+// False once the terminal has gone: curses would then spin on it for ever. A job holds back a fatal
+// signal while it cleans up, but by then the handler has given up the terminal too.
 static bool wait_and_handle(Loop *loop) {
     Explorer *explorer = explorer_active(&loop->explorer);
+    const JobLink *job = loop->explorer.preferences.job;
     bool is_paused = clock_now() < loop->next_collect;
     struct pollfd fds[FD_COUNT] = {
         [FD_INPUT] = {terminal_input_fd(), POLLIN, 0},
         [FD_SIGNALS] = {terminal_signal_fd(), POLLIN, 0},
         [FD_INSPECTOR] = {inspector_fd(&explorer->inspector), POLLIN, 0},
+        [FD_JOB] = {job ? job_link_fd(job) : -1, POLLIN, 0},
+        [FD_INTERRUPT] = {cancellation_fd(job ? job_link_cancellation(job) : NULL), POLLIN, 0},
         [FD_WORKERS] = {comparison_fd(explorer->comparison), POLLIN, 0},
         [FD_RELOAD] = {explorer->reload.pending ? comparison_fd(explorer->reload.pending) : -1,
                        POLLIN, 0},
     };
     poll_while_searching(explorer, fds, is_paused ? FD_WORKERS : FD_COUNT,
                          fmin(loop->next_watch, is_paused ? loop->next_collect : INFINITY));
-    if (fds[FD_INPUT].revents & (POLLHUP | POLLERR | POLLNVAL))
+    if (fds[FD_INPUT].revents & (POLLHUP | POLLERR | POLLNVAL) ||
+        (job && is_cancelled(job_link_cancellation(job))))
         return false;
     if (fds[FD_SIGNALS].revents)
         terminal_handle_signals();
@@ -80,6 +87,8 @@ static bool wait_and_handle(Loop *loop) {
     if ((clock_now() >= loop->next_collect || fds[FD_INSPECTOR].revents) &&
         explorer_collect(explorer))
         loop->next_collect = clock_now() + COLLECT_INTERVAL;
+    if (job)
+        follow_job(&loop->explorer);
     return true;
 }
 

@@ -13,7 +13,7 @@ static RunOutcomes outcomes_of(const Row *row, Side side) {
     for (size_t run = group_end_run(row->group, side); run-- > group_first_run(row->group, side);) {
         const State *state = row->series->states[run];
         if (!state) {
-            outcomes.absences++;
+            outcomes.absences += row_is_expected_in(row, side, run);
         } else if (state->has_error) {
             outcomes.errors++;
             outcomes.error = state->skip_reason;

@@ -162,6 +162,8 @@ static Contrast contrast_of_runs(const RowRuns *all, Row *row, Samples *samples,
     for (size_t i = 0; i < all->count; i++)
         all->figures[i].clock = metric_stat(all->runs[i]->metric, STAT_CLOCK);
     Contrast contrast = contrast_of(all->kind, all->figures, all->ref_count, all->count);
+    for (size_t i = 0; i < all->count; i++)
+        contrast.is_sequential |= all->runs[i]->result->is_sequential;
     if (row->amount != 0) { // a rate falls as its time rises
         contrast.change = -contrast.change;
         contrast.clock = -contrast.clock;

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/kernels/name.h"
+#include "core/load/round_record.h"
 #include "core/model/quantity.h"
 
 #include <limits.h>
@@ -27,13 +28,22 @@ bool row_is_kernel(const Row *row) {
     return row->group->benchmarks[row->group->benchmarks[CMP] ? CMP : REF]->bare_name;
 }
 
+bool row_is_expected_in(const Row *row, Side side, size_t run) {
+    const Result *const *runs = row->group->matches->runs;
+    if (!row->states[side])
+        return runs[run]->shard == row->group->results[side]->shard;
+    size_t own = row_state_run(row, side);
+    if (runs[run]->shard != runs[own]->shard || !runs[run]->is_partial)
+        return runs[run]->shard == runs[own]->shard;
+    StateAsRead read = row_state_as_read(row, own);
+    return run_was_asked_for(runs[run], read.result, read.benchmark, read.state);
+}
+
 uint32_t row_possible_runs(const Row *row, Side side) {
     const Group *group = row->group;
-    const Result *const *runs = group->matches->runs;
-    const Result *own = row->states[side] ? runs[row_state_run(row, side)] : group->results[side];
     uint32_t count = 0;
     for (size_t run = group_first_run(group, side); run < group_end_run(group, side); run++)
-        count += row->series->states[run] || runs[run]->shard == own->shard;
+        count += row->series->states[run] || row_is_expected_in(row, side, run);
     return count;
 }
 

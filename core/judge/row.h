@@ -215,6 +215,9 @@ static inline size_t group_variant(const Group *group) {
 bool row_is_kernel(const Row *row);
 // How many runs of a side could have had the state: all, or those of the shard that has it.
 uint32_t row_possible_runs(const Row *row, Side side);
+// Whether one of the side's runs was meant to measure the row. Another shard was not, nor was a
+// round that selected other states.
+bool row_is_expected_in(const Row *row, Side side, size_t run);
 // A state as its program wrote it, before any alias. That is how the program knows it.
 typedef struct {
     const Result *result;

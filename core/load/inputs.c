@@ -3,6 +3,7 @@
 #include "core/base/join.h"
 #include "core/base/text.h"
 #include "core/load/history.h"
+#include "core/load/round_record.h"
 #include "core/load/section_files.h"
 #include "core/load/shards.h"
 #include "core/load/sidecar.h"
@@ -17,6 +18,7 @@ typedef struct {
     const char *path;
     const Cancellation *cancellation;
     LoadRules rules;
+    size_t round_length;
     ReadOutcome outcome;
     Result *result;
     Error error;
@@ -26,6 +28,8 @@ static void run_read(Task *task) {
     ReadTask *read = (ReadTask *)task;
     read->outcome = result_file_load(read->path, &read->rules.values, read->cancellation,
                                      &read->result, &read->error);
+    if (read->result && read->round_length)
+        round_record_apply(read->result, read->round_length);
     directions_apply(&read->rules.directions, read->result);
     if (!read->result || !read->rules.renames.count)
         return;
@@ -60,7 +64,8 @@ static void start_reading(Inputs *inputs, size_t set, RunFile *file, const Map *
                        file,
                        file->path,
                        .cancellation = &inputs->cancellation,
-                       .rules = inputs->rules};
+                       .rules = inputs->rules,
+                       .round_length = file->round_length};
     inputs->files.items[set].unread++;
     inputs->file_count++;
     inputs->unread_count++;
@@ -122,7 +127,7 @@ static void add_file_set(Inputs *inputs, const JoinEntry *entry) {
         for (size_t run = 0; result && run < result->runs.count; run++)
             vec_push(&set.sources[source],
                      (RunFile){.path = mem_string(result->runs.items[run]->path),
-                               .is_in_round = result->is_in_rounds});
+                               .round_length = tree_file_round_length(result->runs.items[run])});
     }
     vec_push(&inputs->files, set);
 }
@@ -331,12 +336,26 @@ const Result *file_set_result(const FileSet *set, size_t source) {
     return NULL;
 }
 
+static bool has_run_in(const RunFiles *files, const char *round) {
+    for (size_t run = 0; run < files->count; run++)
+        if (files->items[run].round_length == strlen(round) + 1 &&
+            text_starts_with(files->items[run].path, round))
+            return true;
+    return false;
+}
+
 size_t file_set_lost_rounds(const Inputs *inputs, const FileSet *set, size_t source) {
     const RunFiles *files = &set->sources[source];
-    size_t rounds = inputs->sources.items[source].tree.round_count;
-    return files->count && files->items->is_in_round && rounds > files->count
-               ? rounds - files->count
-               : 0;
+    const Tree *tree = &inputs->sources.items[source].tree;
+    if (!files->count || !files->items->round_length)
+        return 0;
+    char *name = text_printf_clean("%s", files->items->path + files->items->round_length);
+    size_t rounds = tree->round_count;
+    for (size_t i = 0; i < tree->partial_rounds.count; i++)
+        rounds -= !has_run_in(files, tree->partial_rounds.items[i]) &&
+                  !round_expects_file(tree->partial_rounds.items[i], name);
+    free(name);
+    return rounds > files->count ? rounds - files->count : 0;
 }
 
 bool file_set_has_result(const Inputs *inputs, const FileSet *set) {

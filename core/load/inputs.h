@@ -23,8 +23,8 @@ typedef struct {
 
 // The file of one run, and what became of reading it.
 typedef struct {
-    char *path; // not safe to show
-    bool is_in_round;
+    char *path;          // not safe to show
+    size_t round_length; // as tree_file_round_length gives it
     ReadOutcome outcome;
     char *message;        // why the outcome is not READ_DONE
     uint64_t stamp;       // from just before it was read
@@ -105,7 +105,8 @@ Results file_set_runs(const FileSet *set, size_t source);
 Results inputs_first_runs(const Inputs *inputs, size_t source);
 // The first of a set's runs; NULL if there is none.
 const Result *file_set_result(const FileSet *set, size_t source);
-// How many of the source's rounds lack a file that others of them have.
+// How many of the source's rounds lack a file that others of them have, and that they were
+// meant to write.
 size_t file_set_lost_rounds(const Inputs *inputs, const FileSet *set, size_t source);
 bool file_set_has_result(const Inputs *inputs, const FileSet *set);
 // A file that was given by its own path must be a result. One in a tree need not be, unless another

@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/load/format.h"
 #include "core/load/result_file.h"
+#include "core/load/round_record.h"
 #include "core/run/ncu.h"
 
 #include <dirent.h>
@@ -59,6 +60,12 @@ static bool is_round_folder(const char *name) {
     return *number && !number[strspn(number, "0123456789")];
 }
 
+static void add_round(Tree *tree, const char *path) {
+    tree->round_count++;
+    if (round_is_partial(path))
+        vec_push(&tree->partial_rounds, mem_string(path));
+}
+
 static int scan_folder(Tree *tree, const ScannedFolder *folder);
 
 static void scan_entry(Tree *tree, const ScannedFolder *parent, const char *path) {
@@ -72,7 +79,8 @@ static void scan_entry(Tree *tree, const ScannedFolder *parent, const char *path
         if (is_named_json(path) || path[ncu_report_stem_length(path)] || errno == EACCES)
             add_problem(tree, path, strerror(errno));
     } else if (S_ISDIR(entry.info.st_mode)) {
-        tree->round_count += is_round_folder(path + parent->root_length);
+        if (is_round_folder(path + parent->root_length))
+            add_round(tree, path);
         int problem = is_loop(&entry) ? 0 : scan_folder(tree, &entry);
         if (problem)
             add_problem(tree, path, strerror(problem));
@@ -183,12 +191,18 @@ void tree_release(Tree *tree) {
     vec_release(&tree->files);
     strings_release(&tree->problems);
     free(tree->other_table);
+    strings_release(&tree->partial_rounds);
 }
 
 // The length of "round-N/" at the start of the name; 0 if it does not start so.
 static size_t round_length(const char *name) {
     size_t digits = text_starts_with(name, ROUND) ? strspn(name + strlen(ROUND), "0123456789") : 0;
     return digits && name[strlen(ROUND) + digits] == '/' ? strlen(ROUND) + digits + 1 : 0;
+}
+
+size_t tree_file_round_length(const TreeFile *file) {
+    size_t length = round_length(file->name);
+    return length ? (size_t)(file->name - file->path) + length : 0;
 }
 
 // Some tools put the date or a counter in a file's name. If no round has more than one file, the
@@ -224,7 +238,7 @@ TreeResults tree_results(const Tree *tree) {
         const TreeFile *file = &tree->files.items[i];
         size_t skipped = round_length(file->name);
         TreeResult first = {mem_string(file->name + skipped),
-                            .key = mem_string(file->key + skipped), .is_in_rounds = skipped};
+                            .key = mem_string(file->key + skipped)};
         void **slot = skipped ? map_slot(&repeated, ignores_names ? "" : first.key) : NULL;
         size_t index = slot && *slot ? *(size_t *)*slot : results.count;
         if (index < results.count && !has_round(&results.items[index], file)) {

@@ -16,10 +16,11 @@ typedef struct {
 // Owns its strings.
 typedef struct {
     bool is_folder;
-    VEC(TreeFile) files; // sorted by name
-    Strings problems;    // a message for each entry that could not be read
-    size_t round_count;  // its folders round-1, round-2 and so on, empty ones included
-    char *other_table;   // the first CSV file that was left out; or NULL
+    VEC(TreeFile) files;    // sorted by name
+    Strings problems;       // a message for each entry that could not be read
+    size_t round_count;     // its folders round-1, round-2 and so on, empty ones included
+    char *other_table;      // the first CSV file that was left out; or NULL
+    Strings partial_rounds; // the paths of those that ran only some states
 } Tree;
 
 typedef enum {
@@ -33,13 +34,15 @@ typedef enum {
 bool tree_scan(Tree *tree, const char *root, TreeScan scan, Error *error);
 void tree_release(Tree *tree);
 
+// The length of the file's path up to and including "round-N/"; 0 if it is in no round.
+size_t tree_file_round_length(const TreeFile *file);
+
 // One result of a tree, with a file for each of its runs. Repeated runs are kept in folders called
 // round-1, round-2 and so on. It owns its strings and the list, and borrows the tree's files.
 typedef struct {
     char *name;                 // without the round's folder
     char *key;                  // by which it is matched with another tree's result
     VEC(const TreeFile *) runs; // in the order of the rounds
-    bool is_in_rounds;
 } TreeResult;
 
 typedef VEC(TreeResult) TreeResults;

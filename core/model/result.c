@@ -17,6 +17,7 @@ static void result_free(Result *result) {
             result->free_profile(result->profile);
         vec_release(&result->argv);
         vec_release(&result->devices);
+        map_release(&result->selected);
     }
     result_unref(result->original);
     vec_release(&result->benchmarks);

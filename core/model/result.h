@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/base/arena.h"
+#include "core/base/map.h"
 #include "core/base/vec.h"
 #include "core/model/metric.h"
 
@@ -90,7 +91,11 @@ typedef struct Result {
     uint64_t value_columns;      // of a plain table: a bit for each name of --value that it has
     const char *commit, *driver; // NULL unless recorded
     double date;                 // in seconds since 1970; 0 unless recorded
-    struct Result *next_run;     // the result that was appended to this one in its file; or NULL
+    // From the record of its round: whether the number of rounds depended on their results, and
+    // whether only the states with these keys were asked for.
+    bool is_sequential, is_partial;
+    Map selected;
+    struct Result *next_run; // the result that was appended to this one in its file; or NULL
     // Results that hold the same part of a suite have the same shard, and are repeated runs of it.
     uint64_t shard;
     const char *shard_file; // what its file is called, if it was paired by its benchmarks; or NULL

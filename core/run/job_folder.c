@@ -14,6 +14,9 @@
 #define MARKER_NAME "nvtui-against.txt"
 // A later version must still read this one's folders.
 #define MARKER_TEXT "nvtui against folder, version 1\n"
+// Version 2 adds the records of --rounds auto. A reader of version 1 would take a round that leaves
+// states out for a full one.
+#define UPGRADED_MARKER_TEXT "nvtui against folder, version 2\n"
 
 // Whether the folder holds files that are not nvtui's. The marker is checked after the listing,
 // since a job that starts at the same moment creates the marker before any other file.
@@ -39,7 +42,7 @@ static bool check_or_write_marker(int fd, const char *marker, Error *error) {
     ssize_t length = fd_read(fd, text, sizeof text - 1);
     if (length < 0 || (!length && !fd_write(fd, MARKER_TEXT, strlen(MARKER_TEXT))))
         return fail(error, "%s: %s", marker, strerror(errno));
-    return !length || text_equal(text, MARKER_TEXT) ||
+    return !length || text_equal(text, MARKER_TEXT) || text_equal(text, UPGRADED_MARKER_TEXT) ||
            fail(error, "%s: the folder is of a version that this nvtui does not know", marker);
 }
 
@@ -69,6 +72,13 @@ bool job_folder_claim(JobFolder *folder, const char *path, Error *error) {
         close(fd);
     free(marker);
     return folder->path;
+}
+
+// The marker is rewritten in place, since the lock is on that very file.
+bool job_folder_upgrade(const JobFolder *folder, Error *error) {
+    return (lseek(folder->lock, 0, SEEK_SET) == 0 &&
+            fd_write(folder->lock, UPGRADED_MARKER_TEXT, strlen(UPGRADED_MARKER_TEXT))) ||
+           fail(error, "%s/" MARKER_NAME ": %s", folder->path, strerror(errno));
 }
 
 void job_folder_release(JobFolder *folder) {

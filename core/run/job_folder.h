@@ -15,6 +15,8 @@ typedef struct {
 
 // Makes the folder if need be, and hides it from git. Refuses one that holds anything else.
 bool job_folder_claim(JobFolder *folder, const char *path, Error *error);
+// Raises the layout's version to 2. Call it before storing a round that has a record.
+bool job_folder_upgrade(const JobFolder *folder, Error *error);
 void job_folder_release(JobFolder *folder);
 
 // The finished rounds of one side: the folders SIDE/round-N, and the file SIDE.txt, which records

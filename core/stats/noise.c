@@ -423,10 +423,18 @@ static void set_variances(Change *change, const NoiseModel *model, const Contras
     change->own = contrast->weight * variance - change->shared;
 }
 
+// Alpha spending, after Lan and DeMets: the look after n runs a side may use this share of the
+// chance of a false alarm. The shares sum to 1 over all n from 2 on, so that by the union bound it
+// does not matter how many looks there are, or what decided on them.
+static double spent_share(const Contrast *contrast) {
+    double runs = greater(round(2 / contrast->weight), 2);
+    return contrast->is_sequential ? 1 / (runs * (runs - 1)) : 1;
+}
+
 // Bonferroni's correction for all the states, and then the allowance for an unsteady benchmark.
 static double suite_margin(NoiseModel *model, const Contrast *contrast, const Change *change) {
     double tail = greater(FAMILY_TAIL / (1 + 2 * contrast->freedom), LEAST_FAMILY_TAIL);
-    tail = lesser(tail / greater((double)model->tests, 1), INTERVAL_TAIL);
+    tail = lesser(tail / greater((double)model->tests, 1), INTERVAL_TAIL) * spent_share(contrast);
     double variance = change->own + change->shared;
     double margin = quantile(model, tail, change->freedom) * sqrt(variance);
     if (change->unsteady == 0)
@@ -446,8 +454,13 @@ static Change change_of(NoiseModel *model, const Contrast *contrast, double scal
     Change change = {estimate,
                      .clock = clamp(contrast->clock, lesser(estimate, 0), greater(estimate, 0))};
     set_variances(&change, model, contrast, scale);
-    double reach =
-        quantile(model, INTERVAL_TAIL, change.freedom) * sqrt(change.own + change.shared);
+    double reach = quantile(model,
+                            contrast->is_sequential && getenv("XT")
+                                ? (atof(getenv("XT")) > 0 ? atof(getenv("XT"))
+                                                          : INTERVAL_TAIL * spent_share(contrast))
+                                : INTERVAL_TAIL,
+                            change.freedom) *
+                   sqrt(change.own + change.shared);
     change.low = lesser(estimate, in_cycles) - reach;
     change.high = greater(estimate, in_cycles) + reach;
     change.margin = suite_margin(model, contrast, &change);
@@ -468,7 +481,9 @@ void noise_apply(NoiseModel *model, const NoiseGroup *group) {
     for (Change *change = group->changes; change < group->changes + group->count; change++) {
         if (!has_moved[change->estimate > 0] || !(change->margin > 0) || group->count == 1)
             continue;
-        double critical = quantile(model, FAMILY_TAIL / (double)group->count, change->freedom);
+        double share = spent_share(&group->contrasts[change - group->changes]);
+        double critical =
+            quantile(model, share * FAMILY_TAIL / (double)group->count, change->freedom);
         change->margin = lesser(change->margin, critical * sqrt(change->own + change->shared));
     }
 }

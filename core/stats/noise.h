@@ -45,6 +45,7 @@ typedef struct {
     double weight;   // 1/m + 1/n for m and n runs: a run's variance times this is the change's
     double variance, freedom; // of the runs around their sides' means; 0 for one run a side
     double terms[TERM_COUNT]; // of one run, before the fit scales them
+    bool is_sequential;       // how many runs there are depended on what the earlier ones showed
     double sampling;          // one run's variance from sampling, which no fit scales
 } Contrast;
 

@@ -19,7 +19,8 @@ typedef struct {
     const MetricInfo *metric;
     RowList slow, doubtful;
     size_t regions, lone_rows;
-    double worst;       // the largest slowdown, signed as a row's `diff`
+    const Group *slower_group; // that of the last region or lone row; NULL for a shift
+    double worst;              // the largest slowdown, signed as a row's `diff`
     double reach;       // the largest change, either way, that an undecided row's interval allows
     double hidden;      // the largest slowdown that one allows
     bool is_doubtful;   // see LARGE_DOUBT
@@ -205,6 +206,7 @@ static void add_regions(Summary *summary, const Findings *findings, RowList *cov
             continue;
         summary->regions++;
         note_slowdown(summary, finding->ratio - 1);
+        summary->slower_group = finding->group;
         for (size_t k = 0; k < finding->row_count; k++)
             vec_push(covered, finding->rows[k]);
         if (!reasons_count(slowdowns))
@@ -263,6 +265,8 @@ static void add_lone_rows(Summary *summary, const RowList *covered) {
             vec_push(&lone, row);
     }
     summary->lone_rows = lone.count;
+    if (lone.count)
+        summary->slower_group = lone.items[0]->group;
     add_worst_rows(&summary->conclusion->slowdowns, &lone);
     vec_release(&lone);
 }
@@ -302,6 +306,10 @@ static void write_regression(const Summary *summary, Buf *out) {
     if (summary->worst != 0 && isfinite(summary->worst))
         buf_printf(out, ", %s%s", regions || lone > 1 ? "the worst " : "",
                    quantity_change(summary->metric, summary->worst).text);
+    if (regions + lone == 1 && summary->slower_group) {
+        buf_add(out, ", in ");
+        group_describe_briefly(summary->slower_group, out);
+    }
 }
 
 // Names the gravest of the problems, and counts the rest.

@@ -4,7 +4,8 @@
 #include "core/chart/picture.h"
 #include "core/run/snapshot.h"
 #include "src/against/bisect.h"
-#include "src/against/commit_pair.h"
+#include "src/against/live.h"
+#include "src/against/programs.h"
 #include "src/commands.h"
 #include "src/interrupt.h"
 #include "src/options/options.h"
@@ -55,6 +56,8 @@ static bool resolve(const Repository *repository, const AgainstOptions *settings
 static char *choose_folder(const Repository *repository, const AgainstOptions *settings) {
     if (settings->out)
         return mem_string(settings->out);
+    if (!repository)
+        return mem_string("nvtui-against");
     struct stat here, there;
     bool is_here = stat(".git", &here) == 0 && stat(repository->git_dir, &there) == 0 &&
                    same_file(&here, &there);
@@ -80,68 +83,130 @@ static bool check_current_folder(const Repository *repository, const ObjectId co
 
 static void show_plan(const AgainstJob *job, const CommitPair *pair, const char *folder) {
     const AgainstOptions *settings = job->settings;
+    Buf arguments = {0};
+    for (size_t i = 0; i < settings->arguments.count; i++) {
+        buf_separate(&arguments, " ");
+        text_shell_quote(&arguments, settings->arguments.items[i]);
+    }
+    bool in_git = job->repository;
     const char *const lines[][2] = {
-        {"ref", pair->titles[REF]},      {"cmp", pair->titles[CMP]},
-        {"in", job->repository->prefix}, {"env", settings->env},
-        {"build", settings->build},      {"launcher", settings->launcher},
-        {"run", settings->run},          {"out", folder},
+        {"ref", pair->titles[REF]},
+        {"cmp", pair->titles[CMP]},
+        {"in", in_git ? job->repository->prefix : ""},
+        {"env", settings->env},
+        {"build", in_git ? settings->build : ""},
+        {"launcher", settings->launcher},
+        {"run", in_git ? settings->run : ""},
+        {"arguments", buf_text(&arguments)},
+        {"out", folder},
     };
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         print_lines(label_printf("%-10s", lines[i][0]).text, "          ", lines[i][1]);
+    buf_release(&arguments);
 }
 
-static bool measure(AgainstJob *job, const ObjectId commits[SIDE_COUNT], const char *folder,
-                    Error *error) {
-    CommitPair pair;
+// Sets *ending if the explorer was opened meanwhile.
+static bool measure_until_decided(AgainstJob *job, CommitPair *pair, Options *options,
+                                  Ending *ending, Error *error) {
+    AutoRounds rounds = {job, .pair = pair};
+    bool done = auto_begin(&rounds, error);
+    if (done && wants_explorer(options) && !options->lists_metrics)
+        done = measure_under_explorer(&rounds, options, ending, error);
+    while (done && *ending == ENDED_UNOPENED && !rounds.is_finished)
+        done = auto_step(&rounds, NULL, error);
+    if (done && rounds.is_finished)
+        print_line("%s", buf_text(&rounds.status));
+    else if (done && !interrupt_is_pending())
+        print_line("Stopped early; the same command resumes from the finished rounds");
+    auto_release(&rounds);
+    return done;
+}
+
+static bool measure_fixed(AgainstJob *job, CommitPair *pair, Error *error) {
     Side failed_side;
+    int count = pair_rounds_with_full(pair, job->settings->rounds);
+    bool done = job->settings->bisect
+                    ? bisect(job, pair->commits, error)
+                    : pair_measure(pair, job, count, &failed_side, error) == RUN_DONE;
+    return done && write_side_warnings(&pair->rounds[REF], NULL, error) &&
+           write_side_warnings(&pair->rounds[CMP], &job->job_warnings, error);
+}
+
+static bool measure(AgainstJob *job, Options *options, const ObjectId commits[SIDE_COUNT],
+                    const char *folder, Ending *ending, Error *error) {
+    CommitPair pair;
     pair_init(&pair, job, job->folder.path, commits,
-              (PairFlags){true, job->settings->force, job->settings->keep == SWITCH_ON});
+              (PairFlags){true, job->settings->force,
+                          job->repository && job->settings->keep == SWITCH_ON});
     show_plan(job, &pair, folder);
-    bool done = job->settings->bisect ? bisect(job, commits, error)
-                                      : pair_measure(&pair, job, job->settings->rounds,
-                                                     &failed_side, error) == RUN_DONE;
-    done = done && write_side_warnings(&pair.rounds[REF], NULL, error) &&
-           write_side_warnings(&pair.rounds[CMP], &job->job_warnings, error);
+    bool done = job->settings->rounds == ROUNDS_AUTO
+                    ? measure_until_decided(job, &pair, options, ending, error)
+                    : measure_fixed(job, &pair, error);
     if (!done)
         job_print_warnings(job, &job->job_warnings);
     pair_release(&pair);
     return done;
 }
 
-static int open_comparison(Options *options, const char *folder) {
+static bool find_sides(AgainstJob *job, Programs *programs, ObjectId commits[SIDE_COUNT],
+                       Error *error) {
+    if (!job->repository) {
+        job->programs = programs;
+        for (size_t i = 0; i < programs->warnings.count; i++)
+            job_add_warning(job, "%s", programs->warnings.items[i]);
+        return true;
+    }
+    return (*commits[CMP].text || take_working_tree(job, &commits[CMP], error)) &&
+           check_current_folder(job->repository, commits, error);
+}
+
+// The folder stays locked while the comparison is open, because samples are read on demand. One of
+// `repository` and `programs` is NULL.
+static int run_job(Options *options, Repository *repository, Programs *programs,
+                   ObjectId commits[SIDE_COUNT]) {
+    AgainstJob job;
+    Error error;
+    Ending ending = ENDED_UNOPENED;
+    char *folder = choose_folder(repository, &options->against);
     char *ref = path_join(folder, job_side_name(REF)), *cmp = path_join(folder, job_side_name(CMP));
     options->paths[REF] = ref;
     options->paths[CMP] = cmp;
     options->path_count = SIDE_COUNT;
-    int status = compare_main(options);
-    free(ref);
-    free(cmp);
-    return status;
-}
-
-// The folder stays locked while the comparison is open, because samples are read on demand.
-static int run_job(Options *options, Repository *repository, ObjectId commits[SIDE_COUNT]) {
-    AgainstJob job;
-    Error error;
-    char *folder = choose_folder(repository, &options->against);
-    repository->git.cancellation = interrupt_cancellation();
-    bool done =
-        job_open(&job, options, repository, folder, &error) && check_outputs(options, &error) &&
-        (*commits[CMP].text || take_working_tree(&job, &commits[CMP], &error)) &&
-        check_current_folder(repository, commits, &error) && measure(&job, commits, folder, &error);
+    bool done = job_open(&job, options, repository, folder, &error) &&
+                check_outputs(options, &error) && find_sides(&job, programs, commits, &error) &&
+                measure(&job, options, commits, folder, &ending, &error);
     job_clean_up(&job);
     if (interrupt_is_pending())
         say("interrupted; the finished rounds are kept for the next time");
     else if (!done)
         say(error.text);
     interrupt_resume();
-    int status = done ? open_comparison(options, folder) : EXIT_TROUBLE;
+    int status = !done                      ? EXIT_TROUBLE
+                 : ending == ENDED_UNOPENED ? compare_main(options)
+                                            : compare_after_explorer(options, ending);
     job_release(&job);
+    free(ref);
+    free(cmp);
     free(folder);
     return status;
 }
 
+static int against_programs(Options *options) {
+    Programs programs = {0};
+    Error error;
+    bool is_ready = against_options_complete(options, ".", &error) &&
+                    programs_find(&programs, &options->against, &error) && interrupt_defer(&error);
+    if (!is_ready)
+        say(error.text);
+    int status =
+        is_ready ? run_job(options, NULL, &programs, (ObjectId[]){{""}, {""}}) : EXIT_TROUBLE;
+    programs_release(&programs);
+    return status;
+}
+
 int against_main(Options *options) {
+    if (options->against.programs)
+        return against_programs(options);
     Repository repository;
     ObjectId commits[SIDE_COUNT] = {{""}, {""}};
     Error error;
@@ -151,7 +216,8 @@ int against_main(Options *options) {
                     interrupt_defer(&error);
     if (!is_ready)
         say(error.text);
-    int status = is_ready ? run_job(options, &repository, commits) : EXIT_TROUBLE;
+    repository.git.cancellation = interrupt_cancellation();
+    int status = is_ready ? run_job(options, &repository, NULL, commits) : EXIT_TROUBLE;
     repository_release(&repository);
     return status;
 }

@@ -1,8 +1,14 @@
 #include "src/against/commit_pair.h"
 
+#include "core/base/clock.h"
 #include "core/base/text.h"
+#include "core/load/round_record.h"
 #include "core/run/disk.h"
+#include "src/against/programs.h"
+#include "src/against/round_plan.h"
 #include "src/interrupt.h"
+
+#include <limits.h>
 
 static void add_lines(Buf *text, const Strings *lines) {
     for (size_t i = 0; lines && i < lines->count; i++)
@@ -57,21 +63,19 @@ bool write_side_warnings(const Rounds *rounds, const Strings *job_warnings, Erro
     "the sides did not take turns, so a change in the machine between their runs counts as a " \
     "difference; --force measures both"
 
-static void add_recipe_line(Buf *recipe, const char *name, const char *value) {
-    buf_printf(recipe, "%s ", name);
-    text_shell_quote(recipe, value);
-    buf_add_char(recipe, '\n');
-}
-
 // Stored rounds are reused only if their recipe, the commit and commands that made them, is the
 // same. The recipe's text is part of the stored format.
 static void open_rounds(Rounds *rounds, const AgainstJob *job, const char *parent, Side side,
                         const CommitPair *pair) {
     Buf recipe = {0};
-    add_recipe_line(&recipe, "commit", pair->commits[side].text);
-    add_recipe_line(&recipe, "folder", job->repository->prefix);
-    add_recipe_line(&recipe, "build", job->settings->build);
-    add_recipe_line(&recipe, "run", job->settings->run);
+    if (job->programs) {
+        programs_describe(job, side, &recipe);
+    } else {
+        add_recipe_line(&recipe, "commit", pair->commits[side].text);
+        add_recipe_line(&recipe, "folder", job->repository->prefix);
+        add_recipe_line(&recipe, "build", job->settings->build);
+        add_recipe_line(&recipe, "run", job->settings->run);
+    }
     add_recipe_line(&recipe, "launcher", job->settings->launcher);
     add_recipe_line(&recipe, "env", job->settings->env);
     add_recipe_line(&recipe, "worktree", pair->flags.is_incremental ? "kept" : "clean");
@@ -87,6 +91,26 @@ static bool has_outdated_rounds(const Rounds *rounds) {
     return found;
 }
 
+static int count_partial(const Rounds *rounds, int among_first) {
+    Strings paths = rounds_list(rounds);
+    int count = 0;
+    for (size_t i = 0; rounds->is_current && i < paths.count && (int)i < among_first; i++)
+        count += round_is_partial(paths.items[i]);
+    strings_release(&paths);
+    return count;
+}
+
+// Rounds that leave states out are of use only with the other side's that ran the same states, and
+// --rounds auto tests a difference between sides that took turns.
+static void drop_lone_side(CommitPair *pair, const AgainstJob *job) {
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        Side other = other_side(side);
+        if (!pair->rounds[other].is_current && !pair->staged[side].is_current &&
+            (job->settings->rounds == ROUNDS_AUTO || count_partial(&pair->rounds[side], INT_MAX)))
+            pair->rounds[side].is_current = false;
+    }
+}
+
 void pair_init(CommitPair *pair, const AgainstJob *job, const char *parent,
                const ObjectId commits[SIDE_COUNT], PairFlags flags) {
     *pair = (CommitPair){{commits[REF], commits[CMP]},
@@ -95,13 +119,16 @@ void pair_init(CommitPair *pair, const AgainstJob *job, const char *parent,
                          .next = path_join(parent, "next")};
     bool must_stage = false;
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        pair->titles[side] = repository_title(job->repository, &commits[side]);
+        pair->titles[side] = job->programs ? text_printf_clean("%s", job->settings->revisions[side])
+                                           : repository_title(job->repository, &commits[side]);
         open_rounds(&pair->rounds[side], job, parent, side, pair);
         open_rounds(&pair->staged[side], job, pair->next, side, pair);
         if (flags.is_forced)
             pair->rounds[side].is_current = pair->staged[side].is_current = false;
-        must_stage |= has_outdated_rounds(&pair->rounds[side]) || pair->staged[side].is_current;
     }
+    drop_lone_side(pair, job);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        must_stage |= has_outdated_rounds(&pair->rounds[side]) || pair->staged[side].is_current;
     for (Side side = 0; side < SIDE_COUNT; side++)
         pair->is_staged[side] =
             pair->staged[side].is_current || (must_stage && !pair->rounds[side].is_current);
@@ -171,6 +198,42 @@ static bool replace_rounds(CommitPair *pair, Error *error) {
     return done && disk_remove(pair->next, error);
 }
 
+// The path of a side's last round, which the caller frees, if that is partial and the other side
+// lacks it; else NULL. The other side's plan for it is not stored, so it cannot be completed.
+static char *unpaired_partial_round(CommitPair *pair, Side side) {
+    Strings paths = rounds_list(active_rounds(pair, side));
+    bool is_ahead = rounds_count(active_rounds(pair, side)) >
+                    rounds_count(active_rounds(pair, other_side(side)));
+    char *path =
+        is_ahead && round_is_partial(*vec_last(&paths)) ? mem_string(*vec_last(&paths)) : NULL;
+    strings_release(&paths);
+    return path;
+}
+
+static bool remove_unpaired_partial_round(CommitPair *pair, Side side, Error *error) {
+    char *path = unpaired_partial_round(pair, side);
+    bool done = !path || disk_remove(path, error);
+    free(path);
+    return done;
+}
+
+int pair_rounds_begun(CommitPair *pair) {
+    int most = 0;
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        char *unpaired = unpaired_partial_round(pair, side);
+        most = max_int(most, rounds_count(active_rounds(pair, side)) - (unpaired != NULL));
+        free(unpaired);
+    }
+    return most;
+}
+
+int pair_rounds_with_full(CommitPair *pair, int full_count) {
+    int count = full_count, stored = pair_rounds_begun(pair);
+    while (count - count_partial(active_rounds(pair, CMP), min_int(count, stored)) < full_count)
+        count++;
+    return count;
+}
+
 static int count_missing(const Rounds *rounds, int round_count) {
     int missing = 0;
     for (int round = 1; round <= round_count; round++)
@@ -214,12 +277,19 @@ static RunStatus run_round(CommitPair *pair, const AgainstJob *job, const Invoca
     Rounds *rounds = active_rounds(pair, invocation->side);
     if (pair->runs_alone[invocation->side])
         vec_push(&warnings, mem_string(NOT_ALTERNATED_WARNING));
+    if (job->link)
+        job_link_wait_while_paused(job->link);
+    double start = clock_now();
     RunStatus status = job_run_round(job, invocation, &results, &warnings, error);
-    if (status == RUN_DONE && !(add_round_warnings(results, &warnings, error) &&
-                                begin_rounds(active_rounds(pair, REF), pair->titles[REF], error) &&
-                                begin_rounds(active_rounds(pair, CMP), pair->titles[CMP], error) &&
-                                rounds_add(rounds, invocation->round, results, error) &&
-                                write_side_warnings(rounds, NULL, error)))
+    pair->seconds += clock_now() - start;
+    const char *selection = pair->plan ? buf_text(&pair->plan->selections[invocation->side]) : "";
+    if (status == RUN_DONE &&
+        !(add_round_warnings(results, &warnings, error) &&
+          (job->settings->rounds != ROUNDS_AUTO || round_record_write(results, selection, error)) &&
+          begin_rounds(active_rounds(pair, REF), pair->titles[REF], error) &&
+          begin_rounds(active_rounds(pair, CMP), pair->titles[CMP], error) &&
+          rounds_add(rounds, invocation->round, results, error) &&
+          write_side_warnings(rounds, NULL, error)))
         status = RUN_ABORTED;
     free(results);
     strings_release(&warnings);
@@ -232,8 +302,13 @@ static RunStatus run_rounds(CommitPair *pair, const AgainstJob *job, int round_c
     RunStatus status = RUN_DONE;
     for (int turn = 0; turn < 2 * round_count && status == RUN_DONE; turn++) {
         Side side = *failed_side = (turn + 1) / 2 % 2 ? CMP : REF;
-        Invocation invocation = {side, &pair->commits[side], pair->logs, .round = turn / 2 + 1,
-                                 .round_count = round_count};
+        Invocation invocation = {side,
+                                 &pair->commits[side],
+                                 pair->logs,
+                                 .round = turn / 2 + 1,
+                                 .round_count =
+                                     job->settings->rounds == ROUNDS_AUTO ? 0 : round_count,
+                                 .plan = pair->plan};
         if (!rounds_has(active_rounds(pair, side), invocation.round))
             status = run_round(pair, job, &invocation, error);
     }
@@ -253,6 +328,11 @@ static RunStatus build_sides(CommitPair *pair, AgainstJob *job, int round_count,
     return status;
 }
 
+RunStatus pair_build(CommitPair *pair, AgainstJob *job, Error *error) {
+    Side failed_side;
+    return build_sides(pair, job, pair_rounds_begun(pair) + 1, &failed_side, error);
+}
+
 // Prints the warnings of a pair that no comparison is going to show.
 static void print_pair_warnings(CommitPair *pair, AgainstJob *job) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
@@ -267,6 +347,9 @@ static void print_pair_warnings(CommitPair *pair, AgainstJob *job) {
 RunStatus pair_measure(CommitPair *pair, AgainstJob *job, int round_count, Side *failed_side,
                        Error *error) {
     if (!pair->measured) {
+        if (!remove_unpaired_partial_round(pair, REF, error) ||
+            !remove_unpaired_partial_round(pair, CMP, error))
+            return RUN_ABORTED;
         review_stored_rounds(pair, round_count);
         if (!warn_if_not_alternated(pair, REF, error) || !warn_if_not_alternated(pair, CMP, error))
             return RUN_ABORTED;

@@ -19,9 +19,11 @@ typedef struct {
     char *titles[SIDE_COUNT];
     char *logs, *next;
     Rounds rounds[SIDE_COUNT], staged[SIDE_COUNT];
-    bool is_staged[SIDE_COUNT];  // the side's new rounds go to `staged`
-    bool runs_alone[SIDE_COUNT]; // the other side's rounds are reused, so the two do not alternate
-    int measured;                // the number of rounds asked for so far
+    bool is_staged[SIDE_COUNT];   // the side's new rounds go to `staged`
+    bool runs_alone[SIDE_COUNT];  // the other side's rounds are reused, so the two do not alternate
+    int measured;                 // the number of rounds asked for so far
+    const struct RoundPlan *plan; // borrowed, for the rounds to come; NULL for full ones
+    double seconds;               // that this job has spent in their runs
 } CommitPair;
 
 void pair_init(CommitPair *pair, const AgainstJob *job, const char *parent,
@@ -32,6 +34,13 @@ void pair_release(CommitPair *pair);
 // and there are more of them.
 bool pair_copy_rounds(CommitPair *pair, const AgainstJob *job, const char *parent, Error *error);
 
+// The most rounds that either side has, but for a partial one that only one side finished.
+int pair_rounds_begun(CommitPair *pair);
+// How many rounds there will be once this many of them are full.
+int pair_rounds_with_full(CommitPair *pair, int full_count);
+
+// Builds both sides, if this job has not.
+RunStatus pair_build(CommitPair *pair, AgainstJob *job, Error *error);
 // Builds and runs until each side has `round_count` rounds, which are then in `rounds`. On
 // RUN_FAILED it sets *failed_side.
 RunStatus pair_measure(CommitPair *pair, AgainstJob *job, int round_count, Side *failed_side,

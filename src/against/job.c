@@ -4,6 +4,8 @@
 #include "core/base/text.h"
 #include "core/run/disk.h"
 #include "core/run/worktree.h"
+#include "src/against/programs.h"
+#include "src/against/round_plan.h"
 #include "src/interrupt.h"
 #include "src/progress.h"
 #include "src/status.h"
@@ -27,6 +29,8 @@ static bool remove_inside(const AgainstJob *job, const char *name, Error *error)
 }
 
 static bool remove_worktrees(const AgainstJob *job, Error *error) {
+    if (!job->repository)
+        return true;
     bool done = true;
     for (Side side = 0; side < SIDE_COUNT; side++)
         done &= worktree_remove(job->repository, job->worktrees[side].path, error);
@@ -46,10 +50,11 @@ static bool is_inside(const char *path, const char *folder) {
 
 bool job_open(AgainstJob *job, const Options *options, const Repository *repository,
               const char *path, Error *error) {
-    *job = (AgainstJob){options, &options->against, repository, .start_time = clock_now()};
+    *job = (AgainstJob){options, &options->against, repository, .view = view_copy(&options->view),
+                        .start_time = clock_now()};
     if (!job_folder_claim(&job->folder, path, error))
         return false;
-    if (is_inside(repository->root, job->folder.path))
+    if (repository && is_inside(repository->root, job->folder.path))
         return fail(error, "this checkout lies inside %s; give another --out", path);
     job->scratch = path_join(job->folder.path, "scratch");
     for (Side side = 0; side < SIDE_COUNT; side++)
@@ -77,6 +82,8 @@ void job_clean_up(AgainstJob *job) {
 
 void job_release(AgainstJob *job) {
     job_folder_release(&job->folder);
+    view_release(job->view);
+    free(job->view);
     free(job->scratch);
     for (Side side = 0; side < SIDE_COUNT; side++) {
         free(job->worktrees[side].path);
@@ -95,6 +102,19 @@ void print_line(const char *format, ...) {
     free(line);
 }
 
+void job_report_status(const AgainstJob *job, const char *status) {
+    if (job->link)
+        job_link_set_status(job->link, status);
+    else
+        print_line("%s", status);
+}
+
+void add_recipe_line(Buf *recipe, const char *name, const char *value) {
+    buf_printf(recipe, "%s ", name);
+    text_shell_quote(recipe, value);
+    buf_add_char(recipe, '\n');
+}
+
 void job_add_warning(AgainstJob *job, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -103,7 +123,7 @@ void job_add_warning(AgainstJob *job, const char *format, ...) {
 }
 
 void job_print_warnings(AgainstJob *job, const Strings *lines) {
-    for (size_t i = 0; i < lines->count; i++)
+    for (size_t i = 0; !job->link && i < lines->count; i++)
         if (map_claim(&job->printed_warnings, lines->items[i]))
             say_warning(lines->items[i]);
 }
@@ -121,13 +141,6 @@ void print_lines(const char *first_prefix, const char *next_prefix, const char *
 
 enum { TAIL_LINES = 20 };
 
-// What a command produces: the folder $NVTUI_OUT, the path of its log, and the end of its output.
-// Owns all three.
-typedef struct {
-    char *out, *log;
-    Buf tail;
-} CommandOutput;
-
 static Label invocation_name(const Invocation *invocation) {
     const char *side = job_side_name(invocation->side);
     return invocation->round ? label_printf("%s-round-%d", side, invocation->round)
@@ -137,7 +150,9 @@ static Label invocation_name(const Invocation *invocation) {
 static Label progress_label(const AgainstJob *job, const Invocation *invocation,
                             const char *activity) {
     int seconds = (int)(clock_now() - job->start_time);
-    Label round = label_printf("round %d of %d", invocation->round, invocation->round_count);
+    Label round = invocation->round_count
+                      ? label_printf("round %d of %d", invocation->round, invocation->round_count)
+                      : label_printf("round %d", invocation->round);
     return label_printf("[%d:%02d] %s %s", seconds / 60, seconds % 60,
                         job_side_name(invocation->side), invocation->round ? round.text : activity);
 }
@@ -150,7 +165,7 @@ static CommandOutput command_output_for(const AgainstJob *job, const Invocation 
         .log = string_printf("%s/%s.log", invocation->logs, invocation_name(invocation).text)};
 }
 
-static void command_output_release(CommandOutput *output) {
+void command_output_release(CommandOutput *output) {
     free(output->out);
     free(output->log);
     buf_release(&output->tail);
@@ -165,37 +180,73 @@ static Strings environment(const AgainstJob *job, const Invocation *invocation, 
     vec_push(&settings, string_printf("NVTUI_OUT=%s", out));
     vec_push(&settings, string_printf("NVTUI_SIDE=%s", job_side_name(invocation->side)));
     vec_push(&settings, string_printf("NVTUI_ROUND=%d", invocation->round));
-    vec_push(&settings, string_printf("NVTUI_COMMIT=%s", invocation->commit->text));
+    vec_push(&settings, string_printf("NVTUI_COMMIT%s%s", job->repository ? "=" : "",
+                                      invocation->commit->text));
+    vec_push(&settings, plan_variable(invocation->plan, invocation->side));
     vec_push(&settings, string_printf("NVTUI_ENV%s%s", *env ? "=" : "", env));
     vec_push(&settings, NULL);
     return settings;
 }
 
+static ProcessEnd run_words(const AgainstJob *job, const Invocation *invocation, Process process,
+                            const char *label, CommandOutput *output, Error *why) {
+    char *launch = string_printf("%s \"$@\"", job->settings->launcher);
+    VEC(const char *) argv = {0};
+    if (*job->settings->launcher && (invocation->round || job->programs))
+        for (const char *const *word = WORDS("sh", "-c", launch, "sh"); *word; word++)
+            vec_push(&argv, *word);
+    for (const char *const *word = process.argv; *word; word++)
+        vec_push(&argv, *word);
+    vec_push(&argv, NULL);
+    Strings settings = environment(job, invocation, output->out);
+    process = (Process){argv.items, (const char *const *)settings.items, process.folder,
+                        output->printed, .timeout = job->settings->timeout};
+    Progress progress = {label, output->log, job->settings->verbose == SWITCH_ON && !job->link,
+                         &output->tail, .is_silent = job->link};
+    if (job->link)
+        job_link_set_activity(job->link, label);
+    ProcessEnd end = disk_make_folder(invocation->logs, why)
+                         ? progress_run(&progress, process, why).end
+                         : PROCESS_NOT_STARTED;
+    strings_release(&settings);
+    vec_release(&argv);
+    free(launch);
+    return is_cancelled(interrupt_cancellation()) ? PROCESS_CANCELLED : end;
+}
+
+ProcessEnd job_run_program(const AgainstJob *job, const Invocation *invocation, const char *name,
+                           const Strings *words, CommandOutput *output, Error *why) {
+    const char **argv = mem_zeroed(words->count + 1, sizeof *argv);
+    memcpy((void *)argv, (const void *)words->items, words->count * sizeof *argv);
+    char *label = text_printf_clean("%s: %s", progress_label(job, invocation, "list").text, name);
+    output->log =
+        string_printf("%s/%s-%s.log", invocation->logs, invocation_name(invocation).text, name);
+    ProcessEnd end = run_words(job, invocation, (Process){.argv = argv}, label, output, why);
+    free(label);
+    free((void *)argv);
+    return end;
+}
+
 // The launcher is given `sh -c COMMAND`, so that it applies to the whole of `a && b | c`.
 static ProcessEnd execute(const AgainstJob *job, const Invocation *invocation,
                           CommandOutput *output, Error *why) {
-    const AgainstOptions *options = job->settings;
-    const char *command = invocation->round ? options->run : options->build;
-    char *launch = string_printf("%s \"$@\"", options->launcher);
+    if (!disk_remove(output->out, why) || !disk_make_folder(output->out, why))
+        return PROCESS_NOT_STARTED;
+    if (job->programs)
+        return programs_run(job, invocation, output, why);
+    const char *command = invocation->round ? job->settings->run : job->settings->build;
     char *folder = path_join(job->worktrees[invocation->side].path, job->repository->prefix);
-    Strings settings = environment(job, invocation, output->out);
-    Label label = progress_label(job, invocation, "build");
-    Progress progress = {label.text, output->log, options->verbose == SWITCH_ON, &output->tail};
-    Process process = {invocation->round && *options->launcher
-                           ? WORDS("sh", "-c", launch, "sh", "sh", "-c", command)
-                           : WORDS("sh", "-c", command),
-                       (const char *const *)settings.items, folder, .timeout = options->timeout};
-    bool is_ready = disk_remove(output->out, why) && disk_make_folder(output->out, why) &&
-                    disk_make_folder(invocation->logs, why) && disk_make_folder(folder, why);
-    ProcessEnd end = is_ready ? progress_run(&progress, process, why).end : PROCESS_NOT_STARTED;
-    strings_release(&settings);
-    free(launch);
+    ProcessEnd end =
+        disk_make_folder(folder, why)
+            ? run_words(job, invocation, (Process){WORDS("sh", "-c", command), .folder = folder},
+                        progress_label(job, invocation, "build").text, output, why)
+            : PROCESS_NOT_STARTED;
     free(folder);
-    return interrupt_is_pending() ? PROCESS_CANCELLED : end;
+    return end;
 }
 
 static void show_tail(const AgainstJob *job, const Buf *tail) {
-    if (job->settings->verbose == SWITCH_ON || !tail->length)
+    if (job->settings->verbose == SWITCH_ON || job->link || !tail->length)
         return;
     size_t start = tail->length - 1;
     for (int lines = 0; start && (tail->data[start - 1] != '\n' || ++lines < TAIL_LINES);)
@@ -211,9 +262,10 @@ static RunStatus report_failure(const AgainstJob *job, const Invocation *invocat
     bool has_run = end != PROCESS_NOT_STARTED && end != PROCESS_CANCELLED;
     if (has_run)
         show_tail(job, &output->tail);
-    error_set(error, "%s of %s (%.7s) %s%s%s", what.text, job_side_name(invocation->side),
-              invocation->commit->text, error->text, has_run ? "; its log is " : "",
-              has_run ? output->log : "");
+    Label commit =
+        job->repository ? label_printf(" (%.7s)", invocation->commit->text) : (Label){""};
+    error_set(error, "%s of %s%s %s%s%s", what.text, job_side_name(invocation->side), commit.text,
+              error->text, has_run ? "; its log is " : "", has_run ? output->log : "");
     return has_run ? RUN_FAILED : RUN_ABORTED;
 }
 
@@ -223,13 +275,16 @@ static bool check_out(AgainstJob *job, const Invocation *invocation, Error *erro
     const char *path = job->worktrees[invocation->side].path;
     Strings *warnings = &job->worktrees[invocation->side].warnings;
     strings_release(warnings);
-    print_line("%s", progress_label(job, invocation, "checkout").text);
+    if (!job->link)
+        print_line("%s", progress_label(job, invocation, "checkout").text);
     return ((invocation->is_incremental || worktree_remove(job->repository, path, error)) &&
             worktree_check_out(job->repository, path, invocation->commit, warnings, error)) ||
            fail(error, "cannot check out %.7s: %s", invocation->commit->text, error->text);
 }
 
 RunStatus job_build(AgainstJob *job, const Invocation *invocation, Error *error) {
+    if (job->programs)
+        return programs_prepare(job, invocation, error);
     ObjectId *built = &job->worktrees[invocation->side].built;
     bool *is_clean = &job->worktrees[invocation->side].is_clean;
     if (text_equal(built->text, invocation->commit->text) &&

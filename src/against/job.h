@@ -1,11 +1,14 @@
 // One run of `nvtui against`: its output folder, a git worktree for each side, and the running of
-// the user's build and benchmark commands in those worktrees.
+// the user's build and benchmark commands in those worktrees. With --programs there are no
+// worktrees, and the programs run in the current folder.
 #pragma once
 
 #include "core/base/map.h"
 #include "core/run/git.h"
 #include "core/run/job_folder.h"
+#include "core/run/process.h"
 #include "src/options/options.h"
+#include "ui/job_link.h"
 
 typedef enum {
     RUN_DONE,
@@ -13,11 +16,14 @@ typedef enum {
     RUN_ABORTED, // by an interrupt, or by an error in the output folder
 } RunStatus;
 
-// Borrows the options and the repository, and owns the rest.
+// Borrows the options, the repository, the programs and the link, and owns the rest.
 typedef struct {
     const Options *options;
     const AgainstOptions *settings;
-    const Repository *repository;
+    const Repository *repository; // NULL with --programs
+    struct Programs *programs;    // NULL without
+    View *view;                   // as the options gave it, whatever the explorer does to theirs
+    JobLink *link;                // set while the explorer is open, when nothing may be printed
     JobFolder folder;
     char *scratch; // a folder that is emptied at the start and the end
     struct {
@@ -35,10 +41,21 @@ typedef struct {
 typedef struct {
     Side side;
     const ObjectId *commit;
-    const char *logs;       // the folder for the log
-    int round, round_count; // both 0 for a build
-    bool is_incremental;    // a build may reuse the files of an earlier one
+    const char *logs;             // the folder for the log
+    int round, round_count;       // both 0 for a build; the count is 0 if it is not known
+    bool is_incremental;          // a build may reuse the files of an earlier one
+    const struct RoundPlan *plan; // NULL for a full round
 } Invocation;
+
+// What a command produces: the folder $NVTUI_OUT, the path of its log, and the end of its output.
+// Owns all three.
+typedef struct {
+    char *out, *log;
+    Buf tail;
+    Buf *printed; // borrowed; if set, standard output goes here and not to the log
+} CommandOutput;
+
+void command_output_release(CommandOutput *output);
 
 // "ref" or "cmp".
 const char *job_side_name(Side side);
@@ -59,6 +76,15 @@ RunStatus job_build(AgainstJob *job, const Invocation *invocation, Error *error)
 RunStatus job_run_round(const AgainstJob *job, const Invocation *invocation, char **results,
                         Strings *warnings, Error *error);
 
+// Runs one executable under the launcher, and sets the output's log. `name` goes into that and into
+// the line of progress.
+ProcessEnd job_run_program(const AgainstJob *job, const Invocation *invocation, const char *name,
+                           const Strings *words, CommandOutput *output, Error *why);
+
+// Says where the measuring stands: in the explorer if that is open, else on standard error.
+void job_report_status(const AgainstJob *job, const char *status);
+// Appends a line to the recipe of a side's rounds.
+void add_recipe_line(Buf *recipe, const char *name, const char *value);
 // Adds to `job_warnings`.
 PRINTF_LIKE(2) void job_add_warning(AgainstJob *job, const char *format, ...);
 // Prints those of the warnings that it has not printed before. They must be sanitised already.

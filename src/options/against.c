@@ -12,19 +12,36 @@
 enum { MOST_ROUNDS = 1000 };
 
 static bool parse_rounds(AgainstOptions *options, const char *text, Error *error) {
-    int64_t rounds;
-    if (!parse_integer(text, &rounds) || rounds < 1 || rounds > MOST_ROUNDS)
-        return fail(error, "expected a number from 1 to %d, not '%s'", MOST_ROUNDS, text);
+    int64_t rounds = ROUNDS_AUTO;
+    if (!text_equal(text, "auto") &&
+        (!parse_integer(text, &rounds) || rounds < 1 || rounds > MOST_ROUNDS))
+        return fail(error, "expected a number from 1 to %d, or auto, not '%s'", MOST_ROUNDS, text);
     options->rounds = (int)rounds;
     return true;
 }
 
-static bool parse_timeout(AgainstOptions *options, const char *text, Error *error) {
+static bool parse_max_rounds(AgainstOptions *options, const char *text, Error *error) {
+    int64_t rounds;
+    if (!parse_integer(text, &rounds) || rounds < 2 || rounds > MOST_ROUNDS)
+        return fail(error, "expected a number from 2 to %d, not '%s'", MOST_ROUNDS, text);
+    options->max_rounds = (int)rounds;
+    return true;
+}
+
+static bool parse_seconds(double *limit, const char *text, Error *error) {
     double seconds;
     if (!parse_real(text, &seconds) || !(seconds >= 0))
         return fail(error, "expected a number of seconds, not '%s'", text);
-    options->timeout = seconds > 0 ? seconds : INFINITY;
+    *limit = seconds > 0 ? seconds : INFINITY;
     return true;
+}
+
+static bool parse_budget(AgainstOptions *options, const char *text, Error *error) {
+    return parse_seconds(&options->budget, text, error);
+}
+
+static bool parse_timeout(AgainstOptions *options, const char *text, Error *error) {
+    return parse_seconds(&options->timeout, text, error);
 }
 
 SETS(set_build, against.build, value)
@@ -40,6 +57,23 @@ APPLY(set_rounds) {
     return parse_rounds(&options->against, value, error);
 }
 
+APPLY(set_max_rounds) {
+    return parse_max_rounds(&options->against, value, error);
+}
+
+APPLY(set_budget) {
+    return parse_budget(&options->against, value, error);
+}
+
+APPLY(set_kind) {
+    options->against.kind = text_equal(value, "nvbench")  ? KIND_NVBENCH
+                            : text_equal(value, "gbench") ? KIND_GOOGLE_BENCHMARK
+                                                          : KIND_OTHER;
+    return options->against.kind || text_equal(value, "auto") ||
+           fail(error, "unknown kind '%s'; use auto, gbench or nvbench", value);
+}
+
+SETS(set_programs, against.programs, true)
 SETS(set_bisect, against.bisect, true)
 
 APPLY(set_out) {
@@ -60,7 +94,13 @@ static const Option table[] = {
     {NULL, 0, "env", "NAME", NULL, "passed to the commands as $NVTUI_ENV", set_env},
     {NULL, 0, "timeout", "SECONDS", NULL, "end a build or a run that takes longer", set_timeout},
 
-    {"Measuring", 0, "rounds", "N", NULL, "runs of each side (default: 4)", set_rounds},
+    {"Programs", 0, "programs", NULL, NULL, "compare executables, or folders of them",
+     set_programs},
+    {NULL, 0, "kind", "KIND", "auto gbench nvbench", "the executables' framework", set_kind},
+
+    {"Measuring", 0, "rounds", "N", NULL, "runs of each side (default: 4), or auto", set_rounds},
+    {NULL, 0, "max-rounds", "N", NULL, "the most that auto runs (default: 20)", set_max_rounds},
+    {NULL, 0, "budget", "SECONDS", NULL, "after this long, auto starts no round", set_budget},
     {NULL, 0, "bisect", NULL, NULL, "find the commit that brought the regression", set_bisect},
     {NULL, 0, "out", "DIR", NULL, "for results (default: .git/nvtui-against)", set_out},
     {NULL, 0, "force", NULL, NULL, "do not reuse finished rounds", set_force},
@@ -72,12 +112,40 @@ static const Option table[] = {
 };
 
 static bool take_revision(Options *options, const char *word, bool after_dashes, Error *error) {
-    (void)after_dashes;
     AgainstOptions *against = &options->against;
+    if (against->programs && after_dashes) {
+        vec_push(&against->arguments, word);
+        return true;
+    }
+    if (against->programs && against->revision_count == COUNT_OF(against->revisions))
+        return fail(
+            error, "expected OLD and NEW, and '%s' is a third; the programs' arguments go after --",
+            word);
     if (against->revision_count == COUNT_OF(against->revisions))
         return fail(error, "expected BASE and NEW, and '%s' is a third revision", word);
     against->revisions[against->revision_count++] = word;
     return true;
+}
+
+static bool validate_programs(const AgainstOptions *against, Error *error) {
+    if (!against->programs)
+        return !against->kind || fail(error, "--kind is for --programs");
+    if (against->build || against->run || against->bisect || against->keep)
+        return fail(
+            error,
+            "--programs has no revisions, so it takes no --build, --run, --bisect or --keep");
+    return against->revision_count == 2 ||
+           fail(error, "--programs expects OLD and NEW: two executables, or two folders of them");
+}
+
+// A limit on the rounds of auto asks for auto.
+static bool validate_rounds(AgainstOptions *against, Error *error) {
+    bool has_limit = against->max_rounds || against->budget > 0;
+    if (has_limit && against->rounds > 0)
+        return fail(error, "--budget and --max-rounds are for --rounds auto");
+    against->rounds = has_limit ? ROUNDS_AUTO : against->rounds;
+    return !against->bisect || against->rounds != ROUNDS_AUTO ||
+           fail(error, "--bisect adds rounds by its own rule, so it takes a number of --rounds");
 }
 
 static bool validate(Options *options, Error *error) {
@@ -86,19 +154,28 @@ static bool validate(Options *options, Error *error) {
     if (options->watches)
         return fail(
             error, "--watch has nothing to wait for, since the job ends before the explorer opens");
+    if (!validate_programs(&options->against, error) || !validate_rounds(&options->against, error))
+        return false;
     return options->against.revision_count || fail(error, "expected a revision, BASE");
 }
 
 static void release(Options *options) {
     arena_release(&options->against.strings);
+    vec_release(&options->against.arguments);
 }
 
 const Command command_against = {
     .name = "against",
     .synopsis = "against BASE [NEW] [--build CMD] --run CMD [OPTIONS]",
-    .about = "Benchmarks two git revisions in turn, each in a worktree of its own, and compares\n"
-             "them. Without NEW it is the working tree as it stands; A...B starts from the merge\n"
-             "base. Defaults are read from [against] in the repository's .nvtui.toml.\n",
+    .about =
+        "Benchmarks two git revisions in turn, each in a worktree of its own, and compares\n"
+        "them. Without NEW it is the working tree as it stands; A...B starts from the merge\n"
+        "base. Defaults are read from [against] in the repository's .nvtui.toml.\n"
+        "\n"
+        "       nvtui against --programs OLD NEW [OPTIONS] [-- ARGS]\n"
+        "\n"
+        "Compares two builds of NVBench or Google Benchmark programs, with no git. It measures\n"
+        "the undecided rows again until they are decided, as --rounds auto does.\n",
     .tables = {table, comparison_options, general_options},
     .take_word = take_revision,
     .validate = validate,
@@ -107,7 +184,7 @@ const Command command_against = {
 
 #define TABLE "against"
 
-enum { DEFAULT_ROUNDS = 4 };
+enum { DEFAULT_ROUNDS = 4, DEFAULT_MAX_ROUNDS = 20 };
 
 typedef struct {
     AgainstOptions values;
@@ -132,7 +209,8 @@ static bool assign_key(ProjectFile *file, const ProjectKey *key, const TomlEntry
         *key->flag = entry->number > 0 ? SWITCH_ON : SWITCH_OFF;
         return entry->kind == TOML_BOOLEAN || fail(error, "%s must be true or false", entry->key);
     }
-    if (key->set_number && (entry->kind == TOML_INTEGER || entry->kind == TOML_FLOAT))
+    bool is_auto = entry->kind == TOML_STRING && text_equal(entry->string, "auto");
+    if (key->set_number && (entry->kind == TOML_INTEGER || entry->kind == TOML_FLOAT || is_auto))
         return key->set_number(&file->values, entry->string, error) ||
                fail(error, "%s: %s", entry->key, error->text);
     return fail(error, "%s must be a number", entry->key);
@@ -149,6 +227,8 @@ static bool read_entry(void *context, const TomlEntry *entry, Error *error) {
         {TABLE ".keep", .flag = &file->values.keep},
         {TABLE ".verbose", .flag = &file->values.verbose},
         {TABLE ".rounds", .set_number = parse_rounds},
+        {TABLE ".max_rounds", .set_number = parse_max_rounds},
+        {TABLE ".budget", .set_number = parse_budget},
         {TABLE ".timeout", .set_number = parse_timeout},
     };
     Suggestions nearest = {.word = entry->key};
@@ -186,6 +266,10 @@ static void merge_settings(AgainstOptions *options, const AgainstOptions *file, 
         without_blank_last_lines(choose_text(strings, options->launcher, file->launcher));
     options->env = choose_text(strings, options->env, file->env);
     options->rounds = options->rounds ? options->rounds : file->rounds;
+    if (options->rounds == ROUNDS_AUTO && options->bisect)
+        options->rounds = DEFAULT_ROUNDS;
+    options->max_rounds = options->max_rounds ? options->max_rounds : file->max_rounds;
+    options->budget = options->budget > 0 ? options->budget : file->budget;
     options->timeout = options->timeout > 0 ? options->timeout : file->timeout;
     options->keep = options->keep ? options->keep : file->keep;
     options->verbose = options->verbose ? options->verbose : file->verbose;
@@ -198,14 +282,20 @@ static void merge_settings(AgainstOptions *options, const AgainstOptions *file, 
 
 bool against_options_complete(Options *all, const char *root, Error *error) {
     AgainstOptions *options = &all->against;
-    ProjectFile file = {{.rounds = DEFAULT_ROUNDS, .timeout = INFINITY}, &options->strings};
+    ProjectFile file = {{.rounds = options->programs ? ROUNDS_AUTO : DEFAULT_ROUNDS,
+                         .max_rounds = DEFAULT_MAX_ROUNDS,
+                         .budget = INFINITY,
+                         .timeout = INFINITY},
+                        &options->strings};
     char *path = path_join(root, PROJECT_FILE);
     bool valid = !disk_has(path) ||
                  project_file_read(path, &all->view.tolerance_settings, read_entry, &file, error);
     options_apply_tolerances(all);
     if (valid)
         merge_settings(options, &file.values, root);
-    valid = valid && (*options->run ||
+    if (options->rounds == ROUNDS_AUTO && !all->given.rule) // show the verdicts that it goes by
+        all->view.criteria.rule = &rule_interval;
+    valid = valid && (*options->run || options->programs ||
                       fail(error, "nothing to run: give --run, or run in [against] of %s", path));
     free(path);
     return valid;

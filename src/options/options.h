@@ -10,16 +10,21 @@
 
 typedef enum { SWITCH_UNSET, SWITCH_OFF, SWITCH_ON } Switch;
 
+enum { ROUNDS_AUTO = -1 };
+
 // The options of `nvtui against`; zero means "not given". The strings point into argv, or into
 // `strings`.
 typedef struct {
-    const char *revisions[2];
+    const char *revisions[2]; // with --programs, the two executables or folders
     size_t revision_count;
     const char *build, *run, *launcher, *env, *out;
-    int rounds;
-    double timeout; // in seconds; infinite for none
+    VEC(const char *) arguments; // for the programs; it owns the list
+    ExecutableKind kind;         // of the programs; KIND_OTHER to recognise each
+    int rounds, max_rounds;      // `rounds` may be ROUNDS_AUTO
+    double budget;               // in seconds; infinite for none
+    double timeout;              // in seconds; infinite for none
     Switch keep, verbose;
-    bool force, bisect;
+    bool force, bisect, programs;
     Arena strings;
 } AgainstOptions;
 

@@ -201,8 +201,8 @@ static ProcessOutcome run_profiler(ProfileBatch *batch, Target *target,
     Process process = {.argv = (const char *const *)words.items,
                        .timeout = options->timeout,
                        .without_aslr = !options->keep_aslr};
-    ProcessOutcome outcome =
-        progress_run(&(Progress){label, log, options->verbose, output}, process, &target->detail);
+    ProcessOutcome outcome = progress_run(&(Progress){label, log, options->verbose, .tail = output},
+                                          process, &target->detail);
     if (outcome.kept_aslr && !batch->has_warned_of_aslr)
         say_warning("this system would not turn ASLR off, so Google Benchmark may start itself "
                     "again and hang ncu; --timeout guards against that");

@@ -1,0 +1,41 @@
+// The executables of `nvtui against --programs`: which they are, how they pair, and the options
+// that each is run with.
+#pragma once
+
+#include "core/run/origin.h"
+#include "src/against/job.h"
+
+// One side's executable. It owns its strings.
+typedef struct {
+    char *path;
+    char *name; // of its result, without ".json"; an executable of the other side pairs by it
+    char *file; // the result's name as a comparison has it, sanitised
+    Tool tool;
+    uint64_t stamp; // from just before the fingerprint
+    Fingerprint fingerprint;
+    Strings options;  // of a full round, once programs_prepare has run
+    bool is_left_out; // the filters leave it nothing to run
+} Program;
+
+typedef struct Programs {
+    VEC(Program) sides[SIDE_COUNT]; // sorted by name
+    bool is_prepared[SIDE_COUNT];
+    Strings warnings; // about executables that are passed over
+} Programs;
+
+// Finds the executables that the options name. Release them whether or not it succeeds.
+bool programs_find(Programs *programs, const AgainstOptions *settings, Error *error);
+void programs_release(Programs *programs);
+
+// NULL if the side has no program that writes this file.
+const Program *programs_by_file(const Programs *programs, Side side, const char *file);
+// Appends, as lines of a recipe, all that decides what a side's full rounds measure.
+void programs_describe(const AgainstJob *job, Side side, Buf *recipe);
+
+// Works out the options of the side's full rounds. If the view has filters, it asks each program
+// for its list of benchmarks.
+RunStatus programs_prepare(AgainstJob *job, const Invocation *invocation, Error *error);
+// Runs the side's programs that the round needs, one after another. Unless all succeed, `why`
+// finishes a sentence about the round.
+ProcessEnd programs_run(const AgainstJob *job, const Invocation *invocation, CommandOutput *output,
+                        Error *why);
