@@ -80,6 +80,12 @@ static inline size_t comparison_source(const Comparison *comparison, Side side) 
     return comparison->variants.items[comparison_variant(comparison, side)].source;
 }
 
+// The path that was given for a side. Not safe to show.
+static inline const char *comparison_path(const Comparison *comparison, Side side) {
+    return comparison
+        ->paths[comparison->criteria.history.is_on ? side : comparison_source(comparison, side)];
+}
+
 static inline const char *comparison_title(const Comparison *comparison, Side side) {
     return comparison->criteria.history.is_on
                ? NULL

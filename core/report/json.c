@@ -238,8 +238,7 @@ static const char *main_metric(const Comparison *comparison) {
 static void view_members(Buf *out, const Selection *selection) {
     Buf text = {0};
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        text_sanitize(&text,
-                      selection->comparison->paths[comparison_source(selection->comparison, side)]);
+        text_sanitize(&text, comparison_path(selection->comparison, side));
         json_string_member(out, side == REF ? "ref" : "cmp",
                            side == CMP && selection->has_variants ? NULL : buf_text(&text));
         buf_truncate(&text, 0);

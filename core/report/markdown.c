@@ -297,8 +297,8 @@ static void write_last_resort(const Report *report, Buf *out) {
     const Conclusion *conclusion = &report->selection->conclusion;
     bool is_both = conclusion->answer != ANSWER_INCOMPLETE &&
                    (report->warnings->unreadable || conclusion->failures.count);
-    buf_printf(out, "%s%s: %zu slow, %zu fast.\n", answer_name(conclusion->answer),
-               is_both ? ", incomplete" : "", counts[STATUS_SLOW], counts[STATUS_FAST]);
+    buf_printf(out, "%s%s: %zu slow; the rest is left out.\n", answer_name(conclusion->answer),
+               is_both ? ", incomplete" : "", counts[STATUS_SLOW]);
 }
 
 void report_markdown(const Report *report, Buf *out) {

@@ -32,7 +32,7 @@ def test_max_bytes_is_kept_and_the_report_stays_whole(limit):
     shown = [row for table in tables(page) for row in table[1:]]
     assert "|" not in page and all(row[-1] for row in shown)
     if len(shown) < len(everything):
-        assert f": {len(everything) - len(shown)} row" in text or text == "regression, incomplete: 4 slow, 6 fast.\n"
+        assert f": {len(everything) - len(shown)} row" in text or "the rest is left out" in text
 
     def weight(row):
         rank = {"SLOW": 0, "FAST": 0, "????": 1, "ADDED": 1}.get(row["status"], 2)

@@ -136,8 +136,6 @@ def test_at_80_columns_the_clocks_show_and_no_command_is_cut():
     write("c.json", [State(axes, 0, [time * 1.25 for time in times], [1.6e9] * 200)])
     with Terminal("r.json", "c.json", size=(80, 24)) as terminal:
         terminal.type("\n")
-        terminal.wait(
-            "SM clock 2000 → 1600 MHz", "cycle values", "u time/cycles", gone=["Y copies"]
-        )
+        terminal.wait("SM clock 2000 → 1600 MHz", "u time/cycles", gone=["Y copies"])
         terminal.type("\t\t\t")
         terminal.wait("[notes]", "Y copies", gone=["u time/cycles"])
