@@ -1,4 +1,4 @@
-"""Measures `nvtui against --rounds auto` beside 8 fixed rounds: false alarms, decisions and cost."""
+"""Measures `nvtui against --rounds auto` beside 8 fixed rounds: false alarms, decisions, cost."""
 
 from __future__ import annotations
 
@@ -106,7 +106,7 @@ def real_jobs(options: argparse.Namespace, folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("nvtui", type=os.path.abspath)
+    parser.add_argument("nvtui", type=lambda path: os.path.abspath(path))
     parser.add_argument(
         "--archive", default=FIXTURES / "h200/rounds.tar.xz", help="of before/ and after/round-N"
     )

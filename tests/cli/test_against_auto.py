@@ -83,7 +83,7 @@ def test_a_damaged_record_excuses_no_missing_state(damage):
 
 
 def test_the_sequential_margin_holds_when_the_folder_is_opened_later():
-    """Over a range of changes, some are beyond the noise only for a number of rounds fixed before."""
+    """Some of these changes are beyond the noise only if the number of rounds was fixed."""
     write_program("old", {f"f{n}": (1000, 0.01) for n in range(40)})
     write_program("new", {f"f{n}": (1030 + 3 * n, 0.01) for n in range(40)})
 
@@ -167,7 +167,7 @@ def test_filters_choose_what_google_benchmark_runs():
 
 def test_the_launcher_the_arguments_and_the_timeout_apply():
     both(QUIET)
-    launcher = "sh -c 'printf \"%s\\n\" \"$@\" >words; exec \"$@\"' -"
+    launcher = 'sh -c \'printf "%s\\n" "$@" >words; exec "$@"\' -'
     job("--launcher", launcher, "--", "--benchmark_filter=t/1", "a b")
     assert Path("words").read_text().splitlines()[:3] == ["./old", "--benchmark_filter=t/1", "a b"]
     assert calls()[0] == "ref 1 quiet/1"
@@ -281,7 +281,11 @@ def test_two_real_programs_lead_to_a_conclusion_that_names_the_slower_benchmark(
     arguments = ("--", "--benchmark_min_time=0.005")
     found = report(*words, *arguments, status=1)
     conclusion = found["conclusion"]
-    assert (conclusion["verdict"], conclusion["slower"], conclusion["failed"]) == ("regression", 1, 0)
+    assert (conclusion["verdict"], conclusion["slower"], conclusion["failed"]) == (
+        "regression",
+        1,
+        0,
+    )
     assert "count<int*, 13>" in conclusion["text"] and len(found["rows"]) == 20
 
     run(*words, "-f", ", 1[23]>", *arguments, status=1)

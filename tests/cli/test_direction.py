@@ -11,7 +11,8 @@ from program import edit, report, rows, run, write
 MORE = """TFLOPS FLOPS GFlops gflop/s Mrows/s bytes_per_second tokensPerSec ops_per_s GBps GB_s qps
 memory_bandwidth bandwidth_gb real_time_throughput sm_utilization Utilisation l2_hit_rate hit_ratio
 bytes_per_cycle speedup compression_ratio fill_rate items/ms""".split()
-LESS = """miss_rate cache_misses_per_second error_rate latency_at_p99 bandwidth_test_time hit_latency
+LESS = """miss_rate cache_misses_per_second error_rate latency_at_p99 bandwidth_test_time
+hit_latency
 ns_per_item seconds_per_byte ms/op max_bytes_used allocs_per_iter peakMemory CYCLES spills
 shifts stops latency/ms bytes_min""".split()
 

@@ -34,7 +34,9 @@ def gate(*arguments, status):
     """What the gate says, which must be the same on standard error and in both reports."""
     done = run(*arguments, "--format", "json", status=status)
     result = json.loads(done.stdout)["gate"]
-    assert result["passed"] == (status == 0) == (not result["reasons"] and "passed" in result["text"])
+    assert (
+        result["passed"] == (status == 0) == (not result["reasons"] and "passed" in result["text"])
+    )
     if status:
         for line in [result["text"], *result["reasons"]]:
             assert f"nvtui: {line}\n" in done.stderr
@@ -140,7 +142,9 @@ def test_a_failure_in_any_round_fails_whatever_the_tolerance(kind, bad_rounds):
     gate("c", "r", *GATE, status=0)  # the change that mends it passes
 
 
-@pytest.mark.parametrize("lose", [Path.unlink, lambda path: [p.unlink() for p in path.parent.glob("*.json")]])
+@pytest.mark.parametrize(
+    "lose", [Path.unlink, lambda path: [p.unlink() for p in path.parent.glob("*.json")]]
+)
 def test_a_file_that_some_rounds_lack_crashed(lose):
     for side in "rc":
         for number in range(1, 5):

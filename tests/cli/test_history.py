@@ -119,10 +119,15 @@ def test_commits_come_from_the_results_or_the_names_and_give_a_bisection():
     for n in range(8):
         write_run(f"h/{n}-abc00{n}d.json", 1.2 if n >= 4 else 1)
     edit("h/3-abc003d.json", lambda root: root["meta"].update(git_sha="1234567"))
-    edit("h/0-abc000d.json", lambda root: root["meta"]["version"]["nvbench"].update(git_sha="f" * 40))
+    edit(
+        "h/0-abc000d.json", lambda root: root["meta"]["version"]["nvbench"].update(git_sha="f" * 40)
+    )
     found = report("--history", "h")
     assert [each["commit"] for each in found["runs"]][:4] == [
-        "abc000d", "abc001d", "abc002d", "1234567"
+        "abc000d",
+        "abc001d",
+        "abc002d",
+        "1234567",
     ]
     assert found["change_points"][0]["bisect"] == (
         "nvtui against 1234567 abc004d --bisect -b bench -a 'N>=3'"
@@ -163,7 +168,10 @@ def test_new_is_judged_against_the_runs_since_the_last_change_point():
         write_run("new.json", factor)
         found = report("--history", "h", "new.json", *GATE, status=status)
         assert {row["axes"]["N"]: row["ref"]["runs"] for row in found["rows"]} == {
-            1: 14, 2: 14, 3: 6, 4: 6
+            1: 14,
+            2: 14,
+            3: 6,
+            4: 6,
         }
         assert len(found["runs"]) == 14
     assert found["rows"][0]["change"]["estimate"] == pytest.approx(1.35 / 1.3 - 1, abs=0.008)
@@ -245,8 +253,12 @@ def test_refusals(arguments, words):
 def write_data_js(suites):
     entries = {
         name: [
-            {"commit": {"id": f"c0ffee{n:02}"}, "date": 1.7e12 + 1e6 * n + k, "tool": tool,
-             "benches": [{"name": "x", "value": value, "unit": unit}]}
+            {
+                "commit": {"id": f"c0ffee{n:02}"},
+                "date": 1.7e12 + 1e6 * n + k,
+                "tool": tool,
+                "benches": [{"name": "x", "value": value, "unit": unit}],
+            }
             for n, (value, unit) in enumerate(values)
         ]
         for k, (name, (tool, values)) in enumerate(suites.items())
@@ -267,11 +279,13 @@ def test_data_js_has_units_and_directions():
     )
     found = report("--history", "site", *GATE)
     assert [each["commit"] for each in found["runs"]] == [f"c0ffee{n:02}" for n in range(10)]
-    assert {p["file"]: (p["run"], round(p["ratio"], 3), p["status"]) for p in found["change_points"]} == {
-        long_name: (5, 2, "SLOW"), "rate": (5, 2, "FAST"), "score": (5, 0.5, "SLOW")
-    }
+    assert {
+        p["file"]: (p["run"], round(p["ratio"], 3), p["status"]) for p in found["change_points"]
+    } == {long_name: (5, 2, "SLOW"), "rate": (5, 2, "FAST"), "score": (5, 0.5, "SLOW")}
     rows = {row["file"]: row for row in found["rows"]}
-    assert [rows[name]["cmp"]["center"] for name in (long_name, "rate")] == pytest.approx([1.8e-6, 2e4])
+    assert [rows[name]["cmp"]["center"] for name in (long_name, "rate")] == pytest.approx(
+        [1.8e-6, 2e4]
+    )
     assert rows["score"]["axes"] == {"Unit": "points"}
     write_data_js({"leaks": ("go", [(8, "B/op")] * 5 + [(0, "B/op")] * 3 + [(8, "B/op")])})
     run("--history", "site/data.js", *GATE, status=1)
@@ -311,15 +325,22 @@ def test_real_rounds_change_at_the_right_run(h200):
         Path(f"h/{index}").symlink_to(folder)
     points = report("--history", "h", *GATE)["change_points"]
     assert {(point["benchmark"], point["run"], point["status"]) for point in points} == {
-        ("transpose", 8, "SLOW"), ("exclusive_sum", 8, "SLOW"), ("radix_keys", 8, "FAST")
+        ("transpose", 8, "SLOW"),
+        ("exclusive_sum", 8, "SLOW"),
+        ("radix_keys", 8, "FAST"),
     }
     assert told(h200 / "before") == []
 
 
 def test_the_demo_has_one_of_each():
-    subprocess.run([sys.executable, "-B", SOURCE / "fixtures/history.py", "demo"], check=True)
+    subprocess.run([sys.executable, "-B", SOURCE / "fixtures/nightly.py", "demo"], check=True)
     assert [(n, kind) for n, kind, _ in told("demo") + told("demo", key="spikes")] == [
-        (4, "creep"), (7, "step"), (12, "return"), (16, "step"), (25, "machine"), (21, "spike")
+        (4, "creep"),
+        (7, "step"),
+        (12, "return"),
+        (16, "step"),
+        (25, "machine"),
+        (21, "spike"),
     ]
 
 
@@ -331,6 +352,6 @@ def test_the_manuals_nightly_job(bench, status):
         write_run(f"{folder}/bench.json", 1)
     Path("bench").write_text(f"#!/bin/sh\n{bench}\n")
     Path("bench").chmod(0o755)
-    stand_ins = f"git() {{ echo 1234567; }}; nvtui() {{ {shlex.quote(NVTUI)} \"$@\"; }}\n"
+    stand_ins = f'git() {{ echo 1234567; }}; nvtui() {{ {shlex.quote(NVTUI)} "$@"; }}\n'
     assert subprocess.run(["sh", "-c", stand_ins + recipe]).returncode == status
     assert "Latest: run 3, 1234567" in Path("report.md").read_text()

@@ -34,7 +34,9 @@ def concatenate(path, *parts, between=b""):
     Path(path).write_bytes(between.join(Path(part).read_bytes() for part in parts))
 
 
-@pytest.mark.parametrize("sides, verdict", [(("ci", "all.json"), "SLOW"), (("all.json", "ci"), "FAST")])
+@pytest.mark.parametrize(
+    "sides, verdict", [(("ci", "all.json"), "SLOW"), (("all.json", "ci"), "FAST")]
+)
 def test_shards_compare_with_one_file_and_keep_their_sidecars(sides, verdict):
     write_result(Path("ci/0/x.json"), {"sort": [state(N=1)], "gone": [state()]})
     write_result(Path("ci/1/x.json"), {"sort": [state(N=2)], "scan": [state(N=1)]})
@@ -142,7 +144,9 @@ def test_anything_else_in_the_file_is_an_error(before, after, cause):
 
 def write_two_libraries():
     sizes = (1024, 4096)
-    write("x.json", [state(t / 1e5, dtype=f"float{t}", Elements=n) for n in sizes for t in (32, 16)])
+    write(
+        "x.json", [state(t / 1e5, dtype=f"float{t}", Elements=n) for n in sizes for t in (32, 16)]
+    )
     write(
         "y.json",
         [state(t / 1e5, **{"T{ct}": f"F{t}"}, flag=1, Elements=n) for t in (16, 32) for n in sizes],

@@ -12,7 +12,7 @@ from terminal import Terminal, eventually
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("history")
-    subprocess.run([sys.executable, "-B", SOURCE / "fixtures/history.py", folder], check=True)
+    subprocess.run([sys.executable, "-B", SOURCE / "fixtures/nightly.py", folder], check=True)
     return folder
 
 
