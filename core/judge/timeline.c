@@ -188,6 +188,15 @@ static void add_drafts(Drafts *all, Group *group, NoiseGroup *noise, Arena *aren
     }
 }
 
+// Processes fall into modes, which a few runs in a row can share by chance. Those runs then make
+// the fitted noise look small, so this does not rest on the row's own runs. On a GPU the modes
+// differ by about the same time everywhere, which the noise model assumes before it is fitted.
+static double mode_variance_of(const Contrast *contrast, double host_variance) {
+    if (contrast->kind != NOISE_GPU_TIME)
+        return contrast->kind == NOISE_OTHER ? host_variance : 0;
+    return contrast->terms[TERM_FIXED] + contrast->terms[TERM_LAUNCHES];
+}
+
 // The drafts are those of one group's rows.
 static void segment_group(const Draft *drafts, const NoiseGroup *noise, const NoiseModel *model,
                           double family, double host_variance, Arena *arena) {
@@ -198,7 +207,7 @@ static void segment_group(const Draft *drafts, const NoiseGroup *noise, const No
         series[i] = &drafts[i].timeline->series;
         series[i]->prior_variance = priors[i].variance;
         series[i]->prior_freedom = priors[i].freedom;
-        series[i]->mode_variance = noise->contrasts[i].kind == NOISE_OTHER ? host_variance : 0;
+        series[i]->mode_variance = mode_variance_of(&noise->contrasts[i], host_variance);
     }
     change_points_find(series, noise->count, family, arena);
     for (size_t i = 0; i < noise->count; i++)

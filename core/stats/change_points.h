@@ -28,8 +28,7 @@ typedef struct {
     const float *values; // NAN for a run that has none
     size_t count;
     double prior_variance, prior_freedom; // of one run, from the noise model
-    // If runs fall into modes, as processes on a CPU do, the suite's usual variance; else 0.
-    double mode_variance;
+    double mode_variance; // between the modes that processes fall into; 0 if there are none
     // The results. A series with any value has a level, and the first level starts at run 0.
     const SeriesLevel *levels;
     const Outlier *outliers;

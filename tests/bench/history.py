@@ -76,6 +76,21 @@ def gpu_shape(options: argparse.Namespace, sides: list[list[Path]], shape: tuple
     )
 
 
+def gpu_windows(options: argparse.Namespace, sides: list[list[Path]]) -> str:
+    """Consecutive rounds are harder than chosen ones, since a process's mode can last."""
+    windows = [
+        side[start:start + length]
+        for side in sides
+        for length in range(4, len(side) + 1)
+        for start in range(len(side) - length + 1)
+    ]
+    alarms = sum(
+        bool(report_of(options.nvtui, link_runs(options.scratch / "gpu", runs))["change_points"])
+        for runs in windows
+    )
+    return f"{alarms} of all {len(windows)} unchanged stretches of 4 or more have a change point"
+
+
 def gpu(options: argparse.Namespace) -> None:
     with tarfile.open(options.rounds) as archive:
         archive.extractall(options.scratch)
@@ -87,6 +102,7 @@ def gpu(options: argparse.Namespace) -> None:
     for shape in GPU_SHAPES:
         if all(count <= len(side) for side, count in zip(sides, shape)):
             print(gpu_shape(options, sides, shape), flush=True)
+    print(gpu_windows(options, sides))
 
 
 def read_processes(folder: Path) -> Iterator[Processes]:

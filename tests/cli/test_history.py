@@ -329,7 +329,14 @@ def test_real_rounds_change_at_the_right_run(h200):
         ("exclusive_sum", 8, "SLOW"),
         ("radix_keys", 8, "FAST"),
     }
-    assert told(h200 / "before") == []
+
+
+@pytest.mark.parametrize("side", ["before", "after"])
+def test_real_processes_that_share_a_mode_by_chance_are_no_level(h200, side):
+    Path("h").mkdir()
+    for count, folder in enumerate(sorted((h200 / side).iterdir()), 1):
+        Path("h", folder.name).symlink_to(folder)
+        assert count < 4 or told("h") == [], count
 
 
 def test_the_demo_has_one_of_each():
