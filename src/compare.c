@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/judge/input_check.h"
-#include "core/judge/metric_list.h"
+#include "core/report/listings.h"
 #include "ui/loop.h"
 
 #include <unistd.h>
@@ -33,20 +33,22 @@ static bool check_inputs(const Comparison *comparison) {
     return complain(error.text);
 }
 
+static bool write_output(const Options *options, const Comparison *comparison, const Buf *text) {
+    const char *path = options_output_file(options);
+    Error error;
+    return path ? inputs_write_other(comparison, path, text, &error) || complain(error.text)
+                : print_text(text);
+}
+
 static bool write_report(const Options *options, const Selection *selection,
                          const Warnings *warnings, const GateResult *gate) {
-    bool to_file = options->output && !text_equal(options->output, "-");
-    Report report = {selection, warnings, gate,
-                     wants_color(options, !to_file && isatty(STDOUT_FILENO))};
+    bool to_terminal = !options_output_file(options) && isatty(STDOUT_FILENO);
+    Report report = {selection, warnings, gate, wants_color(options, to_terminal)};
     for (size_t i = 0; i < warnings->messages.count; i++)
         say_warning(warnings->messages.items[i]);
     Buf text = {0};
     (options->format ? options->format->write : report_markdown)(&report, &text);
-    Error error;
-    bool done = to_file
-                    ? inputs_write_other(selection->comparison, options->output, &text, &error) ||
-                          complain(error.text)
-                    : print_text(&text);
+    bool done = write_output(options, selection->comparison, &text);
     buf_release(&text);
     return done;
 }
@@ -77,16 +79,14 @@ static int exit_status(const Options *options, const Selection *selection, const
     return gate->status == GATE_FAILED ? EXIT_GATE_MET : trouble_status(options);
 }
 
-static int list_metrics(Comparison *comparison) {
+static int list_metrics(const Options *options, Comparison *comparison) {
     comparison_wait(comparison, -1);
     if (!check_inputs(comparison))
         return EXIT_TROUBLE;
-    MetricList list = metric_list(comparison);
     Buf text = {0};
-    metric_list_write(&list, &text);
-    bool done = print_text(&text);
+    list_metrics_as(options->format, comparison, &text);
+    bool done = write_output(options, comparison, &text);
     buf_release(&text);
-    vec_release(&list);
     return done ? EXIT_DONE : EXIT_TROUBLE;
 }
 
@@ -176,7 +176,7 @@ int compare_main(Options *options) {
         say(error.text);
         return trouble_status(options);
     }
-    int status = options->lists_metrics    ? list_metrics(comparison)
+    int status = options->lists_metrics    ? list_metrics(options, comparison)
                  : wants_explorer(options) ? explore(options, &comparison)
                                            : conclude(options, comparison, true);
     comparison_free(comparison);

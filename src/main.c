@@ -1,5 +1,5 @@
 // Parses the command line, and runs the command that it names.
-#include "core/judge/config.h"
+#include "core/report/listings.h"
 #include "src/commands.h"
 #include "ui/terminal.h"
 
@@ -17,18 +17,37 @@ static int print_about(const Options *options) {
     Buf text = {0};
     if (options->request == PRINT_HELP)
         options_usage(options->command, &text);
-    else if (options->request == PRINT_VERSION)
-        buf_add(&text, "nvtui " NVTUI_VERSION "\n");
     else
-        config_write(&options->view.criteria, options->compat.omits_own_config_keys, &text);
+        buf_add(&text, "nvtui " NVTUI_VERSION "\n");
     bool done = print_text(&text);
+    buf_release(&text);
+    return done ? EXIT_DONE : trouble_status(options);
+}
+
+// The paths on the command line are not read, but they are not overwritten either.
+static bool write_config_file(const Options *options, const char *path, const Buf *text) {
+    Error error;
+    bool done = true;
+    for (size_t i = 0; done && i < options->path_count; i++)
+        done = !same_file_at(path, options->paths[i]) ||
+               fail(&error, "will not write %s: it is one of the inputs", path);
+    return (done && file_write_with_folders(path, buf_text(text), text->length, &error)) ||
+           complain(error.text);
+}
+
+static int dump_config(const Options *options) {
+    const char *path = options_output_file(options);
+    Buf text = {0};
+    dump_config_as(options->format, &options->view.criteria, options->compat.omits_own_config_keys,
+                   &text);
+    bool done = path ? write_config_file(options, path, &text) : print_text(&text);
     buf_release(&text);
     return done ? EXIT_DONE : trouble_status(options);
 }
 
 static int run(Options *options) {
     if (options->request != RUN_COMMAND)
-        return print_about(options);
+        return options->request == PRINT_CONFIG ? dump_config(options) : print_about(options);
     if (options->command == &command_against)
         return against_main(options);
     return options->command == &command_profile ? profile_main(options) : compare_main(options);

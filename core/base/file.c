@@ -144,10 +144,27 @@ static int replace(const char *path, const struct stat *old, const char *data, s
     return problem;
 }
 
+// The open descriptor that the path stands for, as /dev/stdout and /dev/fd/3 do; or -1. Replacing
+// the file behind it would lose what others write to it, before and after.
+static int descriptor_for(const char *path, const struct stat *file) {
+    bool is_numbered =
+        text_starts_with(path, "/dev/fd/") || text_starts_with(path, "/proc/self/fd/");
+    int numbered = is_numbered ? (int)strtol(path_name(path), NULL, 10) : -1;
+    const int candidates[] = {numbered, STDOUT_FILENO, STDERR_FILENO};
+    struct stat info;
+    for (size_t i = 0; i < COUNT_OF(candidates); i++)
+        if (candidates[i] >= 0 && fstat(candidates[i], &info) == 0 && same_file(&info, file))
+            return candidates[i];
+    return -1;
+}
+
 static int write_file(const char *path, const char *data, size_t length) {
     struct stat old;
     if (stat(path, &old) != 0)
         return errno == ENOENT ? replace(path, NULL, data, length) : errno;
+    int fd = descriptor_for(path, &old);
+    if (fd >= 0)
+        return fd_write(fd, data, length) || errno == EPIPE ? 0 : errno;
     if (!S_ISREG(old.st_mode))
         return write_through(path, data, length);
     char *target = access(path, W_OK) == 0 ? realpath(path, NULL) : NULL;
@@ -161,33 +178,52 @@ bool file_write(const char *path, const char *data, size_t length, Error *error)
     return !problem || fail(error, "cannot write %s: %s", path, strerror(problem));
 }
 
+// A failure shows when the file is written.
+static void make_folders(const char *path) {
+    char *folder = mem_string(path);
+    for (char *slash = strchr(folder + (*folder == '/'), '/'); slash;
+         slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(folder, 0777);
+        *slash = '/';
+    }
+    free(folder);
+}
+
+bool file_write_with_folders(const char *path, const char *data, size_t length, Error *error) {
+    make_folders(path);
+    return file_write(path, data, length, error);
+}
+
 // Returns an errno value.
-static int problem_with_folder_of(const char *path, bool makes_folders) {
+static int problem_with_folder_of(const char *path) {
     char *folder = path_folder(path);
     int problem = access(folder, W_OK | X_OK) == 0 ? 0 : errno;
-    if (problem == ENOENT && makes_folders && !text_equal(folder, path))
-        problem = problem_with_folder_of(folder, true);
+    if (problem == ENOENT && !text_equal(folder, path))
+        problem = problem_with_folder_of(folder);
     free(folder);
     return problem;
 }
 
 // Returns an errno value. A file is replaced by a new one, so its folder must be writable too.
-static int problem_with(const char *path, bool makes_folders) {
+static int problem_with(const char *path) {
     struct stat info;
     if (stat(path, &info) != 0)
-        return errno == ENOENT ? problem_with_folder_of(path, makes_folders) : errno;
+        return errno == ENOENT ? problem_with_folder_of(path) : errno;
     if (S_ISDIR(info.st_mode))
         return EISDIR;
+    if (descriptor_for(path, &info) >= 0)
+        return 0;
     if (access(path, W_OK) != 0)
         return errno;
     char *target = S_ISREG(info.st_mode) ? realpath(path, NULL) : NULL;
-    int problem = target ? problem_with_folder_of(target, false) : 0;
+    int problem = target ? problem_with_folder_of(target) : 0;
     free(target);
     return problem;
 }
 
-bool file_check_writable(const char *path, bool makes_folders, Error *error) {
-    int problem = problem_with(path, makes_folders);
+bool file_check_writable(const char *path, Error *error) {
+    int problem = problem_with(path);
     return !problem || fail(error, "cannot write %s: %s", path, strerror(problem));
 }
 
@@ -218,6 +254,11 @@ uint64_t file_stamp(const char *path) {
 
 bool same_file(const struct stat *a, const struct stat *b) {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+bool same_file_at(const char *a, const char *b) {
+    struct stat left, right;
+    return a && b && stat(a, &left) == 0 && stat(b, &right) == 0 && same_file(&left, &right);
 }
 
 const char *path_name(const char *path) {

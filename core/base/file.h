@@ -28,9 +28,12 @@ ssize_t fd_read(int fd, void *into, size_t size);
 bool fd_write(int fd, const char *data, size_t length);
 
 // Replaces the file only once the new contents are whole on disk. Keeps its mode, and a link to it.
+// A path that stands for an open descriptor, such as /dev/stdout, is written to and not replaced.
 bool file_write(const char *path, const char *data, size_t length, Error *error);
-// Fails as that would, if it is plain by now, and changes nothing. The caller may make folders.
-bool file_check_writable(const char *path, bool makes_folders, Error *error);
+// The same, but it first makes the folders of the path.
+bool file_write_with_folders(const char *path, const char *data, size_t length, Error *error);
+// Fails as that would, if it is plain by now, and changes nothing.
+bool file_check_writable(const char *path, Error *error);
 
 // False for standard input, a pipe or a device.
 bool file_is_rereadable(const char *path);
@@ -38,6 +41,8 @@ bool files_are_rereadable(const char *const *paths, size_t count);
 // Changes whenever the path, or the file at it, does.
 uint64_t file_stamp(const char *path);
 bool same_file(const struct stat *a, const struct stat *b);
+// False if either path is NULL or names no file.
+bool same_file_at(const char *a, const char *b);
 
 // The part after the last slash; points into `path`.
 const char *path_name(const char *path);

@@ -52,24 +52,11 @@ bool plots_check(const Plots *plots, Error *error) {
     return valid;
 }
 
-// A failure shows when the file is written.
-static void make_folders(const char *path) {
-    char *folder = mem_string(path);
-    for (char *slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(folder, 0777);
-        *slash = '/';
-    }
-    free(folder);
-}
-
 bool plots_write_figure(const Selection *selection, Figure figure, const char *path, bool dark,
                         Error *error) {
     Buf bytes = {0};
-    bool done = picture_render(&figure, path, dark, &bytes, error);
-    if (done)
-        make_folders(path);
-    done = done && inputs_write_other(selection->comparison, path, &bytes, error);
+    bool done = picture_render(&figure, path, dark, &bytes, error) &&
+                inputs_write_other(selection->comparison, path, &bytes, error);
     buf_release(&bytes);
     return done;
 }

@@ -216,6 +216,12 @@ bool project_file_read(const char *path, ToleranceSettings *tolerances, TomlVisi
     return valid || fail(error, "%s: %s", path, error->text);
 }
 
+bool config_check_output(const char *config_file, const char *path, Error *error) {
+    bool is_config = (file_is_rereadable(path) && same_file_at(path, config_file)) ||
+                     same_file_at(path, PROJECT_FILE) || text_equal(path_name(path), PROJECT_FILE);
+    return !is_config || fail(error, "will not write %s: it is a config file", path);
+}
+
 // As a TOML float.
 static void write_number(double value, Buf *out) {
     Label text = format_exact(value);

@@ -30,6 +30,9 @@ void config_add_names(const Config *config, Criteria *criteria, Arena *arena);
 bool project_file_read(const char *path, ToleranceSettings *tolerances, TomlVisitor *visit_against,
                        void *context, Error *error);
 
+// Fails if an output at this path would replace the config file, which may be NULL, or a project's.
+bool config_check_output(const char *config_file, const char *path, Error *error);
+
 // Every threshold in force; and the tolerances, unless they are the defaults and unused by the
 // rule, since that table selects the interval rule; and any directions and renames. `for_script`
 // leaves out what the script does not know.

@@ -29,7 +29,8 @@ typedef struct {
     const Rule *rule;
     Thresholds thresholds;
     Tolerances tolerances;
-    bool without_intervals; // for rows with single runs, which spares reading their sidecars
+    const char *config_file; // that some of these came from; or NULL
+    bool without_intervals;  // for rows with single runs, which spares reading their sidecars
     struct {
         bool is_on; // the first path is a history, and the second is NEW or the same
         RunRange ranges[SIDE_COUNT]; // to compare as two ordinary sides; all zeros for none

@@ -2,6 +2,7 @@
 
 #include "core/base/suggest.h"
 #include "core/base/text.h"
+#include "core/judge/config.h"
 #include "core/judge/history.h"
 #include "core/judge/measure.h"
 #include "core/judge/metric_list.h"
@@ -208,7 +209,8 @@ bool inputs_write_other(const Comparison *comparison, const char *path, const Bu
     free(target);
     if (refused)
         return fail(error, "will not write %s: it is one of the inputs", path);
-    return file_write(path, buf_text(contents), contents->length, error);
+    return config_check_output(comparison->criteria.config_file, path, error) &&
+           file_write_with_folders(path, buf_text(contents), contents->length, error);
 }
 
 static bool check_devices(const Comparison *comparison, size_t source, const DeviceList *list,

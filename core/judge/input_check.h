@@ -19,6 +19,6 @@ bool inputs_check(const Comparison *comparison, Error *error);
 // The devices that a side's benchmarks ran on, by id. The caller releases the list.
 Devices inputs_devices(const Comparison *comparison, Side side);
 
-// Writes a file, unless it is one of the comparison's own: a result or a sidecar.
+// Writes a file and makes its folders, unless it is a result, a sidecar or a config file.
 bool inputs_write_other(const Comparison *comparison, const char *path, const Buf *contents,
                         Error *error);

@@ -44,11 +44,6 @@ static int by_name(const void *a, const void *b) {
     return order ? order : strcmp(left, right);
 }
 
-static bool is_same_path(const char *a, const char *b) {
-    struct stat left, right;
-    return b && stat(a, &left) == 0 && stat(b, &right) == 0 && same_file(&left, &right);
-}
-
 // A profiler's export is read through the report beside it.
 static bool has_report(const char *path) {
     char *report = string_printf("%.*s" NCU_REPORT_SUFFIX, (int)ncu_stem_length(path), path);
@@ -78,7 +73,7 @@ static bool list_runs(const char *folder, const char *latest, Strings *paths, Er
         return fail(error, "%s: %s", folder, strerror(errno));
     for (const struct dirent *entry; (entry = readdir(stream));) {
         char *path = path_join(folder, entry->d_name);
-        if (may_be_run(path) && !is_same_path(path, latest))
+        if (may_be_run(path) && !same_file_at(path, latest))
             vec_push(paths, path);
         else
             free(path);

@@ -1,61 +1,14 @@
-// The JSON report, with one row on each line; nvtui(1) describes the keys. It is written directly,
-// because cJSON's printer loses bits of a double and would need the whole tree in memory.
+// The JSON report, with one row on each line; nvtui(1) describes the keys.
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/findings/winners.h"
 #include "core/judge/failure.h"
 #include "core/judge/history.h"
+#include "core/report/json_writer.h"
 #include "core/report/report.h"
 #include "core/view/command.h"
 #include "core/view/explain.h"
 #include "core/view/history_text.h"
-
-// NULL gives null. The text must be sanitised, so that only `"` and `\` need escaping.
-static void json_write_string(Buf *out, const char *text) {
-    if (!text) {
-        buf_add(out, "null");
-        return;
-    }
-    buf_add_char(out, '"');
-    for (; *text; text++) {
-        buf_add_repeated(out, '\\', *text == '"' || *text == '\\');
-        buf_add_char(out, *text);
-    }
-    buf_add_char(out, '"');
-}
-
-// Starts a member or an array item, with a comma unless it is the first. `out` must not be empty.
-static void json_separate(Buf *out, const char *space) {
-    char last = out->data[out->length - 1];
-    bool is_first = last == '{' || last == '[';
-    buf_add(out, is_first ? "" : ",");
-    buf_add(out, is_first && *space == ' ' ? "" : space);
-}
-
-static void json_write_key(Buf *out, const char *key) {
-    json_separate(out, " ");
-    json_write_string(out, key);
-    buf_add(out, ": ");
-}
-
-static void json_string_member(Buf *out, const char *key, const char *text) {
-    json_write_key(out, key);
-    json_write_string(out, text);
-}
-
-static void json_number_member(Buf *out, const char *key, double value) {
-    json_write_key(out, key);
-    buf_add(out, isfinite(value) ? format_exact(value).text : "null");
-}
-
-static void json_write_strings(Buf *out, const Strings *strings, const char *space) {
-    buf_add(out, "[");
-    for (size_t i = 0; i < strings->count; i++) {
-        json_separate(out, space);
-        json_write_string(out, strings->items[i]);
-    }
-    buf_add(out, "]");
-}
 
 static void write_totals(Buf *out, const Totals *totals) {
     buf_add(out, "{");

@@ -222,9 +222,7 @@ static bool is_registered(const Repository *repository, const Git *git) {
         char *record = path_join(git_dir, "gitdir"), *recorded = disk_read_text(record);
         recorded[strcspn(recorded, "\n")] = '\0';
         char *target = path_join(*recorded == '/' ? "" : git_dir, recorded);
-        struct stat there, here;
-        is_ours =
-            stat(target, &there) == 0 && stat(git->git_dir, &here) == 0 && same_file(&there, &here);
+        is_ours = same_file_at(target, git->git_dir);
         free(record);
         free(recorded);
         free(target);

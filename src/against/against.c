@@ -19,8 +19,8 @@ static void draw_nothing(const void *data, Canvas *canvas) {
 static bool check_picture(const char *path, Error *error) {
     Figure blank = {.width = 1, .height = 1, .draw = draw_nothing};
     Buf bytes = {0};
-    bool is_possible = file_check_writable(path, true, error) &&
-                       picture_render(&blank, path, false, &bytes, error);
+    bool is_possible =
+        file_check_writable(path, error) && picture_render(&blank, path, false, &bytes, error);
     buf_release(&bytes);
     return is_possible;
 }
@@ -29,8 +29,8 @@ static bool check_picture(const char *path, Error *error) {
 // can be. This creates no file or folder.
 static bool check_outputs(const Options *options, Error *error) {
     const Plots *plots = &options->plots;
-    bool to_file = options->output && !text_equal(options->output, "-");
-    return (!to_file || file_check_writable(options->output, false, error)) &&
+    const char *report = options_output_file(options);
+    return (!report || file_check_writable(report, error)) &&
            (!plots->diff || check_picture(plots->diff_path, error)) &&
            (!plots->along_axis || check_picture(plots->along_template, error)) &&
            (!plots->roofline_path || check_picture(plots->roofline_path, error));
@@ -58,9 +58,7 @@ static char *choose_folder(const Repository *repository, const AgainstOptions *s
         return mem_string(settings->out);
     if (!repository)
         return mem_string("nvtui-against");
-    struct stat here, there;
-    bool is_here = stat(".git", &here) == 0 && stat(repository->git_dir, &there) == 0 &&
-                   same_file(&here, &there);
+    bool is_here = same_file_at(".git", repository->git_dir);
     return path_join(is_here ? ".git" : repository->git_dir, "nvtui-against");
 }
 

@@ -203,7 +203,7 @@ APPLY(set_threshold) {
     return thresholds_assign(&options->view.criteria.thresholds, value, error);
 }
 
-SETS(set_config, config, value)
+SETS(set_config, view.criteria.config_file, value)
 SETS(set_dump_config, request, PRINT_CONFIG)
 
 APPLY(set_display) {

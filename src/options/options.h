@@ -65,7 +65,6 @@ typedef struct {
     const char *history;  // or NULL; in the end it is the first of the paths
     const Format *format; // or NULL
     const char *output;   // or NULL
-    const char *config;   // or NULL
     Plots plots;
     Gate fail_on;
     ColorChoice color;
@@ -125,6 +124,8 @@ void options_usage(const Command *command, Buf *out);
 // paths of a comparison.
 bool options_resolve(Options *options, Error *error);
 bool options_check_paths(Options *options, Error *error);
+// The file that -o names; NULL for standard output.
+const char *options_output_file(const Options *options);
 // Puts the view's tolerance settings in force. Any at all select the interval rule, unless --rule
 // was given.
 void options_apply_tolerances(Options *options);

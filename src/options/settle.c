@@ -32,7 +32,8 @@ void options_apply_tolerances(Options *options) {
 // none.
 static bool resolve_files(Options *options, Error *error) {
     Config config = {0};
-    bool valid = !options->config || config_read(options->config, &config, error);
+    const char *path = options->view.criteria.config_file;
+    bool valid = !path || config_read(path, &config, error);
     resolve_thresholds(options, config.thresholds);
     config_add_names(&config, &options->view.criteria, &options->view.texts);
     bool compares = options->command != &command_profile && !options->script &&
@@ -104,9 +105,16 @@ static bool resolve_script(Options *options, Error *error) {
     return true;
 }
 
+const char *options_output_file(const Options *options) {
+    return text_equal(options->output, "-") ? NULL : options->output;
+}
+
 static bool resolve_output(Options *options, Error *error) {
     if (options->output && !options->format && picture_is_named(options->output))
         return fail(error, "--output takes a report; for a picture, use --plot-output");
+    if (options->output &&
+        !config_check_output(options->view.criteria.config_file, options->output, error))
+        return false;
     if (options->output && !options->format)
         options->format = format_for_path(options->output);
     if (options->view.max_bytes && options->format && options->format->write != report_markdown)

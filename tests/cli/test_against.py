@@ -195,7 +195,7 @@ def test_a_linked_result_is_stored_as_a_copy(repo, link):
 
 
 def test_a_report_that_cannot_be_written_is_refused_before_measuring(repo):
-    for path in "no/such/r.md", "times/r.md", ".":
+    for path in "times/new/r.md", "times/r.md", ".":
         assert f"cannot write {path}" in repo.against(*TWO, *RUN, "-o", path, status=2).stderr
     assert calls() == []
 

@@ -120,6 +120,49 @@ def test_an_input_is_never_written_to(path):
     assert Path(path).read_bytes() == before
 
 
+@pytest.mark.parametrize("words", [("a", "b"), ("a", "--list-metrics"), ("--dump-config",)])
+class TestEveryOutput:
+    def test_makes_its_folder(self, words):
+        assert run(*words, "-o", "new/deep/out.txt").stdout == ""
+        assert Path("new/deep/out.txt").read_text() == run(*words).stdout
+
+    def test_can_be_json(self, words):
+        run(*words, "-o", "out.json")
+        assert json.loads(Path("out.json").read_text()) == report(*words)
+
+    @pytest.mark.parametrize("path", ["my.toml", "link", ".nvtui.toml", "a/.nvtui.toml"])
+    def test_spares_the_config(self, words, path):
+        os.symlink("my.toml", "link")
+        for name in "my.toml", ".nvtui.toml", "a/.nvtui.toml":
+            Path(name).write_text("version = 1\n")
+        done = run(*words, "--config", "my.toml", "-o", path, status=2)
+        assert "is a config file" in done.stderr and Path(path).read_text() == "version = 1\n"
+
+    def test_spares_an_input(self, words):
+        paths = ["a/copy.json", "b/copy.json"] if "a" not in words else []
+        assert "one of the inputs" in run(*words, *paths, "-o", "a/copy.json", status=2).stderr
+
+    @pytest.mark.parametrize("path", ["/dev/stdout", "/dev/fd/{}", "/proc/self/fd/{}"])
+    def test_is_added_to_an_open_file(self, words, path):
+        with open("log", "wb", buffering=0) as log:
+            log.write(b"before\n")
+            options = {"stdout": log} if "stdout" in path else {"pass_fds": [log.fileno()]}
+            run(*words, "-o", path.format(log.fileno()), **options)
+            log.write(b"after\n")
+        assert Path("log").read_text() == f"before\n{run(*words).stdout}after\n"
+
+
+def test_the_listings_in_json():
+    settings = report("--dump-config", "--set", "clear_gap.relative=0.25", "--alias", 'x.y=a"b')
+    assert settings["version"] == 1 and settings["clear_gap.relative"] == 0.25
+    assert 'a"b' in settings.values()
+    metrics = report("a", "b", "--list-metrics")["metrics"]
+    lines = run("a", "b", "--list-metrics").stdout.split("\n\n")[0].splitlines()[1:]
+    assert [line.split()[0] for line in lines] == [metric["name"] for metric in metrics]
+    first = [str(metrics[0][key]) for key in ("unit", "better", "ref_states", "cmp_states")]
+    assert first == lines[0].split()[1:5] and first[:2] == ["s", "less"]
+
+
 def test_a_closed_pipe_is_quiet_and_a_full_disk_is_not():
     reader, writer = os.pipe()
     os.close(reader)

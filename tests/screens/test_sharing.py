@@ -41,8 +41,8 @@ def test_it_asks_before_replacing_and_survives_a_failure():
     with Terminal("a", "b") as terminal:
         terminal.type("eold.md\n")
         terminal.wait("Overwrite")
-        terminal.type("nno/such/folder.md\n")
-        terminal.wait("cannot write no/such/folder.md")
+        terminal.type("nold.md/folder.md\n")
+        terminal.wait("cannot write old.md/folder.md")
         terminal.type("ea/copy.json\ny")
         terminal.wait("one of the inputs")
         assert Path("old.md").read_text() == "old"
