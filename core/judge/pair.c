@@ -153,7 +153,7 @@ static const char *device_warning(const Group *group, Arena *arena) {
     const Device *ref = group->devices[REF], *cmp = group->devices[CMP];
     Buf fields = {0}, text = {0};
     if (ref && cmp && !group->matched->is_device_versus)
-        devices_describe_differences(ref, cmp, &fields);
+        devices_describe_differences(ref, cmp, false, &fields);
     if (fields.length) {
         buf_add(&text, cmp->id == NO_DEVICE ? "the machines differ (" : "the devices differ (");
         group_describe_devices(group, &text);

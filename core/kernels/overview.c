@@ -341,11 +341,13 @@ void overview_describe_change(const State *const states[SIDE_COUNT], Buf *out) {
         describe_stalls(states, out);
     if (!is_rebound)
         return;
-    const char *ref = overview_bound(states[REF]);
+    const char *ref = overview_bound(states[REF]), *cmp = overview_bound(states[CMP]);
     buf_separate(out, "; ");
-    buf_printf(out,
-               strchr(ref, ' ') ? "now bound by %s, not by both %s" : "now bound by %s, not %s",
-               overview_bound(states[CMP]), ref);
+    if (strstr(ref, cmp))
+        buf_printf(out, "now bound by %s alone, not %s too", cmp,
+                   text_equal(cmp, "memory") ? "compute" : "memory");
+    else
+        buf_printf(out, "now bound by %s, not %s%s", cmp, strstr(cmp, ref) ? "just " : "", ref);
 }
 
 // The reasons for a stall differ between GPUs, and ncu fails on a name that the GPU lacks.

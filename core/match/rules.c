@@ -54,10 +54,18 @@ static void describe_field(const char *name, const char *ref, const char *cmp, B
     buf_printf(out, "%s (%s vs. %s)", name, ref ? ref : "absent", cmp ? cmp : "absent");
 }
 
-void devices_describe_differences(const Device *ref, const Device *cmp, Buf *out) {
+// The driver keeps a part of the memory, so the size of the rest varies with its version.
+static bool is_same_memory(const char *name, const char *ref, const char *cmp) {
+    static const double MOST_DIFFERENCE = 0.01;
+    return text_equal(name, "global_memory_size") &&
+           fabsl(axis_number(cmp) / axis_number(ref) - 1) < MOST_DIFFERENCE;
+}
+
+void devices_describe_differences(const Device *ref, const Device *cmp, bool exactly, Buf *out) {
     for (size_t i = 0; i < cmp->field_count; i++) {
         const char *other = field_text(ref, cmp->fields[i].name);
-        if (other && !text_equal(other, cmp->fields[i].text))
+        if (other && !text_equal(other, cmp->fields[i].text) &&
+            (exactly || !is_same_memory(cmp->fields[i].name, other, cmp->fields[i].text)))
             describe_field(cmp->fields[i].name, other, cmp->fields[i].text, out);
     }
 }

@@ -55,8 +55,9 @@ bool device_list_parse(DeviceList *list, const char *text, Error *error);
 void device_list_describe(const DeviceList *list, Buf *out);
 bool device_list_equal(const DeviceList *a, const DeviceList *b);
 
-// Adds "field (a vs. b)" for each field that both devices record, with different values.
-void devices_describe_differences(const Device *ref, const Device *cmp, Buf *out);
+// Adds "field (a vs. b)" for each field that both devices record, with different values. Sizes of
+// memory within 1% of each other differ only `exactly`, which is how NVBench's scripts compare.
+void devices_describe_differences(const Device *ref, const Device *cmp, bool exactly, Buf *out);
 // Likewise for each field that only one records. That is a sign of another file format and not of
 // another device, so only NVBench's scripts object to it.
 void devices_describe_absences(const Device *ref, const Device *cmp, Buf *out);

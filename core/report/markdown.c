@@ -3,7 +3,6 @@
 #include "core/report/markdown.h"
 
 #include "core/base/text.h"
-#include "core/kernels/overview.h"
 #include "core/report/gfm.h"
 #include "core/report/row_table.h"
 #include "core/view/explain.h"
@@ -85,22 +84,13 @@ static void write_pivot(const Report *report, const Limits *limits, Buf *out) {
 
 enum { NOTES_PER_TABLE = 8 };
 
-static void note_counters(const Row *row, Strings *notes) {
-    Buf change = {0};
-    overview_describe_change(row->states, &change);
-    if (change.length)
-        vec_push(notes, buf_take(&change));
-}
-
 static void write_notes(const Rows *rows, size_t limit, Buf *out) {
     Strings lines = {0};
     for (size_t r = 0; r < rows->count; r++) {
         Strings notes = {0};
         Buf line = {0};
         explain_change(rows->items[r], &notes);
-        explain_caveats(rows->items[r], &notes);
-        if (status_is_change(rows->items[r]->by_interval) && row_is_kernel(rows->items[r]))
-            note_counters(rows->items[r], &notes);
+        explain_caveats_and_kernel(rows->items[r], &notes);
         if (notes.count)
             row_describe(rows->items[r], &line);
         for (size_t i = 0; i < notes.count; i++) {

@@ -9,7 +9,7 @@ enum { MOST_KERNELS = 8 };
 // Only one row is explained, so it is named unless it is the kernel's only one.
 static void write_explanation(const Row *row, Buf *out) {
     Buf change = {0}, values = {0};
-    row_describe_kernel_change(row, &change);
+    row_describe_kernel_change(row, true, &change);
     if (change.length && row->group->row_count > 1)
         row_describe(row, &values);
     if (values.length) {

@@ -6,9 +6,12 @@
 
 static void write_device_heading(const Group *group, Buf *out) {
     const Device *ref = group->devices[REF], *cmp = group->devices[CMP];
+    Buf differences = {0};
+    devices_describe_differences(ref, cmp, true, &differences);
     buf_add(out, "## ");
-    if (ref->id != cmp->id || group->device_warning)
+    if (ref->id != cmp->id || differences.length)
         buf_printf(out, "[%d] %s vs. ", ref->id, ref->name);
+    buf_release(&differences);
     buf_printf(out, "[%d] %s\n\n", cmp->id, cmp->name);
 }
 

@@ -93,7 +93,7 @@ CELL(change_cell) {
 }
 
 CELL(interval_cell) {
-    return row_interval(row);
+    return row_noise_is_assumed(row) ? (Label){"n/a"} : row_interval(row);
 }
 
 CELL(reason_cell) {

@@ -19,8 +19,13 @@ static void explain_by_checks(const Row *row, const Checks *checks, Buf *out) {
         buf_add(out, reason ? reason_info(reason)->meaning : "the intervals have no clear gap");
 }
 
+bool row_noise_is_assumed(const Row *row) {
+    return metric_is_lone(row->metrics[REF]) && metric_is_lone(row->metrics[CMP]) &&
+           !runs_decide(row) && !row_is_exact(row);
+}
+
 static void add_interval(const Row *row, Buf *out) {
-    if (!(row->change.low < row->change.high))
+    if (!(row->change.low < row->change.high) || row_noise_is_assumed(row))
         return;
     buf_printf(out, " (95%%: %+.3g%% to %+.3g%%", row->change.low * 100, row->change.high * 100);
     if (runs_decide(row))
@@ -104,7 +109,16 @@ bool row_has_caveat(const Row *row) {
            row_has_problem(row);
 }
 
-void explain_caveats(const Row *row, Strings *notes) {
+static void note_kernel_change(const Row *row, Strings *notes) {
+    Buf change = {0};
+    row_describe_kernel_change(row, status_is_change(row->by_interval), &change);
+    if (change.length)
+        vec_push(notes, buf_take(&change));
+    buf_release(&change);
+}
+
+static void add_caveats(const Row *row, void (*note_pairing)(const Row *row, Strings *notes),
+                        Strings *notes) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
         if (side == REF && row->states[REF] == row->states[CMP])
             continue; // a lone result stands on both sides
@@ -119,12 +133,20 @@ void explain_caveats(const Row *row, Strings *notes) {
                      string_printf("only %u of %s's %u runs measured it", row->runs[side].usable,
                                    side_name(side), row->runs[side].total));
     }
-    note_loose_pairing(row, notes);
+    note_pairing(row, notes);
     note_launches(row, notes);
     if (row_tick(row) > 0)
         vec_push(notes, string_printf("the median moved by one timer tick (%s), which is weak "
                                       "evidence",
                                       format_time(row_tick(row)).text));
+}
+
+void explain_caveats(const Row *row, Strings *notes) {
+    add_caveats(row, note_loose_pairing, notes);
+}
+
+void explain_caveats_and_kernel(const Row *row, Strings *notes) {
+    add_caveats(row, note_kernel_change, notes);
 }
 
 #define LOCK_CLOCKS "lock the clocks (nvidia-smi --lock-gpu-clocks) and run both sides again"
@@ -230,6 +252,8 @@ Label row_interval(const Row *row) {
     double center = fabs(change.center) < 0.0005 ? 0 : change.center * 100;
     double below = (change.center - change.low) * 100, above = (change.high - change.center) * 100;
     int decimals = greater(fabs(center), above) < 99.5 ? 1 : 0;
+    if (row_noise_is_assumed(row))
+        return label_printf("%+.*f%%", decimals, center);
     if (greater(below, above) > 1.5 * lesser(below, above) + 0.1)
         return label_printf("%+.*f%% (%+.*f to %+.*f)", decimals, center, decimals,
                             change.low * 100, decimals, change.high * 100);

@@ -16,9 +16,14 @@ void explain_single_result(const Row *row, Buf *out);
 bool row_has_caveat(const Row *row);
 // Adds a note for each of those caveats, and for each side that skipped the state.
 void explain_caveats(const Row *row, Strings *notes);
+// The same, but in place of what a kernel was paired with, it says what changed in that kernel.
+void explain_caveats_and_kernel(const Row *row, Strings *notes);
 
+// Whether each side is one measurement. The row is then judged by the noise that is typical of its
+// kind, and the interval from that is not shown as one of 95%.
+bool row_noise_is_assumed(const Row *row);
 // The change with its 95% interval: "+0.1% ±0.4", or "+4.0% (-0.3 to +4.6)" where that is lopsided;
-// empty if the row has none.
+// the change alone if its noise is assumed; empty if the row has none.
 Label row_interval(const Row *row);
 // Whether the rule says SLOW or FAST of a change that is no larger than noise could be among this
 // many rows.

@@ -1,6 +1,7 @@
 #include "core/view/finding_text.h"
 
 #include "core/base/text.h"
+#include "core/view/explain.h"
 
 enum { MOST_LISTED = 6 };
 
@@ -64,7 +65,16 @@ Label finding_describe_rows(const Finding *finding) {
                         confirmed.text);
 }
 
+static bool has_measured_noise(const Finding *finding) {
+    for (size_t i = 0; i < finding->row_count; i++)
+        if (!row_noise_is_assumed(finding->rows[i]))
+            return true;
+    return false;
+}
+
 Label finding_describe_interval(const Finding *finding) {
+    if (!has_measured_noise(finding))
+        return (Label){"measured once"};
     if (finding->ratio >= 2)
         return label_printf("95%%: %.3gx to %.3gx", finding->low, finding->high);
     if (finding->ratio <= 0.5)

@@ -154,7 +154,7 @@ static void describe_shape_change(const Row *row, Buf *out) {
     }
 }
 
-void row_describe_kernel_change(const Row *row, Buf *out) {
+void row_describe_kernel_change(const Row *row, bool with_counters, Buf *out) {
     if (!row->states[REF] || !row->states[CMP] || !row_is_kernel(row))
         return;
     const Benchmark *const *kernels = row->group->benchmarks;
@@ -162,7 +162,8 @@ void row_describe_kernel_change(const Row *row, Buf *out) {
     if (!text_equal(kernels[REF]->name, kernels[CMP]->name))
         kernel_name_difference(kernels[REF]->name, kernels[CMP]->name, &clauses);
     describe_shape_change(row, &clauses);
-    overview_describe_change(row->states, &clauses);
+    if (with_counters)
+        overview_describe_change(row->states, &clauses);
     buf_add(out, buf_text(&clauses));
     buf_release(&clauses);
 }

@@ -95,7 +95,7 @@ static bool check_records(const FileSet *pair, Error *error) {
         const Device *left = &ref->devices.items[i], *right = &cmp->devices.items[i];
         if (left->id != right->id)
             buf_printf(&fields, "id (%d vs. %d)", left->id, right->id);
-        devices_describe_differences(left, right, &fields);
+        devices_describe_differences(left, right, true, &fields);
         devices_describe_absences(left, right, &fields);
     }
     bool valid = !fields.length ||

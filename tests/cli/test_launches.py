@@ -57,6 +57,7 @@ def test_leftover_kernels_pair_by_their_types_and_then_in_order():
 def test_what_differs_in_a_name_is_said(old, new, said):
     text = run(*save([launch(10, name=old)], [launch(30, block=512, name=new)])).stdout
     assert f"; {said}; block 256 → 512\n" in text
+    assert f"- Grid=64 Block=512: {said}; block 256 → 512\n" in text
 
 
 def test_the_same_sequence_pairs_launch_by_launch_across_a_new_block():
@@ -165,6 +166,17 @@ def test_a_short_launch_that_moves_a_little_is_no_finding():
     assert report(*save(ref[:1], [launch(4, 1)]))["findings"]
 
 
+def test_one_launch_a_side_is_shown_no_interval_but_is_gated():
+    paths = save([launch(100)], [launch(150)])
+    text = run(*paths, "--fail-on", "regression", status=1).stdout
+    assert "1 confirmed; measured once" in text and "95%:" not in text and "±" not in text
+    with Terminal(*paths, size=(160, 48)) as terminal:
+        screen = terminal.wait("SLOW: +50.0%;")
+        assert "95%:" not in screen and "±" not in screen
+    text = run(*save(*([launch(t + i / 10) for i in range(5)] for t in (100, 150)))).stdout
+    assert "95%:" in text and "±" in text
+
+
 def tuned():
     changes = {
         COMPUTE: ("%", 20),
@@ -184,6 +196,35 @@ SENTENCE = "registers 64 → 36; spills 0 → 700; now bound by memory, not comp
 def test_the_markdown_says_what_changed():
     assert run(*tuned()).stdout.count(SENTENCE) == 2
     assert "bound by" not in run("r.csv", "r.csv").stdout
+
+
+@pytest.mark.parametrize(
+    "ref, cmp, said",
+    [
+        ((80, 80), (20, 80), "memory alone, not compute too"),
+        ((80, 80), (80, 20), "compute alone, not memory too"),
+        ((20, 80), (80, 80), "compute and memory, not just memory"),
+        ((80, 80), (20, 20), "latency, not compute and memory"),
+    ],
+)
+def test_a_new_bound_is_said(ref, cmp, said):
+    sides = [
+        [Launch(nanoseconds=time, counters={COMPUTE: ("%", compute), MEMORY: ("%", memory)})]
+        for time, (compute, memory) in ((100000, ref), (200000, cmp))
+    ]
+    assert f"now bound by {said}\n" in run(*save(*sides)).stdout
+
+
+def test_long_names_of_counters_can_be_told_apart_in_80_columns():
+    names = [operation(name, unit) for name in ("fadd", "fmul") for unit in ("sm", "smsp")]
+    names += [name + ".per_cycle_elapsed" for name in names]
+    side = [Launch(counters={**FULL, **{name: ("inst", 5) for name in names}})]
+    with Terminal(*save(side, side), size=(80, 24)) as terminal:
+        terminal.wait("Total GPU time")
+        terminal.type("\n/_op_f")
+        lines = terminal.wait("metric /_op_f", gone=["Overview"]).splitlines()
+        shown = [line.split()[0] for line in lines if "fadd" in line or "fmul" in line]
+        assert len(set(shown)) == len(names)
 
 
 def test_a_kernels_page_leads_with_the_overview_and_searches_the_counters():

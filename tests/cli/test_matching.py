@@ -95,6 +95,17 @@ def test_devices_pair_by_position_among_those_used():
     assert report("x.json", "y.json", "--ignore-devices")["warnings"] == [pairing]
 
 
+@pytest.mark.parametrize("factor, warnings", [(1.00005, 0), (0.995, 0), (0.5, 1), (1.02, 1)])
+def test_a_devices_memory_may_differ_a_little_except_to_the_scripts(factor, warnings):
+    for name, size in (("x.json", 80e9), ("y.json", 80e9 * factor)):
+        write(name, [state()])
+        edit(name, lambda root: root["devices"][0].update(global_memory_size=int(size)))
+    assert len(report("x.json", "y.json")["warnings"]) == warnings
+    script = "--compat", "robust", "x.json", "y.json"
+    assert "global_memory_size" in run(*script, status=1).stderr
+    assert " vs. [0] " in run(*script, "--ignore-devices").stdout
+
+
 def test_the_order_of_the_states_does_not_change_the_device_pairs():
     clean = report("a", "b")["summary"]
     edit("b/copy.json", lambda root: root["benchmarks"][0]["states"].reverse())

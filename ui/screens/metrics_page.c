@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-enum { VALUE_WIDTH = 15, CHANGE_WIDTH = 15, WIDEST_LINE = 150, WIDEST_OVERVIEW = 90 };
+enum { VALUE_WIDTH = 15, CHANGE_WIDTH = 14, WIDEST_LINE = 150, WIDEST_OVERVIEW = 90 };
 
 typedef struct {
     const char *name; // NULL if it is `label`
@@ -51,9 +51,10 @@ static Label overview_change(const OverviewLine *line) {
     double ref = line->values[REF], cmp = line->values[CMP];
     if (!islessgreater(ref, cmp))
         return (Label){""};
+    double points = rint(cmp * 100) - rint(ref * 100); // of the figures as they are shown
     if (line->info.unit == UNIT_FRACTION)
-        return fabs(cmp - ref) < 0.005 ? (Label){""}
-                                       : label_printf("%+.0f points", (cmp - ref) * 100);
+        return points == 0 ? (Label){""}
+                           : label_printf("%+.0f point%s", points, plural((size_t)fabs(points)));
     return ref == 0   ? (Label){"from 0"}
            : cmp == 0 ? (Label){"to 0"}
                       : quantity_change(&line->info, cmp / ref - 1);
@@ -127,17 +128,37 @@ static void put_cell(Area *line, int width, Style style, const char *text) {
     put_right(&cell, style, text);
 }
 
+// The names of ncu's counters are long, so the parts that many of them share are cut first.
+static void put_metric_name(Area area, Style style, const char *name) {
+    static const char *const shortened[][2] = {
+        {"pct_of_peak_sustained_", "%"},
+        {"sass_thread_inst_executed_op_", "…"},
+        {"average_warps_issue_stalled_", "stalled_"},
+        {"_per_issue_active", "…"},
+        {"per_cycle_elapsed", "/cycle"},
+        {"per_second", "/s"},
+        {"_pred_on", "…"},
+    };
+    char *shown = mem_string(name);
+    for (size_t i = 0; i < COUNT_OF(shortened) && text_width(shown) > area.width; i++) {
+        char *whole = shown, *part = strstr(name, "__") ? strstr(whole, shortened[i][0]) : NULL;
+        if (!part)
+            continue;
+        shown = string_printf("%.*s%s%s", (int)(part - whole), whole, shortened[i][1],
+                              part + strlen(shortened[i][0]));
+        free(whole);
+    }
+    put_name(area, style, shown);
+    free(shown);
+}
+
 static void draw_line(const Line *line, bool is_one_sided, Area area) {
     area = area_cut_left(&area, line->is_overview ? WIDEST_OVERVIEW : WIDEST_LINE);
     if (*line->cells[CMP].text && !is_one_sided)
         put_cell(&area, CHANGE_WIDTH, line->change_style, line->change.text);
     for (int side = CMP; *line->cells[CMP].text && side >= (is_one_sided ? CMP : REF); side--)
         put_cell(&area, VALUE_WIDTH, line->style, line->cells[side].text);
-    const char *name = line->name ? line->name : line->label.text;
-    if (strstr(name, "__")) // ncu's counters differ at their start, and end alike
-        put_text(&area, line->style, name);
-    else
-        put_name(area, line->style, name);
+    put_metric_name(area, line->style, line->name ? line->name : line->label.text);
 }
 
 // The first line is the header of every screenful.
@@ -167,7 +188,7 @@ static void draw_sentence(const Row *row, bool is_one_sided, Area *area) {
     if (row_launches_differ(row, launches))
         buf_printf(&text, "%.0f → %.0f launches; ", launches[REF], launches[CMP]);
     size_t start = text.length;
-    row_describe_kernel_change(row, &text);
+    row_describe_kernel_change(row, true, &text);
     if (start && text.length == start)
         buf_truncate(&text, start - 2);
     if (!text.length && !is_one_sided && row->states[REF] && row->states[CMP])
