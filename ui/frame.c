@@ -246,7 +246,8 @@ static void describe_filters(const Explorer *explorer, Buf *out) {
     }
     if (view->least_diff > 0)
         buf_printf(out, "|%%Diff| >= %g%% · ", view->least_diff);
-    if (view->criteria.metric)
+    if (view->criteria.metric || direction_guess(explorer->selection.metric) ||
+        explorer->selection.metric->is_overridden)
         buf_printf(out, "metric %s, %s is better%s · ", selection_metric_name(&explorer->selection),
                    direction_word(explorer->selection.metric->direction),
                    direction_guess(explorer->selection.metric) ? " (a guess)" : "");

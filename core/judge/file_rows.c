@@ -152,10 +152,13 @@ void file_rows_unref(FileRows *rows) {
 }
 
 LoadRules criteria_load_rules(const Criteria *criteria) {
+    ValueColumns values = criteria->values;
+    values.renames = criteria->matching.renames;
+    values.directions = criteria->directions;
     return (LoadRules){.only_paired = criteria->only_paired_files,
                        .renames = criteria->matching.renames,
                        .directions = criteria->directions,
-                       .values = criteria->values};
+                       .values = values};
 }
 
 bool criteria_suffice(const Criteria *made_for, const Criteria *wanted) {

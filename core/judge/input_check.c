@@ -83,13 +83,13 @@ static void note_idle_renames(const Inputs *inputs, Strings *messages) {
     }
 }
 
-static bool has_metric(const Inputs *inputs, const char *name) {
+static bool has_metric(const Inputs *inputs, const DirectionOverride *override) {
     bool found = false;
     for (size_t source = 0; source < inputs->sources.count && !found; source++) {
         Results results = inputs_first_runs(inputs, source);
         for (size_t i = 0; i < results.count && !found; i++)
             for (size_t m = 0; m < results.items[i]->metric_count; m++)
-                found |= metric_is_called(results.items[i]->metrics[m], name);
+                found |= override_applies(override, results.items[i]->metrics[m]);
         vec_release(&results);
     }
     return found;
@@ -98,7 +98,7 @@ static bool has_metric(const Inputs *inputs, const char *name) {
 static void note_idle_directions(const Inputs *inputs, Strings *messages) {
     for (size_t i = 0; i < inputs->rules.directions.count && !inputs->unread_count; i++) {
         const DirectionOverride *override = &inputs->rules.directions.items[i];
-        if (!override->may_be_idle && !has_metric(inputs, override->metric))
+        if (!override->may_be_idle && !has_metric(inputs, override))
             vec_push(messages,
                      text_printf_clean("--%s-is-better changes nothing: no metric is called %s",
                                        direction_word(override->direction), override->metric));

@@ -129,7 +129,7 @@ static void guess_everything(MetricInfo *info, const char *name, Reading reading
 
 void metric_guess_from_name(MetricInfo *info) {
     const char *name = without_prefix(info->name);
-    if (info->short_name || info->timing || info->unit == UNIT_SECONDS)
+    if (info->short_name || info->timing || info->columns || info->unit == UNIT_SECONDS)
         return;
     Reading reading = read_name(name);
     bool is_rate = info->unit == UNIT_ITEMS_PER_SECOND || info->unit == UNIT_BYTES_PER_SECOND;
@@ -141,6 +141,26 @@ void metric_guess_from_name(MetricInfo *info) {
         info->direction = LESS_IS_BETTER; // a miss rate is hinted as any other percentage is
         info->basis = BASIS_NAME;
     }
+}
+
+// In "fused_speed (latency)" the brackets say what was measured, and the rest only of what.
+static Reading read_heading(const char *heading) {
+    Reading in_brackets = read_name(heading + strcspn(heading, "(["));
+    return in_brackets.sense > SENSE_TIME_UNIT ? in_brackets : read_name(heading);
+}
+
+// A percentage can be of anything, and a size is sometimes a bandwidth that lost its "/s".
+MetricInfo metric_of_column(const char *name, const char *heading, Unit unit) {
+    MetricInfo info = {name, .unit = unit};
+    Reading reading = read_heading(heading);
+    if (unit == UNIT_BYTES_PER_SECOND || unit == UNIT_FLOPS_PER_SECOND) {
+        info.direction = MORE_IS_BETTER;
+        info.derivation = DERIVED_INVERSELY;
+    } else if (unit != UNIT_SECONDS && (unit != UNIT_BYTES || reading.sense == SENSE_RATE)) {
+        guess_everything(&info, heading, reading);
+        info.unit = unit == UNIT_NONE ? info.unit : unit;
+    }
+    return info;
 }
 
 const char *direction_word(Direction direction) {
@@ -164,15 +184,24 @@ void directions_add(Directions *directions, DirectionOverride override, Arena *a
     directions->items = items;
 }
 
-void directions_apply(const Directions *directions, Result *result) {
-    for (Result *run = result; run; run = run->next_run) {
-        for (size_t i = 0; i < directions->count; i++) {
-            for (size_t m = 0; m < run->metric_count; m++) {
-                if (metric_is_called(run->metrics[m], directions->items[i].metric)) {
-                    run->metrics[m]->direction = directions->items[i].direction;
-                    run->metrics[m]->is_overridden = true;
-                }
-            }
+bool override_applies(const DirectionOverride *override, const MetricInfo *info) {
+    for (const char *const *column = info->columns; column && *column; column++)
+        if (text_equal(*column, override->metric))
+            return true;
+    return metric_is_called(info, override->metric);
+}
+
+void directions_apply_to_metric(const Directions *directions, MetricInfo *info) {
+    for (size_t i = 0; i < directions->count; i++) {
+        if (override_applies(&directions->items[i], info)) {
+            info->direction = directions->items[i].direction;
+            info->is_overridden = true;
         }
     }
+}
+
+void directions_apply(const Directions *directions, Result *result) {
+    for (Result *run = result; run; run = run->next_run)
+        for (size_t m = 0; m < run->metric_count; m++)
+            directions_apply_to_metric(directions, run->metrics[m]);
 }

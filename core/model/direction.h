@@ -9,6 +9,9 @@
 // something, and whether it was derived from the time.
 void metric_guess_from_name(MetricInfo *info);
 
+// The metric of a table's column. `unit` is what its heading states, if that is a known one.
+MetricInfo metric_of_column(const char *name, const char *heading, Unit unit);
+
 // "more" or "less".
 const char *direction_word(Direction direction);
 // Why the direction is what it is, as in "a guess from its name"; NULL if it is no guess.
@@ -26,6 +29,10 @@ typedef struct {
     size_t count;
 } Directions;
 
+// Whether it names the metric, or a column that the metric was read from.
+bool override_applies(const DirectionOverride *override, const MetricInfo *info);
+// Gives the metric the direction that the user has given it, if any.
+void directions_apply_to_metric(const Directions *directions, MetricInfo *info);
 // Copies the name into the arena.
 void directions_add(Directions *directions, DirectionOverride override, Arena *arena);
 // Changes a result, and the runs appended to it, that nobody shares yet.

@@ -44,9 +44,10 @@ typedef struct {
     const char *timing; // the metric that it is a rate of, whose spread and clock it takes; or NULL
     Derivation derivation; // for a user's own metric, which has no `timing`
     DirectionBasis basis;
-    bool is_overridden; // the user gave its direction
-    bool is_integer;    // by its type, so a rate has been rounded
-    bool is_tally;      // it counts something, so a whole number is exact
+    bool is_overridden;         // the user gave its direction
+    bool is_integer;            // by its type, so a rate has been rounded
+    bool is_tally;              // it counts something, so a whole number is exact
+    const char *const *columns; // of a plain table: the names of its columns, then NULL; or NULL
 } MetricInfo;
 
 // Whether a typed name is the metric's name, its short name, or the end of its name after a slash.

@@ -80,7 +80,7 @@ static Heading trailing_unit(const char *text) {
     if (is_plain_seconds && strcasecmp(text, "seconds") != 0 &&
         !has_word(text, " time runtime latency duration elapsed wall "))
         return NO_UNIT;
-    return has_word(text, " per ") || strcasecmp(word, "b") == 0 ? NO_UNIT : heading;
+    return has_word(text, " per / ") || strcasecmp(word, "b") == 0 ? NO_UNIT : heading;
 }
 
 Heading heading_parse(const char *text) {

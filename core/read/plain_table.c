@@ -50,7 +50,7 @@ static bool names_a_value(const Csv *line, const void *context) {
 // The CUTLASS profiler writes milliseconds and does not say so.
 static void add_known_units(Sheet *sheet) {
     size_t runtime = sheet_find_column(sheet, "Runtime");
-    if (runtime != SIZE_MAX && sheet_find_column(sheet, "OperationKind") != SIZE_MAX &&
+    if (runtime < sheet->columns.count && sheet_find_column(sheet, "OperationKind") != SIZE_MAX &&
         sheet_find_column(sheet, "Disposition") != SIZE_MAX)
         sheet->columns.items[runtime].heading = heading_parse("Runtime (ms)");
 }
@@ -59,11 +59,28 @@ static bool is_time_or_rate(Unit unit) {
     return unit == UNIT_SECONDS || unit == UNIT_BYTES_PER_SECOND || unit == UNIT_FLOPS_PER_SECOND;
 }
 
-static MetricInfo info_for(const char *name, const char *heading, Unit unit) {
-    (void)heading;
-    MetricInfo info = {name, .unit = unit};
-    info.direction = is_time_or_rate(unit) && unit != UNIT_SECONDS;
-    return info;
+// The user may call a column by its heading, with or without the brackets.
+static const char *const *names_of(TableReader *reader, const MeasuredColumn *columns,
+                                   size_t count) {
+    Arena *arena = &reader->builder->result->arena;
+    const char **names = arena_zeroed(arena, 2 * count + 1, sizeof *names);
+    for (size_t i = 0; i < count; i++) {
+        const char *heading = reader->sheet.columns.items[columns[i].column].name;
+        char *bare = string_printf("%.*s", (int)heading_parse(heading).name_length, heading);
+        names[2 * i] = builder_text(reader->builder, heading);
+        names[2 * i + 1] = builder_text(reader->builder, bare);
+        free(bare);
+    }
+    return names;
+}
+
+static MetricInfo *add_measured(TableReader *reader, size_t index, const char *name) {
+    const SheetColumn *column = &reader->sheet.columns.items[index];
+    MeasuredColumn measured = {index, metric_of_column(name, column->name, column->heading.unit),
+                               NULL};
+    measured.info.columns = names_of(reader, &measured, 1);
+    vec_push(&reader->measured, measured);
+    return &vec_last(&reader->measured)->info;
 }
 
 // *column is SIZE_MAX if the sheet has none of that name.
@@ -94,25 +111,42 @@ static bool take_named_columns(TableReader *reader, const ValueColumns *values) 
         reader->builder->result->value_columns |= (uint64_t)1 << i;
         if (reader->roles[column] == COLUMN_VALUE)
             continue;
-        const SheetColumn *found = &reader->sheet.columns.items[column];
-        MetricInfo info = info_for(name, found->name, found->heading.unit);
-        info.preference = VALUE_COLUMN_LIMIT + (text_equal(name, values->metric) ? 1 : -(int)i);
+        MetricInfo *info = add_measured(reader, column, name);
+        info->preference = VALUE_COLUMN_LIMIT + (text_equal(name, values->metric) ? 1 : -(int)i);
+        directions_apply_to_metric(&values->directions, info);
         reader->roles[column] = COLUMN_VALUE;
-        vec_push(&reader->measured, (MeasuredColumn){column, info, NULL});
     }
     reader->named_count = reader->measured.count;
     return true;
 }
 
+static bool has_direction(const MetricInfo *info) {
+    return info->is_overridden || info->basis != BASIS_NOTHING;
+}
+
+// A direction that the user gave one column also serves those of which nothing is known. A guess
+// from a column's name does not: "accuracy" says nothing about "perplexity".
+static bool is_alike(const MetricInfo *known, const MetricInfo *other) {
+    return known->unit == other->unit && (known->direction == other->direction ||
+                                          (known->is_overridden && !has_direction(other)));
+}
+
+// The first named column whose direction the user gave; else the first.
+static const MetricInfo *leading_column(const TableReader *reader) {
+    const MetricInfo *leading = &reader->measured.items->info;
+    for (size_t i = 1; i < reader->named_count && !leading->is_overridden; i++)
+        if (reader->measured.items[i].info.is_overridden)
+            leading = &reader->measured.items[i].info;
+    return leading;
+}
+
 // Columns that measure the same quantity are variants. A name that this table lacks counts too, if
 // it states a unit, so that both sides are read alike after one has lost a column.
 static bool are_variants(const TableReader *reader, const ValueColumns *values) {
-    const MetricInfo *first = &reader->measured.items->info;
-    for (size_t i = 0; i < reader->named_count; i++) {
-        const MetricInfo *info = &reader->measured.items[i].info;
-        if (info->unit != first->unit || info->direction != first->direction)
+    const MetricInfo *first = leading_column(reader);
+    for (size_t i = 0; i < reader->named_count; i++)
+        if (!is_alike(first, &reader->measured.items[i].info))
             return false;
-    }
     for (size_t i = 0; i < values->count; i++) {
         Unit unit = heading_parse(values->names[i]).unit;
         if (text_equal(values->names[i], values->metric) ||
@@ -123,7 +157,12 @@ static bool are_variants(const TableReader *reader, const ValueColumns *values) 
 }
 
 static void make_variants(TableReader *reader) {
-    MetricInfo shared = reader->measured.items->info;
+    MetricInfo shared = *leading_column(reader);
+    shared.preference = VALUE_COLUMN_LIMIT;
+    shared.columns = names_of(reader, reader->measured.items, reader->named_count);
+    for (size_t i = 0; i < reader->named_count; i++)
+        if (reader->measured.items[i].info.basis > shared.basis) // it is the weakest guess
+            shared.basis = reader->measured.items[i].info.basis;
     shared.name = sheet_unused_name(&reader->sheet, VARIANT_METRIC);
     reader->variant_axis = sheet_unused_name(&reader->sheet, VARIANT_AXIS);
     for (size_t i = 0; i < reader->named_count; i++) {
@@ -174,13 +213,9 @@ static void find_other_metrics(TableReader *reader) {
     reassign_axes(reader, has_measured_digits);
     if (count_states(reader) < states)
         memcpy(reader->roles, before, sizeof before);
-    for (size_t i = 0; i < reader->sheet.columns.count; i++) {
-        const SheetColumn *column = &reader->sheet.columns.items[i];
+    for (size_t i = 0; i < reader->sheet.columns.count; i++)
         if (reader->roles[i] == COLUMN_OTHER_METRIC)
-            vec_push(&reader->measured,
-                     (MeasuredColumn){i, info_for(column->name, column->name, column->heading.unit),
-                                      NULL});
-    }
+            add_measured(reader, i, reader->sheet.columns.items[i].name);
 }
 
 static bool is_dropped(const Renames *renames, const char *axis) {

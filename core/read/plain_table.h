@@ -3,6 +3,7 @@
 // state. It borrows all its arguments.
 #pragma once
 
+#include "core/model/direction.h"
 #include "core/model/renames.h"
 #include "core/read/reader.h"
 
@@ -15,8 +16,9 @@ enum { VALUE_COLUMN_LIMIT = 64 };
 typedef struct {
     const char **names; // each a heading, with or without its unit in brackets
     size_t count;
-    const char *metric; // if this is one of the names, they are metrics whatever their units
-    Renames renames;    // rows that differ only in an axis that these drop are samples too
+    const char *metric;    // if this is one of the names, they are metrics whatever their units
+    Renames renames;       // rows that differ only in an axis that these drop are samples too
+    Directions directions; // columns that these give opposite directions are not variants
 } ValueColumns;
 
 // Takes only the text, the error and the cancellation from the cursor. Sets the error on any

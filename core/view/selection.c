@@ -224,9 +224,9 @@ bool rank_is_important(const VisibleRow *entry) {
 
 const char *selection_metric_name(const Selection *selection) {
     const MetricInfo *info = selection->metric;
-    return !selection->view->criteria.metric ? "time"
-           : info->short_name                ? info->short_name
-                                             : info->name;
+    return !selection->view->criteria.metric && info->unit == UNIT_SECONDS ? "time"
+           : info->short_name                                              ? info->short_name
+                                                                           : info->name;
 }
 
 Label selection_change(const Selection *selection, double fraction) {

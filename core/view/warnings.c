@@ -377,6 +377,17 @@ static void add_tolerance_warnings(const Tolerances *tolerances, Strings *messag
     }
 }
 
+// Nothing else about a table's column tells a gate which way is worse.
+static void warn_of_unknown_direction(const Selection *selection, Strings *messages) {
+    const MetricInfo *info = selection->metric;
+    if (info->columns && info->basis == BASIS_NOTHING && !info->is_overridden &&
+        !selection->is_browsing)
+        vec_push(messages, string_printf("the column %s states no unit, so less is taken to be "
+                                         "better; say which with --less-is-better or "
+                                         "--more-is-better and its name",
+                                         info->columns[0]));
+}
+
 static void add_folder_warnings(const Comparison *comparison, Strings *messages) {
     Map seen = {0};
     for (size_t source = 0; source < comparison->inputs->sources.count; source++) {
@@ -393,6 +404,7 @@ void warnings_init(Warnings *warnings, const Selection *selection) {
     describe_worse_metrics(selection, &warnings->messages);
     warnings->worse_metrics = warnings->messages.count - warnings->unreadable;
     advise_on_pairing(selection, &warnings->messages);
+    warn_of_unknown_direction(selection, &warnings->messages);
     add_folder_warnings(selection->comparison, &warnings->messages);
     for (size_t i = 0; i < selection->view->option_warnings.count; i++)
         vec_push(&warnings->messages, mem_string(selection->view->option_warnings.items[i]));

@@ -148,10 +148,8 @@ static bool check_versus(const Options *options, Error *error) {
            fail(error, "--versus compares inside one result, so it takes one path");
 }
 
-static bool resolve_values(Options *options, Error *error) {
-    Criteria *criteria = &options->view.criteria;
-    criteria->values.renames = criteria->matching.renames;
-    return !criteria->values.count || !options->script ||
+static bool check_values(const Options *options, Error *error) {
+    return !options->view.criteria.values.count || !options->script ||
            fail(error, "the scripts that --compat stands in for read no tables");
 }
 
@@ -168,7 +166,7 @@ static bool check_history(const Options *options, Error *error) {
 
 bool options_resolve(Options *options, Error *error) {
     return (!options->script || resolve_script(options, error)) && resolve_files(options, error) &&
-           resolve_values(options, error) && resolve_output(options, error) &&
+           check_values(options, error) && resolve_output(options, error) &&
            (options->request != RUN_COMMAND ||
             (check_history(options, error) && check_devices(options, error) &&
              check_versus(options, error)));

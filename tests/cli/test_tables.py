@@ -1,11 +1,13 @@
 """Plain tables, read with --value. All are synthetic, in the layouts of real tools."""
 
 import gzip
+import re
 import shlex
 from pathlib import Path
 
 import pytest
 from program import report, rows, run
+from terminal import Terminal
 
 BOTH = ("--value", "Triton", "--value", "Torch")
 TIME = ("--value", "time_ms")
@@ -109,6 +111,83 @@ def test_a_heading_gives_the_unit_and_the_direction(heading, center, status):
     paths = put("x.csv", f"n,{heading}\n1,2\n"), put("y.csv", f"n,{heading}\n1,4\n")
     [row] = rows(*paths, "--value", heading)
     assert (row["ref"]["center"], row["status"]) == (pytest.approx(center), status)
+
+
+def doubled(*headings):
+    """In CMP, every column is twice what it is in REF."""
+    head, count = "n," + ",".join(headings) + "\n1", len(headings)
+    return put("x.csv", head + ",2" * count), put("y.csv", head + ",4" * count)
+
+
+NAME, NOTHING = "a guess from its name", "a guess with nothing to go by"
+
+
+@pytest.mark.parametrize(
+    "heading, name, status, guess",
+    [
+        ("tokens/s", None, "FAST", NAME),
+        ("tokens / ms", None, "FAST", NAME),
+        ("Triton (tokens/s)", "Triton", "FAST", NAME),
+        ("no_spill (img/sec)", "no_spill", "FAST", NAME),
+        ("max_speed (latency)", "max_speed", "SLOW", NAME),
+        ("Triton (Gbps)", "Triton", "FAST", NAME),
+        ("utilization (%)", None, "FAST", NAME),
+        ("miss rate (%)", None, "SLOW", NAME),
+        ("share (%)", None, "SLOW", NOTHING),
+        ("bandwidth_GB", None, "FAST", NAME),
+        ("peak (GB)", None, "SLOW", None),
+        ("no_spill (GB/s)", "no_spill", "FAST", None),
+        ("high_speed (ms)", "high_speed", "SLOW", None),
+        ("Triton", None, "SLOW", NOTHING),
+    ],
+)
+def test_a_direction_is_known_or_said_to_be_a_guess(heading, name, status, guess):
+    name = name or heading
+    command = *doubled(heading), "--value", name
+    found = report(*command)
+    assert (found["rows"][0]["status"], found["better_guess"]) == (status, guess)
+    assert any("states no unit" in text for text in found["warnings"]) == (guess == NOTHING)
+    assert "The metric is time" not in run(*command).stdout
+    for called in heading, name:
+        for option, wanted in ("--more-is-better", "FAST"), ("--less-is-better", "SLOW"):
+            found = report(*command, option, called)
+            assert (found["rows"][0]["status"], found["better_guess"]) == (wanted, None)
+            assert not [text for text in found["warnings"] if "is-better" in text]
+
+
+def test_the_first_screen_says_that_a_direction_is_a_guess():
+    with Terminal(*doubled("tokens/s"), "--value", "tokens/s", size=(80, 24)) as terminal:
+        terminal.wait("metric tokens/s, more is better (a guess)")
+
+
+@pytest.mark.parametrize("called", ["Triton", "Torch", "value"])
+def test_a_direction_for_one_variant_serves_all(called):
+    command = *doubled("Triton", "Torch"), *BOTH
+    wanted = {("Triton", "1"): "FAST", ("Torch", "1"): "FAST"}
+    assert statuses(*command, "--more-is-better", called) == wanted
+    put("c.toml", f'version = 1\n[metrics]\n{called} = "more"\n')
+    assert statuses(*command, "--config", "c.toml") == wanted
+
+
+@pytest.mark.parametrize(
+    "more, less, options",
+    [
+        ("tokens/s", "latency", ()),
+        ("accuracy", "perplexity", ()),
+        ("score", "loss", ("--more-is-better", "score")),
+        ("p", "q", ("--more-is-better", "p", "--less-is-better", "q")),
+    ],
+)
+def test_columns_of_opposite_directions_are_metrics(more, less, options):
+    command = *doubled(more, less), "--value", more, "--value", less, *options
+    assert statuses(*command) == {("1",): "FAST"}
+    assert statuses(*command, "--metric", less) == {("1",): "SLOW"}
+
+
+def test_three_columns_are_ranked():
+    path = put("x.csv", "n,a (tok/s),b (tok/s),c (tok/s)\n1,10,30,20\n2,10,30,20\n")
+    text = run(path, "--value=a", "--value=b", "--value=c", "--versus=Variant").stdout
+    assert re.findall(r"^\| +\d \| ([abc]) ", text, re.MULTILINE) == ["b", "c", "a"]
 
 
 def test_a_row_is_described_by_the_columns_that_vary():
