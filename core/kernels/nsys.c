@@ -22,6 +22,45 @@ const char *nsys_table_why_absent(const char *text) {
     return NULL;
 }
 
+bool nsys_names_kernel_report(const char *name) {
+    return strstr(name, "cuda_gpu_kern_") || strstr(name, "cuda_gpu_trace");
+}
+
+bool nsys_names_other_report(const char *name) {
+    static const char *const families[] = {
+        "_cuda_api_", "_cuda_gpu_mem_", "_cuda_kern_exec_", "_dx11_",   "_dx12_",   "_mpi_",
+        "_nvtx_",     "_nvvideo_",      "_openacc_",        "_opengl_", "_openmp_", "_osrt_",
+        "_syscall_",  "_um_",           "_vulkan_",         "_wddm_",
+    };
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        const char *family = strstr(name, families[i]);
+        if (family && (strstr(family, "_sum") || strstr(family, "_trace")))
+            return !nsys_names_kernel_report(name);
+    }
+    return false;
+}
+
+NsysOutline nsys_outline(const Result *result) {
+    NsysOutline outline = {result->profile ? NSYS_BY_LAUNCH : NSYS_BY_KERNEL, 0, 0};
+    for (size_t b = 0; b < result->benchmarks.count; b++) {
+        const Benchmark *kernel = &result->benchmarks.items[b];
+        if (kernel->axis_count && !result->profile)
+            outline.detail = NSYS_BY_SHAPE;
+        for (size_t s = 0; s < kernel->state_count && !text_starts_with(kernel->name, "[CUDA ");
+             s++) {
+            outline.launches += kernel_launch_count(&kernel->states[s]);
+            outline.seconds += kernel_total_time(&kernel->states[s]);
+        }
+    }
+    return outline;
+}
+
+// In a unit coarser than nanoseconds, the reports are rounded differently.
+bool nsys_is_same_run(NsysOutline a, NsysOutline b) {
+    static const double ROUNDING = 1e-4;
+    return a.launches == b.launches && fabs(a.seconds - b.seconds) <= ROUNDING * a.seconds;
+}
+
 // A trace becomes a list of launches like ncu's, with its columns under the names of ncu's
 // counters.
 

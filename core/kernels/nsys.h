@@ -14,4 +14,20 @@ bool nsys_table_is_in(const char *text);
 // lacks. Otherwise NULL.
 const char *nsys_table_why_absent(const char *text);
 
+// `nsys stats` writes a file for every report, and leaves it empty if the report has no data. These
+// tell from such a file's name whether it is of a report that nvtui reads, or of another.
+bool nsys_names_kernel_report(const char *name);
+bool nsys_names_other_report(const char *name);
+
+typedef enum { NSYS_BY_KERNEL, NSYS_BY_SHAPE, NSYS_BY_LAUNCH, NSYS_DETAIL_COUNT } NsysDetail;
+
+// What every report of one run says alike. Copies and memsets are left out.
+typedef struct {
+    NsysDetail detail;
+    double launches, seconds;
+} NsysOutline;
+
+NsysOutline nsys_outline(const Result *result);
+bool nsys_is_same_run(NsysOutline a, NsysOutline b);
+
 #define NSYS_EXPORT_COMMAND "nsys stats --format csv --report cuda_gpu_trace"

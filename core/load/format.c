@@ -1,5 +1,6 @@
 #include "core/load/format.h"
 
+#include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/kernels/nsys.h"
 #include "core/kernels/reader.h"
@@ -92,6 +93,8 @@ Contents contents_of(const char *path) {
     bool has_report = nsys_table_is_in(head.data) || (is_csv && nsys_table_why_absent(head.data));
     bool has_json = looks_like_result(head.data);
     free(head.data);
+    if (is_empty && nsys_names_other_report(path_name(path)))
+        return HOLDS_NOTHING;
     return has_json                       ? HOLDS_JSON
            : has_kernels                  ? HOLDS_KERNELS
            : has_report                   ? HOLDS_NSYS_REPORT
@@ -191,7 +194,10 @@ ReadOutcome read_result_text(const char *path, const char *text, size_t length,
                              const Cancellation *cancellation, Result **result, Error *error) {
     *result = NULL;
     if (skip_space(text) == text + length) {
-        error_set(error, "%s: the file is empty", path);
+        error_set(error, "%s: the file is empty%s", path,
+                  nsys_names_kernel_report(path_name(path))
+                      ? ", as nsys leaves it when it recorded no kernels"
+                      : "");
         return READ_FAILED;
     }
     const char *reason = why_not_a_result(path, text);
@@ -239,8 +245,7 @@ static void advise_on_table(const char *path, const char *text, bool has_values,
     else if (is_table)
         error_set(error,
                   "%s: not an export of Nsight Compute or Systems, but a table with the columns "
-                  "%s; name those "
-                  "that hold measurements, as with%s",
+                  "%s; name those that hold measurements, as with%s",
                   path, buf_text(&columns), buf_text(&options));
     buf_release(&columns);
     buf_release(&options);

@@ -421,10 +421,11 @@ static bool join_lone_results(Inputs *inputs) {
 }
 
 bool inputs_match_by_contents(Inputs *inputs) {
-    bool has_sections = inputs_join_sections(inputs);
+    bool has_fewer_files = inputs_join_sections(inputs);
+    has_fewer_files |= inputs_choose_nsys_reports(inputs);
     return join_lone_results(inputs) ||
            (inputs->sources.count > 1 && !inputs->rules.only_paired && shards_merge_sets(inputs)) ||
-           has_sections;
+           has_fewer_files;
 }
 
 static uint64_t stamp_as_read(const Inputs *inputs) {

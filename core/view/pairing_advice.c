@@ -2,6 +2,7 @@
 
 #include "core/base/suggest.h"
 #include "core/base/text.h"
+#include "core/kernels/totals.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -46,13 +47,35 @@ typedef struct {
 
 typedef VEC(Leftover) Leftovers;
 
-// The free leftover whose name is nearest, among those with the same contents if `strictly`.
-static Leftover *take_partner(const Leftover *leftover, Leftovers *others, bool strictly) {
-    Suggestions nearest = {.word = leftover->name};
-    for (size_t i = 0; i < others->count; i++)
-        if (!others->items[i].is_taken &&
-            (!strictly || others->items[i].contents == leftover->contents))
-            suggestions_offer(&nearest, others->items[i].name);
+static size_t count_alike(const Leftovers *leftovers, uint64_t contents) {
+    size_t count = 0;
+    for (size_t i = 0; i < leftovers->count; i++)
+        count += leftovers->items[i].contents == contents;
+    return count;
+}
+
+// The length of the longest end that two names share and that starts with the separator, if any.
+static size_t common_tail(const char *from, const char *to, const char *separator) {
+    const char *tail = separator ? strstr(from, separator) : NULL;
+    while (tail && (tail == from || !text_ends_with(to, tail) || text_equal(to, tail)))
+        tail = strstr(tail + 1, separator);
+    return tail ? strlen(tail) : 0;
+}
+
+// The free leftover of CMP whose name is nearest, among those with the same contents if `strictly`.
+// Unrelated things can have the same contents, as all benchmarks without axes do. So unless both
+// sides have equally many of those, the names must end alike too.
+static Leftover *take_partner(const Leftover *ref, Leftovers sides[SIDE_COUNT],
+                              const char *separator, bool strictly) {
+    Leftovers *others = &sides[CMP];
+    bool is_even = count_alike(&sides[REF], ref->contents) == count_alike(others, ref->contents);
+    Suggestions nearest = {.word = ref->name};
+    for (const Leftover *cmp = others->items; cmp < others->items + others->count; cmp++) {
+        bool is_alike = cmp->contents == ref->contents &&
+                        (is_even || common_tail(ref->name, cmp->name, separator));
+        if (!cmp->is_taken && (!strictly || is_alike))
+            suggestions_offer(&nearest, cmp->name);
+    }
     for (size_t i = 0; nearest.count && i < others->count; i++) {
         if (others->items[i].name == nearest.candidates[0]) {
             others->items[i].is_taken = true;
@@ -62,13 +85,10 @@ static Leftover *take_partner(const Leftover *leftover, Leftovers *others, bool 
     return NULL;
 }
 
-// One alias serves for all the names under a renamed folder, test file or namespace, so a common
-// tail that starts with the separator is left out.
+// One alias serves for all the names under a renamed folder, test file or namespace, so their
+// common tail is left out.
 static void add_alias(Advice *advice, const char *from, const char *to, const char *separator) {
-    const char *tail = separator ? strstr(from, separator) : NULL;
-    while (tail && (tail == from || !text_ends_with(to, tail) || text_equal(to, tail)))
-        tail = strstr(tail + 1, separator);
-    size_t cut = tail ? strlen(tail) : 0;
+    size_t cut = common_tail(from, to, separator);
     char *from_head = string_printf("%.*s", (int)(strlen(from) - cut), from);
     char *to_head = string_printf("%.*s", (int)(strlen(to) - cut), to);
     add_option(advice, from_head, to_head);
@@ -82,7 +102,7 @@ static void alias_leftovers(Advice *advice, Leftovers sides[SIDE_COUNT], const c
     for (int pass = 0; pass < 1 + guesses; pass++) {
         for (size_t i = 0; i < sides[REF].count && i < MOST_SEARCHES; i++) {
             Leftover *ref = &sides[REF].items[i];
-            const Leftover *cmp = ref->is_taken ? NULL : take_partner(ref, &sides[CMP], !pass);
+            const Leftover *cmp = ref->is_taken ? NULL : take_partner(ref, sides, separator, !pass);
             ref->is_taken |= cmp != NULL;
             if (cmp && !text_equal(ref->name, cmp->name))
                 add_alias(advice, ref->name, cmp->name, separator);
@@ -213,11 +233,14 @@ static void advise_on_axes(Advice *advice, const Group *group) {
     free(is_taken);
 }
 
-// The same for two benchmarks that have the same states.
+// The same for two benchmarks that have the same states. Kernels must also be launched equally
+// often.
 static uint64_t hash_states(const Benchmark *benchmark) {
     uint64_t hash = 0;
-    for (size_t i = 0; i < benchmark->state_count; i++)
-        hash += state_hash(benchmark, &benchmark->states[i]);
+    for (const State *state = benchmark->states; state < benchmark->states + benchmark->state_count;
+         state++)
+        hash += hash_number(state_hash(benchmark, state),
+                            (uint64_t)fmin(fmax(0, kernel_launch_count(state)), UINT32_MAX));
     return hash;
 }
 

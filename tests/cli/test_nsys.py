@@ -131,6 +131,60 @@ def test_a_summary_beside_its_trace_in_one_file_is_not_counted_twice():
     assert row["cmp"]["center"] == 11
 
 
+def export(folder, stem, reports, ns=40000):
+    """Eleven launches and a copy, as `nsys stats --output` saves them."""
+    total = sum(ns + 10 * i for i in range(11))
+    figures = f"100,{total},11,{ns + 50},{ns + 50},{ns},{ns + 100},33"
+    texts = {
+        "trace": trace(ns) + copy(5000, "1.000"),
+        "kern_sum": f"{SUMMARY}{figures},{FILL}\n",
+        "kern_gb_sum": SUMMARY.replace("Name", "GridXYZ,BlockXYZ,Name")
+        + f"{figures},64 2 1,128 1 1,{FILL}\n",
+    }
+    for name in reports.split():
+        put(f"{folder}/{stem}_cuda_gpu_{name}.csv", texts[name])
+
+
+@pytest.mark.parametrize("stems", [("app", "app"), ("old", "new")])
+@pytest.mark.parametrize(
+    "ref, cmp, kept",
+    [
+        ("trace kern_sum kern_gb_sum", "trace kern_sum kern_gb_sum", "trace"),
+        ("trace kern_sum", "trace", "trace"),
+        ("kern_sum", "trace kern_sum", "kern_sum"),
+        ("trace kern_sum kern_gb_sum", "kern_sum kern_gb_sum", "kern_gb_sum"),
+    ],
+)
+def test_the_reports_of_one_run_count_once(stems, ref, cmp, kept):
+    export("x", stems[0], ref)
+    export("y", stems[1], cmp, 60000)
+    export("only-x", stems[0], kept)
+    export("only-y", stems[1], kept, 60000)
+    assert rows("x", "y") == rows("only-x", "only-y")
+    assert f"→ {665.55 if kept == 'trace' else 660.55:.3f} us" in run("x", "y").stdout
+
+
+def test_the_reports_of_different_runs_both_count():
+    export("x", "one", "trace")
+    export("x", "two", "kern_sum", 40100)
+    export("x/deeper", "one", "kern_sum")
+    assert [row["benchmark"] for row in rows("x")].count(NAME) == 3
+
+
+@pytest.mark.parametrize("options", [(), ("--value", "ms")])
+def test_an_empty_report_matters_only_if_it_is_of_kernels(options):
+    for side in "xy":
+        export(side, "app", "kern_sum")
+        put(f"{side}/times.csv", "n,ms\n1,2\n")
+        for name in "nvtx_sum", "cuda_gpu_mem_time_sum", "um_cpu_page_faults_sum", "osrt_sum":
+            put(f"{side}/app_{name}.csv", "")
+    gate = "x", "y", "--fail-on", "regression", *options
+    assert "app_" not in run(*gate).stderr
+    for name, cause in ("prefix_sum", "\n"), ("app_cuda_gpu_trace", ", as nsys leaves it"):
+        put(f"y/{name}.csv", "")
+        assert f"{name}.csv: the file is empty{cause}" in run(*gate, status=2).stderr
+
+
 def test_other_reports_in_a_tree_are_passed_over():
     for side, mean in (("x", 40000), ("y", 60000)):
         put(f"{side}/{side}_cuda_gpu_kern_sum.csv", summary(mean))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from flat_json import gbench, pytest_result, pytest_row, repetitions
+from ncu_csv import Launch, raw
 from nvbench_json import write_result
 from program import report, rows, run, state, write
 
@@ -220,3 +221,17 @@ def test_mistaken_renames_are_reported():
     assert warning(view, "--ignore-axis Z changes nothing")
     for spec in ("M", "=N", "M="):
         assert "expected OLD=NEW" in run("x.json", "--alias", spec, status=2).stderr
+
+
+def test_unrelated_benchmarks_get_no_alias_but_a_renamed_namespace_does():
+    write_result(Path("x.json"), {name: [state()] for name in ("a::sort", "a::scan", "fill")})
+    write_result(Path("y.json"), {name: [state()] for name in ("gemm", "conv")})
+    assert advised_options("x.json", "y.json") == []
+    write_result(Path("y.json"), {name: [state()] for name in ("b::sort", "b::scan")})
+    assert advised_options("x.json", "y.json") == ["--alias", "a=b"]
+
+
+def test_kernels_get_an_alias_only_if_they_are_launched_alike():
+    Path("x.csv").write_text(raw(Launch("sort"), Launch("scan"), Launch("scan")))
+    Path("y.csv").write_text(raw(*[Launch("sort2")] * 3, *[Launch("prefix")] * 2))
+    assert advised_options("x.csv", "y.csv") == ["--alias", "scan=prefix"]
