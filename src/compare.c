@@ -105,6 +105,8 @@ static int conclude(const Options *options, Comparison *comparison, bool writing
     bool has_gate = gate_is_set(&options->fail_on);
     GateResult result = has_gate ? gate_apply(&options->fail_on, &selection) : (GateResult){0};
     const GateResult *gate = has_gate ? &result : NULL;
+    if (options->other_gate && options->other_gate->status > result.status)
+        gate = options->other_gate;
     bool done = !options->compat.check_inputs || options->compat.check_inputs(&selection, &error) ||
                 complain(error.text);
     if (done && writing)

@@ -14,6 +14,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#define ERASE_LINE "\r\033[K"
+
 enum { TAIL_SIZE = 1 << 16, TIME_WIDTH = 16 };
 
 typedef struct {
@@ -42,7 +44,7 @@ static int label_room(const ProgressState *state) {
 
 static void draw(const ProgressState *state, const char *end) {
     Buf line = {0};
-    buf_add(&line, state->is_live ? "\r\033[K" : "");
+    buf_add(&line, state->is_live ? ERASE_LINE : "");
     text_shorten(&line, state->progress->label, label_room(state));
     buf_add(&line, "  ");
     progress_describe_time(clock_now() - state->start, &line);
@@ -78,10 +80,16 @@ static void on_output(void *listener, const char *bytes, size_t length) {
         keep_tail(state->progress->tail, bytes, length);
 }
 
+static bool leaves_lines(const Progress *progress) {
+    return !progress->is_silent && !progress->is_transient;
+}
+
 static void finish(const ProgressState *state, double seconds) {
     if (state->is_in_mid_line)
         fputc('\n', stderr);
-    if (state->is_live || (seconds >= 1 && !state->progress->is_silent))
+    if (state->is_live && state->progress->is_transient)
+        fputs(ERASE_LINE, stderr);
+    else if (state->is_live || (seconds >= 1 && leaves_lines(state->progress)))
         draw(state, "\n");
     if (state->log_errno) {
         Error warning;
@@ -109,7 +117,7 @@ ProcessOutcome progress_run(const Progress *progress, Process process, Error *wh
     process.cancellation = interrupt_cancellation();
     if (state.is_live)
         draw(&state, "");
-    else if (!progress->is_silent)
+    else if (leaves_lines(progress))
         fprintf(stderr, "%s\n", progress->label);
     ProcessOutcome outcome = process_run(&process, why);
     finish(&state, outcome.seconds);

@@ -11,7 +11,8 @@ typedef struct {
     // Receives at least the last 64 KiB of the output, not sanitised, but with NULs replaced by
     // spaces; or NULL.
     Buf *tail;
-    bool is_silent; // nothing is printed, since the explorer has the terminal
+    bool is_silent;    // nothing is printed, since the explorer has the terminal
+    bool is_transient; // the line is shown only on a terminal, and erased at the end
 } Progress;
 
 // Shows the label and, on a terminal, the elapsed time. It sets the process's output callback and

@@ -185,6 +185,14 @@ static TreeScan scan_for(const Inputs *inputs) {
                                         : SCAN_RESULTS;
 }
 
+// The caller frees it; NULL if the file is absent or empty.
+static char *first_line(const char *folder, const char *name) {
+    Strings lines = metadata_file_read(folder, name);
+    char *line = lines.count ? mem_string(lines.items[0]) : NULL;
+    strings_release(&lines);
+    return line;
+}
+
 bool inputs_add_source(Inputs *inputs, const char *path, Error *error) {
     vec_push(&inputs->sources, (Source){.path = path});
     Source *source = vec_last(&inputs->sources);
@@ -192,10 +200,9 @@ bool inputs_add_source(Inputs *inputs, const char *path, Error *error) {
         return false;
     if (!source->tree.is_folder)
         return true;
-    Strings title = metadata_file_read(path, TITLE_FILE);
-    source->title = title.count ? mem_string(title.items[0]) : NULL;
+    source->title = first_line(path, TITLE_FILE);
+    source->bisection = first_line(path, BISECTION_FILE);
     source->warnings = metadata_file_read(path, WARNINGS_FILE);
-    strings_release(&title);
     return true;
 }
 
@@ -249,6 +256,7 @@ static void release_source(Source *source) {
     tree_release(&source->tree);
     strings_release(&source->warnings);
     free(source->title);
+    free(source->bisection);
     free(source->name);
     free(source->commit);
 }

@@ -12,6 +12,7 @@
 typedef struct {
     const char *path; // borrowed; not safe to show
     char *title;      // what a folder says that it holds, such as a commit; or NULL
+    char *bisection;  // which commit a bisection found, if the folder is its last step; or NULL
     Strings warnings; // that a folder keeps about how it was measured
     Tree tree;
     // For a run of a history. All but the name are known once every file has been read.

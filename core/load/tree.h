@@ -53,10 +53,11 @@ TreeResults tree_results(const Tree *tree);
 void tree_result_rename(TreeResult *result, const char *name);
 void tree_results_release(TreeResults *results);
 
-// Two text files in which a folder of results can give its title, and warnings about how it was
-// measured.
+// Text files in which a folder of results can give its title, warnings about how it was measured,
+// and the result of the bisection that led to it.
 #define TITLE_FILE "nvtui-title.txt"
 #define WARNINGS_FILE "nvtui-warnings.txt"
+#define BISECTION_FILE "nvtui-bisection.txt"
 // A warning that has these words tells of a round that crashed, failed or timed out. They are part
 // of the stored format of `nvtui against`.
 #define FAILED_ROUND_WORDS ", but wrote results, which count"

@@ -1,6 +1,8 @@
 #include "core/run/git.h"
 
+#include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/run/disk.h"
 
 #include <string.h>
 
@@ -56,10 +58,11 @@ bool git_run(const Git *git, const char *const *words, Buf *output, Error *error
                        &errors,
                        .cancellation = git->cancellation};
     ProcessEnd end = process_run(&process, error).end;
+    const char *command = words[text_equal(words[0], "-c") ? 2 : 0];
     if (end == PROCESS_FAILED && errors.length)
-        error_set(error, "git %s: %s", words[0], as_one_line(&errors));
+        error_set(error, "git %s: %s", command, as_one_line(&errors));
     else if (end != PROCESS_SUCCEEDED)
-        error_set(error, "git %s %s", words[0], error->text);
+        error_set(error, "git %s %s", command, error->text);
     buf_release(&unwanted);
     buf_release(&errors);
     vec_release(&argv);
@@ -124,6 +127,21 @@ void gitlinks_release(Gitlinks *links) {
     vec_release(links);
 }
 
+bool git_skipped_files(const Git *git, const char *folder, Strings *names, Error *error) {
+    Buf list = {0};
+    *names = (Strings){0};
+    bool listed = git_run(git, WORDS("ls-files", "-t", "-z"), &list, error);
+    for (size_t at = 0; listed && at < list.length; at += strlen(list.data + at) + 1) {
+        const char *entry = list.data + at;
+        char *path = text_starts_with(entry, "S ") ? path_join(folder, entry + 2) : NULL;
+        if (path && disk_has(path))
+            vec_push(names, mem_string(entry + 2));
+        free(path);
+    }
+    buf_release(&list);
+    return listed;
+}
+
 static bool ask(const Git *git, const char *question, char **answer, Error *error) {
     free(*answer);
     *answer = git_locate(git, question, error);
@@ -167,6 +185,17 @@ void repository_release(Repository *repository) {
     free(repository->prefix);
 }
 
+const char *repository_shallow_hint(const Repository *repository) {
+    Error ignored;
+    char *answer =
+        git_text(&repository->git, WORDS("rev-parse", "--is-shallow-repository"), &ignored);
+    bool is_shallow = text_equal(answer, "true");
+    free(answer);
+    return is_shallow ? "; this clone is shallow, so fetch the missing history, as with git fetch "
+                        "--unshallow, or fetch-depth: 0 in actions/checkout"
+                      : "";
+}
+
 static bool verify(const Git *git, const char *name, ObjectId *id, Error *error) {
     return git_id(git, WORDS("rev-parse", "--verify", "--quiet", "--end-of-options", name), id,
                   error);
@@ -178,7 +207,8 @@ bool repository_resolve(const Repository *repository, const char *revision, Obje
                         Error *error) {
     ObjectId object;
     if (!verify(&repository->git, revision, &object, error))
-        return fail(error, "unknown revision '%s'", revision);
+        return fail(error, "unknown revision '%s'%s", revision,
+                    repository_shallow_hint(repository));
     char *peeled = string_printf("%s^{commit}", object.text);
     bool found = verify(&repository->git, peeled, commit, error);
     free(peeled);
@@ -203,7 +233,7 @@ bool repository_resolve_range(const Repository *repository, const char *range, O
         return found;
     return git_id(&repository->git, WORDS("merge-base", ends[0].text, ends[1].text), &ends[0],
                   error) ||
-           fail(error, "'%s' has no merge base; a shallow clone may lack it", range);
+           fail(error, "'%s' has no merge base%s", range, repository_shallow_hint(repository));
 }
 
 char *repository_title(const Repository *repository, const ObjectId *commit) {

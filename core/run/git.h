@@ -51,6 +51,10 @@ bool object_id_parse(const char *text, ObjectId *id);
 bool git_links(const Git *git, Gitlinks *links, Error *error);
 void gitlinks_release(Gitlinks *links);
 
+// Lists the files that a sparse checkout leaves out of the index's working tree, but that exist in
+// `folder`. The caller releases the list whether or not it succeeds.
+bool git_skipped_files(const Git *git, const char *folder, Strings *names, Error *error);
+
 // The git repository around the current folder. It owns its strings. The paths are absolute.
 typedef struct {
     char *root;
@@ -63,6 +67,9 @@ typedef struct {
 // Release the repository whether or not it succeeds.
 bool repository_open(Repository *repository, Error *error);
 void repository_release(Repository *repository);
+
+// Static text for the end of an error that missing history would explain; "" unless it is shallow.
+const char *repository_shallow_hint(const Repository *repository);
 
 bool repository_resolve(const Repository *repository, const char *revision, ObjectId *commit,
                         Error *error);

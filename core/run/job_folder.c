@@ -14,8 +14,9 @@
 #define MARKER_NAME "nvtui-against.txt"
 // A later version must still read this one's folders.
 #define MARKER_TEXT "nvtui against folder, version 1\n"
-// Version 2 adds the records of --rounds auto. A reader of version 1 would take a round that leaves
-// states out for a full one.
+// Version 2 adds the records of --rounds auto, and the result of a bisection. A reader of version 1
+// would take a round that leaves states out for a full one, and leave that result beside new
+// rounds.
 #define UPGRADED_MARKER_TEXT "nvtui against folder, version 2\n"
 
 // Whether the folder holds files that are not nvtui's. The marker is checked after the listing,
@@ -141,13 +142,17 @@ int rounds_count(const Rounds *rounds) {
     return count;
 }
 
-static bool discard(const Rounds *rounds, Error *error) {
+bool rounds_truncate(const Rounds *rounds, size_t count, Error *error) {
     Strings paths = rounds_list(rounds);
-    bool done = disk_remove(rounds->record, error);
-    for (size_t i = 0; done && i < paths.count; i++)
-        done = disk_remove(paths.items[i], error);
+    bool done = true;
+    for (size_t end = paths.count; done && end > count; end--)
+        done = disk_remove(paths.items[end - 1], error);
     strings_release(&paths);
     return done;
+}
+
+static bool discard(const Rounds *rounds, Error *error) {
+    return disk_remove(rounds->record, error) && rounds_truncate(rounds, 0, error);
 }
 
 bool rounds_begin(Rounds *rounds, Error *error) {

@@ -15,7 +15,8 @@ typedef struct {
 
 // Makes the folder if need be, and hides it from git. Refuses one that holds anything else.
 bool job_folder_claim(JobFolder *folder, const char *path, Error *error);
-// Raises the layout's version to 2. Call it before storing a round that has a record.
+// Raises the layout's version to 2. Call it before storing a round's record, or a bisection's
+// result.
 bool job_folder_upgrade(const JobFolder *folder, Error *error);
 void job_folder_release(JobFolder *folder);
 
@@ -41,6 +42,8 @@ Strings rounds_list(const Rounds *rounds);
 bool rounds_begin(Rounds *rounds, Error *error);
 // Moves a folder of results into place, after rounds_begin.
 bool rounds_add(Rounds *rounds, int number, const char *results, Error *error);
+// Deletes the rounds after the first `count`.
+bool rounds_truncate(const Rounds *rounds, size_t count, Error *error);
 // These two fill `to`, which must have the same recipe and no rounds yet.
 bool rounds_move(const Rounds *from, Rounds *to, Error *error);
 bool rounds_copy(const Rounds *from, Rounds *to, Error *error);

@@ -299,7 +299,7 @@ static void end_group(RunningProcess *running) {
 
 static void explain(const RunningProcess *running, ProcessEnd end, Error *why) {
     if (end == PROCESS_TIMED_OUT)
-        error_set(why, "timed out after %g s", running->process->timeout);
+        error_set(why, TIMED_OUT_WORDS "%g s", running->process->timeout);
     else if (end == PROCESS_CANCELLED)
         error_set(why, "was interrupted");
     else if (WIFSIGNALED(running->status))

@@ -8,6 +8,9 @@
 // A list of strings that ends with NULL.
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+// The limit in seconds follows these words. They are part of the stored format of `nvtui against`.
+#define TIMED_OUT_WORDS "timed out after "
+
 // Borrows everything. Every member but `argv` may be zero. Standard input is /dev/null.
 typedef struct {
     const char *const *argv;     // ends with NULL; the program is looked for on PATH

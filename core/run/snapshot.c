@@ -27,14 +27,14 @@ static bool copy_index(const Git *git, const char *copy, Error *error) {
     return done;
 }
 
-static bool add_submodule(const Git *git, const char *path, const char *scratch, Strings *warnings,
-                          Error *error) {
+static bool add_submodule(const Git *git, const char *path, const char *scratch,
+                          const SnapshotRules *rules, Error *error) {
     char *folder = path_join(git->work_tree, path), *git_dir = path_join(folder, ".git");
     char *deeper = string_printf("%s+", scratch);
     Git inner = {git_dir, folder, .cancellation = git->cancellation};
     ObjectId commit;
     bool done = !disk_has(git_dir) ||
-                (snapshot_take(&inner, deeper, &commit, warnings, error) &&
+                (snapshot_take(&inner, deeper, &commit, rules, error) &&
                  git_run(git, WORDS("update-index", "--cacheinfo", "160000", commit.text, path),
                          NULL, error)) ||
                 fail(error, "%s: %s", path, error->text);
@@ -48,18 +48,12 @@ static bool add_submodule(const Git *git, const char *path, const char *scratch,
 // them, so the marks are cleared. An absent skip-worktree file keeps its mark: it is outside a
 // sparse checkout, and not deleted.
 static bool reveal_changes(const Git *git, Error *error) {
-    Buf list = {0};
-    bool done = git_run(git, WORDS("ls-files", "-t", "-z"), &list, error);
-    for (size_t at = 0; done && at < list.length; at += strlen(list.data + at) + 1) {
-        if (!text_starts_with(list.data + at, "S "))
-            continue;
-        const char *name = list.data + at + 2;
-        char *path = path_join(git->work_tree, name);
-        done = !disk_has(path) ||
-               git_run(git, WORDS("update-index", "--no-skip-worktree", "--", name), NULL, error);
-        free(path);
-    }
-    buf_release(&list);
+    Strings names;
+    bool done = git_skipped_files(git, git->work_tree, &names, error);
+    for (size_t i = 0; done && i < names.count; i++)
+        done = git_run(git, WORDS("update-index", "--no-skip-worktree", "--", names.items[i]), NULL,
+                       error);
+    strings_release(&names);
     git_succeeds(git, WORDS("update-index", "--unmerged", "--really-refresh"));
     return done;
 }
@@ -73,24 +67,34 @@ static bool has_head(const char *folder) {
 }
 
 // Git lists a nested repository as a folder, and refuses to add anything if one has no commit.
-static bool add_all(const Git *git, Strings *warnings, Error *error) {
+static bool is_left_out(const char *path, const SnapshotRules *rules) {
+    if (!text_ends_with(path, "/"))
+        return rules->is_output(rules->context, path);
+    if (has_head(path))
+        return false;
+    vec_push(
+        rules->warnings,
+        text_printf_clean(
+            "%s is left out of the working tree, since it is a repository with no commit", path));
+    return true;
+}
+
+// In a sparse checkout, git refuses to add a file outside the patterns. `git add --sparse` would
+// allow it, but needs git 2.34.
+static bool add_all(const Git *git, const SnapshotRules *rules, Error *error) {
     Buf list = {0};
     Strings words = {0};
-    for (const char *const *word = WORDS("add", "--all", "--"); *word; word++)
+    for (const char *const *word = WORDS("-c", "core.sparseCheckout=false", "add", "--all", "--");
+         *word; word++)
         vec_push(&words, mem_string(*word));
-    bool done =
-        git_run(git, WORDS("ls-files", "--others", "--exclude-standard", "-z"), &list, error);
+    bool done = git_run(
+        git, WORDS("ls-files", "--others", "--modified", "--exclude-standard", "-z"), &list, error);
     for (size_t at = 0; done && at < list.length; at += strlen(list.data + at) + 1) {
         const char *name = list.data + at;
         char *path = path_join(git->work_tree, name);
-        if (text_ends_with(name, "/") && !has_head(path)) {
-            vec_push(&words, string_printf(":(exclude,literal)%.*s", (int)strlen(name) - 1, name));
-            vec_push(
-                warnings,
-                text_printf_clean(
-                    "%s is left out of the working tree, since it is a repository with no commit",
-                    path));
-        }
+        int length = (int)strlen(name) - text_ends_with(name, "/");
+        if (is_left_out(path, rules))
+            vec_push(&words, string_printf(":(exclude,literal)%.*s", length, name));
         free(path);
     }
     vec_push(&words, NULL);
@@ -100,15 +104,15 @@ static bool add_all(const Git *git, Strings *warnings, Error *error) {
     return done;
 }
 
-static bool write_tree(const Git *git, const char *scratch, ObjectId *tree, Strings *warnings,
-                       Error *error) {
+static bool write_tree(const Git *git, const char *scratch, ObjectId *tree,
+                       const SnapshotRules *rules, Error *error) {
     char *setting = string_printf("GIT_INDEX_FILE=%s", scratch);
     Git staging = {git->git_dir, git->work_tree, WORDS(setting), git->cancellation};
     Gitlinks links = {0};
-    bool done = reveal_changes(&staging, error) && add_all(&staging, warnings, error) &&
+    bool done = reveal_changes(&staging, error) && add_all(&staging, rules, error) &&
                 git_links(&staging, &links, error);
     for (size_t i = 0; done && i < links.count; i++)
-        done = add_submodule(&staging, links.items[i].path, scratch, warnings, error);
+        done = add_submodule(&staging, links.items[i].path, scratch, rules, error);
     done = done && git_id(&staging, WORDS("write-tree"), tree, error);
     gitlinks_release(&links);
     free(setting);
@@ -147,13 +151,13 @@ static bool commit_tree(const Git *git, const ObjectId *tree, const ObjectId *pa
     return done;
 }
 
-bool snapshot_take(const Git *git, const char *scratch, ObjectId *commit, Strings *warnings,
-                   Error *error) {
+bool snapshot_take(const Git *git, const char *scratch, ObjectId *commit,
+                   const SnapshotRules *rules, Error *error) {
     ObjectId head = {""}, head_tree = {""}, tree;
     if (git_id(git, WORDS("rev-parse", "--verify", "--quiet", "HEAD"), &head, error) &&
         !git_id(git, WORDS("rev-parse", "HEAD^{tree}"), &head_tree, error))
         return false;
-    if (!copy_index(git, scratch, error) || !write_tree(git, scratch, &tree, warnings, error))
+    if (!copy_index(git, scratch, error) || !write_tree(git, scratch, &tree, rules, error))
         return false;
     *commit = head;
     return text_equal(tree.text, head_tree.text) || commit_tree(git, &tree, &head, commit, error);

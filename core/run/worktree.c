@@ -115,6 +115,18 @@ static bool set_alternates(const Git *git, const ObjectSource *source, Error *er
     return done;
 }
 
+// A partial clone and Git LFS fetch what the disk lacks from a remote, so the copy needs the user's
+// remotes and filters. Including their config, and not copying it, keeps credentials where they
+// are.
+static bool set_remote(const Git *git, const ObjectSource *source, Error *error) {
+    char *config = source->git_dirs.count ? path_join(source->git_dirs.items[0], "config") : NULL;
+    bool done = !config || git_run(git, WORDS("config", "include.path", config), NULL, error);
+    free(config);
+    return done &&
+           (!source->url || git_succeeds(git, WORDS("config", "--get", "remote.origin.url")) ||
+            git_run(git, WORDS("config", "--", "remote.origin.url", source->url), NULL, error));
+}
+
 static bool has_commit(const Git *git, const ObjectId *commit) {
     return git_succeeds(git, WORDS("cat-file", "-e", commit->text));
 }
@@ -134,7 +146,7 @@ static bool obtain(const Git *git, const ObjectSource *source, const ObjectId *c
     const char *format = strlen(commit->text) == 64 ? "sha256" : "sha1";
     return git_run(&(Git){.work_tree = git->work_tree},
                    WORDS("init", "--template=", "--object-format", format), NULL, error) &&
-           set_alternates(git, source, error) &&
+           set_remote(git, source, error) && set_alternates(git, source, error) &&
            (has_commit(git, commit) || fetch_commit(git, source->url, commit, error) ||
             fail(error, "cannot fetch %.12s: %s", commit->text, error->text));
 }
@@ -176,6 +188,23 @@ static bool remove_if_dropped(const Git *git, const char *path, const ObjectId *
     return done;
 }
 
+// A worktree inherits the patterns of a sparse checkout. Files that the user has outside them are
+// part of what they build, so the worktree gets those too.
+static bool check_out_beyond_patterns(const Git *git, const ObjectSource *source, Error *error) {
+    Strings names;
+    bool done = git_skipped_files(git, source->checkout, &names, error);
+    for (size_t i = 0; done && i < names.count; i++) {
+        char *literal = string_printf(":(literal)%s", names.items[i]);
+        done = git_run(git,
+                       WORDS("-c", "index.sparse=false", "checkout", "--ignore-skip-worktree-bits",
+                             "--", literal),
+                       NULL, error);
+        free(literal);
+    }
+    strings_release(&names);
+    return done;
+}
+
 static bool check_out(const Git *git, const ObjectSource *source, const ObjectId *commit,
                       Strings *warnings, Error *error) {
     Gitlinks before, after = {0};
@@ -185,7 +214,7 @@ static bool check_out(const Git *git, const ObjectSource *source, const ObjectId
     done = done &&
            git_run(git, WORDS("checkout", "--quiet", "--force", "--detach", commit->text), NULL,
                    error) &&
-           git_links(git, &after, error);
+           check_out_beyond_patterns(git, source, error) && git_links(git, &after, error);
     for (size_t i = 0; done && i < after.count; i++)
         done = check_out_link(git, source, &after.items[i], warnings, error);
     gitlinks_release(&before);

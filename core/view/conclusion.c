@@ -408,6 +408,16 @@ static void write_text(const Summary *summary) {
         text.length ? buf_take(&text) : mem_string("Incomplete: no row could be judged");
 }
 
+static void lead_with_bisection(Conclusion *conclusion, const Comparison *comparison) {
+    const char *result =
+        comparison->inputs->sources.items[comparison_source(comparison, CMP)].bisection;
+    if (!result)
+        return;
+    char *text = string_printf("%s. %s", result, conclusion->text);
+    free(conclusion->text);
+    conclusion->text = text;
+}
+
 void conclusion_init(Conclusion *conclusion, const Comparison *comparison, const Row *const *rows,
                      size_t row_count, const Findings *findings) {
     *conclusion = (Conclusion){0};
@@ -424,6 +434,7 @@ void conclusion_init(Conclusion *conclusion, const Comparison *comparison, const
     summary.lone_rows = has_shift ? 0 : summary.lone_rows;
     add_worst_rows(&conclusion->doubts, &summary.doubtful);
     write_text(&summary);
+    lead_with_bisection(conclusion, comparison);
     vec_release(&covered);
     vec_release(&summary.slow);
     vec_release(&summary.doubtful);

@@ -17,7 +17,7 @@ typedef struct {
 // It owns its text, and points to no row. All zeros is none.
 typedef struct {
     Answer answer;
-    char *text; // one sentence, with no full stop
+    char *text; // one sentence, with no full stop; after a bisection's result, if there is one
     // Rows, by the interval rule. One that failed is counted again only if it is also slower.
     size_t slower, faster, within, undecided, failed;
     Reasons slowdowns;  // the regions, and then the rows outside them; the worst first

@@ -1,40 +1,15 @@
 // `nvtui against`: resolves the revisions, measures or bisects them, and opens their comparison.
 #include "core/base/file.h"
 #include "core/base/text.h"
-#include "core/chart/picture.h"
+#include "core/run/disk.h"
 #include "core/run/snapshot.h"
 #include "src/against/bisect.h"
 #include "src/against/live.h"
+#include "src/against/outputs.h"
 #include "src/against/programs.h"
 #include "src/commands.h"
 #include "src/interrupt.h"
 #include "src/options/options.h"
-
-static void draw_nothing(const void *data, Canvas *canvas) {
-    (void)data, (void)canvas;
-}
-
-// Renders a blank picture, the only way to learn whether cairo can be loaded. A path template can
-// be checked as a path, because a {field} never expands to a slash.
-static bool check_picture(const char *path, Error *error) {
-    Figure blank = {.width = 1, .height = 1, .draw = draw_nothing};
-    Buf bytes = {0};
-    bool is_possible =
-        file_check_writable(path, error) && picture_render(&blank, path, false, &bytes, error);
-    buf_release(&bytes);
-    return is_possible;
-}
-
-// The report and the pictures are written at the end, perhaps hours later, so check now that they
-// can be. This creates no file or folder.
-static bool check_outputs(const Options *options, Error *error) {
-    const Plots *plots = &options->plots;
-    const char *report = options_output_file(options);
-    return (!report || file_check_writable(report, error)) &&
-           (!plots->diff || check_picture(plots->diff_path, error)) &&
-           (!plots->along_axis || check_picture(plots->along_template, error)) &&
-           (!plots->roofline_path || check_picture(plots->roofline_path, error));
-}
 
 // Leaves commits[CMP] empty if CMP is the working tree.
 static bool resolve(const Repository *repository, const AgainstOptions *settings,
@@ -62,9 +37,17 @@ static char *choose_folder(const Repository *repository, const AgainstOptions *s
     return path_join(is_here ? ".git" : repository->git_dir, "nvtui-against");
 }
 
+static bool is_own_output(const void *options, const char *path) {
+    bool found = outputs_include(options, path);
+    if (found)
+        print_line("%s is an output of this job, so its changes do not count", path);
+    return found;
+}
+
 static bool take_working_tree(AgainstJob *job, ObjectId *commit, Error *error) {
     char *index = path_join(job->scratch, "index");
-    bool done = snapshot_take(&job->repository->git, index, commit, &job->job_warnings, error);
+    SnapshotRules rules = {is_own_output, job->options, &job->job_warnings};
+    bool done = snapshot_take(&job->repository->git, index, commit, &rules, error);
     free(index);
     return done || fail(error, "cannot take the working tree: %s", error->text);
 }
@@ -120,14 +103,26 @@ static bool measure_until_decided(AgainstJob *job, CommitPair *pair, Options *op
     return done;
 }
 
+static bool write_warnings(const AgainstJob *job, const CommitPair *pair, Error *error) {
+    return write_side_warnings(&pair->rounds[REF], NULL, error) &&
+           write_side_warnings(&pair->rounds[CMP], &job->job_warnings, error);
+}
+
 static bool measure_fixed(AgainstJob *job, CommitPair *pair, Error *error) {
     Side failed_side;
     int count = pair_rounds_with_full(pair, job->settings->rounds);
-    bool done = job->settings->bisect
-                    ? bisect(job, pair->commits, error)
-                    : pair_measure(pair, job, count, &failed_side, error) == RUN_DONE;
-    return done && write_side_warnings(&pair->rounds[REF], NULL, error) &&
-           write_side_warnings(&pair->rounds[CMP], &job->job_warnings, error);
+    return pair_measure(pair, job, count, &failed_side, error) == RUN_DONE &&
+           write_warnings(job, pair, error);
+}
+
+static bool measure_by_bisection(AgainstJob *job, const CommitPair *pair, Error *error) {
+    Buf result = {0};
+    bool done = bisect(job, pair->commits, &result, error) && write_warnings(job, pair, error) &&
+                (!result.length ||
+                 (job_folder_upgrade(&job->folder, error) &&
+                  disk_write_text(pair->rounds[CMP].folder, BISECTION_FILE, result.data, error)));
+    buf_release(&result);
+    return done;
 }
 
 static bool measure(AgainstJob *job, Options *options, const ObjectId commits[SIDE_COUNT],
@@ -137,7 +132,9 @@ static bool measure(AgainstJob *job, Options *options, const ObjectId commits[SI
               (PairFlags){true, job->settings->force,
                           job->repository && job->settings->keep == SWITCH_ON});
     show_plan(job, &pair, folder);
-    bool done = job->settings->rounds == ROUNDS_AUTO
+    bool done = job->settings->bisect                      ? measure_by_bisection(job, &pair, error)
+                : !pair_drop_cut_rounds(&pair, job, error) ? false
+                : job->settings->rounds == ROUNDS_AUTO
                     ? measure_until_decided(job, &pair, options, ending, error)
                     : measure_fixed(job, &pair, error);
     if (!done)
@@ -170,8 +167,9 @@ static int run_job(Options *options, Repository *repository, Programs *programs,
     options->paths[REF] = ref;
     options->paths[CMP] = cmp;
     options->path_count = SIDE_COUNT;
+    options->other_gate = &job.gate_of_ends;
     bool done = job_open(&job, options, repository, folder, &error) &&
-                check_outputs(options, &error) && find_sides(&job, programs, commits, &error) &&
+                outputs_check(options, &error) && find_sides(&job, programs, commits, &error) &&
                 measure(&job, options, commits, folder, &ending, &error);
     job_clean_up(&job);
     if (interrupt_is_pending())
@@ -182,6 +180,7 @@ static int run_job(Options *options, Repository *repository, Programs *programs,
     int status = !done                      ? EXIT_TROUBLE
                  : ending == ENDED_UNOPENED ? compare_main(options)
                                             : compare_after_explorer(options, ending);
+    options->other_gate = NULL;
     job_release(&job);
     free(ref);
     free(cmp);

@@ -33,7 +33,8 @@ static bool open_step_pair(CommitPair *pair, const AgainstJob *job,
     pair_init(pair, job, parent, commits,
               (PairFlags){.is_incremental = job->settings->keep == SWITCH_ON});
     free(parent);
-    return job->settings->force || pair_copy_rounds(pair, job, job->folder.path, error);
+    return (job->settings->force || pair_copy_rounds(pair, job, job->folder.path, error)) &&
+           pair_drop_cut_rounds(pair, job, error);
 }
 
 // Opens the pair in the job's own ref and cmp folders, reusing the rounds of a step. A bad commit
@@ -46,7 +47,9 @@ static bool open_final_pair(CommitPair *pair, const AgainstJob *job,
     pair_init(pair, job, job->folder.path, commits,
               (PairFlags){true, job->settings->force,
                           job->settings->keep == SWITCH_ON && !confirms_commit});
-    bool done = pair_copy_rounds(pair, job, parent, error);
+    bool done = pair_drop_cut_rounds(pair, job, error) &&
+                pair_copy_rounds(pair, job, parent, error) &&
+                pair_drop_cut_rounds(pair, job, error);
     free(parent);
     return done;
 }
@@ -62,6 +65,7 @@ static bool find_regression(AgainstJob *job, const ObjectId ends[SIDE_COUNT],
     Side failed_side;
     bool done = open_step_pair(&pair, job, ends, error);
     const char *const roots[] = {pair.rounds[REF].folder, pair.rounds[CMP].folder};
+    print_line("Measuring BASE and NEW");
     for (int factor = 1; done; factor *= 2) {
         int rounds = factor * job->settings->rounds;
         done = pair_measure(&pair, job, rounds, &failed_side, error) == RUN_DONE &&
@@ -160,6 +164,7 @@ static RunStatus measure_final_pair(AgainstJob *job, const ObjectId commits[SIDE
 typedef struct {
     AgainstJob *job;
     ObjectId base;
+    Buf *result;
     Regression regression;
     Suspects suspects;
 } Bisection;
@@ -250,6 +255,19 @@ static void print_result(const Bisection *bisection, bool is_confirmed) {
         print_commit(bisection, "  ", &suspects->remaining.items[i]);
 }
 
+// The subject is shortened, so that the conclusion still fits on the screen after it.
+static void describe_result(const Bisection *bisection, bool is_confirmed) {
+    enum { WIDEST_TITLE = 60 };
+    size_t candidates = bisection->suspects.remaining.count;
+    char *title = repository_title(bisection->job->repository, &bisection->suspects.bad);
+    buf_printf(bisection->result, "First bad commit%s: ", is_confirmed ? "" : " (unconfirmed)");
+    if (candidates > 1)
+        buf_printf(bisection->result, "one of %zu, up to ", candidates);
+    text_shorten(bisection->result, title, WIDEST_TITLE);
+    buf_add_char(bisection->result, '\n');
+    free(title);
+}
+
 static void warn_if_unconfirmed(AgainstJob *job, const Reproduction *reproduction) {
     double share = reproduction->confirmed + reproduction->ambiguous;
     if (!reproduction->row_count && job->settings->keep == SWITCH_ON)
@@ -289,7 +307,9 @@ static bool confirm_result(Bisection *bisection, Error *error) {
         status = measure_final_pair(bisection->job, commits, &bisection->regression, &reproduction,
                                     error);
     }
-    print_result(bisection, status == RUN_DONE && reproduction.row_count);
+    bool is_confirmed = status == RUN_DONE && reproduction.row_count;
+    print_result(bisection, is_confirmed);
+    describe_result(bisection, is_confirmed);
     if (status == RUN_DONE)
         warn_if_unconfirmed(bisection->job, &reproduction);
     return status == RUN_DONE;
@@ -299,20 +319,25 @@ static bool check_ends(const AgainstJob *job, const ObjectId ends[SIDE_COUNT], E
     if (text_equal(ends[REF].text, ends[CMP].text))
         return fail(error, "nothing to bisect: BASE and NEW are the same commit");
     return repository_is_ancestor(job->repository, &ends[REF], &ends[CMP]) ||
-           fail(error, "--bisect needs a BASE that is an ancestor of NEW; BASE...NEW starts from "
-                       "their merge base");
+           fail(error,
+                "--bisect needs a BASE that is an ancestor of NEW; BASE...NEW starts from their "
+                "merge base%s",
+                repository_shallow_hint(job->repository));
 }
 
-bool bisect(AgainstJob *job, const ObjectId ends[SIDE_COUNT], Error *error) {
-    Bisection bisection = {job, ends[REF], .suspects = {job->repository, .bad = ends[CMP]}};
+bool bisect(AgainstJob *job, const ObjectId ends[SIDE_COUNT], Buf *result, Error *error) {
+    Bisection bisection = {job, ends[REF], result, .suspects = {job->repository, .bad = ends[CMP]}};
     const Regression *regression = &bisection.regression;
     vec_push(&bisection.suspects.good, bisection.base);
+    job->is_brief = job->settings->verbose != SWITCH_ON;
     bool done = check_ends(job, ends, error) &&
                 (!job->settings->force || remove_stored_steps(job, error)) &&
                 find_regression(job, ends, &bisection.regression, error);
     if (done && regression->row_count) {
         print_line("The regression has %zu row%s", regression->row_count,
                    plural(regression->row_count));
+        job->gate_of_ends = bisection.regression.gate;
+        bisection.regression.gate = (GateResult){0};
         done = narrow_candidates(&bisection, error) && confirm_result(&bisection, error);
     } else if (done) {
         done = measure_final_pair(job, ends, regression, &(Reproduction){0}, error) == RUN_DONE;

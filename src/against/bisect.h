@@ -5,4 +5,6 @@
 
 // Prints the result, and leaves in the job's ref and cmp folders the rounds to show: those of the
 // first bad commit and its parent, or those of the two ends if there is no regression.
-bool bisect(AgainstJob *job, const ObjectId ends[SIDE_COUNT], Error *error);
+// If there is a regression, it appends a line that names the commit to `result`, and sets the job's
+// `gate_of_ends`.
+bool bisect(AgainstJob *job, const ObjectId ends[SIDE_COUNT], Buf *result, Error *error);

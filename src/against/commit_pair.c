@@ -10,55 +10,6 @@
 
 #include <limits.h>
 
-static void add_lines(Buf *text, const Strings *lines) {
-    for (size_t i = 0; lines && i < lines->count; i++)
-        buf_printf(text, "%s\n", lines->items[i]);
-}
-
-static bool write_lines(const char *folder, const Strings *first, const Strings *second,
-                        Error *error) {
-    Buf text = {0};
-    add_lines(&text, first);
-    add_lines(&text, second);
-    char *path = path_join(folder, WARNINGS_FILE);
-    bool done =
-        text.length ? file_write(path, text.data, text.length, error) : disk_remove(path, error);
-    free(path);
-    buf_release(&text);
-    return done;
-}
-
-// A round's warnings are stored in its own folder, so that they are copied and deleted with it.
-static bool add_round_warnings(const char *results, const Strings *lines, Error *error) {
-    Strings earlier = metadata_file_read(results, WARNINGS_FILE);
-    bool done = !lines->count || write_lines(results, &earlier, lines, error);
-    strings_release(&earlier);
-    return done;
-}
-
-// The distinct warnings of all the rounds. The caller releases them.
-static Strings collect_warnings(const Rounds *rounds) {
-    Strings paths = rounds_list(rounds), all = {0};
-    Map seen = {0};
-    for (size_t i = 0; i < paths.count; i++) {
-        Strings lines = metadata_file_read(paths.items[i], WARNINGS_FILE);
-        for (size_t k = 0; k < lines.count; k++)
-            if (map_claim(&seen, lines.items[k]))
-                vec_push(&all, mem_string(lines.items[k]));
-        strings_release(&lines);
-    }
-    map_release(&seen);
-    strings_release(&paths);
-    return all;
-}
-
-bool write_side_warnings(const Rounds *rounds, const Strings *job_warnings, Error *error) {
-    Strings warnings = collect_warnings(rounds);
-    bool done = write_lines(rounds->folder, job_warnings, &warnings, error);
-    strings_release(&warnings);
-    return done;
-}
-
 #define NOT_ALTERNATED_WARNING                                                                 \
     "the sides did not take turns, so a change in the machine between their runs counts as a " \
     "difference; --force measures both"
@@ -182,6 +133,29 @@ bool pair_copy_rounds(CommitPair *pair, const AgainstJob *job, const char *paren
     return done;
 }
 
+static bool stage_first_rounds(CommitPair *pair, Side side, size_t count, Error *error) {
+    Rounds *staged = &pair->staged[side];
+    bool done =
+        pair->is_staged[side] || (restart_rounds(staged, pair->titles[side], error) &&
+                                  (!count || rounds_copy(&pair->rounds[side], staged, error)));
+    pair->is_staged[side] = true;
+    return done && rounds_truncate(staged, count, error);
+}
+
+bool pair_drop_cut_rounds(CommitPair *pair, const AgainstJob *job, Error *error) {
+    size_t ref = first_round_cut_short(active_rounds(pair, REF), job->settings->timeout),
+           cmp = first_round_cut_short(active_rounds(pair, CMP), job->settings->timeout),
+           first = ref < cmp ? ref : cmp;
+    if (first == SIZE_MAX)
+        return true;
+    print_line("Measuring again from round %zu, which a lower --timeout cut short", first + 1);
+    bool done = true;
+    for (Side side = 0; side < SIDE_COUNT && done; side++)
+        done =
+            !active_rounds(pair, side)->is_current || stage_first_rounds(pair, side, first, error);
+    return done;
+}
+
 // Moves the staged rounds into place. The old rounds of both sides are removed first, so that even
 // a kill cannot leave one side's old rounds beside the other's new ones.
 static bool replace_rounds(CommitPair *pair, Error *error) {
@@ -243,7 +217,7 @@ static int count_missing(const Rounds *rounds, int round_count) {
 
 // Says which rounds are reused, and decides whether the sides can still alternate. They can after
 // an interrupted job, which leaves one side at most a round ahead and both in the same folder.
-static void review_stored_rounds(CommitPair *pair, int round_count) {
+static void review_stored_rounds(CommitPair *pair, const AgainstJob *job, int round_count) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
         Side other = other_side(side);
         int count = rounds_count(active_rounds(pair, side));
@@ -251,7 +225,7 @@ static void review_stored_rounds(CommitPair *pair, int round_count) {
         pair->runs_alone[other] =
             count && (is_earlier || (count >= min_int(2, round_count) &&
                                      !rounds_count(active_rounds(pair, other))));
-        if (count)
+        if (count && !job->is_brief)
             print_line("Reusing %d round%s of %s%s%s", count, plural((size_t)count),
                        job_side_name(side),
                        count > round_count ? ", which is more than --rounds asks for" : "",
@@ -350,7 +324,7 @@ RunStatus pair_measure(CommitPair *pair, AgainstJob *job, int round_count, Side 
         if (!remove_unpaired_partial_round(pair, REF, error) ||
             !remove_unpaired_partial_round(pair, CMP, error))
             return RUN_ABORTED;
-        review_stored_rounds(pair, round_count);
+        review_stored_rounds(pair, job, round_count);
         if (!warn_if_not_alternated(pair, REF, error) || !warn_if_not_alternated(pair, CMP, error))
             return RUN_ABORTED;
     }

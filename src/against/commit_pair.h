@@ -3,8 +3,8 @@
 // of them are done, so that a failure loses no stored round.
 #pragma once
 
-#include "core/run/job_folder.h"
 #include "src/against/job.h"
+#include "src/against/round_warnings.h"
 
 typedef struct {
     bool is_final;       // the job ends by showing this pair, and its warnings with it
@@ -34,6 +34,10 @@ void pair_release(CommitPair *pair);
 // and there are more of them.
 bool pair_copy_rounds(CommitPair *pair, const AgainstJob *job, const char *parent, Error *error);
 
+// Gives up the stored rounds of both sides from the first that a lower --timeout cut short. The
+// folders ref and cmp keep them until their replacements are done.
+bool pair_drop_cut_rounds(CommitPair *pair, const AgainstJob *job, Error *error);
+
 // The most rounds that either side has, but for a partial one that only one side finished.
 int pair_rounds_begun(CommitPair *pair);
 // How many rounds there will be once this many of them are full.
@@ -45,7 +49,3 @@ RunStatus pair_build(CommitPair *pair, AgainstJob *job, Error *error);
 // RUN_FAILED it sets *failed_side.
 RunStatus pair_measure(CommitPair *pair, AgainstJob *job, int round_count, Side *failed_side,
                        Error *error);
-
-// Rewrites the side's warnings file, which a comparison of its folder shows: first `job_warnings`,
-// which may be NULL, and then the warnings of all its rounds.
-bool write_side_warnings(const Rounds *rounds, const Strings *job_warnings, Error *error);

@@ -91,6 +91,7 @@ void job_release(AgainstJob *job) {
     }
     strings_release(&job->job_warnings);
     map_release(&job->printed_warnings);
+    gate_result_release(&job->gate_of_ends);
 }
 
 void print_line(const char *format, ...) {
@@ -201,8 +202,12 @@ static ProcessEnd run_words(const AgainstJob *job, const Invocation *invocation,
     Strings settings = environment(job, invocation, output->out);
     process = (Process){argv.items, (const char *const *)settings.items, process.folder,
                         output->printed, .timeout = job->settings->timeout};
-    Progress progress = {label, output->log, job->settings->verbose == SWITCH_ON && !job->link,
-                         &output->tail, .is_silent = job->link};
+    Progress progress = {label,
+                         output->log,
+                         job->settings->verbose == SWITCH_ON && !job->link,
+                         &output->tail,
+                         .is_silent = job->link,
+                         .is_transient = job->is_brief};
     if (job->link)
         job_link_set_activity(job->link, label);
     ProcessEnd end = disk_make_folder(invocation->logs, why)
@@ -275,7 +280,7 @@ static bool check_out(AgainstJob *job, const Invocation *invocation, Error *erro
     const char *path = job->worktrees[invocation->side].path;
     Strings *warnings = &job->worktrees[invocation->side].warnings;
     strings_release(warnings);
-    if (!job->link)
+    if (!job->link && !job->is_brief)
         print_line("%s", progress_label(job, invocation, "checkout").text);
     return ((invocation->is_incremental || worktree_remove(job->repository, path, error)) &&
             worktree_check_out(job->repository, path, invocation->commit, warnings, error)) ||

@@ -35,6 +35,8 @@ typedef struct {
     double start_time;
     Strings job_warnings; // about the job as a whole; the final comparison shows them
     Map printed_warnings;
+    bool is_brief;           // the builds and the runs leave no lines of progress behind
+    GateResult gate_of_ends; // of a bisection, which shows another pair; else all zeros
 } AgainstJob;
 
 // One run of the user's build command or benchmark command. Borrows its pointers.

@@ -94,6 +94,14 @@ static void add_regressed_rows(Regression *regression, const Selection *selectio
         add_finding(regression, &selection->findings.list.items[i]);
 }
 
+static GateResult apply_gate_to_ends(const LoadedView *loaded) {
+    GateResult result = gate_apply(&loaded->gate, &loaded->selection);
+    char *headline = string_printf("%s between BASE and NEW", result.headline);
+    free(result.headline);
+    result.headline = headline;
+    return result;
+}
+
 bool regression_find(Regression *regression, const Options *options,
                      const char *const roots[SIDE_COUNT], Error *error) {
     LoadedView loaded;
@@ -101,6 +109,8 @@ bool regression_find(Regression *regression, const Options *options,
         return false;
     regression->has_visible_rows = loaded.selection.visible.count;
     add_regressed_rows(regression, &loaded.selection, loaded.gate);
+    if (gate_is_set(&options->fail_on))
+        regression->gate = apply_gate_to_ends(&loaded);
     loaded_view_close(&loaded);
     return true;
 }
@@ -108,6 +118,7 @@ bool regression_find(Regression *regression, const Options *options,
 void regression_release(Regression *regression) {
     map_release(&regression->regressed_rows);
     arena_release(&regression->arena);
+    gate_result_release(&regression->gate);
     *regression = (Regression){0};
 }
 

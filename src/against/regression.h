@@ -19,6 +19,7 @@ typedef struct {
     double changed_size;   // the same sum over the FAST and SLOW rows alone
     double margin;         // the sum of those rows' margins of error
     bool has_visible_rows; // the user's filters left any row
+    GateResult gate;       // of --fail-on; all zeros without that
 } Regression;
 
 // How much of a regression one comparison shows. The shares are weighted by the size of each row's

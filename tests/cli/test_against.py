@@ -47,7 +47,7 @@ def test_the_folder_is_of_version_1(repo):
         f"commit {repo.git('rev-parse', 'HEAD')}\nfolder ''\nbuild true\nrun 'sh bench.sh'\n"
         "launcher ''\nenv 'a b'\nworktree clean\n"
     )
-    marker.write_text("nvtui against folder, version 2\n")
+    marker.write_text("nvtui against folder, version 3\n")
     assert "version" in repo.against(*TWO, *RUN, status=2).stderr
 
 
@@ -192,6 +192,28 @@ def test_a_linked_result_is_stored_as_a_copy(repo, link):
     assert repo.statuses(*TWO, "--run", command, "--rounds", 2) == PLANTED
     first, second = sorted(repo.out.glob("cmp/**/result.json"))
     assert first.read_text() != second.read_text()
+
+
+# Two files, of which the second comes too late in the run that $LATE names.
+LATE = (
+    '[ -z "$BROKEN" ] || exit; sh bench.sh; [ "$NVTUI_SIDE$NVTUI_ROUND" = "$LATE" ] && sleep 600; '
+    'sed s/sort/late/ "$NVTUI_OUT/result.json" >"$NVTUI_OUT/late.json"'
+)
+
+
+@pytest.mark.parametrize("raised", [60, 0])
+def test_rounds_that_a_timeout_cut_short_are_run_again_once_it_is_raised(repo, raised):
+    job = (*TWO, "--run", LATE, "--rounds", 3)
+    repo.against(*job, "--timeout", 2, env={**os.environ, "LATE": "cmp2"})
+    assert len(calls()) == 6
+    assert "timed out after 2 s" in repo.against(*job, "--timeout", 2).stderr and calls() == []
+    raised = (*job, "--timeout", raised)
+    said = repo.against(*raised, env={**os.environ, "BROKEN": "1"}, status=2).stderr
+    assert "again from round 2" in said and "timed out" in " ".join(stored(repo)[1])
+    assert "timed out" not in repo.against(*raised).stderr
+    assert calls() == ["cmp 2", "ref 2", "ref 3", "cmp 3"] and stored(repo)[1] == []
+    repo.against(*raised)
+    assert calls() == []
 
 
 def test_a_report_that_cannot_be_written_is_refused_before_measuring(repo):

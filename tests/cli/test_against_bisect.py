@@ -1,10 +1,12 @@
 """nvtui against --bisect, on synthetic times."""
 
+import json
 import re
 
 import pytest
 from program import report
 from repository import BENCH, RUN, Repository, calls, isolate
+from terminal import Terminal
 
 GOOD, BAD = "copy 100\nsort 200\n", "copy 100\nsort 300\n"
 BROKEN = "broken\n"
@@ -41,6 +43,33 @@ def test_it_names_the_commit_and_compares_it_with_its_parent(repo, first):
         assert named == f"c{first}" and sides == [f"c{first - 1}", named]
         assert "warning" not in said.replace("warning: a single repetition", "")
         assert (calls() == []) == is_resumed
+
+
+def test_the_commit_leads_the_conclusion_until_another_job_uses_the_folder(repo):
+    base = history(repo, GOOD, GOOD, BAD, BAD)
+    lead = f"First bad commit: {repo.git('rev-parse', '--short', 'HEAD~')} c2. Slower"
+    assert lead in repo.against(base, *SEARCH).stdout.replace("`", "").split("\n\n")[1]
+    sides = repo.out / "ref", repo.out / "cmp"
+    assert report(*sides)["conclusion"]["text"].startswith(lead)
+    with Terminal(*sides) as terminal:
+        terminal.wait(lead)
+    assert "First bad" not in repo.against("HEAD~2", "HEAD~", *SEARCH[1:]).stdout
+
+
+@pytest.mark.parametrize("gate", ["slow --threshold-diff 20", "regression --tolerance 20"])
+def test_the_gate_fails_on_a_regression_that_came_in_small_steps(repo, gate):
+    base = history(repo, *(f"sort {200 + 20 * step}\n" for step in range(6)))
+    done = repo.against(base, *SEARCH, "--fail-on", *gate.split(), "--format", "json", status=1)
+    found = json.loads(done.stdout)
+    assert found["gate"]["text"] == f"--fail-on {gate.split()[0]} failed between BASE and NEW"
+    assert found["conclusion"]["text"].startswith("First bad commit (unconfirmed): ")
+
+
+def test_only_verbose_leaves_a_line_for_each_run(repo):
+    base = history(repo, GOOD, GOOD, BAD)
+    said = search(repo, base)[2]
+    assert re.search(r"trying \w+ c1\n\w+ is good\n", said) and "round 1" not in said
+    assert "cmp round 1 of 2" in search(repo, base, "--force", "--verbose")[2]
 
 
 def test_the_ends_are_reused_unless_forced(repo):

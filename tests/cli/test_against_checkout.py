@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
+from program import NVTUI
 from repository import BENCH, RUN, Repository, calls, isolate
 
 
@@ -76,6 +78,49 @@ def test_a_sparse_checkout_stays_sparse(repo):
     assert repo.git("diff", "--name-only", "HEAD", taken) == "in/x.t"
 
 
+@pytest.mark.parametrize("index", ["--sparse-index", "--no-sparse-index"])
+def test_files_outside_a_sparse_checkouts_patterns_are_built_if_they_are_there(repo, index):
+    repo.commit("Add folders", {"in/x.t": "old", "beyond/x.t": "old", "beyond/absent.t": "old"})
+    repo.git("sparse-checkout", "set", index, "in")
+    new = {"beyond/x.t": "new", "notes/new.t": "new"}
+    repo.write(new)
+    old = {"in/x.t": "old", "beyond/x.t": "old"}
+    assert contents(repo, "HEAD") == [old, {**old, **new}]
+    taken = (repo.out / "cmp.txt").read_text().split()[1]
+    assert repo.git("diff", "--name-only", "HEAD", taken).split() == list(new)
+
+
+def test_the_jobs_own_outputs_are_no_change_to_the_working_tree(repo):
+    repo.commit("Add a report", {"tracked.md": "old"})
+    repo.write({"times": "sort/1 300\nsort/2 400\n", "in/put.png": "old"})
+    pictures = ("--plot-along", "arg0", "--plot-along-output", "[p]/{benchmark}.png")
+    repo.write({"[p]/sort.png": "", "p.png": "", "tracked.md": "", "new/pr.md": ""})
+    for report in "tracked.md", "new/pr.md":
+        for runs in 2, 0:
+            with open(repo.path / "log", "a") as log:
+                print("more", file=log, flush=True)
+                repo.write({"[p]/sort.png": str(runs), "p.png": str(runs), report: str(runs)})
+                words = ("HEAD", *RUN, "--rounds", 1, "-o", report, "--plot-output", "p.png")
+                start = [NVTUI, "against", *map(str, words + pictures)]
+                subprocess.run(start, cwd=repo.path, stdout=log, stderr=subprocess.DEVNULL)
+            assert bool(calls()) == bool(runs)
+        taken = (repo.out / "cmp.txt").read_text().split()[1]
+        changed = {"times", "in/put.png", "tracked.md", "new/pr.md"} - {report}
+        assert set(repo.git("diff", "--name-only", "HEAD", taken).split()) == changed
+
+
+def test_a_shallow_clone_is_named_as_the_cause(repo):
+    first = repo.git("rev-parse", "HEAD")
+    repo.git("branch", "old")
+    for subject in "Two", "Three":
+        repo.commit(subject)
+    repo.git("clone", "--depth=1", "--no-single-branch", repo.path.as_uri(), "../clone")
+    clone = Repository("clone", init=False)
+    for words in ["HEAD~"], ["origin/old...HEAD"], [first, "HEAD", "--bisect"]:
+        assert "git fetch --unshallow" in clone.against(*words, *RUN, status=2).stderr
+    assert "shallow" not in repo.against("HEAD~9", *RUN, status=2).stderr
+
+
 def test_a_merge_with_conflicts(repo):
     repo.commit("One", {"x.t": "one"})
     repo.git("checkout", "-b", "other", "HEAD~")
@@ -141,6 +186,41 @@ def test_submodules_that_are_not_on_the_disk_are_fetched(nested):
     assert contents(clone, "HEAD~") == [ONE, TWO]
     shutil.rmtree("lib")
     assert "submodule my lib is left empty" in clone.against("HEAD", *RUN, "--rounds", 1).stderr
+
+
+def clone_of_two_versions(repo, lib, *options):
+    """The clone has checked out only the second version of its submodule."""
+    repo.git("submodule", "add", lib.path.as_uri(), "lib")
+    repo.commit("Add lib")
+    lib.commit("Two", {"x.t": "two"})
+    repo.git("submodule", "update", "--remote")
+    repo.commit("Update lib")
+    repo.git("clone", repo.path, "../clone")
+    clone = Repository("clone", init=False)
+    if options:
+        clone.git("clone", *options, lib.path.as_uri(), "lib")
+    return clone
+
+
+def test_a_submodule_that_is_a_partial_clone_fetches_what_it_lacks(repo):
+    lib = library("lib", "one")
+    lib.git("config", "uploadpack.allowFilter", "true")
+    clone = clone_of_two_versions(repo, lib, "--filter=blob:none", "--origin=upstream")
+    clone.git("submodule", "absorbgitdirs")
+    assert contents(clone, "HEAD~", "HEAD") == [{"lib/x.t": "one"}, {"lib/x.t": "two"}]
+    own_tree = 'test "$(git -C lib rev-parse --show-toplevel)" = "$(pwd -P)/lib"'
+    clone.against("HEAD~", *RUN, "--rounds", 1, "--build", own_tree)
+
+
+@pytest.mark.skipif(not shutil.which("git-lfs"), reason="git-lfs is not installed")
+@pytest.mark.parametrize("options", [["--quiet"], []])
+def test_a_submodule_that_uses_lfs_fetches_its_files(repo, options):
+    repo.git("lfs", "install", "--skip-repo")
+    lib = Repository("lib")
+    lib.git("lfs", "track", "*.t")
+    lib.commit("One", {"x.t": "one"})
+    clone = clone_of_two_versions(repo, lib, *options)
+    assert contents(clone, "HEAD~", "HEAD") == [{"lib/x.t": "one"}, {"lib/x.t": "two"}]
 
 
 def test_a_commit_that_a_submodule_in_use_lacks_is_an_error(nested):
