@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <wchar.h>
 
@@ -143,6 +144,30 @@ void text_shell_quote(Buf *out, const char *text) {
 
 bool text_equal(const char *a, const char *b) {
     return a == b || (a && b && strcmp(a, b) == 0);
+}
+
+// Compares the numbers that start two texts, however long they are, and steps over them.
+static int compare_numbers(const char **a, const char **b) {
+    static const char digits[] = "0123456789";
+    const char *left = *a + strspn(*a, "0"), *right = *b + strspn(*b, "0");
+    size_t left_length = strspn(left, digits), right_length = strspn(right, digits);
+    *a = left + left_length;
+    *b = right + right_length;
+    if (left_length != right_length)
+        return left_length < right_length ? -1 : 1;
+    return strncmp(left, right, left_length);
+}
+
+int text_compare_naturally(const char *a, const char *b, const char **number) {
+    const char *digits = NULL;
+    int order = 0;
+    while (!order && (*a || *b)) {
+        digits = isdigit((unsigned char)*a) && isdigit((unsigned char)*b) ? a : NULL;
+        order = digits ? compare_numbers(&a, &b) : (unsigned char)*a++ - (unsigned char)*b++;
+    }
+    if (number)
+        *number = order ? digits : NULL;
+    return order;
 }
 
 bool text_starts_with(const char *text, const char *prefix) {

@@ -33,6 +33,9 @@ char *text_vprintf_clean(const char *format, va_list arguments);
 void text_shell_quote(Buf *out, const char *text);
 
 bool text_equal(const char *a, const char *b);
+// Like strcmp, but in natural order: "run-9" is before "run-10", and "07" equals "7". Unless it is
+// NULL, `*number` is set to the number in `a` that decided, or to NULL if none did.
+int text_compare_naturally(const char *a, const char *b, const char **number);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
 // Cuts blanks off both ends, in place, and returns where the rest starts.

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/chart/axes.h"
 #include "core/chart/caption.h"
+#include "core/view/value_order.h"
 
 enum {
     PLOT_WIDTH = 88,
@@ -63,6 +64,22 @@ static void add_point(AlongChart *chart, const Row *row, Map *known) {
                                fmax(chart->y.high, along_band(row, side).high)};
 }
 
+// Sorts the entries by one axis, and leaves those with the same value in the order they had.
+static void sort_by_axis(VisibleRow *entries, size_t count, size_t axis) {
+    const Group *group = entries->row->group;
+    VEC(const char *) texts = {0};
+    for (size_t place = 0; place < group->axes[axis].place_count; place++)
+        vec_push(&texts, place ? group->axes[axis].values[place]->text : NULL);
+    size_t *ranks = value_ranks(texts.items, texts.count);
+    for (size_t i = 0; i < count; i++) {
+        entries[i].rank = (int)ranks[group_places(group, axis)[entries[i].row - group->rows]];
+        entries[i].order = (uint32_t)i;
+    }
+    visible_rows_sort(entries, count);
+    free(ranks);
+    vec_release(&texts);
+}
+
 static int by_series_then_x(const void *a, const void *b) {
     const AlongPoint *left = a, *right = b;
     if (left->series != right->series)
@@ -76,10 +93,18 @@ void along_chart_init(AlongChart *chart, const Selection *selection, const Group
         (AlongChart){selection, group, axis_find(group, axis), .x = {NAN, NAN}, .y = {NAN, NAN}};
     if (chart->axis == SIZE_MAX)
         return;
-    Map known = {0};
+    VEC(VisibleRow) rows = {0};
     for (size_t i = 0; i < selection->counted.count; i++)
         if (selection->counted.items[i]->group == group)
-            add_point(chart, selection->counted.items[i], &known);
+            vec_push(&rows, (VisibleRow){.row = selection->counted.items[i]});
+    // The series are numbered as they appear, so this puts them in the order of their values.
+    for (size_t other = group->axis_count; other-- > 0 && rows.count;)
+        if (other != chart->axis)
+            sort_by_axis(rows.items, rows.count, other);
+    Map known = {0};
+    for (size_t i = 0; i < rows.count; i++)
+        add_point(chart, rows.items[i].row, &known);
+    vec_release(&rows);
     vec_sort(&chart->points, by_series_then_x);
     map_release(&known);
 }

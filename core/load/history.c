@@ -14,33 +14,9 @@
 
 #define DIGITS "0123456789"
 
-// Compares the numbers that start two texts, however long they are, and steps over them.
-static int compare_numbers(const char **a, const char **b) {
-    const char *left = *a + strspn(*a, "0"), *right = *b + strspn(*b, "0");
-    size_t left_length = strspn(left, DIGITS), right_length = strspn(right, DIGITS);
-    *a = left + left_length;
-    *b = right + right_length;
-    if (left_length != right_length)
-        return left_length < right_length ? -1 : 1;
-    return strncmp(left, right, left_length);
-}
-
-// The natural order: "run-9" is before "run-10". If a number decides, `number` is set to where it
-// is in `a`; otherwise to NULL.
-static int compare_naturally(const char *a, const char *b, const char **number) {
-    while (*a || *b) {
-        *number = isdigit((unsigned char)*a) && isdigit((unsigned char)*b) ? a : NULL;
-        int order = *number ? compare_numbers(&a, &b) : (unsigned char)*a++ - (unsigned char)*b++;
-        if (order)
-            return order;
-    }
-    *number = NULL;
-    return 0;
-}
-
 static int by_name(const void *a, const void *b) {
-    const char *left = *(char *const *)a, *right = *(char *const *)b, *number;
-    int order = compare_naturally(left, right, &number);
+    const char *left = *(char *const *)a, *right = *(char *const *)b;
+    int order = text_compare_naturally(left, right, NULL);
     return order ? order : strcmp(left, right);
 }
 
@@ -295,7 +271,7 @@ static void place_if_run(Inputs *inputs, size_t index, Tally tally, Places *plac
 static bool names_give_order(const Places *places) {
     for (size_t i = 1; i < places->count; i++) {
         const char *name = places->items[i - 1].source->name, *hash = find_hash(name), *number;
-        compare_naturally(name, places->items[i].source->name, &number);
+        text_compare_naturally(name, places->items[i].source->name, &number);
         if (!number || (hash && number >= hash && number < hash + commit_hash_length(hash)))
             return false;
     }

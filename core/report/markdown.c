@@ -65,10 +65,12 @@ static void write_heading(const Pivot *pivot, bool is_grid, Buf *out) {
 // A grouped view has a single table: a line for each pivot cell, or a heat map's grid.
 static void write_pivot(const Report *report, const Limits *limits, Buf *out) {
     const Selection *selection = report->selection;
-    bool is_grid = selection->view->grouping.kind == GROUPING_HEAT_MAP;
+    bool is_map = selection->view->grouping.kind == GROUPING_HEAT_MAP;
+    bool is_grid = is_map && !pivot_is_sparse(&selection->pivot);
     if (!selection->pivot.cells.count)
         return;
     write_heading(&selection->pivot, is_grid, out);
+    buf_add(out, is_map && !is_grid ? SPARSE_GRID_NOTE "\n\n" : "");
     GfmTable table = {.is_padded = !limits->is_tight};
     size_t lines = is_grid ? fill_grid(report, limits->rows, &table)
                            : fill_lines(selection, limits->rows, &table);

@@ -192,7 +192,8 @@ static void fill_map(const Selection *selection, size_t limit, GfmTable *table) 
 }
 
 static bool is_map(const Selection *selection) {
-    return selection->view->grouping.kind == GROUPING_HEAT_MAP;
+    return selection->view->grouping.kind == GROUPING_HEAT_MAP &&
+           !pivot_is_sparse(&selection->pivot);
 }
 
 static void write_grouped(const Selection *selection, const Limits *limits, Buf *out) {
@@ -202,6 +203,8 @@ static void write_grouped(const Selection *selection, const Limits *limits, Buf 
     }
     buf_add(out, "\n\nA winner with `" MARK_TIE "` is tied, and one with `" MARK_MIXED
                  "` loses some of its rows.\n\n");
+    if (selection->view->grouping.kind == GROUPING_HEAT_MAP && !is_map(selection))
+        buf_add(out, SPARSE_GRID_NOTE "\n\n");
     GfmTable table = {.is_padded = !limits->is_tight};
     (is_map(selection) ? fill_map : fill_pivot)(selection, limits->rows, &table);
     finish_table(&table, out);

@@ -1,6 +1,7 @@
 #include "core/view/axis_choices.h"
 
 #include "core/base/text.h"
+#include "core/view/value_order.h"
 
 // One axis name, across benchmarks.
 typedef struct {
@@ -32,6 +33,20 @@ static void merge_group(Merger *merger, const Group *group) {
                 merge_axis(merger, group->axes[i].axes[side]);
 }
 
+static void append_in_order(AxisChoices *all, const AxisChoices *choices) {
+    VEC(const char *) texts = {0};
+    size_t first = all->count;
+    for (size_t i = 0; i < choices->count; i++) {
+        vec_push(&texts, choices->items[i].value->text);
+        vec_push(all, (AxisChoice){0});
+    }
+    size_t *ranks = value_ranks(texts.items, texts.count);
+    for (size_t i = 0; i < choices->count; i++)
+        all->items[first + ranks[i]] = choices->items[i];
+    free(ranks);
+    vec_release(&texts);
+}
+
 AxisChoices axis_choices(const Selection *selection) {
     Merger merger = {0};
     const GroupAxis *merged_last = NULL; // a benchmark's device pairs share their axes
@@ -46,8 +61,7 @@ AxisChoices axis_choices(const Selection *selection) {
     AxisChoices all = {0};
     for (size_t i = 0; i < merger.in_order.count; i++) {
         Merged *merged = merger.in_order.items[i];
-        for (size_t k = 0; k < merged->choices.count; k++)
-            vec_push(&all, merged->choices.items[k]);
+        append_in_order(&all, &merged->choices);
         vec_release(&merged->choices);
         map_release(&merged->seen);
         free(merged);

@@ -1,6 +1,7 @@
 #include "core/view/pivot.h"
 
 #include "core/base/text.h"
+#include "core/view/value_order.h"
 
 #include <strings.h>
 
@@ -8,7 +9,6 @@
 // sorts the values, and then its final index.
 typedef struct {
     PivotValue value;
-    long double number;
     size_t place;
 } Slot;
 
@@ -29,10 +29,9 @@ typedef struct {
 static Slot *slot_for(AxisCollector *collector, const char *key, PivotValue value, Arena *arena) {
     void **found = map_slot(&collector->by_key, key);
     if (!*found) {
-        bool is_number = value.value && value.value->kind != VALUE_TEXT;
         Slot *slot = mem_zeroed(1, sizeof *slot);
         value.label = arena_string(arena, value.label);
-        *slot = (Slot){value, is_number ? axis_number(key) : NAN, collector->slots.count};
+        *slot = (Slot){value, collector->slots.count};
         vec_push(&collector->slots, *found = slot);
     }
     return *found;
@@ -83,22 +82,31 @@ static Slot *slot_of(AxisCollector *collector, const Row *row, Arena *arena) {
     return *known;
 }
 
-static int by_number(const void *a, const void *b) {
+static int by_slot_place(const void *a, const void *b) {
     const Slot *left = *(Slot *const *)a, *right = *(Slot *const *)b;
-    int left_rank = left->value.kind == PIVOT_NONE ? 2 : !!isnan(left->number);
-    int right_rank = right->value.kind == PIVOT_NONE ? 2 : !!isnan(right->number);
-    if (left_rank != right_rank)
-        return left_rank - right_rank;
-    if (islessgreater(left->number, right->number))
-        return left->number < right->number ? -1 : 1;
     return (left->place > right->place) - (left->place < right->place);
+}
+
+// Benchmarks and devices keep their input order, and "(none)" comes last.
+static void sort_slots(AxisCollector *collector) {
+    size_t count = collector->slots.count;
+    Slot **slots = collector->slots.items;
+    const char **texts = (const char **)mem_zeroed(count, sizeof *texts);
+    for (size_t i = 0; i < count; i++)
+        texts[i] = slots[i]->value.value ? slots[i]->value.value->text : NULL;
+    size_t *ranks = value_ranks(texts, count);
+    for (size_t i = 0; i < count; i++)
+        slots[i]->place = slots[i]->value.kind == PIVOT_NONE ? count : ranks[i];
+    vec_sort(&collector->slots, by_slot_place);
+    free(ranks);
+    free((void *)texts);
 }
 
 static void finish_axis(PivotAxis *axis, AxisCollector *collector, Arena *arena) {
     char *name = text_printf_clean("%.*s", (int)axis_bare_length(collector->name), collector->name);
     axis->name = arena_string(arena, name);
     free(name);
-    vec_sort(&collector->slots, by_number);
+    sort_slots(collector);
     for (size_t i = 0; i < collector->slots.count; i++) {
         collector->slots.items[i]->place = i;
         vec_push(&axis->values, collector->slots.items[i]->value);
@@ -227,6 +235,12 @@ const PivotCell *pivot_cell_at(const Pivot *pivot, size_t line, size_t column) {
     return pivot->cells.count
                ? bsearch(&wanted, pivot->cells.items, pivot->cells.count, sizeof wanted, by_place)
                : NULL;
+}
+
+bool pivot_is_sparse(const Pivot *pivot) {
+    enum { SMALL_GRID = 10000, MOST_PLACES_PER_CELL = 10 };
+    size_t places = pivot->axes[0].values.count * pivot->axes[1].values.count;
+    return places > SMALL_GRID && places > MOST_PLACES_PER_CELL * pivot->cells.count;
 }
 
 void pivot_describe_cell(const Pivot *pivot, const PivotCell *cell, Buf *out) {

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     const char *name;       // safe to show
-    VEC(PivotValue) values; // numbers rising; then the others, in input order
+    VEC(PivotValue) values; // in the order of value_order.h
 } PivotAxis;
 
 typedef struct {
@@ -43,6 +43,10 @@ void pivot_release(Pivot *pivot);
 const PivotValue *pivot_value(const Pivot *pivot, const PivotCell *cell, size_t axis);
 // In a heat map's pivot: the cell at a line and a column; NULL if it has no rows.
 const PivotCell *pivot_cell_at(const Pivot *pivot, size_t line, size_t column);
+// Whether a grid of the two axes would be large and nearly empty. A report then lists the cells
+// instead, so that its size stays linear in the number of rows.
+bool pivot_is_sparse(const Pivot *pivot);
+#define SPARSE_GRID_NOTE "A grid would be more than 90% empty, so its cells are listed."
 // Writes a cell's axis values: "T=F64, Elements=2^20".
 void pivot_describe_cell(const Pivot *pivot, const PivotCell *cell, Buf *out);
 

@@ -156,8 +156,8 @@ typedef struct {
 
 static int by_name(const void *a, const void *b) {
     const Group *left = ((const SectionSpan *)a)->group, *right = ((const SectionSpan *)b)->group;
-    int order = strcmp(left->file, right->file);
-    return order ? order : strcmp(left->name, right->name);
+    int order = text_compare_naturally(left->file, right->file, NULL);
+    return order ? order : text_compare_naturally(left->name, right->name, NULL);
 }
 
 static void rank_by_name(VisibleRow *entries, size_t count) {

@@ -41,6 +41,39 @@ def test_numbers_rise_and_other_values_keep_their_order():
     assert first_column("r.json", "c.json", "--group-by", "T", "--sort", "diff")[1:] == list("azm")
 
 
+@pytest.mark.parametrize(
+    "given, wanted",
+    [
+        ("4096x4096 512x512 512x64", "512x64 512x512 4096x4096"),
+        ("I16 F64 I8 F32 bool", "I8 I16 F32 F64 bool"),
+        ("small medium large", "small medium large"),
+        ("auto 0.5 0.25 -1", "-1 0.25 0.5 auto"),
+    ],
+)
+def test_numbers_in_text_values_rise(given, wanted):
+    write("r.json", [state(T=t, N=1) for t in given.split()])
+    for option in ("--group-by", "--heat-map"):
+        lines = report("r.json", "r.json", option, "T,N")["pivot"]
+        assert [line["axes"]["T"] for line in lines] == wanted.split()
+
+
+def test_names_sort_in_natural_order():
+    for name in ("copy_16", "copy_128", "copy_8"):
+        write(f"suite/{name}.json", [state()])
+    files = [row["file"] for row in rows("suite", "suite", "--sort", "name")]
+    assert [file.split(".")[0] for file in files] == ["copy_8", "copy_16", "copy_128"]
+
+
+@pytest.mark.parametrize("sources", [2, 3])
+def test_a_large_and_nearly_empty_heat_map_is_listed(sources):
+    for count, is_listed in ((100, False), (101, True)):
+        write("r.json", [state(M=n, N=n) for n in range(count)], sidecars=False)
+        text = run(*["r.json"] * sources, "--heat-map", "M,N").stdout
+        assert ("its cells are listed" in text) == is_listed
+        table = [line for line in text[text.index("y M and N") :].splitlines() if "|" in line]
+        assert len(table) == 2 + count and (table[0].count("|") < 20) == is_listed
+
+
 def test_benchmark_and_device_work_as_axes():
     lines = report("a", "b", "--group-by", "benchmark,Device")["pivot"]
     summaries = [group["summary"] for group in report("a", "b")["groups"]]
