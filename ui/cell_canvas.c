@@ -44,8 +44,13 @@ static void draw_mark(Canvas *canvas, double x, int line, Mark mark, Ink ink) {
 
 static void draw_beam(Canvas *canvas, double left, double right, int line, Ink ink) {
     int start = (int)lround(left);
-    area_fill(area_part(area_of(canvas), start, line, (int)lround(right) - start, 1),
-              ink_is_heat(ink) ? ' ' : U'█', ink);
+    area_fill(area_part(area_of(canvas), start, line, (int)lround(right) - start, 1), U'█', ink);
+}
+
+static void draw_tile(Canvas *canvas, Point from, Point to, Ink ink) {
+    area_fill(area_part(area_of(canvas), (int)from.x, (int)from.y, (int)(to.x - from.x),
+                        (int)(to.y - from.y)),
+              ' ', ink);
 }
 
 // A Braille cell has two dots across and four down.
@@ -89,7 +94,7 @@ static void draw_dot(Canvas *canvas, Point at, Ink ink) {
 
 CellCanvas cell_canvas(Area area) {
     return (CellCanvas){{area.width, area.height, draw_text, draw_bar, draw_beam, draw_rule,
-                         draw_mark, draw_line, draw_band, draw_dot},
+                         draw_mark, draw_line, draw_band, draw_dot, draw_tile},
                         area};
 }
 

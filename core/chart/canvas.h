@@ -17,7 +17,7 @@ typedef enum {
     INK_FAST,
     INK_SAME,
     INK_WARN,
-    INK_HEAT, // from the best to the worst: a beam of one is a tile, which text of it stands on
+    INK_HEAT, // from the best to the worst: the colour of a tile, and of the text that stands on it
     INK_SERIES = INK_HEAT + 2 * HEAT_LEVELS + 1, // and up, for the lines of a chart
 } Ink;
 
@@ -50,6 +50,8 @@ typedef struct Canvas {
     // A pale quadrilateral with vertical sides. Its corners run clockwise from the top left.
     void (*band)(struct Canvas *canvas, const Point corners[4], Ink ink);
     void (*dot)(struct Canvas *canvas, Point at, Ink ink);
+    // A background for text, in one of the heat inks, from its top left corner to its bottom right.
+    void (*tile)(struct Canvas *canvas, Point from, Point to, Ink ink);
 } Canvas;
 
 static inline Ink series_ink(size_t index) {

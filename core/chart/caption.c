@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/view/variant_text.h"
 
-void caption_draw(Canvas *canvas, double x, int line, int room, Ink ink, const char *text) {
+void caption_draw(Canvas *canvas, double x, double line, int room, Ink ink, const char *text) {
     Buf shown = {0};
     text_shorten(&shown, text, room);
     canvas->text(canvas, x, line, ALIGN_LEFT, ink, buf_text(&shown));

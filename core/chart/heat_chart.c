@@ -7,13 +7,18 @@
 enum {
     HEAD_LINES = 3,
     WIDEST_LABEL = 40,
-    WIDEST_TILE = 16,
-    NUMBER_TILE = 8, // "+12.1" and its mark, between the cursor's brackets
-    SIGN_TILE = 5,
+    LABEL_GAP = 2,
+    // The widths of tiles.
+    DENSE_TILE = 1,      // in a picture: its colour, and one sign
+    SIGN_TILE = 5,       // "+++" between the cursor's brackets
+    NUMBER_TILE = 8,     // "+12.1" and its mark, likewise
+    STAGGERED_TILE = 12, // the most that long labels can claim, when columns must scroll for it
+    WINNER_TILE = 20,    // the most that long titles of variants can claim
+    DENSE_LABEL_EVERY = 16,
     MOST_NUMBER_COLUMNS = 40,
     MOST_PICTURE_COLUMNS = 1000,
-    DENSE_TILE = 1, // its colour, and one sign
     MOST_PICTURE_LINES = 400,
+    MOST_TALL_LINES = 20, // in a picture; with more, each is one line of text high
 };
 
 static const double heat_steps[HEAT_LEVELS] = {0.01, 0.05, 0.2};
@@ -24,35 +29,74 @@ int heat_column_count(const Pivot *pivot) {
 
 static int widest_label(const PivotAxis *axis, int least) {
     for (size_t i = 0; i < axis->values.count; i++)
-        least = clamp_int(text_width(axis->values.items[i].label), least, WIDEST_LABEL);
-    return least;
+        least = max_int(least, text_width(axis->values.items[i].label));
+    return min_int(least, WIDEST_LABEL);
+}
+
+static int line_label_width(const Pivot *pivot) {
+    return widest_label(&pivot->axes[0], text_width(pivot->axes[0].name)) + LABEL_GAP;
 }
 
 // A winner's tile has room for its title and its mark, between the cursor's brackets.
 static int least_tile(const Selection *selection) {
     return selection->has_variants
-               ? clamp_int(variants_widest_title(selection) + 3, NUMBER_TILE, WIDEST_TILE)
+               ? clamp_int(variants_widest_title(selection) + 3, NUMBER_TILE, WINNER_TILE)
                : SIGN_TILE;
 }
 
-HeatLayout heat_layout(const Selection *selection, int width, int top, int height) {
+// The width in which every tile has room for its change in full, with its mark and the brackets.
+static int change_tile(const Selection *selection) {
+    Range ratios = {0.5001, 1.999};
+    for (size_t i = 0; i < selection->pivot.cells.count; i++) {
+        double ratio = totals_geomean(&selection->pivot.cells.items[i].totals);
+        ratios = (Range){fmin(ratios.low, ratio), fmax(ratios.high, ratio)};
+    }
+    return 4 + max_int(text_width(selection_change(selection, ratios.low - 1).text),
+                       text_width(selection_change(selection, ratios.high - 1).text));
+}
+
+// Labels that are too wide for their tiles take turns on two lines, and overhang on both sides.
+static void lay_out_columns(HeatLayout *layout, const Selection *selection, int width) {
     const Pivot *pivot = &selection->pivot;
-    int columns = max_int(1, heat_column_count(pivot));
-    int labels =
-        widest_label(&pivot->axes[0], min_int(text_width(pivot->axes[0].name), WIDEST_LABEL));
-    int left = min_int(labels, max_int(width / 4, width - 1 - columns * NUMBER_TILE)) + 1;
-    int headers = widest_label(&pivot->axes[1], 0) + 1;
-    int tile = clamp_int((width - left) / columns, least_tile(selection),
-                         clamp_int(headers + 1, NUMBER_TILE + 2, WIDEST_TILE));
-    int header_lines = headers > tile && columns > 1 ? 2 : 1; // they then take turns
-    top += header_lines;
-    return (HeatLayout){left,
-                        top,
-                        tile,
-                        header_lines,
-                        max_int(0, height - top - 1),
-                        max_int(0, (width - left) / tile),
-                        tile >= NUMBER_TILE};
+    int count = max_int(1, heat_column_count(pivot)), least = least_tile(selection);
+    int label = widest_label(&pivot->axes[1], 0), overhang = 0;
+    layout->left = min_int(line_label_width(pivot),
+                           max_int(width / 3, width - count * max_int(least, NUMBER_TILE)));
+    int unstaggered = max_int(least, (width - layout->left) / count);
+    layout->header_lines = count > 1 && label >= unstaggered ? 2 : 1;
+    if (layout->header_lines == 2) {
+        least = max_int(least, min_int(label / 2 + 1, STAGGERED_TILE));
+        overhang = max_int(0, min_int(label, 2 * max_int(least, unstaggered)) - least + 1) / 2;
+        layout->left = max_int(layout->left, overhang);
+    }
+    int room = width - layout->left - overhang;
+    layout->columns = clamp_int(room / least, 0, count);
+    layout->tile_width = layout->columns ? room / layout->columns : least;
+    layout->gap_width = layout->tile_width > max_int(least_tile(selection), NUMBER_TILE);
+    layout->text = layout->tile_width < NUMBER_TILE              ? TILE_SIGNS
+                   : layout->tile_width < change_tile(selection) ? TILE_NUMBER
+                                                                 : TILE_CHANGE;
+}
+
+// One or two lines of tiles are stretched no further than three would be.
+static void lay_out_lines(HeatLayout *layout, const Pivot *pivot, int top, int height) {
+    int count = (int)pivot->axes[0].values.count, key_line = height - 1;
+    layout->top = top + layout->header_lines;
+    layout->has_axis_name = pivot->axis_count > 1 && key_line - layout->top > min_int(count, 6);
+    layout->top += layout->has_axis_name;
+    int room = max_int(0, key_line - layout->top);
+    layout->lines = min_int(count, room);
+    layout->tile_height = max_int(1, room / max_int(count, 3));
+    layout->gap_height = layout->tile_height > 3;
+    layout->key_line =
+        min_int(key_line, layout->top + layout->lines * layout->tile_height + !layout->gap_height);
+}
+
+HeatLayout heat_layout(const Selection *selection, int width, int top, int height) {
+    HeatLayout layout = {0};
+    lay_out_columns(&layout, selection, width);
+    lay_out_lines(&layout, &selection->pivot, top, height);
+    return layout;
 }
 
 // From -HEAT_LEVELS to HEAT_LEVELS. A halving is as large as a doubling.
@@ -71,80 +115,142 @@ static Label signs_of(int level) {
     return level ? label_printf("%.*s", abs(level), level > 0 ? "+++" : "---") : (Label){"."};
 }
 
-static Label tile_text(const PivotCell *cell, bool has_numbers) {
-    double ratio = totals_geomean(&cell->totals), percent = (ratio - 1) * 100;
-    if (isnan(ratio))
-        return has_numbers ? (Label){"n/a "} : (Label){"?"};
-    if (!has_numbers)
-        return signs_of(level_of(ratio));
-    const size_t *counts = cell->totals.counts;
-    const char *mark = counts[STATUS_SLOW] ? "▲" : counts[STATUS_FAST] ? "▼" : " ";
+// In percent, in at most five columns.
+static Label short_number(double ratio) {
+    double percent = (ratio - 1) * 100;
     if (ratio >= 10)
-        return ratio < 1e4 ? label_printf("%.0fx%s", ratio, mark) : label_printf("++++%s", mark);
-    return label_printf(fabs(percent) < 0.05 ? "%.1f%s"
-                        : percent < 99.95    ? "%+.1f%s"
-                                             : "%+.0f%s",
-                        fabs(percent) < 0.05 ? 0 : percent, mark);
+        return ratio < 9999 ? label_printf("%.0fx", ratio) : (Label){"++++"};
+    if (fabs(percent) < 0.05)
+        return (Label){"0.0"};
+    return label_printf(fabs(percent) < 99.95 ? "%+.1f" : "%+.0f", percent);
 }
 
-static void draw_winner(const Selection *selection, const Ranking *ranking, Canvas *canvas, int x,
-                        int y, int width) {
+static Label tile_text(const Selection *selection, const PivotCell *cell,
+                       const HeatLayout *layout) {
+    double ratio = totals_geomean(&cell->totals);
+    if (layout->text == TILE_SIGNS)
+        return isnan(ratio) ? (Label){"?"} : signs_of(level_of(ratio));
+    const size_t *counts = cell->totals.counts;
+    const char *mark = counts[STATUS_SLOW] ? "▲" : counts[STATUS_FAST] ? "▼" : " ";
+    if (isnan(ratio))
+        return label_printf("n/a%s", mark);
+    if (layout->text == TILE_CHANGE)
+        return label_printf("%s%s", selection_change(selection, ratio - 1).text, mark);
+    bool has_unit = ratio < 10 && layout->tile_width - layout->gap_width > NUMBER_TILE;
+    return label_printf("%s%s%s", short_number(ratio).text, has_unit ? "%" : "", mark);
+}
+
+// A chart as it is being drawn.
+typedef struct {
+    const HeatChart *chart;
+    const HeatLayout *layout;
+    Canvas *canvas;
+} Drawing;
+
+static int top_of(const Drawing *drawing, int line) {
+    const HeatLayout *layout = drawing->layout;
+    return layout->top + (line - drawing->chart->first_line) * layout->tile_height;
+}
+
+static int left_of(const Drawing *drawing, int column) {
+    const HeatLayout *layout = drawing->layout;
+    return layout->left + (column - drawing->chart->first_column) * layout->tile_width;
+}
+
+// Of a tile's text. A terminal rounds it to the upper of two lines.
+static double middle_line(const Drawing *drawing, int line) {
+    const HeatLayout *layout = drawing->layout;
+    return top_of(drawing, line) + (layout->tile_height - layout->gap_height - 1.001) / 2;
+}
+
+// The text may be wider than the tile. A terminal rounds it to the left.
+static void draw_centered(const Drawing *drawing, int column, double line, Ink ink,
+                          const char *text) {
+    const HeatLayout *layout = drawing->layout;
+    double margin = (layout->tile_width - layout->gap_width - text_width(text) - 0.001) / 2;
+    drawing->canvas->text(drawing->canvas, left_of(drawing, column) + margin, line, ALIGN_LEFT, ink,
+                          text);
+}
+
+// Writes the winner's title and mark, and returns its ink.
+static Ink name_winner(const Selection *selection, const Ranking *ranking, int width, Buf *out) {
     size_t winner = ranking_winner(ranking);
-    Ink ink = winner == NO_VARIANT ? INK_DIM : series_ink(winner);
+    const char *mark = ranking_winner_mark(ranking);
+    text_shorten(out, winner == NO_VARIANT ? "n/a" : variant_title(selection, winner), width - 1);
+    buf_add(out, *mark ? mark : " ");
+    return winner == NO_VARIANT ? INK_DIM : series_ink(winner);
+}
+
+static void draw_cursor(Canvas *canvas, Point from, Point to, Ink ink) {
+    for (int line = (int)from.y; line < to.y; line++) {
+        canvas->text(canvas, from.x, line, ALIGN_LEFT, ink, "[");
+        canvas->text(canvas, to.x, line, ALIGN_RIGHT, ink, "]");
+    }
+}
+
+static void draw_tile(const Drawing *drawing, int line, int column) {
+    const HeatLayout *layout = drawing->layout;
+    const Selection *selection = drawing->chart->selection;
+    const PivotCell *cell = pivot_cell_at(&selection->pivot, (size_t)line, (size_t)column);
+    int width = layout->tile_width - layout->gap_width;
+    Point from = {left_of(drawing, column), top_of(drawing, line)};
+    Point to = {from.x + width, from.y + layout->tile_height - layout->gap_height};
+    Ink ink = INK_ACCENT;
     Buf text = {0};
-    text_shorten(&text, winner == NO_VARIANT ? "n/a" : variant_title(selection, winner), width - 3);
-    buf_add(&text, ranking_winner_mark(ranking));
-    canvas->text(canvas, x + 1, y, ALIGN_LEFT, ink, buf_text(&text));
+    if (cell && cell->ranking) {
+        ink = name_winner(selection, cell->ranking, width - 2, &text);
+    } else if (cell) {
+        ink = ink_of(selection, level_of(totals_geomean(&cell->totals)));
+        drawing->canvas->tile(drawing->canvas, from, to, ink);
+        buf_add(&text, tile_text(selection, cell, layout).text);
+        buf_truncate(&text, width == DENSE_TILE ? 1 : text.length);
+    }
+    if (cell)
+        draw_centered(drawing, column, middle_line(drawing, line), ink, buf_text(&text));
+    buf_release(&text);
+    if (line == drawing->chart->line && column == drawing->chart->column)
+        draw_cursor(drawing->canvas, from, to, ink == heat_ink(0) ? INK_ACCENT : ink);
+}
+
+static const char *column_label(const Selection *selection, int column) {
+    if (selection->pivot.axis_count > 1)
+        return selection->pivot.axes[1].values.items[column].label;
+    return selection->has_variants ? "Best" : "%Diff";
+}
+
+// A staggered label of the first column is on the upper line, where no axis name is in its way.
+static void draw_header(const Drawing *drawing, int column) {
+    const HeatLayout *layout = drawing->layout;
+    const char *label = column_label(drawing->chart->selection, column);
+    int line = layout->top - layout->header_lines +
+               (column - drawing->chart->first_column) % layout->header_lines;
+    if (layout->tile_width == DENSE_TILE) {
+        if (column % DENSE_LABEL_EVERY == 0)
+            caption_draw(drawing->canvas, left_of(drawing, column), line, DENSE_LABEL_EVERY - 1,
+                         INK_ACCENT, label);
+        return;
+    }
+    Buf text = {0};
+    text_shorten(&text, label,
+                 min_int(layout->tile_width * layout->header_lines - 1, WIDEST_LABEL));
+    draw_centered(drawing, column, line, column == drawing->chart->column ? INK_PLAIN : INK_ACCENT,
+                  buf_text(&text));
     buf_release(&text);
 }
 
-static void draw_tile(const HeatChart *chart, const HeatLayout *layout, Canvas *canvas, int line,
-                      int column) {
-    const PivotCell *cell = pivot_cell_at(&chart->selection->pivot, (size_t)line, (size_t)column);
-    int y = layout->top + line - chart->first_line, width = layout->tile_width;
-    int x = layout->left + (column - chart->first_column) * width;
-    Ink ink = cell ? ink_of(chart->selection, level_of(totals_geomean(&cell->totals))) : INK_PLAIN;
-    int margin = layout->has_numbers ? 1 + (width - NUMBER_TILE) / 2 : 1;
-    if (cell && cell->ranking) {
-        draw_winner(chart->selection, cell->ranking, canvas, x, y, width);
-    } else if (cell) {
-        canvas->beam(canvas, x, x + width, y, ink);
-        Label text = tile_text(cell, layout->has_numbers);
-        text.text[width == DENSE_TILE ? 1 : sizeof text.text - 1] = '\0';
-        canvas->text(canvas, x + width - (width == DENSE_TILE ? 0 : margin), y, ALIGN_RIGHT, ink,
-                     text.text);
-    }
-    if (line == chart->line && column == chart->column) {
-        Ink brackets = ink == heat_ink(0) ? INK_ACCENT : ink;
-        canvas->text(canvas, x, y, ALIGN_LEFT, brackets, "[");
-        canvas->text(canvas, x + width, y, ALIGN_RIGHT, brackets, "]");
-    }
-}
-
-static void draw_header(const HeatChart *chart, const HeatLayout *layout, Canvas *canvas,
-                        int column) {
-    const Pivot *pivot = &chart->selection->pivot;
-    int shown = column - chart->first_column, room = layout->tile_width * layout->header_lines - 1;
-    if (layout->tile_width == DENSE_TILE && column % WIDEST_TILE)
+static void draw_axis_names(const Pivot *pivot, const HeatLayout *layout, Canvas *canvas) {
+    caption_draw(canvas, 0, layout->top - 1, layout->left - LABEL_GAP, INK_DIM,
+                 pivot->axes[0].name);
+    if (!layout->has_axis_name)
         return;
-    room = layout->tile_width == DENSE_TILE ? WIDEST_TILE - 1 : room;
-    Buf label = {0};
-    text_shorten(&label,
-                 pivot->axis_count > 1            ? pivot->axes[1].values.items[column].label
-                 : chart->selection->has_variants ? "Best"
-                                                  : "%Diff",
-                 room);
-    double x = layout->left + (shown + 0.5) * layout->tile_width,
-           half = text_width(buf_text(&label)) / 2.0;
-    canvas->text(canvas, floor(fmax(layout->left, fmin(x - half, canvas->width - 2 * half))),
-                 layout->top - 1 - column % layout->header_lines, ALIGN_LEFT,
-                 column == chart->column ? INK_PLAIN : INK_ACCENT, buf_text(&label));
-    buf_release(&label);
+    int width = layout->columns * layout->tile_width;
+    int margin = max_int(0, width - text_width(pivot->axes[1].name)) / 2;
+    caption_draw(canvas, layout->left + margin, layout->top - layout->header_lines - 1,
+                 canvas->width - layout->left - margin, INK_DIM, pivot->axes[1].name);
 }
 
 static void draw_key(const Selection *selection, const HeatLayout *layout, Canvas *canvas) {
-    int x = 0,
-        line = layout->top + min_int(layout->lines, (int)selection->pivot.axes[0].values.count + 1);
+    int x = 0, line = layout->key_line;
     if (selection->has_variants) {
         canvas->text(canvas, 0, line, ALIGN_LEFT, INK_DIM,
                      MARK_TIE " another is tied with it  " MARK_MIXED
@@ -153,48 +259,72 @@ static void draw_key(const Selection *selection, const HeatLayout *layout, Canva
     }
     for (int level = -HEAT_LEVELS; level <= HEAT_LEVELS; level++) {
         Label bound = level ? label_printf("%g%%", heat_steps[abs(level) - 1] * 100) : (Label){"0"};
-        Label text = layout->has_numbers
-                         ? label_printf(" %.1s%s ", level ? signs_of(level).text : "", bound.text)
-                         : label_printf(" %s %s ", signs_of(level).text, bound.text);
-        canvas->beam(canvas, x, x + text_width(text.text), line, ink_of(selection, level));
-        canvas->text(canvas, x, line, ALIGN_LEFT, ink_of(selection, level), text.text);
+        Label text = layout->text == TILE_SIGNS
+                         ? label_printf(" %s %s ", signs_of(level).text, bound.text)
+                         : label_printf(" %.1s%s ", level ? signs_of(level).text : "", bound.text);
+        Ink ink = ink_of(selection, level);
+        canvas->tile(canvas, (Point){x, line}, (Point){x + text_width(text.text), line + 1}, ink);
+        canvas->text(canvas, x, line, ALIGN_LEFT, ink, text.text);
         x += text_width(text.text);
     }
-    if (layout->has_numbers)
-        canvas->text(canvas, x + 2, line, ALIGN_LEFT, INK_DIM, "▲ has a SLOW row  ▼ a FAST one");
+    const char *marks = "▲ has a SLOW row  ▼ a FAST one";
+    if (x + 2 + text_width(marks) > canvas->width)
+        marks = "▲ SLOW ▼ FAST";
+    if (layout->text != TILE_SIGNS && x + 2 + text_width(marks) <= canvas->width)
+        canvas->text(canvas, x + 2, line, ALIGN_LEFT, INK_DIM, marks);
 }
 
 void heat_chart_draw(const HeatChart *chart, const HeatLayout *layout, Canvas *canvas) {
     const Pivot *pivot = &chart->selection->pivot;
+    Drawing drawing = {chart, layout, canvas};
     int end_line = min_int((int)pivot->axes[0].values.count, chart->first_line + layout->lines);
     int end_column = min_int(heat_column_count(pivot), chart->first_column + layout->columns);
-    caption_draw(canvas, 0, layout->top - 1, layout->left - 1, INK_DIM, pivot->axes[0].name);
+    draw_axis_names(pivot, layout, canvas);
     for (int column = chart->first_column; column < end_column; column++)
-        draw_header(chart, layout, canvas, column);
+        draw_header(&drawing, column);
     for (int line = chart->first_line; line < end_line; line++) {
-        caption_draw(canvas, 0, layout->top + line - chart->first_line, layout->left - 1,
+        caption_draw(canvas, 0, middle_line(&drawing, line), layout->left - LABEL_GAP,
                      line == chart->line ? INK_PLAIN : INK_ACCENT,
                      pivot->axes[0].values.items[line].label);
         for (int column = chart->first_column; column < end_column; column++)
-            draw_tile(chart, layout, canvas, line, column);
+            draw_tile(&drawing, line, column);
     }
     draw_key(chart->selection, layout, canvas);
+}
+
+static bool is_dense(const Selection *selection) {
+    return heat_column_count(&selection->pivot) > MOST_NUMBER_COLUMNS && !selection->has_variants;
+}
+
+static HeatLayout figure_layout(const Selection *selection, const Canvas *canvas) {
+    const Pivot *pivot = &selection->pivot;
+    HeatLayout layout = {line_label_width(pivot), .tile_width = DENSE_TILE, .header_lines = 1,
+                         .columns = min_int(heat_column_count(pivot), MOST_PICTURE_COLUMNS)};
+    if (!is_dense(selection))
+        lay_out_columns(&layout, selection, canvas->width);
+    lay_out_lines(&layout, pivot, HEAD_LINES, canvas->height);
+    layout.gap_width = layout.gap_height = 0; // a picture's tiles have thin borders instead
+    return layout;
+}
+
+static void write_title(const Selection *selection, Buf *out) {
+    const Pivot *pivot = &selection->pivot;
+    if (selection_is_one_benchmark(selection))
+        selection_name_benchmark(selection, selection->counted.items[0]->group, out);
+    else
+        buf_add(out, "All benchmarks");
+    buf_printf(out, selection->has_variants ? ": the best in %s, by %s" : ": change in %s, by %s",
+               selection_metric_name(selection), pivot->axes[0].name);
+    if (pivot->axis_count > 1)
+        buf_printf(out, " and %s", pivot->axes[1].name);
 }
 
 static void draw_figure(const void *data, Canvas *canvas) {
     HeatChart chart = {data, .line = -1, .column = -1};
     const Pivot *pivot = &chart.selection->pivot;
-    HeatLayout layout = heat_layout(chart.selection, canvas->width, HEAD_LINES, canvas->height);
-    if (heat_column_count(pivot) > MOST_NUMBER_COLUMNS && !chart.selection->has_variants) {
-        layout.tile_width = DENSE_TILE;
-        layout.columns = canvas->width - layout.left;
-    }
+    HeatLayout layout = figure_layout(chart.selection, canvas);
     Buf title = {0};
-    buf_printf(&title,
-               chart.selection->has_variants ? "The best in %s, by %s" : "Change in %s (%%) by %s",
-               selection_metric_name(chart.selection), pivot->axes[0].name);
-    if (pivot->axis_count > 1)
-        buf_printf(&title, " and %s", pivot->axes[1].name);
+    write_title(chart.selection, &title);
     if (layout.columns < heat_column_count(pivot) ||
         layout.lines < (int)pivot->axes[0].values.count)
         buf_add(&title, "; the last values are left out");
@@ -203,14 +333,20 @@ static void draw_figure(const void *data, Canvas *canvas) {
     heat_chart_draw(&chart, &layout, canvas);
 }
 
+static int figure_tiles_width(const Selection *selection) {
+    int columns = heat_column_count(&selection->pivot);
+    if (is_dense(selection)) // the last label may start at the last tile
+        return min_int(columns, MOST_PICTURE_COLUMNS) + DENSE_LABEL_EVERY;
+    int text = selection->has_variants ? least_tile(selection) : change_tile(selection);
+    int label = widest_label(&selection->pivot.axes[1], 0) + LABEL_GAP;
+    return min_int(columns, MOST_NUMBER_COLUMNS) * max_int(text, label);
+}
+
 Figure heat_chart_figure(const Selection *selection) {
-    const Pivot *pivot = &selection->pivot;
-    int tile = clamp_int(widest_label(&pivot->axes[1], 0) + 2, NUMBER_TILE + 2, WIDEST_TILE);
-    tile = max_int(tile, least_tile(selection));
-    int columns = min_int(heat_column_count(pivot),
-                          selection->has_variants ? MOST_NUMBER_COLUMNS : MOST_PICTURE_COLUMNS);
-    int tiles = columns * (columns <= MOST_NUMBER_COLUMNS ? tile : DENSE_TILE);
-    int lines = min_int((int)pivot->axes[0].values.count, MOST_PICTURE_LINES);
-    int labels = widest_label(&pivot->axes[0], text_width(pivot->axes[0].name)) + 1;
-    return (Figure){max_int(80, labels + tiles), HEAD_LINES + lines + 4, draw_figure, selection};
+    enum { LEAST_WIDTH = 96, AXIS_AND_KEY_LINES = 4 };
+    int lines = min_int((int)selection->pivot.axes[0].values.count, MOST_PICTURE_LINES);
+    int width = line_label_width(&selection->pivot) + figure_tiles_width(selection);
+    int height = lines <= MOST_TALL_LINES ? 2 * max_int(lines, 3) : lines;
+    return (Figure){max_int(LEAST_WIDTH, width), HEAD_LINES + height + AXIS_AND_KEY_LINES,
+                    draw_figure, selection};
 }

@@ -6,13 +6,19 @@
 #include "core/chart/picture.h"
 #include "core/view/selection.h"
 
+// The most exact text that fits a tile: "++", "+12.1" or "+12.1%".
+typedef enum { TILE_SIGNS, TILE_NUMBER, TILE_CHANGE } TileText;
+
 // Where the tiles are on a canvas.
 typedef struct {
-    int left, top; // of the first tile
-    int tile_width;
-    int header_lines;   // above the tiles
-    int lines, columns; // that fit
-    bool has_numbers;
+    int left, top;               // of the first tile
+    int tile_width, tile_height; // with the gaps after a tile
+    int gap_width, gap_height;
+    int lines, columns; // of tiles, that are shown
+    int header_lines;   // 2 if the columns' labels are staggered; else 1
+    bool has_axis_name; // that of the columns, above their labels
+    int key_line;
+    TileText text;
 } HeatLayout;
 
 // Borrows the selection, which must have a pivot.
@@ -24,7 +30,8 @@ typedef struct {
 
 // A pivot of one axis has one column.
 int heat_column_count(const Pivot *pivot);
-// For tiles from line `top` down, and a key on the last line.
+// Stretches the tiles over the width, and from line `top` to line `height`, less a line for the
+// key.
 HeatLayout heat_layout(const Selection *selection, int width, int top, int height);
 void heat_chart_draw(const HeatChart *chart, const HeatLayout *layout, Canvas *canvas);
 Figure heat_chart_figure(const Selection *selection);

@@ -158,9 +158,12 @@ static void draw_bar(Canvas *canvas, double left, double right, int line, double
 }
 
 static void draw_beam(Canvas *canvas, double left, double right, int line, Ink ink) {
-    double margin = ink_is_heat(ink) ? 0.03 : 0.15;
-    fill_box((CairoCanvas *)canvas, (Point){left, line + margin},
-             (Point){right - (ink_is_heat(ink) ? 0.12 : 0), line + 1 - margin}, ink);
+    fill_box((CairoCanvas *)canvas, (Point){left, line + 0.15}, (Point){right, line + 0.85}, ink);
+}
+
+static void draw_tile(Canvas *canvas, Point from, Point to, Ink ink) {
+    fill_box((CairoCanvas *)canvas, (Point){from.x, from.y + 0.03},
+             (Point){to.x - 0.12, to.y - 0.03}, ink);
 }
 
 static void draw_line(Canvas *canvas, Point from, Point to, Stroke stroke, Ink ink) {
@@ -223,7 +226,7 @@ static void choose_font(const CairoApi *api, cairo_t *context) {
 static void cairo_draw_figure(const CairoApi *api, cairo_t *context, const Figure *figure,
                               bool dark) {
     CairoCanvas c = {{figure->width, figure->height, draw_text, draw_bar, draw_beam, draw_rule,
-                      draw_mark, draw_line, draw_band, draw_dot},
+                      draw_mark, draw_line, draw_band, draw_dot, draw_tile},
                      api,
                      context,
                      dark};

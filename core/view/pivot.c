@@ -237,6 +237,26 @@ const PivotCell *pivot_cell_at(const Pivot *pivot, size_t line, size_t column) {
                : NULL;
 }
 
+static bool is_value_of(const PivotValue *value, const AxisValue *own, const Group *group) {
+    if (value->kind == PIVOT_VALUE)
+        return own && text_equal(own->text, value->value->text);
+    if (value->kind == PIVOT_BENCHMARK)
+        return value->group->benchmark_id == group->benchmark_id;
+    if (value->kind == PIVOT_DEVICES)
+        return group_device_id(value->group, REF) == group_device_id(group, REF) &&
+               group_device_id(value->group, CMP) == group_device_id(group, CMP);
+    return !own;
+}
+
+size_t pivot_find_value(const PivotAxis *axis, const char *name, const Row *row) {
+    size_t index = axis_find(row->group, name);
+    const AxisValue *own = index == SIZE_MAX ? NULL : row_value(row, index);
+    for (size_t i = 0; i < axis->values.count; i++)
+        if (is_value_of(&axis->values.items[i], own, row->group))
+            return i;
+    return 0;
+}
+
 bool pivot_is_sparse(const Pivot *pivot) {
     enum { SMALL_GRID = 10000, MOST_PLACES_PER_CELL = 10 };
     size_t places = pivot->axes[0].values.count * pivot->axes[1].values.count;

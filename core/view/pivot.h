@@ -43,6 +43,9 @@ void pivot_release(Pivot *pivot);
 const PivotValue *pivot_value(const Pivot *pivot, const PivotCell *cell, size_t axis);
 // In a heat map's pivot: the cell at a line and a column; NULL if it has no rows.
 const PivotCell *pivot_cell_at(const Pivot *pivot, size_t line, size_t column);
+// The index of a row's value, or 0 if the axis lacks it. `name` is the axis's in the view's
+// grouping.
+size_t pivot_find_value(const PivotAxis *axis, const char *name, const Row *row);
 // Whether a grid of the two axes would be large and nearly empty. A report then lists the cells
 // instead, so that its size stays linear in the number of rows.
 bool pivot_is_sparse(const Pivot *pivot);

@@ -127,6 +127,12 @@ void selection_init_rows(Selection *selection, const Comparison *comparison, con
     selection_regroup(selection);
 }
 
+bool selection_is_one_benchmark(const Selection *selection) {
+    size_t count = selection->counted.count;
+    const Row *const *rows = selection->counted.items;
+    return count && rows[0]->group->benchmark_id == rows[count - 1]->group->benchmark_id;
+}
+
 void selection_regroup(Selection *selection) {
     pivot_release(&selection->pivot);
     selection->pivot = (Pivot){0};

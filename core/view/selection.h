@@ -71,6 +71,8 @@ void selection_start_search(Selection *selection, Finder *finder);
 bool selection_search(Selection *selection, Finder *finder, size_t effort);
 // After a change to nothing but the view's grouping.
 void selection_regroup(Selection *selection);
+// Whether there are counted rows, and all of them are of one benchmark.
+bool selection_is_one_benchmark(const Selection *selection);
 void selection_release(Selection *selection);
 
 // A copy of the visible rows, which the caller frees, sorted by importance for a report that has

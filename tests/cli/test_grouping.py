@@ -70,7 +70,7 @@ def test_a_large_and_nearly_empty_heat_map_is_listed(sources):
         write("r.json", [state(M=n, N=n) for n in range(count)], sidecars=False)
         text = run(*["r.json"] * sources, "--heat-map", "M,N").stdout
         assert ("its cells are listed" in text) == is_listed
-        table = [line for line in text[text.index("y M and N") :].splitlines() if "|" in line]
+        table = [line for line in text.split("y M and N")[1].splitlines() if "|" in line]
         assert len(table) == 2 + count and (table[0].count("|") < 20) == is_listed
 
 

@@ -1,10 +1,12 @@
 """Findings, the pivot, the heat map, the curves, the metric and versus lists, marks and --watch."""
 
 import json
+import re
 import shlex
 import shutil
 from pathlib import Path
 
+import pytest
 from nvbench_json import write_result
 from program import needs_cairo, run, state, write
 from terminal import Terminal
@@ -49,12 +51,78 @@ def test_enter_opens_a_pivots_line_and_its_export_is_that_of_the_option():
 
 def test_the_heat_map_has_a_cursor_and_numbers():
     with Terminal("a", "b", "-f", "sort", size=(80, 24)) as terminal:
-        terminal.type("Hjjlll")
-        terminal.wait("[ +10.0▲ ]", "T=F64, Elements=2^28", "+10.0% over 2 rows, 2 slow")
+        terminal.type("H")
+        terminal.wait("T=F64, Elements=2^28", "+10.0% over 2 rows, 2 slow")
+        assert terminal.line("+10.0%▲").split()[-3:] == ["[", "+10.0%▲", "]"]
         terminal.type("xelem\n")
         terminal.wait("Heat map by Elements and T")
         terminal.type("\n")
         terminal.wait("1/2 ", "Elements=", "T=F64")
+
+
+def test_the_heat_map_opens_on_the_rows_benchmark_and_esc_brings_all_rows_back():
+    with Terminal("a", "b", size=(80, 24)) as terminal:
+        terminal.wait("1/41")
+        terminal.type("H")
+        terminal.wait("Heat map by T and Elements · sort/keys", gone=["(none)"])
+        terminal.type("\n")
+        terminal.wait("1/2 ")
+        terminal.press("Escape")
+        terminal.wait("Heat map by T and Elements · sort/keys")
+        terminal.press("Escape")
+        terminal.wait("/41 ")
+        terminal.type("H\tjjj")
+        terminal.wait("Heat map by Elements and Device · copy", gone=["(none)"])
+        terminal.press("Escape")
+        terminal.wait("x/X axes")
+        terminal.press("Escape")
+        terminal.wait("Ref Time", "1/8 ")
+
+
+def test_benchmarks_of_one_row_each_get_a_line_of_the_heat_map():
+    for side, time in (("r", 1e-4), ("c", 1.5e-4)):
+        write(f"{side}/alpha.json", [state(1e-4)])
+        write(f"{side}/beta.json", [state(time)])
+    with Terminal("r", "c", size=(80, 24)) as terminal:
+        terminal.wait("1/2 ")
+        terminal.type("H")
+        terminal.wait("Heat map by Benchmark and Device", "alpha", "+50.0% over 1 row")
+
+
+@pytest.mark.parametrize("size", [(80, 24), (160, 48)])
+def test_the_heat_map_fills_its_pane_and_a_click_finds_its_tile(size):
+    with Terminal("a", "b", "--mouse", size=size) as terminal:
+        terminal.wait("1/41")
+        terminal.type("H")
+        lines = terminal.wait("Heat map", "T=F64, Elements=2^28").splitlines()
+        cursor = [y for y, line in enumerate(lines) if line.rstrip().endswith("]")]
+        assert len(lines[cursor[-1]].rstrip()) > size[0] - 8 and cursor[-1] > size[1] - 12
+        x = next(line for line in lines if "2^20" in line).index("2^20")
+        y = next(y for y, line in enumerate(lines) if " F32 " in line)
+        terminal.type(f"\x1b[<0;{x + 1};{y + 2}M")
+        terminal.wait("T=F32, Elements=2^20")
+
+
+@pytest.mark.parametrize("count", [7, 9, 12, 30])
+def test_the_heat_maps_labels_are_whole_apart_and_in_order(count):
+    sizes = [f"{n * 512}x{n * 512}" for n in range(1, count + 1)]
+    write("r.json", [state(T=t, Size=size) for t in "AB" for size in sorted(sizes)])
+    with Terminal("r.json", "r.json", "--heat-map", "T,Size", size=(80, 24)) as terminal:
+        lines = terminal.wait("Heat map", "Size=512x512").splitlines()
+    first = next(y for y, line in enumerate(lines) if " 512x512" in line)
+    found = [match for line in lines[first:][:2] for match in re.finditer(r"\S*x\S*", line)]
+    labels = [match[0] for match in sorted(found, key=re.Match.start)]
+    assert len(labels) >= min(count, 10) and all(a == b for a, b in zip(labels, sizes))
+
+
+def test_the_curves_are_in_the_order_of_their_values():
+    sizes = ["4096x4096", "512x512", "64x64"]
+    write("r.json", [state(Size=size, N=n) for size in sizes for n in (1, 2)])
+    with Terminal("r.json", "r.json", "--sort", "input") as terminal:
+        terminal.type("C")
+        terminal.wait("Size=4096x4096", "curve 3/3")
+        terminal.type("k")
+        terminal.wait("Size=512x512", "curve 2/3")
 
 
 def test_a_crowded_heat_map_reads_without_colour_or_unicode():

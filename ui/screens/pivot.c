@@ -11,15 +11,19 @@
 #include "ui/screens/screen.h"
 
 #include <limits.h>
+#include <strings.h>
 
 #define NO_AXIS "(none)"
 
 typedef struct {
     List lines, columns; // the pivot uses only `lines`
-} Cursors;
+    bool has_set_focus;  // opening the heat map narrowed the view to one benchmark
+    HeatLayout layout;   // as last drawn
+    Area tiles;          // likewise
+} GroupedScreen;
 
 // Of whichever of the two screens is shown.
-static Cursors *state_of(Explorer *explorer) {
+static GroupedScreen *state_of(Explorer *explorer) {
     return screen_state(explorer, explorer->screen);
 }
 
@@ -36,37 +40,107 @@ static void choose_default_axes(Explorer *explorer, size_t wanted) {
             kept += axis_name_fits(grouping->axes[i], names.items[k]) ||
                     axis_name_fits(names.items[k], grouping->axes[i]);
     grouping->axis_count = kept;
-    for (size_t k = 0; k < names.count && grouping->axis_count < wanted; k++)
-        if (!grouping->axis_count || !axis_name_fits(names.items[k], grouping->axes[0]))
+    for (size_t k = 0; k < names.count && grouping->axis_count < wanted; k++) {
+        bool is_taken = grouping->axis_count && axis_name_fits(names.items[k], grouping->axes[0]);
+        bool has_one_value = grouping->axis_count && text_equal(names.items[k], BENCHMARK_AXIS) &&
+                             selection_is_one_benchmark(&explorer->selection);
+        if (!is_taken && !has_one_value)
             grouping->axes[grouping->axis_count++] =
                 arena_string(&explorer->view->texts, names.items[k]);
+    }
     strings_release(&names);
 }
 
-// A map of winners is of one benchmark, since each benchmark's variant is chosen on its own.
-static void focus_for_winners(Explorer *explorer) {
-    const Row *row = explorer_row(explorer);
-    if (!explorer->selection.has_variants || !row || explorer->view->focus.benchmark ||
-        explorer->selection.sections.count == 1)
-        return;
-    view_focus_on(explorer->view, row->group, false);
-    explorer->view->grouping = (Grouping){0};
-    explorer_reselect(explorer);
+static bool has_two_sides(Explorer *explorer) {
+    if (comparison_is_browsing(explorer->comparison))
+        explorer_message(explorer, "That needs two sides. V compares inside this result.");
+    return !comparison_is_browsing(explorer->comparison);
 }
 
-static void open_grouped(Explorer *explorer, const Screen *screen) {
-    if (comparison_is_browsing(explorer->comparison)) {
-        explorer_message(explorer, "That needs two sides. V compares inside this result.");
-        return;
-    }
+static void focus_on_finding(Explorer *explorer) {
     if (explorer->pane == PANE_FINDINGS)
         explorer->view->grouping.axis_count = 0;
     findings_focus_on_current(explorer);
-    if (screen == &heat_map_screen)
-        focus_for_winners(explorer);
-    choose_default_axes(explorer, screen == &pivot_screen ? 1 : 2);
+}
+
+static void pivot_open(Explorer *explorer, const Screen *screen) {
+    if (!has_two_sides(explorer))
+        return;
+    bool has_set_focus = explorer->screen == &heat_map_screen && state_of(explorer)->has_set_focus;
+    focus_on_finding(explorer);
+    choose_default_axes(explorer, 1);
     screen_show(explorer, screen);
-    *state_of(explorer) = (Cursors){0};
+    *state_of(explorer) = (GroupedScreen){.has_set_focus = has_set_focus};
+}
+
+static bool groups_by_benchmark(const Grouping *grouping) {
+    for (size_t i = 0; grouping->kind && i < grouping->axis_count; i++)
+        if (strcasecmp(grouping->axes[i], BENCHMARK_AXIS) == 0)
+            return true;
+    return false;
+}
+
+// A tile should not average unrelated benchmarks. So the map is of the current row's benchmark, or
+// if that has just one row, has a line for each benchmark. Returns whether it set the focus.
+static bool keep_benchmarks_apart(Explorer *explorer) {
+    const Row *row = explorer_row(explorer);
+    Grouping *grouping = &explorer->view->grouping;
+    if (!row || selection_is_one_benchmark(&explorer->selection) || groups_by_benchmark(grouping) ||
+        explorer->view->focus.benchmark)
+        return false;
+    if (row->group->row_count == 1) {
+        *grouping =
+            (Grouping){grouping->kind, .axes = {BENCHMARK_AXIS, DEVICE_AXIS}, .axis_count = 2};
+        return false;
+    }
+    if (!grouping->kind)
+        grouping->axis_count = 0;
+    view_focus_on(explorer->view, row->group, false);
+    explorer_reselect(explorer);
+    return true;
+}
+
+static void move_to_current_row(Explorer *explorer) {
+    const Row *row = explorer_row(explorer);
+    const Pivot *pivot = &explorer->selection.pivot;
+    List *lists[] = {&state_of(explorer)->lines, &state_of(explorer)->columns};
+    for (size_t axis = 0; row && axis < pivot->axis_count; axis++)
+        *lists[axis] = (List){.cursor = (int)pivot_find_value(
+                                  &pivot->axes[axis], explorer->view->grouping.axes[axis], row)};
+}
+
+static void heat_map_open(Explorer *explorer, const Screen *screen) {
+    if (!has_two_sides(explorer))
+        return;
+    bool has_set_focus = explorer->screen == &pivot_screen && state_of(explorer)->has_set_focus;
+    focus_on_finding(explorer);
+    has_set_focus |= keep_benchmarks_apart(explorer);
+    choose_default_axes(explorer, 2);
+    screen_show(explorer, screen);
+    *state_of(explorer) = (GroupedScreen){.has_set_focus = has_set_focus};
+    move_to_current_row(explorer);
+}
+
+// The table comes back as it was.
+static void undo_focus(Explorer *explorer) {
+    if (!state_of(explorer)->has_set_focus)
+        return;
+    state_of(explorer)->has_set_focus = false;
+    view_focus_on(explorer->view, NULL, false);
+    explorer_reselect(explorer);
+}
+
+// The benchmark that the user has picked in the tree may have other axes.
+static void refocus(Explorer *explorer) {
+    Grouping *grouping = &explorer->view->grouping;
+    size_t wanted = grouping->axis_count;
+    state_of(explorer)->has_set_focus = false;
+    if (!explorer->view->focus.benchmark)
+        return;
+    if (wanted == 2 && text_equal(grouping->axes[1], DEVICE_AXIS))
+        grouping->axis_count = !groups_by_benchmark(grouping);
+    choose_default_axes(explorer, wanted);
+    explorer_regroup(explorer);
 }
 
 // Sets the first (0) or second (1) axis. Choosing the axis that the other one already has swaps
@@ -112,14 +186,15 @@ static bool has_groups_to_draw(const Explorer *explorer, Area area) {
 }
 
 static void restore_cursors(Explorer *explorer, const Bookmark *bookmark) {
-    *state_of(explorer) = (Cursors){bookmark->lines, bookmark->columns};
+    state_of(explorer)->lines = bookmark->lines;
+    state_of(explorer)->columns = bookmark->columns;
 }
 
 static void drill_into(Explorer *explorer, const PivotCell *cell) {
-    const Cursors *cursors = state_of(explorer);
+    const GroupedScreen *state = state_of(explorer);
     if (cell)
         drill_down(explorer, view_drill_into_cell(explorer->view, &explorer->selection, cell),
-                   (Bookmark){restore_cursors, cursors->lines, cursors->columns});
+                   (Bookmark){restore_cursors, state->lines, state->columns});
     else
         explorer_message(explorer, "There are no rows here.");
 }
@@ -146,8 +221,8 @@ static void draw_title(const Explorer *explorer, Area line, const char *name,
     buf_printf(&title, "%s by %s", name, selection->pivot.axes[0].name);
     if (selection->pivot.axis_count > 1)
         buf_printf(&title, " and %s", selection->pivot.axes[1].name);
-    bool is_pooled = group->benchmark_id != (*vec_last(&selection->counted))->group->benchmark_id;
-    buf_add(&title, is_pooled ? " · all benchmarks together; Tab picks one" : " · ");
+    bool is_pooled = !selection_is_one_benchmark(selection);
+    buf_add(&title, is_pooled ? " · all benchmarks; Tab picks one" : " · ");
     if (!is_pooled)
         benchmark_label(selection, group, INT_MAX, &title);
     buf_add(&title, focus->has_devices ? " · " : "");
@@ -317,12 +392,12 @@ static void pivot_enter(Explorer *explorer) {
 }
 
 static void pivot_click(Explorer *explorer, int x, int y) {
-    Cursors *cursors = state_of(explorer);
-    int line = list_item_at(&cursors->lines, x, y);
-    if (line == cursors->lines.cursor)
+    GroupedScreen *state = state_of(explorer);
+    int line = list_item_at(&state->lines, x, y);
+    if (line == state->lines.cursor)
         pivot_enter(explorer);
     else if (line >= 0)
-        cursors->lines.cursor = line;
+        state->lines.cursor = line;
 }
 
 static const char *pivot_hints(Explorer *explorer) {
@@ -330,15 +405,25 @@ static const char *pivot_hints(Explorer *explorer) {
     return "Enter its rows  x/X axes  Esc table  H heat map  Tab tree  s sort  e export  ? help";
 }
 
-const Screen pivot_screen = {pivot_hints,          pivot_draw,           pivot_move,
-                             pivot_enter,          sizeof(Cursors),      .grouping = GROUPING_PIVOT,
-                             .open = open_grouped, .click = pivot_click, .choose_axis = choose_axis,
-                             .picture = picture};
+const Screen pivot_screen = {
+    pivot_hints,
+    pivot_draw,
+    pivot_move,
+    pivot_enter,
+    sizeof(GroupedScreen),
+    .grouping = GROUPING_PIVOT,
+    .open = pivot_open,
+    .close = undo_focus,
+    .refocus = refocus,
+    .click = pivot_click,
+    .choose_axis = choose_axis,
+    .picture = picture,
+};
 
 static const PivotCell *current_cell(Explorer *explorer) {
-    Cursors *cursors = state_of(explorer);
-    return pivot_cell_at(&explorer->selection.pivot, (size_t)cursors->lines.cursor,
-                         (size_t)cursors->columns.cursor);
+    GroupedScreen *state = state_of(explorer);
+    return pivot_cell_at(&explorer->selection.pivot, (size_t)state->lines.cursor,
+                         (size_t)state->columns.cursor);
 }
 
 static void describe_totals(const Selection *selection, const PivotCell *cell, Buf *out) {
@@ -356,10 +441,10 @@ static void describe_totals(const Selection *selection, const PivotCell *cell, B
 
 // Describes the tile under the cursor.
 static void draw_readout(Explorer *explorer, Area area) {
-    Cursors *cursors = state_of(explorer);
+    GroupedScreen *state = state_of(explorer);
     const Pivot *pivot = &explorer->selection.pivot;
     const PivotCell *cell = current_cell(explorer);
-    PivotCell place = {.at = {(size_t)cursors->lines.cursor, (size_t)cursors->columns.cursor}};
+    PivotCell place = {.at = {(size_t)state->lines.cursor, (size_t)state->columns.cursor}};
     Buf text = {0};
     pivot_describe_cell(pivot, &place, &text);
     put_name(area_cut_top(&area, area.height > 1), BOLD, buf_text(&text));
@@ -378,25 +463,24 @@ static Label scroll_marks(const List *lines, const List *columns) {
                         list_end(columns) < columns->count ? "→" : "");
 }
 
-// The columns scroll as a List turned on its side: its height is the number of columns that fit.
+// The lines and the columns each scroll as a List, whose height is the number of them that fit.
 static void heat_map_draw(Explorer *explorer, Area area) {
-    Cursors *cursors = state_of(explorer);
+    GroupedScreen *state = state_of(explorer);
     const Pivot *pivot = &explorer->selection.pivot;
     if (!has_groups_to_draw(explorer, area))
         return;
     Area title = area_cut_top(&area, area.height > 3);
     area = area_inset(area);
-    int readout_height = clamp_int(area.height - 5, 0, 2), count = (int)pivot->axes[0].values.count;
+    int readout_height = clamp_int(area.height - 5, 0, 2);
     HeatLayout layout =
         heat_layout(&explorer->selection, area.width, 0, area.height - readout_height);
-    Area map = area_cut_top(&area, layout.top + min_int(layout.lines, count + 1) + 1);
-    List *lines = &cursors->lines, *columns = &cursors->columns;
-    list_place(
-        lines,
-        area_part(map, layout.left, layout.top, layout.columns * layout.tile_width, layout.lines),
-        count);
-    list_place(columns, (Area){.width = layout.tile_width, .height = layout.columns},
-               heat_column_count(pivot));
+    Area map = area_cut_top(&area, layout.key_line + 1);
+    List *lines = &state->lines, *columns = &state->columns;
+    list_place(lines, (Area){.height = layout.lines}, (int)pivot->axes[0].values.count);
+    list_place(columns, (Area){.height = layout.columns}, heat_column_count(pivot));
+    state->layout = layout;
+    state->tiles = area_part(map, layout.left, layout.top, layout.columns * layout.tile_width,
+                             layout.lines * layout.tile_height);
     draw_title(explorer, title, explorer->selection.has_variants ? "Winners" : "Heat map",
                scroll_marks(lines, columns).text);
     HeatChart chart = {&explorer->selection, lines->top, columns->top, lines->cursor,
@@ -408,11 +492,11 @@ static void heat_map_draw(Explorer *explorer, Area area) {
 }
 
 static void heat_map_move(Explorer *explorer, Motion motion) {
-    Cursors *cursors = state_of(explorer);
+    GroupedScreen *state = state_of(explorer);
     if (motion == MOVE_LEFT || motion == MOVE_RIGHT)
-        list_move(&cursors->columns, motion == MOVE_LEFT ? MOVE_UP : MOVE_DOWN);
+        list_move(&state->columns, motion == MOVE_LEFT ? MOVE_UP : MOVE_DOWN);
     else
-        list_move(&cursors->lines, motion);
+        list_move(&state->lines, motion);
 }
 
 static void heat_map_enter(Explorer *explorer) {
@@ -420,13 +504,12 @@ static void heat_map_enter(Explorer *explorer) {
 }
 
 static void heat_map_click(Explorer *explorer, int x, int y) {
-    Cursors *cursors = state_of(explorer);
-    List *lines = &cursors->lines, *columns = &cursors->columns;
-    int line = list_item_at(lines, x, y);
-    if (line < 0 || !columns->area.width)
+    GroupedScreen *state = state_of(explorer);
+    List *lines = &state->lines, *columns = &state->columns;
+    if (!area_contains(state->tiles, x, y))
         return;
-    int column =
-        min_int(columns->top + (x - lines->area.x) / columns->area.width, columns->count - 1);
+    int line = lines->top + (y - state->tiles.y) / state->layout.tile_height;
+    int column = columns->top + (x - state->tiles.x) / state->layout.tile_width;
     bool is_again = line == lines->cursor && column == columns->cursor;
     lines->cursor = line;
     columns->cursor = column;
@@ -440,7 +523,16 @@ static const char *heat_map_hints(Explorer *explorer) {
 }
 
 const Screen heat_map_screen = {
-    heat_map_hints,       heat_map_draw,           heat_map_move,
-    heat_map_enter,       sizeof(Cursors),         .grouping = GROUPING_HEAT_MAP,
-    .open = open_grouped, .click = heat_map_click, .choose_axis = choose_axis,
-    .picture = picture};
+    heat_map_hints,
+    heat_map_draw,
+    heat_map_move,
+    heat_map_enter,
+    sizeof(GroupedScreen),
+    .grouping = GROUPING_HEAT_MAP,
+    .open = heat_map_open,
+    .close = undo_focus,
+    .refocus = refocus,
+    .click = heat_map_click,
+    .choose_axis = choose_axis,
+    .picture = picture,
+};

@@ -57,6 +57,8 @@ void screen_set(Explorer *explorer, const Screen *screen) {
 }
 
 void screen_show(Explorer *explorer, const Screen *screen) {
+    if (screen == &table_screen && explorer->screen->close)
+        explorer->screen->close(explorer);
     screen_set(explorer, screen);
     explorer_regroup(explorer);
 }

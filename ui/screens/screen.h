@@ -28,6 +28,8 @@ struct Screen {
     const Screen *for_variants;      // takes its place among three variants or more
     // Replaces the default effect of the screen's key; see screen_open.
     void (*open)(Explorer *explorer, const Screen *screen);
+    void (*close)(Explorer *explorer);   // called before the table takes the screen's place
+    void (*refocus)(Explorer *explorer); // called after the tree has changed the view's focus
     void (*click)(Explorer *explorer, int x, int y);
     void (*choose_axis)(Explorer *explorer, size_t which); // 0 for the x key, 1 for X
     // Passes the screen's figure to `sink`, or returns false if there is nothing to draw. By

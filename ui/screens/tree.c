@@ -178,6 +178,8 @@ static void focus_on_node(Explorer *explorer, int index) {
     explorer_untrack_row(explorer);
     table_reset_scroll(explorer);
     explorer_reselect(explorer);
+    if (explorer->screen->refocus)
+        explorer->screen->refocus(explorer);
     // The focus cannot tell two benchmarks of one name apart, but the cursor must pass them both.
     tree->list.cursor = min_int(index, tree->list.count - 1);
 }
