@@ -1,4 +1,5 @@
 // Parses the command line, and runs the command that it names.
+#include "core/judge/config.h"
 #include "core/report/listings.h"
 #include "src/commands.h"
 #include "ui/terminal.h"
@@ -45,9 +46,21 @@ static int dump_config(const Options *options) {
     return done ? EXIT_DONE : trouble_status(options);
 }
 
+// Checked first, since a job may measure for hours before it writes.
+static bool check_output(const Options *options) {
+    const char *path = options_output_file(options);
+    Error error;
+    return !path || config_check_output(options->view.criteria.config_file, path, &error) ||
+           complain(error.text);
+}
+
 static int run(Options *options) {
-    if (options->request != RUN_COMMAND)
-        return options->request == PRINT_CONFIG ? dump_config(options) : print_about(options);
+    if (options->request == PRINT_HELP || options->request == PRINT_VERSION)
+        return print_about(options);
+    if (!check_output(options))
+        return trouble_status(options);
+    if (options->request == PRINT_CONFIG)
+        return dump_config(options);
     if (options->command == &command_against)
         return against_main(options);
     return options->command == &command_profile ? profile_main(options) : compare_main(options);

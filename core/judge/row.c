@@ -168,7 +168,7 @@ bool group_is_alone_in_file(const Group *group) {
 }
 
 size_t file_stem_length(const char *file) {
-    static const char *const extensions[] = {".json", ".json.gz", ".ncu-rep", ".csv"};
+    static const char *const extensions[] = {".json", ".json.gz", ".ncu-rep", ".ncu-repz", ".csv"};
     size_t length = strlen(file);
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
         length -= text_ends_with(file, extensions[i]) ? strlen(extensions[i]) : 0;

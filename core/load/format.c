@@ -35,7 +35,7 @@ static bool is_named_tsv(const char *name) {
 }
 
 size_t ncu_report_stem_length(const char *name) {
-    static const char *const suffixes[] = {NCU_REPORT_SUFFIX, NCU_REPORT_SUFFIX "z",
+    static const char *const suffixes[] = {NCU_REPORT_SUFFIX, NCU_COMPRESSED_SUFFIX,
                                            NCU_REPORT_SUFFIX ".gz", ".nsight-cuprof-report"};
     for (size_t i = 0; i < COUNT_OF(suffixes); i++)
         if (text_ends_with(name, suffixes[i]))

@@ -22,10 +22,9 @@ static int by_name(const void *a, const void *b) {
 
 // A profiler's export is read through the report beside it.
 static bool has_report(const char *path) {
-    char *report = string_printf("%.*s" NCU_REPORT_SUFFIX, (int)ncu_stem_length(path), path);
-    struct stat info;
-    bool found = is_named_csv(path) && stat(report, &info) == 0;
-    free(report);
+    char *stem = string_printf("%.*s", (int)ncu_stem_length(path), path);
+    bool found = is_named_csv(path) && ncu_report_suffix(stem);
+    free(stem);
     return found;
 }
 

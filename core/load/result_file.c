@@ -176,8 +176,9 @@ static bool is_report_file(const char *path) {
 static void warn_if_stale(Result *result, const Cancellation *cancellation) {
     const char *csv = result->path;
     char *stem = string_printf("%.*s", (int)ncu_stem_length(csv), csv);
-    char *report = string_printf("%s" NCU_REPORT_SUFFIX, stem);
-    if (access(report, F_OK) == 0 && export_status(stem, report, csv, cancellation) == EXPORT_STALE)
+    const char *suffix = ncu_report_suffix(stem);
+    char *report = suffix ? string_printf("%s%s", stem, suffix) : NULL;
+    if (report && export_status(stem, report, csv, cancellation) == EXPORT_STALE)
         vec_push(
             &result->warnings,
             text_printf_clean("%s is stale: %s has changed since it was exported", csv, report));

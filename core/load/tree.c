@@ -7,6 +7,7 @@
 #include "core/load/result_file.h"
 #include "core/load/round_record.h"
 #include "core/run/ncu.h"
+#include "core/run/origin.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -166,6 +167,23 @@ static void drop_companions(Tree *tree) {
     map_release(&kernels);
 }
 
+// A stale report is still shown. What it stands in for could not be read, so no gate passes.
+static void add_stale_reports(Tree *tree) {
+    for (size_t i = 0; i < tree->files.count; i++) {
+        const TreeFile *file = &tree->files.items[i];
+        char *stem = string_printf("%.*s", (int)ncu_stem_length(file->path), file->path);
+        char *reason = file->is_profile ? stale_mark_read(stem) : NULL;
+        if (reason)
+            vec_push(
+                &tree->problems,
+                text_printf_clean("the latest profile of %s: %s; the stale report of an earlier "
+                                  "run is shown in its place",
+                                  stem, reason));
+        free(reason);
+        free(stem);
+    }
+}
+
 bool tree_scan(Tree *tree, const char *root, TreeScan scan, Error *error) {
     *tree = (Tree){0};
     ScannedFolder folder = {
@@ -176,12 +194,14 @@ bool tree_scan(Tree *tree, const char *root, TreeScan scan, Error *error) {
     if (!tree->is_folder) {
         add_file(tree, root, (size_t)(path_name(root) - root),
                  file_is_rereadable(root) ? contents_of(root) : HOLDS_JSON);
+        add_stale_reports(tree);
         return true;
     }
     int problem = scan_folder(tree, &folder);
     vec_sort(&tree->files, by_name);
     if (scan != SCAN_FLAT)
         drop_companions(tree);
+    add_stale_reports(tree);
     return !problem || fail(error, "%s: %s", root, strerror(problem));
 }
 

@@ -74,6 +74,19 @@ char *ncu_find(const char *given, Error *error) {
     return found;
 }
 
+const char *ncu_report_suffix(const char *stem) {
+    static const char *const suffixes[] = {NCU_REPORT_SUFFIX, NCU_COMPRESSED_SUFFIX};
+    const char *found = NULL;
+    for (size_t i = 0; i < COUNT_OF(suffixes) && !found; i++) {
+        char *path = string_printf("%s%s", stem, suffixes[i]);
+        struct stat info;
+        found =
+            stat(path, &info) == 0 && S_ISREG(info.st_mode) && info.st_size ? suffixes[i] : NULL;
+        free(path);
+    }
+    return found;
+}
+
 bool ncu_first_error(const char *output, Error *error) {
     static const char mark[] = "==ERROR== ";
     const char *line = strstr(output, mark);

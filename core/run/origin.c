@@ -3,6 +3,7 @@
 #include "core/base/file.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/run/disk.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -53,9 +54,11 @@ static bool take_digest(char **text, uint32_t *digest) {
 
 // The path comes last, so that it may hold any character.
 static bool parse(Origin *origin, char *text) {
-    if (!take(&text, label_printf("nvtui-profile %d", ORIGIN_VERSION).text) ||
+    long version = take(&text, "nvtui-profile ") ? strtol(text, &text, 10) : 0;
+    if (version < 1 || version > ORIGIN_VERSION ||
         !take_fingerprint(&text, "\nreport ", &origin->report) ||
         !take_fingerprint(&text, "\ncsv ", &origin->csv) || !take_digest(&text, &origin->digest) ||
+        (version > 1 && !take_fingerprint(&text, "\ncontents ", &origin->contents)) ||
         !take(&text, "\nexecutable ") || !text_ends_with(text, "\n"))
         return false;
     origin->executable = string_printf("%.*s", (int)strlen(text) - 1, text);
@@ -75,15 +78,21 @@ bool origin_read(Origin *origin, const char *stem) {
     return origin->executable;
 }
 
+static void add_fingerprint(Buf *text, const char *name, Fingerprint print) {
+    buf_printf(text, "%s %" PRIu64 " %08" PRIx32 "\n", name, print.size, print.crc);
+}
+
 bool origin_write(const Origin *origin, const char *stem, Error *error) {
     char *path = string_printf("%s" ORIGIN_SUFFIX, stem);
-    char *text =
-        string_printf("nvtui-profile %d\nreport %" PRIu64 " %08" PRIx32 "\ncsv %" PRIu64
-                      " %08" PRIx32 "\ncommand %08" PRIx32 "\nexecutable %s\n",
-                      ORIGIN_VERSION, origin->report.size, origin->report.crc, origin->csv.size,
-                      origin->csv.crc, origin->digest, origin->executable);
-    bool written = file_write(path, text, strlen(text), error);
-    free(text);
+    Buf text = {0};
+    buf_printf(&text, "nvtui-profile %d\n", ORIGIN_VERSION);
+    add_fingerprint(&text, "report", origin->report);
+    add_fingerprint(&text, "csv", origin->csv);
+    buf_printf(&text, "command %08" PRIx32 "\n", origin->digest);
+    add_fingerprint(&text, "contents", origin->contents);
+    buf_printf(&text, "executable %s\n", origin->executable);
+    bool written = file_write(path, text.data, text.length, error);
+    buf_release(&text);
     free(path);
     return written;
 }
@@ -91,4 +100,22 @@ bool origin_write(const Origin *origin, const char *stem, Error *error) {
 void origin_release(Origin *origin) {
     free(origin->executable);
     origin->executable = NULL;
+}
+
+char *stale_mark_read(const char *stem) {
+    char *path = string_printf("%s" STALE_SUFFIX, stem);
+    char *text = disk_has(path) && file_is_rereadable(path) ? disk_read_text(path) : NULL;
+    char *reason = text ? text_printf_clean("%.*s", (int)strcspn(text, "\n"), text) : NULL;
+    free(text);
+    free(path);
+    return reason;
+}
+
+bool stale_mark_write(const char *stem, const char *reason, Error *error) {
+    char *path = string_printf("%s" STALE_SUFFIX, stem);
+    char *line = reason ? string_printf("%s\n", reason) : NULL;
+    bool done = line ? file_write(path, line, strlen(line), error) : disk_remove(path, error);
+    free(line);
+    free(path);
+    return done;
 }

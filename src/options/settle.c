@@ -112,9 +112,6 @@ const char *options_output_file(const Options *options) {
 static bool resolve_output(Options *options, Error *error) {
     if (options->output && !options->format && picture_is_named(options->output))
         return fail(error, "--output takes a report; for a picture, use --plot-output");
-    if (options->output &&
-        !config_check_output(options->view.criteria.config_file, options->output, error))
-        return false;
     if (options->output && !options->format)
         options->format = format_for_path(options->output);
     if (options->view.max_bytes && options->format && options->format->write != report_markdown)

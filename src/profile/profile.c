@@ -28,15 +28,16 @@ static void add_clean(Buf *out, const char *text, const char *suffix) {
 
 static void describe_detail(const Target *target, Buf *out) {
     bool has_report = target->outcome == OUTCOME_PROFILED || target->outcome == OUTCOME_REUSED;
-    if (has_report)
-        add_clean(out, target->stem, NCU_REPORT_SUFFIX);
+    const char *suffix = target->stem ? ncu_report_suffix(target->stem) : NULL;
+    if (has_report && suffix)
+        add_clean(out, target->stem, suffix);
     if (*target->detail.text) {
         buf_separate(out, "; ");
         buf_add(out, target->detail.text);
     }
     if (has_report || target->seconds == 0)
         return;
-    if (target_has_report(target)) {
+    if (suffix) {
         buf_separate(out, "; ");
         buf_add(out, "the old report is kept");
     }
@@ -135,7 +136,7 @@ static bool print_commands(const ProfileOptions *options, const char *ncu, const
             say(target->detail.text);
             continue;
         }
-        if (target_has_report(target) && !options->force)
+        if (!options->force && target_is_reusable(target))
             buf_add(&text, "# reused without --force: ");
         target_describe_command(options, ncu, target, &text);
         buf_add_char(&text, '\n');

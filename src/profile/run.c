@@ -5,106 +5,15 @@
 #include "core/run/ncu.h"
 #include "core/run/origin.h"
 #include "src/interrupt.h"
+#include "src/profile/staging.h"
 #include "src/progress.h"
 #include "src/status.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
-#include <sys/file.h>
-#include <unistd.h>
-
-// A hidden folder beside the reports, in which a run's files stay until they are complete. It is
-// locked while open, and owns its strings.
-typedef struct {
-    char *folder; // absolute, because the profiled program may change directory
-    char *stem;   // the path of the files in it, without their suffixes
-    int lock;
-} StagingFolder;
-
-// Moves the staged files to a new hidden folder. Returns its path, which the caller frees; or NULL.
-static char *staging_move_aside(const StagingFolder *staging, Error *error) {
-    char *aside = string_printf("%s.kept-XXXXXX", staging->folder);
-    Strings names = disk_list(staging->folder);
-    bool moved = mkdtemp(aside) || fail(error, "%s: %s", aside, strerror(errno));
-    for (size_t i = 0; i < names.count && moved; i++) {
-        char *from = path_join(staging->folder, names.items[i]);
-        char *to = path_join(aside, names.items[i]);
-        moved = disk_move(from, to, error);
-        free(from);
-        free(to);
-    }
-    strings_release(&names);
-    if (!moved)
-        free(aside);
-    return moved ? aside : NULL;
-}
-
-// Whether an earlier run left a staging folder.
-static bool staging_exists(const char *parent, const char *name) {
-    char *folder = string_printf("%s/" UNFINISHED_PREFIX "%s", parent, name);
-    bool found = disk_has(folder);
-    free(folder);
-    return found;
-}
-
-// Close the folder whether or not this succeeds. It goes on without a lock on file systems that
-// lack flock, as some network ones do.
-static bool staging_open(StagingFolder *staging, const char *parent, const char *name,
-                         Error *error) {
-    char *absolute = realpath(parent, NULL);
-    staging->folder =
-        string_printf("%s/" UNFINISHED_PREFIX "%s", absolute ? absolute : parent, name);
-    staging->stem = path_join(staging->folder, "report");
-    staging->lock = -1;
-    free(absolute);
-    if (!disk_make_folder(staging->folder, error))
-        return false;
-    int lock = open(staging->folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    if (lock < 0)
-        return fail(error, "%s: %s", staging->folder, strerror(errno));
-    if (flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        close(lock);
-        return fail(error, "another nvtui is profiling it into %s", parent);
-    }
-    staging->lock = lock;
-    return true;
-}
-
-static void staging_close(StagingFolder *staging, bool keep) {
-    Error left_for_the_next_run;
-    if (staging->lock >= 0 && !keep)
-        disk_remove(staging->folder, &left_for_the_next_run);
-    if (staging->lock >= 0)
-        close(staging->lock);
-    free(staging->folder);
-    free(staging->stem);
-}
-
-static char *staging_file(const StagingFolder *staging, const char *suffix) {
-    return string_printf("%s%s", staging->stem, suffix);
-}
-
-static bool staging_has(const StagingFolder *staging, const char *suffix) {
-    char *path = staging_file(staging, suffix);
-    struct stat info;
-    bool found = stat(path, &info) == 0 && info.st_size;
-    free(path);
-    return found;
-}
-
-// Renames a staged file to `stem` plus the same suffix. A missing file is not an error.
-static bool staging_publish(const StagingFolder *staging, const char *suffix, const char *stem,
-                            Error *error) {
-    char *from = staging_file(staging, suffix), *to = string_printf("%s%s", stem, suffix);
-    bool moved = !staging_has(staging, suffix) || disk_move(from, to, error);
-    free(from);
-    free(to);
-    return moved;
-}
 
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
 #endif
 
 static Fingerprint fingerprint_of(const char *stem, const char *suffix) {
@@ -114,18 +23,34 @@ static Fingerprint fingerprint_of(const char *stem, const char *suffix) {
     return print;
 }
 
+static double in_seconds(struct timespec time) {
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
 // The time of last modification; zero if there is no such file.
 static double change_time(const char *stem, const char *suffix) {
     char *path = string_printf("%s%s", stem, suffix);
     struct stat info;
     bool found = stat(path, &info) == 0;
     free(path);
-    return found ? (double)info.st_mtim.tv_sec + (double)info.st_mtim.tv_nsec / 1e9 : 0;
+    return found ? in_seconds(info.st_mtim) : 0;
+}
+
+// Copying or unpacking a file can keep an old time of modification, but not of status change.
+static bool is_newer_than(const char *path, double time) {
+    struct stat info;
+    return stat(path, &info) == 0 &&
+           fmax(in_seconds(info.st_mtim), in_seconds(info.st_ctim)) > time;
+}
+
+static const char *report_suffix(const char *stem) {
+    const char *found = ncu_report_suffix(stem);
+    return found ? found : NCU_REPORT_SUFFIX;
 }
 
 // Writes the CSV beside the report that has this stem.
 static bool export_report(const ProfileBatch *batch, const char *stem, Error *error) {
-    char *report = string_printf("%s" NCU_REPORT_SUFFIX, stem),
+    char *report = string_printf("%s%s", stem, report_suffix(stem)),
          *path = string_printf("%s.csv", stem);
     Buf csv = {0};
     bool done = ncu_export(batch->ncu, report, false, interrupt_cancellation(), &csv, error) &&
@@ -139,7 +64,7 @@ static bool export_report(const ProfileBatch *batch, const char *stem, Error *er
 // Writes the .origin file at the stem `beside`, with checksums of the report and the CSV at the
 // stem `of`.
 static bool write_origin(const char *of, const char *beside, Origin origin, Error *error) {
-    origin.report = fingerprint_of(of, NCU_REPORT_SUFFIX);
+    origin.report = fingerprint_of(of, report_suffix(of));
     origin.csv = fingerprint_of(of, ".csv");
     return origin_write(&origin, beside, error);
 }
@@ -152,28 +77,28 @@ static void warn_of_stale_report(Target *target, const char *why) {
     error_set(&target->detail, "%s%s%s", target->detail.text, *target->detail.text ? "; " : "",
               why);
     Error warning;
-    error_set(&warning, "%s" NCU_REPORT_SUFFIX " is reused, but %s; --force profiles it again",
-              target->stem, why);
+    error_set(&warning, "%s%s is reused, but %s; --force profiles it again", target->stem,
+              report_suffix(target->stem), why);
     say_warning(warning.text);
 }
 
 // Keeps the stored report, warns if it looks stale, and exports it again if its CSV is missing or
 // outdated. A CSV that the user made is kept unless it is older than the report.
 static Outcome reuse(const ProfileBatch *batch, Target *target) {
-    const char *stem = target->stem;
+    const char *stem = target->stem, *suffix = report_suffix(stem);
     Origin origin;
     origin_read(&origin, stem);
-    bool is_recorded = fingerprint_matches(origin.report, fingerprint_of(stem, NCU_REPORT_SUFFIX));
+    bool is_recorded = fingerprint_matches(origin.report, fingerprint_of(stem, suffix));
     bool has_export = fingerprint_matches(origin.csv, fingerprint_of(stem, ".csv"))
                           ? is_recorded
-                          : change_time(stem, ".csv") >= change_time(stem, NCU_REPORT_SUFFIX);
+                          : change_time(stem, ".csv") >= change_time(stem, suffix);
     Origin known = is_recorded ? origin : (Origin){.executable = target->absolute};
     if (!text_equal(known.executable, target->absolute)) {
         Error why;
         error_set(&why, "it is of another executable, %s", known.executable);
         warn_of_stale_report(target, why.text);
     }
-    if (change_time(target->path, "") > change_time(stem, NCU_REPORT_SUFFIX))
+    if (!known.contents.size && is_newer_than(target->path, change_time(stem, suffix)))
         warn_of_stale_report(target, "the executable is newer");
     if (known.digest && known.digest != target_command_digest(batch->options, target))
         warn_of_stale_report(target, "it was made with other metrics or arguments");
@@ -183,14 +108,34 @@ static Outcome reuse(const ProfileBatch *batch, Target *target) {
     return is_whole ? OUTCOME_REUSED : failure_outcome();
 }
 
+// Another version of ncu may have given the old report the other suffix.
+static bool remove_other_report(Target *target, const char *suffix) {
+    bool is_plain = text_equal(suffix, NCU_REPORT_SUFFIX);
+    char *other = target_file(target, is_plain ? NCU_COMPRESSED_SUFFIX : NCU_REPORT_SUFFIX);
+    bool done = disk_remove(other, &target->detail);
+    free(other);
+    return done;
+}
+
 // The report is moved last. A crash before that leaves the old report, and checksums in the .origin
 // file that show the CSV not to belong to it.
 static bool publish(Target *target, const StagingFolder *staging, Origin origin) {
-    static const char *const suffixes[] = {".csv", ".json", NCU_REPORT_SUFFIX};
+    const char *report = report_suffix(staging->stem);
+    const char *const suffixes[] = {".csv", ".json", report};
     bool done = write_origin(staging->stem, target->stem, origin, &target->detail);
     for (size_t i = 0; i < COUNT_OF(suffixes) && done; i++)
         done = staging_publish(staging, suffixes[i], target->stem, &target->detail);
-    return done;
+    return done && remove_other_report(target, report) &&
+           stale_mark_write(target->stem, NULL, &target->detail);
+}
+
+// Makes comparisons warn of the stored report or export, and the next batch profile it again.
+static void mark_as_stale(const Target *target, const char *reason) {
+    Error error;
+    bool has_result =
+        target->stem && (ncu_report_suffix(target->stem) || change_time(target->stem, ".csv") > 0);
+    if (has_result && !stale_mark_write(target->stem, reason, &error))
+        say_warning(error.text);
 }
 
 static ProcessOutcome run_profiler(ProfileBatch *batch, Target *target,
@@ -207,7 +152,7 @@ static ProcessOutcome run_profiler(ProfileBatch *batch, Target *target,
         say_warning("this system would not turn ASLR off, so Google Benchmark may start itself "
                     "again and hang ncu; --timeout guards against that");
     batch->has_warned_of_aslr |= outcome.kept_aslr;
-    target->seconds = outcome.seconds;
+    target->seconds += outcome.seconds;
     free(log);
     strings_release(&words);
     return outcome;
@@ -283,10 +228,11 @@ static bool export_and_publish(const ProfileBatch *batch, Target *target,
 // Returns false if a complete report could not be moved into place, and so must stay staged. The
 // .origin file written beside it tells the next run that it is complete.
 static bool store_results(const ProfileBatch *batch, Target *target, const StagingFolder *staging) {
-    Origin origin = {.digest = target_command_digest(batch->options, target),
+    Origin origin = {.contents = target->contents,
+                     .digest = target_command_digest(batch->options, target),
                      .executable = target->absolute};
     bool has_only_context = target->outcome == OUTCOME_NO_KERNELS &&
-                            staging_has(staging, ".json") && !target_has_report(target);
+                            staging_has(staging, ".json") && !ncu_report_suffix(target->stem);
     if (has_only_context && !publish(target, staging, origin))
         target->outcome = OUTCOME_FAILED;
     if (target->outcome != OUTCOME_PROFILED ||
@@ -297,21 +243,58 @@ static bool store_results(const ProfileBatch *batch, Target *target, const Stagi
     return false;
 }
 
+// A file that ncu wrote under a suffix that is not known here may be a report, so it is kept.
+static void keep_unknown_files(Target *target, const StagingFolder *staging) {
+    if (target->outcome != OUTCOME_NO_KERNELS || !staging_has_other_than(staging, ".json"))
+        return;
+    char *folder = staging_move_aside(staging, &target->detail);
+    if (folder)
+        error_set(&target->detail, "ncu wrote a file of an unknown kind, which is now in %s",
+                  folder);
+    target->outcome = OUTCOME_FAILED;
+    free(folder);
+}
+
+static void run_once(ProfileBatch *batch, Target *target, const StagingFolder *staging,
+                     const char *label) {
+    Buf output = {0};
+    ProcessEnd end = run_profiler(batch, target, staging, label, &output).end;
+    target->outcome =
+        outcome_of_run(target, end, ncu_report_suffix(staging->stem), buf_text(&output));
+    keep_unknown_files(target, staging);
+    target->remedy = remedy_for(target->outcome, buf_text(&output));
+    buf_release(&output);
+}
+
+// Returns what store_results does. The first mark is for a run that is interrupted or killed.
+static bool run_and_store(ProfileBatch *batch, Target *target, const StagingFolder *staging,
+                          const char *label) {
+    if (target_has_changed(target))
+        mark_as_stale(target, "the executable has changed, and its run did not finish");
+    run_once(batch, target, staging, label);
+    if (target->outcome == OUTCOME_NO_KERNELS && !target->profiles_from_start) {
+        fprintf(stderr, "%s: it never started the profiler, so all its launches are profiled\n",
+                label);
+        target->profiles_from_start = true;
+        run_once(batch, target, staging, label);
+    }
+    bool is_stored = store_results(batch, target, staging);
+    if (target->outcome == OUTCOME_NO_KERNELS)
+        mark_as_stale(target, "the run launched no kernels");
+    else if (target->outcome == OUTCOME_FAILED || target->outcome == OUTCOME_TIMED_OUT)
+        mark_as_stale(target,
+                      target->outcome == OUTCOME_FAILED ? "the run failed" : "the run timed out");
+    return is_stored;
+}
+
 static void profile(ProfileBatch *batch, Target *target, const char *label) {
     StagingFolder staging;
-    Buf output = {0};
     bool is_stored = true;
     target->outcome = OUTCOME_FAILED;
     if (staging_open(&staging, batch->options->out, target->name, &target->detail) &&
-        disk_empty(staging.folder, &target->detail)) {
-        ProcessEnd end = run_profiler(batch, target, &staging, label, &output).end;
-        target->outcome = outcome_of_run(target, end, staging_has(&staging, NCU_REPORT_SUFFIX),
-                                         buf_text(&output));
-        target->remedy = remedy_for(target->outcome, buf_text(&output));
-        is_stored = store_results(batch, target, &staging);
-    }
+        disk_empty(staging.folder, &target->detail))
+        is_stored = run_and_store(batch, target, &staging, label);
     staging_close(&staging, !is_stored);
-    buf_release(&output);
 }
 
 static bool move_report_aside(Target *target, const StagingFolder *staging) {
@@ -333,8 +316,7 @@ static bool recover_report(const ProfileBatch *batch, Target *target, const char
     StagingFolder staging;
     Origin origin = {0};
     bool is_clear = staging_open(&staging, batch->options->out, target->name, &target->detail);
-    if (is_clear && origin_read(&origin, staging.stem) &&
-        staging_has(&staging, NCU_REPORT_SUFFIX)) {
+    if (is_clear && origin_read(&origin, staging.stem) && ncu_report_suffix(staging.stem)) {
         fprintf(stderr, "%s: exporting the report that an earlier run left\n", label);
         is_clear = export_and_publish(batch, target, &staging, origin) ||
                    (batch->options->force && !interrupt_is_pending() &&
@@ -348,9 +330,10 @@ static bool recover_report(const ProfileBatch *batch, Target *target, const char
 void profile_target(ProfileBatch *batch, Target *target, const char *label) {
     if (!target->path) {
         fprintf(stderr, "%s: cannot be run\n", label);
+        mark_as_stale(target, "the executable could not be run");
     } else if (!recover_report(batch, target, label)) {
         target->outcome = failure_outcome();
-    } else if (target_has_report(target) && !batch->options->force) {
+    } else if (!batch->options->force && target_is_reusable(target)) {
         fprintf(stderr, "%s: reusing its report\n", label);
         target->outcome = reuse(batch, target);
     } else {

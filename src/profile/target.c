@@ -18,16 +18,33 @@ static char *absolute_path(const char *path) {
     return absolute;
 }
 
+// Whether the user's arguments for ncu say when profiling starts. ncu refuses --profile-from-start
+// a second time, and with the replay modes "range" and "app-range".
+static bool decides_start(const ProfileOptions *options) {
+    for (size_t i = 0; i < options->ncu_arguments.count; i++) {
+        const char *word = options->ncu_arguments.items[i];
+        bool is_mode = text_starts_with(word, "--replay-mode=") ||
+                       (i && text_equal(options->ncu_arguments.items[i - 1], "--replay-mode"));
+        if (text_starts_with(word, "--profile-from-start") ||
+            text_equal(word, "--disable-profiler-start-stop") ||
+            (is_mode && text_ends_with(word, "range")))
+            return true;
+    }
+    return false;
+}
+
 static Target target_for(const char *word, const ProfileOptions *options) {
     Target target = {.kind = options->kind};
     target.path = executable_find(word, &target.detail);
+    target.absolute = absolute_path(target.path ? target.path : word);
     if (!target.path) {
         target.outcome = OUTCOME_FAILED;
         target.name = mem_string(word);
         return target;
     }
-    target.absolute = absolute_path(target.path);
+    target.contents = fingerprint_file(target.path, NULL);
     target.kind = options->has_kind ? options->kind : executable_kind(target.path);
+    target.profiles_from_start = target.kind != KIND_NVBENCH || decides_start(options);
     return target;
 }
 
@@ -130,6 +147,13 @@ static void warn_if_renamed(const Target *target) {
         say_warning(warning.text);
 }
 
+// An executable that has gone, as after a failed build, may have a report from before.
+static void find_earlier_files(Target *target, const char *folder, const Map *taken) {
+    char *name = earlier_name(folder, target, taken);
+    target->stem = name ? path_join(folder, name) : NULL;
+    free(name);
+}
+
 // Targets keep their earlier names first, and then the rest get new ones.
 static void give_names(Targets *targets, const char *folder) {
     Map taken = {0};
@@ -147,6 +171,9 @@ static void give_names(Targets *targets, const char *folder) {
             }
         }
     }
+    for (size_t i = 0; i < targets->count; i++)
+        if (!targets->items[i].path)
+            find_earlier_files(&targets->items[i], folder, &taken);
     map_release(&taken);
 }
 
@@ -178,12 +205,20 @@ char *target_file(const Target *target, const char *suffix) {
     return string_printf("%s%s", target->stem, suffix);
 }
 
-bool target_has_report(const Target *target) {
-    char *report = target_file(target, NCU_REPORT_SUFFIX);
-    struct stat info;
-    bool found = stat(report, &info) == 0 && S_ISREG(info.st_mode) && info.st_size;
-    free(report);
-    return found;
+bool target_has_changed(const Target *target) {
+    Origin origin;
+    origin_read(&origin, target->stem);
+    bool has_changed = origin.contents.size && target->contents.size &&
+                       !fingerprint_matches(origin.contents, target->contents);
+    origin_release(&origin);
+    return has_changed;
+}
+
+bool target_is_reusable(const Target *target) {
+    char *why_stale = stale_mark_read(target->stem);
+    bool is_reusable = !why_stale && ncu_report_suffix(target->stem) && !target_has_changed(target);
+    free(why_stale);
+    return is_reusable;
 }
 
 static void add_word(Strings *words, const char *word) {
@@ -240,6 +275,16 @@ static void add_program(Strings *words, const ProfileOptions *options, const cha
         add_word(words, options->arguments.items[i]);
 }
 
+// NVBench calls cudaProfilerStart and cudaProfilerStop around each measured launch. If profiling is
+// on from the start, the kernels that set up the first state are profiled too.
+static void add_command(Strings *words, const ProfileOptions *options, const char *ncu,
+                        const Target *target, const char *stem) {
+    add_profiler(words, options, ncu, stem);
+    if (!target->profiles_from_start)
+        add_word(words, "--profile-from-start=off");
+    add_program(words, options, target->path, target->kind, stem);
+}
+
 static int launcher_length(const char *launcher) {
     size_t length = strlen(launcher);
     while (length && strchr(" \t\n", launcher[length - 1]))
@@ -258,8 +303,7 @@ Strings target_command(const ProfileOptions *options, const char *ncu, const Tar
                                        options->launcher));
         add_word(&words, "launcher");
     }
-    add_profiler(&words, options, ncu, stem);
-    add_program(&words, options, target->path, target->kind, stem);
+    add_command(&words, options, ncu, target, stem);
     vec_push(&words, NULL);
     return words;
 }
@@ -267,8 +311,7 @@ Strings target_command(const ProfileOptions *options, const char *ncu, const Tar
 void target_describe_command(const ProfileOptions *options, const char *ncu, const Target *target,
                              Buf *out) {
     Strings words = {0};
-    add_profiler(&words, options, ncu, target->stem);
-    add_program(&words, options, target->path, target->kind, target->stem);
+    add_command(&words, options, ncu, target, target->stem);
     if (options->launcher) {
         char *launcher =
             text_printf_clean("%.*s ", launcher_length(options->launcher), options->launcher);

@@ -2,6 +2,7 @@
 // profiles it, and its outcome.
 #pragma once
 
+#include "core/run/origin.h"
 #include "src/options/options.h"
 
 typedef enum {
@@ -20,8 +21,10 @@ typedef struct {
     char *path;     // NULL if it cannot be run, and then the outcome is OUTCOME_FAILED
     char *absolute; // with symbolic links resolved in all but the last component
     char *name;     // of its files; unique in the output folder
-    char *stem;     // the path of its files, without their suffixes
+    char *stem;     // the path of its files, without their suffixes; may be NULL if `path` is
+    Fingerprint contents;
     ExecutableKind kind;
+    bool profiles_from_start; // for NVBench too, whose older versions never start the profiler
     Outcome outcome;
     double seconds; // 0 if it did not run
     Error detail;
@@ -37,8 +40,10 @@ void targets_release(Targets *targets);
 
 // The path of one of the target's files. The caller frees it.
 char *target_file(const Target *target, const char *suffix);
-// Whether its report exists and is not empty.
-bool target_has_report(const Target *target);
+// Whether the executable's contents are known to differ from those that its report was made of.
+bool target_has_changed(const Target *target);
+// Whether a run without --force keeps its stored report.
+bool target_is_reusable(const Target *target);
 
 // The argv that profiles the target into files at `stem`. Ends with NULL; the caller releases it.
 Strings target_command(const ProfileOptions *options, const char *ncu, const Target *target,

@@ -10,6 +10,7 @@ import subprocess
 import time
 import zlib
 from pathlib import Path
+from unittest.mock import ANY
 
 import ncu_stand_in
 import pytest
@@ -80,8 +81,10 @@ def test_a_batch_leaves_a_folder_of_this_layout(ncu):
     assert made["cub.bench.sum.log"] == b"hello\n" and "hello" not in done.stdout + done.stderr
     assert made["two.ncu-rep"] == MAGIC + made["two.csv"]
     marks = [f"{len(made[n])} {zlib.crc32(made[n]):08x}" for n in ("two.ncu-rep", "two.csv")]
+    program = Path("two").read_bytes()
     assert re.fullmatch(
-        f"nvtui-profile 1\nreport {marks[0]}\ncsv {marks[1]}\ncommand [0-9a-f]{{8}}\n"
+        f"nvtui-profile 2\nreport {marks[0]}\ncsv {marks[1]}\ncommand [0-9a-f]{{8}}\n"
+        f"contents {len(program)} {zlib.crc32(program):08x}\n"
         f"executable {re.escape(os.path.realpath('two'))}\n",
         made["two.origin"].decode(),
     )
@@ -172,15 +175,77 @@ def test_a_report_is_reused_with_a_warning_if_it_may_be_out_of_date(ncu):
     done = run("profile", "x")
     assert outcomes(done) == [("x", "reused")] and "warning" not in done.stderr
     assert "other metrics or arguments" in run("profile", "x", "--", "-n", "2").stderr
-    target("x", 5000)
+    target("x", 5000)  # only its data changes
     os.utime("x", (time.time() + 60,) * 2)
-    assert "the executable is newer" in run("profile", "x").stderr
+    assert "warning" not in run("profile", "x").stderr
     assert len(calls(ncu)) == 2
     Path("profiles/x.csv").unlink()
     run("profile", "x")
     assert b'"1000"' in files()["x.csv"]
     run("profile", "x", "--force")
     assert b'"5000"' in files()["x.csv"]
+
+
+def test_a_changed_executable_is_profiled_again_however_old_it_looks():
+    run("profile", target("x", then="# one"))
+    os.utime(target("x", 5000, then="# two"), (0, 0))
+    assert "reused" not in run("profile", "--dry-run", "x").stdout
+    assert outcomes(run("profile", "x")) == [("x", "profiled")] and b'"5000"' in files()["x.csv"]
+    assert outcomes(run("profile", "x")) == [("x", "reused")]
+
+
+def test_a_folder_of_version_1_opens_and_is_reused(monkeypatch):
+    run("profile", target("x"))
+    origin = Path("profiles/x.origin")
+    text = re.sub("contents .*\n", "", origin.read_text())
+    origin.write_text(text.replace("nvtui-profile 2", "nvtui-profile 1"))
+    os.utime("profiles/x.ncu-rep", (time.time() + 60,) * 2)
+    with monkeypatch.context() as patch:
+        patch.setenv("NVTUI_NCU", "/nonexistent/ncu")
+        assert report("profiles", "profiles")["warnings"] == []
+    done = run("profile", "x")
+    assert outcomes(done) == [("x", "reused")] and "warning" not in done.stderr
+    os.utime("profiles/x.ncu-rep", (60, 60))
+    os.utime(target("x", then="# changed"), (0, 0))
+    assert "the executable is newer" in run("profile", "x").stderr
+    run("profile", "--force", "x")
+    assert origin.read_text().startswith("nvtui-profile 2\n")
+
+
+def test_a_compressed_report_is_kept_reused_compared_and_replaced(monkeypatch):
+    run("profile", "--out", "old", target("x"))
+    shutil.copytree("old", "profiles")
+    monkeypatch.setenv("SUFFIX", ".ncu-repz")
+    assert "profiles/x.ncu-repz" in run("profile", "--force", target("x", 3000)).stdout
+    assert set(results()) == {"x.ncu-repz", "x.csv", "x.origin"}
+    assert outcomes(run("profile", "x")) == [("x", "reused")]
+    assert [row["status"] for row in report("old", "profiles")["rows"]] == ["SLOW"]
+    monkeypatch.delenv("SUFFIX")
+    run("profile", "--force", "x")
+    assert set(results()) == {"x.ncu-rep", "x.csv", "x.origin"}
+
+
+def test_a_report_with_an_unknown_suffix_is_not_deleted(monkeypatch):
+    monkeypatch.setenv("SUFFIX", ".ncu-next")
+    assert "unknown kind" in run("profile", target("x"), status=2).stdout
+    (kept,) = Path("profiles").glob("*/report.ncu-next")
+    assert kept.read_bytes() == Path("x.data").read_bytes()
+
+
+@pytest.mark.parametrize("starts_profiler", [True, False])
+def test_nvbenchs_set_up_kernel_is_left_out_if_it_starts_the_profiler(ncu, starts_profiler):
+    write_report("all", raw(Launch("fill"), Launch("sort")))
+    write_report("measured", raw(Launch("sort")))
+    when_off = 'cp measured "$REPORT"' if starts_profiler else ":"
+    script("x", f'if [ "$PROFILER" = off ]; then {when_off}; else cp all "$REPORT"; fi')
+    assert outcomes(run("profile", "--kind", "nvbench", "x")) == [("x", "profiled")]
+    assert b"sort" in files()["x.csv"] and (b"fill" in files()["x.csv"]) != starts_profiler
+
+
+@pytest.mark.parametrize("own", ["--profile-from-start=on", "--replay-mode app-range"])
+def test_ncu_is_not_given_an_option_that_it_would_refuse_beside_the_users(own):
+    words = [f"--ncu-arg={word}" for word in own.split()]
+    assert "=off" not in run("profile", "--dry-run", "--kind=nvbench", *words, target("x")).stdout
 
 
 def test_failures_do_not_stop_the_batch_and_known_ones_get_their_remedy():
@@ -212,7 +277,21 @@ def test_a_bad_run_leaves_the_old_files_as_they_were(body, status):
     script("x", WRITE_JSON.replace("cuda", "new") + body)
     timeout = 0.2 if "sleep" in body else 0
     done = run("profile", "--kind=gbench", "--force", "--timeout", timeout, "x", status=status)
-    assert results() == before and "the old report is kept" in done.stdout
+    assert results() == {**before, "x.stale": ANY} and "the old report is kept" in done.stdout
+
+
+@pytest.mark.parametrize("harm", [lambda: script("x", "exit 139"), lambda: os.remove("x")])
+def test_a_report_from_before_a_failed_run_passes_no_gate_until_it_is_replaced(harm):
+    run("profile", "--out", "good", target("x"))
+    shutil.copytree("good", "bad")
+    harm()
+    run("profile", "--out", "bad", "x", status=2)
+    for sides in ("good", "bad"), ("bad", "good"), ("good/x.csv", "bad/x.csv"):
+        found = report(*sides)
+        assert len(found["rows"]) == 1 and found["conclusion"]["verdict"] == "incomplete"
+        assert "stale report of an earlier run" in run(*sides, "--fail-on=slow", status=2).stderr
+    assert outcomes(run("profile", "--out", "bad", target("x"))) == [("x", "profiled")]
+    run("good", "bad", "--fail-on", "regression")
 
 
 def test_a_report_that_cannot_be_exported_is_set_aside():
@@ -220,7 +299,7 @@ def test_a_report_that_cannot_be_exported_is_set_aside():
     before = results()
     done = run("profile", "--force", script("x", 'echo DAMAGED > "$REPORT"'), status=2)
     assert "Failed to load report" in done.stdout and "the new report is left in" in done.stdout
-    assert results() == {**before, ".nvtui-unfinished-x": False}
+    assert results() == {**before, ".nvtui-unfinished-x": False, "x.stale": ANY}
     assert len(report("profiles", "profiles")["rows"]) == 1
     assert "the new report is left in" in run("profile", "x", status=2).stdout
     said = run("profile", "--force", target("x")).stderr
@@ -233,7 +312,7 @@ def test_a_report_that_cannot_be_exported_is_set_aside():
 def test_the_export_is_tried_again_before_anything_is_profiled(ncu):
     broken = script("broken", f'[ "$3" != --import ] && exec "{ncu}" "$@"')
     run("profile", "--ncu", f"./{broken}", target("x", 4321), status=2)
-    assert outcomes(run("profile", script("x", "exit 1"))) == [("x", "reused")]
+    assert outcomes(run("profile", target("x", 1))) == [("x", "reused")]
     assert b"4321" in files()["x.csv"] and set(results()) == {"x.ncu-rep", "x.csv", "x.origin"}
 
 
@@ -265,6 +344,7 @@ def test_a_signal_ends_the_process_group_and_keeps_the_old_report(number):
         said = batch.communicate(timeout=60)[0]
     assert batch.returncode == -number
     eventually(lambda: not is_alive(Path("pid").read_text()))
+    before["x.stale"] = b"the executable has changed, and its run did not finish\n"
     assert {name: data for name, data in results().items() if data} == before
     assert len(report("profiles", "profiles")["rows"]) == 1
     if number == signal.SIGINT:

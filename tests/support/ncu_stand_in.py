@@ -25,9 +25,11 @@ if [ "$3" = --import ]; then
     tail -c +5 "$4"
     exit
 fi
+SUFFIX=${SUFFIX-.ncu-rep}
 while :; do
     case $1 in
-    --export) REPORT=$(printf %s "$2" | sed 's/%%/@@/g; s/%./MACRO/g; s/@@/%/g').ncu-rep; shift ;;
+    --export) REPORT=$(printf %s "$2" | sed 's/%%/@@/g; s/%./MACRO/g; s/@@/%/g')$SUFFIX; shift ;;
+    --profile-from-start=off) export PROFILER=off ;;
     --target-processes | --metrics | --set) shift ;;
     -*) ;;
     *) break ;;
