@@ -77,15 +77,30 @@ def type_differences(old: list[Any], new: list[Any], path: str) -> Iterator[str]
             yield from type_differences(a, b, f"{path}.{key}") if b else [f"{path}.{key}: missing"]
 
 
+def row_identity(row: Any) -> str:
+    return json.dumps([row.get(key) for key in ROW_IDENTITY])
+
+
 def row_identities(report: Any) -> set[str]:
-    return {json.dumps([row.get(key) for key in ROW_IDENTITY]) for row in report.get("rows", [])}
+    return {row_identity(row) for row in report.get("rows", [])}
+
+
+def single_run_differences(old: Any, new: Any) -> Iterator[str]:
+    """A row that only the new report has is one difference, and does not shift the others."""
+    known = row_identities(old)
+    rows = new.get("rows", [])
+    for row in rows:
+        if row_identity(row) not in known:
+            yield f"json.rows: added {row.get('status')} row, failure: {row.get('failure')}"
+    kept = [row for row in rows if row_identity(row) in known]
+    yield from value_differences(old, {**new, "rows": kept}, "json")
 
 
 def json_differences(old: Any, new: Any, is_filtered: bool) -> Iterator[str]:
     """Values are fixed for single runs. With repeated runs, only keys, types and the rows are."""
     sides = [row[side] for row in old["rows"] for side in ("ref", "cmp") if row[side]]
     if all(side["runs"] <= 1 for side in sides):
-        yield from value_differences(old, new, "json")
+        yield from single_run_differences(old, new)
         return
     yield from type_differences([old], [new], "json")
     if not is_filtered:

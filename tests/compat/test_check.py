@@ -30,7 +30,7 @@ def edited(script):
 @pytest.mark.parametrize(
     "wrapper, case, complaint",
     [
-        (edited('s/"occurrence": 0, //'), JSON, "json.rows[0].occurrence: missing"),
+        (edited('s/"reason": "[a-z_]*", //'), JSON, "json.rows[0].reason: missing"),
         (edited('s/"total": 40/"total": 39/'), JSON, "json.summary.total: 40 became 39"),
         (edited('s/"schema": 1/"schema": "1"/'), JSON, "json.schema: type number became str"),
         (edited("1s/^/new,/"), f"{PAIR} --format csv", "csv columns"),
@@ -65,6 +65,17 @@ def test_repeated_runs_may_change_values_but_not_keys_types_or_rows():
     assert differences({**row, "diff": "1"}) == ["json.rows[].diff: type number became str"]
     assert differences({**row, "ref": {}}) == ["json.rows[].ref.runs: missing"]
     assert "lost" in differences()[0]
+
+
+def test_an_added_row_is_a_difference_and_hides_no_other():
+    row = {"benchmark": "sum", "diff": 0.5, "ref": {"runs": 1}, "cmp": None}
+    added = {**row, "benchmark": "sort", "status": "SKIP"}
+    assert list(
+        json_differences({"rows": [row]}, {"rows": [added, {**row, "diff": 1}]}, False)
+    ) == [
+        "json.rows: added SKIP row, failure: None",
+        "json.rows[0].diff: 0.5 became 1",
+    ]
 
 
 def test_a_correction_excuses_only_the_difference_that_it_names(monkeypatch):
