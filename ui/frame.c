@@ -1,5 +1,6 @@
 #include "ui/frame.h"
 
+#include "core/base/abbreviate.h"
 #include "core/base/text.h"
 #include "core/view/variant_text.h"
 #include "ui/cell_canvas.h"
@@ -10,6 +11,8 @@
 #include "ui/screens/screen.h"
 #include "ui/screens/variants.h"
 #include "ui/screens/verdict.h"
+
+#include <limits.h>
 
 enum { GAUGE_WIDTH = 12 };
 
@@ -38,30 +41,50 @@ static void put_warning_count(Area *line, const Warnings *warnings) {
         put_right(line, INK_WARN, label_printf("  ! %zu warning%s (w)", count, plural(count)).text);
 }
 
-// A path that is too long loses its start, since its end says more. A title loses its end, since it
-// starts with the commit.
-static void put_side(Area *line, const Buf *name, bool is_path, int room, Style style) {
-    const char *shown = buf_text(name);
-    int width = text_width(shown);
-    Area cells = area_cut_left(line, min_int(width, room));
-    if (is_path && width > room)
-        put_text(&cells, style, "…");
-    while (is_path && *shown && width > cells.width)
-        width -= char_width(utf8_next(&shown));
-    put_text(&cells, style, shown);
+static bool are_paths(const Comparison *comparison) {
+    return !comparison->is_lone && !comparison->criteria.history.is_on &&
+           !comparison_title(comparison, REF) && !comparison_title(comparison, CMP);
+}
+
+// A long path is shortened to the part that tells it from the other.
+static void name_sides(const Comparison *comparison, Buf names[SIDE_COUNT]) {
+    enum { LONG_PATH = 20 };
+    bool is_long = false;
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        comparison_name_side(comparison, side, &names[side]);
+        is_long |= text_width(buf_text(&names[side])) > LONG_PATH;
+    }
+    if (!is_long || !are_paths(comparison) ||
+        text_equal(buf_text(&names[REF]), buf_text(&names[CMP])))
+        return;
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        buf_truncate(&names[side], 0);
+        buf_add(&names[side], comparison_variant_title(comparison, side));
+    }
+}
+
+// A title that is too long loses its end, since it starts with the commit.
+static void put_side(Area *line, const Comparison *comparison, const Buf names[SIDE_COUNT],
+                     Side side, int room) {
+    Buf shown = {0};
+    const char *other = buf_text(&names[side == REF ? CMP : REF]);
+    abbreviate(&shown, buf_text(&names[side]), &other, are_paths(comparison),
+               comparison_title(comparison, side) ? INT_MAX : room);
+    Area cells = area_cut_left(line, min_int(text_width(buf_text(&shown)), room));
+    put_text(&cells, side_ink(side) | BOLD, buf_text(&shown));
+    buf_release(&shown);
 }
 
 static void put_sides(Area line, const Comparison *comparison) {
     Buf names[SIDE_COUNT] = {0};
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        comparison_name_side(comparison, side, &names[side]);
+    name_sides(comparison, names);
     int room = line.width - 3;
     if (!comparison_is_browsing(comparison)) {
-        put_side(&line, &names[REF], !comparison_title(comparison, REF),
-                 max_int(room / 2, room - text_width(buf_text(&names[CMP]))), INK_REF | BOLD);
+        put_side(&line, comparison, names, REF,
+                 max_int(room / 2, room - text_width(buf_text(&names[CMP]))));
         put_text(&line, INK_DIM, " → ");
     }
-    put_side(&line, &names[CMP], !comparison_title(comparison, CMP), line.width, INK_CMP | BOLD);
+    put_side(&line, comparison, names, CMP, line.width);
     for (Side side = 0; side < SIDE_COUNT; side++)
         buf_release(&names[side]);
 }
@@ -105,7 +128,7 @@ static const char *counts_gap(CountsForm form) {
 static Label count_label(const Totals *totals, Status status, CountsForm form) {
     size_t count = totals_shown(totals, status), failed = totals_failed(totals);
     const char *gap = counts_gap(form);
-    if (!count && status > STATUS_AMBG)
+    if (!count && status > (form == COUNTS_BRIEF ? STATUS_SLOW : STATUS_AMBG))
         return (Label){""};
     const char *arrow = status == STATUS_SLOW ? "▲ " : status == STATUS_FAST ? "▼ " : "";
     Label label = label_printf("%s%s%zu %s", gap, arrow, count, status_key(status));
@@ -167,6 +190,8 @@ static void draw_totals(const Explorer *explorer, Area line) {
     size_t rows = totals_rows(totals);
     Label change = selection_change(&explorer->selection, totals_geomean(totals) - 1);
     area_cut_right(&line, 1);
+    if (explorer->selection.visible.count < rows)
+        put_format(&line, BOLD, " %zu of", explorer->selection.visible.count);
     put_format(&line, BOLD, " %zu row%s", rows, plural(rows));
     if (comparison_is_busy(explorer->comparison))
         put_text(&line, INK_ACCENT, " (partial)");
@@ -182,22 +207,22 @@ static void draw_totals(const Explorer *explorer, Area line) {
         return;
     }
     put_text(&line, INK_DIM, explorer->selection.is_history ? ", latest run:" : "");
-    Label geomean = label_printf("  geomean %s", change.text);
+    // The counts must add up, so on a narrow screen it is the mean that gives way.
+    int mean_width = text_width(" geomean ") + text_width(change.text);
+    bool has_mean = counts_width(totals, COUNTS_BRIEF) + mean_width <= line.width;
     CountsForm form = COUNTS_ROOMY;
     while (form < COUNTS_BRIEF &&
-           counts_width(totals, form) + text_width(geomean.text) > line.width)
+           counts_width(totals, form) + (has_mean ? mean_width + 1 : 0) > line.width)
         form++;
-    // On a narrow screen the geometric mean is kept, and the rarest statuses are cut off.
-    Area counts = area_cut_left(
-        &line, min_int(counts_width(totals, form),
-                       max_int(line.width / 2, line.width - text_width(geomean.text) + 1)));
     for (Status status = 0; status < STATUS_COUNT; status++) {
         bool has_any =
             totals_shown(totals, status) || (status == STATUS_SLOW && totals_failed(totals));
         Style style = has_any ? status_ink(status) : INK_DIM;
-        put_text(&counts, status_is_change(status) && has_any ? style | BOLD : style,
+        put_text(&line, status_is_change(status) && has_any ? style | BOLD : style,
                  count_label(totals, status, form).text);
     }
+    if (!has_mean)
+        return;
     put_format(&line, INK_PLAIN, "%sgeomean ", counts_gap(form));
     put_text(&line, BOLD, change.text);
 }
@@ -216,16 +241,19 @@ static void describe_criteria(const Criteria *criteria, Buf *out) {
         device_list_describe(&criteria->matching.devices[CMP], out);
         buf_add(out, " · ");
     }
-    buf_printf(out, "%s:%s", criteria->rule->name, preset_name(criteria->thresholds.preset));
+    if (criteria->rule != &rule_robust)
+        buf_printf(out, "rule %s · ", criteria->rule->name);
+    if (criteria->thresholds.preset != PRESET_DEFAULT)
+        buf_printf(out, "preset %s · ", preset_name(criteria->thresholds.preset));
     if (criteria->rule == &rule_interval || !tolerances_are_default(&criteria->tolerances))
-        buf_printf(out, " tolerance=%g%%", criteria->tolerances.fraction * 100);
+        buf_printf(out, "tolerance=%g%% · ", criteria->tolerances.fraction * 100);
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
         if (threshold_is_changed(&criteria->thresholds, limit))
-            buf_printf(out, " %s=%s", limit_info(limit)->key,
+            buf_printf(out, "%s=%s · ", limit_info(limit)->key,
                        threshold_in_percent(&criteria->thresholds, limit).text);
 }
 
-// Lists the filters and criteria in force, for the footer.
+// Lists the filters and the criteria that are not the defaults, for the footer.
 static void describe_filters(const Explorer *explorer, Buf *out) {
     const View *view = explorer->view;
     if (explorer->marks.count)
@@ -251,15 +279,14 @@ static void describe_filters(const Explorer *explorer, Buf *out) {
         buf_printf(out, "metric %s, %s is better%s · ", selection_metric_name(&explorer->selection),
                    direction_word(explorer->selection.metric->direction),
                    direction_guess(explorer->selection.metric) ? " (a guess)" : "");
-    if (comparison_is_browsing(explorer->comparison))
-        buf_add(out, "one result");
-    else
+    if (!comparison_is_browsing(explorer->comparison))
         describe_criteria(&view->criteria, out);
     if (explorer->selection.has_variants)
         buf_printf(
-            out, " · baseline %s · " MARK_BEST " best  " MARK_TIE " tied with it",
+            out, "baseline %s · " MARK_BEST " best  " MARK_TIE " tied with it · ",
             variant_title(&explorer->selection, comparison_variant(explorer->comparison, REF)));
-    buf_add(out, explorer->preferences.watch ? " · watching" : "");
+    buf_add(out, explorer->preferences.watch ? "watching · " : "");
+    buf_truncate(out, out->length ? out->length - strlen(" · ") : 0);
 }
 
 static void draw_filters(const Explorer *explorer, Area area, const char *filters) {

@@ -20,6 +20,13 @@ static bool inspection_is_of(const Inspection *inspection, const Row *row) {
            own->states[CMP] == row->states[CMP];
 }
 
+// The intervals change as the noise is fitted to more and more files.
+static bool has_interval_of(const Inspection *inspection, const Row *row) {
+    Interval own = inspection->row.change;
+    return bits_of(own.low) == bits_of(row->change.low) &&
+           bits_of(own.high) == bits_of(row->change.high);
+}
+
 // Locates the row's samples, but reads none yet.
 static void inspection_start(Inspection *inspection, const Row *row) {
     inspection_release(inspection);
@@ -39,7 +46,7 @@ static void inspection_make_pending(Inspection *inspection, const Row *row,
 void inspection_update(Inspection *inspection, const Row *row, const Criteria *criteria) {
     if (!inspection_is_of(inspection, row) || inspection->is_pending)
         inspection_start(inspection, row);
-    else if (inspection->is_current)
+    else if (inspection->is_current && has_interval_of(inspection, row))
         return;
     inspection->row = *row;
     inspection->is_current = true;

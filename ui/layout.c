@@ -26,7 +26,7 @@ static int findings_height(int room, LayoutRequest request) {
     int most = request.findings_have_focus        ? (room - 1) / 2
                : request.is_history && room >= 12 ? room / 3
                : room >= 30                       ? 6
-               : room >= 18                       ? 3
+               : room >= 18                       ? 4
                : room >= 12                       ? 2
                                                   : room >= 8;
     return request.finding_lines && most ? 1 + min_int(request.finding_lines, most) : 0;

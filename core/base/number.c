@@ -97,10 +97,10 @@ Label format_percent(double fraction) {
 Label format_change(double fraction) {
     if (isnan(fraction))
         return (Label){"n/a"};
-    double ratio = 1 + fraction;
-    if (ratio > 0.5 && ratio < 2)
-        return fabs(fraction) < 0.0005 ? (Label){"0.0%"} : label_printf("%+.1f%%", fraction * 100);
-    double factor = fmax(ratio, 1 / ratio);
-    return label_printf(factor < HUGE_FIGURE ? "%.1fx %s" : "%.2gx %s", factor,
-                        ratio > 1 ? "slower" : "faster");
+    if (fabs(fraction) < 0.0005)
+        return (Label){"0.0%"};
+    return label_printf(fraction < 0.9995        ? "%+.1f%%"
+                        : fraction < HUGE_FIGURE ? "%+.0f%%"
+                                                 : "%+.2g%%",
+                        fraction * 100);
 }

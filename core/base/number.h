@@ -84,5 +84,5 @@ UnitScale cycle_scale(double cycles);
 Label format_time(double seconds);
 Label format_time_beside(double seconds, double whole);
 Label format_percent(double fraction);
-// With a sign, and as a factor ("2.4x") once the time has doubled or halved.
+// A percentage with its sign, however large: "+4.0%", "-80.0%", "+140%".
 Label format_change(double fraction);

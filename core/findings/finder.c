@@ -38,6 +38,7 @@ static void findings_finish(Findings *findings) {
     for (size_t i = 0; i < findings->list.count; i++)
         findings->list.items[i].order = i;
     vec_sort(&findings->list, compare_findings);
+    findings_merge(findings);
 }
 
 void findings_release(Findings *findings) {

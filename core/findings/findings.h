@@ -18,7 +18,7 @@ typedef struct {
 
 // A row confirms a finding if the rule gives it the finding's status, or if it moved that way
 // beyond its tolerance and far beyond its noise.
-typedef struct {
+typedef struct Finding {
     const Group *group;
     const Restriction *restrictions; // in the order of the axes; none for the whole benchmark
     size_t restriction_count;
@@ -29,7 +29,19 @@ typedef struct {
     Status status;           // SLOW or FAST
     double weight;           // the sort key: it grows with the change and with the number of rows
     size_t order;            // in which it was found, to break ties
+    struct Finding *next_alike; // the next part of its merged finding; or NULL
 } Finding;
+
+// One region that changed alike on one or more GPUs.
+typedef struct {
+    Finding all;    // their rows together; the interval spans each part's, and the group is one's
+    Finding *first; // of the parts, one for each GPU
+} MergedFinding;
+
+static inline bool finding_is_of_one_device(const Finding *finding) {
+    return !finding->row_count ||
+           finding->rows[0]->group == finding->rows[finding->row_count - 1]->group;
+}
 
 // Nearly all benchmarks moved alike, as they do on another machine. A shift is judged on the whole
 // comparison, because a filter may leave just the benchmarks that one change touched.
@@ -43,9 +55,11 @@ typedef struct {
 
 // All zeros is a valid empty value.
 typedef struct {
-    VEC(Finding) list; // confirmed slowdowns first, then by weight
-    Shift shift;       // changes that it explains are not in the list
-    size_t slow_rows;  // how many SLOW rows lie in a SLOW finding
+    VEC(Finding) list;     // confirmed slowdowns first, then by weight
+    MergedFinding *merged; // the same as they are shown, in that order
+    size_t merged_count;
+    Shift shift;      // changes that it explains are not in the list
+    size_t slow_rows; // how many SLOW rows lie in a SLOW finding
     RowsRef *rows;
     Arena arena;
 } Findings;

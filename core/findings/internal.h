@@ -241,3 +241,6 @@ bool levels_are_distinct(double a, double b);
 // goes in the findings' arena, and everything else in `scratch`.
 void report_group(const Suite *suite, const Observation *observations, size_t count, Arena *scratch,
                   Findings *findings);
+
+// merge.c: makes the merged findings from the finished list.
+void findings_merge(Findings *findings);

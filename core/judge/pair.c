@@ -1,8 +1,10 @@
 #include "core/judge/pair.h"
 
+#include "core/base/file.h"
 #include "core/base/map.h"
 #include "core/base/text.h"
 #include "core/judge/evidence.h"
+#include "core/kernels/name.h"
 
 // For each axis and side, from the text of a value to that value in the side's Axis.
 typedef struct {
@@ -200,6 +202,21 @@ static void pair_devices(const Group *common, const ValueIndex *indices, Arena *
     }
 }
 
+// A file that is named after its benchmark is not repeated in the label.
+static void set_short_names(Group *group, Arena *arena) {
+    Buf text = {0};
+    bool is_kernel = group->benchmarks[group->benchmarks[CMP] ? CMP : REF]->bare_name;
+    if (is_kernel)
+        kernel_name_brief(group->name, &text);
+    group->brief_name = is_kernel ? arena_string(arena, buf_text(&text)) : group->name;
+    buf_truncate(&text, 0);
+    buf_add_bytes(&text, group->file, file_stem_length(group->file));
+    if (!text_equal(path_name(buf_text(&text)), group->brief_name))
+        buf_printf(&text, ": %s", group->brief_name);
+    group->label = arena_string(arena, buf_text(&text));
+    buf_release(&text);
+}
+
 static void pair_benchmark(Group common, Arena *arena, Groups *groups) {
     const MatchedBenchmark *matched = common.matched;
     for (Side side = 0; side < SIDE_COUNT; side++) {
@@ -212,6 +229,7 @@ static void pair_benchmark(Group common, Arena *arena, Groups *groups) {
                 common.benchmarks[side] = matched->benchmarks[run];
         }
     }
+    set_short_names(&common, arena);
     ValueIndex *indices = mem_zeroed(matched->axis_count, sizeof *indices);
     GroupAxis *axes = arena_alloc(arena, matched->axis_count * sizeof *axes);
     for (size_t i = 0; i < matched->axis_count; i++)

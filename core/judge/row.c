@@ -176,10 +176,7 @@ size_t file_stem_length(const char *file) {
 }
 
 void group_describe_briefly(const Group *group, Buf *out) {
-    if (group->benchmarks[group->benchmarks[CMP] ? CMP : REF]->bare_name)
-        kernel_name_brief(group->name, out);
-    else
-        buf_add(out, group->name);
+    buf_add(out, group->brief_name);
 }
 
 void group_describe(const Group *group, Buf *out) {

@@ -132,6 +132,8 @@ struct Group {
     size_t axis_count;
     Row *rows; // CMP's order, then the rows that only REF has
     size_t row_count;
+    const char *brief_name; // a kernel's without "void" and the parameters
+    const char *label;      // the brief name after the file's, as in "sort: radix"
     const Group *next_pair; // as in Row
     size_t follower_count;  // of its rows
     bool has_variants;      // its rows are in chains, if only of one

@@ -66,9 +66,6 @@ const char *quantity_kind(Unit unit) {
 }
 
 Label quantity_change(const MetricInfo *info, double fraction) {
-    double ratio = 1 + fraction, factor = fmax(ratio, 1 / ratio);
-    if (metric_or_time(info)->unit == UNIT_SECONDS || !(factor >= 2))
-        return format_change(fraction);
-    return label_printf(factor < HUGE_FIGURE ? "%.1fx %s" : "%.2gx %s", factor,
-                        ratio > 1 ? "higher" : "lower");
+    (void)info;
+    return format_change(fraction);
 }

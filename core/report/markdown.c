@@ -263,7 +263,7 @@ static bool tighten(Fitting *fitting) {
                        .improvements = count + 1,
                        .setup = 1,
                        .regressions = count + 1,
-                       .findings = selection->findings.list.count + selection->events.list.count +
+                       .findings = selection->findings.merged_count + selection->events.list.count +
                                    fitting->winners.count + 1,
                        .is_tight = true};
     return lower_to_fit(fitting, &limits->rows, important) ||

@@ -206,7 +206,8 @@ static void write_changes(const Report *report, const VisibleRow *ranked, Status
     arena_release(&changes.counts);
 }
 
-static void write_finding(const Report *report, const Finding *finding, Buf *out) {
+static void write_finding(const Report *report, const MergedFinding *merged, Buf *out) {
+    const Finding *finding = &merged->all;
     const Selection *selection = report->selection;
     Buf text = {0};
     buf_printf(&text, "**%s**", selection_change(selection, finding->ratio - 1).text);
@@ -216,8 +217,10 @@ static void write_finding(const Report *report, const Finding *finding, Buf *out
     buf_truncate(&text, 0);
     buf_add(out, " ");
     markdown_write_benchmark(report, finding->group, out);
-    if (selection_has_several_devices(selection, finding->group))
-        buf_printf(out, ", device %d", group_device_id(finding->group, CMP));
+    if (selection_has_several_devices(selection, finding->group)) {
+        buf_add(out, merged->first->next_alike ? ", devices " : ", device ");
+        finding_describe_devices(merged, out);
+    }
     buf_add(out, ", ");
     finding_describe_in_view(selection, finding, &text);
     gfm_prose(out, buf_text(&text));
@@ -228,7 +231,7 @@ static void write_finding(const Report *report, const Finding *finding, Buf *out
 
 static void write_findings(const Report *report, size_t limit, Buf *out) {
     const Findings *findings = &report->selection->findings;
-    size_t count = findings->list.count;
+    size_t count = findings->merged_count;
     if (!count && !findings->shift.alike)
         return;
     buf_add(out, "## Findings\n\n");
@@ -237,7 +240,7 @@ static void write_findings(const Report *report, size_t limit, Buf *out) {
         buf_add(out, "\n\n");
     }
     for (size_t i = 0; i < count && i < limit; i++)
-        write_finding(report, &findings->list.items[i], out);
+        write_finding(report, &findings->merged[i], out);
     if (limit < count)
         buf_printf(out, "- %s%zu finding%s not listed\n", limit ? "and " : "", count - limit,
                    plural(count - limit));

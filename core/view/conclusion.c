@@ -197,23 +197,30 @@ static int by_address(const void *a, const void *b) {
 }
 
 // A finding of one row is that row's own change, on which the interval rule has the last word.
-static void add_regions(Summary *summary, const Findings *findings, RowList *covered) {
+static bool add_region(Summary *summary, const Finding *finding, RowList *covered) {
     Reasons *slowdowns = &summary->conclusion->slowdowns;
-    for (size_t i = 0; i < findings->list.count; i++) {
-        const Finding *finding = &findings->list.items[i];
-        if (finding->status != STATUS_SLOW || finding->row_count < 2 ||
-            !is_beyond_tolerance(finding->ratio - 1, finding->rows, finding->row_count))
-            continue;
-        summary->regions++;
-        note_slowdown(summary, finding->ratio - 1);
-        summary->slower_group = finding->group;
-        for (size_t k = 0; k < finding->row_count; k++)
-            vec_push(covered, finding->rows[k]);
-        if (!reasons_count(slowdowns))
-            continue;
+    if (finding->status != STATUS_SLOW || finding->row_count < 2 ||
+        !is_beyond_tolerance(finding->ratio - 1, finding->rows, finding->row_count))
+        return false;
+    note_slowdown(summary, finding->ratio - 1);
+    summary->slower_group = finding->group;
+    for (size_t k = 0; k < finding->row_count; k++)
+        vec_push(covered, finding->rows[k]);
+    if (reasons_count(slowdowns)) {
         Buf line = {0};
         reason_describe_finding(finding, &line);
         vec_push(&slowdowns->lines, buf_take(&line));
+    }
+    return true;
+}
+
+// Each GPU is judged on its own, but a region counts once, as it is shown.
+static void add_regions(Summary *summary, const Findings *findings, RowList *covered) {
+    for (size_t i = 0; i < findings->merged_count; i++) {
+        bool is_slower = false;
+        for (const Finding *part = findings->merged[i].first; part; part = part->next_alike)
+            is_slower |= add_region(summary, part, covered);
+        summary->regions += is_slower;
     }
     vec_sort(covered, by_address);
 }

@@ -20,7 +20,7 @@ DrillDownFilter view_drill_into_finding(View *view, const Finding *finding) {
     DrillDownFilter drill = start(view);
     finding_axis_specs(finding, &drill.specs);
     add_filters(view, &drill);
-    view_focus_on(view, finding->group, true);
+    view_focus_on(view, finding->group, finding_is_of_one_device(finding));
     return drill;
 }
 

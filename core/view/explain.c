@@ -16,7 +16,7 @@ static void explain_by_checks(const Row *row, const Checks *checks, Buf *out) {
     else if (row->verdict.status == STATUS_UNKNOWN)
         buf_add(out, "the smaller noise is absent or zero");
     else
-        buf_add(out, reason ? reason_info(reason)->meaning : "the intervals have no clear gap");
+        buf_add(out, reason ? reason_info(reason)->meaning : "the spreads are not clearly apart");
 }
 
 bool row_noise_is_assumed(const Row *row) {
@@ -27,27 +27,23 @@ bool row_noise_is_assumed(const Row *row) {
 static void add_interval(const Row *row, Buf *out) {
     if (!(row->change.low < row->change.high) || row_noise_is_assumed(row))
         return;
-    buf_printf(out, " (95%%: %+.3g%% to %+.3g%%", row->change.low * 100, row->change.high * 100);
+    buf_printf(out, " (95%%: %s to %s", format_change(row->change.low).text,
+               format_change(row->change.high).text);
     if (runs_decide(row))
         buf_printf(out, ", from %u and %u runs", row->runs[REF].usable, row->runs[CMP].usable);
     buf_add(out, ")");
 }
 
-void explain_verdict(const Row *row, const Checks *checks, Buf *out) {
+void explain_outcome(const Row *row, Buf *out) {
+    buf_add(out, row_status_word(row));
+    if (isnan(row->verdict.diff))
+        return;
+    buf_printf(out, ": %s", format_change(row->verdict.diff).text);
+    add_interval(row, out);
+}
+
+void explain_reason(const Row *row, const Checks *checks, Buf *out) {
     const Verdict *verdict = &row->verdict;
-    buf_printf(out, "%s: ", row_status_word(row));
-    if (!isnan(verdict->diff))
-        buf_add(out, quantity_change(row->info, verdict->diff).text);
-    if (!isnan(verdict->diff))
-        add_interval(row, out);
-    // The check's gap is relative to the smaller value. Convert it to be relative to REF, like
-    // %Diff.
-    double gap = checks->all[CHECK_GAP].value;
-    if (checks->all[CHECK_GAP].passed)
-        buf_printf(out, ", with %.1f%% between the intervals",
-                   (verdict->diff < 0 ? gap / (1 + gap) : gap) * 100);
-    if (!isnan(verdict->diff))
-        buf_add(out, "; ");
     if (!row->states[REF] || !row->states[CMP])
         buf_printf(out, "only %s has this state", side_name(row->states[REF] ? REF : CMP));
     else if (verdict->status == STATUS_SKIP)
@@ -56,6 +52,12 @@ void explain_verdict(const Row *row, const Checks *checks, Buf *out) {
         buf_add(out, reason_info(verdict->reason)->meaning);
     else
         explain_by_checks(row, checks, out);
+}
+
+void explain_verdict(const Row *row, const Checks *checks, Buf *out) {
+    explain_outcome(row, out);
+    buf_add(out, isnan(row->verdict.diff) ? ": " : "; ");
+    explain_reason(row, checks, out);
     buf_add(out, ".");
 }
 
@@ -284,8 +286,7 @@ void explain_change(const Row *row, Strings *notes) {
         vec_push(notes, buf_take(&note));
     }
     if (row_is_noise(row))
-        vec_push(notes, string_printf("noise between runs can explain this change (%s)",
-                                      row_interval(row).text));
+        vec_push(notes, mem_string("noise between runs can explain this change"));
     if (row_has_clock_part(row))
         vec_push(notes, string_printf("a change of clock accounts for %+.1f%% of the %+.1f%%",
                                       row_clock_part(row) * 100, row->change.center * 100));

@@ -5,7 +5,11 @@
 #include "core/judge/rule.h"
 #include "core/judge/symptoms.h"
 
-// The verdict and its reason in one sentence: "SLOW: +12.1%, with 11.3% between the intervals; ..."
+// "SLOW: +12.1% (95%: +11.7% to +12.3%)".
+void explain_outcome(const Row *row, Buf *out);
+// "the samples agree in time and in cycles".
+void explain_reason(const Row *row, const Checks *checks, Buf *out);
+// Both, as a sentence.
 void explain_verdict(const Row *row, const Checks *checks, Buf *out);
 
 // For a single result, with nothing to compare: "90.112 us, with a noise of 0.71%."

@@ -75,12 +75,14 @@ static bool has_measured_noise(const Finding *finding) {
 Label finding_describe_interval(const Finding *finding) {
     if (!has_measured_noise(finding))
         return (Label){"measured once"};
-    if (finding->ratio >= 2)
-        return label_printf("95%%: %.3gx to %.3gx", finding->low, finding->high);
-    if (finding->ratio <= 0.5)
-        return label_printf("95%%: %.3gx to %.3gx", 1 / finding->high, 1 / finding->low);
-    return label_printf("95%%: %+.1f%% to %+.1f%%", (finding->low - 1) * 100,
-                        (finding->high - 1) * 100);
+    return label_printf("95%%: %.20s to %.20s", format_change(finding->low - 1).text,
+                        format_change(finding->high - 1).text);
+}
+
+void finding_describe_devices(const MergedFinding *merged, Buf *out) {
+    for (const Finding *part = merged->first; part; part = part->next_alike)
+        buf_printf(out, "%s%d", part == merged->first ? "" : ",",
+                   group_device_id(part->group, CMP));
 }
 
 Label findings_describe_rest(const Selection *selection) {

@@ -122,7 +122,7 @@ def test_more_launches_are_always_said_and_total_judges_them():
     files = save([launch(10 + i / 100) for i in range(5)], [launch(9)] * 20)
     assert rows(*files)[0]["warnings"][0].startswith("5 → 20 launches")
     for options in [], ["--max-bytes", "900"], ["--status", "same"]:
-        assert "180.000 us (3.6x slower) in 5 → 20 launches" in run(*files, *options).stdout
+        assert "180.000 us (+259%) in 5 → 20 launches" in run(*files, *options).stdout
     run(*files, "--metric", "total", "--fail-on", "slow", status=1)
     [row] = rows(*files, "--metric", "launches")
     assert (row["ref"]["center"], row["cmp"]["center"], row["status"]) == (5, 20, "SLOW")
@@ -152,7 +152,7 @@ def test_the_lead_names_the_kernels_that_make_up_the_total():
         "",
         "- **+300.000 us** b: 1.000 ms → 1.300 ms (+30.0%)",
         "- **-93.000 us** gone, removed: 93.000 us → 0 in 1 → 0 launches",
-        "- **+10.000 us** a: 5.000 us → 15.000 us (3.0x slower)",
+        "- **+10.000 us** a: 5.000 us → 15.000 us (+200%)",
         "- +0.200 us in 1 other kernel: 2.000 us → 2.200 us (+10.0%)",
     ]
     assert "Total GPU" not in run("r.csv").stdout + run("a", "b").stdout

@@ -11,7 +11,7 @@ from nvbench_json import GPU, State
 from program import rows, run, state, write
 
 
-def test_the_lead_names_every_regressed_benchmark_and_uses_factors():
+def test_the_lead_names_every_regressed_benchmark():
     for index in range(30):
         write(f"x/{index}.json", [state(N=n) for n in range(20)], sidecars=False)
         slowed = [state(1e-4 * (1.1 + index / 20 + n / 1000), N=n) for n in range(20)]
@@ -19,7 +19,7 @@ def test_the_lead_names_every_regressed_benchmark_and_uses_factors():
     text = run("x", "y", "--max-bytes", 6000).stdout
     lead = text.split("## Benchmarks")[0]
     assert re.findall(r"(\d+)\.json: bench, N=19", lead) == [str(i) for i in reversed(range(30))]
-    assert "**2.6x slower**" in lead and "**+11.9%**" in lead and "largest of 20 slow rows" in lead
+    assert "**+157%**" in lead and "**+11.9%**" in lead and "largest of 20 slow rows" in lead
 
 
 @pytest.mark.parametrize("limit", [64, 100, *range(250, 9000, 350)])

@@ -30,7 +30,7 @@ def edited(script):
 @pytest.mark.parametrize(
     "wrapper, case, complaint",
     [
-        (edited('s/"reason": "[a-z_]*", //'), JSON, "json.rows[0].reason: missing"),
+        (edited('s/"reason": "[a-z_]*", //'), JSON, "].reason: missing"),
         (edited('s/"total": 40/"total": 39/'), JSON, "json.summary.total: 40 became 39"),
         (edited('s/"schema": 1/"schema": "1"/'), JSON, "json.schema: type number became str"),
         (edited("1s/^/new,/"), f"{PAIR} --format csv", "csv columns"),

@@ -13,9 +13,12 @@ def test_histograms_figures_and_evidence_fit_80_columns():
     with Terminal("a", "b", size=(80, 24)) as terminal:
         terminal.press("Enter")
         terminal.wait("REF  300 samples", "CMP  300 samples", "█", "●", "median", "p95", "1.348")
+        terminal.wait("SLOW: +12.0%", gone=["SAME needs", "gap rule", "clear_gap"])
+        terminal.type("\t" * 5)
+        terminal.wait("[rules]", "gap rule: SLOW", "clear_gap_confirmed_by_bulk_cycles")
         assert terminal.line("gap in cycles").split()[-3:] == ["11.61%", ">=", "0.5%"]
         terminal.type("nnnn")
-        terminal.wait("FAST: -14.1%", "6/41", "Evidence")
+        terminal.wait("robust rule: FAST", "6/41", "Evidence")
         terminal.press("Escape")
         terminal.wait("Ref Time", "6/41")
 
@@ -51,7 +54,7 @@ def test_without_sidecars_it_draws_intervals_and_says_how_to_get_samples():
     write("x.json", [state()], sidecars=False)
     with Terminal("x.json", "x.json", size=(80, 24)) as terminal:
         terminal.press("Enter")
-        terminal.wait("--jsonbin", "──●──", "centre shift")
+        terminal.wait("--jsonbin", "──●──")
 
 
 def test_a_missing_sidecar_shows_on_its_row():
@@ -76,7 +79,7 @@ def test_repetitions_of_another_tool_are_a_histogram():
     )
     with Terminal("x.json", "x.json", "--sort", "input") as terminal:
         terminal.press("Enter")
-        terminal.wait("REF  30 samples", "█", "50 ns")
+        terminal.wait("REF  30 samples", "█", " ns ")
         terminal.type("j")
         terminal.wait("measured only once", "--benchmark_repetitions", gone=["--jsonbin"])
 
@@ -89,7 +92,6 @@ def test_the_pages_name_what_they_show():
     with Terminal("r.json", "c.json", size=(120, 36)) as terminal:
         terminal.type("\n")
         terminal.wait(
-            "gap AMBG  noise SLOW  interval",
             "CMP shows throttling (1600 MHz, not 2000, in 40% of the samples), drift",
             "two humps",
             "To settle it, ",
@@ -136,6 +138,8 @@ def test_at_80_columns_the_clocks_show_and_no_command_is_cut():
     write("c.json", [State(axes, 0, [time * 1.25 for time in times], [1.6e9] * 200)])
     with Terminal("r.json", "c.json", size=(80, 24)) as terminal:
         terminal.type("\n")
-        terminal.wait("SM clock 2000 → 1600 MHz", "u time/cycles", gone=["Y copies"])
+        terminal.wait("a change of clock accounts for", "u time/cycles", gone=["Y copies"])
         terminal.type("\t\t\t")
         terminal.wait("[notes]", "Y copies", gone=["u time/cycles"])
+        terminal.type("\t\t")
+        terminal.wait("SM clock 2000 → 1600 MHz", "cycle values")

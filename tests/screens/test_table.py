@@ -11,11 +11,11 @@ WORST = "sort/keys: radix · T=F64 Elements=2^28 · [0]"
 
 def test_the_conclusion_follows_the_tolerance_and_not_the_display_filters():
     with Terminal("a", "b", "-f", "sort", size=(80, 24)) as terminal:
-        terminal.wait("Slower: 2 regions, the worst +12.0%", " within")
+        terminal.wait("Slower: 1 region, the worst +12.0%", " within")
         terminal.type("tj15\n")
         terminal.wait("No slowdown: all ", "within 15%", "tolerance=15%")
         terminal.type("\x7fq\tG")
-        terminal.wait("Slower: 2 regions, the worst +12.0%", "▲ 2 slow")
+        terminal.wait("Slower: 1 region, the worst +12.0%", "▲ 2 slow")
 
 
 def test_a_benchmarks_tolerance_moves_too():
@@ -79,11 +79,11 @@ def test_a_regex_applies_as_typed_and_a_broken_one_keeps_the_last_result():
         terminal.type("[")
         terminal.wait("missing terminating ]", " 8 rows")
         terminal.press("Enter", "BSpace", "Enter")
-        terminal.wait("/cop ·", "? help")
+        terminal.wait("/cop\n", "? help")
         terminal.type("/nothing")
         terminal.wait("the regex 'nothing' hides all 41 rows", "nearest:")
         terminal.press("Escape")
-        terminal.wait("/cop ·", " 8 rows")
+        terminal.wait("/cop\n", " 8 rows")
 
 
 def test_the_cursor_stays_on_its_row():
@@ -98,7 +98,7 @@ def test_the_cursor_stays_on_its_row():
             ("r", "Reloaded"),
             ("/zz\x15\n", "? help"),
             ("aElements>=2^24\n", "25 rows"),
-            ("tlq", "gap:default"),
+            ("tlq", "rule gap"),
         ]:
             terminal.type(keys)
             terminal.wait(sign, row)
@@ -113,7 +113,7 @@ def test_axis_values_can_be_ticked_or_typed():
         terminal.type("Elements>=")
         terminal.wait("the value is missing")
         terminal.type("2^24")
-        terminal.wait(" 8 rows", "Elements>=2^24 ·")
+        terminal.wait(" 8 rows", "Elements>=2^24\n")
         terminal.press("Escape")
         terminal.wait(" 16 rows", "? help")
         terminal.type("aT=I32\n")
@@ -141,7 +141,7 @@ def test_thresholds_change_the_totals_as_they_are_typed():
         terminal.type("jj0\n")
         terminal.wait("same.center_relative=0", " 5 same", gone=["partial"])
         terminal.type("\x7fgl")
-        terminal.wait("gap:default", " 29 ambg")
+        terminal.wait("rule gap", " 29 ambg")
 
 
 def test_device_pairs():
@@ -171,10 +171,10 @@ def test_long_names_give_way_and_the_axes_scroll():
             file, [state(center, **{k: v + end for k, v in names.items()}) for end in ("a>", "b>")]
         )
     with Terminal("x.json", "y.json", size=(80, 24)) as terminal:
-        terminal.wait("Axis0", "axes ▸", "…0a", gone=["…5a"])
-        assert terminal.line("…0a").split()[-6:] == "100.100 us 200.200 us +100.00% SLOW".split()
+        terminal.wait("Axis0", "axes ▸", " 0a>", " 0b>", gone=[" 5a>"])
+        assert terminal.line(" 0a>").split()[-6:] == "100.100 us 200.200 us +100.00% SLOW".split()
         terminal.type("llllll")
-        terminal.wait("◂ axes", "…5a", gone=["axes ▸"])
+        terminal.wait("◂ axes", " 5a>", gone=["axes ▸"])
 
 
 def test_help_fits_a_small_screen():
@@ -197,7 +197,7 @@ def test_an_axis_whose_name_starts_with_a_command_key_can_be_typed():
     write("x.json", [state(query=1), state(query=2)])
     with Terminal("x.json", "x.json") as terminal:
         terminal.type("aquery=2\n")
-        terminal.wait(" 1 row ", "query=2 ·")
+        terminal.wait(" 1 row ", "\n query=2\n")
 
 
 def test_instances_of_one_template_stay_apart():
@@ -207,9 +207,9 @@ def test_instances_of_one_template_stay_apart():
     ]
     write("x.json", [state(T=name, Elements=n) for name in [*names, "I32"] for n in (1024, 2048)])
     with Terminal("x.json", "x.json", size=(80, 24)) as terminal:
-        terminal.wait("…float…", "…double…")
+        terminal.wait("…float,", "…double,")
         terminal.press("Enter")
-        terminal.wait("Evidence", "true> Elements=2^10")
+        terminal.wait("[histogram]", "true> Elements=2^10")
 
 
 def test_a_wide_display_keeps_both_sides():
@@ -241,3 +241,25 @@ def test_the_thresholds_say_what_is_refused_and_what_the_rule_ignores():
     with Terminal("a", "b", "--rule", "noise", "--metric", "min") as terminal:
         terminal.type("t")
         terminal.wait("least gap with no clock", gone=["least gap for FAST or SLOW"])
+
+
+def test_the_axes_that_differ_stay_on_a_narrow_screen():
+    shared = {f"Shared{i}": f"some_policy_with_a_long_name_{i}" for i in range(5)}
+    for file, center in (("x.json", 1e-4), ("y.json", 2e-4)):
+        states = [state(center, **shared, T=t, N=n) for t in ("I8", "F64") for n in (3, 7)]
+        write(file, states)
+    with Terminal("x.json", "y.json", size=(80, 24)) as terminal:
+        lines = terminal.wait("axes ▸", "SLOW:").splitlines()
+        shown = [line.split()[-8:-6] for line in lines if line.endswith("+100.00% SLOW")]
+        assert sorted(shown) == [["F64", "3"], ["F64", "7"], ["I8", "3"], ["I8", "7"]]
+
+
+def test_the_header_has_what_tells_long_paths_apart_and_defaults_have_no_line():
+    for side in "ab":
+        os.renames(side, f"nightly/results/{side}-build/linux/x86_64")
+    paths = [f"nightly/results/{side}-build/linux/x86_64" for side in "ab"]
+    with Terminal(*paths, size=(80, 24)) as terminal:
+        terminal.wait("nvtui  a-build → b-build\n", "41 rows", "1 added", gone=["robust"])
+        terminal.type("+")
+        shown = terminal.wait(" of 41 rows").split(" of 41 rows")[0].split()[-1]
+        terminal.wait(f" 1/{shown} ")

@@ -58,7 +58,7 @@ def test_resizing_down_to_nothing_and_back():
             terminal.wait(sign)
         terminal.type("j\ntq?q")
         terminal.tmux("resize-window", "-x", 80, "-y", 24)
-        terminal.wait("Evidence", "2/41", "? help")
+        terminal.wait("[histogram]", "2/41", "? help")
 
 
 @pytest.mark.parametrize("by_key", [True, False])
@@ -124,7 +124,7 @@ def test_an_ascii_locale_gets_ascii_and_exports_the_same_bytes():
     with Terminal("a", "b", environment="LC_ALL=C") as terminal:
         for keys, sign in [
             ("", "^ 4 slow"),
-            ("\n", "Evidence"),
+            ("\n", "[histogram]"),
             ("t", "Thresholds"),
             ("qe\n", "Wrote"),
         ]:
@@ -140,7 +140,7 @@ def test_wide_characters_keep_the_columns_straight():
         terminal.wait("\\x1b[2J")
         assert terminal.line(" 日本語").replace("日本語", "abcdef") == terminal.line("abcdef")
         terminal.type("/Ă")  # the same number as curses' KEY_DOWN
-        terminal.wait("/Ă ·", "3 rows")
+        terminal.wait("/Ă\n", "3 rows")
 
 
 def test_a_paste_is_text_and_never_commands():
@@ -167,12 +167,12 @@ def test_the_mouse():
         mouse(0, 60, line_of("+11.90%"))
         terminal.wait("2/41")
         mouse(0, 60, line_of("-13.9%"))
-        terminal.wait("1/3 ", "Elements{io}>=")
+        terminal.wait("1/6 ", "Elements{io}>=")
         terminal.type("c")
         terminal.wait("/41")
         mouse(0, 8, line_of("▾ sort"))
         terminal.wait("1/24")
         mouse(0, 60, line_of("+11.97%"))
-        terminal.wait("Evidence")
+        terminal.wait("[histogram]")
     with Terminal("a", "b") as terminal:
         assert terminal.flag("mouse_any_flag") == "0"

@@ -72,4 +72,4 @@ def test_many_variants_scroll_and_v_turns_one_result_into_variants():
         terminal.type("VElements\n")
         terminal.wait("Elements: 2^16, 2^20, 2^24, 2^28", "2^16 is the best or tied in every row")
         terminal.type("FVnone\n")
-        terminal.wait("one result", "16 rows")
+        terminal.wait("V versus", "16 rows")

@@ -27,7 +27,7 @@ def test_findings_stand_above_the_table_and_enter_makes_one_the_filter():
         terminal.press("Enter")
         terminal.wait("[histogram]")
         terminal.type("qF\n")
-        terminal.wait("1/2 ", "T{ct}=F64", "Elements{io}>=")
+        terminal.wait("1/4 ", "T{ct}=F64", "Elements{io}>=")
         terminal.press("Escape")
         terminal.wait("1/41", "Enter make it the filter", gone=["T{ct}=F64"])
 
@@ -40,9 +40,9 @@ def test_enter_opens_a_pivots_line_and_its_export_is_that_of_the_option():
             "F64 8 +4.7% -0.6% +12.0% 4 0".split()
         )
         terminal.type("\n")
-        terminal.wait("T=F64 ·", "1/8 ")
+        terminal.wait("\n T=F64\n", "1/8 ")
         terminal.press("Escape")
-        terminal.wait("Pivot by T", "3/3", gone=["T=F64 ·"])
+        terminal.wait("Pivot by T", "3/3", gone=["\n T=F64\n"])
         terminal.type("Xelem\ne\n")
         terminal.wait("Pivot by T and Elements", "Wrote the pivot")
     wanted = run("a", "b", "-f", "sort", "--group-by", "T,Elements").stdout
@@ -168,9 +168,9 @@ def test_each_chart_exports_its_own_picture():
 
 def test_a_lone_result_is_browsed_and_then_compared_within():
     with Terminal("b/sort/keys.json") as terminal:
-        terminal.wait("Samples", "one result", gone=["Status", "REF", "geomean"])
+        terminal.wait("Samples", "V versus", gone=["Status", "REF", "geomean"])
         terminal.type("\n")
-        terminal.wait("300 samples", "Median", gone=["REF", "Evidence"])
+        terminal.wait("300 samples", "Median", gone=["REF", "rule:"])
         terminal.type("qVf32,f64\n")
         terminal.wait("T=F32 → T=F64", "8 rows", "SLOW", gone=["(partial)"])
         terminal.type("mclock\n")
@@ -279,3 +279,9 @@ def test_a_slow_row_that_is_in_no_finding_is_counted():
 def test_the_pivot_of_one_file_leaves_it_out_of_the_names():
     with Terminal("a/copy.json", "b/copy.json", "--group-by", "Benchmark") as terminal:
         terminal.wait("Pivot by Benchmark", "memcpy", gone=[".json: memcpy"])
+
+
+def test_a_finding_that_is_alike_on_two_gpus_is_one_line():
+    with Terminal("a", "b", size=(80, 24)) as terminal:
+        text = terminal.wait("radix [0,1]", "memcpy [0,1]", "Slower: 1 region")
+        assert text.count("T=F64, Elements >= 2^24") == 1

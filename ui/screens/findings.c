@@ -9,7 +9,7 @@
 
 #include <limits.h>
 
-enum { GAP = 2, BRIEF_ROWS = 13 };
+enum { GAP = 2 };
 
 typedef enum { CHANGE, BENCHMARK, REGION, ROWS, INTERVAL, FIELD_COUNT } FindingField;
 
@@ -27,29 +27,44 @@ static FindingsPane *state_of(Explorer *explorer) {
 // In a history the pane lists its events.
 size_t findings_count(const Explorer *explorer) {
     const Selection *selection = &explorer->selection;
-    return selection->is_history ? selection->events.list.count : selection->findings.list.count;
+    return selection->is_history ? selection->events.list.count : selection->findings.merged_count;
 }
 
-static void describe(const Selection *selection, const Finding *finding, FindingField field,
+static void describe_benchmark(const Selection *selection, const MergedFinding *merged, int room,
+                               Buf *out) {
+    Buf devices = {0};
+    if (selection_has_several_devices(selection, merged->all.group)) {
+        buf_add(&devices, " [");
+        finding_describe_devices(merged, &devices);
+        buf_add(&devices, "]");
+    }
+    benchmark_label(selection, merged->all.group, room - (int)devices.length, out);
+    buf_add(out, buf_text(&devices));
+    buf_release(&devices);
+}
+
+static void describe(const Selection *selection, const MergedFinding *merged, FindingField field,
                      int room, Buf *out) {
+    const Finding *finding = &merged->all;
     buf_truncate(out, 0);
-    bool has_device = selection_has_several_devices(selection, finding->group);
     if (field == CHANGE)
-        buf_printf(out, "%s %s", finding->status == STATUS_SLOW ? "▲" : "▼",
-                   selection_change(selection, finding->ratio - 1).text);
+        buf_printf(out, "%s %s",
+                   !finding->confirmed              ? "?"
+                   : finding->status == STATUS_SLOW ? "▲"
+                                                    : "▼",
+                   format_change(finding->ratio - 1).text);
     else if (field == BENCHMARK)
-        benchmark_label(selection, finding->group, room - (has_device ? 4 : 0), out);
+        describe_benchmark(selection, merged, room, out);
     else if (field == REGION)
         finding_describe_in_view(selection, finding, out);
     else if (field == INTERVAL)
         buf_add(out, finding_describe_interval(finding).text);
     else if (text_width(finding_describe_rows(finding).text) <= room)
         buf_add(out, finding_describe_rows(finding).text);
+    else if (finding->confirmed)
+        buf_printf(out, "%zu row%s", finding->row_count, plural(finding->row_count));
     else
-        buf_printf(out, finding->confirmed ? "%zu/%zu conf." : "unconfirmed", finding->confirmed,
-                   finding->row_count);
-    if (field == BENCHMARK && has_device)
-        buf_printf(out, " [%d]", group_device_id(finding->group, CMP));
+        buf_add(out, "unconfirmed");
 }
 
 // By how many columns the fields overflow `width`; negative if there is room to spare.
@@ -60,15 +75,21 @@ static int excess(const int widths[FIELD_COUNT], int width) {
 }
 
 // Chooses each field's width. The region matters most, so the interval is dropped first, and then
-// the benchmark's name is shortened.
+// the benchmark's name is shortened. The word "unconfirmed" is never dropped.
 static void measure_fields(const Selection *selection, const List *list, int width,
                            int widths[FIELD_COUNT]) {
     Buf text = {0};
+    bool are_confirmed = true;
+    int brief_rows = 0;
     for (int i = list->top; i < list_end(list); i++) {
+        const MergedFinding *merged = &selection->findings.merged[i];
         for (FindingField field = 0; field < FIELD_COUNT; field++) {
-            describe(selection, &selection->findings.list.items[i], field, INT_MAX, &text);
+            describe(selection, merged, field, INT_MAX, &text);
             widths[field] = max_int(widths[field], text_width(buf_text(&text)));
         }
+        describe(selection, merged, ROWS, 0, &text);
+        brief_rows = max_int(brief_rows, text_width(buf_text(&text)));
+        are_confirmed &= merged->all.confirmed > 0;
     }
     buf_release(&text);
     if (excess(widths, width) > 0)
@@ -76,22 +97,23 @@ static void measure_fields(const Selection *selection, const List *list, int wid
     if (excess(widths, width) > 0 && selection->comparison->rows->groups.count == 1)
         widths[BENCHMARK] = 0;
     if (excess(widths, width) > 0)
-        widths[ROWS] = min_int(widths[ROWS], BRIEF_ROWS);
+        widths[ROWS] = brief_rows;
     widths[BENCHMARK] = clamp_int(widths[BENCHMARK] - excess(widths, width),
                                   min_int(widths[BENCHMARK], width / 5), widths[BENCHMARK]);
-    if (excess(widths, width) > widths[REGION] / 2)
+    if (excess(widths, width) > 0 && are_confirmed)
         widths[ROWS] = 0;
     widths[REGION] -= clamp_int(excess(widths, width), 0, widths[REGION]);
 }
 
-static void draw_finding(const Selection *selection, const Finding *finding,
+static void draw_finding(const Selection *selection, const MergedFinding *merged,
                          const int widths[FIELD_COUNT], Area line) {
-    Style change = status_ink(finding->status) | (finding->confirmed ? BOLD : 0);
+    const Finding *finding = &merged->all;
+    Style change = finding->confirmed ? status_ink(finding->status) | BOLD : INK_WARN;
     const Style styles[FIELD_COUNT] = {change, INK_PLAIN, BOLD,
                                        finding->confirmed ? INK_PLAIN : INK_WARN, INK_DIM};
     Buf text = {0};
     for (FindingField field = 0; field < FIELD_COUNT; field++) {
-        describe(selection, finding, field, widths[field], &text);
+        describe(selection, merged, field, widths[field], &text);
         put_name(area_cut_left(&line, widths[field]), styles[field],
                  widths[field] ? buf_text(&text) : "");
         area_cut_left(&line, widths[field] ? GAP : 0);
@@ -120,7 +142,7 @@ int findings_natural_height(Explorer *explorer, int width) {
         return max_int((int)findings_count(explorer), 1);
     if (!pane->is_stale)
         pane->height =
-            put_shift(&findings->shift, &(Area){.width = width}) + (int)findings->list.count;
+            put_shift(&findings->shift, &(Area){.width = width}) + (int)findings->merged_count;
     return pane->height;
 }
 
@@ -135,11 +157,11 @@ static void draw_findings(Explorer *explorer, List *list, Area area) {
     const Selection *selection = &explorer->selection;
     put_heading(&area, title_of(explorer).text);
     put_shift(&selection->findings.shift, &area);
-    list_place(list, area, (int)selection->findings.list.count);
+    list_place(list, area, (int)selection->findings.merged_count);
     int widths[FIELD_COUNT] = {0};
     measure_fields(selection, list, area.width - 2, widths);
     for (int i = list->top; i < list_end(list); i++)
-        draw_finding(selection, &selection->findings.list.items[i], widths,
+        draw_finding(selection, &selection->findings.merged[i], widths,
                      area_inset(list_line(list, i)));
 }
 
@@ -209,8 +231,8 @@ void findings_focus_on_current(Explorer *explorer) {
     int cursor = state_of(explorer)->list.cursor;
     view_focus_on(explorer->view,
                   selection->is_history ? selection->events.list.items[cursor].largest->group
-                                        : selection->findings.list.items[cursor].group,
-                  true);
+                                        : selection->findings.merged[cursor].all.group,
+                  selection->is_history || !selection->findings.merged[cursor].first->next_alike);
     explorer_untrack_row(explorer);
     screen_set(explorer, &table_screen);
     explorer_reselect(explorer);
@@ -250,7 +272,7 @@ static void drill_into_current(Explorer *explorer) {
                           (Bookmark){restore_cursor, .lines = list});
     else
         drill_down(explorer,
-                   view_drill_into_finding(explorer->view, &findings->list.items[list.cursor]),
+                   view_drill_into_finding(explorer->view, &findings->merged[list.cursor].all),
                    (Bookmark){restore_cursor, .lines = list});
 }
 

@@ -1,5 +1,5 @@
 // The sample view, which covers the panes and shows one row in detail. Its pages are three plots of
-// the samples, the notes on the verdict, and the row's other metrics.
+// the samples, the notes on the verdict, the row's other metrics, and each rule's evidence.
 #include "core/base/text.h"
 #include "core/chart/histogram.h"
 #include "core/chart/sample_chart.h"
@@ -22,6 +22,7 @@ typedef enum {
     PAGE_RUN_ORDER,
     PAGE_NOTES,
     PAGE_METRICS,
+    PAGE_RULES,
     PAGE_COUNT
 } Page;
 
@@ -109,7 +110,7 @@ static void draw_statistics(const Inspection *inspection, Scale scale, Area area
     }
 }
 
-enum { LEAST_CHART_WIDTH = 30, LEAST_CHART_HEIGHT = 9, TALLEST_CHART = 32 };
+enum { LEAST_CHART_HEIGHT = 9, TALLEST_CHART = 32 };
 
 static void draw_legend(const Histogram *histogram, SamplePlot plot, Area line) {
     HistogramStyle style = histogram->style;
@@ -183,34 +184,25 @@ static void draw_heading(const Explorer *explorer, const Row *row, Area *area) {
     buf_release(&title);
 }
 
-static void draw_tabs(Page current, const Inspection *inspection, Area line) {
-    static const char *const names[PAGE_COUNT] = {"histogram", "cumulative", "order", "notes",
-                                                  "metrics"};
+static void draw_tabs(Page current, Area line) {
+    static const char *const names[PAGE_COUNT] = {"histogram", "cumulative", "order",
+                                                  "notes",     "metrics",    "rules"};
     for (Page page = 0; page < PAGE_COUNT; page++) {
         bool is_current = page == current;
         put_format(&line, is_current ? INK_ACCENT | BOLD : INK_DIM, is_current ? "[%s] " : "%s ",
                    names[page]);
     }
-    put_rules(&line, inspection);
 }
 
-// The histograms have the evidence beside them. The other plots need more width, so they have it
-// only on a wide screen.
 static void draw_plot_page(Explorer *explorer, const Inspection *inspection, Area area,
                            bool is_roomy) {
     SampleView *state = state_of(explorer);
     area = area_cut_top(&area, TALLEST_CHART + STATISTICS_HEIGHT + 2);
     int least_height = state->page == PAGE_HISTOGRAMS ? LEAST_CHART_HEIGHT : 2 * LEAST_CHART_HEIGHT;
-    int least_width = state->page == PAGE_HISTOGRAMS ? LEAST_CHART_WIDTH : 3 * LEAST_CHART_WIDTH;
     if (area.height >= least_height + STATISTICS_HEIGHT) {
         draw_statistics(inspection, inspection_histogram(inspection, state->style).style.scale,
                         area_cut_bottom(&area, STATISTICS_HEIGHT));
         area_cut_bottom(&area, is_roomy);
-    }
-    if (area.width >= least_width + EVIDENCE_WIDTH && !inspection_is_one_sided(inspection)) {
-        Area side = area_cut_right(&area, EVIDENCE_WIDTH + (is_roomy ? 4 : 0));
-        area_fill(area_part(area_cut_left(&side, 3), 1, 0, 1, side.height), U'│', INK_DIM);
-        evidence_draw(inspection, side);
     }
     draw_chart(explorer, inspection, area);
 }
@@ -221,10 +213,12 @@ static void draw(Explorer *explorer, Area area) {
     bool is_roomy = area.height >= 28;
     area = area_part(area, 1, is_roomy, area.width - 2, area.height);
     draw_heading(explorer, &inspection->row, &area);
-    draw_tabs(state->page, inspection, area_cut_top(&area, area.height > 6));
+    draw_tabs(state->page, area_cut_top(&area, area.height > 6));
     area_cut_top(&area, is_roomy);
     if (state->page == PAGE_NOTES) {
         put_verdict(&area, inspection, DETAIL_ALL, area.height);
+    } else if (state->page == PAGE_RULES) {
+        rules_page_draw(inspection, area);
     } else if (state->page == PAGE_METRICS) {
         metrics_page_draw(&state->metrics, inspection, area);
     } else {
@@ -368,7 +362,7 @@ static bool picture(Explorer *explorer, FigureSink *sink, const char *path) {
 static const char *hints(Explorer *explorer) {
     if (state_of(explorer)->page == PAGE_METRICS)
         return "Esc back  Tab page  / search  h/l more  j/k row  n/N next change  e export  ? help";
-    if (state_of(explorer)->page == PAGE_NOTES)
+    if (state_of(explorer)->page >= PAGE_NOTES)
         return "Esc back  Tab page  j/k row  n/N next change  Y rerun command  e export  ? help";
     return "Esc back  Tab page  n/N next change  u time/cycles  z/Z zoom  b/B bins  L log  "
            "j/k row  h/l pan  Y rerun command  ? help";

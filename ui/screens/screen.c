@@ -1,6 +1,7 @@
 // What all screens share: the storage of their states, switching between them, and common texts.
 #include "ui/screens/screen.h"
 
+#include "core/base/abbreviate.h"
 #include "core/base/text.h"
 #include "core/judge/input_check.h"
 
@@ -112,32 +113,33 @@ void screen_draw_empty(const Explorer *explorer, Area area) {
     buf_release(&sentence);
 }
 
-// A pytest name that is too wide loses its folders, and then its file.
-static const char *without_path(const char *name, int room) {
-    const char *test = strstr(name, ".py::");
-    for (int width = text_width(name); test && name < test && width > room;) {
-        const char *slash = strchr(name, '/');
-        const char *rest = slash && slash < test ? slash + 1 : test + strlen(".py::");
-        while (name < rest)
-            width -= char_width(utf8_next(&name));
-    }
-    return name;
+static const char *full_label(const Selection *selection, const Group *group) {
+    return comparison_has_several_files(selection->comparison) ? group->label : group->brief_name;
+}
+
+// Of very many benchmarks, those that are near in the input are the most likely to be alike.
+static void abbreviate_label(const Selection *selection, const Group *group, int room, Buf *out) {
+    enum { MOST_COMPARED = 200 };
+    const char *others[MOST_COMPARED];
+    size_t own = 0, count = 0, total = selection->sections.count;
+    while (total > MOST_COMPARED && own < total && selection->sections.items[own].group != group)
+        own++;
+    for (size_t i = own > MOST_COMPARED / 2 ? own - MOST_COMPARED / 2 : 0;
+         i < total && count < MOST_COMPARED; i++)
+        others[count++] = full_label(selection, selection->sections.items[i].group);
+    abbreviate(out, full_label(selection, group), others, count, room);
 }
 
 void benchmark_label(const Selection *selection, const Group *group, int room, Buf *out) {
-    Buf name = {0};
-    group_describe_briefly(group, &name);
-    if (!comparison_has_several_files(selection->comparison)) {
-        buf_add(out, without_path(buf_text(&name), room));
-    } else {
-        size_t start = out->length;
-        buf_add_bytes(out, group->file, file_stem_length(group->file));
-        bool is_alone = group_is_alone_in_file(group);
-        if (!is_alone ||
-            text_width(buf_text(out) + start) + 2 + text_width(buf_text(&name)) <= room)
-            buf_printf(out, ": %s", buf_text(&name));
-    }
-    buf_release(&name);
+    const char *label = full_label(selection, group);
+    size_t stem = file_stem_length(group->file);
+    if (text_width(label) <= room)
+        buf_add(out, label);
+    else if (label == group->label && stem <= (size_t)max_int(room, 0) &&
+             group_is_alone_in_file(group))
+        buf_add_bytes(out, group->file, stem);
+    else
+        abbreviate_label(selection, group, max_int(room, 1), out);
 }
 
 void row_title(const Explorer *explorer, const Row *row, int room, Buf *out) {
@@ -147,7 +149,7 @@ void row_title(const Explorer *explorer, const Row *row, int room, Buf *out) {
     buf_add(&devices, " · ");
     group_describe_devices(row->group, &devices);
     room -= text_width(buf_text(&values));
-    benchmark_label(&explorer->selection, row->group, room, out);
+    benchmark_label(&explorer->selection, row->group, max_int(room, LEAST_NAME_ROOM), out);
     room -= text_width(buf_text(out));
     buf_add(out, buf_text(&values));
     if (text_width(buf_text(&devices)) <= room)

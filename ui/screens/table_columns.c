@@ -1,83 +1,62 @@
 #include "ui/screens/table_columns.h"
 
+#include "core/base/abbreviate.h"
 #include "core/base/text.h"
 #include "core/judge/failure.h"
 #include "ui/screens/screen.h"
 
-#include <ctype.h>
 #include <limits.h>
 #include <stdio.h>
 
-enum {
-    VALUES_COMPARED = 200,
-    WORTH_CUTTING = 5,  // a shorter shared prefix or suffix is kept
-    SAME_TEMPLATE = 16, // labels with this long a shared prefix count as one C++ template
-};
+// A value can be told from the others of its axis in about this width.
+enum { SHORT_VALUE = 8 };
 
-static bool is_word_byte(char c) {
-    return isalnum((unsigned char)c) || c == '_' || (unsigned char)c >= 0x80;
+// Of very many values, those that are near in the input are the most likely to be alike.
+static void add_value(const Row *row, size_t axis, int width, Buf *out) {
+    enum { MOST_COMPARED = 200 };
+    const GroupAxis *all = &row->group->axes[axis];
+    const AxisValue *value = row_value(row, axis);
+    const char *others[MOST_COMPARED];
+    size_t own = 0, count = 0, total = text_width(value->label) > width ? all->place_count : 0;
+    while (total > MOST_COMPARED && own < total && all->values[own] != value)
+        own++;
+    for (size_t i = own > MOST_COMPARED / 2 ? own - MOST_COMPARED / 2 : 0;
+         i < total && count < MOST_COMPARED; i++)
+        others[count++] = all->values[i] ? all->values[i]->label : NULL;
+    abbreviate(out, value->label, others, count, width);
 }
 
-static size_t shared_start(const char *a, const char *b) {
-    size_t same = 0;
-    while (a[same] && a[same] == b[same])
-        same++;
-    return same;
-}
+// How the combined column shows a row's axis values, without their names.
+typedef struct {
+    int skipped;          // from the left
+    bool omits_constants; // those that the benchmark's rows all share
+    int widest;
+} ValueForm;
 
-static size_t shared_end(const char *a, const char *b) {
-    size_t a_length = strlen(a), b_length = strlen(b), same = 0;
-    while (same < a_length && same < b_length && a[a_length - 1 - same] == b[b_length - 1 - same])
-        same++;
-    return same;
-}
-
-// Reduces *head and *tail to the lengths of the prefix and suffix that the label shares with the
-// axis's other instances of the same template.
-static void find_shared_ends(const Axis *axis, const char *label, size_t *head, size_t *tail) {
-    for (size_t i = 0; axis && i < axis->value_count && i < VALUES_COMPARED; i++) {
-        size_t start = shared_start(label, axis->values[i]->label),
-               end = shared_end(label, axis->values[i]->label);
-        if (start >= SAME_TEMPLATE) {
-            *head = start < *head ? start : *head;
-            *tail = end < *tail ? end : *tail;
+static void add_axis_values(const Row *row, ValueForm form, Buf *out) {
+    buf_truncate(out, 0);
+    for (size_t i = (size_t)form.skipped; i < row->group->axis_count; i++) {
+        const GroupAxis *axis = &row->group->axes[i];
+        if (row_value(row, i) && !axis->is_descriptive &&
+            !(form.omits_constants && axis->only_label && row->group->row_count > 1)) {
+            buf_separate(out, " ");
+            add_value(row, i, form.widest, out);
         }
     }
+    if (row->occurrence)
+        buf_printf(out, "%s#%u", out->length ? " " : "", row->occurrence + 1);
 }
 
-// Instances of one template can differ anywhere, so this cuts off the prefix and suffix that all of
-// them share.
-static void add_distinct_part(const Row *row, size_t axis, Buf *out) {
-    const char *label = row_value(row, axis)->label;
-    size_t length = strlen(label), head = length, tail = length;
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        find_shared_ends(row->group->axes[axis].axes[side], label, &head, &tail);
-    while (head && is_word_byte(label[head - 1]))
-        head--;
-    while (tail && is_word_byte(label[length - tail]))
-        tail--;
-    if (head + tail >= length)
-        head = tail = 0;
-    head = head < WORTH_CUTTING ? 0 : head;
-    tail = tail < WORTH_CUTTING ? 0 : tail;
-    buf_printf(out, "%s%.*s%s", head ? "…" : "", (int)(length - head - tail), label + head,
-               tail ? "…" : "");
-}
-
-static void add_value(const Row *row, size_t axis, bool is_narrow, Buf *out) {
-    if (is_narrow)
-        add_distinct_part(row, axis, out);
-    else
-        buf_add(out, row_value(row, axis)->label);
-}
-
-// Appends the row's axis values without their names, leaving out the first `skipped`.
-static void add_axis_values(const Row *row, int skipped, bool is_narrow, Buf *out) {
-    for (size_t i = (size_t)skipped; i < row->group->axis_count; i++) {
-        if (row_value(row, i) && !row->group->axes[i].is_descriptive) {
-            buf_separate(out, " ");
-            add_value(row, i, is_narrow, out);
-        }
+// What the rows share goes first, and then the longest values are abbreviated.
+static void fit_axis_values(const Row *row, int skipped, int width, Buf *out) {
+    ValueForm form = {skipped, false, INT_MAX};
+    add_axis_values(row, form, out);
+    form = (ValueForm){skipped, true, width};
+    for (; text_width(buf_text(out)) > width && form.widest > 0;
+         form.widest -= 1 + form.widest / 8) {
+        add_axis_values(row, form, out);
+        if (form.widest <= SHORT_VALUE / 2)
+            break;
     }
 }
 
@@ -91,18 +70,20 @@ static void add_device_ids(const Group *group, Buf *out) {
 
 void table_name_cell(const TableLayout *layout, const Selection *selection,
                      const TableColumn *column, const Row *row, Buf *out) {
-    bool is_narrow = column->width && column->width < column->least;
+    int width = column->width ? column->width : INT_MAX;
     buf_truncate(out, 0);
     if (column->kind == COLUMN_BENCHMARK)
-        benchmark_label(selection, row->group, column->width ? column->width : INT_MAX, out);
+        benchmark_label(selection, row->group, width, out);
     else if (column->kind == COLUMN_DEVICES)
         add_device_ids(row->group, out);
     else if (column->kind == COLUMN_ALL_AXES && column->width >= column->most)
         row_describe(row, out);
     else if (column->kind == COLUMN_ALL_AXES)
-        add_axis_values(row, layout->scrolled_axes, is_narrow, out);
+        fit_axis_values(row, layout->scrolled_axes, width, out);
+    else if (column->kind == COLUMN_OCCURRENCE)
+        buf_add(out, row->occurrence ? label_printf("#%u", row->occurrence + 1).text : "");
     else if (row_value(row, column->index))
-        add_value(row, column->index, is_narrow, out);
+        add_value(row, column->index, width, out);
 }
 
 enum {
@@ -114,7 +95,8 @@ enum {
 };
 
 static bool is_name(const TableColumn *column) {
-    return column->kind < COLUMN_NUMBER && column->kind != COLUMN_DEVICES;
+    return column->kind < COLUMN_NUMBER && column->kind != COLUMN_DEVICES &&
+           column->kind != COLUMN_OCCURRENCE;
 }
 
 // The unused width of the line; negative if the columns overflow it.
@@ -133,14 +115,20 @@ static int essential_width(const TableLayout *layout) {
     return width;
 }
 
-// The next three are ever smaller minimum widths for a name column: one that cuts only the header,
-// one that also cuts long values, and one that leaves a few characters.
+// The next four are ever smaller minimum widths for a name column: one that cuts only the header,
+// one that also cuts long values, one that just tells the rows apart, and one that leaves a few
+// characters.
 static int header_floor(const TableColumn *column) {
     return max_int(column->least, min_int(column->most, SHORT_HEADER));
 }
 
 static int name_floor(const TableColumn *column) {
-    return min_int(header_floor(column), column->kind == COLUMN_AXIS ? SHORT_NAME : SHORT_NAME + 4);
+    int usual = column->kind == COLUMN_AXIS ? SHORT_NAME : SHORT_NAME + 4;
+    return min_int(header_floor(column), max_int(usual, column->distinguishing));
+}
+
+static int distinguishing_floor(const TableColumn *column) {
+    return min_int(header_floor(column), max_int(SHORT_VALUE, column->distinguishing));
 }
 
 static int bare_floor(const TableColumn *column) {
@@ -186,7 +174,7 @@ static void drop_numbers(TableLayout *layout, int need) {
 static void scroll_axes(TableLayout *layout, int width, int scrolled_axes) {
     int shown = 0;
     for (size_t i = 0; i < layout->columns.count; i++)
-        shown += layout->columns.items[i].kind == COLUMN_AXIS;
+        shown += layout->columns.items[i].kind == COLUMN_AXIS && layout->columns.items[i].width;
     for (size_t i = 0; i < layout->columns.count && layout->scrolled_axes < scrolled_axes; i++) {
         if (layout->columns.items[i].kind == COLUMN_AXIS && shown > 1 &&
             room_left(layout, width) < 0) {
@@ -196,12 +184,33 @@ static void scroll_axes(TableLayout *layout, int width, int scrolled_axes) {
         }
     }
     for (size_t i = layout->columns.count; i-- > 0 && shown > 1 && room_left(layout, width) < 0;) {
-        if (layout->columns.items[i].kind == COLUMN_AXIS) {
+        if (layout->columns.items[i].kind == COLUMN_AXIS && layout->columns.items[i].width) {
             layout->columns.items[i].width = 0;
             layout->has_more = true;
             shown--;
         }
     }
+}
+
+// Hides the axes that the rows on screen can be told apart without. If that is not enough, the two
+// sides' figures give way too, since the change and the status say the most of a row.
+static void keep_rows_apart(TableLayout *layout, int width) {
+    size_t axes = 0;
+    for (size_t i = 0; i < layout->columns.count; i++)
+        axes += layout->columns.items[i].kind == COLUMN_AXIS;
+    for (size_t i = layout->columns.count; i-- > 0 && axes > 1 && room_left(layout, width) < 0;) {
+        TableColumn *column = &layout->columns.items[i];
+        if (column->kind == COLUMN_AXIS && !column->distinguishing) {
+            column->width = 0;
+            layout->has_more = true;
+            axes--;
+        }
+    }
+    shrink(layout, width, distinguishing_floor);
+    bool drops_figures = room_left(layout, width) < 0;
+    for (size_t i = 0; i < layout->columns.count && drops_figures; i++)
+        if (layout->columns.items[i].is_of_one_side)
+            layout->columns.items[i].width = 0;
 }
 
 // On a tiny screen the numbers are dropped from the left, then the names. %Diff and Status stay.
@@ -245,6 +254,8 @@ static void fit_columns(TableLayout *layout, int width, int scrolled_axes) {
 
     shrink(layout, width, header_floor);
     shrink(layout, width, name_floor);
+    if (!scrolled_axes)
+        keep_rows_apart(layout, width);
     scroll_axes(layout, width, scrolled_axes);
     shrink(layout, width, bare_floor);
     drop_until_it_fits(layout, width);
@@ -326,6 +337,7 @@ static void add_axes(TableLayout *layout, const Selection *selection, const Grou
             layout->columns.count--;
         }
     }
+    add_column(layout, COLUMN_OCCURRENCE, 0, "");
 }
 
 static void add_columns(TableLayout *layout, const Selection *selection) {
@@ -347,6 +359,7 @@ static void add_columns(TableLayout *layout, const Selection *selection) {
                        column_header(display->columns[i].short_header, selection->metric).text);
         column->need = display->columns[i].need;
         column->least = display->columns[i].width;
+        column->is_of_one_side = display == display_default() && i + 2 < display->count;
     }
     if (!selection->is_browsing)
         *add_column(layout, COLUMN_GAUGE, 0, "") =
@@ -367,8 +380,9 @@ static void measure_cell(const TableLayout *layout, const Selection *selection, 
     } else if (column->kind == COLUMN_ALL_AXES) {
         row_describe(row, &text);
         column->most = max_int(column->most, text_width(buf_text(&text)));
-        buf_truncate(&text, 0);
-        add_axis_values(row, 0, false, &text);
+        add_axis_values(row, (ValueForm){0, true, SHORT_VALUE}, &text);
+        column->distinguishing = max_int(column->distinguishing, text_width(buf_text(&text)));
+        add_axis_values(row, (ValueForm){0, false, INT_MAX}, &text);
     } else if (column->kind != COLUMN_GAUGE) {
         table_name_cell(layout, selection, column, row, &text);
     }
@@ -388,8 +402,24 @@ static void measure(TableLayout *layout, const Selection *selection, size_t firs
             if (selection->sections.items[s].shown)
                 measure_cell(layout, selection, column, selection->sections.items[s].group->rows);
         column->most = max_int(max_int(column->most, column->least), text_width(column->header));
-        if (column->kind >= COLUMN_NUMBER || column->kind == COLUMN_DEVICES)
+        if (!is_name(column))
             column->least = column->most;
+    }
+}
+
+static const char *label_of(const Row *row, size_t axis) {
+    return row_value(row, axis) ? row_value(row, axis)->label : NULL;
+}
+
+// Marks the first axis in which two rows of one group differ.
+static void mark_difference(TableLayout *layout, const Row *a, const Row *b) {
+    for (size_t i = 0; i < layout->columns.count && a->group == b->group; i++) {
+        TableColumn *column = &layout->columns.items[i];
+        if (column->kind == COLUMN_AXIS &&
+            !text_equal(label_of(a, column->index), label_of(b, column->index))) {
+            column->distinguishing = SHORT_VALUE;
+            return;
+        }
     }
 }
 
@@ -410,6 +440,10 @@ void table_layout_init(TableLayout *layout, const Selection *selection, size_t f
     };
     add_columns(layout, selection);
     measure(layout, selection, first, end);
+    for (size_t i = first; i < end; i++)
+        for (size_t k = first; k < i; k++)
+            mark_difference(layout, selection->visible.items[i].row,
+                            selection->visible.items[k].row);
     fit_columns(layout, width, scrolled_axes);
     for (size_t p = 0; p < layout->columns.count; p++) {
         const TableColumn *column = &layout->columns.items[p];

@@ -9,8 +9,9 @@ typedef enum {
     COLUMN_BENCHMARK,
     COLUMN_DEVICES,
     COLUMN_AXIS,
-    COLUMN_ALL_AXES, // all of a row's axis values combined, for benchmarks with different axes
-    COLUMN_NUMBER,   // one of the view's display columns
+    COLUMN_OCCURRENCE, // "#2", for a state that repeats another's axis values
+    COLUMN_ALL_AXES,   // all of a row's axis values combined, for benchmarks with different axes
+    COLUMN_NUMBER,     // one of the view's display columns
     COLUMN_GAUGE,
     COLUMN_STATUS,
 } TableColumnKind;
@@ -19,9 +20,12 @@ typedef struct {
     TableColumnKind kind;
     size_t index; // of the axis, or of the display's column
     char header[48];
-    int need;        // as in Column: the higher it is, the sooner the column is dropped
-    int least, most; // the width that fits every cell, and the width that also fits the header
-    int width;       // 0 if the column is dropped
+    int need;            // as in Column: the higher it is, the sooner the column is dropped
+    int least, most;     // the width that fits every cell, and the width that also fits the header
+    int distinguishing;  // the width in which its axes tell the rows on screen apart; 0 if they
+                         // don't
+    bool is_of_one_side; // a figure that the change is worked out from
+    int width;           // 0 if the column is dropped
 } TableColumn;
 
 // Owns `columns` and `constants`, and borrows the groups from the selection.

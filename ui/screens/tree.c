@@ -55,10 +55,7 @@ int tree_natural_width(Explorer *explorer) {
 
 static void put_totals(Area *line, const Totals *totals) {
     double change = totals_geomean(totals) - 1;
-    Label label = isnan(change)        ? (Label){""}
-                  : fabs(change) < 0.5 ? format_change(change)
-                  : change < 9         ? label_printf("%+.0f%%", change * 100)
-                                       : label_printf("%.3gx", change + 1);
+    Label label = isnan(change) ? (Label){""} : format_change(change);
     put_right(line, INK_DIM, label_printf("%*s ", CHANGE_WIDTH, label.text).text);
     if (totals->counts[STATUS_FAST])
         put_right(line, INK_FAST, label_printf(" ▼%zu", totals->counts[STATUS_FAST]).text);

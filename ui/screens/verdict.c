@@ -84,14 +84,29 @@ static bool rules_may_differ(const Inspection *inspection) {
            inspection->by_rule[0].verdict.rule == rule_at(0);
 }
 
-static void add_rules(const Inspection *inspection, Paragraphs *paragraphs) {
-    for (int i = 0; i < RULE_COUNT; i++) {
+static void put_rule(Area *area, const Row *row, const Checks *checks) {
+    const char *code = reason_info(row->verdict.reason)->code;
+    Area line = area_cut_top(area, 1);
+    put_format(&line, BOLD, "%s rule: ", row->verdict.rule->name);
+    put_text(&line, status_ink(row->verdict.status) | BOLD, row_status_word(row));
+    Buf reason = {0};
+    explain_reason(row, checks, &reason);
+    put_paragraph(area, INK_PLAIN, buf_text(&reason));
+    put_paragraph(area, INK_DIM, code ? code : "");
+    buf_release(&reason);
+}
+
+// The chosen rule first, then the others.
+static void put_rules(Area area, const Inspection *inspection) {
+    int spacing = area.height >= 18;
+    put_rule(&area, &inspection->row, &inspection->checks);
+    for (int i = 0; i < RULE_COUNT && rules_may_differ(inspection); i++) {
         Row row = inspection->row;
-        Buf text = {0};
         row.verdict = inspection->by_rule[i].verdict;
-        buf_printf(&text, "The %s rule says ", rule_at(i)->name);
-        explain_verdict(&row, &inspection->by_rule[i].checks, &text);
-        add(paragraphs, INK_PLAIN, &text);
+        if (rule_at(i) == inspection->row.verdict.rule)
+            continue;
+        area_cut_top(&area, spacing);
+        put_rule(&area, &row, &inspection->by_rule[i].checks);
     }
 }
 
@@ -122,6 +137,12 @@ static Paragraphs compose(const Inspection *inspection, Detail detail, Area room
         explain_verdict(row, &inspection->checks, &text);
     add(&paragraphs, INK_PLAIN, &text);
     add_notes(inspection, &paragraphs);
+    // The notes qualify the verdict, so its reason makes way for them.
+    if (!is_one_sided && paragraphs.count > 1 && height_of(&paragraphs, room.width) > room.height) {
+        explain_outcome(row, &text);
+        free(paragraphs.items[0].text);
+        paragraphs.items[0].text = buf_take(&text);
+    }
     if (detail != DETAIL_PREVIEW)
         add_symptoms(inspection, &paragraphs);
     if (!is_one_sided && detail != DETAIL_SHAPE)
@@ -132,8 +153,6 @@ static Paragraphs compose(const Inspection *inspection, Detail detail, Area room
         add_rerun_if_whole(row, room, &paragraphs);
     if (detail == DETAIL_ALL)
         add_rerun(row, &paragraphs);
-    if (detail == DETAIL_ALL && rules_may_differ(inspection))
-        add_rules(inspection, &paragraphs);
     if (detail == DETAIL_ALL)
         add_texts(row, &paragraphs);
     return paragraphs;
@@ -162,36 +181,17 @@ void put_verdict(Area *area, const Inspection *inspection, Detail detail, int mo
     release(&paragraphs);
 }
 
-// The chosen rule is left out, since its verdict leads the text.
-void put_rules(Area *line, const Inspection *inspection) {
-    const Rule *chosen = inspection->row.verdict.rule;
-    int width = -2;
-    for (int i = 0; i < RULE_COUNT; i++)
-        if (rule_at(i) != chosen)
-            width += 2 + text_width(rule_at(i)->name) + 1 +
-                     text_width(status_word(inspection->by_rule[i].verdict.status));
-    if (!rules_may_differ(inspection) || width > line->width)
-        return;
-    Area cells = area_cut_right(line, width);
-    for (int i = 0, shown = 0; i < RULE_COUNT; i++) {
-        Status status = inspection->by_rule[i].verdict.status;
-        if (rule_at(i) == chosen)
-            continue;
-        put_format(&cells, INK_DIM, "%s%s ", shown++ ? "  " : "", rule_at(i)->name);
-        put_text(&cells, status_ink(status) | BOLD, status_word(status));
-    }
-}
-
 enum { NAME_WIDTH = 14, VALUE_WIDTH = 8 };
 // The lines of evidence that are not checks: two headings and the clocks. The title is drawn only
 // if there is room left after those.
 enum { OTHER_LINES = 3 };
 
+// A check is relative to the smaller side, so a large figure would look like another change.
 static Label short_percent(double fraction) {
     double percent = fraction * 100;
     if (!isfinite(fraction))
         return format_percent(fraction);
-    return label_printf(fabs(percent) < 99.995 ? "%.2f%%" : "%.4g%%", percent);
+    return percent > 100 ? (Label){"> 100%"} : label_printf("%.2f%%", percent);
 }
 
 static void put_check(Area *area, CheckId id, const Check *check) {
@@ -237,9 +237,8 @@ static int count_applied(const Checks *checks) {
     return count;
 }
 
-void evidence_draw(const Inspection *inspection, Area area) {
+static void draw_evidence(const Inspection *inspection, Area area) {
     bool is_roomy = area.height >= 20;
-    const char *code = reason_info(inspection->row.verdict.reason)->code;
     int excess = count_applied(&inspection->checks) + OTHER_LINES - area.height;
     if (excess < 0)
         put_paragraph(&area, BOLD,
@@ -255,7 +254,20 @@ void evidence_draw(const Inspection *inspection, Area area) {
         put_paragraph(
             &area, INK_DIM,
             label_printf("timer tick %s", format_time(inspection->ticks[SCALE_TIME]).text).text);
-    put_paragraph(&area, INK_DIM, code ? code : "");
+}
+
+void rules_page_draw(const Inspection *inspection, Area area) {
+    enum { EVIDENCE_WIDTH = 36, WIDEST_RULES = 70, LEAST_RULES = 24 };
+    if (inspection_is_one_sided(inspection)) {
+        put_paragraph(&area, INK_DIM, "A single result has no verdict.");
+        return;
+    }
+    if (area.width >= EVIDENCE_WIDTH + LEAST_RULES) {
+        put_rules(area_cut_left(&area, min_int(area.width - EVIDENCE_WIDTH, WIDEST_RULES)),
+                  inspection);
+        area_fill(area_part(area_cut_left(&area, 3), 1, 0, 1, area.height), U'│', INK_DIM);
+    }
+    draw_evidence(inspection, area);
 }
 
 enum { WIDEST_TEXT = 56, CHART_FROM_WIDTH = 50 };
@@ -276,6 +288,4 @@ void preview_draw(Explorer *explorer, Area area) {
         histogram_draw_compact(&histogram, &cells.canvas);
     }
     put_verdict(&area, inspection, DETAIL_PREVIEW, area.height);
-    Area last_line = area_cut_bottom(&area, 1);
-    put_rules(&last_line, inspection);
 }

@@ -13,8 +13,8 @@ Test(number, times_take_their_unit_from_their_size) {
 Test(number, a_change_past_a_factor_of_two_is_a_factor) {
     cr_expect_str_eq(format_change(0.121).text, "+12.1%");
     cr_expect_str_eq(format_change(-1e-5).text, "0.0%");
-    cr_expect_str_eq(format_change(1.4).text, "2.4x slower");
-    cr_expect_str_eq(format_change(-0.75).text, "4.0x faster");
+    cr_expect_str_eq(format_change(1.4).text, "+140%");
+    cr_expect_str_eq(format_change(-0.75).text, "-75.0%");
 }
 
 Test(number, exact_text_reads_back_as_the_same_double) {
