@@ -205,7 +205,8 @@ static void pair_devices(const Group *common, const ValueIndex *indices, Arena *
 // A file that is named after its benchmark is not repeated in the label.
 static void set_short_names(Group *group, Arena *arena) {
     Buf text = {0};
-    bool is_kernel = group->benchmarks[group->benchmarks[CMP] ? CMP : REF]->bare_name;
+    const Benchmark *benchmark = group->benchmarks[group->benchmarks[CMP] ? CMP : REF];
+    bool is_kernel = benchmark && benchmark->bare_name; // only a third variant may have it
     if (is_kernel)
         kernel_name_brief(group->name, &text);
     group->brief_name = is_kernel ? arena_string(arena, buf_text(&text)) : group->name;

@@ -1,5 +1,6 @@
 """Findings, on synthetic results whose truth is known, and on real rounds."""
 
+import dataclasses
 import itertools
 import json
 import math
@@ -11,6 +12,7 @@ import pytest
 from nvbench_json import CLOCK, GPU, State, write_result
 from program import report, run
 from run_noise import COARSE_TICK, LAUNCH_TIME, Process
+from terminal import Terminal
 
 TYPES = ["I8", "I16", "I32", "I64", "F32", "F64"]
 TIME = 4.321e-4
@@ -115,6 +117,31 @@ def test_pooling_decides_rows_that_are_ambiguous_one_by_one():
     view = compare(pair(planted(change), scatter=0.01, noise=0.06))
     assert view["summary"]["ambg"] == len(GRID) and view["findings"][0]["confirmed"] == 0
     expect(view["findings"], change)
+
+
+@pytest.mark.parametrize("width", [50, 80])
+def test_an_unconfirmed_finding_says_so_however_long_its_region(width):
+    axis = "an_axis_with_a_very_long_name_" * 2
+    points = grid(**{axis: TYPES}, Mode=["x", "y"], N=[10, 20, 30, 40, 50])
+    change = ({axis: ["F32", "F64"]}, 1.04)
+    write_results(pair(planted(change), points, scatter=0.01, noise=0.06))
+    with Terminal("x.json", "y.json", size=(width, 24)) as terminal:
+        terminal.wait("unconfirmed")
+        assert terminal.line("unconfirmed").startswith(" ? +")
+
+
+@pytest.mark.parametrize(
+    "factors, lines", [((1.2, 1.22), 1), ((1.1, 1.6), 2), ((1.2, 0.8), 2), ((1.2, 1), 1)]
+)
+def test_only_findings_that_are_alike_share_a_line(factors, lines):
+    sides = [], []
+    for device, factor in enumerate(factors):
+        for side, states in zip(sides, pair(planted((F64, factor)), seed=device)):
+            side += [dataclasses.replace(state, device=device) for state in states]
+    assert len(compare(sides)["findings"]) == sum(factor != 1 for factor in factors)
+    text = run("x.json", "y.json").stdout
+    assert text.count(", T=F64: ") == lines
+    assert ("devices 0,1" in text) == (factors == (1.2, 1.22))
 
 
 def test_confirmed_slowdowns_lead_and_then_the_largest():

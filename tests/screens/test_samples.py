@@ -26,10 +26,10 @@ def test_histograms_figures_and_evidence_fit_80_columns():
 def test_its_keys():
     with Terminal("a", "b", size=(120, 36)) as terminal:
         terminal.press("Enter")
-        terminal.wait("time, 78 bins")
+        terminal.wait("time, 118 bins")
         for key, sign in [
-            ("b", "time, 39 bins"),
-            ("B", "time, 78 bins"),
+            ("b", "time, 59 bins"),
+            ("B", "time, 118 bins"),
             ("B", "no finer bins"),
             ("L", "bins, log"),
             ("zz", "log, 4x"),
@@ -103,9 +103,11 @@ def test_the_pages_name_what_they_show():
         terminal.type("\t")
         terminal.wait("[order]", "SM clock", "1.6 GHz", "REF 1 to 200", "CMP 1 to 200")
         terminal.type("\t")
-        terminal.wait("[notes]", "The noise rule says SLOW: +10.0%")
+        terminal.wait("[notes]", "To settle it, ", gone=["noise rule"])
         terminal.type("\t")
         terminal.wait("[metrics]", "nv/cold/sm_clock_rate", "-8.0%")
+        terminal.type("\t")
+        terminal.wait("[rules]", "robust rule: AMBG", "noise rule: SLOW")
 
 
 def test_very_many_samples_arrive_after_the_key_and_are_those_of_the_row():

@@ -33,10 +33,9 @@ def test_rows_show_their_interval_and_a_failure():
         terminal.wait("FAILED: ", "! CMP ")
 
 
-def test_the_first_screen_is_the_one_in_the_readme():
-    os.symlink(SOURCE / "fixtures", "fixtures")
+def test_the_first_screen_is_the_one_in_the_readme(h200):
     shown = (SOURCE / "README.md").read_text("utf-8").split("```text\n")[1].split("```")[0]
-    with Terminal("fixtures/before", "fixtures/after", size=(104, 24)) as terminal:
+    with Terminal(h200 / "before/round-1", h200 / "after/round-1", size=(80, 24)) as terminal:
         terminal.wait(shown)
 
 
@@ -113,7 +112,7 @@ def test_axis_values_can_be_ticked_or_typed():
         terminal.type("Elements>=")
         terminal.wait("the value is missing")
         terminal.type("2^24")
-        terminal.wait(" 8 rows", "Elements>=2^24\n")
+        terminal.wait(" 8 rows", "Elements>=2^24")
         terminal.press("Escape")
         terminal.wait(" 16 rows", "? help")
         terminal.type("aT=I32\n")

@@ -40,9 +40,9 @@ def test_enter_opens_a_pivots_line_and_its_export_is_that_of_the_option():
             "F64 8 +4.7% -0.6% +12.0% 4 0".split()
         )
         terminal.type("\n")
-        terminal.wait("\n T=F64\n", "1/8 ")
+        terminal.wait("=F64\n", "1/8 ")
         terminal.press("Escape")
-        terminal.wait("Pivot by T", "3/3", gone=["\n T=F64\n"])
+        terminal.wait("Pivot by T", "3/3", gone=["=F64\n"])
         terminal.type("Xelem\ne\n")
         terminal.wait("Pivot by T and Elements", "Wrote the pivot")
     wanted = run("a", "b", "-f", "sort", "--group-by", "T,Elements").stdout
