@@ -266,7 +266,8 @@ static void add_lone_rows(Summary *summary, const RowList *covered) {
     RowList lone = {0};
     for (size_t i = 0; i < summary->slow.count; i++) {
         const Row *row = summary->slow.items[i];
-        note_slowdown(summary, row->change.center);
+        bool agrees = row->verdict.diff * row->change.center > 0; // then quote the table's figure
+        note_slowdown(summary, agrees ? row->verdict.diff : row->change.center);
         if (!covered->count ||
             !bsearch(&row, covered->items, covered->count, sizeof(Row *), by_address))
             vec_push(&lone, row);
