@@ -6,7 +6,7 @@
 
 #include <strings.h>
 
-enum { FIGURE_WIDTH = 132, FIGURE_PLOT_LINES = 28, TITLE_LINES = 3, MOST_LISTED = 150 };
+enum { FIGURE_WIDTH = 140, FIGURE_PLOT_LINES = 28, TITLE_LINES = 3, MOST_LISTED = 150 };
 
 static bool is_kernel(const Row *row) {
     for (Side side = 0; side < SIDE_COUNT; side++)

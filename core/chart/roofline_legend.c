@@ -31,12 +31,20 @@ static void draw_window_note(const RooflineChart *chart, Window window, Canvas *
                          .text);
 }
 
-static void describe_kernel(const RooflineKernel *kernel, Buf *out) {
+// Where room is short, the axes lose their names.
+static void describe_kernel(const RooflineKernel *kernel, int room, Buf *out) {
     const Group *group = kernel->row->group;
     group_describe_briefly(group, out);
+    size_t name_length = out->length;
     if (group->row_count > 1) {
         buf_add_char(out, ' ');
         row_describe(kernel->row, out);
+    }
+    if (group->row_count > 1 && text_width(buf_text(out)) + kernel->has_tensor_work > room) {
+        buf_truncate(out, name_length);
+        for (size_t i = 0; i < group->axis_count; i++)
+            if (row_value(kernel->row, i) && !group->axes[i].only_label)
+                buf_printf(out, " %s", row_value(kernel->row, i)->label);
     }
     buf_add(out, kernel->has_tensor_work ? "*" : "");
 }
@@ -54,7 +62,7 @@ static void draw_name(const RooflineChart *chart, size_t number, Canvas *canvas,
     canvas->text(canvas, left - 1, line.top, ALIGN_RIGHT, roofline_ink(chart, number),
                  label_printf("%zu", number + 1).text);
     Buf name = {0};
-    describe_kernel(&chart->kernels.items[number], &name);
+    describe_kernel(&chart->kernels.items[number], line.right - left, &name);
     caption_draw(canvas, left, line.top, line.right - left, text_ink(chart, number),
                  buf_text(&name));
     buf_release(&name);

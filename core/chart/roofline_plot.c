@@ -120,7 +120,8 @@ static void draw_y_axis(const LogPlane *plane, Canvas *canvas) {
         free_above = y - 1;
         canvas->line(canvas, (Point){plane->left, y}, (Point){plane->right, y}, STROKE_FAINT,
                      INK_DIM);
-        canvas->text(canvas, plane->left - 1, y - 0.5, ALIGN_RIGHT, INK_DIM,
+        double line = fmax(y - 0.5, plane->top - 0.1); // clear of the unit above it
+        canvas->text(canvas, plane->left - 1, line, ALIGN_RIGHT, INK_DIM,
                      label_printf("%g", value * unit.scale).text);
     }
     canvas->line(canvas, (Point){plane->left, plane->top}, (Point){plane->left, plane->bottom},
@@ -235,8 +236,9 @@ static void draw_kernels(const RooflineChart *chart, const LogPlane *plane, Canv
                     draw_kernel(chart, i, plane, canvas, layer);
 }
 
-// Past this many, only the highlighted kernel has its number beside it.
-enum { MOST_NUMBERED = 40 };
+// Besides the highlighted kernel, only the first so many points have their number beside them,
+// and fewer in a small plot.
+enum { MOST_NUMBERED = 40, CELLS_PER_NUMBER = 50 };
 
 typedef struct {
     double left, right, middle; // `middle` is the y of its centre
@@ -314,9 +316,14 @@ static void draw_numbers(const RooflineChart *chart, const LogPlane *plane, Canv
     for (size_t i = 0; i < chart->kernels.count; i++)
         if (chart->kernels.items[i].index == chart->highlight)
             draw_number(&layout, i, canvas);
-    for (size_t i = 0; chart->kernels.count <= MOST_NUMBERED && i < chart->kernels.count; i++)
-        if (chart->kernels.items[i].index != chart->highlight)
+    double cells = (plane->right - plane->left) * (plane->bottom - plane->top);
+    size_t most = (size_t)fmax(0, fmin(MOST_NUMBERED, cells / CELLS_PER_NUMBER));
+    for (size_t i = 0, points = 0; points < most && i < chart->kernels.count; i++) {
+        const RooflineKernel *kernel = &chart->kernels.items[i];
+        points += is_plottable(kernel->sides[REF]) || is_plottable(kernel->sides[CMP]);
+        if (kernel->index != chart->highlight)
             draw_number(&layout, i, canvas);
+    }
     vec_release(&layout.taken);
 }
 

@@ -3,9 +3,11 @@
 #include "core/base/text.h"
 #include "core/judge/failure.h"
 #include "core/judge/input_check.h"
+#include "core/judge/measure.h"
 #include "core/model/quantity.h"
 #include "core/view/explain.h"
 #include "core/view/finding_text.h"
+#include "core/view/gpu_time.h"
 
 // If an undecided row could hide this many times its tolerance, "No slowdown" would overstate it.
 static const double LARGE_DOUBT = 5;
@@ -26,6 +28,7 @@ typedef struct {
     bool is_doubtful;   // see LARGE_DOUBT
     bool uses_gpu_time; // some row has the tolerance in seconds
     bool uses_patterns; // some row has its benchmark's own
+    bool has_more_launches;
 } Summary;
 
 const char *answer_name(Answer answer) {
@@ -371,8 +374,9 @@ static void write_pass(const Summary *summary, size_t total, Buf *out) {
     size_t within = conclusion->within, faster = conclusion->faster;
     const char *better = is_speed(summary->metric) ? "faster" : "better";
     size_t first = within ? within : faster ? faster : total;
-    buf_printf(out, "No %s%s: ", summary->is_doubtful ? "clear " : "",
-               is_speed(summary->metric) ? "slowdown" : "regression");
+    buf_printf(out, "No %s%s%s: ", summary->is_doubtful ? "clear " : "",
+               is_speed(summary->metric) ? "slowdown" : "regression",
+               summary->has_more_launches ? " per launch, but more launches" : "");
     if (first < total)
         buf_printf(out, "%zu of %zu rows %s ", first, total, first == 1 ? "is" : "are");
     else
@@ -434,6 +438,8 @@ void conclusion_init(Conclusion *conclusion, const Comparison *comparison, const
     add_unreadable(&conclusion->unreadable, comparison);
     count_rows(&summary, rows, row_count);
     add_failed_rounds(&conclusion->failures, comparison);
+    summary.has_more_launches =
+        metric_is_main(comparison->criteria.metric) && rows_have_more_launches(rows, row_count);
     summary.metric = metric_or_time(summary.metric);
     add_shift(&summary, &findings->shift, rows, row_count);
     bool has_shift = summary.regions;

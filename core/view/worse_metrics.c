@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/judge/exact_changes.h"
+#include "core/judge/measure.h"
 
 enum { MOST_METRICS = 5 };
 
@@ -44,7 +45,33 @@ static char *describe(const Selection *selection, const WorseMetric *metric) {
     return buf_take(&text);
 }
 
+// The kernels are in the order of their changes, so the first is the worst.
+static void describe_more_launches(const Selection *selection, Strings *messages) {
+    const GpuTime *time = &selection->gpu_time;
+    const KernelTime *worst = NULL;
+    size_t count = 0;
+    for (const KernelTime *kernel = time->kernels.items; kernel < time->kernels.items + time->named;
+         kernel++) {
+        const LaunchTotals *totals = &kernel->totals;
+        if (totals->launches[REF] > 0 && totals->launches[CMP] > totals->launches[REF] &&
+            totals->seconds[CMP] > totals->seconds[REF] * (1 + kernel->row->tolerance) && !count++)
+            worst = kernel;
+    }
+    if (!worst)
+        return;
+    Buf text = {0};
+    group_describe_briefly(worst->row->group, &text);
+    buf_add(&text, " is launched more often and takes longer in all: ");
+    launch_totals_describe(&worst->totals, &text);
+    if (count > 1)
+        buf_printf(&text, "; and likewise %zu other kernel%s", count - 1, plural(count - 1));
+    buf_add(&text, "; verdicts and gates are about one launch, and --metric total is about all");
+    vec_push(messages, buf_take(&text));
+}
+
 void describe_worse_metrics(const Selection *selection, Strings *messages) {
+    if (metric_is_main(selection->view->criteria.metric))
+        describe_more_launches(selection, messages);
     double least = threshold(&selection->view->criteria.thresholds, LIMIT_GAP);
     WorseMetrics all = {0};
     for (size_t i = 0; i < selection->counted.count; i++) {

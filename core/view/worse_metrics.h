@@ -1,4 +1,5 @@
-// Tells of the exact metrics, such as peak memory, that got worse in rows whose time is not SLOW.
+// Tells of the exact metrics, such as peak memory, that got worse in rows whose time is not SLOW,
+// and of kernels that take longer in all because they are launched more often.
 #pragma once
 
 #include "core/view/selection.h"

@@ -153,6 +153,17 @@ Test(roofline, a_number_keeps_clear_of_an_arrow_from_the_right) {
     expect_shown("1●");
 }
 
+Test(roofline, a_point_has_its_number_among_many_kernels_that_have_no_point) {
+    Buf csv = {0};
+    buf_add(&csv, HEADER("f"));
+    for (int i = 1; i <= 50; i++)
+        buf_printf(&csv, KERNEL("k%d,%s,1e6,0"), i, i < 50 ? "0" : "1e7");
+    open_chart(buf_text(&csv), buf_text(&csv));
+    buf_release(&csv);
+    draw(130, 34);
+    expect_shown("●50");
+}
+
 Test(roofline, missing_counters_are_named) {
     const char *bare =
         "ID,Kernel Name,gpu__time_duration.sum,dram__bytes.sum\n,,ns,byte\n0,k,5,9\n";

@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-enum { VALUE_WIDTH = 15, CHANGE_WIDTH = 14, WIDEST_LINE = 150, WIDEST_OVERVIEW = 90 };
+enum { VALUE_WIDTH = 15, CHANGE_WIDTH = 14, WIDEST_LINE = 150, LEAST_LINE = 90 };
 
 typedef struct {
     const char *name; // NULL if it is `label`
@@ -135,8 +135,8 @@ static void put_metric_name(Area area, Style style, const char *name) {
         {"sass_thread_inst_executed_op_", "…"},
         {"average_warps_issue_stalled_", "stalled_"},
         {"_per_issue_active", "…"},
-        {"per_cycle_elapsed", "/cycle"},
-        {"per_second", "/s"},
+        {".per_cycle_elapsed", "/cycle"},
+        {".per_second", "/s"},
         {"_pred_on", "…"},
     };
     char *shown = mem_string(name);
@@ -152,13 +152,25 @@ static void put_metric_name(Area area, Style style, const char *name) {
     free(shown);
 }
 
+static const char *line_name(const Line *line) {
+    return line->name ? line->name : line->label.text;
+}
+
+// The figures stand no further from the names than the longest name in sight needs.
+static int width_for(const Lines *lines, int first, int count) {
+    int width = LEAST_LINE;
+    for (int i = first; i < first + count && i < (int)lines->count; i++)
+        width = max_int(width, text_width(line_name(&lines->items[i])) + SIDE_COUNT * VALUE_WIDTH +
+                                   CHANGE_WIDTH);
+    return min_int(width, WIDEST_LINE);
+}
+
 static void draw_line(const Line *line, bool is_one_sided, Area area) {
-    area = area_cut_left(&area, line->is_overview ? WIDEST_OVERVIEW : WIDEST_LINE);
     if (*line->cells[CMP].text && !is_one_sided)
         put_cell(&area, CHANGE_WIDTH, line->change_style, line->change.text);
     for (int side = CMP; *line->cells[CMP].text && side >= (is_one_sided ? CMP : REF); side--)
         put_cell(&area, VALUE_WIDTH, line->style, line->cells[side].text);
-    put_metric_name(area, line->style, line->name ? line->name : line->label.text);
+    put_metric_name(area, line->style, line_name(line));
 }
 
 // The first line is the header of every screenful.
@@ -172,7 +184,9 @@ static void draw_lines(MetricsPage *page, const Lines *lines, bool is_one_sided,
     Line heading = lines->items[0];
     if (first <= count && heading.is_overview && !lines->items[first].is_overview)
         heading = header("Counter", is_one_sided, false);
-    draw_line(&heading, is_one_sided, top);
+    int width = width_for(lines, first, height);
+    area = area_cut_left(&area, width);
+    draw_line(&heading, is_one_sided, area_cut_left(&top, width));
     for (int i = first; i <= count && area.height; i++)
         draw_line(&lines->items[i], is_one_sided, area_cut_top(&area, 1));
     put_format(&more, INK_DIM, "page %d of %d; h/l turn it", page->screenful + 1, screenfuls);

@@ -186,7 +186,9 @@ static const char *hints(Explorer *explorer) {
     if (explorer->history.count || explorer->parent)
         return "Esc back  Enter samples  H heat map  C curves  Space mark  e export  q quit  ? "
                "help";
-    if (selection_has_gpu_time(&explorer->selection))
+    const Row *row = explorer_row(explorer);
+    if (row && row->states[CMP] && row->group->results[CMP]->tool == TOOL_NSIGHT_COMPUTE &&
+        !comparison_is_browsing(explorer->comparison))
         return "Enter explain  R roofline  m metric  / regex  e export  q quit  Tab pane  a axes  "
                "s sort  f status  n next change  ? help";
     if (comparison_is_browsing(explorer->comparison))
