@@ -47,12 +47,20 @@ static void close_child(Explorer *explorer) {
     explorer->child = NULL;
 }
 
-void explorer_open_child(Explorer *explorer, Comparison *comparison, View *view) {
+bool explorer_open_child(Explorer *explorer, Comparison *comparison, View *view,
+                         const Error *error) {
+    if (!comparison) {
+        explorer_error(explorer, error->text);
+        view_release(view);
+        free(view);
+        return false;
+    }
     close_child(explorer);
     explorer->child = mem_zeroed(1, sizeof *explorer->child);
     explorer_init(explorer->child, comparison, view, explorer->preferences);
     explorer->child->parent = explorer;
     explorer->child->preferences.job = NULL;
+    return true;
 }
 
 Explorer *explorer_active(Explorer *root) {

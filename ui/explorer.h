@@ -72,8 +72,10 @@ void explorer_init(Explorer *explorer, Comparison *comparison, View *view, Prefe
 void explorer_release(Explorer *explorer);
 
 // Opens another explorer over this one, until Esc or q returns. It takes ownership of the
-// comparison, and of the view, which comes from view_copy.
-void explorer_open_child(Explorer *explorer, Comparison *comparison, View *view);
+// comparison, and of the view, which comes from view_copy. If the comparison is NULL, it shows
+// the error instead and returns false.
+bool explorer_open_child(Explorer *explorer, Comparison *comparison, View *view,
+                         const Error *error);
 // The innermost explorer, which is drawn and gets the keys. Frees any child that has ended.
 Explorer *explorer_active(Explorer *root);
 

@@ -82,7 +82,7 @@ const Binding key_table[] = {
     {NULL, {'d'}, ANYWHERE, "device pairs", .action = open_device_panel},
     {NULL, {'V'}, ANYWHERE, "versus; baseline; open pair", .action = open_versus_picker},
     {NULL, {'b'}, IN_TABLE, "", .action = make_baseline},
-    {NULL, {'o'}, ANYWHERE, "", .action = open_against_baseline},
+    {NULL, {'o'}, ANYWHERE, "", .action = open_as_pair},
 
     {"Views", {'F'}, ANYWHERE, "findings", .action = findings_toggle_focus},
     {NULL, {'p'}, ANYWHERE, "pivot", .screen = &pivot_screen},

@@ -41,11 +41,17 @@ static Range range_of(const Timeline *timeline) {
     return y_axis_padded((Range){exp(range.low), exp(range.high)}, true);
 }
 
+// A level is drawn only from its first run with a value to its last.
 static void draw_levels(const Panel *panel) {
     const TimeSeries *series = &panel->timeline->series;
     for (size_t i = 0; i < series->level_count; i++) {
         const SeriesLevel *level = &series->levels[i];
-        double start = level->start, end = (double)series_level_end(series, i);
+        size_t first = level->start, after = series_level_end(series, i);
+        while (first < after && isnan(series->values[first]))
+            first++;
+        while (first < after && isnan(series->values[after - 1]))
+            after--;
+        double start = (double)first, end = (double)after;
         double high = level->mean + BAND * level->deviation, low = 2 * level->mean - high;
         panel->canvas->line(panel->canvas, point_at(panel, start, level->mean),
                             point_at(panel, end, level->mean), STROKE_SOLID, INK_REF);

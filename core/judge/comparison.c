@@ -215,6 +215,7 @@ static void finish_reading(Comparison *comparison, Task *task) {
         schedule_all(comparison);
     else
         schedule(comparison, set);
+    inputs_start_deferred(comparison->inputs);
 }
 
 static void note_lost_rounds(Comparison *comparison, size_t set) {
@@ -271,6 +272,7 @@ Comparison *comparison_open_paths(const char *const *paths, size_t count, const 
     variants_resolve(&comparison->variants, inputs, &comparison->criteria);
     settle_inputs(comparison);
     schedule_all(comparison);
+    inputs_start_deferred(inputs);
     publish_rows(comparison);
     return comparison;
 }

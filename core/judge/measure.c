@@ -188,7 +188,7 @@ static RunList measure_side(Row *row, Side side, const Request *request) {
     RunList runs = {arena_zeroed(request->arena, end - first, sizeof(Run)),
                     .total = row_possible_runs(row, side)};
     for (size_t run = first; run < end; run++) {
-        if (side == REF && row->timeline && !row->timeline->is_baseline[run])
+        if (row_leaves_out_run(row, side, run))
             continue;
         runs.items[runs.count] = (Run){row->group->matches->runs[run], .number = run};
         runs.count += measure_run(row, row->series->states[run], request, &runs.items[runs.count]);

@@ -228,6 +228,8 @@ static void pair_benchmark(Group common, Arena *arena, Groups *groups) {
                 common.results[side] = result;
             if (matched->benchmarks[run])
                 common.benchmarks[side] = matched->benchmarks[run];
+            if (common.benchmarks[side] && common.pools_earlier && side == REF)
+                break; // a history's baseline is described by its newest run
         }
     }
     set_short_names(&common, arena);

@@ -163,7 +163,7 @@ static void measure_draft(void *context, size_t index) {
         row_metric(&whole)->unit == UNIT_COUNT || row_metric(&whole)->unit == UNIT_BYTES;
     *draft->contrast =
         is_exact ? (Contrast){.kind = NOISE_EXACT} : contrast_for_fit(draft, kind, round_count);
-    if (is_exact)
+    if (row_metric(&whole)->unit != UNIT_SECONDS)
         mark_zeros(draft, &whole);
     draft->damage = whole.damage ? mem_string(whole.damage) : NULL;
     arena_release(&scratch);

@@ -61,6 +61,11 @@ void history_runs_release(HistoryRuns *runs);
 bool timelines_add(const Groups *groups, const HistoryRuns *runs, const char *metric, Arena *arena,
                    const atomic_bool *abandoned);
 
+// Whether one of a side's runs, numbered as in group_first_run, is left out of the row's baseline.
+static inline bool row_leaves_out_run(const Row *row, Side side, size_t run) {
+    return side == REF && row->timeline && !row->timeline->is_baseline[run];
+}
+
 // From the first level to the latest, as a fraction; NAN if the row has no level.
 double timeline_overall(const Timeline *timeline);
 // The change that a row is sorted and filtered by: that one, in a history with no NEW; else %Diff.

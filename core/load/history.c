@@ -204,18 +204,18 @@ Inputs *history_open(const char *path, const char *latest, LoadRules rules, cons
 // What became of the files of one run.
 typedef struct {
     size_t results, failures;
-} Tally;
+} FileCounts;
 
-static Tally tally_of(const Inputs *inputs, size_t source) {
-    Tally tally = {.failures = inputs->sources.items[source].tree.problems.count};
+static FileCounts count_files(const Inputs *inputs, size_t source) {
+    FileCounts counts = {.failures = inputs->sources.items[source].tree.problems.count};
     for (size_t set = 0; set < inputs->files.count; set++) {
         const RunFiles *files = &inputs->files.items[set].sources[source];
         for (size_t i = 0; i < files->count; i++) {
-            tally.results += files->items[i].result != NULL;
-            tally.failures += files->items[i].outcome == READ_FAILED;
+            counts.results += files->items[i].result != NULL;
+            counts.failures += files->items[i].outcome == READ_FAILED;
         }
     }
-    return tally;
+    return counts;
 }
 
 // The first word of the text that looks like a commit's hash and not like a number; or NULL.
@@ -257,10 +257,10 @@ typedef VEC(Place) Places;
 
 // A manifest or a folder of pictures is not a run. But a name with a digit is taken for one of the
 // series whatever it holds, or a job that wrote nothing would pass a gate on the run before.
-static void place_if_run(Inputs *inputs, size_t index, Tally tally, Places *places) {
+static void place_if_run(Inputs *inputs, size_t index, FileCounts counts, Places *places) {
     const Source *source = &inputs->sources.items[index];
-    if (tally.results || tally.failures || strpbrk(source->name, DIGITS))
-        vec_push(places, (Place){source, index, tally.results});
+    if (counts.results || counts.failures || strpbrk(source->name, DIGITS))
+        vec_push(places, (Place){source, index, counts.results});
     else
         vec_push(&inputs->history.notes,
                  text_printf_clean("%s holds no result; passed over", source->path));
@@ -307,10 +307,10 @@ bool history_settle(Inputs *inputs) {
     Places places = {0};
     for (size_t i = 0; i < count; i++) {
         set_provenance(inputs, i);
-        Tally tally = tally_of(inputs, i);
-        inputs->sources.items[i].is_whole = tally.results && !tally.failures;
+        FileCounts counts = count_files(inputs, i);
+        inputs->sources.items[i].is_whole = counts.results && !counts.failures;
         if (i < own)
-            place_if_run(inputs, i, tally, &places);
+            place_if_run(inputs, i, counts, &places);
     }
     order_places(inputs, &places);
     if (own < count)

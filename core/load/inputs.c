@@ -50,7 +50,8 @@ void inputs_note_renames(Inputs *inputs, const Result *result) {
 }
 
 // `earlier` has the RunFile of each path that gave a result before.
-static void start_reading(Inputs *inputs, size_t set, RunFile *file, const Map *earlier) {
+static void start_reading(Inputs *inputs, size_t set, RunFile *file, const Map *earlier,
+                          bool is_deferred) {
     const RunFile *before = map_get(earlier, file->path);
     file->stamp = stamp_with_sidecars(file->path);
     file->result = before ? result_ref(before->result) : NULL;
@@ -69,7 +70,18 @@ static void start_reading(Inputs *inputs, size_t set, RunFile *file, const Map *
     inputs->files.items[set].unread++;
     inputs->file_count++;
     inputs->unread_count++;
-    pool_submit(inputs->pool, &read->task, false);
+    if (is_deferred)
+        vec_push(&inputs->deferred, &read->task);
+    else
+        pool_submit(inputs->pool, &read->task, false);
+}
+
+void inputs_start_deferred(Inputs *inputs) {
+    if (inputs->unread_count > inputs->deferred.count)
+        return;
+    for (size_t i = 0; i < inputs->deferred.count; i++)
+        pool_submit(inputs->pool, inputs->deferred.items[i], false);
+    vec_release(&inputs->deferred);
 }
 
 size_t inputs_accept(Inputs *inputs, Task *task) {
@@ -101,7 +113,8 @@ static Map index_results(const Inputs *inputs) {
 }
 
 // Set by set, so that the first rows can be shown while other files wait to be read. The first rows
-// of a history come from its latest runs.
+// of a history come from its two latest runs. The others wait, or every worker would be in the
+// middle of one when those rows can be made.
 static void start_all(Inputs *inputs, const Inputs *earlier) {
     Map results = index_results(earlier);
     size_t sets = inputs->files.count, sources = inputs->sources.count;
@@ -110,7 +123,8 @@ static void start_all(Inputs *inputs, const Inputs *earlier) {
         size_t source = inputs->history.path ? sources - 1 - i / sets : i % sources;
         RunFiles *runs = &inputs->files.items[set].sources[source];
         for (size_t run = 0; run < runs->count; run++)
-            start_reading(inputs, set, &runs->items[run], &results);
+            start_reading(inputs, set, &runs->items[run], &results,
+                          inputs->history.path && source + 2 < sources);
     }
     map_release(&results);
 }
@@ -293,6 +307,9 @@ void inputs_reorder(Inputs *inputs, const size_t *order, size_t count) {
 void inputs_free(Inputs *inputs) {
     if (!inputs)
         return;
+    for (size_t i = 0; i < inputs->deferred.count; i++)
+        discard_read(inputs->deferred.items[i]);
+    vec_release(&inputs->deferred);
     inputs_reorder(inputs, NULL, 0);
     for (size_t set = 0; set < inputs->files.count; set++) {
         free(inputs->files.items[set].sources);

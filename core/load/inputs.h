@@ -62,6 +62,7 @@ typedef struct {
     Pool *pool;
     Cancellation cancellation;
     size_t file_count, unread_count; // for a progress bar
+    VEC(Task *) deferred;            // the unread files that the pool has not been given yet
     struct {
         const char *path;    // borrowed; NULL unless the sources are the runs of a history
         const char *latest;  // borrowed; the path of the last source if it was given apart; or NULL
@@ -93,6 +94,9 @@ void inputs_cancel(Inputs *inputs);
 // The pool must have been freed first. Takes NULL.
 void inputs_free(Inputs *inputs);
 
+// Starts on a history's earlier runs, if its latest have been read. Call it after opening, and
+// after each inputs_accept, once any more urgent task has been submitted.
+void inputs_start_deferred(Inputs *inputs);
 // Takes in one of its own finished tasks, and returns the index of the file set that it was for.
 size_t inputs_accept(Inputs *inputs, Task *task);
 // Once all is read: if each source holds just one result, they are the same program's whatever

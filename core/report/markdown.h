@@ -23,6 +23,8 @@ void markdown_write_lead(const Report *report, const VisibleRow *ranked, const L
 void markdown_write_gate(const GateResult *gate, size_t limit, Buf *out);
 // A benchmark's name, after its file's unless there is only one file.
 void markdown_write_benchmark(const Report *report, const Group *group, Buf *out);
+// Names the metric and says which way is better, unless the report is clear without that.
+void markdown_write_direction(const Selection *selection, Buf *out);
 // "4 slow, 20 same", with each status's mark.
 void markdown_write_counts(const Report *report, const Totals *totals, StatusSet statuses,
                            Buf *out);

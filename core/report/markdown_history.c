@@ -97,6 +97,7 @@ void markdown_start_history(const Report *report, size_t limit, Buf *out) {
     gfm_name(out, buf_text(&text));
     buf_printf(out, "\n\n%s: %s.\n\n", history_describe_runs(selection->comparison).text,
                history_describe_events(&selection->events).text);
+    markdown_write_direction(selection, out);
     if (!verdict_leads(report))
         write_all_events(report, limit, out);
     buf_truncate(&text, 0);

@@ -34,7 +34,10 @@ void markdown_write_benchmark(const Report *report, const Group *group, Buf *out
         gfm_name(out, group->file);
         buf_add(out, ": ");
     }
-    gfm_name(out, group->name);
+    Buf name = {0};
+    group_describe_briefly(group, &name);
+    gfm_name(out, buf_text(&name));
+    buf_release(&name);
 }
 
 static void write_side(const Comparison *comparison, Side side, Buf *out) {
@@ -60,9 +63,10 @@ void markdown_write_gate(const GateResult *gate, size_t limit, Buf *out) {
         markdown_write_list(&gate->reasons, limit, out);
 }
 
-static void write_direction(const Selection *selection, Buf *out) {
+void markdown_write_direction(const Selection *selection, Buf *out) {
     const MetricInfo *info = selection->metric;
-    if (!selection->view->criteria.metric && !direction_guess(info) && !info->is_overridden)
+    if (!selection->view->criteria.metric && !direction_guess(info) && !info->is_overridden &&
+        !selection->has_variants)
         return;
     buf_add(out, "The metric is ");
     gfm_name(out, selection_metric_name(selection));
@@ -93,7 +97,8 @@ static void write_headline(const Report *report, const Limits *limits, Buf *out)
     buf_printf(out, ". Geometric mean: **%s**.%s\n\n",
                selection_change(selection, totals_geomean(totals) - 1).text,
                totals_judged(totals) ? "" : " No row could be judged.");
-    write_direction(selection, out);
+    if (!selection->is_history)
+        markdown_write_direction(selection, out);
 }
 
 static void write_lone_headline(const Selection *selection, Buf *out) {

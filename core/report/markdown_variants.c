@@ -26,11 +26,9 @@ static void write_headline(const Report *report, Buf *out) {
     ranking_describe_gain(selection, &selection->ranking, &gain);
     buf_add(out, "\n\n");
     gfm_prose(out, buf_text(&gain));
-    buf_add(out, ". The metric is ");
-    gfm_name(out, selection_metric_name(selection));
-    buf_printf(out, ", of which %s is better.\n\n",
-               selection->metric->direction == MORE_IS_BETTER ? "more" : "less");
+    buf_add(out, ".\n\n");
     buf_release(&gain);
+    markdown_write_direction(selection, out);
     size_t unreadable = report->warnings->unreadable;
     if (unreadable)
         buf_printf(out, "**Incomplete:** %zu input%s could not be read.\n\n", unreadable,
@@ -56,7 +54,9 @@ static void write_ranking(const Selection *selection, bool is_padded, Buf *out) 
 }
 
 static void name_group(const Selection *selection, const Group *group, Buf *out) {
-    selection_name_benchmark(selection, group, out);
+    if (comparison_has_several_files(selection->comparison))
+        buf_printf(out, "%s: ", group->file);
+    group_describe_briefly(group, out);
     if (selection_has_several_devices(selection, group)) {
         buf_add(out, ", ");
         group_describe_devices(group, out);

@@ -1,6 +1,7 @@
 #include "core/view/gpu_time.h"
 
 #include "core/base/text.h"
+#include "core/judge/timeline.h"
 #include "core/kernels/name.h"
 #include "core/kernels/overview.h"
 #include "core/kernels/totals.h"
@@ -17,7 +18,7 @@ static double side_median(const Row *row, Side side, double (*value_of)(const St
     for (size_t run = group_first_run(row->group, side); run < group_end_run(row->group, side);
          run++) {
         double value = value_of(row->series->states[run]);
-        if (!isnan(value))
+        if (!isnan(value) && !row_leaves_out_run(row, side, run))
             vec_push(&values, value);
     }
     double median = counter_median(values.items, values.count);

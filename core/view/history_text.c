@@ -54,6 +54,8 @@ Label history_describe_runs(const Comparison *comparison) {
         last = history_run_date(comparison, run);
     if (!*first.text)
         return label_printf("%zu run%s", count, plural(count));
+    if (strncmp(first.text, last.text, strlen("2025-03-17")) == 0)
+        return label_printf("%zu run%s on %.10s", count, plural(count), first.text);
     return label_printf("%zu run%s, %.10s to %.10s", count, plural(count), first.text, last.text);
 }
 

@@ -388,7 +388,8 @@ static bool add_path(Options *options, const char *path, bool after_dashes, Erro
     if (options->path_count == MOST_VARIANTS)
         return fail(error,
                     "at most %d paths can be compared, and '%s' is one more; repeated runs go in "
-                    "their folders round-1, round-2 and so on",
+                    "their folders round-1, round-2 and so on, and for a series of runs there is "
+                    "--history DIR",
                     MOST_VARIANTS, path);
     options->paths[options->path_count++] = path;
     return true;

@@ -25,7 +25,7 @@ CHANGED = {"transpose", "softmax", "exclusive_sum", "reduce_max", "stencil", "ra
 # Rounds of the build before, and then of the build after.
 GPU_SHAPES = [(16, 16), (8, 8), (12, 4), (8, 4), (4, 4), (16, 0), (8, 0)]
 SUITE_SIZE, STEP, REPETITIONS = 40, 1.3, 30
-KEY_SCRIPTS = ["move", "regex", "sort", "axis filter", "least %Diff", "history"]
+KEY_SCRIPTS = ["move", "regex", "sort", "axis filter", "least %Diff", *keys.HISTORY_SCRIPTS]
 
 Report = dict[str, Any]
 Processes = list[list[float]]
@@ -192,7 +192,7 @@ def cost_of(command: list[str], runs: int, size: int) -> tuple[float, str]:
 def time_keys(command: list[str]) -> None:
     speed.print_median([keys.first_rows(command) for _ in range(11)], "to the first rows")
     with keys.Explorer(command) as explorer:
-        explorer.time_of(rb"Change points")
+        explorer.time_of(rb"change point")
         explorer.settle(1)
         found = {name: sorted(explorer.play(name) + explorer.play(name)) for name in KEY_SCRIPTS}
     speed.print_latencies(found)

@@ -30,6 +30,7 @@ SCRIPTS = {
     "rule": ("t", "llll", "\x1b"),
     "view": ("", "ppHHCC\r\t\t\t\t\tq", ""),
 }
+HISTORY_SCRIPTS = {"series": ("\r", "hhhlllgGjjkk", "\x1b")}
 
 
 class Explorer:
@@ -86,7 +87,7 @@ class Explorer:
 
     def play(self, name: str) -> list[float]:
         """What goes on behind the progress mark ends before the next key, which it would hide."""
-        before, timed, after = SCRIPTS[name]
+        before, timed, after = {**SCRIPTS, **HISTORY_SCRIPTS}[name]
         quiet = SETTLED if "rereads" in name else 0.02
         times = []
         for keys in (before, timed, after):

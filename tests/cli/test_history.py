@@ -14,6 +14,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from ncu_csv import Launch, raw
 from nvbench_json import State, write_result
 from program import NVTUI, SOURCE, edit, needs_cairo, report, run, state, write
 
@@ -292,6 +293,54 @@ def test_data_js_has_units_and_directions():
     assert "cannot be matched" in run("--history", "site", "a", status=2).stderr
     Path("site/data.js").write_text(Path("site/data.js").read_text()[:-9])
     assert "site/data.js" in run("--history", "site", status=2).stderr
+
+
+def test_a_rate_in_a_plain_table_is_read_the_right_way_up():
+    Path("t").mkdir()
+    for n, rate in enumerate([100.1, 99.9] * 3 + [80.1, 79.9] * 3):
+        Path(f"t/{n}.csv").write_text(f"N,tflops\n1,{rate}\n")
+    words = "--history", "t", "--value", "tflops", "--metric", "tflops"
+    [point] = report(*words)["change_points"]
+    assert (point["run"], point["status"], round(point["ratio"], 2)) == (6, "SLOW", 0.8)
+    assert re.search("more is better.*## Change points", run(*words).stdout, re.S)
+    for rate, status in ((100, 0), (60, 1)):
+        Path("new.csv").write_text(f"N,tflops\n1,{rate}\n")
+        run(*words, "new.csv", *GATE, status=status)
+
+
+def write_allocations(counts):
+    Path("h").mkdir()
+    for n, count in enumerate(counts):
+        row = {"name": "b", "real_time": 5, "time_unit": "ms", "allocations": count}
+        Path(f"h/{n}.json").write_text(json.dumps({"context": {}, "benchmarks": [row]}))
+
+
+def test_a_count_that_leaves_zero_fails_the_gate():
+    write_allocations([8] * 4 + [0] * 4 + [8])
+    run("--history", "h", "--metric", "allocations", *GATE, status=1)
+
+
+def test_an_exact_metric_that_changed_before_is_still_watched():
+    write_allocations([10] * 4 + [20] * 4 + [30])
+    assert re.search("allocations is worse .* from 20 to 30", run("--history", "h").stdout)
+
+
+def test_an_alias_follows_a_benchmark_through_a_rename():
+    for n in range(10):
+        name, seconds = ("new", 2e-3) if n >= 5 else ("old", 1e-3)
+        write_result(Path(f"h/{n}.json"), {name: [state(seconds)]})
+    assert told("h") == []
+    assert told("h", "--alias", "old=new") == [(5, "step", 2)]
+
+
+def test_the_total_gpu_time_is_against_each_kernels_baseline():
+    Path("h").mkdir()
+    for n in range(9):
+        tile, micros = (8, 100) if n < 6 else (16, 200) if n < 8 else (16, 300)
+        Path(f"h/{n}.csv").write_text(raw(Launch(f"void scale<{tile}>(int)", micros * 1000)))
+    text = run("--history", "h").stdout
+    assert "Total GPU time: 200.000 us → 300.000 us" in text
+    assert "template argument" not in text and re.search("run 7.* in `scale<16>`", text)
 
 
 def test_csv_has_a_column_for_each_run():

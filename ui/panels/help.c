@@ -63,6 +63,7 @@ static Definition variant_help[] = {
 static Definition history_help[] = {
     {"History", NULL},
     {"F", "the change points, newest first; Enter narrows the table to one"},
+    {"o", "on a change point: compare the runs after it with those before"},
     {"Enter", "on a row: its series, with its levels and their noise"},
     {"h l", "in a series: the previous, next run; PgUp PgDn, change point"},
     {"Enter", "in a series: compare the runs from here on with those before"},
@@ -95,29 +96,40 @@ static Definition glossary[] = {
     {"geomean", "the geometric mean of CMP over REF, whatever the statuses"},
 };
 
-static void draw_definitions(Area area, int top, Definition *list, int count) {
-    for (int i = 0; i < count; i++) {
+typedef struct {
+    Definition *items;
+    int count;
+} Definitions;
+
+#define DEFINITIONS(array) ((Definitions){array, (int)COUNT_OF(array)})
+
+// What the help starts with, before the keys that are the same everywhere.
+static Definitions introduction(const Selection *selection) {
+    if (selection->has_variants)
+        return DEFINITIONS(variant_help);
+    return selection->is_history ? DEFINITIONS(history_help) : (Definitions){0};
+}
+
+static void draw_definitions(Area area, int top, Definitions list) {
+    for (int i = 0; i < list.count; i++) {
         Area line = area_inset(area_line(area, top + i));
-        if (!list[i][1]) {
-            put_text(&line, INK_ACCENT | BOLD, list[i][0]);
+        if (!list.items[i][1]) {
+            put_text(&line, INK_ACCENT | BOLD, list.items[i][0]);
             continue;
         }
-        put_format(&line, BOLD, " %-*s", KEYS_WIDTH - 1, list[i][0]);
-        put_text(&line, INK_PLAIN, list[i][1]);
+        put_format(&line, BOLD, " %-*s", KEYS_WIDTH - 1, list.items[i][0]);
+        put_text(&line, INK_PLAIN, list.items[i][1]);
     }
 }
 
 static void draw_help(Explorer *explorer, Area area) {
     int columns = clamp_int(area.width / HELP_COLUMN, 1, MOST_HELP_COLUMNS);
     int per_column = max_int(1, (help_lines() + columns - 1) / columns), at = 0;
-    bool has_variants = explorer->selection.has_variants;
-    int lead = has_variants                     ? (int)COUNT_OF(variant_help)
-               : explorer->selection.is_history ? (int)COUNT_OF(history_help)
-                                                : 0;
-    int scrolled =
-        place_page(explorer, &area, "Keys", lead + per_column + 1 + (int)COUNT_OF(glossary)) - lead;
-    draw_definitions(area, -scrolled - lead, has_variants ? variant_help : history_help, lead);
-    draw_definitions(area, per_column + 1 - scrolled, glossary, (int)COUNT_OF(glossary));
+    Definitions above = introduction(&explorer->selection), below = DEFINITIONS(glossary);
+    int lines = above.count + per_column + 1 + below.count;
+    int scrolled = place_page(explorer, &area, "Keys", lines) - above.count; // from the first key
+    draw_definitions(area, -scrolled - above.count, above);
+    draw_definitions(area, per_column + 1 - scrolled, below);
     for (const Binding *binding = key_table; binding->help; binding++) {
         if (!*binding->help)
             continue;

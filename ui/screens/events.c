@@ -24,9 +24,7 @@ static EventLine line_of(const Selection *selection, const HistoryEvent *event, 
     buf_printf(&line.fields[CHANGE], "%s %s", event->status == STATUS_SLOW ? "▲" : "▼",
                event_describe_change(event).text);
     buf_add(&line.fields[KIND], event_kind_name(event));
-    benchmark_label(selection, region.group, width / 3, &line.fields[BENCHMARK]);
-    if (selection_has_several_devices(selection, region.group))
-        buf_printf(&line.fields[BENCHMARK], " [%d]", group_device_id(region.group, CMP));
+    benchmark_label_with_device(selection, region.group, width / 3, &line.fields[BENCHMARK]);
     if (region.restriction_count)
         finding_describe_region(&region, &line.fields[REGION]);
     buf_add(&line.fields[ROWS], event_describe_rows(event, &region).text);

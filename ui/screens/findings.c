@@ -238,6 +238,14 @@ void findings_focus_on_current(Explorer *explorer) {
     explorer_reselect(explorer);
 }
 
+void findings_compare_around_current(Explorer *explorer) {
+    size_t cursor = (size_t)state_of(explorer)->list.cursor;
+    if (explorer->pane == PANE_FINDINGS && cursor < findings_count(explorer))
+        series_compare_around(explorer, &explorer->selection.events.list.items[cursor]);
+    else
+        explorer_message(explorer, "That opens a change point. F goes to them.");
+}
+
 void findings_toggle_focus(Explorer *explorer) {
     if (explorer->selection.has_variants) {
         screen_open(explorer, &ranking_screen);
@@ -296,7 +304,8 @@ static void move(Explorer *explorer, Motion motion) {
 }
 
 static const char *hints(Explorer *explorer) {
-    (void)explorer;
+    if (explorer->selection.is_history)
+        return "Enter its rows  o compare before and after  Esc table  e export  q quit  ? help";
     return "Enter make it the filter  H its heat map  C its curves  Esc table  e export  q quit  ? "
            "help";
 }

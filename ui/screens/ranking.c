@@ -51,9 +51,7 @@ static bool find_next_winners(Explorer *explorer) {
 
 static void name_group(const Selection *selection, const Group *group, Buf *out) {
     buf_truncate(out, 0);
-    benchmark_label(selection, group, WIDEST_NAME, out);
-    if (selection_has_several_devices(selection, group))
-        buf_printf(out, " [%d]", group_device_id(group, group->devices[CMP] ? CMP : REF));
+    benchmark_label_with_device(selection, group, WIDEST_NAME, out);
 }
 
 static int names_width(const Selection *selection, int room) {

@@ -142,6 +142,13 @@ void benchmark_label(const Selection *selection, const Group *group, int room, B
         abbreviate_label(selection, group, max_int(room, 1), out);
 }
 
+void benchmark_label_with_device(const Selection *selection, const Group *group, int room,
+                                 Buf *out) {
+    benchmark_label(selection, group, room, out);
+    if (selection_has_several_devices(selection, group))
+        buf_printf(out, " [%d]", group_device_id(group, group->devices[CMP] ? CMP : REF));
+}
+
 void row_title(const Explorer *explorer, const Row *row, int room, Buf *out) {
     Buf values = {0}, devices = {0};
     buf_add(&values, row->group->axis_count || row->occurrence ? " · " : "");

@@ -63,6 +63,9 @@ void screen_draw_empty(const Explorer *explorer, Area area);
 // Appends the benchmark's name, after its file's if there are several files. If that is wider than
 // `room`, a file that holds only this benchmark is named alone.
 void benchmark_label(const Selection *selection, const Group *group, int room, Buf *out);
+// The same, and then the device's number if there are several.
+void benchmark_label_with_device(const Selection *selection, const Group *group, int room,
+                                 Buf *out);
 // Appends the benchmark and the axis values, then the devices if they also fit in `room`.
 void row_title(const Explorer *explorer, const Row *row, int room, Buf *out);
 
@@ -90,6 +93,8 @@ void findings_finish_search(Explorer *explorer);
 void findings_clamp_cursor(Explorer *explorer);
 // If the pane has the focus, focuses the view on the current finding's benchmark and devices.
 void findings_focus_on_current(Explorer *explorer);
+// In a history: opens the runs before and after the change point under the cursor.
+void findings_compare_around_current(Explorer *explorer);
 // The number of lines that the pane lists.
 size_t findings_count(const Explorer *explorer);
 void findings_toggle_focus(Explorer *explorer);

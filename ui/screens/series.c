@@ -206,48 +206,60 @@ static void move(Explorer *explorer, Motion motion) {
     state_of(explorer)->run = run;
 }
 
-// Each side reaches as far as its level does, so that other change points stay out of it. A spike
-// is a side by itself.
-static void choose_ranges(const Timeline *timeline, size_t run, RunRange ranges[SIDE_COUNT]) {
+// The runs before `first` against those from `last` on. Each side reaches as far as its level does,
+// so that other change points stay out of it. A spike is a side by itself.
+static void choose_ranges(const Timeline *timeline, size_t first, size_t last,
+                          RunRange ranges[SIDE_COUNT]) {
     const TimeSeries *series = &timeline->series;
-    const Outlier *outlier = series_outlier_at(series, run);
-    ranges[REF] = (RunRange){0, run};
-    ranges[CMP] = (RunRange){run, timeline->run_count};
+    const Outlier *outlier = series_outlier_at(series, last);
+    ranges[REF] = (RunRange){0, first};
+    ranges[CMP] = (RunRange){last, timeline->run_count};
     if (!series->level_count)
         return;
-    size_t level = series_level_at(series, run);
-    ranges[REF].first = series->levels[series_level_at(series, run - 1)].start;
-    if (outlier && outlier->is_significant && series->levels[level].start != run)
-        ranges[CMP].end = run + 1;
-    else if (run < series->count)
+    size_t level = series_level_at(series, last);
+    ranges[REF].first = series->levels[series_level_at(series, first - 1)].start;
+    if (outlier && outlier->is_significant && series->levels[level].start != last)
+        ranges[CMP].end = last + 1;
+    else if (last < series->count)
         ranges[CMP].end = series_level_end(series, level);
 }
 
-static void open_comparison(Explorer *explorer, const Row *row, size_t run) {
+// Takes the view, and opens a child explorer on it. Returns whether it did.
+static bool open_comparison(Explorer *explorer, View *view) {
     Error error;
-    View *view = view_copy(explorer->view);
-    choose_ranges(row->timeline, run, view->criteria.history.ranges);
     Comparison *comparison =
         comparison_open(explorer->comparison->paths, &view->criteria, explorer->comparison->jobs,
                         explorer->comparison, &error);
-    if (!comparison) {
-        explorer_error(explorer, error.text);
-        view_release(view);
-        free(view);
-        return;
-    }
-    explorer_open_child(explorer, comparison, view);
-    explorer->child->tracked = explorer->tracked;
+    return explorer_open_child(explorer, comparison, view, &error);
 }
 
 static void enter(Explorer *explorer) {
     const Row *row = explorer_row(explorer);
-    if (explorer_is_busy(explorer))
+    size_t run = row ? cursor_of(explorer, row) : 0;
+    if (explorer_is_busy(explorer)) {
         explorer_message(explorer, "Still loading.");
-    else if (row && !cursor_of(explorer, row))
+    } else if (run) {
+        View *view = view_copy(explorer->view);
+        choose_ranges(row->timeline, run, run, view->criteria.history.ranges);
+        if (open_comparison(explorer, view))
+            explorer->child->tracked = explorer->tracked;
+    } else if (row) {
         explorer_message(explorer, "No run is before this one. l moves to the next.");
-    else if (row)
-        open_comparison(explorer, row, cursor_of(explorer, row));
+    }
+}
+
+void series_compare_around(Explorer *explorer, const HistoryEvent *event) {
+    if (!event->run) {
+        explorer_message(explorer, "No run is before this one.");
+        return;
+    }
+    View *view = view_copy(explorer->view);
+    choose_ranges(event->largest->timeline, event->run,
+                  event->kind == EVENT_CREEP ? event->other_run : event->run,
+                  view->criteria.history.ranges);
+    if (event->kind != EVENT_MACHINE)
+        view_focus_on(view, event->largest->group, false);
+    open_comparison(explorer, view);
 }
 
 static bool picture(Explorer *explorer, FigureSink *sink, const char *path) {

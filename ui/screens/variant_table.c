@@ -301,13 +301,7 @@ static void open_pair(Explorer *explorer, const char *title) {
     view->grouping = (Grouping){0};
     Error error;
     Comparison *pair = comparison_open_pair(explorer->comparison, variant, &view->criteria, &error);
-    if (pair) {
-        explorer_open_child(explorer, pair, view);
-        return;
-    }
-    explorer_error(explorer, error.text);
-    view_release(view);
-    free(view);
+    explorer_open_child(explorer, pair, view, &error);
 }
 
 // The charts have no cursor among the variants, so there the key asks for one.
@@ -333,6 +327,9 @@ void make_baseline(Explorer *explorer) {
     act_on_variant(explorer, "The baseline", set_baseline);
 }
 
-void open_against_baseline(Explorer *explorer) {
-    act_on_variant(explorer, "Open against the baseline", open_pair);
+void open_as_pair(Explorer *explorer) {
+    if (explorer->selection.is_history)
+        findings_compare_around_current(explorer);
+    else
+        act_on_variant(explorer, "Open against the baseline", open_pair);
 }

@@ -21,7 +21,7 @@ bool variant_cursor_row(Explorer *explorer, const Row *row, Row *pair);
 
 // Actions of the key table.
 void make_baseline(Explorer *explorer);
-void open_against_baseline(Explorer *explorer);
+void open_as_pair(Explorer *explorer);
 
 // ranking.c
 
