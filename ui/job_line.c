@@ -23,9 +23,9 @@ void job_line_draw(const Explorer *explorer, Area line) {
                   : is_running       ? "  P pause  M again"
                                      : "  M measure again");
     put_format(&line, (has_failed ? INK_SLOW : INK_ACCENT) | BOLD, " %s  ", state_word(&progress));
-    if (is_running && *progress.activity.text)
-        put_format(&line, INK_PLAIN, "%s · ", progress.activity.text);
     put_text(&line, INK_PLAIN, progress.status.text);
+    if (is_running && *progress.activity.text)
+        put_format(&line, INK_DIM, " · %s", progress.activity.text);
 }
 
 void follow_job(Explorer *explorer) {

@@ -59,7 +59,7 @@ static bool mark_as_sequential(const Rounds *stored, Error *error) {
 
 bool auto_begin(AutoRounds *rounds, Error *error) {
     CommitPair *pair = rounds->pair;
-    buf_add(&rounds->status, "All rows are measured twice");
+    buf_add(&rounds->status, "every row twice");
     return job_folder_upgrade(&rounds->job->folder, error) &&
            measure_up_to(rounds, max_int(pair_rounds_begun(pair), 1), NULL, error) &&
            mark_as_sequential(&pair->rounds[REF], error) &&

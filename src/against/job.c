@@ -148,14 +148,16 @@ static Label invocation_name(const Invocation *invocation) {
                              : label_printf("%s-build", side);
 }
 
+// The explorer keeps a label on the screen while it runs, so there the time would be out of date.
 static Label progress_label(const AgainstJob *job, const Invocation *invocation,
                             const char *activity) {
     int seconds = (int)(clock_now() - job->start_time);
     Label round = invocation->round_count
                       ? label_printf("round %d of %d", invocation->round, invocation->round_count)
                       : label_printf("round %d", invocation->round);
-    return label_printf("[%d:%02d] %s %s", seconds / 60, seconds % 60,
-                        job_side_name(invocation->side), invocation->round ? round.text : activity);
+    Label time = job->link ? (Label){""} : label_printf("[%d:%02d] ", seconds / 60, seconds % 60);
+    return label_printf("%s%s %s", time.text, job_side_name(invocation->side),
+                        invocation->round ? round.text : activity);
 }
 
 // $NVTUI_OUT includes our process id and the round. So a surviving child of a killed job cannot

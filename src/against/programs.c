@@ -68,7 +68,8 @@ static bool add_folder(Programs *programs, Side side, const AgainstOptions *sett
     }
     strings_release(&names);
     return programs->sides[side].count ||
-           fail(error, "%s holds no program of NVBench or Google Benchmark", folder);
+           fail(error, "%s holds no program of NVBench or Google Benchmark%s", folder,
+                programs->warnings.count ? " that is recognised; --kind can say which" : "");
 }
 
 const Program *programs_by_file(const Programs *programs, Side side, const char *file) {

@@ -165,6 +165,17 @@ def test_filters_choose_what_google_benchmark_runs():
     assert "leave nothing of old to run" in job("-b", "absent", status=2).stderr
 
 
+def test_automatic_rounds_that_a_timeout_cut_short_are_run_again():
+    both(QUIET, "a")
+    both(QUIET, "b")
+    stuck = 'sh -c \'[ "$1 $NVTUI_ROUND" = "$STUCK" ] && exec sleep 600; exec "$@"\' -'
+    options = ("--launcher", stuck, *GATE)
+    job(*options, "--timeout", 3, env={**os.environ, "STUCK": "new/b 2"}, status=1)
+    calls()
+    assert set(statuses(job(*options)).values()) == {"SAME"}
+    assert [call[:5] for call in calls()] == ["cmp 2", "cmp 2", "ref 2", "ref 2"]
+
+
 def test_the_launcher_the_arguments_and_the_timeout_apply():
     both(QUIET)
     launcher = 'sh -c \'printf "%s\\n" "$@" >words; exec "$@"\' -'

@@ -37,7 +37,7 @@ def test_it_opens_after_the_first_round_and_follows_the_rest():
         terminal.wait("Measuring", "cmp round 2", "9 rows")
         assert (stored("ref"), stored("cmp")) == (1, 1)
         second.unlink()
-        terminal.wait("ref round 3", "1 of 9 rows undecided", "8 same")
+        terminal.wait("1 of 9 rows undecided · ref round 3: new", "8 same")
         third.unlink()
         terminal.wait("Done", "No row is undecided", "9 same")
 
