@@ -30,22 +30,25 @@ static double choose_step(const XAxis *x_axis) {
     double step = axis_round_step(per_column * 6);
     while (step < per_column * (double)(strlen(x_tick_label(x_axis, high, step, false).text) + 3))
         step = axis_round_step(step * 1.5);
-    return step;
+    // Even a short axis needs two ticks to show its scale. Labels that touch are then left out.
+    double span = per_column * (x_axis->right - x_axis->left);
+    return step > span / 2 ? axis_round_step(span / 5) : step;
 }
 
-void x_axis_draw(const XAxis *x_axis, Canvas *canvas, int label_line, bool with_rule) {
+void x_axis_draw_within(const XAxis *x_axis, Canvas *canvas, Range room, int label_line,
+                        bool with_rule) {
     if (with_rule)
         canvas->rule(canvas, x_axis->left, x_axis->right, label_line - 1, INK_DIM);
-    double step = choose_step(x_axis), free_from = 0;
+    double step = choose_step(x_axis), free_from = room.low;
     double first = ceil(x_axis->range.low * x_axis->unit.scale / step);
     for (int i = 0; i < canvas->width; i++) {
         double scaled = (first + i) * step + 0.0,
                x = x_axis_position(x_axis, scaled / x_axis->unit.scale);
         if (!(x < x_axis->right))
             break;
-        Label label = x_tick_label(x_axis, scaled, step, free_from == 0);
+        Label label = x_tick_label(x_axis, scaled, step, free_from == room.low);
         double width = (double)strlen(label.text);
-        double start = fmax(0, fmin(x - width / 2, canvas->width - width));
+        double start = fmax(room.low, fmin(x - width / 2, room.high - width));
         if (start < free_from)
             continue;
         if (with_rule)
@@ -53,6 +56,10 @@ void x_axis_draw(const XAxis *x_axis, Canvas *canvas, int label_line, bool with_
         canvas->text(canvas, start, label_line, ALIGN_LEFT, INK_DIM, label.text);
         free_from = start + width + 1;
     }
+}
+
+void x_axis_draw(const XAxis *x_axis, Canvas *canvas, int label_line, bool with_rule) {
+    x_axis_draw_within(x_axis, canvas, (Range){0, canvas->width}, label_line, with_rule);
 }
 
 void x_axis_draw_grid(const XAxis *x_axis, Canvas *canvas, double top, double bottom) {

@@ -17,6 +17,9 @@ double axis_round_step(double least);
 double x_axis_position(const XAxis *x_axis, double value);
 // Draws the tick labels on `label_line`, and if asked, the axis line with its ticks above them.
 void x_axis_draw(const XAxis *x_axis, Canvas *canvas, int label_line, bool with_rule);
+// The same, with the labels kept to a range of columns.
+void x_axis_draw_within(const XAxis *x_axis, Canvas *canvas, Range room, int label_line,
+                        bool with_rule);
 // Draws a faint vertical grid line at each tick.
 void x_axis_draw_grid(const XAxis *x_axis, Canvas *canvas, double top, double bottom);
 

@@ -1,35 +1,8 @@
-// REF's and CMP's samples as two histograms with shared bins, each with its median and interval,
-// and the choice of those bins. A side without samples shows only its interval. Nothing here owns
-// memory.
+// REF's and CMP's samples as two histograms on one axis, each with its median and interval. A side
+// without samples shows only its interval. Nothing here owns memory.
 #pragma once
 
-#include "core/base/number.h"
-#include "core/chart/canvas.h"
-#include "core/judge/samples.h"
-#include "core/stats/distribution.h"
-
-typedef struct {
-    double start, width; // the first bin's lower edge, and each one's width
-    int count;
-    int columns; // that each bin takes on a canvas
-} Bins;
-
-enum { ZOOM_ALL = -1, ZOOM_LIMIT = 12 };
-
-// The range of both sides' samples without outliers; NAN if both are empty. ZOOM_ALL includes every
-// sample, and each zoom step above 0 halves the range. `pan` shifts it by quarters of its width.
-Range bins_range(const Distribution sides[SIDE_COUNT], double tick, int zoom, int pan);
-
-// At most `wanted` bins over `columns` of a canvas. If the timer has a tick, each bin is a whole
-// number of ticks wide, with its edges halfway between ticks; any other width causes aliasing.
-Bins bins_over(Range range, double tick, int wanted, int columns);
-
-// The lower edge of a bin; `count` gives the upper edge of the last.
-double bins_edge(const Bins *bins, int index);
-size_t bins_sample_count(const Bins *bins, int index, const Distribution *samples);
-
-// REF's and CMP's samples as two histograms on one axis, each with its median and interval.
-// A side without samples shows its interval alone.
+#include "core/chart/bins.h"
 
 // All zeros is the default look.
 typedef struct {
@@ -55,6 +28,11 @@ typedef struct {
 bool histogram_has_samples(const Histogram *histogram);
 // The range of the x axis, after the style's zoom and pan.
 Range histogram_range(const Histogram *histogram);
+// Likewise, but a range for each side if they are so far apart that the axis of a plot this wide is
+// broken. ZOOM_ALL never breaks it.
+AxisRanges histogram_ranges(const Histogram *histogram, int columns);
+// The x axis with its bins, from column `left` to `right`. It has no parts if it cannot be drawn.
+BinnedAxis histogram_axis(const Histogram *histogram, int left, int right);
 UnitScale histogram_scale(const Histogram *histogram, double value);
 // The legend for the marks under the bars.
 const char *histogram_key(const Histogram *histogram);

@@ -4,7 +4,7 @@
 #include "core/chart/caption.h"
 #include "core/view/explain.h"
 
-enum { GUTTER = 6, STEPS_IN_A_CELL = 2 };
+enum { GUTTER = 6, STEPS_IN_A_CELL = 2, FINEST_BIN_STEP = 12 };
 
 static void draw_curve(const Distribution *samples, Side side, const XAxis *x_axis,
                        const YAxis *shares, Canvas *canvas) {
@@ -27,16 +27,22 @@ static void draw_curve(const Distribution *samples, Side side, const XAxis *x_ax
 }
 
 void cumulative_draw(const Histogram *histogram, Canvas *canvas, int top, int end) {
-    Range range = y_axis_padded(histogram_range(histogram), false);
-    if (!(range.high > range.low) || canvas->width <= 2 * GUTTER)
+    Histogram finest = *histogram; // for its axis: the curves have no bins
+    finest.style.bin_step = FINEST_BIN_STEP;
+    BinnedAxis axis = histogram_axis(&finest, GUTTER + 1, canvas->width);
+    if (!axis.count)
         return;
-    XAxis x_axis = {range, GUTTER + 1, canvas->width, histogram_scale(histogram, range.high)};
     YAxis shares = {{-0.02, 1.02}, false, top, end - 2, UNIT_FRACTION, false};
-    y_axis_draw(&shares, canvas, GUTTER + 0.5, x_axis.right);
-    x_axis_draw(&x_axis, canvas, end - 1, true);
+    for (AxisPart *part = axis.parts; part < axis.parts + axis.count; part++) {
+        Range *range = &part->x_axis.range;
+        double margin = (range->high - range->low) / 25; // to show a step at either end
+        *range = (Range){range->low - margin, range->high + margin};
+    }
+    y_axis_draw(&shares, canvas, GUTTER + 0.5, axis.parts[axis.count - 1].x_axis.right);
+    binned_axis_draw(&axis, canvas, top, end - 1, true);
     for (Side side = histogram->is_one_sided ? CMP : REF; side < SIDE_COUNT; side++)
-        if (histogram->samples[side].count)
-            draw_curve(&histogram->samples[side], side, &x_axis, &shares, canvas);
+        for (int i = 0; i < axis.count && histogram->samples[side].count; i++)
+            draw_curve(&histogram->samples[side], side, &axis.parts[i].x_axis, &shares, canvas);
 }
 
 enum { MOST_DOTS = 3000, NARROWEST_STRIP = 24 };
@@ -90,6 +96,29 @@ static void draw_run_order_side(const Histogram *histogram, Side side, Strip str
         label_printf(times ? "%s1 to %zu" : "%shas no samples", name, samples->count).text);
 }
 
+// Draws the axis of the samples' values, and gives each side the part that its samples are on. The
+// axis is broken where the histograms' is, if there is room.
+static void draw_value_axes(const Histogram *histogram, YAxis whole, YAxis sides[SIDE_COUNT],
+                            Canvas *canvas) {
+    enum { LEAST_BROKEN_HEIGHT = 7 };
+    AxisRanges parts = histogram_ranges(histogram, canvas->width);
+    sides[REF] = sides[CMP] = whole;
+    if (parts.count < 2 || whole.bottom - whole.top < LEAST_BROKEN_HEIGHT) {
+        y_axis_draw(&whole, canvas, Y_AXIS_WIDTH - 0.5, canvas->width);
+        return;
+    }
+    bool is_ref_lower = distribution_percentile(&histogram->samples[REF], 50) <
+                        distribution_percentile(&histogram->samples[CMP], 50);
+    YAxis *lower = &sides[is_ref_lower ? REF : CMP], *upper = &sides[is_ref_lower ? CMP : REF];
+    upper->bottom = floor((whole.top + whole.bottom - 1) / 2);
+    lower->top = upper->bottom + 1;
+    lower->range = y_axis_padded(parts.ranges[0], false);
+    upper->range = y_axis_padded(parts.ranges[1], false);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        y_axis_draw(&sides[side], canvas, Y_AXIS_WIDTH - 0.5, canvas->width);
+    y_axis_divide(canvas, Y_AXIS_WIDTH - 1, canvas->width, (int)upper->bottom, BREAK_MARK);
+}
+
 void run_order_draw(const Histogram *histogram, Canvas *canvas, int top, int end) {
     Range range = y_axis_padded(histogram_range(histogram), false),
           clocks = clock_range(histogram->in_order);
@@ -100,16 +129,17 @@ void run_order_draw(const Histogram *histogram, Canvas *canvas, int top, int end
     YAxis value_axis = {range, false, top, bottom - clock_lines - (clock_lines > 0), unit, false};
     YAxis clock_axis = {clocks, false, bottom - clock_lines, bottom, UNIT_HERTZ, false};
     double left = Y_AXIS_WIDTH, right = canvas->width;
-    y_axis_draw(&value_axis, canvas, left - 0.5, right);
+    YAxis value_axes[SIDE_COUNT];
+    draw_value_axes(histogram, value_axis, value_axes, canvas);
     if (clock_lines) {
         y_axis_draw(&clock_axis, canvas, left - 0.5, right);
         y_axis_divide(canvas, left, right, (int)value_axis.bottom, "SM clock");
     }
     double middle = histogram->is_one_sided ? left - 1 : floor((left + right) / 2);
     if (!histogram->is_one_sided)
-        draw_run_order_side(histogram, REF, (Strip){&value_axis, left, middle - 1, INK_REF},
+        draw_run_order_side(histogram, REF, (Strip){&value_axes[REF], left, middle - 1, INK_REF},
                             &clock_axis, canvas);
-    draw_run_order_side(histogram, CMP, (Strip){&value_axis, middle + 1, right, INK_CMP},
+    draw_run_order_side(histogram, CMP, (Strip){&value_axes[CMP], middle + 1, right, INK_CMP},
                         &clock_axis, canvas);
 }
 
@@ -122,6 +152,8 @@ static void draw_histograms(const Histogram *histogram, Canvas *canvas) {
                    histogram->style.log_counts ? ", log scale" : "",
                    histogram_peak(histogram, canvas->width) * 100);
     buf_add(&text, histogram_key(histogram));
+    if (histogram_axis(histogram, 0, canvas->width).count > 1)
+        buf_add(&text, "  " BREAK_MARK " a break in the axis");
     caption_draw(canvas, 0, HEAD_LINES - 2, canvas->width, INK_DIM, buf_text(&text));
     buf_release(&text);
     int end = histogram_draw(histogram, canvas, HEAD_LINES, canvas->height - 1);

@@ -1,11 +1,10 @@
 #include "core/chart/stack_chart.h"
 
-#include "core/chart/axes.h"
 #include "core/chart/caption.h"
 #include "core/stats/tick.h"
 #include "core/view/variant_text.h"
 
-enum { WIDEST_TITLE = 20, VALUE_WIDTH = 13, NARROWEST_PLOT = 12, TALLEST_HISTOGRAM = 6 };
+enum { WIDEST_TITLE = 20, VALUE_WIDTH = 13, TALLEST_HISTOGRAM = 6 };
 enum { FIGURE_WIDTH = 130, HEAD_LINES = 4, AXIS_LINES = 2 };
 
 void stack_chart_init(StackChart *chart, const Selection *selection, const Row *row, Scale scale) {
@@ -78,78 +77,84 @@ static UnitScale unit_of(const StackChart *chart, double value) {
     return histogram_scale(&units, value);
 }
 
+// Only the default zoom breaks the axis, and only if there are shapes to show.
+static AxisRanges broken_ranges(const StackChart *chart, int columns) {
+    Range ranges[MOST_VARIANTS];
+    size_t count = 0;
+    for (size_t variant = 0; variant < chart->standing.count; variant++) {
+        Range own = range_of(chart, variant);
+        if (!isnan(own.low))
+            ranges[count++] = own;
+    }
+    bool may_break = chart->style.zoom == 0 && stack_chart_has_samples(chart);
+    return axis_break(ranges, may_break ? count : 0, chart->tick, columns);
+}
+
+static BinnedAxis bin_ranges(const StackChart *chart, AxisRanges ranges, int left, int right) {
+    int columns = axis_part_columns(right - left, max_int(1, ranges.count));
+    double wanted = columns * pow(1.5, min_int(chart->style.bin_step, 0));
+    return binned_axis(&ranges, chart->tick, (int)wanted, left, right);
+}
+
+static BinnedAxis stack_axis(const StackChart *chart, int left, int right) {
+    if (right - left < NARROWEST_AXIS_PART)
+        return (BinnedAxis){0};
+    BinnedAxis axis = bin_ranges(chart, broken_ranges(chart, right - left), left, right);
+    if (!axis.count)
+        axis = bin_ranges(chart, (AxisRanges){{shown_range(chart)}, 1}, left, right);
+    for (AxisPart *part = axis.parts; part < axis.parts + axis.count; part++)
+        part->x_axis.unit = unit_of(chart, part->x_axis.range.high);
+    return axis;
+}
+
 typedef struct {
     const StackChart *chart;
     Canvas *canvas;
-    Bins bins;
-    XAxis x_axis;
+    BinnedAxis axis;
+    int left, right;
     int lines; // for each variant
 } Stack;
 
 // Each histogram fills its own height, since the variants' spreads can differ a hundredfold.
 static void draw_bars(const Stack *stack, size_t variant, int line) {
     const Distribution *samples = &stack->chart->samples[variant];
-    double peak = 0;
-    for (int i = 0; i < stack->bins.count; i++)
-        peak = fmax(peak, (double)bins_sample_count(&stack->bins, i, samples));
-    for (int i = 0; i < stack->bins.count; i++) {
-        double count = (double)bins_sample_count(&stack->bins, i, samples);
-        double left = stack->x_axis.left + i * stack->bins.columns;
-        double filled = stack->chart->style.log_counts ? log1p(count) / log1p(peak) : count / peak;
-        if (count > 0)
-            stack->canvas->bar(stack->canvas, left, left + stack->bins.columns, line,
-                               filled * (stack->lines - 0.25), series_ink(variant));
-    }
-    if (peak == 0) {
-        bool is_left = samples->values[0] < stack->x_axis.range.low;
-        stack->canvas->text(stack->canvas, is_left ? stack->x_axis.left : stack->x_axis.right, line,
+    size_t peak = binned_axis_peak(&stack->axis, samples);
+    bool is_left = samples->values[0] < binned_axis_range(&stack->axis).low;
+    if (peak)
+        binned_axis_draw_bars(&stack->axis, stack->canvas, samples,
+                              (BarStyle){line, stack->lines - 0.25, (double)peak,
+                                         stack->chart->style.log_counts, series_ink(variant)});
+    else
+        stack->canvas->text(stack->canvas, is_left ? stack->left : stack->right, line,
                             is_left ? ALIGN_LEFT : ALIGN_RIGHT, INK_DIM, is_left ? "◂" : "▸");
-    }
-}
-
-static void draw_interval(const Stack *stack, size_t variant, int line) {
-    const XAxis *x_axis = &stack->x_axis;
-    Interval interval = interval_of(stack->chart, variant);
-    if (interval.low < x_axis->range.high && interval.high > x_axis->range.low)
-        stack->canvas->rule(
-            stack->canvas, fmax(x_axis_position(x_axis, interval.low), x_axis->left),
-            fmin(x_axis_position(x_axis, interval.high), x_axis->right), line, series_ink(variant));
-    if (interval.center >= x_axis->range.low && interval.center < x_axis->range.high)
-        stack->canvas->mark(stack->canvas, x_axis_position(x_axis, interval.center), line,
-                            MARK_CENTER, series_ink(variant));
 }
 
 static void draw_variant(const Stack *stack, size_t variant, int line, bool is_cursor) {
     const StackChart *chart = stack->chart;
     Canvas *canvas = stack->canvas;
     canvas->text(canvas, 0, line, ALIGN_LEFT, INK_ACCENT, is_cursor ? "▸" : "");
-    caption_draw(canvas, 2, line, (int)stack->x_axis.left - 3, series_ink(variant),
+    caption_draw(canvas, 2, line, stack->left - 3, series_ink(variant),
                  variant_title(chart->selection, variant));
     canvas->text(canvas, canvas->width, line, ALIGN_RIGHT, INK_PLAIN,
                  label_printf("%s%1s", standing_value(&chart->standing, variant).text,
                               standing_mark(&chart->standing, variant))
                      .text);
-    if (stack->bins.count)
-        (chart->samples[variant].count ? draw_bars : draw_interval)(stack, variant, line);
+    if (stack->axis.count && chart->samples[variant].count)
+        draw_bars(stack, variant, line);
+    else
+        binned_axis_draw_interval(&stack->axis, canvas, interval_of(chart, variant), line,
+                                  series_ink(variant));
 }
 
 void stack_chart_draw(const StackChart *chart, Canvas *canvas, int top, bool shows_cursor) {
     int left = 3 + min_int(variants_widest_title(chart->selection), WIDEST_TITLE);
-    int columns = canvas->width - left - VALUE_WIDTH, room = canvas->height - top - AXIS_LINES;
+    int right = canvas->width - VALUE_WIDTH, room = canvas->height - top - AXIS_LINES;
     int count = (int)chart->standing.count, shown = min_int(count, room);
     if (shown < 1)
         return;
-    Stack stack = {chart, canvas, .x_axis.left = left,
-                   .lines = clamp_int(room / count, 1, TALLEST_HISTOGRAM)};
-    Range range = shown_range(chart);
-    if (columns >= NARROWEST_PLOT && range.high > range.low && isfinite(range.high * 1e12)) {
-        double wanted = columns * pow(1.5, min_int(chart->style.bin_step, 0));
-        stack.bins = bins_over(range, chart->tick, (int)fmax(2, wanted), columns);
-        range = (Range){bins_edge(&stack.bins, 0), bins_edge(&stack.bins, stack.bins.count)};
-        stack.x_axis = (XAxis){range, left, left + stack.bins.count * stack.bins.columns,
-                               unit_of(chart, range.high)};
-        x_axis_draw(&stack.x_axis, canvas, top + shown * stack.lines + 1, true);
-    }
+    Stack stack = {chart, canvas, stack_axis(chart, left, right),
+                   left,  right,  .lines = clamp_int(room / count, 1, TALLEST_HISTOGRAM)};
+    binned_axis_draw(&stack.axis, canvas, top, top + shown * stack.lines + 1, true);
     int first = clamp_int((int)chart->cursor - shown / 2, 0, count - shown);
     for (int i = 0; i < shown; i++) {
         size_t variant = (size_t)first + (size_t)i;
@@ -168,7 +173,8 @@ static void draw_figure(const void *data, Canvas *canvas) {
     buf_release(&title);
     caption_draw(canvas, 0, 2, canvas->width, INK_DIM,
                  "Each variant's samples, scaled to its tallest bin. " MARK_BEST
-                 " the best, " MARK_TIE " tied with it");
+                 " the best, " MARK_TIE " tied with it. " BREAK_MARK
+                 " marks any break in the axis.");
     stack_chart_draw(chart, canvas, HEAD_LINES, false);
 }
 

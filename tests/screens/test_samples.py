@@ -2,8 +2,10 @@
 
 import json
 import os
+import random
 from pathlib import Path
 
+import pytest
 from nvbench_json import State
 from program import state, write
 from terminal import Terminal
@@ -26,10 +28,10 @@ def test_histograms_figures_and_evidence_fit_80_columns():
 def test_its_keys():
     with Terminal("a", "b", size=(120, 36)) as terminal:
         terminal.press("Enter")
-        terminal.wait("time, 118 bins")
+        terminal.wait("time, 114 bins")
         for key, sign in [
-            ("b", "time, 59 bins"),
-            ("B", "time, 118 bins"),
+            ("b", "time, 56 bins"),
+            ("B", "time, 114 bins"),
             ("B", "no finer bins"),
             ("L", "bins, log"),
             ("zz", "log, 4x"),
@@ -48,6 +50,63 @@ def test_an_outlier_is_counted_and_does_not_flatten_the_picture():
         terminal.press("Enter")
         screen = terminal.wait("outside 1 ▸", "100 us")
         assert max(sum(glyph in "▁▂▃▄▅▆▇█" for glyph in line) for line in screen.splitlines()) > 40
+
+
+def triangle(center, spread):
+    draw = random.Random(1).triangular
+    return [draw(center - spread / 2, center + spread / 2) for _ in range(400)]
+
+
+def bar_columns(text, side):
+    """How many columns have a bar, in the widest line on that side of the break."""
+    at = next(line for line in text.splitlines() if " // " in line).index("//")
+    halves = [line[:at] if side == "left" else line[at:] for line in text.splitlines()]
+    return max(sum(glyph in "▁▂▃▄▅▆▇█" for glyph in half) for half in halves)
+
+
+@pytest.mark.parametrize(
+    "ref, cmp", [((1e-4, 1e-6), (3e-4, 1e-6)), ((5e-3, 1e-4), (1e-5, 1e-7))], ids=["like", "unlike"]
+)
+def test_far_histograms_get_a_broken_axis_on_which_both_have_a_shape(ref, cmp):
+    write("x.json", [State({}, times=triangle(*ref))])
+    write("y.json", [State({}, times=triangle(*cmp))])
+    with Terminal("x.json", "y.json", size=(80, 24)) as terminal:
+        for key, sign in (("", "Ref Time"), ("\n", "[histogram]")):
+            terminal.type(key)
+            text = terminal.wait(sign, " // ", "█")
+            assert bar_columns(text, "left") >= 10 and bar_columns(text, "right") >= 10, text
+        terminal.type("Z")
+        terminal.wait(", all", gone=["//"])
+        terminal.type("z\t")
+        terminal.wait("[cumulative]", " // ")
+        terminal.type("\t")
+        terminal.wait("[order]", " // ")
+
+
+def test_a_break_shows_in_ascii_and_the_samples_in_it_are_counted():
+    write("x.json", [State({}, times=[*triangle(1e-4, 1e-6), 1.5e-4, 2e-4, 2.5e-4])])
+    write("y.json", [State({}, times=triangle(3e-4, 1e-6))])
+    with Terminal("x.json", "y.json", size=(80, 24), environment="LC_ALL=C") as terminal:
+        terminal.press("Enter")
+        assert terminal.wait(" // ", "3 in the break", "100.0", "300.0").isascii()
+
+
+def test_near_histograms_share_an_unbroken_axis():
+    write("x.json", [State({}, times=triangle(1e-4, 1e-6))])
+    write("y.json", [State({}, times=triangle(1.015e-4, 1e-6))])
+    with Terminal("x.json", "y.json") as terminal:
+        terminal.press("Enter")
+        assert "//" not in terminal.wait("[histogram]", "█")
+
+
+def test_variants_far_apart_get_a_break_between_each_cluster():
+    for name, center in zip("wxyz", (1e-4, 1.002e-4, 2e-4, 4e-4)):
+        write(f"{name}.json", [State({}, times=triangle(center, 1e-6))])
+    with Terminal("w.json", "x.json", "y.json", "z.json", size=(120, 36)) as terminal:
+        terminal.press("Enter")
+        assert terminal.wait(" // ", "█").count("//") == 2
+        terminal.type("z")
+        terminal.wait("2x", gone=["//"])
 
 
 def test_without_sidecars_it_draws_intervals_and_says_how_to_get_samples():

@@ -93,6 +93,27 @@ Test(bins, an_even_spread_on_a_grid_draws_no_comb) {
     distribution_release(sides);
 }
 
+Test(bins, the_parts_of_a_broken_axis_have_the_same_bins_at_every_width) {
+    const double tick = 32e-9;
+    for (int columns = 28; columns <= 200; columns++) {
+        Range ranges[] = {{2700 * tick, 2751 * tick}, {1216 * tick, 1290 * tick}};
+        AxisRanges parts = axis_break(ranges, COUNT_OF(ranges), tick, columns);
+        BinnedAxis axis = binned_axis(&parts, tick, columns, 0, columns);
+        cr_assert_eq(axis.count, 2, "%d columns", columns);
+        const AxisPart *left = &axis.parts[0], *right = &axis.parts[1];
+        cr_assert(left->bins.width == right->bins.width && left->bins.count == right->bins.count);
+        cr_assert(left->x_axis.range.low < 1216 * tick && left->x_axis.range.high > 1290 * tick);
+        cr_assert(right->x_axis.range.low < 2700 * tick && right->x_axis.range.high > 2751 * tick);
+        cr_assert(left->x_axis.right < right->x_axis.left && right->x_axis.right <= columns);
+    }
+}
+
+Test(bins, an_axis_that_shows_every_tick_is_not_broken) {
+    Range ranges[] = {{10, 12}, {40, 42}};
+    cr_expect_eq(axis_break(ranges, COUNT_OF(ranges), 1, 80).count, 0);
+    cr_expect_eq(axis_break(ranges, COUNT_OF(ranges), 0, 80).count, 2);
+}
+
 Test(bins, one_outlier_is_left_outside_until_zoomed_out) {
     Distribution sides[SIDE_COUNT] = {heaped((Heap[]){{10, 2}, {11, 2}, {5000, 1}, {0, 0}}),
                                       heaped((Heap[]){{12, 30}, {13, 30}, {0, 0}})};
