@@ -425,7 +425,8 @@ static void lead_with_bisection(Conclusion *conclusion, const Comparison *compar
         comparison->inputs->sources.items[comparison_source(comparison, CMP)].bisection;
     if (!result)
         return;
-    char *text = string_printf("%s. %s", result, conclusion->text);
+    char *text =
+        string_printf("%s%s %s", result, text_ends_with(result, "…") ? "" : ".", conclusion->text);
     free(conclusion->text);
     conclusion->text = text;
 }

@@ -145,7 +145,7 @@ static bool measure(AgainstJob *job, Options *options, const ObjectId commits[SI
 
 static bool find_sides(AgainstJob *job, Programs *programs, ObjectId commits[SIDE_COUNT],
                        Error *error) {
-    if (!job->repository) {
+    if (programs) {
         job->programs = programs;
         for (size_t i = 0; i < programs->warnings.count; i++)
             job_add_warning(job, "%s", programs->warnings.items[i]);

@@ -255,16 +255,23 @@ static void print_result(const Bisection *bisection, bool is_confirmed) {
         print_commit(bisection, "  ", &suspects->remaining.items[i]);
 }
 
-// The subject is shortened, so that the conclusion still fits on the screen after it.
+// The end of a long subject is cut, so that the conclusion still fits on the screen after it.
+static void add_short_title(Buf *out, const char *title) {
+    enum { LONGEST = 56 };
+    bool is_cut = strlen(title) > LONGEST;
+    size_t length = is_cut ? utf8_start(title, LONGEST) : strlen(title);
+    while (length && strchr(" .", title[length - 1]))
+        length--;
+    buf_printf(out, "%.*s%s\n", (int)length, title, is_cut ? "…" : "");
+}
+
 static void describe_result(const Bisection *bisection, bool is_confirmed) {
-    enum { WIDEST_TITLE = 60 };
     size_t candidates = bisection->suspects.remaining.count;
     char *title = repository_title(bisection->job->repository, &bisection->suspects.bad);
     buf_printf(bisection->result, "First bad commit%s: ", is_confirmed ? "" : " (unconfirmed)");
     if (candidates > 1)
         buf_printf(bisection->result, "one of %zu, up to ", candidates);
-    text_shorten(bisection->result, title, WIDEST_TITLE);
-    buf_add_char(bisection->result, '\n');
+    add_short_title(bisection->result, title);
     free(title);
 }
 

@@ -65,6 +65,13 @@ def test_the_gate_fails_on_a_regression_that_came_in_small_steps(repo, gate):
     assert found["conclusion"]["text"].startswith("First bad commit (unconfirmed): ")
 
 
+@pytest.mark.parametrize("subject, shown", [("Slow.", "Slow. "), ("é" * 99, "é" * 24 + "… ")])
+def test_the_subject_is_fitted_to_the_conclusion(repo, subject, shown):
+    base = history(repo, GOOD)
+    repo.commit(subject, {"times": BAD})
+    assert f" {shown}Slower" in repo.against(base, *SEARCH).stdout
+
+
 def test_only_verbose_leaves_a_line_for_each_run(repo):
     base = history(repo, GOOD, GOOD, BAD)
     said = search(repo, base)[2]
