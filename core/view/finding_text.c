@@ -65,16 +65,18 @@ Label finding_describe_rows(const Finding *finding) {
                         confirmed.text);
 }
 
-static bool has_measured_noise(const Finding *finding) {
+static bool holds_for_all(const Finding *finding, bool (*test)(const Row *row)) {
     for (size_t i = 0; i < finding->row_count; i++)
-        if (!row_noise_is_assumed(finding->rows[i]))
-            return true;
-    return false;
+        if (!test(finding->rows[i]))
+            return false;
+    return true;
 }
 
 Label finding_describe_interval(const Finding *finding) {
-    if (!has_measured_noise(finding))
+    if (holds_for_all(finding, row_noise_is_assumed))
         return (Label){"measured once"};
+    if (holds_for_all(finding, row_is_exact))
+        return (Label){"exact"};
     return label_printf("95%%: %.20s to %.20s", format_change(finding->low - 1).text,
                         format_change(finding->high - 1).text);
 }

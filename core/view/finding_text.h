@@ -9,7 +9,7 @@ void finding_describe_region(const Finding *finding, Buf *out);
 void finding_describe_in_view(const Selection *selection, const Finding *finding, Buf *out);
 // "24 rows, 20 confirmed", or "24 rows, unconfirmed".
 Label finding_describe_rows(const Finding *finding);
-// "95%: +11.8% to +12.4%"; or "measured once" if all its rows were.
+// "95%: +11.8% to +12.4%"; or "measured once" or "exact", if all its rows are.
 Label finding_describe_interval(const Finding *finding);
 // "0,1": the ids of CMP's devices.
 void finding_describe_devices(const MergedFinding *merged, Buf *out);

@@ -166,3 +166,10 @@ def test_a_noisy_counter_or_a_rate_is_not_told_of():
     nvbench("x.json", 2e-3, foo=lambda t: int(1e3 / t))
     nvbench("y.json", 1e-3, foo=lambda t: int(1e3 / t))
     assert not report("x.json", "y.json")["warnings"]
+
+
+def test_a_finding_in_an_exact_metric_has_no_interval():
+    for path, allocs in (("x.json", 4), ("y.json", 8)):
+        gbench(path, *(repetitions(f"BM/{i}", 100, allocs=allocs) for i in range(4)))
+    text = run("x.json", "y.json", "--metric", "allocs").stdout
+    assert "; exact" in text and "95%:" not in text
