@@ -76,6 +76,7 @@ static void point_to_help(const Command *command) {
 
 int main(int argc, char **argv) {
     terminal_set_locale();
+    terminal_find_description();
     // Let a failed write return an error, which its caller reports, and not end the process.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);

@@ -2,11 +2,10 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "ui/environment.h"
 #include "ui/signals.h"
 
 #include <curses.h>
-#include <langinfo.h>
-#include <locale.h>
 #include <signal.h>
 #include <sys/ioctl.h>
 #include <term.h>
@@ -84,19 +83,25 @@ enum { PASTE_BEGINS = KEY_MAX + 1000, PASTE_ENDS, MOUSE_BEGINS, OLD_MOUSE_BEGINS
 static struct {
     SCREEN *screen;
     FILE *input;
+    const char *name; // of its terminfo description; NULL for $TERM
     bool is_ascii, has_color, has_mouse, in_paste;
     volatile sig_atomic_t is_open;
     struct termios modes;
     char reset_sequence[256]; // what endwin would send, for use in a signal handler
 } terminal;
 
+static bool has_description(const char *name) {
+    int ignored;
+    return setupterm(name, STDOUT_FILENO, &ignored) == OK && del_curterm(cur_term) == OK;
+}
+
 void terminal_set_locale(void) {
-    static const char *const fallbacks[] = {"C.UTF-8", "en_US.UTF-8"};
-    setlocale(LC_CTYPE, "");
-    terminal.is_ascii = !text_equal(nl_langinfo(CODESET), "UTF-8");
-    for (size_t i = 0; terminal.is_ascii && i < COUNT_OF(fallbacks); i++)
-        if (setlocale(LC_CTYPE, fallbacks[i]))
-            break;
+    terminal.is_ascii = !environment_set_locale();
+}
+
+void terminal_find_description(void) {
+    if (isatty(STDOUT_FILENO))
+        terminal.name = environment_find_terminal(has_description);
 }
 
 void terminal_send(const char *sequence) {
@@ -121,7 +126,7 @@ static const char *capability(const char *name) {
 static bool probe_terminal(bool mouse) {
     int ignored;
     if (tcgetattr(STDOUT_FILENO, &terminal.modes) != 0 ||
-        setupterm(NULL, STDOUT_FILENO, &ignored) != OK)
+        setupterm(terminal.name, STDOUT_FILENO, &ignored) != OK)
         return false;
     bool addressable = *capability("cup");
     snprintf(terminal.reset_sequence, sizeof terminal.reset_sequence, "%s%s%s%s%s" PASTE_OFF,
@@ -211,7 +216,7 @@ bool terminal_open(bool color, bool mouse) {
         close_input();
         return false;
     }
-    terminal.screen = newterm(NULL, stdout, terminal.input);
+    terminal.screen = newterm(terminal.name, stdout, terminal.input);
     if (!terminal.screen) {
         signals_restore();
         close_input();

@@ -7,6 +7,8 @@
 // Call first. Sets LC_CTYPE alone, since a decimal comma would break every number, and to UTF-8
 // even if the user's is not, so that text measures the same everywhere.
 void terminal_set_locale(void);
+// Call before any thread starts, since it may extend $TERMINFO_DIRS.
+void terminal_find_description(void);
 
 // False, with nothing changed, if there is no terminal that can address its cursor.
 bool terminal_open(bool color, bool mouse);
