@@ -43,7 +43,8 @@ static bool write_output(const Options *options, const Comparison *comparison, c
 static bool write_report(const Options *options, const Selection *selection,
                          const Warnings *warnings, const GateResult *gate) {
     bool to_terminal = !options_output_file(options) && isatty(STDOUT_FILENO);
-    Report report = {selection, warnings, gate, wants_color(options, to_terminal)};
+    Report report = {selection, warnings, gate, wants_color(options, to_terminal),
+                     options->is_brief};
     for (size_t i = 0; i < warnings->messages.count; i++)
         say_warning(warnings->messages.items[i]);
     Buf text = {0};

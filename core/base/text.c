@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 #include <wchar.h>
 
 static bool is_continuation(char byte) {
@@ -168,6 +169,10 @@ int text_compare_naturally(const char *a, const char *b, const char **number) {
     if (number)
         *number = order ? digits : NULL;
     return order;
+}
+
+bool text_is_keyword(const char *text, const char *keyword) {
+    return strcasecmp(text, keyword) == 0;
 }
 
 bool text_starts_with(const char *text, const char *prefix) {

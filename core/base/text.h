@@ -36,6 +36,8 @@ bool text_equal(const char *a, const char *b);
 // Like strcmp, but in natural order: "run-9" is before "run-10", and "07" equals "7". Unless it is
 // NULL, `*number` is set to the number in `a` that decided, or to NULL if none did.
 int text_compare_naturally(const char *a, const char *b, const char **number);
+// Ignores the case of ASCII letters, as every option with a fixed set of words does.
+bool text_is_keyword(const char *text, const char *keyword);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
 // Cuts blanks off both ends, in place, and returns where the rest starts.

@@ -59,7 +59,7 @@ const Rule *rule_at(int index) {
 
 const Rule *rule_find(const char *name, Error *error) {
     for (int i = 0; i < RULE_COUNT; i++)
-        if (text_equal(name, rules[i]->name))
+        if (text_is_keyword(name, rules[i]->name))
             return rules[i];
     error_set(error, "unknown rule '%s'; use robust, interval, gap or noise", name);
     return NULL;

@@ -45,7 +45,7 @@ bool threshold_is_changed(const Thresholds *thresholds, Limit limit) {
 
 bool thresholds_set_preset(Thresholds *thresholds, const char *name, Error *error) {
     for (Preset preset = 0; preset < PRESET_COUNT; preset++) {
-        if (text_equal(name, preset_names[preset])) {
+        if (text_is_keyword(name, preset_names[preset])) {
             thresholds->preset = preset;
             return true;
         }

@@ -11,7 +11,7 @@
 #define AFTER_AXES                                                                                \
     "occurrence,status,reason,diff,ref_center,ref_low,ref_high,ref_noise,ref_samples,cmp_center," \
     "cmp_low,cmp_high,cmp_noise,cmp_samples,metric,warnings,change_estimate,change_low,change_"   \
-    "high"
+    "high,ref_runs,ref_times_file,ref_clocks_file,cmp_runs,cmp_times_file,cmp_clocks_file"
 
 typedef VEC(const char *) Names;
 
@@ -100,6 +100,12 @@ static void write_identity(Buf *out, const Row *row, const Names *axes) {
     next_number(out, row->occurrence);
 }
 
+static void next_sidecar(Buf *out, const Row *row, Side side, SampleKind kind) {
+    char *path = report_sidecar_path(row, side, kind);
+    next_text(out, path);
+    free(path);
+}
+
 static void write_row(Buf *out, const Row *row, const Names *axes) {
     write_identity(out, row, axes);
     next_text(out, status_word(row->verdict.status));
@@ -118,6 +124,11 @@ static void write_row(Buf *out, const Row *row, const Names *axes) {
     next_number(out, row->change.center);
     next_number(out, row->change.low);
     next_number(out, row->change.high);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        next_number(out, report_run_count(row, side));
+        next_sidecar(out, row, side, SAMPLE_TIMES);
+        next_sidecar(out, row, side, SAMPLE_CLOCKS);
+    }
 }
 
 // A history has more columns after all the others, and then one for each run.

@@ -3,12 +3,28 @@
 #include "core/base/text.h"
 
 #include <ctype.h>
+#include <strings.h>
 
 // One long name should not pad every other row out to its length.
 enum { WIDEST_PADDING = 60 };
 
 static bool is_word_byte(char c) {
     return isalnum((unsigned char)c) || (unsigned char)c >= 0x80;
+}
+
+// GitHub makes a link of "GH-12", and of a commit hash of 7 to 40 digits. A word with no letter is
+// taken for a number unless it is too long for one.
+static bool is_reference(const char *word, size_t length) {
+    enum { SHORTEST_HASH = 7, LONGEST_HASH = 40, LONGEST_NUMBER = 20 };
+    if (length > 3 && strncasecmp(word, "GH-", 3) == 0 && isdigit((unsigned char)word[3]))
+        return true;
+    size_t digits = 0;
+    bool has_letter = false;
+    for (; digits < length && isxdigit((unsigned char)word[digits]); digits++)
+        has_letter |= !isdigit((unsigned char)word[digits]);
+    return digits >= SHORTEST_HASH && digits <= LONGEST_HASH &&
+           (has_letter || digits > LONGEST_NUMBER) &&
+           (digits == length || !isalnum((unsigned char)word[digits]));
 }
 
 static bool is_markup_at(const char *text, size_t at, size_t length) {
@@ -24,6 +40,8 @@ static bool is_markup_at(const char *text, size_t at, size_t length) {
         return !isdigit((unsigned char)after);
     if (c == ' ')
         return !at || at + 1 == length || before == ' ';
+    if (!isalnum((unsigned char)before) && is_reference(text + at, length - at))
+        return true;
     return strchr("\\`*<>&~#@$|", c) != NULL || text_starts_with(text + at, "www.");
 }
 

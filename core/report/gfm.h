@@ -1,5 +1,6 @@
 // GitHub-flavoured Markdown in which text from a result stays text: no `|`, backtick, `<`, link,
-// emoji code or `@name` takes effect. The text must already be sanitised.
+// emoji code, `@name`, `#12`, `GH-12` or commit hash takes effect. The text must already be
+// sanitised.
 #pragma once
 
 #include "core/base/buf.h"

@@ -50,16 +50,9 @@ static void write_axes(Buf *out, const Row *row) {
 
 // Writes the path at which a side's sidecar file was found, or null.
 static void file_member(Buf *out, const char *key, const Row *row, Side side, SampleKind kind) {
-    Sidecar sidecar;
-    Error ignored;
-    Buf path = {0};
-    sidecar_find(&sidecar, row_result(row, side)->path, metric_source(row->metrics[side], kind),
-                 &ignored);
-    if (sidecar.path && sidecar.state > SAMPLES_ABSENT)
-        text_sanitize(&path, sidecar.path);
-    json_string_member(out, key, path.data);
-    buf_release(&path);
-    sidecar_release(&sidecar);
+    char *path = report_sidecar_path(row, side, kind);
+    json_string_member(out, key, path);
+    free(path);
 }
 
 static void side_member(Buf *out, const Row *row, Side side) {
@@ -75,7 +68,7 @@ static void side_member(Buf *out, const Row *row, Side side) {
     json_number_member(out, "high", estimate->interval.high);
     json_number_member(out, "noise", estimate->noise);
     json_number_member(out, "samples", row_sample_count(row, side));
-    json_number_member(out, "runs", row_has_repeats(row) ? (double)row->runs[side].usable : 1);
+    json_number_member(out, "runs", report_run_count(row, side));
     file_member(out, "times_file", row, side, SAMPLE_TIMES);
     file_member(out, "clocks_file", row, side, SAMPLE_CLOCKS);
     buf_add(out, "}");

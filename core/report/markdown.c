@@ -1,5 +1,5 @@
 // The Markdown report's tables, and the search for the limits under which the report fits
-// --max-bytes.
+// --max-bytes or --brief.
 #include "core/report/markdown.h"
 
 #include "core/base/text.h"
@@ -186,8 +186,8 @@ static void write_left_out(const Report *report, const Totals *left_out, const L
     buf_release(&parts);
 }
 
-static void write_within(const Report *report, const VisibleRow *ranked, const Limits *limits,
-                         Buf *out) {
+static void write_body(const Report *report, const VisibleRow *ranked, const Limits *limits,
+                       Buf *out) {
     const Selection *selection = report->selection;
     bool *kept = mem_zeroed(selection->visible.count, sizeof *kept);
     Totals left_out = {0};
@@ -197,7 +197,6 @@ static void write_within(const Report *report, const VisibleRow *ranked, const L
         if (i >= limits->rows)
             left_out.counts[ranked[i].row->verdict.status]++;
     }
-    markdown_write_lead(report, ranked, limits, out);
     buf_add(out,
             limits->rows && selection->visible.count && !is_grouped ? "## Benchmarks\n\n" : "");
     write_hidden(selection, out);
@@ -206,8 +205,15 @@ static void write_within(const Report *report, const VisibleRow *ranked, const L
         write_pivot(report, limits, out);
     else
         write_tables(report, kept, limits, out);
-    markdown_write_tail(report, limits, out);
     free(kept);
+}
+
+static void write_within(const Report *report, const VisibleRow *ranked, const Limits *limits,
+                         Buf *out) {
+    markdown_write_lead(report, ranked, limits, out);
+    if (!report->is_brief)
+        write_body(report, ranked, limits, out);
+    markdown_write_tail(report, limits, out);
 }
 
 // To fit --max-bytes, the report is written again under tighter limits. It is never truncated, so
@@ -277,6 +283,41 @@ static bool tighten(Fitting *fitting) {
            lower_to_fit(fitting, &limits->regressions, 0);
 }
 
+static size_t count_lines(const Buf *text) {
+    size_t count = 0;
+    for (size_t i = 0; i < text->length; i++)
+        count += text->data[i] == '\n';
+    return count;
+}
+
+// The short form takes the first of these limits that gives few enough lines, blank ones included.
+// Every kind of problem keeps a line even under the last, so a report with many kinds is longer.
+static bool shorten(Fitting *fitting) {
+    enum { BRIEF_LINES = 27 };
+    static const struct {
+        size_t findings, regressions, list_items;
+    } steps[] = {{12, 5, 5}, {8, 4, 4}, {6, 3, 3}, {5, 3, 2}, {4, 2, 2},
+                 {3, 2, 2},  {3, 2, 1}, {2, 1, 1}, {2, 0, 1}};
+    bool has_slow_rows = fitting->report->selection->totals.counts[STATUS_SLOW];
+    Limits *limits = &fitting->limits;
+    bool is_small = false;
+    // The last step lists no row, so it is only for kernels: the GPU time names the worst of those.
+    size_t step_count = COUNT_OF(steps) - !selection_has_gpu_time(fitting->report->selection);
+    for (size_t i = 0; i < step_count; i++) {
+        *limits = (Limits){.list_items = steps[i].list_items,
+                           .improvements = has_slow_rows ? 0 : steps[i].regressions,
+                           .setup = 1,
+                           .regressions = steps[i].regressions,
+                           .findings = steps[i].findings};
+        is_small = fits(fitting);
+        if (is_small && count_lines(&fitting->text) <= BRIEF_LINES)
+            break;
+    }
+    return is_small || lower_to_fit(fitting, &limits->setup, 0) ||
+           lower_to_fit(fitting, &limits->findings, 0) ||
+           lower_to_fit(fitting, &limits->list_items, 0);
+}
+
 // A one-line report that fits LEAST_MAX_BYTES, whatever the counts.
 static void write_last_resort(const Report *report, Buf *out) {
     if (report->selection->has_variants) {
@@ -301,7 +342,8 @@ void report_markdown(const Report *report, Buf *out) {
     const View *view = report->selection->view;
     bool may_fit_whole = !view->max_bytes || view->grouping.kind ||
                          report->selection->visible.count <= view->max_bytes / SHORTEST_ROW;
-    if ((may_fit_whole && fits(&fitting)) || tighten(&fitting))
+    if (report->is_brief ? shorten(&fitting)
+                         : (may_fit_whole && fits(&fitting)) || tighten(&fitting))
         buf_add_bytes(out, buf_text(&fitting.text), fitting.text.length);
     else
         write_last_resort(report, out);

@@ -1,5 +1,6 @@
 // The sections of the Markdown report, which markdown.c puts together. Each part that can grow has
-// a limit, so that the report can be made to fit --max-bytes. All append to the caller's buffer.
+// a limit, so that the report can be made to fit --max-bytes or --brief. All append to the caller's
+// buffer.
 #pragma once
 
 #include "core/report/report.h"
@@ -19,8 +20,14 @@ typedef struct {
 // selection_rank.
 void markdown_write_lead(const Report *report, const VisibleRow *ranked, const Limits *limits,
                          Buf *out);
+// A section's title, which is smaller in the short form.
+void markdown_write_heading(const Report *report, const char *title, Buf *out);
+// What the view's filters left out, if anything. It follows the report's title.
+void markdown_write_filters(const Selection *selection, Buf *out);
 // Why the gate, which may be NULL, did not pass, with at most `limit` reasons; nothing if it did.
 void markdown_write_gate(const GateResult *gate, size_t limit, Buf *out);
+// The same, and the exact metrics that got worse. `limit` is for each list.
+void markdown_write_problems(const Report *report, size_t limit, Buf *out);
 // A benchmark's name, after its file's unless there is only one file.
 void markdown_write_benchmark(const Report *report, const Group *group, Buf *out);
 // Names the metric and says which way is better, unless the report is clear without that.
@@ -28,6 +35,9 @@ void markdown_write_direction(const Selection *selection, Buf *out);
 // "4 slow, 20 same", with each status's mark.
 void markdown_write_counts(const Report *report, const Totals *totals, StatusSet statuses,
                            Buf *out);
+
+// markdown_brief.c: markdown_write_problems for the short form, which also has what the tail would.
+void markdown_write_brief_problems(const Report *report, size_t limit, Buf *out);
 
 // markdown_kernels.c: the total GPU time, and at most `limit` of the kernels that changed it.
 void markdown_write_gpu_time(const Report *report, size_t limit, Buf *out);
@@ -38,7 +48,8 @@ void markdown_write_gpu_time(const Report *report, size_t limit, Buf *out);
 void markdown_start_history(const Report *report, size_t limit, Buf *out);
 void markdown_finish_history(const Report *report, size_t limit, Buf *out);
 
-// markdown_tail.c: what was not compared, the warnings, and the setup.
+// markdown_tail.c: what was not compared, the warnings, and the setup. The short form has only the
+// command.
 void markdown_write_tail(const Report *report, const Limits *limits, Buf *out);
 // Items of plain text, as many as the limit allows, and then a count of the rest.
 void markdown_write_list(const Strings *items, size_t limit, Buf *out);

@@ -71,7 +71,7 @@ static void write_events(const Report *report, bool of_spikes, size_t limit, Buf
         if ((event->kind == EVENT_SPIKE) != of_spikes || event->kind == EVENT_LATEST)
             continue;
         if (!count)
-            buf_add(out, of_spikes ? "## Spikes\n\n" : "## Change points\n\n");
+            markdown_write_heading(report, of_spikes ? "Spikes" : "Change points", out);
         if (count++ < limit)
             write_event(report, event, out);
     }
@@ -86,7 +86,8 @@ static bool verdict_leads(const Report *report) {
 
 static void write_all_events(const Report *report, size_t limit, Buf *out) {
     write_events(report, false, limit, out);
-    write_events(report, true, limit < MOST_SPIKES ? limit : MOST_SPIKES, out);
+    if (!report->is_brief) // the headline counts the spikes
+        write_events(report, true, limit < MOST_SPIKES ? limit : MOST_SPIKES, out);
 }
 
 void markdown_start_history(const Report *report, size_t limit, Buf *out) {
@@ -95,16 +96,20 @@ void markdown_start_history(const Report *report, size_t limit, Buf *out) {
     history_name_side(selection->comparison, REF, &text);
     buf_add(out, "# History of ");
     gfm_name(out, buf_text(&text));
-    buf_printf(out, "\n\n%s: %s.\n\n", history_describe_runs(selection->comparison).text,
+    buf_add(out, "\n\n");
+    markdown_write_filters(selection, out);
+    buf_printf(out, "%s: %s.\n\n", history_describe_runs(selection->comparison).text,
                history_describe_events(&selection->events).text);
     markdown_write_direction(selection, out);
     if (!verdict_leads(report))
         write_all_events(report, limit, out);
     buf_truncate(&text, 0);
     history_name_side(selection->comparison, CMP, &text);
-    buf_add(out, "## Latest: ");
+    buf_add(out, report->is_brief ? "### Latest: " : "## Latest: ");
     gfm_prose(out, buf_text(&text));
-    buf_add(out, "\n\nIts baseline is the runs since each row's last change point.\n\n");
+    buf_add(out, report->is_brief
+                     ? "\n"
+                     : "\n\nIts baseline is the runs since each row's last change point.\n\n");
     buf_release(&text);
 }
 

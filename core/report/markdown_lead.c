@@ -55,6 +55,19 @@ static void write_conclusion(const Conclusion *conclusion, Buf *out) {
     buf_add(out, ".**\n\n");
 }
 
+void markdown_write_heading(const Report *report, const char *title, Buf *out) {
+    buf_printf(out, report->is_brief ? "### %s\n" : "## %s\n\n", title);
+}
+
+void markdown_write_filters(const Selection *selection, Buf *out) {
+    Buf text = {0};
+    explain_filtered_selection(selection, &text);
+    buf_add(out, text.length ? "**Filtered view.** " : "");
+    gfm_prose(out, buf_text(&text));
+    buf_add(out, text.length ? "\n\n" : "");
+    buf_release(&text);
+}
+
 void markdown_write_gate(const GateResult *gate, size_t limit, Buf *out) {
     if (!gate || gate->status == GATE_PASSED)
         return;
@@ -87,6 +100,8 @@ static void write_headline(const Report *report, const Limits *limits, Buf *out)
         write_side(selection->comparison, side, out);
         buf_add(out, side == REF ? " → " : "\n\n");
     }
+    if (!selection->is_history)
+        markdown_write_filters(selection, out);
     write_conclusion(&selection->conclusion, out);
     size_t matched = totals_matched(totals);
     StatusSet unpaired = 1U << STATUS_ADDED | 1U << STATUS_REMOVED;
@@ -105,7 +120,9 @@ static void write_lone_headline(const Selection *selection, Buf *out) {
     size_t states = totals_rows(&selection->totals);
     buf_add(out, "# ");
     write_side(selection->comparison, CMP, out);
-    buf_printf(out, "\n\n%zu state%s, by ", states, plural(states));
+    buf_add(out, "\n\n");
+    markdown_write_filters(selection, out);
+    buf_printf(out, "%zu state%s, by ", states, plural(states));
     gfm_name(out, selection_metric_name(selection));
     buf_add(out, ".\n\n");
 }
@@ -122,6 +139,15 @@ static void write_worse_metrics(const Warnings *warnings, Buf *out) {
         gfm_prose(out, warnings->messages.items[warnings->unreadable + i]);
         buf_add(out, ".\n\n");
     }
+}
+
+void markdown_write_problems(const Report *report, size_t limit, Buf *out) {
+    if (report->is_brief) {
+        markdown_write_brief_problems(report, limit, out);
+        return;
+    }
+    markdown_write_gate(report->gate, limit, out);
+    write_worse_metrics(report->warnings, out);
 }
 
 typedef struct {
@@ -194,8 +220,8 @@ static void write_changes(const Report *report, const VisibleRow *ranked, Status
     size_t lines = limit < LEAST_LINES ? limit : LEAST_LINES,
            extra = lines > count ? lines - count : 0;
     if (count)
-        buf_printf(out, "## Largest %s\n\n",
-                   status == STATUS_SLOW ? "regressions" : "improvements");
+        markdown_write_heading(
+            report, status == STATUS_SLOW ? "Largest regressions" : "Largest improvements", out);
     for (size_t i = 0, left = leading; i < changes.all.count; i++) {
         size_t *allowance = changes.all.items[i].leads ? &left : &extra;
         if (*allowance) {
@@ -239,7 +265,7 @@ static void write_findings(const Report *report, size_t limit, Buf *out) {
     size_t count = findings->merged_count;
     if (!count && !findings->shift.alike)
         return;
-    buf_add(out, "## Findings\n\n");
+    markdown_write_heading(report, "Findings", out);
     if (findings->shift.alike) {
         shift_describe(&findings->shift, out);
         buf_add(out, "\n\n");
@@ -251,7 +277,7 @@ static void write_findings(const Report *report, size_t limit, Buf *out) {
                    plural(count - limit));
     buf_add(out, count ? "\n" : "");
     Label rest = findings_describe_rest(report->selection);
-    if (*rest.text)
+    if (*rest.text && !report->is_brief)
         buf_printf(out, "%s.\n\n", rest.text);
 }
 
@@ -263,14 +289,11 @@ void markdown_write_lead(const Report *report, const VisibleRow *ranked, const L
         write_headline(report, limits, out);
     if (report->selection->is_browsing || report->selection->conclusion.answer == ANSWER_REGRESSION)
         write_incomplete(report->warnings, out);
-    markdown_write_gate(report->gate, limits->list_items, out);
-    write_worse_metrics(report->warnings, out);
-    if (report->selection->view->marked.count)
-        buf_printf(out, "These are chosen rows, of the %zu in all.\n\n",
-                   report->selection->rows_after[STAGE_INPUT]);
-    markdown_write_gpu_time(report, limits->list_items, out);
+    markdown_write_problems(report, limits->list_items, out);
+    markdown_write_gpu_time(report, report->is_brief ? limits->findings : limits->list_items, out);
     write_findings(report, limits->findings, out);
-    write_changes(report, ranked, STATUS_SLOW, limits->regressions, out);
+    if (limits->regressions || !report->is_brief)
+        write_changes(report, ranked, STATUS_SLOW, limits->regressions, out);
     if (limits->improvements)
         write_changes(report, ranked, STATUS_FAST,
                       limits->improvements < MOST_IMPROVEMENTS ? limits->improvements

@@ -109,16 +109,25 @@ static void write_devices(const Selection *selection, Buf *out) {
     map_release(&seen);
 }
 
+// Only the thresholds that differ from the preset's are listed.
 static void write_rule(const Criteria *criteria, Buf *out) {
+    const Thresholds *thresholds = &criteria->thresholds;
     buf_printf(out, "- Rule: %s", criteria->rule->name);
-    if (criteria->rule->limits)
-        buf_printf(out, ", %s preset", preset_name(criteria->thresholds.preset));
+    if (thresholds->preset != PRESET_DEFAULT && criteria->rule->limits)
+        buf_printf(out, ", %s preset", preset_name(thresholds->preset));
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
-        if (criteria->rule->limits >> limit & 1)
-            buf_printf(out, "%s `%s=%s`", limit ? "," : ":", limit_info(limit)->key,
-                       format_exact(threshold(&criteria->thresholds, limit)).text);
-    buf_printf(out, "\n- Findings: `%s=%s`\n", limit_info(LIMIT_FINDING)->key,
-               format_exact(threshold(&criteria->thresholds, LIMIT_FINDING)).text);
+        if (threshold_is_changed(thresholds, limit))
+            buf_printf(out, ", `%s=%s`", limit_info(limit)->key,
+                       format_exact(threshold(thresholds, limit)).text);
+    buf_add(out, "\n");
+}
+
+static void write_command(const Selection *selection, Buf *out) {
+    Buf command = {0};
+    command_for_view(selection->view, selection->comparison->paths,
+                     selection->comparison->path_count, &command);
+    gfm_code_block(out, buf_text(&command));
+    buf_release(&command);
 }
 
 static void write_setup(const Selection *selection, Buf *out) {
@@ -128,15 +137,16 @@ static void write_setup(const Selection *selection, Buf *out) {
         write_rule(&selection->view->criteria, out);
     report_reason_legend(selection, 0, out);
     buf_add(out, "\n");
-    Buf command = {0};
-    command_for_view(selection->view, selection->comparison->paths,
-                     selection->comparison->path_count, &command);
-    gfm_code_block(out, buf_text(&command));
-    buf_release(&command);
+    write_command(selection, out);
 }
 
 void markdown_write_tail(const Report *report, const Limits *limits, Buf *out) {
     const Warnings *warnings = report->warnings;
+    if (report->is_brief) {
+        if (limits->setup)
+            write_command(report->selection, out);
+        return;
+    }
     if (limits->list_items)
         write_uncompared(report, limits->list_items, out);
     size_t told = warnings->unreadable + warnings->worse_metrics;

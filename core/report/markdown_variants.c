@@ -25,6 +25,7 @@ static void write_headline(const Report *report, Buf *out) {
     Buf gain = {0};
     ranking_describe_gain(selection, &selection->ranking, &gain);
     buf_add(out, "\n\n");
+    markdown_write_filters(selection, out);
     gfm_prose(out, buf_text(&gain));
     buf_add(out, ".\n\n");
     buf_release(&gain);
@@ -35,16 +36,24 @@ static void write_headline(const Report *report, Buf *out) {
                    plural(unreadable));
 }
 
-static void write_ranking(const Selection *selection, bool is_padded, Buf *out) {
+static void write_ranking(const Report *report, const Limits *limits, Buf *out) {
+    const Selection *selection = report->selection;
     const Ranking *ranking = &selection->ranking;
-    buf_printf(out, "## Ranking, %s\n\n", ranking_describe_rows(ranking).text);
-    GfmTable table = {.is_padded = is_padded};
+    size_t shown =
+        report->is_brief && limits->findings < ranking->count ? limits->findings : ranking->count;
+    Buf title = {0};
+    buf_printf(&title, "Ranking, %s", ranking_describe_rows(ranking).text);
+    if (shown < ranking->count)
+        buf_printf(&title, ": the best %zu of %zu", shown, ranking->count);
+    markdown_write_heading(report, buf_text(&title), out);
+    buf_release(&title);
+    GfmTable table = {.is_padded = !limits->is_tight};
     gfm_table_add_column(&table, "Rank", true);
     gfm_table_add_column(&table, "Variant", false);
     for (size_t i = 0; i < RANKING_COLUMN_COUNT; i++)
         gfm_table_add_column(&table, ranking_columns[i].header, true);
     RankOrder order = ranking_order(ranking);
-    for (size_t rank = 0; rank < ranking->count; rank++) {
+    for (size_t rank = 0; rank < shown; rank++) {
         add_figure(&table, label_printf("%zu", rank + 1));
         gfm_table_add_name(&table, variant_title(selection, order.variants[rank]), false, false);
         for (size_t i = 0; i < RANKING_COLUMN_COUNT; i++)
@@ -240,12 +249,13 @@ static void write_body(const Report *report, const Limits *limits, Buf *out) {
 void markdown_write_variants(const Report *report, const Strings *winners, const Limits *limits,
                              Buf *out) {
     write_headline(report, out);
-    markdown_write_gate(report->gate, limits->list_items, out);
+    markdown_write_problems(report, limits->list_items, out);
     if (report->selection->ranking.rows) {
-        write_ranking(report->selection, !limits->is_tight, out);
-        buf_add(out, "## Where each wins\n\n");
+        write_ranking(report, limits, out);
+        markdown_write_heading(report, "Where each wins", out);
         markdown_write_list(winners, limits->findings, out);
     }
-    write_body(report, limits, out);
+    if (!report->is_brief)
+        write_body(report, limits, out);
     markdown_write_tail(report, limits, out);
 }

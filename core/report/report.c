@@ -1,6 +1,7 @@
 #include "core/report/report.h"
 
 #include "core/base/text.h"
+#include "core/load/sidecar.h"
 
 #include <strings.h>
 
@@ -38,4 +39,21 @@ void report_reason_legend(const Selection *selection, int indent, Buf *out) {
         if (is_shown[reason])
             buf_printf(out, "%*s  - `%s` = %s\n", indent, "", reason_info(reason)->short_code,
                        reason_info(reason)->code);
+}
+
+double report_run_count(const Row *row, Side side) {
+    return !row->states[side] ? NAN : row_has_repeats(row) ? (double)row->runs[side].usable : 1;
+}
+
+char *report_sidecar_path(const Row *row, Side side, SampleKind kind) {
+    if (!row->states[side])
+        return NULL;
+    Sidecar sidecar;
+    Error ignored;
+    sidecar_find(&sidecar, row_result(row, side)->path, metric_source(row->metrics[side], kind),
+                 &ignored);
+    bool is_found = sidecar.path && sidecar.state > SAMPLES_ABSENT;
+    char *path = is_found ? text_printf_clean("%s", sidecar.path) : NULL;
+    sidecar_release(&sidecar);
+    return path;
 }

@@ -11,6 +11,7 @@ typedef struct {
     const Warnings *warnings;
     const GateResult *gate; // or NULL
     bool ansi;              // statuses in terminal colours instead of emoji
+    bool is_brief;          // the short form of the Markdown
 } Report;
 
 typedef struct {
@@ -30,3 +31,9 @@ extern const Format format_script;
 
 // If the display shows short reason codes: a list of those in the tables.
 void report_reason_legend(const Selection *selection, int indent, Buf *out);
+
+// What the JSON and the CSV both say of a row's side. Where the side lacks the row, they are NAN
+// and NULL.
+double report_run_count(const Row *row, Side side);
+// The path at which the sidecar was found, which the caller frees; or NULL.
+char *report_sidecar_path(const Row *row, Side side, SampleKind kind);

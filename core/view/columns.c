@@ -220,7 +220,7 @@ const Display *display_next(const Display *display) {
 
 const Display *display_find(const char *name, Error *error) {
     for (size_t i = 0; i < COUNT_OF(displays); i++)
-        if (text_equal(name, displays[i].name))
+        if (text_is_keyword(name, displays[i].name))
             return &displays[i];
     error_set(error, "unknown display '%s'; use classic, simple, intervals or explain", name);
     return NULL;

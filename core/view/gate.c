@@ -41,7 +41,28 @@ static void describe_gate(const Gate *gate, Buf *out) {
     buf_release(&words);
 }
 
-static void add_reasons(Strings *lines, const char *label, const Reasons *reasons) {
+GateCause *gate_find_cause(const GateResult *result, const char *label) {
+    for (size_t i = 0; i < result->causes.count; i++)
+        if (text_equal(result->causes.items[i].label, label))
+            return &result->causes.items[i];
+    return NULL;
+}
+
+static void add_cause(GateResult *result, const char *label, const char *prefix,
+                      const Reasons *reasons) {
+    if (!reasons->count)
+        return;
+    if (!gate_find_cause(result, label))
+        vec_push(&result->causes, (GateCause){.label = label});
+    Reasons *all = &gate_find_cause(result, label)->reasons;
+    for (size_t i = 0; i < reasons->lines.count && all->lines.count < REASONS_KEPT; i++)
+        vec_push(&all->lines, string_printf("%s%s", prefix, reasons->lines.items[i]));
+    all->count += reasons->count;
+}
+
+static void add_reasons(GateResult *result, const char *label, const Reasons *reasons) {
+    Strings *lines = &result->reasons;
+    add_cause(result, label, "", reasons);
     for (size_t i = 0; i < reasons->lines.count; i++)
         vec_push(lines, string_printf("%s: %s", label, reasons->lines.items[i]));
     if (reasons->count > reasons->lines.count)
@@ -64,7 +85,7 @@ static void add_row(Reasons *reasons, const Row *row) {
 }
 
 // SKIP rows are hidden by default, which is no reason for --fail-on skip to pass.
-static void add_status(Strings *lines, const Selection *selection, Status status) {
+static void add_status(GateResult *result, const Selection *selection, Status status) {
     Reasons rows = {0};
     bool is_hidden = status == STATUS_SKIP && selection->view->statuses == DEFAULT_STATUSES;
     size_t count = is_hidden ? selection->counted.count : selection->visible.count;
@@ -73,11 +94,11 @@ static void add_status(Strings *lines, const Selection *selection, Status status
         if (row->verdict.status == status)
             add_row(&rows, row);
     }
-    add_reasons(lines, status_key(status), &rows);
+    add_reasons(result, status_key(status), &rows);
     strings_release(&rows.lines);
 }
 
-static void add_findings(Strings *lines, const Selection *selection) {
+static void add_findings(GateResult *result, const Selection *selection) {
     const Findings *findings = &selection->findings;
     Reasons found = {0};
     Buf line = {0};
@@ -93,27 +114,27 @@ static void add_findings(Strings *lines, const Selection *selection) {
         reason_describe_finding(finding, &line);
         vec_push(&found.lines, buf_take(&line));
     }
-    add_reasons(lines, "finding", &found);
+    add_reasons(result, "finding", &found);
     strings_release(&found.lines);
 }
 
 // `all` leaves SKIP rows to the view, as it leaves every other status.
-static void add_conditions_met(Strings *lines, const Gate *gate, const Selection *selection) {
+static void add_conditions_met(GateResult *result, const Gate *gate, const Selection *selection) {
     const Conclusion *conclusion = &selection->conclusion;
     if (gate->regression) {
-        add_reasons(lines, "slower", &conclusion->slowdowns);
-        add_reasons(lines, "failed", &conclusion->failures);
+        add_reasons(result, "slower", &conclusion->slowdowns);
+        add_reasons(result, "failed", &conclusion->failures);
     }
     if (gate->undecided)
-        add_reasons(lines, "undecided", &conclusion->doubts);
+        add_reasons(result, "undecided", &conclusion->doubts);
     if (gate->finding)
-        add_findings(lines, selection);
+        add_findings(result, selection);
     StatusSet statuses =
         gate->statuses &
         (gate->statuses == ALL_STATUSES ? selection->view->statuses : ALL_STATUSES);
     for (Status status = 0; status < STATUS_COUNT; status++)
         if (status_set_has(statuses, status))
-            add_status(lines, selection, status);
+            add_status(result, selection, status);
 }
 
 static bool has_judged_rows(const Gate *gate, const Selection *selection) {
@@ -127,10 +148,10 @@ static bool has_judged_rows(const Gate *gate, const Selection *selection) {
 static GateResult apply_to_pair(const Gate *gate, const Selection *selection) {
     const Conclusion *conclusion = &selection->conclusion;
     GateResult result = {0};
-    add_reasons(&result.reasons, "unreadable", &conclusion->unreadable);
-    add_reasons(&result.reasons, "damaged", &conclusion->damaged);
+    add_reasons(&result, "unreadable", &conclusion->unreadable);
+    add_reasons(&result, "damaged", &conclusion->damaged);
     size_t problems = result.reasons.count;
-    add_conditions_met(&result.reasons, gate, selection);
+    add_conditions_met(&result, gate, selection);
     bool is_met = result.reasons.count > problems;
     // A damaged sidecar can hide a row from the gates on statuses, but cannot undo one that is met.
     const char *cause = conclusion->unreadable.count ? "some inputs could not be read"
@@ -173,6 +194,18 @@ static GateResult apply_to_variant(const Gate *gate, const Selection *all, size_
     return result;
 }
 
+static void add_variant_reasons(GateResult *total, const char *pair, const GateResult *own) {
+    for (size_t i = 0; i < own->reasons.count + (own->status == GATE_BLIND); i++)
+        vec_push(&total->reasons,
+                 string_printf("%s%s", pair,
+                               i < own->reasons.count ? own->reasons.items[i] : own->headline));
+    for (size_t i = 0; i < own->causes.count; i++)
+        add_cause(total, own->causes.items[i].label, pair, &own->causes.items[i].reasons);
+    char *headline = own->headline;
+    if (own->status == GATE_BLIND && !own->causes.count)
+        add_cause(total, "not judged", pair, &(Reasons){{.items = &headline, .count = 1}, 1});
+}
+
 // Every variant must pass against the baseline. The gravest result gives the headline.
 static GateResult apply_to_variants(const Gate *gate, const Selection *selection) {
     const Comparison *all = selection->comparison;
@@ -182,11 +215,10 @@ static GateResult apply_to_variants(const Gate *gate, const Selection *selection
         if (variant == baseline)
             continue;
         GateResult own = apply_to_variant(gate, selection, variant);
-        for (size_t i = 0; i < own.reasons.count + (own.status == GATE_BLIND); i++)
-            vec_push(&total.reasons,
-                     string_printf("%s against %s: %s", comparison_variant_title(all, variant),
-                                   comparison_variant_title(all, baseline),
-                                   i < own.reasons.count ? own.reasons.items[i] : own.headline));
+        char *pair = string_printf("%s against %s: ", comparison_variant_title(all, variant),
+                                   comparison_variant_title(all, baseline));
+        add_variant_reasons(&total, pair, &own);
+        free(pair);
         total.is_met |= own.is_met;
         if (!total.headline || own.status > total.status) {
             free(total.headline);
@@ -205,6 +237,9 @@ GateResult gate_apply(const Gate *gate, const Selection *selection) {
 void gate_result_release(GateResult *result) {
     free(result->headline);
     strings_release(&result->reasons);
+    for (size_t i = 0; i < result->causes.count; i++)
+        strings_release(&result->causes.items[i].reasons.lines);
+    vec_release(&result->causes);
 }
 
 // Rows with repeated runs, a lone number or an exact one have rules of their own.

@@ -48,7 +48,7 @@ static const Script scripts[] = {
 
 const Script *script_find(const char *name, Error *error) {
     for (size_t i = 0; i < COUNT_OF(scripts); i++)
-        if (text_equal(name, scripts[i].rule->name))
+        if (text_is_keyword(name, scripts[i].rule->name))
             return &scripts[i];
     error_set(error, "unknown script '%s'; use gap, robust or noise", name);
     return NULL;

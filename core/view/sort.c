@@ -125,7 +125,7 @@ const char *sort_name(SortKey key) {
 
 bool sort_find(const char *name, SortKey *key, Error *error) {
     for (SortKey i = 0; i < SORT_COUNT; i++) {
-        if (text_equal(name, keys[i].name)) {
+        if (text_is_keyword(name, keys[i].name)) {
             *key = i;
             return true;
         }

@@ -179,22 +179,15 @@ void warn_of_unmatched_filters(const Selection *selection, Strings *messages) {
         warn_of_axis_filter(selection, &selection->view->axis_filters.items[i], messages);
 }
 
-static void explain_stage(const Selection *selection, Stage stage, Buf *out) {
-    const View *view = selection->view;
-    size_t before = stage ? selection->rows_after[stage - 1] : 0;
-    if (stage == STAGE_INPUT) {
-        buf_add(out, view->criteria.matching.versus.spec
-                         ? "No rows: no benchmark has both values to compare"
-                         : "No rows: no benchmark ran on the chosen devices");
-        return;
-    }
-    buf_add(out, "No rows: ");
+static void describe_filter(const View *view, Stage stage, Buf *out) {
     if (stage == STAGE_PATTERN) {
         buf_printf(out, "the regex '%s'", view_pattern(view));
     } else if (stage == STAGE_BENCHMARKS) {
         buf_add(out, "the list of benchmarks");
     } else if (stage == STAGE_AXES) {
-        buf_add(out, view->axis_filters.count ? "the axis filter" : "the list of marked rows");
+        buf_add(out, view->marked.count ? "the list of marked rows" : "");
+        buf_add(out, view->marked.count && view->axis_filters.count ? " and " : "");
+        buf_add(out, view->axis_filters.count ? "the axis filter" : "");
         for (size_t i = 0; i < view->axis_filters.count; i++)
             buf_printf(out, "%s'%s'", i ? " with " : " ", view->axis_filters.items[i].spec);
     } else if (stage == STAGE_FOCUS) {
@@ -207,6 +200,19 @@ static void explain_stage(const Selection *selection, Stage stage, Buf *out) {
     } else {
         buf_printf(out, "|%%Diff| >= %g%%", view->least_diff);
     }
+}
+
+static void explain_stage(const Selection *selection, Stage stage, Buf *out) {
+    const View *view = selection->view;
+    size_t before = stage ? selection->rows_after[stage - 1] : 0;
+    if (stage == STAGE_INPUT) {
+        buf_add(out, view->criteria.matching.versus.spec
+                         ? "No rows: no benchmark has both values to compare"
+                         : "No rows: no benchmark ran on the chosen devices");
+        return;
+    }
+    buf_add(out, "No rows: ");
+    describe_filter(view, stage, out);
     buf_printf(out, before == 1 ? " hides the %zu row" : " hides all %zu rows", before);
 }
 
@@ -219,6 +225,54 @@ void explain_empty_selection(const Selection *selection, Buf *out) {
     text_sanitize(out, buf_text(&raw));
     buf_add(out, ".");
     buf_release(&raw);
+}
+
+static void describe_hidden_problems(const Selection *selection, Buf *out) {
+    size_t slow = 0, failed = 0;
+    for (size_t i = 0; i < selection->comparison->rows->groups.count; i++) {
+        const Group *group = selection->comparison->rows->groups.items[i];
+        for (const Row *row = group->rows; row < group->rows + group->row_count; row++) {
+            slow += row->verdict.status == STATUS_SLOW;
+            failed += row->failure != 0;
+        }
+    }
+    for (size_t i = 0; i < selection->visible.count; i++) {
+        slow -= selection->visible.items[i].row->verdict.status == STATUS_SLOW;
+        failed -= selection->visible.items[i].row->failure != 0;
+    }
+    buf_printf(out, " Of those, %s %s slow", slow ? label_printf("%zu", slow).text : "none",
+               slow > 1 ? "are" : "is");
+    if (failed)
+        buf_printf(out, " and %zu failed", failed);
+    buf_add(out, ".");
+}
+
+// SKIP rows are hidden by default, which alone does not make a view a filtered one.
+void explain_filtered_selection(const Selection *selection, Buf *out) {
+    const size_t *after = selection->rows_after;
+    size_t hidden = after[STAGE_INPUT] - after[STAGE_LEAST_DIFF],
+           by_status = after[STAGE_FOCUS] - after[STAGE_STATUS];
+    bool has_default_statuses = selection->view->statuses == DEFAULT_STATUSES;
+    if (hidden == (has_default_statuses ? by_status : 0))
+        return;
+    Buf parts = {0};
+    for (Stage stage = STAGE_PATTERN; stage < STAGE_COUNT; stage++) {
+        if (after[stage] == after[stage - 1])
+            continue;
+        buf_separate(&parts, ", ");
+        buf_printf(&parts, "%zu ", after[stage - 1] - after[stage]);
+        bool are_skipped = stage == STAGE_STATUS && has_default_statuses;
+        buf_add(&parts, are_skipped ? "skipped on both sides" : "by ");
+        if (!are_skipped)
+            describe_filter(selection->view, stage, &parts);
+    }
+    buf_printf(out, "%zu of the %zu rows %s left out: ", hidden, after[STAGE_INPUT],
+               hidden == 1 ? "is" : "are");
+    text_sanitize(out, buf_text(&parts));
+    buf_add(out, ".");
+    buf_release(&parts);
+    if (!selection->has_variants && !selection->is_browsing)
+        describe_hidden_problems(selection, out);
 }
 
 // Above this many bad sidecars in a benchmark, one warning stands for all. Results that were copied
@@ -403,6 +457,10 @@ void warnings_init(Warnings *warnings, const Selection *selection) {
     warnings->unreadable = inputs_unreadable(selection->comparison, &warnings->messages);
     describe_worse_metrics(selection, &warnings->messages);
     warnings->worse_metrics = warnings->messages.count - warnings->unreadable;
+    if (selection->has_variants)
+        warn_of_failed_variants(selection, &warnings->messages);
+    warnings->failed_variants =
+        warnings->messages.count - warnings->unreadable - warnings->worse_metrics;
     advise_on_pairing(selection, &warnings->messages);
     warn_of_unknown_direction(selection, &warnings->messages);
     add_folder_warnings(selection->comparison, &warnings->messages);
@@ -411,8 +469,6 @@ void warnings_init(Warnings *warnings, const Selection *selection) {
     add_threshold_warnings(selection->view, &warnings->messages);
     add_tolerance_warnings(&selection->view->criteria.tolerances, &warnings->messages);
     add_filter_warnings(selection, &warnings->messages);
-    if (selection->has_variants)
-        warn_of_failed_variants(selection, &warnings->messages);
     add_group_warnings(selection, &warnings->messages);
     add_sidecar_warnings(selection, &warnings->messages);
     inputs_notes(selection->comparison, &warnings->messages);

@@ -13,7 +13,7 @@ enum { MOST_ROUNDS = 1000 };
 
 static bool parse_rounds(AgainstOptions *options, const char *text, Error *error) {
     int64_t rounds = ROUNDS_AUTO;
-    if (!text_equal(text, "auto") &&
+    if (!text_is_keyword(text, "auto") &&
         (!parse_integer(text, &rounds) || rounds < 1 || rounds > MOST_ROUNDS))
         return fail(error, "expected a number from 1 to %d, or auto, not '%s'", MOST_ROUNDS, text);
     options->rounds = (int)rounds;
@@ -66,10 +66,10 @@ APPLY(set_budget) {
 }
 
 APPLY(set_kind) {
-    options->against.kind = text_equal(value, "nvbench")  ? KIND_NVBENCH
-                            : text_equal(value, "gbench") ? KIND_GOOGLE_BENCHMARK
-                                                          : KIND_OTHER;
-    return options->against.kind || text_equal(value, "auto") ||
+    options->against.kind = text_is_keyword(value, "nvbench")  ? KIND_NVBENCH
+                            : text_is_keyword(value, "gbench") ? KIND_GOOGLE_BENCHMARK
+                                                               : KIND_OTHER;
+    return options->against.kind || text_is_keyword(value, "auto") ||
            fail(error, "unknown kind '%s'; use auto, gbench or nvbench", value);
 }
 
@@ -167,15 +167,14 @@ static void release(Options *options) {
 const Command command_against = {
     .name = "against",
     .synopsis = "against BASE [NEW] [--build CMD] --run CMD [OPTIONS]",
-    .about =
-        "Benchmarks two git revisions in turn, each in a worktree of its own, and compares\n"
-        "them. Without NEW it is the working tree as it stands; A...B starts from the merge\n"
-        "base. Defaults are read from [against] in the repository's .nvtui.toml.\n"
-        "\n"
-        "       nvtui against --programs OLD NEW [OPTIONS] [-- ARGS]\n"
-        "\n"
-        "Compares two builds of NVBench or Google Benchmark programs, with no git. It measures\n"
-        "the undecided rows again until they are decided, as --rounds auto does.\n",
+    .about = "Benchmarks two git revisions in turn, each in a worktree of its own, and\n"
+             "compares them. Without NEW it is the working tree as it stands; A...B starts\n"
+             "from the merge base. Defaults come from [against] in the project's .nvtui.toml.\n"
+             "\n"
+             "       nvtui against --programs OLD NEW [OPTIONS] [-- ARGS]\n"
+             "\n"
+             "Compares two builds of NVBench or Google Benchmark programs, with no git. It\n"
+             "measures the undecided rows again until they are decided, as --rounds auto does.\n",
     .tables = {table, comparison_options, general_options},
     .take_word = take_revision,
     .validate = validate,
@@ -209,7 +208,7 @@ static bool assign_key(ProjectFile *file, const ProjectKey *key, const TomlEntry
         *key->flag = entry->number > 0 ? SWITCH_ON : SWITCH_OFF;
         return entry->kind == TOML_BOOLEAN || fail(error, "%s must be true or false", entry->key);
     }
-    bool is_auto = entry->kind == TOML_STRING && text_equal(entry->string, "auto");
+    bool is_auto = entry->kind == TOML_STRING && text_is_keyword(entry->string, "auto");
     if (key->set_number && (entry->kind == TOML_INTEGER || entry->kind == TOML_FLOAT || is_auto))
         return key->set_number(&file->values, entry->string, error) ||
                fail(error, "%s: %s", entry->key, error->text);

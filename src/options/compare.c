@@ -212,6 +212,8 @@ APPLY(set_display) {
     return options->view.display != NULL;
 }
 
+SETS(set_brief, is_brief, true)
+
 APPLY(set_max_bytes) {
     int64_t bytes;
     if (!parse_integer(value, &bytes) || bytes < LEAST_MAX_BYTES)
@@ -269,7 +271,7 @@ APPLY(add_fail_on) {
 APPLY(set_color) {
     static const char *const choices[] = {"auto", "always", "never"};
     for (options->color = 0; options->color < COUNT_OF(choices); options->color++)
-        if (text_equal(value, choices[options->color]))
+        if (text_is_keyword(value, choices[options->color]))
             return true;
     return fail(error, "expected auto, always or never, not '%s'", value);
 }
@@ -291,9 +293,18 @@ SETS(set_version, request, PRINT_VERSION)
 #define STATUS_CHOICES "slow fast same ambg unknown added removed skip all"
 
 const Option comparison_options[] = {
-    {"What to compare", 0, "metric", "NAME", "gpu cpu batch bandwidth throughput",
+    {"Common options", 'f', "filter", "REGEX", NULL, "benchmarks that match; a leading ! inverts",
+     set_filter},
+    {NULL, 'a', "axis", "SPEC", NULL, "T=F64, T=[I8,I16], N>=2^20, N[pow2]=[16:28:4]", add_axis},
+    {NULL, 0, "metric", "NAME", "gpu cpu batch bandwidth throughput",
      "one of these, a summary's tag or a counter", set_metric},
-    {NULL, 0, "more-is-better", "NAME", NULL, "a rise in this metric is FAST; repeats",
+    {NULL, 0, "tolerance", "PERCENT", NULL, "the change that matters (default: 2)", set_tolerance},
+    {NULL, 'o', "output", "FILE", NULL, "write the report to this file", set_output},
+    {NULL, 0, "brief", NULL, NULL, "a report of about 25 lines, for a comment", set_brief},
+    {NULL, 0, "fail-on", "LIST", "regression undecided finding " STATUS_CHOICES,
+     "exit 1 on a regression, or on these statuses", add_fail_on},
+
+    {"What to compare", 0, "more-is-better", "NAME", NULL, "a rise in this metric is FAST; repeats",
      add_more_is_better},
     {NULL, 0, "less-is-better", "NAME", NULL, "a rise in this metric is SLOW; repeats",
      add_less_is_better},
@@ -308,14 +319,10 @@ const Option comparison_options[] = {
     {NULL, 0, "history", "DIR", NULL, "each entry of DIR is a run; or a data.js", set_history},
     {NULL, 0, "runs", "A-B,C-D", NULL, "two ranges of a history's runs", set_runs},
 
-    {"Pairing", 0, "alias", "OLD=NEW", NULL, "rename a file, benchmark, axis or value; repeats",
-     add_alias},
+    {"Pairing", 0, "alias", "OLD=NEW", NULL, "rename a file, benchmark, axis or value", add_alias},
     {NULL, 0, "ignore-axis", "NAME", NULL, "drop this axis; repeats", add_ignored_axis},
 
-    {"Choosing rows", 'f', "filter", "REGEX", NULL, "benchmarks that match; a leading ! inverts",
-     set_filter},
-    {NULL, 'b', "benchmark", "NAME", NULL, "this benchmark; repeats", add_benchmark},
-    {NULL, 'a', "axis", "SPEC", NULL, "T=F64, T=[I8,I16], N>=2^20, N[pow2]=[16:28:4]", add_axis},
+    {"Choosing rows", 'b', "benchmark", "NAME", NULL, "this benchmark; repeats", add_benchmark},
     {NULL, 0, "focus", "FILE:NAME", NULL, "one benchmark of one file", set_focus},
     {NULL, 0, "focus-devices", "ID,ID", NULL, "one device pair", set_focus_devices},
     {NULL, 0, "marked", "KEYS", NULL, "the rows that an export of marked rows had", add_marked},
@@ -338,7 +345,6 @@ const Option comparison_options[] = {
 
     {"Verdicts", 0, "rule", "NAME", "robust interval gap noise", "the rule that judges the rows",
      set_rule},
-    {NULL, 0, "tolerance", "PERCENT", NULL, "the change that matters (default: 2)", set_tolerance},
     {NULL, 0, "preset", "NAME", "default strict permissive", "a set of thresholds", set_preset},
     {NULL, 0, "set", "KEY=VALUE", NULL, "one threshold; see nvtui-verdicts(7)", set_threshold},
     {NULL, 0, "config", "FILE", NULL, "thresholds, aliases and more from a TOML file", set_config},
@@ -346,12 +352,9 @@ const Option comparison_options[] = {
 
     {"Output", 0, "format", "FORMAT", "md json csv", "print a report instead of exploring",
      set_format},
-    {NULL, 'o', "output", "FILE", NULL, "write the report to this file", set_output},
     {NULL, 0, "display", "COLUMNS", "classic simple intervals explain", "the table's columns",
      set_display},
     {NULL, 0, "max-bytes", "N", NULL, "fit the Markdown into N bytes", set_max_bytes},
-    {NULL, 0, "fail-on", "LIST", "regression undecided finding " STATUS_CHOICES,
-     "exit 1 on a regression, or on these statuses", add_fail_on},
     {NULL, 0, "color", "WHEN", "auto always never", "use terminal colours", set_color},
     {NULL, 0, "no-color", NULL, NULL, "no colours; reports mark statuses with emoji", set_no_color},
     {NULL, 0, "watch", NULL, NULL, "have the explorer reload when the files change", set_watch},
@@ -396,14 +399,20 @@ static bool add_path(Options *options, const char *path, bool after_dashes, Erro
 }
 
 const Command command_compare = {
-    .synopsis =
-        "[OPTIONS] REF CMP\n       nvtui [OPTIONS] A B C...\n       nvtui [OPTIONS] RESULT\n"
-        "       nvtui [OPTIONS] --history DIR [NEW]",
-    .about = "Compares two results of NVBench, Google Benchmark, pytest-benchmark, Nsight\n"
-             "Compute or Nsight Systems, two CSV tables, or two folders of them. On a terminal\n"
-             "it opens the explorer, where ? lists the keys. Otherwise it prints a report.\n"
-             "Three or more are ranked as variants, and compared with the first.\n"
-             "Exit status: 0 done, 1 --fail-on was met, 2 trouble.\n",
+    .synopsis = "[OPTIONS] REF CMP",
+    // With the common options, this fills a screen of 80 by 24.
+    .about = "Compares GPU benchmark results, as files or folders. On a terminal it opens\n"
+             "the explorer, where ? lists the keys. Otherwise it prints a report.\n\n"
+             "  Review a change    nvtui before after\n"
+             "  Gate CI            nvtui before after --fail-on regression --brief -o pr.md\n"
+             "  Choose a variant   nvtui tile-64 tile-128 tile-256\n"
+             "  Follow a history   nvtui --history nightly\n"
+             "  Explain a kernel   nvtui profile --out a old/bench\n"
+             "                     nvtui profile --out b new/bench && nvtui a b\n",
+    .epilogue = "Three or more paths are ranked as variants, and one path is shown alone.\n"
+                "The inputs are results of NVBench, Google Benchmark, pytest-benchmark, Nsight\n"
+                "Compute or Nsight Systems, or CSV tables.\n"
+                "Exit status: 0 done, 1 --fail-on was met, 2 trouble.\n",
     .tables = {comparison_options, general_options},
     .take_word = add_path,
     .validate = options_check_paths,

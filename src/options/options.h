@@ -70,7 +70,7 @@ typedef struct {
     const GateResult *other_gate; // borrowed; counts if it is graver than the paths' own; or NULL
     ColorChoice color;
     int jobs;
-    bool mouse, lists_metrics, watches;
+    bool mouse, is_brief, lists_metrics, watches;
     bool has_syntax_error; // an unknown option, a missing value, or an invalid choice
     struct {
         bool rule, statuses, preset, sort, display, percent_sign, along_template;
@@ -104,6 +104,7 @@ typedef struct {
 struct Command {
     const char *name; // NULL for the comparison, which has none
     const char *synopsis, *about;
+    const char *epilogue;    // ends the usage text; or NULL
     const Option *tables[4]; // ends with NULL; each ends with an option that has no name
     bool (*take_word)(Options *options, const char *word, bool after_dashes, Error *error);
     // Checks what was given, once all of it is known. Not called for --help and its like.

@@ -101,7 +101,20 @@ void options_release(Options *options) {
     view_release(&options->view);
 }
 
-enum { HELP_COLUMN = 34 };
+enum { HELP_COLUMN = 32, HELP_WIDTH = 80 };
+
+// The words in parentheses, on as many lines as they need.
+static void describe_choices(const char *choices, Buf *out) {
+    const int room = HELP_WIDTH - HELP_COLUMN - (int)strlen("()");
+    for (const char *rest = choices; *rest; rest += *rest == ' ') {
+        int length = min_int((int)strlen(rest), room);
+        while (rest[length] && rest[length] != ' ')
+            length--;
+        buf_printf(out, "%*s%c%.*s%s\n", HELP_COLUMN, "", rest == choices ? '(' : ' ', length, rest,
+                   rest[length] ? "" : ")");
+        rest += length;
+    }
+}
 
 static void describe_option(const Option *option, Buf *out) {
     if (option->heading)
@@ -111,14 +124,11 @@ static void describe_option(const Option *option, Buf *out) {
                               option->argument ? option->argument : "");
     buf_printf(out, "%-*s%s\n", HELP_COLUMN, name.text, option->help);
     if (option->choices && strchr(option->choices, ' '))
-        buf_printf(out, "%*s(%s)\n", HELP_COLUMN - 4, "", option->choices);
+        describe_choices(option->choices, out);
 }
 
 void options_usage(const Command *command, Buf *out) {
-    buf_printf(out, "Usage: nvtui %s\n", command->synopsis);
-    for (size_t i = 0; !command->name && subcommands[i]; i++)
-        buf_printf(out, "       nvtui %s\n", subcommands[i]->synopsis);
-    buf_printf(out, "\n%s", command->about);
+    buf_printf(out, "Usage: nvtui %s\n\n%s", command->synopsis, command->about);
     for (const Option *const *table = command->tables; *table; table++) {
         if (command->name && *table == comparison_options)
             buf_add(out, "\nThe options of a comparison apply too; nvtui --help lists them.\n");
@@ -126,6 +136,11 @@ void options_usage(const Command *command, Buf *out) {
             for (const Option *option = *table; option->name; option++)
                 describe_option(option, out);
     }
+    for (size_t i = 0; !command->name && subcommands[i]; i++)
+        buf_printf(out, "%s  nvtui %s\n", i ? "" : "\nCommands, each with its own --help:\n",
+                   subcommands[i]->synopsis);
+    if (command->epilogue)
+        buf_printf(out, "\n%s", command->epilogue);
     buf_printf(out, "\nSee nvtui%s%s(1).\n", command->name ? "-" : "",
                command->name ? command->name : "");
 }

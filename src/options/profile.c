@@ -37,9 +37,9 @@ APPLY(set_kind) {
     static const char *const names[KIND_COUNT] = {
         [KIND_OTHER] = "other", [KIND_GOOGLE_BENCHMARK] = "gbench", [KIND_NVBENCH] = "nvbench"};
     ProfileOptions *profile = &options->profile;
-    profile->has_kind = !text_equal(value, "auto");
+    profile->has_kind = !text_is_keyword(value, "auto");
     for (profile->kind = 0; profile->has_kind && profile->kind < KIND_COUNT; profile->kind++)
-        if (text_equal(value, names[profile->kind]))
+        if (text_is_keyword(value, names[profile->kind]))
             return true;
     return !profile->has_kind ||
            fail(error, "unknown kind '%s'; use auto, gbench, nvbench or other", value);
@@ -100,9 +100,8 @@ static void release(Options *options) {
 const Command command_profile = {
     .name = "profile",
     .synopsis = "profile [OPTIONS] EXECUTABLE... [-- ARGS]",
-    .about =
-        "Runs each executable under Nsight Compute, with ARGS, and keeps its report and a CSV\n"
-        "export in a folder. Give nvtui two such folders to compare their kernels.\n",
+    .about = "Runs each executable under Nsight Compute, with ARGS, and keeps its report and\n"
+             "a CSV export in a folder. Give nvtui two such folders to compare their kernels.\n",
     .tables = {table, general_options},
     .take_word = take_word,
     .validate = validate,

@@ -67,6 +67,10 @@ static void set_script_switches(Options *options, const Script *script) {
     options->compat.exit_counts = script->failures;
 }
 
+static const char *size_option(const Options *options) {
+    return options->is_brief ? "--brief" : "--max-bytes";
+}
+
 static bool resolve_script(Options *options, Error *error) {
     View *view = &options->view;
     const Script *script = options->script;
@@ -82,8 +86,8 @@ static bool resolve_script(Options *options, Error *error) {
                            "--fail-on regression and undecided need too");
     if (options->path_count > SIDE_COUNT)
         return fail(error, "--compat compares two paths, REF and CMP, as the scripts do");
-    if (view->max_bytes)
-        return fail(error, "--max-bytes is for nvtui's own report, not --compat's");
+    if (view->max_bytes || options->is_brief)
+        return fail(error, "%s is for nvtui's own report, not --compat's", size_option(options));
     set_script_switches(options, script);
     view->criteria.rule = script->rule;
     view->criteria.only_paired_files = view->criteria.matching.exact_axes = true;
@@ -114,8 +118,12 @@ static bool resolve_output(Options *options, Error *error) {
         return fail(error, "--output takes a report; for a picture, use --plot-output");
     if (options->output && !options->format)
         options->format = format_for_path(options->output);
-    if (options->view.max_bytes && options->format && options->format->write != report_markdown)
-        return fail(error, "--max-bytes is for Markdown, not %s", options->format->name);
+    if (options->is_brief && !options->format)
+        options->format = format_find("md", error);
+    if ((options->view.max_bytes || options->is_brief) && options->format &&
+        options->format->write != report_markdown)
+        return fail(error, "%s is for Markdown, not %s", size_option(options),
+                    options->format->name);
     if (options->script && (!options->format || options->format->write == report_markdown))
         options->format = &format_script;
     if (options->given.along_template && !options->plots.along_axis)

@@ -20,6 +20,8 @@ HOSTILE = [
     "_x_",
     "@octocat",
     "#12",
+    "GH-12",
+    "fix-3fa9c21",
     ":tada:",
     "<script>",
     "&amp;",
@@ -52,7 +54,7 @@ def test_markdown_has_totals_then_tables_then_warnings_then_the_command():
         "Warnings",
         "- copy.json: memcpy Elements=2^16: sidecar",
         "Devices: [0]",
-        "clear_gap.relative=0.005",
+        "Rule: robust\n",
         "\nnvtui a b\n",
     ]
     positions = [text.index(part) for part in parts]
@@ -68,7 +70,7 @@ def test_names_read_as_written_and_do_nothing():
     assert [row[0] for row in table] == ["K|<v>", *HOSTILE]
     assert {len(row) for row in table} == {9} and "<b>@team</b> *x*" in text_of(page)
     outside_code = re.sub(r"<code.*?</code>", "", page, flags=re.S)
-    assert not re.search(r"@|#\d|:tada:|\$|<(a|img|em|b|del|script)\b", outside_code)
+    assert not re.search(r"@|#\d|GH-|3fa9c21|:tada:|\$|<(a|img|em|b|del|script)\b", outside_code)
 
 
 @pytest.mark.parametrize("kind", ["md", "json", "csv"])

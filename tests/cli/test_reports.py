@@ -114,8 +114,19 @@ def test_csv_has_the_figures_of_the_json():
         for axis in ("T{ct}", "Op{ct}", "Elements{io}"):
             assert line[axis] == str(row["axes"].get(axis, ""))
         for side in ("ref", "cmp"):
-            for key in ("center", "low", "high", "noise", "samples"):
+            for key in ("center", "low", "high", "noise", "samples", "runs"):
                 assert float(line[f"{side}_{key}"] or 0) == ((row[side] or {}).get(key) or 0)
+            for key in ("times_file", "clocks_file"):
+                assert line[f"{side}_{key}"] == ((row[side] or {}).get(key) or "")
+
+
+def test_csv_counts_the_runs_of_each_side():
+    for side, count in ("x", 3), ("y", 2):
+        for number in range(count):
+            write(f"{side}/round-{number + 1}/r.json", [state(N=1)])
+    [line] = read_csv("x", "y")
+    assert (line["ref_runs"], line["cmp_runs"]) == ("3", "2")
+    assert Path(line["cmp_times_file"]).is_file()
 
 
 def test_csv_cells_are_never_formulas():

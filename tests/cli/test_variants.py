@@ -261,7 +261,7 @@ def test_a_map_names_its_winners():
     assert [cell["winner"] for cell in report(*THREE, "--group-by", "T")["pivot"]] == [2, 1]
 
 
-@pytest.mark.parametrize("size", [64, 700, 1200, 1600])
+@pytest.mark.parametrize("size", [64, 700, 1000, 1200])
 def test_the_markdown_fits_and_says_what_it_left_out(size):
     text = run(*THREE, "--max-bytes", size).stdout
     assert len(text.encode()) <= size and "left out" in text.lower()

@@ -46,6 +46,11 @@ static void check_reports(const Selection *selection) {
         cJSON_Delete(parsed);
         buf_release(&text);
     }
+    Buf brief = {0};
+    report_markdown(&(Report){selection, &warnings, .is_brief = true}, &brief);
+    require(!selection->view->max_bytes || brief.length <= selection->view->max_bytes);
+    require(is_clean(&brief));
+    buf_release(&brief);
     warnings_release(&warnings);
 }
 

@@ -120,6 +120,27 @@ def test_a_report_too_long_for_a_comment_says_so():
         terminal.wait("Wrote 1200 rows", "Too long for a GitHub comment")
         terminal.type("ex.csv\n")
         terminal.wait("Wrote 1200 rows to x.csv", gone=["Too long"])
+        terminal.type("e\t\t")
+        terminal.wait("Export what fits a GitHub comment to: nvtui-report.md")
+        terminal.type("\n")
+        terminal.wait("to nvtui-report.md", gone=["Too long"])
+    wanted = run("r.json", "r.json", "--max-bytes", 65000).stdout
+    assert Path("nvtui-report.md").read_text("utf-8") == wanted
+
+
+def test_the_prompt_offers_the_short_form():
+    with Terminal("a", "b", size=(80, 24)) as terminal:
+        terminal.type("/sort\ne")
+        terminal.wait("Tab shorter forms")
+        terminal.type("\tshort.csv\n")
+        terminal.wait("A comment is Markdown")
+        terminal.type("eshort.md\t\n")
+        terminal.wait("Wrote the short form of 24 rows to short.md")
+        terminal.type("e\t\t\twhole.md\n")
+        terminal.wait("Wrote 24 rows to whole.md")
+    assert Path("short.md").read_text("utf-8") == run("a", "b", "-f", "sort", "--brief").stdout
+    assert Path("whole.md").read_text("utf-8") == run("a", "b", "-f", "sort").stdout
+    assert not Path("short.csv").exists()
 
 
 def test_what_only_the_robust_rule_has_read_is_in_no_other_rules_export():

@@ -20,6 +20,9 @@
 
 static const double COPY_TIMEOUT_SECONDS = 2;
 
+// A fitted report leaves room for a few lines of the user's own.
+enum { LONGEST_COMMENT = 65536, FITTED_BYTES = 65000 };
+
 // The programs that can set the clipboard, in the order to try them. tmux comes first because by
 // default it drops the OSC 52 sequence, which is the fallback, from programs inside it.
 static const struct {
@@ -137,9 +140,8 @@ static void write_figure(Explorer *explorer, Figure figure, const char *what, co
 
 // Appends to the message about a report that has just been written or copied.
 static void warn_if_too_long(Explorer *explorer, const Format *format, size_t size) {
-    enum { LONGEST_COMMENT = 65536 };
     if (format->write == report_markdown && size > LONGEST_COMMENT && !explorer->message_is_error)
-        buf_add(&explorer->message, " Too long for a GitHub comment: see --max-bytes.");
+        buf_add(&explorer->message, " Too long for a GitHub comment; e can fit it.");
 }
 
 static void write_rows(Explorer *explorer, const Report *report, const char *what,
@@ -170,6 +172,32 @@ static void write_rows(Explorer *explorer, const Report *report, const char *wha
     warn_if_too_long(explorer, format_for_path(path), size);
 }
 
+static void write_brief_rows(Explorer *explorer, const Report *report, const char *what,
+                             const char *path) {
+    Report brief = *report;
+    brief.is_brief = true;
+    write_rows(explorer, &brief, label_printf("the short form of %s", what).text, path);
+}
+
+// The copies borrow what the originals own, and are not released.
+static void write_fitted_rows(Explorer *explorer, const Report *report, const char *what,
+                              const char *path) {
+    View view = *report->selection->view;
+    Selection selection = *report->selection;
+    view.max_bytes = FITTED_BYTES;
+    selection.view = &view;
+    write_rows(explorer, &(Report){&selection, report->warnings, .ansi = false},
+               label_printf("what a comment holds of %s", what).text, path);
+}
+
+static void write_brief(Explorer *explorer, const char *path) {
+    report_screen_rows(explorer, write_brief_rows, path);
+}
+
+static void write_fitted(Explorer *explorer, const char *path) {
+    report_screen_rows(explorer, write_fitted_rows, path);
+}
+
 static void write_view(Explorer *explorer, const char *path) {
     const Screen *screen = explorer->screen;
     if (!picture_is_named(path) || !screen->picture)
@@ -192,6 +220,21 @@ static void export_view(Explorer *explorer, const char *path) {
 
 static void export_marked(Explorer *explorer, const char *path) {
     explorer_defer(explorer, write_marked, path);
+}
+
+static void export_markdown(Explorer *explorer, TextAction *write, const char *path) {
+    if (picture_is_named(path) || format_for_path(path)->write != report_markdown)
+        explorer_error(explorer, "A comment is Markdown: choose a name that ends in .md.");
+    else
+        explorer_defer(explorer, write, path);
+}
+
+static void export_brief(Explorer *explorer, const char *path) {
+    export_markdown(explorer, write_brief, path);
+}
+
+static void export_fitted(Explorer *explorer, const char *path) {
+    export_markdown(explorer, write_fitted, path);
 }
 
 static void save_thresholds(Explorer *explorer, const char *path) {
@@ -235,11 +278,47 @@ void copy_rerun(Explorer *explorer) {
     buf_release(&command);
 }
 
+// What the prompt writes. Tab goes through those before SAVE_THRESHOLDS in this order.
+typedef enum { SAVE_MARKED, SAVE_VIEW, SAVE_BRIEF, SAVE_FITTED, SAVE_THRESHOLDS } SaveKind;
+
+static const struct {
+    TextAction *write;
+    const char *label, *hints;
+} save_kinds[] = {
+    [SAVE_MARKED] = {export_marked,
+                     "Export marked rows to: ", "Tab the whole view  Enter write  Esc cancel"},
+    [SAVE_VIEW] = {export_view, "Export to: ", "Tab shorter forms  .md .csv .json .png .svg .pdf"},
+    [SAVE_BRIEF] = {export_brief, "Export the short form to: ",
+                    "Tab fit a GitHub comment  Enter write  Esc cancel"},
+    [SAVE_FITTED] = {export_fitted,
+                     "Export what fits a GitHub comment to: ", "Tab back  Enter write  Esc cancel"},
+    [SAVE_THRESHOLDS] = {save_thresholds, "Save thresholds to: ", "Enter write  Esc cancel"},
+};
+
 typedef struct {
     LineEdit edit;
-    TextAction *write;  // export_view, export_marked or save_thresholds
+    SaveKind kind;
     bool is_confirming; // it is asking whether to overwrite the file
 } SavePrompt;
+
+static SaveKind first_kind(const Explorer *explorer) {
+    return explorer->marks.count ? SAVE_MARKED : SAVE_VIEW;
+}
+
+static const char *suggested_name(const Explorer *explorer, SaveKind kind) {
+    bool is_chart = explorer->screen->exports_picture && !explorer->shows_samples;
+    return kind == SAVE_THRESHOLDS         ? "nvtui.toml"
+           : is_chart && kind <= SAVE_VIEW ? "nvtui-report.png"
+                                           : "nvtui-report.md";
+}
+
+static void next_kind(const Explorer *explorer, SavePrompt *state) {
+    bool has_own_name =
+        !text_equal(buf_text(&state->edit.text), suggested_name(explorer, state->kind));
+    state->kind = state->kind == SAVE_FITTED ? first_kind(explorer) : state->kind + 1;
+    if (!has_own_name)
+        line_edit_start(&state->edit, suggested_name(explorer, state->kind));
+}
 
 // Expands "~/", since no shell has seen this name. The caller frees the result.
 static char *typed_path(const SavePrompt *state) {
@@ -249,7 +328,7 @@ static char *typed_path(const SavePrompt *state) {
 
 static void write_and_close(Explorer *explorer, const SavePrompt *state) {
     char *path = typed_path(state);
-    TextAction *write = state->write;
+    TextAction *write = save_kinds[state->kind].write;
     panel_close(explorer);
     write(explorer, path);
     free(path);
@@ -271,8 +350,8 @@ static bool on_key(Explorer *explorer, Event event) {
     SavePrompt *state = explorer->panel_state;
     if (state->is_confirming)
         return on_answer_key(explorer, state, event);
-    if (event.key == ON_TAB && explorer->marks.count && state->write != save_thresholds)
-        state->write = state->write == export_view ? export_marked : export_view;
+    if (event.key == ON_TAB && state->kind != SAVE_THRESHOLDS)
+        next_kind(explorer, state);
     if (event.key != ON_ENTER)
         return line_edit_key(&state->edit, event.key);
     char *path = typed_path(state);
@@ -291,14 +370,8 @@ static void draw_prompt(const Explorer *explorer, Area line) {
     if (state->is_confirming)
         put_prompt(line, "Overwrite existing file? ", edit, "",
                    "y overwrite  n choose another name");
-    else if (state->write == export_view)
-        put_prompt(line, "Export to: ", edit, "",
-                   ".md .csv .json .png .svg .pdf  Enter write  Esc cancel");
-    else if (state->write == export_marked)
-        put_prompt(line, "Export marked rows to: ", edit, "",
-                   "Tab the whole view  Enter write  Esc cancel");
     else
-        put_prompt(line, "Save thresholds to: ", edit, "", "Enter write  Esc cancel");
+        put_prompt(line, save_kinds[state->kind].label, edit, "", save_kinds[state->kind].hints);
 }
 
 static void release(void *state) {
@@ -307,18 +380,16 @@ static void release(void *state) {
 
 const Panel save_prompt = {on_key, sizeof(SavePrompt), release, .draw_prompt = draw_prompt};
 
-static void open_prompt(Explorer *explorer, const char *name, TextAction *write) {
+static void open_prompt(Explorer *explorer, SaveKind kind) {
     SavePrompt *state = panel_open(explorer, &save_prompt);
-    state->write = write;
-    line_edit_start(&state->edit, name);
+    state->kind = kind;
+    line_edit_start(&state->edit, suggested_name(explorer, kind));
 }
 
 void open_export_prompt(Explorer *explorer) {
-    bool is_chart = explorer->screen->exports_picture && !explorer->shows_samples;
-    open_prompt(explorer, is_chart ? "nvtui-report.png" : "nvtui-report.md",
-                explorer->marks.count ? export_marked : export_view);
+    open_prompt(explorer, first_kind(explorer));
 }
 
 void open_config_prompt(Explorer *explorer) {
-    open_prompt(explorer, "nvtui.toml", save_thresholds);
+    open_prompt(explorer, SAVE_THRESHOLDS);
 }
