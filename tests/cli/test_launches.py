@@ -171,7 +171,7 @@ def test_faster_launches_that_take_longer_in_all_qualify_the_conclusion():
     found = report(*paths, "--fail-on", "regression")
     assert found["conclusion"]["text"].startswith("No slowdown per launch, but more launches: ")
     [warning] = found["warnings"]
-    assert "500.000 us → 1.800 ms (3.6x slower) in 5 → 20 launches" in warning
+    assert "500.000 us → 1.800 ms (+260%) in 5 → 20 launches" in warning
     assert not report(*paths, "--metric", "total")["warnings"]
     assert not report(*save([launch(100)] * 5, [launch(10)] * 20))["warnings"]
     fewer = report(*save([launch(100)] * 20, [launch(90)] * 5))
