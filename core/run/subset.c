@@ -156,9 +156,9 @@ static char *benchmark_word(const Writer *writer, const Benchmark *benchmark) {
                        !has_namesake(writer, benchmark);
     if (is_nameable && (!scope || writer->use == SUBSET_ANY_BUILD))
         return mem_string(benchmark->name);
-    if (scope)
-        return mem_string(writer->named.items[scope - 1]);
-    return writer->named.count ? NULL : string_printf("%zu", position_of(writer, benchmark));
+    if (!writer->named.count)
+        return string_printf("%zu", position_of(writer, benchmark));
+    return scope ? mem_string(writer->named.items[scope - 1]) : NULL;
 }
 
 // NVBench has no escapes, and it trims names and values.

@@ -46,11 +46,11 @@ static bool add_rows(Subset *subset, RowSpan rows, Side side) {
     size_t run = full_run(rows, side);
     if (run == SIZE_MAX)
         return false;
+    subset->result = row_state_as_read(rows.items[0], run).result;
     bool runs_whole = false;
     for (size_t i = 0; i < rows.count; i++) {
         const Group *group = rows.items[i]->group;
         StateAsRead read = row_state_as_read(rows.items[i], run);
-        subset->result = read.result;
         if (!i || group != rows.items[i - 1]->group)
             runs_whole = !read.state->name && has_repeated_states(group);
         vec_push(&subset->items, (SubsetItem){read.benchmark, runs_whole ? NULL : read.state});
