@@ -189,8 +189,13 @@ def cost_of(command: list[str], runs: int, size: int) -> tuple[float, str]:
     )
 
 
+def time_first_rows(command: list[str], pair: list[str]) -> None:
+    turns = [(keys.first_rows(command), keys.first_rows(pair)) for _ in range(11)]
+    speed.print_median([own for own, _ in turns], "to the first rows")
+    speed.print_median([other for _, other in turns], "to those of a pair of its runs")
+
+
 def time_keys(command: list[str]) -> None:
-    speed.print_median([keys.first_rows(command) for _ in range(11)], "to the first rows")
     with keys.Explorer(command) as explorer:
         explorer.time_of(rb"change point")
         explorer.settle(1)
@@ -212,6 +217,7 @@ def speed_and_memory(options: argparse.Namespace) -> None:
         command = [options.nvtui, "--history", str(link_runs(options.scratch / "speed", runs))]
         rate, line = cost_of(command, count, size)
         print(f"\n{count} runs: {line}, {rate / pair_rate:.2f} of the pair's", flush=True)
+        time_first_rows(command, [options.nvtui, str(before), str(after)])
         time_keys(command)
 
 
