@@ -20,6 +20,7 @@ typedef struct {
     RunFigures *figures;
     size_t ref_count, count;
     NoiseKind kind;
+    bool skips_samples;
 } RowRuns;
 
 static Contrast *contrast_for(const Row *row) {
@@ -135,7 +136,7 @@ static bool use_samples(const RowRuns *all, Row *row, Samples *samples, Arena *a
 // All the runs of a row are measured in the same way, since a mean and a median differ for no
 // reason.
 static bool measure_figures(const RowRuns *all, Row *row, Samples *samples, Arena *arena) {
-    if (use_samples(all, row, samples, arena))
+    if (!all->skips_samples && use_samples(all, row, samples, arena))
         return true;
     bool by_mean = prefers_means(all);
     return use_summaries(all, by_mean) || use_summaries(all, !by_mean);
@@ -143,9 +144,10 @@ static bool measure_figures(const RowRuns *all, Row *row, Samples *samples, Aren
 
 // A timeline has measured every run already. Only the latest is read again, for its damage.
 static bool use_timeline(const RowRuns *all, Row *row, Arena *arena) {
-    use_samples(&(RowRuns){all->runs + all->ref_count, all->figures, 0, all->count - all->ref_count,
-                           all->kind},
-                row, NULL, arena);
+    RowRuns latest = {all->runs + all->ref_count, all->figures,
+                      .count = all->count - all->ref_count, .kind = all->kind};
+    if (!row->timeline->is_partial)
+        use_samples(&latest, row, NULL, arena);
     bool are_good = true;
     for (size_t i = 0; i < all->count; i++) {
         RoundFigures kept = row->timeline->figures[all->runs[i]->number];
@@ -203,12 +205,12 @@ void row_measure_noise(Row *row, Samples *samples, Arena *arena) {
     free(all.runs);
 }
 
-NoiseKind row_measure_rounds(Row *row, RoundFigures *by_number, Arena *arena) {
+NoiseKind row_measure_rounds(Row *row, bool with_samples, RoundFigures *by_number, Arena *arena) {
     size_t most = row->runs[REF].count + row->runs[CMP].count;
     if (!most)
         return NOISE_UNMEASURED;
     RowRuns all = {mem_to_fill(most, sizeof(Run *)), mem_to_fill(most, sizeof(RunFigures)),
-                   .kind = kind_of(row)};
+                   .kind = kind_of(row), .skips_samples = !with_samples};
     for (Side side = 0; side < SIDE_COUNT; side++)
         for (size_t i = 0; i < row->runs[side].count; i++)
             if (is_good(row->runs[side].items[i].center))

@@ -13,7 +13,7 @@ void group_prepare_noise(Group *group, Arena *arena);
 void row_measure_noise(Row *row, Samples *samples, Arena *arena);
 // For a timeline: fills in the figures of each of the row's runs that has them, by its number, and
 // returns their kind. It sets `damage` too.
-NoiseKind row_measure_rounds(Row *row, RoundFigures *by_number, Arena *arena);
+NoiseKind row_measure_rounds(Row *row, bool with_samples, RoundFigures *by_number, Arena *arena);
 // Sets each row's `change`, and what its `noise` points to. It reads no file.
 void group_apply_noise(Group *group, NoiseModel *model);
 

@@ -157,7 +157,7 @@ static void measure_draft(void *context, size_t index) {
     for (size_t i = 0; i < round_count; i++)
         draft->figures[i].level = NAN;
     row_measure(&whole, all->metric, &scratch);
-    NoiseKind kind = row_measure_rounds(&whole, draft->figures, &scratch);
+    NoiseKind kind = row_measure_rounds(&whole, !all->runs->is_partial, draft->figures, &scratch);
     set_values(draft, &whole);
     bool is_exact =
         row_metric(&whole)->unit == UNIT_COUNT || row_metric(&whole)->unit == UNIT_BYTES;
@@ -183,6 +183,7 @@ static void add_drafts(Drafts *all, Group *group, NoiseGroup *noise, Arena *aren
         *draft.timeline = (Timeline){{draft.values, .count = runs->count - runs->has_new},
                                      runs->count,
                                      .machine_changes = machine_changes,
+                                     .is_partial = runs->is_partial,
                                      .figures = draft.figures};
         vec_push(&all->list, draft);
     }

@@ -35,7 +35,8 @@ typedef struct Timeline {
     MachineChanges machine_changes;        // shared by the rows of a group
     uint32_t baseline_start, baseline_end; // the runs that the baseline is from
     bool is_retired;                       // the state had already gone before the latest run
-    const char *damage;                    // what is wrong with some run's sidecar; or NULL
+    bool is_partial;    // shown while runs are still being read; from summaries, to be quick
+    const char *damage; // what is wrong with some run's sidecar; or NULL
     // These two are by the numbers of the matches' runs.
     const bool *is_baseline;
     const RoundFigures *figures;

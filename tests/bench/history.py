@@ -25,7 +25,7 @@ CHANGED = {"transpose", "softmax", "exclusive_sum", "reduce_max", "stencil", "ra
 # Rounds of the build before, and then of the build after.
 GPU_SHAPES = [(16, 16), (8, 8), (12, 4), (8, 4), (4, 4), (16, 0), (8, 0)]
 SUITE_SIZE, STEP, REPETITIONS = 40, 1.3, 30
-KEY_SCRIPTS = ["move", "regex", "sort", "axis filter", "least %Diff", *keys.HISTORY_SCRIPTS]
+KEY_SCRIPTS = [*keys.HISTORY_SCRIPTS, "regex", "sort", "axis filter", "least %Diff"]
 
 Report = dict[str, Any]
 Processes = list[list[float]]

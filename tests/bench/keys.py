@@ -30,7 +30,10 @@ SCRIPTS = {
     "rule": ("t", "llll", "\x1b"),
     "view": ("", "ppHHCC\r\t\t\t\t\tq", ""),
 }
-HISTORY_SCRIPTS = {"series": ("\r", "hhhlllgGjjkk", "\x1b")}
+HISTORY_SCRIPTS = {
+    "move among series": ("", "jjjjjkkkkkGg", ""),
+    "move in a series": ("\r", "hhhlllgGjjkk", "\x1b"),
+}
 
 
 class Explorer:
