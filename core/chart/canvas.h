@@ -50,7 +50,8 @@ typedef struct Canvas {
     // A pale quadrilateral with vertical sides. Its corners run clockwise from the top left.
     void (*band)(struct Canvas *canvas, const Point corners[4], Ink ink);
     void (*dot)(struct Canvas *canvas, Point at, Ink ink);
-    // A background for text, in one of the heat inks, from its top left corner to its bottom right.
+    // A background for text, from its top left corner to its bottom right. In any but a heat ink
+    // it is pale, and a terminal leaves it blank.
     void (*tile)(struct Canvas *canvas, Point from, Point to, Ink ink);
 } Canvas;
 

@@ -201,12 +201,13 @@ static void draw_tile(const Drawing *drawing, int line, int column) {
         ink = name_winner(selection, cell->ranking, width - 2, &text);
     } else if (cell) {
         ink = ink_of(selection, level_of(totals_geomean(&cell->totals)));
-        drawing->canvas->tile(drawing->canvas, from, to, ink);
         buf_add(&text, tile_text(selection, cell, layout).text);
         buf_truncate(&text, width == DENSE_TILE ? 1 : text.length);
     }
-    if (cell)
+    if (cell) {
+        drawing->canvas->tile(drawing->canvas, from, to, ink);
         draw_centered(drawing, column, middle_line(drawing, line), ink, buf_text(&text));
+    }
     buf_release(&text);
     if (line == drawing->chart->line && column == drawing->chart->column)
         draw_cursor(drawing->canvas, from, to, ink == heat_ink(0) ? INK_ACCENT : ink);

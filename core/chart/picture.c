@@ -161,11 +161,6 @@ static void draw_beam(Canvas *canvas, double left, double right, int line, Ink i
     fill_box((CairoCanvas *)canvas, (Point){left, line + 0.15}, (Point){right, line + 0.85}, ink);
 }
 
-static void draw_tile(Canvas *canvas, Point from, Point to, Ink ink) {
-    fill_box((CairoCanvas *)canvas, (Point){from.x, from.y + 0.03},
-             (Point){to.x - 0.12, to.y - 0.03}, ink);
-}
-
 static void draw_line(Canvas *canvas, Point from, Point to, Stroke stroke, Ink ink) {
     static const double dashes[] = {6, 4};
     const CairoCanvas *c = (CairoCanvas *)canvas;
@@ -185,6 +180,15 @@ static void draw_band(Canvas *canvas, const Point corners[4], Ink ink) {
     set_ink(c, ink, 0.14);
     trace(c, corners, 4);
     c->api->fill(c->context);
+}
+
+static void draw_tile(Canvas *canvas, Point from, Point to, Ink ink) {
+    from.y += 0.03;
+    to = (Point){to.x - 0.12, to.y - 0.03};
+    if (ink_is_heat(ink))
+        fill_box((CairoCanvas *)canvas, from, to, ink);
+    else
+        draw_band(canvas, (Point[]){from, {to.x, from.y}, to, {from.x, to.y}}, ink);
 }
 
 // The first eight series get circles. Later ones, whose colours repeat, get polygons.

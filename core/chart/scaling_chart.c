@@ -8,6 +8,7 @@
 enum { WIDTH = 110, HEIGHT = 36, HEAD_LINES = 4, TWO_PANELS_FROM = 10, WIDEST_TITLE = 24 };
 
 static const double LEAST_CLEAR_CHANGE = 0.01;
+static const double LETTER_HEIGHT = 0.7; // in lines
 
 typedef struct {
     const ScalingChart *chart;
@@ -213,17 +214,27 @@ static void draw_variant_curve(const Panel *panel, const Standing *standings, si
     }
 }
 
-// Letters tell the curves apart without colour. The best comes last, so that no other hides it.
+// Letters tell the curves apart without colour. Of letters that would overlap, only the first is
+// drawn, counting from the best's. They are drawn in reverse, so that on a terminal too the best's
+// stays on top.
 static void draw_variant_letters(const Panel *panel, const Standing *standing,
                                  const AlongPoint *point) {
-    for (size_t i = 1; i <= standing->count && standing->best != NO_VARIANT; i++) {
+    Point places[MOST_VARIANTS];
+    size_t variants[MOST_VARIANTS], count = 0;
+    for (size_t i = 0; i < standing->count && standing->best != NO_VARIANT; i++) {
         size_t variant = (standing->best + i) % standing->count;
-        double value = variant_value(panel, standing, variant);
-        Point at = place(panel, point, value);
-        if (!isnan(value))
-            panel->canvas->text(panel->canvas, at.x - 0.499, at.y - 0.499, ALIGN_LEFT,
-                                series_ink(variant), variant_letter(variant).text);
+        Point at = place(panel, point, variant_value(panel, standing, variant));
+        bool is_free = !isnan(at.y);
+        for (size_t k = 0; k < count; k++)
+            is_free &= fabs(at.y - places[k].y) >= LETTER_HEIGHT;
+        places[count] = at;
+        variants[count] = variant;
+        count += is_free;
     }
+    while (count--)
+        panel->canvas->text(panel->canvas, places[count].x - 0.499, places[count].y - 0.499,
+                            ALIGN_LEFT, series_ink(variants[count]),
+                            variant_letter(variants[count]).text);
 }
 
 static void draw_variants(Panel *panel) {

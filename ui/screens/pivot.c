@@ -126,6 +126,7 @@ static void undo_focus(Explorer *explorer) {
     if (!state_of(explorer)->has_set_focus)
         return;
     state_of(explorer)->has_set_focus = false;
+    explorer->view->grouping.axis_count = 0; // they were that benchmark's
     view_focus_on(explorer->view, NULL, false);
     explorer_reselect(explorer);
 }
