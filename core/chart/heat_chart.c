@@ -46,7 +46,7 @@ static int least_tile(const Selection *selection) {
 
 // The width in which every tile has room for its change in full, with its mark and the brackets.
 static int change_tile(const Selection *selection) {
-    Range ratios = {0.5001, 1.999};
+    Range ratios = {0.5, 1.5}; // two digits and a decimal
     for (size_t i = 0; i < selection->pivot.cells.count; i++) {
         double ratio = totals_geomean(&selection->pivot.cells.items[i].totals);
         ratios = (Range){fmin(ratios.low, ratio), fmax(ratios.high, ratio)};
@@ -118,8 +118,8 @@ static Label signs_of(int level) {
 // In percent, in at most five columns.
 static Label short_number(double ratio) {
     double percent = (ratio - 1) * 100;
-    if (ratio >= 10)
-        return ratio < 9999 ? label_printf("%.0fx", ratio) : (Label){"++++"};
+    if (percent >= 9999)
+        return (Label){"++++"};
     if (fabs(percent) < 0.05)
         return (Label){"0.0"};
     return label_printf(fabs(percent) < 99.95 ? "%+.1f" : "%+.0f", percent);
@@ -132,12 +132,10 @@ static Label tile_text(const Selection *selection, const PivotCell *cell,
         return isnan(ratio) ? (Label){"?"} : signs_of(level_of(ratio));
     const size_t *counts = cell->totals.counts;
     const char *mark = counts[STATUS_SLOW] ? "▲" : counts[STATUS_FAST] ? "▼" : " ";
-    if (isnan(ratio))
-        return label_printf("n/a%s", mark);
-    if (layout->text == TILE_CHANGE)
-        return label_printf("%s%s", selection_change(selection, ratio - 1).text, mark);
-    bool has_unit = ratio < 10 && layout->tile_width - layout->gap_width > NUMBER_TILE;
-    return label_printf("%s%s%s", short_number(ratio).text, has_unit ? "%" : "", mark);
+    Label change = layout->text == TILE_CHANGE || isnan(ratio)
+                       ? selection_change(selection, ratio - 1)
+                       : short_number(ratio);
+    return label_printf("%s%s", change.text, mark);
 }
 
 // A chart as it is being drawn.

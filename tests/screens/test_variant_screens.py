@@ -64,6 +64,13 @@ def test_the_map_the_curves_and_the_histograms():
         terminal.wait("Wrote the histograms")
 
 
+def test_a_pivot_says_how_many_variants_do_not_fit():
+    with Terminal(*TILES * 4, size=(80, 24)) as terminal:
+        terminal.type("p")
+        header = terminal.wait("Pivot by", "columns hidden").split("Best")[1].splitlines()[0]
+        terminal.wait(f" {16 - header.count('tile-')} columns hidden")
+
+
 def test_many_variants_scroll_and_v_turns_one_result_into_variants():
     with Terminal(*TILES * 4, size=(80, 24)) as terminal:
         terminal.type("l" * 15)
