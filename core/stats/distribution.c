@@ -226,7 +226,53 @@ static void sort(double *values, double *spare, size_t count) {
     }
 }
 
+// A timer counts in ticks, so a run's times take few distinct values. Counting those in a hash
+// table and sorting only them is several times quicker than sorting every sample.
+
+enum { TABLE_BITS = 10, TABLE_SIZE = 1 << TABLE_BITS, MOST_DISTINCT = TABLE_SIZE / 4 };
+
+typedef struct {
+    uint64_t bits[TABLE_SIZE]; // 0 in a free slot
+    uint32_t counts[TABLE_SIZE];
+} CountTable;
+
+// Fibonacci hashing, with linear probing.
+static size_t slot_of(const CountTable *table, uint64_t bits) {
+    size_t slot = (bits ^ bits >> 29) * 0x9e3779b97f4a7c15U >> (64 - TABLE_BITS);
+    while (table->bits[slot] != bits && table->bits[slot])
+        slot = (slot + 1) % TABLE_SIZE;
+    return slot;
+}
+
+// Gives up, with the values as they were, as soon as too many of them are distinct.
+static bool counting_sort(double *values, size_t count) {
+    CountTable table;
+    double distinct[MOST_DISTINCT], spare[MOST_DISTINCT];
+    size_t found = 0;
+    memset(table.bits, 0, sizeof table.bits);
+    for (size_t i = 0; i < count; i++) {
+        size_t slot = slot_of(&table, bits_of(values[i]));
+        if (!table.bits[slot]) {
+            if (found == MOST_DISTINCT || found > FEW + i / 2)
+                return false;
+            distinct[found++] = values[i];
+            table.bits[slot] = bits_of(values[i]);
+            table.counts[slot] = 0;
+        }
+        table.counts[slot]++;
+    }
+    sort(distinct, spare, found);
+    for (size_t i = 0; i < found; i++) {
+        double value = distinct[i], *end = values + table.counts[slot_of(&table, bits_of(value))];
+        while (values < end)
+            *values++ = value;
+    }
+    return true;
+}
+
 void sort_positive(double *values, size_t count) {
+    if (count > MOST_DISTINCT / 2 && counting_sort(values, count))
+        return;
     double *spare = count > FEW ? mem_to_fill(count, sizeof *spare) : NULL;
     sort(values, spare, count);
     free(spare);
