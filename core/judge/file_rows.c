@@ -158,7 +158,7 @@ LoadRules criteria_load_rules(const Criteria *criteria) {
     return (LoadRules){.only_paired = criteria->only_paired_files,
                        .renames = criteria->matching.renames,
                        .directions = criteria->directions,
-                       .values = values};
+                       .reading = {values, criteria->conventions.only_gpu_time}};
 }
 
 bool criteria_suffice(const Criteria *made_for, const Criteria *wanted) {

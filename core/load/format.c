@@ -190,8 +190,9 @@ static const char *why_not_a_result(const char *path, const char *text) {
                : "not an export of Nsight Compute: no header has ID, Kernel Name and a metric";
 }
 
-ReadOutcome read_result_text(const char *path, const char *text, size_t length,
-                             const Cancellation *cancellation, Result **result, Error *error) {
+static ReadOutcome read_known_format(const char *path, const char *text, size_t length,
+                                     bool only_gpu_time, const Cancellation *cancellation,
+                                     Result **result, Error *error) {
     *result = NULL;
     if (skip_space(text) == text + length) {
         error_set(error, "%s: the file is empty%s", path,
@@ -220,6 +221,7 @@ ReadOutcome read_result_text(const char *path, const char *text, size_t length,
         Json json;
         json_init(&json, text, length, error);
         json.cancellation = cancellation;
+        json.only_gpu_time = only_gpu_time;
         json.at = json_find_start(text);
         outcome = try_reader(readers[i], path, &json, result);
         if (outcome == READ_DONE && json.next)
@@ -229,6 +231,11 @@ ReadOutcome read_result_text(const char *path, const char *text, size_t length,
     if (outcome != READ_DONE)
         error_set(error, "%s: %s", path, error->text);
     return outcome;
+}
+
+ReadOutcome read_result_text(const char *path, const char *text, size_t length,
+                             const Cancellation *cancellation, Result **result, Error *error) {
+    return read_known_format(path, text, length, false, cancellation, result, error);
 }
 
 static bool may_be_plain_table(const char *text) {
@@ -267,9 +274,11 @@ static ReadOutcome read_table_text(const char *path, const char *text, size_t le
 }
 
 ReadOutcome read_result_or_table(const char *path, const char *text, size_t length,
-                                 const ValueColumns *values, const Cancellation *cancellation,
+                                 const ReadOptions *options, const Cancellation *cancellation,
                                  Result **result, Error *error) {
-    ReadOutcome outcome = read_result_text(path, text, length, cancellation, result, error);
+    const ValueColumns *values = &options->values;
+    ReadOutcome outcome =
+        read_known_format(path, text, length, options->only_gpu_time, cancellation, result, error);
     // A damaged *.json must not be passed over as a table that has other columns.
     if (outcome == READ_DONE || is_named_json(path) || !may_be_plain_table(text))
         return outcome;

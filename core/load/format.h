@@ -33,10 +33,17 @@ Contents contents_of(const char *path);
 // Results that were appended to the first follow it through `next_run`.
 ReadOutcome read_result_text(const char *path, const char *text, size_t length,
                              const Cancellation *cancellation, Result **result, Error *error);
+
+// What the command line says about reading. It borrows its lists.
+typedef struct {
+    ValueColumns values;
+    bool only_gpu_time; // as in Json
+} ReadOptions;
+
 // The same, but text of no known format is tried as a plain table. If it is one, and the values
 // name none of its columns, the error lists them.
 ReadOutcome read_result_or_table(const char *path, const char *text, size_t length,
-                                 const ValueColumns *values, const Cancellation *cancellation,
+                                 const ReadOptions *options, const Cancellation *cancellation,
                                  Result **result, Error *error);
 // As plain_table_describe, for the start of a file. A pipe is not touched, and gives false.
 bool describe_table_file(const char *path, Buf *columns, Buf *options);

@@ -26,7 +26,7 @@ typedef struct {
 
 static void run_read(Task *task) {
     ReadTask *read = (ReadTask *)task;
-    read->outcome = result_file_load(read->path, &read->rules.values, read->cancellation,
+    read->outcome = result_file_load(read->path, &read->rules.reading, read->cancellation,
                                      &read->result, &read->error);
     if (read->result && read->round_length)
         round_record_apply(read->result, read->round_length);
@@ -194,9 +194,9 @@ static void match_files(Inputs *inputs) {
 }
 
 static TreeScan scan_for(const Inputs *inputs) {
-    return inputs->rules.only_paired    ? SCAN_FLAT
-           : inputs->rules.values.count ? SCAN_WITH_TABLES
-                                        : SCAN_RESULTS;
+    return inputs->rules.only_paired            ? SCAN_FLAT
+           : inputs->rules.reading.values.count ? SCAN_WITH_TABLES
+                                                : SCAN_RESULTS;
 }
 
 // The caller frees it; NULL if the file is absent or empty.

@@ -50,7 +50,7 @@ typedef struct {
     bool only_paired;
     Renames renames;
     Directions directions;
-    ValueColumns values;
+    ReadOptions reading;
 } LoadRules;
 
 // Owns everything that it points to, but for the pool.

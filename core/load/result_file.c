@@ -15,7 +15,7 @@ typedef struct {
     const Cancellation *cancellation;
     Result **result;
     Error *error;
-    const ValueColumns *values;
+    const ReadOptions *options;
 } LoadRequest;
 
 // Reads the first bytes of a file, and returns how many. A pipe is not touched, and gives none.
@@ -74,7 +74,7 @@ static ReadOutcome load_bytes(const char *path, LoadRequest load) {
     else if (ncu_is_report(bytes.data, bytes.length))
         outcome = import_report_bytes(path, &bytes, load);
     else
-        outcome = read_result_or_table(path, bytes.data, bytes.length, load.values,
+        outcome = read_result_or_table(path, bytes.data, bytes.length, load.options,
                                        load.cancellation, load.result, load.error);
     free(bytes.data);
     return outcome;
@@ -129,7 +129,7 @@ static ReadOutcome fall_back_to_export(const char *csv, ExportStatus status, Loa
     else if (status == EXPORT_STALE)
         error_set(error, "%s; and %s is the export of another report", error->text, csv);
     else if (load_export(csv, (LoadRequest){load.cancellation, load.result, &csv_error,
-                                            load.values}) != READ_DONE)
+                                            load.options}) != READ_DONE)
         error_set(error, "%s; and %s", error->text, csv_error.text);
     Result *result = *load.result;
     if (result && status == EXPORT_OLDER)
@@ -258,9 +258,9 @@ static void add_context(Result *result) {
     free(path);
 }
 
-ReadOutcome result_file_load(const char *path, const ValueColumns *values,
+ReadOutcome result_file_load(const char *path, const ReadOptions *options,
                              const Cancellation *cancellation, Result **result, Error *error) {
-    LoadRequest load = {cancellation, result, error, values};
+    LoadRequest load = {cancellation, result, error, options};
     *result = NULL;
     bool is_report = is_report_file(path);
     ReadOutcome outcome = is_report ? load_report(path, load) : load_bytes(path, load);

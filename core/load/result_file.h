@@ -5,12 +5,12 @@
 // fails, the one beside it anyway.
 #pragma once
 
-#include "core/read/plain_table.h"
+#include "core/load/format.h"
 
 // On READ_DONE the caller owns *result. Otherwise the error names the file and says why not.
 // After a cancellation it soon returns READ_FAILED, and leaves no child and no temporary file.
 // Any thread may call it.
-ReadOutcome result_file_load(const char *path, const ValueColumns *values,
+ReadOutcome result_file_load(const char *path, const ReadOptions *options,
                              const Cancellation *cancellation, Result **result, Error *error);
 
 // Whether this *.json is the Google Benchmark output of a profiled run. Its times were taken under

@@ -45,6 +45,8 @@ typedef struct {
     bool is_cache_hit; // the latest value has the structure of the cached one
     Error *error;
     const Cancellation *cancellation; // makes the walk fail; NULL unless the caller sets it
+    // NVBench's other summaries will not be used. Converting them is a third of a file's cost.
+    bool only_gpu_time;
     Arena nodes;
     ParseCache cache;
 } Json;

@@ -112,7 +112,7 @@ static const struct {
 typedef struct {
     MetricDraft *metric, *timing;
     Stat stat;
-    bool is_fallback;
+    bool is_fallback, is_of_gpu_time;
     const struct Attachment *attachment;
     size_t last_state; // if a tag repeats, the first counts
 } SummaryTag;
@@ -147,10 +147,12 @@ static void interpret(Summaries *summaries, SummaryTag *tag, const char *name, c
     // builds it is wrong, so it is ignored.
     char *metric = string_printf("%.*s", (int)parts.name_length, name);
     tag->metric = metric_named(summaries, metric, stat_is_dispersion(tag->stat) ? NULL : hint);
+    tag->is_of_gpu_time = text_equal(metric, GPU_TIME);
     free(metric);
     for (size_t i = 0; i < COUNT_OF(attachments); i++) {
         if (text_equal(name, attachments[i].tag)) {
             tag->attachment = &attachments[i];
+            tag->is_of_gpu_time = text_equal(attachments[i].timing, GPU_TIME);
             tag->timing = metric_named(summaries, attachments[i].timing, NULL);
         }
     }
@@ -187,10 +189,16 @@ static void record(Summaries *summaries, const SummaryTag *tag, double number) {
         builder_set_stat(summaries->builder, tag->timing, tag->attachment->stat, number);
 }
 
+// A state's first number is always kept, since it shows that the state was measured.
+static bool is_unwanted(const Summaries *summaries, const SummaryTag *tag) {
+    return summaries->json->only_gpu_time && !tag->is_of_gpu_time &&
+           summaries->builder->state_metrics.count;
+}
+
 static void read_value(Summaries *summaries, const SummaryTag *tag, const char *name,
                        const cJSON *field) {
     Builder *builder = summaries->builder;
-    if (is_superseded(tag))
+    if (is_superseded(tag) || is_unwanted(summaries, tag))
         return;
     const cJSON *value = json_member(field, "value");
     if (cJSON_IsNull(value)) {
@@ -298,6 +306,8 @@ static bool read_cached_summary(Summaries *summaries, const CachedSummary *cache
     bool is_valid = cached->tag && cached->tag->last_state != summaries->state;
     for (size_t i = 0; is_valid && i < COUNT_OF(cached->key_slots); i++)
         is_valid = !json_slot_has_changed(summaries->json, cached->key_slots[i]);
+    if (is_valid && is_unwanted(summaries, cached->tag))
+        return true;
     if (!is_valid || !parse_real(json_slot_string(summaries->json, cached->value_slot), &number))
         return false;
     cached->tag->last_state = summaries->state;

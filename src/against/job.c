@@ -324,7 +324,8 @@ static bool has_result(const char *folder, const ValueColumns *values, Error *wh
     for (size_t i = 0; !found && i < tree.files.count; i++) {
         const TreeFile *file = &tree.files.items[i];
         Result *result;
-        if (result_file_load(file->path, values, NULL, &result, why_not) == READ_DONE)
+        if (result_file_load(file->path, &(ReadOptions){.values = *values}, NULL, &result,
+                             why_not) == READ_DONE)
             found = result->benchmarks.count || fail(why_not, "%s: no benchmarks", file->name);
         else if (text_starts_with(why_not->text, folder))
             error_set(why_not, "$NVTUI_OUT%s", why_not->text + strlen(folder));

@@ -57,7 +57,7 @@ Test(cancellation, stops_reading_an_endless_file) {
     Error error;
     cr_expect_not(file_read_cancellable("/dev/zero", &cancellation, &bytes, &error));
     cr_expect_not_null(strstr(error.text, "cancel"), "%s", error.text);
-    cr_expect_eq(result_file_load("/dev/zero", &(ValueColumns){0}, &cancellation, &result, &error),
+    cr_expect_eq(result_file_load("/dev/zero", &(ReadOptions){0}, &cancellation, &result, &error),
                  READ_FAILED);
     cr_expect_str_eq(error.text, "/dev/zero: reading was cancelled");
 }
