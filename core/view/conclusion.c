@@ -21,6 +21,7 @@ typedef struct {
     const MetricInfo *metric;
     RowList slow, doubtful;
     size_t regions, lone_rows;
+    size_t relaunched;         // kernels that take longer in all, through more launches
     const Group *slower_group; // that of the last region or lone row; NULL for a shift
     double worst;              // the largest slowdown, signed as a row's `diff`
     double reach;       // the largest change, either way, that an undecided row's interval allows
@@ -28,7 +29,6 @@ typedef struct {
     bool is_doubtful;   // see LARGE_DOUBT
     bool uses_gpu_time; // some row has the tolerance in seconds
     bool uses_patterns; // some row has its benchmark's own
-    bool has_more_launches;
 } Summary;
 
 const char *answer_name(Answer answer) {
@@ -282,6 +282,36 @@ static void add_lone_rows(Summary *summary, const RowList *covered) {
     vec_release(&lone);
 }
 
+// The total must exceed the tolerance even if each launch is as quick as its interval allows.
+static bool takes_longer_in_all(const KernelTime *kernel) {
+    const double *launches = kernel->totals.launches, *seconds = kernel->totals.seconds;
+    Interval each = kernel->row->change;
+    double least = seconds[CMP] / seconds[REF] * fmin(1, (1 + each.low) / (1 + each.center));
+    return launches[REF] > 0 && launches[CMP] > launches[REF] && isfinite(least) &&
+           least - 1 >= kernel->row->tolerance;
+}
+
+// A row has the time of one launch, but a kernel that is launched more often is slower too.
+static void add_more_launches(Summary *summary, const Row *const *rows, size_t count) {
+    Reasons *slowdowns = &summary->conclusion->slowdowns;
+    GpuTime time;
+    gpu_time_init(&time, rows, count);
+    for (size_t i = 0; i < time.kernels.count; i++) {
+        const KernelTime *kernel = &time.kernels.items[i];
+        if (kernel->row->by_interval == STATUS_SLOW || !takes_longer_in_all(kernel))
+            continue;
+        summary->relaunched++;
+        if (!reasons_count(slowdowns))
+            continue;
+        Buf line = {0};
+        name_group(kernel->row->group, &line);
+        buf_add(&line, " took ");
+        launch_totals_describe(&kernel->totals, &line);
+        vec_push(&slowdowns->lines, buf_take(&line));
+    }
+    gpu_time_release(&time);
+}
+
 static void add_unreadable(Reasons *reasons, const Comparison *comparison) {
     Strings messages = {0};
     inputs_unreadable(comparison, &messages);
@@ -321,6 +351,9 @@ static void write_regression(const Summary *summary, Buf *out) {
         buf_add(out, ", in ");
         group_describe_briefly(summary->slower_group, out);
     }
+    if (summary->relaunched)
+        buf_printf(out, "%s%zu kernel%s launched more often", regions + lone ? "; " : "",
+                   summary->relaunched, summary->relaunched == 1 ? " is" : "s are");
 }
 
 // Names the gravest of the problems, and counts the rest.
@@ -374,9 +407,8 @@ static void write_pass(const Summary *summary, size_t total, Buf *out) {
     size_t within = conclusion->within, faster = conclusion->faster;
     const char *better = is_speed(summary->metric) ? "faster" : "better";
     size_t first = within ? within : faster ? faster : total;
-    buf_printf(out, "No %s%s%s: ", summary->is_doubtful ? "clear " : "",
-               is_speed(summary->metric) ? "slowdown" : "regression",
-               summary->has_more_launches ? " per launch, but more launches" : "");
+    buf_printf(out, "No %s%s: ", summary->is_doubtful ? "clear " : "",
+               is_speed(summary->metric) ? "slowdown" : "regression");
     if (first < total)
         buf_printf(out, "%zu of %zu rows %s ", first, total, first == 1 ? "is" : "are");
     else
@@ -439,13 +471,13 @@ void conclusion_init(Conclusion *conclusion, const Comparison *comparison, const
     add_unreadable(&conclusion->unreadable, comparison);
     count_rows(&summary, rows, row_count);
     add_failed_rounds(&conclusion->failures, comparison);
-    summary.has_more_launches =
-        metric_is_main(comparison->criteria.metric) && rows_have_more_launches(rows, row_count);
     summary.metric = metric_or_time(summary.metric);
     add_shift(&summary, &findings->shift, rows, row_count);
     bool has_shift = summary.regions;
     add_regions(&summary, findings, &covered);
     add_lone_rows(&summary, &covered);
+    if (!comparison->criteria.metric)
+        add_more_launches(&summary, rows, row_count);
     summary.lone_rows = has_shift ? 0 : summary.lone_rows;
     add_worst_rows(&conclusion->doubts, &summary.doubtful);
     write_text(&summary);

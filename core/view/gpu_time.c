@@ -34,15 +34,6 @@ bool row_launches_differ(const Row *row, double launches[SIDE_COUNT]) {
     return islessgreater(launches[REF], launches[CMP]);
 }
 
-bool rows_have_more_launches(const Row *const *rows, size_t count) {
-    double more = 0;
-    for (size_t i = 0; i < count; i++)
-        if (row_is_kernel(rows[i]))
-            more += fmax(0, side_median(rows[i], CMP, kernel_launch_count)) -
-                    fmax(0, side_median(rows[i], REF, kernel_launch_count));
-    return more > 0;
-}
-
 static double change_of(const LaunchTotals *totals) {
     return totals->seconds[CMP] - totals->seconds[REF];
 }

@@ -36,8 +36,6 @@ LaunchTotals gpu_time_of_rest(const GpuTime *time, size_t first);
 
 // Whether both sides launched the row's kernel, a different number of times. Sets the numbers.
 bool row_launches_differ(const Row *row, double launches[SIDE_COUNT]);
-// Whether CMP launched more kernels than REF, over all the rows.
-bool rows_have_more_launches(const Row *const *rows, size_t count);
 // What differs between a kernel's sides, as in "block 256 → 512; registers 64 → 36; now bound by
 // memory, not compute"; without counters, only in its name and shape. Adds nothing if nothing does,
 // or if the row is not a kernel's on both sides.

@@ -166,14 +166,17 @@ def test_a_short_launch_that_moves_a_little_is_no_finding():
     assert report(*save(ref[:1], [launch(4, 1)]))["findings"]
 
 
-def test_faster_launches_that_take_longer_in_all_qualify_the_conclusion():
+def test_faster_launches_that_take_longer_in_all_fail_the_gate():
     paths = save([launch(100)] * 5, [launch(90)] * 20)
-    found = report(*paths, "--fail-on", "regression")
-    assert found["conclusion"]["text"].startswith("No slowdown per launch, but more launches: ")
+    found = report(*paths, "--fail-on", "regression", status=1)
+    assert found["conclusion"]["text"] == "Slower: 1 kernel is launched more often"
+    run(*paths, "--fail-on", "regression", "--tolerance", "300")
+    run(*paths, "--fail-on", "regression", "--metric", "gpu")
     [warning] = found["warnings"]
     assert "500.000 us → 1.800 ms (+260%) in 5 → 20 launches" in warning
     assert not report(*paths, "--metric", "total")["warnings"]
-    assert not report(*save([launch(100)] * 5, [launch(10)] * 20))["warnings"]
+    quicker = save([launch(100)] * 5, [launch(10)] * 20)
+    assert not report(*quicker, "--fail-on", "regression")["warnings"]
     fewer = report(*save([launch(100)] * 20, [launch(90)] * 5))
     assert fewer["conclusion"]["text"].startswith("No slowdown: ") and not fewer["warnings"]
 

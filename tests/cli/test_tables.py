@@ -155,6 +155,15 @@ def test_a_direction_is_known_or_said_to_be_a_guess(heading, name, status, guess
             assert not [text for text in found["warnings"] if "is-better" in text]
 
 
+def test_the_gate_does_not_pass_on_a_direction_that_nothing_supports():
+    before, after = doubled("Triton")
+    gate = "--value", "Triton", "--fail-on", "regression"
+    assert "--more-is-better" in run(after, before, *gate, status=2).stderr
+    run(after, before, *gate, "--less-is-better", "Triton")
+    run(after, before, *gate, "--more-is-better", "Triton", status=1)
+    run(before, before, *gate)
+
+
 def test_the_first_screen_says_that_a_direction_is_a_guess():
     with Terminal(*doubled("tokens/s"), "--value", "tokens/s", size=(80, 24)) as terminal:
         terminal.wait("metric tokens/s, more is better (a guess)")
