@@ -280,9 +280,7 @@ bool picture_render(const Figure *figure, const char *path, bool dark, Buf *out,
 }
 #else
 bool picture_render(const Figure *figure, const char *path, bool dark, Buf *out, Error *error) {
-    (void)figure, (void)dark, (void)out;
-    return fail(error,
-                "cannot draw %s: pictures need the build with cairo, such as the Debian package",
-                path);
+    (void)figure, (void)path, (void)dark, (void)out;
+    return fail(error, "pictures need the build with cairo, such as the Debian package");
 }
 #endif

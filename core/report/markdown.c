@@ -2,6 +2,7 @@
 // --max-bytes or --brief.
 #include "core/report/markdown.h"
 
+#include "core/base/map.h"
 #include "core/base/text.h"
 #include "core/report/gfm.h"
 #include "core/report/row_table.h"
@@ -84,27 +85,65 @@ static void write_pivot(const Report *report, const Limits *limits, Buf *out) {
                    lines - limits->rows == 1 ? " is" : "s are");
 }
 
-enum { NOTES_PER_TABLE = 8 };
+enum { NOTES_PER_TABLE = 8, ROWS_PER_NOTE = 3 };
 
-static void write_notes(const Rows *rows, size_t limit, Buf *out) {
-    Strings lines = {0};
-    for (size_t r = 0; r < rows->count; r++) {
-        Strings notes = {0};
-        Buf line = {0};
-        explain_change(rows->items[r], &notes);
-        explain_caveats_and_kernel(rows->items[r], &notes);
-        if (notes.count)
-            row_describe(rows->items[r], &line);
-        for (size_t i = 0; i < notes.count; i++) {
-            buf_separate(&line, i ? "; " : ": ");
-            buf_add(&line, notes.items[i]);
-        }
-        if (notes.count)
-            vec_push(&lines, buf_take(&line));
-        strings_release(&notes);
+// What is said of some rows of a table, and the first few of those rows.
+typedef struct {
+    char *text;
+    Buf rows;
+    size_t row_count;
+} Note;
+
+// NULL if there is nothing to say. The caller frees it.
+static char *note_text(const Row *row) {
+    Strings parts = {0};
+    Buf text = {0};
+    explain_change(row, &parts);
+    explain_caveats_and_kernel(row, &parts);
+    for (size_t i = 0; i < parts.count; i++) {
+        buf_separate(&text, "; ");
+        buf_add(&text, parts.items[i]);
     }
+    strings_release(&parts);
+    return text.data;
+}
+
+// Releases the note.
+static char *note_to_line(Note *note) {
+    Buf *line = &note->rows;
+    if (line->length && note->row_count > ROWS_PER_NOTE)
+        buf_printf(line, " and %zu more", note->row_count - ROWS_PER_NOTE);
+    buf_separate(line, ": ");
+    buf_add(line, note->text);
+    free(note->text);
+    return buf_take(line);
+}
+
+// Rows with the same note share a line.
+static void write_notes(const Rows *rows, size_t limit, Buf *out) {
+    Note *notes = mem_zeroed(rows->count, sizeof *notes);
+    size_t count = 0;
+    Map by_text = {0};
+    for (size_t i = 0; i < rows->count; i++) {
+        char *text = note_text(rows->items[i]);
+        if (!text)
+            continue;
+        void **slot = map_slot(&by_text, text);
+        Note *note = *slot = *slot ? *slot : &notes[count++];
+        free(note->text);
+        note->text = text;
+        if (note->row_count++ < ROWS_PER_NOTE) {
+            buf_separate(&note->rows, ", ");
+            row_describe(rows->items[i], &note->rows);
+        }
+    }
+    Strings lines = {0};
+    for (size_t i = 0; i < count; i++)
+        vec_push(&lines, note_to_line(&notes[i]));
     markdown_write_list(&lines, limit < NOTES_PER_TABLE ? limit : NOTES_PER_TABLE, out);
     strings_release(&lines);
+    map_release(&by_text);
+    free(notes);
 }
 
 static void write_summary(const Report *report, const Section *section, Buf *out) {

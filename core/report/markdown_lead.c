@@ -252,12 +252,26 @@ static void write_finding(const Report *report, const MergedFinding *merged, Buf
         buf_add(out, merged->first->next_alike ? ", devices " : ", device ");
         finding_describe_devices(merged, out);
     }
-    buf_add(out, ", ");
-    finding_describe_in_view(selection, finding, &text);
-    gfm_prose(out, buf_text(&text));
+    // A benchmark of one row, as most kernels are, has no region to name and no rows to count.
+    bool is_lone = finding->group->row_count == 1 && !merged->first->next_alike;
+    if (!is_lone) {
+        buf_add(out, ", ");
+        finding_describe_in_view(selection, finding, &text);
+        gfm_prose(out, buf_text(&text));
+    }
     buf_release(&text);
-    buf_printf(out, ": %s; %s\n", finding_describe_rows(finding).text,
-               finding_describe_interval(finding).text);
+    buf_add(out, ": ");
+    if (!is_lone || !finding->confirmed)
+        buf_printf(out, "%s; ", finding_describe_rows(finding).text);
+    buf_printf(out, "%s\n", finding_describe_interval(finding).text);
+}
+
+static void write_unlisted_findings(const Findings *findings, size_t listed, Buf *out) {
+    size_t count = findings->merged_count - listed, slower = 0;
+    for (size_t i = listed; i < findings->merged_count; i++)
+        slower += findings->merged[i].all.status == STATUS_SLOW;
+    buf_printf(out, "- %s%zu finding%s not listed (%zu slower, %zu faster)\n", listed ? "and " : "",
+               count, plural(count), slower, count - slower);
 }
 
 static void write_findings(const Report *report, size_t limit, Buf *out) {
@@ -273,8 +287,7 @@ static void write_findings(const Report *report, size_t limit, Buf *out) {
     for (size_t i = 0; i < count && i < limit; i++)
         write_finding(report, &findings->merged[i], out);
     if (limit < count)
-        buf_printf(out, "- %s%zu finding%s not listed\n", limit ? "and " : "", count - limit,
-                   plural(count - limit));
+        write_unlisted_findings(findings, limit, out);
     buf_add(out, count ? "\n" : "");
     Label rest = findings_describe_rest(report->selection);
     if (*rest.text && !report->is_brief)

@@ -34,6 +34,14 @@ def test_rounds_alternate_and_reopen(repo):
     assert repo.git("log", "-1", "--format=%h Sort slowly") in text and "Start" in text
 
 
+def test_the_short_form_names_the_revisions_as_text(repo):
+    text = repo.against(*TWO, *RUN, "--brief", "--fail-on", "regression", status=1).stdout
+    assert text.count("\n") <= 27 and "- slower: +50" in text
+    outside_code = re.sub("`.*?`", "", text, flags=re.S)
+    commit = repo.git("log", "-1", "--format=%h")
+    assert commit in text and (commit.isdigit() or commit not in outside_code)
+
+
 def test_the_folder_is_of_version_1(repo):
     repo.against(*TWO, *RUN, "--rounds", 1, "--build", "true", "--env", "a b")
     files = {str(p.relative_to(repo.out)) for p in repo.out.rglob("*") if p.is_file()}

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from gfm import render
 from ncu_csv import Launch, raw
+from nvbench_json import State
 from program import SOURCE, run, state, write
 
 
@@ -36,6 +37,31 @@ def test_a_large_suite_has_its_conclusion_findings_worst_rows_and_command():
     parts = [conclusion, "240 slow", "Findings", "not listed", "39.json: bench, N=", "nvtui x y\n"]
     positions = [text.index(part) for part in parts]
     assert positions == sorted(positions) and text.count("\n") >= 20
+
+
+def test_the_findings_that_are_not_listed_are_counted_by_direction():
+    suite("x", lambda index: 1)
+    suite("y", lambda index: 1 if index > 24 else 0.7 if index < 5 else 1.1 + index / 50)
+    findings = brief("x", "y").split("Findings\n")[1].split("\n\n")[0].splitlines()
+    listed = len(findings) - 1
+    assert findings[-1].endswith(f"not listed ({20 - listed} slower, 5 faster)")
+
+
+def test_a_finding_in_a_benchmark_of_one_row_names_no_region():
+    write("x.json", [state(1e-4)])
+    write("y.json", [state(1.5e-4)])
+    assert "**+50.0%** bench: 95%: " in run("x.json", "y.json").stdout
+
+
+def test_rows_with_the_same_note_share_a_line():
+    write("x.json", [state(N=n) for n in range(7)])
+    skipped = [State({"N": n}, skip_reason="full" if n < 5 else "other") for n in range(6)]
+    write("y.json", [*skipped, state(N=6)])
+    notes = run("x.json", "y.json").stdout.split("</details>")[0].split("|\n\n")[-1]
+    assert [line.split(": ")[0] for line in notes.splitlines() if line] == [
+        "- N=0, N=1, N=2 and 2 more",
+        "- N=5",
+    ]
 
 
 def test_improvements_are_listed_where_nothing_is_slower():

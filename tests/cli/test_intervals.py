@@ -124,11 +124,11 @@ def test_a_row_without_data_has_no_interval():
     assert all(row["change"] == {"estimate": None, "low": None, "high": None} for row in found)
 
 
-def test_csv_ends_with_the_interval():
+def test_csv_has_the_interval():
     change = judged(timed(1e-3), timed(1.1e-3))["change"]
-    header, line = csv.reader(io.StringIO(run("a.json", "b.json", "--format", "csv").stdout))
-    assert header[-3:] == ["change_estimate", "change_low", "change_high"]
-    assert list(map(float, line[-3:])) == [change["estimate"], change["low"], change["high"]]
+    [line] = csv.DictReader(io.StringIO(run("a.json", "b.json", "--format", "csv").stdout))
+    for key in "estimate", "low", "high":
+        assert float(line[f"change_{key}"]) == change[key]
 
 
 def test_an_interval_is_the_same_in_every_view(h200):

@@ -184,7 +184,7 @@ def test_faster_launches_that_take_longer_in_all_fail_the_gate():
 def test_one_launch_a_side_is_shown_no_interval_but_is_gated():
     paths = save([launch(100)], [launch(150)])
     text = run(*paths, "--fail-on", "regression", status=1).stdout
-    assert "1 confirmed; measured once" in text and "95%:" not in text and "±" not in text
+    assert "k: measured once" in text and "95%:" not in text and "±" not in text
     with Terminal(*paths, size=(160, 48)) as terminal:
         screen = terminal.wait("SLOW: +50.0%;")
         assert "95%:" not in screen and "±" not in screen
