@@ -476,7 +476,7 @@ void conclusion_init(Conclusion *conclusion, const Comparison *comparison, const
     bool has_shift = summary.regions;
     add_regions(&summary, findings, &covered);
     add_lone_rows(&summary, &covered);
-    if (!comparison->criteria.metric)
+    if (metric_is_main(comparison->criteria.metric))
         add_more_launches(&summary, rows, row_count);
     summary.lone_rows = has_shift ? 0 : summary.lone_rows;
     add_worst_rows(&conclusion->doubts, &summary.doubtful);

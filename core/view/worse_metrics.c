@@ -65,7 +65,7 @@ static void describe_more_launches(const Selection *selection, Strings *messages
     launch_totals_describe(&worst->totals, &text);
     if (count > 1)
         buf_printf(&text, "; and likewise %zu other kernel%s", count - 1, plural(count - 1));
-    buf_add(&text, "; verdicts and gates are about one launch, and --metric total is about all");
+    buf_add(&text, "; verdicts are about one launch, and --metric total is about all");
     vec_push(messages, buf_take(&text));
 }
 

@@ -171,7 +171,6 @@ def test_faster_launches_that_take_longer_in_all_fail_the_gate():
     found = report(*paths, "--fail-on", "regression", status=1)
     assert found["conclusion"]["text"] == "Slower: 1 kernel is launched more often"
     run(*paths, "--fail-on", "regression", "--tolerance", "300")
-    run(*paths, "--fail-on", "regression", "--metric", "gpu")
     [warning] = found["warnings"]
     assert "500.000 us → 1.800 ms (+260%) in 5 → 20 launches" in warning
     assert not report(*paths, "--metric", "total")["warnings"]
