@@ -6,7 +6,7 @@
 
 enum {
     HEAD_LINES = 3,
-    WIDEST_LABEL = 40,
+    WIDEST_LABEL = 64,
     LABEL_GAP = 2,
     // The widths of tiles.
     DENSE_TILE = 1,      // in a picture: its colour, and one sign
@@ -237,6 +237,20 @@ static void draw_header(const Drawing *drawing, int column) {
     buf_release(&text);
 }
 
+// Where there is only one file, a benchmark goes by its brief name.
+static void draw_line_label(const Drawing *drawing, int line) {
+    const Selection *selection = drawing->chart->selection;
+    const PivotValue *value = &selection->pivot.axes[0].values.items[line];
+    Buf label = {0};
+    if (value->kind == PIVOT_BENCHMARK && !comparison_has_several_files(selection->comparison))
+        group_describe_briefly(value->group, &label);
+    else
+        buf_add(&label, value->label);
+    caption_draw(drawing->canvas, 0, middle_line(drawing, line), drawing->layout->left - LABEL_GAP,
+                 line == drawing->chart->line ? INK_PLAIN : INK_ACCENT, buf_text(&label));
+    buf_release(&label);
+}
+
 static void draw_axis_names(const Pivot *pivot, const HeatLayout *layout, Canvas *canvas) {
     caption_draw(canvas, 0, layout->top - 1, layout->left - LABEL_GAP, INK_DIM,
                  pivot->axes[0].name);
@@ -282,9 +296,7 @@ void heat_chart_draw(const HeatChart *chart, const HeatLayout *layout, Canvas *c
     for (int column = chart->first_column; column < end_column; column++)
         draw_header(&drawing, column);
     for (int line = chart->first_line; line < end_line; line++) {
-        caption_draw(canvas, 0, middle_line(&drawing, line), layout->left - LABEL_GAP,
-                     line == chart->line ? INK_PLAIN : INK_ACCENT,
-                     pivot->axes[0].values.items[line].label);
+        draw_line_label(&drawing, line);
         for (int column = chart->first_column; column < end_column; column++)
             draw_tile(&drawing, line, column);
     }

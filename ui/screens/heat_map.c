@@ -28,7 +28,7 @@ static void move_to_current_row(Explorer *explorer) {
     const Row *row = explorer_row(explorer);
     const Pivot *pivot = &explorer->selection.pivot;
     List *lists[] = {&grouped_state(explorer)->lines, &grouped_state(explorer)->columns};
-    for (size_t axis = 0; row && axis < pivot->axis_count; axis++)
+    for (size_t axis = 0; row && axis < COUNT_OF(lists) && axis < pivot->axis_count; axis++)
         *lists[axis] = (List){.cursor = (int)pivot_find_value(
                                   &pivot->axes[axis], explorer->view->grouping.axes[axis], row)};
 }
