@@ -31,7 +31,7 @@ static void measure(FileRows *rows, Row *row) {
         return;
     Samples samples;
     samples_init(&samples, row);
-    if (criteria->rule->uses_samples)
+    if (criteria->rule->uses_samples && !rows->is_partial) // a history's first rows must be quick
         gather_evidence(rows, row, &samples);
     if (needs_interval)
         row_measure_noise(row, &samples, &rows->arena);
