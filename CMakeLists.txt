@@ -127,6 +127,12 @@ endif()
 
 if(NVTUI_STATIC)
     set(CPACK_GENERATOR TGZ)
+    # The notices of the libraries that the binary contains, where Debian keeps them.
+    foreach(package libc6 libcjson1 libncursesw6 libpcre2-8-0 zlib1g)
+        get_filename_component(notice /usr/share/doc/${package}/copyright REALPATH)
+        install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package}
+                OPTIONAL)
+    endforeach()
     set(CPACK_PACKAGE_FILE_NAME nvtui-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 else()
     set(CPACK_GENERATOR DEB)

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/load/inputs.h"
+#include "core/load/watch.h"
 #include "core/view/drill_down.h"
 #include "core/view/warnings.h"
 #include "ui/inspection.h"

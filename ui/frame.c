@@ -188,7 +188,7 @@ static void draw_conclusion(const Explorer *explorer, Area area) {
 static void draw_totals(const Explorer *explorer, Area line) {
     const Totals *totals = &explorer->selection.totals;
     size_t rows = totals_rows(totals);
-    Label change = selection_change(&explorer->selection, totals_geomean(totals) - 1);
+    Label change = format_change(totals_geomean(totals) - 1);
     area_cut_right(&line, 1);
     if (explorer->selection.visible.count < rows)
         put_format(&line, BOLD, " %zu of", explorer->selection.visible.count);

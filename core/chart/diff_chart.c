@@ -121,7 +121,7 @@ static void draw_row(const DiffChart *chart, const Row *row, const XAxis *x_axis
     if (!isnan(verdict->diff)) {
         canvas->beam(canvas, fmin(zero, end), fmax(zero, end), line, status_ink(verdict->status));
         canvas->text(canvas, canvas->width - 8, line, ALIGN_RIGHT, INK_PLAIN,
-                     quantity_change(row->info, verdict->diff).text);
+                     format_change(verdict->diff).text);
     }
     canvas->text(canvas, canvas->width - 7, line, ALIGN_LEFT, status_ink(verdict->status),
                  status_word(verdict->status));

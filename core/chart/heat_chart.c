@@ -51,8 +51,8 @@ static int change_tile(const Selection *selection) {
         double ratio = totals_geomean(&selection->pivot.cells.items[i].totals);
         ratios = (Range){fmin(ratios.low, ratio), fmax(ratios.high, ratio)};
     }
-    return 4 + max_int(text_width(selection_change(selection, ratios.low - 1).text),
-                       text_width(selection_change(selection, ratios.high - 1).text));
+    return 4 + max_int(text_width(format_change(ratios.low - 1).text),
+                       text_width(format_change(ratios.high - 1).text));
 }
 
 // Labels that are too wide for their tiles take turns on two lines, and overhang on both sides.
@@ -125,16 +125,14 @@ static Label short_number(double ratio) {
     return label_printf(fabs(percent) < 99.95 ? "%+.1f" : "%+.0f", percent);
 }
 
-static Label tile_text(const Selection *selection, const PivotCell *cell,
-                       const HeatLayout *layout) {
+static Label tile_text(const PivotCell *cell, const HeatLayout *layout) {
     double ratio = totals_geomean(&cell->totals);
     if (layout->text == TILE_SIGNS)
         return isnan(ratio) ? (Label){"?"} : signs_of(level_of(ratio));
     const size_t *counts = cell->totals.counts;
     const char *mark = counts[STATUS_SLOW] ? "▲" : counts[STATUS_FAST] ? "▼" : " ";
-    Label change = layout->text == TILE_CHANGE || isnan(ratio)
-                       ? selection_change(selection, ratio - 1)
-                       : short_number(ratio);
+    Label change = layout->text == TILE_CHANGE || isnan(ratio) ? format_change(ratio - 1)
+                                                               : short_number(ratio);
     return label_printf("%s%s", change.text, mark);
 }
 
@@ -199,7 +197,7 @@ static void draw_tile(const Drawing *drawing, int line, int column) {
         ink = name_winner(selection, cell->ranking, width - 2, &text);
     } else if (cell) {
         ink = ink_of(selection, level_of(totals_geomean(&cell->totals)));
-        buf_add(&text, tile_text(selection, cell, layout).text);
+        buf_add(&text, tile_text(cell, layout).text);
         buf_truncate(&text, width == DENSE_TILE ? 1 : text.length);
     }
     if (cell) {
@@ -243,7 +241,7 @@ static void draw_line_label(const Drawing *drawing, int line) {
     const PivotValue *value = &selection->pivot.axes[0].values.items[line];
     Buf label = {0};
     if (value->kind == PIVOT_BENCHMARK && !comparison_has_several_files(selection->comparison))
-        group_describe_briefly(value->group, &label);
+        buf_add(&label, value->group->brief_name);
     else
         buf_add(&label, value->label);
     caption_draw(drawing->canvas, 0, middle_line(drawing, line), drawing->layout->left - LABEL_GAP,

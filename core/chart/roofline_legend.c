@@ -34,7 +34,7 @@ static void draw_window_note(const RooflineChart *chart, Window window, Canvas *
 // Where room is short, the axes lose their names.
 static void describe_kernel(const RooflineKernel *kernel, int room, Buf *out) {
     const Group *group = kernel->row->group;
-    group_describe_briefly(group, out);
+    buf_add(out, group->brief_name);
     size_t name_length = out->length;
     if (group->row_count > 1) {
         buf_add_char(out, ' ');

@@ -161,8 +161,7 @@ static void draw_panel_title(const Selection *selection, const Row *row, Canvas 
     buf_add(&title, row->group->axis_count ? ", " : "");
     row_describe(row, &title);
     if (row->timeline->series.level_count > 1)
-        buf_printf(&title, ": %s overall",
-                   quantity_change(row->info, timeline_overall(row->timeline)).text);
+        buf_printf(&title, ": %s overall", format_change(timeline_overall(row->timeline)).text);
     caption_draw(canvas, 0, line, canvas->width, INK_PLAIN, buf_text(&title));
     buf_release(&title);
 }

@@ -175,10 +175,6 @@ size_t file_stem_length(const char *file) {
     return length;
 }
 
-void group_describe_briefly(const Group *group, Buf *out) {
-    buf_add(out, group->brief_name);
-}
-
 void group_describe(const Group *group, Buf *out) {
     buf_printf(out, "%s: %s", group->file, group->name);
 }

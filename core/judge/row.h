@@ -263,8 +263,6 @@ int group_device_id(const Group *group, Side side);
 bool group_is_alone_in_file(const Group *group);
 // How much of a group's file name is left without its extension.
 size_t file_stem_length(const char *file);
-// Its name; a kernel's without "void" and the parameters, which take room and seldom tell it apart.
-void group_describe_briefly(const Group *group, Buf *out);
 // "sort/keys.json: base".
 void group_describe(const Group *group, Buf *out);
 // "[0] H100", or "[0] H100 vs. [1] A100".

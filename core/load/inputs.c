@@ -453,18 +453,6 @@ bool inputs_match_by_contents(Inputs *inputs) {
            has_fewer_files;
 }
 
-static uint64_t stamp_as_read(const Inputs *inputs) {
-    uint64_t stamp = 0;
-    for (size_t set = 0; set < inputs->files.count; set++) {
-        for (size_t source = 0; source < inputs->sources.count; source++) {
-            const RunFiles *runs = &inputs->files.items[set].sources[source];
-            for (size_t run = 0; run < runs->count; run++)
-                stamp += runs->items[run].stamp;
-        }
-    }
-    return stamp;
-}
-
 uint64_t source_stamp_on_disk(const Inputs *inputs, const char *path) {
     uint64_t stamp = 0;
     Tree tree;
@@ -474,27 +462,4 @@ uint64_t source_stamp_on_disk(const Inputs *inputs, const char *path) {
         stamp += stamp_with_sidecars(tree.files.items[i].path);
     tree_release(&tree);
     return stamp;
-}
-
-static uint64_t stamp_on_disk(const Inputs *inputs) {
-    if (inputs->history.path)
-        return history_stamp_on_disk(inputs);
-    uint64_t stamp = 0;
-    for (size_t source = 0; source < inputs->sources.count; source++)
-        stamp += source_stamp_on_disk(inputs, inputs->sources.items[source].path);
-    return stamp;
-}
-
-// It waits for the files to stop changing, but not for ever.
-bool watch_poll(Watch *watch, const Inputs *inputs) {
-    enum { MOST_UNSETTLED_POLLS = 6 };
-    uint64_t now = stamp_on_disk(inputs);
-    bool is_settled = now == watch->seen;
-    watch->seen = now;
-    if (now == (watch->tried ? watch->tried : stamp_as_read(inputs)))
-        return false;
-    if (!is_settled && ++watch->unsettled_polls < MOST_UNSETTLED_POLLS)
-        return false;
-    *watch = (Watch){now, now, 0};
-    return true;
 }

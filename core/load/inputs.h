@@ -122,14 +122,5 @@ bool run_file_is_unreadable(const Inputs *inputs, const FileSet *set, size_t sou
 // such a source, calling a state ADDED or REMOVED would be a guess.
 bool file_set_is_comparable(const Inputs *inputs, const FileSet *set);
 
-// Notices that the files have changed, by polling: inotify hears nothing from a cluster's other
-// nodes. All zeros is a new one.
-typedef struct {
-    uint64_t seen, tried;
-    int unsettled_polls;
-} Watch;
-
 // The sum of the stamps of the files that a source now has.
 uint64_t source_stamp_on_disk(const Inputs *inputs, const char *path);
-// Call about twice a second. True, once for each change, when it is time to read the files again.
-bool watch_poll(Watch *watch, const Inputs *inputs);

@@ -64,8 +64,3 @@ Label quantity_format(Unit unit, double value) {
 const char *quantity_kind(Unit unit) {
     return units[unit].kind;
 }
-
-Label quantity_change(const MetricInfo *info, double fraction) {
-    (void)info;
-    return format_change(fraction);
-}

@@ -14,6 +14,3 @@ Label quantity_format(Unit unit, double value);
 Label quantity_format_beside(Unit unit, double value, double whole);
 // "Time", "Rate", "Size", "Count" or "Value".
 const char *quantity_kind(Unit unit);
-
-// With a sign, and as a factor ("2.4x slower", "2.4x lower") once it has doubled or halved.
-Label quantity_change(const MetricInfo *info, double fraction);

@@ -7,6 +7,7 @@
 #include "core/report/gfm.h"
 #include "core/report/row_table.h"
 #include "core/view/explain.h"
+#include "core/view/filter_text.h"
 
 static size_t fill_lines(const Selection *selection, size_t limit, GfmTable *table) {
     const Pivot *pivot = &selection->pivot;
@@ -28,8 +29,7 @@ static size_t fill_lines(const Selection *selection, size_t limit, GfmTable *tab
 }
 
 static void add_tile(const Report *report, const PivotCell *cell, GfmTable *table) {
-    Label change =
-        cell ? selection_change(report->selection, totals_geomean(&cell->totals) - 1) : (Label){""};
+    Label change = cell ? format_change(totals_geomean(&cell->totals) - 1) : (Label){""};
     Status status = cell && cell->totals.counts[STATUS_SLOW] ? STATUS_SLOW : STATUS_FAST;
     if (cell && cell->totals.counts[status])
         gfm_status(&table->cells, status, change.text, report->ansi);
@@ -163,7 +163,7 @@ static void write_summary(const Report *report, const Section *section, Buf *out
     buf_add(out, ": ");
     markdown_write_counts(report, &section->totals, ALL_STATUSES, out);
     buf_printf(out, "; geomean %s</summary>\n\n",
-               selection_change(report->selection, totals_geomean(&section->totals) - 1).text);
+               format_change(totals_geomean(&section->totals) - 1).text);
 }
 
 // Writes a table for each benchmark and device pair, in the order of their first visible rows, so

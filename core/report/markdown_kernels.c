@@ -26,15 +26,12 @@ static void write_explanation(const Row *row, Buf *out) {
 
 static void write_kernel(const Report *report, const KernelTime *kernel, Buf *out) {
     const Group *group = kernel->row->group;
-    Buf name = {0};
     buf_printf(out, "- **%s** ", launch_totals_difference(&kernel->totals).text);
     if (report->selection->comparison->inputs->files.count > 1) {
         gfm_name(out, group->file);
         buf_add(out, ": ");
     }
-    group_describe_briefly(group, &name);
-    gfm_name(out, buf_text(&name));
-    buf_release(&name);
+    gfm_name(out, group->brief_name);
     buf_add(out, !group->benchmarks[REF]   ? ", added: "
                  : !group->benchmarks[CMP] ? ", removed: "
                                            : ": ");

@@ -4,6 +4,7 @@
 #include "core/report/gfm.h"
 #include "core/report/markdown.h"
 #include "core/view/explain.h"
+#include "core/view/filter_text.h"
 #include "core/view/finding_text.h"
 
 enum { LEAST_LINES = 5, MOST_IMPROVEMENTS = 10 };
@@ -34,10 +35,7 @@ void markdown_write_benchmark(const Report *report, const Group *group, Buf *out
         gfm_name(out, group->file);
         buf_add(out, ": ");
     }
-    Buf name = {0};
-    group_describe_briefly(group, &name);
-    gfm_name(out, buf_text(&name));
-    buf_release(&name);
+    gfm_name(out, group->brief_name);
 }
 
 static void write_side(const Comparison *comparison, Side side, Buf *out) {
@@ -110,7 +108,7 @@ static void write_headline(const Report *report, const Limits *limits, Buf *out)
     buf_add(out, matched < totals_rows(totals) ? "; besides those, " : "");
     markdown_write_counts(report, totals, unpaired, out);
     buf_printf(out, ". Geometric mean: **%s**.%s\n\n",
-               selection_change(selection, totals_geomean(totals) - 1).text,
+               format_change(totals_geomean(totals) - 1).text,
                totals_judged(totals) ? "" : " No row could be judged.");
     if (!selection->is_history)
         markdown_write_direction(selection, out);
@@ -187,7 +185,7 @@ static Changes find_changes(const Selection *selection, const VisibleRow *ranked
 static void write_change(const Report *report, RankedRow change, Buf *out) {
     const Row *row = change.row;
     const Estimate *sides = row->verdict.sides;
-    Label size = !isnan(row->verdict.diff)         ? quantity_change(row->info, row->verdict.diff)
+    Label size = !isnan(row->verdict.diff)         ? format_change(row->verdict.diff)
                  : sides[REF].interval.center == 0 ? (Label){"from 0"}
                                                    : (Label){"to 0"};
     buf_printf(out, "- **%s** ", size.text);
@@ -241,7 +239,7 @@ static void write_finding(const Report *report, const MergedFinding *merged, Buf
     const Finding *finding = &merged->all;
     const Selection *selection = report->selection;
     Buf text = {0};
-    buf_printf(&text, "**%s**", selection_change(selection, finding->ratio - 1).text);
+    buf_printf(&text, "**%s**", format_change(finding->ratio - 1).text);
     buf_add(out, "- ");
     gfm_status(out, finding->confirmed ? finding->status : STATUS_AMBG, buf_text(&text),
                report->ansi);

@@ -4,6 +4,7 @@
 #include "core/report/gfm.h"
 #include "core/report/markdown.h"
 #include "core/report/row_table.h"
+#include "core/view/filter_text.h"
 #include "core/view/variant_text.h"
 
 static void add_figure(GfmTable *table, Label figure) {
@@ -65,7 +66,7 @@ static void write_ranking(const Report *report, const Limits *limits, Buf *out) 
 static void name_group(const Selection *selection, const Group *group, Buf *out) {
     if (comparison_has_several_files(selection->comparison))
         buf_printf(out, "%s: ", group->file);
-    group_describe_briefly(group, out);
+    buf_add(out, group->brief_name);
     if (selection_has_several_devices(selection, group)) {
         buf_add(out, ", ");
         group_describe_devices(group, out);

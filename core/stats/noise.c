@@ -454,13 +454,8 @@ static Change change_of(NoiseModel *model, const Contrast *contrast, double scal
     Change change = {estimate,
                      .clock = clamp(contrast->clock, lesser(estimate, 0), greater(estimate, 0))};
     set_variances(&change, model, contrast, scale);
-    double reach = quantile(model,
-                            contrast->is_sequential && getenv("XT")
-                                ? (atof(getenv("XT")) > 0 ? atof(getenv("XT"))
-                                                          : INTERVAL_TAIL * spent_share(contrast))
-                                : INTERVAL_TAIL,
-                            change.freedom) *
-                   sqrt(change.own + change.shared);
+    double reach =
+        quantile(model, INTERVAL_TAIL, change.freedom) * sqrt(change.own + change.shared);
     change.low = lesser(estimate, in_cycles) - reach;
     change.high = greater(estimate, in_cycles) + reach;
     change.margin = suite_margin(model, contrast, &change);

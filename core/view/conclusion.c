@@ -5,31 +5,13 @@
 #include "core/judge/input_check.h"
 #include "core/judge/measure.h"
 #include "core/model/quantity.h"
+#include "core/view/conclusion_text.h"
 #include "core/view/explain.h"
 #include "core/view/finding_text.h"
 #include "core/view/gpu_time.h"
 
 // If an undecided row could hide this many times its tolerance, "No slowdown" would overstate it.
 static const double LARGE_DOUBT = 5;
-
-typedef VEC(const Row *) RowList;
-
-// What the sentence needs besides the conclusion's counts.
-typedef struct {
-    Conclusion *conclusion;
-    const Tolerances *tolerances;
-    const MetricInfo *metric;
-    RowList slow, doubtful;
-    size_t regions, lone_rows;
-    size_t relaunched;         // kernels that take longer in all, through more launches
-    const Group *slower_group; // that of the last region or lone row; NULL for a shift
-    double worst;              // the largest slowdown, signed as a row's `diff`
-    double reach;       // the largest change, either way, that an undecided row's interval allows
-    double hidden;      // the largest slowdown that one allows
-    bool is_doubtful;   // see LARGE_DOUBT
-    bool uses_gpu_time; // some row has the tolerance in seconds
-    bool uses_patterns; // some row has its benchmark's own
-} Summary;
 
 const char *answer_name(Answer answer) {
     static const char *const names[] = {"pass", "incomplete", "regression"};
@@ -42,7 +24,7 @@ bool reasons_count(Reasons *reasons) {
 
 static void name_group(const Group *group, Buf *out) {
     buf_printf(out, "%s: ", group->file);
-    group_describe_briefly(group, out);
+    buf_add(out, group->brief_name);
     if (group->matched->device_count > 1)
         buf_printf(out, ", device %d", group_device_id(group, group->devices[CMP] ? CMP : REF));
 }
@@ -57,7 +39,7 @@ void reason_name_row(const Row *row, Buf *out) {
 }
 
 void reason_describe_finding(const Finding *finding, Buf *out) {
-    buf_printf(out, "%s in ", quantity_change(finding->rows[0]->info, finding->ratio - 1).text);
+    buf_printf(out, "%s in ", format_change(finding->ratio - 1).text);
     name_group(finding->group, out);
     buf_add(out, ", ");
     finding_describe_region(finding, out);
@@ -332,126 +314,6 @@ static void add_failed_rounds(Reasons *failures, const Comparison *comparison) {
     }
 }
 
-static bool is_speed(const MetricInfo *metric) {
-    return metric->unit == UNIT_SECONDS || metric->unit == UNIT_ITEMS_PER_SECOND ||
-           metric->unit == UNIT_BYTES_PER_SECOND || metric->unit == UNIT_FLOPS_PER_SECOND;
-}
-
-static void write_regression(const Summary *summary, Buf *out) {
-    size_t regions = summary->regions, lone = summary->lone_rows;
-    buf_add(out, is_speed(summary->metric) ? "Slower: " : "Worse: ");
-    if (regions)
-        buf_printf(out, "%zu region%s%s", regions, plural(regions), lone ? " and " : "");
-    if (lone)
-        buf_printf(out, "%zu %srow%s", lone, regions ? "lone " : "", plural(lone));
-    if (summary->worst != 0 && isfinite(summary->worst))
-        buf_printf(out, ", %s%s", regions || lone > 1 ? "the worst " : "",
-                   quantity_change(summary->metric, summary->worst).text);
-    if (regions + lone == 1 && summary->slower_group) {
-        buf_add(out, ", in ");
-        group_describe_briefly(summary->slower_group, out);
-    }
-    if (summary->relaunched)
-        buf_printf(out, "%s%zu kernel%s launched more often", regions + lone ? "; " : "",
-                   summary->relaunched, summary->relaunched == 1 ? " is" : "s are");
-}
-
-// Names the gravest of the problems, and counts the rest.
-static void write_incomplete(const Conclusion *conclusion, Buf *out) {
-    size_t others =
-        conclusion->unreadable.count + conclusion->failures.count + conclusion->damaged.count - 1;
-    if (conclusion->unreadable.count) {
-        const char *message = conclusion->unreadable.lines.items[0], *end = strstr(message, ": ");
-        buf_printf(out, "%.*s could not be read",
-                   (int)(end ? (size_t)(end - message) : strlen(message)), message);
-    } else {
-        buf_add(out, conclusion->failures.count ? conclusion->failures.lines.items[0]
-                                                : "a file of samples is damaged");
-    }
-    if (others)
-        buf_printf(out, " (and %zu more problem%s)", others, plural(others));
-}
-
-// Rounded up, since it is a bound: "0.6%", "6%".
-static Label bound_in_percent(double fraction) {
-    return fraction < 0.03 ? label_printf("%g%%", ceil(fmax(fraction, 0) * 1000) / 10)
-                           : label_printf("%.0f%%", ceil(fraction * 100));
-}
-
-static void write_tolerance(const Summary *summary, Buf *out) {
-    if (summary->uses_patterns) {
-        buf_add(out, summary->conclusion->within == 1 ? "its tolerance" : "their tolerances");
-        return;
-    }
-    buf_printf(out, "%g%%", summary->tolerances->fraction * 100);
-    UnitScale scale = time_scale(summary->tolerances->gpu_time, 1);
-    if (summary->uses_gpu_time)
-        buf_printf(out, " or %g %s", summary->tolerances->gpu_time * scale.scale, scale.name);
-}
-
-// "within" speaks of both directions, so it is used only where that costs little precision.
-static void write_undecided(const Summary *summary, Buf *out) {
-    if (isinf(summary->hidden))
-        buf_add(out, "undecided");
-    else if (!summary->doubtful.count)
-        buf_printf(out, "perhaps %s", is_speed(summary->metric) ? "faster" : "better");
-    else if (!summary->is_doubtful && summary->reach <= 1.5 * summary->hidden)
-        buf_printf(out, "within %s", bound_in_percent(summary->reach).text);
-    else
-        buf_printf(out, "at most %s %s", bound_in_percent(summary->hidden).text,
-                   is_speed(summary->metric) ? "slower" : "worse");
-}
-
-static void write_pass(const Summary *summary, size_t total, Buf *out) {
-    const Conclusion *conclusion = summary->conclusion;
-    size_t within = conclusion->within, faster = conclusion->faster;
-    const char *better = is_speed(summary->metric) ? "faster" : "better";
-    size_t first = within ? within : faster ? faster : total;
-    buf_printf(out, "No %s%s: ", summary->is_doubtful ? "clear " : "",
-               is_speed(summary->metric) ? "slowdown" : "regression");
-    if (first < total)
-        buf_printf(out, "%zu of %zu rows %s ", first, total, first == 1 ? "is" : "are");
-    else
-        buf_add(out,
-                total == 1 ? "the one row is " : label_printf("all %zu rows are ", total).text);
-    if (within) {
-        buf_add(out, "within ");
-        write_tolerance(summary, out);
-    }
-    if (faster)
-        buf_add(out, within ? label_printf(", %zu %s", faster, better).text : better);
-    if (conclusion->undecided && (within || faster))
-        buf_printf(out, summary->doubtful.count ? ", and the other %zu " : ", and %zu ",
-                   conclusion->undecided);
-    if (conclusion->undecided)
-        write_undecided(summary, out);
-}
-
-static void write_text(const Summary *summary) {
-    Conclusion *conclusion = summary->conclusion;
-    size_t total = conclusion->within + conclusion->faster + conclusion->undecided;
-    bool has_problems =
-        conclusion->unreadable.count || conclusion->failures.count || conclusion->damaged.count;
-    conclusion->answer = conclusion->slowdowns.count ? ANSWER_REGRESSION
-                         : has_problems || !total    ? ANSWER_INCOMPLETE
-                                                     : ANSWER_PASS;
-    Buf text = {0};
-    if (conclusion->answer == ANSWER_REGRESSION)
-        write_regression(summary, &text);
-    if (has_problems && text.length) {
-        buf_add(&text, "; also incomplete");
-        if (conclusion->failed)
-            buf_printf(&text, ": %zu row%s failed", conclusion->failed, plural(conclusion->failed));
-    } else if (has_problems) {
-        buf_add(&text, "Incomplete: ");
-        write_incomplete(conclusion, &text);
-    } else if (conclusion->answer == ANSWER_PASS) {
-        write_pass(summary, total, &text);
-    }
-    conclusion->text =
-        text.length ? buf_take(&text) : mem_string("Incomplete: no row could be judged");
-}
-
 static void lead_with_bisection(Conclusion *conclusion, const Comparison *comparison) {
     const char *result =
         comparison->inputs->sources.items[comparison_source(comparison, CMP)].bisection;
@@ -480,7 +342,7 @@ void conclusion_init(Conclusion *conclusion, const Comparison *comparison, const
         add_more_launches(&summary, rows, row_count);
     summary.lone_rows = has_shift ? 0 : summary.lone_rows;
     add_worst_rows(&conclusion->doubts, &summary.doubtful);
-    write_text(&summary);
+    summary_conclude(&summary);
     lead_with_bisection(conclusion, comparison);
     vec_release(&covered);
     vec_release(&summary.slow);

@@ -76,7 +76,7 @@ static void add_row(Reasons *reasons, const Row *row) {
     Buf line = {0};
     reason_name_row(row, &line);
     if (!isnan(row->verdict.diff))
-        buf_printf(&line, " (%s)", quantity_change(row->info, row->verdict.diff).text);
+        buf_printf(&line, " (%s)", format_change(row->verdict.diff).text);
     if (row_reads_failed(row)) {
         buf_add_char(&line, ' ');
         row_describe_failure(row, &line);

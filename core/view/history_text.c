@@ -83,7 +83,7 @@ void event_describe_when(const Comparison *comparison, const HistoryEvent *event
 }
 
 Label event_describe_change(const HistoryEvent *event) {
-    return quantity_change(event->largest->info, event->ratio - 1);
+    return format_change(event->ratio - 1);
 }
 
 Label event_describe_rows(const HistoryEvent *event, const Finding *region) {

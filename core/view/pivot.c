@@ -279,15 +279,15 @@ CELL(rows_cell) {
 }
 
 CELL(geomean_cell) {
-    return quantity_change(metric, totals_geomean(&cell->totals) - 1);
+    return format_change(totals_geomean(&cell->totals) - 1);
 }
 
 CELL(best_cell) {
-    return quantity_change(metric, cell->best ? cell->best->verdict.diff : NAN);
+    return format_change(cell->best ? cell->best->verdict.diff : NAN);
 }
 
 CELL(worst_cell) {
-    return quantity_change(metric, cell->worst ? cell->worst->verdict.diff : NAN);
+    return format_change(cell->worst ? cell->worst->verdict.diff : NAN);
 }
 
 CELL(count_cell) {

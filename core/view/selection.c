@@ -235,10 +235,6 @@ const char *selection_metric_name(const Selection *selection) {
                                                                            : info->name;
 }
 
-Label selection_change(const Selection *selection, double fraction) {
-    return quantity_change(selection->metric, fraction);
-}
-
 bool selection_has_gpu_time(const Selection *selection) {
     const double *seconds = selection->gpu_time.totals.seconds;
     return !selection->is_browsing && seconds[REF] + seconds[CMP] > 0;

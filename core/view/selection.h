@@ -84,8 +84,6 @@ bool rank_is_important(const VisibleRow *entry);
 
 // "time", unless another metric was asked for.
 const char *selection_metric_name(const Selection *selection);
-// A change of the selection's metric, as quantity_change gives it.
-Label selection_change(const Selection *selection, double fraction);
 // Whether there are two sides' total GPU times to compare.
 bool selection_has_gpu_time(const Selection *selection);
 // The view's columns, unless there is only one side to show.

@@ -36,18 +36,9 @@ Label standing_value(const Standing *standing, size_t variant) {
                                                    : "n/a");
 }
 
-static Label short_change(double fraction) {
-    if (!(fabs(fraction) >= 0.0005))
-        return format_change(fraction);
-    return fraction < 0.9995 ? label_printf("%+.1f%%", fraction * 100)
-           : fraction < 9    ? label_printf("%+.0f%%", fraction * 100)
-           : fraction < 9998 ? label_printf("%.0fx", fraction + 1)
-                             : label_printf("%.0ex", fraction + 1);
-}
-
 Label standing_change(const Standing *standing, size_t variant) {
     double diff = standing_diff(standing, variant);
-    return isnan(diff) || variant == standing->baseline ? (Label){""} : short_change(diff);
+    return isnan(diff) || variant == standing->baseline ? (Label){""} : format_change(diff);
 }
 
 static void describe_place(const Selection *selection, const Standing *standing, size_t variant,
@@ -59,7 +50,7 @@ static void describe_place(const Selection *selection, const Standing *standing,
     else if (variant_set_has(standing->ties, variant))
         buf_printf(out, "; tied with %s", best);
     else if (isfinite(behind))
-        buf_printf(out, "; %s against %s", short_change(behind).text, best);
+        buf_printf(out, "; %s against %s", format_change(behind).text, best);
 }
 
 void standing_describe(const Selection *selection, const Standing *standing, size_t variant,
@@ -105,8 +96,7 @@ void warn_of_failed_variants(const Selection *selection, Strings *messages) {
 }
 
 static Label change_cell(const Ranking *ranking, size_t variant, double ratio) {
-    return quantity_change(ranking->metric,
-                           variant_set_has(ranking->present, variant) ? ratio - 1 : NAN);
+    return format_change(variant_set_has(ranking->present, variant) ? ratio - 1 : NAN);
 }
 
 static Label geomean_cell(const Ranking *ranking, size_t variant) {
@@ -195,7 +185,7 @@ void ranking_describe_winner(const Selection *selection, const Ranking *ranking,
     double ratio = ranking_ratio(ranking, next, winner);
     if (!isnan(ratio))
         buf_printf(out, "; next is %s, %s%s", variant_title(selection, next),
-                   short_change(ratio - 1).text, ranking_rows_lost(ranking, next) ? "" : ", tied");
+                   format_change(ratio - 1).text, ranking_rows_lost(ranking, next) ? "" : ", tied");
 }
 
 enum { PIVOT_ROWS, PIVOT_WINNER, PIVOT_FIRST_VARIANT, WIDEST_WINNER = 14 };
@@ -217,7 +207,7 @@ Label variant_pivot_cell(const Selection *selection, const Ranking *ranking, siz
         size_t variant = column - PIVOT_FIRST_VARIANT;
         return variant == ranking->baseline
                    ? (Label){"baseline"}
-                   : short_change(ranking_ratio(ranking, variant, ranking->baseline) - 1);
+                   : format_change(ranking_ratio(ranking, variant, ranking->baseline) - 1);
     }
     Buf title = {0};
     text_shorten(&title, ranking->rows ? variant_title(selection, ranking_winner(ranking)) : "n/a",

@@ -60,7 +60,7 @@ static void describe_more_launches(const Selection *selection, Strings *messages
     if (!worst)
         return;
     Buf text = {0};
-    group_describe_briefly(worst->row->group, &text);
+    buf_add(&text, worst->row->group->brief_name);
     buf_add(&text, " is launched more often and takes longer in all: ");
     launch_totals_describe(&worst->totals, &text);
     if (count > 1)

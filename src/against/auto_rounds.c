@@ -133,7 +133,7 @@ static void look_at_group(const AutoRounds *rounds, const Group *group, const Ma
 static void name_rows(const RowList *rows, Buf *out) {
     for (size_t i = 0; i < rows->count && i < NAMED_ROWS; i++) {
         buf_add(out, i ? "; " : ": ");
-        group_describe_briefly(rows->items[i]->group, out);
+        buf_add(out, rows->items[i]->group->brief_name);
         buf_add(out, rows->items[i]->group->axis_count ? " " : "");
         row_describe(rows->items[i], out);
     }

@@ -17,11 +17,10 @@ static Ink ink_of(const LaunchTotals *totals) {
 // Returns false, and draws nothing, if it does not fit. The first is drawn in any case.
 static bool put_kernel(Area *line, const KernelTime *kernel, bool is_first, bool is_alone) {
     const LaunchTotals *totals = &kernel->totals;
-    Buf name = {0}, text = {0};
+    Buf text = {0};
     Label change = launch_totals_difference(totals);
-    group_describe_briefly(kernel->row->group, &name);
     buf_add(&text, " ");
-    text_shorten(&text, buf_text(&name),
+    text_shorten(&text, kernel->row->group->brief_name,
                  max_int(WIDEST_NAME, is_alone ? line->width / 2 : line->width / 3));
     if (totals->launches[REF] != totals->launches[CMP])
         buf_printf(&text, " (%.0f → %.0f launches)", totals->launches[REF], totals->launches[CMP]);
@@ -31,7 +30,6 @@ static bool put_kernel(Area *line, const KernelTime *kernel, bool is_first, bool
         put_text(line, ink_of(totals) | BOLD, change.text);
         put_text(line, INK_PLAIN, buf_text(&text));
     }
-    buf_release(&name);
     buf_release(&text);
     return fits;
 }

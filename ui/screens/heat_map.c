@@ -50,17 +50,16 @@ static const PivotCell *current_cell(Explorer *explorer) {
                          (size_t)state->columns.cursor);
 }
 
-static void describe_totals(const Selection *selection, const PivotCell *cell, Buf *out) {
+static void describe_totals(const PivotCell *cell, Buf *out) {
     size_t rows = totals_rows(&cell->totals);
-    buf_printf(out, "%s over %zu row%s",
-               selection_change(selection, totals_geomean(&cell->totals) - 1).text, rows,
-               plural(rows));
+    buf_printf(out, "%s over %zu row%s", format_change(totals_geomean(&cell->totals) - 1).text,
+               rows, plural(rows));
     for (Status status = 0; status < STATUS_COUNT; status++)
         if (cell->totals.counts[status])
             buf_printf(out, ", %zu %s", cell->totals.counts[status], status_key(status));
     if (cell->best != cell->worst)
-        buf_printf(out, "; %s to %s", selection_change(selection, cell->best->verdict.diff).text,
-                   selection_change(selection, cell->worst->verdict.diff).text);
+        buf_printf(out, "; %s to %s", format_change(cell->best->verdict.diff).text,
+                   format_change(cell->worst->verdict.diff).text);
 }
 
 // Describes the tile under the cursor.
@@ -76,7 +75,7 @@ static void draw_readout(Explorer *explorer, Area area) {
     if (cell && cell->ranking)
         ranking_describe_winner(&explorer->selection, cell->ranking, &text);
     else if (cell)
-        describe_totals(&explorer->selection, cell, &text);
+        describe_totals(cell, &text);
     put_text(&area, INK_PLAIN, cell ? buf_text(&text) : "no rows");
     buf_release(&text);
 }

@@ -42,7 +42,7 @@ static Line move_line(const Move *move) {
     return (Line){move->info->name,
                   .cells = {quantity_format(move->info->unit, move->values[REF]),
                             quantity_format(move->info->unit, move->values[CMP])},
-                  .change = quantity_change(move->info, diff), .style = INK_PLAIN,
+                  .change = format_change(diff), .style = INK_PLAIN,
                   .change_style = change_ink(move->info, move->values, fabs(diff) >= 0.01)};
 }
 
@@ -55,9 +55,7 @@ static Label overview_change(const OverviewLine *line) {
     if (line->info.unit == UNIT_FRACTION)
         return points == 0 ? (Label){""}
                            : label_printf("%+.0f point%s", points, plural((size_t)fabs(points)));
-    return ref == 0   ? (Label){"from 0"}
-           : cmp == 0 ? (Label){"to 0"}
-                      : quantity_change(&line->info, cmp / ref - 1);
+    return ref == 0 ? (Label){"from 0"} : cmp == 0 ? (Label){"to 0"} : format_change(cmp / ref - 1);
 }
 
 static void add_time(Lines *lines, const Moves *moves, const Row *row) {

@@ -170,8 +170,7 @@ static void draw_line(Explorer *explorer, Line item, int names, Area line) {
     size_t rows = region ? region->row_count : winners->rest_rows;
     put_right(&line, INK_DIM, label_printf(" %3zu row%-1s", rows, plural(rows)).text);
     if (region && !isnan(region->ratio))
-        put_right(&line, INK_FAST,
-                  label_printf(" %s", selection_change(selection, region->ratio - 1).text).text);
+        put_right(&line, INK_FAST, label_printf(" %s", format_change(region->ratio - 1).text).text);
     buf_truncate(&text, 0);
     if (region)
         finding_describe_region(region, &text);

@@ -92,7 +92,7 @@ static void draw_readout(const ScalingChart *chart, Area line) {
             quantity_format(row_metric(row)->unit, row->verdict.sides[side].interval.center).text);
     if (!is_alone)
         put_format(&line, status_ink(row->verdict.status) | BOLD, "  %s %s",
-                   quantity_change(row->info, row->verdict.diff).text, row_status_word(row));
+                   format_change(row->verdict.diff).text, row_status_word(row));
 }
 
 static void draw_notes(const ScalingChart *chart, Area line) {

@@ -4,6 +4,7 @@
 #include "core/base/abbreviate.h"
 #include "core/base/text.h"
 #include "core/judge/input_check.h"
+#include "core/view/filter_text.h"
 
 enum { LEAST_NAME_ROOM = 18 };
 

@@ -99,21 +99,18 @@ static void describe_run(const Row *row, size_t run, Buf *out) {
     const TimeSeries *series = &timeline->series;
     size_t level = series->level_count ? series_level_at(series, run) : 0;
     if (level && series->levels[level].start == run)
-        buf_printf(out, "%s from the level before",
-                   quantity_change(row->info, expm1(series->levels[level].mean -
-                                                    series->levels[level - 1].mean))
-                       .text);
+        buf_printf(
+            out, "%s from the level before",
+            format_change(expm1(series->levels[level].mean - series->levels[level - 1].mean)).text);
     else if (run + 1 == timeline->run_count && !isnan(row->verdict.diff))
         buf_printf(
             out, "%s, %s against run%s %s", status_word(row->verdict.status),
-            quantity_change(row->info, row->verdict.diff).text,
+            format_change(row->verdict.diff).text,
             plural(timeline->baseline_end - timeline->baseline_start),
             run_range_describe((RunRange){timeline->baseline_start, timeline->baseline_end}).text);
     else if (series->level_count && !isnan(series->values[run]))
-        buf_printf(
-            out, "%s from its level",
-            quantity_change(row->info, expm1(series->values[run] - series->levels[level].mean))
-                .text);
+        buf_printf(out, "%s from its level",
+                   format_change(expm1(series->values[run] - series->levels[level].mean)).text);
 }
 
 static void draw_notes(Explorer *explorer, const Row *row, size_t run, Area area) {

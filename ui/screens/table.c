@@ -6,7 +6,7 @@
 #include "ui/navigation.h"
 #include "ui/screens/history.h"
 #include "ui/screens/screen.h"
-#include "ui/screens/table_columns.h"
+#include "ui/screens/table_names.h"
 #include "ui/screens/variants.h"
 
 typedef struct {

@@ -1,90 +1,10 @@
 #include "ui/screens/table_columns.h"
 
-#include "core/base/abbreviate.h"
 #include "core/base/text.h"
 #include "core/judge/failure.h"
-#include "ui/screens/screen.h"
+#include "ui/screens/table_names.h"
 
-#include <limits.h>
 #include <stdio.h>
-
-// A value can be told from the others of its axis in about this width.
-enum { SHORT_VALUE = 8 };
-
-// Of very many values, those that are near in the input are the most likely to be alike.
-static void add_value(const Row *row, size_t axis, int width, Buf *out) {
-    enum { MOST_COMPARED = 200 };
-    const GroupAxis *all = &row->group->axes[axis];
-    const AxisValue *value = row_value(row, axis);
-    const char *others[MOST_COMPARED];
-    size_t own = 0, count = 0, total = text_width(value->label) > width ? all->place_count : 0;
-    while (total > MOST_COMPARED && own < total && all->values[own] != value)
-        own++;
-    for (size_t i = own > MOST_COMPARED / 2 ? own - MOST_COMPARED / 2 : 0;
-         i < total && count < MOST_COMPARED; i++)
-        others[count++] = all->values[i] ? all->values[i]->label : NULL;
-    abbreviate(out, value->label, others, count, width);
-}
-
-// How the combined column shows a row's axis values, without their names.
-typedef struct {
-    int skipped;          // from the left
-    bool omits_constants; // those that the benchmark's rows all share
-    int widest;
-} ValueForm;
-
-static void add_axis_values(const Row *row, ValueForm form, Buf *out) {
-    buf_truncate(out, 0);
-    for (size_t i = (size_t)form.skipped; i < row->group->axis_count; i++) {
-        const GroupAxis *axis = &row->group->axes[i];
-        if (row_value(row, i) && !axis->is_descriptive &&
-            !(form.omits_constants && axis->only_label && row->group->row_count > 1)) {
-            buf_separate(out, " ");
-            add_value(row, i, form.widest, out);
-        }
-    }
-    if (row->occurrence)
-        buf_printf(out, "%s#%u", out->length ? " " : "", row->occurrence + 1);
-}
-
-// What the rows share goes first, and then the longest values are abbreviated.
-static void fit_axis_values(const Row *row, int skipped, int width, Buf *out) {
-    ValueForm form = {skipped, false, INT_MAX};
-    add_axis_values(row, form, out);
-    form = (ValueForm){skipped, true, width};
-    for (; text_width(buf_text(out)) > width && form.widest > 0;
-         form.widest -= 1 + form.widest / 8) {
-        add_axis_values(row, form, out);
-        if (form.widest <= SHORT_VALUE / 2)
-            break;
-    }
-}
-
-static void add_device_ids(const Group *group, Buf *out) {
-    int ref = group_device_id(group, REF), cmp = group_device_id(group, CMP);
-    if (ref != NO_DEVICE && cmp != NO_DEVICE && ref != cmp)
-        buf_printf(out, "%d→%d", ref, cmp);
-    else if (max_int(ref, cmp) != NO_DEVICE)
-        buf_printf(out, "%d", max_int(ref, cmp));
-}
-
-void table_name_cell(const TableLayout *layout, const Selection *selection,
-                     const TableColumn *column, const Row *row, Buf *out) {
-    int width = column->width ? column->width : INT_MAX;
-    buf_truncate(out, 0);
-    if (column->kind == COLUMN_BENCHMARK)
-        benchmark_label(selection, row->group, width, out);
-    else if (column->kind == COLUMN_DEVICES)
-        add_device_ids(row->group, out);
-    else if (column->kind == COLUMN_ALL_AXES && column->width >= column->most)
-        row_describe(row, out);
-    else if (column->kind == COLUMN_ALL_AXES)
-        fit_axis_values(row, layout->scrolled_axes, width, out);
-    else if (column->kind == COLUMN_OCCURRENCE)
-        buf_add(out, row->occurrence ? label_printf("#%u", row->occurrence + 1).text : "");
-    else if (row_value(row, column->index))
-        add_value(row, column->index, width, out);
-}
 
 enum {
     MOST_NEED = 4,
@@ -380,9 +300,9 @@ static void measure_cell(const TableLayout *layout, const Selection *selection, 
     } else if (column->kind == COLUMN_ALL_AXES) {
         row_describe(row, &text);
         column->most = max_int(column->most, text_width(buf_text(&text)));
-        add_axis_values(row, (ValueForm){0, true, SHORT_VALUE}, &text);
-        column->distinguishing = max_int(column->distinguishing, text_width(buf_text(&text)));
-        add_axis_values(row, (ValueForm){0, false, INT_MAX}, &text);
+        column->distinguishing = max_int(column->distinguishing, axis_values_width(row, true));
+        column->least = max_int(column->least, axis_values_width(row, false));
+        buf_truncate(&text, 0);
     } else if (column->kind != COLUMN_GAUGE) {
         table_name_cell(layout, selection, column, row, &text);
     }

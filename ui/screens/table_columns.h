@@ -43,7 +43,3 @@ typedef struct {
 void table_layout_init(TableLayout *layout, const Selection *selection, size_t first, size_t end,
                        int width, int scrolled_axes);
 void table_layout_release(TableLayout *layout);
-
-// Replaces `out` with the row's text in a name column. Nothing is shortened while the width is 0.
-void table_name_cell(const TableLayout *layout, const Selection *selection,
-                     const TableColumn *column, const Row *row, Buf *out);

@@ -4,7 +4,7 @@
 #include "core/view/variant_text.h"
 #include "ui/navigation.h"
 #include "ui/panels/panel.h"
-#include "ui/screens/table_columns.h"
+#include "ui/screens/table_names.h"
 #include "ui/screens/variants.h"
 
 enum { WIDEST_TITLE = 14, CHANGE_WIDTH = 7, VALUE_WIDTH = 10, LEAST_NAMES = 20, LEAST_ROWS = 5 };
