@@ -66,7 +66,7 @@ def test_the_explorer_has_the_roofline_and_the_counters_that_moved_most():
         terminal.type("\n")
         lines = terminal.wait("[metrics]").splitlines()
         first = next(i for i, line in enumerate(lines) if "Counter" in line) + 1
-        assert "+100%" in lines[first] or "-50.0%" in lines[first]
+        assert "+100%" in lines[first]
 
 
 def test_a_kernel_of_another_precision_has_its_own_bound():
