@@ -132,7 +132,8 @@ static int open_brackets(const char *text, size_t length) {
 
 // The sentence's own punctuation stays outside a code span, as do the brackets of a longer phrase.
 static void add_word(Buf *out, const char *word, size_t length) {
-    size_t end = length - (length > 1 && strchr(",;", word[length - 1]));
+    size_t end =
+        length - (length > 1 && strchr(",;.", word[length - 1]) && word[length - 2] != '.');
     if (!has_markup(word, end)) {
         buf_add_bytes(out, word, length);
         return;

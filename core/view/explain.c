@@ -24,11 +24,21 @@ bool row_noise_is_assumed(const Row *row) {
            !runs_decide(row) && !row_is_exact(row);
 }
 
+// %Diff compares the rule's centres, and the interval is for the noise model's own estimate. Where
+// many runs make the interval too narrow to hold %Diff, that estimate is named as well.
 static void add_interval(const Row *row, Buf *out) {
+    static const double ROUNDING = 0.0005;
     if (!(row->change.low < row->change.high) || row_noise_is_assumed(row))
         return;
-    buf_printf(out, " (95%%: %s to %s", format_change(row->change.low).text,
-               format_change(row->change.high).text);
+    Interval change = row->change;
+    Label low = format_change(change.low), high = format_change(change.high);
+    buf_add(out, " (");
+    if (row->verdict.diff < change.low - ROUNDING || row->verdict.diff > change.high + ROUNDING)
+        buf_printf(out, "estimate %+.1f%%, ", change.center * 100);
+    if (change.low > 0.9 && change.high - change.low < 0.03) // whole percents would hide it
+        buf_printf(out, "95%%: %+.1f%% to %+.1f%%", change.low * 100, change.high * 100);
+    else
+        buf_printf(out, "95%%: %s to %s", low.text, high.text);
     if (runs_decide(row))
         buf_printf(out, ", from %u and %u runs", row->runs[REF].usable, row->runs[CMP].usable);
     buf_add(out, ")");

@@ -66,7 +66,7 @@ static const Option table[] = {
     {NULL, 0, "dry-run", NULL, NULL, "print the commands, and run nothing", set_dry_run},
 
     {"Each run", 0, "ncu", "PATH", NULL, "the profiler (default: search for it)", set_ncu},
-    {NULL, 0, "metrics", "LIST", NULL, "counters to collect (default: the roofline's)",
+    {NULL, 0, "metrics", "LIST", NULL, "counters to collect, in place of the defaults",
      set_metrics},
     {NULL, 0, "ncu-arg", "ARG", NULL, "one more argument for ncu; may repeat", add_ncu_argument},
     {NULL, 0, "kind", "KIND", "auto gbench nvbench other", "the executables' framework", set_kind},

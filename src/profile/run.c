@@ -100,6 +100,8 @@ static Outcome reuse(const ProfileBatch *batch, Target *target) {
     }
     if (!known.contents.size && is_newer_than(target->path, change_time(stem, suffix)))
         warn_of_stale_report(target, "the executable is newer");
+    if (known.digest && !known.contents.size && !target->profiles_from_start) // of version 1
+        warn_of_stale_report(target, "it includes set-up kernels, which new profiles leave out");
     if (known.digest && known.digest != target_command_digest(batch->options, target))
         warn_of_stale_report(target, "it was made with other metrics or arguments");
     bool is_whole = has_export || (export_report(batch, stem, &target->detail) &&

@@ -212,6 +212,15 @@ def test_a_folder_of_version_1_opens_and_is_reused(monkeypatch):
     assert origin.read_text().startswith("nvtui-profile 2\n")
 
 
+def test_a_reused_nvbench_report_of_version_1_is_said_to_have_the_set_up_kernels():
+    run("profile", "--kind=nvbench", target("x"))
+    assert "set-up" not in run("profile", "--kind=nvbench", "x").stderr
+    origin = Path("profiles/x.origin")
+    text = re.sub("contents .*\n", "", origin.read_text())
+    origin.write_text(text.replace("nvtui-profile 2", "nvtui-profile 1"))
+    assert "includes set-up kernels" in run("profile", "--kind=nvbench", "x").stderr
+
+
 def test_a_compressed_report_is_kept_reused_compared_and_replaced(monkeypatch):
     run("profile", "--out", "old", target("x"))
     shutil.copytree("old", "profiles")

@@ -204,3 +204,12 @@ def test_at_80_columns_the_clocks_show_and_no_command_is_cut():
         terminal.wait("[notes]", "Y copies", gone=["u time/cycles"])
         terminal.type("\t\t")
         terminal.wait("SM clock 2000 → 1600 MHz", "cycle values")
+
+
+def test_a_change_outside_its_interval_comes_with_the_intervals_estimate():
+    skewed = [1e-3 * (1 + 0.02 * (i >= 120)) for i in range(200)]
+    for number in range(1, 9):
+        write(f"r/round-{number}/x.json", [State({}, times=[1e-3 + number * 1e-9] * 200)])
+        write(f"c/round-{number}/x.json", [State({}, times=[t * 1.1 for t in skewed])])
+    with Terminal("r", "c", size=(160, 30)) as terminal:
+        terminal.wait("SLOW: +10.0% (estimate +10.8%, 95%: +10.")
