@@ -25,9 +25,16 @@ static RunOutcomes outcomes_of(const Row *row, Side side) {
     return outcomes;
 }
 
-// A time of zero is no measurement, but a counter's zero is.
+// A --value column that is a rate, or whose name is that of a time or a score, and not of a count.
+static bool is_measured_column(const MetricInfo *info) {
+    return info->columns && info->preference && !info->is_tally &&
+           (info->basis == BASIS_NAME || info->derivation == DERIVED_INVERSELY);
+}
+
+// A time or a rate of zero is no measurement, but a counter's zero is.
 static size_t count_measurements(const Row *row, Side side) {
-    bool is_timed = row_is_derived(row) || row_metric(row)->unit == UNIT_SECONDS;
+    bool is_timed = row_is_derived(row) || row_metric(row)->unit == UNIT_SECONDS ||
+                    is_measured_column(row_metric(row));
     size_t count = 0;
     for (size_t i = 0; i < row->runs[side].count; i++) {
         double center = row->runs[side].items[i].center;

@@ -17,11 +17,17 @@ double exact_value(const Metric *metric) {
 // measurement. A whole number is if its name says that it counts, or if either side has zero.
 static bool is_shown_exact(const Row *row, Side side, double value) {
     const MetricInfo *judged = row->metrics[side]->info;
-    if (judged->unit == UNIT_SECONDS || judged->preference || row_is_kernel(row))
+    if (judged->unit == UNIT_SECONDS || row_is_kernel(row))
         return false;
-    bool is_repeated = !metric_is_lone(row->metrics[side]) || row->runs[side].count > 1;
+    bool is_whole = value == floor(value);
     bool has_zero = value == 0 || exact_value(row->metrics[other_side(side)]) == 0;
-    return is_repeated || (value == floor(value) && (row->info->is_tally || has_zero));
+    // A main metric may be a rounded time or rate, which can repeat by chance, and whose zero is a
+    // failed measurement. So a --value column is exact only if its name is not that of either.
+    if (judged->preference)
+        return judged->columns && is_whole &&
+               (judged->is_tally || (has_zero && judged->basis == BASIS_NOTHING));
+    bool is_repeated = !metric_is_lone(row->metrics[side]) || row->runs[side].count > 1;
+    return is_repeated || (is_whole && (row->info->is_tally || has_zero));
 }
 
 bool row_is_exact(const Row *row) {

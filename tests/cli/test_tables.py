@@ -340,3 +340,24 @@ def test_tables_of_different_names_do_not_pair_by_their_contents():
 
 def test_the_command_of_a_report_names_the_columns():
     assert "--value Triton --value Torch" in run(put("x.csv", triton()), "x.csv", *BOTH).stdout
+
+
+@pytest.mark.parametrize(
+    "column, before, after, status, gate",
+    [
+        ("spills", 0, 8, "SLOW", 1),
+        ("spills", 8, 0, "FAST", 0),
+        ("registers", 64, 66, "SLOW", 1),
+        ("widgets", 0, 8, "SLOW", 1),
+        ("latency", 8, 0, "????", 1),
+        ("tflops", 8, 0, "????", 1),
+        ("GB/s", 8, 0, "????", 1),
+        ("time_ms", 8, 0, "????", 1),
+    ],
+)
+def test_a_column_of_counts_is_exact_but_a_time_of_zero_fails(column, before, after, status, gate):
+    put("x.csv", f"N,{column}\n1,{before}\n2,4\n")
+    put("y.csv", f"N,{column}\n1,{after}\n2,4\n")
+    words = "x.csv", "y.csv", "--value", column
+    assert rows(*words, "-a", "N=1")[0]["status"] == status
+    run(*words, "--fail-on", "regression", status=gate)
