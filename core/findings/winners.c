@@ -9,11 +9,16 @@
 // A step tries this many seeds at most, and fewer in a large benchmark, to bound its work.
 enum { MOST_SEEDS_A_STEP = 16, SEEDS_TIMES_ROWS = 2000 };
 
+// A box that gains less than this over the variant for the rest is not worth switching to.
+static const double LEAST_GAIN = 0.005;
+
 typedef struct {
     const Row **rows;    // those that some variant measured
-    VariantSet *leaders; // by row
-    bool *is_wanted;     // by row: the variant for the rest loses it, and no region has it yet
-    bool *is_covered;    // by row
+    VariantSet *leaders; // by row: the best variant and its ties
+    VariantSet
+        *gainers;     // by row: the leaders that are clearly better than the variant for the rest
+    bool *is_wanted;  // by row: the variant for the rest loses it, and no region has it yet
+    bool *is_covered; // by row
     size_t wanted_count;
     Space space;
     RowSums sums; // `weight` counts the rows that a variant loses, and `sum` the wanted ones
@@ -25,12 +30,12 @@ typedef struct {
     size_t wanted, size; // how many wanted rows it has, and how many in all
 } Box;
 
-static void aim_at(Cover *cover, size_t variant) {
+static void aim_at(Cover *cover, const VariantSet *eligible, size_t variant) {
     cover->sums.count = cover->space.row_count;
     for (uint32_t row = 0; row < cover->sums.count; row++) {
         cover->sums.rows[row] = row;
         cover->sums.terms[row] =
-            (WeightedSum){!variant_set_has(cover->leaders[row], variant), cover->is_wanted[row]};
+            (WeightedSum){!variant_set_has(eligible[row], variant), cover->is_wanted[row]};
     }
 }
 
@@ -66,7 +71,6 @@ static void grow(Cover *cover, Box *box, size_t first) {
 }
 
 static void try_seed(Cover *cover, size_t seed, size_t variant, Box *best) {
-    aim_at(cover, variant);
     for (size_t first = 0; first < cover->space.dimension_count; first++) {
         Box box = {region_of_row(&cover->space, seed), .variant = variant};
         grow(cover, &box, first);
@@ -75,19 +79,43 @@ static void try_seed(Cover *cover, size_t seed, size_t variant, Box *best) {
     }
 }
 
-// Of variants that cover as much, the one that ranks higher is kept.
-static Box best_box(Cover *cover, const Ranking *ranking) {
+// A box's variant is `eligible` in each of its rows. Of variants that cover as much, the one that
+// ranks higher is kept.
+static Box best_box(Cover *cover, const VariantSet *eligible, const Ranking *ranking) {
     size_t seeds =
         (size_t)clamp(SEEDS_TIMES_ROWS / (double)cover->space.row_count, 1, MOST_SEEDS_A_STEP);
     size_t stride = (cover->wanted_count + seeds - 1) / seeds;
     RankOrder order = ranking_order(ranking);
     Box best = {0};
-    for (size_t i = 0; i < ranking->count; i++)
+    for (size_t i = 0; i < ranking->count; i++) {
+        aim_at(cover, eligible, order.variants[i]);
         for (size_t row = 0, seen = 0; row < cover->space.row_count; row++)
             if (cover->is_wanted[row] && seen++ % stride == 0 &&
-                variant_set_has(cover->leaders[row], order.variants[i]))
+                variant_set_has(eligible[row], order.variants[i]))
                 try_seed(cover, row, order.variants[i], &best);
+    }
     return best;
+}
+
+// The ranking of the box's rows.
+static Ranking rank_box(Cover *cover, Box box) {
+    Ranking inside = {0};
+    region_count_misses(&cover->space, box.region, &cover->sums);
+    for (size_t row = 0; row < cover->space.row_count; row++)
+        if (!cover->sums.misses[row])
+            ranking_add_row(&inside, cover->rows[row]);
+    return inside;
+}
+
+// Ties make a box simpler, but can cancel its gain. Then only rows with a clear gain are taken.
+static Box next_box(Cover *cover, const Ranking *ranking, size_t rest) {
+    Box box = best_box(cover, cover->leaders, ranking);
+    if (!box.wanted)
+        return box;
+    Ranking inside = rank_box(cover, box);
+    double gain =
+        (inside.scores[rest].loss - inside.scores[box.variant].loss) / (double)inside.common;
+    return gain < LEAST_GAIN ? best_box(cover, cover->gainers, ranking) : box;
 }
 
 // Restates the box as simply as its rows allow, and leaves its misses in the sums.
@@ -106,12 +134,11 @@ static Win take_box(Cover *cover, Box box, Winners *winners) {
     Win win = {box.variant, {.group = winners->group}};
     finding_set_region(&win.region, &cover->space, box.region, &winners->arena);
     win.region.rows = arena_alloc(&winners->arena, cover->space.row_count * sizeof(Row *));
-    Ranking inside = {0};
+    Ranking inside = rank_box(cover, box);
     for (size_t row = 0; row < cover->space.row_count; row++) {
         if (cover->sums.misses[row])
             continue;
         win.region.rows[win.region.row_count++] = cover->rows[row];
-        ranking_add_row(&inside, cover->rows[row]);
         cover->wanted_count -= cover->is_wanted[row];
         cover->is_wanted[row] = false;
         cover->is_covered[row] = true;
@@ -139,10 +166,10 @@ static size_t most_often_leading(const Ranking *ranking) {
 
 static void cover_init(Cover *cover, const Row *const *rows, size_t count, size_t rest,
                        Arena *arena) {
-    *cover = (Cover){arena_alloc(arena, count * sizeof(Row *)),
-                     arena_alloc(arena, count * sizeof(VariantSet)),
-                     arena_zeroed(arena, count, sizeof(bool)),
-                     .is_covered = arena_zeroed(arena, count, sizeof(bool))};
+    *cover = (Cover){
+        arena_alloc(arena, count * sizeof(Row *)), arena_alloc(arena, count * sizeof(VariantSet)),
+        arena_alloc(arena, count * sizeof(VariantSet)), arena_zeroed(arena, count, sizeof(bool)),
+        .is_covered = arena_zeroed(arena, count, sizeof(bool))};
     Observation *observations = arena_zeroed(arena, count, sizeof *observations);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
@@ -152,6 +179,8 @@ static void cover_init(Cover *cover, const Row *const *rows, size_t count, size_
         cover->rows[kept] = observations[kept].row = rows[i];
         cover->leaders[kept] = standing_leaders(&standing);
         cover->is_wanted[kept] = !variant_set_has(cover->leaders[kept], rest);
+        cover->gainers[kept] =
+            cover->is_wanted[kept] ? cover->leaders[kept] & standing_ahead_of(&standing, rest) : 0;
         cover->wanted_count += cover->is_wanted[kept++];
     }
     space_init(&cover->space, observations, kept, arena);
@@ -172,7 +201,7 @@ size_t winners_init(Winners *winners, const Row *const *rows, size_t count) {
     winners->rest = most_often_leading(&ranking);
     cover_init(&cover, rows, own, winners->rest, &scratch);
     while (cover.wanted_count && winners->win_count < MOST_WINS) {
-        Box box = best_box(&cover, &ranking);
+        Box box = next_box(&cover, &ranking, winners->rest);
         if (!box.wanted)
             break;
         add_win(winners, take_box(&cover, box, winners));

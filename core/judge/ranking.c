@@ -105,6 +105,16 @@ Standing standing_of(const Row *row) {
     return standing;
 }
 
+VariantSet standing_ahead_of(const Standing *standing, size_t variant) {
+    VariantSet ahead = 0;
+    for (size_t i = 0; i < standing->count; i++) {
+        double excess =
+            (standing->centers[i] - standing->centers[variant]) * worse_sign(standing->metric);
+        ahead |= (VariantSet)(!isnan(standing->centers[i]) && !(excess >= 0)) << i;
+    }
+    return ahead;
+}
+
 Status standing_status(const Standing *standing, size_t variant) {
     const Row *pair = standing->pairs[variant];
     if (!pair || variant != standing->baseline)
@@ -138,7 +148,7 @@ const Row *row_worst_pair(const Row *row) {
 
 // The rows so far lacked a variant that has now turned up, so none of them is common after all.
 static void forget_common_rows(Ranking *ranking) {
-    ranking->common = 0;
+    ranking->complete = ranking->common = 0;
     for (Score *score = ranking->scores; score < ranking->scores + ranking->count; score++)
         *score = (Score){score->wins, score->ties, .worst = -INFINITY};
 }
@@ -179,6 +189,7 @@ void ranking_add_row(Ranking *ranking, const Row *row) {
     if (measured & ~ranking->present)
         forget_common_rows(ranking);
     ranking->present |= measured;
+    ranking->complete += measured == ranking->present;
     if (positive == ranking->present)
         add_common_row(ranking, &standing);
 }

@@ -36,6 +36,8 @@ static inline VariantSet standing_leaders(const Standing *standing) {
     return standing->best == NO_VARIANT ? 0 : standing->ties | 1U << standing->best;
 }
 
+// The variants whose centres are better than this one's; all that have one, if this one has none.
+VariantSet standing_ahead_of(const Standing *standing, size_t variant);
 // Against the baseline, which is SAME as itself. STATUS_COUNT if neither has the state.
 Status standing_status(const Standing *standing, size_t variant);
 // Likewise, as a fraction; or NAN.
@@ -61,7 +63,8 @@ typedef struct {
     const MetricInfo *metric;
     size_t rows;
     VariantSet present; // the variants that measured some row
-    size_t common;      // the rows that all of those measured, with centres above zero
+    size_t complete;    // the rows that all of those measured
+    size_t common;      // the complete rows whose centres are all above zero
     Score scores[MOST_VARIANTS];
 } Ranking;
 

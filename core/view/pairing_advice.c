@@ -3,6 +3,7 @@
 #include "core/base/suggest.h"
 #include "core/base/text.h"
 #include "core/kernels/totals.h"
+#include "core/view/variant_text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -281,25 +282,40 @@ static uint64_t hash_benchmarks(const Result *result) {
     return hash;
 }
 
-static void advise_on_files(Advice *advice, const RowsRef *rows) {
+// Replaces `own` with the groups that compare the variant with the baseline; all for NO_VARIANT.
+static void select_groups(Groups *own, const Groups *all, size_t variant) {
+    own->count = 0;
+    for (size_t i = 0; i < all->count; i++)
+        if (variant == NO_VARIANT || all->items[i]->sources[CMP] == variant)
+            vec_push(own, all->items[i]);
+}
+
+static void advise_on_files(Advice *advice, const RowsRef *rows, size_t variant) {
     Leftovers sides[SIDE_COUNT] = {{0}, {0}};
+    Groups groups = {0};
     for (size_t i = 0; i < rows->files.count; i++) {
-        const Groups *groups = &rows->files.items[i]->groups;
-        if (!groups->count)
+        select_groups(&groups, &rows->files.items[i]->groups, variant);
+        if (!groups.count)
             continue;
-        const Group *first = groups->items[0];
+        const Group *first = groups.items[0];
         Side side = first->results[CMP] ? CMP : REF;
         if (first->results[other_side(side)])
-            advise_on_benchmarks(advice, groups);
+            advise_on_benchmarks(advice, &groups);
         else
             vec_push(&sides[side],
                      (Leftover){first->file, hash_benchmarks(first->results[side]), false});
     }
+    vec_release(&groups);
     advise_on_names(advice, sides, "file", "/");
 }
 
-static char *write_advice(const Advice *advice, const Totals *totals) {
+static char *write_advice(const Advice *advice, const Selection *selection, size_t variant,
+                          const Totals *totals) {
     Buf text = {0};
+    if (variant != NO_VARIANT)
+        buf_printf(&text,
+                   "%s (REF) and %s (CMP): ", variant_title(selection, selection->ranking.baseline),
+                   variant_title(selection, variant));
     buf_printf(&text, "%zu of %zu rows pair: %s", totals_matched(totals), totals_rows(totals),
                buf_text(&advice->reasons));
     if (advice->reason_count > MOST_REASONS)
@@ -311,18 +327,36 @@ static char *write_advice(const Advice *advice, const Totals *totals) {
     return buf_take(&text);
 }
 
-void advise_on_pairing(const Selection *selection, Strings *messages) {
-    const Totals *totals = &selection->totals;
-    const MatchRules *rules = &selection->view->criteria.matching;
+// The pair is the variant and the baseline, or for NO_VARIANT the only pair that there is.
+static void advise_on_pair(const Selection *selection, size_t variant, const Totals *totals,
+                           Strings *messages) {
     size_t added = totals->counts[STATUS_ADDED], removed = totals->counts[STATUS_REMOVED];
-    if (!added || !removed || totals_matched(totals) >= added + removed || rules->exact_axes ||
-        rules->versus.spec || comparison_is_busy(selection->comparison))
+    if (!added || !removed || totals_matched(totals) >= added + removed)
         return;
     Advice advice = {0};
-    advise_on_files(&advice, selection->rows);
+    advise_on_files(&advice, selection->rows, variant);
     if (advice.reason_count)
-        vec_push(messages, write_advice(&advice, totals));
+        vec_push(messages, write_advice(&advice, selection, variant, totals));
     buf_release(&advice.reasons);
     buf_release(&advice.options);
     map_release(&advice.seen);
+}
+
+static void advise_on_variants(const Selection *selection, Strings *messages) {
+    Totals totals[MOST_VARIANTS] = {0};
+    for (size_t i = 0; i < selection->counted.count; i++)
+        for (const Row *pair = selection->counted.items[i]; pair; pair = pair->next_pair)
+            totals_add_row(&totals[pair->group->sources[CMP]], pair);
+    for (size_t variant = 0; variant < selection->comparison->variants.count; variant++)
+        advise_on_pair(selection, variant, &totals[variant], messages);
+}
+
+void advise_on_pairing(const Selection *selection, Strings *messages) {
+    const MatchRules *rules = &selection->view->criteria.matching;
+    if (rules->exact_axes || rules->versus.spec || comparison_is_busy(selection->comparison))
+        return;
+    if (!selection->has_variants)
+        advise_on_pair(selection, NO_VARIANT, &selection->totals, messages);
+    else if (selection->ranking.complete < selection->ranking.rows)
+        advise_on_variants(selection, messages);
 }

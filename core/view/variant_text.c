@@ -134,9 +134,11 @@ const RankingColumn ranking_columns[RANKING_COLUMN_COUNT] = {
 Label ranking_describe_rows(const Ranking *ranking) {
     if (ranking->common == ranking->rows)
         return label_printf("over %zu row%s", ranking->rows, plural(ranking->rows));
-    return ranking->common ? label_printf("over the %zu of %zu rows that all have", ranking->common,
-                                          ranking->rows)
-                           : (Label){"by wins, since no row has all variants"};
+    if (!ranking->common)
+        return label_printf("by wins, since no row has all variants%s",
+                            ranking->complete ? " above zero" : "");
+    return label_printf("over the %zu of %zu rows that all have%s", ranking->common, ranking->rows,
+                        ranking->complete > ranking->common ? " above zero" : "");
 }
 
 void ranking_describe_gain(const Selection *selection, const Ranking *ranking, Buf *out) {
@@ -150,8 +152,11 @@ void ranking_describe_gain(const Selection *selection, const Ranking *ranking, B
     double gain = ranking_gain(ranking) - 1;
     if (!lost)
         buf_printf(out, "%s is the best or tied in every row", title);
+    else if (!ranking->common)
+        buf_printf(out, "No overall best: no row has all variants%s",
+                   ranking->complete ? " above zero" : "");
     else if (!beaten)
-        buf_printf(out, "%s is best overall, and loses %zu row%s outside the geomean", title, lost,
+        buf_printf(out, "%s leads every ranked row, but not %zu other row%s", title, lost,
                    plural(lost));
     else
         buf_printf(out, "%s is best overall; choosing for each row would gain %s", title,

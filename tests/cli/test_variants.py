@@ -302,3 +302,35 @@ def test_sixteen_variants():
 def test_refusals(words, message):
     write("many.json", [state(N=n, M=1) for n in range(17)])
     assert message in run(*words.split(), status=2).stderr
+
+
+def test_ties_do_not_cancel_the_gain_of_a_region():
+    """y gains 3% at N=1. In the next three rows, which are short, it is 1% behind x: a tie."""
+    seconds = {1: 1e-3, 2: 4e-6, 3: 4e-6, 4: 4e-6, 5: 1e-3, 6: 1e-3}
+    ahead = {1: 0.97, 2: 1.01, 3: 1.01, 4: 1.01, 5: 2, 6: 2}
+    write("x.json", [state(seconds[n], N=n) for n in ahead])
+    write("y.json", [state(seconds[n] * factor, N=n) for n, factor in ahead.items()])
+    write("z.json", [state(3e-3, N=n) for n in ahead])
+    found = report("x.json", "y.json", "z.json")
+    assert [row["values"][1]["tie"] for row in found["rows"]][:4] == [False, True, True, True]
+    assert [(w["side"], w["region"]) for w in found["winners"]] == [(1, {"N": [1]}), (0, None)]
+
+
+def test_variants_that_share_no_row_have_no_best_and_get_the_pairing_advice():
+    write("other.json", [state(1e-4 * n, dtype=t, N=n) for t, n in GRID])
+    paths = "base.json", "op.json", "other.json"
+    done = run(*paths)
+    assert "No overall best: no row has all variants." in done.stdout
+    [advice] = [line for line in done.stderr.splitlines() if "rows pair" in line]
+    assert "base (REF) and other (CMP): 0 of 16 rows pair" in advice
+    done = run(*paths, *shlex.split(advice.split(", add ")[1]))
+    assert "other is the best or tied in every row" in done.stdout and not done.stderr
+
+
+def test_the_headline_says_which_rows_are_ranked():
+    write("op.json", [state(1e-6 * n, T=t, N=n) for t, n in GRID[:6]])
+    assert "op leads every ranked row, but not 2 other rows" in run(*THREE).stdout
+    for name, counts in zip("xyz", ((0, 4), (4, 0), (4, 4))):
+        Path(f"{name}.csv").write_text("N,spills\n1,{}\n2,{}\n".format(*counts))
+    text = run("x.csv", "y.csv", "z.csv", "--value", "spills").stdout
+    assert "No overall best: no row has all variants above zero." in text
