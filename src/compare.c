@@ -19,6 +19,36 @@ static bool wants_color(const Options *options, bool to_terminal) {
     return to_terminal && !(no_color && *no_color) && !text_equal(getenv("TERM"), "dumb");
 }
 
+// A problem reads "PATH: CAUSE". Returns the part from the colon on, or else the whole text.
+static const char *cause_of(const char *problem) {
+    const char *colon = strstr(problem, ": ");
+    return colon ? colon : problem;
+}
+
+// A cause that three or more inputs share, as all the runs of a history may, is said once.
+static void say_problems(const Strings *problems) {
+    enum { FEWEST_MERGED = 3 };
+    Map said = {0};
+    for (size_t i = 0; i < problems->count; i++) {
+        const char *problem = problems->items[i], *cause = cause_of(problem);
+        if (map_get(&said, cause))
+            continue;
+        size_t alike = 0;
+        for (size_t k = i; k < problems->count; k++)
+            alike += text_equal(cause_of(problems->items[k]), cause);
+        if (alike < FEWEST_MERGED || cause == problem) {
+            say(problem);
+            continue;
+        }
+        *map_slot(&said, cause) = problems->items[i];
+        char *merged =
+            string_printf("%.*s and %zu more%s", (int)(cause - problem), problem, alike - 1, cause);
+        say(merged);
+        free(merged);
+    }
+    map_release(&said);
+}
+
 // Once everything is read, says why there is nothing to compare, if that is so.
 static bool check_inputs(const Comparison *comparison) {
     Error error;
@@ -27,8 +57,7 @@ static bool check_inputs(const Comparison *comparison) {
     Strings problems = {0};
     inputs_unreadable(comparison, &problems);
     inputs_notes(comparison, &problems);
-    for (size_t i = 0; i < problems.count; i++)
-        say(problems.items[i]);
+    say_problems(&problems);
     strings_release(&problems);
     return complain(error.text);
 }

@@ -114,9 +114,23 @@ void history_name_side(const Comparison *comparison, Side side, Buf *out) {
         buf_printf(out, "runs %s", run_range_describe(range).text);
 }
 
+static size_t count_readable(const Inputs *inputs, RunRange range) {
+    size_t count = 0;
+    for (size_t run = range.first; run < range.end; run++) {
+        bool has_result = false;
+        for (size_t set = 0; set < inputs->files.count && !has_result; set++)
+            has_result = file_set_result(&inputs->files.items[set], run);
+        count += has_result;
+    }
+    return count;
+}
+
+// An unreadable run is a gap only if it is in the folder, and there are runs that can be read.
 static void add_problem(const Comparison *comparison, size_t run, const char *problem,
                         Strings *messages) {
-    if (run == history_run_count(comparison))
+    const Inputs *inputs = comparison->inputs;
+    if (run == history_run_count(comparison) ||
+        !count_readable(inputs, (RunRange){0, inputs->sources.count}))
         vec_push(messages, mem_string(problem));
     else
         vec_push(messages, string_printf("%s (so run %zu has a gap)", problem, run + 1));
@@ -182,17 +196,6 @@ void history_notes(const Comparison *comparison, Strings *messages) {
     for (size_t i = 0; i < inputs->history.notes.count; i++)
         vec_push(messages, mem_string(inputs->history.notes.items[i]));
     note_damage(comparison, messages);
-}
-
-static size_t count_readable(const Inputs *inputs, RunRange range) {
-    size_t count = 0;
-    for (size_t run = range.first; run < range.end; run++) {
-        bool has_result = false;
-        for (size_t set = 0; set < inputs->files.count && !has_result; set++)
-            has_result = file_set_result(&inputs->files.items[set], run);
-        count += has_result;
-    }
-    return count;
 }
 
 bool history_check(const Comparison *comparison, Error *error) {

@@ -233,11 +233,13 @@ static bool check_devices(const Comparison *comparison, size_t source, const Dev
 
 // For a source with no result, adds the command that would read it as a plain table, if it has one.
 static void suggest_table_command(const Comparison *comparison, size_t source, Error *error) {
-    const Tree *tree = &comparison->inputs->sources.items[source].tree;
-    const char *path = tree->is_folder ? tree->other_table : comparison->paths[source];
+    const Source *input = &comparison->inputs->sources.items[source];
+    const Tree *tree = &input->tree;
+    const char *path = tree->is_folder ? tree->other_table : input->path;
     Buf columns = {0}, options = {0}, command = {0};
     if (path && !comparison->criteria.values.count && !comparison->criteria.only_paired_files &&
         describe_table_file(path, &columns, &options)) {
+        buf_add(&command, comparison->criteria.history.is_on ? " --history" : "");
         for (size_t each = 0; each < comparison->path_count; each++) {
             buf_add_char(&command, ' ');
             text_shell_quote(&command, comparison->paths[each]);
@@ -257,7 +259,7 @@ static bool check_values(const Comparison *comparison, Error *error) {
     const ValueColumns *values = &comparison->criteria.values;
     uint64_t found = 0;
     for (size_t set = 0; set < comparison->inputs->files.count; set++) {
-        for (size_t source = 0; source < comparison->path_count; source++) {
+        for (size_t source = 0; source < comparison->inputs->sources.count; source++) {
             const Result *result = file_set_result(&comparison->inputs->files.items[set], source);
             found |= result ? result->value_columns : 0;
         }
@@ -280,6 +282,15 @@ static bool check_variant(const Comparison *comparison, size_t variant, Error *e
         return true;
     error_set(error, "nothing to compare: no readable result in %s", comparison->paths[source]);
     suggest_table_command(comparison, source, error);
+    return false;
+}
+
+static bool check_history(const Comparison *comparison, Error *error) {
+    if (history_check(comparison, error))
+        return true;
+    size_t count = comparison->inputs->sources.count;
+    if (count && !comparison->inputs->sources.items[count - 1].is_whole)
+        suggest_table_command(comparison, count - 1, error);
     return false;
 }
 
@@ -375,7 +386,7 @@ bool inputs_check(const Comparison *comparison, Error *error) {
             error,
             "nothing to compare: %s and %s have no JSON files of the same name that are not empty",
             comparison->paths[REF], comparison->paths[CMP]);
-    if (comparison->criteria.history.is_on && !history_check(comparison, error))
+    if (comparison->criteria.history.is_on && !check_history(comparison, error))
         return false;
     for (size_t variant = 0; variant < comparison->variants.count; variant++)
         if (!check_variant(comparison, variant, error))

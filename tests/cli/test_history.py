@@ -308,6 +308,24 @@ def test_a_rate_in_a_plain_table_is_read_the_right_way_up():
         run(*words, "new.csv", *GATE, status=status)
 
 
+@pytest.mark.parametrize("name", ["t/{}.csv", "t/{}/x.csv"])
+def test_tables_without_value_are_explained_once(name):
+    for n in range(5):
+        path = Path(name.format(n))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("N,time_ms\n1,1.5\n")
+    problem, advice = run("--history", "t", status=2).stderr.splitlines()
+    assert " and 4 more: " in problem
+    assert len(report(*shlex.split(advice.split("try: nvtui ")[1]))["runs"]) == 5
+
+
+def test_an_unreadable_first_table_is_only_a_gap():
+    Path("t").mkdir()
+    for n in range(4):
+        Path(f"t/{n}.csv").write_text("N,time_ms\n1,1.5\n" if n else "")
+    assert "run 1 has a gap" in run("--history", "t", "--value", "time_ms", *GATE).stderr
+
+
 def write_allocations(counts):
     Path("h").mkdir()
     for n, count in enumerate(counts):
@@ -400,14 +418,26 @@ def test_the_demo_has_one_of_each():
     ]
 
 
-@pytest.mark.parametrize("bench, status", [("cp -r new/* $(dirname $2)", 0), ("true", 2)])
-def test_the_manuals_nightly_job(bench, status):
+def nightly_job(night, factor):
+    """Runs the manual's recipe. Without a factor, the benchmark writes nothing."""
     page = (SOURCE / "man/nvtui-history.7").read_text()
     recipe = re.search(r"\.EX\n(run=.*?)\.EE", page, re.S)[1].replace("\\-", "-").replace("\\&", "")
-    for folder in ("history/20200101", "history/20200102", "new"):
-        write_run(f"{folder}/bench.json", 1)
-    Path("bench").write_text(f"#!/bin/sh\n{bench}\n")
+    if factor:
+        write_run(f"{night}/bench.json", factor)
+    Path("bench").write_text("#!/bin/sh\n" + (f"cp -r {night}/* $(dirname $2)" if factor else ""))
     Path("bench").chmod(0o755)
-    stand_ins = f'git() {{ echo 1234567; }}; nvtui() {{ {shlex.quote(NVTUI)} "$@"; }}\n'
-    assert subprocess.run(["sh", "-c", stand_ins + recipe]).returncode == status
-    assert "Latest: run 3, 1234567" in Path("report.md").read_text()
+    stand_ins = f"git() {{ echo abc123{night}; }}; date() {{ echo 2025010{night}; }}\n"
+    stand_ins += f'nvtui() {{ {shlex.quote(NVTUI)} "$@"; }}\n'
+    return subprocess.run(["sh", "-ec", stand_ins + recipe], capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(
+    "factors, statuses, ungated",
+    [([1, 1, 1, 2, None], [0, 0, 0, 1, 2], [1]), ([None, 1, 2], [2, 0, 1], [1, 2])],
+)
+def test_the_manuals_nightly_job_from_an_empty_folder(factors, statuses, ungated):
+    for night, (factor, status) in enumerate(zip(factors, statuses), 1):
+        done = nightly_job(night, factor)
+        assert done.returncode == status, done.stderr
+        assert ("nothing is gated" in done.stderr) == (night in ungated)
+    assert f"Latest: run {len(factors)}" in Path("report.md").read_text()
