@@ -8,3 +8,14 @@
 // itself, and NULLs. With no other name to go by, it loses its middle.
 void abbreviate(Buf *out, const char *name, const char *const *others, size_t other_count,
                 int width);
+
+// A list of names, which may be long. It borrows `items`.
+typedef struct {
+    const void *items;
+    size_t count;
+    const char *(*name_at)(const void *items, size_t index);
+} NameList;
+
+// Abbreviates one name of a list. In a long list it goes by the nearest names only, which are the
+// most likely to be alike, and to be shown with it.
+void abbreviate_in_list(Buf *out, NameList list, size_t index, int width);

@@ -94,13 +94,21 @@ Label format_percent(double fraction) {
     return label_printf(fabs(fraction) < HUGE_FIGURE ? "%.2f%%" : "%.3g%%", fraction * 100);
 }
 
+int change_decimals(double fraction, int least) {
+    enum { MOST_DECIMALS = 10 };
+    double left = (1 + fraction) * 100;
+    int decimals = least;
+    while (left > 0 && left * pow(10, decimals) < 0.501 && decimals < MOST_DECIMALS)
+        decimals++;
+    return decimals;
+}
+
 Label format_change(double fraction) {
     if (isnan(fraction))
         return (Label){"n/a"};
     if (fabs(fraction) < 0.0005)
         return (Label){"0.0%"};
-    return label_printf(fraction < 0.9995        ? "%+.1f%%"
-                        : fraction < HUGE_FIGURE ? "%+.0f%%"
-                                                 : "%+.2g%%",
-                        fraction * 100);
+    if (fraction < 0.9995)
+        return label_printf("%+.*f%%", change_decimals(fraction, 1), fraction * 100);
+    return label_printf(fraction < HUGE_FIGURE ? "%+.0f%%" : "%+.2g%%", fraction * 100);
 }

@@ -84,5 +84,8 @@ UnitScale cycle_scale(double cycles);
 Label format_time(double seconds);
 Label format_time_beside(double seconds, double whole);
 Label format_percent(double fraction);
-// A percentage with its sign, however large: "+4.0%", "-80.0%", "+140%".
+// The decimals for a change in percent: `least`, or as many more as keep a fall to a value above
+// zero from rounding to -100%.
+int change_decimals(double fraction, int least);
+// A percentage with its sign, however large: "+4.0%", "-80.0%", "-99.99%", "+140%".
 Label format_change(double fraction);

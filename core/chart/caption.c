@@ -29,6 +29,5 @@ void caption_draw_title(Canvas *canvas, const Selection *selection, const char *
 
 void caption_for_group(const Selection *selection, const Group *group, Buf *out) {
     selection_name_benchmark(selection, group, out);
-    buf_add(out, ", ");
-    group_describe_devices(group, out);
+    group_append_devices(group, ", ", out);
 }

@@ -120,6 +120,8 @@ static Label short_number(double ratio) {
     double percent = (ratio - 1) * 100;
     if (percent >= 9999)
         return (Label){"++++"};
+    if (ratio > 0 && percent < -99.9)
+        return (Label){"-99.9"};
     if (fabs(percent) < 0.05)
         return (Label){"0.0"};
     return label_printf(fabs(percent) < 99.95 ? "%+.1f" : "%+.0f", percent);
@@ -172,7 +174,10 @@ static void draw_centered(const Drawing *drawing, int column, double line, Ink i
 static Ink name_winner(const Selection *selection, const Ranking *ranking, int width, Buf *out) {
     size_t winner = ranking_winner(ranking);
     const char *mark = ranking_winner_mark(ranking);
-    text_shorten(out, winner == NO_VARIANT ? "n/a" : variant_title(selection, winner), width - 1);
+    if (winner == NO_VARIANT)
+        text_shorten(out, "n/a", width - 1);
+    else
+        variant_title_within(selection, winner, width - 1, out);
     buf_add(out, *mark ? mark : " ");
     return winner == NO_VARIANT ? INK_DIM : series_ink(winner);
 }
@@ -209,42 +214,38 @@ static void draw_tile(const Drawing *drawing, int line, int column) {
         draw_cursor(drawing->canvas, from, to, ink == heat_ink(0) ? INK_ACCENT : ink);
 }
 
-static const char *column_label(const Selection *selection, int column) {
+static void name_column(const Selection *selection, int column, int width, Buf *out) {
     if (selection->pivot.axis_count > 1)
-        return selection->pivot.axes[1].values.items[column].label;
-    return selection->has_variants ? "Best" : "%Diff";
+        selection_name_pivot_value(selection, 1, (size_t)column, width, out);
+    else
+        text_shorten(out, selection->has_variants ? "Best" : "%Diff", width);
 }
 
 // A staggered label of the first column is on the upper line, where no axis name is in its way.
 static void draw_header(const Drawing *drawing, int column) {
     const HeatLayout *layout = drawing->layout;
-    const char *label = column_label(drawing->chart->selection, column);
+    bool is_dense = layout->tile_width == DENSE_TILE;
+    if (is_dense && column % DENSE_LABEL_EVERY)
+        return;
     int line = layout->top - layout->header_lines +
                (column - drawing->chart->first_column) % layout->header_lines;
-    if (layout->tile_width == DENSE_TILE) {
-        if (column % DENSE_LABEL_EVERY == 0)
-            caption_draw(drawing->canvas, left_of(drawing, column), line, DENSE_LABEL_EVERY - 1,
-                         INK_ACCENT, label);
-        return;
-    }
+    int room = is_dense ? DENSE_LABEL_EVERY : layout->tile_width * layout->header_lines;
     Buf text = {0};
-    text_shorten(&text, label,
-                 min_int(layout->tile_width * layout->header_lines - 1, WIDEST_LABEL));
-    draw_centered(drawing, column, line, column == drawing->chart->column ? INK_PLAIN : INK_ACCENT,
-                  buf_text(&text));
+    name_column(drawing->chart->selection, column, min_int(room - 1, WIDEST_LABEL), &text);
+    if (is_dense)
+        caption_draw(drawing->canvas, left_of(drawing, column), line, room, INK_ACCENT,
+                     buf_text(&text));
+    else
+        draw_centered(drawing, column, line,
+                      column == drawing->chart->column ? INK_PLAIN : INK_ACCENT, buf_text(&text));
     buf_release(&text);
 }
 
-// Where there is only one file, a benchmark goes by its brief name.
 static void draw_line_label(const Drawing *drawing, int line) {
-    const Selection *selection = drawing->chart->selection;
-    const PivotValue *value = &selection->pivot.axes[0].values.items[line];
+    int room = drawing->layout->left - LABEL_GAP;
     Buf label = {0};
-    if (value->kind == PIVOT_BENCHMARK && !comparison_has_several_files(selection->comparison))
-        buf_add(&label, value->group->brief_name);
-    else
-        buf_add(&label, value->label);
-    caption_draw(drawing->canvas, 0, middle_line(drawing, line), drawing->layout->left - LABEL_GAP,
+    selection_name_pivot_value(drawing->chart->selection, 0, (size_t)line, room, &label);
+    caption_draw(drawing->canvas, 0, middle_line(drawing, line), room,
                  line == drawing->chart->line ? INK_PLAIN : INK_ACCENT, buf_text(&label));
     buf_release(&label);
 }

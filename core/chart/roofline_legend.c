@@ -1,3 +1,4 @@
+#include "core/base/abbreviate.h"
 #include "core/base/text.h"
 #include "core/chart/caption.h"
 #include "core/chart/roofline_parts.h"
@@ -31,22 +32,35 @@ static void draw_window_note(const RooflineChart *chart, Window window, Canvas *
                          .text);
 }
 
-// Where room is short, the axes lose their names.
-static void describe_kernel(const RooflineKernel *kernel, int room, Buf *out) {
+static const char *kernel_name_at(const void *kernels, size_t index) {
+    return ((const RooflineKernel *)kernels)[index].row->group->brief_name;
+}
+
+// What tells a row from its kernel's others. Where room is short, the axes lose their names.
+static void describe_launch(const Row *row, int room, Buf *out) {
+    buf_add_char(out, ' ');
+    row_describe(row, out);
+    if (text_width(buf_text(out)) <= room)
+        return;
+    buf_truncate(out, 0);
+    for (size_t i = 0; i < row->group->axis_count; i++)
+        if (row_value(row, i) && !row->group->axes[i].only_label)
+            buf_printf(out, " %s", row_value(row, i)->label);
+}
+
+// The name makes way for the launch's axes, but keeps a third of the room.
+static void describe_kernel(const RooflineChart *chart, size_t number, int room, Buf *out) {
+    const RooflineKernel *kernel = &chart->kernels.items[number];
     const Group *group = kernel->row->group;
-    buf_add(out, group->brief_name);
-    size_t name_length = out->length;
-    if (group->row_count > 1) {
-        buf_add_char(out, ' ');
-        row_describe(kernel->row, out);
-    }
-    if (group->row_count > 1 && text_width(buf_text(out)) + kernel->has_tensor_work > room) {
-        buf_truncate(out, name_length);
-        for (size_t i = 0; i < group->axis_count; i++)
-            if (row_value(kernel->row, i) && !group->axes[i].only_label)
-                buf_printf(out, " %s", row_value(kernel->row, i)->label);
-    }
+    Buf launch = {0};
+    room -= kernel->has_tensor_work;
+    if (group->row_count > 1)
+        describe_launch(kernel->row, room - text_width(group->brief_name), &launch);
+    abbreviate_in_list(out, (NameList){chart->kernels.items, chart->kernels.count, kernel_name_at},
+                       number, max_int(room - text_width(buf_text(&launch)), room / 3));
+    text_shorten(out, buf_text(&launch), room - text_width(buf_text(out)));
     buf_add(out, kernel->has_tensor_work ? "*" : "");
+    buf_release(&launch);
 }
 
 static Ink text_ink(const RooflineChart *chart, size_t number) {
@@ -62,7 +76,7 @@ static void draw_name(const RooflineChart *chart, size_t number, Canvas *canvas,
     canvas->text(canvas, left - 1, line.top, ALIGN_RIGHT, roofline_ink(chart, number),
                  label_printf("%zu", number + 1).text);
     Buf name = {0};
-    describe_kernel(&chart->kernels.items[number], line.right - left, &name);
+    describe_kernel(chart, number, line.right - left, &name);
     caption_draw(canvas, left, line.top, line.right - left, text_ink(chart, number),
                  buf_text(&name));
     buf_release(&name);
@@ -108,8 +122,11 @@ static void draw_entry(const RooflineChart *chart, size_t number, Canvas *canvas
     int left = name_start(chart, box), room = box.right - left;
     Buf text = {0};
     describe_standings(chart, kernel, &text);
-    if (*why.text && text_width(buf_text(&text)) + 2 + text_width(why.text) <= room) {
-        buf_printf(&text, ", %s", why.text);
+    int spare = room - text_width(buf_text(&text)) - 2, length = text_width(why.text);
+    if (length > spare && text_ends_with(why.text, " work"))
+        length -= (int)strlen(" work");
+    if (*why.text && length <= spare) {
+        buf_printf(&text, ", %.*s", length, why.text);
     } else if (*why.text) {
         canvas->text(canvas, box.right, box.top, ALIGN_RIGHT, INK_DIM, why.text);
         box.right -= text_width(why.text) + 1;

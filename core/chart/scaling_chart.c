@@ -259,7 +259,7 @@ int scaling_draw_legend(const ScalingChart *chart, Canvas *canvas, int line) {
     for (size_t variant = 0; variant < standing.count; variant++) {
         buf_truncate(&entry, 0);
         buf_printf(&entry, "%s ", variant_letter(variant).text);
-        text_shorten(&entry, variant_title(selection, variant), WIDEST_TITLE);
+        variant_title_within(selection, variant, WIDEST_TITLE, &entry);
         if (chart->cursor)
             buf_printf(&entry, " %s%s", standing_value(&standing, variant).text,
                        standing_mark(&standing, variant));

@@ -1,5 +1,6 @@
 #include "core/judge/failure.h"
 
+#include "core/base/text.h"
 #include "core/judge/timeline.h"
 
 // How one side's runs of a state ended.
@@ -65,6 +66,14 @@ void group_note_lost_rounds(Group *group, size_t count) {
         group->rows[i].failure = group->rows[i].failure ? group->rows[i].failure : FAILURE_MISSING;
 }
 
+bool row_failed_in_ref_too(const Row *row) {
+    // A result that is shown alone stands on both sides.
+    if (row->failure != FAILURE_ERROR || row->states[REF] == row->states[CMP])
+        return false;
+    RunOutcomes ref = outcomes_of(row, REF);
+    return ref.errors && text_equal(ref.error, outcomes_of(row, CMP).error);
+}
+
 static void describe_runs(const char *what, size_t count, size_t total, const char *reason,
                           Buf *out) {
     buf_add(out, what);
@@ -79,7 +88,9 @@ void row_describe_failure(const Row *row, Buf *out) {
     size_t lost = row->group->lost_rounds, total = row->runs[CMP].total + lost;
     switch (row->failure) {
     case FAILURE_ERROR:
-        describe_runs("reported an error", outcomes.errors, total, outcomes.error, out);
+        describe_runs(row_failed_in_ref_too(row) ? "reported an error (REF failed too)"
+                                                 : "reported an error",
+                      outcomes.errors, total, outcomes.error, out);
         break;
     case FAILURE_SKIPPED:
         describe_runs("began to be skipped", outcomes.skips, total, outcomes.skip, out);

@@ -11,6 +11,9 @@ Failure row_find_failure(const Row *row);
 // For a group whose file is missing from some of CMP's rounds, as it is when a program crashes.
 void group_note_lost_rounds(Group *group, size_t count);
 
+// Whether the row failed with an error that one of REF's runs reported too.
+bool row_failed_in_ref_too(const Row *row);
+
 // What went wrong, to follow the row's name: "reported an error in 3 of 4 runs: out of memory".
 void row_describe_failure(const Row *row, Buf *out);
 // An error that one of CMP's runs reported of its whole file; or NULL.

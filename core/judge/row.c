@@ -194,3 +194,14 @@ void group_describe_devices(const Group *group, Buf *out) {
     if (ref || cmp)
         describe_device(cmp ? cmp : ref, out);
 }
+
+static bool is_known(const Device *device) {
+    return device && !text_equal(device->name, UNKNOWN_DEVICE);
+}
+
+void group_append_devices(const Group *group, const char *separator, Buf *out) {
+    if (!is_known(group->devices[REF]) && !is_known(group->devices[CMP]))
+        return;
+    buf_add(out, separator);
+    group_describe_devices(group, out);
+}

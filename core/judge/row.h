@@ -55,6 +55,7 @@ typedef struct {
     bool needs_both_sides; // a state that one side lacks is not given figures of its own
     bool ignores_ticks;    // a change of one timer tick is not marked
     bool no_nanoseconds;   // the smallest unit of time is the microsecond
+    bool rounds_large_falls; // %Diff has two decimals, even where that makes it -100.00%
 } Conventions;
 
 // How a row failed on CMP's side, if it did. See failure.h.
@@ -267,3 +268,5 @@ size_t file_stem_length(const char *file);
 void group_describe(const Group *group, Buf *out);
 // "[0] H100", or "[0] H100 vs. [1] A100".
 void group_describe_devices(const Group *group, Buf *out);
+// Adds the separator and that description; or nothing, if no side says what it ran on.
+void group_append_devices(const Group *group, const char *separator, Buf *out);

@@ -33,7 +33,8 @@ typedef struct {
     const char *name, *text;
 } Field;
 
-enum { NO_DEVICE = -1 }; // the id of the host, for benchmarks that use no GPU
+enum { NO_DEVICE = -1 };                // the id of the host, for benchmarks that use no GPU
+#define UNKNOWN_DEVICE "unknown device" // the name where a format says nothing of the hardware
 
 typedef struct {
     int id;

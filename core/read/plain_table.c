@@ -351,7 +351,7 @@ static bool emit(TableReader *reader, const Cancellation *cancellation) {
     if (reader->catalog.has_single_time)
         result->lone_advice =
             "a single row has no spread to judge by; append more runs to the table";
-    builder_add_device(reader->builder, (Device){.id = NO_DEVICE, .name = "unknown device"});
+    builder_add_device(reader->builder, (Device){.id = NO_DEVICE, .name = UNKNOWN_DEVICE});
     warn(reader);
     return true;
 }

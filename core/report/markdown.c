@@ -152,8 +152,8 @@ static void write_summary(const Report *report, const Section *section, Buf *out
     buf_add(out, "<summary>");
     gfm_html_name(out, buf_text(&text));
     buf_truncate(&text, 0);
-    group_describe_devices(section->group, &text);
-    buf_add(out, ", ");
+    group_append_devices(section->group, "", &text);
+    buf_add(out, text.length ? ", " : "");
     gfm_html_name(out, buf_text(&text));
     buf_release(&text);
     if (report->selection->is_browsing) {

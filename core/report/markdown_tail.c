@@ -44,8 +44,7 @@ static char *describe_uncompared(const Report *report, const Section *section, c
     Buf line = {0};
     buf_printf(&line, "%s: %zu state%s of ", title, count, plural(count));
     selection_name_benchmark(report->selection, section->group, &line);
-    buf_add(&line, " on ");
-    group_describe_devices(section->group, &line);
+    group_append_devices(section->group, " on ", &line);
     for (size_t i = 0; i < rows->count && section->group->axis_count && count <= STATES_NAMED;
          i++) {
         if (rows->items[i]->verdict.status == status && !row_reads_failed(rows->items[i])) {
@@ -98,8 +97,8 @@ static void write_devices(const Selection *selection, Buf *out) {
         if (!selection->sections.items[i].in_focus)
             continue;
         buf_truncate(&pair, 0);
-        group_describe_devices(selection->sections.items[i].group, &pair);
-        if (map_claim(&seen, buf_text(&pair))) {
+        group_append_devices(selection->sections.items[i].group, "", &pair);
+        if (pair.length && map_claim(&seen, buf_text(&pair))) {
             buf_add(out, seen.count == 1 ? "- Devices: " : "; ");
             gfm_prose(out, buf_text(&pair));
         }

@@ -67,10 +67,8 @@ static void name_group(const Selection *selection, const Group *group, Buf *out)
     if (comparison_has_several_files(selection->comparison))
         buf_printf(out, "%s: ", group->file);
     buf_add(out, group->brief_name);
-    if (selection_has_several_devices(selection, group)) {
-        buf_add(out, ", ");
-        group_describe_devices(group, out);
-    }
+    if (selection_has_several_devices(selection, group))
+        group_append_devices(group, ", ", out);
 }
 
 Strings markdown_describe_winners(const Selection *selection) {

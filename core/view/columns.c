@@ -60,7 +60,10 @@ CELL(diff_cell) {
 }
 
 CELL(percent_diff_cell) {
-    return format_percent(row->verdict.diff);
+    double diff = row->verdict.diff;
+    if (diff < 0 && !row->group->conventions.rounds_large_falls && change_decimals(diff, 2) > 2)
+        return format_change(diff);
+    return format_percent(diff);
 }
 
 CELL(span_cell) {
@@ -199,7 +202,7 @@ CELL(overall_cell) {
     double overall = timeline_overall(row->timeline);
     return isnan(overall) ? (Label){"n/a"}
            : overall == 0 ? (Label){"none"}
-                          : label_printf("%+.1f%%", overall * 100);
+                          : format_change(overall);
 }
 
 const Display *display_history(void) {

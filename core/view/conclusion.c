@@ -68,6 +68,7 @@ static void count_row(Summary *summary, const Row *row, double benchmark_toleran
     summary->metric = summary->metric ? summary->metric : row->info;
     summary->uses_gpu_time |= row->tolerance > benchmark_tolerance;
     conclusion->failed += row->failure != FAILURE_NONE;
+    summary->removed += row->failure == FAILURE_VANISHED;
     if (row->by_interval == STATUS_SLOW)
         vec_push(&summary->slow, row);
     else if (row->failure)
@@ -79,12 +80,14 @@ static void count_row(Summary *summary, const Row *row, double benchmark_toleran
     conclusion->within += row->by_interval == STATUS_SAME;
 }
 
-// One line for the rows of a group that failed in one way.
-static void add_row_failures(Summary *summary, const Row *const *rows, size_t count, Failure kind) {
+// One line for the rows of a group that failed in one way. `in_ref_too` chooses those that REF has
+// the same error in, or else the others.
+static void add_row_failures(Summary *summary, const Row *const *rows, size_t count, Failure kind,
+                             bool in_ref_too) {
     const Row *first = NULL;
     size_t failed = 0;
     for (size_t i = 0; i < count; i++)
-        if (rows[i]->failure == kind && !failed++)
+        if (rows[i]->failure == kind && row_failed_in_ref_too(rows[i]) == in_ref_too && !failed++)
             first = rows[i];
     Reasons *failures = &summary->conclusion->failures;
     if (!first || !reasons_count(failures))
@@ -128,8 +131,11 @@ static void count_group(Summary *summary, const Row *const *rows, size_t count, 
     }
     if (add_file_failure(summary, rows[0]->group, is_new_file))
         return;
-    for (Failure kind = 1; kind < FAILURE_COUNT && conclusion->failed > failed_before; kind++)
-        add_row_failures(summary, rows, count, kind);
+    if (conclusion->failed == failed_before)
+        return;
+    for (Failure kind = 1; kind < FAILURE_COUNT; kind++)
+        add_row_failures(summary, rows, count, kind, false);
+    add_row_failures(summary, rows, count, FAILURE_ERROR, true);
 }
 
 static void count_rows(Summary *summary, const Row *const *rows, size_t count) {

@@ -42,6 +42,16 @@ static void write_incomplete(const Conclusion *conclusion, Buf *out) {
         buf_printf(out, " (and %zu more problem%s)", others, plural(others));
 }
 
+// The counts are those of the statuses FAILED and REMOVED.
+static void write_also_incomplete(size_t failed, size_t removed, Buf *out) {
+    buf_add(out, "; also incomplete");
+    if (failed)
+        buf_printf(out, ": %zu row%s failed", failed, plural(failed));
+    if (removed)
+        buf_printf(out, "%s %zu row%s removed", failed ? " and" : ":", removed,
+                   removed == 1 ? " was" : "s were");
+}
+
 // Rounded up, since it is a bound: "0.6%", "6%".
 static Label bound_in_percent(double fraction) {
     return fraction < 0.03 ? label_printf("%g%%", ceil(fmax(fraction, 0) * 1000) / 10)
@@ -109,9 +119,7 @@ void summary_conclude(const Summary *summary) {
     if (conclusion->answer == ANSWER_REGRESSION)
         write_regression(summary, &text);
     if (has_problems && text.length) {
-        buf_add(&text, "; also incomplete");
-        if (conclusion->failed)
-            buf_printf(&text, ": %zu row%s failed", conclusion->failed, plural(conclusion->failed));
+        write_also_incomplete(conclusion->failed - summary->removed, summary->removed, &text);
     } else if (has_problems) {
         buf_add(&text, "Incomplete: ");
         write_incomplete(conclusion, &text);

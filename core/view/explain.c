@@ -263,8 +263,8 @@ Label row_interval(const Row *row) {
         return (Label){""};
     double center = fabs(change.center) < 0.0005 ? 0 : change.center * 100;
     double below = (change.center - change.low) * 100, above = (change.high - change.center) * 100;
-    int decimals = greater(fabs(center), above) < 99.5 ? 1 : 0;
-    if (row_noise_is_assumed(row))
+    int decimals = change_decimals(change.center, greater(center, above) < 99.5 ? 1 : 0);
+    if (row_noise_is_assumed(row) || decimals > 1) // more decimals leave no room for the bounds
         return label_printf("%+.*f%%", decimals, center);
     if (greater(below, above) > 1.5 * lesser(below, above) + 0.1)
         return label_printf("%+.*f%% (%+.*f to %+.*f)", decimals, center, decimals,

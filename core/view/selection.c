@@ -1,5 +1,6 @@
 #include "core/view/selection.h"
 
+#include "core/base/abbreviate.h"
 #include "core/base/text.h"
 #include "core/judge/history.h"
 
@@ -272,4 +273,22 @@ void selection_name_benchmark(const Selection *selection, const Group *group, Bu
         group_describe(group, out);
     else
         buf_add(out, group->name);
+}
+
+static const char *pivot_label_at(const void *values, size_t index) {
+    return ((const PivotValue *)values)[index].label;
+}
+
+static const char *brief_pivot_label_at(const void *values, size_t index) {
+    const PivotValue *value = (const PivotValue *)values + index;
+    return value->kind == PIVOT_BENCHMARK ? value->group->brief_name : value->label;
+}
+
+void selection_name_pivot_value(const Selection *selection, size_t axis, size_t index, int width,
+                                Buf *out) {
+    const PivotAxis *of = &selection->pivot.axes[axis];
+    bool has_files = comparison_has_several_files(selection->comparison);
+    NameList names = {of->values.items, of->values.count,
+                      has_files ? pivot_label_at : brief_pivot_label_at};
+    abbreviate_in_list(out, names, index, width);
 }

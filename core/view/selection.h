@@ -98,3 +98,7 @@ bool selection_shows_status(const Selection *selection, const Row *row);
 bool selection_has_several_devices(const Selection *selection, const Group *group);
 // The benchmark, after its file unless there is only one.
 void selection_name_benchmark(const Selection *selection, const Group *group, Buf *out);
+// A value of one of the pivot's axes, in at most `width` columns. Where there is only one file, a
+// benchmark goes by its brief name.
+void selection_name_pivot_value(const Selection *selection, size_t axis, size_t index, int width,
+                                Buf *out);

@@ -1,11 +1,21 @@
 #include "core/view/variant_text.h"
 
+#include "core/base/abbreviate.h"
 #include "core/base/text.h"
 #include "core/view/finding_text.h"
 
 void variants_describe(const Selection *selection, Buf *out) {
     for (size_t i = 0; i < selection->comparison->variants.count; i++)
         buf_printf(out, "%s%s", i ? ", " : "", variant_title(selection, i));
+}
+
+static const char *title_at(const void *selection, size_t variant) {
+    return variant_title(selection, variant);
+}
+
+void variant_title_within(const Selection *selection, size_t variant, int width, Buf *out) {
+    abbreviate_in_list(out, (NameList){selection, selection->comparison->variants.count, title_at},
+                       variant, width);
 }
 
 int variants_widest_title(const Selection *selection) {
@@ -215,8 +225,10 @@ Label variant_pivot_cell(const Selection *selection, const Ranking *ranking, siz
                    : format_change(ranking_ratio(ranking, variant, ranking->baseline) - 1);
     }
     Buf title = {0};
-    text_shorten(&title, ranking->rows ? variant_title(selection, ranking_winner(ranking)) : "n/a",
-                 WIDEST_WINNER);
+    if (ranking->rows)
+        variant_title_within(selection, ranking_winner(ranking), WIDEST_WINNER, &title);
+    else
+        buf_add(&title, "n/a");
     Label cell = label_printf("%s%s", buf_text(&title), ranking_winner_mark(ranking));
     buf_release(&title);
     return cell;

@@ -13,6 +13,9 @@ static inline const char *variant_title(const Selection *selection, size_t varia
     return comparison_variant_title(selection->comparison, variant);
 }
 
+// The title in at most `width` columns, cut where it is like the other variants'.
+void variant_title_within(const Selection *selection, size_t variant, int width, Buf *out);
+
 // The letter that stands for a variant in a chart.
 static inline Label variant_letter(size_t variant) {
     return label_printf("%c", 'A' + (int)variant);

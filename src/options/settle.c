@@ -92,6 +92,7 @@ static bool resolve_script(Options *options, Error *error) {
     view->criteria.rule = script->rule;
     view->criteria.only_paired_files = view->criteria.matching.exact_axes = true;
     view->criteria.conventions = (Conventions){.only_gpu_time = true,
+                                               .rounds_large_falls = true,
                                                .judges_skipped = true,
                                                .needs_both_sides = true,
                                                .ignores_ticks = true,

@@ -189,6 +189,37 @@ def test_an_error_on_both_sides_fails_but_a_skip_on_both_does_not():
     assert "skip: x.json: bench, N=1" in gate("s", "s/", "--fail-on", "skip", status=1)
 
 
+def test_an_error_that_ref_had_too_is_told_from_a_new_one():
+    def result(path, failing):
+        rows = [{"name": f"f/{n}", "real_time": 5, "cpu_time": 5} for n in range(3)]
+        for n in failing:
+            rows[n].update(error_occurred=True, error_message="no file")
+        Path(path).write_text(json.dumps({"context": {}, "benchmarks": rows}))
+
+    result("r.json", [1])
+    result("c.json", [1, 2])
+    new, old = gate("r.json", "c.json", *GATE, status=1).splitlines()[1:]
+    assert new.endswith("=2 reported an error: no file")
+    assert old.endswith("=1 reported an error (REF failed too): no file")
+    assert "REF failed" not in run("c.json").stdout
+
+
+def test_the_conclusion_counts_removed_rows_apart_from_failed_ones():
+    write("r.json", [state(1e-3, N=n) for n in range(4)])
+    write("c.json", [state(2e-3, N=0), state(1e-3, N=1)])
+    assert conclusion("r.json", "c.json")["text"].endswith("incomplete: 2 rows were removed")
+    write("c.json", [state(2e-3, N=0), state(1e-3, N=1), skipped("no room", N=2)])
+    assert conclusion("r.json", "c.json")["text"].endswith(": 1 row failed and 1 row was removed")
+
+
+def test_a_fall_to_almost_nothing_does_not_read_as_a_hundred_percent():
+    write("r.json", [state(1, N=1)])
+    write("c.json", [state(1e-9, N=1)])
+    text = run("r.json", "c.json").stdout
+    assert "-99.9999999%" in text and "-100" not in text
+    assert "-100.00%" in run("--compat", "noise", "r.json", "c.json", status=1).stdout
+
+
 def test_an_error_of_google_benchmark_is_told_from_a_skip():
     def result(path, **second):
         rows = [{"name": name, "real_time": 5, "cpu_time": 5, "time_unit": "ns"} for name in "fg"]

@@ -80,7 +80,7 @@ def test_a_kernel_of_another_precision_has_its_own_bound():
         terminal.wait("double")
         terminal.type("R")
         screen = terminal.wait("40.0% → 80.0% FP64", "no traffic, no FP32 work")
-        assert screen.count("no FP32 work") == 2 and "% memory" not in screen
+        assert screen.count(", no FP32") == 2 and "% memory" not in screen
 
 
 def test_one_result_has_no_sides_and_its_chart_agrees_with_its_metrics():

@@ -262,14 +262,32 @@ def test_a_kernels_page_leads_with_the_overview_and_searches_the_counters():
         terminal.type("\n")
         lines = [" ".join(line.split()) for line in terminal.wait(SENTENCE).splitlines()]
         assert not {f"{label} {cells}" for label, cells in wanted.items()} - set(lines)
+        terminal.press("NPage")
+        terminal.wait(" 1/", gone=["lines 1 to", "profiler__"])
+        terminal.press("PPage")
+        terminal.wait("lines 1 to")
         terminal.type("l")
-        terminal.wait("page 2 of", gone=["profiler__"])
+        terminal.wait("lines ", gone=["lines 1 to"])
         terminal.type("/HIT lts")
         terminal.wait("lts__t_sector_hit_rate", gone=["l1tex__", "Overview"])
         terminal.type("x")
         terminal.wait("No metric has that")
         terminal.press("Escape")
         terminal.wait("Overview", "Compute throughput")
+
+
+def test_long_names_are_cut_where_they_are_alike_on_every_screen():
+    def kernels(factor):
+        stem = "void gemm_universal_adapter_with_epilogue_{}_and_a_long_shared_tail_of_options(int)"
+        return [launch(100 * factor, name=stem.format(op), fma=1e6) for op in ("relu", "gelu")]
+
+    with Terminal(*save(kernels(1), kernels(2)), "--group-by", "Benchmark", size=(80, 24)) as term:
+        term.wait("Pivot by Benchmark", "relu", "gelu")
+    with Terminal("r.csv", "c.csv", "--heat-map", "Device,Benchmark", size=(80, 24)) as term:
+        term.wait("Heat map by", "relu", "gelu")
+    with Terminal("r.csv", "c.csv", size=(100, 24)) as term:
+        term.wait("Total GPU time")
+        assert "relu" in term.line("+100.000 us") and "gelu" in term.line("+100.000 us")
 
 
 SECTIONS = {

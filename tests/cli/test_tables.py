@@ -57,6 +57,11 @@ def test_columns_of_one_unit_are_variants_and_a_lower_rate_is_slow():
     }
 
 
+def test_a_report_on_tables_names_no_device():
+    text = run(put("x.csv", triton()), put("y.csv", triton(0.5)), *BOTH).stdout
+    assert "<summary>" in text and "device" not in text.lower()
+
+
 def test_variants_compare_inside_one_table():
     found = rows(put("x.csv", triton(2)), *BOTH, "--versus", "Variant=Torch,Triton")
     assert [row["status"] for row in found] == ["FAST", "FAST"]

@@ -104,6 +104,16 @@ Test(roofline, a_small_screen_has_the_roofs_the_points_and_each_standing) {
     cr_expect(cmp.x > ref.x + 10 && cmp.y < ref.y, "%s", buf_text(&text));
 }
 
+Test(roofline, long_names_lose_what_they_share) {
+    const char *csv =
+        HEADER("f") KERNEL("gemm_adapter_with_epilogue_relu_and_a_long_shared_tail,1e7,1e6,0")
+            KERNEL("gemm_adapter_with_epilogue_gelu_and_a_long_shared_tail,2e7,1e6,0");
+    open_chart(csv, csv);
+    draw(76, 14);
+    expect_shown("relu");
+    expect_shown("gelu");
+}
+
 Test(roofline, a_large_one_has_the_figures_too) {
     open_tuned();
     draw(130, 34);

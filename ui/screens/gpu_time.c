@@ -1,5 +1,6 @@
 // The lines above the findings that give the total GPU time of profiled kernels, and the kernels
 // that make up its change.
+#include "core/base/abbreviate.h"
 #include "core/base/text.h"
 #include "ui/screens/screen.h"
 
@@ -14,18 +15,22 @@ static Ink ink_of(const LaunchTotals *totals) {
     return totals->seconds[CMP] > totals->seconds[REF] ? INK_SLOW : INK_FAST;
 }
 
+static const char *kernel_name_at(const void *kernels, size_t index) {
+    return ((const KernelTime *)kernels)[index].row->group->brief_name;
+}
+
 // Returns false, and draws nothing, if it does not fit. The first is drawn in any case.
-static bool put_kernel(Area *line, const KernelTime *kernel, bool is_first, bool is_alone) {
-    const LaunchTotals *totals = &kernel->totals;
+static bool put_kernel(Area *line, const GpuTime *time, size_t index) {
+    const LaunchTotals *totals = &time->kernels.items[index].totals;
     Buf text = {0};
     Label change = launch_totals_difference(totals);
     buf_add(&text, " ");
-    text_shorten(&text, kernel->row->group->brief_name,
-                 max_int(WIDEST_NAME, is_alone ? line->width / 2 : line->width / 3));
+    abbreviate_in_list(&text, (NameList){time->kernels.items, time->kernels.count, kernel_name_at},
+                       index, max_int(WIDEST_NAME, line->width / (time->named == 1 ? 2 : 3)));
     if (totals->launches[REF] != totals->launches[CMP])
         buf_printf(&text, " (%.0f → %.0f launches)", totals->launches[REF], totals->launches[CMP]);
     buf_add(&text, "  ");
-    bool fits = is_first || text_width(change.text) + text_width(buf_text(&text)) <= line->width;
+    bool fits = !index || text_width(change.text) + text_width(buf_text(&text)) <= line->width;
     if (fits) {
         put_text(line, ink_of(totals) | BOLD, change.text);
         put_text(line, INK_PLAIN, buf_text(&text));
@@ -49,8 +54,7 @@ void gpu_time_draw(const Explorer *explorer, Area area) {
         put_format(&line, INK_WARN, "  without %zu untimed row%s", time->untimed,
                    plural(time->untimed));
     size_t shown = 0;
-    while (shown < time->named &&
-           put_kernel(&area, &time->kernels.items[shown], !shown, time->named == 1))
+    while (shown < time->named && put_kernel(&area, time, shown))
         shown++;
     Label more = label_printf("%zu more", time->named - shown);
     if (shown < time->named && text_width(more.text) <= area.width)

@@ -156,9 +156,8 @@ void grouped_draw_title(const Explorer *explorer, Area line, const char *name,
     buf_add(&title, is_pooled ? " · all benchmarks; Tab picks one" : " · ");
     if (!is_pooled)
         benchmark_label(selection, group, INT_MAX, &title);
-    buf_add(&title, focus->has_devices ? " · " : "");
     if (focus->has_devices)
-        group_describe_devices(group, &title);
+        group_append_devices(group, " · ", &title);
     line = area_inset(line);
     put_right(&line, INK_PLAIN, label_printf("  %s", at_right).text);
     put_text(&line, BOLD, buf_text(&title));

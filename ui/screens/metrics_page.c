@@ -187,7 +187,8 @@ static void draw_lines(MetricsPage *page, const Lines *lines, bool is_one_sided,
     draw_line(&heading, is_one_sided, area_cut_left(&top, width));
     for (int i = first; i <= count && area.height; i++)
         draw_line(&lines->items[i], is_one_sided, area_cut_top(&area, 1));
-    put_format(&more, INK_DIM, "page %d of %d; h/l turn it", page->screenful + 1, screenfuls);
+    put_format(&more, INK_DIM, "lines %d to %d of %d", first, min_int(first + height - 1, count),
+               count);
     if (!count)
         put_paragraph(&area, INK_DIM, page->search.length ? "No metric has that in its name." : "");
 }

@@ -4,6 +4,8 @@
 #include "ui/cell_canvas.h"
 #include "ui/screens/grouped.h"
 
+#include <limits.h>
+
 enum { GAP = 2, LEAST_NAME = 8, LEAST_GAUGE = 6, WIDEST_GAUGE = 30, LINES_MEASURED = 500 };
 enum { MOST_COLUMNS = PIVOT_COLUMN_COUNT + MOST_VARIANTS };
 
@@ -15,14 +17,11 @@ typedef struct {
     double gauge_scale;
 } Widths;
 
-// The label of the cell's value on one axis. A benchmark's omits the file if there is only one.
+// The label of the cell's value on one axis, in at most `width` columns.
 static const char *value_name(const Selection *selection, const PivotCell *cell, size_t axis,
-                              Buf *text) {
-    const PivotValue *value = pivot_value(&selection->pivot, cell, axis);
-    if (value->kind != PIVOT_BENCHMARK)
-        return value->label;
+                              int width, Buf *text) {
     buf_truncate(text, 0);
-    selection_name_benchmark(selection, value->group, text);
+    selection_name_pivot_value(selection, axis, cell->at[axis], width, text);
     return buf_text(text);
 }
 
@@ -50,8 +49,8 @@ static Widths measure(const Selection *selection) {
     for (size_t line = 0; line < pivot->cells.count && line < LINES_MEASURED; line++) {
         const PivotCell *cell = &pivot->cells.items[line];
         for (size_t axis = 0; axis < pivot->axis_count; axis++)
-            widths.names[axis] =
-                max_int(widths.names[axis], text_width(value_name(selection, cell, axis, &name)));
+            widths.names[axis] = max_int(
+                widths.names[axis], text_width(value_name(selection, cell, axis, INT_MAX, &name)));
         for (size_t i = 0; i < column_count(selection); i++)
             widths.numbers[i] =
                 max_int(max_int(widths.numbers[i], text_width(column_title(selection, i))),
@@ -117,7 +116,7 @@ static void draw_line(const Selection *selection, const PivotCell *cell, const W
     Buf name = {0};
     for (size_t axis = 0; axis < selection->pivot.axis_count; axis++)
         put_name(next_cell(&line, widths->names[axis], widths->gap), INK_PLAIN,
-                 value_name(selection, cell, axis, &name));
+                 value_name(selection, cell, axis, widths->names[axis], &name));
     buf_release(&name);
     for (size_t i = 0; i < column_count(selection); i++) {
         const PivotColumn *column = selection->has_variants ? NULL : &pivot_columns[i];

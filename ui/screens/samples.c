@@ -173,8 +173,7 @@ static void draw_heading(const Explorer *explorer, const Row *row, Area *area) {
         buf_truncate(&title, 0);
         row_title(explorer, row, line.width, &title);
     } else {
-        buf_add(&title, " · ");
-        group_describe_devices(row->group, &title);
+        group_append_devices(row->group, " · ", &title);
         buf_truncate(&values, 0);
         row_describe_within(row, area->width, &values);
         put_name(area_cut_top(area, values.length > 0), BOLD, buf_text(&values));
@@ -337,10 +336,11 @@ void search_here(Explorer *explorer) {
 static void move(Explorer *explorer, Motion motion) {
     SampleView *state = state_of(explorer);
     int step = (motion == MOVE_RIGHT) - (motion == MOVE_LEFT);
-    if (!step)
+    int scroll = step + (motion == MOVE_PAGE_DOWN) - (motion == MOVE_PAGE_UP);
+    if (scroll && state->page == PAGE_METRICS)
+        state->metrics.screenful += scroll;
+    else if (!step)
         move_row_cursor(explorer, motion);
-    else if (state->page == PAGE_METRICS)
-        state->metrics.screenful += step;
     else
         state->style.pan = clamp_int(state->style.pan + step, -PAN_LIMIT, PAN_LIMIT);
 }
@@ -361,7 +361,8 @@ static bool picture(Explorer *explorer, FigureSink *sink, const char *path) {
 
 static const char *hints(Explorer *explorer) {
     if (state_of(explorer)->page == PAGE_METRICS)
-        return "Esc back  Tab page  / search  h/l more  j/k row  n/N next change  e export  ? help";
+        return "Esc back  Tab page  / search  PgDn/PgUp scroll  j/k row  n/N next change  e export "
+               " ? help";
     if (state_of(explorer)->page >= PAGE_NOTES)
         return "Esc back  Tab page  j/k row  n/N next change  Y rerun command  e export  ? help";
     return "Esc back  Tab page  n/N next change  u time/cycles  z/Z zoom  b/B bins  L log  "

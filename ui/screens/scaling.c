@@ -64,8 +64,8 @@ static void draw_title(const Explorer *explorer, const AlongChart *along, const 
     Buf title = {0};
     benchmark_label(&explorer->selection, along->group, line.width - text_width(series) - 3,
                     &title);
-    buf_printf(&title, "%s%s · ", *series ? " · " : "", series);
-    group_describe_devices(along->group, &title);
+    buf_printf(&title, "%s%s", *series ? " · " : "", series);
+    group_append_devices(along->group, " · ", &title);
     put_text(&line, BOLD, buf_text(&title));
     buf_release(&title);
 }

@@ -118,17 +118,20 @@ static const char *full_label(const Selection *selection, const Group *group) {
     return comparison_has_several_files(selection->comparison) ? group->label : group->brief_name;
 }
 
-// Of very many benchmarks, those that are near in the input are the most likely to be alike.
+static const char *section_label_at(const void *items, size_t index) {
+    const Selection *selection = items;
+    return full_label(selection, selection->sections.items[index].group);
+}
+
 static void abbreviate_label(const Selection *selection, const Group *group, int room, Buf *out) {
-    enum { MOST_COMPARED = 200 };
-    const char *others[MOST_COMPARED];
-    size_t own = 0, count = 0, total = selection->sections.count;
-    while (total > MOST_COMPARED && own < total && selection->sections.items[own].group != group)
+    NameList labels = {selection, selection->sections.count, section_label_at};
+    size_t own = 0;
+    while (own < labels.count && selection->sections.items[own].group != group)
         own++;
-    for (size_t i = own > MOST_COMPARED / 2 ? own - MOST_COMPARED / 2 : 0;
-         i < total && count < MOST_COMPARED; i++)
-        others[count++] = full_label(selection, selection->sections.items[i].group);
-    abbreviate(out, full_label(selection, group), others, count, room);
+    if (own < labels.count)
+        abbreviate_in_list(out, labels, own, room);
+    else
+        text_shorten(out, full_label(selection, group), room);
 }
 
 void benchmark_label(const Selection *selection, const Group *group, int room, Buf *out) {
@@ -154,8 +157,7 @@ void row_title(const Explorer *explorer, const Row *row, int room, Buf *out) {
     Buf values = {0}, devices = {0};
     buf_add(&values, row->group->axis_count || row->occurrence ? " · " : "");
     row_describe_within(row, room - LEAST_NAME_ROOM, &values);
-    buf_add(&devices, " · ");
-    group_describe_devices(row->group, &devices);
+    group_append_devices(row->group, " · ", &devices);
     room -= text_width(buf_text(&values));
     benchmark_label(&explorer->selection, row->group, max_int(room, LEAST_NAME_ROOM), out);
     room -= text_width(buf_text(out));

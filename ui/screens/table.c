@@ -33,10 +33,8 @@ static void describe_scope(const Explorer *explorer, const TableLayout *layout, 
     }
     if (layout->constants.length)
         buf_printf(out, " · %s", buf_text(&layout->constants));
-    if (layout->only_devices) {
-        buf_separate(out, " · ");
-        group_describe_devices(layout->only_devices, out);
-    }
+    if (layout->only_devices)
+        group_append_devices(layout->only_devices, out->length ? " · " : "", out);
 }
 
 static void draw_title(const Explorer *explorer, const TableLayout *layout, Area line) {

@@ -166,8 +166,8 @@ static void draw_headers(Painter *painter, Area line) {
         Area cell = area_inset(area_cut_left(&line, painter->widths[variant]));
         table->edges[variant - painter->first + 1] = line.x;
         buf_truncate(&painter->text, 0);
-        text_shorten(&painter->text, variant_title(&painter->explorer->selection, variant),
-                     max_int(cell.width, 1));
+        variant_title_within(&painter->explorer->selection, variant, max_int(cell.width, 1),
+                             &painter->text);
         bool is_cursor = variant == variant_cursor(painter->explorer);
         put_right(&cell, is_cursor ? REVERSE | BOLD : INK_ACCENT, buf_text(&painter->text));
     }

@@ -10,11 +10,18 @@ Test(number, times_take_their_unit_from_their_size) {
     cr_expect_str_eq(format_time(NAN).text, "n/a");
 }
 
-Test(number, a_change_past_a_factor_of_two_is_a_factor) {
+Test(number, a_change_is_a_percentage_with_its_sign) {
     cr_expect_str_eq(format_change(0.121).text, "+12.1%");
     cr_expect_str_eq(format_change(-1e-5).text, "0.0%");
     cr_expect_str_eq(format_change(1.4).text, "+140%");
     cr_expect_str_eq(format_change(-0.75).text, "-75.0%");
+}
+
+Test(number, only_a_fall_to_zero_is_a_hundred_percent) {
+    cr_expect_str_eq(format_change(1e-3 - 1).text, "-99.9%");
+    cr_expect_str_eq(format_change(5e-4 - 1).text, "-99.95%");
+    cr_expect_str_eq(format_change(1e-9 - 1).text, "-99.9999999%");
+    cr_expect_str_eq(format_change(-1).text, "-100.0%");
 }
 
 Test(number, exact_text_reads_back_as_the_same_double) {
