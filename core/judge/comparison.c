@@ -226,6 +226,8 @@ static void note_lost_rounds(Comparison *comparison, size_t set) {
         lost[i] = file_set_lost_rounds(comparison->inputs, &comparison->inputs->files.items[own],
                                        variants->items[i].source);
     }
+    if (comparison->criteria.history.is_on)
+        lost[CMP] = history_lost_runs(comparison, set);
     const Groups *groups = &comparison->slots[set].rows->groups;
     for (size_t i = 0; i < groups->count; i++)
         group_note_lost_rounds(groups->items[i], lost[group_variant(groups->items[i])]);

@@ -58,6 +58,16 @@ const Result *history_side_result(const Comparison *comparison, size_t set, Side
     return result;
 }
 
+size_t history_lost_runs(const Comparison *comparison, size_t set) {
+    const FileSet *files = &comparison->inputs->files.items[set];
+    RunRange range = history_side(comparison, CMP);
+    size_t lost = 0;
+    for (size_t run = range.first; run < range.end; run++)
+        lost +=
+            files->sources[run].count ? file_set_lost_rounds(comparison->inputs, files, run) : 1;
+    return history_side_result(comparison, set, CMP) ? lost : 0;
+}
+
 bool history_is_ready(const Comparison *comparison, size_t set) {
     const Inputs *inputs = comparison->inputs;
     if (!inputs->unread_count)

@@ -19,6 +19,8 @@ RunRange history_side(const Comparison *comparison, Side side);
 Results history_side_results(const Comparison *comparison, size_t set, Side side);
 // The newest of those; NULL if there is none.
 const Result *history_side_result(const Comparison *comparison, size_t set, Side side);
+// How many of CMP's runs, or of their rounds, lack a file that others of them have.
+size_t history_lost_runs(const Comparison *comparison, size_t set);
 // Rows are made twice: from the two latest runs, to show something at once, and when all are read.
 bool history_is_ready(const Comparison *comparison, size_t set);
 

@@ -28,10 +28,27 @@ bool row_is_kernel(const Row *row) {
     return row->group->benchmarks[row->group->benchmarks[CMP] ? CMP : REF]->bare_name;
 }
 
+// A full round must have the state in one of its shards, whichever that is. If it has it in none,
+// its first result answers for that.
+static bool is_expected_in_round(const Row *row, Side side, size_t run) {
+    const Result *const *runs = row->group->matches->runs;
+    size_t first = run;
+    for (size_t i = group_first_run(row->group, side); i < group_end_run(row->group, side); i++) {
+        if (runs[i]->round != runs[run]->round)
+            continue;
+        if (row->series->states[i])
+            return runs[i]->shard == runs[run]->shard;
+        first = i < first ? i : first;
+    }
+    return first == run;
+}
+
 bool row_is_expected_in(const Row *row, Side side, size_t run) {
     const Result *const *runs = row->group->matches->runs;
     if (!row->states[side])
         return runs[run]->shard == row->group->results[side]->shard;
+    if (runs[run]->round && !runs[run]->is_partial)
+        return is_expected_in_round(row, side, run);
     size_t own = row_state_run(row, side);
     if (runs[run]->shard != runs[own]->shard || !runs[run]->is_partial)
         return runs[run]->shard == runs[own]->shard;
@@ -44,6 +61,18 @@ uint32_t row_possible_runs(const Row *row, Side side) {
     uint32_t count = 0;
     for (size_t run = group_first_run(group, side); run < group_end_run(group, side); run++)
         count += row->series->states[run] || row_is_expected_in(row, side, run);
+    return count;
+}
+
+size_t group_round_count(const Group *group, Side side) {
+    const Result *const *runs = group->matches->runs;
+    size_t count = 0;
+    for (size_t run = group_first_run(group, side); run < group_end_run(group, side); run++) {
+        size_t first = group_first_run(group, side);
+        while (runs[first]->round != runs[run]->round)
+            first++;
+        count += first == run || !runs[run]->round;
+    }
     return count;
 }
 

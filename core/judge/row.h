@@ -215,6 +215,9 @@ static inline size_t group_variant(const Group *group) {
     return group->has_variants ? group->sources[CMP] : CMP;
 }
 
+// How many of a side's rounds have the group's file. A run outside any round counts as one.
+size_t group_round_count(const Group *group, Side side);
+
 bool row_is_kernel(const Row *row);
 // How many runs of a side could have had the state: all, or those of the shard that has it.
 uint32_t row_possible_runs(const Row *row, Side side);

@@ -369,6 +369,19 @@ static bool has_run_in(const RunFiles *files, const char *round) {
     return false;
 }
 
+// A set that was merged from shards has several files in a round.
+static size_t count_rounds_of(const RunFiles *files) {
+    Map seen = {0};
+    size_t count = 0;
+    for (const RunFile *file = files->items; file < files->items + files->count; file++) {
+        char *round = string_printf("%.*s", (int)file->round_length, file->path);
+        count += file->round_length && map_claim(&seen, round);
+        free(round);
+    }
+    map_release(&seen);
+    return count;
+}
+
 size_t file_set_lost_rounds(const Inputs *inputs, const FileSet *set, size_t source) {
     const RunFiles *files = &set->sources[source];
     const Tree *tree = &inputs->sources.items[source].tree;
@@ -380,7 +393,8 @@ size_t file_set_lost_rounds(const Inputs *inputs, const FileSet *set, size_t sou
         rounds -= !has_run_in(files, tree->partial_rounds.items[i]) &&
                   !round_expects_file(tree->partial_rounds.items[i], name);
     free(name);
-    return rounds > files->count ? rounds - files->count : 0;
+    size_t present = count_rounds_of(files);
+    return rounds > present ? rounds - present : 0;
 }
 
 bool file_set_has_result(const Inputs *inputs, const FileSet *set) {

@@ -87,6 +87,7 @@ void round_record_apply(Result *result, size_t folder_length) {
     char *file = text_printf_clean("%s", result->path + folder_length);
     for (Result *run = result; run; run = run->next_run) {
         char *record = read_record(folder);
+        run->round = hash_text(0, folder) | 1;
         run->is_sequential = *record;
         run->is_partial = is_partial(record);
         collect_keys(record, file, &run->selected);

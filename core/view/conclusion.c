@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/judge/failure.h"
+#include "core/judge/history.h"
 #include "core/judge/input_check.h"
 #include "core/judge/measure.h"
 #include "core/model/quantity.h"
@@ -115,7 +116,7 @@ static bool add_file_failure(Summary *summary, const Group *group, bool is_new_f
     if (is_new_file && group->lost_rounds && reasons_count(failures))
         vec_push(&failures->lines,
                  string_printf("%s crashed or left no result in %zu of %zu rounds", group->file,
-                               group->lost_rounds, present + group->lost_rounds));
+                               group->lost_rounds, group_round_count(group, CMP) + group->lost_rounds));
     return (!present && !is_history) || group->lost_rounds;
 }
 
@@ -310,14 +311,20 @@ static void add_unreadable(Reasons *reasons, const Comparison *comparison) {
 }
 
 // Nothing says which benchmarks such a round lost, so it counts whatever the filters.
-static void add_failed_rounds(Reasons *failures, const Comparison *comparison) {
-    const Strings *warnings =
-        &comparison->inputs->sources.items[comparison_source(comparison, CMP)].warnings;
+static void add_failed_rounds_of(Reasons *failures, const Source *source) {
+    const Strings *warnings = &source->warnings;
     for (size_t i = 0; i < warnings->count; i++) {
         const char *warning = warnings->items[i], *end = strstr(warning, FAILED_ROUND_WORDS);
         if (end && reasons_count(failures))
             vec_push(&failures->lines, string_printf("%.*s", (int)(end - warning), warning));
     }
+}
+
+static void add_failed_rounds(Reasons *failures, const Comparison *comparison) {
+    size_t last = comparison_source(comparison, CMP);
+    size_t first = comparison->criteria.history.is_on ? history_side(comparison, CMP).first : last;
+    for (size_t source = first; source <= last; source++)
+        add_failed_rounds_of(failures, &comparison->inputs->sources.items[source]);
 }
 
 static void lead_with_bisection(Conclusion *conclusion, const Comparison *comparison) {

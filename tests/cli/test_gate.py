@@ -154,6 +154,48 @@ def test_a_file_that_some_rounds_lack_crashed(lose):
     assert "y.json crashed or left no result in 1 of 4 rounds" in gate("r", "c", *GATE, status=1)
 
 
+def write_round(folder, names, appended):
+    """One shard for each benchmark: a file of its own, or appended to the round's one file."""
+    Path(folder).mkdir(parents=True)
+    for name in names:
+        path = Path("shard.json" if appended else f"{folder}/{name}.json")
+        write(path, [state(1e-3, N=n) for n in range(4)], name)
+        if appended:
+            with open(f"{folder}/x.json", "a") as out:
+                out.write(path.read_text())
+
+
+@pytest.mark.parametrize("appended", [False, True])
+@pytest.mark.parametrize("odd_round", [1, 3])
+@pytest.mark.parametrize("left", [["sort"], ["scan"], [], ["scan", "sort"]])
+def test_a_shard_that_one_round_lacks_crashed(left, odd_round, appended):
+    for number in range(1, 5):
+        suite(f"r/round-{number}/x.json", sizes=range(4))
+        names = left if number == odd_round else ["sort", "scan"]
+        write_round(f"c/round-{number}", names, appended)
+    failed = 4 * (2 - len(left))
+    assert conclusion("r", "c")["failed"] == failed
+    said = gate("r", "c", *GATE, status=int(failed > 0))
+    assert not failed or "crashed or left no result in 1 of 4 r" in said
+    gate("c", "r", *GATE, status=0)
+
+
+@pytest.mark.parametrize("loss", ["run-5/round-2/y.json", "run-5/round-*/y.json", "warning"])
+def test_a_crash_in_any_run_of_a_history_s_range_fails(loss):
+    for number in range(1, 7):
+        for name in ("round-1/x", "round-1/y", "round-2/x", "round-2/y"):
+            suite(f"h/run-{number}/{name}.json", sizes=[0])
+    arguments = ("--history", "h", "--runs", "1-4,5-6", *GATE)
+    gate(*arguments, status=0)
+    for path in Path("h").glob(loss):
+        path.unlink()
+    if loss == "warning":
+        line = "round 1 of cmp crashed, but wrote results, which count"
+        Path("h/run-5/nvtui-warnings.txt").write_text(line)
+    assert "crashed" in gate(*arguments, status=1)
+    gate("--history", "h", *GATE, status=0)
+
+
 def test_a_round_that_against_saw_fail_is_a_failure():
     suite("r/round-1/x.json")
     suite("c/round-1/x.json")
