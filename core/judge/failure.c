@@ -2,12 +2,19 @@
 
 #include "core/base/text.h"
 #include "core/judge/timeline.h"
+#include "core/kernels/totals.h"
 
 // How one side's runs of a state ended.
 typedef struct {
-    size_t errors, skips, absences;
+    size_t errors, skips, absences, untimed;
     const char *error, *skip; // the first reasons
 } RunOutcomes;
+
+// A kernel has no total if one of its launches has no duration.
+static bool has_untimed_launch(const State *state) {
+    return kernel_launch_count(state) > 1 && isnan(kernel_total_time(state)) &&
+           state_main_metric(state);
+}
 
 static RunOutcomes outcomes_of(const Row *row, Side side) {
     RunOutcomes outcomes = {0};
@@ -21,6 +28,8 @@ static RunOutcomes outcomes_of(const Row *row, Side side) {
         } else if (state->skip_reason) {
             outcomes.skips++;
             outcomes.skip = state->skip_reason;
+        } else if (row_is_kernel(row)) {
+            outcomes.untimed += has_untimed_launch(state);
         }
     }
     return outcomes;
@@ -54,6 +63,8 @@ Failure row_find_failure(const Row *row) {
     size_t measured = count_measurements(row, CMP);
     if (outcomes.errors)
         return FAILURE_ERROR;
+    if (outcomes.untimed && !has_untimed_launch(row->states[REF]))
+        return FAILURE_UNTIMED;
     if (is_retired || measured == row->runs[CMP].total ||
         !(measured || count_measurements(row, REF)))
         return FAILURE_NONE;
@@ -101,6 +112,9 @@ void row_describe_failure(const Row *row, Buf *out) {
     case FAILURE_NO_DATA:
         describe_runs("recorded no usable value",
                       row->runs[CMP].total - count_measurements(row, CMP), total, NULL, out);
+        break;
+    case FAILURE_UNTIMED:
+        describe_runs("has a launch with no duration", outcomes.untimed, total, NULL, out);
         break;
     default:
         buf_add(out, "vanished");

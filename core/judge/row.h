@@ -65,6 +65,7 @@ typedef enum {
     FAILURE_SKIPPED,
     FAILURE_MISSING, // from some runs
     FAILURE_NO_DATA,
+    FAILURE_UNTIMED,  // some of a kernel's launches have no duration, as when they crashed
     FAILURE_VANISHED, // from all runs
     FAILURE_COUNT,
 } Failure;

@@ -251,20 +251,26 @@ typedef struct {
     int versus_id;
 } SourceDevices;
 
-// Returns how many positions the source has.
+static void add_device_ids(DeviceIds *ids, const Benchmark *benchmark) {
+    for (size_t i = 0; benchmark && i < benchmark->device_count; i++)
+        if (!ids_include(ids, benchmark->devices[i]))
+            vec_push(ids, benchmark->devices[i]);
+}
+
+// Returns how many positions the source has. The run with the most devices gives their order, so
+// that a run which lost one does not move the others.
 static size_t list_devices(const Matcher *matcher, size_t source, SourceDevices *devices) {
     const size_t *first_runs = matcher->matches->first_runs;
     const MatchSource *from = &matcher->sources[source];
-    bool has_benchmark = false;
-    for (size_t run = first_runs[source]; run < first_runs[source + 1]; run++) {
-        const Benchmark *benchmark = matcher->benchmark->benchmarks[run];
-        has_benchmark |= benchmark != NULL;
-        for (size_t i = 0; benchmark && i < benchmark->device_count; i++)
-            if (!ids_include(&devices->used, benchmark->devices[i]))
-                vec_push(&devices->used, benchmark->devices[i]);
-    }
-    if (!has_benchmark)
+    const Benchmark *const *benchmarks = matcher->benchmark->benchmarks, *fullest = NULL;
+    for (size_t run = first_runs[source]; run < first_runs[source + 1]; run++)
+        if (benchmarks[run] && (!fullest || benchmarks[run]->device_count > fullest->device_count))
+            fullest = benchmarks[run];
+    if (!fullest)
         return 0;
+    add_device_ids(&devices->used, fullest);
+    for (size_t run = first_runs[source]; run < first_runs[source + 1]; run++)
+        add_device_ids(&devices->used, benchmarks[run]);
     if (matcher->benchmark->is_device_versus) {
         versus_device(matcher->rules->versus.axis, from->versus_value, &devices->versus_id);
         devices->listed = &devices->versus_id;

@@ -215,6 +215,40 @@ static void rename_benchmark(Renamer *renamer, Benchmark *benchmark) {
         benchmark->bare_name = new_benchmark_name(renamer, benchmark->bare_name);
 }
 
+static size_t count_distinct_states(const Benchmark *benchmark) {
+    Map seen = {0};
+    size_t count = 0;
+    for (const State *state = benchmark->states; state < benchmark->states + benchmark->state_count;
+         state++) {
+        uint64_t hash = hash_number((uint64_t)state->device, state_hash(benchmark, state));
+        count += map_claim(&seen, label_printf("%" PRIx64, hash).text);
+    }
+    map_release(&seen);
+    return count;
+}
+
+// Duplicates pair by their order, which need not be the same on both sides. Kernels have rules of
+// their own.
+static void warn_of_duplicates(Result *copy, const Benchmark *before) {
+    Map old_names = {0};
+    size_t warned = copy->warnings.count;
+    for (size_t i = 0; i < copy->benchmarks.count; i++) {
+        const Benchmark *benchmark = &copy->benchmarks.items[i];
+        void **old_name = map_slot(&old_names, benchmark->name);
+        *old_name = *old_name ? *old_name : (void *)before[i].name;
+        bool shares_name = !text_equal(*old_name, before[i].name);
+        if (!benchmark->bare_name &&
+            (shares_name || count_distinct_states(benchmark) < count_distinct_states(&before[i])))
+            vec_push(&copy->warnings,
+                     string_printf("after --alias or --ignore-axis, several %s %s are alike, so "
+                                   "they pair in order of appearance",
+                                   shares_name ? "benchmarks called" : "states of",
+                                   benchmark->name));
+    }
+    copy->has_new_duplicates = copy->warnings.count > warned;
+    map_release(&old_names);
+}
+
 static void rename_run(const Renames *renames, Result *copy) {
     Renamer renamer = {renames, .copy = copy};
     builder_init(&renamer.builder, "");
@@ -222,6 +256,7 @@ static void rename_run(const Renames *renames, Result *copy) {
         arena_zeroed(&renamer.builder.result->arena, renames->count, sizeof(bool));
     for (size_t i = 0; i < copy->benchmarks.count; i++)
         rename_benchmark(&renamer, &copy->benchmarks.items[i]);
+    warn_of_duplicates(copy, result_as_read(copy)->benchmarks.items);
     Result *built = builder_finish(&renamer.builder);
     copy->arena = built->arena; // a new copy's own is empty
     built->arena = (Arena){0};

@@ -105,6 +105,7 @@ typedef struct Result {
     // same order; and a flag for each of the Renames that changed something. Else NULL.
     const struct Result *original;
     const bool *renames_applied;
+    bool has_new_duplicates; // renames left states or benchmarks that only their order tells apart
     // Every launch, if the result is a profile of kernels (core/kernels/profile.h); else NULL.
     struct NcuProfile *profile;
     void (*free_profile)(struct NcuProfile *profile);

@@ -64,6 +64,11 @@ static void count_undecided(Summary *summary, const Row *row) {
         vec_push(&summary->doubtful, row);
 }
 
+// If nothing says which way the metric is better, what looks like a gain may be the regression.
+static bool has_known_direction(const Row *row) {
+    return row_metric(row)->basis != BASIS_NOTHING || row_metric(row)->is_overridden;
+}
+
 static void count_row(Summary *summary, const Row *row, double benchmark_tolerance) {
     Conclusion *conclusion = summary->conclusion;
     summary->metric = summary->metric ? summary->metric : row->info;
@@ -78,6 +83,7 @@ static void count_row(Summary *summary, const Row *row, double benchmark_toleran
         count_undecided(summary, row);
     conclusion->slower += row->by_interval == STATUS_SLOW;
     conclusion->faster += row->by_interval == STATUS_FAST;
+    conclusion->guessed += row->by_interval == STATUS_FAST && !has_known_direction(row);
     conclusion->within += row->by_interval == STATUS_SAME;
 }
 
@@ -116,7 +122,8 @@ static bool add_file_failure(Summary *summary, const Group *group, bool is_new_f
     if (is_new_file && group->lost_rounds && reasons_count(failures))
         vec_push(&failures->lines,
                  string_printf("%s crashed or left no result in %zu of %zu rounds", group->file,
-                               group->lost_rounds, group_round_count(group, CMP) + group->lost_rounds));
+                               group->lost_rounds,
+                               group_round_count(group, CMP) + group->lost_rounds));
     return (!present && !is_history) || group->lost_rounds;
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     char *text; // one sentence, with no full stop; after a bisection's result, if there is one
     // Rows, by the interval rule. One that failed is counted again only if it is also slower.
     size_t slower, faster, within, undecided, failed;
+    size_t guessed;     // of the faster rows, those whose metric has no known direction
     Reasons slowdowns;  // the regions, and then the rows outside them; the worst first
     Reasons failures;   // what reported an error, crashed, vanished or began to be skipped
     Reasons unreadable; // inputs

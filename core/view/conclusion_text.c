@@ -112,9 +112,9 @@ void summary_conclude(const Summary *summary) {
     size_t total = conclusion->within + conclusion->faster + conclusion->undecided;
     bool has_problems =
         conclusion->unreadable.count || conclusion->failures.count || conclusion->damaged.count;
-    conclusion->answer = conclusion->slowdowns.count ? ANSWER_REGRESSION
-                         : has_problems || !total    ? ANSWER_INCOMPLETE
-                                                     : ANSWER_PASS;
+    conclusion->answer = conclusion->slowdowns.count                     ? ANSWER_REGRESSION
+                         : has_problems || conclusion->guessed || !total ? ANSWER_INCOMPLETE
+                                                                         : ANSWER_PASS;
     Buf text = {0};
     if (conclusion->answer == ANSWER_REGRESSION)
         write_regression(summary, &text);
@@ -125,6 +125,9 @@ void summary_conclude(const Summary *summary) {
         write_incomplete(conclusion, &text);
     } else if (conclusion->answer == ANSWER_PASS) {
         write_pass(summary, total, &text);
+    } else if (conclusion->answer == ANSWER_INCOMPLETE && conclusion->guessed) {
+        buf_printf(&text, "Incomplete: %zu row%s changed, and it is not known which way is better",
+                   conclusion->guessed, plural(conclusion->guessed));
     }
     conclusion->text =
         text.length ? buf_take(&text) : mem_string("Incomplete: no row could be judged");

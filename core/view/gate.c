@@ -145,12 +145,6 @@ static bool has_judged_rows(const Gate *gate, const Selection *selection) {
            (!(gate->statuses || gate->finding) || totals_judged(&selection->totals));
 }
 
-// If nothing says which way the metric is better, what looks like a gain may be the regression.
-static bool hangs_on_guess(const Gate *gate, const Selection *selection) {
-    return gate->regression && selection->metric->basis == BASIS_NOTHING &&
-           !selection->metric->is_overridden && selection->conclusion.faster;
-}
-
 static GateResult apply_to_pair(const Gate *gate, const Selection *selection) {
     const Conclusion *conclusion = &selection->conclusion;
     GateResult result = {0};
@@ -164,7 +158,7 @@ static GateResult apply_to_pair(const Gate *gate, const Selection *selection) {
                         : conclusion->damaged.count && (gate->regression || !is_met)
                             ? "some samples could not be read"
                         : !is_met && !has_judged_rows(gate, selection) ? "no row could be judged"
-                        : !is_met && hangs_on_guess(gate, selection)
+                        : !is_met && gate->regression && conclusion->guessed
                             ? "the metric changed, and needs --more-is-better or --less-is-better"
                             : NULL;
     result.is_met = is_met;

@@ -165,13 +165,17 @@ static void add_tolerance_warnings(const Tolerances *tolerances, Strings *messag
 
 // Nothing else about a table's column tells a gate which way is worse.
 static void warn_of_unknown_direction(const Selection *selection, Strings *messages) {
-    const MetricInfo *info = selection->metric;
-    if (info->columns && info->basis == BASIS_NOTHING && !info->is_overridden &&
-        !selection->is_browsing)
-        vec_push(messages, string_printf("the column %s states no unit, so less is taken to be "
-                                         "better; say which with --less-is-better or "
-                                         "--more-is-better and its name",
-                                         info->columns[0]));
+    Map seen = {0};
+    for (size_t i = 0; i < selection->sections.count && !selection->is_browsing; i++) {
+        const MetricInfo *info = row_metric(first_measured(selection->sections.items[i].group));
+        if (info->columns && info->basis == BASIS_NOTHING && !info->is_overridden &&
+            map_claim(&seen, info->columns[0]))
+            vec_push(messages, string_printf("the column %s states no unit, so less is taken to be "
+                                             "better; say which with --less-is-better or "
+                                             "--more-is-better and its name",
+                                             info->columns[0]));
+    }
+    map_release(&seen);
 }
 
 static void add_folder_warnings(const Comparison *comparison, Strings *messages) {

@@ -42,9 +42,10 @@ static bool has_repeated_states(const Group *group) {
 }
 
 // NVBench cannot be told to run the second of two equal states, so such a benchmark runs whole.
+// Where renames made the duplicates, the program knows nothing of them, and runs whole too.
 static bool add_rows(Subset *subset, RowSpan rows, Side side) {
     size_t run = full_run(rows, side);
-    if (run == SIZE_MAX)
+    if (run == SIZE_MAX || rows.items[0]->group->matches->runs[run]->has_new_duplicates)
         return false;
     subset->result = row_state_as_read(rows.items[0], run).result;
     bool runs_whole = false;

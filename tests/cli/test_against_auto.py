@@ -99,6 +99,17 @@ def test_the_sequential_margin_holds_when_the_folder_is_opened_later():
     assert in_job and in_job == slow() and in_job < fixed
 
 
+@pytest.mark.parametrize(
+    "names, renames",
+    [(("f/1", "f/2"), ("--ignore-axis", "arg0")), (("f", "g"), ("--alias", "g=f"))],
+)
+def test_states_that_renames_make_alike_keep_their_places_in_later_rounds(names, renames):
+    both({**QUIET, names[0]: (5000, 0.0002), names[1]: (1000, 0.012)})
+    done = job(*GATE, *renames)
+    assert len(calls()) > 4
+    assert {row["status"] for row in json.loads(done.stdout)["rows"]} == {"SAME"}
+
+
 def test_a_hopeless_row_is_given_up_early():
     both({**QUIET, "wild": (1000, 0.2)})
     done = job("--fail-on", "undecided", status=1)

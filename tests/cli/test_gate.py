@@ -442,3 +442,36 @@ def test_real_reruns_pass_and_real_changes_do_not(h200):
     said = gate(h200 / "before", h200 / "after", *GATE, status=1)
     assert "transpose" in said and "axpy" not in said and "radix_keys" not in said
     assert "within the tolerance)" in run(h200 / "before/round-1", h200 / "before/round-2").stdout
+
+
+@pytest.mark.parametrize("hiding", [(), ("--marked", "0" * 12)])
+def test_a_gain_in_any_metric_of_unknown_direction_is_no_pass(hiding):
+    for side, score in (("r", 100), ("c", 50)):
+        Path(side).mkdir()
+        for name, column, value in (("a", "time (us)", 100), ("b", "Triton", score)):
+            lines = [f"1,{value + i / 100}" for i in range(6)]
+            Path(side, f"{name}.csv").write_text("\n".join([f"N,{column}", *lines]))
+    tables = ("r", "c", "--value", "time (us)", "--value", "Triton", *hiding)
+    assert "--more-is-better" in gate(*tables, *GATE, status=2)
+    assert conclusion(*tables)["verdict"] == "incomplete"
+    assert hiding or "Triton" in run(*tables).stderr
+    gate(*tables, *GATE, "--more-is-better", "Triton", status=1)
+    gate(*tables, *GATE, "--less-is-better", "Triton", status=0)
+
+
+@pytest.mark.parametrize("timed", [2, 3])
+def test_a_launch_that_lost_its_duration_fails(timed):
+    Path("r.csv").write_text(raw(*[Launch()] * 3))
+    Path("c.csv").write_text(raw(*[Launch()] * timed, Launch(nanoseconds="nan")))
+    assert "has a launch with no duration" in gate("r.csv", "c.csv", *GATE, status=1)
+    assert conclusion("c.csv", "r.csv")["failed"] == 0
+
+
+def test_a_round_that_lost_a_device_does_not_swap_the_others():
+    for side in "rc":
+        for number in range(1, 4):
+            devices = [1] if (side, number) == ("r", 1) else [0, 1]
+            write(f"{side}/round-{number}/x.json", [state(1e-3 * (1 + d), d, N=1) for d in devices])
+    gate("r", "c", *GATE, status=0)
+    found = conclusion("c", "r")
+    assert (found["slower"], found["within"], found["failed"]) == (0, 1, 1)

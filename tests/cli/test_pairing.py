@@ -235,3 +235,21 @@ def test_kernels_get_an_alias_only_if_they_are_launched_alike():
     Path("x.csv").write_text(raw(Launch("sort"), Launch("scan"), Launch("scan")))
     Path("y.csv").write_text(raw(*[Launch("sort2")] * 3, *[Launch("prefix")] * 2))
     assert advised_options("x.csv", "y.csv") == ["--alias", "scan=prefix"]
+
+
+@pytest.mark.parametrize(
+    "options, duplicates",
+    [
+        (("--ignore-axis", "N"), "states of f"),
+        (("--alias", "1=2"), "states of f"),
+        (("--alias", "g=f"), "benchmarks called f"),
+        (("--ignore-axis", "Seed", "--alias", "g=h", "--alias", "1=3"), None),
+    ],
+)
+def test_renames_that_make_duplicates_are_warned_of(options, duplicates):
+    for side in "rc":
+        states = [state(N=n, Seed=7) for n in (1, 2)]
+        write_result(Path(side, "x.json"), {"f": states, "g": states})
+    view = report("r", "c", *options)
+    said = "".join(each for each in view["warnings"] if "in order of appearance" in each)
+    assert len(view["rows"]) == 4 and (duplicates in said if duplicates else not said)
