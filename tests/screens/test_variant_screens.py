@@ -57,7 +57,7 @@ def test_the_map_the_curves_and_the_histograms():
         terminal.type("Cj")
         terminal.wait("T=F64", "tile-64 wins throughout", "D tile-256", "vs best")
         terminal.type("lll\n")
-        text = terminal.wait("Elements=2^28", "▸ tile-64")
+        text = terminal.wait("Elements=2^28", "▸ tile-64", "b/B bins")
         columns = [line.index("█") for line in text.splitlines() if "█" in line and "tile" in line]
         assert columns[1] < columns[0] < columns[3], text
         terminal.type("estack.svg\n")

@@ -107,10 +107,11 @@ class Terminal:
         self.tmux("send-keys", "-l", "--", text)
 
     def wait(self, *parts, gone=()):
-        """Returns the screen, once it has all of `parts` and none of `gone`."""
+        """Returns the screen, once it has all of `parts` and none of `gone`, and is fully drawn."""
 
         def probe():
             text = self.text()
-            return all(p in text for p in parts) and not any(g in text for g in gone) and text
+            matches = all(p in text for p in parts) and not any(g in text for g in gone)
+            return matches and self.text() == text and text
 
         return eventually(probe, lambda: f"wanted {parts} without {gone} in:\n{self.text()}")
