@@ -359,17 +359,19 @@ static bool shorten(Fitting *fitting) {
 
 // A one-line report that fits LEAST_MAX_BYTES, whatever the counts.
 static void write_last_resort(const Report *report, Buf *out) {
+    bool is_stopped = report->gate && report->gate->status != GATE_PASSED;
     if (report->selection->has_variants) {
         buf_printf(out, "%sThe ranking is left out.\n",
-                   report->gate && report->gate->status != GATE_PASSED ? "The gate did not pass. "
-                                                                       : "");
+                   is_stopped ? "The gate did not pass. " : "");
         return;
     }
     const size_t *counts = report->selection->totals.counts;
     const Conclusion *conclusion = &report->selection->conclusion;
     bool is_both = conclusion->answer != ANSWER_INCOMPLETE &&
                    (report->warnings->unreadable || conclusion->failures.count);
-    buf_printf(out, "%s%s: %zu slow; the rest is left out.\n", answer_name(conclusion->answer),
+    buf_printf(out, "%s%s: %zu slow; the rest is left out.\n",
+               is_stopped && conclusion->answer == ANSWER_PASS ? "gate failed"
+                                                               : answer_name(conclusion->answer),
                is_both ? ", incomplete" : "", counts[STATUS_SLOW]);
 }
 

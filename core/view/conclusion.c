@@ -127,6 +127,16 @@ static bool add_file_failure(Summary *summary, const Group *group, bool is_new_f
     return (!present && !is_history) || group->lost_rounds;
 }
 
+// Samples that are listed in the result have no path of their own, so the row is named too.
+static void add_damage(Reasons *damaged, const Row *row) {
+    if (!row_damage(row) || !reasons_count(damaged))
+        return;
+    Buf line = {0};
+    reason_name_row(row, &line);
+    buf_printf(&line, ": %s", row_damage(row));
+    vec_push(&damaged->lines, buf_take(&line));
+}
+
 static void count_group(Summary *summary, const Row *const *rows, size_t count, bool is_new_file) {
     Conclusion *conclusion = summary->conclusion;
     double tolerance = tolerance_for(summary->tolerances, rows[0]->group);
@@ -134,8 +144,7 @@ static void count_group(Summary *summary, const Row *const *rows, size_t count, 
     summary->uses_patterns |= tolerance != summary->tolerances->fraction;
     for (size_t i = 0; i < count; i++) {
         count_row(summary, rows[i], tolerance);
-        if (row_damage(rows[i]) && reasons_count(&conclusion->damaged))
-            vec_push(&conclusion->damaged.lines, mem_string(row_damage(rows[i])));
+        add_damage(&conclusion->damaged, rows[i]);
     }
     if (add_file_failure(summary, rows[0]->group, is_new_file))
         return;
@@ -361,6 +370,7 @@ void conclusion_init(Conclusion *conclusion, const Comparison *comparison, const
     if (metric_is_main(comparison->criteria.metric))
         add_more_launches(&summary, rows, row_count);
     summary.lone_rows = has_shift ? 0 : summary.lone_rows;
+    summary.slower_group = has_shift ? NULL : summary.slower_group;
     add_worst_rows(&conclusion->doubts, &summary.doubtful);
     summary_conclude(&summary);
     lead_with_bisection(conclusion, comparison);

@@ -475,3 +475,26 @@ def test_a_round_that_lost_a_device_does_not_swap_the_others():
     gate("r", "c", *GATE, status=0)
     found = conclusion("c", "r")
     assert (found["slower"], found["within"], found["failed"]) == (0, 1, 1)
+
+
+def test_a_shift_of_every_benchmark_is_not_put_down_to_one():
+    for side, center in (("r", 1e-3), ("c", 1.1e-3)):
+        states = [state(center, N=n) for n in range(4)]
+        write_result(Path(side, "x.json"), {name: states for name in "abcdefg"})
+    assert "All 7 benchmarks" in gate("r", "c", *GATE, status=1)
+    assert ", in " not in conclusion("r", "c")["text"]
+
+
+def test_the_shortest_report_does_not_say_pass_if_the_gate_failed():
+    suite("r/x.json", sizes=range(4))
+    suite("c/x.json")
+    assert run("r", "c", *GATE, "--max-bytes", 64).stdout.startswith("pass: ")
+    text = run("r", "c", "--fail-on", "added", "--max-bytes", 64, status=1).stdout
+    assert text.startswith("gate failed: ") and len(text) <= 64
+
+
+def test_bad_samples_inside_a_result_are_named_by_their_row():
+    Path("r.csv").write_text("N,time (us)\n" + "7,100\n7,101\n" * 3)
+    Path("c.csv").write_text("N,time (us)\n" + "7,100\n7,101\n" * 3 + "7,-1\n")
+    said = gate("r.csv", "c.csv", "--value", "time (us)", *GATE, status=2)
+    assert "damaged: c.csv: table, N=7: " in said
