@@ -214,6 +214,7 @@ typedef struct {
     bool *region;
     RowSet own;
     double change;
+    bool is_grown; // from one clear row
 } Segment;
 
 // The first segment is the background, which did not change. Each of the others was cut from an

@@ -27,12 +27,14 @@ static bool accounts_for(double level, const Observation *observation) {
             fabs(change - level) < observation->row->noise->margin);
 }
 
-// Adds the rows of the region whose misses the sums hold, and marks those that it accounts for.
-static void add_rows(Finding *finding, Report *report, double level) {
+// Adds the rows of the region whose misses the sums hold, and marks those that it accounts for. No
+// region can tell duplicates of a state apart, so a grown one may hold rows that are not its own.
+static void add_rows(Finding *finding, Report *report, const Segment *segment, double level) {
+    const RowSums *sums = &report->segmentation.sums;
     size_t count = report->space.row_count;
     finding->rows = arena_alloc(&report->findings->arena, count * sizeof(Row *));
     for (size_t i = 0; i < count; i++) {
-        if (report->segmentation.sums.misses[i])
+        if (sums->misses[i] || (segment->is_grown && sums->terms[i].sum == 0))
             continue;
         const Observation *observation = &report->observations[i];
         finding->rows[finding->row_count++] = observation->row;
@@ -65,7 +67,7 @@ static void add_finding(Report *report, const Segment *segment) {
         .weight = greater(size - margin, size / 10) * sqrt((double)segment->own.count),
     };
     finding_set_region(&finding, &report->space, segment->region, &report->findings->arena);
-    add_rows(&finding, report, level.change);
+    add_rows(&finding, report, segment, level.change);
     double *largest = &report->largest[level.change > 0];
     *largest = finding.confirmed ? greater(*largest, size) : *largest;
     if (fabs(finding.ratio - 1) >= report->suite->least_change)
@@ -151,7 +153,8 @@ static Segment grow_from(Report *report, size_t seed) {
     }
     Segment segment = {region_of_row(space, seed),
                        .own = {report->observations,
-                               .rows = arena_alloc(space->arena, sums->count * sizeof(uint32_t))}};
+                               .rows = arena_alloc(space->arena, sums->count * sizeof(uint32_t))},
+                       .is_grown = true};
     region_search(space, segment.region, sums, 1);
     region_count_misses(space, segment.region, sums);
     for (uint32_t row = 0; row < sums->count; row++)

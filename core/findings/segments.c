@@ -155,7 +155,7 @@ static void split(Segmentation *segmentation, const Observation *observations, d
         all.rows[row] = row;
         adjusted[row].change -= baseline + drift * adjusted[row].shared;
     }
-    segmentation->segments[0] = (Segment){region_of_all_rows(space), all, 0};
+    segmentation->segments[0] = (Segment){region_of_all_rows(space), all, .change = 0};
     segmentation->count = 1;
     for (size_t i = 0; i < segmentation->count; i++)
         while (segmentation->count < MAX_SEGMENTS &&

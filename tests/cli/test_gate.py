@@ -498,3 +498,11 @@ def test_bad_samples_inside_a_result_are_named_by_their_row():
     Path("c.csv").write_text("N,time (us)\n" + "7,100\n7,101\n" * 3 + "7,-1\n")
     said = gate("r.csv", "c.csv", "--value", "time (us)", *GATE, status=2)
     assert "damaged: c.csv: table, N=7: " in said
+
+
+def test_one_slower_duplicate_is_not_told_as_a_region_of_all_of_them():
+    write("r/x.json", [state(1e-3, N=1) for _ in range(6)])
+    write("c/x.json", [state(1.5e-3 if n == 1 else 1e-3, N=1) for n in range(6)])
+    assert conclusion("r", "c")["text"].startswith("Slower: 1 row, +50.0%")
+    assert "N=1 #2" in gate("r", "c", *GATE, status=1)
+    assert [finding["rows"] for finding in report("r", "c")["findings"]] == [1]
