@@ -50,7 +50,7 @@ static void draw_beam(Canvas *canvas, double left, double right, int line, Ink i
 static void draw_tile(Canvas *canvas, Point from, Point to, Ink ink) {
     area_fill(area_part(area_of(canvas), (int)from.x, (int)from.y, (int)(to.x - from.x),
                         (int)(to.y - from.y)),
-              ' ', ink);
+              ' ', cell_ink(ink));
 }
 
 // A Braille cell has two dots across and four down.

@@ -54,6 +54,7 @@ def test_the_map_the_curves_and_the_histograms():
         terminal.type("H")
         terminal.wait("Winners by T and Elements · scan")
         assert terminal.line(" F64 ").split()[-2:] == ["tile-64", "tile-64"]
+        assert "\033[40m" not in terminal.text(colors=True), "a tile has no colours of its own"
         terminal.type("Cj")
         terminal.wait("T=F64", "tile-64 wins throughout", "D tile-256", "vs best")
         terminal.type("lll\n")

@@ -74,8 +74,9 @@ static int excess(const int widths[FIELD_COUNT], int width) {
     return -width - GAP;
 }
 
-// Chooses each field's width. The region matters most, so the interval is dropped first, and then
-// the benchmark's name is shortened. The word "unconfirmed" is never dropped.
+// Chooses each field's width. The region matters most, so the interval and the number of rows are
+// dropped first, and then the benchmark's name is shortened.
+// The word "unconfirmed" is never dropped.
 static void measure_fields(const Selection *selection, const List *list, int width,
                            int widths[FIELD_COUNT]) {
     Buf text = {0};
@@ -98,10 +99,10 @@ static void measure_fields(const Selection *selection, const List *list, int wid
         widths[BENCHMARK] = 0;
     if (excess(widths, width) > 0)
         widths[ROWS] = brief_rows;
-    widths[BENCHMARK] = clamp_int(widths[BENCHMARK] - excess(widths, width),
-                                  min_int(widths[BENCHMARK], width / 5), widths[BENCHMARK]);
     if (excess(widths, width) > 0 && are_confirmed)
         widths[ROWS] = 0;
+    widths[BENCHMARK] = clamp_int(widths[BENCHMARK] - excess(widths, width),
+                                  min_int(widths[BENCHMARK], width / 5), widths[BENCHMARK]);
     widths[REGION] -= clamp_int(excess(widths, width), 0, widths[REGION]);
 }
 

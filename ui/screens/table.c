@@ -75,8 +75,10 @@ static void draw_number(const Painter *painter, const TableColumn *column, const
                         Area cell) {
     const Display *display = selection_display(&painter->explorer->selection);
     const Column *shown = &display->columns[column->index];
-    bool is_outcome = column->index + 2 == display->count &&
-                      status_is_change(row->verdict.status) && !row_is_noise(row);
+    // The change is the last column but for the interval, which a history's own columns lack.
+    size_t outcome = display->count - (display == display_history() ? 1 : 2);
+    bool is_outcome =
+        column->index == outcome && status_is_change(row->verdict.status) && !row_is_noise(row);
     Style style = is_outcome    ? status_ink(row->verdict.status) | BOLD
                   : shown->need ? INK_DIM
                                 : INK_PLAIN;
