@@ -93,7 +93,7 @@ static void finish(const ProgressState *state, double seconds) {
         draw(state, "\n");
     if (state->log_errno) {
         Error warning;
-        error_set(&warning, "the log is not whole: %s", strerror(state->log_errno));
+        error_set(&warning, "the log is incomplete: %s", strerror(state->log_errno));
         say_warning(warning.text);
     }
     close(state->log);

@@ -126,6 +126,7 @@ static const char *counts_gap(CountsForm form) {
 
 // FAILED rows are counted with the SLOW ones' label, so that a narrow screen never cuts them off.
 static Label count_label(const Totals *totals, Status status, CountsForm form) {
+    static const char *const within[] = {"within tolerance", "in tolerance", "within"};
     size_t count = totals_shown(totals, status), failed = totals_failed(totals);
     const char *gap = counts_gap(form);
     if (!count && status > (form == COUNTS_BRIEF ? STATUS_SLOW : STATUS_AMBG))
@@ -135,8 +136,7 @@ static Label count_label(const Totals *totals, Status status, CountsForm form) {
     if (status == STATUS_SLOW && failed)
         return label_printf("%.30s%s%zu failed", label.text, gap, failed);
     if (status == STATUS_AMBG && totals->ambiguous_within)
-        return label_printf("%.20s (%zu within%s)", label.text, totals->ambiguous_within,
-                            form == COUNTS_BRIEF ? "" : " tolerance");
+        return label_printf("%.20s (%zu %s)", label.text, totals->ambiguous_within, within[form]);
     return label;
 }
 

@@ -119,7 +119,8 @@ static void choose_axis(Explorer *explorer, size_t which) {
     if (explorer->screen->choose_axis)
         explorer->screen->choose_axis(explorer, which);
     else
-        explorer_message(explorer, "The table has every axis. Try p, H or C first.");
+        explorer_message(explorer,
+                         "x and X choose the axes of a pivot (p), heat map (H) or curves (C).");
 }
 
 void choose_first_axis(Explorer *explorer) {

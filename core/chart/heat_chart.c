@@ -265,8 +265,8 @@ static void draw_key(const Selection *selection, const HeatLayout *layout, Canva
     int x = 0, line = layout->key_line;
     if (selection->has_variants) {
         canvas->text(canvas, 0, line, ALIGN_LEFT, INK_DIM,
-                     MARK_TIE " another is tied with it  " MARK_MIXED
-                              " it loses some of the tile's rows");
+                     MARK_TIE " tied with another variant  " MARK_MIXED
+                              " loses some of the tile's rows");
         return;
     }
     for (int level = -HEAT_LEVELS; level <= HEAT_LEVELS; level++) {
@@ -279,7 +279,7 @@ static void draw_key(const Selection *selection, const HeatLayout *layout, Canva
         canvas->text(canvas, x, line, ALIGN_LEFT, ink, text.text);
         x += text_width(text.text);
     }
-    const char *marks = "▲ has a SLOW row  ▼ a FAST one";
+    const char *marks = "▲ has SLOW rows  ▼ has FAST rows";
     if (x + 2 + text_width(marks) > canvas->width)
         marks = "▲ SLOW ▼ FAST";
     if (layout->text != TILE_SIGNS && x + 2 + text_width(marks) <= canvas->width)

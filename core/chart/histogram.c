@@ -144,10 +144,10 @@ static Label describe_outside(const Plot *plot, Side side, int room) {
                                  above ? label_printf(" %zu ▸", above).text : "");
     if (!hidden)
         return below || above ? outside : (Label){""};
-    Label all = below || above ? label_printf("%zu in the break, %s", hidden, outside.text)
-                               : label_printf("%zu in the break", hidden);
+    Label all = below || above ? label_printf("%zu in the axis break, %s", hidden, outside.text)
+                               : label_printf("%zu in the axis break", hidden);
     return text_width(all.text) <= room ? all
-                                        : label_printf("%zu left out", below + hidden + above);
+                                        : label_printf("%zu not shown", below + hidden + above);
 }
 
 static void draw_caption(const Plot *plot, Side side, int line) {

@@ -138,7 +138,7 @@ static void draw_entry(const RooflineChart *chart, size_t number, Canvas *canvas
 
 void roofline_draw_list(const RooflineChart *chart, Canvas *canvas, CellBox box) {
     caption_draw(canvas, box.left, box.top++, box.right - box.left, INK_DIM,
-                 "Share of roof, and bound");
+                 "% of peak, and what bounds it");
     Window window = window_for(chart, box.end - box.top, 2);
     draw_window_note(chart, window, canvas, box);
     for (size_t i = window.first; i < window.end; i++, box.top += 2)
@@ -179,7 +179,7 @@ void roofline_draw_table(const RooflineChart *chart, Canvas *canvas, CellBox box
                      chart->is_lone ? INK_DIM : side_ink(side),
                      chart->is_lone ? "FLOP/s" : side_name(side));
         canvas->text(canvas, x + INTENSITY_END, line, ALIGN_RIGHT, INK_DIM, "FLOP/B");
-        canvas->text(canvas, x + STANDING_START, line, ALIGN_LEFT, INK_DIM, "Roof, bound");
+        canvas->text(canvas, x + STANDING_START, line, ALIGN_LEFT, INK_DIM, "% of peak");
         for (size_t i = window.first; i < window.end; i++)
             draw_figures(chart, i, side, canvas, (Point){x, ++line});
     }

@@ -16,13 +16,13 @@ static const CheckInfo infos[CHECK_COUNT] = {
     [CHECK_CYCLE_CENTERS] = {"cycle shift", false, true, LIMIT_CENTERS},
     [CHECK_CYCLE_OVERLAP] = {"cycle overlap", false, false, LIMIT_OVERLAP},
     [CHECK_WITHIN_NOISE] = {"|%Diff|", false, true, LIMIT_COUNT},
-    [CHECK_LONE_CHANGE] = {"lone change", true, false, LIMIT_GAP_WITHOUT_CLOCK},
+    [CHECK_LONE_CHANGE] = {"change", true, false, LIMIT_GAP_WITHOUT_CLOCK},
     [CHECK_EXACT_CHANGE] = {"change", true, false, LIMIT_GAP},
-    [CHECK_RUNS_GAP] = {"least change", true, false, LIMIT_GAP},
+    [CHECK_RUNS_GAP] = {"min change", true, false, LIMIT_GAP},
     [CHECK_TOLERATED_CHANGE] = {"change", true, false, LIMIT_COUNT},
     [CHECK_BEYOND_NOISE] = {"beyond noise", true, false, LIMIT_COUNT},
-    [CHECK_TOLERATED_REACH] = {"most change", false, true, LIMIT_COUNT},
-    [CHECK_RUNS_REACH] = {"most change", false, true, LIMIT_NOISE},
+    [CHECK_TOLERATED_REACH] = {"max change", false, true, LIMIT_COUNT},
+    [CHECK_RUNS_REACH] = {"max change", false, true, LIMIT_NOISE},
 };
 
 const CheckInfo *check_info(CheckId id) {

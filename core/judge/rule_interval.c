@@ -80,7 +80,7 @@ static void estimate_interval(const Row *row, Estimate sides[SIDE_COUNT]) {
 
 const Rule rule_interval = {
     .name = "interval",
-    .character = "by the 95% interval and the tolerance",
+    .character = "95% interval vs. tolerance",
     .uses_samples = true,
     .estimate = estimate_interval,
     .decide = decide_interval,

@@ -1,4 +1,4 @@
-// The rule of nvbench-compare-robust: FAST, SLOW or SAME only on strong evidence, with a reason for
+// The rule of nvbench-compare-robust: FAST, SLOW or SAME needs strong evidence, with a reason for
 // every row. nvtui-verdicts(7) has the steps in prose.
 #include "core/base/number.h"
 #include "core/judge/estimate.h"
@@ -150,7 +150,7 @@ static Decision decide(const Row *row, const Thresholds *thresholds, Checks *che
 
 const Rule rule_robust = {
     .name = "robust",
-    .character = "only on strong evidence",
+    .character = "needs strong evidence",
     .uses_samples = true,
     .limits = (1U << LIMIT_FINDING) - 1,
     .estimate = estimate,

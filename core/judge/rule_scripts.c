@@ -42,7 +42,7 @@ static Decision decide_gap(const Row *row, const Thresholds *thresholds, Checks 
 
 const Rule rule_gap = {
     .name = "gap",
-    .character = "on a clear gap; never SAME",
+    .character = "needs a gap; never SAME",
     .limits = 1U << LIMIT_GAP,
     .estimate = estimate_gap,
     .decide = decide_gap,
@@ -76,7 +76,7 @@ static Decision decide_noise(const Row *row, const Thresholds *thresholds, Check
 
 const Rule rule_noise = {
     .name = "noise",
-    .character = "by stdev; many false alarms",
+    .character = "stdev; many false alarms",
     .estimate = estimate_noise,
     .decide = decide_noise,
 };

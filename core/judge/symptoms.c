@@ -146,7 +146,7 @@ void symptoms_describe(const Symptoms *found, Unit unit, Strings *phrases) {
         vec_push(phrases,
                  string_printf("warm-up (the first samples are %+.1f%%)", found->warm_up * 100));
     if (found->upper_share != 0)
-        vec_push(phrases, string_printf("two humps (%s, and %.0f%% at %s)",
+        vec_push(phrases, string_printf("two modes (%s, and %.0f%% at %s)",
                                         quantity_format(unit, found->modes[0]).text,
                                         found->upper_share * 100,
                                         quantity_format(unit, found->modes[1]).text));

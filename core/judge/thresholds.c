@@ -7,16 +7,19 @@
 #include <stdlib.h>
 
 static const LimitInfo limits[LIMIT_COUNT] = {
-    {"clear_gap.relative", {0.005, 0.01, 0.0025}, DBL_MAX, "least gap for FAST or SLOW"},
-    {"clear_gap.without_clock", {0.05, 0.1, 0.02}, INFINITY, "least gap with no clock"},
-    {"same.center_relative", {0.005, 0.0025, 0.01}, DBL_MAX, "most shift for SAME"},
-    {"same.overlap_fraction", {0.5, 0.75, 0.25}, 1, "least overlap for SAME"},
-    {"same.relative_dispersion_ceiling", {0.02, 0.01, 0.05}, DBL_MAX, "most noise, no samples"},
-    {"bulk.sample_coverage", {0.97, 0.995, 0.9}, 1, "least samples covered"},
-    {"bulk.support_coverage", {0.8, 0.9, 0.6}, 1, "least values covered"},
-    {"bulk.rare_support.sample_fraction", {0.001, 0.001, 0.001}, 1, "a value under this is rare"},
-    {"bulk.rare_support.max_removed_sample_fraction", {0.01, 0.005, 0.02}, 1, "most left as rare"},
-    {"findings.min_change", {0.01, 0.01, 0.01}, DBL_MAX, "least change for a finding"},
+    {"clear_gap.relative", {0.005, 0.01, 0.0025}, DBL_MAX, "min gap for FAST or SLOW"},
+    {"clear_gap.without_clock", {0.05, 0.1, 0.02}, INFINITY, "min gap without clock data"},
+    {"same.center_relative", {0.005, 0.0025, 0.01}, DBL_MAX, "max median shift for SAME"},
+    {"same.overlap_fraction", {0.5, 0.75, 0.25}, 1, "min overlap for SAME"},
+    {"same.relative_dispersion_ceiling", {0.02, 0.01, 0.05}, DBL_MAX, "max noise if no samples"},
+    {"bulk.sample_coverage", {0.97, 0.995, 0.9}, 1, "min % of samples matched"},
+    {"bulk.support_coverage", {0.8, 0.9, 0.6}, 1, "min % of values matched"},
+    {"bulk.rare_support.sample_fraction", {0.001, 0.001, 0.001}, 1, "rarer values are ignored"},
+    {"bulk.rare_support.max_removed_sample_fraction",
+     {0.01, 0.005, 0.02},
+     1,
+     "max % ignored as rare"},
+    {"findings.min_change", {0.01, 0.01, 0.01}, DBL_MAX, "min change for a finding"},
 };
 
 static const char *const preset_names[PRESET_COUNT] = {"default", "strict", "permissive"};

@@ -13,7 +13,7 @@ static void write_regression(const Summary *summary, Buf *out) {
     if (regions)
         buf_printf(out, "%zu region%s%s", regions, plural(regions), lone ? " and " : "");
     if (lone)
-        buf_printf(out, "%zu %srow%s", lone, regions ? "lone " : "", plural(lone));
+        buf_printf(out, "%zu %srow%s", lone, regions ? "other " : "", plural(lone));
     if (summary->worst != 0 && isfinite(summary->worst))
         buf_printf(out, ", %s%s", regions || lone > 1 ? "the worst " : "",
                    format_change(summary->worst).text);

@@ -11,10 +11,10 @@ static void explain_by_checks(const Row *row, const Checks *checks, Buf *out) {
     const Check *noise = &checks->all[CHECK_WITHIN_NOISE];
     Reason reason = checks_gap_reason(checks);
     if (noise->applies)
-        buf_printf(out, "%s the smaller noise, %s", noise->passed ? "within" : "beyond",
-                   format_percent(noise->limit).text);
+        buf_printf(out, "the change is %s the smaller of the two noises, %s",
+                   noise->passed ? "within" : "beyond", format_percent(noise->limit).text);
     else if (row->verdict.status == STATUS_UNKNOWN)
-        buf_add(out, "the smaller noise is absent or zero");
+        buf_add(out, "one side's noise is missing or zero");
     else
         buf_add(out, reason ? reason_info(reason)->meaning : "the spreads are not clearly apart");
 }
@@ -111,7 +111,7 @@ static void note_launches(const Row *row, Strings *notes) {
         vec_push(notes, string_printf("%.0f → %.0f launches%s", launches[REF], launches[CMP],
                                       metric_is_kernel_total(row_metric_name(row))
                                           ? ""
-                                          : "; --metric total compares the time of them all"));
+                                          : "; --metric total compares their total time"));
 }
 
 bool row_has_caveat(const Row *row) {
@@ -182,7 +182,7 @@ static void advise_rounds(const Row *row, const Checks *checks, Buf *out) {
     if (change->clock != 0)
         buf_add(out, LOCK_CLOCKS);
     else if (needed <= WORTH_NAMING)
-        buf_printf(out, "run more rounds; at this scatter, up to %.0f a side", needed);
+        buf_printf(out, "run more rounds; with this noise, up to %.0f per side", needed);
     else
         buf_add(out, "run more rounds, on a quieter machine");
 }

@@ -236,7 +236,7 @@ Label variant_pivot_cell(const Selection *selection, const Ranking *ranking, siz
 
 Label winners_describe_rest(const Winners *winners) {
     const char *rows = winners->win_count ? "the rest" : "all rows";
-    return winners->exceptions ? label_printf("%s, but for %zu row%s", rows, winners->exceptions,
+    return winners->exceptions ? label_printf("%s, except %zu row%s", rows, winners->exceptions,
                                               plural(winners->exceptions))
                                : label_printf("%s", rows);
 }

@@ -61,11 +61,12 @@ static void describe_more_launches(const Selection *selection, Strings *messages
         return;
     Buf text = {0};
     buf_add(&text, worst->row->group->brief_name);
-    buf_add(&text, " is launched more often and takes longer in all: ");
+    buf_add(&text, " is launched more often and takes longer in total: ");
     launch_totals_describe(&worst->totals, &text);
     if (count > 1)
-        buf_printf(&text, "; and likewise %zu other kernel%s", count - 1, plural(count - 1));
-    buf_add(&text, "; verdicts are about one launch, and --metric total is about all");
+        buf_printf(&text, "; the same holds for %zu other kernel%s", count - 1, plural(count - 1));
+    buf_add(&text,
+            "; a verdict is about the time per launch, and --metric total compares the total");
     vec_push(messages, buf_take(&text));
 }
 

@@ -88,26 +88,27 @@ SETS(set_verbose, against.verbose, SWITCH_ON)
 SETS(set_no_verbose, against.verbose, SWITCH_OFF)
 
 static const Option table[] = {
-    {"Commands", 0, "build", "CMD", NULL, "run once for each side, by sh -c", set_build},
-    {NULL, 0, "run", "CMD", NULL, "run each round; writes results in $NVTUI_OUT", set_run},
+    {"Commands", 0, "build", "CMD", NULL, "build each side with this shell command", set_build},
+    {NULL, 0, "run", "CMD", NULL, "run the benchmarks, writing to $NVTUI_OUT", set_run},
     {NULL, 0, "launcher", "CMD", NULL, "prefix each run, as with 'taskset -c 2'", set_launcher},
     {NULL, 0, "env", "NAME", NULL, "passed to the commands as $NVTUI_ENV", set_env},
-    {NULL, 0, "timeout", "SECONDS", NULL, "end a build or a run that takes longer", set_timeout},
+    {NULL, 0, "timeout", "SECONDS", NULL, "stop a build or a run that takes longer", set_timeout},
 
     {"Programs", 0, "programs", NULL, NULL, "compare executables, or folders of them",
      set_programs},
     {NULL, 0, "kind", "KIND", "auto gbench nvbench", "the executables' framework", set_kind},
 
     {"Measuring", 0, "rounds", "N", NULL, "runs of each side (default: 4), or auto", set_rounds},
-    {NULL, 0, "max-rounds", "N", NULL, "the most that auto runs (default: 20)", set_max_rounds},
-    {NULL, 0, "budget", "SECONDS", NULL, "after this long, auto starts no round", set_budget},
-    {NULL, 0, "bisect", NULL, NULL, "find the commit that brought the regression", set_bisect},
-    {NULL, 0, "out", "DIR", NULL, "for results (default: .git/nvtui-against)", set_out},
+    {NULL, 0, "max-rounds", "N", NULL, "the limit on auto's rounds (default: 20)", set_max_rounds},
+    {NULL, 0, "budget", "SECONDS", NULL, "the time after which auto starts no round", set_budget},
+    {NULL, 0, "bisect", NULL, NULL, "find the commit that caused the regression", set_bisect},
+    {NULL, 0, "out", "DIR", NULL, "results folder (default: .git/nvtui-against)", set_out},
     {NULL, 0, "force", NULL, NULL, "do not reuse finished rounds", set_force},
     {NULL, 0, "keep", NULL, NULL, "keep the worktrees, for incremental builds", set_keep},
-    {NULL, 0, "no-keep", NULL, NULL, "remove them, whatever .nvtui.toml says", set_no_keep},
+    {NULL, 0, "no-keep", NULL, NULL, "remove the worktrees; overrides .nvtui.toml", set_no_keep},
     {NULL, 0, "verbose", NULL, NULL, "show the commands' output", set_verbose},
-    {NULL, 0, "no-verbose", NULL, NULL, "only log it, whatever .nvtui.toml says", set_no_verbose},
+    {NULL, 0, "no-verbose", NULL, NULL, "only log the output; overrides .nvtui.toml",
+     set_no_verbose},
     {0},
 };
 
@@ -174,7 +175,7 @@ const Command command_against = {
              "       nvtui against --programs OLD NEW [OPTIONS] [-- ARGS]\n"
              "\n"
              "Compares two builds of NVBench or Google Benchmark programs, with no git. It\n"
-             "measures the undecided rows again until they are decided, as --rounds auto does.\n",
+             "reruns the undecided rows until they are decided, as --rounds auto does.\n",
     .tables = {table, comparison_options, general_options},
     .take_word = take_revision,
     .validate = validate,

@@ -58,17 +58,17 @@ SETS(set_keep_aslr, profile.keep_aslr, true)
 SETS(set_dry_run, profile.dry_run, true)
 
 static const Option table[] = {
-    {"The batch", 0, "out", "DIR", NULL, "for the reports (default: " DEFAULT_PROFILE_FOLDER ")",
+    {"The batch", 0, "out", "DIR", NULL, "reports folder (default: " DEFAULT_PROFILE_FOLDER ")",
      set_out},
-    {NULL, 0, "force", NULL, NULL, "profile again where there is a report", set_force},
-    {NULL, 0, "timeout", "SECONDS", NULL, "end a run that takes longer, and go on", set_timeout},
+    {NULL, 0, "force", NULL, NULL, "profile again even if a report exists", set_force},
+    {NULL, 0, "timeout", "SECONDS", NULL, "stop a run that takes longer, and go on", set_timeout},
     {NULL, 0, "verbose", NULL, NULL, "show the output, besides logging it", set_verbose},
     {NULL, 0, "dry-run", NULL, NULL, "print the commands, and run nothing", set_dry_run},
 
     {"Each run", 0, "ncu", "PATH", NULL, "the profiler (default: search for it)", set_ncu},
     {NULL, 0, "metrics", "LIST", NULL, "counters to collect, in place of the defaults",
      set_metrics},
-    {NULL, 0, "ncu-arg", "ARG", NULL, "one more argument for ncu; may repeat", add_ncu_argument},
+    {NULL, 0, "ncu-arg", "ARG", NULL, "pass an argument to ncu (repeatable)", add_ncu_argument},
     {NULL, 0, "kind", "KIND", "auto gbench nvbench other", "the executables' framework", set_kind},
     {NULL, 0, "launcher", "CMD", NULL, "prefix each run, as with 'srun --gpus=1'", set_launcher},
     {NULL, 0, "keep-aslr", NULL, NULL, "leave address randomisation on", set_keep_aslr},

@@ -140,7 +140,8 @@ static char *new_name(const char *folder, const Targets *targets, const Target *
 static void warn_if_renamed(const Target *target) {
     Error warning;
     error_set(&warning,
-              "%s is stored as %s, to tell it from a namesake; reports pair by name, so give the "
+              "%s is stored as %s, since another executable has its name; reports pair by name, so "
+              "give the "
               "folder to compare with the same executables, in one batch",
               target->path, target->name);
     if (!text_equal(target->name, path_name(target->absolute)))

@@ -67,7 +67,7 @@ def test_regions_and_lone_rows_are_counted_under_every_rule(rule):
     slower = {("sort", n): 1.1 for n in range(10, 16)}
     suite("c/x.json", {**slower, ("scan", 3): 1.27, ("scan", 9): 0.5}, sizes=range(16))
     found = conclusion("r", "c", "--rule", rule)
-    assert found["text"] == "Slower: 1 region and 1 lone row, the worst +27.0%"
+    assert found["text"] == "Slower: 1 region and 1 other row, the worst +27.0%"
     assert (found["verdict"], found["slower"], found["faster"]) == ("regression", 7, 1)
     said = gate("r", "c", *GATE, "--rule", rule, status=1)
     assert "+10.0% in x.json: sort, N >= 10 (6 rows" in said and "x.json: scan, N=3" in said

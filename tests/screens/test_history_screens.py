@@ -22,11 +22,11 @@ def test_from_a_change_point_to_its_samples_and_back(demo):
         terminal.press("F", "j", "j", "Enter")
         terminal.wait("4 rows, latest run")
         terminal.press("Enter")
-        terminal.wait("run 17,", "from the level before", "--bisect -b scan", "<=2^22'", "░")
+        terminal.wait("run 17,", "from the previous level", "--bisect -b scan", "<=2^22'", "░")
         terminal.press("h")
         terminal.wait("run 16,", "from its level", gone=["--bisect"])
         terminal.press("g", "Enter")
-        terminal.wait("No run is before this one")
+        terminal.wait("no earlier run")
         terminal.press("NPage", "Enter")
         terminal.wait("runs 1-16 → runs 17-30", "4 slow")
         terminal.press("q")
@@ -49,7 +49,7 @@ def test_a_creep_opens_as_its_first_level_against_its_last(demo):
 def test_an_export_is_the_report(demo):
     with Terminal("--history", demo, size=(80, 24)) as terminal:
         terminal.press("V")
-        terminal.wait("no versus")
+        terminal.wait("not available in a history")
         terminal.press("e")
         terminal.type(f"{Path.cwd()}/view.md\n")
         eventually(Path("view.md").exists, terminal.text)

@@ -32,7 +32,7 @@ def test_its_keys():
         for key, sign in [
             ("b", "time, 56 bins"),
             ("B", "time, 114 bins"),
-            ("B", "no finer bins"),
+            ("B", "already as fine"),
             ("L", "bins, log"),
             ("zz", "log, 4x"),
             ("ZZZ", "log, all"),
@@ -88,7 +88,7 @@ def test_a_break_shows_in_ascii_and_the_samples_in_it_are_counted():
     write("y.json", [State({}, times=triangle(3e-4, 1e-6))])
     with Terminal("x.json", "y.json", size=(80, 24), environment="LC_ALL=C") as terminal:
         terminal.press("Enter")
-        assert terminal.wait(" // ", "3 in the break", "100.0", "300.0").isascii()
+        assert terminal.wait(" // ", "3 in the axis break", "100.0", "300.0").isascii()
 
 
 def test_near_histograms_share_an_unbroken_axis():
@@ -128,7 +128,7 @@ def test_sidecars_that_changed_under_the_table_are_noticed():
     with Terminal("a", "b") as terminal:
         os.replace("a/sort/keys.json-freqs-bin/10.bin", "b/sort/keys.json-bin/10.bin")
         terminal.type("j")
-        terminal.wait("sidecars have changed")
+        terminal.wait("sample files have changed")
 
 
 def test_repetitions_of_another_tool_are_a_histogram():
@@ -152,7 +152,7 @@ def test_the_pages_name_what_they_show():
         terminal.type("\n")
         terminal.wait(
             "CMP shows throttling (1600 MHz, not 2000, in 40% of the samples), drift",
-            "two humps",
+            "two modes",
             "To settle it, ",
             "Y copies: ./bench_c --jsonbin nvtui-rerun.json -b bench -d 0 -a N=1",
             gone=["REF shows"],

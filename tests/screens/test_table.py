@@ -11,7 +11,7 @@ WORST = "sort/keys: radix · T=F64 Elements=2^28 · [0]"
 
 def test_the_conclusion_follows_the_tolerance_and_not_the_display_filters():
     with Terminal("a", "b", "-f", "sort", size=(80, 24)) as terminal:
-        terminal.wait("Slower: 1 region, the worst +12.0%", " within")
+        terminal.wait("Slower: 1 region, the worst +12.0%", "in tolerance)")
         terminal.type("tj15\n")
         terminal.wait("No slowdown: all ", "within 15%", "tolerance=15%")
         terminal.type("\x7fq\tG")
@@ -180,8 +180,11 @@ def test_help_fits_a_small_screen():
     with Terminal("a", "b", size=(80, 24)) as terminal:
         terminal.type("?")
         assert "…" not in terminal.wait("Keys", "down, up", "quit; suspend; repaint")
+        assert "Views" in terminal.line("Move (or"), "a heading stays with its keys"
+        terminal.press("NPage")
+        assert "…" not in terminal.wait("AMBG", "SLOW ~", "SLOW !", "an unconfirmed finding")
         terminal.type("G")
-        assert "…" not in terminal.wait("AMBG", "geomean", gone=["more ↓"])
+        assert "…" not in terminal.wait("each rule's status", "triage", gone=["more ↓"])
         terminal.type("qq")
         assert terminal.exit_status() == 0
 
@@ -234,12 +237,12 @@ def test_a_very_long_bad_axis_filter_gets_its_error():
 def test_the_thresholds_say_what_is_refused_and_what_the_rule_ignores():
     with Terminal("a", "b") as terminal:
         terminal.type("tjjjjjjj150\n")
-        terminal.wait("Not changed: it needs a percentage up to 100.", gone=["judged by it"])
+        terminal.wait("Not changed: the setting needs a percentage up to 100.", gone=["not used"])
         terminal.type("gl")
-        terminal.wait("no row is judged by it", "least gap for FAST or SLOW")
+        terminal.wait("not used for these rows", "min gap for FAST or SLOW")
     with Terminal("a", "b", "--rule", "noise", "--metric", "min") as terminal:
         terminal.type("t")
-        terminal.wait("least gap with no clock", gone=["least gap for FAST or SLOW"])
+        terminal.wait("min gap without clock data", gone=["min gap for FAST or SLOW"])
 
 
 def test_the_axes_that_differ_stay_on_a_narrow_screen():

@@ -25,7 +25,7 @@ def test_the_ranking_and_the_winners_lead_and_a_region_opens():
         terminal.press("Escape")
         terminal.wait("16 rows", "Enter its rows")
         terminal.type("?")
-        assert "…" not in terminal.wait("make that variant the baseline", "down, up")
+        assert "…" not in terminal.wait("make the chosen variant the baseline", "down, up")
 
 
 def test_a_column_becomes_the_baseline_or_opens_as_a_pair():

@@ -29,7 +29,7 @@ def test_findings_stand_above_the_table_and_enter_makes_one_the_filter():
         terminal.type("qF\n")
         terminal.wait("1/4 ", "T{ct}=F64", "Elements{io}>=")
         terminal.press("Escape")
-        terminal.wait("1/41", "Enter make it the filter", gone=["T{ct}=F64"])
+        terminal.wait("1/41", "Enter show its rows", gone=["T{ct}=F64"])
 
 
 def test_enter_opens_a_pivots_line_and_its_export_is_that_of_the_option():

@@ -147,8 +147,8 @@ static void warn_if_too_long(Explorer *explorer, const Format *format, size_t si
 static void write_rows(Explorer *explorer, const Report *report, const char *what,
                        const char *path) {
     if (picture_is_named(path) && report->selection->has_variants) {
-        explorer_error(explorer,
-                       "This table has no picture. H, C and Enter have, and so has a pair (o).");
+        explorer_error(
+            explorer, "This table has no picture. Open a chart (H, C, Enter) or a pair (o) first.");
         return;
     }
     if (picture_is_named(path) && report->selection->is_history) {
@@ -187,7 +187,7 @@ static void write_fitted_rows(Explorer *explorer, const Report *report, const ch
     view.max_bytes = FITTED_BYTES;
     selection.view = &view;
     write_rows(explorer, &(Report){&selection, report->warnings, .ansi = false},
-               label_printf("what a comment holds of %s", what).text, path);
+               label_printf("a comment-sized report of %s", what).text, path);
 }
 
 static void write_brief(Explorer *explorer, const char *path) {

@@ -75,7 +75,7 @@ static void status_draw(Explorer *explorer, Area area) {
 
 static void show_statuses(Explorer *explorer, StatusSet statuses) {
     if (!statuses) {
-        explorer_message(explorer, "One status has to stay.");
+        explorer_message(explorer, "At least one status must be shown.");
         return;
     }
     explorer->view->statuses = statuses;

@@ -29,6 +29,17 @@ static int help_lines(void) {
     return lines;
 }
 
+// Whether a heading would be the last line of a column, apart from its keys.
+static bool strands_heading(int per_column) {
+    int line = 0;
+    for (const Binding *binding = key_table; binding->help; binding++) {
+        if (binding->heading && ++line % per_column == 0)
+            return true;
+        line += !!*binding->help;
+    }
+    return false;
+}
+
 // Where a line of the help goes. The lines fill one column and continue in the next.
 static Area help_line(Area area, int line, int per_column, int scrolled) {
     int width = area.width / max_int(1, (help_lines() + per_column - 1) / per_column);
@@ -42,58 +53,73 @@ typedef const char *const Definition[2];
 // Among three variants or more, the help starts with these.
 static Definition variant_help[] = {
     {"Variants", NULL},
-    {"h l", "choose a variant's column; the rule above the table describes it"},
-    {"b", "make that variant the baseline, which the changes are against"},
-    {"o", "open it against the baseline, as a pair; Esc returns"},
-    {"F", "the whole ranking, and where each wins; Enter opens a region"},
-    {"H", "a map of the winners in the current row's benchmark"},
-    {"C", "all their curves, along an axis that x chooses"},
-    {"Enter", "all their histograms; z zooms in on the chosen variant"},
-    {"v", "values instead of changes"},
+    {"h l", "choose a variant; the line above the table describes it"},
+    {"b", "make the chosen variant the baseline for all changes"},
+    {"o", "open the chosen variant against the baseline; Esc returns"},
+    {"F", "show the whole ranking, and where each variant wins"},
+    {"H", "show a map of the winners in the current row's benchmark"},
+    {"C", "show every variant's curve, along an axis that x chooses"},
+    {"Enter", "show every variant's histogram; z zooms in on the chosen one"},
+    {"v", "show values instead of changes"},
     {"Tab", "choose one benchmark, to rank the variants on it alone"},
-    {"* =", "a row's best, and those whose intervals overlap that of the best"},
-    {"Geomean", "against the baseline, over the rows that all variants have"},
-    {"Worst", "the worst of those rows against the baseline, or the row's best"},
+    {"* =", "* is a row's best; = is tied, as its interval overlaps the best's"},
+    {"~", "the variant wins a group of rows, but loses some of them"},
+    {"Geomean", "the mean change from the baseline, over rows that all variants have"},
+    {"Worst", "the worst of those rows; 'vs best' compares with each row's best"},
     {"wins", "a variant wins a region if it is the best or tied in every row"},
-    {"gain", "of each row's best over the best variant; a tie gains nothing"},
+    {"gain", "what using each row's best would gain over the best overall"},
     {"", NULL},
 };
 
 // In a history, the help starts with these.
 static Definition history_help[] = {
     {"History", NULL},
-    {"F", "the change points, newest first; Enter narrows the table to one"},
+    {"F", "list the change points, newest first; Enter shows the rows of one"},
     {"o", "on a change point: compare the runs after it with those before"},
-    {"Enter", "on a row: its series, with its levels and their noise"},
-    {"h l", "in a series: the previous, next run; PgUp PgDn, change point"},
+    {"Enter", "on a row: plot its series, that is, its value in every run"},
+    {"h l", "in a series: go to the previous, next run"},
+    {"PgUp PgDn", "in a series: go to the previous, next change point"},
     {"Enter", "in a series: compare the runs from here on with those before"},
     {"Y", "in a series: copy the command that bisects this change point"},
+    {"level", "a row's typical value between two change points"},
     {"Overall", "the change from the first level to the latest"},
     {"Baseline", "the runs since the row's last change point"},
-    {"%Diff", "the latest run against that baseline, as the status is"},
-    {"step", "a lasting change; a return is one back to an earlier level"},
-    {"creep", "several small steps, or a slope; a spike lasts for one run"},
-    {"machine", "a step in the run in which the GPU or the driver changed"},
+    {"%Diff", "the latest run against the baseline, which the status judges too"},
+    {"step", "a lasting change; a return is a step back to an earlier level"},
+    {"creep", "a gradual change, in several small steps or along a slope"},
+    {"spike", "a change that lasts for one run"},
+    {"machine", "a step in the same run as a change of GPU or driver"},
     {"", NULL},
 };
 
 static Definition glossary[] = {
-    {"Words", NULL},
-    {"REF CMP", "the baseline, and the change"},
-    {"SLOW FAST", "CMP is clearly worse, or clearly better"},
+    {"Statuses and marks", NULL},
+    {"SLOW FAST", "CMP is clearly worse, or clearly better, than REF"},
     {"SAME", "there is evidence that nothing changed"},
-    {"AMBG", "too little evidence either way; Enter says what would settle it"},
+    {"AMBG", "ambiguous: too little evidence; Enter says what would settle it"},
+    {"FAILED", "CMP reported an error, crashed, or lacks a value that REF has"},
     {"????", "unknown: nothing usable to compare, as when one side skipped it"},
-    {"SKIP", "both sides skipped the state; hidden until f shows it"},
-    {"ADDED", "only CMP has the state; REMOVED, only REF"},
-    {"interval", "where a side's usual samples lie: the fastest to the third quartile"},
-    {"noise", "the samples' spread: the interquartile range over the median"},
-    {"cycles", "time multiplied by the SM clock, to rule out a change of clock"},
-    {"triage", "the order: SLOW, FAST, AMBG and the rest, each by size"},
-    {"!", "the row has a caveat, which is shown under the table"},
-    {"finding", "rows that moved together; confirmed ones are SLOW or FAST alone"},
-    {"95%", "the interval for the change that a finding's rows share"},
+    {"SKIP", "both sides skipped the row; hidden until f shows it"},
+    {"ADDED", "only CMP has the row; REMOVED means that only REF has it"},
+    {"SLOW ~", "noise between runs can explain this SLOW or FAST"},
+    {"SLOW !", "the row has a caveat, which is shown under the table"},
+    {"▲ ▼", "a slower or faster finding, which at least one row confirms"},
+    {"?", "an unconfirmed finding: no row of it is SLOW or FAST on its own"},
+    {"", NULL},
+    {"Terms", NULL},
+    {"REF CMP", "the reference (before), and the result compared with it (after)"},
+    {"tolerance", "the smallest change that counts in the conclusion at the top"},
+    {"within", "an AMBG row is within tolerance if its whole 95% interval is"},
+    {"finding", "rows of one benchmark that changed together"},
+    {"region", "the axis values that select a finding's rows"},
+    {"95%", "the confidence interval for the change of a row or a finding"},
     {"geomean", "the geometric mean of CMP over REF, whatever the statuses"},
+    {"rule", "the test that gives each row its status; t chooses another"},
+    {"rules", "a page under Enter: each rule's status, and the checks behind it"},
+    {"spread", "the range from a side's fastest sample to its third quartile"},
+    {"noise", "the samples' interquartile range, divided by their median"},
+    {"cycles", "time multiplied by the SM clock, to rule out a change of clock"},
+    {"triage", "the default order: SLOW, FAST, AMBG and the rest, each by size"},
 };
 
 typedef struct {
@@ -117,7 +143,8 @@ static void draw_definitions(Area area, int top, Definitions list) {
             put_text(&line, INK_ACCENT | BOLD, list.items[i][0]);
             continue;
         }
-        put_format(&line, BOLD, " %-*s", KEYS_WIDTH - 1, list.items[i][0]);
+        Area word = area_cut_left(&line, KEYS_WIDTH);
+        put_format(&word, BOLD, " %s", list.items[i][0]);
         put_text(&line, INK_PLAIN, list.items[i][1]);
     }
 }
@@ -125,6 +152,8 @@ static void draw_definitions(Area area, int top, Definitions list) {
 static void draw_help(Explorer *explorer, Area area) {
     int columns = clamp_int(area.width / HELP_COLUMN, 1, MOST_HELP_COLUMNS);
     int per_column = max_int(1, (help_lines() + columns - 1) / columns), at = 0;
+    while (strands_heading(per_column))
+        per_column++;
     Definitions above = introduction(&explorer->selection), below = DEFINITIONS(glossary);
     int lines = above.count + per_column + 1 + below.count;
     int scrolled = place_page(explorer, &area, "Keys", lines) - above.count; // from the first key
@@ -166,7 +195,7 @@ static void draw_warnings(Explorer *explorer, Area area) {
                  (i < explorer->warnings.unreadable ? INK_SLOW : INK_WARN) | BOLD);
         put_paragraph(&text, INK_PLAIN, messages->items[i]);
     }
-    put_paragraph(&text, INK_DIM, messages->count ? "" : "There are none.");
+    put_paragraph(&text, INK_DIM, messages->count ? "" : "There are no warnings.");
 }
 
 void open_warnings(Explorer *explorer) {

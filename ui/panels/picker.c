@@ -50,7 +50,7 @@ static void draw(Explorer *explorer, Area area) {
         area_highlight(list_line(&state->list, state->list.cursor));
     else
         put_text(&area, INK_DIM,
-                 picker->takes_any ? " Enter takes it as typed." : " There is none.");
+                 picker->takes_any ? " No match. Enter uses the text as typed." : " No match.");
     vec_release(&found);
 }
 
@@ -203,7 +203,7 @@ static Strings versus_choices(const Comparison *comparison) {
 
 void open_versus_picker(Explorer *explorer) {
     if (explorer->view->criteria.history.is_on) {
-        explorer_message(explorer, "A history compares runs, so it has no versus.");
+        explorer_message(explorer, "V is not available in a history, which compares runs.");
         return;
     }
     if (explorer->comparison->is_lone)
@@ -213,5 +213,6 @@ void open_versus_picker(Explorer *explorer) {
                              .takes_any = true},
                     explorer->view->criteria.matching.versus.spec);
     else
-        explorer_message(explorer, "V compares inside one result; open one on its own.");
+        explorer_message(explorer,
+                         "V compares axis values inside one result. Start nvtui with one path.");
 }

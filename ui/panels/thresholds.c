@@ -134,7 +134,8 @@ static bool on_typing_key(Explorer *explorer, Key key) {
         return true;
     }
     if (key != ON_ESCAPE && *state->problem.text)
-        explorer_error(explorer, label_printf("Not changed: it %.40s.", state->problem.text).text);
+        explorer_error(explorer,
+                       label_printf("Not changed: the setting %.40s.", state->problem.text).text);
     if (key == ON_ESCAPE || *state->problem.text) {
         line_edit_start(&state->edit, "");
         apply_typed(explorer);
@@ -183,10 +184,10 @@ static Setting tolerance_setting(const Tolerances *tolerances, int line) {
     double value = tolerance_at(tolerances, line);
     Label percent = label_printf(isinf(value) ? "%g" : "%g%%", value * 100);
     if (line == LINE_TOLERANCE)
-        return (Setting){"tolerance", "the change that matters", percent, true,
+        return (Setting){"tolerance", "smallest change that counts", percent, true,
                          value != DEFAULT_TOLERANCES.fraction};
     if (line == LINE_GPU_TIME)
-        return (Setting){TOLERANCE_GPU_TIME_KEY, "least tolerance of a GPU time",
+        return (Setting){TOLERANCE_GPU_TIME_KEY, "min tolerance of a GPU time",
                          label_printf("%g us", value * 1e6), true,
                          value != DEFAULT_TOLERANCES.gpu_time};
     return (Setting){name_filter_pattern(tolerances->benchmarks[line - FIRST_BENCHMARK].filter),
@@ -199,7 +200,7 @@ static Setting setting_at(const Selection *selection, int line) {
     if (line == LINE_RULE)
         return (Setting){"rule", rule->character, label_printf("%s", rule->name), true, false};
     if (line == LINE_PRESET)
-        return (Setting){"preset", "for values without a *",
+        return (Setting){"preset", "sets the values without a *",
                          label_printf("%s", preset_name(criteria->thresholds.preset)),
                          selection->limits, false};
     if (!is_threshold(line))
@@ -233,7 +234,8 @@ static void draw_setting(const Explorer *explorer, int index, Area line) {
     }
     put_format(&value, setting.matters ? BOLD : INK_DIM, "%s%s%s", setting.value.text,
                setting.is_changed ? "*" : "", is_current ? " ▸" : "");
-    put_format(&rest, INK_DIM, " %s", setting.matters ? setting.meaning : "no row is judged by it");
+    put_format(&rest, INK_DIM, " %s",
+               setting.matters ? setting.meaning : "not used for these rows");
     if (is_current)
         area_highlight(line);
 }

@@ -102,7 +102,7 @@ void events_draw(Explorer *explorer, List *list, Area area) {
     draw_lines(selection, list, area.width - 2);
     Area first = area_inset(area);
     if (!list->count && !is_busy)
-        put_text(&first, INK_DIM, "No row in view has left its level.");
+        put_text(&first, INK_DIM, "No row in view has a lasting change.");
 }
 
 void events_drill_into(Explorer *explorer, const HistoryEvent *event, Bookmark bookmark) {

@@ -56,7 +56,7 @@ void gpu_time_draw(const Explorer *explorer, Area area) {
     size_t shown = 0;
     while (shown < time->named && put_kernel(&area, time, shown))
         shown++;
-    Label more = label_printf("%zu more", time->named - shown);
+    Label more = label_printf("and %zu more", time->named - shown);
     if (shown < time->named && text_width(more.text) <= area.width)
         put_text(&area, INK_DIM, more.text);
 }

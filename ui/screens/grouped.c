@@ -38,7 +38,8 @@ void grouped_choose_default_axes(Explorer *explorer, size_t wanted) {
 
 bool grouped_prepare(Explorer *explorer, bool *has_set_focus) {
     if (comparison_is_browsing(explorer->comparison)) {
-        explorer_message(explorer, "That needs two sides. V compares inside this result.");
+        explorer_message(explorer,
+                         "This view needs REF and CMP. V compares axis values in this result.");
         return false;
     }
     *has_set_focus = explorer->screen->grouping && grouped_state(explorer)->has_set_focus;

@@ -66,7 +66,7 @@ static void add_time(Lines *lines, const Moves *moves, const Row *row) {
         if (!move->info->preference && !(is_total && has_other_launches))
             continue;
         Line line = move_line(move);
-        line.name = is_total ? "Time of all launches" : "Time of a launch";
+        line.name = is_total ? "Time of all launches" : "Time per launch";
         line.is_overview = true;
         vec_push(lines, line);
     }
@@ -205,7 +205,7 @@ static void draw_sentence(const Row *row, bool is_one_sided, Area *area) {
     if (start && text.length == start)
         buf_truncate(&text, start - 2);
     if (!text.length && !is_one_sided && row->states[REF] && row->states[CMP])
-        buf_add(&text, "none of these counters moved much");
+        buf_add(&text, "no counter in the overview changed much");
     const char *bound = overview_bound(row->states[row->states[CMP] ? CMP : REF]);
     if (bound && !overview_has_new_bound(row->states)) {
         buf_separate(&text, "; ");

@@ -222,7 +222,7 @@ static void draw(Explorer *explorer, Area area) {
         if (i < ranks)
             draw_rank(selection, (size_t)i, order.variants[i], line);
         else if (i == ranks)
-            put_heading(&line, "Where each wins, and by how much over the one for the rest");
+            put_heading(&line, "Where each wins, and its gain over the winner of the rest");
         else
             draw_line(explorer, screen->lines.items[i - ranks - 1], names, line);
     }

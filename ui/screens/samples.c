@@ -261,9 +261,9 @@ static void step_bins(Explorer *explorer, int direction) {
         if ((bin_count(explorer) - before) * direction > 0)
             return;
     *step = from;
-    explorer_message(explorer, direction > 0
-                                   ? "The timer's tick and the screen allow no finer bins."
-                                   : "There can be no fewer bins.");
+    explorer_message(
+        explorer, direction > 0 ? "The bins are already as fine as the timer and the screen allow."
+                                : "The bins are already as wide as they can be.");
 }
 
 void samples_fewer_bins(Explorer *explorer) {
@@ -302,7 +302,8 @@ void samples_toggle_cycles(Explorer *explorer) {
     if (inspection && inspection_has_samples(inspection, SCALE_CYCLES))
         state->style.scale = state->style.scale == SCALE_TIME ? SCALE_CYCLES : SCALE_TIME;
     else
-        explorer_message(explorer, "Cycles need the sidecars of both sample times and clocks.");
+        explorer_message(explorer,
+                         "Cycles need each sample's time and clock, and this row lacks them.");
 }
 
 void samples_reset_scroll(Explorer *explorer) {

@@ -126,9 +126,8 @@ static void draw(Explorer *explorer, Area area) {
         if (cells.canvas.height - top >= LEAST_CHART_HEIGHT)
             scaling_chart_draw(&chart, &cells.canvas, top);
     } else if (explorer_row(explorer)) {
-        put_paragraph(
-            &area, INK_PLAIN,
-            "This benchmark has no axis of numbers above 0 to draw along. PgDn goes to the next.");
+        put_paragraph(&area, INK_PLAIN,
+                      "This benchmark has no positive numeric axis. PgDn goes to the next one.");
     }
     along_chart_release(&along);
 }

@@ -69,7 +69,8 @@ void screen_open(Explorer *explorer, const Screen *screen) {
     if (explorer->screen == screen && !explorer->shows_samples) {
         screen_show(explorer, &table_screen);
     } else if (screen == &roofline_screen && explorer->selection.has_variants) {
-        explorer_message(explorer, "The roofline is for a pair. o opens one.");
+        explorer_message(explorer,
+                         "The roofline shows two variants at a time. Press o to open a pair.");
     } else if (screen->open) {
         screen->open(explorer, screen);
     } else {

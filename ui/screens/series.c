@@ -100,7 +100,7 @@ static void describe_run(const Row *row, size_t run, Buf *out) {
     size_t level = series->level_count ? series_level_at(series, run) : 0;
     if (level && series->levels[level].start == run)
         buf_printf(
-            out, "%s from the level before",
+            out, "%s from the previous level",
             format_change(expm1(series->levels[level].mean - series->levels[level - 1].mean)).text);
     else if (run + 1 == timeline->run_count && !isnan(row->verdict.diff))
         buf_printf(
@@ -241,13 +241,14 @@ static void enter(Explorer *explorer) {
         if (open_comparison(explorer, view))
             explorer->child->tracked = explorer->tracked;
     } else if (row) {
-        explorer_message(explorer, "No run is before this one. l moves to the next.");
+        explorer_message(explorer,
+                         "There is no earlier run to compare with. l moves to the next run.");
     }
 }
 
 void series_compare_around(Explorer *explorer, const HistoryEvent *event) {
     if (!event->run) {
-        explorer_message(explorer, "No run is before this one.");
+        explorer_message(explorer, "There is no earlier run to compare with.");
         return;
     }
     View *view = view_copy(explorer->view);

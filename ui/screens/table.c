@@ -195,7 +195,7 @@ static const char *hints(Explorer *explorer) {
         return "Enter samples  V versus  m metric  C curves  / regex  a axes  q quit  e export  "
                "Tab tree  s sort  ? help";
     return "Enter samples  Tab pane  / regex  a axes  e export  q quit  H heat map  p pivot  "
-           "C curves  t thresholds  m metric  s sort  f status  +/- least %Diff  Space mark  "
+           "C curves  t thresholds  m metric  s sort  f status  +/- min %Diff  Space mark  "
            "n next change  y copy  ? help";
 }
 

@@ -308,7 +308,7 @@ static void open_pair(Explorer *explorer, const char *title) {
 static void act_on_variant(Explorer *explorer, const char *question, TextAction *action) {
     const Selection *selection = &explorer->selection;
     if (!selection->has_variants) {
-        explorer_message(explorer, "That is for three variants or more, as in nvtui A B C.");
+        explorer_message(explorer, "This key needs three variants or more, as in nvtui A B C.");
         return;
     }
     const char *title = variant_title(selection, variant_cursor(explorer));

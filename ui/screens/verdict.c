@@ -25,7 +25,7 @@ static void add_notes(const Inspection *inspection, Paragraphs *paragraphs) {
     Strings notes = {0};
     if (inspection->disagrees_with_table)
         vec_push(&notes,
-                 mem_string("the sidecars have changed since the table was made; r reloads"));
+                 mem_string("the sample files have changed since they were loaded; r reloads"));
     explain_change(&inspection->row, &notes);
     explain_caveats(&inspection->row, &notes);
     if (row_scale(&inspection->row, CMP) != 1)
@@ -48,8 +48,8 @@ static void add_symptoms(const Inspection *inspection, Paragraphs *paragraphs) {
     }
     bool are_alike = text_equal(buf_text(&lists[REF]), buf_text(&lists[CMP]));
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        const char *subject = inspection_is_one_sided(inspection) ? "It shows"
-                              : are_alike                         ? "Both show"
+        const char *subject = inspection_is_one_sided(inspection) ? "The samples show"
+                              : are_alike                         ? "Both sides show"
                               : side == REF                       ? "REF shows"
                                                                   : "CMP shows";
         if (lists[side].length && (side == CMP || !are_alike))

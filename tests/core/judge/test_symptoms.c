@@ -54,7 +54,7 @@ Test(symptoms, steady_samples_have_none_however_noisy_or_skewed) {
     }
 }
 
-Test(symptoms, two_humps) {
+Test(symptoms, two_modes) {
     Random random = {2};
     Measurement made = steady(&random, 0.005);
     for (size_t i = 0; i < COUNT; i += 4)
@@ -101,7 +101,7 @@ Test(symptoms, a_clock_that_is_only_measured_badly_is_not_throttled) {
     cr_expect_float_eq(symptoms_of(&made, dipping).throttled_share, 0.4, 0.1);
 }
 
-Test(symptoms, neighbouring_ticks_are_a_coarse_timer_and_not_two_humps) {
+Test(symptoms, neighbouring_ticks_are_a_coarse_timer_and_not_two_modes) {
     Measurement made = {.count = COUNT};
     for (size_t i = 0; i < COUNT; i++)
         made.times[i] = 1.024e-6 * (i % 3 ? 4 : 5);
