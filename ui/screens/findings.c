@@ -244,7 +244,8 @@ void findings_compare_around_current(Explorer *explorer) {
     if (explorer->pane == PANE_FINDINGS && cursor < findings_count(explorer))
         series_compare_around(explorer, &explorer->selection.events.list.items[cursor]);
     else
-        explorer_message(explorer, "That opens a change point. F goes to them.");
+        explorer_message(explorer,
+                         "Press F and choose a change point first; o then compares around it.");
 }
 
 void findings_toggle_focus(Explorer *explorer) {
@@ -307,7 +308,7 @@ static void move(Explorer *explorer, Motion motion) {
 static const char *hints(Explorer *explorer) {
     if (explorer->selection.is_history)
         return "Enter its rows  o compare before and after  Esc table  e export  q quit  ? help";
-    return "Enter make it the filter  H its heat map  C its curves  Esc table  e export  q quit  ? "
+    return "Enter show its rows  H its heat map  C its curves  Esc table  e export  q quit  ? "
            "help";
 }
 
