@@ -59,7 +59,7 @@ static bool mark_as_sequential(const Rounds *stored, Error *error) {
 
 bool auto_begin(AutoRounds *rounds, Error *error) {
     CommitPair *pair = rounds->pair;
-    buf_add(&rounds->status, "every row twice");
+    buf_add(&rounds->status, "measuring all rows");
     return job_folder_upgrade(&rounds->job->folder, error) &&
            measure_up_to(rounds, max_int(pair_rounds_begun(pair), 1), NULL, error) &&
            mark_as_sequential(&pair->rounds[REF], error) &&
@@ -147,7 +147,7 @@ static Label reason_to_stop(const AutoRounds *rounds) {
         return label_printf("--max-rounds %d is spent", settings->max_rounds);
     if (rounds->pair->seconds >= settings->budget)
         return label_printf("--budget %g is spent", settings->budget);
-    return label_printf("%.0f more would hardly settle", affordable_rounds(rounds));
+    return label_printf("%.0f more rounds are unlikely to decide", affordable_rounds(rounds));
 }
 
 static void finish(AutoRounds *rounds, const Look *look) {

@@ -134,10 +134,13 @@ static double reproduced_fraction(const RegressedRow *regressed, const Row *row)
     return isnan(fraction) ? fraction : fmax(0, fmin(fraction, 1));
 }
 
-static void sum_confirmed(const Regression *regression, const Selection *selection,
+// The display filters do not apply under --fail-on regression.
+static void sum_confirmed(const Regression *regression, const LoadedView *loaded,
                           Reproduction *reproduction) {
-    for (size_t i = 0; i < selection->visible.count; i++) {
-        const Row *row = selection->visible.items[i].row;
+    const Selection *selection = &loaded->selection;
+    bool in_scope = loaded->gate.regression;
+    for (size_t i = 0; i < (in_scope ? selection->scope.count : selection->visible.count); i++) {
+        const Row *row = in_scope ? selection->scope.items[i] : selection->visible.items[i].row;
         const RegressedRow *regressed =
             map_get(&regression->regressed_rows, row_identity(row).text);
         if (!regressed || row->verdict.status != regressed->status ||
@@ -186,7 +189,7 @@ bool regression_reproduce(const Regression *regression, const Options *options,
         return false;
     *reproduction = (Reproduction){.missing = regression->changed_size / regression->size,
                                    .meets_gate = meets_gate(&loaded)};
-    sum_confirmed(regression, &loaded.selection, reproduction);
+    sum_confirmed(regression, &loaded, reproduction);
     sum_ambiguous(regression, loaded.comparison, reproduction);
     loaded_view_close(&loaded);
     return true;

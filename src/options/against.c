@@ -155,6 +155,8 @@ static bool validate(Options *options, Error *error) {
     if (options->watches)
         return fail(
             error, "--watch has nothing to wait for, since the job ends before the explorer opens");
+    if (options->against.bisect && options->fail_on.undecided)
+        return fail(error, "--bisect follows a regression, and --fail-on undecided names none");
     if (!validate_programs(&options->against, error) || !validate_rounds(&options->against, error))
         return false;
     return options->against.revision_count || fail(error, "expected a revision, BASE");

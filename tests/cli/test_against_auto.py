@@ -115,7 +115,7 @@ def test_a_hopeless_row_is_given_up_early():
     done = job("--fail-on", "undecided", status=1)
     assert calls()[-1] == "ref 4 wild"
     for said in done.stderr, reopened().stderr:
-        assert "given up early, since 16 more would hardly settle it: wild" in said
+        assert "given up early, since 16 more rounds are unlikely to decide it: wild" in said
 
 
 @pytest.mark.parametrize("limit, rounds", [("--max-rounds 3", 3), ("--budget 1e-06", 2)])

@@ -72,6 +72,15 @@ def test_the_subject_is_fitted_to_the_conclusion(repo, subject, shown):
     assert f" {shown}Slower" in repo.against(base, *SEARCH).stdout
 
 
+def test_the_regression_gate_follows_rows_that_are_hidden(repo):
+    base = history(repo, GOOD, GOOD, BAD, BAD)
+    hidden = "--fail-on", "regression", "--threshold-diff", "90"
+    named, _, said = search(repo, base, *hidden, status=1)
+    assert named == "c2" and "unconfirmed" not in said
+    refused = repo.against(base, *SEARCH, "--fail-on", "undecided", status=2)
+    assert "--fail-on undecided" in refused.stderr
+
+
 def test_only_verbose_leaves_a_line_for_each_run(repo):
     base = history(repo, GOOD, GOOD, BAD)
     said = search(repo, base)[2]
