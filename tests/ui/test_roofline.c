@@ -40,8 +40,9 @@ static void open_chart(const char *ref, const char *cmp) {
                      READ_DONE, "%s", error.text);
     }
     const Result *ref_run = results[REF], *cmp_run = results[CMP];
+    static atomic_bool never_abandoned;
     file = file_rows_new("x.csv", (Results[]){{&ref_run, 1, 1}, {&cmp_run, 1, 1}},
-                         &(Criteria){.rule = &rule_gap}, &(atomic_bool){false});
+                         &(Criteria){.rule = &rule_gap}, &never_abandoned);
     for (size_t i = 0; i < file->groups.count; i++)
         vec_push(&rows, &file->groups.items[i]->rows[0]);
     RooflineChoices choices = roofline_choices(rows.items, rows.count);
