@@ -22,6 +22,8 @@
     ((void)((vec)->items = mem_to_fill((vec)->capacity = (most), sizeof(*(vec)->items))))
 
 #define vec_last(vec) (&(vec)->items[(vec)->count - 1])
+// One past the last item. An empty vector has no array, and adding even 0 to NULL is undefined.
+#define vec_end(vec) ((vec)->count ? (vec)->items + (vec)->count : (vec)->items)
 
 #define vec_sort(vec, compare) \
     ((vec)->count ? qsort((vec)->items, (vec)->count, sizeof(*(vec)->items), compare) : (void)0)

@@ -39,7 +39,7 @@ static bool is_plottable(RooflinePoint point) {
 // Keeps one roof for each device and side. Clocks differ a little between launches, so it is the
 // highest, which has every point under it, unless the highlighted kernel pins its own.
 static void add_roof(RoofList *roofs, Roof roof) {
-    for (Roof *known = roofs->items; known < roofs->items + roofs->count; known++) {
+    for (Roof *known = roofs->items; known < vec_end(roofs); known++) {
         if (known->side != roof.side || !text_equal(known->device, roof.device))
             continue;
         if (roof.is_pinned) {
@@ -77,7 +77,7 @@ static void include(Range *range, double low, double high) {
 static LogPlane plane_for(const RooflineChart *chart, CellBox box) {
     RoofList roofs = find_roofs(chart, SIZE_MAX);
     Range x = {NAN, NAN}, y = {NAN, NAN};
-    for (const Roof *roof = roofs.items; roof < roofs.items + roofs.count; roof++) {
+    for (const Roof *roof = roofs.items; roof < vec_end(&roofs); roof++) {
         include(&x, roof->compute / roof->memory / 8, roof->compute / roof->memory * 4);
         include(&y, roof->compute / 8, roof->compute * 1.5);
     }

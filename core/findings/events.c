@@ -108,7 +108,7 @@ static HistoryEvent machine_event(const Row *row, uint32_t run, const char *text
 
 static void add_machine_changes(HistoryEvents *events, const Row *row, Map *seen) {
     MachineChanges changes = row->timeline->machine_changes;
-    for (const MachineChange *at = changes.items; at < changes.items + changes.count; at++) {
+    for (const MachineChange *at = changes.items; at < vec_end(&changes); at++) {
         char *key = string_printf("%u %s", at->run, at->text);
         if (map_claim(seen, key))
             vec_push(&events->list, machine_event(row, at->run, at->text));

@@ -48,7 +48,7 @@ static size_t count_measurements(const Row *row, Side side) {
     size_t count = 0;
     for (size_t i = 0; i < row->runs[side].count; i++) {
         double center = row->runs[side].items[i].center;
-        count += is_timed ? is_good(center) : isfinite(center);
+        count += is_timed ? is_good(center) : isfinite(center) != 0;
     }
     return count;
 }

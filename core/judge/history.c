@@ -154,8 +154,7 @@ static void add_problems(const Comparison *comparison, size_t run, Strings *mess
     size_t before = messages->count;
     for (size_t i = 0; i < source->tree.problems.count; i++)
         add_problem(comparison, run, source->tree.problems.items[i], messages);
-    for (const FileSet *set = inputs->files.items; set < inputs->files.items + inputs->files.count;
-         set++)
+    for (const FileSet *set = inputs->files.items; set < vec_end(&inputs->files); set++)
         for (size_t i = 0; i < set->sources[run].count; i++)
             if (run_file_is_unreadable(inputs, set, run, &set->sources[run].items[i]))
                 add_problem(comparison, run, set->sources[run].items[i].message, messages);

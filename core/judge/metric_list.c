@@ -60,7 +60,7 @@ MetricList metric_list(const Comparison *comparison) {
         for (size_t i = 0; i < counts.in_order.count; i++)
             if (rank_of(&counts.in_order.items[i]->info) == rank)
                 vec_push(&list, *counts.in_order.items[i]);
-    for (ListedMetric *each = list.items; each && each < list.items + list.count; each++)
+    for (ListedMetric *each = list.items; each && each < vec_end(&list); each++)
         if (each->info.basis == BASIS_NOTHING)
             each->info = metric_after_vote(
                 &each->info, derivation_by_vote(comparison->rows->groups.items,

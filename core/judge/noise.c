@@ -175,7 +175,7 @@ static Contrast contrast_of_runs(const RowRuns *all, Row *row, Samples *samples,
 
 static void add_runs(RowRuns *all, const Row *row, Side side) {
     const RunList *runs = &row->runs[side];
-    for (const Run *run = runs->items; run < runs->items + runs->count; run++)
+    for (const Run *run = runs->items; run < vec_end(runs); run++)
         if (runs_decide(row) ? is_good(run->center) : run == runs->middle)
             all->runs[all->count++] = run;
 }

@@ -47,8 +47,7 @@ static void offer_devices(Choices *choices, const Benchmark *benchmark, Arena *a
 // name can mean.
 static Names list_choices(const Inputs *inputs, const Versus *versus, bool as_axis, Arena *arena) {
     Choices choices = {0};
-    for (const FileSet *set = inputs->files.items; set < inputs->files.items + inputs->files.count;
-         set++) {
+    for (const FileSet *set = inputs->files.items; set < vec_end(&inputs->files); set++) {
         Results runs = file_set_runs(set, 0);
         if (!as_axis && versus->kind == VERSUS_FILE && runs.count)
             offer(&choices, set->name, set->name);

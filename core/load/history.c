@@ -124,7 +124,7 @@ static Entries entries_by_date(const DataJs *data) {
 static void number_entries(Inputs *inputs, Entries *entries, size_t suite_count, const char *path) {
     size_t *next_runs = mem_zeroed(suite_count, sizeof *next_runs);
     Map by_commit = {0};
-    for (Entry *entry = entries->items; entry < entries->items + entries->count; entry++) {
+    for (Entry *entry = entries->items; entry < vec_end(entries); entry++) {
         const char *commit = entry->result->commit;
         void **slot = map_slot(&by_commit, commit ? commit : "");
         if (!*slot || ((Entry *)*slot)->run < next_runs[entry->suite]) {
@@ -149,7 +149,7 @@ static void add_suites(Inputs *inputs, const DataJs *data, const char *path) {
         vec_push(&inputs->files,
                  (FileSet){mem_string(data->items[suite].name),
                            .sources = mem_zeroed(inputs->sources.count, sizeof(RunFiles))});
-    for (const Entry *entry = entries.items; entry < entries.items + entries.count; entry++) {
+    for (const Entry *entry = entries.items; entry < vec_end(&entries); entry++) {
         directions_apply(&inputs->rules.directions, entry->result);
         const Result *result = inputs->rules.renames.count
                                    ? renames_apply(&inputs->rules.renames, entry->result)
@@ -290,7 +290,7 @@ static int by_date(const void *a, const void *b) {
 static void order_places(Inputs *inputs, Places *places) {
     if (inputs->history.data_js || names_give_order(places))
         return;
-    for (const Place *place = places->items; place < places->items + places->count; place++) {
+    for (const Place *place = places->items; place < vec_end(places); place++) {
         if (place->has_result && place->source->date == 0) {
             vec_push(&inputs->history.notes,
                      string_printf("the runs are not numbered, and %s records no date, so they are "

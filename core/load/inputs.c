@@ -373,7 +373,7 @@ static bool has_run_in(const RunFiles *files, const char *round) {
 static size_t count_rounds_of(const RunFiles *files) {
     Map seen = {0};
     size_t count = 0;
-    for (const RunFile *file = files->items; file < files->items + files->count; file++) {
+    for (const RunFile *file = files->items; file < vec_end(files); file++) {
         char *round = string_printf("%.*s", (int)file->round_length, file->path);
         count += file->round_length && map_claim(&seen, round);
         free(round);

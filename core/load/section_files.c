@@ -113,7 +113,7 @@ static NsysFiles nsys_files_of(const Inputs *inputs, size_t source) {
     NsysFiles found = {0};
     for (size_t set = 0; set < inputs->files.count; set++) {
         const RunFiles *files = &inputs->files.items[set].sources[source];
-        for (RunFile *file = files->items; file < files->items + files->count; file++) {
+        for (RunFile *file = files->items; file < vec_end(files); file++) {
             if (file->outcome != READ_DONE || !file->result ||
                 file->result->tool != TOOL_NSIGHT_SYSTEMS)
                 continue;
@@ -140,9 +140,9 @@ static int preference(const NsysFile *file, unsigned common_kinds) {
 
 static bool choose_among(const NsysFiles *files, unsigned common_kinds) {
     bool any = false;
-    for (const NsysFile *own = files->items; own < files->items + files->count; own++) {
-        for (const NsysFile *other = files->items;
-             own->file->path && other < files->items + files->count; other++) {
+    for (const NsysFile *own = files->items; own < vec_end(files); own++) {
+        for (const NsysFile *other = files->items; own->file->path && other < vec_end(files);
+             other++) {
             if (other->file->path && other->folder == own->folder &&
                 preference(other, common_kinds) > preference(own, common_kinds) &&
                 nsys_is_same_run(own->outline, other->outline)) {

@@ -161,7 +161,7 @@ bool data_js_read(const char *path, const char *text, size_t length, DataJs *dat
 }
 
 void data_js_release(DataJs *data) {
-    for (DataJsSuite *suite = data->items; suite < data->items + data->count; suite++) {
+    for (DataJsSuite *suite = data->items; suite < vec_end(data); suite++) {
         for (size_t i = 0; i < suite->entries.count; i++)
             result_unref(suite->entries.items[i]);
         vec_release(&suite->entries);

@@ -66,8 +66,7 @@ static void write_event(const Report *report, const HistoryEvent *event, Buf *ou
 static void write_events(const Report *report, bool of_spikes, size_t limit, Buf *out) {
     const HistoryEvents *events = &report->selection->events;
     size_t count = 0;
-    for (const HistoryEvent *event = events->list.items;
-         event < events->list.items + events->list.count; event++) {
+    for (const HistoryEvent *event = events->list.items; event < vec_end(&events->list); event++) {
         if ((event->kind == EVENT_SPIKE) != of_spikes || event->kind == EVENT_LATEST)
             continue;
         if (!count)

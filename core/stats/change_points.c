@@ -351,8 +351,7 @@ static bool has_room_at(const Search *search, size_t position) {
 // Serial gatekeeping: at a run where one series has shown that the benchmark moved, the others are
 // corrected only for the benchmark's own series and change points.
 static void test_shared_runs(Search *search, const Votes *votes) {
-    for (Split *split = search->splits.items; split < search->splits.items + search->splits.count;
-         split++)
+    for (Split *split = search->splits.items; split < vec_end(&search->splits); split++)
         *split = (Split){split->position, split->run, split->t > 0 ? 1 : -1, .strength = NAN};
     for (size_t at = 1; at < search->count; at++)
         for (uint32_t run = search->runs[at - 1] + 1; run <= search->runs[at]; run++)

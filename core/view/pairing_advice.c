@@ -71,7 +71,7 @@ static Leftover *take_partner(const Leftover *ref, Leftovers sides[SIDE_COUNT],
     Leftovers *others = &sides[CMP];
     bool is_even = count_alike(&sides[REF], ref->contents) == count_alike(others, ref->contents);
     Suggestions nearest = {.word = ref->name};
-    for (const Leftover *cmp = others->items; cmp < others->items + others->count; cmp++) {
+    for (const Leftover *cmp = others->items; cmp < vec_end(others); cmp++) {
         bool is_alike = cmp->contents == ref->contents &&
                         (is_even || common_tail(ref->name, cmp->name, separator));
         if (!cmp->is_taken && (!strictly || is_alike))

@@ -80,7 +80,7 @@ static char *name_of(const char *path, size_t parts) {
 // same name all get longer names, so that their order does not matter.
 static size_t parts_to_tell_apart(const Targets *targets, const Target *target) {
     size_t parts = 1;
-    for (const Target *other = targets->items; other < targets->items + targets->count; other++) {
+    for (const Target *other = targets->items; other < vec_end(targets); other++) {
         size_t mine = strlen(target->absolute), theirs = other->path ? strlen(other->absolute) : 0;
         size_t shared = 1;
         while (other != target && mine && theirs &&

@@ -61,7 +61,7 @@ static Label overview_change(const OverviewLine *line) {
 static void add_time(Lines *lines, const Moves *moves, const Row *row) {
     double launches[SIDE_COUNT];
     bool has_other_launches = row_launches_differ(row, launches);
-    for (const Move *move = moves->items; move < moves->items + moves->count; move++) {
+    for (const Move *move = moves->items; move < vec_end(moves); move++) {
         bool is_total = text_equal(move->info->name, TOTAL_METRIC);
         if (!move->info->preference && !(is_total && has_other_launches))
             continue;
@@ -74,7 +74,7 @@ static void add_time(Lines *lines, const Moves *moves, const Row *row) {
 
 static void add_overview(Lines *lines, const Row *row, Buf *missing) {
     Overview overview = overview_of(row->states, missing);
-    for (const OverviewLine *from = overview.items; from < overview.items + overview.count; from++)
+    for (const OverviewLine *from = overview.items; from < vec_end(&overview); from++)
         vec_push(lines,
                  (Line){.label = from->label,
                         .cells = {from->cells[REF], from->cells[CMP]},

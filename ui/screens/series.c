@@ -34,8 +34,7 @@ static bool has_row(const HistoryEvent *event, const Row *row) {
 // The row's event at a run, or with NO_CURSOR its most important one; NULL if it has none.
 static const HistoryEvent *event_at(const Explorer *explorer, const Row *row, size_t run) {
     const HistoryEvents *events = &explorer->selection.events;
-    for (const HistoryEvent *event = events->list.items;
-         event < events->list.items + events->list.count; event++) {
+    for (const HistoryEvent *event = events->list.items; event < vec_end(&events->list); event++) {
         size_t last = event->kind == EVENT_CREEP ? event->other_run : event->run;
         if ((run == NO_CURSOR || (run >= event->run && run <= last)) && has_row(event, row))
             return event;
