@@ -34,6 +34,8 @@ void history_runs_release(HistoryRuns *runs) {
 
 // A hosted runner has another name in every job, which is no change of machine.
 static void describe_fields(const Device *before, const Device *after, Buf *out) {
+    if (!before->field_count || !after->field_count)
+        return;
     for (const Field *was = before->fields; was < before->fields + before->field_count; was++)
         for (const Field *is = after->fields; is < after->fields + after->field_count; is++)
             if (text_equal(was->name, is->name) && !text_equal(was->text, is->text) &&

@@ -150,7 +150,8 @@ void markdown_write_tail(const Report *report, const Limits *limits, Buf *out) {
         write_uncompared(report, limits->list_items, out);
     size_t told = warnings->unreadable + warnings->worse_metrics;
     if (limits->list_items && warnings->messages.count > told) {
-        Strings others = {.items = warnings->messages.items + told,
+        Strings others = {.items =
+                              told ? &warnings->messages.items[told] : warnings->messages.items,
                           .count = warnings->messages.count - told};
         write_titled_list("Warnings", &others, limits->list_items, out);
     }

@@ -312,7 +312,8 @@ static void choose_points(Fit *fit, NoiseKind kind, const NoiseGroup *groups, si
     static const double CORRELATION = 0.1; // for Kish's design effect
     fit->points = mem_zeroed(MOST_POINTS, sizeof *fit->points);
     double stride = greater((double)total / MOST_POINTS, 1), seen = 0;
-    for (const NoiseGroup *group = groups; group < groups + count; group++) {
+    for (size_t g = 0; g < count; g++) {
+        const NoiseGroup *group = &groups[g];
         double weight = stride / (1 + CORRELATION * ((double)group->count - 1));
         for (size_t i = 0; i < group->count && fit->count < MOST_POINTS; i++) {
             const Contrast *contrast = &group->contrasts[i];
@@ -326,7 +327,8 @@ static void choose_points(Fit *fit, NoiseKind kind, const NoiseGroup *groups, si
 NoiseModel noise_fit(const NoiseGroup *groups, size_t count) {
     NoiseModel model = {0};
     size_t totals[NOISE_FITTED_KINDS][2] = {0}; // with single runs, and with repeated ones
-    for (const NoiseGroup *group = groups; group < groups + count; group++) {
+    for (size_t g = 0; g < count; g++) {
+        const NoiseGroup *group = &groups[g];
         size_t before = model.tests;
         for (const Contrast *one = group->contrasts; one < group->contrasts + group->count; one++) {
             if (one->kind < NOISE_FITTED_KINDS) {

@@ -50,8 +50,8 @@ static void describe_more_launches(const Selection *selection, Strings *messages
     const GpuTime *time = &selection->gpu_time;
     const KernelTime *worst = NULL;
     size_t count = 0;
-    for (const KernelTime *kernel = time->kernels.items; kernel < time->kernels.items + time->named;
-         kernel++) {
+    for (size_t i = 0; i < time->named; i++) {
+        const KernelTime *kernel = &time->kernels.items[i];
         const LaunchTotals *totals = &kernel->totals;
         if (totals->launches[REF] > 0 && totals->launches[CMP] > totals->launches[REF] &&
             totals->seconds[CMP] > totals->seconds[REF] * (1 + kernel->row->tolerance) && !count++)
