@@ -81,6 +81,10 @@ typedef struct Row {
     const Change *noise; // the noise model's figures, which that comes from
     double tolerance;    // the change that matters, as a fraction; may be INFINITY
     Status by_interval;  // what the interval rule says
+    Failure failure;
+    const char *damage;          // what is wrong with a sidecar of times that some run has; or NULL
+    const ExactChange *worsened; // beside the main time; see exact_changes.h. Mostly NULL.
+    const struct Timeline *timeline; // NULL unless the row is of a history
     const Group *group;
     // With three variants or more, a state has a row for each pair of the baseline and another
     // variant. They form a chain, whose first row stands for all of them in a view.
@@ -97,14 +101,10 @@ typedef struct Row {
     const RunStats *run_stats; // NULL unless each side has a usable run, and one side has several
     uint64_t id;               // as in the Series
     uint32_t occurrence;
-    Failure failure;
     bool is_loose;
     Evidence evidence;
-    const char *damage; // what is wrong with a sidecar of times that some run has; or NULL
     RunList runs[SIDE_COUNT];
     const Series *series;
-    const ExactChange *worsened;     // beside the main time; see exact_changes.h. Mostly NULL.
-    const struct Timeline *timeline; // NULL unless the row is of a history
 } Row;
 
 typedef struct {
