@@ -8,21 +8,21 @@ typedef struct {
     const Row *row;
     EventKind kind;
     Movement movement;
-} Part;
+} RowEvent;
 
-typedef VEC(Part) Parts;
+typedef VEC(RowEvent) Parts;
 
 // One row's return, or its slope with a single step in it, may be another row's plain step.
-static EventKind class_of(const Part *part) {
+static EventKind class_of(const RowEvent *part) {
     return part->kind <= EVENT_CREEP && part->movement.steps == 1 ? EVENT_STEP : part->kind;
 }
 
-static bool is_rise(const Part *part) {
+static bool is_rise(const RowEvent *part) {
     return part->movement.size > 0;
 }
 
 static int by_class_and_run(const void *a, const void *b) {
-    const Part *left = a, *right = b;
+    const RowEvent *left = a, *right = b;
     if (class_of(left) != class_of(right))
         return (int)class_of(left) - (int)class_of(right);
     if (is_rise(left) != is_rise(right))
@@ -50,16 +50,16 @@ static void add_parts(const Row *row, const Criteria *criteria, Parts *parts) {
     for (size_t i = 0; i < timeline->movement_count; i++)
         if (is_worth_telling(row, &timeline->movements[i], criteria))
             vec_push(parts,
-                     (Part){row, kinds[timeline->movements[i].kind], timeline->movements[i]});
+                     (RowEvent){row, kinds[timeline->movements[i].kind], timeline->movements[i]});
     uint32_t latest = (uint32_t)timeline->run_count - 1;
     if (status_is_change(row->by_interval) && isfinite(row->noise->estimate))
-        vec_push(
-            parts,
-            (Part){row, EVENT_LATEST, {MOVEMENT_STEP, latest, latest, 1, row->noise->estimate}});
+        vec_push(parts, (RowEvent){row,
+                                   EVENT_LATEST,
+                                   {MOVEMENT_STEP, latest, latest, 1, row->noise->estimate}});
 }
 
 // How many of the sorted parts make one event with the first. Creeps do if they overlap.
-static size_t count_alike(const Part *parts, size_t count) {
+static size_t count_alike(const RowEvent *parts, size_t count) {
     uint32_t last_run = parts->movement.run;
     size_t alike = 0;
     for (; alike < count && class_of(&parts[alike]) == class_of(parts) &&
@@ -71,18 +71,18 @@ static size_t count_alike(const Part *parts, size_t count) {
 }
 
 static int by_row(const void *a, const void *b) {
-    const Row *left = ((const Part *)a)->row, *right = ((const Part *)b)->row;
+    const Row *left = ((const RowEvent *)a)->row, *right = ((const RowEvent *)b)->row;
     return (left > right) - (left < right);
 }
 
 // The row that moved most says what kind of event it is. A row can have two parts in a creep.
-static HistoryEvent event_of(Part *parts, size_t count, Arena *arena) {
+static HistoryEvent event_of(RowEvent *parts, size_t count, Arena *arena) {
     HistoryEvent event = {.run = parts->movement.run,
                           .rows = arena_alloc(arena, count * sizeof(Row *))};
     qsort(parts, count, sizeof *parts, by_row);
-    const Part *largest = parts;
+    const RowEvent *largest = parts;
     double sum = 0;
-    for (const Part *part = parts; part < parts + count; part++) {
+    for (const RowEvent *part = parts; part < parts + count; part++) {
         largest = fabs(part->movement.size) > fabs(largest->movement.size) ? part : largest;
         sum += part->movement.size;
         event.other_run = (uint32_t)greater(event.other_run, part->movement.other_run);

@@ -14,10 +14,10 @@ typedef struct {
     NcuLaunch **launches;
     size_t count;
     uint64_t hash;
-} Part;
+} SectionTable;
 
-static Part part_of(const NcuLaunches *owner, size_t start, size_t end) {
-    Part part = {owner, owner->launches.items + start, end - start, end - start};
+static SectionTable part_of(const NcuLaunches *owner, size_t start, size_t end) {
+    SectionTable part = {owner, owner->launches.items + start, end - start, end - start};
     for (size_t i = 0; i < part.count; i++) {
         const NcuLaunch *launch = part.launches[i];
         part.hash = hash_text(hash_text(part.hash, launch->kernel), launch->grid);
@@ -26,7 +26,7 @@ static Part part_of(const NcuLaunches *owner, size_t start, size_t end) {
     return part;
 }
 
-static Part whole_of(const NcuLaunches *launches) {
+static SectionTable whole_of(const NcuLaunches *launches) {
     return part_of(launches, 0, launches->launches.count);
 }
 
@@ -34,7 +34,7 @@ uint64_t ncu_sequence_hash(const NcuProfile *profile) {
     return whole_of(&profile->launches).hash;
 }
 
-static bool has_counter(const Part *part, const char *name) {
+static bool has_counter(const SectionTable *part, const char *name) {
     const NcuCounter *counter = map_get(&part->owner->counters_by_name, name);
     for (size_t i = 0; counter && i < part->count; i++)
         if (!isnan(ncu_launch_value(part->launches[i], counter)))
@@ -47,7 +47,7 @@ static bool has_counter(const Part *part, const char *name) {
 typedef enum { KIND_MEASURED, KIND_OF_LAUNCH } CounterKind;
 
 // How many counters of the kind both parts have.
-static size_t shared_counters(const Part *a, const Part *b, CounterKind kind) {
+static size_t shared_counters(const SectionTable *a, const SectionTable *b, CounterKind kind) {
     size_t count = 0;
     for (size_t i = 0; i < a->owner->counters.count; i++) {
         const char *name = a->owner->counters.items[i]->info.name;
@@ -61,7 +61,7 @@ static size_t shared_counters(const Part *a, const Part *b, CounterKind kind) {
 
 // Two runs of the same sections have nearly the same counters, and two sections have few in common.
 // A table with just durations, beside another with durations, is a run of its own.
-static bool are_different_sections(const Part *a, const Part *b) {
+static bool are_different_sections(const SectionTable *a, const SectionTable *b) {
     int timed = has_counter(a, DURATION_COUNTER) + has_counter(b, DURATION_COUNTER);
     for (CounterKind kind = KIND_MEASURED; kind <= KIND_OF_LAUNCH; kind++) {
         size_t in_a = shared_counters(a, a, kind), in_b = shared_counters(b, b, kind);
@@ -74,7 +74,7 @@ static bool are_different_sections(const Part *a, const Part *b) {
 }
 
 // If one section is there twice, it is not known which of the others belong with which copy.
-static bool are_sections(const Part *parts, size_t count) {
+static bool are_sections(const SectionTable *parts, size_t count) {
     if (count < 2 || count > MOST_SECTIONS)
         return false;
     for (size_t i = 0; i < count; i++)
@@ -105,7 +105,7 @@ static const NcuCounter *counter_in(NcuLaunches *launches, const NcuCounter *lik
 }
 
 // Adds the part's values to as many launches of `owner`.
-static void merge(NcuLaunches *owner, NcuLaunch **into, const Part *part) {
+static void merge(NcuLaunches *owner, NcuLaunch **into, const SectionTable *part) {
     for (size_t c = 0; c < part->owner->counters.count; c++) {
         const NcuCounter *from = part->owner->counters.items[c];
         size_t index = counter_in(owner, from)->index;
@@ -118,15 +118,15 @@ static void merge(NcuLaunches *owner, NcuLaunch **into, const Part *part) {
 }
 
 static int by_hash_then_place(const void *a, const void *b) {
-    const Part *left = a, *right = b;
+    const SectionTable *left = a, *right = b;
     if (left->hash != right->hash)
         return left->hash < right->hash ? -1 : 1;
     return (left->launches > right->launches) - (left->launches < right->launches);
 }
 
 // Leaves NULL in place of each launch that was merged into the first part's.
-static void join_tables(NcuLaunches *launches, const Part *parts, size_t count) {
-    for (const Part *part = parts + 1; part < parts + count; part++) {
+static void join_tables(NcuLaunches *launches, const SectionTable *parts, size_t count) {
+    for (const SectionTable *part = parts + 1; part < parts + count; part++) {
         merge(launches, parts->launches, part);
         for (size_t i = 0; i < part->count; i++) {
             vec_release(&part->launches[i]->values);
@@ -136,7 +136,7 @@ static void join_tables(NcuLaunches *launches, const Part *parts, size_t count) 
 }
 
 void ncu_join_sections(NcuLaunches *launches) {
-    VEC(Part) parts = {0};
+    VEC(SectionTable) parts = {0};
     NcuLaunch **all = launches->launches.items;
     size_t count = launches->launches.count;
     for (size_t start = 0, end = 0; start < count; start = end) {
@@ -159,7 +159,7 @@ void ncu_join_sections(NcuLaunches *launches) {
 }
 
 // The same launches, with no counters.
-static void copy_launches(NcuLaunches *into, const Part *part) {
+static void copy_launches(NcuLaunches *into, const SectionTable *part) {
     for (size_t i = 0; i < part->count; i++) {
         const NcuLaunch *from = part->launches[i];
         Arena *arena = &into->arena;
@@ -184,7 +184,7 @@ static void copy_problems(Result *into, const Result *from) {
             vec_push(&into->warnings, mem_string(from->warnings.items[i]));
 }
 
-static Result *join_parts(const Result *const *results, const Part *parts, size_t count) {
+static Result *join_parts(const Result *const *results, const SectionTable *parts, size_t count) {
     NcuLaunches launches = {0};
     copy_launches(&launches, parts);
     Builder builder;
@@ -198,7 +198,7 @@ static Result *join_parts(const Result *const *results, const Part *parts, size_
 }
 
 Result *ncu_join_results(const Result *const *results, size_t count) {
-    Part *parts = mem_zeroed(count, sizeof *parts);
+    SectionTable *parts = mem_zeroed(count, sizeof *parts);
     for (size_t i = 0; i < count; i++)
         parts[i] = whole_of(&results[i]->profile->launches);
     Result *joined = are_sections(parts, count) ? join_parts(results, parts, count) : NULL;

@@ -2,8 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/read/catalog.h"
+#include "core/read/csv_table.h"
 #include "core/read/local_number.h"
-#include "core/read/sheet.h"
 
 #include <ctype.h>
 #include <strings.h>
@@ -26,7 +26,7 @@ typedef struct {
 } MeasuredColumn;
 
 typedef struct {
-    Sheet sheet;
+    CsvTable table;
     Catalog catalog;
     Builder *builder;
     Error *error;
@@ -42,17 +42,18 @@ static bool names_a_value(const Csv *line, const void *context) {
     const ValueColumns *values = context;
     for (size_t column = 0; column < line->starts.count; column++)
         for (size_t i = 0; i < values->count; i++)
-            if (heading_has_name(sheet_heading(line, column), values->names[i]))
+            if (heading_has_name(csv_table_heading(line, column), values->names[i]))
                 return true;
     return false;
 }
 
 // The CUTLASS profiler writes milliseconds and does not say so.
-static void add_known_units(Sheet *sheet) {
-    size_t runtime = sheet_find_column(sheet, "Runtime");
-    if (runtime < sheet->columns.count && sheet_find_column(sheet, "OperationKind") != SIZE_MAX &&
-        sheet_find_column(sheet, "Disposition") != SIZE_MAX)
-        sheet->columns.items[runtime].heading = heading_parse("Runtime (ms)");
+static void add_known_units(CsvTable *table) {
+    size_t runtime = csv_table_find_column(table, "Runtime");
+    if (runtime < table->columns.count &&
+        csv_table_find_column(table, "OperationKind") != SIZE_MAX &&
+        csv_table_find_column(table, "Disposition") != SIZE_MAX)
+        table->columns.items[runtime].heading = heading_parse("Runtime (ms)");
 }
 
 static bool is_time_or_rate(Unit unit) {
@@ -65,7 +66,7 @@ static const char *const *names_of(TableReader *reader, const MeasuredColumn *co
     Arena *arena = &reader->builder->result->arena;
     const char **names = arena_zeroed(arena, 2 * count + 1, sizeof *names);
     for (size_t i = 0; i < count; i++) {
-        const char *heading = reader->sheet.columns.items[columns[i].column].name;
+        const char *heading = reader->table.columns.items[columns[i].column].name;
         char *bare = string_printf("%.*s", (int)heading_parse(heading).name_length, heading);
         names[2 * i] = builder_text(reader->builder, heading);
         names[2 * i + 1] = builder_text(reader->builder, bare);
@@ -75,7 +76,7 @@ static const char *const *names_of(TableReader *reader, const MeasuredColumn *co
 }
 
 static MetricInfo *add_measured(TableReader *reader, size_t index, const char *name) {
-    const SheetColumn *column = &reader->sheet.columns.items[index];
+    const CsvColumn *column = &reader->table.columns.items[index];
     MeasuredColumn measured = {index, metric_of_column(name, column->name, column->heading.unit),
                                NULL};
     measured.info.columns = names_of(reader, &measured, 1);
@@ -83,18 +84,18 @@ static MetricInfo *add_measured(TableReader *reader, size_t index, const char *n
     return &vec_last(&reader->measured)->info;
 }
 
-// *column is SIZE_MAX if the sheet has none of that name.
+// *column is SIZE_MAX if the table has none of that name.
 static bool find_named(const TableReader *reader, const char *name, size_t *column) {
-    const Sheet *sheet = &reader->sheet;
-    *column = sheet_find_column(sheet, name);
+    const CsvTable *table = &reader->table;
+    *column = csv_table_find_column(table, name);
     if (*column != SIZE_MAX)
         return true;
-    for (size_t i = 0; i < sheet->columns.count; i++) {
-        if (!heading_has_name(sheet->columns.items[i].name, name))
+    for (size_t i = 0; i < table->columns.count; i++) {
+        if (!heading_has_name(table->columns.items[i].name, name))
             continue;
         if (*column != SIZE_MAX)
             return fail(reader->error, "--value '%s' could be the column '%s' or '%s'", name,
-                        sheet->columns.items[*column].name, sheet->columns.items[i].name);
+                        table->columns.items[*column].name, table->columns.items[i].name);
         *column = i;
     }
     return true;
@@ -163,17 +164,17 @@ static void make_variants(TableReader *reader) {
     for (size_t i = 0; i < reader->named_count; i++)
         if (reader->measured.items[i].info.basis > shared.basis) // it is the weakest guess
             shared.basis = reader->measured.items[i].info.basis;
-    shared.name = sheet_unused_name(&reader->sheet, VARIANT_METRIC);
-    reader->variant_axis = sheet_unused_name(&reader->sheet, VARIANT_AXIS);
+    shared.name = csv_table_unused_name(&reader->table, VARIANT_METRIC);
+    reader->variant_axis = csv_table_unused_name(&reader->table, VARIANT_AXIS);
     for (size_t i = 0; i < reader->named_count; i++) {
         reader->measured.items[i].variant = reader->measured.items[i].info.name;
         reader->measured.items[i].info = shared;
     }
 }
 
-static const char *state_key(TableReader *reader, const SheetRow *row, const char *variant) {
+static const char *state_key(TableReader *reader, const CsvRow *row, const char *variant) {
     buf_truncate(&reader->key, 0);
-    for (size_t i = 0; i < reader->sheet.columns.count; i++)
+    for (size_t i = 0; i < reader->table.columns.count; i++)
         if (reader->roles[i] == COLUMN_AXIS)
             buf_printf(&reader->key, "%zu:%s", strlen(row->cells[i]), row->cells[i]);
     buf_add(&reader->key, variant ? variant : "");
@@ -182,24 +183,24 @@ static const char *state_key(TableReader *reader, const SheetRow *row, const cha
 
 static size_t count_states(TableReader *reader) {
     Map keys = {0};
-    for (size_t r = 0; r < reader->sheet.rows.count; r++)
-        map_claim(&keys, state_key(reader, &reader->sheet.rows.items[r], NULL));
+    for (size_t r = 0; r < reader->table.rows.count; r++)
+        map_claim(&keys, state_key(reader, &reader->table.rows.items[r], NULL));
     size_t count = keys.count;
     map_release(&keys);
     return count;
 }
 
-static bool has_measured_unit(const SheetColumn *column) {
+static bool has_measured_unit(const CsvColumn *column) {
     return !column->words && column->has_fractions && is_time_or_rate(column->heading.unit);
 }
 
-static bool has_measured_digits(const SheetColumn *column) {
+static bool has_measured_digits(const CsvColumn *column) {
     return !column->words && column->has_long_fractions;
 }
 
-static void reassign_axes(TableReader *reader, bool (*test)(const SheetColumn *column)) {
-    for (size_t i = 0; i < reader->sheet.columns.count; i++)
-        if (reader->roles[i] == COLUMN_AXIS && test(&reader->sheet.columns.items[i]))
+static void reassign_axes(TableReader *reader, bool (*test)(const CsvColumn *column)) {
+    for (size_t i = 0; i < reader->table.columns.count; i++)
+        if (reader->roles[i] == COLUMN_AXIS && test(&reader->table.columns.items[i]))
             reader->roles[i] = COLUMN_OTHER_METRIC;
 }
 
@@ -213,9 +214,9 @@ static void find_other_metrics(TableReader *reader) {
     reassign_axes(reader, has_measured_digits);
     if (count_states(reader) < states)
         memcpy(reader->roles, before, sizeof before);
-    for (size_t i = 0; i < reader->sheet.columns.count; i++)
+    for (size_t i = 0; i < reader->table.columns.count; i++)
         if (reader->roles[i] == COLUMN_OTHER_METRIC)
-            add_measured(reader, i, reader->sheet.columns.items[i].name);
+            add_measured(reader, i, reader->table.columns.items[i].name);
 }
 
 static bool is_dropped(const Renames *renames, const char *axis) {
@@ -230,9 +231,9 @@ static bool assign_roles(TableReader *reader, const Renames *renames) {
     size_t voters[VALUE_COLUMN_LIMIT], numbers = 0;
     for (size_t i = 0; i < reader->named_count; i++)
         voters[i] = reader->measured.items[i].column;
-    sheet_survey(&reader->sheet, voters, reader->named_count);
-    for (size_t i = 0; i < reader->sheet.columns.count; i++) {
-        const SheetColumn *column = &reader->sheet.columns.items[i];
+    csv_table_survey(&reader->table, voters, reader->named_count);
+    for (size_t i = 0; i < reader->table.columns.count; i++) {
+        const CsvColumn *column = &reader->table.columns.items[i];
         if (reader->roles[i] == COLUMN_VALUE)
             numbers += column->numbers;
         else if (column->is_row_number)
@@ -252,7 +253,7 @@ static void set_axis(TableReader *reader, CatalogState *state, const char *name,
     ValueKind kind = parse_integer(cell, &integer) ? VALUE_INTEGER : VALUE_TEXT;
     Label number;
     if (kind == VALUE_TEXT && !strchr(cell, '(') &&
-        local_number_parse(cell, reader->sheet.mark, 0, &real)) {
+        local_number_parse(cell, reader->table.mark, 0, &real)) {
         kind = real == floor(real) ? VALUE_INTEGER : VALUE_REAL;
         number = format_exact(real);
         cell = number.text;
@@ -260,7 +261,7 @@ static void set_axis(TableReader *reader, CatalogState *state, const char *name,
     catalog_set_axis(&reader->catalog, state, name, kind, cell, true);
 }
 
-static CatalogState *state_for(TableReader *reader, const SheetRow *row, const char *variant) {
+static CatalogState *state_for(TableReader *reader, const CsvRow *row, const char *variant) {
     const char *key = state_key(reader, row, variant);
     CatalogState *state = catalog_find(&reader->catalog, key);
     if (state)
@@ -268,20 +269,20 @@ static CatalogState *state_for(TableReader *reader, const SheetRow *row, const c
     state = catalog_add(&reader->catalog, BENCHMARK_NAME, key);
     if (variant)
         catalog_set_axis(&reader->catalog, state, reader->variant_axis, VALUE_TEXT, variant, true);
-    for (size_t i = 0; i < reader->sheet.columns.count; i++)
+    for (size_t i = 0; i < reader->table.columns.count; i++)
         if (reader->roles[i] <= COLUMN_IGNORED_AXIS && *row->cells[i])
-            set_axis(reader, state, reader->sheet.columns.items[i].name, row->cells[i]);
+            set_axis(reader, state, reader->table.columns.items[i].name, row->cells[i]);
     return state;
 }
 
 // A word such as "OOM" says that the measurement failed. Anything that starts as a number does is
 // more likely a damaged one.
-static bool take_cell(TableReader *reader, const SheetRow *row, const MeasuredColumn *measured,
+static bool take_cell(TableReader *reader, const CsvRow *row, const MeasuredColumn *measured,
                       CatalogState *state) {
-    const SheetColumn *column = &reader->sheet.columns.items[measured->column];
+    const CsvColumn *column = &reader->table.columns.items[measured->column];
     const char *cell = row->cells[measured->column];
     double value;
-    if (heading_read_cell(&column->heading, cell, reader->sheet.mark, &value)) {
+    if (heading_read_cell(&column->heading, cell, reader->table.mark, &value)) {
         vec_push(&catalog_measure(&reader->catalog, state, measured->info)->samples, value);
         return true;
     }
@@ -297,7 +298,7 @@ static bool take_cell(TableReader *reader, const SheetRow *row, const MeasuredCo
     return true;
 }
 
-static bool take_row(TableReader *reader, const SheetRow *row) {
+static bool take_row(TableReader *reader, const CsvRow *row) {
     for (size_t v = 0; v < (reader->variant_axis ? reader->named_count : 1); v++) {
         CatalogState *state = state_for(reader, row, reader->measured.items[v].variant);
         for (size_t i = 0; i < reader->measured.count; i++)
@@ -309,7 +310,7 @@ static bool take_row(TableReader *reader, const SheetRow *row) {
 }
 
 static void warn(const TableReader *reader) {
-    const Sheet *sheet = &reader->sheet;
+    const CsvTable *table = &reader->table;
     Builder *builder = reader->builder;
     const char *path = builder->result->path;
     Buf others = {0};
@@ -326,22 +327,22 @@ static void warn(const TableReader *reader) {
     if (reader->missing)
         builder_warn(builder, "%s: measurements that have no number: %zu, the first on line %zu",
                      path, reader->missing, reader->first_missing_line);
-    if (sheet->stray_lines)
+    if (table->stray_lines)
         builder_warn(builder,
                      "%s: lines that are not rows of the table: %zu, the first is line %zu", path,
-                     sheet->stray_lines, sheet->first_stray_line);
-    if (sheet->ambiguous_number)
+                     table->stray_lines, table->first_stray_line);
+    if (table->ambiguous_number)
         builder_warn(builder,
                      "%s: numbers such as %.40s can be read in two ways; '%c' is taken to "
                      "be the decimal mark",
-                     path, sheet->ambiguous_number, sheet->mark);
+                     path, table->ambiguous_number, table->mark);
 }
 
 static bool emit(TableReader *reader, const Cancellation *cancellation) {
-    for (size_t r = 0; r < reader->sheet.rows.count; r++) {
+    for (size_t r = 0; r < reader->table.rows.count; r++) {
         if (is_cancelled(cancellation))
             return fail(reader->error, CANCELLED_MESSAGE);
-        if (!take_row(reader, &reader->sheet.rows.items[r]))
+        if (!take_row(reader, &reader->table.rows.items[r]))
             return false;
     }
     if (!catalog_emit(&reader->catalog, reader->builder, reader->error))
@@ -356,10 +357,10 @@ static bool emit(TableReader *reader, const Cancellation *cancellation) {
     return true;
 }
 
-static ReadOutcome read_sheet(TableReader *reader, const ValueColumns *values,
+static ReadOutcome read_table(TableReader *reader, const ValueColumns *values,
                               const Cancellation *cancellation) {
-    add_known_units(&reader->sheet);
-    if (!(reader->sheet.rows.count || fail(reader->error, "the table has no rows")) ||
+    add_known_units(&reader->table);
+    if (!(reader->table.rows.count || fail(reader->error, "the table has no rows")) ||
         !take_named_columns(reader, values))
         return READ_FAILED;
     if (!assign_roles(reader, &values->renames)) {
@@ -379,11 +380,11 @@ ReadOutcome plain_table_read(Json *json, const ValueColumns *values, Builder *bu
     }
     TableReader reader = {.builder = builder, .error = json->error};
     ReadOutcome outcome =
-        sheet_read(&reader.sheet, &csv, names_a_value, values, json->cancellation, json->error)
-            ? read_sheet(&reader, values, json->cancellation)
+        csv_table_read(&reader.table, &csv, names_a_value, values, json->cancellation, json->error)
+            ? read_table(&reader, values, json->cancellation)
             : READ_FAILED;
     catalog_release(&reader.catalog);
-    sheet_release(&reader.sheet);
+    csv_table_release(&reader.table);
     vec_release(&reader.measured);
     buf_release(&reader.key);
     csv_release(&csv);
@@ -411,17 +412,17 @@ static bool precedes_row(const Csv *line, const void *end) {
     return fits;
 }
 
-static void add_value_option(const SheetColumn *column, Buf *options) {
+static void add_value_option(const CsvColumn *column, Buf *options) {
     buf_add(options, " --value ");
     text_shell_quote(options, column->name);
 }
 
 // Failing any column that looks measured, the last that has numbers.
-static void suggest_values(const Sheet *sheet, Buf *options) {
+static void suggest_values(const CsvTable *table, Buf *options) {
     enum { LONGEST = 200 };
-    const SheetColumn *last = NULL;
-    for (size_t i = 0; i < sheet->columns.count && options->length < LONGEST; i++) {
-        const SheetColumn *column = &sheet->columns.items[i];
+    const CsvColumn *last = NULL;
+    for (size_t i = 0; i < table->columns.count && options->length < LONGEST; i++) {
+        const CsvColumn *column = &table->columns.items[i];
         last = column->numbers ? column : last;
         if (column->numbers &&
             (is_time_or_rate(column->heading.unit) || has_measured_digits(column)))
@@ -432,15 +433,15 @@ static void suggest_values(const Sheet *sheet, Buf *options) {
 }
 
 // A message has room for so many. Measurements usually come last, so the first give way.
-static void list_columns(const Sheet *sheet, Buf *columns) {
+static void list_columns(const CsvTable *table, Buf *columns) {
     enum { LONGEST = 500 };
-    size_t first = sheet->columns.count, length = 0;
-    while (first && (length += strlen(sheet->columns.items[first - 1].name) + 2) < LONGEST)
+    size_t first = table->columns.count, length = 0;
+    while (first && (length += strlen(table->columns.items[first - 1].name) + 2) < LONGEST)
         first--;
     buf_add(columns, first ? "..." : "");
-    for (size_t i = first; i < sheet->columns.count; i++) {
+    for (size_t i = first; i < table->columns.count; i++) {
         buf_separate(columns, ", ");
-        buf_add(columns, sheet->columns.items[i].name);
+        buf_add(columns, table->columns.items[i].name);
     }
 }
 
@@ -448,16 +449,16 @@ bool plain_table_describe(const char *text, Buf *columns, Buf *options) {
     enum { ENOUGH_BYTES = 1 << 16 };
     char *head = string_printf("%.*s", ENOUGH_BYTES, text);
     Csv csv = {head, .end = head + strlen(head)};
-    Sheet sheet = {0};
+    CsvTable table = {0};
     Error ignored; // the rows before a bad one are enough
     if (csv_find_header(&csv, precedes_row, csv.end))
-        sheet_read(&sheet, &csv, NULL, NULL, NULL, &ignored);
-    size_t last = sheet.columns.count - 1;
-    add_known_units(&sheet);
-    sheet_survey(&sheet, &last, !!sheet.columns.count);
-    list_columns(&sheet, columns);
-    suggest_values(&sheet, options);
-    sheet_release(&sheet);
+        csv_table_read(&table, &csv, NULL, NULL, NULL, &ignored);
+    size_t last = table.columns.count - 1;
+    add_known_units(&table);
+    csv_table_survey(&table, &last, !!table.columns.count);
+    list_columns(&table, columns);
+    suggest_values(&table, options);
+    csv_table_release(&table);
     csv_release(&csv);
     free(head);
     return options->length;

@@ -115,7 +115,7 @@ static bool await_exec(const Process *process, int reports, Child *child, Error 
     return true;
 }
 
-// Starts the program as the leader of a new session. `streams` exec_child its standard input,
+// Starts the program as the leader of a new session. `streams` become its standard input,
 // output and error; a negative one is /dev/null.
 static bool spawn(const Process *process, const int streams[3], Child *child, Error *why) {
     int reports[2];

@@ -210,12 +210,12 @@ Contrast contrast_of(NoiseKind kind, const RunFigures *runs, size_t earlier_coun
 typedef struct {
     const Contrast *contrast, *previous; // the latter is NULL for a benchmark's first
     double weight;
-} Point;
+} Observation;
 
 typedef struct {
     const Prior *prior;
     bool has_repeats; // else the changes themselves are the only sign of the noise
-    Point *points;
+    Observation *points;
     size_t count;
 } Fit;
 
@@ -235,7 +235,7 @@ typedef struct {
     double freedom[TERM_COUNT], ratios[2][TERM_COUNT];
 } Sums;
 
-static void add_point(Sums *sums, const Fit *fit, const Point *point,
+static void add_point(Sums *sums, const Fit *fit, const Observation *point,
                       const double scales[TERM_COUNT]) {
     static const double REAL_CHANGE = 5; // standard errors
     const Contrast *contrast = point->contrast;
@@ -269,7 +269,7 @@ static double next_scale(const Fit *fit, const Sums *sums, NoiseTerm term, doubl
 // Noise leaves most states within two standard errors. If the fit does not, they really changed.
 static bool explains_most(const Fit *fit, const double scales[TERM_COUNT]) {
     double balance = 0;
-    for (const Point *point = fit->points; point < fit->points + fit->count; point++)
+    for (const Observation *point = fit->points; point < fit->points + fit->count; point++)
         balance += fabs(score_of(point->contrast, scales)) < 2 ? point->weight : -point->weight;
     return balance >= 0;
 }
@@ -294,7 +294,7 @@ static void fit_scales(const Fit *fit, double scales[TERM_COUNT]) {
 static double fit_correlation(const Fit *fit, const double scales[TERM_COUNT]) {
     double squares = 2, products = squares * SHARED_SHARE;
     for (size_t i = 0; i < fit->count && !fit->has_repeats; i++) {
-        const Point *point = &fit->points[i];
+        const Observation *point = &fit->points[i];
         if (!point->previous || point->previous->kind != point->contrast->kind)
             continue;
         double a = score_of(point->previous, scales), b = score_of(point->contrast, scales);
@@ -319,7 +319,8 @@ static void choose_points(Fit *fit, NoiseKind kind, const NoiseGroup *groups, si
             const Contrast *contrast = &group->contrasts[i];
             if (contrast->kind == kind && (contrast->freedom > 0) == fit->has_repeats &&
                 seen++ >= stride * (double)fit->count)
-                fit->points[fit->count++] = (Point){contrast, i ? contrast - 1 : NULL, weight};
+                fit->points[fit->count++] =
+                    (Observation){contrast, i ? contrast - 1 : NULL, weight};
         }
     }
 }

@@ -36,7 +36,7 @@ void measurement_set(Measurement *measurement, Stat stat, double value);
 Verdict judge(const Measurement *ref, const Measurement *cmp, const Rule *rule,
               Thresholds thresholds);
 
-// A pair of results and their sheet, for a test that needs more than the verdict.
+// A pair of results and their rows, for a test that needs more than the verdict.
 typedef struct {
     Result *results[SIDE_COUNT];
     FileRows *rows;
