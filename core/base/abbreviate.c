@@ -167,9 +167,9 @@ void abbreviate(Buf *out, const char *name, const char *const *others, size_t ot
     vec_release(&words);
 }
 
-void abbreviate_in_list(Buf *out, NameList list, size_t index, int width) {
+void abbreviate_near(Buf *out, const char *name, NameList list, size_t index, int width) {
     enum { MOST_COMPARED = 200 };
-    const char *name = list.name_at(list.items, index), *others[MOST_COMPARED];
+    const char *others[MOST_COMPARED];
     size_t count = 0, first = 0;
     if (list.count > MOST_COMPARED && index > MOST_COMPARED / 2)
         first = index - MOST_COMPARED / 2;
@@ -177,4 +177,8 @@ void abbreviate_in_list(Buf *out, NameList list, size_t index, int width) {
         for (size_t i = first; i < list.count && count < MOST_COMPARED; i++)
             others[count++] = list.name_at(list.items, i);
     abbreviate(out, name, others, count, width);
+}
+
+void abbreviate_in_list(Buf *out, NameList list, size_t index, int width) {
+    abbreviate_near(out, list.name_at(list.items, index), list, index, width);
 }

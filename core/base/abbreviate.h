@@ -19,3 +19,5 @@ typedef struct {
 // Abbreviates one name of a list. In a long list it goes by the nearest names only, which are the
 // most likely to be alike, and to be shown with it.
 void abbreviate_in_list(Buf *out, NameList list, size_t index, int width);
+// The same for a name that the list may lack. `index` is at most the list's count.
+void abbreviate_near(Buf *out, const char *name, NameList list, size_t index, int width);

@@ -10,7 +10,7 @@ typedef struct {
     Movement movement;
 } RowEvent;
 
-typedef VEC(RowEvent) Parts;
+typedef VEC(RowEvent) RowEvents;
 
 // One row's return, or its slope with a single step in it, may be another row's plain step.
 static EventKind class_of(const RowEvent *part) {
@@ -41,7 +41,7 @@ static bool is_worth_telling(const Row *row, const Movement *movement, const Cri
     return fabs(expm1(movement->size)) >= least;
 }
 
-static void add_parts(const Row *row, const Criteria *criteria, Parts *parts) {
+static void add_parts(const Row *row, const Criteria *criteria, RowEvents *parts) {
     static const EventKind kinds[] = {[MOVEMENT_STEP] = EVENT_STEP,
                                       [MOVEMENT_RETURN] = EVENT_RETURN,
                                       [MOVEMENT_CREEP] = EVENT_CREEP,
@@ -118,7 +118,7 @@ static void add_machine_changes(HistoryEvents *events, const Row *row, Map *seen
 
 static void add_group(HistoryEvents *events, const Row *const *rows, size_t count,
                       const Criteria *criteria) {
-    Parts parts = {0};
+    RowEvents parts = {0};
     for (size_t i = 0; i < count; i++)
         add_parts(rows[i], criteria, &parts);
     vec_sort(&parts, by_class_and_run);

@@ -38,16 +38,18 @@ static void add_tile(const Report *report, const PivotCell *cell, GfmTable *tabl
     gfm_table_end_cell(table);
 }
 
-static size_t fill_grid(const Report *report, size_t limit, GfmTable *table) {
+size_t markdown_fill_grid(const Report *report, TileWriter *write_tile, size_t limit,
+                          GfmTable *table) {
     const Pivot *pivot = &report->selection->pivot;
     const PivotAxis *down = &pivot->axes[0], *across = &pivot->axes[1];
     gfm_table_add_name(table, down->name, true, false);
     for (size_t column = 0; column < across->values.count; column++)
-        gfm_table_add_name(table, across->values.items[column].label, true, true);
+        gfm_table_add_name(table, across->values.items[column].label, true,
+                           !report->selection->has_variants);
     for (size_t line = 0; line < down->values.count && line < limit; line++) {
         gfm_table_add_name(table, down->values.items[line].label, false, false);
         for (size_t column = 0; column < across->values.count; column++)
-            add_tile(report, pivot_cell_at(pivot, line, column), table);
+            write_tile(report, pivot_cell_at(pivot, line, column), table);
     }
     return down->values.count;
 }
@@ -73,7 +75,7 @@ static void write_pivot(const Report *report, const Limits *limits, Buf *out) {
     write_heading(&selection->pivot, is_grid, out);
     buf_add(out, is_map && !is_grid ? SPARSE_GRID_NOTE "\n\n" : "");
     GfmTable table = {.is_padded = !limits->is_tight};
-    size_t lines = is_grid ? fill_grid(report, limits->rows, &table)
+    size_t lines = is_grid ? markdown_fill_grid(report, add_tile, limits->rows, &table)
                            : fill_lines(selection, limits->rows, &table);
     Buf text = {0};
     gfm_table_finish(&table, &text);

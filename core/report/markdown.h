@@ -3,6 +3,7 @@
 // buffer.
 #pragma once
 
+#include "core/report/gfm.h"
 #include "core/report/report.h"
 
 // How many items each part may list. SIZE_MAX is no limit.
@@ -15,6 +16,13 @@ typedef struct {
     size_t findings;     // at the very top
     bool is_tight;       // tables are not padded
 } Limits;
+
+// Adds a heat map's cell, which is NULL where there is no row.
+typedef void TileWriter(const Report *report, const PivotCell *cell, GfmTable *table);
+// markdown.c: the pivot as a grid of at most `limit` lines. Returns how many it has in all. The
+// tiles of variants hold names, and are aligned left.
+size_t markdown_fill_grid(const Report *report, TileWriter *write_tile, size_t limit,
+                          GfmTable *table);
 
 // markdown_lead.c: the headline, the findings and the largest changes. `ranked` is from
 // selection_rank.

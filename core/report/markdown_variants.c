@@ -178,25 +178,13 @@ static void fill_pivot(const Selection *selection, size_t limit, GfmTable *table
     }
 }
 
-static void add_tile(const Selection *selection, const PivotCell *cell, GfmTable *table) {
+static void add_tile(const Report *report, const PivotCell *cell, GfmTable *table) {
     if (cell && cell->ranking->rows) {
         const char *mark = ranking_winner_mark(cell->ranking);
-        gfm_cell(&table->cells, variant_title(selection, ranking_winner(cell->ranking)));
+        gfm_cell(&table->cells, variant_title(report->selection, ranking_winner(cell->ranking)));
         buf_printf(&table->cells, "%s%s", *mark ? " " : "", mark);
     }
     gfm_table_end_cell(table);
-}
-
-static void fill_map(const Selection *selection, size_t limit, GfmTable *table) {
-    const PivotAxis *down = &selection->pivot.axes[0], *across = &selection->pivot.axes[1];
-    gfm_table_add_name(table, down->name, true, false);
-    for (size_t column = 0; column < across->values.count; column++)
-        gfm_table_add_name(table, across->values.items[column].label, true, false);
-    for (size_t line = 0; line < down->values.count && line < limit; line++) {
-        gfm_table_add_name(table, down->values.items[line].label, false, false);
-        for (size_t column = 0; column < across->values.count; column++)
-            add_tile(selection, pivot_cell_at(&selection->pivot, line, column), table);
-    }
 }
 
 static bool is_map(const Selection *selection) {
@@ -204,7 +192,8 @@ static bool is_map(const Selection *selection) {
            !pivot_is_sparse(&selection->pivot);
 }
 
-static void write_grouped(const Selection *selection, const Limits *limits, Buf *out) {
+static void write_grouped(const Report *report, const Limits *limits, Buf *out) {
+    const Selection *selection = report->selection;
     for (size_t axis = 0; axis < selection->pivot.axis_count; axis++) {
         buf_add(out, axis ? " and " : "## Winners by ");
         gfm_name(out, selection->pivot.axes[axis].name);
@@ -214,7 +203,10 @@ static void write_grouped(const Selection *selection, const Limits *limits, Buf 
     if (selection->view->grouping.kind == GROUPING_HEAT_MAP && !is_map(selection))
         buf_add(out, SPARSE_GRID_NOTE "\n\n");
     GfmTable table = {.is_padded = !limits->is_tight};
-    (is_map(selection) ? fill_map : fill_pivot)(selection, limits->rows, &table);
+    if (is_map(selection))
+        markdown_fill_grid(report, add_tile, limits->rows, &table);
+    else
+        fill_pivot(selection, limits->rows, &table);
     finish_table(&table, out);
 }
 
@@ -226,7 +218,7 @@ static void write_body(const Report *report, const Limits *limits, Buf *out) {
                                                    : selection->pivot.cells.count;
     Buf note = {0};
     if (lines && limits->rows && selection->view->grouping.kind)
-        write_grouped(selection, limits, out);
+        write_grouped(report, limits, out);
     else if (lines && limits->rows)
         write_tables(report, limits, out);
     if (!shown)

@@ -141,6 +141,7 @@ static void count_group(Summary *summary, const Row *const *rows, size_t count, 
     Conclusion *conclusion = summary->conclusion;
     double tolerance = tolerance_for(summary->tolerances, rows[0]->group);
     size_t failed_before = conclusion->failed;
+    summary->has_kernels |= row_is_kernel(rows[0]);
     summary->uses_patterns |= tolerance != summary->tolerances->fraction;
     for (size_t i = 0; i < count; i++) {
         count_row(summary, rows[i], tolerance);
@@ -367,7 +368,7 @@ void conclusion_init(Conclusion *conclusion, const Comparison *comparison, const
     bool has_shift = summary.regions;
     add_regions(&summary, findings, &covered);
     add_lone_rows(&summary, &covered);
-    if (metric_is_main(comparison->criteria.metric))
+    if (summary.has_kernels && metric_is_main(comparison->criteria.metric))
         add_more_launches(&summary, rows, row_count);
     summary.lone_rows = has_shift ? 0 : summary.lone_rows;
     summary.slower_group = has_shift ? NULL : summary.slower_group;

@@ -12,7 +12,8 @@ typedef struct {
     const MetricInfo *metric;
     RowList slow, doubtful;
     size_t regions, lone_rows;
-    size_t removed;            // of the rows that failed, those that CMP merely lacks
+    size_t removed; // of the rows that failed, those that CMP merely lacks
+    bool has_kernels;
     size_t relaunched;         // kernels that take longer in all, through more launches
     const Group *slower_group; // that of the last region or lone row; NULL for a shift
     double worst;              // the largest slowdown, signed as a row's `diff`

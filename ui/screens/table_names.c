@@ -6,19 +6,20 @@
 
 #include <limits.h>
 
-// Of very many values, those that are near in the input are the most likely to be alike.
+static const char *label_at(const void *values, size_t index) {
+    const AxisValue *value = ((const AxisValue *const *)values)[index];
+    return value ? value->label : NULL;
+}
+
 static void add_value(const Row *row, size_t axis, int width, Buf *out) {
-    enum { MOST_COMPARED = 200 };
     const GroupAxis *all = &row->group->axes[axis];
     const AxisValue *value = row_value(row, axis);
-    const char *others[MOST_COMPARED];
-    size_t own = 0, count = 0, total = text_width(value->label) > width ? all->place_count : 0;
-    while (total > MOST_COMPARED && own < total && all->values[own] != value)
+    bool is_too_wide = text_width(value->label) > width;
+    size_t own = 0;
+    while (is_too_wide && own < all->place_count && all->values[own] != value)
         own++;
-    for (size_t i = own > MOST_COMPARED / 2 ? own - MOST_COMPARED / 2 : 0;
-         i < total && count < MOST_COMPARED; i++)
-        others[count++] = all->values[i] ? all->values[i]->label : NULL;
-    abbreviate(out, value->label, others, count, width);
+    abbreviate_near(out, value->label,
+                    (NameList){(const void *)all->values, all->place_count, label_at}, own, width);
 }
 
 // How the combined column shows a row's axis values, without their names.
