@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16)
-project(nvtui VERSION 0.1.0 LANGUAGES C
+project(nvtui VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Terminal explorer for GPU benchmark comparisons")
 
 option(NVTUI_TESTS "Build the unit tests, which need Criterion" OFF)

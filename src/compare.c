@@ -19,32 +19,24 @@ static bool wants_color(const Options *options, bool to_terminal) {
     return to_terminal && !(no_color && *no_color) && !text_equal(getenv("TERM"), "dumb");
 }
 
-// A problem reads "PATH: CAUSE". Returns the part from the colon on, or else the whole text.
-static const char *cause_of(const char *problem) {
-    const char *colon = strstr(problem, ": ");
-    return colon ? colon : problem;
-}
-
 // A cause that three or more inputs share, as all the runs of a history may, is said once.
-static void say_problems(const Strings *problems) {
+static void say_problems(const Problems *problems) {
     enum { FEWEST_MERGED = 3 };
     Map said = {0};
-    for (size_t i = 0; i < problems->count; i++) {
-        const char *problem = problems->items[i], *cause = cause_of(problem);
-        if (map_get(&said, cause))
-            continue;
+    for (const Problem *problem = problems->items; problem < vec_end(problems); problem++) {
         size_t alike = 0;
-        for (size_t k = i; k < problems->count; k++)
-            alike += text_equal(cause_of(problems->items[k]), cause);
-        if (alike < FEWEST_MERGED || cause == problem) {
-            say(problem);
+        for (const Problem *other = problem; other < vec_end(problems); other++)
+            alike += text_equal(other->cause, problem->cause);
+        if (map_get(&said, problem->cause))
             continue;
-        }
-        *map_slot(&said, cause) = problems->items[i];
-        char *merged =
-            string_printf("%.*s and %zu more%s", (int)(cause - problem), problem, alike - 1, cause);
-        say(merged);
-        free(merged);
+        Buf line = {0};
+        buf_add(&line, problem->path ? problem->path : "");
+        if (alike >= FEWEST_MERGED && map_claim(&said, problem->cause))
+            buf_printf(&line, " and %zu more", alike - 1);
+        buf_separate(&line, ": ");
+        buf_add(&line, problem->cause);
+        say(buf_text(&line));
+        buf_release(&line);
     }
     map_release(&said);
 }
@@ -54,11 +46,11 @@ static bool check_inputs(const Comparison *comparison) {
     Error error;
     if (inputs_check(comparison, &error))
         return true;
-    Strings problems = {0};
-    inputs_unreadable(comparison, &problems);
-    inputs_notes(comparison, &problems);
+    Problems problems = {0};
+    inputs_problems(comparison, &problems);
+    problems_drop_repeats(&problems);
     say_problems(&problems);
-    strings_release(&problems);
+    problems_release(&problems);
     return complain(error.text);
 }
 
@@ -69,13 +61,16 @@ static bool write_output(const Options *options, const Comparison *comparison, c
                 : print_text(text);
 }
 
-static bool write_report(const Options *options, const Selection *selection,
-                         const Warnings *warnings, const GateResult *gate) {
+static bool write_report(const Options *options, const Conclusion *conclusion,
+                         const GateResult *gate) {
+    const Selection *selection = conclusion->selection;
     bool to_terminal = !options_output_file(options) && isatty(STDOUT_FILENO);
-    Report report = {selection, warnings, gate, wants_color(options, to_terminal),
+    Report report = {selection, conclusion, gate, wants_color(options, to_terminal),
                      options->is_brief};
-    for (size_t i = 0; i < warnings->messages.count; i++)
-        say_warning(warnings->messages.items[i]);
+    Strings warnings = conclusion_warnings(conclusion);
+    for (size_t i = 0; i < warnings.count; i++)
+        say_warning(warnings.items[i]);
+    strings_release(&warnings);
     Buf text = {0};
     (options->format ? options->format->write : report_markdown)(&report, &text);
     bool done = write_output(options, selection->comparison, &text);
@@ -101,12 +96,20 @@ static int count_as_status(StatusSet counted, const Totals *totals) {
 static int exit_status(const Options *options, const Selection *selection, const GateResult *gate) {
     if (!gate)
         return count_as_status(options->compat.exit_counts, &selection->totals);
-    if (gate->status == GATE_PASSED)
+    if (gate->answer == ANSWER_PASS)
         return EXIT_DONE;
-    for (size_t i = 0; i < gate->reasons.count; i++)
-        say(gate->reasons.items[i]);
+    Strings reasons = gate_reasons(gate);
+    for (size_t i = 0; i < reasons.count; i++)
+        say(reasons.items[i]);
+    strings_release(&reasons);
+    if (gate->reruns.count)
+        say(rerun_lead(selection->view));
+    for (size_t i = 0; i < gate->reruns.count; i++)
+        say(gate->reruns.items[i]);
     say(gate->headline);
-    return gate->status == GATE_FAILED ? EXIT_GATE_MET : trouble_status(options);
+    if (gate->answer == ANSWER_INCOMPLETE)
+        return trouble_status(options);
+    return gate->answer == ANSWER_INCONCLUSIVE ? EXIT_INCONCLUSIVE : EXIT_GATE_MET;
 }
 
 static int list_metrics(const Options *options, Comparison *comparison) {
@@ -127,24 +130,22 @@ static int conclude(const Options *options, Comparison *comparison, bool writing
     if (!may_be_empty && !check_inputs(comparison))
         return trouble_status(options);
     Selection selection;
-    Warnings warnings;
+    Conclusion conclusion;
     Error error;
     selection_init(&selection, comparison, &options->view);
-    warnings_init(&warnings, &selection);
-    gate_warn(&options->fail_on, &selection, &warnings.messages);
+    conclusion_init(&conclusion, &selection);
     bool has_gate = gate_is_set(&options->fail_on);
-    GateResult result = has_gate ? gate_apply(&options->fail_on, &selection) : (GateResult){0};
+    GateResult result = has_gate ? gate_apply(&options->fail_on, &conclusion) : (GateResult){0};
     const GateResult *gate = has_gate ? &result : NULL;
-    if (options->other_gate && options->other_gate->status > result.status)
+    if (options->other_gate && options->other_gate->answer > result.answer)
         gate = options->other_gate;
     bool done = !options->compat.check_inputs || options->compat.check_inputs(&selection, &error) ||
                 complain(error.text);
     if (done && writing)
-        done =
-            write_report(options, &selection, &warnings, gate) && write_plots(options, &selection);
+        done = write_report(options, &conclusion, gate) && write_plots(options, &selection);
     int status = done ? exit_status(options, &selection, gate) : trouble_status(options);
     gate_result_release(&result);
-    warnings_release(&warnings);
+    conclusion_release(&conclusion);
     selection_release(&selection);
     return status;
 }

@@ -3,7 +3,7 @@
 
 #include "src/options/options.h"
 
-enum { EXIT_DONE, EXIT_GATE_MET, EXIT_TROUBLE, EXIT_SCRIPT_REFUSAL = 1 };
+enum { EXIT_DONE, EXIT_GATE_MET, EXIT_TROUBLE, EXIT_INCONCLUSIVE, EXIT_SCRIPT_REFUSAL = 1 };
 
 // The exit status for an error. With --compat it follows NVBench's scripts, which exit with 2 for a
 // syntax error in the command line and with 1 for any other.

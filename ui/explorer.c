@@ -23,9 +23,19 @@ void explorer_init(Explorer *explorer, Comparison *comparison, View *view,
     explorer_reselect(explorer);
 }
 
+static void release_conclusion(Explorer *explorer) {
+    Conclusion *conclusion = &explorer->conclusion;
+    if (conclusion->text) {
+        free(explorer->last_conclusion.text);
+        explorer->last_conclusion.text = mem_string(conclusion->text);
+        explorer->last_conclusion.answer = conclusion->answer;
+    }
+    conclusion_release(conclusion);
+}
+
 static void release_selection(Explorer *explorer) {
     screens_drop_caches(explorer);
-    warnings_release(&explorer->warnings);
+    release_conclusion(explorer);
     selection_release(&explorer->selection);
 }
 
@@ -73,6 +83,7 @@ void explorer_release(Explorer *explorer) {
     close_child(explorer);
     panel_close(explorer);
     release_selection(explorer);
+    free(explorer->last_conclusion.text);
     screens_release(explorer);
     inspector_release(&explorer->inspector);
     buf_release(&explorer->message);
@@ -158,12 +169,9 @@ static bool has_lost_focus(const Explorer *explorer) {
 // describe rows that have since been replaced.
 static void select_rows(Explorer *explorer) {
     Findings last = explorer->selection.findings;
-    Conclusion conclusion = explorer->selection.conclusion;
     explorer->selection.findings = (Findings){0};
-    explorer->selection.conclusion = (Conclusion){0};
     release_selection(explorer);
     selection_init_rows(&explorer->selection, explorer->comparison, explorer->view);
-    explorer->selection.conclusion = conclusion;
     if (last.rows == explorer->comparison->rows)
         explorer->selection.findings = last;
     else
@@ -178,7 +186,7 @@ void explorer_reselect(Explorer *explorer) {
     }
     if (explorer->screen == &ranking_screen && !explorer->selection.has_variants)
         screen_set(explorer, &table_screen);
-    warnings_init(&explorer->warnings, &explorer->selection);
+    conclusion_init(&explorer->conclusion, &explorer->selection);
     tree_rebuild(explorer);
     findings_start_search(explorer);
     explorer->rows.count = (int)explorer->selection.visible.count;
@@ -192,8 +200,8 @@ void explorer_reselect(Explorer *explorer) {
 
 void explorer_regroup(Explorer *explorer) {
     selection_regroup(&explorer->selection);
-    warnings_release(&explorer->warnings);
-    warnings_init(&explorer->warnings, &explorer->selection);
+    release_conclusion(explorer);
+    conclusion_init(&explorer->conclusion, &explorer->selection);
     findings_clamp_cursor(explorer);
 }
 
@@ -300,11 +308,9 @@ static void finish_reload(Explorer *explorer) {
         explorer->comparison = fresh;
         announce_reload(explorer);
     } else {
-        Strings problems = {0};
-        inputs_unreadable(unused, &problems);
-        error_set(&error, "Not reloaded: %s", problems.count ? problems.items[0] : error.text);
+        inputs_are_readable(unused, &error); // which is the better reason, if it fails
+        error_set(&error, "Not reloaded: %s", error.text);
         explorer_error(explorer, error.text);
-        strings_release(&problems);
     }
     comparison_free(unused);
 }

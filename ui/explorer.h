@@ -3,10 +3,10 @@
 // Whatever only one screen or panel needs is private to its file. Nothing here touches a terminal.
 #pragma once
 
+#include "core/conclude/problem_text.h"
 #include "core/load/inputs.h"
 #include "core/load/watch.h"
 #include "core/view/drill_down.h"
-#include "core/view/warnings.h"
 #include "ui/inspection.h"
 #include "ui/list.h"
 #include "ui/preferences.h"
@@ -46,8 +46,12 @@ struct Explorer {
     Reload reload;
 
     Selection selection; // the comparison's rows as the view filters and orders them
-    Warnings warnings;
-    List rows; // the cursor among the selection's rows
+    Conclusion conclusion;
+    struct {
+        char *text; // owned; or NULL
+        Answer answer;
+    } last_conclusion; // which stays on screen until the search for the next is done
+    List rows;         // the cursor among the selection's rows
     TrackedRow tracked;
     Inspector inspector;
     Marks marks;

@@ -32,11 +32,14 @@ static void put_progress(Area *line, const Explorer *explorer) {
                                        : "  judging ");
 }
 
-static void put_warning_count(Area *line, const Warnings *warnings) {
-    size_t count = warnings->messages.count;
-    if (warnings->unreadable)
-        put_right(line, INK_SLOW | BOLD,
-                  label_printf("  ! %zu unreadable (w)", warnings->unreadable).text);
+static void put_warning_count(Area *line, const Conclusion *conclusion) {
+    const Problems *problems = &conclusion->problems;
+    size_t unreadable = problems_count(problems, PROBLEM_BIT(UNREADABLE));
+    size_t count = problems_count(problems, conclusion_told_kinds(conclusion));
+    if (unreadable)
+        put_right(line, INK_SLOW | BOLD, label_printf("  ! %zu unreadable (w)", unreadable).text);
+    else if (conclusion->reruns.count)
+        put_right(line, INK_WARN | BOLD, "  ! measure again (w)");
     else if (count)
         put_right(line, INK_WARN, label_printf("  ! %zu warning%s (w)", count, plural(count)).text);
 }
@@ -108,7 +111,7 @@ static void draw_title(const Explorer *explorer, Area line) {
     else if (explorer->inspector.is_busy)
         put_right(&line, INK_ACCENT, "  reading samples…");
     put_right(&line, INK_SLOW | BOLD, explorer->reload.has_failed ? "  ! not reloaded" : "");
-    put_warning_count(&line, &explorer->warnings);
+    put_warning_count(&line, &explorer->conclusion);
     put_text(&line, REVERSE | BOLD, " nvtui ");
     put_text(&line, INK_PLAIN, " ");
     if (explorer->selection.has_variants)
@@ -126,7 +129,6 @@ static const char *counts_gap(CountsForm form) {
 
 // FAILED rows are counted with the SLOW ones' label, so that a narrow screen never cuts them off.
 static Label count_label(const Totals *totals, Status status, CountsForm form) {
-    static const char *const within[] = {"within tolerance", "in tolerance", "within"};
     size_t count = totals_shown(totals, status), failed = totals_failed(totals);
     const char *gap = counts_gap(form);
     if (!count && status > (form == COUNTS_BRIEF ? STATUS_SLOW : STATUS_AMBG))
@@ -135,8 +137,6 @@ static Label count_label(const Totals *totals, Status status, CountsForm form) {
     Label label = label_printf("%s%s%zu %s", gap, arrow, count, status_key(status));
     if (status == STATUS_SLOW && failed)
         return label_printf("%.30s%s%zu failed", label.text, gap, failed);
-    if (status == STATUS_AMBG && totals->ambiguous_within)
-        return label_printf("%.20s (%zu %s)", label.text, totals->ambiguous_within, within[form]);
     return label;
 }
 
@@ -160,12 +160,21 @@ static void put_gain(Area line, const Selection *selection) {
 
 // While rows are still to come, no conclusion is drawn from the ones so far. The sample view is of
 // one row, and needs the room.
-static const char *conclusion_text(const Explorer *explorer) {
-    const char *text = explorer->selection.conclusion.text;
+static const char *conclusion_text(const Explorer *explorer, Style *style) {
+    static const Style styles[] = {[ANSWER_PASS] = BOLD,
+                                   [ANSWER_INCONCLUSIVE] = INK_WARN | BOLD,
+                                   [ANSWER_REGRESSION] = INK_SLOW | BOLD,
+                                   [ANSWER_INCOMPLETE] = INK_WARN | BOLD};
+    const Conclusion *conclusion = &explorer->conclusion;
+    *style = INK_DIM;
     if (explorer->selection.is_browsing || explorer->selection.has_variants ||
         (explorer->shows_samples && explorer_row(explorer)))
         return "";
-    return text && !comparison_is_busy(explorer->comparison) ? text : "No conclusion yet";
+    if (comparison_is_busy(explorer->comparison) ||
+        (!conclusion->text && !explorer->last_conclusion.text))
+        return "No conclusion yet";
+    *style = styles[conclusion->text ? conclusion->answer : explorer->last_conclusion.answer];
+    return conclusion->text ? conclusion->text : explorer->last_conclusion.text;
 }
 
 // A history's conclusion says nothing of its earlier change points.
@@ -174,14 +183,11 @@ static const char *conclusion_subject(const Explorer *explorer) {
 }
 
 static void draw_conclusion(const Explorer *explorer, Area area) {
-    static const Style styles[] = {[ANSWER_PASS] = BOLD,
-                                   [ANSWER_INCOMPLETE] = INK_WARN | BOLD,
-                                   [ANSWER_REGRESSION] = INK_SLOW | BOLD};
-    const Conclusion *conclusion = &explorer->selection.conclusion;
-    const char *text = conclusion_text(explorer);
+    Style style;
+    const char *text = conclusion_text(explorer, &style);
     area = area_inset(area);
     put_text(&area, INK_DIM, conclusion_subject(explorer));
-    put_paragraph(&area, text == conclusion->text ? styles[conclusion->answer] : INK_DIM, text);
+    put_paragraph(&area, style, text);
 }
 
 // Under the conclusion: the number of rows with each status, and the geometric mean of the changes.
@@ -241,11 +247,11 @@ static void describe_criteria(const Criteria *criteria, Buf *out) {
         device_list_describe(&criteria->matching.devices[CMP], out);
         buf_add(out, " · ");
     }
-    if (criteria->rule != &rule_robust)
+    if (criteria->rule != &rule_interval)
         buf_printf(out, "rule %s · ", criteria->rule->name);
-    if (criteria->thresholds.preset != PRESET_DEFAULT)
+    if (criteria->thresholds.preset != PRESET_DEFAULT && criteria->rule->limits)
         buf_printf(out, "preset %s · ", preset_name(criteria->thresholds.preset));
-    if (criteria->rule == &rule_interval || !tolerances_are_default(&criteria->tolerances))
+    if (!tolerances_are_default(&criteria->tolerances))
         buf_printf(out, "tolerance=%g%% · ", criteria->tolerances.fraction * 100);
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
         if (threshold_is_changed(&criteria->thresholds, limit))
@@ -369,8 +375,9 @@ void frame_draw(Explorer *explorer, Area screen) {
     Buf filters = {0};
     describe_filters(explorer, &filters);
     LayoutRequest request = {
-        .conclusion_lines = paragraph_height(
-            conclusion_text(explorer), screen.width - 2 - text_width(conclusion_subject(explorer))),
+        .conclusion_lines =
+            paragraph_height(conclusion_text(explorer, &(Style){0}),
+                             screen.width - 2 - text_width(conclusion_subject(explorer))),
         .filter_lines = paragraph_height(buf_text(&filters), screen.width - 2),
         .panel_lines = panel && panel->height ? panel->height(explorer) : 0,
         .tree_width = tree_natural_width(explorer),

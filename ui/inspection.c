@@ -7,11 +7,11 @@
 
 static void judge_by_each_rule(Inspection *inspection, const Criteria *criteria) {
     for (int i = 0; i < RULE_COUNT; i++) {
-        row_judge(&inspection->row, rule_at(i), &criteria->thresholds,
-                  &inspection->by_rule[i].checks);
+        row_apply_rule(&inspection->row, rule_at(i), &criteria->thresholds,
+                       &inspection->by_rule[i].checks);
         inspection->by_rule[i].verdict = inspection->row.verdict;
     }
-    row_judge(&inspection->row, criteria->rule, &criteria->thresholds, &inspection->checks);
+    row_apply_rule(&inspection->row, criteria->rule, &criteria->thresholds, &inspection->checks);
 }
 
 static bool inspection_is_of(const Inspection *inspection, const Row *row) {
@@ -22,9 +22,9 @@ static bool inspection_is_of(const Inspection *inspection, const Row *row) {
 
 // The intervals change as the noise is fitted to more and more files.
 static bool has_interval_of(const Inspection *inspection, const Row *row) {
-    Interval own = inspection->row.change;
-    return bits_of(own.low) == bits_of(row->change.low) &&
-           bits_of(own.high) == bits_of(row->change.high);
+    Interval own = inspection->row.judgement.change;
+    return bits_of(own.low) == bits_of(row->judgement.change.low) &&
+           bits_of(own.high) == bits_of(row->judgement.change.high);
 }
 
 // Locates the row's samples, but reads none yet.

@@ -275,3 +275,22 @@ char *path_join(const char *folder, const char *name) {
     bool joined = !*folder || text_ends_with(folder, "/");
     return string_printf("%s%s%s", folder, joined ? "" : "/", name);
 }
+
+char *path_relative(const char *path) {
+    char *current = realpath(".", NULL);
+    if (!current || *path != '/') {
+        free(current);
+        return mem_string(path);
+    }
+    char *here = path_join(current, "");
+    size_t common = 0;
+    for (size_t i = 0; here[i] && here[i] == path[i]; i++)
+        common = here[i] == '/' ? i + 1 : common;
+    Buf relative = {0};
+    for (const char *at = here + common; *at; at++)
+        buf_add(&relative, *at == '/' ? "../" : "");
+    buf_add(&relative, path + common);
+    free(here);
+    free(current);
+    return buf_take(&relative);
+}

@@ -46,6 +46,8 @@ bool same_file_at(const char *a, const char *b);
 
 // The part after the last slash; points into `path`.
 const char *path_name(const char *path);
-// The caller frees these two.
+// The caller frees these three.
 char *path_folder(const char *path);
 char *path_join(const char *folder, const char *name);
+// An absolute path, as it is reached from the current folder.
+char *path_relative(const char *path);

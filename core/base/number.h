@@ -89,3 +89,8 @@ Label format_percent(double fraction);
 int change_decimals(double fraction, int least);
 // A percentage with its sign, however large: "+4.0%", "-80.0%", "-99.99%", "+140%".
 Label format_change(double fraction);
+
+// The lowest and the highest of some values.
+typedef struct {
+    double low, high;
+} Range;

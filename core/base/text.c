@@ -125,6 +125,33 @@ char *text_printf_clean(const char *format, ...) {
     return text;
 }
 
+static size_t kept_length(const char *text, const char *const *kept, size_t count) {
+    size_t longest = 0;
+    for (size_t i = 0; i < count; i++)
+        if (kept[i] && kept[i][0] == '/' && text_starts_with(text, kept[i]) &&
+            strlen(kept[i]) > longest)
+            longest = strlen(kept[i]);
+    return longest;
+}
+
+void text_hide_paths(Buf *out, const char *text, const char *const *kept, size_t kept_count) {
+    static const char breaks[] = " \t\n'\"`()[]<>=,;:";
+    while (*text) {
+        size_t whole = kept_length(text, kept, kept_count), length = strcspn(text + whole, breaks);
+        const char *name = text + whole + length;
+        while (name > text && (name[-1] != '/' || name == text + length))
+            name--;
+        if (!whole && text[0] == '/' && text[1] != '/' && name > text + 1) {
+            buf_add(out, "…/");
+            length -= (size_t)(name - text);
+            text = name;
+        }
+        length += whole + (text[whole + length] != '\0');
+        buf_add_bytes(out, text, length);
+        text += length;
+    }
+}
+
 void text_shell_quote(Buf *out, const char *text) {
     static const char inert[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
                                 "_-+=.,/:@%";

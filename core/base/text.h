@@ -29,6 +29,10 @@ void text_sanitize(Buf *out, const char *text);
 PRINTF_LIKE(1) char *text_printf_clean(const char *format, ...);
 char *text_vprintf_clean(const char *format, va_list arguments);
 
+// Adds the text with "…/c" in place of each absolute path such as /a/b/c, since the folders may be
+// private. A path that starts with one of the `kept` stays whole.
+void text_hide_paths(Buf *out, const char *text, const char *const *kept, size_t kept_count);
+
 // Adds the text as one word of a POSIX shell's command line.
 void text_shell_quote(Buf *out, const char *text);
 

@@ -31,10 +31,6 @@ typedef struct {
     double x, y;
 } Point;
 
-typedef struct {
-    double low, high;
-} Range;
-
 // Embed this as the first member of an implementation.
 typedef struct Canvas {
     int width, height;

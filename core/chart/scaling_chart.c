@@ -7,7 +7,8 @@
 
 enum { WIDTH = 110, HEIGHT = 36, HEAD_LINES = 4, TWO_PANELS_FROM = 10, WIDEST_TITLE = 24 };
 
-static const double LEAST_CLEAR_CHANGE = 0.01;
+// An axis of changes reaches at least this far, so that noise does not fill the panel.
+static const double LEAST_CHANGE_SHOWN = 0.01;
 static const double LETTER_HEIGHT = 0.7; // in lines
 
 typedef struct {
@@ -32,13 +33,9 @@ static bool is_one_sided(const ScalingChart *chart) {
     return chart->along->selection->is_browsing;
 }
 
-// The sign of a change that the rule confirms, or that stands out from the noise; else 0.
+// The sign of a change that the row's own interval shows; else 0.
 static int clear_sign(const Row *row) {
-    const Verdict *verdict = &row->verdict;
-    double noise =
-        fmax(LEAST_CLEAR_CHANGE, fmax(verdict->sides[REF].noise, verdict->sides[CMP].noise));
-    bool is_clear = status_is_change(verdict->status) || fabs(verdict->diff) > noise;
-    return is_clear ? (verdict->diff > 0) - (verdict->diff < 0) : 0;
+    return (row->judgement.change.low > 0) - (row->judgement.change.high < 0);
 }
 
 // The point before `to` that it has crossed over from; or NULL.
@@ -97,7 +94,7 @@ void scaling_describe_crossovers(const ScalingChart *chart, Buf *out) {
         const AlongPoint *from = crossed_from(chart, to);
         if (!from)
             continue;
-        bool is_worse = (to->row->verdict.diff > 0) == (row_status_of_rise(to->row) == STATUS_SLOW);
+        bool is_worse = to->row->judgement.worsening > 0;
         buf_printf(out, "%s %s between %s and %s", start, is_worse ? "worse" : "better",
                    label_of(chart, from), label_of(chart, to));
         start = ",";
@@ -123,7 +120,7 @@ static Interval band_of(const Panel *panel, const Row *row, Side side) {
 
 static Range range_of(const Panel *panel) {
     Range range =
-        panel->is_relative ? (Range){-LEAST_CLEAR_CHANGE, LEAST_CLEAR_CHANGE} : (Range){NAN, NAN};
+        panel->is_relative ? (Range){-LEAST_CHANGE_SHOWN, LEAST_CHANGE_SHOWN} : (Range){NAN, NAN};
     for (size_t i = 0; i < panel->chart->count; i++) {
         for (Side side = 0; side < SIDE_COUNT; side++) {
             Interval band = band_of(panel, panel->chart->points[i].row, side);
@@ -193,7 +190,7 @@ static double variant_value(const Panel *panel, const Standing *standing, size_t
 }
 
 static Range range_of_variants(const Panel *panel, const Standing *standings) {
-    Range range = panel->is_relative ? (Range){0, LEAST_CLEAR_CHANGE} : (Range){NAN, NAN};
+    Range range = panel->is_relative ? (Range){0, LEAST_CHANGE_SHOWN} : (Range){NAN, NAN};
     for (size_t i = 0; i < panel->chart->count; i++) {
         for (size_t variant = 0; variant < standings[i].count; variant++) {
             double value = variant_value(panel, &standings[i], variant);

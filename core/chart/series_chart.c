@@ -64,8 +64,8 @@ static void draw_levels(const Panel *panel) {
 
 static Ink ink_of(const Panel *panel, size_t run) {
     const Outlier *outlier = series_outlier_at(&panel->timeline->series, run);
-    if (run + 1 == panel->timeline->run_count && status_is_change(panel->row->by_interval))
-        return status_ink(panel->row->by_interval);
+    if (run + 1 == panel->timeline->run_count && status_is_change(panel->row->judgement.status))
+        return status_ink(panel->row->judgement.status);
     return outlier && outlier->is_significant ? INK_WARN : INK_CMP;
 }
 

@@ -33,11 +33,12 @@ static int by_class_and_run(const void *a, const void *b) {
 }
 
 // A spike must reach the tolerance. A lasting change need only reach the least change of a finding,
-// unless the user has said what matters by choosing the interval rule.
+// unless the user has said that less matters by widening the tolerance.
 static bool is_worth_telling(const Row *row, const Movement *movement, const Criteria *criteria) {
     double least = threshold(&criteria->thresholds, LIMIT_FINDING);
-    if (movement->kind == MOVEMENT_SPIKE || criteria->rule == &rule_interval)
-        least = greater(least, row->tolerance);
+    if (movement->kind == MOVEMENT_SPIKE || criteria->tolerances.has_gpu_time ||
+        row->group->tolerance.fraction > DEFAULT_TOLERANCES.fraction)
+        least = greater(least, row->judgement.tolerance);
     return fabs(expm1(movement->size)) >= least;
 }
 
@@ -52,10 +53,9 @@ static void add_parts(const Row *row, const Criteria *criteria, RowEvents *parts
             vec_push(parts,
                      (RowEvent){row, kinds[timeline->movements[i].kind], timeline->movements[i]});
     uint32_t latest = (uint32_t)timeline->run_count - 1;
-    if (status_is_change(row->by_interval) && isfinite(row->noise->estimate))
-        vec_push(parts, (RowEvent){row,
-                                   EVENT_LATEST,
-                                   {MOVEMENT_STEP, latest, latest, 1, row->noise->estimate}});
+    double size = row->judgement.worsening * row_shown_sign(row);
+    if (status_is_change(row->judgement.status) && isfinite(size))
+        vec_push(parts, (RowEvent){row, EVENT_LATEST, {MOVEMENT_STEP, latest, latest, 1, size}});
 }
 
 // How many of the sorted parts make one event with the first. Creeps do if they overlap.
@@ -95,7 +95,7 @@ static HistoryEvent event_of(RowEvent *parts, size_t count, Arena *arena) {
         class_of(largest) == EVENT_CREEP ? event.other_run : largest->movement.other_run;
     event.largest = largest->row;
     event.ratio = exp(sum / (double)event.row_count);
-    event.status = status_of_change(largest->row, sum);
+    event.status = status_of_change(sum * row_shown_sign(largest->row));
     event.machine = timeline_machine_change(largest->row->timeline, event.run);
     return event;
 }

@@ -1,13 +1,10 @@
 // The public side of findings: the incremental search with its cache, and the order of the list.
 #include "core/findings/internal.h"
-
-static bool is_confirmed_slowdown(const Finding *finding) {
-    return finding->status == STATUS_SLOW && finding->confirmed;
-}
+#include "core/judge/judgement.h"
 
 static int compare_findings(const void *left, const void *right) {
     const Finding *a = left, *b = right;
-    int order = is_confirmed_slowdown(b) - is_confirmed_slowdown(a);
+    int order = finding_is_regression(b) - finding_is_regression(a);
     order = order ? order : (a->weight < b->weight) - (a->weight > b->weight);
     return order ? order : (a->order > b->order) - (a->order < b->order);
 }
@@ -22,9 +19,10 @@ static size_t count_slow_rows(const Findings *findings) {
             free(is_counted);
             is_counted = mem_zeroed(finding->group->row_count, sizeof *is_counted);
         }
-        for (size_t k = 0; is_confirmed_slowdown(finding) && k < finding->row_count; k++) {
+        for (size_t k = 0; finding_is_regression(finding) && k < finding->row_count; k++) {
             const Row *row = finding->rows[k];
-            count += row->verdict.status == STATUS_SLOW && !is_counted[row - finding->group->rows];
+            count +=
+                row->judgement.status == STATUS_SLOW && !is_counted[row - finding->group->rows];
             is_counted[row - finding->group->rows] = true;
         }
     }
@@ -34,6 +32,14 @@ static size_t count_slow_rows(const Findings *findings) {
 
 // Counts the slow rows, which needs each group's findings still together, and then sorts the list.
 static void findings_finish(Findings *findings) {
+    size_t listed = 0;
+    for (size_t i = 0; i < findings->list.count; i++) {
+        if (findings->list.items[i].is_minor)
+            vec_push(&findings->minor, findings->list.items[i]);
+        else
+            findings->list.items[listed++] = findings->list.items[i];
+    }
+    findings->list.count = listed;
     findings->slow_rows = count_slow_rows(findings);
     for (size_t i = 0; i < findings->list.count; i++)
         findings->list.items[i].order = i;
@@ -43,6 +49,7 @@ static void findings_finish(Findings *findings) {
 
 void findings_release(Findings *findings) {
     vec_release(&findings->list);
+    vec_release(&findings->minor);
     arena_release(&findings->arena);
     rows_unref(findings->rows);
     *findings = (Findings){0};
@@ -171,22 +178,33 @@ static size_t search_next(Finder *finder) {
     return is_known ? 0 : count;
 }
 
-// Counts the rows that confirm the shift. None does if the clock explains all of it.
-static Shift confirmed_shift(const Suite *suite, const Row *const *rows, size_t row_count) {
+// The shift's own ratio includes the part that the clock explains, so the rows are asked.
+static void add_shift(Findings *findings, const Suite *suite, const Row *const *rows,
+                      size_t count) {
     Shift shift = suite->shift;
-    if (shift.alike && !shift.is_discounted && fabs(expm1(suite->baseline)) >= suite->least_change)
-        for (size_t i = 0; i < row_count; i++)
-            shift.confirmed += row_confirms(rows[i], shift.status);
-    return shift;
+    bool is_in_cycles = !shift.is_discounted && fabs(expm1(suite->baseline)) >= suite->least_change;
+    size_t beyond = 0, measured = 0;
+    for (size_t i = 0; i < count && shift.alike; i++) {
+        double change = rows[i]->log_change->estimate - rows[i]->log_change->clock;
+        measured += isnan(change) ? 0 : 1;
+        beyond += status_of_change(change) == shift.status &&
+                  expm1(fabs(change)) >= rows[i]->judgement.tolerance;
+        shift.confirmed += is_in_cycles && row_shows_change(rows[i], shift.status);
+    }
+    shift.is_beyond_tolerance = beyond && 2 * beyond >= measured;
+    if (fabs(shift.ratio - 1) >= suite->least_change)
+        findings->shift = shift;
+    else
+        findings->minor_shift = shift;
 }
 
-void finder_start(Finder *finder, const Comparison *comparison, const Row *const *rows,
-                  size_t row_count) {
-    if (finder->rows != comparison->rows || finder->revision != comparison->rows->revision) {
+void finder_start(Finder *finder, RowsRef *all, const Thresholds *thresholds,
+                  const Row *const *rows, size_t row_count) {
+    if (finder->rows != all || finder->revision != all->revision) {
         clear_cache(finder);
-        *finder = (Finder){rows_ref(comparison->rows), comparison->rows->revision,
-                           .cache = mem_zeroed(comparison->rows->groups.count, sizeof(CacheEntry))};
-        suite_init(&finder->suite, comparison);
+        *finder = (Finder){rows_ref(all), all->revision,
+                           .cache = mem_zeroed(all->groups.count, sizeof(CacheEntry))};
+        suite_init(&finder->suite, all, threshold(thresholds, LIMIT_FINDING));
     }
     findings_release(&finder->search.found);
     finder->search = (Search){rows, .row_count = row_count, .found.rows = rows_ref(finder->rows)};
@@ -203,10 +221,20 @@ bool finder_work(Finder *finder, size_t effort, Findings *findings) {
         spent += is_observed ? search_next(finder) : observe_next(finder);
     }
     if (search->row_count)
-        search->found.shift = confirmed_shift(&finder->suite, search->rows, search->row_count);
+        add_shift(&search->found, &finder->suite, search->rows, search->row_count);
     findings_finish(&search->found);
     findings_release(findings);
     *findings = search->found;
     *search = (Search){0};
     return true;
+}
+
+Findings findings_find(RowsRef *all, const Thresholds *thresholds, const Row *const *rows,
+                       size_t row_count) {
+    Findings findings = {0};
+    Finder *finder = finder_new();
+    finder_start(finder, all, thresholds, rows, row_count);
+    finder_work(finder, SIZE_MAX, &findings);
+    finder_free(finder);
+    return findings;
 }

@@ -16,25 +16,38 @@ typedef struct {
     size_t value_count;
 } Restriction;
 
-// A row confirms a finding if the rule gives it the finding's status, or if it moved that way
-// beyond its tolerance and far beyond its noise.
+// Its region holds no row that moved the other way.
 typedef struct Finding {
     const Group *group;
     const Restriction *restrictions; // in the order of the axes; none for the whole benchmark
     size_t restriction_count;
     const Row **rows; // those in the region that have a %Diff, in input order
     size_t row_count;
-    size_t confirmed;        // how many of them confirm it
+    size_t confirmed;        // how many of them show the change by their own interval
     double ratio, low, high; // cmp over ref, with its 95% interval
-    Status status;           // SLOW or FAST
-    double weight;           // the sort key: it grows with the change and with the number of rows
-    size_t order;            // in which it was found, to break ties
+    Range changes;           // of its rows, as fractions
+    // Of its rows, in seconds, if they changed by about the same time whatever their own; else 0.
+    Range fixed_cost;
+    Status status;            // SLOW or FAST
+    bool is_beyond_tolerance; // one of its rows is, or several are when they are pooled
+    bool is_minor;            // it is under findings.min_change
+    double weight;            // the sort key: it grows with the change and with the number of rows
+    size_t order;             // in which it was found, to break ties
     struct Finding *next_alike; // the next part of its merged finding; or NULL
 } Finding;
 
+static inline bool finding_is_regression(const Finding *finding) {
+    return finding->status == STATUS_SLOW && finding->is_beyond_tolerance;
+}
+
+// The status whose colour it has: a change within the tolerance is SAME, as it is for a row.
+static inline Status finding_standing(const Finding *finding) {
+    return finding->is_beyond_tolerance ? finding->status : STATUS_SAME;
+}
+
 // One region that changed alike on one or more GPUs.
 typedef struct {
-    Finding all;    // their rows together; the interval spans each part's, and the group is one's
+    Finding all;    // their rows together; the ranges span each part's, and the group is one's
     Finding *first; // of the parts, one for each GPU
 } MergedFinding;
 
@@ -45,20 +58,24 @@ static inline bool finding_is_of_one_device(const Finding *finding) {
 
 // Nearly all benchmarks moved alike, as they do on another machine. A shift is judged on the whole
 // comparison, because a filter may leave just the benchmarks that one change touched.
-typedef struct {
+typedef struct Shift {
     size_t alike, benchmarks; // how many moved alike, of how many; both 0 if there is no shift
     double ratio;
-    Status status;      // SLOW or FAST
-    size_t confirmed;   // how many of the rows searched confirm it
-    bool is_discounted; // the clock explains all of it
+    Status status;            // SLOW or FAST
+    size_t confirmed;         // how many of the rows searched show it by their own interval
+    bool is_discounted;       // the clock explains all of it
+    bool is_beyond_tolerance; // half of the rows searched moved that way by their tolerance
 } Shift;
 
 // All zeros is a valid empty value.
 typedef struct {
-    VEC(Finding) list;     // confirmed slowdowns first, then by weight
+    VEC(Finding) list;     // regressions first, then by weight
     MergedFinding *merged; // the same as they are shown, in that order
     size_t merged_count;
-    Shift shift;      // changes that it explains are not in the list
+    Shift shift; // changes that it explains are not in the list
+    // What findings.min_change keeps out of those, and the conclusion must still see.
+    VEC(Finding) minor;
+    Shift minor_shift;
     size_t slow_rows; // how many SLOW rows lie in a SLOW finding
     RowsRef *rows;
     Arena arena;
@@ -77,9 +94,12 @@ typedef struct Finder Finder;
 Finder *finder_new(void);
 // Accepts NULL.
 void finder_free(Finder *finder);
-// Starts a search, abandoning any other. It borrows `rows`: some of the comparison's, in its order.
-void finder_start(Finder *finder, const Comparison *comparison, const Row *const *rows,
-                  size_t row_count);
+// Starts a search, abandoning any other. It borrows `rows`: some of `all`, in their order.
+void finder_start(Finder *finder, RowsRef *all, const Thresholds *thresholds,
+                  const Row *const *rows, size_t row_count);
 // Processes whole groups until it has looked at `effort` rows. If that completes the search, it
 // replaces `findings` and returns true.
 bool finder_work(Finder *finder, size_t effort, Findings *findings);
+// A whole search at once. The caller releases the findings.
+Findings findings_find(RowsRef *all, const Thresholds *thresholds, const Row *const *rows,
+                       size_t row_count);

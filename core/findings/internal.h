@@ -2,8 +2,8 @@
 //
 // suite.c takes each row's change and noise from the noise model; region.c represents regions of a
 // benchmark's axes; search.c finds the best region; segments.c uses that to split the rows into
-// segments; report.c turns those into findings; and finder.c runs these steps. A change is always
-// the logarithm of cmp over ref.
+// segments; report.c turns those into findings; and finder.c runs these steps. A change is always a
+// logarithm, of which positive is worse.
 #pragma once
 
 #include "core/base/number.h"
@@ -16,8 +16,6 @@
 #define REPEATED_ALPHA 0.001 // the same with repeated runs, which have power to spare
 #define TOLERATED_FACTOR 2.0 // a change within the tolerance needs this many times the least size
 #define LEAST_EVIDENCE 9.0   // the chi-square that a region needs on top of its penalty
-#define CLEAR_MARGINS 2.0    // a lone row needs this many times its noise,
-#define LARGE_CHANGE 0.25    // or just to be significant if its change is this large
 #define INTERVAL_ALPHA 0.05  // a finding's interval is one of 95%
 
 // Robustness. Errors are standard errors.
@@ -44,7 +42,7 @@
 enum {
     BENCHMARKS_TO_SHIFT = 5, // the fewest that make a shift
     ROWS_FOR_DISPERSION = 5, // the fewest unchanged rows that show how well the noise model fits
-    SMALL_BENCHMARK = 12,    // up to this many rows, less is asked of a row that moved alone
+    SMALL_BENCHMARK = 12,    // up to this many rows, every row that moved alone is listed
     SHORT_LIST = 6,          // simplifying a region never starts a longer list of values
     // Limits on the work for one benchmark.
     MAX_SEGMENTS = 12,
@@ -64,7 +62,6 @@ typedef struct {
     double change; // without the part that the clock explains
     double own;    // the variance of the change that is the row's own
     double shared; // the standard error that it shares with its benchmark's other rows
-    bool is_clear; // the change is beyond the tolerance, and far beyond the noise
 } Observation;
 
 static inline double variance_of(const Observation *observation) {
@@ -116,16 +113,16 @@ typedef struct {
 } Suite;
 
 // After suite_init, add each of the comparison's groups in order, and then call suite_finish.
-void suite_init(Suite *suite, const Comparison *comparison);
+void suite_init(Suite *suite, const RowsRef *rows, double least_change);
 void suite_add(Suite *suite, const Group *group);
 void suite_finish(Suite *suite);
 void suite_release(Suite *suite);
 // Whether there is a shift, and a change that is uncertain by `margin` is about as large.
 bool suite_shift_explains(const Suite *suite, double change, double margin);
-// SLOW or FAST.
-Status status_of_change(const Row *row, double change);
-// As findings.h defines it.
-bool row_confirms(const Row *row, Status status);
+
+static inline Status status_of_change(double change) {
+    return change > 0 ? STATUS_SLOW : STATUS_FAST;
+}
 
 // ---- region.c ----
 
@@ -190,6 +187,9 @@ void region_simplify(const Space *space, bool *region, RowSet own, RowSums *sums
 // Gives a finding the region's restrictions, which are put in the arena.
 void finding_set_region(Finding *finding, const Space *space, const bool *region, Arena *arena);
 
+// Whether a row of the finding's group is in its region.
+bool finding_holds(const Finding *finding, const Row *row);
+
 // In these three, `kept` points to a region's flags for one dimension.
 static inline bool keeps_all(const Dimension *dimension, const bool *kept) {
     return kept[dimension->count];
@@ -214,7 +214,7 @@ typedef struct {
     bool *region;
     RowSet own;
     double change;
-    bool is_grown; // from one clear row
+    bool is_grown; // from one row
 } Segment;
 
 // The first segment is the background, which did not change. Each of the others was cut from an
@@ -242,6 +242,11 @@ bool levels_are_distinct(double a, double b);
 // goes in the findings' arena, and everything else in `scratch`.
 void report_group(const Suite *suite, const Observation *observations, size_t count, Arena *scratch,
                   Findings *findings);
+
+// extent.c: sets the finding's `changes` and `fixed_cost` from its rows.
+void finding_measure(Finding *finding);
+// Whether the rows changed by about the same time, although their own times differ widely.
+bool is_fixed_cost(const Row *const *rows, size_t count);
 
 // merge.c: makes the merged findings from the finished list.
 void findings_merge(Findings *findings);

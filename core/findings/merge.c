@@ -10,7 +10,7 @@ static const double MOST_SPREAD = 2;
 static const char *key_of(const Finding *finding, Arena *arena) {
     Buf key = {0};
     buf_printf(&key, "%p %d %d", (const void *)finding->group->matched, finding->status,
-               finding->confirmed > 0);
+               finding->is_beyond_tolerance);
     for (size_t i = 0; i < finding->restriction_count; i++) {
         const Restriction *restriction = &finding->restrictions[i];
         buf_printf(&key, "\n%zu", restriction->axis);
@@ -51,6 +51,7 @@ static void gather_rows(MergedFinding *merged, Arena *arena) {
     for (const Finding *part = merged->first; part; part = part->next_alike)
         for (size_t i = 0; i < part->row_count; i++)
             *next++ = part->rows[i];
+    finding_measure(&merged->all);
 }
 
 void findings_merge(Findings *findings) {

@@ -1,5 +1,6 @@
 // Regions of a benchmark's axes: their representation, the sums over their rows, their penalty for
 // multiple comparisons, and their simplification.
+#include "core/base/text.h"
 #include "core/findings/internal.h"
 
 typedef struct {
@@ -306,4 +307,25 @@ void finding_set_region(Finding *finding, const Space *space, const bool *region
                 restriction_of(arena, dimension, region + dimension->first);
     }
     finding->restrictions = list;
+}
+
+static bool restriction_holds(const Restriction *restriction, const AxisValue *value) {
+    for (size_t i = 0; value && i < restriction->value_count; i++)
+        if (text_equal(restriction->values[i]->text, value->text))
+            return true;
+    if (!value || restriction->span == SPAN_LISTED)
+        return false;
+    long double number = axis_number(value->text);
+    return (restriction->span == SPAN_AT_MOST ||
+            number >= axis_number(restriction->values[0]->text)) &&
+           (restriction->span == SPAN_AT_LEAST ||
+            number <= axis_number(restriction->values[restriction->value_count - 1]->text));
+}
+
+bool finding_holds(const Finding *finding, const Row *row) {
+    for (size_t i = 0; i < finding->restriction_count; i++)
+        if (!restriction_holds(&finding->restrictions[i],
+                               row_value(row, finding->restrictions[i].axis)))
+            return false;
+    return true;
 }

@@ -6,34 +6,13 @@
 
 #include <math.h>
 
-Status status_of_change(const Row *row, double change) {
-    Status rise = row_status_of_rise(row);
-    return change > 0 ? rise : rise == STATUS_SLOW ? STATUS_FAST : STATUS_SLOW;
-}
-
-// A single row pools nothing, so besides being significant its change must be large, or well beyond
-// the spread of its samples. Noise has heavy tails, so among many rows it needs a wider margin too.
-static bool is_clear(const Row *row) {
-    if (!status_is_change(row->by_interval))
-        return false;
-    double spread = fmax(row->verdict.sides[REF].noise, row->verdict.sides[CMP].noise);
-    double margin = row->group->row_count > SMALL_BENCHMARK ? row->noise->margin : 0;
-    return fabs(row->noise->estimate - row->noise->clock) >=
-           lesser(CLEAR_MARGINS * fmax(margin, spread), LARGE_CHANGE);
-}
-
-bool row_confirms(const Row *row, Status status) {
-    return row->verdict.status == status || (row->by_interval == status && is_clear(row));
-}
-
 static Observation observe(const Row *row) {
-    const Change *noise = row->noise;
+    const Change *noise = row->log_change;
     return (Observation){
         .row = row,
         .change = noise->estimate - noise->clock,
         .own = greater(noise->own, square(LEAST_ERROR)),
         .shared = sqrt(noise->shared),
-        .is_clear = is_clear(row),
     };
 }
 
@@ -78,8 +57,8 @@ Level level_of(RowSet set, double center, double weighted_for) {
         sum.own += square(weight) * row->own;
         sum.seen += square(weight * residual);
         sum.shared += weight * row->shared;
-        sum.unsteady += weight * sqrt(row->row->noise->unsteady);
-        sum.freedom += weight / row->row->noise->freedom;
+        sum.unsteady += weight * sqrt(row->row->log_change->unsteady);
+        sum.freedom += weight / row->row->log_change->freedom;
     }
     return (Level){
         .change = center + sum.change / total,
@@ -123,7 +102,7 @@ static bool moved_by(const SuiteGroup *member, double shift) {
     size_t moved = 0;
     for (size_t i = 0; i < member->count; i++) {
         const Observation *observation = &member->observations[i];
-        double change = observation->row->noise->estimate;
+        double change = observation->row->log_change->estimate;
         moved +=
             change / shift > 1 - ALIKE || square(change - shift) < 4 * variance_of(observation);
     }
@@ -134,8 +113,8 @@ static bool moved_by(const SuiteGroup *member, double shift) {
 // A benchmark counts once, and as alike only if it is so on each of its devices.
 static Shift count_alike(const Suite *suite, double change) {
     const SuiteGroup *groups = suite->groups.items;
-    Shift shift = {.ratio = exp(change),
-                   .status = status_of_change(groups[0].observations[0].row, change)};
+    Shift shift = {.ratio = 1 + row_shown_change(groups[0].observations[0].row, change),
+                   .status = status_of_change(change)};
     for (size_t start = 0, end = 0; start < suite->groups.count; start = end) {
         bool is_alike = true;
         for (; end < suite->groups.count &&
@@ -160,19 +139,17 @@ static void find_shift(Suite *suite) {
         return;
     suite->baseline = median_over_groups(suite, level_without_clock);
     shift.is_discounted = fabs(suite->baseline) < lesser(LEAST_DIFFERENCE, fabs(change) / 4);
-    if (fabs(shift.ratio - 1) >= suite->least_change)
-        suite->shift = shift;
+    suite->shift = shift;
 }
 
 // ---- Building the suite ----
 
-void suite_init(Suite *suite, const Comparison *comparison) {
-    const RowsRef *rows = comparison->rows;
+void suite_init(Suite *suite, const RowsRef *rows, double least_change) {
     size_t most = rows->groups.count;
     for (size_t i = 0; i < rows->groups.count; i++)
         most = rows->groups.items[i]->row_count > most ? rows->groups.items[i]->row_count : most;
     *suite = (Suite){
-        .least_change = threshold(&comparison->criteria.thresholds, LIMIT_FINDING),
+        .least_change = least_change,
         .observations = mem_resize(NULL, rows->row_count, sizeof(Observation)),
         .spare = mem_resize(NULL, most, sizeof(double)),
         .every_row = mem_resize(NULL, most, sizeof(uint32_t)),
@@ -186,11 +163,11 @@ void suite_add(Suite *suite, const Group *group) {
     size_t count = 0;
     WeightedSum clock = {0};
     for (const Row *row = group->rows; row < group->rows + group->row_count; row++) {
-        if (!isfinite(row->verdict.diff) || !isfinite(row->noise->estimate))
+        if (isnan(row->judgement.change.center) || row->judgement.status == STATUS_SKIP)
             continue;
         observations[count] = observe(row);
         double weight = 1 / variance_of(&observations[count++]);
-        clock = sum_add(clock, (WeightedSum){weight, weight * row->noise->clock});
+        clock = sum_add(clock, (WeightedSum){weight, weight * row->log_change->clock});
     }
     if (!count)
         return;

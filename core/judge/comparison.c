@@ -36,6 +36,22 @@ void rows_add(RowsRef *rows, FileRows *file) {
         vec_push(&rows->groups, file->groups.items[i]);
         rows->row_count += file->groups.items[i]->row_count;
     }
+    for (size_t i = 0; i < file->others.count; i++)
+        vec_push(&rows->others, file->others.items[i]);
+}
+
+RowsRef *rows_of_named_metric(const RowsRef *all, const char *metric) {
+    RowsRef *rows = rows_new();
+    for (size_t i = 0; i < all->files.count; i++)
+        vec_push(&rows->files, file_rows_ref(all->files.items[i]));
+    for (size_t i = 0; i < all->others.count; i++) {
+        const Group *group = all->others.items[i];
+        if (group->role == METRIC_NAMED && text_equal(group->metric, metric)) {
+            vec_push(&rows->groups, group);
+            rows->row_count += group->row_count;
+        }
+    }
+    return rows;
 }
 
 RowsRef *rows_ref(RowsRef *rows) {
@@ -51,6 +67,7 @@ void rows_unref(RowsRef *rows) {
         file_rows_unref(rows->files.items[i]);
     vec_release(&rows->files);
     vec_release(&rows->groups);
+    vec_release(&rows->others);
     free(rows);
 }
 
@@ -155,6 +172,7 @@ static void fit_noise_if_due(Comparison *comparison) {
         return;
     for (size_t variant = 0; variant < comparison->variants.count; variant++)
         comparison->noise[variant] = fit_noise(comparison->rows, variant);
+    groups_fit_named_metrics(&comparison->rows->others);
     comparison->fitted_rows = comparison->rows->row_count;
     comparison->needs_fit = false;
     parallel_for(comparison->inputs->files.count, comparison->jobs, apply_noise, comparison);
@@ -336,7 +354,7 @@ void comparison_name_side(const Comparison *comparison, Side side, Buf *out) {
         return;
     }
     if (!versus->spec || side == REF)
-        text_sanitize(out, source->title ? source->title : source->path);
+        text_sanitize(out, source->notes.title ? source->notes.title : source->path);
     if (!versus->spec)
         return;
     char *value = text_printf_clean("%s%s=%s", side == REF ? ": " : "", versus->axis,

@@ -13,11 +13,14 @@ typedef struct {
     VEC(FileRows *) files;
     VEC(const Group *) groups; // of all the files, in input order
     size_t row_count;
+    Groups others; // of the metrics that are not shown
 } RowsRef;
 
 // The caller owns the one reference, and adds the files before it shares them.
 RowsRef *rows_new(void);
 void rows_add(RowsRef *rows, FileRows *file);
+// A new one, whose groups are the others of this metric.
+RowsRef *rows_of_named_metric(const RowsRef *all, const char *metric);
 // Both take NULL, and are for the comparison's thread.
 RowsRef *rows_ref(RowsRef *rows);
 void rows_unref(RowsRef *rows);
@@ -89,7 +92,7 @@ static inline const char *comparison_path(const Comparison *comparison, Side sid
 static inline const char *comparison_title(const Comparison *comparison, Side side) {
     return comparison->criteria.history.is_on
                ? NULL
-               : comparison->inputs->sources.items[comparison_source(comparison, side)].title;
+               : comparison->inputs->sources.items[comparison_source(comparison, side)].notes.title;
 }
 
 // The first run that a side has of one file set; NULL if it has none.

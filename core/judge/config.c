@@ -15,15 +15,10 @@ enum { CONFIG_VERSION = 1 };
 #define IGNORED_TABLE "ignore_axes"
 
 typedef struct {
+    const ConfigFile *file;
     Config *config;
     bool has_version;
 } ConfigReader;
-
-typedef struct {
-    ToleranceSettings tolerances;
-    TomlVisitor *visit_against;
-    void *context;
-} ProjectReader;
 
 static bool check_version(const TomlEntry *entry, Error *error) {
     return (entry->kind == TOML_INTEGER && entry->number == CONFIG_VERSION) ||
@@ -41,17 +36,24 @@ static char *unquote_pattern(const char *key) {
                : mem_string(key);
 }
 
-static bool visit_tolerance(ToleranceSettings *settings, const TomlEntry *entry, Error *error) {
+static bool visit_tolerance(const ConfigReader *reader, const TomlEntry *entry, Error *error) {
+    ToleranceSettings *settings = &reader->config->tolerances;
     settings->is_given = true;
     if (text_equal(entry->key, TOLERANCE_TABLE) ||
         text_equal(entry->key, TOLERANCE_BENCHMARKS_TABLE))
         return entry->kind == TOML_TABLE || fail(error, "%s must be a table", entry->key);
     if (entry->kind == TOML_TABLE)
         return fail(error, "unknown table [%s]", entry->key);
-    if (entry->kind != TOML_INTEGER && entry->kind != TOML_FLOAT)
+    double value = entry->number;
+    bool is_number = entry->kind == TOML_INTEGER || entry->kind == TOML_FLOAT;
+    if (!is_number &&
+        !(entry->kind == TOML_STRING && text_ends_with(entry->string, "%") &&
+          !text_equal(entry->key, TOLERANCE_GPU_TIME_KEY) && parse_fraction(entry->string, &value)))
         return fail(error, "%s must be a number; 5%% is written 0.05", entry->key);
     char *key = unquote_pattern(entry->key);
-    bool valid = tolerance_settings_set(settings, key, entry->number, error);
+    ToleranceSource source = {reader->file->is_project ? PROJECT_FILE : reader->file->path,
+                              is_number};
+    bool valid = tolerance_settings_set(settings, key, value, source, error);
     free(key);
     return valid;
 }
@@ -114,27 +116,50 @@ static bool is_table(const char *name) {
     return text_equal(name, "preset");
 }
 
+static bool is_in_table(const char *key, const char *table) {
+    return text_starts_with(key, table) && strchr(".", key[strlen(table)]);
+}
+
+static bool visit_against(const ConfigFile *file, const TomlEntry *entry, Error *error) {
+    if (text_equal(entry->key, AGAINST_TABLE))
+        return entry->kind == TOML_TABLE || fail(error, "%s must be a table", entry->key);
+    if (entry->kind == TOML_TABLE)
+        return fail(error, "unknown table [%s]", entry->key);
+    return !file->visit_against || file->visit_against(file->context, entry, error);
+}
+
+static bool visit_rule(Config *config, const TomlEntry *entry, Error *error) {
+    if (entry->kind != TOML_STRING)
+        return fail(error, "%s must be a string", entry->key);
+    if (text_equal(entry->key, "rule"))
+        return (config->rule = rule_find(entry->string, error)) != NULL;
+    config->has_preset = true;
+    return thresholds_set_preset(&config->thresholds, entry->string, error) ||
+           fail(error, "preset.name: %s", error->text);
+}
+
 static bool visit(void *context, const TomlEntry *entry, Error *error) {
     ConfigReader *reader = context;
     Config *config = reader->config;
     if (is_tolerance_key(entry->key))
-        return visit_tolerance(&config->tolerances, entry, error);
+        return visit_tolerance(reader, entry, error);
+    if (is_in_table(entry->key, AGAINST_TABLE))
+        return visit_against(reader->file, entry, error);
+    if (text_equal(entry->key, "version"))
+        return reader->has_version = check_version(entry, error);
+    if (reader->file->is_project)
+        return fail(error, entry->kind == TOML_TABLE ? "unknown table [%s]" : "unknown key %s",
+                    entry->key);
     for (const struct NameTable *each = name_tables; each < name_tables + COUNT_OF(name_tables);
          each++)
-        if (text_starts_with(entry->key, each->table) &&
-            strchr(".", entry->key[strlen(each->table)]))
+        if (is_in_table(entry->key, each->table))
             return visit_name(config, each, entry, error);
     if (entry->kind == TOML_TABLE)
         return is_table(entry->key) || fail(error, "unknown table [%s]", entry->key);
     if (is_table(entry->key))
         return fail(error, "%s must be a table", entry->key);
-    if (text_equal(entry->key, "version"))
-        return reader->has_version = check_version(entry, error);
-    if (text_equal(entry->key, "preset.name"))
-        return entry->kind != TOML_STRING
-                   ? fail(error, "preset.name must be a string")
-                   : thresholds_set_preset(&config->thresholds, entry->string, error) ||
-                         fail(error, "preset.name: %s", error->text);
+    if (text_equal(entry->key, "rule") || text_equal(entry->key, "preset.name"))
+        return visit_rule(config, entry, error);
     Limit limit;
     if (!limit_find(entry->key, &limit, error))
         return false;
@@ -143,31 +168,27 @@ static bool visit(void *context, const TomlEntry *entry, Error *error) {
                : thresholds_set(&config->thresholds, limit, entry->number, error);
 }
 
-bool config_parse(const char *text, size_t length, Config *config, Error *error) {
+// A file may omit its version, so later releases must read such a file as version 1.
+bool config_parse(const ConfigFile *file, Config *config, Error *error) {
     *config = (Config){0};
-    ConfigReader reader = {config, false};
-    return toml_read(text, length, visit, &reader, error) &&
-           (reader.has_version || fail(error, "it must start with version = %d", CONFIG_VERSION));
+    ConfigReader reader = {file, config, false};
+    bool valid = toml_read(file->text, file->length, visit, &reader, error) &&
+                 (reader.has_version || !file->needs_version ||
+                  fail(error, "it must start with version = %d", CONFIG_VERSION));
+    return valid || fail(error, "%s: %s", file->path, error->text);
 }
 
-// The caller frees the bytes if it succeeds.
-static bool read_text(const char *path, Bytes *bytes, Error *error) {
-    if (!file_read(path, bytes, error))
-        return false;
-    if (decode_text(bytes, NULL, error))
-        return true;
-    free(bytes->data);
-    return fail(error, "%s: %s", path, error->text);
-}
-
-bool config_read(const char *path, Config *config, Error *error) {
+bool config_file_load(ConfigFile *file, Arena *arena, Error *error) {
     Bytes bytes;
-    *config = (Config){0};
-    if (!read_text(path, &bytes, error))
+    if (!file_read(file->path, &bytes, error))
         return false;
-    bool valid = config_parse(bytes.data, bytes.length, config, error);
+    bool valid = decode_text(&bytes, NULL, error);
+    if (valid) {
+        file->text = arena_copy(arena, bytes.data, bytes.length + 1, 1);
+        file->length = bytes.length;
+    }
     free(bytes.data);
-    return valid || fail(error, "%s: %s", path, error->text);
+    return valid || fail(error, "%s: %s", file->path, error->text);
 }
 
 void config_release(Config *config) {
@@ -186,34 +207,6 @@ void config_add_names(const Config *config, Criteria *criteria, Arena *arena) {
         for (size_t i = 0; i < directions[from].count; i++)
             directions_add(&criteria->directions, directions[from].items[i], arena);
     }
-}
-
-// A project's file may omit its version, so later releases must read such a file as version 1.
-static bool visit_project(void *context, const TomlEntry *entry, Error *error) {
-    ProjectReader *reader = context;
-    if (is_tolerance_key(entry->key))
-        return visit_tolerance(&reader->tolerances, entry, error);
-    if (text_equal(entry->key, "version"))
-        return check_version(entry, error);
-    if (entry->kind == TOML_TABLE)
-        return text_equal(entry->key, AGAINST_TABLE) ||
-               fail(error, "unknown table [%s]", entry->key);
-    if (reader->visit_against)
-        return reader->visit_against(reader->context, entry, error);
-    return text_starts_with(entry->key, AGAINST_TABLE ".") ||
-           fail(error, "unknown key %s", entry->key);
-}
-
-bool project_file_read(const char *path, ToleranceSettings *tolerances, TomlVisitor *visit_against,
-                       void *context, Error *error) {
-    Bytes bytes;
-    if (!read_text(path, &bytes, error))
-        return false;
-    ProjectReader reader = {.visit_against = visit_against, .context = context};
-    bool valid = toml_read(bytes.data, bytes.length, visit_project, &reader, error);
-    tolerance_settings_inherit(tolerances, &reader.tolerances);
-    free(bytes.data);
-    return valid || fail(error, "%s: %s", path, error->text);
 }
 
 bool config_check_output(const char *config_file, const char *path, Error *error) {
@@ -239,15 +232,25 @@ static void write_quoted(const char *text, Buf *out) {
     buf_add_char(out, '"');
 }
 
+// A large fraction could be taken for a percentage that lacks its sign.
+static void write_fraction(double fraction, ToleranceSource source, Buf *out) {
+    if (fraction >= 1 && isfinite(fraction) && !source.is_bare)
+        buf_printf(out, " = \"%.15g%%\"\n", fraction * 100);
+    else
+        write_number(fraction, out);
+}
+
+// Setting gpu_time to its default would drop the allowance for short kernels.
 static void write_tolerances(const Tolerances *tolerances, Buf *out) {
     buf_add(out, "\n[" TOLERANCE_TABLE "]\ndefault");
-    write_number(tolerances->fraction, out);
-    buf_add(out, "gpu_time");
+    write_fraction(tolerances->fraction, tolerances->source, out);
+    buf_add(out, tolerances->has_gpu_time ? "gpu_time" : "# gpu_time");
     write_number(tolerances->gpu_time, out);
     buf_add(out, tolerances->benchmark_count ? "\n[" TOLERANCE_BENCHMARKS_TABLE "]\n" : "");
     for (size_t i = 0; i < tolerances->benchmark_count; i++) {
-        write_quoted(name_filter_pattern(tolerances->benchmarks[i].filter), out);
-        write_number(tolerances->benchmarks[i].fraction, out);
+        const BenchmarkTolerance *each = &tolerances->benchmarks[i];
+        write_quoted(name_filter_pattern(each->filter), out);
+        write_fraction(each->fraction, each->source, out);
     }
 }
 
@@ -290,8 +293,10 @@ static void write_renames(const Renames *renames, bool of_ignored_axes, Buf *out
 
 void config_write(const Criteria *criteria, bool for_script, Buf *out) {
     const Thresholds *thresholds = &criteria->thresholds;
-    buf_printf(out, "version = %d\n\n[preset]\nname = \"%s\"\n", CONFIG_VERSION,
-               preset_name(thresholds->preset));
+    buf_printf(out, "version = %d\n", CONFIG_VERSION);
+    if (!for_script)
+        buf_printf(out, "rule = \"%s\"\n", criteria->rule->name);
+    buf_printf(out, "\n[preset]\nname = \"%s\"\n", preset_name(thresholds->preset));
     Label table = {""};
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
         if (for_script && (limit == LIMIT_GAP_WITHOUT_CLOCK || limit == LIMIT_FINDING))
@@ -306,8 +311,7 @@ void config_write(const Criteria *criteria, bool for_script, Buf *out) {
     }
     if (for_script)
         return;
-    if (criteria->rule == &rule_interval || !tolerances_are_default(&criteria->tolerances))
-        write_tolerances(&criteria->tolerances, out);
+    write_tolerances(&criteria->tolerances, out);
     write_directions(&criteria->directions, out);
     write_renames(&criteria->matching.renames, false, out);
     write_renames(&criteria->matching.renames, true, out);

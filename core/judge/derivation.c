@@ -62,8 +62,8 @@ static void vote(Ballot *ballot, const Row *row, const char *name) {
     const Metric *metrics[SIDE_COUNT], *times[SIDE_COUNT];
     for (Side side = 0; side < SIDE_COUNT; side++) {
         metrics[side] = state_find_metric(row->states[side], name);
-        if (!metrics[side] || metrics[side]->info->basis != BASIS_NOTHING ||
-            metrics[side]->info->preference)
+        if (!metrics[side] || metrics[side]->info->preference ||
+            (metrics[side]->info->basis != BASIS_NOTHING && !metrics[side]->info->is_unsure))
             return;
         times[side] = state_main_metric(row->states[side]);
         if (is_inverse_in_repetitions(row->states[side], metrics[side])) {
@@ -99,8 +99,13 @@ Derivation derivation_in_row(const Row *row, const char *metric) {
 
 MetricInfo metric_after_vote(const MetricInfo *info, Derivation derivation) {
     MetricInfo voted = *info;
-    if (info->basis != BASIS_NOTHING || derivation == NOT_DERIVED)
+    if (derivation == NOT_DERIVED)
         return voted;
+    if (info->basis != BASIS_NOTHING) {
+        voted.is_unsure &= (derivation == DERIVED_INVERSELY) != (info->direction == MORE_IS_BETTER);
+        return voted;
+    }
+    voted.is_unsure = false;
     voted.basis = BASIS_TIMING;
     voted.derivation = derivation;
     voted.unit = UNIT_NONE;

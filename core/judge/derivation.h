@@ -8,5 +8,6 @@
 // not have been measured.
 Derivation derivation_by_vote(const Group *const *groups, size_t group_count, const char *metric);
 Derivation derivation_in_row(const Row *row, const char *metric);
-// The metric as such a vote shows it to be. One that more is known of stays as it is.
+// The metric as such a vote shows it to be. A vote can bear out a guess from the name, and does not
+// overrule one.
 MetricInfo metric_after_vote(const MetricInfo *info, Derivation derivation);

@@ -78,11 +78,12 @@ static void record_states(Evidence *evidence, const Samples *samples) {
 void evidence_gather(Row *row, Samples *samples, CoverageRule rule, Gathering gathering) {
     Evidence *evidence = &row->evidence;
     *evidence = evidence_none();
-    if (runs_decide(row)) {
+    if (!runs_decide(row))
+        gather_quartiles(row, samples);
+    if (runs_decide(row) || gathering == GATHER_SPREADS) {
         record_states(evidence, samples);
         return;
     }
-    gather_quartiles(row, samples);
     Estimate sides[SIDE_COUNT];
     rule_robust.estimate(row, sides);
     Interval ref = sides[REF].interval, cmp = sides[CMP].interval;

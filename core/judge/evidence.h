@@ -5,7 +5,8 @@
 #include "core/judge/thresholds.h"
 
 typedef enum {
-    GATHER_NEEDED,     // read only what a verdict could depend on
+    GATHER_SPREADS,    // only the quartiles that the summaries lack
+    GATHER_NEEDED,     // all that the robust rule's verdict could depend on
     GATHER_EVERYTHING, // for showing to a person
 } Gathering;
 

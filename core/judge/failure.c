@@ -1,12 +1,13 @@
 #include "core/judge/failure.h"
 
 #include "core/base/text.h"
+#include "core/judge/measure.h"
 #include "core/judge/timeline.h"
 #include "core/kernels/totals.h"
 
 // How one side's runs of a state ended.
 typedef struct {
-    size_t errors, skips, absences, untimed;
+    size_t errors, skips, absences, untimed, too_fast;
     const char *error, *skip; // the first reasons
 } RunOutcomes;
 
@@ -25,6 +26,8 @@ static RunOutcomes outcomes_of(const Row *row, Side side) {
         } else if (state->has_error) {
             outcomes.errors++;
             outcomes.error = state->skip_reason;
+        } else if (state->is_too_fast) {
+            outcomes.too_fast++;
         } else if (state->skip_reason) {
             outcomes.skips++;
             outcomes.skip = state->skip_reason;
@@ -35,22 +38,46 @@ static RunOutcomes outcomes_of(const Row *row, Side side) {
     return outcomes;
 }
 
-// A --value column that is a rate, or whose name is that of a time or a score, and not of a count.
-static bool is_measured_column(const MetricInfo *info) {
-    return info->columns && info->preference && !info->is_tally &&
-           (info->basis == BASIS_NAME || info->derivation == DERIVED_INVERSELY);
-}
-
-// A time or a rate of zero is no measurement, but a counter's zero is.
 static size_t count_measurements(const Row *row, Side side) {
-    bool is_timed = row_is_derived(row) || row_metric(row)->unit == UNIT_SECONDS ||
-                    is_measured_column(row_metric(row));
     size_t count = 0;
     for (size_t i = 0; i < row->runs[side].count; i++) {
         double center = row->runs[side].items[i].center;
-        count += is_timed ? is_good(center) : isfinite(center) != 0;
+        count += is_good(center) || (isfinite(center) && row_may_be_zero(row));
     }
     return count;
+}
+
+// The mean over a side's runs.
+static double count_gaps(const Row *row, Side side) {
+    double gaps = 0;
+    for (size_t i = 0; i < row->runs[side].count; i++)
+        gaps += row->runs[side].items[i].metric->gaps;
+    return gaps / greater(row->runs[side].count, 1);
+}
+
+// The most runs that any shard of the side's file has, outside the folders of rounds.
+static size_t most_runs_of_a_shard(const Group *group, Side side) {
+    const Result *const *runs = group->matches->runs;
+    size_t first = group_first_run(group, side), end = group_end_run(group, side), most = 0;
+    for (size_t run = first; run < end && !runs[run]->round; run++) {
+        size_t count = 0;
+        for (size_t other = run; other < end; other++)
+            count += runs[other]->shard == runs[run]->shard;
+        most = count > most ? count : most;
+    }
+    return most;
+}
+
+// Appended results have no folders to say how many runs there should be. A shard that was run as
+// often as any other in REF, and less often in CMP, has lost some.
+static size_t runs_lost_by_shard(const Row *row) {
+    const Group *group = row->group;
+    size_t runs = row->runs[CMP].total;
+    if (row->timeline || runs == group_end_run(group, CMP) - group_first_run(group, CMP) ||
+        row->runs[REF].total < most_runs_of_a_shard(group, REF))
+        return 0;
+    size_t most = most_runs_of_a_shard(group, CMP);
+    return most > runs ? most - runs : 0;
 }
 
 Failure row_find_failure(const Row *row) {
@@ -65,21 +92,29 @@ Failure row_find_failure(const Row *row) {
         return FAILURE_ERROR;
     if (outcomes.untimed && !has_untimed_launch(row->states[REF]))
         return FAILURE_UNTIMED;
-    if (is_retired || measured == row->runs[CMP].total ||
-        !(measured || count_measurements(row, REF)))
+    if (is_retired || !(measured || count_measurements(row, REF)))
         return FAILURE_NONE;
-    return outcomes.skips ? FAILURE_SKIPPED : outcomes.absences ? FAILURE_MISSING : FAILURE_NO_DATA;
+    if (outcomes.skips)
+        return FAILURE_SKIPPED;
+    if (outcomes.absences)
+        return FAILURE_MISSING;
+    if (measured + outcomes.too_fast < row->runs[CMP].total)
+        return FAILURE_NO_DATA;
+    if (count_gaps(row, CMP) > count_gaps(row, REF))
+        return FAILURE_GAPS;
+    return runs_lost_by_shard(row) ? FAILURE_MISSING : FAILURE_NONE;
 }
 
 void group_note_lost_rounds(Group *group, size_t count) {
     group->lost_rounds = count;
     for (size_t i = 0; count && i < group->row_count; i++)
-        group->rows[i].failure = group->rows[i].failure ? group->rows[i].failure : FAILURE_MISSING;
+        if (!group->rows[i].judgement.failure)
+            group->rows[i].judgement.failure = FAILURE_MISSING;
 }
 
 bool row_failed_in_ref_too(const Row *row) {
     // A result that is shown alone stands on both sides.
-    if (row->failure != FAILURE_ERROR || row->states[REF] == row->states[CMP])
+    if (row->judgement.failure != FAILURE_ERROR || row->states[REF] == row->states[CMP])
         return false;
     RunOutcomes ref = outcomes_of(row, REF);
     return ref.errors && text_equal(ref.error, outcomes_of(row, CMP).error);
@@ -96,8 +131,9 @@ static void describe_runs(const char *what, size_t count, size_t total, const ch
 
 void row_describe_failure(const Row *row, Buf *out) {
     RunOutcomes outcomes = outcomes_of(row, CMP);
-    size_t lost = row->group->lost_rounds, total = row->runs[CMP].total + lost;
-    switch (row->failure) {
+    size_t lost = row->group->lost_rounds + runs_lost_by_shard(row);
+    size_t total = row->runs[CMP].total + lost;
+    switch (row->judgement.failure) {
     case FAILURE_ERROR:
         describe_runs(row_failed_in_ref_too(row) ? "reported an error (REF failed too)"
                                                  : "reported an error",
@@ -113,6 +149,9 @@ void row_describe_failure(const Row *row, Buf *out) {
         describe_runs("recorded no usable value",
                       row->runs[CMP].total - count_measurements(row, CMP), total, NULL, out);
         break;
+    case FAILURE_GAPS:
+        buf_add(out, "has repetitions with no value");
+        break;
     case FAILURE_UNTIMED:
         describe_runs("has a launch with no duration", outcomes.untimed, total, NULL, out);
         break;
@@ -126,12 +165,4 @@ const char *group_file_error(const Group *group) {
         if (group->matches->runs[run]->error)
             return group->matches->runs[run]->error;
     return NULL;
-}
-
-const char *row_damage(const Row *row) {
-    for (Side side = 0; side < SIDE_COUNT && !row->damage && row_has_problem(row); side++)
-        for (SampleKind kind = 0; kind < SAMPLE_KIND_COUNT; kind++)
-            if (row->evidence.sides[side].states[kind] == SAMPLES_UNUSABLE)
-                return row->evidence.sides[side].problem;
-    return row->damage;
 }

@@ -21,13 +21,10 @@ const char *group_file_error(const Group *group);
 
 // Whether a screen or the Markdown says FAILED. A row that vanished still reads REMOVED.
 static inline bool row_reads_failed(const Row *row) {
-    return row->failure && row->failure != FAILURE_VANISHED;
+    return row->judgement.failure && row->judgement.failure != FAILURE_VANISHED;
 }
 
 // The status as a screen or the Markdown words it.
 static inline const char *row_status_word(const Row *row) {
     return row_reads_failed(row) ? "FAILED" : status_word(row->verdict.status);
 }
-
-// What is wrong with a sidecar that is there but cannot be used; or NULL.
-const char *row_damage(const Row *row);

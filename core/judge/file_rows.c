@@ -3,14 +3,18 @@
 #include "core/base/text.h"
 #include "core/judge/derivation.h"
 #include "core/judge/evidence.h"
-#include "core/judge/exact_changes.h"
 #include "core/judge/failure.h"
+#include "core/judge/judgement.h"
 #include "core/judge/measure.h"
 #include "core/judge/noise.h"
+#include "core/judge/other_metrics.h"
 #include "core/kernels/totals.h"
 
 static void gather_evidence(FileRows *rows, Row *row, Samples *samples) {
-    evidence_gather(row, samples, coverage_rule(&rows->made_for.thresholds), GATHER_NEEDED);
+    const Criteria *criteria = &rows->made_for;
+    bool needs_all = criteria->rule->uses_samples && row->group->role == METRIC_SHOWN;
+    evidence_gather(row, samples, coverage_rule(&criteria->thresholds),
+                    needs_all ? GATHER_NEEDED : GATHER_SPREADS);
     for (Side side = 0; side < SIDE_COUNT; side++) {
         const char **problem = &row->evidence.sides[side].problem;
         if (*problem)
@@ -18,120 +22,176 @@ static void gather_evidence(FileRows *rows, Row *row, Samples *samples) {
     }
 }
 
-// The evidence comes first, so that it tells of only the sidecars that the robust rule needs. With
-// repeated runs that rule needs none, and it is the noise model that finds a damaged one.
+// The evidence comes first, so that it tells of only the sidecars that the rule needs. The noise
+// model reads those of every run, and may find more damage.
 static void measure(FileRows *rows, Row *row) {
     const Criteria *criteria = &rows->made_for;
-    row_measure(row, criteria->metric, &rows->arena);
-    row->failure = row_find_failure(row);
-    if (metric_is_main(criteria->metric) && !criteria->conventions.only_gpu_time)
-        row_find_exact_changes(row, &rows->arena);
+    row_measure(row, row->group->metric, &rows->arena);
+    row->judgement.failure = row_find_failure(row);
     bool needs_interval = !criteria->without_intervals || runs_decide(row);
     if (!needs_interval && !criteria->rule->uses_samples)
         return;
     Samples samples;
     samples_init(&samples, row);
-    if (criteria->rule->uses_samples && !rows->is_partial) // a history's first rows must be quick
+    if (!rows->is_partial) // a history's first rows must be quick
         gather_evidence(rows, row, &samples);
     if (needs_interval)
         row_measure_noise(row, &samples, &rows->arena);
-    if (criteria->rule->uses_samples && runs_decide(row) && row->damage &&
-        !row->evidence.has_problem) {
+    if (row->damage && !row->evidence.has_problem) {
         row->evidence.has_problem = true;
         row->evidence.sides[CMP].problem = row->damage;
     }
     samples_release(&samples);
 }
 
-static void fit_own_noise(FileRows *rows) {
-    NoiseGroup *groups = mem_zeroed(rows->groups.count, sizeof *groups);
-    for (size_t i = 0; i < rows->groups.count; i++)
-        groups[i] = rows->groups.items[i]->noise;
-    NoiseModel model = noise_fit(groups, rows->groups.count);
-    for (size_t i = 0; i < rows->groups.count; i++)
-        group_apply_noise(rows->groups.items[i], &model);
-    free(groups);
-}
-
-static void vote_on_metric(FileRows *rows) {
-    if (metric_is_main(rows->made_for.metric))
-        return;
-    Derivation derivation = derivation_by_vote((const Group *const *)rows->groups.items,
-                                               rows->groups.count, rows->made_for.metric);
-    for (size_t i = 0; i < rows->groups.count; i++)
-        rows->groups.items[i]->derivation = derivation;
-}
-
-static void match_and_pair(FileRows *rows, const char *file, const Results *runs) {
-    MatchRules *rules = &rows->made_for.matching;
-    rules->whole_kernels = metric_is_kernel_total(rows->made_for.metric);
-    Conventions conventions = rows->made_for.conventions;
-    MatchSource sources[MOST_VARIANTS];
-    for (size_t source = 0; source < match_source_count(rules); source++) {
-        sources[source] = (MatchSource){runs[source].items, runs[source].count,
-                                        &rules->devices[source == rules->baseline ? REF : CMP],
-                                        rules->versus.values[source]};
-        for (size_t i = 0; i < runs[source].count; i++)
-            result_ref(runs[source].items[i]);
-    }
-    matches_init(&rows->matches, file, sources, match_source_count(rules), rules);
-    if (rules->variant_count)
-        pair_with_baseline(&rows->matches, rules->baseline, conventions, &rows->arena,
-                           &rows->groups);
-    else
-        pair_sources(&rows->matches, (size_t[]){REF, CMP}, conventions, &rows->arena,
-                     &rows->groups);
-}
-
-static FileRows *measure_and_judge(FileRows *rows, const atomic_bool *abandoned) {
-    for (size_t g = 0; g < rows->groups.count; g++) {
-        Group *group = rows->groups.items[g];
+static bool measure_groups(FileRows *rows, const Groups *groups, const atomic_bool *abandoned) {
+    for (size_t g = 0; g < groups->count; g++) {
+        Group *group = groups->items[g];
         group_prepare_noise(group, &rows->arena);
-        for (Row *row = group->rows; row < group->rows + group->row_count; row++) {
-            if (*abandoned) {
-                file_rows_unref(rows);
-                return NULL;
-            }
+        for (Row *row = group->rows; row < group->rows + group->row_count && !*abandoned; row++)
             measure(rows, row);
+    }
+    return !*abandoned;
+}
+
+// The groups are all of one metric. `history` is NULL unless their rows are to have timelines.
+static bool prepare_metric(FileRows *rows, const Groups *groups, const char *metric,
+                           const HistoryRuns *history, const atomic_bool *abandoned) {
+    Derivation derivation = NOT_DERIVED;
+    if (!metric_is_main(metric))
+        derivation = derivation_by_vote((const Group *const *)groups->items, groups->count, metric);
+    for (size_t i = 0; i < groups->count; i++)
+        groups->items[i]->derivation = derivation;
+    return !history || timelines_add(groups, history, metric, &rows->arena, abandoned);
+}
+
+static void add_named_metric(FileRows *rows, const char *metric, const HistoryRuns *history,
+                             const atomic_bool *abandoned) {
+    Groups added = {0};
+    for (size_t i = 0; i < rows->groups.count; i++) {
+        Group *group = group_for_named_metric(rows->groups.items[i], metric, &rows->arena);
+        if (group) {
+            vec_push(&added, group);
+            vec_push(&rows->others, group);
         }
     }
-    fit_own_noise(rows);
-    file_rows_judge(rows, &rows->made_for);
+    prepare_metric(rows, &added, metric, history, abandoned);
+    vec_release(&added);
+}
+
+static bool names_include(const MetricNames *names, const char *name) {
+    for (size_t i = 0; i < names->count; i++)
+        if (text_equal(names->items[i], name))
+            return true;
+    return false;
+}
+
+// Three variants or more have no conclusion, and NVBench's scripts know only the time.
+static void add_other_metrics(FileRows *rows, const HistoryRuns *history,
+                              const atomic_bool *abandoned) {
+    const Criteria *criteria = &rows->made_for;
+    if (criteria->matching.variant_count || criteria->conventions.only_gpu_time)
+        return;
+    for (size_t i = 0; i < criteria->named.count; i++)
+        add_named_metric(rows, criteria->named.items[i], history, abandoned);
+    for (size_t i = 0; i < criteria->values.count; i++)
+        if (!names_include(&criteria->named, criteria->values.names[i]))
+            add_named_metric(rows, criteria->values.names[i], history, abandoned);
+    bool gates_memory = !criteria->named.count && !criteria->values.count;
+    for (size_t i = 0; i < rows->groups.count && metric_is_main(criteria->metric); i++)
+        groups_for_unnamed_metrics(rows->groups.items[i], gates_memory, &rows->arena,
+                                   &rows->others);
+}
+
+static NoiseModel fit_groups(const Groups *groups, const char *named_metric) {
+    VEC(NoiseGroup) chosen = {0};
+    for (size_t i = 0; i < groups->count; i++)
+        if (!named_metric || text_equal(groups->items[i]->metric, named_metric))
+            vec_push(&chosen, groups->items[i]->noise);
+    NoiseModel model = noise_fit(chosen.items, chosen.count);
+    vec_release(&chosen);
+    return model;
+}
+
+void groups_fit_named_metrics(const Groups *others) {
+    Map models = {0};
+    for (size_t i = 0; i < others->count; i++) {
+        Group *group = others->items[i];
+        if (group->role != METRIC_NAMED)
+            continue;
+        void **slot = map_slot(&models, group->metric);
+        if (!*slot) {
+            NoiseModel model = fit_groups(others, group->metric);
+            *slot = arena_copy(&models.keys, &model, 1, sizeof model);
+        }
+        group_apply_noise(group, *slot);
+    }
+    map_release(&models);
+}
+
+static FileRows *measure_and_judge(FileRows *rows, const HistoryRuns *history,
+                                   const atomic_bool *abandoned) {
+    const Criteria *criteria = &rows->made_for;
+    for (size_t i = 0; i < rows->groups.count; i++)
+        rows->groups.items[i]->metric = criteria->metric;
+    if (prepare_metric(rows, &rows->groups, criteria->metric, history, abandoned))
+        add_other_metrics(rows, history, abandoned);
+    if (!measure_groups(rows, &rows->groups, abandoned) ||
+        !measure_groups(rows, &rows->others, abandoned)) {
+        file_rows_unref(rows);
+        return NULL;
+    }
+    NoiseModel model = fit_groups(&rows->groups, NULL);
+    for (size_t variant = 0; variant < match_source_count(&criteria->matching); variant++)
+        file_rows_apply_noise(rows, variant, &model);
+    groups_fit_named_metrics(&rows->others);
+    file_rows_judge(rows, criteria);
+    return rows;
+}
+
+static FileRows *match_sources(const char *file, const MatchSource *sources, size_t count,
+                               const Criteria *criteria) {
+    FileRows *rows = file_rows_ref(mem_zeroed(1, sizeof *rows));
+    rows->made_for = *criteria;
+    rows->made_for.matching.whole_kernels = metric_is_kernel_total(criteria->metric);
+    for (const MatchSource *source = sources; source < sources + count; source++)
+        for (size_t i = 0; i < source->run_count; i++)
+            result_ref(source->runs[i]);
+    matches_init(&rows->matches, file, sources, count, &rows->made_for.matching);
     return rows;
 }
 
 FileRows *file_rows_new(const char *file, const Results *runs, const Criteria *criteria,
                         const atomic_bool *abandoned) {
-    FileRows *rows = file_rows_ref(mem_zeroed(1, sizeof *rows));
-    rows->made_for = *criteria;
-    match_and_pair(rows, file, runs);
-    vote_on_metric(rows);
-    return measure_and_judge(rows, abandoned);
+    const MatchRules *rules = &criteria->matching;
+    MatchSource sources[MOST_VARIANTS];
+    for (size_t source = 0; source < match_source_count(rules); source++)
+        sources[source] = (MatchSource){runs[source].items, runs[source].count,
+                                        &rules->devices[source == rules->baseline ? REF : CMP],
+                                        rules->versus.values[source]};
+    FileRows *rows = match_sources(file, sources, match_source_count(rules), criteria);
+    if (rules->variant_count)
+        pair_with_baseline(&rows->matches, rules->baseline, criteria->conventions, &rows->arena,
+                           &rows->groups);
+    else
+        pair_sources(&rows->matches, (size_t[]){REF, CMP}, criteria->conventions, &rows->arena,
+                     &rows->groups);
+    return measure_and_judge(rows, NULL, abandoned);
 }
 
 FileRows *file_rows_of_history(const char *file, const HistoryRuns *runs, const Criteria *criteria,
                                const atomic_bool *abandoned) {
-    FileRows *rows = file_rows_ref(mem_zeroed(1, sizeof *rows));
-    rows->made_for = *criteria;
-    rows->made_for.matching.whole_kernels = metric_is_kernel_total(criteria->metric);
-    rows->is_partial = runs->is_partial;
     MatchSource *sources = mem_zeroed(runs->count, sizeof *sources);
-    for (size_t run = 0; run < runs->count; run++) {
+    for (size_t run = 0; run < runs->count; run++)
         sources[run] =
             (MatchSource){runs->runs[run].items, runs->runs[run].count,
                           &criteria->matching.devices[run + 1 < runs->count ? REF : CMP], NULL};
-        for (size_t i = 0; i < runs->runs[run].count; i++)
-            result_ref(runs->runs[run].items[i]);
-    }
-    matches_init(&rows->matches, file, sources, runs->count, &rows->made_for.matching);
+    FileRows *rows = match_sources(file, sources, runs->count, criteria);
     free(sources);
+    rows->is_partial = runs->is_partial;
     if (runs->count > 1)
         pair_latest(&rows->matches, &rows->arena, &rows->groups);
-    vote_on_metric(rows);
-    if (timelines_add(&rows->groups, runs, criteria->metric, &rows->arena, abandoned))
-        return measure_and_judge(rows, abandoned);
-    file_rows_unref(rows);
-    return NULL;
+    return measure_and_judge(rows, runs, abandoned);
 }
 
 FileRows *file_rows_ref(FileRows *rows) {
@@ -147,6 +207,7 @@ void file_rows_unref(FileRows *rows) {
         result_unref(rows->matches.runs[run]);
     matches_release(&rows->matches);
     vec_release(&rows->groups);
+    vec_release(&rows->others);
     arena_release(&rows->arena);
     free(rows);
 }
@@ -193,23 +254,30 @@ void file_rows_apply_noise(FileRows *rows, size_t variant, NoiseModel *model) {
     for (size_t i = 0; i < rows->groups.count; i++)
         if (group_variant(rows->groups.items[i]) == variant)
             group_apply_noise(rows->groups.items[i], model);
+    for (size_t i = 0; i < rows->others.count && variant == CMP; i++)
+        if (rows->others.items[i]->role != METRIC_NAMED)
+            group_apply_noise(rows->others.items[i], model);
+}
+
+static void judge_group(Group *group, const Criteria *criteria) {
+    group_judge(group, tolerance_for(&criteria->tolerances, group->file, group->name));
 }
 
 void file_rows_judge(FileRows *rows, const Criteria *criteria) {
     bool is_same_rule = rows->judged_by == criteria->rule;
     rows->judged_by = criteria->rule;
+    for (size_t g = 0; g < rows->others.count; g++)
+        judge_group(rows->others.items[g], criteria);
     for (size_t g = 0; g < rows->groups.count; g++) {
         Group *group = rows->groups.items[g];
-        group_apply_tolerance(group, tolerance_for(&criteria->tolerances, group),
-                              criteria->tolerances.gpu_time);
+        judge_group(group, criteria);
         for (size_t r = 0; r < group->row_count; r++) {
             Row *row = &group->rows[r];
-            prefetch_ahead(group, r, !is_same_rule || !criteria->rule->uses_samples);
-            row->evidence.is_unused = !criteria->rule->uses_samples;
+            prefetch_ahead(group, r, !is_same_rule || criteria->rule->estimate);
             if (is_same_rule)
-                row_judge_again(row, &criteria->thresholds);
+                row_apply_rule_again(row, &criteria->thresholds);
             else
-                row_judge(row, criteria->rule, &criteria->thresholds, NULL);
+                row_apply_rule(row, criteria->rule, &criteria->thresholds, NULL);
         }
     }
 }

@@ -15,6 +15,11 @@ typedef struct {
     size_t first, end;
 } RunRange;
 
+typedef struct {
+    const char **items;
+    size_t count;
+} MetricNames;
+
 // The part of a view that decides which rows there are and what is said of them. Its strings are
 // borrowed, and must outlast any comparison that has seen them.
 typedef struct {
@@ -24,7 +29,8 @@ typedef struct {
     const char *labels[MOST_VARIANTS]; // the user's titles for the variants, in turn; or NULL
     const char *baseline;              // a variant's title; NULL for the first
     Conventions conventions;
-    const char *metric;    // NULL for each tool's main time
+    const char *metric;    // that is shown; NULL for each tool's main time
+    MetricNames named;     // by --metric, all of which are gated
     Directions directions; // applied as the files are read, like the renames
     const Rule *rule;
     Thresholds thresholds;
@@ -42,6 +48,7 @@ typedef struct {
     size_t references;
     Matches matches;
     Groups groups;
+    Groups others; // of the other metrics; see other_metrics.h
     Arena arena;
     Criteria made_for;
     const Rule *judged_by;
@@ -62,7 +69,10 @@ void file_rows_unref(FileRows *rows);
 LoadRules criteria_load_rules(const Criteria *criteria);
 // Whether rows made for the first criteria have the matches and the evidence that the second need.
 bool criteria_suffice(const Criteria *made_for, const Criteria *wanted);
-// Gives the rows whose CMP is this variant their intervals. They must then be judged again.
+// Gives the rows whose CMP is this variant their intervals, but for those of a further metric that
+// was named, which has a fit of its own. They must then be judged again.
 void file_rows_apply_noise(FileRows *rows, size_t variant, NoiseModel *model);
+// Fits the noise of each such metric among these groups, and gives its rows their intervals.
+void groups_fit_named_metrics(const Groups *others);
 // Judges every row again. The criteria that the rows were made for must suffice for these.
 void file_rows_judge(FileRows *rows, const Criteria *criteria);

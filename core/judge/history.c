@@ -135,51 +135,44 @@ static size_t count_readable(const Inputs *inputs, RunRange range) {
     return count;
 }
 
-// An unreadable run is a gap only if it is in the folder, and there are runs that can be read.
-static void add_problem(const Comparison *comparison, size_t run, const char *problem,
-                        Strings *messages) {
-    const Inputs *inputs = comparison->inputs;
-    if (run == history_run_count(comparison) ||
-        !count_readable(inputs, (RunRange){0, inputs->sources.count}))
-        vec_push(messages, mem_string(problem));
-    else
-        vec_push(messages, string_printf("%s (so run %zu has a gap)", problem, run + 1));
-}
-
-// A file that is not a result is passed over in a run that has results, unless other runs have a
-// result of its name.
-static void add_problems(const Comparison *comparison, size_t run, Strings *messages) {
-    const Inputs *inputs = comparison->inputs;
-    const Source *source = &inputs->sources.items[run];
-    size_t before = messages->count;
-    for (size_t i = 0; i < source->tree.problems.count; i++)
-        add_problem(comparison, run, source->tree.problems.items[i], messages);
-    for (const FileSet *set = inputs->files.items; set < vec_end(&inputs->files); set++)
-        for (size_t i = 0; i < set->sources[run].count; i++)
-            if (run_file_is_unreadable(inputs, set, run, &set->sources[run].items[i]))
-                add_problem(comparison, run, set->sources[run].items[i].message, messages);
-    if (messages->count == before && !source->is_whole && !inputs->unread_count) {
-        char *problem = text_printf_clean("%s: it holds no result", source->path);
-        add_problem(comparison, run, problem, messages);
-        free(problem);
-    }
-}
-
-static bool is_judged(const Comparison *comparison, size_t run) {
+bool history_run_is_judged(const Comparison *comparison, size_t run) {
     RunRange ref = history_side(comparison, REF), cmp = history_side(comparison, CMP);
     return (run >= cmp.first && run < cmp.end) ||
            (!criteria_have_timelines(&comparison->criteria) && run >= ref.first && run < ref.end);
 }
 
-size_t history_unreadable(const Comparison *comparison, Strings *messages) {
-    size_t before = messages->count;
-    for (size_t run = 0; run < comparison->inputs->sources.count; run++)
-        if (is_judged(comparison, run))
-            add_problems(comparison, run, messages);
-    return messages->count - before;
+// An unreadable run is a gap only if it is in the folder, and there are runs that can be read.
+static void add_unreadable(const Comparison *comparison, size_t run, const char *path,
+                           const char *message, Problems *problems) {
+    const Inputs *inputs = comparison->inputs;
+    bool is_gap = run < history_run_count(comparison) &&
+                  count_readable(inputs, (RunRange){0, inputs->sources.count});
+    problems_add_error(
+        problems, history_run_is_judged(comparison, run) ? PROBLEM_UNREADABLE : PROBLEM_WARNING,
+        path, message, is_gap ? label_printf(" (so run %zu has a gap)", run + 1).text : "");
 }
 
-static void note_damage(const Comparison *comparison, Strings *messages) {
+// A file that is not a result is passed over in a run that has results, unless other runs have a
+// result of its name.
+static void add_problems_of_run(const Comparison *comparison, size_t run, Problems *problems) {
+    const Inputs *inputs = comparison->inputs;
+    const Source *source = &inputs->sources.items[run];
+    const Problems *of_folder = &source->tree.problems;
+    size_t before = problems->count;
+    for (size_t i = 0; i < of_folder->count; i++)
+        add_unreadable(comparison, run, of_folder->items[i].path, of_folder->items[i].cause,
+                       problems);
+    for (const FileSet *set = inputs->files.items; set < vec_end(&inputs->files); set++) {
+        const RunFiles *files = &set->sources[run];
+        for (const RunFile *file = files->items; file < vec_end(files); file++)
+            if (run_file_is_unreadable(inputs, set, run, file))
+                add_unreadable(comparison, run, file->path, file->message, problems);
+    }
+    if (problems->count == before && !source->is_whole && !inputs->unread_count)
+        add_unreadable(comparison, run, source->path, "it holds no result", problems);
+}
+
+static void note_damage(const Comparison *comparison, Problems *problems) {
     const char *first = NULL;
     size_t count = 0;
     for (size_t g = 0; g < comparison->rows->groups.count; g++) {
@@ -190,21 +183,20 @@ static void note_damage(const Comparison *comparison, Strings *messages) {
         }
     }
     if (count)
-        vec_push(messages, string_printf("%s; damaged sidecars leave %zu row%s to be followed by "
-                                         "summaries alone",
-                                         first, count, plural(count)));
+        problems_add(problems, PROBLEM_WARNING, NULL,
+                     "%s; damaged sidecars leave %zu row%s to be followed by summaries alone",
+                     first, count, plural(count));
 }
 
-void history_notes(const Comparison *comparison, Strings *messages) {
-    const Inputs *inputs = comparison->inputs;
-    if (!criteria_have_timelines(&comparison->criteria))
+void history_problems(const Comparison *comparison, Problems *problems) {
+    bool has_timelines = criteria_have_timelines(&comparison->criteria);
+    for (size_t run = 0; run < comparison->inputs->sources.count; run++)
+        if (has_timelines || history_run_is_judged(comparison, run))
+            add_problems_of_run(comparison, run, problems);
+    if (!has_timelines)
         return;
-    for (size_t run = 0; run < inputs->sources.count; run++)
-        if (!is_judged(comparison, run))
-            add_problems(comparison, run, messages);
-    for (size_t i = 0; i < inputs->history.notes.count; i++)
-        vec_push(messages, mem_string(inputs->history.notes.items[i]));
-    note_damage(comparison, messages);
+    problems_add_all(problems, &comparison->inputs->history.problems);
+    note_damage(comparison, problems);
 }
 
 bool history_check(const Comparison *comparison, Error *error) {

@@ -32,9 +32,10 @@ void history_name_run(const Comparison *comparison, size_t run, Buf *out);
 Label history_run_date(const Comparison *comparison, size_t run);
 void history_name_side(const Comparison *comparison, Side side, Buf *out);
 
-// As inputs_unreadable, for the runs that are judged: the latest, or the two chosen ranges.
-size_t history_unreadable(const Comparison *comparison, Strings *messages);
-// The other unreadable runs, which only leave gaps, and what else there is to say of the history.
-void history_notes(const Comparison *comparison, Strings *messages);
+// Whether it is the latest run, or in one of the two chosen ranges.
+bool history_run_is_judged(const Comparison *comparison, size_t run);
+// Adds what could not be read, and what else there is to say of the history. A run that is not
+// judged only leaves a gap, which is a warning.
+void history_problems(const Comparison *comparison, Problems *problems);
 // Fails if there are too few runs.
 bool history_check(const Comparison *comparison, Error *error);

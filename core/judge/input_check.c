@@ -8,56 +8,65 @@
 #include "core/judge/metric_list.h"
 #include "core/load/format.h"
 
-static char *describe_unreadable(const Inputs *inputs, const FileSet *set, size_t source,
-                                 const RunFile *file) {
+static Label effect_of_unreadable(const Inputs *inputs, const FileSet *set, size_t source,
+                                  const RunFile *file) {
     if (file->result)
-        return string_printf("%s (so what it held before is shown)", file->message);
+        return (Label){" (so what it held before is shown)"};
     if (file_set_result(set, source))
-        return string_printf("%s (so this run is left out)", file->message);
+        return (Label){" (so this run is left out)"};
     if (!file_set_has_result(inputs, set) || !inputs->sources.items[source].tree.is_folder)
-        return mem_string(file->message);
-    if (inputs->sources.count > SIDE_COUNT)
-        return string_printf("%s (so every variant's rows for this file are left out)",
-                             file->message);
-    return string_printf("%s (so %s's rows for this file are left out)", file->message,
-                         side_name(source ? REF : CMP));
+        return (Label){""};
+    return label_printf(" (so %s's rows for this file are left out)",
+                        inputs->sources.count > SIDE_COUNT ? "every variant"
+                                                           : side_name(source ? REF : CMP));
 }
 
-size_t inputs_unreadable(const Comparison *comparison, Strings *messages) {
+static void add_unreadable(const Inputs *inputs, size_t source, Problems *problems) {
+    problems_add_all(problems, &inputs->sources.items[source].tree.problems);
+    for (const FileSet *set = inputs->files.items; set < vec_end(&inputs->files); set++) {
+        const RunFiles *runs = &set->sources[source];
+        for (const RunFile *file = runs->items; file < vec_end(runs); file++)
+            if (run_file_is_unreadable(inputs, set, source, file))
+                problems_add_error(problems, PROBLEM_UNREADABLE, file->path, file->message,
+                                   effect_of_unreadable(inputs, set, source, file).text);
+    }
+}
+
+// In a history, what is wrong with an old run does not keep the latest from passing.
+static void add_as_of_source(Problems *problems, const Problems *more, bool counts) {
+    for (size_t i = 0; i < more->count; i++) {
+        Problem *copy = problems_add_copy(problems, &more->items[i]);
+        copy->kind = counts ? copy->kind : PROBLEM_WARNING;
+    }
+}
+
+static void add_problems_of_files(const Comparison *comparison, const FileSet *set, size_t source,
+                                  Problems *problems) {
     const Inputs *inputs = comparison->inputs;
-    if (inputs->history.path)
-        return history_unreadable(comparison, messages);
-    size_t before = messages->count;
-    for (size_t source = 0; source < inputs->sources.count; source++) {
-        const Strings *problems = &inputs->sources.items[source].tree.problems;
-        for (size_t i = 0; i < problems->count; i++)
-            vec_push(messages, mem_string(problems->items[i]));
-        for (size_t i = 0; i < inputs->files.count; i++) {
-            const FileSet *set = &inputs->files.items[i];
-            for (size_t run = 0; run < set->sources[source].count; run++) {
-                const RunFile *file = &set->sources[source].items[run];
-                if (run_file_is_unreadable(inputs, set, source, file))
-                    vec_push(messages, describe_unreadable(inputs, set, source, file));
-            }
-        }
-    }
-    return messages->count - before;
-}
-
-static void add_notes(const Inputs *inputs, const FileSet *set, size_t source, Map *seen,
-                      Strings *messages) {
-    for (size_t run = 0; run < set->sources[source].count; run++) {
-        const RunFile *file = &set->sources[source].items[run];
+    bool counts = !inputs->history.path || history_run_is_judged(comparison, source);
+    const RunFiles *runs = &set->sources[source];
+    for (const RunFile *file = runs->items; file < vec_end(runs); file++) {
         if (file->message && !run_file_is_unreadable(inputs, set, source, file))
-            vec_push(messages, string_printf("%s; passed over", file->message));
+            problems_add_error(problems, PROBLEM_WARNING, file->path, file->message,
+                               "; passed over");
         for (const Result *result = file->result; result; result = result->next_run)
-            for (size_t i = 0; i < result->warnings.count; i++)
-                if (map_claim(seen, result->warnings.items[i]))
-                    vec_push(messages, mem_string(result->warnings.items[i]));
+            add_as_of_source(problems, &result->problems, counts);
     }
 }
 
-static void note_merged_files(const Strings *names, Strings *messages) {
+// A round that failed in REF is no failure, so that the change that mends it can pass. In CMP
+// nothing says which benchmarks it lost, so it counts whatever the filters.
+static void add_folder_notes(const Comparison *comparison, size_t source, Problems *problems) {
+    const Problems *notes = &comparison->inputs->sources.items[source].notes.problems;
+    size_t last = comparison_source(comparison, CMP);
+    size_t first = comparison->criteria.history.is_on ? history_side(comparison, CMP).first : last;
+    bool is_cmp = source >= first && source <= last && !comparison_has_variants(comparison);
+    for (size_t i = 0; i < notes->count; i++)
+        if (is_cmp || notes->items[i].kind != PROBLEM_FAILED)
+            problems_add_copy(problems, &notes->items[i]);
+}
+
+static void note_merged_files(const Strings *names, Problems *problems) {
     enum { MOST_NAMES = 6 };
     Buf text = {0};
     for (size_t i = 0; i < names->count && i < MOST_NAMES; i++)
@@ -65,21 +74,22 @@ static void note_merged_files(const Strings *names, Strings *messages) {
     if (names->count > MOST_NAMES)
         buf_printf(&text, " and %zu more", names->count - MOST_NAMES);
     if (names->count)
-        vec_push(messages,
-                 string_printf("%s are paired by the benchmarks in them", buf_text(&text)));
+        problems_add(problems, PROBLEM_WARNING, NULL, "%s are paired by the benchmarks in them",
+                     buf_text(&text));
     buf_release(&text);
 }
 
-static void note_idle_renames(const Inputs *inputs, Strings *messages) {
+static void note_idle_renames(const Inputs *inputs, Problems *problems) {
     for (size_t i = 0; i < inputs->rules.renames.count && !inputs->unread_count; i++) {
         const Rename *rename = &inputs->rules.renames.items[i];
         if (inputs->renames_applied[i] || rename->may_be_idle)
             continue;
         Buf text = {0};
         rename_describe(rename, &text);
-        buf_printf(&text, " changes nothing: no %s is called %s",
-                   rename->to ? "file, benchmark, axis or value" : "axis", rename->from);
-        vec_push(messages, buf_take(&text));
+        problems_add(problems, PROBLEM_WARNING, NULL, "%s changes nothing: no %s is called %s",
+                     buf_text(&text), rename->to ? "file, benchmark, axis or value" : "axis",
+                     rename->from);
+        buf_release(&text);
     }
 }
 
@@ -95,28 +105,43 @@ static bool has_metric(const Inputs *inputs, const DirectionOverride *override) 
     return found;
 }
 
-static void note_idle_directions(const Inputs *inputs, Strings *messages) {
+// The metric that was meant is then judged the wrong way round.
+static void note_idle_directions(const Inputs *inputs, Problems *problems) {
     for (size_t i = 0; i < inputs->rules.directions.count && !inputs->unread_count; i++) {
         const DirectionOverride *override = &inputs->rules.directions.items[i];
         if (!override->may_be_idle && !has_metric(inputs, override))
-            vec_push(messages,
-                     text_printf_clean("--%s-is-better changes nothing: no metric is called %s",
-                                       direction_word(override->direction), override->metric));
+            problems_add(problems, PROBLEM_UNCOVERED, NULL,
+                         "--%s-is-better changes nothing: no metric is called %s",
+                         direction_word(override->direction), override->metric);
     }
 }
 
-void inputs_notes(const Comparison *comparison, Strings *messages) {
+void inputs_problems(const Comparison *comparison, Problems *problems) {
     const Inputs *inputs = comparison->inputs;
-    history_notes(comparison, messages);
-    Map seen = {0}; // some advice is the same for every file
-    note_idle_renames(inputs, messages);
-    note_idle_directions(inputs, messages);
-    for (size_t i = 0; i < inputs->files.count; i++) {
-        note_merged_files(&inputs->files.items[i].merged_names, messages);
-        for (size_t source = 0; source < inputs->sources.count; source++)
-            add_notes(inputs, &inputs->files.items[i], source, &seen, messages);
+    if (inputs->history.path)
+        history_problems(comparison, problems);
+    for (size_t source = 0; source < inputs->sources.count; source++) {
+        if (!inputs->history.path)
+            add_unreadable(inputs, source, problems);
+        add_folder_notes(comparison, source, problems);
     }
-    map_release(&seen);
+    note_idle_renames(inputs, problems);
+    note_idle_directions(inputs, problems);
+    for (const FileSet *set = inputs->files.items; set < vec_end(&inputs->files); set++) {
+        note_merged_files(&set->merged_names, problems);
+        for (size_t source = 0; source < inputs->sources.count; source++)
+            add_problems_of_files(comparison, set, source, problems);
+    }
+}
+
+bool inputs_are_readable(const Comparison *comparison, Error *error) {
+    Problems problems = {0};
+    inputs_problems(comparison, &problems);
+    bool valid = true;
+    for (const Problem *each = problems.items; each < vec_end(&problems) && valid; each++)
+        valid = each->kind != PROBLEM_UNREADABLE || fail(error, "%s: %s", each->path, each->cause);
+    problems_release(&problems);
+    return valid;
 }
 
 static bool devices_include(const Devices *devices, int id) {
@@ -364,13 +389,21 @@ static bool check_versus(const Comparison *comparison, Error *error) {
                 versus->value_count == SIDE_COUNT ? "both" : "two", versus->spec);
 }
 
-static bool check_metric(const Comparison *comparison, Error *error) {
-    for (size_t g = 0; g < comparison->rows->groups.count; g++)
-        for (size_t r = 0; r < comparison->rows->groups.items[g]->row_count; r++)
-            if (comparison->rows->groups.items[g]->rows[r].info)
-                return true;
+static bool is_recorded(const Comparison *comparison, const char *metric) {
+    Arena arena = {0};
+    bool found = false;
+    for (size_t g = 0; g < comparison->rows->groups.count && !found; g++)
+        for (size_t r = 0; r < comparison->rows->groups.items[g]->row_count && !found; r++)
+            found = row_find_metric(&comparison->rows->groups.items[g]->rows[r], metric, &arena);
+    arena_release(&arena);
+    return found;
+}
+
+static bool check_metric(const Comparison *comparison, const char *metric, Error *error) {
+    if (metric_is_main(metric) || is_recorded(comparison, metric))
+        return true;
     MetricList list = metric_list(comparison);
-    Suggestions nearest = {.word = comparison->criteria.metric};
+    Suggestions nearest = {.word = metric};
     for (size_t i = 0; i < list.count; i++)
         suggestions_offer(&nearest, listed_metric_name(&list.items[i]));
     error_set(error, "no state records the metric '%s' (--list-metrics shows those that are)",
@@ -399,5 +432,8 @@ bool inputs_check(const Comparison *comparison, Error *error) {
         return fail(error, "--versus: %s", error->text);
     if (!comparison->rows->groups.count)
         return fail(error, "nothing to compare: no states could be read on both sides");
-    return metric_is_main(comparison->criteria.metric) || check_metric(comparison, error);
+    for (size_t i = 0; i < comparison->criteria.named.count; i++)
+        if (!check_metric(comparison, comparison->criteria.named.items[i], error))
+            return false;
+    return check_metric(comparison, comparison->criteria.metric, error);
 }

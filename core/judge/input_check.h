@@ -6,11 +6,12 @@
 
 typedef VEC(const Device *) Devices;
 
-// Adds one message for each file or folder that could not be read, and returns how many.
-size_t inputs_unreadable(const Comparison *comparison, Strings *messages);
-// Adds what else was noticed in reading: files passed over or paired by their benchmarks, renames
-// that changed nothing, and the readers' warnings.
-void inputs_notes(const Comparison *comparison, Strings *messages);
+// Adds what could not be read, and what else was noticed in reading: files passed over or paired by
+// their benchmarks, options that changed nothing, and the notes of the readers and the folders.
+// Some may be repeated.
+void inputs_problems(const Comparison *comparison, Problems *problems);
+// Fails with the first of those that is unreadable.
+bool inputs_are_readable(const Comparison *comparison, Error *error);
 
 // Once everything is read: fails if there is nothing to compare, or if a device, the metric or
 // the versus that was asked for is in no result.

@@ -2,8 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/judge/derivation.h"
-
 #include "core/judge/timeline.h"
+
 #define BIT(stat) (1U << (stat))
 #define RELATIVE_STATS (BIT(STAT_STDEV_RELATIVE) | BIT(STAT_IQR_RELATIVE))
 #define SPREAD_STATS (BIT(STAT_STDEV) | BIT(STAT_IQR) | RELATIVE_STATS)
@@ -67,9 +67,12 @@ static Choice as_recorded(const State *state, const Metric *metric, Arena *arena
 // The median or the mean keeps the spread that goes with it; any other statistic is a lone number.
 static Choice one_statistic(const State *state, const Metric *metric, Stat stat, const char *tag,
                             Arena *arena) {
-    MetricInfo named = {arena_string(arena, tag), .unit = metric->info->unit,
-                        .direction = metric->info->direction, .basis = metric->info->basis,
-                        .is_overridden = metric->info->is_overridden};
+    MetricInfo named = {arena_string(arena, tag),
+                        .unit = metric->info->unit,
+                        .direction = metric->info->direction,
+                        .basis = metric->info->basis,
+                        .is_overridden = metric->info->is_overridden,
+                        .is_unsure = metric->info->is_unsure};
     if (stat_is_dispersion(stat))
         named.direction = LESS_IS_BETTER;
     if (BIT(stat) & RELATIVE_STATS)
@@ -171,7 +174,8 @@ static bool is_of_rows_kind(const Row *row, Choice choice) {
 // A rate that is judged by its time cannot be compared with one that is a plain number, so a run of
 // the other kind than the row's first is left out.
 static bool measure_run(Row *row, const State *state, const Request *request, Run *run) {
-    if (!request->name || !state || (state->skip_reason && !row->group->conventions.judges_skipped))
+    if (!request->name || !state ||
+        (state_was_skipped(state) && !row->group->conventions.judges_skipped))
         return false;
     Choice choice = choose_for_run(row, state, request);
     if (!choice.metric || (row->info && !is_of_rows_kind(row, choice)))
@@ -289,4 +293,82 @@ void row_measure(Row *row, const char *name, Arena *arena) {
             stats.sides[side].noise = scatter_of(&row->runs[side]);
         row->run_stats = arena_copy(arena, &stats, 1, sizeof stats);
     }
+}
+
+const MetricInfo *row_find_metric(const Row *row, const char *name, Arena *arena) {
+    if (metric_is_main(name))
+        return metric_main(row->states);
+    const MetricInfo *info = NULL;
+    for (Side side = 0; side < SIDE_COUNT && !info; side++)
+        info = row->states[side] ? metric_choose(row->states[side], name, arena).info : NULL;
+    return info;
+}
+
+double exact_value(const Metric *metric) {
+    if (metric_is_lone(metric))
+        return metric_stat(metric, STAT_VALUE);
+    if (!metric_has(metric, STAT_MIN) && metric_stat(metric, STAT_STDEV) == 0)
+        return metric_stat(metric, STAT_MEAN); // Google Benchmark's aggregates have no extremes
+    double min = metric_stat(metric, STAT_MIN);
+    return min == metric_stat(metric, STAT_MAX) ? min : NAN;
+}
+
+// For a metric that is not known to be a count: whether a side's one value is more than a single
+// measurement. A whole number is if its name says that it counts, or if either side has zero.
+static bool is_shown_exact(const Row *row, Side side, double value) {
+    const MetricInfo *judged = row->metrics[side]->info;
+    if (judged->unit == UNIT_SECONDS || row_is_kernel(row))
+        return false;
+    bool is_whole = value == floor(value);
+    bool has_zero = value == 0 || exact_value(row->metrics[other_side(side)]) == 0;
+    // A main metric may be a rounded time or rate, which can repeat by chance, and whose zero is a
+    // failed measurement. So a --value column is exact only if its name is not that of either.
+    if (judged->preference)
+        return judged->columns && is_whole &&
+               (judged->is_tally || (has_zero && judged->basis == BASIS_NOTHING));
+    bool is_repeated = !metric_is_lone(row->metrics[side]) || row->runs[side].count > 1;
+    return is_repeated || (is_whole && (row->info->is_tally || has_zero));
+}
+
+bool row_is_exact(const Row *row) {
+    const MetricInfo *info = row_metric(row);
+    bool is_count = info->unit == UNIT_COUNT || info->unit == UNIT_BYTES;
+    bool is_exact = info->unit != UNIT_SECONDS;
+    for (Side side = 0; side < SIDE_COUNT && is_exact; side++) {
+        double value = exact_value(row->metrics[side]);
+        is_exact = value >= 0 && isfinite(value) && (is_count || is_shown_exact(row, side, value));
+        for (size_t i = 0; i < row->runs[side].count; i++)
+            is_exact &= exact_value(row->runs[side].items[i].metric) == value;
+    }
+    return is_exact;
+}
+
+// A --value column that is a rate, or whose name is that of a time or a score, and not of a count.
+static bool is_measured_column(const MetricInfo *info) {
+    return info->columns && info->preference && !info->is_tally &&
+           (info->basis != BASIS_NOTHING && info->unit != UNIT_BYTES);
+}
+
+// A trace's timer is too coarse for the shortest kernels.
+bool row_may_be_zero(const Row *row) {
+    const MetricInfo *info = row_metric(row);
+    if (info->unit == UNIT_SECONDS)
+        return row_result(row, row->states[CMP] ? CMP : REF)->tool == TOOL_NSIGHT_SYSTEMS;
+    return !row_is_derived(row) && !is_measured_column(info);
+}
+
+bool row_lacks_data(const Row *row, bool accepts_warm_ups, Decision *decision) {
+    const State *ref = row->states[REF], *cmp = row->states[CMP];
+    if (!ref || !cmp) {
+        *decision = (Decision){ref ? STATUS_REMOVED : STATUS_ADDED, REASON_NONE};
+        return true;
+    }
+    if (!ref->skip_reason && !cmp->skip_reason) {
+        *decision = (Decision){STATUS_UNKNOWN, REASON_SUMMARIES_MISSING};
+        return !ref->has_summaries || !cmp->has_summaries;
+    }
+    bool is_routine =
+        ref->skip_reason && cmp->skip_reason && !row->group->conventions.judges_skipped;
+    *decision = (Decision){is_routine ? STATUS_SKIP : STATUS_UNKNOWN, REASON_STATE_SKIPPED};
+    return !accepts_warm_ups || !row->metrics[REF] || !row->metrics[CMP];
 }

@@ -3,13 +3,15 @@
 #include "core/base/file.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
-#include "core/judge/rule.h"
+#include "core/judge/measure.h"
 
 #include <math.h>
 #include <string.h>
 
 // The coarsest step of CUDA's event timers.
 static const double GPU_TICK = 1.024e-6;
+// A warm-up is a single launch with cold caches, so it is off by a share as well as by a tick.
+static const double WARM_UP_ERROR = 0.1;
 // For a normal distribution: the IQR over the standard deviation, and the standard error of the
 // median over that of the mean.
 static const double IQR_PER_STDEV = 1.349, MEDIAN_ERROR = 1.253;
@@ -33,7 +35,8 @@ void group_prepare_noise(Group *group, Arena *arena) {
                      arena_zeroed(arena, group->row_count, sizeof(Change)), group->row_count};
     for (size_t i = 0; i < group->row_count; i++) {
         group->noise.contrasts[i].kind = NOISE_UNMEASURED;
-        group->rows[i].noise = &group->noise.changes[i];
+        group->rows[i].log_change = &group->noise.changes[i];
+        group->rows[i].judgement.centers[REF] = group->rows[i].judgement.centers[CMP] = NAN;
     }
 }
 
@@ -74,11 +77,15 @@ static RunFigures by_summaries(const Metric *metric, bool by_mean, NoiseKind kin
     return (RunFigures){level, spread / level, error / level, NAN};
 }
 
-static bool use_summaries(const RowRuns *all, bool by_mean) {
+static bool use_summaries(const RowRuns *all, const Row *row, bool by_mean) {
     bool are_good = true;
     for (size_t i = 0; i < all->count; i++) {
-        all->figures[i] = by_summaries(all->runs[i]->metric, by_mean, all->kind);
-        are_good &= is_good(all->figures[i].level);
+        RunFigures *figures = &all->figures[i];
+        *figures = by_summaries(all->runs[i]->metric, by_mean, all->kind);
+        if (row->series->states[all->runs[i]->number]->is_too_fast &&
+            metric_is_lone(all->runs[i]->metric))
+            figures->error = hypot(GPU_TICK / figures->level, WARM_UP_ERROR);
+        are_good &= is_good(figures->level);
     }
     return are_good;
 }
@@ -110,23 +117,35 @@ static void note_foreign_samples(Row *row, const Run *run, const SideSamples *sa
     free(text);
 }
 
+// If two runs with different summaries have one sidecar, the later overwrote the earlier's samples.
+static bool share_a_sidecar(const RowRuns *all, size_t run, const Sidecar *own, struct stat *last) {
+    bool is_shared = run && own->path && same_file(&own->file, last) &&
+                     islessgreater(metric_mean_or_value(all->runs[run]->metric),
+                                   metric_mean_or_value(all->runs[run - 1]->metric));
+    *last = own->file;
+    return is_shared;
+}
+
 // Every run is read, even after one has failed, so that no damage goes unreported.
 static bool use_samples(const RowRuns *all, Row *row, Samples *samples, Arena *arena) {
     bool all_have_samples = true;
+    struct stat last_file = {0};
     for (size_t i = 0; i < all->count; i++) {
         Side side = i < all->ref_count ? REF : CMP;
         Samples of_run = {0}, *own = runs_decide(row) || !samples ? &of_run : samples;
         if (own == &of_run)
             samples_init_run(&of_run, all->runs[i], side);
+        const Sidecar *sidecars = own->sides[side].sidecars;
         bool has_samples = samples_load(own, SCALE_TIME, side);
         if (has_samples)
             all->figures[i] = run_figures(&own->sorted[SCALE_TIME][side]);
-        else if (!row->damage && own->sides[side].sidecars[SAMPLE_TIMES].state == SAMPLES_UNUSABLE)
+        if (!row->damage && sidecars[SAMPLE_TIMES].state == SAMPLES_UNUSABLE)
             row->damage = arena_string(arena, own->sides[side].problem);
         if (has_samples && !fits_summaries(all->figures[i].level, all->runs[i]->metric)) {
             note_foreign_samples(row, all->runs[i], &own->sides[side], arena);
             has_samples = false;
         }
+        has_samples &= !share_a_sidecar(all, i, &sidecars[SAMPLE_TIMES], &last_file);
         all_have_samples &= has_samples && is_good(all->figures[i].level);
         samples_release(&of_run);
     }
@@ -139,7 +158,7 @@ static bool measure_figures(const RowRuns *all, Row *row, Samples *samples, Aren
     if (!all->skips_samples && use_samples(all, row, samples, arena))
         return true;
     bool by_mean = prefers_means(all);
-    return use_summaries(all, by_mean) || use_summaries(all, !by_mean);
+    return use_summaries(all, row, by_mean) || use_summaries(all, row, !by_mean);
 }
 
 // A timeline has measured every run already. Only the latest is read again, for its damage.
@@ -157,52 +176,128 @@ static bool use_timeline(const RowRuns *all, Row *row, Arena *arena) {
     return are_good;
 }
 
-static Contrast contrast_of_runs(const RowRuns *all, Row *row, Samples *samples, Arena *arena) {
-    if (!(row->timeline && use_timeline(all, row, arena)) &&
-        !measure_figures(all, row, samples, arena))
+// One side's samples, as far as the summaries of its runs tell of them.
+typedef struct {
+    double count, far; // of all the samples, and of those far above their run's level
+    double log_mean;   // the mean over the runs of the logarithm of their plain means
+    double worst;      // the logarithm of the worst run's level, of which more is worse
+} Tail;
+
+// By the method of moments: if a share p of the samples lies d above the level, their mean exceeds
+// the level by pd, and their mean square about the level is pd^2.
+static Tail tail_of(const RowRuns *all, size_t start, size_t end, double sign) {
+    Tail tail = {.worst = -INFINITY};
+    for (size_t i = start; i < end; i++) {
+        const Metric *metric = all->runs[i]->metric;
+        double level = all->figures[i].level, mean = metric_mean_or_value(metric);
+        double count = metric_stat(metric, STAT_SAMPLES), excess = mean - level;
+        double distance = (square(stdev_of(metric)) + square(excess)) / excess;
+        if (isnan(count) && metric_source(metric, SAMPLE_TIMES))
+            count = (double)metric_source(metric, SAMPLE_TIMES)->count;
+        tail.count += count;
+        if (level + distance >= SEVERAL_TIMES * level)
+            tail.far += count * excess / distance;
+        tail.log_mean += log(mean) / (double)(end - start);
+        tail.worst = greater(tail.worst, sign * log(level));
+    }
+    return tail;
+}
+
+// The shares of far samples are compared by a z test for two proportions.
+static Outliers outliers_of(const RowRuns *all, double sign) {
+    static const double CLEAR_Z = 3;
+    Tail ref = tail_of(all, 0, all->ref_count, sign);
+    Tail cmp = tail_of(all, all->ref_count, all->count, sign);
+    Outliers outliers = {0};
+    if (cmp.worst - ref.worst >= log(SEVERAL_TIMES))
+        outliers.run = (float)(cmp.worst - ref.worst);
+    double share = (ref.far + cmp.far) / (ref.count + cmp.count);
+    double error = sqrt(share * (1 - share) * (1 / ref.count + 1 / cmp.count));
+    if (sign > 0 && cmp.far / cmp.count - ref.far / ref.count > CLEAR_Z * error)
+        outliers.mean = (float)(cmp.log_mean - ref.log_mean);
+    return outliers;
+}
+
+static Contrast exact_contrast(double ref, double cmp) {
+    return (Contrast){NOISE_EXACT, .change = ref == cmp ? 0 : log(cmp) - log(ref),
+                      .levels = {ref, cmp}};
+}
+
+// For runs of which some have a mean of zero, which has no logarithm. If a whole side is zero, the
+// change is infinite. Otherwise a zero counts as half the least of the other levels.
+static Contrast contrast_with_zeros(const RowRuns *all, const Row *row) {
+    double means[SIDE_COUNT] = {0}, least = INFINITY;
+    use_summaries(all, row, true);
+    for (size_t i = 0; i < all->count; i++) {
+        double level = all->figures[i].level;
+        if (!(level >= 0) || isinf(level))
+            return (Contrast){.kind = NOISE_UNMEASURED};
+        Side side = i < all->ref_count ? REF : CMP;
+        means[side] += level / (double)(side == REF ? all->ref_count : all->count - all->ref_count);
+        least = level > 0 ? lesser(least, level) : least;
+    }
+    if (means[CMP] == 0 && !row_may_be_zero(row))
         return (Contrast){.kind = NOISE_UNMEASURED};
+    if (means[REF] == 0 || means[CMP] == 0)
+        return exact_contrast(means[REF], means[CMP]);
+    for (size_t i = 0; i < all->count; i++)
+        all->figures[i].level = greater(all->figures[i].level, least / 2);
+    return contrast_of(all->kind, all->figures, all->ref_count, all->count);
+}
+
+static Contrast contrast_of_runs(const RowRuns *all, Row *row, Samples *samples, Arena *arena) {
+    if (!(row->timeline && row->timeline->figures && use_timeline(all, row, arena)) &&
+        !measure_figures(all, row, samples, arena))
+        return contrast_with_zeros(all, row);
     for (size_t i = 0; i < all->count; i++)
         all->figures[i].clock = metric_stat(all->runs[i]->metric, STAT_CLOCK);
     Contrast contrast = contrast_of(all->kind, all->figures, all->ref_count, all->count);
     for (size_t i = 0; i < all->count; i++)
         contrast.is_sequential |= all->runs[i]->result->is_sequential;
-    if (row->amount != 0) { // a rate falls as its time rises
-        contrast.change = -contrast.change;
-        contrast.clock = -contrast.clock;
-    }
+    row->outliers = outliers_of(all, row_measured_sign(row));
     return contrast;
 }
 
+// A side with no usable run is represented by its first.
 static void add_runs(RowRuns *all, const Row *row, Side side) {
     const RunList *runs = &row->runs[side];
+    size_t before = all->count;
     for (const Run *run = runs->items; run < vec_end(runs); run++)
-        if (runs_decide(row) ? is_good(run->center) : run == runs->middle)
+        if (is_good(run->center) || (run->center == 0 && row_may_be_zero(row)))
             all->runs[all->count++] = run;
+    if (all->count == before)
+        all->runs[all->count++] = runs->middle;
 }
 
-// A change from or to zero is infinite.
-static Contrast exact_contrast(const Row *row) {
-    double ref = exact_value(row->metrics[REF]), cmp = exact_value(row->metrics[CMP]);
-    double change = ref == cmp ? 0 : log(cmp) - log(ref);
-    return (Contrast){NOISE_EXACT, .change = change};
-}
-
-void row_measure_noise(Row *row, Samples *samples, Arena *arena) {
-    if (row_lacks_data(row, NULL) || !row->metrics[REF] || !row->metrics[CMP])
-        return;
-    if (row_is_exact(row)) {
-        *contrast_for(row) = exact_contrast(row);
-        return;
-    }
+static Contrast measure_contrast(Row *row, Samples *samples, Arena *arena) {
+    if (row_is_exact(row))
+        return exact_contrast(exact_value(row->metrics[REF]), exact_value(row->metrics[CMP]));
     size_t most = row->runs[REF].count + row->runs[CMP].count;
     RowRuns all = {mem_to_fill(most, sizeof(Run *)), mem_to_fill(most, sizeof(RunFigures)),
                    .kind = kind_of(row)};
+    row->is_gpu_time = all.kind == NOISE_GPU_TIME;
     add_runs(&all, row, REF);
     all.ref_count = all.count;
     add_runs(&all, row, CMP);
-    *contrast_for(row) = contrast_of_runs(&all, row, samples, arena);
+    Contrast contrast = contrast_of_runs(&all, row, samples, arena);
     free(all.figures);
     free(all.runs);
+    return contrast;
+}
+
+void row_measure_noise(Row *row, Samples *samples, Arena *arena) {
+    if (row_lacks_data(row, true, &(Decision){0}) || !row->metrics[REF] || !row->metrics[CMP])
+        return;
+    row->is_too_fast = row->states[REF]->is_too_fast && row->states[CMP]->is_too_fast;
+    Contrast *contrast = contrast_for(row);
+    *contrast = measure_contrast(row, samples, arena);
+    contrast->key = row->series->key;
+    contrast->change *= row_measured_sign(row);
+    contrast->clock *= row_measured_sign(row);
+    for (Side side = 0; side < SIDE_COUNT && contrast->kind != NOISE_UNMEASURED; side++) {
+        double level = contrast->levels[side];
+        row->judgement.centers[side] = row_as_shown(row, (Interval){level, level, level}).center;
+    }
 }
 
 NoiseKind row_measure_rounds(Row *row, bool with_samples, RoundFigures *by_number, Arena *arena) {
@@ -222,31 +317,4 @@ NoiseKind row_measure_rounds(Row *row, bool with_samples, RoundFigures *by_numbe
     free(all.figures);
     free(all.runs);
     return all.kind;
-}
-
-void group_apply_noise(Group *group, NoiseModel *model) {
-    noise_apply(model, &group->noise);
-    group->tolerance = NAN;
-    for (size_t i = 0; i < group->row_count; i++) {
-        const Change *logs = &group->noise.changes[i];
-        rows_prefetch(group, i, offsetof(Row, group));
-        Interval change = {expm1(logs->low), expm1(logs->estimate), expm1(logs->high)};
-        group->rows[i].change = isfinite(change.high) ? change : NO_INTERVAL;
-    }
-}
-
-void group_apply_tolerance(Group *group, double fraction, double gpu_time) {
-    if (group->tolerance == fraction && group->gpu_time_tolerance == gpu_time)
-        return;
-    group->tolerance = fraction;
-    group->gpu_time_tolerance = gpu_time;
-    for (size_t i = 0; i < group->row_count; i++) {
-        const Contrast *contrast = &group->noise.contrasts[i];
-        Row *row = &group->rows[i];
-        rows_prefetch(group, i, offsetof(Row, evidence));
-        row->tolerance = contrast->kind == NOISE_GPU_TIME
-                             ? greater(gpu_time / contrast->baseline, fraction)
-                             : fraction;
-        row->by_interval = status_by_interval(row);
-    }
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/judge/rule.h"
 #include "core/model/quantity.h"
 
 // Half the width of the narrowest interval that a measurement gets without the noise model.
@@ -15,8 +16,11 @@ static double worse_sign(const MetricInfo *metric) {
 // Only an exact number can be zero, as a count of spills is at best. A variant that has just a CPU
 // time cannot be ranked against the others' GPU times.
 static double center_of(const Standing *standing, const Row *pair, Side side) {
-    double center = pair->verdict.sides[side].interval.center;
-    bool is_usable = is_good(center) || (center == 0 && pair->verdict.reason == REASON_EXACT_VALUE);
+    double center = pair->judgement.centers[side];
+    if (isnan(center))
+        center = row_estimate(pair, side).interval.center;
+    bool is_usable =
+        is_good(center) || (center == 0 && pair->judgement.reason == REASON_EXACT_VALUE);
     return is_usable && pair->metrics[side] && text_equal(pair->info->name, standing->metric->name)
                ? center
                : NAN;
@@ -41,12 +45,12 @@ static void gather_pairs(Standing *standing, const Row *row) {
     }
 }
 
-// The noise model's interval for a variant, as logarithms of ratios to the baseline's centre. That
-// of a change has the variance of two variants, so one's own is narrower by the root of two. The
-// baseline's own is taken from its pair with the `rival`.
+// The noise model's interval for a variant, as logarithms of ratios to the baseline's centre, of
+// which more is worse. That of a change has the variance of two variants, so one's own is narrower
+// by the root of two. The baseline's own is taken from its pair with the `rival`.
 static Interval model_interval(const Standing *standing, size_t variant, size_t rival) {
     bool is_baseline = variant == standing->baseline;
-    const Change *change = standing->pairs[is_baseline ? rival : variant]->noise;
+    const Change *change = standing->pairs[is_baseline ? rival : variant]->log_change;
     double below = (change->estimate - change->low) / M_SQRT2;
     double above = (change->high - change->estimate) / M_SQRT2;
     return is_baseline
@@ -58,8 +62,8 @@ static Interval model_interval(const Standing *standing, size_t variant, size_t 
 // then.
 static Interval own_interval(const Standing *standing, size_t variant) {
     const Row *pair = standing->pairs[variant];
-    Interval own = pair->verdict.sides[standing_side(standing, variant)].interval;
-    double reach = pair->verdict.reason == REASON_EXACT_VALUE ? 0 : LEAST_REACH;
+    Interval own = row_estimate(pair, standing_side(standing, variant)).interval;
+    double reach = pair->judgement.reason == REASON_EXACT_VALUE ? 0 : LEAST_REACH;
     return (Interval){fmin(own.low, own.center * (1 - reach)), own.center,
                       fmax(own.high, own.center * (1 + reach))};
 }
@@ -70,26 +74,19 @@ static bool is_tied(const Standing *standing, size_t variant) {
         return true;
     Interval first = model_interval(standing, best, variant);
     Interval other = model_interval(standing, variant, best);
-    if (!isfinite(first.high - first.low) || !isfinite(other.high - other.low)) {
-        first = own_interval(standing, best);
-        other = own_interval(standing, variant);
-    }
+    if (isfinite(first.high - first.low) && isfinite(other.high - other.low))
+        return other.low <= first.high;
+    first = own_interval(standing, best);
+    other = own_interval(standing, variant);
     return worse_sign(standing->metric) > 0 ? other.low <= first.high : other.high >= first.low;
 }
 
-static double estimate_of(const Standing *standing, size_t variant) {
-    return variant == standing->baseline ? 0 : standing->pairs[variant]->noise->estimate;
-}
-
-// Medians are often equal, since they are whole ticks of a timer. The model's estimates are finer.
 static bool beats_best(const Standing *standing, size_t variant) {
     size_t best = standing->best;
     if (isnan(standing->centers[variant]) || best == NO_VARIANT)
         return !isnan(standing->centers[variant]);
-    double difference = standing->centers[variant] - standing->centers[best];
-    if (difference == 0)
-        difference = estimate_of(standing, variant) - estimate_of(standing, best);
-    return difference * worse_sign(standing->metric) < 0;
+    return (standing->centers[variant] - standing->centers[best]) * worse_sign(standing->metric) <
+           0;
 }
 
 Standing standing_of(const Row *row) {
@@ -129,7 +126,7 @@ Status standing_status(const Standing *standing, size_t variant) {
 double standing_diff(const Standing *standing, size_t variant) {
     if (isnan(standing->centers[variant]))
         return NAN;
-    return variant == standing->baseline ? 0 : standing->pairs[variant]->verdict.diff;
+    return variant == standing->baseline ? 0 : standing->pairs[variant]->judgement.change.center;
 }
 
 const Row *row_worst_pair(const Row *row) {

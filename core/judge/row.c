@@ -110,10 +110,6 @@ const char *row_metric_name(const Row *row) {
     return !row->info ? NULL : row->info->short_name ? row->info->short_name : row->info->name;
 }
 
-Status row_status_of_rise(const Row *row) {
-    return row_metric(row)->direction == MORE_IS_BETTER ? STATUS_FAST : STATUS_SLOW;
-}
-
 const Result *row_result(const Row *row, Side side) {
     const Run *middle = row->runs[side].middle;
     return middle ? middle->result : row->group->results[side];

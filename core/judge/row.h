@@ -1,8 +1,9 @@
 // A Row is the unit of comparison: one state's runs on two sides, REF and CMP, with the evidence
-// and the verdict. A Group has the rows of one benchmark on one pair of devices. A FileRows owns
+// and the judgement. A Group has the rows of one benchmark on one pair of devices. A FileRows owns
 // both, and keeps alive the results that they point into.
 #pragma once
 
+#include "core/judge/tolerance.h"
 #include "core/judge/verdict.h"
 #include "core/load/sidecar.h"
 #include "core/match/series.h"
@@ -38,7 +39,6 @@ typedef struct {
 typedef struct {
     double tick;      // the timer's tick if the medians are just one tick apart; else 0
     bool has_problem; // on either side
-    bool is_unused;   // by the current rule; kept for when the robust rule is chosen again
     struct {
         SampleState states[SAMPLE_KIND_COUNT];
         Estimate times;
@@ -65,25 +65,67 @@ typedef enum {
     FAILURE_SKIPPED,
     FAILURE_MISSING, // from some runs
     FAILURE_NO_DATA,
+    FAILURE_GAPS,     // some of its repetitions have no value
     FAILURE_UNTIMED,  // some of a kernel's launches have no duration, as when they crashed
     FAILURE_VANISHED, // from all runs
     FAILURE_COUNT,
 } Failure;
 
+// Why a row that looks worse is not SLOW. Only another run can tell.
+typedef enum {
+    DOUBT_NONE,
+    DOUBT_NOISE,     // its whole interval is beyond the tolerance, or its estimate is a doubling
+    DOUBT_ONCE,      // the same, with one run a side
+    DOUBT_CLOCK,     // only a lower clock excuses it
+    DOUBT_BOTH_WAYS, // it is SLOW unless the many other changes in both directions are noise
+    DOUBT_ZERO,      // REF's time is zero, so there is no ratio
+    DOUBT_RUN,       // one run is far worse than the others
+    DOUBT_SAMPLES,   // a clear share of the samples is far worse than the others
+    DOUBT_COUNT,
+} Doubt;
+
+// What the noise model and the tolerance say of a row, whichever rule the table shows.
+typedef struct {
+    Status status; // SLOW means worse, for either direction of metric
+    Reason reason;
+    Doubt doubt;
+    Failure failure;
+    Interval change;  // the 95% interval, in fractions signed as the metric is shown; or all NAN
+    double worsening; // a logarithm, of which positive is worse; infinite from or to zero; or NAN
+    double tolerance; // the least change that counts, as the larger side over the smaller, less 1
+    double centers[SIDE_COUNT]; // that `change` compares, as they are shown; or NAN
+} Judgement;
+
+// A run or a sample is far worse than others if it is this many times as bad.
+#define SEVERAL_TIMES 2.5
+
+// What the noise model's robust estimate leaves out. Both are logarithms like `worsening`, and are
+// 0 unless something is far worse.
+typedef struct {
+    float run;  // CMP's worst run against REF's worst
+    float mean; // the sides' plain means, if clearly more of CMP's samples are far worse than most
+} Outliers;
+
+// What the conclusion does with a row's metric.
+typedef enum {
+    METRIC_SHOWN,
+    METRIC_NAMED,   // by a further --metric or --value, and gated just as the shown one is
+    METRIC_MEMORY,  // gated, since none was named
+    METRIC_WATCHED, // another time, or an exact number: it is named if it is worse, but not gated
+} MetricRole;
+
 typedef struct Group Group;
-typedef struct ExactChange ExactChange;
 
 // The members that every pass over all rows reads come first, to share cache lines.
 typedef struct Row {
-    Verdict verdict;
-    // These four are the same under every rule.
-    Interval change; // the 95% interval, in fractions signed as the verdict's `diff`; or all NAN
-    const Change *noise; // the noise model's figures, which that comes from
-    double tolerance;    // the change that matters, as a fraction; may be INFINITY
-    Status by_interval;  // what the interval rule says
-    Failure failure;
-    const char *damage;          // what is wrong with a sidecar of times that some run has; or NULL
-    const ExactChange *worsened; // beside the main time; see exact_changes.h. Mostly NULL.
+    Verdict verdict; // what the table shows: the judgement, unless one of NVBench's rules is chosen
+    Judgement judgement;
+    const Change *log_change; // the noise model's figures, signed as `worsening`
+    Outliers outliers;
+    bool is_gpu_time;                // what is measured is, so the tolerance in seconds applies
+    bool is_too_fast;                // for NVBench's --skip-time, on both sides
+    const char *damage;              // what is wrong with a sidecar that some run has; or NULL
+    const struct Row *next_metric;   // the same state by another metric; see other_metrics.h
     const struct Timeline *timeline; // NULL unless the row is of a history
     const Group *group;
     // With three variants or more, a state has a row for each pair of the baseline and another
@@ -106,6 +148,8 @@ typedef struct Row {
     RunList runs[SIDE_COUNT];
     const Series *series;
 } Row;
+
+typedef VEC(const Row *) RowList;
 
 typedef struct {
     const char *name;
@@ -141,9 +185,10 @@ struct Group {
     bool has_variants;      // its rows are in chains, if only of one
     const uint32_t *places; // use group_places
     NoiseGroup noise;       // by row
-    // What the rows' `tolerance` and `by_interval` were worked out for; NAN once they are out of
-    // date.
-    double tolerance, gpu_time_tolerance;
+    Tolerance tolerance;    // that the rows were judged by
+    bool is_judged;         // by that tolerance, and by the latest fit of the noise
+    MetricRole role;
+    const char *metric; // the name that its rows were measured by; NULL for the main time
     size_t lost_rounds; // of CMP's, those that lack the group's file
     Conventions conventions;
     Derivation derivation; // of the chosen metric, by the vote of its file's rows
@@ -194,19 +239,24 @@ static inline bool row_has_repeats(const Row *row) {
     return row->runs[REF].total > 1 || row->runs[CMP].total > 1;
 }
 
-// The part of the row's change that a change of clock explains, as a fraction signed like it.
+// 1 if a rise in the metric that is shown is worse, and -1 if it is better.
+static inline double row_shown_sign(const Row *row) {
+    return row->info && row->info->direction == MORE_IS_BETTER ? -1 : 1;
+}
+
+// The same for what was measured, which for a rate is the time that it was derived from.
+static inline double row_measured_sign(const Row *row) {
+    return row->amount != 0 ? -row_shown_sign(row) : row_shown_sign(row);
+}
+
+// A logarithm that is signed as `worsening` is, as a fraction signed as the metric is shown.
+static inline double row_shown_change(const Row *row, double worsening) {
+    return expm1(worsening * row_shown_sign(row)) + 0.0; // no negative zero
+}
+
+// The part of the row's change that a change of clock explains, as such a fraction.
 static inline double row_clock_part(const Row *row) {
-    return isfinite(row->noise->clock) ? expm1(row->noise->clock) : 0;
-}
-
-// These two ignore evidence that the current rule does not use, so that a view is the same
-// whichever rules were chosen before it.
-static inline double row_tick(const Row *row) {
-    return row->evidence.is_unused ? 0 : row->evidence.tick;
-}
-
-static inline bool row_has_problem(const Row *row) {
-    return row->evidence.has_problem && !row->evidence.is_unused;
+    return isfinite(row->log_change->clock) ? row_shown_change(row, row->log_change->clock) : 0;
 }
 
 // The number, among the matches' runs, of the run that `states[side]` is from. It must not be NULL.
@@ -251,8 +301,6 @@ double row_scale(const Row *row, Side side);
 // A derived metric's interval from that of its time, and the other way round. Others stay the same.
 Interval row_as_shown(const Row *row, Interval judged);
 Interval row_as_judged(const Row *row, Interval shown);
-// The status of a rise in the metric: SLOW for a time, FAST for a rate.
-Status row_status_of_rise(const Row *row);
 // "T=F64 Elements=2^20", and "#2" for the second state with those values.
 void row_describe(const Row *row, Buf *out);
 // The same, with the longest values shortened if it would be wider than `room`.

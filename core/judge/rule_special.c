@@ -1,47 +1,8 @@
-// The rules that replace the chosen one where a row has no spread of samples to be judged by.
+// The rules that replace one of NVBench's where a row is not one run of samples a side.
+#include "core/judge/measure.h"
 #include "core/judge/rule.h"
-#include "core/judge/verdict.h"
 
 #include <math.h>
-
-double exact_value(const Metric *metric) {
-    if (metric_is_lone(metric))
-        return metric_stat(metric, STAT_VALUE);
-    if (!metric_has(metric, STAT_MIN) && metric_stat(metric, STAT_STDEV) == 0)
-        return metric_stat(metric, STAT_MEAN); // Google Benchmark's aggregates have no extremes
-    double min = metric_stat(metric, STAT_MIN);
-    return min == metric_stat(metric, STAT_MAX) ? min : NAN;
-}
-
-// For a metric that is not known to be a count: whether a side's one value is more than a single
-// measurement. A whole number is if its name says that it counts, or if either side has zero.
-static bool is_shown_exact(const Row *row, Side side, double value) {
-    const MetricInfo *judged = row->metrics[side]->info;
-    if (judged->unit == UNIT_SECONDS || row_is_kernel(row))
-        return false;
-    bool is_whole = value == floor(value);
-    bool has_zero = value == 0 || exact_value(row->metrics[other_side(side)]) == 0;
-    // A main metric may be a rounded time or rate, which can repeat by chance, and whose zero is a
-    // failed measurement. So a --value column is exact only if its name is not that of either.
-    if (judged->preference)
-        return judged->columns && is_whole &&
-               (judged->is_tally || (has_zero && judged->basis == BASIS_NOTHING));
-    bool is_repeated = !metric_is_lone(row->metrics[side]) || row->runs[side].count > 1;
-    return is_repeated || (is_whole && (row->info->is_tally || has_zero));
-}
-
-bool row_is_exact(const Row *row) {
-    const MetricInfo *info = row_metric(row);
-    bool is_count = info->unit == UNIT_COUNT || info->unit == UNIT_BYTES;
-    bool is_exact = info->unit != UNIT_SECONDS;
-    for (Side side = 0; side < SIDE_COUNT && is_exact; side++) {
-        double value = exact_value(row->metrics[side]);
-        is_exact = value >= 0 && isfinite(value) && (is_count || is_shown_exact(row, side, value));
-        for (size_t i = 0; i < row->runs[side].count; i++)
-            is_exact &= exact_value(row->runs[side].items[i].metric) == value;
-    }
-    return is_exact;
-}
 
 static void estimate_exact(const Row *row, Estimate sides[SIDE_COUNT]) {
     for (Side side = 0; side < SIDE_COUNT; side++)
@@ -90,3 +51,30 @@ const Rule rule_single = {.name = "single",
                           .limits = 1U << LIMIT_GAP_WITHOUT_CLOCK,
                           .estimate = estimate_single,
                           .decide = decide_single};
+
+static void estimate_runs(const Row *row, Estimate sides[SIDE_COUNT]) {
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        sides[side] = row->run_stats->sides[side];
+}
+
+// Repeated runs are judged by the noise model's interval, against NVBench's thresholds. The least
+// change is the nearer end of that interval, as the larger figure over the smaller.
+static Decision decide_runs(const Row *row, const Thresholds *thresholds, Checks *checks) {
+    const Change *logs = row->log_change;
+    Interval change = row->judgement.change;
+    bool differ = check_against(checks, CHECK_BEYOND_NOISE,
+                                expm1(fabs(logs->estimate - logs->clock)), expm1(logs->margin));
+    differ &= check(checks, CHECK_RUNS_GAP, expm1(logs->estimate > 0 ? logs->low : -logs->high),
+                    thresholds);
+    bool agree = check(checks, CHECK_RUNS_REACH, greater(change.high, -change.low), thresholds);
+    if (differ)
+        return (Decision){logs->estimate * row_measured_sign(row) > 0 ? STATUS_SLOW : STATUS_FAST,
+                          REASON_RUNS_DIFFER};
+    return agree ? (Decision){STATUS_SAME, REASON_RUNS_AGREE}
+                 : (Decision){STATUS_AMBG, REASON_RUNS_INCONCLUSIVE};
+}
+
+const Rule rule_runs = {.name = "runs",
+                        .limits = 1U << LIMIT_GAP | 1U << LIMIT_NOISE,
+                        .estimate = estimate_runs,
+                        .decide = decide_runs};

@@ -42,6 +42,11 @@ Label threshold_in_percent(const Thresholds *thresholds, Limit limit) {
     return label_printf(isinf(value) ? "%g" : "%g%%", value * 100);
 }
 
+bool threshold_is_suspect(const Thresholds *thresholds, Limit limit) {
+    double value = threshold(thresholds, limit);
+    return limit_info(limit)->most > 1 && value >= 1 && isfinite(value);
+}
+
 bool threshold_is_changed(const Thresholds *thresholds, Limit limit) {
     return threshold(thresholds, limit) != limits[limit].presets[thresholds->preset];
 }

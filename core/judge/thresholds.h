@@ -42,6 +42,8 @@ double threshold(const Thresholds *thresholds, Limit limit);
 Label threshold_in_percent(const Thresholds *thresholds, Limit limit);
 // Whether it differs from the preset's value.
 bool threshold_is_changed(const Thresholds *thresholds, Limit limit);
+// Whether it is 100% or more, and so was probably meant as a percentage.
+bool threshold_is_suspect(const Thresholds *thresholds, Limit limit);
 
 // Each leaves the thresholds as they were if it fails.
 bool thresholds_set_preset(Thresholds *thresholds, const char *name, Error *error);

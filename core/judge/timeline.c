@@ -32,14 +32,12 @@ void history_runs_release(HistoryRuns *runs) {
     free(runs->is_whole);
 }
 
-// A hosted runner has another name in every job, which is no change of machine.
 static void describe_fields(const Device *before, const Device *after, Buf *out) {
     if (!before->field_count || !after->field_count)
         return;
     for (const Field *was = before->fields; was < before->fields + before->field_count; was++)
         for (const Field *is = after->fields; is < after->fields + after->field_count; is++)
-            if (text_equal(was->name, is->name) && !text_equal(was->text, is->text) &&
-                !text_equal(is->name, "node") && !text_equal(is->name, "host_name"))
+            if (text_equal(was->name, is->name) && !text_equal(was->text, is->text))
                 buf_printf(out, "%s%s %s → %s", out->length ? ", " : "", is->name, was->text,
                            is->text);
 }
@@ -292,7 +290,7 @@ static void choose_baseline(const Draft *draft, Arena *arena) {
 }
 
 static bool was_measured(const State *state) {
-    return state && !state->skip_reason && state->metric_count;
+    return state && !state_was_skipped(state) && state->metric_count;
 }
 
 // As a level needs two runs, a state has gone for good, or is skipped for good, once two whole runs

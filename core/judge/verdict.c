@@ -89,8 +89,13 @@ const char *status_key(Status status) {
     return statuses[status].key;
 }
 
-bool status_is_change(Status status) {
-    return status == STATUS_SLOW || status == STATUS_FAST;
+Reason centers_problem(const Estimate sides[SIDE_COUNT]) {
+    double ref = sides[REF].interval.center, cmp = sides[CMP].interval.center;
+    if (!sides[REF].has_center || !sides[CMP].has_center)
+        return REASON_CENTER_MISSING;
+    if (!isfinite(ref) || !isfinite(cmp))
+        return REASON_CENTER_NONFINITE;
+    return ref <= 0 || cmp <= 0 ? REASON_CENTER_NONPOSITIVE : REASON_NONE;
 }
 
 const ReasonInfo *reason_info(Reason reason) {

@@ -75,6 +75,11 @@ typedef struct {
     const char *meaning;
 } ReasonInfo;
 
+typedef struct {
+    Status status;
+    Reason reason;
+} Decision;
+
 // All NAN where there is none.
 typedef struct {
     double low, center, high;
@@ -99,9 +104,18 @@ typedef struct {
 
 const char *status_word(Status status);
 const char *status_key(Status status);
-// FAST or SLOW.
-bool status_is_change(Status status);
 const ReasonInfo *reason_info(Reason reason);
+// Why two sides' centres have no ratio; REASON_NONE if they have one.
+Reason centers_problem(const Estimate sides[SIDE_COUNT]);
+
+static inline bool status_is_change(Status status) {
+    return status == STATUS_SLOW || status == STATUS_FAST;
+}
+
+// For FAST or SLOW.
+static inline Status status_opposite(Status status) {
+    return status == STATUS_SLOW ? STATUS_FAST : STATUS_SLOW;
+}
 
 // The functions on intervals are inline: one key can judge every row again, and passing intervals
 // to calls would be most of that work.

@@ -76,9 +76,14 @@ static void set_quartiles(Measure *measure) {
     measure_set(measure, STAT_IQR, measure->stats[STAT_Q3] - measure->stats[STAT_Q1]);
 }
 
+// A trace's timer is too coarse for the shortest kernels. In a profile, zero is a failed launch.
+static bool is_duration(const KernelEmitter *emitter, double value) {
+    return is_good(value) || (value == 0 && emitter->launches->is_trace);
+}
+
 // Only the duration keeps its samples: a report may have a thousand counters for each launch.
 static void emit(KernelEmitter *emitter, Measure *measure) {
-    bool keeps_samples = measure->info.preference;
+    bool keeps_samples = measure->info.preference && measure_is_positive(measure);
     if (measure->samples.count > 1 && !keeps_samples)
         set_quartiles(measure);
     if (measure->samples.count)
@@ -92,7 +97,7 @@ static void emit_counter(KernelEmitter *emitter, const NcuState *state, const Nc
     measure->samples.count = measure->recorded = 0;
     for (size_t i = 0; i < state->launches.count; i++) {
         double value = ncu_launch_value(state->launches.items[i], counter);
-        if (counter != emitter->duration || value > 0)
+        if (counter != emitter->duration || is_duration(emitter, value))
             add_sample(measure, value);
     }
     emit(emitter, measure);
@@ -170,7 +175,7 @@ static double total_duration(const KernelEmitter *emitter, const NcuState *state
     double total = 0;
     for (size_t i = 0; i < state->launches.count; i++) {
         double duration = ncu_launch_value(state->launches.items[i], emitter->duration);
-        total += is_good(duration) ? duration : NAN;
+        total += is_duration(emitter, duration) ? duration : NAN;
     }
     return total;
 }
@@ -224,8 +229,8 @@ static void warn(const KernelEmitter *emitter, NcuProfile *profile) {
     for (size_t i = 0; i < emitter->launches->warnings.count; i++)
         builder_warn(builder, "%s: %s", path, emitter->launches->warnings.items[i]);
     if (emitter->launches->error)
-        builder->result->error = builder_text(builder, emitter->launches->error);
-    profile->first_counter_warning = builder->result->warnings.count;
+        builder->result->error = builder_message(builder, emitter->launches->error);
+    profile->first_counter_warning = builder->result->problems.count;
     if (!emitter->duration)
         builder_warn(builder,
                      "%s has no " DURATION_COUNTER "; --metric compares one of its other counters",
@@ -239,7 +244,7 @@ static void warn(const KernelEmitter *emitter, NcuProfile *profile) {
     if (emitter->innermost != LEVEL_DRAM)
         builder_warn(builder, "%s has no DRAM traffic, so intensity and roof_fraction are of %s",
                      path, memory_level_name(emitter->innermost));
-    profile->end_counter_warning = builder->result->warnings.count;
+    profile->end_counter_warning = builder->result->problems.count;
 }
 
 static KernelEmitter emitter_for(const NcuLaunches *launches, const Cancellation *cancellation,

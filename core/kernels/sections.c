@@ -179,9 +179,9 @@ static void copy_launches(NcuLaunches *into, const SectionTable *part) {
 static void copy_problems(Result *into, const Result *from) {
     if (from->error && !into->error)
         into->error = arena_string(&into->arena, from->error);
-    for (size_t i = 0; i < from->warnings.count; i++)
+    for (size_t i = 0; i < from->problems.count; i++)
         if (i < from->profile->first_counter_warning || i >= from->profile->end_counter_warning)
-            vec_push(&into->warnings, mem_string(from->warnings.items[i]));
+            problems_add_copy(&into->problems, &from->problems.items[i]);
 }
 
 static Result *join_parts(const Result *const *results, const SectionTable *parts, size_t count) {

@@ -70,7 +70,7 @@ static bool add_runs(Inputs *inputs, const Strings *paths, Error *error) {
         if (!is_listed && is_new)
             return false;
         if (!is_listed)
-            vec_push(&source->tree.problems, mem_string(error->text));
+            problems_add_error(&source->tree.problems, PROBLEM_UNREADABLE, path, error->text, "");
         source->name = text_printf_clean("%s", is_new ? path : path_name(path));
     }
     return true;
@@ -241,7 +241,7 @@ static void set_provenance(Inputs *inputs, size_t index) {
             source->date = result->date;
     }
     const char *hash =
-        find_hash(find_hash(source->title) ? source->title : path_name(source->name));
+        find_hash(find_hash(source->notes.title) ? source->notes.title : path_name(source->name));
     if (hash && !source->commit)
         source->commit = string_printf("%.*s", (int)commit_hash_length(hash), hash);
 }
@@ -262,8 +262,8 @@ static void place_if_run(Inputs *inputs, size_t index, FileCounts counts, Places
     if (counts.results || counts.failures || strpbrk(source->name, DIGITS))
         vec_push(places, (Place){source, index, counts.results});
     else
-        vec_push(&inputs->history.notes,
-                 text_printf_clean("%s holds no result; passed over", source->path));
+        problems_add(&inputs->history.problems, PROBLEM_WARNING, NULL,
+                     "%s holds no result; passed over", source->path);
 }
 
 // Names give an order if each differs from the next in a number that is not part of a hash.
@@ -292,10 +292,12 @@ static void order_places(Inputs *inputs, Places *places) {
         return;
     for (const Place *place = places->items; place < vec_end(places); place++) {
         if (place->has_result && place->source->date == 0) {
-            vec_push(&inputs->history.notes,
-                     string_printf("the runs are not numbered, and %s records no date, so they are "
-                                   "in the order of their names",
-                                   place->source->name));
+            // Unless NEW is given, it is not known which run is to be judged.
+            problems_add(&inputs->history.problems,
+                         inputs->history.latest ? PROBLEM_WARNING : PROBLEM_INCOMPARABLE, NULL,
+                         "the runs are not numbered, and %s records no date, so they are in the "
+                         "order of their names",
+                         place->source->name);
             return;
         }
     }

@@ -199,24 +199,13 @@ static TreeScan scan_for(const Inputs *inputs) {
                                                 : SCAN_RESULTS;
 }
 
-// The caller frees it; NULL if the file is absent or empty.
-static char *first_line(const char *folder, const char *name) {
-    Strings lines = metadata_file_read(folder, name);
-    char *line = lines.count ? mem_string(lines.items[0]) : NULL;
-    strings_release(&lines);
-    return line;
-}
-
 bool inputs_add_source(Inputs *inputs, const char *path, Error *error) {
     vec_push(&inputs->sources, (Source){.path = path});
     Source *source = vec_last(&inputs->sources);
     if (!tree_scan(&source->tree, path, scan_for(inputs), error))
         return false;
-    if (!source->tree.is_folder)
-        return true;
-    source->title = first_line(path, TITLE_FILE);
-    source->bisection = first_line(path, BISECTION_FILE);
-    source->warnings = metadata_file_read(path, WARNINGS_FILE);
+    if (source->tree.is_folder)
+        source->notes = folder_notes_read(path);
     return true;
 }
 
@@ -268,9 +257,7 @@ static void release_runs(RunFiles *runs) {
 
 static void release_source(Source *source) {
     tree_release(&source->tree);
-    strings_release(&source->warnings);
-    free(source->title);
-    free(source->bisection);
+    folder_notes_release(&source->notes);
     free(source->name);
     free(source->commit);
 }
@@ -319,7 +306,7 @@ void inputs_free(Inputs *inputs) {
     vec_release(&inputs->files);
     vec_release(&inputs->sources);
     free(inputs->renames_applied);
-    strings_release(&inputs->history.notes);
+    problems_release(&inputs->history.problems);
     arena_release(&inputs->texts);
     cancellation_release(&inputs->cancellation);
     free(inputs);

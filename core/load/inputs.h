@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/base/pool.h"
+#include "core/load/folder_notes.h"
 #include "core/load/result_file.h"
 #include "core/load/tree.h"
 #include "core/model/direction.h"
@@ -11,9 +12,7 @@
 
 typedef struct {
     const char *path; // borrowed; not safe to show
-    char *title;      // what a folder says that it holds, such as a commit; or NULL
-    char *bisection;  // which commit a bisection found, if the folder is its last step; or NULL
-    Strings warnings; // that a folder keeps about how it was measured
+    FolderNotes notes;
     Tree tree;
     // For a run of a history. All but the name are known once every file has been read.
     char *name;
@@ -67,7 +66,7 @@ typedef struct {
         const char *path;    // borrowed; NULL unless the sources are the runs of a history
         const char *latest;  // borrowed; the path of the last source if it was given apart; or NULL
         const char *data_js; // the file that all the runs are from; or NULL
-        Strings notes;       // on what was passed over, and on the order
+        Problems problems;   // on what was passed over, and on the order
     } history;
     Arena texts;
 } Inputs;

@@ -121,7 +121,8 @@ static ExportStatus export_status(const char *stem, const char *report, const ch
                : EXPORT_NEWER;
 }
 
-// On entry the error says why the report itself could not be imported.
+// On entry the error says why the report itself could not be imported. A host without ncu is
+// expected to read the export, so that alone is not worth a warning.
 static ReadOutcome fall_back_to_export(const char *csv, ExportStatus status, LoadRequest load) {
     Error *error = load.error, csv_error;
     if (status == EXPORT_ABSENT)
@@ -132,14 +133,15 @@ static ReadOutcome fall_back_to_export(const char *csv, ExportStatus status, Loa
                                             load.options}) != READ_DONE)
         error_set(error, "%s; and %s", error->text, csv_error.text);
     Result *result = *load.result;
+    char *ncu = ncu_find(NULL, &csv_error);
     if (result && status == EXPORT_OLDER)
-        vec_push(&result->warnings,
-                 text_printf_clean("%s is older than its report and may be stale, but is read in "
-                                   "its place: %s",
-                                   csv, error->text));
-    else if (result && strstr(error->text, "ncu --import"))
-        vec_push(&result->warnings,
-                 text_printf_clean("%s is read in place of its report: %s", csv, error->text));
+        problems_add(&result->problems, PROBLEM_INCOMPARABLE, NULL,
+                     "%s is older than its report and may be stale, but is read in its place: %s",
+                     csv, error->text);
+    else if (result && ncu)
+        problems_add(&result->problems, PROBLEM_WARNING, NULL,
+                     "%s is read in place of its report: %s", csv, error->text);
+    free(ncu);
     return result ? READ_DONE : READ_FAILED;
 }
 
@@ -179,9 +181,8 @@ static void warn_if_stale(Result *result, const Cancellation *cancellation) {
     const char *suffix = ncu_report_suffix(stem);
     char *report = suffix ? string_printf("%s%s", stem, suffix) : NULL;
     if (report && export_status(stem, report, csv, cancellation) == EXPORT_STALE)
-        vec_push(
-            &result->warnings,
-            text_printf_clean("%s is stale: %s has changed since it was exported", csv, report));
+        problems_add(&result->problems, PROBLEM_INCOMPARABLE, NULL,
+                     "%s is stale: %s has changed since it was exported", csv, report);
     free(report);
     free(stem);
 }
@@ -251,10 +252,9 @@ static void add_context(Result *result) {
     char *path = string_printf("%.*s.json", (int)stem_length, result->path);
     if (result->path[stem_length] && read_context(path, result) &&
         !has_origin(result->path, stem_length))
-        vec_push(&result->warnings,
-                 text_printf_clean("%s is taken to be from the profiled run, so its times are "
-                                   "not compared",
-                                   path));
+        problems_add(&result->problems, PROBLEM_WARNING, NULL,
+                     "%s is taken to be from the profiled run, so its times are not compared",
+                     path);
     free(path);
 }
 

@@ -49,7 +49,7 @@ static char *candidate(const char *result_path, const char *written, SidecarLoca
     int folder = (int)(path_name(result_path) - result_path);
     const char *tail = bin_tail(written);
     if (place == AS_WRITTEN)
-        return mem_string(written);
+        return path_relative(written); // reports show it
     if (place == FROM_FOLDER || place == FROM_PARENT)
         return *written == '/' ? NULL
                                : string_printf("%.*s%s%s", folder, result_path,

@@ -30,7 +30,7 @@ static bool is_sidecar(const struct dirent *entry) {
 }
 
 static void add_problem(Tree *tree, const char *path, const char *cause) {
-    vec_push(&tree->problems, text_printf_clean("%s: %s", path, cause));
+    problems_add(&tree->problems, PROBLEM_UNREADABLE, path, "%s", cause);
 }
 
 // A report and its export have one key, and so have a file and its gzipped form. Any other CSV is
@@ -174,11 +174,10 @@ static void add_stale_reports(Tree *tree) {
         char *stem = string_printf("%.*s", (int)ncu_stem_length(file->path), file->path);
         char *reason = file->is_profile ? stale_mark_read(stem) : NULL;
         if (reason)
-            vec_push(
-                &tree->problems,
-                text_printf_clean("the latest profile of %s: %s; the stale report of an earlier "
-                                  "run is shown in its place",
-                                  stem, reason));
+            problems_add(&tree->problems, PROBLEM_UNREADABLE, stem,
+                         "its latest profile: %s; the stale report of an earlier run is shown in "
+                         "its place",
+                         reason);
         free(reason);
         free(stem);
     }
@@ -209,7 +208,7 @@ void tree_release(Tree *tree) {
     for (size_t i = 0; i < tree->files.count; i++)
         file_release(&tree->files.items[i]);
     vec_release(&tree->files);
-    strings_release(&tree->problems);
+    problems_release(&tree->problems);
     free(tree->other_table);
     strings_release(&tree->partial_rounds);
 }
@@ -295,21 +294,4 @@ void tree_results_release(TreeResults *results) {
         vec_release(&results->items[i].runs);
     }
     vec_release(results);
-}
-
-Strings metadata_file_read(const char *folder, const char *name) {
-    char *path = path_join(folder, name);
-    Strings lines = {0};
-    Bytes bytes = {0};
-    Error ignored;
-    if (file_is_rereadable(path))
-        file_read(path, &bytes, &ignored);
-    for (char *rest = bytes.data; rest;) {
-        const char *line = strsep(&rest, "\r\n");
-        if (*line)
-            vec_push(&lines, text_printf_clean("%s", line));
-    }
-    free(bytes.data);
-    free(path);
-    return lines;
 }

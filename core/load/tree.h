@@ -3,7 +3,7 @@
 
 #include "core/base/arena.h"
 #include "core/base/error.h"
-#include "core/base/vec.h"
+#include "core/model/problem.h"
 
 typedef struct {
     char *path;       // for opening; not sanitised for display
@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     bool is_folder;
     VEC(TreeFile) files;    // sorted by name
-    Strings problems;       // a message for each entry that could not be read
+    Problems problems;      // one for each entry that could not be read
     size_t round_count;     // its folders round-1, round-2 and so on, empty ones included
     char *other_table;      // the first CSV file that was left out; or NULL
     Strings partial_rounds; // the paths of those that ran only some states
@@ -52,16 +52,3 @@ TreeResults tree_results(const Tree *tree);
 // Gives the result another name, and the key that goes with it.
 void tree_result_rename(TreeResult *result, const char *name);
 void tree_results_release(TreeResults *results);
-
-// Text files in which a folder of results can give its title, warnings about how it was measured,
-// and the result of the bisection that led to it.
-#define TITLE_FILE "nvtui-title.txt"
-#define WARNINGS_FILE "nvtui-warnings.txt"
-#define BISECTION_FILE "nvtui-bisection.txt"
-// A warning that has these words tells of a round that crashed, failed or timed out. They are part
-// of the stored format of `nvtui against`.
-#define FAILED_ROUND_WORDS ", but wrote results, which count"
-
-// The non-empty lines of such a file, sanitised for display; none if it is absent. The caller
-// releases them.
-Strings metadata_file_read(const char *folder, const char *name);

@@ -70,6 +70,23 @@ void devices_describe_differences(const Device *ref, const Device *cmp, bool exa
     }
 }
 
+bool devices_are_different_models(const Device *ref, const Device *cmp) {
+    static const char *const names[] = {"name",
+                                        "sm_version",
+                                        "compute_capability",
+                                        "number_of_sms",
+                                        "global_memory_bus_width",
+                                        "cpu",
+                                        "machine",
+                                        "num_cpus"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *before = field_text(ref, names[i]), *after = field_text(cmp, names[i]);
+        if (before && after && !text_equal(before, after))
+            return true;
+    }
+    return false;
+}
+
 void devices_describe_absences(const Device *ref, const Device *cmp, Buf *out) {
     for (size_t i = 0; i < cmp->field_count; i++)
         if (!field_text(ref, cmp->fields[i].name))

@@ -58,8 +58,10 @@ bool device_list_equal(const DeviceList *a, const DeviceList *b);
 // Adds "field (a vs. b)" for each field that both devices record, with different values. Sizes of
 // memory within 1% of each other differ only `exactly`, which is how NVBench's scripts compare.
 void devices_describe_differences(const Device *ref, const Device *cmp, bool exactly, Buf *out);
-// Likewise for each field that only one records. That is a sign of another file format and not of
-// another device, so only NVBench's scripts object to it.
+// Whether they are different models of GPU or processor, and not just set up differently.
+bool devices_are_different_models(const Device *ref, const Device *cmp);
+// As devices_describe_differences, for each field that only one records. That is a sign of another
+// file format and not of another device, so only NVBench's scripts object to it.
 void devices_describe_absences(const Device *ref, const Device *cmp, Buf *out);
 
 // "AXIS=A,B,...", or "AXIS" for all its values. The strings are put in the arena.

@@ -140,7 +140,13 @@ static bool match_axes(Matcher *matcher) {
     return versus.found != SIZE_MAX;
 }
 
-// Returns whether two sources or more have their values.
+// A benchmark that only one side of a pair has is ADDED or REMOVED. Among more variants, it would
+// win against no rival.
+static bool is_worth_matching(const Matches *matches, size_t sources_having) {
+    return sources_having > (matches->source_count > SIDE_COUNT);
+}
+
+// Returns whether enough sources have their values.
 static bool find_versus_values(Matcher *matcher) {
     size_t count = matcher->matches->source_count, found = 0;
     const AxisValue **values = arena_zeroed(arena_of(matcher), count, sizeof(void *));
@@ -153,7 +159,7 @@ static bool find_versus_values(Matcher *matcher) {
         found += values[source] != NULL;
     }
     matcher->benchmark->versus_values = values;
-    return found > 1;
+    return is_worth_matching(matcher->matches, found);
 }
 
 typedef enum { KEY_WHOLE, KEY_WITHOUT_SHAPE, KEY_WITHOUT_SETTINGS } KeyKind;
@@ -230,7 +236,8 @@ static void match_states(Matcher *matcher, DeviceMatch *match) {
         const JoinEntry *entry = join.entries.items[i];
         series[i] = (Series){
             arena_copy(arena_of(matcher), entry->items, matcher->run_count, sizeof(State *)),
-            series_id(matcher, entry), entry->occurrence, entry->is_loose};
+            series_id(matcher, entry), (uint32_t)hash_number(matcher->name_id, entry->id),
+            entry->occurrence, entry->is_loose};
     }
     match->series = series;
     match->series_count = join.entries.count;
@@ -344,7 +351,7 @@ static void use_first_reference(const Matcher *matcher, const Benchmark **benchm
             benchmarks[0] = &reference->benchmarks.items[i];
 }
 
-// For a versus between benchmarks: "A vs. B". NULL unless two sources or more have theirs.
+// For a versus between benchmarks: "A vs. B". NULL unless enough sources have theirs.
 static const char *name_benchmarks(const Matcher *matcher, const JoinEntry *entry) {
     const Matches *matches = matcher->matches;
     Buf name = {0};
@@ -356,7 +363,9 @@ static const char *name_benchmarks(const Matcher *matcher, const JoinEntry *entr
         if (found)
             buf_printf(&name, "%s%s", having++ ? " vs. " : "", found->name);
     }
-    const char *kept = having > 1 ? arena_string(arena_of(matcher), buf_text(&name)) : NULL;
+    const char *kept = is_worth_matching(matches, having)
+                           ? arena_string(arena_of(matcher), buf_text(&name))
+                           : NULL;
     buf_release(&name);
     return kept;
 }

@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     const State *const *states; // by run; NULL for a run that lacks the state
     uint64_t id;                // survives a reload; equal across a benchmark's devices
+    uint32_t key;               // a hash like the id, but the same whatever the file is called
     uint32_t occurrence;        // among the states with these axis values
     bool is_loose;              // a kernel's launches, matched although their grid or block differs
 } Series;
@@ -66,7 +67,7 @@ typedef struct {
     VEC(MatchedBenchmark) benchmarks;
     Regrouped regrouped; // owns the benchmarks of kernels whose launches were grouped anew
     size_t off_device;   // benchmarks that ran on none of the listed devices
-    size_t off_versus;   // benchmarks that lack the versus axis, or have only one of its values
+    size_t off_versus;   // benchmarks that lack the versus axis, or too many of its values
 } Matches;
 
 // Of the rules it takes all but the devices. `file` names the results, and is copied.

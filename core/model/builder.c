@@ -31,10 +31,19 @@ const char *builder_text(Builder *builder, const char *text) {
     return *slot;
 }
 
+const char *builder_message(Builder *builder, const char *text) {
+    Buf shown = {0};
+    text_hide_paths(&shown, text, NULL, 0);
+    const char *kept = builder_text(builder, buf_text(&shown));
+    buf_release(&shown);
+    return kept;
+}
+
 void builder_warn(Builder *builder, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vec_push(&builder->result->warnings, text_vprintf_clean(format, arguments));
+    vec_push(&builder->result->problems,
+             (Problem){PROBLEM_WARNING, .cause = text_vprintf_clean(format, arguments)});
     va_end(arguments);
 }
 
@@ -156,13 +165,15 @@ static Metric pack_metric(Arena *arena, MetricDraft *draft) {
     if (count != draft->packed_count ||
         (count && memcmp(stats, draft->packed, count * sizeof *stats) != 0))
         draft->packed = arena_copy(arena, stats, count, sizeof *stats);
-    Metric metric = {draft->info, draft->packed, draft->sources, draft->recorded, draft->nulls};
+    Metric metric = {draft->info,     draft->packed, draft->sources,
+                     draft->recorded, draft->nulls,  draft->gaps};
     bool sampled = metric_source(&metric, SAMPLE_TIMES) || metric_source(&metric, SAMPLE_CLOCKS);
     metric.sources =
         sampled ? arena_copy(arena, draft->sources, SAMPLE_KIND_COUNT, sizeof(SampleSource)) : NULL;
     draft->packed_count = count;
     draft->in_state = false;
     draft->recorded = draft->nulls = 0;
+    draft->gaps = 0;
     memset(draft->sources, 0, sizeof draft->sources);
     return metric;
 }
@@ -187,7 +198,7 @@ static void pack_state(Builder *builder, State *state) {
 
 void builder_end_state(Builder *builder, int device, const char *skip_reason, bool has_summaries) {
     State state = {.device = device, .has_summaries = has_summaries};
-    state.skip_reason = skip_reason ? builder_text(builder, skip_reason) : NULL;
+    state.skip_reason = skip_reason ? builder_message(builder, skip_reason) : NULL;
     pack_state(builder, &state);
     vec_push(&builder->states, state);
     Benchmark so_far = {.devices = builder->devices.items, .device_count = builder->devices.count};

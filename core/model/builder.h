@@ -18,6 +18,7 @@ typedef struct {
     MetricInfo *info;
     bool in_state;
     uint16_t recorded, nulls;
+    uint32_t gaps;
     double stats[STAT_COUNT];
     SampleSource sources[SAMPLE_KIND_COUNT];
     // The last state's statistics. Many counters never change, and then the states share them.
@@ -48,6 +49,8 @@ Result *builder_finish(Builder *builder);
 
 // A sanitised copy that the result owns.
 const char *builder_text(Builder *builder, const char *text);
+// The same for a message of the tool's, which loses the folders of its absolute paths.
+const char *builder_message(Builder *builder, const char *text);
 PRINTF_LIKE(2) void builder_warn(Builder *builder, const char *format, ...);
 
 // Its texts must be the result's own, or static. The first record of an id counts.

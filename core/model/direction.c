@@ -44,6 +44,16 @@ static const struct {
 static const char time_units[] = " h hour min minute ms ns s sec second us ";
 static const char size_units[] = " b byte gb gib kb kib mb mib tb tib ";
 
+// A name leaves no doubt of the direction if it is that of a time, of memory, or of so much work a
+// second, and has no word that turns it round.
+static const char memory_words[] = " byte footprint heap mem memory rss vram ";
+static const char allocation_words[] = " alloc allocated allocation malloc maxrss rss ";
+static const char work_words[] = " byte element flop frame image img inference it item iter "
+                                 "iteration key op ops pixel queries query req request row sample "
+                                 "step tok token ";
+static const char turning_words[] = " available budget free gain headroom improvement left limit "
+                                    "reduction remaining saved saving ";
+
 // A plural counts as its singular.
 static bool is_in(const char *list, const char *word) {
     int length = (int)strlen(word), singular = length - (length > 3 && word[length - 1] == 's');
@@ -89,16 +99,49 @@ static Sense sense_of(Sense so_far, const char *previous, const char *word) {
 typedef struct {
     Sense sense;
     bool is_per_item; // as ns_per_element is
+    bool is_plain;    // it leaves no doubt of the direction
+    bool has_memory, has_peak, has_allocation;
 } Reading;
 
+// "Mrows" is rows too.
+static bool is_work(const char *word) {
+    return is_in(size_units, word) || is_in(work_words, word) ||
+           (*word && strchr("kmgt", *word) && is_in(work_words, word + 1));
+}
+
+// `counted` is the last word before the previous one. In "samples_sec" the unit may be a divisor.
+static bool is_plain_word(Sense sense, const char *counted, const char *previous,
+                          const char *word) {
+    if (sense == SENSE_RATE && text_equal(previous, "per"))
+        return is_work(counted);
+    if (sense == SENSE_TIME_UNIT)
+        return !is_work(previous) && !text_equal(word, "sec") && !text_equal(word, "second");
+    return sense == SENSE_TIME || (sense == SENSE_RATE && !text_equal(word, "speed"));
+}
+
 static Reading read_name(const char *name) {
-    Reading reading = {SENSE_NONE, false};
-    for (Label previous = {""}, word; *(word = next_word(&name)).text; previous = word) {
+    Reading reading = {SENSE_NONE};
+    bool is_turned = false;
+    Label counted = {""}, previous = {""};
+    for (Label word; *(word = next_word(&name)).text; counted = previous, previous = word) {
         Sense sense = sense_of(reading.sense, previous.text, word.text);
-        if (senses[sense].rank >= senses[reading.sense].rank)
-            reading = (Reading){sense, false};
+        if (senses[sense].rank >= senses[reading.sense].rank) {
+            bool is_plain = is_plain_word(sense, counted.text, previous.text, word.text);
+            reading.is_plain = is_plain || (sense == reading.sense && reading.is_plain);
+            reading.sense = sense;
+            reading.is_per_item = false;
+        }
         reading.is_per_item |= text_equal(word.text, "per");
+        reading.has_memory |= is_in(memory_words, word.text) || is_in(size_units, word.text);
+        reading.has_peak |= is_in(" highwater hwm max maximum peak ", word.text);
+        reading.has_allocation |= is_in(allocation_words, word.text);
+        is_turned |= is_in(turning_words, word.text);
     }
+    if (reading.sense <= SENSE_AMOUNT && (reading.has_memory || reading.has_allocation)) {
+        reading.sense = reading.has_peak || reading.has_allocation ? SENSE_AMOUNT : reading.sense;
+        reading.is_plain = true;
+    }
+    reading.is_plain &= !is_turned;
     return reading;
 }
 
@@ -115,6 +158,7 @@ static void guess_everything(MetricInfo *info, const char *name, Reading reading
     bool is_gain = sense == SENSE_RATE || sense == SENSE_GAIN || sense == SENSE_GAIN_HINT;
     info->basis = sense ? BASIS_NAME : BASIS_NOTHING;
     info->direction = is_gain ? MORE_IS_BETTER : LESS_IS_BETTER;
+    info->is_unsure = !reading.is_plain;
     info->is_tally |= sense == SENSE_AMOUNT || sense == SENSE_WASTE;
     if (sense != SENSE_RATE && !is_time)
         return;
@@ -132,6 +176,11 @@ void metric_guess_from_name(MetricInfo *info) {
     if (info->short_name || info->timing || info->columns || info->unit == UNIT_SECONDS)
         return;
     Reading reading = read_name(name);
+    // Google Benchmark's total is over a number of iterations that it chooses anew in each run.
+    info->is_memory = reading.sense == SENSE_AMOUNT && reading.is_plain &&
+                      info->direction == LESS_IS_BETTER &&
+                      (reading.has_allocation || (reading.has_peak && reading.has_memory)) &&
+                      !text_equal(name, "total_allocated_bytes");
     bool is_rate = info->unit == UNIT_ITEMS_PER_SECOND || info->unit == UNIT_BYTES_PER_SECOND;
     if (is_rate && !text_starts_with(name, "nv/")) // NVBench's own belong to other timings
         info->derivation = DERIVED_INVERSELY;
@@ -165,6 +214,10 @@ MetricInfo metric_of_column(const char *name, const char *heading, Unit unit) {
 
 const char *direction_word(Direction direction) {
     return direction == MORE_IS_BETTER ? "more" : "less";
+}
+
+bool direction_is_known(const MetricInfo *info) {
+    return info->is_overridden || (info->basis != BASIS_NOTHING && !info->is_unsure);
 }
 
 const char *direction_guess(const MetricInfo *info) {

@@ -6,7 +6,7 @@
 #include "core/model/result.h"
 
 // Guesses from the name whatever the metric's unit leaves open: its direction, whether it counts
-// something, and whether it was derived from the time.
+// something or is memory, and whether it was derived from the time.
 void metric_guess_from_name(MetricInfo *info);
 
 // The metric of a table's column. `unit` is what its heading states, if that is a known one.
@@ -14,6 +14,9 @@ MetricInfo metric_of_column(const char *name, const char *heading, Unit unit);
 
 // "more" or "less".
 const char *direction_word(Direction direction);
+// Whether a gate may take a change for an improvement: the direction is from the user, the file, a
+// unit, a name that leaves no doubt, or the metric's relation to the time.
+bool direction_is_known(const MetricInfo *info);
 // Why the direction is what it is, as in "a guess from its name"; NULL if it is no guess.
 const char *direction_guess(const MetricInfo *info);
 

@@ -45,6 +45,8 @@ typedef struct {
     Derivation derivation; // for a user's own metric, which has no `timing`
     DirectionBasis basis;
     bool is_overridden;         // the user gave its direction
+    bool is_unsure;             // its name or its hint suggests the direction, but may mislead
+    bool is_memory;             // its name is that of a peak of memory, or of allocations
     bool is_integer;            // by its type, so a rate has been rounded
     bool is_tally;              // it counts something, so a whole number is exact
     const char *const *columns; // of a plain table: the names of its columns, then NULL; or NULL
@@ -86,6 +88,7 @@ typedef struct {
     const SampleSource *sources; // indexed by SampleKind; or NULL
     uint16_t recorded;           // a bit per Stat
     uint16_t nulls;              // dispersions recorded as null, which read as infinite
+    uint32_t gaps;               // repetitions that have no number, which the rest leaves out
 } Metric;
 
 // These take a NULL metric as one that recorded nothing.
@@ -97,6 +100,11 @@ static inline bool metric_has(const Metric *metric, Stat stat) {
 static inline bool metric_is_lone(const Metric *metric) {
     return metric_has(metric, STAT_VALUE) && !metric_has(metric, STAT_MEAN) &&
            !metric_has(metric, STAT_MEDIAN);
+}
+
+static inline bool metric_has_center(const Metric *metric) {
+    return metric_has(metric, STAT_VALUE) || metric_has(metric, STAT_MEAN) ||
+           metric_has(metric, STAT_MEDIAN);
 }
 
 // The builtin is a call into libgcc unless the build targets a particular processor.

@@ -113,9 +113,9 @@ static void name_axes(Renamer *renamer, const Benchmark *benchmark, const char *
     map_release(&taken);
     if (!twice)
         return;
-    vec_push(&renamer->copy->warnings,
-             string_printf("--alias would give %s two axes called %s, so its axes keep their names",
-                           benchmark->name, twice));
+    problems_add(&renamer->copy->problems, PROBLEM_WARNING, NULL,
+                 "--alias would give %s two axes called %s, so its axes keep their names",
+                 benchmark->name, twice);
     for (size_t i = 0; i < benchmark->axis_count; i++)
         names[i] = names[i] ? benchmark->axes[i].name : NULL;
 }
@@ -231,7 +231,7 @@ static size_t count_distinct_states(const Benchmark *benchmark) {
 // their own.
 static void warn_of_duplicates(Result *copy, const Benchmark *before) {
     Map old_names = {0};
-    size_t warned = copy->warnings.count;
+    size_t warned = copy->problems.count;
     for (size_t i = 0; i < copy->benchmarks.count; i++) {
         const Benchmark *benchmark = &copy->benchmarks.items[i];
         void **old_name = map_slot(&old_names, benchmark->name);
@@ -239,13 +239,12 @@ static void warn_of_duplicates(Result *copy, const Benchmark *before) {
         bool shares_name = !text_equal(*old_name, before[i].name);
         if (!benchmark->bare_name &&
             (shares_name || count_distinct_states(benchmark) < count_distinct_states(&before[i])))
-            vec_push(&copy->warnings,
-                     string_printf("after --alias or --ignore-axis, several %s %s are alike, so "
-                                   "they pair in order of appearance",
-                                   shares_name ? "benchmarks called" : "states of",
-                                   benchmark->name));
+            problems_add(&copy->problems, PROBLEM_WARNING, NULL,
+                         "after --alias or --ignore-axis, several %s %s are alike, so they pair in "
+                         "order of appearance",
+                         shares_name ? "benchmarks called" : "states of", benchmark->name);
     }
-    copy->has_new_duplicates = copy->warnings.count > warned;
+    copy->has_new_duplicates = copy->problems.count > warned;
     map_release(&old_names);
 }
 

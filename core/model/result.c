@@ -21,7 +21,7 @@ static void result_free(Result *result) {
     }
     result_unref(result->original);
     vec_release(&result->benchmarks);
-    strings_release(&result->warnings);
+    problems_release(&result->problems);
     arena_release(&result->arena);
     free(result);
 }
@@ -41,9 +41,8 @@ static Result *copy_one(const Result *result) {
     memcpy((char *)copy + start, (const char *)result + start, sizeof *copy - start);
     copy->original = result_ref(result);
     copy->next_run = NULL;
-    copy->warnings = (Strings){0};
-    for (size_t i = 0; i < result->warnings.count; i++)
-        vec_push(&copy->warnings, mem_string(result->warnings.items[i]));
+    copy->problems = (Problems){0};
+    problems_add_all(&copy->problems, &result->problems);
     memset(&copy->benchmarks, 0, sizeof copy->benchmarks);
     for (size_t i = 0; i < result->benchmarks.count; i++)
         vec_push(&copy->benchmarks, result->benchmarks.items[i]);

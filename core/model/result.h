@@ -8,6 +8,7 @@
 #include "core/base/map.h"
 #include "core/base/vec.h"
 #include "core/model/metric.h"
+#include "core/model/problem.h"
 
 #include <stdatomic.h>
 
@@ -53,7 +54,14 @@ typedef struct {
     int device;
     bool has_summaries;
     bool has_error; // it was skipped because it failed, and not by choice
+    // It was skipped because its warm-up was under NVBench's --skip-time, and has that time.
+    bool is_too_fast;
 } State;
+
+// Whether it has no measurement for that reason. A state that was too fast has a rough one.
+static inline bool state_was_skipped(const State *state) {
+    return state->skip_reason && !state->is_too_fast;
+}
 
 typedef struct {
     const char *name;
@@ -86,9 +94,11 @@ typedef struct Result {
     VEC(Benchmark) benchmarks;
     MetricInfo *const *metrics; // all that its states have
     size_t metric_count;
-    Strings warnings;
+    Problems problems;
     const char *error; // that the tool reported of the whole run, so states may be missing; or NULL
     const char *lone_advice;     // static; set if a time was measured just once
+    char decimal_mark;           // of a plain table; else 0
+    bool is_mark_guessed;        // its numbers could be read with the other mark too
     uint64_t value_columns;      // of a plain table: a bit for each name of --value that it has
     const char *commit, *driver; // NULL unless recorded
     double date;                 // in seconds since 1970; 0 unless recorded
@@ -121,7 +131,7 @@ static inline Side other_side(Side side) {
 const Result *result_ref(const Result *result);
 void result_unref(const Result *shared);
 // A copy of a result and of the runs appended to it, for the caller to change before sharing it.
-// Each has its own arena, warnings and list of benchmarks, and keeps alive what it borrows.
+// Each has its own arena, problems and list of benchmarks, and keeps alive what it borrows.
 Result *result_copy(const Result *result);
 // The result that a copy, or a copy of a copy, was made from; else the result itself.
 const Result *result_as_read(const Result *result);

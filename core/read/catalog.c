@@ -85,6 +85,13 @@ void measure_set(Measure *measure, Stat stat, double value) {
     measure->recorded |= (uint16_t)(1U << stat);
 }
 
+bool measure_is_positive(const Measure *measure) {
+    for (size_t i = 0; i < measure->samples.count; i++)
+        if (measure->samples.items[i] <= 0)
+            return false;
+    return true;
+}
+
 static bool has_stat(const Measure *measure, Stat stat) {
     return measure->recorded >> stat & 1;
 }
@@ -141,10 +148,18 @@ void measure_emit(Measure *measure, Builder *builder, bool with_samples) {
     for (Stat stat = 0; stat < STAT_COUNT; stat++)
         if (has_stat(measure, stat))
             builder_set_stat(builder, metric, stat, measure->stats[stat]);
+    metric->gaps = metric->in_state ? measure->gaps : 0;
     if (with_samples && measure->samples.count > 1)
         builder_set_source(
             builder, metric, SAMPLE_TIMES,
             (SampleSource){NULL, measure->samples.items, (int64_t)measure->samples.count});
+}
+
+static bool is_all_zero(const Measure *measure) {
+    for (size_t i = 0; i < measure->samples.count; i++)
+        if (measure->samples.items[i] != 0)
+            return false;
+    return true;
 }
 
 static bool emit_state(Catalog *catalog, Builder *builder, const CatalogState *state,
@@ -160,7 +175,10 @@ static bool emit_state(Catalog *catalog, Builder *builder, const CatalogState *s
     }
     for (size_t i = 0; i < state->measures.count; i++) {
         Measure *measure = state->measures.items[i];
-        measure_emit(measure, builder, true);
+        // A list of samples holds positive numbers, and anything else in one is damage. A counter
+        // may well be zero, and a time may be so throughout; those go by their summaries.
+        bool is_time = measure->info.unit == UNIT_SECONDS && !is_all_zero(measure);
+        measure_emit(measure, builder, is_time || measure_is_positive(measure));
         catalog->has_single_time |=
             measure->info.preference && has_stat(measure, STAT_VALUE) && !state->skip_reason;
     }
@@ -226,8 +244,8 @@ typedef struct {
     bool has_machine, has_list, has_rows, is_foreign;
 } FlatReader;
 
-// The machine is recorded as a device, so that a different machine gets the same warning as a
-// different GPU.
+// The machine is recorded as a device, so that it is compared as a GPU is. Its name is left out: a
+// hosted runner has another in every job, and reports are public.
 static void read_machine(FlatReader *reader, const cJSON *record) {
     Builder *builder = reader->builder;
     const char *brand = json_string(json_member(record, "cpu"), "brand_raw");

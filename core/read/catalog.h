@@ -15,6 +15,7 @@ typedef struct {
     MetricInfo info;
     MetricDraft *metric; // the builder's, which measure_emit looks up if this is NULL
     VEC(double) samples;
+    uint32_t gaps; // as in Metric
     uint16_t recorded;
     double stats[STAT_COUNT];
 } Measure;
@@ -42,6 +43,8 @@ void catalog_mark_setting(CatalogState *state);
 void catalog_skip(Catalog *catalog, CatalogState *state, const char *reason, bool is_error);
 Measure *catalog_measure(Catalog *catalog, CatalogState *state, MetricInfo info);
 void measure_set(Measure *measure, Stat stat, double value);
+// Whether no sample is zero or negative.
+bool measure_is_positive(const Measure *measure);
 
 // Hands everything to the builder. Fails if a benchmark has too many axes.
 bool catalog_emit(Catalog *catalog, Builder *builder, Error *error);

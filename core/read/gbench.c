@@ -185,6 +185,8 @@ static void read_figures(Catalog *catalog, CatalogState *state, const cJSON *row
             record(catalog, state, role, info,
                    info.unit == UNIT_SECONDS && !is_ratio ? value / per_second : value);
     }
+    if (!role->aggregate && !json_number(json_member(row, "real_time"), &value))
+        catalog_measure(catalog, state, info_for("real_time"))->gaps++;
     if (role->stat == STAT_MEAN && json_number(json_member(row, "repetitions"), &repetitions) &&
         repetitions > 1)
         measure_set(catalog_measure(catalog, state, info_for("real_time")), STAT_SAMPLES,
@@ -229,8 +231,8 @@ static bool recognises(const cJSON *row) {
 }
 
 ReadOutcome gbench_read(Json *json, Builder *builder) {
-    static const char *const fields[] = {"host_name", "num_cpus", "cpu_scaling_enabled",
-                                         "library_build_type", NULL};
+    static const char *const fields[] = {"num_cpus", "cpu_scaling_enabled", "library_build_type",
+                                         NULL};
     static const FlatFormat format = {
         TOOL_GOOGLE_BENCHMARK,
         "context",

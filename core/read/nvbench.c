@@ -78,6 +78,17 @@ static bool read_axis_value(NvbenchReader *reader, const cJSON *entry) {
            json_fail(reader->json, TOO_MANY_AXES);
 }
 
+// NVBench skips a state whose warm-up is under --skip-time, and gives that time in the reason.
+// NAN for any other reason.
+static double warm_up_seconds(const char *reason) {
+    static const char lead[] = "Warmup time did not meet skip_time limit: ";
+    if (!reason || !text_starts_with(reason, lead))
+        return NAN;
+    char *unit;
+    double microseconds = strtod(reason + strlen(lead), &unit);
+    return text_starts_with(unit, "us") ? microseconds * 1e-6 : NAN;
+}
+
 static bool read_state(NvbenchReader *reader, const cJSON *state) {
     const cJSON *values = json_member(state, "axis_values");
     const cJSON *summaries = json_member(state, "summaries");
@@ -98,11 +109,15 @@ static bool read_state(NvbenchReader *reader, const cJSON *state) {
         return false;
     const char *reason = json_string(state, "skip_reason");
     bool skipped = cJSON_IsTrue(json_member(state, "is_skipped"));
+    double warm_up = skipped && !reader->json->only_gpu_time ? warm_up_seconds(reason) : NAN;
+    if (is_good(warm_up))
+        summaries_add_warm_up(&reader->summaries, warm_up);
     builder_end_state(reader->builder, device,
                       !skipped ? NULL
                       : reason ? reason
                                : "",
                       first_entry(summaries) != NULL);
+    vec_last(&reader->builder->states)->is_too_fast = is_good(warm_up);
     // NVBench's runner catches what a benchmark throws, and skips the state with these words.
     if (skipped && reason && text_starts_with(reason, "Unexpected error"))
         builder_mark_error(reader->builder);

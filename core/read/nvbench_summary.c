@@ -134,6 +134,8 @@ static MetricDraft *metric_named(Summaries *summaries, const char *name, const c
         if (text_equal(hint, hints[i].hint)) {
             metric->info->unit = hints[i].unit;
             metric->info->direction = hints[i].direction;
+            // A percentage can be of anything.
+            metric->info->is_unsure = hints[i].unit == UNIT_FRACTION || hints[i].unit == UNIT_HERTZ;
         }
     }
     return metric;
@@ -348,6 +350,13 @@ bool summaries_read(Summaries *summaries, const cJSON *state) {
             vec_push(&summaries->cached, cache_summary(summaries, summary));
     }
     return true;
+}
+
+// The batch measurement has a warm-up of its own, which comes after the GPU time was recorded.
+void summaries_add_warm_up(Summaries *summaries, double seconds) {
+    MetricDraft *time = metric_named(summaries, GPU_TIME, NULL);
+    if (!time->in_state)
+        builder_set_stat(summaries->builder, time, STAT_VALUE, seconds);
 }
 
 void summaries_release(Summaries *summaries) {

@@ -26,6 +26,8 @@ typedef struct {
 // Reads one state's summaries into the builder. Returns false, with the cursor failed, on a bad
 // one.
 bool summaries_read(Summaries *summaries, const cJSON *state);
+// Makes it the current state's GPU time, unless the state has one.
+void summaries_add_warm_up(Summaries *summaries, double seconds);
 void summaries_release(Summaries *summaries);
 
 // Before JSON 1.0.0 a collection could be an object keyed by name, where today it is a list.

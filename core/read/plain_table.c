@@ -161,9 +161,11 @@ static void make_variants(TableReader *reader) {
     MetricInfo shared = *leading_column(reader);
     shared.preference = VALUE_COLUMN_LIMIT;
     shared.columns = names_of(reader, reader->measured.items, reader->named_count);
-    for (size_t i = 0; i < reader->named_count; i++)
-        if (reader->measured.items[i].info.basis > shared.basis) // it is the weakest guess
-            shared.basis = reader->measured.items[i].info.basis;
+    for (size_t i = 0; i < reader->named_count; i++) {
+        const MetricInfo *own = &reader->measured.items[i].info;
+        shared.basis = own->basis > shared.basis ? own->basis : shared.basis; // the weakest guess
+        shared.is_unsure |= own->is_unsure;
+    }
     shared.name = csv_table_unused_name(&reader->table, VARIANT_METRIC);
     reader->variant_axis = csv_table_unused_name(&reader->table, VARIANT_AXIS);
     for (size_t i = 0; i < reader->named_count; i++) {
@@ -291,6 +293,7 @@ static bool take_cell(TableReader *reader, const CsvRow *row, const MeasuredColu
     if (isdigit((unsigned char)cell[strspn(cell, "+-.,")]))
         return fail(reader->error, "line %zu: '%.40s' in the column '%s' is not a number",
                     row->line, cell, column->name);
+    catalog_measure(&reader->catalog, state, measured->info)->gaps++;
     if (!reader->missing++)
         reader->first_missing_line = row->line;
     if (!local_number_is_absent(cell) && cell[strspn(cell, "-")])
@@ -349,6 +352,8 @@ static bool emit(TableReader *reader, const Cancellation *cancellation) {
         return false;
     Result *result = reader->builder->result;
     result->tool = TOOL_PLAIN_TABLE;
+    result->decimal_mark = reader->table.mark;
+    result->is_mark_guessed = reader->table.ambiguous_number;
     if (reader->catalog.has_single_time)
         result->lone_advice =
             "a single row has no spread to judge by; append more runs to the table";

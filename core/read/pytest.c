@@ -108,7 +108,7 @@ static bool recognises(const cJSON *row) {
 
 ReadOutcome pytest_read(Json *json, Builder *builder) {
     static const char *const fields[] = {
-        "node",           "machine",         "system", "release", "python_implementation",
+        "machine",        "system",          "release", "python_implementation",
         "python_version", "python_compiler", NULL};
     static const FlatFormat format = {
         TOOL_PYTEST_BENCHMARK,

@@ -121,9 +121,9 @@ static void write_row(Buf *out, const Row *row, const Names *axes) {
     }
     next_text(out, row_metric_name(row));
     next_notes(out, row);
-    next_number(out, row->change.center);
-    next_number(out, row->change.low);
-    next_number(out, row->change.high);
+    next_number(out, row->judgement.change.center);
+    next_number(out, row->judgement.change.low);
+    next_number(out, row->judgement.change.high);
     for (Side side = 0; side < SIDE_COUNT; side++) {
         next_number(out, report_run_count(row, side));
         next_sidecar(out, row, side, SAMPLE_TIMES);

@@ -144,12 +144,12 @@ static void write_row(Buf *out, const Row *first) {
     json_string_member(out, "status", status_word(row->verdict.status));
     json_string_member(out, "reason", reason_info(row->verdict.reason)->code);
     json_number_member(out, "diff", row->verdict.diff);
-    change_member(out, row->change);
+    change_member(out, row->judgement.change);
     side_member(out, row, REF);
     side_member(out, row, CMP);
     json_string_member(out, "metric", row_metric_name(row));
     Buf failure = {0};
-    if (row->failure)
+    if (row->judgement.failure)
         row_describe_failure(row, &failure);
     json_string_member(out, "failure", failure.data);
     buf_release(&failure);
@@ -236,6 +236,18 @@ static void write_region(Buf *out, const Finding *finding) {
     buf_add(out, "}");
 }
 
+static void range_member(Buf *out, const char *key, Range range) {
+    json_write_key(out, key);
+    if (range.low == 0 && range.high == 0) {
+        buf_add(out, "null");
+        return;
+    }
+    buf_add(out, "{");
+    json_number_member(out, "low", range.low);
+    json_number_member(out, "high", range.high);
+    buf_add(out, "}");
+}
+
 static void write_finding(Buf *out, const Finding *finding) {
     buf_add(out, "{");
     group_members(out, finding->group, NULL);
@@ -246,6 +258,8 @@ static void write_finding(Buf *out, const Finding *finding) {
     json_number_member(out, "ratio", finding->ratio);
     json_number_member(out, "low", finding->low);
     json_number_member(out, "high", finding->high);
+    range_member(out, "changes", finding->changes);
+    range_member(out, "fixed_cost", finding->fixed_cost);
     json_string_member(out, "status", status_word(finding->status));
     buf_add(out, "}");
 }
@@ -285,8 +299,8 @@ static void write_pivot_line(Buf *out, const Pivot *pivot, const PivotCell *cell
     buf_add(out, "}");
 }
 
-static void write_conclusion(Buf *out, const Selection *selection) {
-    const Conclusion *conclusion = &selection->conclusion;
+static void write_conclusion(Buf *out, const Conclusion *conclusion) {
+    const RowCounts *rows = &conclusion->rows;
     if (!conclusion->text) {
         buf_add(out, "null");
         return;
@@ -294,12 +308,15 @@ static void write_conclusion(Buf *out, const Selection *selection) {
     buf_add(out, "{");
     json_string_member(out, "verdict", answer_name(conclusion->answer));
     json_string_member(out, "text", conclusion->text);
-    json_number_member(out, "tolerance", selection->view->criteria.tolerances.fraction);
-    json_number_member(out, "slower", (double)conclusion->slower);
-    json_number_member(out, "faster", (double)conclusion->faster);
-    json_number_member(out, "within", (double)conclusion->within);
-    json_number_member(out, "undecided", (double)conclusion->undecided);
-    json_number_member(out, "failed", (double)conclusion->failed);
+    json_number_member(out, "tolerance", conclusion->selection->view->criteria.tolerances.fraction);
+    json_number_member(out, "slower", (double)rows->slower);
+    json_number_member(out, "faster", (double)rows->faster);
+    json_number_member(out, "within", (double)rows->within);
+    json_number_member(out, "undecided", (double)rows->undecided);
+    json_number_member(out, "failed", (double)rows->failed);
+    json_number_member(out, "inconclusive", (double)rows->inconclusive);
+    json_write_key(out, "rerun");
+    json_write_strings(out, &conclusion->reruns, " ");
     buf_add(out, "}");
 }
 
@@ -308,10 +325,14 @@ static void write_gate(Buf *out, const GateResult *gate) {
         buf_add(out, "null");
         return;
     }
-    buf_printf(out, "{\"passed\": %s", gate->status == GATE_PASSED ? "true" : "false");
+    buf_printf(out, "{\"passed\": %s", gate->answer == ANSWER_PASS ? "true" : "false");
     json_string_member(out, "text", gate->headline);
     json_write_key(out, "reasons");
-    json_write_strings(out, &gate->reasons, "\n  ");
+    Strings reasons = gate_reasons(gate);
+    json_write_strings(out, &reasons, "\n  ");
+    strings_release(&reasons);
+    json_write_key(out, "rerun");
+    json_write_strings(out, &gate->reruns, " ");
     buf_add(out, "}");
 }
 
@@ -440,7 +461,7 @@ void report_json(const Report *report, Buf *out) {
     if (selection->has_variants)
         variant_members(out, selection);
     buf_add(out, ",\n \"conclusion\": ");
-    write_conclusion(out, selection);
+    write_conclusion(out, report->conclusion);
     buf_add(out, ",\n \"gate\": ");
     write_gate(out, report->gate);
     if (selection->is_history)
@@ -467,6 +488,8 @@ void report_json(const Report *report, Buf *out) {
     buf_add(out, "],\n \"shift\": ");
     write_shift(out, &selection->findings.shift);
     buf_add(out, ",\n \"warnings\": ");
-    json_write_strings(out, &report->warnings->messages, "\n  ");
+    Strings warnings = conclusion_warnings(report->conclusion);
+    json_write_strings(out, &warnings, "\n  ");
+    strings_release(&warnings);
     buf_add(out, "}\n");
 }

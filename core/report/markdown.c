@@ -203,7 +203,9 @@ static void write_hidden(const Selection *selection, Buf *out) {
 
 static void write_left_out(const Report *report, const Totals *left_out, const Limits *limits,
                            Buf *out) {
-    size_t count = totals_rows(left_out), warnings = report->warnings->messages.count;
+    size_t count = totals_rows(left_out);
+    size_t warnings =
+        problems_count(&report->conclusion->problems, conclusion_told_kinds(report->conclusion));
     Buf parts = {0};
     if (count)
         buf_printf(&parts, "%zu row%s", count, plural(count));
@@ -361,16 +363,15 @@ static bool shorten(Fitting *fitting) {
 
 // A one-line report that fits LEAST_MAX_BYTES, whatever the counts.
 static void write_last_resort(const Report *report, Buf *out) {
-    bool is_stopped = report->gate && report->gate->status != GATE_PASSED;
+    bool is_stopped = report_is_stopped(report);
     if (report->selection->has_variants) {
         buf_printf(out, "%sThe ranking is left out.\n",
                    is_stopped ? "The gate did not pass. " : "");
         return;
     }
     const size_t *counts = report->selection->totals.counts;
-    const Conclusion *conclusion = &report->selection->conclusion;
-    bool is_both = conclusion->answer != ANSWER_INCOMPLETE &&
-                   (report->warnings->unreadable || conclusion->failures.count);
+    const Conclusion *conclusion = report->conclusion;
+    bool is_both = conclusion->answer != ANSWER_INCOMPLETE && conclusion->kinds & INCOMPLETE_KINDS;
     buf_printf(out, "%s%s: %zu slow; the rest is left out.\n",
                is_stopped && conclusion->answer == ANSWER_PASS ? "gate failed"
                                                                : answer_name(conclusion->answer),

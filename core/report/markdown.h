@@ -32,10 +32,6 @@ void markdown_write_lead(const Report *report, const VisibleRow *ranked, const L
 void markdown_write_heading(const Report *report, const char *title, Buf *out);
 // What the view's filters left out, if anything. It follows the report's title.
 void markdown_write_filters(const Selection *selection, Buf *out);
-// Why the gate, which may be NULL, did not pass, with at most `limit` reasons; nothing if it did.
-void markdown_write_gate(const GateResult *gate, size_t limit, Buf *out);
-// The same, and the exact metrics that got worse. `limit` is for each list.
-void markdown_write_problems(const Report *report, size_t limit, Buf *out);
 // A benchmark's name, after its file's unless there is only one file.
 void markdown_write_benchmark(const Report *report, const Group *group, Buf *out);
 // Names the metric and says which way is better, unless the report is clear without that.
@@ -44,8 +40,11 @@ void markdown_write_direction(const Selection *selection, Buf *out);
 void markdown_write_counts(const Report *report, const Totals *totals, StatusSet statuses,
                            Buf *out);
 
-// markdown_brief.c: markdown_write_problems for the short form, which also has what the tail would.
-void markdown_write_brief_problems(const Report *report, size_t limit, Buf *out);
+// markdown_problems.c: why the gate did not pass, with at most `limit` reasons; nothing if it did.
+void markdown_write_gate(const Report *report, size_t limit, Buf *out);
+// The same, and the problems that belong at the top. In the short form those are all, since it has
+// no tail. `limit` is for each list.
+void markdown_write_problems(const Report *report, size_t limit, Buf *out);
 
 // markdown_kernels.c: the total GPU time, and at most `limit` of the kernels that changed it.
 void markdown_write_gpu_time(const Report *report, size_t limit, Buf *out);

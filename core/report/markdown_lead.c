@@ -19,8 +19,6 @@ void markdown_write_counts(const Report *report, const Totals *totals, StatusSet
         buf_add(out, separator);
         gfm_status(out, status, label_printf("%zu %s", count, status_key(status)).text,
                    report->ansi);
-        if (status == STATUS_AMBG && totals->ambiguous_within)
-            buf_printf(out, " (%zu within the tolerance)", totals->ambiguous_within);
         separator = ", ";
     }
     if (totals_failed(totals) && status_set_has(statuses, STATUS_UNKNOWN)) {
@@ -66,14 +64,6 @@ void markdown_write_filters(const Selection *selection, Buf *out) {
     buf_release(&text);
 }
 
-void markdown_write_gate(const GateResult *gate, size_t limit, Buf *out) {
-    if (!gate || gate->status == GATE_PASSED)
-        return;
-    buf_printf(out, "%s%s\n\n", gate->headline, gate->reasons.count && limit ? ":" : ".");
-    if (limit)
-        markdown_write_list(&gate->reasons, limit, out);
-}
-
 void markdown_write_direction(const Selection *selection, Buf *out) {
     const MetricInfo *info = selection->metric;
     if (!selection->view->criteria.metric && !direction_guess(info) && !info->is_overridden &&
@@ -100,7 +90,7 @@ static void write_headline(const Report *report, const Limits *limits, Buf *out)
     }
     if (!selection->is_history)
         markdown_write_filters(selection, out);
-    write_conclusion(&selection->conclusion, out);
+    write_conclusion(report->conclusion, out);
     size_t matched = totals_matched(totals);
     StatusSet unpaired = 1U << STATUS_ADDED | 1U << STATUS_REMOVED;
     buf_printf(out, "%zu row%s compared%s", matched, plural(matched), matched ? ": " : "");
@@ -125,29 +115,6 @@ static void write_lone_headline(const Selection *selection, Buf *out) {
     buf_add(out, ".\n\n");
 }
 
-static void write_incomplete(const Warnings *warnings, Buf *out) {
-    if (warnings->unreadable)
-        buf_printf(out, "**Incomplete:** %zu input%s could not be read.\n\n", warnings->unreadable,
-                   plural(warnings->unreadable));
-}
-
-static void write_worse_metrics(const Warnings *warnings, Buf *out) {
-    for (size_t i = 0; i < warnings->worse_metrics; i++) {
-        buf_add(out, "**Besides the time:** ");
-        gfm_prose(out, warnings->messages.items[warnings->unreadable + i]);
-        buf_add(out, ".\n\n");
-    }
-}
-
-void markdown_write_problems(const Report *report, size_t limit, Buf *out) {
-    if (report->is_brief) {
-        markdown_write_brief_problems(report, limit, out);
-        return;
-    }
-    markdown_write_gate(report->gate, limit, out);
-    write_worse_metrics(report->warnings, out);
-}
-
 typedef struct {
     const Row *row;
     bool leads;              // it is the largest change of its benchmark
@@ -167,7 +134,7 @@ static Changes find_changes(const Selection *selection, const VisibleRow *ranked
         const Row *row = ranked[i].row;
         if (!status_is_change(row->verdict.status))
             break;
-        if (row->verdict.status != status || row_is_noise(row))
+        if (row->verdict.status != status)
             continue;
         void **slot = map_slot(
             &seen, label_printf("%llx", (unsigned long long)row->group->benchmark_id).text);
@@ -239,10 +206,9 @@ static void write_finding(const Report *report, const MergedFinding *merged, Buf
     const Finding *finding = &merged->all;
     const Selection *selection = report->selection;
     Buf text = {0};
-    buf_printf(&text, "**%s**", format_change(finding->ratio - 1).text);
+    buf_printf(&text, "**%s**", finding_describe_change(finding).text);
     buf_add(out, "- ");
-    gfm_status(out, finding->confirmed ? finding->status : STATUS_AMBG, buf_text(&text),
-               report->ansi);
+    gfm_status(out, finding_standing(finding), buf_text(&text), report->ansi);
     buf_truncate(&text, 0);
     buf_add(out, " ");
     markdown_write_benchmark(report, finding->group, out);
@@ -256,12 +222,11 @@ static void write_finding(const Report *report, const MergedFinding *merged, Buf
         buf_add(out, ", ");
         finding_describe_in_view(selection, finding, &text);
         gfm_prose(out, buf_text(&text));
+        buf_printf(out, ": %s", finding_describe_rows(finding).text);
     }
     buf_release(&text);
-    buf_add(out, ": ");
-    if (!is_lone || !finding->confirmed)
-        buf_printf(out, "%s; ", finding_describe_rows(finding).text);
-    buf_printf(out, "%s\n", finding_describe_interval(finding).text);
+    Label nature = finding_describe_nature(finding);
+    buf_printf(out, "%s%s\n", *nature.text ? ", " : "", nature.text);
 }
 
 static void write_unlisted_findings(const Findings *findings, size_t listed, Buf *out) {
@@ -298,8 +263,6 @@ void markdown_write_lead(const Report *report, const VisibleRow *ranked, const L
         write_lone_headline(report->selection, out);
     else
         write_headline(report, limits, out);
-    if (report->selection->is_browsing || report->selection->conclusion.answer == ANSWER_REGRESSION)
-        write_incomplete(report->warnings, out);
     markdown_write_problems(report, limits->list_items, out);
     markdown_write_gpu_time(report, report->is_brief ? limits->findings : limits->list_items, out);
     write_findings(report, limits->findings, out);

@@ -61,21 +61,17 @@ static void write_uncompared(const Report *report, size_t limit, Buf *out) {
     static const struct {
         Status status;
         const char *title;
-    } kinds[] = {{STATUS_UNKNOWN, "No usable data"},
-                 {STATUS_REMOVED, "Removed"},
-                 {STATUS_ADDED, "Added"},
-                 {STATUS_SKIP, "Skipped on both sides"}};
+    } kinds[] = {{STATUS_UNKNOWN, "no usable data"},
+                 {STATUS_REMOVED, "removed"},
+                 {STATUS_ADDED, "added"},
+                 {STATUS_SKIP, "skipped on both sides"}};
     const Selection *selection = report->selection;
     Rows *rows = section_rows(selection, NULL);
     Strings items = {0};
-    for (size_t i = 0; i < report->warnings->unreadable; i++)
-        vec_push(&items, string_printf("Unreadable: %s", report->warnings->messages.items[i]));
-    for (size_t i = 0; i < selection->conclusion.failures.lines.count; i++)
-        vec_push(&items,
-                 string_printf("Failed: %s", selection->conclusion.failures.lines.items[i]));
-    if (selection->conclusion.failures.count > REASONS_KEPT)
-        vec_push(&items, string_printf("Failed: and %zu more",
-                                       selection->conclusion.failures.count - REASONS_KEPT));
+    ProblemMask told = conclusion_told_kinds(report->conclusion);
+    for (ProblemKind kind = 0; kind <= PROBLEM_FAILED; kind++)
+        if (problem_mask_has(told, kind))
+            conclusion_add_lines(report->conclusion, kind, true, &items);
     // The tables of variants show what each one lacks.
     for (size_t k = 0; k < COUNT_OF(kinds) && !selection->has_variants; k++) {
         for (size_t i = 0; i < selection->sections.count; i++) {
@@ -112,6 +108,8 @@ static void write_devices(const Selection *selection, Buf *out) {
 static void write_rule(const Criteria *criteria, Buf *out) {
     const Thresholds *thresholds = &criteria->thresholds;
     buf_printf(out, "- Rule: %s", criteria->rule->name);
+    if (criteria->rule == &rule_interval)
+        buf_printf(out, ", tolerance %g%%", criteria->tolerances.fraction * 100);
     if (thresholds->preset != PRESET_DEFAULT && criteria->rule->limits)
         buf_printf(out, ", %s preset", preset_name(thresholds->preset));
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
@@ -140,20 +138,17 @@ static void write_setup(const Selection *selection, Buf *out) {
 }
 
 void markdown_write_tail(const Report *report, const Limits *limits, Buf *out) {
-    const Warnings *warnings = report->warnings;
     if (report->is_brief) {
         if (limits->setup)
             write_command(report->selection, out);
         return;
     }
-    if (limits->list_items)
+    if (limits->list_items) {
         write_uncompared(report, limits->list_items, out);
-    size_t told = warnings->unreadable + warnings->worse_metrics;
-    if (limits->list_items && warnings->messages.count > told) {
-        Strings others = {.items =
-                              told ? &warnings->messages.items[told] : warnings->messages.items,
-                          .count = warnings->messages.count - told};
-        write_titled_list("Warnings", &others, limits->list_items, out);
+        Strings warnings = {0};
+        conclusion_add_lines(report->conclusion, PROBLEM_WARNING, false, &warnings);
+        write_titled_list("Warnings", &warnings, limits->list_items, out);
+        strings_release(&warnings);
     }
     if (limits->setup)
         write_setup(report->selection, out);

@@ -31,10 +31,6 @@ static void write_headline(const Report *report, Buf *out) {
     buf_add(out, ".\n\n");
     buf_release(&gain);
     markdown_write_direction(selection, out);
-    size_t unreadable = report->warnings->unreadable;
-    if (unreadable)
-        buf_printf(out, "**Incomplete:** %zu input%s could not be read.\n\n", unreadable,
-                   plural(unreadable));
 }
 
 static void write_ranking(const Report *report, const Limits *limits, Buf *out) {

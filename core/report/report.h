@@ -2,17 +2,21 @@
 // gives the same bytes.
 #pragma once
 
-#include "core/view/gate.h"
-#include "core/view/warnings.h"
+#include "core/conclude/gate.h"
 
 // Borrows everything.
 typedef struct {
     const Selection *selection;
-    const Warnings *warnings;
+    const Conclusion *conclusion;
     const GateResult *gate; // or NULL
     bool ansi;              // statuses in terminal colours instead of emoji
     bool is_brief;          // the short form of the Markdown
 } Report;
+
+// Whether it has a gate that did not pass.
+static inline bool report_is_stopped(const Report *report) {
+    return report->gate && report->gate->answer != ANSWER_PASS;
+}
 
 typedef struct {
     const char *name; // also its file extension

@@ -30,9 +30,6 @@ static void add_status(const Report *report, GfmTable *table, const Row *row) {
         gfm_status(&table->cells, STATUS_UNKNOWN, ambiguous_word, report->ansi);
     else if (row_reads_failed(row))
         gfm_status(&table->cells, STATUS_SLOW, row_status_word(row), report->ansi);
-    else if (row_is_noise(row))
-        gfm_status(&table->cells, STATUS_AMBG, label_printf("%s (noise)", status_word(status)).text,
-                   report->ansi);
     else
         gfm_status(&table->cells, status, status_word(status), report->ansi);
 }

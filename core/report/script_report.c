@@ -69,8 +69,8 @@ static void write_report(const Report *report, Buf *out) {
         write_ambiguous_reasons(selection, out);
         report_reason_legend(selection, 4, out);
     }
-    buf_add(out, report->gate && report->gate->status != GATE_PASSED ? "\n" : "");
-    markdown_write_gate(report->gate, SIZE_MAX, out);
+    buf_add(out, report_is_stopped(report) ? "\n" : "");
+    markdown_write_gate(report, SIZE_MAX, out);
 }
 
 const Format format_script = {"md", write_report};

@@ -15,6 +15,11 @@ bool disk_has(const char *path) {
     return access(path, F_OK) == 0;
 }
 
+bool disk_has_link(const char *path) {
+    struct stat info;
+    return lstat(path, &info) == 0 && S_ISLNK(info.st_mode);
+}
+
 bool disk_has_folder(const char *path) {
     struct stat info;
     return stat(path, &info) == 0 && S_ISDIR(info.st_mode);

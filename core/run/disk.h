@@ -7,6 +7,7 @@
 
 bool disk_has(const char *path);
 bool disk_has_folder(const char *path);
+bool disk_has_link(const char *path);
 // The names in a folder, which the caller releases; none if it cannot be read.
 Strings disk_list(const char *folder);
 // A small file's contents, which the caller frees; "" if it cannot be read.

@@ -104,7 +104,11 @@ void origin_release(Origin *origin) {
 
 char *stale_mark_read(const char *stem) {
     char *path = string_printf("%s" STALE_SUFFIX, stem);
-    char *text = disk_has(path) && file_is_rereadable(path) ? disk_read_text(path) : NULL;
+    char *text = NULL;
+    if (disk_has_link(path)) // reports quote the reason, and a link could point to any file
+        text = mem_string("it is marked as stale");
+    else if (disk_has(path) && file_is_rereadable(path))
+        text = disk_read_text(path);
     char *reason = text ? text_printf_clean("%.*s", (int)strcspn(text, "\n"), text) : NULL;
     free(text);
     free(path);

@@ -22,14 +22,14 @@ static Change change_later(NoiseModel model, Contrast contrast, const Change *no
 // Under a flat prior, the later estimate is normal around the present one, and its variance is what
 // the present one's will have lost by then.
 double predictive_power(const NoiseModel *model, const Contrast *contrast, const Change *change,
-                        double tolerance, double added) {
+                        double tolerance, double allowance, double added) {
     Change later = change_later(*model, *contrast, change, added);
     double now = change->estimate, runs = 2 / contrast->weight;
     double deviation = sqrt((change->own + change->shared) * added / (runs + added));
-    double top = log1p(tolerance), bottom = tolerance < 1 ? log1p(-tolerance) : -INFINITY;
-    double within = normal_below((top - later.high) / deviation) -
-                    normal_below((bottom - later.low) / deviation);
-    double above = normal_below((now - change->clock - greater(top, later.margin)) / deviation);
-    double below = normal_below((lesser(bottom, -later.margin) - now + change->clock) / deviation);
+    double most = log1p(allowance), least = greater(log1p(tolerance), later.margin);
+    double within = normal_below((most - later.high) / deviation) -
+                    normal_below((-most - later.low) / deviation);
+    double above = normal_below((now - change->clock - least) / deviation);
+    double below = normal_below((change->clock - now - least) / deviation);
     return lesser(greater(within, 0) + above + below, 1);
 }

@@ -5,6 +5,7 @@
 #include "core/stats/noise.h"
 
 // The probability that, with `added` more runs a side, the change will be either within the
-// tolerance (a fraction) or clearly beyond it. `change` is what the model made of the contrast.
+// allowance or clearly beyond the tolerance; both are fractions. `change` is what the model made of
+// the contrast.
 double predictive_power(const NoiseModel *model, const Contrast *contrast, const Change *change,
-                        double tolerance, double added);
+                        double tolerance, double allowance, double added);

@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/number.h"
+#include "core/base/vec.h"
 #include "core/stats/student.h"
 
 #include <math.h>
@@ -32,6 +33,9 @@ static const double INTERVAL_TAIL = 0.025;
 // Tukey's contamination model: this share of GPU benchmarks drifts this many times as much as the
 // prior's terms for launches say. Single runs cannot show which.
 static const double UNSTEADY_SHARE = 0.15, UNSTEADY_FACTOR = 3.7;
+
+// Reruns on one machine seldom raise a scale of the prior's variances above this.
+static const double USUAL_SCALE = 2;
 
 // The share of a state's variance that is common to its benchmark, unless the data shows more.
 static const double SHARED_SHARE = 0.5;
@@ -157,7 +161,6 @@ static void set_terms(Contrast *contrast, const RunFigures *runs, const Sides *s
         sides->values[i] = runs[i].level;
     double levels[2] = {middle_of(sides, 0, sides->earlier_count),
                         middle_of(sides, sides->earlier_count, sides->count)};
-    contrast->baseline = levels[0];
     for (size_t side = 0; side < 2; side++) {
         contrast->terms[TERM_FIXED] += 0.5 / square(greater(levels[side], 1e-7));
         contrast->terms[TERM_LAUNCHES] += 0.5 / (1 + square(levels[side] / LAUNCHES_TIME));
@@ -178,14 +181,14 @@ static double clock_effect(const Contrast *contrast, const RunFigures *runs, con
     Moments clocks = moments_of(sides, sides->values);
     double effect = clocks.means[0] - clocks.means[1];
     double error = sqrt(clocks.squares / greater(contrast->freedom, 1) * contrast->weight);
-    return fabs(effect) > CLOCK_ERROR + TIMING_ERROR / contrast->baseline + 2 * error ? effect : 0;
+    double shorter = lesser(contrast->levels[0], contrast->levels[1]);
+    return fabs(effect) > CLOCK_ERROR + TIMING_ERROR / shorter + 2 * error ? effect : 0;
 }
 
 static Contrast contrast_of_all(NoiseKind kind, const RunFigures *runs, const Sides *sides) {
     double earlier = (double)sides->earlier_count, later = (double)sides->count - earlier;
     Contrast contrast = {kind, .weight = 1 / earlier + 1 / later, .freedom = earlier + later - 2};
     set_terms(&contrast, runs, sides);
-    contrast.clock = clock_effect(&contrast, runs, sides);
     for (size_t i = 0; i < sides->count; i++)
         sides->values[i] = log(runs[i].level);
     if (earlier > 2 || later > 2)
@@ -193,6 +196,12 @@ static Contrast contrast_of_all(NoiseKind kind, const RunFigures *runs, const Si
     Moments moments = moments_of(sides, sides->values);
     contrast.change = moments.means[1] - moments.means[0];
     contrast.variance = moments.squares / greater(contrast.freedom, 1);
+    for (size_t side = 0; side < 2; side++) {
+        // A level that was recorded keeps its digits, which exp(log(x)) may not.
+        const RunFigures *first = &runs[side ? sides->earlier_count : 0];
+        contrast.levels[side] = first->level * exp(moments.means[side] - log(first->level));
+    }
+    contrast.clock = clock_effect(&contrast, runs, sides);
     return contrast;
 }
 
@@ -208,15 +217,15 @@ Contrast contrast_of(NoiseKind kind, const RunFigures *runs, size_t earlier_coun
 
 // A contrast that the fit uses. States of one benchmark are correlated, so each counts for less.
 typedef struct {
-    const Contrast *contrast, *previous; // the latter is NULL for a benchmark's first
+    const Contrast *contrast;
+    size_t group;
     double weight;
 } Observation;
 
 typedef struct {
     const Prior *prior;
-    bool has_repeats; // else the changes themselves are the only sign of the noise
-    Observation *points;
-    size_t count;
+    bool has_repeats;        // else the changes themselves are the only sign of the noise
+    VEC(Observation) points; // those of a group are adjacent
 } Fit;
 
 // The expected squared score of a variance ratio under Student's t, which bounds what an outlier
@@ -269,7 +278,7 @@ static double next_scale(const Fit *fit, const Sums *sums, NoiseTerm term, doubl
 // Noise leaves most states within two standard errors. If the fit does not, they really changed.
 static bool explains_most(const Fit *fit, const double scales[TERM_COUNT]) {
     double balance = 0;
-    for (const Observation *point = fit->points; point < fit->points + fit->count; point++)
+    for (const Observation *point = fit->points.items; point < vec_end(&fit->points); point++)
         balance += fabs(score_of(point->contrast, scales)) < 2 ? point->weight : -point->weight;
     return balance >= 0;
 }
@@ -280,8 +289,8 @@ static void fit_scales(const Fit *fit, double scales[TERM_COUNT]) {
         scales[term] = 1;
     for (int step = 0; step < STEPS; step++) {
         Sums sums = {0};
-        for (size_t i = 0; i < fit->count; i++)
-            add_point(&sums, fit, &fit->points[i], scales);
+        for (size_t i = 0; i < fit->points.count; i++)
+            add_point(&sums, fit, &fit->points.items[i], scales);
         for (NoiseTerm term = 0; term < TERM_COUNT; term++)
             scales[term] = next_scale(fit, &sums, term, scales[term]);
     }
@@ -290,38 +299,41 @@ static void fit_scales(const Fit *fit, double scales[TERM_COUNT]) {
             scales[term] = lesser(scales[term], 1);
 }
 
-// The lag-one autocorrelation of the changes that look like noise, shrunk towards the usual share.
+// The intraclass correlation of the changes that look like noise, shrunk towards the usual share.
 static double fit_correlation(const Fit *fit, const double scales[TERM_COUNT]) {
+    const Observation *points = fit->points.items;
     double squares = 2, products = squares * SHARED_SHARE;
-    for (size_t i = 0; i < fit->count && !fit->has_repeats; i++) {
-        const Observation *point = &fit->points[i];
-        if (!point->previous || point->previous->kind != point->contrast->kind)
+    for (size_t start = 0, end = 0; start < fit->points.count && !fit->has_repeats; start = end) {
+        double count = 0, sum = 0, own_squares = 0;
+        for (; end < fit->points.count && points[end].group == points[start].group; end++) {
+            double score = score_of(points[end].contrast, scales);
+            if (fabs(score) >= 3)
+                continue;
+            count++;
+            sum += score;
+            own_squares += square(score);
+        }
+        if (count < 2)
             continue;
-        double a = score_of(point->previous, scales), b = score_of(point->contrast, scales);
-        double weight = fabs(a) < 3 && fabs(b) < 3 ? point->weight : 0;
-        products += weight * a * b;
-        squares += weight * (square(a) + square(b)) / 2;
+        products += points[start].weight * (square(sum) - own_squares) / (count - 1);
+        squares += points[start].weight * own_squares;
     }
     return products / squares;
 }
 
-// Takes every so many of the `total` contrasts that suit the fit, which bounds its cost.
+// Draws a sample from the `total` contrasts that suit the fit, which bounds its cost.
 static void choose_points(Fit *fit, NoiseKind kind, const NoiseGroup *groups, size_t count,
                           size_t total) {
-    enum { MOST_POINTS = 1024 };
+    enum { SAMPLE_SIZE = 1024 };
     static const double CORRELATION = 0.1; // for Kish's design effect
-    fit->points = mem_zeroed(MOST_POINTS, sizeof *fit->points);
-    double stride = greater((double)total / MOST_POINTS, 1), seen = 0;
+    double stride = greater((double)total / SAMPLE_SIZE, 1);
     for (size_t g = 0; g < count; g++) {
         const NoiseGroup *group = &groups[g];
         double weight = stride / (1 + CORRELATION * ((double)group->count - 1));
-        for (size_t i = 0; i < group->count && fit->count < MOST_POINTS; i++) {
-            const Contrast *contrast = &group->contrasts[i];
-            if (contrast->kind == kind && (contrast->freedom > 0) == fit->has_repeats &&
-                seen++ >= stride * (double)fit->count)
-                fit->points[fit->count++] =
-                    (Observation){contrast, i ? contrast - 1 : NULL, weight};
-        }
+        for (const Contrast *one = group->contrasts; one < group->contrasts + group->count; one++)
+            if (one->kind == kind && (one->freedom > 0) == fit->has_repeats &&
+                one->key * stride <= UINT32_MAX)
+                vec_push(&fit->points, (Observation){one, g, weight});
     }
 }
 
@@ -344,7 +356,7 @@ NoiseModel noise_fit(const NoiseGroup *groups, size_t count) {
         choose_points(&fit, kind, groups, count, totals[kind][fit.has_repeats]);
         fit_scales(&fit, model.scales[kind]);
         model.correlations[kind] = fit_correlation(&fit, model.scales[kind]);
-        free(fit.points);
+        vec_release(&fit.points);
     }
     return model;
 }
@@ -363,7 +375,7 @@ static double quantile(NoiseModel *model, double tail, double freedom) {
 
 // Any benchmark may be unsteady, so a suite is never taken to have fewer than two more.
 static double unsteady_tail(size_t benchmarks) {
-    return FAMILY_TAIL / (UNSTEADY_SHARE * ((double)benchmarks + 2));
+    return lesser(FAMILY_TAIL / (UNSTEADY_SHARE * (double)benchmarks), 0.01);
 }
 
 double noise_unsteady_critical(size_t benchmarks) {
@@ -435,10 +447,12 @@ static double spent_share(const Contrast *contrast) {
 }
 
 // Bonferroni's correction for all the states, and then the allowance for an unsteady benchmark.
-static double suite_margin(NoiseModel *model, const Contrast *contrast, const Change *change) {
-    double tail = greater(FAMILY_TAIL / (1 + 2 * contrast->freedom), LEAST_FAMILY_TAIL);
+static double suite_margin(NoiseModel *model, const Contrast *contrast, const Change *change,
+                           double variance) {
+    double family =
+        contrast->kind == NOISE_GPU_TIME || contrast->freedom > 0 ? FAMILY_TAIL : LEAST_FAMILY_TAIL;
+    double tail = greater(family / (1 + 2 * contrast->freedom), LEAST_FAMILY_TAIL);
     tail = lesser(tail / greater((double)model->tests, 1), INTERVAL_TAIL) * spent_share(contrast);
-    double variance = change->own + change->shared;
     double margin = quantile(model, tail, change->freedom) * sqrt(variance);
     if (change->unsteady == 0)
         return margin;
@@ -446,22 +460,34 @@ static double suite_margin(NoiseModel *model, const Contrast *contrast, const Ch
                                sqrt(variance + change->unsteady));
 }
 
+static double usual_variance(const NoiseModel *model, const Contrast *contrast) {
+    double scales[TERM_COUNT];
+    for (NoiseTerm term = 0; term < TERM_COUNT; term++)
+        scales[term] = lesser(model->scales[contrast->kind][term], USUAL_SCALE);
+    return contrast->weight * run_variance(contrast, scales);
+}
+
 // A kernel that is bound by memory keeps its time when the clock changes, and one that is bound by
 // arithmetic keeps its cycles. The interval spans the change in both.
 static Change change_of(NoiseModel *model, const Contrast *contrast, double scale) {
     double estimate = contrast->change, in_cycles = estimate - contrast->clock;
     if (contrast->kind == NOISE_UNMEASURED)
-        return (Change){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+        return (Change){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     if (contrast->kind == NOISE_EXACT)
         return (Change){estimate, .low = estimate, .high = estimate, .freedom = INFINITY};
     Change change = {estimate,
                      .clock = clamp(contrast->clock, lesser(estimate, 0), greater(estimate, 0))};
     set_variances(&change, model, contrast, scale);
-    double reach =
-        quantile(model, INTERVAL_TAIL, change.freedom) * sqrt(change.own + change.shared);
-    change.low = lesser(estimate, in_cycles) - reach;
-    change.high = greater(estimate, in_cycles) + reach;
-    change.margin = suite_margin(model, contrast, &change);
+    double variance = change.own + change.shared;
+    double critical = quantile(model, INTERVAL_TAIL, change.freedom);
+    change.low = lesser(estimate, in_cycles) - critical * sqrt(variance);
+    change.high = greater(estimate, in_cycles) + critical * sqrt(variance);
+    change.margin = change.usual_margin = suite_margin(model, contrast, &change, variance);
+    if (change.unsteady > 0)
+        change.drift = critical * sqrt(variance + change.unsteady);
+    if (!has_repeats(contrast))
+        change.usual_margin =
+            suite_margin(model, contrast, &change, usual_variance(model, contrast));
     return change;
 }
 

@@ -4,12 +4,14 @@
 // It works in three steps. Each run is reduced to RunFigures, and each state's runs to a Contrast;
 // both need nothing but that state. Then one NoiseModel is fitted to all the contrasts. Last, the
 // model turns each benchmark's contrasts into Changes. Every change is the natural logarithm of
-// the later side over the earlier one. Nothing here owns a pointer.
+// the later side over the earlier one. The model treats a rise and a fall alike, and the order of
+// the states does not matter to it. Nothing here owns a pointer.
 #pragma once
 
 #include "core/stats/distribution.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 // Each kind has a prior and a fit of its own.
 typedef enum {
@@ -39,10 +41,11 @@ typedef struct {
 // All that the model needs to know of one state's runs.
 typedef struct {
     NoiseKind kind;
+    uint32_t key; // a hash of the state, by which the fit draws its sample from a large suite
     double change;
-    double clock;    // the change that the clocks alone would cause in a compute-bound time
-    double baseline; // the level of the earlier side
-    double weight;   // 1/m + 1/n for m and n runs: a run's variance times this is the change's
+    double clock;     // the change that the clocks alone would cause in a compute-bound time
+    double levels[2]; // of the two sides: the geometric means that `change` compares
+    double weight;    // 1/m + 1/n for m and n runs: a run's variance times this is the change's
     double variance, freedom; // of the runs around their sides' means; 0 for one run a side
     double terms[TERM_COUNT]; // of one run, before the fit scales them
     bool is_sequential;       // how many runs there are depended on what the earlier ones showed
@@ -55,13 +58,17 @@ typedef struct {
     double low, high; // the 95% interval
     // The least size of `estimate - clock` that is too large for noise among this many states.
     double margin;
+    // The same if the suite is no noisier than usual. Single runs cannot tell a noisy machine from
+    // many real changes in both directions, so a change between the two margins may be either.
+    double usual_margin;
+    double drift;    // the half-width that the interval would have in an unsteady benchmark; or 0
     double own;      // the part of the estimate's variance that pooling states reduces
     double shared;   // the part that a benchmark's states have in common
     double unsteady; // what `shared` would gain if the benchmark drifted far more than most
     double freedom;  // of `own + shared`
 } Change;
 
-// The states of one benchmark, in the order in which they ran.
+// The states of one benchmark.
 typedef struct {
     Contrast *contrasts;
     Change *changes; // one for each contrast
@@ -76,7 +83,7 @@ enum { CACHED_QUANTILES = 64 };
 
 typedef struct {
     double scales[NOISE_FITTED_KINDS][TERM_COUNT]; // the fitted variances over the prior's
-    double correlations[NOISE_FITTED_KINDS];       // between neighbouring states, in single runs
+    double correlations[NOISE_FITTED_KINDS];       // between a benchmark's states, in single runs
     size_t tests, benchmarks;                      // how many can raise a false alarm
     Quantile quantiles[CACHED_QUANTILES];
 } NoiseModel;
@@ -88,7 +95,6 @@ RunFigures run_figures(const Distribution *samples);
 // needs at least one, and `kind` must be a fitted one.
 Contrast contrast_of(NoiseKind kind, const RunFigures *runs, size_t earlier_count, size_t count);
 
-// The result depends only on the groups and their order.
 NoiseModel noise_fit(const NoiseGroup *groups, size_t count);
 // Fills the group's changes. It updates the model's cache, so threads cannot share a model.
 void noise_apply(NoiseModel *model, const NoiseGroup *group);

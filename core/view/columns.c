@@ -85,11 +85,11 @@ CELL(change_cell) {
     if (!status_is_change(row->verdict.status))
         return (Label){""};
     const Estimate *sides = row->verdict.sides;
-    bool is_rise = row->verdict.status == row_status_of_rise(row);
+    bool is_rise = (row->verdict.status == STATUS_SLOW) == (row_shown_sign(row) > 0);
     double gap =
         gap_towards(is_rise ? STATUS_SLOW : STATUS_FAST, sides[REF].interval, sides[CMP].interval);
     if (row->verdict.reason == REASON_RUNS_DIFFER || row->verdict.reason == REASON_BEYOND_TOLERANCE)
-        gap = expm1(is_rise ? row->noise->low : -row->noise->high);
+        gap = expm1(greater(row->log_change->low, -row->log_change->high));
     if (isnan(gap))
         return (Label){"n/a"};
     return is_rise ? label_printf(">= %+.1f%%", gap * 100) : label_printf("<= %+.1f%%", -gap * 100);

@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/judge/history.h"
-#include "core/run/subset.h"
 
 static void add_option(Buf *out, const char *name, const char *value) {
     buf_printf(out, " %s ", name);
@@ -47,16 +46,52 @@ static void add_filters(const View *view, Buf *out) {
 
 static void add_tolerances(const Tolerances *tolerances, Buf *out) {
     buf_printf(out, " --tolerance %.15g", tolerances->fraction * 100);
-    if (tolerances->gpu_time != DEFAULT_TOLERANCES.gpu_time)
+    if (tolerances->has_gpu_time)
         buf_printf(out, " --set " TOLERANCE_GPU_TIME_KEY "=%s",
                    format_exact(tolerances->gpu_time).text);
     for (size_t i = 0; i < tolerances->benchmark_count; i++) {
+        const BenchmarkTolerance *each = &tolerances->benchmarks[i];
+        bool needs_sign = each->fraction >= 1 && isfinite(each->fraction) && !each->source.is_bare;
+        Label value = needs_sign ? label_printf("%.15g%%", each->fraction * 100)
+                                 : format_exact(each->fraction);
         char *assignment = string_printf(TOLERANCE_BENCHMARKS_TABLE ".%s=%s",
-                                         name_filter_pattern(tolerances->benchmarks[i].filter),
-                                         format_exact(tolerances->benchmarks[i].fraction).text);
+                                         name_filter_pattern(each->filter), value.text);
         add_option(out, "--set", assignment);
         free(assignment);
     }
+}
+
+// The first is the one that is shown.
+static void add_metrics(const Criteria *criteria, Buf *out) {
+    const char *shown = criteria->metric ? criteria->metric : "gpu";
+    if (criteria->metric || criteria->named.count)
+        add_option(out, "--metric", shown);
+    for (size_t i = 0; i < criteria->named.count; i++)
+        if (!text_equal(criteria->named.items[i], shown))
+            add_option(out, "--metric", criteria->named.items[i]);
+}
+
+// NVBench's thresholds select its rule, unless there is a tolerance, as a project's file may have.
+static void add_rule(const View *view, Buf *out) {
+    const Criteria *criteria = &view->criteria;
+    const Thresholds *thresholds = &criteria->thresholds;
+    bool has_tolerance = !tolerances_are_default(&criteria->tolerances);
+    bool has_thresholds = thresholds->preset != PRESET_DEFAULT;
+    for (Limit limit = 0; limit < LIMIT_FINDING; limit++)
+        has_thresholds |= threshold_is_changed(thresholds, limit);
+    if (view->replaces_project_file)
+        buf_add(out, " --config /dev/null");
+    if (!view->compat.option &&
+        (criteria->rule != &rule_interval || (has_thresholds && !has_tolerance)))
+        add_option(out, "--rule", criteria->rule->name);
+    if (has_tolerance)
+        add_tolerances(&criteria->tolerances, out);
+    if (thresholds->preset != PRESET_DEFAULT)
+        add_option(out, "--preset", preset_name(thresholds->preset));
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
+        if (threshold_is_changed(thresholds, limit))
+            buf_printf(out, " --set %s=%s", limit_info(limit)->key,
+                       format_exact(threshold(thresholds, limit)).text);
 }
 
 static void add_criteria(const View *view, Buf *out) {
@@ -82,27 +117,13 @@ static void add_criteria(const View *view, Buf *out) {
     if (criteria->history.ranges[CMP].end)
         buf_printf(out, " --runs %s,%s", run_range_describe(criteria->history.ranges[REF]).text,
                    run_range_describe(criteria->history.ranges[CMP]).text);
-    if (criteria->metric)
-        add_option(out, "--metric", criteria->metric);
+    add_metrics(criteria, out);
     for (size_t i = 0; i < criteria->directions.count; i++) {
         const DirectionOverride *override = &criteria->directions.items[i];
         add_option(out, label_printf("--%s-is-better", direction_word(override->direction)).text,
                    override->metric);
     }
-    // A tolerance selects the interval rule, and a project's file may hold one.
-    bool has_tolerance = !tolerances_are_default(&criteria->tolerances);
-    if (criteria->rule != (has_tolerance ? &rule_interval : &rule_robust) ||
-        (!has_tolerance && view->tolerance_settings.is_given))
-        add_option(out, "--rule", criteria->rule->name);
-    if (has_tolerance)
-        add_tolerances(&criteria->tolerances, out);
-    const Thresholds *thresholds = &criteria->thresholds;
-    if (thresholds->preset != PRESET_DEFAULT)
-        add_option(out, "--preset", preset_name(thresholds->preset));
-    for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
-        if (threshold_is_changed(thresholds, limit))
-            buf_printf(out, " --set %s=%s", limit_info(limit)->key,
-                       format_exact(threshold(thresholds, limit)).text);
+    add_rule(view, out);
 }
 
 static void add_grouping(const Grouping *grouping, Buf *out) {
@@ -139,69 +160,4 @@ void command_for_view(const View *view, const char *const *roots, size_t count, 
         add_option(out, "--sort", sort_name(view->sort));
     if (view->reverse)
         buf_add(out, " --reverse");
-}
-
-static bool exists(char *path) {
-    struct stat info;
-    bool found = lstat(path, &info) == 0;
-    free(path);
-    return found;
-}
-
-// Whether an output name would overwrite a file, in the current folder or beside the results: the
-// user may run the command in either.
-static bool is_taken(const Group *group, const char *name) {
-    bool taken = exists(mem_string(name));
-    for (Side side = 0; side < SIDE_COUNT && !taken; side++) {
-        const char *path = group->results[side] ? group->results[side]->path : NULL;
-        taken =
-            path && (text_equal(path_name(path), name) ||
-                     exists(string_printf("%.*s%s", (int)(path_name(path) - path), path, name)));
-    }
-    return taken;
-}
-
-static Label free_output_name(const Group *group) {
-    Label name = {"nvtui-rerun.json"};
-    for (int attempt = 2; is_taken(group, name.text); attempt++)
-        name = label_printf("nvtui-rerun-%d.json", attempt);
-    return name;
-}
-
-// Google Benchmark records no options, but the number of repetitions shows in the result.
-static void add_repetitions(const Row *row, Side side, Strings *words) {
-    double count = row_sample_count(row, side);
-    if (count > 1)
-        vec_push(words, string_printf("--benchmark_repetitions=%.0f", count));
-}
-
-static void add_command(const char *program, const Strings *words, Buf *out) {
-    if (text_ends_with(program, ".py"))
-        buf_add(out, "python3 ");
-    text_shell_quote(out, program);
-    for (size_t i = 0; i < words->count; i++) {
-        buf_add_char(out, ' ');
-        text_shell_quote(out, words->items[i]);
-    }
-}
-
-bool rerun_command(const Row *row, Buf *out, Error *error) {
-    Side side = row->states[CMP] ? CMP : REF;
-    size_t run = row_state_run(row, side);
-    StateAsRead read = row_state_as_read(row, run);
-    const Result *result = read.result;
-    if (!result->argv.count)
-        return fail(error, "%s records no command line", result->path);
-    Subset subset = {result, result->argv.items + 1, .option_count = result->argv.count - 1};
-    vec_push(&subset.items, (SubsetItem){read.benchmark, read.state});
-    Strings words = {0};
-    add_output_options(result->tool, free_output_name(row->group).text, &words);
-    if (result->tool == TOOL_GOOGLE_BENCHMARK)
-        add_repetitions(row, side, &words);
-    bool done = subset_options(&subset, SUBSET_ANY_BUILD, &words, error);
-    if (done)
-        add_command(result->argv.items[0], &words, out);
-    strings_release(&words);
-    vec_release(&subset.items);
-    return done;
 }

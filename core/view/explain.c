@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/judge/failure.h"
+#include "core/judge/judgement.h"
+#include "core/judge/measure.h"
 #include "core/kernels/totals.h"
 #include "core/model/quantity.h"
 #include "core/view/gpu_time.h"
@@ -24,16 +26,13 @@ bool row_noise_is_assumed(const Row *row) {
            !runs_decide(row) && !row_is_exact(row);
 }
 
-// %Diff compares the rule's centres, and the interval is for the noise model's own estimate. Where
-// many runs make the interval too narrow to hold %Diff, that estimate is named as well.
 static void add_interval(const Row *row, Buf *out) {
-    static const double ROUNDING = 0.0005;
-    if (!(row->change.low < row->change.high) || row_noise_is_assumed(row))
+    Interval change = row->judgement.change;
+    if (!(change.low < change.high) || row_noise_is_assumed(row))
         return;
-    Interval change = row->change;
     Label low = format_change(change.low), high = format_change(change.high);
     buf_add(out, " (");
-    if (row->verdict.diff < change.low - ROUNDING || row->verdict.diff > change.high + ROUNDING)
+    if (row->verdict.rule != &rule_interval) // whose %Diff is between other centres
         buf_printf(out, "estimate %+.1f%%, ", change.center * 100);
     if (change.low > 0.9 && change.high - change.low < 0.03) // whole percents would hide it
         buf_printf(out, "95%%: %+.1f%% to %+.1f%%", change.low * 100, change.high * 100);
@@ -52,12 +51,33 @@ void explain_outcome(const Row *row, Buf *out) {
     add_interval(row, out);
 }
 
+void explain_doubt(const Row *row, Buf *out) {
+    static const char *const causes[DOUBT_COUNT] = {
+        [DOUBT_NOISE] = "the runs scatter too much to prove it",
+        [DOUBT_ONCE] = "one run a side cannot prove it",
+        [DOUBT_CLOCK] = "only a lower clock excuses it",
+        [DOUBT_BOTH_WAYS] = "so many rows moved both ways that it may be noise",
+        [DOUBT_ZERO] = "REF recorded zero",
+    };
+    if (row->judgement.doubt == DOUBT_RUN)
+        buf_printf(out, "one run was %.1f times as bad as REF's worst",
+                   exp((double)row->outliers.run));
+    else if (row->judgement.doubt == DOUBT_SAMPLES)
+        buf_printf(out, "some samples are several times slower, so the mean is %s",
+                   format_change(row_shown_change(row, row->outliers.mean)).text);
+    else
+        buf_add(out, causes[row->judgement.doubt]);
+}
+
 void explain_reason(const Row *row, const Checks *checks, Buf *out) {
     const Verdict *verdict = &row->verdict;
     if (!row->states[REF] || !row->states[CMP])
         buf_printf(out, "only %s has this state", side_name(row->states[REF] ? REF : CMP));
     else if (verdict->status == STATUS_SKIP)
         buf_add(out, "both sides skipped this state");
+    else if (verdict->rule == &rule_interval && verdict->status == STATUS_AMBG &&
+             row->judgement.doubt)
+        explain_doubt(row, out);
     else if (verdict->reason)
         buf_add(out, reason_info(verdict->reason)->meaning);
     else
@@ -114,16 +134,46 @@ static void note_launches(const Row *row, Strings *notes) {
                                           : "; --metric total compares their total time"));
 }
 
+void explain_row_change(const Row *row, Buf *out) {
+    const Judgement *judgement = &row->judgement;
+    Unit unit = row_metric(row)->unit;
+    if (isnan(judgement->change.center))
+        buf_printf(out, "%s → %s", quantity_format(unit, judgement->centers[REF]).text,
+                   quantity_format(unit, judgement->centers[CMP]).text);
+    else
+        buf_add(out, row_interval(row).text);
+}
+
+static bool is_worth_noting(const Row *other) {
+    return other->judgement.status == STATUS_SLOW ||
+           (other->judgement.doubt && other->group->role != METRIC_WATCHED);
+}
+
+static void note_other_metrics(const Row *row, Strings *notes) {
+    for (const Row *other = row->next_metric; other; other = other->next_metric) {
+        if (!is_worth_noting(other))
+            continue;
+        Buf note = {0};
+        buf_printf(&note, "%s %s worse: ", row_metric_name(other),
+                   other->judgement.doubt ? "looks" : "is");
+        explain_row_change(other, &note);
+        vec_push(notes, buf_take(&note));
+    }
+}
+
 bool row_has_caveat(const Row *row) {
+    for (const Row *other = row->next_metric; other; other = other->next_metric)
+        if (is_worth_noting(other))
+            return true;
     double launches[SIDE_COUNT];
     return row_launches_differ(row, launches) || row->is_loose || row->group->matched->is_loose ||
            lacks_runs(row, REF) || lacks_runs(row, CMP) || row_tick(row) > 0 ||
-           row_has_problem(row);
+           row->evidence.has_problem || row->judgement.doubt;
 }
 
 static void note_kernel_change(const Row *row, Strings *notes) {
     Buf change = {0};
-    row_describe_kernel_change(row, status_is_change(row->by_interval), &change);
+    row_describe_kernel_change(row, status_is_change(row->judgement.status), &change);
     if (change.length)
         vec_push(notes, buf_take(&change));
     buf_release(&change);
@@ -138,7 +188,7 @@ static void add_caveats(const Row *row, void (*note_pairing)(const Row *row, Str
         if (reason)
             vec_push(notes, string_printf("%s skipped it%s%s", side_name(side), *reason ? ": " : "",
                                           reason));
-        if (row_has_problem(row) && row->evidence.sides[side].problem)
+        if (row->evidence.has_problem && row->evidence.sides[side].problem)
             vec_push(notes, mem_string(row->evidence.sides[side].problem));
         if (lacks_runs(row, side))
             vec_push(notes,
@@ -147,6 +197,7 @@ static void add_caveats(const Row *row, void (*note_pairing)(const Row *row, Str
     }
     note_pairing(row, notes);
     note_launches(row, notes);
+    note_other_metrics(row, notes);
     if (row_tick(row) > 0)
         vec_push(notes, string_printf("the median moved by one timer tick (%s), which is weak "
                                       "evidence",
@@ -168,7 +219,7 @@ void explain_caveats_and_kernel(const Row *row, Strings *notes) {
 // number, until the change stands out of it or the interval lies within the limit for SAME.
 static void advise_rounds(const Row *row, const Checks *checks, Buf *out) {
     enum { WORTH_NAMING = 100 };
-    const Change *change = row->noise;
+    const Change *change = row->log_change;
     bool by_tolerance = checks->all[CHECK_TOLERATED_REACH].applies;
     double least = log1p(checks->all[by_tolerance ? CHECK_TOLERATED_CHANGE : CHECK_RUNS_GAP].limit);
     double most = log1p(checks->all[by_tolerance ? CHECK_TOLERATED_REACH : CHECK_RUNS_REACH].limit);
@@ -211,6 +262,7 @@ static void advise(const Row *row, const Checks *checks, Buf *out) {
         advise_rounds(row, checks, out);
         break;
     case REASON_INTERVAL_UNDECIDED:
+    case REASON_CENTER_NONPOSITIVE:
         buf_add(out, REPEAT);
         break;
     case REASON_CLOCK_MISSING:
@@ -258,7 +310,7 @@ void advice_for(const Row *row, const Checks *checks, const Symptoms symptoms[SI
 }
 
 Label row_interval(const Row *row) {
-    Interval change = row->change;
+    Interval change = row->judgement.change;
     if (isnan(change.center))
         return (Label){""};
     double center = fabs(change.center) < 0.0005 ? 0 : change.center * 100;
@@ -274,18 +326,10 @@ Label row_interval(const Row *row) {
     return label_printf("%+.*f%% ±%.*f", decimals, center, decimals, fabs(reach));
 }
 
-// Among very many rows the margin can exceed a doubling, which is not to be dismissed as noise.
-bool row_is_noise(const Row *row) {
-    static const double MOST_INTERVAL_WIDTHS = 2;
-    const Change *change = row->noise;
-    return status_is_change(row->verdict.status) && !row->group->conventions.judges_skipped &&
-           fabs(change->estimate) <
-               lesser(change->margin, MOST_INTERVAL_WIDTHS * (change->high - change->low));
-}
-
 bool row_has_clock_part(const Row *row) {
     static const double LEAST_PART = 0.005, LEAST_SHARE = 0.1;
-    return fabs(row_clock_part(row)) >= greater(LEAST_PART, LEAST_SHARE * fabs(row->change.center));
+    return fabs(row_clock_part(row)) >=
+           greater(LEAST_PART, LEAST_SHARE * fabs(row->judgement.change.center));
 }
 
 void explain_change(const Row *row, Strings *notes) {
@@ -295,9 +339,8 @@ void explain_change(const Row *row, Strings *notes) {
         row_describe_failure(row, &note);
         vec_push(notes, buf_take(&note));
     }
-    if (row_is_noise(row))
-        vec_push(notes, mem_string("noise between runs can explain this change"));
     if (row_has_clock_part(row))
-        vec_push(notes, string_printf("a change of clock accounts for %+.1f%% of the %+.1f%%",
-                                      row_clock_part(row) * 100, row->change.center * 100));
+        vec_push(notes,
+                 string_printf("a change of clock accounts for %+.1f%% of the %+.1f%%",
+                               row_clock_part(row) * 100, row->judgement.change.center * 100));
 }

@@ -1,7 +1,6 @@
 #include "core/view/finding_text.h"
 
 #include "core/base/text.h"
-#include "core/view/explain.h"
 
 enum { MOST_LISTED = 6 };
 
@@ -59,26 +58,40 @@ void finding_describe_in_view(const Selection *selection, const Finding *finding
 }
 
 Label finding_describe_rows(const Finding *finding) {
-    Label confirmed = finding->confirmed ? label_printf("%zu confirmed", finding->confirmed)
-                                         : (Label){"unconfirmed"};
-    return label_printf("%zu row%s, %s", finding->row_count, plural(finding->row_count),
-                        confirmed.text);
+    return label_printf("%zu row%s", finding->row_count, plural(finding->row_count));
 }
 
-static bool holds_for_all(const Finding *finding, bool (*test)(const Row *row)) {
-    for (size_t i = 0; i < finding->row_count; i++)
-        if (!test(finding->rows[i]))
-            return false;
-    return true;
+// "+0.8 to 2.2 us". The end that is nearer to no change comes first.
+static Label describe_cost(Range cost) {
+    double near = lesser(fabs(cost.low), fabs(cost.high));
+    double far = greater(fabs(cost.low), fabs(cost.high));
+    UnitScale unit = time_scale(far, far);
+    int decimals = far * unit.scale < 10;
+    Label from = label_printf("%.*f", decimals, near * unit.scale);
+    Label to = label_printf("%.*f", decimals, far * unit.scale);
+    char sign = cost.high > 0 ? '+' : '-';
+    if (text_equal(from.text, to.text))
+        return label_printf("%c%.20s %s", sign, to.text, unit.name);
+    return label_printf("%c%.20s to %.20s %s", sign, from.text, to.text, unit.name);
 }
 
-Label finding_describe_interval(const Finding *finding) {
-    if (holds_for_all(finding, row_noise_is_assumed))
-        return (Label){"measured once"};
-    if (holds_for_all(finding, row_is_exact))
-        return (Label){"exact"};
-    return label_printf("95%%: %.20s to %.20s", format_change(finding->low - 1).text,
-                        format_change(finding->high - 1).text);
+Label finding_describe_change(const Finding *finding) {
+    if (finding->fixed_cost.high != 0)
+        return describe_cost(finding->fixed_cost);
+    Label least = format_change(finding->changes.low), most = format_change(finding->changes.high);
+    if (text_equal(least.text, most.text))
+        return least;
+    bool is_rise = finding->ratio > 1;
+    return label_printf("%.25s to %.25s", is_rise ? least.text : most.text,
+                        is_rise ? most.text : least.text);
+}
+
+Label finding_describe_nature(const Finding *finding) {
+    const char *size = finding->is_beyond_tolerance ? "" : "under the tolerance";
+    if (finding->fixed_cost.high == 0)
+        return label_printf("%s", size);
+    return label_printf("a fixed %s%s%s", finding->fixed_cost.high > 0 ? "cost" : "saving",
+                        *size ? " " : "", size);
 }
 
 void finding_describe_devices(const MergedFinding *merged, Buf *out) {
@@ -90,7 +103,8 @@ void finding_describe_devices(const MergedFinding *merged, Buf *out) {
 Label findings_describe_rest(const Selection *selection) {
     const Findings *findings = &selection->findings;
     size_t rest = selection->totals.counts[STATUS_SLOW] - findings->slow_rows;
-    if (!rest || (findings->shift.confirmed && findings->shift.status == STATUS_SLOW))
+    if (!rest || selection->view->criteria.rule != &rule_interval ||
+        (findings->shift.alike && findings->shift.status == STATUS_SLOW))
         return (Label){""};
     return label_printf("%zu SLOW row%s in no finding", rest, rest == 1 ? " is" : "s are");
 }
@@ -127,7 +141,6 @@ void shift_describe(const Shift *shift, Buf *out) {
     buf_printf(
         out, " benchmarks got %s alike (%s): ", shift->status == STATUS_SLOW ? "slower" : "faster",
         format_change(shift->ratio - 1).text);
-    buf_add(out,
-            shift->is_discounted ? "the clock explains all of it" : "the machine may have changed");
-    buf_add(out, shift->confirmed ? "." : ", and no row confirms it.");
+    buf_add(out, shift->is_discounted ? "the clock explains all of it."
+                                      : "the machine may have changed.");
 }

@@ -7,13 +7,16 @@
 void finding_describe_region(const Finding *finding, Buf *out);
 // The same, where under an axis filter "all rows" are only those in view.
 void finding_describe_in_view(const Selection *selection, const Finding *finding, Buf *out);
-// "24 rows, 20 confirmed", or "24 rows, unconfirmed".
+// "24 rows".
 Label finding_describe_rows(const Finding *finding);
-// "95%: +11.8% to +12.4%"; or "measured once" or "exact", if all its rows are.
-Label finding_describe_interval(const Finding *finding);
+// The range of its rows' changes: "+11.1% to +123%", or for a fixed cost "+0.8 to 2.2 us".
+Label finding_describe_change(const Finding *finding);
+// "a fixed cost", "under the tolerance", both, or empty.
+Label finding_describe_nature(const Finding *finding);
 // "0,1": the ids of CMP's devices.
 void finding_describe_devices(const MergedFinding *merged, Buf *out);
-// "2 SLOW rows are in no finding"; empty if there are none, or a shift to slower speaks for them.
+// "2 SLOW rows are in no finding"; empty if there are none, if a shift to slower speaks for them,
+// or if the statuses are by one of NVBench's rules.
 Label findings_describe_rest(const Selection *selection);
 // Adds the `--axis` specs that, within the finding's benchmark, select just its region.
 void finding_axis_specs(const Finding *finding, Strings *specs);

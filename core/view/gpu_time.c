@@ -68,7 +68,7 @@ static KernelTime measure_kernel(GpuTime *time, const Row *const *rows, size_t c
         LaunchTotals totals;
         time->untimed += !measure_row(rows[i], &totals);
         add_totals(&kernel.totals, &totals);
-        kernel.has_moved |= status_is_change(rows[i]->by_interval) || launches_differ(&totals);
+        kernel.has_moved |= status_is_change(rows[i]->judgement.status) || launches_differ(&totals);
         if (fabs(change_of(&totals)) > largest) {
             largest = fabs(change_of(&totals));
             kernel.row = rows[i];

@@ -329,34 +329,35 @@ static char *write_advice(const Advice *advice, const Selection *selection, size
 
 // The pair is the variant and the baseline, or for NO_VARIANT the only pair that there is.
 static void advise_on_pair(const Selection *selection, size_t variant, const Totals *totals,
-                           Strings *messages) {
+                           Problems *problems) {
     size_t added = totals->counts[STATUS_ADDED], removed = totals->counts[STATUS_REMOVED];
     if (!added || !removed || totals_matched(totals) >= added + removed)
         return;
     Advice advice = {0};
     advise_on_files(&advice, selection->rows, variant);
     if (advice.reason_count)
-        vec_push(messages, write_advice(&advice, selection, variant, totals));
+        vec_push(problems, (Problem){PROBLEM_WARNING,
+                                     .cause = write_advice(&advice, selection, variant, totals)});
     buf_release(&advice.reasons);
     buf_release(&advice.options);
     map_release(&advice.seen);
 }
 
-static void advise_on_variants(const Selection *selection, Strings *messages) {
+static void advise_on_variants(const Selection *selection, Problems *problems) {
     Totals totals[MOST_VARIANTS] = {0};
     for (size_t i = 0; i < selection->counted.count; i++)
         for (const Row *pair = selection->counted.items[i]; pair; pair = pair->next_pair)
             totals_add_row(&totals[pair->group->sources[CMP]], pair);
     for (size_t variant = 0; variant < selection->comparison->variants.count; variant++)
-        advise_on_pair(selection, variant, &totals[variant], messages);
+        advise_on_pair(selection, variant, &totals[variant], problems);
 }
 
-void advise_on_pairing(const Selection *selection, Strings *messages) {
+void advise_on_pairing(const Selection *selection, Problems *problems) {
     const MatchRules *rules = &selection->view->criteria.matching;
     if (rules->exact_axes || rules->versus.spec || comparison_is_busy(selection->comparison))
         return;
     if (!selection->has_variants)
-        advise_on_pair(selection, NO_VARIANT, &selection->totals, messages);
+        advise_on_pair(selection, NO_VARIANT, &selection->totals, problems);
     else if (selection->ranking.complete < selection->ranking.rows)
-        advise_on_variants(selection, messages);
+        advise_on_variants(selection, problems);
 }

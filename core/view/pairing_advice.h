@@ -3,5 +3,5 @@
 
 #include "core/view/selection.h"
 
-// Adds a message, which is safe to show, if most rows lack a side and both sides have such rows.
-void advise_on_pairing(const Selection *selection, Strings *messages);
+// Adds a warning if most rows lack a side and both sides have such rows.
+void advise_on_pairing(const Selection *selection, Problems *problems);

@@ -123,7 +123,7 @@ static void collector_release(AxisCollector *collector) {
 
 // The row's relative change, signed so that more is worse whichever way the metric points.
 static double worsening(const Row *row) {
-    return row_status_of_rise(row) == STATUS_SLOW ? row->verdict.diff : -row->verdict.diff;
+    return row->verdict.diff * row_shown_sign(row);
 }
 
 static void add_row(PivotCell *cell, const Row *row, Arena *arena) {

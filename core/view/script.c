@@ -61,13 +61,6 @@ const Script *script_for_program(const char *program) {
     return NULL;
 }
 
-static bool check_readable(const Comparison *comparison, Error *error) {
-    Strings problems = {0};
-    bool valid = !inputs_unreadable(comparison, &problems) || fail(error, "%s", problems.items[0]);
-    strings_release(&problems);
-    return valid;
-}
-
 static bool check_tools(const Comparison *comparison, Error *error) {
     for (size_t i = 0; i < comparison->inputs->files.count; i++) {
         for (Side side = 0; side < SIDE_COUNT; side++) {
@@ -133,7 +126,7 @@ static bool check_states(const Section *section, Error *error) {
 }
 
 bool script_check_inputs(const Selection *selection, Error *error) {
-    if (!check_readable(selection->comparison, error) ||
+    if (!inputs_are_readable(selection->comparison, error) ||
         !check_tools(selection->comparison, error) || !check_devices(selection, error))
         return false;
     for (size_t i = 0; i < selection->sections.count; i++)

@@ -3,6 +3,7 @@
 #include "core/base/abbreviate.h"
 #include "core/base/text.h"
 #include "core/judge/history.h"
+#include "core/judge/judgement.h"
 
 // A lone result has no changes to sort by, and among variants a slower one is no regression.
 static SortKey sort_key(const Selection *selection) {
@@ -19,7 +20,7 @@ static void consider_row(Selection *selection, Section *section, const Row *row)
     selection->counted.items[selection->counted.count++] = row;
     selection->ambiguous[row->verdict.reason] += row->verdict.status == STATUS_AMBG;
     for (const Row *pair = row; pair; pair = pair->next_pair) {
-        if (row_has_problem(pair)) {
+        if (pair->evidence.has_problem) {
             section->bad_sidecars++;
             vec_push(&selection->bad_sidecars, pair);
         }
@@ -146,21 +147,15 @@ static void start_search(const Selection *selection, Finder *finder, const Row *
                          size_t count) {
     bool has_none =
         selection->view->compat.no_findings || selection->is_browsing || selection->has_variants;
-    finder_start(finder, selection->comparison, rows, has_none ? 0 : count);
+    finder_start(finder, selection->comparison->rows, &selection->comparison->criteria.thresholds,
+                 rows, has_none ? 0 : count);
 }
 
 // Marked rows get no findings: a search among rows chosen for their change has selection bias.
 void selection_start_search(Selection *selection, Finder *finder) {
-    selection->is_searching_scope = false;
+    selection->is_searching_scope = selection->is_searched = false;
     start_search(selection, finder, selection->counted.items,
                  selection->view->marked.count ? 0 : selection->counted.count);
-}
-
-static void conclude(Selection *selection, const Findings *findings) {
-    conclusion_release(&selection->conclusion);
-    if (!selection->is_browsing && !selection->has_variants)
-        conclusion_init(&selection->conclusion, selection->comparison, selection->scope.items,
-                        selection->scope.count, findings);
 }
 
 // Where a display filter has narrowed the findings, the conclusion needs a search of its own.
@@ -168,19 +163,12 @@ bool selection_search(Selection *selection, Finder *finder, size_t effort) {
     if (!selection->is_searching_scope) {
         if (!finder_work(finder, effort, &selection->findings))
             return false;
-        if (!selection->view->marked.count && selection->counted.count == selection->scope.count) {
-            conclude(selection, &selection->findings);
-            return true;
-        }
+        if (!selection->view->marked.count && selection->counted.count == selection->scope.count)
+            return selection->is_searched = true;
         selection->is_searching_scope = true;
         start_search(selection, finder, selection->scope.items, selection->scope.count);
     }
-    Findings findings = {0};
-    bool is_done = finder_work(finder, effort, &findings);
-    if (is_done)
-        conclude(selection, &findings);
-    findings_release(&findings);
-    return is_done;
+    return selection->is_searched = finder_work(finder, effort, &selection->scope_findings);
 }
 
 void selection_init(Selection *selection, const Comparison *comparison, const View *view) {
@@ -199,7 +187,7 @@ void selection_release(Selection *selection) {
     vec_release(&selection->bad_sidecars);
     vec_release(&selection->counted);
     vec_release(&selection->scope);
-    conclusion_release(&selection->conclusion);
+    findings_release(&selection->scope_findings);
     findings_release(&selection->findings);
     gpu_time_release(&selection->gpu_time);
     events_release(&selection->events);
@@ -216,10 +204,11 @@ VisibleRow *selection_rank(const Selection *selection) {
     for (size_t i = 0; i < selection->visible.count; i++) {
         const VisibleRow *entry = &selection->visible.items[i];
         const Verdict *verdict = &entry->row->verdict;
-        ranked[i] = (VisibleRow){entry->row, entry->section, (uint32_t)i, ranks[verdict->status],
-                                 isnan(verdict->diff) && status_is_change(verdict->status)
-                                     ? INFINITY
-                                     : fabs(verdict->diff)};
+        int rank = ranks[verdict->status];
+        ranked[i] = (VisibleRow){
+            entry->row, entry->section, (uint32_t)i, rank && row_looks_worse(entry->row) ? 1 : rank,
+            isnan(verdict->diff) && status_is_change(verdict->status) ? INFINITY
+                                                                      : fabs(verdict->diff)};
     }
     visible_rows_sort(ranked, selection->visible.count);
     return ranked;

@@ -6,7 +6,6 @@
 #include "core/judge/comparison.h"
 #include "core/judge/ranking.h"
 #include "core/model/quantity.h"
-#include "core/view/conclusion.h"
 #include "core/view/gpu_time.h"
 #include "core/view/pivot.h"
 
@@ -45,8 +44,8 @@ typedef struct {
     // The rows that the regex, the benchmarks and the axis filters leave, whatever the display
     // filters: the focus, the marks, the statuses and the least %Diff. In input order.
     VEC(const Row *) scope;
-    Conclusion conclusion; // of a pair's scope; none until the search is done
-    bool is_searching_scope;
+    bool is_searching_scope, is_searched;
+    Findings scope_findings;        // only if display filters make them differ from the next
     Findings findings;              // in the counted rows; none until all are judged
     HistoryEvents events;           // likewise, in a history
     Totals totals;                  // in focus
@@ -66,9 +65,12 @@ void selection_init(Selection *selection, const Comparison *comparison, const Vi
 // The same without the findings, for a caller that cannot wait for them and has a finder.
 void selection_init_rows(Selection *selection, const Comparison *comparison, const View *view);
 void selection_start_search(Selection *selection, Finder *finder);
-// Goes on with that search for about `effort` rows. Returns true once it has replaced the findings
-// and the conclusion.
+// Goes on with that search for about `effort` rows. Returns true once it has replaced the findings.
 bool selection_search(Selection *selection, Finder *finder, size_t effort);
+// Those in the scope, once the search is done.
+static inline const Findings *selection_scope_findings(const Selection *selection) {
+    return selection->is_searching_scope ? &selection->scope_findings : &selection->findings;
+}
 // After a change to nothing but the view's grouping.
 void selection_regroup(Selection *selection);
 // Whether there are counted rows, and all of them are of one benchmark.
@@ -76,10 +78,10 @@ bool selection_is_one_benchmark(const Selection *selection);
 void selection_release(Selection *selection);
 
 // A copy of the visible rows, which the caller frees, sorted by importance for a report that has
-// room for only some: FAST and SLOW, then those that lack a side or data, then the rest; large
-// changes before small. Each entry's `order` is its index in `visible`.
+// room for only some: FAST and SLOW, then those that look worse or lack a side or data, then the
+// rest; large changes before small. Each entry's `order` is its index in `visible`.
 VisibleRow *selection_rank(const Selection *selection);
-// Whether an entry of that copy has a status other than SAME, AMBG or SKIP.
+// Whether an entry of that copy is not one of that rest.
 bool rank_is_important(const VisibleRow *entry);
 
 // "time", unless another metric was asked for.

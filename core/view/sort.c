@@ -1,6 +1,8 @@
 #include "core/view/sort.h"
 
 #include "core/base/text.h"
+#include "core/judge/judgement.h"
+#include "core/judge/rule.h"
 #include "core/judge/timeline.h"
 
 #include <limits.h>
@@ -60,6 +62,22 @@ static double spread(const Row *row) {
     return widest;
 }
 
+enum {
+    RANK_SLOW,
+    RANK_LOOKS_WORSE,
+    RANK_SKIPPED,
+    RANK_FAST,
+    RANK_WORSE_OVERALL,
+    RANK_BETTER_OVERALL,
+    RANK_AMBG,
+    RANK_REST
+};
+
+static void set_rank(VisibleRow *entry, int rank, double size) {
+    entry->rank = rank;
+    entry->size = size;
+}
+
 // In a history, the rows whose level changed come between the latest run's changes and the rest.
 static bool by_overall(VisibleRow *entry) {
     static const double LEAST = 0.01;
@@ -67,27 +85,36 @@ static bool by_overall(VisibleRow *entry) {
     double overall = row->timeline ? timeline_overall(row->timeline) : 0;
     if (!(fabs(overall) >= LEAST))
         return false;
-    entry->rank = (overall > 0) == (row_status_of_rise(row) == STATUS_SLOW) ? 3 : 4;
-    entry->size = fabs(overall);
+    bool is_worse = overall * row_shown_sign(row) > 0;
+    set_rank(entry, is_worse ? RANK_WORSE_OVERALL : RANK_BETTER_OVERALL, fabs(overall));
     return true;
 }
 
-// The default order: regressions, states that CMP newly skips, improvements, AMBG rows, the rest.
+static bool is_newly_skipped(const Row *row) {
+    return row->verdict.status == STATUS_UNKNOWN && row->states[CMP]->skip_reason;
+}
+
+// The default order: regressions, rows that look worse by any metric, states that CMP newly skips,
+// improvements, AMBG rows, the rest.
 static void by_triage(VisibleRow *entry) {
     const Row *row = entry->row;
     Status status = row->verdict.status;
-    bool newly_skipped = status == STATUS_UNKNOWN && row->states[CMP]->skip_reason;
-    entry->rank = status == STATUS_SLOW   ? 0
-                  : newly_skipped         ? 1
-                  : status == STATUS_FAST ? 2
-                  : status == STATUS_AMBG ? 5
-                                          : 6;
-    if (!status_is_change(status) && !newly_skipped && by_overall(entry))
+    // Only a count that came from zero, or went to it, changed and has no %Diff.
+    double size = isnan(row->verdict.diff) ? INFINITY : fabs(row->verdict.diff);
+    if (status == STATUS_SLOW)
+        set_rank(entry, RANK_SLOW, size);
+    else if (row->verdict.rule == &rule_interval && row_looks_worse(row))
+        set_rank(entry, RANK_LOOKS_WORSE, size);
+    else if (is_newly_skipped(row))
+        set_rank(entry, RANK_SKIPPED, 0);
+    else if (status == STATUS_FAST)
+        set_rank(entry, RANK_FAST, size);
+    else if (by_overall(entry))
         return;
-    if (status_is_change(status)) // only a count that came from zero, or went to it, has no %Diff
-        entry->size = isnan(row->verdict.diff) ? INFINITY : fabs(row->verdict.diff);
     else if (status == STATUS_AMBG)
-        entry->size = fabs(row->verdict.diff) / greater(spread(row), 1e-9);
+        set_rank(entry, RANK_AMBG, fabs(row->verdict.diff) / greater(spread(row), 1e-9));
+    else
+        entry->rank = RANK_REST;
 }
 
 static void by_diff(VisibleRow *entry) {

@@ -5,8 +5,6 @@
 void totals_add_row(Totals *totals, const Row *row) {
     totals->counts[row->verdict.status]++;
     totals->failed[row->verdict.status] += row_reads_failed(row);
-    totals->ambiguous_within +=
-        row->verdict.status == STATUS_AMBG && row->by_interval == STATUS_SAME && !row->failure;
     if (isnan(row->verdict.diff))
         return;
     totals->ratio_count++;
@@ -18,7 +16,6 @@ void totals_add(Totals *totals, const Totals *more) {
         totals->counts[status] += more->counts[status];
         totals->failed[status] += more->failed[status];
     }
-    totals->ambiguous_within += more->ambiguous_within;
     totals->ratio_count += more->ratio_count;
     totals->log_sum += more->log_sum;
 }

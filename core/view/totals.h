@@ -6,7 +6,6 @@
 typedef struct {
     size_t counts[STATUS_COUNT];
     size_t failed[STATUS_COUNT]; // of those, the rows that read FAILED
-    size_t ambiguous_within;     // AMBG rows whose interval is within the tolerance
     size_t ratio_count;
     double log_sum;
 } Totals;

@@ -80,31 +80,6 @@ void standing_describe(const Selection *selection, const Standing *standing, siz
     describe_place(selection, standing, variant, out);
 }
 
-// Whether the side reported an error, or measured the state in only some of its runs.
-static bool side_failed(const Row *pair, Side side) {
-    const RunList *runs = &pair->runs[side];
-    if (side == CMP && pair->group->lost_rounds)
-        return true;
-    return runs->count ? runs->count < runs->total
-                       : pair->states[side] && pair->states[side]->has_error;
-}
-
-void warn_of_failed_variants(const Selection *selection, Strings *messages) {
-    size_t failures[MOST_VARIANTS] = {0};
-    for (size_t i = 0; i < selection->counted.count; i++) {
-        const Row *row = selection->counted.items[i];
-        failures[row->group->sources[REF]] += side_failed(row, REF);
-        for (const Row *pair = row; pair; pair = pair->next_pair)
-            failures[pair->group->sources[CMP]] += side_failed(pair, CMP);
-    }
-    for (size_t variant = 0; variant < selection->comparison->variants.count; variant++)
-        if (failures[variant])
-            vec_push(messages,
-                     string_printf("%s reported an error, or lacks some of its runs, in %zu row%s",
-                                   variant_title(selection, variant), failures[variant],
-                                   plural(failures[variant])));
-}
-
 static Label change_cell(const Ranking *ranking, size_t variant, double ratio) {
     return format_change(variant_set_has(ranking->present, variant) ? ratio - 1 : NAN);
 }

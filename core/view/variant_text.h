@@ -35,9 +35,6 @@ Label standing_change(const Standing *standing, size_t variant);
 void standing_describe(const Selection *selection, const Standing *standing, size_t variant,
                        Buf *out);
 
-// A variant that works in only some of its runs can still win, so each gets a warning.
-void warn_of_failed_variants(const Selection *selection, Strings *messages);
-
 // The figures of a ranking, for each variant. Static data.
 typedef struct {
     const char *header;

@@ -9,7 +9,7 @@ void view_init(View *view) {
     *view = (View){
         .statuses = DEFAULT_STATUSES,
         .display = display_default(),
-        .criteria.rule = &rule_robust,
+        .criteria.rule = &rule_interval,
         .criteria.tolerances = DEFAULT_TOLERANCES,
     };
 }
@@ -23,6 +23,7 @@ void view_clear_filters(View *view) {
     vec_release(&view->marked);
     view->statuses = DEFAULT_STATUSES;
     view->least_diff = 0;
+    view->has_lost_pattern = view->has_lost_statuses = false;
 }
 
 void view_release(View *view) {
@@ -30,7 +31,6 @@ void view_release(View *view) {
     vec_release(&view->axis_filters);
     arena_release(&view->texts);
     tolerance_settings_release(&view->tolerance_settings);
-    strings_release(&view->option_warnings);
     view_focus_on(view, NULL, false);
 }
 
@@ -43,10 +43,10 @@ View *view_copy(const View *view) {
     copy->marked = (Marks){0};
     copy->texts = (Arena){0};
     copy->tolerance_settings = (ToleranceSettings){0};
-    copy->option_warnings = (Strings){0};
     copy->focus.benchmark = view->focus.benchmark ? mem_string(view->focus.benchmark) : NULL;
     Error parsed_before;
     view_set_pattern(copy, view_pattern(view), &parsed_before);
+    copy->has_lost_pattern = view->has_lost_pattern;
     for (size_t i = 0; i < view->benchmarks.count; i++)
         vec_push(&copy->benchmarks, mem_string(view->benchmarks.items[i]));
     for (size_t i = 0; i < view->axis_filters.count; i++)
@@ -73,6 +73,7 @@ bool view_set_pattern(View *view, const char *pattern, Error *error) {
         return false;
     name_filter_free(view->name_filter);
     view->name_filter = filter;
+    view->has_lost_pattern = false;
     return true;
 }
 
@@ -159,7 +160,7 @@ bool view_set_grouping(View *view, GroupingKind kind, const char *axes, Error *e
 // A state that reports an error on both sides is SKIP, but is not to be hidden by default.
 static bool has_shown_status(const View *view, const Row *row) {
     return status_set_has(view->statuses, row->verdict.status) ||
-           (view->statuses == DEFAULT_STATUSES && row->failure);
+           (view->statuses == DEFAULT_STATUSES && row->judgement.failure);
 }
 
 bool view_shows_status(const View *view, const Row *row) {

@@ -70,9 +70,12 @@ typedef struct {
     ViewCompat compat;
     Criteria criteria;
     ToleranceSettings tolerance_settings; // as they were given; it owns the criteria's patterns
-    Strings option_warnings;              // about the command line that made the view
-    Arena texts; // the grouping's, and the criteria's, which a worker may read after they have
-                 // changed
+    bool replaces_project_file;           // --config was given where there is a .nvtui.toml
+    // The command line gave a second -f or --status, which replaced the first.
+    bool has_lost_pattern, has_lost_statuses;
+    int job_rounds; // how many nvtui against has just measured; 0 outside that command
+    Arena texts;    // the grouping's, and the criteria's, which a worker may read after they have
+                    // changed
 } View;
 
 void view_init(View *view);

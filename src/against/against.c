@@ -27,14 +27,17 @@ static bool resolve(const Repository *repository, const AgainstOptions *settings
 }
 
 // The default is inside .git, where `git status`, `git clean` and the user's tools do not see it.
-// The caller frees the path.
+// Reports show the path, so that is relative. The caller frees it.
 static char *choose_folder(const Repository *repository, const AgainstOptions *settings) {
     if (settings->out)
         return mem_string(settings->out);
     if (!repository)
         return mem_string("nvtui-against");
-    bool is_here = same_file_at(".git", repository->git_dir);
-    return path_join(is_here ? ".git" : repository->git_dir, "nvtui-against");
+    char *whole = path_join(repository->git_dir, "nvtui-against");
+    char *relative = same_file_at(".git", repository->git_dir) ? mem_string(".git/nvtui-against")
+                                                               : path_relative(whole);
+    free(whole);
+    return relative;
 }
 
 static bool is_own_output(const void *options, const char *path) {
@@ -139,6 +142,7 @@ static bool measure(AgainstJob *job, Options *options, const ObjectId commits[SI
                     : measure_fixed(job, &pair, error);
     if (!done)
         job_print_warnings(job, &job->job_warnings);
+    options->view.job_rounds = rounds_count(&pair.rounds[CMP]);
     pair_release(&pair);
     return done;
 }

@@ -1,6 +1,7 @@
 #include "src/against/auto_rounds.h"
 
 #include "core/base/text.h"
+#include "core/judge/judgement.h"
 #include "core/load/round_record.h"
 #include "core/stats/futility.h"
 #include "src/against/round_plan.h"
@@ -100,16 +101,26 @@ static double affordable_rounds(const AutoRounds *rounds) {
     return seconds > 0 ? fmin(settings->max_rounds - stored_rounds(rounds), by_budget) : 0;
 }
 
+// A row that looks worse keeps the gate from passing, so it is never given up.
 static bool is_futile(const AutoRounds *rounds, const Row *row, double added) {
     if (row->runs[REF].usable < LEAST_RUNS_TO_GIVE_UP ||
-        row->runs[CMP].usable < LEAST_RUNS_TO_GIVE_UP)
+        row->runs[CMP].usable < LEAST_RUNS_TO_GIVE_UP || row->judgement.doubt)
         return false;
     const Contrast *contrast = &row->group->noise.contrasts[row - row->group->rows];
-    return predictive_power(&rounds->comparison->noise[CMP], contrast, row->noise, row->tolerance,
-                            added) < LEAST_POWER;
+    return predictive_power(&rounds->comparison->noise[CMP], contrast, row->log_change,
+                            row->judgement.tolerance, row_allowance(row), added) < LEAST_POWER;
 }
 
-// No further round can mend a row that has failed.
+// The state's first row that is undecided by a metric that a gate covers; or NULL. No further round
+// can mend a row that has failed.
+static const Row *undecided_row(const Row *row) {
+    for (; row; row = row->next_metric)
+        if (row->judgement.status == STATUS_AMBG && !row->judgement.failure &&
+            row->group->role != METRIC_WATCHED)
+            return row;
+    return NULL;
+}
+
 static void look_at_group(const AutoRounds *rounds, const Group *group, const Marks *requested,
                           Look *look) {
     const View *view = rounds->job->view;
@@ -117,14 +128,14 @@ static void look_at_group(const AutoRounds *rounds, const Group *group, const Ma
     double added = affordable_rounds(rounds);
     for (const Row *row = group->rows; row < group->rows + group->row_count; row++) {
         bool counts = is_selected && passes[row - group->rows];
-        bool is_undecided = counts && row->by_interval == STATUS_AMBG && !row->failure;
+        const Row *undecided = counts ? undecided_row(row) : NULL;
         bool is_requested =
             requested && marks_include(requested, row) && row->states[REF] && row->states[CMP];
         look->count += counts;
         look->requested += is_requested;
-        if (is_requested || (is_undecided && added > 0 && !is_futile(rounds, row, added)))
+        if (is_requested || (undecided && added > 0 && !is_futile(rounds, undecided, added)))
             vec_push(&look->to_measure, row);
-        else if (is_undecided)
+        else if (undecided)
             vec_push(&look->given_up, row);
     }
     free(passes);

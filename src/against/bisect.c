@@ -268,7 +268,7 @@ static void add_short_title(Buf *out, const char *title) {
 static void describe_result(const Bisection *bisection, bool is_confirmed) {
     size_t candidates = bisection->suspects.remaining.count;
     char *title = repository_title(bisection->job->repository, &bisection->suspects.bad);
-    buf_printf(bisection->result, "First bad commit%s: ", is_confirmed ? "" : " (unconfirmed)");
+    buf_printf(bisection->result, "First bad commit%s: ", is_confirmed ? "" : " (not reproduced)");
     if (candidates > 1)
         buf_printf(bisection->result, "one of %zu, up to ", candidates);
     add_short_title(bisection->result, title);

@@ -13,16 +13,35 @@
 #define NOMINAL_SIZE 1.0
 
 static Label row_identity(const Row *row) {
-    return label_printf("%" PRIx64 " %d %d", row->id, group_device_id(row->group, REF),
-                        group_device_id(row->group, CMP));
+    const Group *group = row->group;
+    uint64_t id = group->role == METRIC_SHOWN ? row->id : hash_text(row->id, group->metric);
+    return label_printf("%" PRIx64 " %d %d", id, group_device_id(group, REF),
+                        group_device_id(group, CMP));
 }
 
 // A comparison of two folders of rounds, with the user's filters and gate applied.
 typedef struct {
     Comparison *comparison;
     Selection selection;
+    Conclusion conclusion;
     Gate gate;
 } LoadedView;
+
+// A row's status and change as the gate sees them: --fail-on regression goes by the judgement,
+// whatever rule the table shows.
+static RegressedRow outcome_of(const LoadedView *loaded, const Row *row) {
+    if (gate_has_regression(&loaded->gate))
+        return (RegressedRow){row->judgement.status, row->judgement.worsening};
+    return (RegressedRow){row->verdict.status, row->verdict.log_ratio};
+}
+
+// The row of the next metric that the gate covers; or NULL.
+static const Row *next_gated(const LoadedView *loaded, const Row *row) {
+    do
+        row = gate_has_regression(&loaded->gate) ? row->next_metric : NULL;
+    while (row && row->group->role == METRIC_WATCHED);
+    return row;
+}
 
 static bool loaded_view_open(LoadedView *loaded, const Options *options,
                              const char *const roots[SIDE_COUNT], Error *error) {
@@ -32,70 +51,74 @@ static bool loaded_view_open(LoadedView *loaded, const Options *options,
         return false;
     comparison_wait(loaded->comparison, -1);
     selection_init(&loaded->selection, loaded->comparison, &options->view);
+    conclusion_init(&loaded->conclusion, &loaded->selection);
     loaded->gate =
         gate_is_set(&options->fail_on) ? options->fail_on : (Gate){.statuses = 1U << STATUS_SLOW};
     return true;
 }
 
 static bool meets_gate(const LoadedView *loaded) {
-    GateResult result = gate_apply(&loaded->gate, &loaded->selection);
+    GateResult result = gate_apply(&loaded->gate, &loaded->conclusion);
     bool is_met = result.is_met;
     gate_result_release(&result);
     return is_met;
 }
 
 static void loaded_view_close(LoadedView *loaded) {
+    conclusion_release(&loaded->conclusion);
     selection_release(&loaded->selection);
     comparison_free(loaded->comparison);
 }
 
 // Half the width of the confidence interval of log(cmp / ref); 0 without repeated runs.
 static double margin_of(const Row *row) {
-    return runs_decide(row) ? fmax(0, row->noise->high - row->noise->low) / 2 : 0;
+    return runs_decide(row) ? fmax(0, row->log_change->high - row->log_change->low) / 2 : 0;
 }
 
-static void add_regressed_row(Regression *regression, const Row *row) {
+static void add_regressed_row(Regression *regression, const LoadedView *loaded, const Row *row) {
     if (map_get(&regression->regressed_rows, row_identity(row).text))
         return;
-    double size = log1p(row->verdict.diff);
-    bool has_size = status_is_change(row->verdict.status) && is_good(fabs(size));
-    RegressedRow regressed = {row->verdict.status, has_size ? size : NOMINAL_SIZE};
+    RegressedRow regressed = outcome_of(loaded, row);
+    bool has_size = status_is_change(regressed.status) && is_good(fabs(regressed.size));
+    regressed.size = has_size ? regressed.size : NOMINAL_SIZE;
     *map_slot(&regression->regressed_rows, row_identity(row).text) =
         arena_copy(&regression->arena, &regressed, 1, sizeof regressed);
     regression->row_count++;
-    regression->margin += has_size && runs_decide(row) ? row->noise->margin : 0;
+    regression->margin += has_size && runs_decide(row) ? row->log_change->margin : 0;
     regression->size += fabs(regressed.size);
     regression->changed_size += status_is_change(regressed.status) ? fabs(regressed.size) : 0;
 }
 
-static void add_finding(Regression *regression, const Finding *finding) {
-    for (size_t i = 0; finding->status == STATUS_SLOW && i < finding->row_count; i++)
-        if (finding->rows[i]->verdict.status == STATUS_SLOW)
-            add_regressed_row(regression, finding->rows[i]);
+static void add_slow_rows(Regression *regression, const LoadedView *loaded, const Row *const *rows,
+                          size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        for (const Row *row = rows[i]; row; row = next_gated(loaded, row)) {
+            Status status = outcome_of(loaded, row).status;
+            if (status == STATUS_SLOW || (gate_has_regression(&loaded->gate) &&
+                                          row->judgement.failure && status >= STATUS_UNKNOWN))
+                add_regressed_row(regression, loaded, row);
+        }
+    }
 }
 
-static void add_regressed_rows(Regression *regression, const Selection *selection, Gate gate) {
-    const Shift *shift = &selection->findings.shift;
-    for (size_t i = 0; gate.regression && i < selection->scope.count; i++) {
-        const Row *row = selection->scope.items[i];
-        if (row->by_interval == STATUS_SLOW ||
-            (row->failure && row->verdict.status >= STATUS_UNKNOWN))
-            add_regressed_row(regression, row);
-    }
-    // A region can be beyond the tolerance although no row of it is so by itself.
-    gate.finding |=
-        gate.regression && !regression->row_count && selection->conclusion.slowdowns.count;
-    if (gate.finding && shift->confirmed && shift->status == STATUS_SLOW)
+static void add_regressed_rows(Regression *regression, const LoadedView *loaded) {
+    const Selection *selection = &loaded->selection;
+    const Findings *findings = &selection->findings;
+    Gate gate = loaded->gate;
+    if (gate_has_regression(&gate))
+        add_slow_rows(regression, loaded, selection->scope.items, selection->scope.count);
+    if (gate.finding && findings->shift.confirmed && findings->shift.status == STATUS_SLOW)
         gate.statuses |= 1U << STATUS_SLOW;
     for (size_t i = 0; i < selection->visible.count; i++)
         if (status_set_has(gate.statuses, selection->visible.items[i].row->verdict.status))
-            add_regressed_row(regression, selection->visible.items[i].row);
-    for (size_t i = 0; gate.finding && i < selection->findings.list.count; i++)
-        add_finding(regression, &selection->findings.list.items[i]);
+            add_regressed_row(regression, loaded, selection->visible.items[i].row);
+    for (const Finding *each = findings->list.items; each < vec_end(&findings->list); each++)
+        if (gate.finding && each->status == STATUS_SLOW)
+            add_slow_rows(regression, loaded, each->rows, each->row_count);
 }
 
 static GateResult apply_gate_to_ends(const LoadedView *loaded) {
-    GateResult result = gate_apply(&loaded->gate, &loaded->selection);
+    GateResult result = gate_apply(&loaded->gate, &loaded->conclusion);
     char *headline = string_printf("%s between BASE and NEW", result.headline);
     free(result.headline);
     result.headline = headline;
@@ -108,7 +131,7 @@ bool regression_find(Regression *regression, const Options *options,
     if (!loaded_view_open(&loaded, options, roots, error))
         return false;
     regression->has_visible_rows = loaded.selection.visible.count;
-    add_regressed_rows(regression, &loaded.selection, loaded.gate);
+    add_regressed_rows(regression, &loaded);
     if (gate_is_set(&options->fail_on))
         regression->gate = apply_gate_to_ends(&loaded);
     loaded_view_close(&loaded);
@@ -126,11 +149,11 @@ bool regression_is_weak(const Regression *regression) {
     return regression->margin > regression->size / 2;
 }
 
-// The fraction of the regressed row's change that `row` shows, from 0 to 1; NAN if it has no time.
-static double reproduced_fraction(const RegressedRow *regressed, const Row *row) {
-    if (!status_is_change(regressed->status))
-        return row->verdict.status == regressed->status;
-    double fraction = log1p(row->verdict.diff) / regressed->size;
+// The fraction of the regressed row's change that it shows now, from 0 to 1; NAN if it has no time.
+static double reproduced_fraction(const RegressedRow *regressed, RegressedRow now) {
+    if (!status_is_change(regressed->status) || isinf(now.size))
+        return now.status == regressed->status;
+    double fraction = now.size / regressed->size;
     return isnan(fraction) ? fraction : fmax(0, fmin(fraction, 1));
 }
 
@@ -138,47 +161,51 @@ static double reproduced_fraction(const RegressedRow *regressed, const Row *row)
 static void sum_confirmed(const Regression *regression, const LoadedView *loaded,
                           Reproduction *reproduction) {
     const Selection *selection = &loaded->selection;
-    bool in_scope = loaded->gate.regression;
+    bool in_scope = gate_has_regression(&loaded->gate);
     for (size_t i = 0; i < (in_scope ? selection->scope.count : selection->visible.count); i++) {
         const Row *row = in_scope ? selection->scope.items[i] : selection->visible.items[i].row;
-        const RegressedRow *regressed =
-            map_get(&regression->regressed_rows, row_identity(row).text);
-        if (!regressed || row->verdict.status != regressed->status ||
-            !(reproduced_fraction(regressed, row) >= MIN_FRACTION))
-            continue;
-        reproduction->row_count++;
-        reproduction->confirmed +=
-            reproduced_fraction(regressed, row) * fabs(regressed->size) / regression->size;
+        for (; row; row = next_gated(loaded, row)) {
+            const RegressedRow *regressed =
+                map_get(&regression->regressed_rows, row_identity(row).text);
+            RegressedRow now = outcome_of(loaded, row);
+            if (!regressed || now.status != regressed->status ||
+                !(reproduced_fraction(regressed, now) >= MIN_FRACTION))
+                continue;
+            reproduction->row_count++;
+            reproduction->confirmed +=
+                reproduced_fraction(regressed, now) * fabs(regressed->size) / regression->size;
+        }
     }
 }
 
-// The fraction that an AMBG row may hide. It is 1 if the row's confidence interval includes the
-// whole regression, wherever its centre lies: such noisy rounds cannot show that a commit is good.
-static double ambiguous_fraction(const RegressedRow *regressed, const Row *row) {
-    double margin = margin_of(row) / fabs(regressed->size);
-    return reproduced_fraction(regressed, row) + margin >= 1 ? 1
-                                                             : reproduced_fraction(regressed, row);
+// Only FAST and SLOW rows can be missing: an ADDED row is expected to be absent from earlier
+// commits. An AMBG row may hide the whole regression if its confidence interval includes that,
+// wherever its centre lies: such noisy rounds cannot show that a commit is good.
+static void add_ambiguous(const Regression *regression, const LoadedView *loaded, const Row *row,
+                          Reproduction *reproduction) {
+    const RegressedRow *regressed = map_get(&regression->regressed_rows, row_identity(row).text);
+    if (!regressed || !status_is_change(regressed->status))
+        return;
+    RegressedRow now = outcome_of(loaded, row);
+    double fraction = reproduced_fraction(regressed, now);
+    if (isnan(fraction))
+        return;
+    double share = fabs(regressed->size) / regression->size;
+    bool may_hide_all = fraction + margin_of(row) / fabs(regressed->size) >= 1;
+    reproduction->missing -= share;
+    if (now.status == STATUS_AMBG)
+        reproduction->ambiguous += (may_hide_all ? 1 : fraction) * share;
 }
 
 // Sums the ambiguous and the missing shares over all rows, including those that the filters hide.
-// Only FAST and SLOW rows can be missing: an ADDED row is expected to be absent from earlier
-// commits.
-static void sum_ambiguous(const Regression *regression, const Comparison *comparison,
+static void sum_ambiguous(const Regression *regression, const LoadedView *loaded,
                           Reproduction *reproduction) {
-    for (size_t g = 0; g < comparison->rows->groups.count; g++) {
-        const Group *group = comparison->rows->groups.items[g];
-        for (const Row *row = group->rows; row < group->rows + group->row_count; row++) {
-            const RegressedRow *regressed =
-                map_get(&regression->regressed_rows, row_identity(row).text);
-            if (!regressed || !status_is_change(regressed->status) ||
-                isnan(reproduced_fraction(regressed, row)))
-                continue;
-            double share = fabs(regressed->size) / regression->size;
-            reproduction->missing -= share;
-            if (row->verdict.status == STATUS_AMBG)
-                reproduction->ambiguous += ambiguous_fraction(regressed, row) * share;
-        }
-    }
+    const RowsRef *rows = loaded->comparison->rows;
+    for (size_t g = 0; g < rows->groups.count; g++)
+        for (size_t i = 0; i < rows->groups.items[g]->row_count; i++)
+            for (const Row *row = &rows->groups.items[g]->rows[i]; row;
+                 row = next_gated(loaded, row))
+                add_ambiguous(regression, loaded, row, reproduction);
 }
 
 bool regression_reproduce(const Regression *regression, const Options *options,
@@ -190,7 +217,7 @@ bool regression_reproduce(const Regression *regression, const Options *options,
     *reproduction = (Reproduction){.missing = regression->changed_size / regression->size,
                                    .meets_gate = meets_gate(&loaded)};
     sum_confirmed(regression, &loaded, reproduction);
-    sum_ambiguous(regression, loaded.comparison, reproduction);
+    sum_ambiguous(regression, &loaded, reproduction);
     loaded_view_close(&loaded);
     return true;
 }

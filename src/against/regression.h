@@ -7,7 +7,8 @@
 
 typedef struct {
     Status status;
-    double size; // log(cmp / ref); a nominal size if the status is neither FAST nor SLOW
+    double
+        size; // the logarithm of the change; a nominal size if the status is neither FAST nor SLOW
 } RegressedRow;
 
 // Owns everything. All zeros is a regression of no rows.

@@ -4,8 +4,6 @@
 
 #include "src/against/job.h"
 
-typedef VEC(const Row *) RowList;
-
 typedef struct {
     char *file; // the result that the program writes; "" for the command of --run
     Strings options[SIDE_COUNT];

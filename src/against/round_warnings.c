@@ -3,11 +3,8 @@
 #include "core/base/file.h"
 #include "core/base/map.h"
 #include "core/base/text.h"
-#include "core/load/tree.h"
+#include "core/load/folder_notes.h"
 #include "core/run/disk.h"
-#include "core/run/process.h"
-
-#include <string.h>
 
 static void add_lines(Buf *text, const Strings *lines) {
     for (size_t i = 0; lines && i < lines->count; i++)
@@ -28,7 +25,7 @@ static bool write_lines(const char *folder, const char *name, const Strings *fir
 }
 
 bool add_round_warnings(const char *results, const Strings *lines, Error *error) {
-    Strings earlier = metadata_file_read(results, WARNINGS_FILE);
+    Strings earlier = folder_file_lines(results, WARNINGS_FILE);
     bool done = !lines->count || write_lines(results, WARNINGS_FILE, &earlier, lines, error);
     strings_release(&earlier);
     return done;
@@ -38,7 +35,7 @@ Strings collect_warnings(const Rounds *rounds) {
     Strings paths = rounds_list(rounds), all = {0};
     Map seen = {0};
     for (size_t i = 0; i < paths.count; i++) {
-        Strings lines = metadata_file_read(paths.items[i], WARNINGS_FILE);
+        Strings lines = folder_file_lines(paths.items[i], WARNINGS_FILE);
         for (size_t k = 0; k < lines.count; k++)
             if (map_claim(&seen, lines.items[k]))
                 vec_push(&all, mem_string(lines.items[k]));
@@ -58,19 +55,11 @@ bool write_side_warnings(const Rounds *rounds, const Strings *job_warnings, Erro
 }
 
 // The warning has rounded the limit to six digits.
-static bool tells_of_lower_timeout(const char *warning, double timeout) {
-    const char *words =
-        strstr(warning, FAILED_ROUND_WORDS) ? strstr(warning, TIMED_OUT_WORDS) : NULL;
-    return words && strtod(words + strlen(TIMED_OUT_WORDS), NULL) * (1 + 1e-5) < timeout;
-}
-
 static bool was_cut_short(const char *round, double timeout) {
-    Strings warnings = metadata_file_read(round, WARNINGS_FILE);
-    bool found = false;
-    for (size_t i = 0; i < warnings.count; i++)
-        found |= tells_of_lower_timeout(warnings.items[i], timeout);
-    strings_release(&warnings);
-    return found;
+    FolderNotes notes = folder_notes_read(round);
+    bool was_cut = notes.timeout > 0 && notes.timeout * (1 + 1e-5) < timeout;
+    folder_notes_release(&notes);
+    return was_cut;
 }
 
 size_t first_round_cut_short(const Rounds *rounds, double timeout) {

@@ -155,7 +155,7 @@ static bool validate(Options *options, Error *error) {
     if (options->watches)
         return fail(
             error, "--watch has nothing to wait for, since the job ends before the explorer opens");
-    if (options->against.bisect && options->fail_on.undecided)
+    if (options->against.bisect && options->fail_on.kinds & PROBLEM_BIT(UNDECIDED))
         return fail(error, "--bisect follows a regression, and --fail-on undecided names none");
     if (!validate_programs(&options->against, error) || !validate_rounds(&options->against, error))
         return false;
@@ -277,7 +277,9 @@ static void merge_settings(AgainstOptions *options, const AgainstOptions *file, 
     options->verbose = options->verbose ? options->verbose : file->verbose;
     if (!options->out && file->out && *file->out) {
         char *path = path_join(*file->out == '/' ? "" : root, file->out);
-        options->out = arena_string(strings, path);
+        char *relative = path_relative(path); // reports show it
+        options->out = arena_string(strings, *file->out == '/' ? path : relative);
+        free(relative);
         free(path);
     }
 }
@@ -290,15 +292,23 @@ bool against_options_complete(Options *all, const char *root, Error *error) {
                          .timeout = INFINITY},
                         &options->strings};
     char *path = path_join(root, PROJECT_FILE);
-    bool valid = !disk_has(path) ||
-                 project_file_read(path, &all->view.tolerance_settings, read_entry, &file, error);
-    options_apply_tolerances(all);
+    ConfigFile source = all->config;
+    if (!all->view.criteria.config_file)
+        source = (ConfigFile){path, .is_project = true};
+    source.visit_against = read_entry;
+    source.context = &file;
+    Config config = {0};
+    bool valid = !source.is_project || !disk_has(path) ||
+                 config_file_load(&source, &options->strings, error);
+    valid = valid && (!source.text || config_parse(&source, &config, error));
+    tolerance_settings_inherit(&all->view.tolerance_settings, &config.tolerances);
+    config_release(&config);
+    options_choose_rule(all);
     if (valid)
         merge_settings(options, &file.values, root);
-    if (options->rounds == ROUNDS_AUTO && !all->given.rule) // show the verdicts that it goes by
-        all->view.criteria.rule = &rule_interval;
-    valid = valid && (*options->run || options->programs ||
-                      fail(error, "nothing to run: give --run, or run in [against] of %s", path));
+    valid = valid &&
+            (*options->run || options->programs ||
+             fail(error, "nothing to run: give --run, or run in [against] of %s", source.path));
     free(path);
     return valid;
 }

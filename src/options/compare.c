@@ -9,19 +9,13 @@
 
 enum { MOST_JOBS = 1024 };
 
-static void warn_of_repeat(Options *options, const char *option, const char *advice) {
-    vec_push(
-        &options->view.option_warnings,
-        string_printf(
-            "a second %s replaces the first, so --fail-on and the report see only its rows; %s",
-            option, advice));
-}
-
 APPLY(set_filter) {
-    if (options->view.name_filter && !text_equal(value, view_pattern(&options->view)))
-        warn_of_repeat(options, "-f", "write 'A|B' for both");
-    return view_set_pattern(&options->view, value, error) ||
-           fail(error, "bad regex '%s': %s", value, error->text);
+    View *view = &options->view;
+    bool has_lost =
+        view->has_lost_pattern || (view->name_filter && !text_equal(value, view_pattern(view)));
+    bool valid = view_set_pattern(view, value, error);
+    view->has_lost_pattern = has_lost;
+    return valid || fail(error, "bad regex '%s': %s", value, error->text);
 }
 
 APPLY(add_benchmark) {
@@ -47,8 +41,7 @@ APPLY(set_focus_devices) {
 }
 
 APPLY(set_statuses) {
-    if (options->given.statuses)
-        warn_of_repeat(options, "--status", "write A,B for both");
+    options->view.has_lost_statuses = options->given.statuses;
     options->given.statuses = true;
     return status_set_parse(&options->view.statuses, value, error);
 }
@@ -89,23 +82,33 @@ APPLY(set_cmp_devices) {
 
 SETS(set_ignore_devices, view.ignore_devices, true)
 
-APPLY(set_metric) {
-    view_set_metric(&options->view, value);
-    options->view.criteria.values.metric = value;
-    return *value || fail(error, "the name is empty");
+// Adds the name unless the list has it. The list has room for as many as a table may have values.
+static bool add_name(const char ***names, size_t *count, const char *name, Arena *arena,
+                     Error *error) {
+    for (size_t i = 0; i < *count; i++)
+        if (text_equal((*names)[i], name))
+            return true;
+    if (*count == VALUE_COLUMN_LIMIT)
+        return fail(error, "more than the limit of %d", VALUE_COLUMN_LIMIT);
+    if (!*names)
+        *names = arena_zeroed(arena, VALUE_COLUMN_LIMIT, sizeof(char *));
+    (*names)[(*count)++] = arena_string(arena, name);
+    return *name || fail(error, "the name is empty");
+}
+
+APPLY(add_metric) {
+    Criteria *criteria = &options->view.criteria;
+    if (!criteria->named.count) {
+        view_set_metric(&options->view, value);
+        criteria->values.metric = value;
+    }
+    return add_name(&criteria->named.items, &criteria->named.count, value, &options->view.texts,
+                    error);
 }
 
 APPLY(add_value_column) {
     ValueColumns *values = &options->view.criteria.values;
-    for (size_t i = 0; i < values->count; i++)
-        if (text_equal(values->names[i], value))
-            return true;
-    if (values->count == VALUE_COLUMN_LIMIT)
-        return fail(error, "more columns than the limit of %d", VALUE_COLUMN_LIMIT);
-    if (!values->names)
-        values->names = arena_zeroed(&options->view.texts, VALUE_COLUMN_LIMIT, sizeof(char *));
-    values->names[values->count++] = arena_string(&options->view.texts, value);
-    return *value || fail(error, "the name is empty");
+    return add_name(&values->names, &values->count, value, &options->view.texts, error);
 }
 
 SETS(set_list_metrics, lists_metrics, true)
@@ -179,7 +182,7 @@ APPLY(set_tolerance) {
     double fraction;
     bool valid = parse_fraction(percent, &fraction) &&
                  tolerance_settings_set(&options->view.tolerance_settings, TOLERANCE_DEFAULT_KEY,
-                                        fraction, error);
+                                        fraction, (ToleranceSource){0}, error);
     free(percent);
     return valid || fail(error, "expected a percentage such as 2 or 0.5, not '%s'", value);
 }
@@ -189,9 +192,10 @@ static bool assign_tolerance(ToleranceSettings *settings, const char *assignment
     char *key = mem_string(assignment), *value = strrchr(key, '=');
     double number;
     bool valid = value && parse_fraction(text_trim(value + 1), &number);
+    ToleranceSource source = {.is_bare = valid && !text_ends_with(value, "%")};
     if (valid)
         *value = '\0';
-    valid = valid ? tolerance_settings_set(settings, text_trim(key), number, error)
+    valid = valid ? tolerance_settings_set(settings, text_trim(key), number, source, error)
                   : fail(error, "expected KEY=NUMBER, not '%s'", assignment);
     free(key);
     return valid;
@@ -297,7 +301,7 @@ const Option comparison_options[] = {
      set_filter},
     {NULL, 'a', "axis", "SPEC", NULL, "T=F64, T=[I8,I16], N>=2^20, N[pow2]=[16:28:4]", add_axis},
     {NULL, 0, "metric", "NAME", "gpu cpu batch bandwidth throughput",
-     "compare one of these, or see --list-metrics", set_metric},
+     "one of these or --list-metrics (repeatable)", add_metric},
     {NULL, 0, "tolerance", "PERCENT", NULL, "the smallest change that counts (default: 2)",
      set_tolerance},
     {NULL, 'o', "output", "FILE", NULL, "write the report to this file", set_output},
@@ -342,14 +346,15 @@ const Option comparison_options[] = {
     {"Devices", 0, "reference-devices", "LIST", "all", "REF's device ids, or all", set_ref_devices},
     {NULL, 0, "compare-devices", "LIST", "all", "CMP's device ids, paired by position",
      set_cmp_devices},
-    {NULL, 0, "ignore-devices", NULL, NULL, "no warning when the devices differ",
+    {NULL, 0, "ignore-devices", NULL, NULL, "let a gate pass across different devices",
      set_ignore_devices},
 
-    {"Verdicts", 0, "rule", "NAME", "robust interval gap noise", "the rule that judges the rows",
+    {"Verdicts", 0, "rule", "NAME", "interval robust gap noise", "the rule for the Status column",
      set_rule},
-    {NULL, 0, "preset", "NAME", "default strict permissive", "a set of thresholds", set_preset},
+    {NULL, 0, "preset", "NAME", "default strict permissive",
+     "a set of thresholds for NVBench's rules", set_preset},
     {NULL, 0, "set", "KEY=VALUE", NULL, "set one threshold; see nvtui-verdicts(7)", set_threshold},
-    {NULL, 0, "config", "FILE", NULL, "thresholds, aliases and more from a TOML file", set_config},
+    {NULL, 0, "config", "FILE", NULL, "read this TOML file in place of .nvtui.toml", set_config},
     {NULL, 0, "dump-config", NULL, NULL, "print the settings as a TOML file", set_dump_config},
 
     {"Output", 0, "format", "FORMAT", "md json csv", "print a report instead of exploring",
@@ -414,7 +419,7 @@ const Command command_compare = {
     .epilogue = "Three or more paths are ranked as variants, and one path is shown alone.\n"
                 "The inputs are results of NVBench, Google Benchmark, pytest-benchmark, Nsight\n"
                 "Compute or Nsight Systems, or CSV tables.\n"
-                "Exit status: 0 done, 1 --fail-on was met, 2 an error.\n",
+                "Exit status: 0 done, 1 --fail-on was met, 2 an error, 3 inconclusive.\n",
     .tables = {comparison_options, general_options},
     .take_word = add_path,
     .validate = options_check_paths,

@@ -3,9 +3,10 @@
 #pragma once
 
 #include "core/chart/plots.h"
+#include "core/conclude/gate.h"
+#include "core/judge/config.h"
 #include "core/report/report.h"
 #include "core/run/executable.h"
-#include "core/view/gate.h"
 #include "core/view/script.h"
 
 typedef enum { SWITCH_UNSET, SWITCH_OFF, SWITCH_ON } Switch;
@@ -60,6 +61,7 @@ typedef struct {
         bool omits_own_config_keys; // a printed config has only the keys that NVBench knows
         StatusSet exit_counts;      // the exit status is the number of rows with these statuses
     } compat;
+    ConfigFile config; // that --config names; its text is in the view
     const char *paths[MOST_VARIANTS];
     size_t path_count;
     const char *history;  // or NULL; in the end it is the first of the paths
@@ -72,8 +74,8 @@ typedef struct {
     int jobs;
     bool mouse, is_brief, lists_metrics, watches;
     bool has_syntax_error; // an unknown option, a missing value, or an invalid choice
-    struct {
-        bool rule, statuses, preset, sort, display, percent_sign, along_template;
+    struct {               // on the command line; the first two also in the config file
+        bool rule, preset, statuses, sort, display, percent_sign, along_template;
     } given;
     AgainstOptions against;
     ProfileOptions profile;
@@ -128,10 +130,10 @@ bool options_resolve(Options *options, Error *error);
 bool options_check_paths(Options *options, Error *error);
 // The file that -o names; NULL for standard output.
 const char *options_output_file(const Options *options);
-// Puts the view's tolerance settings in force. Any at all select the interval rule, unless --rule
-// was given.
-void options_apply_tolerances(Options *options);
+// Puts the view's tolerance settings in force, and chooses the rule unless that was given.
+void options_choose_rule(Options *options);
 
-// Fills in the options of `against` that were not given, from the .nvtui.toml in the folder `root`,
-// and then the defaults. Afterwards only `out` may be NULL; an absent build, launcher or env is "".
+// Fills in the options of `against` that were not given, from the file of --config or else the
+// .nvtui.toml in the folder `root`, and then the defaults. Afterwards only `out` may be NULL; an
+// absent build, launcher or env is "".
 bool against_options_complete(Options *all, const char *root, Error *error);

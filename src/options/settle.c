@@ -1,6 +1,5 @@
 // Options may come in any order, so those that depend on others take effect here, at the end.
 #include "core/base/text.h"
-#include "core/judge/config.h"
 #include "core/run/disk.h"
 #include "src/options/options.h"
 
@@ -21,29 +20,42 @@ static void resolve_thresholds(Options *options, Thresholds file) {
     }
 }
 
-void options_apply_tolerances(Options *options) {
+void options_choose_rule(Options *options) {
     View *view = &options->view;
-    view->criteria.tolerances = tolerances_from(&view->tolerance_settings, &view->texts);
-    if (view->tolerance_settings.is_given && !options->given.rule)
-        view->criteria.rule = &rule_interval;
+    Criteria *criteria = &view->criteria;
+    criteria->tolerances = tolerances_from(&view->tolerance_settings, &view->texts);
+    if (options->given.rule)
+        return;
+    bool has_thresholds = options->given.preset;
+    for (Limit limit = 0; limit < LIMIT_FINDING; limit++)
+        has_thresholds |= criteria->thresholds.is_set[limit];
+    criteria->rule =
+        has_thresholds && !view->tolerance_settings.is_given ? &rule_robust : &rule_interval;
 }
 
-// The command line's tolerances beat those of --config, which beat the project's. The scripts have
-// none.
+// The command line beats the file. --config replaces the project's file, so that CI can use a copy
+// that a pull request cannot change. The scripts have no tolerances, and their own rules.
 static bool resolve_files(Options *options, Error *error) {
-    Config config = {0};
-    const char *path = options->view.criteria.config_file;
-    bool valid = !path || config_read(path, &config, error);
-    resolve_thresholds(options, config.thresholds);
-    config_add_names(&config, &options->view.criteria, &options->view.texts);
+    View *view = &options->view;
     bool compares = options->command != &command_profile && !options->script &&
                     (options->request == RUN_COMMAND || options->request == PRINT_CONFIG);
+    ConfigFile *file = &options->config;
+    *file = (ConfigFile){view->criteria.config_file, .needs_version = options->script};
+    if (!file->path && compares && disk_has(PROJECT_FILE))
+        *file = (ConfigFile){PROJECT_FILE, .is_project = true};
+    Config config = {0};
+    bool valid = !file->path || (config_file_load(file, &view->texts, error) &&
+                                 config_parse(file, &config, error));
+    resolve_thresholds(options, config.thresholds);
+    config_add_names(&config, &view->criteria, &view->texts);
     if (valid && compares) {
-        ToleranceSettings *settings = &options->view.tolerance_settings;
-        tolerance_settings_inherit(settings, &config.tolerances);
-        valid =
-            !disk_has(PROJECT_FILE) || project_file_read(PROJECT_FILE, settings, NULL, NULL, error);
-        options_apply_tolerances(options);
+        view->replaces_project_file = file->path && !file->is_project && disk_has(PROJECT_FILE);
+        if (config.rule && !options->given.rule)
+            view->criteria.rule = config.rule;
+        options->given.rule |= config.rule != NULL;
+        options->given.preset |= config.has_preset;
+        tolerance_settings_inherit(&view->tolerance_settings, &config.tolerances);
+        options_choose_rule(options);
     }
     config_release(&config);
     return valid;
@@ -76,12 +88,11 @@ static bool resolve_script(Options *options, Error *error) {
     const Script *script = options->script;
     if (options->given.rule && view->criteria.rule != script->rule)
         return fail(error, "--compat %s has its own rule", script->rule->name);
-    if (view->criteria.metric || view->criteria.matching.versus.spec || view->grouping.kind ||
-        options->fail_on.finding)
+    if (view->criteria.metric || view->criteria.named.count > 1 ||
+        view->criteria.matching.versus.spec || view->grouping.kind || options->fail_on.finding)
         return fail(error, "the scripts that --compat stands in for have no other metric, versus, "
                            "grouping or findings");
-    if (view->tolerance_settings.is_given || options->fail_on.regression ||
-        options->fail_on.undecided)
+    if (view->tolerance_settings.is_given || options->fail_on.kinds)
         return fail(error, "the scripts that --compat stands in for have no tolerance, which "
                            "--fail-on regression and undecided need too");
     if (options->path_count > SIDE_COUNT)

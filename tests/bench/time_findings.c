@@ -24,7 +24,8 @@ static void time_search(const char *what, const Selection *selection, Finder *ke
         double start = cpu_seconds();
         Finder *finder = kept ? kept : finder_new();
         Findings findings = {0};
-        finder_start(finder, selection->comparison, selection->counted.items, count);
+        finder_start(finder, selection->comparison->rows,
+                     &selection->comparison->criteria.thresholds, selection->counted.items, count);
         finder_work(finder, SIZE_MAX, &findings);
         findings_release(&findings);
         finder_free(kept ? NULL : finder);

@@ -34,8 +34,8 @@ static char *describe(const Result *result) {
         for (size_t s = 0; s < result->benchmarks.items[b].state_count; s++)
             describe_state(&result->benchmarks.items[b], &result->benchmarks.items[b].states[s],
                            &text);
-    for (size_t i = 0; i < result->warnings.count; i++)
-        buf_printf(&text, "\n%s", result->warnings.items[i]);
+    for (size_t i = 0; i < result->problems.count; i++)
+        buf_printf(&text, "\n%s", result->problems.items[i].cause);
     return buf_take(&text);
 }
 

@@ -9,7 +9,7 @@
 #include "core/kernels/profile.h"
 #include "core/kernels/reader.h"
 #include "core/read/decode.h"
-#include "core/view/command.h"
+#include "core/view/rerun.h"
 #include "src/options/options.h"
 #include "tests/fuzz/long_way.h"
 #include "ui/cell_canvas.h"
@@ -35,11 +35,11 @@ static bool is_clean(Buf *text) {
 
 static void check_reports(const Selection *selection) {
     static const char *const paths[] = {".md", ".json", ".csv"};
-    Warnings warnings;
-    warnings_init(&warnings, selection);
+    Conclusion conclusion;
+    conclusion_init(&conclusion, selection);
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         Buf text = {0};
-        format_for_path(paths[i])->write(&(Report){selection, &warnings, .ansi = false}, &text);
+        format_for_path(paths[i])->write(&(Report){selection, &conclusion, .ansi = false}, &text);
         require(i != 0 || !selection->view->max_bytes || text.length <= selection->view->max_bytes);
         cJSON *parsed = i == 1 ? cJSON_Parse(buf_text(&text)) : NULL;
         require((i != 1 || parsed) && is_clean(&text));
@@ -47,11 +47,11 @@ static void check_reports(const Selection *selection) {
         buf_release(&text);
     }
     Buf brief = {0};
-    report_markdown(&(Report){selection, &warnings, .is_brief = true}, &brief);
+    report_markdown(&(Report){selection, &conclusion, .is_brief = true}, &brief);
     require(!selection->view->max_bytes || brief.length <= selection->view->max_bytes);
     require(is_clean(&brief));
     buf_release(&brief);
-    warnings_release(&warnings);
+    conclusion_release(&conclusion);
 }
 
 static void check_row(const Row *row, const Criteria *criteria, size_t variant) {
@@ -64,7 +64,7 @@ static void check_row(const Row *row, const Criteria *criteria, size_t variant) 
         inspection_histogram(&inspection, (HistogramStyle){.zoom = (int)(variant % 3) - 1});
     CellCanvas cells = cell_canvas(grid_reset(&grid, 60, 14));
     histogram_draw(&histogram, &cells.canvas, 0, 14);
-    require(!rerun_command(row, &command, &error) || is_clean(&command));
+    require(!rerun_command(&row, 1, &command, &error) || is_clean(&command));
     buf_release(&command);
     grid_release(&grid);
     inspection_release(&inspection);
@@ -239,10 +239,13 @@ static void fuzz_toml(const char *text, size_t length) {
     Buf dumps[2] = {0};
     Arena arena = {0};
     Error error;
-    bool is_valid = config_parse(text, length, &configs[0], &error);
+    bool is_valid = config_parse(&(ConfigFile){"a.toml", text, length, .is_project = false},
+                                 &configs[0], &error);
     for (size_t i = 0; is_valid && i < COUNT_OF(dumps); i++) {
-        require(!i || config_parse(buf_text(&dumps[0]), dumps[0].length, &configs[1], &error));
-        Criteria criteria = {.thresholds = configs[i].thresholds,
+        ConfigFile dump = {"b.toml", buf_text(&dumps[0]), dumps[0].length, .needs_version = true};
+        require(!i || config_parse(&dump, &configs[1], &error));
+        Criteria criteria = {.rule = configs[i].rule ? configs[i].rule : &rule_interval,
+                             .thresholds = configs[i].thresholds,
                              .tolerances = tolerances_from(&configs[i].tolerances, &arena)};
         config_add_names(&configs[i], &criteria, &arena);
         config_write(&criteria, false, &dumps[i]);

@@ -8,7 +8,7 @@
 #include "core/judge/input_check.h"
 #include "core/report/report.h"
 #include "core/run/process.h"
-#include "core/view/command.h"
+#include "core/view/rerun.h"
 #include "ui/frame.h"
 #include "ui/panels/panel.h"
 #include "ui/screens/history.h"
@@ -75,7 +75,7 @@ static void report_view_rows(Explorer *explorer, ReportSink *sink, const char *p
     const char *form = !explorer->view->grouping.kind      ? ""
                        : explorer->screen == &pivot_screen ? "the pivot of "
                                                            : "the heat map of ";
-    sink(explorer, &(Report){&explorer->selection, &explorer->warnings, .ansi = false},
+    sink(explorer, &(Report){&explorer->selection, &explorer->conclusion, .ansi = false},
          label_printf("%s%zu row%s", form, rows, plural(rows)).text, path);
 }
 
@@ -91,17 +91,19 @@ static void report_marked_rows(Explorer *explorer, Marks marks, ReportSink *sink
                  .ignore_devices = current->ignore_devices,
                  .display = current->display,
                  .max_bytes = current->max_bytes,
+                 .replaces_project_file = current->replaces_project_file,
+                 .job_rounds = current->job_rounds,
                  .criteria = current->criteria}; // borrows, and is not released
     Selection selection;
-    Warnings warnings;
+    Conclusion conclusion;
     selection_init(&selection, explorer->comparison, &view);
-    warnings_init(&warnings, &selection);
+    conclusion_init(&conclusion, &selection);
     size_t rows = selection.visible.count;
-    sink(explorer, &(Report){&selection, &warnings, .ansi = false},
+    sink(explorer, &(Report){&selection, &conclusion, .ansi = false},
          label_printf(is_curve ? "the curve's %zu row%s" : "%zu marked row%s", rows, plural(rows))
              .text,
          path);
-    warnings_release(&warnings);
+    conclusion_release(&conclusion);
     selection_release(&selection);
 }
 
@@ -186,7 +188,7 @@ static void write_fitted_rows(Explorer *explorer, const Report *report, const ch
     Selection selection = *report->selection;
     view.max_bytes = FITTED_BYTES;
     selection.view = &view;
-    write_rows(explorer, &(Report){&selection, report->warnings, .ansi = false},
+    write_rows(explorer, &(Report){&selection, report->conclusion, .ansi = false},
                label_printf("a comment-sized report of %s", what).text, path);
 }
 
@@ -271,7 +273,8 @@ void copy_rerun(Explorer *explorer) {
     Row pair;
     if (row && explorer->selection.has_variants)
         row = variant_cursor_row(explorer, row, &pair) ? &pair : NULL;
-    if (series_offered_command(explorer, &command) || (row && rerun_command(row, &command, &error)))
+    if (series_offered_command(explorer, &command) ||
+        (row && rerun_command(&row, 1, &command, &error)))
         explorer_message(explorer, "Copied %s: %s", clipboard_copy(&command), buf_text(&command));
     else
         explorer_error(explorer, error.text);

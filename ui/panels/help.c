@@ -94,27 +94,25 @@ static Definition history_help[] = {
 
 static Definition glossary[] = {
     {"Statuses and marks", NULL},
-    {"SLOW FAST", "CMP is clearly worse, or clearly better, than REF"},
-    {"SAME", "there is evidence that nothing changed"},
+    {"SLOW FAST", "CMP is worse, or better, by the tolerance and beyond noise"},
+    {"SAME", "the whole 95% interval is within the tolerance"},
     {"AMBG", "ambiguous: too little evidence; Enter says what would settle it"},
     {"FAILED", "CMP reported an error, crashed, or lacks a value that REF has"},
     {"????", "unknown: nothing usable to compare, as when one side skipped it"},
     {"SKIP", "both sides skipped the row; hidden until f shows it"},
     {"ADDED", "only CMP has the row; REMOVED means that only REF has it"},
-    {"SLOW ~", "noise between runs can explain this SLOW or FAST"},
     {"SLOW !", "the row has a caveat, which is shown under the table"},
-    {"▲ ▼", "a slower or faster finding, which at least one row confirms"},
-    {"?", "an unconfirmed finding: no row of it is SLOW or FAST on its own"},
+    {"▲ ▼", "a slower or faster finding, with the range of its rows' changes"},
     {"", NULL},
     {"Terms", NULL},
     {"REF CMP", "the reference (before), and the result compared with it (after)"},
-    {"tolerance", "the smallest change that counts in the conclusion at the top"},
-    {"within", "an AMBG row is within tolerance if its whole 95% interval is"},
+    {"tolerance", "the smallest change that counts; t changes it"},
+    {"inconclusive", "a row looks slower, and only another run can tell; see w"},
     {"finding", "rows of one benchmark that changed together"},
     {"region", "the axis values that select a finding's rows"},
-    {"95%", "the confidence interval for the change of a row or a finding"},
+    {"95%", "the confidence interval for a row's change"},
     {"geomean", "the geometric mean of CMP over REF, whatever the statuses"},
-    {"rule", "the test that gives each row its status; t chooses another"},
+    {"rule", "the test for the Status column; t offers NVBench's"},
     {"rules", "a page under Enter: each rule's status, and the checks behind it"},
     {"spread", "the range from a side's fastest sample to its third quartile"},
     {"noise", "the samples' interquartile range, divided by their median"},
@@ -178,24 +176,41 @@ void open_help(Explorer *explorer) {
     panel_open(explorer, &page);
 }
 
+// The warnings, after what only this page has room for: the rows that failed or need another run.
+// The first `*grave` lines are those that keep the conclusion from a pass.
+static Strings list_problems(const Conclusion *conclusion, size_t *grave) {
+    Strings lines = {0};
+    for (ProblemKind kind = 0; kind < PROBLEM_KIND_COUNT; kind++) {
+        if (problem_mask_has(conclusion_told_kinds(conclusion), kind))
+            conclusion_add_lines(conclusion, kind, kind < PROBLEM_WARNING, &lines);
+        for (size_t i = 0; kind == PROBLEM_INCONCLUSIVE && i < conclusion->reruns.count; i++)
+            vec_push(&lines, string_printf("%s %s", rerun_lead(conclusion->selection->view),
+                                           conclusion->reruns.items[i]));
+        if (kind == PROBLEM_FAILED)
+            *grave = lines.count;
+    }
+    return lines;
+}
+
 // This page scrolls by whole warnings.
 static void draw_warnings(Explorer *explorer, Area area) {
-    const Strings *messages = &explorer->warnings.messages;
-    int hidden = (int)messages->count;
+    size_t grave = 0;
+    Strings lines = list_problems(&explorer->conclusion, &grave);
+    int hidden = (int)lines.count;
     for (int room = area.height - 1; hidden > 0; hidden--) {
-        room -= paragraph_height(messages->items[hidden - 1], area.width - 4);
+        room -= paragraph_height(lines.items[hidden - 1], area.width - 4);
         if (room < 0)
             break;
     }
-    hidden = min_int(hidden, (int)messages->count - 1);
+    hidden = min_int(hidden, (int)lines.count - 1);
     size_t first = (size_t)place_page(explorer, &area, "Warnings", hidden + area.height - 1);
     Area text = area_part(area, 3, 0, area.width - 4, area.height);
-    for (size_t i = first; i < messages->count && text.height; i++) {
-        area_put(area, 1, text.y - area.y, '!',
-                 (i < explorer->warnings.unreadable ? INK_SLOW : INK_WARN) | BOLD);
-        put_paragraph(&text, INK_PLAIN, messages->items[i]);
+    for (size_t i = first; i < lines.count && text.height; i++) {
+        area_put(area, 1, text.y - area.y, '!', (i < grave ? INK_SLOW : INK_WARN) | BOLD);
+        put_paragraph(&text, INK_PLAIN, lines.items[i]);
     }
-    put_paragraph(&text, INK_DIM, messages->count ? "" : "There are no warnings.");
+    put_paragraph(&text, INK_DIM, lines.count ? "" : "There are no warnings.");
+    strings_release(&lines);
 }
 
 void open_warnings(Explorer *explorer) {

@@ -1,5 +1,5 @@
-// The threshold panel (t): edits the rule, the preset, each threshold and each tolerance. The rows
-// are judged again after every change.
+// The threshold panel (t): edits each tolerance and the rule, and under one of NVBench's rules its
+// preset and thresholds. The rows are judged again after every change.
 #include "core/base/text.h"
 #include "ui/keys.h"
 #include "ui/line_edit.h"
@@ -34,8 +34,29 @@ static const double stops[] = {0,   0.0005, 0.001, 0.0025, 0.005, 0.01,  0.02, 0
 static const double gpu_time_stops[] = {0,    1e-7, 2.5e-7, 5e-7, 1e-6, 2e-6,
                                         5e-6, 1e-5, 2e-5,   5e-5, 1e-4};
 
+static bool is_shown(const Criteria *criteria, int line) {
+    return criteria->rule != &rule_interval || line < LINE_PRESET || line >= FIRST_BENCHMARK ||
+           line == FIRST_LIMIT + LIMIT_FINDING;
+}
+
 static int line_count(const Explorer *explorer) {
-    return FIRST_BENCHMARK + (int)explorer->view->criteria.tolerances.benchmark_count;
+    const Criteria *criteria = &explorer->view->criteria;
+    int count = (int)criteria->tolerances.benchmark_count;
+    for (int line = 0; line < FIRST_BENCHMARK; line++)
+        count += is_shown(criteria, line);
+    return count;
+}
+
+// The line that is at this place in the list.
+static int line_at(const Explorer *explorer, int index) {
+    int line = 0;
+    while (!is_shown(&explorer->view->criteria, line) || index--)
+        line++;
+    return line;
+}
+
+static int current_line(const Explorer *explorer) {
+    return line_at(explorer, ((const ThresholdPanel *)explorer->panel_state)->list.cursor);
 }
 
 static bool is_threshold(int line) {
@@ -56,14 +77,21 @@ static bool set_value(View *view, int line, double value) {
                               &(Error){0});
     if (!(value >= 0) || (isinf(value) && line < FIRST_BENCHMARK))
         return false;
-    if (line < FIRST_BENCHMARK) {
-        *(line == LINE_TOLERANCE ? &tolerances->fraction : &tolerances->gpu_time) = fabs(value);
+    if (line == LINE_TOLERANCE) {
+        tolerances->fraction = fabs(value);
+        tolerances->source = (ToleranceSource){0};
+        return true;
+    }
+    if (line == LINE_GPU_TIME) {
+        tolerances->gpu_time = fabs(value);
+        tolerances->has_gpu_time = true;
         return true;
     }
     // A worker may be reading the list, so it is replaced and not changed.
     BenchmarkTolerance *list =
         arena_copy(&view->texts, tolerances->benchmarks, tolerances->benchmark_count, sizeof *list);
     list[line - FIRST_BENCHMARK].fraction = fabs(value);
+    list[line - FIRST_BENCHMARK].source.is_bare = false;
     tolerances->benchmarks = list;
     return true;
 }
@@ -76,6 +104,8 @@ static void reset_value(View *view, int line) {
     }
     Tolerances given = tolerances_from(&view->tolerance_settings, &view->texts);
     set_value(view, line, tolerance_at(&given, line));
+    if (line == LINE_GPU_TIME)
+        view->criteria.tolerances.has_gpu_time = given.has_gpu_time;
 }
 
 static double next_value(const Criteria *criteria, int line, int direction) {
@@ -88,10 +118,9 @@ static double next_value(const Criteria *criteria, int line, int direction) {
 }
 
 static void step(Explorer *explorer, int direction) {
-    const ThresholdPanel *state = explorer->panel_state;
     Criteria *criteria = &explorer->view->criteria;
     Thresholds *thresholds = &criteria->thresholds;
-    int line = state->list.cursor, rule = 0;
+    int line = current_line(explorer), rule = 0;
     while (rule_at(rule) != criteria->rule)
         rule++;
     if (line == LINE_RULE)
@@ -107,7 +136,7 @@ static void step(Explorer *explorer, int direction) {
 // Values are typed as they are shown: as percentages, or in microseconds.
 static void apply_typed(Explorer *explorer) {
     ThresholdPanel *state = explorer->panel_state;
-    int line = state->list.cursor;
+    int line = current_line(explorer);
     const char *typed = buf_text(&state->edit.text);
     char *text = string_printf("%s%s", typed,
                                line == LINE_GPU_TIME  ? "e-6"
@@ -147,7 +176,7 @@ static bool on_typing_key(Explorer *explorer, Key key) {
 static bool on_key(Explorer *explorer, Event event) {
     ThresholdPanel *state = explorer->panel_state;
     Key key = event.key;
-    bool on_limit = state->list.cursor != LINE_RULE && state->list.cursor != LINE_PRESET;
+    bool on_limit = current_line(explorer) != LINE_RULE && current_line(explorer) != LINE_PRESET;
     if (!state->is_typing && on_limit && key > 0 && key < '~' && strchr("0123456789.i", key)) {
         state->is_typing = true;
         state->undo = explorer->view->criteria;
@@ -165,11 +194,12 @@ static bool on_key(Explorer *explorer, Event event) {
     } else if (motion == MOVE_LEFT || key == '-') {
         step(explorer, -1);
     } else if (on_limit && (key == ON_BACKSPACE || key == ON_DELETE)) {
-        reset_value(explorer->view, state->list.cursor);
+        reset_value(explorer->view, current_line(explorer));
         explorer_rejudge(explorer);
     } else if (key == ON_CLICK && list_item_at(&state->list, event.x, event.y) >= 0) {
         state->list.cursor = list_item_at(&state->list, event.x, event.y);
     }
+    state->list.count = line_count(explorer);
     list_move(&state->list, motion);
     return false;
 }
@@ -188,8 +218,7 @@ static Setting tolerance_setting(const Tolerances *tolerances, int line) {
                          value != DEFAULT_TOLERANCES.fraction};
     if (line == LINE_GPU_TIME)
         return (Setting){TOLERANCE_GPU_TIME_KEY, "min tolerance of a GPU time",
-                         label_printf("%g us", value * 1e6), true,
-                         value != DEFAULT_TOLERANCES.gpu_time};
+                         label_printf("%g us", value * 1e6), true, tolerances->has_gpu_time};
     return (Setting){name_filter_pattern(tolerances->benchmarks[line - FIRST_BENCHMARK].filter),
                      "tolerance of these benchmarks", percent, true, false};
 }
@@ -214,7 +243,7 @@ static Setting setting_at(const Selection *selection, int line) {
 
 static void draw_setting(const Explorer *explorer, int index, Area line) {
     const ThresholdPanel *state = explorer->panel_state;
-    Setting setting = setting_at(&explorer->selection, index);
+    Setting setting = setting_at(&explorer->selection, line_at(explorer, index));
     bool is_current = index == state->list.cursor, is_typed = is_current && state->is_typing;
     Area rest = area_part(line, 1, 0, line.width, 1);
     Area name = area_cut_left(&rest, line.width >= 100 ? FULL_KEY_WIDTH
@@ -227,9 +256,9 @@ static void draw_setting(const Explorer *explorer, int index, Area line) {
     if (is_typed) {
         line_edit_draw(&state->edit, value);
         put_text(&rest, *state->problem.text ? INK_SLOW : INK_DIM,
-                 *state->problem.text     ? state->problem.text
-                 : index == LINE_GPU_TIME ? "us; Enter keeps it"
-                                          : "percent; Enter keeps it");
+                 *state->problem.text                      ? state->problem.text
+                 : current_line(explorer) == LINE_GPU_TIME ? "us; Enter keeps it"
+                                                           : "percent; Enter keeps it");
         return;
     }
     put_format(&value, setting.matters ? BOLD : INK_DIM, "%s%s%s", setting.value.text,
@@ -266,4 +295,6 @@ void open_threshold_panel(Explorer *explorer) {
         .height = height,
         .draw = draw};
     panel_open(explorer, &panel);
+    ((ThresholdPanel *)explorer->panel_state)->list =
+        (List){.cursor = LINE_TOLERANCE, .count = line_count(explorer)};
 }

@@ -11,7 +11,7 @@
 
 enum { GAP = 2 };
 
-typedef enum { CHANGE, BENCHMARK, REGION, ROWS, INTERVAL, FIELD_COUNT } FindingField;
+typedef enum { CHANGE, BENCHMARK, REGION, ROWS, NATURE, FIELD_COUNT } FindingField;
 
 typedef struct {
     List list;
@@ -48,23 +48,16 @@ static void describe(const Selection *selection, const MergedFinding *merged, Fi
     const Finding *finding = &merged->all;
     buf_truncate(out, 0);
     if (field == CHANGE)
-        buf_printf(out, "%s %s",
-                   !finding->confirmed              ? "?"
-                   : finding->status == STATUS_SLOW ? "▲"
-                                                    : "▼",
-                   format_change(finding->ratio - 1).text);
+        buf_printf(out, "%s %s", finding->status == STATUS_SLOW ? "▲" : "▼",
+                   finding_describe_change(finding).text);
     else if (field == BENCHMARK)
         describe_benchmark(selection, merged, room, out);
     else if (field == REGION)
         finding_describe_in_view(selection, finding, out);
-    else if (field == INTERVAL)
-        buf_add(out, finding_describe_interval(finding).text);
-    else if (text_width(finding_describe_rows(finding).text) <= room)
+    else if (field == ROWS)
         buf_add(out, finding_describe_rows(finding).text);
-    else if (finding->confirmed)
-        buf_printf(out, "%zu row%s", finding->row_count, plural(finding->row_count));
     else
-        buf_add(out, "unconfirmed");
+        buf_add(out, finding_describe_nature(finding).text);
 }
 
 // By how many columns the fields overflow `width`; negative if there is room to spare.
@@ -74,32 +67,24 @@ static int excess(const int widths[FIELD_COUNT], int width) {
     return -width - GAP;
 }
 
-// Chooses each field's width. The region matters most, so the interval and the number of rows are
-// dropped first, and then the benchmark's name is shortened.
-// The word "unconfirmed" is never dropped.
+// Chooses each field's width. The region matters most, so the nature of the change and the number
+// of rows are dropped first, and then the benchmark's name is shortened.
 static void measure_fields(const Selection *selection, const List *list, int width,
                            int widths[FIELD_COUNT]) {
     Buf text = {0};
-    bool are_confirmed = true;
-    int brief_rows = 0;
     for (int i = list->top; i < list_end(list); i++) {
         const MergedFinding *merged = &selection->findings.merged[i];
         for (FindingField field = 0; field < FIELD_COUNT; field++) {
             describe(selection, merged, field, INT_MAX, &text);
             widths[field] = max_int(widths[field], text_width(buf_text(&text)));
         }
-        describe(selection, merged, ROWS, 0, &text);
-        brief_rows = max_int(brief_rows, text_width(buf_text(&text)));
-        are_confirmed &= merged->all.confirmed > 0;
     }
     buf_release(&text);
     if (excess(widths, width) > 0)
-        widths[INTERVAL] = 0;
+        widths[NATURE] = 0;
     if (excess(widths, width) > 0 && selection->comparison->rows->groups.count == 1)
         widths[BENCHMARK] = 0;
     if (excess(widths, width) > 0)
-        widths[ROWS] = brief_rows;
-    if (excess(widths, width) > 0 && are_confirmed)
         widths[ROWS] = 0;
     widths[BENCHMARK] = clamp_int(widths[BENCHMARK] - excess(widths, width),
                                   min_int(widths[BENCHMARK], width / 5), widths[BENCHMARK]);
@@ -109,9 +94,8 @@ static void measure_fields(const Selection *selection, const List *list, int wid
 static void draw_finding(const Selection *selection, const MergedFinding *merged,
                          const int widths[FIELD_COUNT], Area line) {
     const Finding *finding = &merged->all;
-    Style change = finding->confirmed ? status_ink(finding->status) | BOLD : INK_WARN;
-    const Style styles[FIELD_COUNT] = {change, INK_PLAIN, BOLD,
-                                       finding->confirmed ? INK_PLAIN : INK_WARN, INK_DIM};
+    Style change = finding->is_beyond_tolerance ? status_ink(finding->status) | BOLD : INK_DIM;
+    const Style styles[FIELD_COUNT] = {change, INK_PLAIN, BOLD, INK_PLAIN, INK_DIM};
     Buf text = {0};
     for (FindingField field = 0; field < FIELD_COUNT; field++) {
         describe(selection, merged, field, widths[field], &text);
@@ -202,6 +186,7 @@ static void search(Explorer *explorer, size_t effort) {
     FindingsPane *pane = state_of(explorer);
     if (findings_are_searching(explorer))
         pane->is_stale = !selection_search(&explorer->selection, pane->finder, effort);
+    conclusion_update(&explorer->conclusion);
     findings_clamp_cursor(explorer);
 }
 

@@ -144,7 +144,7 @@ static void draw_chart(Explorer *explorer, const Inspection *inspection, Area ar
         histogram_draw(&histogram, &cells.canvas, 0, cells.canvas.height);
     else
         histogram_draw_compact(&histogram, &cells.canvas);
-    if (has_samples || inspection->is_pending || row_has_problem(row))
+    if (has_samples || inspection->is_pending || row->evidence.has_problem)
         return;
     if (explorer->view->criteria.metric && !row_is_derived(row)) {
         put_paragraph(&area, INK_DIM,

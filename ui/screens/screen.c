@@ -98,12 +98,12 @@ void screen_draw_empty(const Explorer *explorer, Area area) {
         return;
     }
     Buf sentence = {0};
-    Strings misses = {0};
+    Problems misses = {0};
     explain_empty_selection(&explorer->selection, &sentence);
-    warn_of_unmatched_filters(&explorer->selection, &misses);
+    add_filter_problems(&explorer->selection, &misses);
     put_paragraph(&area, BOLD, buf_text(&sentence));
     for (size_t i = 0; i < misses.count; i++)
-        put_paragraph(&area, INK_PLAIN, misses.items[i]);
+        put_paragraph(&area, INK_PLAIN, misses.items[i].cause);
     area_cut_top(&area, 1);
     if (!explorer->panel)
         put_paragraph(&area, INK_DIM,
@@ -111,7 +111,7 @@ void screen_draw_empty(const Explorer *explorer, Area area) {
                       : explorer->view->criteria.matching.versus.spec
                           ? "Press V to choose other values."
                           : "Press d to choose other devices.");
-    strings_release(&misses);
+    problems_release(&misses);
     buf_release(&sentence);
 }
 

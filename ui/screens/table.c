@@ -77,8 +77,7 @@ static void draw_number(const Painter *painter, const TableColumn *column, const
     const Column *shown = &display->columns[column->index];
     // The change is the last column but for the interval, which a history's own columns lack.
     size_t outcome = display->count - (display == display_history() ? 1 : 2);
-    bool is_outcome =
-        column->index == outcome && status_is_change(row->verdict.status) && !row_is_noise(row);
+    bool is_outcome = column->index == outcome && status_is_change(row->verdict.status);
     Style style = is_outcome    ? status_ink(row->verdict.status) | BOLD
                   : shown->need ? INK_DIM
                                 : INK_PLAIN;
@@ -87,14 +86,12 @@ static void draw_number(const Painter *painter, const TableColumn *column, const
 
 static void draw_status(const Selection *selection, const Row *row, Area cell) {
     Status status = row->verdict.status;
-    Style style = row_reads_failed(row) ? INK_SLOW | BOLD
-                  : row_is_noise(row)   ? status_ink(STATUS_AMBG)
-                                      : status_ink(status) | (status_is_change(status) ? BOLD : 0);
+    Style style = row_reads_failed(row)
+                      ? INK_SLOW | BOLD
+                      : status_ink(status) | (status_is_change(status) ? BOLD : 0);
     if (selection_shows_status(selection, row))
         put_text(&cell, style, row_status_word(row));
-    if (cell.width >= 2 && row_is_noise(row))
-        put_text(&cell, style, " ~");
-    else if (cell.width >= 2 && (row_has_caveat(row) || row_has_clock_part(row)))
+    if (cell.width >= 2 && (row_has_caveat(row) || row_has_clock_part(row)))
         put_text(&cell, INK_WARN | BOLD, " !");
 }
 

@@ -2,8 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/judge/failure.h"
-#include "core/view/command.h"
 #include "core/view/explain.h"
+#include "core/view/rerun.h"
 #include "ui/cell_canvas.h"
 #include "ui/screens/screen.h"
 
@@ -63,7 +63,7 @@ static void add_rerun(const Row *row, Paragraphs *paragraphs) {
     Buf command = {0};
     Error no_command;
     buf_add(&command, "Y copies: ");
-    if (!rerun_command(row, &command, &no_command))
+    if (!rerun_command(&row, 1, &command, &no_command))
         buf_truncate(&command, 0);
     add(paragraphs, INK_DIM, &command);
 }
@@ -78,10 +78,11 @@ static void add_texts(const Row *row, Paragraphs *paragraphs) {
     }
 }
 
-// Single values, exact values and repeated runs are judged the same way whichever rule is chosen.
-static bool rules_may_differ(const Inspection *inspection) {
-    return !inspection_is_one_sided(inspection) &&
-           inspection->by_rule[0].verdict.rule == rule_at(0);
+// Single values, exact values and repeated runs are judged alike by all of NVBench's rules.
+static bool is_another_rule(const Inspection *inspection, int index) {
+    const Rule *rule = inspection->by_rule[index].verdict.rule;
+    return !inspection_is_one_sided(inspection) && rule != inspection->row.verdict.rule &&
+           (!index || rule != inspection->by_rule[index - 1].verdict.rule);
 }
 
 static void put_rule(Area *area, const Row *row, const Checks *checks) {
@@ -100,10 +101,10 @@ static void put_rule(Area *area, const Row *row, const Checks *checks) {
 static void put_rules(Area area, const Inspection *inspection) {
     int spacing = area.height >= 18;
     put_rule(&area, &inspection->row, &inspection->checks);
-    for (int i = 0; i < RULE_COUNT && rules_may_differ(inspection); i++) {
+    for (int i = 0; i < RULE_COUNT; i++) {
         Row row = inspection->row;
         row.verdict = inspection->by_rule[i].verdict;
-        if (rule_at(i) == inspection->row.verdict.rule)
+        if (!is_another_rule(inspection, i))
             continue;
         area_cut_top(&area, spacing);
         put_rule(&area, &row, &inspection->by_rule[i].checks);

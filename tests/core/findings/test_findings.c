@@ -109,11 +109,11 @@ Test(findings, a_kept_finder_gives_in_steps_what_a_new_one_does_and_filters_sele
     cr_assert(selection.findings.list.count && selection.findings.slow_rows);
     Finder *finder = finder_new();
     Findings again = {0};
-    finder_start(finder, selection.comparison, selection.counted.items + 1,
-                 selection.counted.count / 2);
+    finder_start(finder, selection.comparison->rows, &selection.comparison->criteria.thresholds,
+                 selection.counted.items + 1, selection.counted.count / 2);
     cr_assert_not(finder_work(finder, 1, &again)); // dropped halfway through the survey
-    finder_start(finder, selection.comparison, selection.counted.items + 1,
-                 selection.counted.count / 2);
+    finder_start(finder, selection.comparison->rows, &selection.comparison->criteria.thresholds,
+                 selection.counted.items + 1, selection.counted.count / 2);
     cr_assert(finder_work(finder, SIZE_MAX, &again));
     selection_start_search(&selection, finder);
     size_t steps = 1;

@@ -1,0 +1,332 @@
+// Each row in the scope ends in one outcome for each metric that counts. A row is let through only
+// for a reason that is listed here; any other is incomparable.
+#include "core/base/text.h"
+#include "core/conclude/internal.h"
+#include "core/conclude/problem_text.h"
+#include "core/judge/failure.h"
+#include "core/judge/history.h"
+#include "core/judge/judgement.h"
+#include "core/judge/measure.h"
+#include "core/view/finding_text.h"
+
+typedef struct {
+    Conclusion *conclusion;
+    const Criteria *criteria;
+    Problems of_group; // each stands for all such rows of the group in hand
+    Problems ungated;  // each stands for all the rows of its metric
+    RowList slow;
+    RowList in_regions; // that are regressions
+    bool has_kernels;
+} Gatherer;
+
+static void add(Gatherer *gatherer, Problem problem) {
+    problems_add_copy(&gatherer->conclusion->problems, &problem);
+}
+
+static bool are_alike(const Problem *a, const Problem *b) {
+    return a->kind == b->kind && text_equal(a->row->group->metric, b->row->group->metric) &&
+           text_equal(a->cause, b->cause) &&
+           a->row->judgement.failure == b->row->judgement.failure &&
+           row_failed_in_ref_too(a->row) == row_failed_in_ref_too(b->row);
+}
+
+// The worst row stands for all that are alike.
+static void merge(Problems *merged, ProblemKind kind, const Row *row, const char *cause) {
+    Problem problem = {kind, .row = row, .cause = (char *)cause};
+    for (Problem *earlier = merged->items; earlier < vec_end(merged); earlier++) {
+        if (!are_alike(earlier, &problem))
+            continue;
+        earlier->others++;
+        if (problem_size(&problem) > problem_size(earlier))
+            earlier->row = row;
+        return;
+    }
+    problems_add_copy(merged, &problem);
+}
+
+static void flush(Gatherer *gatherer, Problems *merged) {
+    problems_add_all(&gatherer->conclusion->problems, merged);
+    problems_release(merged);
+}
+
+static double center_of(const Row *row, Side side) {
+    return row->runs[side].middle ? row->runs[side].middle->center : NAN;
+}
+
+// Why a row that has no judgement and has not failed may hide a slowdown. NULL if REF measured
+// nothing, so that the change that mends a benchmark can pass.
+static const char *why_incomparable(const Row *row) {
+    const State *ref = row->states[REF];
+    if (!row->states[CMP])
+        return row->timeline && row->timeline->is_retired ? NULL : "CMP lacks it";
+    if (!ref || state_was_skipped(ref) || center_of(row, REF) == center_of(row, CMP))
+        return NULL;
+    if (isfinite(center_of(row, REF)))
+        return "a side has no value above zero, so there is no ratio";
+    if (!row->metrics[REF] && row->metrics[CMP] &&
+        (ref->is_too_fast || (metric_is_main(row->group->metric) && state_main_metric(ref))))
+        return "REF measured it by another metric only";
+    return NULL;
+}
+
+// What a narrower tolerance would not let through.
+static void check_tolerance(Gatherer *gatherer, const Row *row) {
+    const Tolerances *all = &gatherer->criteria->tolerances;
+    const Tolerance *own = &row->group->tolerance;
+    Tolerance meant = tolerance_as_meant(all, *own), usual = tolerance_default(all);
+    if (!tolerance_equal(&meant, own)) {
+        Judgement judgement = row_judged_by(row, &meant, NULL);
+        if (judgement_looks_worse(&judgement)) {
+            merge(&gatherer->of_group, PROBLEM_UNCOVERED, row,
+                  "it passes only by a tolerance that seems to be in the wrong unit");
+            return;
+        }
+    }
+    if (own->fraction > usual.fraction && row_judged_by(row, &usual, NULL).status == STATUS_SLOW)
+        merge(&gatherer->of_group, PROBLEM_TOLERATED, row, NULL);
+}
+
+static void add_unknown_direction(Gatherer *gatherer, const Row *row) {
+    merge(&gatherer->of_group, PROBLEM_INCOMPARABLE, row,
+          "it changed, and only --more-is-better or --less-is-better can say if that is a gain");
+}
+
+static void account_for_measured(Gatherer *gatherer, const Row *row) {
+    const Judgement *judgement = &row->judgement;
+    if (judgement->doubt) {
+        add(gatherer, (Problem){PROBLEM_INCONCLUSIVE, .row = row});
+        return;
+    }
+    if (judgement->status == STATUS_AMBG && !(expm1(row->log_change->high) <= judgement->tolerance))
+        add(gatherer, (Problem){PROBLEM_UNDECIDED, .row = row});
+    if (row_looks_better(row) && !direction_is_known(row_metric(row)))
+        add_unknown_direction(gatherer, row);
+    check_tolerance(gatherer, row);
+}
+
+static void account_for(Gatherer *gatherer, const Row *row) {
+    const Judgement *judgement = &row->judgement;
+    if (row->damage)
+        add(gatherer, (Problem){PROBLEM_DAMAGED, .row = row, .cause = (char *)row->damage});
+    if (judgement->status == STATUS_SLOW)
+        vec_push(&gatherer->slow, row);
+    else if (judgement->failure)
+        return;
+    else if (judgement->status < STATUS_UNKNOWN)
+        account_for_measured(gatherer, row);
+    else if (!row->is_too_fast && why_incomparable(row))
+        merge(&gatherer->of_group, PROBLEM_INCOMPARABLE, row, why_incomparable(row));
+}
+
+static void count_row(RowCounts *counts, const Row *row) {
+    const Judgement *judgement = &row->judgement;
+    counts->failed += judgement->failure != FAILURE_NONE;
+    counts->slower += judgement->status == STATUS_SLOW;
+    if (judgement->failure)
+        return;
+    counts->faster += judgement->status == STATUS_FAST;
+    counts->within += judgement->status == STATUS_SAME;
+    counts->undecided += judgement->status == STATUS_AMBG;
+    counts->inconclusive += judgement->status == STATUS_AMBG && judgement->doubt;
+    counts->too_fast += judgement->status == STATUS_SKIP && row->is_too_fast;
+    counts->unmeasured += judgement->status == STATUS_UNKNOWN;
+}
+
+// In a history, a program that went some runs ago has not failed now.
+static bool has_vanished(const Group *group) {
+    return group_end_run(group, CMP) == group_first_run(group, CMP) && !group->rows->timeline;
+}
+
+// A state that failed by the shown metric has failed by all, and is listed once.
+static void account_for_state(Gatherer *gatherer, const Row *shown) {
+    bool has_failed = has_vanished(shown->group) || shown->group->lost_rounds;
+    count_row(&gatherer->conclusion->rows, shown);
+    for (const Row *row = shown; row; row = row->next_metric) {
+        if (row->group->role == METRIC_WATCHED) {
+            if (row->judgement.status == STATUS_SLOW && shown->judgement.status != STATUS_SLOW)
+                merge(&gatherer->ungated, PROBLEM_UNGATED, row, NULL);
+            continue;
+        }
+        account_for(gatherer, row);
+        if (row->judgement.failure && !has_failed)
+            merge(&gatherer->of_group, PROBLEM_FAILED, row, NULL);
+        has_failed |= row->judgement.failure != FAILURE_NONE;
+    }
+}
+
+static void add_file_failures(Problems *problems, const Group *group) {
+    if (group_file_error(group))
+        problems_add(problems, PROBLEM_FAILED, NULL, "%s reported an error: %s", group->file,
+                     group_file_error(group));
+    if (has_vanished(group))
+        problems_add(problems, PROBLEM_FAILED, NULL, "%s vanished", group->file);
+    if (group->lost_rounds)
+        problems_add(problems, PROBLEM_FAILED, NULL,
+                     "%s crashed or left no result in %zu of %zu rounds", group->file,
+                     group->lost_rounds, group_round_count(group, CMP) + group->lost_rounds);
+}
+
+static void account_for_rows(Gatherer *gatherer, const Row *const *rows, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const Group *group = rows[i]->group, *last = i ? rows[i - 1]->group : NULL;
+        if (group != last) {
+            flush(gatherer, &gatherer->of_group);
+            gatherer->has_kernels |= row_is_kernel(rows[i]);
+        }
+        if (!last || group->matches != last->matches)
+            add_file_failures(&gatherer->conclusion->problems, group);
+        account_for_state(gatherer, rows[i]);
+    }
+    flush(gatherer, &gatherer->of_group);
+    flush(gatherer, &gatherer->ungated);
+}
+
+// A finding of one row is that row's own change, on which its judgement has the last word.
+static void add_region(Gatherer *gatherer, const Finding *finding) {
+    if (finding->row_count < 2 || !finding->is_beyond_tolerance)
+        return;
+    if (finding->status == STATUS_FAST) {
+        if (!finding->confirmed && !direction_is_known(row_metric(finding->rows[0])))
+            add_unknown_direction(gatherer, finding->rows[0]);
+        return;
+    }
+    add(gatherer, (Problem){PROBLEM_SLOWER, .finding = finding});
+    for (size_t i = 0; i < finding->row_count; i++)
+        vec_push(&gatherer->in_regions, finding->rows[i]);
+}
+
+static void add_regions(Gatherer *gatherer, const Findings *findings) {
+    const Shift *shift = findings->shift.alike ? &findings->shift : &findings->minor_shift;
+    if (shift->alike && shift->status == STATUS_SLOW && shift->is_beyond_tolerance)
+        add(gatherer, (Problem){PROBLEM_SLOWER, .shift = shift});
+    for (size_t i = 0; i < findings->merged_count; i++)
+        add_region(gatherer, &findings->merged[i].all);
+    for (size_t i = 0; i < findings->minor.count; i++)
+        add_region(gatherer, &findings->minor.items[i]);
+    flush(gatherer, &gatherer->of_group);
+}
+
+// A further metric that was named gets the same search as the shown one.
+static void add_regions_of_metric(Gatherer *gatherer, const char *metric) {
+    Conclusion *conclusion = gatherer->conclusion;
+    const Selection *selection = conclusion->selection;
+    RowList rows = {0};
+    bool is_judged = conclusion->rows.failed;
+    for (size_t i = 0; i < selection->scope.count; i++) {
+        for (const Row *row = selection->scope.items[i]; (row = row->next_metric);) {
+            if (row->group->role != METRIC_NAMED || !text_equal(row->group->metric, metric))
+                continue;
+            vec_push(&rows, row);
+            is_judged |= row->judgement.status < STATUS_UNKNOWN || row->judgement.failure;
+        }
+    }
+    if (!is_judged)
+        problems_add(&conclusion->problems, PROBLEM_UNCOVERED, NULL, "no row could be judged by %s",
+                     metric);
+    RowsRef *all = rows_of_named_metric(selection->rows, metric);
+    vec_push(&conclusion->other_findings,
+             findings_find(all, &gatherer->criteria->thresholds, rows.items, rows.count));
+    rows_unref(all);
+    vec_release(&rows);
+}
+
+static void add_all_regions(Gatherer *gatherer) {
+    Conclusion *conclusion = gatherer->conclusion;
+    const Groups *others = &conclusion->selection->rows->others;
+    add_regions(gatherer, selection_scope_findings(conclusion->selection));
+    Map seen = {0};
+    for (size_t i = 0; i < others->count; i++)
+        if (others->items[i]->role == METRIC_NAMED && map_claim(&seen, others->items[i]->metric))
+            add_regions_of_metric(gatherer, others->items[i]->metric);
+    map_release(&seen);
+    for (size_t i = 0; i < conclusion->other_findings.count; i++)
+        add_regions(gatherer, &conclusion->other_findings.items[i]);
+}
+
+static int by_address(const void *a, const void *b) {
+    uintptr_t left = (uintptr_t) * (const Row *const *)a,
+              right = (uintptr_t) * (const Row *const *)b;
+    return (left > right) - (left < right);
+}
+
+static void add_rows_outside_regions(Gatherer *gatherer) {
+    RowList *inside = &gatherer->in_regions;
+    vec_sort(inside, by_address);
+    for (size_t i = 0; i < gatherer->slow.count; i++) {
+        const Row *row = gatherer->slow.items[i];
+        if (!inside->count || !bsearch(&row, inside->items, inside->count, sizeof row, by_address))
+            add(gatherer, (Problem){PROBLEM_SLOWER, .row = row});
+    }
+}
+
+// The total must exceed the tolerance even if each launch is as quick as its interval allows.
+static bool takes_longer_in_all(const KernelTime *kernel) {
+    const double *launches = kernel->totals.launches, *seconds = kernel->totals.seconds;
+    Interval each = kernel->row->judgement.change;
+    double least = seconds[CMP] / seconds[REF] * fmin(1, (1 + each.low) / (1 + each.center));
+    return launches[REF] > 0 && launches[CMP] > launches[REF] && isfinite(least) &&
+           least - 1 >= kernel->row->judgement.tolerance;
+}
+
+// A row has the time of one launch, but a kernel that is launched more often is slower too.
+static void add_more_launches(Gatherer *gatherer, const Row *const *rows, size_t count) {
+    GpuTime time;
+    gpu_time_init(&time, rows, count);
+    for (const KernelTime *kernel = time.kernels.items; kernel < vec_end(&time.kernels); kernel++) {
+        if (kernel->row->judgement.status == STATUS_SLOW || !takes_longer_in_all(kernel))
+            continue;
+        Buf cause = {0};
+        buf_add(&cause, "is launched more often, and took ");
+        launch_totals_describe(&kernel->totals, &cause);
+        add(gatherer, (Problem){PROBLEM_SLOWER, .row = kernel->row, .cause = cause.data});
+        buf_release(&cause);
+    }
+    gpu_time_release(&time);
+}
+
+// How to get a spread matters only if a row without one looks worse.
+static void advise_on_lone_values(Problems *problems) {
+    const char *advice = NULL;
+    for (const Problem *problem = problems->items; problem < vec_end(problems); problem++) {
+        const Row *row = problem_row(problem);
+        if ((problem->kind != PROBLEM_SLOWER && problem->kind != PROBLEM_INCONCLUSIVE) || !row ||
+            runs_decide(row) || row_is_exact(row))
+            continue;
+        for (Side side = 0; side < SIDE_COUNT && !advice; side++)
+            advice = row_result(row, side)->lone_advice;
+    }
+    if (advice)
+        problems_add(problems, PROBLEM_WARNING, NULL, "%s", advice);
+}
+
+static bool tolerates_everything(const Selection *selection) {
+    for (size_t i = 0; i < selection->scope.count; i++)
+        if (isfinite(selection->scope.items[i]->group->tolerance.fraction))
+            return false;
+    return true;
+}
+
+static void check_coverage(Conclusion *conclusion) {
+    const RowCounts *rows = &conclusion->rows;
+    if (!(rows->slower + rows->faster + rows->within + rows->undecided + rows->too_fast)) {
+        if (!(problems_kinds(&conclusion->problems) & PROBLEM_BIT(FAILED)))
+            problems_add(&conclusion->problems, PROBLEM_UNCOVERED, NULL, "no row could be judged");
+    } else if (tolerates_everything(conclusion->selection)) {
+        problems_add(&conclusion->problems, PROBLEM_UNCOVERED, NULL,
+                     "every row's tolerance is infinite");
+    }
+}
+
+void add_row_problems(Conclusion *conclusion) {
+    const Selection *selection = conclusion->selection;
+    Gatherer gatherer = {conclusion, .criteria = &selection->comparison->criteria};
+    account_for_rows(&gatherer, selection->scope.items, selection->scope.count);
+    add_all_regions(&gatherer);
+    add_rows_outside_regions(&gatherer);
+    if (gatherer.has_kernels && metric_is_main(gatherer.criteria->metric))
+        add_more_launches(&gatherer, selection->scope.items, selection->scope.count);
+    advise_on_lone_values(&conclusion->problems);
+    check_coverage(conclusion);
+    vec_release(&gatherer.slow);
+    vec_release(&gatherer.in_regions);
+}

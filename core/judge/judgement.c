@@ -1,0 +1,185 @@
+#include "core/judge/judgement.h"
+
+#include "core/judge/measure.h"
+
+// A change of exactly the tolerance reaches it, whichever way its logarithm was rounded.
+static const double ROUNDING = 1 + 1e-12;
+
+// The tolerance of a GPU time is at least so many seconds.
+static double at_least(const Row *row, double fraction, double seconds) {
+    const double *centers = row->judgement.centers;
+    if (!row->is_gpu_time)
+        return fraction;
+    double ref = row_as_judged(row, (Interval){centers[REF], centers[REF], centers[REF]}).center;
+    double cmp = row_as_judged(row, (Interval){centers[CMP], centers[CMP], centers[CMP]}).center;
+    double shorter = lesser(ref, cmp);
+    if (shorter == 0)
+        return greater(ref, cmp) < seconds ? INFINITY : fraction;
+    return greater(seconds / shorter, fraction);
+}
+
+bool row_shows_change(const Row *row, Status direction) {
+    return direction == STATUS_SLOW ? row->log_change->low > 0 : row->log_change->high < 0;
+}
+
+// The end of the interval that is nearer to no change; negative if the interval includes that.
+static double nearer_end(const Change *change) {
+    return change->estimate > 0 ? change->low : -change->high;
+}
+
+// A short GPU time drifts by more than its tolerance, so it could never be SAME by that alone.
+static double allowance_under(const Row *row, const Tolerance *tolerance) {
+    const Change *change = row->log_change;
+    double least = at_least(row, tolerance->fraction, tolerance->gpu_time);
+    bool has_moved =
+        fabs(change->estimate) >= change->margin ||
+        (expm1(fabs(change->estimate)) >= least && expm1(nearer_end(change)) >= least / 2);
+    return has_moved ? least : at_least(row, tolerance->fraction, tolerance->gpu_allowance);
+}
+
+double row_allowance(const Row *row) {
+    return allowance_under(row, &row->group->tolerance);
+}
+
+// Among very many rows the margin for multiple comparisons can exceed a doubling. A doubling needs
+// only to be two interval widths, so that it is not called noise.
+static double margin_of(const Change *change) {
+    if (fabs(change->estimate - change->clock) < M_LN2)
+        return change->margin;
+    return lesser(change->margin, 2 * (change->high - change->low));
+}
+
+// Why a change that is not proved cannot be dismissed either, whichever its direction. `least` is
+// the logarithm of the tolerance.
+static Doubt doubt_of_estimate(const Row *row, double least) {
+    const Change *change = row->log_change;
+    double size = fabs(change->estimate), without_clock = fabs(change->estimate - change->clock);
+    if (size < least)
+        return DOUBT_NONE;
+    if (isinf(size))
+        return DOUBT_ZERO;
+    if (change->clock != 0 && size >= lesser(change->margin, M_LN2))
+        return DOUBT_CLOCK;
+    if (size >= M_LN2 || (nearer_end(change) >= least && size >= change->drift))
+        return runs_decide(row) ? DOUBT_NOISE : DOUBT_ONCE;
+    if (row->is_gpu_time && without_clock >= greater(least, change->usual_margin))
+        return DOUBT_BOTH_WAYS;
+    return DOUBT_NONE;
+}
+
+static Doubt doubt_of(const Row *row, double least) {
+    Doubt doubt = row->log_change->estimate > 0 ? doubt_of_estimate(row, least) : DOUBT_NONE;
+    if (doubt && doubt != DOUBT_NOISE)
+        return doubt;
+    if (row->outliers.run >= greater(least, log(SEVERAL_TIMES)))
+        return DOUBT_RUN;
+    return row->outliers.mean > least ? DOUBT_SAMPLES : doubt;
+}
+
+bool row_looks_better(const Row *row) {
+    const Judgement *judgement = &row->judgement;
+    return judgement->status == STATUS_FAST ||
+           (judgement->status == STATUS_AMBG && judgement->worsening < 0 &&
+            doubt_of_estimate(row, log1p(judgement->tolerance)));
+}
+
+static Status direction_of(const Change *change) {
+    return change->estimate > 0 ? STATUS_SLOW : STATUS_FAST;
+}
+
+// A time of zero in a table is more likely rounded or missing than measured.
+static Decision decide_exact(const Row *row, double tolerance, Checks *checks) {
+    double size = expm1(fabs(row->log_change->estimate)) * ROUNDING;
+    if (!check_against(checks, CHECK_TOLERATED_CHANGE, size, tolerance) || isinf(tolerance))
+        return (Decision){STATUS_SAME, REASON_EXACT_VALUE};
+    if (isinf(size) && !row_is_exact(row) && !row_may_be_zero(row))
+        return (Decision){STATUS_AMBG, REASON_CENTER_NONPOSITIVE};
+    return (Decision){direction_of(row->log_change), REASON_EXACT_VALUE};
+}
+
+static Decision decide_by_interval(const Row *row, const Tolerance *tolerance, double least,
+                                   Checks *checks) {
+    const Change *change = row->log_change;
+    double size = fabs(change->estimate - change->clock), margin = margin_of(change);
+    bool by_runs = runs_decide(row), differ = size > 0 && size >= margin;
+    if (checks)
+        check_against(checks, CHECK_BEYOND_NOISE, expm1(size), expm1(margin));
+    if (differ || checks)
+        differ &= check_against(checks, CHECK_TOLERATED_CHANGE, expm1(size) * ROUNDING, least);
+    bool agree =
+        check_against(checks, CHECK_TOLERATED_REACH, expm1(greater(change->high, -change->low)),
+                      allowance_under(row, tolerance));
+    if (differ)
+        return (Decision){direction_of(change),
+                          by_runs ? REASON_RUNS_DIFFER : REASON_BEYOND_TOLERANCE};
+    if (agree)
+        return (Decision){STATUS_SAME, by_runs ? REASON_RUNS_AGREE : REASON_WITHIN_TOLERANCE};
+    if (by_runs)
+        return (Decision){STATUS_AMBG, REASON_RUNS_INCONCLUSIVE};
+    bool clock_explains = change->clock != 0 && fabs(change->estimate) >= margin;
+    return (Decision){STATUS_AMBG,
+                      clock_explains ? REASON_CLOCK_CHANGED : REASON_INTERVAL_UNDECIDED};
+}
+
+static Decision decide_unmeasured(const Row *row) {
+    Decision decision;
+    if (row_lacks_data(row, true, &decision))
+        return decision;
+    Estimate sides[SIDE_COUNT] = {0};
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        if (row->runs[side].middle)
+            sides[side] = (Estimate){{.center = row->runs[side].middle->center},
+                                     .has_center = metric_has_center(row->metrics[side])};
+    Reason problem = centers_problem(sides);
+    return (Decision){STATUS_UNKNOWN, problem ? problem : REASON_CENTER_MISSING};
+}
+
+Judgement row_judged_by(const Row *row, const Tolerance *tolerance, Checks *checks) {
+    Judgement judgement = row->judgement;
+    judgement.tolerance = at_least(row, tolerance->fraction, tolerance->gpu_time);
+    Decision decision;
+    if (isnan(judgement.worsening))
+        decision = decide_unmeasured(row);
+    else if (isinf(row->log_change->freedom))
+        decision = decide_exact(row, judgement.tolerance, checks);
+    else
+        decision = decide_by_interval(row, tolerance, judgement.tolerance, checks);
+    judgement.doubt = DOUBT_NONE;
+    bool has_outliers = row->outliers.run > 0 || row->outliers.mean > 0;
+    if (decision.status == STATUS_AMBG || (has_outliers && decision.status != STATUS_SLOW))
+        judgement.doubt = doubt_of(row, log1p(judgement.tolerance));
+    if (judgement.doubt && decision.status == STATUS_SAME)
+        decision = (Decision){STATUS_AMBG, runs_decide(row) ? REASON_RUNS_INCONCLUSIVE
+                                                            : REASON_INTERVAL_UNDECIDED};
+    // Both sides were too fast to be worth measuring, and their warm-ups show no change.
+    if (row->is_too_fast && !status_is_change(decision.status) && !judgement.doubt)
+        decision = (Decision){STATUS_SKIP, REASON_STATE_SKIPPED};
+    judgement.status = decision.status;
+    judgement.reason = decision.reason;
+    return judgement;
+}
+
+void group_apply_noise(Group *group, NoiseModel *model) {
+    noise_apply(model, &group->noise);
+    group->is_judged = false;
+    for (size_t i = 0; i < group->row_count; i++) {
+        Row *row = &group->rows[i];
+        rows_prefetch(group, i, offsetof(Row, evidence));
+        const Change *logs = row->log_change;
+        double low = row_shown_change(row, logs->low), high = row_shown_change(row, logs->high);
+        Interval change = {lesser(low, high), row_shown_change(row, logs->estimate),
+                           greater(low, high)};
+        row->judgement.worsening = logs->estimate;
+        row->judgement.change = isfinite(logs->estimate + change.high) ? change : NO_INTERVAL;
+    }
+}
+
+void group_judge(Group *group, Tolerance tolerance) {
+    bool is_current = group->is_judged && tolerance_equal(&group->tolerance, &tolerance);
+    group->tolerance = tolerance;
+    group->is_judged = true;
+    for (size_t i = 0; i < group->row_count && !is_current; i++) {
+        rows_prefetch(group, i, offsetof(Row, evidence));
+        group->rows[i].judgement = row_judged_by(&group->rows[i], &tolerance, NULL);
+    }
+}

@@ -1,0 +1,35 @@
+// The one judgement of a row: what the noise model's interval and the tolerance say of it. It reads
+// no file, and treats the two sides alike, so that swapping them swaps SLOW and FAST.
+#pragma once
+
+#include "core/judge/check.h"
+#include "core/judge/row.h"
+
+// Has the model work out the group's changes. Its rows are then due to be judged.
+void group_apply_noise(Group *group, NoiseModel *model);
+// Sets each row's judgement, unless it is up to date.
+void group_judge(Group *group, Tolerance tolerance);
+
+// What the row's judgement would be under another tolerance. `checks`, unless it is NULL, gets
+// those that led to it.
+Judgement row_judged_by(const Row *row, const Tolerance *tolerance, Checks *checks);
+// The widest interval with which the row is SAME, as a fraction like its tolerance.
+double row_allowance(const Row *row);
+
+// Whether the row's own 95% interval shows a change in that direction, however small.
+bool row_shows_change(const Row *row, Status direction);
+// Whether the row is FAST, or would have a doubt if its change were in the other direction.
+bool row_looks_better(const Row *row);
+
+// Whether the row is SLOW, or only another run can tell that it is not.
+static inline bool judgement_looks_worse(const Judgement *judgement) {
+    return judgement->status == STATUS_SLOW || judgement->doubt;
+}
+
+// Whether that is so by any metric that a gate covers.
+static inline bool row_looks_worse(const Row *row) {
+    for (; row; row = row->next_metric)
+        if (judgement_looks_worse(&row->judgement) && row->group->role != METRIC_WATCHED)
+            return true;
+    return false;
+}
