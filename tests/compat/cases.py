@@ -14,9 +14,13 @@ from inputs import SHARED
 
 FORMATS = ("--format md", "--format csv", "--format json")
 RULES = ("--rule robust", "--rule gap", "--rule noise")
+BY_INTERVAL = ("--rule interval --format json", "--fail-on regression")
+LISTS = ("--list-metrics", "--list-metrics --format json")
 SCRIPTS = ("--compat robust", "--compat gap", "--compat noise")
 LINKS = ("nvbench-compare-robust", "nvbench_compare.py", "nvbench-compare-legacy")
-GATES = "slow fast same ambg unknown added removed skip all finding slow,fast".split()
+GATES = (
+    "slow fast same ambg unknown added removed skip all finding slow,fast regression undecided"
+).split()
 SORTS = "triage diff absdiff time noise name input".split()
 METRICS = "gpu cpu batch bandwidth throughput nv/cold/sample_size absent".split()
 
@@ -38,6 +42,24 @@ SYNTHETIC_PAIRS = (
     "rounds/a rounds/b-broken",
     "ncu/a.raw.csv ncu/b.raw.csv",
     "ncu/a.details.csv ncu/b.raw.csv",
+)
+HISTORY = "--history generated/nightly"
+VARIANTS = " ".join(f"generated/variants/tile-{size}" for size in (32, 64, 128))
+TABLES = "small/a.csv small/b.csv"
+OTHER_MODES = (
+    HISTORY,
+    f"{HISTORY} --runs 1-16,17-30",
+    VARIANTS,
+    f"{VARIANTS} --group-by T",
+    f"{TABLES} --value time_ms --ignore-axis peak_bytes --ignore-axis score",
+    f"{TABLES} --value time_ms --value peak_bytes --value score",
+    f"{TABLES} --value time_ms --value peak_bytes --value score --metric time_ms",
+)
+# These pass the release's gates, and need an upgrade step to go on doing so.
+GATED = (
+    "small/memory-a.json small/memory-b.json",
+    "small/cpu-a.json small/cpu-b.json",
+    f"{FIXTURES} -f radix -f memcpy",
 )
 H200_PAIRS = (
     "h200/before h200/after",
@@ -94,6 +116,7 @@ SCRIPT_OPTIONS = (
     "--display explain --reference-devices 0 --compare-devices 1",
     "--format json",
     "--fail-on slow",
+    "--fail-on removed",
     "--metric cpu",
     "--sort absent",
     "--absent",
@@ -132,6 +155,13 @@ VALUES = {
 }
 
 
+def is_script(command: str) -> bool:
+    """Whether nvtui stands in for one of NVBench's scripts, whose output is fixed to the byte."""
+    if "--version" in command or "--format json" in command:
+        return False
+    return command.startswith(LINKS) or "--compat " in command
+
+
 def combine(*choices: Iterable[str]) -> Iterator[str]:
     for words in product(*choices):
         yield " ".join(filter(None, ("nvtui", *words)))
@@ -139,11 +169,14 @@ def combine(*choices: Iterable[str]) -> Iterator[str]:
 
 def pair_cases(pairs: Iterable[str]) -> Iterator[str]:
     reports = (*FORMATS[:2], *(f"{rule} --format json" for rule in RULES), "--display explain")
-    yield from combine(pairs, (*reports, *SCRIPTS, "--fail-on slow", "--list-metrics"))
+    others = (*SCRIPTS, *BY_INTERVAL, "--fail-on slow", "--list-metrics")
+    yield from combine(pairs, (*reports, *others))
 
 
 def synthetic_cases() -> Iterator[str]:
     yield from pair_cases(SYNTHETIC_PAIRS)
+    yield from combine(OTHER_MODES, (*FORMATS, *BY_INTERVAL))
+    yield from combine(GATED, ("--fail-on slow", "--fail-on regression"))
     both = (FIXTURES, ROUNDS_WITH_GAPS)
     yield from combine(both, VIEWS, FORMATS)
     yield from combine(both, MARKDOWN_ONLY)
@@ -152,7 +185,7 @@ def synthetic_cases() -> Iterator[str]:
     metrics = (f"--metric {name}" for name in METRICS)
     yield from combine(("suite/a suite/b", ROUNDS_WITH_GAPS), metrics, FORMATS[::2])
     yield from combine(("fixtures/after", "rounds/b-gaps"), LONE_VIEWS, FORMATS)
-    yield from combine(("fixtures/after", "rounds/b-gaps", "ncu/a.raw.csv"), ["--list-metrics"])
+    yield from combine(("fixtures/after", "rounds/b-gaps", "ncu/a.raw.csv"), LISTS)
     paired = "fixtures/before/sort fixtures/after/sort"  # two scripts refuse unpaired states
     yield from combine([paired], SCRIPTS, SCRIPT_OPTIONS)
     for link, paths in product(LINKS, (FIXTURES, "suite/a suite/b", "absent absent", "--absent")):
@@ -161,6 +194,7 @@ def synthetic_cases() -> Iterator[str]:
     yield from combine(["ncu/a.raw.csv ncu/b.raw.csv"], kernels)
     yield from combine(BAD_USAGE)
     yield from combine(["--dump-config"], ("", "--preset strict", *SCRIPTS))
+    yield from combine(["--dump-config"], ("", "--tolerance 3"), ["--format json"])
 
 
 def corpus_cases() -> Iterator[str]:
@@ -176,7 +210,7 @@ def corpus_cases() -> Iterator[str]:
             if name.parts[1] == "nvbench":
                 yield from pair_cases([pair])
             else:
-                yield from combine([pair], FORMATS[:2])
+                yield from combine([pair], (*FORMATS[:2], "--fail-on regression"))
                 yield from combine([pair], RULES, FORMATS[2:])
 
 

@@ -1,8 +1,8 @@
 """Checks that a new nvtui keeps what the released one promised, by running both.
 
 It must keep the exit statuses, the options, the JSON keys and their types, their values on single
-runs, and the CSV columns, and must open what the release stored. It may add to these, and may
-change a result only where corrections.py says why.
+runs, the CSV columns and every byte of --compat, and must open what any release stored. It may add
+to these, and may differ only as corrections.py allows.
 """
 
 from __future__ import annotations
@@ -21,9 +21,10 @@ from typing import Iterator
 
 import cases
 import inputs
-from corrections import CORRECTIONS, Correction
+import stored
+from corrections import CORRECTIONS, Correction, upgraded
 from differences import Output, exact_differences, promise_differences
-from stored import STORED, Session, base_environment
+from stored import Session, base_environment
 
 MOST_DIFFERENCES_SHOWN = 3
 
@@ -67,7 +68,7 @@ class Checker:
         self.new = link_program(options.new, temporary / "new")
 
     def all_cases(self) -> Iterator[str]:
-        yield from STORED
+        yield from stored.stored_cases()
         yield from cases.synthetic_cases()
         for command in ("", "against", "profile"):
             usage = f"nvtui {command} --help"
@@ -81,17 +82,38 @@ class Checker:
                 print(f"SKIPPED: the cases on ../shared/{name}, which is not here")
 
     def compare(self, folder: Path, home: Path, command: str) -> Iterator[str]:
-        old, new = (run(links, folder, home, command) for links in (self.released, self.new))
-        return exact_differences(old, new) if self.exact else promise_differences(command, old, new)
+        old = run(self.released, folder, home, command)
+        new = run(self.new, folder, home, command if self.exact else upgraded(command))
+        if self.exact or cases.is_script(command):
+            return exact_differences(old, new)
+        return promise_differences(command, old, new)
+
+    def session(self, home: Path) -> Session:
+        released, new = (partial(run, links, home, home) for links in (self.released, self.new))
+        compare = partial(self.compare, home, home)
+        return Session(home, self.source, self.work, released, new, compare)
 
     def differences(self, case: str) -> list[str]:
         with tempfile.TemporaryDirectory(dir=self.temporary) as name:
             home = Path(name)
-            if case not in STORED:
-                return list(self.compare(self.work, home, case))
-            released, new = (partial(run, links, home, home) for links in (self.released, self.new))
-            compare = partial(self.compare, home, home)
-            return list(STORED[case](Session(home, self.source, self.work, released, new, compare)))
+            if case.startswith("stored "):
+                return list(stored.stored_differences(case, self.session(home)))
+            return list(self.compare(self.work, home, case))
+
+    def prepare(self, chosen: list[str]) -> None:
+        for name in inputs.MAKERS:
+            pattern = f"[ ']{name}/" + ("|^stored " if name in stored.INPUTS else "")
+            if any(re.search(pattern, case) for case in chosen):
+                inputs.prepare(name, self.source, self.work)
+
+
+def write_archive(checker: Checker, path: Path) -> None:
+    checker.prepare(["stored "])
+    for name, kind in stored.KINDS.items():
+        (checker.temporary / name).mkdir()
+        kind.store(checker.session(checker.temporary / name))
+    words = ["tar", "-cJf", str(path.resolve()), "--owner=0", "--group=0", *stored.KINDS]
+    subprocess.run(words, cwd=checker.temporary, check=True)
 
 
 def uncorrected(case: str, differences: list[str], used: set[Correction]) -> Iterator[str]:
@@ -108,9 +130,7 @@ def check(checker: Checker, words: list[str]) -> bool:
     chosen = [case for case in dict.fromkeys(checker.all_cases()) if all(w in case for w in words)]
     if not chosen:
         sys.exit(f"No case has {' and '.join(words)} in its name")
-    for name in inputs.MAKERS:
-        if any(re.search(f"[ ']{name}/", case) for case in chosen):
-            inputs.prepare(name, checker.source, checker.work)
+    checker.prepare(chosen)
     failures = 0
     used: set[Correction] = set()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -121,8 +141,8 @@ def check(checker: Checker, words: list[str]) -> bool:
                 print(f"DIFFERS: {case}", *found[:MOST_DIFFERENCES_SHOWN], sep="\n    ", flush=True)
             if len(found) > MOST_DIFFERENCES_SHOWN:
                 print(f"    and {len(found) - MOST_DIFFERENCES_SHOWN} more")
-    for correction in sorted(used):
-        print(f"Corrected since the release: {correction.reason}")
+    for entry in sorted({correction.entry for correction in used}):
+        print(f"Changed since the release: {entry}")
     print(f"{len(chosen)} cases, {failures} differ. Their paths are under {checker.work}")
     return not failures
 
@@ -139,9 +159,15 @@ def main() -> None:
         help="only the cases whose command line has this in it, as in -k rounds -k=--versus")
     add("--source", type=Path, help="the release's source (default: from git history)")
     add("--work", type=Path, default=inputs.ROOT / "build/compat", help="a folder for the inputs")
+    add("--archive", type=Path, metavar="FILE",
+        help="check nothing, but write what the release stores to this .tar.xz")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
-        sys.exit(not check(Checker(options, Path(temporary).resolve()), options.words))
+        checker = Checker(options, Path(temporary).resolve())
+        if options.archive:
+            write_archive(checker, options.archive)
+        elif not check(checker, options.words):
+            sys.exit(1)
 
 
 if __name__ == "__main__":

@@ -5,10 +5,13 @@ from __future__ import annotations
 import csv
 import io
 import json
+import math
+import re
 from itertools import zip_longest
 from typing import Any, Iterator, NamedTuple
 
 ROW_IDENTITY = ("file", "benchmark", "ref_device", "cmp_device", "axes", "occurrence")
+ROUNDING = 1e-12
 
 
 class Output(NamedTuple):
@@ -55,7 +58,7 @@ def value_differences(old: Any, new: Any, path: str) -> Iterator[str]:
             yield f"{path}: {len(old)} items became {len(new)}"
         for index, (a, b) in enumerate(zip(old, new)):
             yield from value_differences(a, b, f"{path}[{index}]")
-    elif old != new:
+    elif old != new and not (type(old) is float and math.isclose(old, new, rel_tol=ROUNDING)):
         yield f"{path}: {old!r} became {new!r}"
 
 
@@ -85,19 +88,53 @@ def row_identities(report: Any) -> set[str]:
     return {row_identity(row) for row in report.get("rows", [])}
 
 
-def single_run_differences(old: Any, new: Any) -> Iterator[str]:
-    """A row that only the new report has is one difference, and does not shift the others."""
-    known = row_identities(old)
-    rows = new.get("rows", [])
-    for row in rows:
-        if row_identity(row) not in known:
+def row_differences(old: list[Any], new: list[Any]) -> Iterator[str]:
+    """A row that moved, or that only one report has, does not shift the others."""
+    before, after = ({row_identity(row): row for row in rows} for rows in (old, new))
+    for identity, row in after.items():
+        if identity not in before:
             yield f"json.rows: added {row.get('status')} row, failure: {row.get('failure')}"
-    kept = [row for row in rows if row_identity(row) in known]
-    yield from value_differences(old, {**new, "rows": kept}, "json")
+    if [each for each in before if each in after] != [each for each in after if each in before]:
+        yield "json.rows: in another order"
+    for index, (identity, row) in enumerate(before.items()):
+        if identity in after:
+            yield from value_differences(row, after[identity], f"json.rows[{index}]")
+        else:
+            yield f"json.rows: lost {identity}"
+
+
+def finding_differences(old: list[Any], new: list[Any]) -> Iterator[str]:
+    """Other regions are one difference. A change that no finding reports any more is another."""
+    def changes(findings: list[Any]) -> set[str]:
+        return {f"{each['status']} in {each['file']}: {each['benchmark']}" for each in findings}
+
+    for lost in sorted(changes([each for each in old if each["confirmed"]]) - changes(new)):
+        yield f"json.findings: lost {lost}"
+    if any(value_differences(old, new, "")):
+        yield "json.findings: other regions or figures"
+
+
+def command_differences(old: str, new: str) -> Iterator[str]:
+    before, after = (set(re.split(" (?=--)", command)) for command in (old, new))
+    yield from (f"json.command: lost {option}" for option in sorted(before - after))
+    yield from (f"json.command: gained {option}" for option in sorted(after - before))
+
+
+def single_run_differences(old: Any, new: Any) -> Iterator[str]:
+    yield from row_differences(old["rows"], new.get("rows", []))
+    findings = [report.get("findings", []) for report in (old, new)]
+    wrong_types = list(type_differences(findings[:1], findings[1:], "json.findings"))
+    yield from wrong_types or finding_differences(*findings)
+    yield from command_differences(old.get("command", ""), new.get("command", ""))
+    compared = {key: None for key in ("rows", "findings", "command") if key in new}
+    yield from value_differences({**old, **compared}, {**new, **compared}, "json")
 
 
 def json_differences(old: Any, new: Any, is_filtered: bool) -> Iterator[str]:
     """Values are fixed for single runs. With repeated runs, only keys, types and the rows are."""
+    if "rows" not in old:  # a list of metrics, or the settings
+        yield from value_differences(old, new, "json")
+        return
     sides = [row[side] for row in old["rows"] for side in ("ref", "cmp") if row[side]]
     if all(side["runs"] <= 1 for side in sides):
         yield from single_run_differences(old, new)

@@ -105,6 +105,28 @@ def make_ncu(source: Path, folder: Path) -> None:
     run_python(source, "-c", WRITE_EXPORTS, str(folder))
 
 
+def make_generated(source: Path, folder: Path) -> None:
+    for name in ("nightly", "variants"):
+        run_python(source, str(source / f"fixtures/{name}.py"), str(folder / name))
+
+
+def write_gbench(path: Path, cpus: int, memory: int) -> None:
+    row: dict[str, object] = {"name": "sum", "time_unit": "ns", "max_bytes_used": memory}
+    rows = [{**row, "real_time": 100 + run / 100} for run in range(5)]
+    path.write_text(json.dumps({"context": {"num_cpus": cpus}, "benchmarks": rows}))
+
+
+def make_small(_: Path, folder: Path) -> None:
+    """Pairs whose times are the same, while the memory, a score or the machine is not."""
+    for side, memory, score, cpus in (("a", 4096, 80, 4), ("b", 8192, 40, 8)):
+        lines = ["name,time_ms,peak_bytes,score"]
+        for name, time in (("sum", 10), ("scan", 20)):
+            lines += [f"{name},{time + run / 1000},{memory},{score + run / 99}" for run in range(5)]
+        (folder / f"{side}.csv").write_text("\n".join(lines) + "\n")
+        write_gbench(folder / f"memory-{side}.json", 4, memory)
+        write_gbench(folder / f"cpu-{side}.json", cpus, 4096)
+
+
 def make_corpus(_: Path, folder: Path) -> None:
     for child in (SHARED / "corpus").iterdir():
         (folder / child.name).symlink_to(child)
@@ -124,6 +146,8 @@ MAKERS: dict[str, Callable[[Path, Path], None]] = {
     "suite": make_suite,
     "rounds": make_rounds,
     "ncu": make_ncu,
+    "generated": make_generated,
+    "small": make_small,
     "corpus": make_corpus,
     "h200": make_h200,
 }

@@ -3,16 +3,18 @@
 import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import check as checker
 import pytest
-from corrections import Correction
+from corrections import CORRECTIONS, STEPS, Correction, upgraded
 from differences import json_differences
 from ncu_stand_in import write_program
 from program import NVTUI, SOURCE
 
 PAIR = "nvtui fixtures/before fixtures/after"
 JSON = f"{PAIR} --rule gap --format json"
+FORCED = '[ "$1" != against ] || set -- "$@" --force; exec "$nvtui" "$@"'
 
 
 def check(wrapper, case, *options):
@@ -37,7 +39,9 @@ def edited(script):
         ('"$nvtui" "$@"; exit 0', f"{PAIR} --fail-on finding", "exit status: 1 became 0"),
         ('exec "$nvtui" "$@"', "nvbench-compare-legacy fixtures/", "exit status"),
         ('exec "$nvtui" --absent', "--keep-aslr", "an option is no longer known"),
-        ('exec "$nvtui" "$@" --force', "stored bisection", "measured again"),
+        (FORCED, "stored bisection of", "measured again"),
+        ("exit 2", "stored rounds of", "exited with 2"),
+        ('exec "$nvtui" "$@" --no-color', f"{PAIR} --compat noise", "stdout, line"),
     ],
 )
 def test_a_broken_promise_fails(wrapper, case, complaint):
@@ -79,7 +83,39 @@ def test_an_added_row_is_a_difference_and_hides_no_other():
 
 
 def test_a_correction_excuses_only_the_difference_that_it_names(monkeypatch):
-    monkeypatch.setattr(checker, "CORRECTIONS", [Correction("gap", r"\.noise:", "a reason")])
+    monkeypatch.setattr(checker, "CORRECTIONS", [Correction("An entry", "gap", r"\.noise:")])
     found = ["json.noise: 1 became 2", "json.diff: 1 became 2"]
     assert list(checker.uncorrected("--rule gap", found, set())) == found[1:]
     assert list(checker.uncorrected("--rule robust", found, set())) == found
+
+
+def test_a_lost_finding_is_told_apart_from_another_region():
+    def differences(*findings):
+        old, new = ({"rows": [], "findings": list(each)} for each in ([finding], findings))
+        return list(json_differences(old, new, False))
+
+    finding = {"file": "a.json", "benchmark": "sum", "status": "SLOW", "confirmed": 2, "rows": 2}
+    assert differences(finding) == []
+    assert differences({**finding, "rows": 3}) == ["json.findings: other regions or figures"]
+    assert differences({**finding, "rows": "2"}) == ["json.findings[].rows: type number became str"]
+    assert "json.findings: lost SLOW in a.json: sum" in differences()
+
+
+@pytest.mark.parametrize(
+    "command, expected",
+    [
+        ("nvtui a b", "nvtui --rule robust a b"),
+        ("nvtui against main", "nvtui against --rule robust main"),
+        ("nvtui a b --preset strict", "nvtui a b --preset strict"),
+        ("nvtui a b --compat gap", "nvtui a b --compat gap"),
+        ("nvbench_compare.py a b", "nvbench_compare.py a b"),
+    ],
+)
+def test_only_a_command_that_chose_no_rule_is_given_one(command, expected):
+    assert upgraded(command) == expected
+
+
+def test_the_changelog_has_an_entry_for_every_step_and_correction():
+    changelog = (Path(SOURCE) / "CHANGELOG.md").read_text()
+    entries = {each.entry for each in (*STEPS, *CORRECTIONS)}
+    assert {entry for entry in entries if f"**{entry}.**" not in changelog} == set()
