@@ -15,7 +15,7 @@ endif()
 
 pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS test_*.c)
-add_executable(unit support/support.c ${unit_sources})
+add_executable(unit support/support.c support/scenario.c ${unit_sources})
 target_link_libraries(unit PRIVATE fuzz-targets PkgConfig::CRITERION)
 
 add_executable(time-findings bench/time_findings.c)

@@ -9,6 +9,7 @@
 #include "core/kernels/profile.h"
 #include "core/kernels/reader.h"
 #include "core/read/decode.h"
+#include "core/view/command.h"
 #include "core/view/rerun.h"
 #include "src/options/options.h"
 #include "tests/fuzz/long_way.h"

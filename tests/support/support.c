@@ -31,32 +31,32 @@ static int ascending(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static void summarise(Measurement sorted, double stats[STAT_COUNT]) {
-    size_t last = sorted.count - 1;
+void measurement_summarise(Measurement measurement, double stats[STAT_COUNT]) {
+    size_t last = measurement.count - 1;
     double sum = 0, squares = 0;
-    qsort(sorted.times, sorted.count, sizeof(double), ascending);
+    qsort(measurement.times, measurement.count, sizeof(double), ascending);
     for (size_t i = 0; i <= last; i++)
-        sum += sorted.times[i];
-    stats[STAT_MEAN] = sum / (double)sorted.count;
+        sum += measurement.times[i];
+    stats[STAT_MEAN] = sum / (double)measurement.count;
     for (size_t i = 0; i <= last; i++)
-        squares += pow(sorted.times[i] - stats[STAT_MEAN], 2);
-    stats[STAT_MIN] = sorted.times[0];
-    stats[STAT_MAX] = sorted.times[last];
+        squares += pow(measurement.times[i] - stats[STAT_MEAN], 2);
+    stats[STAT_MIN] = measurement.times[0];
+    stats[STAT_MAX] = measurement.times[last];
     stats[STAT_STDEV] = sqrt(squares / (double)last);
     stats[STAT_STDEV_RELATIVE] = stats[STAT_STDEV] / stats[STAT_MEAN];
-    stats[STAT_Q1] = sorted.times[(25 * last + 50) / 100];
-    stats[STAT_MEDIAN] = sorted.times[(50 * last + 50) / 100];
-    stats[STAT_Q3] = sorted.times[(75 * last + 50) / 100];
+    stats[STAT_Q1] = measurement.times[(25 * last + 50) / 100];
+    stats[STAT_MEDIAN] = measurement.times[(50 * last + 50) / 100];
+    stats[STAT_Q3] = measurement.times[(75 * last + 50) / 100];
     stats[STAT_IQR] = stats[STAT_Q3] - stats[STAT_Q1];
     stats[STAT_IQR_RELATIVE] = stats[STAT_IQR] / stats[STAT_MEDIAN];
-    stats[STAT_CLOCK] = sorted.clock;
+    stats[STAT_CLOCK] = measurement.clock;
 }
 
 static void add_metric(Builder *builder, const Measurement *from) {
     MetricDraft *metric = builder_metric(builder, "time");
     *metric->info = (MetricInfo){"time", "gpu", 1, UNIT_SECONDS, .direction = LESS_IS_BETTER};
     double stats[STAT_COUNT], clocks[MOST_SAMPLES];
-    summarise(*from, stats);
+    measurement_summarise(*from, stats);
     for (Stat stat = STAT_MIN; stat <= STAT_CLOCK; stat++) {
         if (from->overridden >> stat & 1)
             builder_set_stat(builder, metric, stat, from->stats[stat]);

@@ -32,6 +32,8 @@ typedef struct {
 // 101 times, evenly spread over center * (1 +- spread), at a clock of 1 GHz.
 Measurement measurement(double center, double spread);
 void measurement_set(Measurement *measurement, Stat stat, double value);
+// Fills in the statistics up to STAT_CLOCK, ignoring `omitted` and `overridden`.
+void measurement_summarise(Measurement measurement, double stats[STAT_COUNT]);
 
 Verdict judge(const Measurement *ref, const Measurement *cmp, const Rule *rule,
               Thresholds thresholds);

@@ -1,3 +1,4 @@
+#include "core/base/text.h"
 #include "core/stats/distribution.h"
 #include "core/view/finding_text.h"
 #include "core/view/selection.h"
@@ -63,9 +64,9 @@ Test(findings, the_shift_in_words) {
     cr_expect(strstr(buf_text(&text), "9 of 10 benchmarks got faster alike (-10.0"));
     shift_describe(&(Shift){10, 10, 1.1, .status = STATUS_SLOW}, &text);
     cr_expect(strstr(buf_text(&text), "All 10 benchmarks got slower alike (+10.0"));
-    cr_expect(strstr(buf_text(&text), "the machine may have changed, and no row confirms it."));
-    shift_describe(&(Shift){10, 10, 1.1, STATUS_SLOW, .confirmed = 1}, &text);
-    cr_expect(strstr(buf_text(&text), "the machine may have changed."));
+    cr_expect(text_ends_with(buf_text(&text), "the machine may have changed."));
+    shift_describe(&(Shift){10, 10, 1.1, STATUS_SLOW, .is_discounted = true}, &text);
+    cr_expect(text_ends_with(buf_text(&text), "the clock explains all of it."));
     buf_release(&text);
 }
 

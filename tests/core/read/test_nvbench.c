@@ -74,7 +74,7 @@ Test(nvbench, nulls_repeats_and_the_older_spelling_of_iqr) {
     cr_expect(metric_has(gpu, STAT_MEDIAN) && isnan(metric_stat(gpu, STAT_MEDIAN)));
     cr_expect(metric_stat(gpu, STAT_IQR) == 2 && metric_stat(gpu, STAT_IQR_RELATIVE) == 3);
     cr_expect_eq(metric_stat(gpu, STAT_CLOCK), 9);
-    cr_expect(!metric_has(gpu, STAT_MAX) && strstr(result->warnings.items[0], "'1,5'"));
+    cr_expect(!metric_has(gpu, STAT_MAX) && strstr(result->problems.items[0].cause, "'1,5'"));
     result_unref(result);
 }
 
