@@ -42,9 +42,51 @@ def values(text):
 
 
 def test_a_dump_reads_back_as_itself_and_judges():
-    whole = VERSION_1 + "\n[findings]\nmin_change = 0.01\n"
+    whole = VERSION_1.replace("\n", '\nrule = "robust"\n', 1)
+    whole += "\n[findings]\nmin_change = 0.01\n"
+    whole += "\n[tolerance]\ndefault = 0.02\n# gpu_time = 2.5e-07\n"
     assert dump(VERSION_1) == dump(whole) == whole
     assert report("a", "b", "--config", "c.toml")["summary"]["slow"] == 0
+
+
+@pytest.mark.parametrize(
+    "options, rule",
+    [
+        ((), "interval"),
+        (("--rule", "robust"), "robust"),
+        (("--rule", "gap"), "gap"),
+        (("--rule", "noise", "--tolerance", "5"), "noise"),
+        (("--preset", "default"), "robust"),
+        (("--set", "clear_gap.relative=2%"), "robust"),
+        (("--set", "findings.min_change=5%"), "interval"),
+        (("--preset", "strict", "--tolerance", "2"), "interval"),
+        (("--preset", "strict", "--rule", "interval"), "interval"),
+    ],
+)
+def test_a_dump_selects_the_rule_that_was_in_force(options, rule):
+    Path("c.toml").write_text(run("--dump-config", *options).stdout)
+    given, read = report("a", "b", *options), report("a", "b", "--config", "c.toml")
+    assert given["rule"] == rule
+    assert {**read, "command": given["command"]} == given
+
+
+@pytest.mark.parametrize(
+    "text, options, rule",
+    [
+        ("", (), "interval"),
+        ("clear_gap.relative = 0.02", (), "robust"),
+        ("clear_gap.relative = 0.02\ntolerance.default = 0.03", (), "interval"),
+        ('rule = "gap"\ntolerance.default = 0.03', (), "gap"),
+        ('rule = "gap"', ("--rule", "noise"), "noise"),
+    ],
+)
+def test_a_file_selects_a_rule_as_the_command_line_does(text, options, rule):
+    assert values(dump(text, *options))["rule"] == f'"{rule}"'
+
+
+def test_only_compat_needs_the_version():
+    assert dump("") == run("--dump-config").stdout
+    assert "version = 1" in dump("", "--compat", "robust", status=1)
 
 
 def test_set_beats_the_file_which_beats_the_preset():
@@ -107,7 +149,7 @@ def test_an_error_names_the_file_the_line_and_the_key(line, message):
 @pytest.mark.parametrize(
     "text, message",
     [
-        ("", "version = 1"),
+        ('rule = "strict"', "rule"),
         ("version = 2", "the integer 1"),
         ("version = 1.0", "the integer 1"),
         ('version = 1\n"clear_gap.relative" = 1', "unknown threshold"),

@@ -139,7 +139,7 @@ def test_a_counter_that_never_varies_is_exact(rule, layout):
 
 def test_the_numbers_of_extra_info_are_metrics():
     pytest_result("x.json", pytest_row("t", 1, queries=100, time=1, GBps=9.5, note="a", ok=True))
-    pytest_result("y.json", pytest_row("t", 1, queries=101, time=2, GBps=4.5, note="b", ok=True))
+    pytest_result("y.json", pytest_row("t", 1, queries=103, time=2, GBps=4.5, note="b", ok=True))
     for name in ("queries", "extra_info/time", "GBps"):
         assert statuses(name) == ["SLOW"]
     assert statuses("time") != ["SLOW"]
@@ -149,20 +149,25 @@ def test_the_numbers_of_extra_info_are_metrics():
 def test_a_report_on_times_tells_of_exact_metrics_that_got_worse():
     nvbench("x.json", 1e-3, hint="bytes", peak_memory_usage=1 << 20, scratch=900, steady=1000)
     nvbench("y.json", 1e-3, hint="bytes", peak_memory_usage=3 << 20, scratch=100, steady=1001)
-    lead = run("x.json", "y.json").stdout.partition("\n## ")[0]
-    assert "is worse in 1 row whose time is not SLOW: bench, from 1.000 MiB to 3.000 MiB" in lead
-    [warning] = report("x.json", "y.json")["warnings"]
-    assert warning.endswith("--metric peak_memory_usage compares it")
-    assert not report("x.json", "y.json", "--metric", "steady")["warnings"]
+    sides = ("x.json", "y.json")
+    lead = run(*sides).stdout.partition("\n## ")[0]
+    assert "Worse: 1 row, +200% in peak_memory_usage of bench" in lead
+    assert not report(*sides)["warnings"]
+    [warning] = report(*sides, "--metric", "gpu")["warnings"]
+    assert warning.startswith("not gated: +200%")
+    assert warning.endswith("add --metric peak_memory_usage to gate it")
+    [warning] = report("y.json", "x.json", "--fail-on", "regression")["warnings"]
+    assert warning.startswith("not gated: +800%") and "--metric scratch" in warning
+    assert not report(*sides, "--metric", "steady")["warnings"]
     nvbench("y.json", 2e-3, hint="bytes", peak_memory_usage=3 << 20)
-    assert not report("x.json", "y.json")["warnings"]
+    assert not report(*sides, "--metric", "gpu")["warnings"]
 
 
 def test_a_noisy_counter_or_a_rate_is_not_told_of():
-    gbench("x.json", repetitions("BM", 100, allocs=0, foo=lambda t: t))
-    gbench("y.json", repetitions("BM", 100, allocs=2, foo=lambda t: 2 * t))
-    worse = [each for each in report("x.json", "y.json")["warnings"] if "is worse" in each]
-    assert [each.split()[0] for each in worse] == ["allocs"]
+    gbench("x.json", repetitions("BM", 100, spills=0, foo=lambda t: t))
+    gbench("y.json", repetitions("BM", 100, spills=2, foo=lambda t: 2 * t))
+    [warning] = report("x.json", "y.json")["warnings"]
+    assert warning.startswith("not gated: 0 → 2 in spills of ")
     nvbench("x.json", 2e-3, foo=lambda t: int(1e3 / t))
     nvbench("y.json", 1e-3, foo=lambda t: int(1e3 / t))
     assert not report("x.json", "y.json")["warnings"]
@@ -172,4 +177,5 @@ def test_a_finding_in_an_exact_metric_has_no_interval():
     for path, allocs in (("x.json", 4), ("y.json", 8)):
         gbench(path, *(repetitions(f"BM/{i}", 100, allocs=allocs) for i in range(4)))
     text = run("x.json", "y.json", "--metric", "allocs").stdout
-    assert "; exact" in text and "95%:" not in text
+    lead = text.partition("\n## Benchmarks")[0]
+    assert "**+100%** BM, all rows: 4 rows\n" in lead and "95%" not in lead and "±" not in lead

@@ -5,6 +5,7 @@ import itertools
 import json
 import math
 import random
+import re
 import shutil
 from pathlib import Path
 
@@ -115,19 +116,19 @@ def test_a_finding_counts_its_rows_under_every_rule(rule):
 def test_pooling_decides_rows_that_are_ambiguous_one_by_one():
     change = ({"T": ["F32", "F64"]}, 1.04)
     view = compare(pair(planted(change), scatter=0.01, noise=0.06))
-    assert view["summary"]["ambg"] == len(GRID) and view["findings"][0]["confirmed"] == 0
+    assert view["summary"]["ambg"] == len(GRID) and view["conclusion"]["verdict"] == "regression"
     expect(view["findings"], change)
 
 
 @pytest.mark.parametrize("width", [50, 80])
-def test_an_unconfirmed_finding_says_so_however_long_its_region(width):
+def test_a_finding_shows_its_change_and_values_however_long_its_axis(width):
     axis = "an_axis_with_a_very_long_name_" * 2
     points = grid(**{axis: TYPES}, Mode=["x", "y"], N=[10, 20, 30, 40, 50])
     change = ({axis: ["F32", "F64"]}, 1.04)
     write_results(pair(planted(change), points, scatter=0.01, noise=0.06))
     with Terminal("x.json", "y.json", size=(width, 24)) as terminal:
-        terminal.wait("unconfirmed")
-        assert terminal.line("unconfirmed").startswith(" ? +")
+        terminal.wait("in {F32, F64}")
+        assert re.match(r" ▲ \+\d\.\d% to \+\d\.\d%  an_axis", terminal.line("in {F32, F64}"))
 
 
 @pytest.mark.parametrize(
@@ -144,12 +145,20 @@ def test_only_findings_that_are_alike_share_a_line(factors, lines):
     assert ("devices 0,1" in text) == (factors == (1.2, 1.22))
 
 
-def test_confirmed_slowdowns_lead_and_then_the_largest():
-    pairs = [pair(lambda p: 0.5), pair(lambda p: 1.25, noise=0.3), pair(lambda p: 1.03)]
-    pairs.append(pair(lambda p: 1.2))
-    findings = found(*pairs)
-    assert [f["benchmark"] for f in findings] == ["b3", "b2", "b0", "b1"]
-    assert [f["confirmed"] for f in findings] == [60, 60, 60, 0]
+def test_regressions_lead_and_then_the_largest():
+    findings = found(*(pair(planted((F64, factor))) for factor in (1.015, 0.9, 0.5, 1.03, 1.2)))
+    assert [f["benchmark"] for f in findings] == ["b4", "b3", "b2", "b1", "b0"]
+
+
+def test_a_finding_shows_the_range_of_its_rows_changes():
+    sides = pair(lambda p: 1 + p["N"] / 50 * inside(F64, p))
+    view = compare(sides)
+    [finding] = view["findings"]
+    diffs = [row["diff"] for row in view["rows"] if row["axes"]["T"] == "F64"]
+    assert (finding["region"], finding["fixed_cost"]) == (F64, None)
+    assert finding["changes"] == pytest.approx({"low": min(diffs), "high": max(diffs)})
+    text = run("x.json", "y.json").stdout
+    assert re.search(r"\*\*\+(19|20)\.\d% to \+(99\.\d|100)%\*\* b0, T=F64: 10 rows\n", text)
 
 
 def test_the_least_change_can_be_set():
@@ -159,7 +168,7 @@ def test_the_least_change_can_be_set():
 
 
 def test_the_least_change_hides_only_what_is_under_it():
-    changes = [({"N": [n]}, factor) for n, factor in ((1, 1.3), (2, 1.1), (3, 0.9), (4, 0.7))]
+    changes = [({"T": [t]}, factor) for t, factor in zip(TYPES, (1.3, 1.1, 0.9, 0.7))]
     sides = pair(planted(*changes), grid(T=TYPES[:4], N=[1, 2, 3, 4]))
     expect(found(sides), *changes)
     expect(found(sides, options=["--set", "findings.min_change=20%"]), changes[0], changes[3])
@@ -179,7 +188,10 @@ def test_raising_the_least_change_only_drops_findings(h200):
         assert everything
         for least in (0.01, 0.041, 0.06, 0.09, 0.12, 0.5):
             kept = report(*sides, "--set", f"findings.min_change={least}")["findings"]
-            assert kept == [f for f in everything if abs(f["ratio"] - 1) >= least]
+            assert kept == [f for f in everything if f in kept]
+            # A finding that was joined from parts stays as long as its largest part would.
+            assert all(f in kept for f in everything if abs(f["ratio"] - 1) >= least)
+            assert all(max(map(abs, f["changes"].values())) >= least for f in kept)
 
 
 def one_row_each(*factors):
@@ -217,6 +229,31 @@ def test_a_small_region_that_went_against_all_the_rest():
     assert slow_rows(findings) == 14
 
 
+def opposed(view):
+    """The SLOW or FAST rows that lie in a finding of the other direction."""
+    return [
+        (finding["benchmark"], finding["region"], row["axes"])
+        for finding in view["findings"]
+        for row in view["rows"]
+        if row["benchmark"] == finding["benchmark"]
+        and inside(finding["region"], row["axes"])
+        and {row["status"], finding["status"]} == {"SLOW", "FAST"}
+    ]
+
+
+@pytest.mark.parametrize("rest", [{}, F64])
+@pytest.mark.parametrize("most, few", [(0.7, 1.7), (1.4, 0.6), (0.9, 1.05)])
+def test_a_region_holds_no_row_that_moved_the_other_way(rest, most, few):
+    corner = {**F64, "Mode": ["x"], "N": [20, 30]}
+    view = compare(pair(planted((corner, few), (rest, most))))
+    assert opposed(view) == []
+    for finding in view["findings"]:
+        signs = {change > 0 for change in finding["changes"].values()}
+        assert signs == {finding["status"] == "SLOW"}
+    assert {f["status"] for f in view["findings"]} == {"SLOW", "FAST"}
+    assert corner in [f["region"] for f in view["findings"]]
+
+
 def test_benchmarks_that_got_slower_are_not_drift():
     pairs = [one_row_each(1.06)] * 20 + [one_row_each(1)] * 8
     assert [f["confirmed"] for f in found(*pairs)] == [1] * 20
@@ -240,7 +277,9 @@ def large_changes(seed):
 
 def test_no_mixture_of_large_changes_hides_a_slowdown():
     pairs = [large_changes(seed) for seed in range(100)]
-    findings = found(*pairs)
+    view = compare(*pairs)
+    findings = view["findings"]
+    assert opposed(view) == []
     assert [i for i in range(len(pairs)) if not slow_rows(findings, f"b{i}")] == []
     assert all((f["low"] > 1) == (f["high"] > 1) for f in findings)
     for sides in pairs[:30]:
@@ -250,6 +289,8 @@ def test_no_mixture_of_large_changes_hides_a_slowdown():
 
 def test_scatter_between_rows_is_noise_however_tight_the_samples():
     view = compare(*(pair(scatter=0.02, seed=seed) for seed in range(10)))
+    assert view["summary"]["slow"] == 0 and not view["findings"]
+    view = report("x.json", "y.json", "--rule", "robust")
     assert view["summary"]["slow"] > 100 and not view["findings"]
 
 
@@ -268,8 +309,8 @@ def test_the_drift_of_real_runs_is_seldom_a_finding_and_hides_no_region():
     for _ in range(20):
         pairs = [(sweep(rng, launches=n), sweep(rng, launches=n)) for n in (1, 1, 1, 2, 2, 2, 8)]
         view = compare((sweep(rng), sweep(rng, planted((F64, 1.06)))), *pairs)
-        slow = [f for f in view["findings"] if f["benchmark"] == "b0"]
-        assert [f["region"]["T"] for f in slow] == [["F64"]] and not view["shift"]
+        regions = [f for f in view["findings"] if f["benchmark"] == "b0" and f["rows"] > 1]
+        assert [f["region"]["T"] for f in regions] == [["F64"]] and not view["shift"]
         alarms += len(view["findings"]) > 1
     assert alarms <= 4
 
@@ -282,6 +323,24 @@ def test_a_fixed_cost_on_short_kernels_is_found():
     first = found((ref, cmp))[0]
     assert first["status"] == "SLOW" and list(first["region"]) == ["N"]
     assert 1 in first["region"]["N"] and 5000 not in first["region"]["N"]
+
+
+@pytest.mark.parametrize(
+    "change, cost, words",
+    [
+        (lambda time: time + 4e-6, 4e-6, "all rows: 8 rows, a fixed cost"),
+        (lambda time: time - 4e-6, -4e-6, "all rows: 8 rows, a fixed saving"),
+        (lambda time: time * 1.4, None, "**+40.0%** b0, all rows: 8 rows"),
+    ],
+    ids=["cost", "saving", "in proportion"],
+)
+def test_a_fixed_cost_is_one_finding_in_seconds(change, cost, words):
+    points = grid(T=["F32", "F64"], N=[8, 16, 32, 64])
+    ref = [measured(p, p["N"] * 1e-6) for p in points]
+    [finding] = found((ref, [measured(p, change(p["N"] * 1e-6)) for p in points]))
+    assert (finding["region"], finding["rows"]) == ({}, 8)
+    assert finding["fixed_cost"] == (cost and pytest.approx({"low": cost, "high": cost}))
+    assert words + "\n" in run("x.json", "y.json").stdout
 
 
 def side(h200, name, build, numbers):
@@ -316,6 +375,16 @@ def test_real_changes_are_found_where_they_are(h200):
     assert named([1, 2, 3, 4]) == changes
     single = [named([number]) for number in (1, 2, 3, 4)]
     assert all(large <= each <= changes for each in single) and single.count(changes) >= 3
+
+
+def test_a_real_extra_memset_is_the_one_fixed_cost(h200):
+    findings = report(h200 / "before", h200 / "after")["findings"]
+    assert [(f["benchmark"], bool(f["fixed_cost"])) for f in findings] == [
+        ("transpose", False),
+        ("exclusive_sum", True),
+        ("radix_keys", False),
+    ]
+    assert 0.5e-6 < findings[1]["fixed_cost"]["low"] < findings[1]["fixed_cost"]["high"] < 3e-6
 
 
 def test_repeated_runs_show_the_drift_of_the_process():
@@ -372,7 +441,7 @@ def test_a_lone_row_is_not_hidden_by_a_faster_machine():
 
 def test_lone_rows_that_are_small_or_not_the_worst_are_left_to_the_table():
     assert not found(pair(planted((LONE, 1.015))))
-    assert not found(pair(planted((LONE, 1.1)), noise=0.08))
+    assert not found(pair(planted((LONE, 1.1)), noise=0.4))
     expect(found(pair(planted((LONE, 1.2), (F64, 1.3)))), (F64, 1.3))
 
 
@@ -389,8 +458,10 @@ def test_a_median_that_crosses_a_tick_of_the_timer_is_no_change(ticks, count):
 
     ref = [on_grid(p, 20.45) for p in GRID]
     view = compare((ref, [on_grid(p, 20.45 + ticks * inside(F64, p)) for p in GRID]))
-    assert sum(row["diff"] > 0.04 for row in view["rows"]) == 10
-    assert len(view["findings"]) == count
+    medians = report("x.json", "y.json", "--rule", "robust")
+    assert sum(row["diff"] > 0.04 for row in medians["rows"]) == 10
+    assert sum(row["diff"] > 0.04 for row in view["rows"]) == 10 * count
+    assert len(view["findings"]) == len(medians["findings"]) == count
 
 
 def test_a_shift_of_the_machine_is_said_once():
@@ -403,19 +474,20 @@ def test_a_shift_of_the_machine_is_said_once():
 
 
 @pytest.mark.parametrize(
-    "factor, noise, status", [(1.08, 0.004, 1), (1.08, 0.1, 0), (0.9, 0.004, 0)]
+    "factor, noise, status", [(1.08, 0.004, 1), (1.08, 0.1, 1), (0.9, 0.004, 0)]
 )
-def test_a_shift_fails_the_gate_only_if_slow_and_confirmed(factor, noise, status):
+def test_a_shift_fails_the_gate_only_if_slow(factor, noise, status):
     view = compare(*(pair(lambda p: factor, noise=noise, seed=seed) for seed in range(6)))
-    assert view["shift"] and not view["findings"]
+    assert view["shift"]["confirmed"] and not view["findings"]
     run("x.json", "y.json", "--fail-on", "finding", status=status)
 
 
-def test_a_shift_of_the_clock_is_said_but_not_confirmed():
+def test_a_shift_of_the_clock_is_said_and_is_inconclusive():
     view = compare(*[pair(lambda p: 1 / 0.9, clock=0.9)] * 5, options=["--rule", "noise"])
     assert view["shift"]["confirmed"] == 0 and not view["findings"]
-    words = run("x.json", "y.json", "--format", "md").stdout
-    assert "clock explains all of it, and no row confirms it." in words
+    words = run("x.json", "y.json", "--fail-on", "finding").stdout
+    assert "clock explains all of it" in words
+    run("x.json", "y.json", "--fail-on", "regression", status=3)
 
 
 def test_what_is_not_a_shift():
@@ -439,7 +511,7 @@ def test_findings_follow_the_filters_that_totals_do():
 
 def test_small_benchmarks():
     expect(found(pair(lambda p: 1.1, [{}])), ({}, 1.1))
-    assert not found(pair(lambda p: 1.1, [{}], noise=0.2))
+    assert not found(pair(lambda p: 1.1, [{}], noise=0.5))
     changes = [({"T": ["I8"]}, 0.8), (F64, 1.2)]
     expect(found(pair(planted(*changes), grid(T=TYPES))), *changes)
 

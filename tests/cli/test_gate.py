@@ -1,47 +1,14 @@
-"""The conclusion, tolerances, and the gates of --fail-on."""
+"""The conclusion, and the gates of --fail-on."""
 
 import json
-import shlex
 import shutil
 from pathlib import Path
 
 import pytest
+from gating import GATE, conclusion, gate, skipped, suite
 from ncu_csv import Launch, raw
 from nvbench_json import State, write_result
 from program import report, run, state, write
-
-GATE = ("--fail-on", "regression")
-
-
-def suite(path, factors=None, sizes=range(8), **options):
-    """Two benchmarks of 1 ms rows. `factors` scales some, by benchmark and size."""
-    benchmarks = {
-        name: [state(1e-3 * (factors or {}).get((name, n), 1), N=n) for n in sizes]
-        for name in ("sort", "scan")
-    }
-    write_result(Path(path), benchmarks, **options)
-
-
-def skipped(reason, **axes):
-    return State(axes, 0, skip_reason=reason)
-
-
-def conclusion(*arguments, **options):
-    return report(*arguments, **options)["conclusion"]
-
-
-def gate(*arguments, status):
-    """What the gate says, which must be the same on standard error and in both reports."""
-    done = run(*arguments, "--format", "json", status=status)
-    result = json.loads(done.stdout)["gate"]
-    assert (
-        result["passed"] == (status == 0) == (not result["reasons"] and "passed" in result["text"])
-    )
-    if status:
-        for line in [result["text"], *result["reasons"]]:
-            assert f"nvtui: {line}\n" in done.stderr
-        assert result["text"] in run(*arguments, "--format", "md", status=status).stdout
-    return "\n".join([result["text"], *result["reasons"]])
 
 
 def test_an_unchanged_suite_passes_and_says_how_sure_that_is():
@@ -56,6 +23,8 @@ def test_an_unchanged_suite_passes_and_says_how_sure_that_is():
         "within": 16,
         "undecided": 0,
         "failed": 0,
+        "inconclusive": 0,
+        "rerun": [],
     }
     assert gate("r", "c", *GATE, status=0) == "--fail-on regression passed"
     assert run("r", "c").stdout.split("\n")[2] == "**No slowdown: all 16 rows are within 2%.**"
@@ -67,7 +36,7 @@ def test_regions_and_lone_rows_are_counted_under_every_rule(rule):
     slower = {("sort", n): 1.1 for n in range(10, 16)}
     suite("c/x.json", {**slower, ("scan", 3): 1.27, ("scan", 9): 0.5}, sizes=range(16))
     found = conclusion("r", "c", "--rule", rule)
-    assert found["text"] == "Slower: 1 region and 1 other row, the worst +27.0%"
+    assert found["text"] == "Slower: 1 region and 1 other row, the worst +27.0% in scan"
     assert (found["verdict"], found["slower"], found["faster"]) == ("regression", 7, 1)
     said = gate("r", "c", *GATE, "--rule", rule, status=1)
     assert "+10.0% in x.json: sort, N >= 10 (6 rows" in said and "x.json: scan, N=3" in said
@@ -98,15 +67,6 @@ def test_the_gate_follows_the_choice_of_rows(scope):
     gate("r", "c", *GATE, *scope, status=0)
 
 
-def test_a_short_gpu_time_has_a_tolerance_in_seconds():
-    for number in range(1, 5):
-        write(f"r/round-{number}/x.json", [state(5e-6, N=n) for n in range(8)])
-        write(f"c/round-{number}/x.json", [state(5.5e-6, N=n) for n in range(8)])
-    assert "within 2% or 1 us" in conclusion("r", "c")["text"]
-    gate("r", "c", *GATE, status=0)
-    gate("r", "c", *GATE, "--set", "tolerance.gpu_time=1e-7", status=1)
-
-
 def test_a_row_that_could_hide_a_slowdown_is_undecided():
     for side, centers in (("r", [1, 1.2, 0.9]), ("c", [1.1, 0.95, 1.25])):
         for number, center in enumerate(centers, 1):
@@ -132,13 +92,14 @@ FAILURES = {
 def test_a_failure_in_any_round_fails_whatever_the_tolerance(kind, bad_rounds):
     failed, words = FAILURES[kind]
     for number in range(1, 5):
-        write(f"r/round-{number}/x.json", [state(N=0), state(N=1)])
-        last = failed if number in bad_rounds else state(N=1)
-        write(f"c/round-{number}/x.json", [state(N=0), *([last] if last else [])])
+        for side in "rc":
+            last = failed if side == "c" and number in bad_rounds else state(N=1)
+            benchmarks = {"bench": [state(N=0), *([last] if last else [])], "other": [state()]}
+            write_result(Path(f"{side}/round-{number}/x.json"), benchmarks)
     said = gate("r", "c", *GATE, "--set", "tolerance.benchmarks.bench=inf", status=1)
     assert f"x.json: bench, N=1 {words} in {len(bad_rounds)} of 4 runs" in said
     found = conclusion("r", "c")
-    assert (found["verdict"], found["failed"], found["within"]) == ("incomplete", 1, 1)
+    assert (found["verdict"], found["failed"], found["within"]) == ("regression", 1, 2)
     gate("c", "r", *GATE, status=0)  # the change that mends it passes
 
 
@@ -207,7 +168,7 @@ def test_a_round_that_against_saw_fail_is_a_failure():
 def test_what_vanished_fails_and_what_was_added_does_not():
     for name in ("r/x.json", "r/y.json", "c/x.json"):
         suite(name)
-    assert conclusion("r", "c")["text"] == "Incomplete: y.json vanished"
+    assert conclusion("r", "c")["text"] == "Failed: y.json vanished"
     gate("r", "c", *GATE, status=1)
     gate("c", "r", *GATE, status=0)
     suite("c/y.json", sizes=range(6))
@@ -249,9 +210,9 @@ def test_an_error_that_ref_had_too_is_told_from_a_new_one():
 def test_the_conclusion_counts_removed_rows_apart_from_failed_ones():
     write("r.json", [state(1e-3, N=n) for n in range(4)])
     write("c.json", [state(2e-3, N=0), state(1e-3, N=1)])
-    assert conclusion("r.json", "c.json")["text"].endswith("incomplete: 2 rows were removed")
+    assert conclusion("r.json", "c.json")["text"].endswith("; 2 rows were removed")
     write("c.json", [state(2e-3, N=0), state(1e-3, N=1), skipped("no room", N=2)])
-    assert conclusion("r.json", "c.json")["text"].endswith(": 1 row failed and 1 row was removed")
+    assert conclusion("r.json", "c.json")["text"].endswith("; 1 row failed and 1 row was removed")
 
 
 def test_a_fall_to_almost_nothing_does_not_read_as_a_hundred_percent():
@@ -339,80 +300,6 @@ def test_a_second_gate_adds_to_the_first():
     assert said.startswith("--fail-on slow,removed failed\nslow: sort/keys.json: radix")
 
 
-@pytest.mark.parametrize(
-    "options, warning",
-    [
-        (("--fail-on", "slow", "--status", "fast"), "--fail-on slow cannot fire"),
-        (("--fail-on", "same", "--rule", "gap"), "the gap rule never says SAME"),
-        (("--fail-on", "ambg", "--rule", "noise"), "the noise rule never says AMBG"),
-        ((*GATE, "--set", "tolerance.benchmarks..=inf"), "every row's tolerance is infinite"),
-        (("-f", "sort", "-f", "scan"), "a second -f replaces the first"),
-        (("--status", "slow", "--status", "fast"), "a second --status replaces the first"),
-        (("--set", "tolerance.default=5"), "the tolerance is 500%"),
-    ],
-)
-def test_options_that_defeat_a_gate_get_a_warning(options, warning):
-    suite("r/x.json")
-    suite("c/x.json")
-    assert any(warning in line for line in report("r", "c", *options)["warnings"])
-
-
-TOLERANCES = """version = 1
-[tolerance]
-default = 0.05
-[tolerance.benchmarks]
-"^so.t$" = 0.5
-'sort|\\d' = 0.01
-"""
-
-
-@pytest.mark.parametrize("name, options", [("t.toml", ("--config", "t.toml")), (".nvtui.toml", ())])
-def test_tolerances_come_from_a_file_and_the_first_match_counts(name, options):
-    suite("r/x.json")
-    suite("c/x.json", {("sort", 1): 1.2, ("scan", 1): 1.035})
-    gate("r", "c", *GATE, status=1)
-    Path(name).write_text(TOLERANCES)
-    gate("r", "c", *GATE, *options, status=0)
-    assert "scan, N=1" in gate("r", "c", *GATE, *options, "--tolerance", "2", status=1)
-    assert report("r", "c", *options)["rule"] == "interval"
-    assert report("r", "c", *options, "--rule", "robust")["rule"] == "robust"
-
-
-def test_tolerances_survive_the_command_and_a_dump():
-    Path("t.toml").write_text(TOLERANCES)
-    first = report("a", "b", "--config", "t.toml", "--set", "tolerance.gpu_time=2e-6")
-    words = shlex.split(first["command"])[1:]
-    assert report(*words) == first
-    Path("again.toml").write_text(run(*words, "--dump-config").stdout)
-    assert report("a", "b", "--config", "again.toml") == first
-
-
-def test_a_default_dump_does_not_change_the_rule():
-    Path("t.toml").write_text(run("--dump-config").stdout)
-    assert report("a", "b", "--config", "t.toml")["rule"] == "robust"
-
-
-@pytest.mark.parametrize(
-    "text, cause",
-    [
-        ("[tolerance]\ndefault = inf", "line 2: tolerance.default must be finite"),
-        ('[tolerance]\ndefault = "5%"', "line 2: tolerance.default must be a number"),
-        ("[tolerance]\nsort = 0.1", "line 2: unknown key tolerance.sort"),
-        ('[tolerance.benchmarks]\n"a(" = 0.1', "line 2: bad regex 'a('"),
-        ("[tolerence]", "line 1: unknown table [tolerence]"),
-    ],
-)
-def test_a_bad_project_file_is_named(text, cause):
-    Path(".nvtui.toml").write_text(text)
-    assert f".nvtui.toml: {cause}" in run("a", "b", status=2).stderr
-
-
-def test_a_project_file_for_against_alone_changes_nothing():
-    before = report("a", "b")
-    Path(".nvtui.toml").write_text('[against]\nrun = "true"\n')
-    assert report("a", "b") == before
-
-
 def test_a_change_of_clock_is_said_on_its_row():
     def at(clock):
         times = [1e-3 * 1e9 / clock * (1 + i % 5 / 1e4) for i in range(40)]
@@ -424,16 +311,19 @@ def test_a_change_of_clock_is_said_on_its_row():
     assert "undecided" in gate("r", "c", "--fail-on", "regression,undecided", status=1)
 
 
-def test_a_slow_row_that_noise_explains_is_marked_and_not_listed():
+def test_a_row_that_only_nvbench_s_rule_calls_slow_is_no_regression():
     def steady(center, **axes):
         return State(axes, 0, [center] * 40, [1e9] * 40)
 
     write("r/x.json", [steady(5e-6, N=n) for n in range(9)])
     write("c/x.json", [steady(5e-6 * (1.01 if n == 4 else 1), N=n) for n in range(9)])
     text = run("r", "c").stdout
-    assert "SLOW (noise)" in text and "noise between runs can explain" in text
-    assert "Largest regressions" not in text
-    assert report("r", "c")["rows"][0]["status"] == "SLOW"
+    assert "SLOW" not in text and "Largest regressions" not in text
+    assert report("r", "c")["summary"]["same"] == 9
+    gate("r", "c", "--fail-on", "slow", status=0)
+    assert "N=4" in gate("r", "c", "--rule", "robust", "--fail-on", "slow", status=1)
+    gate("r", "c", "--rule", "robust", *GATE, status=0)
+    assert conclusion("r", "c", "--rule", "robust") == conclusion("r", "c")
 
 
 def test_real_reruns_pass_and_real_changes_do_not(h200):
@@ -441,7 +331,17 @@ def test_real_reruns_pass_and_real_changes_do_not(h200):
         gate(h200 / f"before/round-{first}", h200 / f"before/round-{first + 1}", *GATE, status=0)
     said = gate(h200 / "before", h200 / "after", *GATE, status=1)
     assert "transpose" in said and "axpy" not in said and "radix_keys" not in said
-    assert "within the tolerance)" in run(h200 / "before/round-1", h200 / "before/round-2").stdout
+
+
+@pytest.mark.parametrize("cmp", ["before/round-2", "after/round-2"])
+def test_the_statuses_and_the_conclusion_are_one_verdict(h200, cmp):
+    view = report(h200 / "before/round-1", h200 / cmp)
+    statuses = [row["status"] for row in view["rows"]]
+    for status, key in ("SLOW", "slower"), ("FAST", "faster"), ("SAME", "within"):
+        assert statuses.count(status) == view["summary"][status.lower()] == view["conclusion"][key]
+    assert ("SLOW" in statuses) == cmp.startswith("after")
+    text = run(h200 / "before/round-1", h200 / cmp).stdout
+    assert not any(word in text for word in ("~", "within the tolerance", "confirm", "(noise)"))
 
 
 @pytest.mark.parametrize("hiding", [(), ("--marked", "0" * 12)])

@@ -48,7 +48,8 @@ def changes(*arguments):
         (1e-3, 1.019e-3, "AMBG", "interval_undecided"),
         (1e-3, 1.021e-3, "SLOW", "beyond_tolerance"),
         (50e-6, 51.1e-6, "AMBG", "interval_undecided"),  # a benchmark of many launches drifts so
-        (4e-6, 4.4e-6, "SAME", "within_tolerance"),  # a tenth, but under a microsecond
+        (4e-6, 4.1e-6, "SAME", "within_tolerance"),  # no change shows, and it is within 1 us
+        (4e-6, 4.4e-6, "AMBG", "interval_undecided"),  # a change shows, but one run drifts so
         (4e-6, 6e-6, "SLOW", "beyond_tolerance"),
     ],
 )
@@ -57,6 +58,15 @@ def test_the_rule(ref, cmp, status, reason):
     assert (row["status"], row["reason"]) == (status, reason)
     assert row["change"]["low"] < row["change"]["estimate"] < row["change"]["high"]
     assert row["change"]["estimate"] == pytest.approx(cmp / ref - 1, abs=1e-6)
+
+
+@pytest.mark.parametrize("ref, cmp", [("before", "after"), ("before/round-1", "after/round-2")])
+def test_the_centres_the_diff_and_the_interval_are_one_estimate(h200, ref, cmp):
+    found = rows(h200 / ref, h200 / cmp)
+    assert len(found) == 33
+    for row in found:
+        assert row["diff"] == pytest.approx(row["cmp"]["center"] / row["ref"]["center"] - 1)
+        assert row["diff"] == pytest.approx(row["change"]["estimate"])
 
 
 def test_a_slower_clock_explains_only_its_own_part():
@@ -91,10 +101,10 @@ def test_a_median_that_jumps_by_a_tick_is_no_slowdown(count, has_samples):
             if not has_samples:
                 shutil.rmtree(f"{name}/round-{number}/x.json-bin")
     [row] = rows("r", "c", *RULE)
-    assert row["status"] == "SAME" and row["diff"] == pytest.approx(0.2)
-    assert 0 < row["change"]["estimate"] < 0.01
-    if count > 1:
-        run("r", "c", "--fail-on", "slow")
+    assert row["status"] == "SAME" and 0 < row["diff"] < 0.01
+    assert row["change"]["estimate"] == pytest.approx(row["diff"])
+    assert rows("r", "c", "--rule", "robust")[0]["diff"] == pytest.approx(0.2)
+    run("r", "c", "--fail-on", "slow")
 
 
 def test_a_round_in_which_everything_was_slow_hides_nothing():

@@ -40,11 +40,11 @@ def test_a_rate_takes_its_timings_verdict_and_falls_when_that_rises(rule):
     assert rate["ref"]["noise"] == time["ref"]["noise"]
 
 
-@pytest.mark.parametrize("time, status", [(2e-4, "SAME"), (1.9e-4, "FAST"), (2.1e-4, "SLOW")])
+@pytest.mark.parametrize("time, status", [(2e-3, "SAME"), (1.9e-3, "FAST"), (2.1e-3, "SLOW")])
 def test_twice_the_work_in_twice_the_time_is_the_same_rate(time, status):
-    with_summaries("r.json", 1e-4, {}, work=1e6)
+    with_summaries("r.json", 1e-3, {}, work=1e6)
     with_summaries("c.json", time, {}, work=2e6)
-    assert judged("bandwidth")[0] == status
+    assert judged("bandwidth")[0] == judged("bandwidth", "--rule", "robust")[0] == status
 
 
 @pytest.mark.parametrize(
@@ -62,12 +62,35 @@ def test_twice_the_work_in_twice_the_time_is_the_same_rate(time, status):
         ("spills", None, 8, 0, ("FAST", "exact_value")),
     ],
 )
+def test_nvbench_s_rules_judge_a_summary_by_its_kind(tag, hint, ref, cmp, verdict):
+    with_summaries("r.json", 1e-4, {tag: ref}, [(tag, hint)])
+    with_summaries("c.json", 1e-4, {tag: cmp}, [(tag, hint)])
+    assert judged(tag, "--rule", "robust") == judged(tag, "--rule", "noise") == verdict
+    if "batch" in tag:
+        assert judged("batch", "--rule", "robust") == verdict
+
+
+@pytest.mark.parametrize(
+    "tag, hint, ref, cmp, verdict",
+    [
+        ("nv/batch/time/gpu/mean", "duration", 1.0, 1.1, ("SLOW", "beyond_tolerance")),
+        ("nv/batch/time/gpu/mean", "duration", 1.0, 1.0, ("SAME", "within_tolerance")),
+        ("nv/cupti/hit_rate", "percentage", 0.5, 0.8, ("FAST", "beyond_tolerance")),
+        ("nv/cupti/mine", "item_rate", 6.0, 4.0, ("SLOW", "beyond_tolerance")),
+        ("mine", None, 6.0, 4.0, ("FAST", "beyond_tolerance")),
+        ("mine", None, 6.0, 6.15, ("AMBG", "interval_undecided")),
+        ("peak_memory_usage", "bytes", 1000, 1019, ("SAME", "exact_value")),
+        ("peak_memory_usage", "bytes", 1000, 1020, ("SLOW", "exact_value")),
+        ("peak_memory_usage", "bytes", 1020, 1000, ("FAST", "exact_value")),
+        ("spills", None, 0, 0, ("SAME", "exact_value")),
+        ("spills", None, 0, 8, ("SLOW", "exact_value")),
+        ("spills", None, 8, 0, ("FAST", "exact_value")),
+    ],
+)
 def test_a_summary_is_judged_by_its_kind(tag, hint, ref, cmp, verdict):
     with_summaries("r.json", 1e-4, {tag: ref}, [(tag, hint)])
     with_summaries("c.json", 1e-4, {tag: cmp}, [(tag, hint)])
-    assert judged(tag) == judged(tag, "--rule", "noise") == verdict
-    if "batch" in tag:
-        assert judged("batch") == verdict
+    assert judged(tag) == verdict
 
 
 @pytest.mark.parametrize(
@@ -109,7 +132,7 @@ def test_versus_pairs_the_states_that_differ_only_there():
     found = report("b/sort/keys.json", "--versus", "t=F32,F64", "--sort", "input")
     alone = {
         (row["cmp_device"], *row["axes"].values()): row["cmp"]["center"]
-        for row in rows("b/sort/keys.json")
+        for row in rows("b/sort/keys.json", "./b/sort/keys.json")
     }
     assert len(found["rows"]) == 8 and found["cmp_title"] == "t=F64"
     for row in found["rows"]:

@@ -1,0 +1,43 @@
+"""Runs a gate, and makes a suite for it to judge."""
+
+import json
+from pathlib import Path
+
+from nvbench_json import State, write_result
+from program import report, run, state
+
+GATE = ("--fail-on", "regression")
+
+
+def suite(path, factors=None, sizes=range(8), **options):
+    """Two benchmarks of 1 ms rows. `factors` scales some, by benchmark and size."""
+    benchmarks = {
+        name: [state(1e-3 * (factors or {}).get((name, n), 1), N=n) for n in sizes]
+        for name in ("sort", "scan")
+    }
+    write_result(Path(path), benchmarks, **options)
+
+
+def skipped(reason, **axes):
+    return State(axes, 0, skip_reason=reason)
+
+
+def conclusion(*arguments, **options):
+    return report(*arguments, **options)["conclusion"]
+
+
+def gate(*arguments, status):
+    """What the gate says, which must be the same on standard error and in both reports."""
+    done = run(*arguments, "--format", "json", status=status)
+    result = json.loads(done.stdout)["gate"]
+    assert (
+        result["passed"] == (status == 0) == (not result["reasons"] and "passed" in result["text"])
+    )
+    assert bool(result["rerun"]) == (status == 3)
+    if status:
+        for line in [result["text"], *result["reasons"]]:
+            assert f"nvtui: {line}\n" in done.stderr
+        markdown = run(*arguments, "--format", "md", status=status).stdout
+        assert result["text"] in markdown
+        assert all(command in done.stderr and command in markdown for command in result["rerun"])
+    return "\n".join([result["text"], *result["reasons"]])
