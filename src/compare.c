@@ -31,8 +31,10 @@ static void say_problems(const Problems *problems) {
             continue;
         Buf line = {0};
         buf_add(&line, problem->path ? problem->path : "");
-        if (alike >= FEWEST_MERGED && map_claim(&said, problem->cause))
+        if (alike >= FEWEST_MERGED && problem->path) {
+            *map_slot(&said, problem->cause) = problem->cause;
             buf_printf(&line, " and %zu more", alike - 1);
+        }
         buf_separate(&line, ": ");
         buf_add(&line, problem->cause);
         say(buf_text(&line));
