@@ -62,7 +62,7 @@ def test_the_gate_fails_on_a_regression_that_came_in_small_steps(repo, gate):
     done = repo.against(base, *SEARCH, "--fail-on", *gate.split(), "--format", "json", status=1)
     found = json.loads(done.stdout)
     assert found["gate"]["text"] == f"--fail-on {gate.split()[0]} failed between BASE and NEW"
-    assert found["conclusion"]["text"].startswith("First bad commit (unconfirmed): ")
+    assert found["conclusion"]["text"].startswith("First bad commit (not reproduced): ")
 
 
 @pytest.mark.parametrize("subject, shown", [("Slow.", "Slow. "), ("é" * 99, "é" * 24 + "… ")])

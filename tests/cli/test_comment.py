@@ -50,7 +50,7 @@ def test_the_findings_that_are_not_listed_are_counted_by_direction():
 def test_a_finding_in_a_benchmark_of_one_row_names_no_region():
     write("x.json", [state(1e-4)])
     write("y.json", [state(1.5e-4)])
-    assert "**+50.0%** bench: 95%: " in run("x.json", "y.json").stdout
+    assert "## Findings\n\n- 🔴 **+50.0%** bench\n" in run("x.json", "y.json").stdout
 
 
 def test_rows_with_the_same_note_share_a_line():

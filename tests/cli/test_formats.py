@@ -11,6 +11,9 @@ import pytest
 from nvbench_json import GPU, State
 from program import report, rows, run, write
 
+# One process a side can rule out a change of 10% in a CPU time, but not one of 2%.
+CPU_TOLERANCE = ("--tolerance", 10)
+
 
 def save(path, root):
     Path(path).write_text(json.dumps(root, indent=1))
@@ -59,15 +62,14 @@ def test_repetitions_are_samples_even_when_interleaved_and_a_gap_must_be_wide():
             timed("BM_BigO", 1),
             timed("BM_RMS", 1),
         )
-    assert brief("x.json", "y.json") == [
+    assert brief("x.json", "y.json", "--rule", "robust") == [
         ("AMBG", "missing_clock_rate"),
         ("SLOW", "clear_gap_without_clock"),
     ]
     view = report("x.json", "y.json")
     assert view["rows"][0]["ref"]["samples"] == 5 and view["metric"] == "real_time"
     assert view["rows"][0]["ref"]["center"] == pytest.approx(1.002e-6)
-    [warning] = view["warnings"]
-    assert "cannot show drift" in warning
+    assert view["warnings"] == []
 
 
 def test_two_benchmarks_of_one_name_are_not_each_others_repetitions():
@@ -77,7 +79,7 @@ def test_two_benchmarks_of_one_name_are_not_each_others_repetitions():
 
     gbench("x.json", *family(0, 10), *family(1, 100))
     gbench("y.json", *family(3, 100), *family(2, 20))
-    found = rows("x.json", "y.json", "--sort", "input")
+    found = rows("x.json", "y.json", "--sort", "input", *CPU_TOLERANCE)
     assert [(row["status"], row["ref"]["samples"]) for row in found] == [("SLOW", 3), ("SAME", 3)]
     assert [row["diff"] for row in found] == pytest.approx([1, 0], abs=0.002)
 
@@ -162,7 +164,7 @@ def test_what_makes_no_sense_is_named():
     assert "only NVBench" in run("x.json", "x.json", "--compat", "gap", status=1).stderr
 
 
-def test_pytest_matches_on_the_full_name_and_notes_another_machine():
+def test_pytest_matches_on_the_full_name_and_ignores_the_host_name():
     def test(file, address, size, median):
         stats = {
             "min": median * 0.99,
@@ -191,13 +193,13 @@ def test_pytest_matches_on_the_full_name_and_notes_another_machine():
         "y.json",
         {"benchmarks": [test("y", 3, 4, 2.0), test("x", 4, 3, 1.5)], "machine_info": {"node": "b"}},
     )
-    view = report("x.json", "y.json")
+    view = report("x.json", "y.json", *CPU_TOLERANCE)
     assert [(row["benchmark"], row["status"]) for row in view["rows"]] == [
         ("a[1]/x.py::test_f", "SLOW"),
         ("a[1]/y.py::test_f", "SAME"),
     ]
     assert view["rows"][0]["axes"] == {"id": "big", "size": 3, "shape": "[1,2]"}
-    assert "the machines differ (CPU): node (a vs. b)" in view["warnings"]
+    assert view["warnings"] == []
     assert len(rows("x.json", "y.json", "-a", "size=4")) == 1
 
 
@@ -207,7 +209,7 @@ def test_pytests_operations_are_a_throughput_judged_by_its_time(metric):
         stats = {"mean": time, "ops": 1 / time, "data": [time * f for f in (0.999, 1, 1.001)]}
         save(path, {"benchmarks": [{"fullname": "t", "stats": stats}]})
     [row] = rows("x.json", "y.json", "--metric", metric)
-    assert (row["status"], row["reason"]) == ("SLOW", "clear_gap_without_clock")
+    assert (row["status"], row["reason"]) == ("SLOW", "beyond_tolerance")
     assert (row["ref"]["center"], row["cmp"]["center"]) == pytest.approx((2, 1))
 
 
@@ -215,7 +217,7 @@ def test_a_list_of_samples_that_was_cut_by_hand_is_left_out():
     stats = {"min": 1, "q1": 2, "median": 2, "q3": 2, "iqr": 0, "data": [9, 9, "... and so on"]}
     save("x.json", {"benchmarks": [{"fullname": "t", "stats": stats}]})
     view = report("x.json", "x.json")
-    assert view["rows"][0]["reason"] == "same_without_clock_rate"
+    assert (view["rows"][0]["ref"]["center"], view["rows"][0]["diff"]) == pytest.approx((2, 0))
     assert view["warnings"][-1].startswith("x.json: lists of samples")
 
 
@@ -292,7 +294,8 @@ def test_live_google_benchmark():
         subprocess.run(
             command, check=True, capture_output=True, env={**os.environ, "FACTOR": factor}
         )
-    assert [status for status, _ in brief("x.json", "y.json")] == ["SAME", "SLOW", "SKIP"]
+    found = brief("x.json", "y.json", *CPU_TOLERANCE)
+    assert [status for status, _ in found] == ["SAME", "SLOW", "SKIP"]
     assert rows("x.json", "y.json")[0]["cmp"]["center"] == pytest.approx(2e-3)
 
 
@@ -307,7 +310,7 @@ def test_live_pytest_benchmark():
         command = [sys.executable, "-B", "-m", "pytest", "test_live.py", f"--benchmark-json={path}"]
         subprocess.run(command, check=True, capture_output=True)
     own = [test["stats"]["median"] for test in json.loads(Path("y.json").read_text())["benchmarks"]]
-    found = rows("x.json", "y.json", "--sort", "input")
+    found = rows("x.json", "y.json", "--sort", "input", "--rule", "robust")
     assert [(row["axes"]["n"], row["ref"]["samples"], row["cmp"]["center"]) for row in found] == [
         (9, 20, own[0]),
         (99, 20, own[1]),

@@ -86,7 +86,7 @@ def test_a_heat_map_is_a_grid_whose_command_gives_it_again():
         [c.strip() for c in line.split("|")[1:-1]] for line in text.splitlines() if "|" in line
     ]
     assert table[0] == ["T", "2^16", "2^20", "2^24", "2^28"]
-    assert table[4] == ["F64", "-0.6%", "0.0%", "🔴 +9.9%", "🔴 +10.0%"]
+    assert table[4] == ["F64", "-0.7%", "+0.1%", "🔴 +9.9%", "🔴 +10.0%"]
     assert run(*shlex.split(text.splitlines()[-2])[1:]).stdout == text
 
 
@@ -121,11 +121,11 @@ def planted(factor, spread):
         write(name, states)
 
 
-def test_findings_lead_the_report_and_a_confirmed_one_fails_the_gate():
+def test_findings_lead_the_report_and_a_slower_one_fails_the_gate():
     planted(1.1, 0.002)
     text = run("r.json", "c.json", "--fail-on", "finding", status=1).stdout
     assert text.index("## Findings") < text.index("## Largest regressions")
-    assert "- 🔴 **+10.0%** bench, T=B: 12 rows, 12 confirmed; 95%: +" in text
+    assert "- 🔴 **+10.0%** bench, T=B: 12 rows\n" in text
     assert "no finding" not in text
     run("c.json", "r.json", "--fail-on", "finding")
     run("r.json", "c.json", "--fail-on", "finding", "--set", "findings.min_change=20%")
@@ -139,10 +139,19 @@ def test_two_round_medians_are_not_taken_for_neighbouring_ticks():
         measured.times = [center * (1 + (i - 20) / 2000) for i in range(41)]
         measured.clocks = [1e9] * 41
         write(name, [measured])
-    run("r.json", "c.json", "--rule", "gap", "--fail-on", "finding", status=1)
+    [row] = rows("r.json", "c.json", "--rule", "robust")
+    assert (row["status"], row["warnings"]) == ("SLOW", [])
 
 
-def test_an_unconfirmed_finding_is_labelled_and_passes_the_gate():
+def test_a_finding_that_no_row_shows_by_itself_passes_the_gate_on_findings():
+    planted(1.04, 0.55)
+    view = report("r.json", "c.json", "--fail-on", "slow,finding")
+    assert [(each["region"], each["confirmed"]) for each in view["findings"]] == [({"T": ["B"]}, 0)]
+
+
+def test_a_finding_under_the_tolerance_is_labelled_and_fails_only_the_gate_on_findings():
     planted(1.04, 0.1)
-    text = run("r.json", "c.json", "--fail-on", "slow,finding").stdout
-    assert "**+4.0%** bench, T=B: 12 rows, unconfirmed" in text
+    words = "r.json", "c.json", "--tolerance", 10, "--fail-on"
+    text = run(*words, "slow,regression").stdout
+    assert "**+4.0%** bench, T=B: 12 rows, under the tolerance" in text
+    run(*words, "finding", status=1)

@@ -338,9 +338,9 @@ def test_a_count_that_leaves_zero_fails_the_gate():
     run("--history", "h", "--metric", "allocations", *GATE, status=1)
 
 
-def test_an_exact_metric_that_changed_before_is_still_watched():
+def test_allocations_that_changed_before_are_still_gated():
     write_allocations([10] * 4 + [20] * 4 + [30])
-    assert re.search("allocations is worse .* from 20 to 30", run("--history", "h").stdout)
+    assert re.search(r"\+50.0% .*in allocations", run("--history", "h", *GATE, status=1).stderr)
 
 
 def test_an_alias_follows_a_benchmark_through_a_rename():

@@ -118,20 +118,23 @@ def test_a_bad_sidecar_is_a_warning_on_its_row(damage, cause, reason):
     write("x.json", [state(N=1), state(N=2)])
     write("y.json", [state(2e-4, N=1), state(2e-4, N=2)])
     damage("y.json-bin/1.bin")
-    view = report("x.json", "y.json", "--sort", "input")
-    sound, damaged = view["rows"]
-    assert sound["warnings"] == [] and damaged["reason"] == reason
-    assert "y.json-bin/1.bin" in damaged["warnings"][0] and cause in damaged["warnings"][0]
-    assert "N=2" in view["warnings"][0]
+    for rule, wanted in (("interval", "beyond_tolerance"), ("robust", reason)):
+        view = report("x.json", "y.json", "--sort", "input", "--rule", rule)
+        sound, damaged = view["rows"]
+        assert sound["warnings"] == [] and damaged["reason"] == wanted
+        assert "y.json-bin/1.bin" in damaged["warnings"][0] and cause in damaged["warnings"][0]
+        assert "N=2" in view["warnings"][0]
 
 
-def test_sidecars_are_read_only_when_a_verdict_needs_them():
+@pytest.mark.parametrize("rule", ["interval", "robust", "gap", "noise"])
+def test_a_damaged_sidecar_is_reported_even_if_the_rule_does_not_need_it(rule):
     wide = [1e-4 * (1 + i / 100) for i in range(40)]
     write("x.json", [State({}, times=wide)])
     write("y.json", [State({}, times=[time * 1.02 for time in wide])])
     Path("y.json-bin/0.bin").write_bytes(bytes(160))
-    assert report("x.json", "y.json")["warnings"] == []
-    assert report("x.json", "y.json", "--set", "same.center_relative=5%")["warnings"]
+    view = report("x.json", "y.json", "--rule", rule)
+    assert view["conclusion"]["verdict"] == "incomplete"
+    assert ["y.json-bin/0.bin" in warning for warning in view["warnings"]] == [True]
 
 
 @pytest.mark.parametrize(
@@ -140,7 +143,8 @@ def test_sidecars_are_read_only_when_a_verdict_needs_them():
 def test_moved_sidecars_are_found(written):
     write("y/y.json", [State({}, times=[1e-4] * 40)])
     Path("y/y.json").write_text(Path("y/y.json").read_text().replace("y.json-bin", written))
-    assert rows("y", "y")[0]["reason"] == "bulk_time_same_without_cycles"
+    [row] = rows("y", "y")
+    assert Path(row["cmp"]["times_file"]).samefile("y/y.json-bin/0.bin") and not row["warnings"]
 
 
 def test_two_results_that_share_a_sidecar_get_a_warning():
@@ -151,7 +155,7 @@ def test_two_results_that_share_a_sidecar_get_a_warning():
     assert "the same sidecar" in report("first.json", "out.json")["warnings"][0]
 
 
-def test_a_move_of_one_timer_tick_is_marked():
+def test_a_median_that_moved_by_one_timer_tick_is_marked():
     for name, low in (("x.json", 30), ("y.json", 10)):
         write(
             name,
@@ -163,7 +167,10 @@ def test_a_move_of_one_timer_tick_is_marked():
                 )
             ],
         )
-    assert "one timer tick (1.024 us)" in rows("x.json", "y.json")[0]["warnings"][0]
+    [by_medians] = rows("x.json", "y.json", "--rule", "robust")
+    assert "one timer tick (1.024 us)" in by_medians["warnings"][0]
+    [by_means] = rows("x.json", "y.json")
+    assert not by_means["warnings"] and by_means["diff"] < by_medians["diff"] * 0.7
 
 
 def test_a_benchmark_without_states_is_not_passed_over_in_silence():

@@ -28,7 +28,7 @@ def test_new_template_arguments_and_a_new_shape_pair_and_say_so():
 
 def test_only_what_is_left_over_and_unique_pairs_loosely():
     kernels = [Launch(f"void scale<{n}>(int)") for n in range(4)]
-    assert [row[0] for row in compared(kernels[:2], kernels[1:3])] == ["AMBG", "AMBG"]
+    assert [row[0] for row in compared(kernels[:2], kernels[1:3])] == ["SAME", "SAME"]
     assert compared(kernels[:2], kernels[2:3]) == [("ADDED",), ("REMOVED",), ("REMOVED",)]
     shapes = [Launch(grid=f"({n}, 1, 1)") for n in (1, 2, 3)]
     assert compared(shapes[:2], shapes[2:]) == [("ADDED",), ("REMOVED",), ("REMOVED",)]

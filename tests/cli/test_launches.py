@@ -1,6 +1,7 @@
 """Which launches of kernels pair, their total time, and the page that explains a change."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -83,7 +84,8 @@ def test_inputs_are_told_apart_by_their_work_or_by_their_time_on_both_sides():
 
 def test_true_repeats_stay_pooled_in_spite_of_an_outlier():
     steady = [launch(t, fma=1000 + t) for t in (100, 101, 102, 101, 100)]
-    assert pairs(steady, [*steady[:2], launch(400, fma=1100), *steady[3:]]) == [(101, 101)]
+    [centers] = pairs(steady, [*steady[:2], launch(400, fma=1100), *steady[3:]])
+    assert centers == approx((101, 101), abs=0.5)
     assert "Launch" not in rows("r.csv", "c.csv")[0]["axes"]
 
 
@@ -171,9 +173,10 @@ def test_faster_launches_that_take_longer_in_all_fail_the_gate():
     found = report(*paths, "--fail-on", "regression", status=1)
     assert found["conclusion"]["text"] == "Slower: 1 kernel is launched more often"
     run(*paths, "--fail-on", "regression", "--tolerance", "300")
-    [warning] = found["warnings"]
-    assert "500.000 us → 1.800 ms (+260%) in 5 → 20 launches" in warning
-    assert not report(*paths, "--metric", "total")["warnings"]
+    [reason] = found["gate"]["reasons"]
+    assert "500.000 us → 1.800 ms (+260%) in 5 → 20 launches" in reason
+    assert "k is launched more often" in run(*paths).stdout
+    assert "more often" not in run(*paths, "--metric", "total").stdout
     quicker = save([launch(100)] * 5, [launch(10)] * 20)
     assert not report(*quicker, "--fail-on", "regression")["warnings"]
     fewer = report(*save([launch(100)] * 20, [launch(90)] * 5))
@@ -183,12 +186,12 @@ def test_faster_launches_that_take_longer_in_all_fail_the_gate():
 def test_one_launch_a_side_is_shown_no_interval_but_is_gated():
     paths = save([launch(100)], [launch(150)])
     text = run(*paths, "--fail-on", "regression", status=1).stdout
-    assert "k: measured once" in text and "95%:" not in text and "±" not in text
+    assert "n/a | 🔴 SLOW |" in text and "±" not in text
     with Terminal(*paths, size=(160, 48)) as terminal:
         screen = terminal.wait("SLOW: +50.0%;")
         assert "95%:" not in screen and "±" not in screen
     text = run(*save(*([launch(t + i / 10) for i in range(5)] for t in (100, 150)))).stdout
-    assert "95%:" in text and "±" in text
+    assert re.search(r"±[\d.]+ \| 🔴 SLOW", text)
 
 
 def tuned():
@@ -316,7 +319,8 @@ def test_sections_in_a_folder_or_in_one_file_are_one_row_a_kernel(page):
     Path("q.csv").write_text("".join(section(name, 20, page) for name in reversed(SECTIONS)))
     for cmp in "q", "q.csv":
         found = report("p", cmp, "--sort", "input")
-        assert [(row["diff"], row["cmp"]["samples"]) for row in found["rows"]] == [(1, 1), (1, 2)]
+        assert [row["diff"] for row in found["rows"]] == approx([1, 1])
+        assert [row["cmp"]["samples"] for row in found["rows"]] == [1, 2]
         assert not found["warnings"]
         for counters in SECTIONS.values():
             assert [row["diff"] for row in rows("p", cmp, "--metric", min(counters))] == [0, 0]

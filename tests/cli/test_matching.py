@@ -90,7 +90,7 @@ def test_devices_pair_by_position_among_those_used():
         (1, 0, "SAME"),
         (None, 1, "ADDED"),
     ]
-    pairing, records = view["warnings"]
+    records, pairing = view["warnings"]
     assert "--reference-devices" in pairing and "number_of_sms (48 vs. 120)" in records
     assert report("x.json", "y.json", "--ignore-devices")["warnings"] == [pairing]
 

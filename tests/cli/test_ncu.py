@@ -128,7 +128,7 @@ def test_a_page_that_does_not_name_the_device_is_not_of_another_device():
     unnamed = details(Launch()).replace("device__attribute_display_name", "a__b")
     assert not report(save("a.csv", named), save("b.csv", unnamed))["warnings"]
     (warning,) = report("a.csv", save("c.csv", unnamed.replace('"8.6"', '"9.0"')))["warnings"]
-    assert warning.endswith("compute_capability (8.6 vs. 9.0)")
+    assert "GPU): compute_capability (8.6 vs. 9.0); add --ignore-devices" in warning
 
 
 def test_exports_joined_into_one_file_keep_their_own_units():
@@ -138,12 +138,12 @@ def test_exports_joined_into_one_file_keep_their_own_units():
 
 
 def test_one_launch_a_side_is_a_single_number_and_versions_match():
-    save("x.csv", raw(Launch("void f<(int)8>(int const*)", 1000), Launch("g", 1000)))
-    save("y.csv", details(Launch("void f<8>(const int *)", 1100), Launch("g", 1020)))
+    save("x.csv", raw(Launch("void f<(int)8>(int const*)", 100000), Launch("g", 100000)))
+    save("y.csv", details(Launch("void f<8>(const int *)", 150000), Launch("g", 102000)))
     found = report("x.csv", "y.csv")
-    assert [(r["status"], r["reason"], r["warnings"]) for r in found["rows"]] == [
-        ("SLOW", "single_measurement", []),
-        ("AMBG", "single_measurement", []),
+    assert [(r["status"], r["cmp"]["samples"], r["warnings"]) for r in found["rows"]] == [
+        ("SLOW", 1, []),
+        ("AMBG", 1, []),
     ]
     assert not found["warnings"]
 
@@ -262,7 +262,7 @@ def test_a_report_pairs_with_either_form_and_its_companions_are_no_results(ncu):
         save(f"q/{name}.json", json.dumps(GBENCH))
     save("p/y.csv", raw(Launch(nanoseconds=1)))
     found = report("p", "q")
-    assert [row["diff"] for row in found["rows"]] == [1, 1]
+    assert [row["diff"] for row in found["rows"]] == pytest.approx([1, 1])
     assert ["times are not compared" in line for line in found["warnings"]] == [True, True]
 
 

@@ -47,10 +47,10 @@ def by_name(*arguments):
 
 def test_a_summary_has_a_row_for_each_kernel():
     found = by_name(put("x.csv", summary()), put("y.csv", summary(60000)))
-    assert {name: row["status"] for name, row in found.items()} == {NAME: "SLOW", "sum_k": "AMBG"}
+    assert {name: row["status"] for name, row in found.items()} == {NAME: "SLOW", "sum_k": "SAME"}
     assert found[NAME]["ref"]["center"] == pytest.approx(4e-5)
     assert found[NAME]["ref"]["samples"] == 20
-    assert found["sum_k"]["reason"] == "single_measurement"
+    assert (found["sum_k"]["ref"]["samples"], found["sum_k"]["ref"]["noise"]) == (1, None)
 
 
 @pytest.mark.parametrize("make", [summary, trace])
@@ -92,7 +92,7 @@ def test_copies_pair_by_direction_and_size_across_versions():
     put("y.csv", TRACE + copy(99000, "8.000") + copy(5000, "1.000") + copy(9, "1", "[CUDA memset]"))
     found = rows("x.csv", "y.csv")
     assert {(row["benchmark"], str(row["axes"]["Bytes"]), row["status"]) for row in found} == {
-        ("[CUDA memcpy Host-to-Device]", "1000000", "AMBG"),
+        ("[CUDA memcpy Host-to-Device]", "1000000", "SAME"),
         ("[CUDA memcpy Host-to-Device]", "8000000", "SLOW"),
         ("[CUDA memset]", "1000000", "ADDED"),
     }

@@ -50,11 +50,11 @@ def test_markdown_has_totals_then_tables_then_warnings_then_the_command():
         "<summary>sort/keys.json: radix, [0] Synthetic A1",
         "Ref Time | Ref Noise |",
         "🔴 SLOW",
-        "Added: 1 state",
+        "- added: 1 state",
         "Warnings",
         "- copy.json: memcpy Elements=2^16: sidecar",
         "Devices: [0]",
-        "Rule: robust\n",
+        "Rule: interval, tolerance 2%\n",
         "\nnvtui a b\n",
     ]
     positions = [text.index(part) for part in parts]
@@ -85,7 +85,7 @@ def test_json_keeps_every_bit():
     write("x.json", [state(0.1 + 0.2, N=2**53 + 1)])
     summaries = json.loads(Path("x.json").read_text())["benchmarks"][0]["states"][0]["summaries"]
     [median] = [s["data"][0]["value"] for s in summaries if s["tag"].endswith("median")]
-    [row] = report("x.json", "x.json")["rows"]
+    [row] = report("x.json", "x.json", "--rule", "robust")["rows"]
     assert (row["ref"]["center"], row["axes"]["N"], row["ref"]["samples"]) == (
         float(median),
         2**53 + 1,
@@ -181,7 +181,7 @@ def test_a_closed_pipe_is_quiet_and_a_full_disk_is_not():
         ("removed", 0),
         ("fast,added -b base", 1),
         ("slow -b memcpy", 0),
-        ("slow --threshold-diff 20", 0),
+        ("slow -b radix --threshold-diff 20", 0),
         ("slow -b typo", 2),
     ],
 )

@@ -82,7 +82,7 @@ def test_tests_are_followed_between_shards_but_other_benchmarks_keep_to_their_fi
     pytest_result("x/2.json", three)
     pytest_result("y/1.json", one)
     pytest_result("y/2.json", pytest_row("t.py::test[2]", 4), three)
-    assert [row[-1] for row in brief("x", "y")] == ["SAME", "SLOW", "SAME"]
+    assert [row[-1] for row in brief("x", "y", "--tolerance", 10)] == ["SAME", "SLOW", "SAME"]
     for path, sizes in (("p/1", [1, 2]), ("p/2", [3]), ("q/1", [1]), ("q/2", [2, 3])):
         write(f"{path}.json", [state(N=n) for n in sizes], "base")
     assert statuses("p", "q") == ["ADDED", "REMOVED", "SAME", "SAME"]
@@ -115,7 +115,7 @@ def test_results_appended_to_one_file_are_runs(between):
         concatenate(f"{side}.json", *(f"{n}.json" for n in range(5)), between=between)
     [row] = rows("x.json", "y.json")
     assert (row["status"], row["ref"]["runs"]) == ("SLOW", 5)
-    assert row["diff"] == pytest.approx(20 / 100.2)
+    assert row["diff"] == pytest.approx(20 / 100.2, rel=1e-5)
 
 
 def test_appended_results_of_other_benchmarks_are_shards():
@@ -193,7 +193,7 @@ def test_renamed_benchmarks_and_test_files_get_advice():
     pytest_result("x.json", pytest_row("a.py::test_x", 1), pytest_row("a.py::test_y", 2))
     pytest_result("y.json", pytest_row("b.py::test_y", 2), pytest_row("b.py::test_x", 1))
     assert advised_options("x.json", "y.json") == ["--alias", "a.py=b.py"]
-    assert statuses("x.json", "y.json", "--alias", "a.py=b.py") == ["SAME"] * 2
+    assert statuses("x.json", "y.json", "--alias", "a.py=b.py", "--tolerance", 10) == ["SAME"] * 2
 
 
 def test_an_axis_that_names_the_side_can_be_ignored():

@@ -124,7 +124,7 @@ def test_the_default_counters_fill_a_kernels_page_and_ask_no_gpu_for_one_that_it
 
 
 def test_two_folders_compare_without_ncu_whatever_their_times(monkeypatch):
-    for side, nanoseconds, order in (("old", 1000, "xy"), ("new", 2000, "yx")):
+    for side, nanoseconds, order in (("old", 100000, "xy"), ("new", 200000, "yx")):
         programs = [target(f"{side}/{part}/bench", nanoseconds, WRITE_JSON) for part in order]
         done = run("profile", "--out", f"p/{side}", "--kind", "gbench", *programs)
         assert f"{side}/x/bench is stored as x-bench" in done.stderr

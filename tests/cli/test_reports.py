@@ -35,7 +35,8 @@ def test_max_bytes_is_kept_and_the_report_stays_whole(limit):
         assert f": {len(everything) - len(shown)} row" in text or "the rest is left out" in text
 
     def weight(row):
-        rank = {"SLOW": 0, "FAST": 0, "????": 1, "ADDED": 1}.get(row["status"], 2)
+        """The one undecided row looks slower, which counts as a change."""
+        rank = {"SLOW": 0, "FAST": 0, "AMBG": 0, "????": 1, "ADDED": 1}.get(row["status"], 2)
         return rank, -abs(row["diff"] or 0)
 
     def cells(row):
@@ -92,7 +93,8 @@ def summarised(low, median, high):
 def test_displays(display, cells):
     write("x.json", [summarised(5.92e-6, 6.24e-6, 6.368e-6)])
     write("y.json", [summarised(1.349e-3, 1.353e-3, 1.355e-3)])
-    [[_, row]] = tables(render(run("x.json", "y.json", "--display", display).stdout))
+    text = run("x.json", "y.json", "--rule", "robust", "--display", display).stdout
+    [[_, row]] = tables(render(text))
     assert row[:-2] == cells.split("|") and row[-1] == "🔴 SLOW"
     assert re.fullmatch(r"\+21583% ±\d+", row[-2])
 

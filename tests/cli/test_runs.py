@@ -41,14 +41,18 @@ def test_the_runs_decide(ref, cmp, status, reason, rule):
     assert (row["ref"]["runs"], row["ref"]["samples"]) == (len(ref), 25 * len(ref))
 
 
-def test_the_centre_is_the_median_of_the_runs():
+@pytest.mark.parametrize(
+    "rule, ref, cmp", [("interval", 54 ** (1 / 4), 10 ** (1 / 3)), ("robust", 2.5, 2)]
+)
+def test_the_centre_is_the_geometric_mean_or_the_median_of_the_runs(rule, ref, cmp):
     rounds("r", [1, 9, 2, 3])
     rounds("c", [5, 1, 2])
-    [row] = rows("r", "c")
+    [row] = rows("r", "c", "--rule", rule)
     assert [row["ref"][key] for key in ("low", "center", "high")] == pytest.approx(
-        [1e-4, 2.5e-4, 9e-4]
+        [1e-4, ref * 1e-4, 9e-4]
     )
-    assert row["cmp"]["center"] == pytest.approx(2e-4)
+    assert row["cmp"]["center"] == pytest.approx(cmp * 1e-4)
+    assert row["diff"] == pytest.approx(cmp / ref - 1, rel=1e-5)
 
 
 @pytest.mark.parametrize("clock, status", [(1e9 / 1.1, "AMBG"), (None, "SLOW")])

@@ -351,7 +351,8 @@ def test_the_command_of_a_report_names_the_columns():
     "column, before, after, status, gate",
     [
         ("spills", 0, 8, "SLOW", 1),
-        ("spills", 8, 0, "FAST", 0),
+        ("spills", 8, 0, "FAST", 2),  # better only by a guess
+        ("allocations", 8, 0, "FAST", 0),
         ("registers", 64, 66, "SLOW", 1),
         ("widgets", 0, 8, "SLOW", 1),
         ("latency", 8, 0, "????", 1),

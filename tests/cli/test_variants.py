@@ -215,10 +215,11 @@ def test_an_axis_of_that_name_comes_first():
 
 def test_the_gate_names_each_variant_that_fails():
     stderr = run(*THREE, "--fail-on", "slow", status=1).stderr
-    assert "cub against base: slow: " in stderr and "op against" not in stderr
+    assert "slow: cub against base: " in stderr and "op against" not in stderr
     run(*THREE, "--fail-on", "finding", status=1)
     gate = report(*THREE, "--fail-on", "regression", status=1)["gate"]
-    assert not gate["passed"] and all(line.startswith("cub against") for line in gate["reasons"])
+    assert not gate["passed"]
+    assert {line.split(": ")[1] for line in gate["reasons"]} == {"cub against base"}
     run(*THREE, "--fail-on", "regression", "--tolerance", "30%")
     run(*THREE, "--fail-on", "slow", "-a", "T=B")
     run(*THREE, "--fail-on", "slow", "-a", "T=B", "--baseline", "op", status=1)
@@ -233,7 +234,7 @@ def test_a_third_variant_cannot_hide_what_a_pair_fails():
     write("z.json", [state(1e-3, N=1, M=1), state(1e-3, N=1, M=2)])
     run("x.json", "y.json", "--fail-on", "slow", status=1)
     stderr = run("x.json", "y.json", "z.json", "--fail-on", "slow", status=2).stderr
-    assert "y against x: slow: " in stderr and "z against x: --fail-on cannot pass" in stderr
+    assert "slow: y against x: " in stderr and "not covered: z against x: " in stderr
 
 
 def test_the_gate_reads_a_pipe_once_and_never_passes_an_unreadable_variant():

@@ -11,23 +11,24 @@ def statuses(*arguments):
     return [row["status"] for row in rows(*arguments)]
 
 
-def test_the_fixtures_tell_their_story():
+@pytest.mark.parametrize(
+    "rule, lower_clock, two_modes",
+    [
+        ("interval", "clock_changed", ("SAME", "within_tolerance")),
+        ("robust", "bulk_cycle_gap_not_confirmed", ("AMBG", "bulk_time_support_mismatch")),
+    ],
+)
+def test_the_fixtures_tell_their_story(rule, lower_clock, two_modes):
     found = {
         (row["file"], *row["axes"].values(), row["cmp_device"]): (row["status"], row["reason"])
-        for row in rows("a", "b")
+        for row in rows("a", "b", "--rule", rule)
     }
     assert {key for key, verdict in found.items() if verdict[0] == "SLOW"} == {
         ("sort/keys.json", "F64", 1 << power, device) for power in (24, 28) for device in (0, 1)
     }
     assert {key[0] for key, verdict in found.items() if verdict[0] == "FAST"} == {"copy.json"}
-    assert found["reduce.json", "cub::Sum<int>", 1 << 28, 0] == (
-        "AMBG",
-        "bulk_cycle_gap_not_confirmed",
-    )
-    assert found["reduce.json", "cub::Max<float>", 1 << 24, 0] == (
-        "AMBG",
-        "bulk_time_support_mismatch",
-    )
+    assert found["reduce.json", "cub::Sum<int>", 1 << 28, 0] == ("AMBG", lower_clock)
+    assert found["reduce.json", "cub::Max<float>", 1 << 24, 0] == two_modes
     assert found["reduce.json", "cub::Max<float>", 1 << 28, 1] == ("????", "state_skipped")
     assert found["reduce.json", "cub::ArgMin<float>", 1 << 24, 0] == ("ADDED", None)
 
@@ -72,7 +73,9 @@ def test_status_and_least_diff_hide_rows_but_not_totals():
 
 
 def test_triage_order():
-    seen = statuses("a", "b")
+    """The row that only a lower clock excuses looks worse, so it follows the slow ones."""
+    assert statuses("a", "b")[:13] == ["SLOW"] * 4 + ["AMBG", "????"] + ["FAST"] * 6 + ["SAME"]
+    seen = statuses("a", "b", "--rule", "robust")
     assert seen[:12] == ["SLOW"] * 4 + ["????"] + ["FAST"] * 6 + ["AMBG"]
     assert "AMBG" not in seen[-22:]
     sizes = [abs(row["diff"]) for row in rows("a", "b", "--status", "fast")]
@@ -99,7 +102,8 @@ def test_sorts_are_stable_both_ways(key, size):
 def test_rule_preset_and_set():
     write("x.json", [state(1e-4)])
     write("y.json", [state(1.009e-4)])
-    assert statuses("x.json", "y.json") == ["SLOW"]
+    assert statuses("x.json", "y.json", "--tolerance", 5) == ["SAME"]
+    assert statuses("x.json", "y.json", "--rule", "robust") == ["SLOW"]
     assert statuses("x.json", "y.json", "--preset", "strict") == ["AMBG"]
     assert statuses("x.json", "y.json", "--set", "clear_gap.relative=0.1%", "--preset=strict") == [
         "SLOW"
@@ -161,7 +165,10 @@ def test_the_printed_command_reproduces_the_report():
 
 
 def test_for_a_program_a_lone_result_stands_on_both_sides():
-    assert rows("a", "--sort", "input") == rows("a", "a", "--sort", "input")
+    by_medians = "--sort", "input", "--rule", "robust"
+    assert rows("a", *by_medians) == rows("a", "a", *by_medians)
+    assert all(row["ref"] == row["cmp"] and not row["diff"] for row in rows("a"))
+    assert statuses("a", "--sort", "input") == statuses("a", "a", "--sort", "input")
 
 
 def test_any_number_of_jobs_gives_the_same_report():

@@ -41,7 +41,8 @@ def nvbench_center(state: Node, path: Path, by_mean: bool) -> Center:
     }
     sidecar = summaries.get("nv/json/bin:nv/cold/sample_times")
     if state["is_skipped"]:
-        return None
+        warm_up = re.search(r"skip_time limit: ([\d.]+)us", state["skip_reason"])
+        return float(warm_up[1]) / 1e6 if warm_up else None
     if sidecar and not by_mean:
         raw = path.parent.joinpath(*Path(sidecar["filename"]["value"]).parts[-2:]).read_bytes()
         return median([value for (value,) in struct.iter_unpack("<f", raw)])

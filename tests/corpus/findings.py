@@ -1,4 +1,4 @@
-"""Checks findings on real results: none between reruns, and the right ones between programs.
+"""Checks findings on real results: none between steady reruns, and the right ones elsewhere.
 
 Usage: findings.py NVTUI CORPUS
 """
@@ -14,8 +14,8 @@ from typing import Any, Iterator
 RERUNS = [
     ("copy1d/copy1d_run1.json", "copy1d/copy1d_run2.json"),
     ("two-gpus/test_ref.json", "two-gpus/test_cmp.json"),
-    ("lz4/lz4_run1.json", "lz4/lz4_run3.json"),
 ]
+DRIFTED = ("lz4/lz4_run1.json", "lz4/lz4_run3.json")
 PROGRAMS = ("s5/s5_cub.json", "s5/s5_operator.json")
 
 Node = dict[str, Any]
@@ -31,6 +31,12 @@ def is_quiet(root: Node) -> bool:
     return bool(root["rows"]) and not root["findings"] and not root["shift"]
 
 
+def names_only_the_drift(root: Node) -> bool:
+    """Compression's one row differs by 5% between the runs, which looks like a change."""
+    found = [finding["benchmark"] for finding in root["findings"]]
+    return found == ["LZ4 Chunked Compression"] and not root["shift"]
+
+
 def tells_types_apart(root: Node) -> bool:
     """From cub to operator, F64 takes twice as long and the larger F16 states take far less."""
     types: dict[str, set[str]] = {"SLOW": set(), "FAST": set()}
@@ -41,6 +47,7 @@ def tells_types_apart(root: Node) -> bool:
 
 def checks(nvtui: str, folder: Path) -> Iterator[bool]:
     cases = [(pair[::order], is_quiet) for pair in RERUNS for order in (1, -1)]
+    cases += [(DRIFTED[::order], names_only_the_drift) for order in (1, -1)]
     for names, is_right in [*cases, (PROGRAMS, tells_types_apart)]:
         for rule in ("robust", "gap", "noise"):
             root = report(nvtui, rule, [folder / name for name in names])
