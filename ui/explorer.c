@@ -119,8 +119,8 @@ const Inspection *explorer_inspect(Explorer *explorer) {
     Inspection *inspection = &explorer->inspector.inspection;
     inspector_select(&explorer->inspector, explorer->comparison->rows, row,
                      &explorer->view->criteria);
-    inspection->disagrees_with_table = inspection->row.verdict.reason != row->verdict.reason &&
-                                       !inspection->is_pending && !explorer_is_busy(explorer);
+    inspection->disagrees_with_table = !inspection->is_pending && !explorer_is_busy(explorer) &&
+                                       inspection_contradicts(inspection, row);
     return inspection;
 }
 

@@ -32,16 +32,26 @@ static void put_progress(Area *line, const Explorer *explorer) {
                                        : "  judging ");
 }
 
-static void put_warning_count(Area *line, const Conclusion *conclusion) {
+// What w lists. Failed and inconclusive rows are part of the conclusion, and not warnings about it.
+static void put_problems(Area *line, const Conclusion *conclusion) {
     const Problems *problems = &conclusion->problems;
+    ProblemMask told = conclusion_told_kinds(conclusion);
     size_t unreadable = problems_count(problems, PROBLEM_BIT(UNREADABLE));
-    size_t count = problems_count(problems, conclusion_told_kinds(conclusion));
-    if (unreadable)
+    if (unreadable) {
         put_right(line, INK_SLOW | BOLD, label_printf("  ! %zu unreadable (w)", unreadable).text);
-    else if (conclusion->reruns.count)
-        put_right(line, INK_WARN | BOLD, "  ! measure again (w)");
-    else if (count)
-        put_right(line, INK_WARN, label_printf("  ! %zu warning%s (w)", count, plural(count)).text);
+        return;
+    }
+    size_t count =
+        problems_count(problems, told & ~(PROBLEM_BIT(FAILED) | PROBLEM_BIT(INCONCLUSIVE)));
+    const char *outcome = told & PROBLEM_BIT(FAILED)         ? "failure"
+                          : told & PROBLEM_BIT(INCONCLUSIVE) ? "measure again"
+                                                             : "";
+    Label warnings = count ? label_printf("%zu warning%s", count, plural(count)) : (Label){""};
+    if (*outcome || count)
+        put_right(
+            line, *outcome ? INK_WARN | BOLD : INK_WARN,
+            label_printf("  ! %s%s%.30s (w)", outcome, *outcome && count ? ", " : "", warnings.text)
+                .text);
 }
 
 static bool are_paths(const Comparison *comparison) {
@@ -103,7 +113,7 @@ static void put_variants(Area line, const Selection *selection) {
     buf_release(&names);
 }
 
-// The first line: what is compared, the progress of loading, and the number of warnings.
+// The first line: what is compared, the progress of loading, and the problems.
 static void draw_title(const Explorer *explorer, Area line) {
     area_cut_right(&line, 1);
     if (explorer_is_busy(explorer))
@@ -111,7 +121,7 @@ static void draw_title(const Explorer *explorer, Area line) {
     else if (explorer->inspector.is_busy)
         put_right(&line, INK_ACCENT, "  reading samples…");
     put_right(&line, INK_SLOW | BOLD, explorer->reload.has_failed ? "  ! not reloaded" : "");
-    put_warning_count(&line, &explorer->conclusion);
+    put_problems(&line, &explorer->conclusion);
     put_text(&line, REVERSE | BOLD, " nvtui ");
     put_text(&line, INK_PLAIN, " ");
     if (explorer->selection.has_variants)
@@ -239,6 +249,16 @@ static void describe_axis_filters(const View *view, int scope, Buf *out) {
             buf_printf(out, "%s · ", view->axis_filters.items[i].spec);
 }
 
+static void describe_tolerances(const Tolerances *tolerances, Buf *out) {
+    if (tolerances->fraction != DEFAULT_TOLERANCES.fraction)
+        buf_printf(out, "tolerance=%g%% · ", tolerances->fraction * 100);
+    if (tolerances->has_gpu_time)
+        buf_printf(out, "%s=%g us · ", TOLERANCE_GPU_TIME_KEY, tolerances->gpu_time * 1e6);
+    if (tolerances->benchmark_count)
+        buf_printf(out, "%zu benchmark tolerance%s · ", tolerances->benchmark_count,
+                   plural(tolerances->benchmark_count));
+}
+
 static void describe_criteria(const Criteria *criteria, Buf *out) {
     if (criteria->matching.devices[REF].count || criteria->matching.devices[CMP].count) {
         buf_add(out, "devices ");
@@ -251,10 +271,10 @@ static void describe_criteria(const Criteria *criteria, Buf *out) {
         buf_printf(out, "rule %s · ", criteria->rule->name);
     if (criteria->thresholds.preset != PRESET_DEFAULT && criteria->rule->limits)
         buf_printf(out, "preset %s · ", preset_name(criteria->thresholds.preset));
-    if (!tolerances_are_default(&criteria->tolerances))
-        buf_printf(out, "tolerance=%g%% · ", criteria->tolerances.fraction * 100);
+    describe_tolerances(&criteria->tolerances, out);
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
-        if (threshold_is_changed(&criteria->thresholds, limit))
+        if (threshold_is_changed(&criteria->thresholds, limit) &&
+            (criteria->rule != &rule_interval || limit == LIMIT_FINDING))
             buf_printf(out, "%s=%s · ", limit_info(limit)->key,
                        threshold_in_percent(&criteria->thresholds, limit).text);
 }

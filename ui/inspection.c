@@ -68,6 +68,28 @@ void inspection_release(Inspection *inspection) {
     *inspection = (Inspection){0};
 }
 
+static bool side_contradicts(const Inspection *inspection, const Row *row, Side side) {
+    static const double ROUNDING = 1.001;
+    const Sidecar *sidecar = &inspection->samples.sides[side].sidecars[SAMPLE_TIMES];
+    const Distribution *times = &inspection->samples.sorted[SCALE_TIME][side];
+    if (!sidecar->path || row->evidence.sides[side].states[SAMPLE_TIMES] != SAMPLES_PRESENT)
+        return false;
+    if (sidecar->state != SAMPLES_PRESENT)
+        return true;
+    double shown = row->judgement.centers[side];
+    double center = row_as_judged(row, (Interval){shown, shown, shown}).center;
+    return times->count && !runs_decide(row) &&
+           (center * ROUNDING < times->values[0] ||
+            center > times->values[times->count - 1] * ROUNDING);
+}
+
+// The judgement is not worked out again, so its centres are checked against the samples.
+bool inspection_contradicts(const Inspection *inspection, const Row *row) {
+    return inspection->row.verdict.reason != row->verdict.reason ||
+           (!row->damage &&
+            (side_contradicts(inspection, row, REF) || side_contradicts(inspection, row, CMP)));
+}
+
 bool inspection_is_one_sided(const Inspection *inspection) {
     return inspection->row.states[REF] == inspection->row.states[CMP];
 }
@@ -81,12 +103,23 @@ bool inspection_has_samples(const Inspection *inspection, Scale scale) {
     return sides[REF].count || sides[CMP].count;
 }
 
+// The legend names a median or a mean, and the judgement's centre is neither.
+static Interval rule_spread(const Inspection *inspection, Side side) {
+    const Verdict *verdict = &inspection->row.verdict;
+    int robust = 0;
+    while (rule_at(robust) != &rule_robust)
+        robust++;
+    Interval spread = inspection->by_rule[robust].verdict.sides[side].interval;
+    return verdict->rule == &rule_interval && !isnan(spread.center) ? spread
+                                                                    : verdict->sides[side].interval;
+}
+
 // The interval to draw under a histogram: the rule's own if it has one, or else one estimated from
 // the samples or the summaries.
 static Interval shown_interval(const Inspection *inspection, Scale scale, Side side) {
     const Row *row = &inspection->row;
     const Distribution *samples = &inspection->samples.sorted[scale][side];
-    Interval interval = row_as_judged(row, row->verdict.sides[side].interval);
+    Interval interval = row_as_judged(row, rule_spread(inspection, side));
     if (samples->count &&
         (scale == SCALE_CYCLES || !interval_is_valid(interval) || runs_decide(row)))
         return estimate_by_samples(samples).interval;

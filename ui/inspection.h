@@ -29,6 +29,8 @@ typedef struct {
 void inspection_update(Inspection *inspection, const Row *row, const Criteria *criteria);
 void inspection_release(Inspection *inspection);
 
+// Whether the samples just read cannot be those that the table's row was judged by.
+bool inspection_contradicts(const Inspection *inspection, const Row *row);
 // Whether the row compares a state with itself, as when a single result is browsed.
 bool inspection_is_one_sided(const Inspection *inspection);
 // The unit of the samples. A rate's samples are the times that it was derived from.

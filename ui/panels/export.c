@@ -281,6 +281,19 @@ void copy_rerun(Explorer *explorer) {
     buf_release(&command);
 }
 
+void copy_inconclusive_reruns(Explorer *explorer) {
+    const Strings *commands = &explorer->conclusion.reruns;
+    Buf text = {0};
+    for (size_t i = 0; i < commands->count; i++)
+        buf_printf(&text, "%s%s", i ? "\n" : "", commands->items[i]);
+    if (commands->count)
+        explorer_message(explorer, "Copied %zu command%s %s.", commands->count,
+                         plural(commands->count), clipboard_copy(&text));
+    else
+        explorer_error(explorer, "There is no command to copy.");
+    buf_release(&text);
+}
+
 // What the prompt writes. Tab goes through those before SAVE_THRESHOLDS in this order.
 typedef enum { SAVE_MARKED, SAVE_VIEW, SAVE_BRIEF, SAVE_FITTED, SAVE_THRESHOLDS } SaveKind;
 

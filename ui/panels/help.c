@@ -1,5 +1,6 @@
-// The help (?) and the list of warnings (w): two pages of text that cover the screen and scroll.
+// The help (?) and the list of problems (w): two pages of text that cover the screen and scroll.
 // The state of each is a List with an item for each scroll position.
+#include "core/base/text.h"
 #include "ui/keys.h"
 #include "ui/panels/panel.h"
 
@@ -95,7 +96,7 @@ static Definition history_help[] = {
 static Definition glossary[] = {
     {"Statuses and marks", NULL},
     {"SLOW FAST", "CMP is worse, or better, by the tolerance and beyond noise"},
-    {"SAME", "the whole 95% interval is within the tolerance"},
+    {"SAME", "the 95% interval is within the tolerance, or 1 us of GPU time"},
     {"AMBG", "ambiguous: too little evidence; Enter says what would settle it"},
     {"FAILED", "CMP reported an error, crashed, or lacks a value that REF has"},
     {"????", "unknown: nothing usable to compare, as when one side skipped it"},
@@ -104,10 +105,16 @@ static Definition glossary[] = {
     {"SLOW !", "the row has a caveat, which is shown under the table"},
     {"▲ ▼", "a slower or faster finding, with the range of its rows' changes"},
     {"", NULL},
+    {"The conclusion", NULL},
+    {"Slower", "a row or a region is worse, and noise cannot explain it"},
+    {"Failed", "CMP reported an error, or lacks something that REF has; see w"},
+    {"Inconclusive", "a row looks slower, and only another run can tell; see w"},
+    {"Incomplete", "something could not be read, run or compared; see w"},
+    {"Tolerated", "only a benchmark's own tolerance lets a slowdown through"},
+    {"", NULL},
     {"Terms", NULL},
     {"REF CMP", "the reference (before), and the result compared with it (after)"},
     {"tolerance", "the smallest change that counts; t changes it"},
-    {"inconclusive", "a row looks slower, and only another run can tell; see w"},
     {"finding", "rows of one benchmark that changed together"},
     {"region", "the axis values that select a finding's rows"},
     {"95%", "the confidence interval for a row's change"},
@@ -115,9 +122,9 @@ static Definition glossary[] = {
     {"rule", "the test for the Status column; t offers NVBench's"},
     {"rules", "a page under Enter: each rule's status, and the checks behind it"},
     {"spread", "the range from a side's fastest sample to its third quartile"},
-    {"noise", "the samples' interquartile range, divided by their median"},
+    {"Noise", "as a column: the samples' interquartile range over their median"},
     {"cycles", "time multiplied by the SM clock, to rule out a change of clock"},
-    {"triage", "the default order: SLOW, FAST, AMBG and the rest, each by size"},
+    {"triage", "the default order: SLOW, what looks worse, FAST, AMBG, the rest"},
 };
 
 typedef struct {
@@ -134,14 +141,24 @@ static Definitions introduction(const Selection *selection) {
     return selection->is_history ? DEFINITIONS(history_help) : (Definitions){0};
 }
 
+// The words from a heading to the next share a column, which widens for the longest of them.
+static int words_width(Definitions list, int heading) {
+    int width = KEYS_WIDTH;
+    for (int i = heading + 1; i < list.count && list.items[i][1]; i++)
+        width = max_int(width, text_width(list.items[i][0]) + 2);
+    return width;
+}
+
 static void draw_definitions(Area area, int top, Definitions list) {
+    int width = KEYS_WIDTH;
     for (int i = 0; i < list.count; i++) {
         Area line = area_inset(area_line(area, top + i));
         if (!list.items[i][1]) {
             put_text(&line, INK_ACCENT | BOLD, list.items[i][0]);
+            width = words_width(list, i);
             continue;
         }
-        Area word = area_cut_left(&line, KEYS_WIDTH);
+        Area word = area_cut_left(&line, width);
         put_format(&word, BOLD, " %s", list.items[i][0]);
         put_text(&line, INK_PLAIN, list.items[i][1]);
     }
@@ -183,17 +200,32 @@ static Strings list_problems(const Conclusion *conclusion, size_t *grave) {
     for (ProblemKind kind = 0; kind < PROBLEM_KIND_COUNT; kind++) {
         if (problem_mask_has(conclusion_told_kinds(conclusion), kind))
             conclusion_add_lines(conclusion, kind, kind < PROBLEM_WARNING, &lines);
-        for (size_t i = 0; kind == PROBLEM_INCONCLUSIVE && i < conclusion->reruns.count; i++)
-            vec_push(&lines, string_printf("%s %s", rerun_lead(conclusion->selection->view),
-                                           conclusion->reruns.items[i]));
         if (kind == PROBLEM_FAILED)
             *grave = lines.count;
     }
     return lines;
 }
 
+// The commands stay in sight while the rows that they measure scroll above them.
+static void draw_reruns(const Conclusion *conclusion, Area *page) {
+    const Strings *commands = &conclusion->reruns;
+    if (!commands->count)
+        return;
+    const char *lead = rerun_lead(conclusion->selection->view);
+    int lines = 1 + paragraph_height(lead, page->width - 2);
+    for (size_t i = 0; i < commands->count; i++)
+        lines += paragraph_height(commands->items[i], page->width - 2);
+    Area area = area_cut_bottom(page, min_int(lines, page->height / 2));
+    put_heading(&area, "Measure again · Y copies");
+    area = area_inset(area);
+    put_paragraph(&area, INK_PLAIN, lead);
+    for (size_t i = 0; i < commands->count; i++)
+        put_paragraph(&area, INK_ACCENT | BOLD, commands->items[i]);
+}
+
 // This page scrolls by whole warnings.
 static void draw_warnings(Explorer *explorer, Area area) {
+    draw_reruns(&explorer->conclusion, &area);
     size_t grave = 0;
     Strings lines = list_problems(&explorer->conclusion, &grave);
     int hidden = (int)lines.count;
@@ -203,18 +235,25 @@ static void draw_warnings(Explorer *explorer, Area area) {
             break;
     }
     hidden = min_int(hidden, (int)lines.count - 1);
-    size_t first = (size_t)place_page(explorer, &area, "Warnings", hidden + area.height - 1);
+    size_t first =
+        (size_t)place_page(explorer, &area, "Problems and warnings", hidden + area.height - 1);
     Area text = area_part(area, 3, 0, area.width - 4, area.height);
     for (size_t i = first; i < lines.count && text.height; i++) {
         area_put(area, 1, text.y - area.y, '!', (i < grave ? INK_SLOW : INK_WARN) | BOLD);
         put_paragraph(&text, INK_PLAIN, lines.items[i]);
     }
-    put_paragraph(&text, INK_DIM, lines.count ? "" : "There are no warnings.");
+    put_paragraph(&text, INK_DIM, lines.count ? "" : "There are none.");
     strings_release(&lines);
 }
 
+static bool on_warnings_key(Explorer *explorer, Event event) {
+    if (event.key == 'Y')
+        copy_inconclusive_reruns(explorer);
+    return on_key(explorer, event);
+}
+
 void open_warnings(Explorer *explorer) {
-    static const Panel page = {on_key, sizeof(List), .hints = "j/k scroll  q close",
+    static const Panel page = {on_warnings_key, sizeof(List), .hints = "j/k scroll  q close",
                                .covers_screen = true, .draw = draw_warnings};
     panel_open(explorer, &page);
 }

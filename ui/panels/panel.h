@@ -67,3 +67,4 @@ void open_export_prompt(Explorer *explorer);
 void open_config_prompt(Explorer *explorer);
 void copy_view(Explorer *explorer);
 void copy_rerun(Explorer *explorer);
+void copy_inconclusive_reruns(Explorer *explorer);

@@ -69,6 +69,15 @@ static double tolerance_at(const Tolerances *tolerances, int line) {
                                    : tolerances->benchmarks[line - FIRST_BENCHMARK].fraction;
 }
 
+// A worker may be reading the list, so it is replaced and not changed.
+static BenchmarkTolerance *edit_benchmark(View *view, int line) {
+    Tolerances *tolerances = &view->criteria.tolerances;
+    BenchmarkTolerance *list =
+        arena_copy(&view->texts, tolerances->benchmarks, tolerances->benchmark_count, sizeof *list);
+    tolerances->benchmarks = list;
+    return &list[line - FIRST_BENCHMARK];
+}
+
 // Returns false, and changes nothing, if the value is out of the line's range.
 static bool set_value(View *view, int line, double value) {
     Tolerances *tolerances = &view->criteria.tolerances;
@@ -87,12 +96,9 @@ static bool set_value(View *view, int line, double value) {
         tolerances->has_gpu_time = true;
         return true;
     }
-    // A worker may be reading the list, so it is replaced and not changed.
-    BenchmarkTolerance *list =
-        arena_copy(&view->texts, tolerances->benchmarks, tolerances->benchmark_count, sizeof *list);
-    list[line - FIRST_BENCHMARK].fraction = fabs(value);
-    list[line - FIRST_BENCHMARK].source.is_bare = false;
-    tolerances->benchmarks = list;
+    BenchmarkTolerance *benchmark = edit_benchmark(view, line);
+    benchmark->fraction = fabs(value);
+    benchmark->source.is_bare = false;
     return true;
 }
 
@@ -102,10 +108,17 @@ static void reset_value(View *view, int line) {
         view->criteria.thresholds.is_set[line - FIRST_LIMIT] = false;
         return;
     }
+    Tolerances *tolerances = &view->criteria.tolerances;
     Tolerances given = tolerances_from(&view->tolerance_settings, &view->texts);
-    set_value(view, line, tolerance_at(&given, line));
-    if (line == LINE_GPU_TIME)
-        view->criteria.tolerances.has_gpu_time = given.has_gpu_time;
+    if (line == LINE_TOLERANCE) {
+        tolerances->fraction = given.fraction;
+        tolerances->source = given.source;
+    } else if (line == LINE_GPU_TIME) {
+        tolerances->gpu_time = given.gpu_time;
+        tolerances->has_gpu_time = given.has_gpu_time;
+    } else {
+        *edit_benchmark(view, line) = given.benchmarks[line - FIRST_BENCHMARK];
+    }
 }
 
 static double next_value(const Criteria *criteria, int line, int direction) {
@@ -276,7 +289,9 @@ static int height(const Explorer *explorer) {
 static void draw(Explorer *explorer, Area area) {
     ThresholdPanel *state = explorer->panel_state;
     List *list = &state->list;
-    put_heading(&area, "Thresholds");
+    put_heading(&area, explorer->view->criteria.rule == &rule_interval
+                           ? "Tolerance"
+                           : "Tolerance and NVBench's thresholds");
     list_place(list, area, line_count(explorer));
     for (int i = list->top; i < list_end(list); i++)
         draw_setting(explorer, i, list_line(list, i));
@@ -291,7 +306,7 @@ void open_threshold_panel(Explorer *explorer) {
         on_key,
         sizeof(ThresholdPanel),
         release,
-        .hints = "h/l change  0-9 type a percentage  Backspace reset  s save  Esc close",
+        .hints = "h/l change  0-9 type a value  Backspace reset  s save  Esc close",
         .height = height,
         .draw = draw};
     panel_open(explorer, &panel);

@@ -85,10 +85,16 @@ static bool is_another_rule(const Inspection *inspection, int index) {
            (!index || rule != inspection->by_rule[index - 1].verdict.rule);
 }
 
+static Label rule_title(const Rule *rule) {
+    if (rule == &rule_single || rule == &rule_exact || rule == &rule_runs)
+        return (Label){"NVBench's rules"};
+    return label_printf("%s rule", rule->name);
+}
+
 static void put_rule(Area *area, const Row *row, const Checks *checks) {
     const char *code = reason_info(row->verdict.reason)->code;
     Area line = area_cut_top(area, 1);
-    put_format(&line, BOLD, "%s rule: ", row->verdict.rule->name);
+    put_format(&line, BOLD, "%s: ", rule_title(row->verdict.rule).text);
     put_text(&line, status_ink(row->verdict.status) | BOLD, row_status_word(row));
     Buf reason = {0};
     explain_reason(row, checks, &reason);
@@ -242,8 +248,9 @@ static void draw_evidence(const Inspection *inspection, Area area) {
     bool is_roomy = area.height >= 20;
     int excess = count_applied(&inspection->checks) + OTHER_LINES - area.height;
     if (excess < 0)
-        put_paragraph(&area, BOLD,
-                      label_printf("Evidence: %s rule", inspection->row.verdict.rule->name).text);
+        put_paragraph(
+            &area, BOLD,
+            label_printf("Evidence: %.30s", rule_title(inspection->row.verdict.rule).text).text);
     for (int for_change = 1; for_change >= 0; for_change--) {
         area_cut_top(&area, is_roomy);
         put_checks(&area, &inspection->checks, for_change, for_change ? 0 : excess);
