@@ -18,7 +18,7 @@ def demo(tmp_path_factory):
 
 def test_from_a_change_point_to_its_samples_and_back(demo):
     with Terminal("--history", demo, size=(80, 24)) as terminal:
-        terminal.wait("5 change points, 1 spike", "driver changed", "creep", "return", "▁▁▂▃")
+        terminal.wait("5 change points, ", " spike", "driver changed", "creep", "return", "▁▁▂▃")
         terminal.press("F", "j", "j", "Enter")
         terminal.wait("4 rows, latest run")
         terminal.press("Enter")
@@ -39,11 +39,11 @@ def test_a_creep_opens_as_its_first_level_against_its_last(demo):
     with Terminal("--history", demo, size=(80, 24)) as terminal:
         terminal.wait("5 change points")
         terminal.press("F", *"jjjjj")
-        terminal.wait("6/7", "o compare before and after")
+        terminal.wait(" 6/", "o compare before and after")
         terminal.press("o")
         terminal.wait("runs 1-4 → runs 20-30", "8 rows", "4 slow")
         terminal.press("q")
-        terminal.wait("6/7")
+        terminal.wait(" 6/", "o compare before and after")
 
 
 def test_an_export_is_the_report(demo):

@@ -18,11 +18,33 @@ def test_histograms_figures_and_evidence_fit_80_columns():
         terminal.wait("SLOW: +12.0%", gone=["SAME needs", "gap rule", "clear_gap"])
         terminal.type("\t" * 5)
         terminal.wait("[rules]", "gap rule: SLOW", "clear_gap_confirmed_by_bulk_cycles")
+        assert terminal.line("✓ change").split()[-3:] == ["11.97%", ">=", "2%"]
+        terminal.type("tklq")
+        terminal.wait("Evidence: robust rule", "interval rule: SLOW")
         assert terminal.line("gap in cycles").split()[-3:] == ["11.61%", ">=", "0.5%"]
-        terminal.type("nnnn")
-        terminal.wait("robust rule: FAST", "6/41", "Evidence")
+        terminal.type("tkhqnnnn")
+        terminal.wait("interval rule: FAST", "7/41", "Evidence: interval rule")
         terminal.press("Escape")
-        terminal.wait("Ref Time", "6/41")
+        terminal.wait("Ref Time", "7/41")
+
+
+def test_repeated_runs_get_one_answer_from_all_of_nvbenchs_rules(h200):
+    with Terminal(h200 / "before", h200 / "after", size=(80, 24)) as terminal:
+        terminal.type("\n" + "\t" * 5)
+        terminal.wait("interval rule: SLOW", "NVBench's rules: SLOW", gone=["runs rule"])
+
+
+def test_the_mark_for_the_median_is_at_the_median_under_every_rule():
+    skewed = [1e-4 * (1 + 0.001 * i + 0.2 * (i >= 55)) for i in range(100)]
+    write("x.json", [State({}, times=skewed)])
+    write("y.json", [State({}, times=[time * 1.01 for time in skewed])])
+    marks = []
+    for rule in ("interval", "robust"):
+        with Terminal("x.json", "y.json", "--rule", rule) as terminal:
+            terminal.press("Enter")
+            lines = terminal.wait("● median", "─●─").splitlines()
+            marks.append([line.index("●") for line in lines if "─●─" in line])
+    assert marks[0] == marks[1] and len(marks[0]) == 2
 
 
 def test_its_keys():
@@ -124,9 +146,12 @@ def test_a_missing_sidecar_shows_on_its_row():
         terminal.wait("keys.json-bin/11.bin is missing", "REF  300 samples", "CMP  no samples")
 
 
-def test_sidecars_that_changed_under_the_table_are_noticed():
-    with Terminal("a", "b") as terminal:
-        os.replace("a/sort/keys.json-freqs-bin/10.bin", "b/sort/keys.json-bin/10.bin")
+@pytest.mark.parametrize("other", ["a/sort/keys.json-bin/10.bin", os.devnull])
+@pytest.mark.parametrize("rule", ["interval", "robust"])
+def test_sidecars_that_changed_under_the_table_are_noticed(rule, other):
+    with Terminal("a", "b", "--rule", rule, size=(140, 40)) as terminal:
+        terminal.wait("SLOW: +12.0%", gone=["have changed"])
+        Path("b/sort/keys.json-bin/10.bin").write_bytes(Path(other).read_bytes())
         terminal.type("j")
         terminal.wait("sample files have changed")
 
@@ -140,7 +165,7 @@ def test_repetitions_of_another_tool_are_a_histogram():
         terminal.press("Enter")
         terminal.wait("REF  30 samples", "█", " ns ")
         terminal.type("j")
-        terminal.wait("measured only once", "--benchmark_repetitions", gone=["--jsonbin"])
+        terminal.wait("REF  no samples", "AMBG", "--benchmark_repetitions", gone=["--jsonbin"])
 
 
 def test_the_pages_name_what_they_show():
@@ -203,13 +228,19 @@ def test_at_80_columns_the_clocks_show_and_no_command_is_cut():
         terminal.type("\t\t\t")
         terminal.wait("[notes]", "Y copies", gone=["u time/cycles"])
         terminal.type("\t\t")
+        terminal.wait("SM clock 2000 → 1600 MHz", "max change")
+        terminal.type("tklq")
         terminal.wait("SM clock 2000 → 1600 MHz", "cycle values")
 
 
-def test_a_change_outside_its_interval_comes_with_the_intervals_estimate():
+@pytest.mark.parametrize(
+    "rule, words",
+    [("interval", "+10.8% (95%: +10."), ("robust", "+10.0% (estimate +10.8%, 95%: +10.")],
+)
+def test_only_a_change_outside_its_interval_comes_with_the_intervals_estimate(rule, words):
     skewed = [1e-3 * (1 + 0.02 * (i >= 120)) for i in range(200)]
     for number in range(1, 9):
         write(f"r/round-{number}/x.json", [State({}, times=[1e-3 + number * 1e-9] * 200)])
         write(f"c/round-{number}/x.json", [State({}, times=[t * 1.1 for t in skewed])])
-    with Terminal("r", "c", size=(160, 30)) as terminal:
-        terminal.wait("SLOW: +10.0% (estimate +10.8%, 95%: +10.")
+    with Terminal("r", "c", "--rule", rule, size=(160, 30)) as terminal:
+        terminal.wait(f"SLOW: {words}")

@@ -5,13 +5,14 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
 from program import edit, needs_cairo, run, state, write
 from terminal import Terminal, eventually
 
 
 def test_export_is_byte_for_byte_the_report_of_the_same_view():
     with Terminal("a", "b") as terminal:
-        terminal.type("/sort\naElements>=2^20\n+s\tjj\ntjjjl\ne\n")
+        terminal.type("/sort\naElements>=2^20\n+s\tjj\ntkljjjl\ne\n")
         terminal.wait("Wrote")
     wanted = run(
         "a",
@@ -87,7 +88,7 @@ def test_copying_by_osc_52():
 def test_the_extension_picks_the_format():
     with Terminal("a", "b") as terminal:
         terminal.type("vvvev.md\nev.csv\nev.json\n")
-        terminal.wait("Wrote 41 rows to v.json", "Reason", "bc-gap")
+        terminal.wait("Wrote 41 rows to v.json", "Reason", "beyond-tol")
     for kind in ("md", "csv", "json"):
         run("a", "b", "--display", "explain", "-o", f"wanted.{kind}")
         assert Path(f"v.{kind}").read_bytes() == Path(f"wanted.{kind}").read_bytes()
@@ -103,12 +104,15 @@ def test_the_chart_on_screen_can_be_exported():
     assert Path("samples.png").read_bytes()[:4] == b"\x89PNG"
 
 
-def test_thresholds_are_saved_as_a_config_file():
+@pytest.mark.parametrize(
+    "keys, options",
+    [("7", "--tolerance 7"), ("kljjjlj7", "--preset strict --set clear_gap.relative=0.07")],
+)
+def test_thresholds_are_saved_as_a_config_file(keys, options):
     with Terminal("a", "b") as terminal:
-        terminal.type("tjjjlj7\ns\n")
+        terminal.type(f"t{keys}\ns\n")
         terminal.wait("Wrote the thresholds")
-    wanted = run("--dump-config", "--preset", "strict", "--set", "clear_gap.relative=0.07").stdout
-    assert Path("nvtui.toml").read_text() == wanted
+    assert Path("nvtui.toml").read_text() == run("--dump-config", *options.split()).stdout
 
 
 def test_a_report_too_long_for_a_comment_says_so():
@@ -146,11 +150,13 @@ def test_the_prompt_offers_the_short_form():
 
 
 def test_what_only_the_robust_rule_has_read_is_in_no_other_rules_export():
-    Path("b/sort/keys.json-bin/11.bin").unlink()
+    clocks = Path("b/sort/keys.json-freqs-bin/11.bin")
+    clocks.write_bytes(bytes(clocks.stat().st_size))
     with Terminal("a", "b") as terminal:
-        terminal.type("tl\negap.json\ntlll\nerobust.json\n")
-        terminal.wait("to robust.json")
-    for rule in ("gap", "robust"):
+        for keys, rule in ("l", "robust"), ("l", "gap"), ("hh", "interval"):
+            terminal.type(f"tk{keys}\ne{rule}.json\n")
+            terminal.wait(f"Wrote 41 rows to {rule}.json")
+    for rule in ("robust", "gap", "interval"):
         wanted = run("a", "b", "--rule", rule, "--format", "json").stdout
         assert Path(f"{rule}.json").read_text("utf-8") == wanted
-        assert ("11.bin is missing" in wanted) == (rule == "robust")
+        assert ("11.bin is unusable" in wanted) == (rule == "robust")

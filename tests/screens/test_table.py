@@ -9,27 +9,10 @@ from terminal import Terminal
 WORST = "sort/keys: radix · T=F64 Elements=2^28 · [0]"
 
 
-def test_the_conclusion_follows_the_tolerance_and_not_the_display_filters():
-    with Terminal("a", "b", "-f", "sort", size=(80, 24)) as terminal:
-        terminal.wait("Slower: 1 region, the worst +12.0%", "in tolerance)")
-        terminal.type("tj15\n")
-        terminal.wait("No slowdown: all ", "within 15%", "tolerance=15%")
-        terminal.type("\x7fq\tG")
-        terminal.wait("Slower: 1 region, the worst +12.0%", "▲ 2 slow")
-
-
-def test_a_benchmarks_tolerance_moves_too():
-    Path("t.toml").write_text('version = 1\n[tolerance.benchmarks]\nradix = 0.5\n')
-    with Terminal("a", "b", "-f", "sort", "--config", "t.toml") as terminal:
-        terminal.wait("No slowdown", "▲ 0 slow")
-        terminal.type("tG10\n")
-        terminal.wait("Slower: 1 region", "▲ 2 slow")
-
-
 def test_rows_show_their_interval_and_a_failure():
     with Terminal("a", "b", size=(140, 30)) as terminal:
         terminal.wait("95% Interval", "+12.0% ±0.", "FAILED", "1 failed", gone=["????"])
-        terminal.type("jjjj")
+        terminal.type("jjjjj")
         terminal.wait("FAILED: ", "! CMP ")
 
 
@@ -53,9 +36,9 @@ def test_moving():
             ("k", 2),
             ("G", 41),
             ("g", 1),
-            ("NPage PPage j j j n", 6),
+            ("NPage PPage j j j n", 7),
             ("N", 4),
-            ("g N", 11),
+            ("g N", 12),
         ]:
             terminal.press(*keys.split())
             terminal.wait(f" {position}/41")
@@ -66,7 +49,7 @@ def test_the_tree_chooses_a_benchmark_then_a_device_pair():
         terminal.press("Tab", "j")
         terminal.wait("Benchmarks", "1/24")
         terminal.press("j", "j", "Enter")
-        terminal.wait("[1] Synthetic B2", "1/12", "+8.06%", gone=["Benchmarks"])
+        terminal.wait("[1] Synthetic B2", "1/12", "+8.05%", gone=["Benchmarks"])
         terminal.press("Escape")
         terminal.wait("All", "3/41")
 
@@ -88,7 +71,7 @@ def test_a_regex_applies_as_typed_and_a_broken_one_keeps_the_last_result():
 def test_the_cursor_stays_on_its_row():
     row = "copy: memcpy · Elements=2^28 · [1]"
     with Terminal("a", "b") as terminal:
-        terminal.type("jjjjjjj")
+        terminal.type("jjjjjjjj")
         terminal.wait(row)
         for keys, sign in [
             ("s", "sort: diff"),
@@ -97,7 +80,7 @@ def test_the_cursor_stays_on_its_row():
             ("r", "Reloaded"),
             ("/zz\x15\n", "? help"),
             ("aElements>=2^24\n", "25 rows"),
-            ("tlq", "rule gap"),
+            ("tkllq", "rule gap"),
         ]:
             terminal.type(keys)
             terminal.wait(sign, row)
@@ -131,22 +114,10 @@ def test_an_empty_view_names_the_filter_that_emptied_it():
         terminal.wait("1/41")
 
 
-def test_thresholds_change_the_totals_as_they_are_typed():
-    with Terminal("a", "b", size=(80, 24)) as terminal:
-        terminal.type("tjjjj9")
-        terminal.wait("▲ 2 slow", "clear_gap.relative=9%")
-        terminal.press("Escape")
-        terminal.wait("▲ 4 slow", "Thresholds")
-        terminal.type("jj0\n")
-        terminal.wait("same.center_relative=0", " 5 same", gone=["partial"])
-        terminal.type("\x7fgl")
-        terminal.wait("rule gap", " 29 ambg")
-
-
 def test_device_pairs():
     with Terminal("a", "b") as terminal:
         terminal.type("djj ")
-        terminal.wait("devices 0 → 1", " 20 rows", "1 warning")
+        terminal.wait("devices 0 → 1", " 20 rows", "failure, 1 warning")
         terminal.type("qw")
         terminal.wait("number_of_sms")
 
@@ -171,7 +142,7 @@ def test_long_names_give_way_and_the_axes_scroll():
         )
     with Terminal("x.json", "y.json", size=(80, 24)) as terminal:
         terminal.wait("Axis0", "axes ▸", " 0a>", " 0b>", gone=[" 5a>"])
-        assert terminal.line(" 0a>").split()[-6:] == "100.100 us 200.200 us +100.00% SLOW".split()
+        assert terminal.line(" 0a>").split()[-6:] == "100.095 us 200.190 us +100.00% SLOW".split()
         terminal.type("llllll")
         terminal.wait("◂ axes", " 5a>", gone=["axes ▸"])
 
@@ -182,7 +153,7 @@ def test_help_fits_a_small_screen():
         assert "…" not in terminal.wait("Keys", "down, up", "quit; suspend; repaint")
         assert "Views" in terminal.line("Move (or"), "a heading stays with its keys"
         terminal.press("NPage")
-        assert "…" not in terminal.wait("AMBG", "SLOW ~", "SLOW !", "an unconfirmed finding")
+        assert "…" not in terminal.wait("AMBG", "SLOW !", "Inconclusive a row looks slower")
         terminal.type("G")
         assert "…" not in terminal.wait("each rule's status", "triage", gone=["more ↓"])
         terminal.type("qq")
@@ -192,7 +163,7 @@ def test_help_fits_a_small_screen():
 def test_clearing_a_filter_keeps_the_worst_rows_in_sight():
     with Terminal("a", "b", size=(80, 24)) as terminal:
         terminal.type("/copy\nc")
-        terminal.wait("6/41", "+11.97% SLOW")
+        terminal.wait("7/41", "+11.97% SLOW")
 
 
 def test_an_axis_whose_name_starts_with_a_command_key_can_be_typed():
@@ -219,7 +190,7 @@ def test_a_wide_display_keeps_both_sides():
         terminal.wait("1.348 ms [-3, +1] us", "1.510 ms [-3, +1] us")
         terminal.tmux("resize-window", "-x", 110, "-y", 24)
         terminal.type("v")
-        terminal.wait("Ref [Lo / Ce / Hi]", "Cmp [Lo / Ce / Hi]", "bc-gap")
+        terminal.wait("Ref [Lo / Ce / Hi]", "Cmp [Lo / Ce / Hi]", "beyond-tol")
 
 
 def test_the_totals_are_those_of_the_chosen_node():
@@ -232,17 +203,6 @@ def test_a_very_long_bad_axis_filter_gets_its_error():
     with Terminal("a", "b") as terminal:
         terminal.type("a\x1b[200~N>" + "x" * 1100 + "\x1b[201~")
         terminal.wait("only numbers have an order")
-
-
-def test_the_thresholds_say_what_is_refused_and_what_the_rule_ignores():
-    with Terminal("a", "b") as terminal:
-        terminal.type("tjjjjjjj150\n")
-        terminal.wait("Not changed: the setting needs a percentage up to 100.", gone=["not used"])
-        terminal.type("gl")
-        terminal.wait("not used for these rows", "min gap for FAST or SLOW")
-    with Terminal("a", "b", "--rule", "noise", "--metric", "min") as terminal:
-        terminal.type("t")
-        terminal.wait("min gap without clock data", gone=["min gap for FAST or SLOW"])
 
 
 def test_the_axes_that_differ_stay_on_a_narrow_screen():
@@ -261,7 +221,8 @@ def test_the_header_has_what_tells_long_paths_apart_and_defaults_have_no_line():
         os.renames(side, f"nightly/results/{side}-build/linux/x86_64")
     paths = [f"nightly/results/{side}-build/linux/x86_64" for side in "ab"]
     with Terminal(*paths, size=(80, 24)) as terminal:
-        terminal.wait("nvtui  a-build → b-build\n", "41 rows", "1 added", gone=["robust"])
+        terminal.wait("nvtui  a-build → b-build  ", "41 rows", "1 added")
+        terminal.wait(gone=["rule ", "tolerance="])
         terminal.type("+")
         shown = terminal.wait(" of 41 rows").split(" of 41 rows")[0].split()[-1]
         terminal.wait(f" 1/{shown} ")

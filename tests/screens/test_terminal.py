@@ -125,7 +125,7 @@ def test_an_ascii_locale_gets_ascii_and_exports_the_same_bytes():
         for keys, sign in [
             ("", "^ 4 slow"),
             ("\n", "[histogram]"),
-            ("t", "Thresholds"),
+            ("t", "Tolerance"),
             ("qe\n", "Wrote"),
         ]:
             terminal.type(keys)
@@ -166,7 +166,7 @@ def test_the_mouse():
         terminal.wait("4/41")
         mouse(0, 60, line_of("+11.90%"))
         terminal.wait("2/41")
-        mouse(0, 60, line_of("-13.9%"))
+        mouse(0, 60, line_of("to -14.0%"))
         terminal.wait("1/6 ", "Elements{io}>=")
         terminal.type("c")
         terminal.wait("/41")

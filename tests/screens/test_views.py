@@ -37,7 +37,7 @@ def test_enter_opens_a_pivots_line_and_its_export_is_that_of_the_option():
         terminal.type("pjj")
         terminal.wait("Pivot by T", "3/3")
         assert terminal.line("F64").split("│")[1].split()[:7] == (
-            "F64 8 +4.7% -0.6% +12.0% 4 0".split()
+            "F64 8 +4.7% -0.7% +12.0% 4 0".split()
         )
         terminal.type("\n")
         terminal.wait("=F64\n", "1/8 ")
@@ -195,16 +195,21 @@ def test_marked_rows_are_exported_alone_whatever_the_filter():
 
 
 def test_watch_follows_the_files_and_outlasts_a_half_written_one():
+    def restore(name):
+        for sidecars in ("-bin", "-freqs-bin"):
+            shutil.copytree(f"a/{name}{sidecars}", f"b/{name}{sidecars}", dirs_exist_ok=True)
+        shutil.copy(f"a/{name}", f"b/{name}")
+
     whole = Path("b/sort/keys.json").read_text()
     with Terminal("a", "b", "--watch") as terminal:
         terminal.wait("4 slow", "6 fast", "watching")
         Path("b/sort/keys.json").write_text(whole[: len(whole) // 2])
-        shutil.copy("a/copy.json", "b/copy.json")
+        restore("copy.json")
         terminal.wait("4 slow", "0 fast", "1 unreadable")
         terminal.type("w")
         terminal.wait("b/sort/keys.json", "b/sort/keys.json: line", "before")
         terminal.type("q")
-        shutil.copy("a/sort/keys.json", "b/sort/keys.json")
+        restore("sort/keys.json")
         terminal.wait("0 slow", "Reloaded at", gone=["unreadable"])
 
 
@@ -221,7 +226,7 @@ def test_watch_takes_in_sidecars_that_arrive_after_their_result():
     with Terminal("a", "new", "--watch") as terminal:
         terminal.wait("watching", "warning")
         shutil.copytree("b", "new", dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.json"))
-        terminal.wait("Reloaded at", "4 slow", "21 same", gone=["warning"])
+        terminal.wait("Reloaded at", "4 slow", "6 fast", gone=["warning"])
 
 
 def test_enter_on_the_line_without_the_axis_lists_the_rows_that_lack_it():
@@ -257,9 +262,9 @@ def test_findings_that_take_many_steps_arrive_and_follow_the_filter():
         }
         write_result(Path(name), benchmarks, sidecars=False)
     with Terminal("r.json", "c.json") as terminal:
-        terminal.wait("─ Findings ─", "b29  T=B  50 rows, 50 confirmed")
+        terminal.wait("─ Findings ─", "b29  T=B  50 rows\n")
         terminal.type("aN<20\n")
-        terminal.wait("─ Findings ─", "b29  T=B  20 rows, 20 confirmed")
+        terminal.wait("─ Findings ─", "b29  T=B  20 rows\n")
         terminal.type("/b1\n")
         terminal.wait(gone=["Findings"])
         terminal.type("c\t\t\n")  # ahead of the search
