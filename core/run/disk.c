@@ -2,10 +2,12 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/run/origin.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
@@ -125,8 +127,7 @@ bool copy_file(const char *from, const char *to, Error *error) {
     return !problem || fail(error, "cannot copy %s to %s: %s", from, to, strerror(problem));
 }
 
-// A broken link is copied as a link, so that a comparison can name the result that is missing.
-static bool copy_broken_link(const char *from, const char *to, Error *error) {
+static bool copy_link(const char *from, const char *to, Error *error) {
     char target[PATH_MAX + 1] = "";
     return (readlink(from, target, PATH_MAX) > 0 && symlink(target, to) == 0) ||
            fail(error, "cannot copy %s to %s: %s", from, to, strerror(errno));
@@ -134,8 +135,13 @@ static bool copy_broken_link(const char *from, const char *to, Error *error) {
 
 static bool copy_entry(const char *from, const char *to, const VisitedFolder *outer, Error *error) {
     VisitedFolder visit = {.outer = outer};
-    if (stat(from, &visit.info) != 0)
-        return copy_broken_link(from, to, error);
+    // Reports quote nvtui's records and stale marks, and a link could point to any file.
+    bool is_link = disk_has_link(from);
+    if (is_link && fnmatch("nvtui-*.txt", path_name(from), 0) == 0)
+        return true;
+    // A broken link stays, so that a comparison can name the result that is missing.
+    if ((is_link && text_ends_with(from, STALE_SUFFIX)) || stat(from, &visit.info) != 0)
+        return copy_link(from, to, error);
     if (S_ISREG(visit.info.st_mode))
         return copy_file(from, to, error);
     if (!S_ISDIR(visit.info.st_mode) || is_loop(&visit))

@@ -26,7 +26,8 @@ bool disk_empty(const char *folder, Error *error);
 bool copy_file(const char *from, const char *to, Error *error);
 
 // Copies a folder to `to`, which must not exist. A link is replaced by a copy of its target, unless
-// the target is missing or is a folder above it. Pipes and devices are left out.
+// the target is missing or is a folder above it, or the link is named as one of nvtui's own
+// records. Pipes and devices are left out.
 bool copy_folder(const char *from, const char *to, Error *error);
 
 // Replaces the symbolic and hard links in a folder in the same way, so that nothing that happens

@@ -352,10 +352,12 @@ RunStatus job_run_round(const AgainstJob *job, const Invocation *invocation, cha
         error_set(error, "%s and wrote no results (%s)", error->text, why_not.text);
         status = report_failure(job, invocation, &output, end, error);
     } else if (end != PROCESS_SUCCEEDED) {
+        char *log = path_relative(output.log); // reports show it
         vec_push(warnings,
                  text_printf_clean("round %d of %s %s" FAILED_ROUND_WORDS "; its log is %s",
                                    invocation->round, job_side_name(invocation->side), error->text,
-                                   output.log));
+                                   log));
+        free(log);
     }
     command_output_release(&output);
     return status;
