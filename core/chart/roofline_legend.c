@@ -82,18 +82,30 @@ static void draw_name(const RooflineChart *chart, size_t number, Canvas *canvas,
     buf_release(&name);
 }
 
-// "36.0% compute": the share of the nearest roof, and which that is. One that is not on this chart
-// has the name of its precision.
-static Label standing(const RooflineChart *chart, const RooflineKernel *kernel, Side side) {
+// The nearest roof; NULL if there is none. One that is not on this chart has the name of its
+// precision.
+static const char *roof_name(const RooflineChart *chart, const RooflineKernel *kernel, Side side) {
     RooflineBound bound = kernel->bounds[side];
-    if (!roofline_is_known(kernel->sides[side]))
-        return label_printf("%s", kernel->row->states[side] ? "no counters" : "absent");
-    if (bound.share == 0)
+    if (!roofline_is_known(kernel->sides[side]) || bound.share == 0)
+        return NULL;
+    if (bound.precision == PRECISION_COUNT)
+        return "memory";
+    return bound.precision == chart->precision ? "compute" : precision_name(bound.precision);
+}
+
+static Label share_of_roof(const RooflineKernel *kernel, Side side) {
+    double share = kernel->bounds[side].share;
+    return label_printf(share < 100 ? "%.1f%%" : "%.2g%%", share * 100);
+}
+
+// "36.0% compute".
+static Label standing(const RooflineChart *chart, const RooflineKernel *kernel, Side side) {
+    const char *roof = roof_name(chart, kernel, side);
+    if (roof)
+        return label_printf("%s %s", share_of_roof(kernel, side).text, roof);
+    if (roofline_is_known(kernel->sides[side]))
         return label_printf("no traffic");
-    return label_printf(bound.share < 100 ? "%.1f%% %s" : "%.2g%% %s", bound.share * 100,
-                        bound.precision == PRECISION_COUNT    ? "memory"
-                        : bound.precision == chart->precision ? "compute"
-                                                              : precision_name(bound.precision));
+    return label_printf("%s", kernel->row->states[side] ? "no counters" : "absent");
 }
 
 // Why a kernel with all the counters has no point on a log scale; or "".
@@ -107,11 +119,10 @@ static Label absence(const RooflineChart *chart, RooflinePoint point) {
 
 static void describe_standings(const RooflineChart *chart, const RooflineKernel *kernel, Buf *out) {
     Label ref = standing(chart, kernel, REF), cmp = standing(chart, kernel, CMP);
-    const char *ref_bound = strstr(ref.text, "% "), *cmp_bound = strstr(cmp.text, "% ");
-    int ref_length = ref_bound && text_equal(ref_bound, cmp_bound) ? (int)(ref_bound + 1 - ref.text)
-                                                                   : (int)strlen(ref.text);
+    const char *roof = roof_name(chart, kernel, REF);
+    bool has_one_roof = roof && text_equal(roof, roof_name(chart, kernel, CMP));
     if (!text_equal(ref.text, cmp.text))
-        buf_printf(out, "%.*s → ", ref_length, ref.text);
+        buf_printf(out, "%s → ", has_one_roof ? share_of_roof(kernel, REF).text : ref.text);
     buf_add(out, cmp.text);
 }
 

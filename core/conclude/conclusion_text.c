@@ -4,7 +4,8 @@
 #include "core/conclude/problem_text.h"
 #include "core/view/explain.h"
 
-// If an undecided row could hide this many times its tolerance, "No slowdown" would overstate it.
+// "No slowdown" would overstate it if an undecided row could hide this many times its tolerance, or
+// if its whole interval is beyond the tolerance.
 static const double LARGE_DOUBT = 5;
 
 static bool is_speed(const Row *row) {
@@ -158,7 +159,8 @@ static void note_undecided(Bounds *bounds, const Row *row) {
     bounds->hidden = fmax(bounds->hidden, worst);
     bounds->reach = fmax(bounds->reach, fmax(worst, fmax(change.high, -change.low)));
     bounds->may_be_slower |= worst > row->judgement.tolerance;
-    bounds->is_doubtful |= worst > LARGE_DOUBT * row->judgement.tolerance;
+    bounds->is_doubtful |= worst > LARGE_DOUBT * row->judgement.tolerance ||
+                           expm1(row->log_change->low) > row->judgement.tolerance;
 }
 
 static Bounds find_bounds(const Selection *selection) {
@@ -277,7 +279,8 @@ static void write_uncounted(const Conclusion *conclusion, Buf *out) {
         const Problem *problem = &conclusion->problems.items[i];
         if (problem->kind != PROBLEM_UNGATED || !is_speed(problem->row))
             continue;
-        buf_printf(out, "%s%s time %s", separator, row_metric_name(problem->row),
+        buf_printf(out, "%s%s%s %s", separator, row_metric_name(problem->row),
+                   row_metric(problem->row)->unit == UNIT_SECONDS ? " time" : "",
                    format_change(problem->row->judgement.change.center).text);
         separator = ", ";
     }

@@ -177,6 +177,10 @@ static Problems view_problems(const Gate *gate, const Conclusion *conclusion) {
     if (gate->finding && view->marked.count)
         problems_add(&problems, PROBLEM_UNCOVERED, NULL,
                      "--fail-on finding cannot fire, since --marked rows have no findings");
+    if (gate->finding && threshold_is_suspect(&view->criteria.thresholds, LIMIT_FINDING))
+        problems_add(&problems, PROBLEM_UNCOVERED, NULL,
+                     "--fail-on finding can hardly fire, since %s is 100%% or more",
+                     limit_info(LIMIT_FINDING)->key);
     if (!totals_judged(&selection->totals) && !conclusion->rows.too_fast &&
         !(conclusion->kinds & PROBLEM_BIT(UNCOVERED)))
         problems_add(&problems, PROBLEM_UNCOVERED, NULL, "no row could be judged");

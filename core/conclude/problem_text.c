@@ -14,7 +14,9 @@ double problem_size(const Problem *problem) {
         return fmax(row->log_change->high, 0);
     if (problem->kind == PROBLEM_INCONCLUSIVE)
         return fmax(row->judgement.worsening, fmaxf(row->outliers.run, row->outliers.mean));
-    return problem->cause || problem->kind == PROBLEM_FAILED ? 0 : row->judgement.worsening;
+    if (problem->kind == PROBLEM_FAILED)
+        return !row_failed_in_ref_too(row);
+    return problem->cause ? 0 : row->judgement.worsening;
 }
 
 const Row *problem_row(const Problem *problem) {
@@ -196,10 +198,19 @@ static void add_rerun(Strings *commands, Map *seen, RowList *rows) {
     rows->count = 0;
 }
 
+// Further rounds would be added to that one, and leave the doubt.
+static bool has_bad_run(const Problems *problems) {
+    for (const Problem *problem = problems->items; problem < vec_end(problems); problem++)
+        if (problem->kind == PROBLEM_INCONCLUSIVE && problem->row->judgement.doubt == DOUBT_RUN)
+            return true;
+    return false;
+}
+
 Strings problems_rerun(const Problems *problems, const View *view) {
     Strings commands = {0};
     if (view->job_rounds) {
-        vec_push(&commands, string_printf("--rounds %d", 2 * max_int(view->job_rounds, 2)));
+        vec_push(&commands, string_printf("--rounds %d%s", 2 * max_int(view->job_rounds, 2),
+                                          has_bad_run(problems) ? " --force" : ""));
         return commands;
     }
     RowList rows = {0};
@@ -220,5 +231,5 @@ Strings problems_rerun(const Problems *problems, const View *view) {
 
 const char *rerun_lead(const View *view) {
     return view->job_rounds ? "To measure them again, repeat the command with:"
-                            : "To measure them again, run this a few times for each side:";
+                            : "To measure them again, a few times on each side:";
 }

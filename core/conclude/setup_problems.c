@@ -24,13 +24,12 @@ static void add_for_pair(const Selection *selection, const Group *group, Problem
 // its noise is measured across them.
 static void check_devices(const Selection *selection, const Group *group, Problems *problems) {
     const View *view = selection->view;
-    const Device *const *devices = group->devices;
     if (!group->device_warning || view->ignore_devices)
         return;
     const DeviceList *lists = view->criteria.matching.devices;
     bool is_meant = lists[REF].count || lists[CMP].count ||
-                    (selection->is_history && devices[CMP]->id == NO_DEVICE);
-    if (is_meant || !devices_are_different_models(devices[REF], devices[CMP])) {
+                    (selection->is_history && group->devices[CMP]->id == NO_DEVICE);
+    if (is_meant || !group->has_other_models) {
         add_for_pair(selection, group, PROBLEM_WARNING, group->device_warning, problems);
         return;
     }

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/findings/internal.h"
+#include "core/judge/judgement.h"
 
 // One row's part in an event.
 typedef struct {
@@ -32,12 +33,14 @@ static int by_class_and_run(const void *a, const void *b) {
     return (left->row > right->row) - (left->row < right->row);
 }
 
-// A spike must reach the tolerance. A lasting change need only reach the least change of a finding,
-// unless the user has said that less matters by widening the tolerance.
+// A spike is one run, so it must be more than a run may drift. A lasting change need only reach the
+// least change of a finding, unless the user has said that less matters by widening the tolerance.
 static bool is_worth_telling(const Row *row, const Movement *movement, const Criteria *criteria) {
     double least = threshold(&criteria->thresholds, LIMIT_FINDING);
-    if (movement->kind == MOVEMENT_SPIKE || criteria->tolerances.has_gpu_time ||
-        row->group->tolerance.fraction > DEFAULT_TOLERANCES.fraction)
+    if (movement->kind == MOVEMENT_SPIKE)
+        least = greater(least, row_drift_allowance(row));
+    else if (criteria->tolerances.has_gpu_time ||
+             row->group->tolerance.fraction > DEFAULT_TOLERANCES.fraction)
         least = greater(least, row->judgement.tolerance);
     return fabs(expm1(movement->size)) >= least;
 }

@@ -12,8 +12,6 @@
 // ---- Constants ----
 
 // The tests that a finding must pass.
-#define SINGLE_ALPHA 0.05    // the chance that shared noise passes for a change in any benchmark
-#define REPEATED_ALPHA 0.001 // the same with repeated runs, which have power to spare
 #define TOLERATED_FACTOR 2.0 // a change within the tolerance needs this many times the least size
 #define LEAST_EVIDENCE 9.0   // the chi-square that a region needs on top of its penalty
 #define INTERVAL_ALPHA 0.05  // a finding's interval is one of 95%

@@ -7,7 +7,8 @@
 
 // How one side's runs of a state ended.
 typedef struct {
-    size_t errors, skips, absences, untimed, too_fast;
+    size_t errors, skips, absences, untimed;
+    size_t too_fast;          // and its warm-up does not stand for a measurement
     const char *error, *skip; // the first reasons
 } RunOutcomes;
 
@@ -15,6 +16,13 @@ typedef struct {
 static bool has_untimed_launch(const State *state) {
     return kernel_launch_count(state) > 1 && isnan(kernel_total_time(state)) &&
            state_main_metric(state);
+}
+
+static bool has_run(const Row *row, Side side, size_t number) {
+    for (size_t i = 0; i < row->runs[side].count; i++)
+        if (row->runs[side].items[i].number == number)
+            return true;
+    return false;
 }
 
 static RunOutcomes outcomes_of(const Row *row, Side side) {
@@ -27,7 +35,7 @@ static RunOutcomes outcomes_of(const Row *row, Side side) {
             outcomes.errors++;
             outcomes.error = state->skip_reason;
         } else if (state->is_too_fast) {
-            outcomes.too_fast++;
+            outcomes.too_fast += !has_run(row, side, run);
         } else if (state->skip_reason) {
             outcomes.skips++;
             outcomes.skip = state->skip_reason;

@@ -231,7 +231,7 @@ bool criteria_suffice(const Criteria *made_for, const Criteria *wanted) {
         (made_for->without_intervals && !wanted->without_intervals))
         return false;
     if (!wanted->rule->uses_samples)
-        return true;
+        return !made_for->rule->uses_samples; // its evidence would add warnings
     CoverageRule has = coverage_rule(&made_for->thresholds);
     CoverageRule needs = coverage_rule(&wanted->thresholds);
     return made_for->rule->uses_samples && has.nearness == needs.nearness &&
@@ -275,7 +275,7 @@ void file_rows_judge(FileRows *rows, const Criteria *criteria) {
             Row *row = &group->rows[r];
             prefetch_ahead(group, r, !is_same_rule || criteria->rule->estimate);
             if (is_same_rule)
-                row_apply_rule_again(row, &criteria->thresholds);
+                row_apply_rule_again(row, criteria->rule, &criteria->thresholds);
             else
                 row_apply_rule(row, criteria->rule, &criteria->thresholds, NULL);
         }

@@ -2,8 +2,9 @@
 
 #include "core/judge/measure.h"
 
-// A change of exactly the tolerance reaches it, whichever way its logarithm was rounded.
+// A change of exactly a limit reaches it, whichever way its logarithm was rounded.
 static const double ROUNDING = 1 + 1e-12;
+static const double DOUBLING = M_LN2 - 1e-12;
 
 // The tolerance of a GPU time is at least so many seconds.
 static double at_least(const Row *row, double fraction, double seconds) {
@@ -41,12 +42,17 @@ double row_allowance(const Row *row) {
     return allowance_under(row, &row->group->tolerance);
 }
 
+double row_drift_allowance(const Row *row) {
+    const Tolerance *tolerance = &row->group->tolerance;
+    return at_least(row, tolerance->fraction, tolerance->gpu_allowance);
+}
+
 // Among very many rows the margin for multiple comparisons can exceed a doubling. A doubling needs
-// only to be two interval widths, so that it is not called noise.
+// only to be as large as its interval is wide, so that it is not called noise.
 static double margin_of(const Change *change) {
-    if (fabs(change->estimate - change->clock) < M_LN2)
+    if (fabs(change->estimate - change->clock) < DOUBLING)
         return change->margin;
-    return lesser(change->margin, 2 * (change->high - change->low));
+    return lesser(change->margin, change->high - change->low);
 }
 
 // Why a change that is not proved cannot be dismissed either, whichever its direction. `least` is
@@ -58,9 +64,9 @@ static Doubt doubt_of_estimate(const Row *row, double least) {
         return DOUBT_NONE;
     if (isinf(size))
         return DOUBT_ZERO;
-    if (change->clock != 0 && size >= lesser(change->margin, M_LN2))
+    if (change->clock != 0 && size >= lesser(change->margin, DOUBLING))
         return DOUBT_CLOCK;
-    if (size >= M_LN2 || (nearer_end(change) >= least && size >= change->drift))
+    if (size >= DOUBLING || (nearer_end(change) >= least && size >= change->drift))
         return runs_decide(row) ? DOUBT_NOISE : DOUBT_ONCE;
     if (row->is_gpu_time && without_clock >= greater(least, change->usual_margin))
         return DOUBT_BOTH_WAYS;

@@ -15,6 +15,8 @@ void group_judge(Group *group, Tolerance tolerance);
 Judgement row_judged_by(const Row *row, const Tolerance *tolerance, Checks *checks);
 // The widest interval with which the row is SAME, as a fraction like its tolerance.
 double row_allowance(const Row *row);
+// The same for a row in which no change shows: how far one run may be off by chance.
+double row_drift_allowance(const Row *row);
 
 // Whether the row's own 95% interval shows a change in that direction, however small.
 bool row_shows_change(const Row *row, Status direction);

@@ -151,18 +151,51 @@ static const char *axis_warning(const Group *group, Arena *arena) {
     return keep_text(arena, &text);
 }
 
-static const char *device_warning(const Group *group, Arena *arena) {
-    const Device *ref = group->devices[REF], *cmp = group->devices[CMP];
+typedef VEC(const Device *) Devices;
+
+// What each of the side's runs of the benchmark ran on. A history's baseline has its newest alone.
+static Devices devices_of_runs(const Group *group, Side side) {
+    Devices devices = {0};
+    size_t end = group->pools_earlier && side == REF ? 0 : group_end_run(group, side);
+    for (size_t run = group_first_run(group, side); run < end; run++) {
+        const Device *device = result_device(group->matches->runs[run], group->devices[side]->id);
+        if (device && group->matched->benchmarks[run])
+            vec_push(&devices, device);
+    }
+    if (!devices.count)
+        vec_push(&devices, group->devices[side]);
+    return devices;
+}
+
+// Round by round, since sides that changed machines together are still comparable.
+static void find_other_models(Group *group) {
+    Devices ref = devices_of_runs(group, REF), cmp = devices_of_runs(group, CMP);
+    for (size_t i = 0; (i < ref.count || i < cmp.count) && !group->has_other_models; i++) {
+        const Device *pair[SIDE_COUNT] = {ref.items[i % ref.count], cmp.items[i % cmp.count]};
+        group->has_other_models = devices_are_different_models(pair[REF], pair[CMP]);
+        if (group->has_other_models || i == 0)
+            memcpy(group->devices, pair, sizeof pair);
+    }
+    vec_release(&ref);
+    vec_release(&cmp);
+}
+
+static void compare_devices(Group *group, Arena *arena) {
+    if (!group->devices[REF] || !group->devices[CMP] || group->matched->is_device_versus)
+        return;
+    Group compared = *group;
+    find_other_models(&compared);
+    const Device *ref = compared.devices[REF], *cmp = compared.devices[CMP];
     Buf fields = {0}, text = {0};
-    if (ref && cmp && !group->matched->is_device_versus)
-        devices_describe_differences(ref, cmp, false, &fields);
+    devices_describe_differences(ref, cmp, false, &fields);
     if (fields.length) {
         buf_add(&text, cmp->id == NO_DEVICE ? "the machines differ (" : "the devices differ (");
-        group_describe_devices(group, &text);
+        group_describe_devices(&compared, &text);
         buf_printf(&text, "): %s", buf_text(&fields));
     }
     buf_release(&fields);
-    return keep_text(arena, &text);
+    group->device_warning = keep_text(arena, &text);
+    group->has_other_models = compared.has_other_models;
 }
 
 // After a rerun on just one of several GPUs, position is seldom the pairing that was meant.
@@ -194,7 +227,7 @@ static void pair_devices(const Group *common, const ValueIndex *indices, Arena *
             group->devices[REF] = match->devices[source];
         group->position = match->position;
         group->pairing_warning = pairing_warning(group, arena);
-        group->device_warning = device_warning(group, arena);
+        compare_devices(group, arena);
         add_rows(group, match, arena);
         place_rows(group, indices, arena);
         if (group->row_count)

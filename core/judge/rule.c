@@ -20,7 +20,8 @@ const Rule *rule_find(const char *name, Error *error) {
     return NULL;
 }
 
-Estimate estimate_alone(const Row *row, const Rule *rule, Side side) {
+// The figures that a side would have if it were compared with itself.
+static Estimate estimate_alone(const Row *row, const Rule *rule, Side side) {
     Row mirrored = *row;
     mirrored.metrics[other_side(side)] = row->metrics[side];
     mirrored.evidence.sides[other_side(side)] = row->evidence.sides[side];
@@ -37,6 +38,17 @@ static void estimate_sides(const Row *row, const Rule *rule, Estimate sides[SIDE
     }
     for (Side side = 0; side < SIDE_COUNT; side++)
         sides[side] = estimate_alone(row, rule, side);
+}
+
+// A side that has a spread shows the figures of the rule that was asked for, as in the other rows.
+static void estimate_lone(const Row *row, const Rule *asked, Estimate sides[SIDE_COUNT]) {
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        if (metric_is_lone(row->metrics[side]))
+            sides[side] = (Estimate){
+                {NAN, metric_stat(row->metrics[side], STAT_VALUE), NAN}, NAN, .has_center = true};
+        else
+            sides[side] = estimate_alone(row, asked, side);
+    }
 }
 
 // Zero is a value like any other for an exact number.
@@ -122,20 +134,23 @@ void row_apply_rule(Row *row, const Rule *rule, const Thresholds *thresholds, Ch
             row_judged_by(row, &row->group->tolerance, checks);
         return;
     }
-    rule = row->verdict.rule = rule_for(row, rule);
-    estimate_sides(row, rule, row->verdict.sides);
+    row->verdict.rule = rule_for(row, rule);
+    if (row->verdict.rule == &rule_single)
+        estimate_lone(row, rule, row->verdict.sides);
+    else
+        estimate_sides(row, row->verdict.rule, row->verdict.sides);
     set_diff(&row->verdict);
-    present(row, decide(row, rule, thresholds, checks));
+    present(row, decide(row, row->verdict.rule, thresholds, checks));
 }
 
 // A threshold changes neither a row's figures nor its lack of data, so only the decision is made
 // again. A rate starts afresh, because `present` has replaced the times that the rules work on.
-void row_apply_rule_again(Row *row, const Thresholds *thresholds) {
+void row_apply_rule_again(Row *row, const Rule *asked, const Thresholds *thresholds) {
     const Rule *rule = row->verdict.rule;
     if (rule == &rule_interval)
         show_decision(row);
     else if (row_is_derived(row))
-        row_apply_rule(row, rule, thresholds, NULL);
+        row_apply_rule(row, asked, thresholds, NULL);
     else if (row->verdict.status < STATUS_UNKNOWN)
         present(row, rule->decide(row, thresholds, NULL));
 }

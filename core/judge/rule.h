@@ -10,7 +10,7 @@ typedef struct Rule {
     const char *name, *character;
     bool uses_samples; // it needs all the Evidence, and not just the spreads
     unsigned limits;   // a bit for each Limit that it looks at
-    // `interval` has neither of these.
+    // `interval` has neither of these, and `single` takes the estimate of the rule it replaces.
     void (*estimate)(const Row *row, Estimate sides[SIDE_COUNT]);
     // Called only when both centres are good; the row's verdict already has its figures.
     // SLOW here means that what is measured rose.
@@ -31,9 +31,6 @@ enum { RULE_COUNT = 4 };
 const Rule *rule_at(int index);
 const Rule *rule_find(const char *name, Error *error);
 
-// The figures that a side would have if it were compared with itself.
-Estimate estimate_alone(const Row *row, const Rule *rule, Side side);
-
 // A side's figures as the interval rule shows them, whichever rule the row's verdict is by.
 Estimate row_estimate(const Row *row, Side side);
 
@@ -41,4 +38,4 @@ Estimate row_estimate(const Row *row, Side side);
 // led to it.
 void row_apply_rule(Row *row, const Rule *rule, const Thresholds *thresholds, Checks *checks);
 // The same for a row that has a verdict by that rule already; but quicker.
-void row_apply_rule_again(Row *row, const Thresholds *thresholds);
+void row_apply_rule_again(Row *row, const Rule *asked, const Thresholds *thresholds);

@@ -27,16 +27,6 @@ const Rule rule_exact = {
 
 // A lone number has no spread, so under every rule only a wide change counts.
 
-// If the other side has a spread, it still shows its own figures.
-static void estimate_single(const Row *row, Estimate sides[SIDE_COUNT]) {
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        sides[side] = estimate_alone(row, &rule_robust, side);
-        if (metric_is_lone(row->metrics[side]))
-            sides[side] = (Estimate){
-                {NAN, metric_stat(row->metrics[side], STAT_VALUE), NAN}, NAN, .has_center = true};
-    }
-}
-
 static Decision decide_single(const Row *row, const Thresholds *thresholds, Checks *checks) {
     const Estimate *sides = row->verdict.sides;
     double change = symmetric_diff(sides[CMP].interval.center, sides[REF].interval.center);
@@ -47,10 +37,8 @@ static Decision decide_single(const Row *row, const Thresholds *thresholds, Chec
                       REASON_SINGLE_MEASUREMENT};
 }
 
-const Rule rule_single = {.name = "single",
-                          .limits = 1U << LIMIT_GAP_WITHOUT_CLOCK,
-                          .estimate = estimate_single,
-                          .decide = decide_single};
+const Rule rule_single = {
+    .name = "single", .limits = 1U << LIMIT_GAP_WITHOUT_CLOCK, .decide = decide_single};
 
 static void estimate_runs(const Row *row, Estimate sides[SIDE_COUNT]) {
     for (Side side = 0; side < SIDE_COUNT; side++)

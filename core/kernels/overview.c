@@ -285,25 +285,36 @@ Overview overview_of(const State *const states[SIDE_COUNT], Buf *missing) {
 
 // The limits are those of ncu's own Speed Of Light rule. DRAM throughput is only a lower bound of
 // memory throughput, so it can show that memory is the limit, and nothing else.
-const char *overview_bound(const State *state) {
+// Which units are busy, as a set. A kernel that keeps neither busy is bound by latency.
+typedef enum { BY_LATENCY, BY_COMPUTE, BY_MEMORY, BY_BOTH, BY_UNKNOWN } Bound;
+
+static const char *const BOUND_NAMES[] = {"latency", "compute", "memory", "compute and memory",
+                                          NULL};
+
+static Bound bound_of(const State *state) {
     const double busy = 0.6, lead = 0.1;
     double compute = counter(state, COMPUTE), memory = counter(state, MEMORY);
     if (isnan(compute + memory)) {
         double dram = counter(state, DRAM);
-        return dram >= busy && dram - compute >= lead ? "memory" : NULL;
+        return dram >= busy && dram - compute >= lead ? BY_MEMORY : BY_UNKNOWN;
     }
-    return fmax(compute, memory) < busy    ? "latency"
-           : fabs(compute - memory) < lead ? "compute and memory"
-           : compute > memory              ? "compute"
-                                           : "memory";
+    if (fmax(compute, memory) < busy)
+        return BY_LATENCY;
+    if (fabs(compute - memory) < lead)
+        return BY_BOTH;
+    return compute > memory ? BY_COMPUTE : BY_MEMORY;
+}
+
+const char *overview_bound(const State *state) {
+    return BOUND_NAMES[bound_of(state)];
 }
 
 // A kernel that sits at one of the rule's limits would otherwise change its bound by chance.
 bool overview_has_new_bound(const State *const states[SIDE_COUNT]) {
-    const char *ref = overview_bound(states[REF]), *cmp = overview_bound(states[CMP]);
+    Bound ref = bound_of(states[REF]), cmp = bound_of(states[CMP]);
     double moved = fabs(counter(states[CMP], COMPUTE) - counter(states[REF], COMPUTE)) +
                    fabs(counter(states[CMP], MEMORY) - counter(states[REF], MEMORY));
-    return ref && cmp && !text_equal(ref, cmp) && moved >= 0.05;
+    return ref != BY_UNKNOWN && cmp != BY_UNKNOWN && ref != cmp && moved >= 0.05;
 }
 
 static void describe_stalls(const State *const states[SIDE_COUNT], Buf *out) {
@@ -341,13 +352,14 @@ void overview_describe_change(const State *const states[SIDE_COUNT], Buf *out) {
         describe_stalls(states, out);
     if (!is_rebound)
         return;
-    const char *ref = overview_bound(states[REF]), *cmp = overview_bound(states[CMP]);
+    Bound ref = bound_of(states[REF]), cmp = bound_of(states[CMP]);
     buf_separate(out, "; ");
-    if (strstr(ref, cmp))
-        buf_printf(out, "now bound by %s alone, not %s too", cmp,
-                   text_equal(cmp, "memory") ? "compute" : "memory");
+    if (ref == BY_BOTH && cmp != BY_LATENCY)
+        buf_printf(out, "now bound by %s alone, not %s too", BOUND_NAMES[cmp],
+                   BOUND_NAMES[ref ^ cmp]);
     else
-        buf_printf(out, "now bound by %s, not %s%s", cmp, strstr(cmp, ref) ? "just " : "", ref);
+        buf_printf(out, "now bound by %s, not %s%s", BOUND_NAMES[cmp],
+                   cmp == BY_BOTH && ref != BY_LATENCY ? "just " : "", BOUND_NAMES[ref]);
 }
 
 // The reasons for a stall differ between GPUs, and ncu fails on a name that the GPU lacks.

@@ -25,10 +25,9 @@ static const Prior PRIORS[NOISE_FITTED_KINDS] = {
 // A GPU time beyond this is taken to have longer kernels, not more launches.
 static const double LAUNCHES_TIME = 200e-6;
 
-// One-sided chances of a false alarm, among all of a suite's states or a benchmark's. Single runs
-// have no power to spare; repeated runs bring a suite's chance down to the least.
-static const double FAMILY_TAIL = 0.05, LEAST_FAMILY_TAIL = 0.007;
-static const double INTERVAL_TAIL = 0.025;
+// One-sided chances of a false alarm: for noise whose tails are heavier than the model's, and for
+// a 95% interval.
+static const double STRICT_TAIL = 0.007, INTERVAL_TAIL = 0.025;
 
 // Tukey's contamination model: this share of GPU benchmarks drifts this many times as much as the
 // prior's terms for launches say. Single runs cannot show which.
@@ -373,13 +372,15 @@ static double quantile(NoiseModel *model, double tail, double freedom) {
     return model->quantiles[slot].value;
 }
 
-// Any benchmark may be unsteady, so a suite is never taken to have fewer than two more.
-static double unsteady_tail(size_t benchmarks) {
-    return lesser(FAMILY_TAIL / (UNSTEADY_SHARE * (double)benchmarks), 0.01);
+// Bonferroni's correction for the benchmarks that are expected to be unsteady. `most` holds in a
+// small suite, whose only benchmark may be one of them.
+static double unsteady_tail(size_t benchmarks, double most) {
+    return lesser(SINGLE_ALPHA / (UNSTEADY_SHARE * (double)benchmarks), most);
 }
 
 double noise_unsteady_critical(size_t benchmarks) {
-    return student_critical(2 * unsteady_tail(benchmarks), PRIORS[NOISE_GPU_TIME].single_freedom);
+    return student_critical(2 * unsteady_tail(benchmarks, STRICT_TAIL),
+                            PRIORS[NOISE_GPU_TIME].single_freedom);
 }
 
 static bool has_repeats(const Contrast *contrast) {
@@ -387,7 +388,8 @@ static bool has_repeats(const Contrast *contrast) {
 }
 
 // How many times the suite's variance the benchmark's repeated runs show, by the same EM algorithm.
-// A benchmark of one state has that state's own variance to say so.
+// A benchmark of one state has that state's own variance to say so. It is never less than 1: runs
+// that have two levels look quiet whenever each side happens to keep to one of them.
 static double benchmark_scale(const NoiseModel *model, const NoiseGroup *group) {
     enum { STEPS = 6 };
     static const double PRIOR_FREEDOM = 4;
@@ -405,7 +407,7 @@ static double benchmark_scale(const NoiseModel *model, const NoiseGroup *group) 
             break;
         scale = (scale * weight * ratios + PRIOR_FREEDOM) / (weight * freedom + PRIOR_FREEDOM);
     }
-    return scale;
+    return greater(scale, 1);
 }
 
 void noise_priors(const NoiseModel *model, const NoiseGroup *group, RunPrior *priors) {
@@ -446,18 +448,23 @@ static double spent_share(const Contrast *contrast) {
     return contrast->is_sequential ? 1 / (runs * (runs - 1)) : 1;
 }
 
+// The chance of a false alarm among all of a suite's states. More runs have power to spare.
+static double suite_tail(const Contrast *contrast) {
+    if (contrast->kind != NOISE_GPU_TIME)
+        return STRICT_TAIL;
+    return greater(SINGLE_ALPHA / square(1 + contrast->freedom), REPEATED_ALPHA);
+}
+
 // Bonferroni's correction for all the states, and then the allowance for an unsteady benchmark.
 static double suite_margin(NoiseModel *model, const Contrast *contrast, const Change *change,
-                           double variance) {
-    double family =
-        contrast->kind == NOISE_GPU_TIME || contrast->freedom > 0 ? FAMILY_TAIL : LEAST_FAMILY_TAIL;
-    double tail = greater(family / (1 + 2 * contrast->freedom), LEAST_FAMILY_TAIL);
-    tail = lesser(tail / greater((double)model->tests, 1), INTERVAL_TAIL) * spent_share(contrast);
-    double margin = quantile(model, tail, change->freedom) * sqrt(variance);
+                           double variance, double most_unsteady_tail) {
+    double tail = lesser(suite_tail(contrast) / greater((double)model->tests, 1), INTERVAL_TAIL);
+    double margin = quantile(model, tail * spent_share(contrast), change->freedom) * sqrt(variance);
     if (change->unsteady == 0)
         return margin;
-    return greater(margin, quantile(model, unsteady_tail(model->benchmarks), change->freedom) *
-                               sqrt(variance + change->unsteady));
+    tail = unsteady_tail(model->benchmarks, most_unsteady_tail);
+    return greater(margin,
+                   quantile(model, tail, change->freedom) * sqrt(variance + change->unsteady));
 }
 
 static double usual_variance(const NoiseModel *model, const Contrast *contrast) {
@@ -482,12 +489,13 @@ static Change change_of(NoiseModel *model, const Contrast *contrast, double scal
     double critical = quantile(model, INTERVAL_TAIL, change.freedom);
     change.low = lesser(estimate, in_cycles) - critical * sqrt(variance);
     change.high = greater(estimate, in_cycles) + critical * sqrt(variance);
-    change.margin = change.usual_margin = suite_margin(model, contrast, &change, variance);
+    change.margin = change.usual_margin =
+        suite_margin(model, contrast, &change, variance, STRICT_TAIL);
     if (change.unsteady > 0)
         change.drift = critical * sqrt(variance + change.unsteady);
     if (!has_repeats(contrast))
         change.usual_margin =
-            suite_margin(model, contrast, &change, usual_variance(model, contrast));
+            suite_margin(model, contrast, &change, usual_variance(model, contrast), INTERVAL_TAIL);
     return change;
 }
 
@@ -507,7 +515,7 @@ void noise_apply(NoiseModel *model, const NoiseGroup *group) {
             continue;
         double share = spent_share(&group->contrasts[change - group->changes]);
         double critical =
-            quantile(model, share * FAMILY_TAIL / (double)group->count, change->freedom);
+            quantile(model, share * SINGLE_ALPHA / (double)group->count, change->freedom);
         change->margin = lesser(change->margin, critical * sqrt(change->own + change->shared));
     }
 }

@@ -13,6 +13,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+// The chance that noise passes for a change anywhere in a suite, with one run a side and with many.
+#define SINGLE_ALPHA 0.05
+#define REPEATED_ALPHA 0.001
+
 // Each kind has a prior and a fit of its own.
 typedef enum {
     NOISE_GPU_TIME,

@@ -44,8 +44,9 @@ def trial(nvtui: str, suite: list[Processes], rounds: int, scratch: Path) -> Cou
     return Counter(
         hold=sum(row["change"]["low"] <= 0 <= row["change"]["high"] for row in rows),
         same=sum(row["status"] == "SAME" for row in rows),
-        failed=unchanged["conclusion"]["verdict"] != "pass",
-        caught=any((row["benchmark"], row["status"]) == ("B0", "SLOW") for row in changed["rows"]),
+        regression=unchanged["conclusion"]["verdict"] == "regression",
+        stopped=unchanged["conclusion"]["verdict"] != "pass",
+        missed=changed["conclusion"]["verdict"] == "pass",
     )
 
 
@@ -70,8 +71,10 @@ def main() -> None:
         suites, rows = options.suites, options.suites * SUITE_SIZE
         print(
             f"{rounds} a side: intervals that hold {counts['hold'] / rows:.1%}, "
-            f"SAME {counts['same'] / rows:.1%}, unchanged suites that fail "
-            f"{counts['failed'] / suites:.1%}, caught {counts['caught'] / suites:.1%}"
+            f"SAME {counts['same'] / rows:.1%}, "
+            f"unchanged suites called a regression {counts['regression'] / suites:.1%}, "
+            f"unchanged suites that do not pass {counts['stopped'] / suites:.1%}, "
+            f"slower suites that pass {counts['missed'] / suites:.1%}"
         )
 
 
