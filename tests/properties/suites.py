@@ -4,6 +4,8 @@ import itertools
 import math
 from dataclasses import dataclass, replace
 
+LEAST_NANOSECONDS = 130
+
 
 @dataclass(frozen=True)
 class Row:
@@ -20,7 +22,7 @@ class Row:
 
     def scaled(self, factor):
         """In whole nanoseconds, so that every unit can spell the same times."""
-        times = (max(round(time * factor * 1e9), 1) / 1e9 for time in self.times)
+        times = (max(round(time * factor * 1e9), LEAST_NANOSECONDS) / 1e9 for time in self.times)
         return replace(self, times=tuple(times))
 
 

@@ -12,7 +12,10 @@ from layouts import LAYOUTS, Case, seeds
 from suites import retuned, shuffled, with_row
 from writers import FORMATS
 
-# Every exception, as patterns for the format, the layout and the check.
+# Two exceptions hold for every format, so no suite has them:
+# - A GPU time must change by 0.25 us, which one under 125 ns does not when it is tripled.
+# - An input in which no row has a value is incomplete, even against itself.
+# These are the others, as patterns for the format, the layout and the check.
 EXCEPTIONS = [
     # The unit is part of the column's name, which --value gives for both sides.
     ("table*", "*", "mixed units"),

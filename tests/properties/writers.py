@@ -74,8 +74,9 @@ def nvbench_state(row, sidecars=False, tag="nv/cold/", clock="gpu", skip_time=0)
     if row.fault in ("skipped", "error"):
         reason = "Unexpected error: out of memory" if row.fault == "error" else "Too large"
         return State(state.axes, skip_reason=reason)
-    if row.times[0] < skip_time and not row.fault:
-        limit = f"{row.times[0] * 1e6:.3f}us < {skip_time * 1e6:.3f}us."
+    warm_up = min(row.times)  # so that a row is no faster once it is measured
+    if warm_up < skip_time and not row.fault:
+        limit = f"{warm_up * 1e6:.3f}us < {skip_time * 1e6:.3f}us."
         return State(state.axes, skip_reason=f"Warmup time did not meet skip_time limit: {limit}")
     if sidecars and not row.fault:
         return state
