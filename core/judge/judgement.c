@@ -55,6 +55,15 @@ static double margin_of(const Change *change) {
     return lesser(change->margin, change->high - change->low);
 }
 
+// Whether the whole interval is beyond the tolerance, or it excludes zero and the estimate is well
+// beyond: twice the tolerance with one or two runs a side, and less with more.
+static bool looks_beyond(const Row *row, double least) {
+    const Change *change = row->log_change;
+    double excess = lesser(1.0 / row->runs[REF].count + 1.0 / row->runs[CMP].count, 1);
+    return nearer_end(change) >= least ||
+           (nearer_end(change) > 0 && fabs(change->estimate) >= (1 + excess) * least);
+}
+
 // Why a change that is not proved cannot be dismissed either, whichever its direction. `least` is
 // the logarithm of the tolerance.
 static Doubt doubt_of_estimate(const Row *row, double least) {
@@ -66,7 +75,7 @@ static Doubt doubt_of_estimate(const Row *row, double least) {
         return DOUBT_ZERO;
     if (change->clock != 0 && size >= lesser(change->margin, DOUBLING))
         return DOUBT_CLOCK;
-    if (size >= DOUBLING || (nearer_end(change) >= least && size >= change->drift))
+    if (size >= DOUBLING || (looks_beyond(row, least) && size >= change->drift))
         return runs_decide(row) ? DOUBT_NOISE : DOUBT_ONCE;
     if (row->is_gpu_time && without_clock >= greater(least, change->usual_margin))
         return DOUBT_BOTH_WAYS;

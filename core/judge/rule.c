@@ -40,17 +40,6 @@ static void estimate_sides(const Row *row, const Rule *rule, Estimate sides[SIDE
         sides[side] = estimate_alone(row, rule, side);
 }
 
-// A side that has a spread shows the figures of the rule that was asked for, as in the other rows.
-static void estimate_lone(const Row *row, const Rule *asked, Estimate sides[SIDE_COUNT]) {
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        if (metric_is_lone(row->metrics[side]))
-            sides[side] = (Estimate){
-                {NAN, metric_stat(row->metrics[side], STAT_VALUE), NAN}, NAN, .has_center = true};
-        else
-            sides[side] = estimate_alone(row, asked, side);
-    }
-}
-
 // Zero is a value like any other for an exact number.
 static Decision decide(const Row *row, const Rule *rule, const Thresholds *thresholds,
                        Checks *checks) {
@@ -69,6 +58,27 @@ static const Rule *rule_for(const Row *row, const Rule *asked) {
         return &rule_runs;
     return metric_is_lone(row->metrics[REF]) || metric_is_lone(row->metrics[CMP]) ? &rule_single
                                                                                   : asked;
+}
+
+// A side that has a spread shows the figures of the rule that was asked for, as in the other rows.
+static void estimate_lone(const Row *row, const Rule *asked, Estimate sides[SIDE_COUNT]) {
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        if (metric_is_lone(row->metrics[side]))
+            sides[side] = (Estimate){
+                {NAN, metric_stat(row->metrics[side], STAT_VALUE), NAN}, NAN, .has_center = true};
+        else
+            sides[side] = estimate_alone(row, asked, side);
+    }
+}
+
+// Returns the rule that is applied.
+static const Rule *estimate_as(const Row *row, const Rule *asked, Estimate sides[SIDE_COUNT]) {
+    const Rule *rule = rule_for(row, asked);
+    if (rule == &rule_single)
+        estimate_lone(row, asked, sides);
+    else
+        estimate_sides(row, rule, sides);
+    return rule;
 }
 
 static void set_diff(Verdict *verdict) {
@@ -105,7 +115,7 @@ static void show_decision(Row *row) {
 // The centres are the judgement's. Around them the sides show the robust rule's spreads. A result
 // that is shown alone has no change to estimate, and keeps its medians.
 static void estimate_judged(const Row *row, Estimate sides[SIDE_COUNT]) {
-    estimate_sides(row, rule_for(row, &rule_robust), sides);
+    estimate_as(row, &rule_robust, sides);
     for (Side side = 0; side < SIDE_COUNT; side++) {
         Interval *shown = &sides[side].interval;
         double center = row->judgement.centers[side];
@@ -134,11 +144,7 @@ void row_apply_rule(Row *row, const Rule *rule, const Thresholds *thresholds, Ch
             row_judged_by(row, &row->group->tolerance, checks);
         return;
     }
-    row->verdict.rule = rule_for(row, rule);
-    if (row->verdict.rule == &rule_single)
-        estimate_lone(row, rule, row->verdict.sides);
-    else
-        estimate_sides(row, row->verdict.rule, row->verdict.sides);
+    row->verdict.rule = estimate_as(row, rule, row->verdict.sides);
     set_diff(&row->verdict);
     present(row, decide(row, row->verdict.rule, thresholds, checks));
 }
