@@ -90,6 +90,8 @@ Test(conclusion, regressions) {
         {"began to be skipped", "1000, 50", "1000, skipped", IS(FAILED), NULL},
         {"a removed row", "1000, 50", "1000", IS(FAILED), NULL},
         {"missing from a round", "1000, 50|1000, 50", "1000, 50|1000", IS(FAILED), NULL},
+        {"no time in a round under --skip-time", "4 warm-up|4 warm-up", "4 warm-up|0", IS(FAILED),
+         NULL},
         {"a second metric vanished", "1000 calls=10", "1000", IS(FAILED),
          "--metric gpu --metric calls"},
         {"slower and inconclusive", "1000, 1000", "1200, 1000 far=10",
