@@ -134,9 +134,18 @@ static size_t kept_length(const char *text, const char *const *kept, size_t coun
     return longest;
 }
 
+// The length of what stands before the path in a word such as -I/usr/include, or in a file: URL.
+static size_t path_lead(const char *word) {
+    bool is_option = word[0] == '-' && word[1] && word[2] == '/';
+    return is_option || text_starts_with(word, "///") ? 2 : 0;
+}
+
 void text_hide_paths(Buf *out, const char *text, const char *const *kept, size_t kept_count) {
     static const char breaks[] = " \t\n'\"`()[]<>=,;:";
     while (*text) {
+        size_t lead = path_lead(text);
+        buf_add_bytes(out, text, lead);
+        text += lead;
         size_t whole = kept_length(text, kept, kept_count), length = strcspn(text + whole, breaks);
         const char *name = text + whole + length;
         while (name > text && (name[-1] != '/' || name == text + length))

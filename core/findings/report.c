@@ -36,11 +36,11 @@ static RowSet row_set_new(const Report *report) {
                     0};
 }
 
-// Whether the row is known to have moved the other way, by however little.
+// Whether the row's own interval shows a move the other way, however small.
 static bool opposes(const Observation *observation, double change) {
-    return observation->change * change < 0 &&
-           (status_is_change(observation->row->judgement.status) ||
-            fabs(observation->change) >= observation->row->log_change->margin);
+    Status opposite = status_opposite(status_of_change(change));
+    return observation->row->judgement.status == opposite ||
+           row_shows_change(observation->row, opposite);
 }
 
 // Whether a region that changed by `level` accounts for a row's change. It does not if the row went

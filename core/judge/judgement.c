@@ -55,13 +55,14 @@ static double margin_of(const Change *change) {
     return lesser(change->margin, change->high - change->low);
 }
 
-// Whether the whole interval is beyond the tolerance, or it excludes zero and the estimate is well
-// beyond: twice the tolerance with one or two runs a side, and less with more.
+// Whether the whole interval is beyond the tolerance. Those of the host are too wide to ask that
+// much, so it is enough if one excludes zero and its estimate is well beyond: twice the tolerance
+// with one or two runs a side, and less with more.
 static bool looks_beyond(const Row *row, double least) {
     const Change *change = row->log_change;
     double excess = lesser(1.0 / row->runs[REF].count + 1.0 / row->runs[CMP].count, 1);
-    return nearer_end(change) >= least ||
-           (nearer_end(change) > 0 && fabs(change->estimate) >= (1 + excess) * least);
+    return nearer_end(change) >= least || (!row->is_gpu_time && nearer_end(change) > 0 &&
+                                           fabs(change->estimate) >= (1 + excess) * least);
 }
 
 // Why a change that is not proved cannot be dismissed either, whichever its direction. `least` is

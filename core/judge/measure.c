@@ -343,10 +343,18 @@ bool row_is_exact(const Row *row) {
     return is_exact;
 }
 
-// A --value column that is a rate, or whose name is that of a time or a score, and not of a count.
-static bool is_measured_column(const MetricInfo *info) {
-    return info->columns && info->preference && !info->is_tally &&
-           (info->basis != BASIS_NOTHING && info->unit != UNIT_BYTES);
+static bool has_fraction(const Metric *metric) {
+    return metric &&
+           fmod(metric_stat(metric, metric_is_lone(metric) ? STAT_VALUE : STAT_MAX), 1) > 0;
+}
+
+// A --value column that is no count: it is a rate, has the name of a time or a score, or holds a
+// fraction.
+static bool is_measured_column(const Row *row) {
+    const MetricInfo *info = row_metric(row);
+    return info->columns && info->preference && !info->is_tally && info->unit != UNIT_BYTES &&
+           (info->basis != BASIS_NOTHING || has_fraction(row->metrics[REF]) ||
+            has_fraction(row->metrics[CMP]));
 }
 
 // A trace's timer is too coarse for the shortest kernels.
@@ -354,7 +362,7 @@ bool row_may_be_zero(const Row *row) {
     const MetricInfo *info = row_metric(row);
     if (info->unit == UNIT_SECONDS)
         return row_result(row, row->states[CMP] ? CMP : REF)->tool == TOOL_NSIGHT_SYSTEMS;
-    return !row_is_derived(row) && !is_measured_column(info);
+    return !row_is_derived(row) && !is_measured_column(row);
 }
 
 bool row_lacks_data(const Row *row, bool accepts_warm_ups, Decision *decision) {

@@ -462,3 +462,10 @@ def test_it_ends_in_the_explorer(repo, monkeypatch):
     with Terminal("against", *TWO, *RUN, "-f", "sort") as terminal:
         screen = terminal.wait(*repo.git("log", "--format=%h %s").splitlines(), "SLOW")
         assert "copy" not in screen and repo.worktrees() == 1
+
+
+def test_a_bad_round_is_not_reused_when_measuring_again(repo):
+    spoil = 'test "$NVTUI_SIDE $NVTUI_ROUND" = "cmp 3" && time=800 || time=200'
+    job = ("HEAD", "--run", f'{spoil}; echo "sort $time" >times; sh bench.sh')
+    said = repo.against(*job, "--fail-on", "regression", status=3).stderr
+    assert "4.0 times as bad" in said and "--rounds 8 --force" in said

@@ -15,6 +15,7 @@ from program import edit, report, rows, run, state, write
         (("--fail-on", "same", "--rule", "gap"), "the gap rule never says SAME"),
         (("--fail-on", "ambg", "--rule", "noise"), "the noise rule never says AMBG"),
         (("--fail-on", "all", "--status", "slow", "--status", "fast"), "only the last --status"),
+        (("--fail-on", "finding", "--set", "findings.min_change=5"), "finding can hardly fire"),
         ((*GATE, "--set", "tolerance.benchmarks..=inf"), "every row's tolerance is infinite"),
         ((*GATE, "-f", "sort", "-f", "scan"), "only the last --filter"),
         ((*GATE, "-b", "sort", "-b", "scna"), "scna"),
@@ -225,3 +226,10 @@ def test_another_processor_is_incomplete_but_another_host_name_is_not(key, value
     save("c.json", {"context": {**context, key: value}, "benchmarks": repetitions("BM", 100)})
     gate("r.json", "c.json", *GATE, status=status)
     gate("r.json", "c.json", *GATE, "--ignore-devices", status=0)
+
+
+@pytest.mark.parametrize("before, status", [(0.53, 1), (53, 0)])
+def test_only_a_count_can_fall_to_zero(before, status):
+    Path("r.csv").write_text(f"k,y\na,{before}\nb,2\n")
+    Path("c.csv").write_text("k,y\na,0\nb,2\n")
+    gate("r.csv", "c.csv", "--value", "y", "--less-is-better", "y", *GATE, status=status)

@@ -195,3 +195,12 @@ def test_a_variant_that_looks_slower_makes_the_gate_inconclusive():
         write(f"{name}/x.json", measured)
     said = gate("base", "same", "hot", *GATE, status=3)
     assert "hot against base: " in said and "same against" not in said
+
+
+@pytest.mark.parametrize("factor, status", [(1.12, 0), (1.24, 3), (2, 1)])
+def test_a_wide_interval_on_the_host_is_no_pass_if_the_estimate_is_far_beyond(factor, status):
+    for side, scale in ("r", 1), ("c", factor):
+        for number, time in enumerate((88, 96, 104, 114), 1):
+            others = [repetitions(f"g{index}", time) for index in range(20)]
+            gbench(f"{side}/round-{number}/x.json", repetitions("f", time * scale), *others)
+    gate("r", "c", *GATE, "--tolerance", "10", status=status)

@@ -9,6 +9,7 @@ from pathlib import Path
 import flat_json
 import ncu_stand_in
 import pytest
+from gating import conclusion, skipped
 from gbench_stand_in import PROGRAMS, QUIET, write_program
 from ncu_csv import Launch, raw
 from nvbench_json import State
@@ -283,3 +284,12 @@ class TestProfile:
         for side in "old", "new":
             ncu_stand_in.write_report(f"{side}/more.ncu-rep", "DAMAGED")
         assert "new/more.ncu-rep: " in public_reports(run, "old", "new")
+
+
+@pytest.mark.parametrize(
+    "path, shown", [("-I/home/al/inc", "-I…/inc"), ("file:///home/al/a.cu", "file://…/a.cu")]
+)
+def test_a_path_inside_a_word_is_hidden(path, shown):
+    write("r.json", [state(1e-3)])
+    write("c.json", [skipped(f"nvcc failed: {path}")])
+    assert f"nvcc failed: {shown}" in conclusion("r.json", "c.json")["text"]
