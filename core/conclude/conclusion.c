@@ -28,7 +28,7 @@ void conclusion_init(Conclusion *conclusion, const Selection *selection) {
 void conclusion_update(Conclusion *conclusion) {
     const Selection *selection = conclusion->selection;
     if (conclusion->text || !selection->is_searched || selection->is_browsing ||
-        selection->has_variants)
+        selection->has_variants || selection->comparison->criteria.without_intervals)
         return;
     add_row_problems(conclusion);
     conclusion->kinds = problems_kinds(&conclusion->problems);

@@ -1,6 +1,7 @@
 #include "core/judge/rule.h"
 
 #include "core/base/text.h"
+#include "core/judge/evidence.h"
 #include "core/judge/judgement.h"
 #include "core/judge/measure.h"
 
@@ -60,14 +61,17 @@ static const Rule *rule_for(const Row *row, const Rule *asked) {
                                                                                   : asked;
 }
 
-// A side that has a spread shows the figures of the rule that was asked for, as in the other rows.
+// A side that has a spread still shows it, but from samples only under a rule that uses them.
 static void estimate_lone(const Row *row, const Rule *asked, Estimate sides[SIDE_COUNT]) {
+    Row summarised = *row;
+    summarised.evidence = evidence_none();
     for (Side side = 0; side < SIDE_COUNT; side++) {
         if (metric_is_lone(row->metrics[side]))
             sides[side] = (Estimate){
                 {NAN, metric_stat(row->metrics[side], STAT_VALUE), NAN}, NAN, .has_center = true};
         else
-            sides[side] = estimate_alone(row, asked, side);
+            sides[side] =
+                estimate_alone(asked->uses_samples ? row : &summarised, &rule_robust, side);
     }
 }
 

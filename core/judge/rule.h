@@ -10,7 +10,7 @@ typedef struct Rule {
     const char *name, *character;
     bool uses_samples; // it needs all the Evidence, and not just the spreads
     unsigned limits;   // a bit for each Limit that it looks at
-    // `interval` has neither of these, and `single` takes the estimate of the rule it replaces.
+    // `interval` has neither of these, and `single` only the second.
     void (*estimate)(const Row *row, Estimate sides[SIDE_COUNT]);
     // Called only when both centres are good; the row's verdict already has its figures.
     // SLOW here means that what is measured rose.

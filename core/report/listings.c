@@ -64,7 +64,9 @@ static bool write_setting(void *out, const TomlEntry *entry, Error *error) {
 void dump_config_as(const Format *format, const Criteria *criteria, bool for_script, Buf *out) {
     Buf toml = {0};
     Error never;
-    config_write(criteria, for_script, is_json(format) ? &toml : out);
+    Criteria shown = *criteria;
+    shown.tolerances.has_gpu_time |= is_json(format); // TOML has the default as a comment
+    config_write(&shown, for_script, is_json(format) ? &toml : out);
     if (is_json(format)) {
         buf_add(out, "{");
         toml_read(buf_text(&toml), toml.length, write_setting, out, &never);
