@@ -20,6 +20,7 @@ import speed
 import trees
 
 SOURCE = Path(__file__).resolve().parents[2]
+H200_ROUNDS = SOURCE / "fixtures" / "h200" / "rounds.tar.xz"
 PARTS = ["gpu", "cpu", "public", "speed"]
 CHANGED = {"transpose", "softmax", "exclusive_sum", "reduce_max", "stencil", "radix_keys"}
 # Rounds of the build before, and then of the build after.
@@ -91,13 +92,18 @@ def gpu_windows(options: argparse.Namespace, sides: list[list[Path]]) -> str:
     return f"{alarms} of all {len(windows)} unchanged stretches of 4 or more have a change point"
 
 
-def gpu(options: argparse.Namespace) -> None:
-    with tarfile.open(options.rounds) as archive:
-        archive.extractall(options.scratch)
-    sides = [
-        sorted((options.scratch / side).iterdir(), key=lambda path: int(path.name.split("-")[1]))
+def unpack_rounds(rounds: Path, folder: Path) -> list[list[Path]]:
+    """The rounds of the build before, and of the build after."""
+    with tarfile.open(rounds) as archive:
+        archive.extractall(folder)
+    return [
+        sorted((folder / side).iterdir(), key=lambda path: int(path.name.split("-")[1]))
         for side in ("before", "after")
     ]
+
+
+def gpu(options: argparse.Namespace) -> None:
+    sides = unpack_rounds(options.rounds, options.scratch)
     print(f"\n{options.rounds}: {options.trials} histories of each shape")
     for shape in GPU_SHAPES:
         if all(count <= len(side) for side, count in zip(sides, shape)):
@@ -228,7 +234,7 @@ def main() -> None:
     parser.add_argument(
         "--rounds",
         type=Path,
-        default=SOURCE / "fixtures" / "h200" / "rounds.tar.xz",
+        default=H200_ROUNDS,
         help="an archive of real rounds, laid out as the default is",
     )
     parser.add_argument("--trials", type=int, default=20, help="histories of each shape")
