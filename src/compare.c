@@ -138,6 +138,8 @@ static int conclude(const Options *options, Comparison *comparison, bool writing
     conclusion_init(&conclusion, &selection);
     bool has_gate = gate_is_set(&options->fail_on);
     GateResult result = has_gate ? gate_apply(&options->fail_on, &conclusion) : (GateResult){0};
+    problems_add_all(&conclusion.problems, &result.uncounted);
+    conclusion.kinds = problems_kinds(&conclusion.problems);
     const GateResult *gate = has_gate ? &result : NULL;
     if (options->other_gate && options->other_gate->answer > result.answer)
         gate = options->other_gate;

@@ -95,29 +95,52 @@ static ProblemList list_status(const Selection *selection, Status status) {
     return list;
 }
 
-static ProblemList list_findings(const Selection *selection) {
-    const Findings *findings = &selection->findings;
-    Problems found = {0};
-    if (findings->shift.status == STATUS_SLOW && findings->shift.confirmed)
-        vec_push(&found, (Problem){PROBLEM_SLOWER, .shift = &findings->shift});
-    for (const Finding *each = findings->list.items; each < vec_end(&findings->list); each++)
-        if (each->status == STATUS_SLOW && each->confirmed)
-            vec_push(&found, (Problem){PROBLEM_SLOWER, .finding = each});
-    ProblemList list = problems_list(&found, PROBLEM_SLOWER, MOST_REASONS, selection->comparison);
-    list.label = "finding";
-    problems_release(&found);
+// Releases the problems.
+static ProblemList list_slower(Problems *found, const char *label, const Selection *selection) {
+    ProblemList list = problems_list(found, PROBLEM_SLOWER, MOST_REASONS, selection->comparison);
+    list.label = label;
+    problems_release(found);
     return list;
 }
 
+// The view shows the first metric that was named, and the gate covers the others too.
+static ProblemList list_slow_by_other_metrics(const Selection *selection) {
+    Problems found = {0};
+    for (size_t i = 0; i < selection->scope.count; i++)
+        for (const Row *row = selection->scope.items[i]; (row = row->next_metric);)
+            if (row->group->role == METRIC_NAMED && row->judgement.status == STATUS_SLOW)
+                vec_push(&found, (Problem){PROBLEM_SLOWER, .row = row});
+    return list_slower(&found, status_key(STATUS_SLOW), selection);
+}
+
+static void add_slow_findings(Problems *found, const Findings *findings) {
+    if (findings->shift.status == STATUS_SLOW && findings->shift.confirmed)
+        vec_push(found, (Problem){PROBLEM_SLOWER, .shift = &findings->shift});
+    for (const Finding *each = findings->list.items; each < vec_end(&findings->list); each++)
+        if (each->status == STATUS_SLOW && each->confirmed)
+            vec_push(found, (Problem){PROBLEM_SLOWER, .finding = each});
+}
+
+static ProblemList list_findings(const Conclusion *conclusion) {
+    Problems found = {0};
+    add_slow_findings(&found, &conclusion->selection->findings);
+    for (size_t i = 0; i < conclusion->other_findings.count; i++)
+        add_slow_findings(&found, &conclusion->other_findings.items[i]);
+    return list_slower(&found, "finding", conclusion->selection);
+}
+
 // `all` leaves SKIP rows to the view, as it leaves every other status.
-static void add_view_causes(GateResult *result, const Gate *gate, const Selection *selection) {
+static void add_view_causes(GateResult *result, const Gate *gate, const Conclusion *conclusion) {
+    const Selection *selection = conclusion->selection;
     if (gate->finding)
-        add_cause(result, list_findings(selection), "");
+        add_cause(result, list_findings(conclusion), "");
     StatusSet statuses =
         gate->statuses == ALL_STATUSES ? selection->view->statuses : gate->statuses;
     for (Status status = 0; status < STATUS_COUNT; status++)
         if (status_set_has(statuses, status))
             add_cause(result, list_status(selection, status), "");
+    if (status_set_has(statuses, STATUS_SLOW))
+        add_cause(result, list_slow_by_other_metrics(selection), "");
 }
 
 // Rows with repeated runs, a lone number or an exact one have rules of their own.
@@ -189,9 +212,10 @@ static Problems view_problems(const Gate *gate, const Conclusion *conclusion) {
     bool looks_for_slow = status_set_has(gate->statuses, STATUS_SLOW) &&
                           view->criteria.rule == &rule_interval && !gate_has_regression(gate);
     for (size_t i = 0; i < selection->counted.count && looks_for_slow; i++)
-        if (selection->counted.items[i]->judgement.doubt)
-            vec_push(&problems,
-                     (Problem){PROBLEM_INCONCLUSIVE, .row = selection->counted.items[i]});
+        for (const Row *row = selection->counted.items[i]; row; row = row->next_metric)
+            if (row->judgement.doubt &&
+                (row->group->role == METRIC_SHOWN || row->group->role == METRIC_NAMED))
+                vec_push(&problems, (Problem){PROBLEM_INCONCLUSIVE, .row = row});
     return problems;
 }
 
@@ -246,7 +270,7 @@ static GateResult apply_to_pair(const Gate *gate, const Conclusion *conclusion) 
     blocking |= problems_kinds(&own);
     size_t obstacles = result.causes.count;
     add_causes(&result, &conclusion->problems, gate->kinds, comparison);
-    add_view_causes(&result, gate, selection);
+    add_view_causes(&result, gate, conclusion);
     result.is_met = result.causes.count > obstacles;
     bool has_only_failed =
         result.causes.count == obstacles + 1 && vec_last(&result.causes)->kind == PROBLEM_FAILED;
@@ -261,8 +285,19 @@ static GateResult apply_to_pair(const Gate *gate, const Conclusion *conclusion) 
     return result;
 }
 
+static void add_uncounted(Problems *problems, const Conclusion *conclusion, const char *prefix) {
+    for (ProblemKind kind = PROBLEM_TOLERATED; kind <= PROBLEM_UNGATED; kind++) {
+        Strings lines = {0};
+        conclusion_add_lines(conclusion, kind, false, &lines);
+        for (size_t i = 0; i < lines.count; i++)
+            problems_add(problems, kind, NULL, "%s%s", prefix, lines.items[i]);
+        strings_release(&lines);
+    }
+}
+
 // The pair is matched and judged afresh, since a third source can change which states match.
-static GateResult apply_to_variant(const Gate *gate, const Selection *all, size_t variant) {
+static GateResult apply_to_variant(const Gate *gate, const Selection *all, size_t variant,
+                                   const char *prefix, Problems *uncounted) {
     View *view = view_copy_for_pair(all->view, all->comparison, variant);
     Error error;
     Comparison *pair = comparison_open_pair(all->comparison, variant, &view->criteria, &error);
@@ -275,6 +310,7 @@ static GateResult apply_to_variant(const Gate *gate, const Selection *all, size_
         selection_init(&selection, pair, view);
         conclusion_init(&conclusion, &selection);
         result = apply_to_pair(gate, &conclusion);
+        add_uncounted(uncounted, &conclusion, prefix);
         conclusion_release(&conclusion);
         selection_release(&selection);
     } else {
@@ -298,9 +334,9 @@ static GateResult apply_to_variants(const Gate *gate, const Selection *selection
     for (size_t variant = 0; variant < all->variants.count; variant++) {
         if (variant == baseline)
             continue;
-        GateResult own = apply_to_variant(gate, selection, variant);
         char *pair = string_printf("%s against %s: ", comparison_variant_title(all, variant),
                                    comparison_variant_title(all, baseline));
+        GateResult own = apply_to_variant(gate, selection, variant, pair, &total.uncounted);
         for (size_t i = 0; i < own.causes.count; i++)
             add_cause(&total, own.causes.items[i], pair);
         own.causes.count = 0;
@@ -331,6 +367,7 @@ void gate_result_release(GateResult *result) {
         strings_release(&result->causes.items[i].lines);
     vec_release(&result->causes);
     strings_release(&result->reruns);
+    problems_release(&result->uncounted);
 }
 
 Strings gate_reasons(const GateResult *result) {

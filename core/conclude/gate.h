@@ -28,6 +28,7 @@ typedef struct {
     char *headline;          // "--fail-on slow failed"
     VEC(ProblemList) causes; // none if it passed
     Strings reruns;          // if it is inconclusive
+    Problems uncounted;      // among variants: the slowdowns that their pairs let through
 } GateResult;
 
 // The conclusion's selection must have its findings. Three variants or more are each judged again

@@ -34,7 +34,7 @@ static double allowance_under(const Row *row, const Tolerance *tolerance) {
     double least = at_least(row, tolerance->fraction, tolerance->gpu_time);
     bool has_moved =
         fabs(change->estimate) >= change->margin ||
-        (expm1(fabs(change->estimate)) >= least && expm1(nearer_end(change)) >= least / 2);
+        (expm1(fabs(change->estimate)) >= least && expm1(nearer_end(change)) >= least / 4);
     return has_moved ? least : at_least(row, tolerance->fraction, tolerance->gpu_allowance);
 }
 
@@ -57,12 +57,14 @@ static double margin_of(const Change *change) {
 
 // Whether the whole interval is beyond the tolerance. Those of the host are too wide to ask that
 // much, so it is enough if one excludes zero and its estimate is well beyond: twice the tolerance
-// with one or two runs a side, and less with more.
+// with one or two runs a side, and less with more. In a history that would stop one night
+// in five.
 static bool looks_beyond(const Row *row, double least) {
     const Change *change = row->log_change;
     double excess = lesser(1.0 / row->runs[REF].count + 1.0 / row->runs[CMP].count, 1);
-    return nearer_end(change) >= least || (!row->is_gpu_time && nearer_end(change) > 0 &&
-                                           fabs(change->estimate) >= (1 + excess) * least);
+    return nearer_end(change) >= least ||
+           (!row->is_gpu_time && !row->timeline && nearer_end(change) > 0 &&
+            fabs(change->estimate) >= (1 + excess) * least);
 }
 
 // Why a change that is not proved cannot be dismissed either, whichever its direction. `least` is

@@ -20,6 +20,7 @@ static const double IQR_PER_STDEV = 1.349, MEDIAN_ERROR = 1.253;
 typedef struct {
     const Run **runs;
     RunFigures *figures;
+    double *far; // by run: how many samples are several times its median; or NULL
     size_t ref_count, count;
     NoiseKind kind;
     bool skips_samples;
@@ -126,6 +127,11 @@ static bool share_a_sidecar(const RowRuns *all, size_t run, const Sidecar *own, 
     return is_shared;
 }
 
+static double count_far(const Distribution *samples) {
+    double limit = SEVERAL_TIMES * samples->values[samples->count / 2];
+    return (double)(samples->count - distribution_rank(samples, limit));
+}
+
 // Every run is read, even after one has failed, so that no damage goes unreported.
 static bool use_samples(const RowRuns *all, Row *row, Samples *samples, Arena *arena) {
     bool all_have_samples = true;
@@ -139,6 +145,8 @@ static bool use_samples(const RowRuns *all, Row *row, Samples *samples, Arena *a
         bool has_samples = samples_load(own, SCALE_TIME, side);
         if (has_samples)
             all->figures[i] = run_figures(&own->sorted[SCALE_TIME][side]);
+        if (has_samples && all->far)
+            all->far[i] = count_far(&own->sorted[SCALE_TIME][side]);
         if (!row->damage && sidecars[SAMPLE_TIMES].state == SAMPLES_UNUSABLE)
             row->damage = arena_string(arena, own->sides[side].problem);
         if (has_samples && !fits_summaries(all->figures[i].level, all->runs[i]->metric)) {
@@ -176,15 +184,15 @@ static bool use_timeline(const RowRuns *all, Row *row, Arena *arena) {
     return are_good;
 }
 
-// One side's samples, as far as the summaries of its runs tell of them.
+// The samples of all of one side's runs.
 typedef struct {
     double count, far; // of all the samples, and of those far above their run's level
     double log_mean;   // the mean over the runs of the logarithm of their plain means
     double worst;      // the logarithm of the worst run's level, of which more is worse
 } Tail;
 
-// By the method of moments: if a share p of the samples lies d above the level, their mean exceeds
-// the level by pd, and their mean square about the level is pd^2.
+// Without samples, the far ones are counted by the method of moments: if a share p lies d above the
+// level, the mean exceeds the level by pd, and the mean square about the level is pd^2.
 static Tail tail_of(const RowRuns *all, size_t start, size_t end, double sign) {
     Tail tail = {.worst = -INFINITY};
     for (size_t i = start; i < end; i++) {
@@ -195,7 +203,9 @@ static Tail tail_of(const RowRuns *all, size_t start, size_t end, double sign) {
         if (isnan(count) && metric_source(metric, SAMPLE_TIMES))
             count = (double)metric_source(metric, SAMPLE_TIMES)->count;
         tail.count += count;
-        if (level + distance >= SEVERAL_TIMES * level)
+        if (!isnan(all->far[i]))
+            tail.far += all->far[i];
+        else if (level + distance >= SEVERAL_TIMES * level)
             tail.far += count * excess / distance;
         tail.log_mean += log(mean) / (double)(end - start);
         tail.worst = greater(tail.worst, sign * log(level));
@@ -203,9 +213,9 @@ static Tail tail_of(const RowRuns *all, size_t start, size_t end, double sign) {
     return tail;
 }
 
-// The shares of far samples are compared by a z test for two proportions.
+// The shares of far samples are compared by a z test for two proportions. On the host they come in
+// bursts, so it takes more to make a share clear, unless it doubles the mean.
 static Outliers outliers_of(const RowRuns *all, double sign) {
-    static const double CLEAR_Z = 3;
     Tail ref = tail_of(all, 0, all->ref_count, sign);
     Tail cmp = tail_of(all, all->ref_count, all->count, sign);
     Outliers outliers = {0};
@@ -213,7 +223,8 @@ static Outliers outliers_of(const RowRuns *all, double sign) {
         outliers.run = (float)(cmp.worst - ref.worst);
     double share = (ref.far + cmp.far) / (ref.count + cmp.count);
     double error = sqrt(share * (1 - share) * (1 / ref.count + 1 / cmp.count));
-    if (sign > 0 && cmp.far / cmp.count - ref.far / ref.count > CLEAR_Z * error)
+    double clear_z = all->kind == NOISE_GPU_TIME || cmp.log_mean - ref.log_mean >= M_LN2 ? 2 : 3;
+    if (sign > 0 && cmp.far / cmp.count - ref.far / ref.count > clear_z * error)
         outliers.mean = (float)(cmp.log_mean - ref.log_mean);
     return outliers;
 }
@@ -274,12 +285,15 @@ static Contrast measure_contrast(Row *row, Samples *samples, Arena *arena) {
         return exact_contrast(exact_value(row->metrics[REF]), exact_value(row->metrics[CMP]));
     size_t most = row->runs[REF].count + row->runs[CMP].count;
     RowRuns all = {mem_to_fill(most, sizeof(Run *)), mem_to_fill(most, sizeof(RunFigures)),
-                   .kind = kind_of(row)};
+                   mem_to_fill(most, sizeof(double)), .kind = kind_of(row)};
+    for (size_t i = 0; i < most; i++)
+        all.far[i] = NAN;
     row->is_gpu_time = all.kind == NOISE_GPU_TIME;
     add_runs(&all, row, REF);
     all.ref_count = all.count;
     add_runs(&all, row, CMP);
     Contrast contrast = contrast_of_runs(&all, row, samples, arena);
+    free(all.far);
     free(all.figures);
     free(all.runs);
     return contrast;

@@ -54,18 +54,18 @@ static void describe_field(const char *name, const char *ref, const char *cmp, B
     buf_printf(out, "%s (%s vs. %s)", name, ref ? ref : "absent", cmp ? cmp : "absent");
 }
 
-// The driver keeps a part of the memory, so the size of the rest varies with its version.
-static bool is_same_memory(const char *name, const char *ref, const char *cmp) {
-    static const double MOST_DIFFERENCE = 0.01;
-    return text_equal(name, "global_memory_size") &&
-           fabsl(axis_number(cmp) / axis_number(ref) - 1) < MOST_DIFFERENCE;
+// A spreadsheet may respell a number. The driver keeps a part of the memory, so the size of the
+// rest varies with its version.
+static bool is_same_value(const char *name, const char *ref, const char *cmp) {
+    double allowed = text_equal(name, "global_memory_size") ? 0.01 : 0;
+    return text_equal(ref, cmp) || fabsl(axis_number(cmp) / axis_number(ref) - 1) <= allowed;
 }
 
 void devices_describe_differences(const Device *ref, const Device *cmp, bool exactly, Buf *out) {
     for (size_t i = 0; i < cmp->field_count; i++) {
         const char *other = field_text(ref, cmp->fields[i].name);
         if (other && !text_equal(other, cmp->fields[i].text) &&
-            (exactly || !is_same_memory(cmp->fields[i].name, other, cmp->fields[i].text)))
+            (exactly || !is_same_value(cmp->fields[i].name, other, cmp->fields[i].text)))
             describe_field(cmp->fields[i].name, other, cmp->fields[i].text, out);
     }
 }
@@ -81,7 +81,7 @@ bool devices_are_different_models(const Device *ref, const Device *cmp) {
                                         "num_cpus"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const char *before = field_text(ref, names[i]), *after = field_text(cmp, names[i]);
-        if (before && after && !text_equal(before, after))
+        if (before && after && !is_same_value(names[i], before, after))
             return true;
     }
     return false;

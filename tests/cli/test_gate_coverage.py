@@ -233,3 +233,20 @@ def test_only_a_count_can_fall_to_zero(before, status):
     Path("r.csv").write_text(f"k,y\na,{before}\nb,2\n")
     Path("c.csv").write_text("k,y\na,0\nb,2\n")
     gate("r.csv", "c.csv", "--value", "y", "--less-is-better", "y", *GATE, status=status)
+
+
+@pytest.mark.parametrize("condition", ["slow", "finding"])
+@pytest.mark.parametrize("bytes_after, status", [(100, 0), (200, 1)])
+def test_the_gates_on_the_view_cover_a_second_value(condition, bytes_after, status):
+    for name, size in ("r.csv", 100), ("c.csv", bytes_after):
+        Path(name).write_text(f"k,time_ms,peak_bytes\na,1.5,{size}\nb,2.5,{size}\n")
+    values = "--value", "time_ms", "--value", "peak_bytes"
+    gate("r.csv", "c.csv", *values, "--fail-on", condition, status=status)
+
+
+def test_a_gate_on_variants_says_what_a_tolerance_lets_through():
+    for name, time in ("x", 1e-3), ("y", 1e-3), ("z", 3e-3):
+        write(f"{name}.json", [state(time)])
+    Path("own.toml").write_text('[tolerance.benchmarks]\nbench = "300%"\n')
+    [warning] = report("x.json", "y.json", "z.json", "--config", "own.toml", *GATE)["warnings"]
+    assert warning.startswith("tolerated: z against x: +200%") and "own.toml" in warning

@@ -204,3 +204,9 @@ def test_a_wide_interval_on_the_host_is_no_pass_if_the_estimate_is_far_beyond(fa
             others = [repetitions(f"g{index}", time) for index in range(20)]
             gbench(f"{side}/round-{number}/x.json", repetitions("f", time * scale), *others)
     gate("r", "c", *GATE, "--tolerance", "10", status=status)
+
+
+@pytest.mark.parametrize("slow, status", [(1, 0), (5, 3), (10, 3), (13, 3), (15, 3), (20, 1)])
+def test_a_clear_share_of_slow_samples_is_no_pass_whether_trimmed_or_not(slow, status):
+    rounds([timed([1e-3] * 100)], [timed([1e-3] * (100 - slow) + [1e-2] * slow)])
+    gate("r", "c", *GATE, status=status)
