@@ -69,6 +69,8 @@ static const char *why_incomparable(const Row *row) {
     return NULL;
 }
 
+static const char WRONG_UNIT[] = "it passes only by a tolerance that seems to be in the wrong unit";
+
 // What a narrower tolerance would not let through.
 static void check_tolerance(Gatherer *gatherer, const Row *row) {
     const Tolerances *all = &gatherer->criteria->tolerances;
@@ -77,13 +79,42 @@ static void check_tolerance(Gatherer *gatherer, const Row *row) {
     if (!tolerance_equal(&meant, own)) {
         Judgement judgement = row_judged_by(row, &meant, NULL);
         if (judgement_looks_worse(&judgement)) {
-            merge(&gatherer->of_group, PROBLEM_UNCOVERED, row,
-                  "it passes only by a tolerance that seems to be in the wrong unit");
+            merge(&gatherer->of_group, PROBLEM_UNCOVERED, row, WRONG_UNIT);
             return;
         }
     }
     if (own->fraction > usual.fraction && row_judged_by(row, &usual, NULL).status == STATUS_SLOW)
         merge(&gatherer->of_group, PROBLEM_TOLERATED, row, NULL);
+}
+
+static bool is_worse_by(const Row *row, Tolerance tolerance) {
+    return expm1(row->log_change->estimate - row->log_change->clock) >=
+           row_judged_by(row, &tolerance, NULL).tolerance;
+}
+
+// The same for rows that are slower when pooled, although by less than their own tolerances.
+static void check_pooled_tolerance(Gatherer *gatherer, const Row *const *rows, size_t count) {
+    const Tolerances *all = &gatherer->criteria->tolerances;
+    const Row *worst = NULL;
+    size_t beyond_meant = 0, beyond_usual = 0;
+    for (size_t i = 0; i < count; i++) {
+        const Row *row = rows[i];
+        Tolerance own = row->group->tolerance;
+        if (is_worse_by(row, own))
+            continue;
+        bool by_meant = is_worse_by(row, tolerance_as_meant(all, own));
+        bool by_usual = own.pattern && is_worse_by(row, tolerance_default(all));
+        beyond_meant += by_meant;
+        beyond_usual += by_usual;
+        if ((by_meant || by_usual) &&
+            (!worst || row->judgement.worsening > worst->judgement.worsening))
+            worst = row;
+    }
+    if (worst && 2 * beyond_meant >= count)
+        merge(&gatherer->of_group, PROBLEM_UNCOVERED, worst, WRONG_UNIT);
+    else if (worst && worst->group->tolerance.pattern && 2 * beyond_usual >= count &&
+             !(problems_kinds(&gatherer->conclusion->problems) & PROBLEM_BIT(TOLERATED)))
+        merge(&gatherer->of_group, PROBLEM_TOLERATED, worst, NULL);
 }
 
 static void add_unknown_direction(Gatherer *gatherer, const Row *row) {
@@ -183,6 +214,8 @@ static void account_for_rows(Gatherer *gatherer, const Row *const *rows, size_t 
 
 // A finding of one row is that row's own change, on which its judgement has the last word.
 static void add_region(Gatherer *gatherer, const Finding *finding) {
+    if (finding->row_count > 1 && !finding->is_beyond_tolerance && finding->status == STATUS_SLOW)
+        check_pooled_tolerance(gatherer, finding->rows, finding->row_count);
     if (finding->row_count < 2 || !finding->is_beyond_tolerance)
         return;
     if (finding->status == STATUS_FAST) {
@@ -196,9 +229,12 @@ static void add_region(Gatherer *gatherer, const Finding *finding) {
 }
 
 static void add_regions(Gatherer *gatherer, const Findings *findings) {
+    const Selection *selection = gatherer->conclusion->selection;
     const Shift *shift = findings->shift.alike ? &findings->shift : &findings->minor_shift;
     if (shift->alike && shift->status == STATUS_SLOW && shift->is_beyond_tolerance)
         add(gatherer, (Problem){PROBLEM_SLOWER, .shift = shift});
+    else if (shift->alike && shift->status == STATUS_SLOW)
+        check_pooled_tolerance(gatherer, selection->scope.items, selection->scope.count);
     for (size_t i = 0; i < findings->merged_count; i++)
         add_region(gatherer, &findings->merged[i].all);
     for (size_t i = 0; i < findings->minor.count; i++)
@@ -270,8 +306,14 @@ static bool takes_longer_in_all(const KernelTime *kernel) {
 
 // A row has the time of one launch, but a kernel that is launched more often is slower too.
 static void add_more_launches(Gatherer *gatherer, const Row *const *rows, size_t count) {
+    RowList timed = {0};
+    for (size_t i = 0; i < count; i++)
+        for (const Row *row = rows[i]; row; row = row->next_metric)
+            if (metric_is_main(row->group->metric) || (row->info && row->info->preference))
+                vec_push(&timed, row);
     GpuTime time;
-    gpu_time_init(&time, rows, count);
+    gpu_time_init(&time, timed.items, timed.count);
+    vec_release(&timed);
     for (const KernelTime *kernel = time.kernels.items; kernel < vec_end(&time.kernels); kernel++) {
         if (kernel->row->judgement.status == STATUS_SLOW || !takes_longer_in_all(kernel))
             continue;
@@ -323,7 +365,7 @@ void add_row_problems(Conclusion *conclusion) {
     account_for_rows(&gatherer, selection->scope.items, selection->scope.count);
     add_all_regions(&gatherer);
     add_rows_outside_regions(&gatherer);
-    if (gatherer.has_kernels && metric_is_main(gatherer.criteria->metric))
+    if (gatherer.has_kernels)
         add_more_launches(&gatherer, selection->scope.items, selection->scope.count);
     advise_on_lone_values(&conclusion->problems);
     check_coverage(conclusion);

@@ -118,10 +118,6 @@ void suite_release(Suite *suite);
 // Whether there is a shift, and a change that is uncertain by `margin` is about as large.
 bool suite_shift_explains(const Suite *suite, double change, double margin);
 
-static inline Status status_of_change(double change) {
-    return change > 0 ? STATUS_SLOW : STATUS_FAST;
-}
-
 // ---- region.c ----
 
 // An axis whose value varies among the rows. It has a slot for each value, and then one for the

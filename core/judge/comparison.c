@@ -172,7 +172,7 @@ static void fit_noise_if_due(Comparison *comparison) {
         return;
     for (size_t variant = 0; variant < comparison->variants.count; variant++)
         comparison->noise[variant] = fit_noise(comparison->rows, variant);
-    groups_fit_named_metrics(&comparison->rows->others);
+    groups_fit_gated_metrics(&comparison->rows->others);
     comparison->fitted_rows = comparison->rows->row_count;
     comparison->needs_fit = false;
     parallel_for(comparison->inputs->files.count, comparison->jobs, apply_noise, comparison);

@@ -113,11 +113,11 @@ static NoiseModel fit_groups(const Groups *groups, const char *named_metric) {
     return model;
 }
 
-void groups_fit_named_metrics(const Groups *others) {
+void groups_fit_gated_metrics(const Groups *others) {
     Map models = {0};
     for (size_t i = 0; i < others->count; i++) {
         Group *group = others->items[i];
-        if (group->role != METRIC_NAMED)
+        if (group->role == METRIC_WATCHED)
             continue;
         void **slot = map_slot(&models, group->metric);
         if (!*slot) {
@@ -144,7 +144,7 @@ static FileRows *measure_and_judge(FileRows *rows, const HistoryRuns *history,
     NoiseModel model = fit_groups(&rows->groups, NULL);
     for (size_t variant = 0; variant < match_source_count(&criteria->matching); variant++)
         file_rows_apply_noise(rows, variant, &model);
-    groups_fit_named_metrics(&rows->others);
+    groups_fit_gated_metrics(&rows->others);
     file_rows_judge(rows, criteria);
     return rows;
 }
@@ -154,6 +154,8 @@ static FileRows *match_sources(const char *file, const MatchSource *sources, siz
     FileRows *rows = file_rows_ref(mem_zeroed(1, sizeof *rows));
     rows->made_for = *criteria;
     rows->made_for.matching.whole_kernels = metric_is_kernel_total(criteria->metric);
+    for (size_t i = 0; i < criteria->named.count; i++)
+        rows->made_for.matching.whole_kernels |= metric_is_kernel_total(criteria->named.items[i]);
     for (const MatchSource *source = sources; source < sources + count; source++)
         for (size_t i = 0; i < source->run_count; i++)
             result_ref(source->runs[i]);
@@ -255,7 +257,7 @@ void file_rows_apply_noise(FileRows *rows, size_t variant, NoiseModel *model) {
         if (group_variant(rows->groups.items[i]) == variant)
             group_apply_noise(rows->groups.items[i], model);
     for (size_t i = 0; i < rows->others.count && variant == CMP; i++)
-        if (rows->others.items[i]->role != METRIC_NAMED)
+        if (rows->others.items[i]->role == METRIC_WATCHED)
             group_apply_noise(rows->others.items[i], model);
 }
 

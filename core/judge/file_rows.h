@@ -70,9 +70,9 @@ LoadRules criteria_load_rules(const Criteria *criteria);
 // Whether rows made for the first criteria have the matches and the evidence that the second need.
 bool criteria_suffice(const Criteria *made_for, const Criteria *wanted);
 // Gives the rows whose CMP is this variant their intervals, but for those of a further metric that
-// was named, which has a fit of its own. They must then be judged again.
+// is gated, which has a fit of its own. They must then be judged again.
 void file_rows_apply_noise(FileRows *rows, size_t variant, NoiseModel *model);
 // Fits the noise of each such metric among these groups, and gives its rows their intervals.
-void groups_fit_named_metrics(const Groups *others);
+void groups_fit_gated_metrics(const Groups *others);
 // Judges every row again. The criteria that the rows were made for must suffice for these.
 void file_rows_judge(FileRows *rows, const Criteria *criteria);

@@ -28,6 +28,11 @@ static double nearer_end(const Change *change) {
     return change->estimate > 0 ? change->low : -change->high;
 }
 
+// That of the change in time alone, since the clock's part widens only the nearer end.
+static double half_width(const Change *change) {
+    return change->estimate > 0 ? change->high - change->estimate : change->estimate - change->low;
+}
+
 // A short GPU time drifts by more than its tolerance, so it could never be SAME by that alone.
 static double allowance_under(const Row *row, const Tolerance *tolerance) {
     const Change *change = row->log_change;
@@ -76,7 +81,7 @@ static Doubt doubt_of_estimate(const Row *row, double least) {
         return DOUBT_NONE;
     if (isinf(size))
         return DOUBT_ZERO;
-    if (change->clock != 0 && size >= lesser(change->margin, DOUBLING))
+    if (change->clock != 0 && size >= lesser(half_width(change), DOUBLING))
         return DOUBT_CLOCK;
     if (size >= DOUBLING || (looks_beyond(row, least) && size >= change->drift))
         return runs_decide(row) ? DOUBT_NOISE : DOUBT_ONCE;
@@ -101,10 +106,6 @@ bool row_looks_better(const Row *row) {
             doubt_of_estimate(row, log1p(judgement->tolerance)));
 }
 
-static Status direction_of(const Change *change) {
-    return change->estimate > 0 ? STATUS_SLOW : STATUS_FAST;
-}
-
 // A time of zero in a table is more likely rounded or missing than measured.
 static Decision decide_exact(const Row *row, double tolerance, Checks *checks) {
     double size = expm1(fabs(row->log_change->estimate)) * ROUNDING;
@@ -112,7 +113,7 @@ static Decision decide_exact(const Row *row, double tolerance, Checks *checks) {
         return (Decision){STATUS_SAME, REASON_EXACT_VALUE};
     if (isinf(size) && !row_is_exact(row) && !row_may_be_zero(row))
         return (Decision){STATUS_AMBG, REASON_CENTER_NONPOSITIVE};
-    return (Decision){direction_of(row->log_change), REASON_EXACT_VALUE};
+    return (Decision){status_of_change(row->log_change->estimate), REASON_EXACT_VALUE};
 }
 
 static Decision decide_by_interval(const Row *row, const Tolerance *tolerance, double least,
@@ -128,7 +129,7 @@ static Decision decide_by_interval(const Row *row, const Tolerance *tolerance, d
         check_against(checks, CHECK_TOLERATED_REACH, expm1(greater(change->high, -change->low)),
                       allowance_under(row, tolerance));
     if (differ)
-        return (Decision){direction_of(change),
+        return (Decision){status_of_change(change->estimate),
                           by_runs ? REASON_RUNS_DIFFER : REASON_BEYOND_TOLERANCE};
     if (agree)
         return (Decision){STATUS_SAME, by_runs ? REASON_RUNS_AGREE : REASON_WITHIN_TOLERANCE};

@@ -327,7 +327,7 @@ static bool is_shown_exact(const Row *row, Side side, double value) {
         return judged->columns && is_whole &&
                (judged->is_tally || (has_zero && judged->basis == BASIS_NOTHING));
     bool is_repeated = !metric_is_lone(row->metrics[side]) || row->runs[side].count > 1;
-    return is_repeated || (is_whole && (row->info->is_tally || has_zero));
+    return is_repeated || row->info->is_peak || (is_whole && (row->info->is_tally || has_zero));
 }
 
 bool row_is_exact(const Row *row) {

@@ -20,7 +20,7 @@ static const double IQR_PER_STDEV = 1.349, MEDIAN_ERROR = 1.253;
 typedef struct {
     const Run **runs;
     RunFigures *figures;
-    double *far; // by run: how many samples are several times its median; or NULL
+    double *far; // by run: how many samples are several times as bad as its median; or NULL
     size_t ref_count, count;
     NoiseKind kind;
     bool skips_samples;
@@ -127,9 +127,10 @@ static bool share_a_sidecar(const RowRuns *all, size_t run, const Sidecar *own, 
     return is_shared;
 }
 
-static double count_far(const Distribution *samples) {
-    double limit = SEVERAL_TIMES * samples->values[samples->count / 2];
-    return (double)(samples->count - distribution_rank(samples, limit));
+static double count_far(const Distribution *samples, double sign) {
+    double limit = pow(SEVERAL_TIMES, sign) * samples->values[samples->count / 2];
+    size_t below = distribution_rank(samples, limit);
+    return (double)(sign > 0 ? samples->count - below : below);
 }
 
 // Every run is read, even after one has failed, so that no damage goes unreported.
@@ -146,7 +147,7 @@ static bool use_samples(const RowRuns *all, Row *row, Samples *samples, Arena *a
         if (has_samples)
             all->figures[i] = run_figures(&own->sorted[SCALE_TIME][side]);
         if (has_samples && all->far)
-            all->far[i] = count_far(&own->sorted[SCALE_TIME][side]);
+            all->far[i] = count_far(&own->sorted[SCALE_TIME][side], row_measured_sign(row));
         if (!row->damage && sidecars[SAMPLE_TIMES].state == SAMPLES_UNUSABLE)
             row->damage = arena_string(arena, own->sides[side].problem);
         if (has_samples && !fits_summaries(all->figures[i].level, all->runs[i]->metric)) {
@@ -186,9 +187,9 @@ static bool use_timeline(const RowRuns *all, Row *row, Arena *arena) {
 
 // The samples of all of one side's runs.
 typedef struct {
-    double count, far; // of all the samples, and of those far above their run's level
+    double count, far; // of all the samples, and of those far worse than their run's level
     double log_mean;   // the mean over the runs of the logarithm of their plain means
-    double worst;      // the logarithm of the worst run's level, of which more is worse
+    double worst;      // the logarithm of the worst run's level; of both, more is worse
 } Tail;
 
 // Without samples, the far ones are counted by the method of moments: if a share p lies d above the
@@ -205,9 +206,9 @@ static Tail tail_of(const RowRuns *all, size_t start, size_t end, double sign) {
         tail.count += count;
         if (!isnan(all->far[i]))
             tail.far += all->far[i];
-        else if (level + distance >= SEVERAL_TIMES * level)
+        else if (sign * (level + distance) >= sign * pow(SEVERAL_TIMES, sign) * level)
             tail.far += count * excess / distance;
-        tail.log_mean += log(mean) / (double)(end - start);
+        tail.log_mean += sign * log(mean) / (double)(end - start);
         tail.worst = greater(tail.worst, sign * log(level));
     }
     return tail;
@@ -224,7 +225,7 @@ static Outliers outliers_of(const RowRuns *all, double sign) {
     double share = (ref.far + cmp.far) / (ref.count + cmp.count);
     double error = sqrt(share * (1 - share) * (1 / ref.count + 1 / cmp.count));
     double clear_z = all->kind == NOISE_GPU_TIME || cmp.log_mean - ref.log_mean >= M_LN2 ? 2 : 3;
-    if (sign > 0 && cmp.far / cmp.count - ref.far / ref.count > clear_z * error)
+    if (cmp.far / cmp.count - ref.far / ref.count > clear_z * error)
         outliers.mean = (float)(cmp.log_mean - ref.log_mean);
     return outliers;
 }

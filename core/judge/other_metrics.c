@@ -97,7 +97,9 @@ static void add_candidate(Candidates *all, const char *name, MetricRole role, Ro
         at++;
     if (at == all->count)
         vec_push(all, (Candidate){name, role, {0}});
-    vec_push(&all->items[at].rows, row);
+    Rows *rows = &all->items[at].rows;
+    if (!rows->count || *vec_last(rows) != row)
+        vec_push(rows, row);
 }
 
 static bool has_row_for(const Row *row, const MetricInfo *info) {
@@ -107,6 +109,21 @@ static bool has_row_for(const Row *row, const MetricInfo *info) {
     return false;
 }
 
+static void add_memory(Candidates *all, const State *state, Row *row) {
+    for (size_t i = 0; state && i < state->metric_count; i++)
+        if (state->metrics[i].info->is_memory)
+            add_candidate(all, state->metrics[i].info->name, METRIC_MEMORY, row);
+}
+
+// Any of REF's runs may be the one that has the metric. A history goes by its newest.
+static void add_memory_of_runs(Candidates *all, Row *row) {
+    add_memory(all, row->states[REF], row);
+    size_t end = row->timeline ? 0 : group_end_run(row->group, REF);
+    for (size_t run = group_first_run(row->group, REF); run < end; run++)
+        if (row->series->states[run] != row->states[REF])
+            add_memory(all, row->series->states[run], row);
+}
+
 // A kernel has thousands of counters, of which many are named like memory.
 void groups_for_unnamed_metrics(Group *shown, bool gates_memory, Arena *arena, Groups *others) {
     Candidates all = {0};
@@ -114,13 +131,13 @@ void groups_for_unnamed_metrics(Group *shown, bool gates_memory, Arena *arena, G
         const State *ref = row->states[REF];
         if (!ref || !row->states[CMP] || row_is_kernel(row))
             continue;
+        if (gates_memory)
+            add_memory_of_runs(&all, row);
         for (const Metric *metric = ref->metrics; metric < ref->metrics + ref->metric_count;
-             metric++) {
-            if (gates_memory && metric->info->is_memory)
-                add_candidate(&all, metric->info->name, METRIC_MEMORY, row);
-            else if (seems_worse(row, metric) && !has_row_for(row, metric->info))
+             metric++)
+            if (!(gates_memory && metric->info->is_memory) && seems_worse(row, metric) &&
+                !has_row_for(row, metric->info))
                 add_candidate(&all, metric->info->name, METRIC_WATCHED, row);
-        }
     }
     for (Candidate *each = all.items; each < vec_end(&all); each++) {
         vec_push(others, copy_group(&each->rows, each->name, each->role, arena));

@@ -153,7 +153,7 @@ static const char *axis_warning(const Group *group, Arena *arena) {
 
 typedef VEC(const Device *) Devices;
 
-// What each of the side's runs of the benchmark ran on. A history's baseline has its newest alone.
+// What each of the side's runs of the benchmark ran on. Empty for a history's baseline.
 static Devices devices_of_runs(const Group *group, Side side) {
     Devices devices = {0};
     size_t end = group->pools_earlier && side == REF ? 0 : group_end_run(group, side);
@@ -162,8 +162,6 @@ static Devices devices_of_runs(const Group *group, Side side) {
         if (device && group->matched->benchmarks[run])
             vec_push(&devices, device);
     }
-    if (!devices.count)
-        vec_push(&devices, group->devices[side]);
     return devices;
 }
 
@@ -171,7 +169,8 @@ static Devices devices_of_runs(const Group *group, Side side) {
 static void find_other_models(Group *group) {
     Devices ref = devices_of_runs(group, REF), cmp = devices_of_runs(group, CMP);
     for (size_t i = 0; (i < ref.count || i < cmp.count) && !group->has_other_models; i++) {
-        const Device *pair[SIDE_COUNT] = {ref.items[i % ref.count], cmp.items[i % cmp.count]};
+        const Device *pair[SIDE_COUNT] = {i < ref.count ? ref.items[i] : group->devices[REF],
+                                          i < cmp.count ? cmp.items[i] : group->devices[CMP]};
         group->has_other_models = devices_are_different_models(pair[REF], pair[CMP]);
         if (group->has_other_models || i == 0)
             memcpy(group->devices, pair, sizeof pair);

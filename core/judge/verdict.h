@@ -112,6 +112,10 @@ static inline bool status_is_change(Status status) {
     return status == STATUS_SLOW || status == STATUS_FAST;
 }
 
+static inline Status status_of_change(double worsening) {
+    return worsening > 0 ? STATUS_SLOW : STATUS_FAST;
+}
+
 // For FAST or SLOW.
 static inline Status status_opposite(Status status) {
     return status == STATUS_SLOW ? STATUS_FAST : STATUS_SLOW;

@@ -181,6 +181,7 @@ void metric_guess_from_name(MetricInfo *info) {
                       info->direction == LESS_IS_BETTER &&
                       (reading.has_allocation || (reading.has_peak && reading.has_memory)) &&
                       !text_equal(name, "total_allocated_bytes");
+    info->is_peak = info->is_memory && reading.has_peak;
     bool is_rate = info->unit == UNIT_ITEMS_PER_SECOND || info->unit == UNIT_BYTES_PER_SECOND;
     if (is_rate && !text_starts_with(name, "nv/")) // NVBench's own belong to other timings
         info->derivation = DERIVED_INVERSELY;

@@ -47,6 +47,7 @@ typedef struct {
     bool is_overridden;         // the user gave its direction
     bool is_unsure;             // its name or its hint suggests the direction, but may mislead
     bool is_memory;             // its name is that of a peak of memory, or of allocations
+    bool is_peak;               // of memory, so it is exact even in fractions of a MiB
     bool is_integer;            // by its type, so a rate has been rounded
     bool is_tally;              // it counts something, so a whole number is exact
     const char *const *columns; // of a plain table: the names of its columns, then NULL; or NULL

@@ -126,8 +126,12 @@ static bool has_direction(const MetricInfo *info) {
 }
 
 // A direction that the user gave one column also serves those of which nothing is known. A guess
-// from a column's name does not: "accuracy" says nothing about "perplexity".
+// from a column's name does not: "accuracy" says nothing about "perplexity". Nor is "latency" like
+// "spills", although less of each is better.
 static bool is_alike(const MetricInfo *known, const MetricInfo *other) {
+    if (known->basis == BASIS_NAME && other->basis == BASIS_NAME &&
+        known->is_tally != other->is_tally)
+        return false;
     return known->unit == other->unit && (known->direction == other->direction ||
                                           (known->is_overridden && !has_direction(other)));
 }
@@ -165,6 +169,7 @@ static void make_variants(TableReader *reader) {
         const MetricInfo *own = &reader->measured.items[i].info;
         shared.basis = own->basis > shared.basis ? own->basis : shared.basis; // the weakest guess
         shared.is_unsure |= own->is_unsure;
+        shared.is_tally &= own->is_tally;
     }
     shared.name = csv_table_unused_name(&reader->table, VARIANT_METRIC);
     reader->variant_axis = csv_table_unused_name(&reader->table, VARIANT_AXIS);

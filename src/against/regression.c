@@ -25,14 +25,39 @@ typedef struct {
     Selection selection;
     Conclusion conclusion;
     Gate gate;
+    Map implicated; // from a row's identity to its problem, if that makes it slower
 } LoadedView;
 
 // A row's status and change as the gate sees them: --fail-on regression goes by the judgement,
 // whatever rule the table shows.
 static RegressedRow outcome_of(const LoadedView *loaded, const Row *row) {
-    if (gate_has_regression(&loaded->gate))
-        return (RegressedRow){row->judgement.status, row->judgement.worsening};
-    return (RegressedRow){row->verdict.status, row->verdict.log_ratio};
+    if (!gate_has_regression(&loaded->gate))
+        return (RegressedRow){row->verdict.status, row->verdict.log_ratio};
+    const Problem *problem = map_get(&loaded->implicated, row_identity(row).text);
+    return (RegressedRow){problem ? STATUS_SLOW : row->judgement.status,
+                          problem && problem->cause ? INFINITY : row->judgement.worsening};
+}
+
+static void implicate(LoadedView *loaded, Problem *problem, const Row *const *rows, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (problem->cause || expm1(rows[i]->judgement.worsening) >= rows[i]->judgement.tolerance)
+            *map_slot(&loaded->implicated, row_identity(rows[i]).text) = problem;
+}
+
+// A region, a shift, or a kernel that is launched more often can be slower without a SLOW row.
+static void find_implicated_rows(LoadedView *loaded) {
+    const Problems *problems = &loaded->conclusion.problems;
+    for (Problem *problem = problems->items; problem < vec_end(problems); problem++) {
+        if (problem->kind != PROBLEM_SLOWER)
+            continue;
+        if (problem->shift)
+            implicate(loaded, problem, loaded->selection.scope.items,
+                      loaded->selection.scope.count);
+        else if (problem->finding)
+            implicate(loaded, problem, problem->finding->rows, problem->finding->row_count);
+        else
+            implicate(loaded, problem, &problem->row, 1);
+    }
 }
 
 // The row of the next metric that the gate covers; or NULL.
@@ -54,6 +79,8 @@ static bool loaded_view_open(LoadedView *loaded, const Options *options,
     conclusion_init(&loaded->conclusion, &loaded->selection);
     loaded->gate =
         gate_is_set(&options->fail_on) ? options->fail_on : (Gate){.statuses = 1U << STATUS_SLOW};
+    loaded->implicated = (Map){0};
+    find_implicated_rows(loaded);
     return true;
 }
 
@@ -65,6 +92,7 @@ static bool meets_gate(const LoadedView *loaded) {
 }
 
 static void loaded_view_close(LoadedView *loaded) {
+    map_release(&loaded->implicated);
     conclusion_release(&loaded->conclusion);
     selection_release(&loaded->selection);
     comparison_free(loaded->comparison);

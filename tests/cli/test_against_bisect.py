@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from ncu_csv import Launch, raw
 from program import report
 from repository import BENCH, RUN, Repository, calls, isolate
 from terminal import Terminal
@@ -208,3 +209,14 @@ def test_nothing_to_bisect(repo):
     assert "no row is in the view" in said and "more --rounds" not in said
     assert "an ancestor" in repo.against("HEAD", base, *SEARCH, status=2).stderr
     assert "same commit" in repo.against("HEAD", *SEARCH, status=2).stderr
+
+
+def test_a_regression_without_a_slow_row_is_found(repo):
+    def commit(subject, launches):
+        trace = raw(*[Launch("step", 100_000)] * launches)
+        return repo.commit(subject, {"profile.csv": trace, "subject": subject})
+
+    base = [commit(f"c{i}", launches) for i, launches in enumerate((5, 5, 15, 15))][0]
+    job = "--bisect", "--rounds", 2, "--run", 'cp profile.csv "$NVTUI_OUT"'
+    said = repo.against(base, *job, "--fail-on", "regression", status=1).stderr
+    assert re.search(r"The first bad commit is \w+ c2", said)

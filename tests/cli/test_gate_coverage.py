@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from flat_json import gbench, repetitions, save
+from flat_json import gbench, pytest_result, pytest_row, repetitions, save
 from gating import GATE, conclusion, gate, skipped, suite
 from program import edit, report, rows, run, state, write
 
@@ -250,3 +250,20 @@ def test_a_gate_on_variants_says_what_a_tolerance_lets_through():
     Path("own.toml").write_text('[tolerance.benchmarks]\nbench = "300%"\n')
     [warning] = report("x.json", "y.json", "z.json", "--config", "own.toml", *GATE)["warnings"]
     assert warning.startswith("tolerated: z against x: +200%") and "own.toml" in warning
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_count_beside_a_time_is_exact_whichever_is_named_first(order):
+    for name, spills in ("r.csv", 100), ("c.csv", 104):
+        Path(name).write_text(f"k,latency,spills\na,10.5,{spills}\n")
+    values = ["--value=latency", "--value=spills"][::order]
+    assert "+4.0%" in gate("r.csv", "c.csv", *values, *GATE, status=1)
+
+
+@pytest.mark.parametrize("ref", [[1000.5] * 3, [1000.5], [None, 1000.5, 1000.5]])
+def test_a_peak_of_memory_is_exact_in_whichever_rounds_have_it(ref):
+    for side, peaks in ("r", ref), ("c", [1050.5] * len(ref)):
+        for number, peak in enumerate(peaks, 1):
+            row = pytest_row("t", 1e-3, **({"peak_memory_mb": peak} if peak else {}))
+            pytest_result(f"{side}/round-{number}/x.json", row)
+    assert "+5.0%" in gate("r", "c", *GATE, status=1)

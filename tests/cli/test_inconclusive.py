@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from flat_json import gbench, pytest_result, pytest_row, repetitions
-from gating import GATE, conclusion, gate, skipped
+from gating import GATE, conclusion, gate, quick_suite, skipped
 from nvbench_json import State, write_result
 from program import edit, report, run, state, write
 
@@ -210,3 +210,15 @@ def test_a_wide_interval_on_the_host_is_no_pass_if_the_estimate_is_far_beyond(fa
 def test_a_clear_share_of_slow_samples_is_no_pass_whether_trimmed_or_not(slow, status):
     rounds([timed([1e-3] * 100)], [timed([1e-3] * (100 - slow) + [1e-2] * slow)])
     gate("r", "c", *GATE, status=status)
+
+
+def test_a_pooled_slowdown_at_a_lower_clock_is_no_pass():
+    quick_suite("r.json")
+    quick_suite("c.json", 1.06, clock=1e9 / 1.06)
+    assert "only a lower clock excuses it" in gate("r.json", "c.json", *GATE, status=3)
+
+
+def test_a_share_of_low_rates_is_no_pass():
+    for name, low in ("r.csv", 0), ("c.csv", 30):
+        Path(name).write_text("k,GB/s\n" + "x,1.5\n" * low + "x,100.5\n" * (400 - low))
+    assert "so the mean is -7.4%" in gate("r.csv", "c.csv", "--value", "GB/s", *GATE, status=3)

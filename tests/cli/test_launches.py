@@ -183,6 +183,13 @@ def test_faster_launches_that_take_longer_in_all_fail_the_gate():
     assert fewer["conclusion"]["text"].startswith("No slowdown: ") and not fewer["warnings"]
 
 
+@pytest.mark.parametrize("name", ["gpu", "gpu__time_duration.sum", "total"])
+def test_more_launches_fail_the_gate_wherever_the_time_is_named(name):
+    paths = save([launch(100, fma=7)] * 5, [launch(100, fma=7)] * 20)
+    metrics = "--metric", operation("ffma"), "--metric", name
+    run(*paths, *metrics, "--fail-on", "regression", status=1)
+
+
 def test_one_launch_a_side_is_shown_no_interval_but_is_gated():
     paths = save([launch(100)], [launch(150)])
     text = run(*paths, "--fail-on", "regression", status=1).stdout

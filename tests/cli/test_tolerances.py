@@ -4,7 +4,7 @@ import shlex
 from pathlib import Path
 
 import pytest
-from gating import GATE, conclusion, gate, suite
+from gating import GATE, conclusion, gate, quick_suite, suite
 from program import report, run, state, write
 
 TOLERANCES = """version = 1
@@ -169,3 +169,19 @@ def test_the_allowance_for_a_short_gpu_time_goes_when_gpu_time_is_set():
         assert report("r.json", "./r.json", *options)["rows"][0]["status"] == status
     write("c.json", [state(4.15e-6)])
     assert report("r.json", "c.json", "--config", "dump.toml") == report("r.json", "c.json")
+
+
+@pytest.mark.parametrize(
+    "setting, status, words",
+    [
+        ("default = 0.02", 1, "Slower: 8 benchmarks alike"),
+        ("default = 2", 2, "seems to be in the wrong unit"),
+        ("benchmarks.b = 0.5", 0, "own.toml lets through +6.0%"),
+    ],
+)
+def test_a_tolerance_that_hides_a_pooled_slowdown_is_named(setting, status, words):
+    quick_suite("r.json")
+    quick_suite("c.json", 1.06)
+    Path("own.toml").write_text(f"[tolerance]\n{setting}\n")
+    found = conclusion("r.json", "c.json", "--config", "own.toml", *GATE, status=status)
+    assert words in found["text"] and not found["slower"]

@@ -18,6 +18,13 @@ def suite(path, factors=None, sizes=range(8), **options):
     write_result(Path(path), benchmarks, **options)
 
 
+def quick_suite(path, factor=1, clock=1e9):
+    """Rows of 10 us and more, in so many benchmarks that +6% is significant only when pooled."""
+    rows = [state(1e-5 * (1 + n / 10) * factor, N=n) for n in range(8)]
+    rows = [State(each.axes, 0, each.times, [clock] * len(each.times)) for each in rows]
+    write_result(Path(path), {f"b{index}": rows for index in range(8)})
+
+
 def skipped(reason, **axes):
     return State(axes, 0, skip_reason=reason)
 
