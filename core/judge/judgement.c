@@ -61,12 +61,11 @@ static double margin_of(const Change *change) {
 }
 
 // Whether the whole interval is beyond the tolerance. Those of the host are too wide to ask that
-// much, so it is enough if one excludes zero and its estimate is well beyond: twice the tolerance
-// with one or two runs a side, and less with more. In a history that would stop one night
-// in five.
+// much, so it is enough if one excludes zero and its estimate is well beyond: 2.5 times the
+// tolerance with one or two runs a side, and less with more. A history's would too often be so.
 static bool looks_beyond(const Row *row, double least) {
     const Change *change = row->log_change;
-    double excess = lesser(1.0 / row->runs[REF].count + 1.0 / row->runs[CMP].count, 1);
+    double excess = 3 / greater(row->runs[REF].count + row->runs[CMP].count - 2.0, 2);
     return nearer_end(change) >= least ||
            (!row->is_gpu_time && !row->timeline && nearer_end(change) > 0 &&
             fabs(change->estimate) >= (1 + excess) * least);

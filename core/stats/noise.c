@@ -419,6 +419,11 @@ void noise_priors(const NoiseModel *model, const NoiseGroup *group, RunPrior *pr
                         : (RunPrior){1e-12, 1};
 }
 
+static double unsteady_variance(const Contrast *contrast) {
+    return contrast->weight * square(UNSTEADY_FACTOR) *
+           (contrast->terms[TERM_FIXED] + contrast->terms[TERM_LAUNCHES]);
+}
+
 // Smyth's moderated variance: the state's own, and the model's as a few more degrees of freedom.
 static void set_variances(Change *change, const NoiseModel *model, const Contrast *contrast,
                           double scale) {
@@ -433,8 +438,7 @@ static void set_variances(Change *change, const NoiseModel *model, const Contras
         shared = greater(model->correlations[contrast->kind] * (variance - contrast->sampling),
                          SHARED_SHARE *
                              (lesser(variance, prior_variance(contrast)) - contrast->sampling));
-        change->unsteady = contrast->weight * square(UNSTEADY_FACTOR) *
-                           (contrast->terms[TERM_FIXED] + contrast->terms[TERM_LAUNCHES]);
+        change->unsteady = unsteady_variance(contrast);
     }
     change->shared = contrast->weight * greater(shared, 0);
     change->own = contrast->weight * variance - change->shared;
@@ -491,8 +495,8 @@ static Change change_of(NoiseModel *model, const Contrast *contrast, double scal
     change.high = greater(estimate, in_cycles) + critical * sqrt(variance);
     change.margin = change.usual_margin =
         suite_margin(model, contrast, &change, variance, STRICT_TAIL);
-    if (change.unsteady > 0)
-        change.drift = critical * sqrt(variance + change.unsteady);
+    if (contrast->kind == NOISE_GPU_TIME)
+        change.drift = critical * sqrt(variance + unsteady_variance(contrast));
     if (!has_repeats(contrast))
         change.usual_margin =
             suite_margin(model, contrast, &change, usual_variance(model, contrast), INTERVAL_TAIL);
