@@ -222,3 +222,13 @@ def test_a_share_of_low_rates_is_no_pass():
     for name, low in ("r.csv", 0), ("c.csv", 30):
         Path(name).write_text("k,GB/s\n" + "x,1.5\n" * low + "x,100.5\n" * (400 - low))
     assert "so the mean is -7.4%" in gate("r.csv", "c.csv", "--value", "GB/s", *GATE, status=3)
+
+
+@pytest.mark.parametrize("microseconds, status", [((102.9, 103.9), 0), ((104.5, 106.5), 3)])
+def test_two_runs_may_differ_by_an_unsteady_benchmarks_drift(microseconds, status):
+    for side, times in ("r", (99.7, 100.3)), ("c", microseconds):
+        for number, time in enumerate(times, 1):
+            others = [state(1e-4 * (1 + n % 3 * number / 400), N=n) for n in range(1, 200)]
+            write(f"{side}/round-{number}/x.json", [state(time * 1e-6, N=0), *others])
+    [row] = report("r", "c", "-a", "N=0", *GATE, status=status)["rows"]
+    assert row["status"] == "AMBG" and row["change"]["low"] > 0.02
