@@ -46,17 +46,18 @@ static void describe_gate(const Gate *gate, Buf *out) {
 
 // Adds a list to the cause that has its label, and releases it.
 static void add_cause(GateResult *result, ProblemList list, const char *prefix) {
+    if (!list.count)
+        return;
     ProblemList *cause = result->causes.items;
     while (cause < vec_end(&result->causes) && cause->label != list.label)
         cause++;
-    if (list.count && cause == vec_end(&result->causes)) {
+    if (cause == vec_end(&result->causes)) {
         vec_push(&result->causes, (ProblemList){list.kind, .label = list.label});
         cause = vec_last(&result->causes);
     }
     for (size_t i = 0; i < list.lines.count && cause->lines.count < MOST_REASONS; i++)
         vec_push(&cause->lines, string_printf("%s%s", prefix, list.lines.items[i]));
-    if (list.count)
-        cause->count += list.count;
+    cause->count += list.count;
     strings_release(&list.lines);
 }
 

@@ -200,7 +200,7 @@ static void add_file_failures(Problems *problems, const Group *group) {
 static void account_for_rows(Gatherer *gatherer, const Row *const *rows, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const Group *group = rows[i]->group, *last = i ? rows[i - 1]->group : NULL;
-        if (group != last) {
+        if (!last || group != last) {
             flush(gatherer, &gatherer->of_group);
             gatherer->has_kernels |= row_is_kernel(rows[i]);
         }

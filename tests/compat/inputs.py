@@ -112,7 +112,7 @@ def make_generated(source: Path, folder: Path) -> None:
 
 def write_gbench(path: Path, cpus: int, memory: int) -> None:
     row: dict[str, object] = {"name": "sum", "time_unit": "ns", "max_bytes_used": memory}
-    rows = [{**row, "real_time": 100 + run / 100} for run in range(5)]
+    rows = [dict(row, real_time=100 + run / 100) for run in range(5)]
     path.write_text(json.dumps({"context": {"num_cpus": cpus}, "benchmarks": rows}))
 
 
