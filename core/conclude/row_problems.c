@@ -7,6 +7,7 @@
 #include "core/judge/history.h"
 #include "core/judge/judgement.h"
 #include "core/judge/measure.h"
+#include "core/kernels/totals.h"
 #include "core/view/finding_text.h"
 
 typedef struct {
@@ -228,13 +229,21 @@ static void add_region(Gatherer *gatherer, const Finding *finding) {
         vec_push(&gatherer->in_regions, finding->rows[i]);
 }
 
+static const Shift *shift_of(const Findings *findings) {
+    return findings->shift.alike ? &findings->shift : &findings->minor_shift;
+}
+
+static void check_shift(Gatherer *gatherer, const Findings *findings, const Row *const *rows,
+                        size_t count) {
+    const Shift *shift = shift_of(findings);
+    if (shift->alike && shift->status == STATUS_SLOW && !shift->is_beyond_tolerance)
+        check_pooled_tolerance(gatherer, rows, count);
+}
+
 static void add_regions(Gatherer *gatherer, const Findings *findings) {
-    const Selection *selection = gatherer->conclusion->selection;
-    const Shift *shift = findings->shift.alike ? &findings->shift : &findings->minor_shift;
+    const Shift *shift = shift_of(findings);
     if (shift->alike && shift->status == STATUS_SLOW && shift->is_beyond_tolerance)
         add(gatherer, (Problem){PROBLEM_SLOWER, .shift = shift});
-    else if (shift->alike && shift->status == STATUS_SLOW)
-        check_pooled_tolerance(gatherer, selection->scope.items, selection->scope.count);
     for (size_t i = 0; i < findings->merged_count; i++)
         add_region(gatherer, &findings->merged[i].all);
     for (size_t i = 0; i < findings->minor.count; i++)
@@ -262,14 +271,18 @@ static void add_regions_of_metric(Gatherer *gatherer, const char *metric) {
     RowsRef *all = rows_of_named_metric(selection->rows, metric);
     vec_push(&conclusion->other_findings,
              findings_find(all, &gatherer->criteria->thresholds, rows.items, rows.count));
+    check_shift(gatherer, vec_last(&conclusion->other_findings), rows.items, rows.count);
     rows_unref(all);
     vec_release(&rows);
 }
 
 static void add_all_regions(Gatherer *gatherer) {
     Conclusion *conclusion = gatherer->conclusion;
-    const Groups *others = &conclusion->selection->rows->others;
-    add_regions(gatherer, selection_scope_findings(conclusion->selection));
+    const Selection *selection = conclusion->selection;
+    const Groups *others = &selection->rows->others;
+    const Findings *findings = selection_scope_findings(selection);
+    check_shift(gatherer, findings, selection->scope.items, selection->scope.count);
+    add_regions(gatherer, findings);
     Map seen = {0};
     for (size_t i = 0; i < others->count; i++)
         if (others->items[i]->role == METRIC_NAMED && map_claim(&seen, others->items[i]->metric))
@@ -304,13 +317,21 @@ static bool takes_longer_in_all(const KernelTime *kernel) {
            least - 1 >= kernel->row->judgement.tolerance;
 }
 
+static bool is_time(const Row *row) {
+    return metric_is_main(row->group->metric) || (row->info && row->info->preference);
+}
+
 // A row has the time of one launch, but a kernel that is launched more often is slower too.
 static void add_more_launches(Gatherer *gatherer, const Row *const *rows, size_t count) {
     RowList timed = {0};
-    for (size_t i = 0; i < count; i++)
-        for (const Row *row = rows[i]; row; row = row->next_metric)
-            if (metric_is_main(row->group->metric) || (row->info && row->info->preference))
-                vec_push(&timed, row);
+    bool is_split = !criteria_want_whole_kernels(gatherer->criteria);
+    for (size_t i = 0; i < count; i++) {
+        const Row *row = rows[i];
+        while (row && !is_time(row) && !(is_split && metric_is_kernel_total(row->group->metric)))
+            row = row->next_metric;
+        if (row)
+            vec_push(&timed, row);
+    }
     GpuTime time;
     gpu_time_init(&time, timed.items, timed.count);
     vec_release(&timed);

@@ -149,13 +149,20 @@ static FileRows *measure_and_judge(FileRows *rows, const HistoryRuns *history,
     return rows;
 }
 
+// Another metric that is gated beside a total needs a row for each shape of launch.
+bool criteria_want_whole_kernels(const Criteria *criteria) {
+    bool are_all_totals = true;
+    for (size_t i = 0; i < criteria->named.count; i++)
+        are_all_totals &= metric_is_kernel_total(criteria->named.items[i]);
+    return metric_is_kernel_total(criteria->metric) &&
+           (are_all_totals || !names_include(&criteria->named, criteria->metric));
+}
+
 static FileRows *match_sources(const char *file, const MatchSource *sources, size_t count,
                                const Criteria *criteria) {
     FileRows *rows = file_rows_ref(mem_zeroed(1, sizeof *rows));
     rows->made_for = *criteria;
-    rows->made_for.matching.whole_kernels = metric_is_kernel_total(criteria->metric);
-    for (size_t i = 0; i < criteria->named.count; i++)
-        rows->made_for.matching.whole_kernels |= metric_is_kernel_total(criteria->named.items[i]);
+    rows->made_for.matching.whole_kernels = criteria_want_whole_kernels(criteria);
     for (const MatchSource *source = sources; source < sources + count; source++)
         for (size_t i = 0; i < source->run_count; i++)
             result_ref(source->runs[i]);

@@ -67,6 +67,8 @@ FileRows *file_rows_ref(FileRows *rows);
 void file_rows_unref(FileRows *rows);
 
 LoadRules criteria_load_rules(const Criteria *criteria);
+// Whether a kernel is one row, whatever the shapes of its launches.
+bool criteria_want_whole_kernels(const Criteria *criteria);
 // Whether rows made for the first criteria have the matches and the evidence that the second need.
 bool criteria_suffice(const Criteria *made_for, const Criteria *wanted);
 // Gives the rows whose CMP is this variant their intervals, but for those of a further metric that

@@ -343,18 +343,24 @@ bool row_is_exact(const Row *row) {
     return is_exact;
 }
 
-static bool has_fraction(const Metric *metric) {
-    return metric &&
-           fmod(metric_stat(metric, metric_is_lone(metric) ? STAT_VALUE : STAT_MAX), 1) > 0;
+// Whether REF holds a fraction, and never zero.
+static bool ref_is_continuous(const Row *row) {
+    bool has_fraction = false;
+    for (const Run *run = row->runs[REF].items; run < vec_end(&row->runs[REF]); run++) {
+        double least =
+            metric_stat(run->metric, metric_is_lone(run->metric) ? STAT_VALUE : STAT_MIN);
+        if (least == 0)
+            return false;
+        has_fraction |= fmod(least, 1) > 0;
+    }
+    return has_fraction;
 }
 
-// A --value column that is no count: it is a rate, has the name of a time or a score, or holds a
-// fraction.
+// A --value column that is no count, by its unit, its name or its values.
 static bool is_measured_column(const Row *row) {
     const MetricInfo *info = row_metric(row);
     return info->columns && info->preference && !info->is_tally && info->unit != UNIT_BYTES &&
-           (info->basis != BASIS_NOTHING || has_fraction(row->metrics[REF]) ||
-            has_fraction(row->metrics[CMP]));
+           (info->basis != BASIS_NOTHING || ref_is_continuous(row));
 }
 
 // A trace's timer is too coarse for the shortest kernels.

@@ -165,12 +165,22 @@ static Devices devices_of_runs(const Group *group, Side side) {
     return devices;
 }
 
+// A round that only one side has is compared with any of the other side's on that model.
+static const Device *counterpart(const Devices *devices, const Device *device,
+                                 const Device *otherwise) {
+    for (size_t i = 0; i < devices->count; i++)
+        if (!devices_are_different_models(devices->items[i], device))
+            return devices->items[i];
+    return otherwise;
+}
+
 // Round by round, since sides that changed machines together are still comparable.
 static void find_other_models(Group *group) {
     Devices ref = devices_of_runs(group, REF), cmp = devices_of_runs(group, CMP);
     for (size_t i = 0; (i < ref.count || i < cmp.count) && !group->has_other_models; i++) {
-        const Device *pair[SIDE_COUNT] = {i < ref.count ? ref.items[i] : group->devices[REF],
-                                          i < cmp.count ? cmp.items[i] : group->devices[CMP]};
+        const Device *pair[SIDE_COUNT] = {
+            i < ref.count ? ref.items[i] : counterpart(&ref, cmp.items[i], group->devices[REF]),
+            i < cmp.count ? cmp.items[i] : counterpart(&cmp, ref.items[i], group->devices[CMP])};
         group->has_other_models = devices_are_different_models(pair[REF], pair[CMP]);
         if (group->has_other_models || i == 0)
             memcpy(group->devices, pair, sizeof pair);

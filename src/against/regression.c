@@ -31,17 +31,27 @@ typedef struct {
 // A row's status and change as the gate sees them: --fail-on regression goes by the judgement,
 // whatever rule the table shows.
 static RegressedRow outcome_of(const LoadedView *loaded, const Row *row) {
-    if (!gate_has_regression(&loaded->gate))
+    if (!gate_has_regression(&loaded->gate) && row->group->role == METRIC_SHOWN)
         return (RegressedRow){row->verdict.status, row->verdict.log_ratio};
     const Problem *problem = map_get(&loaded->implicated, row_identity(row).text);
     return (RegressedRow){problem ? STATUS_SLOW : row->judgement.status,
                           problem && problem->cause ? INFINITY : row->judgement.worsening};
 }
 
+// The row of the next metric that the gate covers; or NULL.
+static const Row *next_gated(const LoadedView *loaded, const Row *row) {
+    MetricRole last = gate_has_regression(&loaded->gate) ? METRIC_MEMORY : METRIC_NAMED;
+    do
+        row = row->next_metric;
+    while (row && row->group->role > last);
+    return row;
+}
+
 static void implicate(LoadedView *loaded, Problem *problem, const Row *const *rows, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (problem->cause || expm1(rows[i]->judgement.worsening) >= rows[i]->judgement.tolerance)
-            *map_slot(&loaded->implicated, row_identity(rows[i]).text) = problem;
+        for (const Row *row = rows[i]; row; row = problem->shift ? next_gated(loaded, row) : NULL)
+            if (problem->cause || expm1(row->judgement.worsening) >= row->judgement.tolerance)
+                *map_slot(&loaded->implicated, row_identity(row).text) = problem;
 }
 
 // A region, a shift, or a kernel that is launched more often can be slower without a SLOW row.
@@ -58,14 +68,6 @@ static void find_implicated_rows(LoadedView *loaded) {
         else
             implicate(loaded, problem, &problem->row, 1);
     }
-}
-
-// The row of the next metric that the gate covers; or NULL.
-static const Row *next_gated(const LoadedView *loaded, const Row *row) {
-    do
-        row = gate_has_regression(&loaded->gate) ? row->next_metric : NULL;
-    while (row && row->group->role == METRIC_WATCHED);
-    return row;
 }
 
 static bool loaded_view_open(LoadedView *loaded, const Options *options,
@@ -137,9 +139,13 @@ static void add_regressed_rows(Regression *regression, const LoadedView *loaded)
         add_slow_rows(regression, loaded, selection->scope.items, selection->scope.count);
     if (gate.finding && findings->shift.confirmed && findings->shift.status == STATUS_SLOW)
         gate.statuses |= 1U << STATUS_SLOW;
-    for (size_t i = 0; i < selection->visible.count; i++)
-        if (status_set_has(gate.statuses, selection->visible.items[i].row->verdict.status))
-            add_regressed_row(regression, loaded, selection->visible.items[i].row);
+    for (size_t i = 0; i < selection->visible.count; i++) {
+        const Row *row = selection->visible.items[i].row, *further = next_gated(loaded, row);
+        if (status_set_has(gate.statuses, row->verdict.status))
+            add_regressed_row(regression, loaded, row);
+        if (gate.finding || status_set_has(gate.statuses, STATUS_SLOW))
+            add_slow_rows(regression, loaded, &further, 1);
+    }
     for (const Finding *each = findings->list.items; each < vec_end(&findings->list); each++)
         if (gate.finding && each->status == STATUS_SLOW)
             add_slow_rows(regression, loaded, each->rows, each->row_count);

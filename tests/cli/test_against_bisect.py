@@ -220,3 +220,12 @@ def test_a_regression_without_a_slow_row_is_found(repo):
     job = "--bisect", "--rounds", 2, "--run", 'cp profile.csv "$NVTUI_OUT"'
     said = repo.against(base, *job, "--fail-on", "regression", status=1).stderr
     assert re.search(r"The first bad commit is \w+ c2", said)
+
+
+@pytest.mark.parametrize("condition", ["slow", "finding", "regression"])
+def test_a_regression_in_a_second_value_is_found(repo, condition):
+    tables = [f"k,time_ms,bytes\na,1.5,{size}\n" for size in (100, 100, 200, 200)]
+    base = [repo.commit(f"c{i}", {"t.csv": text, "n": str(i)}) for i, text in enumerate(tables)][0]
+    job = "--bisect", "--rounds", 2, "--run", 'cp t.csv "$NVTUI_OUT"', "--fail-on", condition
+    said = repo.against(base, *job, "--value", "time_ms", "--value", "bytes", status=1).stderr
+    assert re.search(r"The first bad commit is \w+ c2", said)

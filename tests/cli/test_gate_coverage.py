@@ -244,6 +244,23 @@ def test_the_gates_on_the_view_cover_a_second_value(condition, bytes_after, stat
     gate("r.csv", "c.csv", *values, "--fail-on", condition, status=status)
 
 
+def test_a_column_of_fractions_and_zeros_passes_against_itself():
+    for number, value in enumerate((0, 0.5, 0.25), 1):
+        Path(f"r/round-{number}").mkdir(parents=True)
+        Path(f"r/round-{number}/t.csv").write_text(f"k,diff\na,{value}\n")
+    gate("r", "r", "--value", "diff", *GATE, status=0)
+
+
+@pytest.mark.parametrize("ref, cmp, status", [("XYY", "XY", 0), ("XY", "XYY", 0), ("XYZ", "XY", 2)])
+def test_a_surplus_round_may_use_any_model_that_the_other_side_did(ref, cmp, status):
+    for side, models in ("r", ref), ("c", cmp):
+        for number, model in enumerate(models, 1):
+            path = f"{side}/round-{number}/x.json"
+            write(path, [state()])
+            edit(path, lambda root: root["devices"][0].update(name=model))
+    gate("r", "c", *GATE, status=status)
+
+
 def test_a_gate_on_variants_says_what_a_tolerance_lets_through():
     for name, time in ("x", 1e-3), ("y", 1e-3), ("z", 3e-3):
         write(f"{name}.json", [state(time)])

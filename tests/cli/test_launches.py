@@ -1,5 +1,6 @@
 """Which launches of kernels pair, their total time, and the page that explains a change."""
 
+import itertools
 import os
 import re
 from pathlib import Path
@@ -188,6 +189,14 @@ def test_more_launches_fail_the_gate_wherever_the_time_is_named(name):
     paths = save([launch(100, fma=7)] * 5, [launch(100, fma=7)] * 20)
     metrics = "--metric", operation("ffma"), "--metric", name
     run(*paths, *metrics, "--fail-on", "regression", status=1)
+
+
+@pytest.mark.parametrize("names", itertools.permutations(("gpu", "launches", "total"), 2))
+def test_a_total_beside_the_time_hides_no_slow_shape(names):
+    large = [launch(100_000, grid=4096)] * 5
+    paths = save([launch(20)] * 5 + large, [launch(100)] * 5 + large)
+    metrics = [f"--metric={name}" for name in names]
+    run(*paths, *metrics, "--fail-on", "regression", status=int("gpu" in names))
 
 
 def test_one_launch_a_side_is_shown_no_interval_but_is_gated():
