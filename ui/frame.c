@@ -43,9 +43,11 @@ static void put_problems(Area *line, const Conclusion *conclusion) {
     }
     size_t count =
         problems_count(problems, told & ~(PROBLEM_BIT(FAILED) | PROBLEM_BIT(INCONCLUSIVE)));
-    const char *outcome = told & PROBLEM_BIT(FAILED)         ? "failure"
-                          : told & PROBLEM_BIT(INCONCLUSIVE) ? "measure again"
-                                                             : "";
+    const char *outcome = "";
+    if (told & PROBLEM_BIT(FAILED))
+        outcome = "failure";
+    else if (told & PROBLEM_BIT(INCONCLUSIVE))
+        outcome = "measure again";
     Label warnings = count ? label_printf("%zu warning%s", count, plural(count)) : (Label){""};
     if (*outcome || count)
         put_right(

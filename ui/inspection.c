@@ -1,6 +1,7 @@
 #include "ui/inspection.h"
 
 #include "core/judge/estimate.h"
+#include "core/judge/noise.h"
 #include "core/stats/tick.h"
 
 #include <poll.h>
@@ -69,7 +70,6 @@ void inspection_release(Inspection *inspection) {
 }
 
 static bool side_contradicts(const Inspection *inspection, const Row *row, Side side) {
-    static const double ROUNDING = 1.001;
     const Sidecar *sidecar = &inspection->samples.sides[side].sidecars[SAMPLE_TIMES];
     const Distribution *times = &inspection->samples.sorted[SCALE_TIME][side];
     if (!sidecar->path || row->evidence.sides[side].states[SAMPLE_TIMES] != SAMPLES_PRESENT)
@@ -79,8 +79,7 @@ static bool side_contradicts(const Inspection *inspection, const Row *row, Side 
     double shown = row->judgement.centers[side];
     double center = row_as_judged(row, (Interval){shown, shown, shown}).center;
     return times->count && !runs_decide(row) &&
-           (center * ROUNDING < times->values[0] ||
-            center > times->values[times->count - 1] * ROUNDING);
+           level_is_outside(center, times->values[0], times->values[times->count - 1]);
 }
 
 // The judgement is not worked out again, so its centres are checked against the samples.

@@ -90,7 +90,7 @@ static void check_tolerance(Gatherer *gatherer, const Row *row) {
 
 static bool is_worse_by(const Row *row, Tolerance tolerance) {
     return expm1(row->log_change->estimate - row->log_change->clock) >=
-           row_judged_by(row, &tolerance, NULL).tolerance;
+           row_least_change(row, &tolerance);
 }
 
 // The same for rows that are slower when pooled, although by less than their own tolerances.

@@ -19,6 +19,10 @@ static double at_least(const Row *row, double fraction, double seconds) {
     return greater(seconds / shorter, fraction);
 }
 
+double row_least_change(const Row *row, const Tolerance *tolerance) {
+    return at_least(row, tolerance->fraction, tolerance->gpu_time);
+}
+
 bool row_shows_change(const Row *row, Status direction) {
     return direction == STATUS_SLOW ? row->log_change->low > 0 : row->log_change->high < 0;
 }
@@ -36,7 +40,7 @@ static double half_width(const Change *change) {
 // A short GPU time drifts by more than its tolerance, so it could never be SAME by that alone.
 static double allowance_under(const Row *row, const Tolerance *tolerance) {
     const Change *change = row->log_change;
-    double least = at_least(row, tolerance->fraction, tolerance->gpu_time);
+    double least = row_least_change(row, tolerance);
     bool has_moved =
         fabs(change->estimate) >= change->margin ||
         (expm1(fabs(change->estimate)) >= least && expm1(nearer_end(change)) >= least / 4);
@@ -154,7 +158,7 @@ static Decision decide_unmeasured(const Row *row) {
 
 Judgement row_judged_by(const Row *row, const Tolerance *tolerance, Checks *checks) {
     Judgement judgement = row->judgement;
-    judgement.tolerance = at_least(row, tolerance->fraction, tolerance->gpu_time);
+    judgement.tolerance = row_least_change(row, tolerance);
     Decision decision;
     if (isnan(judgement.worsening))
         decision = decide_unmeasured(row);

@@ -13,6 +13,8 @@ void group_judge(Group *group, Tolerance tolerance);
 // What the row's judgement would be under another tolerance. `checks`, unless it is NULL, gets
 // those that led to it.
 Judgement row_judged_by(const Row *row, const Tolerance *tolerance, Checks *checks);
+// The least change that counts for the row under that tolerance, as a fraction.
+double row_least_change(const Row *row, const Tolerance *tolerance);
 // The widest interval with which the row is SAME, as a fraction like its tolerance.
 double row_allowance(const Row *row);
 // The same for a row in which no change shows: how far one run may be off by chance.

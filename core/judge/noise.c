@@ -101,11 +101,14 @@ static bool prefers_means(const RowRuns *all) {
     return all->kind == NOISE_GPU_TIME;
 }
 
+bool level_is_outside(double level, double min, double max) {
+    static const double ROUNDING = 1.001;
+    return level * ROUNDING < min || level > max * ROUNDING;
+}
+
 // The samples of another run, which overwrote this one's sidecar, could hide any change.
 static bool fits_summaries(double level, const Metric *metric) {
-    static const double ROUNDING = 1.001;
-    return !(level * ROUNDING < metric_stat(metric, STAT_MIN)) &&
-           !(level > metric_stat(metric, STAT_MAX) * ROUNDING);
+    return !level_is_outside(level, metric_stat(metric, STAT_MIN), metric_stat(metric, STAT_MAX));
 }
 
 static void note_foreign_samples(Row *row, const Run *run, const SideSamples *samples,

@@ -13,3 +13,7 @@ void row_measure_noise(Row *row, Samples *samples, Arena *arena);
 // For a timeline: fills in the figures of each of the row's runs that has them, by its number, and
 // returns their kind. It sets `damage` too.
 NoiseKind row_measure_rounds(Row *row, bool with_samples, RoundFigures *by_number, Arena *arena);
+
+// Whether the level cannot be that of samples with these extremes, however they were rounded. An
+// extreme that is NAN rules nothing out.
+bool level_is_outside(double level, double min, double max);

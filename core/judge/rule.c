@@ -62,24 +62,23 @@ static const Rule *rule_for(const Row *row, const Rule *asked) {
 }
 
 // A side that has a spread still shows it, but from samples only under a rule that uses them.
-static void estimate_lone(const Row *row, const Rule *asked, Estimate sides[SIDE_COUNT]) {
+static Estimate estimate_single(const Row *row, const Rule *asked, Side side) {
+    if (metric_is_lone(row->metrics[side]))
+        return (Estimate){
+            {NAN, metric_stat(row->metrics[side], STAT_VALUE), NAN}, NAN, .has_center = true};
+    if (asked->uses_samples)
+        return estimate_alone(row, &rule_robust, side);
     Row summarised = *row;
     summarised.evidence = evidence_none();
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        if (metric_is_lone(row->metrics[side]))
-            sides[side] = (Estimate){
-                {NAN, metric_stat(row->metrics[side], STAT_VALUE), NAN}, NAN, .has_center = true};
-        else
-            sides[side] =
-                estimate_alone(asked->uses_samples ? row : &summarised, &rule_robust, side);
-    }
+    return estimate_alone(&summarised, &rule_robust, side);
 }
 
 // Returns the rule that is applied.
 static const Rule *estimate_as(const Row *row, const Rule *asked, Estimate sides[SIDE_COUNT]) {
     const Rule *rule = rule_for(row, asked);
     if (rule == &rule_single)
-        estimate_lone(row, asked, sides);
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            sides[side] = estimate_single(row, asked, side);
     else
         estimate_sides(row, rule, sides);
     return rule;

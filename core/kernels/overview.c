@@ -283,14 +283,14 @@ Overview overview_of(const State *const states[SIDE_COUNT], Buf *missing) {
     return overview;
 }
 
-// The limits are those of ncu's own Speed Of Light rule. DRAM throughput is only a lower bound of
-// memory throughput, so it can show that memory is the limit, and nothing else.
 // Which units are busy, as a set. A kernel that keeps neither busy is bound by latency.
 typedef enum { BY_LATENCY, BY_COMPUTE, BY_MEMORY, BY_BOTH, BY_UNKNOWN } Bound;
 
 static const char *const BOUND_NAMES[] = {"latency", "compute", "memory", "compute and memory",
                                           NULL};
 
+// The limits are those of ncu's own Speed Of Light rule. DRAM throughput is only a lower bound of
+// memory throughput, so it can show that memory is the limit, and nothing else.
 static Bound bound_of(const State *state) {
     const double busy = 0.6, lead = 0.1;
     double compute = counter(state, COMPUTE), memory = counter(state, MEMORY);
