@@ -136,6 +136,13 @@ static void account_for_measured(Gatherer *gatherer, const Row *row) {
     check_tolerance(gatherer, row);
 }
 
+// Beside another metric a total is judged for each shape of launch, and a new shape has no REF.
+static bool adds_to_a_total(const Gatherer *gatherer, const Row *row) {
+    return !row->states[REF] && row->group->benchmarks[REF] && row_is_kernel(row) &&
+           metric_is_kernel_total(row->group->metric) &&
+           !criteria_want_whole_kernels(gatherer->criteria);
+}
+
 static void account_for(Gatherer *gatherer, const Row *row) {
     const Judgement *judgement = &row->judgement;
     if (row->damage)
@@ -146,6 +153,10 @@ static void account_for(Gatherer *gatherer, const Row *row) {
         return;
     else if (judgement->status < STATUS_UNKNOWN)
         account_for_measured(gatherer, row);
+    else if (adds_to_a_total(gatherer, row))
+        merge(
+            &gatherer->of_group, PROBLEM_INCOMPARABLE, row,
+            "this shape is new, so the kernel's totals need a command that names no other metric");
     else if (!row->is_too_fast && why_incomparable(row))
         merge(&gatherer->of_group, PROBLEM_INCOMPARABLE, row, why_incomparable(row));
 }

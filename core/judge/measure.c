@@ -351,7 +351,7 @@ static bool ref_is_continuous(const Row *row) {
             metric_stat(run->metric, metric_is_lone(run->metric) ? STAT_VALUE : STAT_MIN);
         if (least == 0)
             return false;
-        has_fraction |= fmod(least, 1) > 0;
+        has_fraction |= fmod(least, 1) > 0 || fmod(metric_stat(run->metric, STAT_MAX), 1) > 0;
     }
     return has_fraction;
 }

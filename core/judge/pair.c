@@ -151,42 +151,34 @@ static const char *axis_warning(const Group *group, Arena *arena) {
     return keep_text(arena, &text);
 }
 
-typedef VEC(const Device *) Devices;
-
-// What each of the side's runs of the benchmark ran on. Empty for a history's baseline.
-static Devices devices_of_runs(const Group *group, Side side) {
-    Devices devices = {0};
-    size_t end = group->pools_earlier && side == REF ? 0 : group_end_run(group, side);
-    for (size_t run = group_first_run(group, side); run < end; run++) {
+// The device of the side's first run of the benchmark that was on another model; else NULL. A
+// history's baseline is described by its newest run alone.
+static const Device *other_model(const Group *group, Side side, const Device *model) {
+    if (group->pools_earlier && side == REF)
+        return devices_are_different_models(group->devices[REF], model) ? group->devices[REF]
+                                                                        : NULL;
+    for (size_t run = group_first_run(group, side); run < group_end_run(group, side); run++) {
         const Device *device = result_device(group->matches->runs[run], group->devices[side]->id);
-        if (device && group->matched->benchmarks[run])
-            vec_push(&devices, device);
+        if (device && group->matched->benchmarks[run] &&
+            devices_are_different_models(device, model))
+            return device;
     }
-    return devices;
+    return NULL;
 }
 
-// A round that only one side has is compared with any of the other side's on that model.
-static const Device *counterpart(const Devices *devices, const Device *device,
-                                 const Device *otherwise) {
-    for (size_t i = 0; i < devices->count; i++)
-        if (!devices_are_different_models(devices->items[i], device))
-            return devices->items[i];
-    return otherwise;
-}
-
-// Round by round, since sides that changed machines together are still comparable.
+// Runs are pooled, so even a change of model that both sides share would pass for noise.
 static void find_other_models(Group *group) {
-    Devices ref = devices_of_runs(group, REF), cmp = devices_of_runs(group, CMP);
-    for (size_t i = 0; (i < ref.count || i < cmp.count) && !group->has_other_models; i++) {
-        const Device *pair[SIDE_COUNT] = {
-            i < ref.count ? ref.items[i] : counterpart(&ref, cmp.items[i], group->devices[REF]),
-            i < cmp.count ? cmp.items[i] : counterpart(&cmp, ref.items[i], group->devices[CMP])};
-        group->has_other_models = devices_are_different_models(pair[REF], pair[CMP]);
-        if (group->has_other_models || i == 0)
-            memcpy(group->devices, pair, sizeof pair);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        const Device *own = group->results[side]
+                                ? result_device(group->results[side], group->devices[side]->id)
+                                : NULL;
+        group->devices[side] = own ? own : group->devices[side];
     }
-    vec_release(&ref);
-    vec_release(&cmp);
+    for (Side side = 0; side < SIDE_COUNT && !group->has_other_models; side++) {
+        const Device *other = other_model(group, side, group->devices[other_side(side)]);
+        group->has_other_models = other != NULL;
+        group->devices[side] = other ? other : group->devices[side];
+    }
 }
 
 static void compare_devices(Group *group, Arena *arena) {

@@ -193,7 +193,7 @@ struct Group {
     Conventions conventions;
     Derivation derivation; // of the chosen metric, by the vote of its file's rows
     const char *axis_warning, *pairing_warning, *device_warning; // or NULL
-    bool has_other_models; // in some round, the sides ran on different models of device
+    bool has_other_models; // not all of its runs were on one model of device
 };
 
 // Prefetch this many rows ahead: a pass over all rows is bound by memory latency.

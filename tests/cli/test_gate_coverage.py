@@ -244,6 +244,12 @@ def test_the_gates_on_the_view_cover_a_second_value(condition, bytes_after, stat
     gate("r.csv", "c.csv", *values, "--fail-on", condition, status=status)
 
 
+def test_a_fraction_above_a_whole_minimum_rules_out_zero():
+    Path("r.csv").write_text("k,y\na,2\na,2.5\na,2.7\n")
+    Path("c.csv").write_text("k,y\na,0\na,0\na,0\n")
+    gate("r.csv", "c.csv", "--value", "y", "--less-is-better", "y", *GATE, status=1)
+
+
 def test_a_column_of_fractions_and_zeros_passes_against_itself():
     for number, value in enumerate((0, 0.5, 0.25), 1):
         Path(f"r/round-{number}").mkdir(parents=True)
@@ -251,8 +257,8 @@ def test_a_column_of_fractions_and_zeros_passes_against_itself():
     gate("r", "r", "--value", "diff", *GATE, status=0)
 
 
-@pytest.mark.parametrize("ref, cmp, status", [("XYY", "XY", 0), ("XY", "XYY", 0), ("XYZ", "XY", 2)])
-def test_a_surplus_round_may_use_any_model_that_the_other_side_did(ref, cmp, status):
+@pytest.mark.parametrize("ref, cmp, status", [("XXX", "XX", 0), ("XY", "XY", 2), ("XX", "XXY", 2)])
+def test_all_rounds_must_be_on_one_model(ref, cmp, status):
     for side, models in ("r", ref), ("c", cmp):
         for number, model in enumerate(models, 1):
             path = f"{side}/round-{number}/x.json"

@@ -199,6 +199,14 @@ def test_a_total_beside_the_time_hides_no_slow_shape(names):
     run(*paths, *metrics, "--fail-on", "regression", status=int("gpu" in names))
 
 
+@pytest.mark.parametrize("condition", ["regression", "slow"])
+@pytest.mark.parametrize("names", [("gpu", "total"), ("total", "gpu"), ("gpu", "launches")])
+def test_a_total_beside_the_time_does_not_pass_a_new_shape(names, condition):
+    paths = save([launch(100)] * 10, [launch(100), launch(5000, grid=640)])
+    metrics = [f"--metric={name}" for name in names]
+    assert "this shape is new" in run(*paths, *metrics, "--fail-on", condition, status=2).stderr
+
+
 def test_one_launch_a_side_is_shown_no_interval_but_is_gated():
     paths = save([launch(100)], [launch(150)])
     text = run(*paths, "--fail-on", "regression", status=1).stdout
