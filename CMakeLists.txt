@@ -96,7 +96,7 @@ add_executable(nvtui ${program_sources})
 target_compile_definitions(nvtui PRIVATE NVTUI_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nvtui PRIVATE options ui)
 install(TARGETS nvtui)
-install(PROGRAMS share/nvtui/nvbench_compare.py share/nvtui/nvbench_compare_robust.py
+install(PROGRAMS src/share/nvbench_compare.py src/share/nvbench_compare_robust.py
         DESTINATION ${CMAKE_INSTALL_DATADIR}/nvtui)
 
 add_executable(write-completions src/options/completions.c)

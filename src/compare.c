@@ -1,8 +1,8 @@
 #include "src/commands.h"
 
 #include "core/base/text.h"
-#include "core/judge/input_check.h"
 #include "core/report/listings.h"
+#include "core/session/input_check.h"
 #include "ui/loop.h"
 
 #include <unistd.h>

@@ -1,5 +1,5 @@
 // Parses the command line, and runs the command that it names.
-#include "core/judge/config.h"
+#include "core/config/config.h"
 #include "core/report/listings.h"
 #include "src/commands.h"
 #include "ui/terminal.h"

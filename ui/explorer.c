@@ -1,6 +1,6 @@
 #include "ui/explorer.h"
 
-#include "core/judge/input_check.h"
+#include "core/session/input_check.h"
 #include "ui/navigation.h"
 #include "ui/panels/panel.h"
 #include "ui/screens/screen.h"

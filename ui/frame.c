@@ -2,7 +2,8 @@
 
 #include "core/base/abbreviate.h"
 #include "core/base/text.h"
-#include "core/view/variant_text.h"
+#include "core/table/columns.h"
+#include "core/words/variant_text.h"
 #include "ui/cell_canvas.h"
 #include "ui/job_line.h"
 #include "ui/layout.h"

@@ -4,10 +4,10 @@
 
 #include "core/base/pool.h"
 #include "core/chart/histogram.h"
-#include "core/judge/comparison.h"
 #include "core/judge/evidence.h"
-#include "core/judge/file_rows.h"
 #include "core/judge/symptoms.h"
+#include "core/session/comparison.h"
+#include "core/session/file_rows.h"
 
 // All zeros is an empty one. Owns the samples, and borrows from the row's results.
 typedef struct {

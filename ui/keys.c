@@ -33,13 +33,13 @@ static void clear_filters(Explorer *explorer) {
 // Variants have two sets of columns, their changes and their values.
 static void next_display(Explorer *explorer) {
     if (explorer->selection.has_variants) {
-        bool had_changes = explorer->view->display == display_default();
-        explorer->view->display = had_changes ? display_next(display_default()) : display_default();
+        bool had_changes = explorer->view->display == DISPLAY_CLASSIC;
+        explorer->view->display = had_changes ? DISPLAY_SIMPLE : DISPLAY_CLASSIC;
         explorer_message(explorer, "Columns: %s", had_changes ? "values" : "changes");
         return;
     }
-    explorer->view->display = display_next(explorer->view->display);
-    explorer_message(explorer, "Columns: %s", explorer->view->display->name);
+    explorer->view->display = (explorer->view->display + 1) % DISPLAY_COUNT;
+    explorer_message(explorer, "Columns: %s", display_name(explorer->view->display));
 }
 
 static void next_sort(Explorer *explorer) {

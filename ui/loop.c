@@ -1,7 +1,7 @@
 #include "ui/loop.h"
 
 #include "core/base/clock.h"
-#include "core/judge/input_check.h"
+#include "core/session/input_check.h"
 #include "ui/frame.h"
 #include "ui/job_line.h"
 #include "ui/job_link.h"

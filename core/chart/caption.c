@@ -1,7 +1,7 @@
 #include "core/chart/caption.h"
 
 #include "core/base/text.h"
-#include "core/view/variant_text.h"
+#include "core/words/variant_text.h"
 
 void caption_draw(Canvas *canvas, double x, double line, int room, Ink ink, const char *text) {
     Buf shown = {0};

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/chart/caption.h"
-#include "core/view/variant_text.h"
+#include "core/words/variant_text.h"
 
 enum {
     HEAD_LINES = 3,

@@ -6,7 +6,7 @@
 #include "core/chart/heat_chart.h"
 #include "core/chart/scaling_chart.h"
 #include "core/chart/series_chart.h"
-#include "core/judge/input_check.h"
+#include "core/session/input_check.h"
 
 #include <ctype.h>
 

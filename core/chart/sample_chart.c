@@ -2,7 +2,7 @@
 
 #include "core/chart/axes.h"
 #include "core/chart/caption.h"
-#include "core/view/explain.h"
+#include "core/words/explain.h"
 
 enum { GUTTER = 6, STEPS_IN_A_CELL = 2, FINEST_BIN_STEP = 12 };
 

@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/chart/axes.h"
 #include "core/chart/caption.h"
-#include "core/view/variant_text.h"
+#include "core/words/variant_text.h"
 
 enum { WIDTH = 110, HEIGHT = 36, HEAD_LINES = 4, TWO_PANELS_FROM = 10, WIDEST_TITLE = 24 };
 

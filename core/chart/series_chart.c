@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/chart/axes.h"
 #include "core/chart/caption.h"
-#include "core/view/history_text.h"
+#include "core/words/history_text.h"
 
 enum { WIDTH = 110, HEAD_LINES = 3, PANEL_LINES = 12, LONE_PANEL_LINES = 28 };
 

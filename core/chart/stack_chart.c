@@ -2,7 +2,7 @@
 
 #include "core/chart/caption.h"
 #include "core/stats/tick.h"
-#include "core/view/variant_text.h"
+#include "core/words/variant_text.h"
 
 enum { WIDEST_TITLE = 20, VALUE_WIDTH = 13, TALLEST_HISTOGRAM = 6 };
 enum { FIGURE_WIDTH = 130, HEAD_LINES = 4, AXIS_LINES = 2 };

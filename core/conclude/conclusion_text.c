@@ -2,7 +2,7 @@
 #include "core/base/text.h"
 #include "core/conclude/internal.h"
 #include "core/conclude/problem_text.h"
-#include "core/view/explain.h"
+#include "core/words/explain.h"
 
 // "No slowdown" would overstate it if an undecided row could hide this many times its tolerance, or
 // if its whole interval is beyond the tolerance.

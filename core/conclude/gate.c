@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/judge/failure.h"
-#include "core/judge/input_check.h"
+#include "core/session/input_check.h"
 
 #include <strings.h>
 

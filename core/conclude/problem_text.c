@@ -2,9 +2,9 @@
 
 #include "core/base/text.h"
 #include "core/judge/failure.h"
-#include "core/view/explain.h"
-#include "core/view/finding_text.h"
-#include "core/view/rerun.h"
+#include "core/words/explain.h"
+#include "core/words/finding_text.h"
+#include "core/words/rerun.h"
 
 double problem_size(const Problem *problem) {
     const Row *row = problem->row;

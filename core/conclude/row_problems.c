@@ -4,11 +4,11 @@
 #include "core/conclude/internal.h"
 #include "core/conclude/problem_text.h"
 #include "core/judge/failure.h"
-#include "core/judge/history.h"
 #include "core/judge/judgement.h"
 #include "core/judge/measure.h"
 #include "core/kernels/totals.h"
-#include "core/view/finding_text.h"
+#include "core/session/history.h"
+#include "core/words/finding_text.h"
 
 typedef struct {
     Conclusion *conclusion;

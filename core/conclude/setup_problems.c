@@ -1,9 +1,9 @@
 // The problems that no row's judgement is needed for: of the inputs, the options and the devices.
 #include "core/base/text.h"
 #include "core/conclude/internal.h"
-#include "core/judge/input_check.h"
-#include "core/view/pairing_advice.h"
-#include "core/view/variant_text.h"
+#include "core/session/input_check.h"
+#include "core/words/pairing_advice.h"
+#include "core/words/variant_text.h"
 
 // Above this many bad sidecars in a benchmark, one warning stands for all. Results that were copied
 // without their sidecars would otherwise give a warning for every row.

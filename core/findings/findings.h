@@ -3,7 +3,7 @@
 // reference to the rows that they point into.
 #pragma once
 
-#include "core/judge/comparison.h"
+#include "core/session/comparison.h"
 
 // Which of an axis's values a region keeps. All but the first are ranges of numbers.
 typedef enum { SPAN_LISTED, SPAN_AT_LEAST, SPAN_AT_MOST, SPAN_BETWEEN } Span;

@@ -2,7 +2,7 @@
 // decides from its checks and the explorer shows the same ones, so the two cannot disagree.
 #pragma once
 
-#include "core/judge/thresholds.h"
+#include "core/config/thresholds.h"
 #include "core/judge/verdict.h"
 
 typedef enum {

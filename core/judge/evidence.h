@@ -1,8 +1,8 @@
 // Reduces a row's samples to the few figures that the robust rule decides on.
 #pragma once
 
+#include "core/config/thresholds.h"
 #include "core/judge/samples.h"
-#include "core/judge/thresholds.h"
 
 typedef enum {
     GATHER_SPREADS,    // only the quartiles that the summaries lack

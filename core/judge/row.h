@@ -3,7 +3,7 @@
 // both, and keeps alive the results that they point into.
 #pragma once
 
-#include "core/judge/tolerance.h"
+#include "core/config/tolerance.h"
 #include "core/judge/verdict.h"
 #include "core/load/sidecar.h"
 #include "core/match/series.h"

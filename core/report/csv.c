@@ -1,9 +1,9 @@
 // The report for spreadsheets: RFC 4180, in base units, with a column for each axis.
 #include "core/base/map.h"
 #include "core/base/text.h"
-#include "core/judge/history.h"
 #include "core/report/report.h"
-#include "core/view/explain.h"
+#include "core/session/history.h"
+#include "core/words/explain.h"
 
 #include <string.h>
 

@@ -3,12 +3,12 @@
 #include "core/base/text.h"
 #include "core/findings/winners.h"
 #include "core/judge/failure.h"
-#include "core/judge/history.h"
 #include "core/report/json_writer.h"
 #include "core/report/report.h"
-#include "core/view/command.h"
-#include "core/view/explain.h"
-#include "core/view/history_text.h"
+#include "core/session/history.h"
+#include "core/words/command.h"
+#include "core/words/explain.h"
+#include "core/words/history_text.h"
 
 static void write_totals(Buf *out, const Totals *totals) {
     buf_add(out, "{");

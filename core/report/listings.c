@@ -2,9 +2,9 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
-#include "core/judge/config.h"
-#include "core/judge/metric_list.h"
+#include "core/config/config.h"
 #include "core/report/json_writer.h"
+#include "core/session/metric_list.h"
 
 static bool is_json(const Format *format) {
     return format && format->write == report_json;

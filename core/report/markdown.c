@@ -6,8 +6,8 @@
 #include "core/base/text.h"
 #include "core/report/gfm.h"
 #include "core/report/row_table.h"
-#include "core/view/explain.h"
-#include "core/view/filter_text.h"
+#include "core/words/explain.h"
+#include "core/words/filter_text.h"
 
 static size_t fill_lines(const Selection *selection, size_t limit, GfmTable *table) {
     const Pivot *pivot = &selection->pivot;

@@ -1,10 +1,10 @@
 // The top of a history's Markdown report: its change points, changes of machine and spikes.
 #include "core/base/text.h"
-#include "core/judge/history.h"
 #include "core/report/gfm.h"
 #include "core/report/markdown.h"
-#include "core/view/finding_text.h"
-#include "core/view/history_text.h"
+#include "core/session/history.h"
+#include "core/words/finding_text.h"
+#include "core/words/history_text.h"
 
 enum { MOST_SPIKES = 10 };
 

@@ -3,9 +3,9 @@
 #include "core/base/text.h"
 #include "core/report/gfm.h"
 #include "core/report/markdown.h"
-#include "core/view/explain.h"
-#include "core/view/filter_text.h"
-#include "core/view/finding_text.h"
+#include "core/words/explain.h"
+#include "core/words/filter_text.h"
+#include "core/words/finding_text.h"
 
 enum { LEAST_LINES = 5, MOST_IMPROVEMENTS = 10 };
 

@@ -4,7 +4,7 @@
 #include "core/report/gfm.h"
 #include "core/report/markdown.h"
 #include "core/report/row_table.h"
-#include "core/view/command.h"
+#include "core/words/command.h"
 
 enum { STATES_NAMED = 3 };
 

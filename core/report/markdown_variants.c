@@ -4,8 +4,8 @@
 #include "core/report/gfm.h"
 #include "core/report/markdown.h"
 #include "core/report/row_table.h"
-#include "core/view/filter_text.h"
-#include "core/view/variant_text.h"
+#include "core/words/filter_text.h"
+#include "core/words/variant_text.h"
 
 static void add_figure(GfmTable *table, Label figure) {
     buf_add(&table->cells, figure.text);

@@ -29,7 +29,7 @@ const Format *format_for_path(const char *path) {
 }
 
 void report_reason_legend(const Selection *selection, int indent, Buf *out) {
-    if (!display_shows_reasons(selection->view->display) || !selection->visible.count)
+    if (selection->view->display != DISPLAY_EXPLAIN || !selection->visible.count)
         return;
     bool is_shown[REASON_COUNT] = {0};
     for (size_t i = 0; i < selection->visible.count; i++)

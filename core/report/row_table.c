@@ -2,7 +2,8 @@
 
 #include "core/judge/failure.h"
 #include "core/report/gfm.h"
-#include "core/view/explain.h"
+#include "core/table/columns.h"
+#include "core/words/explain.h"
 
 Rows *section_rows(const Selection *selection, const bool *kept) {
     Rows *rows = mem_zeroed(selection->sections.count, sizeof *rows);

@@ -1,7 +1,30 @@
 #include "core/view/drill_down.h"
 
 #include "core/base/text.h"
-#include "core/view/finding_text.h"
+
+static char *spell_bound(const char *name, const char *test, const AxisValue *value) {
+    return string_printf("%s%s%s", name, test, axis_value_spelling(value));
+}
+
+static void add_specs(const Group *group, const Restriction *restriction, Strings *specs) {
+    const char *name = group->axes[restriction->axis].name;
+    const AxisValue *const *values = restriction->values;
+    if (restriction->span == SPAN_LISTED) {
+        Buf spec = {0};
+        axis_filter_spell(name, values, restriction->value_count, &spec);
+        vec_push(specs, buf_take(&spec));
+        return;
+    }
+    if (restriction->span != SPAN_AT_MOST)
+        vec_push(specs, spell_bound(name, ">=", values[0]));
+    if (restriction->span != SPAN_AT_LEAST)
+        vec_push(specs, spell_bound(name, "<=", values[restriction->value_count - 1]));
+}
+
+void finding_axis_specs(const Finding *finding, Strings *specs) {
+    for (size_t i = 0; i < finding->restriction_count; i++)
+        add_specs(finding->group, &finding->restrictions[i], specs);
+}
 
 static DrillDownFilter start(const View *view) {
     DrillDownFilter drill = {.focus = view->focus};

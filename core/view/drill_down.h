@@ -18,3 +18,6 @@ DrillDownFilter view_drill_into_cell(View *view, const Selection *selection, con
 void view_drill_up(View *view, DrillDownFilter *drill);
 // Releases it, and leaves the view as it is.
 void drill_down_filter_release(DrillDownFilter *drill);
+
+// Adds the `--axis` specs that, within the finding's benchmark, select just its region.
+void finding_axis_specs(const Finding *finding, Strings *specs);

@@ -2,7 +2,7 @@
 // set of marked rows. Each owns its strings and lists.
 #pragma once
 
-#include "core/judge/name_filter.h"
+#include "core/config/name_filter.h"
 #include "core/judge/row.h"
 
 // One condition on one axis: `T=[F32,F64]`, `Elements[pow2]=[16:28:4]`, `Elements>=2^20`.

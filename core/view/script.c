@@ -1,7 +1,7 @@
 #include "core/view/script.h"
 
 #include "core/base/text.h"
-#include "core/judge/input_check.h"
+#include "core/session/input_check.h"
 
 #define ONLY(status) (1U << STATUS_##status)
 
@@ -9,7 +9,7 @@ static const Script scripts[] = {
     {
         &rule_robust,
         "nvbench-compare-robust",
-        "intervals",
+        DISPLAY_INTERVALS,
         .shows_unusable = true,
         .refuses_no_files = true,
         .refuses_unpaired = true,
@@ -23,7 +23,7 @@ static const Script scripts[] = {
     {
         &rule_gap,
         "nvbench_compare.py",
-        "classic",
+        DISPLAY_CLASSIC,
         .ambiguous = "UNDECIDED",
         .threshold_is_fraction = true,
         .refuses_unpaired = true,
@@ -37,7 +37,7 @@ static const Script scripts[] = {
     {
         &rule_noise,
         "nvbench-compare-legacy",
-        "classic",
+        DISPLAY_CLASSIC,
         .threshold_is_fraction = true,
         .failures = ONLY(FAST) | ONLY(SLOW),
         .totals = {{"Pass", "within the smaller noise", ONLY(SAME)},

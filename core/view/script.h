@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const Rule *rule;           // whose name is also the value of --compat
     const char *program;        // the script's file name
-    const char *display;        // the name of its default columns
+    DisplayKind display;        // its default columns
     const char *ambiguous;      // its word for AMBG; NULL if it is AMBG
     bool threshold_is_fraction; // --threshold-diff 0.05 means 5%
     bool shows_unusable;        // lists rows that one side skipped, or has no centre for

@@ -2,8 +2,8 @@
 
 #include "core/base/abbreviate.h"
 #include "core/base/text.h"
-#include "core/judge/history.h"
 #include "core/judge/judgement.h"
+#include "core/session/history.h"
 
 // A lone result has no changes to sort by, and among variants a slower one is no regression.
 static SortKey sort_key(const Selection *selection) {
@@ -228,16 +228,6 @@ const char *selection_metric_name(const Selection *selection) {
 bool selection_has_gpu_time(const Selection *selection) {
     const double *seconds = selection->gpu_time.totals.seconds;
     return !selection->is_browsing && seconds[REF] + seconds[CMP] > 0;
-}
-
-const Display *selection_display(const Selection *selection) {
-    if (selection->is_history && selection->view->display == display_default())
-        return display_history();
-    return selection->is_browsing ? display_one_sided() : selection->view->display;
-}
-
-size_t selection_column_count(const Selection *selection) {
-    return selection_display(selection)->count - (selection->view->compat.option != NULL);
 }
 
 bool selection_has_statuses(const Selection *selection) {

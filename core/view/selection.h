@@ -3,9 +3,9 @@
 #pragma once
 
 #include "core/findings/events.h"
-#include "core/judge/comparison.h"
 #include "core/judge/ranking.h"
 #include "core/model/quantity.h"
+#include "core/session/comparison.h"
 #include "core/view/gpu_time.h"
 #include "core/view/pivot.h"
 
@@ -88,10 +88,6 @@ bool rank_is_important(const VisibleRow *entry);
 const char *selection_metric_name(const Selection *selection);
 // Whether there are two sides' total GPU times to compare.
 bool selection_has_gpu_time(const Selection *selection);
-// The view's columns, unless there is only one side to show.
-const Display *selection_display(const Selection *selection);
-// How many of those columns are shown. The last is the interval, which the scripts do not print.
-size_t selection_column_count(const Selection *selection);
 // Whether the rows have a status worth a column. Those of a lone result seldom do.
 bool selection_has_statuses(const Selection *selection);
 // Against itself a state has only its lack of data to report.

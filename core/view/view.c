@@ -8,7 +8,6 @@
 void view_init(View *view) {
     *view = (View){
         .statuses = DEFAULT_STATUSES,
-        .display = display_default(),
         .criteria.rule = &rule_interval,
         .criteria.tolerances = DEFAULT_TOLERANCES,
     };
@@ -139,6 +138,21 @@ bool view_set_versus(View *view, const char *spec, Error *error) {
 
 void view_set_metric(View *view, const char *name) {
     view->criteria.metric = metric_is_main(name) ? NULL : arena_string(&view->texts, name);
+}
+
+const char *display_name(DisplayKind display) {
+    static const char *const names[DISPLAY_COUNT] = {"classic", "simple", "intervals", "explain"};
+    return names[display];
+}
+
+bool view_set_display(View *view, const char *name, Error *error) {
+    for (DisplayKind display = 0; display < DISPLAY_COUNT; display++) {
+        if (text_is_keyword(name, display_name(display))) {
+            view->display = display;
+            return true;
+        }
+    }
+    return fail(error, "unknown display '%s'; use classic, simple, intervals or explain", name);
 }
 
 bool view_set_grouping(View *view, GroupingKind kind, const char *axes, Error *error) {

@@ -3,8 +3,7 @@
 // what it points to, except for static data.
 #pragma once
 
-#include "core/judge/comparison.h"
-#include "core/view/columns.h"
+#include "core/session/comparison.h"
 #include "core/view/filter.h"
 #include "core/view/sort.h"
 
@@ -21,8 +20,14 @@ typedef struct {
     size_t axis_count;
 } Grouping;
 
-// What the user is looking at, as one value. Flags build it, keys edit it, and the screen and
-// every report render it. It owns what it points to, but for static data.
+// Which figures a table of rows shows.
+typedef enum {
+    DISPLAY_CLASSIC,
+    DISPLAY_SIMPLE,
+    DISPLAY_INTERVALS,
+    DISPLAY_EXPLAIN,
+    DISPLAY_COUNT,
+} DisplayKind;
 
 // A set of statuses, with bit `1 << status` for each.
 typedef unsigned StatusSet;
@@ -65,7 +70,7 @@ typedef struct {
     bool reverse;
     Grouping grouping;
     bool ignore_devices;
-    const Display *display;
+    DisplayKind display;
     size_t max_bytes; // of the Markdown; 0 for no limit
     ViewCompat compat;
     Criteria criteria;
@@ -98,6 +103,8 @@ bool view_set_focus_devices(View *view, const char *text, Error *error);
 // Compares two values of an axis inside one result, written "AXIS=A,B". An empty spec ends that.
 bool view_set_versus(View *view, const char *spec, Error *error);
 void view_set_metric(View *view, const char *name);
+bool view_set_display(View *view, const char *name, Error *error);
+const char *display_name(DisplayKind display);
 // `axes` is "AXIS" or "AXIS,AXIS".
 bool view_set_grouping(View *view, GroupingKind kind, const char *axes, Error *error);
 
@@ -125,9 +132,6 @@ void status_set_describe(StatusSet set, Buf *out);
 static inline bool status_set_has(StatusSet set, Status status) {
     return set >> status & 1;
 }
-
-// The filters that go by what a row is, whatever its verdict: its benchmark's name and its axis
-// values.
 
 // The filters below depend on a row's benchmark and axis values, and never on its verdict.
 NameMatch view_match_pattern(const View *view, const Group *group);

@@ -3,7 +3,7 @@
 #include "core/base/number.h"
 #include "core/base/suggest.h"
 #include "core/base/text.h"
-#include "core/judge/config.h"
+#include "core/config/config.h"
 #include "core/run/disk.h"
 #include "src/options/options.h"
 

@@ -1,7 +1,7 @@
 // What each option does to the Options. A new option is a function and a row here, and an entry
 // in nvtui(1).
 #include "core/base/text.h"
-#include "core/judge/history.h"
+#include "core/session/history.h"
 #include "src/options/options.h"
 
 #include <string.h>
@@ -212,8 +212,7 @@ SETS(set_dump_config, request, PRINT_CONFIG)
 
 APPLY(set_display) {
     options->given.display = true;
-    options->view.display = display_find(value, error);
-    return options->view.display != NULL;
+    return view_set_display(&options->view, value, error);
 }
 
 SETS(set_brief, is_brief, true)

@@ -4,7 +4,7 @@
 
 #include "core/chart/plots.h"
 #include "core/conclude/gate.h"
-#include "core/judge/config.h"
+#include "core/config/config.h"
 #include "core/report/report.h"
 #include "core/run/executable.h"
 #include "core/view/script.h"

@@ -109,7 +109,7 @@ static bool resolve_script(Options *options, Error *error) {
                                                .ignores_ticks = true,
                                                .no_nanoseconds = true};
     if (!options->given.display)
-        view->display = display_find(script->display, error);
+        view->display = script->display;
     if (!options->given.sort)
         view->sort = SORT_INPUT;
     if (script->threshold_is_fraction && !options->given.percent_sign)

@@ -4,13 +4,13 @@
 #include "core/chart/histogram.h"
 #include "core/chart/roofline_chart.h"
 #include "core/chart/series_chart.h"
-#include "core/judge/config.h"
+#include "core/config/config.h"
 #include "core/kernels/nsys.h"
 #include "core/kernels/profile.h"
 #include "core/kernels/reader.h"
 #include "core/read/decode.h"
-#include "core/view/command.h"
-#include "core/view/rerun.h"
+#include "core/words/command.h"
+#include "core/words/rerun.h"
 #include "src/options/options.h"
 #include "tests/fuzz/long_way.h"
 #include "ui/cell_canvas.h"
@@ -94,8 +94,7 @@ static void check_result(const Result *result, size_t variant) {
     view_init(&view);
     view.criteria.rule = rule_at((int)(variant % RULE_COUNT));
     view.max_bytes = variant % 2 ? 0 : LEAST_MAX_BYTES + variant;
-    for (size_t i = 0; i < variant % 4; i++)
-        view.display = display_next(view.display);
+    view.display = (DisplayKind)(variant % DISPLAY_COUNT);
     atomic_bool abandoned = false;
     FileRows *file = file_rows_new("file", (Results[]){{&result, 1, 1}, {&result, 1, 1}},
                                    &view.criteria, &abandoned);

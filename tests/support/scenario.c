@@ -1,8 +1,8 @@
 #include "tests/support/scenario.h"
 
 #include "core/base/text.h"
-#include "core/judge/input_check.h"
 #include "core/run/disk.h"
+#include "core/session/input_check.h"
 #include "tests/support/support.h"
 
 #include <string.h>

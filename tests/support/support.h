@@ -1,8 +1,8 @@
 // What the unit tests share: seeded randomness, and rows made from samples without any file.
 #pragma once
 
-#include "core/judge/file_rows.h"
 #include "core/model/builder.h"
+#include "core/session/file_rows.h"
 
 #include <criterion/criterion.h>
 

@@ -1,7 +1,7 @@
 // The device panel (d): which of REF's devices is compared with which of CMP's. Its state is a
 // List.
 #include "core/base/text.h"
-#include "core/judge/input_check.h"
+#include "core/session/input_check.h"
 #include "ui/panels/panel.h"
 
 #include <string.h>

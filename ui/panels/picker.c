@@ -2,9 +2,9 @@
 // metric (m), and the two values of an axis to compare inside one result (V).
 #include "core/base/map.h"
 #include "core/base/text.h"
-#include "core/judge/input_check.h"
-#include "core/judge/metric_list.h"
 #include "core/model/quantity.h"
+#include "core/session/input_check.h"
+#include "core/session/metric_list.h"
 #include "ui/frame.h"
 #include "ui/keys.h"
 #include "ui/panels/panel.h"

@@ -1,8 +1,8 @@
 // A history's events, drawn in the findings pane: a line for each change point, spike or change of
 // machine.
 #include "core/base/text.h"
-#include "core/view/finding_text.h"
-#include "core/view/history_text.h"
+#include "core/words/finding_text.h"
+#include "core/words/history_text.h"
 #include "ui/screens/history.h"
 
 enum { GAP = 2, LEAST_NAME = 12 };

@@ -1,7 +1,7 @@
 // The findings pane, above the table: the regions of the axes where rows changed together, and the
 // incremental search for them.
 #include "core/base/text.h"
-#include "core/view/finding_text.h"
+#include "core/words/finding_text.h"
 #include "ui/navigation.h"
 #include "ui/screens/history.h"
 #include "ui/screens/screen.h"

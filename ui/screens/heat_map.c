@@ -1,6 +1,6 @@
 // The heat map screen: a tile for each pair of values of two axes.
 #include "core/base/text.h"
-#include "core/view/variant_text.h"
+#include "core/words/variant_text.h"
 #include "ui/cell_canvas.h"
 #include "ui/screens/grouped.h"
 

@@ -1,10 +1,10 @@
 #include "ui/screens/metrics_page.h"
 
 #include "core/base/text.h"
-#include "core/judge/metric_list.h"
 #include "core/kernels/overview.h"
 #include "core/kernels/totals.h"
 #include "core/model/quantity.h"
+#include "core/session/metric_list.h"
 #include "core/view/gpu_time.h"
 #include "ui/frame.h"
 #include "ui/panels/panel.h"

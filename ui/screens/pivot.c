@@ -1,6 +1,6 @@
 // The pivot screen: a line of figures for each value of an axis, or each pair of values of two.
 #include "core/base/text.h"
-#include "core/view/variant_text.h"
+#include "core/words/variant_text.h"
 #include "ui/cell_canvas.h"
 #include "ui/screens/grouped.h"
 

@@ -1,8 +1,8 @@
 // The ranking of three or more variants, and where each wins: in brief above the table, and in full
 // as a screen, where Enter narrows the view to a region.
 #include "core/base/text.h"
-#include "core/view/finding_text.h"
-#include "core/view/variant_text.h"
+#include "core/words/finding_text.h"
+#include "core/words/variant_text.h"
 #include "ui/navigation.h"
 #include "ui/screens/variants.h"
 

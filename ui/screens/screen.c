@@ -3,8 +3,8 @@
 
 #include "core/base/abbreviate.h"
 #include "core/base/text.h"
-#include "core/judge/input_check.h"
-#include "core/view/filter_text.h"
+#include "core/session/input_check.h"
+#include "core/words/filter_text.h"
 
 enum { LEAST_NAME_ROOM = 18 };
 

@@ -2,8 +2,8 @@
 // runs, and Enter compares the runs from the cursor on with those before it.
 #include "core/base/text.h"
 #include "core/chart/series_chart.h"
-#include "core/judge/history.h"
-#include "core/view/history_text.h"
+#include "core/session/history.h"
+#include "core/words/history_text.h"
 #include "ui/cell_canvas.h"
 #include "ui/screens/history.h"
 

@@ -1,7 +1,7 @@
 // The table screen: one line for each row of the selection. table_columns.c chooses the columns.
 #include "core/base/text.h"
 #include "core/judge/failure.h"
-#include "core/view/explain.h"
+#include "core/words/explain.h"
 #include "ui/cell_canvas.h"
 #include "ui/navigation.h"
 #include "ui/screens/history.h"

@@ -2,6 +2,7 @@
 // essential numbers are dropped.
 #pragma once
 
+#include "core/table/columns.h"
 #include "core/view/selection.h"
 
 // The kinds before COLUMN_NUMBER identify the row, and are called names.

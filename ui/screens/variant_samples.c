@@ -1,6 +1,6 @@
 // The sample view for three or more variants: all their histograms, stacked on one axis.
 #include "core/chart/stack_chart.h"
-#include "core/view/variant_text.h"
+#include "core/words/variant_text.h"
 #include "ui/cell_canvas.h"
 #include "ui/navigation.h"
 #include "ui/screens/variants.h"

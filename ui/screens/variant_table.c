@@ -1,7 +1,7 @@
 // The table of three or more variants: a line for each row, and a column for each variant. The keys
 // b and o act on the column under the cursor.
 #include "core/base/text.h"
-#include "core/view/variant_text.h"
+#include "core/words/variant_text.h"
 #include "ui/navigation.h"
 #include "ui/panels/panel.h"
 #include "ui/screens/table_names.h"
@@ -54,7 +54,7 @@ bool variant_cursor_row(Explorer *explorer, const Row *row, Row *pair) {
 
 // Any set of columns but the default one shows the variants' values instead of their changes.
 static bool shows_values(const Selection *selection) {
-    return selection->view->display != display_default();
+    return selection->view->display != DISPLAY_CLASSIC;
 }
 
 static Label cell_text(const Selection *selection, const Standing *standing, size_t variant) {

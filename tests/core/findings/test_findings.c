@@ -1,7 +1,7 @@
 #include "core/base/text.h"
 #include "core/stats/distribution.h"
-#include "core/view/finding_text.h"
 #include "core/view/selection.h"
+#include "core/words/finding_text.h"
 #include "tests/support/support.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "core/judge/history.h"
+#include "core/session/history.h"
 
 #include "core/base/text.h"
 

@@ -3,7 +3,7 @@
 // baseline, and each of the others is compared with it as a CMP.
 #pragma once
 
-#include "core/judge/file_rows.h"
+#include "core/session/file_rows.h"
 
 #define EVERY_FILE_SET SIZE_MAX
 

@@ -1,12 +1,12 @@
-#include "core/judge/input_check.h"
+#include "core/session/input_check.h"
 
 #include "core/base/suggest.h"
 #include "core/base/text.h"
-#include "core/judge/config.h"
-#include "core/judge/history.h"
+#include "core/config/config.h"
 #include "core/judge/measure.h"
-#include "core/judge/metric_list.h"
 #include "core/load/format.h"
+#include "core/session/history.h"
+#include "core/session/metric_list.h"
 
 static Label effect_of_unreadable(const Inputs *inputs, const FileSet *set, size_t source,
                                   const RunFile *file) {

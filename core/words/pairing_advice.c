@@ -1,9 +1,9 @@
-#include "core/view/pairing_advice.h"
+#include "core/words/pairing_advice.h"
 
 #include "core/base/suggest.h"
 #include "core/base/text.h"
 #include "core/kernels/totals.h"
-#include "core/view/variant_text.h"
+#include "core/words/variant_text.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "core/view/rerun.h"
+#include "core/words/rerun.h"
 
 #include "core/base/text.h"
 #include "core/run/subset.h"

@@ -2,7 +2,7 @@
 // inside comparison_collect, comparison_wait and comparison_set_criteria, on the calling thread.
 #pragma once
 
-#include "core/judge/variants.h"
+#include "core/session/variants.h"
 
 // All the rows that a comparison has at one moment. It is reference-counted, and keeps its groups,
 // rows and results alive, so whoever keeps a pointer to a row also holds one of these. The

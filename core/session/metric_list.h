@@ -1,8 +1,8 @@
 // Lists of metrics: all that a comparison's results record, and all of one row with their changes.
 #pragma once
 
-#include "core/judge/comparison.h"
 #include "core/judge/row.h"
+#include "core/session/comparison.h"
 
 // Borrows from the results.
 typedef struct {

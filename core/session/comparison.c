@@ -1,10 +1,10 @@
-#include "core/judge/comparison.h"
+#include "core/session/comparison.h"
 
 #include "core/base/clock.h"
 #include "core/base/text.h"
 #include "core/judge/failure.h"
-#include "core/judge/history.h"
 #include "core/load/history.h"
+#include "core/session/history.h"
 
 #include <poll.h>
 

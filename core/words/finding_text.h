@@ -1,4 +1,4 @@
-// Findings in words, and as filters. All of it is ASCII, but for the names and values of axes.
+// Findings in words. All of it is ASCII, but for the names and values of axes.
 #pragma once
 
 #include "core/view/selection.h"
@@ -18,8 +18,6 @@ void finding_describe_devices(const MergedFinding *merged, Buf *out);
 // "2 SLOW rows are in no finding"; empty if there are none, if a shift to slower speaks for them,
 // or if the statuses are by one of NVBench's rules.
 Label findings_describe_rest(const Selection *selection);
-// Adds the `--axis` specs that, within the finding's benchmark, select just its region.
-void finding_axis_specs(const Finding *finding, Strings *specs);
 
 // One sentence, with its full stop.
 void shift_describe(const Shift *shift, Buf *out);

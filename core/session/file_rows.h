@@ -2,10 +2,10 @@
 // worker's job; judging them again by other thresholds reads nothing.
 #pragma once
 
+#include "core/config/tolerance.h"
 #include "core/judge/pair.h"
 #include "core/judge/rule.h"
 #include "core/judge/timeline.h"
-#include "core/judge/tolerance.h"
 #include "core/load/inputs.h"
 
 #include <stdatomic.h>

@@ -1,4 +1,4 @@
-#include "core/view/explain.h"
+#include "core/words/explain.h"
 
 #include "core/base/text.h"
 #include "core/judge/failure.h"

@@ -1,8 +1,8 @@
-#include "core/view/variant_text.h"
+#include "core/words/variant_text.h"
 
 #include "core/base/abbreviate.h"
 #include "core/base/text.h"
-#include "core/view/finding_text.h"
+#include "core/words/finding_text.h"
 
 void variants_describe(const Selection *selection, Buf *out) {
     for (size_t i = 0; i < selection->comparison->variants.count; i++)

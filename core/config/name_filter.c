@@ -1,4 +1,4 @@
-#include "core/judge/name_filter.h"
+#include "core/config/name_filter.h"
 
 #include "core/judge/row.h"
 

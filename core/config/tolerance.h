@@ -4,7 +4,7 @@
 
 #include "core/base/arena.h"
 #include "core/base/vec.h"
-#include "core/judge/name_filter.h"
+#include "core/config/name_filter.h"
 
 #define TOLERANCE_TABLE "tolerance"
 #define TOLERANCE_DEFAULT_KEY TOLERANCE_TABLE ".default"

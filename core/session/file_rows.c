@@ -1,4 +1,4 @@
-#include "core/judge/file_rows.h"
+#include "core/session/file_rows.h"
 
 #include "core/base/text.h"
 #include "core/judge/derivation.h"

@@ -1,7 +1,7 @@
-#include "core/view/command.h"
+#include "core/words/command.h"
 
 #include "core/base/text.h"
-#include "core/judge/history.h"
+#include "core/session/history.h"
 
 static void add_option(Buf *out, const char *name, const char *value) {
     buf_printf(out, " %s ", name);
@@ -152,8 +152,8 @@ void command_for_view(const View *view, const char *const *roots, size_t count, 
     add_grouping(&view->grouping, out);
     if (view->ignore_devices)
         buf_add(out, " --ignore-devices");
-    if (view->display != display_default() || view->compat.option)
-        add_option(out, "--display", view->display->name);
+    if (view->display != DISPLAY_CLASSIC || view->compat.option)
+        add_option(out, "--display", display_name(view->display));
     if (view->max_bytes)
         buf_printf(out, " --max-bytes %zu", view->max_bytes);
     if (view->sort != SORT_TRIAGE || view->compat.option)

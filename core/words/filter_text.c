@@ -1,4 +1,4 @@
-#include "core/view/filter_text.h"
+#include "core/words/filter_text.h"
 
 #include "core/base/text.h"
 

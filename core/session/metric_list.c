@@ -1,4 +1,4 @@
-#include "core/judge/metric_list.h"
+#include "core/session/metric_list.h"
 
 #include "core/base/text.h"
 #include "core/judge/derivation.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/number.h"
-#include "core/judge/row.h"
+#include "core/view/selection.h"
 
 typedef struct {
     const char *header;
@@ -28,12 +28,12 @@ const Display *display_default(void);
 const Display *display_one_sided(void);
 // In place of the default, for rows with timelines.
 const Display *display_history(void);
-// After the last comes the first.
-const Display *display_next(const Display *display);
-const Display *display_find(const char *name, Error *error);
+// The view's columns, unless there is only one side to show.
+const Display *selection_display(const Selection *selection);
+// How many of those columns are shown. The last is the interval, which the scripts do not print.
+size_t selection_column_count(const Selection *selection);
 // Of the columns that make it what it is.
 int display_essential_width(const Display *display);
-bool display_shows_reasons(const Display *display);
 
 // The header, with what the metric is in the place of "Time".
 Label column_header(const char *header, const MetricInfo *metric);

@@ -1,4 +1,4 @@
-#include "core/judge/tolerance.h"
+#include "core/config/tolerance.h"
 
 #include "core/base/text.h"
 

@@ -1,4 +1,4 @@
-#include "core/view/finding_text.h"
+#include "core/words/finding_text.h"
 
 #include "core/base/text.h"
 
@@ -107,30 +107,6 @@ Label findings_describe_rest(const Selection *selection) {
         (findings->shift.alike && findings->shift.status == STATUS_SLOW))
         return (Label){""};
     return label_printf("%zu SLOW row%s in no finding", rest, rest == 1 ? " is" : "s are");
-}
-
-static char *spell_bound(const char *name, const char *test, const AxisValue *value) {
-    return string_printf("%s%s%s", name, test, axis_value_spelling(value));
-}
-
-static void add_specs(const Group *group, const Restriction *restriction, Strings *specs) {
-    const char *name = group->axes[restriction->axis].name;
-    const AxisValue *const *values = restriction->values;
-    if (restriction->span == SPAN_LISTED) {
-        Buf spec = {0};
-        axis_filter_spell(name, values, restriction->value_count, &spec);
-        vec_push(specs, buf_take(&spec));
-        return;
-    }
-    if (restriction->span != SPAN_AT_MOST)
-        vec_push(specs, spell_bound(name, ">=", values[0]));
-    if (restriction->span != SPAN_AT_LEAST)
-        vec_push(specs, spell_bound(name, "<=", values[restriction->value_count - 1]));
-}
-
-void finding_axis_specs(const Finding *finding, Strings *specs) {
-    for (size_t i = 0; i < finding->restriction_count; i++)
-        add_specs(finding->group, &finding->restrictions[i], specs);
 }
 
 void shift_describe(const Shift *shift, Buf *out) {

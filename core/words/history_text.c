@@ -1,8 +1,9 @@
-#include "core/view/history_text.h"
+#include "core/words/history_text.h"
 
 #include "core/base/text.h"
-#include "core/judge/history.h"
-#include "core/view/finding_text.h"
+#include "core/session/history.h"
+#include "core/view/drill_down.h"
+#include "core/words/finding_text.h"
 
 // The mean of some runs; but a spike among them, or the latest run, stands for them all.
 static double cell_value(const Timeline *timeline, size_t first, size_t end) {

@@ -1,4 +1,4 @@
-#include "core/judge/variants.h"
+#include "core/session/variants.h"
 
 #include "core/base/file.h"
 #include "core/base/map.h"

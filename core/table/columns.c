@@ -1,10 +1,10 @@
-#include "core/view/columns.h"
+#include "core/table/columns.h"
 
 #include "core/base/text.h"
 #include "core/judge/rule.h"
 #include "core/model/quantity.h"
-#include "core/view/explain.h"
-#include "core/view/history_text.h"
+#include "core/words/explain.h"
+#include "core/words/history_text.h"
 
 // A cell about the pair has no use for the side.
 #define CELL(name) static Label name(const Row *row, __attribute__((unused)) Side side)
@@ -217,16 +217,14 @@ const Display *display_history(void) {
     return &display;
 }
 
-const Display *display_next(const Display *display) {
-    return &displays[(size_t)(display - displays + 1) % COUNT_OF(displays)];
+const Display *selection_display(const Selection *selection) {
+    if (selection->is_history && selection->view->display == DISPLAY_CLASSIC)
+        return display_history();
+    return selection->is_browsing ? display_one_sided() : &displays[selection->view->display];
 }
 
-const Display *display_find(const char *name, Error *error) {
-    for (size_t i = 0; i < COUNT_OF(displays); i++)
-        if (text_is_keyword(name, displays[i].name))
-            return &displays[i];
-    error_set(error, "unknown display '%s'; use classic, simple, intervals or explain", name);
-    return NULL;
+size_t selection_column_count(const Selection *selection) {
+    return selection_display(selection)->count - (selection->view->compat.option != NULL);
 }
 
 int display_essential_width(const Display *display) {
@@ -234,13 +232,6 @@ int display_essential_width(const Display *display) {
     for (size_t i = 0; i < display->count; i++)
         width += display->columns[i].need <= 1 ? display->columns[i].width + 1 : 0;
     return width;
-}
-
-bool display_shows_reasons(const Display *display) {
-    for (size_t i = 0; i < display->count; i++)
-        if (display->columns[i].format == reason_cell)
-            return true;
-    return false;
 }
 
 Label column_header(const char *header, const MetricInfo *metric) {

@@ -1,4 +1,4 @@
-#include "core/judge/config.h"
+#include "core/config/config.h"
 
 #include "core/base/text.h"
 #include "core/read/decode.h"

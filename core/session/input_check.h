@@ -2,7 +2,7 @@
 // compare, and whether an output would overwrite an input.
 #pragma once
 
-#include "core/judge/comparison.h"
+#include "core/session/comparison.h"
 
 typedef VEC(const Device *) Devices;
 

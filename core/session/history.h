@@ -2,7 +2,7 @@
 // when its files can be judged. Texts are appended to the caller's buffer, and are safe to show.
 #pragma once
 
-#include "core/judge/comparison.h"
+#include "core/session/comparison.h"
 
 // Whether the rows have timelines. If two ranges of runs were chosen, they are ordinary rows.
 static inline bool criteria_have_timelines(const Criteria *criteria) {

@@ -1,4 +1,4 @@
-#include "core/judge/thresholds.h"
+#include "core/config/thresholds.h"
 
 #include "core/base/suggest.h"
 #include "core/base/text.h"
