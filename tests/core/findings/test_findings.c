@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "core/stats/distribution.h"
+#include "core/view/drill_down.h"
 #include "core/view/selection.h"
 #include "core/words/finding_text.h"
 #include "tests/support/support.h"
