@@ -70,7 +70,11 @@ void handle_mouse(Explorer *explorer, Event event) {
 }
 
 static bool has_change(const Row *row) {
-    return row && (status_is_change(row->verdict.status) || has_change(row->next_pair));
+    Pairs pairs = row_pairs(row);
+    for (size_t i = 0; i < pairs.count; i++)
+        if (status_is_change(pairs.items[i]->verdict.status))
+            return true;
+    return false;
 }
 
 // Moves the row cursor to the next FAST or SLOW row in the direction of `step`, wrapping round.

@@ -52,8 +52,10 @@ static void add_point(AlongChart *chart, const Row *row, Map *known) {
     double x = value ? (double)axis_number(value->text) : NAN;
     chart->unplaced += !is_good(x);
     bool has_center = false;
-    for (const Row *pair = row; pair; pair = pair->next_pair)
-        has_center |= is_good(center_of(pair, REF)) || is_good(center_of(pair, CMP));
+    Pairs pairs = row_pairs(row);
+    for (size_t i = 0; i < pairs.count; i++)
+        has_center |=
+            is_good(center_of(pairs.items[i], REF)) || is_good(center_of(pairs.items[i], CMP));
     if (!is_good(x) || !has_center)
         return;
     vec_push(&chart->points, (AlongPoint){row, x, series_of(chart, row, known)});

@@ -267,6 +267,21 @@ static inline size_t group_variant(const Group *group) {
     return group->has_variants ? group->sources[CMP] : CMP;
 }
 
+// One state's rows: that of the baseline against each other variant, where either has the state.
+typedef struct {
+    const Row *items[MOST_VARIANTS];
+    size_t count;
+} Pairs;
+
+// For a row that a view shows, which is the first of them.
+static inline Pairs row_pairs(const Row *row) {
+    Pairs pairs;
+    pairs.count = 0;
+    for (; row; row = row->next_pair)
+        pairs.items[pairs.count++] = row;
+    return pairs;
+}
+
 // How many of a side's rounds have the group's file. A run outside any round counts as one.
 size_t group_round_count(const Group *group, Side side);
 
