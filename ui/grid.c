@@ -5,10 +5,10 @@
 static const uint32_t ELLIPSIS = U'…';
 
 Area grid_reset(Grid *grid, int width, int height) {
-    Cell *cells = mem_resize(grid->cells, (size_t)width * (size_t)height, sizeof *cells);
+    GridCell *cells = mem_resize(grid->cells, (size_t)width * (size_t)height, sizeof *cells);
     *grid = (Grid){width, height, cells, -1, -1};
     for (int i = 0; i < width * height; i++)
-        cells[i] = (Cell){.character = ' '};
+        cells[i] = (GridCell){.character = ' '};
     return (Area){grid, 0, 0, width, height};
 }
 
@@ -62,20 +62,20 @@ bool area_contains(Area area, int grid_x, int grid_y) {
 }
 
 // NULL outside the area.
-static Cell *cell_at(Area area, int x, int y) {
+static GridCell *cell_at(Area area, int x, int y) {
     bool inside = area_contains(area, area.x + x, area.y + y);
     return inside ? &area.grid->cells[(area.y + y) * area.grid->width + area.x + x] : NULL;
 }
 
 uint32_t area_get(Area area, int x, int y) {
-    const Cell *cell = cell_at(area, x, y);
+    const GridCell *cell = cell_at(area, x, y);
     return cell ? cell->character : 0;
 }
 
 void area_put(Area area, int x, int y, uint32_t character, Style style) {
-    Cell *cell = cell_at(area, x, y);
+    GridCell *cell = cell_at(area, x, y);
     if (cell)
-        *cell = (Cell){character, 0, style};
+        *cell = (GridCell){character, 0, style};
 }
 
 void area_fill(Area area, uint32_t character, Style style) {
@@ -86,14 +86,14 @@ void area_fill(Area area, uint32_t character, Style style) {
 
 void area_highlight(Area area) {
     for (int x = 0; x < area.width && area.height > 0; x++) {
-        Cell *cell = cell_at(area, x, 0);
+        GridCell *cell = cell_at(area, x, 0);
         cell->style = (cell->style & BOLD) | REVERSE;
     }
 }
 
 // Writes as much as fits in `room` columns, and returns the rest of the text.
 static const char *put_prefix(Area *line, Style style, const char *text, int room) {
-    Cell *previous = NULL;
+    GridCell *previous = NULL;
     for (const char *next = text; *text; text = next) {
         uint32_t character = utf8_next(&next);
         if (character < ' ' || character == UTF8_INVALID || (character >= 0x7f && character < 0xa0))

@@ -12,11 +12,11 @@ typedef struct {
     uint32_t character; // 0 in the right half of a wide one
     uint32_t combining; // or 0
     Style style;
-} Cell;
+} GridCell;
 
 typedef struct {
     int width, height;
-    Cell *cells;
+    GridCell *cells;
     int cursor_x, cursor_y; // where text is being typed; -1 if nowhere
 } Grid;
 

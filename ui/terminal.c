@@ -347,7 +347,7 @@ Area terminal_frame(Grid *grid) {
     return grid_reset(grid, COLS, LINES);
 }
 
-static void show_cell(const Cell *cell, int x, int y) {
+static void show_cell(const GridCell *cell, int x, int y) {
     if (cell->character == ' ' && cell->style == INK_PLAIN && !cell->combining)
         return; // werase has already left it blank
     Ink ink = cell->style & INK_MASK;

@@ -240,11 +240,11 @@ Label column_header(const char *header, const MetricInfo *metric) {
                 : label_printf("%s", header);
 }
 
-Label column_cell(const Column *column, const Row *row) {
+Label column_cell(const DisplayColumn *column, const Row *row) {
     return column->format(row, column->side);
 }
 
-Label column_screen_cell(const Column *column, const Row *row) {
+Label column_screen_cell(const DisplayColumn *column, const Row *row) {
     Label cell = column_cell(column, row);
     if (column->wants_plus && fabs(row->verdict.diff) < 0.00005)
         return format_percent(0);

@@ -13,14 +13,14 @@ typedef struct {
     int need;  // on a narrow screen the highest goes first; 1 only after the names; 0 never
     bool is_text;
     bool wants_plus; // on a screen; the scripts print none
-} Column;
+} DisplayColumn;
 
 enum { DISPLAY_COLUMN_LIMIT = 7, INTERVAL_NEED = 2 };
 
 typedef struct {
     const char *name;
     size_t count;
-    Column columns[DISPLAY_COLUMN_LIMIT];
+    DisplayColumn columns[DISPLAY_COLUMN_LIMIT];
 } Display;
 
 const Display *display_default(void);
@@ -37,5 +37,5 @@ int display_essential_width(const Display *display);
 
 // The header, with what the metric is in the place of "Time".
 Label column_header(const char *header, const MetricInfo *metric);
-Label column_cell(const Column *column, const Row *row);
-Label column_screen_cell(const Column *column, const Row *row);
+Label column_cell(const DisplayColumn *column, const Row *row);
+Label column_screen_cell(const DisplayColumn *column, const Row *row);

@@ -11,9 +11,9 @@
 
 typedef struct {
     int scrolled_axes; // the number of axis columns scrolled out to the left
-} Table;
+} TableScreen;
 
-static Table *state_of(Explorer *explorer) {
+static TableScreen *state_of(Explorer *explorer) {
     return screen_state(explorer, &table_screen);
 }
 
@@ -74,7 +74,7 @@ typedef struct {
 static void draw_number(const Painter *painter, const TableColumn *column, const Row *row,
                         Area cell) {
     const Display *display = selection_display(&painter->explorer->selection);
-    const Column *shown = &display->columns[column->index];
+    const DisplayColumn *shown = &display->columns[column->index];
     // The change is the last column but for the interval, which a history's own columns lack.
     size_t outcome = display->count - (display == display_history() ? 1 : 2);
     bool is_outcome = column->index == outcome && status_is_change(row->verdict.status);
@@ -129,7 +129,7 @@ static void draw_line(Painter *painter, const Row *row, Area line) {
 
 static void draw(Explorer *explorer, Area area) {
     const Selection *selection = &explorer->selection;
-    Table *table = state_of(explorer);
+    TableScreen *table = state_of(explorer);
     List *list = &explorer->rows;
     Area rows = area, title = area_cut_top(&rows, area.height > 3);
     Area headers = area_cut_top(&rows, area.height > 1);
@@ -154,7 +154,7 @@ static void draw(Explorer *explorer, Area area) {
 }
 
 static void move(Explorer *explorer, Motion motion) {
-    Table *table = state_of(explorer);
+    TableScreen *table = state_of(explorer);
     if (motion == MOVE_LEFT && !table->scrolled_axes)
         explorer->pane = PANE_TREE;
     else if (motion == MOVE_LEFT || motion == MOVE_RIGHT)
@@ -197,4 +197,4 @@ static const char *hints(Explorer *explorer) {
 }
 
 const Screen table_screen = {
-    hints, draw, move, enter, sizeof(Table), .for_variants = &variant_table, .click = click};
+    hints, draw, move, enter, sizeof(TableScreen), .for_variants = &variant_table, .click = click};

@@ -21,7 +21,7 @@ typedef struct {
     TableColumnKind kind;
     size_t index; // of the axis, or of the display's column
     char header[48];
-    int need;            // as in Column: the higher it is, the sooner the column is dropped
+    int need;            // as in DisplayColumn: the higher it is, the sooner the column is dropped
     int least, most;     // the width that fits every cell, and the width that also fits the header
     int distinguishing;  // the width in which its axes tell the rows on screen apart; 0 if they
                          // don't

@@ -1,0 +1,36 @@
+// A highlight points the reader to a region of one benchmark's axes, and says what happened there.
+// A pair's findings, the regions that a variant wins and a history's events are all highlights.
+#pragma once
+
+#include "core/view/selection.h"
+
+// Its texts are safe to show, and empty where they do not apply.
+typedef struct {
+    Finding region;      // its group is NULL for a change of machine, which has only a `nature`
+    const char *subject; // the run or the variant that it is about
+    const char *change;  // "+11.1% to +123%"
+    const char *devices; // "0,1", if the benchmark ran on several
+    const char *where;   // "T=F64, Elements >= 2^24"
+    const char *rows;    // "24 rows"
+    const char *nature;  // "a fixed cost", "a slow creep in 4 steps"
+    Status status;       // SLOW or FAST; STATUS_COUNT if it has no change
+    bool is_minor;       // it is within the tolerance
+    const HistoryEvent *event; // or NULL
+    size_t variant;            // that wins the region; or NO_VARIANT
+} Highlight;
+
+// A suite can have thousands, so they are made only as far as they are asked for. It borrows the
+// selection, and owns the rest. All zeros but for the selection is a new one.
+typedef struct {
+    const Selection *selection;
+    VEC(Highlight) list;
+    size_t done; // how far the mode's own list has been read
+    Arena arena;
+} Highlights;
+
+// Each adds the next one or more, or returns false if there are none left.
+bool highlights_add_finding(Highlights *highlights);
+bool highlights_add_wins(Highlights *highlights); // all those of a benchmark
+bool highlights_add_event(Highlights *highlights);
+
+void highlights_release(Highlights *highlights);
