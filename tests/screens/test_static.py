@@ -1,5 +1,6 @@
 """The static binary of the tarball that $NVTUI_TARBALL names, in a root with nothing else in it."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -49,6 +50,15 @@ def test_other_encodings_are_read_as_by_the_usual_build(encoding):
     arguments = ("x.csv", "x.csv", "--value", "time_ms")
     text = run_static(*arguments).stdout
     assert text == run(*arguments).stdout and ("café €" in text or encoding == "cp1252")
+
+
+def test_cjson_has_the_fix_for_long_numbers():
+    """Without the patch for CVE-2023-26819, cJSON stops after 63 characters of a number."""
+    row = {"name": "sort", "iterations": 1, "real_time": 7, "cpu_time": 7, "time_unit": "ms"}
+    text = json.dumps({"context": {}, "benchmarks": [row]})
+    Path("x.json").write_text(text.replace("7", "0." + "0" * 70 + "25e71"))
+    done = run_static("x.json", "x.json")
+    assert done.returncode == 0 and "2.500 ms" in done.stdout, done
 
 
 def test_wide_characters_are_drawn_and_typed_with_no_locale_or_terminfo():
