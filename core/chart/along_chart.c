@@ -191,8 +191,7 @@ static void draw(const void *data, Canvas *canvas) {
     const AlongChart *chart = data;
     Buf title = {0};
     caption_for_group(chart->selection, chart->group, &title);
-    caption_draw_title(canvas, chart->selection, buf_text(&title));
-    buf_release(&title);
+    caption_draw_title(canvas, chart->selection, &title);
     int legend_x = max_int(canvas->width - legend_width(chart), canvas->width / 2);
     LogPlane plane = plane_over(chart->x, chart->y, legend_x - 3, HEAD_LINES,
                                 min_int(canvas->height, 2 * LEAST_HEIGHT));

@@ -10,24 +10,40 @@ void caption_draw(Canvas *canvas, double x, double line, int room, Ink ink, cons
     buf_release(&shown);
 }
 
-void caption_draw_title(Canvas *canvas, const Selection *selection, const char *title) {
+void caption_draw_line(Canvas *canvas, int line, Ink ink, Buf *text) {
+    caption_draw(canvas, 0, line, canvas->width, ink, buf_text(text));
+    buf_release(text);
+}
+
+static void add_side(const Selection *selection, Side side, const char *lead, int room, Buf *out) {
+    Buf name = {0};
+    comparison_name_side(selection->comparison, side, &name);
+    buf_add(out, lead);
+    text_shorten(out, buf_text(&name), room);
+    buf_release(&name);
+}
+
+void caption_draw_title(Canvas *canvas, const Selection *selection, Buf *title) {
     Buf sides = {0};
-    bool is_alone = selection->is_browsing;
-    if (selection->has_variants)
+    if (selection->has_variants) {
         variants_describe(selection, &sides);
-    for (Side side = is_alone ? CMP : REF; side < SIDE_COUNT && !selection->has_variants; side++) {
-        Buf root = {0};
-        comparison_name_side(selection->comparison, side, &root);
-        buf_add(&sides, is_alone ? "" : side == REF ? "REF " : " → CMP ");
-        text_shorten(&sides, buf_text(&root), is_alone ? canvas->width : canvas->width / 2 - 6);
-        buf_release(&root);
+    } else if (selection->is_browsing) {
+        add_side(selection, CMP, "", canvas->width, &sides);
+    } else {
+        add_side(selection, REF, "REF ", canvas->width / 2 - 6, &sides);
+        add_side(selection, CMP, " → CMP ", canvas->width / 2 - 6, &sides);
     }
-    caption_draw(canvas, 0, 0, canvas->width, INK_PLAIN, title);
-    caption_draw(canvas, 0, 1, canvas->width, INK_DIM, buf_text(&sides));
-    buf_release(&sides);
+    caption_draw_line(canvas, 0, INK_PLAIN, title);
+    caption_draw_line(canvas, 1, INK_DIM, &sides);
 }
 
 void caption_for_group(const Selection *selection, const Group *group, Buf *out) {
     selection_name_benchmark(selection, group, out);
     group_append_devices(group, ", ", out);
+}
+
+void caption_for_row(const Selection *selection, const Row *row, Buf *out) {
+    caption_for_group(selection, row->group, out);
+    buf_add(out, row->group->axis_count ? ", " : "");
+    row_describe(row, out);
 }

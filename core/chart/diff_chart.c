@@ -151,10 +151,9 @@ static void draw_heading(const DiffChart *chart, Canvas *canvas) {
                    selection->is_browsing ? "; %zu are left out"
                                           : "; the %zu smallest changes are left out",
                    chart->left_out);
-    caption_draw_title(canvas, selection, buf_text(&text));
+    caption_draw_title(canvas, selection, &text);
     if (!selection->is_browsing)
         draw_legend(chart, canvas);
-    buf_release(&text);
 }
 
 static const char *scale_name(const Selection *selection) {

@@ -317,7 +317,7 @@ static HeatLayout figure_layout(const Selection *selection, const Canvas *canvas
     return layout;
 }
 
-static void write_title(const Selection *selection, Buf *out) {
+void heat_chart_title(const Selection *selection, Buf *out) {
     const Pivot *pivot = &selection->pivot;
     if (selection_is_one_benchmark(selection))
         selection_name_benchmark(selection, selection->counted.items[0]->group, out);
@@ -334,12 +334,11 @@ static void draw_figure(const void *data, Canvas *canvas) {
     const Pivot *pivot = &chart.selection->pivot;
     HeatLayout layout = figure_layout(chart.selection, canvas);
     Buf title = {0};
-    write_title(chart.selection, &title);
+    heat_chart_title(chart.selection, &title);
     if (layout.columns < heat_column_count(pivot) ||
         layout.lines < (int)pivot->axes[0].values.count)
         buf_add(&title, "; the last values are left out");
-    caption_draw_title(canvas, chart.selection, buf_text(&title));
-    buf_release(&title);
+    caption_draw_title(canvas, chart.selection, &title);
     heat_chart_draw(&chart, &layout, canvas);
 }
 

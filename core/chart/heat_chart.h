@@ -35,3 +35,5 @@ int heat_column_count(const Pivot *pivot);
 HeatLayout heat_layout(const Selection *selection, int width, int top, int height);
 void heat_chart_draw(const HeatChart *chart, const HeatLayout *layout, Canvas *canvas);
 Figure heat_chart_figure(const Selection *selection);
+// "sort: change in time, by T and Elements".
+void heat_chart_title(const Selection *selection, Buf *out);

@@ -21,6 +21,47 @@ bool picture_is_named(const char *path) {
     return kind_of(path) != NOT_A_PICTURE;
 }
 
+// Okabe and Ito's colours, which people with any common colour blindness can tell apart.
+enum {
+    BLUE = 0x0072b2,
+    ORANGE = 0xe69f00,
+    GREEN = 0x009e73,
+    VERMILION = 0xd55e00,
+    PURPLE = 0xcc79a7,
+    SKY = 0x56b4e9,
+    YELLOW = 0xf0e442,
+};
+
+// After eight series the hues repeat, alternately paler and darker.
+Color picture_color(Ink ink, bool dark) {
+    const int text = dark ? 0xe8e8e8 : 0x1a1a1a, blue = dark ? SKY : BLUE;
+    const int inks[INK_SERIES] = {[INK_PLAIN] = text,
+                                  [INK_DIM] = dark ? 0x9a9a9a : 0x707070,
+                                  [INK_ACCENT] = blue,
+                                  [INK_REF] = blue,
+                                  [INK_CMP] = ORANGE,
+                                  [INK_SLOW] = VERMILION,
+                                  [INK_FAST] = GREEN,
+                                  [INK_SAME] = blue,
+                                  [INK_WARN] = PURPLE,
+                                  [INK_HEAT] = 0x3cb795,
+                                  0x8fd6c1,
+                                  0xd2efe6,
+                                  0xf0f0f0,
+                                  0xfae0cc,
+                                  0xf2b183,
+                                  0xe6803a};
+    const int series[] = {BLUE,   ORANGE, GREEN, VERMILION,
+                          PURPLE, SKY,    text,  dark ? YELLOW : 0xa89c00};
+    size_t index = ink < INK_SERIES ? 0 : ink - INK_SERIES, cycle = index / COUNT_OF(series);
+    int color = ink < INK_SERIES ? inks[ink] : series[index % COUNT_OF(series)];
+    double towards = (double)(cycle % 2), shift = cycle ? 0.45 - 0.4 / (double)(cycle + 3) : 0,
+           rgb[3];
+    for (int i = 0; i < 3; i++)
+        rgb[i] = (color >> (16 - 8 * i) & 0xff) / 255.0 * (1 - shift) + towards * shift;
+    return (Color){rgb[0], rgb[1], rgb[2]};
+}
+
 #ifdef NVTUI_CAIRO_NAME
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
@@ -42,9 +83,6 @@ typedef struct {
     CAIRO_FUNCTIONS(X)
 #undef X
 } CairoApi;
-
-// In cairo's units. A figure has a margin of two cells at the sides, and a line above and below.
-enum { CELL_WIDTH = 8, CELL_HEIGHT = 18, MARGIN_X = 2 * CELL_WIDTH, MARGIN_Y = CELL_HEIGHT };
 
 // ISO C has no cast from dlsym's void * to a function pointer, so the bytes are copied.
 static bool bind(void *library, const char *name, void *function) {
@@ -69,47 +107,15 @@ typedef struct {
     const CairoApi *api;
     cairo_t *context;
     bool dark;
+    const Tracing *tracing; // or NULL
 } CairoCanvas;
 
-// Okabe and Ito's colours, which people with any common colour blindness can tell apart.
-enum {
-    BLUE = 0x0072b2,
-    ORANGE = 0xe69f00,
-    GREEN = 0x009e73,
-    VERMILION = 0xd55e00,
-    PURPLE = 0xcc79a7,
-    SKY = 0x56b4e9,
-    YELLOW = 0xf0e442,
-};
+static void set_color(const CairoCanvas *c, Color color, double alpha) {
+    c->api->set_source_rgba(c->context, color.red, color.green, color.blue, alpha);
+}
 
-// Sets the drawing colour. After eight series the hues repeat, alternately paler and darker.
 static void set_ink(const CairoCanvas *c, Ink ink, double alpha) {
-    const int text = c->dark ? 0xe8e8e8 : 0x1a1a1a, blue = c->dark ? SKY : BLUE;
-    const int inks[INK_SERIES] = {[INK_PLAIN] = text,
-                                  [INK_DIM] = c->dark ? 0x9a9a9a : 0x707070,
-                                  [INK_ACCENT] = blue,
-                                  [INK_REF] = blue,
-                                  [INK_CMP] = ORANGE,
-                                  [INK_SLOW] = VERMILION,
-                                  [INK_FAST] = GREEN,
-                                  [INK_SAME] = blue,
-                                  [INK_WARN] = PURPLE,
-                                  [INK_HEAT] = 0x3cb795,
-                                  0x8fd6c1,
-                                  0xd2efe6,
-                                  0xf0f0f0,
-                                  0xfae0cc,
-                                  0xf2b183,
-                                  0xe6803a};
-    const int series[] = {BLUE,   ORANGE, GREEN, VERMILION,
-                          PURPLE, SKY,    text,  c->dark ? YELLOW : 0xa89c00};
-    size_t index = ink < INK_SERIES ? 0 : ink - INK_SERIES, cycle = index / COUNT_OF(series);
-    int color = ink < INK_SERIES ? inks[ink] : series[index % COUNT_OF(series)];
-    double towards = (double)(cycle % 2), shift = cycle ? 0.45 - 0.4 / (double)(cycle + 3) : 0,
-           rgb[3];
-    for (int i = 0; i < 3; i++)
-        rgb[i] = (color >> (16 - 8 * i) & 0xff) / 255.0 * (1 - shift) + towards * shift;
-    c->api->set_source_rgba(c->context, rgb[0], rgb[1], rgb[2], alpha);
+    set_color(c, c->tracing ? (Color){ink / 255.0, 0, 0} : picture_color(ink, c->dark), alpha);
 }
 
 static Point to_cairo_units(Point point) {
@@ -125,8 +131,12 @@ static void trace(const CairoCanvas *c, const Point *points, size_t count) {
 static void draw_text(Canvas *canvas, double x, double line, Align align, Ink ink,
                       const char *text) {
     const CairoCanvas *c = (CairoCanvas *)canvas;
-    x -= text_width(text) * (align == ALIGN_RIGHT ? 1 : align == ALIGN_CENTER ? 0.5 : 0);
-    Point at = to_cairo_units((Point){x, line + 0.75});
+    static const double share_before[] = {[ALIGN_CENTER] = 0.5, [ALIGN_RIGHT] = 1};
+    Point at = to_cairo_units((Point){x - text_width(text) * share_before[align], line + 0.75});
+    if (c->tracing) {
+        c->tracing->add_text(c->tracing->texts, at, ink, text);
+        return;
+    }
     Buf shown = {0};
     while (*text) { // cairo rejects a whole string if it has a Unicode noncharacter
         uint32_t character = utf8_next(&text);
@@ -135,7 +145,7 @@ static void draw_text(Canvas *canvas, double x, double line, Align align, Ink in
         utf8_add(&shown, is_refused ? 0xfffd : character);
     }
     if (ink_is_heat(ink))
-        c->api->set_source_rgba(c->context, 0.1, 0.1, 0.1, 1);
+        set_color(c, (Color){0.1, 0.1, 0.1}, 1);
     else
         set_ink(c, ink, 1);
     c->api->move_to(c->context, at.x, at.y);
@@ -227,60 +237,66 @@ static void choose_font(const CairoApi *api, cairo_t *context) {
                        trial.x_advance > 0 ? TRIAL_SIZE * CELL_WIDTH / trial.x_advance : 13);
 }
 
-static void cairo_draw_figure(const CairoApi *api, cairo_t *context, const Figure *figure,
-                              bool dark) {
-    CairoCanvas c = {{figure->width, figure->height, draw_text, draw_bar, draw_beam, draw_rule,
-                      draw_mark, draw_line, draw_band, draw_dot, draw_tile},
-                     api,
-                     context,
-                     dark};
-    double background = dark ? 0.07 : 1;
-    api->set_source_rgba(context, background, background, background, 1);
-    api->paint(context);
-    choose_font(api, context);
-    figure->draw(figure->data, &c.canvas);
-}
-
 static cairo_status_t append_bytes(void *out, const unsigned char *bytes, unsigned length) {
     buf_add_bytes(out, (const char *)bytes, length);
     return CAIRO_STATUS_SUCCESS;
 }
 
-static cairo_status_t render(const CairoApi *api, const Figure *figure, Kind kind, bool dark,
-                             Buf *out) {
-    int width = figure->width * CELL_WIDTH + 2 * MARGIN_X;
-    int height = figure->height * CELL_HEIGHT + 2 * MARGIN_Y;
-    int density = kind == PNG && figure->height <= 200 ? 2 : 1; // pixels per unit
-    cairo_surface_t *surface =
-        kind == PNG
-            ? api->image_surface_create(CAIRO_FORMAT_RGB24, width * density, height * density)
-        : kind == SVG ? api->svg_surface_create_for_stream(append_bytes, out, width, height)
-                      : api->pdf_surface_create_for_stream(append_bytes, out, width, height);
-    cairo_t *context = api->create(surface);
-    api->scale(context, density, density);
-    cairo_draw_figure(api, context, figure, dark);
-    cairo_status_t status = api->status(context);
-    api->destroy(context);
-    if (!status && kind == PNG)
-        status = api->surface_write_to_png_stream(surface, append_bytes, out);
-    api->surface_finish(surface);
-    status = status ? status : api->surface_status(surface);
-    api->surface_destroy(surface);
-    return status;
+static cairo_surface_t *new_surface(const CairoApi *api, Kind kind, int width, int height,
+                                    Buf *out) {
+    if (kind == PNG)
+        return api->image_surface_create(CAIRO_FORMAT_RGB24, width, height);
+    if (kind == SVG)
+        return api->svg_surface_create_for_stream(append_bytes, out, width, height);
+    return api->pdf_surface_create_for_stream(append_bytes, out, width, height);
 }
 
-bool picture_render(const Figure *figure, const char *path, bool dark, Buf *out, Error *error) {
+static bool render(const Figure *figure, const char *path, bool dark, const Tracing *tracing,
+                   Buf *out, Error *error) {
     CairoApi api;
-    if (!picture_is_named(path))
-        return fail(error, "cannot draw %s: a picture's name ends in .png, .svg or .pdf", path);
     if (!cairo_api_load(&api, error))
         return false;
-    cairo_status_t status = render(&api, figure, kind_of(path), dark, out);
+    Kind kind = kind_of(path);
+    int density = kind == PNG && figure->height <= 200 ? 2 : 1; // pixels per unit
+    cairo_surface_t *surface =
+        new_surface(&api, kind, density * (figure->width * CELL_WIDTH + 2 * MARGIN_X),
+                    density * (figure->height * CELL_HEIGHT + 2 * MARGIN_Y), out);
+    CairoCanvas c = {{figure->width, figure->height, draw_text, draw_bar, draw_beam, draw_rule,
+                      draw_mark, draw_line, draw_band, draw_dot, draw_tile},
+                     &api,
+                     api.create(surface),
+                     dark,
+                     tracing};
+    api.scale(c.context, density, density);
+    if (!tracing) {
+        set_color(&c, dark ? (Color){0.07, 0.07, 0.07} : (Color){1, 1, 1}, 1);
+        api.paint(c.context);
+        choose_font(&api, c.context);
+    }
+    figure->draw(figure->data, &c.canvas);
+    cairo_status_t status = api.status(c.context);
+    api.destroy(c.context);
+    if (!status && kind == PNG)
+        status = api.surface_write_to_png_stream(surface, append_bytes, out);
+    api.surface_finish(surface);
+    status = status ? status : api.surface_status(surface);
+    api.surface_destroy(surface);
     return !status || fail(error, "cannot draw %s: %s", path, api.status_to_string(status));
 }
 #else
-bool picture_render(const Figure *figure, const char *path, bool dark, Buf *out, Error *error) {
-    (void)figure, (void)path, (void)dark, (void)out;
+static bool render(const Figure *figure, const char *path, bool dark, const Tracing *tracing,
+                   Buf *out, Error *error) {
+    (void)figure, (void)path, (void)dark, (void)tracing, (void)out;
     return fail(error, "pictures need the build with cairo, such as the Debian package");
 }
 #endif
+
+bool picture_render(const Figure *figure, const char *path, bool dark, Buf *out, Error *error) {
+    if (!picture_is_named(path))
+        return fail(error, "cannot draw %s: a picture's name ends in .png, .svg or .pdf", path);
+    return render(figure, path, dark, NULL, out, error);
+}
+
+bool picture_trace(const Figure *figure, const Tracing *tracing, Buf *out, Error *error) {
+    return render(figure, "a chart as .svg", false, tracing, out, error);
+}

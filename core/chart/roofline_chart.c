@@ -198,12 +198,13 @@ void roofline_chart_draw(const RooflineChart *chart, Canvas *canvas) {
 
 static void draw_figure(const void *data, Canvas *canvas) {
     const RooflineChart *chart = data;
-    Label title = label_printf("Roofline: %s work against %s traffic",
-                               precision_name(chart->precision), memory_level_name(chart->level));
+    Buf title = {0};
+    buf_printf(&title, "Roofline: %s work against %s traffic", precision_name(chart->precision),
+               memory_level_name(chart->level));
     if (chart->selection)
-        caption_draw_title(canvas, chart->selection, title.text);
+        caption_draw_title(canvas, chart->selection, &title);
     else
-        canvas->text(canvas, 0, 0, ALIGN_LEFT, INK_PLAIN, title.text);
+        caption_draw_line(canvas, 0, INK_PLAIN, &title);
     draw_from(chart, canvas, TITLE_LINES);
 }
 

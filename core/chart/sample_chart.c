@@ -154,8 +154,7 @@ static void draw_histograms(const Histogram *histogram, Canvas *canvas) {
     buf_add(&text, histogram_key(histogram));
     if (histogram_axis(histogram, 0, canvas->width).count > 1)
         buf_add(&text, "  " BREAK_MARK " a break in the axis");
-    caption_draw(canvas, 0, HEAD_LINES - 2, canvas->width, INK_DIM, buf_text(&text));
-    buf_release(&text);
+    caption_draw_line(canvas, HEAD_LINES - 2, INK_DIM, &text);
     int end = histogram_draw(histogram, canvas, HEAD_LINES, canvas->height - 1);
     canvas->text(canvas, canvas->width / 2.0, end, ALIGN_CENTER, INK_PLAIN,
                  label_printf("%s of one sample", histogram->style.scale == SCALE_TIME
@@ -168,17 +167,13 @@ static void draw(const void *data, Canvas *canvas) {
     const SampleChart *chart = data;
     const Histogram *histogram = &chart->histogram;
     Buf text = {0};
-    caption_for_group(chart->selection, chart->row->group, &text);
-    buf_add(&text, chart->row->group->axis_count ? ", " : "");
-    row_describe(chart->row, &text);
-    caption_draw_title(canvas, chart->selection, buf_text(&text));
-    buf_truncate(&text, 0);
+    caption_for_row(chart->selection, chart->row, &text);
+    caption_draw_title(canvas, chart->selection, &text);
     if (histogram->is_one_sided)
         explain_single_result(chart->row, &text);
     else
         explain_verdict(chart->row, chart->checks, &text);
-    caption_draw(canvas, 0, 2, canvas->width, INK_PLAIN, buf_text(&text));
-    buf_release(&text);
+    caption_draw_line(canvas, 2, INK_PLAIN, &text);
     if (chart->plot == PLOT_HISTOGRAMS || !histogram_has_samples(histogram)) {
         draw_histograms(histogram, canvas);
         return;

@@ -323,24 +323,27 @@ void scaling_chart_draw(const ScalingChart *chart, Canvas *canvas, int top) {
     draw_ticks(&panel, bottom);
 }
 
+void scaling_chart_title(const ScalingChart *chart, Buf *out) {
+    const AlongChart *along = chart->along;
+    const char *series = along->series.items[chart->points->series];
+    caption_for_group(along->selection, along->group, out);
+    buf_printf(out, "%s%s: %s along %s", *series ? ", " : "", series,
+               selection_metric_name(along->selection), along->group->axes[along->axis].name);
+}
+
 static void draw_figure(const void *data, Canvas *canvas) {
     ScalingChart chart = *(const ScalingChart *)data;
     const AlongChart *along = chart.along;
     Buf text = {0};
     chart.cursor = NULL;
-    caption_for_group(along->selection, along->group, &text);
-    const char *series = along->series.items[chart.points->series];
-    buf_printf(&text, "%s%s: %s along %s", *series ? ", " : "", series,
-               selection_metric_name(along->selection), along->group->axes[along->axis].name);
-    caption_draw_title(canvas, along->selection, buf_text(&text));
-    buf_truncate(&text, 0);
+    scaling_chart_title(&chart, &text);
+    caption_draw_title(canvas, along->selection, &text);
     buf_add(&text, has_variants(&chart) ? ""
                    : is_one_sided(&chart)
                        ? "The band is the noise. "
                        : "REF is dashed, CMP solid, and the bands are their noise. ");
     scaling_describe_crossovers(&chart, &text);
-    caption_draw(canvas, 0, 2, canvas->width, INK_PLAIN, buf_text(&text));
-    buf_release(&text);
+    caption_draw_line(canvas, 2, INK_PLAIN, &text);
     scaling_chart_draw(&chart, canvas,
                        has_variants(&chart)
                            ? scaling_draw_legend(&chart, canvas, HEAD_LINES - 1) + 1

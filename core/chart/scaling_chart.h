@@ -20,6 +20,7 @@ void scaling_chart_draw(const ScalingChart *chart, Canvas *canvas, int top);
 // For variants: their letters, and their values at the cursor. Returns the line after the last.
 int scaling_draw_legend(const ScalingChart *chart, Canvas *canvas, int line);
 Figure scaling_chart_figure(const ScalingChart *chart);
+void scaling_chart_title(const ScalingChart *chart, Buf *out);
 
 // "CMP turns worse between 2^20 and 2^24", for each place where the clear change switches sign.
 // For variants, which of them wins over which range.

@@ -151,19 +151,12 @@ SeriesChart series_chart_of_view(const Selection *selection) {
     return chart;
 }
 
-static int panel_lines(const SeriesChart *chart) {
-    return chart->count > 1 ? PANEL_LINES : LONE_PANEL_LINES;
-}
-
 static void draw_panel_title(const Selection *selection, const Row *row, Canvas *canvas, int line) {
     Buf title = {0};
-    caption_for_group(selection, row->group, &title);
-    buf_add(&title, row->group->axis_count ? ", " : "");
-    row_describe(row, &title);
+    caption_for_row(selection, row, &title);
     if (row->timeline->series.level_count > 1)
         buf_printf(&title, ": %s overall", format_change(timeline_overall(row->timeline)).text);
-    caption_draw(canvas, 0, line, canvas->width, INK_PLAIN, buf_text(&title));
-    buf_release(&title);
+    caption_draw_line(canvas, line, INK_PLAIN, &title);
 }
 
 static void draw_figure(const void *data, Canvas *canvas) {
@@ -172,18 +165,19 @@ static void draw_figure(const void *data, Canvas *canvas) {
     buf_add(&title, "History of ");
     text_sanitize(&title, chart->selection->comparison->paths[REF]);
     buf_printf(&title, ": %s", history_describe_runs(chart->selection->comparison).text);
-    caption_draw(canvas, 0, 0, canvas->width, INK_PLAIN, buf_text(&title));
+    caption_draw_line(canvas, 0, INK_PLAIN, &title);
     caption_draw(
         canvas, 0, 1, canvas->width, INK_DIM,
         "A line is a level, and its band is the noise. A dashed line is a change of machine.");
-    buf_release(&title);
     for (size_t i = 0; i < chart->count; i++) {
-        int top = HEAD_LINES + (int)i * panel_lines(chart);
+        int lines = (canvas->height - HEAD_LINES) / (int)chart->count;
+        int top = HEAD_LINES + (int)i * lines;
         draw_panel_title(chart->selection, chart->rows[i], canvas, top);
-        series_draw(chart->rows[i], NO_CURSOR, true, canvas, top + 1, top + panel_lines(chart) - 1);
+        series_draw(chart->rows[i], NO_CURSOR, true, canvas, top + 1, top + lines - 1);
     }
 }
 
 Figure series_chart_figure(const SeriesChart *chart) {
-    return (Figure){WIDTH, HEAD_LINES + (int)chart->count * panel_lines(chart), draw_figure, chart};
+    int lines = chart->count > 1 ? PANEL_LINES : LONE_PANEL_LINES;
+    return (Figure){WIDTH, HEAD_LINES + (int)chart->count * lines, draw_figure, chart};
 }

@@ -166,11 +166,8 @@ void stack_chart_draw(const StackChart *chart, Canvas *canvas, int top, bool sho
 static void draw_figure(const void *data, Canvas *canvas) {
     const StackChart *chart = data;
     Buf title = {0};
-    caption_for_group(chart->selection, chart->row->group, &title);
-    buf_add(&title, chart->row->group->axis_count ? ", " : "");
-    row_describe(chart->row, &title);
-    caption_draw_title(canvas, chart->selection, buf_text(&title));
-    buf_release(&title);
+    caption_for_row(chart->selection, chart->row, &title);
+    caption_draw_title(canvas, chart->selection, &title);
     caption_draw(canvas, 0, 2, canvas->width, INK_DIM,
                  "Each variant's samples, scaled to its tallest bin. " MARK_BEST
                  " the best, " MARK_TIE " tied with it. " BREAK_MARK
