@@ -1,7 +1,5 @@
 #include "core/base/arena.h"
 
-#include "core/base/memory.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,6 +44,12 @@ void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) {
 char *arena_string(Arena *arena, const char *text) {
     size_t size = strlen(text) + 1;
     return memcpy(arena_alloc(arena, size), text, size);
+}
+
+char *arena_take(Arena *arena, char *text) {
+    char *kept = arena_string(arena, text);
+    free(text);
+    return kept;
 }
 
 static void free_chunks(ArenaChunk *chunk) {

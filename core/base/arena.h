@@ -2,7 +2,7 @@
 // that it returns, until arena_reset or arena_release.
 #pragma once
 
-#include <stddef.h>
+#include "core/base/memory.h"
 
 typedef struct ArenaChunk ArenaChunk;
 
@@ -17,6 +17,8 @@ void *arena_alloc(Arena *arena, size_t size);
 void *arena_zeroed(Arena *arena, size_t count, size_t size);
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size);
 char *arena_string(Arena *arena, const char *text);
+// Moves a string from the heap into the arena, and frees it.
+char *arena_take(Arena *arena, char *text);
 
 // Forgets every object and keeps the newest chunk for the next ones.
 void arena_reset(Arena *arena);

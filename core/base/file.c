@@ -11,17 +11,31 @@
 #include <string.h>
 #include <unistd.h>
 
-ssize_t fd_read(int fd, void *into, size_t size) {
+// With `waits`, each step first waits for input or for the cancellation.
+static ssize_t read_in_steps(int fd, char *into, size_t size, bool waits,
+                             const Cancellation *cancellation) {
+    enum { STEP = 16 << 20 };
+    struct pollfd fds[] = {{fd, POLLIN, 0}, {cancellation_fd(cancellation), POLLIN, 0}};
     size_t done = 0;
     while (done < size) {
-        ssize_t got = read(fd, (char *)into + done, size - done);
+        if (waits && poll(fds, COUNT_OF(fds), -1) < 0 && errno == EINTR)
+            continue;
+        if (is_cancelled(cancellation)) {
+            errno = ECANCELED;
+            return -1;
+        }
+        ssize_t got = read(fd, into + done, size - done < STEP ? size - done : STEP);
         if (got == 0)
             break;
-        if (got < 0 && errno != EINTR)
+        if (got < 0 && errno != EINTR && !(waits && errno == EAGAIN))
             return -1;
         done += got > 0 ? (size_t)got : 0;
     }
     return (ssize_t)done;
+}
+
+ssize_t fd_read(int fd, void *into, size_t size) {
+    return read_in_steps(fd, into, size, false, NULL);
 }
 
 bool fd_write(int fd, const char *data, size_t length) {
@@ -34,28 +48,6 @@ bool fd_write(int fd, const char *data, size_t length) {
     return true;
 }
 
-// Like fd_read, but in steps, each of which waits for input or for the cancellation.
-static ssize_t read_cancellable(int fd, char *into, size_t size, const Cancellation *cancellation) {
-    enum { STEP = 16 << 20 };
-    struct pollfd fds[] = {{fd, POLLIN, 0}, {cancellation_fd(cancellation), POLLIN, 0}};
-    size_t done = 0;
-    while (done < size) {
-        if (poll(fds, COUNT_OF(fds), -1) < 0 && errno == EINTR)
-            continue;
-        if (is_cancelled(cancellation)) {
-            errno = ECANCELED;
-            return -1;
-        }
-        ssize_t got = read(fd, into + done, size - done < STEP ? size - done : STEP);
-        if (got == 0)
-            break;
-        if (got < 0 && errno != EINTR && errno != EAGAIN)
-            return -1;
-        done += got > 0 ? (size_t)got : 0;
-    }
-    return (ssize_t)done;
-}
-
 // Returns an errno value. One byte more than expected is asked for, which is how the end shows.
 static int read_to_end(int fd, size_t expected, const Cancellation *cancellation, Bytes *bytes) {
     for (;;) {
@@ -65,8 +57,8 @@ static int read_to_end(int fd, size_t expected, const Cancellation *cancellation
         if (!grown)
             return ENOMEM;
         bytes->data = mem_prefer_large_pages(grown, expected);
-        ssize_t got =
-            read_cancellable(fd, grown + bytes->length, expected + 1 - bytes->length, cancellation);
+        ssize_t got = read_in_steps(fd, grown + bytes->length, expected + 1 - bytes->length, true,
+                                    cancellation);
         if (got < 0)
             return errno;
         bytes->length += (size_t)got;
@@ -178,8 +170,8 @@ bool file_write(const char *path, const char *data, size_t length, Error *error)
     return !problem || fail(error, "cannot write %s: %s", path, strerror(problem));
 }
 
-// A failure shows when the file is written.
-static void make_folders(const char *path) {
+// A folder that cannot be made shows when the file is written.
+bool file_write_with_folders(const char *path, const char *data, size_t length, Error *error) {
     char *folder = mem_string(path);
     for (char *slash = strchr(folder + (*folder == '/'), '/'); slash;
          slash = strchr(slash + 1, '/')) {
@@ -188,10 +180,6 @@ static void make_folders(const char *path) {
         *slash = '/';
     }
     free(folder);
-}
-
-bool file_write_with_folders(const char *path, const char *data, size_t length, Error *error) {
-    make_folders(path);
     return file_write(path, data, length, error);
 }
 

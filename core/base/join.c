@@ -2,8 +2,6 @@
 
 #include "core/base/buf.h"
 
-#include <string.h>
-
 // The entries of one key, and how far along them the list that is being added has come.
 typedef struct {
     JoinEntry *first, *latest;
@@ -19,10 +17,7 @@ static JoinEntry *add_entry(Join *join, const char *key, uint32_t occurrence) {
 }
 
 void join_add(Join *join, size_t list, const char *key, const void *item) {
-    void **slot = map_slot(&join->by_key, key);
-    if (!*slot)
-        *slot = arena_zeroed(&join->by_key.keys, 1, sizeof(Chain));
-    Chain *chain = *slot;
+    Chain *chain = map_object(&join->by_key, key, sizeof *chain);
     const JoinEntry *previous = chain->list == list ? chain->latest : NULL;
     JoinEntry **link = previous ? &chain->latest->next : &chain->first;
     if (!*link)
@@ -32,11 +27,11 @@ void join_add(Join *join, size_t list, const char *key, const void *item) {
     chain->latest->items[list] = item;
 }
 
-// The incomplete entries that have one loose key.
+// The incomplete entries that have one loose key, and one rank among their owners' entries with it.
 typedef struct {
     JoinEntry *first;
-    bool *owners; // that have any of them
     bool is_ambiguous;
+    bool owners[]; // that have any of them
 } Candidates;
 
 // Returns how many owners the entry has.
@@ -62,12 +57,8 @@ static const char *loose_key(const JoinEntry *entry, LooseKey *key_of, void *con
 
 static Candidates *add_candidate(Map *by_key, const char *key, JoinEntry *entry, const bool *marks,
                                  size_t owner_count) {
-    void **slot = map_slot(by_key, key);
-    if (!*slot) {
-        Candidates first = {entry, arena_zeroed(&by_key->keys, owner_count, sizeof(bool)), false};
-        *slot = arena_copy(&by_key->keys, &first, 1, sizeof first);
-    }
-    Candidates *candidates = *slot;
+    Candidates *candidates = map_object(by_key, key, sizeof *candidates + owner_count);
+    candidates->first = candidates->first ? candidates->first : entry;
     for (size_t owner = 0; owner < owner_count; owner++) {
         candidates->is_ambiguous |= candidates->owners[owner] && marks[owner];
         candidates->owners[owner] |= marks[owner];
@@ -92,57 +83,36 @@ static void merge_entries(Join *join, Candidates *const *candidates) {
     join->entries.count = kept;
 }
 
-void join_loosely(Join *join, const size_t *owners, size_t owner_count, LooseKey *key_of,
-                  void *context) {
-    Map by_key = {0};
-    Candidates **candidates = arena_zeroed(&by_key.keys, join->entries.count, sizeof(void *));
-    bool *marks = arena_alloc(&by_key.keys, owner_count);
-    for (size_t i = 0; i < join->entries.count; i++) {
-        JoinEntry *entry = join->entries.items[i];
-        memset(marks, false, owner_count);
-        bool is_complete = mark_owners(join, entry, owners, marks) == owner_count;
-        const char *key = is_complete ? NULL : loose_key(entry, key_of, context);
-        if (key)
-            candidates[i] = add_candidate(&by_key, key, entry, marks, owner_count);
-    }
-    merge_entries(join, candidates);
-    map_release(&by_key);
-}
-
 // How many incomplete entries each owner has with one loose key.
 typedef struct {
     const char *key;
-    size_t *counts;
+    size_t counts[];
 } Tally;
 
 // Counts the entry under the key, and sets its rank among the entries of its owners.
 static Tally *add_to_tally(Map *by_key, const char *key, const bool *marks, size_t owner_count,
                            size_t *rank) {
-    void **slot = map_slot(by_key, key);
-    if (!*slot) {
-        Tally first = {arena_string(&by_key->keys, key),
-                       arena_zeroed(&by_key->keys, owner_count, sizeof(size_t))};
-        *slot = arena_copy(&by_key->keys, &first, 1, sizeof first);
-    }
-    Tally *tally = *slot;
+    Tally *tally = map_object(by_key, key, sizeof *tally + owner_count * sizeof *tally->counts);
+    tally->key = map_intern(by_key, key);
     for (size_t owner = 0; owner < owner_count; owner++)
         if (marks[owner])
             *rank = tally->counts[owner]++;
     return tally;
 }
 
-static bool is_even(const Tally *tally, size_t owner_count) {
+// Whether the owners that have any have equally many, and no more than `most`.
+static bool is_even(const Tally *tally, size_t owner_count, size_t most) {
     size_t count = 0;
     for (size_t owner = 0; owner < owner_count; owner++) {
         if (count && tally->counts[owner] && tally->counts[owner] != count)
             return false;
         count = count ? count : tally->counts[owner];
     }
-    return true;
+    return count <= most;
 }
 
-void join_in_order(Join *join, const size_t *owners, size_t owner_count, LooseKey *key_of,
-                   void *context) {
+static void join_by_rank(Join *join, const size_t *owners, size_t owner_count, LooseKey *key_of,
+                         void *context, size_t most) {
     Map by_key = {0}, by_rank = {0};
     size_t count = join->entries.count, *ranks = arena_zeroed(&by_key.keys, count, sizeof *ranks);
     Tally **tallies = arena_zeroed(&by_key.keys, count, sizeof(void *));
@@ -156,7 +126,7 @@ void join_in_order(Join *join, const size_t *owners, size_t owner_count, LooseKe
             tallies[i] = add_to_tally(&by_key, key, marks, owner_count, &ranks[i]);
     }
     for (size_t i = 0; i < count; i++) {
-        if (!tallies[i] || !is_even(tallies[i], owner_count))
+        if (!tallies[i] || !is_even(tallies[i], owner_count, most))
             continue;
         char *key = string_printf("%zu %s", ranks[i], tallies[i]->key);
         candidates[i] = add_candidate(&by_rank, key, join->entries.items[i],
@@ -166,6 +136,16 @@ void join_in_order(Join *join, const size_t *owners, size_t owner_count, LooseKe
     merge_entries(join, candidates);
     map_release(&by_key);
     map_release(&by_rank);
+}
+
+void join_loosely(Join *join, const size_t *owners, size_t owner_count, LooseKey *key_of,
+                  void *context) {
+    join_by_rank(join, owners, owner_count, key_of, context, 1);
+}
+
+void join_in_order(Join *join, const size_t *owners, size_t owner_count, LooseKey *key_of,
+                   void *context) {
+    join_by_rank(join, owners, owner_count, key_of, context, SIZE_MAX);
 }
 
 void join_release(Join *join) {

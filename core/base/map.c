@@ -1,7 +1,5 @@
 #include "core/base/map.h"
 
-#include "core/base/memory.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,7 +47,7 @@ static void grow(Map *map) {
     free(old);
 }
 
-void **map_slot(Map *map, const char *key) {
+static MapEntry *find_or_add(Map *map, const char *key) {
     if (2 * map->count >= map->capacity)
         grow(map);
     uint64_t hash = hash_text(0, key);
@@ -58,7 +56,25 @@ void **map_slot(Map *map, const char *key) {
         *entry = (MapEntry){arena_string(&map->keys, key), NULL, hash};
         map->count++;
     }
-    return &entry->value;
+    return entry;
+}
+
+void **map_slot(Map *map, const char *key) {
+    return &find_or_add(map, key)->value;
+}
+
+void *map_first(Map *map, const char *key, const void *value) {
+    void **slot = map_slot(map, key);
+    return *slot ? *slot : (*slot = (void *)value);
+}
+
+void *map_object(Map *map, const char *key, size_t size) {
+    void **slot = map_slot(map, key);
+    return *slot ? *slot : (*slot = arena_zeroed(&map->keys, 1, size));
+}
+
+const char *map_intern(Map *map, const char *key) {
+    return find_or_add(map, key)->key;
 }
 
 void *map_get(const Map *map, const char *key) {

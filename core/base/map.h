@@ -18,6 +18,12 @@ typedef struct {
 // Where the key's value is kept, NULL at first. Good until the next call.
 void **map_slot(Map *map, const char *key);
 void *map_get(const Map *map, const char *key);
+// The key's value, which is `value` if it had none.
+void *map_first(Map *map, const char *key, const void *value);
+// The key's value, which starts as `size` zero bytes that the map owns.
+void *map_object(Map *map, const char *key, size_t size);
+// The map's own copy of the key, which it adds if it is new.
+const char *map_intern(Map *map, const char *key);
 // For a map used as a set: adds the key, and returns whether it is new.
 bool map_claim(Map *map, const char *key);
 void map_release(Map *map);

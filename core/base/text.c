@@ -211,6 +211,12 @@ bool text_is_keyword(const char *text, const char *keyword) {
     return strcasecmp(text, keyword) == 0;
 }
 
+bool text_is_among(const char *text, const char *const *list) {
+    while (*list && !text_equal(text, *list))
+        list++;
+    return *list != NULL;
+}
+
 bool text_starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
@@ -218,6 +224,10 @@ bool text_starts_with(const char *text, const char *prefix) {
 bool text_ends_with(const char *text, const char *suffix) {
     size_t length = strlen(text), suffix_length = strlen(suffix);
     return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+}
+
+const char *text_skip_space(const char *text) {
+    return text + strspn(text, " \t\r\n");
 }
 
 char *text_trim(char *text) {

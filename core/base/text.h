@@ -42,8 +42,12 @@ bool text_equal(const char *a, const char *b);
 int text_compare_naturally(const char *a, const char *b, const char **number);
 // Ignores the case of ASCII letters, as every option with a fixed set of words does.
 bool text_is_keyword(const char *text, const char *keyword);
+// The list ends with NULL.
+bool text_is_among(const char *text, const char *const *list);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
+// Steps over blanks and line ends.
+const char *text_skip_space(const char *text);
 // Cuts blanks off both ends, in place, and returns where the rest starts.
 char *text_trim(char *text);
 // "s" unless the count is one.

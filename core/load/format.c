@@ -71,7 +71,7 @@ static Bytes read_head(const char *path, unsigned size) {
 }
 
 static bool looks_like_result(const char *head) {
-    return head[strspn(head, " \t\r\n")] == '{' &&
+    return *text_skip_space(head) == '{' &&
            (strstr(head, "\"benchmarks\"") || strstr(head, "\"argv\"") ||
             strstr(head, "\"machine_info\""));
 }
@@ -89,7 +89,7 @@ Contents contents_of(const char *path) {
     bool has_kernels =
         ncu_is_report(head.data, head.length) || ncu_table_is_in(head.data) ||
         (is_csv && (strstr(head.data, "==PROF== Connected") || strstr(head.data, "==ERROR== ")));
-    bool is_empty = is_csv && head.length < CSV_HEAD && !head.data[strspn(head.data, " \t\r\n")];
+    bool is_empty = is_csv && head.length < CSV_HEAD && !*text_skip_space(head.data);
     bool has_report = nsys_table_is_in(head.data) || (is_csv && nsys_table_why_absent(head.data));
     bool has_json = looks_like_result(head.data);
     free(head.data);
@@ -109,10 +109,6 @@ Contents contents_of(const char *path) {
 // NVBench can be the whole file.
 enum { CSV_READER_COUNT = 2 };
 static Reader *const readers[] = {ncu_read, nsys_read, nvbench_read, gbench_read, pytest_read};
-
-static const char *skip_space(const char *text) {
-    return text + strspn(text, " \t\r\n");
-}
 
 // Finishes the builder. *result is NULL unless the outcome, which is returned, is READ_DONE.
 static ReadOutcome keep_result(ReadOutcome outcome, Builder *builder, Result **result) {
@@ -194,7 +190,7 @@ static ReadOutcome read_known_format(const char *path, const char *text, size_t 
                                      bool only_gpu_time, const Cancellation *cancellation,
                                      Result **result, Error *error) {
     *result = NULL;
-    if (skip_space(text) == text + length) {
+    if (text_skip_space(text) == text + length) {
         error_set(error, "%s: the file is empty%s", path,
                   nsys_names_kernel_report(path_name(path))
                       ? ", as nsys leaves it when it recorded no kernels"
@@ -216,7 +212,7 @@ static ReadOutcome read_known_format(const char *path, const char *text, size_t 
         error,
         "not a result of NVBench, Google Benchmark, pytest-benchmark or Nsight Compute or Systems");
     ReadOutcome outcome = READ_NOT_A_RESULT;
-    size_t first = json_starts_at(skip_space(text)) ? CSV_READER_COUNT : 0;
+    size_t first = json_starts_at(text_skip_space(text)) ? CSV_READER_COUNT : 0;
     for (size_t i = first; i < COUNT_OF(readers) && outcome == READ_NOT_A_RESULT; i++) {
         Json json;
         json_init(&json, text, length, error);
@@ -239,7 +235,7 @@ ReadOutcome read_result_text(const char *path, const char *text, size_t length,
 }
 
 static bool may_be_plain_table(const char *text) {
-    return *skip_space(text) && *skip_space(text) != '{' &&
+    return *text_skip_space(text) && *text_skip_space(text) != '{' &&
            !json_starts_at(json_find_start(text)) && !is_profiler_table(text) &&
            !why_no_profiler_table(text);
 }

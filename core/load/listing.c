@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/load/format.h"
+#include "core/read/nvbench_summary.h"
 
 #include <string.h>
 
@@ -31,23 +32,15 @@ static Result *read_gbench(const char *text, Error *error) {
     return result;
 }
 
-static const cJSON *first_item(const cJSON *object, const char *name) {
-    const cJSON *list = json_member(object, name);
-    return cJSON_IsArray(list) ? list->child : NULL;
-}
-
 // A type has only its input string. That of a number may be rounded, or an exponent.
 static bool set_value(Builder *builder, const cJSON *axis, const cJSON *entry) {
     Label spare;
     const char *name = json_string(axis, "name"), *type = json_string(axis, "type");
     const char *text = json_scalar(json_member(entry, "value"), &spare);
     text = text ? text : json_string(entry, "input_string");
-    ValueKind kind = text_equal(type, "int64")     ? VALUE_INTEGER
-                     : text_equal(type, "float64") ? VALUE_REAL
-                                                   : VALUE_TEXT;
     if (name && text_equal(json_string(axis, "flags"), "pow2"))
-        builder_mark_power_of_two(builder, name);
-    return name && text && builder_set_axis(builder, name, kind, text);
+        builder_axis(builder, name)->is_power_of_two = true;
+    return name && text && builder_set_axis(builder, name, nvbench_axis_kind(type), text);
 }
 
 // The state's number is read in mixed radix, with a digit for each axis.
@@ -64,7 +57,7 @@ static bool add_state(Builder *builder, const cJSON *axes, size_t number) {
 }
 
 static bool add_benchmark(Builder *builder, const cJSON *benchmark) {
-    const cJSON *axes = first_item(benchmark, "axes");
+    const cJSON *axes = json_first(json_member(benchmark, "axes"), cJSON_Array);
     const char *name = json_string(benchmark, "name");
     double count = 1;
     for (const cJSON *axis = axes; axis; axis = axis->next)
@@ -84,7 +77,7 @@ static Result *read_nvbench(const char *text, Error *error) {
     Builder builder;
     json_init(&json, start, strlen(start), error);
     builder_init(&builder, LISTING_NAME);
-    const cJSON *benchmark = first_item(json_value(&json), "benchmarks");
+    const cJSON *benchmark = json_first(json_member(json_value(&json), "benchmarks"), cJSON_Array);
     bool valid = benchmark;
     for (; valid && benchmark; benchmark = benchmark->next)
         valid = add_benchmark(&builder, benchmark);

@@ -7,15 +7,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-struct AxisDraft {
-    const char *name;
-    bool power_of_two, is_descriptive, is_setting;
-    size_t uses;
-    Map values_by_text;
-    VEC(AxisValue *) values;
-    const AxisValue *current;
-};
-
 void builder_init(Builder *builder, const char *path) {
     *builder = (Builder){.result = mem_zeroed(1, sizeof(Result))};
     builder->result->path = arena_string(&builder->result->arena, path);
@@ -56,15 +47,20 @@ void builder_add_device(Builder *builder, Device device) {
 }
 
 MetricDraft *builder_metric(Builder *builder, const char *name) {
-    void **slot = map_slot(&builder->metrics, name);
-    if (!*slot) {
-        MetricDraft *metric = arena_zeroed(&builder->drafts, 1, sizeof *metric);
+    MetricDraft *metric = map_object(&builder->metrics, name, sizeof *metric);
+    if (!metric->info) {
         metric->info = arena_zeroed(&builder->result->arena, 1, sizeof *metric->info);
         metric->info->name = builder_text(builder, name);
         vec_push(&builder->infos, metric->info);
-        *slot = metric;
     }
-    return *slot;
+    return metric;
+}
+
+MetricDraft *builder_declare(Builder *builder, MetricInfo info) {
+    MetricDraft *metric = builder_metric(builder, info.name);
+    info.name = metric->info->name;
+    *metric->info = info;
+    return metric;
 }
 
 static void add_to_state(Builder *builder, MetricDraft *metric) {
@@ -103,14 +99,11 @@ void builder_add_text(Builder *builder, const char *name, const char *text) {
              (Field){builder_text(builder, name), builder_text(builder, text)});
 }
 
-static AxisDraft *axis_named(Builder *builder, const char *name) {
-    void **slot = map_slot(&builder->axes_by_name, name);
-    if (!*slot) {
-        AxisDraft *axis = arena_zeroed(&builder->drafts, 1, sizeof *axis);
+AxisDraft *builder_axis(Builder *builder, const char *name) {
+    AxisDraft *axis = map_object(&builder->axes_by_name, name, sizeof *axis);
+    if (!axis->name)
         axis->name = builder_text(builder, name);
-        *slot = axis;
-    }
-    return *slot;
+    return axis;
 }
 
 // Spells a number the one way that all its spellings share.
@@ -146,7 +139,7 @@ static const AxisValue *intern_value(Builder *builder, AxisDraft *axis, ValueKin
 }
 
 bool builder_set_axis(Builder *builder, const char *name, ValueKind kind, const char *text) {
-    AxisDraft *axis = axis_named(builder, name);
+    AxisDraft *axis = builder_axis(builder, name);
     if (!axis->values.count && builder->axes.count == AXIS_LIMIT)
         return false;
     if (!axis->values.count)
@@ -196,30 +189,18 @@ static void pack_state(Builder *builder, State *state) {
     builder->state_metrics.count = builder->state_texts.count = 0;
 }
 
-void builder_end_state(Builder *builder, int device, const char *skip_reason, bool has_summaries) {
+State *builder_end_state(Builder *builder, int device, const char *skip_reason,
+                         bool has_summaries) {
     State state = {.device = device, .has_summaries = has_summaries};
     state.skip_reason = skip_reason ? builder_message(builder, skip_reason) : NULL;
     pack_state(builder, &state);
     vec_push(&builder->states, state);
-    Benchmark so_far = {.devices = builder->devices.items, .device_count = builder->devices.count};
-    if (!benchmark_ran_on(&so_far, device))
+    size_t known = 0;
+    while (known < builder->devices.count && builder->devices.items[known] != device)
+        known++;
+    if (known == builder->devices.count)
         vec_push(&builder->devices, device);
-}
-
-void builder_mark_error(Builder *builder) {
-    vec_last(&builder->states)->has_error = true;
-}
-
-void builder_mark_descriptive(Builder *builder, const char *axis) {
-    axis_named(builder, axis)->is_descriptive = true;
-}
-
-void builder_mark_setting(Builder *builder, const char *axis) {
-    axis_named(builder, axis)->is_setting = true;
-}
-
-void builder_mark_power_of_two(Builder *builder, const char *axis) {
-    axis_named(builder, axis)->power_of_two = true;
+    return vec_last(&builder->states);
 }
 
 static const char *value_label(Builder *builder, const AxisValue *value, bool power_of_two) {
@@ -235,7 +216,7 @@ static Axis pack_axis(Builder *builder, const AxisDraft *draft) {
     size_t count = draft->values.count;
     for (size_t i = 0; i < count; i++)
         draft->values.items[i]->label =
-            value_label(builder, draft->values.items[i], draft->power_of_two);
+            value_label(builder, draft->values.items[i], draft->is_power_of_two);
     return (Axis){draft->name,
                   arena_copy(&builder->result->arena, draft->values.items, count, sizeof(void *)),
                   count,
@@ -252,10 +233,6 @@ static void forget_benchmark(Builder *builder) {
     map_release(&builder->axes_by_name);
     builder->axes.count = builder->states.count = builder->devices.count =
         builder->listed_devices.count = 0;
-}
-
-void builder_list_device(Builder *builder, int id) {
-    vec_push(&builder->listed_devices, id);
 }
 
 void builder_move_to_host(Builder *builder) {
@@ -333,6 +310,5 @@ Result *builder_finish(Builder *builder) {
     map_release(&builder->metrics);
     map_release(&builder->texts);
     buf_release(&builder->clean);
-    arena_release(&builder->drafts);
     return result;
 }

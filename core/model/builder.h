@@ -11,7 +11,16 @@
 enum { AXIS_LIMIT = 256, DEVICE_ID_LIMIT = 1023 };
 #define TOO_MANY_AXES "a benchmark has more axes than the limit of 256"
 
-typedef struct AxisDraft AxisDraft;
+// An axis of the current benchmark. The builder owns it.
+typedef struct {
+    // A reader may set these, before or after the states that use the axis.
+    bool is_power_of_two, is_descriptive, is_setting;
+    const char *name;
+    size_t uses;
+    Map values_by_text;
+    VEC(AxisValue *) values;
+    const AxisValue *current;
+} AxisDraft;
 
 // A metric of the file, and what the current state has recorded of it. The builder owns it.
 typedef struct {
@@ -28,7 +37,6 @@ typedef struct {
 
 typedef struct {
     Result *result;
-    Arena drafts;
     Buf clean;
     Map metrics, texts;
     VEC(MetricInfo *) infos;
@@ -36,7 +44,10 @@ typedef struct {
     Map axes_by_name;
     VEC(AxisDraft *) axes;
     VEC(State) states;
-    VEC(int) devices, listed_devices;
+    VEC(int) devices; // that its states use
+    // A reader may fill this. Devices pair by position, so they take its order, and not the
+    // states'.
+    VEC(int) listed_devices;
     // The current state.
     VEC(MetricDraft *) state_metrics;
     VEC(Field) state_texts;
@@ -57,6 +68,8 @@ PRINTF_LIKE(2) void builder_warn(Builder *builder, const char *format, ...);
 void builder_add_device(Builder *builder, Device device);
 
 MetricDraft *builder_metric(Builder *builder, const char *name);
+// The same, and it replaces all that is known of the metric.
+MetricDraft *builder_declare(Builder *builder, MetricInfo info);
 void builder_set_stat(Builder *builder, MetricDraft *metric, Stat stat, double value);
 // A null dispersion is infinite; any other null statistic is absent.
 void builder_set_null(Builder *builder, MetricDraft *metric, Stat stat);
@@ -65,18 +78,10 @@ void builder_set_source(Builder *builder, MetricDraft *metric, SampleKind kind,
 void builder_add_text(Builder *builder, const char *name, const char *text);
 // A value that is not the number that `kind` promises is kept as text. False past AXIS_LIMIT.
 bool builder_set_axis(Builder *builder, const char *name, ValueKind kind, const char *text);
-// `skip_reason` is NULL for a state that ran.
-void builder_end_state(Builder *builder, int device, const char *skip_reason, bool has_summaries);
+AxisDraft *builder_axis(Builder *builder, const char *name);
+// `skip_reason` is NULL for a state that ran. The caller may change the state until the next one.
+State *builder_end_state(Builder *builder, int device, const char *skip_reason, bool has_summaries);
 
-// Says of the state that has just been ended that it was skipped because of an error.
-void builder_mark_error(Builder *builder);
-
-// These three may come before or after the states that use the axis.
-void builder_mark_descriptive(Builder *builder, const char *axis);
-void builder_mark_setting(Builder *builder, const char *axis);
-void builder_mark_power_of_two(Builder *builder, const char *axis);
-// Devices pair by position, so their order is that of the list, whatever order the states are in.
-void builder_list_device(Builder *builder, int id);
 // Makes the host the device of all the current benchmark's states.
 void builder_move_to_host(Builder *builder);
 void builder_end_benchmark(Builder *builder, const char *name);

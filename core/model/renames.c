@@ -9,10 +9,7 @@
 #include <string.h>
 
 static const char *keep_clean(Arena *arena, const char *text) {
-    char *clean = text_printf_clean("%s", text);
-    const char *kept = arena_string(arena, clean);
-    free(clean);
-    return kept;
+    return text ? arena_take(arena, text_printf_clean("%s", text)) : NULL;
 }
 
 void renames_add(Renames *renames, Rename rename, Arena *arena) {
@@ -20,7 +17,7 @@ void renames_add(Renames *renames, Rename rename, Arena *arena) {
     for (size_t i = 0; i < renames->count; i++)
         items[i] = renames->items[i];
     rename.from = keep_clean(arena, rename.from);
-    rename.to = rename.to ? keep_clean(arena, rename.to) : NULL;
+    rename.to = keep_clean(arena, rename.to);
     items[renames->count++] = rename;
     renames->items = items;
 }
@@ -149,7 +146,7 @@ static void set_typed_value(Builder *builder, const char *axis, const char *text
     int64_t number;
     if (text_starts_with(text, "2^") && parse_integer(text + 2, &number) && number >= 0 &&
         number < 63) {
-        builder_mark_power_of_two(builder, axis);
+        builder_axis(builder, axis)->is_power_of_two = true;
         builder_set_axis(builder, axis, VALUE_INTEGER,
                          label_printf("%" PRId64, (int64_t)1 << number).text);
     } else {
@@ -167,12 +164,10 @@ static void set_value(Renamer *renamer, const Axis *axis, const char *name,
         set_typed_value(builder, name, text);
     else
         builder_set_axis(builder, name, value->kind, value->text);
-    if (value->kind == VALUE_INTEGER && text_starts_with(value->label, "2^"))
-        builder_mark_power_of_two(builder, name);
-    if (axis->is_descriptive)
-        builder_mark_descriptive(builder, name);
-    if (axis->is_setting)
-        builder_mark_setting(builder, name);
+    AxisDraft *draft = builder_axis(builder, name);
+    draft->is_power_of_two |= value->kind == VALUE_INTEGER && text_starts_with(value->label, "2^");
+    draft->is_descriptive |= axis->is_descriptive;
+    draft->is_setting |= axis->is_setting;
 }
 
 // Returns a benchmark with the new axes, whose states have nothing but their values.
@@ -193,10 +188,8 @@ static const Benchmark *build_axes(Renamer *renamer, const Benchmark *benchmark)
 
 // A test's name starts with its file and "::", and a kernel's with its namespace and "::".
 static const char *new_benchmark_name(Renamer *renamer, const char *name) {
-    char *renamed = rename_path(renamer->renames, name, "::", renamer->applied);
-    const char *kept = builder_text(&renamer->builder, renamed);
-    free(renamed);
-    return kept;
+    return arena_take(&renamer->builder.result->arena,
+                      rename_path(renamer->renames, name, "::", renamer->applied));
 }
 
 static void rename_benchmark(Renamer *renamer, Benchmark *benchmark) {
@@ -217,12 +210,12 @@ static void rename_benchmark(Renamer *renamer, Benchmark *benchmark) {
 
 static size_t count_distinct_states(const Benchmark *benchmark) {
     Map seen = {0};
-    size_t count = 0;
     for (const State *state = benchmark->states; state < benchmark->states + benchmark->state_count;
          state++) {
         uint64_t hash = hash_number((uint64_t)state->device, state_hash(benchmark, state));
-        count += map_claim(&seen, label_printf("%" PRIx64, hash).text);
+        map_claim(&seen, label_printf("%" PRIx64, hash).text);
     }
+    size_t count = seen.count;
     map_release(&seen);
     return count;
 }
@@ -234,9 +227,8 @@ static void warn_of_duplicates(Result *copy, const Benchmark *before) {
     size_t warned = copy->problems.count;
     for (size_t i = 0; i < copy->benchmarks.count; i++) {
         const Benchmark *benchmark = &copy->benchmarks.items[i];
-        void **old_name = map_slot(&old_names, benchmark->name);
-        *old_name = *old_name ? *old_name : (void *)before[i].name;
-        bool shares_name = !text_equal(*old_name, before[i].name);
+        bool shares_name =
+            !text_equal(map_first(&old_names, benchmark->name, before[i].name), before[i].name);
         if (!benchmark->bare_name &&
             (shares_name || count_distinct_states(benchmark) < count_distinct_states(&before[i])))
             problems_add(&copy->problems, PROBLEM_WARNING, NULL,

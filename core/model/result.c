@@ -63,14 +63,17 @@ const Result *result_as_read(const Result *result) {
 }
 
 const char *tool_samples_option(Tool tool) {
-    return tool == TOOL_GOOGLE_BENCHMARK   ? "--benchmark_repetitions, and not just aggregates,"
-           : tool == TOOL_PYTEST_BENCHMARK ? "--benchmark-save-data"
-           : tool == TOOL_GITHUB_ACTION
-               ? "a history of result files, since data.js keeps no samples,"
-           : tool == TOOL_NSIGHT_COMPUTE ? "several launches of the kernel, and compare its time,"
-           : tool == TOOL_NSIGHT_SYSTEMS ? "the report cuda_gpu_trace, and several launches,"
-           : tool == TOOL_PLAIN_TABLE    ? "several rows for each state"
-                                         : "--jsonbin";
+    static const char *const options[] = {
+        [TOOL_NVBENCH] = "--jsonbin",
+        [TOOL_OLD_NVBENCH] = "--jsonbin",
+        [TOOL_GOOGLE_BENCHMARK] = "--benchmark_repetitions, and not just aggregates,",
+        [TOOL_PYTEST_BENCHMARK] = "--benchmark-save-data",
+        [TOOL_NSIGHT_COMPUTE] = "several launches of the kernel, and compare its time,",
+        [TOOL_NSIGHT_SYSTEMS] = "the report cuda_gpu_trace, and several launches,",
+        [TOOL_PLAIN_TABLE] = "several rows for each state",
+        [TOOL_GITHUB_ACTION] = "a history of result files, since data.js keeps no samples,",
+    };
+    return options[tool];
 }
 
 const char *side_name(Side side) {
@@ -86,6 +89,13 @@ const Device *result_device(const Result *result, int id) {
 
 const AxisValue *state_value(const State *state, size_t axis) {
     return state && axis < state->value_count ? state->values[axis] : NULL;
+}
+
+const char *state_label(const State *state) {
+    for (size_t i = 0; state && state->name && i < state->text_count; i++)
+        if (text_equal(state->texts[i].name, LABEL_TEXT))
+            return state->texts[i].text;
+    return NULL;
 }
 
 const Metric *state_metric(const State *state, const char *name) {
@@ -131,13 +141,6 @@ uint64_t state_hash(const Benchmark *benchmark, const State *state) {
         sum += hash;
     }
     return hash_number(0, sum);
-}
-
-bool benchmark_ran_on(const Benchmark *benchmark, int device) {
-    for (size_t i = 0; i < benchmark->device_count; i++)
-        if (benchmark->devices[i] == device)
-            return true;
-    return false;
 }
 
 size_t axis_bare_length(const char *name) {

@@ -44,6 +44,9 @@ typedef struct {
     size_t field_count;
 } Device;
 
+// The name under which a state's texts hold Google Benchmark's label.
+#define LABEL_TEXT "label"
+
 typedef struct {
     const AxisValue **values; // by the benchmark's axes; use state_value
     const Metric *metrics;
@@ -145,6 +148,9 @@ const char *side_name(Side side);
 // Each returns NULL if there is none.
 const Device *result_device(const Result *result, int id);
 const AxisValue *state_value(const State *state, size_t axis);
+// Google Benchmark's label. It is free text that may change from run to run, so it is no axis: it
+// is only shown, and nothing is matched, searched or grouped by it.
+const char *state_label(const State *state);
 const Metric *state_metric(const State *state, const char *name);
 // By a name as a user types it; see metric_is_called. The end of a name must be unambiguous.
 const Metric *state_find_metric(const State *state, const char *name);
@@ -153,8 +159,6 @@ const Metric *state_main_metric(const State *state);
 
 // A hash of the axes and values that identify a state, whatever their order and their tags.
 uint64_t state_hash(const Benchmark *benchmark, const State *state);
-
-bool benchmark_ran_on(const Benchmark *benchmark, int device);
 
 // How much of the name is left without a tag like "{ct}" or "{io}" at its end.
 size_t axis_bare_length(const char *name);

@@ -6,13 +6,13 @@
 typedef struct {
     const char *name, *text;
     ValueKind kind;
-    bool identifies, is_setting;
+    AxisRole role;
 } CatalogAxis;
 
 struct CatalogState {
     VEC(CatalogAxis) axes;
     VEC(Measure *) measures;
-    const char *name, *skip_reason;
+    const char *name, *label, *skip_reason;
     bool has_error;
     size_t position; // among its benchmark's states; states of one name share the first one's
     double rank;     // among the states of that name
@@ -28,14 +28,12 @@ CatalogState *catalog_find(const Catalog *catalog, const char *key) {
 }
 
 CatalogState *catalog_add(Catalog *catalog, const char *benchmark, const char *key) {
-    void **slot = map_slot(&catalog->benchmarks_by_name, benchmark);
-    if (!*slot) {
-        CatalogBenchmark first = {.name = arena_string(&catalog->arena, benchmark)};
-        *slot = arena_copy(&catalog->arena, &first, 1, sizeof first);
-        vec_push(&catalog->benchmarks, *slot);
+    CatalogBenchmark *owner = map_object(&catalog->benchmarks_by_name, benchmark, sizeof *owner);
+    if (!owner->name) {
+        owner->name = arena_string(&catalog->arena, benchmark);
+        vec_push(&catalog->benchmarks, owner);
     }
     CatalogState *state = arena_zeroed(&catalog->arena, 1, sizeof *state);
-    CatalogBenchmark *owner = *slot;
     state->position = owner->states.count;
     vec_push(&owner->states, state);
     if (key)
@@ -44,22 +42,21 @@ CatalogState *catalog_add(Catalog *catalog, const char *benchmark, const char *k
 }
 
 void catalog_rank_duplicate(Catalog *catalog, CatalogState *state, const char *name, double rank) {
-    void **first = map_slot(&catalog->first_states_by_name, name);
-    *first = *first ? *first : state;
-    state->position = ((CatalogState *)*first)->position;
+    const CatalogState *first = map_first(&catalog->first_states_by_name, name, state);
+    state->position = first->position;
     state->rank = rank;
     state->name = arena_string(&catalog->arena, name);
 }
 
 void catalog_set_axis(Catalog *catalog, CatalogState *state, const char *name, ValueKind kind,
-                      const char *text, bool identifies) {
-    vec_push(&state->axes,
-             (CatalogAxis){arena_string(&catalog->arena, name), arena_string(&catalog->arena, text),
-                           kind, identifies, false});
+                      const char *text, AxisRole role) {
+    vec_push(&state->axes, (CatalogAxis){arena_string(&catalog->arena, name),
+                                         arena_string(&catalog->arena, text), kind, role});
 }
 
-void catalog_mark_setting(CatalogState *state) {
-    vec_last(&state->axes)->is_setting = true;
+void catalog_set_label(Catalog *catalog, CatalogState *state, const char *label) {
+    if (!state->label && label && *label)
+        state->label = arena_string(&catalog->arena, label);
 }
 
 void catalog_skip(Catalog *catalog, CatalogState *state, const char *reason, bool is_error) {
@@ -70,14 +67,14 @@ void catalog_skip(Catalog *catalog, CatalogState *state, const char *reason, boo
 
 Measure *catalog_measure(Catalog *catalog, CatalogState *state, MetricInfo info) {
     char *key = string_printf("%p %s", (void *)state, info.name);
-    void **slot = map_slot(&catalog->measures_by_key, key);
+    Measure *measure = map_object(&catalog->measures_by_key, key, sizeof *measure);
     free(key);
-    if (!*slot) {
-        info.name = arena_string(&catalog->arena, info.name);
-        *slot = arena_copy(&catalog->arena, &(Measure){.info = info}, 1, sizeof(Measure));
-        vec_push(&state->measures, *slot);
+    if (!measure->info.name) {
+        measure->info = info;
+        measure->info.name = arena_string(&catalog->arena, info.name);
+        vec_push(&state->measures, measure);
     }
-    return *slot;
+    return measure;
 }
 
 void measure_set(Measure *measure, Stat stat, double value) {
@@ -133,17 +130,10 @@ static void derive_stats(Measure *measure) {
                       measure->stats[STAT_STDEV] / measure->stats[STAT_MEAN]);
 }
 
-static MetricDraft *declare(Builder *builder, MetricInfo info) {
-    MetricDraft *metric = builder_metric(builder, info.name);
-    info.name = metric->info->name;
-    *metric->info = info;
-    return metric;
-}
-
 void measure_emit(Measure *measure, Builder *builder, bool with_samples) {
     derive_stats(measure);
     if (!measure->metric)
-        measure->metric = declare(builder, measure->info);
+        measure->metric = builder_declare(builder, measure->info);
     MetricDraft *metric = measure->metric;
     for (Stat stat = 0; stat < STAT_COUNT; stat++)
         if (has_stat(measure, stat))
@@ -168,10 +158,10 @@ static bool emit_state(Catalog *catalog, Builder *builder, const CatalogState *s
         const CatalogAxis *axis = &state->axes.items[i];
         if (!builder_set_axis(builder, axis->name, axis->kind, axis->text))
             return fail(error, TOO_MANY_AXES);
-        if (!axis->identifies)
-            builder_mark_descriptive(builder, axis->name);
-        if (axis->is_setting)
-            builder_mark_setting(builder, axis->name);
+        if (axis->role == AXIS_DESCRIPTIVE)
+            builder_axis(builder, axis->name)->is_descriptive = true;
+        if (axis->role == AXIS_SETTING)
+            builder_axis(builder, axis->name)->is_setting = true;
     }
     for (size_t i = 0; i < state->measures.count; i++) {
         Measure *measure = state->measures.items[i];
@@ -182,11 +172,11 @@ static bool emit_state(Catalog *catalog, Builder *builder, const CatalogState *s
         catalog->has_single_time |=
             measure->info.preference && has_stat(measure, STAT_VALUE) && !state->skip_reason;
     }
-    builder_end_state(builder, NO_DEVICE, state->skip_reason, true);
-    if (state->name)
-        vec_last(&builder->states)->name = arena_string(&builder->result->arena, state->name);
-    if (state->has_error)
-        builder_mark_error(builder);
+    if (state->label)
+        builder_add_text(builder, LABEL_TEXT, state->label);
+    State *ended = builder_end_state(builder, NO_DEVICE, state->skip_reason, true);
+    ended->name = state->name ? arena_string(&builder->result->arena, state->name) : NULL;
+    ended->has_error = state->has_error;
     return true;
 }
 

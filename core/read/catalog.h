@@ -10,6 +10,9 @@
 typedef struct CatalogState CatalogState;
 typedef struct CatalogBenchmark CatalogBenchmark;
 
+// See Axis.
+typedef enum { AXIS_IDENTIFYING, AXIS_DESCRIPTIVE, AXIS_SETTING } AxisRole;
+
 // What one state has recorded of one metric.
 typedef struct {
     MetricInfo info;
@@ -36,9 +39,9 @@ CatalogState *catalog_add(Catalog *catalog, const char *benchmark, const char *k
 // together, by rising rank.
 void catalog_rank_duplicate(Catalog *catalog, CatalogState *state, const char *name, double rank);
 void catalog_set_axis(Catalog *catalog, CatalogState *state, const char *name, ValueKind kind,
-                      const char *text, bool identifies);
-// Marks the state's latest axis as a setting; see Axis.
-void catalog_mark_setting(CatalogState *state);
+                      const char *text, AxisRole role);
+// Keeps the first label that is neither NULL nor empty.
+void catalog_set_label(Catalog *catalog, CatalogState *state, const char *label);
 // Marks the state as skipped. If it is called again, the first reason is kept.
 void catalog_skip(Catalog *catalog, CatalogState *state, const char *reason, bool is_error);
 Measure *catalog_measure(Catalog *catalog, CatalogState *state, MetricInfo info);

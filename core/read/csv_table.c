@@ -25,9 +25,7 @@ const char *csv_table_unused_name(CsvTable *table, const char *name) {
         free(candidate);
         candidate = string_printf("%s #%d", name, number);
     }
-    const char *kept = arena_string(&table->arena, candidate);
-    free(candidate);
-    return kept;
+    return arena_take(&table->arena, candidate);
 }
 
 // Returns the headings as they are written, by which a repeated header is known.

@@ -88,11 +88,8 @@ static bool read_benchmark(Json *json, Builder *builder, const char *tool, const
     if (info.unit == UNIT_NONE && unit && *unit)
         builder_set_axis(builder, "Unit", VALUE_TEXT, unit);
     bool has_value = json_number(json_member(bench, "value"), &value);
-    if (has_value) {
-        MetricDraft *draft = builder_metric(builder, info.name);
-        *draft->info = info;
-        builder_set_stat(builder, draft, STAT_VALUE, value * scale);
-    }
+    if (has_value)
+        builder_set_stat(builder, builder_declare(builder, info), STAT_VALUE, value * scale);
     builder_end_state(builder, NO_DEVICE, NULL, has_value);
     builder_end_benchmark(builder, name);
     return true;

@@ -9,10 +9,6 @@
 
 enum { GZIP_ONLY = 16 + MAX_WBITS, INFLATE_STEP = 1 << 20 };
 
-static bool starts_with(const Bytes *bytes, const char *mark) {
-    return text_starts_with(bytes->data, mark);
-}
-
 static void replace_bytes(Bytes *bytes, Bytes with) {
     free(bytes->data);
     *bytes = with;
@@ -97,11 +93,11 @@ static bool is_utf16(const Bytes *bytes, bool big_endian) {
 }
 
 bool decode_text(Bytes *bytes, const Cancellation *cancellation, Error *error) {
-    if (starts_with(bytes, "\x1f\x8b") && !gunzip(bytes, cancellation, error))
+    if (text_starts_with(bytes->data, "\x1f\x8b") && !gunzip(bytes, cancellation, error))
         return false;
     if (is_utf16(bytes, false) || is_utf16(bytes, true))
         from_utf16(bytes, is_utf16(bytes, true), cancellation);
-    if (starts_with(bytes, "\xef\xbb\xbf")) {
+    if (text_starts_with(bytes->data, "\xef\xbb\xbf")) {
         bytes->length -= 3;
         memmove(bytes->data, bytes->data + 3, bytes->length + 1);
     }

@@ -15,12 +15,6 @@ static const struct {
     {"BigO", STAT_COUNT},        {"RMS", STAT_COUNT},
 };
 
-static bool is_one_of(const char *word, const char *const *words) {
-    while (*words && !text_equal(word, *words))
-        words++;
-    return *words != NULL;
-}
-
 // Cuts the next part off a name, at a slash that is not inside a template's brackets.
 // A '<' after the name's last '>' opens none.
 static char *next_part(char **rest, const char *last_closing) {
@@ -33,12 +27,7 @@ static char *next_part(char **rest, const char *last_closing) {
 }
 
 static bool is_timing_mode(const char *part) {
-    return is_one_of(part, (const char *[]){"real_time", "manual_time", "process_time", NULL});
-}
-
-static bool is_setting(const char *name) {
-    return is_one_of(
-        name, (const char *[]){"iterations", "min_time", "min_warmup_time", "repeats", NULL});
+    return text_is_among(part, (const char *[]){"real_time", "manual_time", "process_time", NULL});
 }
 
 static ValueKind kind_of(const char *text) {
@@ -56,6 +45,8 @@ static char *naming_colon(char *part) {
 
 static void add_argument(Catalog *catalog, CatalogState *state, char *part, size_t position,
                          Map *used) {
+    static const char *const settings[] = {"iterations", "min_time", "min_warmup_time", "repeats",
+                                           NULL};
     char *colon = naming_colon(part);
     if (colon)
         *colon = '\0';
@@ -65,9 +56,8 @@ static void add_argument(Catalog *catalog, CatalogState *state, char *part, size
     // Two arguments of one name are still two axes.
     char *unique =
         map_claim(used, name) ? mem_string(name) : string_printf("%s %zu", name, position);
-    catalog_set_axis(catalog, state, unique, kind_of(value), value, true);
-    if (is_setting(name))
-        catalog_mark_setting(state);
+    catalog_set_axis(catalog, state, unique, kind_of(value), value,
+                     text_is_among(name, settings) ? AXIS_SETTING : AXIS_IDENTIFYING);
     free(unique);
 }
 
@@ -140,16 +130,15 @@ static Role role_of(const cJSON *row, const char *name) {
 }
 
 static MetricInfo info_for(const char *name) {
-    if (text_equal(name, "real_time"))
-        return (MetricInfo){name, "real_time", 1, UNIT_SECONDS, LESS_IS_BETTER, .timing = NULL};
-    if (text_equal(name, "cpu_time"))
-        return (MetricInfo){name, "cpu", 0, UNIT_SECONDS, LESS_IS_BETTER, .timing = NULL};
-    if (text_equal(name, "bytes_per_second"))
-        return (MetricInfo){name,           "bandwidth",   0, UNIT_BYTES_PER_SECOND,
-                            MORE_IS_BETTER, .timing = NULL};
-    if (text_equal(name, "items_per_second"))
-        return (MetricInfo){name,           "throughput",  0, UNIT_ITEMS_PER_SECOND,
-                            MORE_IS_BETTER, .timing = NULL};
+    static const MetricInfo known[] = {
+        {"real_time", "real_time", 1, UNIT_SECONDS, .direction = LESS_IS_BETTER},
+        {"cpu_time", "cpu", 0, UNIT_SECONDS, .direction = LESS_IS_BETTER},
+        {"bytes_per_second", "bandwidth", 0, UNIT_BYTES_PER_SECOND, .direction = MORE_IS_BETTER},
+        {"items_per_second", "throughput", 0, UNIT_ITEMS_PER_SECOND, .direction = MORE_IS_BETTER},
+    };
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (text_equal(name, known[i].name))
+            return known[i];
     return (MetricInfo){.name = name};
 }
 
@@ -180,7 +169,7 @@ static void read_figures(Catalog *catalog, CatalogState *state, const cJSON *row
     double value, repetitions;
     for (const cJSON *member = row->child; member; member = member->next) {
         MetricInfo info = info_for(member->string);
-        if (json_number(member, &value) && !is_one_of(member->string, bookkeeping) &&
+        if (json_number(member, &value) && !text_is_among(member->string, bookkeeping) &&
             (info.unit || !cJSON_IsString(member)))
             record(catalog, state, role, info,
                    info.unit == UNIT_SECONDS && !is_ratio ? value / per_second : value);
@@ -213,6 +202,7 @@ static bool read_row(Json *json, Catalog *catalog, const cJSON *row) {
     Role role = role_of(row, name);
     if (role.stat != STAT_COUNT) {
         CatalogState *state = state_of(catalog, row, role.run);
+        catalog_set_label(catalog, state, json_string(row, "label"));
         if (cJSON_IsTrue(json_member(row, "error_occurred")))
             catalog_skip(catalog, state, json_string(row, "error_message"), true);
         else if (cJSON_IsTrue(json_member(row, "skipped")))

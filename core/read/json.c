@@ -177,13 +177,12 @@ size_t json_line(const Json *json) {
 bool json_fail(Json *json, const char *format, ...) {
     if (json->failed)
         return false;
-    Buf cause = {0};
     va_list arguments;
     va_start(arguments, format);
-    buf_vprintf(&cause, format, arguments);
+    char *cause = text_vprintf_clean(format, arguments);
     va_end(arguments);
-    error_set(json->error, "line %zu: %s", json_line(json), buf_text(&cause));
-    buf_release(&cause);
+    error_set(json->error, "line %zu: %s", json_line(json), cause);
+    free(cause);
     json->failed = true;
     return false;
 }
@@ -345,18 +344,14 @@ const cJSON *json_value(Json *json) {
     return value;
 }
 
-static const char *skip_space(const char *text) {
-    return text + strspn(text, " \t\r\n");
-}
-
 bool json_starts_at(const char *text) {
     return (*text == '{' || *text == '[') &&
-           strchr(*text == '{' ? "\"}" : "\"{[]", *skip_space(text + 1));
+           strchr(*text == '{' ? "\"}" : "\"{[]", *text_skip_space(text + 1));
 }
 
 // A result that was captured from standard output has log lines before it.
 const char *json_find_start(const char *text) {
-    const char *first = skip_space(text);
+    const char *first = text_skip_space(text);
     if (json_starts_at(first))
         return first;
     for (const char *line = strstr(text, "\n{"); line; line = strstr(line + 1, "\n{"))
@@ -381,10 +376,14 @@ bool json_finish(Json *json) {
     return json->next || json_fail_on_more_text(json);
 }
 
+const cJSON *json_first(const cJSON *value, int types) {
+    return value && (value->type & types) ? value->child : NULL;
+}
+
 // cJSON's own search calls strcmp for every member. This is the readers' hot spot, so it compares
 // the first character before it does.
 const cJSON *json_member(const cJSON *object, const char *name) {
-    const cJSON *member = object && (object->type & cJSON_Object) ? object->child : NULL;
+    const cJSON *member = json_first(object, cJSON_Object);
     while (member && (*member->string != *name || strcmp(member->string, name) != 0))
         member = member->next;
     return member;

@@ -99,6 +99,8 @@ size_t json_token_length(const char *at, const char *end);
 // These take NULL, and give NULL for a member that is absent or of another type.
 const cJSON *json_member(const cJSON *object, const char *name);
 const char *json_string(const cJSON *object, const char *name);
+// The first child of a value that has one of the types cJSON_Array and cJSON_Object, as a mask.
+const cJSON *json_first(const cJSON *value, int types);
 // A string as it is, or a number or boolean written into `spare`; NULL for anything else.
 const char *json_scalar(const cJSON *value, Label *spare);
 // A number, or a string that holds one.

@@ -71,10 +71,7 @@ static bool read_axis_value(NvbenchReader *reader, const cJSON *entry) {
     const char *text = json_scalar(json_member(entry, "value"), &spare);
     if (!name || !text)
         return json_fail(reader->json, "an axis value of this state lacks its name or its value");
-    ValueKind kind = text_equal(type, "int64")     ? VALUE_INTEGER
-                     : text_equal(type, "float64") ? VALUE_REAL
-                                                   : VALUE_TEXT;
-    return builder_set_axis(reader->builder, name, kind, text) ||
+    return builder_set_axis(reader->builder, name, nvbench_axis_kind(type), text) ||
            json_fail(reader->json, TOO_MANY_AXES);
 }
 
@@ -107,20 +104,16 @@ static bool read_state(NvbenchReader *reader, const cJSON *state) {
             return false;
     if (!summaries_read(&reader->summaries, state))
         return false;
-    const char *reason = json_string(state, "skip_reason");
-    bool skipped = cJSON_IsTrue(json_member(state, "is_skipped"));
-    double warm_up = skipped && !reader->json->only_gpu_time ? warm_up_seconds(reason) : NAN;
+    const char *reason = NULL, *written = json_string(state, "skip_reason");
+    if (cJSON_IsTrue(json_member(state, "is_skipped")))
+        reason = written ? written : "";
+    double warm_up = reader->json->only_gpu_time ? NAN : warm_up_seconds(reason);
     if (is_good(warm_up))
         summaries_add_warm_up(&reader->summaries, warm_up);
-    builder_end_state(reader->builder, device,
-                      !skipped ? NULL
-                      : reason ? reason
-                               : "",
-                      first_entry(summaries) != NULL);
-    vec_last(&reader->builder->states)->is_too_fast = is_good(warm_up);
+    State *ended = builder_end_state(reader->builder, device, reason, first_entry(summaries));
+    ended->is_too_fast = is_good(warm_up);
     // NVBench's runner catches what a benchmark throws, and skips the state with these words.
-    if (skipped && reason && text_starts_with(reason, "Unexpected error"))
-        builder_mark_error(reader->builder);
+    ended->has_error = reason && text_starts_with(reason, "Unexpected error");
     return true;
 }
 
@@ -149,7 +142,7 @@ static void read_axes(NvbenchReader *reader, const cJSON *axes) {
     reader->has_axes = true;
     for (const cJSON *axis = first_entry(axes); axis; axis = axis->next)
         if (text_equal(json_string(axis, "flags"), "pow2") && entry_name(axis))
-            builder_mark_power_of_two(reader->builder, entry_name(axis));
+            builder_axis(reader->builder, entry_name(axis))->is_power_of_two = true;
 }
 
 static void read_device_list(NvbenchReader *reader, const cJSON *list) {
@@ -157,7 +150,7 @@ static void read_device_list(NvbenchReader *reader, const cJSON *list) {
     reader->lists_no_device = !first_entry(list);
     for (const cJSON *entry = first_entry(list); entry; entry = entry->next)
         if (read_device_id(entry, &id))
-            builder_list_device(reader->builder, id);
+            vec_push(&reader->builder->listed_devices, id);
 }
 
 static bool has_gpu_time(const Builder *builder) {
@@ -181,10 +174,9 @@ static void check_state_devices(NvbenchReader *reader) {
 // Google Benchmark and pytest-benchmark have "benchmarks" too. Their first row gives them away,
 // before a counter that happens to be called "states" can pass for a damaged list.
 static bool shows_another_tool(const NvbenchReader *reader) {
-    const char *key = reader->json->key;
     return !reader->has_version && !reader->has_axes && !reader->has_states &&
-           (text_equal(key, "real_time") || text_equal(key, "cpu_time") ||
-            text_equal(key, "stats"));
+           text_is_among(reader->json->key,
+                         (const char *[]){"real_time", "cpu_time", "stats", NULL});
 }
 
 static void read_benchmark_member(NvbenchReader *reader, Buf *name) {

@@ -3,12 +3,17 @@
 #include "core/base/text.h"
 
 const cJSON *first_entry(const cJSON *collection) {
-    return collection && (collection->type & (cJSON_Array | cJSON_Object)) ? collection->child
-                                                                           : NULL;
+    return json_first(collection, cJSON_Array | cJSON_Object);
 }
 
 const char *entry_name(const cJSON *entry) {
     return entry->string ? entry->string : json_string(entry, "name");
+}
+
+ValueKind nvbench_axis_kind(const char *type) {
+    if (text_equal(type, "int64"))
+        return VALUE_INTEGER;
+    return text_equal(type, "float64") ? VALUE_REAL : VALUE_TEXT;
 }
 
 // Before JSON 1.0.0, summaries had names in place of tags. Returns today's tag for such a name, or
@@ -35,9 +40,8 @@ static const char *old_summary_tag(const char *name) {
 // Returns the first field of an old summary. Its hint, if any, is one of the fields.
 static const cJSON *old_summary_fields(const cJSON *summary, const char **hint) {
     const cJSON *list = json_member(summary, "values");
-    const cJSON *fields = first_entry(cJSON_IsArray(list) ? list
-                                      : summary->string   ? summary
-                                                          : NULL);
+    const cJSON *keyed = summary->string ? summary : NULL;
+    const cJSON *fields = first_entry(cJSON_IsArray(list) ? list : keyed);
     *hint = NULL;
     for (const cJSON *field = fields; field; field = field->next)
         if (text_equal(entry_name(field), "hint"))
@@ -45,14 +49,8 @@ static const cJSON *old_summary_fields(const cJSON *summary, const char **hint) 
     return fields;
 }
 
-// Whether a field of an old summary only describes it, and holds no measurement.
-static bool old_field_is_label(const char *name) {
-    static const char *const labels[] = {"hint", "name", "short_name", "description", "hide"};
-    for (size_t i = 0; i < COUNT_OF(labels); i++)
-        if (text_equal(name, labels[i]))
-            return true;
-    return false;
-}
+// The fields of an old summary that only describe it, and hold no measurement.
+static const char *const old_labels[] = {"hint", "name", "short_name", "description", "hide", NULL};
 
 // The earliest builds wrote percentages as such, and later ones as fractions. No file says which,
 // but the default noise target of a state is 0.5 in the former and 0.005 in the latter. Builds that
@@ -162,12 +160,9 @@ static void interpret(Summaries *summaries, SummaryTag *tag, const char *name, c
 
 // Returns the meaning of the tag; NULL if this state has used it already.
 static SummaryTag *first_use_of_tag(Summaries *summaries, const char *name, const char *hint) {
-    void **slot = map_slot(&summaries->tags, name);
-    if (!*slot) {
-        *slot = arena_zeroed(&summaries->arena, 1, sizeof(SummaryTag));
-        interpret(summaries, *slot, name, hint);
-    }
-    SummaryTag *tag = *slot;
+    SummaryTag *tag = map_object(&summaries->tags, name, sizeof *tag);
+    if (!tag->metric)
+        interpret(summaries, tag, name, hint);
     if (tag->last_state == summaries->state)
         return NULL;
     tag->last_state = summaries->state;
@@ -264,7 +259,7 @@ static void read_fields(Summaries *summaries, const char *name, const char *hint
     for (const cJSON *field = fields; tag && field; field = field->next) {
         if (text_equal(entry_name(field), "value"))
             read_value(summaries, tag, name, field);
-        else if (!is_old || !old_field_is_label(entry_name(field)))
+        else if (!is_old || !text_is_among(entry_name(field), old_labels))
             read_extra_field(summaries, name, field);
     }
 }
@@ -362,5 +357,4 @@ void summaries_add_warm_up(Summaries *summaries, double seconds) {
 void summaries_release(Summaries *summaries) {
     vec_release(&summaries->cached);
     map_release(&summaries->tags);
-    arena_release(&summaries->arena);
 }

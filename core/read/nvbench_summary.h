@@ -14,7 +14,6 @@ typedef struct {
     Builder *builder;
     Json *json;
     Map tags;
-    Arena arena;
     VEC(CachedSummary) cached; // one for each summary of the state that cJSON last parsed
     const char *cached_state;  // where that state is in the text
     size_t last_slot;          // of the latest cached summary, where the search for the next starts
@@ -35,3 +34,5 @@ void summaries_release(Summaries *summaries);
 const cJSON *first_entry(const cJSON *collection);
 // The entry's key in its object, or else its "name"; or NULL.
 const char *entry_name(const cJSON *entry);
+// The kind of an axis's values, by its "type", which may be NULL.
+ValueKind nvbench_axis_kind(const char *type);

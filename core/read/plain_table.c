@@ -265,7 +265,7 @@ static void set_axis(TableReader *reader, CatalogState *state, const char *name,
         number = format_exact(real);
         cell = number.text;
     }
-    catalog_set_axis(&reader->catalog, state, name, kind, cell, true);
+    catalog_set_axis(&reader->catalog, state, name, kind, cell, AXIS_IDENTIFYING);
 }
 
 static CatalogState *state_for(TableReader *reader, const CsvRow *row, const char *variant) {
@@ -275,7 +275,8 @@ static CatalogState *state_for(TableReader *reader, const CsvRow *row, const cha
         return state;
     state = catalog_add(&reader->catalog, BENCHMARK_NAME, key);
     if (variant)
-        catalog_set_axis(&reader->catalog, state, reader->variant_axis, VALUE_TEXT, variant, true);
+        catalog_set_axis(&reader->catalog, state, reader->variant_axis, VALUE_TEXT, variant,
+                         AXIS_IDENTIFYING);
     for (size_t i = 0; i < reader->table.columns.count; i++)
         if (reader->roles[i] <= COLUMN_IGNORED_AXIS && *row->cells[i])
             set_axis(reader, state, reader->table.columns.items[i].name, row->cells[i]);

@@ -8,12 +8,6 @@
 // The year 10000.
 static const double LAST_DATE = 253402300800;
 
-static bool is_one_of(const char *name, const char *const *names) {
-    while (*names && !text_equal(name, *names))
-        names++;
-    return *names != NULL;
-}
-
 // Reads a field of at most `digits` digits, and steps over one of the separators after it.
 static int next_field(const char **text, int digits, const char *separators) {
     int value = 0;
@@ -23,7 +17,9 @@ static int next_field(const char **text, int digits, const char *separators) {
     return value;
 }
 
-double date_parse(const char *text) {
+// Seconds since 1970, from ISO 8601 or Google Benchmark's older "2015/03/17-18:40:25". A time with
+// no zone is taken as UTC. 0 if the text is not such a date.
+static double date_parse(const char *text) {
     struct tm fields = {.tm_year = next_field(&text, 4, "-/") - 1900};
     fields.tm_mon = next_field(&text, 2, "-/") - 1;
     fields.tm_mday = next_field(&text, 2, "T -");
@@ -41,7 +37,8 @@ double date_parse(const char *text) {
     return seconds > 0 && seconds < LAST_DATE ? seconds : 0;
 }
 
-double date_from_number(double number) {
+// The same from a number of seconds or of milliseconds.
+static double date_from_number(double number) {
     double seconds = number < LAST_DATE ? number : number / 1000;
     return seconds > 0 && seconds < LAST_DATE ? seconds : 0;
 }
@@ -70,17 +67,16 @@ void provenance_read_member(Builder *builder, const char *name, const cJSON *val
     Label spare;
     if (!value)
         return;
-    if (!result->commit && is_one_of(name, commits))
+    if (!result->commit && text_is_among(name, commits))
         read_commit(builder, value);
-    else if (result->date == 0 && is_one_of(name, dates))
+    else if (result->date == 0 && text_is_among(name, dates))
         result->date = cJSON_IsString(value) ? date_parse(value->valuestring)
                                              : date_from_number(cJSON_GetNumberValue(value));
-    else if (!result->driver && is_one_of(name, drivers) && json_scalar(value, &spare))
+    else if (!result->driver && text_is_among(name, drivers) && json_scalar(value, &spare))
         result->driver = builder_text(builder, json_scalar(value, &spare));
 }
 
 void provenance_read(Builder *builder, const cJSON *record) {
-    for (const cJSON *member = record && cJSON_IsObject(record) ? record->child : NULL; member;
-         member = member->next)
+    for (const cJSON *member = json_first(record, cJSON_Object); member; member = member->next)
         provenance_read_member(builder, member->string, member);
 }

@@ -10,11 +10,5 @@ void provenance_read(Builder *builder, const cJSON *record);
 // The same for one member, whose name need not be in the value.
 void provenance_read_member(Builder *builder, const char *name, const cJSON *value);
 
-// Seconds since 1970, from ISO 8601 or Google Benchmark's older "2015/03/17-18:40:25". A time with
-// no zone is taken as UTC. 0 if the text is not such a date.
-double date_parse(const char *text);
-// The same from a number of seconds or of milliseconds.
-double date_from_number(double number);
-
 // The length of the commit's hash at the start of the text, 7 to 64 hex digits; else 0.
 size_t commit_hash_length(const char *text);

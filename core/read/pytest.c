@@ -10,8 +10,7 @@
 
 // They can be filtered on, but play no part in matching: the text of an object has its address.
 static void read_params(Catalog *catalog, CatalogState *state, const cJSON *params) {
-    for (const cJSON *param = cJSON_IsObject(params) ? params->child : NULL; param;
-         param = param->next) {
+    for (const cJSON *param = json_first(params, cJSON_Object); param; param = param->next) {
         Label spare;
         const char *text = json_scalar(param, &spare);
         char *printed = text ? NULL : cJSON_PrintUnformatted(param);
@@ -22,7 +21,7 @@ static void read_params(Catalog *catalog, CatalogState *state, const cJSON *para
         if (text && !strstr(text, "UNSERIALIZABLE["))
             catalog_set_axis(catalog, state,
                              text_equal(param->string, "id") ? "param id" : param->string, kind,
-                             text, false);
+                             text, AXIS_DESCRIPTIVE);
         cJSON_free(printed);
     }
 }
@@ -39,7 +38,7 @@ static void read_stats(Catalog *catalog, Measure *measure, const cJSON *stats) {
         if (json_number(json_member(stats, names[i].name), &value))
             measure_set(measure, names[i].stat, value);
     const cJSON *data = json_member(stats, "data");
-    for (const cJSON *item = cJSON_IsArray(data) ? data->child : NULL; item; item = item->next) {
+    for (const cJSON *item = json_first(data, cJSON_Array); item; item = item->next) {
         if (!json_number(item, &value)) { // as when someone has cut the list short by hand
             catalog->invalid_lists++;
             measure->samples.count = 0;
@@ -63,7 +62,7 @@ static void read_rate(Catalog *catalog, CatalogState *state, const cJSON *stats)
 
 // JSON has one type of number, so every whole one is taken for a count, unless its name says no.
 static void read_extra_info(Catalog *catalog, CatalogState *state, const cJSON *extra) {
-    for (const cJSON *item = cJSON_IsObject(extra) ? extra->child : NULL; item; item = item->next) {
+    for (const cJSON *item = json_first(extra, cJSON_Object); item; item = item->next) {
         if (!cJSON_IsNumber(item))
             continue;
         bool is_taken = text_equal(item->string, TIME) || text_equal(item->string, "ops");
@@ -92,7 +91,7 @@ static bool read_row(Json *json, Catalog *catalog, const cJSON *row) {
     }
     CatalogState *state = catalog_add(catalog, benchmark, NULL);
     if (id)
-        catalog_set_axis(catalog, state, "id", VALUE_TEXT, id, true);
+        catalog_set_axis(catalog, state, "id", VALUE_TEXT, id, AXIS_IDENTIFYING);
     free(benchmark);
     read_params(catalog, state, json_member(row, "params"));
     MetricInfo time = {TIME, TIME, 1, UNIT_SECONDS, LESS_IS_BETTER, .timing = NULL};

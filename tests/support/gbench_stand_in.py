@@ -26,6 +26,8 @@ for name in names:
         rows += [
             {"name": name, "real_time": level * (1 + i / 1e4), "time_unit": "ns"} for i in range(5)
         ]
+if os.environ.get("LABELS"):
+    rows = [{**row, "label": f"{side} {number} {i}"} for i, row in enumerate(rows)]
 if f"{side} {number} {os.path.basename(sys.argv[0])}" == os.environ.get("DROP"):
     sys.exit(3)
 with open(options["--benchmark_out"], "w") as out:
