@@ -289,7 +289,7 @@ static void write_uncounted(const Conclusion *conclusion, Buf *out) {
 char *conclusion_sentence(const Conclusion *conclusion) {
     const Comparison *comparison = conclusion->selection->comparison;
     const char *bisection =
-        comparison->inputs->sources.items[comparison_source(comparison, CMP)].notes.bisection;
+        comparison->inputs->sources.items[comparison_side(comparison, CMP)->source].notes.bisection;
     Buf text = {0};
     if (bisection)
         buf_printf(&text, "%s%s ", bisection, text_ends_with(bisection, "…") ? "" : ".");

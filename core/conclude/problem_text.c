@@ -34,7 +34,7 @@ const Problem *problems_worst(const Problems *problems, ProblemKind kind) {
 static void name_group(const Group *group, bool with_device, Buf *out) {
     if (group->role != METRIC_SHOWN)
         buf_printf(out, "%s of ", group->metric);
-    buf_printf(out, "%s: ", group->file);
+    buf_printf(out, "%s: ", group->run_file);
     buf_add(out, group->brief_name);
     if (with_device && group->matched->device_count > 1)
         buf_printf(out, ", device %d", group_device_id(group, group->devices[CMP] ? CMP : REF));

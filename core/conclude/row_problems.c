@@ -7,7 +7,6 @@
 #include "core/judge/judgement.h"
 #include "core/judge/measure.h"
 #include "core/kernels/totals.h"
-#include "core/session/history.h"
 #include "core/words/finding_text.h"
 
 typedef struct {
@@ -198,14 +197,19 @@ static void account_for_state(Gatherer *gatherer, const Row *shown) {
 }
 
 static void add_file_failures(Problems *problems, const Group *group) {
-    if (group_file_error(group))
-        problems_add(problems, PROBLEM_FAILED, NULL, "%s reported an error: %s", group->file,
-                     group_file_error(group));
+    for (size_t run = group_first_run(group, CMP); run < group_end_run(group, CMP); run++) {
+        const Result *result = group->matches->runs[run];
+        if (result->error) {
+            problems_add(problems, PROBLEM_FAILED, NULL, "%s reported an error: %s",
+                         result->shard_file ? result->shard_file : group->run_file, result->error);
+            break;
+        }
+    }
     if (has_vanished(group))
-        problems_add(problems, PROBLEM_FAILED, NULL, "%s vanished", group->file);
+        problems_add(problems, PROBLEM_FAILED, NULL, "%s vanished", group->run_file);
     if (group->lost_rounds)
         problems_add(problems, PROBLEM_FAILED, NULL,
-                     "%s crashed or left no result in %zu of %zu rounds", group->file,
+                     "%s crashed or left no result in %zu of %zu rounds", group->run_file,
                      group->lost_rounds, group_round_count(group, CMP) + group->lost_rounds);
 }
 

@@ -45,7 +45,7 @@ static void check_decimal_marks(const Group *group, Problems *problems) {
         cmp->decimal_mark && ref->decimal_mark != cmp->decimal_mark)
         problems_add(problems, PROBLEM_INCOMPARABLE, NULL,
                      "%s: the sides are read with different decimal marks, of which one is a guess",
-                     group->file);
+                     group->run_file);
 }
 
 // Nothing else about a table's column tells which way is worse.
@@ -65,7 +65,8 @@ static void add_group_problems(const Selection *selection, Problems *problems) {
     const Group *last = NULL;
     for (size_t i = 0; i < selection->scope.count; last = selection->scope.items[i++]->group) {
         const Group *first = selection->scope.items[i]->group;
-        for (const Group *group = first; group && first != last; group = group->next_pair) {
+        for (size_t pair = first->pair; pair < first->pair_count && first != last; pair++) {
+            const Group *group = first->pairs[pair];
             add_for_pair(selection, group, PROBLEM_WARNING, group->axis_warning, problems);
             add_for_pair(selection, group, PROBLEM_WARNING, group->pairing_warning, problems);
             check_devices(selection, group, problems);
@@ -78,8 +79,8 @@ static void add_group_problems(const Selection *selection, Problems *problems) {
 
 static void warn_of_bad_sidecar(const Row *row, size_t others, Problems *problems) {
     Buf message = {0};
-    group_describe(row->group, &message);
-    buf_add(&message, row->group->axis_count ? " " : "");
+    buf_printf(&message, "%s: %s%s", row->group->run_file, row->group->name,
+               row->group->axis_count ? " " : "");
     row_describe(row, &message);
     const char *separator = ": ";
     for (Side side = 0; side < SIDE_COUNT; side++) {
@@ -120,8 +121,9 @@ static void add_failed_variants(const Selection *selection, Problems *problems) 
     for (size_t i = 0; i < selection->counted.count; i++) {
         const Row *row = selection->counted.items[i];
         failures[row->group->sources[REF]] += side_failed(row, REF);
-        for (const Row *pair = row; pair; pair = pair->next_pair)
-            failures[pair->group->sources[CMP]] += side_failed(pair, CMP);
+        Pairs pairs = row_pairs(row);
+        for (size_t k = 0; k < pairs.count; k++)
+            failures[pairs.items[k]->group->variant] += side_failed(pairs.items[k], CMP);
     }
     Buf cause = {0};
     for (size_t variant = 0; variant < selection->comparison->variants.count; variant++) {

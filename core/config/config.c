@@ -1,5 +1,6 @@
 #include "core/config/config.h"
 
+#include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/read/decode.h"
 

@@ -3,8 +3,8 @@
 // key.
 #pragma once
 
+#include "core/config/criteria.h"
 #include "core/read/toml.h"
-#include "core/session/file_rows.h"
 
 #define PROJECT_FILE ".nvtui.toml"
 

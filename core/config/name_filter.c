@@ -1,11 +1,13 @@
 #include "core/config/name_filter.h"
 
-#include "core/judge/row.h"
+#include "core/base/text.h"
+#include "core/match/rules.h"
 
 #include <ctype.h>
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
+#include <string.h>
 
 // Limits on backtracking. At PCRE2's defaults, `(a+)+$` takes a tenth of a second for each name.
 enum { MATCH_LIMIT = 50000, DEPTH_LIMIT = 5000 };

@@ -1,7 +1,8 @@
-// Reduces a row's samples to the few figures that the robust rule decides on.
+// The rule of nvbench-compare-robust, and the few figures that it reduces a row's samples to. FAST,
+// SLOW or SAME needs strong evidence, and every row gets a reason. nvtui-verdicts(7) has the steps.
 #pragma once
 
-#include "core/config/thresholds.h"
+#include "core/judge/check.h"
 #include "core/judge/samples.h"
 
 typedef enum {
@@ -17,7 +18,6 @@ CoverageRule coverage_rule(const Thresholds *thresholds);
 // Fills the row's evidence. Its problems point into `samples`.
 void evidence_gather(Row *row, Samples *samples, CoverageRule rule, Gathering gathering);
 
-// Whether that kind of sample is at least in this state on both sides.
-bool evidence_has(const Evidence *evidence, SampleKind kind, SampleState least);
-// Whether all four sidecars are files with something in them.
-bool evidence_has_cycle_files(const Evidence *evidence);
+// The rule's two steps, which read only the summaries and the evidence.
+void estimate_robustly(const Row *row, Estimate sides[SIDE_COUNT]);
+Decision decide_robustly(const Row *row, const Thresholds *thresholds, Checks *checks);

@@ -167,10 +167,3 @@ void row_describe_failure(const Row *row, Buf *out) {
         buf_add(out, "vanished");
     }
 }
-
-const char *group_file_error(const Group *group) {
-    for (size_t run = group_first_run(group, CMP); run < group_end_run(group, CMP); run++)
-        if (group->matches->runs[run]->error)
-            return group->matches->runs[run]->error;
-    return NULL;
-}

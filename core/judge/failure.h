@@ -16,8 +16,6 @@ bool row_failed_in_ref_too(const Row *row);
 
 // What went wrong, to follow the row's name: "reported an error in 3 of 4 runs: out of memory".
 void row_describe_failure(const Row *row, Buf *out);
-// An error that one of CMP's runs reported of its whole file; or NULL.
-const char *group_file_error(const Group *group);
 
 // Whether a screen or the Markdown says FAILED. A row that vanished still reads REMOVED.
 static inline bool row_reads_failed(const Row *row) {

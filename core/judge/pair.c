@@ -77,7 +77,9 @@ static const State *representative(const Group *group, Side side, const Series *
     return first;
 }
 
-static void add_rows(Group *group, const DeviceMatch *match, Arena *arena) {
+static void add_rows(Group *group, Arena *arena) {
+    const DeviceMatch *match = group->match;
+    group->rows_by_series = arena_zeroed(arena, match->series_count, sizeof(Row *));
     group->rows = arena_alloc(arena, match->series_count * sizeof(Row));
     for (const Series *series = match->series; series < match->series + match->series_count;
          series++) {
@@ -91,7 +93,8 @@ static void add_rows(Group *group, const DeviceMatch *match, Arena *arena) {
             .evidence = evidence_none(),
             .series = series,
         };
-        group->row_count += row->states[REF] || row->states[CMP];
+        if (row->states[REF] || row->states[CMP])
+            group->rows_by_series[series - match->series] = &group->rows[group->row_count++];
     }
 }
 
@@ -138,10 +141,8 @@ static const char *axis_warning(const Group *group, Arena *arena) {
         if (!axis->axes[REF] == !axis->axes[CMP] || axis->is_descriptive ||
             group->matched->axes[i].is_setting)
             continue;
-        if (!text.length) {
-            group_describe(group, &text);
-            buf_add(&text, ": the axes differ");
-        }
+        if (!text.length)
+            buf_printf(&text, "%s: %s: the axes differ", group->run_file, group->name);
         buf_printf(&text, "; only %s has %s", side_name(axis->axes[REF] ? REF : CMP), axis->name);
         unmatched |= group->matched->axes[i].identifies;
     }
@@ -226,10 +227,11 @@ static void pair_devices(const Group *common, const ValueIndex *indices, Arena *
         for (size_t source = group->sources[REF];
              group->pools_earlier && !group->devices[REF] && source-- > 0;)
             group->devices[REF] = match->devices[source];
+        group->match = match;
         group->position = match->position;
         group->pairing_warning = pairing_warning(group, arena);
         compare_devices(group, arena);
-        add_rows(group, match, arena);
+        add_rows(group, arena);
         place_rows(group, indices, arena);
         if (group->row_count)
             vec_push(groups, group);
@@ -281,83 +283,48 @@ static void pair_benchmark(Group common, Arena *arena, Groups *groups) {
     free(indices);
 }
 
-static void chain_rows(Group *group, const DeviceMatch *match, Row **last_rows) {
-    group->has_variants = true;
-    for (Row *row = group->rows; row < group->rows + group->row_count; row++) {
-        Row **last = &last_rows[row->series - match->series];
-        row->is_follower = *last;
-        group->follower_count += row->is_follower;
-        if (*last)
-            (*last)->next_pair = row;
-        *last = row;
-    }
-}
-
-// Chains those of a benchmark's groups that are on these devices. The one with the most rows comes
-// first, so that as a rule the first rows of all the chains are in one group.
-static void chain_groups(Group *const *groups, size_t count, const DeviceMatch *match) {
-    Group *first = NULL;
+// Tells those of a benchmark's groups that are on these devices of each other.
+static void link_pairs(Group *const *groups, size_t count, const DeviceMatch *match, Arena *arena) {
+    Group **pairs = arena_alloc(arena, count * sizeof(Group *));
+    size_t found = 0, fullest = 0;
     for (size_t i = 0; i < count; i++)
-        if (groups[i]->position == match->position &&
-            (!first || groups[i]->row_count > first->row_count))
-            first = groups[i];
-    if (!first)
-        return;
-    Row **last_rows = mem_zeroed(match->series_count, sizeof(Row *));
-    chain_rows(first, match, last_rows);
-    Group *last = first;
-    for (size_t i = 0; i < count; i++) {
-        if (groups[i]->position != match->position || groups[i] == first)
-            continue;
-        chain_rows(groups[i], match, last_rows);
-        last->next_pair = groups[i];
-        last = groups[i];
+        if (groups[i]->match == match)
+            pairs[found++] = groups[i];
+    for (size_t i = 1; i < found; i++)
+        fullest = pairs[i]->row_count > pairs[fullest]->row_count ? i : fullest;
+    for (; fullest > 0; fullest--) {
+        Group *earlier = pairs[fullest - 1];
+        pairs[fullest - 1] = pairs[fullest];
+        pairs[fullest] = earlier;
     }
-    free((void *)last_rows);
+    for (size_t i = 0; i < found; i++) {
+        pairs[i]->pairs = (const Group *const *)pairs;
+        pairs[i]->pair_count = found;
+        pairs[i]->pair = i;
+    }
 }
 
-static void pair_matched(const Matches *matches, const MatchedBenchmark *matched, size_t ref,
-                         size_t cmp, Conventions conventions, Arena *arena, Groups *groups) {
-    Group common = {matched->file,
-                    matched->name,
-                    matched->id,
-                    matches,
-                    matched,
-                    {ref, cmp},
-                    .conventions = conventions};
-    pair_benchmark(common, arena, groups);
-}
-
-void pair_sources(const Matches *matches, const size_t sources[SIDE_COUNT], Conventions conventions,
-                  Arena *arena, Groups *groups) {
-    for (size_t i = 0; i < matches->benchmarks.count; i++)
-        pair_matched(matches, &matches->benchmarks.items[i], sources[REF], sources[CMP],
-                     conventions, arena, groups);
-}
-
-void pair_with_baseline(const Matches *matches, size_t baseline, Conventions conventions,
-                        Arena *arena, Groups *groups) {
+void pair_with_baseline(const Matches *matches, const Pairing *pairing, Arena *arena,
+                        Groups *groups) {
+    const char *run_file = arena_string(arena, pairing->run_file);
     for (size_t i = 0; i < matches->benchmarks.count; i++) {
         const MatchedBenchmark *matched = &matches->benchmarks.items[i];
         size_t first = groups->count;
-        for (size_t source = 0; source < matches->source_count; source++)
-            if (source != baseline)
-                pair_matched(matches, matched, baseline, source, conventions, arena, groups);
+        for (size_t source = 0; source < matches->source_count; source++) {
+            Group common = {matched->file,
+                            matched->name,
+                            matched->file == matches->file ? run_file : matched->file,
+                            matched->id,
+                            matches,
+                            matched,
+                            .sources = {pairing->baseline, source},
+                            .variant = pairing->pools_earlier ? CMP : source,
+                            .pools_earlier = pairing->pools_earlier,
+                            .conventions = pairing->conventions};
+            if (pairing_side(pairing, source) == CMP)
+                pair_benchmark(common, arena, groups);
+        }
         for (size_t k = 0; groups->count > first && k < matched->device_count; k++)
-            chain_groups(groups->items + first, groups->count - first, &matched->devices[k]);
-    }
-}
-
-void pair_latest(const Matches *matches, Arena *arena, Groups *groups) {
-    for (size_t i = 0; i < matches->benchmarks.count; i++) {
-        const MatchedBenchmark *matched = &matches->benchmarks.items[i];
-        Group common = {matches->file,
-                        matched->name,
-                        matched->id,
-                        matches,
-                        matched,
-                        {matches->source_count - 2, matches->source_count - 1},
-                        .pools_earlier = true};
-        pair_benchmark(common, arena, groups);
+            link_pairs(groups->items + first, groups->count - first, &matched->devices[k], arena);
     }
 }

@@ -27,14 +27,17 @@ static double center_of(const Standing *standing, const Row *pair, Side side) {
 }
 
 static void gather_pairs(Standing *standing, const Row *row) {
-    for (const Row *pair = row; pair; pair = pair->next_pair)
-        if (pair->info &&
-            (!standing->metric || pair->info->preference > standing->metric->preference))
-            standing->metric = pair->info;
+    Pairs pairs = row_pairs(row);
+    for (size_t i = 0; i < pairs.count; i++) {
+        const MetricInfo *info = pairs.items[i]->info;
+        if (info && (!standing->metric || info->preference > standing->metric->preference))
+            standing->metric = info;
+    }
     standing->metric = metric_or_time(standing->metric);
     for (size_t i = 0; i < MOST_VARIANTS; i++)
         standing->centers[i] = NAN;
-    for (const Row *pair = row; pair; pair = pair->next_pair) {
+    for (size_t i = 0; i < pairs.count; i++) {
+        const Row *pair = pairs.items[i];
         size_t variant = pair->group->sources[CMP], baseline = standing->baseline;
         standing->pairs[variant] = pair;
         standing->centers[variant] = center_of(standing, pair, CMP);
@@ -118,9 +121,9 @@ Status standing_status(const Standing *standing, size_t variant) {
         return pair ? pair->verdict.status : STATUS_COUNT;
     if (!pair->states[REF])
         return STATUS_COUNT;
-    return !isnan(standing->centers[variant]) ? STATUS_SAME
-           : pair->states[REF]->skip_reason   ? STATUS_SKIP
-                                              : STATUS_UNKNOWN;
+    if (!isnan(standing->centers[variant]))
+        return STATUS_SAME;
+    return pair->states[REF]->skip_reason ? STATUS_SKIP : STATUS_UNKNOWN;
 }
 
 double standing_diff(const Standing *standing, size_t variant) {
@@ -134,7 +137,9 @@ const Row *row_worst_pair(const Row *row) {
         [STATUS_SLOW] = 7, [STATUS_UNKNOWN] = 6, [STATUS_REMOVED] = 5, [STATUS_AMBG] = 4,
         [STATUS_SAME] = 3, [STATUS_FAST] = 2,    [STATUS_ADDED] = 1};
     const Row *worst = row;
-    for (const Row *pair = row->next_pair; pair; pair = pair->next_pair) {
+    Pairs pairs = row_pairs(row);
+    for (size_t i = 1; i < pairs.count; i++) {
+        const Row *pair = pairs.items[i];
         int more = gravity[pair->verdict.status] - gravity[worst->verdict.status];
         double worsening = (pair->verdict.diff - worst->verdict.diff) * worse_sign(pair->info);
         if (more > 0 || (!more && worsening > 0))

@@ -1,5 +1,5 @@
 // Which of three or more variants is best: in one row, and over many. A row here is the first of a
-// chain of pairs (see Row.next_pair). Plain values, which borrow the rows.
+// state's pairs (see row_pairs). Plain values, which borrow the rows.
 #pragma once
 
 #include "core/judge/row.h"
@@ -24,6 +24,11 @@ typedef struct {
     size_t best;                   // NO_VARIANT if none did
     VariantSet ties;               // the others whose intervals overlap that of the best
 } Standing;
+
+// Whether it is one of three or more variants' rows.
+static inline bool row_is_ranked(const Row *row) {
+    return row->group->matches->source_count > SIDE_COUNT && !row->group->pools_earlier;
+}
 
 Standing standing_of(const Row *row);
 

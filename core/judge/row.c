@@ -135,7 +135,7 @@ Interval row_as_judged(const Row *row, Interval shown) {
     return converted(row, shown, row->factor != 0 ? 1 / row->factor : 1);
 }
 
-bool group_is_plain_table(const Group *group) {
+static bool group_is_plain_table(const Group *group) {
     return group->results[group->benchmarks[CMP] ? CMP : REF]->tool == TOOL_PLAIN_TABLE;
 }
 
@@ -190,14 +190,6 @@ bool group_is_alone_in_file(const Group *group) {
                    ? group->matches->runs[run]->benchmarks.count
                    : most;
     return most == 1;
-}
-
-size_t file_stem_length(const char *file) {
-    static const char *const extensions[] = {".json", ".json.gz", ".ncu-rep", ".ncu-repz", ".csv"};
-    size_t length = strlen(file);
-    for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        length -= text_ends_with(file, extensions[i]) ? strlen(extensions[i]) : 0;
-    return length;
 }
 
 void group_describe(const Group *group, Buf *out) {

@@ -3,7 +3,7 @@
 // both, and keeps alive the results that they point into.
 #pragma once
 
-#include "core/config/tolerance.h"
+#include "core/config/criteria.h"
 #include "core/judge/verdict.h"
 #include "core/load/sidecar.h"
 #include "core/match/series.h"
@@ -47,16 +47,6 @@ typedef struct {
     } sides[SIDE_COUNT];
     Coverage time_coverage, cycle_coverage; // the lower of the two sides' shares
 } Evidence;
-
-// Where NVBench's scripts judge or show a row otherwise than nvtui does. All zeros is nvtui's way.
-typedef struct {
-    bool only_gpu_time;    // a state that has just a CPU time has no time
-    bool judges_skipped;   // a skipped state shows its figures, and is ???? even if both sides skip
-    bool needs_both_sides; // a state that one side lacks is not given figures of its own
-    bool ignores_ticks;    // a change of one timer tick is not marked
-    bool no_nanoseconds;   // the smallest unit of time is the microsecond
-    bool rounds_large_falls; // %Diff has two decimals, even where that makes it -100.00%
-} Conventions;
 
 // How a row failed on CMP's side, if it did. See failure.h.
 typedef enum {
@@ -128,10 +118,6 @@ typedef struct Row {
     const struct Row *next_metric;   // the same state by another metric; see other_metrics.h
     const struct Timeline *timeline; // NULL unless the row is of a history
     const Group *group;
-    // With three variants or more, a state has a row for each pair of the baseline and another
-    // variant. They form a chain, whose first row stands for all of them in a view.
-    const struct Row *next_pair;
-    bool is_follower; // it is in a chain, and not the first
     // From the first run that measured it, else the first that has it; NULL if the side lacks it.
     const State *states[SIDE_COUNT];
     const Metric *metrics[SIDE_COUNT]; // what is judged: the middle run's; NULL if there is none
@@ -165,10 +151,13 @@ typedef struct {
 
 struct Group {
     const char *file, *name;
+    const char *run_file;  // for a reason: the file of CMP's own runs, if they name it otherwise
     uint64_t benchmark_id; // survives a reload
     const Matches *matches;
     const MatchedBenchmark *matched;
+    const DeviceMatch *match;
     size_t sources[SIDE_COUNT];        // of the matches
+    size_t variant;                    // that is CMP
     bool pools_earlier;                // REF also has the runs of all the sources before its own
     const Result *results[SIDE_COUNT]; // its shard's first run; NULL if the side lacks the file
     const Benchmark *benchmarks[SIDE_COUNT]; // that of the first run that has it; or NULL
@@ -180,13 +169,15 @@ struct Group {
     size_t row_count;
     const char *brief_name; // a kernel's without "void" and the parameters
     const char *label;      // the brief name after the file's, as in "sort: radix"
-    const Group *next_pair; // as in Row
-    size_t follower_count;  // of its rows
-    bool has_variants;      // its rows are in chains, if only of one
-    const uint32_t *places; // use group_places
-    NoiseGroup noise;       // by row
-    Tolerance tolerance;    // that the rows were judged by
-    bool is_judged;         // by that tolerance, and by the latest fit of the noise
+    // A benchmark on one position of the devices has a group for each variant but the baseline. The
+    // one with the most rows is first, so that as a rule a view takes all its rows from that one.
+    const Group *const *pairs;
+    size_t pair_count, pair;    // the latter is this group's index
+    const Row **rows_by_series; // of the match; NULL for a state that neither side has
+    const uint32_t *places;     // use group_places
+    NoiseGroup noise;           // by row
+    Tolerance tolerance;        // that the rows were judged by
+    bool is_judged;             // by that tolerance, and by the latest fit of the noise
     MetricRole role;
     const char *metric; // the name that its rows were measured by; NULL for the main time
     size_t lost_rounds; // of CMP's, those that lack the group's file
@@ -262,10 +253,6 @@ static inline double row_clock_part(const Row *row) {
 
 // The number, among the matches' runs, of the run that `states[side]` is from. It must not be NULL.
 size_t row_state_run(const Row *row, Side side);
-// The index of the variant that is the group's CMP.
-static inline size_t group_variant(const Group *group) {
-    return group->has_variants ? group->sources[CMP] : CMP;
-}
 
 // One state's rows: that of the baseline against each other variant, where either has the state.
 typedef struct {
@@ -273,12 +260,27 @@ typedef struct {
     size_t count;
 } Pairs;
 
-// For a row that a view shows, which is the first of them.
+// The same state's row in another of the group's pairs; or NULL.
+static inline const Row *row_in_pair(const Row *row, size_t pair) {
+    return row->group->pairs[pair]->rows_by_series[row->series - row->group->match->series];
+}
+
+// A state's first row stands for all of them in a view.
+static inline bool row_is_first(const Row *row) {
+    for (size_t pair = 0; pair < row->group->pair; pair++)
+        if (row_in_pair(row, pair))
+            return false;
+    return true;
+}
+
+// For such a row, which is then items[0].
 static inline Pairs row_pairs(const Row *row) {
     Pairs pairs;
-    pairs.count = 0;
-    for (; row; row = row->next_pair)
-        pairs.items[pairs.count++] = row;
+    pairs.items[0] = row;
+    pairs.count = 1;
+    for (size_t pair = row->group->pair + 1; pair < row->group->pair_count; pair++)
+        if (row_in_pair(row, pair))
+            pairs.items[pairs.count++] = row_in_pair(row, pair);
     return pairs;
 }
 
@@ -324,14 +326,10 @@ void row_describe_within(const Row *row, int room, Buf *out);
 
 // The index of the one axis that a typed name fits best; SIZE_MAX if there is none.
 size_t axis_find(const Group *group, const char *typed);
-// Such a table does not say what device it was measured on.
-bool group_is_plain_table(const Group *group);
 // The id, or NO_DEVICE on a side that has none.
 int group_device_id(const Group *group, Side side);
 // Whether it is the only benchmark in CMP's runs of its file; or in REF's, if CMP has none.
 bool group_is_alone_in_file(const Group *group);
-// How much of a group's file name is left without its extension.
-size_t file_stem_length(const char *file);
 // "sort/keys.json: base".
 void group_describe(const Group *group, Buf *out);
 // "[0] H100", or "[0] H100 vs. [1] A100".

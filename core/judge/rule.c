@@ -1,25 +1,133 @@
 #include "core/judge/rule.h"
 
-#include "core/base/text.h"
+#include "core/judge/estimate.h"
 #include "core/judge/evidence.h"
 #include "core/judge/judgement.h"
 #include "core/judge/measure.h"
 
-const Rule rule_interval = {.name = "interval", .character = "the others are NVBench's"};
+// The two simpler rules of NVBench's scripts. `gap` says FAST or SLOW on a clear gap between the
+// sides' intervals, both in time and in cycles at the mean clock, and never says SAME. `noise`
+// compares the change in the mean with the smaller relative standard deviation, and decides every
+// row.
 
-static const Rule *const rules[RULE_COUNT] = {&rule_interval, &rule_robust, &rule_gap, &rule_noise};
-
-const Rule *rule_at(int index) {
-    return rules[index];
+// Unlike the robust rule, each side chooses between quartiles and mean for itself, and the standard
+// deviation is never derived from the relative one.
+static inline Interval own_interval(const Metric *metric) {
+    Interval quartiles = quartile_interval(metric);
+    if (interval_is_valid(quartiles))
+        return quartiles;
+    double min = metric_stat(metric, STAT_MIN), max = metric_stat(metric, STAT_MAX);
+    double mean = metric_stat(metric, STAT_MEAN), stdev = metric_stat(metric, STAT_STDEV);
+    if (!interval_is_valid((Interval){min, mean, max}) || !is_good(stdev))
+        return NO_INTERVAL;
+    return interval_checked(greater(min, mean - stdev), mean, lesser(max, mean + stdev));
 }
 
-const Rule *rule_find(const char *name, Error *error) {
-    for (int i = 0; i < RULE_COUNT; i++)
-        if (text_is_keyword(name, rules[i]->name))
-            return rules[i];
-    error_set(error, "unknown rule '%s'; use interval, robust, gap or noise", name);
-    return NULL;
+static void estimate_gap(const Row *row, Estimate sides[SIDE_COUNT]) {
+    estimate_centers(row->metrics, false, sides);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        Interval own = own_interval(row->metrics[side]);
+        sides[side].interval.low = own.low;
+        sides[side].interval.high = own.high;
+    }
 }
+
+static Decision decide_gap(const Row *row, const Thresholds *thresholds, Checks *checks) {
+    Interval ref = own_interval(row->metrics[REF]), cmp = own_interval(row->metrics[CMP]);
+    Status direction = gap_direction(ref, cmp);
+    bool in_time = check(checks, CHECK_GAP, gap_towards(direction, ref, cmp), thresholds);
+    ref = interval_scaled(ref, metric_stat(row->metrics[REF], STAT_CLOCK));
+    cmp = interval_scaled(cmp, metric_stat(row->metrics[CMP], STAT_CLOCK));
+    bool in_cycles = check(checks, CHECK_CYCLE_GAP, gap_towards(direction, ref, cmp), thresholds);
+    return (Decision){in_time && in_cycles ? direction : STATUS_AMBG, REASON_NONE};
+}
+
+static void estimate_noise(const Row *row, Estimate sides[SIDE_COUNT]) {
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        const Metric *metric = row->metrics[side];
+        sides[side] = (Estimate){
+            .interval = {NAN, metric_stat(metric, STAT_MEAN), NAN},
+            .noise = metric_stat(metric, STAT_STDEV_RELATIVE),
+            .has_center = metric_has(metric, STAT_MEAN),
+        };
+    }
+}
+
+static Decision decide_noise(const Row *row, const Thresholds *thresholds, Checks *checks) {
+    (void)thresholds;
+    const Verdict *figures = &row->verdict;
+    double noise = NAN;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        if (!metric_is_null(row->metrics[side], STAT_STDEV_RELATIVE)) // left out, not infinite
+            noise = fmin(noise, figures->sides[side].noise);
+    if (!(noise > 0))
+        return (Decision){STATUS_UNKNOWN, REASON_NONE};
+    if (check_against(checks, CHECK_WITHIN_NOISE, fabs(figures->diff), noise))
+        return (Decision){STATUS_SAME, REASON_NONE};
+    return (Decision){status_of_change(figures->diff), REASON_NONE};
+}
+
+// The rules that replace one of NVBench's where a row is not one run of samples a side.
+
+static void estimate_exact(const Row *row, Estimate sides[SIDE_COUNT]) {
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        sides[side] =
+            (Estimate){{NAN, exact_value(row->metrics[side]), NAN}, 0, .has_center = true};
+}
+
+// A count or a size has no noise, so any change beyond the least gap is real.
+static Decision decide_exact(const Row *row, const Thresholds *thresholds, Checks *checks) {
+    double ref = row->verdict.sides[REF].interval.center,
+           cmp = row->verdict.sides[CMP].interval.center;
+    double change = ref == cmp ? 0 : fabs(symmetric_diff(cmp, ref));
+    bool differ = check(checks, CHECK_EXACT_CHANGE, change, thresholds);
+    return (Decision){differ ? status_of_change(cmp - ref) : STATUS_SAME, REASON_EXACT_VALUE};
+}
+
+// A lone number has no spread, so under every rule only a wide change counts.
+static Decision decide_single(const Row *row, const Thresholds *thresholds, Checks *checks) {
+    const Estimate *sides = row->verdict.sides;
+    double change = symmetric_diff(sides[CMP].interval.center, sides[REF].interval.center);
+    bool is_wide = check(checks, CHECK_LONE_CHANGE, fabs(change), thresholds);
+    return (Decision){is_wide ? status_of_change(change) : STATUS_AMBG, REASON_SINGLE_MEASUREMENT};
+}
+
+static void estimate_runs(const Row *row, Estimate sides[SIDE_COUNT]) {
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        sides[side] = row->run_stats->sides[side];
+}
+
+// Repeated runs are judged by the noise model's interval, against NVBench's thresholds. The least
+// change is the nearer end of that interval, as the larger figure over the smaller.
+static Decision decide_runs(const Row *row, const Thresholds *thresholds, Checks *checks) {
+    const Change *logs = row->log_change;
+    Interval change = row->judgement.change;
+    bool differ = check_against(checks, CHECK_BEYOND_NOISE,
+                                expm1(fabs(logs->estimate - logs->clock)), expm1(logs->margin));
+    differ &= check(checks, CHECK_RUNS_GAP, expm1(logs->estimate > 0 ? logs->low : -logs->high),
+                    thresholds);
+    bool agree = check(checks, CHECK_RUNS_REACH, greater(change.high, -change.low), thresholds);
+    if (differ)
+        return (Decision){status_of_change(logs->estimate * row_measured_sign(row)),
+                          REASON_RUNS_DIFFER};
+    return agree ? (Decision){STATUS_SAME, REASON_RUNS_AGREE}
+                 : (Decision){STATUS_AMBG, REASON_RUNS_INCONCLUSIVE};
+}
+
+// `interval` has neither step, and `single` only the second.
+static const struct {
+    void (*estimate)(const Row *row, Estimate sides[SIDE_COUNT]);
+    // Called only when both centres are good; the row's verdict already has its figures.
+    // SLOW here means that what is measured rose.
+    Decision (*decide)(const Row *row, const Thresholds *thresholds, Checks *checks);
+} steps[] = {
+    [RULE_ROBUST] = {estimate_robustly, decide_robustly},
+    [RULE_GAP] = {estimate_gap, decide_gap},
+    [RULE_NOISE] = {estimate_noise, decide_noise},
+    [RULE_SINGLE] = {NULL, decide_single},
+    [RULE_EXACT] = {estimate_exact, decide_exact},
+    [RULE_RUNS] = {estimate_runs, decide_runs},
+};
 
 // The figures that a side would have if it were compared with itself.
 static Estimate estimate_alone(const Row *row, const Rule *rule, Side side) {
@@ -27,14 +135,14 @@ static Estimate estimate_alone(const Row *row, const Rule *rule, Side side) {
     mirrored.metrics[other_side(side)] = row->metrics[side];
     mirrored.evidence.sides[other_side(side)] = row->evidence.sides[side];
     Estimate sides[SIDE_COUNT];
-    rule->estimate(&mirrored, sides);
+    steps[rule->id].estimate(&mirrored, sides);
     return sides[side];
 }
 
 // A side still shows its figures if the other side has no measurement.
 static void estimate_sides(const Row *row, const Rule *rule, Estimate sides[SIDE_COUNT]) {
     if (!row->metrics[REF] == !row->metrics[CMP] || row->group->conventions.needs_both_sides) {
-        rule->estimate(row, sides);
+        steps[rule->id].estimate(row, sides);
         return;
     }
     for (Side side = 0; side < SIDE_COUNT; side++)
@@ -48,7 +156,8 @@ static Decision decide(const Row *row, const Rule *rule, const Thresholds *thres
     if (row_lacks_data(row, false, &lacking))
         return lacking;
     Reason problem = rule == &rule_exact ? REASON_NONE : centers_problem(row->verdict.sides);
-    return problem ? (Decision){STATUS_UNKNOWN, problem} : rule->decide(row, thresholds, checks);
+    return problem ? (Decision){STATUS_UNKNOWN, problem}
+                   : steps[rule->id].decide(row, thresholds, checks);
 }
 
 // The rule that is applied to the row when one of NVBench's is asked for.
@@ -161,5 +270,5 @@ void row_apply_rule_again(Row *row, const Rule *asked, const Thresholds *thresho
     else if (row_is_derived(row))
         row_apply_rule(row, asked, thresholds, NULL);
     else if (row->verdict.status < STATUS_UNKNOWN)
-        present(row, rule->decide(row, thresholds, NULL));
+        present(row, steps[rule->id].decide(row, thresholds, NULL));
 }

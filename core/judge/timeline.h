@@ -5,8 +5,7 @@
 // A run of a history is one source of the matches, and may itself hold several rounds.
 #pragma once
 
-#include "core/judge/pair.h"
-#include "core/load/inputs.h"
+#include "core/judge/row.h"
 #include "core/stats/movements.h"
 
 // The GPU, the driver or the host differs from that of the run before.
@@ -42,38 +41,30 @@ typedef struct Timeline {
     const RoundFigures *figures;
 } Timeline;
 
-// One program's results in each run. It holds a reference to each, for a worker's use.
-typedef struct {
-    Results *runs;
-    bool *is_whole; // by run, as in Source
-    size_t count;
-    size_t file_count; // of the whole history, which share the chance of a false alarm
-    bool has_new;
-    bool is_partial; // some runs are yet to be read
-    int jobs;
-} HistoryRuns;
-
-HistoryRuns history_runs_of(const Inputs *inputs, size_t set, int jobs);
-// Takes one of all zeros too.
-void history_runs_release(HistoryRuns *runs);
-
-// Gives a timeline to each row of groups from pair_latest, before the rows are measured. It reads
-// every run's sidecars. Returns false if it gave up because `*abandoned` became true.
-bool timelines_add(const Groups *groups, const HistoryRuns *runs, const char *metric, Arena *arena,
-                   const atomic_bool *abandoned);
-
 // Whether one of a side's runs, numbered as in group_first_run, is left out of the row's baseline.
 static inline bool row_leaves_out_run(const Row *row, Side side, size_t run) {
     return side == REF && row->timeline && !row->timeline->is_baseline[run];
 }
 
 // From the first level to the latest, as a fraction; NAN if the row has no level.
-double timeline_overall(const Timeline *timeline);
+static inline double timeline_overall(const Timeline *timeline) {
+    const TimeSeries *series = &timeline->series;
+    return series->level_count
+               ? expm1(series->levels[series->level_count - 1].mean - series->levels[0].mean)
+               : NAN;
+}
+
 // The change that a row is sorted and filtered by: that one, in a history with no NEW; else %Diff.
 static inline double row_main_change(const Row *row) {
     return row->timeline && row->timeline->run_count == row->timeline->series.count
                ? timeline_overall(row->timeline)
                : row->verdict.diff;
 }
+
 // NULL if the machine did not change in that run.
-const char *timeline_machine_change(const Timeline *timeline, size_t run);
+static inline const char *timeline_machine_change(const Timeline *timeline, size_t run) {
+    for (size_t i = 0; i < timeline->machine_changes.count; i++)
+        if (timeline->machine_changes.items[i].run == run)
+            return timeline->machine_changes.items[i].text;
+    return NULL;
+}

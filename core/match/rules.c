@@ -214,3 +214,11 @@ long double axis_number(const char *text) {
     number = is_power ? exp2l(number) : number;
     return isfinite(number) ? number : NAN;
 }
+
+size_t file_stem_length(const char *file) {
+    static const char *const extensions[] = {".json", ".json.gz", ".ncu-rep", ".ncu-repz", ".csv"};
+    size_t length = strlen(file);
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        length -= text_ends_with(file, extensions[i]) ? strlen(extensions[i]) : 0;
+    return length;
+}

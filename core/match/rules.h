@@ -37,18 +37,13 @@ typedef struct {
 typedef struct {
     DeviceList devices[SIDE_COUNT]; // the baseline's, and that of every other source
     Versus versus;
-    size_t variant_count; // of the sources, if there are more than two; else 0
-    size_t baseline;      // the source that the others are compared with
+    size_t baseline; // the source that the others are compared with
     Renames renames; // applied as the files are read, so a comparison must keep them as they are
     // As NVBench's scripts do: states match only if they have the same axes in the same order, and
     // a benchmark whose name repeats is compared with the reference's first of that name.
     bool exact_axes;
     bool whole_kernels; // all the launches of a kernel on a device are one state
 } MatchRules;
-
-static inline size_t match_source_count(const MatchRules *rules) {
-    return rules->variant_count ? rules->variant_count : SIDE_COUNT;
-}
 
 // "all", or ids with commas between.
 bool device_list_parse(DeviceList *list, const char *text, Error *error);
@@ -70,6 +65,9 @@ bool versus_parse(Versus *versus, const char *spec, Arena *arena, Error *error);
 bool versus_device(const char *axis, const char *value, int *id);
 // Whether a value of a versus between benchmarks means this one.
 bool versus_names_benchmark(const char *value, const Benchmark *benchmark);
+
+// How much of a result's file name is left without its extension.
+size_t file_stem_length(const char *file);
 
 // Finds the one axis that a typed name fits best: `elements` can mean `Elements{io}`.
 typedef struct {

@@ -10,6 +10,13 @@
 #include "core/words/explain.h"
 #include "core/words/history_text.h"
 
+// For a text that is not yet safe to show. NULL gives null.
+static void clean_member(Buf *out, const char *key, const char *text) {
+    char *clean = text ? text_printf_clean("%s", text) : NULL;
+    json_string_member(out, key, clean);
+    free(clean);
+}
+
 static void write_totals(Buf *out, const Totals *totals) {
     buf_add(out, "{");
     json_number_member(out, "total", (double)totals_matched(totals));
@@ -158,7 +165,7 @@ static void write_row(Buf *out, const Row *first) {
     json_write_key(out, "warnings");
     json_write_strings(out, &notes, " ");
     strings_release(&notes);
-    if (first->group->has_variants)
+    if (row_is_ranked(first))
         standing_members(out, first);
     if (row->timeline)
         timeline_member(out, row->timeline);
@@ -181,30 +188,23 @@ static const char *main_metric(const Comparison *comparison) {
     return first ? first : "gpu";
 }
 
+// Among variants no one of them is CMP.
 static void view_members(Buf *out, const Selection *selection) {
-    Buf text = {0};
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        text_sanitize(&text, comparison_path(selection->comparison, side));
-        json_string_member(out, side == REF ? "ref" : "cmp",
-                           side == CMP && selection->has_variants ? NULL : buf_text(&text));
-        buf_truncate(&text, 0);
-    }
+    const Comparison *comparison = selection->comparison;
+    const Variant *ref = comparison_side(comparison, REF);
+    const Variant *cmp = selection->has_variants ? &(Variant){0} : comparison_side(comparison, CMP);
+    clean_member(out, "ref", ref->path);
+    clean_member(out, "cmp", cmp->path);
     json_string_member(out, "rule", selection->view->criteria.rule->name);
-    text_sanitize(&text, main_metric(selection->comparison));
-    json_string_member(out, "metric", buf_text(&text));
-    buf_truncate(&text, 0);
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        comparison_name_side(selection->comparison, side, &text);
-        json_string_member(out, side == REF ? "ref_title" : "cmp_title",
-                           side == CMP && selection->has_variants ? NULL : buf_text(&text));
-        buf_truncate(&text, 0);
-    }
-    command_for_view(selection->view, selection->comparison->paths,
-                     selection->comparison->path_count, &text);
-    json_string_member(out, "command", buf_text(&text));
+    clean_member(out, "metric", main_metric(comparison));
+    json_string_member(out, "ref_title", ref->name);
+    json_string_member(out, "cmp_title", cmp->name);
+    Buf command = {0};
+    command_for_view(selection->view, comparison->paths, comparison->path_count, &command);
+    json_string_member(out, "command", buf_text(&command));
     json_string_member(out, "better", direction_word(selection->metric->direction));
     json_string_member(out, "better_guess", direction_guess(selection->metric));
-    buf_release(&text);
+    buf_release(&command);
 }
 
 static void write_groups(Buf *out, const Selection *selection) {
@@ -340,17 +340,14 @@ static void write_side(Buf *out, const Selection *selection, size_t variant) {
     const Comparison *comparison = selection->comparison;
     const Ranking *ranking = &selection->ranking;
     bool is_present = variant_set_has(ranking->present, variant);
-    char *path =
-        text_printf_clean("%s", comparison->paths[comparison->variants.items[variant].source]);
     buf_add(out, "{");
     json_string_member(out, "title", comparison_variant_title(comparison, variant));
-    json_string_member(out, "path", path);
+    clean_member(out, "path", comparison->variants.items[variant].path);
     json_number_member(out, "geomean", ranking_ratio(ranking, variant, ranking->baseline));
     json_number_member(out, "worst", is_present ? ranking_worst(ranking, variant) : NAN);
     json_number_member(out, "wins", (double)ranking->scores[variant].wins);
     json_number_member(out, "ties", (double)ranking->scores[variant].ties);
     buf_add(out, "}");
-    free(path);
 }
 
 static void write_winners(Buf *out, const Winners *winners) {

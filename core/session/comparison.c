@@ -3,8 +3,6 @@
 #include "core/base/clock.h"
 #include "core/base/text.h"
 #include "core/judge/failure.h"
-#include "core/load/history.h"
-#include "core/session/history.h"
 
 #include <poll.h>
 
@@ -13,9 +11,8 @@
 typedef struct {
     Task task;
     size_t set;
-    const char *name;
-    Results runs[MOST_VARIANTS];
-    HistoryRuns history; // in place of `runs`, for rows with timelines
+    FileRuns runs;
+    Arena arena; // of those
     Criteria criteria;
     atomic_bool abandoned;
     FileRows *rows;
@@ -81,44 +78,56 @@ static void publish_rows(Comparison *comparison) {
 
 static void run_judge_task(Task *task) {
     JudgeTask *own = (JudgeTask *)task;
-    if (!own->abandoned && own->history.count)
-        own->rows = file_rows_of_history(own->name, &own->history, &own->criteria, &own->abandoned);
-    else if (!own->abandoned)
-        own->rows = file_rows_new(own->name, own->runs, &own->criteria, &own->abandoned);
+    if (!own->abandoned)
+        own->rows = file_rows_of(&own->runs, &own->criteria, &own->abandoned);
 }
 
 static void discard_judge_task(Task *task) {
     JudgeTask *own = (JudgeTask *)task;
     file_rows_unref(own->rows);
-    history_runs_release(&own->history);
-    for (Results *runs = own->runs; runs < own->runs + MOST_VARIANTS; runs++) {
+    for (Results *runs = own->runs.sources; runs < own->runs.sources + own->runs.source_count;
+         runs++) {
         for (size_t i = 0; i < runs->count; i++)
             result_unref(runs->items[i]);
         vec_release(runs);
     }
+    arena_release(&own->arena);
     free(task);
+}
+
+// Variants that are different file sets keep their rows with the first one's.
+static const FileSet *files_of(const Comparison *comparison, size_t variant, size_t set) {
+    const Variants *variants = &comparison->variants;
+    return &comparison->inputs->files.items[variants->file ? variants->items[variant].set : set];
+}
+
+void comparison_gather_variants(const Comparison *comparison, size_t set, FileRuns *runs,
+                                Arena *arena) {
+    const Variants *variants = &comparison->variants;
+    const char *file = variants->file ? variants->file : comparison->inputs->files.items[set].name;
+    *runs = (FileRuns){file, file, arena_zeroed(arena, variants->count, sizeof(Results)),
+                       .source_count = variants->count};
+    for (size_t k = 0; k < variants->count; k++) {
+        RunRange range = variants->items[k].sources;
+        for (size_t source = range.first; source < range.end; source++) {
+            Results rounds = file_set_runs(files_of(comparison, k, set), source);
+            for (size_t i = 0; i < rounds.count; i++)
+                vec_push(&runs->sources[k], rounds.items[i]);
+            vec_release(&rounds);
+        }
+    }
 }
 
 // The task is urgent, so that rows appear while other files still wait to be read.
 static void start_task(Comparison *comparison, size_t set) {
-    const FileSet *files = comparison->inputs->files.items;
-    const Variants *variants = &comparison->variants;
     JudgeTask *task = comparison->slots[set].task = mem_zeroed(1, sizeof *task);
     task->task = (Task){.run = run_judge_task, .discard = discard_judge_task};
     task->set = set;
-    task->name = variants->file ? variants->file : files[set].name;
     task->criteria = comparison->criteria;
-    if (criteria_have_timelines(&task->criteria))
-        task->history = history_runs_of(comparison->inputs, set, comparison->jobs);
-    for (size_t k = 0; k < variants->count && !task->history.count; k++) {
-        const Variant *variant = &variants->items[k];
-        task->runs[k] =
-            task->criteria.history.is_on
-                ? history_side_results(comparison, set, (Side)k)
-                : file_set_runs(&files[variants->file ? variant->set : set], variant->source);
-        for (size_t i = 0; i < task->runs[k].count; i++)
-            result_ref(task->runs[k].items[i]);
-    }
+    comparison->mode->gather(comparison, set, &task->runs, &task->arena);
+    for (size_t k = 0; k < task->runs.source_count; k++)
+        for (size_t i = 0; i < task->runs.sources[k].count; i++)
+            result_ref(task->runs.sources[k].items[i]);
     comparison->judging_count++;
     pool_submit(comparison->pool, &task->task, true);
 }
@@ -157,7 +166,7 @@ static void apply_noise(void *context, size_t set) {
 static NoiseModel fit_noise(const RowsRef *rows, size_t variant) {
     VEC(NoiseGroup) groups = {0};
     for (size_t i = 0; i < rows->groups.count; i++)
-        if (group_variant(rows->groups.items[i]) == variant)
+        if (rows->groups.items[i]->variant == variant)
             vec_push(&groups, rows->groups.items[i]->noise);
     NoiseModel model = noise_fit(groups.items, groups.count);
     vec_release(&groups);
@@ -178,15 +187,6 @@ static void fit_noise_if_due(Comparison *comparison) {
     parallel_for(comparison->inputs->files.count, comparison->jobs, apply_noise, comparison);
 }
 
-// Variants that are different file sets keep their rows with the first one's.
-static bool has_rows_to_make(const Comparison *comparison, size_t set) {
-    const Variants *variants = &comparison->variants;
-    if (comparison->criteria.history.is_on)
-        return history_is_ready(comparison, set);
-    return variants->is_known && (!variants->file || set == variants->items[0].set) &&
-           file_set_is_comparable(comparison->inputs, &comparison->inputs->files.items[set]);
-}
-
 // Leaves a task running for the file set only if the current criteria need new rows.
 static void schedule(Comparison *comparison, size_t set) {
     FileSlot *slot = &comparison->slots[set];
@@ -194,7 +194,7 @@ static void schedule(Comparison *comparison, size_t set) {
     if (!is_done && slot->task && criteria_suffice(&slot->task->criteria, &comparison->criteria))
         return;
     abandon_task(comparison, slot);
-    if (!is_done && has_rows_to_make(comparison, set))
+    if (!is_done && comparison->variants.is_known && comparison->mode->is_ready(comparison, set))
         start_task(comparison, set);
 }
 
@@ -211,19 +211,26 @@ static void drop_all_rows(Comparison *comparison) {
     }
 }
 
+static void resolve(Comparison *comparison) {
+    variants_resolve(&comparison->variants, comparison->mode->find_variants, comparison->inputs,
+                     &comparison->criteria);
+    if (comparison_is_browsing(comparison)) // so that one --label is enough
+        comparison->variants.items[CMP].name = comparison->variants.items[REF].name;
+}
+
 // Which files are results, the values of a versus, and the order of a history's runs are known only
 // once the last file has been read. Returns whether every file set is to be scheduled anew.
 static bool settle_inputs(Comparison *comparison) {
     Inputs *inputs = comparison->inputs;
     if (inputs->unread_count)
         return false;
-    bool is_history = comparison->criteria.history.is_on;
     if (!comparison->variants.is_known)
-        variants_resolve(&comparison->variants, inputs, &comparison->criteria);
-    if (is_history ? history_settle(inputs) : inputs_match_by_contents(inputs))
+        resolve(comparison);
+    if (comparison->mode->settle(inputs))
         drop_all_rows(comparison);
-    if (is_history)
-        variants_resolve(&comparison->variants, inputs, &comparison->criteria);
+    if (!comparison->criteria.matching.versus
+             .spec) // whose values name the files as they were found
+        resolve(comparison);
     return true;
 }
 
@@ -236,19 +243,25 @@ static void finish_reading(Comparison *comparison, Task *task) {
     inputs_start_deferred(comparison->inputs);
 }
 
+// How many of a variant's sources, or of their rounds, lack a file that others of them have.
+static size_t count_lost_rounds(const Comparison *comparison, size_t variant, size_t set) {
+    const FileSet *files = files_of(comparison, variant, set);
+    RunRange range = comparison->variants.items[variant].sources;
+    size_t lost = 0;
+    for (size_t source = range.first; source < range.end; source++)
+        lost += files->sources[source].count
+                    ? file_set_lost_rounds(comparison->inputs, files, source)
+                    : 1;
+    return file_set_last_result(files, range) ? lost : 0;
+}
+
 static void note_lost_rounds(Comparison *comparison, size_t set) {
-    const Variants *variants = &comparison->variants;
     size_t lost[MOST_VARIANTS] = {0};
-    for (size_t i = 0; i < variants->count; i++) {
-        size_t own = variants->file ? variants->items[i].set : set;
-        lost[i] = file_set_lost_rounds(comparison->inputs, &comparison->inputs->files.items[own],
-                                       variants->items[i].source);
-    }
-    if (comparison->criteria.history.is_on)
-        lost[CMP] = history_lost_runs(comparison, set);
+    for (size_t variant = 0; variant < comparison->variants.count; variant++)
+        lost[variant] = count_lost_rounds(comparison, variant, set);
     const Groups *groups = &comparison->slots[set].rows->groups;
     for (size_t i = 0; i < groups->count; i++)
-        group_note_lost_rounds(groups->items[i], lost[group_variant(groups->items[i])]);
+        group_note_lost_rounds(groups->items[i], lost[groups->items[i]->variant]);
 }
 
 static void finish_judging(Comparison *comparison, JudgeTask *task) {
@@ -265,23 +278,31 @@ static void finish_judging(Comparison *comparison, JudgeTask *task) {
     schedule(comparison, task->set);
 }
 
+static LoadRules load_rules(const Criteria *criteria) {
+    ValueColumns values = criteria->values;
+    values.renames = criteria->matching.renames;
+    values.directions = criteria->directions;
+    return (LoadRules){.only_paired = criteria->only_paired_files,
+                       .renames = criteria->matching.renames,
+                       .directions = criteria->directions,
+                       .reading = {values, criteria->conventions.only_gpu_time}};
+}
+
 Comparison *comparison_open_paths(const char *const *paths, size_t count, const Criteria *criteria,
                                   int jobs, const Comparison *earlier, Error *error) {
     Pool *pool = pool_new(jobs, error);
-    LoadRules rules = criteria_load_rules(criteria);
+    const Mode *mode = criteria->history.is_on ? &history_mode : &paths_mode;
     const Inputs *read = earlier ? earlier->inputs : NULL;
     Inputs *inputs =
-        !pool ? NULL
-        : criteria->history.is_on
-            ? history_open(paths[0], count > 1 ? paths[1] : NULL, rules, read, pool, error)
-            : inputs_open(paths, count, rules, read, pool, error);
+        pool ? mode->open(paths, count, load_rules(criteria), read, pool, error) : NULL;
     if (!inputs) {
         pool_free(pool);
         return NULL;
     }
     Comparison *comparison = mem_zeroed(1, sizeof *comparison);
-    *comparison = (Comparison){.path_count = count,
-                               count == 1 && !criteria->history.is_on,
+    *comparison = (Comparison){mode,
+                               .path_count = count,
+                               count == 1 && mode == &paths_mode,
                                inputs,
                                *criteria,
                                .slots = mem_zeroed(inputs->files.count, sizeof(FileSlot)),
@@ -289,7 +310,7 @@ Comparison *comparison_open_paths(const char *const *paths, size_t count, const 
                                .jobs = jobs};
     for (size_t i = 0; i < count || i < SIDE_COUNT; i++)
         comparison->paths[i] = paths[i < count ? i : 0];
-    variants_resolve(&comparison->variants, inputs, &comparison->criteria);
+    resolve(comparison);
     settle_inputs(comparison);
     schedule_all(comparison);
     inputs_start_deferred(inputs);
@@ -305,8 +326,8 @@ Comparison *comparison_open(const char *const paths[SIDE_COUNT], const Criteria 
 
 Comparison *comparison_open_pair(const Comparison *all, size_t variant, const Criteria *criteria,
                                  Error *error) {
-    const char *paths[SIDE_COUNT] = {all->paths[comparison_source(all, REF)],
-                                     all->paths[all->variants.items[variant].source]};
+    const char *paths[SIDE_COUNT] = {comparison_side(all, REF)->path,
+                                     all->variants.items[variant].path};
     return comparison_open_paths(paths, all->is_lone ? 1 : SIDE_COUNT, criteria, all->jobs, all,
                                  error);
 }
@@ -324,43 +345,14 @@ void comparison_free(Comparison *comparison) {
     free(comparison);
 }
 
-const Result *comparison_result(const Comparison *comparison, size_t set, Side side) {
-    if (comparison->criteria.history.is_on)
-        return history_side_result(comparison, set, side);
-    return file_set_result(&comparison->inputs->files.items[set],
-                           comparison_source(comparison, side));
-}
-
 Results comparison_results(const Comparison *comparison, Side side) {
-    return inputs_first_runs(comparison->inputs, comparison_source(comparison, side));
+    return inputs_first_runs(comparison->inputs, comparison_side(comparison, side)->source);
 }
 
 bool comparison_is_browsing(const Comparison *comparison) {
     const MatchRules *rules = &comparison->criteria.matching;
     return comparison->is_lone && !rules->versus.spec &&
            device_list_equal(&rules->devices[REF], &rules->devices[CMP]);
-}
-
-void comparison_name_side(const Comparison *comparison, Side side, Buf *out) {
-    if (comparison->criteria.history.is_on) {
-        history_name_side(comparison, side, out);
-        return;
-    }
-    const Versus *versus = &comparison->criteria.matching.versus;
-    const Source *source = &comparison->inputs->sources.items[comparison_source(comparison, side)];
-    size_t variant = comparison_is_browsing(comparison) ? 0 : comparison_variant(comparison, side);
-    if (comparison_has_variants(comparison) || comparison->criteria.labels[variant]) {
-        buf_add(out, comparison_variant_title(comparison, variant));
-        return;
-    }
-    if (!versus->spec || side == REF)
-        text_sanitize(out, source->notes.title ? source->notes.title : source->path);
-    if (!versus->spec)
-        return;
-    char *value = text_printf_clean("%s%s=%s", side == REF ? ": " : "", versus->axis,
-                                    versus->value_count ? versus->values[side] : "…");
-    buf_add(out, value);
-    free(value);
 }
 
 int comparison_fd(const Comparison *comparison) {
@@ -399,7 +391,7 @@ bool comparison_is_busy(const Comparison *comparison) {
 void comparison_set_criteria(Comparison *comparison, const Criteria *criteria) {
     const MatchRules before = comparison->criteria.matching;
     comparison->criteria = *criteria;
-    variants_resolve(&comparison->variants, comparison->inputs, &comparison->criteria);
+    resolve(comparison);
     if (!text_equal(before.versus.spec, criteria->matching.versus.spec)) {
         drop_all_rows(comparison); // they are of other variants
         publish_rows(comparison);

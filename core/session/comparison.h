@@ -25,7 +25,30 @@ RowsRef *rows_of_named_metric(const RowsRef *all, const char *metric);
 RowsRef *rows_ref(RowsRef *rows);
 void rows_unref(RowsRef *rows);
 
+typedef struct Comparison Comparison;
+
+// What differs between ordinary paths and a history.
 typedef struct {
+    Inputs *(*open)(const char *const *paths, size_t count, LoadRules rules, const Inputs *earlier,
+                    Pool *pool, Error *error);
+    // Once all is read. Returns whether any file or source moved.
+    bool (*settle)(Inputs *inputs);
+    FindVariants *find_variants;
+    // Whether rows can be made of the file set, with what has been read so far.
+    bool (*is_ready)(const Comparison *comparison, size_t set);
+    // Fills in what they are made of, in the arena, but for the lists of results. The caller
+    // releases those, which hold no references.
+    void (*gather)(const Comparison *comparison, size_t set, FileRuns *runs, Arena *arena);
+    void (*add_unreadable)(const Comparison *comparison, size_t source, Problems *problems);
+    // Fails if the variant has nothing to compare.
+    bool (*check)(const Comparison *comparison, size_t variant, Error *error);
+} Mode;
+
+// In paths.c and history.c.
+extern const Mode paths_mode, history_mode;
+
+struct Comparison {
+    const Mode *mode;
     // Borrowed, and not safe to show. A lone source's is there twice, as REF's and as CMP's.
     const char *paths[MOST_VARIANTS];
     size_t path_count;
@@ -41,7 +64,7 @@ typedef struct {
     NoiseModel noise[MOST_VARIANTS]; // by the variant that is CMP
     size_t fitted_rows;              // that `noise` was fitted to; 0 before the first fit
     bool needs_fit;                  // rows have come since then
-} Comparison;
+};
 
 // Lists the files and starts reading them. Fails if a path cannot be read. The very same pointer
 // for both paths opens one source, which is read once. `earlier` may be NULL; of its files, only
@@ -58,11 +81,6 @@ Comparison *comparison_open_pair(const Comparison *all, size_t variant, const Cr
 // Cancels the work that is under way. Takes NULL.
 void comparison_free(Comparison *comparison);
 
-// Whether it has more than two variants, and so chains of rows.
-static inline bool comparison_has_variants(const Comparison *comparison) {
-    return comparison->criteria.matching.variant_count;
-}
-
 static inline const char *comparison_variant_title(const Comparison *comparison, size_t variant) {
     return comparison->variants.items[variant].title;
 }
@@ -78,31 +96,25 @@ static inline bool comparison_has_several_files(const Comparison *comparison) {
     return comparison->inputs->files.count > 1 && !comparison->variants.file;
 }
 
-// The index of a side's source among the inputs; in a history, of its last run.
-static inline size_t comparison_source(const Comparison *comparison, Side side) {
-    return comparison->variants.items[comparison_variant(comparison, side)].source;
-}
-
-// The path that was given for a side. Not safe to show.
-static inline const char *comparison_path(const Comparison *comparison, Side side) {
-    return comparison
-        ->paths[comparison->criteria.history.is_on ? side : comparison_source(comparison, side)];
+static inline const Variant *comparison_side(const Comparison *comparison, Side side) {
+    return &comparison->variants.items[comparison_variant(comparison, side)];
 }
 
 static inline const char *comparison_title(const Comparison *comparison, Side side) {
-    return comparison->criteria.history.is_on
-               ? NULL
-               : comparison->inputs->sources.items[comparison_source(comparison, side)].notes.title;
+    return comparison_side(comparison, side)->own_title;
 }
 
-// The first run that a side has of one file set; NULL if it has none.
-const Result *comparison_result(const Comparison *comparison, size_t set, Side side);
+static inline void comparison_name_side(const Comparison *comparison, Side side, Buf *out) {
+    buf_add(out, comparison_side(comparison, side)->name);
+}
+
+// Sets the runs of each variant, as a Mode's `gather` must, and names them after the file set.
+void comparison_gather_variants(const Comparison *comparison, size_t set, FileRuns *runs,
+                                Arena *arena);
 // The first run of each of a side's files and shards. The caller releases the list.
 Results comparison_results(const Comparison *comparison, Side side);
 // Whether there is nothing to compare a lone source with, so that it is only shown.
 bool comparison_is_browsing(const Comparison *comparison);
-// What to call a side: its title, its value in a versus, or its path. Safe to show.
-void comparison_name_side(const Comparison *comparison, Side side, Buf *out);
 
 // Readable when comparison_collect has something to do.
 int comparison_fd(const Comparison *comparison);

@@ -8,7 +8,6 @@
 #include "core/judge/measure.h"
 #include "core/judge/noise.h"
 #include "core/judge/other_metrics.h"
-#include "core/kernels/totals.h"
 
 static void gather_evidence(FileRows *rows, Row *row, Samples *samples) {
     const Criteria *criteria = &rows->made_for;
@@ -44,29 +43,46 @@ static void measure(FileRows *rows, Row *row) {
     samples_release(&samples);
 }
 
-static bool measure_groups(FileRows *rows, const Groups *groups, const atomic_bool *abandoned) {
+typedef struct {
+    FileRows *rows;
+    const FileRuns *runs;
+    const atomic_bool *abandoned;
+    Drafts drafts;
+} Maker;
+
+static void measure_groups(Maker *maker, const Groups *groups) {
     for (size_t g = 0; g < groups->count; g++) {
         Group *group = groups->items[g];
-        group_prepare_noise(group, &rows->arena);
-        for (Row *row = group->rows; row < group->rows + group->row_count && !*abandoned; row++)
-            measure(rows, row);
+        group_prepare_noise(group, &maker->rows->arena);
+        for (size_t i = 0; i < group->row_count && !*maker->abandoned; i++)
+            measure(maker->rows, &group->rows[i]);
     }
-    return !*abandoned;
 }
 
-// The groups are all of one metric. `history` is NULL unless their rows are to have timelines.
-static bool prepare_metric(FileRows *rows, const Groups *groups, const char *metric,
-                           const HistoryRuns *history, const atomic_bool *abandoned) {
+static void measure_draft(void *context, size_t index) {
+    const Maker *maker = context;
+    if (!*maker->abandoned)
+        drafts_measure(&maker->drafts, index);
+}
+
+// The groups are all of one metric.
+static void prepare_metric(Maker *maker, const Groups *groups, const char *metric) {
     Derivation derivation = NOT_DERIVED;
     if (!metric_is_main(metric))
         derivation = derivation_by_vote((const Group *const *)groups->items, groups->count, metric);
     for (size_t i = 0; i < groups->count; i++)
         groups->items[i]->derivation = derivation;
-    return !history || timelines_add(groups, history, metric, &rows->arena, abandoned);
+    if (!maker->runs->history.count || !groups->count)
+        return;
+    maker->drafts = drafts_new(groups, &maker->runs->history, metric, &maker->rows->arena);
+    parallel_for(maker->drafts.list.count, maker->runs->jobs, measure_draft, maker);
+    if (!*maker->abandoned)
+        drafts_finish(&maker->drafts, &maker->rows->arena);
+    drafts_release(&maker->drafts);
 }
 
-static void add_named_metric(FileRows *rows, const char *metric, const HistoryRuns *history,
-                             const atomic_bool *abandoned) {
+static void add_named_metric(Maker *maker, const char *metric) {
+    FileRows *rows = maker->rows;
     Groups added = {0};
     for (size_t i = 0; i < rows->groups.count; i++) {
         Group *group = group_for_named_metric(rows->groups.items[i], metric, &rows->arena);
@@ -75,28 +91,18 @@ static void add_named_metric(FileRows *rows, const char *metric, const HistoryRu
             vec_push(&rows->others, group);
         }
     }
-    prepare_metric(rows, &added, metric, history, abandoned);
+    prepare_metric(maker, &added, metric);
     vec_release(&added);
 }
 
-static bool names_include(const MetricNames *names, const char *name) {
-    for (size_t i = 0; i < names->count; i++)
-        if (text_equal(names->items[i], name))
-            return true;
-    return false;
-}
-
-// Three variants or more have no conclusion, and NVBench's scripts know only the time.
-static void add_other_metrics(FileRows *rows, const HistoryRuns *history,
-                              const atomic_bool *abandoned) {
+static void add_other_metrics(Maker *maker) {
+    FileRows *rows = maker->rows;
     const Criteria *criteria = &rows->made_for;
-    if (criteria->matching.variant_count || criteria->conventions.only_gpu_time)
-        return;
     for (size_t i = 0; i < criteria->named.count; i++)
-        add_named_metric(rows, criteria->named.items[i], history, abandoned);
+        add_named_metric(maker, criteria->named.items[i]);
     for (size_t i = 0; i < criteria->values.count; i++)
-        if (!names_include(&criteria->named, criteria->values.names[i]))
-            add_named_metric(rows, criteria->values.names[i], history, abandoned);
+        if (!metric_names_include(&criteria->named, criteria->values.names[i]))
+            add_named_metric(maker, criteria->values.names[i]);
     bool gates_memory = !criteria->named.count && !criteria->values.count;
     for (size_t i = 0; i < rows->groups.count && metric_is_main(criteria->metric); i++)
         groups_for_unnamed_metrics(rows->groups.items[i], gates_memory, &rows->arena,
@@ -129,78 +135,58 @@ void groups_fit_gated_metrics(const Groups *others) {
     map_release(&models);
 }
 
-static FileRows *measure_and_judge(FileRows *rows, const HistoryRuns *history,
-                                   const atomic_bool *abandoned) {
-    const Criteria *criteria = &rows->made_for;
+// With timelines the latest run is CMP, and all those before it are REF.
+static void match_and_pair(FileRows *rows, const FileRuns *runs) {
+    MatchRules *rules = &rows->made_for.matching;
+    rules->whole_kernels = criteria_want_whole_kernels(&rows->made_for);
+    Pairing pairing = {runs->history.count ? runs->history.count - 2 : rules->baseline,
+                       runs->history.count, runs->run_file, rows->made_for.conventions};
+    MatchSource *sources = mem_zeroed(runs->source_count, sizeof *sources);
+    for (size_t source = 0; source < runs->source_count; source++) {
+        const Results *own = &runs->sources[source];
+        sources[source] =
+            (MatchSource){own->items, own->count, &rules->devices[pairing_side(&pairing, source)],
+                          rules->versus.spec ? rules->versus.values[source] : NULL};
+        for (size_t i = 0; i < own->count; i++)
+            result_ref(own->items[i]);
+    }
+    matches_init(&rows->matches, runs->file, sources, runs->source_count, rules);
+    free(sources);
+    pair_with_baseline(&rows->matches, &pairing, &rows->arena, &rows->groups);
+}
+
+FileRows *file_rows_of(const FileRuns *runs, const Criteria *criteria,
+                       const atomic_bool *abandoned) {
+    FileRows *rows = file_rows_ref(mem_zeroed(1, sizeof *rows));
+    Maker maker = {rows, runs, .abandoned = abandoned};
+    rows->made_for = *criteria;
+    rows->is_partial = runs->history.is_partial;
+    match_and_pair(rows, runs);
     for (size_t i = 0; i < rows->groups.count; i++)
         rows->groups.items[i]->metric = criteria->metric;
-    if (prepare_metric(rows, &rows->groups, criteria->metric, history, abandoned))
-        add_other_metrics(rows, history, abandoned);
-    if (!measure_groups(rows, &rows->groups, abandoned) ||
-        !measure_groups(rows, &rows->others, abandoned)) {
+    prepare_metric(&maker, &rows->groups, criteria->metric);
+    // Three variants or more have no conclusion, and NVBench's scripts know only the time.
+    size_t variants = runs->history.count ? SIDE_COUNT : runs->source_count;
+    if (variants == SIDE_COUNT && !criteria->conventions.only_gpu_time && !*abandoned)
+        add_other_metrics(&maker);
+    measure_groups(&maker, &rows->groups);
+    measure_groups(&maker, &rows->others);
+    if (*abandoned) {
         file_rows_unref(rows);
         return NULL;
     }
     NoiseModel model = fit_groups(&rows->groups, NULL);
-    for (size_t variant = 0; variant < match_source_count(&criteria->matching); variant++)
+    for (size_t variant = 0; variant < variants; variant++)
         file_rows_apply_noise(rows, variant, &model);
     groups_fit_gated_metrics(&rows->others);
     file_rows_judge(rows, criteria);
     return rows;
 }
 
-// Another metric that is gated beside a total needs a row for each shape of launch.
-bool criteria_want_whole_kernels(const Criteria *criteria) {
-    bool are_all_totals = true;
-    for (size_t i = 0; i < criteria->named.count; i++)
-        are_all_totals &= metric_is_kernel_total(criteria->named.items[i]);
-    return metric_is_kernel_total(criteria->metric) &&
-           (are_all_totals || !names_include(&criteria->named, criteria->metric));
-}
-
-static FileRows *match_sources(const char *file, const MatchSource *sources, size_t count,
-                               const Criteria *criteria) {
-    FileRows *rows = file_rows_ref(mem_zeroed(1, sizeof *rows));
-    rows->made_for = *criteria;
-    rows->made_for.matching.whole_kernels = criteria_want_whole_kernels(criteria);
-    for (const MatchSource *source = sources; source < sources + count; source++)
-        for (size_t i = 0; i < source->run_count; i++)
-            result_ref(source->runs[i]);
-    matches_init(&rows->matches, file, sources, count, &rows->made_for.matching);
-    return rows;
-}
-
-FileRows *file_rows_new(const char *file, const Results *runs, const Criteria *criteria,
+FileRows *file_rows_new(const char *file, const Results runs[SIDE_COUNT], const Criteria *criteria,
                         const atomic_bool *abandoned) {
-    const MatchRules *rules = &criteria->matching;
-    MatchSource sources[MOST_VARIANTS];
-    for (size_t source = 0; source < match_source_count(rules); source++)
-        sources[source] = (MatchSource){runs[source].items, runs[source].count,
-                                        &rules->devices[source == rules->baseline ? REF : CMP],
-                                        rules->versus.values[source]};
-    FileRows *rows = match_sources(file, sources, match_source_count(rules), criteria);
-    if (rules->variant_count)
-        pair_with_baseline(&rows->matches, rules->baseline, criteria->conventions, &rows->arena,
-                           &rows->groups);
-    else
-        pair_sources(&rows->matches, (size_t[]){REF, CMP}, criteria->conventions, &rows->arena,
-                     &rows->groups);
-    return measure_and_judge(rows, NULL, abandoned);
-}
-
-FileRows *file_rows_of_history(const char *file, const HistoryRuns *runs, const Criteria *criteria,
-                               const atomic_bool *abandoned) {
-    MatchSource *sources = mem_zeroed(runs->count, sizeof *sources);
-    for (size_t run = 0; run < runs->count; run++)
-        sources[run] =
-            (MatchSource){runs->runs[run].items, runs->runs[run].count,
-                          &criteria->matching.devices[run + 1 < runs->count ? REF : CMP], NULL};
-    FileRows *rows = match_sources(file, sources, runs->count, criteria);
-    free(sources);
-    rows->is_partial = runs->is_partial;
-    if (runs->count > 1)
-        pair_latest(&rows->matches, &rows->arena, &rows->groups);
-    return measure_and_judge(rows, runs, abandoned);
+    FileRuns pair = {file, file, (Results[]){runs[REF], runs[CMP]}, .source_count = SIDE_COUNT};
+    return file_rows_of(&pair, criteria, abandoned);
 }
 
 FileRows *file_rows_ref(FileRows *rows) {
@@ -219,16 +205,6 @@ void file_rows_unref(FileRows *rows) {
     vec_release(&rows->others);
     arena_release(&rows->arena);
     free(rows);
-}
-
-LoadRules criteria_load_rules(const Criteria *criteria) {
-    ValueColumns values = criteria->values;
-    values.renames = criteria->matching.renames;
-    values.directions = criteria->directions;
-    return (LoadRules){.only_paired = criteria->only_paired_files,
-                       .renames = criteria->matching.renames,
-                       .directions = criteria->directions,
-                       .reading = {values, criteria->conventions.only_gpu_time}};
 }
 
 bool criteria_suffice(const Criteria *made_for, const Criteria *wanted) {
@@ -261,7 +237,7 @@ PREFETCHER prefetch_ahead(const Group *group, size_t index, bool with_summaries)
 
 void file_rows_apply_noise(FileRows *rows, size_t variant, NoiseModel *model) {
     for (size_t i = 0; i < rows->groups.count; i++)
-        if (group_variant(rows->groups.items[i]) == variant)
+        if (rows->groups.items[i]->variant == variant)
             group_apply_noise(rows->groups.items[i], model);
     for (size_t i = 0; i < rows->others.count && variant == CMP; i++)
         if (rows->others.items[i]->role == METRIC_WATCHED)
@@ -282,7 +258,7 @@ void file_rows_judge(FileRows *rows, const Criteria *criteria) {
         judge_group(group, criteria);
         for (size_t r = 0; r < group->row_count; r++) {
             Row *row = &group->rows[r];
-            prefetch_ahead(group, r, !is_same_rule || criteria->rule->estimate);
+            prefetch_ahead(group, r, !is_same_rule || criteria->rule != &rule_interval);
             if (is_same_rule)
                 row_apply_rule_again(row, criteria->rule, &criteria->thresholds);
             else

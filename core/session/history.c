@@ -1,83 +1,10 @@
 #include "core/session/history.h"
 
 #include "core/base/text.h"
+#include "core/load/history.h"
+#include "core/session/input_check.h"
 
 #include <time.h>
-
-static bool parse_range(char *text, RunRange *range) {
-    int64_t first, last;
-    if (!text || !parse_integer(strsep(&text, "-"), &first))
-        return false;
-    last = first;
-    if ((text && !parse_integer(text, &last)) || first < 1 || last < first)
-        return false;
-    *range = (RunRange){(size_t)first - 1, (size_t)last};
-    return true;
-}
-
-bool run_ranges_parse(RunRange ranges[SIDE_COUNT], const char *text, Error *error) {
-    char *copy = mem_string(text), *rest = copy;
-    bool valid = parse_range(strsep(&rest, ","), &ranges[REF]) && parse_range(rest, &ranges[CMP]);
-    free(copy);
-    if (!valid)
-        return fail(error, "expected two runs or ranges, such as 1-16,17-32, not '%s'", text);
-    return ranges[REF].end <= ranges[CMP].first || ranges[CMP].end <= ranges[REF].first ||
-           fail(error, "the ranges of '%s' overlap", text);
-}
-
-Label run_range_describe(RunRange range) {
-    return range.end == range.first + 1 ? label_printf("%zu", range.end)
-                                        : label_printf("%zu-%zu", range.first + 1, range.end);
-}
-
-RunRange history_side(const Comparison *comparison, Side side) {
-    size_t count = comparison->inputs->sources.count, latest = count ? count - 1 : 0;
-    if (criteria_have_timelines(&comparison->criteria))
-        return side == REF ? (RunRange){0, latest} : (RunRange){latest, count};
-    RunRange range = comparison->criteria.history.ranges[side];
-    return (RunRange){range.first, range.end < count ? range.end : count};
-}
-
-Results history_side_results(const Comparison *comparison, size_t set, Side side) {
-    RunRange range = history_side(comparison, side);
-    Results all = {0};
-    for (size_t run = range.first; run < range.end; run++) {
-        Results rounds = file_set_runs(&comparison->inputs->files.items[set], run);
-        for (size_t i = 0; i < rounds.count; i++)
-            vec_push(&all, rounds.items[i]);
-        vec_release(&rounds);
-    }
-    return all;
-}
-
-const Result *history_side_result(const Comparison *comparison, size_t set, Side side) {
-    RunRange range = history_side(comparison, side);
-    const Result *result = NULL;
-    for (size_t run = range.end; !result && run-- > range.first;)
-        result = file_set_result(&comparison->inputs->files.items[set], run);
-    return result;
-}
-
-size_t history_lost_runs(const Comparison *comparison, size_t set) {
-    const FileSet *files = &comparison->inputs->files.items[set];
-    RunRange range = history_side(comparison, CMP);
-    size_t lost = 0;
-    for (size_t run = range.first; run < range.end; run++)
-        lost +=
-            files->sources[run].count ? file_set_lost_rounds(comparison->inputs, files, run) : 1;
-    return history_side_result(comparison, set, CMP) ? lost : 0;
-}
-
-bool history_is_ready(const Comparison *comparison, size_t set) {
-    const Inputs *inputs = comparison->inputs;
-    if (!inputs->unread_count)
-        return history_side_result(comparison, set, CMP) ||
-               history_side_result(comparison, set, REF);
-    size_t count = inputs->sources.count;
-    return criteria_have_timelines(&comparison->criteria) && count > 1 &&
-           file_set_result(&inputs->files.items[set], count - 1) &&
-           file_set_result(&inputs->files.items[set], count - 2);
-}
 
 size_t history_run_count(const Comparison *comparison) {
     return comparison->inputs->sources.count - (comparison->inputs->history.latest != NULL);
@@ -90,9 +17,9 @@ static bool is_just_number(const char *name, size_t number) {
     return strtoull(name, &rest, 10) == number && (!*rest || text_equal(rest, ".json"));
 }
 
-void history_name_run(const Comparison *comparison, size_t run, Buf *out) {
-    const Source *source = &comparison->inputs->sources.items[run];
-    if (run == history_run_count(comparison))
+static void name_run(const Inputs *inputs, size_t run, Buf *out) {
+    const Source *source = &inputs->sources.items[run];
+    if (inputs->history.latest && run + 1 == inputs->sources.count)
         buf_add(out, source->name);
     else if (source->commit)
         buf_printf(out, "run %zu, %.7s", run + 1, source->commit);
@@ -100,6 +27,10 @@ void history_name_run(const Comparison *comparison, size_t run, Buf *out) {
         buf_printf(out, "run %zu", run + 1);
     else
         buf_printf(out, "run %zu, %s", run + 1, source->name);
+}
+
+void history_name_run(const Comparison *comparison, size_t run, Buf *out) {
+    name_run(comparison->inputs, run, out);
 }
 
 Label history_run_date(const Comparison *comparison, size_t run) {
@@ -111,45 +42,130 @@ Label history_run_date(const Comparison *comparison, size_t run) {
     return label;
 }
 
-void history_name_side(const Comparison *comparison, Side side, Buf *out) {
-    RunRange range = history_side(comparison, side);
-    if (side == REF)
-        text_sanitize(out, comparison->paths[REF]);
-    if (side == REF && criteria_have_timelines(&comparison->criteria))
-        return;
-    buf_add(out, side == REF ? ": " : "");
-    if (range.end == range.first + 1)
-        history_name_run(comparison, range.first, out);
-    else if (range.end > range.first)
-        buf_printf(out, "runs %s", run_range_describe(range).text);
+static Inputs *open_history(const char *const *paths, size_t count, LoadRules rules,
+                            const Inputs *earlier, Pool *pool, Error *error) {
+    return history_open(paths[0], count > 1 ? paths[1] : NULL, rules, earlier, pool, error);
 }
 
-static size_t count_readable(const Inputs *inputs, RunRange range) {
-    size_t count = 0;
-    for (size_t run = range.first; run < range.end; run++) {
-        bool has_result = false;
-        for (size_t set = 0; set < inputs->files.count && !has_result; set++)
-            has_result = file_set_result(&inputs->files.items[set], run);
-        count += has_result;
+// The chosen range; else all the runs before the latest for REF, and the latest for CMP.
+static RunRange runs_of_side(const Criteria *criteria, Side side, size_t count) {
+    if (criteria_have_timelines(criteria))
+        return side == REF ? (RunRange){0, count - 1} : (RunRange){count - 1, count};
+    RunRange range = criteria->history.ranges[side];
+    return (RunRange){range.first, range.end < count ? range.end : count};
+}
+
+static void find_sides(Variants *variants, const Inputs *inputs, Criteria *criteria) {
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        RunRange range = runs_of_side(criteria, side, inputs->sources.count);
+        bool is_the_past = side == REF && criteria_have_timelines(criteria);
+        Buf name = {0};
+        text_sanitize(&name, side == REF ? inputs->history.path : "");
+        buf_add(&name, side == REF && !is_the_past ? ": " : "");
+        if (!is_the_past && range.end == range.first + 1)
+            name_run(inputs, range.first, &name);
+        else if (!is_the_past && range.end > range.first)
+            buf_printf(&name, "runs %s", run_range_describe(range).text);
+        variants->items[side] = (Variant){
+            .name = arena_string(&variants->arena, buf_text(&name)),
+            .path = side == CMP && inputs->history.latest ? inputs->history.latest
+                                                          : inputs->history.path,
+            .sources = range,
+            .source = range.end ? range.end - 1 : 0,
+            .tolerates_gaps = is_the_past,
+        };
+        buf_release(&name);
     }
-    return count;
 }
 
-bool history_run_is_judged(const Comparison *comparison, size_t run) {
-    RunRange ref = history_side(comparison, REF), cmp = history_side(comparison, CMP);
-    return (run >= cmp.first && run < cmp.end) ||
-           (!criteria_have_timelines(&comparison->criteria) && run >= ref.first && run < ref.end);
+// Timelines are made twice: from the two latest runs, to show something at once, and when all are
+// read.
+static bool is_ready(const Comparison *comparison, size_t set) {
+    const Inputs *inputs = comparison->inputs;
+    const FileSet *files = &inputs->files.items[set];
+    if (!inputs->unread_count)
+        return file_set_last_result(files, comparison_side(comparison, CMP)->sources) ||
+               file_set_last_result(files, comparison_side(comparison, REF)->sources);
+    size_t count = inputs->sources.count;
+    return criteria_have_timelines(&comparison->criteria) && count > 1 &&
+           file_set_result(files, count - 1) && file_set_result(files, count - 2);
+}
+
+// What one run calls its file of the set, which may be named by date or by commit; NULL if it has
+// none. A suite of a data.js is no file, and shards keep their own names.
+static const char *file_in_run(const Inputs *inputs, const FileSet *set, size_t run) {
+    if (!set->sources[run].count)
+        return NULL;
+    const char *own = path_name(set->sources[run].items->path);
+    bool is_alike =
+        inputs->history.data_js || set->merged_names.count || text_equal(own, path_name(set->name));
+    return is_alike ? set->name : own;
+}
+
+// "a.json", or "a.json to c.json"; the set's name if none of the runs has the file.
+static const char *name_files(const Inputs *inputs, const FileSet *set, RunRange range,
+                              Arena *arena) {
+    const char *first = NULL, *last = NULL;
+    for (size_t run = range.first; run < range.end; run++) {
+        const char *own = file_in_run(inputs, set, run);
+        last = own ? own : last;
+        first = first ? first : own;
+    }
+    if (!first)
+        return set->name;
+    char *name = text_equal(first, last) ? text_printf_clean("%s", last)
+                                         : text_printf_clean("%s to %s", first, last);
+    const char *kept = arena_string(arena, name);
+    free(name);
+    return kept;
+}
+
+// A set was named before the runs were in order. Filters and the rows' ids go by its name, so that
+// must not depend on --runs, and one that an alias may have given is kept.
+static const char *name_set(const Inputs *inputs, const FileSet *set, Arena *arena) {
+    size_t latest = inputs->sources.count - 1;
+    for (size_t run = 0; run < latest && !inputs->rules.renames.count; run++)
+        if (file_in_run(inputs, set, run) == set->name)
+            return name_files(inputs, set, (RunRange){latest, latest + 1}, arena);
+    return set->name;
+}
+
+static void gather_timelines(const Comparison *comparison, const FileSet *set, FileRuns *runs,
+                             Arena *arena) {
+    const Inputs *inputs = comparison->inputs;
+    size_t count = inputs->sources.count;
+    bool *is_whole = arena_alloc(arena, count * sizeof *is_whole);
+    *runs = (FileRuns){
+        .sources = arena_alloc(arena, count * sizeof(Results)),
+        count,
+        {is_whole, count, inputs->files.count, inputs->history.latest, inputs->unread_count},
+        max_int(1, comparison->jobs / (int)inputs->files.count)};
+    for (size_t run = 0; run < count; run++) {
+        runs->sources[run] = file_set_runs(set, run);
+        is_whole[run] = inputs->sources.items[run].is_whole;
+    }
+}
+
+static void gather(const Comparison *comparison, size_t set, FileRuns *runs, Arena *arena) {
+    const FileSet *files = &comparison->inputs->files.items[set];
+    if (criteria_have_timelines(&comparison->criteria))
+        gather_timelines(comparison, files, runs, arena);
+    else
+        comparison_gather_variants(comparison, set, runs, arena);
+    runs->file = name_set(comparison->inputs, files, arena);
+    runs->run_file =
+        name_files(comparison->inputs, files, comparison_side(comparison, CMP)->sources, arena);
 }
 
 // An unreadable run is a gap only if it is in the folder, and there are runs that can be read.
-static void add_unreadable(const Comparison *comparison, size_t run, const char *path,
-                           const char *message, Problems *problems) {
+static void add_gap(const Comparison *comparison, size_t run, const char *path, const char *message,
+                    Problems *problems) {
     const Inputs *inputs = comparison->inputs;
     bool is_gap = run < history_run_count(comparison) &&
-                  count_readable(inputs, (RunRange){0, inputs->sources.count});
+                  inputs_count_readable(inputs, (RunRange){0, inputs->sources.count});
     problems_add_error(
-        problems, history_run_is_judged(comparison, run) ? PROBLEM_UNREADABLE : PROBLEM_WARNING,
-        path, message, is_gap ? label_printf(" (so run %zu has a gap)", run + 1).text : "");
+        problems, inputs_judge_source(comparison, run) ? PROBLEM_UNREADABLE : PROBLEM_WARNING, path,
+        message, is_gap ? label_printf(" (so run %zu has a gap)", run + 1).text : "");
 }
 
 // A file that is not a result is passed over in a run that has results, unless other runs have a
@@ -160,16 +176,15 @@ static void add_problems_of_run(const Comparison *comparison, size_t run, Proble
     const Problems *of_folder = &source->tree.problems;
     size_t before = problems->count;
     for (size_t i = 0; i < of_folder->count; i++)
-        add_unreadable(comparison, run, of_folder->items[i].path, of_folder->items[i].cause,
-                       problems);
+        add_gap(comparison, run, of_folder->items[i].path, of_folder->items[i].cause, problems);
     for (const FileSet *set = inputs->files.items; set < vec_end(&inputs->files); set++) {
         const RunFiles *files = &set->sources[run];
         for (const RunFile *file = files->items; file < vec_end(files); file++)
             if (run_file_is_unreadable(inputs, set, run, file))
-                add_unreadable(comparison, run, file->path, file->message, problems);
+                add_gap(comparison, run, file->path, file->message, problems);
     }
     if (problems->count == before && !source->is_whole && !inputs->unread_count)
-        add_unreadable(comparison, run, source->path, "it holds no result", problems);
+        add_gap(comparison, run, source->path, "it holds no result", problems);
 }
 
 static void note_damage(const Comparison *comparison, Problems *problems) {
@@ -188,34 +203,39 @@ static void note_damage(const Comparison *comparison, Problems *problems) {
                      first, count, plural(count));
 }
 
-void history_problems(const Comparison *comparison, Problems *problems) {
+// A run that is not judged only leaves a gap, which is a warning. What there is to say of the whole
+// history follows its latest run.
+static void add_unreadable(const Comparison *comparison, size_t run, Problems *problems) {
     bool has_timelines = criteria_have_timelines(&comparison->criteria);
-    for (size_t run = 0; run < comparison->inputs->sources.count; run++)
-        if (has_timelines || history_run_is_judged(comparison, run))
-            add_problems_of_run(comparison, run, problems);
-    if (!has_timelines)
-        return;
-    problems_add_all(problems, &comparison->inputs->history.problems);
-    note_damage(comparison, problems);
+    if (has_timelines || inputs_judge_source(comparison, run))
+        add_problems_of_run(comparison, run, problems);
+    if (has_timelines && run + 1 == comparison->inputs->sources.count) {
+        problems_add_all(problems, &comparison->inputs->history.problems);
+        note_damage(comparison, problems);
+    }
 }
 
-bool history_check(const Comparison *comparison, Error *error) {
-    size_t count = comparison->inputs->sources.count;
-    size_t readable = count_readable(comparison->inputs, (RunRange){0, count});
-    if (readable < 2)
-        return fail(error, "a history needs two readable runs, and %s has %s",
-                    comparison->paths[REF],
-                    count_readable(comparison->inputs, (RunRange){0, history_run_count(comparison)})
+static bool has_enough_runs(const Comparison *comparison, size_t side, Error *error) {
+    const Inputs *inputs = comparison->inputs;
+    if (inputs_count_readable(inputs, (RunRange){0, inputs->sources.count}) < 2)
+        return fail(error, "a history needs two readable runs, and %s has %s", inputs->history.path,
+                    inputs_count_readable(inputs, (RunRange){0, history_run_count(comparison)})
                         ? "one"
                         : "none");
-    for (Side side = 0; side < SIDE_COUNT && !criteria_have_timelines(&comparison->criteria);
-         side++) {
-        RunRange range = comparison->criteria.history.ranges[side];
-        if (range.end > count)
-            return fail(error, "--runs: there is no run %zu; the last is %zu", range.end, count);
-        if (!count_readable(comparison->inputs, range))
-            return fail(error, "--runs: no result could be read in %s",
-                        run_range_describe(range).text);
-    }
-    return true;
+    RunRange range = comparison->criteria.history.ranges[side];
+    if (range.end > inputs->sources.count)
+        return fail(error, "--runs: there is no run %zu; the last is %zu", range.end,
+                    inputs->sources.count);
+    return !range.end || inputs_count_readable(inputs, range) ||
+           fail(error, "--runs: no result could be read in %s", run_range_describe(range).text);
 }
+
+static bool check_side(const Comparison *comparison, size_t side, Error *error) {
+    size_t latest = comparison->inputs->sources.count - 1;
+    return has_enough_runs(comparison, side, error) ||
+           (!comparison->inputs->sources.items[latest].is_whole &&
+            inputs_suggest_table(comparison, latest, "nvtui --history", error));
+}
+
+const Mode history_mode = {open_history, history_settle, find_sides, is_ready,
+                           gather,       add_unreadable, check_side};

@@ -5,52 +5,32 @@
 #include "core/config/config.h"
 #include "core/judge/measure.h"
 #include "core/load/format.h"
-#include "core/session/history.h"
 #include "core/session/metric_list.h"
 
-static Label effect_of_unreadable(const Inputs *inputs, const FileSet *set, size_t source,
-                                  const RunFile *file) {
-    if (file->result)
-        return (Label){" (so what it held before is shown)"};
-    if (file_set_result(set, source))
-        return (Label){" (so this run is left out)"};
-    if (!file_set_has_result(inputs, set) || !inputs->sources.items[source].tree.is_folder)
-        return (Label){""};
-    return label_printf(" (so %s's rows for this file are left out)",
-                        inputs->sources.count > SIDE_COUNT ? "every variant"
-                                                           : side_name(source ? REF : CMP));
-}
-
-static void add_unreadable(const Inputs *inputs, size_t source, Problems *problems) {
-    problems_add_all(problems, &inputs->sources.items[source].tree.problems);
-    for (const FileSet *set = inputs->files.items; set < vec_end(&inputs->files); set++) {
-        const RunFiles *runs = &set->sources[source];
-        for (const RunFile *file = runs->items; file < vec_end(runs); file++)
-            if (run_file_is_unreadable(inputs, set, source, file))
-                problems_add_error(problems, PROBLEM_UNREADABLE, file->path, file->message,
-                                   effect_of_unreadable(inputs, set, source, file).text);
-    }
-}
-
 // In a history, what is wrong with an old run does not keep the latest from passing.
-static void add_as_of_source(Problems *problems, const Problems *more, bool counts) {
-    for (size_t i = 0; i < more->count; i++) {
-        Problem *copy = problems_add_copy(problems, &more->items[i]);
-        copy->kind = counts ? copy->kind : PROBLEM_WARNING;
-    }
+bool inputs_judge_source(const Comparison *comparison, size_t source) {
+    const Variants *variants = &comparison->variants;
+    for (const Variant *each = variants->items; each < vec_end(variants); each++)
+        if (!each->tolerates_gaps && run_range_has(each->sources, source))
+            return true;
+    return false;
 }
 
 static void add_problems_of_files(const Comparison *comparison, const FileSet *set, size_t source,
                                   Problems *problems) {
     const Inputs *inputs = comparison->inputs;
-    bool counts = !inputs->history.path || history_run_is_judged(comparison, source);
+    bool counts = inputs_judge_source(comparison, source);
     const RunFiles *runs = &set->sources[source];
     for (const RunFile *file = runs->items; file < vec_end(runs); file++) {
         if (file->message && !run_file_is_unreadable(inputs, set, source, file))
             problems_add_error(problems, PROBLEM_WARNING, file->path, file->message,
                                "; passed over");
-        for (const Result *result = file->result; result; result = result->next_run)
-            add_as_of_source(problems, &result->problems, counts);
+        for (const Result *result = file->result; result; result = result->next_run) {
+            for (size_t i = 0; i < result->problems.count; i++) {
+                Problem *copy = problems_add_copy(problems, &result->problems.items[i]);
+                copy->kind = counts ? copy->kind : PROBLEM_WARNING;
+            }
+        }
     }
 }
 
@@ -58,9 +38,8 @@ static void add_problems_of_files(const Comparison *comparison, const FileSet *s
 // nothing says which benchmarks it lost, so it counts whatever the filters.
 static void add_folder_notes(const Comparison *comparison, size_t source, Problems *problems) {
     const Problems *notes = &comparison->inputs->sources.items[source].notes.problems;
-    size_t last = comparison_source(comparison, CMP);
-    size_t first = comparison->criteria.history.is_on ? history_side(comparison, CMP).first : last;
-    bool is_cmp = source >= first && source <= last && !comparison_has_variants(comparison);
+    bool is_cmp = comparison->variants.count == SIDE_COUNT &&
+                  run_range_has(comparison_side(comparison, CMP)->sources, source);
     for (size_t i = 0; i < notes->count; i++)
         if (is_cmp || notes->items[i].kind != PROBLEM_FAILED)
             problems_add_copy(problems, &notes->items[i]);
@@ -118,11 +97,8 @@ static void note_idle_directions(const Inputs *inputs, Problems *problems) {
 
 void inputs_problems(const Comparison *comparison, Problems *problems) {
     const Inputs *inputs = comparison->inputs;
-    if (inputs->history.path)
-        history_problems(comparison, problems);
     for (size_t source = 0; source < inputs->sources.count; source++) {
-        if (!inputs->history.path)
-            add_unreadable(inputs, source, problems);
+        comparison->mode->add_unreadable(comparison, source, problems);
         add_folder_notes(comparison, source, problems);
     }
     note_idle_renames(inputs, problems);
@@ -175,7 +151,7 @@ static Devices source_devices(const Comparison *comparison, size_t source) {
 }
 
 Devices inputs_devices(const Comparison *comparison, Side side) {
-    return source_devices(comparison, comparison_source(comparison, side));
+    return source_devices(comparison, comparison_side(comparison, side)->source);
 }
 
 static bool is_sidecar_of(const Result *result, const Metric *metric, const char *name,
@@ -256,15 +232,25 @@ static bool check_devices(const Comparison *comparison, size_t source, const Dev
     return valid;
 }
 
-// For a source with no result, adds the command that would read it as a plain table, if it has one.
-static void suggest_table_command(const Comparison *comparison, size_t source, Error *error) {
+size_t inputs_count_readable(const Inputs *inputs, RunRange range) {
+    size_t count = 0;
+    for (size_t run = range.first; run < range.end; run++) {
+        bool has_result = false;
+        for (size_t set = 0; set < inputs->files.count && !has_result; set++)
+            has_result = file_set_result(&inputs->files.items[set], run);
+        count += has_result;
+    }
+    return count;
+}
+
+bool inputs_suggest_table(const Comparison *comparison, size_t source, const char *program,
+                          Error *error) {
     const Source *input = &comparison->inputs->sources.items[source];
     const Tree *tree = &input->tree;
     const char *path = tree->is_folder ? tree->other_table : input->path;
     Buf columns = {0}, options = {0}, command = {0};
     if (path && !comparison->criteria.values.count && !comparison->criteria.only_paired_files &&
         describe_table_file(path, &columns, &options)) {
-        buf_add(&command, comparison->criteria.history.is_on ? " --history" : "");
         for (size_t each = 0; each < comparison->path_count; each++) {
             buf_add_char(&command, ' ');
             text_shell_quote(&command, comparison->paths[each]);
@@ -272,11 +258,13 @@ static void suggest_table_command(const Comparison *comparison, size_t source, E
         if (tree->is_folder)
             error_set(error, "%s; %s is a table with the columns %s", error->text, path,
                       buf_text(&columns));
-        error_set(error, "%s; try: nvtui%s%s", error->text, buf_text(&command), buf_text(&options));
+        error_set(error, "%s; try: %s%s%s", error->text, program, buf_text(&command),
+                  buf_text(&options));
     }
     buf_release(&columns);
     buf_release(&options);
     buf_release(&command);
+    return false;
 }
 
 // Tables may have different columns, but a name that none has is a mistake that would go unjudged.
@@ -299,24 +287,10 @@ static bool check_values(const Comparison *comparison, Error *error) {
 static bool check_variant(const Comparison *comparison, size_t variant, Error *error) {
     const MatchRules *rules = &comparison->criteria.matching;
     size_t source = comparison->variants.items[variant].source;
-    for (size_t i = 0; i < comparison->inputs->files.count; i++)
-        if (file_set_result(&comparison->inputs->files.items[i], source))
-            return check_devices(comparison, source,
-                                 &rules->devices[variant == rules->baseline ? REF : CMP], error);
-    if (comparison->criteria.history.is_on)
-        return true;
-    error_set(error, "nothing to compare: no readable result in %s", comparison->paths[source]);
-    suggest_table_command(comparison, source, error);
-    return false;
-}
-
-static bool check_history(const Comparison *comparison, Error *error) {
-    if (history_check(comparison, error))
-        return true;
-    size_t count = comparison->inputs->sources.count;
-    if (count && !comparison->inputs->sources.items[count - 1].is_whole)
-        suggest_table_command(comparison, count - 1, error);
-    return false;
+    return comparison->mode->check(comparison, variant, error) &&
+           (!inputs_count_readable(comparison->inputs, (RunRange){source, source + 1}) ||
+            check_devices(comparison, source,
+                          &rules->devices[variant == rules->baseline ? REF : CMP], error));
 }
 
 static bool fail_with_nearest(Error *error, const Suggestions *nearest) {
@@ -419,8 +393,6 @@ bool inputs_check(const Comparison *comparison, Error *error) {
             error,
             "nothing to compare: %s and %s have no JSON files of the same name that are not empty",
             comparison->paths[REF], comparison->paths[CMP]);
-    if (comparison->criteria.history.is_on && !check_history(comparison, error))
-        return false;
     for (size_t variant = 0; variant < comparison->variants.count; variant++)
         if (!check_variant(comparison, variant, error))
             return false;

@@ -17,6 +17,15 @@ bool inputs_are_readable(const Comparison *comparison, Error *error);
 // the versus that was asked for is in no result.
 bool inputs_check(const Comparison *comparison, Error *error);
 
+// Whether it is one of a variant's, and what is wrong with it is more than a warning.
+bool inputs_judge_source(const Comparison *comparison, size_t source);
+// How many of these sources have a result.
+size_t inputs_count_readable(const Inputs *inputs, RunRange range);
+// For a source with no result: adds to the error the command that would read it as a plain table,
+// if it has one. Returns false.
+bool inputs_suggest_table(const Comparison *comparison, size_t source, const char *program,
+                          Error *error);
+
 // The devices that a side's benchmarks ran on, by id. The caller releases the list.
 Devices inputs_devices(const Comparison *comparison, Side side);
 

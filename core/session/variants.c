@@ -7,7 +7,6 @@
 #include "core/base/text.h"
 
 #include <string.h>
-#include <strings.h>
 
 typedef VEC(const char *) Names;
 
@@ -58,7 +57,7 @@ static Names list_choices(const Inputs *inputs, const Versus *versus, bool as_ax
                     offer_axis_values(&choices, benchmark, versus->axis);
                 else if (versus->kind == VERSUS_BENCHMARK)
                     offer(&choices, benchmark->name, benchmark->name);
-                else if (strcasecmp(versus->axis, DEVICE_AXIS) == 0)
+                else if (text_is_keyword(versus->axis, DEVICE_AXIS))
                     offer_devices(&choices, benchmark, arena);
             }
         }
@@ -69,9 +68,9 @@ static Names list_choices(const Inputs *inputs, const Versus *versus, bool as_ax
 }
 
 static VersusKind kind_named(const char *axis) {
-    return strcasecmp(axis, BENCHMARK_AXIS) == 0 ? VERSUS_BENCHMARK
-           : strcasecmp(axis, FILE_AXIS) == 0    ? VERSUS_FILE
-                                                 : VERSUS_AXIS;
+    if (text_is_keyword(axis, BENCHMARK_AXIS))
+        return VERSUS_BENCHMARK;
+    return text_is_keyword(axis, FILE_AXIS) ? VERSUS_FILE : VERSUS_AXIS;
 }
 
 static bool take_all_values(Versus *versus, const Names *choices, Error *error) {
@@ -252,12 +251,11 @@ static void drop_shared_extension(Buf *titles, size_t count) {
         buf_truncate(&titles[i], titles[i].length - length);
 }
 
-static void default_titles(Variants *variants, const Inputs *inputs, const Versus *versus,
-                           Buf *titles) {
+static void default_titles(Variants *variants, const Versus *versus, Buf *titles) {
     const char *names[MOST_VARIANTS];
     for (size_t i = 0; i < variants->count; i++) {
         const char *value = i < versus->value_count ? versus->values[i] : "?";
-        names[i] = versus->spec ? value : inputs->sources.items[variants->items[i].source].path;
+        names[i] = versus->spec ? value : variants->items[i].path;
         buf_add(&titles[i], names[i]);
     }
     if (versus->spec && versus->kind != VERSUS_FILE)
@@ -266,16 +264,19 @@ static void default_titles(Variants *variants, const Inputs *inputs, const Versu
     drop_shared_extension(titles, variants->count);
 }
 
-static void set_titles(Variants *variants, const Inputs *inputs, const Criteria *criteria) {
+// Only two variants have room for their full names.
+static void set_titles(Variants *variants, const Criteria *criteria) {
     Buf titles[MOST_VARIANTS] = {0}, clean = {0};
     Map seen = {0};
-    default_titles(variants, inputs, &criteria->matching.versus, titles);
+    default_titles(variants, &criteria->matching.versus, titles);
     for (size_t i = 0; i < variants->count; i++) {
         buf_truncate(&clean, 0);
         text_sanitize(&clean, criteria->labels[i] ? criteria->labels[i] : buf_text(&titles[i]));
         while (!map_claim(&seen, buf_text(&clean)))
             buf_printf(&clean, " #%zu", i + 1);
         variants->items[i].title = arena_string(&variants->arena, buf_text(&clean));
+        if (criteria->labels[i] || variants->count > SIDE_COUNT)
+            variants->items[i].name = variants->items[i].title;
         buf_release(&titles[i]);
     }
     map_release(&seen);
@@ -307,30 +308,45 @@ static bool check_labels(Variants *variants, const Criteria *criteria) {
                 variants->count);
 }
 
-// Without --runs, CMP is the latest run of a history, and REF ends with the one before it.
-static size_t last_run_of(const Criteria *criteria, Side side, size_t run_count) {
-    size_t end = criteria->history.ranges[side].end;
-    if (!end)
-        end = side == REF && run_count > 1 ? run_count - 1 : run_count;
-    return (end < run_count ? end : run_count) - 1;
+// In a versus both have the one path, which only the first needs to say.
+static const char *name_in_full(const Variant *variant, size_t index, const Versus *versus,
+                                Arena *arena) {
+    Buf name = {0};
+    if (!versus->spec || index == REF)
+        text_sanitize(&name, variant->own_title ? variant->own_title : variant->path);
+    if (versus->spec) {
+        buf_add(&name, index == REF ? ": " : "");
+        text_sanitize(&name, versus->axis);
+        buf_add(&name, "=");
+        text_sanitize(&name, versus->value_count ? versus->values[index] : "…");
+    }
+    const char *kept = arena_string(arena, buf_text(&name));
+    buf_release(&name);
+    return kept;
 }
 
-void variants_resolve(Variants *variants, const Inputs *inputs, Criteria *criteria) {
-    MatchRules *rules = &criteria->matching;
-    *variants = (Variants){.arena = variants->arena};
-    for (size_t i = 0; i < MOST_VARIANTS; i++)
-        variants->items[i] =
-            (Variant){.source = inputs->sources.count > 1 ? i : 0, .set = EVERY_FILE_SET};
-    for (Side side = 0; side < SIDE_COUNT && criteria->history.is_on; side++)
-        variants->items[side].source = last_run_of(criteria, side, inputs->sources.count);
-    variants->is_known = !rules->versus.spec || resolve_versus(variants, inputs, &rules->versus);
-    size_t count = criteria->history.is_on ? SIDE_COUNT
-                   : rules->versus.spec    ? rules->versus.value_count
-                                           : inputs->sources.count;
-    variants->count = variants->is_known && count > SIDE_COUNT ? count : SIDE_COUNT;
-    set_titles(variants, inputs, criteria);
+void variants_of_paths(Variants *variants, const Inputs *inputs, Criteria *criteria) {
+    Versus *versus = &criteria->matching.versus;
+    variants->is_known = !versus->spec || resolve_versus(variants, inputs, versus);
+    size_t count = versus->spec ? versus->value_count : inputs->sources.count;
+    if (variants->is_known && count > SIDE_COUNT)
+        variants->count = count;
+    for (size_t i = 0; i < variants->count; i++) {
+        Variant *variant = &variants->items[i];
+        variant->source = inputs->sources.count > 1 ? i : 0;
+        variant->sources = (RunRange){variant->source, variant->source + 1};
+        variant->path = inputs->sources.items[variant->source].path;
+        variant->own_title = inputs->sources.items[variant->source].notes.title;
+        variant->name = name_in_full(variant, i, versus, &variants->arena);
+    }
+}
 
-    rules->variant_count = variants->count > SIDE_COUNT ? variants->count : 0;
+void variants_resolve(Variants *variants, FindVariants *find, const Inputs *inputs,
+                      Criteria *criteria) {
+    MatchRules *rules = &criteria->matching;
+    *variants = (Variants){.count = SIDE_COUNT, .is_known = true, .arena = variants->arena};
+    find(variants, inputs, criteria);
+    set_titles(variants, criteria);
     rules->baseline = 0;
     variants->is_known =
         variants->is_known && check_labels(variants, criteria) &&
@@ -345,7 +361,7 @@ Criteria criteria_for_pair(const Criteria *resolved, size_t variant, Arena *aren
     const size_t chosen[SIDE_COUNT] = {resolved->matching.baseline, variant};
     Criteria pair = *resolved;
     pair.baseline = NULL;
-    pair.matching.baseline = pair.matching.variant_count = 0;
+    pair.matching.baseline = 0;
     memset((void *)pair.labels, 0, sizeof pair.labels);
     for (Side side = 0; side < SIDE_COUNT; side++)
         pair.labels[side] = resolved->labels[chosen[side]];

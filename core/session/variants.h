@@ -1,17 +1,28 @@
-// What a comparison compares: two to MOST_VARIANTS variants, each of which is a source or, with
-// --versus, a part of the one source. Two variants are REF and CMP. Of three or more, one is the
-// baseline, and each of the others is compared with it as a CMP.
+// What a comparison compares: two to MOST_VARIANTS variants, each of which is a source, some
+// runs of a history or, with --versus, a part of the one source. Two variants are REF and CMP. Of
+// three or more, one is the baseline, and each of the others is compared with it as a CMP.
 #pragma once
 
 #include "core/session/file_rows.h"
 
-#define EVERY_FILE_SET SIZE_MAX
-
 typedef struct {
-    const char *title; // safe to show, and different from the others'
-    size_t source;     // among the inputs
-    size_t set;        // the one file set that it is; or EVERY_FILE_SET
+    const char *title; // short, safe to show, and different from the others'
+    const char *name;  // in full, for a heading: its label, its own title, its value or its path
+    const char *path;  // as it was given; not safe to show
+    const char *own_title; // that its folder gives it; or NULL
+    RunRange sources;      // among the inputs; only a history's sides have more than one
+    size_t source;         // the last of those
+    size_t set;            // the one file set that it is, if the variants have a `file`
+    bool tolerates_gaps;   // what is wrong with one of its sources is only a warning
 } Variant;
+
+// The first run of the newest of these sources that has one; or NULL.
+static inline const Result *file_set_last_result(const FileSet *set, RunRange sources) {
+    const Result *result = NULL;
+    for (size_t source = sources.end; !result && source-- > sources.first;)
+        result = file_set_result(set, source);
+    return result;
+}
 
 // All zeros is a new one. It owns its strings, which last until it is released.
 typedef struct {
@@ -25,9 +36,15 @@ typedef struct {
     Arena arena;
 } Variants;
 
-// Works out the variants, and completes the criteria's rules for matching to fit them. Those then
-// borrow from the variants and the inputs.
-void variants_resolve(Variants *variants, const Inputs *inputs, Criteria *criteria);
+// Sets the count, and each variant's sources, path and name.
+typedef void FindVariants(Variants *variants, const Inputs *inputs, Criteria *criteria);
+// For ordinary paths.
+FindVariants variants_of_paths;
+
+// Finds the variants, gives them their titles and labels, and completes the criteria's rules for
+// matching to fit them. Those then borrow from the variants and the inputs.
+void variants_resolve(Variants *variants, FindVariants *find, const Inputs *inputs,
+                      Criteria *criteria);
 void variants_release(Variants *variants);
 
 // Narrows resolved criteria to the baseline and one other variant. New strings go in the arena.

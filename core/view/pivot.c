@@ -127,13 +127,12 @@ static double worsening(const Row *row) {
 }
 
 static void add_row(PivotCell *cell, const Row *row, Arena *arena) {
-    if (row->group->has_variants) {
+    totals_add_state(&cell->totals, row);
+    if (row_is_ranked(row)) {
         cell->ranking = cell->ranking ? cell->ranking : arena_zeroed(arena, 1, sizeof(Ranking));
-        cell->totals.counts[row_worst_pair(row)->verdict.status]++;
         ranking_add_row(cell->ranking, row);
         return;
     }
-    totals_add_row(&cell->totals, row);
     if (isnan(row->verdict.diff))
         return;
     if (!cell->best || worsening(row) < worsening(cell->best))

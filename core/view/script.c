@@ -64,7 +64,8 @@ const Script *script_for_program(const char *program) {
 static bool check_tools(const Comparison *comparison, Error *error) {
     for (size_t i = 0; i < comparison->inputs->files.count; i++) {
         for (Side side = 0; side < SIDE_COUNT; side++) {
-            const Result *result = comparison_result(comparison, i, side);
+            const Result *result = file_set_result(&comparison->inputs->files.items[i],
+                                                   comparison_side(comparison, side)->source);
             if (result && result->tool != TOOL_NVBENCH)
                 return fail(error,
                             "%s: the scripts read only NVBench JSON 1.0.0; leave out --compat",

@@ -3,7 +3,6 @@
 #include "core/base/abbreviate.h"
 #include "core/base/text.h"
 #include "core/judge/judgement.h"
-#include "core/session/history.h"
 
 // A lone result has no changes to sort by, and among variants a slower one is no regression.
 static SortKey sort_key(const Selection *selection) {
@@ -19,10 +18,11 @@ static void consider_row(Selection *selection, Section *section, const Row *row)
     selection->limits |= row->verdict.rule->limits;
     selection->counted.items[selection->counted.count++] = row;
     selection->ambiguous[row->verdict.reason] += row->verdict.status == STATUS_AMBG;
-    for (const Row *pair = row; pair; pair = pair->next_pair) {
-        if (pair->evidence.has_problem) {
+    Pairs pairs = row_pairs(row);
+    for (size_t i = 0; i < pairs.count; i++) {
+        if (pairs.items[i]->evidence.has_problem) {
             section->bad_sidecars++;
-            vec_push(&selection->bad_sidecars, pair);
+            vec_push(&selection->bad_sidecars, pairs.items[i]);
         }
     }
     if (selection->has_variants)
@@ -56,21 +56,19 @@ static void select_rows(Selection *selection, const Group *group) {
     Section section = {group, .in_focus = focus_includes(&view->focus, group)};
     for (size_t i = 0; i < group->row_count; i++) {
         rows_prefetch(group, i, offsetof(Row, evidence.sides));
-        if (!passes[i] || is_dropped(&view->compat, &group->rows[i]) || group->rows[i].is_follower)
+        const Row *row = &group->rows[i];
+        if (!passes[i] || is_dropped(&view->compat, row) || !row_is_first(row))
             continue;
-        selection->scope.items[selection->scope.count++] = &group->rows[i];
-        if (view->marked.count && !marks_include(&view->marked, &group->rows[i]))
+        selection->scope.items[selection->scope.count++] = row;
+        if (view->marked.count && !marks_include(&view->marked, row))
             continue;
         selection->rows_after[STAGE_AXES]++;
-        if (selection->has_variants)
-            section.totals.counts[row_worst_pair(&group->rows[i])->verdict.status]++;
-        else
-            totals_add_row(&section.totals, &group->rows[i]);
+        totals_add_state(&section.totals, row);
         if (!selection->metric ||
-            (selection->metric->basis == BASIS_NOTHING && group->derivation && group->rows[i].info))
-            selection->metric = group->rows[i].info;
+            (selection->metric->basis == BASIS_NOTHING && group->derivation && row->info))
+            selection->metric = row->info;
         if (section.in_focus)
-            consider_row(selection, &section, &group->rows[i]);
+            consider_row(selection, &section, row);
     }
     free(passes);
     if (!totals_rows(&section.totals))
@@ -82,7 +80,9 @@ static void select_rows(Selection *selection, const Group *group) {
 }
 
 static void select_group(Selection *selection, const Group *group) {
-    size_t count = group->row_count - group->follower_count;
+    size_t count = group->row_count;
+    for (size_t i = 0; group->pair && i < group->row_count; i++)
+        count -= !row_is_first(&group->rows[i]);
     if (!count)
         return;
     selection->rows_after[STAGE_INPUT] += count;
@@ -109,7 +109,7 @@ void selection_init_rows(Selection *selection, const Comparison *comparison, con
                              view,
                              rows_ref(comparison->rows),
                              .is_browsing = comparison_is_browsing(comparison),
-                             .has_variants = comparison_has_variants(comparison),
+                             .has_variants = comparison->variants.count > SIDE_COUNT,
                              .is_history = criteria_have_timelines(&view->criteria),
                              .limits = view->criteria.rule->limits};
     size_t most = comparison->rows->row_count;

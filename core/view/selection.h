@@ -35,7 +35,7 @@ typedef struct {
     const View *view;
     RowsRef *rows;         // a reference
     bool is_browsing;      // a lone result, with nothing to compare it with
-    bool has_variants;     // three or more, so that each row here is the first of a chain
+    bool has_variants;     // three or more, so that each row here is the first of a state's pairs
     bool is_history;       // the rows have timelines
     VEC(Section) sections; // in input order
     VEC(VisibleRow) visible;

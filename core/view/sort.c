@@ -167,12 +167,14 @@ void visible_row_init(VisibleRow *entry, const Row *row, size_t section, size_t 
                       SortKey key) {
     *entry = (VisibleRow){row, (uint32_t)section,
                           .order = (uint32_t)place | (row->states[CMP] ? 0 : 1U << 31)};
-    if (keys[key].measure)
-        keys[key].measure(entry);
-    for (const Row *pair = row->next_pair; pair && keys[key].measure; pair = pair->next_pair) {
-        VisibleRow other = {pair, .order = entry->order};
+    if (!keys[key].measure)
+        return;
+    keys[key].measure(entry);
+    Pairs pairs = row_pairs(row);
+    for (size_t i = 1; i < pairs.count; i++) {
+        VisibleRow other = {pairs.items[i], .order = entry->order};
         keys[key].measure(&other);
-        entry->size = fmax(entry->size, other.size); // a chain sorts by its largest
+        entry->size = fmax(entry->size, other.size); // a state sorts by its largest
     }
 }
 

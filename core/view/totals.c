@@ -1,6 +1,7 @@
 #include "core/view/totals.h"
 
 #include "core/judge/failure.h"
+#include "core/judge/ranking.h"
 
 void totals_add_row(Totals *totals, const Row *row) {
     totals->counts[row->verdict.status]++;
@@ -9,6 +10,13 @@ void totals_add_row(Totals *totals, const Row *row) {
         return;
     totals->ratio_count++;
     totals->log_sum += row->verdict.log_ratio;
+}
+
+void totals_add_state(Totals *totals, const Row *row) {
+    if (row_is_ranked(row))
+        totals->counts[row_worst_pair(row)->verdict.status]++;
+    else
+        totals_add_row(totals, row);
 }
 
 void totals_add(Totals *totals, const Totals *more) {

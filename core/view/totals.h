@@ -11,6 +11,8 @@ typedef struct {
 } Totals;
 
 void totals_add_row(Totals *totals, const Row *row);
+// The same for the first of a state's pairs. If it is ranked, only the gravest status counts.
+void totals_add_state(Totals *totals, const Row *row);
 void totals_add(Totals *totals, const Totals *more);
 
 // What a screen or the Markdown counts under the status, since FAILED rows are counted apart.

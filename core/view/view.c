@@ -43,6 +43,8 @@ View *view_copy(const View *view) {
     copy->texts = (Arena){0};
     copy->tolerance_settings = (ToleranceSettings){0};
     copy->focus.benchmark = view->focus.benchmark ? mem_string(view->focus.benchmark) : NULL;
+    if (view->criteria.history.is_on) // a copy is for other runs than those that the labels name
+        memset((void *)copy->criteria.labels, 0, sizeof copy->criteria.labels);
     Error parsed_before;
     view_set_pattern(copy, view_pattern(view), &parsed_before);
     copy->has_lost_pattern = view->has_lost_pattern;
@@ -178,8 +180,11 @@ static bool has_shown_status(const View *view, const Row *row) {
 }
 
 bool view_shows_status(const View *view, const Row *row) {
-    return has_shown_status(view, row) ||
-           (row->next_pair && view_shows_status(view, row->next_pair));
+    Pairs pairs = row_pairs(row);
+    for (size_t i = 0; i < pairs.count; i++)
+        if (has_shown_status(view, pairs.items[i]))
+            return true;
+    return false;
 }
 
 // The tolerance keeps a change of exactly 5% from failing a 5% filter through rounding.
@@ -188,10 +193,10 @@ static bool has_least_diff(const View *view, const Row *row) {
 }
 
 bool view_shows_diff(const View *view, const Row *row) {
-    if (!row->next_pair)
-        return has_least_diff(view, row);
-    for (const Row *pair = row; pair; pair = pair->next_pair)
-        if (has_shown_status(view, pair) && has_least_diff(view, pair))
+    Pairs pairs = row_pairs(row);
+    for (size_t i = 0; i < pairs.count; i++)
+        if (has_least_diff(view, pairs.items[i]) &&
+            (pairs.count == 1 || has_shown_status(view, pairs.items[i])))
             return true;
     return false;
 }

@@ -116,8 +116,8 @@ void view_focus_on(View *view, const Group *group, bool with_devices);
 // Removes every filter, except the focus and the device lists.
 void view_clear_filters(View *view);
 
-// The status and %Diff filters hide a row but, unlike the others, leave it in the totals. A chain
-// of rows is shown if one of them passes both.
+// The status and %Diff filters hide a row but, unlike the others, leave it in the totals. A state
+// is shown if one of its pairs passes both.
 bool view_shows_status(const View *view, const Row *row);
 bool view_shows_diff(const View *view, const Row *row);
 

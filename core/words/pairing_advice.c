@@ -345,9 +345,11 @@ static void advise_on_pair(const Selection *selection, size_t variant, const Tot
 
 static void advise_on_variants(const Selection *selection, Problems *problems) {
     Totals totals[MOST_VARIANTS] = {0};
-    for (size_t i = 0; i < selection->counted.count; i++)
-        for (const Row *pair = selection->counted.items[i]; pair; pair = pair->next_pair)
-            totals_add_row(&totals[pair->group->sources[CMP]], pair);
+    for (size_t i = 0; i < selection->counted.count; i++) {
+        Pairs pairs = row_pairs(selection->counted.items[i]);
+        for (size_t k = 0; k < pairs.count; k++)
+            totals_add_row(&totals[pairs.items[k]->group->variant], pairs.items[k]);
+    }
     for (size_t variant = 0; variant < selection->comparison->variants.count; variant++)
         advise_on_pair(selection, variant, &totals[variant], problems);
 }

@@ -441,3 +441,37 @@ def test_the_manuals_nightly_job_from_an_empty_folder(factors, statuses, ungated
         assert done.returncode == status, done.stderr
         assert ("nothing is gated" in done.stderr) == (night in ungated)
     assert f"Latest: run {len(factors)}" in Path("report.md").read_text()
+
+
+@pytest.mark.parametrize("runs", [(), ("--runs", "1-3,4-5")])
+def test_labels_name_the_sides(runs):
+    write_history([1] * 5)
+    arguments = ("--history", "h", *runs, "--label", "old", "--label", "new")
+    found = report(*arguments)
+    assert (found["ref_title"], found["cmp_title"]) == ("old", "new")
+    headings = " ".join(re.findall(r"^#.*", run(*arguments).stdout, re.M))
+    assert re.search(r"\bold\b.*\bnew\b", headings)
+
+
+@pytest.mark.parametrize(
+    "runs, named",
+    [
+        ((), "a.json"),
+        (("--runs", "1-2,4"), "b.json"),
+        (("--runs", "1-2,3-4"), "c.json to b.json"),
+    ],
+)
+def test_a_reason_names_the_file_of_its_own_run(runs, named):
+    for day, (name, factor) in enumerate(zip("edcba", [1, 1, 2, 2, 5]), 1):
+        benchmark = {"name": "BM", "run_type": "iteration", "iterations": 100, "time_unit": "us"}
+        times = [factor * (10 + step / 100) for step in range(5)]
+        result = {
+            "context": {"date": f"2026-01-0{day}T00:00:00+00:00"},
+            "benchmarks": [{**benchmark, "real_time": time, "cpu_time": time} for time in times],
+        }
+        Path("h").mkdir(exist_ok=True)
+        Path(f"h/{name}.json").write_text(json.dumps(result))
+    found = json.loads(run("--history", "h", *runs, *GATE, "--format", "json", status=1).stdout)
+    [reason] = found["gate"]["reasons"]
+    assert f" in {named}: BM" in reason
+    assert [row["file"] for row in found["rows"]] == ["a.json"]

@@ -99,7 +99,8 @@ static void check_result(const Result *result, size_t variant) {
     FileRows *file = file_rows_new("file", (Results[]){{&result, 1, 1}, {&result, 1, 1}},
                                    &view.criteria, &abandoned);
     Inputs inputs = {.sources = {(Source[]){{.path = "a"}, {.path = "b"}}, SIDE_COUNT, SIDE_COUNT}};
-    Comparison comparison = {{"a", "b"}, .inputs = &inputs, .rows = rows_new()};
+    Comparison comparison = {&paths_mode, {"a", "b"}, .inputs = &inputs, .rows = rows_new()};
+    variants_resolve(&comparison.variants, variants_of_paths, &inputs, &comparison.criteria);
     rows_add(comparison.rows, file);
     Selection selection;
     selection_init(&selection, &comparison, &view);
@@ -120,6 +121,7 @@ static void check_result(const Result *result, size_t variant) {
         check_row(selection.visible.items[i].row, &view.criteria, variant);
     selection_release(&selection);
     rows_unref(comparison.rows);
+    variants_release(&comparison.variants);
     file_rows_unref(file);
     view_release(&view);
 }

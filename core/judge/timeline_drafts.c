@@ -1,36 +1,8 @@
-#include "core/judge/timeline.h"
+#include "core/judge/timeline_drafts.h"
 
 #include "core/base/text.h"
 #include "core/judge/measure.h"
 #include "core/judge/noise.h"
-
-HistoryRuns history_runs_of(const Inputs *inputs, size_t set, int jobs) {
-    size_t count = inputs->sources.count;
-    HistoryRuns runs = {mem_zeroed(count, sizeof(Results)),
-                        mem_zeroed(count, sizeof(bool)),
-                        count,
-                        inputs->files.count,
-                        inputs->history.latest,
-                        inputs->unread_count,
-                        max_int(1, jobs / (int)inputs->files.count)};
-    for (size_t run = 0; run < count; run++) {
-        runs.runs[run] = file_set_runs(&inputs->files.items[set], run);
-        runs.is_whole[run] = inputs->sources.items[run].is_whole;
-        for (size_t i = 0; i < runs.runs[run].count; i++)
-            result_ref(runs.runs[run].items[i]);
-    }
-    return runs;
-}
-
-void history_runs_release(HistoryRuns *runs) {
-    for (size_t run = 0; run < runs->count; run++) {
-        for (size_t i = 0; i < runs->runs[run].count; i++)
-            result_unref(runs->runs[run].items[i]);
-        vec_release(&runs->runs[run]);
-    }
-    free(runs->runs);
-    free(runs->is_whole);
-}
 
 static void describe_fields(const Device *before, const Device *after, Buf *out) {
     if (!before->field_count || !after->field_count)
@@ -62,9 +34,7 @@ static char *describe_machine_change(Machine before, Machine after) {
 }
 
 static MachineChanges find_machine_changes(const Group *group, Arena *arena) {
-    const DeviceMatch *match = group->matched->devices;
-    while (match->position != group->position)
-        match++;
+    const DeviceMatch *match = group->match;
     VEC(MachineChange) changes = {0};
     Machine last = {0};
     for (uint32_t run = 0; run < group->matches->source_count; run++) {
@@ -85,7 +55,7 @@ static MachineChanges find_machine_changes(const Group *group, Arena *arena) {
 }
 
 // A timeline that is being made, with what may still be written of it.
-typedef struct {
+typedef struct Draft {
     Row *row;
     Timeline *timeline;
     float *values;
@@ -93,13 +63,6 @@ typedef struct {
     Contrast *contrast;    // only for the fit of the noise
     char *damage;          // owned
 } Draft;
-
-typedef struct {
-    VEC(Draft) list;
-    const HistoryRuns *runs;
-    const char *metric;
-    const atomic_bool *abandoned;
-} Drafts;
 
 static size_t first_round(const Row *row, size_t run) {
     return row->group->matches->first_runs[run];
@@ -146,11 +109,8 @@ static void mark_zeros(const Draft *draft, const Row *whole) {
 }
 
 // Measures a copy of the row that has all the runs, so that they are all measured in the same way.
-static void measure_draft(void *context, size_t index) {
-    const Drafts *all = context;
+void drafts_measure(const Drafts *all, size_t index) {
     Draft *draft = &all->list.items[index];
-    if (*all->abandoned)
-        return;
     Arena scratch = {0};
     Row whole = *draft->row;
     size_t round_count = first_round(&whole, all->runs->count);
@@ -169,17 +129,17 @@ static void measure_draft(void *context, size_t index) {
     arena_release(&scratch);
 }
 
-static void add_drafts(Drafts *all, Group *group, NoiseGroup *noise, Arena *arena) {
+static void add_drafts(Drafts *all, Group *group, Arena *arena) {
     const HistoryRuns *runs = all->runs;
     MachineChanges machine_changes = find_machine_changes(group, arena);
-    *noise =
-        (NoiseGroup){mem_zeroed(group->row_count, sizeof(Contrast)), .count = group->row_count};
+    Contrast *contrasts = mem_zeroed(group->row_count, sizeof *contrasts);
+    vec_push(&all->noise, (NoiseGroup){contrasts, .count = group->row_count});
     for (size_t i = 0; i < group->row_count; i++) {
         Draft draft = {
             &group->rows[i], arena_alloc(arena, sizeof(Timeline)),
             arena_alloc(arena, runs->count * sizeof(float)),
             arena_alloc(arena, first_round(group->rows, runs->count) * sizeof(RoundFigures)),
-            .contrast = &noise->contrasts[i]};
+            .contrast = &contrasts[i]};
         *draft.timeline = (Timeline){{draft.values, .count = runs->count - runs->has_new},
                                      runs->count,
                                      .machine_changes = machine_changes,
@@ -187,6 +147,13 @@ static void add_drafts(Drafts *all, Group *group, NoiseGroup *noise, Arena *aren
                                      .figures = draft.figures};
         vec_push(&all->list, draft);
     }
+}
+
+Drafts drafts_new(const Groups *groups, const HistoryRuns *runs, const char *metric, Arena *arena) {
+    Drafts all = {.runs = runs, .metric = metric};
+    for (size_t g = 0; g < groups->count; g++)
+        add_drafts(&all, groups->items[g], arena);
+    return all;
 }
 
 // Processes fall into modes, which a few runs in a row can share by chance. Those runs then make
@@ -218,11 +185,6 @@ static void segment_group(const Draft *drafts, const NoiseGroup *noise, const No
     free((void *)series);
 }
 
-// The runs from `start` up to `end`.
-typedef struct {
-    size_t start, end;
-} RunSpan;
-
 // The run before `end` that has a value; SIZE_MAX if there is none.
 static size_t previous_value(const Timeline *timeline, size_t end) {
     while (end-- > 0 && isnan(timeline->series.values[end]))
@@ -233,24 +195,24 @@ static size_t previous_value(const Timeline *timeline, size_t end) {
 // The level that the runs before the latest have established. If the run just before the latest
 // left that level, nothing but the latest could confirm it, and a run must not vouch for itself.
 // But a new machine explains it.
-static RunSpan baseline_span(const Timeline *timeline) {
+static RunRange baseline_span(const Timeline *timeline) {
     const TimeSeries *series = &timeline->series;
     size_t latest = timeline->run_count - 1, last = previous_value(timeline, latest);
     if (last == SIZE_MAX || !series->level_count)
-        return (RunSpan){0, latest};
+        return (RunRange){0, latest};
     size_t level = series_level_at(series, last), second = previous_value(timeline, last);
     bool starts_level = level && second < series->levels[level].start;
     if (!starts_level && !series_outlier_at(series, last))
-        return (RunSpan){series->levels[level].start, latest};
+        return (RunRange){series->levels[level].start, latest};
     if (second == SIZE_MAX ||
         (timeline_machine_change(timeline, last) && !timeline_machine_change(timeline, latest)))
-        return (RunSpan){last, latest};
-    return (RunSpan){series->levels[level - starts_level].start, last};
+        return (RunRange){last, latest};
+    return (RunRange){series->levels[level - starts_level].start, last};
 }
 
 // A count of zero has no logarithm, so it is in no level. The baseline starts no earlier than the
 // last change from or to zero.
-static RunSpan since_zero(const Draft *draft, RunSpan span) {
+static RunRange since_zero(const Draft *draft, RunRange span) {
     size_t latest = draft->timeline->run_count - 1, since = latest;
     for (size_t run = latest; run-- > 0;) {
         size_t round = first_round(draft->row, run);
@@ -258,7 +220,7 @@ static RunSpan since_zero(const Draft *draft, RunSpan span) {
             continue;
         if (since < latest && (draft->figures[round].level == 0) !=
                                   (draft->figures[first_round(draft->row, since)].level == 0))
-            return since > span.start ? (RunSpan){since, latest} : span;
+            return since > span.first ? (RunRange){since, latest} : span;
         since = run;
     }
     return span;
@@ -274,18 +236,18 @@ static bool is_spike(const TimeSeries *series, size_t run) {
 static void choose_baseline(const Draft *draft, Arena *arena) {
     enum { RUNS_PER_RARE_SPIKE = 10 };
     Timeline *timeline = draft->timeline;
-    RunSpan span = since_zero(draft, baseline_span(timeline));
+    RunRange span = since_zero(draft, baseline_span(timeline));
     size_t spikes = 0;
-    for (size_t run = span.start; run < span.end; run++)
+    for (size_t run = span.first; run < span.end; run++)
         spikes += is_spike(&timeline->series, run);
     bool are_rare =
-        span.end - span.start > 2 && spikes <= 1 + (span.end - span.start) / RUNS_PER_RARE_SPIKE;
+        span.end - span.first > 2 && spikes <= 1 + (span.end - span.first) / RUNS_PER_RARE_SPIKE;
     bool *is_baseline = arena_zeroed(arena, first_round(draft->row, timeline->run_count), 1);
-    for (size_t run = span.start; run < span.end; run++)
+    for (size_t run = span.first; run < span.end; run++)
         for (size_t i = first_round(draft->row, run); i < first_round(draft->row, run + 1); i++)
             is_baseline[i] = !are_rare || !is_spike(&timeline->series, run);
     timeline->is_baseline = is_baseline;
-    timeline->baseline_start = (uint32_t)span.start;
+    timeline->baseline_start = (uint32_t)span.first;
     timeline->baseline_end = (uint32_t)span.end;
 }
 
@@ -323,12 +285,12 @@ static double median_host_variance(const Drafts *all) {
     return median;
 }
 
-static void finish_drafts(const Drafts *all, const NoiseGroup *noise, size_t group_count,
-                          Arena *arena) {
-    NoiseModel model = noise_fit(noise, group_count);
+void drafts_finish(const Drafts *all, Arena *arena) {
+    const NoiseGroup *noise = all->noise.items;
+    NoiseModel model = noise_fit(noise, all->noise.count);
     double family = (double)(all->list.count * all->runs->file_count);
     double host_variance = median_host_variance(all);
-    for (size_t g = 0, first = 0; g < group_count; first += noise[g++].count)
+    for (size_t g = 0, first = 0; g < all->noise.count; first += noise[g++].count)
         segment_group(all->list.items + first, &noise[g], &model, family, host_variance, arena);
     for (size_t i = 0; i < all->list.count; i++) {
         const Draft *draft = &all->list.items[i];
@@ -339,35 +301,11 @@ static void finish_drafts(const Drafts *all, const NoiseGroup *noise, size_t gro
     }
 }
 
-bool timelines_add(const Groups *groups, const HistoryRuns *runs, const char *metric, Arena *arena,
-                   const atomic_bool *abandoned) {
-    Drafts all = {.runs = runs, .metric = metric, .abandoned = abandoned};
-    NoiseGroup *noise = mem_zeroed(groups->count + 1, sizeof *noise);
-    for (size_t g = 0; g < groups->count; g++)
-        add_drafts(&all, groups->items[g], &noise[g], arena);
-    parallel_for(all.list.count, runs->jobs, measure_draft, &all);
-    bool is_done = !*abandoned;
-    if (is_done && all.list.count)
-        finish_drafts(&all, noise, groups->count, arena);
-    for (size_t i = 0; i < all.list.count; i++)
-        free(all.list.items[i].damage);
-    for (size_t g = 0; g < groups->count; g++)
-        free(noise[g].contrasts);
-    free(noise);
-    vec_release(&all.list);
-    return is_done;
-}
-
-double timeline_overall(const Timeline *timeline) {
-    const TimeSeries *series = &timeline->series;
-    return series->level_count
-               ? expm1(series->levels[series->level_count - 1].mean - series->levels[0].mean)
-               : NAN;
-}
-
-const char *timeline_machine_change(const Timeline *timeline, size_t run) {
-    for (size_t i = 0; i < timeline->machine_changes.count; i++)
-        if (timeline->machine_changes.items[i].run == run)
-            return timeline->machine_changes.items[i].text;
-    return NULL;
+void drafts_release(Drafts *all) {
+    for (size_t i = 0; i < all->list.count; i++)
+        free(all->list.items[i].damage);
+    for (size_t g = 0; g < all->noise.count; g++)
+        free(all->noise.items[g].contrasts);
+    vec_release(&all->noise);
+    vec_release(&all->list);
 }

@@ -1,0 +1,28 @@
+// Makes the timelines of a history's rows, before those are measured. It has three steps, so that
+// the caller can share the second, which reads every run's sidecars, among threads.
+#pragma once
+
+#include "core/judge/pair.h"
+
+// What the matches do not tell of a history's runs.
+typedef struct {
+    const bool *is_whole; // by run, as in Source
+    size_t count;
+    size_t file_count; // of the whole history, which share the chance of a false alarm
+    bool has_new;
+    bool is_partial; // some runs are yet to be read
+} HistoryRuns;
+
+// One for each row of the groups. It borrows those, the runs and the metric's name.
+typedef struct {
+    VEC(struct Draft) list;
+    VEC(NoiseGroup) noise; // by group
+    const HistoryRuns *runs;
+    const char *metric;
+} Drafts;
+
+Drafts drafts_new(const Groups *groups, const HistoryRuns *runs, const char *metric, Arena *arena);
+void drafts_measure(const Drafts *all, size_t index);
+// Once all are measured: gives each row its timeline, in the arena.
+void drafts_finish(const Drafts *all, Arena *arena);
+void drafts_release(Drafts *all);
