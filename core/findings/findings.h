@@ -1,5 +1,5 @@
 // Findings say where the changes are: the simplest regions of each benchmark's axes whose rows
-// moved together. nvtui-verdicts(7) describes the method. Findings own their lists, and hold a
+// moved together. nvtui-verdicts(7) names the methods. Findings own their lists, and hold a
 // reference to the rows that they point into.
 #pragma once
 

@@ -9,48 +9,10 @@
 #include "core/base/number.h"
 #include "core/findings/findings.h"
 
-// ---- Constants ----
-
-// The tests that a finding must pass.
-#define TOLERATED_FACTOR 2.0 // a change within the tolerance needs this many times the least size
-#define LEAST_EVIDENCE 9.0   // the chi-square that a region needs on top of its penalty
-#define INTERVAL_ALPHA 0.05  // a finding's interval is one of 95%
-
-// Robustness. Errors are standard errors.
-#define TAIL_FREEDOM 4.0   // noise has heavy tails: Student's t with these degrees of freedom
-#define HUBER_ERRORS 2.5   // beyond this, a row pulls the level of its region no harder
-#define OUTLIER_ERRORS 4.0 // beyond this, a row counts for no more in the search
-#define MANY_OUTLIERS 0.15 // with this share of outliers, a region may hide a smaller one
-#define LEAST_ERROR 1e-4   // an exact number has no noise, but needs a finite weight
-#define MAX_FREEDOM 1000.0 // and finite degrees of freedom
-
-// What makes one region.
 #define UNEVENNESS 0.25       // rows that moved together differ by about this share of the change
-#define DISTINCT 0.4          // two levels are told apart if they differ by this share,
-#define LEAST_DIFFERENCE 0.01 // and by at least this change
-#define SEARCH_PENALTY_SHARE 0.5 // placing a region's edges takes less proof than its existence
-#define DRIFT_STEP 1.5           // between the drifts that are tried, in shared standard errors
-#define WANTED_ROW 1000.0        // a score for one row that outweighs a region's penalty
+#define LEAST_DIFFERENCE 0.01 // levels that differ by less are never told apart
 
-// A shift of the whole suite.
-#define NEARLY_ALL 0.8   // the share of benchmarks, and of each one's rows, that must have moved
-#define ALIKE 0.5        // they moved alike if they are within this share of the shift
-#define SHIFT_ERRORS 3.0 // the shift must be this many times their shared standard error
-
-enum {
-    BENCHMARKS_TO_SHIFT = 5, // the fewest that make a shift
-    ROWS_FOR_DISPERSION = 5, // the fewest unchanged rows that show how well the noise model fits
-    SMALL_BENCHMARK = 12,    // up to this many rows, every row that moved alone is listed
-    SHORT_LIST = 6,          // simplifying a region never starts a longer list of values
-    // Limits on the work for one benchmark.
-    MAX_SEGMENTS = 12,
-    MAX_GREEDY_STEPS = 12,
-    MAX_GROWN_EACH_WAY = 6, // regions that are grown from a single row
-    // Iterations of the estimates that alternate between two unknowns.
-    HUBER_ROUNDS = 3,
-    LIST_ROUNDS = 3,
-    FITTING_ROUNDS = 2,
-};
+enum { MAX_SEGMENTS = 12 }; // bounds the work for one benchmark
 
 // ---- suite.c ----
 
@@ -184,14 +146,8 @@ void finding_set_region(Finding *finding, const Space *space, const bool *region
 // Whether a row of the finding's group is in its region.
 bool finding_holds(const Finding *finding, const Row *row);
 
-// In these three, `kept` points to a region's flags for one dimension.
-static inline bool keeps_all(const Dimension *dimension, const bool *kept) {
-    return kept[dimension->count];
-}
-
-Span kept_span(const Dimension *dimension, const bool *kept, size_t *count);
 // The Bonferroni correction for multiple comparisons, as a chi-square: twice the logarithm of the
-// number of choices that are as simple as this one.
+// number of choices that are as simple as this one. `kept` is a region's flags for the dimension.
 double kept_penalty(const Space *space, const Dimension *dimension, const bool *kept);
 
 // ---- search.c ----
@@ -236,11 +192,5 @@ bool levels_are_distinct(double a, double b);
 // goes in the findings' arena, and everything else in `scratch`.
 void report_group(const Suite *suite, const Observation *observations, size_t count, Arena *scratch,
                   Findings *findings);
-
-// extent.c: sets the finding's `changes` and `fixed_cost` from its rows.
+// Sets the finding's `changes` and `fixed_cost` from its rows.
 void finding_measure(Finding *finding);
-// Whether the rows changed by about the same time, although their own times differ widely.
-bool is_fixed_cost(const Row *const *rows, size_t count);
-
-// merge.c: makes the merged findings from the finished list.
-void findings_merge(Findings *findings);

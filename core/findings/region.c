@@ -3,6 +3,8 @@
 #include "core/base/text.h"
 #include "core/findings/internal.h"
 
+enum { SHORT_LIST = 6 }; // simplifying a region never starts a longer list of values
+
 typedef struct {
     const AxisValue *value;
     double number;
@@ -90,6 +92,11 @@ RowSums row_sums_new(const Space *space) {
     };
 }
 
+// Here and below, `kept` points to a region's flags for one dimension.
+static bool keeps_all(const Dimension *dimension, const bool *kept) {
+    return kept[dimension->count];
+}
+
 bool *region_of_all_rows(const Space *space) {
     return memset(arena_alloc(space->arena, space->slot_count + 1), true, space->slot_count);
 }
@@ -145,7 +152,7 @@ double region_penalty(const Space *space, const bool *region) {
     return penalty;
 }
 
-Span kept_span(const Dimension *dimension, const bool *kept, size_t *count) {
+static Span kept_span(const Dimension *dimension, const bool *kept, size_t *count) {
     size_t runs = 0;
     *count = 0;
     for (size_t i = 0; i < dimension->count; i++) {
@@ -154,7 +161,9 @@ Span kept_span(const Dimension *dimension, const bool *kept, size_t *count) {
     }
     if (!dimension->is_numeric || runs != 1 || *count == 1)
         return SPAN_LISTED;
-    return kept[dimension->count - 1] ? SPAN_AT_LEAST : kept[0] ? SPAN_AT_MOST : SPAN_BETWEEN;
+    if (kept[dimension->count - 1])
+        return SPAN_AT_LEAST;
+    return kept[0] ? SPAN_AT_MOST : SPAN_BETWEEN;
 }
 
 // The logarithm of the binomial coefficient, by Stirling's formula.
@@ -302,7 +311,7 @@ void finding_set_region(Finding *finding, const Space *space, const bool *region
     Restriction *list = arena_alloc(arena, (space->dimension_count + 1) * sizeof *list);
     for (size_t d = 0; d < space->dimension_count; d++) {
         const Dimension *dimension = &space->dimensions[d];
-        if (!keeps_all(dimension, region + dimension->first))
+        if (restricts(space, region, d))
             list[finding->restriction_count++] =
                 restriction_of(arena, dimension, region + dimension->first);
     }

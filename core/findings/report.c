@@ -6,7 +6,14 @@
 #include "core/stats/noise.h"
 #include "core/stats/student.h"
 
-#include <math.h>
+#define TOLERATED_FACTOR 2.0 // a change within the tolerance needs this many times the least size
+#define INTERVAL_ALPHA 0.05  // a finding's interval is one of 95%, not corrected for the search
+#define WANTED_ROW 1000.0    // a score for one row that outweighs a region's penalty
+
+enum {
+    SMALL_BENCHMARK = 12,   // up to this many rows, every row that moved alone is listed
+    MAX_GROWN_EACH_WAY = 6, // regions that are grown from a single row
+};
 
 // A finding that may yet be joined with another.
 typedef struct {
@@ -229,6 +236,49 @@ static void report_rows_left(Report *report, Status status) {
         for (size_t k = 0; k < segment.own.count; k++)
             report->is_described[segment.own.rows[k]] = true;
     }
+}
+
+// ---- How far the rows moved: a range of percentages, or a fixed cost ----
+
+static Range range_with(Range range, double value) {
+    return (Range){lesser(range.low, value), greater(range.high, value)};
+}
+
+static double difference_of(const Row *row) {
+    return row->judgement.centers[CMP] - row->judgement.centers[REF];
+}
+
+// Against the logarithm of a row's time, that of a fixed cost is level, and that of a proportional
+// one has a slope of 1. So the differences must spread less than half as much as the times do. Few
+// rows, or times within a factor of two of their mean, cannot tell the two apart.
+static bool is_fixed_cost(const Row *const *rows, size_t count) {
+    enum { FEWEST_ROWS = 4 };
+    if (count < FEWEST_ROWS || row_metric(rows[0])->unit != UNIT_SECONDS)
+        return false;
+    double sums[2] = {0}, squares[2] = {0}, variances[2];
+    for (size_t i = 0; i < count; i++) {
+        double difference = difference_of(rows[i]);
+        if (!(difference * difference_of(rows[0]) > 0))
+            return false;
+        double logs[2] = {log(rows[i]->judgement.centers[REF]), log(fabs(difference))};
+        for (size_t k = 0; k < 2; k++) {
+            sums[k] += logs[k];
+            squares[k] += square(logs[k]);
+        }
+    }
+    for (size_t k = 0; k < 2; k++)
+        variances[k] = squares[k] / (double)count - square(sums[k] / (double)count);
+    return variances[0] > square(M_LN2) && variances[1] < variances[0] / 4;
+}
+
+void finding_measure(Finding *finding) {
+    Range changes = {INFINITY, -INFINITY}, costs = changes;
+    for (size_t i = 0; i < finding->row_count; i++) {
+        changes = range_with(changes, finding->rows[i]->judgement.change.center);
+        costs = range_with(costs, difference_of(finding->rows[i]));
+    }
+    finding->changes = changes;
+    finding->fixed_cost = is_fixed_cost(finding->rows, finding->row_count) ? costs : (Range){0};
 }
 
 // ---- Joining the parts ----

@@ -2,6 +2,10 @@
 // changes the values of one axis, so the regions are never enumerated.
 #include "core/findings/internal.h"
 
+#define SEARCH_PENALTY_SHARE 0.5 // placing a region's edges takes less proof than its existence
+
+enum { MAX_GREEDY_STEPS = 12, LIST_ROUNDS = 3 };
+
 // One step of the greedy search: the best new choice of values for any single dimension.
 typedef struct {
     const Space *space;

@@ -2,6 +2,19 @@
 // segmentation, it cuts out the best region, and then searches inside it and among the rest.
 #include "core/findings/internal.h"
 
+// Errors are standard errors.
+#define LEAST_EVIDENCE 9.0 // the chi-square that a region needs on top of its penalty
+#define TAIL_FREEDOM 4.0   // noise has heavy tails: Student's t with these degrees of freedom
+#define OUTLIER_ERRORS 4.0 // beyond this, a row counts for no more in the search
+#define MANY_OUTLIERS 0.15 // with this share of outliers, a region may hide a smaller one
+#define DISTINCT 0.4       // two levels are told apart if they differ by this share
+#define DRIFT_STEP 1.5     // between the drifts that are tried, in shared errors
+
+enum {
+    ROWS_FOR_DISPERSION = 5, // the fewest unchanged rows that show how well the noise model fits
+    FITTING_ROUNDS = 2,      // of placing a region's edges and estimating its level
+};
+
 bool levels_are_distinct(double a, double b) {
     return fabs(a - b) >= greater(LEAST_DIFFERENCE, DISTINCT * greater(fabs(a), fabs(b)));
 }
@@ -97,7 +110,7 @@ static bool propose(Segmentation *segmentation, const Segment *segment, Segment 
 }
 
 // Searches from the region `start`, and splits off the result as a new segment if its evidence
-// outweighs its penalty.
+// outweighs its penalty: a scan statistic, with Bonferroni's correction for equally simple regions.
 static bool cut_from(Segmentation *segmentation, Segment *segment, bool *start) {
     Segment cut = {.region = start}, rest = *segment;
     if (!start || !propose(segmentation, segment, &cut))

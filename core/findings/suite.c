@@ -4,7 +4,16 @@
 
 #include "core/stats/distribution.h"
 
-#include <math.h>
+#define HUBER_ERRORS 2.5   // standard errors beyond which a row pulls its region's level no harder
+#define LEAST_ERROR 1e-4   // an exact number has no noise, but needs a finite weight
+#define MAX_FREEDOM 1000.0 // and finite degrees of freedom
+
+// A shift of the whole suite.
+#define NEARLY_ALL 0.8   // the share of benchmarks, and of each one's rows, that must have moved
+#define ALIKE 0.5        // they moved alike if they are within this share of the shift
+#define SHIFT_ERRORS 3.0 // the shift must be this many times their shared standard error
+
+enum { BENCHMARKS_TO_SHIFT = 5, HUBER_ROUNDS = 3 };
 
 static Observation observe(const Row *row) {
     const Change *noise = row->log_change;

@@ -250,10 +250,11 @@ static void test_split(Search *search, size_t index) {
     double variance = moderated(search->series, squares, freedom);
     split->t = step / sqrt(level_variance(search, variance, split->position - start) +
                            level_variance(search, variance, end - split->position));
-    // Several splits were chosen from many more arrangements than one is.
-    double alpha = split->shared_sign * step > 0 ? search->shared_alpha
-                   : search->splits.count > 1    ? search->own_alpha / (double)search->count
-                                                 : search->own_alpha;
+    double alpha = search->own_alpha;
+    if (split->shared_sign * step > 0)
+        alpha = search->shared_alpha;
+    else if (search->splits.count > 1) // several were chosen from many more arrangements than one
+        alpha /= (double)search->count;
     split->strength =
         fabs(split->t) / student_critical(alpha, freedom + search->series->prior_freedom);
 }

@@ -1,6 +1,6 @@
 // Change points: the runs at which a series of measurements moves to a new level. Candidates come
 // from seeded binary segmentation (Kovács, Li, Bühlmann and Munk, 2023), and backward elimination
-// keeps those that pass a moderated t-test. nvtui-verdicts(7) has the method and its limits.
+// keeps those that pass a moderated t-test. nvtui-history(7) says where the method fails.
 //
 // All values are natural logarithms, and a run is known by its index in the series.
 #pragma once

@@ -245,7 +245,7 @@ typedef struct {
 
 static void add_point(Sums *sums, const Fit *fit, const Observation *point,
                       const double scales[TERM_COUNT]) {
-    static const double REAL_CHANGE = 5; // standard errors
+    static const double REAL_CHANGE = 5; // standard errors; in single runs, less is taken for drift
     const Contrast *contrast = point->contrast;
     double variance = run_variance(contrast, scales), freedom = greater(contrast->freedom, 1);
     double ratio =
@@ -446,7 +446,8 @@ static void set_variances(Change *change, const NoiseModel *model, const Contras
 
 // Alpha spending, after Lan and DeMets: the look after n runs a side may use this share of the
 // chance of a false alarm. The shares sum to 1 over all n from 2 on, so that by the union bound it
-// does not matter how many looks there are, or what decided on them.
+// does not matter how many looks there are, or what decided on them. It raises only the margin for
+// SLOW and FAST; SAME goes by the ordinary 95% interval.
 static double spent_share(const Contrast *contrast) {
     double runs = greater(round(2 / contrast->weight), 2);
     return contrast->is_sequential ? 1 / (runs * (runs - 1)) : 1;

@@ -92,7 +92,7 @@ typedef struct {
     Quantile quantiles[CACHED_QUANTILES];
 } NoiseModel;
 
-// The trimmed mean, and its standard error by Tukey and McLaughlin. The clock is left NAN.
+// The 10% trimmed mean, and its standard error by Tukey and McLaughlin. The clock is left NAN.
 RunFigures run_figures(const Distribution *samples);
 
 // The first `earlier_count` of the runs are the earlier side, and the rest the later. Each side
