@@ -16,13 +16,13 @@ SERIAL = itertools.count()
 
 def write_sides(label, argument="n"):
     """Two rounds a side, where the larger sizes are slower and the last fails."""
-    for side, number in itertools.product(("a", "b"), (1, 2)):
+    for side, number in itertools.product(("old", "new"), (1, 2)):
         runs = [
             repetitions(
                 f"f/{argument}:{n}",
-                1000 * (1.3 if side == "b" and n >= 4 else 1) + number,
+                1000 * (1.3 if side == "new" and n >= 4 else 1) + number,
                 label=lambda _, at=(side, number, n): label(*at),
-                error_occurred=side == "b" and n == 8,
+                error_occurred=side == "new" and n == 8,
             )
             for n in range(9)
         ]
@@ -31,7 +31,7 @@ def write_sides(label, argument="n"):
 
 def outcome(*arguments):
     """All that a gate says, but for the rows' labels."""
-    done = run("a", "b", "--fail-on", "regression", "--format", "json", *arguments, status=1)
+    done = run("old", "new", "--fail-on", "regression", "--format", "json", *arguments, status=1)
     whole = json.loads(done.stdout)
     for row in whole["rows"]:
         row.pop("label", None)
@@ -46,8 +46,8 @@ def outcome(*arguments):
         lambda side, number, n: side,
         lambda side, number, n: f"round {number}",
         lambda side, number, n: f"repetition {next(SERIAL)}",
-        lambda side, number, n: f"size {n}" if side == "a" else None,
-        lambda side, number, n: "once" if (side, number, n) == ("b", 2, 5) else None,
+        lambda side, number, n: f"size {n}" if side == "old" else None,
+        lambda side, number, n: "once" if (side, number, n) == ("new", 2, 5) else None,
     ],
     ids=["state", "side", "round", "repetition", "one side", "one run"],
 )
@@ -61,7 +61,7 @@ def test_a_label_changes_no_row_verdict_finding_or_warning(label, argument):
 
 def test_an_argument_called_label_is_still_an_axis():
     write_sides(lambda side, number, n: "5", "label")
-    (row,) = report("a", "b", "-a", "label=5")["rows"]
+    (row,) = report("old", "new", "-a", "label=5")["rows"]
     assert (row["axes"], row["status"]) == ({"label": 5}, "SLOW")
 
 
