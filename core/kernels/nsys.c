@@ -2,15 +2,409 @@
 
 #include "core/base/text.h"
 #include "core/kernels/counter.h"
+#include "core/kernels/emit.h"
 #include "core/kernels/name.h"
-#include "core/kernels/nsys_table.h"
-#include "core/kernels/reader.h"
 #include "core/kernels/roofline.h"
 #include "core/kernels/totals.h"
 #include "core/read/catalog.h"
+#include "core/read/csv.h"
+#include "core/read/heading.h"
+#include "core/read/local_number.h"
+
+// ---- The rows of one report, among the log lines and the other reports around them ----
+
+typedef enum { NSYS_NO_REPORT, NSYS_SUMMARY, NSYS_TRACE } NsysReport;
+
+typedef enum {
+    NSYS_NAME,
+    NSYS_TOTAL, // of a summary
+    NSYS_INSTANCES,
+    NSYS_MEAN,
+    NSYS_MEDIAN,
+    NSYS_MIN,
+    NSYS_MAX,
+    NSYS_STDEV,
+    NSYS_GRID, // only cuda_gpu_kern_gb_sum and some versions of the summary have these two
+    NSYS_BLOCK,
+    NSYS_DURATION, // of a trace
+    NSYS_GRID_X,
+    NSYS_GRID_Y,
+    NSYS_GRID_Z,
+    NSYS_BLOCK_X,
+    NSYS_BLOCK_Y,
+    NSYS_BLOCK_Z,
+    NSYS_REGISTERS,
+    NSYS_STATIC_SHARED,
+    NSYS_DYNAMIC_SHARED,
+    NSYS_BYTES,
+    NSYS_DEVICE,
+    NSYS_COLUMN_COUNT,
+} NsysColumn;
+
+typedef struct {
+    Csv csv; // at the current row
+    NsysReport report;
+    size_t width;                      // of the current table; 0 within another report
+    size_t columns[NSYS_COLUMN_COUNT]; // SIZE_MAX for one that the table lacks
+    Heading headings[NSYS_COLUMN_COUNT];
+    char mark;
+} NsysTable;
+
+static const struct {
+    const char *name, *older_name;
+    Unit unit;
+    NsysReport required_by;
+} known[NSYS_COLUMN_COUNT] = {
+    [NSYS_NAME] = {.name = "Name"},
+    [NSYS_TOTAL] = {"Total Time", NULL, UNIT_SECONDS, NSYS_SUMMARY},
+    [NSYS_INSTANCES] = {"Instances", NULL, UNIT_NONE, NSYS_SUMMARY},
+    [NSYS_MEAN] = {"Avg", "Average", UNIT_SECONDS, NSYS_SUMMARY},
+    [NSYS_MEDIAN] = {"Med", "Median", .unit = UNIT_SECONDS},
+    [NSYS_MIN] = {"Min", "Minimum", .unit = UNIT_SECONDS},
+    [NSYS_MAX] = {"Max", "Maximum", .unit = UNIT_SECONDS},
+    [NSYS_STDEV] = {"StdDev", .unit = UNIT_SECONDS},
+    [NSYS_GRID] = {.name = "GridXYZ"},
+    [NSYS_BLOCK] = {.name = "BlockXYZ"},
+    [NSYS_DURATION] = {"Duration", NULL, UNIT_SECONDS, NSYS_TRACE},
+    [NSYS_GRID_X] = {.name = "GrdX"},
+    [NSYS_GRID_Y] = {.name = "GrdY"},
+    [NSYS_GRID_Z] = {.name = "GrdZ"},
+    [NSYS_BLOCK_X] = {.name = "BlkX"},
+    [NSYS_BLOCK_Y] = {.name = "BlkY"},
+    [NSYS_BLOCK_Z] = {.name = "BlkZ"},
+    [NSYS_REGISTERS] = {.name = "Reg/Trd"},
+    [NSYS_STATIC_SHARED] = {"StcSMem", .unit = UNIT_BYTES},
+    [NSYS_DYNAMIC_SHARED] = {"DymSMem", .unit = UNIT_BYTES},
+    [NSYS_BYTES] = {"Bytes", .unit = UNIT_BYTES},
+    [NSYS_DEVICE] = {.name = "Device"},
+};
+
+static size_t find_column(const Csv *csv, NsysColumn column) {
+    const char *older = known[column].older_name;
+    for (size_t i = 0; i < csv->starts.count; i++)
+        if (heading_has_name(csv_cell(csv, i), known[column].name) ||
+            (older && heading_has_name(csv_cell(csv, i), older)))
+            return i;
+    return SIZE_MAX;
+}
+
+static bool has_column(const Csv *csv, NsysColumn column) {
+    return find_column(csv, column) != SIZE_MAX;
+}
+
+// The summaries of API calls and NVTX ranges have "Num Calls" for "Instances", or "Range" for
+// "Name".
+static bool is_header(const Csv *csv, const void *context) {
+    NsysReport report = *(const NsysReport *)context;
+    for (NsysColumn column = 0; column < NSYS_COLUMN_COUNT; column++)
+        if (known[column].required_by == report && !has_column(csv, column))
+            return false;
+    return has_column(csv, NSYS_NAME) && (report != NSYS_TRACE || has_column(csv, NSYS_GRID_X));
+}
+
+// The first test spares a large text of another format from being parsed line by line.
+static bool has_report(const char *text, NsysReport report, NsysColumn telling) {
+    if (!strstr(text, known[telling].name))
+        return false;
+    Csv csv = {text, .end = text + strlen(text)};
+    return csv_find_header(&csv, is_header, &report);
+}
+
+// A trace has all that the summary of the same run has, so it is the one read if the text has both.
+static NsysReport report_in(const char *text) {
+    if (has_report(text, NSYS_TRACE, NSYS_GRID_X))
+        return NSYS_TRACE;
+    return has_report(text, NSYS_SUMMARY, NSYS_INSTANCES) ? NSYS_SUMMARY : NSYS_NO_REPORT;
+}
+
+// A cell of the current row; "" if the table lacks it.
+static const char *cell_of(const NsysTable *table, NsysColumn column) {
+    return csv_cell(&table->csv, table->columns[column]);
+}
+
+// Older versions leave some units out. Those are then the total's, or nanoseconds, or bytes.
+static void take_header(NsysTable *table) {
+    table->width = csv_width(&table->csv);
+    const char *unknown = NULL;
+    for (NsysColumn column = 0; column < NSYS_COLUMN_COUNT; column++) {
+        table->columns[column] = find_column(&table->csv, column);
+        const char *text = cell_of(table, column);
+        Heading *heading = &table->headings[column];
+        *heading = heading_parse(text);
+        if (heading->unit == known[column].unit)
+            continue;
+        if (text[heading->name_length])
+            unknown = text;
+        else if (known[column].unit == UNIT_SECONDS)
+            heading->power = column == NSYS_TOTAL ? -9 : table->headings[NSYS_TOTAL].power;
+    }
+    if (unknown)
+        csv_fail(&table->csv, "the unit of '%.40s' is not known", unknown);
+}
+
+static bool has_number(const Csv *csv) {
+    for (size_t i = 0; i < csv->starts.count; i++)
+        if (local_number_is_valid(csv_cell(csv, i)))
+            return true;
+    return false;
+}
+
+// Every report has a column with a unit.
+static bool is_other_header(const Csv *csv) {
+    for (size_t i = 0; i < csv->starts.count && csv_width(csv) > 2; i++)
+        if (heading_parse(csv_cell(csv, i)).unit != UNIT_NONE && strchr(csv_cell(csv, i), '('))
+            return true;
+    return false;
+}
+
+// A line with a number among its cells is a row, or what is left of one. So is a record that a
+// stray quote has made of several lines, since rows would be lost in it.
+static bool next_row(NsysTable *table) {
+    Csv *csv = &table->csv;
+    while (!csv->failed && csv_next(csv)) {
+        if (csv->is_truncated || csv->lines_read > csv->line)
+            return csv_fail(csv, "a quote is not closed");
+        if (has_number(csv)) {
+            if (table->width)
+                return csv_check_width(csv, table->width) &&
+                       (*cell_of(table, NSYS_NAME) ||
+                        csv_fail(csv, "the row has no kernel's name"));
+        } else if (is_header(csv, &table->report)) {
+            take_header(table);
+        } else if (is_other_header(csv)) {
+            table->width = 0;
+        }
+    }
+    return false;
+}
+
+// nsys itself always writes a point, but a spreadsheet may have saved the file since. The cursor
+// must not have read a record yet, or its copy would share the cells.
+static char find_decimal_mark(NsysTable table) {
+    enum { ENOUGH_ROWS = 1000 };
+    Error ignored;
+    table.csv.error = &ignored;
+    DecimalMarkVotes votes = {0};
+    for (int row = 0; row < ENOUGH_ROWS && next_row(&table); row++)
+        for (NsysColumn column = 0; column < NSYS_COLUMN_COUNT; column++)
+            if (known[column].unit != UNIT_NONE)
+                decimal_mark_vote(&votes, cell_of(&table, column),
+                                  table.headings[column].power == -9);
+    csv_release(&table.csv);
+    return decimal_mark_by_majority(&votes);
+}
+
+// A cell as a number in base units; NAN if it is absent. Anything else there, and the absence of a
+// number that every row of the report has, fails the cursor.
+static double number_of(NsysTable *table, NsysColumn column) {
+    const char *cell = cell_of(table, column);
+    double value;
+    if (heading_read_cell(&table->headings[column], cell, table->mark, &value) && value >= 0)
+        return value;
+    if (known[column].required_by == table->report || *cell)
+        csv_fail(&table->csv, "%s is '%.40s', not a number of zero or more", known[column].name,
+                 cell);
+    return NAN;
+}
+
+// ---- A trace, which becomes a list of launches like ncu's ----
+
+// Its columns take the names of ncu's counters.
+static const struct {
+    NsysColumn column;
+    const char *counter, *unit;
+} counters[] = {
+    {NSYS_DURATION, DURATION_COUNTER, "s"},
+    {NSYS_REGISTERS, "launch__registers_per_thread", "register/thread"},
+    {NSYS_STATIC_SHARED, "launch__shared_mem_per_block_static", "byte/block"},
+    {NSYS_DYNAMIC_SHARED, "launch__shared_mem_per_block_dynamic", "byte/block"},
+};
+
+// Versions of nsys name the directions of a copy differently.
+static const char *operation_name(const char *name) {
+    static const char *const renamed[][2] = {
+        {"[CUDA memcpy HtoD]", "[CUDA memcpy Host-to-Device]"},
+        {"[CUDA memcpy DtoH]", "[CUDA memcpy Device-to-Host]"},
+        {"[CUDA memcpy DtoD]", "[CUDA memcpy Device-to-Device]"},
+        {"[CUDA memcpy HtoH]", "[CUDA memcpy Host-to-Host]"},
+        {"[CUDA memcpy PtoP]", "[CUDA memcpy Peer-to-Peer]"},
+    };
+    for (size_t i = 0; i < COUNT_OF(renamed); i++)
+        if (text_equal(name, renamed[i][0]))
+            return renamed[i][1];
+    return name;
+}
+
+// As ncu writes a shape; "" for a copy, which has none.
+static Label read_shape(NsysTable *table, NsysColumn first) {
+    double x = number_of(table, first), y = number_of(table, first + 1),
+           z = number_of(table, first + 2);
+    return isnan(x + y + z) ? (Label){""} : label_printf("(%.0f, %.0f, %.0f)", x, y, z);
+}
+
+// The cell is "NVIDIA H200 (0)", or just one of the name and the id. The id is cut off it.
+static double take_device_id(NsysTable *table, char *cell) {
+    char *open = text_ends_with(cell, ")") ? strrchr(cell, '(') : NULL;
+    int64_t id;
+    if (!parse_integer(open ? label_printf("%.*s", (int)strlen(open) - 2, open + 1).text : cell,
+                       &id))
+        return 0;
+    *(open ? open : cell) = '\0';
+    if (id < 0 || id > DEVICE_ID_LIMIT)
+        csv_fail(&table->csv, "the device's id is not from 0 to %d", DEVICE_ID_LIMIT);
+    return (double)id;
+}
+
+static void read_launch(NsysTable *table, NcuLaunches *launches) {
+    Label grid = read_shape(table, NSYS_GRID_X), block = read_shape(table, NSYS_BLOCK_X);
+    double bytes = number_of(table, NSYS_BYTES);
+    Label size = isnan(bytes) ? (Label){""} : label_printf("%.0f", bytes);
+    char *device = mem_string(cell_of(table, NSYS_DEVICE));
+    NcuLaunch launch = {operation_name(cell_of(table, NSYS_NAME)), grid.text, block.text,
+                        .bytes = size.text, .device = take_device_id(table, device)};
+    launch.device_name = text_trim(device);
+    vec_reserve(&launch.values, COUNT_OF(counters));
+    for (size_t i = 0; i < COUNT_OF(counters); i++)
+        vec_push(&launch.values, number_of(table, counters[i].column));
+    ncu_launches_add(launches, launch);
+    free(device);
+}
+
+static void read_trace(NsysTable *table, const Cancellation *cancellation, Builder *builder) {
+    NcuLaunches launches = {.is_trace = true};
+    for (size_t i = 0; i < COUNT_OF(counters); i++)
+        ncu_launches_counter(&launches,
+                             ncu_counter_info(counters[i].counter, ncu_unit(counters[i].unit)));
+    while (!is_cancelled(cancellation) && next_row(table))
+        read_launch(table, &launches);
+    if (!table->csv.failed)
+        ncu_emit(&launches, cancellation, builder);
+    ncu_launches_release(&launches);
+}
+
+// ---- A summary, which has a row for each kernel, or for each kernel and shape ----
+
+typedef struct {
+    const char *grid, *block;
+    double launches, total;
+    Measure time;
+} SummaryRow;
+
+typedef struct {
+    const char *name;
+    VEC(SummaryRow) rows;
+} SummaryKernel;
+
+typedef struct {
+    Arena arena;
+    Map by_name;
+    VEC(SummaryKernel *) kernels;
+} Summary;
+
+// "  64   32    1" is "64x32".
+static const char *summary_shape(Summary *summary, const char *cell) {
+    Buf listed = {0}, shape = {0};
+    for (size_t length; *cell; cell += length + strspn(cell + length, " ")) {
+        length = strcspn(cell, " ");
+        buf_printf(&listed, "%s%.*s", listed.length ? ", " : "", (int)length, cell);
+    }
+    kernel_shape(buf_text(&listed), &shape);
+    buf_release(&listed);
+    return arena_take(&summary->arena, buf_take(&shape));
+}
+
+// The mean is worked out from the total, which is rounded less. One launch has no spread, although
+// nsys gives it a standard deviation of zero.
+static Measure summary_time(NsysTable *table, double launches, double total) {
+    static const struct {
+        NsysColumn column;
+        Stat stat;
+    } stats[] = {{NSYS_MEDIAN, STAT_MEDIAN},
+                 {NSYS_MIN, STAT_MIN},
+                 {NSYS_MAX, STAT_MAX},
+                 {NSYS_STDEV, STAT_STDEV}};
+    Measure time = {.info = ncu_counter_info(DURATION_COUNTER, ncu_unit("s"))};
+    measure_set(&time, launches > 1 ? STAT_MEAN : STAT_VALUE, total / launches);
+    measure_set(&time, STAT_SAMPLES, launches);
+    for (size_t i = 0; i < COUNT_OF(stats); i++) {
+        double value = number_of(table, stats[i].column);
+        if (launches > 1 && !isnan(value))
+            measure_set(&time, stats[i].stat, value);
+    }
+    return time;
+}
+
+static void read_summary_row(Summary *summary, NsysTable *table) {
+    SummaryRow row = {.grid = summary_shape(summary, cell_of(table, NSYS_GRID)),
+                      .block = summary_shape(summary, cell_of(table, NSYS_BLOCK))};
+    row.total = number_of(table, NSYS_TOTAL);
+    row.launches = number_of(table, NSYS_INSTANCES);
+    if (row.launches < 1 || row.launches > floor(row.launches))
+        csv_fail(&table->csv, "Instances is not a whole number from 1");
+    row.time = summary_time(table, row.launches, row.total);
+    Buf name = {0};
+    kernel_name_normalise(cell_of(table, NSYS_NAME), &name);
+    SummaryKernel *kernel = map_object(&summary->by_name, buf_text(&name), sizeof *kernel);
+    if (!kernel->name) {
+        kernel->name = arena_string(&summary->arena, buf_text(&name));
+        vec_push(&summary->kernels, kernel);
+    }
+    buf_release(&name);
+    vec_push(&kernel->rows, row);
+}
+
+// A summary pools the launches of all devices, and names none.
+static void emit_summary_kernel(SummaryKernel *kernel, Builder *builder) {
+    builder_add_device(builder, (Device){.id = 0, .name = "GPU"});
+    for (size_t i = 0; i < kernel->rows.count; i++) {
+        SummaryRow *row = &kernel->rows.items[i];
+        kernel_set_shape(builder, GRID_AXIS, row->grid);
+        kernel_set_shape(builder, BLOCK_AXIS, row->block);
+        measure_emit(&row->time, builder, false);
+        kernel_add_totals(builder, row->launches, row->total);
+        builder_end_state(builder, 0, NULL, true);
+    }
+    Buf bare = {0};
+    kernel_name_bare(kernel->name, &bare);
+    builder_end_benchmark(builder, kernel->name);
+    vec_last(&builder->result->benchmarks)->bare_name = builder_text(builder, buf_text(&bare));
+    buf_release(&bare);
+}
+
+static void read_summary(NsysTable *table, const Cancellation *cancellation, Builder *builder) {
+    Summary summary = {0};
+    while (!is_cancelled(cancellation) && next_row(table))
+        read_summary_row(&summary, table);
+    for (size_t i = 0; i < summary.kernels.count; i++) {
+        if (!table->csv.failed)
+            emit_summary_kernel(summary.kernels.items[i], builder);
+        vec_release(&summary.kernels.items[i]->rows);
+    }
+    vec_release(&summary.kernels);
+    map_release(&summary.by_name);
+    arena_release(&summary.arena);
+}
+
+ReadOutcome nsys_read(Json *json, Builder *builder) {
+    NsysTable table = {{json->start, json->end, .error = json->error},
+                       .report = report_in(json->start)};
+    if (table.report == NSYS_NO_REPORT)
+        return READ_NOT_A_RESULT;
+    csv_find_header(&table.csv, is_header, &table.report);
+    table.mark = find_decimal_mark(table);
+    (table.report == NSYS_TRACE ? read_trace : read_summary)(&table, json->cancellation, builder);
+    csv_release(&table.csv);
+    builder->result->tool = TOOL_NSIGHT_SYSTEMS;
+    bool valid =
+        !table.csv.failed && json_can_continue(json) &&
+        (builder->result->benchmarks.count || fail(json->error, "the report lists no kernels"));
+    return valid ? READ_DONE : READ_FAILED;
+}
+
+// ---- Telling reports apart ----
 
 bool nsys_table_is_in(const char *text) {
-    return nsys_report_in(text) != NSYS_NO_REPORT;
+    return report_in(text) != NSYS_NO_REPORT;
 }
 
 const char *nsys_table_why_absent(const char *text) {
@@ -59,238 +453,4 @@ NsysOutline nsys_outline(const Result *result) {
 bool nsys_is_same_run(NsysOutline a, NsysOutline b) {
     static const double ROUNDING = 1e-4;
     return a.launches == b.launches && fabs(a.seconds - b.seconds) <= ROUNDING * a.seconds;
-}
-
-// A trace becomes a list of launches like ncu's, with its columns under the names of ncu's
-// counters.
-
-static const struct {
-    NsysColumn column;
-    const char *counter, *unit;
-} counters[] = {
-    {NSYS_DURATION, DURATION_COUNTER, "s"},
-    {NSYS_REGISTERS, "launch__registers_per_thread", "register/thread"},
-    {NSYS_STATIC_SHARED, "launch__shared_mem_per_block_static", "byte/block"},
-    {NSYS_DYNAMIC_SHARED, "launch__shared_mem_per_block_dynamic", "byte/block"},
-};
-
-typedef struct {
-    NsysTable *table;
-    NcuLaunches launches;
-    Map texts;
-} TraceReader;
-
-static const char *intern(TraceReader *reader, const char *text) {
-    void **slot = map_slot(&reader->texts, text);
-    if (!*slot)
-        *slot = arena_string(&reader->launches.arena, text);
-    return *slot;
-}
-
-static void declare_counters(NcuLaunches *launches) {
-    for (size_t i = 0; i < COUNT_OF(counters); i++) {
-        NcuCounter counter = {ncu_counter_info(counters[i].counter, ncu_unit(counters[i].unit)), i};
-        NcuCounter *kept = arena_copy(&launches->arena, &counter, 1, sizeof counter);
-        *map_slot(&launches->counters_by_name, counters[i].counter) = kept;
-        vec_push(&launches->counters, kept);
-    }
-}
-
-// Versions of nsys name the directions of a copy differently.
-static const char *operation_name(const char *name) {
-    static const char *const renamed[][2] = {
-        {"[CUDA memcpy HtoD]", "[CUDA memcpy Host-to-Device]"},
-        {"[CUDA memcpy DtoH]", "[CUDA memcpy Device-to-Host]"},
-        {"[CUDA memcpy DtoD]", "[CUDA memcpy Device-to-Device]"},
-        {"[CUDA memcpy HtoH]", "[CUDA memcpy Host-to-Host]"},
-        {"[CUDA memcpy PtoP]", "[CUDA memcpy Peer-to-Peer]"},
-    };
-    for (size_t i = 0; i < COUNT_OF(renamed); i++)
-        if (text_equal(name, renamed[i][0]))
-            return renamed[i][1];
-    return name;
-}
-
-// As ncu writes a shape; "" for a copy, which has none.
-static const char *read_shape(TraceReader *reader, NsysColumn first) {
-    double x = nsys_table_number(reader->table, first),
-           y = nsys_table_number(reader->table, first + 1),
-           z = nsys_table_number(reader->table, first + 2);
-    return isnan(x + y + z) ? "" : intern(reader, label_printf("(%.0f, %.0f, %.0f)", x, y, z).text);
-}
-
-// The cell is "NVIDIA H200 (0)", or just one of the name and the id.
-static void read_device(TraceReader *reader, NcuLaunch *launch) {
-    char *name = mem_string(nsys_table_cell(reader->table, NSYS_DEVICE));
-    char *open = text_ends_with(name, ")") ? strrchr(name, '(') : NULL;
-    int64_t id = 0;
-    if (parse_integer(open ? label_printf("%.*s", (int)strlen(open) - 2, open + 1).text : name,
-                      &id))
-        *(open ? open : name) = '\0';
-    else
-        id = 0;
-    if ((id < 0 || id > DEVICE_ID_LIMIT) && !reader->table->failed)
-        reader->table->failed =
-            !fail(reader->table->error, "line %zu: the device's id is not from 0 to %d",
-                  reader->table->csv.line, DEVICE_ID_LIMIT);
-    launch->device = (double)id;
-    launch->device_name = intern(reader, text_trim(name));
-    free(name);
-}
-
-static void read_launch(TraceReader *reader) {
-    NcuLaunch launch = {
-        .kernel = intern(reader, operation_name(nsys_table_cell(reader->table, NSYS_NAME))),
-        .pushed_ranges = "",
-        .started_ranges = "",
-        .capability = "",
-    };
-    launch.grid = read_shape(reader, NSYS_GRID_X);
-    launch.block = read_shape(reader, NSYS_BLOCK_X);
-    double bytes = nsys_table_number(reader->table, NSYS_BYTES);
-    launch.bytes = isnan(bytes) ? NULL : intern(reader, label_printf("%.0f", bytes).text);
-    read_device(reader, &launch);
-    vec_reserve(&launch.values, COUNT_OF(counters));
-    for (size_t i = 0; i < COUNT_OF(counters); i++)
-        vec_push(&launch.values, nsys_table_number(reader->table, counters[i].column));
-    vec_push(&reader->launches.launches,
-             arena_copy(&reader->launches.arena, &launch, 1, sizeof launch));
-}
-
-static void read_trace(NsysTable *table, const Cancellation *cancellation, Builder *builder) {
-    TraceReader reader = {table, .launches.is_trace = true};
-    declare_counters(&reader.launches);
-    while (!is_cancelled(cancellation) && nsys_table_next(table))
-        read_launch(&reader);
-    if (!table->failed)
-        ncu_emit(&reader.launches, cancellation, builder);
-    ncu_launches_release(&reader.launches);
-    map_release(&reader.texts);
-}
-
-// A summary has a row for each kernel, or for each kernel and shape.
-
-typedef struct {
-    const char *grid, *block;
-    double launches, total;
-    Measure time;
-} SummaryRow;
-
-typedef struct {
-    const char *name;
-    VEC(SummaryRow) rows;
-} SummaryKernel;
-
-typedef struct {
-    Arena arena;
-    Map by_name;
-    VEC(SummaryKernel *) kernels;
-} Summary;
-
-// "  64   32    1" is "64x32".
-static const char *summary_shape(Summary *summary, const char *cell) {
-    Buf listed = {0}, shape = {0};
-    for (size_t length; *cell; cell += length + strspn(cell + length, " ")) {
-        length = strcspn(cell, " ");
-        buf_printf(&listed, "%s%.*s", listed.length ? ", " : "", (int)length, cell);
-    }
-    kernel_shape(buf_text(&listed), &shape);
-    const char *kept = arena_string(&summary->arena, buf_text(&shape));
-    buf_release(&listed);
-    buf_release(&shape);
-    return kept;
-}
-
-// The mean is worked out from the total, which is rounded less. One launch has no spread, although
-// nsys gives it a standard deviation of zero.
-static Measure summary_time(NsysTable *table, double launches, double total) {
-    static const struct {
-        NsysColumn column;
-        Stat stat;
-    } stats[] = {{NSYS_MEDIAN, STAT_MEDIAN},
-                 {NSYS_MIN, STAT_MIN},
-                 {NSYS_MAX, STAT_MAX},
-                 {NSYS_STDEV, STAT_STDEV}};
-    Measure time = {.info = ncu_counter_info(DURATION_COUNTER, ncu_unit("s"))};
-    measure_set(&time, launches > 1 ? STAT_MEAN : STAT_VALUE, total / launches);
-    measure_set(&time, STAT_SAMPLES, launches);
-    for (size_t i = 0; i < COUNT_OF(stats); i++) {
-        double value = nsys_table_number(table, stats[i].column);
-        if (launches > 1 && !isnan(value))
-            measure_set(&time, stats[i].stat, value);
-    }
-    return time;
-}
-
-static SummaryKernel *summary_kernel(Summary *summary, const char *written) {
-    Buf name = {0};
-    kernel_name_normalise(written, &name);
-    void **slot = map_slot(&summary->by_name, buf_text(&name));
-    if (!*slot) {
-        SummaryKernel kernel = {.name = arena_string(&summary->arena, buf_text(&name))};
-        *slot = arena_copy(&summary->arena, &kernel, 1, sizeof kernel);
-        vec_push(&summary->kernels, *slot);
-    }
-    buf_release(&name);
-    return *slot;
-}
-
-static void read_summary_row(Summary *summary, NsysTable *table) {
-    SummaryRow row = {.grid = summary_shape(summary, nsys_table_cell(table, NSYS_GRID)),
-                      .block = summary_shape(summary, nsys_table_cell(table, NSYS_BLOCK))};
-    row.total = nsys_table_number(table, NSYS_TOTAL);
-    row.launches = nsys_table_number(table, NSYS_INSTANCES);
-    if (!table->failed && (row.launches < 1 || row.launches > floor(row.launches)))
-        table->failed = !fail(table->error, "line %zu: Instances is not a whole number from 1",
-                              table->csv.line);
-    row.time = summary_time(table, row.launches, row.total);
-    SummaryKernel *kernel = summary_kernel(summary, nsys_table_cell(table, NSYS_NAME));
-    vec_push(&kernel->rows, row);
-}
-
-// A summary pools the launches of all devices, and names none.
-static void emit_summary_kernel(SummaryKernel *kernel, Builder *builder) {
-    builder_add_device(builder, (Device){.id = 0, .name = "GPU"});
-    for (size_t i = 0; i < kernel->rows.count; i++) {
-        SummaryRow *row = &kernel->rows.items[i];
-        kernel_set_shape(builder, GRID_AXIS, row->grid);
-        kernel_set_shape(builder, BLOCK_AXIS, row->block);
-        measure_emit(&row->time, builder, false);
-        kernel_add_totals(builder, row->launches, row->total);
-        builder_end_state(builder, 0, NULL, true);
-    }
-    Buf bare = {0};
-    kernel_name_bare(kernel->name, &bare);
-    builder_end_benchmark(builder, kernel->name);
-    vec_last(&builder->result->benchmarks)->bare_name = builder_text(builder, buf_text(&bare));
-    buf_release(&bare);
-}
-
-static void read_summary(NsysTable *table, const Cancellation *cancellation, Builder *builder) {
-    Summary summary = {0};
-    while (!is_cancelled(cancellation) && nsys_table_next(table))
-        read_summary_row(&summary, table);
-    for (size_t i = 0; i < summary.kernels.count; i++) {
-        if (!table->failed)
-            emit_summary_kernel(summary.kernels.items[i], builder);
-        vec_release(&summary.kernels.items[i]->rows);
-    }
-    vec_release(&summary.kernels);
-    map_release(&summary.by_name);
-    arena_release(&summary.arena);
-}
-
-ReadOutcome nsys_read(Json *json, Builder *builder) {
-    if (!nsys_table_is_in(json->start))
-        return READ_NOT_A_RESULT;
-    NsysTable table;
-    nsys_table_init(&table, json->start, (size_t)(json->end - json->start), json->error);
-    (table.report == NSYS_TRACE ? read_trace : read_summary)(&table, json->cancellation, builder);
-    nsys_table_release(&table);
-    builder->result->tool = TOOL_NSIGHT_SYSTEMS;
-    bool valid =
-        !table.failed &&
-        (!is_cancelled(json->cancellation) || fail(json->error, CANCELLED_MESSAGE)) &&
-        (builder->result->benchmarks.count || fail(json->error, "the report lists no kernels"));
-    return valid ? READ_DONE : READ_FAILED;
 }

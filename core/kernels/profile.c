@@ -3,91 +3,117 @@
 #include "core/base/number.h"
 #include "core/kernels/name.h"
 
-typedef struct {
-    NcuProfile *out;
-    const NcuLaunches *launches;
-    Map kernels_by_name, states_by_key;
-} LaunchGrouping;
-
-static const char *keep(LaunchGrouping *grouping, Buf *text) {
-    const char *kept = arena_string(&grouping->out->arena, buf_text(text));
-    buf_release(text);
-    return kept;
+NcuLaunch *ncu_launches_add(NcuLaunches *launches, NcuLaunch launch) {
+    const char **texts[] = {&launch.kernel,        &launch.grid,           &launch.block,
+                            &launch.pushed_ranges, &launch.started_ranges, &launch.device_name,
+                            &launch.capability,    &launch.bytes};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = *texts[i] && **texts[i] ? map_intern(&launches->texts, *texts[i]) : "";
+    vec_push(&launches->launches, arena_copy(&launches->arena, &launch, 1, sizeof launch));
+    return *vec_last(&launches->launches);
 }
 
-static double value_named(const LaunchGrouping *grouping, const NcuLaunch *launch,
-                          const char *name) {
-    return ncu_launch_value(launch, map_get(&grouping->launches->counters_by_name, name));
+const NcuCounter *ncu_launches_counter(NcuLaunches *launches, MetricInfo info) {
+    NcuCounter *counter = map_object(&launches->counters_by_name, info.name, sizeof *counter);
+    if (!counter->info.name) {
+        info.name = map_intern(&launches->counters_by_name, info.name);
+        *counter = (NcuCounter){info, launches->counters.count};
+        vec_push(&launches->counters, counter);
+    }
+    return counter;
+}
+
+void ncu_launches_release(NcuLaunches *launches) {
+    for (size_t i = 0; i < launches->launches.count; i++)
+        vec_release(&launches->launches.items[i]->values);
+    vec_release(&launches->launches);
+    vec_release(&launches->counters);
+    map_release(&launches->counters_by_name);
+    map_release(&launches->texts);
+    strings_release(&launches->warnings);
+    arena_release(&launches->arena);
+}
+
+double ncu_launch_value(const NcuLaunch *launch, const NcuCounter *counter) {
+    return counter && counter->index < launch->values.count ? launch->values.items[counter->index]
+                                                            : NAN;
+}
+
+double ncu_launch_value_named(const NcuLaunches *launches, const NcuLaunch *launch,
+                              const char *name) {
+    return ncu_launch_value(launch, map_get(&launches->counters_by_name, name));
 }
 
 // Older versions of ncu have no column for a shape, and give it only as counters. `what` is "grid"
 // or "block".
-static void describe_shape(const LaunchGrouping *grouping, const NcuLaunch *launch,
-                           const char *cell, const char *what, Buf *out) {
+static const char *shape_of(NcuProfile *profile, const NcuLaunch *launch, const char *cell,
+                            const char *what) {
+    Buf shape = {0};
     if (*cell) {
-        kernel_shape(cell, out);
-        return;
+        kernel_shape(cell, &shape);
+        return arena_take(&profile->arena, buf_take(&shape));
     }
-    double size = value_named(grouping, launch, label_printf("launch__%s_size", what).text),
-           dims[3];
+    const NcuLaunches *all = &profile->launches;
+    double size = ncu_launch_value_named(all, launch, label_printf("launch__%s_size", what).text);
+    double dims[3];
     for (int i = 0; i < 3; i++)
-        dims[i] =
-            value_named(grouping, launch, label_printf("launch__%s_dim_%c", what, 'x' + i).text);
+        dims[i] = ncu_launch_value_named(all, launch,
+                                         label_printf("launch__%s_dim_%c", what, 'x' + i).text);
     if (!isnan(dims[0] + dims[1] + dims[2]))
-        kernel_shape(label_printf("(%.0f, %.0f, %.0f)", dims[0], dims[1], dims[2]).text, out);
+        kernel_shape(label_printf("(%.0f, %.0f, %.0f)", dims[0], dims[1], dims[2]).text, &shape);
     else if (!isnan(size))
-        buf_printf(out, "%.0f", size);
+        buf_printf(&shape, "%.0f", size);
+    return arena_take(&profile->arena, buf_take(&shape));
 }
 
-static NcuKernel *kernel_of(LaunchGrouping *grouping, const NcuLaunch *launch) {
+static NcuKernel *kernel_of(NcuProfile *profile, const NcuLaunch *launch) {
     Buf name = {0}, bare = {0};
     kernel_name_normalise(launch->kernel, &name);
-    void **slot = map_slot(&grouping->kernels_by_name, buf_text(&name));
-    if (!*slot) {
+    NcuKernel *kernel = map_object(&profile->kernels_by_name, buf_text(&name), sizeof *kernel);
+    if (!kernel->name) {
         kernel_name_bare(buf_text(&name), &bare);
-        NcuKernel kernel = {grouping->launches, keep(grouping, &name),
-                            .bare_name = keep(grouping, &bare)};
-        *slot = arena_copy(&grouping->out->arena, &kernel, 1, sizeof kernel);
-        vec_push(&grouping->out->kernels, *slot);
+        *kernel = (NcuKernel){&profile->launches, arena_string(&profile->arena, buf_text(&name)),
+                              .bare_name = arena_take(&profile->arena, buf_take(&bare))};
+        vec_push(&profile->kernels, kernel);
     }
     buf_release(&name);
-    return *slot;
+    return kernel;
 }
 
-static NcuState *state_of(LaunchGrouping *grouping, NcuKernel *kernel, const NcuLaunch *launch) {
-    Buf grid = {0}, block = {0}, range = {0};
-    describe_shape(grouping, launch, launch->grid, "grid", &grid);
-    describe_shape(grouping, launch, launch->block, "block", &block);
+static NcuState *state_of(NcuProfile *profile, NcuKernel *kernel, const NcuLaunch *launch) {
+    Buf range = {0};
     kernel_ranges(launch->started_ranges, &range);
     kernel_ranges(launch->pushed_ranges, &range);
-    NcuState state = {(int)launch->device,           keep(grouping, &grid),
-                      keep(grouping, &block),        keep(grouping, &range),
-                      .index = kernel->states.count, .bytes = launch->bytes};
-    char *key = string_printf("%p %d %s %s %s %s", (void *)kernel, state.device,
-                              state.bytes ? state.bytes : "", state.grid, state.block, state.range);
-    void **slot = map_slot(&grouping->states_by_key, key);
-    free(key);
-    if (!*slot) {
-        *slot = arena_copy(&grouping->out->arena, &state, 1, sizeof state);
-        vec_push(&kernel->states, *slot);
+    const char *grid = shape_of(profile, launch, launch->grid, "grid");
+    const char *block = shape_of(profile, launch, launch->block, "block");
+    char *key = string_printf("%p %d %s %s %s %s", (void *)kernel, (int)launch->device,
+                              launch->bytes, grid, block, buf_text(&range));
+    NcuState *state = map_object(&profile->states_by_key, key, sizeof *state);
+    if (!state->grid) {
+        *state = (NcuState){(int)launch->device,
+                            grid,
+                            block,
+                            arena_string(&profile->arena, buf_text(&range)),
+                            kernel->states.count,
+                            .bytes = launch->bytes};
+        vec_push(&kernel->states, state);
     }
-    return *slot;
+    free(key);
+    buf_release(&range);
+    return state;
 }
 
 NcuProfile *ncu_profile_new(NcuLaunches *launches, const Cancellation *cancellation) {
     NcuProfile *profile = mem_zeroed(1, sizeof *profile);
     profile->launches = *launches;
     *launches = (NcuLaunches){0};
-    LaunchGrouping grouping = {.out = profile, .launches = &profile->launches};
     for (size_t i = 0; i < profile->launches.launches.count && !is_cancelled(cancellation); i++) {
         const NcuLaunch *launch = profile->launches.launches.items[i];
-        NcuKernel *kernel = kernel_of(&grouping, launch);
-        NcuState *state = state_of(&grouping, kernel, launch);
+        NcuKernel *kernel = kernel_of(profile, launch);
+        NcuState *state = state_of(profile, kernel, launch);
         vec_push(&state->launches, launch);
         vec_push(&kernel->in_order, (KernelLaunch){launch, state});
     }
-    map_release(&grouping.kernels_by_name);
-    map_release(&grouping.states_by_key);
     return profile;
 }
 
@@ -103,6 +129,8 @@ void ncu_profile_free(NcuProfile *profile) {
         vec_release(&profile->kernels.items[i]->in_order);
     }
     vec_release(&profile->kernels);
+    map_release(&profile->kernels_by_name);
+    map_release(&profile->states_by_key);
     arena_release(&profile->arena);
     ncu_launches_release(&profile->launches);
     free(profile);

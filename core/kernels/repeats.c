@@ -2,7 +2,7 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
-#include "core/kernels/reader.h"
+#include "core/kernels/emit.h"
 #include "core/kernels/roofline.h"
 
 // Launches are put in classes by partition refinement: each feature in turn splits a class wherever
@@ -187,7 +187,7 @@ static void number_by_work(Regrouper *regrouper, const Sequence *runs) {
 
 static char *shape_key(const Benchmark *benchmark, const NcuState *state) {
     (void)benchmark;
-    return string_printf("%s %s %s", state->grid, state->block, state->bytes ? state->bytes : "");
+    return string_printf("%s %s %s", state->grid, state->block, state->bytes);
 }
 
 // Devices are matched by their position, so the key has that and not the id.
@@ -199,10 +199,11 @@ static char *device_and_range_key(const Benchmark *benchmark, const NcuState *st
 }
 
 typedef char *KeyOf(const Benchmark *benchmark, const NcuState *state);
-typedef VEC(Sequence *) Buckets; // each by run
 
-static void fill_buckets(Regrouper *regrouper, const Sequence *runs, KeyOf *key_of,
-                         Buckets *buckets) {
+// Divides the runs' launches by a key, and visits each part that every run has.
+static void for_each_bucket(Regrouper *regrouper, const Sequence *runs, KeyOf *key_of,
+                            void (*visit)(Regrouper *regrouper, const Sequence *runs)) {
+    VEC(Sequence *) buckets = {0}; // each by run
     Map by_key = {0}, by_state = {0};
     for (size_t run = 0; run < regrouper->run_count; run++) {
         for (size_t i = 0; i < runs[run].launches.count; i++) {
@@ -210,28 +211,16 @@ static void fill_buckets(Regrouper *regrouper, const Sequence *runs, KeyOf *key_
             void **known = map_slot(&by_state, label_printf("%p", (void *)launch->of.state).text);
             if (!*known) {
                 char *key = key_of(runs[run].benchmark, launch->of.state);
-                void **slot = map_slot(&by_key, key);
+                *known = map_object(&by_key, key, regrouper->run_count * sizeof *runs);
                 free(key);
-                if (!*slot) {
-                    *slot = arena_zeroed(&regrouper->arena, regrouper->run_count, sizeof *runs);
-                    vec_push(buckets, *slot);
-                }
-                *known = *slot;
             }
+            if (by_key.count > buckets.count)
+                vec_push(&buckets, *known);
             Sequence *into = (Sequence *)*known + run;
             into->benchmark = runs[run].benchmark;
             vec_push(&into->launches, launch);
         }
     }
-    map_release(&by_key);
-    map_release(&by_state);
-}
-
-// Divides the runs' launches by a key, and visits each part that every run has.
-static void for_each_bucket(Regrouper *regrouper, const Sequence *runs, KeyOf *key_of,
-                            void (*visit)(Regrouper *regrouper, const Sequence *runs)) {
-    Buckets buckets = {0};
-    fill_buckets(regrouper, runs, key_of, &buckets);
     for (size_t i = 0; i < buckets.count; i++) {
         bool is_in_all = true;
         for (size_t run = 0; run < regrouper->run_count; run++)
@@ -242,6 +231,8 @@ static void for_each_bucket(Regrouper *regrouper, const Sequence *runs, KeyOf *k
             vec_release(&buckets.items[i][run].launches);
     }
     vec_release(&buckets);
+    map_release(&by_key);
+    map_release(&by_state);
 }
 
 static void number_one_shape(Regrouper *regrouper, const Sequence *runs) {
@@ -306,11 +297,10 @@ static NcuStates new_states(Regrouper *regrouper, const Sequence *run, bool as_w
     for (size_t i = 0; i < run->launches.count; i++) {
         const Placed *launch = run->launches.items[i];
         const NcuState *old = launch->of.state;
-        NcuState state = as_whole
-                             ? (NcuState){old->device, "", "", "", .index = 0}
-                             : (NcuState){old->device,        old->grid,  old->block,
-                                          old->range,         old->index, .number = launch->number,
-                                          .bytes = old->bytes};
+        NcuState state = {old->device, "", "", "", .bytes = ""};
+        if (!as_whole)
+            state = (NcuState){old->device, old->grid,      old->block,         old->range,
+                               old->index,  launch->number, .bytes = old->bytes};
         void **slot = map_slot(
             &by_key, label_printf("%d %zu %zu", state.device, state.index, state.number).text);
         if (!*slot) {

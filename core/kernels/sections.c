@@ -3,7 +3,7 @@
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/kernels/counter.h"
-#include "core/kernels/reader.h"
+#include "core/kernels/emit.h"
 #include "core/kernels/roofline.h"
 
 enum { MOST_SECTIONS = 64 }; // more than ncu has
@@ -93,28 +93,17 @@ static void fill_in(NcuLaunch *launch, size_t index, double value) {
         launch->values.items[index] = value;
 }
 
-static const NcuCounter *counter_in(NcuLaunches *launches, const NcuCounter *like) {
-    void **slot = map_slot(&launches->counters_by_name, like->info.name);
-    if (!*slot) {
-        NcuCounter counter = {like->info, launches->counters.count};
-        counter.info.name = arena_string(&launches->arena, like->info.name);
-        *slot = arena_copy(&launches->arena, &counter, 1, sizeof counter);
-        vec_push(&launches->counters, *slot);
-    }
-    return *slot;
-}
-
 // Adds the part's values to as many launches of `owner`.
 static void merge(NcuLaunches *owner, NcuLaunch **into, const SectionTable *part) {
     for (size_t c = 0; c < part->owner->counters.count; c++) {
         const NcuCounter *from = part->owner->counters.items[c];
-        size_t index = counter_in(owner, from)->index;
+        size_t index = ncu_launches_counter(owner, from->info)->index;
         for (size_t i = 0; i < part->count; i++)
             fill_in(into[i], index, ncu_launch_value(part->launches[i], from));
     }
     for (size_t i = 0; i < part->count; i++)
         if (!*into[i]->device_name)
-            into[i]->device_name = arena_string(&owner->arena, part->launches[i]->device_name);
+            into[i]->device_name = map_intern(&owner->texts, part->launches[i]->device_name);
 }
 
 static int by_hash_then_place(const void *a, const void *b) {
@@ -158,23 +147,6 @@ void ncu_join_sections(NcuLaunches *launches) {
             all[launches->launches.count++] = all[i];
 }
 
-// The same launches, with no counters.
-static void copy_launches(NcuLaunches *into, const SectionTable *part) {
-    for (size_t i = 0; i < part->count; i++) {
-        const NcuLaunch *from = part->launches[i];
-        Arena *arena = &into->arena;
-        NcuLaunch launch = {arena_string(arena, from->kernel),
-                            arena_string(arena, from->grid),
-                            arena_string(arena, from->block),
-                            arena_string(arena, from->pushed_ranges),
-                            arena_string(arena, from->started_ranges),
-                            .device_name = "",
-                            .capability = arena_string(arena, from->capability),
-                            .device = from->device};
-        vec_push(&into->launches, arena_copy(arena, &launch, 1, sizeof launch));
-    }
-}
-
 // What one section lacks, another may have, so those warnings are not carried over.
 static void copy_problems(Result *into, const Result *from) {
     if (from->error && !into->error)
@@ -184,9 +156,17 @@ static void copy_problems(Result *into, const Result *from) {
             problems_add_copy(&into->problems, &from->problems.items[i]);
 }
 
-static Result *join_parts(const Result *const *results, const SectionTable *parts, size_t count) {
+Result *ncu_join_results(const Result *const *results, size_t count) {
+    SectionTable parts[MOST_SECTIONS];
+    for (size_t i = 0; i < count && i < MOST_SECTIONS; i++)
+        parts[i] = whole_of(&results[i]->profile->launches);
+    if (!are_sections(parts, count))
+        return NULL;
     NcuLaunches launches = {0};
-    copy_launches(&launches, parts);
+    for (size_t i = 0; i < parts->count; i++) {
+        NcuLaunch *launch = ncu_launches_add(&launches, *parts->launches[i]);
+        memset(&launch->values, 0, sizeof launch->values);
+    }
     Builder builder;
     builder_init(&builder, results[0]->path);
     for (size_t i = 0; i < count; i++) {
@@ -195,13 +175,4 @@ static Result *join_parts(const Result *const *results, const SectionTable *part
     }
     ncu_emit(&launches, NULL, &builder);
     return builder_finish(&builder);
-}
-
-Result *ncu_join_results(const Result *const *results, size_t count) {
-    SectionTable *parts = mem_zeroed(count, sizeof *parts);
-    for (size_t i = 0; i < count; i++)
-        parts[i] = whole_of(&results[i]->profile->launches);
-    Result *joined = are_sections(parts, count) ? join_parts(results, parts, count) : NULL;
-    free(parts);
-    return joined;
 }

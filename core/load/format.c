@@ -2,9 +2,8 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/kernels/ncu.h"
 #include "core/kernels/nsys.h"
-#include "core/kernels/reader.h"
-#include "core/kernels/table.h"
 #include "core/load/shards.h"
 #include "core/read/decode.h"
 #include "core/run/ncu.h"

@@ -1,5 +1,7 @@
 #include "core/read/csv.h"
 
+#include "core/base/text.h"
+
 #include <string.h>
 
 static bool is_at(const Csv *csv, char c) {
@@ -80,10 +82,6 @@ void csv_release(Csv *csv) {
     vec_release(&csv->starts);
 }
 
-bool csv_is_blank(const Csv *csv) {
-    return !csv_width(csv);
-}
-
 // Reads the cursor's line alone, so that a stray quote in a log line cannot swallow the header.
 static size_t header_cells(const Csv *csv, char separator, CsvHeaderTest *is_header,
                            const void *context) {
@@ -110,21 +108,25 @@ bool csv_find_header(Csv *csv, CsvHeaderTest *is_header, const void *context) {
     return false;
 }
 
-Csv csv_copy(const Csv *csv) {
-    return (Csv){csv->at, csv->end, csv->separator, .lines_read = csv->lines_read};
+bool csv_fail(Csv *csv, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *cause = text_vprintf_clean(format, arguments);
+    va_end(arguments);
+    if (!csv->failed)
+        error_set(csv->error, "line %zu: %s", csv->line, cause);
+    free(cause);
+    csv->failed = true;
+    return false;
 }
 
-bool csv_check_width(const Csv *csv, size_t width, Error *error) {
+bool csv_check_width(Csv *csv, size_t width) {
     if (csv->is_truncated)
-        return fail(error, "line %zu: the file ends inside quotes", csv->line);
+        return csv_fail(csv, "the file ends inside quotes");
     if (csv->starts.count < width)
-        return fail(error, "line %zu: the row ends after %zu of %zu cells", csv->line,
-                    csv->starts.count, width);
-    for (size_t i = width; i < csv->starts.count; i++)
-        if (*csv_cell(csv, i))
-            return fail(error, "line %zu: the row has more cells than the header's %zu", csv->line,
-                        width);
-    return true;
+        return csv_fail(csv, "the row ends after %zu of %zu cells", csv->starts.count, width);
+    return csv_width(csv) <= width ||
+           csv_fail(csv, "the row has more cells than the header's %zu", width);
 }
 
 size_t csv_width(const Csv *csv) {

@@ -13,6 +13,8 @@ typedef struct {
     size_t lines_read; // line ends before `at`
     bool is_quoted;    // the record's first cell is in quotes
     bool is_truncated; // the text ends inside a quoted cell
+    bool failed;
+    Error *error; // needed by csv_fail and csv_check_width
     Buf cells;
     VEC(size_t) starts;
 } Csv;
@@ -21,17 +23,16 @@ typedef struct {
 bool csv_next(Csv *csv);
 // Steps to the next line, ignoring any quotes in this one.
 void csv_skip_line(Csv *csv);
-// Another cursor at the same place, with no current record.
-Csv csv_copy(const Csv *csv);
 void csv_release(Csv *csv);
 
 // A cell of the current record, without surrounding blanks; "" past the end of the record.
 const char *csv_cell(const Csv *csv, size_t index);
 // The number of cells in the current record, not counting empty ones at its end.
 size_t csv_width(const Csv *csv);
-bool csv_is_blank(const Csv *csv);
-// Fails, with "line N: cause", unless the current record is a whole row of this many cells.
-bool csv_check_width(const Csv *csv, size_t width, Error *error);
+// Records the first failure, as "line N: cause", and returns false.
+PRINTF_LIKE(2) bool csv_fail(Csv *csv, const char *format, ...);
+// Fails unless the current record is a whole row of this many cells.
+bool csv_check_width(Csv *csv, size_t width);
 
 typedef bool CsvHeaderTest(const Csv *line, const void *context);
 

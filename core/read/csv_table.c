@@ -58,8 +58,8 @@ static bool is_stray(const CsvTable *table, const Csv *csv) {
            (is_text && table->columns.count > 1);
 }
 
-static bool add_row(CsvTable *table, const Csv *csv, Error *error) {
-    if (!csv_check_width(csv, table->columns.count, error))
+static bool add_row(CsvTable *table, Csv *csv) {
+    if (!csv_check_width(csv, table->columns.count))
         return false;
     CsvRow row = {csv->line, arena_zeroed(&table->arena, table->columns.count, sizeof(char *))};
     for (size_t i = 0; i < table->columns.count; i++) {
@@ -72,25 +72,23 @@ static bool add_row(CsvTable *table, const Csv *csv, Error *error) {
 }
 
 bool csv_table_read(CsvTable *table, Csv *csv, CsvHeaderTest *is_header, const void *context,
-                    const Cancellation *cancellation, Error *error) {
+                    const Cancellation *cancellation) {
     *table = (CsvTable){.separator = csv->separator};
     csv_next(csv);
     if (csv_width(csv) >= AXIS_LIMIT)
-        return fail(error, "line %zu: the table has more columns than the limit of %d", csv->line,
-                    AXIS_LIMIT - 1);
+        return csv_fail(csv, "the table has more columns than the limit of %d", AXIS_LIMIT - 1);
     const char **header = read_header(table, csv);
     while (csv_next(csv)) {
         if (is_cancelled(cancellation))
-            return fail(error, CANCELLED_MESSAGE);
+            return fail(csv->error, CANCELLED_MESSAGE);
         if (!csv->is_truncated &&
-            (csv_is_blank(csv) || repeats_header(csv, header, table->columns.count)))
+            (!csv_width(csv) || repeats_header(csv, header, table->columns.count)))
             continue;
         if (!csv->is_truncated && is_stray(table, csv))
             table->first_stray_line = table->stray_lines++ ? table->first_stray_line : csv->line;
         else if (is_header && is_header(csv, context))
-            return fail(error, "line %zu: a second table, with other columns; give each a file",
-                        csv->line);
-        else if (!add_row(table, csv, error))
+            return csv_fail(csv, "a second table, with other columns; give each a file");
+        else if (!add_row(table, csv))
             return false;
     }
     return true;

@@ -35,9 +35,9 @@ typedef struct {
 // The cell of a header without the "# " that NumPy writes before the first.
 const char *csv_table_heading(const Csv *header, size_t column);
 // Reads the table whose header the cursor is at; a second header that the test accepts must be the
-// same. Release the table whether or not it succeeds. The error is "line N: cause".
+// same. Release the table whether or not it succeeds. A failure sets the cursor's error.
 bool csv_table_read(CsvTable *table, Csv *csv, CsvHeaderTest *is_header, const void *context,
-                    const Cancellation *cancellation, Error *error);
+                    const Cancellation *cancellation);
 void csv_table_release(CsvTable *table);
 
 // Decides the decimal mark by the numbers of these columns, and describes every column.

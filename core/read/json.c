@@ -320,14 +320,14 @@ static bool is_within_depth(const cJSON *value, int levels) {
     return levels > 0 && !child;
 }
 
-static bool can_continue(Json *json) {
+bool json_can_continue(Json *json) {
     if (!json->failed && is_cancelled(json->cancellation))
         json->failed = !fail(json->error, CANCELLED_MESSAGE);
     return !json->failed;
 }
 
 const cJSON *json_value(Json *json) {
-    if (!can_continue(json))
+    if (!json_can_continue(json))
         return NULL;
     json_peek(json);
     json->value_start = json->at;
@@ -338,7 +338,7 @@ const cJSON *json_value(Json *json) {
     const char *stop;
     cJSON *value = parse(json, json->at, (size_t)(json->end - json->at), &stop);
     if (!value || !is_within_depth(value, NESTING_LIMIT - json->depth))
-        return can_continue(json) ? parse_slowly(json) : NULL;
+        return json_can_continue(json) ? parse_slowly(json) : NULL;
     cache_store(&json->cache, value, json->at, (size_t)(stop - json->at));
     json->at = stop;
     return value;

@@ -92,6 +92,8 @@ static inline bool json_slot_has_changed(const Json *json, size_t slot) {
 
 // Records the first failure, at the latest value's line, and returns false.
 PRINTF_LIKE(2) bool json_fail(Json *json, const char *format, ...);
+// False after a failure. A cancellation becomes one here.
+bool json_can_continue(Json *json);
 size_t json_line(const Json *json);
 // The length of the string, word or single character that starts at `at`.
 size_t json_token_length(const char *at, const char *end);

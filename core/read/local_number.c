@@ -91,6 +91,11 @@ bool local_number_parse(const char *text, char mark, int power, double *value) {
     return isfinite(*value);
 }
 
+bool local_number_is_valid(const char *text) {
+    double value;
+    return local_number_parse(text, '.', 0, &value) || local_number_parse(text, ',', 0, &value);
+}
+
 void decimal_mark_vote(DecimalMarkVotes *votes, const char *text, bool is_whole) {
     double by_point, by_comma;
     bool fits_point = local_number_parse(text, '.', 0, &by_point);

@@ -20,5 +20,7 @@ char decimal_mark_by_majority(const DecimalMarkVotes *votes);
 // Gives the number times ten to the `power`, rounded once, so that 431.648 us and 431648 ns are the
 // same double. The whole text must be the number, except for a note in parentheses after it.
 bool local_number_parse(const char *text, char mark, int power, double *value);
+// Whether it is a number with either mark.
+bool local_number_is_valid(const char *text);
 // Whether the text is one of the usual ways to write no number, such as "", "nan" and "n/a".
 bool local_number_is_absent(const char *text);

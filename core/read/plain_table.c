@@ -384,14 +384,14 @@ static ReadOutcome read_table(TableReader *reader, const ValueColumns *values,
 }
 
 ReadOutcome plain_table_read(Json *json, const ValueColumns *values, Builder *builder) {
-    Csv csv = {json->start, .end = json->end};
+    Csv csv = {json->start, .end = json->end, .error = json->error};
     if (!csv_find_header(&csv, names_a_value, values)) {
         error_set(json->error, "it has no column that --value names");
         return READ_NOT_A_RESULT;
     }
     TableReader reader = {.builder = builder, .error = json->error};
     ReadOutcome outcome =
-        csv_table_read(&reader.table, &csv, names_a_value, values, json->cancellation, json->error)
+        csv_table_read(&reader.table, &csv, names_a_value, values, json->cancellation)
             ? read_table(&reader, values, json->cancellation)
             : READ_FAILED;
     catalog_release(&reader.catalog);
@@ -406,10 +406,8 @@ ReadOutcome plain_table_read(Json *json, const ValueColumns *values, Builder *bu
 
 static size_t count_numbers(const Csv *line) {
     size_t count = 0;
-    double value;
     for (size_t i = 0; i < line->starts.count; i++)
-        count += local_number_parse(csv_cell(line, i), '.', 0, &value) ||
-                 local_number_parse(csv_cell(line, i), ',', 0, &value);
+        count += local_number_is_valid(csv_cell(line, i));
     return count;
 }
 
@@ -459,11 +457,11 @@ static void list_columns(const CsvTable *table, Buf *columns) {
 bool plain_table_describe(const char *text, Buf *columns, Buf *options) {
     enum { ENOUGH_BYTES = 1 << 16 };
     char *head = string_printf("%.*s", ENOUGH_BYTES, text);
-    Csv csv = {head, .end = head + strlen(head)};
-    CsvTable table = {0};
     Error ignored; // the rows before a bad one are enough
+    Csv csv = {head, .end = head + strlen(head), .error = &ignored};
+    CsvTable table = {0};
     if (csv_find_header(&csv, precedes_row, csv.end))
-        csv_table_read(&table, &csv, NULL, NULL, NULL, &ignored);
+        csv_table_read(&table, &csv, NULL, NULL, NULL);
     size_t last = table.columns.count - 1;
     add_known_units(&table);
     csv_table_survey(&table, &last, !!table.columns.count);

@@ -1,12 +1,9 @@
-// The reader of Nsight Compute's CSV exports. A kernel becomes a benchmark, its launches of one
-// shape become a state, and every counter becomes a metric.
+// Turns a profile's launches into a result. A kernel becomes a benchmark, its launches of one shape
+// become a state, and every counter becomes a metric.
 #pragma once
 
 #include "core/kernels/profile.h"
-#include "core/read/reader.h"
-
-// Its format is CSV, so it takes only the text, the error and the cancellation from the cursor.
-Reader ncu_read;
+#include "core/model/builder.h"
 
 // Fills the builder's result with the launches, which it takes over and leaves empty.
 void ncu_emit(NcuLaunches *launches, const Cancellation *cancellation, Builder *builder);

@@ -1,9 +1,7 @@
-#include "core/kernels/reader.h"
+#include "core/kernels/emit.h"
 
 #include "core/kernels/name.h"
 #include "core/kernels/roofline.h"
-#include "core/kernels/sections.h"
-#include "core/kernels/table.h"
 #include "core/kernels/totals.h"
 #include "core/read/catalog.h"
 
@@ -30,21 +28,23 @@ typedef struct {
     MemoryLevel innermost;      // the innermost level that an intensity was computed for
 } KernelEmitter;
 
+// The source of the Counters of one launch, or of all those of a state.
 typedef struct {
-    const NcuLaunches *launches;
-    const NcuLaunch *launch;
-} LaunchCounters;
+    const NcuLaunches *all;
+    const NcuLaunch *const *items;
+    size_t count;
+} SomeLaunches;
 
 static double launch_counter(const void *source, const char *name) {
-    const LaunchCounters *from = source;
-    return ncu_launch_value(from->launch, map_get(&from->launches->counters_by_name, name));
+    const SomeLaunches *from = source;
+    return ncu_launch_value_named(from->all, *from->items, name);
 }
 
 static void add_device(KernelEmitter *emitter, const NcuState *state) {
     Builder *builder = emitter->builder;
     const NcuLaunch *launch = state->launches.items[0];
-    double sms = launch_counter(&(LaunchCounters){emitter->launches, launch},
-                                "device__attribute_multiprocessor_count");
+    double sms =
+        ncu_launch_value_named(emitter->launches, launch, "device__attribute_multiprocessor_count");
     Label capability = label_printf("%s", launch->capability);
     char *comma = strchr(capability.text, ','); // from a spreadsheet
     if (comma)
@@ -104,19 +104,14 @@ static void emit_counter(KernelEmitter *emitter, const NcuState *state, const Nc
     emitter->metrics[counter->index] = measure->metric;
 }
 
-typedef struct {
-    const NcuLaunches *launches;
-    const NcuState *state;
-} StateCounters;
-
 // The median of a counter over the launches: the value that state_counters gives once the result is
 // built.
 static double median_counter(const void *source, const char *name) {
-    const StateCounters *from = source;
-    const NcuCounter *counter = map_get(&from->launches->counters_by_name, name);
+    const SomeLaunches *from = source;
+    const NcuCounter *counter = map_get(&from->all->counters_by_name, name);
     Measure measure = {0};
-    for (size_t i = 0; counter && i < from->state->launches.count; i++) {
-        double value = ncu_launch_value(from->state->launches.items[i], counter);
+    for (size_t i = 0; counter && i < from->count; i++) {
+        double value = ncu_launch_value(from->items[i], counter);
         if (!counter->info.preference || value > 0)
             add_sample(&measure, value);
     }
@@ -143,8 +138,8 @@ static void emit_with_center(KernelEmitter *emitter, Measure *measure, double ce
 static void emit_derived(KernelEmitter *emitter, const NcuState *state) {
     Measure measures[DERIVED_COUNT] = {0};
     for (size_t i = 0; i < state->launches.count && !is_cancelled(emitter->cancellation); i++) {
-        LaunchCounters source = {emitter->launches, state->launches.items[i]};
-        Counters counters = {launch_counter, &source};
+        Counters counters = {launch_counter,
+                             &(SomeLaunches){emitter->launches, &state->launches.items[i], 1}};
         RooflineSummary summary = roofline_summary(counters);
         add_sample(&measures[FLOPS], summary.flops);
         add_sample(&measures[INTENSITY], summary.intensity);
@@ -154,9 +149,9 @@ static void emit_derived(KernelEmitter *emitter, const NcuState *state) {
             emitter->innermost = summary.level;
     }
     RooflineSummary middle = {0};
-    if (state->launches.count > 1)
-        middle = roofline_summary(
-            (Counters){median_counter, &(StateCounters){emitter->launches, state}});
+    SomeLaunches launches = {emitter->launches, state->launches.items, state->launches.count};
+    if (launches.count > 1)
+        middle = roofline_summary((Counters){median_counter, &launches});
     const double centers[DERIVED_COUNT] = {middle.flops, middle.intensity, middle.share};
     for (size_t i = 0; i < DERIVED_COUNT; i++) {
         measures[i].info = derived[i];
@@ -185,7 +180,7 @@ static void emit_state(KernelEmitter *emitter, const NcuKernel *kernel, const Nc
     add_device(emitter, state);
     kernel_set_shape(builder, GRID_AXIS, state->grid);
     kernel_set_shape(builder, BLOCK_AXIS, state->block);
-    if (state->bytes)
+    if (*state->bytes)
         builder_set_axis(builder, "Bytes", VALUE_INTEGER, state->bytes);
     if (*state->range)
         builder_set_axis(builder, "NVTX", VALUE_TEXT, state->range);
@@ -278,19 +273,4 @@ Result *ncu_emit_states(const NcuKernel *kernel, const NcuStates *states) {
     emit_kernel(&emitter, kernel, states);
     emitter_release(&emitter);
     return builder_finish(&builder);
-}
-
-ReadOutcome ncu_read(Json *json, Builder *builder) {
-    if (!ncu_table_is_in(json->start))
-        return READ_NOT_A_RESULT;
-    NcuLaunches launches;
-    bool valid = ncu_launches_read(&launches, json->start, (size_t)(json->end - json->start),
-                                   json->cancellation, json->error);
-    if (valid) {
-        ncu_join_sections(&launches);
-        ncu_emit(&launches, json->cancellation, builder);
-    }
-    ncu_launches_release(&launches);
-    valid = valid && (!is_cancelled(json->cancellation) || fail(json->error, CANCELLED_MESSAGE));
-    return valid ? READ_DONE : READ_FAILED;
 }
