@@ -1,8 +1,7 @@
-// One benchmark's metric against a numeric axis, on log scales: a colour for each combination of
-// the other axes, REF dashed, and the noise as a band.
+// One benchmark's rows as points along a numeric axis, in a series for each combination of the
+// other axes. scaling_chart.h draws them.
 #pragma once
 
-#include "core/chart/picture.h"
 #include "core/view/selection.h"
 
 typedef struct {
@@ -18,7 +17,6 @@ typedef struct {
     size_t axis;
     VEC(AlongPoint) points; // by series, then by x
     Strings series;
-    Range x, y;
     size_t unplaced; // rows whose value is not a number above 0, so has no place on a log scale
 } AlongChart;
 
@@ -27,7 +25,3 @@ typedef struct {
 void along_chart_init(AlongChart *chart, const Selection *selection, const Group *group,
                       const char *axis);
 void along_chart_release(AlongChart *chart);
-Figure along_chart_figure(const AlongChart *chart);
-
-// A side's noise around its centre, cut off where a log scale could not show it.
-Range along_band(const Row *row, Side side);

@@ -10,7 +10,9 @@ double x_axis_position(const XAxis *x_axis, double value) {
 
 double axis_round_step(double least) {
     double power = pow(10, floor(log10(least))), ratio = least / power;
-    return power * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
+    if (ratio <= 2)
+        return ratio <= 1 ? power : power * 2;
+    return power * (ratio <= 5 ? 5 : 10);
 }
 
 static Label x_tick_label(const XAxis *x_axis, double scaled, double step, bool with_unit) {
@@ -35,8 +37,7 @@ static double choose_step(const XAxis *x_axis) {
     return step > span / 2 ? axis_round_step(span / 5) : step;
 }
 
-void x_axis_draw_within(const XAxis *x_axis, Canvas *canvas, Range room, int label_line,
-                        bool with_rule) {
+void x_axis_draw(const XAxis *x_axis, Canvas *canvas, Range room, int label_line, bool with_rule) {
     if (with_rule)
         canvas->rule(canvas, x_axis->left, x_axis->right, label_line - 1, INK_DIM);
     double step = choose_step(x_axis), free_from = room.low;
@@ -56,10 +57,6 @@ void x_axis_draw_within(const XAxis *x_axis, Canvas *canvas, Range room, int lab
         canvas->text(canvas, start, label_line, ALIGN_LEFT, INK_DIM, label.text);
         free_from = start + width + 1;
     }
-}
-
-void x_axis_draw(const XAxis *x_axis, Canvas *canvas, int label_line, bool with_rule) {
-    x_axis_draw_within(x_axis, canvas, (Range){0, canvas->width}, label_line, with_rule);
 }
 
 void x_axis_draw_grid(const XAxis *x_axis, Canvas *canvas, double top, double bottom) {
@@ -130,56 +127,4 @@ void y_axis_draw(const YAxis *y_axis, Canvas *canvas, double left, double right)
 void y_axis_divide(Canvas *canvas, double left, double right, int line, const char *name) {
     canvas->text(canvas, left, line, ALIGN_LEFT, INK_DIM, name);
     canvas->rule(canvas, left + (double)strlen(name) + 1, right, line, INK_DIM);
-}
-
-static Range padded_logs(Range range) {
-    double low = log10(range.low), high = log10(range.high),
-           margin = fmax((high - low) * 0.04, 0.002);
-    return (Range){low - margin, high + margin};
-}
-
-LogPlane plane_over(Range x, Range y, int right, int top, int end) {
-    return (LogPlane){padded_logs(x), padded_logs(y), Y_AXIS_WIDTH + 1, right, top, end - 2.5};
-}
-
-Point plane_point(const LogPlane *plane, double x, double y) {
-    double across = (log10(x) - plane->x.low) / (plane->x.high - plane->x.low);
-    double up = (log10(y) - plane->y.low) / (plane->y.high - plane->y.low);
-    return (Point){plane->left + across * (plane->right - plane->left),
-                   plane->bottom - up * (plane->bottom - plane->top)};
-}
-
-static int by_value(const void *a, const void *b) {
-    double left = ((const PlaneTick *)a)->value, right = ((const PlaneTick *)b)->value;
-    return (left > right) - (left < right);
-}
-
-void plane_draw_axes(const LogPlane *plane, Canvas *canvas, PlaneTick *ticks, size_t count,
-                     const char *x_name, Unit unit) {
-    int line = (int)plane->bottom;
-    YAxis y_axis = {{pow(10, plane->y.low), pow(10, plane->y.high)},
-                    true,
-                    plane->top,
-                    plane->bottom,
-                    unit,
-                    false};
-    y_axis_draw(&y_axis, canvas, plane->left, plane->right);
-    canvas->text(canvas, 0, (int)plane->top - 1, ALIGN_LEFT, INK_PLAIN,
-                 label_printf("%s (log scale)", quantity_kind(unit)).text);
-    canvas->rule(canvas, plane->left, plane->right, line, INK_DIM);
-    if (count)
-        qsort(ticks, count, sizeof *ticks, by_value);
-    double free_from = 0;
-    for (size_t i = 0; i < count; i++) {
-        double x = plane_point(plane, ticks[i].value, 1).x, half = text_width(ticks[i].label) / 2.0;
-        if (x - half < free_from)
-            continue;
-        free_from = x + half + 1.5;
-        canvas->line(canvas, (Point){x, plane->top}, (Point){x, plane->bottom}, STROKE_FAINT,
-                     INK_DIM);
-        canvas->mark(canvas, x, line, MARK_TICK, INK_DIM);
-        canvas->text(canvas, x, line + 1, ALIGN_CENTER, INK_DIM, ticks[i].label);
-    }
-    canvas->text(canvas, (plane->left + plane->right) / 2, line + 2, ALIGN_CENTER, INK_PLAIN,
-                 x_name);
 }

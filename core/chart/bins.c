@@ -238,7 +238,7 @@ void binned_axis_draw(const BinnedAxis *axis, Canvas *canvas, int top, int label
         bool is_last = i + 1 == axis->count;
         double next = is_last ? canvas->width : axis->parts[i + 1].x_axis.left;
         Range room = {i ? x_axis->left : 0, is_last ? next : next - BREAK_WIDTH};
-        x_axis_draw_within(x_axis, canvas, room, label_line, with_rule);
+        x_axis_draw(x_axis, canvas, room, label_line, with_rule);
         if (is_last)
             break;
         double x = next - BREAK_WIDTH / 2.0;

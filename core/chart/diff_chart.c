@@ -43,7 +43,7 @@ static void group_bars(DiffChart *chart) {
 }
 
 void diff_chart_init(DiffChart *chart, const Selection *selection) {
-    *chart = (DiffChart){.selection = selection};
+    *chart = (DiffChart){selection, .has_changes = !selection->is_browsing};
     keep_what_fits(chart);
     group_bars(chart);
     Buf label = {0};
@@ -61,10 +61,8 @@ void diff_chart_release(DiffChart *chart) {
     vec_release(&chart->bars);
 }
 
-// A lone result has no change to draw, so its bars are its values.
 static double bar_of(const DiffChart *chart, const Row *row) {
-    return chart->selection->is_browsing ? row->verdict.sides[CMP].interval.center
-                                         : row->verdict.diff;
+    return chart->has_changes ? row->verdict.diff : row->verdict.sides[CMP].interval.center;
 }
 
 static XAxis x_axis_for(const DiffChart *chart, const Canvas *canvas) {
@@ -72,10 +70,9 @@ static XAxis x_axis_for(const DiffChart *chart, const Canvas *canvas) {
     for (size_t i = 0; i < chart->bars.count; i++) {
         double bar = bar_of(chart, chart->bars.items[i].row);
         if (isfinite(bar))
-            range = (Range){fmin(range.low, bar),
-                            fmax(range.high, chart->selection->is_browsing ? bar : fmin(bar, 1e9))};
+            range = range_with(range, bar, chart->has_changes ? fmin(bar, 1e9) : bar);
     }
-    bool is_of_values = chart->selection->is_browsing && range.high > 0;
+    bool is_of_values = !chart->has_changes && range.high > 0;
     double margin = fmax((range.high - range.low) * 0.04, is_of_values ? 0 : 0.001);
     double right = canvas->width - VALUE_WIDTH;
     return (XAxis){{range.low - margin, range.high + margin},
@@ -133,32 +130,30 @@ typedef struct {
 
 static int next_line(Cursor *cursor, const XAxis *x_axis, Canvas *canvas) {
     if (cursor->used && cursor->used % AXIS_EVERY == 0)
-        x_axis_draw(x_axis, canvas, cursor->line++, false);
+        x_axis_draw(x_axis, canvas, (Range){0, canvas->width}, cursor->line++, false);
     cursor->used++;
     return cursor->line++;
 }
 
-static void draw_heading(const DiffChart *chart, Canvas *canvas) {
-    const Selection *selection = chart->selection;
+// These two return the name of the scale.
+static const char *draw_heading_of_values(const DiffChart *chart, Canvas *canvas) {
     Buf text = {0};
-    if (selection->is_browsing)
-        buf_printf(&text, "Each state's %s", selection_metric_name(selection));
-    else
-        buf_printf(&text, "Change in %s, by the %s rule", selection_metric_name(selection),
-                   selection->view->criteria.rule->name);
+    buf_printf(&text, "Each state's %s", selection_metric_name(chart->selection));
     if (chart->left_out)
-        buf_printf(&text,
-                   selection->is_browsing ? "; %zu are left out"
-                                          : "; the %zu smallest changes are left out",
-                   chart->left_out);
-    caption_draw_title(canvas, selection, &text);
-    if (!selection->is_browsing)
-        draw_legend(chart, canvas);
+        buf_printf(&text, "; %zu are left out", chart->left_out);
+    caption_draw_title(canvas, chart->selection, &text);
+    return quantity_kind(chart->selection->metric->unit);
 }
 
-static const char *scale_name(const Selection *selection) {
-    if (selection->is_browsing)
-        return quantity_kind(selection->metric->unit);
+static const char *draw_heading_of_changes(const DiffChart *chart, Canvas *canvas) {
+    const Selection *selection = chart->selection;
+    Buf text = {0};
+    buf_printf(&text, "Change in %s, by the %s rule", selection_metric_name(selection),
+               selection->view->criteria.rule->name);
+    if (chart->left_out)
+        buf_printf(&text, "; the %zu smallest changes are left out", chart->left_out);
+    caption_draw_title(canvas, selection, &text);
+    draw_legend(chart, canvas);
     return selection->metric->direction == MORE_IS_BETTER
                ? "%Diff = (CMP - REF) / REF; right is better"
                : "%Diff = (CMP - REF) / REF; right is worse";
@@ -167,23 +162,21 @@ static const char *scale_name(const Selection *selection) {
 static void draw(const void *data, Canvas *canvas) {
     const DiffChart *chart = data;
     Buf text = {0};
-    draw_heading(chart, canvas);
+    const char *scale_name = chart->has_changes ? draw_heading_of_changes(chart, canvas)
+                                                : draw_heading_of_values(chart, canvas);
     XAxis x_axis = x_axis_for(chart, canvas);
     Cursor cursor = {.line = HEAD_LINES};
     for (size_t i = 0; i < chart->bars.count; i++) {
         const VisibleRow *bar = &chart->bars.items[i];
         if (!i || bar[-1].section != bar->section) {
-            buf_truncate(&text, 0);
             caption_for_group(chart->selection, bar->row->group, &text);
-            caption_draw(canvas, 0, next_line(&cursor, &x_axis, canvas), canvas->width, INK_ACCENT,
-                         buf_text(&text));
+            caption_draw_line(canvas, next_line(&cursor, &x_axis, canvas), INK_ACCENT, &text);
         }
         draw_row(chart, bar->row, &x_axis, canvas, next_line(&cursor, &x_axis, canvas));
     }
-    x_axis_draw(&x_axis, canvas, cursor.line + 1, true);
+    x_axis_draw(&x_axis, canvas, (Range){0, canvas->width}, cursor.line + 1, true);
     canvas->text(canvas, (x_axis.left + x_axis.right) / 2, cursor.line + 2, ALIGN_CENTER, INK_PLAIN,
-                 scale_name(chart->selection));
-    buf_release(&text);
+                 scale_name);
 }
 
 Figure diff_chart_figure(const DiffChart *chart) {

@@ -7,6 +7,7 @@
 // Owns its list; borrows the selection.
 typedef struct {
     const Selection *selection;
+    bool has_changes; // a lone result has none, so its bars are its values
     VEC(VisibleRow) bars;
     size_t left_out; // the smallest changes, if there are more rows than a picture has lines
     int label_width, lines;

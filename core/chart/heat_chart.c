@@ -1,6 +1,7 @@
 #include "core/chart/heat_chart.h"
 
 #include "core/base/text.h"
+#include "core/chart/axes.h"
 #include "core/chart/caption.h"
 #include "core/words/variant_text.h"
 
@@ -38,10 +39,8 @@ static int line_label_width(const Pivot *pivot) {
 }
 
 // A winner's tile has room for its title and its mark, between the cursor's brackets.
-static int least_tile(const Selection *selection) {
-    return selection->has_variants
-               ? clamp_int(variants_widest_title(selection) + 3, NUMBER_TILE, WINNER_TILE)
-               : SIGN_TILE;
+static int winner_tile(const Selection *selection) {
+    return clamp_int(variants_widest_title(selection) + 3, NUMBER_TILE, WINNER_TILE);
 }
 
 // The width in which every tile has room for its change in full, with its mark and the brackets.
@@ -49,10 +48,27 @@ static int change_tile(const Selection *selection) {
     Range ratios = {0.5, 1.5}; // two digits and a decimal
     for (size_t i = 0; i < selection->pivot.cells.count; i++) {
         double ratio = totals_geomean(&selection->pivot.cells.items[i].totals);
-        ratios = (Range){fmin(ratios.low, ratio), fmax(ratios.high, ratio)};
+        ratios = range_with(ratios, ratio, ratio);
     }
     return 4 + max_int(text_width(format_change(ratios.low - 1).text),
                        text_width(format_change(ratios.high - 1).text));
+}
+
+// What the tiles show: changes, or among variants the winners.
+typedef struct {
+    const char *subject, *header; // of the title, and of a lone column
+    int (*full_width)(const Selection *selection);
+    bool has_scale; // of colours and signs, so that a tile can be narrower than its text
+} TileKind;
+
+static const TileKind *tile_kind(const Selection *selection) {
+    static const TileKind changes = {"change", "%Diff", change_tile, true};
+    static const TileKind winners = {"the best", "Best", winner_tile, false};
+    return selection->has_variants ? &winners : &changes;
+}
+
+static int least_tile(const Selection *selection) {
+    return tile_kind(selection)->has_scale ? SIGN_TILE : winner_tile(selection);
 }
 
 // Labels that are too wide for their tiles take turns on two lines, and overhang on both sides.
@@ -73,9 +89,9 @@ static void lay_out_columns(HeatLayout *layout, const Selection *selection, int 
     layout->columns = clamp_int(room / least, 0, count);
     layout->tile_width = layout->columns ? room / layout->columns : least;
     layout->gap_width = layout->tile_width > max_int(least_tile(selection), NUMBER_TILE);
-    layout->text = layout->tile_width < NUMBER_TILE              ? TILE_SIGNS
-                   : layout->tile_width < change_tile(selection) ? TILE_NUMBER
-                                                                 : TILE_CHANGE;
+    layout->text = TILE_SIGNS;
+    if (layout->tile_width >= NUMBER_TILE)
+        layout->text = layout->tile_width < change_tile(selection) ? TILE_NUMBER : TILE_CHANGE;
 }
 
 // One or two lines of tiles are stretched no further than three would be.
@@ -132,7 +148,9 @@ static Label tile_text(const PivotCell *cell, const HeatLayout *layout) {
     if (layout->text == TILE_SIGNS)
         return isnan(ratio) ? (Label){"?"} : signs_of(level_of(ratio));
     const size_t *counts = cell->totals.counts;
-    const char *mark = counts[STATUS_SLOW] ? "▲" : counts[STATUS_FAST] ? "▼" : " ";
+    const char *mark = counts[STATUS_FAST] ? "▼" : " ";
+    if (counts[STATUS_SLOW])
+        mark = "▲";
     Label change = layout->text == TILE_CHANGE || isnan(ratio) ? format_change(ratio - 1)
                                                                : short_number(ratio);
     return label_printf("%s%s", change.text, mark);
@@ -218,7 +236,7 @@ static void name_column(const Selection *selection, int column, int width, Buf *
     if (selection->pivot.axis_count > 1)
         selection_name_pivot_value(selection, 1, (size_t)column, width, out);
     else
-        text_shorten(out, selection->has_variants ? "Best" : "%Diff", width);
+        text_shorten(out, tile_kind(selection)->header, width);
 }
 
 // A staggered label of the first column is on the upper line, where no axis name is in its way.
@@ -263,7 +281,7 @@ static void draw_axis_names(const Pivot *pivot, const HeatLayout *layout, Canvas
 
 static void draw_key(const Selection *selection, const HeatLayout *layout, Canvas *canvas) {
     int x = 0, line = layout->key_line;
-    if (selection->has_variants) {
+    if (!tile_kind(selection)->has_scale) {
         canvas->text(canvas, 0, line, ALIGN_LEFT, INK_DIM,
                      MARK_TIE " tied with another variant  " MARK_MIXED
                               " loses some of the tile's rows");
@@ -303,7 +321,8 @@ void heat_chart_draw(const HeatChart *chart, const HeatLayout *layout, Canvas *c
 }
 
 static bool is_dense(const Selection *selection) {
-    return heat_column_count(&selection->pivot) > MOST_NUMBER_COLUMNS && !selection->has_variants;
+    return heat_column_count(&selection->pivot) > MOST_NUMBER_COLUMNS &&
+           tile_kind(selection)->has_scale;
 }
 
 static HeatLayout figure_layout(const Selection *selection, const Canvas *canvas) {
@@ -323,7 +342,7 @@ void heat_chart_title(const Selection *selection, Buf *out) {
         selection_name_benchmark(selection, selection->counted.items[0]->group, out);
     else
         buf_add(out, "All benchmarks");
-    buf_printf(out, selection->has_variants ? ": the best in %s, by %s" : ": change in %s, by %s",
+    buf_printf(out, ": %s in %s, by %s", tile_kind(selection)->subject,
                selection_metric_name(selection), pivot->axes[0].name);
     if (pivot->axis_count > 1)
         buf_printf(out, " and %s", pivot->axes[1].name);
@@ -346,7 +365,7 @@ static int figure_tiles_width(const Selection *selection) {
     int columns = heat_column_count(&selection->pivot);
     if (is_dense(selection)) // the last label may start at the last tile
         return min_int(columns, MOST_PICTURE_COLUMNS) + DENSE_LABEL_EVERY;
-    int text = selection->has_variants ? least_tile(selection) : change_tile(selection);
+    int text = tile_kind(selection)->full_width(selection);
     int label = widest_label(&selection->pivot.axes[1], 0) + LABEL_GAP;
     return min_int(columns, MOST_NUMBER_COLUMNS) * max_int(text, label);
 }

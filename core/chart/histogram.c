@@ -13,12 +13,12 @@ typedef struct {
 } Plot;
 
 static Range interval_range(const Interval intervals[SIDE_COUNT]) {
-    Range range = {NAN, NAN};
+    Range range = NO_RANGE;
     for (Side side = 0; side < SIDE_COUNT; side++) {
         Interval interval = intervals[side];
         if (is_good(interval.center))
-            range = (Range){fmin(range.low, fmin(interval.low, interval.center)),
-                            fmax(range.high, fmax(interval.high, interval.center))};
+            range = range_with(range, fmin(interval.low, interval.center),
+                               fmax(interval.high, interval.center));
     }
     double margin = fmax((range.high - range.low) / 10, range.high / 2000);
     return (Range){range.low - margin, range.high + margin};
@@ -42,7 +42,7 @@ Range histogram_range(const Histogram *histogram) {
     if (histogram->samples[first_side(histogram)].count && histogram->samples[CMP].count)
         return range;
     Range intervals = interval_range(histogram->intervals);
-    return (Range){fmin(range.low, intervals.low), fmax(range.high, intervals.high)};
+    return range_with(range, intervals.low, intervals.high);
 }
 
 AxisRanges histogram_ranges(const Histogram *histogram, int columns) {
@@ -82,7 +82,7 @@ static double natural_bin_count(const Distribution sides[SIDE_COUNT], Range rang
 }
 
 static BinnedAxis bin_ranges(const Histogram *histogram, AxisRanges ranges, int left, int right) {
-    int columns = axis_part_columns(right - left, ranges.count);
+    int columns = axis_part_columns(right - left, max_int(1, ranges.count));
     double wanted = 0;
     for (int i = 0; i < ranges.count; i++)
         wanted = fmax(wanted, natural_bin_count(histogram->samples, ranges.ranges[i]));
@@ -90,15 +90,21 @@ static BinnedAxis bin_ranges(const Histogram *histogram, AxisRanges ranges, int 
     return binned_axis(&ranges, histogram->tick, (int)fmin(wanted, columns), left, right);
 }
 
-BinnedAxis histogram_axis(const Histogram *histogram, int left, int right) {
+BinnedAxis histogram_axis_over(const Histogram *histogram, AxisRanges parts, Range whole, int left,
+                               int right) {
     if (right - left < NARROWEST_AXIS_PART)
         return (BinnedAxis){0};
-    BinnedAxis axis = bin_ranges(histogram, histogram_ranges(histogram, right - left), left, right);
+    BinnedAxis axis = bin_ranges(histogram, parts, left, right);
     if (!axis.count)
-        axis = bin_ranges(histogram, (AxisRanges){{histogram_range(histogram)}, 1}, left, right);
+        axis = bin_ranges(histogram, (AxisRanges){{whole}, 1}, left, right);
     for (AxisPart *part = axis.parts; part < axis.parts + axis.count; part++)
         part->x_axis.unit = histogram_scale(histogram, part->x_axis.range.high);
     return axis;
+}
+
+BinnedAxis histogram_axis(const Histogram *histogram, int left, int right) {
+    return histogram_axis_over(histogram, histogram_ranges(histogram, right - left),
+                               histogram_range(histogram), left, right);
 }
 
 int histogram_bin_count(const Histogram *histogram, int width) {

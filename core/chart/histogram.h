@@ -33,6 +33,9 @@ Range histogram_range(const Histogram *histogram);
 AxisRanges histogram_ranges(const Histogram *histogram, int columns);
 // The x axis with its bins, from column `left` to `right`. It has no parts if it cannot be drawn.
 BinnedAxis histogram_axis(const Histogram *histogram, int left, int right);
+// The same over the parts of a broken axis, or over `whole` if they are none or will not do.
+BinnedAxis histogram_axis_over(const Histogram *histogram, AxisRanges parts, Range whole, int left,
+                               int right);
 UnitScale histogram_scale(const Histogram *histogram, double value);
 // The legend for the marks under the bars.
 const char *histogram_key(const Histogram *histogram);

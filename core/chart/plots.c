@@ -1,7 +1,6 @@
 #include "core/chart/plots.h"
 
 #include "core/base/text.h"
-#include "core/chart/along_chart.h"
 #include "core/chart/diff_chart.h"
 #include "core/chart/heat_chart.h"
 #include "core/chart/scaling_chart.h"

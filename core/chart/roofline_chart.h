@@ -29,7 +29,7 @@ typedef struct {
     size_t highlight;            // an index into the rows, or SIZE_MAX; may change between draws
     const Selection *selection;  // if set, the figure's title names its sides
     VEC(RooflineKernel) kernels; // the rows that are kernels, in their order
-    bool is_lone;                // there is a single result, and so no REF to draw
+    Side first_side;             // that is drawn: CMP for a single result
 } RooflineChart;
 
 enum { ROOFLINE_LEAST_WIDTH = 60, ROOFLINE_LEAST_HEIGHT = 10 };

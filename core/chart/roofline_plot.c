@@ -1,9 +1,7 @@
-// The plot area of a roofline chart: its axes, the roofs, each kernel's points, and their numbers.
+#include "core/chart/roofline_plot.h"
+
 #include "core/base/text.h"
-#include "core/chart/axes.h"
 #include "core/chart/caption.h"
-#include "core/chart/roofline_parts.h"
-#include "core/model/quantity.h"
 
 enum { LABEL_WIDTH = 7, MOST_ROOFS = 16 };
 
@@ -21,6 +19,19 @@ typedef struct {
     Roof items[MOST_ROOFS]; // CMP's first
     size_t count;
 } RoofList;
+
+// A rectangle of the canvas with a log scale each way.
+typedef struct {
+    Range x, y; // logarithms
+    double left, right, top, bottom;
+} LogPlane;
+
+static Point plane_point(const LogPlane *plane, double x, double y) {
+    double across = (log10(x) - plane->x.low) / (plane->x.high - plane->x.low);
+    double up = (log10(y) - plane->y.low) / (plane->y.high - plane->y.low);
+    return (Point){plane->left + across * (plane->right - plane->left),
+                   plane->bottom - up * (plane->bottom - plane->top)};
+}
 
 // These bounds are far beyond any real device, and keep the arithmetic on logarithms finite.
 static bool is_in_range(double value) {
@@ -70,7 +81,7 @@ static RoofList find_roofs(const RooflineChart *chart, size_t highlight) {
 }
 
 static void include(Range *range, double low, double high) {
-    *range = (Range){fmin(range->low, log10(low)), fmax(range->high, log10(high))};
+    *range = range_with(*range, log10(low), log10(high));
 }
 
 // A plot area that includes every point, and each roof's ridge point with some roof on either side.
@@ -180,9 +191,11 @@ static void draw_roofs(const RooflineChart *chart, const LogPlane *plane, Canvas
         draw_roof(plane, canvas, roof, i ? STROKE_DASHED : STROKE_SOLID);
         Label compute = quantity_format(UNIT_FLOPS_PER_SECOND, roof->compute);
         Label memory = quantity_format(UNIT_BYTES_PER_SECOND, roof->memory);
+        Label owner =
+            chart->first_side == REF ? label_printf("%s's ", side_name(roof->side)) : (Label){""};
         if (i)
-            buf_printf(key, "; dashed, %s%s%s: %s, %s", chart->is_lone ? "" : side_name(roof->side),
-                       chart->is_lone ? "" : "'s ", roof->device, compute.text, memory.text);
+            buf_printf(key, "; dashed, %s%s: %s, %s", owner.text, roof->device, compute.text,
+                       memory.text);
         else
             buf_printf(key, "Roofs: %s %s, %s %s", precision_name(chart->precision), compute.text,
                        memory_level_name(chart->level), memory.text);
@@ -217,7 +230,7 @@ static void draw_kernel(const RooflineChart *chart, size_t number, const LogPlan
                         Canvas *canvas, Layer layer) {
     const RooflineKernel *kernel = &chart->kernels.items[number];
     Point ref = kernel_position(plane, kernel, REF), cmp = kernel_position(plane, kernel, CMP);
-    bool has_ref = !isnan(ref.x) && !chart->is_lone, has_cmp = !isnan(cmp.x);
+    bool has_ref = !isnan(ref.x) && chart->first_side == REF, has_cmp = !isnan(cmp.x);
     Ink ink = roofline_ink(chart, number);
     if (layer == LAYER_ARROWS && has_ref && has_cmp)
         draw_arrow(canvas, ref, cmp, ink);
@@ -339,7 +352,7 @@ void roofline_draw_plot(const RooflineChart *chart, Canvas *canvas, CellBox box)
     draw_kernels(chart, &plane, canvas);
     draw_numbers(chart, &plane, canvas);
     caption_draw(canvas, box.left, box.top, canvas->width - SIDES_WIDTH, INK_PLAIN, buf_text(&key));
-    if (!chart->is_lone)
+    if (chart->first_side == REF)
         canvas->text(canvas, canvas->width, box.top, ALIGN_RIGHT, INK_DIM, "+ REF  ● CMP");
     buf_release(&key);
 }

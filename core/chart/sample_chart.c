@@ -69,11 +69,11 @@ static void draw_dots(const Strip *strip, const double *values, const double *fa
 }
 
 static Range clock_range(const SideSamples sides[SIDE_COUNT]) {
-    Range range = {NAN, NAN};
+    Range range = NO_RANGE;
     for (Side side = 0; side < SIDE_COUNT; side++) {
         const double *clocks = sides[side].values[SAMPLE_CLOCKS];
         for (size_t i = 0; clocks && i < sides[side].count; i += 1 + sides[side].count / MOST_DOTS)
-            range = (Range){fmin(range.low, clocks[i]), fmax(range.high, clocks[i])};
+            range = range_with(range, clocks[i], clocks[i]);
     }
     return (Range){range.low * 0.98, range.high * 1.02};
 }
@@ -90,10 +90,10 @@ static void draw_run_order_side(const Histogram *histogram, Side side, Strip str
         draw_dots(&strip, clocks, NULL, samples->count, canvas);
     int line = (int)clock_axis->bottom;
     canvas->rule(canvas, strip.left, strip.right, line, INK_DIM);
-    const char *name = histogram->is_one_sided ? "" : side == REF ? "REF " : "CMP ";
+    Label name = histogram->is_one_sided ? (Label){""} : label_printf("%s ", side_name(side));
     canvas->text(
         canvas, (strip.left + strip.right) / 2, line + 1, ALIGN_CENTER, strip.ink,
-        label_printf(times ? "%s1 to %zu" : "%shas no samples", name, samples->count).text);
+        label_printf(times ? "%s1 to %zu" : "%shas no samples", name.text, samples->count).text);
 }
 
 // Draws the axis of the samples' values, and gives each side the part that its samples are on. The

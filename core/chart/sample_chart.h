@@ -11,9 +11,6 @@
 // to line `end`. Needs at least 6 lines.
 void cumulative_draw(const Histogram *histogram, Canvas *canvas, int top, int end);
 
-// Each side's samples in the order in which they were taken, with the SM clock beneath. The sides
-// stand beside each other, on the same scales.
-
 // Draws each side's samples in the order in which they were taken, side by side on the same scales,
 // with the SM clock beneath. Samples out of range are drawn on the edge. Needs at least 6 lines.
 void run_order_draw(const Histogram *histogram, Canvas *canvas, int top, int end);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/chart/along_chart.h"
+#include "core/chart/picture.h"
 
 // Borrows everything.
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     const AlongPoint *points; // of the series, by x
     size_t count;
     const AlongPoint *cursor; // or NULL
+    const struct CurveKind *kind;
 } ScalingChart;
 
 // The series that the point is in, with the cursor on it.
@@ -25,3 +27,7 @@ void scaling_chart_title(const ScalingChart *chart, Buf *out);
 // "CMP turns worse between 2^20 and 2^24", for each place where the clear change switches sign.
 // For variants, which of them wins over which range.
 void scaling_describe_crossovers(const ScalingChart *chart, Buf *out);
+
+// All the series of a pair or a lone result in one panel: a colour for each, REF dashed, and the
+// noise as a band. The chart must have points.
+Figure along_chart_figure(const AlongChart *chart);

@@ -29,14 +29,13 @@ static Point point_at(const Panel *panel, double run, double logarithm) {
 
 // NAN if the row has no value at all.
 static Range range_of(const Timeline *timeline) {
-    Range range = {NAN, NAN};
+    Range range = NO_RANGE;
     for (size_t run = 0; run < timeline->run_count; run++)
-        range = (Range){fmin(range.low, timeline->series.values[run]),
-                        fmax(range.high, timeline->series.values[run])};
+        range = range_with(range, timeline->series.values[run], timeline->series.values[run]);
     for (size_t i = 0; i < timeline->series.level_count; i++) {
         const SeriesLevel *level = &timeline->series.levels[i];
-        range = (Range){fmin(range.low, level->mean - BAND * level->deviation),
-                        fmax(range.high, level->mean + BAND * level->deviation)};
+        range = range_with(range, level->mean - BAND * level->deviation,
+                           level->mean + BAND * level->deviation);
     }
     return y_axis_padded((Range){exp(range.low), exp(range.high)}, true);
 }

@@ -54,10 +54,10 @@ static Range range_of(const StackChart *chart, size_t variant) {
 }
 
 static Range shown_range(const StackChart *chart) {
-    Range range = {NAN, NAN};
+    Range range = NO_RANGE;
     for (size_t variant = 0; variant < chart->standing.count; variant++) {
         Range own = range_of(chart, variant);
-        range = (Range){fmin(range.low, own.low), fmax(range.high, own.high)};
+        range = range_with(range, own.low, own.high);
     }
     const Distribution *chosen = &chart->samples[chart->cursor];
     double center = chosen->count ? distribution_percentile(chosen, 50)
@@ -67,14 +67,6 @@ static Range shown_range(const StackChart *chart) {
     double width = fmax(ldexp(range.high - range.low, -chart->style.zoom), chart->tick);
     double low = clamp(center - width / 2, range.low, range.high - width);
     return (Range){low, low + width};
-}
-
-static UnitScale unit_of(const StackChart *chart, double value) {
-    size_t best = chart->standing.best;
-    bool is_derived = best != NO_VARIANT && row_is_derived(chart->standing.pairs[best]);
-    Histogram units = {.style.scale = chart->scale,
-                       .unit = is_derived ? UNIT_SECONDS : chart->standing.metric->unit};
-    return histogram_scale(&units, value);
 }
 
 // Only the default zoom breaks the axis, and only if there are shapes to show.
@@ -90,21 +82,16 @@ static AxisRanges broken_ranges(const StackChart *chart, int columns) {
     return axis_break(ranges, may_break ? count : 0, chart->tick, columns);
 }
 
-static BinnedAxis bin_ranges(const StackChart *chart, AxisRanges ranges, int left, int right) {
-    int columns = axis_part_columns(right - left, max_int(1, ranges.count));
-    double wanted = columns * pow(1.5, min_int(chart->style.bin_step, 0));
-    return binned_axis(&ranges, chart->tick, (int)wanted, left, right);
-}
-
+// A histogram without samples asks for the finest bins.
 static BinnedAxis stack_axis(const StackChart *chart, int left, int right) {
-    if (right - left < NARROWEST_AXIS_PART)
-        return (BinnedAxis){0};
-    BinnedAxis axis = bin_ranges(chart, broken_ranges(chart, right - left), left, right);
-    if (!axis.count)
-        axis = bin_ranges(chart, (AxisRanges){{shown_range(chart)}, 1}, left, right);
-    for (AxisPart *part = axis.parts; part < axis.parts + axis.count; part++)
-        part->x_axis.unit = unit_of(chart, part->x_axis.range.high);
-    return axis;
+    static const Distribution none[SIDE_COUNT];
+    size_t best = chart->standing.best;
+    bool is_derived = best != NO_VARIANT && row_is_derived(chart->standing.pairs[best]);
+    Histogram frame = {none, .tick = chart->tick,
+                       .style = {chart->scale, .bin_step = chart->style.bin_step},
+                       .unit = is_derived ? UNIT_SECONDS : chart->standing.metric->unit};
+    return histogram_axis_over(&frame, broken_ranges(chart, right - left), shown_range(chart), left,
+                               right);
 }
 
 typedef struct {

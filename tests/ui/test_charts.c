@@ -1,7 +1,7 @@
 // The charts that are exported as pictures draw on the terminal's canvas too.
 #include "core/base/text.h"
-#include "core/chart/along_chart.h"
 #include "core/chart/diff_chart.h"
+#include "core/chart/scaling_chart.h"
 #include "tests/support/support.h"
 #include "ui/cell_canvas.h"
 #include "ui/terminal.h"

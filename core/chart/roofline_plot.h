@@ -1,4 +1,5 @@
-// The parts of a roofline chart, each drawn inside a box. They keep no pointer.
+// The plot area of a roofline chart: its axes, the roofs, each kernel's points, and their numbers.
+// It keeps no pointer.
 #pragma once
 
 #include "core/chart/axes.h"
@@ -11,9 +12,6 @@ typedef struct {
 
 // The key on its first line may run on to the edge of the canvas.
 void roofline_draw_plot(const RooflineChart *chart, Canvas *canvas, CellBox box);
-// The legend: two short lines for each kernel, or one long one with its figures.
-void roofline_draw_list(const RooflineChart *chart, Canvas *canvas, CellBox box);
-void roofline_draw_table(const RooflineChart *chart, Canvas *canvas, CellBox box);
 
 // Each kernel has a colour, unless one is highlighted: then the others are dim.
 static inline Ink roofline_ink(const RooflineChart *chart, size_t number) {
