@@ -68,7 +68,7 @@ static bool write_report(const Options *options, const Conclusion *conclusion,
     const Selection *selection = conclusion->selection;
     bool to_terminal = !options_output_file(options) && isatty(STDOUT_FILENO);
     Report report = {selection, conclusion, gate, wants_color(options, to_terminal),
-                     options->is_brief};
+                     .is_brief = options->is_brief};
     Strings warnings = conclusion_warnings(conclusion);
     for (size_t i = 0; i < warnings.count; i++)
         say_warning(warnings.items[i]);

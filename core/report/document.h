@@ -56,10 +56,13 @@ typedef struct Block {
     // For adding to those two lists, and for passing a priority up.
     TextSpan *last_span;
     struct Block *last_child, *parent;
+    struct Document *document;
 
     bool is_open;    // a fold
     size_t unlisted; // how many more items a list has than children
     Status status;   // an item's, by which a list counts those that it leaves out; or STATUS_COUNT
+    // Words for all but the first `shown` of a list's items, in place of their count; or NULL.
+    Label (*describe_rest)(const Selection *selection, size_t shown);
     Table table;
     const Priority *line_priorities; // the table's
     const Highlight *highlight;      // that a picture shows; or NULL
@@ -67,14 +70,38 @@ typedef struct Block {
 } Block;
 
 // It borrows the selection, and owns all of its blocks.
-typedef struct {
+typedef struct Document {
     const Selection *selection;
+    Block *left_out;      // the paragraph that says what a budget left out
     Block root;           // a section without a heading
     const char *fallback; // one short line, for a budget that not even the essentials fit
     Highlights highlights;
     VEC(Priority) priorities; // all that its blocks and its tables' lines have
     Arena arena;
 } Document;
+
+// The document may not be moved afterwards.
+void document_init(Document *document, const Selection *selection);
+void document_release(Document *document);
+
+// Adds a last child. One that holds others and has TIER_NEVER is shown just when one of them is.
+Block *block_add(Block *parent, BlockKind kind, Priority priority);
+// Takes over the table. The priorities are those of its lines, and are copied.
+void block_add_table(Block *parent, Table table, const Priority *priorities);
+// Each adds a copy of its text as a plain span, which the caller may then change.
+TextSpan *block_text(Block *block, TextKind kind, const char *text);
+PRINTF_LIKE(2) TextSpan *block_printf(Block *block, const char *format, ...); // as TEXT_OWN
+// The same, and releases the buffer.
+TextSpan *block_take(Block *block, TextKind kind, Buf *text);
+
+// How fast the items of a list lose importance. --brief keeps the first of every list, whatever
+// its length comes to, and then takes from each in proportion.
+typedef struct {
+    Priority first, step;
+} Pace;
+
+enum { LAST_FIRST = 9 }; // no pace starts later
+Priority pace_at(Pace pace, size_t index);
 
 // What a renderer is asked to write.
 typedef struct {
@@ -97,7 +124,8 @@ static inline bool line_is_shown(const Rendering *rendering, const Block *table,
     return table->line_priorities[line] <= rendering->cutoff;
 }
 
-// A list's last line, such as "and 7 more (5 slower, 2 faster)"; empty if it leaves nothing out.
+// The line after a list or a table, such as "and 7 more (5 slower, 2 faster)"; empty if that leaves
+// nothing out.
 Label list_describe_rest(const Rendering *rendering, const Block *list);
 
 // Renders as much of the document as fits `most_bytes`, which is 0 for no limit, and --brief. Where

@@ -5,9 +5,6 @@
 #include <ctype.h>
 #include <strings.h>
 
-// One long name should not pad every other row out to its length.
-enum { WIDEST_PADDING = 60 };
-
 static bool is_word_byte(char c) {
     return isalnum((unsigned char)c) || (unsigned char)c >= 0x80;
 }
@@ -178,78 +175,4 @@ void gfm_code_block(Buf *out, const char *text) {
     buf_printf(out, "sh\n%s\n", text);
     buf_add_repeated(out, '`', fence);
     buf_add_char(out, '\n');
-}
-
-void gfm_status(Buf *out, Status status, const char *word, bool ansi) {
-    static const struct {
-        const char *emoji;
-        int color;
-    } marks[STATUS_COUNT] = {
-        [STATUS_SLOW] = {"🔴", 31},    [STATUS_FAST] = {"🟢", 32},    [STATUS_SAME] = {"🔵", 34},
-        [STATUS_AMBG] = {"🤷", 33}, [STATUS_UNKNOWN] = {"🟡", 33}, [STATUS_SKIP] = {"⚪", 39},
-        [STATUS_ADDED] = {"➕", 36},   [STATUS_REMOVED] = {"➖", 35},
-    };
-    if (ansi)
-        buf_printf(out, "\033[%dm%s\033[39m", marks[status].color, word);
-    else
-        buf_printf(out, "%s %s", marks[status].emoji, word);
-}
-
-// The two colour codes of gfm_status take no room.
-static int cell_width(const char *cell) {
-    return text_width(cell) - (*cell == '\033' ? 2 * (int)strlen("\033[39m") : 0);
-}
-
-void gfm_table_end_cell(GfmTable *table) {
-    int width = min_int(cell_width(buf_text(&table->cells) + table->cell_start), WIDEST_PADDING);
-    int *widest = &table->widths.items[table->cell_count++ % table->widths.count];
-    *widest = max_int(*widest, table->is_padded ? width : 0);
-    buf_add_char(&table->cells, '\0');
-    table->cell_start = table->cells.length;
-}
-
-void gfm_table_add_column(GfmTable *table, const char *header, bool is_right) {
-    vec_push(&table->widths, 1);
-    vec_push(&table->is_right, is_right);
-    buf_add(&table->cells, header);
-    gfm_table_end_cell(table);
-}
-
-void gfm_table_add_name(GfmTable *table, const char *name, bool is_header, bool is_right) {
-    gfm_cell(&table->cells, name);
-    if (is_header)
-        gfm_table_add_column(table, "", is_right);
-    else
-        gfm_table_end_cell(table);
-}
-
-static void add_rule(const GfmTable *table, Buf *out) {
-    for (size_t i = 0; i < table->widths.count; i++) {
-        buf_add_char(out, '|');
-        buf_add_repeated(out, '-', (size_t)table->widths.items[i] + 1);
-        buf_add_char(out, table->is_right.items[i] ? ':' : '-');
-    }
-    buf_add(out, "|\n");
-}
-
-void gfm_table_finish(GfmTable *table, Buf *out) {
-    const char *cell = buf_text(&table->cells);
-    for (size_t i = 0; i < table->cell_count; i++, cell += strlen(cell) + 1) {
-        size_t column = i % table->widths.count;
-        size_t padding = table->is_padded
-                             ? (size_t)max_int(0, table->widths.items[column] - cell_width(cell))
-                             : 0;
-        bool is_right = table->is_right.items[column];
-        buf_add(out, "| ");
-        buf_add_repeated(out, ' ', is_right ? padding : 0);
-        buf_add(out, cell);
-        buf_add_repeated(out, ' ', is_right ? 1 : padding + 1);
-        if (column + 1 == table->widths.count)
-            buf_add(out, "|\n");
-        if (i + 1 == table->widths.count)
-            add_rule(table, out);
-    }
-    buf_release(&table->cells);
-    vec_release(&table->widths);
-    vec_release(&table->is_right);
 }

@@ -2,11 +2,56 @@
 
 #include "core/base/text.h"
 #include "core/load/sidecar.h"
+#include "core/report/html.h"
+#include "core/report/markdown.h"
+#include "core/report/sections.h"
 
 #include <strings.h>
 
-static const Format formats[] = {
-    {"md", report_markdown}, {"json", report_json}, {"csv", report_csv}};
+// A one-line report that fits LEAST_MAX_BYTES, whatever the counts.
+static Label last_resort(const Report *report) {
+    const Conclusion *conclusion = report->conclusion;
+    bool is_stopped = report_is_stopped(report);
+    if (!conclusion->text)
+        return label_printf("%sThe report is left out.\n",
+                            is_stopped ? "The gate did not pass. " : "");
+    bool is_both = conclusion->answer != ANSWER_INCOMPLETE && conclusion->kinds & INCOMPLETE_KINDS;
+    return label_printf(
+        "%s%s: %zu slow; the rest is left out.\n",
+        is_stopped && conclusion->answer == ANSWER_PASS ? "gate failed"
+                                                        : answer_name(conclusion->answer),
+        is_both ? ", incomplete" : "", report->selection->totals.counts[STATUS_SLOW]);
+}
+
+static Rendering build_document(Document *document, const Report *report) {
+    VisibleRow *ranked = selection_rank(report->selection);
+    document_init(document, report->selection);
+    document->fallback = arena_string(&document->arena, last_resort(report).text);
+    add_summary(&document->root, report, ranked);
+    add_details(&document->root, report, ranked);
+    free(ranked);
+    return (Rendering){document, .most_bytes = report->selection->view->max_bytes,
+                       .is_brief = report->is_brief, .ansi = report->ansi};
+}
+
+void report_markdown(const Report *report, Buf *out) {
+    Document document;
+    document_render(build_document(&document, report), markdown_render, out);
+    document_release(&document);
+}
+
+static void report_html(const Report *report, Buf *out) {
+    Report illustrated = *report;
+    illustrated.has_pictures = true;
+    Document document;
+    html_write(build_document(&document, &illustrated), out);
+    document_release(&document);
+}
+
+static const Format formats[] = {{"md", report_markdown, true},
+                                 {"html", report_html, true},
+                                 {"json", report_json, false},
+                                 {"csv", report_csv, false}};
 
 static const Format *named(const char *name) {
     for (size_t i = 0; i < COUNT_OF(formats); i++)
@@ -18,27 +63,27 @@ static const Format *named(const char *name) {
 const Format *format_find(const char *name, Error *error) {
     const Format *format = named(name);
     if (!format)
-        error_set(error, "unknown format '%s'; use md, json or csv", name);
+        error_set(error, "unknown format '%s'; use md, html, json or csv", name);
     return format;
 }
 
-const Format *format_for_path(const char *path) {
-    const char *dot = strrchr(path, '.');
-    const Format *format = dot ? named(dot + 1) : NULL;
+const Format *format_for_path(const char *path, Error *error) {
+    static const char *const lacking[] = {
+        "xlsx",   "xlsm",  "xls",  "ods",  "numbers", "docx",  "doc",    "odt",   "rtf",
+        "pages",  "pptx",  "ppt",  "odp",  "tex",     "rst",   "adoc",   "epub",  "tsv",
+        "xml",    "xhtml", "yaml", "yml",  "toml",    "jsonl", "ndjson", "ipynb", "parquet",
+        "sqlite", "db",    "jpg",  "jpeg", "gif",     "webp",  "bmp",    "tiff",  "eps",
+        "ps",     "zip",   "gz",   "xz",   "bz2",     "zst",   "tar"};
+    const char *dot = strrchr(path, '.'), *extension = dot ? dot + 1 : "";
+    for (size_t i = 0; i < COUNT_OF(lacking); i++) {
+        if (strcasecmp(extension, lacking[i]) == 0) {
+            error_set(error, "%s: a report cannot be .%s; use .md, .html, .json or .csv", path,
+                      extension);
+            return NULL;
+        }
+    }
+    const Format *format = named(strcasecmp(extension, "htm") == 0 ? "html" : extension);
     return format ? format : &formats[0];
-}
-
-void report_reason_legend(const Selection *selection, int indent, Buf *out) {
-    if (selection->view->display != DISPLAY_EXPLAIN || !selection->visible.count)
-        return;
-    bool is_shown[REASON_COUNT] = {0};
-    for (size_t i = 0; i < selection->visible.count; i++)
-        is_shown[selection->visible.items[i].row->verdict.reason] = true;
-    buf_printf(out, "%*s- Reason legend:\n", indent, "");
-    for (Reason reason = REASON_NONE + 1; reason < REASON_COUNT; reason++)
-        if (is_shown[reason])
-            buf_printf(out, "%*s  - `%s` = %s\n", indent, "", reason_info(reason)->short_code,
-                       reason_info(reason)->code);
 }
 
 double report_run_count(const Row *row, Side side) {

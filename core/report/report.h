@@ -10,7 +10,8 @@ typedef struct {
     const Conclusion *conclusion;
     const GateResult *gate; // or NULL
     bool ansi;              // statuses in terminal colours instead of emoji
-    bool is_brief;          // the short form of the Markdown
+    bool is_brief;          // the short form
+    bool has_pictures;      // the format shows them; it sets this itself
 } Report;
 
 // Whether it has a gate that did not pass.
@@ -21,20 +22,18 @@ static inline bool report_is_stopped(const Report *report) {
 typedef struct {
     const char *name; // also its file extension
     void (*write)(const Report *report, Buf *out);
+    bool is_document; // so --brief and --max-bytes apply
 } Format;
 
 const Format *format_find(const char *name, Error *error);
-// By the extension; Markdown for any that is not known.
-const Format *format_for_path(const char *path);
+// By the extension. It fails on that of a format that reports lack, and is Markdown for any other.
+const Format *format_for_path(const char *path, Error *error);
 
 void report_markdown(const Report *report, Buf *out);
 void report_json(const Report *report, Buf *out);
 void report_csv(const Report *report, Buf *out);
 // Takes the place of Markdown under --compat: the output of the script that the view names.
 extern const Format format_script;
-
-// If the display shows short reason codes: a list of those in the tables.
-void report_reason_legend(const Selection *selection, int indent, Buf *out);
 
 // What the JSON and the CSV both say of a row's side. Where the side lacks the row, they are NAN
 // and NULL.

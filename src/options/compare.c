@@ -356,11 +356,11 @@ const Option comparison_options[] = {
     {NULL, 0, "config", "FILE", NULL, "read this TOML file in place of .nvtui.toml", set_config},
     {NULL, 0, "dump-config", NULL, NULL, "print the settings as a TOML file", set_dump_config},
 
-    {"Output", 0, "format", "FORMAT", "md json csv", "print a report instead of exploring",
+    {"Output", 0, "format", "FORMAT", "md html json csv", "print a report instead of exploring",
      set_format},
     {NULL, 0, "display", "COLUMNS", "classic simple intervals explain", "the table's columns",
      set_display},
-    {NULL, 0, "max-bytes", "N", NULL, "fit the Markdown into N bytes", set_max_bytes},
+    {NULL, 0, "max-bytes", "N", NULL, "fit the Markdown or HTML into N bytes", set_max_bytes},
     {NULL, 0, "color", "WHEN", "auto always never", "use terminal colours", set_color},
     {NULL, 0, "no-color", NULL, NULL, "no colours; reports mark statuses with emoji", set_no_color},
     {NULL, 0, "watch", NULL, NULL, "have the explorer reload when the files change", set_watch},

@@ -128,13 +128,16 @@ const char *options_output_file(const Options *options) {
 static bool resolve_output(Options *options, Error *error) {
     if (options->output && !options->format && picture_is_named(options->output))
         return fail(error, "--output takes a report; for a picture, use --plot-output");
-    if (options->output && !options->format)
-        options->format = format_for_path(options->output);
+    if (options->output && !options->format) {
+        options->format = format_for_path(options->output, error);
+        if (!options->format)
+            return false;
+    }
     if (options->is_brief && !options->format)
         options->format = format_find("md", error);
     if ((options->view.max_bytes || options->is_brief) && options->format &&
-        options->format->write != report_markdown)
-        return fail(error, "%s is for Markdown, not %s", size_option(options),
+        !options->format->is_document)
+        return fail(error, "%s is for Markdown and HTML, not %s", size_option(options),
                     options->format->name);
     if (options->script && (!options->format || options->format->write == report_markdown))
         options->format = &format_script;

@@ -40,7 +40,8 @@ static void check_reports(const Selection *selection) {
     conclusion_init(&conclusion, selection);
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         Buf text = {0};
-        format_for_path(paths[i])->write(&(Report){selection, &conclusion, .ansi = false}, &text);
+        format_for_path(paths[i], &(Error){0})
+            ->write(&(Report){selection, &conclusion, .ansi = false}, &text);
         require(i != 0 || !selection->view->max_bytes || text.length <= selection->view->max_bytes);
         cJSON *parsed = i == 1 ? cJSON_Parse(buf_text(&text)) : NULL;
         require((i != 1 || parsed) && is_clean(&text));

@@ -141,8 +141,8 @@ static void write_figure(Explorer *explorer, Figure figure, const char *what, co
 }
 
 // Appends to the message about a report that has just been written or copied.
-static void warn_if_too_long(Explorer *explorer, const Format *format, size_t size) {
-    if (format->write == report_markdown && size > LONGEST_COMMENT && !explorer->message_is_error)
+static void warn_if_too_long(Explorer *explorer, size_t size) {
+    if (size > LONGEST_COMMENT && !explorer->message_is_error)
         buf_add(&explorer->message, " Too long for a GitHub comment; e can fit it.");
 }
 
@@ -167,11 +167,18 @@ static void write_rows(Explorer *explorer, const Report *report, const char *wha
         diff_chart_release(&chart);
         return;
     }
+    Error error;
+    const Format *format = format_for_path(path, &error);
+    if (!format) {
+        explorer_error(explorer, error.text);
+        return;
+    }
     Buf text = {0};
-    format_for_path(path)->write(report, &text);
+    format->write(report, &text);
     size_t size = text.length;
     write_text(explorer, &text, what, path);
-    warn_if_too_long(explorer, format_for_path(path), size);
+    if (format->write == report_markdown)
+        warn_if_too_long(explorer, size);
 }
 
 static void write_brief_rows(Explorer *explorer, const Report *report, const char *what,
@@ -225,8 +232,9 @@ static void export_marked(Explorer *explorer, const char *path) {
 }
 
 static void export_markdown(Explorer *explorer, TextAction *write, const char *path) {
-    if (picture_is_named(path) || format_for_path(path)->write != report_markdown)
-        explorer_error(explorer, "A comment is Markdown: choose a name that ends in .md.");
+    const Format *format = format_for_path(path, &(Error){0});
+    if (picture_is_named(path) || !format || !format->is_document)
+        explorer_error(explorer, "A short form is Markdown or HTML: choose .md or .html.");
     else
         explorer_defer(explorer, write, path);
 }
@@ -246,24 +254,25 @@ static void save_thresholds(Explorer *explorer, const char *path) {
 }
 
 static void copy_rows(Explorer *explorer, const Report *report, const char *what,
-                      const char *extension) {
+                      const char *path) {
+    (void)path;
     Buf text = {0};
-    format_for_path(extension)->write(report, &text);
+    report_markdown(report, &text);
     explorer_message(explorer, "Copied %s (%zu bytes) %s.", what, text.length,
                      clipboard_copy(&text));
-    warn_if_too_long(explorer, format_for_path(extension), text.length);
+    warn_if_too_long(explorer, text.length);
     buf_release(&text);
 }
 
-static void copy_as(Explorer *explorer, const char *extension) {
+static void copy_markdown(Explorer *explorer, const char *path) {
     if (explorer->marks.count)
-        report_marked_rows(explorer, explorer->marks, copy_rows, extension);
+        report_marked_rows(explorer, explorer->marks, copy_rows, path);
     else
-        report_screen_rows(explorer, copy_rows, extension);
+        report_screen_rows(explorer, copy_rows, path);
 }
 
 void copy_view(Explorer *explorer) {
-    explorer_defer(explorer, copy_as, ".md");
+    explorer_defer(explorer, copy_markdown, "");
 }
 
 void copy_rerun(Explorer *explorer) {
@@ -303,7 +312,8 @@ static const struct {
 } save_kinds[] = {
     [SAVE_MARKED] = {export_marked,
                      "Export marked rows to: ", "Tab the whole view  Enter write  Esc cancel"},
-    [SAVE_VIEW] = {export_view, "Export to: ", "Tab shorter forms  .md .csv .json .png .svg .pdf"},
+    [SAVE_VIEW] = {export_view,
+                   "Export to: ", "Tab shorter forms  .md .html .csv .json .png .svg .pdf"},
     [SAVE_BRIEF] = {export_brief, "Export the short form to: ", "Tab fit a GitHub comment"},
     [SAVE_FITTED] = {export_fitted,
                      "Export what fits a GitHub comment to: ", "Tab back  Enter write  Esc cancel"},

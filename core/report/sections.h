@@ -1,0 +1,47 @@
+// What a report says: the parts of its document, in their order. Each adds its blocks to `root`.
+#pragma once
+
+#include "core/report/document.h"
+#include "core/report/report.h"
+
+// The order in which the lists begin, and how much each gets of a small budget.
+#define PROBLEMS_PACE ((Pace){0, 24})
+#define RANKING_PACE ((Pace){1, 8})
+#define HIGHLIGHTS_PACE ((Pace){2, 10})
+#define KERNELS_PACE ((Pace){3, 15})
+#define LOSSES_PACE ((Pace){4, 24})
+#define GOOD_HIGHLIGHTS_PACE ((Pace){5, 20})
+#define GAINS_PACE ((Pace){6, 30})
+#define COMMAND_PACE ((Pace){7, 0})
+#define WARNINGS_PACE ((Pace){8, 40})
+#define MINOR_PACE ((Pace){40, 20})
+#define UNCOMPARED_PACE ((Pace){120, 30})
+
+// summary.c: the conclusion, the problems, the highlights and the largest changes. `ranked` is from
+// selection_rank.
+void add_summary(Block *root, const Report *report, const VisibleRow *ranked);
+// "4 slow, 20 same", each with its status.
+void add_counts(Block *line, const Totals *totals, StatusSet statuses);
+// A benchmark's name, after its file's unless there is only one file.
+void add_benchmark(Block *line, const Group *group);
+
+// problems.c: why the gate did not pass; nothing if it did.
+void add_gate(Block *root, const Report *report);
+// The same, and the other problems but for the warnings.
+void add_problems(Block *root, const Report *report);
+void add_warnings(Block *root, const Report *report);
+
+// details.c: the tables, what was not compared, the warnings and the setup.
+void add_details(Block *root, const Report *report, const VisibleRow *ranked);
+
+// The visible rows of one of the selection's sections, in the view's order.
+typedef struct {
+    const Row **rows;
+    Priority *priorities;
+    size_t count;
+} SectionRows;
+
+// One for each section, in the document's arena. `ranked` may be NULL.
+SectionRows *rows_by_section(Document *document, const VisibleRow *ranked);
+// Whether the tables show short reason codes. If so, sets the flags of those that they have.
+bool find_shown_reasons(const Selection *selection, bool is_shown[REASON_COUNT]);
