@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 
 #include <ctype.h>
+#include <string.h>
 #include <strings.h>
 
 static bool is_word_byte(char c) {

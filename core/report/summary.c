@@ -215,7 +215,14 @@ static void add_highlight(Block *list, const Highlight *highlight, Priority prio
 static Block *add_picture(Block *parent, size_t index, size_t few) {
     enum { AFTER_THE_LISTS = 1000 };
     Priority tier = index < few ? TIER_CONTEXT + AFTER_THE_LISTS : TIER_DETAIL;
-    return block_add(parent, BLOCK_PICTURE, tier + (Priority)(index / (double)few * 100));
+    return block_add(parent, BLOCK_PICTURE, tier + (Priority)(index * 100 / few));
+}
+
+// Replaces the list, but not the arena that blocks may still point into.
+static void find_highlights(Document *document, bool (*add)(Highlights *)) {
+    document->highlights.list.count = document->highlights.done = 0;
+    while (add(&document->highlights))
+        continue;
 }
 
 static bool is_spike(const Highlight *highlight) {
@@ -247,14 +254,14 @@ static void add_highlights(Block *section, const Report *report, bool of_spikes)
         bool is_followed =
             is_win && one + 1 < vec_end(&all->list) && one[1].region.group == one->region.group;
         if (report->has_pictures && one->region.group && !of_spikes && !is_followed)
-            add_picture(list->last_child, pictures++, FEW_PICTURES)->highlight = one;
+            add_picture(list->last_child, pictures++, FEW_PICTURES)->highlight =
+                arena_copy(&section->document->arena, one, 1, sizeof *one);
     }
 }
 
 static void add_findings(Block *root, const Report *report) {
     const Shift *shift = &report->selection->findings.shift;
-    while (highlights_add_finding(&root->document->highlights))
-        continue;
+    find_highlights(root->document, highlights_add_finding);
     Block *section = add_section(root, "Findings");
     if (shift->alike) {
         Buf sentence = {0};
@@ -404,14 +411,12 @@ static void add_variants_summary(Block *root, const Report *report) {
     for (size_t rank = 0; rank < MOST_VARIANTS; rank++)
         priorities[rank] = pace_at(RANKING_PACE, rank);
     block_add_table(section, ranking_table(selection), priorities);
-    while (highlights_add_wins(&root->document->highlights))
-        continue;
+    find_highlights(root->document, highlights_add_wins);
     add_highlights(add_section(root, "Where each wins"), report, false);
 }
 
 static void add_events(Block *root, const Report *report) {
-    while (highlights_add_event(&root->document->highlights))
-        continue;
+    find_highlights(root->document, highlights_add_event);
     add_highlights(add_section(root, "Change points"), report, false);
     add_highlights(add_section(root, "Spikes"), report, true);
 }
