@@ -1,5 +1,8 @@
-#include "core/conclude/internal.h"
-#include "core/conclude/problem_text.h"
+#include "core/conclude/conclusion.h"
+
+#include "core/base/text.h"
+#include "core/conclude/problem_words.h"
+#include "core/words/explain.h"
 
 // A slowdown stays one whatever else is missing. A failure does not, since a row may only seem to
 // have vanished when something could not be read.
@@ -18,6 +21,310 @@ const char *answer_name(Answer answer) {
     return names[answer];
 }
 
+// "No slowdown" would overstate it if an undecided row could hide this many times its tolerance, or
+// if its whole interval is beyond the tolerance.
+static const double LARGE_DOUBT = 5;
+
+static bool is_speed(const Row *row) {
+    Unit unit = row ? row_metric(row)->unit : UNIT_SECONDS;
+    return unit == UNIT_SECONDS || unit == UNIT_ITEMS_PER_SECOND || unit == UNIT_BYTES_PER_SECOND ||
+           unit == UNIT_FLOPS_PER_SECOND;
+}
+
+static void name_benchmark(const Row *row, Buf *out) {
+    if (row->group->role != METRIC_SHOWN)
+        buf_printf(out, "%s of ", row_metric_name(row));
+    buf_add(out, row->group->brief_name);
+}
+
+// "+12.0% in copy".
+static void write_change(const Row *row, Buf *out) {
+    if (isnan(row->judgement.change.center))
+        explain_row_change(row, out);
+    else
+        buf_add(out, format_change(row->judgement.change.center).text);
+    buf_add(out, " in ");
+    name_benchmark(row, out);
+}
+
+typedef struct {
+    size_t regions, rows, relaunched;
+    const Shift *shift;
+    const Row *worst; // of all the rows in those regions and outside them
+    bool is_speed;
+} Slowdowns;
+
+static void note_slow_row(Slowdowns *all, const Row *row) {
+    all->is_speed &= is_speed(row);
+    if (!all->worst || row->judgement.worsening > all->worst->judgement.worsening)
+        all->worst = row;
+}
+
+static Slowdowns gather_slowdowns(const Problems *problems) {
+    Slowdowns all = {.is_speed = true};
+    for (const Problem *problem = problems->items; problem < vec_end(problems); problem++) {
+        if (problem->kind != PROBLEM_SLOWER)
+            continue;
+        if (problem->shift) {
+            all.shift = problem->shift;
+        } else if (problem->finding) {
+            all.regions++;
+            for (size_t i = 0; i < problem->finding->row_count; i++)
+                note_slow_row(&all, problem->finding->rows[i]);
+        } else if (problem->cause) {
+            all.relaunched++;
+        } else {
+            all.rows++;
+            note_slow_row(&all, problem->row);
+        }
+    }
+    return all;
+}
+
+static void write_slower(const Conclusion *conclusion, Buf *out) {
+    Slowdowns all = gather_slowdowns(&conclusion->problems);
+    Buf parts = {0};
+    if (all.shift)
+        buf_printf(&parts, "%zu benchmarks alike, by %s", all.shift->alike,
+                   format_change(all.shift->ratio - 1).text);
+    if (all.regions && !all.shift)
+        buf_printf(&parts, "%zu region%s%s", all.regions, plural(all.regions),
+                   all.rows ? " and " : "");
+    if (all.rows && !all.shift)
+        buf_printf(&parts, "%zu %srow%s", all.rows, all.regions ? "other " : "", plural(all.rows));
+    if (all.worst) {
+        buf_add(&parts, all.shift || all.regions || all.rows > 1 ? ", the worst " : ", ");
+        write_change(all.worst, &parts);
+    }
+    if (all.relaunched) {
+        buf_separate(&parts, "; ");
+        buf_printf(&parts, "%zu kernel%s launched more often", all.relaunched,
+                   all.relaunched == 1 ? " is" : "s are");
+    }
+    buf_printf(out, "%s: %s", all.is_speed ? "Slower" : "Worse", buf_text(&parts));
+    buf_release(&parts);
+}
+
+// The counts are those of the statuses FAILED and REMOVED.
+static void write_also(const Conclusion *conclusion, Buf *out) {
+    const Selection *selection = conclusion->selection;
+    size_t removed = 0;
+    for (size_t i = 0; i < selection->scope.count && conclusion->rows.failed; i++)
+        removed += selection->scope.items[i]->judgement.failure == FAILURE_VANISHED;
+    size_t failed = conclusion->rows.failed - removed;
+    if (failed)
+        buf_printf(out, "; %zu row%s failed", failed, plural(failed));
+    if (removed)
+        buf_printf(out, "%s %zu row%s removed", failed ? " and" : ";", removed,
+                   removed == 1 ? " was" : "s were");
+    if (!failed && !removed && conclusion->kinds & PROBLEM_BIT(FAILED))
+        buf_add(out, "; something failed too");
+    if (conclusion->kinds & INCOMPLETE_KINDS)
+        buf_add(out, "; also incomplete");
+}
+
+// Names the gravest of the problems, and counts the rest.
+static void write_gravest(const Conclusion *conclusion, Buf *out) {
+    ProblemMask kinds = conclusion->kinds & (INCOMPLETE_KINDS | REGRESSION_KINDS);
+    const Problem *first = problems_worst(&conclusion->problems, problem_mask_gravest(kinds));
+    const Comparison *comparison = conclusion->selection->comparison;
+    size_t others = problems_count(&conclusion->problems, kinds) - 1;
+    buf_add(out, conclusion->answer == ANSWER_INCOMPLETE ? "Incomplete: " : "Failed: ");
+    if (first->kind == PROBLEM_UNREADABLE && first->path) {
+        problem_describe(&(Problem){.cause = first->path}, comparison, out);
+        buf_add(out, " could not be read");
+    } else if (first->kind == PROBLEM_DAMAGED) {
+        buf_add(out, "a file of samples is damaged");
+    } else {
+        problem_describe(first, comparison, out);
+    }
+    if (others)
+        buf_printf(out, " (and %zu more problem%s)", others, plural(others));
+}
+
+static void write_inconclusive(const Conclusion *conclusion, Buf *out) {
+    const Row *worst = problems_worst(&conclusion->problems, PROBLEM_INCONCLUSIVE)->row;
+    size_t count = problems_count(&conclusion->problems, PROBLEM_BIT(INCONCLUSIVE));
+    buf_printf(out, "Inconclusive: %zu row%s %s, %s", count, count == 1 ? " looks" : "s look",
+               is_speed(worst) ? "slower" : "worse", count == 1 ? "" : "the worst ");
+    if (worst->judgement.doubt < DOUBT_RUN) {
+        write_change(worst, out);
+        buf_add(out, ", but ");
+    } else {
+        buf_add(out, "in ");
+        name_benchmark(worst, out);
+        buf_add(out, ", where ");
+    }
+    explain_doubt(worst, out);
+}
+
+// What the sentence for a pass says of the rows by the shown metric.
+typedef struct {
+    const Row *first;   // that has the metric
+    double hidden;      // the largest slowdown that an undecided row's interval allows
+    double reach;       // the same for a change either way
+    bool may_be_slower; // some such slowdown is beyond its row's tolerance
+    bool is_doubtful;   // see LARGE_DOUBT
+    double gpu_time;    // the widest tolerance in seconds that a SAME row needed; or 0
+    bool uses_patterns;
+} Bounds;
+
+static void note_undecided(Bounds *bounds, const Row *row) {
+    Interval change = row->judgement.change;
+    double worst = row_shown_sign(row) > 0 ? change.high : -change.low;
+    worst = isnan(worst) ? INFINITY : worst;
+    bounds->hidden = fmax(bounds->hidden, worst);
+    bounds->reach = fmax(bounds->reach, fmax(worst, fmax(change.high, -change.low)));
+    bounds->may_be_slower |= worst > row->judgement.tolerance;
+    bounds->is_doubtful |= worst > LARGE_DOUBT * row->judgement.tolerance ||
+                           expm1(row->log_change->low) > row->judgement.tolerance;
+}
+
+static Bounds find_bounds(const Selection *selection) {
+    Bounds bounds = {0};
+    for (size_t i = 0; i < selection->scope.count; i++) {
+        const Row *row = selection->scope.items[i];
+        const Tolerance *tolerance = &row->group->tolerance;
+        double reach = fmax(row->log_change->high, -row->log_change->low);
+        if (!bounds.first && row->info)
+            bounds.first = row;
+        bounds.uses_patterns |= tolerance->pattern != NULL;
+        if (row->judgement.status == STATUS_AMBG)
+            note_undecided(&bounds, row);
+        if (row->judgement.status == STATUS_SAME && row->is_gpu_time &&
+            reach > log1p(tolerance->fraction))
+            bounds.gpu_time = fmax(bounds.gpu_time, reach > log1p(row->judgement.tolerance)
+                                                        ? tolerance->gpu_allowance
+                                                        : tolerance->gpu_time);
+    }
+    return bounds;
+}
+
+// Rounded up, since it is a bound: "0.6%", "6%".
+static Label bound_in_percent(double fraction) {
+    return fraction < 0.03 ? label_printf("%g%%", ceil(fmax(fraction, 0) * 1000) / 10)
+                           : label_printf("%.0f%%", ceil(fraction * 100));
+}
+
+static void write_tolerance(const Conclusion *conclusion, const Bounds *bounds, Buf *out) {
+    if (bounds->uses_patterns) {
+        buf_add(out, conclusion->rows.within == 1 ? "its tolerance" : "their tolerances");
+        return;
+    }
+    buf_printf(out, "%g%%", conclusion->selection->view->criteria.tolerances.fraction * 100);
+    UnitScale scale = time_scale(bounds->gpu_time, 1);
+    if (bounds->gpu_time > 0)
+        buf_printf(out, " or %g %s", bounds->gpu_time * scale.scale, scale.name);
+}
+
+// "within" speaks of both directions, so it is used only where that costs little precision.
+static void write_undecided(const Bounds *bounds, Buf *out) {
+    if (isinf(bounds->hidden))
+        buf_add(out, "undecided");
+    else if (!bounds->may_be_slower)
+        buf_printf(out, "perhaps %s", is_speed(bounds->first) ? "faster" : "better");
+    else if (!bounds->is_doubtful && bounds->reach <= 1.5 * bounds->hidden)
+        buf_printf(out, "within %s", bound_in_percent(bounds->reach).text);
+    else
+        buf_printf(out, "at most %s %s", bound_in_percent(bounds->hidden).text,
+                   is_speed(bounds->first) ? "slower" : "worse");
+}
+
+// "all 12 rows are ", for the first of the counts.
+static void write_subject(size_t count, size_t total, Buf *out) {
+    if (count < total)
+        buf_printf(out, "%zu of %zu rows %s ", count, total, count == 1 ? "is" : "are");
+    else if (total == 1)
+        buf_add(out, "the one row is ");
+    else
+        buf_printf(out, "all %zu rows are ", total);
+}
+
+static void write_judged_rows(const Conclusion *conclusion, const Bounds *bounds, Buf *out) {
+    const RowCounts *rows = &conclusion->rows;
+    size_t total = rows->within + rows->faster + rows->undecided;
+    const char *better = is_speed(bounds->first) ? "faster" : "better";
+    if (rows->within) {
+        write_subject(rows->within, total, out);
+        buf_add(out, "within ");
+        write_tolerance(conclusion, bounds, out);
+        if (rows->faster)
+            buf_printf(out, ", %zu %s", rows->faster, better);
+    } else {
+        write_subject(rows->faster ? rows->faster : total, total, out);
+        buf_add(out, rows->faster ? better : "");
+    }
+    if (rows->undecided && rows->undecided < total)
+        buf_printf(out, bounds->may_be_slower ? ", and the other %zu " : ", and %zu ",
+                   rows->undecided);
+    if (rows->undecided)
+        write_undecided(bounds, out);
+}
+
+static void write_pass(const Conclusion *conclusion, Buf *out) {
+    const RowCounts *rows = &conclusion->rows;
+    Bounds bounds = find_bounds(conclusion->selection);
+    if (conclusion->kinds & PROBLEM_BIT(TOLERATED))
+        buf_add(out, "Tolerated: ");
+    else
+        buf_printf(out, "No %s%s: ", bounds.is_doubtful ? "clear " : "",
+                   is_speed(bounds.first) ? "slowdown" : "regression");
+    if (rows->within + rows->faster + rows->undecided) {
+        write_judged_rows(conclusion, &bounds, out);
+        buf_add(out, rows->too_fast ? "; " : "");
+    }
+    if (rows->too_fast)
+        buf_printf(out, "%zu row%s under --skip-time", rows->too_fast,
+                   rows->too_fast == 1 ? " stays" : "s stay");
+    if (rows->unmeasured)
+        buf_printf(out, "; %zu row%s nothing to compare", rows->unmeasured,
+                   rows->unmeasured == 1 ? " has" : "s have");
+}
+
+// Whatever the answer, these are slowdowns that it does not count.
+static void write_uncounted(const Conclusion *conclusion, Buf *out) {
+    const Problem *tolerated = problems_worst(&conclusion->problems, PROBLEM_TOLERATED);
+    if (tolerated) {
+        const char *file = tolerated->row->group->tolerance.pattern->source.file;
+        char *name = text_printf_clean("%s", file ? path_name(file) : "--set");
+        buf_printf(out, "; %s lets through ", name);
+        write_change(tolerated->row, out);
+        free(name);
+    }
+    const char *separator = "; not gated: ";
+    for (size_t i = 0; i < conclusion->problems.count; i++) {
+        const Problem *problem = &conclusion->problems.items[i];
+        if (problem->kind != PROBLEM_UNGATED || !is_speed(problem->row))
+            continue;
+        buf_printf(out, "%s%s%s %s", separator, row_metric_name(problem->row),
+                   row_metric(problem->row)->unit == UNIT_SECONDS ? " time" : "",
+                   format_change(problem->row->judgement.change.center).text);
+        separator = ", ";
+    }
+}
+
+// The caller frees it.
+static char *conclusion_sentence(const Conclusion *conclusion) {
+    const Comparison *comparison = conclusion->selection->comparison;
+    const char *bisection =
+        comparison->inputs->sources.items[comparison_side(comparison, CMP)->source].notes.bisection;
+    Buf text = {0};
+    if (bisection)
+        buf_printf(&text, "%s%s ", bisection, text_ends_with(bisection, "…") ? "" : ".");
+    if (conclusion->kinds & PROBLEM_BIT(SLOWER)) {
+        write_slower(conclusion, &text);
+        write_also(conclusion, &text);
+    } else if (conclusion->answer == ANSWER_PASS) {
+        write_pass(conclusion, &text);
+    } else if (conclusion->answer == ANSWER_INCONCLUSIVE) {
+        write_inconclusive(conclusion, &text);
+    } else {
+        write_gravest(conclusion, &text);
+    }
+    write_uncounted(conclusion, &text);
+    return buf_take(&text);
+}
+
 void conclusion_init(Conclusion *conclusion, const Selection *selection) {
     *conclusion = (Conclusion){.selection = selection};
     add_setup_problems(selection, &conclusion->problems);
@@ -27,10 +334,11 @@ void conclusion_init(Conclusion *conclusion, const Selection *selection) {
 
 void conclusion_update(Conclusion *conclusion) {
     const Selection *selection = conclusion->selection;
-    if (conclusion->text || !selection->is_searched || selection->is_browsing ||
-        selection->has_variants || selection->comparison->criteria.without_intervals)
+    if (conclusion->text || !selection->is_searched || !selection_compares_two(selection) ||
+        selection->comparison->criteria.without_intervals)
         return;
-    add_row_problems(conclusion);
+    conclusion->rows =
+        add_row_problems(selection, &conclusion->problems, &conclusion->other_findings);
     conclusion->kinds = problems_kinds(&conclusion->problems);
     conclusion->answer = answer_for(conclusion->kinds);
     conclusion->text = conclusion_sentence(conclusion);

@@ -4,8 +4,6 @@
 #include "core/judge/failure.h"
 #include "core/session/input_check.h"
 
-#include <strings.h>
-
 // An inconclusive row is an undecided one that looks worse.
 #define UNDECIDED_KINDS (PROBLEM_BIT(UNDECIDED) | PROBLEM_BIT(INCONCLUSIVE))
 #define JUDGED_STATUSES ((1U << STATUS_UNKNOWN) - 1)
@@ -16,11 +14,11 @@ bool gate_parse(Gate *gate, const char *text, Error *error) {
     for (char *rest = copy; rest && valid;) {
         const char *word = text_trim(strsep(&rest, ","));
         StatusSet statuses = 0;
-        if (strcasecmp(word, "finding") == 0)
+        if (text_is_keyword(word, "finding"))
             gate->finding = true;
-        else if (strcasecmp(word, "regression") == 0)
+        else if (text_is_keyword(word, "regression"))
             gate->kinds |= REGRESSION_KINDS;
-        else if (strcasecmp(word, "undecided") == 0)
+        else if (text_is_keyword(word, "undecided"))
             gate->kinds |= UNDECIDED_KINDS;
         else
             valid = status_set_parse(&statuses, word, error) ||

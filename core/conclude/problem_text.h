@@ -1,8 +1,8 @@
-// Problems in words. The lines are safe to show, and have no absolute path but under the paths that
-// were given for the comparison.
+// A conclusion's problems as lists of lines, which are safe to show.
 #pragma once
 
 #include "core/conclude/conclusion.h"
+#include "core/conclude/problem_words.h"
 
 // A list of slowdowns or failures has at most this many lines.
 enum { MOST_REASONS = 20 };
@@ -14,18 +14,6 @@ typedef struct {
     Strings lines;     // the worst first
     size_t count;      // including those without a line
 } ProblemList;
-
-// How bad a change is, as a logarithm, to find the worst of a kind; 0 for other problems.
-double problem_size(const Problem *problem);
-// Its row, or the first of its finding; or NULL.
-const Row *problem_row(const Problem *problem);
-// The first of the worst of that kind; NULL if there is none.
-const Problem *problems_worst(const Problems *problems, ProblemKind kind);
-
-// "+12.0% to +12.4% in sort.json: base, T=F64 (6 rows)".
-void problem_describe(const Problem *problem, const Comparison *comparison, Buf *out);
-// "sort.json: base, T=F64 Elements=2^24", with the metric unless it is the shown one.
-void problem_name_row(const Row *row, Buf *out);
 
 ProblemList problems_list(const Problems *problems, ProblemKind kind, size_t most,
                           const Comparison *comparison);
@@ -40,8 +28,3 @@ void problem_list_add_lines(const ProblemList *list, bool with_label, Strings *l
 ProblemMask conclusion_told_kinds(const Conclusion *conclusion);
 // The lines for standard error and for JSON's "warnings". The caller releases them.
 Strings conclusion_warnings(const Conclusion *conclusion);
-
-// Commands that measure the inconclusive rows again. The caller releases them.
-Strings problems_rerun(const Problems *problems, const View *view);
-// The words that lead to those commands, with a colon.
-const char *rerun_lead(const View *view);

@@ -1,8 +1,7 @@
-// Each row in the scope ends in one outcome for each metric that counts. A row is let through only
-// for a reason that is listed here; any other is incomparable.
+#include "core/conclude/row_problems.h"
+
 #include "core/base/text.h"
-#include "core/conclude/internal.h"
-#include "core/conclude/problem_text.h"
+#include "core/conclude/problem_words.h"
 #include "core/judge/failure.h"
 #include "core/judge/judgement.h"
 #include "core/judge/measure.h"
@@ -10,7 +9,10 @@
 #include "core/words/finding_text.h"
 
 typedef struct {
-    Conclusion *conclusion;
+    const Selection *selection;
+    Problems *problems;
+    FindingsList *other_findings;
+    RowCounts counts;
     const Criteria *criteria;
     Problems of_group; // each stands for all such rows of the group in hand
     Problems ungated;  // each stands for all the rows of its metric
@@ -20,7 +22,7 @@ typedef struct {
 } Gatherer;
 
 static void add(Gatherer *gatherer, Problem problem) {
-    problems_add_copy(&gatherer->conclusion->problems, &problem);
+    problems_add_copy(gatherer->problems, &problem);
 }
 
 static bool are_alike(const Problem *a, const Problem *b) {
@@ -45,7 +47,7 @@ static void merge(Problems *merged, ProblemKind kind, const Row *row, const char
 }
 
 static void flush(Gatherer *gatherer, Problems *merged) {
-    problems_add_all(&gatherer->conclusion->problems, merged);
+    problems_add_all(gatherer->problems, merged);
     problems_release(merged);
 }
 
@@ -113,7 +115,7 @@ static void check_pooled_tolerance(Gatherer *gatherer, const Row *const *rows, s
     if (worst && 2 * beyond_meant >= count)
         merge(&gatherer->of_group, PROBLEM_UNCOVERED, worst, WRONG_UNIT);
     else if (worst && worst->group->tolerance.pattern && 2 * beyond_usual >= count &&
-             !(problems_kinds(&gatherer->conclusion->problems) & PROBLEM_BIT(TOLERATED)))
+             !(problems_kinds(gatherer->problems) & PROBLEM_BIT(TOLERATED)))
         merge(&gatherer->of_group, PROBLEM_TOLERATED, worst, NULL);
 }
 
@@ -182,7 +184,7 @@ static bool has_vanished(const Group *group) {
 // A state that failed by the shown metric has failed by all, and is listed once.
 static void account_for_state(Gatherer *gatherer, const Row *shown) {
     bool has_failed = has_vanished(shown->group) || shown->group->lost_rounds;
-    count_row(&gatherer->conclusion->rows, shown);
+    count_row(&gatherer->counts, shown);
     for (const Row *row = shown; row; row = row->next_metric) {
         if (row->group->role == METRIC_WATCHED) {
             if (row->judgement.status == STATUS_SLOW && shown->judgement.status != STATUS_SLOW)
@@ -221,7 +223,7 @@ static void account_for_rows(Gatherer *gatherer, const Row *const *rows, size_t 
             gatherer->has_kernels |= row_is_kernel(rows[i]);
         }
         if (!last || group->matches != last->matches)
-            add_file_failures(&gatherer->conclusion->problems, group);
+            add_file_failures(gatherer->problems, group);
         account_for_state(gatherer, rows[i]);
     }
     flush(gatherer, &gatherer->of_group);
@@ -268,10 +270,9 @@ static void add_regions(Gatherer *gatherer, const Findings *findings) {
 
 // A further metric that was named gets the same search as the shown one.
 static void add_regions_of_metric(Gatherer *gatherer, const char *metric) {
-    Conclusion *conclusion = gatherer->conclusion;
-    const Selection *selection = conclusion->selection;
+    const Selection *selection = gatherer->selection;
     RowList rows = {0};
-    bool is_judged = conclusion->rows.failed;
+    bool is_judged = gatherer->counts.failed;
     for (size_t i = 0; i < selection->scope.count; i++) {
         for (const Row *row = selection->scope.items[i]; (row = row->next_metric);) {
             if (row->group->role != METRIC_NAMED || !text_equal(row->group->metric, metric))
@@ -281,19 +282,18 @@ static void add_regions_of_metric(Gatherer *gatherer, const char *metric) {
         }
     }
     if (!is_judged)
-        problems_add(&conclusion->problems, PROBLEM_UNCOVERED, NULL, "no row could be judged by %s",
+        problems_add(gatherer->problems, PROBLEM_UNCOVERED, NULL, "no row could be judged by %s",
                      metric);
     RowsRef *all = rows_of_named_metric(selection->rows, metric);
-    vec_push(&conclusion->other_findings,
+    vec_push(gatherer->other_findings,
              findings_find(all, &gatherer->criteria->thresholds, rows.items, rows.count));
-    check_shift(gatherer, vec_last(&conclusion->other_findings), rows.items, rows.count);
+    check_shift(gatherer, vec_last(gatherer->other_findings), rows.items, rows.count);
     rows_unref(all);
     vec_release(&rows);
 }
 
 static void add_all_regions(Gatherer *gatherer) {
-    Conclusion *conclusion = gatherer->conclusion;
-    const Selection *selection = conclusion->selection;
+    const Selection *selection = gatherer->selection;
     const Groups *others = &selection->rows->others;
     const Findings *findings = selection_scope_findings(selection);
     check_shift(gatherer, findings, selection->scope.items, selection->scope.count);
@@ -303,8 +303,8 @@ static void add_all_regions(Gatherer *gatherer) {
         if (others->items[i]->role == METRIC_NAMED && map_claim(&seen, others->items[i]->metric))
             add_regions_of_metric(gatherer, others->items[i]->metric);
     map_release(&seen);
-    for (size_t i = 0; i < conclusion->other_findings.count; i++)
-        add_regions(gatherer, &conclusion->other_findings.items[i]);
+    for (size_t i = 0; i < gatherer->other_findings->count; i++)
+        add_regions(gatherer, &gatherer->other_findings->items[i]);
 }
 
 static int by_address(const void *a, const void *b) {
@@ -384,27 +384,29 @@ static bool tolerates_everything(const Selection *selection) {
     return true;
 }
 
-static void check_coverage(Conclusion *conclusion) {
-    const RowCounts *rows = &conclusion->rows;
+static void check_coverage(Gatherer *gatherer) {
+    const RowCounts *rows = &gatherer->counts;
     if (!(rows->slower + rows->faster + rows->within + rows->undecided + rows->too_fast)) {
-        if (!(problems_kinds(&conclusion->problems) & PROBLEM_BIT(FAILED)))
-            problems_add(&conclusion->problems, PROBLEM_UNCOVERED, NULL, "no row could be judged");
-    } else if (tolerates_everything(conclusion->selection)) {
-        problems_add(&conclusion->problems, PROBLEM_UNCOVERED, NULL,
+        if (!(problems_kinds(gatherer->problems) & PROBLEM_BIT(FAILED)))
+            problems_add(gatherer->problems, PROBLEM_UNCOVERED, NULL, "no row could be judged");
+    } else if (tolerates_everything(gatherer->selection)) {
+        problems_add(gatherer->problems, PROBLEM_UNCOVERED, NULL,
                      "every row's tolerance is infinite");
     }
 }
 
-void add_row_problems(Conclusion *conclusion) {
-    const Selection *selection = conclusion->selection;
-    Gatherer gatherer = {conclusion, .criteria = &selection->comparison->criteria};
+RowCounts add_row_problems(const Selection *selection, Problems *problems,
+                           FindingsList *other_findings) {
+    Gatherer gatherer = {selection, problems, other_findings,
+                         .criteria = &selection->comparison->criteria};
     account_for_rows(&gatherer, selection->scope.items, selection->scope.count);
     add_all_regions(&gatherer);
     add_rows_outside_regions(&gatherer);
     if (gatherer.has_kernels)
         add_more_launches(&gatherer, selection->scope.items, selection->scope.count);
-    advise_on_lone_values(&conclusion->problems);
-    check_coverage(conclusion);
+    advise_on_lone_values(problems);
+    check_coverage(&gatherer);
     vec_release(&gatherer.slow);
     vec_release(&gatherer.in_regions);
+    return gatherer.counts;
 }

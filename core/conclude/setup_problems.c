@@ -1,24 +1,13 @@
-// The problems that no row's judgement is needed for: of the inputs, the options and the devices.
+#include "core/conclude/setup_problems.h"
+
+#include "core/base/suggest.h"
 #include "core/base/text.h"
-#include "core/conclude/internal.h"
 #include "core/session/input_check.h"
 #include "core/words/pairing_advice.h"
-#include "core/words/variant_text.h"
 
 // Above this many bad sidecars in a benchmark, one warning stands for all. Results that were copied
 // without their sidecars would otherwise give a warning for every row.
 enum { ROWS_NAMED = 8 };
-
-// Among variants, it says which two REF and CMP are. `cause` may be NULL.
-static void add_for_pair(const Selection *selection, const Group *group, ProblemKind kind,
-                         const char *cause, Problems *problems) {
-    if (cause && selection->has_variants)
-        problems_add(problems, kind, NULL, "%s (REF) and %s (CMP): %s",
-                     variant_title(selection, group->sources[REF]),
-                     variant_title(selection, group->sources[CMP]), cause);
-    else if (cause)
-        problems_add_copy(problems, &(Problem){kind, .cause = (char *)cause});
-}
 
 // A faster device can hide any slowdown. A history's processors change with its hosted runners, and
 // its noise is measured across them.
@@ -30,11 +19,12 @@ static void check_devices(const Selection *selection, const Group *group, Proble
     bool is_meant = lists[REF].count || lists[CMP].count ||
                     (selection->is_history && group->devices[CMP]->id == NO_DEVICE);
     if (is_meant || !group->has_other_models) {
-        add_for_pair(selection, group, PROBLEM_WARNING, group->device_warning, problems);
+        add_pair_problem(selection, group->variant, PROBLEM_WARNING, group->device_warning,
+                         problems);
         return;
     }
     char *cause = string_printf("%s; add --ignore-devices if that is meant", group->device_warning);
-    add_for_pair(selection, group, PROBLEM_INCOMPARABLE, cause, problems);
+    add_pair_problem(selection, group->variant, PROBLEM_INCOMPARABLE, cause, problems);
     free(cause);
 }
 
@@ -67,8 +57,10 @@ static void add_group_problems(const Selection *selection, Problems *problems) {
         const Group *first = selection->scope.items[i]->group;
         for (size_t pair = first->pair; pair < first->pair_count && first != last; pair++) {
             const Group *group = first->pairs[pair];
-            add_for_pair(selection, group, PROBLEM_WARNING, group->axis_warning, problems);
-            add_for_pair(selection, group, PROBLEM_WARNING, group->pairing_warning, problems);
+            add_pair_problem(selection, group->variant, PROBLEM_WARNING, group->axis_warning,
+                             problems);
+            add_pair_problem(selection, group->variant, PROBLEM_WARNING, group->pairing_warning,
+                             problems);
             check_devices(selection, group, problems);
             check_decimal_marks(group, problems);
             if (!selection->is_browsing)
@@ -131,7 +123,8 @@ static void add_failed_variants(const Selection *selection, Problems *problems) 
             continue;
         buf_separate(&cause, "; ");
         buf_printf(&cause, "%s reported an error, or lacks some of its runs, in %zu row%s",
-                   variant_title(selection, variant), failures[variant], plural(failures[variant]));
+                   comparison_variant_title(selection->comparison, variant), failures[variant],
+                   plural(failures[variant]));
     }
     if (cause.length)
         vec_push(problems, (Problem){PROBLEM_FAILED, .cause = buf_take(&cause)});
@@ -166,6 +159,223 @@ static void warn_of_tolerances(const Tolerances *tolerances, Problems *problems)
                          name_filter_pattern(given.pattern->filter), given.fraction * 100,
                          given.fraction, meant.fraction);
     }
+}
+
+// Filters that match nothing. One that decides the scope leaves the gate short of what was asked
+// for, and one that only decides what is shown gets a warning.
+
+// Releases the message. `nearest` may be NULL.
+static void add_problem(Problems *problems, ProblemKind kind, Buf *message,
+                        const Suggestions *nearest) {
+    if (nearest)
+        suggestions_describe(nearest, message);
+    problems_add(problems, kind, NULL, "%s", buf_text(message));
+    buf_release(message);
+}
+
+// Says that `word` names no benchmark, and suggests similar names. If `may_have_file`, a word with
+// a colon or a slash is compared with "FILE:BENCHMARK".
+static void add_unknown_name(const Selection *selection, ProblemKind kind, const char *problem,
+                             const char *word, bool may_have_file, Problems *problems) {
+    Suggestions nearest = {.word = word};
+    Strings names = {0};
+    for (size_t i = 0; i < selection->comparison->rows->groups.count; i++) {
+        const Group *group = selection->comparison->rows->groups.items[i];
+        vec_push(&names, may_have_file && strpbrk(word, ":/")
+                             ? string_printf("%s:%s", group->file, group->name)
+                             : mem_string(group->name));
+        suggestions_offer(&nearest, *vec_last(&names));
+    }
+    Buf message = {0};
+    buf_printf(&message, "%s '%s'", problem, word);
+    add_problem(problems, kind, &message, &nearest);
+    strings_release(&names);
+}
+
+static bool has_benchmark(const Comparison *comparison, const char *name) {
+    for (size_t i = 0; i < comparison->rows->groups.count; i++)
+        if (text_equal(comparison->rows->groups.items[i]->name, name))
+            return true;
+    return false;
+}
+
+static void check_names(const Selection *selection, Problems *problems) {
+    const View *view = selection->view;
+    if (view->name_filter && !selection->rows_after[STAGE_PATTERN])
+        add_unknown_name(selection, PROBLEM_UNCOVERED, "no benchmark matches the regex",
+                         view_pattern(view), true, problems);
+    if (view->has_lost_pattern)
+        problems_add(problems, PROBLEM_UNCOVERED, NULL,
+                     "only the last --filter counts; join the patterns with |");
+    if (view->focus.benchmark && selection->rows_after[STAGE_AXES] &&
+        !selection->rows_after[STAGE_FOCUS])
+        add_unknown_name(selection, PROBLEM_WARNING, "no row is in the focus",
+                         view->focus.benchmark, true, problems);
+    for (size_t i = 0; i < view->benchmarks.count; i++)
+        if (!has_benchmark(selection->comparison, view->benchmarks.items[i]))
+            add_unknown_name(selection, PROBLEM_UNCOVERED, "no benchmark is named",
+                             view->benchmarks.items[i], false, problems);
+}
+
+// What one axis filter matches in the benchmarks that it applies to.
+typedef struct {
+    const AxisFilter *filter;
+    size_t having, lacking; // benchmarks, with and without the axis
+    bool matched;
+    Suggestions names, values;
+} AxisScan;
+
+static void scan_values(AxisScan *scan, const Axis *axis) {
+    const AxisTerm *term = &scan->filter->terms.items[0];
+    long double wanted = scan->filter->in_exponents ? exp2l(term->first) : term->first;
+    for (size_t i = 0; axis && i < axis->value_count && !scan->matched; i++) {
+        const AxisValue *value = axis->values[i];
+        const char *shown = axis_value_spelling(value);
+        long double distance = fabsl(axis_number(value->text) - wanted);
+        scan->matched = axis_filter_passes(scan->filter, value);
+        if (isnan(distance))
+            suggestions_offer(&scan->values, shown);
+        else
+            suggestions_offer_at(&scan->values, shown, (double)distance);
+    }
+}
+
+static void scan_group(AxisScan *scan, const Group *group) {
+    size_t index = axis_find(group, scan->filter->name);
+    if (index == SIZE_MAX) {
+        scan->lacking++;
+        for (size_t i = 0; i < group->axis_count; i++)
+            suggestions_offer(&scan->names, group->axes[i].name);
+        return;
+    }
+    scan->having++;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        scan_values(scan, group->axes[index].axes[side]);
+}
+
+static AxisScan scan_filter(const Selection *selection, const AxisFilter *filter) {
+    AxisScan scan = {filter, .names.word = filter->name,
+                     .values.word = filter->terms.items[0].text};
+    const Group *previous = NULL;
+    for (size_t i = 0; i < selection->comparison->rows->groups.count; i++) {
+        const Group *group = selection->comparison->rows->groups.items[i];
+        bool is_new = !previous || previous->benchmark_id != group->benchmark_id;
+        if (is_new && view_filter_applies(selection->view, filter, group) &&
+            view_selects_benchmark(selection->view, group))
+            scan_group(&scan, group);
+        previous = group;
+    }
+    return scan;
+}
+
+// Each value of a list is looked for on its own, since one typing error would go unjudged.
+static void check_listed_values(const Selection *selection, const AxisFilter *list,
+                                Problems *problems) {
+    for (size_t i = 0; i < list->terms.count; i++) {
+        AxisFilter single = *list;
+        single.terms.items += i;
+        single.terms.count = 1;
+        AxisScan scan = scan_filter(selection, &single);
+        if (scan.matched)
+            continue;
+        Buf message = {0};
+        buf_printf(&message, "no row matches '%s' in the axis filter '%s'",
+                   single.terms.items[0].text, list->spec);
+        add_problem(problems, PROBLEM_UNCOVERED, &message, &scan.values);
+    }
+}
+
+static void check_axis_filter(const Selection *selection, const AxisFilter *filter,
+                              Problems *problems) {
+    AxisScan scan = scan_filter(selection, filter);
+    Buf message = {0};
+    if (scan.having && !scan.matched) {
+        buf_printf(&message, "no row matches the axis filter '%s'", filter->spec);
+        const char *text = filter->terms.items[0].text;
+        if (filter->terms.count == 1 && text[strcspn(text, ",<([{")] == ',')
+            buf_printf(&message,
+                       " (a filter has one axis, and several values are written %s=[A,B])",
+                       filter->name);
+        add_problem(problems, PROBLEM_UNCOVERED, &message, &scan.values);
+    } else if (scan.having && filter->test == AXIS_IS && filter->terms.count > 1) {
+        check_listed_values(selection, filter, problems);
+    }
+    if (scan.lacking && scan.having) {
+        buf_printf(&message, "%zu benchmark%s without the axis '%s' %s hidden", scan.lacking,
+                   plural(scan.lacking), filter->name, scan.lacking == 1 ? "is" : "are");
+        add_problem(problems, PROBLEM_WARNING, &message, NULL);
+    } else if (scan.lacking) {
+        bool ambiguous = scan.names.count && axis_name_fits(filter->name, scan.names.candidates[0]);
+        const char *versus = selection->view->criteria.matching.versus.axis;
+        bool is_taken = versus && (axis_name_fits(filter->name, versus) ||
+                                   axis_name_fits(versus, filter->name));
+        if (is_taken)
+            buf_printf(&message,
+                       "the rows have no axis '%s' left to filter: it tells the sides apart",
+                       filter->name);
+        else
+            buf_printf(&message,
+                       ambiguous ? "more than one axis is called '%s'"
+                                 : "no benchmark has the axis '%s'",
+                       filter->name);
+        add_problem(problems, PROBLEM_UNCOVERED, &message, &scan.names);
+    }
+}
+
+static void check_grouping_axis(const Selection *selection, size_t axis, Problems *problems) {
+    const PivotAxis *gathered = &selection->pivot.axes[axis];
+    if (gathered->values.count != 1 || gathered->values.items[0].kind != PIVOT_NONE)
+        return;
+    Suggestions nearest = {.word = selection->view->grouping.axes[axis]};
+    for (size_t i = 0; i < selection->sections.count; i++)
+        for (size_t k = 0; k < selection->sections.items[i].group->axis_count; k++)
+            suggestions_offer(&nearest, selection->sections.items[i].group->axes[k].name);
+    Buf message = {0};
+    buf_printf(&message, "no row in view has the axis '%s' to group by", nearest.word);
+    add_problem(problems, PROBLEM_WARNING, &message, &nearest);
+}
+
+static void check_marks_and_devices(const Selection *selection, Problems *problems) {
+    const View *view = selection->view;
+    if (view->marked.count && !selection->rows_after[STAGE_AXES])
+        problems_add(problems, PROBLEM_WARNING, NULL, "no marked row is in view");
+    if (view->focus.has_devices && !view->focus.benchmark && selection->rows_after[STAGE_AXES] &&
+        !selection->rows_after[STAGE_FOCUS])
+        problems_add(problems, PROBLEM_WARNING, NULL, "no row is on the device pair in focus");
+}
+
+static void warn_of_hidden_benchmarks(const Selection *selection, Problems *problems) {
+    const char *versus = selection->comparison->criteria.matching.versus.spec;
+    size_t off_device = 0, off_versus = 0;
+    for (size_t i = 0; i < selection->rows->files.count; i++) {
+        off_device += selection->rows->files.items[i]->matches.off_device;
+        off_versus += selection->rows->files.items[i]->matches.off_versus;
+    }
+    if (off_versus && versus)
+        problems_add(problems, PROBLEM_WARNING, NULL, "%zu benchmark%s without %s of %s %s hidden",
+                     off_versus, plural(off_versus), selection->has_variants ? "two" : "both",
+                     versus, off_versus == 1 ? "is" : "are");
+    if (off_device)
+        problems_add(problems, PROBLEM_WARNING, NULL,
+                     "%zu benchmark%s that ran on none of the listed devices %s hidden", off_device,
+                     plural(off_device), off_device == 1 ? "is" : "are");
+    if (selection->too_costly)
+        problems_add(
+            problems, PROBLEM_WARNING, NULL,
+            "the regex hit its match limit on %zu name%s, which it therefore does not hide",
+            selection->too_costly, plural(selection->too_costly));
+}
+
+void add_filter_problems(const Selection *selection, Problems *problems) {
+    warn_of_hidden_benchmarks(selection, problems);
+    if (!selection->rows_after[STAGE_INPUT])
+        return;
+    check_marks_and_devices(selection, problems);
+    check_names(selection, problems);
+    for (size_t axis = 0; axis < selection->pivot.axis_count; axis++)
+        check_grouping_axis(selection, axis, problems);
+    for (size_t i = 0; i < selection->view->axis_filters.count; i++)
+        check_axis_filter(selection, &selection->view->axis_filters.items[i], problems);
 }
 
 void add_setup_problems(const Selection *selection, Problems *problems) {

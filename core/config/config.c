@@ -26,32 +26,38 @@ static bool check_version(const TomlEntry *entry, Error *error) {
            fail(error, "version must be the integer %d", CONFIG_VERSION);
 }
 
-// The reader of TOML leaves a key's last part in quotes if it has a dot, as a pattern may.
-static char *unquote_pattern(const char *key) {
-    static const char prefix[] = TOLERANCE_BENCHMARKS_TABLE ".\"";
-    int length = (int)strlen(key) - (int)strlen(prefix) - 1;
-    bool is_quoted = text_starts_with(key, prefix) && length > 0 && text_ends_with(key, "\"") &&
-                     strchr(key + strlen(prefix), '.');
-    return is_quoted
-               ? string_printf(TOLERANCE_BENCHMARKS_TABLE ".%.*s", length, key + strlen(prefix))
-               : mem_string(key);
+// For an entry that is a table, or has the name of one.
+static bool check_table(const TomlEntry *entry, bool is_known, Error *error) {
+    if (!is_known)
+        return fail(error, "unknown table [%s]", entry->key);
+    return entry->kind == TOML_TABLE || fail(error, "%s must be a table", entry->key);
+}
+
+// The reader of TOML leaves a key's last part in quotes if it has a dot, as a name or a pattern
+// may. That part starts at `last`. The caller frees the result.
+static char *unquote(const char *key, size_t last) {
+    const char *rest = key + last;
+    if (*rest != '"' || !text_ends_with(rest, "\"") || !strchr(rest, '.'))
+        return mem_string(key);
+    return string_printf("%.*s%.*s", (int)last, key, (int)strlen(rest) - 2, rest + 1);
 }
 
 static bool visit_tolerance(const ConfigReader *reader, const TomlEntry *entry, Error *error) {
     ToleranceSettings *settings = &reader->config->tolerances;
     settings->is_given = true;
-    if (text_equal(entry->key, TOLERANCE_TABLE) ||
-        text_equal(entry->key, TOLERANCE_BENCHMARKS_TABLE))
-        return entry->kind == TOML_TABLE || fail(error, "%s must be a table", entry->key);
-    if (entry->kind == TOML_TABLE)
-        return fail(error, "unknown table [%s]", entry->key);
+    bool is_known = text_equal(entry->key, TOLERANCE_TABLE) ||
+                    text_equal(entry->key, TOLERANCE_BENCHMARKS_TABLE);
+    if (is_known || entry->kind == TOML_TABLE)
+        return check_table(entry, is_known, error);
     double value = entry->number;
     bool is_number = entry->kind == TOML_INTEGER || entry->kind == TOML_FLOAT;
     if (!is_number &&
         !(entry->kind == TOML_STRING && text_ends_with(entry->string, "%") &&
           !text_equal(entry->key, TOLERANCE_GPU_TIME_KEY) && parse_fraction(entry->string, &value)))
         return fail(error, "%s must be a number; 5%% is written 0.05", entry->key);
-    char *key = unquote_pattern(entry->key);
+    static const char prefix[] = TOLERANCE_BENCHMARKS_TABLE ".";
+    char *key = text_starts_with(entry->key, prefix) ? unquote(entry->key, strlen(prefix))
+                                                     : mem_string(entry->key);
     ToleranceSource source = {reader->file->is_project ? PROJECT_FILE : reader->file->path,
                               is_number};
     bool valid = tolerance_settings_set(settings, key, value, source, error);
@@ -95,15 +101,12 @@ static const struct NameTable {
 static bool visit_name(Config *config, const struct NameTable *table, const TomlEntry *entry,
                        Error *error) {
     const char *rest = entry->key + strlen(table->table);
-    if (!*rest++)
-        return entry->kind == TOML_TABLE || fail(error, "%s must be a table", entry->key);
-    if (entry->kind == TOML_TABLE)
-        return fail(error, "unknown table [%s]", entry->key);
+    if (!*rest || entry->kind == TOML_TABLE)
+        return check_table(entry, !*rest, error);
+    rest++;
     if (text_equal(rest, "\"\""))
         return fail(error, "a name in [%s] is empty", table->table);
-    bool is_quoted = *rest == '"' && text_ends_with(rest, "\"") && strchr(rest, '.');
-    char *name =
-        is_quoted ? string_printf("%.*s", (int)strlen(rest) - 2, rest + 1) : mem_string(rest);
+    char *name = unquote(rest, 0);
     bool valid = table->add(config, name, entry, error);
     free(name);
     return valid;
@@ -122,10 +125,8 @@ static bool is_in_table(const char *key, const char *table) {
 }
 
 static bool visit_against(const ConfigFile *file, const TomlEntry *entry, Error *error) {
-    if (text_equal(entry->key, AGAINST_TABLE))
-        return entry->kind == TOML_TABLE || fail(error, "%s must be a table", entry->key);
-    if (entry->kind == TOML_TABLE)
-        return fail(error, "unknown table [%s]", entry->key);
+    if (text_equal(entry->key, AGAINST_TABLE) || entry->kind == TOML_TABLE)
+        return check_table(entry, text_equal(entry->key, AGAINST_TABLE), error);
     return !file->visit_against || file->visit_against(file->context, entry, error);
 }
 
@@ -155,10 +156,8 @@ static bool visit(void *context, const TomlEntry *entry, Error *error) {
          each++)
         if (is_in_table(entry->key, each->table))
             return visit_name(config, each, entry, error);
-    if (entry->kind == TOML_TABLE)
-        return is_table(entry->key) || fail(error, "unknown table [%s]", entry->key);
-    if (is_table(entry->key))
-        return fail(error, "%s must be a table", entry->key);
+    if (is_table(entry->key) || entry->kind == TOML_TABLE)
+        return check_table(entry, is_table(entry->key), error);
     if (text_equal(entry->key, "rule") || text_equal(entry->key, "preset.name"))
         return visit_rule(config, entry, error);
     Limit limit;

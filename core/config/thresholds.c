@@ -74,14 +74,6 @@ bool thresholds_set(Thresholds *thresholds, Limit limit, double value, Error *er
     return true;
 }
 
-bool thresholds_set_text(Thresholds *thresholds, Limit limit, const char *text, Error *error) {
-    double value;
-    if (!parse_fraction(text, &value))
-        return fail(error, "%s needs a number such as 0.01 or 1%%, not '%s'", limits[limit].key,
-                    text);
-    return thresholds_set(thresholds, limit, value, error);
-}
-
 bool limit_find(const char *key, Limit *limit, Error *error) {
     Suggestions nearest = {.word = key};
     for (*limit = 0; *limit < LIMIT_COUNT; ++*limit) {
@@ -99,8 +91,13 @@ bool thresholds_assign(Thresholds *thresholds, const char *assignment, Error *er
     char *key = mem_string(assignment), *value = key + (equals - assignment);
     *value++ = '\0';
     Limit limit;
+    double number;
+    value = text_trim(value);
     bool done = limit_find(text_trim(key), &limit, error) &&
-                thresholds_set_text(thresholds, limit, text_trim(value), error);
+                (parse_fraction(value, &number) ||
+                 fail(error, "%s needs a number such as 0.01 or 1%%, not '%s'", limits[limit].key,
+                      value)) &&
+                thresholds_set(thresholds, limit, number, error);
     free(key);
     return done;
 }

@@ -48,8 +48,6 @@ bool threshold_is_suspect(const Thresholds *thresholds, Limit limit);
 // Each leaves the thresholds as they were if it fails.
 bool thresholds_set_preset(Thresholds *thresholds, const char *name, Error *error);
 bool thresholds_set(Thresholds *thresholds, Limit limit, double value, Error *error);
-// The text is a fraction or a percentage: "0.01" or "1%".
-bool thresholds_set_text(Thresholds *thresholds, Limit limit, const char *text, Error *error);
-// "KEY=VALUE".
+// "KEY=VALUE", where the value is a fraction or a percentage: "0.01" or "1%".
 bool thresholds_assign(Thresholds *thresholds, const char *assignment, Error *error);
 bool limit_find(const char *key, Limit *limit, Error *error);

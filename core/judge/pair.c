@@ -117,11 +117,9 @@ static void place_rows(Group *group, const ValueIndex *indices, Arena *arena) {
             *next++ = place_of(&group->rows[i], axis, &indices[axis]);
 }
 
-// NULL for an empty text. Releases the buffer.
+// NULL for an empty text. Takes the buffer's.
 static const char *keep_text(Arena *arena, Buf *text) {
-    const char *kept = text->length ? arena_string(arena, buf_text(text)) : NULL;
-    buf_release(text);
-    return kept;
+    return text->length ? arena_take(arena, buf_take(text)) : NULL;
 }
 
 static bool has_states(const Group *group, Side side) {
@@ -204,16 +202,16 @@ static void compare_devices(Group *group, Arena *arena) {
 static const char *pairing_warning(const Group *group, Arena *arena) {
     const Device *ref = group->devices[REF], *cmp = group->devices[CMP];
     const size_t *positions = group->matched->positions;
-    Buf text = {0};
-    if (ref && cmp && ref->id != cmp->id &&
-        positions[group->sources[REF]] != positions[group->sources[CMP]])
-        buf_printf(
-            &text,
+    if (!ref || !cmp || ref->id == cmp->id ||
+        positions[group->sources[REF]] == positions[group->sources[CMP]])
+        return NULL;
+    return arena_take(
+        arena,
+        string_printf(
             "the sides ran on different numbers of devices, which pair by position, so REF's "
             "[%d] is compared with CMP's [%d]; --reference-devices and --compare-devices choose "
             "the pairs",
-            ref->id, cmp->id);
-    return keep_text(arena, &text);
+            ref->id, cmp->id));
 }
 
 // `common` has what all the device pairs of one benchmark share.
@@ -250,8 +248,7 @@ static void set_short_names(Group *group, Arena *arena) {
     buf_add_bytes(&text, group->file, file_stem_length(group->file));
     if (!text_equal(path_name(buf_text(&text)), group->brief_name))
         buf_printf(&text, ": %s", group->brief_name);
-    group->label = arena_string(arena, buf_text(&text));
-    buf_release(&text);
+    group->label = arena_take(arena, buf_take(&text));
 }
 
 static void pair_benchmark(Group common, Arena *arena, Groups *groups) {

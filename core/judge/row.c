@@ -106,8 +106,12 @@ const MetricInfo *row_metric(const Row *row) {
     return metric_or_time(row->info);
 }
 
+const char *metric_shortest_name(const MetricInfo *info) {
+    return info->short_name ? info->short_name : info->name;
+}
+
 const char *row_metric_name(const Row *row) {
-    return !row->info ? NULL : row->info->short_name ? row->info->short_name : row->info->name;
+    return row->info ? metric_shortest_name(row->info) : NULL;
 }
 
 const Result *row_result(const Row *row, Side side) {

@@ -308,7 +308,9 @@ const AxisValue *row_side_value(const Row *row, Side side, size_t axis);
 const AxisValue *row_value(const Row *row, size_t axis);
 // NAN if neither the summaries nor a sidecar's declaration give it.
 double row_sample_count(const Row *row, Side side);
-// The short name if there is one, such as "gpu"; NULL if neither side has the metric.
+// The short name if there is one, such as "gpu".
+const char *metric_shortest_name(const MetricInfo *info);
+// That of the row's metric; NULL if neither side has it.
 const char *row_metric_name(const Row *row);
 // That of a time if neither side has the metric.
 const MetricInfo *row_metric(const Row *row);

@@ -44,8 +44,7 @@ static MachineChanges find_machine_changes(const Group *group, Arena *arena) {
         Machine machine = {match->devices[run], driver ? driver : last.driver};
         char *text = last.device ? describe_machine_change(last, machine) : NULL;
         if (text)
-            vec_push(&changes, (MachineChange){run, arena_string(arena, text)});
-        free(text);
+            vec_push(&changes, (MachineChange){run, arena_take(arena, text)});
         last = machine;
     }
     MachineChanges kept = {arena_copy(arena, changes.items, changes.count, sizeof(MachineChange)),

@@ -20,7 +20,7 @@ bool device_list_parse(DeviceList *list, const char *text, Error *error) {
     DeviceList parsed = {0};
     char *copy = mem_string(text), *rest = text_trim(copy);
     bool valid = true;
-    if (strcasecmp(rest, "all") != 0)
+    if (!text_is_keyword(rest, "all"))
         while (valid && rest)
             valid = add_id(&parsed, text_trim(strsep(&rest, ",")));
     free(copy);
@@ -165,7 +165,7 @@ bool versus_names_benchmark(const char *value, const Benchmark *benchmark) {
 
 bool versus_device(const char *axis, const char *value, int *id) {
     int64_t number;
-    if (strcasecmp(axis, "device") != 0 || !parse_integer(value, &number) || number < 0 ||
+    if (!text_is_keyword(axis, DEVICE_AXIS) || !parse_integer(value, &number) || number < 0 ||
         number > INT_MAX)
         return false;
     *id = (int)number;

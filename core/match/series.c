@@ -363,11 +363,8 @@ static const char *name_benchmarks(const Matcher *matcher, const JoinEntry *entr
         if (found)
             buf_printf(&name, "%s%s", having++ ? " vs. " : "", found->name);
     }
-    const char *kept = is_worth_matching(matches, having)
-                           ? arena_string(arena_of(matcher), buf_text(&name))
-                           : NULL;
-    buf_release(&name);
-    return kept;
+    const char *kept = arena_take(arena_of(matcher), buf_take(&name));
+    return is_worth_matching(matches, having) ? kept : NULL;
 }
 
 static void match_benchmark(Matcher *matcher, const JoinEntry *entry) {

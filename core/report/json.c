@@ -10,6 +10,19 @@
 #include "core/words/explain.h"
 #include "core/words/history_text.h"
 
+// Starts an object as a member. Returns `exists`, without which the member is null.
+static bool open_member(Buf *out, const char *key, bool exists) {
+    json_write_key(out, key);
+    buf_add(out, exists ? "{" : "null");
+    return exists;
+}
+
+// Starts an object as an array's item, on a line of its own.
+static void open_item(Buf *out) {
+    json_separate(out, "\n  ");
+    buf_add(out, "{");
+}
+
 // For a text that is not yet safe to show. NULL gives null.
 static void clean_member(Buf *out, const char *key, const char *text) {
     char *clean = text ? text_printf_clean("%s", text) : NULL;
@@ -43,8 +56,8 @@ static void write_value(Buf *out, const AxisValue *value) {
         buf_add(out, value->text);
 }
 
-static void write_axes(Buf *out, const Row *row) {
-    buf_add(out, "{");
+static void axes_member(Buf *out, const Row *row) {
+    open_member(out, "axes", true);
     for (size_t i = 0; i < row->group->axis_count; i++) {
         const AxisValue *value = row_value(row, i);
         if (!value)
@@ -63,13 +76,9 @@ static void file_member(Buf *out, const char *key, const Row *row, Side side, Sa
 }
 
 static void side_member(Buf *out, const Row *row, Side side) {
-    json_write_key(out, side == REF ? "ref" : "cmp");
-    if (!row->states[side]) {
-        buf_add(out, "null");
+    if (!open_member(out, side == REF ? "ref" : "cmp", row->states[side]))
         return;
-    }
     const Estimate *estimate = &row->verdict.sides[side];
-    buf_add(out, "{");
     json_number_member(out, "center", estimate->interval.center);
     json_number_member(out, "low", estimate->interval.low);
     json_number_member(out, "high", estimate->interval.high);
@@ -82,8 +91,7 @@ static void side_member(Buf *out, const Row *row, Side side) {
 }
 
 static void change_member(Buf *out, Interval change) {
-    json_write_key(out, "change");
-    buf_add(out, "{");
+    open_member(out, "change", true);
     json_number_member(out, "estimate", change.center);
     json_number_member(out, "low", change.low);
     json_number_member(out, "high", change.high);
@@ -93,8 +101,7 @@ static void change_member(Buf *out, Interval change) {
 // A run's value is kept as a float, so more digits would only be noise.
 static void timeline_member(Buf *out, const Timeline *timeline) {
     const TimeSeries *series = &timeline->series;
-    json_write_key(out, "history");
-    buf_add(out, "{");
+    open_member(out, "history", true);
     json_number_member(out, "overall", timeline_overall(timeline));
     json_number_member(out, "baseline_from", timeline->baseline_start);
     buf_add(out, ", \"levels\": [");
@@ -143,10 +150,9 @@ static void standing_members(Buf *out, const Row *row) {
 // Among variants, the keys of a pair describe the worst one, so that no reader of those misses it.
 static void write_row(Buf *out, const Row *first) {
     const Row *row = row_worst_pair(first);
-    buf_add(out, "{");
+    open_item(out);
     group_members(out, row->group, row);
-    json_write_key(out, "axes");
-    write_axes(out, row);
+    axes_member(out, row);
     json_number_member(out, "occurrence", row->occurrence);
     json_string_member(out, "status", status_word(row->verdict.status));
     json_string_member(out, "reason", reason_info(row->verdict.reason)->code);
@@ -212,8 +218,7 @@ static void write_groups(Buf *out, const Selection *selection) {
         const Section *section = &selection->sections.items[i];
         if (!section->in_focus)
             continue;
-        json_separate(out, "\n  ");
-        buf_add(out, "{");
+        open_item(out);
         group_members(out, section->group, NULL);
         json_write_key(out, "summary");
         write_totals(out, &section->totals);
@@ -221,8 +226,9 @@ static void write_groups(Buf *out, const Selection *selection) {
     }
 }
 
-static void write_region(Buf *out, const Finding *finding) {
-    buf_add(out, "{");
+static void region_member(Buf *out, const Finding *finding) {
+    if (!open_member(out, "region", finding))
+        return;
     for (size_t i = 0; i < finding->restriction_count; i++) {
         const Restriction *restriction = &finding->restrictions[i];
         json_write_key(out, finding->group->axes[restriction->axis].name);
@@ -237,22 +243,17 @@ static void write_region(Buf *out, const Finding *finding) {
 }
 
 static void range_member(Buf *out, const char *key, Range range) {
-    json_write_key(out, key);
-    if (range.low == 0 && range.high == 0) {
-        buf_add(out, "null");
+    if (!open_member(out, key, range.low != 0 || range.high != 0))
         return;
-    }
-    buf_add(out, "{");
     json_number_member(out, "low", range.low);
     json_number_member(out, "high", range.high);
     buf_add(out, "}");
 }
 
 static void write_finding(Buf *out, const Finding *finding) {
-    buf_add(out, "{");
+    open_item(out);
     group_members(out, finding->group, NULL);
-    json_write_key(out, "region");
-    write_region(out, finding);
+    region_member(out, finding);
     json_number_member(out, "rows", (double)finding->row_count);
     json_number_member(out, "confirmed", (double)finding->confirmed);
     json_number_member(out, "ratio", finding->ratio);
@@ -265,11 +266,9 @@ static void write_finding(Buf *out, const Finding *finding) {
 }
 
 static void write_shift(Buf *out, const Shift *shift) {
-    if (!shift->alike) {
-        buf_add(out, "null");
+    buf_add(out, shift->alike ? "{" : "null");
+    if (!shift->alike)
         return;
-    }
-    buf_add(out, "{");
     json_number_member(out, "alike", (double)shift->alike);
     json_number_member(out, "benchmarks", (double)shift->benchmarks);
     json_number_member(out, "confirmed", (double)shift->confirmed);
@@ -279,7 +278,8 @@ static void write_shift(Buf *out, const Shift *shift) {
 }
 
 static void write_pivot_line(Buf *out, const Pivot *pivot, const PivotCell *cell) {
-    buf_add(out, "{\"axes\": {");
+    open_item(out);
+    open_member(out, "axes", true);
     for (size_t axis = 0; axis < pivot->axis_count; axis++) {
         const PivotValue *value = pivot_value(pivot, cell, axis);
         json_write_key(out, pivot->axes[axis].name);
@@ -301,11 +301,9 @@ static void write_pivot_line(Buf *out, const Pivot *pivot, const PivotCell *cell
 
 static void write_conclusion(Buf *out, const Conclusion *conclusion) {
     const RowCounts *rows = &conclusion->rows;
-    if (!conclusion->text) {
-        buf_add(out, "null");
+    buf_add(out, conclusion->text ? "{" : "null");
+    if (!conclusion->text)
         return;
-    }
-    buf_add(out, "{");
     json_string_member(out, "verdict", answer_name(conclusion->answer));
     json_string_member(out, "text", conclusion->text);
     json_number_member(out, "tolerance", conclusion->selection->view->criteria.tolerances.fraction);
@@ -340,7 +338,7 @@ static void write_side(Buf *out, const Selection *selection, size_t variant) {
     const Comparison *comparison = selection->comparison;
     const Ranking *ranking = &selection->ranking;
     bool is_present = variant_set_has(ranking->present, variant);
-    buf_add(out, "{");
+    open_item(out);
     json_string_member(out, "title", comparison_variant_title(comparison, variant));
     clean_member(out, "path", comparison->variants.items[variant].path);
     json_number_member(out, "geomean", ranking_ratio(ranking, variant, ranking->baseline));
@@ -353,15 +351,10 @@ static void write_side(Buf *out, const Selection *selection, size_t variant) {
 static void write_winners(Buf *out, const Winners *winners) {
     for (size_t i = 0; i < winners->win_count + (winners->rest_rows > 0); i++) {
         const Win *win = i < winners->win_count ? &winners->wins[i] : NULL;
-        json_separate(out, "\n  ");
-        buf_add(out, "{");
+        open_item(out);
         group_members(out, winners->group, NULL);
         index_member(out, "side", win ? win->variant : winners->rest);
-        json_write_key(out, "region");
-        if (win)
-            write_region(out, &win->region);
-        else
-            buf_add(out, "null");
+        region_member(out, win ? &win->region : NULL);
         json_number_member(out, "rows", (double)(win ? win->region.row_count : winners->rest_rows));
         json_number_member(out, "exceptions", win ? 0 : (double)winners->exceptions);
         buf_add(out, "}");
@@ -370,10 +363,8 @@ static void write_winners(Buf *out, const Winners *winners) {
 
 static void variant_members(Buf *out, const Selection *selection) {
     buf_add(out, ",\n \"sides\": [");
-    for (size_t variant = 0; variant < selection->comparison->variants.count; variant++) {
-        json_separate(out, "\n  ");
+    for (size_t variant = 0; variant < selection->comparison->variants.count; variant++)
         write_side(out, selection, variant);
-    }
     buf_add(out, "]");
     index_member(out, "baseline", comparison_variant(selection->comparison, REF));
     json_number_member(out, "common_rows", (double)selection->ranking.common);
@@ -391,7 +382,7 @@ static void variant_members(Buf *out, const Selection *selection) {
 static void write_run(Buf *out, const Selection *selection, size_t run) {
     const Source *source = &selection->comparison->inputs->sources.items[run];
     Label date = history_run_date(selection->comparison, run);
-    buf_add(out, "{");
+    open_item(out);
     json_string_member(out, "name", source->name);
     json_string_member(out, "commit", source->commit);
     json_string_member(out, "date", *date.text ? date.text : NULL);
@@ -404,8 +395,7 @@ static void write_event(Buf *out, const Selection *selection, const HistoryEvent
     Finding region = event_region(event, &arena);
     json_string_member(out, "kind", event_kind_name(event));
     group_members(out, region.group, NULL);
-    json_write_key(out, "region");
-    write_region(out, &region);
+    region_member(out, &region);
     json_number_member(out, "rows", (double)event->row_count);
     json_number_member(out, "ratio", event->ratio);
     json_string_member(out, "status", status_word(event->status));
@@ -441,10 +431,8 @@ static void events_member(Buf *out, const Selection *selection, const char *key,
 
 static void history_members(Buf *out, const Selection *selection) {
     buf_add(out, ",\n \"runs\": [");
-    for (size_t run = 0; run < history_run_count(selection->comparison); run++) {
-        json_separate(out, "\n  ");
+    for (size_t run = 0; run < history_run_count(selection->comparison); run++)
         write_run(out, selection, run);
-    }
     buf_add(out, "]");
     events_member(out, selection, "change_points", EVENT_STEP, EVENT_CREEP);
     events_member(out, selection, "spikes", EVENT_SPIKE, EVENT_SPIKE);
@@ -468,20 +456,14 @@ void report_json(const Report *report, Buf *out) {
     buf_add(out, ",\n \"groups\": [");
     write_groups(out, selection);
     buf_add(out, "],\n \"pivot\": [");
-    for (size_t i = 0; i < selection->pivot.cells.count; i++) {
-        json_separate(out, "\n  ");
+    for (size_t i = 0; i < selection->pivot.cells.count; i++)
         write_pivot_line(out, &selection->pivot, &selection->pivot.cells.items[i]);
-    }
     buf_add(out, "],\n \"rows\": [");
-    for (size_t i = 0; i < selection->visible.count; i++) {
-        json_separate(out, "\n  ");
+    for (size_t i = 0; i < selection->visible.count; i++)
         write_row(out, selection->visible.items[i].row);
-    }
     buf_add(out, "],\n \"findings\": [");
-    for (size_t i = 0; i < selection->findings.list.count; i++) {
-        json_separate(out, "\n  ");
+    for (size_t i = 0; i < selection->findings.list.count; i++)
         write_finding(out, &selection->findings.list.items[i]);
-    }
     buf_add(out, "],\n \"shift\": ");
     write_shift(out, &selection->findings.shift);
     buf_add(out, ",\n \"warnings\": ");

@@ -162,25 +162,16 @@ static void apply_noise(void *context, size_t set) {
     judge_again(comparison, set);
 }
 
-// Each pair has a fit of its own, so that its rows are judged as they are without other variants.
-static NoiseModel fit_noise(const RowsRef *rows, size_t variant) {
-    VEC(NoiseGroup) groups = {0};
-    for (size_t i = 0; i < rows->groups.count; i++)
-        if (rows->groups.items[i]->variant == variant)
-            vec_push(&groups, rows->groups.items[i]->noise);
-    NoiseModel model = noise_fit(groups.items, groups.count);
-    vec_release(&groups);
-    return model;
-}
-
 // The noise is fitted whenever the rows have doubled, so that all the fits together cost little
 // more than the last. That one sees all the rows in input order, however the workers finished.
 static void fit_noise_if_due(Comparison *comparison) {
     if (!comparison->needs_fit || (comparison_is_busy(comparison) &&
                                    comparison->rows->row_count < 2 * comparison->fitted_rows))
         return;
+    // Each pair has a fit of its own, so that its rows are judged as they are without the others.
     for (size_t variant = 0; variant < comparison->variants.count; variant++)
-        comparison->noise[variant] = fit_noise(comparison->rows, variant);
+        comparison->noise[variant] = groups_fit_noise(
+            comparison->rows->groups.items, comparison->rows->groups.count, variant, NULL);
     groups_fit_gated_metrics(&comparison->rows->others);
     comparison->fitted_rows = comparison->rows->row_count;
     comparison->needs_fit = false;
@@ -214,8 +205,6 @@ static void drop_all_rows(Comparison *comparison) {
 static void resolve(Comparison *comparison) {
     variants_resolve(&comparison->variants, comparison->mode->find_variants, comparison->inputs,
                      &comparison->criteria);
-    if (comparison_is_browsing(comparison)) // so that one --label is enough
-        comparison->variants.items[CMP].name = comparison->variants.items[REF].name;
 }
 
 // Which files are results, the values of a versus, and the order of a history's runs are known only
@@ -328,8 +317,7 @@ Comparison *comparison_open_pair(const Comparison *all, size_t variant, const Cr
                                  Error *error) {
     const char *paths[SIDE_COUNT] = {comparison_side(all, REF)->path,
                                      all->variants.items[variant].path};
-    return comparison_open_paths(paths, all->is_lone ? 1 : SIDE_COUNT, criteria, all->jobs, all,
-                                 error);
+    return comparison_open(paths, criteria, all->jobs, all, error);
 }
 
 void comparison_free(Comparison *comparison) {
@@ -347,12 +335,6 @@ void comparison_free(Comparison *comparison) {
 
 Results comparison_results(const Comparison *comparison, Side side) {
     return inputs_first_runs(comparison->inputs, comparison_side(comparison, side)->source);
-}
-
-bool comparison_is_browsing(const Comparison *comparison) {
-    const MatchRules *rules = &comparison->criteria.matching;
-    return comparison->is_lone && !rules->versus.spec &&
-           device_list_equal(&rules->devices[REF], &rules->devices[CMP]);
 }
 
 int comparison_fd(const Comparison *comparison) {

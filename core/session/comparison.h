@@ -108,13 +108,15 @@ static inline void comparison_name_side(const Comparison *comparison, Side side,
     buf_add(out, comparison_side(comparison, side)->name);
 }
 
+static inline bool comparison_is_browsing(const Comparison *comparison) {
+    return comparison->variants.is_browsing;
+}
+
 // Sets the runs of each variant, as a Mode's `gather` must, and names them after the file set.
 void comparison_gather_variants(const Comparison *comparison, size_t set, FileRuns *runs,
                                 Arena *arena);
 // The first run of each of a side's files and shards. The caller releases the list.
 Results comparison_results(const Comparison *comparison, Side side);
-// Whether there is nothing to compare a lone source with, so that it is only shown.
-bool comparison_is_browsing(const Comparison *comparison);
 
 // Readable when comparison_collect has something to do.
 int comparison_fd(const Comparison *comparison);

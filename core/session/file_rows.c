@@ -109,11 +109,13 @@ static void add_other_metrics(Maker *maker) {
                                    &rows->others);
 }
 
-static NoiseModel fit_groups(const Groups *groups, const char *named_metric) {
+NoiseModel groups_fit_noise(const Group *const *groups, size_t count, size_t variant,
+                            const char *metric) {
     VEC(NoiseGroup) chosen = {0};
-    for (size_t i = 0; i < groups->count; i++)
-        if (!named_metric || text_equal(groups->items[i]->metric, named_metric))
-            vec_push(&chosen, groups->items[i]->noise);
+    for (size_t i = 0; i < count; i++)
+        if ((variant == SIZE_MAX || groups[i]->variant == variant) &&
+            (!metric || text_equal(groups[i]->metric, metric)))
+            vec_push(&chosen, groups[i]->noise);
     NoiseModel model = noise_fit(chosen.items, chosen.count);
     vec_release(&chosen);
     return model;
@@ -125,12 +127,12 @@ void groups_fit_gated_metrics(const Groups *others) {
         Group *group = others->items[i];
         if (group->role == METRIC_WATCHED)
             continue;
-        void **slot = map_slot(&models, group->metric);
-        if (!*slot) {
-            NoiseModel model = fit_groups(others, group->metric);
-            *slot = arena_copy(&models.keys, &model, 1, sizeof model);
-        }
-        group_apply_noise(group, *slot);
+        size_t known = models.count;
+        NoiseModel *model = map_object(&models, group->metric, sizeof *model);
+        if (models.count > known)
+            *model = groups_fit_noise((const Group *const *)others->items, others->count, CMP,
+                                      group->metric);
+        group_apply_noise(group, model);
     }
     map_release(&models);
 }
@@ -175,7 +177,8 @@ FileRows *file_rows_of(const FileRuns *runs, const Criteria *criteria,
         file_rows_unref(rows);
         return NULL;
     }
-    NoiseModel model = fit_groups(&rows->groups, NULL);
+    NoiseModel model = groups_fit_noise((const Group *const *)rows->groups.items,
+                                        rows->groups.count, SIZE_MAX, NULL);
     for (size_t variant = 0; variant < variants; variant++)
         file_rows_apply_noise(rows, variant, &model);
     groups_fit_gated_metrics(&rows->others);

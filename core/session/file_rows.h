@@ -46,6 +46,9 @@ bool criteria_suffice(const Criteria *made_for, const Criteria *wanted);
 // Gives the rows whose CMP is this variant their intervals, but for those of a further metric that
 // is gated, which has a fit of its own. They must then be judged again.
 void file_rows_apply_noise(FileRows *rows, size_t variant, NoiseModel *model);
+// To those of the groups that are of this variant and metric. SIZE_MAX and NULL stand for any.
+NoiseModel groups_fit_noise(const Group *const *groups, size_t count, size_t variant,
+                            const char *metric);
 // Fits the noise of each such metric among these groups, and gives its rows their intervals.
 void groups_fit_gated_metrics(const Groups *others);
 // Judges every row again. The criteria that the rows were made for must suffice for these.

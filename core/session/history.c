@@ -67,14 +67,13 @@ static void find_sides(Variants *variants, const Inputs *inputs, Criteria *crite
         else if (!is_the_past && range.end > range.first)
             buf_printf(&name, "runs %s", run_range_describe(range).text);
         variants->items[side] = (Variant){
-            .name = arena_string(&variants->arena, buf_text(&name)),
+            .name = arena_take(&variants->arena, buf_take(&name)),
             .path = side == CMP && inputs->history.latest ? inputs->history.latest
                                                           : inputs->history.path,
             .sources = range,
             .source = range.end ? range.end - 1 : 0,
             .tolerates_gaps = is_the_past,
         };
-        buf_release(&name);
     }
 }
 
@@ -113,11 +112,8 @@ static const char *name_files(const Inputs *inputs, const FileSet *set, RunRange
     }
     if (!first)
         return set->name;
-    char *name = text_equal(first, last) ? text_printf_clean("%s", last)
-                                         : text_printf_clean("%s to %s", first, last);
-    const char *kept = arena_string(arena, name);
-    free(name);
-    return kept;
+    return arena_take(arena, text_equal(first, last) ? text_printf_clean("%s", last)
+                                                     : text_printf_clean("%s to %s", first, last));
 }
 
 // A set was named before the runs were in order. Filters and the rows' ids go by its name, so that

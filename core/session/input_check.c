@@ -1,6 +1,5 @@
 #include "core/session/input_check.h"
 
-#include "core/base/suggest.h"
 #include "core/base/text.h"
 #include "core/config/config.h"
 #include "core/judge/measure.h"
@@ -293,14 +292,6 @@ static bool check_variant(const Comparison *comparison, size_t variant, Error *e
                           &rules->devices[variant == rules->baseline ? REF : CMP], error));
 }
 
-static bool fail_with_nearest(Error *error, const Suggestions *nearest) {
-    Buf hint = {0};
-    suggestions_describe(nearest, &hint);
-    error_set(error, "%s%s", error->text, buf_text(&hint));
-    buf_release(&hint);
-    return false;
-}
-
 typedef struct {
     const Versus *versus;
     Suggestions names, values[MOST_VARIANTS];
@@ -332,14 +323,11 @@ static bool check_versus_axis(const Comparison *comparison, Error *error) {
     VersusLookup lookup = {versus, .names.word = versus->axis};
     for (size_t i = 0; i < versus->value_count; i++)
         lookup.values[i].word = versus->values[i];
-    Results results = comparison_results(comparison, CMP);
-    for (size_t i = 0; i < results.count; i++) {
-        const Result *result = results.items[i];
-        for (size_t b = 0; b < result->benchmarks.count; b++)
-            for (size_t a = 0; a < result->benchmarks.items[b].axis_count; a++)
-                look_at_axis(&lookup, &result->benchmarks.items[b].axes[a]);
-    }
-    vec_release(&results);
+    Benchmarks all = benchmarks_of(comparison_results(comparison, CMP));
+    for (size_t i = 0; i < all.count; i++)
+        for (size_t a = 0; a < all.items[i]->axis_count; a++)
+            look_at_axis(&lookup, &all.items[i]->axes[a]);
+    vec_release(&all);
     DeviceList devices;
     if (!lookup.has_axis && versus_devices(versus, &devices))
         return check_devices(comparison, 0, &devices, error);
@@ -382,9 +370,8 @@ static bool check_metric(const Comparison *comparison, const char *metric, Error
         suggestions_offer(&nearest, listed_metric_name(&list.items[i]));
     error_set(error, "no state records the metric '%s' (--list-metrics shows those that are)",
               nearest.word);
-    fail_with_nearest(error, &nearest);
     vec_release(&list);
-    return false;
+    return fail_with_nearest(error, &nearest);
 }
 
 bool inputs_check(const Comparison *comparison, Error *error) {

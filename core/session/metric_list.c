@@ -13,13 +13,12 @@ typedef struct {
 } MetricCounts;
 
 static ListedMetric *entry_for(MetricCounts *counts, const MetricInfo *info) {
-    void **slot = map_slot(&counts->by_name, info->short_name ? info->short_name : info->name);
-    if (!*slot) {
-        *slot = arena_copy(&counts->by_name.keys, &(ListedMetric){.info = *info}, 1,
-                           sizeof(ListedMetric));
-        vec_push(&counts->in_order, *slot);
+    ListedMetric *entry = map_object(&counts->by_name, metric_shortest_name(info), sizeof *entry);
+    if (!entry->info.name) {
+        entry->info = *info;
+        vec_push(&counts->in_order, entry);
     }
-    return *slot;
+    return entry;
 }
 
 static bool has_same_metrics(const State *a, const State *b) {
@@ -48,12 +47,11 @@ MetricList metric_list(const Comparison *comparison) {
     MetricCounts counts = {0};
     for (size_t variant = 0; variant < comparison->variants.count; variant++) {
         Side side = variant == comparison_variant(comparison, REF) ? REF : CMP;
-        Results results =
-            inputs_first_runs(comparison->inputs, comparison->variants.items[variant].source);
-        for (size_t i = 0; i < results.count; i++)
-            for (size_t b = 0; b < results.items[i]->benchmarks.count; b++)
-                count_benchmark(&counts, &results.items[i]->benchmarks.items[b], side);
-        vec_release(&results);
+        Benchmarks all = benchmarks_of(
+            inputs_first_runs(comparison->inputs, comparison->variants.items[variant].source));
+        for (size_t i = 0; i < all.count; i++)
+            count_benchmark(&counts, all.items[i], side);
+        vec_release(&all);
     }
     MetricList list = {0};
     for (int rank = 0; rank <= 2; rank++)
@@ -71,7 +69,7 @@ MetricList metric_list(const Comparison *comparison) {
 }
 
 const char *listed_metric_name(const ListedMetric *metric) {
-    return metric->info.short_name ? metric->info.short_name : metric->info.name;
+    return metric_shortest_name(&metric->info);
 }
 
 static void write_line(Buf *out, int width, const char *const cells[6]) {

@@ -3,12 +3,20 @@
 #include "core/base/file.h"
 #include "core/base/map.h"
 #include "core/base/number.h"
-#include "core/base/suggest.h"
 #include "core/base/text.h"
 
 #include <string.h>
 
 typedef VEC(const char *) Names;
+
+Benchmarks benchmarks_of(Results results) {
+    Benchmarks all = {0};
+    for (size_t i = 0; i < results.count; i++)
+        for (size_t b = 0; b < results.items[i]->benchmarks.count; b++)
+            vec_push(&all, &results.items[i]->benchmarks.items[b]);
+    vec_release(&results);
+    return all;
+}
 
 // The values that a versus could take, in order of appearance.
 typedef struct {
@@ -47,21 +55,18 @@ static void offer_devices(Choices *choices, const Benchmark *benchmark, Arena *a
 static Names list_choices(const Inputs *inputs, const Versus *versus, bool as_axis, Arena *arena) {
     Choices choices = {0};
     for (const FileSet *set = inputs->files.items; set < vec_end(&inputs->files); set++) {
-        Results runs = file_set_runs(set, 0);
-        if (!as_axis && versus->kind == VERSUS_FILE && runs.count)
+        if (!as_axis && versus->kind == VERSUS_FILE && file_set_result(set, 0))
             offer(&choices, set->name, set->name);
-        for (size_t run = 0; run < runs.count; run++) {
-            for (size_t i = 0; i < runs.items[run]->benchmarks.count; i++) {
-                const Benchmark *benchmark = &runs.items[run]->benchmarks.items[i];
-                if (as_axis)
-                    offer_axis_values(&choices, benchmark, versus->axis);
-                else if (versus->kind == VERSUS_BENCHMARK)
-                    offer(&choices, benchmark->name, benchmark->name);
-                else if (text_is_keyword(versus->axis, DEVICE_AXIS))
-                    offer_devices(&choices, benchmark, arena);
-            }
+        Benchmarks all = benchmarks_of(file_set_runs(set, 0));
+        for (size_t i = 0; i < all.count; i++) {
+            if (as_axis)
+                offer_axis_values(&choices, all.items[i], versus->axis);
+            else if (versus->kind == VERSUS_BENCHMARK)
+                offer(&choices, all.items[i]->name, all.items[i]->name);
+            else if (text_is_keyword(versus->axis, DEVICE_AXIS))
+                offer_devices(&choices, all.items[i], arena);
         }
-        vec_release(&runs);
+        vec_release(&all);
     }
     map_release(&choices.seen);
     return choices.names;
@@ -97,13 +102,22 @@ static bool names_file(const char *typed, const char *file) {
 }
 
 static bool set_has_value(const FileSet *set, VersusKind kind, const char *value) {
-    Results runs = file_set_runs(set, 0);
-    bool has = kind == VERSUS_FILE && runs.count && names_file(value, set->name);
-    for (size_t run = 0; kind == VERSUS_BENCHMARK && run < runs.count; run++)
-        for (size_t i = 0; i < runs.items[run]->benchmarks.count; i++)
-            has |= versus_names_benchmark(value, &runs.items[run]->benchmarks.items[i]);
-    vec_release(&runs);
+    if (kind == VERSUS_FILE)
+        return file_set_result(set, 0) && names_file(value, set->name);
+    Benchmarks all = benchmarks_of(file_set_runs(set, 0));
+    bool has = false;
+    for (size_t i = 0; i < all.count; i++)
+        has |= versus_names_benchmark(value, all.items[i]);
+    vec_release(&all);
     return has;
+}
+
+bool fail_with_nearest(Error *error, const Suggestions *nearest) {
+    Buf hint = {0};
+    suggestions_describe(nearest, &hint);
+    error_set(error, "%s%s", error->text, buf_text(&hint));
+    buf_release(&hint);
+    return false;
 }
 
 static bool fail_for_absent(const Versus *versus, const char *value, const Names *choices,
@@ -111,12 +125,9 @@ static bool fail_for_absent(const Versus *versus, const char *value, const Names
     Suggestions nearest = {.word = value};
     for (size_t i = 0; i < choices->count; i++)
         suggestions_offer(&nearest, choices->items[i]);
-    Buf hint = {0};
-    suggestions_describe(&nearest, &hint);
-    error_set(error, "no %s is named '%s'%s", versus->kind == VERSUS_FILE ? "result" : "benchmark",
-              value, buf_text(&hint));
-    buf_release(&hint);
-    return false;
+    error_set(error, "no %s is named '%s'", versus->kind == VERSUS_FILE ? "result" : "benchmark",
+              value);
+    return fail_with_nearest(error, &nearest);
 }
 
 // Returns how many file sets have the value, and sets *found to one of them. A file's whole name
@@ -160,8 +171,7 @@ static bool place_values(Variants *variants, const Inputs *inputs, const Versus 
         buf_separate(&name, " vs. ");
         buf_add(&name, inputs->files.items[sets[i]].name);
     }
-    variants->file = name.length ? arena_string(&variants->arena, buf_text(&name)) : NULL;
-    buf_release(&name);
+    variants->file = name.length ? arena_take(&variants->arena, buf_take(&name)) : NULL;
     return true;
 }
 
@@ -320,14 +330,15 @@ static const char *name_in_full(const Variant *variant, size_t index, const Vers
         buf_add(&name, "=");
         text_sanitize(&name, versus->value_count ? versus->values[index] : "…");
     }
-    const char *kept = arena_string(arena, buf_text(&name));
-    buf_release(&name);
-    return kept;
+    return arena_take(arena, buf_take(&name));
 }
 
 void variants_of_paths(Variants *variants, const Inputs *inputs, Criteria *criteria) {
     Versus *versus = &criteria->matching.versus;
     variants->is_known = !versus->spec || resolve_versus(variants, inputs, versus);
+    variants->is_browsing =
+        inputs->sources.count == 1 && !versus->spec &&
+        device_list_equal(&criteria->matching.devices[REF], &criteria->matching.devices[CMP]);
     size_t count = versus->spec ? versus->value_count : inputs->sources.count;
     if (variants->is_known && count > SIDE_COUNT)
         variants->count = count;
@@ -347,6 +358,8 @@ void variants_resolve(Variants *variants, FindVariants *find, const Inputs *inpu
     *variants = (Variants){.count = SIDE_COUNT, .is_known = true, .arena = variants->arena};
     find(variants, inputs, criteria);
     set_titles(variants, criteria);
+    if (variants->is_browsing) // so that one --label is enough
+        variants->items[CMP].name = variants->items[REF].name;
     rules->baseline = 0;
     variants->is_known =
         variants->is_known && check_labels(variants, criteria) &&
@@ -368,10 +381,11 @@ Criteria criteria_for_pair(const Criteria *resolved, size_t variant, Arena *aren
     const Versus *all = &resolved->matching.versus;
     if (all->spec) {
         const char *ref = all->values[chosen[REF]], *cmp = all->values[chosen[CMP]];
-        char *spec = string_printf("%s=%s,%s", all->axis, ref, cmp);
         pair.matching.versus =
-            (Versus){arena_string(arena, spec), all->axis, {ref, cmp}, .value_count = SIDE_COUNT};
-        free(spec);
+            (Versus){arena_take(arena, string_printf("%s=%s,%s", all->axis, ref, cmp)),
+                     all->axis,
+                     {ref, cmp},
+                     .value_count = SIDE_COUNT};
     }
     return pair;
 }

@@ -3,6 +3,7 @@
 // three or more, one is the baseline, and each of the others is compared with it as a CMP.
 #pragma once
 
+#include "core/base/suggest.h"
 #include "core/session/file_rows.h"
 
 typedef struct {
@@ -24,6 +25,14 @@ static inline const Result *file_set_last_result(const FileSet *set, RunRange so
     return result;
 }
 
+typedef VEC(const Benchmark *) Benchmarks;
+
+// Releases the list of results. The caller releases the new one.
+Benchmarks benchmarks_of(Results results);
+
+// Adds the suggestions to the error, and returns false.
+bool fail_with_nearest(Error *error, const Suggestions *nearest);
+
 // All zeros is a new one. It owns its strings, which last until it is released.
 typedef struct {
     Variant items[MOST_VARIANTS];
@@ -31,6 +40,7 @@ typedef struct {
     // False while a versus waits for the files that say what it means, and after a problem. There
     // are then two stand-ins, and no rows.
     bool is_known;
+    bool is_browsing; // there is nothing to compare a lone source with, so it is only shown
     Error problem;    // an empty text if there is none
     const char *file; // a name for the rows of variants that are different file sets; else NULL
     Arena arena;

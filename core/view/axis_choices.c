@@ -15,12 +15,9 @@ typedef struct {
 } Merger;
 
 static void merge_axis(Merger *merger, const Axis *axis) {
-    void **slot = map_slot(&merger->by_name, axis->name);
-    if (!*slot) {
-        *slot = mem_zeroed(1, sizeof(Merged));
-        vec_push(&merger->in_order, *slot);
-    }
-    Merged *merged = *slot;
+    Merged *merged = map_object(&merger->by_name, axis->name, sizeof *merged);
+    if (merger->in_order.count < merger->by_name.count)
+        vec_push(&merger->in_order, merged);
     for (size_t i = 0; i < axis->value_count; i++)
         if (map_claim(&merged->seen, axis->values[i]->text))
             vec_push(&merged->choices, (AxisChoice){axis->name, axis->values[i]});
@@ -64,7 +61,6 @@ AxisChoices axis_choices(const Selection *selection) {
         append_in_order(&all, &merged->choices);
         vec_release(&merged->choices);
         map_release(&merged->seen);
-        free(merged);
     }
     vec_release(&merger.in_order);
     map_release(&merger.by_name);

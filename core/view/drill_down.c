@@ -2,10 +2,6 @@
 
 #include "core/base/text.h"
 
-static char *spell_bound(const char *name, const char *test, const AxisValue *value) {
-    return string_printf("%s%s%s", name, test, axis_value_spelling(value));
-}
-
 static void add_specs(const Group *group, const Restriction *restriction, Strings *specs) {
     const char *name = group->axes[restriction->axis].name;
     const AxisValue *const *values = restriction->values;
@@ -16,9 +12,10 @@ static void add_specs(const Group *group, const Restriction *restriction, String
         return;
     }
     if (restriction->span != SPAN_AT_MOST)
-        vec_push(specs, spell_bound(name, ">=", values[0]));
+        vec_push(specs, string_printf("%s>=%s", name, axis_value_spelling(values[0])));
     if (restriction->span != SPAN_AT_LEAST)
-        vec_push(specs, spell_bound(name, "<=", values[restriction->value_count - 1]));
+        vec_push(specs, string_printf("%s<=%s", name,
+                                      axis_value_spelling(values[restriction->value_count - 1])));
 }
 
 void finding_axis_specs(const Finding *finding, Strings *specs) {
@@ -72,18 +69,14 @@ static void list_lacking(View *view, const Selection *selection, const PivotCell
 }
 
 // Focuses on the value's benchmark or device pair, and keeps the other half of the focus.
-static void narrow_focus(View *view, const PivotValue *value) {
-    Focus before = view->focus;
-    view->focus.benchmark = NULL;
-    view_focus_on(view, value->group, true);
+static void narrow_focus(Focus *focus, const PivotValue *value) {
+    const Group *group = value->group;
     if (value->kind == PIVOT_BENCHMARK) {
-        Focus named = view->focus;
-        view->focus = before;
-        view->focus.benchmark = named.benchmark;
-        free(before.benchmark);
+        free(focus->benchmark);
+        focus->benchmark = string_printf("%s:%s", group->file, group->name);
     } else {
-        free(view->focus.benchmark);
-        view->focus.benchmark = before.benchmark;
+        *focus = (Focus){
+            focus->benchmark, true, {group_device_id(group, REF), group_device_id(group, CMP)}};
     }
 }
 
@@ -98,7 +91,7 @@ DrillDownFilter view_drill_into_cell(View *view, const Selection *selection,
             axis_filter_spell(view->grouping.axes[axis], &value->value, 1, &spec);
             vec_push(&drill.specs, buf_take(&spec));
         } else if (value->kind != PIVOT_NONE) {
-            narrow_focus(view, value);
+            narrow_focus(&view->focus, value);
         } else if (!drill.has_marked) {
             list_lacking(view, selection, cell, &drill);
         }

@@ -3,8 +3,6 @@
 #include "core/base/text.h"
 #include "core/view/value_order.h"
 
-#include <strings.h>
-
 // One distinct value of a grouping axis. `place` is its order of first appearance until finish_axis
 // sorts the values, and then its final index.
 typedef struct {
@@ -27,24 +25,24 @@ typedef struct {
 } Bucket;
 
 static Slot *slot_for(AxisCollector *collector, const char *key, PivotValue value, Arena *arena) {
-    void **found = map_slot(&collector->by_key, key);
-    if (!*found) {
-        Slot *slot = mem_zeroed(1, sizeof *slot);
+    Slot *slot = map_object(&collector->by_key, key, sizeof *slot);
+    if (!slot->value.label) {
         value.label = arena_string(arena, value.label);
         *slot = (Slot){value, collector->slots.count};
-        vec_push(&collector->slots, *found = slot);
+        vec_push(&collector->slots, slot);
     }
-    return *found;
+    return slot;
 }
 
 // The slot of a row that has no value on the axis: its benchmark, its device pair, or "(none)".
 // These keys start with a control character, which no axis value can contain.
 static Slot *slot_for_group(AxisCollector *collector, const Group *group, bool has_axis,
                             Arena *arena) {
-    PivotKind kind = has_axis                                           ? PIVOT_NONE
-                     : strcasecmp(collector->name, BENCHMARK_AXIS) == 0 ? PIVOT_BENCHMARK
-                     : strcasecmp(collector->name, DEVICE_AXIS) == 0    ? PIVOT_DEVICES
-                                                                        : PIVOT_NONE;
+    PivotKind kind = PIVOT_NONE;
+    if (!has_axis && text_is_keyword(collector->name, BENCHMARK_AXIS))
+        kind = PIVOT_BENCHMARK;
+    else if (!has_axis && text_is_keyword(collector->name, DEVICE_AXIS))
+        kind = PIVOT_DEVICES;
     Buf key = {0};
     buf_add(&key, kind == PIVOT_NONE ? "\1(none)" : "\2");
     if (kind == PIVOT_BENCHMARK)
@@ -103,9 +101,8 @@ static void sort_slots(AxisCollector *collector) {
 }
 
 static void finish_axis(PivotAxis *axis, AxisCollector *collector, Arena *arena) {
-    char *name = text_printf_clean("%.*s", (int)axis_bare_length(collector->name), collector->name);
-    axis->name = arena_string(arena, name);
-    free(name);
+    axis->name = arena_take(
+        arena, text_printf_clean("%.*s", (int)axis_bare_length(collector->name), collector->name));
     sort_slots(collector);
     for (size_t i = 0; i < collector->slots.count; i++) {
         collector->slots.items[i]->place = i;
@@ -114,8 +111,6 @@ static void finish_axis(PivotAxis *axis, AxisCollector *collector, Arena *arena)
 }
 
 static void collector_release(AxisCollector *collector) {
-    for (size_t i = 0; i < collector->slots.count; i++)
-        free(collector->slots.items[i]);
     vec_release(&collector->slots);
     map_release(&collector->by_key);
     free((void *)collector->by_place);

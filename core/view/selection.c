@@ -145,8 +145,7 @@ void selection_regroup(Selection *selection) {
 
 static void start_search(const Selection *selection, Finder *finder, const Row *const *rows,
                          size_t count) {
-    bool has_none =
-        selection->view->compat.no_findings || selection->is_browsing || selection->has_variants;
+    bool has_none = selection->view->compat.no_findings || !selection_compares_two(selection);
     finder_start(finder, selection->comparison->rows, &selection->comparison->criteria.thresholds,
                  rows, has_none ? 0 : count);
 }
@@ -220,9 +219,8 @@ bool rank_is_important(const VisibleRow *entry) {
 
 const char *selection_metric_name(const Selection *selection) {
     const MetricInfo *info = selection->metric;
-    return !selection->view->criteria.metric && info->unit == UNIT_SECONDS ? "time"
-           : info->short_name                                              ? info->short_name
-                                                                           : info->name;
+    bool is_time = !selection->view->criteria.metric && info->unit == UNIT_SECONDS;
+    return is_time ? "time" : metric_shortest_name(info);
 }
 
 bool selection_has_gpu_time(const Selection *selection) {

@@ -71,6 +71,10 @@ bool selection_search(Selection *selection, Finder *finder, size_t effort);
 static inline const Findings *selection_scope_findings(const Selection *selection) {
     return selection->is_searching_scope ? &selection->scope_findings : &selection->findings;
 }
+// Whether there is a REF and one CMP, and so findings and a conclusion.
+static inline bool selection_compares_two(const Selection *selection) {
+    return !selection->is_browsing && !selection->has_variants;
+}
 // After a change to nothing but the view's grouping.
 void selection_regroup(Selection *selection);
 // Whether there are counted rows, and all of them are of one benchmark.

@@ -15,20 +15,17 @@ typedef struct {
 } Entry;
 
 // Numbers the patterns from 1, in the order in which they first appear.
-static size_t pattern_of(const char *text, Map *known, size_t *pattern_count) {
+static size_t pattern_of(const char *text, Map *known) {
     Buf pattern = {0};
     for (; *text; text++)
         if (!isdigit((unsigned char)*text))
             buf_add_char(&pattern, *text);
         else if (!isdigit((unsigned char)text[1]))
             buf_add_char(&pattern, '0');
-    void **slot = map_slot(known, buf_text(&pattern));
-    if (!*slot) {
-        ++*pattern_count;
-        *slot = arena_copy(&known->keys, pattern_count, 1, sizeof *pattern_count);
-    }
+    size_t *number = map_object(known, buf_text(&pattern), sizeof *number);
+    *number = *number ? *number : known->count;
     buf_release(&pattern);
-    return *(size_t *)*slot;
+    return *number;
 }
 
 static int by_value(const void *a, const void *b) {
@@ -44,11 +41,11 @@ static int by_value(const void *a, const void *b) {
 size_t *value_ranks(const char *const *texts, size_t count) {
     VEC(Entry) entries = {0};
     Map known = {0};
-    size_t pattern_count = 0, *ranks = mem_zeroed(count, sizeof *ranks);
+    size_t *ranks = mem_zeroed(count, sizeof *ranks);
     for (size_t i = 0; i < count; i++) {
         Entry entry = {texts[i], i, texts[i] ? axis_number(texts[i]) : NAN, 0};
         if (isnan(entry.number))
-            entry.pattern = texts[i] ? pattern_of(texts[i], &known, &pattern_count) : SIZE_MAX;
+            entry.pattern = texts[i] ? pattern_of(texts[i], &known) : SIZE_MAX;
         vec_push(&entries, entry);
     }
     vec_sort(&entries, by_value);

@@ -3,8 +3,6 @@
 #include "core/base/text.h"
 #include "core/judge/measure.h"
 
-#include <strings.h>
-
 void view_init(View *view) {
     *view = (View){
         .statuses = DEFAULT_STATUSES,
@@ -210,7 +208,7 @@ void view_focus_on(View *view, const Group *group, bool with_devices) {
                               {group_device_id(group, REF), group_device_id(group, CMP)}};
 }
 
-bool focus_names_group(const Focus *focus, const Group *group) {
+static bool focus_names_group(const Focus *focus, const Group *group) {
     size_t length = strlen(group->file);
     return !focus->benchmark ||
            (text_starts_with(focus->benchmark, group->file) && focus->benchmark[length] == ':' &&
@@ -224,12 +222,12 @@ bool focus_includes(const Focus *focus, const Group *group) {
 }
 
 static bool add_status(StatusSet *set, const char *word, Error *error) {
-    if (strcasecmp(word, "all") == 0) {
+    if (text_is_keyword(word, "all")) {
         *set = ALL_STATUSES;
         return true;
     }
     for (Status status = 0; status < STATUS_COUNT; status++) {
-        if (strcasecmp(word, status_key(status)) == 0 || text_equal(word, status_word(status))) {
+        if (text_is_keyword(word, status_key(status)) || text_equal(word, status_word(status))) {
             *set |= 1U << status;
             return true;
         }

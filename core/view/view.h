@@ -121,8 +121,7 @@ void view_clear_filters(View *view);
 bool view_shows_status(const View *view, const Row *row);
 bool view_shows_diff(const View *view, const Row *row);
 
-// Whether the group's benchmark is in focus. focus_includes checks its devices too.
-bool focus_names_group(const Focus *focus, const Group *group);
+// Whether the group's benchmark and devices are in focus.
 bool focus_includes(const Focus *focus, const Group *group);
 
 // A status set is written "slow,fast", or "all".

@@ -3,7 +3,6 @@
 #include "core/base/suggest.h"
 #include "core/base/text.h"
 #include "core/kernels/totals.h"
-#include "core/words/variant_text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -282,19 +281,15 @@ static uint64_t hash_benchmarks(const Result *result) {
     return hash;
 }
 
-// Replaces `own` with the groups that compare the variant with the baseline; all for NO_VARIANT.
-static void select_groups(Groups *own, const Groups *all, size_t variant) {
-    own->count = 0;
-    for (size_t i = 0; i < all->count; i++)
-        if (variant == NO_VARIANT || all->items[i]->sources[CMP] == variant)
-            vec_push(own, all->items[i]);
-}
-
 static void advise_on_files(Advice *advice, const RowsRef *rows, size_t variant) {
     Leftovers sides[SIDE_COUNT] = {{0}, {0}};
     Groups groups = {0};
     for (size_t i = 0; i < rows->files.count; i++) {
-        select_groups(&groups, &rows->files.items[i]->groups, variant);
+        const Groups *all = &rows->files.items[i]->groups;
+        groups.count = 0;
+        for (size_t k = 0; k < all->count; k++)
+            if (all->items[k]->variant == variant)
+                vec_push(&groups, all->items[k]);
         if (!groups.count)
             continue;
         const Group *first = groups.items[0];
@@ -309,13 +304,18 @@ static void advise_on_files(Advice *advice, const RowsRef *rows, size_t variant)
     advise_on_names(advice, sides, "file", "/");
 }
 
-static char *write_advice(const Advice *advice, const Selection *selection, size_t variant,
-                          const Totals *totals) {
+void add_pair_problem(const Selection *selection, size_t variant, ProblemKind kind,
+                      const char *cause, Problems *problems) {
+    if (cause && selection->has_variants)
+        problems_add(problems, kind, NULL, "%s (REF) and %s (CMP): %s",
+                     comparison_side(selection->comparison, REF)->title,
+                     comparison_variant_title(selection->comparison, variant), cause);
+    else if (cause)
+        problems_add_copy(problems, &(Problem){kind, .cause = (char *)cause});
+}
+
+static char *write_advice(const Advice *advice, const Totals *totals) {
     Buf text = {0};
-    if (variant != NO_VARIANT)
-        buf_printf(&text,
-                   "%s (REF) and %s (CMP): ", variant_title(selection, selection->ranking.baseline),
-                   variant_title(selection, variant));
     buf_printf(&text, "%zu of %zu rows pair: %s", totals_matched(totals), totals_rows(totals),
                buf_text(&advice->reasons));
     if (advice->reason_count > MOST_REASONS)
@@ -327,7 +327,7 @@ static char *write_advice(const Advice *advice, const Selection *selection, size
     return buf_take(&text);
 }
 
-// The pair is the variant and the baseline, or for NO_VARIANT the only pair that there is.
+// The pair is the variant and the baseline.
 static void advise_on_pair(const Selection *selection, size_t variant, const Totals *totals,
                            Problems *problems) {
     size_t added = totals->counts[STATUS_ADDED], removed = totals->counts[STATUS_REMOVED];
@@ -335,9 +335,9 @@ static void advise_on_pair(const Selection *selection, size_t variant, const Tot
         return;
     Advice advice = {0};
     advise_on_files(&advice, selection->rows, variant);
-    if (advice.reason_count)
-        vec_push(problems, (Problem){PROBLEM_WARNING,
-                                     .cause = write_advice(&advice, selection, variant, totals)});
+    char *text = advice.reason_count ? write_advice(&advice, totals) : NULL;
+    add_pair_problem(selection, variant, PROBLEM_WARNING, text, problems);
+    free(text);
     buf_release(&advice.reasons);
     buf_release(&advice.options);
     map_release(&advice.seen);
@@ -359,7 +359,7 @@ void advise_on_pairing(const Selection *selection, Problems *problems) {
     if (rules->exact_axes || rules->versus.spec || comparison_is_busy(selection->comparison))
         return;
     if (!selection->has_variants)
-        advise_on_pair(selection, NO_VARIANT, &selection->totals, problems);
+        advise_on_pair(selection, CMP, &selection->totals, problems);
     else if (selection->ranking.complete < selection->ranking.rows)
         advise_on_variants(selection, problems);
 }

@@ -5,3 +5,6 @@
 
 // Adds a warning if most rows lack a side and both sides have such rows.
 void advise_on_pairing(const Selection *selection, Problems *problems);
+// Among variants, it says which two REF and CMP are. `cause` may be NULL, for no problem.
+void add_pair_problem(const Selection *selection, size_t variant, ProblemKind kind,
+                      const char *cause, Problems *problems);

@@ -1,0 +1,22 @@
+// One problem in words, how bad it is, and how to measure it again. The words are safe to show, and
+// have no absolute path but under the paths that were given for the comparison.
+#pragma once
+
+#include "core/view/view.h"
+
+// How bad a change is, as a logarithm, to find the worst of a kind; 0 for other problems.
+double problem_size(const Problem *problem);
+// Its row, or the first of its finding; or NULL.
+const Row *problem_row(const Problem *problem);
+// The first of the worst of that kind; NULL if there is none.
+const Problem *problems_worst(const Problems *problems, ProblemKind kind);
+
+// "+12.0% to +12.4% in sort.json: base, T=F64 (6 rows)".
+void problem_describe(const Problem *problem, const Comparison *comparison, Buf *out);
+// "sort.json: base, T=F64 Elements=2^24", with the metric unless it is the shown one.
+void problem_name_row(const Row *row, Buf *out);
+
+// Commands that measure the inconclusive rows again. The caller releases them.
+Strings problems_rerun(const Problems *problems, const View *view);
+// The words that lead to those commands, with a colon.
+const char *rerun_lead(const View *view);
