@@ -1,4 +1,4 @@
-"""The check of the folders' order can fail."""
+"""The checks of the folders' order and of cycles can fail."""
 
 from pathlib import Path
 
@@ -22,3 +22,25 @@ def test_includes(includes, complaints):
     found = list(violations(Path.cwd()))
     assert len(found) == len(complaints)
     assert all(complaint in line for complaint, line in zip(complaints, found))
+
+
+@pytest.mark.parametrize(
+    "includes, blamed",
+    [
+        ({"ui/a.c": "ui/a.h ui/b.h", "ui/b.c": "ui/b.h", "ui/c.c": "ui/a.h ui/b.h"}, ""),
+        ({"ui/a.c": "ui/b.h", "ui/b.c": "ui/c.h", "ui/c.h": "ui/a.h"}, "ui/a.c ui/b.c ui/c.h"),
+        ({"ui/a.h": "ui/x/a.h", "ui/x/a.c": "ui/a.h"}, "ui/a.h ui/x/a.c"),
+        (
+            {"src/a.c": "src/b.h", "src/b.h": "src/a.h", "ui/a.c": "ui/b.h", "ui/b.h": "ui/a.h"},
+            "src/a.c src/b.h ui/a.c ui/b.h",
+        ),
+    ],
+    ids=["none", "three modules", "through a subfolder", "two cycles"],
+)
+def test_cycles_of_modules(includes, blamed):
+    for name, headers in includes.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text("".join(f'#include "{each}"\n' for each in headers.split()))
+    found = list(violations(Path.cwd()))
+    assert sorted(line.split(":")[0] for line in found) == blamed.split()
+    assert all("part of a cycle" in line for line in found)
