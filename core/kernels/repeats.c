@@ -316,13 +316,9 @@ static NcuStates new_states(Regrouper *regrouper, const Sequence *run, bool as_w
 // All the states of a profile have the same texts.
 static const Benchmark *rebuild(const Benchmark *old, NcuStates states, const Renames *renames,
                                 Regrouped *regrouped) {
-    Result *result = ncu_emit_states(old->kernel, &states);
+    Result *result = renames_replace(renames, ncu_emit_states(old->kernel, &states));
     ncu_states_release(&states);
     vec_push(regrouped, result);
-    if (renames->count) {
-        result = renames_apply(renames, result);
-        vec_push(regrouped, result);
-    }
     Benchmark *benchmark = result->benchmarks.items;
     for (State *state = (State *)benchmark->states;
          state < benchmark->states + benchmark->state_count; state++) {

@@ -4,11 +4,9 @@
 #include "core/base/text.h"
 #include "core/kernels/ncu.h"
 #include "core/kernels/nsys.h"
-#include "core/load/shards.h"
 #include "core/read/decode.h"
 #include "core/run/ncu.h"
 
-#include <ctype.h>
 #include <fcntl.h>
 #include <strings.h>
 #include <unistd.h>
@@ -16,21 +14,22 @@
 
 enum { CSV_HEAD = 1 << 16, OTHER_HEAD = 1 << 12 };
 
-static bool has_extension(const char *name, const char *extension) {
+// The length of the extension, in any case, that the name ends with; 0 if it ends otherwise.
+static size_t extension_length(const char *name, const char *extension) {
     size_t length = strlen(name), wanted = strlen(extension);
-    return length >= wanted && strcasecmp(name + length - wanted, extension) == 0;
+    return length >= wanted && strcasecmp(name + length - wanted, extension) == 0 ? wanted : 0;
+}
+
+static size_t csv_extension_length(const char *name) {
+    return extension_length(name, ".csv") + extension_length(name, ".csv.gz");
 }
 
 bool is_named_json(const char *name) {
-    return has_extension(name, ".json") || has_extension(name, ".json.gz");
+    return extension_length(name, ".json") || extension_length(name, ".json.gz");
 }
 
 bool is_named_csv(const char *name) {
-    return has_extension(name, ".csv") || has_extension(name, ".csv.gz");
-}
-
-static bool is_named_tsv(const char *name) {
-    return has_extension(name, ".tsv") || has_extension(name, ".tsv.gz");
+    return csv_extension_length(name);
 }
 
 size_t ncu_report_stem_length(const char *name) {
@@ -43,9 +42,7 @@ size_t ncu_report_stem_length(const char *name) {
 }
 
 size_t ncu_stem_length(const char *name) {
-    if (!is_named_csv(name))
-        return ncu_report_stem_length(name);
-    return strlen(name) - strlen(tolower(name[strlen(name) - 1]) == 'z' ? ".csv.gz" : ".csv");
+    return ncu_report_stem_length(name) - csv_extension_length(name);
 }
 
 bool ncu_is_report(const char *bytes, size_t length) {
@@ -78,28 +75,30 @@ static bool looks_like_result(const char *head) {
 // Most CSV files are of other things, so their name is not enough. The output of the profiled
 // program comes before an export's header, and can be of any length. A CSV that is empty, or has
 // only ncu's errors, is what a failed export leaves, so it is read in order to be reported.
+static Contents contents_by_head(const char *path, const Bytes *head, bool is_csv) {
+    const char *text = head->data;
+    if (is_csv && head->length < CSV_HEAD && !*text_skip_space(text))
+        return nsys_names_other_report(path_name(path)) ? HOLDS_NOTHING : HOLDS_EMPTY_TABLE;
+    if (looks_like_result(text))
+        return HOLDS_JSON;
+    if (ncu_is_report(text, head->length) || ncu_table_is_in(text) ||
+        (is_csv && (strstr(text, "==PROF== Connected") || strstr(text, "==ERROR== "))))
+        return HOLDS_KERNELS;
+    if (nsys_table_is_in(text) || (is_csv && nsys_table_why_absent(text)))
+        return HOLDS_NSYS_REPORT;
+    bool is_tsv = extension_length(path, ".tsv") || extension_length(path, ".tsv.gz");
+    return is_csv || is_tsv ? HOLDS_OTHER_TABLE : HOLDS_NOTHING;
+}
+
 Contents contents_of(const char *path) {
     if (is_named_json(path))
         return HOLDS_JSON;
     if (path[ncu_report_stem_length(path)])
         return HOLDS_KERNELS;
-    bool is_csv = is_named_csv(path);
-    Bytes head = read_head(path, is_csv ? CSV_HEAD : OTHER_HEAD);
-    bool has_kernels =
-        ncu_is_report(head.data, head.length) || ncu_table_is_in(head.data) ||
-        (is_csv && (strstr(head.data, "==PROF== Connected") || strstr(head.data, "==ERROR== ")));
-    bool is_empty = is_csv && head.length < CSV_HEAD && !*text_skip_space(head.data);
-    bool has_report = nsys_table_is_in(head.data) || (is_csv && nsys_table_why_absent(head.data));
-    bool has_json = looks_like_result(head.data);
+    Bytes head = read_head(path, is_named_csv(path) ? CSV_HEAD : OTHER_HEAD);
+    Contents contents = contents_by_head(path, &head, is_named_csv(path));
     free(head.data);
-    if (is_empty && nsys_names_other_report(path_name(path)))
-        return HOLDS_NOTHING;
-    return has_json                       ? HOLDS_JSON
-           : has_kernels                  ? HOLDS_KERNELS
-           : has_report                   ? HOLDS_NSYS_REPORT
-           : is_empty                     ? HOLDS_EMPTY_TABLE
-           : is_csv || is_named_tsv(path) ? HOLDS_OTHER_TABLE
-                                          : HOLDS_NOTHING;
+    return contents;
 }
 
 // The readers, in the order in which they are tried. The readers of CSV are first, since the output
@@ -130,17 +129,34 @@ static ReadOutcome try_reader(Reader *reader, const char *path, Json *json, Resu
 
 // Runs that were appended to one file give their sidecars the same names, so there is no telling
 // whose samples a sidecar holds.
-static void drop_sidecars(const Result *run) {
-    for (size_t b = 0; b < run->benchmarks.count; b++) {
-        const Benchmark *benchmark = &run->benchmarks.items[b];
-        for (size_t s = 0; s < benchmark->state_count; s++) {
-            for (size_t m = 0; m < benchmark->states[s].metric_count; m++) {
-                SampleSource *sources = (SampleSource *)benchmark->states[s].metrics[m].sources;
-                for (SampleKind kind = 0; sources && kind < SAMPLE_KIND_COUNT; kind++)
-                    sources[kind] = sources[kind].file ? (SampleSource){0} : sources[kind];
+static void drop_sidecars(const State *state) {
+    for (size_t m = 0; m < state->metric_count; m++) {
+        SampleSource *sources = (SampleSource *)state->metrics[m].sources;
+        for (SampleKind kind = 0; sources && kind < SAMPLE_KIND_COUNT; kind++)
+            sources[kind] = sources[kind].file ? (SampleSource){0} : sources[kind];
+    }
+}
+
+// Results that have a state in common are runs of one shard.
+static void settle_appended(Result *first) {
+    Map runs_by_state = {0};
+    uint64_t shards = 0;
+    for (Result *run = first; run; run = run->next_run) {
+        const Result *earlier = run;
+        for (size_t b = 0; b < run->benchmarks.count; b++) {
+            const Benchmark *benchmark = &run->benchmarks.items[b];
+            for (size_t s = 0; s < benchmark->state_count; s++) {
+                const State *state = &benchmark->states[s];
+                uint64_t scope = hash_text((uint64_t)state->device, benchmark->name);
+                const Result *owner =
+                    map_first(&runs_by_state, state_hash_key(scope, benchmark, state).text, run);
+                earlier = earlier == run ? owner : earlier;
+                drop_sidecars(state);
             }
         }
+        run->shard = earlier == run ? shards++ : earlier->shard;
     }
+    map_release(&runs_by_state);
 }
 
 // Reads the results that follow the first in its file, and links them to it.
@@ -158,9 +174,7 @@ static ReadOutcome read_appended(Reader *reader, const char *path, Json *json, R
         *first = NULL;
         return READ_FAILED;
     }
-    for (const Result *run = *first; run; run = run->next_run)
-        drop_sidecars(run);
-    shards_number_appended(*first);
+    settle_appended(*first);
     return READ_DONE;
 }
 
@@ -177,7 +191,7 @@ static const char *why_no_profiler_table(const char *text) {
 static const char *why_not_a_result(const char *path, const char *text) {
     if (json_starts_at(json_find_start(text)) || is_profiler_table(text))
         return NULL;
-    if (has_extension(path, ".nsys-rep") || has_extension(path, ".qdrep"))
+    if (extension_length(path, ".nsys-rep") || extension_length(path, ".qdrep"))
         return "a report that only nsys can open; export it with " NSYS_EXPORT_COMMAND;
     const char *reason = why_no_profiler_table(text);
     return reason || !is_named_csv(path)

@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/load/format.h"
-#include "core/load/sidecar.h"
 #include "core/read/data_js.h"
 #include "core/read/decode.h"
 #include "core/read/provenance.h"
@@ -32,8 +31,7 @@ static bool has_report(const char *path) {
 static bool may_be_run(const char *path) {
     const char *name = path_name(path);
     struct stat info;
-    if (*name == '.' || text_starts_with(name, UNFINISHED_PREFIX) ||
-        text_ends_with(name, ".json-bin") || text_ends_with(name, ".json-freqs-bin"))
+    if (*name == '.' || tree_skips_name(name))
         return false;
     if (stat(path, &info) != 0 || S_ISDIR(info.st_mode))
         return true;
@@ -63,7 +61,7 @@ static bool list_runs(const char *folder, const char *latest, Strings *paths, Er
 // A run of the folder that cannot be listed is a gap. The latest was named, so that is an error.
 static bool add_runs(Inputs *inputs, const Strings *paths, Error *error) {
     for (size_t i = 0; i < paths->count; i++) {
-        const char *path = arena_string(&inputs->texts, paths->items[i]);
+        const char *path = arena_string(&inputs->arena, paths->items[i]);
         bool is_new = inputs->history.latest && i + 1 == paths->count;
         bool is_listed = inputs_add_source(inputs, path, error);
         Source *source = vec_last(&inputs->sources);
@@ -71,7 +69,8 @@ static bool add_runs(Inputs *inputs, const Strings *paths, Error *error) {
             return false;
         if (!is_listed)
             problems_add_error(&source->tree.problems, PROBLEM_UNREADABLE, path, error->text, "");
-        source->name = text_printf_clean("%s", is_new ? path : path_name(path));
+        source->name =
+            arena_take(&inputs->arena, text_printf_clean("%s", is_new ? path : path_name(path)));
     }
     return true;
 }
@@ -89,77 +88,46 @@ static bool open_folder(Inputs *inputs, const Inputs *earlier, Error *error) {
     return done;
 }
 
-// An entry of a data.js, and the run that it belongs to.
-typedef struct {
-    Result *result;
-    size_t suite, order, run;
-    double date; // never before that of the suite's previous entry, so that a suite keeps its order
-} Entry;
-
-typedef VEC(Entry) Entries;
-
-static int by_entry_date(const void *a, const void *b) {
-    const Entry *left = a, *right = b;
-    if (left->date != right->date)
-        return left->date < right->date ? -1 : 1;
-    return (left->order > right->order) - (left->order < right->order);
-}
-
-static Entries entries_by_date(const DataJs *data) {
-    Entries entries = {0};
-    for (size_t suite = 0; suite < data->count; suite++) {
-        double date = 0;
-        for (size_t i = 0; i < data->items[suite].entries.count; i++) {
-            Result *result = data->items[suite].entries.items[i];
-            date = greater(date, result->date);
-            vec_push(&entries, (Entry){result, suite, entries.count, .date = date});
-        }
-    }
-    vec_sort(&entries, by_entry_date);
-    return entries;
-}
-
 // Each suite is a job of its own. Its entry joins the latest run of the same commit, unless the
-// suite is already in that run or in a later one.
-static void number_entries(Inputs *inputs, Entries *entries, size_t suite_count, const char *path) {
-    size_t *next_runs = mem_zeroed(suite_count, sizeof *next_runs);
-    Map by_commit = {0};
-    for (Entry *entry = entries->items; entry < vec_end(entries); entry++) {
+// suite is already in that run or in a later one. Returns the run of each entry.
+static const size_t *add_entry_runs(Inputs *inputs, const DataJs *data, const char *path) {
+    size_t *runs = arena_zeroed(&inputs->arena, data->entries.count, sizeof *runs);
+    size_t *next_runs = arena_zeroed(&inputs->arena, data->suites.count, sizeof *next_runs);
+    Map by_commit = {0}; // one more than the commit's latest run
+    for (size_t i = 0; i < data->entries.count; i++) {
+        const DataJsEntry *entry = &data->entries.items[i];
         const char *commit = entry->result->commit;
-        void **slot = map_slot(&by_commit, commit ? commit : "");
-        if (!*slot || ((Entry *)*slot)->run < next_runs[entry->suite]) {
-            *slot = entry;
-            entry->run = inputs->sources.count;
+        size_t *end = map_object(&by_commit, commit ? commit : "", sizeof *end);
+        if (*end <= next_runs[entry->suite]) {
+            *end = inputs->sources.count + 1;
+            Label name = commit ? label_printf("%.7s", commit) : label_printf("entry %zu", *end);
             vec_push(&inputs->sources,
-                     (Source){path, .name = commit ? string_printf("%.7s", commit)
-                                                   : string_printf("entry %zu", entry->run + 1)});
+                     (Source){path, .name = arena_string(&inputs->arena, name.text)});
         }
-        entry->run = ((Entry *)*slot)->run;
-        next_runs[entry->suite] = entry->run + 1;
+        runs[i] = *end - 1;
+        next_runs[entry->suite] = *end;
     }
     map_release(&by_commit);
-    free(next_runs);
+    return runs;
 }
 
 // A suite takes the place of a file.
-static void add_suites(Inputs *inputs, const DataJs *data, const char *path) {
-    Entries entries = entries_by_date(data);
-    number_entries(inputs, &entries, data->count, path);
-    for (size_t suite = 0; suite < data->count; suite++)
+static void add_suites(Inputs *inputs, DataJs *data, const char *path) {
+    const size_t *runs = add_entry_runs(inputs, data, path);
+    for (size_t suite = 0; suite < data->suites.count; suite++)
         vec_push(&inputs->files,
-                 (FileSet){mem_string(data->items[suite].name),
-                           .sources = mem_zeroed(inputs->sources.count, sizeof(RunFiles))});
-    for (const Entry *entry = entries.items; entry < vec_end(&entries); entry++) {
+                 (FileSet){arena_string(&inputs->arena, data->suites.items[suite]),
+                           .sources = arena_zeroed(&inputs->arena, inputs->sources.count,
+                                                   sizeof(RunFiles))});
+    for (size_t i = 0; i < data->entries.count; i++) {
+        DataJsEntry *entry = &data->entries.items[i];
         directions_apply(&inputs->rules.directions, entry->result);
-        const Result *result = inputs->rules.renames.count
-                                   ? renames_apply(&inputs->rules.renames, entry->result)
-                                   : result_ref(entry->result);
-        inputs_note_renames(inputs, result);
-        vec_push(&inputs->files.items[entry->suite].sources[entry->run],
-                 (RunFile){mem_string(path), .result = result,
-                           .stamp = entry == entries.items ? file_stamp(path) : 0});
+        entry->result = renames_replace(&inputs->rules.renames, entry->result);
+        inputs_note_renames(inputs, entry->result);
+        vec_push(&inputs->files.items[entry->suite].sources[runs[i]],
+                 (RunFile){path, .result = result_ref(entry->result),
+                           .stamp = i ? 0 : file_stamp(path)});
     }
-    vec_release(&entries);
 }
 
 static bool open_data_js(Inputs *inputs, const char *path, Error *error) {
@@ -174,7 +142,7 @@ static bool open_data_js(Inputs *inputs, const char *path, Error *error) {
         return false;
     bool done = (decode_text(&bytes, NULL, error) || fail(error, "%s: %s", path, error->text)) &&
                 data_js_read(path, bytes.data, bytes.length, &data, error);
-    inputs->history.data_js = arena_string(&inputs->texts, path);
+    inputs->history.data_js = arena_string(&inputs->arena, path);
     if (done)
         add_suites(inputs, &data, inputs->history.data_js);
     data_js_release(&data);
@@ -236,14 +204,15 @@ static void set_provenance(Inputs *inputs, size_t index) {
     for (size_t set = 0; set < inputs->files.count; set++) {
         const Result *result = file_set_result(&inputs->files.items[set], index);
         if (result && !source->commit && result->commit)
-            source->commit = mem_string(result->commit);
+            source->commit = arena_string(&inputs->arena, result->commit);
         if (result && result->date != 0 && (source->date == 0 || result->date < source->date))
             source->date = result->date;
     }
     const char *hash =
         find_hash(find_hash(source->notes.title) ? source->notes.title : path_name(source->name));
     if (hash && !source->commit)
-        source->commit = string_printf("%.*s", (int)commit_hash_length(hash), hash);
+        source->commit =
+            arena_take(&inputs->arena, string_printf("%.*s", (int)commit_hash_length(hash), hash));
 }
 
 // A source, with its place in the order of the names.

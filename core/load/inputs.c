@@ -2,10 +2,7 @@
 
 #include "core/base/join.h"
 #include "core/base/text.h"
-#include "core/load/history.h"
 #include "core/load/round_record.h"
-#include "core/load/section_files.h"
-#include "core/load/shards.h"
 #include "core/load/sidecar.h"
 
 #include <string.h>
@@ -31,11 +28,7 @@ static void run_read(Task *task) {
     if (read->result && read->round_length)
         round_record_apply(read->result, read->round_length);
     directions_apply(&read->rules.directions, read->result);
-    if (!read->result || !read->rules.renames.count)
-        return;
-    Result *original = read->result;
-    read->result = renames_apply(&read->rules.renames, original);
-    result_unref(original);
+    read->result = renames_replace(&read->rules.renames, read->result);
 }
 
 static void discard_read(Task *task) {
@@ -88,7 +81,7 @@ size_t inputs_accept(Inputs *inputs, Task *task) {
     ReadTask *read = (ReadTask *)task;
     RunFile *file = read->file;
     file->outcome = read->outcome;
-    file->message = read->result ? NULL : mem_string(read->error.text);
+    file->message = read->result ? NULL : arena_string(&inputs->arena, read->error.text);
     if (read->result) {
         result_unref(file->result);
         file->result = result_ref(read->result);
@@ -133,26 +126,29 @@ static void add_file_set(Inputs *inputs, const JoinEntry *entry) {
     for (size_t source = 0; source < inputs->sources.count; source++)
         if (inputs->rules.only_paired && !entry->items[source])
             return;
-    FileSet set = {.sources = mem_zeroed(inputs->sources.count, sizeof(RunFiles))};
+    FileSet set = {.sources =
+                       arena_zeroed(&inputs->arena, inputs->sources.count, sizeof(RunFiles))};
     for (size_t source = inputs->sources.count; source-- > 0;) {
         const TreeResult *result = entry->items[source];
         if (result && !set.name)
-            set.name = text_printf_clean("%s", result->name);
+            set.name = arena_take(&inputs->arena, text_printf_clean("%s", result->name));
         for (size_t run = 0; result && run < result->runs.count; run++)
             vec_push(&set.sources[source],
-                     (RunFile){.path = mem_string(result->runs.items[run]->path),
+                     (RunFile){.path = arena_string(&inputs->arena, result->runs.items[run]->path),
                                .round_length = tree_file_round_length(result->runs.items[run])});
     }
     vec_push(&inputs->files, set);
 }
 
-static void rename_files(Inputs *inputs, TreeResults *results) {
-    for (size_t i = 0; i < results->count; i++) {
-        char *name = renames_apply_to_file(&inputs->rules.renames, results->items[i].name,
-                                           inputs->renames_applied);
-        tree_result_rename(&results->items[i], name);
+static TreeResults renamed_results(Inputs *inputs, Tree *tree) {
+    TreeResults results = tree_results(tree);
+    for (TreeResult *result = results.items; result < vec_end(&results); result++) {
+        char *name =
+            renames_apply_to_file(&inputs->rules.renames, result->name, inputs->renames_applied);
+        tree_result_rename(tree, result, name);
         free(name);
     }
+    return results;
 }
 
 // Files that were each given by their own path belong together whatever their names. So do those of
@@ -176,9 +172,7 @@ static void match_files(Inputs *inputs) {
     size_t count = inputs->sources.count;
     TreeResults *results = mem_zeroed(count, sizeof *results);
     for (size_t source = 0; source < count; source++)
-        results[source] = tree_results(&inputs->sources.items[source].tree);
-    for (size_t source = 0; source < count; source++)
-        rename_files(inputs, &results[source]);
+        results[source] = renamed_results(inputs, &inputs->sources.items[source].tree);
     bool by_name = matches_by_name(inputs, results);
     Join join = {.list_count = count};
     for (size_t source = count; source-- > 0;)
@@ -211,13 +205,11 @@ bool inputs_add_source(Inputs *inputs, const char *path, Error *error) {
 
 Inputs *inputs_new(LoadRules rules, Pool *pool, Error *error) {
     Inputs *inputs = mem_zeroed(1, sizeof *inputs);
-    *inputs = (Inputs){.rules = rules,
-                       .pool = pool,
-                       .renames_applied = mem_zeroed(rules.renames.count, sizeof(bool))};
+    *inputs = (Inputs){.rules = rules, .pool = pool};
+    inputs->renames_applied = arena_zeroed(&inputs->arena, rules.renames.count, sizeof(bool));
     if (cancellation_init(&inputs->cancellation, error))
         return inputs;
-    free(inputs->renames_applied);
-    free(inputs);
+    inputs_free(inputs);
     return NULL;
 }
 
@@ -245,49 +237,42 @@ void inputs_cancel(Inputs *inputs) {
     cancellation_request(&inputs->cancellation);
 }
 
-static void release_runs(RunFiles *runs) {
+static void release_runs(void *item) {
+    RunFiles *runs = item;
     for (size_t run = 0; run < runs->count; run++) {
-        free(runs->items[run].path);
-        free(runs->items[run].message);
         result_unref(runs->items[run].result);
         result_unref(runs->items[run].as_shard);
     }
     vec_release(runs);
 }
 
-static void release_source(Source *source) {
+static void release_source(void *item) {
+    Source *source = item;
     tree_release(&source->tree);
     folder_notes_release(&source->notes);
-    free(source->name);
-    free(source->commit);
 }
 
-// Moves the chosen items to the front, in order, and the others behind them.
-static void permute(void *items, size_t size, size_t total, const size_t *order, size_t count) {
-    char *copy = memcpy(mem_zeroed(total + 1, size), items, total * size), *next = items;
-    bool *is_chosen = mem_zeroed(total + 1, sizeof *is_chosen);
-    for (size_t i = 0; i < count; i++, next += size) {
-        memcpy(next, copy + order[i] * size, size);
-        is_chosen[order[i]] = true;
+// Moves the chosen items to the front, in order, and releases the others.
+static void keep_only(void *items, size_t size, size_t total, const size_t *order, size_t count,
+                      void (*release)(void *item)) {
+    char *kept = mem_zeroed(total, size), *all = items;
+    for (size_t i = 0; i < count; i++) {
+        memcpy(kept + i * size, all + order[i] * size, size);
+        memset(all + order[i] * size, 0, size);
     }
-    for (size_t i = 0; i < total; next += is_chosen[i++] ? 0 : size)
-        if (!is_chosen[i])
-            memcpy(next, copy + i * size, size);
-    free(is_chosen);
-    free(copy);
+    for (size_t i = 0; i < total; i++) {
+        release(all + i * size);
+        memcpy(all + i * size, kept + i * size, size);
+    }
+    free(kept);
 }
 
 void inputs_reorder(Inputs *inputs, const size_t *order, size_t count) {
     size_t total = inputs->sources.count;
-    for (size_t set = 0; set < inputs->files.count; set++) {
-        permute(inputs->files.items[set].sources, sizeof(RunFiles), total, order, count);
-        for (size_t source = count; source < total; source++)
-            release_runs(&inputs->files.items[set].sources[source]);
-    }
-    if (total)
-        permute(inputs->sources.items, sizeof(Source), total, order, count);
-    for (size_t source = count; source < total; source++)
-        release_source(&inputs->sources.items[source]);
+    for (size_t set = 0; set < inputs->files.count; set++)
+        keep_only(inputs->files.items[set].sources, sizeof(RunFiles), total, order, count,
+                  release_runs);
+    keep_only(inputs->sources.items, sizeof(Source), total, order, count, release_source);
     inputs->sources.count = count;
 }
 
@@ -298,16 +283,12 @@ void inputs_free(Inputs *inputs) {
         discard_read(inputs->deferred.items[i]);
     vec_release(&inputs->deferred);
     inputs_reorder(inputs, NULL, 0);
-    for (size_t set = 0; set < inputs->files.count; set++) {
-        free(inputs->files.items[set].sources);
-        free(inputs->files.items[set].name);
+    for (size_t set = 0; set < inputs->files.count; set++)
         strings_release(&inputs->files.items[set].merged_names);
-    }
     vec_release(&inputs->files);
     vec_release(&inputs->sources);
-    free(inputs->renames_applied);
     problems_release(&inputs->history.problems);
-    arena_release(&inputs->texts);
+    arena_release(&inputs->arena);
     cancellation_release(&inputs->cancellation);
     free(inputs);
 }
@@ -348,40 +329,28 @@ const Result *file_set_result(const FileSet *set, size_t source) {
     return NULL;
 }
 
-static bool has_run_in(const RunFiles *files, const char *round) {
-    for (size_t run = 0; run < files->count; run++)
-        if (files->items[run].round_length == strlen(round) + 1 &&
-            text_starts_with(files->items[run].path, round))
-            return true;
-    return false;
-}
-
-// A set that was merged from shards has several files in a round.
-static size_t count_rounds_of(const RunFiles *files) {
-    Map seen = {0};
-    size_t count = 0;
-    for (const RunFile *file = files->items; file < vec_end(files); file++) {
-        char *round = string_printf("%.*s", (int)file->round_length, file->path);
-        count += file->round_length && map_claim(&seen, round);
-        free(round);
-    }
-    map_release(&seen);
-    return count;
-}
-
+// A set that was merged from shards has several files in a round, so rounds are counted by folder.
 size_t file_set_lost_rounds(const Inputs *inputs, const FileSet *set, size_t source) {
     const RunFiles *files = &set->sources[source];
     const Tree *tree = &inputs->sources.items[source].tree;
     if (!files->count || !files->items->round_length)
         return 0;
+    Map present = {0};
+    for (const RunFile *file = files->items; file < vec_end(files); file++) {
+        if (!file->round_length)
+            continue;
+        char *round = string_printf("%.*s", (int)file->round_length - 1, file->path);
+        map_first(&present, round, file);
+        free(round);
+    }
     char *name = text_printf_clean("%s", files->items->path + files->items->round_length);
-    size_t rounds = tree->round_count;
+    size_t explained = present.count;
     for (size_t i = 0; i < tree->partial_rounds.count; i++)
-        rounds -= !has_run_in(files, tree->partial_rounds.items[i]) &&
-                  !round_expects_file(tree->partial_rounds.items[i], name);
+        explained += !map_get(&present, tree->partial_rounds.items[i]) &&
+                     !round_expects_file(tree->partial_rounds.items[i], name);
     free(name);
-    size_t present = count_rounds_of(files);
-    return rounds > present ? rounds - present : 0;
+    map_release(&present);
+    return tree->round_count > explained ? tree->round_count - explained : 0;
 }
 
 bool file_set_has_result(const Inputs *inputs, const FileSet *set) {
@@ -406,52 +375,6 @@ bool file_set_is_comparable(const Inputs *inputs, const FileSet *set) {
         if (set->sources[source].count && !file_set_result(set, source))
             return false;
     return file_set_has_result(inputs, set);
-}
-
-static bool may_be_result(const RunFiles *files) {
-    for (size_t run = 0; run < files->count; run++)
-        if (files->items[run].outcome != READ_NOT_A_RESULT)
-            return true;
-    return false;
-}
-
-// NULL unless exactly one file of the source is, or may be, a result.
-static FileSet *lone_result(const Inputs *inputs, size_t source) {
-    FileSet *lone = NULL;
-    for (size_t set = 0; set < inputs->files.count; set++) {
-        if (!may_be_result(&inputs->files.items[set].sources[source]))
-            continue;
-        if (lone || !file_set_result(&inputs->files.items[set], source))
-            return NULL;
-        lone = &inputs->files.items[set];
-    }
-    return lone;
-}
-
-static bool join_lone_results(Inputs *inputs) {
-    for (size_t source = 0; source < inputs->sources.count; source++)
-        if (!lone_result(inputs, source))
-            return false;
-    FileSet *into = lone_result(inputs, inputs->sources.count - 1);
-    bool has_moved = false;
-    for (size_t source = 0; into && source < inputs->sources.count; source++) {
-        FileSet *from = lone_result(inputs, source);
-        if (!from || from == into)
-            continue;
-        RunFiles displaced = into->sources[source];
-        into->sources[source] = from->sources[source];
-        from->sources[source] = displaced;
-        has_moved = true;
-    }
-    return has_moved;
-}
-
-bool inputs_match_by_contents(Inputs *inputs) {
-    bool has_fewer_files = inputs_join_sections(inputs);
-    has_fewer_files |= inputs_choose_nsys_reports(inputs);
-    return join_lone_results(inputs) ||
-           (inputs->sources.count > 1 && !inputs->rules.only_paired && shards_merge_sets(inputs)) ||
-           has_fewer_files;
 }
 
 uint64_t source_stamp_on_disk(const Inputs *inputs, const char *path) {

@@ -15,18 +15,18 @@ typedef struct {
     FolderNotes notes;
     Tree tree;
     // For a run of a history. All but the name are known once every file has been read.
-    char *name;
-    char *commit;  // or NULL
-    double date;   // as in Result
-    bool is_whole; // it has a result, and nothing that could not be read
+    const char *name;
+    const char *commit; // or NULL
+    double date;        // as in Result
+    bool is_whole;      // it has a result, and nothing that could not be read
 } Source;
 
 // The file of one run, and what became of reading it.
 typedef struct {
-    char *path;          // not safe to show
+    const char *path;    // not safe to show
     size_t round_length; // as tree_file_round_length gives it
     ReadOutcome outcome;
-    char *message;        // why the outcome is not READ_DONE
+    const char *message;  // why the outcome is not READ_DONE
     uint64_t stamp;       // from just before it was read
     const Result *result; // a reference, or NULL. After a failure, what the file held earlier.
     Result *as_shard;     // a copy that stands in for `result` in a merged set; or NULL
@@ -36,7 +36,7 @@ typedef VEC(RunFile) RunFiles;
 
 // The files that hold one program's results, matched across the sources by their relative path.
 typedef struct {
-    char *name;        // that path, without the round's folder
+    const char *name;  // that path, without the round's folder
     RunFiles *sources; // by source; empty for one that lacks the file
     size_t unread;
     Strings merged_names; // of the sets that were merged into it, its own first; or none
@@ -68,7 +68,7 @@ typedef struct {
         const char *data_js; // the file that all the runs are from; or NULL
         Problems problems;   // on what was passed over, and on the order
     } history;
-    Arena texts;
+    Arena arena; // for the strings of its sources, sets and files, and for each set's `sources`
 } Inputs;
 
 typedef VEC(const Result *) Results;
@@ -98,9 +98,10 @@ void inputs_free(Inputs *inputs);
 void inputs_start_deferred(Inputs *inputs);
 // Takes in one of its own finished tasks, and returns the index of the file set that it was for.
 size_t inputs_accept(Inputs *inputs, Task *task);
-// Once all is read: if each source holds just one result, they are the same program's whatever
-// their names, and are put in one set. Otherwise files are paired by the benchmarks in them; see
-// shards.h. Returns whether any was moved.
+// Once all is read. Profiles of the same launches in one folder become one result. Then, if each
+// source holds just one result, they are the same program's whatever their names, and are put in
+// one set. Otherwise the sets that hold the same benchmarks are merged: matching takes such shards
+// like runs, and Result.shard tells the two apart. Returns whether any file moved or left its set.
 bool inputs_match_by_contents(Inputs *inputs);
 
 // A source's runs that have been read. The caller releases the list, which holds no references.

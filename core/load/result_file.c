@@ -195,10 +195,7 @@ static bool has_origin(const char *path, size_t stem_length) {
 }
 
 static const char *keep_clean(Result *result, const char *text) {
-    char *clean = text_printf_clean("%s", text);
-    const char *kept = arena_string(&result->arena, clean);
-    free(clean);
-    return kept;
+    return arena_take(&result->arena, text_printf_clean("%s", text));
 }
 
 // Gives every state the context's strings as its texts.

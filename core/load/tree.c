@@ -23,10 +23,9 @@ typedef struct ScannedFolder {
 } ScannedFolder;
 
 // Sidecars outnumber results a thousand to one, so they are skipped by name, without a stat.
-static bool is_sidecar(const struct dirent *entry) {
-    const char *name = entry->d_name;
+bool tree_skips_name(const char *name) {
     return text_ends_with(name, ".json-bin") || text_ends_with(name, ".json-freqs-bin") ||
-           (text_ends_with(name, ".bin") && entry->d_type == DT_REG);
+           text_starts_with(name, UNFINISHED_PREFIX);
 }
 
 static void add_problem(Tree *tree, const char *path, const char *cause) {
@@ -42,8 +41,8 @@ static char *key_of(const char *name, Contents contents) {
 }
 
 static void add_file(Tree *tree, const char *path, size_t name_offset, Contents contents) {
-    char *copy = mem_string(path), *name = copy + name_offset;
-    vec_push(&tree->files, (TreeFile){copy, name, key_of(name, contents),
+    const char *copy = arena_string(&tree->texts, path), *name = copy + name_offset;
+    vec_push(&tree->files, (TreeFile){copy, name, arena_take(&tree->texts, key_of(name, contents)),
                                       contents == HOLDS_EMPTY_TABLE, contents == HOLDS_KERNELS});
 }
 
@@ -54,17 +53,17 @@ static bool is_loop(const ScannedFolder *folder) {
     return false;
 }
 
-#define ROUND "round-"
-
-static bool is_round_folder(const char *name) {
-    const char *number = text_starts_with(name, ROUND) ? name + strlen(ROUND) : "";
-    return *number && !number[strspn(number, "0123456789")];
+// The length of "round-N" and the character `after` at the start of the name; else 0.
+static size_t round_prefix(const char *name, char after) {
+    static const char lead[] = "round-";
+    size_t digits = text_starts_with(name, lead) ? strspn(name + strlen(lead), "0123456789") : 0;
+    return digits && name[strlen(lead) + digits] == after ? strlen(lead) + digits + 1 : 0;
 }
 
 static void add_round(Tree *tree, const char *path) {
     tree->round_count++;
     if (round_is_partial(path))
-        vec_push(&tree->partial_rounds, mem_string(path));
+        vec_push(&tree->partial_rounds, arena_string(&tree->texts, path));
 }
 
 static int scan_folder(Tree *tree, const ScannedFolder *folder);
@@ -80,7 +79,7 @@ static void scan_entry(Tree *tree, const ScannedFolder *parent, const char *path
         if (is_named_json(path) || path[ncu_report_stem_length(path)] || errno == EACCES)
             add_problem(tree, path, strerror(errno));
     } else if (S_ISDIR(entry.info.st_mode)) {
-        if (is_round_folder(path + parent->root_length))
+        if (round_prefix(path + parent->root_length, '\0'))
             add_round(tree, path);
         int problem = is_loop(&entry) ? 0 : scan_folder(tree, &entry);
         if (problem)
@@ -91,7 +90,8 @@ static void scan_entry(Tree *tree, const ScannedFolder *parent, const char *path
     } else {
         Contents contents = contents_of(path);
         if (contents == HOLDS_OTHER_TABLE && parent->scan != SCAN_WITH_TABLES)
-            tree->other_table = tree->other_table ? tree->other_table : mem_string(path);
+            tree->other_table =
+                tree->other_table ? tree->other_table : arena_string(&tree->texts, path);
         else if (contents != HOLDS_NOTHING)
             add_file(tree, path, parent->root_length, contents);
     }
@@ -105,8 +105,9 @@ static int scan_folder(Tree *tree, const ScannedFolder *folder) {
         return errno;
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
-        if (!text_equal(name, ".") && !text_equal(name, "..") && !text_equal(name, ".git") &&
-            !text_starts_with(name, UNFINISHED_PREFIX) && !is_sidecar(entries[i])) {
+        bool is_sidecar = text_ends_with(name, ".bin") && entries[i]->d_type == DT_REG;
+        if (!is_sidecar && !tree_skips_name(name) &&
+            !text_is_among(name, (const char *[]){".", "..", ".git", NULL})) {
             char *path = path_join(folder->path, name);
             scan_entry(tree, folder, path);
             free(path);
@@ -121,50 +122,36 @@ static int by_name(const void *a, const void *b) {
     return strcmp(((const TreeFile *)a)->name, ((const TreeFile *)b)->name);
 }
 
-static void file_release(TreeFile *file) {
-    free(file->path);
-    free(file->key);
-}
-
-static bool is_report(const TreeFile *file) {
-    return file->name[ncu_report_stem_length(file->name)];
-}
-
 // Whether the file accompanies an Nsight Compute report, as its export, log or context, and so is
 // not a result of its own.
-static bool is_companion(const TreeFile *file, const Map *kernels) {
+static bool is_companion(const TreeFile *file, const Map *reports, const Map *profiles) {
     if ((file->is_profile || file->is_empty) && is_named_csv(file->name))
-        return map_get(kernels, file->key) && is_report(map_get(kernels, file->key));
+        return map_get(reports, file->key);
     bool is_log = text_ends_with(file->name, ".log");
     if (!is_log && !text_ends_with(file->name, ".json"))
         return false;
     int stem_length = (int)(strrchr(file->name, '.') - file->name);
     char *key = string_printf("%.*s" NCU_REPORT_SUFFIX, stem_length, file->name);
-    bool has_profile = map_get(kernels, key);
+    bool has_profile = map_get(profiles, key);
     free(key);
     return is_log ? has_profile : is_profile_context(file->path, has_profile);
 }
 
 static void drop_companions(Tree *tree) {
-    Map kernels = {0}; // by key: the report, else the export
-    for (size_t i = 0; i < tree->files.count; i++) {
-        TreeFile *file = &tree->files.items[i];
-        if (file->is_profile && (is_report(file) || !map_get(&kernels, file->key)))
-            *map_slot(&kernels, file->key) = file;
+    Map reports = {0}, profiles = {0}; // sets of keys; a profile is a report or an export
+    for (const TreeFile *file = tree->files.items; file < vec_end(&tree->files); file++) {
+        if (file->is_profile)
+            map_first(&profiles, file->key, file->key);
+        if (file->is_profile && file->name[ncu_report_stem_length(file->name)])
+            map_first(&reports, file->key, file->key);
     }
-    bool *is_dropped = mem_zeroed(tree->files.count + 1, sizeof *is_dropped);
-    for (size_t i = 0; i < tree->files.count; i++)
-        is_dropped[i] = is_companion(&tree->files.items[i], &kernels);
     size_t kept = 0;
-    for (size_t i = 0; i < tree->files.count; i++) {
-        if (is_dropped[i])
-            file_release(&tree->files.items[i]);
-        else
-            tree->files.items[kept++] = tree->files.items[i];
-    }
+    for (const TreeFile *file = tree->files.items; file < vec_end(&tree->files); file++)
+        if (!is_companion(file, &reports, &profiles))
+            tree->files.items[kept++] = *file;
     tree->files.count = kept;
-    free(is_dropped);
-    map_release(&kernels);
+    map_release(&reports);
+    map_release(&profiles);
 }
 
 // A stale report is still shown. What it stands in for could not be read, so no gate passes.
@@ -205,22 +192,14 @@ bool tree_scan(Tree *tree, const char *root, TreeScan scan, Error *error) {
 }
 
 void tree_release(Tree *tree) {
-    for (size_t i = 0; i < tree->files.count; i++)
-        file_release(&tree->files.items[i]);
     vec_release(&tree->files);
+    vec_release(&tree->partial_rounds);
     problems_release(&tree->problems);
-    free(tree->other_table);
-    strings_release(&tree->partial_rounds);
-}
-
-// The length of "round-N/" at the start of the name; 0 if it does not start so.
-static size_t round_length(const char *name) {
-    size_t digits = text_starts_with(name, ROUND) ? strspn(name + strlen(ROUND), "0123456789") : 0;
-    return digits && name[strlen(ROUND) + digits] == '/' ? strlen(ROUND) + digits + 1 : 0;
+    arena_release(&tree->texts);
 }
 
 size_t tree_file_round_length(const TreeFile *file) {
-    size_t length = round_length(file->name);
+    size_t length = round_prefix(file->name, '/');
     return length ? (size_t)(file->name - file->path) + length : 0;
 }
 
@@ -229,7 +208,7 @@ size_t tree_file_round_length(const TreeFile *file) {
 static bool has_one_file_a_round(const Tree *tree) {
     for (size_t i = 0; i < tree->files.count; i++) {
         const char *name = tree->files.items[i].name;
-        size_t length = round_length(name);
+        size_t length = round_prefix(name, '/');
         if (!length || (i && strncmp(tree->files.items[i - 1].name, name, length) == 0))
             return false;
     }
@@ -239,14 +218,15 @@ static bool has_one_file_a_round(const Tree *tree) {
 static int by_round(const void *a, const void *b) {
     const char *left = (*(const TreeFile *const *)a)->name,
                *right = (*(const TreeFile *const *)b)->name;
-    size_t left_length = round_length(left), right_length = round_length(right);
+    size_t left_length = round_prefix(left, '/'), right_length = round_prefix(right, '/');
     return left_length == right_length ? strcmp(left, right) : left_length < right_length ? -1 : 1;
 }
 
 // Whether the result already has a run from the round of this file. A round that holds a file both
 // gzipped and not has not run it twice.
 static bool has_round(const TreeResult *result, const TreeFile *file) {
-    return strncmp((*vec_last(&result->runs))->name, file->name, round_length(file->name)) == 0;
+    return strncmp((*vec_last(&result->runs))->name, file->name, round_prefix(file->name, '/')) ==
+           0;
 }
 
 TreeResults tree_results(const Tree *tree) {
@@ -255,17 +235,13 @@ TreeResults tree_results(const Tree *tree) {
     bool ignores_names = has_one_file_a_round(tree);
     for (size_t i = 0; i < tree->files.count; i++) {
         const TreeFile *file = &tree->files.items[i];
-        size_t skipped = round_length(file->name);
-        TreeResult first = {mem_string(file->name + skipped),
-                            .key = mem_string(file->key + skipped)};
-        void **slot = skipped ? map_slot(&repeated, ignores_names ? "" : first.key) : NULL;
+        size_t skipped = round_prefix(file->name, '/');
+        void **slot =
+            skipped ? map_slot(&repeated, ignores_names ? "" : file->key + skipped) : NULL;
         size_t index = slot && *slot ? *(size_t *)*slot : results.count;
-        if (index < results.count && !has_round(&results.items[index], file)) {
-            free(first.name);
-            free(first.key);
-        } else {
+        if (index == results.count || has_round(&results.items[index], file)) {
             index = results.count;
-            vec_push(&results, first);
+            vec_push(&results, (TreeResult){file->name + skipped, .key = file->key + skipped});
         }
         if (slot && !*slot)
             *slot = arena_copy(&repeated.keys, &index, 1, sizeof index);
@@ -277,21 +253,16 @@ TreeResults tree_results(const Tree *tree) {
     return results;
 }
 
-void tree_result_rename(TreeResult *result, const char *name) {
+void tree_result_rename(Tree *tree, TreeResult *result, const char *name) {
     if (text_equal(name, result->name))
         return;
     bool has_kernels = text_ends_with(result->key, NCU_REPORT_SUFFIX);
-    free(result->name);
-    free(result->key);
-    result->name = mem_string(name);
-    result->key = key_of(name, has_kernels ? HOLDS_KERNELS : HOLDS_JSON);
+    result->name = arena_string(&tree->texts, name);
+    result->key = arena_take(&tree->texts, key_of(name, has_kernels ? HOLDS_KERNELS : HOLDS_JSON));
 }
 
 void tree_results_release(TreeResults *results) {
-    for (size_t i = 0; i < results->count; i++) {
-        free(results->items[i].name);
-        free(results->items[i].key);
+    for (size_t i = 0; i < results->count; i++)
         vec_release(&results->items[i].runs);
-    }
     vec_release(results);
 }

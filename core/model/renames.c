@@ -211,10 +211,8 @@ static void rename_benchmark(Renamer *renamer, Benchmark *benchmark) {
 static size_t count_distinct_states(const Benchmark *benchmark) {
     Map seen = {0};
     for (const State *state = benchmark->states; state < benchmark->states + benchmark->state_count;
-         state++) {
-        uint64_t hash = hash_number((uint64_t)state->device, state_hash(benchmark, state));
-        map_claim(&seen, label_printf("%" PRIx64, hash).text);
-    }
+         state++)
+        map_claim(&seen, state_hash_key((uint64_t)state->device, benchmark, state).text);
     size_t count = seen.count;
     map_release(&seen);
     return count;
@@ -259,4 +257,12 @@ Result *renames_apply(const Renames *renames, const Result *result) {
     for (Result *run = first; run; run = run->next_run)
         rename_run(renames, run);
     return first;
+}
+
+Result *renames_replace(const Renames *renames, Result *result) {
+    if (!renames->count)
+        return result;
+    Result *renamed = renames_apply(renames, result);
+    result_unref(result);
+    return renamed;
 }

@@ -31,3 +31,6 @@ void rename_describe(const Rename *rename, Buf *out);
 char *renames_apply_to_file(const Renames *renames, const char *path, bool *applied);
 // A renamed copy of a result and of the runs appended to it. The caller owns the reference.
 Result *renames_apply(const Renames *renames, const Result *result);
+// The same, but it takes the caller's reference, which may be NULL. With no renames it returns
+// that.
+Result *renames_replace(const Renames *renames, Result *result);

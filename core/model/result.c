@@ -3,6 +3,7 @@
 #include "core/base/map.h"
 #include "core/base/text.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 const Result *result_ref(const Result *result) {
@@ -141,6 +142,10 @@ uint64_t state_hash(const Benchmark *benchmark, const State *state) {
         sum += hash;
     }
     return hash_number(0, sum);
+}
+
+Label state_hash_key(uint64_t scope, const Benchmark *benchmark, const State *state) {
+    return label_printf("%" PRIx64, hash_number(scope, state_hash(benchmark, state)));
 }
 
 size_t axis_bare_length(const char *name) {

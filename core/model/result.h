@@ -6,6 +6,7 @@
 
 #include "core/base/arena.h"
 #include "core/base/map.h"
+#include "core/base/number.h"
 #include "core/base/vec.h"
 #include "core/model/metric.h"
 #include "core/model/problem.h"
@@ -159,6 +160,8 @@ const Metric *state_main_metric(const State *state);
 
 // A hash of the axes and values that identify a state, whatever their order and their tags.
 uint64_t state_hash(const Benchmark *benchmark, const State *state);
+// That and `scope`, as the key of a Map.
+Label state_hash_key(uint64_t scope, const Benchmark *benchmark, const State *state);
 
 // How much of the name is left without a tag like "{ct}" or "{io}" at its end.
 size_t axis_bare_length(const char *name);

@@ -95,7 +95,7 @@ static bool read_benchmark(Json *json, Builder *builder, const char *tool, const
     return true;
 }
 
-static void read_entry(Json *json, const char *path, DataJsSuite *suite) {
+static void read_entry(Json *json, const char *path, DataJs *data) {
     const cJSON *entry = json_value(json), *benches = json_member(entry, "benches");
     if (!benches || !cJSON_IsArray(benches)) {
         json_fail(json, "this entry has no list of \"benches\"");
@@ -108,7 +108,12 @@ static void read_entry(Json *json, const char *path, DataJsSuite *suite) {
     for (const cJSON *bench = benches->child; bench && !json->failed; bench = bench->next)
         read_benchmark(json, &builder, json_string(entry, "tool"), bench);
     builder.result->tool = TOOL_GITHUB_ACTION;
-    vec_push(&suite->entries, builder_finish(&builder));
+    DataJsEntry added = {
+        .suite = data->suites.count - 1, data->entries.count, builder.result->date};
+    if (added.order && vec_last(&data->entries)->suite == added.suite)
+        added.date = greater(vec_last(&data->entries)->date, added.date);
+    added.result = builder_finish(&builder);
+    vec_push(&data->entries, added);
 }
 
 // The cursor keeps only the start of a key, so the suite's name is parsed again from the text.
@@ -123,18 +128,18 @@ static char *key_after(const char *position, const char *end) {
 static void read_suites(Json *json, const char *path, DataJs *data) {
     json_enter(json, '{', "\"entries\"");
     for (const char *before = json->at; json_next_member(json); before = json->at) {
-        vec_push(data, (DataJsSuite){.name = key_after(before, json->end)});
+        vec_push(&data->suites, key_after(before, json->end));
         json_enter(json, '[', "a suite");
         while (json_next_item(json))
-            read_entry(json, path, vec_last(data));
+            read_entry(json, path, data);
     }
 }
 
-static bool has_entries(const DataJs *data) {
-    for (size_t i = 0; i < data->count; i++)
-        if (data->items[i].entries.count)
-            return true;
-    return false;
+static int by_date(const void *a, const void *b) {
+    const DataJsEntry *left = a, *right = b;
+    if (left->date != right->date)
+        return left->date < right->date ? -1 : 1;
+    return (left->order > right->order) - (left->order < right->order);
 }
 
 // The file is JSON, after "window.BENCHMARK_DATA =" unless the action was told to keep plain JSON.
@@ -151,18 +156,16 @@ bool data_js_read(const char *path, const char *text, size_t length, DataJs *dat
             json_value(&json);
     }
     json.at += json_peek(&json) == ';';
-    bool done = json_finish(&json) && (has_entries(data) || fail(error, "it has no \"entries\""));
+    bool done = json_finish(&json) && (data->entries.count || fail(error, "it has no \"entries\""));
     json_release(&json);
+    vec_sort(&data->entries, by_date);
     return done ||
            fail(error, "%s: as the data.js of github-action-benchmark: %s", path, error->text);
 }
 
 void data_js_release(DataJs *data) {
-    for (DataJsSuite *suite = data->items; suite < vec_end(data); suite++) {
-        for (size_t i = 0; i < suite->entries.count; i++)
-            result_unref(suite->entries.items[i]);
-        vec_release(&suite->entries);
-        free(suite->name);
-    }
-    vec_release(data);
+    for (size_t i = 0; i < data->entries.count; i++)
+        result_unref(data->entries.items[i].result);
+    vec_release(&data->entries);
+    strings_release(&data->suites);
 }

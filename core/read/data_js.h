@@ -8,12 +8,16 @@
 #define DATA_JS_NAME "data.js"
 
 typedef struct {
-    char *name;
-    VEC(Result *) entries; // in the file's order
-} DataJsSuite;
+    Result *result;
+    size_t suite, order; // the second is its place in the file
+    double date; // never before that of the suite's previous entry, so that a suite keeps its order
+} DataJsEntry;
 
 // Owns the names, and a reference to each result.
-typedef VEC(DataJsSuite) DataJs;
+typedef struct {
+    Strings suites;
+    VEC(DataJsEntry) entries; // by date
+} DataJs;
 
 // The text must have a NUL after it. The path is only recorded. Release `data` even on failure.
 bool data_js_read(const char *path, const char *text, size_t length, DataJs *data, Error *error);
