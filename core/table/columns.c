@@ -195,7 +195,11 @@ const Display *display_one_sided(void) {
 }
 
 CELL(sparkline_cell) {
-    return timeline_sparkline(row->timeline);
+    Buf text = {0};
+    timeline_sparkline(row, &text, &(uint32_t){0}, &(uint32_t){0});
+    Label label = label_printf("%s", buf_text(&text));
+    buf_release(&text);
+    return label;
 }
 
 CELL(overall_cell) {

@@ -1,8 +1,6 @@
 #include "core/table/tables.h"
 
-#include "core/judge/failure.h"
-#include "core/table/columns.h"
-#include "core/words/explain.h"
+#include "core/table/mode.h"
 #include "core/words/variant_text.h"
 
 static void axis_cell(Cell *cell) {
@@ -10,169 +8,127 @@ static void axis_cell(Cell *cell) {
     buf_add(&cell->text, value ? value->label : "");
 }
 
-static void display_cell(Cell *cell) {
-    const Display *display = selection_display(cell->selection);
-    buf_add(&cell->text, column_cell(&display->columns[cell->argument], cell_row(cell)).text);
-}
-
-static void status_cell(Cell *cell) {
-    const Row *row = cell_row(cell);
-    const char *ambiguous_word = cell->selection->view->compat.ambiguous_word;
-    if (!selection_shows_status(cell->selection, row))
-        return;
-    bool is_renamed = ambiguous_word && row->verdict.status == STATUS_AMBG;
-    cell->status = row_reads_failed(row) ? STATUS_SLOW : row->verdict.status;
-    if (is_renamed)
-        cell->status = STATUS_UNKNOWN;
-    buf_add(&cell->text, is_renamed ? ambiguous_word : row_status_word(row));
-}
-
-static void occurrence_cell(Cell *cell) {
-    buf_printf(&cell->text, "%u", cell_row(cell)->occurrence + 1);
-}
-
-static void variant_cell(Cell *cell) {
-    Standing standing = standing_of(cell_row(cell));
-    size_t variant = cell->argument;
-    Label change = standing_change(&standing, variant);
-    buf_add(&cell->text, standing_value(&standing, variant).text);
-    if (*change.text)
-        buf_printf(&cell->text, " (%s)", change.text);
-    cell->note = variant_set_has(standing.ties, variant) ? MARK_TIE : NULL;
-    cell->weight = variant == standing.best ? WEIGHT_STRONG : WEIGHT_PLAIN;
-    if (status_is_change(standing_status(&standing, variant)))
-        cell->status = standing_status(&standing, variant);
-}
-
 Table rows_table(const Selection *selection, const Row *const *rows, size_t count) {
     Table table = {selection, (const void *)rows, sizeof *rows, .count = count};
     const Group *group = rows[0]->group;
     for (size_t i = 0; i < group->axis_count; i++)
-        table_add_column(&table, (Column){group->axes[i].name, COLUMN_OF_NAMES, axis_cell, i});
-    if (selection->has_variants) {
-        bool has_repeats = false;
-        for (size_t i = 0; i < count; i++)
-            has_repeats |= rows[i]->occurrence > 0;
-        if (has_repeats)
-            table_add_column(&table, (Column){"Occurrence", COLUMN_OF_FIGURES, occurrence_cell, 0});
-        for (size_t i = 0; i < selection->comparison->variants.count; i++)
-            table_add_column(
-                &table, (Column){variant_title(selection, i), COLUMN_OF_FIGURES, variant_cell, i});
-        return table;
-    }
-    const Display *display = selection_display(selection);
-    for (size_t i = 0; i < selection_column_count(selection); i++)
         table_add_column(&table,
-                         (Column){column_header(display->columns[i].header, selection->metric).text,
-                                  display->columns[i].is_text ? COLUMN_OF_WORDS : COLUMN_OF_FIGURES,
-                                  display_cell, i});
-    if (selection_has_statuses(selection))
-        table_add_column(&table, (Column){"Status", COLUMN_OF_WORDS, status_cell, 0});
+                         (Column){group->axes[i].name, COLUMN_OF_NAMES, axis_cell, .argument = i});
+    mode_of(selection)->add_figures(&table);
     return table;
 }
 
 static void pivot_value_cell(Cell *cell) {
-    buf_add(&cell->text, pivot_value(&cell->selection->pivot, cell->item, cell->argument)->label);
-}
-
-static void pivot_figure_cell(Cell *cell) {
-    buf_add(&cell->text,
-            pivot_column_cell(&pivot_columns[cell->argument], cell->selection->metric, cell->item)
-                .text);
-}
-
-static void variant_pivot_figure_cell(Cell *cell) {
     const PivotCell *of = cell->item;
-    buf_add(&cell->text, variant_pivot_cell(cell->selection, of->ranking, cell->argument).text);
+    if (cell->table->is_on_screen)
+        selection_name_pivot_value(cell->selection, cell->argument, of->at[cell->argument],
+                                   cell->room, &cell->text);
+    else
+        buf_add(&cell->text, pivot_value(&cell->selection->pivot, of, cell->argument)->label);
+}
+
+static Table make_pivot_table(const Selection *selection, bool is_on_screen) {
+    const Pivot *pivot = &selection->pivot;
+    Table table = {selection, pivot->cells.items, sizeof(PivotCell), pivot->cells.count,
+                   .is_on_screen = is_on_screen};
+    for (size_t i = 0; i < pivot->axis_count; i++)
+        table_add_column(&table, (Column){pivot->axes[i].name, COLUMN_OF_NAMES, pivot_value_cell,
+                                          .argument = i});
+    mode_of(selection)->add_pivot_figures(&table);
+    return table;
 }
 
 Table pivot_table(const Selection *selection) {
-    const Pivot *pivot = &selection->pivot;
-    Table table = {selection, pivot->cells.items, sizeof(PivotCell), .count = pivot->cells.count};
-    for (size_t i = 0; i < pivot->axis_count; i++)
-        table_add_column(&table,
-                         (Column){pivot->axes[i].name, COLUMN_OF_NAMES, pivot_value_cell, i});
-    for (size_t i = 0; i < PIVOT_COLUMN_COUNT && !selection->has_variants; i++)
-        table_add_column(
-            &table, (Column){pivot_columns[i].header, COLUMN_OF_FIGURES, pivot_figure_cell, i});
-    for (size_t i = 0; selection->has_variants && i < variant_pivot_column_count(selection); i++)
-        table_add_column(&table, (Column){variant_pivot_header(selection, i),
-                                          i == 1 ? COLUMN_OF_NAMES : COLUMN_OF_FIGURES,
-                                          variant_pivot_figure_cell, i});
-    return table;
+    return make_pivot_table(selection, false);
+}
+
+Table pivot_table_on_screen(const Selection *selection) {
+    return make_pivot_table(selection, true);
 }
 
 static void grid_line_cell(Cell *cell) {
     buf_add(&cell->text, ((const PivotValue *)cell->item)->label);
 }
 
-static const PivotCell *tile_of(const Cell *cell) {
+static void tile_cell(Cell *cell) {
     const Pivot *pivot = &cell->selection->pivot;
     size_t line = (size_t)((const PivotValue *)cell->item - pivot->axes[0].values.items);
-    return pivot_cell_at(pivot, line, cell->argument);
-}
-
-static void change_tile(Cell *cell) {
-    const PivotCell *tile = tile_of(cell);
-    if (!tile)
-        return;
-    buf_add(&cell->text, format_change(totals_geomean(&tile->totals) - 1).text);
-    Status status = tile->totals.counts[STATUS_SLOW] ? STATUS_SLOW : STATUS_FAST;
-    if (tile->totals.counts[status])
-        cell->status = status;
-}
-
-static void winner_tile(Cell *cell) {
-    const PivotCell *tile = tile_of(cell);
-    if (!tile || !tile->ranking->rows)
-        return;
-    buf_add(&cell->text, variant_title(cell->selection, ranking_winner(tile->ranking)));
-    if (*ranking_winner_mark(tile->ranking))
-        cell->note = ranking_winner_mark(tile->ranking);
+    const PivotCell *tile = pivot_cell_at(pivot, line, cell->argument);
+    if (tile)
+        mode_of(cell->selection)->fill_tile(cell, tile);
 }
 
 Table grid_table(const Selection *selection) {
     const PivotAxis *down = &selection->pivot.axes[0], *across = &selection->pivot.axes[1];
     Table table = {selection, down->values.items, sizeof(PivotValue), .count = down->values.count};
-    table_add_column(&table, (Column){down->name, COLUMN_OF_NAMES, grid_line_cell, 0});
+    table_add_column(&table, (Column){down->name, COLUMN_OF_NAMES, .fill = grid_line_cell});
     for (size_t i = 0; i < across->values.count; i++)
-        table_add_column(
-            &table,
-            selection->has_variants
-                ? (Column){across->values.items[i].label, COLUMN_OF_NAMES, winner_tile, i}
-                : (Column){across->values.items[i].label, COLUMN_OF_FIGURES, change_tile, i});
+        table_add_column(&table, (Column){across->values.items[i].label,
+                                          mode_of(selection)->tile_kind, tile_cell, .argument = i});
     return table;
 }
 
+// An item of the ranking's table.
 typedef struct {
     size_t rank, variant;
 } Rank;
+
+// Also makes the first line stand out on a screen.
+static size_t ranked_variant(Cell *cell) {
+    const Rank *rank = cell->item;
+    if (cell->table->is_on_screen && !rank->rank)
+        cell->weight = WEIGHT_STRONG;
+    return rank->variant;
+}
 
 static void rank_cell(Cell *cell) {
     buf_printf(&cell->text, "%zu", ((const Rank *)cell->item)->rank + 1);
 }
 
 static void title_cell(Cell *cell) {
-    buf_add(&cell->text, variant_title(cell->selection, ((const Rank *)cell->item)->variant));
+    variant_title_within(cell->selection, ranked_variant(cell), cell->room, &cell->text);
 }
 
-static void ranking_figure_cell(Cell *cell) {
-    size_t variant = ((const Rank *)cell->item)->variant;
-    buf_add(&cell->text,
-            ranking_columns[cell->argument].format(&cell->selection->ranking, variant).text);
+enum { MEAN_TO_BASELINE, WORST_TO_BASELINE, WORST_TO_BEST };
+
+static void ratio_cell(Cell *cell) {
+    const Ranking *ranking = &cell->selection->ranking;
+    size_t variant = ranked_variant(cell);
+    if (variant == ranking->baseline && cell->argument != WORST_TO_BEST) {
+        buf_add(&cell->text, "baseline");
+        return;
+    }
+    const double ratios[] = {ranking_ratio(ranking, variant, ranking->baseline),
+                             ranking_worst(ranking, variant),
+                             ranking_worst_to_best(ranking, variant)};
+    bool is_present = variant_set_has(ranking->present, variant);
+    cell_add(cell, format_change(is_present ? ratios[cell->argument] - 1 : NAN));
+}
+
+static void wins_cell(Cell *cell) {
+    buf_printf(&cell->text, "%zu", cell->selection->ranking.scores[ranked_variant(cell)].wins);
+}
+
+static void ties_cell(Cell *cell) {
+    buf_printf(&cell->text, "%zu", cell->selection->ranking.scores[ranked_variant(cell)].ties);
 }
 
 Table ranking_table(const Selection *selection) {
+    static const Column columns[] = {
+        {"Rank", COLUMN_OF_FIGURES, rank_cell, .short_header = "", .width = 2},
+        {"Variant", COLUMN_OF_NAMES, title_cell, .short_header = "Ranking"},
+        {"Geomean", COLUMN_OF_FIGURES, ratio_cell, MEAN_TO_BASELINE, .width = 9},
+        {"Worst", COLUMN_OF_FIGURES, ratio_cell, WORST_TO_BASELINE, .keep = KEEP_IN_TURN, 9},
+        {"Wins", COLUMN_OF_FIGURES, wins_cell, .keep = KEEP_IN_TURN, 5},
+        {"Ties", COLUMN_OF_FIGURES, ties_cell, .keep = KEEP_IN_TURN, 5},
+        {"Worst vs best", COLUMN_OF_FIGURES, ratio_cell, WORST_TO_BEST, .keep = KEEP_IN_TURN},
+    };
     Table table = {selection, .item_size = sizeof(Rank), .count = selection->ranking.count};
     Rank *ranks = arena_zeroed(&table.arena, table.count, sizeof *ranks);
     RankOrder order = ranking_order(&selection->ranking);
     for (size_t i = 0; i < table.count; i++)
         ranks[i] = (Rank){i, order.variants[i]};
     table.items = ranks;
-    table_add_column(&table, (Column){"Rank", COLUMN_OF_FIGURES, rank_cell, 0});
-    table_add_column(&table, (Column){"Variant", COLUMN_OF_NAMES, title_cell, 0});
-    for (size_t i = 0; i < RANKING_COLUMN_COUNT; i++)
-        table_add_column(
-            &table, (Column){ranking_columns[i].header, COLUMN_OF_FIGURES, ranking_figure_cell, i});
+    table_add_columns(&table, columns, COUNT_OF(columns));
     return table;
 }

@@ -1,4 +1,4 @@
-// The tables of a selection. The caller releases each with table_release.
+// The tables of a selection, in any mode. The caller releases each with table_release.
 #pragma once
 
 #include "core/table/table.h"
@@ -7,6 +7,7 @@
 Table rows_table(const Selection *selection, const Row *const *rows, size_t count);
 // A line for each cell of the selection's pivot.
 Table pivot_table(const Selection *selection);
+Table pivot_table_on_screen(const Selection *selection);
 // The pivot of two axes as a grid: a line for each value of the first.
 Table grid_table(const Selection *selection);
 // The variants, from best to worst.

@@ -21,12 +21,30 @@ static double cell_value(const Timeline *timeline, size_t first, size_t end) {
     return count > 0 ? sum / count : NAN;
 }
 
-// The scale has a least height, so that noise alone stays in the lowest blocks.
-Label timeline_sparkline(const Timeline *timeline) {
-    enum { BLOCKS = 8 };
+// How far some runs are from the first level, as a logarithm; 0 if they differ only by noise. As
+// in cell_value, a spike or the latest run stands for them all.
+static double cell_change(const Row *row, size_t first, size_t end) {
+    const TimeSeries *series = &row->timeline->series;
+    if (!series->level_count)
+        return 0;
+    if (end == row->timeline->run_count && status_is_change(row->verdict.status))
+        return row->verdict.diff;
+    for (size_t run = first; run < end; run++) {
+        const Outlier *outlier = series_outlier_at(series, run);
+        if (outlier && outlier->is_significant)
+            return series->values[run] - series->levels[0].mean;
+    }
+    return series->levels[series_level_at(series, end - 1)].mean - series->levels[0].mean;
+}
+
+// The scale has a least height, so that noise alone stays in the lowest blocks. The tallest blocks
+// are not used, since they would join the line above.
+void timeline_sparkline(const Row *row, Buf *out, uint32_t *worse, uint32_t *better) {
+    enum { WIDEST = 16, BLOCKS = 6 };
     static const double LEAST_RANGE = 0.04, RANGE_IN_DEVIATIONS = 12;
-    size_t runs = timeline->run_count, width = runs < SPARKLINE_WIDTH ? runs : SPARKLINE_WIDTH;
-    double cells[SPARKLINE_WIDTH], low = INFINITY, high = -INFINITY;
+    const Timeline *timeline = row->timeline;
+    size_t runs = timeline->run_count, width = runs < WIDEST ? runs : WIDEST;
+    double cells[WIDEST], low = INFINITY, high = -INFINITY;
     for (size_t i = 0; i < width; i++) {
         cells[i] = cell_value(timeline, i * runs / width, (i + 1) * runs / width);
         low = fmin(low, cells[i]);
@@ -36,14 +54,16 @@ Label timeline_sparkline(const Timeline *timeline) {
     double range =
         greater(high - low, greater(LEAST_RANGE, RANGE_IN_DEVIATIONS * noise *
                                                      sqrt((double)width / (double)runs)));
-    Buf text = {0};
-    for (size_t i = 0; i < width; i++)
-        utf8_add(&text, isnan(cells[i])
-                            ? U'·'
-                            : U'▁' + (uint32_t)lround((cells[i] - low) / range * (BLOCKS - 1)));
-    Label label = label_printf("%s", buf_text(&text));
-    buf_release(&text);
-    return label;
+    for (size_t i = 0; i < width; i++) {
+        if (isnan(cells[i])) {
+            utf8_add(out, U'·');
+            continue;
+        }
+        utf8_add(out, U'▁' + (uint32_t)lround((cells[i] - low) / range * (BLOCKS - 1)));
+        double change = cell_change(row, i * runs / width, (i + 1) * runs / width);
+        if (fabs(change) > log1p(row->judgement.tolerance))
+            *(change * row_shown_sign(row) > 0 ? worse : better) |= 1U << i;
+    }
 }
 
 Label history_describe_runs(const Comparison *comparison) {

@@ -4,10 +4,9 @@
 
 #include "core/view/selection.h"
 
-enum { SPARKLINE_WIDTH = 16 };
-
-// A block for each run, or for several in a long history, and a dot for a gap.
-Label timeline_sparkline(const Timeline *timeline);
+// A block for each run, or for several in a long history, and a dot for a gap. Each mask gets a bit
+// for every block that has changed that way from the row's first level.
+void timeline_sparkline(const Row *row, Buf *out, uint32_t *worse, uint32_t *better);
 
 // "32 runs, 2025-03-01 to 2025-04-01".
 Label history_describe_runs(const Comparison *comparison);
