@@ -91,12 +91,16 @@ static void finish(const ProgressState *state, double seconds) {
         fputs(ERASE_LINE, stderr);
     else if (state->is_live || (seconds >= 1 && leaves_lines(state->progress)))
         draw(state, "\n");
-    if (state->log_errno) {
-        Error warning;
-        error_set(&warning, "the log is incomplete: %s", strerror(state->log_errno));
-        say_warning(warning.text);
-    }
+    if (state->log_errno)
+        print_warning("the log is incomplete: %s", strerror(state->log_errno));
     close(state->log);
+}
+
+int launcher_length(const char *launcher) {
+    size_t length = strlen(launcher);
+    while (length && strchr(" \t\n", launcher[length - 1]))
+        length--;
+    return (int)length;
 }
 
 ProcessOutcome progress_run(const Progress *progress, Process process, Error *why) {
@@ -111,6 +115,15 @@ ProcessOutcome progress_run(const Progress *progress, Process process, Error *wh
         error_set(why, "could not be started: %s: %s", progress->log_path, strerror(errno));
         return (ProcessOutcome){.end = PROCESS_NOT_STARTED};
     }
+    Strings argv = {0};
+    if (progress->launcher) {
+        words_add(&argv, "/bin/sh", "-c");
+        vec_push(&argv, string_printf("%.*s \"$@\"", launcher_length(progress->launcher),
+                                      progress->launcher));
+        words_add(&argv, "launcher");
+    }
+    words_add_array(&argv, process.argv, SIZE_MAX);
+    process.argv = words_end(&argv);
     process.listen = on_output;
     process.listener = &state;
     process.tick = on_tick;
@@ -121,5 +134,6 @@ ProcessOutcome progress_run(const Progress *progress, Process process, Error *wh
         fprintf(stderr, "%s\n", progress->label);
     ProcessOutcome outcome = process_run(&process, why);
     finish(&state, outcome.seconds);
+    strings_release(&argv);
     return outcome;
 }

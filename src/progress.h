@@ -13,11 +13,16 @@ typedef struct {
     Buf *tail;
     bool is_silent;    // nothing is printed, since the explorer has the terminal
     bool is_transient; // the line is shown only on a terminal, and erased at the end
+    // The start of a shell command, to which the program's words are passed as arguments; or NULL.
+    const char *launcher;
 } Progress;
 
 // Shows the label and, on a terminal, the elapsed time. It sets the process's output callback and
 // cancels it on an interrupt, so call interrupt_defer first.
 ProcessOutcome progress_run(const Progress *progress, Process process, Error *why);
+
+// The length of a launcher without the blanks at its end, where a newline would end the command.
+int launcher_length(const char *launcher);
 
 // "45 s", "3 min 05 s".
 void progress_describe_time(double seconds, Buf *out);

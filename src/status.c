@@ -1,5 +1,7 @@
 #include "src/status.h"
 
+#include "core/base/text.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -14,6 +16,24 @@ void say(const char *message) {
 
 void say_warning(const char *message) {
     fprintf(stderr, "nvtui: warning: %s\n", message);
+}
+
+void print_warning(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *line = text_vprintf_clean(format, arguments);
+    va_end(arguments);
+    say_warning(line);
+    free(line);
+}
+
+void print_line(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *line = text_vprintf_clean(format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "%s\n", line);
+    free(line);
 }
 
 bool complain(const char *message) {

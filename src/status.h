@@ -12,6 +12,9 @@ int trouble_status(const Options *options);
 // These print a line on standard error, after the program's name.
 void say(const char *message);
 void say_warning(const char *message);
+// These two sanitise what they format. The second prints no name.
+PRINTF_LIKE(1) void print_warning(const char *format, ...);
+PRINTF_LIKE(1) void print_line(const char *format, ...);
 // Prints the message as `say` does, and returns false.
 bool complain(const char *message);
 // Writes to standard output. If that fails, as on a full disk, it says why and returns false.

@@ -170,15 +170,23 @@ bool file_write(const char *path, const char *data, size_t length, Error *error)
     return !problem || fail(error, "cannot write %s: %s", path, strerror(problem));
 }
 
-// A folder that cannot be made shows when the file is written.
+bool make_folder(const char *path, Error *error) {
+    struct stat info;
+    if (stat(path, &info) == 0 && S_ISDIR(info.st_mode))
+        return true;
+    char *parent = path_folder(path);
+    bool has_parent = text_equal(parent, path) || make_folder(parent, error);
+    free(parent);
+    if (!has_parent)
+        return false;
+    int problem = mkdir(path, 0777) == 0 ? 0 : errno;
+    return (stat(path, &info) == 0 && S_ISDIR(info.st_mode)) ||
+           fail(error, "cannot make the folder %s: %s", path, strerror(problem));
+}
+
 bool file_write_with_folders(const char *path, const char *data, size_t length, Error *error) {
-    char *folder = mem_string(path);
-    for (char *slash = strchr(folder + (*folder == '/'), '/'); slash;
-         slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(folder, 0777);
-        *slash = '/';
-    }
+    char *folder = path_folder(path);
+    make_folder(folder, error); // a failure shows when the file is written
     free(folder);
     return file_write(path, data, length, error);
 }

@@ -35,6 +35,9 @@ bool file_write_with_folders(const char *path, const char *data, size_t length, 
 // Fails as that would, if it is plain by now, and changes nothing.
 bool file_check_writable(const char *path, Error *error);
 
+// With its parents. It may exist.
+bool make_folder(const char *path, Error *error);
+
 // False for standard input, a pipe or a device.
 bool file_is_rereadable(const char *path);
 bool files_are_rereadable(const char *const *paths, size_t count);

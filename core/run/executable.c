@@ -91,7 +91,7 @@ ExecutableKind executable_kind(const char *path) {
         return KIND_OTHER;
     unsigned kinds = scan(fd);
     close(fd);
-    return kinds == 1U << KIND_NVBENCH            ? KIND_NVBENCH
-           : kinds == 1U << KIND_GOOGLE_BENCHMARK ? KIND_GOOGLE_BENCHMARK
-                                                  : KIND_OTHER;
+    if (kinds == 1U << KIND_NVBENCH)
+        return KIND_NVBENCH;
+    return kinds == 1U << KIND_GOOGLE_BENCHMARK ? KIND_GOOGLE_BENCHMARK : KIND_OTHER;
 }

@@ -3,7 +3,7 @@
 
 #include "core/base/error.h"
 
-typedef enum { KIND_OTHER, KIND_GOOGLE_BENCHMARK, KIND_NVBENCH, KIND_COUNT } ExecutableKind;
+typedef enum { KIND_OTHER, KIND_GOOGLE_BENCHMARK, KIND_NVBENCH } ExecutableKind;
 
 bool executable_is_runnable(const char *path);
 // The first on PATH that `fits`; or NULL. The caller frees it.

@@ -1,45 +1,15 @@
 #include "core/run/git.h"
 
-#include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/run/disk.h"
 
 #include <string.h>
-
-typedef VEC(const char *) WordList;
 
 static const char *const overrides[] = {
     "core.hooksPath=/dev/null", "core.fsmonitor=false",      "core.splitIndex=false",
     "core.safecrlf=false",      "submodule.recurse=false",   "gc.auto=0",
     "maintenance.auto=false",   "advice.detachedHead=false", "advice.addEmbeddedRepo=false",
 };
-
-static void add_words(WordList *list, const char *const *words) {
-    for (; words && *words; words++)
-        vec_push(list, *words);
-}
-
-static WordList command_line(const Git *git, const char *const *words) {
-    WordList argv = {0};
-    vec_push(&argv, "git");
-    for (size_t i = 0; i < COUNT_OF(overrides); i++)
-        add_words(&argv, WORDS("-c", overrides[i]));
-    if (git->git_dir)
-        add_words(&argv, WORDS("--git-dir", git->git_dir, "--work-tree", git->work_tree));
-    add_words(&argv, words);
-    vec_push(&argv, NULL);
-    return argv;
-}
-
-// Optional locks are off, or merely inspecting a submodule would rewrite its index.
-static WordList environment(const Git *git) {
-    WordList settings = {0};
-    add_words(&settings,
-              WORDS(GIT_LOCATION_VARIABLES, "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0"));
-    add_words(&settings, git->settings);
-    vec_push(&settings, NULL);
-    return settings;
-}
 
 static char *as_one_line(Buf *text) {
     for (char *at = text->data; (at = strpbrk(at, "\r\n\t"));)
@@ -48,10 +18,19 @@ static char *as_one_line(Buf *text) {
 }
 
 bool git_run(const Git *git, const char *const *words, Buf *output, Error *error) {
-    WordList argv = command_line(git, words), settings = environment(git);
+    Strings argv = {0}, settings = {0};
+    words_add(&argv, "git");
+    for (size_t i = 0; i < COUNT_OF(overrides); i++)
+        words_add(&argv, "-c", overrides[i]);
+    if (git->git_dir)
+        words_add(&argv, "--git-dir", git->git_dir, "--work-tree", git->work_tree);
+    words_add_array(&argv, words, SIZE_MAX);
+    // Optional locks are off, or merely inspecting a submodule would rewrite its index.
+    words_add(&settings, GIT_LOCATION_VARIABLES, "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0");
+    words_add_array(&settings, git->settings, SIZE_MAX);
     Buf unwanted = {0}, errors = {0};
-    Process process = {argv.items,
-                       settings.items,
+    Process process = {words_end(&argv),
+                       words_end(&settings),
                        git->work_tree,
                        output ? output : &unwanted,
                        process_collect,
@@ -65,8 +44,8 @@ bool git_run(const Git *git, const char *const *words, Buf *output, Error *error
         error_set(error, "git %s %s", command, error->text);
     buf_release(&unwanted);
     buf_release(&errors);
-    vec_release(&argv);
-    vec_release(&settings);
+    strings_release(&argv);
+    strings_release(&settings);
     return end == PROCESS_SUCCEEDED;
 }
 
@@ -133,10 +112,8 @@ bool git_skipped_files(const Git *git, const char *folder, Strings *names, Error
     bool listed = git_run(git, WORDS("ls-files", "-t", "-z"), &list, error);
     for (size_t at = 0; listed && at < list.length; at += strlen(list.data + at) + 1) {
         const char *entry = list.data + at;
-        char *path = text_starts_with(entry, "S ") ? path_join(folder, entry + 2) : NULL;
-        if (path && disk_has(path))
-            vec_push(names, mem_string(entry + 2));
-        free(path);
+        if (text_starts_with(entry, "S ") && disk_has(path_in(folder, entry + 2).text))
+            words_add(names, entry + 2);
     }
     buf_release(&list);
     return listed;

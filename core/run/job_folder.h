@@ -3,9 +3,7 @@
 // the lock that keeps a second job out.
 #pragma once
 
-#include "core/base/buf.h"
-#include "core/base/error.h"
-#include "core/base/vec.h"
+#include "core/run/disk.h"
 
 // Owns its path and its lock.
 typedef struct {
@@ -47,3 +45,7 @@ bool rounds_truncate(const Rounds *rounds, size_t count, Error *error);
 // These two fill `to`, which must have the same recipe and no rounds yet.
 bool rounds_move(const Rounds *from, Rounds *to, Error *error);
 bool rounds_copy(const Rounds *from, Rounds *to, Error *error);
+
+// Replaces the symbolic and hard links in a folder of results by copies, so that nothing that
+// happens elsewhere changes it. The name of the folder with ".copy" added must be free.
+bool copy_linked_files(const char *folder, Error *error);

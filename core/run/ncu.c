@@ -1,7 +1,7 @@
 #include "core/run/ncu.h"
 
-#include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/run/disk.h"
 #include "core/run/executable.h"
 
 #include <glob.h>
@@ -23,11 +23,8 @@ static bool is_profiler(const char *path) {
 
 static char *find_under_variable(const char *name) {
     const char *root = getenv(name);
-    char *path = root && *root ? path_join(root, "bin/ncu") : NULL;
-    if (path && is_profiler(path))
-        return path;
-    free(path);
-    return NULL;
+    Path path = path_in(root ? root : "", "bin/ncu");
+    return root && *root && is_profiler(path.text) ? mem_string(path.text) : NULL;
 }
 
 // The last match, which is the newest version, and so the one that opens the most reports.
@@ -75,16 +72,10 @@ char *ncu_find(const char *given, Error *error) {
 }
 
 const char *ncu_report_suffix(const char *stem) {
-    static const char *const suffixes[] = {NCU_REPORT_SUFFIX, NCU_COMPRESSED_SUFFIX};
-    const char *found = NULL;
-    for (size_t i = 0; i < COUNT_OF(suffixes) && !found; i++) {
-        char *path = string_printf("%s%s", stem, suffixes[i]);
-        struct stat info;
-        found =
-            stat(path, &info) == 0 && S_ISREG(info.st_mode) && info.st_size ? suffixes[i] : NULL;
-        free(path);
-    }
-    return found;
+    if (disk_has_data(path_with_suffix(stem, NCU_REPORT_SUFFIX).text))
+        return NCU_REPORT_SUFFIX;
+    return disk_has_data(path_with_suffix(stem, NCU_COMPRESSED_SUFFIX).text) ? NCU_COMPRESSED_SUFFIX
+                                                                             : NULL;
 }
 
 bool ncu_first_error(const char *output, Error *error) {
@@ -108,10 +99,10 @@ static void explain(const char *output, const Error *why, Error *error) {
 
 bool ncu_export(const char *ncu, const char *report, bool is_temporary,
                 const Cancellation *cancellation, Buf *csv, Error *error) {
-    char *path = string_printf("%s%s", *report == '-' ? "./" : "", report);
+    Path path = path_printf("%s%s", *report == '-' ? "./" : "", report);
     Buf errors = {0};
     Process process = {
-        .argv = WORDS(ncu, "--config-file", "off", "--import", path, "--csv", "--page", "raw",
+        .argv = WORDS(ncu, "--config-file", "off", "--import", path.text, "--csv", "--page", "raw",
                       "--print-units", "base"),
         .settings = WORDS("LC_ALL=C"),
         .output = csv,
@@ -126,6 +117,5 @@ bool ncu_export(const char *ncu, const char *report, bool is_temporary,
     if (!done)
         explain(buf_text(strstr(buf_text(csv), "==ERROR==") ? csv : &errors), &why, error);
     buf_release(&errors);
-    free(path);
     return done;
 }

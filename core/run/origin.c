@@ -1,7 +1,5 @@
 #include "core/run/origin.h"
 
-#include "core/base/file.h"
-#include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/run/disk.h"
 
@@ -66,15 +64,14 @@ static bool parse(Origin *origin, char *text) {
 }
 
 bool origin_read(Origin *origin, const char *stem) {
-    char *path = string_printf("%s" ORIGIN_SUFFIX, stem);
+    Path path = path_with_suffix(stem, ORIGIN_SUFFIX);
     Bytes bytes = {0};
     Error ignored;
     *origin = (Origin){0};
-    if (!file_is_rereadable(path) || !file_read(path, &bytes, &ignored) ||
+    if (!file_is_rereadable(path.text) || !file_read(path.text, &bytes, &ignored) ||
         !parse(origin, bytes.data))
         *origin = (Origin){0};
     free(bytes.data);
-    free(path);
     return origin->executable;
 }
 
@@ -83,7 +80,7 @@ static void add_fingerprint(Buf *text, const char *name, Fingerprint print) {
 }
 
 bool origin_write(const Origin *origin, const char *stem, Error *error) {
-    char *path = string_printf("%s" ORIGIN_SUFFIX, stem);
+    Path path = path_with_suffix(stem, ORIGIN_SUFFIX);
     Buf text = {0};
     buf_printf(&text, "nvtui-profile %d\n", ORIGIN_VERSION);
     add_fingerprint(&text, "report", origin->report);
@@ -91,9 +88,8 @@ bool origin_write(const Origin *origin, const char *stem, Error *error) {
     buf_printf(&text, "command %08" PRIx32 "\n", origin->digest);
     add_fingerprint(&text, "contents", origin->contents);
     buf_printf(&text, "executable %s\n", origin->executable);
-    bool written = file_write(path, text.data, text.length, error);
+    bool written = file_write(path.text, text.data, text.length, error);
     buf_release(&text);
-    free(path);
     return written;
 }
 
@@ -103,23 +99,22 @@ void origin_release(Origin *origin) {
 }
 
 char *stale_mark_read(const char *stem) {
-    char *path = string_printf("%s" STALE_SUFFIX, stem);
+    Path path = path_with_suffix(stem, STALE_SUFFIX);
     char *text = NULL;
-    if (disk_has_link(path)) // reports quote the reason, and a link could point to any file
+    if (disk_has_link(path.text)) // reports quote the reason, and a link could point to any file
         text = mem_string("it is marked as stale");
-    else if (disk_has(path) && file_is_rereadable(path))
-        text = disk_read_text(path);
+    else if (disk_has(path.text) && file_is_rereadable(path.text))
+        text = disk_read_text(path.text);
     char *reason = text ? text_printf_clean("%.*s", (int)strcspn(text, "\n"), text) : NULL;
     free(text);
-    free(path);
     return reason;
 }
 
 bool stale_mark_write(const char *stem, const char *reason, Error *error) {
-    char *path = string_printf("%s" STALE_SUFFIX, stem);
+    Path path = path_with_suffix(stem, STALE_SUFFIX);
     char *line = reason ? string_printf("%s\n", reason) : NULL;
-    bool done = line ? file_write(path, line, strlen(line), error) : disk_remove(path, error);
+    bool done =
+        line ? file_write(path.text, line, strlen(line), error) : disk_remove(path.text, error);
     free(line);
-    free(path);
     return done;
 }

@@ -3,7 +3,6 @@
 #include "core/base/clock.h"
 #include "core/base/file.h"
 #include "core/base/number.h"
-#include "core/base/vec.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -19,6 +18,16 @@
 #endif
 
 extern char **environ; // NOLINT(readability-redundant-declaration): only glibc declares it
+
+void words_add_array(Strings *words, const char *const *more, size_t count) {
+    for (size_t i = 0; more && i < count && more[i]; i++)
+        vec_push(words, mem_string(more[i]));
+}
+
+const char *const *words_end(Strings *words) {
+    vec_push(words, NULL);
+    return (const char *const *)words->items;
+}
 
 typedef struct {
     pid_t id; // also that of its session and its process group
@@ -264,8 +273,7 @@ static bool poll_output(RunningProcess *running, int milliseconds, int other_fd)
 // pipe open.
 static ProcessEnd await_exit(RunningProcess *running, double start_time) {
     const Process *process = running->process;
-    double deadline =
-        running->process->timeout > 0 ? start_time + running->process->timeout : INFINITY;
+    double deadline = process->timeout > 0 ? start_time + process->timeout : INFINITY;
     double next_tick = start_time + 1;
     for (int pause = 1; !running->has_exited;) {
         if (is_cancelled(process->cancellation))

@@ -3,10 +3,21 @@
 #pragma once
 
 #include "core/base/buf.h"
+#include "core/base/vec.h"
 #include "core/base/wake_pipe.h"
+
+#include <stdint.h>
 
 // A list of strings that ends with NULL.
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+// Appends copies of the words, up to `count` of them or up to a NULL. `more` may be NULL.
+void words_add_array(Strings *words, const char *const *more, size_t count);
+#define words_add(words, ...) words_add_array(words, WORDS(__VA_ARGS__), SIZE_MAX)
+#define words_add_vec(words, vec) \
+    words_add_array(words, (const char *const *)(vec)->items, (vec)->count)
+// Ends the list with NULL, as a Process needs it. The result lives until the list is released.
+const char *const *words_end(Strings *words);
 
 // The limit in seconds follows these words. They are part of the stored format of `nvtui against`.
 #define TIMED_OUT_WORDS "timed out after "

@@ -1,6 +1,5 @@
 #include "core/run/snapshot.h"
 
-#include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/run/disk.h"
 
@@ -20,7 +19,7 @@ static bool copy_index(const Git *git, const char *copy, Error *error) {
     unlink(copy);
     if (path && stat(path, &info) == 0) {
         struct timespec time = {.tv_sec = info.st_mtime};
-        done = copy_file(path, copy, error);
+        done = disk_copy_file(path, copy, error);
         utimensat(AT_FDCWD, copy, (struct timespec[]){time, time}, 0);
     }
     free(path);
@@ -29,19 +28,14 @@ static bool copy_index(const Git *git, const char *copy, Error *error) {
 
 static bool add_submodule(const Git *git, const char *path, const char *scratch,
                           const SnapshotRules *rules, Error *error) {
-    char *folder = path_join(git->work_tree, path), *git_dir = path_join(folder, ".git");
-    char *deeper = string_printf("%s+", scratch);
-    Git inner = {git_dir, folder, .cancellation = git->cancellation};
+    Path folder = path_in(git->work_tree, path), git_dir = path_in(folder.text, ".git");
+    Git inner = {git_dir.text, folder.text, .cancellation = git->cancellation};
     ObjectId commit;
-    bool done = !disk_has(git_dir) ||
-                (snapshot_take(&inner, deeper, &commit, rules, error) &&
-                 git_run(git, WORDS("update-index", "--cacheinfo", "160000", commit.text, path),
-                         NULL, error)) ||
-                fail(error, "%s: %s", path, error->text);
-    free(folder);
-    free(git_dir);
-    free(deeper);
-    return done;
+    return !disk_has(git_dir.text) ||
+           (snapshot_take(&inner, path_with_suffix(scratch, "+").text, &commit, rules, error) &&
+            git_run(git, WORDS("update-index", "--cacheinfo", "160000", commit.text, path), NULL,
+                    error)) ||
+           fail(error, "%s: %s", path, error->text);
 }
 
 // Git ignores changes to files that are marked assume-unchanged or skip-worktree, but a build sees
@@ -59,11 +53,8 @@ static bool reveal_changes(const Git *git, Error *error) {
 }
 
 static bool has_head(const char *folder) {
-    char *git_dir = path_join(folder, ".git");
-    bool found = git_succeeds(&(Git){git_dir, .work_tree = folder},
-                              WORDS("rev-parse", "--verify", "--quiet", "HEAD"));
-    free(git_dir);
-    return found;
+    return git_succeeds(&(Git){path_in(folder, ".git").text, .work_tree = folder},
+                        WORDS("rev-parse", "--verify", "--quiet", "HEAD"));
 }
 
 // Git lists a nested repository as a folder, and refuses to add anything if one has no commit.
@@ -84,21 +75,16 @@ static bool is_left_out(const char *path, const SnapshotRules *rules) {
 static bool add_all(const Git *git, const SnapshotRules *rules, Error *error) {
     Buf list = {0};
     Strings words = {0};
-    for (const char *const *word = WORDS("-c", "core.sparseCheckout=false", "add", "--all", "--");
-         *word; word++)
-        vec_push(&words, mem_string(*word));
+    words_add(&words, "-c", "core.sparseCheckout=false", "add", "--all", "--");
     bool done = git_run(
         git, WORDS("ls-files", "--others", "--modified", "--exclude-standard", "-z"), &list, error);
     for (size_t at = 0; done && at < list.length; at += strlen(list.data + at) + 1) {
         const char *name = list.data + at;
-        char *path = path_join(git->work_tree, name);
         int length = (int)strlen(name) - text_ends_with(name, "/");
-        if (is_left_out(path, rules))
+        if (is_left_out(path_in(git->work_tree, name).text, rules))
             vec_push(&words, string_printf(":(exclude,literal)%.*s", length, name));
-        free(path);
     }
-    vec_push(&words, NULL);
-    done = done && git_run(git, (const char *const *)words.items, NULL, error);
+    done = done && git_run(git, words_end(&words), NULL, error);
     strings_release(&words);
     buf_release(&list);
     return done;

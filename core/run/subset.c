@@ -3,6 +3,7 @@
 #include "core/base/map.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/run/process.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -13,17 +14,12 @@ enum { LONGEST_FILTER = 40000 };
 // What a shell would split a word at, or expand in it.
 #define UNSAFE_UNQUOTED " \t\n*?"
 
-static void add_word(Strings *words, const char *word) {
-    vec_push(words, mem_string(word));
-}
-
 void add_output_options(Tool tool, const char *path, Strings *words) {
     if (tool == TOOL_GOOGLE_BENCHMARK) {
         vec_push(words, string_printf("--benchmark_out=%s", path));
-        add_word(words, "--benchmark_out_format=json");
+        words_add(words, "--benchmark_out_format=json");
     } else {
-        add_word(words, "--jsonbin");
-        add_word(words, path);
+        words_add(words, "--jsonbin", path);
     }
 }
 
@@ -41,8 +37,8 @@ static void add_literal(Buf *pattern, const char *name, SubsetUse use) {
 // Of two filters the later counts, so the earlier options can all stay.
 static bool gbench_options(const Subset *subset, SubsetUse use, Strings *words, Error *error) {
     Buf filter = {0};
-    for (size_t i = 0; use != SUBSET_APPENDED && i < subset->option_count; i++)
-        add_word(words, subset->options[i]);
+    if (use != SUBSET_APPENDED)
+        words_add_array(words, subset->options, subset->option_count);
     buf_add(&filter, "--benchmark_filter=^(");
     for (size_t i = 0; i < subset->items.count; i++) {
         buf_add(&filter, i ? "|" : "");
@@ -105,7 +101,7 @@ static void copy_options(const Writer *writer, size_t scope, Role wanted) {
         current += role == OPTION_BENCHMARK;
         for (size_t end = i + (role ? 2 : 1); i < end && i < subset->option_count; i++)
             if (role == wanted && current == scope)
-                add_word(writer->words, subset->options[i]);
+                words_add(writer->words, subset->options[i]);
     }
 }
 
@@ -169,19 +165,16 @@ static bool can_spell(const Writer *writer, const char *text, const char *reserv
 
 // A lone value with a colon would be read as a range, and one that starts with a bracket would lose
 // it. A list takes both. It needs a character after its first comma, and skips empty values.
-static void add_values(Buf *spec, const Strings *values) {
-    bool is_list = values->count > 1 || strpbrk(values->items[0], ":[");
-    for (size_t i = 0; i < values->count; i++)
-        buf_printf(spec, "%s%s", i ? "," : is_list ? "[" : "", values->items[i]);
-    buf_add(spec, !is_list ? "" : values->count > 1 ? "]" : ",,]");
-}
-
 static void add_list_option(const Writer *writer, const char *option, const char *prefix,
                             const Strings *values) {
     Buf spec = {0};
-    buf_add(&spec, prefix);
-    add_values(&spec, values);
-    add_word(writer->words, option);
+    bool is_list = values->count > 1 || strpbrk(values->items[0], ":[");
+    buf_printf(&spec, "%s%s", prefix, is_list ? "[" : "");
+    for (size_t i = 0; i < values->count; i++)
+        buf_printf(&spec, "%s%s", i ? "," : "", values->items[i]);
+    if (is_list)
+        buf_add(&spec, values->count > 1 ? "]" : ",,]");
+    words_add(writer->words, option);
     vec_push(writer->words, buf_take(&spec));
 }
 
@@ -203,7 +196,7 @@ static void add_axis(const Writer *writer, const SubsetItem *items, size_t count
         const AxisValue *value = state_value(items[i].state, index);
         is_spellable = value && can_spell(writer, value->text, ",]");
         if (is_spellable && map_claim(&seen, value->text))
-            add_word(&values, is_power ? value->label + 2 : value->text);
+            words_add(&values, is_power ? value->label + 2 : value->text);
     }
     char *prefix = string_printf("%s%s=", axis->name, is_power ? "[pow2]" : "");
     if (is_spellable && values.count)
@@ -219,7 +212,7 @@ static bool add_devices(const Writer *writer, const SubsetItem *items, size_t co
     for (size_t i = 0; i < count; i++) {
         Label id = label_printf("%d", items[i].state->device);
         if (items[i].state->device != NO_DEVICE && map_claim(&seen, id.text))
-            add_word(&ids, id.text);
+            words_add(&ids, id.text);
     }
     bool has_any = ids.count;
     if (has_any)
@@ -252,7 +245,7 @@ static bool add_benchmark(const Writer *writer, const SubsetItem *items, size_t 
         if (!word)
             return fail(error, "NVBench cannot be given %s by name, and its index is unknown",
                         benchmark->name);
-        add_word(writer->words, "-b");
+        words_add(writer->words, "-b");
         vec_push(writer->words, word);
     }
     if (scope)

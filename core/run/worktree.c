@@ -1,6 +1,5 @@
 #include "core/run/worktree.h"
 
-#include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/run/disk.h"
 
@@ -72,12 +71,17 @@ static void add_git_dir(ObjectSource *source, char *path) {
         free(path);
 }
 
+// Of the repository whose working tree starts at this very folder. The caller frees it; or NULL.
+static char *common_dir_of(const char *folder) {
+    Error ignored;
+    return git_locate(&(Git){path_in(folder, ".git").text, .work_tree = folder}, "--git-common-dir",
+                      &ignored);
+}
+
 static ObjectSource find_source(const Git *git, const ObjectSource *outer, const char *path) {
     ObjectSource source = {.checkout = path_join(outer->checkout, path)};
-    char *git_dir = path_join(source.checkout, ".git"), *name = submodule_name(git, path);
-    Error ignored;
-    add_git_dir(&source, git_locate(&(Git){git_dir, .work_tree = source.checkout},
-                                    "--git-common-dir", &ignored));
+    char *name = submodule_name(git, path);
+    add_git_dir(&source, common_dir_of(source.checkout));
     if (name) {
         for (size_t i = 0; i < outer->git_dirs.count; i++)
             add_git_dir(&source, string_printf("%s/modules/%s", outer->git_dirs.items[i], name));
@@ -88,7 +92,6 @@ static ObjectSource find_source(const Git *git, const ObjectSource *outer, const
         free(url);
         free(update);
     }
-    free(git_dir);
     free(name);
     return source;
 }
@@ -98,10 +101,9 @@ static ObjectSource find_source(const Git *git, const ObjectSource *outer, const
 static bool set_alternates(const Git *git, const ObjectSource *source, Error *error) {
     Buf alternates = {0}, shallow = {0};
     for (size_t i = 0; i < source->git_dirs.count; i++) {
-        char *path = path_join(source->git_dirs.items[i], "shallow"), *text = disk_read_text(path);
+        char *text = disk_read_text(path_in(source->git_dirs.items[i], "shallow").text);
         buf_printf(&alternates, "%s/objects\n", source->git_dirs.items[i]);
         buf_add(&shallow, text);
-        free(path);
         free(text);
     }
     bool done =
@@ -119,9 +121,11 @@ static bool set_alternates(const Git *git, const ObjectSource *source, Error *er
 // remotes and filters. Including their config, and not copying it, keeps credentials where they
 // are.
 static bool set_remote(const Git *git, const ObjectSource *source, Error *error) {
-    char *config = source->git_dirs.count ? path_join(source->git_dirs.items[0], "config") : NULL;
-    bool done = !config || git_run(git, WORDS("config", "include.path", config), NULL, error);
-    free(config);
+    bool done =
+        !source->git_dirs.count ||
+        git_run(git,
+                WORDS("config", "include.path", path_in(source->git_dirs.items[0], "config").text),
+                NULL, error);
     return done &&
            (!source->url || git_succeeds(git, WORDS("config", "--get", "remote.origin.url")) ||
             git_run(git, WORDS("config", "--", "remote.origin.url", source->url), NULL, error));
@@ -157,21 +161,19 @@ static bool check_out(const Git *git, const ObjectSource *source, const ObjectId
 static bool check_out_link(const Git *outer, const ObjectSource *outer_source, const Gitlink *link,
                            Strings *warnings, Error *error) {
     ObjectSource source = find_source(outer, outer_source, link->path);
-    char *folder = path_join(outer->work_tree, link->path), *git_dir = path_join(folder, ".git");
-    Git git = {git_dir, folder, .cancellation = outer->cancellation};
+    Path folder = path_in(outer->work_tree, link->path), git_dir = path_in(folder.text, ".git");
+    Git git = {git_dir.text, folder.text, .cancellation = outer->cancellation};
     bool is_used = source.git_dirs.count, done = false;
-    if (!disk_has_folder(folder) || (source.is_unwanted && !is_used)) {
+    if (!disk_has_folder(folder.text) || (source.is_unwanted && !is_used)) {
         done = true;
     } else if (obtain(&git, &source, &link->commit, error)) {
         done = check_out(&git, &source, &link->commit, warnings, error);
     } else if (!is_used) {
         vec_push(warnings,
                  text_printf_clean("the submodule %s is left empty: %s", link->path, error->text));
-        done = disk_remove(folder, error) && disk_make_folder(folder, error);
+        done = disk_remove(folder.text, error) && make_folder(folder.text, error);
     }
     source_release(&source);
-    free(folder);
-    free(git_dir);
     return done || fail(error, "submodule %s: %s", link->path, error->text);
 }
 
@@ -179,11 +181,11 @@ static bool check_out_link(const Git *outer, const ObjectSource *outer_source, c
 static bool remove_if_dropped(const Git *git, const char *path, const ObjectId *commit,
                               Error *error) {
     Buf entry = {0};
-    char *folder = path_join(git->work_tree, path), *literal = string_printf(":(literal)%s", path);
+    char *literal = string_printf(":(literal)%s", path);
     bool done = git_run(git, WORDS("ls-tree", commit->text, "--", literal), &entry, error) &&
-                (text_starts_with(buf_text(&entry), "160000 ") || disk_remove(folder, error));
+                (text_starts_with(buf_text(&entry), "160000 ") ||
+                 disk_remove(path_in(git->work_tree, path).text, error));
     buf_release(&entry);
-    free(folder);
     free(literal);
     return done;
 }
@@ -242,19 +244,17 @@ static bool submodules_check_out(const Repository *repository, const Git *git,
 
 // Whether git knows this folder as a worktree of the repository. A copied worktree does not count:
 // it still points at the original's HEAD and index, and must not change them.
-static bool is_registered(const Repository *repository, const Git *git) {
+static bool is_registered(const Repository *repository, const char *path) {
     Error ignored;
-    char *common_dir = git_locate(git, "--git-common-dir", &ignored);
-    char *git_dir = git_locate(git, "--git-dir", &ignored);
+    Path link = path_in(path, ".git");
+    char *common_dir = common_dir_of(path);
+    char *git_dir = git_locate(&(Git){link.text, .work_tree = path}, "--git-dir", &ignored);
     bool is_ours = git_dir && text_equal(common_dir, repository->common_dir);
     if (is_ours) {
-        char *record = path_join(git_dir, "gitdir"), *recorded = disk_read_text(record);
+        char *recorded = disk_read_text(path_in(git_dir, "gitdir").text);
         recorded[strcspn(recorded, "\n")] = '\0';
-        char *target = path_join(*recorded == '/' ? "" : git_dir, recorded);
-        is_ours = same_file_at(target, git->git_dir);
-        free(record);
+        is_ours = same_file_at(path_in(*recorded == '/' ? "" : git_dir, recorded).text, link.text);
         free(recorded);
-        free(target);
     }
     free(common_dir);
     free(git_dir);
@@ -263,32 +263,27 @@ static bool is_registered(const Repository *repository, const Git *git) {
 
 bool worktree_check_out(const Repository *repository, const char *path, const ObjectId *commit,
                         Strings *warnings, Error *error) {
-    char *git_dir = path_join(path, ".git");
-    Git git = {git_dir, path, .cancellation = repository->git.cancellation};
+    Path git_dir = path_in(path, ".git");
+    Git git = {git_dir.text, path, .cancellation = repository->git.cancellation};
     // The check is not cancellable: a cancelled one would look like "no", and a kept build would be
     // deleted.
-    bool done = is_registered(repository, &(Git){git_dir, .work_tree = path}) ||
+    bool done = is_registered(repository, path) ||
                 (worktree_remove(repository, path, error) &&
                  git_run(&repository->git,
                          WORDS("worktree", "add", "--detach", "--no-checkout", path, commit->text),
                          NULL, error));
-    done = done && submodules_check_out(repository, &git, commit, warnings, error);
-    free(git_dir);
-    return done;
+    return done && submodules_check_out(repository, &git, commit, warnings, error);
 }
 
 // Not `git worktree prune`, which would also drop the user's worktrees on unmounted disks. The
 // files may be another repository's worktree, if that used the same folder.
 bool worktree_remove(const Repository *repository, const char *path, Error *error) {
-    char *git_dir = path_join(path, ".git");
-    Error ignored;
-    char *owner = git_locate(&(Git){git_dir, .work_tree = path}, "--git-common-dir", &ignored);
+    char *owner = common_dir_of(path);
     const char *const *words = WORDS("worktree", "remove", "--force", "--force", path);
     bool done = disk_remove(path, error);
     if (owner && !text_equal(owner, repository->common_dir))
         git_succeeds(&(Git){owner, .work_tree = owner}, words);
     git_succeeds(&(Git){repository->git_dir, .work_tree = repository->root}, words);
-    free(git_dir);
     free(owner);
     return done;
 }

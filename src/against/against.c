@@ -1,15 +1,16 @@
 // `nvtui against`: resolves the revisions, measures or bisects them, and opens their comparison.
-#include "core/base/file.h"
 #include "core/base/text.h"
-#include "core/run/disk.h"
+#include "core/chart/picture.h"
 #include "core/run/snapshot.h"
+#include "src/against/auto_rounds.h"
 #include "src/against/bisect.h"
-#include "src/against/live.h"
-#include "src/against/outputs.h"
 #include "src/against/programs.h"
 #include "src/commands.h"
 #include "src/interrupt.h"
-#include "src/options/options.h"
+
+#include <glob.h>
+#include <pthread.h>
+#include <signal.h>
 
 // Leaves commits[CMP] empty if CMP is the working tree.
 static bool resolve(const Repository *repository, const AgainstOptions *settings,
@@ -33,11 +34,68 @@ static char *choose_folder(const Repository *repository, const AgainstOptions *s
         return mem_string(settings->out);
     if (!repository)
         return mem_string("nvtui-against");
-    char *whole = path_join(repository->git_dir, "nvtui-against");
-    char *relative = same_file_at(".git", repository->git_dir) ? mem_string(".git/nvtui-against")
-                                                               : path_relative(whole);
-    free(whole);
-    return relative;
+    if (same_file_at(".git", repository->git_dir))
+        return mem_string(".git/nvtui-against");
+    return path_relative(path_in(repository->git_dir, "nvtui-against").text);
+}
+
+static void draw_nothing(const void *data, Canvas *canvas) {
+    (void)data, (void)canvas;
+}
+
+// Renders a blank picture, the only way to learn whether cairo can be loaded. A path template can
+// be checked as a path, because a {field} never expands to a slash.
+static bool check_picture(const char *path, Error *error) {
+    Figure blank = {.width = 1, .height = 1, .draw = draw_nothing};
+    Buf bytes = {0};
+    bool is_possible =
+        file_check_writable(path, error) && picture_render(&blank, path, false, &bytes, error);
+    buf_release(&bytes);
+    return is_possible;
+}
+
+// The report and the pictures are written at the end, perhaps hours later, so this checks first
+// that they can be. It creates no file or folder.
+static bool outputs_check(const Options *options, Error *error) {
+    const Plots *plots = &options->plots;
+    const char *report = options_output_file(options);
+    return (!report || file_check_writable(report, error)) &&
+           (!plots->diff || check_picture(plots->diff_path, error)) &&
+           (!plots->along_axis || check_picture(plots->along_template, error)) &&
+           (!plots->roofline_path || check_picture(plots->roofline_path, error));
+}
+
+// Any name can stand for a {field}.
+static bool fits_template(const char *template, const char *path) {
+    Buf pattern = {0};
+    for (const char *at = template; *at; at++) {
+        if (*at == '{') {
+            at = strchr(at, '}');
+            buf_add_char(&pattern, '*');
+        } else {
+            buf_printf(&pattern, strchr("*?[\\", *at) ? "\\%c" : "%c", *at);
+        }
+    }
+    glob_t matches = {0};
+    bool fits = false;
+    if (glob(buf_text(&pattern), GLOB_NOSORT, NULL, &matches) == 0)
+        for (size_t i = 0; i < matches.gl_pathc && !fits; i++)
+            fits = same_file_at(matches.gl_pathv[i], path);
+    globfree(&matches);
+    buf_release(&pattern);
+    return fits;
+}
+
+// Whether the file is the report or a picture, or receives standard output or standard error.
+static bool outputs_include(const Options *options, const char *path) {
+    const Plots *plots = &options->plots;
+    const char *const files[] = {options_output_file(options), "/dev/stdout", "/dev/stderr",
+                                 plots->diff ? plots->diff_path : NULL, plots->roofline_path};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        if (same_file_at(files[i], path))
+            return true;
+    return plots->along_axis && picture_is_named(path) &&
+           fits_template(plots->along_template, path);
 }
 
 static bool is_own_output(const void *options, const char *path) {
@@ -48,11 +106,10 @@ static bool is_own_output(const void *options, const char *path) {
 }
 
 static bool take_working_tree(AgainstJob *job, ObjectId *commit, Error *error) {
-    char *index = path_join(job->scratch, "index");
     SnapshotRules rules = {is_own_output, job->options, &job->job_warnings};
-    bool done = snapshot_take(&job->repository->git, index, commit, &rules, error);
-    free(index);
-    return done || fail(error, "cannot take the working tree: %s", error->text);
+    return snapshot_take(&job->repository->git, path_in(job->scratch.text, "index").text, commit,
+                         &rules, error) ||
+           fail(error, "cannot take the working tree: %s", error->text);
 }
 
 // The commands run in the user's current subfolder, so both commits must have it, or neither: one
@@ -89,6 +146,87 @@ static void show_plan(const AgainstJob *job, const CommitPair *pair, const char 
     buf_release(&arguments);
 }
 
+// Until the thread is joined, only it touches this, the rounds and the job.
+typedef struct {
+    AutoRounds *rounds;
+    bool has_failed;
+    Error error;
+} Measurer;
+
+// Requests wait for the full rounds, which measure every row anyway.
+static bool take_step(AutoRounds *rounds, Error *error) {
+    JobLink *link = rounds->job->link;
+    Marks requests = {0};
+    if (auto_is_past_full_rounds(rounds))
+        requests = job_link_take_requests(link, rounds->is_finished);
+    bool is_over = rounds->is_finished && !requests.count;
+    *error = (Error){""};
+    bool goes_on = !is_over && auto_step(rounds, &requests, error);
+    vec_release(&requests);
+    job_link_set_status(link, buf_text(&rounds->status));
+    job_link_announce_rounds(link);
+    return goes_on;
+}
+
+static void *keep_measuring(void *context) {
+    Measurer *measurer = context;
+    while (take_step(measurer->rounds, &measurer->error))
+        continue;
+    measurer->has_failed = *measurer->error.text && !is_cancelled(interrupt_cancellation());
+    if (measurer->has_failed)
+        job_link_fail(measurer->rounds->job->link, measurer->error.text);
+    return NULL;
+}
+
+// The thread blocks the signals that the explorer handles, so that they wake the explorer's poll.
+static bool start_thread(pthread_t *thread, Measurer *measurer, Error *error) {
+    static const int numbers[] = {SIGWINCH, SIGTSTP, SIGCONT, SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    sigset_t blocked, before;
+    sigemptyset(&blocked);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        sigaddset(&blocked, numbers[i]);
+    pthread_sigmask(SIG_BLOCK, &blocked, &before);
+    int problem = pthread_create(thread, NULL, keep_measuring, measurer);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return !problem || fail(error, "cannot start a thread: %s", strerror(problem));
+}
+
+static bool explore_beside(Measurer *measurer, Options *options, Comparison **comparison,
+                           Ending *ending, Error *error) {
+    Preferences preferences = explorer_preferences(options);
+    preferences.job = measurer->rounds->job->link;
+    job_link_set_status(preferences.job, buf_text(&measurer->rounds->status));
+    pthread_t thread;
+    if (!start_thread(&thread, measurer, error))
+        return false;
+    *ending = explorer_run(comparison, &options->view, preferences);
+    job_link_close(preferences.job);
+    if (*ending != ENDED_UNOPENED)
+        interrupt_cancel_children();
+    pthread_join(thread, NULL);
+    *error = measurer->error;
+    return !measurer->has_failed;
+}
+
+// Shows the explorer while `--rounds auto` goes on measuring on a thread of its own. Quitting ends
+// the run in progress, and is no failure. If the terminal cannot show the explorer, all the rounds
+// are run.
+static bool measure_under_explorer(AutoRounds *rounds, Options *options, Ending *ending,
+                                   Error *error) {
+    AgainstJob *job = rounds->job;
+    job->link = job_link_new(interrupt_cancellation(), error);
+    if (!job->link)
+        return false;
+    Comparison *comparison =
+        comparison_open(options->paths, &options->view.criteria, options->jobs, NULL, error);
+    bool done = comparison &&
+                explore_beside(&(Measurer){.rounds = rounds}, options, &comparison, ending, error);
+    comparison_free(comparison);
+    job_link_free(job->link);
+    job->link = NULL;
+    return done;
+}
+
 // Sets *ending if the explorer was opened meanwhile.
 static bool measure_until_decided(AgainstJob *job, CommitPair *pair, Options *options,
                                   Ending *ending, Error *error) {
@@ -106,21 +244,10 @@ static bool measure_until_decided(AgainstJob *job, CommitPair *pair, Options *op
     return done;
 }
 
-static bool write_warnings(const AgainstJob *job, const CommitPair *pair, Error *error) {
-    return write_side_warnings(&pair->rounds[REF], NULL, error) &&
-           write_side_warnings(&pair->rounds[CMP], &job->job_warnings, error);
-}
-
-static bool measure_fixed(AgainstJob *job, CommitPair *pair, Error *error) {
-    Side failed_side;
-    int count = pair_rounds_with_full(pair, job->settings->rounds);
-    return pair_measure(pair, job, count, &failed_side, error) == RUN_DONE &&
-           write_warnings(job, pair, error);
-}
-
 static bool measure_by_bisection(AgainstJob *job, const CommitPair *pair, Error *error) {
     Buf result = {0};
-    bool done = bisect(job, pair->commits, &result, error) && write_warnings(job, pair, error) &&
+    bool done = bisect(job, pair->commits, &result, error) &&
+                pair_write_warnings(pair, NULL, error) &&
                 (!result.length ||
                  (job_folder_upgrade(&job->folder, error) &&
                   disk_write_text(pair->rounds[CMP].folder, BISECTION_FILE, result.data, error)));
@@ -135,11 +262,14 @@ static bool measure(AgainstJob *job, Options *options, const ObjectId commits[SI
               (PairFlags){true, job->settings->force,
                           job->repository && job->settings->keep == SWITCH_ON});
     show_plan(job, &pair, folder);
-    bool done = job->settings->bisect                      ? measure_by_bisection(job, &pair, error)
-                : !pair_drop_cut_rounds(&pair, job, error) ? false
-                : job->settings->rounds == ROUNDS_AUTO
-                    ? measure_until_decided(job, &pair, options, ending, error)
-                    : measure_fixed(job, &pair, error);
+    bool done = job->settings->bisect ? measure_by_bisection(job, &pair, error)
+                                      : pair_drop_cut_rounds(&pair, error);
+    if (done && job->settings->rounds == ROUNDS_AUTO)
+        done = measure_until_decided(job, &pair, options, ending, error);
+    else if (done && !job->settings->bisect)
+        done = pair_measure(&pair, pair_rounds_with_full(&pair, job->settings->rounds), error) ==
+                   RUN_DONE &&
+               pair_write_warnings(&pair, NULL, error);
     if (!done)
         job_print_warnings(job, &job->job_warnings);
     options->view.job_rounds = rounds_count(&pair.rounds[CMP]);
@@ -149,27 +279,26 @@ static bool measure(AgainstJob *job, Options *options, const ObjectId commits[SI
 
 static bool find_sides(AgainstJob *job, Programs *programs, ObjectId commits[SIDE_COUNT],
                        Error *error) {
-    if (programs) {
-        job->programs = programs;
-        for (size_t i = 0; i < programs->warnings.count; i++)
-            job_add_warning(job, "%s", programs->warnings.items[i]);
-        return true;
-    }
-    return (*commits[CMP].text || take_working_tree(job, &commits[CMP], error)) &&
-           check_current_folder(job->repository, commits, error);
+    if (job->repository)
+        return (*commits[CMP].text || take_working_tree(job, &commits[CMP], error)) &&
+               check_current_folder(job->repository, commits, error);
+    job->programs = programs;
+    job->runner = &programs_runner;
+    words_add_vec(&job->job_warnings, &programs->warnings);
+    return true;
 }
 
-// The folder stays locked while the comparison is open, because samples are read on demand. One of
-// `repository` and `programs` is NULL.
+// The folder stays locked while the comparison is open, because samples are read on demand. With
+// --programs, `repository` is NULL.
 static int run_job(Options *options, Repository *repository, Programs *programs,
                    ObjectId commits[SIDE_COUNT]) {
     AgainstJob job;
     Error error;
     Ending ending = ENDED_UNOPENED;
     char *folder = choose_folder(repository, &options->against);
-    char *ref = path_join(folder, job_side_name(REF)), *cmp = path_join(folder, job_side_name(CMP));
-    options->paths[REF] = ref;
-    options->paths[CMP] = cmp;
+    Path ref = path_in(folder, job_side_name(REF)), cmp = path_in(folder, job_side_name(CMP));
+    options->paths[REF] = ref.text;
+    options->paths[CMP] = cmp.text;
     options->path_count = SIDE_COUNT;
     options->other_gate = &job.gate_of_ends;
     bool done = job_open(&job, options, repository, folder, &error) &&
@@ -181,44 +310,34 @@ static int run_job(Options *options, Repository *repository, Programs *programs,
     else if (!done)
         say(error.text);
     interrupt_resume();
-    int status = !done                      ? EXIT_TROUBLE
-                 : ending == ENDED_UNOPENED ? compare_main(options)
-                                            : compare_after_explorer(options, ending);
+    int status = EXIT_TROUBLE;
+    if (done)
+        status = ending == ENDED_UNOPENED ? compare_main(options)
+                                          : compare_after_explorer(options, ending);
+    options->paths[REF] = options->paths[CMP] = NULL;
     options->other_gate = NULL;
     job_release(&job);
-    free(ref);
-    free(cmp);
     free(folder);
     return status;
 }
 
-static int against_programs(Options *options) {
-    Programs programs = {0};
-    Error error;
-    bool is_ready = against_options_complete(options, ".", &error) &&
-                    programs_find(&programs, &options->against, &error) && interrupt_defer(&error);
-    if (!is_ready)
-        say(error.text);
-    int status =
-        is_ready ? run_job(options, NULL, &programs, (ObjectId[]){{""}, {""}}) : EXIT_TROUBLE;
-    programs_release(&programs);
-    return status;
-}
-
 int against_main(Options *options) {
-    if (options->against.programs)
-        return against_programs(options);
-    Repository repository;
+    Repository repository = {0};
+    Programs programs = {0};
     ObjectId commits[SIDE_COUNT] = {{""}, {""}};
     Error error;
-    bool is_ready = repository_open(&repository, &error) &&
-                    resolve(&repository, &options->against, commits, &error) &&
-                    against_options_complete(options, repository.root, &error) &&
+    bool in_git = !options->against.programs;
+    bool is_ready = (!in_git || (repository_open(&repository, &error) &&
+                                 resolve(&repository, &options->against, commits, &error))) &&
+                    against_options_complete(options, in_git ? repository.root : ".", &error) &&
+                    (in_git || programs_find(&programs, &options->against, &error)) &&
                     interrupt_defer(&error);
     if (!is_ready)
         say(error.text);
     repository.git.cancellation = interrupt_cancellation();
-    int status = is_ready ? run_job(options, &repository, NULL, commits) : EXIT_TROUBLE;
+    int status =
+        is_ready ? run_job(options, in_git ? &repository : NULL, &programs, commits) : EXIT_TROUBLE;
+    programs_release(&programs);
     repository_release(&repository);
     return status;
 }

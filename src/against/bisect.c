@@ -1,8 +1,6 @@
 #include "src/against/bisect.h"
 
 #include "core/base/text.h"
-#include "core/run/disk.h"
-#include "core/run/suspects.h"
 #include "src/against/commit_pair.h"
 #include "src/against/regression.h"
 
@@ -14,44 +12,31 @@
 // While a step is inconclusive its rounds are doubled, up to this multiple of --rounds.
 enum { MAX_ROUNDS_FACTOR = 4 };
 
-static char *step_folder(const AgainstJob *job, const ObjectId commits[SIDE_COUNT]) {
-    return string_printf("%s/" STEPS_FOLDER "/%.12s-%.12s", job->folder.path, commits[REF].text,
-                         commits[CMP].text);
-}
-
-static bool remove_stored_steps(const AgainstJob *job, Error *error) {
-    char *folder = path_join(job->folder.path, STEPS_FOLDER);
-    bool done = disk_remove(folder, error);
-    free(folder);
-    return done;
+static Path step_folder(const AgainstJob *job, const ObjectId commits[SIDE_COUNT]) {
+    return path_printf("%s/" STEPS_FOLDER "/%.12s-%.12s", job->folder.path, commits[REF].text,
+                       commits[CMP].text);
 }
 
 // Reuses the rounds in the job's own ref and cmp folders, if they are of the same pair.
-static bool open_step_pair(CommitPair *pair, const AgainstJob *job,
-                           const ObjectId commits[SIDE_COUNT], Error *error) {
-    char *parent = step_folder(job, commits);
-    pair_init(pair, job, parent, commits,
+static bool open_step_pair(CommitPair *pair, AgainstJob *job, const ObjectId commits[SIDE_COUNT],
+                           Error *error) {
+    pair_init(pair, job, step_folder(job, commits).text, commits,
               (PairFlags){.is_incremental = job->settings->keep == SWITCH_ON});
-    free(parent);
-    return (job->settings->force || pair_copy_rounds(pair, job, job->folder.path, error)) &&
-           pair_drop_cut_rounds(pair, job, error);
+    return (job->settings->force || pair_copy_rounds(pair, job->folder.path, error)) &&
+           pair_drop_cut_rounds(pair, error);
 }
 
 // Opens the pair in the job's own ref and cmp folders, reusing the rounds of a step. A bad commit
 // is confirmed with clean builds, because stale files of an incremental build may be all that made
 // it look bad.
-static bool open_final_pair(CommitPair *pair, const AgainstJob *job,
-                            const ObjectId commits[SIDE_COUNT], bool confirms_commit,
-                            Error *error) {
-    char *parent = step_folder(job, commits);
+static bool open_final_pair(CommitPair *pair, AgainstJob *job, const ObjectId commits[SIDE_COUNT],
+                            bool confirms_commit, Error *error) {
     pair_init(pair, job, job->folder.path, commits,
               (PairFlags){true, job->settings->force,
                           job->settings->keep == SWITCH_ON && !confirms_commit});
-    bool done = pair_drop_cut_rounds(pair, job, error) &&
-                pair_copy_rounds(pair, job, parent, error) &&
-                pair_drop_cut_rounds(pair, job, error);
-    free(parent);
-    return done;
+    return pair_drop_cut_rounds(pair, error) &&
+           pair_copy_rounds(pair, step_folder(job, commits).text, error) &&
+           pair_drop_cut_rounds(pair, error);
 }
 
 static void print_inconclusive(const CommitPair *pair) {
@@ -62,14 +47,12 @@ static void print_inconclusive(const CommitPair *pair) {
 static bool find_regression(AgainstJob *job, const ObjectId ends[SIDE_COUNT],
                             Regression *regression, Error *error) {
     CommitPair pair;
-    Side failed_side;
     bool done = open_step_pair(&pair, job, ends, error);
-    const char *const roots[] = {pair.rounds[REF].folder, pair.rounds[CMP].folder};
     print_line("Measuring BASE and NEW");
     for (int factor = 1; done; factor *= 2) {
         int rounds = factor * job->settings->rounds;
-        done = pair_measure(&pair, job, rounds, &failed_side, error) == RUN_DONE &&
-               regression_find(regression, job->options, roots, error);
+        done = pair_measure(&pair, rounds, error) == RUN_DONE &&
+               regression_find(regression, job->options, pair.folders, error);
         if (!done || factor == MAX_ROUNDS_FACTOR || !regression_is_weak(regression))
             break;
         print_inconclusive(&pair);
@@ -81,14 +64,12 @@ static bool find_regression(AgainstJob *job, const ObjectId ends[SIDE_COUNT],
 
 static RunStatus measure_until_conclusive(AgainstJob *job, CommitPair *pair,
                                           const Regression *regression, Reproduction *reproduction,
-                                          CommitVerdict *verdict, Side *failed_side, Error *error) {
-    const char *const roots[] = {pair->rounds[REF].folder, pair->rounds[CMP].folder};
+                                          CommitVerdict *verdict, Error *error) {
     for (int factor = 1;; factor *= 2) {
-        RunStatus status =
-            pair_measure(pair, job, factor * job->settings->rounds, failed_side, error);
+        RunStatus status = pair_measure(pair, factor * job->settings->rounds, error);
         if (status != RUN_DONE || !regression->row_count)
             return status;
-        if (!regression_reproduce(regression, job->options, roots, reproduction, error))
+        if (!regression_reproduce(regression, job->options, pair->folders, reproduction, error))
             return RUN_ABORTED;
         *verdict = commit_verdict(reproduction, factor == MAX_ROUNDS_FACTOR);
         if (*verdict != COMMIT_INCONCLUSIVE || factor == MAX_ROUNDS_FACTOR)
@@ -112,27 +93,22 @@ static void print_verdict(const CommitPair *pair, const Regression *regression,
         print_line("%.7s is skipped: its results lack rows of the regression", commit);
 }
 
-static bool lacks_current_folder(const Repository *repository, const ObjectId commits[SIDE_COUNT]) {
-    return repository_has_current_folder(repository, &commits[REF]) &&
-           !repository_has_current_folder(repository, &commits[CMP]);
-}
-
 // Measures one commit against BASE and prints the verdict. A commit that cannot be built or run is
 // untestable; this fails only if BASE cannot be measured, or the job is aborted.
 static bool test_commit(AgainstJob *job, const ObjectId commits[SIDE_COUNT],
                         const Regression *regression, CommitVerdict *verdict, Error *error) {
     CommitPair pair;
     Reproduction reproduction = {0};
-    Side failed_side = CMP;
     RunStatus status = RUN_FAILED;
+    bool lacks_folder = repository_has_current_folder(job->repository, &commits[REF]) &&
+                        !repository_has_current_folder(job->repository, &commits[CMP]);
     if (!open_step_pair(&pair, job, commits, error))
         status = RUN_ABORTED;
-    else if (lacks_current_folder(job->repository, commits))
+    else if (lacks_folder)
         error_set(error, "it has no folder %s", job->repository->prefix);
     else
-        status = measure_until_conclusive(job, &pair, regression, &reproduction, verdict,
-                                          &failed_side, error);
-    bool is_skipped = status == RUN_FAILED && failed_side == CMP;
+        status = measure_until_conclusive(job, &pair, regression, &reproduction, verdict, error);
+    bool is_skipped = status == RUN_FAILED && (lacks_folder || pair.failed_side == CMP);
     if (is_skipped) {
         *verdict = COMMIT_UNTESTABLE;
         print_line("%.7s is skipped: %s", commits[CMP].text, error->text);
@@ -149,13 +125,86 @@ static RunStatus measure_final_pair(AgainstJob *job, const ObjectId commits[SIDE
                                     Error *error) {
     CommitPair pair;
     CommitVerdict verdict = COMMIT_UNTESTABLE;
-    Side failed_side;
-    RunStatus status = open_final_pair(&pair, job, commits, regression->row_count, error)
-                           ? measure_until_conclusive(job, &pair, regression, reproduction,
-                                                      &verdict, &failed_side, error)
-                           : RUN_ABORTED;
+    RunStatus status =
+        open_final_pair(&pair, job, commits, regression->row_count, error)
+            ? measure_until_conclusive(job, &pair, regression, reproduction, &verdict, error)
+            : RUN_ABORTED;
     pair_release(&pair);
     return status;
+}
+
+typedef VEC(ObjectId) ObjectIds;
+
+// The commits that may have caused the change: the ancestors of the earliest bad commit that are
+// not ancestors of a good one. Unlike `git bisect`, the search writes no refs. It owns its lists.
+typedef struct {
+    const Repository *repository;
+    ObjectId bad;
+    ObjectIds good, skipped;
+    ObjectIds remaining; // `bad` among them; those that halve the rest best come first
+} Suspects;
+
+#define GOLDEN_RATIO 1.618033988749895
+
+static bool is_among(const ObjectIds *list, const ObjectId *commit) {
+    for (size_t i = 0; i < list->count; i++)
+        if (text_equal(list->items[i].text, commit->text))
+            return true;
+    return false;
+}
+
+static bool suspects_update(Suspects *suspects, Error *error) {
+    Strings words = {0};
+    words_add(&words, "rev-list", "--bisect-all", suspects->bad.text, "--not");
+    for (size_t i = 0; i < suspects->good.count; i++)
+        words_add(&words, suspects->good.items[i].text);
+    words_add(&words, "--");
+    char *list = git_text(&suspects->repository->git, words_end(&words), error);
+    suspects->remaining.count = 0;
+    ObjectId commit;
+    for (const char *line = list; line && object_id_parse(line, &commit);) {
+        vec_push(&suspects->remaining, commit);
+        line += strcspn(line, "\n");
+        line += *line == '\n';
+    }
+    bool listed = list;
+    strings_release(&words);
+    free(list);
+    return listed;
+}
+
+// Commits that do not build tend to be adjacent, so after a skip a distant commit is tried. The
+// choice is deterministic, so that a resumed search picks the same commits and reuses their rounds.
+// False once there is none but `bad` and those that were skipped.
+static bool suspects_pick(const Suspects *suspects, ObjectId *next) {
+    ObjectIds untried = {0};
+    size_t skips = 0;
+    for (size_t i = 0; i < suspects->remaining.count; i++) {
+        const ObjectId *commit = &suspects->remaining.items[i];
+        if (is_among(&suspects->skipped, commit))
+            skips++;
+        else if (!text_equal(commit->text, suspects->bad.text))
+            vec_push(&untried, *commit);
+    }
+    bool found = untried.count;
+    double jump = fmod((double)skips * GOLDEN_RATIO, 1);
+    if (found)
+        *next = untried.items[(size_t)(jump * jump * (double)untried.count)];
+    vec_release(&untried);
+    return found;
+}
+
+// The nearest commit behind `bad`, by first parents, that is no suspect; empty if there is none.
+static ObjectId suspects_last_good(const Suspects *suspects) {
+    ObjectId commit = suspects->bad;
+    Error ignored;
+    do {
+        char *parent = string_printf("%s^", commit.text);
+        if (!repository_resolve(suspects->repository, parent, &commit, &ignored))
+            commit = (ObjectId){""};
+        free(parent);
+    } while (is_among(&suspects->remaining, &commit));
+    return commit;
 }
 
 // Warn if the first bad commit accounts for less than this share of the regression.
@@ -338,7 +387,8 @@ bool bisect(AgainstJob *job, const ObjectId ends[SIDE_COUNT], Buf *result, Error
     vec_push(&bisection.suspects.good, bisection.base);
     job->is_brief = job->settings->verbose != SWITCH_ON;
     bool done = check_ends(job, ends, error) &&
-                (!job->settings->force || remove_stored_steps(job, error)) &&
+                (!job->settings->force ||
+                 disk_remove(path_in(job->folder.path, STEPS_FOLDER).text, error)) &&
                 find_regression(job, ends, &bisection.regression, error);
     if (done && regression->row_count) {
         print_line("The regression has %zu row%s", regression->row_count,
@@ -355,6 +405,8 @@ bool bisect(AgainstJob *job, const ObjectId ends[SIDE_COUNT], Buf *result, Error
                             : "no row is in the view; check its filters");
     }
     regression_release(&bisection.regression);
-    suspects_release(&bisection.suspects);
+    vec_release(&bisection.suspects.good);
+    vec_release(&bisection.suspects.skipped);
+    vec_release(&bisection.suspects.remaining);
     return done;
 }

@@ -4,7 +4,6 @@
 #pragma once
 
 #include "src/against/job.h"
-#include "src/against/round_warnings.h"
 
 typedef struct {
     bool is_final;       // the job ends by showing this pair, and its warnings with it
@@ -12,31 +11,34 @@ typedef struct {
     bool is_incremental; // a build may reuse the files of an earlier one
 } PairFlags;
 
-// Owns its strings and its rounds.
+// Borrows the job, and owns its strings and its rounds.
 typedef struct {
+    AgainstJob *job;
     ObjectId commits[SIDE_COUNT];
     PairFlags flags;
     char *titles[SIDE_COUNT];
-    char *logs, *next;
+    Path logs, next;
     Rounds rounds[SIDE_COUNT], staged[SIDE_COUNT];
-    bool is_staged[SIDE_COUNT];   // the side's new rounds go to `staged`
-    bool runs_alone[SIDE_COUNT];  // the other side's rounds are reused, so the two do not alternate
-    int measured;                 // the number of rounds asked for so far
-    const struct RoundPlan *plan; // borrowed, for the rounds to come; NULL for full ones
-    double seconds;               // that this job has spent in their runs
+    const char *folders[SIDE_COUNT]; // those of `rounds`
+    bool is_staged[SIDE_COUNT];      // the side's new rounds go to `staged`
+    bool runs_alone[SIDE_COUNT]; // the other side's rounds are reused, so the two do not alternate
+    int measured;                // the number of rounds asked for so far
+    const RoundPlan *plan;       // borrowed, for the rounds to come; NULL for full ones
+    double seconds;              // that this job has spent in their runs
+    Side failed_side;            // after RUN_FAILED
 } CommitPair;
 
-void pair_init(CommitPair *pair, const AgainstJob *job, const char *parent,
+void pair_init(CommitPair *pair, AgainstJob *job, const char *parent,
                const ObjectId commits[SIDE_COUNT], PairFlags flags);
 void pair_release(CommitPair *pair);
 
 // Copies the rounds stored under `parent`, if they have the same commits and commands as this pair
 // and there are more of them.
-bool pair_copy_rounds(CommitPair *pair, const AgainstJob *job, const char *parent, Error *error);
+bool pair_copy_rounds(CommitPair *pair, const char *parent, Error *error);
 
 // Gives up the stored rounds of both sides from the first that a lower --timeout cut short. The
 // folders ref and cmp keep them until their replacements are done.
-bool pair_drop_cut_rounds(CommitPair *pair, const AgainstJob *job, Error *error);
+bool pair_drop_cut_rounds(CommitPair *pair, Error *error);
 
 // The most rounds that either side has, but for a partial one that only one side finished.
 int pair_rounds_begun(CommitPair *pair);
@@ -44,8 +46,10 @@ int pair_rounds_begun(CommitPair *pair);
 int pair_rounds_with_full(CommitPair *pair, int full_count);
 
 // Builds both sides, if this job has not.
-RunStatus pair_build(CommitPair *pair, AgainstJob *job, Error *error);
-// Builds and runs until each side has `round_count` rounds, which are then in `rounds`. On
-// RUN_FAILED it sets *failed_side.
-RunStatus pair_measure(CommitPair *pair, AgainstJob *job, int round_count, Side *failed_side,
-                       Error *error);
+RunStatus pair_build(CommitPair *pair, Error *error);
+// Builds and runs until each side has `round_count` rounds, which are then in `rounds`.
+RunStatus pair_measure(CommitPair *pair, int round_count, Error *error);
+
+// Stores what a comparison of the folders is to show: the job's warnings, the `notes`, which may be
+// NULL, and the warnings of the rounds.
+bool pair_write_warnings(const CommitPair *pair, const Strings *notes, Error *error);

@@ -2,15 +2,10 @@
 
 #include "core/base/clock.h"
 #include "core/base/text.h"
-#include "core/run/disk.h"
 #include "core/run/worktree.h"
-#include "src/against/programs.h"
-#include "src/against/round_plan.h"
 #include "src/interrupt.h"
 #include "src/progress.h"
-#include "src/status.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
 // Marks the worktrees as reusable. It is written only on a clean exit, so that a worktree whose
@@ -19,95 +14,6 @@
 
 const char *job_side_name(Side side) {
     return side == REF ? "ref" : "cmp";
-}
-
-static bool remove_inside(const AgainstJob *job, const char *name, Error *error) {
-    char *path = path_join(job->folder.path, name);
-    bool done = disk_remove(path, error);
-    free(path);
-    return done;
-}
-
-static bool remove_worktrees(const AgainstJob *job, Error *error) {
-    if (!job->repository)
-        return true;
-    bool done = true;
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        done &= worktree_remove(job->repository, job->worktrees[side].path, error);
-    return done && remove_inside(job, "work", error);
-}
-
-static bool clear_leftovers(const AgainstJob *job, Error *error) {
-    char *mark = path_join(job->folder.path, KEPT_MARK);
-    bool done = disk_has(mark) ? disk_remove(mark, error) : remove_worktrees(job, error);
-    free(mark);
-    return done && disk_remove(job->scratch, error) && disk_make_folder(job->scratch, error);
-}
-
-static bool is_inside(const char *path, const char *folder) {
-    return text_starts_with(path, folder) && strchr("/", path[strlen(folder)]);
-}
-
-bool job_open(AgainstJob *job, const Options *options, const Repository *repository,
-              const char *path, Error *error) {
-    *job = (AgainstJob){options, &options->against, repository, .view = view_copy(&options->view),
-                        .start_time = clock_now()};
-    if (!job_folder_claim(&job->folder, path, error))
-        return false;
-    if (repository && is_inside(repository->root, job->folder.path))
-        return fail(error, "this checkout lies inside %s; give another --out", path);
-    job->scratch = path_join(job->folder.path, "scratch");
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        job->worktrees[side].path =
-            string_printf("%s/work/%s", job->folder.path, job_side_name(side));
-    return clear_leftovers(job, error);
-}
-
-static bool keep_worktrees(const AgainstJob *job, Error *error) {
-    if (!disk_has(job->worktrees[REF].path) && !disk_has(job->worktrees[CMP].path))
-        return true;
-    print_line("The worktrees are kept in %s/work", job->folder.path);
-    return disk_write_text(job->folder.path, KEPT_MARK, "", error);
-}
-
-void job_clean_up(AgainstJob *job) {
-    Error error;
-    if (!job->scratch)
-        return;
-    if (!(job->settings->keep == SWITCH_ON ? keep_worktrees : remove_worktrees)(job, &error))
-        say_warning(error.text);
-    if (!disk_remove(job->scratch, &error))
-        say_warning(error.text);
-}
-
-void job_release(AgainstJob *job) {
-    job_folder_release(&job->folder);
-    view_release(job->view);
-    free(job->view);
-    free(job->scratch);
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        free(job->worktrees[side].path);
-        strings_release(&job->worktrees[side].warnings);
-    }
-    strings_release(&job->job_warnings);
-    map_release(&job->printed_warnings);
-    gate_result_release(&job->gate_of_ends);
-}
-
-void print_line(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *line = text_vprintf_clean(format, arguments);
-    va_end(arguments);
-    fprintf(stderr, "%s\n", line);
-    free(line);
-}
-
-void job_report_status(const AgainstJob *job, const char *status) {
-    if (job->link)
-        job_link_set_status(job->link, status);
-    else
-        print_line("%s", status);
 }
 
 void add_recipe_line(Buf *recipe, const char *name, const char *value) {
@@ -164,92 +70,85 @@ static Label progress_label(const AgainstJob *job, const Invocation *invocation,
 // write into it, and an absolute sidecar path in one result never resolves to a later round's file.
 static CommandOutput command_output_for(const AgainstJob *job, const Invocation *invocation) {
     return (CommandOutput){
-        string_printf("%s/%ld-%s", job->scratch, (long)getpid(), invocation_name(invocation).text),
-        .log = string_printf("%s/%s.log", invocation->logs, invocation_name(invocation).text)};
+        path_printf("%s/%ld-%s", job->scratch.text, (long)getpid(),
+                    invocation_name(invocation).text),
+        .log = path_printf("%s/%s.log", invocation->logs, invocation_name(invocation).text)};
 }
 
-void command_output_release(CommandOutput *output) {
-    free(output->out);
-    free(output->log);
-    buf_release(&output->tail);
+const Strings *plan_options(const RoundPlan *plan, Side side, const char *file) {
+    for (size_t i = 0; i < plan->runs.count; i++)
+        if (text_equal(plan->runs.items[i].file, file))
+            return &plan->runs.items[i].options[side];
+    return NULL;
 }
 
 static Strings environment(const AgainstJob *job, const Invocation *invocation, const char *out) {
-    static const char *const unset[] = {GIT_LOCATION_VARIABLES};
     const char *env = job->settings->env;
     Strings settings = {0};
-    for (size_t i = 0; i < COUNT_OF(unset); i++)
-        vec_push(&settings, mem_string(unset[i]));
+    words_add(&settings, GIT_LOCATION_VARIABLES);
     vec_push(&settings, string_printf("NVTUI_OUT=%s", out));
     vec_push(&settings, string_printf("NVTUI_SIDE=%s", job_side_name(invocation->side)));
     vec_push(&settings, string_printf("NVTUI_ROUND=%d", invocation->round));
     vec_push(&settings, string_printf("NVTUI_COMMIT%s%s", job->repository ? "=" : "",
                                       invocation->commit->text));
-    vec_push(&settings, plan_variable(invocation->plan, invocation->side));
+    const Strings *options =
+        invocation->plan ? plan_options(invocation->plan, invocation->side, "") : NULL;
+    Buf arguments = {0};
+    buf_add(&arguments, "NVTUI_ARGS=");
+    for (size_t i = 0; options && i < options->count; i++)
+        buf_printf(&arguments, "%s%s", i ? " " : "", options->items[i]);
+    vec_push(&settings, buf_take(&arguments));
     vec_push(&settings, string_printf("NVTUI_ENV%s%s", *env ? "=" : "", env));
-    vec_push(&settings, NULL);
     return settings;
 }
 
 static ProcessEnd run_words(const AgainstJob *job, const Invocation *invocation, Process process,
                             const char *label, CommandOutput *output, Error *why) {
-    char *launch = string_printf("%s \"$@\"", job->settings->launcher);
-    VEC(const char *) argv = {0};
-    if (*job->settings->launcher && (invocation->round || job->programs))
-        for (const char *const *word = WORDS("sh", "-c", launch, "sh"); *word; word++)
-            vec_push(&argv, *word);
-    for (const char *const *word = process.argv; *word; word++)
-        vec_push(&argv, *word);
-    vec_push(&argv, NULL);
-    Strings settings = environment(job, invocation, output->out);
-    process = (Process){argv.items, (const char *const *)settings.items, process.folder,
-                        output->printed, .timeout = job->settings->timeout};
+    Strings settings = environment(job, invocation, output->out.text);
+    bool is_launched = *job->settings->launcher && (invocation->round || job->programs);
+    process = (Process){process.argv, words_end(&settings), process.folder, output->printed,
+                        .timeout = job->settings->timeout};
     Progress progress = {label,
-                         output->log,
+                         output->log.text,
                          job->settings->verbose == SWITCH_ON && !job->link,
                          &output->tail,
                          .is_silent = job->link,
-                         .is_transient = job->is_brief};
+                         .is_transient = job->is_brief,
+                         .launcher = is_launched ? job->settings->launcher : NULL};
     if (job->link)
         job_link_set_activity(job->link, label);
-    ProcessEnd end = disk_make_folder(invocation->logs, why)
-                         ? progress_run(&progress, process, why).end
-                         : PROCESS_NOT_STARTED;
+    ProcessEnd end = make_folder(invocation->logs, why) ? progress_run(&progress, process, why).end
+                                                        : PROCESS_NOT_STARTED;
     strings_release(&settings);
-    vec_release(&argv);
-    free(launch);
     return is_cancelled(interrupt_cancellation()) ? PROCESS_CANCELLED : end;
 }
 
 ProcessEnd job_run_program(const AgainstJob *job, const Invocation *invocation, const char *name,
-                           const Strings *words, CommandOutput *output, Error *why) {
-    const char **argv = mem_zeroed(words->count + 1, sizeof *argv);
-    memcpy((void *)argv, (const void *)words->items, words->count * sizeof *argv);
+                           const char *const *argv, CommandOutput *output, Error *why) {
     char *label = text_printf_clean("%s: %s", progress_label(job, invocation, "list").text, name);
     output->log =
-        string_printf("%s/%s-%s.log", invocation->logs, invocation_name(invocation).text, name);
+        path_printf("%s/%s-%s.log", invocation->logs, invocation_name(invocation).text, name);
     ProcessEnd end = run_words(job, invocation, (Process){.argv = argv}, label, output, why);
     free(label);
-    free((void *)argv);
     return end;
 }
 
 // The launcher is given `sh -c COMMAND`, so that it applies to the whole of `a && b | c`.
+static ProcessEnd run_in_worktree(const AgainstJob *job, const Invocation *invocation,
+                                  CommandOutput *output, Error *why) {
+    const char *command = invocation->round ? job->settings->run : job->settings->build;
+    Path folder = path_in(job->worktrees[invocation->side].path.text, job->repository->prefix);
+    if (!make_folder(folder.text, why))
+        return PROCESS_NOT_STARTED;
+    return run_words(job, invocation, (Process){WORDS("sh", "-c", command), .folder = folder.text},
+                     progress_label(job, invocation, "build").text, output, why);
+}
+
 static ProcessEnd execute(const AgainstJob *job, const Invocation *invocation,
                           CommandOutput *output, Error *why) {
-    if (!disk_remove(output->out, why) || !disk_make_folder(output->out, why))
+    if (!disk_remove(output->out.text, why) || !make_folder(output->out.text, why))
         return PROCESS_NOT_STARTED;
-    if (job->programs)
-        return programs_run(job, invocation, output, why);
-    const char *command = invocation->round ? job->settings->run : job->settings->build;
-    char *folder = path_join(job->worktrees[invocation->side].path, job->repository->prefix);
-    ProcessEnd end =
-        disk_make_folder(folder, why)
-            ? run_words(job, invocation, (Process){WORDS("sh", "-c", command), .folder = folder},
-                        progress_label(job, invocation, "build").text, output, why)
-            : PROCESS_NOT_STARTED;
-    free(folder);
-    return end;
+    return job->runner->run(job, invocation, output, why);
 }
 
 static void show_tail(const AgainstJob *job, const Buf *tail) {
@@ -272,14 +171,14 @@ static RunStatus report_failure(const AgainstJob *job, const Invocation *invocat
     Label commit =
         job->repository ? label_printf(" (%.7s)", invocation->commit->text) : (Label){""};
     error_set(error, "%s of %s%s %s%s%s", what.text, job_side_name(invocation->side), commit.text,
-              error->text, has_run ? "; its log is " : "", has_run ? output->log : "");
+              error->text, has_run ? "; its log is " : "", has_run ? output->log.text : "");
     return has_run ? RUN_FAILED : RUN_ABORTED;
 }
 
 // A clean build gets a new worktree, because the previous build may have written anywhere in the
 // old.
 static bool check_out(AgainstJob *job, const Invocation *invocation, Error *error) {
-    const char *path = job->worktrees[invocation->side].path;
+    const char *path = job->worktrees[invocation->side].path.text;
     Strings *warnings = &job->worktrees[invocation->side].warnings;
     strings_release(warnings);
     if (!job->link && !job->is_brief)
@@ -289,9 +188,7 @@ static bool check_out(AgainstJob *job, const Invocation *invocation, Error *erro
            fail(error, "cannot check out %.7s: %s", invocation->commit->text, error->text);
 }
 
-RunStatus job_build(AgainstJob *job, const Invocation *invocation, Error *error) {
-    if (job->programs)
-        return programs_prepare(job, invocation, error);
+static RunStatus build_commit(AgainstJob *job, const Invocation *invocation, Error *error) {
     ObjectId *built = &job->worktrees[invocation->side].built;
     bool *is_clean = &job->worktrees[invocation->side].is_clean;
     if (text_equal(built->text, invocation->commit->text) &&
@@ -308,9 +205,19 @@ RunStatus job_build(AgainstJob *job, const Invocation *invocation, Error *error)
         end == PROCESS_SUCCEEDED ? RUN_DONE : report_failure(job, invocation, &output, end, error);
     if (status == RUN_DONE)
         *built = *invocation->commit;
-    command_output_release(&output);
+    buf_release(&output.tail);
     return status;
 }
+
+static void describe_commit(const AgainstJob *job, Side side, const ObjectId *commit, Buf *recipe) {
+    (void)side;
+    add_recipe_line(recipe, "commit", commit->text);
+    add_recipe_line(recipe, "folder", job->repository->prefix);
+    add_recipe_line(recipe, "build", job->settings->build);
+    add_recipe_line(recipe, "run", job->settings->run);
+}
+
+static const Runner commit_runner = {describe_commit, build_commit, run_in_worktree};
 
 // One readable result is enough, because the comparison will name the files that it cannot read.
 static bool has_result(const char *folder, const ValueColumns *values, Error *why_not) {
@@ -335,30 +242,94 @@ static bool has_result(const char *folder, const ValueColumns *values, Error *wh
     return found;
 }
 
-RunStatus job_run_round(const AgainstJob *job, const Invocation *invocation, char **results,
+RunStatus job_run_round(const AgainstJob *job, const Invocation *invocation, Path *results,
                         Strings *warnings, Error *error) {
     CommandOutput output = command_output_for(job, invocation);
     ProcessEnd end = execute(job, invocation, &output, error);
     RunStatus status = RUN_DONE;
     Error why_not;
-    const Strings *of_checkout = &job->worktrees[invocation->side].warnings;
-    for (size_t i = 0; i < of_checkout->count; i++)
-        vec_push(warnings, mem_string(of_checkout->items[i]));
-    *results = mem_string(output.out);
+    words_add_vec(warnings, &job->worktrees[invocation->side].warnings);
+    *results = output.out;
     if (end == PROCESS_NOT_STARTED || end == PROCESS_CANCELLED) {
         status = report_failure(job, invocation, &output, end, error);
-    } else if (!copy_linked_files(output.out, &why_not) ||
-               !has_result(output.out, &job->options->view.criteria.values, &why_not)) {
+    } else if (!copy_linked_files(output.out.text, &why_not) ||
+               !has_result(output.out.text, &job->options->view.criteria.values, &why_not)) {
         error_set(error, "%s and wrote no results (%s)", error->text, why_not.text);
         status = report_failure(job, invocation, &output, end, error);
     } else if (end != PROCESS_SUCCEEDED) {
-        char *log = path_relative(output.log); // reports show it
+        char *log = path_relative(output.log.text); // reports show it
         vec_push(warnings,
                  text_printf_clean("round %d of %s %s" FAILED_ROUND_WORDS "; its log is %s",
                                    invocation->round, job_side_name(invocation->side), error->text,
                                    log));
         free(log);
     }
-    command_output_release(&output);
+    buf_release(&output.tail);
     return status;
+}
+
+static bool remove_worktrees(const AgainstJob *job, Error *error) {
+    if (!job->repository)
+        return true;
+    bool done = true;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        done &= worktree_remove(job->repository, job->worktrees[side].path.text, error);
+    return done && disk_remove(path_in(job->folder.path, "work").text, error);
+}
+
+static bool clear_leftovers(const AgainstJob *job, Error *error) {
+    Path mark = path_in(job->folder.path, KEPT_MARK);
+    bool done = disk_has(mark.text) ? disk_remove(mark.text, error) : remove_worktrees(job, error);
+    return done && disk_remove(job->scratch.text, error) && make_folder(job->scratch.text, error);
+}
+
+static bool is_inside(const char *path, const char *folder) {
+    return text_starts_with(path, folder) && strchr("/", path[strlen(folder)]);
+}
+
+bool job_open(AgainstJob *job, const Options *options, const Repository *repository,
+              const char *path, Error *error) {
+    *job = (AgainstJob){options,
+                        &options->against,
+                        repository,
+                        .runner = &commit_runner,
+                        .view = view_copy(&options->view),
+                        .start_time = clock_now()};
+    if (!job_folder_claim(&job->folder, path, error))
+        return false;
+    if (repository && is_inside(repository->root, job->folder.path))
+        return fail(error, "this checkout lies inside %s; give another --out", path);
+    job->scratch = path_in(job->folder.path, "scratch");
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        job->worktrees[side].path =
+            path_printf("%s/work/%s", job->folder.path, job_side_name(side));
+    return clear_leftovers(job, error);
+}
+
+static bool keep_worktrees(const AgainstJob *job, Error *error) {
+    if (!disk_has(job->worktrees[REF].path.text) && !disk_has(job->worktrees[CMP].path.text))
+        return true;
+    print_line("The worktrees are kept in %s/work", job->folder.path);
+    return disk_write_text(job->folder.path, KEPT_MARK, "", error);
+}
+
+void job_clean_up(AgainstJob *job) {
+    Error error;
+    if (!*job->scratch.text)
+        return;
+    if (!(job->settings->keep == SWITCH_ON ? keep_worktrees : remove_worktrees)(job, &error))
+        say_warning(error.text);
+    if (!disk_remove(job->scratch.text, &error))
+        say_warning(error.text);
+}
+
+void job_release(AgainstJob *job) {
+    job_folder_release(&job->folder);
+    view_release(job->view);
+    free(job->view);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        strings_release(&job->worktrees[side].warnings);
+    strings_release(&job->job_warnings);
+    map_release(&job->printed_warnings);
+    gate_result_release(&job->gate_of_ends);
 }

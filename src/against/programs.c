@@ -1,11 +1,8 @@
 #include "src/against/programs.h"
 
-#include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/load/listing.h"
-#include "core/run/disk.h"
 #include "core/run/subset.h"
-#include "src/against/round_plan.h"
 
 #include <inttypes.h>
 
@@ -43,30 +40,23 @@ static bool is_library(const char *name) {
     return text_ends_with(name, ".so") || strstr(name, ".so.") || text_ends_with(name, ".dylib");
 }
 
-static int by_text(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static bool add_folder(Programs *programs, Side side, const AgainstOptions *settings,
                        Error *error) {
     const char *folder = settings->revisions[side];
-    Strings names = disk_list(folder);
-    vec_sort(&names, by_text);
-    for (size_t i = 0; i < names.count; i++) {
-        char *path = string_printf("%s%s%s%s", *folder == '-' ? "./" : "", folder,
-                                   text_ends_with(folder, "/") ? "" : "/", names.items[i]);
-        bool is_program = executable_is_runnable(path) && !is_library(names.items[i]);
+    Strings paths = disk_paths(path_in(*folder == '-' ? "." : "", folder).text);
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *path = paths.items[i];
+        bool is_program = executable_is_runnable(path) && !is_library(path_name(path));
         ExecutableKind kind = is_program ? kind_of(path, settings) : KIND_OTHER;
         if (kind)
-            vec_push(&programs->sides[side], program_at(path, names.items[i], kind));
+            vec_push(&programs->sides[side], program_at(path, path_name(path), kind));
         else if (is_program)
             vec_push(&programs->warnings,
                      text_printf_clean("%s is not run, since it is not recognised as "
                                        "NVBench or Google Benchmark",
                                        path));
-        free(path);
     }
-    strings_release(&names);
+    strings_release(&paths);
     return programs->sides[side].count ||
            fail(error, "%s holds no program of NVBench or Google Benchmark%s", folder,
                 programs->warnings.count ? " that is recognised; --kind can say which" : "");
@@ -115,7 +105,8 @@ void programs_release(Programs *programs) {
 
 // What they are to run.
 
-void programs_describe(const AgainstJob *job, Side side, Buf *recipe) {
+static void describe(const AgainstJob *job, Side side, const ObjectId *commit, Buf *recipe) {
+    (void)commit;
     const View *view = job->view;
     for (size_t i = 0; i < job->programs->sides[side].count; i++) {
         const Program *program = &job->programs->sides[side].items[i];
@@ -134,11 +125,6 @@ void programs_describe(const AgainstJob *job, Side side, Buf *recipe) {
                         view->axis_filters.items[i].spec);
 }
 
-static void add_words(Strings *words, const Strings *more) {
-    for (size_t i = 0; i < more->count; i++)
-        vec_push(words, mem_string(more->items[i]));
-}
-
 // Google Benchmark obeys the last of two output options, so nvtui's come after the user's.
 static ProcessEnd run_program(const AgainstJob *job, const Invocation *invocation,
                               const Program *program, const Strings *options, CommandOutput *output,
@@ -148,16 +134,16 @@ static ProcessEnd run_program(const AgainstJob *job, const Invocation *invocatio
         return PROCESS_NOT_STARTED;
     }
     Strings words = {0};
-    char *result = string_printf("%s/%s.json", output->out, program->name);
-    vec_push(&words, mem_string(program->path));
-    add_words(&words, options);
+    Path result = path_printf("%s/%s.json", output->out.text, program->name);
+    words_add(&words, program->path);
+    words_add_vec(&words, options);
     if (invocation->round)
-        add_output_options(program->tool, result, &words);
+        add_output_options(program->tool, result.text, &words);
     else
-        vec_push(&words, mem_string(listing_option(program->tool)));
-    ProcessEnd end = job_run_program(job, invocation, program->name, &words, output, why);
+        words_add(&words, listing_option(program->tool));
+    ProcessEnd end =
+        job_run_program(job, invocation, program->name, words_end(&words), output, why);
     strings_release(&words);
-    free(result);
     return end;
 }
 
@@ -210,7 +196,7 @@ static ProcessEnd apply_filters(AgainstJob *job, const Invocation *invocation, P
         nvbench_options_select(job->settings->arguments.items, job->settings->arguments.count))
         return PROCESS_SUCCEEDED;
     Buf text = {0};
-    CommandOutput output = {mem_string(job->scratch), .printed = &text};
+    CommandOutput output = {job->scratch, .printed = &text};
     ProcessEnd end = run_program(job, invocation, program, &program->options, &output, why);
     Result *listing =
         end == PROCESS_SUCCEEDED ? listing_read(program->tool, buf_text(&text), why) : NULL;
@@ -218,12 +204,13 @@ static ProcessEnd apply_filters(AgainstJob *job, const Invocation *invocation, P
         job_add_warning(job, "%s runs all its benchmarks, whatever the filters (%s)", program->path,
                         why->text);
     result_unref(listing);
-    command_output_release(&output);
+    buf_release(&output.tail);
     buf_release(&text);
     return end;
 }
 
-RunStatus programs_prepare(AgainstJob *job, const Invocation *invocation, Error *error) {
+// Works out the options of the side's full rounds.
+static RunStatus prepare(AgainstJob *job, const Invocation *invocation, Error *error) {
     Programs *programs = job->programs;
     Side side = invocation->side;
     const View *view = job->view;
@@ -231,8 +218,7 @@ RunStatus programs_prepare(AgainstJob *job, const Invocation *invocation, Error 
     bool runs_any = programs->is_prepared[side];
     for (size_t i = 0; !programs->is_prepared[side] && i < programs->sides[side].count; i++) {
         Program *program = &programs->sides[side].items[i];
-        for (size_t k = 0; k < job->settings->arguments.count; k++)
-            vec_push(&program->options, mem_string(job->settings->arguments.items[k]));
+        words_add_vec(&program->options, &job->settings->arguments);
         if (has_filters && apply_filters(job, invocation, program, error) == PROCESS_CANCELLED)
             return RUN_ABORTED;
         runs_any |= !program->is_left_out;
@@ -244,8 +230,8 @@ RunStatus programs_prepare(AgainstJob *job, const Invocation *invocation, Error 
 }
 
 // One program's failure does not stop the others. The log that is named is the first failure's.
-ProcessEnd programs_run(const AgainstJob *job, const Invocation *invocation, CommandOutput *output,
-                        Error *why) {
+static ProcessEnd run_programs(const AgainstJob *job, const Invocation *invocation,
+                               CommandOutput *output, Error *why) {
     ProcessEnd end = PROCESS_SUCCEEDED;
     Buf failures = {0};
     for (size_t i = 0; i < job->programs->sides[invocation->side].count; i++) {
@@ -255,19 +241,17 @@ ProcessEnd programs_run(const AgainstJob *job, const Invocation *invocation, Com
                              : &program->options;
         if (!options || program->is_left_out)
             continue;
-        CommandOutput own = {.out = mem_string(output->out)};
+        CommandOutput own = {.out = output->out};
         ProcessEnd own_end = run_program(job, invocation, program, options, &own, why);
         if (own_end != PROCESS_SUCCEEDED) {
             buf_separate(&failures, ", and ");
             buf_printf(&failures, "%s in %s", why->text, program->path);
         }
-        if (end == PROCESS_SUCCEEDED && own.log) {
-            CommandOutput earlier = *output;
+        buf_release(end == PROCESS_SUCCEEDED ? &output->tail : &own.tail);
+        if (end == PROCESS_SUCCEEDED) {
             *output = own;
-            own = earlier;
             end = own_end;
         }
-        command_output_release(&own);
         if (own_end == PROCESS_CANCELLED || own_end == PROCESS_NOT_STARTED) {
             buf_release(&failures);
             return own_end;
@@ -277,3 +261,5 @@ ProcessEnd programs_run(const AgainstJob *job, const Invocation *invocation, Com
     buf_release(&failures);
     return end;
 }
+
+const Runner programs_runner = {describe, prepare, run_programs};

@@ -13,7 +13,7 @@ typedef struct {
     Tool tool;
     uint64_t stamp; // from just before the fingerprint
     Fingerprint fingerprint;
-    Strings options;  // of a full round, once programs_prepare has run
+    Strings options;  // of a full round, once the side is prepared
     bool is_left_out; // the filters leave it nothing to run
 } Program;
 
@@ -29,13 +29,6 @@ void programs_release(Programs *programs);
 
 // NULL if the side has no program that writes this file.
 const Program *programs_by_file(const Programs *programs, Side side, const char *file);
-// Appends, as lines of a recipe, all that decides what a side's full rounds measure.
-void programs_describe(const AgainstJob *job, Side side, Buf *recipe);
 
-// Works out the options of the side's full rounds. If the view has filters, it asks each program
-// for its list of benchmarks.
-RunStatus programs_prepare(AgainstJob *job, const Invocation *invocation, Error *error);
-// Runs the side's programs that the round needs, one after another. Unless all succeed, `why`
-// finishes a sentence about the round.
-ProcessEnd programs_run(const AgainstJob *job, const Invocation *invocation, CommandOutput *output,
-                        Error *why);
+// Its build asks each program for its list of benchmarks, if the view has filters.
+extern const Runner programs_runner;

@@ -11,37 +11,21 @@
 
 enum { MOST_ROUNDS = 1000 };
 
-static bool parse_rounds(AgainstOptions *options, const char *text, Error *error) {
+APPLY(set_rounds) {
     int64_t rounds = ROUNDS_AUTO;
-    if (!text_is_keyword(text, "auto") &&
-        (!parse_integer(text, &rounds) || rounds < 1 || rounds > MOST_ROUNDS))
-        return fail(error, "expected a number from 1 to %d, or auto, not '%s'", MOST_ROUNDS, text);
-    options->rounds = (int)rounds;
+    if (!text_is_keyword(value, "auto") &&
+        (!parse_integer(value, &rounds) || rounds < 1 || rounds > MOST_ROUNDS))
+        return fail(error, "expected a number from 1 to %d, or auto, not '%s'", MOST_ROUNDS, value);
+    options->against.rounds = (int)rounds;
     return true;
 }
 
-static bool parse_max_rounds(AgainstOptions *options, const char *text, Error *error) {
+APPLY(set_max_rounds) {
     int64_t rounds;
-    if (!parse_integer(text, &rounds) || rounds < 2 || rounds > MOST_ROUNDS)
-        return fail(error, "expected a number from 2 to %d, not '%s'", MOST_ROUNDS, text);
-    options->max_rounds = (int)rounds;
+    if (!parse_integer(value, &rounds) || rounds < 2 || rounds > MOST_ROUNDS)
+        return fail(error, "expected a number from 2 to %d, not '%s'", MOST_ROUNDS, value);
+    options->against.max_rounds = (int)rounds;
     return true;
-}
-
-static bool parse_seconds(double *limit, const char *text, Error *error) {
-    double seconds;
-    if (!parse_real(text, &seconds) || !(seconds >= 0))
-        return fail(error, "expected a number of seconds, not '%s'", text);
-    *limit = seconds > 0 ? seconds : INFINITY;
-    return true;
-}
-
-static bool parse_budget(AgainstOptions *options, const char *text, Error *error) {
-    return parse_seconds(&options->budget, text, error);
-}
-
-static bool parse_timeout(AgainstOptions *options, const char *text, Error *error) {
-    return parse_seconds(&options->timeout, text, error);
 }
 
 SETS(set_build, against.build, value)
@@ -50,25 +34,15 @@ SETS(set_launcher, against.launcher, value)
 SETS(set_env, against.env, value)
 
 APPLY(set_timeout) {
-    return parse_timeout(&options->against, value, error);
-}
-
-APPLY(set_rounds) {
-    return parse_rounds(&options->against, value, error);
-}
-
-APPLY(set_max_rounds) {
-    return parse_max_rounds(&options->against, value, error);
+    return options_parse_seconds(&options->against.timeout, value, error);
 }
 
 APPLY(set_budget) {
-    return parse_budget(&options->against, value, error);
+    return options_parse_seconds(&options->against.budget, value, error);
 }
 
 APPLY(set_kind) {
-    options->against.kind = text_is_keyword(value, "nvbench")  ? KIND_NVBENCH
-                            : text_is_keyword(value, "gbench") ? KIND_GOOGLE_BENCHMARK
-                                                               : KIND_OTHER;
+    options->against.kind = options_kind_named(value);
     return options->against.kind || text_is_keyword(value, "auto") ||
            fail(error, "unknown kind '%s'; use auto, gbench or nvbench", value);
 }
@@ -189,7 +163,7 @@ const Command command_against = {
 enum { DEFAULT_ROUNDS = 4, DEFAULT_MAX_ROUNDS = 20 };
 
 typedef struct {
-    AgainstOptions values;
+    Options values; // of which only those of `against` are set
     Arena *strings;
 } ProjectFile;
 
@@ -198,7 +172,7 @@ typedef struct {
     const char *name;
     const char **text;
     Switch *flag;
-    bool (*set_number)(AgainstOptions *options, const char *text, Error *error);
+    bool (*set_number)(Options *options, const char *text, Error *error);
 } ProjectKey;
 
 static bool assign_key(ProjectFile *file, const ProjectKey *key, const TomlEntry *entry,
@@ -220,18 +194,19 @@ static bool assign_key(ProjectFile *file, const ProjectKey *key, const TomlEntry
 
 static bool read_entry(void *context, const TomlEntry *entry, Error *error) {
     ProjectFile *file = context;
+    AgainstOptions *values = &file->values.against;
     const ProjectKey keys[] = {
-        {TABLE ".build", .text = &file->values.build},
-        {TABLE ".run", .text = &file->values.run},
-        {TABLE ".launcher", .text = &file->values.launcher},
-        {TABLE ".env", .text = &file->values.env},
-        {TABLE ".out", .text = &file->values.out},
-        {TABLE ".keep", .flag = &file->values.keep},
-        {TABLE ".verbose", .flag = &file->values.verbose},
-        {TABLE ".rounds", .set_number = parse_rounds},
-        {TABLE ".max_rounds", .set_number = parse_max_rounds},
-        {TABLE ".budget", .set_number = parse_budget},
-        {TABLE ".timeout", .set_number = parse_timeout},
+        {TABLE ".build", .text = &values->build},
+        {TABLE ".run", .text = &values->run},
+        {TABLE ".launcher", .text = &values->launcher},
+        {TABLE ".env", .text = &values->env},
+        {TABLE ".out", .text = &values->out},
+        {TABLE ".keep", .flag = &values->keep},
+        {TABLE ".verbose", .flag = &values->verbose},
+        {TABLE ".rounds", .set_number = set_rounds},
+        {TABLE ".max_rounds", .set_number = set_max_rounds},
+        {TABLE ".budget", .set_number = set_budget},
+        {TABLE ".timeout", .set_number = set_timeout},
     };
     Suggestions nearest = {.word = entry->key};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
@@ -245,7 +220,8 @@ static bool read_entry(void *context, const TomlEntry *entry, Error *error) {
 // Prefers the command line's value. Drops the newline that ends a multi-line TOML string, so that a
 // command compares equal wherever it was given.
 static char *choose_text(Arena *strings, const char *given, const char *from_file) {
-    char *text = arena_string(strings, given ? given : from_file ? from_file : "");
+    const char *chosen = given ? given : from_file;
+    char *text = arena_string(strings, chosen ? chosen : "");
     for (size_t length = strlen(text); length && strchr("\r\n", text[length - 1]);)
         text[--length] = '\0';
     return text;
@@ -276,21 +252,20 @@ static void merge_settings(AgainstOptions *options, const AgainstOptions *file, 
     options->keep = options->keep ? options->keep : file->keep;
     options->verbose = options->verbose ? options->verbose : file->verbose;
     if (!options->out && file->out && *file->out) {
-        char *path = path_join(*file->out == '/' ? "" : root, file->out);
-        char *relative = path_relative(path); // reports show it
-        options->out = arena_string(strings, *file->out == '/' ? path : relative);
+        char *relative = path_relative(path_in(root, file->out).text); // reports show it
+        options->out = arena_string(strings, *file->out == '/' ? file->out : relative);
         free(relative);
-        free(path);
     }
 }
 
 bool against_options_complete(Options *all, const char *root, Error *error) {
     AgainstOptions *options = &all->against;
-    ProjectFile file = {{.rounds = options->programs ? ROUNDS_AUTO : DEFAULT_ROUNDS,
-                         .max_rounds = DEFAULT_MAX_ROUNDS,
-                         .budget = INFINITY,
-                         .timeout = INFINITY},
-                        &options->strings};
+    ProjectFile file = {
+        .values.against = {.rounds = options->programs ? ROUNDS_AUTO : DEFAULT_ROUNDS,
+                           .max_rounds = DEFAULT_MAX_ROUNDS,
+                           .budget = INFINITY,
+                           .timeout = INFINITY},
+        .strings = &options->strings};
     char *path = path_join(root, PROJECT_FILE);
     ConfigFile source = all->config;
     if (!all->view.criteria.config_file)
@@ -305,7 +280,7 @@ bool against_options_complete(Options *all, const char *root, Error *error) {
     config_release(&config);
     options_choose_rule(all);
     if (valid)
-        merge_settings(options, &file.values, root);
+        merge_settings(options, &file.values.against, root);
     valid = valid &&
             (*options->run || options->programs ||
              fail(error, "nothing to run: give --run, or run in [against] of %s", source.path));

@@ -36,7 +36,7 @@ typedef struct {
     VEC(const char *) executables, arguments, ncu_arguments;
     const char *out;
     const char *ncu, *metrics, *launcher; // or NULL
-    double timeout;                       // in seconds; 0 for none
+    double timeout;                       // in seconds; 0 or infinite for none
     ExecutableKind kind;
     bool has_kind, force, verbose, keep_aslr, dry_run;
 } ProfileOptions;
@@ -123,6 +123,11 @@ extern const Command *const subcommands[];
 bool options_parse(Options *options, int count, char **words, Error *error);
 void options_release(Options *options);
 void options_usage(const Command *command, Buf *out);
+
+// For the options that `against` and `profile` share. A limit of 0 seconds is stored as infinite.
+bool options_parse_seconds(double *limit, const char *text, Error *error);
+// KIND_OTHER for any name but those of the frameworks.
+ExecutableKind options_kind_named(const char *name);
 
 // The last steps of options_parse: applying the options that depend on others, and checking the
 // paths of a comparison.

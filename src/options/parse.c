@@ -101,6 +101,20 @@ void options_release(Options *options) {
     view_release(&options->view);
 }
 
+bool options_parse_seconds(double *limit, const char *text, Error *error) {
+    double seconds;
+    if (!parse_real(text, &seconds) || !(seconds >= 0))
+        return fail(error, "expected a number of seconds, not '%s'", text);
+    *limit = seconds > 0 ? seconds : INFINITY;
+    return true;
+}
+
+ExecutableKind options_kind_named(const char *name) {
+    if (text_is_keyword(name, "nvbench"))
+        return KIND_NVBENCH;
+    return text_is_keyword(name, "gbench") ? KIND_GOOGLE_BENCHMARK : KIND_OTHER;
+}
+
 enum { HELP_COLUMN = 32, HELP_WIDTH = 80 };
 
 // The words in parentheses, on as many lines as they need.

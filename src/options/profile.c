@@ -28,20 +28,14 @@ APPLY(set_launcher) {
 }
 
 APPLY(set_timeout) {
-    double *seconds = &options->profile.timeout;
-    return (parse_real(value, seconds) && *seconds >= 0) ||
-           fail(error, "expected a number of seconds, not '%s'", value);
+    return options_parse_seconds(&options->profile.timeout, value, error);
 }
 
 APPLY(set_kind) {
-    static const char *const names[KIND_COUNT] = {
-        [KIND_OTHER] = "other", [KIND_GOOGLE_BENCHMARK] = "gbench", [KIND_NVBENCH] = "nvbench"};
     ProfileOptions *profile = &options->profile;
     profile->has_kind = !text_is_keyword(value, "auto");
-    for (profile->kind = 0; profile->has_kind && profile->kind < KIND_COUNT; profile->kind++)
-        if (text_is_keyword(value, names[profile->kind]))
-            return true;
-    return !profile->has_kind ||
+    profile->kind = options_kind_named(value);
+    return !profile->has_kind || profile->kind || text_is_keyword(value, "other") ||
            fail(error, "unknown kind '%s'; use auto, gbench, nvbench or other", value);
 }
 

@@ -148,7 +148,7 @@ static bool print_commands(const ProfileOptions *options, const char *ncu, const
 
 static bool run_batch(const ProfileOptions *options, const char *ncu, Targets *targets) {
     Error error;
-    if (!disk_make_folder(options->out, &error) || !interrupt_defer(&error))
+    if (!make_folder(options->out, &error) || !interrupt_defer(&error))
         return complain(error.text);
     ProfileBatch batch = {options, .ncu = ncu};
     for (size_t i = 0; i < targets->count && !interrupt_is_pending(); i++) {

@@ -5,22 +5,89 @@
 #include "core/run/ncu.h"
 #include "core/run/origin.h"
 #include "src/interrupt.h"
-#include "src/profile/staging.h"
 #include "src/progress.h"
 #include "src/status.h"
 
-#include <stdio.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
 #define st_ctim st_ctimespec
 #endif
 
+#define STAGED_NAME "report"
+
+// A hidden folder beside the reports, in which a run's files stay until they are complete. It is
+// locked while open.
+typedef struct {
+    Path folder; // absolute, because the profiled program may change directory
+    Path stem;   // the path of the files in it, without their suffixes
+    int lock;
+} StagingFolder;
+
+static Path staging_path(const char *parent, const char *name) {
+    return path_printf("%s/" UNFINISHED_PREFIX "%s", parent, name);
+}
+
+// It goes on without a lock on file systems that lack flock, as some network ones do.
+static bool staging_open(StagingFolder *staging, const char *parent, const char *name,
+                         Error *error) {
+    char *absolute = realpath(parent, NULL);
+    staging->folder = staging_path(absolute ? absolute : parent, name);
+    staging->stem = path_in(staging->folder.text, STAGED_NAME);
+    free(absolute);
+    if (!make_folder(staging->folder.text, error))
+        return false;
+    staging->lock = open(staging->folder.text, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (staging->lock < 0)
+        return fail(error, "%s: %s", staging->folder.text, strerror(errno));
+    if (flock(staging->lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+        return true;
+    close(staging->lock);
+    return fail(error, "another nvtui is profiling it into %s", parent);
+}
+
+static void staging_close(const StagingFolder *staging, bool keep) {
+    Error left_for_the_next_run;
+    if (!keep)
+        disk_remove(staging->folder.text, &left_for_the_next_run);
+    close(staging->lock);
+}
+
+// Moves the staged files to a new hidden folder, whose path it puts in `aside`.
+static bool staging_move_aside(const StagingFolder *staging, Path *aside, Error *error) {
+    *aside = path_with_suffix(staging->folder.text, ".kept-XXXXXX");
+    Strings paths = disk_paths(staging->folder.text);
+    bool moved = mkdtemp(aside->text) || fail(error, "%s: %s", aside->text, strerror(errno));
+    for (size_t i = 0; i < paths.count && moved; i++)
+        moved =
+            disk_move(paths.items[i], path_in(aside->text, path_name(paths.items[i])).text, error);
+    strings_release(&paths);
+    return moved;
+}
+
+// Unlike disk_has_data it counts a folder too, which must not be deleted unseen.
+static bool is_filled(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 && info.st_size;
+}
+
+static bool staging_has_other_than_json(const StagingFolder *staging) {
+    Strings paths = disk_paths(staging->folder.text);
+    bool found = false;
+    for (size_t i = 0; i < paths.count; i++)
+        found |= text_starts_with(path_name(paths.items[i]), STAGED_NAME) &&
+                 !text_starts_with(path_name(paths.items[i]), STAGED_NAME ".json") &&
+                 is_filled(paths.items[i]);
+    strings_release(&paths);
+    return found;
+}
+
 static Fingerprint fingerprint_of(const char *stem, const char *suffix) {
-    char *path = string_printf("%s%s", stem, suffix);
-    Fingerprint print = fingerprint_file(path, NULL);
-    free(path);
-    return print;
+    return fingerprint_file(path_with_suffix(stem, suffix).text, NULL);
 }
 
 static double in_seconds(struct timespec time) {
@@ -29,11 +96,8 @@ static double in_seconds(struct timespec time) {
 
 // The time of last modification; zero if there is no such file.
 static double change_time(const char *stem, const char *suffix) {
-    char *path = string_printf("%s%s", stem, suffix);
     struct stat info;
-    bool found = stat(path, &info) == 0;
-    free(path);
-    return found ? in_seconds(info.st_mtim) : 0;
+    return stat(path_with_suffix(stem, suffix).text, &info) == 0 ? in_seconds(info.st_mtim) : 0;
 }
 
 // Copying or unpacking a file can keep an old time of modification, but not of status change.
@@ -50,14 +114,11 @@ static const char *report_suffix(const char *stem) {
 
 // Writes the CSV beside the report that has this stem.
 static bool export_report(const ProfileBatch *batch, const char *stem, Error *error) {
-    char *report = string_printf("%s%s", stem, report_suffix(stem)),
-         *path = string_printf("%s.csv", stem);
+    Path report = path_with_suffix(stem, report_suffix(stem));
     Buf csv = {0};
-    bool done = ncu_export(batch->ncu, report, false, interrupt_cancellation(), &csv, error) &&
-                file_write(path, buf_text(&csv), csv.length, error);
+    bool done = ncu_export(batch->ncu, report.text, false, interrupt_cancellation(), &csv, error) &&
+                file_write(path_with_suffix(stem, ".csv").text, buf_text(&csv), csv.length, error);
     buf_release(&csv);
-    free(path);
-    free(report);
     return done;
 }
 
@@ -76,10 +137,8 @@ static Outcome failure_outcome(void) {
 static void warn_of_stale_report(Target *target, const char *why) {
     error_set(&target->detail, "%s%s%s", target->detail.text, *target->detail.text ? "; " : "",
               why);
-    Error warning;
-    error_set(&warning, "%s%s is reused, but %s; --force profiles it again", target->stem,
-              report_suffix(target->stem), why);
-    say_warning(warning.text);
+    print_warning("%s%s is reused, but %s; --force profiles it again", target->stem,
+                  report_suffix(target->stem), why);
 }
 
 // Keeps the stored report, warns if it looks stale, and exports it again if its CSV is missing or
@@ -110,24 +169,22 @@ static Outcome reuse(const ProfileBatch *batch, Target *target) {
     return is_whole ? OUTCOME_REUSED : failure_outcome();
 }
 
-// Another version of ncu may have given the old report the other suffix.
-static bool remove_other_report(Target *target, const char *suffix) {
-    bool is_plain = text_equal(suffix, NCU_REPORT_SUFFIX);
-    char *other = target_file(target, is_plain ? NCU_COMPRESSED_SUFFIX : NCU_REPORT_SUFFIX);
-    bool done = disk_remove(other, &target->detail);
-    free(other);
-    return done;
-}
-
 // The report is moved last. A crash before that leaves the old report, and checksums in the .origin
 // file that show the CSV not to belong to it.
 static bool publish(Target *target, const StagingFolder *staging, Origin origin) {
-    const char *report = report_suffix(staging->stem);
+    const char *report = report_suffix(staging->stem.text);
     const char *const suffixes[] = {".csv", ".json", report};
-    bool done = write_origin(staging->stem, target->stem, origin, &target->detail);
-    for (size_t i = 0; i < COUNT_OF(suffixes) && done; i++)
-        done = staging_publish(staging, suffixes[i], target->stem, &target->detail);
-    return done && remove_other_report(target, report) &&
+    bool done = write_origin(staging->stem.text, target->stem, origin, &target->detail);
+    for (size_t i = 0; i < COUNT_OF(suffixes) && done; i++) {
+        Path from = path_with_suffix(staging->stem.text, suffixes[i]);
+        done =
+            !is_filled(from.text) ||
+            disk_move(from.text, path_with_suffix(target->stem, suffixes[i]).text, &target->detail);
+    }
+    // Another version of ncu may have given the old report the other suffix.
+    const char *other =
+        text_equal(report, NCU_REPORT_SUFFIX) ? NCU_COMPRESSED_SUFFIX : NCU_REPORT_SUFFIX;
+    return done && disk_remove(path_with_suffix(target->stem, other).text, &target->detail) &&
            stale_mark_write(target->stem, NULL, &target->detail);
 }
 
@@ -143,19 +200,18 @@ static void mark_as_stale(const Target *target, const char *reason) {
 static ProcessOutcome run_profiler(ProfileBatch *batch, Target *target,
                                    const StagingFolder *staging, const char *label, Buf *output) {
     const ProfileOptions *options = batch->options;
-    Strings words = target_command(options, batch->ncu, target, staging->stem);
-    char *log = target_file(target, ".log");
-    Process process = {.argv = (const char *const *)words.items,
+    Strings words = target_command(options, batch->ncu, target, staging->stem.text);
+    Path log = path_with_suffix(target->stem, ".log");
+    Progress progress = {label, log.text, options->verbose, output, .launcher = options->launcher};
+    Process process = {.argv = words_end(&words),
                        .timeout = options->timeout,
                        .without_aslr = !options->keep_aslr};
-    ProcessOutcome outcome = progress_run(&(Progress){label, log, options->verbose, .tail = output},
-                                          process, &target->detail);
+    ProcessOutcome outcome = progress_run(&progress, process, &target->detail);
     if (outcome.kept_aslr && !batch->has_warned_of_aslr)
         say_warning("this system would not turn ASLR off, so Google Benchmark may start itself "
                     "again and hang ncu; --timeout guards against that");
     batch->has_warned_of_aslr |= outcome.kept_aslr;
     target->seconds += outcome.seconds;
-    free(log);
     strings_release(&words);
     return outcome;
 }
@@ -219,12 +275,12 @@ static Outcome outcome_of_run(Target *target, ProcessEnd end, bool has_report, c
 
 static bool export_and_publish(const ProfileBatch *batch, Target *target,
                                const StagingFolder *staging, Origin origin) {
-    return (export_report(batch, staging->stem, &target->detail) &&
+    return (export_report(batch, staging->stem.text, &target->detail) &&
             publish(target, staging, origin)) ||
            fail(&target->detail,
                 "%s; the new report is left in %s for the next run to export, or with --force to "
                 "set aside",
-                target->detail.text, staging->folder);
+                target->detail.text, staging->folder.text);
 }
 
 // Returns false if a complete report could not be moved into place, and so must stay staged. The
@@ -234,11 +290,12 @@ static bool store_results(const ProfileBatch *batch, Target *target, const Stagi
                      .digest = target_command_digest(batch->options, target),
                      .executable = target->absolute};
     bool has_only_context = target->outcome == OUTCOME_NO_KERNELS &&
-                            staging_has(staging, ".json") && !ncu_report_suffix(target->stem);
+                            is_filled(path_with_suffix(staging->stem.text, ".json").text) &&
+                            !ncu_report_suffix(target->stem);
     if (has_only_context && !publish(target, staging, origin))
         target->outcome = OUTCOME_FAILED;
     if (target->outcome != OUTCOME_PROFILED ||
-        (origin_write(&origin, staging->stem, &target->detail) &&
+        (origin_write(&origin, staging->stem.text, &target->detail) &&
          export_and_publish(batch, target, staging, origin)))
         return true;
     target->outcome = failure_outcome();
@@ -247,14 +304,13 @@ static bool store_results(const ProfileBatch *batch, Target *target, const Stagi
 
 // A file that ncu wrote under a suffix that is not known here may be a report, so it is kept.
 static void keep_unknown_files(Target *target, const StagingFolder *staging) {
-    if (target->outcome != OUTCOME_NO_KERNELS || !staging_has_other_than(staging, ".json"))
+    if (target->outcome != OUTCOME_NO_KERNELS || !staging_has_other_than_json(staging))
         return;
-    char *folder = staging_move_aside(staging, &target->detail);
-    if (folder)
+    Path aside;
+    if (staging_move_aside(staging, &aside, &target->detail))
         error_set(&target->detail, "ncu wrote a file of an unknown kind, which is now in %s",
-                  folder);
+                  aside.text);
     target->outcome = OUTCOME_FAILED;
-    free(folder);
 }
 
 static void run_once(ProfileBatch *batch, Target *target, const StagingFolder *staging,
@@ -262,7 +318,7 @@ static void run_once(ProfileBatch *batch, Target *target, const StagingFolder *s
     Buf output = {0};
     ProcessEnd end = run_profiler(batch, target, staging, label, &output).end;
     target->outcome =
-        outcome_of_run(target, end, ncu_report_suffix(staging->stem), buf_text(&output));
+        outcome_of_run(target, end, ncu_report_suffix(staging->stem.text), buf_text(&output));
     keep_unknown_files(target, staging);
     target->remedy = remedy_for(target->outcome, buf_text(&output));
     buf_release(&output);
@@ -275,8 +331,7 @@ static bool run_and_store(ProfileBatch *batch, Target *target, const StagingFold
         mark_as_stale(target, "the executable has changed, and its run did not finish");
     run_once(batch, target, staging, label);
     if (target->outcome == OUTCOME_NO_KERNELS && !target->profiles_from_start) {
-        fprintf(stderr, "%s: it never started the profiler, so all its launches are profiled\n",
-                label);
+        print_line("%s: it never started the profiler, so all its launches are profiled", label);
         target->profiles_from_start = true;
         run_once(batch, target, staging, label);
     }
@@ -291,35 +346,35 @@ static bool run_and_store(ProfileBatch *batch, Target *target, const StagingFold
 
 static void profile(ProfileBatch *batch, Target *target, const char *label) {
     StagingFolder staging;
-    bool is_stored = true;
     target->outcome = OUTCOME_FAILED;
-    if (staging_open(&staging, batch->options->out, target->name, &target->detail) &&
-        disk_empty(staging.folder, &target->detail))
-        is_stored = run_and_store(batch, target, &staging, label);
-    staging_close(&staging, !is_stored);
+    if (!staging_open(&staging, batch->options->out, target->name, &target->detail))
+        return;
+    bool must_stay = disk_empty(staging.folder.text, &target->detail) &&
+                     !run_and_store(batch, target, &staging, label);
+    staging_close(&staging, must_stay);
 }
 
 static bool move_report_aside(Target *target, const StagingFolder *staging) {
-    char *folder = staging_move_aside(staging, &target->detail);
-    if (!folder)
+    Path aside;
+    if (!staging_move_aside(staging, &aside, &target->detail))
         return false;
-    error_set(&target->detail, "an earlier report that cannot be exported is now in %s", folder);
-    say_warning(target->detail.text);
+    print_warning("an earlier report that cannot be exported is now in %s", aside.text);
     target->detail = (Error){""};
-    free(folder);
     return true;
 }
 
 // Publishes a complete report that an earlier run left staged, since it may have taken hours.
 // Returns false if it is still there, where a new run would delete it.
 static bool recover_report(const ProfileBatch *batch, Target *target, const char *label) {
-    if (!staging_exists(batch->options->out, target->name))
+    if (!disk_has(staging_path(batch->options->out, target->name).text))
         return true;
     StagingFolder staging;
-    Origin origin = {0};
-    bool is_clear = staging_open(&staging, batch->options->out, target->name, &target->detail);
-    if (is_clear && origin_read(&origin, staging.stem) && ncu_report_suffix(staging.stem)) {
-        fprintf(stderr, "%s: exporting the report that an earlier run left\n", label);
+    if (!staging_open(&staging, batch->options->out, target->name, &target->detail))
+        return false;
+    Origin origin;
+    bool is_clear = true;
+    if (origin_read(&origin, staging.stem.text) && ncu_report_suffix(staging.stem.text)) {
+        print_line("%s: exporting the report that an earlier run left", label);
         is_clear = export_and_publish(batch, target, &staging, origin) ||
                    (batch->options->force && !interrupt_is_pending() &&
                     move_report_aside(target, &staging));
@@ -331,12 +386,12 @@ static bool recover_report(const ProfileBatch *batch, Target *target, const char
 
 void profile_target(ProfileBatch *batch, Target *target, const char *label) {
     if (!target->path) {
-        fprintf(stderr, "%s: cannot be run\n", label);
+        print_line("%s: cannot be run", label);
         mark_as_stale(target, "the executable could not be run");
     } else if (!recover_report(batch, target, label)) {
         target->outcome = failure_outcome();
     } else if (!batch->options->force && target_is_reusable(target)) {
-        fprintf(stderr, "%s: reusing its report\n", label);
+        print_line("%s: reusing its report", label);
         target->outcome = reuse(batch, target);
     } else {
         profile(batch, target, label);

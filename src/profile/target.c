@@ -2,8 +2,11 @@
 
 #include "core/base/text.h"
 #include "core/kernels/overview.h"
+#include "core/run/disk.h"
 #include "core/run/ncu.h"
 #include "core/run/origin.h"
+#include "core/run/subset.h"
+#include "src/progress.h"
 #include "src/status.h"
 
 #include <zlib.h>
@@ -96,15 +99,14 @@ typedef enum { OWNER_NONE, OWNER_SELF, OWNER_OTHER } Owner;
 // Which executable the stored report of this name belongs to. If that one no longer exists, the
 // name is free: it has probably been moved, and is the target.
 static Owner owner_of(const char *folder, const char *name, const Target *target) {
-    char *stem = path_join(folder, name);
     Origin origin;
     Owner owner = OWNER_NONE;
-    if (origin_read(&origin, stem))
-        owner = text_equal(origin.executable, target->absolute) ? OWNER_SELF
-                : executable_is_runnable(origin.executable)     ? OWNER_OTHER
-                                                                : OWNER_NONE;
+    bool has_origin = origin_read(&origin, path_in(folder, name).text);
+    if (has_origin && text_equal(origin.executable, target->absolute))
+        owner = OWNER_SELF;
+    else if (has_origin && executable_is_runnable(origin.executable))
+        owner = OWNER_OTHER;
     origin_release(&origin);
-    free(stem);
     return owner;
 }
 
@@ -126,26 +128,20 @@ static char *new_name(const char *folder, const Targets *targets, const Target *
         bool is_owned = owner_of(folder, name, target) == OWNER_OTHER;
         if (!is_owned && !map_get(taken, name))
             return name;
-        Error warning;
-        error_set(&warning,
-                  "in %s, the name %s belongs to another executable, so %s gets a longer one",
-                  folder, name, target->path);
         if (is_owned)
-            say_warning(warning.text);
+            print_warning(
+                "in %s, the name %s belongs to another executable, so %s gets a longer one", folder,
+                name, target->path);
         free(name);
     }
 }
 
 // Reports pair by name, and a batch without the other executable would use the short name.
 static void warn_if_renamed(const Target *target) {
-    Error warning;
-    error_set(&warning,
-              "%s is stored as %s, since another executable has its name; reports pair by name, so "
-              "give the "
-              "folder to compare with the same executables, in one batch",
-              target->path, target->name);
     if (!text_equal(target->name, path_name(target->absolute)))
-        say_warning(warning.text);
+        print_warning("%s is stored as %s, since another executable has its name; reports pair by "
+                      "name, so give the folder to compare with the same executables, in one batch",
+                      target->path, target->name);
 }
 
 // An executable that has gone, as after a failed build, may have a report from before.
@@ -187,8 +183,7 @@ Targets targets_new(const ProfileOptions *options) {
             vec_push(&targets, target);
             continue;
         }
-        error_set(&target.detail, "%s is listed twice, and runs once", target.path);
-        say_warning(target.detail.text);
+        print_warning("%s is listed twice, and runs once", target.path);
         target_release(&target);
     }
     map_release(&listed);
@@ -200,10 +195,6 @@ void targets_release(Targets *targets) {
     for (size_t i = 0; i < targets->count; i++)
         target_release(&targets->items[i]);
     vec_release(targets);
-}
-
-char *target_file(const Target *target, const char *suffix) {
-    return string_printf("%s%s", target->stem, suffix);
 }
 
 bool target_has_changed(const Target *target) {
@@ -220,10 +211,6 @@ bool target_is_reusable(const Target *target) {
     bool is_reusable = !why_stale && ncu_report_suffix(target->stem) && !target_has_changed(target);
     free(why_stale);
     return is_reusable;
-}
-
-static void add_word(Strings *words, const char *word) {
-    vec_push(words, mem_string(word));
 }
 
 // The counters to collect. The duration is always among them, because it is the time to compare.
@@ -253,66 +240,38 @@ static char *export_path(const char *stem) {
 // A benchmark framework may run itself again as a child, so ncu has to follow all processes.
 static void add_profiler(Strings *words, const ProfileOptions *options, const char *ncu,
                          const char *stem) {
-    const char *const start[] = {ncu, "--target-processes", "all", "--nvtx", "--metrics"};
-    for (size_t i = 0; i < COUNT_OF(start); i++)
-        add_word(words, start[i]);
+    words_add(words, ncu, "--target-processes", "all", "--nvtx", "--metrics");
     vec_push(words, counter_list(options->metrics));
-    add_word(words, "--export");
+    words_add(words, "--export");
     vec_push(words, export_path(stem));
-    for (size_t i = 0; i < options->ncu_arguments.count; i++)
-        add_word(words, options->ncu_arguments.items[i]);
+    words_add_vec(words, &options->ncu_arguments);
 }
 
 static void add_program(Strings *words, const ProfileOptions *options, const char *path,
                         ExecutableKind kind, const char *stem) {
-    add_word(words, path);
-    if (kind == KIND_GOOGLE_BENCHMARK) {
-        vec_push(words, string_printf("--benchmark_out=%s.json", stem));
-        add_word(words, "--benchmark_out_format=json");
-    } else if (kind == KIND_NVBENCH) {
-        add_word(words, "--profile");
-    }
-    for (size_t i = 0; i < options->arguments.count; i++)
-        add_word(words, options->arguments.items[i]);
+    words_add(words, path);
+    if (kind == KIND_GOOGLE_BENCHMARK)
+        add_output_options(TOOL_GOOGLE_BENCHMARK, path_with_suffix(stem, ".json").text, words);
+    else if (kind == KIND_NVBENCH)
+        words_add(words, "--profile");
+    words_add_vec(words, &options->arguments);
 }
 
 // NVBench calls cudaProfilerStart and cudaProfilerStop around each measured launch. If profiling is
 // on from the start, the kernels that set up the first state are profiled too.
-static void add_command(Strings *words, const ProfileOptions *options, const char *ncu,
-                        const Target *target, const char *stem) {
-    add_profiler(words, options, ncu, stem);
-    if (!target->profiles_from_start)
-        add_word(words, "--profile-from-start=off");
-    add_program(words, options, target->path, target->kind, stem);
-}
-
-static int launcher_length(const char *launcher) {
-    size_t length = strlen(launcher);
-    while (length && strchr(" \t\n", launcher[length - 1]))
-        length--;
-    return (int)length;
-}
-
-// Only the launcher is parsed by the shell. The other words are passed to it as arguments.
 Strings target_command(const ProfileOptions *options, const char *ncu, const Target *target,
                        const char *stem) {
     Strings words = {0};
-    if (options->launcher) {
-        add_word(&words, "/bin/sh");
-        add_word(&words, "-c");
-        vec_push(&words, string_printf("%.*s \"$@\"", launcher_length(options->launcher),
-                                       options->launcher));
-        add_word(&words, "launcher");
-    }
-    add_command(&words, options, ncu, target, stem);
-    vec_push(&words, NULL);
+    add_profiler(&words, options, ncu, stem);
+    if (!target->profiles_from_start)
+        words_add(&words, "--profile-from-start=off");
+    add_program(&words, options, target->path, target->kind, stem);
     return words;
 }
 
 void target_describe_command(const ProfileOptions *options, const char *ncu, const Target *target,
                              Buf *out) {
-    Strings words = {0};
-    add_command(&words, options, ncu, target, target->stem);
+    Strings words = target_command(options, ncu, target, target->stem);
     if (options->launcher) {
         char *launcher =
             text_printf_clean("%.*s ", launcher_length(options->launcher), options->launcher);

@@ -38,14 +38,13 @@ typedef VEC(Target) Targets;
 Targets targets_new(const ProfileOptions *options);
 void targets_release(Targets *targets);
 
-// The path of one of the target's files. The caller frees it.
-char *target_file(const Target *target, const char *suffix);
 // Whether the executable's contents are known to differ from those that its report was made of.
 bool target_has_changed(const Target *target);
 // Whether a run without --force keeps its stored report.
 bool target_is_reusable(const Target *target);
 
-// The argv that profiles the target into files at `stem`. Ends with NULL; the caller releases it.
+// The words, after any launcher, that profile the target into files at `stem`. The caller releases
+// them.
 Strings target_command(const ProfileOptions *options, const char *ncu, const Target *target,
                        const char *stem);
 // Appends the same command, quoted for a shell.
