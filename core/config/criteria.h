@@ -87,11 +87,6 @@ typedef struct {
 bool run_ranges_parse(RunRange ranges[SIDE_COUNT], const char *text, Error *error);
 Label run_range_describe(RunRange range);
 
-// Whether the rows have timelines. If two ranges of runs were chosen, they are ordinary rows.
-static inline bool criteria_have_timelines(const Criteria *criteria) {
-    return criteria->history.is_on && !criteria->history.ranges[CMP].end;
-}
-
 bool metric_names_include(const MetricNames *names, const char *name);
 // Whether a kernel is one row, whatever the shapes of its launches.
 bool criteria_want_whole_kernels(const Criteria *criteria);

@@ -1,26 +1,9 @@
 #include "core/judge/check.h"
 
 static const CheckInfo infos[CHECK_COUNT] = {
-    [CHECK_GAP] = {"gap in time", true, false, LIMIT_GAP},
-    [CHECK_CYCLE_GAP] = {"gap in cycles", true, false, LIMIT_GAP},
-    [CHECK_GAP_WITHOUT_CLOCK] = {"gap, no clock", true, false, LIMIT_GAP_WITHOUT_CLOCK},
-    [CHECK_CENTERS] = {"centre shift", false, true, LIMIT_CENTERS},
-    [CHECK_OVERLAP] = {"overlap", false, false, LIMIT_OVERLAP},
-    [CHECK_NOISE] = {"noise", false, true, LIMIT_NOISE},
-    [CHECK_TIME_SAMPLES] = {"time samples", false, false, LIMIT_SAMPLE_COVERAGE},
-    [CHECK_TIME_SUPPORT] = {"time values", false, false, LIMIT_SUPPORT_COVERAGE},
-    [CHECK_CYCLE_SAMPLES] = {"cycle samples", false, false, LIMIT_SAMPLE_COVERAGE},
-    [CHECK_CYCLE_SUPPORT] = {"cycle values", false, false, LIMIT_SUPPORT_COVERAGE},
-    [CHECK_CYCLE_CENTERS] = {"cycle shift", false, true, LIMIT_CENTERS},
-    [CHECK_CYCLE_OVERLAP] = {"cycle overlap", false, false, LIMIT_OVERLAP},
-    [CHECK_WITHIN_NOISE] = {"|%Diff|", false, true, LIMIT_COUNT},
-    [CHECK_LONE_CHANGE] = {"change", true, false, LIMIT_GAP_WITHOUT_CLOCK},
-    [CHECK_EXACT_CHANGE] = {"change", true, false, LIMIT_GAP},
-    [CHECK_RUNS_GAP] = {"min change", true, false, LIMIT_GAP},
-    [CHECK_TOLERATED_CHANGE] = {"change", true, false, LIMIT_COUNT},
-    [CHECK_BEYOND_NOISE] = {"beyond noise", true, false, LIMIT_COUNT},
-    [CHECK_TOLERATED_REACH] = {"max change", false, true, LIMIT_COUNT},
-    [CHECK_RUNS_REACH] = {"max change", false, true, LIMIT_NOISE},
+#define X(name, ...) {__VA_ARGS__},
+    CHECKS(X)
+#undef X
 };
 
 const CheckInfo *check_info(CheckId id) {

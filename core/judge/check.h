@@ -5,28 +5,34 @@
 #include "core/config/thresholds.h"
 #include "core/judge/verdict.h"
 
+// Each with the members of its CheckInfo.
+#define CHECKS(X)                                                               \
+    X(GAP, "gap in time", true, false, LIMIT_GAP)                               \
+    X(CYCLE_GAP, "gap in cycles", true, false, LIMIT_GAP)                       \
+    X(GAP_WITHOUT_CLOCK, "gap, no clock", true, false, LIMIT_GAP_WITHOUT_CLOCK) \
+    X(CENTERS, "centre shift", false, true, LIMIT_CENTERS)                      \
+    X(OVERLAP, "overlap", false, false, LIMIT_OVERLAP)                          \
+    X(NOISE, "noise", false, true, LIMIT_NOISE)                                 \
+    X(TIME_SAMPLES, "time samples", false, false, LIMIT_SAMPLE_COVERAGE)        \
+    X(TIME_SUPPORT, "time values", false, false, LIMIT_SUPPORT_COVERAGE)        \
+    X(CYCLE_SAMPLES, "cycle samples", false, false, LIMIT_SAMPLE_COVERAGE)      \
+    X(CYCLE_SUPPORT, "cycle values", false, false, LIMIT_SUPPORT_COVERAGE)      \
+    X(CYCLE_CENTERS, "cycle shift", false, true, LIMIT_CENTERS)                 \
+    X(CYCLE_OVERLAP, "cycle overlap", false, false, LIMIT_OVERLAP)              \
+    X(WITHIN_NOISE, "|%Diff|", false, true, LIMIT_COUNT)                        \
+    X(LONE_CHANGE, "change", true, false, LIMIT_GAP_WITHOUT_CLOCK)              \
+    X(EXACT_CHANGE, "change", true, false, LIMIT_GAP)                           \
+    X(TOLERATED_CHANGE, "change", true, false, LIMIT_COUNT)                     \
+    X(RUNS_GAP, "min change", true, false, LIMIT_GAP)                           \
+    X(BEYOND_NOISE, "beyond noise", true, false, LIMIT_COUNT)                   \
+    X(RUNS_REACH, "max change", false, true, LIMIT_NOISE)                       \
+    X(TOLERATED_REACH, "max change", false, true, LIMIT_COUNT)
+
 typedef enum {
-    CHECK_GAP,
-    CHECK_CYCLE_GAP,
-    CHECK_GAP_WITHOUT_CLOCK,
-    CHECK_CENTERS,
-    CHECK_OVERLAP,
-    CHECK_NOISE,
-    CHECK_TIME_SAMPLES,
-    CHECK_TIME_SUPPORT,
-    CHECK_CYCLE_SAMPLES,
-    CHECK_CYCLE_SUPPORT,
-    CHECK_CYCLE_CENTERS,
-    CHECK_CYCLE_OVERLAP,
-    CHECK_WITHIN_NOISE,
-    CHECK_LONE_CHANGE,
-    CHECK_EXACT_CHANGE,
-    CHECK_TOLERATED_CHANGE,
-    CHECK_RUNS_GAP,
-    CHECK_BEYOND_NOISE,
-    CHECK_RUNS_REACH,
-    CHECK_TOLERATED_REACH,
-    CHECK_COUNT,
+#define X(name, ...) CHECK_##name,
+    CHECKS(X)
+#undef X
+        CHECK_COUNT
 } CheckId;
 
 typedef struct {

@@ -115,7 +115,7 @@ typedef struct Row {
     bool is_gpu_time;                // what is measured is, so the tolerance in seconds applies
     bool is_too_fast;                // for NVBench's --skip-time, on both sides
     const char *damage;              // what is wrong with a sidecar that some run has; or NULL
-    const struct Row *next_metric;   // the same state by another metric; see other_metrics.h
+    const struct Row *next_metric;   // the same state by another metric; see MetricRole
     const struct Timeline *timeline; // NULL unless the row is of a history
     const Group *group;
     // From the first run that measured it, else the first that has it; NULL if the side lacks it.

@@ -23,51 +23,89 @@ typedef enum {
         STATUS_COUNT
 } Status;
 
+// Each with the members of its ReasonInfo.
+#define REASONS(X)                                                                        \
+    /* No data. */                                                                        \
+    X(STATE_SKIPPED, "state_skipped", "state-skip", "a side skipped this state")          \
+    X(SUMMARIES_MISSING, "gpu_timing_summaries_missing", "summ-miss",                     \
+      "a side recorded no summaries")                                                     \
+    X(CENTER_MISSING, "timing_center_missing", "center-miss",                             \
+      "a side did not record what is compared")                                           \
+    X(CENTER_NONFINITE, "timing_center_nonfinite", "center-nonfin",                       \
+      "a side's figure is not a finite number")                                           \
+    X(CENTER_NONPOSITIVE, "timing_center_nonpositive", "center-nonpos",                   \
+      "a side's figure is zero or negative")                                              \
+    /* A gap between the intervals. */                                                    \
+    X(GAP_BY_BULK_CYCLES, "clear_gap_confirmed_by_bulk_cycles", "bc-gap",                 \
+      "the samples are clearly apart, in time and in cycles")                             \
+    X(GAP_BY_SUMMARY_CYCLES, "clear_gap_confirmed_by_summary_cycles", "sc-gap",           \
+      "the sides are clearly apart, in time and in cycles")                               \
+    X(GAP_WITHOUT_CLOCK, "clear_gap_without_clock", "gap-no-clk",                         \
+      "the change is too large to come from the clock")                                   \
+    X(BULK_GAP_UNCONFIRMED, "bulk_cycle_gap_not_confirmed", "bc-gap-miss",                \
+      "the samples are apart in time but not in cycles, so the clock may have changed")   \
+    X(SUMMARY_GAP_UNCONFIRMED, "summary_cycle_gap_not_confirmed", "sc-gap-miss",          \
+      "the sides are apart in time but not in cycles, so the clock may have changed")     \
+    X(CLOCK_MISSING, "missing_clock_rate", "clk-miss",                                    \
+      "no clock was recorded, and a change of clock could explain this")                  \
+    X(CLOCK_INVALID, "invalid_clock_rate", "clk-bad",                                     \
+      "a recorded clock rate is not a positive number")                                   \
+    X(CYCLES_UNUSABLE, "bulk_cycle_data_unusable", "bc-bad",                              \
+      "the sidecars that would give cycles are unusable")                                 \
+    /* No gap. */                                                                         \
+    X(NOISE_UNAVAILABLE, "noise_unavailable", "noise-miss", "a side has no usable noise") \
+    X(INTERVAL_MISSING, "missing_interval", "int-miss",                                   \
+      "the summaries give no spreads to compare")                                         \
+    X(CENTERS_APART, "centers_not_close", "centers-far",                                  \
+      "the centres differ, but the spreads are not clearly apart")                        \
+    X(WEAK_OVERLAP, "weak_interval_overlap", "weak-overlap",                              \
+      "the centres are close, but the spreads overlap too little")                        \
+    X(NOISE_TOO_HIGH, "noise_too_high", "noise-high",                                     \
+      "too noisy to call the same without samples")                                       \
+    X(TIMES_UNUSABLE, "bulk_time_data_unusable", "bt-bad",                                \
+      "the sidecars of sample times are unusable")                                        \
+    X(TIMES_MISMATCH, "bulk_time_support_mismatch", "bt-sup-miss",                        \
+      "some of one side's sample times are far from any of the other's")                  \
+    X(CYCLES_MISMATCH, "bulk_cycle_support_mismatch", "bc-sup-miss",                      \
+      "the times agree, but the samples' cycles do not")                                  \
+    X(SAME_UNCONFIRMED, "cycle_same_not_confirmed", "sc-same-miss",                       \
+      "the times agree, but cycles at the mean clock do not")                             \
+    X(SAME_WITHOUT_CLOCK, "same_without_clock_rate", "same-no-clk",                       \
+      "the sides agree; no clock was recorded")                                           \
+    X(SAME_BY_CYCLES, "same_confirmed_by_cycles", "sc-same",                              \
+      "the sides agree in time and in cycles")                                            \
+    X(TIMES_SAME_WITHOUT_CLOCK, "bulk_time_same_without_cycles", "bt-same-no-cyc",        \
+      "the sample times agree; no clock was recorded")                                    \
+    X(TIMES_SAME_BY_CYCLES, "bulk_time_same_confirmed_by_summary_cycles", "bt-same-sc",   \
+      "the sample times agree, and so do cycles at the mean clock")                       \
+    X(BULK_SAME, "bulk_same", "bulk-same", "the samples agree in time and in cycles")     \
+    /* No spread. */                                                                      \
+    X(SINGLE_MEASUREMENT, "single_measurement", "single",                                 \
+      "a side was measured only once, so only a wide change counts")                      \
+    X(EXACT_VALUE, "exact_value", "exact", "the metric is exact, so it has no noise")     \
+    /* Repeated runs. */                                                                  \
+    X(RUNS_DIFFER, "runs_differ", "runs-differ",                                          \
+      "the change is larger than the noise between runs")                                 \
+    X(RUNS_AGREE, "runs_agree", "runs-agree",                                             \
+      "the runs agree closely enough to rule out a change")                               \
+    X(RUNS_INCONCLUSIVE, "runs_inconclusive", "runs-unclear",                             \
+      "the runs neither show a change nor rule one out")                                  \
+    /* The interval rule, with one run a side. */                                         \
+    X(BEYOND_TOLERANCE, "beyond_tolerance", "beyond-tol",                                 \
+      "the change is at least the tolerance, and too large for noise")                    \
+    X(WITHIN_TOLERANCE, "within_tolerance", "within-tol",                                 \
+      "the whole interval is within the tolerance")                                       \
+    X(INTERVAL_UNDECIDED, "interval_undecided", "undecided",                              \
+      "the change may be beyond the tolerance, or may be noise")                          \
+    X(CLOCK_CHANGED, "clock_changed", "clk-changed",                                      \
+      "a change of clock explains too much of the change")
+
 typedef enum {
     REASON_NONE,
-    // No data.
-    REASON_STATE_SKIPPED,
-    REASON_SUMMARIES_MISSING,
-    REASON_CENTER_MISSING,
-    REASON_CENTER_NONFINITE,
-    REASON_CENTER_NONPOSITIVE,
-    // A gap between the intervals.
-    REASON_GAP_BY_BULK_CYCLES,
-    REASON_GAP_BY_SUMMARY_CYCLES,
-    REASON_GAP_WITHOUT_CLOCK,
-    REASON_BULK_GAP_UNCONFIRMED,
-    REASON_SUMMARY_GAP_UNCONFIRMED,
-    REASON_CLOCK_MISSING,
-    REASON_CLOCK_INVALID,
-    REASON_CYCLES_UNUSABLE,
-    // No gap.
-    REASON_NOISE_UNAVAILABLE,
-    REASON_INTERVAL_MISSING,
-    REASON_CENTERS_APART,
-    REASON_WEAK_OVERLAP,
-    REASON_NOISE_TOO_HIGH,
-    REASON_TIMES_UNUSABLE,
-    REASON_TIMES_MISMATCH,
-    REASON_CYCLES_MISMATCH,
-    REASON_SAME_UNCONFIRMED,
-    REASON_SAME_WITHOUT_CLOCK,
-    REASON_SAME_BY_CYCLES,
-    REASON_TIMES_SAME_WITHOUT_CLOCK,
-    REASON_TIMES_SAME_BY_CYCLES,
-    REASON_BULK_SAME,
-    // No spread.
-    REASON_SINGLE_MEASUREMENT,
-    REASON_EXACT_VALUE,
-    // Repeated runs.
-    REASON_RUNS_DIFFER,
-    REASON_RUNS_AGREE,
-    REASON_RUNS_INCONCLUSIVE,
-    // The interval rule, with one run a side.
-    REASON_BEYOND_TOLERANCE,
-    REASON_WITHIN_TOLERANCE,
-    REASON_INTERVAL_UNDECIDED,
-    REASON_CLOCK_CHANGED,
-    REASON_COUNT,
+#define X(name, ...) REASON_##name,
+    REASONS(X)
+#undef X
+        REASON_COUNT
 } Reason;
 
 typedef struct {

@@ -23,7 +23,7 @@ typedef struct {
     size_t references;
     Matches matches;
     Groups groups;
-    Groups others; // of the other metrics; see other_metrics.h
+    Groups others; // of the other metrics; see MetricRole
     Arena arena;
     Criteria made_for;
     const Rule *judged_by;

@@ -112,15 +112,13 @@ static void remove_last(View *view, const char *spec) {
 void view_drill_up(View *view, DrillDownFilter *drill) {
     for (size_t i = 0; i < drill->specs.count; i++)
         remove_last(view, drill->specs.items[i]);
-    Focus left = view->focus;
+    strings_release(&drill->specs);
+    free(view->focus.benchmark);
     view->focus = drill->focus;
-    drill->focus = left;
     if (drill->has_marked) {
-        Marks listed = view->marked;
+        vec_release(&view->marked);
         view->marked = drill->marked;
-        drill->marked = listed;
     }
-    drill_down_filter_release(drill);
 }
 
 void drill_down_filter_release(DrillDownFilter *drill) {

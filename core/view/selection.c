@@ -3,6 +3,7 @@
 #include "core/base/abbreviate.h"
 #include "core/base/text.h"
 #include "core/judge/judgement.h"
+#include "core/session/history.h"
 
 // A lone result has no changes to sort by, and among variants a slower one is no regression.
 static SortKey sort_key(const Selection *selection) {

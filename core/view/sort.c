@@ -117,42 +117,32 @@ static void by_triage(VisibleRow *entry) {
         entry->rank = RANK_REST;
 }
 
-static void by_diff(VisibleRow *entry) {
-    entry->size = row_main_change(entry->row);
-}
-
-static void by_absdiff(VisibleRow *entry) {
-    entry->size = fabs(row_main_change(entry->row));
-}
-
-static void by_time(VisibleRow *entry) {
+// Sets the entry's rank and size. The order by name needs all the entries; see rank_by_name.
+static void measure(VisibleRow *entry, SortKey key) {
     const Estimate *sides = entry->row->verdict.sides;
-    entry->size = sides[isnan(sides[CMP].interval.center) ? REF : CMP].interval.center;
+    if (key == SORT_TRIAGE)
+        by_triage(entry);
+    else if (key == SORT_DIFF)
+        entry->size = row_main_change(entry->row);
+    else if (key == SORT_ABSDIFF)
+        entry->size = fabs(row_main_change(entry->row));
+    else if (key == SORT_TIME)
+        entry->size = sides[isnan(sides[CMP].interval.center) ? REF : CMP].interval.center;
+    else if (key == SORT_NOISE)
+        entry->size = fmax(sides[REF].noise, sides[CMP].noise);
+    else if (key == SORT_INPUT)
+        entry->size = -(double)entry->order;
 }
-
-static void by_noise(VisibleRow *entry) {
-    entry->size = fmax(entry->row->verdict.sides[REF].noise, entry->row->verdict.sides[CMP].noise);
-}
-
-static void by_input(VisibleRow *entry) {
-    entry->size = -(double)entry->order;
-}
-
-static const struct {
-    const char *name;
-    void (*measure)(VisibleRow *entry); // NULL for the order by name
-} keys[SORT_COUNT] = {
-    {"triage", by_triage}, {"diff", by_diff}, {"absdiff", by_absdiff}, {"time", by_time},
-    {"noise", by_noise},   {"name", NULL},    {"input", by_input},
-};
 
 const char *sort_name(SortKey key) {
-    return keys[key].name;
+    static const char *const names[SORT_COUNT] = {"triage", "diff", "absdiff", "time",
+                                                  "noise",  "name", "input"};
+    return names[key];
 }
 
 bool sort_find(const char *name, SortKey *key, Error *error) {
     for (SortKey i = 0; i < SORT_COUNT; i++) {
-        if (text_is_keyword(name, keys[i].name)) {
+        if (text_is_keyword(name, sort_name(i))) {
             *key = i;
             return true;
         }
@@ -167,13 +157,11 @@ void visible_row_init(VisibleRow *entry, const Row *row, size_t section, size_t 
                       SortKey key) {
     *entry = (VisibleRow){row, (uint32_t)section,
                           .order = (uint32_t)place | (row->states[CMP] ? 0 : 1U << 31)};
-    if (!keys[key].measure)
-        return;
-    keys[key].measure(entry);
+    measure(entry, key);
     Pairs pairs = row_pairs(row);
     for (size_t i = 1; i < pairs.count; i++) {
         VisibleRow other = {pairs.items[i], .order = entry->order};
-        keys[key].measure(&other);
+        measure(&other, key);
         entry->size = fmax(entry->size, other.size); // a state sorts by its largest
     }
 }
@@ -268,7 +256,7 @@ void visible_rows_sort(VisibleRow *entries, size_t count) {
 }
 
 void visible_rows_sort_by_key(VisibleRow *entries, size_t count, SortKey key, bool reverse) {
-    if (!keys[key].measure)
+    if (key == SORT_NAME)
         rank_by_name(entries, count);
     for (size_t i = 0; reverse && i < count; i++) {
         entries[i].rank = -entries[i].rank;

@@ -65,3 +65,13 @@ def test_watching_takes_in_a_new_run(demo):
         terminal.wait("17 runs", "latest", "Slower")
         Path("h", runs[17].name).symlink_to(runs[17])
         terminal.wait("18 runs", "+11")
+
+
+def test_labels_name_the_history_and_not_the_runs_opened_from_it(demo):
+    labels = ("--label", "past", "--label", "new")
+    with Terminal("--history", demo, *labels, size=(80, 24)) as terminal:
+        terminal.wait("past → new", "5 change points")
+        terminal.press("F", *"jjjjj")
+        terminal.wait(" 6/", "o compare before and after")
+        terminal.press("o")
+        terminal.wait("runs 1-4 → runs 20-30", gone=["past → new"])
