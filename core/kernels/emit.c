@@ -160,11 +160,6 @@ static void emit_derived(KernelEmitter *emitter, const NcuState *state) {
     }
 }
 
-void kernel_set_shape(Builder *builder, const char *axis, const char *shape) {
-    if (*shape)
-        builder_set_axis(builder, axis, strchr(shape, 'x') ? VALUE_TEXT : VALUE_INTEGER, shape);
-}
-
 // NAN if a launch has no duration, since the sum of the others would pass for an improvement.
 static double total_duration(const KernelEmitter *emitter, const NcuState *state) {
     double total = 0;
@@ -178,8 +173,10 @@ static double total_duration(const KernelEmitter *emitter, const NcuState *state
 static void emit_state(KernelEmitter *emitter, const NcuKernel *kernel, const NcuState *state) {
     Builder *builder = emitter->builder;
     add_device(emitter, state);
-    kernel_set_shape(builder, GRID_AXIS, state->grid);
-    kernel_set_shape(builder, BLOCK_AXIS, state->block);
+    if (*state->grid)
+        builder_set_axis(builder, GRID_AXIS, kernel_shape_kind(state->grid), state->grid);
+    if (*state->block)
+        builder_set_axis(builder, BLOCK_AXIS, kernel_shape_kind(state->block), state->block);
     if (*state->bytes)
         builder_set_axis(builder, "Bytes", VALUE_INTEGER, state->bytes);
     if (*state->range)
@@ -193,7 +190,11 @@ static void emit_state(KernelEmitter *emitter, const NcuKernel *kernel, const Nc
     if (timed < state->launches.count && !emitter->untimed)
         emitter->untimed_kernel = kernel->bare_name;
     emitter->untimed += state->launches.count - timed;
-    kernel_add_totals(builder, (double)state->launches.count, total_duration(emitter, state));
+    double total = total_duration(emitter, state);
+    if (!isnan(total))
+        builder_set_stat(builder, builder_declare(builder, TOTAL_INFO), STAT_VALUE, total);
+    builder_set_stat(builder, builder_declare(builder, LAUNCHES_INFO), STAT_VALUE,
+                     (double)state->launches.count);
     if (!emitter->launches->is_trace)
         emit_derived(emitter, state);
     for (size_t i = 0; i < emitter->launches->counters.count; i++)

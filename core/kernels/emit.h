@@ -10,6 +10,8 @@ void ncu_emit(NcuLaunches *launches, const Cancellation *cancellation, Builder *
 // A new result, which the caller owns, whose one benchmark is the kernel with these states in place
 // of its own. It borrows the kernel.
 Result *ncu_emit_states(const NcuKernel *kernel, const NcuStates *states);
-// Gives the builder's current state a grid or a block, as kernel_shape writes it, unless that is
-// "".
-void kernel_set_shape(Builder *builder, const char *axis, const char *shape);
+
+// For a grid or a block as kernel_shape writes it.
+static inline ValueKind kernel_shape_kind(const char *shape) {
+    return strchr(shape, 'x') ? VALUE_TEXT : VALUE_INTEGER;
+}

@@ -284,38 +284,24 @@ static void read_trace(NsysTable *table, const Cancellation *cancellation, Build
 
 // ---- A summary, which has a row for each kernel, or for each kernel and shape ----
 
-typedef struct {
-    const char *grid, *block;
-    double launches, total;
-    Measure time;
-} SummaryRow;
-
-typedef struct {
-    const char *name;
-    VEC(SummaryRow) rows;
-} SummaryKernel;
-
-typedef struct {
-    Arena arena;
-    Map by_name;
-    VEC(SummaryKernel *) kernels;
-} Summary;
-
 // "  64   32    1" is "64x32".
-static const char *summary_shape(Summary *summary, const char *cell) {
+static void set_shape(Catalog *catalog, CatalogState *state, const char *axis, const char *cell) {
     Buf listed = {0}, shape = {0};
     for (size_t length; *cell; cell += length + strspn(cell + length, " ")) {
         length = strcspn(cell, " ");
         buf_printf(&listed, "%s%.*s", listed.length ? ", " : "", (int)length, cell);
     }
     kernel_shape(buf_text(&listed), &shape);
+    if (shape.length)
+        catalog_set_axis(catalog, state, axis, kernel_shape_kind(shape.data), shape.data,
+                         AXIS_IDENTIFYING);
     buf_release(&listed);
-    return arena_take(&summary->arena, buf_take(&shape));
+    buf_release(&shape);
 }
 
 // The mean is worked out from the total, which is rounded less. One launch has no spread, although
 // nsys gives it a standard deviation of zero.
-static Measure summary_time(NsysTable *table, double launches, double total) {
+static void read_time(NsysTable *table, Measure *time, double launches, double total) {
     static const struct {
         NsysColumn column;
         Stat stat;
@@ -323,66 +309,46 @@ static Measure summary_time(NsysTable *table, double launches, double total) {
                  {NSYS_MIN, STAT_MIN},
                  {NSYS_MAX, STAT_MAX},
                  {NSYS_STDEV, STAT_STDEV}};
-    Measure time = {.info = ncu_counter_info(DURATION_COUNTER, ncu_unit("s"))};
-    measure_set(&time, launches > 1 ? STAT_MEAN : STAT_VALUE, total / launches);
-    measure_set(&time, STAT_SAMPLES, launches);
+    measure_set(time, launches > 1 ? STAT_MEAN : STAT_VALUE, total / launches);
+    measure_set(time, STAT_SAMPLES, launches);
     for (size_t i = 0; i < COUNT_OF(stats); i++) {
         double value = number_of(table, stats[i].column);
         if (launches > 1 && !isnan(value))
-            measure_set(&time, stats[i].stat, value);
+            measure_set(time, stats[i].stat, value);
     }
-    return time;
 }
 
-static void read_summary_row(Summary *summary, NsysTable *table) {
-    SummaryRow row = {.grid = summary_shape(summary, cell_of(table, NSYS_GRID)),
-                      .block = summary_shape(summary, cell_of(table, NSYS_BLOCK))};
-    row.total = number_of(table, NSYS_TOTAL);
-    row.launches = number_of(table, NSYS_INSTANCES);
-    if (row.launches < 1 || row.launches > floor(row.launches))
-        csv_fail(&table->csv, "Instances is not a whole number from 1");
-    row.time = summary_time(table, row.launches, row.total);
+static void read_summary_row(NsysTable *table, Catalog *catalog) {
     Buf name = {0};
     kernel_name_normalise(cell_of(table, NSYS_NAME), &name);
-    SummaryKernel *kernel = map_object(&summary->by_name, buf_text(&name), sizeof *kernel);
-    if (!kernel->name) {
-        kernel->name = arena_string(&summary->arena, buf_text(&name));
-        vec_push(&summary->kernels, kernel);
-    }
+    CatalogState *state = catalog_add(catalog, buf_text(&name), NULL);
     buf_release(&name);
-    vec_push(&kernel->rows, row);
+    set_shape(catalog, state, GRID_AXIS, cell_of(table, NSYS_GRID));
+    set_shape(catalog, state, BLOCK_AXIS, cell_of(table, NSYS_BLOCK));
+    double total = number_of(table, NSYS_TOTAL), launches = number_of(table, NSYS_INSTANCES);
+    if (launches < 1 || launches > floor(launches))
+        csv_fail(&table->csv, "Instances is not a whole number from 1");
+    MetricInfo time = ncu_counter_info(DURATION_COUNTER, ncu_unit("s"));
+    read_time(table, catalog_measure(catalog, state, time), launches, total);
+    measure_set(catalog_measure(catalog, state, TOTAL_INFO), STAT_VALUE, total);
+    measure_set(catalog_measure(catalog, state, LAUNCHES_INFO), STAT_VALUE, launches);
 }
 
 // A summary pools the launches of all devices, and names none.
-static void emit_summary_kernel(SummaryKernel *kernel, Builder *builder) {
-    builder_add_device(builder, (Device){.id = 0, .name = "GPU"});
-    for (size_t i = 0; i < kernel->rows.count; i++) {
-        SummaryRow *row = &kernel->rows.items[i];
-        kernel_set_shape(builder, GRID_AXIS, row->grid);
-        kernel_set_shape(builder, BLOCK_AXIS, row->block);
-        measure_emit(&row->time, builder, false);
-        kernel_add_totals(builder, row->launches, row->total);
-        builder_end_state(builder, 0, NULL, true);
-    }
-    Buf bare = {0};
-    kernel_name_bare(kernel->name, &bare);
-    builder_end_benchmark(builder, kernel->name);
-    vec_last(&builder->result->benchmarks)->bare_name = builder_text(builder, buf_text(&bare));
-    buf_release(&bare);
-}
-
 static void read_summary(NsysTable *table, const Cancellation *cancellation, Builder *builder) {
-    Summary summary = {0};
+    Catalog catalog = {0};
     while (!is_cancelled(cancellation) && next_row(table))
-        read_summary_row(&summary, table);
-    for (size_t i = 0; i < summary.kernels.count; i++) {
-        if (!table->csv.failed)
-            emit_summary_kernel(summary.kernels.items[i], builder);
-        vec_release(&summary.kernels.items[i]->rows);
+        read_summary_row(table, &catalog);
+    builder_add_device(builder, (Device){.id = 0, .name = "GPU"});
+    table->csv.failed = table->csv.failed || !catalog_emit(&catalog, builder, 0, table->csv.error);
+    catalog_release(&catalog);
+    Result *result = builder->result;
+    for (Benchmark *kernel = result->benchmarks.items; kernel < vec_end(&result->benchmarks);
+         kernel++) {
+        Buf bare = {0};
+        kernel_name_bare(kernel->name, &bare);
+        kernel->bare_name = arena_take(&result->arena, buf_take(&bare));
     }
-    vec_release(&summary.kernels);
-    map_release(&summary.by_name);
-    arena_release(&summary.arena);
 }
 
 ReadOutcome nsys_read(Json *json, Builder *builder) {

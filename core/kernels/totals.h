@@ -6,9 +6,9 @@
 
 #define TOTAL_METRIC "total"
 #define LAUNCHES_METRIC "launches"
+#define TOTAL_INFO ((MetricInfo){TOTAL_METRIC, .unit = UNIT_SECONDS})
+#define LAUNCHES_INFO ((MetricInfo){LAUNCHES_METRIC, .unit = UNIT_COUNT})
 
-// Adds both to the builder's current state. `seconds` is NAN if it is not known.
-void kernel_add_totals(Builder *builder, double launches, double seconds);
 // Whether the name, which may be NULL, is that of one of the two.
 bool metric_is_kernel_total(const char *name);
 // Each is NAN if the state is NULL or does not record it.

@@ -199,11 +199,12 @@ static const char *why_not_a_result(const char *path, const char *text) {
                : "not an export of Nsight Compute: no header has ID, Kernel Name and a metric";
 }
 
-static ReadOutcome read_known_format(const char *path, const char *text, size_t length,
-                                     bool only_gpu_time, const Cancellation *cancellation,
-                                     Result **result, Error *error) {
+// Each reader gets a copy of the cursor, which must not have been used.
+static ReadOutcome read_known_format(const char *path, const Json *cursor, Result **result) {
+    const char *text = cursor->start;
+    Error *error = cursor->error;
     *result = NULL;
-    if (text_skip_space(text) == text + length) {
+    if (text_skip_space(text) == cursor->end) {
         error_set(error, "%s: the file is empty%s", path,
                   nsys_names_kernel_report(path_name(path))
                       ? ", as nsys leaves it when it recorded no kernels"
@@ -227,10 +228,7 @@ static ReadOutcome read_known_format(const char *path, const char *text, size_t 
     ReadOutcome outcome = READ_NOT_A_RESULT;
     size_t first = json_starts_at(text_skip_space(text)) ? CSV_READER_COUNT : 0;
     for (size_t i = first; i < COUNT_OF(readers) && outcome == READ_NOT_A_RESULT; i++) {
-        Json json;
-        json_init(&json, text, length, error);
-        json.cancellation = cancellation;
-        json.only_gpu_time = only_gpu_time;
+        Json json = *cursor;
         json.at = json_find_start(text);
         outcome = try_reader(readers[i], path, &json, result);
         if (outcome == READ_DONE && json.next)
@@ -244,7 +242,10 @@ static ReadOutcome read_known_format(const char *path, const char *text, size_t 
 
 ReadOutcome read_result_text(const char *path, const char *text, size_t length,
                              const Cancellation *cancellation, Result **result, Error *error) {
-    return read_known_format(path, text, length, false, cancellation, result, error);
+    Json json;
+    json_init(&json, text, length, error);
+    json.cancellation = cancellation;
+    return read_known_format(path, &json, result);
 }
 
 static bool may_be_plain_table(const char *text) {
@@ -267,32 +268,25 @@ static void advise_on_table(const char *path, const char *text, bool has_values,
     buf_release(&options);
 }
 
-static ReadOutcome read_table_text(const char *path, const char *text, size_t length,
-                                   const ValueColumns *values, const Cancellation *cancellation,
-                                   Result **result, Error *error) {
-    Json json;
-    Builder builder;
-    json_init(&json, text, length, error);
-    json.cancellation = cancellation;
-    builder_init(&builder, path);
-    ReadOutcome outcome = keep_result(plain_table_read(&json, values, &builder), &builder, result);
-    json_release(&json);
-    if (outcome != READ_DONE)
-        error_set(error, "%s: %s", path, error->text);
-    return outcome;
-}
-
 ReadOutcome read_result_or_table(const char *path, const char *text, size_t length,
                                  const ReadOptions *options, const Cancellation *cancellation,
                                  Result **result, Error *error) {
     const ValueColumns *values = &options->values;
-    ReadOutcome outcome =
-        read_known_format(path, text, length, options->only_gpu_time, cancellation, result, error);
+    Json json;
+    json_init(&json, text, length, error);
+    json.cancellation = cancellation;
+    json.only_gpu_time = options->only_gpu_time;
+    ReadOutcome outcome = read_known_format(path, &json, result);
     // A damaged *.json must not be passed over as a table that has other columns.
     if (outcome == READ_DONE || is_named_json(path) || !may_be_plain_table(text))
         return outcome;
-    if (values->count)
-        outcome = read_table_text(path, text, length, values, cancellation, result, error);
+    if (values->count) {
+        Builder builder;
+        builder_init(&builder, path);
+        outcome = keep_result(plain_table_read(&json, values, &builder), &builder, result);
+        if (outcome != READ_DONE)
+            error_set(error, "%s: %s", path, error->text);
+    }
     if (!values->count || outcome == READ_NOT_A_RESULT)
         advise_on_table(path, text, values->count, error);
     return outcome;

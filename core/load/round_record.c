@@ -40,58 +40,46 @@ bool round_record_write(const char *round_folder, const char *selection, Error *
     return done;
 }
 
-// The caller frees the text, which is "" if there is no record.
-static char *read_record(const char *round_folder) {
+typedef enum { RECORD_ABSENT, RECORD_FULL, RECORD_PARTIAL } RecordKind;
+
+// Adds the keys that the record selects from one file, unless `keys` is NULL. A partial record that
+// selects nothing is damaged. It then counts as full, so that no gate passes because of the damage.
+static RecordKind read_record(const char *round_folder, const char *file, Map *keys) {
     char *path = path_join(round_folder, ROUND_RECORD_FILE);
     char *text = file_is_rereadable(path) ? disk_read_text(path) : mem_string("");
-    free(path);
-    return text;
-}
-
-// A record that selects nothing is damaged. The round then counts as full, so that no gate passes
-// because of the damage.
-static bool is_partial(const char *record) {
-    return text_starts_with(record, PARTIAL_ROUND) && strchr(record, '\t');
-}
-
-bool round_is_partial(const char *round_folder) {
-    char *record = read_record(round_folder);
-    bool found = is_partial(record);
-    free(record);
-    return found;
-}
-
-// Adds the keys that the record selects from one file. It cuts the record into pieces.
-static void collect_keys(char *record, const char *file, Map *keys) {
-    while (record) {
-        char *key = strsep(&record, "\n");
+    RecordKind kind = *text ? RECORD_FULL : RECORD_ABSENT;
+    if (text_starts_with(text, PARTIAL_ROUND) && strchr(text, '\t'))
+        kind = RECORD_PARTIAL;
+    for (char *rest = text; rest && keys;) {
+        char *key = strsep(&rest, "\n");
         const char *of_file = strsep(&key, "\t");
         if (key && (!*of_file || text_equal(of_file, file)))
             *map_slot(keys, key) = keys;
     }
+    free(text);
+    free(path);
+    return kind;
+}
+
+bool round_is_partial(const char *round_folder) {
+    return read_record(round_folder, NULL, NULL) == RECORD_PARTIAL;
 }
 
 bool round_expects_file(const char *round_folder, const char *file) {
-    char *record = read_record(round_folder);
-    bool is_full = !is_partial(record);
     Map keys = {0};
-    collect_keys(record, file, &keys);
-    bool is_selected = keys.count;
+    bool expects = read_record(round_folder, file, &keys) != RECORD_PARTIAL || keys.count;
     map_release(&keys);
-    free(record);
-    return is_full || is_selected;
+    return expects;
 }
 
 void round_record_apply(Result *result, size_t folder_length) {
     char *folder = string_printf("%.*s", (int)folder_length, result->path);
     char *file = text_printf_clean("%s", result->path + folder_length);
     for (Result *run = result; run; run = run->next_run) {
-        char *record = read_record(folder);
+        RecordKind kind = read_record(folder, file, &run->selected);
         run->round = hash_text(0, folder) | 1;
-        run->is_sequential = *record;
-        run->is_partial = is_partial(record);
-        collect_keys(record, file, &run->selected);
-        free(record);
+        run->is_sequential = kind != RECORD_ABSENT;
+        run->is_partial = kind == RECORD_PARTIAL;
     }
     free(file);
     free(folder);

@@ -66,9 +66,10 @@ void catalog_skip(Catalog *catalog, CatalogState *state, const char *reason, boo
 }
 
 Measure *catalog_measure(Catalog *catalog, CatalogState *state, MetricInfo info) {
-    char *key = string_printf("%p %s", (void *)state, info.name);
-    Measure *measure = map_object(&catalog->measures_by_key, key, sizeof *measure);
-    free(key);
+    buf_truncate(&catalog->key, 0);
+    buf_printf(&catalog->key, "%p %s", (void *)state, info.name);
+    Measure *measure =
+        map_object(&catalog->measures_by_key, buf_text(&catalog->key), sizeof *measure);
     if (!measure->info.name) {
         measure->info = info;
         measure->info.name = arena_string(&catalog->arena, info.name);
@@ -152,7 +153,7 @@ static bool is_all_zero(const Measure *measure) {
     return true;
 }
 
-static bool emit_state(Catalog *catalog, Builder *builder, const CatalogState *state,
+static bool emit_state(Catalog *catalog, Builder *builder, const CatalogState *state, int device,
                        Error *error) {
     for (size_t i = 0; i < state->axes.count; i++) {
         const CatalogAxis *axis = &state->axes.items[i];
@@ -174,7 +175,7 @@ static bool emit_state(Catalog *catalog, Builder *builder, const CatalogState *s
     }
     if (state->label)
         builder_add_text(builder, LABEL_TEXT, state->label);
-    State *ended = builder_end_state(builder, NO_DEVICE, state->skip_reason, true);
+    State *ended = builder_end_state(builder, device, state->skip_reason, true);
     ended->name = state->name ? arena_string(&builder->result->arena, state->name) : NULL;
     ended->has_error = state->has_error;
     return true;
@@ -187,12 +188,12 @@ static int by_position_then_rank(const void *a, const void *b) {
     return (left->rank > right->rank) - (left->rank < right->rank);
 }
 
-bool catalog_emit(Catalog *catalog, Builder *builder, Error *error) {
+bool catalog_emit(Catalog *catalog, Builder *builder, int device, Error *error) {
     for (size_t b = 0; b < catalog->benchmarks.count; b++) {
         CatalogBenchmark *benchmark = catalog->benchmarks.items[b];
         vec_sort(&benchmark->states, by_position_then_rank);
         for (size_t s = 0; s < benchmark->states.count; s++)
-            if (!emit_state(catalog, builder, benchmark->states.items[s], error))
+            if (!emit_state(catalog, builder, benchmark->states.items[s], device, error))
                 return false;
         builder_end_benchmark(builder, benchmark->name);
     }
@@ -223,6 +224,7 @@ void catalog_release(Catalog *catalog) {
     map_release(&catalog->states_by_key);
     map_release(&catalog->first_states_by_name);
     map_release(&catalog->measures_by_key);
+    buf_release(&catalog->key);
     arena_release(&catalog->arena);
 }
 
@@ -294,7 +296,7 @@ static ReadOutcome conclude(FlatReader *reader) {
         error_set(json->error, "a result with no measurements");
         return READ_FAILED;
     }
-    if (!catalog_emit(&reader->catalog, reader->builder, json->error))
+    if (!catalog_emit(&reader->catalog, reader->builder, NO_DEVICE, json->error))
         return READ_FAILED;
     if (reader->catalog.has_single_time)
         reader->builder->result->lone_advice = reader->format->lone_advice;

@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct {
     Arena arena;
+    Buf key;
     Map benchmarks_by_name, states_by_key, first_states_by_name, measures_by_key;
     VEC(CatalogBenchmark *) benchmarks;
     size_t invalid_lists; // lists of samples left out because they hold more than numbers
@@ -49,8 +50,8 @@ void measure_set(Measure *measure, Stat stat, double value);
 // Whether no sample is zero or negative.
 bool measure_is_positive(const Measure *measure);
 
-// Hands everything to the builder. Fails if a benchmark has too many axes.
-bool catalog_emit(Catalog *catalog, Builder *builder, Error *error);
+// Hands everything to the builder, as run on one device. Fails if a benchmark has too many axes.
+bool catalog_emit(Catalog *catalog, Builder *builder, int device, Error *error);
 void catalog_release(Catalog *catalog);
 
 // Adds the measure to the builder's current state. Statistics that it lacks are computed from its

@@ -354,7 +354,7 @@ static bool emit(TableReader *reader, const Cancellation *cancellation) {
         if (!take_row(reader, &reader->table.rows.items[r]))
             return false;
     }
-    if (!catalog_emit(&reader->catalog, reader->builder, reader->error))
+    if (!catalog_emit(&reader->catalog, reader->builder, NO_DEVICE, reader->error))
         return false;
     Result *result = reader->builder->result;
     result->tool = TOOL_PLAIN_TABLE;

@@ -34,7 +34,8 @@ def outcome(*arguments):
     done = run("old", "new", "--fail-on", "regression", "--format", "json", *arguments, status=1)
     whole = json.loads(done.stdout)
     for row in whole["rows"]:
-        row.pop("label", None)
+        for key in "ref_label", "cmp_label":
+            row.pop(key, None)
     return whole, done.stderr
 
 
