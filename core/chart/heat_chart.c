@@ -370,11 +370,14 @@ static int figure_tiles_width(const Selection *selection) {
     return min_int(columns, MOST_NUMBER_COLUMNS) * max_int(text, label);
 }
 
+int heat_chart_width(const Selection *selection) {
+    return line_label_width(&selection->pivot) + figure_tiles_width(selection);
+}
+
 Figure heat_chart_figure(const Selection *selection) {
     enum { LEAST_WIDTH = 96, AXIS_AND_KEY_LINES = 4 };
     int lines = min_int((int)selection->pivot.axes[0].values.count, MOST_PICTURE_LINES);
-    int width = line_label_width(&selection->pivot) + figure_tiles_width(selection);
     int height = lines <= MOST_TALL_LINES ? 2 * max_int(lines, 3) : lines;
-    return (Figure){max_int(LEAST_WIDTH, width), HEAD_LINES + height + AXIS_AND_KEY_LINES,
-                    draw_figure, selection};
+    return (Figure){max_int(LEAST_WIDTH, heat_chart_width(selection)),
+                    HEAD_LINES + height + AXIS_AND_KEY_LINES, draw_figure, selection};
 }

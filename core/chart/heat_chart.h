@@ -34,6 +34,8 @@ int heat_column_count(const Pivot *pivot);
 // key.
 HeatLayout heat_layout(const Selection *selection, int width, int top, int height);
 void heat_chart_draw(const HeatChart *chart, const HeatLayout *layout, Canvas *canvas);
+// The least width of a figure whose tiles have their whole texts.
+int heat_chart_width(const Selection *selection);
 Figure heat_chart_figure(const Selection *selection);
 // "sort: change in time, by T and Elements".
 void heat_chart_title(const Selection *selection, Buf *out);

@@ -13,6 +13,8 @@
 
 // In cells. A page has many pictures, so they are smaller than one that fills a file.
 enum { PAGE_WIDTH = 110, CURVES_HEIGHT = 26, HISTOGRAMS_HEIGHT = 21, SERIES_HEIGHT = 18 };
+// A heat map is as narrow as its key allows, so that a phone shows all of its columns.
+enum { NARROW_WIDTH = 64 };
 // Beyond these a heat map cannot be taken in at a glance.
 enum { MOST_LINES = 40, MOST_COLUMNS = 10 };
 enum { LEAST_CURVE_POINTS = 3 };
@@ -99,8 +101,12 @@ static void add_row(Picture *picture, const Row *row) {
 
 static void add_heat_map(Picture *picture, const Selection *selection) {
     heat_chart_title(selection, &picture->name);
-    if (selection->pivot.cells.count)
-        add_figure(picture, heat_chart_figure(selection));
+    if (!selection->pivot.cells.count)
+        return;
+    Figure figure = heat_chart_figure(selection);
+    int title = clamp_int(text_width(buf_text(&picture->name)), NARROW_WIDTH, PAGE_WIDTH);
+    figure.width = max_int(heat_chart_width(selection), title);
+    add_figure(picture, figure);
 }
 
 // The pivot of a view may be sorted by change, and a heat map's cannot be, so it is made anew. The
@@ -168,14 +174,21 @@ static Candidates find_candidates(const Finding *region, const RowList *rows) {
     return candidates;
 }
 
+static void name_axis(const Group *group, size_t axis, Buf *out) {
+    const char *name = group->axes[axis].name;
+    buf_add_bytes(out, name, axis_bare_length(name));
+}
+
 // Keeps the rows inside the region on an axis that the chart does not show, since the others would
 // dilute the change.
 static void restrict_rows(Picture *picture, const Group *group, const Restriction *restriction,
                           RowList *rows) {
     Map inside = {0};
-    buf_printf(&picture->caption, "Only %s=", group->axes[restriction->axis].name);
+    buf_add(&picture->caption, "Only ");
+    name_axis(group, restriction->axis, &picture->caption);
+    buf_add(&picture->caption, "=");
     for (size_t i = 0; i < restriction->value_count; i++) {
-        map_claim(&inside, restriction->values[i]->text);
+        *map_slot(&inside, restriction->values[i]->text) = &inside; // anything but NULL
         if (i == 0 || restriction->span == SPAN_LISTED)
             buf_printf(&picture->caption, "%s%s", i ? ", " : "", restriction->values[i]->label);
         else if (i + 1 == restriction->value_count)
@@ -236,7 +249,7 @@ static void add_map_of_region(Picture *picture, const Group *group, Candidates *
         if (other->restriction && other->restriction->value_count == 1)
             continue;
         buf_separate(&pooled, ", ");
-        buf_add(&pooled, group->axes[other->axis].name);
+        name_axis(group, other->axis, &pooled);
     }
     if (pooled.length)
         buf_printf(&picture->caption, "Each tile is the geometric mean over %s. ",

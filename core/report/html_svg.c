@@ -40,7 +40,7 @@ static void add_text(Buf *out, Point at, Ink ink, const char *text) {
     buf_printf(out, "<text x=\"%.0f\" y=\"%.0f\" textLength=\"%d\"", at.x, at.y,
                text_width(text) * CELL_WIDTH);
     if (ink != INK_PLAIN && !ink_is_heat(ink))
-        buf_printf(out, " style=\"fill:var(--i%u)\"", ink);
+        buf_printf(out, " style=--c:var(--i%u)", ink);
     buf_add_char(out, '>');
     html_escape(out, text);
     buf_add(out, "</text>");
@@ -50,21 +50,11 @@ static void add_text(Buf *out, Point at, Ink ink, const char *text) {
 // a single segment; or 0. Up to version 1.16 it writes styles, and later attributes.
 static size_t needless_length(const char *at) {
     static const char *const needless[] = {
-        "stroke-linecap:butt;",
-        "stroke-linejoin:miter;",
-        "stroke-miterlimit:10;",
-        "stroke-opacity:1;",
-        "stroke-width:1;",
-        " stroke:none;",
-        "fill-rule:nonzero;",
-        "fill-opacity:1;",
-        " stroke-linecap=\"butt\"",
-        " stroke-linejoin=\"miter\"",
-        " stroke-miterlimit=\"10\"",
-        " stroke-opacity=\"1\"",
-        " fill-rule=\"nonzero\"",
-        " fill-opacity=\"1\"",
-        " transform=\"matrix(1,0,0,1,0,0)\"",
+        "stroke-linecap:butt;",       "stroke-linejoin:miter;",    "stroke-miterlimit:10;",
+        "stroke-opacity:1;",          "stroke-width:1;",           " stroke:none;",
+        "fill-rule:nonzero;",         "fill-opacity:1;",           " stroke-linecap=\"butt\"",
+        " stroke-linejoin=\"miter\"", " stroke-miterlimit=\"10\"", " stroke-opacity=\"1\"",
+        " fill-rule=\"nonzero\"",     " fill-opacity=\"1\"",
     };
     for (size_t i = 0; i < COUNT_OF(needless); i++)
         if (*at == *needless[i] && text_starts_with(at, needless[i]))
@@ -72,9 +62,9 @@ static size_t needless_length(const char *at) {
     return 0;
 }
 
-// Copies one element of cairo's, with variables for its colours and two decimals in its numbers.
-static void add_path(Buf *out, const char *at) {
-    while (*at && *at != '>') {
+// Copies cairo's markup, with variables for its colours and fewer decimals in its numbers.
+static void add_compactly(Buf *out, const char *at, const char *end, size_t decimals) {
+    while (at < end) {
         size_t needless = needless_length(at);
         if (needless) {
             at += needless;
@@ -83,29 +73,44 @@ static void add_path(Buf *out, const char *at) {
             at += strcspn(at, ")");
         } else if (*at == '.') {
             size_t length = 1 + strspn(at + 1, "0123456789");
-            buf_add_bytes(out, at, length < 3 ? length : 3);
+            buf_add_bytes(out, at, length <= decimals ? length : decimals + 1);
             at += length;
         } else {
             buf_add_char(out, *at++);
         }
     }
-    buf_add_char(out, '>');
 }
 
-// A picture shrinks with the page down to two thirds, and then scrolls, so that it stays legible.
+// Paths that follow each other in one style become one, since the style is most of their bytes.
+// Nothing after a path's outline matters: the drawing is neither scaled nor moved.
+static void add_paths(Buf *out, const char *svg) {
+    const char *style = "";
+    for (const char *path = svg, *outline;
+         (path = strstr(path, "<path ")) && (outline = strstr(path, " d=\"")); path = outline) {
+        outline += strlen(" d=\"");
+        if (strncmp(path, style, (size_t)(outline - path)) != 0) {
+            buf_add(out, *style ? "\"/>" : "");
+            add_compactly(out, path, outline, 2);
+            style = path;
+        }
+        add_compactly(out, outline, outline + strcspn(outline, "\"Z"), 1); // a fill closes itself
+    }
+    buf_add(out, *style ? "\"/>" : "");
+}
+
+// A picture shrinks with the page only as far as it stays legible, and then it scrolls.
 bool html_svg(const Figure *figure, const char *name, Buf *out, Error *error) {
+    enum { LEAST_PERCENT = 58 };
     Buf shapes = {0}, texts = {0};
     bool is_drawn = picture_trace(figure, &(Tracing){add_text, &texts}, &shapes, error);
     if (is_drawn) {
         int width = figure->width * CELL_WIDTH + 2 * MARGIN_X;
-        buf_printf(out,
-                   "<svg viewBox=\"0 0 %d %d\" style=\"min-width:%dpx;max-width:%dpx\" "
-                   "role=\"img\" aria-label=\"",
-                   width, figure->height * CELL_HEIGHT + 2 * MARGIN_Y, width * 2 / 3, width);
+        buf_printf(
+            out, "<svg viewBox=\"0 0 %d %d\" width=%d style=min-width:%dpx role=img aria-label=\"",
+            width, figure->height * CELL_HEIGHT + 2 * MARGIN_Y, width, width * LEAST_PERCENT / 100);
         html_escape(out, name);
         buf_add(out, "\">");
-        for (const char *at = buf_text(&shapes); (at = strstr(at, "<path ")); at++)
-            add_path(out, at);
+        add_paths(out, buf_text(&shapes));
         buf_printf(out, "%s</svg>", buf_text(&texts));
     }
     buf_release(&shapes);
