@@ -56,27 +56,13 @@ typedef enum { OPTION_OTHER, OPTION_OUTPUT, OPTION_BENCHMARK, OPTION_DEVICE, OPT
 
 // All but OPTION_OTHER take one value.
 static Role role_of(const char *word) {
-    static const struct {
-        const char *word;
-        Role role;
-    } roles[] = {
-        {"--json", OPTION_OUTPUT},
-        {"--jsonbin", OPTION_OUTPUT},
-        {"--csv", OPTION_OUTPUT},
-        {"--markdown", OPTION_OUTPUT},
-        {"--md", OPTION_OUTPUT},
-        {"-b", OPTION_BENCHMARK},
-        {"--benchmark", OPTION_BENCHMARK},
-        {"-d", OPTION_DEVICE},
-        {"--device", OPTION_DEVICE},
-        {"--devices", OPTION_DEVICE},
-        {"-a", OPTION_AXIS},
-        {"--axis", OPTION_AXIS},
-    };
-    for (size_t i = 0; i < COUNT_OF(roles); i++)
-        if (text_equal(word, roles[i].word))
-            return roles[i].role;
-    return OPTION_OTHER;
+    if (text_is_among(word, WORDS("--json", "--jsonbin", "--csv", "--markdown", "--md")))
+        return OPTION_OUTPUT;
+    if (text_is_among(word, WORDS("-b", "--benchmark")))
+        return OPTION_BENCHMARK;
+    if (text_is_among(word, WORDS("-d", "--device", "--devices")))
+        return OPTION_DEVICE;
+    return text_is_among(word, WORDS("-a", "--axis")) ? OPTION_AXIS : OPTION_OTHER;
 }
 
 bool nvbench_options_select(const char *const *options, size_t count) {
@@ -282,9 +268,8 @@ static bool add_benchmarks(const Writer *writer, Error *error) {
     for (size_t start = 0, end = 0; done && start < count; start = end) {
         while (end < count && items[end].benchmark == items[start].benchmark)
             end++;
-        void **from = map_slot(&next_namesake, items[start].benchmark->name);
-        *from = *from ? *from : arena_zeroed(&next_namesake.keys, 1, sizeof(size_t));
-        done = add_earlier_namesakes(writer, items[start].benchmark, *from, error) &&
+        size_t *from = map_object(&next_namesake, items[start].benchmark->name, sizeof *from);
+        done = add_earlier_namesakes(writer, items[start].benchmark, from, error) &&
                add_benchmark(writer, items + start, end - start, error);
     }
     map_release(&next_namesake);

@@ -224,24 +224,6 @@ static bool check_out(const Git *git, const ObjectSource *source, const ObjectId
     return done;
 }
 
-// Checks out a commit with its submodules, at any depth. `git submodule update --init` would write
-// to the config that a worktree shares with the user's checkout, and would fetch what is already on
-// the disk. So each submodule becomes a repository that uses the user's objects as alternates, and
-// fetches only what those lack. One that the user does not have and that cannot be fetched is left
-// empty, with a warning.
-static bool submodules_check_out(const Repository *repository, const Git *git,
-                                 const ObjectId *commit, Strings *warnings, Error *error) {
-    char *origin = git_text(&repository->git, WORDS("config", "--get", "remote.origin.url"), error);
-    ObjectSource source = {mem_string(repository->root),
-                           .url = origin ? origin : mem_string(repository->root)};
-    add_git_dir(&source, mem_string(repository->git_dir));
-    if (!text_equal(repository->git_dir, repository->common_dir))
-        add_git_dir(&source, mem_string(repository->common_dir));
-    bool done = check_out(git, &source, commit, warnings, error);
-    source_release(&source);
-    return done;
-}
-
 // Whether git knows this folder as a worktree of the repository. A copied worktree does not count:
 // it still points at the original's HEAD and index, and must not change them.
 static bool is_registered(const Repository *repository, const char *path) {
@@ -261,6 +243,11 @@ static bool is_registered(const Repository *repository, const char *path) {
     return is_ours;
 }
 
+// Checks out a commit with its submodules, at any depth. `git submodule update --init` would write
+// to the config that a worktree shares with the user's checkout, and would fetch what is already on
+// the disk. So each submodule becomes a repository that uses the user's objects as alternates, and
+// fetches only what those lack. One that the user does not have and that cannot be fetched is left
+// empty, with a warning.
 bool worktree_check_out(const Repository *repository, const char *path, const ObjectId *commit,
                         Strings *warnings, Error *error) {
     Path git_dir = path_in(path, ".git");
@@ -272,7 +259,17 @@ bool worktree_check_out(const Repository *repository, const char *path, const Ob
                  git_run(&repository->git,
                          WORDS("worktree", "add", "--detach", "--no-checkout", path, commit->text),
                          NULL, error));
-    return done && submodules_check_out(repository, &git, commit, warnings, error);
+    if (!done)
+        return false;
+    char *origin = git_text(&repository->git, WORDS("config", "--get", "remote.origin.url"), error);
+    ObjectSource source = {mem_string(repository->root),
+                           .url = origin ? origin : mem_string(repository->root)};
+    add_git_dir(&source, mem_string(repository->git_dir));
+    if (!text_equal(repository->git_dir, repository->common_dir))
+        add_git_dir(&source, mem_string(repository->common_dir));
+    done = check_out(&git, &source, commit, warnings, error);
+    source_release(&source);
+    return done;
 }
 
 // Not `git worktree prune`, which would also drop the user's worktrees on unmounted disks. The

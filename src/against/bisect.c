@@ -12,6 +12,19 @@
 // While a step is inconclusive its rounds are doubled, up to this multiple of --rounds.
 enum { MAX_ROUNDS_FACTOR = 4 };
 
+typedef VEC(ObjectId) ObjectIds;
+
+// The suspects are the ancestors of the earliest bad commit that are not ancestors of a good one.
+// Unlike `git bisect`, the search writes no refs. It borrows the job and the result.
+typedef struct {
+    AgainstJob *job;
+    ObjectId base, bad;
+    Buf *result;
+    Regression regression;
+    ObjectIds good, skipped;
+    ObjectIds suspects; // `bad` among them; those that halve the rest best come first
+} Bisection;
+
 static Path step_folder(const AgainstJob *job, const ObjectId commits[SIDE_COUNT]) {
     return path_printf("%s/" STEPS_FOLDER "/%.12s-%.12s", job->folder.path, commits[REF].text,
                        commits[CMP].text);
@@ -62,14 +75,15 @@ static bool find_regression(AgainstJob *job, const ObjectId ends[SIDE_COUNT],
     return done;
 }
 
-static RunStatus measure_until_conclusive(AgainstJob *job, CommitPair *pair,
-                                          const Regression *regression, Reproduction *reproduction,
-                                          CommitVerdict *verdict, Error *error) {
+static RunStatus measure_until_conclusive(CommitPair *pair, const Regression *regression,
+                                          Reproduction *reproduction, CommitVerdict *verdict,
+                                          Error *error) {
     for (int factor = 1;; factor *= 2) {
-        RunStatus status = pair_measure(pair, factor * job->settings->rounds, error);
+        RunStatus status = pair_measure(pair, factor * pair->job->settings->rounds, error);
         if (status != RUN_DONE || !regression->row_count)
             return status;
-        if (!regression_reproduce(regression, job->options, pair->folders, reproduction, error))
+        if (!regression_reproduce(regression, pair->job->options, pair->folders, reproduction,
+                                  error))
             return RUN_ABORTED;
         *verdict = commit_verdict(reproduction, factor == MAX_ROUNDS_FACTOR);
         if (*verdict != COMMIT_INCONCLUSIVE || factor == MAX_ROUNDS_FACTOR)
@@ -95,8 +109,11 @@ static void print_verdict(const CommitPair *pair, const Regression *regression,
 
 // Measures one commit against BASE and prints the verdict. A commit that cannot be built or run is
 // untestable; this fails only if BASE cannot be measured, or the job is aborted.
-static bool test_commit(AgainstJob *job, const ObjectId commits[SIDE_COUNT],
-                        const Regression *regression, CommitVerdict *verdict, Error *error) {
+static bool try_commit(const Bisection *bisection, const ObjectId *commit, CommitVerdict *verdict,
+                       Error *error) {
+    AgainstJob *job = bisection->job;
+    const Regression *regression = &bisection->regression;
+    const ObjectId commits[] = {bisection->base, *commit};
     CommitPair pair;
     Reproduction reproduction = {0};
     RunStatus status = RUN_FAILED;
@@ -107,7 +124,7 @@ static bool test_commit(AgainstJob *job, const ObjectId commits[SIDE_COUNT],
     else if (lacks_folder)
         error_set(error, "it has no folder %s", job->repository->prefix);
     else
-        status = measure_until_conclusive(job, &pair, regression, &reproduction, verdict, error);
+        status = measure_until_conclusive(&pair, regression, &reproduction, verdict, error);
     bool is_skipped = status == RUN_FAILED && (lacks_folder || pair.failed_side == CMP);
     if (is_skipped) {
         *verdict = COMMIT_UNTESTABLE;
@@ -120,29 +137,18 @@ static bool test_commit(AgainstJob *job, const ObjectId commits[SIDE_COUNT],
 }
 
 // Measures the pair that the job ends by showing, and looks for the regression in it, if any.
-static RunStatus measure_final_pair(AgainstJob *job, const ObjectId commits[SIDE_COUNT],
-                                    const Regression *regression, Reproduction *reproduction,
-                                    Error *error) {
+static RunStatus measure_final_pair(const Bisection *bisection, const ObjectId commits[SIDE_COUNT],
+                                    Reproduction *reproduction, Error *error) {
+    const Regression *regression = &bisection->regression;
     CommitPair pair;
     CommitVerdict verdict = COMMIT_UNTESTABLE;
     RunStatus status =
-        open_final_pair(&pair, job, commits, regression->row_count, error)
-            ? measure_until_conclusive(job, &pair, regression, reproduction, &verdict, error)
+        open_final_pair(&pair, bisection->job, commits, regression->row_count, error)
+            ? measure_until_conclusive(&pair, regression, reproduction, &verdict, error)
             : RUN_ABORTED;
     pair_release(&pair);
     return status;
 }
-
-typedef VEC(ObjectId) ObjectIds;
-
-// The commits that may have caused the change: the ancestors of the earliest bad commit that are
-// not ancestors of a good one. Unlike `git bisect`, the search writes no refs. It owns its lists.
-typedef struct {
-    const Repository *repository;
-    ObjectId bad;
-    ObjectIds good, skipped;
-    ObjectIds remaining; // `bad` among them; those that halve the rest best come first
-} Suspects;
 
 #define GOLDEN_RATIO 1.618033988749895
 
@@ -153,17 +159,17 @@ static bool is_among(const ObjectIds *list, const ObjectId *commit) {
     return false;
 }
 
-static bool suspects_update(Suspects *suspects, Error *error) {
+static bool suspects_update(Bisection *bisection, Error *error) {
     Strings words = {0};
-    words_add(&words, "rev-list", "--bisect-all", suspects->bad.text, "--not");
-    for (size_t i = 0; i < suspects->good.count; i++)
-        words_add(&words, suspects->good.items[i].text);
+    words_add(&words, "rev-list", "--bisect-all", bisection->bad.text, "--not");
+    for (size_t i = 0; i < bisection->good.count; i++)
+        words_add(&words, bisection->good.items[i].text);
     words_add(&words, "--");
-    char *list = git_text(&suspects->repository->git, words_end(&words), error);
-    suspects->remaining.count = 0;
+    char *list = git_text(&bisection->job->repository->git, words_end(&words), error);
+    bisection->suspects.count = 0;
     ObjectId commit;
     for (const char *line = list; line && object_id_parse(line, &commit);) {
-        vec_push(&suspects->remaining, commit);
+        vec_push(&bisection->suspects, commit);
         line += strcspn(line, "\n");
         line += *line == '\n';
     }
@@ -176,14 +182,14 @@ static bool suspects_update(Suspects *suspects, Error *error) {
 // Commits that do not build tend to be adjacent, so after a skip a distant commit is tried. The
 // choice is deterministic, so that a resumed search picks the same commits and reuses their rounds.
 // False once there is none but `bad` and those that were skipped.
-static bool suspects_pick(const Suspects *suspects, ObjectId *next) {
+static bool suspects_pick(const Bisection *bisection, ObjectId *next) {
     ObjectIds untried = {0};
     size_t skips = 0;
-    for (size_t i = 0; i < suspects->remaining.count; i++) {
-        const ObjectId *commit = &suspects->remaining.items[i];
-        if (is_among(&suspects->skipped, commit))
+    for (size_t i = 0; i < bisection->suspects.count; i++) {
+        const ObjectId *commit = &bisection->suspects.items[i];
+        if (is_among(&bisection->skipped, commit))
             skips++;
-        else if (!text_equal(commit->text, suspects->bad.text))
+        else if (!text_equal(commit->text, bisection->bad.text))
             vec_push(&untried, *commit);
     }
     bool found = untried.count;
@@ -195,39 +201,25 @@ static bool suspects_pick(const Suspects *suspects, ObjectId *next) {
 }
 
 // The nearest commit behind `bad`, by first parents, that is no suspect; empty if there is none.
-static ObjectId suspects_last_good(const Suspects *suspects) {
-    ObjectId commit = suspects->bad;
+static ObjectId suspects_last_good(const Bisection *bisection) {
+    ObjectId commit = bisection->bad;
     Error ignored;
     do {
         char *parent = string_printf("%s^", commit.text);
-        if (!repository_resolve(suspects->repository, parent, &commit, &ignored))
+        if (!repository_resolve(bisection->job->repository, parent, &commit, &ignored))
             commit = (ObjectId){""};
         free(parent);
-    } while (is_among(&suspects->remaining, &commit));
+    } while (is_among(&bisection->suspects, &commit));
     return commit;
 }
 
 // Warn if the first bad commit accounts for less than this share of the regression.
 #define MIN_EXPLAINED_SHARE 0.7
 
-typedef struct {
-    AgainstJob *job;
-    ObjectId base;
-    Buf *result;
-    Regression regression;
-    Suspects suspects;
-} Bisection;
-
 static void print_commit(const Bisection *bisection, const char *lead, const ObjectId *commit) {
     char *title = repository_title(bisection->job->repository, commit);
     print_line("%s%s", lead, title);
     free(title);
-}
-
-static bool try_commit(Bisection *bisection, const ObjectId *commit, CommitVerdict *verdict,
-                       Error *error) {
-    return test_commit(bisection->job, (ObjectId[]){bisection->base, *commit},
-                       &bisection->regression, verdict, error);
 }
 
 // A branch that forked before BASE lacks the speedups that BASE has gained since, so its commits
@@ -254,54 +246,50 @@ static bool check_fork(Bisection *bisection, const ObjectId *commit, CommitVerdi
 }
 
 static bool narrow_candidates(Bisection *bisection, Error *error) {
-    Suspects *suspects = &bisection->suspects;
     ObjectId commit;
-    while (suspects_update(suspects, error)) {
-        if (!suspects_pick(suspects, &commit))
+    while (suspects_update(bisection, error)) {
+        if (!suspects_pick(bisection, &commit))
             return true;
         CommitVerdict verdict = COMMIT_UNTESTABLE;
         print_commit(bisection,
-                     label_printf("%zu commits left; trying ", suspects->remaining.count).text,
+                     label_printf("%zu commits left; trying ", bisection->suspects.count).text,
                      &commit);
         if (!try_commit(bisection, &commit, &verdict, error) ||
             (verdict == COMMIT_BAD && !check_fork(bisection, &commit, &verdict, error)))
             return false;
         if (verdict == COMMIT_BAD)
-            suspects->bad = commit;
+            bisection->bad = commit;
         else if (verdict == COMMIT_GOOD)
-            vec_push(&suspects->good, commit);
+            vec_push(&bisection->good, commit);
         else
-            vec_push(&suspects->skipped, commit);
+            vec_push(&bisection->skipped, commit);
     }
     return false;
 }
 
-static void warn_of_commits(AgainstJob *job, const char *lead, const ObjectId *commits,
-                            size_t count) {
+static void warn_of_commits(AgainstJob *job, const char *lead, const ObjectIds *commits) {
+    size_t count = commits->count;
     Buf list = {0};
     for (size_t i = 0; i < count; i++)
-        buf_printf(&list, "%s%.7s", i ? ", " : "", commits[i].text);
+        buf_printf(&list, "%s%.7s", i ? ", " : "", commits->items[i].text);
     if (count)
         job_add_warning(job, "%s %zu commit%s: %s", lead, count, plural(count), buf_text(&list));
     buf_release(&list);
 }
 
 static void print_result(const Bisection *bisection, bool is_confirmed) {
-    const Suspects *suspects = &bisection->suspects;
-    warn_of_commits(bisection->job, "the search skipped", suspects->skipped.items,
-                    suspects->skipped.count);
-    if (suspects->remaining.count == 1) {
+    warn_of_commits(bisection->job, "the search skipped", &bisection->skipped);
+    if (bisection->suspects.count == 1) {
         print_commit(bisection,
                      is_confirmed ? "The first bad commit is "
                                   : "The search ended, unconfirmed, at ",
-                     &suspects->bad);
+                     &bisection->bad);
         return;
     }
-    warn_of_commits(bisection->job, "the first bad commit could be any of",
-                    suspects->remaining.items, suspects->remaining.count);
-    print_line("Skipped commits leave these %zu candidates:", suspects->remaining.count);
-    for (size_t i = 0; i < suspects->remaining.count; i++)
-        print_commit(bisection, "  ", &suspects->remaining.items[i]);
+    warn_of_commits(bisection->job, "the first bad commit could be any of", &bisection->suspects);
+    print_line("Skipped commits leave these %zu candidates:", bisection->suspects.count);
+    for (size_t i = 0; i < bisection->suspects.count; i++)
+        print_commit(bisection, "  ", &bisection->suspects.items[i]);
 }
 
 // The end of a long subject is cut, so that the conclusion still fits on the screen after it.
@@ -315,8 +303,8 @@ static void add_short_title(Buf *out, const char *title) {
 }
 
 static void describe_result(const Bisection *bisection, bool is_confirmed) {
-    size_t candidates = bisection->suspects.remaining.count;
-    char *title = repository_title(bisection->job->repository, &bisection->suspects.bad);
+    size_t candidates = bisection->suspects.count;
+    char *title = repository_title(bisection->job->repository, &bisection->bad);
     buf_printf(bisection->result, "First bad commit%s: ", is_confirmed ? "" : " (not reproduced)");
     if (candidates > 1)
         buf_printf(bisection->result, "one of %zu, up to ", candidates);
@@ -344,24 +332,21 @@ static void warn_if_unconfirmed(AgainstJob *job, const Reproduction *reproductio
 // Compares the first bad commit with the last good one. That one may fail to build, because it may
 // never have been tested: every ancestor of a good commit counts as good.
 static bool confirm_result(Bisection *bisection, Error *error) {
-    ObjectId commits[SIDE_COUNT] = {suspects_last_good(&bisection->suspects),
-                                    bisection->suspects.bad};
+    ObjectId commits[SIDE_COUNT] = {suspects_last_good(bisection), bisection->bad};
     Reproduction reproduction = {0};
     RunStatus status = RUN_FAILED;
     error_set(error, "the commit has no parent");
     if (*commits[REF].text) {
         print_commit(bisection, "The search is over; measuring against the last good commit, ",
                      &commits[REF]);
-        status = measure_final_pair(bisection->job, commits, &bisection->regression, &reproduction,
-                                    error);
+        status = measure_final_pair(bisection, commits, &reproduction, error);
     }
     if (status == RUN_FAILED) {
         job_add_warning(bisection->job,
                         "this compares with BASE and not with the last good commit, since %s",
                         error->text);
         commits[REF] = bisection->base;
-        status = measure_final_pair(bisection->job, commits, &bisection->regression, &reproduction,
-                                    error);
+        status = measure_final_pair(bisection, commits, &reproduction, error);
     }
     bool is_confirmed = status == RUN_DONE && reproduction.row_count;
     print_result(bisection, is_confirmed);
@@ -382,9 +367,9 @@ static bool check_ends(const AgainstJob *job, const ObjectId ends[SIDE_COUNT], E
 }
 
 bool bisect(AgainstJob *job, const ObjectId ends[SIDE_COUNT], Buf *result, Error *error) {
-    Bisection bisection = {job, ends[REF], result, .suspects = {job->repository, .bad = ends[CMP]}};
+    Bisection bisection = {job, ends[REF], ends[CMP], .result = result};
     const Regression *regression = &bisection.regression;
-    vec_push(&bisection.suspects.good, bisection.base);
+    vec_push(&bisection.good, bisection.base);
     job->is_brief = job->settings->verbose != SWITCH_ON;
     bool done = check_ends(job, ends, error) &&
                 (!job->settings->force ||
@@ -397,7 +382,7 @@ bool bisect(AgainstJob *job, const ObjectId ends[SIDE_COUNT], Buf *result, Error
         bisection.regression.gate = (GateResult){0};
         done = narrow_candidates(&bisection, error) && confirm_result(&bisection, error);
     } else if (done) {
-        done = measure_final_pair(job, ends, regression, &(Reproduction){0}, error) == RUN_DONE;
+        done = measure_final_pair(&bisection, ends, &(Reproduction){0}, error) == RUN_DONE;
         job_add_warning(job, "nothing to bisect: %s",
                         regression->has_visible_rows
                             ? "the view has no regression between BASE and NEW; if rows "
@@ -405,8 +390,8 @@ bool bisect(AgainstJob *job, const ObjectId ends[SIDE_COUNT], Buf *result, Error
                             : "no row is in the view; check its filters");
     }
     regression_release(&bisection.regression);
-    vec_release(&bisection.suspects.good);
-    vec_release(&bisection.suspects.skipped);
-    vec_release(&bisection.suspects.remaining);
+    vec_release(&bisection.good);
+    vec_release(&bisection.skipped);
+    vec_release(&bisection.suspects);
     return done;
 }

@@ -235,31 +235,28 @@ static bool replace_rounds(CommitPair *pair, Error *error) {
     return done && disk_remove(pair->next.text, error);
 }
 
-// The path of a side's last round, which the caller frees, if that is partial and the other side
-// lacks it; else NULL. The other side's plan for it is not stored, so it cannot be completed.
-static char *unpaired_partial_round(CommitPair *pair, Side side) {
+// The path of a side's last round, if that is partial and the other side lacks it; else "". The
+// other side's plan for it is not stored, so it cannot be completed.
+static Path unpaired_partial_round(CommitPair *pair, Side side) {
     Strings paths = rounds_list(active_rounds(pair, side));
     bool is_ahead = rounds_count(active_rounds(pair, side)) >
                     rounds_count(active_rounds(pair, other_side(side)));
-    char *path =
-        is_ahead && round_is_partial(*vec_last(&paths)) ? mem_string(*vec_last(&paths)) : NULL;
+    Path path =
+        path_printf("%s", is_ahead && round_is_partial(*vec_last(&paths)) ? *vec_last(&paths) : "");
     strings_release(&paths);
     return path;
 }
 
 static bool remove_unpaired_partial_round(CommitPair *pair, Side side, Error *error) {
-    char *path = unpaired_partial_round(pair, side);
-    bool done = !path || disk_remove(path, error);
-    free(path);
-    return done;
+    Path path = unpaired_partial_round(pair, side);
+    return !*path.text || disk_remove(path.text, error);
 }
 
 int pair_rounds_begun(CommitPair *pair) {
     int most = 0;
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        char *unpaired = unpaired_partial_round(pair, side);
-        most = max_int(most, rounds_count(active_rounds(pair, side)) - (unpaired != NULL));
-        free(unpaired);
+        bool has_unpaired = *unpaired_partial_round(pair, side).text;
+        most = max_int(most, rounds_count(active_rounds(pair, side)) - has_unpaired);
     }
     return most;
 }

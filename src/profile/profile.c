@@ -21,16 +21,11 @@ static const char *const outcome_words[OUTCOME_COUNT] = {
     [OUTCOME_INTERRUPTED] = "interrupted",
 };
 
-static void add_clean(Buf *out, const char *text, const char *suffix) {
-    text_sanitize(out, text);
-    buf_add(out, suffix);
-}
-
 static void describe_detail(const Target *target, Buf *out) {
     bool has_report = target->outcome == OUTCOME_PROFILED || target->outcome == OUTCOME_REUSED;
     const char *suffix = target->stem ? ncu_report_suffix(target->stem) : NULL;
     if (has_report && suffix)
-        add_clean(out, target->stem, suffix);
+        text_sanitize(out, path_with_suffix(target->stem, suffix).text);
     if (*target->detail.text) {
         buf_separate(out, "; ");
         buf_add(out, target->detail.text);
@@ -43,7 +38,7 @@ static void describe_detail(const Target *target, Buf *out) {
     }
     buf_separate(out, "; ");
     buf_add(out, "see ");
-    add_clean(out, target->stem, ".log");
+    text_sanitize(out, path_with_suffix(target->stem, ".log").text);
 }
 
 static void add_row(Buf *out, const char *name, int width, const char *outcome, const char *time,
@@ -57,10 +52,10 @@ static void add_row(Buf *out, const char *name, int width, const char *outcome, 
     buf_add_char(out, '\n');
 }
 
-static void add_table(const Targets *targets, const Strings *names, Buf *out) {
+static void add_table(const Targets *targets, Buf *out) {
     int width = text_width("Executable");
-    for (size_t i = 0; i < names->count; i++)
-        width = clamp_int(text_width(names->items[i]), width, WIDEST_NAME);
+    for (size_t i = 0; i < targets->count; i++)
+        width = clamp_int(text_width(targets->items[i].shown_name), width, WIDEST_NAME);
     add_row(out, "Executable", width, "Outcome", "Time", "Details");
     for (size_t i = 0; i < targets->count; i++) {
         const Target *target = &targets->items[i];
@@ -68,7 +63,7 @@ static void add_table(const Targets *targets, const Strings *names, Buf *out) {
         if (target->seconds > 0)
             progress_describe_time(target->seconds, &time);
         describe_detail(target, &detail);
-        add_row(out, names->items[i], width, outcome_words[target->outcome], buf_text(&time),
+        add_row(out, target->shown_name, width, outcome_words[target->outcome], buf_text(&time),
                 buf_text(&detail));
         buf_release(&time);
         buf_release(&detail);
@@ -76,7 +71,7 @@ static void add_table(const Targets *targets, const Strings *names, Buf *out) {
 }
 
 // Writes each piece of advice once, under the names of all the executables that need it.
-static void add_remedies(const Targets *targets, const Strings *names, Buf *out) {
+static void add_remedies(const Targets *targets, Buf *out) {
     for (size_t i = 0; i < targets->count; i++) {
         const char *remedy = targets->items[i].remedy;
         bool is_first = remedy;
@@ -84,7 +79,7 @@ static void add_remedies(const Targets *targets, const Strings *names, Buf *out)
             is_first = targets->items[k].remedy != remedy;
         for (size_t k = i; k < targets->count && is_first; k++)
             if (targets->items[k].remedy == remedy)
-                buf_printf(out, "%s%s", k == i ? "\n" : ", ", names->items[k]);
+                buf_printf(out, "%s%s", k == i ? "\n" : ", ", targets->items[k].shown_name);
         if (is_first)
             buf_printf(out, ":\n%s\n", remedy);
     }
@@ -108,16 +103,6 @@ static void add_totals(const Targets *targets, const char *folder, Buf *out) {
         text_shell_quote(out, folder);
     }
     buf_add_char(out, '\n');
-}
-
-static void write_summary(const Targets *targets, const char *folder, Buf *out) {
-    Strings names = {0};
-    for (size_t i = 0; i < targets->count; i++)
-        vec_push(&names, text_printf_clean("%s", targets->items[i].name));
-    add_table(targets, &names, out);
-    add_remedies(targets, &names, out);
-    add_totals(targets, folder, out);
-    strings_release(&names);
 }
 
 static bool none_failed(const Targets *targets) {
@@ -158,7 +143,9 @@ static bool run_batch(const ProfileOptions *options, const char *ncu, Targets *t
         free(label);
     }
     Buf text = {0};
-    write_summary(targets, options->out, &text);
+    add_table(targets, &text);
+    add_remedies(targets, &text);
+    add_totals(targets, options->out, &text);
     bool printed = print_text(&text);
     buf_release(&text);
     interrupt_resume();

@@ -55,6 +55,7 @@ static void target_release(Target *target) {
     free(target->path);
     free(target->absolute);
     free(target->name);
+    free(target->shown_name);
     free(target->stem);
 }
 
@@ -188,6 +189,8 @@ Targets targets_new(const ProfileOptions *options) {
     }
     map_release(&listed);
     give_names(&targets, options->out);
+    for (size_t i = 0; i < targets.count; i++)
+        targets.items[i].shown_name = text_printf_clean("%s", targets.items[i].name);
     return targets;
 }
 

@@ -16,12 +16,13 @@ typedef enum {
     OUTCOME_COUNT,
 } Outcome;
 
-// Owns its strings, of which only `detail` is sanitised for display.
+// Owns its strings, of which only `shown_name` and `detail` are sanitised for display.
 typedef struct {
-    char *path;     // NULL if it cannot be run, and then the outcome is OUTCOME_FAILED
-    char *absolute; // with symbolic links resolved in all but the last component
-    char *name;     // of its files; unique in the output folder
-    char *stem;     // the path of its files, without their suffixes; may be NULL if `path` is
+    char *path;       // NULL if it cannot be run, and then the outcome is OUTCOME_FAILED
+    char *absolute;   // with symbolic links resolved in all but the last component
+    char *name;       // of its files; unique in the output folder
+    char *shown_name; // the same, sanitised
+    char *stem;       // the path of its files, without their suffixes; may be NULL if `path` is
     Fingerprint contents;
     ExecutableKind kind;
     bool profiles_from_start; // for NVBench too, whose older versions never start the profiler
