@@ -239,7 +239,7 @@ TreeResults tree_results(const Tree *tree) {
         void **slot =
             skipped ? map_slot(&repeated, ignores_names ? "" : file->key + skipped) : NULL;
         size_t index = slot && *slot ? *(size_t *)*slot : results.count;
-        if (index == results.count || has_round(&results.items[index], file)) {
+        if (index >= results.count || has_round(&results.items[index], file)) {
             index = results.count;
             vec_push(&results, (TreeResult){file->name + skipped, .key = file->key + skipped});
         }
