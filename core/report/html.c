@@ -12,7 +12,8 @@ enum { DEFAULT_BYTES = 2000000 - 1 };
 // No one picture may take more of the budget than its share, or it would crowd out the rows.
 enum { PICTURE_SHARE = 4 };
 
-// A status has a sign as well as a colour. The inks are those of the pictures.
+// SLOW and FAST have a sign as well as a colour. The pictures' text is mixed with the page's, since
+// an ink that suits a bar can be too faint to read.
 static const char style[] =
     "body{max-width:64rem;margin:0 auto;padding:1rem 1rem 3rem;background:var(--page);"
     "color:var(--i0);font:15px/1.5 system-ui,sans-serif;overflow-wrap:anywhere}"
@@ -279,9 +280,10 @@ void html_write(Rendering rendering, Buf *out) {
     if (!rendering.most_bytes)
         rendering.most_bytes = DEFAULT_BYTES;
     Document *document = rendering.document;
-    Label bare = label_printf(DOCTYPE "%s", document->fallback);
-    if (strlen(bare.text) <= rendering.most_bytes)
-        document->fallback = arena_string(&document->arena, bare.text);
+    char *bare = string_printf(DOCTYPE "%s", document->fallback);
+    if (strlen(bare) <= rendering.most_bytes)
+        document->fallback = arena_string(&document->arena, bare);
+    free(bare);
     document_render(rendering, render, out);
     map_release(&gallery.by_block);
     map_release(&gallery.by_markup);

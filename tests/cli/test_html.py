@@ -231,4 +231,4 @@ def test_max_bytes_gives_a_whole_page(size):
 
 
 def test_a_budget_too_small_for_the_style_sheet_keeps_the_answer():
-    assert "4 slow" in Page("a", "b", "--max-bytes", 200).text
+    assert Page("a", "b", "--max-bytes", 200).text.endswith("4 slow; the rest is left out.\n")
