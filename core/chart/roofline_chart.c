@@ -3,7 +3,6 @@
 #include "core/base/abbreviate.h"
 #include "core/base/text.h"
 #include "core/chart/caption.h"
-#include "core/chart/roofline_plot.h"
 
 #include <strings.h>
 

@@ -4,8 +4,7 @@
 #pragma once
 
 #include "core/chart/picture.h"
-#include "core/kernels/roofline.h"
-#include "core/view/selection.h"
+#include "core/chart/roofline_plot.h"
 
 // The precisions and memory levels that some rows have counters for, and the default of each.
 typedef struct {
@@ -14,23 +13,6 @@ typedef struct {
     Precision precision; // the dominant one of most kernels; FP32 if there is none
     MemoryLevel level;   // the outermost; DRAM if there is none
 } RooflineChoices;
-
-typedef struct {
-    const Row *row;
-    size_t index;                    // among the rows that were given
-    RooflinePoint sides[SIDE_COUNT]; // all NAN on a side that lacks the kernel
-    RooflineBound bounds[SIDE_COUNT];
-    bool has_tensor_work;
-} RooflineKernel;
-
-typedef struct {
-    Precision precision;
-    MemoryLevel level;
-    size_t highlight;            // an index into the rows, or SIZE_MAX; may change between draws
-    const Selection *selection;  // if set, the figure's title names its sides
-    VEC(RooflineKernel) kernels; // the rows that are kernels, in their order
-    Side first_side;             // that is drawn: CMP for a single result
-} RooflineChart;
 
 enum { ROOFLINE_LEAST_WIDTH = 60, ROOFLINE_LEAST_HEIGHT = 10 };
 

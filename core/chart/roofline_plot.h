@@ -1,9 +1,27 @@
 // The plot area of a roofline chart: its axes, the roofs, each kernel's points, and their numbers.
-// It keeps no pointer.
+// roofline_chart.h makes and releases the chart.
 #pragma once
 
 #include "core/chart/axes.h"
-#include "core/chart/roofline_chart.h"
+#include "core/kernels/roofline.h"
+#include "core/view/selection.h"
+
+typedef struct {
+    const Row *row;
+    size_t index;                    // among the rows that were given
+    RooflinePoint sides[SIDE_COUNT]; // all NAN on a side that lacks the kernel
+    RooflineBound bounds[SIDE_COUNT];
+    bool has_tensor_work;
+} RooflineKernel;
+
+typedef struct {
+    Precision precision;
+    MemoryLevel level;
+    size_t highlight;            // an index into the rows, or SIZE_MAX; may change between draws
+    const Selection *selection;  // if set, the figure's title names its sides
+    VEC(RooflineKernel) kernels; // the rows that are kernels, in their order
+    Side first_side;             // that is drawn: CMP for a single result
+} RooflineChart;
 
 // In cells. `right` and `end` are just past it.
 typedef struct {
