@@ -34,8 +34,7 @@ def outcome(*arguments):
     done = run("old", "new", "--fail-on", "regression", "--format", "json", *arguments, status=1)
     whole = json.loads(done.stdout)
     for row in whole["rows"]:
-        for key in "ref_label", "cmp_label":
-            row.pop(key, None)
+        row.pop("label", None)
     return whole, done.stderr
 
 
