@@ -15,11 +15,10 @@ struct DeferredAction {
 
 void explorer_init(Explorer *explorer, Comparison *comparison, View *view,
                    Preferences preferences) {
-    GroupingKind kind = view->grouping.kind;
-    *explorer = (Explorer){comparison, view, preferences,
-                           .screen = !kind                    ? &table_screen
-                                     : kind == GROUPING_PIVOT ? &pivot_screen
-                                                              : &heat_map_screen};
+    static const Screen *const screens[] = {[GROUPING_NONE] = &table_screen,
+                                            [GROUPING_PIVOT] = &pivot_screen,
+                                            [GROUPING_HEAT_MAP] = &heat_map_screen};
+    *explorer = (Explorer){comparison, view, preferences, .screen = screens[view->grouping.kind]};
     explorer_reselect(explorer);
 }
 
@@ -172,6 +171,7 @@ static void select_rows(Explorer *explorer) {
     explorer->selection.findings = (Findings){0};
     release_selection(explorer);
     selection_init_rows(&explorer->selection, explorer->comparison, explorer->view);
+    explorer->mode = explorer_mode_of(&explorer->selection);
     if (last.rows == explorer->comparison->rows)
         explorer->selection.findings = last;
     else
@@ -184,7 +184,7 @@ void explorer_reselect(Explorer *explorer) {
         view_focus_on(explorer->view, NULL, false);
         select_rows(explorer);
     }
-    if (explorer->screen == &ranking_screen && !explorer->selection.has_variants)
+    if (explorer->screen == &ranking_screen && explorer->mode->table != &variant_table)
         screen_set(explorer, &table_screen);
     conclusion_init(&explorer->conclusion, &explorer->selection);
     tree_rebuild(explorer);

@@ -13,6 +13,7 @@
 
 typedef struct Explorer Explorer;
 typedef struct Screen Screen;                 // screens/screen.h
+typedef struct ExplorerMode ExplorerMode;     // screens/screen.h
 typedef struct ScreenState ScreenState;       // screens/screen.c
 typedef struct Panel Panel;                   // panels/panel.h
 typedef struct HistoryEntry HistoryEntry;     // navigation.c
@@ -45,7 +46,8 @@ struct Explorer {
     Preferences preferences;
     Reload reload;
 
-    Selection selection; // the comparison's rows as the view filters and orders them
+    Selection selection;      // the comparison's rows as the view filters and orders them
+    const ExplorerMode *mode; // of the selection
     Conclusion conclusion;
     struct {
         char *text; // owned; or NULL

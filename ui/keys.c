@@ -4,7 +4,6 @@
 #include "ui/navigation.h"
 #include "ui/panels/panel.h"
 #include "ui/screens/screen.h"
-#include "ui/screens/variants.h"
 
 // The values that + and - step through for the smallest |%Diff| to show.
 static const double least_diffs[] = {0, 0.5, 1, 2, 5, 10, 20, 50};
@@ -30,16 +29,20 @@ static void clear_filters(Explorer *explorer) {
     explorer_reselect(explorer);
 }
 
-// Variants have two sets of columns, their changes and their values.
 static void next_display(Explorer *explorer) {
-    if (explorer->selection.has_variants) {
-        bool had_changes = explorer->view->display == DISPLAY_CLASSIC;
-        explorer->view->display = had_changes ? DISPLAY_SIMPLE : DISPLAY_CLASSIC;
-        explorer_message(explorer, "Columns: %s", had_changes ? "values" : "changes");
-        return;
-    }
-    explorer->view->display = (explorer->view->display + 1) % DISPLAY_COUNT;
-    explorer_message(explorer, "Columns: %s", display_name(explorer->view->display));
+    explorer->mode->next_display(explorer);
+}
+
+static void make_baseline(Explorer *explorer) {
+    explorer->mode->choose_baseline(explorer);
+}
+
+static void open_as_pair(Explorer *explorer) {
+    explorer->mode->open_pair(explorer);
+}
+
+static void show_findings(Explorer *explorer) {
+    explorer->mode->show_findings(explorer);
 }
 
 static void next_sort(Explorer *explorer) {
@@ -84,7 +87,7 @@ const Binding key_table[] = {
     {NULL, {'b'}, IN_TABLE, "set baseline; open as a pair", .action = make_baseline},
     {NULL, {'o'}, ANYWHERE, "", .action = open_as_pair},
 
-    {"Views", {'F'}, ANYWHERE, "findings", .action = findings_toggle_focus},
+    {"Views", {'F'}, ANYWHERE, "findings", .action = show_findings},
     {NULL, {'p'}, ANYWHERE, "pivot table", .screen = &pivot_screen},
     {NULL, {'H'}, ANYWHERE, "heat map", .screen = &heat_map_screen},
     {NULL, {'C'}, ANYWHERE, "scaling curves", .screen = &scaling_screen},

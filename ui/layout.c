@@ -18,17 +18,24 @@ static int tree_width(Area body, LayoutRequest request) {
 
 // A rule, two equal histograms and their labels.
 static int preview_height(int room) {
-    return room >= 36 ? 10 : room >= 26 ? 8 : room >= 15 ? 6 : room >= 11 ? 4 : 0;
+    if (room >= 26)
+        return room >= 36 ? 10 : 8;
+    if (room >= 15)
+        return 6;
+    return room >= 11 ? 4 : 0;
 }
 
 // A rule, and a few of them; with the focus, up to half of the room.
 static int findings_height(int room, LayoutRequest request) {
-    int most = request.findings_have_focus        ? (room - 1) / 2
-               : request.is_history && room >= 12 ? room / 3
-               : room >= 30                       ? 6
-               : room >= 18                       ? 4
-               : room >= 12                       ? 2
-                                                  : room >= 8;
+    int most = room >= 8;
+    if (request.findings_have_focus)
+        most = (room - 1) / 2;
+    else if (room >= 12 && request.favours_findings)
+        most = room / 3;
+    else if (room >= 18)
+        most = room >= 30 ? 6 : 4;
+    else if (room >= 12)
+        most = 2;
     return request.finding_lines && most ? 1 + min_int(request.finding_lines, most) : 0;
 }
 
@@ -47,11 +54,11 @@ Layout layout_screen(Area screen, LayoutRequest request) {
     layout.findings = area_cut_top(&screen, findings_height(screen.height, request));
     layout.tree = area_cut_left(&screen, tree_width(screen, request));
     layout.divider = area_cut_left(&screen, layout.tree.width > 0);
-    layout.preview =
-        area_cut_bottom(&screen, request.panel_lines || !request.has_preview ||
-                                         (request.is_history && screen.height < LEAST_FOR_SERIES)
-                                     ? 0
-                                     : preview_height(screen.height));
+    layout.preview = area_cut_bottom(
+        &screen, request.panel_lines || !request.has_preview ||
+                         (request.favours_findings && screen.height < LEAST_FOR_SERIES)
+                     ? 0
+                     : preview_height(screen.height));
     layout.table = screen;
     return layout;
 }

@@ -12,8 +12,8 @@ typedef struct {
     bool tree_has_focus, findings_have_focus, has_preview;
     int numbers_width; // that the table's numbers need
     int conclusion_lines;
-    int gpu_time_lines; // 0 unless kernels are compared
-    bool is_history;    // the change points get more room, and the preview needs a tall screen
+    int gpu_time_lines;    // 0 unless kernels are compared
+    bool favours_findings; // they get more room, and the preview needs a tall screen
 } LayoutRequest;
 
 typedef struct {

@@ -40,3 +40,10 @@ int list_item_at(const List *list, int x, int y) {
     int index = list->top + y - list->area.y;
     return area_contains(list->area, x, y) && index < list->count ? index : -1;
 }
+
+bool list_click(List *list, int x, int y) {
+    int index = list_item_at(list, x, y), before = list->cursor;
+    if (index >= 0)
+        list->cursor = index;
+    return index == before;
+}

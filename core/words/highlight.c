@@ -98,6 +98,24 @@ bool highlights_add_wins(Highlights *highlights) {
     return true;
 }
 
+size_t highlights_describe_wins(const Highlights *wins, size_t first, Buf *out) {
+    const Highlight *items = wins->list.items;
+    size_t end = first;
+    while (end < wins->list.count && items[end].region.group == items[first].region.group)
+        end++;
+    for (size_t i = first; i < end; i++) {
+        bool follows = i > first && items[i - 1].variant == items[i].variant;
+        bool is_followed = i + 1 < end && items[i + 1].variant == items[i].variant;
+        bool is_bracketed = (follows || is_followed) && items[i].region.restriction_count > 1;
+        if (follows)
+            buf_add(out, " or ");
+        else
+            buf_printf(out, "%s%s: ", i > first ? "; " : "", items[i].subject);
+        buf_printf(out, is_bracketed ? "(%s)" : "%s", items[i].where);
+    }
+    return end;
+}
+
 bool highlights_add_event(Highlights *highlights) {
     const Selection *selection = highlights->selection;
     if (highlights->done == selection->events.list.count)

@@ -33,4 +33,8 @@ bool highlights_add_finding(Highlights *highlights);
 bool highlights_add_wins(Highlights *highlights); // all those of a benchmark
 bool highlights_add_event(Highlights *highlights);
 
+// "cub: T=F64; operator: the rest", for the wins of one benchmark, which start at `first`. Returns
+// where the next benchmark's start.
+size_t highlights_describe_wins(const Highlights *wins, size_t first, Buf *out);
+
 void highlights_release(Highlights *highlights);

@@ -1,6 +1,7 @@
 // The help (?) and the list of problems (w): two pages of text that cover the screen and scroll.
 // The state of each is a List with an item for each scroll position.
 #include "core/base/text.h"
+#include "core/table/mode.h"
 #include "ui/keys.h"
 #include "ui/panels/panel.h"
 
@@ -136,9 +137,9 @@ typedef struct {
 
 // What the help starts with, before the keys that are the same everywhere.
 static Definitions introduction(const Selection *selection) {
-    if (selection->has_variants)
-        return DEFINITIONS(variant_help);
-    return selection->is_history ? DEFINITIONS(history_help) : (Definitions){0};
+    const Definitions by_mode[MODE_COUNT] = {
+        [MODE_VARIANTS] = DEFINITIONS(variant_help), [MODE_HISTORY] = DEFINITIONS(history_help)};
+    return by_mode[mode_of(selection)->kind];
 }
 
 // The words from a heading to the next share a column, which widens for the longest of them.

@@ -1,17 +1,9 @@
-// The findings pane, above the table: the regions of the axes where rows changed together, and the
-// incremental search for them.
+// The findings pane, above the table: a pair's findings or a history's events, and the incremental
+// search for the findings.
 #include "core/base/text.h"
 #include "core/words/finding_text.h"
-#include "ui/navigation.h"
+#include "ui/screens/highlight_table.h"
 #include "ui/screens/history.h"
-#include "ui/screens/screen.h"
-#include "ui/screens/variants.h"
-
-#include <limits.h>
-
-enum { GAP = 2 };
-
-typedef enum { CHANGE, BENCHMARK, REGION, ROWS, NATURE, FIELD_COUNT } FindingField;
 
 typedef struct {
     List list;
@@ -24,86 +16,24 @@ static FindingsPane *state_of(Explorer *explorer) {
     return screen_state(explorer, &findings_pane);
 }
 
-// In a history the pane lists its events.
+// A history has only events, and a pair only findings.
 size_t findings_count(const Explorer *explorer) {
-    const Selection *selection = &explorer->selection;
-    return selection->is_history ? selection->events.list.count : selection->findings.merged_count;
+    return explorer->selection.events.list.count + explorer->selection.findings.merged_count;
 }
 
-static void describe_benchmark(const Selection *selection, const MergedFinding *merged, int room,
-                               Buf *out) {
-    Buf devices = {0};
-    if (selection_has_several_devices(selection, merged->all.group)) {
-        buf_add(&devices, " [");
-        finding_describe_devices(merged, &devices);
-        buf_add(&devices, "]");
-    }
-    benchmark_label(selection, merged->all.group, room - (int)devices.length, out);
-    buf_add(out, buf_text(&devices));
-    buf_release(&devices);
+// Only those that are asked for are made, since there can be thousands. The caller releases them.
+static Highlights highlights_between(const Selection *selection, int first, int end) {
+    Highlights highlights = {selection, .done = (size_t)first};
+    while ((int)highlights.done < end && mode_of(selection)->add_highlights(&highlights))
+        continue;
+    return highlights;
 }
 
-static void describe(const Selection *selection, const MergedFinding *merged, FindingField field,
-                     int room, Buf *out) {
-    const Finding *finding = &merged->all;
-    buf_truncate(out, 0);
-    if (field == CHANGE)
-        buf_printf(out, "%s %s", finding->status == STATUS_SLOW ? "▲" : "▼",
-                   finding_describe_change(finding).text);
-    else if (field == BENCHMARK)
-        describe_benchmark(selection, merged, room, out);
-    else if (field == REGION)
-        finding_describe_in_view(selection, finding, out);
-    else if (field == ROWS)
-        buf_add(out, finding_describe_rows(finding).text);
-    else
-        buf_add(out, finding_describe_nature(finding).text);
-}
-
-// By how many columns the fields overflow `width`; negative if there is room to spare.
-static int excess(const int widths[FIELD_COUNT], int width) {
-    for (FindingField field = 0; field < FIELD_COUNT; field++)
-        width -= widths[field] ? widths[field] + GAP : 0;
-    return -width - GAP;
-}
-
-// Chooses each field's width. The region matters most, so the nature of the change and the number
-// of rows are dropped first, and then the benchmark's name is shortened.
-static void measure_fields(const Selection *selection, const List *list, int width,
-                           int widths[FIELD_COUNT]) {
-    Buf text = {0};
-    for (int i = list->top; i < list_end(list); i++) {
-        const MergedFinding *merged = &selection->findings.merged[i];
-        for (FindingField field = 0; field < FIELD_COUNT; field++) {
-            describe(selection, merged, field, INT_MAX, &text);
-            widths[field] = max_int(widths[field], text_width(buf_text(&text)));
-        }
-    }
-    buf_release(&text);
-    if (excess(widths, width) > 0)
-        widths[NATURE] = 0;
-    if (excess(widths, width) > 0 && selection->comparison->rows->groups.count == 1)
-        widths[BENCHMARK] = 0;
-    if (excess(widths, width) > 0)
-        widths[ROWS] = 0;
-    widths[BENCHMARK] = clamp_int(widths[BENCHMARK] - excess(widths, width),
-                                  min_int(widths[BENCHMARK], width / 5), widths[BENCHMARK]);
-    widths[REGION] -= clamp_int(excess(widths, width), 0, widths[REGION]);
-}
-
-static void draw_finding(const Selection *selection, const MergedFinding *merged,
-                         const int widths[FIELD_COUNT], Area line) {
-    const Finding *finding = &merged->all;
-    Style change = finding->is_beyond_tolerance ? status_ink(finding->status) | BOLD : INK_DIM;
-    const Style styles[FIELD_COUNT] = {change, INK_PLAIN, BOLD, INK_PLAIN, INK_DIM};
-    Buf text = {0};
-    for (FindingField field = 0; field < FIELD_COUNT; field++) {
-        describe(selection, merged, field, widths[field], &text);
-        put_name(area_cut_left(&line, widths[field]), styles[field],
-                 widths[field] ? buf_text(&text) : "");
-        area_cut_left(&line, widths[field] ? GAP : 0);
-    }
-    buf_release(&text);
+// One, or none if the list is empty.
+static Highlights current_highlight(Explorer *explorer) {
+    int cursor = state_of(explorer)->list.cursor;
+    return highlights_between(&explorer->selection, cursor,
+                              min_int(cursor + 1, (int)findings_count(explorer)));
 }
 
 // Describes a shift that most rows share, if there is one, and returns the number of lines that
@@ -123,47 +53,50 @@ static int put_shift(const Shift *shift, Area *area) {
 int findings_natural_height(Explorer *explorer, int width) {
     FindingsPane *pane = state_of(explorer);
     const Findings *findings = &explorer->selection.findings;
-    if (explorer->selection.is_history)
-        return max_int((int)findings_count(explorer), 1);
     if (!pane->is_stale)
         pane->height =
-            put_shift(&findings->shift, &(Area){.width = width}) + (int)findings->merged_count;
-    return pane->height;
+            put_shift(&findings->shift, &(Area){.width = width}) + (int)findings_count(explorer);
+    return max_int(pane->height, explorer->mode->no_findings != NULL);
 }
 
-static Label title_of(Explorer *explorer) {
-    if (state_of(explorer)->is_stale)
-        return (Label){"Findings…"};
+void findings_describe(Explorer *explorer, Buf *out) {
     Label rest = findings_describe_rest(&explorer->selection);
-    return label_printf("Findings%s%s", *rest.text ? " · " : "", rest.text);
+    if (state_of(explorer)->is_stale)
+        buf_add(out, "Findings…");
+    else
+        buf_printf(out, "Findings%s%s", *rest.text ? " · " : "", rest.text);
 }
 
-static void draw_findings(Explorer *explorer, List *list, Area area) {
-    const Selection *selection = &explorer->selection;
-    put_heading(&area, title_of(explorer).text);
-    put_shift(&selection->findings.shift, &area);
-    list_place(list, area, (int)selection->findings.merged_count);
-    int widths[FIELD_COUNT] = {0};
-    measure_fields(selection, list, area.width - 2, widths);
+static void draw_lines(const Explorer *explorer, const List *list) {
+    Highlights shown = highlights_between(&explorer->selection, list->top, list_end(list));
+    TableView view = highlight_table_view(&shown, 0, (int)shown.list.count, list->area.width);
     for (int i = list->top; i < list_end(list); i++)
-        draw_finding(selection, &selection->findings.merged[i], widths,
-                     area_inset(list_line(list, i)));
+        table_draw_line(&view, i - list->top, list_line(list, i),
+                        explorer->pane == PANE_FINDINGS && i == list->cursor);
+    table_view_release(&view);
+    highlights_release(&shown);
 }
 
 static void draw(Explorer *explorer, Area area) {
     List *list = &state_of(explorer)->list;
-    Area heading = area_line(area, 0);
-    (explorer->selection.is_history ? events_draw : draw_findings)(explorer, list, area);
-    area_cut_right(&heading, 1);
+    Area heading = area_inset(area_line(area, 0));
+    Buf title = {0};
+    if (area.height)
+        explorer->mode->describe_findings(explorer, &title);
+    put_heading(&area, buf_text(&title));
+    buf_release(&title);
+    put_shift(&explorer->selection.findings.shift, &area);
+    list_place(list, area, (int)findings_count(explorer));
+    draw_lines(explorer, list);
+    area = area_inset(area);
     if (explorer->pane == PANE_FINDINGS)
         put_right(&heading, INK_PLAIN, label_printf(" %d/%d ", list->cursor + 1, list->count).text);
+    else if (list->count > area.height)
+        put_right(&heading, INK_DIM, label_printf(" %d more (F) ", list->count - area.height).text);
     else if (list->count)
-        put_right(&heading, INK_DIM,
-                  list->count > list->area.height
-                      ? label_printf(" %d more (F) ", list->count - list->area.height).text
-                      : " F ");
-    if (explorer->pane == PANE_FINDINGS)
-        area_highlight(list_line(list, list->cursor));
+        put_right(&heading, INK_DIM, " F ");
+    else if (explorer->mode->no_findings && !comparison_is_busy(explorer->comparison))
+        put_text(&area, INK_DIM, explorer->mode->no_findings);
 }
 
 // One slice of the search, under a millisecond. Most comparisons have fewer rows than this, so
@@ -213,12 +146,12 @@ void findings_focus_on_current(Explorer *explorer) {
         findings_finish_search(explorer); // takes the focus away if it finds nothing
     if (explorer->pane != PANE_FINDINGS)
         return;
-    const Selection *selection = &explorer->selection;
-    int cursor = state_of(explorer)->list.cursor;
+    Highlights current = current_highlight(explorer);
+    const Highlight *highlight = current.list.items;
     view_focus_on(explorer->view,
-                  selection->is_history ? selection->events.list.items[cursor].largest->group
-                                        : selection->findings.merged[cursor].all.group,
-                  selection->is_history || !selection->findings.merged[cursor].first->next_alike);
+                  highlight->event ? highlight->event->largest->group : highlight->region.group,
+                  finding_is_of_one_device(&highlight->region));
+    highlights_release(&current);
     explorer_untrack_row(explorer);
     screen_set(explorer, &table_screen);
     explorer_reselect(explorer);
@@ -234,10 +167,6 @@ void findings_compare_around_current(Explorer *explorer) {
 }
 
 void findings_toggle_focus(Explorer *explorer) {
-    if (explorer->selection.has_variants) {
-        screen_open(explorer, &ranking_screen);
-        return;
-    }
     bool had_focus = explorer->pane == PANE_FINDINGS;
     findings_finish_search(explorer);
     screen_show(explorer, &table_screen);
@@ -258,17 +187,11 @@ static void restore_cursor(Explorer *explorer, const Bookmark *bookmark) {
 }
 
 static void drill_into_current(Explorer *explorer) {
-    const Findings *findings = &explorer->selection.findings;
-    List list = state_of(explorer)->list;
-    if ((size_t)list.cursor >= findings_count(explorer))
-        return;
-    if (explorer->selection.is_history)
-        events_drill_into(explorer, &explorer->selection.events.list.items[list.cursor],
-                          (Bookmark){restore_cursor, .lines = list});
-    else
-        drill_down(explorer,
-                   view_drill_into_finding(explorer->view, &findings->merged[list.cursor].all),
-                   (Bookmark){restore_cursor, .lines = list});
+    Highlights current = current_highlight(explorer);
+    if (current.list.count)
+        highlight_drill_into(explorer, current.list.items,
+                             (Bookmark){restore_cursor, .lines = state_of(explorer)->list});
+    highlights_release(&current);
 }
 
 static void enter(Explorer *explorer) {
@@ -291,10 +214,7 @@ static void move(Explorer *explorer, Motion motion) {
 }
 
 static const char *hints(Explorer *explorer) {
-    if (explorer->selection.is_history)
-        return "Enter its rows  o compare before and after  Esc table  e export  q quit  ? help";
-    return "Enter show its rows  H its heat map  C its curves  Esc table  e export  q quit  ? "
-           "help";
+    return explorer->mode->findings_hints;
 }
 
 static void release(void *state) {

@@ -37,9 +37,8 @@ void grouped_choose_default_axes(Explorer *explorer, size_t wanted) {
 }
 
 bool grouped_prepare(Explorer *explorer, bool *has_set_focus) {
-    if (comparison_is_browsing(explorer->comparison)) {
-        explorer_message(explorer,
-                         "This view needs REF and CMP. V compares axis values in this result.");
+    if (explorer->mode->no_grouping) {
+        explorer_message(explorer, "%s", explorer->mode->no_grouping);
         return false;
     }
     *has_set_focus = explorer->screen->grouping && grouped_state(explorer)->has_set_focus;

@@ -1,16 +1,8 @@
-// What the explorer shows differently when its rows have timelines.
+// The series of a history's row, and the comparisons that it opens. series.c defines these.
 #pragma once
 
-#include "ui/navigation.h"
 #include "ui/screens/screen.h"
 
-// events.c: the history's events, which take the place of the findings in their pane.
-// Draws the pane's heading and the list.
-void events_draw(Explorer *explorer, List *list, Area area);
-// Narrows the view to the event's region, and puts the series' cursor on its run.
-void events_drill_into(Explorer *explorer, const HistoryEvent *event, Bookmark bookmark);
-
-// series.c
 extern const Screen series_screen;
 // Opens the current row's series, with the cursor on its latest event.
 void series_open(Explorer *explorer);

@@ -327,7 +327,7 @@ void samples_open(Explorer *explorer) {
 
 void search_here(Explorer *explorer) {
     SampleView *state = state_of(explorer);
-    if (explorer->shows_samples && !explorer->selection.has_variants && explorer_row(explorer) &&
+    if (screen_in_focus(explorer) == &sample_view && explorer_row(explorer) &&
         state->page == PAGE_METRICS)
         metrics_page_search(explorer, &state->metrics);
     else
@@ -380,5 +380,5 @@ const Screen sample_view = {hints,
                             move,
                             .state_size = sizeof(SampleView),
                             .release = release,
-                            .for_variants = &variant_samples,
+
                             .picture = picture};

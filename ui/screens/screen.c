@@ -41,14 +41,15 @@ void screens_release(Explorer *explorer) {
 }
 
 const Screen *screen_as_shown(const Explorer *explorer, const Screen *screen) {
-    return explorer->selection.has_variants && screen->for_variants ? screen->for_variants : screen;
+    return screen == &table_screen ? explorer->mode->table : screen;
 }
 
 const Screen *screen_in_focus(const Explorer *explorer) {
-    return explorer->shows_samples           ? screen_as_shown(explorer, &sample_view)
-           : explorer->pane == PANE_TREE     ? &tree_pane
-           : explorer->pane == PANE_FINDINGS ? &findings_pane
-                                             : screen_as_shown(explorer, explorer->screen);
+    if (explorer->shows_samples)
+        return explorer->mode->samples;
+    if (explorer->pane == PANE_MAIN)
+        return screen_as_shown(explorer, explorer->screen);
+    return explorer->pane == PANE_TREE ? &tree_pane : &findings_pane;
 }
 
 void screen_set(Explorer *explorer, const Screen *screen) {
@@ -68,9 +69,8 @@ void screen_show(Explorer *explorer, const Screen *screen) {
 void screen_open(Explorer *explorer, const Screen *screen) {
     if (explorer->screen == screen && !explorer->shows_samples) {
         screen_show(explorer, &table_screen);
-    } else if (screen == &roofline_screen && explorer->selection.has_variants) {
-        explorer_message(explorer,
-                         "The roofline shows two variants at a time. Press o to open a pair.");
+    } else if (screen == &roofline_screen && explorer->mode->no_roofline) {
+        explorer_message(explorer, "%s", explorer->mode->no_roofline);
     } else if (screen->open) {
         screen->open(explorer, screen);
     } else {
@@ -145,13 +145,6 @@ void benchmark_label(const Selection *selection, const Group *group, int room, B
         buf_add_bytes(out, group->file, stem);
     else
         abbreviate_label(selection, group, max_int(room, 1), out);
-}
-
-void benchmark_label_with_device(const Selection *selection, const Group *group, int room,
-                                 Buf *out) {
-    benchmark_label(selection, group, room, out);
-    if (selection_has_several_devices(selection, group))
-        buf_printf(out, " [%d]", group_device_id(group, group->devices[CMP] ? CMP : REF));
 }
 
 void row_title(const Explorer *explorer, const Row *row, int room, Buf *out) {

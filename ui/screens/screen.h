@@ -7,6 +7,7 @@
 #pragma once
 
 #include "core/chart/picture.h"
+#include "core/table/mode.h"
 #include "ui/explorer.h"
 
 // Receives a figure to export. What the figure borrows lives only until the call returns.
@@ -25,7 +26,6 @@ struct Screen {
     void (*drop_cache)(void *state); // frees what the state derived from the outgoing selection
     GroupingKind grouping;           // how the view groups rows while this screen is shown
     bool exports_picture;            // the export prompt suggests a picture instead of a report
-    const Screen *for_variants;      // takes its place among three variants or more
     // Replaces the default effect of the screen's key; see screen_open.
     void (*open)(Explorer *explorer, const Screen *screen);
     void (*close)(Explorer *explorer);   // called before the table takes the screen's place
@@ -38,6 +38,34 @@ struct Screen {
     // Marks the rows that an exported report should hold. By default it holds the whole view.
     void (*mark_rows)(Explorer *explorer, Marks *marks);
 };
+
+// What differs in the explorer between the modes of core/table/mode.h. Static data, in modes.c.
+struct ExplorerMode {
+    const Screen *table, *samples; // drawn in the places of table_screen and sample_view
+    // What Enter, F, b, o and v do.
+    void (*open_row)(Explorer *explorer);
+    void (*show_findings)(Explorer *explorer);
+    void (*choose_baseline)(Explorer *explorer);
+    void (*open_pair)(Explorer *explorer);
+    void (*next_display)(Explorer *explorer);
+    void (*put_sources)(Area line, const Selection *selection); // on the first line
+    void (*put_totals)(Area line, const Selection *selection);  // after the number of rows
+    const char *table_hints, *narrowed_table_hints;             // the second, where Esc leads back
+
+    // The members below are NULL in a mode that has no such thing.
+    void (*draw_preview)(Explorer *explorer, Area area);
+    // For the footer. Each part ends in " · ".
+    void (*describe_criteria)(const Selection *selection, Buf *out);
+    const char *conclusion_subject;        // leads the conclusion
+    const char *kernel_table_hints;        // on a kernel that ncu profiled
+    const char *no_grouping, *no_roofline; // why those screens do not open
+    // The findings pane: its heading, its hints, and a line that keeps it open while it is empty.
+    void (*describe_findings)(Explorer *explorer, Buf *out);
+    const char *findings_hints, *no_findings;
+    bool favours_findings; // see LayoutRequest
+};
+
+const ExplorerMode *explorer_mode_of(const Selection *selection);
 
 extern const Screen table_screen, pivot_screen, heat_map_screen, scaling_screen, roofline_screen;
 extern const Screen tree_pane, findings_pane, sample_view;
@@ -63,14 +91,14 @@ void screen_draw_empty(const Explorer *explorer, Area area);
 // Appends the benchmark's name, after its file's if there are several files. If that is wider than
 // `room`, a file that holds only this benchmark is named alone.
 void benchmark_label(const Selection *selection, const Group *group, int room, Buf *out);
-// The same, and then the device's number if there are several.
-void benchmark_label_with_device(const Selection *selection, const Group *group, int room,
-                                 Buf *out);
 // Appends the benchmark and the axis values, then the devices if they also fit in `room`.
 void row_title(const Explorer *explorer, const Row *row, int room, Buf *out);
 
 // table.c
 void table_reset_scroll(Explorer *explorer);
+// Divides the area among a title, the headers and the list of rows. If there are no rows, it says
+// why instead, and returns false.
+bool table_place_rows(Explorer *explorer, Area area, Area *title, Area *headers);
 
 // tree.c
 void tree_rebuild(Explorer *explorer);
@@ -97,6 +125,8 @@ void findings_focus_on_current(Explorer *explorer);
 void findings_compare_around_current(Explorer *explorer);
 // The number of lines that the pane lists.
 size_t findings_count(const Explorer *explorer);
+// The pane's heading for a pair.
+void findings_describe(Explorer *explorer, Buf *out);
 void findings_toggle_focus(Explorer *explorer);
 int findings_natural_height(Explorer *explorer, int width);
 // Returns whether the click was on a finding.

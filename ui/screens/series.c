@@ -5,6 +5,7 @@
 #include "core/session/history.h"
 #include "core/words/history_text.h"
 #include "ui/cell_canvas.h"
+#include "ui/navigation.h"
 #include "ui/screens/history.h"
 
 enum { NOTE_LINES = 3, TALLEST_CHART = 40, PREVIEW_TEXT = 26 };

@@ -13,15 +13,13 @@ size_t variant_cursor(Explorer *explorer);
 void variant_cursor_set(Explorer *explorer, size_t variant);
 // Returns false at the first or last variant.
 bool variant_cursor_step(Explorer *explorer, int step);
-// The columns that the figures of all the variants would take.
-int variant_table_natural_width(const Selection *selection);
 // The current row's pair for the cursor's variant, with no CMP if that is the baseline. False if
 // the variant lacks the state.
 bool variant_cursor_row(Explorer *explorer, const Row *row, Row *pair);
 
-// Actions of the key table.
-void make_baseline(Explorer *explorer);
-void open_as_pair(Explorer *explorer);
+// What b and o do.
+void variants_choose_baseline(Explorer *explorer);
+void variants_open_pair(Explorer *explorer);
 
 // ranking.c
 
