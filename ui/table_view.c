@@ -63,7 +63,7 @@ static void mark_difference(TableView *view, const char *const *a, const char *c
 TableView table_view(Table table, int first, int end) {
     size_t count = table.columns.count, turn = 0;
     size_t lines = (size_t)max_int(end - first, 0);
-    TableView view = {table, .fits = mem_zeroed(count, sizeof(ColumnFit))};
+    TableView view = {table, .margin = 1, .fits = mem_zeroed(count, sizeof(ColumnFit))};
     view.table.is_on_screen = true;
     for (size_t i = 0; i < count; i++) {
         Column *column = &table.columns.items[i];
@@ -304,7 +304,7 @@ static Area next_cell(const TableView *view, const ColumnFit *fit, Area *line) {
 }
 
 void table_draw_headers(TableView *view, Area line) {
-    area_cut_left(&line, 1);
+    area_cut_left(&line, view->margin);
     for (ColumnFit *fit = view->fits; fit < fits_end(view); fit++) {
         Area cell = next_cell(view, fit, &line);
         area_cut_right(&cell, fit->note);
@@ -349,7 +349,7 @@ static void draw_cell(const ColumnFit *fit, const Cell *cell, Area area) {
 // With a cursor among the columns, only the names and that column are highlighted.
 void table_draw_line(TableView *view, int index, Area line, bool is_current) {
     Area rest = line, lit = line;
-    area_cut_left(&rest, 1);
+    area_cut_left(&rest, view->margin);
     for (ColumnFit *fit = view->fits; fit < fits_end(view); fit++) {
         if (!fit->width)
             continue;

@@ -21,6 +21,7 @@ typedef struct {
     Table table;
     // The caller may set these before table_view_fit.
     TableScroll scroll; // the fit clamps it
+    int margin;         // on the left of every line; 1 at first
     bool has_cursor;    // among the KEEP_IN_TURN columns
     size_t cursor;      // which of those
 
@@ -40,7 +41,7 @@ void table_view_measure(TableView *view, const void *items, size_t count, bool o
 void table_view_fit(TableView *view, int width);
 void table_view_release(TableView *view);
 
-// Each takes a whole line of the screen, and leaves its first column as a margin.
+// Each takes a whole line of the screen.
 void table_draw_headers(TableView *view, Area line);
 void table_draw_line(TableView *view, int index, Area line, bool is_current);
 // The headers and the lines of a list that has been placed, with its cursor if it has the focus.

@@ -3,17 +3,11 @@
 #include "core/base/text.h"
 #include "core/report/report.h"
 #include "core/session/history.h"
+#include "core/table/mode.h"
 #include "core/words/explain.h"
 
+#include <limits.h>
 #include <string.h>
-
-#define BEFORE_AXES "file,benchmark,ref_device,cmp_device"
-#define AFTER_AXES                                                                                \
-    "occurrence,status,reason,diff,ref_center,ref_low,ref_high,ref_noise,ref_samples,cmp_center," \
-    "cmp_low,cmp_high,cmp_noise,cmp_samples,metric,warnings,change_estimate,change_low,change_"   \
-    "high,ref_runs,ref_times_file,ref_clocks_file,cmp_runs,cmp_times_file,cmp_clocks_file"
-
-typedef VEC(const char *) Names;
 
 // A leading apostrophe keeps a spreadsheet from running the text as a formula.
 static void write_text(Buf *out, const char *text) {
@@ -29,255 +23,308 @@ static void write_text(Buf *out, const char *text) {
     buf_add(out, is_quoted ? "\"" : "");
 }
 
-static void next_text(Buf *out, const char *text) {
-    buf_add_char(out, ',');
-    write_text(out, text ? text : "");
+static void write_table(const Table *table, Buf *out) {
+    const Column *columns = table->columns.items;
+    for (size_t i = 0; i < table->columns.count; i++) {
+        buf_add(out, i ? "," : "");
+        write_text(out, columns[i].header);
+    }
+    buf_add(out, "\r\n");
+    Cell cell = {0};
+    for (size_t line = 0; line < table->count; line++) {
+        for (size_t i = 0; i < table->columns.count; i++) {
+            if (i)
+                buf_add_char(out, ',');
+            const char *text = table_cell(table, line, i, INT_MAX, &cell);
+            (columns[i].kind == COLUMN_OF_FIGURES ? buf_add : write_text)(out, text);
+        }
+        buf_add(out, "\r\n");
+    }
+    buf_release(&cell.text);
 }
 
-static void next_number(Buf *out, double value) {
-    buf_add_char(out, ',');
-    buf_add(out, isfinite(value) ? format_exact(value).text : "");
+// Its header is `first` and `second` joined by an underscore, if there is a `first`.
+static void add_column(Table *table, const char *first, const char *second, ColumnKind kind,
+                       void (*fill)(Cell *), size_t argument) {
+    char *header = string_printf("%s%s%s", first ? first : "", first ? "_" : "", second);
+    table_add_column(table, (Column){header, kind, fill, .argument = argument});
+    free(header);
 }
 
-static Names axis_names(const Selection *selection) {
-    Names names = {0};
+static void add_text(Cell *cell, const char *text) {
+    buf_add(&cell->text, text ? text : "");
+}
+
+static void add_number(Cell *cell, double value) {
+    if (isfinite(value))
+        cell_add(cell, format_exact(value));
+}
+
+static void add_variant(Cell *cell, size_t variant) {
+    if (variant != NO_VARIANT)
+        add_text(cell, comparison_variant_title(cell->selection->comparison, variant));
+}
+
+// Each defines a column's function. Its expression is of a `row`, and of the column's argument,
+// which is a side, a variant or a run.
+#define ROW_CELL(name, add, value)                         \
+    static void name(Cell *cell) {                         \
+        const Row *row = cell_row(cell);                   \
+        __attribute__((unused)) size_t i = cell->argument; \
+        add(cell, value);                                  \
+    }
+
+ROW_CELL(file_cell, add_text, row->group->file)
+ROW_CELL(benchmark_cell, add_text, row->group->name)
+ROW_CELL(occurrence_cell, add_number, row->occurrence)
+ROW_CELL(status_cell, add_text, status_word(row->verdict.status))
+ROW_CELL(reason_cell, add_text, reason_info(row->verdict.reason)->code)
+ROW_CELL(diff_cell, add_number, row->verdict.diff)
+ROW_CELL(center_cell, add_number, row->verdict.sides[i].interval.center)
+ROW_CELL(low_cell, add_number, row->verdict.sides[i].interval.low)
+ROW_CELL(high_cell, add_number, row->verdict.sides[i].interval.high)
+ROW_CELL(noise_cell, add_number, row->verdict.sides[i].noise)
+ROW_CELL(samples_cell, add_number, row_sample_count(row, (Side)i))
+ROW_CELL(metric_cell, add_text, row_metric_name(row))
+ROW_CELL(change_cell, add_number, row->judgement.change.center)
+ROW_CELL(change_low_cell, add_number, row->judgement.change.low)
+ROW_CELL(change_high_cell, add_number, row->judgement.change.high)
+ROW_CELL(runs_cell, add_number, report_run_count(row, (Side)i))
+ROW_CELL(overall_cell, add_number, timeline_overall(row->timeline))
+
+static void device_cell(Cell *cell) {
+    const State *state = cell_row(cell)->states[cell->argument];
+    if (state && state->device != NO_DEVICE)
+        add_number(cell, state->device);
+}
+
+// The argument is the column's own index, and its short header the axis's name.
+static void axis_cell(Cell *cell) {
+    const char *name = cell->table->columns.items[cell->argument].short_header;
+    const Row *row = cell_row(cell);
+    for (size_t i = 0; i < row->group->axis_count; i++) {
+        if (text_equal(row->group->axes[i].name, name) && row_value(row, i)) {
+            add_text(cell, row_value(row, i)->text);
+            return;
+        }
+    }
+}
+
+static void warnings_cell(Cell *cell) {
+    Strings notes = {0};
+    explain_caveats(cell_row(cell), &notes);
+    for (size_t i = 0; i < notes.count; i++) {
+        buf_separate(&cell->text, "; ");
+        buf_add(&cell->text, notes.items[i]);
+    }
+    strings_release(&notes);
+}
+
+static void sidecar_cell(Cell *cell) {
+    char *path = report_sidecar_path(cell_row(cell), (Side)(cell->argument % SIDE_COUNT),
+                                     (SampleKind)(cell->argument / SIDE_COUNT));
+    add_text(cell, path);
+    free(path);
+}
+
+static const char *const side_keys[SIDE_COUNT] = {"ref", "cmp"};
+
+static void add_pair_columns(Table *table) {
+    add_column(table, NULL, "status", COLUMN_OF_WORDS, status_cell, 0);
+    add_column(table, NULL, "reason", COLUMN_OF_WORDS, reason_cell, 0);
+    add_column(table, NULL, "diff", COLUMN_OF_FIGURES, diff_cell, 0);
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        add_column(table, side_keys[side], "center", COLUMN_OF_FIGURES, center_cell, side);
+        add_column(table, side_keys[side], "low", COLUMN_OF_FIGURES, low_cell, side);
+        add_column(table, side_keys[side], "high", COLUMN_OF_FIGURES, high_cell, side);
+        add_column(table, side_keys[side], "noise", COLUMN_OF_FIGURES, noise_cell, side);
+        add_column(table, side_keys[side], "samples", COLUMN_OF_FIGURES, samples_cell, side);
+    }
+    add_column(table, NULL, "metric", COLUMN_OF_NAMES, metric_cell, 0);
+    add_column(table, NULL, "warnings", COLUMN_OF_NAMES, warnings_cell, 0);
+    add_column(table, "change", "estimate", COLUMN_OF_FIGURES, change_cell, 0);
+    add_column(table, "change", "low", COLUMN_OF_FIGURES, change_low_cell, 0);
+    add_column(table, "change", "high", COLUMN_OF_FIGURES, change_high_cell, 0);
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        add_column(table, side_keys[side], "runs", COLUMN_OF_FIGURES, runs_cell, side);
+        for (size_t kind = 0; kind < SAMPLE_KIND_COUNT; kind++)
+            add_column(table, side_keys[side], kind == SAMPLE_TIMES ? "times_file" : "clocks_file",
+                       COLUMN_OF_NAMES, sidecar_cell, kind * SIDE_COUNT + side);
+    }
+}
+
+// The first level, or with an argument the latest.
+static void level_cell(Cell *cell) {
+    const TimeSeries *series = &cell_row(cell)->timeline->series;
+    if (series->level_count)
+        add_number(cell, exp(series->levels[cell->argument ? series->level_count - 1 : 0].mean));
+}
+
+static void change_points_cell(Cell *cell) {
+    const TimeSeries *series = &cell_row(cell)->timeline->series;
+    for (size_t i = 1; i < series->level_count; i++)
+        buf_printf(&cell->text, "%s%u", i > 1 ? " " : "", series->levels[i].start + 1);
+}
+
+static void run_cell(Cell *cell) {
+    const TimeSeries *series = &cell_row(cell)->timeline->series;
+    if (cell->argument < series->count && !isnan(series->values[cell->argument]))
+        buf_printf(&cell->text, "%.6g", exp((double)series->values[cell->argument]));
+}
+
+static void add_history_columns(Table *table) {
+    const Comparison *comparison = table->selection->comparison;
+    add_pair_columns(table);
+    add_column(table, NULL, "overall", COLUMN_OF_FIGURES, overall_cell, 0);
+    add_column(table, "first", "level", COLUMN_OF_FIGURES, level_cell, false);
+    add_column(table, "latest", "level", COLUMN_OF_FIGURES, level_cell, true);
+    add_column(table, NULL, "change_points", COLUMN_OF_FIGURES, change_points_cell, 0);
+    for (size_t run = 0; run < history_run_count(comparison); run++) {
+        char *name =
+            string_printf("run %zu: %s", run + 1, comparison->inputs->sources.items[run].name);
+        add_column(table, NULL, name, COLUMN_OF_FIGURES, run_cell, run);
+        free(name);
+    }
+}
+
+static void best_variant_cell(Cell *cell) {
+    add_variant(cell, cell_standing(cell)->best);
+}
+
+static void variant_center_cell(Cell *cell) {
+    add_number(cell, cell_standing(cell)->centers[cell->argument]);
+}
+
+static void variant_diff_cell(Cell *cell) {
+    add_number(cell, standing_diff(cell_standing(cell), cell->argument));
+}
+
+static void variant_status_cell(Cell *cell) {
+    Status status = standing_status(cell_standing(cell), cell->argument);
+    add_text(cell, status == STATUS_COUNT ? NULL : status_word(status));
+}
+
+static void tie_cell(Cell *cell) {
+    add_number(cell, variant_set_has(cell_standing(cell)->ties, cell->argument));
+}
+
+static void add_variant_columns(Table *table) {
+    add_column(table, NULL, "metric", COLUMN_OF_NAMES, metric_cell, 0);
+    add_column(table, NULL, "best", COLUMN_OF_NAMES, best_variant_cell, 0);
+    for (size_t i = 0; i < table->selection->comparison->variants.count; i++) {
+        const char *title = comparison_variant_title(table->selection->comparison, i);
+        add_column(table, title, "center", COLUMN_OF_FIGURES, variant_center_cell, i);
+        add_column(table, title, "diff", COLUMN_OF_FIGURES, variant_diff_cell, i);
+        add_column(table, title, "status", COLUMN_OF_WORDS, variant_status_cell, i);
+        add_column(table, title, "tie", COLUMN_OF_FIGURES, tie_cell, i);
+    }
+}
+
+// Likewise, where `of` is a line of the pivot.
+#define PIVOT_CELL(name, add, value)                       \
+    static void name(Cell *cell) {                         \
+        const PivotCell *of = cell->item;                  \
+        __attribute__((unused)) size_t i = cell->argument; \
+        add(cell, value);                                  \
+    }
+
+PIVOT_CELL(rows_cell, add_number, (double)totals_rows(&of->totals))
+PIVOT_CELL(geomean_cell, add_number, totals_geomean(&of->totals))
+PIVOT_CELL(best_cell, add_number, of->best ? of->best->verdict.diff : NAN)
+PIVOT_CELL(worst_cell, add_number, of->worst ? of->worst->verdict.diff : NAN)
+PIVOT_CELL(count_cell, add_number, (double)of->totals.counts[i])
+PIVOT_CELL(winner_cell, add_variant, ranking_winner(of->ranking))
+PIVOT_CELL(ratio_cell, add_number, ranking_ratio(of->ranking, i, of->ranking->baseline))
+PIVOT_CELL(wins_cell, add_number, (double)of->ranking->scores[i].wins)
+
+static void pivot_value_cell(Cell *cell) {
+    const PivotValue *value = pivot_value(&cell->selection->pivot, cell->item, cell->argument);
+    if (value->kind != PIVOT_NONE)
+        add_text(cell, value->value ? value->value->text : value->label);
+}
+
+static void add_pair_pivot_columns(Table *table) {
+    add_column(table, NULL, "geomean", COLUMN_OF_FIGURES, geomean_cell, 0);
+    add_column(table, NULL, "best", COLUMN_OF_FIGURES, best_cell, 0);
+    add_column(table, NULL, "worst", COLUMN_OF_FIGURES, worst_cell, 0);
+    for (Status status = 0; status < STATUS_COUNT; status++)
+        add_column(table, NULL, status_key(status), COLUMN_OF_FIGURES, count_cell, status);
+}
+
+static void add_variant_pivot_columns(Table *table) {
+    add_column(table, NULL, "winner", COLUMN_OF_NAMES, winner_cell, 0);
+    for (size_t i = 0; i < table->selection->comparison->variants.count; i++) {
+        const char *title = comparison_variant_title(table->selection->comparison, i);
+        add_column(table, title, "geomean", COLUMN_OF_FIGURES, ratio_cell, i);
+        add_column(table, title, "wins", COLUMN_OF_FIGURES, wins_cell, i);
+    }
+}
+
+static const struct {
+    void (*add_row_columns)(Table *table), (*add_pivot_columns)(Table *table);
+} modes[MODE_COUNT] = {
+    [MODE_LONE] = {add_pair_columns, add_pair_pivot_columns},
+    [MODE_PAIR] = {add_pair_columns, add_pair_pivot_columns},
+    [MODE_VARIANTS] = {add_variant_columns, add_variant_pivot_columns},
+    [MODE_HISTORY] = {add_history_columns, add_pair_pivot_columns},
+};
+
+static Table csv_pivot(const Selection *selection) {
+    const Pivot *pivot = &selection->pivot;
+    Table table = {selection, pivot->cells.items, sizeof(PivotCell), .count = pivot->cells.count};
+    for (size_t axis = 0; axis < pivot->axis_count; axis++)
+        add_column(&table, NULL, pivot->axes[axis].name, COLUMN_OF_NAMES, pivot_value_cell, axis);
+    add_column(&table, NULL, "rows", COLUMN_OF_FIGURES, rows_cell, 0);
+    modes[mode_of(selection)->kind].add_pivot_columns(&table);
+    return table;
+}
+
+static void add_axes(Table *table) {
+    const Selection *selection = table->selection;
     Map seen = {0};
     for (size_t s = 0; s < selection->sections.count; s++) {
         const Section *section = &selection->sections.items[s];
         for (size_t i = 0; section->shown && i < section->group->axis_count; i++)
             if (map_claim(&seen, section->group->axes[i].name))
-                vec_push(&names, section->group->axes[i].name);
+                add_column(table, NULL, section->group->axes[i].name, COLUMN_OF_NAMES, axis_cell,
+                           table->columns.count);
     }
     map_release(&seen);
-    return names;
 }
 
 // An axis called "status" must not hide the column of that name.
-static void write_header(Buf *out, const Names *axes, const char *after_axes) {
-    char *taken = string_printf("," BEFORE_AXES ",%s,", after_axes);
-    buf_add(out, BEFORE_AXES);
-    for (size_t i = 0; i < axes->count; i++) {
-        char *between_commas = string_printf(",%s,", axes->items[i]);
-        bool clashes = strstr(taken, between_commas) != NULL;
-        char *name = string_printf("%s%s", clashes ? "axis:" : "", axes->items[i]);
-        next_text(out, name);
-        free(name);
-        free(between_commas);
-    }
-    buf_printf(out, ",%s\r\n", after_axes);
-    free(taken);
-}
-
-static const char *axis_text(const Row *row, const char *name) {
-    for (size_t i = 0; i < row->group->axis_count; i++)
-        if (text_equal(row->group->axes[i].name, name) && row_value(row, i))
-            return row_value(row, i)->text;
-    return NULL;
-}
-
-static void next_notes(Buf *out, const Row *row) {
-    Strings notes = {0};
-    Buf joined = {0};
-    explain_caveats(row, &notes);
-    for (size_t i = 0; i < notes.count; i++) {
-        buf_separate(&joined, "; ");
-        buf_add(&joined, notes.items[i]);
-    }
-    next_text(out, buf_text(&joined));
-    buf_release(&joined);
-    strings_release(&notes);
-}
-
-static void write_identity(Buf *out, const Row *row, const Names *axes) {
-    write_text(out, row->group->file);
-    next_text(out, row->group->name);
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        int id = row->states[side] ? row->states[side]->device : NO_DEVICE;
-        next_number(out, id == NO_DEVICE ? NAN : (double)id);
-    }
-    for (size_t i = 0; i < axes->count; i++)
-        next_text(out, axis_text(row, axes->items[i]));
-    next_number(out, row->occurrence);
-}
-
-static void next_sidecar(Buf *out, const Row *row, Side side, SampleKind kind) {
-    char *path = report_sidecar_path(row, side, kind);
-    next_text(out, path);
-    free(path);
-}
-
-static void write_row(Buf *out, const Row *row, const Names *axes) {
-    write_identity(out, row, axes);
-    next_text(out, status_word(row->verdict.status));
-    next_text(out, reason_info(row->verdict.reason)->code);
-    next_number(out, row->verdict.diff);
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        const Estimate *estimate = &row->verdict.sides[side];
-        next_number(out, estimate->interval.center);
-        next_number(out, estimate->interval.low);
-        next_number(out, estimate->interval.high);
-        next_number(out, estimate->noise);
-        next_number(out, row_sample_count(row, side));
-    }
-    next_text(out, row_metric_name(row));
-    next_notes(out, row);
-    next_number(out, row->judgement.change.center);
-    next_number(out, row->judgement.change.low);
-    next_number(out, row->judgement.change.high);
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        next_number(out, report_run_count(row, side));
-        next_sidecar(out, row, side, SAMPLE_TIMES);
-        next_sidecar(out, row, side, SAMPLE_CLOCKS);
-    }
-}
-
-// A history has more columns after all the others, and then one for each run.
-static void next_history_header(Buf *out, const Comparison *comparison) {
-    buf_add(out, ",overall,first_level,latest_level,change_points");
-    for (size_t run = 0; run < history_run_count(comparison); run++) {
-        char *name =
-            string_printf("run %zu: %s", run + 1, comparison->inputs->sources.items[run].name);
-        next_text(out, name);
-        free(name);
-    }
-}
-
-static void next_timeline(Buf *out, const Timeline *timeline) {
-    const TimeSeries *series = &timeline->series;
-    size_t count = series->level_count;
-    next_number(out, timeline_overall(timeline));
-    next_number(out, count ? exp(series->levels[0].mean) : NAN);
-    next_number(out, count ? exp(series->levels[count - 1].mean) : NAN);
-    buf_add(out, ",");
-    for (size_t i = 1; i < count; i++)
-        buf_printf(out, "%s%u", i > 1 ? " " : "", series->levels[i].start + 1);
-    for (size_t run = 0; run < series->count; run++)
-        buf_printf(out, isnan(series->values[run]) ? "," : ",%.6g",
-                   exp((double)series->values[run]));
-}
-
-// A column for each variant and suffix: "a_center,a_diff,b_center,b_diff". The list ends with NULL.
-static void next_variant_headers(Buf *out, const Comparison *comparison,
-                                 const char *const *suffixes) {
-    for (size_t variant = 0; variant < comparison->variants.count; variant++) {
-        for (const char *const *suffix = suffixes; *suffix; suffix++) {
-            char *name =
-                string_printf("%s_%s", comparison_variant_title(comparison, variant), *suffix);
-            next_text(out, name);
-            free(name);
+static void rename_clashing_axes(Table *table) {
+    Map taken = {0};
+    for (Column *column = table->columns.items; column < vec_end(&table->columns); column++)
+        if (column->fill != axis_cell)
+            map_claim(&taken, column->header);
+    for (Column *column = table->columns.items; column < vec_end(&table->columns); column++) {
+        if (column->fill == axis_cell && !map_claim(&taken, column->header)) {
+            char *header = string_printf("axis:%s", column->header);
+            column->header = arena_string(&table->arena, header);
+            free(header);
         }
     }
+    map_release(&taken);
 }
 
-static void next_variant(Buf *out, const Comparison *comparison, size_t variant) {
-    next_text(out, variant == NO_VARIANT ? NULL : comparison_variant_title(comparison, variant));
-}
-
-static void write_variant_row(Buf *out, const Comparison *comparison, const Row *row,
-                              const Names *axes) {
-    Standing standing = standing_of(row);
-    write_identity(out, row, axes);
-    next_text(out, row_metric_name(row));
-    next_variant(out, comparison, standing.best);
-    for (size_t variant = 0; variant < standing.count; variant++) {
-        Status status = standing_status(&standing, variant);
-        next_number(out, standing.centers[variant]);
-        next_number(out, standing_diff(&standing, variant));
-        next_text(out, status == STATUS_COUNT ? NULL : status_word(status));
-        next_number(out, variant_set_has(standing.ties, variant));
-    }
-    buf_add(out, "\r\n");
-}
-
-static void write_variant_rows(Buf *out, const Selection *selection, const Names *axes) {
-    Buf after_axes = {0};
-    buf_add(&after_axes, "occurrence,metric,best");
-    next_variant_headers(&after_axes, selection->comparison,
-                         (const char *[]){"center", "diff", "status", "tie", NULL});
-    write_header(out, axes, buf_text(&after_axes));
-    buf_release(&after_axes);
-    for (size_t i = 0; i < selection->visible.count; i++)
-        write_variant_row(out, selection->comparison, selection->visible.items[i].row, axes);
-}
-
-static void write_pair_rows(Buf *out, const Selection *selection, const Names *axes) {
-    Buf after_axes = {0};
-    buf_add(&after_axes, AFTER_AXES);
-    if (selection->is_history)
-        next_history_header(&after_axes, selection->comparison);
-    write_header(out, axes, buf_text(&after_axes));
-    buf_release(&after_axes);
-    for (size_t i = 0; i < selection->visible.count; i++) {
-        write_row(out, selection->visible.items[i].row, axes);
-        if (selection->is_history)
-            next_timeline(out, selection->visible.items[i].row->timeline);
-        buf_add(out, "\r\n");
-    }
-}
-
-static void write_pivot_values(Buf *out, const Pivot *pivot, const PivotCell *cell) {
-    for (size_t axis = 0; axis < pivot->axis_count; axis++) {
-        const PivotValue *value = pivot_value(pivot, cell, axis);
-        const char *text = value->value                ? value->value->text
-                           : value->kind == PIVOT_NONE ? ""
-                                                       : value->label;
-        (axis ? next_text : write_text)(out, text);
-    }
-    next_number(out, (double)totals_rows(&cell->totals));
-}
-
-static void write_variant_pivot(Buf *out, const Comparison *comparison, const Pivot *pivot) {
-    buf_add(out, ",rows,winner");
-    next_variant_headers(out, comparison, (const char *[]){"geomean", "wins", NULL});
-    buf_add(out, "\r\n");
-    for (size_t i = 0; i < pivot->cells.count; i++) {
-        const Ranking *ranking = pivot->cells.items[i].ranking;
-        write_pivot_values(out, pivot, &pivot->cells.items[i]);
-        next_variant(out, comparison, ranking_winner(ranking));
-        for (size_t variant = 0; variant < ranking->count; variant++) {
-            next_number(out, ranking_ratio(ranking, variant, ranking->baseline));
-            next_number(out, (double)ranking->scores[variant].wins);
-        }
-        buf_add(out, "\r\n");
-    }
-}
-
-static void write_pivot_line(Buf *out, const Pivot *pivot, const PivotCell *cell) {
-    write_pivot_values(out, pivot, cell);
-    next_number(out, totals_geomean(&cell->totals));
-    next_number(out, cell->best ? cell->best->verdict.diff : NAN);
-    next_number(out, cell->worst ? cell->worst->verdict.diff : NAN);
-    for (Status status = 0; status < STATUS_COUNT; status++)
-        next_number(out, (double)cell->totals.counts[status]);
-    buf_add(out, "\r\n");
-}
-
-static void write_pivot(Buf *out, const Selection *selection) {
-    const Pivot *pivot = &selection->pivot;
-    for (size_t axis = 0; axis < pivot->axis_count; axis++)
-        (axis ? next_text : write_text)(out, pivot->axes[axis].name);
-    if (selection->has_variants) {
-        write_variant_pivot(out, selection->comparison, pivot);
-        return;
-    }
-    buf_add(out, ",rows,geomean,best,worst");
-    for (Status status = 0; status < STATUS_COUNT; status++)
-        next_text(out, status_key(status));
-    buf_add(out, "\r\n");
-    for (size_t i = 0; i < pivot->cells.count; i++)
-        write_pivot_line(out, pivot, &pivot->cells.items[i]);
+static Table csv_rows(const Selection *selection) {
+    Table table = {selection, selection->visible.items, sizeof(VisibleRow),
+                   .count = selection->visible.count};
+    add_column(&table, NULL, "file", COLUMN_OF_NAMES, file_cell, 0);
+    add_column(&table, NULL, "benchmark", COLUMN_OF_NAMES, benchmark_cell, 0);
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        add_column(&table, side_keys[side], "device", COLUMN_OF_FIGURES, device_cell, side);
+    add_axes(&table);
+    add_column(&table, NULL, "occurrence", COLUMN_OF_FIGURES, occurrence_cell, 0);
+    modes[mode_of(selection)->kind].add_row_columns(&table);
+    rename_clashing_axes(&table);
+    return table;
 }
 
 void report_csv(const Report *report, Buf *out) {
     const Selection *selection = report->selection;
-    if (selection->view->grouping.kind) {
-        write_pivot(out, selection);
-        return;
-    }
-    Names axes = axis_names(selection);
-    if (selection->has_variants)
-        write_variant_rows(out, selection, &axes);
-    else
-        write_pair_rows(out, selection, &axes);
-    vec_release(&axes);
+    Table table = selection->view->grouping.kind ? csv_pivot(selection) : csv_rows(selection);
+    write_table(&table, out);
+    table_release(&table);
 }

@@ -1,6 +1,7 @@
 #include "ui/screens/metrics_page.h"
 
 #include "core/base/text.h"
+#include "core/kernels/counter.h"
 #include "core/kernels/overview.h"
 #include "core/kernels/totals.h"
 #include "core/model/quantity.h"
@@ -8,33 +9,62 @@
 #include "core/view/gpu_time.h"
 #include "ui/frame.h"
 #include "ui/panels/panel.h"
+#include "ui/table_view.h"
 
 #include <string.h>
 
-enum { VALUE_WIDTH = 15, CHANGE_WIDTH = 14, WIDEST_LINE = 150, LEAST_LINE = 90 };
+enum { VALUE_WIDTH = 11, CHANGE_WIDTH = 10, USUAL_NAME = 46, WIDEST_LINE = 150 };
 
 typedef struct {
-    const char *name; // NULL if it is `label`
-    Label label, cells[SIDE_COUNT], change;
-    Style style, change_style;
-    bool is_overview;
+    const char *name;                       // NULL if it is `label`
+    Label label, cells[SIDE_COUNT], change; // one without cells is a note
+    Status status;                          // of the change; STATUS_COUNT if it is slight
+    bool is_overview, is_header;
 } Line;
 
 typedef VEC(Line) Lines;
 
-static Line header(const char *title, bool is_one_sided, bool is_overview) {
-    return (Line){title,
-                  .cells = {{"REF"}, is_one_sided ? (Label){"Value"} : (Label){"CMP"}},
-                  .change = {"Change"},
-                  .style = INK_ACCENT,
-                  .change_style = INK_ACCENT,
-                  .is_overview = is_overview};
+static Status change_status(const MetricInfo *info, const double values[SIDE_COUNT],
+                            bool has_moved) {
+    if (!has_moved)
+        return STATUS_COUNT;
+    bool is_worse = (values[CMP] > values[REF]) == (info->direction == LESS_IS_BETTER);
+    return is_worse ? STATUS_SLOW : STATUS_FAST;
 }
 
-static Ink change_ink(const MetricInfo *info, const double values[SIDE_COUNT], bool has_moved) {
-    return !has_moved                                                           ? INK_DIM
-           : (values[CMP] > values[REF]) == (info->direction == LESS_IS_BETTER) ? INK_SLOW
-                                                                                : INK_FAST;
+// The state with each statistic of each metric replaced by its median over the side's runs, as the
+// table's figures are. What it points to is put in the arena.
+static const State *median_state(const Row *row, Side side, Arena *arena) {
+    const RunList *runs = &row->runs[side];
+    if (!row->states[side] || runs->count < 2)
+        return row->states[side];
+    State *state = arena_copy(arena, row->states[side], 1, sizeof *state);
+    Metric *metrics = arena_copy(arena, state->metrics, state->metric_count, sizeof *metrics);
+    const Metric **same = (const Metric **)arena_zeroed(arena, runs->count, sizeof *same);
+    double *values = arena_zeroed(arena, runs->count, sizeof *values);
+    for (size_t m = 0; m < state->metric_count; m++) {
+        for (size_t run = 0; run < runs->count; run++) {
+            const State *other = row->series->states[runs->items[run].number];
+            const char *name = metrics[m].info->name;
+            bool is_in_place =
+                m < other->metric_count && text_equal(other->metrics[m].info->name, name);
+            same[run] = is_in_place ? &other->metrics[m] : state_metric(other, name);
+        }
+        double *stats =
+            arena_copy(arena, metrics[m].stats, count_bits(metrics[m].recorded), sizeof *stats);
+        metrics[m].stats = stats;
+        for (Stat stat = 0; stat < STAT_COUNT; stat++) {
+            if (!metric_has(&metrics[m], stat))
+                continue;
+            size_t count = 0;
+            for (size_t run = 0; run < runs->count; run++)
+                if (!isnan(metric_stat(same[run], stat)))
+                    values[count++] = metric_stat(same[run], stat);
+            *stats++ = count ? counter_median(values, count) : NAN;
+        }
+    }
+    state->metrics = metrics;
+    return state;
 }
 
 static Line move_line(const Move *move) {
@@ -42,8 +72,8 @@ static Line move_line(const Move *move) {
     return (Line){move->info->name,
                   .cells = {quantity_format(move->info->unit, move->values[REF]),
                             quantity_format(move->info->unit, move->values[CMP])},
-                  .change = format_change(diff), .style = INK_PLAIN,
-                  .change_style = change_ink(move->info, move->values, fabs(diff) >= 0.01)};
+                  .change = format_change(diff),
+                  .status = change_status(move->info, move->values, fabs(diff) >= 0.01)};
 }
 
 // The ratio of two percentages is easily misread, so they get their difference.
@@ -55,7 +85,9 @@ static Label overview_change(const OverviewLine *line) {
     if (line->info.unit == UNIT_FRACTION)
         return points == 0 ? (Label){""}
                            : label_printf("%+.0f point%s", points, plural((size_t)fabs(points)));
-    return ref == 0 ? (Label){"from 0"} : cmp == 0 ? (Label){"to 0"} : format_change(cmp / ref - 1);
+    if (ref == 0 || cmp == 0)
+        return label_printf("%s 0", ref == 0 ? "from" : "to");
+    return format_change(cmp / ref - 1);
 }
 
 static void add_time(Lines *lines, const Moves *moves, const Row *row) {
@@ -75,13 +107,12 @@ static void add_time(Lines *lines, const Moves *moves, const Row *row) {
 static void add_overview(Lines *lines, const Row *row, Buf *missing) {
     Overview overview = overview_of(row->states, missing);
     for (const OverviewLine *from = overview.items; from < vec_end(&overview); from++)
-        vec_push(lines,
-                 (Line){.label = from->label,
-                        .cells = {from->cells[REF], from->cells[CMP]},
-                        .change = overview_change(from),
-                        .style = INK_PLAIN,
-                        .change_style = change_ink(&from->info, from->values, from->has_moved),
-                        .is_overview = true});
+        vec_push(lines, (Line){.label = from->label,
+                               .cells = {from->cells[REF], from->cells[CMP]},
+                               .change = overview_change(from),
+
+                               .status = change_status(&from->info, from->values, from->has_moved),
+                               .is_overview = true});
     vec_release(&overview);
 }
 
@@ -91,8 +122,7 @@ static void add_missing(Lines *lines, Buf *missing) {
         const char *item = text_trim(strsep(&rest, ","));
         bool is_first = item == missing->data;
         if (is_first || strlen(vec_last(lines)->label.text) + strlen(item) + 2 >= sizeof(Label))
-            vec_push(lines, (Line){.label = is_first ? (Label){"Not collected:"} : (Label){" "},
-                                   .style = INK_DIM});
+            vec_push(lines, (Line){.label = is_first ? (Label){"Not collected:"} : (Label){" "}});
         Label *label = &vec_last(lines)->label;
         *label = label_printf("%s %s%s", label->text, item, rest ? "," : "");
     }
@@ -121,13 +151,8 @@ static void add_moves(Lines *lines, const Moves *moves, const char *search) {
             vec_push(lines, move_line(&moves->items[i]));
 }
 
-static void put_cell(Area *line, int width, Style style, const char *text) {
-    Area cell = area_cut_right(line, width);
-    put_right(&cell, style, text);
-}
-
 // The names of ncu's counters are long, so the parts that many of them share are cut first.
-static void put_metric_name(Area area, Style style, const char *name) {
+static void name_cell(Cell *cell) {
     static const char *const shortened[][2] = {
         {"pct_of_peak_sustained_", "%"},
         {"sass_thread_inst_executed_op_", "…"},
@@ -137,8 +162,10 @@ static void put_metric_name(Area area, Style style, const char *name) {
         {".per_second", "/s"},
         {"_pred_on", "…"},
     };
+    const Line *line = cell->item;
+    const char *name = line->name ? line->name : line->label.text;
     char *shown = mem_string(name);
-    for (size_t i = 0; i < COUNT_OF(shortened) && text_width(shown) > area.width; i++) {
+    for (size_t i = 0; i < COUNT_OF(shortened) && text_width(shown) > cell->room; i++) {
         char *whole = shown, *part = strstr(name, "__") ? strstr(whole, shortened[i][0]) : NULL;
         if (!part)
             continue;
@@ -146,29 +173,43 @@ static void put_metric_name(Area area, Style style, const char *name) {
                               part + strlen(shortened[i][0]));
         free(whole);
     }
-    put_name(area, style, shown);
+    buf_add(&cell->text, shown);
     free(shown);
+    cell->details.spans = !*line->cells[CMP].text;
+    cell->weight = cell->details.spans ? WEIGHT_FAINT : WEIGHT_PLAIN;
 }
 
-static const char *line_name(const Line *line) {
-    return line->name ? line->name : line->label.text;
+static void value_cell(Cell *cell) {
+    cell_add(cell, ((const Line *)cell->item)->cells[cell->argument]);
 }
 
-// The figures stand no further from the names than the longest name in sight needs.
-static int width_for(const Lines *lines, int first, int count) {
-    int width = LEAST_LINE;
-    for (int i = first; i < first + count && i < (int)lines->count; i++)
-        width = max_int(width, text_width(line_name(&lines->items[i])) + SIDE_COUNT * VALUE_WIDTH +
-                                   CHANGE_WIDTH);
-    return min_int(width, WIDEST_LINE);
+static void change_cell(Cell *cell) {
+    const Line *line = cell->item;
+    cell_add(cell, line->change);
+    cell->status = line->status;
+    cell->weight = WEIGHT_FAINT;
 }
 
-static void draw_line(const Line *line, bool is_one_sided, Area area) {
-    if (*line->cells[CMP].text && !is_one_sided)
-        put_cell(&area, CHANGE_WIDTH, line->change_style, line->change.text);
-    for (int side = CMP; *line->cells[CMP].text && side >= (is_one_sided ? CMP : REF); side--)
-        put_cell(&area, VALUE_WIDTH, line->style, line->cells[side].text);
-    put_metric_name(area, line->style, line_name(line));
+// The header of the names is set as it is drawn. The figures stand no further from the names than
+// the longest name in sight needs.
+static TableView lines_view(const Lines *lines, bool is_one_sided, int first, int end, int width) {
+    Table table = {.items = lines->items, sizeof(Line), lines->count};
+    table_add_column(&table, (Column){"", COLUMN_OF_NAMES, name_cell, .width = USUAL_NAME});
+    const Column figures[] = {
+        {"REF", COLUMN_OF_FIGURES, value_cell, REF, .width = VALUE_WIDTH},
+        {is_one_sided ? "Value" : "CMP", COLUMN_OF_FIGURES, value_cell, CMP, .width = VALUE_WIDTH},
+        {"Change", COLUMN_OF_FIGURES, change_cell, .width = CHANGE_WIDTH},
+    };
+    table_add_columns(&table, figures + is_one_sided, is_one_sided ? 1 : COUNT_OF(figures));
+    TableView view = table_view(table, first, end);
+    view.margin = 0;
+    table_view_fit(&view, min_int(width, WIDEST_LINE));
+    return view;
+}
+
+static void draw_header(TableView *view, const char *title, Area line) {
+    view->table.columns.items[0].short_header = title;
+    table_draw_headers(view, line);
 }
 
 // The first line is the header of every screenful.
@@ -178,15 +219,18 @@ static void draw_lines(MetricsPage *page, const Lines *lines, bool is_one_sided,
     Area more = area_cut_bottom(&area, count > area.height);
     int height = max_int(1, area.height), screenfuls = (count + height - 1) / height;
     page->screenful = clamp_int(page->screenful, 0, screenfuls - 1);
-    int first = 1 + page->screenful * height;
-    Line heading = lines->items[0];
-    if (first <= count && heading.is_overview && !lines->items[first].is_overview)
-        heading = header("Counter", is_one_sided, false);
-    int width = width_for(lines, first, height);
-    area = area_cut_left(&area, width);
-    draw_line(&heading, is_one_sided, area_cut_left(&top, width));
-    for (int i = first; i <= count && area.height; i++)
-        draw_line(&lines->items[i], is_one_sided, area_cut_top(&area, 1));
+    int first = 1 + page->screenful * height, end = min_int(first + area.height, count + 1);
+    bool is_past_overview =
+        first <= count && lines->items[0].is_overview && !lines->items[first].is_overview;
+    TableView view = lines_view(lines, is_one_sided, first, end, area.width);
+    draw_header(&view, is_past_overview ? "Counter" : lines->items[0].name, top);
+    for (int i = first; i < end; i++) {
+        if (lines->items[i].is_header)
+            draw_header(&view, lines->items[i].name, area_cut_top(&area, 1));
+        else
+            table_draw_line(&view, i, area_cut_top(&area, 1), false);
+    }
+    table_view_release(&view);
     put_format(&more, INK_DIM, "lines %d to %d of %d", first, min_int(first + height - 1, count),
                count);
     if (!count)
@@ -217,29 +261,45 @@ static void draw_sentence(const Row *row, bool is_one_sided, Area *area) {
     buf_release(&text);
 }
 
+static void draw_run_counts(const Row *row, bool is_one_sided, Area *area) {
+    uint32_t ref = row->runs[REF].count, cmp = row->runs[CMP].count;
+    Area line = area_cut_top(area, (ref > 1 || cmp > 1) && area->height > 2);
+    if (is_one_sided || ref == cmp)
+        put_format(&line, INK_DIM, "Medians of %u runs", ref > cmp ? ref : cmp);
+    else
+        put_format(&line, INK_DIM, "Medians of %u run%s of REF and %u of CMP", ref, plural(ref),
+                   cmp);
+}
+
 void metrics_page_draw(MetricsPage *page, const Inspection *inspection, Area area) {
-    const Row *row = &inspection->row;
+    Arena arena = {0};
+    Row medians = inspection->row;
+    const Row *row = &medians;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        medians.states[side] = median_state(&inspection->row, side, &arena);
     bool is_one_sided = inspection_is_one_sided(inspection);
     Moves moves = moves_of(row);
     Lines lines = {0};
     Buf missing = {0}, title = {0};
     if (!page->search.length && metrics_page_has_overview(row)) {
         draw_sentence(row, is_one_sided, &area);
-        vec_push(&lines, header("Overview", is_one_sided, true));
+        vec_push(&lines, (Line){"Overview", .is_overview = true});
         add_time(&lines, &moves, row);
         add_overview(&lines, row, &missing);
         add_missing(&lines, &missing);
-        vec_push(&lines, header("Counter", is_one_sided, false));
+        vec_push(&lines, (Line){"Counter", .is_header = true});
     } else {
         buf_printf(&title, page->search.length ? "Metric /%s" : "Metric", buf_text(&page->search));
-        vec_push(&lines, header(buf_text(&title), is_one_sided, false));
+        vec_push(&lines, (Line){.name = buf_text(&title)});
     }
     add_moves(&lines, &moves, buf_text(&page->search));
+    draw_run_counts(row, is_one_sided, &area);
     draw_lines(page, &lines, is_one_sided, area);
     buf_release(&missing);
     buf_release(&title);
     vec_release(&lines);
     vec_release(&moves);
+    arena_release(&arena);
 }
 
 typedef struct {
