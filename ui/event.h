@@ -26,10 +26,23 @@ enum {
     ON_WHEEL_DOWN = -16,
 };
 
+typedef enum {
+    MOVE_NONE,
+    MOVE_UP,
+    MOVE_DOWN,
+    MOVE_LEFT,
+    MOVE_RIGHT,
+    MOVE_PAGE_UP,
+    MOVE_PAGE_DOWN,
+    MOVE_FIRST,
+    MOVE_LAST,
+} Motion;
+
 typedef struct {
     Key key;
     bool is_pasted; // text, never a command
     int x, y;       // of the mouse
+    Motion motion;  // that the key is bound to; explorer_handle fills it in
 } Event;
 
 static inline bool key_is_text(Key key) {

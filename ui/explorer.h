@@ -17,7 +17,7 @@ typedef struct ExplorerMode ExplorerMode;     // screens/screen.h
 typedef struct ScreenState ScreenState;       // screens/screen.c
 typedef struct Panel Panel;                   // panels/panel.h
 typedef struct HistoryEntry HistoryEntry;     // navigation.c
-typedef struct DeferredAction DeferredAction; // explorer.c
+typedef struct DeferredAction DeferredAction; // refresh.c
 
 // An action that takes a piece of text, such as a file name. It borrows the text.
 typedef void TextAction(Explorer *explorer, const char *argument);
@@ -75,6 +75,8 @@ struct Explorer {
     const Explorer *parent; // or NULL
 };
 
+// refresh.c
+
 void explorer_init(Explorer *explorer, Comparison *comparison, View *view, Preferences preferences);
 void explorer_release(Explorer *explorer);
 
@@ -95,8 +97,6 @@ void explorer_rejudge(Explorer *explorer);
 
 // Takes in what the worker threads have finished, without blocking. Returns whether there was any.
 bool explorer_collect(Explorer *explorer);
-// Whether files are still being loaded or judged.
-bool explorer_is_busy(const Explorer *explorer);
 // Runs the action once the explorer is not busy, which may be at once. Copies the argument.
 void explorer_defer(Explorer *explorer, TextAction *action, const char *argument);
 
@@ -104,10 +104,12 @@ void explorer_reload(Explorer *explorer);
 // Starts a reload if the input files have changed.
 void explorer_watch(Explorer *explorer);
 
+// explorer.c
+
+// Whether files are still being loaded or judged.
+bool explorer_is_busy(const Explorer *explorer);
 // The row under the row cursor; NULL if the selection is empty.
 const Row *explorer_row(const Explorer *explorer);
-// The same, but also NULL while the visible cursor is on a group or a finding instead.
-const Row *explorer_highlighted_row(const Explorer *explorer);
 // Moves the row cursor to the row, unless the view hides it.
 void explorer_go_to(Explorer *explorer, const Row *row);
 // Makes the cursor follow the row that it is now on. Call after moving it.

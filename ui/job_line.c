@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "ui/job_link.h"
+#include "ui/screens/screen.h"
 
 #define NO_JOB_MESSAGE "Nothing is being measured; this key is for nvtui against --rounds auto."
 

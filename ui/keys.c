@@ -151,7 +151,7 @@ static const Binding *find_binding(Key key, Scope scope) {
     return NULL;
 }
 
-Motion key_motion(Key key) {
+static Motion key_motion(Key key) {
     if (key == ON_WHEEL_UP || key == ON_WHEEL_DOWN)
         return key == ON_WHEEL_UP ? MOVE_UP : MOVE_DOWN;
     const Binding *binding = find_binding(key, ANYWHERE);
@@ -160,6 +160,7 @@ Motion key_motion(Key key) {
 
 void explorer_handle(Explorer *explorer, Event event) {
     buf_truncate(&explorer->message, 0);
+    event.motion = key_motion(event.key);
     const Binding *binding =
         find_binding(event.key, explorer->shows_samples ? IN_SAMPLES : IN_TABLE);
     if (explorer->panel)

@@ -23,7 +23,6 @@ extern const Binding key_table[];
 Label key_name(Key key);
 // The first keys of a binding and of those that share its line: "j k".
 Label binding_line_label(const Binding *binding);
-Motion key_motion(Key key);
 
 // Passes a key or a mouse event to the open panel, or else runs its binding.
 void explorer_handle(Explorer *explorer, Event event);

@@ -1,19 +1,8 @@
 // A cursor in a list that scrolls. Plain values; all zeros is the top.
 #pragma once
 
+#include "ui/event.h"
 #include "ui/grid.h"
-
-typedef enum {
-    MOVE_NONE,
-    MOVE_UP,
-    MOVE_DOWN,
-    MOVE_LEFT,
-    MOVE_RIGHT,
-    MOVE_PAGE_UP,
-    MOVE_PAGE_DOWN,
-    MOVE_FIRST,
-    MOVE_LAST,
-} Motion;
 
 typedef struct {
     int cursor, top;

@@ -187,6 +187,14 @@ static void describe_baseline(const Selection *selection, Buf *out) {
                variant_title(selection, comparison_variant(selection->comparison, REF)));
 }
 
+static size_t count_findings(const Selection *selection) {
+    return selection->findings.merged_count;
+}
+
+static size_t count_events(const Selection *selection) {
+    return selection->events.list.count;
+}
+
 static void describe_events(Explorer *explorer, Buf *out) {
     buf_printf(out, "%s: %s", history_describe_runs(explorer->comparison).text,
                comparison_is_busy(explorer->comparison)
@@ -244,7 +252,10 @@ static const ExplorerMode pair = {
     .put_sources = put_sides,
     .put_totals = put_counts,
     .describe_criteria = describe_criteria,
+    .count_findings = count_findings,
     .describe_findings = findings_describe,
+    .lists_search = true,
+    .totals_in_tree = true,
     .conclusion_subject = "",
     .table_hints = "Enter samples  Tab pane  / regex  a axes  e export  q quit  H heat map  "
                    "p pivot  C curves  t thresholds  m metric  s sort  f status  +/- min %Diff  "
@@ -284,10 +295,13 @@ static const ExplorerMode history = {
     .put_sources = put_sides,
     .put_totals = put_latest_counts,
     .describe_criteria = describe_criteria,
+    .count_findings = count_events,
     .describe_findings = describe_events,
     .conclusion_subject = "Latest run: ",
     .no_findings = "No row in view has a lasting change.",
     .favours_findings = true,
+    .totals_in_tree = true,
+    .no_versus = "V is not available in a history, which compares runs.",
     .table_hints = "Enter series  F change points  / regex  a axes  e export  q quit  m metric  "
                    "s sort  ? help",
     .narrowed_table_hints = "Esc back  Enter series  e export  q quit  ? help",

@@ -1,9 +1,7 @@
 #include "ui/navigation.h"
 
 #include "core/base/text.h"
-#include "ui/keys.h"
 #include "ui/screens/screen.h"
-#include "ui/screens/variants.h"
 
 enum { WHEEL_ROWS = 3 };
 
@@ -57,7 +55,7 @@ static void click(Explorer *explorer, int x, int y) {
 }
 
 void handle_mouse(Explorer *explorer, Event event) {
-    Motion motion = key_motion(event.key);
+    Motion motion = event.motion;
     if (explorer->shows_samples)
         move_row_cursor(explorer, motion);
     else if (event.key == ON_CLICK)

@@ -173,7 +173,9 @@ static void drop(TableView *view, Keep keep, int slack) {
 static void drop_optional(TableView *view) {
     int name_room = view->width, labels = 0;
     for (ColumnFit *fit = view->fits; fit < fits_end(view); fit++) {
-        if (!is_name(fit) && fit->of->keep <= KEEP_FOR_NAMES && *fit->of->header)
+        if (is_name(fit)) // what stands before the last name is part of the names
+            name_room = view->width;
+        else if (fit->of->keep <= KEEP_FOR_NAMES && *fit->of->header)
             name_room -= fit->width + 1;
         if (fit->parts)
             labels += max_int(0, fit->width - header_floor(fit));

@@ -1,6 +1,7 @@
 #include "core/words/highlight.h"
 
 #include "core/base/text.h"
+#include "core/findings/winners.h"
 #include "core/words/finding_text.h"
 #include "core/words/history_text.h"
 #include "core/words/variant_text.h"
@@ -74,6 +75,13 @@ static Highlight *add_win(Highlights *highlights, size_t variant, Finding region
     return highlight;
 }
 
+static Label describe_rest(const Winners *winners) {
+    const char *rows = winners->win_count ? "the rest" : "all rows";
+    return winners->exceptions ? label_printf("%s, except %zu row%s", rows, winners->exceptions,
+                                              plural(winners->exceptions))
+                               : label_printf("%s", rows);
+}
+
 // The rest is no region, so it has its whole benchmark for one.
 bool highlights_add_wins(Highlights *highlights) {
     const Selection *selection = highlights->selection;
@@ -93,7 +101,7 @@ bool highlights_add_wins(Highlights *highlights) {
     }
     if (winners.rest_rows)
         add_win(highlights, winners.rest, (Finding){.group = winners.group}, winners.rest_rows)
-            ->where = keep(highlights, winners_describe_rest(&winners));
+            ->where = keep(highlights, describe_rest(&winners));
     winners_release(&winners);
     return true;
 }

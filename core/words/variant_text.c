@@ -2,7 +2,6 @@
 
 #include "core/base/abbreviate.h"
 #include "core/base/text.h"
-#include "core/words/finding_text.h"
 
 void variants_describe(const Selection *selection, Buf *out) {
     for (size_t i = 0; i < selection->comparison->variants.count; i++)
@@ -26,9 +25,9 @@ int variants_widest_title(const Selection *selection) {
 }
 
 const char *standing_mark(const Standing *standing, size_t variant) {
-    return variant == standing->best                  ? MARK_BEST
-           : variant_set_has(standing->ties, variant) ? MARK_TIE
-                                                      : "";
+    if (variant == standing->best)
+        return MARK_BEST;
+    return variant_set_has(standing->ties, variant) ? MARK_TIE : "";
 }
 
 static const State *state_of(const Standing *standing, size_t variant) {
@@ -40,10 +39,11 @@ Label standing_value(const Standing *standing, size_t variant) {
     const State *state = state_of(standing, variant);
     if (!isnan(standing->centers[variant]))
         return quantity_format(standing->metric->unit, standing->centers[variant]);
-    return label_printf("%s", !state               ? "absent"
-                              : state->has_error   ? "FAILED"
-                              : state->skip_reason ? "skipped"
-                                                   : "n/a");
+    if (!state)
+        return (Label){"absent"};
+    if (state->has_error)
+        return (Label){"FAILED"};
+    return state->skip_reason ? (Label){"skipped"} : (Label){"n/a"};
 }
 
 Label standing_change(const Standing *standing, size_t variant) {
@@ -79,42 +79,6 @@ void standing_describe(const Selection *selection, const Standing *standing, siz
                    status_word(standing_status(standing, variant)));
     describe_place(selection, standing, variant, out);
 }
-
-static Label change_cell(const Ranking *ranking, size_t variant, double ratio) {
-    return format_change(variant_set_has(ranking->present, variant) ? ratio - 1 : NAN);
-}
-
-static Label geomean_cell(const Ranking *ranking, size_t variant) {
-    return variant == ranking->baseline
-               ? (Label){"baseline"}
-               : change_cell(ranking, variant, ranking_ratio(ranking, variant, ranking->baseline));
-}
-
-static Label worst_cell(const Ranking *ranking, size_t variant) {
-    return variant == ranking->baseline
-               ? (Label){"baseline"}
-               : change_cell(ranking, variant, ranking_worst(ranking, variant));
-}
-
-static Label worst_to_best_cell(const Ranking *ranking, size_t variant) {
-    return change_cell(ranking, variant, ranking_worst_to_best(ranking, variant));
-}
-
-static Label wins_cell(const Ranking *ranking, size_t variant) {
-    return label_printf("%zu", ranking->scores[variant].wins);
-}
-
-static Label ties_cell(const Ranking *ranking, size_t variant) {
-    return label_printf("%zu", ranking->scores[variant].ties);
-}
-
-const RankingColumn ranking_columns[RANKING_COLUMN_COUNT] = {
-    {"Geomean", geomean_cell},
-    {"Worst", worst_cell},
-    {"Wins", wins_cell},
-    {"Ties", ties_cell},
-    {"Worst vs best", worst_to_best_cell},
-};
 
 Label ranking_describe_rows(const Ranking *ranking) {
     if (ranking->common == ranking->rows)
@@ -176,64 +140,4 @@ void ranking_describe_winner(const Selection *selection, const Ranking *ranking,
     if (!isnan(ratio))
         buf_printf(out, "; next is %s, %s%s", variant_title(selection, next),
                    format_change(ratio - 1).text, ranking_rows_lost(ranking, next) ? "" : ", tied");
-}
-
-enum { PIVOT_ROWS, PIVOT_WINNER, PIVOT_FIRST_VARIANT, WIDEST_WINNER = 14 };
-
-size_t variant_pivot_column_count(const Selection *selection) {
-    return PIVOT_FIRST_VARIANT + selection->comparison->variants.count;
-}
-
-const char *variant_pivot_header(const Selection *selection, size_t column) {
-    return column == PIVOT_ROWS     ? "Rows"
-           : column == PIVOT_WINNER ? "Best"
-                                    : variant_title(selection, column - PIVOT_FIRST_VARIANT);
-}
-
-Label variant_pivot_cell(const Selection *selection, const Ranking *ranking, size_t column) {
-    if (column == PIVOT_ROWS)
-        return label_printf("%zu", ranking->rows);
-    if (column != PIVOT_WINNER) {
-        size_t variant = column - PIVOT_FIRST_VARIANT;
-        return variant == ranking->baseline
-                   ? (Label){"baseline"}
-                   : format_change(ranking_ratio(ranking, variant, ranking->baseline) - 1);
-    }
-    Buf title = {0};
-    if (ranking->rows)
-        variant_title_within(selection, ranking_winner(ranking), WIDEST_WINNER, &title);
-    else
-        buf_add(&title, "n/a");
-    Label cell = label_printf("%s%s", buf_text(&title), ranking_winner_mark(ranking));
-    buf_release(&title);
-    return cell;
-}
-
-Label winners_describe_rest(const Winners *winners) {
-    const char *rows = winners->win_count ? "the rest" : "all rows";
-    return winners->exceptions ? label_printf("%s, except %zu row%s", rows, winners->exceptions,
-                                              plural(winners->exceptions))
-                               : label_printf("%s", rows);
-}
-
-void winners_describe(const Selection *selection, const Winners *winners, Buf *out) {
-    if (winners->rest == NO_VARIANT)
-        buf_add(out, "nothing was measured");
-    for (const Win *win = winners->wins; win < winners->wins + winners->win_count; win++) {
-        bool is_first = win == winners->wins,
-             follows = !is_first && win[-1].variant == win->variant;
-        bool is_followed =
-            win + 1 < winners->wins + winners->win_count && win[1].variant == win->variant;
-        bool is_bracketed = (follows || is_followed) && win->region.restriction_count > 1;
-        if (follows)
-            buf_add(out, " or ");
-        else
-            buf_printf(out, "%s%s: ", is_first ? "" : "; ", variant_title(selection, win->variant));
-        buf_add(out, is_bracketed ? "(" : "");
-        finding_describe_region(&win->region, out);
-        buf_add(out, is_bracketed ? ")" : "");
-    }
-    if (winners->rest_rows)
-        buf_printf(out, "%s%s: %s", winners->win_count ? "; " : "",
-                   variant_title(selection, winners->rest), winners_describe_rest(winners).text);
 }

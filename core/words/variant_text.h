@@ -1,8 +1,7 @@
-// Three or more variants in words and table cells, for the screens and the reports alike. All of it
+// Three or more variants in words, for the screens and the reports alike. All of it
 // is ASCII, but for titles and axis values. The functions append to the caller's buffer.
 #pragma once
 
-#include "core/findings/winners.h"
 #include "core/view/selection.h"
 
 #define MARK_BEST "*"
@@ -35,15 +34,6 @@ Label standing_change(const Standing *standing, size_t variant);
 void standing_describe(const Selection *selection, const Standing *standing, size_t variant,
                        Buf *out);
 
-// The figures of a ranking, for each variant. Static data.
-typedef struct {
-    const char *header;
-    Label (*format)(const Ranking *ranking, size_t variant);
-} RankingColumn;
-
-enum { RANKING_COLUMN_COUNT = 5 };
-extern const RankingColumn ranking_columns[RANKING_COLUMN_COUNT];
-
 // "over 53 rows", or "over the 40 of 53 rows that all have".
 Label ranking_describe_rows(const Ranking *ranking);
 // What choosing the best for each row would gain, in a sentence without its full stop.
@@ -54,12 +44,3 @@ void ranking_describe_gain(const Selection *selection, const Ranking *ranking, B
 const char *ranking_winner_mark(const Ranking *ranking);
 // "b wins over 4 rows, but loses 1; next is c, +3.1%".
 void ranking_describe_winner(const Selection *selection, const Ranking *ranking, Buf *out);
-// The columns of a pivot: the number of rows, the winner, and each variant against the baseline.
-size_t variant_pivot_column_count(const Selection *selection);
-const char *variant_pivot_header(const Selection *selection, size_t column);
-Label variant_pivot_cell(const Selection *selection, const Ranking *ranking, size_t column);
-
-// "the rest", "all rows", or "the rest, but for 3 rows".
-Label winners_describe_rest(const Winners *winners);
-// "cub: T=F64; operator: the rest".
-void winners_describe(const Selection *selection, const Winners *winners, Buf *out);

@@ -18,7 +18,7 @@ def demo(tmp_path_factory):
 
 def test_from_a_change_point_to_its_samples_and_back(demo):
     with Terminal("--history", demo, size=(80, 24)) as terminal:
-        terminal.wait("5 change points, ", " spike", "driver changed", "creep", "return", "▁▁▂▃")
+        terminal.wait("5 change points, ", " spike", "driver changed", "creep", "return", "▁▁▂▂▂▃▃▄▅▅▅▆")
         terminal.press("F", "j", "j", "Enter")
         terminal.wait("4 rows, latest run")
         terminal.press("Enter")
@@ -75,3 +75,11 @@ def test_labels_name_the_history_and_not_the_runs_opened_from_it(demo):
         terminal.wait(" 6/", "o compare before and after")
         terminal.press("o")
         terminal.wait("runs 1-4 → runs 20-30", gone=["past → new"])
+
+
+def test_a_sparkline_leaves_a_gap_above_it_and_colours_what_changed(demo):
+    with Terminal("--history", demo, "-b", "scan", size=(80, 24)) as terminal:
+        terminal.press("G")
+        text = terminal.wait("▁▁▁▁▁▁▁▁▁▆▆▆▆▆▆▆")
+        assert not set("▇█") & set(text)
+        assert "▁" * 9 + "\033[38;5;167m" + "▆" * 7 in terminal.text(colors=True)

@@ -244,3 +244,12 @@ def test_only_a_change_outside_its_interval_comes_with_the_intervals_estimate(ru
         write(f"c/round-{number}/x.json", [State({}, times=[t * 1.1 for t in skewed])])
     with Terminal("r", "c", "--rule", rule, size=(160, 30)) as terminal:
         terminal.wait(f"SLOW: {words}")
+
+
+def test_the_metrics_page_is_of_all_runs_as_the_table_is(h200):
+    with Terminal(h200 / "before", h200 / "after", "-b", "transpose") as terminal:
+        terminal.wait("SLOW: ", "148.898 us", "330.780 us")
+        terminal.press("Enter", *["Tab"] * 4)
+        terminal.wait("[metrics]", "Medians of 16 runs, but nv/cold/time/gpu as in the table")
+        assert terminal.line("nv/cold/time/gpu  ").split()[1:5] == "148.898 us 330.780 us".split()
+        assert terminal.line("item_rate").split()[1] == "450.578"

@@ -20,7 +20,7 @@ static int place_page(Explorer *explorer, Area *area, const char *title, int lin
 }
 
 static bool on_key(Explorer *explorer, Event event) {
-    list_move(explorer->panel_state, event.key == ' ' ? MOVE_PAGE_DOWN : key_motion(event.key));
+    list_move(explorer->panel_state, event.key == ' ' ? MOVE_PAGE_DOWN : event.motion);
     return false;
 }
 

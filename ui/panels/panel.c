@@ -1,7 +1,5 @@
 #include "ui/panels/panel.h"
 
-#include "ui/keys.h"
-
 static void free_panel(Explorer *explorer) {
     if (explorer->panel && explorer->panel->release)
         explorer->panel->release(explorer->panel_state);
@@ -39,8 +37,8 @@ bool checklist_key(Explorer *explorer, List *list, Event event,
         list->cursor = clicked;
     if ((event.key == ' ' || clicked >= 0) && list->count)
         toggle(explorer, list->cursor);
-    list_move(list, key_motion(event.key));
-    return event.key == ' ' || clicked >= 0 || key_motion(event.key);
+    list_move(list, event.motion);
+    return event.key == ' ' || clicked >= 0 || event.motion;
 }
 
 void checklist_draw(List *list, Area area, const char *title, int count,

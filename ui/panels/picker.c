@@ -6,8 +6,8 @@
 #include "core/session/input_check.h"
 #include "core/session/metric_list.h"
 #include "ui/frame.h"
-#include "ui/keys.h"
 #include "ui/panels/panel.h"
+#include "ui/screens/screen.h"
 
 #include <string.h>
 
@@ -92,7 +92,7 @@ static bool on_key(Explorer *explorer, Event event) {
         state->list.cursor = 0;
         return true;
     }
-    list_move(&state->list, key_motion(event.key));
+    list_move(&state->list, event.motion);
     return false;
 }
 
@@ -202,11 +202,9 @@ static Strings versus_choices(const Comparison *comparison) {
 }
 
 void open_versus_picker(Explorer *explorer) {
-    if (explorer->view->criteria.history.is_on) {
-        explorer_message(explorer, "V is not available in a history, which compares runs.");
-        return;
-    }
-    if (explorer->comparison->is_lone)
+    if (explorer->mode->no_versus)
+        explorer_message(explorer, "%s", explorer->mode->no_versus);
+    else if (explorer->comparison->is_lone)
         open_picker(explorer,
                     (Picker){"Compare inside the result: AXIS=REF,CMP, or AXIS for all its values",
                              versus_choices(explorer->comparison), .choose = set_versus,

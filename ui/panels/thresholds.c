@@ -1,7 +1,6 @@
 // The threshold panel (t): edits each tolerance and the rule, and under one of NVBench's rules its
 // preset and thresholds. The rows are judged again after every change.
 #include "core/base/text.h"
-#include "ui/keys.h"
 #include "ui/line_edit.h"
 #include "ui/panels/panel.h"
 
@@ -201,7 +200,7 @@ static bool on_key(Explorer *explorer, Event event) {
         open_config_prompt(explorer);
         return true;
     }
-    Motion motion = key_motion(key);
+    Motion motion = event.motion;
     if (motion == MOVE_RIGHT || key == '+' || key == '=' || key == ' ') {
         step(explorer, 1);
     } else if (motion == MOVE_LEFT || key == '-') {

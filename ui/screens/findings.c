@@ -16,9 +16,9 @@ static FindingsPane *state_of(Explorer *explorer) {
     return screen_state(explorer, &findings_pane);
 }
 
-// A history has only events, and a pair only findings.
 size_t findings_count(const Explorer *explorer) {
-    return explorer->selection.events.list.count + explorer->selection.findings.merged_count;
+    return explorer->mode->count_findings ? explorer->mode->count_findings(&explorer->selection)
+                                          : 0;
 }
 
 // Only those that are asked for are made, since there can be thousands. The caller releases them.
@@ -38,9 +38,10 @@ static Highlights current_highlight(Explorer *explorer) {
 
 // Describes a shift that most rows share, if there is one, and returns the number of lines that
 // this needs. Given an area of no height, it only measures.
-static int put_shift(const Shift *shift, Area *area) {
+static int put_shift(const Explorer *explorer, Area *area) {
+    const Shift *shift = &explorer->selection.findings.shift;
     Buf sentence = {0};
-    if (shift->alike)
+    if (shift->alike && explorer->mode->lists_search)
         shift_describe(shift, &sentence);
     int lines = paragraph_height(buf_text(&sentence), area->width - 2);
     Area text = area_inset(area_cut_top(area, lines));
@@ -52,10 +53,8 @@ static int put_shift(const Shift *shift, Area *area) {
 // During a new search the pane keeps its height, so that the table does not jump.
 int findings_natural_height(Explorer *explorer, int width) {
     FindingsPane *pane = state_of(explorer);
-    const Findings *findings = &explorer->selection.findings;
-    if (!pane->is_stale)
-        pane->height =
-            put_shift(&findings->shift, &(Area){.width = width}) + (int)findings_count(explorer);
+    if (!pane->is_stale || !explorer->mode->lists_search)
+        pane->height = put_shift(explorer, &(Area){.width = width}) + (int)findings_count(explorer);
     return max_int(pane->height, explorer->mode->no_findings != NULL);
 }
 
@@ -85,7 +84,7 @@ static void draw(Explorer *explorer, Area area) {
         explorer->mode->describe_findings(explorer, &title);
     put_heading(&area, buf_text(&title));
     buf_release(&title);
-    put_shift(&explorer->selection.findings.shift, &area);
+    put_shift(explorer, &area);
     list_place(list, area, (int)findings_count(explorer));
     draw_lines(explorer, list);
     area = area_inset(area);

@@ -1,7 +1,6 @@
 #include "ui/screens/metrics_page.h"
 
 #include "core/base/text.h"
-#include "core/kernels/counter.h"
 #include "core/kernels/overview.h"
 #include "core/kernels/totals.h"
 #include "core/model/quantity.h"
@@ -32,9 +31,18 @@ static Status change_status(const MetricInfo *info, const double values[SIDE_COU
     return is_worse ? STATUS_SLOW : STATUS_FAST;
 }
 
-// The state with each statistic of each metric replaced by its median over the side's runs, as the
-// table's figures are. What it points to is put in the arena.
-static const State *median_state(const Row *row, Side side, Arena *arena) {
+// A statistic's median over some runs' versions of a metric. `values` has room for them all.
+static double median_stat(const Metric *const *metrics, size_t runs, Stat stat, double *values) {
+    size_t count = 0;
+    for (size_t run = 0; run < runs; run++)
+        if (!isnan(metric_stat(metrics[run], stat)))
+            values[count++] = metric_stat(metrics[run], stat);
+    return count ? median_of(values, count) / 2 + value_at_rank(values, count, count / 2) / 2 : NAN;
+}
+
+// One state that stands for all of a side's runs. The metric that the table shows has the table's
+// centre, and all else is a median. What it points to is put in the arena.
+static const State *state_of_all_runs(const Row *row, Side side, Arena *arena) {
     const RunList *runs = &row->runs[side];
     if (!row->states[side] || runs->count < 2)
         return row->states[side];
@@ -42,25 +50,23 @@ static const State *median_state(const Row *row, Side side, Arena *arena) {
     Metric *metrics = arena_copy(arena, state->metrics, state->metric_count, sizeof *metrics);
     const Metric **same = (const Metric **)arena_zeroed(arena, runs->count, sizeof *same);
     double *values = arena_zeroed(arena, runs->count, sizeof *values);
+    double center = row->verdict.sides[side].interval.center;
     for (size_t m = 0; m < state->metric_count; m++) {
-        for (size_t run = 0; run < runs->count; run++) {
+        const char *name = metrics[m].info->name;
+        for (size_t run = 0; run < runs->count; run++) { // a kernel has too many to search for each
             const State *other = row->series->states[runs->items[run].number];
-            const char *name = metrics[m].info->name;
             bool is_in_place =
                 m < other->metric_count && text_equal(other->metrics[m].info->name, name);
             same[run] = is_in_place ? &other->metrics[m] : state_metric(other, name);
         }
-        double *stats =
-            arena_copy(arena, metrics[m].stats, count_bits(metrics[m].recorded), sizeof *stats);
+        bool is_shown = text_equal(name, row_metric(row)->name) && !isnan(center);
+        double *stats = arena_zeroed(arena, STAT_COUNT, sizeof *stats);
         metrics[m].stats = stats;
         for (Stat stat = 0; stat < STAT_COUNT; stat++) {
-            if (!metric_has(&metrics[m], stat))
-                continue;
-            size_t count = 0;
-            for (size_t run = 0; run < runs->count; run++)
-                if (!isnan(metric_stat(same[run], stat)))
-                    values[count++] = metric_stat(same[run], stat);
-            *stats++ = count ? counter_median(values, count) : NAN;
+            bool is_center = stat == STAT_VALUE || stat == STAT_MEAN || stat == STAT_MEDIAN;
+            if (metric_has(&metrics[m], stat))
+                *stats++ =
+                    is_shown && is_center ? center : median_stat(same, runs->count, stat, values);
         }
     }
     state->metrics = metrics;
@@ -196,7 +202,7 @@ static TableView lines_view(const Lines *lines, bool is_one_sided, int first, in
     Table table = {.items = lines->items, sizeof(Line), lines->count};
     table_add_column(&table, (Column){"", COLUMN_OF_NAMES, name_cell, .width = USUAL_NAME});
     const Column figures[] = {
-        {"REF", COLUMN_OF_FIGURES, value_cell, REF, .width = VALUE_WIDTH},
+        {"REF", COLUMN_OF_FIGURES, value_cell, REF, .keep = KEEP_FOR_ROWS, .width = VALUE_WIDTH},
         {is_one_sided ? "Value" : "CMP", COLUMN_OF_FIGURES, value_cell, CMP, .width = VALUE_WIDTH},
         {"Change", COLUMN_OF_FIGURES, change_cell, .width = CHANGE_WIDTH},
     };
@@ -269,14 +275,15 @@ static void draw_run_counts(const Row *row, bool is_one_sided, Area *area) {
     else
         put_format(&line, INK_DIM, "Medians of %u run%s of REF and %u of CMP", ref, plural(ref),
                    cmp);
+    put_format(&line, INK_DIM, ", but %s as in the table", row_metric(row)->name);
 }
 
 void metrics_page_draw(MetricsPage *page, const Inspection *inspection, Area area) {
     Arena arena = {0};
-    Row medians = inspection->row;
-    const Row *row = &medians;
+    Row combined = inspection->row;
+    const Row *row = &combined;
     for (Side side = 0; side < SIDE_COUNT; side++)
-        medians.states[side] = median_state(&inspection->row, side, &arena);
+        combined.states[side] = state_of_all_runs(&inspection->row, side, &arena);
     bool is_one_sided = inspection_is_one_sided(inspection);
     Moves moves = moves_of(row);
     Lines lines = {0};

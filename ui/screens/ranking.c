@@ -1,6 +1,7 @@
 // The ranking of three or more variants, and where each wins: in brief above the table, and in full
 // as a screen, where Enter narrows the view to a region.
 #include "core/base/text.h"
+#include "core/findings/winners.h"
 #include "core/table/tables.h"
 #include "core/words/variant_text.h"
 #include "ui/screens/highlight_table.h"

@@ -52,6 +52,13 @@ const Screen *screen_in_focus(const Explorer *explorer) {
     return explorer->pane == PANE_TREE ? &tree_pane : &findings_pane;
 }
 
+const Row *explorer_highlighted_row(const Explorer *explorer) {
+    return explorer->view->grouping.kind || explorer->pane == PANE_FINDINGS ||
+                   explorer->screen == &ranking_screen
+               ? NULL
+               : explorer_row(explorer);
+}
+
 void screen_set(Explorer *explorer, const Screen *screen) {
     explorer->screen = screen;
     explorer->pane = PANE_MAIN;

@@ -56,19 +56,23 @@ struct ExplorerMode {
     void (*draw_preview)(Explorer *explorer, Area area);
     // For the footer. Each part ends in " · ".
     void (*describe_criteria)(const Selection *selection, Buf *out);
-    const char *conclusion_subject;        // leads the conclusion
-    const char *kernel_table_hints;        // on a kernel that ncu profiled
-    const char *no_grouping, *no_roofline; // why those screens do not open
-    // The findings pane: its heading, its hints, and a line that keeps it open while it is empty.
+    const char *conclusion_subject;                    // leads the conclusion
+    const char *kernel_table_hints;                    // on a kernel that ncu profiled
+    const char *no_grouping, *no_roofline, *no_versus; // why those do not open
+    // The findings pane: its lines, heading and hints, and what it says while it is empty.
+    size_t (*count_findings)(const Selection *selection);
     void (*describe_findings)(Explorer *explorer, Buf *out);
     const char *findings_hints, *no_findings;
+    bool lists_search;     // its lines come from the search for findings, as does a shift
     bool favours_findings; // see LayoutRequest
+
+    bool totals_in_tree; // the tree counts the SLOW and FAST rows, and not just the rows
 };
 
 const ExplorerMode *explorer_mode_of(const Selection *selection);
 
 extern const Screen table_screen, pivot_screen, heat_map_screen, scaling_screen, roofline_screen;
-extern const Screen tree_pane, findings_pane, sample_view;
+extern const Screen ranking_screen, tree_pane, findings_pane, sample_view;
 
 // screen.c
 // The screen's private state, which the explorer owns. It is all zeros on first use.
@@ -79,6 +83,8 @@ void screens_release(Explorer *explorer);
 const Screen *screen_as_shown(const Explorer *explorer, const Screen *screen);
 // The screen or pane that gets the keys when no panel is open.
 const Screen *screen_in_focus(const Explorer *explorer);
+// Like explorer_row, but also NULL while the visible cursor is on a group or a finding instead.
+const Row *explorer_highlighted_row(const Explorer *explorer);
 // Puts a screen in the main pane and gives it the focus. Call explorer_reselect or explorer_regroup
 // afterwards.
 void screen_set(Explorer *explorer, const Screen *screen);

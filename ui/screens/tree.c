@@ -71,7 +71,7 @@ static void draw_node(const Explorer *explorer, const TreePane *tree, int index,
     Area rest = line, margin = area_cut_left(&rest, node_indent(node));
     if (node->kind == NODE_BENCHMARK)
         area_put(margin, 1, 0, node->is_open ? U'▾' : U'▸', INK_DIM);
-    if (comparison_is_browsing(explorer->comparison) || explorer->selection.has_variants)
+    if (!explorer->mode->totals_in_tree)
         put_right(&rest, INK_DIM, label_printf(" %zu ", totals_rows(&node->totals)).text);
     else
         put_totals(&rest, &node->totals);

@@ -4,8 +4,8 @@
 
 #include "ui/screens/screen.h"
 
-// The first two stand in for the table and the sample view.
-extern const Screen variant_table, variant_samples, ranking_screen;
+// They stand in for the table and the sample view.
+extern const Screen variant_table, variant_samples;
 
 // variant_table.c
 
