@@ -248,8 +248,20 @@ def test_only_a_change_outside_its_interval_comes_with_the_intervals_estimate(ru
 
 def test_the_metrics_page_is_of_all_runs_as_the_table_is(h200):
     with Terminal(h200 / "before", h200 / "after", "-b", "transpose") as terminal:
-        terminal.wait("SLOW: ", "148.898 us", "330.780 us")
+        terminal.wait("SLOW: ", "39.531 us   87.845 us")
         terminal.press("Enter", *["Tab"] * 4)
-        terminal.wait("[metrics]", "Medians of 16 runs, but nv/cold/time/gpu as in the table")
-        assert terminal.line("nv/cold/time/gpu  ").split()[1:5] == "148.898 us 330.780 us".split()
-        assert terminal.line("item_rate").split()[1] == "450.578"
+        terminal.wait("Medians of 8 runs of REF and 4 of CMP, but nv/cold/time/gpu as in the table")
+        assert terminal.line("nv/cold/time/gpu  ").split()[1:5] == "39.531 us 87.845 us".split()
+
+
+def test_the_metrics_page_has_the_medians_of_other_metrics():
+    for side, values in (("x", (900, 100, 200)), ("y", (100, 500, 300))):
+        for number, value in enumerate(values, 1):
+            entry = {"name": "sum", "real_time": 5, "time_unit": "us", "spills": value}
+            Path(side, f"round-{number}").mkdir(parents=True)
+            document = {"context": {}, "benchmarks": [{**entry, "iterations": 9, "cpu_time": 5}]}
+            Path(side, f"round-{number}", "r.json").write_text(json.dumps(document))
+    with Terminal("x", "y") as terminal:
+        terminal.press("Enter", *["Tab"] * 4)
+        terminal.wait("[metrics]", "Medians of 3 runs")
+        assert terminal.line("spills").split() == ["spills", "200", "300", "+50.0%"]
