@@ -87,6 +87,11 @@ const AxisValue *row_value(const Row *row, size_t axis) {
     return value ? value : row_side_value(row, REF, axis);
 }
 
+const char *row_label(const Row *row) {
+    const char *label = state_label(row->states[CMP]);
+    return label ? label : state_label(row->states[REF]);
+}
+
 static double sample_count(const Metric *metric) {
     const SampleSource *times = metric_source(metric, SAMPLE_TIMES);
     return times && !metric_has(metric, STAT_SAMPLES) ? (double)times->count

@@ -306,6 +306,8 @@ StateAsRead row_state_as_read(const Row *row, size_t run);
 const AxisValue *row_side_value(const Row *row, Side side, size_t axis);
 // CMP's, else REF's.
 const AxisValue *row_value(const Row *row, size_t axis);
+// Google Benchmark's label: CMP's, else REF's, else NULL.
+const char *row_label(const Row *row);
 // NAN if neither the summaries nor a sidecar's declaration give it.
 double row_sample_count(const Row *row, Side side);
 // The short name if there is one, such as "gpu".

@@ -4,6 +4,7 @@
 #include "core/report/report.h"
 #include "core/session/history.h"
 #include "core/table/mode.h"
+#include "core/table/tables.h"
 #include "core/words/explain.h"
 
 #include <limits.h>
@@ -318,6 +319,7 @@ static Table csv_rows(const Selection *selection) {
     add_axes(&table);
     add_column(&table, NULL, "occurrence", COLUMN_OF_FIGURES, occurrence_cell, 0);
     modes[mode_of(selection)->kind].add_row_columns(&table);
+    table_add_labels(&table, "state_label"); // "label" would rename the column of such an axis
     rename_clashing_axes(&table);
     return table;
 }

@@ -153,6 +153,8 @@ static void write_row(Buf *out, const Row *first) {
     open_item(out);
     group_members(out, row->group, row);
     axes_member(out, row);
+    if (row_label(row))
+        json_string_member(out, "label", row_label(row));
     json_number_member(out, "occurrence", row->occurrence);
     json_string_member(out, "status", status_word(row->verdict.status));
     json_string_member(out, "reason", reason_info(row->verdict.reason)->code);

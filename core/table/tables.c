@@ -1,5 +1,6 @@
 #include "core/table/tables.h"
 
+#include "core/base/text.h"
 #include "core/table/mode.h"
 #include "core/words/variant_text.h"
 
@@ -8,12 +9,27 @@ static void axis_cell(Cell *cell) {
     buf_add(&cell->text, value ? value->label : "");
 }
 
+static void label_cell(Cell *cell) {
+    const char *label = row_label(cell_row(cell));
+    text_shorten(&cell->text, label ? label : "", cell->room);
+}
+
+void table_add_labels(Table *table, const char *header) {
+    for (size_t i = 0; i < table->count; i++) {
+        if (row_label(*(const Row *const *)((const char *)table->items + i * table->item_size))) {
+            table_add_column(table, (Column){header, COLUMN_OF_NAMES, label_cell, .is_axis = true});
+            return;
+        }
+    }
+}
+
 Table rows_table(const Selection *selection, const Row *const *rows, size_t count) {
     Table table = {selection, (const void *)rows, sizeof *rows, .count = count};
     const Group *group = rows[0]->group;
     for (size_t i = 0; i < group->axis_count; i++)
         table_add_column(&table,
                          (Column){group->axes[i].name, COLUMN_OF_NAMES, axis_cell, .argument = i});
+    table_add_labels(&table, "Label");
     mode_of(selection)->add_figures(&table);
     return table;
 }

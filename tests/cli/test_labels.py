@@ -1,5 +1,6 @@
 """Google Benchmark's label is free text: it is shown, and decides nothing."""
 
+import csv
 import itertools
 import json
 import shutil
@@ -10,6 +11,7 @@ from flat_json import gbench, repetitions
 from gbench_stand_in import PROGRAMS, QUIET, write_program
 from program import report, run
 from repository import calls, isolate
+from terminal import Terminal
 
 SERIAL = itertools.count()
 
@@ -77,3 +79,17 @@ def test_labels_do_not_change_which_states_later_rounds_run(monkeypatch):
     run("against", *PROGRAMS, "old", "new", "--fail-on", "regression")
     assert calls() == without
     assert '"label": "cmp 3 0"' in Path("nvtui-against/cmp/round-3/new.json").read_text()
+
+
+def test_labels_are_shown_beside_an_argument_called_label():
+    labels = {("old", 0): "stale", ("new", 0): "sparse", ("old", 1): "dense"}
+    write_sides(lambda side, number, n: labels.get((side, n)), "label")
+    arguments = ("old", "new", "--sort", "input", "--status", "all")
+    shown = ["sparse", "dense", *[""] * 7]
+    assert [row.get("label", "") for row in report(*arguments)["rows"]] == shown
+    lines = csv.DictReader(run(*arguments, "--format", "csv").stdout.splitlines())
+    assert [(line["label"], line["state_label"]) for line in lines] == list(zip("012345678", shown))
+    markdown = run(*arguments, "--format", "md").stdout
+    assert "sparse" in markdown and "dense" in markdown
+    with Terminal(*arguments, "-a", "label<=1") as terminal:
+        terminal.wait("Label", "sparse", "dense")

@@ -3,6 +3,7 @@
 #include "core/base/abbreviate.h"
 #include "core/base/text.h"
 #include "core/table/mode.h"
+#include "core/table/tables.h"
 #include "ui/screens/screen.h"
 
 #include <limits.h>
@@ -181,6 +182,7 @@ TableView row_table_view(const Explorer *explorer, RowScope *scope) {
         add_axes(&table, only_axes, &scope->constants);
     else
         table_add_column(&table, (Column){"Axes", COLUMN_OF_NAMES, .fill = all_axes_cell});
+    table_add_labels(&table, "Label");
     mode_of(selection)->add_figures(&table);
 
     TableView view = table_view(table, explorer->rows.top, list_end(&explorer->rows));
