@@ -87,7 +87,8 @@ int main(int argc, char **argv) {
         status = run(&options);
     } else {
         say(error.text);
-        point_to_help(options.command);
+        if (!options.omits_usage)
+            point_to_help(options.command);
         status = trouble_status(&options);
     }
     options_release(&options);

@@ -162,7 +162,7 @@ static void draw_figure(const void *data, Canvas *canvas) {
     const SeriesChart *chart = data;
     Buf title = {0};
     buf_add(&title, "History of ");
-    text_sanitize(&title, chart->selection->comparison->paths[REF]);
+    comparison_name_side(chart->selection->comparison, REF, &title);
     buf_printf(&title, ": %s", history_describe_runs(chart->selection->comparison).text);
     caption_draw_line(canvas, 0, INK_PLAIN, &title);
     caption_draw(

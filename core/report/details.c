@@ -158,7 +158,7 @@ static void add_pivot(Block *root, const Report *report) {
         block_printf(section, axis ? " and " : "By ");
         block_text(section, TEXT_NAME, pivot->axes[axis].name);
     }
-    if (report->has_pictures && is_grid)
+    if (report->has_pictures && !pivot_is_sparse(pivot))
         block_add(section, BLOCK_PICTURE, TIER_CONTEXT);
     Table table = is_grid ? grid_table(selection) : pivot_table(selection);
     Priority *priorities = mem_zeroed(table.count, sizeof *priorities);

@@ -72,11 +72,10 @@ TextSpan *block_printf(Block *block, const char *format, ...) {
 Priority pace_at(Pace pace, size_t index) {
     enum { SUMMARY_END = 120, CONTEXT_END = 300, LAST_RANK = TIER_SUMMARY - 1 };
     size_t rank = pace.first + index * pace.step;
+    rank = rank < LAST_RANK ? rank : LAST_RANK;
     if (rank < SUMMARY_END)
         return TIER_SUMMARY + (Priority)rank;
-    if (rank < CONTEXT_END)
-        return TIER_CONTEXT + (Priority)rank;
-    return TIER_DETAIL + (Priority)(rank < LAST_RANK ? rank : LAST_RANK);
+    return (rank < CONTEXT_END || pace.outranks_rows ? TIER_CONTEXT : TIER_DETAIL) + (Priority)rank;
 }
 
 Label list_describe_rest(const Rendering *rendering, const Block *list) {
@@ -92,10 +91,14 @@ Label list_describe_rest(const Rendering *rendering, const Block *list) {
     if (list->describe_rest)
         return list->describe_rest(list->document->selection, shown);
     Label count = label_printf(shown ? "and %zu more" : "%zu not listed", all - shown);
-    if (!left[STATUS_SLOW] && !left[STATUS_FAST])
-        return count;
-    return label_printf("%s (%zu slower, %zu faster)", count.text, left[STATUS_SLOW],
-                        left[STATUS_FAST]);
+    static const char *const words[] = {
+        [STATUS_SLOW] = "slower", [STATUS_FAST] = "faster", [STATUS_SAME] = "minor"};
+    Label parts = {""};
+    for (size_t status = 0; status < COUNT_OF(words); status++)
+        if (left[status])
+            parts = label_printf("%s%s%zu %s", parts.text, *parts.text ? ", " : "", left[status],
+                                 words[status]);
+    return *parts.text ? label_printf("%s (%s)", count.text, parts.text) : count;
 }
 
 typedef struct {

@@ -98,6 +98,7 @@ TextSpan *block_take(Block *block, TextKind kind, Buf *text);
 // its length comes to, and then takes from each in proportion.
 typedef struct {
     Priority first, step;
+    bool outranks_rows; // however long the list is
 } Pace;
 
 enum { LAST_FIRST = 9 }; // no pace starts later

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/findings/winners.h"
 #include "core/judge/failure.h"
+#include "core/load/sidecar.h"
 #include "core/report/json_writer.h"
 #include "core/report/report.h"
 #include "core/session/history.h"
@@ -473,4 +474,21 @@ void report_json(const Report *report, Buf *out) {
     json_write_strings(out, &warnings, "\n  ");
     strings_release(&warnings);
     buf_add(out, "}\n");
+}
+
+double report_run_count(const Row *row, Side side) {
+    return !row->states[side] ? NAN : row_has_repeats(row) ? (double)row->runs[side].usable : 1;
+}
+
+char *report_sidecar_path(const Row *row, Side side, SampleKind kind) {
+    if (!row->states[side])
+        return NULL;
+    Sidecar sidecar;
+    Error ignored;
+    sidecar_find(&sidecar, row_result(row, side)->path, metric_source(row->metrics[side], kind),
+                 &ignored);
+    bool is_found = sidecar.path && sidecar.state > SAMPLES_ABSENT;
+    char *path = is_found ? text_printf_clean("%s", sidecar.path) : NULL;
+    sidecar_release(&sidecar);
+    return path;
 }

@@ -19,21 +19,10 @@ static inline bool report_is_stopped(const Report *report) {
     return report->gate && report->gate->answer != ANSWER_PASS;
 }
 
-typedef struct {
-    const char *name; // also its file extension
-    void (*write)(const Report *report, Buf *out);
-    bool is_document; // so --brief and --max-bytes apply
-} Format;
-
-const Format *format_find(const char *name, Error *error);
-// By the extension. It fails on that of a format that reports lack, and is Markdown for any other.
-const Format *format_for_path(const char *path, Error *error);
-
-void report_markdown(const Report *report, Buf *out);
+// In json.c, csv.c and script_report.c. The last prints what the view's --compat script does.
 void report_json(const Report *report, Buf *out);
 void report_csv(const Report *report, Buf *out);
-// Takes the place of Markdown under --compat: the output of the script that the view names.
-extern const Format format_script;
+void report_script(const Report *report, Buf *out);
 
 // What the JSON and the CSV both say of a row's side. Where the side lacks the row, they are NAN
 // and NULL.

@@ -75,7 +75,7 @@ static void write_ambiguous_reasons(const Selection *selection, Buf *out) {
     }
 }
 
-static void write_report(const Report *report, Buf *out) {
+void report_script(const Report *report, Buf *out) {
     const Selection *selection = report->selection;
     const Script *script = script_find(selection->view->compat.option, &(Error){0});
     write_blocks(report, add_benchmarks, out);
@@ -91,5 +91,3 @@ static void write_report(const Report *report, Buf *out) {
     buf_add(out, report_is_stopped(report) ? "\n" : "");
     write_blocks(report, add_gate, out);
 }
-
-const Format format_script = {"md", write_report, false};

@@ -5,17 +5,17 @@
 #include "core/report/report.h"
 
 // The order in which the lists begin, and how much each gets of a small budget.
-#define PROBLEMS_PACE ((Pace){0, 24})
-#define RANKING_PACE ((Pace){1, 8})
-#define HIGHLIGHTS_PACE ((Pace){2, 10})
-#define KERNELS_PACE ((Pace){3, 15})
-#define LOSSES_PACE ((Pace){4, 24})
-#define GOOD_HIGHLIGHTS_PACE ((Pace){5, 20})
-#define GAINS_PACE ((Pace){6, 30})
-#define COMMAND_PACE ((Pace){7, 0})
-#define WARNINGS_PACE ((Pace){8, 40})
-#define MINOR_PACE ((Pace){40, 20})
-#define UNCOMPARED_PACE ((Pace){120, 30})
+#define PROBLEMS_PACE ((Pace){.first = 0, .step = 24})
+#define RANKING_PACE ((Pace){.first = 1, .step = 8})
+#define HIGHLIGHTS_PACE ((Pace){.first = 2, .step = 10})
+#define KERNELS_PACE ((Pace){.first = 3, .step = 15})
+#define LOSSES_PACE ((Pace){.first = 4, .step = 24, .outranks_rows = true})
+#define GOOD_HIGHLIGHTS_PACE ((Pace){.first = 5, .step = 20})
+#define GAINS_PACE ((Pace){.first = 6, .step = 30})
+#define COMMAND_PACE ((Pace){.first = 7, .step = 0})
+#define WARNINGS_PACE ((Pace){.first = 8, .step = 40})
+#define MINOR_PACE ((Pace){.first = 40, .step = 20})
+#define UNCOMPARED_PACE ((Pace){.first = 120, .step = 30})
 
 // summary.c: the conclusion, the problems, the highlights and the largest changes. `ranked` is from
 // selection_rank.

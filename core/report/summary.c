@@ -10,10 +10,6 @@
 #include "core/words/history_text.h"
 #include "core/words/variant_text.h"
 
-static const Row *row_telling_pair(const Row *row) {
-    return row_worst_pair(row);
-}
-
 static Block *add_section(Block *root, const char *heading) {
     Block *section = block_add(root, BLOCK_SECTION, TIER_NEVER);
     block_text(section, TEXT_OWN, heading);
@@ -208,7 +204,7 @@ static void add_highlight(Block *list, const Highlight *highlight, Priority prio
         block_take(item, TEXT_CODE, &command);
     }
     if (highlight->variant == NO_VARIANT)
-        item->status = highlight->status;
+        item->status = highlight->is_minor ? STATUS_SAME : highlight->status;
 }
 
 // Pictures are large, so only the first few come before the rows that changed.
@@ -290,7 +286,7 @@ static Changes find_changes(Document *document, const VisibleRow *ranked, Status
     Map seen = {0};
     for (size_t i = 0; i < document->selection->visible.count && !ranked[i].rank; i++) {
         const Row *row = ranked[i].row;
-        if (row_telling_pair(row)->verdict.status != status)
+        if (row_worst_pair(row)->verdict.status != status)
             continue;
         void **slot = map_slot(
             &seen, label_printf("%llx", (unsigned long long)row->group->benchmark_id).text);

@@ -196,19 +196,30 @@ void selection_release(Selection *selection) {
     selection->rows = NULL;
 }
 
-VisibleRow *selection_rank(const Selection *selection) {
+// Moves the entry up to where this pair of its row belongs.
+static void rank_by_pair(VisibleRow *entry, const Row *pair) {
     static const int ranks[STATUS_COUNT] = {
         [STATUS_UNKNOWN] = 1, [STATUS_ADDED] = 1, [STATUS_REMOVED] = 1,
         [STATUS_SAME] = 2,    [STATUS_AMBG] = 2,  [STATUS_SKIP] = 3};
+    const Verdict *verdict = &pair->verdict;
+    int rank = ranks[verdict->status];
+    if (rank && (row_looks_worse(pair) || pair->judgement.failure))
+        rank = 1;
+    double size = isnan(verdict->diff) && !rank ? INFINITY : fabs(verdict->diff);
+    if (rank < entry->rank || (rank == entry->rank && size > entry->size)) {
+        entry->rank = rank;
+        entry->size = size;
+    }
+}
+
+VisibleRow *selection_rank(const Selection *selection) {
     VisibleRow *ranked = mem_zeroed(selection->visible.count, sizeof *ranked);
     for (size_t i = 0; i < selection->visible.count; i++) {
         const VisibleRow *entry = &selection->visible.items[i];
-        const Verdict *verdict = &entry->row->verdict;
-        int rank = ranks[verdict->status];
-        ranked[i] = (VisibleRow){
-            entry->row, entry->section, (uint32_t)i, rank && row_looks_worse(entry->row) ? 1 : rank,
-            isnan(verdict->diff) && status_is_change(verdict->status) ? INFINITY
-                                                                      : fabs(verdict->diff)};
+        ranked[i] = (VisibleRow){entry->row, entry->section, (uint32_t)i, INT32_MAX, NAN};
+        Pairs pairs = row_pairs(entry->row);
+        for (size_t k = 0; k < pairs.count; k++)
+            rank_by_pair(&ranked[i], pairs.items[k]);
     }
     visible_rows_sort(ranked, selection->visible.count);
     return ranked;

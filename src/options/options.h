@@ -5,7 +5,7 @@
 #include "core/chart/plots.h"
 #include "core/conclude/gate.h"
 #include "core/config/config.h"
-#include "core/report/report.h"
+#include "core/report/format.h"
 #include "core/run/executable.h"
 #include "core/view/script.h"
 
@@ -73,6 +73,7 @@ typedef struct {
     ColorChoice color;
     int jobs;
     bool mouse, is_brief, lists_metrics, watches;
+    bool omits_usage;      // after an error that it would not help with
     bool has_syntax_error; // an unknown option, a missing value, or an invalid choice
     struct {               // on the command line; the first two also in the config file
         bool rule, preset, statuses, sort, display, percent_sign, along_template;

@@ -130,6 +130,7 @@ static bool resolve_output(Options *options, Error *error) {
         return fail(error, "--output takes a report; for a picture, use --plot-output");
     if (options->output && !options->format) {
         options->format = format_for_path(options->output, error);
+        options->omits_usage = !options->format;
         if (!options->format)
             return false;
     }
@@ -139,6 +140,10 @@ static bool resolve_output(Options *options, Error *error) {
         !options->format->is_document)
         return fail(error, "%s is for Markdown and HTML, not %s", size_option(options),
                     options->format->name);
+    if (options->format && text_equal(options->format->name, "html") &&
+        (options->lists_metrics || options->request == PRINT_CONFIG))
+        return fail(error, "--%s prints text or JSON, not HTML",
+                    options->lists_metrics ? "list-metrics" : "dump-config");
     if (options->script && (!options->format || options->format->write == report_markdown))
         options->format = &format_script;
     if (options->given.along_template && !options->plots.along_axis)

@@ -34,7 +34,7 @@ def test_a_large_suite_has_its_conclusion_findings_worst_rows_and_command():
     regressed_pair()
     text = brief("x", "y")
     conclusion = run("x", "y").stdout.splitlines()[2]
-    parts = [conclusion, "240 slow", "Findings", "not listed", "39.json: bench, N=", "nvtui x y\n"]
+    parts = [conclusion, "240 slow", "Findings", " more (", "39.json: bench, N=", "nvtui x y\n"]
     positions = [text.index(part) for part in parts]
     assert positions == sorted(positions) and text.count("\n") >= 20
 
@@ -43,8 +43,9 @@ def test_the_findings_that_are_not_listed_are_counted_by_direction():
     suite("x", lambda index: 1)
     suite("y", lambda index: 1 if index > 24 else 0.7 if index < 5 else 1.1 + index / 50)
     findings = brief("x", "y").split("Findings\n")[1].split("\n\n")[0].splitlines()
-    listed = len(findings) - 1
-    assert findings[-1].endswith(f"not listed ({20 - listed} slower, 5 faster)")
+    slower, faster = (sum(mark in line for line in findings) for mark in "🔴🟢")
+    assert slower > faster > 0
+    assert findings[-1].endswith(f" more ({20 - slower} slower, {5 - faster} faster)")
 
 
 def test_a_finding_in_a_benchmark_of_one_row_names_no_region():
@@ -94,7 +95,8 @@ def test_sixteen_variants_have_the_top_of_the_ranking_and_their_problems():
     names = [f"v{variant}" for variant in range(16)]
     for variant, name in enumerate(names):
         suite(name, lambda index: 1 + variant / 10, benchmarks=20)
-    assert "of 16" in brief(*names)
+    text = brief(*names)
+    assert f"|\n\nand {16 - text.count('| v')} more\n" in text
     Path("v9/3.json").write_text("{")
     text = brief(*names, "--fail-on", "regression", status=2, most=30)
     assert "|    1 | v0 " in text and "Where each wins" in text

@@ -50,7 +50,7 @@ def test_a_step_is_told_once_by_region():
     assert (point["region"], point["status"]) == ({"N": [3, 4]}, "SLOW")
     assert point["ratio"] == pytest.approx(1.1, abs=0.005)
     assert [round(row["history"]["overall"], 2) for row in found["rows"]] == [0.1, 0.1, 0, 0]
-    assert re.search(r"run 10: .*% *\*\* in 2 rows of bench, N >= 3", run("--history", "h").stdout)
+    assert re.search(r"run 10: .*% *\*\* bench, N >= 3: 2 rows", run("--history", "h").stdout)
     assert told("h", "-a", "N<=2") == told("h", "--tolerance", "20") == []
     assert run(*shlex.split(found["command"])[1:], "--format", "json").stdout.count('"kind"') == 1
 
@@ -358,7 +358,7 @@ def test_the_total_gpu_time_is_against_each_kernels_baseline():
         Path(f"h/{n}.csv").write_text(raw(Launch(f"void scale<{tile}>(int)", micros * 1000)))
     text = run("--history", "h").stdout
     assert "Total GPU time: 200.000 us → 300.000 us" in text
-    assert "template argument" not in text and re.search("run 7.* in `scale<16>`", text)
+    assert "template argument" not in text and re.search("run 7.*%.. `scale<16>`", text)
 
 
 def test_csv_has_a_column_for_each_run():
@@ -372,7 +372,7 @@ def test_csv_has_a_column_for_each_run():
 def test_markdown_fits_its_limit():
     write_history(([1] * 4 + [1.5] * 4) * 6)
     text = run("--history", "h", "--max-bytes", 700).stdout
-    assert len(text.encode()) <= 700 and "not listed" in text
+    assert len(text.encode()) <= 700 and re.search(r"- and \d+ more", text)
 
 
 @needs_cairo

@@ -28,7 +28,7 @@ def test_a_launcher_finds_nvtui_in_its_prefix_or_on_the_path(name, rule, status)
     write("z.json", [state(2e-4, N=1), state(2e-4, N=2)])
     arguments = ["--no-color", "x y.json", "z.json"]
     expected = run("--compat", rule, *arguments, status=status).stdout
-    shutil.copytree(SOURCE / "share", "prefix/share")
+    shutil.copytree(SOURCE / "src/share", "prefix/share/nvtui")
     script = f"prefix/share/nvtui/{name}"
 
     lost = launch(script, *arguments, path="nowhere")

@@ -6,6 +6,7 @@ import itertools
 import json
 import math
 import random
+import re
 import shlex
 from pathlib import Path
 
@@ -48,7 +49,7 @@ def test_the_ranking_and_the_rows():
     assert (first["status"], first["cmp_side"], found["summary"]["slow"]) == ("SLOW", 1, 4)
     text = run(*THREE).stdout
     assert "cub is best overall; choosing for each row would gain 18.4%" in text
-    assert "op: T=A; cub: the rest" in text
+    assert re.search(r"- op: .* bench, T=A: .*\n- cub: bench, the rest: ", text)
 
 
 def test_each_cell_is_that_of_its_pair(h200):
@@ -71,8 +72,12 @@ def test_reruns_of_one_build_are_tied(h200):
 def test_the_demos_winners_are_those_that_it_planted():
     demo.main(Path("demo"))
     text = run(*(f"demo/tile-{tile}" for tile in demo.TILES)).stdout
-    assert "scan - tile-128: T=F32; tile-64: the rest" in text
-    assert "reduce - tile-128: Elements <= 2^20; tile-256: the rest" in text
+    assert re.findall(r"^- (tile-\d+): (?:.*%\*\* )?(.*): 4 rows$", text, re.M) == [
+        ("tile-128", "scan, T=F32"),
+        ("tile-64", "scan, the rest"),
+        ("tile-128", "reduce, Elements <= 2^20"),
+        ("tile-256", "reduce, the rest"),
+    ]
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -119,7 +119,7 @@ def test_a_report_too_long_for_a_comment_says_so():
     write("r.json", [state(N=n) for n in range(1200)], sidecars=False)
     with Terminal("r.json", "r.json", size=(80, 24)) as terminal:
         terminal.type("e")
-        terminal.wait(".md .csv .json .png .svg .pdf")
+        terminal.wait("md html csv json png svg pdf")
         terminal.type("x.md\n")
         terminal.wait("Wrote 1200 rows", "Too long for a GitHub comment")
         terminal.type("ex.csv\n")

@@ -5,7 +5,7 @@
 #include "core/chart/plots.h"
 #include "core/chart/series_chart.h"
 #include "core/config/config.h"
-#include "core/report/report.h"
+#include "core/report/format.h"
 #include "core/run/process.h"
 #include "core/session/input_check.h"
 #include "core/words/rerun.h"
@@ -312,8 +312,7 @@ static const struct {
 } save_kinds[] = {
     [SAVE_MARKED] = {export_marked,
                      "Export marked rows to: ", "Tab the whole view  Enter write  Esc cancel"},
-    [SAVE_VIEW] = {export_view,
-                   "Export to: ", "Tab shorter forms  .md .html .csv .json .png .svg .pdf"},
+    [SAVE_VIEW] = {export_view, "Export to: ", "Tab shorter forms  md html csv json png svg pdf"},
     [SAVE_BRIEF] = {export_brief, "Export the short form to: ", "Tab fit a GitHub comment"},
     [SAVE_FITTED] = {export_fitted,
                      "Export what fits a GitHub comment to: ", "Tab back  Enter write  Esc cancel"},

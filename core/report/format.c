@@ -1,7 +1,6 @@
-#include "core/report/report.h"
+#include "core/report/format.h"
 
 #include "core/base/text.h"
-#include "core/load/sidecar.h"
 #include "core/report/html.h"
 #include "core/report/markdown.h"
 #include "core/report/sections.h"
@@ -53,6 +52,8 @@ static const Format formats[] = {{"md", report_markdown, true},
                                  {"json", report_json, false},
                                  {"csv", report_csv, false}};
 
+const Format format_script = {"md", report_script, false};
+
 static const Format *named(const char *name) {
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (strcasecmp(name, formats[i].name) == 0)
@@ -69,11 +70,11 @@ const Format *format_find(const char *name, Error *error) {
 
 const Format *format_for_path(const char *path, Error *error) {
     static const char *const lacking[] = {
-        "xlsx",   "xlsm",  "xls",  "ods",  "numbers", "docx",  "doc",    "odt",   "rtf",
-        "pages",  "pptx",  "ppt",  "odp",  "tex",     "rst",   "adoc",   "epub",  "tsv",
-        "xml",    "xhtml", "yaml", "yml",  "toml",    "jsonl", "ndjson", "ipynb", "parquet",
-        "sqlite", "db",    "jpg",  "jpeg", "gif",     "webp",  "bmp",    "tiff",  "eps",
-        "ps",     "zip",   "gz",   "xz",   "bz2",     "zst",   "tar"};
+        "xlsx",  "xlsm",  "xls",  "ods", "numbers", "docx",   "doc",   "odt",     "rtf",
+        "pages", "pptx",  "ppt",  "odp", "tex",     "rst",    "adoc",  "epub",    "tsv",
+        "xml",   "xhtml", "yaml", "yml", "jsonl",   "ndjson", "ipynb", "parquet", "sqlite",
+        "db",    "jpg",   "jpeg", "gif", "webp",    "bmp",    "tiff",  "eps",     "ps",
+        "zip",   "gz",    "xz",   "bz2", "zst",     "tar"};
     const char *dot = strrchr(path, '.'), *extension = dot ? dot + 1 : "";
     for (size_t i = 0; i < COUNT_OF(lacking); i++) {
         if (strcasecmp(extension, lacking[i]) == 0) {
@@ -84,21 +85,4 @@ const Format *format_for_path(const char *path, Error *error) {
     }
     const Format *format = named(strcasecmp(extension, "htm") == 0 ? "html" : extension);
     return format ? format : &formats[0];
-}
-
-double report_run_count(const Row *row, Side side) {
-    return !row->states[side] ? NAN : row_has_repeats(row) ? (double)row->runs[side].usable : 1;
-}
-
-char *report_sidecar_path(const Row *row, Side side, SampleKind kind) {
-    if (!row->states[side])
-        return NULL;
-    Sidecar sidecar;
-    Error ignored;
-    sidecar_find(&sidecar, row_result(row, side)->path, metric_source(row->metrics[side], kind),
-                 &ignored);
-    bool is_found = sidecar.path && sidecar.state > SAMPLES_ABSENT;
-    char *path = is_found ? text_printf_clean("%s", sidecar.path) : NULL;
-    sidecar_release(&sidecar);
-    return path;
 }
