@@ -185,14 +185,17 @@ void put_prompt(Area line, const char *label, const LineEdit *edit, const char *
 // The last line: a prompt, or else the message, or else hints about the keys.
 static void draw_bottom_line(Explorer *explorer, Area line) {
     const Panel *panel = explorer->panel;
+    const Screen *screen = screen_in_focus(explorer);
     area_cut_left(&line, 1);
     if (panel && panel->draw_prompt)
         panel->draw_prompt(explorer, line);
     else if (explorer->message.length)
         put_name(line, explorer->message_is_error ? INK_SLOW | BOLD : BOLD,
                  buf_text(&explorer->message));
+    else if (panel)
+        put_hints(line, panel->hints);
     else
-        put_hints(line, panel ? panel->hints : screen_in_focus(explorer)->hints(explorer));
+        put_hints(line, screen->hints ? screen->hints : screen->current_hints(explorer));
 }
 
 static void draw_body(Explorer *explorer, const Layout *layout) {

@@ -220,4 +220,5 @@ static void release(void *state) {
     finder_free(((FindingsPane *)state)->finder);
 }
 
-const Screen findings_pane = {hints, draw, move, enter, sizeof(FindingsPane), .release = release};
+const Screen findings_pane = {
+    NULL, draw, move, enter, sizeof(FindingsPane), .release = release, .current_hints = hints};

@@ -140,13 +140,8 @@ static void heat_map_click(Explorer *explorer, int x, int y) {
         heat_map_enter(explorer);
 }
 
-static const char *heat_map_hints(Explorer *explorer) {
-    (void)explorer;
-    return "Enter its rows  x/X axes  Esc table  h/j/k/l move  p pivot  Tab tree  e export  ? help";
-}
-
 const Screen heat_map_screen = {
-    heat_map_hints,
+    "Enter its rows  x/X axes  Esc table  h/j/k/l move  p pivot  Tab tree  e export  ? help",
     heat_map_draw,
     heat_map_move,
     heat_map_enter,

@@ -54,13 +54,8 @@ static void pivot_click(Explorer *explorer, int x, int y) {
         pivot_enter(explorer);
 }
 
-static const char *pivot_hints(Explorer *explorer) {
-    (void)explorer;
-    return "Enter its rows  x/X axes  Esc table  H heat map  Tab tree  s sort  e export  ? help";
-}
-
 const Screen pivot_screen = {
-    pivot_hints,
+    "Enter its rows  x/X axes  Esc table  H heat map  Tab tree  s sort  e export  ? help",
     pivot_draw,
     pivot_move,
     pivot_enter,

@@ -176,10 +176,12 @@ static void click(Explorer *explorer, int x, int y) {
         enter(explorer);
 }
 
-static const char *hints(Explorer *explorer) {
-    (void)explorer;
-    return "Enter its rows  b baseline  o open pair  Esc table  Tab tree  e export  ? help";
-}
-
-const Screen ranking_screen = {hints,      draw,       move,          enter, sizeof(RankingScreen),
-                               drop_cache, drop_cache, .click = click};
+const Screen ranking_screen = {
+    "Enter its rows  b baseline  o open pair  Esc table  Tab tree  e export  ? help",
+    draw,
+    move,
+    enter,
+    sizeof(RankingScreen),
+    drop_cache,
+    drop_cache,
+    .click = click};

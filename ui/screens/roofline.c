@@ -70,17 +70,13 @@ static bool picture(Explorer *explorer, FigureSink *sink, const char *path) {
     return roofline_chart_is_known(&chart);
 }
 
-static const char *hints(Explorer *explorer) {
-    (void)explorer;
-    return "j/k kernel  x memory level  X precision  Enter counters  Esc table  e export  ? help";
-}
-
-const Screen roofline_screen = {hints,
-                                draw,
-                                move_row_cursor,
-                                samples_open,
-                                sizeof(RooflineScreen),
-                                .drop_cache = drop_chart,
-                                .exports_picture = true,
-                                .choose_axis = choose_axis,
-                                .picture = picture};
+const Screen roofline_screen = {
+    "j/k kernel  x memory level  X precision  Enter counters  Esc table  e export  ? help",
+    draw,
+    move_row_cursor,
+    samples_open,
+    sizeof(RooflineScreen),
+    .drop_cache = drop_chart,
+    .exports_picture = true,
+    .choose_axis = choose_axis,
+    .picture = picture};

@@ -112,17 +112,23 @@ static void draw_statistics(const Inspection *inspection, Scale scale, Area area
 
 enum { LEAST_CHART_HEIGHT = 9, TALLEST_CHART = 32 };
 
+void put_histogram_style(Area *line, HistogramStyle style) {
+    put_text(line, INK_DIM, style.log_counts ? ", log" : "");
+    if (style.zoom == ZOOM_ALL)
+        put_text(line, INK_DIM, ", all");
+    else if (style.zoom)
+        put_format(line, INK_DIM, ", %dx", 1 << style.zoom);
+    area_cut_left(line, 2);
+}
+
 static void draw_legend(const Histogram *histogram, SamplePlot plot, Area line) {
-    HistogramStyle style = histogram->style;
-    if (plot == PLOT_HISTOGRAMS && histogram_has_samples(histogram))
-        put_format(&line, INK_DIM, "%s, %d bins%s%s  ",
-                   style.scale == SCALE_CYCLES       ? "cycles"
-                   : histogram->unit == UNIT_SECONDS ? "time"
-                                                     : "value",
-                   histogram_bin_count(histogram, line.width), style.log_counts ? ", log" : "",
-                   style.zoom == ZOOM_ALL ? ", all"
-                   : style.zoom           ? label_printf(", %dx", 1 << style.zoom).text
-                                          : "");
+    const char *what = histogram->unit == UNIT_SECONDS ? "time" : "value";
+    if (plot == PLOT_HISTOGRAMS && histogram_has_samples(histogram)) {
+        put_format(&line, INK_DIM, "%s, %d bins",
+                   histogram->style.scale == SCALE_CYCLES ? "cycles" : what,
+                   histogram_bin_count(histogram, line.width));
+        put_histogram_style(&line, histogram->style);
+    }
     put_text(&line, INK_DIM, sample_plot_key(histogram, plot));
 }
 
@@ -161,24 +167,22 @@ static void draw_chart(Explorer *explorer, const Inspection *inspection, Area ar
 
 // The benchmark and the axis values, on two lines if they do not fit on one.
 static void draw_heading(const Explorer *explorer, const Row *row, Area *area) {
-    Area line = area_cut_top(area, 1);
-    put_right(&line, INK_PLAIN,
-              label_printf("  %d/%d", explorer->rows.cursor + 1, explorer->rows.count).text);
+    Area whole = area_cut_top(area, 1), line = whole;
+    put_row_position(explorer, &line);
     Buf values = {0}, title = {0};
     row_describe(row, &values);
     benchmark_label(&explorer->selection, row->group, INT_MAX, &title);
     int needed =
         text_width(buf_text(&title)) + text_width(buf_text(&values)) + text_width(" ·  · [0]");
     if (needed <= line.width || area->height < 12) {
-        buf_truncate(&title, 0);
-        row_title(explorer, row, line.width, &title);
+        put_row_title(explorer, whole);
     } else {
         group_append_devices(row->group, " · ", &title);
         buf_truncate(&values, 0);
         row_describe_within(row, area->width, &values);
         put_name(area_cut_top(area, values.length > 0), BOLD, buf_text(&values));
+        put_text(&line, BOLD, buf_text(&title));
     }
-    put_text(&line, BOLD, buf_text(&title));
     buf_release(&values);
     buf_release(&title);
 }
@@ -375,10 +379,10 @@ static void release(void *state) {
 }
 
 // It needs no `enter`, since the key table does not bind Enter here.
-const Screen sample_view = {hints,
+const Screen sample_view = {NULL,
                             draw,
                             move,
                             .state_size = sizeof(SampleView),
                             .release = release,
-
-                            .picture = picture};
+                            .picture = picture,
+                            .current_hints = hints};

@@ -225,18 +225,13 @@ static void mark_rows(Explorer *explorer, Marks *marks) {
     along_chart_release(&along);
 }
 
-static const char *hints(Explorer *explorer) {
-    (void)explorer;
-    return "h/l point  j/k curve  x axis  Enter samples  Esc table  PgDn benchmark  e export  ? "
-           "help";
-}
-
-const Screen scaling_screen = {hints,
-                               draw,
-                               move,
-                               samples_open,
-                               sizeof(ScalingScreen),
-                               .exports_picture = true,
-                               .choose_axis = choose_axis,
-                               .picture = picture,
-                               .mark_rows = mark_rows};
+const Screen scaling_screen = {
+    "h/l point  j/k curve  x axis  Enter samples  Esc table  PgDn benchmark  e export  ? help",
+    draw,
+    move,
+    samples_open,
+    sizeof(ScalingScreen),
+    .exports_picture = true,
+    .choose_axis = choose_axis,
+    .picture = picture,
+    .mark_rows = mark_rows};

@@ -154,7 +154,9 @@ void benchmark_label(const Selection *selection, const Group *group, int room, B
         abbreviate_label(selection, group, max_int(room, 1), out);
 }
 
-void row_title(const Explorer *explorer, const Row *row, int room, Buf *out) {
+// The benchmark and the axis values, then the devices if they also fit in `room`.
+static void row_title(const Explorer *explorer, int room, Buf *out) {
+    const Row *row = explorer_row(explorer);
     Buf values = {0}, devices = {0};
     buf_add(&values, row->group->axis_count || row->occurrence ? " · " : "");
     row_describe_within(row, room - LEAST_NAME_ROOM, &values);
@@ -169,4 +171,24 @@ void row_title(const Explorer *explorer, const Row *row, int room, Buf *out) {
         buf_printf(out, " · [%d]", group_device_id(row->group, CMP));
     buf_release(&values);
     buf_release(&devices);
+}
+
+void put_row_position(const Explorer *explorer, Area *line) {
+    put_right(line, INK_PLAIN,
+              label_printf("  %d/%d", explorer->rows.cursor + 1, explorer->rows.count).text);
+}
+
+void put_row_title(const Explorer *explorer, Area line) {
+    Buf title = {0};
+    put_row_position(explorer, &line);
+    row_title(explorer, line.width, &title);
+    put_text(&line, BOLD, buf_text(&title));
+    buf_release(&title);
+}
+
+void put_row_heading(const Explorer *explorer, Area *area) {
+    Buf title = {0};
+    row_title(explorer, area->width - 4, &title);
+    put_heading(area, buf_text(&title));
+    buf_release(&title);
 }

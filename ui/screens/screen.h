@@ -15,7 +15,8 @@ typedef void FigureSink(Explorer *explorer, Figure figure, const char *what, con
 
 struct Screen {
     // The keys to suggest on the bottom line, as "key meaning" pairs separated by two spaces.
-    const char *(*hints)(Explorer *explorer);
+    // NULL if they vary, and come from `current_hints`.
+    const char *hints;
     void (*draw)(Explorer *explorer, Area area);
     void (*move)(Explorer *explorer, Motion motion);
     void (*enter)(Explorer *explorer);
@@ -26,6 +27,7 @@ struct Screen {
     void (*drop_cache)(void *state); // frees what the state derived from the outgoing selection
     GroupingKind grouping;           // how the view groups rows while this screen is shown
     bool exports_picture;            // the export prompt suggests a picture instead of a report
+    const char *(*current_hints)(Explorer *explorer);
     // Replaces the default effect of the screen's key; see screen_open.
     void (*open)(Explorer *explorer, const Screen *screen);
     void (*close)(Explorer *explorer);   // called before the table takes the screen's place
@@ -97,10 +99,15 @@ void screen_draw_empty(const Explorer *explorer, Area area);
 // Appends the benchmark's name, after its file's if there are several files. If that is wider than
 // `room`, a file that holds only this benchmark is named alone.
 void benchmark_label(const Selection *selection, const Group *group, int room, Buf *out);
-// Appends the benchmark and the axis values, then the devices if they also fit in `room`.
-void row_title(const Explorer *explorer, const Row *row, int room, Buf *out);
+// "3/41", at the right of the line: where the row cursor is.
+void put_row_position(const Explorer *explorer, Area *line);
+// That, and the current row's title.
+void put_row_title(const Explorer *explorer, Area line);
+// Cuts a line off the top for a rule with the current row's title.
+void put_row_heading(const Explorer *explorer, Area *area);
 
 // table.c
+const char *table_hints(Explorer *explorer);
 void table_reset_scroll(Explorer *explorer);
 // Divides the area among a title, the headers and the list of rows. If there are no rows, it says
 // why instead, and returns false.
@@ -148,6 +155,8 @@ void gpu_time_draw(const Explorer *explorer, Area area);
 void search_here(Explorer *explorer);
 void samples_open(Explorer *explorer);
 HistogramStyle samples_style(Explorer *explorer);
+// The end of a legend: ", log, 4x", and a gap.
+void put_histogram_style(Area *line, HistogramStyle style);
 void samples_reset_scroll(Explorer *explorer);
 void samples_next_page(Explorer *explorer);
 void samples_fewer_bins(Explorer *explorer);

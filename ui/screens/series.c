@@ -141,13 +141,7 @@ static void draw(Explorer *explorer, Area area) {
     }
     area = area_inset(area);
     size_t run = cursor_of(explorer, row);
-    Area line = area_cut_top(&area, 1);
-    Buf title = {0};
-    put_right(&line, INK_PLAIN,
-              label_printf("  %d/%d", explorer->rows.cursor + 1, explorer->rows.count).text);
-    row_title(explorer, row, line.width, &title);
-    put_text(&line, BOLD, buf_text(&title));
-    buf_release(&title);
+    put_row_title(explorer, area_cut_top(&area, 1));
     draw_readout(explorer, row, run, area_cut_top(&area, 1));
     draw_notes(explorer, row, run, area_cut_top(&area, min_int(NOTE_LINES, area.height / 4)));
     CellCanvas cells = cell_canvas(area_cut_top(&area, TALLEST_CHART));
@@ -157,14 +151,12 @@ static void draw(Explorer *explorer, Area area) {
 void series_draw_preview(Explorer *explorer, Area area) {
     const Row *row = explorer_row(explorer);
     Buf text = {0};
-    row_title(explorer, row, area.width - 4, &text);
-    put_heading(&area, buf_text(&text));
+    put_row_heading(explorer, &area);
     area = area_inset(area);
     Area notes = area_cut_right(&area, min_int(PREVIEW_TEXT, area.width / 3));
     area_cut_right(&area, 2);
     CellCanvas cells = cell_canvas(area);
     series_draw(row, NO_CURSOR, false, &cells.canvas, 0, area.height);
-    buf_truncate(&text, 0);
     buf_add(&text, "Latest run: ");
     size_t length = text.length;
     describe_run(row, row->timeline->run_count - 1, &text);
@@ -267,11 +259,11 @@ static bool picture(Explorer *explorer, FigureSink *sink, const char *path) {
     return chart.rows[0];
 }
 
-static const char *hints(Explorer *explorer) {
-    (void)explorer;
-    return "h/l run  PgUp/PgDn change point  Enter compare here  Esc table  j/k row  e export  ? "
-           "help";
-}
-
 const Screen series_screen = {
-    hints, draw, move, enter, sizeof(SeriesScreen), .exports_picture = true, .picture = picture};
+    "h/l run  PgUp/PgDn change point  Enter compare here  Esc table  j/k row  e export  ? help",
+    draw,
+    move,
+    enter,
+    sizeof(SeriesScreen),
+    .exports_picture = true,
+    .picture = picture};

@@ -32,8 +32,7 @@ static void draw_title(const Explorer *explorer, const TableView *table, const R
     put_right(&line, INK_DIM,
               label_printf("  sort: %s%s", sort_name(view->sort), view->reverse ? ", reversed" : "")
                   .text);
-    put_right(&line, INK_PLAIN,
-              label_printf("  %d/%d", explorer->rows.cursor + 1, explorer->rows.count).text);
+    put_row_position(explorer, &line);
     if (table->scroll.axes || table->has_more_axes)
         put_right(&line, INK_ACCENT,
                   label_printf("  %saxes%s", table->scroll.axes ? "◂ " : "",
@@ -92,7 +91,7 @@ static void click(Explorer *explorer, int x, int y) {
         explorer_go_to(explorer, explorer->selection.visible.items[row].row);
 }
 
-static const char *hints(Explorer *explorer) {
+const char *table_hints(Explorer *explorer) {
     if (explorer->history.count || explorer->parent)
         return explorer->mode->narrowed_table_hints;
     const Row *row = explorer_row(explorer);
@@ -102,4 +101,5 @@ static const char *hints(Explorer *explorer) {
     return explorer->mode->table_hints;
 }
 
-const Screen table_screen = {hints, draw, move, enter, sizeof(TableScroll), .click = click};
+const Screen table_screen = {
+    NULL, draw, move, enter, sizeof(TableScroll), .click = click, .current_hints = table_hints};

@@ -229,15 +229,15 @@ bool tree_click(Explorer *explorer, int x, int y) {
     return true;
 }
 
-static const char *hints(Explorer *explorer) {
-    (void)explorer;
-    return "j/k choose  h/l fold  Enter its rows  / regex  e export  q quit  ? help";
-}
-
 static void release(void *state) {
     TreePane *tree = state;
     vec_release(&tree->nodes);
     vec_release(&tree->toggled);
 }
 
-const Screen tree_pane = {hints, draw, move, enter, sizeof(TreePane), .release = release};
+const Screen tree_pane = {"j/k choose  h/l fold  Enter its rows  / regex  e export  q quit  ? help",
+                          draw,
+                          move,
+                          enter,
+                          sizeof(TreePane),
+                          .release = release};

@@ -26,31 +26,22 @@ static void release(void *chart) {
 }
 
 static void draw_legend(const StackChart *chart, Area line) {
-    int zoom = chart->style.zoom;
-    put_format(&line, INK_DIM, "%s%s%s  " MARK_BEST " best  " MARK_TIE " tied with it",
-               !stack_chart_has_samples(chart) ? "no samples, so each variant's interval"
-               : chart->scale == SCALE_CYCLES  ? "cycles"
-                                               : "samples",
-               chart->style.log_counts ? ", log" : "",
-               zoom == ZOOM_ALL ? ", all"
-               : zoom           ? label_printf(", %dx", 1 << zoom).text
-                                : "");
+    const char *what = chart->scale == SCALE_CYCLES ? "cycles" : "samples";
+    put_text(&line, INK_DIM,
+             stack_chart_has_samples(chart) ? what : "no samples, so each variant's interval");
+    put_histogram_style(&line, chart->style);
+    put_text(&line, INK_DIM, MARK_BEST " best  " MARK_TIE " tied with it");
 }
 
 static void draw(Explorer *explorer, Area area) {
     const StackChart *chart = current_chart(explorer);
     area = area_inset(area);
-    Area line = area_cut_top(&area, 1);
-    put_right(&line, INK_PLAIN,
-              label_printf("  %d/%d", explorer->rows.cursor + 1, explorer->rows.count).text);
-    Buf text = {0};
-    row_title(explorer, chart->row, line.width, &text);
-    put_text(&line, BOLD, buf_text(&text));
+    put_row_title(explorer, area_cut_top(&area, 1));
 
-    buf_truncate(&text, 0);
+    Buf text = {0};
     buf_printf(&text, "%s: ", variant_title(&explorer->selection, chart->cursor));
     standing_describe(&explorer->selection, &chart->standing, chart->cursor, &text);
-    line = area_cut_top(&area, area.height > 4);
+    Area line = area_cut_top(&area, area.height > 4);
     put_text(&line, INK_PLAIN, buf_text(&text));
     buf_release(&text);
 
@@ -71,11 +62,11 @@ static bool picture(Explorer *explorer, FigureSink *sink, const char *path) {
     return true;
 }
 
-static const char *hints(Explorer *explorer) {
-    (void)explorer;
-    return "Esc back  h/l variant  z/Z zoom on it  o open pair  j/k row  b/B bins  L log  "
-           "u time/cycles  ? help";
-}
-
-const Screen variant_samples = {
-    hints, draw, move, .state_size = sizeof(StackChart), release, release, .picture = picture};
+const Screen variant_samples = {"Esc back  h/l variant  z/Z zoom on it  o open pair  j/k row  b/B "
+                                "bins  L log  u time/cycles  ? help",
+                                draw,
+                                move,
+                                .state_size = sizeof(StackChart),
+                                release,
+                                release,
+                                .picture = picture};

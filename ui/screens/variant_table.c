@@ -113,12 +113,13 @@ static void click(Explorer *explorer, int x, int y) {
     table_view_release(&view);
 }
 
-static const char *hints(Explorer *explorer) {
-    return table_screen.hints(explorer);
-}
-
-const Screen variant_table = {hints,         draw, move, samples_open, sizeof(VariantTable),
-                              .click = click};
+const Screen variant_table = {NULL,
+                              draw,
+                              move,
+                              samples_open,
+                              sizeof(VariantTable),
+                              .click = click,
+                              .current_hints = table_hints};
 
 static size_t variant_named(const Explorer *explorer, const char *title) {
     size_t variant = explorer->comparison->variants.count - 1;

@@ -282,10 +282,7 @@ enum { WIDEST_TEXT = 56, CHART_FROM_WIDTH = 50 };
 
 void preview_draw(Explorer *explorer, Area area) {
     const Inspection *inspection = explorer_inspect(explorer);
-    Buf title = {0};
-    row_title(explorer, &inspection->row, area.width - 4, &title);
-    put_heading(&area, buf_text(&title));
-    buf_release(&title);
+    put_row_heading(explorer, &area);
     area = area_inset(area);
     if (area.width >= CHART_FROM_WIDTH &&
         (inspection->row.metrics[REF] || inspection->row.metrics[CMP])) {
