@@ -18,7 +18,8 @@ def demo(tmp_path_factory):
 
 def test_from_a_change_point_to_its_samples_and_back(demo):
     with Terminal("--history", demo, size=(80, 24)) as terminal:
-        terminal.wait("5 change points, ", " spike", "driver changed", "creep", "return", "▁▁▂▂▂▃▃▄▅▅▅▆")
+        terminal.wait("5 change points, ", " spike", "driver changed", "creep", "return")
+        terminal.wait("▁▁▂▂▂▃▃▄▅▅▅▆")
         terminal.press("F", "j", "j", "Enter")
         terminal.wait("4 rows, latest run")
         terminal.press("Enter")
