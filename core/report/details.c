@@ -320,7 +320,8 @@ static void add_setup(Block *root) {
     Buf command = {0};
     command_for_view(selection->view, selection->comparison->paths,
                      selection->comparison->path_count, &command);
-    block_take(block_add(root, BLOCK_COMMANDS, pace_at(COMMAND_PACE, 0)), TEXT_CODE, &command);
+    Block *block = block_add(root, BLOCK_COMMANDS, TIER_NEVER);
+    block_take(block_add(block, BLOCK_ITEM, pace_at(COMMAND_PACE, 0)), TEXT_CODE, &command);
 }
 
 void add_details(Block *root, const Report *report, const VisibleRow *ranked) {

@@ -101,6 +101,25 @@ Label list_describe_rest(const Rendering *rendering, const Block *list) {
     return *parts.text ? label_printf("%s (%s)", count.text, parts.text) : count;
 }
 
+void write_children(const Rendering *rendering, const Block *parent,
+                    void (*write)(const Rendering *, const Block *, Buf *), Buf *out) {
+    for (const Block *child = parent->children; child && out->length <= rendering->most_bytes;
+         child = child->next)
+        if (block_is_shown(rendering, child))
+            write(rendering, child, out);
+}
+
+char *commands_text(const Rendering *rendering, const Block *commands) {
+    Buf text = {0};
+    for (const Block *item = commands->children; item; item = item->next)
+        if (block_is_shown(rendering, item))
+            buf_printf(&text, "%s%s", text.length ? "\n" : "", item->spans->text);
+    Label rest = list_describe_rest(rendering, commands);
+    if (*rest.text)
+        buf_printf(&text, "\n# %s", rest.text);
+    return buf_take(&text);
+}
+
 typedef struct {
     size_t lines, changed_lines;
     bool has_pictures;

@@ -38,7 +38,7 @@ typedef struct TextSpan {
 typedef enum {
     BLOCK_TITLE,
     BLOCK_PARAGRAPH,
-    BLOCK_COMMANDS, // lines for a shell, in its one span
+    BLOCK_COMMANDS, // its items are lines for a shell
     BLOCK_SECTION,  // the spans are its heading
     BLOCK_FOLD,     // the spans are what shows while it is closed
     BLOCK_LIST,     // of items; the spans, if any, lead each of its lines
@@ -124,6 +124,12 @@ static inline bool block_is_shown(const Rendering *rendering, const Block *block
 static inline bool line_is_shown(const Rendering *rendering, const Block *table, size_t line) {
     return table->line_priorities[line] <= rendering->cutoff;
 }
+
+// Writes the children that are shown, until the text is over the budget.
+void write_children(const Rendering *rendering, const Block *parent,
+                    void (*write)(const Rendering *, const Block *, Buf *), Buf *out);
+// The lines of a BLOCK_COMMANDS, which the caller frees.
+char *commands_text(const Rendering *rendering, const Block *commands);
 
 // The line after a list or a table, such as "and 7 more (5 slower, 2 faster)"; empty if that leaves
 // nothing out.

@@ -176,16 +176,9 @@ static void write_picture(const Rendering *rendering, const Block *block, Buf *o
 
 static void write_block(const Rendering *rendering, const Block *block, Buf *out);
 
-static void write_children(const Rendering *rendering, const Block *block, Buf *out) {
-    for (const Block *child = block->children; child && out->length <= rendering->most_bytes;
-         child = child->next)
-        if (block_is_shown(rendering, child))
-            write_block(rendering, child, out);
-}
-
 static void write_list(const Rendering *rendering, const Block *list, Buf *out) {
     buf_add(out, "<ul>\n");
-    write_children(rendering, list, out);
+    write_children(rendering, list, write_block, out);
     Label rest = list_describe_rest(rendering, list);
     if (*rest.text) {
         buf_add(out, "<li class=rest>");
@@ -201,7 +194,7 @@ static void write_section(const Rendering *rendering, const Block *section, Buf 
     size_t start = out->length;
     write_element("h2", section, out);
     size_t end_of_heading = out->length;
-    write_children(rendering, section, out);
+    write_children(rendering, section, write_block, out);
     if (out->length == end_of_heading && out->length <= rendering->most_bytes)
         buf_truncate(out, start);
 }
@@ -214,18 +207,21 @@ static void write_block(const Rendering *rendering, const Block *block, Buf *out
     case BLOCK_PARAGRAPH:
         write_element("p", block, out);
         break;
-    case BLOCK_COMMANDS:
+    case BLOCK_COMMANDS: {
+        char *text = commands_text(rendering, block);
         buf_add(out, "<pre>");
-        html_escape(out, block->spans->text);
+        html_escape(out, text);
         buf_add(out, "</pre>\n");
+        free(text);
         break;
+    }
     case BLOCK_SECTION:
         write_section(rendering, block, out);
         break;
     case BLOCK_FOLD:
         buf_add(out, block->is_open ? "<details open>" : "<details>");
         write_element("summary", block, out);
-        write_children(rendering, block, out);
+        write_children(rendering, block, write_block, out);
         buf_add(out, "</details>\n");
         break;
     case BLOCK_LIST:
@@ -235,7 +231,7 @@ static void write_block(const Rendering *rendering, const Block *block, Buf *out
         buf_add(out, "<li>");
         write_spans(block->parent, out);
         write_spans(block, out);
-        write_children(rendering, block, out);
+        write_children(rendering, block, write_block, out);
         buf_add(out, "</li>\n");
         break;
     case BLOCK_TABLE:
@@ -270,7 +266,7 @@ static void render(const Rendering *rendering, Buf *out) {
     buf_printf(out, "%s}\n@media screen and (prefers-color-scheme:dark){:root{", light_colors);
     html_svg_declare_inks(true, out);
     buf_printf(out, "%s}}\n%s\n</style>\n<body>\n", dark_colors, style);
-    write_children(rendering, &rendering->document->root, out);
+    write_children(rendering, &rendering->document->root, write_block, out);
     buf_add(out, "</body>\n</html>\n");
 }
 

@@ -1,11 +1,159 @@
 #include "core/report/markdown.h"
 
 #include "core/base/text.h"
-#include "core/report/gfm.h"
+#include "core/report/html_svg.h"
 
+#include <ctype.h>
 #include <limits.h>
+#include <strings.h>
 
 #define END_COLOR "\033[39m"
+
+static bool is_word_byte(char c) {
+    return isalnum((unsigned char)c) || (unsigned char)c >= 0x80;
+}
+
+// GitHub makes a link of "GH-12", and of a commit hash of 7 to 40 digits. A word with no letter is
+// taken for a number unless it is too long for one.
+static bool is_reference(const char *word, size_t length) {
+    enum { SHORTEST_HASH = 7, LONGEST_HASH = 40, LONGEST_NUMBER = 20 };
+    if (length > 3 && strncasecmp(word, "GH-", 3) == 0 && isdigit((unsigned char)word[3]))
+        return true;
+    size_t digits = 0;
+    bool has_letter = false;
+    for (; digits < length && isxdigit((unsigned char)word[digits]); digits++)
+        has_letter |= !isdigit((unsigned char)word[digits]);
+    return digits >= SHORTEST_HASH && digits <= LONGEST_HASH &&
+           (has_letter || digits > LONGEST_NUMBER) &&
+           (digits == length || !isalnum((unsigned char)word[digits]));
+}
+
+static bool is_markup_at(const char *text, size_t at, size_t length) {
+    char c = text[at], before = *(at ? text + at - 1 : " "),
+         after = *(at + 1 < length ? text + at + 1 : " ");
+    if (c == '_') // inside a word it makes no emphasis
+        return !is_word_byte(before) || !is_word_byte(after);
+    if (c == ':') // an emoji code or a link
+        return after != ' ';
+    if (c == ']')
+        return strchr("([:", after) != NULL;
+    if (c == '[')
+        return !isdigit((unsigned char)after);
+    if (c == ' ')
+        return !at || at + 1 == length || before == ' ';
+    if (!isalnum((unsigned char)before) && is_reference(text + at, length - at))
+        return true;
+    return strchr("\\`*<>&~#@$|", c) != NULL || text_starts_with(text + at, "www.");
+}
+
+static bool has_markup(const char *text, size_t length) {
+    for (size_t at = 0; at < length; at++)
+        if (is_markup_at(text, at, length))
+            return true;
+    return false;
+}
+
+static size_t longest_backtick_run(const char *text, size_t length) {
+    size_t longest = 0;
+    for (size_t at = 0, run = 0; at < length; at++) {
+        run = text[at] == '`' ? run + 1 : 0;
+        longest = run > longest ? run : longest;
+    }
+    return longest;
+}
+
+static void add_raw(Buf *out, const char *text, size_t length, bool in_table) {
+    for (size_t at = 0; at < length; at++) {
+        if (text[at] == '|' && in_table)
+            buf_add_char(out, '\\');
+        buf_add_char(out, text[at]);
+    }
+}
+
+static void add_span(Buf *out, const char *text, size_t length, bool in_table) {
+    size_t fence = longest_backtick_run(text, length) + 1;
+    // A parser takes one space off each end, if both have one.
+    bool padded =
+        fence > 1 || (text[0] == ' ' && text[length - 1] == ' ' && strspn(text, " ") < length);
+    buf_add_repeated(out, '`', fence);
+    buf_add_repeated(out, ' ', padded);
+    add_raw(out, text, length, in_table);
+    buf_add_repeated(out, ' ', padded);
+    buf_add_repeated(out, '`', fence);
+}
+
+// As a code span if any of it could be read as markup.
+static void add_name(Buf *out, const char *text, size_t length, bool in_table) {
+    if (has_markup(text, length))
+        add_span(out, text, length, in_table);
+    else
+        buf_add_bytes(out, text, length);
+}
+
+// Inside a tag, where Markdown is not read.
+static void add_html_name(Buf *out, const char *text) {
+    bool as_code = has_markup(text, strlen(text));
+    buf_add(out, as_code ? "<code>" : "");
+    html_escape(out, text);
+    buf_add(out, as_code ? "</code>" : "");
+}
+
+// A first word such as "-" or "1." would open a list.
+static bool opens_block(const char *word, size_t length) {
+    return length && strspn(word, "-+=.)0123456789") == length &&
+           !isdigit((unsigned char)word[length - 1]);
+}
+
+// How many more braces and parentheses the text opens than it closes.
+static int open_brackets(const char *text, size_t length) {
+    int open = 0;
+    for (size_t at = 0; at < length; at++)
+        open += (text[at] == '{' || text[at] == '(') - (text[at] == '}' || text[at] == ')');
+    return open;
+}
+
+// The sentence's own punctuation stays outside a code span, as do the brackets of a longer phrase.
+static void add_word(Buf *out, const char *word, size_t length) {
+    size_t end =
+        length - (length > 1 && strchr(",;.", word[length - 1]) && word[length - 2] != '.');
+    if (!has_markup(word, end)) {
+        buf_add_bytes(out, word, length);
+        return;
+    }
+    int open = open_brackets(word, end);
+    end -= end > 1 && word[end - 1] == ':';
+    end -= end > 1 && open < 0 && strchr("})", word[end - 1]);
+    size_t start = end > 1 && open > 0 && strchr("{(", *word);
+    buf_add_bytes(out, word, start);
+    add_span(out, word + start, end - start, false);
+    buf_add_bytes(out, word + end, length - end);
+}
+
+// "Pair<int, float>" is one word.
+static size_t word_length(const char *word) {
+    enum { LONGEST_TEMPLATE = 1024 };
+    size_t at = 0;
+    int depth = 0;
+    for (; word[at] && (depth || word[at] != ' ') && at < LONGEST_TEMPLATE; at++)
+        depth += (word[at] == '<' && at && is_word_byte(word[at - 1])) - (word[at] == '>' && depth);
+    return depth ? strcspn(word, " ") : at + strcspn(word + at, " ");
+}
+
+// Only the words that need it become code spans.
+static void add_prose(Buf *out, const char *text) {
+    for (const char *word = text + strspn(text, " "), *first = word; *word;) {
+        size_t length = word_length(word), spaces = strspn(word + length, " ");
+        bool is_comparison = word != first && length == 2 && strchr("<>", *word) && word[1] == '=';
+        if (word == first && opens_block(word, length))
+            add_span(out, word, length, false);
+        else if (is_comparison)
+            buf_add_bytes(out, word, length);
+        else
+            add_word(out, word, length);
+        buf_add_repeated(out, ' ', spaces);
+        word += length + spaces;
+    }
+}
 
 // A status is an emoji before the text, or a terminal's colour around it.
 static void open_style(const Rendering *rendering, Status status, bool is_strong, Buf *out) {
@@ -31,16 +179,18 @@ static void close_style(const Rendering *rendering, Status status, bool is_stron
 }
 
 static void write_spans(const Rendering *rendering, const Block *block, Buf *out) {
-    static void (*const writers[])(Buf *, const char *) = {[TEXT_OWN] = buf_add,
-                                                           [TEXT_PROSE] = gfm_prose,
-                                                           [TEXT_NAME] = gfm_name,
-                                                           [TEXT_CODE] = gfm_code_span};
     for (const TextSpan *span = block->spans; span; span = span->next) {
         open_style(rendering, span->status, span->is_strong, out);
         if (block->kind == BLOCK_FOLD && span->kind != TEXT_OWN)
-            gfm_html_name(out, span->text);
+            add_html_name(out, span->text);
+        else if (span->kind == TEXT_PROSE)
+            add_prose(out, span->text);
+        else if (span->kind == TEXT_NAME)
+            add_name(out, span->text, strlen(span->text), false);
+        else if (span->kind == TEXT_CODE)
+            add_span(out, span->text, strlen(span->text), false);
         else
-            writers[span->kind](out, span->text);
+            buf_add(out, span->text);
         close_style(rendering, span->status, span->is_strong, out);
     }
 }
@@ -53,9 +203,9 @@ typedef struct {
     VEC(int) widths;
 } CellTexts;
 
-static void add_name(CellTexts *texts, const char *name) {
+static void add_cell_name(CellTexts *texts, const char *name) {
     bool is_bare = texts->rendering->document->selection->view->compat.unescaped_cells;
-    (is_bare ? gfm_bare_cell : gfm_cell)(&texts->cells, name);
+    (is_bare ? add_raw : add_name)(&texts->cells, name, strlen(name), true);
 }
 
 static void end_cell(CellTexts *texts, size_t start) {
@@ -72,7 +222,7 @@ static void add_line(CellTexts *texts, const Table *table, size_t line, Cell *ce
         size_t start = texts->cells.length;
         open_style(texts->rendering, cell->status, is_strong, &texts->cells);
         if (table->columns.items[column].kind == COLUMN_OF_NAMES)
-            add_name(texts, text);
+            add_cell_name(texts, text);
         else
             buf_add(&texts->cells, text);
         close_style(texts->rendering, cell->status, is_strong, &texts->cells);
@@ -128,7 +278,7 @@ static void write_table(const Rendering *rendering, const Block *block, Buf *out
     CellTexts texts = {rendering, .column_count = table->columns.count};
     for (size_t i = 0; i < table->columns.count; i++) {
         size_t start = texts.cells.length;
-        add_name(&texts, table->columns.items[i].header);
+        add_cell_name(&texts, table->columns.items[i].header);
         end_cell(&texts, start);
     }
     Cell cell = {0};
@@ -175,20 +325,21 @@ static void write_list(const Rendering *rendering, const Block *list, Buf *out) 
         buf_add(out, "\n");
 }
 
+static void write_commands(const Rendering *rendering, const Block *block, Buf *out) {
+    char *text = commands_text(rendering, block);
+    size_t run = longest_backtick_run(text, strlen(text)), fence = run < 3 ? 3 : run + 1;
+    buf_add_repeated(out, '`', fence);
+    buf_printf(out, "sh\n%s\n", text);
+    buf_add_repeated(out, '`', fence);
+    buf_add(out, "\n\n");
+    free(text);
+}
+
 static void write_line(const Rendering *rendering, const char *before, const Block *block,
                        const char *after, Buf *out) {
     buf_add(out, before);
     write_spans(rendering, block, out);
     buf_add(out, after);
-}
-
-static void write_block(const Rendering *rendering, const Block *block, Buf *out);
-
-static void write_children(const Rendering *rendering, const Block *block, Buf *out) {
-    for (const Block *child = block->children; child && out->length <= rendering->most_bytes;
-         child = child->next)
-        if (block_is_shown(rendering, child))
-            write_block(rendering, child, out);
 }
 
 static void write_block(const Rendering *rendering, const Block *block, Buf *out) {
@@ -202,17 +353,16 @@ static void write_block(const Rendering *rendering, const Block *block, Buf *out
                    is_brief && is_followed_by_list(rendering, block) ? "\n" : "\n\n", out);
         break;
     case BLOCK_COMMANDS:
-        gfm_code_block(out, block->spans->text);
-        buf_add(out, "\n");
+        write_commands(rendering, block, out);
         break;
     case BLOCK_SECTION:
         write_line(rendering, is_brief ? "### " : "## ", block, is_brief ? "\n" : "\n\n", out);
-        write_children(rendering, block, out);
+        write_children(rendering, block, write_block, out);
         break;
     case BLOCK_FOLD:
         write_line(rendering, block->is_open ? "<details open>\n<summary>" : "<details>\n<summary>",
                    block, "</summary>\n\n", out);
-        write_children(rendering, block, out);
+        write_children(rendering, block, write_block, out);
         buf_add(out, "</details>\n\n");
         break;
     case BLOCK_LIST:
@@ -228,7 +378,7 @@ static void write_block(const Rendering *rendering, const Block *block, Buf *out
 }
 
 void markdown_render_blocks(const Rendering *rendering, Buf *out) {
-    write_children(rendering, &rendering->document->root, out);
+    write_children(rendering, &rendering->document->root, write_block, out);
 }
 
 void markdown_render(const Rendering *rendering, Buf *out) {

@@ -1,4 +1,5 @@
-// The document as GitHub-flavoured Markdown.
+// The document as GitHub-flavoured Markdown in which users' text stays text: no `|`, backtick, `<`,
+// link, emoji code, `@name`, `#12`, `GH-12` or commit hash takes effect.
 #pragma once
 
 #include "core/report/document.h"

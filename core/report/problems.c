@@ -21,17 +21,14 @@ static void add_labelled_list(Block *root, const ProblemList *problems) {
 }
 
 static void add_reruns(Block *root, const Report *report, const Strings *commands) {
-    Buf lines = {0};
-    for (size_t i = 0; i < commands->count; i++) {
-        buf_separate(&lines, "\n");
-        buf_add(&lines, commands->items[i]);
-    }
-    if (!lines.length)
+    if (!commands->count)
         return;
-    Priority priority = pace_at(COMMAND_PACE, 0);
-    block_text(block_add(root, BLOCK_PARAGRAPH, priority), TEXT_OWN,
+    block_text(block_add(root, BLOCK_PARAGRAPH, pace_at(COMMAND_PACE, 0)), TEXT_OWN,
                rerun_lead(report->selection->view));
-    block_take(block_add(root, BLOCK_COMMANDS, priority), TEXT_CODE, &lines);
+    Block *block = block_add(root, BLOCK_COMMANDS, TIER_NEVER);
+    for (size_t i = 0; i < commands->count; i++)
+        block_text(block_add(block, BLOCK_ITEM, pace_at(COMMAND_PACE, i)), TEXT_CODE,
+                   commands->items[i]);
 }
 
 void add_gate(Block *root, const Report *report) {

@@ -12,7 +12,7 @@
 #define LOSSES_PACE ((Pace){.first = 4, .step = 24, .outranks_rows = true})
 #define GOOD_HIGHLIGHTS_PACE ((Pace){.first = 5, .step = 20})
 #define GAINS_PACE ((Pace){.first = 6, .step = 30})
-#define COMMAND_PACE ((Pace){.first = 7, .step = 0})
+#define COMMAND_PACE ((Pace){.first = 7, .step = 24})
 #define WARNINGS_PACE ((Pace){.first = 8, .step = 40})
 #define MINOR_PACE ((Pace){.first = 40, .step = 20})
 #define UNCOMPARED_PACE ((Pace){.first = 120, .step = 30})

@@ -35,7 +35,7 @@ static bool is_clean(Buf *text) {
 }
 
 static void check_reports(const Selection *selection) {
-    static const char *const paths[] = {".md", ".json", ".csv"};
+    static const char *const paths[] = {".md", ".json", ".csv", ".html"};
     Conclusion conclusion;
     conclusion_init(&conclusion, selection);
     for (size_t i = 0; i < COUNT_OF(paths); i++) {

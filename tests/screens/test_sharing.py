@@ -139,7 +139,7 @@ def test_the_prompt_offers_the_short_form():
         terminal.type("/sort\ne")
         terminal.wait("Tab shorter forms")
         terminal.type("\tshort.csv\n")
-        terminal.wait("A comment is Markdown")
+        terminal.wait("A short form is Markdown or HTML")
         terminal.type("eshort.md\t\n")
         terminal.wait("Wrote the short form of 24 rows to short.md")
         terminal.type("e\t\t\twhole.md\n")
