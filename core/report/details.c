@@ -9,8 +9,9 @@
 #include "core/words/filter_text.h"
 #include "core/words/variant_text.h"
 
-SectionRows *rows_by_section(Document *document, const VisibleRow *ranked) {
+SectionRows *rows_by_section(Document *document) {
     const Selection *selection = document->selection;
+    const VisibleRow *ranked = document->ranked;
     Arena *arena = &document->arena;
     Priority *by_place = mem_zeroed(selection->visible.count, sizeof *by_place);
     for (size_t i = 0; ranked && i < selection->visible.count; i++)
@@ -104,7 +105,7 @@ static void add_fold(Block *parent, const Section *section, const SectionRows *r
     group_append_devices(section->group, "", &text);
     block_printf(fold, "%s", text.length ? ", " : "");
     block_take(fold, TEXT_NAME, &text);
-    if (!selection->is_browsing && !selection->has_variants) {
+    if (selection_compares_two(selection)) {
         block_printf(fold, ": ");
         add_counts(fold, &section->totals, ALL_STATUSES);
         block_printf(fold, "; geomean %s",
@@ -115,23 +116,19 @@ static void add_fold(Block *parent, const Section *section, const SectionRows *r
         add_notes(fold, rows);
 }
 
-// A legend is kept as long as any of its section is, so it goes in first and is settled last.
-static Block *add_legend(Block *section) {
-    return block_add(section, BLOCK_PARAGRAPH, TIER_NEVER);
-}
-
 // A table for each benchmark and device pair, in the order of their first visible rows, so that in
 // the default order the worst benchmark comes first.
 static void add_tables(Block *root, const SectionRows *rows) {
     const Selection *selection = root->document->selection;
-    Block *section = block_add(root, BLOCK_SECTION, TIER_NEVER), *legend = add_legend(section);
+    Block *section = block_add(root, BLOCK_SECTION, TIER_NEVER);
+    Block *legend = block_add(section, BLOCK_PARAGRAPH, TIER_NEVER);
     block_printf(section, "Benchmarks");
     for (const VisibleRow *at = selection->visible.items; at < vec_end(&selection->visible); at++)
         if (rows[at->section].rows[0] == at->row)
             add_fold(section, &selection->sections.items[at->section], &rows[at->section]);
     if (!selection->has_variants)
         return;
-    legend->priority = section->priority;
+    legend->priority = section->priority; // it is kept as long as any row is
     block_printf(legend, "The best is bold, and " MARK_TIE " marks a tie with it. Changes and "
                          "their verdicts are against ");
     block_text(legend, TEXT_NAME,
@@ -153,7 +150,8 @@ static void add_pivot(Block *root, const Report *report) {
     const Pivot *pivot = &selection->pivot;
     bool is_map = selection->view->grouping.kind == GROUPING_HEAT_MAP;
     bool is_grid = is_map && !pivot_is_sparse(pivot);
-    Block *section = block_add(root, BLOCK_SECTION, TIER_NEVER), *legend = add_legend(section);
+    Block *section = block_add(root, BLOCK_SECTION, TIER_NEVER);
+    Block *legend = block_add(section, BLOCK_PARAGRAPH, TIER_NEVER);
     for (size_t axis = 0; axis < pivot->axis_count; axis++) {
         block_printf(section, axis ? " and " : "By ");
         block_text(section, TEXT_NAME, pivot->axes[axis].name);
@@ -324,8 +322,8 @@ static void add_setup(Block *root) {
     block_take(block_add(block, BLOCK_ITEM, pace_at(COMMAND_PACE, 0)), TEXT_CODE, &command);
 }
 
-void add_details(Block *root, const Report *report, const VisibleRow *ranked) {
-    const SectionRows *rows = rows_by_section(root->document, ranked);
+void add_details(Block *root, const Report *report) {
+    const SectionRows *rows = rows_by_section(root->document);
     add_hidden(root);
     root->document->left_out = block_add(root, BLOCK_PARAGRAPH, TIER_NEVER);
     if (report->selection->view->grouping.kind)

@@ -15,6 +15,7 @@ static void release_tables(Block *block) {
 
 void document_release(Document *document) {
     release_tables(&document->root);
+    free(document->ranked);
     highlights_release(&document->highlights);
     vec_release(&document->priorities);
     arena_release(&document->arena);

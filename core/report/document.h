@@ -75,6 +75,7 @@ typedef struct Document {
     Block *left_out;      // the paragraph that says what a budget left out
     Block root;           // a section without a heading
     const char *fallback; // one short line, for a budget that not even the essentials fit
+    VisibleRow *ranked;   // from selection_rank; NULL where every row is kept
     Highlights highlights;
     VEC(Priority) priorities; // all that its blocks and its tables' lines have
     Arena arena;

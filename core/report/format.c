@@ -23,12 +23,11 @@ static Label last_resort(const Report *report) {
 }
 
 static Rendering build_document(Document *document, const Report *report) {
-    VisibleRow *ranked = selection_rank(report->selection);
     document_init(document, report->selection);
+    document->ranked = selection_rank(report->selection);
     document->fallback = arena_string(&document->arena, last_resort(report).text);
-    add_summary(&document->root, report, ranked);
-    add_details(&document->root, report, ranked);
-    free(ranked);
+    add_summary(&document->root, report);
+    add_details(&document->root, report);
     return (Rendering){document, .most_bytes = report->selection->view->max_bytes,
                        .is_brief = report->is_brief, .ansi = report->ansi};
 }

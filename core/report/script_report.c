@@ -20,7 +20,7 @@ static Block *add_device_section(Block *root, const Group *group) {
 // A benchmark has its heading even with no row to show.
 static void add_benchmarks(Block *root, const Report *report) {
     const Selection *selection = report->selection;
-    const SectionRows *rows = rows_by_section(root->document, NULL);
+    const SectionRows *rows = rows_by_section(root->document);
     const Group *previous = NULL;
     for (size_t i = 0, section = 0; i < selection->comparison->rows->groups.count; i++) {
         const Group *group = selection->comparison->rows->groups.items[i];

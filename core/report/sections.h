@@ -17,9 +17,8 @@
 #define MINOR_PACE ((Pace){.first = 40, .step = 20})
 #define UNCOMPARED_PACE ((Pace){.first = 120, .step = 30})
 
-// summary.c: the conclusion, the problems, the highlights and the largest changes. `ranked` is from
-// selection_rank.
-void add_summary(Block *root, const Report *report, const VisibleRow *ranked);
+// summary.c: the conclusion, the problems, the highlights and the largest changes.
+void add_summary(Block *root, const Report *report);
 // "4 slow, 20 same", each with its status.
 void add_counts(Block *line, const Totals *totals, StatusSet statuses);
 // A benchmark's name, after its file's unless there is only one file.
@@ -32,7 +31,7 @@ void add_problems(Block *root, const Report *report);
 void add_warnings(Block *root, const Report *report);
 
 // details.c: the tables, what was not compared, the warnings and the setup.
-void add_details(Block *root, const Report *report, const VisibleRow *ranked);
+void add_details(Block *root, const Report *report);
 
 // The visible rows of one of the selection's sections, in the view's order.
 typedef struct {
@@ -41,7 +40,7 @@ typedef struct {
     size_t count;
 } SectionRows;
 
-// One for each section, in the document's arena. `ranked` may be NULL.
-SectionRows *rows_by_section(Document *document, const VisibleRow *ranked);
+// One for each section, in the document's arena.
+SectionRows *rows_by_section(Document *document);
 // Whether the tables show short reason codes. If so, sets the flags of those that they have.
 bool find_shown_reasons(const Selection *selection, bool is_shown[REASON_COUNT]);

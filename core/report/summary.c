@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/report/sections.h"
 #include "core/session/history.h"
+#include "core/table/mode.h"
 #include "core/table/tables.h"
 #include "core/words/explain.h"
 #include "core/words/filter_text.h"
@@ -281,7 +282,8 @@ typedef struct {
     size_t benchmark_count;
 } Changes;
 
-static Changes find_changes(Document *document, const VisibleRow *ranked, Status status) {
+static Changes find_changes(Document *document, Status status) {
+    const VisibleRow *ranked = document->ranked;
     Changes changes = {0};
     Map seen = {0};
     for (size_t i = 0; i < document->selection->visible.count && !ranked[i].rank; i++) {
@@ -327,10 +329,10 @@ static void add_change(Block *item, RankedRow change) {
 }
 
 // Lists each benchmark's largest change, and the next largest too if that gives few lines.
-static void add_changes(Block *root, const VisibleRow *ranked, Status status) {
+static void add_changes(Block *root, Status status) {
     enum { LEAST_LINES = 5, MOST_GAINS = 10 };
     bool is_slow = status == STATUS_SLOW;
-    Changes changes = find_changes(root->document, ranked, status);
+    Changes changes = find_changes(root->document, status);
     Block *section = add_section(root, is_slow ? "Largest regressions" : "Largest improvements");
     Block *list = block_add(section, BLOCK_LIST, TIER_NEVER);
     size_t leaders = 0, others = changes.benchmark_count;
@@ -347,16 +349,25 @@ static void add_changes(Block *root, const VisibleRow *ranked, Status status) {
     vec_release(&changes.all);
 }
 
-static void add_samples(Block *root, const VisibleRow *ranked) {
+static void add_samples(Block *root) {
     enum { FEW_PICTURES = 3, MOST_PICTURES = 6 };
-    Changes changes = find_changes(root->document, ranked, STATUS_SLOW);
+    Changes changes = find_changes(root->document, STATUS_SLOW);
     if (!changes.all.count)
-        changes = find_changes(root->document, ranked, STATUS_FAST);
+        changes = find_changes(root->document, STATUS_FAST);
     Block *section = add_section(root, "Samples of the largest changes");
     for (size_t i = 0, count = 0; i < changes.all.count && count < MOST_PICTURES; i++)
         if (changes.all.items[i].leads)
             add_picture(section, count++, FEW_PICTURES)->row = changes.all.items[i].row;
     vec_release(&changes.all);
+}
+
+// What follows a conclusion.
+static void add_evidence(Block *root, const Report *report) {
+    add_problems(root, report);
+    add_gpu_time(root);
+    add_findings(root, report);
+    add_changes(root, STATUS_SLOW);
+    add_changes(root, STATUS_FAST);
 }
 
 static void add_lone_summary(Block *root, const Report *report) {
@@ -370,7 +381,7 @@ static void add_lone_summary(Block *root, const Report *report) {
     add_problems(root, report);
 }
 
-static void add_pair_summary(Block *root, const Report *report, const VisibleRow *ranked) {
+static void add_pair_summary(Block *root, const Report *report) {
     Block *title = block_add(root, BLOCK_TITLE, TIER_ESSENTIAL);
     add_side(title, REF);
     block_printf(title, " → ");
@@ -378,11 +389,7 @@ static void add_pair_summary(Block *root, const Report *report, const VisibleRow
     add_filters(root);
     add_conclusion(root, report);
     add_direction(root, false);
-    add_problems(root, report);
-    add_gpu_time(root);
-    add_findings(root, report);
-    add_changes(root, ranked, STATUS_SLOW);
-    add_changes(root, ranked, STATUS_FAST);
+    add_evidence(root, report);
 }
 
 static void add_variants_summary(Block *root, const Report *report) {
@@ -418,7 +425,7 @@ static void add_events(Block *root, const Report *report) {
 }
 
 // The events come first, unless NEW or a gate asks for the latest run's verdict.
-static void add_history_summary(Block *root, const Report *report, const VisibleRow *ranked) {
+static void add_history_summary(Block *root, const Report *report) {
     const Selection *selection = report->selection;
     bool verdict_leads = report->gate || selection->comparison->inputs->history.latest;
     Block *title = block_add(root, BLOCK_TITLE, TIER_ESSENTIAL);
@@ -436,24 +443,18 @@ static void add_history_summary(Block *root, const Report *report, const Visible
     block_printf(block_add(latest, BLOCK_PARAGRAPH, TIER_CONTEXT),
                  "Its baseline is the runs since each row's last change point.");
     add_conclusion(latest, report);
-    add_problems(latest, report);
-    add_gpu_time(latest);
-    add_findings(root, report);
-    add_changes(root, ranked, STATUS_SLOW);
-    add_changes(root, ranked, STATUS_FAST);
+    add_evidence(root, report);
     if (verdict_leads)
         add_events(root, report);
 }
 
-void add_summary(Block *root, const Report *report, const VisibleRow *ranked) {
-    if (report->selection->is_browsing)
-        add_lone_summary(root, report);
-    else if (report->selection->has_variants)
-        add_variants_summary(root, report);
-    else if (report->selection->is_history)
-        add_history_summary(root, report, ranked);
-    else
-        add_pair_summary(root, report, ranked);
+void add_summary(Block *root, const Report *report) {
+    static void (*const by_mode[MODE_COUNT])(Block *, const Report *) = {
+        [MODE_LONE] = add_lone_summary,
+        [MODE_PAIR] = add_pair_summary,
+        [MODE_VARIANTS] = add_variants_summary,
+        [MODE_HISTORY] = add_history_summary};
+    by_mode[mode_of(report->selection)->kind](root, report);
     if (report->has_pictures)
-        add_samples(root, ranked);
+        add_samples(root);
 }

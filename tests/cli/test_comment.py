@@ -65,6 +65,13 @@ def test_rows_with_the_same_note_share_a_line():
     ]
 
 
+def test_the_largest_gain_stands_beside_many_losses():
+    suite("x", lambda index: 1)
+    suite("y", lambda index: 0.4 if index == 7 else 1.7 + index / 50)
+    gains = brief("x", "y").split("Largest improvements\n")[1]
+    assert gains.startswith("- **-60.0%** 7.json: bench")
+
+
 def test_improvements_are_listed_where_nothing_is_slower():
     regressed_pair()
     assert "Largest improvements" in brief("y", "x")

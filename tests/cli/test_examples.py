@@ -48,7 +48,7 @@ def commands():
 def test_a_command_of_the_readme_runs(results, monkeypatch, line):
     monkeypatch.chdir(results)
     done = run(*shlex.split(line), status=int(line.startswith("base head --fail-on")))
-    written = re.search(r"\S+\.(md|png)$", line)
+    written = re.search(r"\S+\.(md|html|png)$", line)
     assert Path(written[0]).stat().st_size if written else done.stdout or "wrote" in done.stderr
 
 

@@ -101,6 +101,14 @@ def test_output_takes_its_format_from_the_extension_and_keeps_mode_and_links():
     assert os.path.islink("out.json") and os.stat("real.json").st_mode & 0o777 == 0o600
 
 
+@pytest.mark.parametrize("name", ["r.xlsx", "r.DOCX", "r.json.gz"])
+def test_a_format_that_reports_lack_is_an_error_unless_another_is_named(name):
+    assert f"{name}: a report cannot be " in run("a", "b", "-o", name, status=2).stderr
+    assert not Path(name).exists()
+    run("a", "b", "-o", name, "--format", "md")
+    assert Path(name).read_text().startswith("# a → b")
+
+
 def test_a_failed_write_leaves_the_old_file_and_nothing_else():
     Path("out.md").write_text("old")
     done = run(

@@ -340,3 +340,13 @@ def test_the_headline_says_which_rows_are_ranked():
         Path(f"{name}.csv").write_text("N,spills\n1,{}\n2,{}\n".format(*counts))
     text = run("x.csv", "y.csv", "z.csv", "--value", "spills").stdout
     assert "No overall best: no row has all variants above zero." in text
+
+
+@pytest.mark.parametrize("changed", ["cub", "op"])
+def test_a_budget_keeps_the_row_in_which_any_variant_changed(changed):
+    for name in FACTORS:
+        times = [3e-3 if (name, n) == (changed, 1058) else 1e-3 for n in range(1000, 1060)]
+        write(f"{name}.json", [state(time, N=1000 + i) for i, time in enumerate(times)])
+    text = run(*THREE, "--max-bytes", 1500).stdout
+    assert "| 1058 | " in text and "| 1057 | " not in text
+    assert re.search(r"Left out to fit 1500 bytes: \d+ rows with no clear change", text)
