@@ -208,11 +208,11 @@ static void add_highlight(Block *list, const Highlight *highlight, Priority prio
         item->status = highlight->is_minor ? STATUS_SAME : highlight->status;
 }
 
-// Pictures are large, so only the first few come before the rows that changed.
-static Block *add_picture(Block *parent, size_t index, size_t few) {
-    enum { AFTER_THE_LISTS = 1000 };
-    Priority tier = index < few ? TIER_CONTEXT + AFTER_THE_LISTS : TIER_DETAIL;
-    return block_add(parent, BLOCK_PICTURE, tier + (Priority)(index * 100 / few));
+// Only so many pictures come before the rows that changed.
+static Block *add_picture(Block *parent, size_t index) {
+    enum { AFTER_THE_LISTS = 1000, FIRST_PICTURES = 24 };
+    Priority tier = index < FIRST_PICTURES ? TIER_CONTEXT + AFTER_THE_LISTS : TIER_DETAIL;
+    return block_add(parent, BLOCK_PICTURE, tier + (Priority)index);
 }
 
 // Replaces the list, but not the arena that blocks may still point into.
@@ -229,7 +229,6 @@ static bool is_spike(const Highlight *highlight) {
 // Gains have a pace of their own, so that many losses do not hide a trade-off. The wins of one
 // benchmark mean something only together, so they share a priority and a picture.
 static void add_highlights(Block *section, const Report *report, bool of_spikes) {
-    enum { FEW_PICTURES = 8 };
     const Highlights *all = &section->document->highlights;
     Block *list = block_add(section, BLOCK_LIST, TIER_NEVER);
     size_t losses = 0, gains = 0, minor = 0, pictures = 0;
@@ -251,7 +250,7 @@ static void add_highlights(Block *section, const Report *report, bool of_spikes)
         bool is_followed =
             is_win && one + 1 < vec_end(&all->list) && one[1].region.group == one->region.group;
         if (report->has_pictures && one->region.group && !of_spikes && !is_followed)
-            add_picture(list->last_child, pictures++, FEW_PICTURES)->highlight =
+            add_picture(list->last_child, pictures++)->highlight =
                 arena_copy(&section->document->arena, one, 1, sizeof *one);
     }
 }
@@ -350,14 +349,14 @@ static void add_changes(Block *root, Status status) {
 }
 
 static void add_samples(Block *root) {
-    enum { FEW_PICTURES = 3, MOST_PICTURES = 6 };
+    enum { MOST_PICTURES = 6 };
     Changes changes = find_changes(root->document, STATUS_SLOW);
     if (!changes.all.count)
         changes = find_changes(root->document, STATUS_FAST);
     Block *section = add_section(root, "Samples of the largest changes");
     for (size_t i = 0, count = 0; i < changes.all.count && count < MOST_PICTURES; i++)
         if (changes.all.items[i].leads)
-            add_picture(section, count++, FEW_PICTURES)->row = changes.all.items[i].row;
+            add_picture(section, count++)->row = changes.all.items[i].row;
     vec_release(&changes.all);
 }
 
