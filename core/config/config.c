@@ -5,7 +5,6 @@
 #include "core/read/decode.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 // A later version must still read this one's files.
 enum { CONFIG_VERSION = 1 };
@@ -21,18 +20,6 @@ typedef struct {
     bool has_version;
 } ConfigReader;
 
-static bool check_version(const TomlEntry *entry, Error *error) {
-    return (entry->kind == TOML_INTEGER && entry->number == CONFIG_VERSION) ||
-           fail(error, "version must be the integer %d", CONFIG_VERSION);
-}
-
-// For an entry that is a table, or has the name of one.
-static bool check_table(const TomlEntry *entry, bool is_known, Error *error) {
-    if (!is_known)
-        return fail(error, "unknown table [%s]", entry->key);
-    return entry->kind == TOML_TABLE || fail(error, "%s must be a table", entry->key);
-}
-
 // The reader of TOML leaves a key's last part in quotes if it has a dot, as a name or a pattern
 // may. That part starts at `last`. The caller frees the result.
 static char *unquote(const char *key, size_t last) {
@@ -43,12 +30,6 @@ static char *unquote(const char *key, size_t last) {
 }
 
 static bool visit_tolerance(const ConfigReader *reader, const TomlEntry *entry, Error *error) {
-    ToleranceSettings *settings = &reader->config->tolerances;
-    settings->is_given = true;
-    bool is_known = text_equal(entry->key, TOLERANCE_TABLE) ||
-                    text_equal(entry->key, TOLERANCE_BENCHMARKS_TABLE);
-    if (is_known || entry->kind == TOML_TABLE)
-        return check_table(entry, is_known, error);
     double value = entry->number;
     bool is_number = entry->kind == TOML_INTEGER || entry->kind == TOML_FLOAT;
     if (!is_number &&
@@ -60,7 +41,7 @@ static bool visit_tolerance(const ConfigReader *reader, const TomlEntry *entry, 
                                                      : mem_string(entry->key);
     ToleranceSource source = {reader->file->is_project ? PROJECT_FILE : reader->file->path,
                               is_number};
-    bool valid = tolerance_settings_set(settings, key, value, source, error);
+    bool valid = tolerance_settings_set(&reader->config->tolerances, key, value, source, error);
     free(key);
     return valid;
 }
@@ -100,10 +81,7 @@ static const struct NameTable {
 
 static bool visit_name(Config *config, const struct NameTable *table, const TomlEntry *entry,
                        Error *error) {
-    const char *rest = entry->key + strlen(table->table);
-    if (!*rest || entry->kind == TOML_TABLE)
-        return check_table(entry, !*rest, error);
-    rest++;
+    const char *rest = entry->key + strlen(table->table) + 1;
     if (text_equal(rest, "\"\""))
         return fail(error, "a name in [%s] is empty", table->table);
     char *name = unquote(rest, 0);
@@ -112,22 +90,19 @@ static bool visit_name(Config *config, const struct NameTable *table, const Toml
     return valid;
 }
 
-static bool is_table(const char *name) {
-    for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
-        if (text_starts_with(limit_info(limit)->key, name) &&
-            limit_info(limit)->key[strlen(name)] == '.')
-            return true;
-    return text_equal(name, "preset");
-}
-
 static bool is_in_table(const char *key, const char *table) {
-    return text_starts_with(key, table) && strchr(".", key[strlen(table)]);
+    return text_starts_with(key, table) && key[strlen(table)] == '.';
 }
 
-static bool visit_against(const ConfigFile *file, const TomlEntry *entry, Error *error) {
-    if (text_equal(entry->key, AGAINST_TABLE) || entry->kind == TOML_TABLE)
-        return check_table(entry, text_equal(entry->key, AGAINST_TABLE), error);
-    return !file->visit_against || file->visit_against(file->context, entry, error);
+static bool is_table(const ConfigFile *file, const char *key) {
+    static const char *const of_projects[] = {TOLERANCE_TABLE, TOLERANCE_BENCHMARKS_TABLE,
+                                              AGAINST_TABLE, NULL};
+    static const char *const others[] = {"preset", METRICS_TABLE, ALIASES_TABLE, IGNORED_TABLE,
+                                         NULL};
+    bool is_other = text_is_among(key, others);
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
+        is_other |= is_in_table(limit_info(limit)->key, key);
+    return text_is_among(key, of_projects) || (is_other && !file->is_project);
 }
 
 static bool visit_rule(Config *config, const TomlEntry *entry, Error *error) {
@@ -143,21 +118,25 @@ static bool visit_rule(Config *config, const TomlEntry *entry, Error *error) {
 static bool visit(void *context, const TomlEntry *entry, Error *error) {
     ConfigReader *reader = context;
     Config *config = reader->config;
+    const ConfigFile *file = reader->file;
+    config->tolerances.is_given |= is_tolerance_key(entry->key);
+    if (text_equal(entry->key, "version")) {
+        reader->has_version = entry->kind == TOML_INTEGER && entry->number == CONFIG_VERSION;
+        return reader->has_version || fail(error, "version must be the integer %d", CONFIG_VERSION);
+    }
+    if (is_table(file, entry->key))
+        return entry->kind == TOML_TABLE || fail(error, "%s must be a table", entry->key);
+    if (entry->kind == TOML_TABLE)
+        return fail(error, "unknown table [%s]", entry->key);
     if (is_tolerance_key(entry->key))
         return visit_tolerance(reader, entry, error);
     if (is_in_table(entry->key, AGAINST_TABLE))
-        return visit_against(reader->file, entry, error);
-    if (text_equal(entry->key, "version"))
-        return reader->has_version = check_version(entry, error);
-    if (reader->file->is_project)
-        return fail(error, entry->kind == TOML_TABLE ? "unknown table [%s]" : "unknown key %s",
-                    entry->key);
-    for (const struct NameTable *each = name_tables; each < name_tables + COUNT_OF(name_tables);
-         each++)
-        if (is_in_table(entry->key, each->table))
-            return visit_name(config, each, entry, error);
-    if (is_table(entry->key) || entry->kind == TOML_TABLE)
-        return check_table(entry, is_table(entry->key), error);
+        return !file->visit_against || file->visit_against(file->context, entry, error);
+    if (file->is_project)
+        return fail(error, "unknown key %s", entry->key);
+    for (size_t i = 0; i < COUNT_OF(name_tables); i++)
+        if (is_in_table(entry->key, name_tables[i].table))
+            return visit_name(config, &name_tables[i], entry, error);
     if (text_equal(entry->key, "rule") || text_equal(entry->key, "preset.name"))
         return visit_rule(config, entry, error);
     Limit limit;
@@ -254,41 +233,37 @@ static void write_tolerances(const Tolerances *tolerances, Buf *out) {
     }
 }
 
-// `*table` is the header that is still to be written, or NULL. A NULL value is written as true.
-static void write_name(const char **table, const char *name, const char *value, Buf *out) {
-    if (*table)
-        buf_printf(out, "\n[%s]\n", *table);
-    *table = NULL;
-    write_quoted(name, out);
-    buf_add(out, value ? " = " : " = true");
-    if (value)
-        write_quoted(value, out);
-    buf_add_char(out, '\n');
+typedef VEC(Field) Fields;
+
+// TOML allows a key once, so only the last entry for a name is written. A NULL text is written as
+// true. Releases the entries.
+static void write_table(const char *table, Fields *entries, Buf *out) {
+    if (entries->count)
+        buf_printf(out, "\n[%s]\n", table);
+    for (const Field *entry = entries->items; entry < vec_end(entries); entry++) {
+        const Field *last = vec_last(entries);
+        while (!text_equal(last->name, entry->name))
+            last--;
+        if (last != entry)
+            continue;
+        write_quoted(entry->name, out);
+        buf_add(out, entry->text ? " = " : " = true");
+        if (entry->text)
+            write_quoted(entry->text, out);
+        buf_add_char(out, '\n');
+    }
+    vec_release(entries);
 }
 
-// TOML allows a key once, so here and in write_renames only the last entry for a name is written.
-static void write_directions(const Directions *directions, Buf *out) {
-    const DirectionOverride *items = directions->items;
-    const char *table = METRICS_TABLE;
-    for (size_t i = 0; i < directions->count; i++) {
-        size_t last = directions->count - 1;
-        while (!text_equal(items[last].metric, items[i].metric))
-            last--;
-        if (last == i)
-            write_name(&table, items[i].metric, direction_word(items[i].direction), out);
-    }
-}
-
-static void write_renames(const Renames *renames, bool of_ignored_axes, Buf *out) {
-    const Rename *items = renames->items;
-    const char *table = of_ignored_axes ? IGNORED_TABLE : ALIASES_TABLE;
-    for (size_t i = 0; i < renames->count; i++) {
-        size_t last = renames->count - 1;
-        while (!text_equal(items[last].from, items[i].from) || !items[last].to != !items[i].to)
-            last--;
-        if (last == i && !items[i].to == of_ignored_axes)
-            write_name(&table, items[i].from, items[i].to, out);
-    }
+static void write_names(const Directions *directions, const Renames *renames, Buf *out) {
+    Fields metrics = {0}, aliases = {0}, ignored = {0};
+    for (const DirectionOverride *each = directions->items; each < vec_end(directions); each++)
+        vec_push(&metrics, (Field){each->metric, direction_word(each->direction)});
+    for (const Rename *each = renames->items; each < vec_end(renames); each++)
+        vec_push(each->to ? &aliases : &ignored, (Field){each->from, each->to});
+    write_table(METRICS_TABLE, &metrics, out);
+    write_table(ALIASES_TABLE, &aliases, out);
+    write_table(IGNORED_TABLE, &ignored, out);
 }
 
 void config_write(const Criteria *criteria, bool for_script, Buf *out) {
@@ -312,7 +287,5 @@ void config_write(const Criteria *criteria, bool for_script, Buf *out) {
     if (for_script)
         return;
     write_tolerances(&criteria->tolerances, out);
-    write_directions(&criteria->directions, out);
-    write_renames(&criteria->matching.renames, false, out);
-    write_renames(&criteria->matching.renames, true, out);
+    write_names(&criteria->directions, &criteria->matching.renames, out);
 }

@@ -7,7 +7,6 @@
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
-#include <string.h>
 
 // Limits on backtracking. At PCRE2's defaults, `(a+)+$` takes a tenth of a second for each name.
 enum { MATCH_LIMIT = 50000, DEPTH_LIMIT = 5000 };
@@ -31,27 +30,19 @@ static bool has_capital(const char *pattern) {
     return false;
 }
 
-static pcre2_code *compile(const char *pattern, Error *error) {
-    uint32_t options = PCRE2_UTF | PCRE2_MATCH_INVALID_UTF;
-    int problem;
-    PCRE2_SIZE offset;
-    pcre2_code *code = pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED,
-                                     options | (has_capital(pattern) ? 0 : PCRE2_CASELESS),
-                                     &problem, &offset, NULL);
-    if (!code) {
-        PCRE2_UCHAR message[256];
-        pcre2_get_error_message(problem, message, sizeof message);
-        error_set(error, "%s", (const char *)message);
-    }
-    return code;
-}
-
 NameFilter *name_filter_new(const char *pattern, Error *error) {
     // A lone "!" is the start of an inverted pattern, and hides nothing yet.
     bool has_mark = *pattern == '!';
-    pcre2_code *code = compile(pattern + has_mark, error);
-    if (!code)
+    uint32_t options =
+        PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | (has_capital(pattern) ? 0 : PCRE2_CASELESS);
+    int problem;
+    PCRE2_SIZE offset;
+    pcre2_code *code = pcre2_compile((PCRE2_SPTR)pattern + has_mark, PCRE2_ZERO_TERMINATED, options,
+                                     &problem, &offset, NULL);
+    if (!code) {
+        pcre2_get_error_message(problem, (PCRE2_UCHAR *)error->text, sizeof error->text);
         return NULL;
+    }
     NameFilter *filter = mem_zeroed(1, sizeof *filter);
     *filter = (NameFilter){mem_string(pattern), has_mark && pattern[1], code,
                            pcre2_match_context_create(NULL)};
@@ -75,32 +66,25 @@ const char *name_filter_pattern(const NameFilter *filter) {
     return filter->pattern;
 }
 
-static int search(const NameFilter *filter, const char *text) {
+NameMatch name_filter_match(const NameFilter *filter, const char *file, const char *benchmark) {
+    const struct {
+        size_t length; // of the part of the file's name that goes before the benchmark's
+        const char *colon;
+    } forms[] = {
+        {0, ""}, {strlen(file), ":"}, {strlen(file), ": "}, {file_stem_length(file), ": "}};
+    size_t form_count = strstr(filter->pattern, ": ") ? COUNT_OF(forms) : 2;
     pcre2_match_data *scratch = pcre2_match_data_create(1, NULL);
     if (!scratch)
         on_out_of_memory();
-    int outcome =
-        pcre2_match(filter->code, (PCRE2_SPTR)text, strlen(text), 0, 0, scratch, filter->limits);
+    int outcome = PCRE2_ERROR_NOMATCH;
+    for (size_t i = 0; i < form_count && outcome == PCRE2_ERROR_NOMATCH; i++) {
+        char *name =
+            string_printf("%.*s%s%s", (int)forms[i].length, file, forms[i].colon, benchmark);
+        outcome = pcre2_match(filter->code, (PCRE2_SPTR)name, strlen(name), 0, 0, scratch,
+                              filter->limits);
+        free(name);
+    }
     pcre2_match_data_free(scratch);
-    return outcome;
-}
-
-static int search_qualified(const NameFilter *filter, const char *file, size_t length,
-                            const char *colon, const char *benchmark) {
-    char *qualified = string_printf("%.*s%s%s", (int)length, file, colon, benchmark);
-    int outcome = search(filter, qualified);
-    free(qualified);
-    return outcome;
-}
-
-NameMatch name_filter_match(const NameFilter *filter, const char *file, const char *benchmark) {
-    int outcome = search(filter, benchmark);
-    if (outcome == PCRE2_ERROR_NOMATCH)
-        outcome = search_qualified(filter, file, strlen(file), ":", benchmark);
-    const size_t lengths[] = {strlen(file), file_stem_length(file)};
-    for (size_t i = 0; i < COUNT_OF(lengths) && strstr(filter->pattern, ": "); i++)
-        if (outcome == PCRE2_ERROR_NOMATCH)
-            outcome = search_qualified(filter, file, lengths[i], ": ", benchmark);
     if (outcome < 0 && outcome != PCRE2_ERROR_NOMATCH)
         return NAME_TOO_COSTLY;
     return (outcome >= 0) != filter->inverted ? NAME_SHOWN : NAME_HIDDEN;

@@ -85,11 +85,9 @@ bool limit_find(const char *key, Limit *limit, Error *error) {
 }
 
 bool thresholds_assign(Thresholds *thresholds, const char *assignment, Error *error) {
-    const char *equals = strchr(assignment, '=');
-    if (!equals)
+    if (!strchr(assignment, '='))
         return fail(error, "expected KEY=VALUE, not '%s'", assignment);
-    char *key = mem_string(assignment), *value = key + (equals - assignment);
-    *value++ = '\0';
+    char *value = mem_string(assignment), *key = strsep(&value, "=");
     Limit limit;
     double number;
     value = text_trim(value);

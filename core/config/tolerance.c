@@ -1,9 +1,7 @@
 #include "core/config/tolerance.h"
 
+#include "core/base/number.h"
 #include "core/base/text.h"
-
-#include <math.h>
-#include <string.h>
 
 static const double GPU_ALLOWANCE = 1e-6;
 
