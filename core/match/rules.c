@@ -1,18 +1,16 @@
 #include "core/match/rules.h"
 
-#include "core/base/number.h"
 #include "core/base/text.h"
 
 #include <ctype.h>
 #include <limits.h>
-#include <string.h>
 #include <strings.h>
 
-static bool add_id(DeviceList *list, const char *word) {
-    int64_t id;
-    if (!parse_integer(word, &id) || id < 0 || id > INT_MAX || list->count == DEVICE_LIST_LIMIT)
+static bool parse_device_id(const char *text, int *id) {
+    int64_t number;
+    if (!parse_integer(text, &number) || number < 0 || number > INT_MAX)
         return false;
-    list->ids[list->count++] = (int)id;
+    *id = (int)number;
     return true;
 }
 
@@ -22,7 +20,8 @@ bool device_list_parse(DeviceList *list, const char *text, Error *error) {
     bool valid = true;
     if (!text_is_keyword(rest, "all"))
         while (valid && rest)
-            valid = add_id(&parsed, text_trim(strsep(&rest, ",")));
+            valid = parsed.count < DEVICE_LIST_LIMIT &&
+                    parse_device_id(text_trim(strsep(&rest, ",")), &parsed.ids[parsed.count++]);
     free(copy);
     if (!valid)
         return fail(error, "expected 'all' or up to %d device ids such as 0,1, not '%s'",
@@ -71,14 +70,10 @@ void devices_describe_differences(const Device *ref, const Device *cmp, bool exa
 }
 
 bool devices_are_different_models(const Device *ref, const Device *cmp) {
-    static const char *const names[] = {"name",
-                                        "sm_version",
-                                        "compute_capability",
-                                        "number_of_sms",
-                                        "global_memory_bus_width",
-                                        "cpu",
-                                        "machine",
-                                        "num_cpus"};
+    static const char *const names[] = {
+        "name", "sm_version", "compute_capability", "number_of_sms", "global_memory_bus_width",
+        "cpu",  "machine",    "num_cpus",
+    };
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const char *before = field_text(ref, names[i]), *after = field_text(cmp, names[i]);
         if (before && after && !is_same_value(names[i], before, after))
@@ -113,10 +108,6 @@ static char *without_brackets(char *values) {
     return values + 1;
 }
 
-static const char *as_power(Arena *arena, const char *exponent) {
-    return arena_string(arena, label_printf("2^%s", exponent).text);
-}
-
 static bool is_value(const AxisValue *value, const char *wanted) {
     return text_equal(value->text, wanted) ||
            (value->kind != VALUE_TEXT && axis_number(value->text) == axis_number(wanted));
@@ -131,8 +122,9 @@ static bool add_versus_values(Versus *versus, char *rest, bool as_powers, Arena 
             *comma = '\0';
         if (versus->value_count == MOST_VARIANTS)
             return fail(error, "at most %d values can be compared", MOST_VARIANTS);
-        AxisValue added = {as_powers ? as_power(arena, text_trim(value)) : text_trim(value), "",
-                           .kind = VALUE_REAL};
+        AxisValue added = {text_trim(value), "", .kind = VALUE_REAL};
+        if (as_powers)
+            added.text = arena_string(arena, label_printf("2^%s", added.text).text);
         for (size_t i = 0; i < versus->value_count; i++)
             if (is_value(&added, versus->values[i]))
                 return fail(error, "two values of '%s' are the same", versus->spec);
@@ -164,12 +156,7 @@ bool versus_names_benchmark(const char *value, const Benchmark *benchmark) {
 }
 
 bool versus_device(const char *axis, const char *value, int *id) {
-    int64_t number;
-    if (!text_is_keyword(axis, DEVICE_AXIS) || !parse_integer(value, &number) || number < 0 ||
-        number > INT_MAX)
-        return false;
-    *id = (int)number;
-    return true;
+    return text_is_keyword(axis, DEVICE_AXIS) && parse_device_id(value, id);
 }
 
 const AxisValue *axis_value_named(const Axis *axis, const char *typed) {

@@ -10,6 +10,7 @@ typedef struct {
     Matches *matches;
     const MatchSource *sources;
     const MatchRules *rules;
+    Arena *arena; // the matches'
     size_t run_count;
     size_t *source_of;  // by run
     size_t *join_order; // the runs, from the last source's to the first source's
@@ -20,10 +21,6 @@ typedef struct {
     bool is_kernel;
     Buf key;
 } Matcher;
-
-static Arena *arena_of(const Matcher *matcher) {
-    return &matcher->matches->arena;
-}
 
 // The first run, in the order of joining, that has an item.
 static size_t lead_run(const Matcher *matcher, const JoinEntry *entry) {
@@ -91,7 +88,7 @@ static bool axis_identifies(const Matcher *matcher, const JoinEntry *entry) {
 }
 
 static MatchedAxis matched_axis(const Matcher *matcher, const JoinEntry *entry) {
-    size_t *indices = arena_alloc(arena_of(matcher), matcher->run_count * sizeof *indices);
+    size_t *indices = arena_alloc(matcher->arena, matcher->run_count * sizeof *indices);
     MatchedAxis matched = {.indices = indices};
     for (size_t run = 0; run < matcher->run_count; run++) {
         const Axis *axis = entry->items[run];
@@ -126,7 +123,7 @@ static bool match_axes(Matcher *matcher) {
     }
     if (!matcher->rules->exact_axes)
         join_loosely(&join, NULL, matcher->run_count, untagged_name, matcher);
-    MatchedAxis *axes = arena_alloc(arena_of(matcher), join.entries.count * sizeof *axes);
+    MatchedAxis *axes = arena_alloc(matcher->arena, join.entries.count * sizeof *axes);
     AxisSearch versus = axis_search(matcher->rules->versus.axis);
     for (size_t i = 0; i < join.entries.count; i++) {
         axes[i] = matched_axis(matcher, join.entries.items[i]);
@@ -149,7 +146,7 @@ static bool is_worth_matching(const Matches *matches, size_t sources_having) {
 // Returns whether enough sources have their values.
 static bool find_versus_values(Matcher *matcher) {
     size_t count = matcher->matches->source_count, found = 0;
-    const AxisValue **values = arena_zeroed(arena_of(matcher), count, sizeof(void *));
+    const AxisValue **values = arena_zeroed(matcher->arena, count, sizeof(void *));
     for (size_t run = 0; run < matcher->run_count; run++) {
         size_t source = matcher->source_of[run], index = matcher->versus_axis.indices[run];
         if (values[source] || index == SIZE_MAX)
@@ -211,7 +208,8 @@ static bool has_versus_value(const Matcher *matcher, size_t run, const State *st
     return value && own && text_equal(value->text, own->text);
 }
 
-static void join_states(Matcher *matcher, const DeviceMatch *match, Join *join) {
+static void match_states(Matcher *matcher, DeviceMatch *match) {
+    Join join = {.list_count = matcher->run_count};
     for (size_t i = 0; i < matcher->run_count; i++) {
         size_t run = matcher->join_order[i];
         const Benchmark *benchmark = matcher->benchmark->benchmarks[run];
@@ -219,25 +217,20 @@ static void join_states(Matcher *matcher, const DeviceMatch *match, Join *join) 
         for (size_t k = 0; device && benchmark && k < benchmark->state_count; k++) {
             const State *state = &benchmark->states[k];
             if (state->device == device->id && has_versus_value(matcher, run, state))
-                join_add(join, run, state_key(matcher, run, state, KEY_WHOLE), state);
+                join_add(&join, run, state_key(matcher, run, state, KEY_WHOLE), state);
         }
     }
-    join_across_settings(matcher, join);
+    join_across_settings(matcher, &join);
     if (matcher->is_kernel)
-        join_in_order(join, matcher->source_of, matcher->matches->source_count, key_without_shape,
+        join_in_order(&join, matcher->source_of, matcher->matches->source_count, key_without_shape,
                       matcher);
-}
-
-static void match_states(Matcher *matcher, DeviceMatch *match) {
-    Join join = {.list_count = matcher->run_count};
-    join_states(matcher, match, &join);
-    Series *series = arena_alloc(arena_of(matcher), join.entries.count * sizeof *series);
+    Series *series = arena_alloc(matcher->arena, join.entries.count * sizeof *series);
     for (size_t i = 0; i < join.entries.count; i++) {
         const JoinEntry *entry = join.entries.items[i];
-        series[i] = (Series){
-            arena_copy(arena_of(matcher), entry->items, matcher->run_count, sizeof(State *)),
-            series_id(matcher, entry), (uint32_t)hash_number(matcher->name_id, entry->id),
-            entry->occurrence, entry->is_loose};
+        series[i] =
+            (Series){arena_copy(matcher->arena, entry->items, matcher->run_count, sizeof(State *)),
+                     series_id(matcher, entry), (uint32_t)hash_number(matcher->name_id, entry->id),
+                     entry->occurrence, entry->is_loose};
     }
     match->series = series;
     match->series_count = join.entries.count;
@@ -300,9 +293,9 @@ static const Device *device_at(const MatchSource *source, const SourceDevices *d
 static void match_positions(Matcher *matcher, const SourceDevices *lists, size_t position_count) {
     MatchedBenchmark *benchmark = matcher->benchmark;
     size_t count = matcher->matches->source_count;
-    DeviceMatch *matches = arena_alloc(arena_of(matcher), position_count * sizeof *matches);
+    DeviceMatch *matches = arena_alloc(matcher->arena, position_count * sizeof *matches);
     for (size_t position = 0; position < position_count; position++) {
-        const Device **devices = arena_zeroed(arena_of(matcher), count, sizeof(void *));
+        const Device **devices = arena_zeroed(matcher->arena, count, sizeof(void *));
         for (size_t source = 0; source < count; source++)
             if (position < benchmark->positions[source])
                 devices[source] = device_at(&matcher->sources[source], &lists[source], position);
@@ -319,7 +312,7 @@ static void match_positions(Matcher *matcher, const SourceDevices *lists, size_t
 static void match_devices(Matcher *matcher) {
     size_t count = matcher->matches->source_count, most = 0;
     SourceDevices *lists = mem_zeroed(count, sizeof *lists);
-    size_t *used = arena_alloc(arena_of(matcher), 2 * count * sizeof *used);
+    size_t *used = arena_alloc(matcher->arena, 2 * count * sizeof *used);
     size_t *positions = used + count;
     for (size_t source = 0; source < count; source++) {
         positions[source] = list_devices(matcher, source, &lists[source]);
@@ -363,7 +356,7 @@ static const char *name_benchmarks(const Matcher *matcher, const JoinEntry *entr
         if (found)
             buf_printf(&name, "%s%s", having++ ? " vs. " : "", found->name);
     }
-    const char *kept = arena_take(arena_of(matcher), buf_take(&name));
+    const char *kept = arena_take(matcher->arena, buf_take(&name));
     return is_worth_matching(matches, having) ? kept : NULL;
 }
 
@@ -437,7 +430,7 @@ void matches_init(Matches *matches, const char *file, const MatchSource *sources
                   size_t source_count, const MatchRules *rules) {
     *matches = (Matches){.source_count = source_count};
     matches->file = arena_string(&matches->arena, file);
-    Matcher matcher = {matches, sources, .rules = rules};
+    Matcher matcher = {matches, sources, rules, .arena = &matches->arena};
     number_runs(&matcher);
     Join join = {.list_count = matcher.run_count};
     for (size_t i = 0; i < matcher.run_count; i++) {
