@@ -1,6 +1,6 @@
 #include "ui/inspection.h"
 
-#include "core/judge/estimate.h"
+#include "core/judge/evidence.h"
 #include "core/judge/noise.h"
 #include "core/stats/tick.h"
 

@@ -5,7 +5,7 @@
 #include "core/base/pool.h"
 #include "core/chart/histogram.h"
 #include "core/judge/evidence.h"
-#include "core/judge/symptoms.h"
+#include "core/judge/samples.h"
 #include "core/session/comparison.h"
 #include "core/session/file_rows.h"
 

@@ -1,9 +1,28 @@
-// The rule of nvbench-compare-robust, and the few figures that it reduces a row's samples to. FAST,
-// SLOW or SAME needs strong evidence, and every row gets a reason. nvtui-verdicts(7) has the steps.
+// The figures that the rules work on: a side's centre, noise and interval, as NVBench's scripts
+// define them, and the few that a row's samples are reduced to. A metric may be NULL.
 #pragma once
 
-#include "core/judge/check.h"
 #include "core/judge/samples.h"
+
+// The mean and a standard deviation either side; no valid bounds if the summaries lack those.
+Estimate estimate_by_mean(const Metric *metric);
+// [min, q3] around the median, with the IQR as its noise.
+Estimate estimate_by_samples(const Distribution *distribution);
+
+// Centres and noises only: medians if both sides record one and an IQR, else means.
+// `derive_stdev` lets a relative stdev stand in for an absolute one.
+void estimate_centers(const Metric *const metrics[SIDE_COUNT], bool derive_stdev,
+                      Estimate estimates[SIDE_COUNT]);
+// The robust rule's, which are from the row's summaries and its evidence.
+void estimate_robustly(const Row *row, Estimate sides[SIDE_COUNT]);
+
+// [min, q3] around the median, if min <= q1 <= median <= q3 and all are good.
+static inline Interval quartile_interval(const Metric *metric) {
+    double min = metric_stat(metric, STAT_MIN), q1 = metric_stat(metric, STAT_Q1);
+    double median = metric_stat(metric, STAT_MEDIAN);
+    return min <= q1 && q1 <= median ? interval_checked(min, median, metric_stat(metric, STAT_Q3))
+                                     : NO_INTERVAL;
+}
 
 typedef enum {
     GATHER_SPREADS,    // only the quartiles that the summaries lack
@@ -17,7 +36,3 @@ CoverageRule coverage_rule(const Thresholds *thresholds);
 
 // Fills the row's evidence. Its problems point into `samples`.
 void evidence_gather(Row *row, Samples *samples, CoverageRule rule, Gathering gathering);
-
-// The rule's two steps, which read only the summaries and the evidence.
-void estimate_robustly(const Row *row, Estimate sides[SIDE_COUNT]);
-Decision decide_robustly(const Row *row, const Thresholds *thresholds, Checks *checks);

@@ -128,42 +128,27 @@ bool row_failed_in_ref_too(const Row *row) {
     return ref.errors && text_equal(ref.error, outcomes_of(row, CMP).error);
 }
 
-static void describe_runs(const char *what, size_t count, size_t total, const char *reason,
-                          Buf *out) {
-    buf_add(out, what);
-    if (total > 1)
-        buf_printf(out, " in %zu of %zu runs", count, total);
-    if (reason && *reason)
-        buf_printf(out, ": %s", reason);
-}
-
 void row_describe_failure(const Row *row, Buf *out) {
     RunOutcomes outcomes = outcomes_of(row, CMP);
-    size_t lost = row->group->lost_rounds + runs_lost_by_shard(row);
-    size_t total = row->runs[CMP].total + lost;
-    switch (row->judgement.failure) {
-    case FAILURE_ERROR:
-        describe_runs(row_failed_in_ref_too(row) ? "reported an error (REF failed too)"
-                                                 : "reported an error",
-                      outcomes.errors, total, outcomes.error, out);
-        break;
-    case FAILURE_SKIPPED:
-        describe_runs("began to be skipped", outcomes.skips, total, outcomes.skip, out);
-        break;
-    case FAILURE_MISSING:
-        describe_runs("crashed or left no result", outcomes.absences + lost, total, NULL, out);
-        break;
-    case FAILURE_NO_DATA:
-        describe_runs("recorded no usable value",
-                      row->runs[CMP].total - count_measurements(row, CMP), total, NULL, out);
-        break;
-    case FAILURE_GAPS:
-        buf_add(out, "has repetitions with no value");
-        break;
-    case FAILURE_UNTIMED:
-        describe_runs("has a launch with no duration", outcomes.untimed, total, NULL, out);
-        break;
-    default:
-        buf_add(out, "vanished");
-    }
+    size_t runs = row->runs[CMP].total, lost = row->group->lost_rounds + runs_lost_by_shard(row);
+    const struct Wording {
+        const char *what;
+        size_t runs;
+        const char *reason;
+    } wordings[FAILURE_COUNT] = {
+        [FAILURE_ERROR] = {"reported an error", outcomes.errors, outcomes.error},
+        [FAILURE_SKIPPED] = {"began to be skipped", outcomes.skips, outcomes.skip},
+        [FAILURE_MISSING] = {"crashed or left no result", outcomes.absences + lost, NULL},
+        [FAILURE_NO_DATA] = {"recorded no usable value", runs - count_measurements(row, CMP), NULL},
+        [FAILURE_GAPS] = {.what = "has repetitions with no value"},
+        [FAILURE_UNTIMED] = {"has a launch with no duration", outcomes.untimed, NULL},
+        [FAILURE_VANISHED] = {.what = "vanished"},
+    };
+    Failure failure = row->judgement.failure;
+    const struct Wording *own = &wordings[failure];
+    buf_printf(out, "%s%s", own->what, row_failed_in_ref_too(row) ? " (REF failed too)" : "");
+    if (runs + lost > 1 && failure != FAILURE_GAPS && failure != FAILURE_VANISHED)
+        buf_printf(out, " in %zu of %zu runs", own->runs, runs + lost);
+    if (own->reason && *own->reason)
+        buf_printf(out, ": %s", own->reason);
 }

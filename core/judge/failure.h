@@ -14,7 +14,7 @@ void group_note_lost_rounds(Group *group, size_t count);
 // Whether the row failed with an error that one of REF's runs reported too.
 bool row_failed_in_ref_too(const Row *row);
 
-// What went wrong, to follow the row's name: "reported an error in 3 of 4 runs: out of memory".
+// To follow the name of a row that failed: "reported an error in 3 of 4 runs: out of memory".
 void row_describe_failure(const Row *row, Buf *out);
 
 // Whether a screen or the Markdown says FAILED. A row that vanished still reads REMOVED.

@@ -2,7 +2,6 @@
 // no file, and treats the two sides alike, so that swapping them swaps SLOW and FAST.
 #pragma once
 
-#include "core/judge/check.h"
 #include "core/judge/row.h"
 
 // Has the model work out the group's changes. Its rows are then due to be judged.

@@ -1,7 +1,6 @@
 #include "core/judge/measure.h"
 
 #include "core/base/text.h"
-#include "core/judge/derivation.h"
 #include "core/judge/timeline.h"
 
 #define BIT(stat) (1U << (stat))
@@ -102,6 +101,111 @@ static Choice metric_choose(const State *state, const char *name, Arena *arena) 
                                           : (Choice){0};
 }
 
+// A metric follows the time if it leaves at most this share of the time's variation unexplained.
+// Two independent noisy numbers do so by chance, so a small variation must be explained closely.
+static const double LOOSE_FIT = 0.1, CLOSE_FIT = 1e-3, LARGE_VARIATION = 0.02;
+static const double LEAST_VARIATION = 1e-4; // of the time, below which all is rounding
+enum { LEAST_REPETITIONS = 4 };
+
+// The vote of a row that shows nothing either way.
+#define ABSTAINS DERIVATION_COUNT
+
+// The spread of the logarithms of value * time^power over the repetitions; NAN if one is not
+// positive. Without `values`, that of the times alone.
+static double log_spread(const double *values, const SampleSource *times, int power) {
+    double mean = 0, squares = 0;
+    for (int64_t i = 0; i < times->count; i++) {
+        double x = (values ? log(values[i]) : 0) + power * log(times->values[i]), step = x - mean;
+        mean += step / (double)(i + 1);
+        squares += step * (x - mean);
+    }
+    return sqrt(squares / (double)times->count);
+}
+
+// Google Benchmark divides a rate by the CPU time or the real time, so each time is tried.
+static bool is_inverse_in_repetitions(const State *state, const Metric *metric) {
+    const SampleSource *own = metric_source(metric, SAMPLE_TIMES);
+    if (!own || !own->values || own->count < LEAST_REPETITIONS)
+        return false;
+    for (size_t i = 0; i < state->metric_count; i++) {
+        const SampleSource *times = metric_source(&state->metrics[i], SAMPLE_TIMES);
+        if (state->metrics[i].info->unit != UNIT_SECONDS || !times || !times->values ||
+            times->count != own->count)
+            continue;
+        double variation = log_spread(NULL, times, 1);
+        if (variation > LEAST_VARIATION &&
+            log_spread(own->values, times, 1) < LOOSE_FIT * variation)
+            return true;
+    }
+    return false;
+}
+
+static double log_change(const Metric *ref, const Metric *cmp) {
+    return log(metric_mean_or_value(cmp) / metric_mean_or_value(ref));
+}
+
+static Derivation vote_by_change(double change, double time_change) {
+    double size = fabs(time_change);
+    if (!(size > LEAST_VARIATION))
+        return ABSTAINS;
+    if (fabs(change + time_change) <= size * (size >= LARGE_VARIATION ? LOOSE_FIT : CLOSE_FIT))
+        return DERIVED_INVERSELY;
+    if (fabs(change - time_change) <= size * CLOSE_FIT)
+        return DERIVED_PROPORTIONALLY;
+    return size >= LARGE_VARIATION ? NOT_DERIVED : ABSTAINS;
+}
+
+static Derivation vote(const Row *row, const char *name) {
+    const Metric *metrics[SIDE_COUNT], *times[SIDE_COUNT];
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        metrics[side] = state_find_metric(row->states[side], name);
+        if (!metrics[side] || metrics[side]->info->preference ||
+            (metrics[side]->info->basis != BASIS_NOTHING && !metrics[side]->info->is_unsure))
+            return ABSTAINS;
+        times[side] = state_main_metric(row->states[side]);
+        if (is_inverse_in_repetitions(row->states[side], metrics[side]))
+            return DERIVED_INVERSELY;
+    }
+    if (!times[CMP] || times[CMP]->info->unit != UNIT_SECONDS)
+        return ABSTAINS;
+    return vote_by_change(log_change(metrics[REF], metrics[CMP]),
+                          log_change(times[REF], times[CMP]));
+}
+
+Derivation derivation_by_vote(const Group *const *groups, size_t group_count, const char *metric) {
+    size_t votes[ABSTAINS + 1] = {0};
+    for (size_t g = 0; g < group_count; g++)
+        for (size_t r = 0; r < groups[g]->row_count; r++)
+            votes[vote(&groups[g]->rows[r], metric)]++;
+    Derivation winner = NOT_DERIVED;
+    for (Derivation other = 0; other < DERIVATION_COUNT; other++)
+        winner = votes[other] > votes[winner] ? other : winner;
+    return winner;
+}
+
+Derivation derivation_in_row(const Row *row, const char *metric) {
+    Derivation derivation = vote(row, metric);
+    return derivation == ABSTAINS ? NOT_DERIVED : derivation;
+}
+
+MetricInfo metric_after_vote(const MetricInfo *info, Derivation derivation) {
+    MetricInfo voted = *info;
+    if (derivation == NOT_DERIVED)
+        return voted;
+    if (info->basis != BASIS_NOTHING) {
+        voted.is_unsure &= (derivation == DERIVED_INVERSELY) != (info->direction == MORE_IS_BETTER);
+        return voted;
+    }
+    voted.is_unsure = false;
+    voted.basis = BASIS_TIMING;
+    voted.derivation = derivation;
+    voted.unit = UNIT_NONE;
+    voted.is_tally = false;
+    if (derivation == DERIVED_INVERSELY && !info->is_overridden)
+        voted.direction = MORE_IS_BETTER;
+    return voted;
+}
+
 // What row_measure is to take from each run of a row.
 typedef struct {
     const char *name;
@@ -167,10 +271,6 @@ static double scale_for(Row *row, Choice choice) {
     return is_rounding ? 1 : scale;
 }
 
-static bool is_of_rows_kind(const Row *row, Choice choice) {
-    return (row->amount == 0) == (choice.amount == 0) && (row->factor == 0) == (choice.factor == 0);
-}
-
 // A rate that is judged by its time cannot be compared with one that is a plain number, so a run of
 // the other kind than the row's first is left out.
 static bool measure_run(Row *row, const State *state, const Request *request, Run *run) {
@@ -178,7 +278,9 @@ static bool measure_run(Row *row, const State *state, const Request *request, Ru
         (state_was_skipped(state) && !row->group->conventions.judges_skipped))
         return false;
     Choice choice = choose_for_run(row, state, request);
-    if (!choice.metric || (row->info && !is_of_rows_kind(row, choice)))
+    bool is_same_kind =
+        (row->amount == 0) == (choice.amount == 0) && (row->factor == 0) == (choice.factor == 0);
+    if (!choice.metric || (row->info && !is_same_kind))
         return false;
     row->info = choice.info;
     run->scale = scale_for(row, choice);
@@ -189,9 +291,9 @@ static bool measure_run(Row *row, const State *state, const Request *request, Ru
 
 static RunList measure_side(Row *row, Side side, const Request *request) {
     size_t first = group_first_run(row->group, side), end = group_end_run(row->group, side);
-    RunList runs = {arena_zeroed(request->arena, end - first, sizeof(Run)),
-                    .total = row_possible_runs(row, side)};
+    RunList runs = {.items = arena_zeroed(request->arena, end - first, sizeof(Run))};
     for (size_t run = first; run < end; run++) {
+        runs.total += row->series->states[run] || row_is_expected_in(row, side, run);
         if (row_leaves_out_run(row, side, run))
             continue;
         runs.items[runs.count] = (Run){row->group->matches->runs[run], .number = run};
@@ -282,16 +384,16 @@ void row_measure(Row *row, const char *name, Arena *arena) {
     for (Side side = 0; side < SIDE_COUNT; side++)
         row->runs[side] = measure_side(row, side, &request);
     bool medians = find_centers(row);
-    RunStats stats;
+    Estimate stats[SIDE_COUNT];
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        stats.sides[side] = (Estimate){rank_runs(&row->runs[side]), NAN, true, medians};
+        stats[side] = (Estimate){rank_runs(&row->runs[side]), NAN, true, medians};
         row->metrics[side] = row->runs[side].middle ? row->runs[side].middle->metric : NULL;
     }
     uint32_t ref = row->runs[REF].usable, cmp = row->runs[CMP].usable;
     if (ref && cmp && ref + cmp > 2) {
         for (Side side = 0; side < SIDE_COUNT; side++)
-            stats.sides[side].noise = scatter_of(&row->runs[side]);
-        row->run_stats = arena_copy(arena, &stats, 1, sizeof stats);
+            stats[side].noise = scatter_of(&row->runs[side]);
+        row->run_stats = arena_copy(arena, stats, SIDE_COUNT, sizeof *stats);
     }
 }
 

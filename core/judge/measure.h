@@ -7,6 +7,15 @@
 // Whether a metric's name, which may be NULL, asks for each tool's main time.
 bool metric_is_main(const char *name);
 
+// Whether a metric was derived from the time, when neither its tool nor its name says what it is.
+// The rows vote, by its repetitions and by its change between the sides. They need not have been
+// measured.
+Derivation derivation_by_vote(const Group *const *groups, size_t group_count, const char *metric);
+Derivation derivation_in_row(const Row *row, const char *metric);
+// The metric as such a vote shows it to be. A vote can bear out a guess from the name, and does not
+// overrule one.
+MetricInfo metric_after_vote(const MetricInfo *info, Derivation derivation);
+
 // `name` is a metric's name or short name, a summary's tag, or NULL. What the row does not borrow
 // from its results is put in the arena. With repeated runs this may read sidecars.
 void row_measure(Row *row, const char *name, Arena *arena);

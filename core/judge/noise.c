@@ -1,12 +1,8 @@
 #include "core/judge/noise.h"
 
 #include "core/base/file.h"
-#include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/judge/measure.h"
-
-#include <math.h>
-#include <string.h>
 
 // The coarsest step of CUDA's event timers.
 static const double GPU_TICK = 1.024e-6;
@@ -16,19 +12,15 @@ static const double WARM_UP_ERROR = 0.1;
 // median over that of the mean.
 static const double IQR_PER_STDEV = 1.349, MEDIAN_ERROR = 1.253;
 
-// A row's runs that have a centre: REF's, and then CMP's.
+// A row's runs that have a centre: REF's, and then CMP's. All are measured in the same way, since a
+// mean and a median differ for no reason.
 typedef struct {
     const Run **runs;
     RunFigures *figures;
     double *far; // by run: how many samples are several times as bad as its median; or NULL
     size_t ref_count, count;
     NoiseKind kind;
-    bool skips_samples;
 } RowRuns;
-
-static Contrast *contrast_for(const Row *row) {
-    return &row->group->noise.contrasts[row - row->group->rows];
-}
 
 void group_prepare_noise(Group *group, Arena *arena) {
     group->noise =
@@ -111,14 +103,11 @@ static bool fits_summaries(double level, const Metric *metric) {
     return !level_is_outside(level, metric_stat(metric, STAT_MIN), metric_stat(metric, STAT_MAX));
 }
 
-static void note_foreign_samples(Row *row, const Run *run, const SideSamples *samples,
-                                 Arena *arena) {
-    const char *path = samples->sidecars[SAMPLE_TIMES].path;
-    char *text = text_printf_clean("%s: the samples lie outside the minimum and maximum that %s "
-                                   "records, so they are another run's",
-                                   path ? path : run->result->path, path_name(run->result->path));
-    row->damage = row->damage ? row->damage : arena_string(arena, text);
-    free(text);
+static char *describe_foreign_samples(const Run *run, const Sidecar *times) {
+    return text_printf_clean("%s: the samples lie outside the minimum and maximum that %s "
+                             "records, so they are another run's",
+                             times->path ? times->path : run->result->path,
+                             path_name(run->result->path));
 }
 
 // If two runs with different summaries have one sidecar, the later overwrote the earlier's samples.
@@ -145,30 +134,26 @@ static bool use_samples(const RowRuns *all, Row *row, Samples *samples, Arena *a
         Samples of_run = {0}, *own = runs_decide(row) || !samples ? &of_run : samples;
         if (own == &of_run)
             samples_init_run(&of_run, all->runs[i], side);
-        const Sidecar *sidecars = own->sides[side].sidecars;
+        const Sidecar *times = &own->sides[side].sidecars[SAMPLE_TIMES];
         bool has_samples = samples_load(own, SCALE_TIME, side);
         if (has_samples)
             all->figures[i] = run_figures(&own->sorted[SCALE_TIME][side]);
         if (has_samples && all->far)
             all->far[i] = count_far(&own->sorted[SCALE_TIME][side], row_measured_sign(row));
-        if (!row->damage && sidecars[SAMPLE_TIMES].state == SAMPLES_UNUSABLE)
+        if (!row->damage && times->state == SAMPLES_UNUSABLE)
             row->damage = arena_string(arena, own->sides[side].problem);
-        if (has_samples && !fits_summaries(all->figures[i].level, all->runs[i]->metric)) {
-            note_foreign_samples(row, all->runs[i], &own->sides[side], arena);
-            has_samples = false;
-        }
-        has_samples &= !share_a_sidecar(all, i, &sidecars[SAMPLE_TIMES], &last_file);
+        bool is_foreign =
+            has_samples && !fits_summaries(all->figures[i].level, all->runs[i]->metric);
+        if (!row->damage && is_foreign)
+            row->damage = arena_take(arena, describe_foreign_samples(all->runs[i], times));
+        has_samples &= !share_a_sidecar(all, i, times, &last_file) && !is_foreign;
         all_have_samples &= has_samples && is_good(all->figures[i].level);
         samples_release(&of_run);
     }
     return all_have_samples;
 }
 
-// All the runs of a row are measured in the same way, since a mean and a median differ for no
-// reason.
-static bool measure_figures(const RowRuns *all, Row *row, Samples *samples, Arena *arena) {
-    if (!all->skips_samples && use_samples(all, row, samples, arena))
-        return true;
+static bool use_best_summaries(const RowRuns *all, const Row *row) {
     bool by_mean = prefers_means(all);
     return use_summaries(all, row, by_mean) || use_summaries(all, row, !by_mean);
 }
@@ -262,7 +247,7 @@ static Contrast contrast_with_zeros(const RowRuns *all, const Row *row) {
 
 static Contrast contrast_of_runs(const RowRuns *all, Row *row, Samples *samples, Arena *arena) {
     if (!(row->timeline && row->timeline->figures && use_timeline(all, row, arena)) &&
-        !measure_figures(all, row, samples, arena))
+        !use_samples(all, row, samples, arena) && !use_best_summaries(all, row))
         return contrast_with_zeros(all, row);
     for (size_t i = 0; i < all->count; i++)
         all->figures[i].clock = metric_stat(all->runs[i]->metric, STAT_CLOCK);
@@ -307,7 +292,7 @@ void row_measure_noise(Row *row, Samples *samples, Arena *arena) {
     if (row_lacks_data(row, true, &(Decision){0}) || !row->metrics[REF] || !row->metrics[CMP])
         return;
     row->is_too_fast = row->states[REF]->is_too_fast && row->states[CMP]->is_too_fast;
-    Contrast *contrast = contrast_for(row);
+    Contrast *contrast = &row->group->noise.contrasts[row - row->group->rows];
     *contrast = measure_contrast(row, samples, arena);
     contrast->key = row->series->key;
     contrast->change *= row_measured_sign(row);
@@ -323,12 +308,13 @@ NoiseKind row_measure_rounds(Row *row, bool with_samples, RoundFigures *by_numbe
     if (!most)
         return NOISE_UNMEASURED;
     RowRuns all = {mem_to_fill(most, sizeof(Run *)), mem_to_fill(most, sizeof(RunFigures)),
-                   .kind = kind_of(row), .skips_samples = !with_samples};
+                   .kind = kind_of(row)};
     for (Side side = 0; side < SIDE_COUNT; side++)
         for (size_t i = 0; i < row->runs[side].count; i++)
             if (is_good(row->runs[side].items[i].center))
                 all.runs[all.count++] = &row->runs[side].items[i];
-    measure_figures(&all, row, NULL, arena);
+    if (!with_samples || !use_samples(&all, row, NULL, arena))
+        use_best_summaries(&all, row);
     for (size_t i = 0; i < all.count; i++)
         by_number[all.runs[i]->number] = (RoundFigures){
             (float)all.figures[i].level, (float)all.figures[i].spread, (float)all.figures[i].error};

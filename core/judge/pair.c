@@ -1,7 +1,6 @@
 #include "core/judge/pair.h"
 
 #include "core/base/file.h"
-#include "core/base/map.h"
 #include "core/base/text.h"
 #include "core/judge/evidence.h"
 #include "core/kernels/name.h"
@@ -89,7 +88,6 @@ static void add_rows(Group *group, Arena *arena) {
             .states = {representative(group, REF, series), representative(group, CMP, series)},
             .id = series->id,
             .occurrence = series->occurrence,
-            .is_loose = series->is_loose,
             .evidence = evidence_none(),
             .series = series,
         };
@@ -205,13 +203,11 @@ static const char *pairing_warning(const Group *group, Arena *arena) {
     if (!ref || !cmp || ref->id == cmp->id ||
         positions[group->sources[REF]] == positions[group->sources[CMP]])
         return NULL;
-    return arena_take(
-        arena,
-        string_printf(
-            "the sides ran on different numbers of devices, which pair by position, so REF's "
-            "[%d] is compared with CMP's [%d]; --reference-devices and --compare-devices choose "
-            "the pairs",
-            ref->id, cmp->id));
+    char *text = string_printf(
+        "the sides ran on different numbers of devices, which pair by position, so REF's [%d] is "
+        "compared with CMP's [%d]; --reference-devices and --compare-devices choose the pairs",
+        ref->id, cmp->id);
+    return arena_take(arena, text);
 }
 
 // `common` has what all the device pairs of one benchmark share.

@@ -1,6 +1,5 @@
 #include "core/judge/ranking.h"
 
-#include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/judge/rule.h"
 #include "core/model/quantity.h"
@@ -84,21 +83,17 @@ static bool is_tied(const Standing *standing, size_t variant) {
     return worse_sign(standing->metric) > 0 ? other.low <= first.high : other.high >= first.low;
 }
 
-static bool beats_best(const Standing *standing, size_t variant) {
-    size_t best = standing->best;
-    if (isnan(standing->centers[variant]) || best == NO_VARIANT)
-        return !isnan(standing->centers[variant]);
-    return (standing->centers[variant] - standing->centers[best]) * worse_sign(standing->metric) <
-           0;
-}
-
 Standing standing_of(const Row *row) {
     Standing standing = {row->group->matches->source_count, row->group->sources[REF],
                          .best = NO_VARIANT};
     gather_pairs(&standing, row);
-    for (size_t i = 0; i < standing.count; i++)
-        if (beats_best(&standing, i))
+    double sign = worse_sign(standing.metric), least = INFINITY;
+    for (size_t i = 0; i < standing.count; i++) {
+        if (sign * standing.centers[i] < least) {
+            least = sign * standing.centers[i];
             standing.best = i;
+        }
+    }
     for (size_t i = 0; i < standing.count; i++)
         if (i != standing.best && !isnan(standing.centers[i]) && is_tied(&standing, i))
             standing.ties |= 1U << i;
@@ -107,11 +102,10 @@ Standing standing_of(const Row *row) {
 
 VariantSet standing_ahead_of(const Standing *standing, size_t variant) {
     VariantSet ahead = 0;
-    for (size_t i = 0; i < standing->count; i++) {
-        double excess =
-            (standing->centers[i] - standing->centers[variant]) * worse_sign(standing->metric);
-        ahead |= (VariantSet)(!isnan(standing->centers[i]) && !(excess >= 0)) << i;
-    }
+    double sign = worse_sign(standing->metric), own = sign * standing->centers[variant];
+    for (size_t i = 0; i < standing->count; i++)
+        if (!isnan(standing->centers[i]) && !(sign * standing->centers[i] >= own))
+            ahead |= 1U << i;
     return ahead;
 }
 
@@ -156,20 +150,18 @@ static void forget_common_rows(Ranking *ranking) {
 }
 
 static void add_common_row(Ranking *ranking, const Standing *standing) {
-    double losses[MOST_VARIANTS];
-    for (size_t i = 0; i < MOST_VARIANTS; i++)
-        losses[i] = i < standing->count
-                        ? fabs(log(standing->centers[i] / standing->centers[standing->best]))
-                        : NAN;
+    double best = standing->centers[standing->best];
+    double baseline_loss = fabs(log(standing->centers[standing->baseline] / best));
     ranking->common++;
     for (size_t i = 0; i < standing->count; i++) {
         Score *score = &ranking->scores[i];
         bool is_beaten = !variant_set_has(standing_leaders(standing), i);
+        double loss = fabs(log(standing->centers[i] / best));
         score->beaten += is_beaten;
-        score->loss += losses[i];
-        score->clear_loss += is_beaten ? losses[i] : 0;
-        score->most_loss = greater(score->most_loss, losses[i]);
-        score->worst = greater(score->worst, losses[i] - losses[standing->baseline]);
+        score->loss += loss;
+        score->clear_loss += is_beaten ? loss : 0;
+        score->most_loss = greater(score->most_loss, loss);
+        score->worst = greater(score->worst, loss - baseline_loss);
     }
 }
 

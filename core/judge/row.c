@@ -56,14 +56,6 @@ bool row_is_expected_in(const Row *row, Side side, size_t run) {
     return run_was_asked_for(runs[run], read.result, read.benchmark, read.state);
 }
 
-uint32_t row_possible_runs(const Row *row, Side side) {
-    const Group *group = row->group;
-    uint32_t count = 0;
-    for (size_t run = group_first_run(group, side); run < group_end_run(group, side); run++)
-        count += row->series->states[run] || row_is_expected_in(row, side, run);
-    return count;
-}
-
 size_t group_round_count(const Group *group, Side side) {
     const Result *const *runs = group->matches->runs;
     size_t count = 0;
@@ -144,14 +136,11 @@ Interval row_as_judged(const Row *row, Interval shown) {
     return converted(row, shown, row->factor != 0 ? 1 / row->factor : 1);
 }
 
-static bool group_is_plain_table(const Group *group) {
-    return group->results[group->benchmarks[CMP] ? CMP : REF]->tool == TOOL_PLAIN_TABLE;
-}
-
 // A plain table may have dozens of columns that never change, which would bury those that do.
 static void describe_values(const Row *row, int widest, Buf *out) {
     const char *space = "";
-    bool omits_constants = row->group->row_count > 1 && group_is_plain_table(row->group);
+    const Result *result = row->group->results[row->group->benchmarks[CMP] ? CMP : REF];
+    bool omits_constants = row->group->row_count > 1 && result->tool == TOOL_PLAIN_TABLE;
     for (size_t i = 0; i < row->group->axis_count; i++) {
         const char *name = row->group->axes[i].name;
         const AxisValue *value = row_value(row, i);
@@ -195,9 +184,8 @@ bool group_is_alone_in_file(const Group *group) {
     Side side = group->results[CMP] ? CMP : REF;
     size_t most = 0;
     for (size_t run = group_first_run(group, side); run < group_end_run(group, side); run++)
-        most = group->matches->runs[run]->benchmarks.count > most
-                   ? group->matches->runs[run]->benchmarks.count
-                   : most;
+        if (group->matches->runs[run]->benchmarks.count > most)
+            most = group->matches->runs[run]->benchmarks.count;
     return most == 1;
 }
 

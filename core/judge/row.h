@@ -25,14 +25,8 @@ typedef struct {
     const Run *middle; // the one with the median centre; NULL if there are none
     uint32_t count;
     uint32_t usable; // of those, the ones with a good centre
-    uint32_t total;  // all the runs of the side, whether or not they measured the state
+    uint32_t total;  // the side's runs that could have had the state, measured or not
 } RunList;
-
-// What a row with repeated runs shows of each side: the median of the runs' centres, between the
-// lowest and the highest, with their scatter as its noise.
-typedef struct {
-    Estimate sides[SIDE_COUNT];
-} RunStats;
 
 // What the samples showed. It depends on no threshold but those of the CoverageRule, so the others
 // can move without a file being read. Figures are NAN where the samples were not needed.
@@ -126,10 +120,11 @@ typedef struct Row {
     // For other metrics this is 0. Runs that did another amount of work have their times scaled.
     double amount;
     double factor; // likewise for a multiple of the time, such as the time for each item
-    const RunStats *run_stats; // NULL unless each side has a usable run, and one side has several
-    uint64_t id;               // as in the Series
+    // By side: the median of the runs' centres, between the lowest and the highest, with their
+    // scatter as its noise. NULL unless each side has a usable run, and one side has several.
+    const Estimate *run_stats;
+    uint64_t id; // as in the Series
     uint32_t occurrence;
-    bool is_loose;
     Evidence evidence;
     RunList runs[SIDE_COUNT];
     const Series *series;
@@ -288,8 +283,6 @@ static inline Pairs row_pairs(const Row *row) {
 size_t group_round_count(const Group *group, Side side);
 
 bool row_is_kernel(const Row *row);
-// How many runs of a side could have had the state: all, or those of the shard that has it.
-uint32_t row_possible_runs(const Row *row, Side side);
 // Whether one of the side's runs was meant to measure the row. Another shard was not, nor was a
 // round that selected other states.
 bool row_is_expected_in(const Row *row, Side side, size_t run);

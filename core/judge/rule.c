@@ -1,9 +1,144 @@
 #include "core/judge/rule.h"
 
-#include "core/judge/estimate.h"
 #include "core/judge/evidence.h"
 #include "core/judge/judgement.h"
 #include "core/judge/measure.h"
+
+// The rule of nvbench-compare-robust. FAST, SLOW or SAME needs strong evidence, and every row gets
+// a reason. nvtui-verdicts(7) has the steps.
+
+// Whether that kind of sample is at least in this state on both sides.
+static bool evidence_has(const Evidence *evidence, SampleKind kind, SampleState least) {
+    return evidence->sides[REF].states[kind] >= least && evidence->sides[CMP].states[kind] >= least;
+}
+
+typedef struct {
+    const Evidence *evidence;
+    const Thresholds *thresholds;
+    Checks *checks;
+    const Estimate *sides;
+    const Metric *const *metrics;
+    Status direction;
+} Case;
+
+static bool has_clocks(const Case *c) {
+    return metric_has(c->metrics[REF], STAT_CLOCK) && metric_has(c->metrics[CMP], STAT_CLOCK);
+}
+
+// The times at the side's mean clock.
+static Interval mean_cycles(const Case *c, Side side) {
+    return interval_scaled(c->sides[side].interval, metric_stat(c->metrics[side], STAT_CLOCK));
+}
+
+// NAN unless both are usable.
+static double larger_noise(const Case *c) {
+    double ref = c->sides[REF].noise, cmp = c->sides[CMP].noise;
+    return ref >= 0 && cmp >= 0 && isfinite(ref) && isfinite(cmp) ? greater(ref, cmp) : NAN;
+}
+
+static Decision ambiguous(Reason reason) {
+    return (Decision){STATUS_AMBG, reason};
+}
+
+static bool run(const Case *c, CheckId id, double value) {
+    return check(c->checks, id, value, c->thresholds);
+}
+
+static bool run_gap(const Case *c, CheckId id, Interval ref, Interval cmp) {
+    return run(c, id, gap_towards(c->direction, ref, cmp));
+}
+
+// The decision for a row whose intervals have a gap in time. The gap must show in cycles too, or a
+// change of clock could be mistaken for a change of code.
+static Decision decide_by_gap(const Case *c) {
+    if (evidence_has(c->evidence, SAMPLE_TIMES, SAMPLES_UNUSABLE) &&
+        evidence_has(c->evidence, SAMPLE_CLOCKS, SAMPLES_UNUSABLE)) {
+        Interval ref = c->evidence->sides[REF].cycles, cmp = c->evidence->sides[CMP].cycles;
+        if (run_gap(c, CHECK_CYCLE_GAP, ref, cmp))
+            return (Decision){c->direction, REASON_GAP_BY_BULK_CYCLES};
+        return ambiguous(both_valid(ref, cmp) ? REASON_BULK_GAP_UNCONFIRMED
+                                              : REASON_CYCLES_UNUSABLE);
+    }
+    if (!has_clocks(c))
+        return run_gap(c, CHECK_GAP_WITHOUT_CLOCK, c->sides[REF].interval, c->sides[CMP].interval)
+                   ? (Decision){c->direction, REASON_GAP_WITHOUT_CLOCK}
+                   : ambiguous(REASON_CLOCK_MISSING);
+    Interval cycles[] = {mean_cycles(c, REF), mean_cycles(c, CMP)};
+    if (run_gap(c, CHECK_CYCLE_GAP, cycles[REF], cycles[CMP]))
+        return (Decision){c->direction, REASON_GAP_BY_SUMMARY_CYCLES};
+    return ambiguous(both_valid(cycles[REF], cycles[CMP]) ? REASON_SUMMARY_GAP_UNCONFIRMED
+                                                          : REASON_CLOCK_INVALID);
+}
+
+// The checks for SAME are all run, so that the explorer can show them. The first to fail is the
+// reason.
+
+static inline Reason dissimilarity(const Case *c, Interval ref, Interval cmp, CheckId centers,
+                                   CheckId overlap) {
+    bool close = run(c, centers, fabs(symmetric_diff(ref.center, cmp.center)));
+    bool overlapping = run(c, overlap, interval_overlap(ref, cmp));
+    if (!close)
+        return REASON_CENTERS_APART;
+    return overlapping ? REASON_NONE : REASON_WEAK_OVERLAP;
+}
+
+static bool covers(const Case *c, Coverage coverage, CheckId samples, CheckId support) {
+    bool enough_samples = run(c, samples, coverage.samples);
+    return run(c, support, coverage.support) && enough_samples;
+}
+
+static Decision decide_by_mean_cycles(const Case *c, Reason without_clock, Reason confirmed) {
+    if (!has_clocks(c))
+        return (Decision){STATUS_SAME, without_clock};
+    Interval cycles[] = {mean_cycles(c, REF), mean_cycles(c, CMP)};
+    if (!dissimilarity(c, cycles[REF], cycles[CMP], CHECK_CYCLE_CENTERS, CHECK_CYCLE_OVERLAP))
+        return (Decision){STATUS_SAME, confirmed};
+    return ambiguous(both_valid(cycles[REF], cycles[CMP]) ? REASON_SAME_UNCONFIRMED
+                                                          : REASON_CLOCK_INVALID);
+}
+
+static Decision decide_by_sample_cycles(const Case *c) {
+    if (!evidence_has(c->evidence, SAMPLE_CLOCKS, SAMPLES_ABSENT))
+        return decide_by_mean_cycles(c, REASON_TIMES_SAME_WITHOUT_CLOCK,
+                                     REASON_TIMES_SAME_BY_CYCLES);
+    Coverage coverage = c->evidence->cycle_coverage;
+    if (covers(c, coverage, CHECK_CYCLE_SAMPLES, CHECK_CYCLE_SUPPORT))
+        return (Decision){STATUS_SAME, REASON_BULK_SAME};
+    return ambiguous(isnan(coverage.samples) ? REASON_CYCLES_UNUSABLE : REASON_CYCLES_MISMATCH);
+}
+
+// The decision for a row whose intervals have close centres and overlap enough.
+static Decision decide_by_similarity(const Case *c) {
+    if (!evidence_has(c->evidence, SAMPLE_TIMES, SAMPLES_ABSENT)) {
+        Decision by_clock =
+            decide_by_mean_cycles(c, REASON_SAME_WITHOUT_CLOCK, REASON_SAME_BY_CYCLES);
+        return run(c, CHECK_NOISE, larger_noise(c)) ? by_clock : ambiguous(REASON_NOISE_TOO_HIGH);
+    }
+    Coverage coverage = c->evidence->time_coverage;
+    Decision by_cycles = decide_by_sample_cycles(c);
+    if (covers(c, coverage, CHECK_TIME_SAMPLES, CHECK_TIME_SUPPORT))
+        return by_cycles;
+    return ambiguous(isnan(coverage.samples) ? REASON_TIMES_UNUSABLE : REASON_TIMES_MISMATCH);
+}
+
+static Decision decide_robustly(const Row *row, const Thresholds *thresholds, Checks *checks) {
+    const Estimate *sides = row->verdict.sides;
+    Interval ref = sides[REF].interval, cmp = sides[CMP].interval;
+    Case c = {&row->evidence, thresholds, checks, sides, row->metrics, gap_direction(ref, cmp)};
+    if (checks) { // those that do not decide are shown too
+        decide_by_gap(&c);
+        decide_by_similarity(&c);
+        dissimilarity(&c, ref, cmp, CHECK_CENTERS, CHECK_OVERLAP);
+    }
+    if (run_gap(&c, CHECK_GAP, ref, cmp))
+        return decide_by_gap(&c);
+    if (isnan(larger_noise(&c)))
+        return ambiguous(REASON_NOISE_UNAVAILABLE);
+    if (!both_valid(ref, cmp))
+        return ambiguous(REASON_INTERVAL_MISSING);
+    Reason unlike = dissimilarity(&c, ref, cmp, CHECK_CENTERS, CHECK_OVERLAP);
+    return unlike ? ambiguous(unlike) : decide_by_similarity(&c);
+}
 
 // The two simpler rules of NVBench's scripts. `gap` says FAST or SLOW on a clear gap between the
 // sides' intervals, both in time and in cycles at the mean clock, and never says SAME. `noise`
@@ -94,7 +229,7 @@ static Decision decide_single(const Row *row, const Thresholds *thresholds, Chec
 
 static void estimate_runs(const Row *row, Estimate sides[SIDE_COUNT]) {
     for (Side side = 0; side < SIDE_COUNT; side++)
-        sides[side] = row->run_stats->sides[side];
+        sides[side] = row->run_stats[side];
 }
 
 // Repeated runs are judged by the noise model's interval, against NVBench's thresholds. The least
@@ -139,16 +274,6 @@ static Estimate estimate_alone(const Row *row, const Rule *rule, Side side) {
     return sides[side];
 }
 
-// A side still shows its figures if the other side has no measurement.
-static void estimate_sides(const Row *row, const Rule *rule, Estimate sides[SIDE_COUNT]) {
-    if (!row->metrics[REF] == !row->metrics[CMP] || row->group->conventions.needs_both_sides) {
-        steps[rule->id].estimate(row, sides);
-        return;
-    }
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        sides[side] = estimate_alone(row, rule, side);
-}
-
 // Zero is a value like any other for an exact number.
 static Decision decide(const Row *row, const Rule *rule, const Thresholds *thresholds,
                        Checks *checks) {
@@ -182,14 +307,18 @@ static Estimate estimate_single(const Row *row, const Rule *asked, Side side) {
     return estimate_alone(&summarised, &rule_robust, side);
 }
 
-// Returns the rule that is applied.
+// Returns the rule that is applied. A side shows its figures even if the other has no measurement.
 static const Rule *estimate_as(const Row *row, const Rule *asked, Estimate sides[SIDE_COUNT]) {
     const Rule *rule = rule_for(row, asked);
+    bool is_one_sided = !row->metrics[REF] != !row->metrics[CMP];
     if (rule == &rule_single)
         for (Side side = 0; side < SIDE_COUNT; side++)
             sides[side] = estimate_single(row, asked, side);
+    else if (is_one_sided && !row->group->conventions.needs_both_sides)
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            sides[side] = estimate_alone(row, rule, side);
     else
-        estimate_sides(row, rule, sides);
+        steps[rule->id].estimate(row, sides);
     return rule;
 }
 

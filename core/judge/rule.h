@@ -3,7 +3,6 @@
 // they say. Applying a rule reads no file: it works on summaries and evidence.
 #pragma once
 
-#include "core/judge/check.h"
 #include "core/judge/row.h"
 
 // The timer's tick if the rule compares medians that are just one tick apart; else 0.

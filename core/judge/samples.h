@@ -1,6 +1,6 @@
-// The samples behind one row. Each sidecar is read when it is first asked for. A Samples owns what
-// it reads, and borrows the row's runs and results. With repeated runs, it pools the
-// samples of each side's runs.
+// The samples behind one row, and what is amiss in them. Each sidecar is read when it is first
+// asked for. A Samples owns what it reads, and borrows the row's runs and results. With repeated
+// runs, it pools the samples of each side's runs.
 #pragma once
 
 #include "core/judge/row.h"
@@ -27,9 +27,25 @@ void samples_init(Samples *samples, const Row *row);
 void samples_init_run(Samples *samples, const Run *run, Side side);
 void samples_release(Samples *samples);
 
-// The side's `count` values, as they were measured; NULL if they are not usable.
-const double *samples_in_order(Samples *samples, SampleKind kind, Side which);
 // Fills `sorted[scale][side]`. False if a sidecar that it needs is not usable.
 bool samples_load(Samples *samples, Scale scale, Side side);
 // Tries both sides, so that each one's problem is found.
 bool samples_load_both(Samples *samples, Scale scale);
+
+// Signs of a bad measurement in one side's samples. Each figure is 0 unless its symptom shows.
+// nvtui-verdicts(7) has the limits.
+typedef struct {
+    size_t few;             // the number of samples, if that is too few
+    double coarseness;      // the timer's tick over the median
+    double modes[2];        // their medians
+    double upper_share;     // of the samples, in the upper mode
+    double drift;           // from the first fifth of the run to the last
+    double warm_up;         // the first samples over the rest
+    double clocks[2];       // the usual clock, and the throttled one
+    double throttled_share; // of the samples
+} Symptoms;
+
+// The side's times must have been loaded. `tick` is 0 if there is none.
+Symptoms symptoms_find(Samples *samples, Side side, double tick);
+// Adds a phrase for each.
+void symptoms_describe(const Symptoms *found, Unit unit, Strings *phrases);

@@ -4,16 +4,6 @@
 #include "core/judge/measure.h"
 #include "core/judge/noise.h"
 
-static void describe_fields(const Device *before, const Device *after, Buf *out) {
-    if (!before->field_count || !after->field_count)
-        return;
-    for (const Field *was = before->fields; was < before->fields + before->field_count; was++)
-        for (const Field *is = after->fields; is < after->fields + after->field_count; is++)
-            if (text_equal(was->name, is->name) && !text_equal(was->text, is->text))
-                buf_printf(out, "%s%s %s → %s", out->length ? ", " : "", is->name, was->text,
-                           is->text);
-}
-
 typedef struct {
     const Device *device;
     const char *driver;
@@ -26,16 +16,23 @@ static char *describe_machine_change(Machine before, Machine after) {
         return string_printf("%s changed: %s → %s", what, before.device->name, after.device->name);
     if (before.driver && after.driver && !text_equal(before.driver, after.driver))
         return string_printf("driver changed: %s → %s", before.driver, after.driver);
-    Buf fields = {0};
-    describe_fields(before.device, after.device, &fields);
-    char *text = fields.length ? string_printf("%s changed: %s", what, buf_text(&fields)) : NULL;
-    buf_release(&fields);
-    return text;
+    Buf text = {0};
+    for (size_t i = 0; i < before.device->field_count; i++) {
+        for (size_t k = 0; k < after.device->field_count; k++) {
+            Field was = before.device->fields[i], is = after.device->fields[k];
+            if (!text_equal(was.name, is.name) || text_equal(was.text, is.text))
+                continue;
+            buf_add(&text, text.length ? ", " : label_printf("%s changed: ", what).text);
+            buf_printf(&text, "%s %s → %s", is.name, was.text, is.text);
+        }
+    }
+    return text.length ? buf_take(&text) : NULL;
 }
 
 static MachineChanges find_machine_changes(const Group *group, Arena *arena) {
     const DeviceMatch *match = group->match;
-    VEC(MachineChange) changes = {0};
+    MachineChange *changes = arena_alloc(arena, group->matches->source_count * sizeof *changes);
+    size_t count = 0;
     Machine last = {0};
     for (uint32_t run = 0; run < group->matches->source_count; run++) {
         if (!match->devices[run])
@@ -44,13 +41,10 @@ static MachineChanges find_machine_changes(const Group *group, Arena *arena) {
         Machine machine = {match->devices[run], driver ? driver : last.driver};
         char *text = last.device ? describe_machine_change(last, machine) : NULL;
         if (text)
-            vec_push(&changes, (MachineChange){run, arena_take(arena, text)});
+            changes[count++] = (MachineChange){run, arena_take(arena, text)};
         last = machine;
     }
-    MachineChanges kept = {arena_copy(arena, changes.items, changes.count, sizeof(MachineChange)),
-                           changes.count};
-    vec_release(&changes);
-    return kept;
+    return (MachineChanges){changes, count};
 }
 
 // A timeline that is being made, with what may still be written of it.
@@ -118,11 +112,11 @@ void drafts_measure(const Drafts *all, size_t index) {
     row_measure(&whole, all->metric, &scratch);
     NoiseKind kind = row_measure_rounds(&whole, !all->runs->is_partial, draft->figures, &scratch);
     set_values(draft, &whole);
-    bool is_exact =
-        row_metric(&whole)->unit == UNIT_COUNT || row_metric(&whole)->unit == UNIT_BYTES;
+    Unit unit = row_metric(&whole)->unit;
+    bool is_exact = unit == UNIT_COUNT || unit == UNIT_BYTES;
     *draft->contrast =
         is_exact ? (Contrast){.kind = NOISE_EXACT} : contrast_for_fit(draft, kind, round_count);
-    if (row_metric(&whole)->unit != UNIT_SECONDS)
+    if (unit != UNIT_SECONDS)
         mark_zeros(draft, &whole);
     draft->damage = whole.damage ? mem_string(whole.damage) : NULL;
     arena_release(&scratch);

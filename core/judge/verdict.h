@@ -1,26 +1,20 @@
-// What a rule says of a pair of states: a status, the reason for it, and the figures behind it.
-// Plain values; the texts are static.
+// What a rule says of a pair of states: a status, the reason for it, and the figures and checks
+// behind it. Plain values; the texts are static.
 #pragma once
 
-#include "core/base/number.h"
+#include "core/config/thresholds.h"
 #include "core/model/result.h"
 
-// Name, the word in a table, and the word in options and JSON keys.
-#define STATUSES(X)               \
-    X(SLOW, "SLOW", "slow")       \
-    X(FAST, "FAST", "fast")       \
-    X(SAME, "SAME", "same")       \
-    X(AMBG, "AMBG", "ambg")       \
-    X(UNKNOWN, "????", "unknown") \
-    X(SKIP, "SKIP", "skip")       \
-    X(ADDED, "ADDED", "added")    \
-    X(REMOVED, "REMOVED", "removed")
-
 typedef enum {
-#define X(name, word, key) STATUS_##name,
-    STATUSES(X)
-#undef X
-        STATUS_COUNT
+    STATUS_SLOW,
+    STATUS_FAST,
+    STATUS_SAME,
+    STATUS_AMBG,
+    STATUS_UNKNOWN,
+    STATUS_SKIP,
+    STATUS_ADDED,
+    STATUS_REMOVED,
+    STATUS_COUNT
 } Status;
 
 // Each with the members of its ReasonInfo.
@@ -140,6 +134,65 @@ typedef struct {
     Estimate sides[SIDE_COUNT];
 } Verdict;
 
+// A check compares a measured value with a limit. A rule decides from its checks and the explorer
+// shows the same ones, so the two cannot disagree. Each is listed with the members of its
+// CheckInfo.
+#define CHECKS(X)                                                               \
+    X(GAP, "gap in time", true, false, LIMIT_GAP)                               \
+    X(CYCLE_GAP, "gap in cycles", true, false, LIMIT_GAP)                       \
+    X(GAP_WITHOUT_CLOCK, "gap, no clock", true, false, LIMIT_GAP_WITHOUT_CLOCK) \
+    X(CENTERS, "centre shift", false, true, LIMIT_CENTERS)                      \
+    X(OVERLAP, "overlap", false, false, LIMIT_OVERLAP)                          \
+    X(NOISE, "noise", false, true, LIMIT_NOISE)                                 \
+    X(TIME_SAMPLES, "time samples", false, false, LIMIT_SAMPLE_COVERAGE)        \
+    X(TIME_SUPPORT, "time values", false, false, LIMIT_SUPPORT_COVERAGE)        \
+    X(CYCLE_SAMPLES, "cycle samples", false, false, LIMIT_SAMPLE_COVERAGE)      \
+    X(CYCLE_SUPPORT, "cycle values", false, false, LIMIT_SUPPORT_COVERAGE)      \
+    X(CYCLE_CENTERS, "cycle shift", false, true, LIMIT_CENTERS)                 \
+    X(CYCLE_OVERLAP, "cycle overlap", false, false, LIMIT_OVERLAP)              \
+    X(WITHIN_NOISE, "|%Diff|", false, true, LIMIT_COUNT)                        \
+    X(LONE_CHANGE, "change", true, false, LIMIT_GAP_WITHOUT_CLOCK)              \
+    X(EXACT_CHANGE, "change", true, false, LIMIT_GAP)                           \
+    X(TOLERATED_CHANGE, "change", true, false, LIMIT_COUNT)                     \
+    X(RUNS_GAP, "min change", true, false, LIMIT_GAP)                           \
+    X(BEYOND_NOISE, "beyond noise", true, false, LIMIT_COUNT)                   \
+    X(RUNS_REACH, "max change", false, true, LIMIT_NOISE)                       \
+    X(TOLERATED_REACH, "max change", false, true, LIMIT_COUNT)
+
+typedef enum {
+#define X(name, ...) CHECK_##name,
+    CHECKS(X)
+#undef X
+        CHECK_COUNT
+} CheckId;
+
+typedef struct {
+    bool applies, passed;
+    double value, limit; // the value is NAN, and fails, if it could not be measured
+} Check;
+
+// All zeros is none applied. A NULL one is for a caller that wants only the verdict.
+typedef struct {
+    Check all[CHECK_COUNT];
+} Checks;
+
+typedef struct {
+    const char *name;
+    bool for_change; // it is evidence for FAST or SLOW; the others are evidence for SAME
+    bool is_ceiling; // passes at or under the limit; the others pass at or over it
+    Limit limit;     // LIMIT_COUNT if the data or the tolerance sets it
+} CheckInfo;
+
+const CheckInfo *check_info(CheckId id);
+
+// Each records the check and returns whether it passed.
+bool check(Checks *checks, CheckId id, double value, const Thresholds *thresholds);
+bool check_against(Checks *checks, CheckId id, double value, double limit);
+
+// The reason that the gap rule's checks imply, since that rule gives none. REASON_NONE if there is
+// no gap.
+Reason checks_gap_reason(const Checks *checks);
+
 const char *status_word(Status status);
 const char *status_key(Status status);
 const ReasonInfo *reason_info(Reason reason);
@@ -166,6 +219,10 @@ static inline Status status_opposite(Status status) {
 static inline bool interval_is_valid(Interval interval) {
     return interval.low > 0 && interval.low <= interval.center &&
            interval.center <= interval.high && isfinite(interval.high);
+}
+
+static inline bool both_valid(Interval ref, Interval cmp) {
+    return interval_is_valid(ref) && interval_is_valid(cmp);
 }
 
 // The interval if its three numbers are good and in order, else all NAN.
@@ -200,7 +257,7 @@ static inline double gap_towards(Status direction, Interval ref, Interval cmp) {
 
 // The share of the narrower interval that the other covers.
 static inline double interval_overlap(Interval a, Interval b) {
-    if (!interval_is_valid(a) || !interval_is_valid(b))
+    if (!both_valid(a, b))
         return NAN;
     double shared = lesser(a.high, b.high) - greater(a.low, b.low);
     double narrower = lesser(a.high - a.low, b.high - b.low);

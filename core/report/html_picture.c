@@ -7,7 +7,7 @@
 #include "core/chart/scaling_chart.h"
 #include "core/chart/series_chart.h"
 #include "core/chart/stack_chart.h"
-#include "core/judge/estimate.h"
+#include "core/judge/evidence.h"
 #include "core/report/html_svg.h"
 #include "core/stats/tick.h"
 

@@ -1,7 +1,6 @@
 #include "core/session/file_rows.h"
 
 #include "core/base/text.h"
-#include "core/judge/derivation.h"
 #include "core/judge/evidence.h"
 #include "core/judge/failure.h"
 #include "core/judge/judgement.h"

@@ -1,7 +1,7 @@
 #include "core/session/metric_list.h"
 
 #include "core/base/text.h"
-#include "core/judge/derivation.h"
+#include "core/judge/measure.h"
 #include "core/kernels/counter.h"
 #include "core/model/quantity.h"
 

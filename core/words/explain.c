@@ -114,7 +114,7 @@ static void note_loose_pairing(const Row *row, Strings *notes) {
         vec_push(notes, string_printf("paired by its bare name with REF's %s",
                                       group->benchmarks[REF]->name));
     Buf shape = {0};
-    for (size_t i = 0; row->is_loose && i < group->axis_count; i++) {
+    for (size_t i = 0; row->series->is_loose && i < group->axis_count; i++) {
         const AxisValue *ref = row_side_value(row, REF, i);
         if (ref && !text_equal(ref->text, row_value(row, i)->text))
             buf_printf(&shape, "%s%s=%s", shape.length ? " " : "paired with REF's launches of ",
@@ -166,9 +166,9 @@ bool row_has_caveat(const Row *row) {
         if (is_worth_noting(other))
             return true;
     double launches[SIDE_COUNT];
-    return row_launches_differ(row, launches) || row->is_loose || row->group->matched->is_loose ||
-           lacks_runs(row, REF) || lacks_runs(row, CMP) || row_tick(row) > 0 ||
-           row->evidence.has_problem || row->judgement.doubt;
+    return row_launches_differ(row, launches) || row->series->is_loose ||
+           row->group->matched->is_loose || lacks_runs(row, REF) || lacks_runs(row, CMP) ||
+           row_tick(row) > 0 || row->evidence.has_problem || row->judgement.doubt;
 }
 
 static void note_kernel_change(const Row *row, Strings *notes) {

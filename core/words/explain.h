@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/judge/rule.h"
-#include "core/judge/symptoms.h"
+#include "core/judge/samples.h"
 
 // "SLOW: +12.1% (95%: +11.7% to +12.3%)".
 void explain_outcome(const Row *row, Buf *out);

@@ -1,4 +1,4 @@
-#include "core/judge/symptoms.h"
+#include "core/judge/samples.h"
 #include "core/stats/tick.h"
 #include "tests/support/support.h"
 
