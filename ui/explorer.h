@@ -3,7 +3,7 @@
 // Whatever only one screen or panel needs is private to its file. Nothing here touches a terminal.
 #pragma once
 
-#include "core/conclude/problem_text.h"
+#include "core/conclude/conclusion.h"
 #include "core/load/inputs.h"
 #include "core/load/watch.h"
 #include "core/view/drill_down.h"

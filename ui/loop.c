@@ -67,8 +67,8 @@ static bool wait_and_handle(Loop *loop) {
         [FD_INSPECTOR] = {inspector_fd(&explorer->inspector), POLLIN, 0},
         [FD_JOB] = {job ? job_link_fd(job) : -1, POLLIN, 0},
         [FD_INTERRUPT] = {cancellation_fd(job ? job_link_cancellation(job) : NULL), POLLIN, 0},
-        [FD_WORKERS] = {comparison_fd(explorer->comparison), POLLIN, 0},
-        [FD_RELOAD] = {explorer->reload.pending ? comparison_fd(explorer->reload.pending) : -1,
+        [FD_WORKERS] = {pool_fd(explorer->comparison->pool), POLLIN, 0},
+        [FD_RELOAD] = {explorer->reload.pending ? pool_fd(explorer->reload.pending->pool) : -1,
                        POLLIN, 0},
     };
     poll_while_searching(explorer, fds, is_paused ? FD_WORKERS : FD_COUNT,

@@ -11,7 +11,8 @@
 
 static bool are_paths(const Comparison *comparison) {
     return !comparison->is_lone && !comparison->criteria.history.is_on &&
-           !comparison_title(comparison, REF) && !comparison_title(comparison, CMP);
+           !comparison_side(comparison, REF)->own_title &&
+           !comparison_side(comparison, CMP)->own_title;
 }
 
 // A long path is shortened to the part that tells it from the other.
@@ -19,7 +20,7 @@ static void name_sides(const Comparison *comparison, Buf names[SIDE_COUNT]) {
     enum { LONG_PATH = 20 };
     bool is_long = false;
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        comparison_name_side(comparison, side, &names[side]);
+        buf_add(&names[side], comparison_side(comparison, side)->name);
         is_long |= text_width(buf_text(&names[side])) > LONG_PATH;
     }
     if (!is_long || !are_paths(comparison) ||
@@ -37,7 +38,7 @@ static void put_side(Area *line, const Comparison *comparison, const Buf names[S
     Buf shown = {0};
     const char *other = buf_text(&names[side == REF ? CMP : REF]);
     abbreviate(&shown, buf_text(&names[side]), &other, are_paths(comparison),
-               comparison_title(comparison, side) ? INT_MAX : room);
+               comparison_side(comparison, side)->own_title ? INT_MAX : room);
     Area cells = area_cut_left(line, min_int(text_width(buf_text(&shown)), room));
     put_text(&cells, side_ink(side) | BOLD, buf_text(&shown));
     buf_release(&shown);
@@ -57,7 +58,7 @@ static void put_sides(Area line, const Selection *selection) {
 
 static void put_lone_source(Area line, const Selection *selection) {
     Buf names[SIDE_COUNT] = {0};
-    comparison_name_side(selection->comparison, CMP, &names[CMP]);
+    buf_add(&names[CMP], comparison_side(selection->comparison, CMP)->name);
     put_side(&line, selection->comparison, names, CMP, line.width);
     buf_release(&names[CMP]);
 }

@@ -1,7 +1,5 @@
 #include "core/chart/along_chart.h"
 
-#include "core/view/value_order.h"
-
 static size_t series_of(AlongChart *chart, const Row *row, Map *known) {
     Buf name = {0};
     for (size_t i = 0; i < row->group->axis_count; i++) {

@@ -16,11 +16,8 @@ void caption_draw_line(Canvas *canvas, int line, Ink ink, Buf *text) {
 }
 
 static void add_side(const Selection *selection, Side side, const char *lead, int room, Buf *out) {
-    Buf name = {0};
-    comparison_name_side(selection->comparison, side, &name);
     buf_add(out, lead);
-    text_shorten(out, buf_text(&name), room);
-    buf_release(&name);
+    text_shorten(out, comparison_side(selection->comparison, side)->name, room);
 }
 
 void caption_draw_title(Canvas *canvas, const Selection *selection, Buf *title) {

@@ -161,8 +161,7 @@ static void draw_panel_title(const Selection *selection, const Row *row, Canvas 
 static void draw_figure(const void *data, Canvas *canvas) {
     const SeriesChart *chart = data;
     Buf title = {0};
-    buf_add(&title, "History of ");
-    comparison_name_side(chart->selection->comparison, REF, &title);
+    buf_printf(&title, "History of %s", comparison_side(chart->selection->comparison, REF)->name);
     buf_printf(&title, ": %s", history_describe_runs(chart->selection->comparison).text);
     caption_draw_line(canvas, 0, INK_PLAIN, &title);
     caption_draw(

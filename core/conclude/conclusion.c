@@ -1,7 +1,6 @@
 #include "core/conclude/conclusion.h"
 
 #include "core/base/text.h"
-#include "core/conclude/problem_words.h"
 #include "core/words/explain.h"
 
 // A slowdown stays one whatever else is missing. A failure does not, since a row may only seem to
@@ -354,4 +353,38 @@ void conclusion_release(Conclusion *conclusion) {
     strings_release(&conclusion->reruns);
     free(conclusion->text);
     *conclusion = (Conclusion){0};
+}
+
+ProblemList conclusion_list(const Conclusion *conclusion, ProblemKind kind) {
+    bool is_whole = kind == PROBLEM_UNREADABLE || kind == PROBLEM_WARNING;
+    return problems_list(&conclusion->problems, kind, is_whole ? SIZE_MAX : MOST_REASONS,
+                         conclusion->selection->comparison);
+}
+
+void conclusion_add_lines(const Conclusion *conclusion, ProblemKind kind, bool with_label,
+                          Strings *lines) {
+    ProblemList list = conclusion_list(conclusion, kind);
+    problem_list_add_lines(&list, with_label, lines);
+    strings_release(&list.lines);
+}
+
+// A damaged sidecar has a warning too. Rows that need another run matter only if nothing is graver.
+ProblemMask conclusion_told_kinds(const Conclusion *conclusion) {
+    ProblemMask untold = PROBLEM_BIT(SLOWER) | PROBLEM_BIT(UNDECIDED) | PROBLEM_BIT(DAMAGED);
+    if (conclusion->answer != ANSWER_INCONCLUSIVE)
+        untold |= PROBLEM_BIT(INCONCLUSIVE);
+    return conclusion->kinds & ~untold;
+}
+
+// A pair's failed and inconclusive rows are its conclusion, and no warning about it.
+Strings conclusion_warnings(const Conclusion *conclusion) {
+    ProblemMask kinds = conclusion_told_kinds(conclusion);
+    if (conclusion->text)
+        kinds &= ~(PROBLEM_BIT(FAILED) | PROBLEM_BIT(INCONCLUSIVE));
+    Strings warnings = {0};
+    for (ProblemKind kind = 0; kind < PROBLEM_KIND_COUNT; kind++)
+        if (problem_mask_has(kinds, kind))
+            conclusion_add_lines(conclusion, kind,
+                                 kind == PROBLEM_TOLERATED || kind == PROBLEM_UNGATED, &warnings);
+    return warnings;
 }

@@ -2,6 +2,7 @@
 // them. It reads the rows' judgements, so it is the same under every rule and display filter.
 #pragma once
 
+#include "core/conclude/problem_words.h"
 #include "core/conclude/row_problems.h"
 #include "core/conclude/setup_problems.h"
 
@@ -35,3 +36,13 @@ void conclusion_release(Conclusion *conclusion);
 Answer answer_for(ProblemMask kinds);
 // "pass", "inconclusive", "regression" or "incomplete".
 const char *answer_name(Answer answer);
+
+// Its problems of one kind. Only lists of rows are cut short.
+ProblemList conclusion_list(const Conclusion *conclusion, ProblemKind kind);
+// Adds that list as problem_list_add_lines does.
+void conclusion_add_lines(const Conclusion *conclusion, ProblemKind kind, bool with_label,
+                          Strings *lines);
+// The kinds that a table of rows and its findings do not show, so that they must be listed.
+ProblemMask conclusion_told_kinds(const Conclusion *conclusion);
+// The lines for standard error and for JSON's "warnings". The caller releases them.
+Strings conclusion_warnings(const Conclusion *conclusion);

@@ -29,19 +29,6 @@ bool gate_parse(Gate *gate, const char *text, Error *error) {
     return valid;
 }
 
-static void describe_gate(const Gate *gate, Buf *out) {
-    Buf words = {0};
-    status_set_describe(gate->statuses, &words);
-    const char *others[] = {gate->finding ? "finding" : NULL,
-                            gate_has_regression(gate) ? "regression" : NULL,
-                            gate->kinds & UNDECIDED_KINDS ? "undecided" : NULL};
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (others[i])
-            buf_printf(&words, "%s%s", words.length ? "," : "", others[i]);
-    buf_printf(out, "--fail-on %s", buf_text(&words));
-    buf_release(&words);
-}
-
 // Adds a list to the cause that has its label, and releases it.
 static void add_cause(GateResult *result, ProblemList list, const char *prefix) {
     if (!list.count)
@@ -252,10 +239,15 @@ static char *write_headline(const Gate *gate, Answer answer, ProblemMask blockin
     if (answer == ANSWER_INCOMPLETE)
         return string_printf("--fail-on cannot pass: %s",
                              obstacles[problem_mask_gravest(blocking)]);
-    Buf headline = {0};
-    describe_gate(gate, &headline);
-    buf_printf(&headline, " %s", outcomes[answer]);
-    return buf_take(&headline);
+    Buf words = {0};
+    status_set_describe(gate->statuses, &words);
+    buf_add(&words, gate->finding ? ",finding" : "");
+    buf_add(&words, gate_has_regression(gate) ? ",regression" : "");
+    buf_add(&words, gate->kinds & UNDECIDED_KINDS ? ",undecided" : "");
+    const char *list = buf_text(&words) + strspn(buf_text(&words), ",");
+    char *headline = string_printf("--fail-on %s %s", list, outcomes[answer]);
+    buf_release(&words);
+    return headline;
 }
 
 static GateResult apply_to_pair(const Gate *gate, const Conclusion *conclusion) {

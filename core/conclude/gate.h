@@ -1,7 +1,7 @@
 // The gates of --fail-on: whether a conclusion passes them, and if not, why.
 #pragma once
 
-#include "core/conclude/problem_text.h"
+#include "core/conclude/conclusion.h"
 
 // All zeros is no gate. Plain values.
 typedef struct {

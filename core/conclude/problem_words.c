@@ -119,6 +119,40 @@ void problem_describe(const Problem *problem, const Comparison *comparison, Buf 
     }
 }
 
+// Only the worst few get a line, so the others are counted without being sorted.
+ProblemList problems_list(const Problems *problems, ProblemKind kind, size_t most,
+                          const Comparison *comparison) {
+    ProblemList list = {kind, .label = problem_kind_word(kind)};
+    VEC(const Problem *) worst = {0};
+    for (const Problem *problem = problems->items; problem < vec_end(problems); problem++) {
+        if (problem->kind != kind)
+            continue;
+        list.count++;
+        size_t at = worst.count;
+        vec_push(&worst, problem);
+        for (; at > 0 && problem_size(problem) > problem_size(worst.items[at - 1]); at--)
+            worst.items[at] = worst.items[at - 1];
+        worst.items[at] = problem;
+        worst.count -= worst.count > most;
+    }
+    for (size_t i = 0; i < worst.count; i++) {
+        Buf line = {0};
+        problem_describe(worst.items[i], comparison, &line);
+        vec_push(&list.lines, buf_take(&line));
+    }
+    vec_release(&worst);
+    return list;
+}
+
+void problem_list_add_lines(const ProblemList *list, bool with_label, Strings *lines) {
+    for (size_t i = 0; i < list->lines.count; i++)
+        vec_push(lines, with_label ? string_printf("%s: %s", list->label, list->lines.items[i])
+                                   : mem_string(list->lines.items[i]));
+    if (list->count > list->lines.count)
+        vec_push(lines,
+                 string_printf("%s: and %zu more", list->label, list->count - list->lines.count));
+}
+
 static void add_rerun(Strings *commands, Map *seen, RowList *rows) {
     enum { MOST_PROGRAMS = 5 };
     Buf command = {0};

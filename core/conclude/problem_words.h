@@ -1,5 +1,5 @@
-// One problem in words, how bad it is, and how to measure it again. The words are safe to show, and
-// have no absolute path but under the paths that were given for the comparison.
+// Problems in words, how bad they are, and how to measure them again. The words are safe to show,
+// and have no absolute path but under the paths that were given for the comparison.
 #pragma once
 
 #include "core/view/view.h"
@@ -15,6 +15,22 @@ const Problem *problems_worst(const Problems *problems, ProblemKind kind);
 void problem_describe(const Problem *problem, const Comparison *comparison, Buf *out);
 // "sort.json: base, T=F64 Elements=2^24", with the metric unless it is the shown one.
 void problem_name_row(const Row *row, Buf *out);
+
+// A list of slowdowns or failures has at most this many lines.
+enum { MOST_REASONS = 20 };
+
+// The words for the problems of one kind. It owns its lines.
+typedef struct {
+    ProblemKind kind;
+    const char *label; // static: the kind's word, unless a gate has a better one
+    Strings lines;     // the worst first
+    size_t count;      // including those without a line
+} ProblemList;
+
+ProblemList problems_list(const Problems *problems, ProblemKind kind, size_t most,
+                          const Comparison *comparison);
+// Adds its lines and a count of the rest, each after the label if `with_label`.
+void problem_list_add_lines(const ProblemList *list, bool with_label, Strings *lines);
 
 // Commands that measure the inconclusive rows again. The caller releases them.
 Strings problems_rerun(const Problems *problems, const View *view);

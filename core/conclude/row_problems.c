@@ -6,7 +6,6 @@
 #include "core/judge/judgement.h"
 #include "core/judge/measure.h"
 #include "core/kernels/totals.h"
-#include "core/words/finding_text.h"
 
 typedef struct {
     const Selection *selection;
@@ -295,7 +294,8 @@ static void add_regions_of_metric(Gatherer *gatherer, const char *metric) {
 static void add_all_regions(Gatherer *gatherer) {
     const Selection *selection = gatherer->selection;
     const Groups *others = &selection->rows->others;
-    const Findings *findings = selection_scope_findings(selection);
+    const Findings *findings =
+        selection->is_searching_scope ? &selection->scope_findings : &selection->findings;
     check_shift(gatherer, findings, selection->scope.items, selection->scope.count);
     add_regions(gatherer, findings);
     Map seen = {0};
@@ -359,7 +359,7 @@ static void add_more_launches(Gatherer *gatherer, const Row *const *rows, size_t
         add(gatherer, (Problem){PROBLEM_SLOWER, .row = kernel->row, .cause = cause.data});
         buf_release(&cause);
     }
-    gpu_time_release(&time);
+    vec_release(&time.kernels);
 }
 
 // How to get a spread matters only if a row without one looks worse.

@@ -164,13 +164,14 @@ static void warn_of_tolerances(const Tolerances *tolerances, Problems *problems)
 // Filters that match nothing. One that decides the scope leaves the gate short of what was asked
 // for, and one that only decides what is shown gets a warning.
 
-// Releases the message. `nearest` may be NULL.
-static void add_problem(Problems *problems, ProblemKind kind, Buf *message,
-                        const Suggestions *nearest) {
-    if (nearest)
-        suggestions_describe(nearest, message);
-    problems_add(problems, kind, NULL, "%s", buf_text(message));
-    buf_release(message);
+// Adds the suggestions to the cause of the problem that was added last.
+static void suggest(Problems *problems, const Suggestions *nearest) {
+    Buf hint = {0};
+    suggestions_describe(nearest, &hint);
+    char *cause = vec_last(problems)->cause;
+    vec_last(problems)->cause = text_printf_clean("%s%s", cause, buf_text(&hint));
+    free(cause);
+    buf_release(&hint);
 }
 
 // Says that `word` names no benchmark, and suggests similar names. If `may_have_file`, a word with
@@ -186,9 +187,8 @@ static void add_unknown_name(const Selection *selection, ProblemKind kind, const
                              : mem_string(group->name));
         suggestions_offer(&nearest, *vec_last(&names));
     }
-    Buf message = {0};
-    buf_printf(&message, "%s '%s'", problem, word);
-    add_problem(problems, kind, &message, &nearest);
+    problems_add(problems, kind, NULL, "%s '%s'", problem, word);
+    suggest(problems, &nearest);
     strings_release(&names);
 }
 
@@ -199,8 +199,14 @@ static bool has_benchmark(const Comparison *comparison, const char *name) {
     return false;
 }
 
-static void check_names(const Selection *selection, Problems *problems) {
+// The filters that choose rows or benchmarks by name, and the focus.
+static void check_chosen_rows(const Selection *selection, Problems *problems) {
     const View *view = selection->view;
+    if (view->marked.count && !selection->rows_after[STAGE_AXES])
+        problems_add(problems, PROBLEM_WARNING, NULL, "no marked row is in view");
+    if (view->focus.has_devices && !view->focus.benchmark && selection->rows_after[STAGE_AXES] &&
+        !selection->rows_after[STAGE_FOCUS])
+        problems_add(problems, PROBLEM_WARNING, NULL, "no row is on the device pair in focus");
     if (view->name_filter && !selection->rows_after[STAGE_PATTERN])
         add_unknown_name(selection, PROBLEM_UNCOVERED, "no benchmark matches the regex",
                          view_pattern(view), true, problems);
@@ -278,48 +284,48 @@ static void check_listed_values(const Selection *selection, const AxisFilter *li
         AxisScan scan = scan_filter(selection, &single);
         if (scan.matched)
             continue;
-        Buf message = {0};
-        buf_printf(&message, "no row matches '%s' in the axis filter '%s'",
-                   single.terms.items[0].text, list->spec);
-        add_problem(problems, PROBLEM_UNCOVERED, &message, &scan.values);
+        problems_add(problems, PROBLEM_UNCOVERED, NULL,
+                     "no row matches '%s' in the axis filter '%s'", single.terms.items[0].text,
+                     list->spec);
+        suggest(problems, &scan.values);
     }
+}
+
+static void add_unknown_axis(const Selection *selection, const AxisScan *scan, Problems *problems) {
+    const char *name = scan->filter->name, *versus = selection->view->criteria.matching.versus.axis;
+    if (versus && (axis_name_fits(name, versus) || axis_name_fits(versus, name)))
+        problems_add(problems, PROBLEM_UNCOVERED, NULL,
+                     "the rows have no axis '%s' left to filter: it tells the sides apart", name);
+    else if (scan->names.count && axis_name_fits(name, scan->names.candidates[0]))
+        problems_add(problems, PROBLEM_UNCOVERED, NULL, "more than one axis is called '%s'", name);
+    else
+        problems_add(problems, PROBLEM_UNCOVERED, NULL, "no benchmark has the axis '%s'", name);
+    suggest(problems, &scan->names);
 }
 
 static void check_axis_filter(const Selection *selection, const AxisFilter *filter,
                               Problems *problems) {
     AxisScan scan = scan_filter(selection, filter);
-    Buf message = {0};
+    const char *text = filter->terms.items[0].text;
     if (scan.having && !scan.matched) {
-        buf_printf(&message, "no row matches the axis filter '%s'", filter->spec);
-        const char *text = filter->terms.items[0].text;
         if (filter->terms.count == 1 && text[strcspn(text, ",<([{")] == ',')
-            buf_printf(&message,
-                       " (a filter has one axis, and several values are written %s=[A,B])",
-                       filter->name);
-        add_problem(problems, PROBLEM_UNCOVERED, &message, &scan.values);
+            problems_add(problems, PROBLEM_UNCOVERED, NULL,
+                         "no row matches the axis filter '%s' (a filter has one axis, and "
+                         "several values are written %s=[A,B])",
+                         filter->spec, filter->name);
+        else
+            problems_add(problems, PROBLEM_UNCOVERED, NULL, "no row matches the axis filter '%s'",
+                         filter->spec);
+        suggest(problems, &scan.values);
     } else if (scan.having && filter->test == AXIS_IS && filter->terms.count > 1) {
         check_listed_values(selection, filter, problems);
     }
-    if (scan.lacking && scan.having) {
-        buf_printf(&message, "%zu benchmark%s without the axis '%s' %s hidden", scan.lacking,
-                   plural(scan.lacking), filter->name, scan.lacking == 1 ? "is" : "are");
-        add_problem(problems, PROBLEM_WARNING, &message, NULL);
-    } else if (scan.lacking) {
-        bool ambiguous = scan.names.count && axis_name_fits(filter->name, scan.names.candidates[0]);
-        const char *versus = selection->view->criteria.matching.versus.axis;
-        bool is_taken = versus && (axis_name_fits(filter->name, versus) ||
-                                   axis_name_fits(versus, filter->name));
-        if (is_taken)
-            buf_printf(&message,
-                       "the rows have no axis '%s' left to filter: it tells the sides apart",
-                       filter->name);
-        else
-            buf_printf(&message,
-                       ambiguous ? "more than one axis is called '%s'"
-                                 : "no benchmark has the axis '%s'",
-                       filter->name);
-        add_problem(problems, PROBLEM_UNCOVERED, &message, &scan.names);
-    }
+    if (scan.lacking && scan.having)
+        problems_add(problems, PROBLEM_WARNING, NULL,
+                     "%zu benchmark%s without the axis '%s' %s hidden", scan.lacking,
+                     plural(scan.lacking), filter->name, scan.lacking == 1 ? "is" : "are");
+    else if (scan.lacking)
+        add_unknown_axis(selection, &scan, problems);
 }
 
 static void check_grouping_axis(const Selection *selection, size_t axis, Problems *problems) {
@@ -330,18 +336,9 @@ static void check_grouping_axis(const Selection *selection, size_t axis, Problem
     for (size_t i = 0; i < selection->sections.count; i++)
         for (size_t k = 0; k < selection->sections.items[i].group->axis_count; k++)
             suggestions_offer(&nearest, selection->sections.items[i].group->axes[k].name);
-    Buf message = {0};
-    buf_printf(&message, "no row in view has the axis '%s' to group by", nearest.word);
-    add_problem(problems, PROBLEM_WARNING, &message, &nearest);
-}
-
-static void check_marks_and_devices(const Selection *selection, Problems *problems) {
-    const View *view = selection->view;
-    if (view->marked.count && !selection->rows_after[STAGE_AXES])
-        problems_add(problems, PROBLEM_WARNING, NULL, "no marked row is in view");
-    if (view->focus.has_devices && !view->focus.benchmark && selection->rows_after[STAGE_AXES] &&
-        !selection->rows_after[STAGE_FOCUS])
-        problems_add(problems, PROBLEM_WARNING, NULL, "no row is on the device pair in focus");
+    problems_add(problems, PROBLEM_WARNING, NULL, "no row in view has the axis '%s' to group by",
+                 nearest.word);
+    suggest(problems, &nearest);
 }
 
 static void warn_of_hidden_benchmarks(const Selection *selection, Problems *problems) {
@@ -370,8 +367,7 @@ void add_filter_problems(const Selection *selection, Problems *problems) {
     warn_of_hidden_benchmarks(selection, problems);
     if (!selection->rows_after[STAGE_INPUT])
         return;
-    check_marks_and_devices(selection, problems);
-    check_names(selection, problems);
+    check_chosen_rows(selection, problems);
     for (size_t axis = 0; axis < selection->pivot.axis_count; axis++)
         check_grouping_axis(selection, axis, problems);
     for (size_t i = 0; i < selection->view->axis_filters.count; i++)

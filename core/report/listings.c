@@ -13,7 +13,7 @@ static bool is_json(const Format *format) {
 static void write_metric(const ListedMetric *metric, Buf *out) {
     const char *unit = quantity_scale(metric->info.unit, 1, 1).name;
     buf_add(out, "{");
-    json_string_member(out, "name", listed_metric_name(metric));
+    json_string_member(out, "name", metric_shortest_name(&metric->info));
     json_string_member(out, "recorded_as", metric->info.name);
     json_string_member(out, "unit", *unit ? unit : NULL);
     json_string_member(out, "better", direction_word(metric->info.direction));

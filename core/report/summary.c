@@ -52,9 +52,7 @@ static void add_clause(Block *line, const char *before, const char *text) {
 }
 
 static void add_side(Block *line, Side side) {
-    Buf name = {0};
-    comparison_name_side(line->document->selection->comparison, side, &name);
-    block_take(line, TEXT_NAME, &name);
+    block_text(line, TEXT_NAME, comparison_side(line->document->selection->comparison, side)->name);
 }
 
 static void add_filters(Block *root) {

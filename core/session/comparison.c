@@ -217,8 +217,8 @@ static bool settle_inputs(Comparison *comparison) {
         resolve(comparison);
     if (comparison->mode->settle(inputs))
         drop_all_rows(comparison);
-    if (!comparison->criteria.matching.versus
-             .spec) // whose values name the files as they were found
+    // The values of a versus name the files as they were found.
+    if (!comparison->criteria.matching.versus.spec)
         resolve(comparison);
     return true;
 }
@@ -328,17 +328,9 @@ void comparison_free(Comparison *comparison) {
     pool_free(comparison->pool);
     inputs_free(comparison->inputs);
     rows_unref(comparison->rows);
-    variants_release(&comparison->variants);
+    arena_release(&comparison->variants.arena);
     free(comparison->slots);
     free(comparison);
-}
-
-Results comparison_results(const Comparison *comparison, Side side) {
-    return inputs_first_runs(comparison->inputs, comparison_side(comparison, side)->source);
-}
-
-int comparison_fd(const Comparison *comparison) {
-    return pool_fd(comparison->pool);
 }
 
 bool comparison_collect(Comparison *comparison) {
@@ -360,7 +352,7 @@ bool comparison_collect(Comparison *comparison) {
 void comparison_wait(Comparison *comparison, int milliseconds) {
     double deadline = milliseconds < 0 ? INFINITY : clock_now() + milliseconds / 1e3;
     while (comparison_is_busy(comparison) && clock_now() < deadline) {
-        struct pollfd finished = {.fd = comparison_fd(comparison), .events = POLLIN};
+        struct pollfd finished = {.fd = pool_fd(comparison->pool), .events = POLLIN};
         poll(&finished, 1, clock_timeout(deadline));
         comparison_collect(comparison);
     }

@@ -58,7 +58,7 @@ struct Comparison {
     Variants variants;
     RowsRef *rows;
     struct FileSlot *slots; // by file set
-    Pool *pool;
+    Pool *pool; // whose descriptor is readable when comparison_collect has something to do
     int jobs;
     size_t judging_count;            // files whose rows a worker is making
     NoiseModel noise[MOST_VARIANTS]; // by the variant that is CMP
@@ -100,26 +100,10 @@ static inline const Variant *comparison_side(const Comparison *comparison, Side 
     return &comparison->variants.items[comparison_variant(comparison, side)];
 }
 
-static inline const char *comparison_title(const Comparison *comparison, Side side) {
-    return comparison_side(comparison, side)->own_title;
-}
-
-static inline void comparison_name_side(const Comparison *comparison, Side side, Buf *out) {
-    buf_add(out, comparison_side(comparison, side)->name);
-}
-
-static inline bool comparison_is_browsing(const Comparison *comparison) {
-    return comparison->variants.is_browsing;
-}
-
 // Sets the runs of each variant, as a Mode's `gather` must, and names them after the file set.
 void comparison_gather_variants(const Comparison *comparison, size_t set, FileRuns *runs,
                                 Arena *arena);
-// The first run of each of a side's files and shards. The caller releases the list.
-Results comparison_results(const Comparison *comparison, Side side);
 
-// Readable when comparison_collect has something to do.
-int comparison_fd(const Comparison *comparison);
 // Takes in what the workers have finished, without blocking. Returns whether there was any.
 bool comparison_collect(Comparison *comparison);
 // Collects until nothing is left to do, or for at most this long if it is not negative.

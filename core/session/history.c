@@ -17,7 +17,7 @@ static bool is_just_number(const char *name, size_t number) {
     return strtoull(name, &rest, 10) == number && (!*rest || text_equal(rest, ".json"));
 }
 
-static void name_run(const Inputs *inputs, size_t run, Buf *out) {
+void history_name_run(const Inputs *inputs, size_t run, Buf *out) {
     const Source *source = &inputs->sources.items[run];
     if (inputs->history.latest && run + 1 == inputs->sources.count)
         buf_add(out, source->name);
@@ -27,10 +27,6 @@ static void name_run(const Inputs *inputs, size_t run, Buf *out) {
         buf_printf(out, "run %zu", run + 1);
     else
         buf_printf(out, "run %zu, %s", run + 1, source->name);
-}
-
-void history_name_run(const Comparison *comparison, size_t run, Buf *out) {
-    name_run(comparison->inputs, run, out);
 }
 
 Label history_run_date(const Comparison *comparison, size_t run) {
@@ -63,7 +59,7 @@ static void find_sides(Variants *variants, const Inputs *inputs, Criteria *crite
         text_sanitize(&name, side == REF ? inputs->history.path : "");
         buf_add(&name, side == REF && !is_the_past ? ": " : "");
         if (!is_the_past && range.end == range.first + 1)
-            name_run(inputs, range.first, &name);
+            history_name_run(inputs, range.first, &name);
         else if (!is_the_past && range.end > range.first)
             buf_printf(&name, "runs %s", run_range_describe(range).text);
         variants->items[side] = (Variant){

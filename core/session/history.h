@@ -12,6 +12,6 @@ static inline bool criteria_have_timelines(const Criteria *criteria) {
 // The number of runs, without one that was given as NEW.
 size_t history_run_count(const Comparison *comparison);
 // "run 17, 3fa9c21", with the run's name if it has no commit; or NEW's path.
-void history_name_run(const Comparison *comparison, size_t run, Buf *out);
+void history_name_run(const Inputs *inputs, size_t run, Buf *out);
 // "2025-03-17T18:40:25Z"; empty if the run has no date.
 Label history_run_date(const Comparison *comparison, size_t run);

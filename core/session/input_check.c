@@ -131,7 +131,7 @@ static int by_id(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-static Devices source_devices(const Comparison *comparison, size_t source) {
+Devices inputs_devices(const Comparison *comparison, size_t source) {
     Devices devices = {0};
     Results results = inputs_first_runs(comparison->inputs, source);
     for (size_t i = 0; i < results.count; i++) {
@@ -147,10 +147,6 @@ static Devices source_devices(const Comparison *comparison, size_t source) {
     vec_release(&results);
     vec_sort(&devices, by_id);
     return devices;
-}
-
-Devices inputs_devices(const Comparison *comparison, Side side) {
-    return source_devices(comparison, comparison_side(comparison, side)->source);
 }
 
 static bool is_sidecar_of(const Result *result, const Metric *metric, const char *name,
@@ -215,7 +211,7 @@ bool inputs_write_other(const Comparison *comparison, const char *path, const Bu
 
 static bool check_devices(const Comparison *comparison, size_t source, const DeviceList *list,
                           Error *error) {
-    Devices devices = source_devices(comparison, source);
+    Devices devices = inputs_devices(comparison, source);
     Buf known = {0};
     for (size_t i = 0; i < devices.count; i++)
         buf_printf(&known, "%s[%d] %s", i ? ", " : "", devices.items[i]->id,
@@ -323,7 +319,8 @@ static bool check_versus_axis(const Comparison *comparison, Error *error) {
     VersusLookup lookup = {versus, .names.word = versus->axis};
     for (size_t i = 0; i < versus->value_count; i++)
         lookup.values[i].word = versus->values[i];
-    Benchmarks all = benchmarks_of(comparison_results(comparison, CMP));
+    Benchmarks all = benchmarks_of(
+        inputs_first_runs(comparison->inputs, comparison_side(comparison, CMP)->source));
     for (size_t i = 0; i < all.count; i++)
         for (size_t a = 0; a < all.items[i]->axis_count; a++)
             look_at_axis(&lookup, &all.items[i]->axes[a]);
@@ -367,7 +364,7 @@ static bool check_metric(const Comparison *comparison, const char *metric, Error
     MetricList list = metric_list(comparison);
     Suggestions nearest = {.word = metric};
     for (size_t i = 0; i < list.count; i++)
-        suggestions_offer(&nearest, listed_metric_name(&list.items[i]));
+        suggestions_offer(&nearest, metric_shortest_name(&list.items[i].info));
     error_set(error, "no state records the metric '%s' (--list-metrics shows those that are)",
               nearest.word);
     vec_release(&list);

@@ -26,8 +26,8 @@ size_t inputs_count_readable(const Inputs *inputs, RunRange range);
 bool inputs_suggest_table(const Comparison *comparison, size_t source, const char *program,
                           Error *error);
 
-// The devices that a side's benchmarks ran on, by id. The caller releases the list.
-Devices inputs_devices(const Comparison *comparison, Side side);
+// The devices that a source's benchmarks ran on, by id. The caller releases the list.
+Devices inputs_devices(const Comparison *comparison, size_t source);
 
 // Writes a file and makes its folders, unless it is a result, a sidecar or a config file.
 bool inputs_write_other(const Comparison *comparison, const char *path, const Buf *contents,

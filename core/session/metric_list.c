@@ -68,10 +68,6 @@ MetricList metric_list(const Comparison *comparison) {
     return list;
 }
 
-const char *listed_metric_name(const ListedMetric *metric) {
-    return metric_shortest_name(&metric->info);
-}
-
 static void write_line(Buf *out, int width, const char *const cells[6]) {
     buf_add(out, cells[0]);
     buf_add_repeated(out, ' ', (size_t)max_int(0, width - text_width(cells[0])));
@@ -95,12 +91,13 @@ static void write_guesses(const MetricList *list, Buf *out) {
 void metric_list_write(const MetricList *list, Buf *out) {
     int width = text_width("Metric");
     for (size_t i = 0; i < list->count; i++)
-        width = clamp_int(text_width(listed_metric_name(&list->items[i])), width, WIDEST_NAME);
+        width =
+            clamp_int(text_width(metric_shortest_name(&list->items[i].info)), width, WIDEST_NAME);
     write_line(out, width,
                (const char *[]){"Metric", "Unit", "Better", "REF", "CMP", "Recorded as"});
     for (size_t i = 0; i < list->count; i++) {
         const ListedMetric *metric = &list->items[i];
-        const char *name = listed_metric_name(metric),
+        const char *name = metric_shortest_name(&metric->info),
                    *unit = quantity_scale(metric->info.unit, 1, 1).name;
         write_line(out, width,
                    (const char *[]){name, *unit ? unit : "-",
@@ -115,9 +112,7 @@ void metric_list_write(const MetricList *list, Buf *out) {
 static double center_of(const Metric *metric, const Metric *opposite) {
     bool medians =
         metric_has(metric, STAT_MEDIAN) && (!opposite || metric_has(opposite, STAT_MEDIAN));
-    return metric_stat(metric, medians                         ? STAT_MEDIAN
-                               : metric_has(metric, STAT_MEAN) ? STAT_MEAN
-                                                               : STAT_VALUE);
+    return medians ? metric_stat(metric, STAT_MEDIAN) : metric_mean_or_value(metric);
 }
 
 double move_diff(const Move *move) {

@@ -14,13 +14,10 @@ typedef VEC(ListedMetric) MetricList;
 
 // Those with a short name first, then the rest in the order of the files. The caller releases it.
 MetricList metric_list(const Comparison *comparison);
-// The shortest name that selects it.
-const char *listed_metric_name(const ListedMetric *metric);
 // What --list-metrics prints.
 void metric_list_write(const MetricList *list, Buf *out);
 
-// Every metric of a row's two states, those that moved most first. It borrows from the results.
-
+// One metric of a row. It borrows from the results.
 typedef struct {
     const MetricInfo *info;
     double values[SIDE_COUNT]; // NAN on a side that lacks it

@@ -1,11 +1,7 @@
 #include "core/session/variants.h"
 
 #include "core/base/file.h"
-#include "core/base/map.h"
-#include "core/base/number.h"
 #include "core/base/text.h"
-
-#include <string.h>
 
 typedef VEC(const char *) Names;
 
@@ -216,22 +212,17 @@ static void join_parts(const Names *parts, size_t skipped, size_t length, Buf *o
     buf_add(out, out->length ? "" : ".");
 }
 
-static size_t count_distinct(const Buf *texts, size_t count) {
-    size_t distinct = 0;
-    for (size_t i = 0; i < count; i++) {
-        size_t first = 0;
-        while (!text_equal(buf_text(&texts[first]), buf_text(&texts[i])))
-            first++;
-        distinct += first == i;
-    }
-    return distinct;
-}
-
+// Returns how many different titles that gives.
 static size_t join_all(const Names *paths, size_t count, size_t skipped, size_t length,
                        Buf *titles) {
-    for (size_t i = 0; i < count; i++)
+    Map seen = {0};
+    size_t distinct = 0;
+    for (size_t i = 0; i < count; i++) {
         join_parts(&paths[i], skipped, length, &titles[i]);
-    return count_distinct(titles, count);
+        distinct += map_claim(&seen, buf_text(&titles[i]));
+    }
+    map_release(&seen);
+    return distinct;
 }
 
 // The fewest consecutive components, as near the end as may be, that tell the paths apart.
@@ -364,10 +355,6 @@ void variants_resolve(Variants *variants, FindVariants *find, const Inputs *inpu
     variants->is_known =
         variants->is_known && check_labels(variants, criteria) &&
         (!criteria->baseline || find_baseline(variants, criteria->baseline, &rules->baseline));
-}
-
-void variants_release(Variants *variants) {
-    arena_release(&variants->arena);
 }
 
 Criteria criteria_for_pair(const Criteria *resolved, size_t variant, Arena *arena) {

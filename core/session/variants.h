@@ -33,7 +33,7 @@ Benchmarks benchmarks_of(Results results);
 // Adds the suggestions to the error, and returns false.
 bool fail_with_nearest(Error *error, const Suggestions *nearest);
 
-// All zeros is a new one. It owns its strings, which last until it is released.
+// All zeros is a new one. Its strings last until its owner releases the arena.
 typedef struct {
     Variant items[MOST_VARIANTS];
     size_t count;
@@ -55,7 +55,6 @@ FindVariants variants_of_paths;
 // matching to fit them. Those then borrow from the variants and the inputs.
 void variants_resolve(Variants *variants, FindVariants *find, const Inputs *inputs,
                       Criteria *criteria);
-void variants_release(Variants *variants);
 
 // Narrows resolved criteria to the baseline and one other variant. New strings go in the arena.
 Criteria criteria_for_pair(const Criteria *resolved, size_t variant, Arena *arena);

@@ -1,7 +1,6 @@
 #include "core/view/axis_choices.h"
 
 #include "core/base/text.h"
-#include "core/view/value_order.h"
 
 // One axis name, across benchmarks.
 typedef struct {
@@ -94,26 +93,25 @@ void axis_choice_toggle(View *view, const AxisChoices *choices, size_t index) {
             view_remove_axis_filter(view, i);
     if (!ticked.count)
         return;
-    Buf spec = {0};
+    char *spec = axis_filter_spell(axis, ticked.items, ticked.count);
     Error unspellable; // a value such as "" leaves the axis unfiltered
-    axis_filter_spell(axis, ticked.items, ticked.count, &spec);
-    view_add_axis_filter(view, buf_text(&spec), EVERY_BENCHMARK, &unspellable);
-    buf_release(&spec);
+    view_add_axis_filter(view, spec, EVERY_BENCHMARK, &unspellable);
+    free(spec);
     vec_release(&ticked);
+}
+
+static void offer(Strings *names, Map *seen, const char *name) {
+    if (map_claim(seen, name))
+        vec_push(names, mem_string(name));
 }
 
 // Without its tag if that is unambiguous, so that `N{io}` and `N` group together.
 static void offer_axis(Strings *names, Map *seen, const Group *group, size_t index) {
     const GroupAxis *axis = &group->axes[index];
-    char *name = string_printf("%.*s", (int)axis_bare_length(axis->name), axis->name);
-    if (axis_find(group, name) != index) {
-        free(name);
-        name = mem_string(axis->name);
-    }
-    if (group_axis_either(axis)->value_count > 1 && map_claim(seen, name))
-        vec_push(names, name);
-    else
-        free(name);
+    char *bare = string_printf("%.*s", (int)axis_bare_length(axis->name), axis->name);
+    if (group_axis_either(axis)->value_count > 1)
+        offer(names, seen, axis_find(group, bare) == index ? bare : axis->name);
+    free(bare);
 }
 
 static void offer_group(Strings *names, Map *seen, const Group *group) {
@@ -133,10 +131,8 @@ Strings grouping_choices(const Selection *selection, const Group *first) {
     for (size_t i = 0; i < selection->sections.count; i++)
         if (selection->sections.items[i].in_focus)
             offer_group(&names, &seen, selection->sections.items[i].group);
-    static const char *const others[] = {BENCHMARK_AXIS, DEVICE_AXIS};
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (map_claim(&seen, others[i]))
-            vec_push(&names, mem_string(others[i]));
+    offer(&names, &seen, BENCHMARK_AXIS);
+    offer(&names, &seen, DEVICE_AXIS);
     map_release(&seen);
     return names;
 }

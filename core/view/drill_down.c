@@ -6,9 +6,7 @@ static void add_specs(const Group *group, const Restriction *restriction, String
     const char *name = group->axes[restriction->axis].name;
     const AxisValue *const *values = restriction->values;
     if (restriction->span == SPAN_LISTED) {
-        Buf spec = {0};
-        axis_filter_spell(name, values, restriction->value_count, &spec);
-        vec_push(specs, buf_take(&spec));
+        vec_push(specs, axis_filter_spell(name, values, restriction->value_count));
         return;
     }
     if (restriction->span != SPAN_AT_MOST)
@@ -86,15 +84,12 @@ DrillDownFilter view_drill_into_cell(View *view, const Selection *selection,
     DrillDownFilter drill = start(view);
     for (size_t axis = 0; axis < pivot->axis_count; axis++) {
         const PivotValue *value = pivot_value(pivot, cell, axis);
-        Buf spec = {0};
-        if (value->kind == PIVOT_VALUE) {
-            axis_filter_spell(view->grouping.axes[axis], &value->value, 1, &spec);
-            vec_push(&drill.specs, buf_take(&spec));
-        } else if (value->kind != PIVOT_NONE) {
+        if (value->kind == PIVOT_VALUE)
+            vec_push(&drill.specs, axis_filter_spell(view->grouping.axes[axis], &value->value, 1));
+        else if (value->kind != PIVOT_NONE)
             narrow_focus(&view->focus, value);
-        } else if (!drill.has_marked) {
+        else if (!drill.has_marked)
             list_lacking(view, selection, cell, &drill);
-        }
     }
     add_filters(view, &drill);
     return drill;

@@ -3,7 +3,6 @@
 #include "core/base/map.h"
 #include "core/base/text.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 
 static const struct {
@@ -125,15 +124,17 @@ const char *axis_value_spelling(const AxisValue *value) {
     return value->kind == VALUE_REAL ? value->text : value->label;
 }
 
-void axis_filter_spell(const char *name, const AxisValue *const *values, size_t count, Buf *out) {
-    bool as_list = count > 1 || values[0]->text[0] == '[';
-    buf_printf(out, "%s=%s", name, as_list ? "[" : "");
+char *axis_filter_spell(const char *name, const AxisValue *const *values, size_t count) {
+    if (count == 1 && values[0]->text[0] != '[')
+        return string_printf("%s=%s", name, axis_value_spelling(values[0]));
+    Buf list = {0};
+    buf_printf(&list, "%s=[", name);
     for (size_t i = 0; i < count; i++) {
-        buf_add(out, i ? "," : "");
         for (const char *at = axis_value_spelling(values[i]); *at; at++)
-            buf_printf(out, *at == ',' && as_list ? "\\%c" : "%c", *at);
+            buf_printf(&list, *at == ',' ? "\\%c" : "%c", *at);
+        buf_add(&list, i + 1 < count ? "," : "]");
     }
-    buf_add(out, as_list ? "]" : "");
+    return buf_take(&list);
 }
 
 // Compares with a relative tolerance, so that the filter value 0.3 matches 0.30000000000000004.

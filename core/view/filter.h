@@ -2,11 +2,7 @@
 // set of marked rows. Each owns its strings and lists.
 #pragma once
 
-#include "core/config/name_filter.h"
 #include "core/judge/row.h"
-
-// One condition on one axis: `T=[F32,F64]`, `Elements[pow2]=[16:28:4]`, `Elements>=2^20`.
-// A filter owns its strings.
 
 typedef enum {
     AXIS_IS,
@@ -39,13 +35,11 @@ bool axis_filter_parse(AxisFilter *filter, const char *spec, Error *error);
 void axis_filter_release(AxisFilter *filter);
 // How to write the value in a filter: its label, or its full text if the label is rounded.
 const char *axis_value_spelling(const AxisValue *value);
-// Writes the filter that matches exactly these values of the axis.
-void axis_filter_spell(const char *name, const AxisValue *const *values, size_t count, Buf *out);
+// The filter that matches exactly these values of the axis. The caller frees it.
+char *axis_filter_spell(const char *name, const AxisValue *const *values, size_t count);
 
 // A NULL value passes no filter.
 bool axis_filter_passes(const AxisFilter *filter, const AxisValue *value);
-
-// A set of rows, named in terms that outlast a reload and can be written on a command line.
 
 // A set of rows, as a sorted list of hash keys, which stay valid across a reload and can be written
 // on a command line. All zeros is an empty set.

@@ -97,14 +97,10 @@ static void choose_named(GpuTime *time) {
     vec_sort(&time->kernels, by_importance);
 }
 
-static bool is_same_kernel(const Row *a, const Row *b) {
-    return a->group->matched == b->group->matched;
-}
-
 void gpu_time_init(GpuTime *time, const Row *const *rows, size_t count) {
     *time = (GpuTime){0};
     for (size_t start = 0, end = 0; start < count; start = end) {
-        while (end < count && is_same_kernel(rows[start], rows[end]))
+        while (end < count && rows[end]->group->matched == rows[start]->group->matched)
             end++;
         if (!row_is_kernel(rows[start]))
             continue;
@@ -112,10 +108,6 @@ void gpu_time_init(GpuTime *time, const Row *const *rows, size_t count) {
         add_totals(&time->totals, &vec_last(&time->kernels)->totals);
     }
     choose_named(time);
-}
-
-void gpu_time_release(GpuTime *time) {
-    vec_release(&time->kernels);
 }
 
 LaunchTotals gpu_time_of_rest(const GpuTime *time, size_t first) {

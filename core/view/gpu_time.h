@@ -1,5 +1,5 @@
 // The total GPU time of profiled kernels on each side, the kernels that make up its change, and
-// what changed about a kernel, in words. A GpuTime owns its list, and borrows the rows.
+// what changed about a kernel, in words. The caller releases `kernels`, which borrows the rows.
 #pragma once
 
 #include "core/judge/row.h"
@@ -25,7 +25,6 @@ typedef struct {
 
 // The rows of one benchmark must be adjacent. A side's repeated runs count once, by their median.
 void gpu_time_init(GpuTime *time, const Row *const *rows, size_t count);
-void gpu_time_release(GpuTime *time);
 
 // CMP's time less REF's, with its sign: "+254.432 us".
 Label launch_totals_difference(const LaunchTotals *totals);

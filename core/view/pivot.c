@@ -1,119 +1,93 @@
 #include "core/view/pivot.h"
 
 #include "core/base/text.h"
-#include "core/view/value_order.h"
 
-// One distinct value of a grouping axis. `place` is its order of first appearance until finish_axis
-// sorts the values, and then its final index.
-typedef struct {
-    PivotValue value;
-    size_t place;
-} Slot;
-
+// Gathers one axis's distinct values, in order of appearance. A value's number is its index plus 1,
+// so that 0 stands for one that is not known yet.
 typedef struct {
     const char *name;
-    Map by_key;
-    VEC(Slot *) slots;
+    PivotAxis *gathered;
+    Map numbers;        // by key
     const Group *group; // of the last row seen
     size_t axis;        // the axis's index in that group; SIZE_MAX if it has none
-    Slot **by_place;    // a cache, indexed like that axis's values
+    size_t *by_place;   // a cache of numbers, indexed like that axis's values
 } AxisCollector;
 
-typedef struct {
-    Slot *slots[MOST_GROUPING_AXES];
-    PivotCell cell;
-} Bucket;
-
-static Slot *slot_for(AxisCollector *collector, const char *key, PivotValue value, Arena *arena) {
-    Slot *slot = map_object(&collector->by_key, key, sizeof *slot);
-    if (!slot->value.label) {
+static size_t number_value(AxisCollector *collector, const char *key, PivotValue value,
+                           Arena *arena) {
+    size_t *number = map_object(&collector->numbers, key, sizeof *number);
+    if (!*number) {
         value.label = arena_string(arena, value.label);
-        *slot = (Slot){value, collector->slots.count};
-        vec_push(&collector->slots, slot);
+        vec_push(&collector->gathered->values, value);
+        *number = collector->gathered->values.count;
     }
-    return slot;
+    return *number;
 }
 
-// The slot of a row that has no value on the axis: its benchmark, its device pair, or "(none)".
-// These keys start with a control character, which no axis value can contain.
-static Slot *slot_for_group(AxisCollector *collector, const Group *group, bool has_axis,
-                            Arena *arena) {
-    PivotKind kind = PIVOT_NONE;
-    if (!has_axis && text_is_keyword(collector->name, BENCHMARK_AXIS))
-        kind = PIVOT_BENCHMARK;
-    else if (!has_axis && text_is_keyword(collector->name, DEVICE_AXIS))
-        kind = PIVOT_DEVICES;
+// For a row that has no value on the axis: its benchmark, its device pair, or "(none)". These keys
+// start with a control character, which no axis value can contain.
+static size_t number_group(AxisCollector *collector, Arena *arena) {
+    PivotValue value = {PIVOT_NONE, .group = collector->group};
     Buf key = {0};
-    buf_add(&key, kind == PIVOT_NONE ? "\1(none)" : "\2");
-    if (kind == PIVOT_BENCHMARK)
-        group_describe(group, &key);
-    else if (kind == PIVOT_DEVICES)
-        group_describe_devices(group, &key);
-    Slot *slot =
-        slot_for(collector, key.data, (PivotValue){kind, key.data + 1, NULL, group}, arena);
+    buf_add(&key, "\1");
+    if (collector->axis == SIZE_MAX && text_is_keyword(collector->name, BENCHMARK_AXIS)) {
+        value.kind = PIVOT_BENCHMARK;
+        group_describe(value.group, &key);
+    } else if (collector->axis == SIZE_MAX && text_is_keyword(collector->name, DEVICE_AXIS)) {
+        value.kind = PIVOT_DEVICES;
+        group_describe_devices(value.group, &key);
+    } else {
+        buf_add(&key, "(none)");
+    }
+    value.label = key.data + 1;
+    size_t number = number_value(collector, key.data, value, arena);
     buf_release(&key);
-    return slot;
+    return number;
 }
 
 static void enter_group(AxisCollector *collector, const Group *group) {
     collector->group = group;
     collector->axis = axis_find(group, collector->name);
-    free((void *)collector->by_place);
+    free(collector->by_place);
     collector->by_place = mem_zeroed(
-        collector->axis == SIZE_MAX ? 1 : group->axes[collector->axis].place_count, sizeof(Slot *));
+        collector->axis == SIZE_MAX ? 1 : group->axes[collector->axis].place_count, sizeof(size_t));
 }
 
-static Slot *slot_of(AxisCollector *collector, const Row *row, Arena *arena) {
+static size_t index_of_value(AxisCollector *collector, const Row *row, Arena *arena) {
     const Group *group = row->group;
     if (!collector->by_place || group != collector->group)
         enter_group(collector, group);
     bool has_axis = collector->axis != SIZE_MAX;
     size_t place = has_axis ? group_places(group, collector->axis)[row - group->rows] : 0;
-    Slot **known = &collector->by_place[place];
-    if (!*known && place) {
+    size_t *number = &collector->by_place[place];
+    if (!*number && place) {
         const AxisValue *value = group->axes[collector->axis].values[place];
-        *known = slot_for(collector, value->text,
-                          (PivotValue){PIVOT_VALUE, value->label, value, group}, arena);
-    } else if (!*known) {
-        *known = slot_for_group(collector, group, has_axis, arena);
+        *number = number_value(collector, value->text,
+                               (PivotValue){PIVOT_VALUE, value->label, value, group}, arena);
+    } else if (!*number) {
+        *number = number_group(collector, arena);
     }
-    return *known;
-}
-
-static int by_slot_place(const void *a, const void *b) {
-    const Slot *left = *(Slot *const *)a, *right = *(Slot *const *)b;
-    return (left->place > right->place) - (left->place < right->place);
+    return *number - 1;
 }
 
 // Benchmarks and devices keep their input order, and "(none)" comes last.
-static void sort_slots(AxisCollector *collector) {
-    size_t count = collector->slots.count;
-    Slot **slots = collector->slots.items;
-    const char **texts = (const char **)mem_zeroed(count, sizeof *texts);
+static void sort_values(Pivot *pivot, size_t axis) {
+    size_t count = pivot->axes[axis].values.count, none = count;
+    PivotValue *values = pivot->axes[axis].values.items;
+    const PivotValue *unsorted = arena_copy(&pivot->arena, values, count, sizeof *values);
+    const char **texts = (const char **)arena_alloc(&pivot->arena, count * sizeof *texts);
     for (size_t i = 0; i < count; i++)
-        texts[i] = slots[i]->value.value ? slots[i]->value.value->text : NULL;
+        texts[i] = values[i].value ? values[i].value->text : NULL;
     size_t *ranks = value_ranks(texts, count);
     for (size_t i = 0; i < count; i++)
-        slots[i]->place = slots[i]->value.kind == PIVOT_NONE ? count : ranks[i];
-    vec_sort(&collector->slots, by_slot_place);
-    free(ranks);
-    free((void *)texts);
-}
-
-static void finish_axis(PivotAxis *axis, AxisCollector *collector, Arena *arena) {
-    axis->name = arena_take(
-        arena, text_printf_clean("%.*s", (int)axis_bare_length(collector->name), collector->name));
-    sort_slots(collector);
-    for (size_t i = 0; i < collector->slots.count; i++) {
-        collector->slots.items[i]->place = i;
-        vec_push(&axis->values, collector->slots.items[i]->value);
+        none = values[i].kind == PIVOT_NONE ? ranks[i] : none;
+    for (size_t i = 0; i < count; i++) {
+        ranks[i] = ranks[i] == none ? count - 1 : ranks[i] - (ranks[i] > none);
+        values[ranks[i]] = unsorted[i];
     }
-}
-
-static void collector_release(AxisCollector *collector) {
-    vec_release(&collector->slots);
-    map_release(&collector->by_key);
-    free((void *)collector->by_place);
+    for (PivotCell *cell = pivot->cells.items; cell < vec_end(&pivot->cells); cell++)
+        cell->at[axis] = ranks[cell->at[axis]];
+    free(ranks);
 }
 
 // The row's relative change, signed so that more is worse whichever way the metric points.
@@ -164,53 +138,46 @@ static void order_cells(Pivot *pivot, const View *view) {
     free(entries);
 }
 
-typedef struct {
-    VEC(Bucket *) in_order;
-    Map by_places;
-} Buckets;
-
-static Bucket *bucket_for(Buckets *buckets, Bucket wanted) {
+// `numbers` has each cell's index plus 1. The key is written by hand, since this runs for each row.
+static PivotCell *cell_for(Pivot *pivot, Map *numbers, const size_t at[MOST_GROUPING_AXES]) {
     char key[32], *end = key;
-    for (size_t axis = 0; axis < MOST_GROUPING_AXES && wanted.slots[axis]; axis++, *end++ = ' ')
-        for (size_t place = wanted.slots[axis]->place; place; place /= 64)
-            *end++ = (char)('0' + place % 64);
+    for (size_t axis = 0; axis < MOST_GROUPING_AXES; axis++, *end++ = ' ')
+        for (size_t index = at[axis]; index; index /= 64)
+            *end++ = (char)('0' + index % 64);
     *end = '\0';
-    void **found = map_slot(&buckets->by_places, key);
-    if (!*found)
-        vec_push(&buckets->in_order,
-                 *found = arena_copy(&buckets->by_places.keys, &wanted, 1, sizeof wanted));
-    return *found;
+    size_t *number = map_object(numbers, key, sizeof *number);
+    if (!*number) {
+        vec_push(&pivot->cells, (PivotCell){.at = {at[0], at[1]}});
+        *number = pivot->cells.count;
+    }
+    return &pivot->cells.items[*number - 1];
 }
 
 void pivot_init(Pivot *pivot, const View *view, const Row *const *rows, size_t count) {
-    const Grouping *grouping = &view->grouping;
-    *pivot = (Pivot){.axis_count = grouping->axis_count};
-    AxisCollector collectors[MOST_GROUPING_AXES] = {{.name = grouping->axes[0]},
-                                                    {.name = grouping->axes[1]}};
-    Buckets buckets = {0};
+    const char *const *names = view->grouping.axes;
+    *pivot = (Pivot){.axis_count = view->grouping.axis_count};
+    AxisCollector collectors[] = {{names[0], .gathered = &pivot->axes[0]},
+                                  {names[1], .gathered = &pivot->axes[1]}};
+    Map numbers = {0};
     for (size_t i = 0; i < count; i++) {
         if (i + ROWS_AHEAD < count)
             mem_prefetch(rows[i + ROWS_AHEAD], offsetof(Row, amount));
         if (!view_shows_status(view, rows[i]) || !view_shows_diff(view, rows[i]))
             continue;
-        Bucket wanted = {0};
+        size_t at[MOST_GROUPING_AXES] = {0};
         for (size_t axis = 0; axis < MOST_GROUPING_AXES && axis < pivot->axis_count; axis++)
-            wanted.slots[axis] = slot_of(&collectors[axis], rows[i], &pivot->arena);
-        add_row(&bucket_for(&buckets, wanted)->cell, rows[i], &pivot->arena);
+            at[axis] = index_of_value(&collectors[axis], rows[i], &pivot->arena);
+        add_row(cell_for(pivot, &numbers, at), rows[i], &pivot->arena);
     }
-    for (size_t axis = 0; axis < MOST_GROUPING_AXES && axis < pivot->axis_count; axis++)
-        finish_axis(&pivot->axes[axis], &collectors[axis], &pivot->arena);
-    for (size_t i = 0; i < buckets.in_order.count; i++) {
-        Bucket *bucket = buckets.in_order.items[i];
-        for (size_t axis = 0; axis < pivot->axis_count; axis++)
-            bucket->cell.at[axis] = bucket->slots[axis]->place;
-        vec_push(&pivot->cells, bucket->cell);
+    for (size_t axis = 0; axis < MOST_GROUPING_AXES && axis < pivot->axis_count; axis++) {
+        char *name = text_printf_clean("%.*s", (int)axis_bare_length(names[axis]), names[axis]);
+        pivot->axes[axis].name = arena_take(&pivot->arena, name);
+        sort_values(pivot, axis);
+        map_release(&collectors[axis].numbers);
+        free(collectors[axis].by_place);
     }
     order_cells(pivot, view);
-    for (size_t axis = 0; axis < MOST_GROUPING_AXES; axis++)
-        collector_release(&collectors[axis]);
-    vec_release(&buckets.in_order);
-    map_release(&buckets.by_places);
+    map_release(&numbers);
 }
 
 void pivot_release(Pivot *pivot) {
@@ -261,46 +228,4 @@ void pivot_describe_cell(const Pivot *pivot, const PivotCell *cell, Buf *out) {
     for (size_t axis = 0; axis < pivot->axis_count; axis++)
         buf_printf(out, "%s%s=%s", axis ? ", " : "", pivot->axes[axis].name,
                    pivot_value(pivot, cell, axis)->label);
-}
-
-// Defines a PivotColumn's `format`. Each one uses only some of the parameters.
-#define CELL(name)                                                                             \
-    static Label name(__attribute__((unused)) const MetricInfo *metric, const PivotCell *cell, \
-                      __attribute__((unused)) Status status)
-
-CELL(rows_cell) {
-    return label_printf("%zu", totals_rows(&cell->totals));
-}
-
-CELL(geomean_cell) {
-    return format_change(totals_geomean(&cell->totals) - 1);
-}
-
-CELL(best_cell) {
-    return format_change(cell->best ? cell->best->verdict.diff : NAN);
-}
-
-CELL(worst_cell) {
-    return format_change(cell->worst ? cell->worst->verdict.diff : NAN);
-}
-
-CELL(count_cell) {
-    return label_printf("%zu", cell->totals.counts[status]);
-}
-
-CELL(other_cell) {
-    return label_printf("%zu", totals_rows(&cell->totals) - totals_judged(&cell->totals));
-}
-
-const PivotColumn pivot_columns[PIVOT_COLUMN_COUNT] = {
-    {"Rows", rows_cell, STATUS_COUNT},   {"Geomean", geomean_cell, STATUS_COUNT},
-    {"Best", best_cell, STATUS_COUNT},   {"Worst", worst_cell, STATUS_COUNT},
-    {"SLOW", count_cell, STATUS_SLOW},   {"FAST", count_cell, STATUS_FAST},
-    {"SAME", count_cell, STATUS_SAME},   {"AMBG", count_cell, STATUS_AMBG},
-    {"Other", other_cell, STATUS_COUNT},
-};
-
-Label pivot_column_cell(const PivotColumn *column, const MetricInfo *metric,
-                        const PivotCell *cell) {
-    return column->format(metric, cell, column->status);
 }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "core/judge/ranking.h"
-#include "core/model/quantity.h"
 #include "core/view/totals.h"
 #include "core/view/view.h"
 
@@ -18,7 +17,7 @@ typedef struct {
 
 typedef struct {
     const char *name;       // safe to show
-    VEC(PivotValue) values; // in the order of value_order.h
+    VEC(PivotValue) values; // in the order of value_ranks
 } PivotAxis;
 
 typedef struct {
@@ -52,18 +51,3 @@ bool pivot_is_sparse(const Pivot *pivot);
 #define SPARSE_GRID_NOTE "A grid would be more than 90% empty, so its cells are listed."
 // Writes a cell's axis values: "T=F64, Elements=2^20".
 void pivot_describe_cell(const Pivot *pivot, const PivotCell *cell, Buf *out);
-
-// The figures that a pivot shows for each of its lines. Static data.
-
-typedef struct {
-    const char *header;
-    Label (*format)(const MetricInfo *metric, const PivotCell *cell, Status status);
-    Status status; // the status that the column counts; else STATUS_COUNT
-} PivotColumn;
-
-// The columns of figures that a pivot table shows for each cell, on screen and in Markdown.
-enum { PIVOT_COLUMN_COUNT = 9 };
-
-extern const PivotColumn pivot_columns[PIVOT_COLUMN_COUNT];
-
-Label pivot_column_cell(const PivotColumn *column, const MetricInfo *metric, const PivotCell *cell);

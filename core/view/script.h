@@ -2,7 +2,6 @@
 // few switches. src/options/settle.c applies them. All of it is static data.
 #pragma once
 
-#include "core/judge/rule.h"
 #include "core/view/selection.h"
 
 // One line of the summary that a script prints.

@@ -1,7 +1,6 @@
 #include "core/view/selection.h"
 
 #include "core/base/abbreviate.h"
-#include "core/base/text.h"
 #include "core/judge/judgement.h"
 #include "core/session/history.h"
 
@@ -109,7 +108,7 @@ void selection_init_rows(Selection *selection, const Comparison *comparison, con
     *selection = (Selection){comparison,
                              view,
                              rows_ref(comparison->rows),
-                             .is_browsing = comparison_is_browsing(comparison),
+                             .is_browsing = comparison->variants.is_browsing,
                              .has_variants = comparison->variants.count > SIDE_COUNT,
                              .is_history = criteria_have_timelines(&view->criteria),
                              .limits = view->criteria.rule->limits};
@@ -189,7 +188,7 @@ void selection_release(Selection *selection) {
     vec_release(&selection->scope);
     findings_release(&selection->scope_findings);
     findings_release(&selection->findings);
-    gpu_time_release(&selection->gpu_time);
+    vec_release(&selection->gpu_time.kernels);
     events_release(&selection->events);
     pivot_release(&selection->pivot);
     rows_unref(selection->rows);

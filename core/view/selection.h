@@ -45,7 +45,7 @@ typedef struct {
     // filters: the focus, the marks, the statuses and the least %Diff. In input order.
     VEC(const Row *) scope;
     bool is_searching_scope, is_searched;
-    Findings scope_findings;        // only if display filters make them differ from the next
+    Findings scope_findings;        // if `is_searching_scope`; else they are the same as the next
     Findings findings;              // in the counted rows; none until all are judged
     HistoryEvents events;           // likewise, in a history
     Totals totals;                  // in focus
@@ -67,10 +67,6 @@ void selection_init_rows(Selection *selection, const Comparison *comparison, con
 void selection_start_search(Selection *selection, Finder *finder);
 // Goes on with that search for about `effort` rows. Returns true once it has replaced the findings.
 bool selection_search(Selection *selection, Finder *finder, size_t effort);
-// Those in the scope, once the search is done.
-static inline const Findings *selection_scope_findings(const Selection *selection) {
-    return selection->is_searching_scope ? &selection->scope_findings : &selection->findings;
-}
 // Whether there is a REF and one CMP, and so findings and a conclusion.
 static inline bool selection_compares_two(const Selection *selection) {
     return !selection->is_browsing && !selection->has_variants;

@@ -185,15 +185,12 @@ bool view_shows_status(const View *view, const Row *row) {
     return false;
 }
 
-// The tolerance keeps a change of exactly 5% from failing a 5% filter through rounding.
-static bool has_least_diff(const View *view, const Row *row) {
-    return !(fabs(row_main_change(row)) * 100 < view->least_diff * (1 - 1e-12));
-}
-
 bool view_shows_diff(const View *view, const Row *row) {
+    // The margin keeps a change of exactly 5% from failing a 5% filter through rounding.
+    double least = view->least_diff * (1 - 1e-12);
     Pairs pairs = row_pairs(row);
     for (size_t i = 0; i < pairs.count; i++)
-        if (has_least_diff(view, pairs.items[i]) &&
+        if (!(fabs(row_main_change(pairs.items[i])) * 100 < least) &&
             (pairs.count == 1 || has_shown_status(view, pairs.items[i])))
             return true;
     return false;
@@ -208,17 +205,14 @@ void view_focus_on(View *view, const Group *group, bool with_devices) {
                               {group_device_id(group, REF), group_device_id(group, CMP)}};
 }
 
-static bool focus_names_group(const Focus *focus, const Group *group) {
+bool focus_includes(const Focus *focus, const Group *group) {
+    for (Side side = 0; side < SIDE_COUNT && focus->has_devices; side++)
+        if (focus->devices[side] != group_device_id(group, side))
+            return false;
     size_t length = strlen(group->file);
     return !focus->benchmark ||
            (text_starts_with(focus->benchmark, group->file) && focus->benchmark[length] == ':' &&
             text_equal(focus->benchmark + length + 1, group->name));
-}
-
-bool focus_includes(const Focus *focus, const Group *group) {
-    return focus_names_group(focus, group) &&
-           (!focus->has_devices || (focus->devices[REF] == group_device_id(group, REF) &&
-                                    focus->devices[CMP] == group_device_id(group, CMP)));
 }
 
 static bool add_status(StatusSet *set, const char *word, Error *error) {

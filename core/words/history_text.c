@@ -100,7 +100,7 @@ void event_describe_when(const Comparison *comparison, const HistoryEvent *event
     if (event->kind == EVENT_CREEP && event->other_run > event->run)
         buf_printf(out, "runs %u to %u", event->run + 1, event->other_run + 1);
     else
-        history_name_run(comparison, event->run, out);
+        history_name_run(comparison->inputs, event->run, out);
 }
 
 Label event_describe_change(const HistoryEvent *event) {

@@ -5,7 +5,6 @@
 #include "core/kernels/totals.h"
 
 #include <ctype.h>
-#include <string.h>
 
 // The explorer makes its warnings again after every key, so only so many names get a suggestion.
 enum { MOST_REASONS = 3, MOST_OPTIONS = 16, MOST_SEARCHES = 32 };
@@ -140,7 +139,7 @@ static uint64_t hash_digits(const char *text) {
 static Leftovers values_only_in(const Axis *axis, const Axis *other) {
     Map others = {0};
     for (size_t i = 0; i < other->value_count; i++)
-        *map_slot(&others, other->values[i]->text) = (void *)other->values[i];
+        map_first(&others, other->values[i]->text, other);
     Leftovers values = {0};
     for (size_t i = 0; i < axis->value_count; i++) {
         const AxisValue *value = axis->values[i];
@@ -314,19 +313,6 @@ void add_pair_problem(const Selection *selection, size_t variant, ProblemKind ki
         problems_add_copy(problems, &(Problem){kind, .cause = (char *)cause});
 }
 
-static char *write_advice(const Advice *advice, const Totals *totals) {
-    Buf text = {0};
-    buf_printf(&text, "%zu of %zu rows pair: %s", totals_matched(totals), totals_rows(totals),
-               buf_text(&advice->reasons));
-    if (advice->reason_count > MOST_REASONS)
-        buf_printf(&text, "; and %zu more", advice->reason_count - MOST_REASONS);
-    if (advice->option_count)
-        buf_printf(&text, "; if they are the same, %s%s",
-                   advice->option_count > MOST_OPTIONS ? "start with" : "add",
-                   buf_text(&advice->options));
-    return buf_take(&text);
-}
-
 // The pair is the variant and the baseline.
 static void advise_on_pair(const Selection *selection, size_t variant, const Totals *totals,
                            Problems *problems) {
@@ -335,9 +321,18 @@ static void advise_on_pair(const Selection *selection, size_t variant, const Tot
         return;
     Advice advice = {0};
     advise_on_files(&advice, selection->rows, variant);
-    char *text = advice.reason_count ? write_advice(&advice, totals) : NULL;
-    add_pair_problem(selection, variant, PROBLEM_WARNING, text, problems);
-    free(text);
+    Buf text = {0};
+    buf_printf(&text, "%zu of %zu rows pair: %s", totals_matched(totals), totals_rows(totals),
+               buf_text(&advice.reasons));
+    if (advice.reason_count > MOST_REASONS)
+        buf_printf(&text, "; and %zu more", advice.reason_count - MOST_REASONS);
+    if (advice.option_count)
+        buf_printf(&text, "; if they are the same, %s%s",
+                   advice.option_count > MOST_OPTIONS ? "start with" : "add",
+                   buf_text(&advice.options));
+    if (advice.reason_count)
+        add_pair_problem(selection, variant, PROBLEM_WARNING, text.data, problems);
+    buf_release(&text);
     buf_release(&advice.reasons);
     buf_release(&advice.options);
     map_release(&advice.seen);

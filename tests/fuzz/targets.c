@@ -122,7 +122,7 @@ static void check_result(const Result *result, size_t variant) {
         check_row(selection.visible.items[i].row, &view.criteria, variant);
     selection_release(&selection);
     rows_unref(comparison.rows);
-    variants_release(&comparison.variants);
+    arena_release(&comparison.variants.arena);
     file_rows_unref(file);
     view_release(&view);
 }

@@ -16,7 +16,8 @@ typedef struct {
 static Choices choices_of(const Explorer *explorer) {
     Choices choices = {.lists = explorer->view->criteria.matching.devices};
     for (Side side = 0; side < SIDE_COUNT; side++)
-        choices.sides[side] = inputs_devices(explorer->comparison, side);
+        choices.sides[side] = inputs_devices(explorer->comparison,
+                                             comparison_side(explorer->comparison, side)->source);
     choices.count = 1 + (int)(choices.sides[REF].count * choices.sides[CMP].count);
     return choices;
 }

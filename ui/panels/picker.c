@@ -133,7 +133,7 @@ void open_metric_picker(Explorer *explorer) {
     Picker picker = {"Metric", .choose = set_metric};
     for (size_t i = 0; i < list.count; i++) {
         const MetricInfo *info = &list.items[i].info;
-        vec_push(&picker.choices, mem_string(listed_metric_name(&list.items[i])));
+        vec_push(&picker.choices, mem_string(metric_shortest_name(&list.items[i].info)));
         vec_push(&picker.details, string_printf("  %s, %s is better%s",
                                                 *quantity_scale(info->unit, 1, 1).name
                                                     ? quantity_scale(info->unit, 1, 1).name
@@ -183,13 +183,14 @@ static void add_value_pairs(UniqueSpecs *unique, const Axis *axis) {
 static Strings versus_choices(const Comparison *comparison) {
     UniqueSpecs unique = {0};
     add_unique(&unique, mem_string(NO_VERSUS));
-    Devices devices = inputs_devices(comparison, CMP);
+    Devices devices = inputs_devices(comparison, comparison_side(comparison, CMP)->source);
     for (size_t i = 0; i < devices.count * devices.count; i++)
         if (i / devices.count != i % devices.count)
             add_unique(&unique, string_printf("Device=%d,%d", devices.items[i / devices.count]->id,
                                               devices.items[i % devices.count]->id));
     vec_release(&devices);
-    Results results = comparison_results(comparison, CMP);
+    Results results =
+        inputs_first_runs(comparison->inputs, comparison_side(comparison, CMP)->source);
     for (size_t i = 0; i < results.count; i++) {
         const Result *result = results.items[i];
         for (size_t b = 0; b < result->benchmarks.count; b++)

@@ -74,7 +74,7 @@ static Label value_of(const Row *row, double logarithm) {
 static void draw_readout(const Explorer *explorer, const Row *row, size_t run, Area line) {
     const TimeSeries *series = &row->timeline->series;
     Buf name = {0};
-    history_name_run(explorer->comparison, run, &name);
+    history_name_run(explorer->comparison->inputs, run, &name);
     put_name(area_cut_left(&line, min_int(text_width(buf_text(&name)), line.width / 2)), BOLD,
              buf_text(&name));
     buf_release(&name);
