@@ -56,6 +56,13 @@ static bool check_inputs(const Comparison *comparison) {
     return complain(error.text);
 }
 
+// Releases the lines.
+static void say_each(Strings lines, void (*say_line)(const char *message)) {
+    for (size_t i = 0; i < lines.count; i++)
+        say_line(lines.items[i]);
+    strings_release(&lines);
+}
+
 static bool write_output(const Options *options, const Comparison *comparison, const Buf *text) {
     const char *path = options_output_file(options);
     Error error;
@@ -69,10 +76,7 @@ static bool write_report(const Options *options, const Conclusion *conclusion,
     bool to_terminal = !options_output_file(options) && isatty(STDOUT_FILENO);
     Report report = {selection, conclusion, gate, wants_color(options, to_terminal),
                      .is_brief = options->is_brief};
-    Strings warnings = conclusion_warnings(conclusion);
-    for (size_t i = 0; i < warnings.count; i++)
-        say_warning(warnings.items[i]);
-    strings_release(&warnings);
+    say_each(conclusion_warnings(conclusion), say_warning);
     Buf text = {0};
     (options->format ? options->format->write : report_markdown)(&report, &text);
     bool done = write_output(options, selection->comparison, &text);
@@ -84,26 +88,18 @@ static bool write_plots(const Options *options, const Selection *selection) {
     Strings news = {0};
     Error error;
     bool done = plots_write(&options->plots, selection, &news, &error);
-    for (size_t i = 0; i < news.count; i++)
-        say(news.items[i]);
-    strings_release(&news);
+    say_each(news, say);
     return done || complain(error.text);
 }
 
-static int count_as_status(StatusSet counted, const Totals *totals) {
-    size_t failures = totals_count(totals, counted);
-    return failures < LARGEST_EXIT_STATUS ? (int)failures : LARGEST_EXIT_STATUS;
-}
-
 static int exit_status(const Options *options, const Selection *selection, const GateResult *gate) {
-    if (!gate)
-        return count_as_status(options->compat.exit_counts, &selection->totals);
-    if (gate->answer == ANSWER_PASS)
+    if (!gate && options->script) {
+        size_t failures = totals_count(&selection->totals, options->script->failures);
+        return failures < LARGEST_EXIT_STATUS ? (int)failures : LARGEST_EXIT_STATUS;
+    }
+    if (!gate || gate->answer == ANSWER_PASS)
         return EXIT_DONE;
-    Strings reasons = gate_reasons(gate);
-    for (size_t i = 0; i < reasons.count; i++)
-        say(reasons.items[i]);
-    strings_release(&reasons);
+    say_each(gate_reasons(gate), say);
     if (gate->reruns.count)
         say(rerun_lead(selection->view));
     for (size_t i = 0; i < gate->reruns.count; i++)
@@ -128,7 +124,8 @@ static int list_metrics(const Options *options, Comparison *comparison) {
 // With `writing` false it only applies the gate.
 static int conclude(const Options *options, Comparison *comparison, bool writing) {
     comparison_wait(comparison, -1);
-    bool may_be_empty = options->compat.allows_no_files && !comparison->inputs->files.count;
+    bool may_be_empty =
+        options->script && !options->script->refuses_no_files && !comparison->inputs->files.count;
     if (!may_be_empty && !check_inputs(comparison))
         return trouble_status(options);
     Selection selection;
@@ -143,8 +140,7 @@ static int conclude(const Options *options, Comparison *comparison, bool writing
     const GateResult *gate = has_gate ? &result : NULL;
     if (options->other_gate && options->other_gate->answer > result.answer)
         gate = options->other_gate;
-    bool done = !options->compat.check_inputs || options->compat.check_inputs(&selection, &error) ||
-                complain(error.text);
+    bool done = !options->script || script_check_inputs(&selection, &error) || complain(error.text);
     if (done && writing)
         done = write_report(options, &conclusion, gate) && write_plots(options, &selection);
     int status = done ? exit_status(options, &selection, gate) : trouble_status(options);
@@ -213,9 +209,13 @@ int compare_main(Options *options) {
         say(error.text);
         return trouble_status(options);
     }
-    int status = options->lists_metrics    ? list_metrics(options, comparison)
-                 : wants_explorer(options) ? explore(options, &comparison)
-                                           : conclude(options, comparison, true);
+    int status;
+    if (options->lists_metrics)
+        status = list_metrics(options, comparison);
+    else if (wants_explorer(options))
+        status = explore(options, &comparison);
+    else
+        status = conclude(options, comparison, true);
     comparison_free(comparison);
     return status;
 }

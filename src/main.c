@@ -1,5 +1,4 @@
 // Parses the command line, and runs the command that it names.
-#include "core/config/config.h"
 #include "core/report/listings.h"
 #include "src/commands.h"
 #include "ui/terminal.h"
@@ -39,26 +38,23 @@ static bool write_config_file(const Options *options, const char *path, const Bu
 static int dump_config(const Options *options) {
     const char *path = options_output_file(options);
     Buf text = {0};
-    dump_config_as(options->format, &options->view.criteria, options->compat.omits_own_config_keys,
-                   &text);
+    // A script's config has only the keys that NVBench knows.
+    dump_config_as(options->format, &options->view.criteria, options->script != NULL, &text);
     bool done = path ? write_config_file(options, path, &text) : print_text(&text);
     buf_release(&text);
     return done ? EXIT_DONE : trouble_status(options);
 }
 
-// Checked first, since a job may measure for hours before it writes.
-static bool check_output(const Options *options) {
-    const char *path = options_output_file(options);
-    Error error;
-    return !path || config_check_output(options->view.criteria.config_file, path, &error) ||
-           complain(error.text);
-}
-
 static int run(Options *options) {
     if (options->request == PRINT_HELP || options->request == PRINT_VERSION)
         return print_about(options);
-    if (!check_output(options))
+    // Checked first, since a job may measure for hours before it writes.
+    const char *output = options_output_file(options);
+    Error error;
+    if (output && !config_check_output(options->view.criteria.config_file, output, &error)) {
+        say(error.text);
         return trouble_status(options);
+    }
     if (options->request == PRINT_CONFIG)
         return dump_config(options);
     if (options->command == &command_against)

@@ -2,9 +2,9 @@
 
 #include "core/base/text.h"
 #include "core/judge/failure.h"
+#include "core/words/command.h"
 #include "core/words/explain.h"
-#include "core/words/finding_text.h"
-#include "core/words/rerun.h"
+#include "core/words/highlight.h"
 
 double problem_size(const Problem *problem) {
     const Row *row = problem->row;
@@ -54,7 +54,7 @@ static void describe_finding(const Finding *finding, Buf *out) {
     name_group(finding->group, finding_is_of_one_device(finding), out);
     buf_add(out, ", ");
     finding_describe_region(finding, out);
-    buf_printf(out, " (%s)", finding_describe_rows(finding).text);
+    buf_printf(out, " (%s)", describe_row_count(finding->row_count).text);
 }
 
 static void name_rows(const Problem *problem, Buf *out) {

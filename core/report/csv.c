@@ -1,14 +1,12 @@
 // The report for spreadsheets: RFC 4180, in base units, with a column for each axis.
-#include "core/base/map.h"
 #include "core/base/text.h"
 #include "core/report/report.h"
 #include "core/session/history.h"
 #include "core/table/mode.h"
-#include "core/table/tables.h"
 #include "core/words/explain.h"
+#include "core/words/variant_text.h"
 
 #include <limits.h>
-#include <string.h>
 
 // A leading apostrophe keeps a spreadsheet from running the text as a formula.
 static void write_text(Buf *out, const char *text) {
@@ -63,35 +61,34 @@ static void add_number(Cell *cell, double value) {
 
 static void add_variant(Cell *cell, size_t variant) {
     if (variant != NO_VARIANT)
-        add_text(cell, comparison_variant_title(cell->selection->comparison, variant));
+        add_text(cell, variant_title(cell->selection, variant));
 }
 
-// Each defines a column's function. Its expression is of a `row`, and of the column's argument,
-// which is a side, a variant or a run.
-#define ROW_CELL(name, add, value)                         \
+// Defines a column's function. `value` is an expression of the `cell`, and of the column's argument
+// `i`, which is a side, a variant, a status or a run.
+#define CELL(name, add, value)                             \
     static void name(Cell *cell) {                         \
-        const Row *row = cell_row(cell);                   \
         __attribute__((unused)) size_t i = cell->argument; \
         add(cell, value);                                  \
     }
 
-ROW_CELL(file_cell, add_text, row->group->file)
-ROW_CELL(benchmark_cell, add_text, row->group->name)
-ROW_CELL(occurrence_cell, add_number, row->occurrence)
-ROW_CELL(status_cell, add_text, status_word(row->verdict.status))
-ROW_CELL(reason_cell, add_text, reason_info(row->verdict.reason)->code)
-ROW_CELL(diff_cell, add_number, row->verdict.diff)
-ROW_CELL(center_cell, add_number, row->verdict.sides[i].interval.center)
-ROW_CELL(low_cell, add_number, row->verdict.sides[i].interval.low)
-ROW_CELL(high_cell, add_number, row->verdict.sides[i].interval.high)
-ROW_CELL(noise_cell, add_number, row->verdict.sides[i].noise)
-ROW_CELL(samples_cell, add_number, row_sample_count(row, (Side)i))
-ROW_CELL(metric_cell, add_text, row_metric_name(row))
-ROW_CELL(change_cell, add_number, row->judgement.change.center)
-ROW_CELL(change_low_cell, add_number, row->judgement.change.low)
-ROW_CELL(change_high_cell, add_number, row->judgement.change.high)
-ROW_CELL(runs_cell, add_number, report_run_count(row, (Side)i))
-ROW_CELL(overall_cell, add_number, timeline_overall(row->timeline))
+CELL(file_cell, add_text, cell_row(cell)->group->file)
+CELL(benchmark_cell, add_text, cell_row(cell)->group->name)
+CELL(occurrence_cell, add_number, cell_row(cell)->occurrence)
+CELL(status_cell, add_text, status_word(cell_row(cell)->verdict.status))
+CELL(reason_cell, add_text, reason_info(cell_row(cell)->verdict.reason)->code)
+CELL(diff_cell, add_number, cell_row(cell)->verdict.diff)
+CELL(center_cell, add_number, cell_row(cell)->verdict.sides[i].interval.center)
+CELL(low_cell, add_number, cell_row(cell)->verdict.sides[i].interval.low)
+CELL(high_cell, add_number, cell_row(cell)->verdict.sides[i].interval.high)
+CELL(noise_cell, add_number, cell_row(cell)->verdict.sides[i].noise)
+CELL(samples_cell, add_number, row_sample_count(cell_row(cell), (Side)i))
+CELL(metric_cell, add_text, row_metric_name(cell_row(cell)))
+CELL(change_cell, add_number, cell_row(cell)->judgement.change.center)
+CELL(change_low_cell, add_number, cell_row(cell)->judgement.change.low)
+CELL(change_high_cell, add_number, cell_row(cell)->judgement.change.high)
+CELL(runs_cell, add_number, report_run_count(cell_row(cell), (Side)i))
+CELL(overall_cell, add_number, timeline_overall(cell_row(cell)->timeline))
 
 static void device_cell(Cell *cell) {
     const State *state = cell_row(cell)->states[cell->argument];
@@ -188,32 +185,21 @@ static void add_history_columns(Table *table) {
     }
 }
 
-static void best_variant_cell(Cell *cell) {
-    add_variant(cell, cell_standing(cell)->best);
-}
-
-static void variant_center_cell(Cell *cell) {
-    add_number(cell, cell_standing(cell)->centers[cell->argument]);
-}
-
-static void variant_diff_cell(Cell *cell) {
-    add_number(cell, standing_diff(cell_standing(cell), cell->argument));
-}
+CELL(best_variant_cell, add_variant, cell_standing(cell)->best)
+CELL(variant_center_cell, add_number, cell_standing(cell)->centers[i])
+CELL(variant_diff_cell, add_number, standing_diff(cell_standing(cell), i))
+CELL(tie_cell, add_number, variant_set_has(cell_standing(cell)->ties, i))
 
 static void variant_status_cell(Cell *cell) {
     Status status = standing_status(cell_standing(cell), cell->argument);
     add_text(cell, status == STATUS_COUNT ? NULL : status_word(status));
 }
 
-static void tie_cell(Cell *cell) {
-    add_number(cell, variant_set_has(cell_standing(cell)->ties, cell->argument));
-}
-
 static void add_variant_columns(Table *table) {
     add_column(table, NULL, "metric", COLUMN_OF_NAMES, metric_cell, 0);
     add_column(table, NULL, "best", COLUMN_OF_NAMES, best_variant_cell, 0);
     for (size_t i = 0; i < table->selection->comparison->variants.count; i++) {
-        const char *title = comparison_variant_title(table->selection->comparison, i);
+        const char *title = variant_title(table->selection, i);
         add_column(table, title, "center", COLUMN_OF_FIGURES, variant_center_cell, i);
         add_column(table, title, "diff", COLUMN_OF_FIGURES, variant_diff_cell, i);
         add_column(table, title, "status", COLUMN_OF_WORDS, variant_status_cell, i);
@@ -221,22 +207,15 @@ static void add_variant_columns(Table *table) {
     }
 }
 
-// Likewise, where `of` is a line of the pivot.
-#define PIVOT_CELL(name, add, value)                       \
-    static void name(Cell *cell) {                         \
-        const PivotCell *of = cell->item;                  \
-        __attribute__((unused)) size_t i = cell->argument; \
-        add(cell, value);                                  \
-    }
-
-PIVOT_CELL(rows_cell, add_number, (double)totals_rows(&of->totals))
-PIVOT_CELL(geomean_cell, add_number, totals_geomean(&of->totals))
-PIVOT_CELL(best_cell, add_number, of->best ? of->best->verdict.diff : NAN)
-PIVOT_CELL(worst_cell, add_number, of->worst ? of->worst->verdict.diff : NAN)
-PIVOT_CELL(count_cell, add_number, (double)of->totals.counts[i])
-PIVOT_CELL(winner_cell, add_variant, ranking_winner(of->ranking))
-PIVOT_CELL(ratio_cell, add_number, ranking_ratio(of->ranking, i, of->ranking->baseline))
-PIVOT_CELL(wins_cell, add_number, (double)of->ranking->scores[i].wins)
+CELL(rows_cell, add_number, (double)totals_rows(&cell_pivot(cell)->totals))
+CELL(geomean_cell, add_number, totals_geomean(&cell_pivot(cell)->totals))
+CELL(best_cell, add_number, cell_pivot(cell)->best ? cell_pivot(cell)->best->verdict.diff : NAN)
+CELL(worst_cell, add_number, cell_pivot(cell)->worst ? cell_pivot(cell)->worst->verdict.diff : NAN)
+CELL(count_cell, add_number, (double)cell_pivot(cell)->totals.counts[i])
+CELL(winner_cell, add_variant, ranking_winner(cell_pivot(cell)->ranking))
+CELL(ratio_cell, add_number,
+     ranking_ratio(cell_pivot(cell)->ranking, i, cell_pivot(cell)->ranking->baseline))
+CELL(wins_cell, add_number, (double)cell_pivot(cell)->ranking->scores[i].wins)
 
 static void pivot_value_cell(Cell *cell) {
     const PivotValue *value = pivot_value(&cell->selection->pivot, cell->item, cell->argument);
@@ -255,7 +234,7 @@ static void add_pair_pivot_columns(Table *table) {
 static void add_variant_pivot_columns(Table *table) {
     add_column(table, NULL, "winner", COLUMN_OF_NAMES, winner_cell, 0);
     for (size_t i = 0; i < table->selection->comparison->variants.count; i++) {
-        const char *title = comparison_variant_title(table->selection->comparison, i);
+        const char *title = variant_title(table->selection, i);
         add_column(table, title, "geomean", COLUMN_OF_FIGURES, ratio_cell, i);
         add_column(table, title, "wins", COLUMN_OF_FIGURES, wins_cell, i);
     }
@@ -299,13 +278,9 @@ static void rename_clashing_axes(Table *table) {
     for (Column *column = table->columns.items; column < vec_end(&table->columns); column++)
         if (column->fill != axis_cell)
             map_claim(&taken, column->header);
-    for (Column *column = table->columns.items; column < vec_end(&table->columns); column++) {
-        if (column->fill == axis_cell && !map_claim(&taken, column->header)) {
-            char *header = string_printf("axis:%s", column->header);
-            column->header = arena_string(&table->arena, header);
-            free(header);
-        }
-    }
+    for (Column *column = table->columns.items; column < vec_end(&table->columns); column++)
+        if (column->fill == axis_cell && !map_claim(&taken, column->header))
+            column->header = arena_take(&table->arena, string_printf("axis:%s", column->header));
     map_release(&taken);
 }
 

@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/judge/failure.h"
 #include "core/report/sections.h"
-#include "core/table/tables.h"
+#include "core/table/mode.h"
 #include "core/words/command.h"
 #include "core/words/explain.h"
 #include "core/words/filter_text.h"
@@ -158,7 +158,7 @@ static void add_pivot(Block *root, const Report *report) {
     }
     if (report->has_pictures && !pivot_is_sparse(pivot))
         block_add(section, BLOCK_PICTURE, TIER_CONTEXT);
-    Table table = is_grid ? grid_table(selection) : pivot_table(selection);
+    Table table = is_grid ? grid_table(selection) : pivot_table(selection, false);
     Priority *priorities = mem_zeroed(table.count, sizeof *priorities);
     for (size_t line = 0; line < table.count; line++)
         priorities[line] = TIER_UNCHANGED + (Priority)line;

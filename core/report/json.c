@@ -9,7 +9,7 @@
 #include "core/session/history.h"
 #include "core/words/command.h"
 #include "core/words/explain.h"
-#include "core/words/history_text.h"
+#include "core/words/highlight.h"
 
 // Starts an object as a member. Returns `exists`, without which the member is null.
 static bool open_member(Buf *out, const char *key, bool exists) {

@@ -2,7 +2,7 @@
 // summary. CI jobs parse this, so its shape is theirs.
 #include "core/report/markdown.h"
 #include "core/report/sections.h"
-#include "core/table/tables.h"
+#include "core/table/mode.h"
 #include "core/view/script.h"
 
 static Block *add_device_section(Block *root, const Group *group) {

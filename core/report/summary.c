@@ -4,10 +4,9 @@
 #include "core/report/sections.h"
 #include "core/session/history.h"
 #include "core/table/mode.h"
-#include "core/table/tables.h"
+#include "core/words/command.h"
 #include "core/words/explain.h"
 #include "core/words/filter_text.h"
-#include "core/words/finding_text.h"
 #include "core/words/history_text.h"
 #include "core/words/variant_text.h"
 

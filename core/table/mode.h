@@ -1,5 +1,5 @@
 // A mode is what is being looked at: one result, a pair, three or more variants, or a history.
-// What differs in how they are presented is a member here. Static data.
+// What differs in how they are presented is a member of ViewMode, which is static data.
 #pragma once
 
 #include "core/table/table.h"
@@ -29,3 +29,16 @@ static inline const ViewMode *mode_of(const Selection *selection) {
         return &history_view_mode;
     return selection->is_browsing ? &lone_view_mode : &pair_view_mode;
 }
+
+// The tables of a selection, in any mode. The caller releases each with table_release.
+
+// Some rows of one group, of which there must be one: the axes, and then the mode's figures.
+Table rows_table(const Selection *selection, const Row *const *rows, size_t count);
+// For a table of rows: adds a column of their labels, if any of them has one.
+void table_add_labels(Table *table, const char *header);
+// A line for each cell of the selection's pivot.
+Table pivot_table(const Selection *selection, bool is_on_screen);
+// The pivot of two axes as a grid: a line for each value of the first.
+Table grid_table(const Selection *selection);
+// The variants, from best to worst.
+Table ranking_table(const Selection *selection);

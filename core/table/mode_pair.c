@@ -11,27 +11,25 @@ static double whole(const Row *row, Side side) {
     return row->group->conventions.no_nanoseconds ? 1 : row->verdict.sides[side].interval.center;
 }
 
-static Label format_beside(const Row *row, Side side, double value) {
-    return quantity_format_beside(row_metric(row)->unit, value, whole(row, side));
+static void add_beside(Cell *cell, Side side, double value) {
+    const Row *row = cell_row(cell);
+    cell_add(cell, quantity_format_beside(row_metric(row)->unit, value, whole(row, side)));
 }
 
-static UnitScale scale_beside(const Row *row, Side side, double value) {
-    return quantity_scale(row_metric(row)->unit, value, whole(row, side));
-}
-
-static Side side_of(const Cell *cell) {
-    return (Side)cell->argument;
+static UnitScale scale_of(const Cell *cell, double value) {
+    const Row *row = cell_row(cell);
+    return quantity_scale(row_metric(row)->unit, value, whole(row, (Side)cell->argument));
 }
 
 static const Estimate *estimate_of(const Cell *cell) {
-    return &cell_row(cell)->verdict.sides[side_of(cell)];
+    return &cell_row(cell)->verdict.sides[cell->argument];
 }
 
 // A time of zero is a fault, but a counter's zero is its value.
 static void center_cell(Cell *cell) {
     double center = estimate_of(cell)->interval.center;
     bool is_shown = is_good(center) || row_metric(cell_row(cell))->unit != UNIT_SECONDS;
-    cell_add(cell, format_beside(cell_row(cell), side_of(cell), is_shown ? center : NAN));
+    add_beside(cell, (Side)cell->argument, is_shown ? center : NAN);
 }
 
 static void samples_cell(Cell *cell) {
@@ -39,18 +37,13 @@ static void samples_cell(Cell *cell) {
     cell_add(cell, isnan(count) ? (Label){"n/a"} : label_printf("%.0f", count));
 }
 
-static Interval extremes(const Row *row) {
+// The least value, or with an argument the greatest.
+static void extreme_cell(Cell *cell) {
+    const Row *row = cell_row(cell);
     const Metric *metric = row->metrics[CMP];
     Interval all = {metric_stat(metric, STAT_MIN), NAN, metric_stat(metric, STAT_MAX)};
-    return runs_decide(row) ? row->verdict.sides[CMP].interval : row_as_shown(row, all);
-}
-
-static void min_cell(Cell *cell) {
-    cell_add(cell, format_beside(cell_row(cell), CMP, extremes(cell_row(cell)).low));
-}
-
-static void max_cell(Cell *cell) {
-    cell_add(cell, format_beside(cell_row(cell), CMP, extremes(cell_row(cell)).high));
+    Interval shown = runs_decide(row) ? row->verdict.sides[CMP].interval : row_as_shown(row, all);
+    add_beside(cell, CMP, cell->argument ? shown.high : shown.low);
 }
 
 static void noise_cell(Cell *cell) {
@@ -61,7 +54,7 @@ static void diff_cell(Cell *cell) {
     const Verdict *verdict = &cell_row(cell)->verdict;
     double diff = verdict->sides[CMP].interval.center - verdict->sides[REF].interval.center;
     bool is_shown = !isnan(verdict->diff) || verdict->reason == REASON_EXACT_VALUE;
-    cell_add(cell, format_beside(cell_row(cell), REF, is_shown ? diff : NAN));
+    add_beside(cell, REF, is_shown ? diff : NAN);
 }
 
 // On a screen, a cell that is a change has the colour of that change.
@@ -140,8 +133,7 @@ static void offsets_cell(Cell *cell) {
         return;
     }
     double below = interval.low - interval.center, above = interval.high - interval.center;
-    UnitScale unit = scale_beside(cell_row(cell), side_of(cell), interval.center),
-              inner = scale_beside(cell_row(cell), side_of(cell), fmax(-below, above));
+    UnitScale unit = scale_of(cell, interval.center), inner = scale_of(cell, fmax(-below, above));
     if (unit.scale == inner.scale) {
         buf_printf(&cell->text, "%.3f [%s%.3f, +%.3f] %s", interval.center * unit.scale,
                    below < 0 ? "" : "+", below * unit.scale, above * unit.scale, unit.name);
@@ -162,7 +154,7 @@ static void bounds_cell(Cell *cell) {
         center_cell(cell);
         return;
     }
-    UnitScale unit = scale_beside(cell_row(cell), side_of(cell), interval.high);
+    UnitScale unit = scale_of(cell, interval.high);
     Label low = label_printf("%.3f", interval.low * unit.scale);
     Label center = label_printf("%.3f", interval.center * unit.scale);
     Label high = label_printf("%.3f", interval.high * unit.scale);
@@ -252,8 +244,8 @@ static const Column *const displays[DISPLAY_COUNT] = {
 
 static const Column lone_columns[] = {
     {"Samples", COLUMN_OF_FIGURES, samples_cell, .keep = KEEP_EXTRA, .width = 7},
-    {"Min", COLUMN_OF_FIGURES, min_cell, .keep = KEEP_USEFUL, .width = 10},
-    {"Max", COLUMN_OF_FIGURES, max_cell, .keep = KEEP_USEFUL, .width = 10},
+    {"Min", COLUMN_OF_FIGURES, extreme_cell, false, .keep = KEEP_USEFUL, .width = 10},
+    {"Max", COLUMN_OF_FIGURES, extreme_cell, true, .keep = KEEP_USEFUL, .width = 10},
     {"Time", COLUMN_OF_FIGURES, center_cell, CMP, .width = 10},
     {"Noise", COLUMN_OF_FIGURES, noise_cell, CMP, .width = 6},
     {0},
@@ -318,17 +310,13 @@ static void add_history_figures(Table *table) {
 
 // The rest are for a pivot, whose items are PivotCells.
 
-static const Totals *totals_of(const Cell *cell) {
-    return &((const PivotCell *)cell->item)->totals;
-}
-
 static void rows_cell(Cell *cell) {
-    buf_printf(&cell->text, "%zu", totals_rows(totals_of(cell)));
+    buf_printf(&cell->text, "%zu", totals_rows(&cell_pivot(cell)->totals));
 }
 
 // STATUS_COUNT for a change under 1%.
 static Status mean_status(const Cell *cell) {
-    double change = totals_geomean(totals_of(cell)) - 1;
+    double change = totals_geomean(&cell_pivot(cell)->totals) - 1;
     if (!(fabs(change) >= 0.01))
         return STATUS_COUNT;
     bool is_worse = (change > 0) == (cell->selection->metric->direction == LESS_IS_BETTER);
@@ -336,29 +324,26 @@ static Status mean_status(const Cell *cell) {
 }
 
 static void geomean_cell(Cell *cell) {
-    cell_add(cell, format_change(totals_geomean(totals_of(cell)) - 1));
+    cell_add(cell, format_change(totals_geomean(&cell_pivot(cell)->totals) - 1));
     stress(cell, mean_status(cell));
 }
 
 static void mean_gauge_cell(Cell *cell) {
     cell->status = mean_status(cell);
-    if (totals_of(cell)->ratio_count)
-        cell->details.share = fabs(log(totals_geomean(totals_of(cell)))) / cell->table->full_change;
+    if (cell_pivot(cell)->totals.ratio_count)
+        cell->details.share =
+            fabs(log(totals_geomean(&cell_pivot(cell)->totals))) / cell->table->full_change;
 }
 
-static void best_cell(Cell *cell) {
-    const Row *best = ((const PivotCell *)cell->item)->best;
-    cell_add(cell, format_change(best ? best->verdict.diff : NAN));
-}
-
-static void worst_cell(Cell *cell) {
-    const Row *worst = ((const PivotCell *)cell->item)->worst;
-    cell_add(cell, format_change(worst ? worst->verdict.diff : NAN));
+// The best row's change, or with an argument the worst's.
+static void extreme_change_cell(Cell *cell) {
+    const Row *row = cell->argument ? cell_pivot(cell)->worst : cell_pivot(cell)->best;
+    cell_add(cell, format_change(row ? row->verdict.diff : NAN));
 }
 
 // The argument is a status, or STATUS_COUNT for all those that are no verdict.
 static void count_cell(Cell *cell) {
-    const Totals *totals = totals_of(cell);
+    const Totals *totals = &cell_pivot(cell)->totals;
     size_t count = cell->argument == STATUS_COUNT ? totals_rows(totals) - totals_judged(totals)
                                                   : totals->counts[cell->argument];
     buf_printf(&cell->text, "%zu", count);
@@ -372,8 +357,8 @@ static void add_pivot_figures(Table *table) {
     static const Column columns[] = {
         {"Rows", COLUMN_OF_FIGURES, .fill = rows_cell},
         {"Geomean", COLUMN_OF_FIGURES, .fill = geomean_cell},
-        {"Best", COLUMN_OF_FIGURES, best_cell, .keep = KEEP_IN_TURN},
-        {"Worst", COLUMN_OF_FIGURES, worst_cell, .keep = KEEP_IN_TURN},
+        {"Best", COLUMN_OF_FIGURES, extreme_change_cell, false, .keep = KEEP_IN_TURN},
+        {"Worst", COLUMN_OF_FIGURES, extreme_change_cell, true, .keep = KEEP_IN_TURN},
         {"SLOW", COLUMN_OF_FIGURES, count_cell, STATUS_SLOW, .keep = KEEP_IN_TURN},
         {"FAST", COLUMN_OF_FIGURES, count_cell, STATUS_FAST, .keep = KEEP_IN_TURN},
         {"SAME", COLUMN_OF_FIGURES, count_cell, STATUS_SAME, .keep = KEEP_IN_TURN},

@@ -67,23 +67,19 @@ static void add_figures(Table *table) {
     }
 }
 
-static const Ranking *ranking_of(const Cell *cell) {
-    return ((const PivotCell *)cell->item)->ranking;
-}
-
 static void rows_cell(Cell *cell) {
-    buf_printf(&cell->text, "%zu", ranking_of(cell)->rows);
+    buf_printf(&cell->text, "%zu", cell_pivot(cell)->ranking->rows);
 }
 
 static void winner_cell(Cell *cell) {
-    const Ranking *ranking = ranking_of(cell);
+    const Ranking *ranking = cell_pivot(cell)->ranking;
     if (ranking->rows)
         variant_title_within(cell->selection, ranking_winner(ranking), WIDEST_TITLE, &cell->text);
     buf_add(&cell->text, ranking->rows ? ranking_winner_mark(ranking) : "n/a");
 }
 
 static void geomean_cell(Cell *cell) {
-    const Ranking *ranking = ranking_of(cell);
+    const Ranking *ranking = cell_pivot(cell)->ranking;
     if (cell->argument == ranking->baseline)
         buf_add(&cell->text, "baseline");
     else

@@ -96,6 +96,11 @@ static inline const Row *cell_row(const Cell *cell) {
     return *(const Row *const *)cell->item;
 }
 
+// For a table of a pivot's cells.
+static inline const PivotCell *cell_pivot(const Cell *cell) {
+    return cell->item;
+}
+
 // That of the cell's row. It is worked out once for consecutive cells of a line.
 const Standing *cell_standing(Cell *cell);
 

@@ -2,9 +2,115 @@
 
 #include "core/base/text.h"
 #include "core/findings/winners.h"
-#include "core/words/finding_text.h"
-#include "core/words/history_text.h"
+#include "core/session/history.h"
 #include "core/words/variant_text.h"
+
+enum { MOST_LISTED = 6 };
+
+// In quotes where it would read as two values, or as none.
+static void describe_value(const char *before, const AxisValue *value, Buf *out) {
+    buf_add(out, before);
+    if (*value->label && *value->label != '"' && !strchr(value->label, ',')) {
+        buf_add(out, value->label);
+        return;
+    }
+    buf_add(out, "\"");
+    for (const char *at = value->label; *at; at++)
+        buf_printf(out, "%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
+    buf_add(out, "\"");
+}
+
+static void describe_list(const Restriction *restriction, Buf *out) {
+    size_t count = restriction->value_count, shown = count > MOST_LISTED ? MOST_LISTED - 1 : count;
+    for (size_t i = 0; i < shown; i++)
+        describe_value(i ? ", " : " in {", restriction->values[i], out);
+    if (shown < count)
+        buf_printf(out, " and %zu more", count - shown);
+    buf_add(out, "}");
+}
+
+static void describe_restriction(const Group *group, const Restriction *restriction, Buf *out) {
+    const char *name = group->axes[restriction->axis].name;
+    const char *first = restriction->values[0]->label;
+    const char *last = restriction->values[restriction->value_count - 1]->label;
+    buf_add_bytes(out, name, axis_bare_length(name));
+    if (restriction->value_count == 1)
+        describe_value("=", restriction->values[0], out);
+    else if (restriction->span == SPAN_AT_LEAST)
+        buf_printf(out, " >= %s", first);
+    else if (restriction->span == SPAN_AT_MOST)
+        buf_printf(out, " <= %s", last);
+    else if (restriction->span == SPAN_BETWEEN)
+        buf_printf(out, " from %s to %s", first, last);
+    else
+        describe_list(restriction, out);
+}
+
+void finding_describe_region(const Finding *finding, Buf *out) {
+    buf_add(out, finding->restriction_count ? "" : "all rows");
+    for (size_t i = 0; i < finding->restriction_count; i++) {
+        buf_add(out, i ? ", " : "");
+        describe_restriction(finding->group, &finding->restrictions[i], out);
+    }
+}
+
+Label describe_row_count(size_t count) {
+    return label_printf("%zu row%s", count, plural(count));
+}
+
+// "+0.8 to 2.2 us". The end that is nearer to no change comes first.
+static Label describe_cost(Range cost) {
+    double near = lesser(fabs(cost.low), fabs(cost.high));
+    double far = greater(fabs(cost.low), fabs(cost.high));
+    UnitScale unit = time_scale(far, far);
+    int decimals = far * unit.scale < 10;
+    Label from = label_printf("%.*f", decimals, near * unit.scale);
+    Label to = label_printf("%.*f", decimals, far * unit.scale);
+    char sign = cost.high > 0 ? '+' : '-';
+    if (text_equal(from.text, to.text))
+        return label_printf("%c%.20s %s", sign, to.text, unit.name);
+    return label_printf("%c%.20s to %.20s %s", sign, from.text, to.text, unit.name);
+}
+
+Label finding_describe_change(const Finding *finding) {
+    if (finding->fixed_cost.high != 0)
+        return describe_cost(finding->fixed_cost);
+    Label least = format_change(finding->changes.low), most = format_change(finding->changes.high);
+    if (text_equal(least.text, most.text))
+        return least;
+    bool is_rise = finding->ratio > 1;
+    return label_printf("%.25s to %.25s", is_rise ? least.text : most.text,
+                        is_rise ? most.text : least.text);
+}
+
+static Label describe_nature(const Finding *finding) {
+    const char *size = finding->is_beyond_tolerance ? "" : "under the tolerance";
+    if (finding->fixed_cost.high == 0)
+        return label_printf("%s", size);
+    return label_printf("a fixed %s%s%s", finding->fixed_cost.high > 0 ? "cost" : "saving",
+                        *size ? " " : "", size);
+}
+
+Label findings_describe_rest(const Selection *selection) {
+    const Findings *findings = &selection->findings;
+    size_t rest = selection->totals.counts[STATUS_SLOW] - findings->slow_rows;
+    if (!rest || selection->view->criteria.rule != &rule_interval ||
+        (findings->shift.alike && findings->shift.status == STATUS_SLOW))
+        return (Label){""};
+    return label_printf("%zu SLOW row%s in no finding", rest, rest == 1 ? " is" : "s are");
+}
+
+void shift_describe(const Shift *shift, Buf *out) {
+    if (shift->alike == shift->benchmarks)
+        buf_printf(out, "All %zu", shift->benchmarks);
+    else
+        buf_printf(out, "%zu of %zu", shift->alike, shift->benchmarks);
+    buf_printf(
+        out, " benchmarks got %s alike (%s): ", shift->status == STATUS_SLOW ? "slower" : "faster",
+        format_change(shift->ratio - 1).text);
+    buf_add(out, shift->is_discounted ? "the clock explains all of it."
+                                      : "the machine may have changed.");
+}
 
 static const char *keep(Highlights *highlights, Label label) {
     return arena_string(&highlights->arena, label.text);
@@ -26,9 +132,12 @@ static Highlight *add(Highlights *highlights, Finding region) {
     return vec_last(&highlights->list);
 }
 
+// Under an axis filter, "all rows" are only those in view.
 static const char *describe_region(Highlights *highlights, const Finding *region) {
     Buf text = {0};
-    finding_describe_in_view(highlights->selection, region, &text);
+    finding_describe_region(region, &text);
+    if (!region->restriction_count && highlights->selection->view->axis_filters.count)
+        buf_add(&text, " in view");
     return take(highlights, &text);
 }
 
@@ -40,13 +149,13 @@ bool highlights_add_finding(Highlights *highlights) {
     const Finding *finding = &merged->all;
     Highlight *highlight = add(highlights, *finding);
     Buf devices = {0};
-    if (*highlight->devices)
-        finding_describe_devices(merged, &devices);
+    for (const Finding *part = merged->first; part && *highlight->devices; part = part->next_alike)
+        buf_printf(&devices, "%s%d", devices.length ? "," : "", group_device_id(part->group, CMP));
     highlight->devices = take(highlights, &devices);
     highlight->change = keep(highlights, finding_describe_change(finding));
     highlight->where = describe_region(highlights, finding);
-    highlight->rows = keep(highlights, finding_describe_rows(finding));
-    highlight->nature = keep(highlights, finding_describe_nature(finding));
+    highlight->rows = keep(highlights, describe_row_count(finding->row_count));
+    highlight->nature = keep(highlights, describe_nature(finding));
     highlight->status = finding->status;
     highlight->is_minor = !finding->is_beyond_tolerance;
     return true;
@@ -71,15 +180,15 @@ static Highlight *add_win(Highlights *highlights, size_t variant, Finding region
     Highlight *highlight = add(highlights, region);
     highlight->variant = variant;
     highlight->subject = variant_title(highlights->selection, variant);
-    highlight->rows = keep(highlights, label_printf("%zu row%s", rows, plural(rows)));
+    highlight->rows = keep(highlights, describe_row_count(rows));
     return highlight;
 }
 
 static Label describe_rest(const Winners *winners) {
     const char *rows = winners->win_count ? "the rest" : "all rows";
-    return winners->exceptions ? label_printf("%s, except %zu row%s", rows, winners->exceptions,
-                                              plural(winners->exceptions))
-                               : label_printf("%s", rows);
+    if (!winners->exceptions)
+        return label_printf("%s", rows);
+    return label_printf("%s, except %s", rows, describe_row_count(winners->exceptions).text);
 }
 
 // The rest is no region, so it has its whole benchmark for one.
@@ -124,6 +233,25 @@ size_t highlights_describe_wins(const Highlights *wins, size_t first, Buf *out) 
     return end;
 }
 
+const char *event_kind_name(const HistoryEvent *event) {
+    static const char *const names[] = {"step", "return", "creep", "spike", "latest", "machine"};
+    return names[event->machine && event->kind == EVENT_STEP ? EVENT_MACHINE : event->kind];
+}
+
+void event_describe_nature(const HistoryEvent *event, Buf *out) {
+    if (event->kind == EVENT_CREEP && event->steps > 1)
+        buf_printf(out, "a slow creep in %u steps", event->steps);
+    else if (event->kind == EVENT_CREEP)
+        buf_add(out, "a slow creep around this run");
+    else if (event->kind == EVENT_RETURN)
+        buf_printf(out, "a return to the level of run %u", event->other_run + 1);
+    else if (event->kind == EVENT_SPIKE)
+        buf_add(out, "a spike of one run");
+    if (event->machine)
+        buf_printf(out, "%sas the %.*s", event->kind == EVENT_STEP ? "" : ", ",
+                   (int)strcspn(event->machine, ":"), event->machine);
+}
+
 bool highlights_add_event(Highlights *highlights) {
     const Selection *selection = highlights->selection;
     if (highlights->done == selection->events.list.count)
@@ -133,15 +261,22 @@ bool highlights_add_event(Highlights *highlights) {
     Highlight *highlight =
         add(highlights, has_rows ? event_region(event, &highlights->arena) : (Finding){0});
     Buf text = {0};
-    event_describe_when(selection->comparison, event, &text);
+    if (event->kind == EVENT_CREEP && event->other_run > event->run)
+        buf_printf(&text, "runs %u to %u", event->run + 1, event->other_run + 1);
+    else
+        history_name_run(selection->comparison->inputs, event->run, &text);
     highlight->subject = take(highlights, &text);
     highlight->event = event;
     highlight->nature = event->machine;
     if (!has_rows)
         return true;
-    highlight->change = keep(highlights, event_describe_change(event));
+    highlight->change = keep(highlights, format_change(event->ratio - 1));
     highlight->where = describe_region(highlights, &highlight->region);
-    highlight->rows = keep(highlights, event_describe_rows(event, &highlight->region));
+    if (highlight->region.row_count > event->row_count)
+        buf_printf(&text, "%zu of %zu rows", event->row_count, highlight->region.row_count);
+    else
+        buf_add(&text, describe_row_count(event->row_count).text);
+    highlight->rows = take(highlights, &text);
     event_describe_nature(event, &text);
     highlight->nature = take(highlights, &text);
     highlight->status = event->status;

@@ -38,3 +38,21 @@ bool highlights_add_event(Highlights *highlights);
 size_t highlights_describe_wins(const Highlights *wins, size_t first, Buf *out);
 
 void highlights_release(Highlights *highlights);
+
+// Parts of those texts, for other sentences. They append to the caller's buffer.
+
+// "T=F64, Elements >= 2^24", "T in {I8, I16}", or "all rows".
+void finding_describe_region(const Finding *finding, Buf *out);
+// The range of its rows' changes: "+11.1% to +123%", or for a fixed cost "+0.8 to 2.2 us".
+Label finding_describe_change(const Finding *finding);
+// "24 rows".
+Label describe_row_count(size_t count);
+// "2 SLOW rows are in no finding"; empty if there are none, if a shift to slower speaks for them,
+// or if the statuses are by one of NVBench's rules.
+Label findings_describe_rest(const Selection *selection);
+// One sentence, with its full stop.
+void shift_describe(const Shift *shift, Buf *out);
+// The word for it in JSON and on the screen: "step", "creep".
+const char *event_kind_name(const HistoryEvent *event);
+// "a slow creep in 4 steps", "a return to the level of run 9"; nothing for a plain step.
+void event_describe_nature(const HistoryEvent *event, Buf *out);

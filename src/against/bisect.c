@@ -80,7 +80,7 @@ static RunStatus measure_until_conclusive(CommitPair *pair, const Regression *re
                                           Error *error) {
     for (int factor = 1;; factor *= 2) {
         RunStatus status = pair_measure(pair, factor * pair->job->settings->rounds, error);
-        if (status != RUN_DONE || !regression->row_count)
+        if (status != RUN_DONE || !regression->rows.count)
             return status;
         if (!regression_reproduce(regression, pair->job->options, pair->folders, reproduction,
                                   error))
@@ -99,7 +99,7 @@ static void print_verdict(const CommitPair *pair, const Regression *regression,
         print_line("%.7s is good", commit);
     else if (verdict == COMMIT_BAD)
         print_line("%.7s is bad, in %zu of %zu row%s", commit, reproduction->row_count,
-                   regression->row_count, plural(regression->row_count));
+                   regression->rows.count, plural(regression->rows.count));
     else if (verdict == COMMIT_INCONCLUSIVE)
         print_line("%.7s is skipped: it is still inconclusive after %d rounds", commit,
                    pair->measured);
@@ -143,7 +143,7 @@ static RunStatus measure_final_pair(const Bisection *bisection, const ObjectId c
     CommitPair pair;
     CommitVerdict verdict = COMMIT_UNTESTABLE;
     RunStatus status =
-        open_final_pair(&pair, bisection->job, commits, regression->row_count, error)
+        open_final_pair(&pair, bisection->job, commits, regression->rows.count, error)
             ? measure_until_conclusive(&pair, regression, reproduction, &verdict, error)
             : RUN_ABORTED;
     pair_release(&pair);
@@ -277,21 +277,6 @@ static void warn_of_commits(AgainstJob *job, const char *lead, const ObjectIds *
     buf_release(&list);
 }
 
-static void print_result(const Bisection *bisection, bool is_confirmed) {
-    warn_of_commits(bisection->job, "the search skipped", &bisection->skipped);
-    if (bisection->suspects.count == 1) {
-        print_commit(bisection,
-                     is_confirmed ? "The first bad commit is "
-                                  : "The search ended, unconfirmed, at ",
-                     &bisection->bad);
-        return;
-    }
-    warn_of_commits(bisection->job, "the first bad commit could be any of", &bisection->suspects);
-    print_line("Skipped commits leave these %zu candidates:", bisection->suspects.count);
-    for (size_t i = 0; i < bisection->suspects.count; i++)
-        print_commit(bisection, "  ", &bisection->suspects.items[i]);
-}
-
 // The end of a long subject is cut, so that the conclusion still fits on the screen after it.
 static void add_short_title(Buf *out, const char *title) {
     enum { LONGEST = 56 };
@@ -302,12 +287,22 @@ static void add_short_title(Buf *out, const char *title) {
     buf_printf(out, "%.*s%s\n", (int)length, title, is_cut ? "…" : "");
 }
 
-static void describe_result(const Bisection *bisection, bool is_confirmed) {
-    size_t candidates = bisection->suspects.count;
+static void report_result(const Bisection *bisection, bool is_confirmed) {
+    const ObjectIds *suspects = &bisection->suspects;
     char *title = repository_title(bisection->job->repository, &bisection->bad);
+    warn_of_commits(bisection->job, "the search skipped", &bisection->skipped);
     buf_printf(bisection->result, "First bad commit%s: ", is_confirmed ? "" : " (not reproduced)");
-    if (candidates > 1)
-        buf_printf(bisection->result, "one of %zu, up to ", candidates);
+    if (suspects->count == 1) {
+        print_line("%s %s",
+                   is_confirmed ? "The first bad commit is" : "The search ended, unconfirmed, at",
+                   title);
+    } else {
+        warn_of_commits(bisection->job, "the first bad commit could be any of", suspects);
+        print_line("Skipped commits leave these %zu candidates:", suspects->count);
+        for (size_t i = 0; i < suspects->count; i++)
+            print_commit(bisection, "  ", &suspects->items[i]);
+        buf_printf(bisection->result, "one of %zu, up to ", suspects->count);
+    }
     add_short_title(bisection->result, title);
     free(title);
 }
@@ -349,8 +344,7 @@ static bool confirm_result(Bisection *bisection, Error *error) {
         status = measure_final_pair(bisection, commits, &reproduction, error);
     }
     bool is_confirmed = status == RUN_DONE && reproduction.row_count;
-    print_result(bisection, is_confirmed);
-    describe_result(bisection, is_confirmed);
+    report_result(bisection, is_confirmed);
     if (status == RUN_DONE)
         warn_if_unconfirmed(bisection->job, &reproduction);
     return status == RUN_DONE;
@@ -375,9 +369,9 @@ bool bisect(AgainstJob *job, const ObjectId ends[SIDE_COUNT], Buf *result, Error
                 (!job->settings->force ||
                  disk_remove(path_in(job->folder.path, STEPS_FOLDER).text, error)) &&
                 find_regression(job, ends, &bisection.regression, error);
-    if (done && regression->row_count) {
-        print_line("The regression has %zu row%s", regression->row_count,
-                   plural(regression->row_count));
+    if (done && regression->rows.count) {
+        print_line("The regression has %zu row%s", regression->rows.count,
+                   plural(regression->rows.count));
         job->gate_of_ends = bisection.regression.gate;
         bisection.regression.gate = (GateResult){0};
         done = narrow_candidates(&bisection, error) && confirm_result(&bisection, error);

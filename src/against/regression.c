@@ -1,7 +1,5 @@
 #include "src/against/regression.h"
 
-#include "src/commands.h"
-
 #include <inttypes.h>
 
 // Code layout alone can make two builds differ by a few percent in every round. So a SLOW row
@@ -11,6 +9,11 @@
 // confirm them.
 #define CONVINCING_SHARE 0.5
 #define NOMINAL_SIZE 1.0
+
+typedef struct {
+    Status status;
+    double size; // the logarithm of the change; nominal if the status is neither FAST nor SLOW
+} RegressedRow;
 
 static Label row_identity(const Row *row) {
     const Group *group = row->group;
@@ -86,13 +89,6 @@ static bool loaded_view_open(LoadedView *loaded, const Options *options,
     return true;
 }
 
-static bool meets_gate(const LoadedView *loaded) {
-    GateResult result = gate_apply(&loaded->gate, &loaded->conclusion);
-    bool is_met = result.is_met;
-    gate_result_release(&result);
-    return is_met;
-}
-
 static void loaded_view_close(LoadedView *loaded) {
     map_release(&loaded->implicated);
     conclusion_release(&loaded->conclusion);
@@ -100,20 +96,14 @@ static void loaded_view_close(LoadedView *loaded) {
     comparison_free(loaded->comparison);
 }
 
-// Half the width of the confidence interval of log(cmp / ref); 0 without repeated runs.
-static double margin_of(const Row *row) {
-    return runs_decide(row) ? fmax(0, row->log_change->high - row->log_change->low) / 2 : 0;
-}
-
 static void add_regressed_row(Regression *regression, const LoadedView *loaded, const Row *row) {
-    if (map_get(&regression->regressed_rows, row_identity(row).text))
+    if (map_get(&regression->rows, row_identity(row).text))
         return;
     RegressedRow regressed = outcome_of(loaded, row);
     bool has_size = status_is_change(regressed.status) && is_good(fabs(regressed.size));
     regressed.size = has_size ? regressed.size : NOMINAL_SIZE;
-    *map_slot(&regression->regressed_rows, row_identity(row).text) =
-        arena_copy(&regression->arena, &regressed, 1, sizeof regressed);
-    regression->row_count++;
+    *(RegressedRow *)map_object(&regression->rows, row_identity(row).text, sizeof regressed) =
+        regressed;
     regression->margin += has_size && runs_decide(row) ? row->log_change->margin : 0;
     regression->size += fabs(regressed.size);
     regression->changed_size += status_is_change(regressed.status) ? fabs(regressed.size) : 0;
@@ -151,14 +141,6 @@ static void add_regressed_rows(Regression *regression, const LoadedView *loaded)
             add_slow_rows(regression, loaded, each->rows, each->row_count);
 }
 
-static GateResult apply_gate_to_ends(const LoadedView *loaded) {
-    GateResult result = gate_apply(&loaded->gate, &loaded->conclusion);
-    char *headline = string_printf("%s between BASE and NEW", result.headline);
-    free(result.headline);
-    result.headline = headline;
-    return result;
-}
-
 bool regression_find(Regression *regression, const Options *options,
                      const char *const roots[SIDE_COUNT], Error *error) {
     LoadedView loaded;
@@ -166,15 +148,18 @@ bool regression_find(Regression *regression, const Options *options,
         return false;
     regression->has_visible_rows = loaded.selection.visible.count;
     add_regressed_rows(regression, &loaded);
-    if (gate_is_set(&options->fail_on))
-        regression->gate = apply_gate_to_ends(&loaded);
+    if (gate_is_set(&options->fail_on)) {
+        regression->gate = gate_apply(&loaded.gate, &loaded.conclusion);
+        char *headline = regression->gate.headline;
+        regression->gate.headline = string_printf("%s between BASE and NEW", headline);
+        free(headline);
+    }
     loaded_view_close(&loaded);
     return true;
 }
 
 void regression_release(Regression *regression) {
-    map_release(&regression->regressed_rows);
-    arena_release(&regression->arena);
+    map_release(&regression->rows);
     gate_result_release(&regression->gate);
     *regression = (Regression){0};
 }
@@ -199,8 +184,7 @@ static void sum_confirmed(const Regression *regression, const LoadedView *loaded
     for (size_t i = 0; i < (in_scope ? selection->scope.count : selection->visible.count); i++) {
         const Row *row = in_scope ? selection->scope.items[i] : selection->visible.items[i].row;
         for (; row; row = next_gated(loaded, row)) {
-            const RegressedRow *regressed =
-                map_get(&regression->regressed_rows, row_identity(row).text);
+            const RegressedRow *regressed = map_get(&regression->rows, row_identity(row).text);
             RegressedRow now = outcome_of(loaded, row);
             if (!regressed || now.status != regressed->status ||
                 !(reproduced_fraction(regressed, now) >= MIN_FRACTION))
@@ -217,7 +201,7 @@ static void sum_confirmed(const Regression *regression, const LoadedView *loaded
 // wherever its centre lies: such noisy rounds cannot show that a commit is good.
 static void add_ambiguous(const Regression *regression, const LoadedView *loaded, const Row *row,
                           Reproduction *reproduction) {
-    const RegressedRow *regressed = map_get(&regression->regressed_rows, row_identity(row).text);
+    const RegressedRow *regressed = map_get(&regression->rows, row_identity(row).text);
     if (!regressed || !status_is_change(regressed->status))
         return;
     RegressedRow now = outcome_of(loaded, row);
@@ -225,7 +209,10 @@ static void add_ambiguous(const Regression *regression, const LoadedView *loaded
     if (isnan(fraction))
         return;
     double share = fabs(regressed->size) / regression->size;
-    bool may_hide_all = fraction + margin_of(row) / fabs(regressed->size) >= 1;
+    // Half the width of the confidence interval of log(cmp / ref).
+    double margin =
+        runs_decide(row) ? fmax(0, row->log_change->high - row->log_change->low) / 2 : 0;
+    bool may_hide_all = fraction + margin / fabs(regressed->size) >= 1;
     reproduction->missing -= share;
     if (now.status == STATUS_AMBG)
         reproduction->ambiguous += (may_hide_all ? 1 : fraction) * share;
@@ -248,8 +235,10 @@ bool regression_reproduce(const Regression *regression, const Options *options,
     LoadedView loaded;
     if (!loaded_view_open(&loaded, options, roots, error))
         return false;
+    GateResult gate = gate_apply(&loaded.gate, &loaded.conclusion);
     *reproduction = (Reproduction){.missing = regression->changed_size / regression->size,
-                                   .meets_gate = meets_gate(&loaded)};
+                                   .meets_gate = gate.is_met};
+    gate_result_release(&gate);
     sum_confirmed(regression, &loaded, reproduction);
     sum_ambiguous(regression, &loaded, reproduction);
     loaded_view_close(&loaded);

@@ -2,20 +2,11 @@
 // commit reproduces.
 #pragma once
 
-#include "core/base/map.h"
 #include "src/options/options.h"
-
-typedef struct {
-    Status status;
-    double
-        size; // the logarithm of the change; a nominal size if the status is neither FAST nor SLOW
-} RegressedRow;
 
 // Owns everything. All zeros is a regression of no rows.
 typedef struct {
-    Map regressed_rows; // from a row's identity to its RegressedRow
-    Arena arena;
-    size_t row_count;
+    Map rows;              // from a row's identity to its status and size
     double size;           // the sum of the rows' absolute sizes
     double changed_size;   // the same sum over the FAST and SLOW rows alone
     double margin;         // the sum of those rows' margins of error

@@ -1,13 +1,9 @@
 // The options of `nvtui against`, from the command line and from the [against] table of the
 // repository's .nvtui.toml.
-#include "core/base/number.h"
 #include "core/base/suggest.h"
 #include "core/base/text.h"
-#include "core/config/config.h"
 #include "core/run/disk.h"
 #include "src/options/options.h"
-
-#include <string.h>
 
 enum { MOST_ROUNDS = 1000 };
 
@@ -162,11 +158,6 @@ const Command command_against = {
 
 enum { DEFAULT_ROUNDS = 4, DEFAULT_MAX_ROUNDS = 20 };
 
-typedef struct {
-    Options values; // of which only those of `against` are set
-    Arena *strings;
-} ProjectFile;
-
 // A key of the [against] table. Exactly one of `text`, `flag` and `set_number` is set.
 typedef struct {
     const char *name;
@@ -175,10 +166,9 @@ typedef struct {
     bool (*set_number)(Options *options, const char *text, Error *error);
 } ProjectKey;
 
-static bool assign_key(ProjectFile *file, const ProjectKey *key, const TomlEntry *entry,
-                       Error *error) {
+static bool assign_key(Options *file, const ProjectKey *key, const TomlEntry *entry, Error *error) {
     if (key->text) {
-        *key->text = arena_string(file->strings, entry->string);
+        *key->text = arena_string(&file->against.strings, entry->string);
         return entry->kind == TOML_STRING || fail(error, "%s must be a string", entry->key);
     }
     if (key->flag) {
@@ -187,14 +177,14 @@ static bool assign_key(ProjectFile *file, const ProjectKey *key, const TomlEntry
     }
     bool is_auto = entry->kind == TOML_STRING && text_is_keyword(entry->string, "auto");
     if (key->set_number && (entry->kind == TOML_INTEGER || entry->kind == TOML_FLOAT || is_auto))
-        return key->set_number(&file->values, entry->string, error) ||
+        return key->set_number(file, entry->string, error) ||
                fail(error, "%s: %s", entry->key, error->text);
     return fail(error, "%s must be a number", entry->key);
 }
 
 static bool read_entry(void *context, const TomlEntry *entry, Error *error) {
-    ProjectFile *file = context;
-    AgainstOptions *values = &file->values.against;
+    Options *file = context;
+    AgainstOptions *values = &file->against;
     const ProjectKey keys[] = {
         {TABLE ".build", .text = &values->build},
         {TABLE ".run", .text = &values->run},
@@ -251,21 +241,18 @@ static void merge_settings(AgainstOptions *options, const AgainstOptions *file, 
     options->timeout = options->timeout > 0 ? options->timeout : file->timeout;
     options->keep = options->keep ? options->keep : file->keep;
     options->verbose = options->verbose ? options->verbose : file->verbose;
-    if (!options->out && file->out && *file->out) {
-        char *relative = path_relative(path_in(root, file->out).text); // reports show it
-        options->out = arena_string(strings, *file->out == '/' ? file->out : relative);
-        free(relative);
-    }
+    if (!options->out && file->out && *file->out) // relative, since reports show it
+        options->out = *file->out == '/'
+                           ? arena_string(strings, file->out)
+                           : arena_take(strings, path_relative(path_in(root, file->out).text));
 }
 
 bool against_options_complete(Options *all, const char *root, Error *error) {
     AgainstOptions *options = &all->against;
-    ProjectFile file = {
-        .values.against = {.rounds = options->programs ? ROUNDS_AUTO : DEFAULT_ROUNDS,
-                           .max_rounds = DEFAULT_MAX_ROUNDS,
-                           .budget = INFINITY,
-                           .timeout = INFINITY},
-        .strings = &options->strings};
+    Options file = {.against = {.rounds = options->programs ? ROUNDS_AUTO : DEFAULT_ROUNDS,
+                                .max_rounds = DEFAULT_MAX_ROUNDS,
+                                .budget = INFINITY,
+                                .timeout = INFINITY}};
     char *path = path_join(root, PROJECT_FILE);
     ConfigFile source = all->config;
     if (!all->view.criteria.config_file)
@@ -280,7 +267,8 @@ bool against_options_complete(Options *all, const char *root, Error *error) {
     config_release(&config);
     options_choose_rule(all);
     if (valid)
-        merge_settings(options, &file.values.against, root);
+        merge_settings(options, &file.against, root);
+    release(&file);
     valid = valid &&
             (*options->run || options->programs ||
              fail(error, "nothing to run: give --run, or run in [against] of %s", source.path));

@@ -4,9 +4,6 @@
 #include "core/session/history.h"
 #include "src/options/options.h"
 
-#include <string.h>
-#include <strings.h>
-
 enum { MOST_JOBS = 1024 };
 
 APPLY(set_filter) {

@@ -1,10 +1,8 @@
 // A build tool: writes a shell's completions from the option table. Usage: SHELL FILE
-#include "core/base/file.h"
 #include "core/base/text.h"
 #include "src/options/options.h"
 
 #include <stdio.h>
-#include <string.h>
 
 _Noreturn void on_out_of_memory(void) {
     abort();

@@ -53,15 +53,7 @@ typedef struct {
     Request request;
     View view;
     const Script *script; // that --compat or the program's name chose; or NULL
-    // How that script changes the program. All zeros is nvtui's own behaviour.
-    struct {
-        // Refuses inputs that nvtui itself would compare; or NULL.
-        bool (*check_inputs)(const Selection *selection, Error *error);
-        bool allows_no_files;       // folders in which no files pair are not an error
-        bool omits_own_config_keys; // a printed config has only the keys that NVBench knows
-        StatusSet exit_counts;      // the exit status is the number of rows with these statuses
-    } compat;
-    ConfigFile config; // that --config names; its text is in the view
+    ConfigFile config;    // that --config names; its text is in the view
     const char *paths[MOST_VARIANTS];
     size_t path_count;
     const char *history;  // or NULL; in the end it is the first of the paths

@@ -5,8 +5,6 @@
 #include "core/base/text.h"
 #include "src/options/options.h"
 
-#include <string.h>
-
 const Command *const subcommands[] = {&command_against, &command_profile, NULL};
 
 // Sets *value if the word includes the option's value, as `--sort=name` and `-fsum` do.
@@ -31,29 +29,21 @@ static const Option *find_option(const Command *command, const char *word, const
 }
 
 // Advances *at past the option's value, if that is a word of its own.
-static const Option *take_option(const Command *command, int count, char **words, int *at,
-                                 const char **value, Error *error) {
-    const Option *option = find_option(command, words[*at], value, error);
-    if (!option)
-        return NULL;
-    if (option->argument && !*value && *at + 1 < count)
-        *value = words[++*at];
-    if (!option->argument == !*value)
-        return option;
-    if (*value)
-        error_set(error, "--%s takes no value", option->name);
-    else
-        error_set(error, "--%s needs a value: %s", option->name, option->argument);
-    return NULL;
-}
-
 static bool parse_option(Options *options, int count, char **words, int *at, Error *error) {
     const char *value;
-    const Option *option = take_option(options->command, count, words, at, &value, error);
-    if (option && option->apply(options, value, error))
+    const Option *option = find_option(options->command, words[*at], &value, error);
+    if (option && option->argument && !value && *at + 1 < count)
+        value = words[++*at];
+    if (!option || !option->argument != !value) {
+        options->has_syntax_error = true;
+        if (option && value)
+            return fail(error, "--%s takes no value", option->name);
+        return option && fail(error, "--%s needs a value: %s", option->name, option->argument);
+    }
+    if (option->apply(options, value, error))
         return true;
-    options->has_syntax_error |= !option || (option->choices && strchr(option->choices, ' '));
-    return option && fail(error, "--%s: %s", option->name, error->text);
+    options->has_syntax_error |= option->choices && strchr(option->choices, ' ');
+    return fail(error, "--%s: %s", option->name, error->text);
 }
 
 // Handles a word that is not an option. The first such word may name a subcommand.
@@ -76,6 +66,7 @@ bool options_parse(Options *options, int count, char **words, Error *error) {
         .plots = {.diff_path = DEFAULT_DIFF_PATH,
                   .along_template = DEFAULT_ALONG_TEMPLATE,
                   .roofs = DEFAULT_ROOFS},
+        .profile.out = DEFAULT_PROFILE_FOLDER,
     };
     view_init(&options->view);
     options->script = count ? script_for_program(path_name(words[0])) : NULL;
@@ -91,8 +82,7 @@ bool options_parse(Options *options, int count, char **words, Error *error) {
         else
             valid &= parse_option(options, count, words, &at, problem);
     }
-    return valid && options_resolve(options, error) &&
-           (options->request != RUN_COMMAND || options->command->validate(options, error));
+    return valid && options_resolve(options, error);
 }
 
 void options_release(Options *options) {

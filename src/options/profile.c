@@ -2,8 +2,6 @@
 #include "core/base/text.h"
 #include "src/options/options.h"
 
-#include <string.h>
-
 static bool set_text(const char **setting, const char *value, Error *error) {
     *setting = value;
     return value[strspn(value, " \t\n")] || fail(error, "the value is empty");
@@ -79,8 +77,7 @@ static bool take_word(Options *options, const char *word, bool after_dashes, Err
 }
 
 static bool validate(Options *options, Error *error) {
-    ProfileOptions *profile = &options->profile;
-    profile->out = profile->out ? profile->out : DEFAULT_PROFILE_FOLDER;
+    const ProfileOptions *profile = &options->profile;
     return profile->executables.count ||
            fail(error, "expected an executable%s", profile->arguments.count ? " before --" : "");
 }

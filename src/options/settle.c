@@ -61,28 +61,11 @@ static bool resolve_files(Options *options, Error *error) {
     return valid;
 }
 
-// The one place that turns the chosen script into the switches that the rest of the program reads.
-static void set_script_switches(Options *options, const Script *script) {
-    options->view.compat = (ViewCompat){
-        .option = script->rule->name,
-        .drops_unpaired_benchmarks = true,
-        .drops_unpaired_states = !script->refuses_unpaired,
-        .drops_unusable = !script->shows_unusable,
-        .no_findings = true,
-        .no_threshold_warning = true,
-        .unescaped_cells = true,
-        .ambiguous_word = script->ambiguous,
-    };
-    options->compat.check_inputs = script_check_inputs;
-    options->compat.allows_no_files = !script->refuses_no_files;
-    options->compat.omits_own_config_keys = true;
-    options->compat.exit_counts = script->failures;
-}
-
 static const char *size_option(const Options *options) {
     return options->is_brief ? "--brief" : "--max-bytes";
 }
 
+// Turns the chosen script into the switches that the rest of the program reads.
 static bool resolve_script(Options *options, Error *error) {
     View *view = &options->view;
     const Script *script = options->script;
@@ -99,7 +82,16 @@ static bool resolve_script(Options *options, Error *error) {
         return fail(error, "--compat compares two paths, REF and CMP, as the scripts do");
     if (view->max_bytes || options->is_brief)
         return fail(error, "%s is for nvtui's own report, not --compat's", size_option(options));
-    set_script_switches(options, script);
+    view->compat = (ViewCompat){
+        .option = script->rule->name,
+        .drops_unpaired_benchmarks = true,
+        .drops_unpaired_states = !script->refuses_unpaired,
+        .drops_unusable = !script->shows_unusable,
+        .no_findings = true,
+        .no_threshold_warning = true,
+        .unescaped_cells = true,
+        .ambiguous_word = script->ambiguous,
+    };
     view->criteria.rule = script->rule;
     view->criteria.only_paired_files = view->criteria.matching.exact_axes = true;
     view->criteria.conventions = (Conventions){.only_gpu_time = true,
@@ -126,9 +118,9 @@ const char *options_output_file(const Options *options) {
 }
 
 static bool resolve_output(Options *options, Error *error) {
-    if (options->output && !options->format && picture_is_named(options->output))
-        return fail(error, "--output takes a report; for a picture, use --plot-output");
     if (options->output && !options->format) {
+        if (picture_is_named(options->output))
+            return fail(error, "--output takes a report; for a picture, use --plot-output");
         options->format = format_for_path(options->output, error);
         options->omits_usage = !options->format;
         if (!options->format)
@@ -152,49 +144,39 @@ static bool resolve_output(Options *options, Error *error) {
     return plots_check(&options->plots, error);
 }
 
-static bool check_devices(const Options *options, Error *error) {
-    const DeviceList *lists = options->view.criteria.matching.devices;
-    if (lists[REF].count && lists[CMP].count && lists[REF].count != lists[CMP].count)
+static bool check_combinations(const Options *options, Error *error) {
+    const Criteria *criteria = &options->view.criteria;
+    const DeviceList *devices = criteria->matching.devices;
+    const char *command = options->command->name, *versus = criteria->matching.versus.spec;
+    if (!options->history && criteria->history.ranges[CMP].end)
+        return fail(error, "--runs needs --history");
+    if (options->history && command)
+        return fail(error, "--history is not for nvtui %s", command);
+    if (options->history && (options->script || versus))
+        return fail(error, "--history cannot be combined with --%s",
+                    options->script ? "compat" : "versus");
+    if (devices[REF].count && devices[CMP].count && devices[REF].count != devices[CMP].count)
         return fail(error,
                     "--reference-devices lists %zu and --compare-devices %zu, but they pair "
                     "by position",
-                    lists[REF].count, lists[CMP].count);
+                    devices[REF].count, devices[CMP].count);
+    if (command && (criteria->baseline || criteria->labels[SIDE_COUNT]))
+        return fail(error,
+                    "%s compares two sides, so it takes no --baseline and two labels at most",
+                    command);
+    if (versus && (command || options->path_count >= SIDE_COUNT))
+        return fail(error, "--versus compares inside one result, so it takes one path");
     return true;
 }
 
-static bool check_versus(const Options *options, Error *error) {
-    const Criteria *criteria = &options->view.criteria;
-    if (options->command->name && (criteria->baseline || criteria->labels[SIDE_COUNT]))
-        return fail(error,
-                    "%s compares two sides, so it takes no --baseline and two labels at most",
-                    options->command->name);
-    return !options->view.criteria.matching.versus.spec ||
-           (!options->command->name && options->path_count < SIDE_COUNT) ||
-           fail(error, "--versus compares inside one result, so it takes one path");
-}
-
-static bool check_values(const Options *options, Error *error) {
-    return !options->view.criteria.values.count || !options->script ||
-           fail(error, "the scripts that --compat stands in for read no tables");
-}
-
-static bool check_history(const Options *options, Error *error) {
-    const Criteria *criteria = &options->view.criteria;
-    if (!options->history)
-        return !criteria->history.ranges[CMP].end || fail(error, "--runs needs --history");
-    if (options->command->name)
-        return fail(error, "--history is not for nvtui %s", options->command->name);
-    return (!options->script && !criteria->matching.versus.spec) ||
-           fail(error, "--history cannot be combined with --%s",
-                options->script ? "compat" : "versus");
-}
-
 bool options_resolve(Options *options, Error *error) {
-    return (!options->script || resolve_script(options, error)) && resolve_files(options, error) &&
-           check_values(options, error) && resolve_output(options, error) &&
+    if ((options->script && !resolve_script(options, error)) || !resolve_files(options, error))
+        return false;
+    if (options->script && options->view.criteria.values.count)
+        return fail(error, "the scripts that --compat stands in for read no tables");
+    return resolve_output(options, error) &&
            (options->request != RUN_COMMAND ||
-            (check_history(options, error) && check_devices(options, error) &&
-             check_versus(options, error)));
+            (check_combinations(options, error) && options->command->validate(options, error)));
 }
 
 // It stands on both sides. A gate would then always pass, as it must not when a script's variable

@@ -10,7 +10,6 @@
 #include "core/kernels/profile.h"
 #include "core/read/decode.h"
 #include "core/words/command.h"
-#include "core/words/rerun.h"
 #include "src/options/options.h"
 #include "tests/fuzz/long_way.h"
 #include "ui/cell_canvas.h"

@@ -8,7 +8,7 @@
 #include "core/report/format.h"
 #include "core/run/process.h"
 #include "core/session/input_check.h"
-#include "core/words/rerun.h"
+#include "core/words/command.h"
 #include "ui/frame.h"
 #include "ui/panels/panel.h"
 #include "ui/screens/history.h"

@@ -1,7 +1,7 @@
 // The findings pane, above the table: a pair's findings or a history's events, and the incremental
 // search for the findings.
 #include "core/base/text.h"
-#include "core/words/finding_text.h"
+#include "core/words/highlight.h"
 #include "ui/screens/highlight_table.h"
 #include "ui/screens/history.h"
 

@@ -1,7 +1,6 @@
 #include "ui/screens/highlight_table.h"
 
 #include "core/base/text.h"
-#include "core/words/history_text.h"
 #include "ui/screens/history.h"
 
 static const Highlight *highlight_of(const Cell *cell) {

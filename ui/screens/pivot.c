@@ -1,6 +1,6 @@
 // The pivot screen: a line of figures for each value of an axis, or each pair of values of two.
 #include "core/base/text.h"
-#include "core/table/tables.h"
+#include "core/table/mode.h"
 #include "ui/screens/grouped.h"
 #include "ui/table_view.h"
 
@@ -15,7 +15,7 @@ static void pivot_draw(Explorer *explorer, Area area) {
          headers = area_cut_top(&area, area.height > 1);
     List *list = &grouped_state(explorer)->lines;
     list_place(list, area, (int)pivot->cells.count);
-    TableView view = table_view(pivot_table_on_screen(selection), list->top, list_end(list));
+    TableView view = table_view(pivot_table(selection, true), list->top, list_end(list));
     table_view_measure(&view, pivot->cells.items, (size_t)min_int(list->count, LINES_MEASURED),
                        false);
     table_view_fit(&view, area.width - 2);

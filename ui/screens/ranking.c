@@ -2,7 +2,7 @@
 // as a screen, where Enter narrows the view to a region.
 #include "core/base/text.h"
 #include "core/findings/winners.h"
-#include "core/table/tables.h"
+#include "core/table/mode.h"
 #include "core/words/variant_text.h"
 #include "ui/screens/highlight_table.h"
 #include "ui/screens/variants.h"

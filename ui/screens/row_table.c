@@ -3,7 +3,6 @@
 #include "core/base/abbreviate.h"
 #include "core/base/text.h"
 #include "core/table/mode.h"
-#include "core/table/tables.h"
 #include "ui/screens/screen.h"
 
 #include <limits.h>

@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/chart/series_chart.h"
 #include "core/session/history.h"
-#include "core/words/history_text.h"
+#include "core/words/command.h"
 #include "ui/cell_canvas.h"
 #include "ui/navigation.h"
 #include "ui/screens/history.h"

@@ -2,8 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/judge/failure.h"
+#include "core/words/command.h"
 #include "core/words/explain.h"
-#include "core/words/rerun.h"
 #include "ui/cell_canvas.h"
 #include "ui/screens/screen.h"
 

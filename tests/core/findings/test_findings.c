@@ -2,7 +2,7 @@
 #include "core/stats/distribution.h"
 #include "core/view/drill_down.h"
 #include "core/view/selection.h"
-#include "core/words/finding_text.h"
+#include "core/words/highlight.h"
 #include "tests/support/support.h"
 
 #include <string.h>

@@ -1,7 +1,6 @@
-#include "core/table/tables.h"
+#include "core/table/mode.h"
 
 #include "core/base/text.h"
-#include "core/table/mode.h"
 #include "core/words/variant_text.h"
 
 static void axis_cell(Cell *cell) {
@@ -43,7 +42,7 @@ static void pivot_value_cell(Cell *cell) {
         buf_add(&cell->text, pivot_value(&cell->selection->pivot, of, cell->argument)->label);
 }
 
-static Table make_pivot_table(const Selection *selection, bool is_on_screen) {
+Table pivot_table(const Selection *selection, bool is_on_screen) {
     const Pivot *pivot = &selection->pivot;
     Table table = {selection, pivot->cells.items, sizeof(PivotCell), pivot->cells.count,
                    .is_on_screen = is_on_screen};
@@ -52,14 +51,6 @@ static Table make_pivot_table(const Selection *selection, bool is_on_screen) {
                                           .argument = i});
     mode_of(selection)->add_pivot_figures(&table);
     return table;
-}
-
-Table pivot_table(const Selection *selection) {
-    return make_pivot_table(selection, false);
-}
-
-Table pivot_table_on_screen(const Selection *selection) {
-    return make_pivot_table(selection, true);
 }
 
 static void grid_line_cell(Cell *cell) {
