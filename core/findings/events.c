@@ -1,6 +1,5 @@
 #include "core/findings/events.h"
 
-#include "core/base/text.h"
 #include "core/findings/internal.h"
 #include "core/judge/judgement.h"
 
@@ -46,15 +45,12 @@ static bool is_worth_telling(const Row *row, const Movement *movement, const Cri
 }
 
 static void add_parts(const Row *row, const Criteria *criteria, RowEvents *parts) {
-    static const EventKind kinds[] = {[MOVEMENT_STEP] = EVENT_STEP,
-                                      [MOVEMENT_RETURN] = EVENT_RETURN,
-                                      [MOVEMENT_CREEP] = EVENT_CREEP,
-                                      [MOVEMENT_SPIKE] = EVENT_SPIKE};
     const Timeline *timeline = row->timeline;
-    for (size_t i = 0; i < timeline->movement_count; i++)
-        if (is_worth_telling(row, &timeline->movements[i], criteria))
-            vec_push(parts,
-                     (RowEvent){row, kinds[timeline->movements[i].kind], timeline->movements[i]});
+    for (size_t i = 0; i < timeline->movement_count; i++) {
+        const Movement *movement = &timeline->movements[i];
+        if (is_worth_telling(row, movement, criteria))
+            vec_push(parts, (RowEvent){row, (EventKind)movement->kind, *movement});
+    }
     uint32_t latest = (uint32_t)timeline->run_count - 1;
     double size = row->judgement.worsening * row_shown_sign(row);
     if (status_is_change(row->judgement.status) && isfinite(size))
@@ -167,8 +163,7 @@ static void add_suspected_machines(HistoryEvents *events, const Row *const *rows
         char *text =
             string_printf("the machine may have changed: %zu of %zu benchmarks got %s", moved,
                           all > moved ? all : moved, is_slower ? "worse" : "better");
-        vec_push(&events->list, machine_event(rows[0], run, arena_string(&events->arena, text)));
-        free(text);
+        vec_push(&events->list, machine_event(rows[0], run, arena_take(&events->arena, text)));
     }
     free(steps);
 }
@@ -221,8 +216,8 @@ void events_release(HistoryEvents *events) {
 
 // Rows that never had a value could not have moved, so they do not shape the region.
 Finding event_region(const HistoryEvent *event, Arena *arena) {
-    Observation *peers = arena_zeroed(arena, event->peer_count, sizeof *peers);
-    RowSet own = {peers, .rows = arena_alloc(arena, event->row_count * sizeof(uint32_t))};
+    const Row **peers = arena_alloc(arena, event->peer_count * sizeof(Row *));
+    RowSet own = {.rows = arena_alloc(arena, event->row_count * sizeof(uint32_t))};
     uint32_t count = 0;
     for (size_t i = 0; i < event->peer_count; i++) {
         const Row *row = event->peers[i];
@@ -230,18 +225,14 @@ Finding event_region(const HistoryEvent *event, Arena *arena) {
         if (is_own)
             own.rows[own.count++] = count;
         if (is_own || row->timeline->series.level_count)
-            peers[count++].row = row;
+            peers[count++] = row;
     }
     Space space;
     space_init(&space, peers, count, arena);
-    RowSums sums = row_sums_new(&space);
     bool *region = region_of_all_rows(&space);
-    region_simplify(&space, region, own, &sums);
-    Finding finding = {event->largest->group, .ratio = event->ratio, .status = event->status};
-    finding_set_region(&finding, &space, region, arena);
-    finding.rows = arena_alloc(arena, count * sizeof(Row *));
-    for (size_t i = 0; i < count; i++)
-        if (!sums.misses[i])
-            finding.rows[finding.row_count++] = peers[i].row;
+    RowSet inside = region_simplify(&space, region, own);
+    Finding finding = region_finding(&space, region, inside, arena);
+    finding.ratio = event->ratio;
+    finding.status = event->status;
     return finding;
 }

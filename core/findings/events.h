@@ -3,12 +3,13 @@
 #pragma once
 
 #include "core/findings/findings.h"
+#include "core/stats/movements.h"
 
 typedef enum {
-    EVENT_STEP,
-    EVENT_RETURN,
-    EVENT_CREEP,
-    EVENT_SPIKE,
+    EVENT_STEP = MOVEMENT_STEP,
+    EVENT_RETURN = MOVEMENT_RETURN,
+    EVENT_CREEP = MOVEMENT_CREEP,
+    EVENT_SPIKE = MOVEMENT_SPIKE,
     EVENT_LATEST,  // the interval rule calls the latest run SLOW or FAST against its baseline
     EVENT_MACHINE, // a change of GPU, driver or host; it has no rows
 } EventKind;

@@ -1,6 +1,5 @@
 // The public side of findings: the incremental search with its cache, and the finished list.
 #include "core/base/map.h"
-#include "core/base/text.h"
 #include "core/findings/internal.h"
 #include "core/judge/judgement.h"
 
@@ -18,9 +17,7 @@ static const char *key_of(const Finding *finding, Arena *arena) {
         for (size_t k = 0; k < restriction->value_count; k++)
             buf_printf(&key, "\t%s", restriction->values[k]->text);
     }
-    const char *kept = arena_string(arena, buf_text(&key));
-    buf_release(&key);
-    return kept;
+    return arena_take(arena, buf_take(&key));
 }
 
 static bool is_alike(const MergedFinding *merged, const Finding *finding) {
@@ -148,8 +145,7 @@ struct Finder {
     RowsRef *rows;   // that the cache is for
     size_t revision; // of their verdicts
     Suite suite;
-    size_t groups_added; // how many the suite has so far
-    CacheEntry *cache;   // for each of the suite's groups
+    CacheEntry *cache; // for each of the suite's groups
     Findings kept;
     Search search;
     Arena scratch;
@@ -174,12 +170,6 @@ void finder_free(Finder *finder) {
     free(finder);
 }
 
-static void search_rows(Finder *finder, const Observation *observations, size_t count,
-                        Findings *findings) {
-    report_group(&finder->suite, observations, count, &finder->scratch, findings);
-    arena_reset(&finder->scratch);
-}
-
 static Finding copy_finding(Finding finding, Arena *arena) {
     Restriction *copies =
         arena_copy(arena, finding.restrictions, finding.restriction_count, sizeof *copies);
@@ -197,7 +187,8 @@ static void search_whole(Finder *finder, size_t index, Findings *findings) {
     CacheEntry *cached = &finder->cache[index];
     if (!cached->is_known) {
         size_t start = finder->kept.list.count;
-        search_rows(finder, member->observations, member->count, &finder->kept);
+        report_group(&finder->suite, member->observations, member->count, &finder->scratch,
+                     &finder->kept);
         *cached = (CacheEntry){true, start, finder->kept.list.count};
     }
     for (size_t i = cached->start; i < cached->end; i++)
@@ -217,7 +208,7 @@ static void search_some(Finder *finder, size_t index, const Row *const *rows, si
             chosen[count++] = member->observations[i];
     }
     if (count)
-        search_rows(finder, chosen, count, findings);
+        report_group(&finder->suite, chosen, count, &finder->scratch, findings);
     free(chosen);
 }
 
@@ -226,15 +217,7 @@ static bool is_in(const Group *group, const Row *row) {
     return (uintptr_t)row - (uintptr_t)group->rows < group->row_count * sizeof *row;
 }
 
-// This and search_next each process one more group, and return how many rows that took.
-static size_t observe_next(Finder *finder) {
-    const Group *group = finder->rows->groups.items[finder->groups_added++];
-    suite_add(&finder->suite, group);
-    if (finder->groups_added == finder->rows->groups.count)
-        suite_finish(&finder->suite);
-    return group->row_count;
-}
-
+// Searches one more group, and returns how many rows that took.
 static size_t search_next(Finder *finder) {
     Search *search = &finder->search;
     const Group *group = finder->rows->groups.items[search->next_group++];
@@ -288,12 +271,12 @@ void finder_start(Finder *finder, RowsRef *all, const Thresholds *thresholds,
 bool finder_work(Finder *finder, size_t effort, Findings *findings) {
     Search *search = &finder->search;
     for (size_t spent = 0; search->next_row < search->row_count;) {
-        bool is_observed = finder->groups_added == finder->rows->groups.count;
+        bool is_observed = finder->suite.groups_added == finder->rows->groups.count;
         if (is_observed && search->next_member == finder->suite.groups.count)
             break;
         if (spent >= effort)
             return false;
-        spent += is_observed ? search_next(finder) : observe_next(finder);
+        spent += is_observed ? search_next(finder) : suite_add_next(&finder->suite);
     }
     if (search->row_count)
         add_shift(&search->found, &finder->suite, search->rows, search->row_count);

@@ -40,11 +40,6 @@ static inline bool finding_is_regression(const Finding *finding) {
     return finding->status == STATUS_SLOW && finding->is_beyond_tolerance;
 }
 
-// The status whose colour it has: a change within the tolerance is SAME, as it is for a row.
-static inline Status finding_standing(const Finding *finding) {
-    return finding->is_beyond_tolerance ? finding->status : STATUS_SAME;
-}
-
 // One region that changed alike on one or more GPUs.
 typedef struct {
     Finding all;    // their rows together; the ranges span each part's, and the group is one's

@@ -51,17 +51,27 @@ double center_of(RowSet set, double *spare);
 // ones for a change of `weighted_for`: the centre for an estimate, and 0 for a test of no change.
 Level level_of(RowSet set, double center, double weighted_for);
 
+// What all the rows of a benchmark have in common, by which a shift is found.
+typedef enum {
+    LEVEL_IN_TIME, // with the part that the clock explains, since machines can differ in their
+                   // clock
+    LEVEL_WITHOUT_CLOCK,
+    SHARED_ERROR,
+    FIGURE_COUNT,
+} GroupFigure;
+
 // One benchmark on one device pair.
 typedef struct {
     const Group *group;
     const Observation *observations; // of its rows that have a %Diff
     size_t count;
-    Level level;  // of all of them
-    double clock; // their mean change that the clock explains, which the level leaves out
+    double figures[FIGURE_COUNT];
 } SuiteGroup;
 
 // Every benchmark of a comparison, whatever the filters. A suite owns its arrays.
 typedef struct {
+    const RowsRef *rows;
+    size_t groups_added;    // how many of their groups it has so far
     double least_change;    // the threshold findings.min_change
     VEC(SuiteGroup) groups; // those that have observations, in input order
     Observation *observations;
@@ -72,10 +82,9 @@ typedef struct {
     double baseline;     // the shift without the clock's part; 0 if there is none
 } Suite;
 
-// After suite_init, add each of the comparison's groups in order, and then call suite_finish.
 void suite_init(Suite *suite, const RowsRef *rows, double least_change);
-void suite_add(Suite *suite, const Group *group);
-void suite_finish(Suite *suite);
+// Adds the comparison's next group, and returns its number of rows. The last completes the suite.
+size_t suite_add_next(Suite *suite);
 void suite_release(Suite *suite);
 // Whether there is a shift, and a change that is uncertain by `margin` is about as large.
 bool suite_shift_explains(const Suite *suite, double change, double margin);
@@ -90,25 +99,6 @@ typedef struct {
     size_t first, count; // its first slot, and its number of values
     bool is_numeric;     // if so, the values are ascending
 } Dimension;
-
-// A benchmark's axes as small integers. A row is known by its index among the observations.
-//
-// A region is an array with a flag for each slot, and holds the rows whose slots are all flagged.
-// Regions, and everything else made from a space, live in its arena.
-typedef struct {
-    Arena *arena;
-    Dimension *dimensions;
-    size_t dimension_count, slot_count, row_count;
-    uint32_t *slots; // use space_column
-} Space;
-
-// There must be at least one observation.
-void space_init(Space *space, const Observation *observations, size_t count, Arena *arena);
-
-// Each row's slot on one dimension.
-static inline const uint32_t *space_column(const Space *space, size_t dimension) {
-    return space->slots + dimension * space->row_count;
-}
 
 typedef struct {
     double weight, sum;
@@ -127,24 +117,38 @@ typedef struct {
     WeightedSum *slot_sums; // for each slot
 } RowSums;
 
-// Empty, with room for every row.
-RowSums row_sums_new(const Space *space);
+// A benchmark's axes as small integers. A row is known by its index in `rows`, which it borrows.
+//
+// A region is an array with a flag for each slot, and holds the rows whose slots are all flagged.
+// Regions, and everything else made from a space, live in its arena.
+typedef struct {
+    Arena *arena;
+    const Row *const *rows;
+    Dimension *dimensions;
+    size_t dimension_count, slot_count, row_count;
+    uint32_t *slots; // for each dimension in turn, each row's slot
+    RowSums sums;
+} Space;
+
+// There must be at least one row, and all of one group.
+void space_init(Space *space, const Row *const *rows, size_t count, Arena *arena);
+// Makes the sums those of every row, in order, and returns their terms to be filled.
+WeightedSum *space_sum_all_rows(Space *space);
 bool *region_of_all_rows(const Space *space);
 bool *region_of_row(const Space *space, size_t row);
-void region_count_misses(const Space *space, const bool *region, RowSums *sums);
-// Counts the misses, and then sums in each slot the rows that no other dimension excludes.
-void region_sum_by_slot(const Space *space, const bool *region, RowSums *sums);
+void region_count_misses(Space *space, const bool *region);
+// Counts the misses, and then sums in each slot the rows that no other dimension excludes. Returns
+// the sum of the rows in the region.
+WeightedSum region_sum_by_slot(Space *space, const bool *region);
+// The rows in the region, in order, without observations. It leaves the sums with every row.
+RowSet region_rows(Space *space, const bool *region);
 // The sum of kept_penalty over the dimensions.
 double region_penalty(const Space *space, const bool *region);
 // The region holds `own`, and perhaps other rows. This excludes those where that is simple to say,
-// and drops needless restrictions. It leaves the sums with every row and its misses.
-void region_simplify(const Space *space, bool *region, RowSet own, RowSums *sums);
-
-// Gives a finding the region's restrictions, which are put in the arena.
-void finding_set_region(Finding *finding, const Space *space, const bool *region, Arena *arena);
-
-// Whether a row of the finding's group is in its region.
-bool finding_holds(const Finding *finding, const Row *row);
+// drops needless restrictions, and returns region_rows. The term of an own row then has a sum of 1.
+RowSet region_simplify(Space *space, bool *region, RowSet own);
+// A finding with just its group, the region's restrictions and these rows, which go in the arena.
+Finding region_finding(const Space *space, const bool *region, RowSet listed, Arena *arena);
 
 // The Bonferroni correction for multiple comparisons, as a chi-square: twice the logarithm of the
 // number of choices that are as simple as this one. `kept` is a region's flags for the dimension.
@@ -155,7 +159,7 @@ double kept_penalty(const Space *space, const Dimension *dimension, const bool *
 // Improves the region in place, one axis at a time, and returns its score: the chi-square by which
 // its rows are nearer to `level` than to zero, less a share of its penalty. With a level of 0, each
 // candidate region is scored at its own mean.
-double region_search(const Space *space, bool *region, RowSums *sums, double level);
+double region_search(Space *space, bool *region, double level);
 
 // ---- segments.c ----
 
@@ -170,9 +174,10 @@ typedef struct {
 // The first segment is the background, which did not change. Each of the others was cut from an
 // earlier one. All of it lives in the space's arena.
 typedef struct {
-    const Space *space;
-    double *spare; // room for a value for each row
-    RowSums sums;
+    Space *space;
+    const Observation *observations; // one for each of its rows
+    double baseline;                 // changes are measured from it
+    double *spare;                   // room for a value for each row
     Segment segments[MAX_SEGMENTS];
     size_t count;
     // The reduced chi-square of the background's rows around their drift: 1 if they scatter as the
@@ -180,16 +185,14 @@ typedef struct {
     double dispersion;
 } Segmentation;
 
-// Changes are measured from `baseline`.
-void segmentation_fit(Segmentation *segmentation, const Space *space,
-                      const Observation *observations, double baseline);
+Segmentation segmentation_fit(Space *space, const Observation *observations, double baseline);
 // Whether two changes differ enough to be reported apart.
 bool levels_are_distinct(double a, double b);
 
 // ---- report.c ----
 
 // Appends the findings among some rows of one group, at least one, to the list. What they point to
-// goes in the findings' arena, and everything else in `scratch`.
+// goes in the findings' arena, and everything else in `scratch`, which it resets.
 void report_group(const Suite *suite, const Observation *observations, size_t count, Arena *scratch,
                   Findings *findings);
 // Sets the finding's `changes` and `fixed_cost` from its rows.

@@ -1,6 +1,5 @@
 // Regions of a benchmark's axes: their representation, the sums over their rows, their penalty for
 // multiple comparisons, and their simplification.
-#include "core/base/text.h"
 #include "core/findings/internal.h"
 
 enum { SHORT_LIST = 6 }; // simplifying a region never starts a longer list of values
@@ -37,6 +36,11 @@ static bool sort_if_numeric(SeenValues *values) {
     return true;
 }
 
+// Each row's slot on one dimension.
+static uint32_t *space_column(const Space *space, size_t dimension) {
+    return space->slots + dimension * space->row_count;
+}
+
 // Adds a dimension, and converts its column from places (see group_places) to slots.
 static void add_dimension(Space *space, size_t axis, SeenValues *values, uint32_t *column) {
     Dimension dimension = {axis, arena_alloc(space->arena, values->count * sizeof(AxisValue *)),
@@ -52,18 +56,17 @@ static void add_dimension(Space *space, size_t axis, SeenValues *values, uint32_
     space->dimensions[space->dimension_count++] = dimension;
 }
 
-static void read_axis(Space *space, const Group *group, const Observation *observations,
-                      size_t index) {
+static void read_axis(Space *space, const Group *group, size_t index) {
     const GroupAxis *axis = &group->axes[index];
     // Rows may take this axis from either side, so no filter could select a region of it.
     if (axis->is_descriptive && axis->axes[REF] && axis->axes[CMP] && axis->axes[CMP]->is_partial)
         return;
     SeenValues values = {arena_alloc(space->arena, axis->place_count * sizeof(Seen)),
                          .slots = arena_zeroed(space->arena, axis->place_count, sizeof(uint32_t))};
-    uint32_t *column = space->slots + space->dimension_count * space->row_count;
+    uint32_t *column = space_column(space, space->dimension_count);
     bool varies = false;
     for (size_t row = 0; row < space->row_count; row++) {
-        uint32_t place = group_places(group, index)[observations[row].row - group->rows];
+        uint32_t place = group_places(group, index)[space->rows[row] - group->rows];
         if (place && !values.slots[place])
             values.seen[values.count++] = (Seen){axis->values[place], .place = place};
         values.slots[place] = 1;
@@ -74,22 +77,26 @@ static void read_axis(Space *space, const Group *group, const Observation *obser
         add_dimension(space, index, &values, column);
 }
 
-void space_init(Space *space, const Observation *observations, size_t count, Arena *arena) {
-    const Group *group = observations[0].row->group;
-    *space = (Space){
-        arena, arena_alloc(arena, (group->axis_count + 1) * sizeof(Dimension)), .row_count = count,
-        .slots = arena_alloc(arena, (group->axis_count + 1) * count * sizeof(uint32_t))};
+void space_init(Space *space, const Row *const *rows, size_t count, Arena *arena) {
+    const Group *group = rows[0]->group;
+    *space = (Space){arena, rows, arena_alloc(arena, group->axis_count * sizeof(Dimension)),
+                     .row_count = count,
+                     .slots = arena_alloc(arena, group->axis_count * count * sizeof(uint32_t))};
     for (size_t axis = 0; axis < group->axis_count; axis++)
-        read_axis(space, group, observations, axis);
+        read_axis(space, group, axis);
+    space->sums = (RowSums){
+        .rows = arena_alloc(arena, count * sizeof(uint32_t)),
+        .terms = arena_alloc(arena, count * sizeof(WeightedSum)),
+        .misses = arena_alloc(arena, count * sizeof(uint16_t)),
+        .slot_sums = arena_alloc(arena, (space->slot_count + 1) * sizeof(WeightedSum)),
+    };
 }
 
-RowSums row_sums_new(const Space *space) {
-    return (RowSums){
-        .rows = arena_alloc(space->arena, space->row_count * sizeof(uint32_t)),
-        .terms = arena_alloc(space->arena, space->row_count * sizeof(WeightedSum)),
-        .misses = arena_alloc(space->arena, space->row_count * sizeof(uint16_t)),
-        .slot_sums = arena_alloc(space->arena, (space->slot_count + 1) * sizeof(WeightedSum)),
-    };
+WeightedSum *space_sum_all_rows(Space *space) {
+    space->sums.count = space->row_count;
+    for (uint32_t row = 0; row < space->row_count; row++)
+        space->sums.rows[row] = row;
+    return space->sums.terms;
 }
 
 // Here and below, `kept` points to a region's flags for one dimension.
@@ -116,7 +123,8 @@ static bool restricts(const Space *space, const bool *region, size_t dimension) 
     return !keeps_all(&space->dimensions[dimension], region + space->dimensions[dimension].first);
 }
 
-void region_count_misses(const Space *space, const bool *region, RowSums *sums) {
+void region_count_misses(Space *space, const bool *region) {
+    RowSums *sums = &space->sums;
     memset(sums->misses, 0, sums->count * sizeof *sums->misses);
     for (size_t d = 0; d < space->dimension_count; d++) {
         if (!restricts(space, region, d))
@@ -127,14 +135,27 @@ void region_count_misses(const Space *space, const bool *region, RowSums *sums) 
     }
 }
 
-void region_sum_by_slot(const Space *space, const bool *region, RowSums *sums) {
-    region_count_misses(space, region, sums);
+RowSet region_rows(Space *space, const bool *region) {
+    RowSet inside = {.rows = arena_alloc(space->arena, space->row_count * sizeof(uint32_t))};
+    space_sum_all_rows(space);
+    region_count_misses(space, region);
+    for (uint32_t row = 0; row < space->row_count; row++)
+        if (!space->sums.misses[row])
+            inside.rows[inside.count++] = row;
+    return inside;
+}
+
+WeightedSum region_sum_by_slot(Space *space, const bool *region) {
+    const RowSums *sums = &space->sums;
+    region_count_misses(space, region);
+    WeightedSum total = {0};
     WeightedSum *slot_sums = memset(sums->slot_sums, 0, space->slot_count * sizeof(WeightedSum));
     size_t stride = space->row_count, end = space->dimension_count * stride;
     for (size_t i = 0; i < sums->count; i++) {
         size_t at = sums->rows[i];
         WeightedSum term = sums->terms[i];
         if (sums->misses[i] == 0) {
+            total = sum_add(total, term);
             for (; at < end; at += stride)
                 slot_sums[space->slots[at]] = sum_add(slot_sums[space->slots[at]], term);
         } else if (sums->misses[i] == 1) {
@@ -143,6 +164,7 @@ void region_sum_by_slot(const Space *space, const bool *region, RowSums *sums) {
             slot_sums[space->slots[at]] = sum_add(slot_sums[space->slots[at]], term);
         }
     }
+    return total;
 }
 
 double region_penalty(const Space *space, const bool *region) {
@@ -225,23 +247,15 @@ static bool drop_redundant(const Dimension *dimension, bool *kept, const Weighte
     return !excludes;
 }
 
-static void edit_each(const Space *space, bool *region, RowSums *sums, Edit *edit, bool *trial) {
+static void edit_each(Space *space, bool *region, Edit *edit, bool *trial) {
     bool is_stale = true;
     for (size_t d = 0; d < space->dimension_count; d++) {
         const Dimension *dimension = &space->dimensions[d];
         if (is_stale)
-            region_sum_by_slot(space, region, sums);
-        is_stale =
-            edit(dimension, region + dimension->first, sums->slot_sums + dimension->first, trial);
+            region_sum_by_slot(space, region);
+        is_stale = edit(dimension, region + dimension->first,
+                        space->sums.slot_sums + dimension->first, trial);
     }
-}
-
-static size_t count_inside(const Space *space, const bool *region, RowSums *sums) {
-    size_t count = 0;
-    region_count_misses(space, region, sums);
-    for (size_t i = 0; i < sums->count; i++)
-        count += !sums->misses[i];
-    return count;
 }
 
 static size_t most_penalised(const Space *space, const bool *region) {
@@ -256,14 +270,14 @@ static size_t most_penalised(const Space *space, const bool *region) {
     return found;
 }
 
-// The smallest region around the rows that have no misses, with dimension `open` unrestricted.
-static bool *bounding_region(const Space *space, const RowSums *sums, size_t open) {
+// The smallest region around the rows, with dimension `open` unrestricted.
+static bool *bounding_region(const Space *space, RowSet set, size_t open) {
     bool *region = region_of_all_rows(space);
     for (size_t d = 0; d < space->dimension_count; d++) {
         const Dimension *dimension = &space->dimensions[d];
         bool *kept = memset(region + dimension->first, false, dimension->count + 1);
-        for (size_t row = 0; row < sums->count; row++)
-            region[space_column(space, d)[row]] |= !sums->misses[row];
+        for (size_t i = 0; i < set.count; i++)
+            region[space_column(space, d)[set.rows[i]]] = true;
         if (d == open || keeps_all(dimension, kept))
             memset(kept, true, dimension->count + 1);
     }
@@ -272,29 +286,27 @@ static bool *bounding_region(const Space *space, const RowSums *sums, size_t ope
 
 // Axes can be redundant, as a test's id is with its parameters. If the other axes select the same
 // rows at a lower penalty, this uses them instead.
-static void restate(const Space *space, bool *region, RowSums *sums, bool *trial) {
-    size_t count = count_inside(space, region, sums);
-    bool *other = bounding_region(space, sums, most_penalised(space, region));
-    if (count_inside(space, other, sums) != count)
+static void restate(Space *space, bool *region, bool *trial) {
+    RowSet inside = region_rows(space, region);
+    bool *other = bounding_region(space, inside, most_penalised(space, region));
+    if (region_rows(space, other).count != inside.count)
         return;
-    edit_each(space, other, sums, drop_redundant, trial);
+    edit_each(space, other, drop_redundant, trial);
     if (region_penalty(space, other) < region_penalty(space, region))
         memcpy(region, other, space->slot_count);
 }
 
-void region_simplify(const Space *space, bool *region, RowSet own, RowSums *sums) {
-    sums->count = space->row_count;
-    for (uint32_t row = 0; row < sums->count; row++) {
-        sums->rows[row] = row;
-        sums->terms[row] = (WeightedSum){1, 0};
-    }
+RowSet region_simplify(Space *space, bool *region, RowSet own) {
+    WeightedSum *terms = space_sum_all_rows(space);
+    for (size_t row = 0; row < space->row_count; row++)
+        terms[row] = (WeightedSum){1, 0};
     for (size_t i = 0; i < own.count; i++)
-        sums->terms[own.rows[i]].sum = 1;
+        terms[own.rows[i]].sum = 1;
     bool *trial = region_of_all_rows(space);
-    edit_each(space, region, sums, drop_unwanted, trial);
-    edit_each(space, region, sums, drop_redundant, trial);
-    restate(space, region, sums, trial);
-    region_count_misses(space, region, sums);
+    edit_each(space, region, drop_unwanted, trial);
+    edit_each(space, region, drop_redundant, trial);
+    restate(space, region, trial);
+    return region_rows(space, region);
 }
 
 static Restriction restriction_of(Arena *arena, const Dimension *dimension, const bool *kept) {
@@ -307,34 +319,17 @@ static Restriction restriction_of(Arena *arena, const Dimension *dimension, cons
     return restriction;
 }
 
-void finding_set_region(Finding *finding, const Space *space, const bool *region, Arena *arena) {
-    Restriction *list = arena_alloc(arena, (space->dimension_count + 1) * sizeof *list);
+Finding region_finding(const Space *space, const bool *region, RowSet listed, Arena *arena) {
+    Restriction *list = arena_alloc(arena, space->dimension_count * sizeof *list);
+    Finding finding = {space->rows[0]->group, list,
+                       .rows = arena_alloc(arena, listed.count * sizeof(Row *))};
     for (size_t d = 0; d < space->dimension_count; d++) {
         const Dimension *dimension = &space->dimensions[d];
         if (restricts(space, region, d))
-            list[finding->restriction_count++] =
+            list[finding.restriction_count++] =
                 restriction_of(arena, dimension, region + dimension->first);
     }
-    finding->restrictions = list;
-}
-
-static bool restriction_holds(const Restriction *restriction, const AxisValue *value) {
-    for (size_t i = 0; value && i < restriction->value_count; i++)
-        if (text_equal(restriction->values[i]->text, value->text))
-            return true;
-    if (!value || restriction->span == SPAN_LISTED)
-        return false;
-    long double number = axis_number(value->text);
-    return (restriction->span == SPAN_AT_MOST ||
-            number >= axis_number(restriction->values[0]->text)) &&
-           (restriction->span == SPAN_AT_LEAST ||
-            number <= axis_number(restriction->values[restriction->value_count - 1]->text));
-}
-
-bool finding_holds(const Finding *finding, const Row *row) {
-    for (size_t i = 0; i < finding->restriction_count; i++)
-        if (!restriction_holds(&finding->restrictions[i],
-                               row_value(row, finding->restrictions[i].axis)))
-            return false;
-    return true;
+    for (size_t i = 0; i < listed.count; i++)
+        finding.rows[finding.row_count++] = space->rows[listed.rows[i]];
+    return finding;
 }

@@ -2,6 +2,7 @@
 // not describe, and joins the findings that are parts of one change.
 #include "core/findings/internal.h"
 
+#include "core/base/text.h"
 #include "core/judge/judgement.h"
 #include "core/stats/noise.h"
 #include "core/stats/student.h"
@@ -17,11 +18,9 @@ enum {
 
 // A finding that may yet be joined with another.
 typedef struct {
-    bool *region;
-    RowSet own;    // the rows that its change is estimated from
-    RowSet inside; // all that it lists
-    double change;
-    double largest; // the size of the largest change among the parts that it was joined from
+    Segment segment; // its change is estimated from its own rows
+    RowSet inside;   // all the rows that it lists
+    double largest;  // the size of the largest change among the parts that it was joined from
     double weight;
     bool is_beyond_tolerance;
 } Part;
@@ -36,12 +35,6 @@ typedef struct {
     double largest[2];  // the largest gain, and loss, of a part that is beyond the tolerance
     VEC(Part) parts;
 } Report;
-
-static RowSet row_set_new(const Report *report) {
-    return (RowSet){report->observations,
-                    arena_alloc(report->space.arena, report->space.row_count * sizeof(uint32_t)),
-                    0};
-}
 
 // Whether the row's own interval shows a move the other way, however small.
 static bool opposes(const Observation *observation, double change) {
@@ -83,25 +76,21 @@ static bool is_beyond_tolerance(RowSet set, double change) {
 // Adds a part for the segment, unless its region holds a row that moved the other way. No region
 // can tell duplicates of a state apart, so a grown one lists only its own rows.
 static bool add_part(Report *report, const Segment *segment) {
-    RowSums *sums = &report->segmentation.sums;
-    region_simplify(&report->space, segment->region, segment->own, sums);
+    RowSet all = region_simplify(&report->space, segment->region, segment->own);
+    RowSet inside = {.rows = all.rows};
     Level level = level_of(segment->own, segment->change, segment->change);
-    RowSet inside = row_set_new(report);
-    for (uint32_t row = 0; row < report->space.row_count; row++) {
-        if (!sums->misses[row] && opposes(&report->observations[row], level.change))
+    for (size_t i = 0; i < all.count; i++) {
+        uint32_t row = all.rows[i];
+        if (opposes(&report->observations[row], level.change))
             return false;
-        if (!sums->misses[row] && !(segment->is_grown && sums->terms[row].sum == 0))
+        if (!segment->is_grown || report->space.sums.terms[row].sum > 0)
             inside.rows[inside.count++] = row;
     }
     for (size_t i = 0; i < inside.count; i++)
         report->is_described[inside.rows[i]] |=
             accounts_for(level.change, &report->observations[inside.rows[i]]);
     double size = fabs(level.change);
-    Part part = {segment->region,
-                 segment->own,
-                 inside,
-                 segment->change,
-                 size,
+    Part part = {*segment, inside, size,
                  greater(size - half_width(level), size / 10) * sqrt((double)segment->own.count),
                  is_beyond_tolerance(segment->own, level.change)};
     vec_push(&report->parts, part);
@@ -125,19 +114,18 @@ static size_t furthest_wanted(const Report *report, const bool *is_wanted) {
 // Grows a region from one row over the wanted rows, which then no longer are. To the greedy search
 // each of those is worth more than any penalty, and every other row is prohibitive.
 static Segment grow_from(Report *report, size_t seed, bool *is_wanted) {
-    const Space *space = &report->space;
-    RowSums *sums = &report->segmentation.sums;
-    sums->count = space->row_count;
-    for (uint32_t row = 0; row < sums->count; row++) {
-        sums->rows[row] = row;
-        sums->terms[row] = is_wanted[row] ? (WeightedSum){WANTED_ROW, WANTED_ROW}
-                                          : (WeightedSum){WANTED_ROW * (double)sums->count, 0};
-    }
-    Segment segment = {region_of_row(space, seed), row_set_new(report), .is_grown = true};
-    region_search(space, segment.region, sums, 1);
-    region_count_misses(space, segment.region, sums);
-    for (uint32_t row = 0; row < sums->count; row++) {
-        if (is_wanted[row] && (!sums->misses[row] || row == seed)) {
+    Space *space = &report->space;
+    WeightedSum *terms = space_sum_all_rows(space);
+    for (size_t row = 0; row < space->row_count; row++)
+        terms[row] = is_wanted[row] ? (WeightedSum){WANTED_ROW, WANTED_ROW}
+                                    : (WeightedSum){WANTED_ROW * (double)space->row_count, 0};
+    Segment segment = {region_of_row(space, seed), .own.all = report->observations,
+                       .is_grown = true};
+    segment.own.rows = arena_alloc(space->arena, space->row_count * sizeof(uint32_t));
+    region_search(space, segment.region, 1);
+    region_count_misses(space, segment.region);
+    for (uint32_t row = 0; row < space->row_count; row++) {
+        if (is_wanted[row] && (!space->sums.misses[row] || row == seed)) {
             segment.own.rows[segment.own.count++] = row;
             is_wanted[row] = false;
         }
@@ -283,13 +271,6 @@ void finding_measure(Finding *finding) {
 
 // ---- Joining the parts ----
 
-static const Row **rows_of(RowSet set, Arena *arena) {
-    const Row **rows = arena_alloc(arena, set.count * sizeof(Row *));
-    for (size_t i = 0; i < set.count; i++)
-        rows[i] = set.all[set.rows[i]].row;
-    return rows;
-}
-
 static bool differ_only_in_numbers(const Space *space, const bool *a, const bool *b) {
     for (size_t d = 0; d < space->dimension_count; d++) {
         const Dimension *dimension = &space->dimensions[d];
@@ -300,64 +281,46 @@ static bool differ_only_in_numbers(const Space *space, const bool *a, const bool
     return true;
 }
 
-// Fills `inside` with the rows of the region. Fails if one that neither part lists does not show
-// their change.
-static bool gather_joined_rows(Report *report, const bool *region, const Part *parts[2],
-                               RowSet *inside) {
-    RowSums *sums = &report->segmentation.sums;
-    region_count_misses(&report->space, region, sums);
-    size_t next[2] = {0};
-    for (uint32_t row = 0; row < report->space.row_count; row++) {
-        bool is_listed = false;
-        for (size_t k = 0; k < 2; k++) {
-            bool has_row =
-                next[k] < parts[k]->inside.count && parts[k]->inside.rows[next[k]] == row;
-            next[k] += has_row;
-            is_listed |= has_row;
-        }
-        if (sums->misses[row])
-            continue;
-        if (!is_listed &&
-            !row_shows_change(report->observations[row].row, status_of_change(parts[0]->change)))
+// Whether each of the rows that neither part lists shows their change.
+static bool others_agree(const Report *report, RowSet set, const Part *parts[2]) {
+    bool *is_listed = arena_zeroed(report->space.arena, report->space.row_count, sizeof(bool));
+    for (size_t k = 0; k < 2; k++)
+        for (size_t i = 0; i < parts[k]->inside.count; i++)
+            is_listed[parts[k]->inside.rows[i]] = true;
+    Status status = status_of_change(parts[0]->segment.change);
+    for (size_t i = 0; i < set.count; i++)
+        if (!is_listed[set.rows[i]] && !row_shows_change(set.all[set.rows[i]].row, status))
             return false;
-        inside->rows[inside->count++] = row;
-    }
     return true;
 }
 
 // One change seldom has the same percentage at every size. So two parts are one if they differ only
 // along numeric axes, or if together they are a fixed cost.
 static bool join(Report *report, Part *into, const Part *other) {
-    const Space *space = &report->space;
-    if (into->change * other->change < 0)
+    Space *space = &report->space;
+    const Segment *a = &into->segment, *b = &other->segment;
+    if (a->change * b->change < 0)
         return false;
     bool *region = region_of_all_rows(space);
     for (size_t slot = 0; slot < space->slot_count; slot++)
-        region[slot] = into->region[slot] || other->region[slot];
-    RowSet inside = row_set_new(report);
-    if (!gather_joined_rows(report, region, (const Part *[]){into, other}, &inside) ||
-        !(differ_only_in_numbers(space, into->region, other->region) ||
-          is_fixed_cost(rows_of(inside, space->arena), inside.count)))
+        region[slot] = a->region[slot] || b->region[slot];
+    RowSet inside = region_rows(space, region);
+    inside.all = report->observations;
+    if (!others_agree(report, inside, (const Part *[]){into, other}) ||
+        !(differ_only_in_numbers(space, a->region, b->region) ||
+          is_fixed_cost(region_finding(space, region, inside, space->arena).rows, inside.count)))
         return false;
-    double change = center_of(inside, report->segmentation.spare);
-    if (!(change * into->change > 0))
+    Segment joined = {region, inside, .change = center_of(inside, report->segmentation.spare)};
+    if (!(joined.change * a->change > 0))
         return false;
-    region_simplify(space, region, inside, &report->segmentation.sums);
-    *into = (Part){region,
-                   inside,
-                   inside,
-                   change,
-                   greater(into->largest, other->largest),
+    region_simplify(space, region, inside);
+    *into = (Part){joined, inside, greater(into->largest, other->largest),
                    greater(into->weight, other->weight),
                    into->is_beyond_tolerance || other->is_beyond_tolerance};
     return true;
 }
 
 static void join_parts(Report *report) {
-    RowSums *sums = &report->segmentation.sums;
-    sums->count = report->space.row_count;
-    for (uint32_t row = 0; row < sums->count; row++)
-        sums->rows[row] = row;
     Part *parts = report->parts.items;
     for (bool has_joined = true; has_joined;) {
         has_joined = false;
@@ -369,6 +332,27 @@ static void join_parts(Report *report) {
             }
         }
     }
+}
+
+static bool restriction_holds(const Restriction *restriction, const AxisValue *value) {
+    for (size_t i = 0; value && i < restriction->value_count; i++)
+        if (text_equal(restriction->values[i]->text, value->text))
+            return true;
+    if (!value || restriction->span == SPAN_LISTED)
+        return false;
+    long double number = axis_number(value->text);
+    return (restriction->span == SPAN_AT_MOST ||
+            number >= axis_number(restriction->values[0]->text)) &&
+           (restriction->span == SPAN_AT_LEAST ||
+            number <= axis_number(restriction->values[restriction->value_count - 1]->text));
+}
+
+static bool finding_holds(const Finding *finding, const Row *row) {
+    for (size_t i = 0; i < finding->restriction_count; i++)
+        if (!restriction_holds(&finding->restrictions[i],
+                               row_value(row, finding->restrictions[i].axis)))
+            return false;
+    return true;
 }
 
 // A count that left zero or reached it has no ratio, so the search has not seen its row.
@@ -385,24 +369,20 @@ static bool holds_opposite_zero(const Finding *finding) {
 // findings.min_change is applied only here, so that raising it can drop a finding but cannot change
 // any other.
 static void add_finding(const Report *report, const Part *part, Findings *findings) {
-    const Row *row = report->observations[0].row;
-    Level level = level_of(part->own, part->change, part->change);
-    double margin = half_width(level), shown = level.change * row_shown_sign(row);
-    Finding finding = {
-        .group = row->group,
-        .rows = rows_of(part->inside, &findings->arena),
-        .row_count = part->inside.count,
-        .ratio = exp(shown),
-        .low = exp(shown - margin),
-        .high = exp(shown + margin),
-        .status = status_of_change(level.change),
-        .is_beyond_tolerance = part->is_beyond_tolerance,
-        .is_minor = fabs(expm1(copysign(part->largest, shown))) < report->suite->least_change,
-        .weight = part->weight,
-    };
+    const Segment *segment = &part->segment;
+    Finding finding =
+        region_finding(&report->space, segment->region, part->inside, &findings->arena);
+    Level level = level_of(segment->own, segment->change, segment->change);
+    double margin = half_width(level), shown = level.change * row_shown_sign(report->space.rows[0]);
+    finding.ratio = exp(shown);
+    finding.low = exp(shown - margin);
+    finding.high = exp(shown + margin);
+    finding.status = status_of_change(level.change);
+    finding.is_beyond_tolerance = part->is_beyond_tolerance;
+    finding.is_minor = fabs(expm1(copysign(part->largest, shown))) < report->suite->least_change;
+    finding.weight = part->weight;
     for (size_t i = 0; i < finding.row_count; i++)
         finding.confirmed += row_shows_change(finding.rows[i], finding.status);
-    finding_set_region(&finding, &report->space, part->region, &findings->arena);
     finding_measure(&finding);
     if (!holds_opposite_zero(&finding))
         vec_push(&findings->list, finding);
@@ -412,11 +392,14 @@ void report_group(const Suite *suite, const Observation *observations, size_t co
                   Findings *findings) {
     Report report = {suite, observations,
                      .is_described = arena_alloc(scratch, count * sizeof(bool))};
-    for (size_t row = 0; row < count; row++)
-        report.is_described[row] = suite_shift_explains(suite, observations[row].change,
-                                                        observations[row].row->log_change->margin);
-    space_init(&report.space, observations, count, scratch);
-    segmentation_fit(&report.segmentation, &report.space, observations, suite->baseline);
+    const Row **rows = arena_alloc(scratch, count * sizeof(Row *));
+    for (size_t i = 0; i < count; i++) {
+        rows[i] = observations[i].row;
+        report.is_described[i] =
+            suite_shift_explains(suite, observations[i].change, rows[i]->log_change->margin);
+    }
+    space_init(&report.space, rows, count, scratch);
+    report.segmentation = segmentation_fit(&report.space, observations, suite->baseline);
     for (size_t i = 1; i < report.segmentation.count; i++)
         report_segment(&report, report.segmentation.segments[i]);
     report_rows_left(&report, STATUS_SLOW);
@@ -425,4 +408,5 @@ void report_group(const Suite *suite, const Observation *observations, size_t co
     for (size_t i = 0; i < report.parts.count; i++)
         add_finding(&report, &report.parts.items[i], findings);
     vec_release(&report.parts);
+    arena_reset(scratch);
 }

@@ -8,7 +8,7 @@ enum { MAX_GREEDY_STEPS = 12, LIST_ROUNDS = 3 };
 
 // One step of the greedy search: the best new choice of values for any single dimension.
 typedef struct {
-    const Space *space;
+    Space *space;
     double level;
     const Dimension *dimension; // the one being tried
     const WeightedSum *slot_sums;
@@ -99,8 +99,8 @@ static double try_list(GreedyStep *step, double level) {
     return consider(step);
 }
 
-// The value with the strongest change in this direction; the first if none changed that way.
-static size_t best_value(const GreedyStep *step, double sign) {
+// Tries the value with the strongest change in this direction; the first if none changed that way.
+static double try_best_value(GreedyStep *step, double sign) {
     size_t top = 0;
     double best = -INFINITY;
     for (size_t i = 0; i < step->dimension->count; i++) {
@@ -109,11 +109,6 @@ static size_t best_value(const GreedyStep *step, double sign) {
             top = i;
         }
     }
-    return top;
-}
-
-static double try_best_value(GreedyStep *step, double sign) {
-    size_t top = best_value(step, sign);
     return try_range(step, top, top + 1);
 }
 
@@ -154,22 +149,15 @@ static void try_dimension(GreedyStep *step) {
     try_list(step, step->level);
 }
 
-static double score_of(const GreedyStep *step, const RowSums *sums, double penalty) {
-    WeightedSum total = {0};
-    for (size_t i = 0; i < sums->count; i++)
-        total = sums->misses[i] ? total : sum_add(total, sums->terms[i]);
-    return gain(step, total) - SEARCH_PENALTY_SHARE * penalty;
-}
-
-static bool take_step(GreedyStep *step, bool *region, RowSums *sums) {
-    const Space *space = step->space;
-    region_sum_by_slot(space, region, sums);
-    double penalty = region_penalty(space, region), score = score_of(step, sums, penalty);
-    step->best_score = just_above(score);
+static bool take_step(GreedyStep *step, bool *region) {
+    Space *space = step->space;
+    WeightedSum inside = region_sum_by_slot(space, region);
+    double penalty = region_penalty(space, region);
+    step->best_score = just_above(gain(step, inside) - SEARCH_PENALTY_SHARE * penalty);
     step->best_dimension = NULL;
     for (size_t d = 0; d < space->dimension_count; d++) {
         step->dimension = &space->dimensions[d];
-        step->slot_sums = sums->slot_sums + step->dimension->first;
+        step->slot_sums = space->sums.slot_sums + step->dimension->first;
         step->other_penalty =
             penalty - kept_penalty(space, step->dimension, region + step->dimension->first);
         try_dimension(step);
@@ -179,10 +167,10 @@ static bool take_step(GreedyStep *step, bool *region, RowSums *sums) {
     return step->best_dimension;
 }
 
-double region_search(const Space *space, bool *region, RowSums *sums, double level) {
+double region_search(Space *space, bool *region, double level) {
     GreedyStep step = {space, level, .trial = region_of_all_rows(space),
                        .best = region_of_all_rows(space)};
-    for (int i = 0; i < MAX_GREEDY_STEPS && take_step(&step, region, sums); i++)
+    for (int i = 0; i < MAX_GREEDY_STEPS && take_step(&step, region); i++)
         continue;
     return step.best_score;
 }

@@ -59,11 +59,10 @@ static void weigh_rows(RowSums *sums, const Segment *segment, double step) {
 }
 
 // Moves the segment's rows that are in the region before its others, and returns them.
-static RowSet bring_forward(Segmentation *segmentation, const Segment *segment,
-                            const bool *region) {
-    RowSums *sums = &segmentation->sums;
+static RowSet bring_forward(Space *space, const Segment *segment, const bool *region) {
+    const RowSums *sums = &space->sums;
     RowSet inside = segment->own;
-    region_count_misses(segmentation->space, region, sums);
+    region_count_misses(space, region);
     inside.count = 0;
     for (size_t i = 0, back = sums->count; i < sums->count; i++)
         inside.rows[sums->misses[i] ? --back : inside.count++] = sums->rows[i];
@@ -96,11 +95,11 @@ static double first_level(const Segment *segment, RowSet inside, double *spare) 
 static bool propose(Segmentation *segmentation, const Segment *segment, Segment *cut) {
     for (int round = 0; round <= FITTING_ROUNDS; round++) {
         double step = round ? cut->change - segment->change : 0;
-        weigh_rows(&segmentation->sums, segment, step);
-        double score = region_search(segmentation->space, cut->region, &segmentation->sums, step);
+        weigh_rows(&segmentation->space->sums, segment, step);
+        double score = region_search(segmentation->space, cut->region, step);
         if (round == 0 && score < LEAST_EVIDENCE)
             return false;
-        cut->own = bring_forward(segmentation, segment, cut->region);
+        cut->own = bring_forward(segmentation->space, segment, cut->region);
         if (!cut->own.count)
             return false;
         cut->change = round ? center_of(cut->own, segmentation->spare)
@@ -156,17 +155,17 @@ static bool cut_any(Segmentation *segmentation, Segment *segment) {
             cut_from(segmentation, segment, region_of_furthest_outlier(space, segment)));
 }
 
-// Segments the rows from scratch, after subtracting `baseline` and `drift` shared errors from each.
-static void split(Segmentation *segmentation, const Observation *observations, double baseline,
-                  double drift) {
+// Segments the rows from scratch, after subtracting the baseline and `drift` shared errors from
+// each.
+static void split(Segmentation *segmentation, double drift) {
     const Space *space = segmentation->space;
     Observation *adjusted =
-        arena_copy(space->arena, observations, space->row_count, sizeof *adjusted);
+        arena_copy(space->arena, segmentation->observations, space->row_count, sizeof *adjusted);
     RowSet all = {adjusted, arena_alloc(space->arena, space->row_count * sizeof(uint32_t)),
                   space->row_count};
     for (uint32_t row = 0; row < all.count; row++) {
         all.rows[row] = row;
-        adjusted[row].change -= baseline + drift * adjusted[row].shared;
+        adjusted[row].change -= segmentation->baseline + drift * adjusted[row].shared;
     }
     segmentation->segments[0] = (Segment){region_of_all_rows(space), all, .change = 0};
     segmentation->count = 1;
@@ -178,14 +177,13 @@ static void split(Segmentation *segmentation, const Observation *observations, d
 
 // Estimates from the background how far this process drifted, in shared standard errors: the best
 // linear unbiased predictor of a random effect. It also sets the dispersion.
-static double fit_drift(Segmentation *segmentation, const Observation *observations,
-                        double baseline) {
+static double fit_drift(Segmentation *segmentation) {
     RowSet background = segmentation->segments[0].own;
     double precision = 1, sum = 0, squares = 0;
     for (size_t i = 0; i < background.count; i++) {
-        const Observation *row = &observations[background.rows[i]];
+        const Observation *row = &segmentation->observations[background.rows[i]];
         double reach = OUTLIER_ERRORS * sqrt(variance_of(row));
-        double change = clamp(row->change - baseline, -reach, reach);
+        double change = clamp(row->change - segmentation->baseline, -reach, reach);
         precision += square(row->shared) / row->own;
         sum += row->shared * change / row->own;
         squares += square(change) / row->own;
@@ -219,24 +217,23 @@ static double cost_of(const Segmentation *segmentation, double drift) {
 
 // Drift can pass for a region or move one's edge, so the search is repeated without it. A misplaced
 // edge in turn biases the estimate of drift, so a drift on either side of that is tried too.
-void segmentation_fit(Segmentation *segmentation, const Space *space,
-                      const Observation *observations, double baseline) {
-    *segmentation =
-        (Segmentation){space, arena_alloc(space->arena, space->row_count * sizeof(double)),
-                       .sums = row_sums_new(space)};
-    split(segmentation, observations, baseline, 0);
-    if (segmentation->count == 1)
-        return;
-    double drift = fit_drift(segmentation, observations, baseline);
-    split(segmentation, observations, baseline, drift);
-    double least_cost = cost_of(segmentation, drift);
-    for (int sign = -1; sign <= 1 && segmentation->count > 1; sign += 2) {
-        Segmentation other = *segmentation;
-        split(&other, observations, baseline, drift + sign * DRIFT_STEP);
+Segmentation segmentation_fit(Space *space, const Observation *observations, double baseline) {
+    Segmentation best = {space, observations, baseline,
+                         .spare = arena_alloc(space->arena, space->row_count * sizeof(double))};
+    split(&best, 0);
+    if (best.count == 1)
+        return best;
+    double drift = fit_drift(&best);
+    split(&best, drift);
+    double least_cost = cost_of(&best, drift);
+    for (int sign = -1; sign <= 1 && best.count > 1; sign += 2) {
+        Segmentation other = best;
+        split(&other, drift + sign * DRIFT_STEP);
         double cost = cost_of(&other, drift + sign * DRIFT_STEP);
         if (cost < least_cost)
-            *segmentation = other;
+            best = other;
         least_cost = lesser(least_cost, cost);
     }
-    fit_drift(segmentation, observations, baseline);
+    fit_drift(&best);
+    return best;
 }

@@ -87,22 +87,9 @@ bool suite_shift_explains(const Suite *suite, double change, double margin) {
            fabs(change - suite->baseline) < greater(margin, ALIKE * fabs(suite->baseline));
 }
 
-// A benchmark's level including the clock's part, since machines can differ in their clock.
-static double level_in_time(const SuiteGroup *member) {
-    return member->level.change + member->clock;
-}
-
-static double level_without_clock(const SuiteGroup *member) {
-    return member->level.change;
-}
-
-static double shared_error(const SuiteGroup *member) {
-    return sqrt(member->level.shared);
-}
-
-static double median_over_groups(const Suite *suite, double (*figure)(const SuiteGroup *)) {
+static double median_over_groups(const Suite *suite, GroupFigure figure) {
     for (size_t i = 0; i < suite->groups.count; i++)
-        suite->spare[i] = figure(&suite->groups.items[i]);
+        suite->spare[i] = suite->groups.items[i].figures[figure];
     return median_of(suite->spare, suite->groups.count);
 }
 
@@ -115,7 +102,7 @@ static bool moved_by(const SuiteGroup *member, double shift) {
         moved +=
             change / shift > 1 - ALIKE || square(change - shift) < 4 * variance_of(observation);
     }
-    return fabs(level_in_time(member) / shift - 1) <= ALIKE &&
+    return fabs(member->figures[LEVEL_IN_TIME] / shift - 1) <= ALIKE &&
            (double)moved >= NEARLY_ALL * (double)member->count;
 }
 
@@ -138,15 +125,15 @@ static Shift count_alike(const Suite *suite, double change) {
 
 // The benchmarks may all have run in one process, so their shared error is not pooled either.
 static void find_shift(Suite *suite) {
-    double change = median_over_groups(suite, level_in_time);
+    double change = median_over_groups(suite, LEVEL_IN_TIME);
     if (fabs(change) < LEAST_DIFFERENCE ||
-        fabs(change) < SHIFT_ERRORS * median_over_groups(suite, shared_error))
+        fabs(change) < SHIFT_ERRORS * median_over_groups(suite, SHARED_ERROR))
         return;
     Shift shift = count_alike(suite, change);
     if (shift.alike < BENCHMARKS_TO_SHIFT ||
         (double)shift.alike < NEARLY_ALL * (double)shift.benchmarks)
         return;
-    suite->baseline = median_over_groups(suite, level_without_clock);
+    suite->baseline = median_over_groups(suite, LEVEL_WITHOUT_CLOCK);
     shift.is_discounted = fabs(suite->baseline) < lesser(LEAST_DIFFERENCE, fabs(change) / 4);
     suite->shift = shift;
 }
@@ -158,6 +145,7 @@ void suite_init(Suite *suite, const RowsRef *rows, double least_change) {
     for (size_t i = 0; i < rows->groups.count; i++)
         most = rows->groups.items[i]->row_count > most ? rows->groups.items[i]->row_count : most;
     *suite = (Suite){
+        .rows = rows,
         .least_change = least_change,
         .observations = mem_resize(NULL, rows->row_count, sizeof(Observation)),
         .spare = mem_resize(NULL, most, sizeof(double)),
@@ -167,7 +155,7 @@ void suite_init(Suite *suite, const RowsRef *rows, double least_change) {
         suite->every_row[row] = row;
 }
 
-void suite_add(Suite *suite, const Group *group) {
+static void add_group(Suite *suite, const Group *group) {
     Observation *observations = suite->observations + suite->observation_count;
     size_t count = 0;
     WeightedSum clock = {0};
@@ -183,14 +171,20 @@ void suite_add(Suite *suite, const Group *group) {
     RowSet all = {observations, suite->every_row, count};
     double center = center_of(all, suite->spare);
     Level level = level_of(all, center, center);
-    vec_push(&suite->groups,
-             (SuiteGroup){group, observations, count, level, clock.sum / clock.weight});
+    vec_push(&suite->groups, (SuiteGroup){group,
+                                          observations,
+                                          count,
+                                          {level.change + clock.sum / clock.weight, level.change,
+                                           sqrt(level.shared)}});
     suite->observation_count += count;
 }
 
-void suite_finish(Suite *suite) {
-    if (suite->groups.count)
+size_t suite_add_next(Suite *suite) {
+    const Group *group = suite->rows->groups.items[suite->groups_added++];
+    add_group(suite, group);
+    if (suite->groups_added == suite->rows->groups.count && suite->groups.count)
         find_shift(suite);
+    return group->row_count;
 }
 
 void suite_release(Suite *suite) {

@@ -13,15 +13,12 @@ enum { MOST_SEEDS_A_STEP = 16, SEEDS_TIMES_ROWS = 2000 };
 static const double LEAST_GAIN = 0.005;
 
 typedef struct {
-    const Row **rows;    // those that some variant measured
+    Space space;         // of the rows that some variant measured
     VariantSet *leaders; // by row: the best variant and its ties
-    VariantSet
-        *gainers;     // by row: the leaders that are clearly better than the variant for the rest
-    bool *is_wanted;  // by row: the variant for the rest loses it, and no region has it yet
-    bool *is_covered; // by row
+    VariantSet *gainers; // by row: the leaders that clearly beat the variant for the rest
+    bool *is_wanted;     // by row: the variant for the rest loses it, and no region has it yet
+    bool *is_covered;    // by row
     size_t wanted_count;
-    Space space;
-    RowSums sums; // `weight` counts the rows that a variant loses, and `sum` the wanted ones
 } Cover;
 
 typedef struct {
@@ -30,13 +27,11 @@ typedef struct {
     size_t wanted, size; // how many wanted rows it has, and how many in all
 } Box;
 
+// In the sums, `weight` counts the rows that the variant loses, and `sum` the wanted ones.
 static void aim_at(Cover *cover, const VariantSet *eligible, size_t variant) {
-    cover->sums.count = cover->space.row_count;
-    for (uint32_t row = 0; row < cover->sums.count; row++) {
-        cover->sums.rows[row] = row;
-        cover->sums.terms[row] =
-            (WeightedSum){!variant_set_has(eligible[row], variant), cover->is_wanted[row]};
-    }
+    WeightedSum *terms = space_sum_all_rows(&cover->space);
+    for (size_t row = 0; row < cover->space.row_count; row++)
+        terms[row] = (WeightedSum){!variant_set_has(eligible[row], variant), cover->is_wanted[row]};
 }
 
 // Adds the values that bring no lost row. On a numeric axis they must continue the range.
@@ -54,18 +49,17 @@ static void widen(const Dimension *dimension, bool *kept, const WeightedSum *sum
 
 // Widens the box along each dimension in turn, from `first` on. It is left with no wanted rows if
 // it has a lost one, as it may if two states have the same values.
-static void grow(Cover *cover, Box *box, size_t first) {
-    const Space *space = &cover->space;
+static void grow(Space *space, Box *box, size_t first) {
     for (size_t step = 0; step < space->dimension_count; step++) {
         const Dimension *dimension = &space->dimensions[(first + step) % space->dimension_count];
-        region_sum_by_slot(space, box->region, &cover->sums);
-        widen(dimension, box->region + dimension->first, cover->sums.slot_sums + dimension->first);
+        region_sum_by_slot(space, box->region);
+        widen(dimension, box->region + dimension->first, space->sums.slot_sums + dimension->first);
     }
-    region_count_misses(space, box->region, &cover->sums);
+    region_count_misses(space, box->region);
     WeightedSum inside = {0};
     for (size_t row = 0; row < space->row_count; row++) {
-        box->size += !cover->sums.misses[row];
-        inside = cover->sums.misses[row] ? inside : sum_add(inside, cover->sums.terms[row]);
+        box->size += !space->sums.misses[row];
+        inside = space->sums.misses[row] ? inside : sum_add(inside, space->sums.terms[row]);
     }
     box->wanted = inside.weight > 0 ? 0 : (size_t)inside.sum;
 }
@@ -73,7 +67,7 @@ static void grow(Cover *cover, Box *box, size_t first) {
 static void try_seed(Cover *cover, size_t seed, size_t variant, Box *best) {
     for (size_t first = 0; first < cover->space.dimension_count; first++) {
         Box box = {region_of_row(&cover->space, seed), .variant = variant};
-        grow(cover, &box, first);
+        grow(&cover->space, &box, first);
         if (box.wanted > best->wanted || (box.wanted == best->wanted && box.size > best->size))
             *best = box;
     }
@@ -97,14 +91,11 @@ static Box best_box(Cover *cover, const VariantSet *eligible, const Ranking *ran
     return best;
 }
 
-// The ranking of the box's rows.
-static Ranking rank_box(Cover *cover, Box box) {
-    Ranking inside = {0};
-    region_count_misses(&cover->space, box.region, &cover->sums);
-    for (size_t row = 0; row < cover->space.row_count; row++)
-        if (!cover->sums.misses[row])
-            ranking_add_row(&inside, cover->rows[row]);
-    return inside;
+static Ranking rank_rows(const Space *space, RowSet set) {
+    Ranking ranking = {0};
+    for (size_t i = 0; i < set.count; i++)
+        ranking_add_row(&ranking, space->rows[set.rows[i]]);
+    return ranking;
 }
 
 // Ties make a box simpler, but can cancel its gain. Then only rows with a clear gain are taken.
@@ -112,38 +103,24 @@ static Box next_box(Cover *cover, const Ranking *ranking, size_t rest) {
     Box box = best_box(cover, cover->leaders, ranking);
     if (!box.wanted)
         return box;
-    Ranking inside = rank_box(cover, box);
+    Ranking inside = rank_rows(&cover->space, region_rows(&cover->space, box.region));
     double gain =
         (inside.scores[rest].loss - inside.scores[box.variant].loss) / (double)inside.common;
     return gain < LEAST_GAIN ? best_box(cover, cover->gainers, ranking) : box;
 }
 
-// Restates the box as simply as its rows allow, and leaves its misses in the sums.
-static void simplify(Cover *cover, Box *box) {
-    const Space *space = &cover->space;
-    RowSet own = {.rows = arena_alloc(space->arena, space->row_count * sizeof(uint32_t))};
-    region_count_misses(space, box->region, &cover->sums);
-    for (uint32_t row = 0; row < space->row_count; row++)
-        if (!cover->sums.misses[row])
-            own.rows[own.count++] = row;
-    region_simplify(space, box->region, own, &cover->sums);
-}
-
+// Restates the box as simply as its rows allow, and marks them as covered.
 static Win take_box(Cover *cover, Box box, Winners *winners) {
-    simplify(cover, &box);
-    Win win = {box.variant, {.group = winners->group}};
-    finding_set_region(&win.region, &cover->space, box.region, &winners->arena);
-    win.region.rows = arena_alloc(&winners->arena, cover->space.row_count * sizeof(Row *));
-    Ranking inside = rank_box(cover, box);
-    for (size_t row = 0; row < cover->space.row_count; row++) {
-        if (cover->sums.misses[row])
-            continue;
-        win.region.rows[win.region.row_count++] = cover->rows[row];
-        cover->wanted_count -= cover->is_wanted[row];
-        cover->is_wanted[row] = false;
-        cover->is_covered[row] = true;
+    Space *space = &cover->space;
+    RowSet inside = region_simplify(space, box.region, region_rows(space, box.region));
+    for (const uint32_t *row = inside.rows; row < inside.rows + inside.count; row++) {
+        cover->wanted_count -= cover->is_wanted[*row];
+        cover->is_wanted[*row] = false;
+        cover->is_covered[*row] = true;
     }
-    win.region.ratio = ranking_ratio(&inside, box.variant, winners->rest);
+    Win win = {box.variant, region_finding(space, box.region, inside, &winners->arena)};
+    Ranking ranking = rank_rows(space, inside);
+    win.region.ratio = ranking_ratio(&ranking, box.variant, winners->rest);
     return win;
 }
 
@@ -166,25 +143,24 @@ static size_t most_often_leading(const Ranking *ranking) {
 
 static void cover_init(Cover *cover, const Row *const *rows, size_t count, size_t rest,
                        Arena *arena) {
-    *cover = (Cover){
-        arena_alloc(arena, count * sizeof(Row *)), arena_alloc(arena, count * sizeof(VariantSet)),
-        arena_alloc(arena, count * sizeof(VariantSet)), arena_zeroed(arena, count, sizeof(bool)),
-        .is_covered = arena_zeroed(arena, count, sizeof(bool))};
-    Observation *observations = arena_zeroed(arena, count, sizeof *observations);
+    *cover = (Cover){.leaders = arena_alloc(arena, count * sizeof(VariantSet)),
+                     .gainers = arena_alloc(arena, count * sizeof(VariantSet)),
+                     .is_wanted = arena_zeroed(arena, count, sizeof(bool)),
+                     .is_covered = arena_zeroed(arena, count, sizeof(bool))};
+    const Row **measured = arena_alloc(arena, count * sizeof(Row *));
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         Standing standing = standing_of(rows[i]);
         if (standing.best == NO_VARIANT)
             continue;
-        cover->rows[kept] = observations[kept].row = rows[i];
+        measured[kept] = rows[i];
         cover->leaders[kept] = standing_leaders(&standing);
         cover->is_wanted[kept] = !variant_set_has(cover->leaders[kept], rest);
         cover->gainers[kept] =
             cover->is_wanted[kept] ? cover->leaders[kept] & standing_ahead_of(&standing, rest) : 0;
         cover->wanted_count += cover->is_wanted[kept++];
     }
-    space_init(&cover->space, observations, kept, arena);
-    cover->sums = row_sums_new(&cover->space);
+    space_init(&cover->space, measured, kept, arena);
 }
 
 size_t winners_init(Winners *winners, const Row *const *rows, size_t count) {
