@@ -2,7 +2,7 @@
 
 #include "core/judge/evidence.h"
 #include "core/judge/noise.h"
-#include "core/stats/tick.h"
+#include "core/stats/distribution.h"
 
 #include <poll.h>
 

@@ -26,8 +26,6 @@ typedef struct {
     size_t head, tail;
 } Other;
 
-typedef VEC(Other) Others;
-
 // At the end of punctuation, at a capital in camelCase, and at the first of some digits.
 static bool starts_word(const char *at) {
     unsigned char before = (unsigned char)at[-1], own = (unsigned char)*at;
@@ -150,7 +148,7 @@ void abbreviate(Buf *out, const char *name, const char *const *others, size_t ot
     }
     size_t length = strlen(name);
     Words words = split_words(name);
-    Others alike = {0};
+    VEC(Other) alike = {0};
     for (size_t i = 0; i < other_count; i++)
         if (others[i] && !text_equal(others[i], name))
             vec_push(&alike, compare(name, length, others[i]));

@@ -42,8 +42,7 @@ void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) {
 }
 
 char *arena_string(Arena *arena, const char *text) {
-    size_t size = strlen(text) + 1;
-    return memcpy(arena_alloc(arena, size), text, size);
+    return arena_copy(arena, text, strlen(text) + 1, 1);
 }
 
 char *arena_take(Arena *arena, char *text) {

@@ -273,11 +273,9 @@ char *path_join(const char *folder, const char *name) {
 }
 
 char *path_relative(const char *path) {
-    char *current = realpath(".", NULL);
-    if (!current || *path != '/') {
-        free(current);
+    char *current = *path == '/' ? realpath(".", NULL) : NULL;
+    if (!current)
         return mem_string(path);
-    }
     char *here = path_join(current, "");
     size_t common = 0;
     for (size_t i = 0; here[i] && here[i] == path[i]; i++)

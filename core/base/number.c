@@ -73,9 +73,6 @@ UnitScale cycle_scale(double cycles) {
     return cycles >= 1e6 ? (UnitScale){1e-6, "Mcyc"} : (UnitScale){1e-3, "kcyc"};
 }
 
-// Past this, fixed notation would not fit a cell.
-static const double HUGE_FIGURE = 1e9;
-
 Label format_time(double seconds) {
     return format_time_beside(seconds, fabs(seconds));
 }

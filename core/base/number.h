@@ -80,6 +80,8 @@ Label format_exact(double value);
 UnitScale time_scale(double seconds, double whole);
 UnitScale cycle_scale(double cycles);
 
+#define HUGE_FIGURE 1e9 // past this, fixed notation would not fit a cell
+
 // Each gives "n/a" for an absent value.
 Label format_time(double seconds);
 Label format_time_beside(double seconds, double whole);

@@ -1,36 +1,32 @@
 #include "core/base/suggest.h"
 
+#include "core/base/number.h"
 #include "core/base/text.h"
 
 #include <ctype.h>
-#include <string.h>
+#include <stdlib.h>
 
 enum { LONGEST_WORD = 64, LONGEST_CANDIDATE = 256 };
-
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
-}
 
 // The least edit distance between the word and any substring of the candidate, ignoring case
 // (Sellers' algorithm). A fraction is added so that ties go to the candidate of closer length.
 static double distance(const char *word, const char *candidate) {
-    size_t length = strnlen(word, LONGEST_WORD), end = strnlen(candidate, LONGEST_CANDIDATE);
-    size_t edits[LONGEST_WORD + 1], best = length;
-    for (size_t i = 0; i <= length; i++)
+    int length = (int)strnlen(word, LONGEST_WORD), end = (int)strnlen(candidate, LONGEST_CANDIDATE);
+    int edits[LONGEST_WORD + 1], best = length;
+    for (int i = 0; i <= length; i++)
         edits[i] = i;
-    for (size_t at = 0; at < end; at++) {
-        size_t diagonal = 0;
-        for (size_t i = 1; i <= length; i++) {
+    for (int at = 0; at < end; at++) {
+        int diagonal = 0;
+        for (int i = 1; i <= length; i++) {
             bool same =
                 tolower((unsigned char)word[i - 1]) == tolower((unsigned char)candidate[at]);
-            size_t replaced = diagonal + !same;
+            int replaced = diagonal + !same;
             diagonal = edits[i];
-            edits[i] = least(replaced, least(edits[i], edits[i - 1]) + 1);
+            edits[i] = min_int(replaced, min_int(edits[i], edits[i - 1]) + 1);
         }
-        best = least(best, edits[length]);
+        best = min_int(best, edits[length]);
     }
-    size_t surplus = end > length ? end - length : length - end;
-    return (double)best + (double)surplus / (LONGEST_CANDIDATE + 1);
+    return best + (double)abs(end - length) / (LONGEST_CANDIDATE + 1);
 }
 
 void suggestions_offer(Suggestions *suggestions, const char *candidate) {
@@ -45,15 +41,11 @@ void suggestions_offer_at(Suggestions *suggestions, const char *candidate, doubl
     if (suggestions->count < MAX_SUGGESTIONS)
         suggestions->count++;
     for (; at > 0 && suggestions->distances[at - 1] > distance; at--) {
-        if (at < MAX_SUGGESTIONS) {
-            suggestions->candidates[at] = suggestions->candidates[at - 1];
-            suggestions->distances[at] = suggestions->distances[at - 1];
-        }
+        suggestions->candidates[at] = suggestions->candidates[at - 1];
+        suggestions->distances[at] = suggestions->distances[at - 1];
     }
-    if (at < MAX_SUGGESTIONS) {
-        suggestions->candidates[at] = candidate;
-        suggestions->distances[at] = distance;
-    }
+    suggestions->candidates[at] = candidate;
+    suggestions->distances[at] = distance;
 }
 
 void suggestions_describe(const Suggestions *suggestions, Buf *out) {

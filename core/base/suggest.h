@@ -9,8 +9,8 @@ enum { MAX_SUGGESTIONS = 5 };
 typedef struct {
     const char *word;
     size_t count;
-    const char *candidates[MAX_SUGGESTIONS];
-    double distances[MAX_SUGGESTIONS];
+    const char *candidates[MAX_SUGGESTIONS + 1]; // the nearest first; one more is being dropped
+    double distances[MAX_SUGGESTIONS + 1];
 } Suggestions;
 
 void suggestions_offer(Suggestions *suggestions, const char *candidate);

@@ -1,7 +1,7 @@
 #include "core/chart/axes.h"
 
 #include "core/base/text.h"
-#include "core/model/quantity.h"
+#include "core/model/metric.h"
 
 double x_axis_position(const XAxis *x_axis, double value) {
     double share = (value - x_axis->range.low) / (x_axis->range.high - x_axis->range.low);

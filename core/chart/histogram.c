@@ -1,7 +1,7 @@
 #include "core/chart/histogram.h"
 
 #include "core/base/text.h"
-#include "core/model/quantity.h"
+#include "core/model/metric.h"
 
 enum { GUTTER = 4 };
 

@@ -1,7 +1,7 @@
 #include "core/chart/stack_chart.h"
 
 #include "core/chart/caption.h"
-#include "core/stats/tick.h"
+#include "core/stats/distribution.h"
 #include "core/words/variant_text.h"
 
 enum { WIDEST_TITLE = 20, VALUE_WIDTH = 13, TALLEST_HISTOGRAM = 6 };

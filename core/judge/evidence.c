@@ -1,6 +1,6 @@
 #include "core/judge/evidence.h"
 
-#include "core/stats/tick.h"
+#include "core/stats/distribution.h"
 
 // No centre, no bounds and no noise.
 #define NO_ESTIMATE ((Estimate){{NAN, NAN, NAN}, NAN, false, false})

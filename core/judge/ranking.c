@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/judge/rule.h"
-#include "core/model/quantity.h"
+#include "core/model/metric.h"
 
 // Half the width of the narrowest interval that a measurement gets without the noise model.
 static const double LEAST_REACH = 0.01;

@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/kernels/name.h"
 #include "core/load/round_record.h"
-#include "core/model/quantity.h"
+#include "core/model/metric.h"
 
 #include <limits.h>
 

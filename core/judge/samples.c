@@ -1,6 +1,6 @@
 #include "core/judge/samples.h"
 
-#include "core/model/quantity.h"
+#include "core/model/metric.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 #include "core/kernels/overview.h"
 
 #include "core/base/text.h"
-#include "core/model/quantity.h"
+#include "core/model/metric.h"
 
 #define OF_ELAPSED ".avg.pct_of_peak_sustained_elapsed"
 #define COMPUTE "sm__throughput" OF_ELAPSED

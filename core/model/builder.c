@@ -1,11 +1,9 @@
 #include "core/model/builder.h"
 
-#include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/model/direction.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 void builder_init(Builder *builder, const char *path) {
     *builder = (Builder){.result = mem_zeroed(1, sizeof(Result))};
@@ -134,8 +132,7 @@ static const AxisValue *intern_value(Builder *builder, AxisDraft *axis, ValueKin
         *slot = arena_copy(&builder->result->arena, &value, 1, sizeof value);
         vec_push(&axis->values, *slot);
     }
-    known = *slot;
-    return *map_slot(&axis->values_by_text, text) = known;
+    return map_first(&axis->values_by_text, text, *slot);
 }
 
 bool builder_set_axis(Builder *builder, const char *name, ValueKind kind, const char *text) {
@@ -275,12 +272,8 @@ void builder_end_benchmark(Builder *builder, const char *name) {
     forget_benchmark(builder);
 }
 
-static void name_unlisted_devices(Builder *builder, const Benchmark *benchmark) {
-    for (size_t i = 0; i < benchmark->device_count; i++) {
-        int id = benchmark->devices[i];
-        builder_add_device(builder,
-                           (Device){.id = id, .name = id == NO_DEVICE ? "CPU" : "unlisted device"});
-    }
+static Device unlisted_device(int id) {
+    return (Device){id, .name = id == NO_DEVICE ? "CPU" : "unlisted device"};
 }
 
 // The readers of kernels know their profilers' counters better than a guess does.
@@ -297,8 +290,9 @@ static void finish_metrics(Builder *builder) {
 
 Result *builder_finish(Builder *builder) {
     Result *result = builder->result;
-    for (size_t i = 0; i < result->benchmarks.count; i++)
-        name_unlisted_devices(builder, &result->benchmarks.items[i]);
+    for (const Benchmark *one = result->benchmarks.items; one < vec_end(&result->benchmarks); one++)
+        for (size_t i = 0; i < one->device_count; i++)
+            builder_add_device(builder, unlisted_device(one->devices[i]));
     finish_metrics(builder);
     forget_benchmark(builder);
     vec_release(&builder->axes);

@@ -222,11 +222,12 @@ bool direction_is_known(const MetricInfo *info) {
 }
 
 const char *direction_guess(const MetricInfo *info) {
-    return info->is_overridden            ? NULL
-           : info->basis == BASIS_NAME    ? "a guess from its name"
-           : info->basis == BASIS_TIMING  ? "a guess from how it moves with the time"
-           : info->basis == BASIS_NOTHING ? "a guess with nothing to go by"
-                                          : NULL;
+    static const char *const guesses[] = {
+        [BASIS_NAME] = "a guess from its name",
+        [BASIS_TIMING] = "a guess from how it moves with the time",
+        [BASIS_NOTHING] = "a guess with nothing to go by",
+    };
+    return info->is_overridden ? NULL : guesses[info->basis];
 }
 
 void directions_add(Directions *directions, DirectionOverride override, Arena *arena) {

@@ -1,12 +1,8 @@
-// One measured quantity of a state, with whatever statistics were recorded for it.
-// The Result that holds a metric owns everything that it points to.
+// One measured quantity of a state, with whatever statistics were recorded for it, and its
+// numbers as text. The Result that holds a metric owns everything that it points to.
 #pragma once
 
-#include "core/base/memory.h"
-
-#include <math.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "core/base/number.h"
 
 typedef enum {
     UNIT_NONE,
@@ -147,3 +143,14 @@ typedef struct {
 } TagParts;
 
 TagParts tag_split(const char *tag);
+
+// What a NULL MetricInfo stands for: a time, of which less is better.
+const MetricInfo *metric_or_time(const MetricInfo *info);
+
+// The unit that suits `value`, which is `whole` itself, or a difference or an offset of it.
+UnitScale quantity_scale(Unit unit, double value, double whole);
+// Each gives "n/a" for an absent value.
+Label quantity_format(Unit unit, double value);
+Label quantity_format_beside(Unit unit, double value, double whole);
+// "Time", "Rate", "Size", "Count" or "Value".
+const char *quantity_kind(Unit unit);

@@ -1,6 +1,5 @@
 #include "core/model/renames.h"
 
-#include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/model/builder.h"
 

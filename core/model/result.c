@@ -1,10 +1,8 @@
 #include "core/model/result.h"
 
-#include "core/base/map.h"
 #include "core/base/text.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 const Result *result_ref(const Result *result) {
     if (result)

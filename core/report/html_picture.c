@@ -9,7 +9,7 @@
 #include "core/chart/stack_chart.h"
 #include "core/judge/evidence.h"
 #include "core/report/html_svg.h"
-#include "core/stats/tick.h"
+#include "core/stats/distribution.h"
 
 // In cells. A page has many pictures, so they are smaller than one that fills a file.
 enum { PAGE_WIDTH = 110, CURVES_HEIGHT = 26, HISTOGRAMS_HEIGHT = 21, SERIES_HEIGHT = 18 };

@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/judge/measure.h"
 #include "core/kernels/counter.h"
-#include "core/model/quantity.h"
+#include "core/model/metric.h"
 
 enum { WIDEST_NAME = 100 };
 

@@ -107,24 +107,16 @@ static void take_points(Search *search) {
     }
 }
 
-static Search search_new(TimeSeries *series, double family) {
+static Search search_new(TimeSeries *series, double family, Arena *scratch) {
     double freedom, variance = series_variance(series->values, series->count, &freedom);
-    Search search = {series, mem_zeroed(series->count + 1, sizeof(uint32_t)),
-                     mem_zeroed(series->count + 1, sizeof(double)),
-                     mem_zeroed(series->count + 1, sizeof(double)),
+    Search search = {series, arena_zeroed(scratch, series->count + 1, sizeof(uint32_t)),
+                     arena_zeroed(scratch, series->count + 1, sizeof(double)),
+                     arena_zeroed(scratch, series->count + 1, sizeof(double)),
                      .variance = moderated(series, freedom * variance, freedom)};
     take_points(&search);
     // Bonferroni's correction, for every place in every series.
     search.own_alpha = FAMILY_ALPHA / family / greater((double)search.count - 3, 1);
     return search;
-}
-
-static void search_release(Search *search) {
-    free(search->runs);
-    free(search->sums);
-    free(search->squares);
-    vec_release(&search->outliers);
-    vec_release(&search->splits);
 }
 
 // These take the points from `start` up to `end`.
@@ -174,21 +166,19 @@ static void add_candidates(Search *search, size_t start, size_t end) {
     add_candidates(search, best.position, end);
 }
 
-// The points of the level before a split start here, and those of the level after it end here.
-static size_t start_before(const Search *search, size_t split) {
-    return split ? search->splits.items[split - 1].position : 0;
-}
-
-static size_t end_after(const Search *search, size_t split) {
-    return split + 1 < search->splits.count ? search->splits.items[split + 1].position
-                                            : search->count;
+// The first point of a level, or past the last level the number of points. Split i lies between
+// levels i and i + 1.
+static size_t level_start(const Search *search, size_t level) {
+    if (level > search->splits.count)
+        return search->count;
+    return level ? search->splits.items[level - 1].position : 0;
 }
 
 // An outlier between the two levels' points may be the new level's first run, overshooting.
 static uint32_t first_run_after(const Search *search, size_t split) {
     size_t position = search->splits.items[split].position;
-    double before = search->origin + mean_of(search, start_before(search, split), position);
-    double after = search->origin + mean_of(search, position, end_after(search, split));
+    double before = search->origin + mean_of(search, level_start(search, split), position);
+    double after = search->origin + mean_of(search, position, level_start(search, split + 2));
     for (uint32_t run = search->runs[position - 1] + 1; run < search->runs[position]; run++)
         if (fabs(search->series->values[run] - after) < fabs(search->series->values[run] - before))
             return run;
@@ -199,7 +189,7 @@ static uint32_t first_run_after(const Search *search, size_t split) {
 static void refine(Search *search) {
     for (size_t i = 0; i < search->splits.count; i++) {
         Split *split = &search->splits.items[i];
-        Best best = best_between(search, start_before(search, i), end_after(search, i),
+        Best best = best_between(search, level_start(search, i), level_start(search, i + 2),
                                  (Best){split->position, 0});
         *split = (Split){best.position, .strength = NAN};
         split->run = first_run_after(search, i);
@@ -209,7 +199,7 @@ static void refine(Search *search) {
 // An outlier is winsorised. But one that goes towards the other level counts up to that level: it
 // shows that the series gets there by chance, as one with two modes does.
 static double outlier_squares(const Search *search, size_t split, double step, double *count) {
-    size_t start = start_before(search, split), end = end_after(search, split);
+    size_t start = level_start(search, split), end = level_start(search, split + 2);
     size_t position = search->splits.items[split].position;
     uint32_t first = start ? search->runs[start] : 0, middle = search->runs[position];
     uint32_t last = end < search->count ? search->runs[end] : UINT32_MAX;
@@ -240,7 +230,7 @@ static double level_variance(const Search *search, double variance, size_t count
 static void test_split(Search *search, size_t index) {
     static const double MOST_BORROWED = 5;
     Split *split = &search->splits.items[index];
-    size_t start = start_before(search, index), end = end_after(search, index);
+    size_t start = level_start(search, index), end = level_start(search, index + 2);
     double step = mean_of(search, split->position, end) - mean_of(search, start, split->position);
     double borrowed = lesser((double)(search->count - (end - start)) / 2, MOST_BORROWED);
     double freedom = (double)(end - start) - 2 + borrowed;
@@ -320,7 +310,7 @@ static size_t count_votes(const Search *searches, size_t count, Votes *votes) {
 static void align_split(Search *search, size_t index, const Votes *votes) {
     static const double FAR_MORE = 10;
     Split *split = &search->splits.items[index], own = *split;
-    size_t start = start_before(search, index), end = end_after(search, index);
+    size_t start = level_start(search, index), end = level_start(search, index + 2);
     double gain = gain_at(search, start, own.position, end);
     for (size_t at = start + SHORTEST_LEVEL; at + SHORTEST_LEVEL <= end; at++) {
         for (uint32_t run = search->runs[at - 1] + 1; run <= search->runs[at]; run++) {
@@ -379,9 +369,7 @@ static void share_change_points(Search *searches, size_t count) {
 }
 
 static SeriesLevel level_of(const Search *search, size_t index) {
-    size_t start = start_before(search, index);
-    size_t end =
-        index < search->splits.count ? search->splits.items[index].position : search->count;
+    size_t start = level_start(search, index), end = level_start(search, index + 1);
     double squares = residual_squares(search, start, end) + 2 * search->variance;
     return (SeriesLevel){index ? search->splits.items[index - 1].run : 0,
                          search->origin + mean_of(search, start, end),
@@ -408,18 +396,20 @@ static void publish(Search *search, Arena *arena) {
 }
 
 void change_points_find(TimeSeries *const *series, size_t count, double family, Arena *arena) {
-    Search *searches = mem_zeroed(count + 1, sizeof *searches);
+    Arena scratch = {0};
+    Search *searches = arena_zeroed(&scratch, count, sizeof *searches);
     for (size_t i = 0; i < count; i++) {
-        searches[i] = search_new(series[i], family);
+        searches[i] = search_new(series[i], family, &scratch);
         segment(&searches[i]);
     }
     if (count > 1)
         share_change_points(searches, count);
     for (size_t i = 0; i < count; i++) {
         publish(&searches[i], arena);
-        search_release(&searches[i]);
+        vec_release(&searches[i].outliers);
+        vec_release(&searches[i].splits);
     }
-    free(searches);
+    arena_release(&scratch);
 }
 
 size_t series_level_at(const TimeSeries *series, size_t run) {

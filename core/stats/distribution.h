@@ -1,7 +1,8 @@
-// Order statistics of samples: sorting, quantiles, and how far two sets of samples cover each
-// other.
+// Order statistics of samples: sorting, quantiles, how far two sets of samples cover each other,
+// and the tick of the timer that gave them.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 // Positive, finite samples in ascending order. It owns its values. All zeros is an empty one, which
@@ -31,10 +32,13 @@ void distribution_release(Distribution *distribution);
 double distribution_percentile(const Distribution *distribution, int percent);
 // How many samples are less than the value.
 size_t distribution_rank(const Distribution *distribution, double value);
-// The index after the run of equal values that starts here.
-size_t distribution_run_end(const Distribution *distribution, size_t start);
 Coverage distribution_coverage(const Distribution *covered, const Distribution *by,
                                CoverageRule rule);
+
+// The coarser of two distributions' ticks; 0 if neither shows one. Either may be empty.
+double timer_tick(const Distribution sides[2]);
+// Whether two medians differ by just one tick, which is weak evidence of a change.
+bool one_tick_apart(double ref, double cmp, double tick);
 
 // Many times faster than qsort. The values must be positive and not NaN, and fewer than 2^32.
 void sort_positive(double *values, size_t count);

@@ -2,8 +2,6 @@
 
 #include "core/base/number.h"
 
-#include <math.h>
-
 static double normal_below(double z) {
     return erfc(-z / sqrt(2)) / 2;
 }

@@ -21,14 +21,13 @@ static void add_level(LineSums *sums, const TimeSeries *series, size_t level) {
         double x = (double)run, y = series->values[run] - series->levels[0].mean;
         if (isnan(y) || series_outlier_at(series, run))
             continue;
-        *sums = (LineSums){sums->count + 1,
-                           sums->x + x,
-                           sums->y + y,
-                           sums->xx + x * x,
-                           sums->xy + x * y,
-                           sums->yy + y * y,
-                           sums->around_levels +
-                               square(series->values[run] - series->levels[level].mean)};
+        sums->count++;
+        sums->x += x;
+        sums->y += y;
+        sums->xx += x * x;
+        sums->xy += x * y;
+        sums->yy += y * y;
+        sums->around_levels += square(series->values[run] - series->levels[level].mean);
     }
 }
 

@@ -1,12 +1,8 @@
 #include "core/stats/noise.h"
 
-#include "core/base/memory.h"
 #include "core/base/number.h"
 #include "core/base/vec.h"
 #include "core/stats/student.h"
-
-#include <math.h>
-#include <stdlib.h>
 
 // What is assumed of a kind before any data is seen. The fit rescales the deviations.
 typedef struct {
@@ -184,7 +180,9 @@ static double clock_effect(const Contrast *contrast, const RunFigures *runs, con
     return fabs(effect) > CLOCK_ERROR + TIMING_ERROR / shorter + 2 * error ? effect : 0;
 }
 
-static Contrast contrast_of_all(NoiseKind kind, const RunFigures *runs, const Sides *sides) {
+Contrast contrast_of(NoiseKind kind, const RunFigures *runs, size_t earlier_count, size_t count) {
+    double *values = mem_to_fill(2 * count, sizeof *values);
+    const Sides *sides = &(Sides){values, values + count, earlier_count, count};
     double earlier = (double)sides->earlier_count, later = (double)sides->count - earlier;
     Contrast contrast = {kind, .weight = 1 / earlier + 1 / later, .freedom = earlier + later - 2};
     set_terms(&contrast, runs, sides);
@@ -201,13 +199,6 @@ static Contrast contrast_of_all(NoiseKind kind, const RunFigures *runs, const Si
         contrast.levels[side] = first->level * exp(moments.means[side] - log(first->level));
     }
     contrast.clock = clock_effect(&contrast, runs, sides);
-    return contrast;
-}
-
-Contrast contrast_of(NoiseKind kind, const RunFigures *runs, size_t earlier_count, size_t count) {
-    double *values = mem_to_fill(2 * count, sizeof *values);
-    Contrast contrast =
-        contrast_of_all(kind, runs, &(Sides){values, values + count, earlier_count, count});
     free(values);
     return contrast;
 }

@@ -4,7 +4,7 @@
 
 #include "core/findings/events.h"
 #include "core/judge/ranking.h"
-#include "core/model/quantity.h"
+#include "core/model/metric.h"
 #include "core/session/comparison.h"
 #include "core/view/gpu_time.h"
 #include "core/view/pivot.h"

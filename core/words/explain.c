@@ -5,7 +5,7 @@
 #include "core/judge/judgement.h"
 #include "core/judge/measure.h"
 #include "core/kernels/totals.h"
-#include "core/model/quantity.h"
+#include "core/model/metric.h"
 #include "core/view/gpu_time.h"
 
 // Explains a verdict from its checks, for the rules that give no reason code.

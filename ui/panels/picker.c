@@ -2,7 +2,7 @@
 // metric (m), and the two values of an axis to compare inside one result (V).
 #include "core/base/map.h"
 #include "core/base/text.h"
-#include "core/model/quantity.h"
+#include "core/model/metric.h"
 #include "core/session/input_check.h"
 #include "core/session/metric_list.h"
 #include "ui/frame.h"

@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/kernels/overview.h"
 #include "core/kernels/totals.h"
-#include "core/model/quantity.h"
+#include "core/model/metric.h"
 #include "core/session/metric_list.h"
 #include "core/view/gpu_time.h"
 #include "ui/frame.h"

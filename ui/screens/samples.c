@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/chart/histogram.h"
 #include "core/chart/sample_chart.h"
-#include "core/model/quantity.h"
+#include "core/model/metric.h"
 #include "ui/cell_canvas.h"
 #include "ui/navigation.h"
 #include "ui/panels/panel.h"

@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/chart/scaling_chart.h"
 #include "core/judge/failure.h"
-#include "core/model/quantity.h"
+#include "core/model/metric.h"
 #include "ui/cell_canvas.h"
 #include "ui/panels/panel.h"
 #include "ui/screens/screen.h"

@@ -1,6 +1,6 @@
 // Percentiles, coverage, the timer's tick, and the bins that follow it.
 #include "core/chart/histogram.h"
-#include "core/stats/tick.h"
+#include "core/stats/distribution.h"
 #include "tests/support/support.h"
 
 #include <math.h>

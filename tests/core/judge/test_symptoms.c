@@ -1,5 +1,5 @@
 #include "core/judge/samples.h"
-#include "core/stats/tick.h"
+#include "core/stats/distribution.h"
 #include "tests/support/support.h"
 
 #include <math.h>
