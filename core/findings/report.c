@@ -334,7 +334,8 @@ static void join_parts(Report *report) {
     }
 }
 
-static bool restriction_holds(const Restriction *restriction, const AxisValue *value) {
+static bool restriction_holds(const Restriction *restriction, const Row *row) {
+    const AxisValue *value = row_value(row, restriction->axis);
     for (size_t i = 0; value && i < restriction->value_count; i++)
         if (text_equal(restriction->values[i]->text, value->text))
             return true;
@@ -347,22 +348,17 @@ static bool restriction_holds(const Restriction *restriction, const AxisValue *v
             number <= axis_number(restriction->values[restriction->value_count - 1]->text));
 }
 
-static bool finding_holds(const Finding *finding, const Row *row) {
-    for (size_t i = 0; i < finding->restriction_count; i++)
-        if (!restriction_holds(&finding->restrictions[i],
-                               row_value(row, finding->restrictions[i].axis)))
-            return false;
-    return true;
-}
-
 // A count that left zero or reached it has no ratio, so the search has not seen its row.
 static bool holds_opposite_zero(const Finding *finding) {
     const Group *group = finding->group;
-    for (const Row *row = group->rows; row < group->rows + group->row_count; row++)
-        if (isinf(row->judgement.worsening) &&
-            row->judgement.status == status_opposite(finding->status) &&
-            finding_holds(finding, row))
+    for (const Row *row = group->rows; row < group->rows + group->row_count; row++) {
+        bool holds = isinf(row->judgement.worsening) &&
+                     row->judgement.status == status_opposite(finding->status);
+        for (size_t i = 0; holds && i < finding->restriction_count; i++)
+            holds = restriction_holds(&finding->restrictions[i], row);
+        if (holds)
             return true;
+    }
     return false;
 }
 

@@ -114,3 +114,9 @@ void noise_priors(const NoiseModel *model, const NoiseGroup *group, RunPrior *pr
 // How many times sqrt(own + shared + unsteady) a change must be, if it is not to pass for the drift
 // of an unsteady one among this many benchmarks.
 double noise_unsteady_critical(size_t benchmarks);
+
+// Spiegelhalter's predictive power, by which a sequential trial stops for futility: the probability
+// that, with `added` more runs a side, the change will be either within the allowance or clearly
+// beyond the tolerance; both are fractions. `change` is what the model made of the contrast.
+double predictive_power(const NoiseModel *model, const Contrast *contrast, const Change *change,
+                        double tolerance, double allowance, double added);

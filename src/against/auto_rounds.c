@@ -4,7 +4,7 @@
 #include "core/judge/judgement.h"
 #include "core/load/round_record.h"
 #include "core/run/subset.h"
-#include "core/stats/futility.h"
+#include "core/stats/noise.h"
 #include "src/against/programs.h"
 #include "src/interrupt.h"
 
