@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import math
 import shlex
 from pathlib import Path
@@ -39,6 +40,14 @@ def test_numbers_rise_and_other_values_keep_their_order():
     assert first_column("r.json", "c.json", "--group-by", "N") == ["N", "9", "20", "100"]
     assert first_column("r.json", "c.json", "--group-by", "T") == ["T", "z", "a", "m"]
     assert first_column("r.json", "c.json", "--group-by", "T", "--sort", "diff")[1:] == list("azm")
+
+
+def test_rows_without_a_value_come_after_the_benchmarks_without_the_axis():
+    names = ["a", "a/Benchmark:3", "a/Benchmark:1", "b"]
+    entries = [{"name": name, "real_time": 1, "cpu_time": 1, "time_unit": "us"} for name in names]
+    Path("g.json").write_text(json.dumps({"context": {}, "benchmarks": entries}))
+    lines = first_column("g.json", "g.json", "--group-by", "Benchmark")
+    assert lines[1:] == ["1", "3", "g.json: b", ""]
 
 
 @pytest.mark.parametrize(
