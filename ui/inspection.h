@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/base/pool.h"
-#include "core/chart/histogram.h"
+#include "core/chart/sample_chart.h"
 #include "core/judge/evidence.h"
 #include "core/judge/samples.h"
 #include "core/session/comparison.h"

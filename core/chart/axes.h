@@ -1,5 +1,5 @@
-// The axes of charts: a linear x axis, and a linear or logarithmic y axis.
-// Each maps values to canvas coordinates and draws ticks at round numbers. They own no memory.
+// The axes of charts, and the plot area between them. An axis maps values to canvas coordinates,
+// on a linear or a log scale. Plain values, which borrow the canvas.
 #pragma once
 
 #include "core/base/number.h"
@@ -12,23 +12,30 @@ static inline Range range_with(Range range, double low, double high) {
     return (Range){fmin(range.low, low), fmax(range.high, high)};
 }
 
+// The range, with a margin so that nothing lies on its edge.
+Range range_padded(Range range, bool is_log);
+
+// The smallest tick step of 1, 2 or 5 times a power of ten that is not below `least`.
+double axis_round_step(double least);
+// The next power of ten above the value or, if `is_dense`, the next 1, 2 or 5 times one.
+double log_tick_after(double value, bool is_dense);
+
 typedef struct {
     Range range;
     double left, right; // on the canvas
     UnitScale unit;
+    bool is_log;
 } XAxis;
 
-// The smallest tick step of 1, 2 or 5 times a power of ten that is not below `least`.
-double axis_round_step(double least);
-
 double x_axis_position(const XAxis *x_axis, double value);
-// Draws the tick labels on `label_line`, and if asked, the axis line with its ticks above them.
-// The labels keep to the columns of `room`.
+// Draws a linear axis's tick labels on `label_line`, and if asked, the axis line with its ticks
+// above them. The labels keep to the columns of `room`.
 void x_axis_draw(const XAxis *x_axis, Canvas *canvas, Range room, int label_line, bool with_rule);
-// Draws a faint vertical grid line at each tick.
+// Draws a faint vertical grid line at each of those ticks.
 void x_axis_draw_grid(const XAxis *x_axis, Canvas *canvas, double top, double bottom);
-
-// A vertical axis: where a value falls, and round labels beside it. Plain values.
+// Centres a label on `x`, as far as the columns of `room` allow, and takes it from the room.
+// Returns false, drawing nothing, if `x` is too near the label before.
+bool tick_label_draw(Canvas *canvas, Range *room, double x, int line, Ink ink, const char *label);
 
 enum { Y_AXIS_WIDTH = 11 }; // the columns that a y axis's labels need
 
@@ -40,10 +47,19 @@ typedef struct {
     bool wants_plus;
 } YAxis;
 
-// The range, with a margin so that nothing lies on its edge.
-Range y_axis_padded(Range range, bool is_log);
-double y_axis_position(const YAxis *y_axis, double value);
-// Draws the axis at `left` with its labels to the left of it, and grid lines across to `right`.
-void y_axis_draw(const YAxis *y_axis, Canvas *canvas, double left, double right);
-// Separates two stacked panels with the lower one's name, which must be ASCII, and a line.
-void y_axis_divide(Canvas *canvas, double left, double right, int line, const char *name);
+typedef struct {
+    Canvas *canvas;
+    XAxis x;
+    YAxis y;
+} Plane;
+
+Point plane_point(const Plane *plane, double x, double y);
+// Draws the y axis just left of the plane, with its labels, and grid lines across.
+void plane_draw_y_axis(const Plane *plane);
+// Separates the plane from one above it with its name, which must be ASCII, and a line.
+void plane_draw_divider(const Plane *plane, const char *name);
+// From the top to the bottom, at the value `x`.
+void plane_draw_vertical(const Plane *plane, double x, Stroke stroke, Ink ink);
+// A line between two centres, in a band between their intervals.
+void plane_draw_segment(const Plane *plane, Range x, Interval from, Interval to, Stroke stroke,
+                        Ink ink);

@@ -68,7 +68,9 @@ Range bins_range(const Distribution sides[SIDE_COUNT], double tick, int zoom, in
     return bins_zoom(range, zoom_center(sides, width), tick, zoom, pan);
 }
 
-Bins bins_over(Range range, double tick, int wanted, int columns) {
+// At most `wanted` bins over `columns` of a canvas. If the timer has a tick, each bin is a whole
+// number of ticks wide, with its edges halfway between ticks; any other width causes aliasing.
+static Bins bins_over(Range range, double tick, int wanted, int columns) {
     Bins bins = {.columns = (columns + wanted - 1) / wanted};
     bins.count = max_int(1, columns / bins.columns);
     double width = range.high - range.low;
@@ -88,11 +90,11 @@ Bins bins_over(Range range, double tick, int wanted, int columns) {
     return bins;
 }
 
-double bins_edge(const Bins *bins, int index) {
+static double bins_edge(const Bins *bins, int index) {
     return bins->start + index * bins->width;
 }
 
-size_t bins_sample_count(const Bins *bins, int index, const Distribution *samples) {
+static size_t bins_sample_count(const Bins *bins, int index, const Distribution *samples) {
     return distribution_rank(samples, bins_edge(bins, index + 1)) -
            distribution_rank(samples, bins_edge(bins, index));
 }

@@ -22,14 +22,6 @@ Range bins_range(const Distribution sides[SIDE_COUNT], double tick, int zoom, in
 // The range after `zoom` halvings around `center`, and shifted by `pan` quarters of its width.
 Range bins_zoom(Range range, double center, double tick, int zoom, int pan);
 
-// At most `wanted` bins over `columns` of a canvas. If the timer has a tick, each bin is a whole
-// number of ticks wide, with its edges halfway between ticks; any other width causes aliasing.
-Bins bins_over(Range range, double tick, int wanted, int columns);
-
-// The lower edge of a bin; `count` gives the upper edge of the last.
-double bins_edge(const Bins *bins, int index);
-size_t bins_sample_count(const Bins *bins, int index, const Distribution *samples);
-
 #define BREAK_MARK "//"
 
 enum { MOST_AXIS_PARTS = 6, NARROWEST_AXIS_PART = 12 };

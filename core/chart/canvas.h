@@ -51,6 +51,11 @@ typedef struct Canvas {
     void (*tile)(struct Canvas *canvas, Point from, Point to, Ink ink);
 } Canvas;
 
+// Draws one character with its middle on the point.
+static inline void canvas_symbol(Canvas *canvas, Point at, Ink ink, const char *symbol) {
+    canvas->text(canvas, at.x - 0.499, at.y - 0.499, ALIGN_LEFT, ink, symbol);
+}
+
 static inline Ink series_ink(size_t index) {
     return (Ink)(INK_SERIES + index % 200);
 }

@@ -75,12 +75,12 @@ static XAxis x_axis_for(const DiffChart *chart, const Canvas *canvas) {
     bool is_of_values = !chart->has_changes && range.high > 0;
     double margin = fmax((range.high - range.low) * 0.04, is_of_values ? 0 : 0.001);
     double right = canvas->width - VALUE_WIDTH;
+    double left = fmin(INDENT + chart->label_width + 2, right / 2 + INDENT + 8);
+    Unit unit = is_of_values ? chart->selection->metric->unit : UNIT_FRACTION;
     return (XAxis){{range.low - margin, range.high + margin},
-                   fmin(INDENT + chart->label_width + 2, right / 2 + INDENT + 8),
+                   left,
                    right,
-                   is_of_values
-                       ? quantity_scale(chart->selection->metric->unit, range.high, range.high)
-                       : (UnitScale){100, "%"}};
+                   .unit = quantity_scale(unit, range.high, range.high)};
 }
 
 static void draw_legend(const DiffChart *chart, Canvas *canvas) {
@@ -124,15 +124,13 @@ static void draw_row(const DiffChart *chart, const Row *row, const XAxis *x_axis
                  status_word(verdict->status));
 }
 
-typedef struct {
-    int line, used;
-} Cursor;
-
-static int next_line(Cursor *cursor, const XAxis *x_axis, Canvas *canvas) {
-    if (cursor->used && cursor->used % AXIS_EVERY == 0)
-        x_axis_draw(x_axis, canvas, (Range){0, canvas->width}, cursor->line++, false);
-    cursor->used++;
-    return cursor->line++;
+// The line of the next heading or bar, after `*used` of them.
+static int next_line(int *used, const XAxis *x_axis, Canvas *canvas) {
+    int line = HEAD_LINES + *used + *used / AXIS_EVERY;
+    if (*used && *used % AXIS_EVERY == 0)
+        x_axis_draw(x_axis, canvas, (Range){0, canvas->width}, line - 1, false);
+    ++*used;
+    return line;
 }
 
 // These two return the name of the scale.
@@ -165,17 +163,17 @@ static void draw(const void *data, Canvas *canvas) {
     const char *scale_name = chart->has_changes ? draw_heading_of_changes(chart, canvas)
                                                 : draw_heading_of_values(chart, canvas);
     XAxis x_axis = x_axis_for(chart, canvas);
-    Cursor cursor = {.line = HEAD_LINES};
+    int used = 0, end = HEAD_LINES + chart->lines;
     for (size_t i = 0; i < chart->bars.count; i++) {
         const VisibleRow *bar = &chart->bars.items[i];
         if (!i || bar[-1].section != bar->section) {
             caption_for_group(chart->selection, bar->row->group, &text);
-            caption_draw_line(canvas, next_line(&cursor, &x_axis, canvas), INK_ACCENT, &text);
+            caption_draw_line(canvas, next_line(&used, &x_axis, canvas), INK_ACCENT, &text);
         }
-        draw_row(chart, bar->row, &x_axis, canvas, next_line(&cursor, &x_axis, canvas));
+        draw_row(chart, bar->row, &x_axis, canvas, next_line(&used, &x_axis, canvas));
     }
-    x_axis_draw(&x_axis, canvas, (Range){0, canvas->width}, cursor.line + 1, true);
-    canvas->text(canvas, (x_axis.left + x_axis.right) / 2, cursor.line + 2, ALIGN_CENTER, INK_PLAIN,
+    x_axis_draw(&x_axis, canvas, (Range){0, canvas->width}, end + 1, true);
+    canvas->text(canvas, (x_axis.left + x_axis.right) / 2, end + 2, ALIGN_CENTER, INK_PLAIN,
                  scale_name);
 }
 

@@ -156,36 +156,27 @@ static Label tile_text(const PivotCell *cell, const HeatLayout *layout) {
     return label_printf("%s%s", change.text, mark);
 }
 
-// A chart as it is being drawn.
-typedef struct {
-    const HeatChart *chart;
-    const HeatLayout *layout;
-    Canvas *canvas;
-} Drawing;
-
-static int top_of(const Drawing *drawing, int line) {
-    const HeatLayout *layout = drawing->layout;
-    return layout->top + (line - drawing->chart->first_line) * layout->tile_height;
+static int top_of(const HeatChart *chart, int line) {
+    return chart->layout->top + (line - chart->first_line) * chart->layout->tile_height;
 }
 
-static int left_of(const Drawing *drawing, int column) {
-    const HeatLayout *layout = drawing->layout;
-    return layout->left + (column - drawing->chart->first_column) * layout->tile_width;
+static int left_of(const HeatChart *chart, int column) {
+    return chart->layout->left + (column - chart->first_column) * chart->layout->tile_width;
 }
 
 // Of a tile's text. A terminal rounds it to the upper of two lines.
-static double middle_line(const Drawing *drawing, int line) {
-    const HeatLayout *layout = drawing->layout;
-    return top_of(drawing, line) + (layout->tile_height - layout->gap_height - 1.001) / 2;
+static double middle_line(const HeatChart *chart, int line) {
+    const HeatLayout *layout = chart->layout;
+    return top_of(chart, line) + (layout->tile_height - layout->gap_height - 1.001) / 2;
 }
 
 // The text may be wider than the tile. A terminal rounds it to the left.
-static void draw_centered(const Drawing *drawing, int column, double line, Ink ink,
+static void draw_centered(const HeatChart *chart, int column, double line, Ink ink,
                           const char *text) {
-    const HeatLayout *layout = drawing->layout;
+    const HeatLayout *layout = chart->layout;
     double margin = (layout->tile_width - layout->gap_width - text_width(text) - 0.001) / 2;
-    drawing->canvas->text(drawing->canvas, left_of(drawing, column) + margin, line, ALIGN_LEFT, ink,
-                          text);
+    chart->canvas->text(chart->canvas, left_of(chart, column) + margin, line, ALIGN_LEFT, ink,
+                        text);
 }
 
 // Writes the winner's title and mark, and returns its ink.
@@ -207,12 +198,12 @@ static void draw_cursor(Canvas *canvas, Point from, Point to, Ink ink) {
     }
 }
 
-static void draw_tile(const Drawing *drawing, int line, int column) {
-    const HeatLayout *layout = drawing->layout;
-    const Selection *selection = drawing->chart->selection;
+static void draw_tile(const HeatChart *chart, int line, int column) {
+    const HeatLayout *layout = chart->layout;
+    const Selection *selection = chart->selection;
     const PivotCell *cell = pivot_cell_at(&selection->pivot, (size_t)line, (size_t)column);
     int width = layout->tile_width - layout->gap_width;
-    Point from = {left_of(drawing, column), top_of(drawing, line)};
+    Point from = {left_of(chart, column), top_of(chart, line)};
     Point to = {from.x + width, from.y + layout->tile_height - layout->gap_height};
     Ink ink = INK_ACCENT;
     Buf text = {0};
@@ -224,12 +215,12 @@ static void draw_tile(const Drawing *drawing, int line, int column) {
         buf_truncate(&text, width == DENSE_TILE ? 1 : text.length);
     }
     if (cell) {
-        drawing->canvas->tile(drawing->canvas, from, to, ink);
-        draw_centered(drawing, column, middle_line(drawing, line), ink, buf_text(&text));
+        chart->canvas->tile(chart->canvas, from, to, ink);
+        draw_centered(chart, column, middle_line(chart, line), ink, buf_text(&text));
     }
     buf_release(&text);
-    if (line == drawing->chart->line && column == drawing->chart->column)
-        draw_cursor(drawing->canvas, from, to, ink == heat_ink(0) ? INK_ACCENT : ink);
+    if (line == chart->line && column == chart->column)
+        draw_cursor(chart->canvas, from, to, ink == heat_ink(0) ? INK_ACCENT : ink);
 }
 
 static void name_column(const Selection *selection, int column, int width, Buf *out) {
@@ -240,31 +231,31 @@ static void name_column(const Selection *selection, int column, int width, Buf *
 }
 
 // A staggered label of the first column is on the upper line, where no axis name is in its way.
-static void draw_header(const Drawing *drawing, int column) {
-    const HeatLayout *layout = drawing->layout;
+static void draw_header(const HeatChart *chart, int column) {
+    const HeatLayout *layout = chart->layout;
     bool is_dense = layout->tile_width == DENSE_TILE;
     if (is_dense && column % DENSE_LABEL_EVERY)
         return;
-    int line = layout->top - layout->header_lines +
-               (column - drawing->chart->first_column) % layout->header_lines;
+    int line =
+        layout->top - layout->header_lines + (column - chart->first_column) % layout->header_lines;
     int room = is_dense ? DENSE_LABEL_EVERY : layout->tile_width * layout->header_lines;
     Buf text = {0};
-    name_column(drawing->chart->selection, column, min_int(room - 1, WIDEST_LABEL), &text);
+    name_column(chart->selection, column, min_int(room - 1, WIDEST_LABEL), &text);
     if (is_dense)
-        caption_draw(drawing->canvas, left_of(drawing, column), line, room, INK_ACCENT,
+        caption_draw(chart->canvas, left_of(chart, column), line, room, INK_ACCENT,
                      buf_text(&text));
     else
-        draw_centered(drawing, column, line,
-                      column == drawing->chart->column ? INK_PLAIN : INK_ACCENT, buf_text(&text));
+        draw_centered(chart, column, line, column == chart->column ? INK_PLAIN : INK_ACCENT,
+                      buf_text(&text));
     buf_release(&text);
 }
 
-static void draw_line_label(const Drawing *drawing, int line) {
-    int room = drawing->layout->left - LABEL_GAP;
+static void draw_line_label(const HeatChart *chart, int line) {
+    int room = chart->layout->left - LABEL_GAP;
     Buf label = {0};
-    selection_name_pivot_value(drawing->chart->selection, 0, (size_t)line, room, &label);
-    caption_draw(drawing->canvas, 0, middle_line(drawing, line), room,
-                 line == drawing->chart->line ? INK_PLAIN : INK_ACCENT, buf_text(&label));
+    selection_name_pivot_value(chart->selection, 0, (size_t)line, room, &label);
+    caption_draw(chart->canvas, 0, middle_line(chart, line), room,
+                 line == chart->line ? INK_PLAIN : INK_ACCENT, buf_text(&label));
     buf_release(&label);
 }
 
@@ -304,20 +295,20 @@ static void draw_key(const Selection *selection, const HeatLayout *layout, Canva
         canvas->text(canvas, x + 2, line, ALIGN_LEFT, INK_DIM, marks);
 }
 
-void heat_chart_draw(const HeatChart *chart, const HeatLayout *layout, Canvas *canvas) {
+void heat_chart_draw(const HeatChart *chart) {
     const Pivot *pivot = &chart->selection->pivot;
-    Drawing drawing = {chart, layout, canvas};
+    const HeatLayout *layout = chart->layout;
     int end_line = min_int((int)pivot->axes[0].values.count, chart->first_line + layout->lines);
     int end_column = min_int(heat_column_count(pivot), chart->first_column + layout->columns);
-    draw_axis_names(pivot, layout, canvas);
+    draw_axis_names(pivot, layout, chart->canvas);
     for (int column = chart->first_column; column < end_column; column++)
-        draw_header(&drawing, column);
+        draw_header(chart, column);
     for (int line = chart->first_line; line < end_line; line++) {
-        draw_line_label(&drawing, line);
+        draw_line_label(chart, line);
         for (int column = chart->first_column; column < end_column; column++)
-            draw_tile(&drawing, line, column);
+            draw_tile(chart, line, column);
     }
-    draw_key(chart->selection, layout, canvas);
+    draw_key(chart->selection, layout, chart->canvas);
 }
 
 static bool is_dense(const Selection *selection) {
@@ -349,16 +340,16 @@ void heat_chart_title(const Selection *selection, Buf *out) {
 }
 
 static void draw_figure(const void *data, Canvas *canvas) {
-    HeatChart chart = {data, .line = -1, .column = -1};
-    const Pivot *pivot = &chart.selection->pivot;
-    HeatLayout layout = figure_layout(chart.selection, canvas);
+    const Selection *selection = data;
+    const Pivot *pivot = &selection->pivot;
+    HeatLayout layout = figure_layout(selection, canvas);
     Buf title = {0};
-    heat_chart_title(chart.selection, &title);
+    heat_chart_title(selection, &title);
     if (layout.columns < heat_column_count(pivot) ||
         layout.lines < (int)pivot->axes[0].values.count)
         buf_add(&title, "; the last values are left out");
-    caption_draw_title(canvas, chart.selection, &title);
-    heat_chart_draw(&chart, &layout, canvas);
+    caption_draw_title(canvas, selection, &title);
+    heat_chart_draw(&(HeatChart){selection, &layout, canvas, .line = -1, .column = -1});
 }
 
 static int figure_tiles_width(const Selection *selection) {

@@ -21,9 +21,11 @@ typedef struct {
     TileText text;
 } HeatLayout;
 
-// Borrows the selection, which must have a pivot.
+// Borrows everything. The selection must have a pivot.
 typedef struct {
     const Selection *selection;
+    const HeatLayout *layout;
+    Canvas *canvas;
     int first_line, first_column; // scrolled away
     int line, column;             // of the cursor; -1 for none
 } HeatChart;
@@ -33,7 +35,7 @@ int heat_column_count(const Pivot *pivot);
 // Stretches the tiles over the width, and from line `top` to line `height`, less a line for the
 // key.
 HeatLayout heat_layout(const Selection *selection, int width, int top, int height);
-void heat_chart_draw(const HeatChart *chart, const HeatLayout *layout, Canvas *canvas);
+void heat_chart_draw(const HeatChart *chart);
 // The least width of a figure whose tiles have their whole texts.
 int heat_chart_width(const Selection *selection);
 Figure heat_chart_figure(const Selection *selection);

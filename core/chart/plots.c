@@ -172,13 +172,12 @@ static bool write_roofline(Batch *batch) {
     if (batch->selection->has_variants)
         return fail(batch->error, "--roofline draws one result or two, not three variants or more");
     RooflineChart chart;
-    roofline_chart_for(&chart, batch->selection, batch->plots->roofs);
+    roofline_chart_init(&chart, batch->selection, batch->plots->roofs);
     Buf missing = {0};
     roofline_chart_missing(&chart, &missing);
-    bool done =
-        roofline_chart_is_known(&chart)
-            ? write_new(batch, roofline_chart_figure(&chart), batch->plots->roofline_path, "")
-            : fail(batch->error, "--roofline: %s", buf_text(&missing));
+    bool done = chart.is_known ? write_new(batch, roofline_chart_figure(&chart),
+                                           batch->plots->roofline_path, "")
+                               : fail(batch->error, "--roofline: %s", buf_text(&missing));
     if (done && missing.length)
         vec_push(batch->news, buf_take(&missing));
     buf_release(&missing);

@@ -4,8 +4,6 @@
 #include "core/base/text.h"
 #include "core/chart/caption.h"
 
-#include <strings.h>
-
 enum { FIGURE_WIDTH = 140, FIGURE_PLOT_LINES = 28, TITLE_LINES = 3, MOST_LISTED = 150 };
 
 static bool is_kernel(const Row *row) {
@@ -17,72 +15,69 @@ static bool is_kernel(const Row *row) {
 
 // Records which precisions and memory levels the state has counters for, and adds a vote for the
 // precision in which it reaches the largest share of peak.
-static void note_available_roofs(const State *state, RooflineChoices *choices,
+static void note_available_roofs(const State *state, RooflineChart *chart,
                                  size_t votes[PRECISION_COUNT]) {
     double highest = 0;
     Precision main = PRECISION_COUNT;
     for (Precision precision = 0; precision < PRECISION_COUNT; precision++) {
         RooflinePoint point = roofline_compute_point(state_counters(state), precision);
         double share = point.flops / point.compute_roof;
-        choices->has_precision[precision] |= is_good(share);
+        chart->has_precision[precision] |= is_good(share);
         main = is_good(share) && share > highest ? precision : main;
         highest = is_good(share) ? fmax(highest, share) : highest;
     }
     if (main != PRECISION_COUNT)
         votes[main]++;
     for (MemoryLevel level = 0; level < LEVEL_COUNT; level++) {
-        if (choices->has_level[level])
+        if (chart->has_level[level])
             continue;
         RooflinePoint point = roofline_memory_point(state_counters(state), level);
-        choices->has_level[level] = isfinite(point.traffic) && is_good(point.memory_roof);
+        chart->has_level[level] = isfinite(point.traffic) && is_good(point.memory_roof);
     }
 }
 
-RooflineChoices roofline_choices(const Row *const *rows, size_t count) {
-    RooflineChoices choices = {0};
+// The default precision is the dominant one of most kernels, or else FP32. The default level is the
+// outermost that has counters, or else DRAM.
+static void choose_roofs(RooflineChart *chart, Roofs wanted) {
     size_t votes[PRECISION_COUNT] = {0};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < chart->kernels.count; i++)
         for (Side side = 0; side < SIDE_COUNT; side++)
-            if (rows[i]->states[side] && is_kernel(rows[i]))
-                note_available_roofs(rows[i]->states[side], &choices, votes);
+            if (chart->kernels.items[i].row->states[side])
+                note_available_roofs(chart->kernels.items[i].row->states[side], chart, votes);
     for (Precision precision = 0; precision < PRECISION_COUNT; precision++)
-        if (votes[precision] > votes[choices.precision])
-            choices.precision = precision;
+        if (votes[precision] > votes[chart->precision])
+            chart->precision = precision;
     for (MemoryLevel level = 0; level < LEVEL_COUNT; level++)
-        if (choices.has_level[level] && !choices.has_level[choices.level])
-            choices.level = level;
-    return choices;
+        if (chart->has_level[level] && !chart->has_level[chart->level])
+            chart->level = level;
+    chart->precision = wanted.precision == PRECISION_COUNT ? chart->precision : wanted.precision;
+    chart->level = wanted.level == LEVEL_COUNT ? chart->level : wanted.level;
 }
 
-void roofline_chart_init(RooflineChart *chart, const Row *const *rows, size_t count,
-                         Precision precision, MemoryLevel level, size_t highlight) {
-    *chart = (RooflineChart){precision, level, .highlight = highlight, .first_side = CMP};
-    for (size_t i = 0; i < count; i++) {
-        if (!is_kernel(rows[i]))
-            continue;
-        RooflineKernel kernel = {rows[i], .index = i};
+void roofline_chart_init(RooflineChart *chart, const Selection *selection, Roofs roofs) {
+    *chart = (RooflineChart){.highlight = SIZE_MAX, .selection = selection, .first_side = CMP};
+    for (size_t i = 0; i < selection->visible.count; i++)
+        if (is_kernel(selection->visible.items[i].row))
+            vec_push(&chart->kernels,
+                     (RooflineKernel){selection->visible.items[i].row, .index = i});
+    choose_roofs(chart, roofs);
+    for (RooflineKernel *kernel = chart->kernels.items; kernel < vec_end(&chart->kernels);
+         kernel++) {
         for (Side side = 0; side < SIDE_COUNT; side++) {
-            Counters counters = state_counters(rows[i]->states[side]);
-            kernel.sides[side] = roofline_point(counters, precision, level);
-            kernel.bounds[side] = roofline_bound(counters, kernel.sides[side]);
-            kernel.has_tensor_work |= roofline_has_tensor_work(counters);
+            Counters counters = state_counters(kernel->row->states[side]);
+            kernel->sides[side] = roofline_point(counters, chart->precision, chart->level);
+            kernel->bounds[side] = roofline_bound(counters, kernel->sides[side]);
+            kernel->has_tensor_work |= roofline_has_tensor_work(counters);
+            chart->is_known |= roofline_is_known(kernel->sides[side]);
         }
-        if (rows[i]->states[REF] != rows[i]->states[CMP])
+        chart->has_tensor_work |= kernel->has_tensor_work;
+        if (kernel->row->states[REF] != kernel->row->states[CMP])
             chart->first_side = REF;
-        vec_push(&chart->kernels, kernel);
     }
 }
 
 void roofline_chart_release(RooflineChart *chart) {
     vec_release(&chart->kernels);
-}
-
-bool roofline_chart_is_known(const RooflineChart *chart) {
-    for (size_t i = 0; i < chart->kernels.count; i++)
-        for (Side side = 0; side < SIDE_COUNT; side++)
-            if (roofline_is_known(chart->kernels.items[i].sides[side]))
-                return true;
-    return false;
 }
 
 // Adds the names of missing counters to `list`, each once. Returns how many kernels lack any on
@@ -105,10 +100,10 @@ static size_t list_missing(const RooflineChart *chart, Side side, Map *seen, Buf
     return lacking;
 }
 
-bool roofline_chart_missing(const RooflineChart *chart, Buf *out) {
+void roofline_chart_missing(const RooflineChart *chart, Buf *out) {
     if (!chart->kernels.count) {
         buf_add(out, "a roofline needs kernels from Nsight Compute, which nvtui profile runs");
-        return true;
+        return;
     }
     Map seen = {0};
     Buf list = {0}, where = {0};
@@ -120,8 +115,7 @@ bool roofline_chart_missing(const RooflineChart *chart, Buf *out) {
         if (lacking && chart->first_side == REF)
             buf_printf(&where, " of %s", side_name(side));
     }
-    bool is_lacking = where.length;
-    if (is_lacking)
+    if (where.length)
         buf_printf(out,
                    "the %s roofline at %s needs counters that are missing from %s: %s; "
                    "nvtui profile collects them by default",
@@ -130,14 +124,6 @@ bool roofline_chart_missing(const RooflineChart *chart, Buf *out) {
     buf_release(&where);
     buf_release(&list);
     map_release(&seen);
-    return is_lacking;
-}
-
-const char *roofline_chart_tensor_note(const RooflineChart *chart) {
-    for (size_t i = 0; i < chart->kernels.count; i++)
-        if (chart->kernels.items[i].has_tensor_work)
-            return "* also uses tensor cores, whose work is not counted";
-    return NULL;
 }
 
 // The kernels from `first` up to `end`.
@@ -349,33 +335,29 @@ static void draw_paragraph(Canvas *canvas, int line, const char *text) {
     }
 }
 
-static void draw_why_absent(const RooflineChart *chart, Canvas *canvas, int top) {
-    Buf text = {0};
-    if (roofline_chart_is_known(chart))
-        buf_add(&text, "too small for a roofline");
-    else
-        roofline_chart_missing(chart, &text);
-    draw_paragraph(canvas, top, buf_text(&text));
-    buf_release(&text);
-}
-
 // The height of the legend as a table, with its header and the blank line above that.
 static int table_lines(const RooflineChart *chart) {
     return (int)fmin((double)chart->kernels.count, MOST_LISTED) + 2;
 }
 
 // Draws the plot and its legend: a table under the plot if there is room, else a list beside it.
-static void draw_from(const RooflineChart *chart, Canvas *canvas, int top) {
+void roofline_chart_draw(const RooflineChart *chart, Canvas *canvas, int top) {
     enum { SIDE_LEGEND_WIDTH = 33, TABLE_WIDTH = 116, LEAST_PLOT_LINES = 20 };
-    if (!roofline_chart_is_known(chart) || canvas->width < ROOFLINE_LEAST_WIDTH ||
-        canvas->height - top < ROOFLINE_LEAST_HEIGHT) {
-        draw_why_absent(chart, canvas, top);
+    if (!chart->is_known) {
+        Buf why = {0};
+        roofline_chart_missing(chart, &why);
+        draw_paragraph(canvas, top, buf_text(&why));
+        buf_release(&why);
         return;
     }
-    const char *note = roofline_chart_tensor_note(chart);
-    int end = canvas->height - !!note, width = canvas->width;
-    if (note)
-        caption_draw(canvas, 0, end, width, INK_WARN, note);
+    if (canvas->width < ROOFLINE_LEAST_WIDTH || canvas->height - top < ROOFLINE_LEAST_HEIGHT) {
+        draw_paragraph(canvas, top, "too small for a roofline");
+        return;
+    }
+    int end = canvas->height - chart->has_tensor_work, width = canvas->width;
+    if (chart->has_tensor_work)
+        caption_draw(canvas, 0, end, width, INK_WARN,
+                     "* also uses tensor cores, whose work is not counted");
     int listed = table_lines(chart);
     int plot_end = max_int(end - listed, top + min_int(FIGURE_PLOT_LINES, (end - top) * 2 / 3));
     if (width >= TABLE_WIDTH && plot_end - top >= LEAST_PLOT_LINES) {
@@ -388,34 +370,27 @@ static void draw_from(const RooflineChart *chart, Canvas *canvas, int top) {
     draw_list(chart, canvas, (CellBox){left, width, top + 1, end});
 }
 
-void roofline_chart_draw(const RooflineChart *chart, Canvas *canvas) {
-    draw_from(chart, canvas, 0);
-}
-
 static void draw_figure(const void *data, Canvas *canvas) {
     const RooflineChart *chart = data;
     Buf title = {0};
     buf_printf(&title, "Roofline: %s work against %s traffic", precision_name(chart->precision),
                memory_level_name(chart->level));
-    if (chart->selection)
-        caption_draw_title(canvas, chart->selection, &title);
-    else
-        caption_draw_line(canvas, 0, INK_PLAIN, &title);
-    draw_from(chart, canvas, TITLE_LINES);
+    caption_draw_title(canvas, chart->selection, &title);
+    roofline_chart_draw(chart, canvas, TITLE_LINES);
 }
 
 Figure roofline_chart_figure(const RooflineChart *chart) {
-    int lines = FIGURE_PLOT_LINES + table_lines(chart) + !!roofline_chart_tensor_note(chart);
+    int lines = FIGURE_PLOT_LINES + table_lines(chart) + chart->has_tensor_work;
     return (Figure){FIGURE_WIDTH, TITLE_LINES + lines, draw_figure, chart};
 }
 
 static bool take_word(Roofs *roofs, const char *word) {
     bool is_known = false;
     for (Precision precision = 0; precision < PRECISION_COUNT && !is_known; precision++)
-        if ((is_known = strcasecmp(word, precision_name(precision)) == 0))
+        if ((is_known = text_is_keyword(word, precision_name(precision))))
             roofs->precision = precision;
     for (MemoryLevel level = 0; level < LEVEL_COUNT && !is_known; level++)
-        if ((is_known = strcasecmp(word, memory_level_name(level)) == 0))
+        if ((is_known = text_is_keyword(word, memory_level_name(level))))
             roofs->level = level;
     return is_known;
 }
@@ -427,29 +402,4 @@ bool roofs_parse(Roofs *roofs, const char *text, Error *error) {
         valid = take_word(roofs, text_trim(strsep(&rest, ",")));
     free(copy);
     return valid || fail(error, "expected fp32, fp64 or fp16, and dram, l2 or l1, not '%s'", text);
-}
-
-// The caller frees the list.
-static const Row **shown_rows(const Selection *selection) {
-    const Row **rows = mem_zeroed(selection->visible.count, sizeof(Row *));
-    for (size_t i = 0; i < selection->visible.count; i++)
-        rows[i] = selection->visible.items[i].row;
-    return rows;
-}
-
-RooflineChoices roofline_choices_in(const Selection *selection) {
-    const Row **rows = shown_rows(selection);
-    RooflineChoices choices = roofline_choices(rows, selection->visible.count);
-    free((void *)rows);
-    return choices;
-}
-
-void roofline_chart_for(RooflineChart *chart, const Selection *selection, Roofs roofs) {
-    const Row **rows = shown_rows(selection);
-    RooflineChoices choices = roofline_choices(rows, selection->visible.count);
-    roofline_chart_init(chart, rows, selection->visible.count,
-                        roofs.precision == PRECISION_COUNT ? choices.precision : roofs.precision,
-                        roofs.level == LEVEL_COUNT ? choices.level : roofs.level, SIZE_MAX);
-    chart->selection = selection;
-    free((void *)rows);
 }

@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/chart/caption.h"
 
-enum { LABEL_WIDTH = 7, MOST_ROOFS = 16 };
+enum { LABEL_WIDTH = 8, MOST_ROOFS = 16 };
 
 // A cell is about twice as tall as it is wide.
 #define ASPECT 2.0
@@ -19,19 +19,6 @@ typedef struct {
     Roof items[MOST_ROOFS]; // CMP's first
     size_t count;
 } RoofList;
-
-// A rectangle of the canvas with a log scale each way.
-typedef struct {
-    Range x, y; // logarithms
-    double left, right, top, bottom;
-} LogPlane;
-
-static Point plane_point(const LogPlane *plane, double x, double y) {
-    double across = (log10(x) - plane->x.low) / (plane->x.high - plane->x.low);
-    double up = (log10(y) - plane->y.low) / (plane->y.high - plane->y.low);
-    return (Point){plane->left + across * (plane->right - plane->left),
-                   plane->bottom - up * (plane->bottom - plane->top)};
-}
 
 // These bounds are far beyond any real device, and keep the arithmetic on logarithms finite.
 static bool is_in_range(double value) {
@@ -80,96 +67,66 @@ static RoofList find_roofs(const RooflineChart *chart, size_t highlight) {
     return roofs;
 }
 
-static void include(Range *range, double low, double high) {
-    *range = range_with(*range, log10(low), log10(high));
-}
-
 // A plot area that includes every point, and each roof's ridge point with some roof on either side.
-static LogPlane plane_for(const RooflineChart *chart, CellBox box) {
+static Plane plane_for(const RooflineChart *chart, Canvas *canvas, CellBox box) {
     RoofList roofs = find_roofs(chart, SIZE_MAX);
-    Range x = {NAN, NAN}, y = {NAN, NAN};
+    Range x = NO_RANGE, y = NO_RANGE;
     for (const Roof *roof = roofs.items; roof < vec_end(&roofs); roof++) {
-        include(&x, roof->compute / roof->memory / 8, roof->compute / roof->memory * 4);
-        include(&y, roof->compute / 8, roof->compute * 1.5);
+        x = range_with(x, roof->compute / roof->memory / 8, roof->compute / roof->memory * 4);
+        y = range_with(y, roof->compute / 8, roof->compute * 1.5);
     }
     for (size_t i = 0; i < chart->kernels.count; i++) {
         for (Side side = 0; side < SIDE_COUNT; side++) {
             RooflinePoint point = chart->kernels.items[i].sides[side];
             if (is_plottable(point)) {
-                include(&x, roofline_intensity(point) / 1.5, roofline_intensity(point) * 2);
-                include(&y, point.flops / 1.5, point.flops * 1.2);
+                x = range_with(x, roofline_intensity(point) / 1.5, roofline_intensity(point) * 2);
+                y = range_with(y, point.flops / 1.5, point.flops * 1.2);
             }
         }
     }
-    y.low -= (y.high - y.low) / (box.end - box.top); // so that no point is on the axis
-    return (LogPlane){x, y, box.left + LABEL_WIDTH, box.right - 1, box.top + 2, box.end - 1.5};
+    y.low /= pow(y.high / y.low, 1.0 / (box.end - box.top)); // so that no point is on the axis
+    return (Plane){canvas,
+                   {x, box.left + LABEL_WIDTH, box.right - 1, .is_log = true},
+                   {y, true, box.top + 2, box.end - 1.5, .unit = UNIT_COUNT}};
 }
 
-// 1, 2 and 5 times the powers of ten, where there is room for them; else the powers alone.
-static double tick_at(int index, bool is_dense) {
-    static const double steps[] = {1, 2, 5};
-    int decade = is_dense ? (int)floor(index / 3.0) : index;
-    return pow(10, decade) * (is_dense ? steps[index - 3 * decade] : 1);
+// The unit stands once above the labels, which keeps them narrow.
+static void draw_y_axis(Plane plane) {
+    UnitScale unit = quantity_scale(UNIT_FLOPS_PER_SECOND, plane.y.range.high, 0);
+    plane.y.range = (Range){plane.y.range.low * unit.scale, plane.y.range.high * unit.scale};
+    plane_draw_y_axis(&plane);
+    plane.canvas->text(plane.canvas, plane.x.left - LABEL_WIDTH, plane.y.top - 1.2, ALIGN_LEFT,
+                       INK_PLAIN, unit.name);
 }
 
-static int first_tick(Range range, bool is_dense) {
-    int index = (int)floor(range.low) * (is_dense ? 3 : 1);
-    while (log10(tick_at(index, is_dense)) < range.low)
-        index++;
-    return index;
-}
-
-static void draw_y_axis(const LogPlane *plane, Canvas *canvas) {
-    UnitScale unit = quantity_scale(UNIT_FLOPS_PER_SECOND, pow(10, plane->y.high), 0);
-    bool is_dense = (plane->bottom - plane->top) / (plane->y.high - plane->y.low) >= 4;
-    double free_above = INFINITY, value;
-    for (int i = first_tick(plane->y, is_dense);
-         log10(value = tick_at(i, is_dense)) < plane->y.high; i++) {
-        double y = plane_point(plane, 1, value).y;
-        if (y > free_above)
-            continue;
-        free_above = y - 1;
-        canvas->line(canvas, (Point){plane->left, y}, (Point){plane->right, y}, STROKE_FAINT,
-                     INK_DIM);
-        double line = fmax(y - 0.5, plane->top - 0.1); // clear of the unit above it
-        canvas->text(canvas, plane->left - 1, line, ALIGN_RIGHT, INK_DIM,
-                     label_printf("%g", value * unit.scale).text);
-    }
-    canvas->line(canvas, (Point){plane->left, plane->top}, (Point){plane->left, plane->bottom},
-                 STROKE_SOLID, INK_DIM);
-    canvas->text(canvas, plane->left - LABEL_WIDTH, plane->top - 1, ALIGN_LEFT, INK_PLAIN,
-                 unit.name);
-}
-
-static void draw_x_axis(const LogPlane *plane, Canvas *canvas) {
+static void draw_x_axis(const Plane *plane) {
     static const char name[] = "FLOP/B";
-    int line = (int)plane->bottom;
-    bool is_dense = (plane->right - plane->left) / (plane->x.high - plane->x.low) >= 20;
-    double free_from = 0, free_until = plane->right - sizeof name, value;
-    canvas->rule(canvas, plane->left, plane->right, line, INK_DIM);
-    for (int i = first_tick(plane->x, is_dense);
-         log10(value = tick_at(i, is_dense)) < plane->x.high; i++) {
-        Label label = label_printf("%g", value);
-        double x = plane_point(plane, value, 1).x, half = text_width(label.text) / 2.0;
-        canvas->line(canvas, (Point){x, plane->top}, (Point){x, plane->bottom}, STROKE_FAINT,
-                     INK_DIM);
+    Canvas *canvas = plane->canvas;
+    XAxis axis = plane->x;
+    int line = (int)plane->y.bottom;
+    bool is_dense = (axis.right - axis.left) / log10(axis.range.high / axis.range.low) >= 20;
+    Range room = {0, axis.right - sizeof name};
+    canvas->rule(canvas, axis.left, axis.right, line, INK_DIM);
+    double value = axis.range.low;
+    while ((value = log_tick_after(value, is_dense)) < axis.range.high) {
+        double x = x_axis_position(&axis, value);
+        plane_draw_vertical(plane, value, STROKE_FAINT, INK_DIM);
         canvas->mark(canvas, x, line, MARK_TICK, INK_DIM);
-        if (x - half < free_from || x + half > free_until)
-            continue;
-        free_from = x + half + 1.5;
-        canvas->text(canvas, x - 0.01, line + 1, ALIGN_CENTER, INK_DIM, label.text);
+        if (x < room.high)
+            tick_label_draw(canvas, &room, x, line + 1, INK_DIM, label_printf("%g", value).text);
     }
-    canvas->text(canvas, plane->right + 1, line + 1, ALIGN_RIGHT, INK_PLAIN, name);
+    canvas->text(canvas, axis.right + 1, line + 1, ALIGN_RIGHT, INK_PLAIN, name);
 }
 
-static void draw_roof(const LogPlane *plane, Canvas *canvas, const Roof *roof, Stroke stroke) {
-    double ridge = fmax(roof->compute / roof->memory, pow(10, plane->x.low));
-    double start = fmax(pow(10, plane->x.low), pow(10, plane->y.low) / roof->memory);
+static void draw_roof(const Plane *plane, const Roof *roof, Stroke stroke) {
+    Canvas *canvas = plane->canvas;
+    double ridge = fmax(roof->compute / roof->memory, plane->x.range.low);
+    double start = fmax(plane->x.range.low, plane->y.range.low / roof->memory);
     Point corner = plane_point(plane, ridge, roof->compute);
-    Point foot = plane_point(plane, start, start * roof->memory);
     if (start < ridge)
-        canvas->line(canvas, (Point){fmax(foot.x, plane->left), foot.y}, corner, stroke, INK_PLAIN);
-    canvas->line(canvas, corner, (Point){plane->right, corner.y}, stroke, INK_PLAIN);
+        canvas->line(canvas, plane_point(plane, start, start * roof->memory), corner, stroke,
+                     INK_PLAIN);
+    canvas->line(canvas, corner, (Point){plane->x.right, corner.y}, stroke, INK_PLAIN);
 }
 
 static bool is_like(const Roof *a, const Roof *b) {
@@ -178,8 +135,7 @@ static bool is_like(const Roof *a, const Roof *b) {
 
 // Draws the first roof solid, and any that differs from those before it dashed. Describes them in
 // `key`.
-static void draw_roofs(const RooflineChart *chart, const LogPlane *plane, Canvas *canvas,
-                       Buf *key) {
+static void draw_roofs(const RooflineChart *chart, const Plane *plane, Buf *key) {
     RoofList roofs = find_roofs(chart, chart->highlight);
     for (size_t i = 0; i < roofs.count; i++) {
         const Roof *roof = &roofs.items[i];
@@ -188,7 +144,7 @@ static void draw_roofs(const RooflineChart *chart, const LogPlane *plane, Canvas
             is_new &= !is_like(roof, &roofs.items[k]);
         if (!is_new)
             continue;
-        draw_roof(plane, canvas, roof, i ? STROKE_DASHED : STROKE_SOLID);
+        draw_roof(plane, roof, i ? STROKE_DASHED : STROKE_SOLID);
         Label compute = quantity_format(UNIT_FLOPS_PER_SECOND, roof->compute);
         Label memory = quantity_format(UNIT_BYTES_PER_SECOND, roof->memory);
         Label owner =
@@ -220,33 +176,33 @@ static void draw_arrow(Canvas *canvas, Point from, Point to, Ink ink) {
 
 typedef enum { LAYER_ARROWS, LAYER_REF, LAYER_CMP, LAYER_COUNT } Layer;
 
-static Point kernel_position(const LogPlane *plane, const RooflineKernel *kernel, Side side) {
+static Point kernel_position(const Plane *plane, const RooflineKernel *kernel, Side side) {
     RooflinePoint point = kernel->sides[side];
     return is_plottable(point) ? plane_point(plane, roofline_intensity(point), point.flops)
                                : (Point){NAN, NAN};
 }
 
-static void draw_kernel(const RooflineChart *chart, size_t number, const LogPlane *plane,
-                        Canvas *canvas, Layer layer) {
+static void draw_kernel(const RooflineChart *chart, size_t number, const Plane *plane,
+                        Layer layer) {
     const RooflineKernel *kernel = &chart->kernels.items[number];
     Point ref = kernel_position(plane, kernel, REF), cmp = kernel_position(plane, kernel, CMP);
     bool has_ref = !isnan(ref.x) && chart->first_side == REF, has_cmp = !isnan(cmp.x);
     Ink ink = roofline_ink(chart, number);
     if (layer == LAYER_ARROWS && has_ref && has_cmp)
-        draw_arrow(canvas, ref, cmp, ink);
+        draw_arrow(plane->canvas, ref, cmp, ink);
     else if (layer == LAYER_REF && has_ref)
-        canvas->text(canvas, ref.x - 0.5, ref.y - 0.5, ALIGN_LEFT, ink, "+");
+        canvas_symbol(plane->canvas, ref, ink, "+");
     else if (layer == LAYER_CMP && has_cmp)
-        canvas->dot(canvas, cmp, ink);
+        plane->canvas->dot(plane->canvas, cmp, ink);
 }
 
 // Where points share a cell, the highlighted kernel is on top, and then the first.
-static void draw_kernels(const RooflineChart *chart, const LogPlane *plane, Canvas *canvas) {
+static void draw_kernels(const RooflineChart *chart, const Plane *plane) {
     for (int highlighted = 0; highlighted <= 1; highlighted++)
         for (Layer layer = 0; layer < LAYER_COUNT; layer++)
             for (size_t i = chart->kernels.count; i-- > 0;)
                 if ((chart->kernels.items[i].index == chart->highlight) == highlighted)
-                    draw_kernel(chart, i, plane, canvas, layer);
+                    draw_kernel(chart, i, plane, layer);
 }
 
 // Besides the highlighted kernel, only the first so many points have their number beside them,
@@ -259,7 +215,7 @@ typedef struct {
 
 typedef struct {
     const RooflineChart *chart;
-    const LogPlane *plane;
+    const Plane *plane;
     VEC(LabelBox) taken;
 } PlotLayout;
 
@@ -288,14 +244,15 @@ static bool is_free(const PlotLayout *layout, LabelBox label_box) {
     return true;
 }
 
-static bool is_inside(const LogPlane *plane, LabelBox label_box) {
-    return label_box.left >= plane->left && label_box.right <= plane->right + 1.5 &&
-           label_box.middle >= plane->top - 1 && label_box.middle < floor(plane->bottom);
+static bool is_inside(const Plane *plane, LabelBox label_box) {
+    return label_box.left >= plane->x.left && label_box.right <= plane->x.right + 1.5 &&
+           label_box.middle >= plane->y.top - 1 && label_box.middle < floor(plane->y.bottom);
 }
 
 // Puts a kernel's number in the first free place around its point; the side that its arrow comes
 // from is tried last. A number with no free place is left out, unless it is the highlighted one.
-static void draw_number(PlotLayout *layout, size_t number, Canvas *canvas) {
+static void draw_number(PlotLayout *layout, size_t number) {
+    Canvas *canvas = layout->plane->canvas;
     const RooflineKernel *kernel = &layout->chart->kernels.items[number];
     Point from = kernel_position(layout->plane, kernel, REF);
     Point at = kernel_position(layout->plane, kernel, CMP);
@@ -312,45 +269,43 @@ static void draw_number(PlotLayout *layout, size_t number, Canvas *canvas) {
                              {at.x - 0.5, at.x - 0.5 + width, at.y - 1},
                              {at.x - 0.5, at.x - 0.5 + width, at.y + 1},
                              is_leftward ? right : left};
-    size_t chosen = 0;
-    while (chosen < COUNT_OF(candidates) &&
-           !(is_inside(layout->plane, candidates[chosen]) &&
-             (is_highlighted || is_free(layout, candidates[chosen]))))
-        chosen++;
-    if (chosen == COUNT_OF(candidates))
+    for (const LabelBox *box = candidates; box < candidates + COUNT_OF(candidates); box++) {
+        if (!is_inside(layout->plane, *box) || !(is_highlighted || is_free(layout, *box)))
+            continue;
+        vec_push(&layout->taken, *box);
+        canvas->text(canvas, box->left, box->middle - 0.5, ALIGN_LEFT,
+                     roofline_ink(layout->chart, number), label.text);
         return;
-    vec_push(&layout->taken, candidates[chosen]);
-    canvas->text(canvas, candidates[chosen].left, candidates[chosen].middle - 0.5, ALIGN_LEFT,
-                 roofline_ink(layout->chart, number), label.text);
+    }
 }
 
-static void draw_numbers(const RooflineChart *chart, const LogPlane *plane, Canvas *canvas) {
+static void draw_numbers(const RooflineChart *chart, const Plane *plane) {
     PlotLayout layout = {chart, .plane = plane};
     for (size_t i = 0; i < chart->kernels.count; i++)
         if (chart->kernels.items[i].index == chart->highlight)
-            draw_number(&layout, i, canvas);
-    double cells = (plane->right - plane->left) * (plane->bottom - plane->top);
+            draw_number(&layout, i);
+    double cells = (plane->x.right - plane->x.left) * (plane->y.bottom - plane->y.top);
     size_t most = (size_t)fmax(0, fmin(MOST_NUMBERED, cells / CELLS_PER_NUMBER));
     for (size_t i = 0, points = 0; points < most && i < chart->kernels.count; i++) {
         const RooflineKernel *kernel = &chart->kernels.items[i];
         points += is_plottable(kernel->sides[REF]) || is_plottable(kernel->sides[CMP]);
         if (kernel->index != chart->highlight)
-            draw_number(&layout, i, canvas);
+            draw_number(&layout, i);
     }
     vec_release(&layout.taken);
 }
 
 void roofline_draw_plot(const RooflineChart *chart, Canvas *canvas, CellBox box) {
     enum { SIDES_WIDTH = 14 };
-    LogPlane plane = plane_for(chart, box);
-    if (isnan(plane.x.low))
+    Plane plane = plane_for(chart, canvas, box);
+    if (isnan(plane.x.range.low))
         return;
     Buf key = {0};
-    draw_y_axis(&plane, canvas);
-    draw_x_axis(&plane, canvas);
-    draw_roofs(chart, &plane, canvas, &key);
-    draw_kernels(chart, &plane, canvas);
-    draw_numbers(chart, &plane, canvas);
+    draw_y_axis(plane);
+    draw_x_axis(&plane);
+    draw_roofs(chart, &plane, &key);
+    draw_kernels(chart, &plane);
+    draw_numbers(chart, &plane);
     caption_draw(canvas, box.left, box.top, canvas->width - SIDES_WIDTH, INK_PLAIN, buf_text(&key));
     if (chart->first_side == REF)
         canvas->text(canvas, canvas->width, box.top, ALIGN_RIGHT, INK_DIM, "+ REF  ● CMP");

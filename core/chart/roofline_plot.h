@@ -8,7 +8,7 @@
 
 typedef struct {
     const Row *row;
-    size_t index;                    // among the rows that were given
+    size_t index;                    // among the visible rows
     RooflinePoint sides[SIDE_COUNT]; // all NAN on a side that lacks the kernel
     RooflineBound bounds[SIDE_COUNT];
     bool has_tensor_work;
@@ -17,10 +17,15 @@ typedef struct {
 typedef struct {
     Precision precision;
     MemoryLevel level;
-    size_t highlight;            // an index into the rows, or SIZE_MAX; may change between draws
-    const Selection *selection;  // if set, the figure's title names its sides
-    VEC(RooflineKernel) kernels; // the rows that are kernels, in their order
+    size_t highlight; // an index into the visible rows, or SIZE_MAX; may change between draws
+    const Selection *selection;
+    VEC(RooflineKernel) kernels; // the visible rows that are kernels, in their order
     Side first_side;             // that is drawn: CMP for a single result
+    bool is_known; // some kernel has all the counters; else the chart is a sentence that says so
+    bool has_tensor_work;
+    // What else could be drawn.
+    bool has_precision[PRECISION_COUNT]; // a kernel did such work, and its roof is known
+    bool has_level[LEVEL_COUNT];
 } RooflineChart;
 
 // In cells. `right` and `end` are just past it.

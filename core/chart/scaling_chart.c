@@ -11,17 +11,99 @@ enum { WIDTH = 110, HEIGHT = 36, HEAD_LINES = 4, TWO_PANELS_FROM = 10, WIDEST_TI
 #define LEAST_CHANGE_SHOWN 0.01
 static const double LETTER_HEIGHT = 0.7; // in lines
 
-// Each curve's centre at one point, with its band of noise; NAN for what it lacks there.
-typedef Interval Values[MOST_VARIANTS];
+static size_t series_of(AlongChart *chart, const Row *row, Map *known) {
+    Buf name = {0};
+    for (size_t i = 0; i < row->group->axis_count; i++) {
+        const GroupAxis *axis = &row->group->axes[i];
+        bool varies = group_axis_either(axis)->value_count > 1;
+        if (i != chart->axis && varies && row_value(row, i)) {
+            buf_separate(&name, " ");
+            buf_printf(&name, "%.*s=%s", (int)axis_bare_length(axis->name), axis->name,
+                       row_value(row, i)->label);
+        }
+    }
+    if (row->occurrence)
+        buf_printf(&name, " #%u", row->occurrence + 1);
+    size_t *number = map_object(known, buf_text(&name), sizeof *number); // from 1
+    if (!*number) {
+        vec_push(&chart->series, buf_take(&name));
+        *number = chart->series.count;
+    }
+    buf_release(&name);
+    return *number - 1;
+}
+
+static void add_point(AlongChart *chart, const Row *row, Map *known) {
+    const AxisValue *value = row_value(row, chart->axis);
+    double x = value ? (double)axis_number(value->text) : NAN;
+    chart->unplaced += !is_good(x);
+    bool has_center = false;
+    Pairs pairs = row_pairs(row);
+    for (size_t i = 0; i < pairs.count; i++)
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            has_center |= is_good(pairs.items[i]->verdict.sides[side].interval.center);
+    if (is_good(x) && has_center)
+        vec_push(&chart->points, (AlongPoint){row, x, series_of(chart, row, known)});
+}
+
+// Sorts the entries by one axis, and leaves those with the same value in the order they had.
+static void sort_by_axis(VisibleRow *entries, size_t count, size_t axis) {
+    const Group *group = entries->row->group;
+    VEC(const char *) texts = {0};
+    for (size_t place = 0; place < group->axes[axis].place_count; place++)
+        vec_push(&texts, place ? group->axes[axis].values[place]->text : NULL);
+    size_t *ranks = value_ranks(texts.items, texts.count);
+    for (size_t i = 0; i < count; i++) {
+        entries[i].rank = (int)ranks[group_places(group, axis)[entries[i].row - group->rows]];
+        entries[i].order = (uint32_t)i;
+    }
+    visible_rows_sort(entries, count);
+    free(ranks);
+    vec_release(&texts);
+}
+
+static int by_x(const void *a, const void *b) {
+    double left = ((const AlongPoint *)a)->x, right = ((const AlongPoint *)b)->x;
+    return (left > right) - (left < right);
+}
+
+static int by_series_then_x(const void *a, const void *b) {
+    const AlongPoint *left = a, *right = b;
+    if (left->series != right->series)
+        return left->series < right->series ? -1 : 1;
+    return by_x(a, b);
+}
+
+void along_chart_init(AlongChart *chart, const Selection *selection, const Group *group,
+                      const char *axis) {
+    *chart = (AlongChart){selection, group, axis_find(group, axis), .unplaced = 0};
+    if (chart->axis == SIZE_MAX)
+        return;
+    VEC(VisibleRow) rows = {0};
+    for (size_t i = 0; i < selection->counted.count; i++)
+        if (selection->counted.items[i]->group == group)
+            vec_push(&rows, (VisibleRow){.row = selection->counted.items[i]});
+    // The series are numbered as they appear, so this puts them in the order of their values.
+    for (size_t other = group->axis_count; other-- > 0 && rows.count;)
+        if (other != chart->axis)
+            sort_by_axis(rows.items, rows.count, other);
+    Map known = {0};
+    for (size_t i = 0; i < rows.count; i++)
+        add_point(chart, rows.items[i].row, &known);
+    vec_release(&rows);
+    vec_sort(&chart->points, by_series_then_x);
+    map_release(&known);
+}
+
+void along_chart_release(AlongChart *chart) {
+    vec_release(&chart->points);
+    strings_release(&chart->series);
+}
 
 typedef struct {
     const ScalingChart *chart;
-    Canvas *canvas;
-    Range x;
-    double left, right;
-    YAxis y_axis;
+    Plane plane;
     bool is_relative; // to REF's centre or the best variant's, as a change
-    Values *values;   // by point
 } Panel;
 
 // What the curves stand for: a lone result, the sides of a pair, or variants.
@@ -29,8 +111,9 @@ typedef struct CurveKind {
     Side first_side;
     const char *key;        // a sentence on how to read them; or NULL if they have a legend
     const char *lower_name; // of the relative panel; or NULL if there is none
-    void (*measure)(const Row *row, bool is_relative, Values values);
-    Range least_changes;
+    double least_fall;      // that the relative panel has room for
+    // A curve's centre in a row, with its band of noise; NAN if it has none there.
+    Interval (*measure)(const Row *row, size_t curve, bool is_relative);
     void (*draw)(const Panel *panel);
     void (*describe)(const ScalingChart *chart, Buf *out);
 } CurveKind;
@@ -84,101 +167,90 @@ static void describe_winners(const ScalingChart *chart, Buf *out) {
             rank++;
         if (!leaders)
             continue;
-        buf_printf(out, "%s%s%s", from > chart->points ? ", " : "",
-                   variant_title(chart->along->selection, order.variants[rank]),
-                   from > chart->points ? "" : " wins");
+        const char *title = variant_title(chart->along->selection, order.variants[rank]);
         if (from > chart->points)
-            buf_printf(out, " from %s", label_of(chart, from));
+            buf_printf(out, ", %s from %s", title, label_of(chart, from));
+        else if (to < end)
+            buf_printf(out, "%s wins up to %s", title, label_of(chart, to - 1));
         else
-            buf_printf(out, " %s%s", to < end ? "up to " : "throughout",
-                       to < end ? label_of(chart, to - 1) : "");
+            buf_printf(out, "%s wins throughout", title);
     }
-}
-
-static double x_of(const Panel *panel, double value) {
-    return panel->left + log(value / panel->x.low) / log(panel->x.high / panel->x.low) *
-                             (panel->right - panel->left);
-}
-
-static Point place(const Panel *panel, const AlongPoint *point, double value) {
-    return (Point){x_of(panel, point->x), y_axis_position(&panel->y_axis, value)};
 }
 
 static Interval value_at(const Panel *panel, const AlongPoint *point, size_t curve) {
-    return panel->values[point - panel->chart->points][curve];
+    return panel->chart->kind->measure(point->row, curve, panel->is_relative);
+}
+
+static Point place(const Panel *panel, const AlongPoint *point, size_t curve) {
+    return plane_point(&panel->plane, point->x, value_at(panel, point, curve).center);
 }
 
 // The noise is cut off where a log scale could not show it.
-static void measure_sides(const Row *row, bool is_relative, Values values) {
+static Interval measure_side(const Row *row, size_t side, bool is_relative) {
+    double center = row->verdict.sides[side].interval.center,
+           noise = row->verdict.sides[side].noise;
+    if (!is_good(center) || (is_relative && isnan(row->verdict.diff)))
+        return NO_INTERVAL;
+    noise = is_good(noise) ? noise : 0;
+    Interval band = {center * fmax(1 - noise, 0.25), center, center * fmin(1 + noise, 4)};
     double ref = row->verdict.sides[REF].interval.center;
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        double center = row->verdict.sides[side].interval.center,
-               noise = row->verdict.sides[side].noise;
-        if (!is_good(center) || (is_relative && isnan(row->verdict.diff)))
-            continue;
-        noise = noise >= 0 && isfinite(noise) ? noise : 0;
-        Interval band = {center * fmax(1 - noise, 0.25), center, center * fmin(1 + noise, 4)};
-        values[side] = is_relative
-                           ? (Interval){band.low / ref - 1, center / ref - 1, band.high / ref - 1}
-                           : band;
-    }
+    return is_relative ? (Interval){band.low / ref - 1, center / ref - 1, band.high / ref - 1}
+                       : band;
 }
 
-static void measure_variants(const Row *row, bool is_relative, Values values) {
+static Interval measure_variant(const Row *row, size_t variant, bool is_relative) {
     Standing standing = standing_of(row);
-    for (size_t variant = 0; variant < standing.count; variant++) {
-        double value = standing.centers[variant];
-        if (!is_good(value))
-            continue;
-        value = is_relative ? value / standing.centers[standing.best] - 1 : value;
-        if (isfinite(value))
-            values[variant] = (Interval){value, value, value};
-    }
+    double value = standing.centers[variant];
+    if (!is_good(value))
+        return NO_INTERVAL;
+    value = is_relative ? value / standing.centers[standing.best] - 1 : value;
+    return isfinite(value) ? (Interval){value, value, value} : NO_INTERVAL;
 }
 
-// Finds the panel's values, which the caller frees, and a y axis that holds them.
-static void measure_panel(Panel *panel, double top, double bottom) {
-    const ScalingChart *chart = panel->chart;
-    bool is_relative = panel->is_relative;
-    Range range = is_relative ? chart->kind->least_changes : NO_RANGE;
-    panel->values = mem_zeroed(chart->count, sizeof(Values));
-    for (size_t i = 0; i < chart->count; i++) {
-        for (size_t curve = 0; curve < MOST_VARIANTS; curve++)
-            panel->values[i][curve] = NO_INTERVAL;
-        chart->kind->measure(chart->points[i].row, is_relative, panel->values[i]);
-        for (size_t curve = 0; curve < MOST_VARIANTS; curve++)
-            range = range_with(range, panel->values[i][curve].low, panel->values[i][curve].high);
+static size_t curve_count(const ScalingChart *chart) {
+    return chart->kind->key ? SIDE_COUNT : standing_of(chart->points->row).count;
+}
+
+// A panel whose axes hold all of the chart's points, with its y axis drawn.
+static Panel open_panel(const ScalingChart *chart, Canvas *canvas, double right, Range lines,
+                        bool is_relative) {
+    Panel panel = {chart, .is_relative = is_relative};
+    Range x = NO_RANGE;
+    Range y = is_relative ? (Range){-chart->kind->least_fall, LEAST_CHANGE_SHOWN} : NO_RANGE;
+    for (const AlongPoint *point = chart->points; point < chart->points + chart->count; point++) {
+        x = range_with(x, point->x, point->x);
+        for (size_t curve = curve_count(chart); curve-- > 0;) {
+            Interval value = value_at(&panel, point, curve);
+            y = range_with(y, value.low, value.high);
+        }
     }
     Unit unit = is_relative ? UNIT_FRACTION : chart->along->selection->metric->unit;
-    panel->y_axis =
-        (YAxis){y_axis_padded(range, !is_relative), !is_relative, top, bottom, unit, is_relative};
+    panel.plane = (Plane){
+        canvas,
+        {range_padded(x, true), Y_AXIS_WIDTH, right, .is_log = true},
+        {range_padded(y, !is_relative), !is_relative, lines.low, lines.high, unit, is_relative}};
+    plane_draw_y_axis(&panel.plane);
+    return panel;
 }
 
 static void draw_segment(const Panel *panel, const AlongPoint *from, const AlongPoint *to,
                          size_t curve, Stroke stroke, Ink ink) {
-    Interval before = value_at(panel, from, curve), after = value_at(panel, to, curve);
-    panel->canvas->line(panel->canvas, place(panel, from, before.center),
-                        place(panel, to, after.center), stroke, ink);
-    if (from->x < to->x && (before.low < before.high || after.low < after.high))
-        panel->canvas->band(panel->canvas,
-                            (Point[]){place(panel, from, before.high), place(panel, to, after.high),
-                                      place(panel, to, after.low), place(panel, from, before.low)},
-                            ink);
+    plane_draw_segment(&panel->plane, (Range){from->x, to->x}, value_at(panel, from, curve),
+                       value_at(panel, to, curve), stroke, ink);
 }
 
 // Dots show the rows' statuses.
 static void draw_curve(const Panel *panel, size_t curve, Stroke stroke, Ink ink, bool with_dots) {
-    const ScalingChart *chart = panel->chart;
-    for (const AlongPoint *from = NULL, *to = chart->points; to < chart->points + chart->count;
-         to++) {
-        double center = value_at(panel, to, curve).center;
-        if (isnan(center))
+    const AlongPoint *end = panel->chart->points + panel->chart->count;
+    Canvas *canvas = panel->plane.canvas;
+    for (const AlongPoint *from = NULL, *to = panel->chart->points; to < end; to++) {
+        Point at = place(panel, to, curve);
+        if (isnan(at.y))
             continue;
         draw_segment(panel, from ? from : to, to, curve, stroke, ink);
         Status status = to->row->verdict.status;
         if (with_dots)
-            panel->canvas->dot(panel->canvas, place(panel, to, center),
-                               status_is_change(status) ? status_ink(status) : ink);
+            canvas->dot(canvas, at, status_is_change(status) ? status_ink(status) : ink);
         from = to;
     }
 }
@@ -194,13 +266,10 @@ static void draw_crossovers(const Panel *panel) {
             continue;
         double share =
             from->row->verdict.diff / (from->row->verdict.diff - from[1].row->verdict.diff);
-        double x = x_of(panel, from->x) + share * (x_of(panel, from[1].x) - x_of(panel, from->x));
-        const YAxis *y_axis = &panel->y_axis;
-        panel->canvas->line(panel->canvas, (Point){x, y_axis->top},
-                            (Point){x, y_axis->bottom - 0.05}, STROKE_DASHED, INK_WARN);
+        double x = from->x * pow(from[1].x / from->x, share);
+        plane_draw_vertical(&panel->plane, x, STROKE_DASHED, INK_WARN);
         if (panel->is_relative)
-            panel->canvas->text(panel->canvas, x - 0.499, y_axis_position(y_axis, 0) - 0.499,
-                                ALIGN_LEFT, INK_WARN, "×");
+            canvas_symbol(panel->plane.canvas, plane_point(&panel->plane, x, 0), INK_WARN, "×");
     }
 }
 
@@ -213,7 +282,7 @@ static void draw_letters_at(const Panel *panel, const AlongPoint *point) {
     size_t variants[MOST_VARIANTS], count = 0;
     for (size_t i = 0; i < standing.count && standing.best != NO_VARIANT; i++) {
         size_t variant = (standing.best + i) % standing.count;
-        Point at = place(panel, point, value_at(panel, point, variant).center);
+        Point at = place(panel, point, variant);
         bool is_free = !isnan(at.y);
         for (size_t k = 0; k < count; k++)
             is_free &= fabs(at.y - places[k].y) >= LETTER_HEIGHT;
@@ -222,9 +291,8 @@ static void draw_letters_at(const Panel *panel, const AlongPoint *point) {
         count += is_free;
     }
     while (count--)
-        panel->canvas->text(panel->canvas, places[count].x - 0.499, places[count].y - 0.499,
-                            ALIGN_LEFT, series_ink(variants[count]),
-                            variant_letter(variants[count]).text);
+        canvas_symbol(panel->plane.canvas, places[count], series_ink(variants[count]),
+                      variant_letter(variants[count]).text);
 }
 
 static void draw_lone(const Panel *panel) {
@@ -238,29 +306,20 @@ static void draw_pair(const Panel *panel) {
 }
 
 static void draw_variants(const Panel *panel) {
-    for (size_t variant = 0; variant < MOST_VARIANTS; variant++)
+    for (size_t variant = 0; variant < curve_count(panel->chart); variant++)
         draw_curve(panel, variant, STROKE_SOLID, series_ink(variant), false);
     for (size_t i = 0; i < panel->chart->count; i++)
         draw_letters_at(panel, &panel->chart->points[i]);
 }
 
 static const CurveKind *kind_of(const Selection *selection) {
+    static const char pair_key[] = "REF is dashed, CMP solid, and the bands are their noise. ";
     static const CurveKind lone = {
-        CMP, "The band is the noise. ", NULL, measure_sides, {0, 0}, draw_lone, describe_turns};
-    static const CurveKind pair = {REF,
-                                   "REF is dashed, CMP solid, and the bands are their noise. ",
-                                   "%Diff",
-                                   measure_sides,
-                                   {-LEAST_CHANGE_SHOWN, LEAST_CHANGE_SHOWN},
-                                   draw_pair,
-                                   describe_turns};
-    static const CurveKind variants = {REF,
-                                       NULL,
-                                       "vs best",
-                                       measure_variants,
-                                       {0, LEAST_CHANGE_SHOWN},
-                                       draw_variants,
-                                       describe_winners};
+        CMP, "The band is the noise. ", NULL, 0, measure_side, draw_lone, describe_turns};
+    static const CurveKind pair = {REF,          pair_key,  "%Diff",       LEAST_CHANGE_SHOWN,
+                                   measure_side, draw_pair, describe_turns};
+    static const CurveKind variants = {
+        REF, NULL, "vs best", 0, measure_variant, draw_variants, describe_winners};
     if (selection->has_variants)
         return &variants;
     return selection->is_browsing ? &lone : &pair;
@@ -303,55 +362,46 @@ int scaling_draw_legend(const ScalingChart *chart, Canvas *canvas, int line) {
     return line + 1;
 }
 
-static void draw_panel(Panel panel, double top, double bottom, bool is_relative) {
-    panel.is_relative = is_relative;
-    measure_panel(&panel, top, bottom);
-    y_axis_draw(&panel.y_axis, panel.canvas, panel.left - 0.5, panel.right);
-    panel.chart->kind->draw(&panel);
-    free(panel.values);
-}
-
-// The cursor's label has the first claim on the room.
-static void draw_ticks(const Panel *panel, int line, bool with_grid) {
-    const ScalingChart *chart = panel->chart;
-    Canvas *canvas = panel->canvas;
-    double free_from = 0, cursor_x = chart->cursor ? x_of(panel, chart->cursor->x) : NAN;
-    double cursor_half = chart->cursor ? text_width(label_of(chart, chart->cursor)) / 2.0 : 0;
-    canvas->rule(canvas, panel->left, panel->right, line, INK_DIM);
+// The points must be in the order of x. The cursor's label has the first claim on the room.
+static void draw_ticks(const ScalingChart *chart, const Plane *plane, bool with_grid) {
+    Canvas *canvas = plane->canvas;
+    int line = (int)plane->y.bottom;
+    Range room = {0, canvas->width};
+    double cursor_x = chart->cursor ? x_axis_position(&plane->x, chart->cursor->x) : NAN;
+    int cursor_width = chart->cursor ? text_width(label_of(chart, chart->cursor)) : 0;
+    canvas->rule(canvas, plane->x.left, plane->x.right, line, INK_DIM);
     for (const AlongPoint *point = chart->points; point < chart->points + chart->count; point++) {
-        double x = x_of(panel, point->x), half = text_width(label_of(chart, point)) / 2.0;
-        bool is_cursor = point == chart->cursor;
-        if (!is_cursor && (x - half < free_from || fabs(x - cursor_x) < half + cursor_half + 1.5))
+        const char *label = label_of(chart, point);
+        double x = x_axis_position(&plane->x, point->x);
+        bool is_near_cursor = fabs(x - cursor_x) < (text_width(label) + cursor_width) / 2.0 + 1.5;
+        if (is_near_cursor || !tick_label_draw(canvas, &room, x, line + 1, INK_DIM, label))
             continue;
-        free_from = x + half + 1.5;
         if (with_grid)
-            canvas->line(canvas, (Point){x, panel->y_axis.top}, (Point){x, panel->y_axis.bottom},
-                         STROKE_FAINT, INK_DIM);
+            plane_draw_vertical(plane, point->x, STROKE_FAINT, INK_DIM);
         canvas->mark(canvas, x, line, MARK_TICK, INK_DIM);
-        canvas->text(canvas, fmin(x, canvas->width - ceil(half)), line + 1, ALIGN_CENTER,
-                     is_cursor ? INK_PLAIN : INK_DIM, label_of(chart, point));
     }
-    if (chart->cursor)
-        canvas->text(canvas, floor(cursor_x), line, ALIGN_LEFT, INK_ACCENT, "▲");
-}
-
-static Range x_range(const ScalingChart *sorted) {
-    return y_axis_padded((Range){sorted->points[0].x, sorted->points[sorted->count - 1].x}, true);
+    if (!chart->cursor)
+        return;
+    room.low = 0;
+    tick_label_draw(canvas, &room, cursor_x, line + 1, INK_PLAIN, label_of(chart, chart->cursor));
+    canvas->text(canvas, floor(cursor_x), line, ALIGN_LEFT, INK_ACCENT, "▲");
 }
 
 void scaling_chart_draw(const ScalingChart *chart, Canvas *canvas, int top) {
-    Panel panel = {chart, canvas, x_range(chart), Y_AXIS_WIDTH, .right = canvas->width};
     const char *lower_name = chart->kind->lower_name;
     int bottom = canvas->height - 2;
     int lower = !lower_name || bottom - top < TWO_PANELS_FROM ? 0 : (bottom - top - 1) / 2;
-    if (panel.right <= panel.left + 2)
+    if (canvas->width <= Y_AXIS_WIDTH + 2)
         return;
-    draw_panel(panel, top, bottom - lower - (lower > 0), false);
+    Panel panel =
+        open_panel(chart, canvas, canvas->width, (Range){top, bottom - lower - (lower > 0)}, false);
+    chart->kind->draw(&panel);
     if (lower) {
-        y_axis_divide(canvas, panel.left, panel.right, bottom - lower - 1, lower_name);
-        draw_panel(panel, bottom - lower, bottom, true);
+        panel = open_panel(chart, canvas, canvas->width, (Range){bottom - lower, bottom}, true);
+        plane_draw_divider(&panel.plane, lower_name);
+        chart->kind->draw(&panel);
     }
-    draw_ticks(&panel, bottom, false);
+    draw_ticks(chart, &panel.plane, false);
 }
 
 void scaling_chart_title(const ScalingChart *chart, Buf *out) {
@@ -417,9 +467,9 @@ static void draw_series_legend(const ScalingChart *all, Canvas *canvas, double x
 
 // A series is broken where it lacks a value.
 static void draw_series_point(const Panel *panel, const AlongPoint *to, Side side) {
-    Canvas *canvas = panel->canvas;
+    Canvas *canvas = panel->plane.canvas;
     Ink ink = series_ink(to->series);
-    Point end = place(panel, to, value_at(panel, to, side).center);
+    Point end = place(panel, to, side);
     if (isnan(end.y))
         return;
     if (to > panel->chart->points && to[-1].series == to->series &&
@@ -432,28 +482,25 @@ static void draw_series_point(const Panel *panel, const AlongPoint *to, Side sid
                      ink);
 }
 
-static int by_x(const void *a, const void *b) {
-    double left = ((const AlongPoint *)a)->x, right = ((const AlongPoint *)b)->x;
-    return (left > right) - (left < right);
-}
-
-// The panel's points must be in the order of x.
-static void draw_named_axes(const Panel *panel) {
-    const AlongChart *along = panel->chart->along;
-    Canvas *canvas = panel->canvas;
-    int line = (int)panel->y_axis.bottom;
-    y_axis_draw(&panel->y_axis, canvas, panel->left, panel->right);
+static void draw_named_axes(ScalingChart all, const Plane *plane) {
+    const AlongChart *along = all.along;
+    Canvas *canvas = plane->canvas;
+    Arena arena = {0};
+    AlongPoint *sorted = arena_copy(&arena, all.points, all.count, sizeof *sorted);
+    qsort(sorted, all.count, sizeof *sorted, by_x);
+    all.points = sorted;
+    draw_ticks(&all, plane, true);
+    arena_release(&arena);
     canvas->text(canvas, 0, HEAD_LINES - 1, ALIGN_LEFT, INK_PLAIN,
-                 label_printf("%s (log scale)", quantity_kind(panel->y_axis.unit)).text);
-    draw_ticks(panel, line, true);
+                 label_printf("%s (log scale)", quantity_kind(plane->y.unit)).text);
     Buf name = {0};
     text_shorten(&name, along->group->axes[along->axis].name, WIDEST_NAME / 2);
     buf_add(&name, " (log scale)");
     if (along->unplaced)
         buf_printf(&name, "; %zu row%s not above 0 left out", along->unplaced,
                    plural(along->unplaced));
-    canvas->text(canvas, (panel->left + panel->right) / 2, line + 2, ALIGN_CENTER, INK_PLAIN,
-                 buf_text(&name));
+    canvas->text(canvas, (plane->x.left + plane->x.right) / 2, (int)plane->y.bottom + 2,
+                 ALIGN_CENTER, INK_PLAIN, buf_text(&name));
     buf_release(&name);
 }
 
@@ -465,23 +512,13 @@ static void draw_all_series(const void *data, Canvas *canvas) {
     int legend_x = max_int(canvas->width - legend_width(along), canvas->width / 2);
     ScalingChart all = {along, along->points.items, along->points.count, NULL,
                         kind_of(along->selection)};
-    Panel panel = {&all, canvas, .left = Y_AXIS_WIDTH + 1, .right = legend_x - 3};
-    measure_panel(&panel, HEAD_LINES, min_int(canvas->height, 2 * LEAST_HEIGHT) - 2.5);
-
-    Arena arena = {0};
-    AlongPoint *sorted = arena_copy(&arena, all.points, all.count, sizeof *sorted);
-    qsort(sorted, all.count, sizeof *sorted, by_x);
-    all.points = sorted;
-    panel.x = x_range(&all);
-    draw_named_axes(&panel);
-    all.points = along->points.items;
-    arena_release(&arena);
-
+    Range lines = {HEAD_LINES, min_int(canvas->height, 2 * LEAST_HEIGHT) - 2.5};
+    Panel panel = open_panel(&all, canvas, legend_x - 3, lines, false);
+    draw_named_axes(all, &panel.plane);
     draw_series_legend(&all, canvas, legend_x);
     for (size_t i = 0; i < all.count; i++)
         for (Side side = all.kind->first_side; side < SIDE_COUNT; side++)
             draw_series_point(&panel, &all.points[i], side);
-    free(panel.values);
 }
 
 Figure along_chart_figure(const AlongChart *chart) {

@@ -10,71 +10,55 @@ enum { WIDTH = 110, HEAD_LINES = 3, PANEL_LINES = 12, LONE_PANEL_LINES = 28 };
 // In standard deviations, each way: about 95% of the runs lie in the band.
 static const double BAND = 2;
 
-typedef struct {
-    const Row *row;
-    const Timeline *timeline;
-    Canvas *canvas;
-    double left, right;
-    YAxis y_axis;
-} Panel;
-
-// Each run has a slot of equal width, and its number is the left edge.
-static double x_of(const Panel *panel, double run) {
-    return panel->left + run / (double)panel->timeline->run_count * (panel->right - panel->left);
-}
-
-static Point point_at(const Panel *panel, double run, double logarithm) {
-    return (Point){x_of(panel, run), y_axis_position(&panel->y_axis, exp(logarithm))};
+// The series holds logarithms.
+static Interval band_of(const SeriesLevel *level) {
+    double reach = BAND * level->deviation;
+    return (Interval){exp(level->mean - reach), exp(level->mean), exp(level->mean + reach)};
 }
 
 // NAN if the row has no value at all.
 static Range range_of(const Timeline *timeline) {
     Range range = NO_RANGE;
-    for (size_t run = 0; run < timeline->run_count; run++)
-        range = range_with(range, timeline->series.values[run], timeline->series.values[run]);
-    for (size_t i = 0; i < timeline->series.level_count; i++) {
-        const SeriesLevel *level = &timeline->series.levels[i];
-        range = range_with(range, level->mean - BAND * level->deviation,
-                           level->mean + BAND * level->deviation);
+    for (size_t run = 0; run < timeline->run_count; run++) {
+        double value = exp((double)timeline->series.values[run]);
+        range = range_with(range, value, value);
     }
-    return y_axis_padded((Range){exp(range.low), exp(range.high)}, true);
+    for (size_t i = 0; i < timeline->series.level_count; i++) {
+        Interval band = band_of(&timeline->series.levels[i]);
+        range = range_with(range, band.low, band.high);
+    }
+    return range_padded(range, true);
 }
 
 // A level is drawn only from its first run with a value to its last.
-static void draw_levels(const Panel *panel) {
-    const TimeSeries *series = &panel->timeline->series;
+static void draw_levels(const Plane *plane, const TimeSeries *series) {
     for (size_t i = 0; i < series->level_count; i++) {
-        const SeriesLevel *level = &series->levels[i];
-        size_t first = level->start, after = series_level_end(series, i);
+        size_t first = series->levels[i].start, after = series_level_end(series, i);
         while (first < after && isnan(series->values[first]))
             first++;
         while (first < after && isnan(series->values[after - 1]))
             after--;
-        double start = (double)first, end = (double)after;
-        double high = level->mean + BAND * level->deviation, low = 2 * level->mean - high;
-        panel->canvas->line(panel->canvas, point_at(panel, start, level->mean),
-                            point_at(panel, end, level->mean), STROKE_SOLID, INK_REF);
-        panel->canvas->band(panel->canvas,
-                            (Point[]){point_at(panel, start, high), point_at(panel, end, high),
-                                      point_at(panel, end, low), point_at(panel, start, low)},
-                            INK_REF);
+        Interval band = band_of(&series->levels[i]);
+        plane_draw_segment(plane, (Range){(double)first, (double)after}, band, band, STROKE_SOLID,
+                           INK_REF);
     }
 }
 
-static Ink ink_of(const Panel *panel, size_t run) {
-    const Outlier *outlier = series_outlier_at(&panel->timeline->series, run);
-    if (run + 1 == panel->timeline->run_count && status_is_change(panel->row->judgement.status))
-        return status_ink(panel->row->judgement.status);
+static Ink ink_of(const Row *row, size_t run) {
+    const Outlier *outlier = series_outlier_at(&row->timeline->series, run);
+    if (run + 1 == row->timeline->run_count && status_is_change(row->judgement.status))
+        return status_ink(row->judgement.status);
     return outlier && outlier->is_significant ? INK_WARN : INK_CMP;
 }
 
 // Where runs outnumber the columns, ordinary ones are small marks, so that the levels still show.
-static void draw_runs(const Panel *panel) {
-    Canvas *canvas = panel->canvas;
-    bool is_crowded = (double)panel->timeline->run_count > panel->right - panel->left;
-    for (size_t run = 0; run < panel->timeline->run_count; run++) {
-        Point at = point_at(panel, (double)run + 0.5, panel->timeline->series.values[run]);
-        Ink ink = ink_of(panel, run);
+static void draw_runs(const Plane *plane, const Row *row) {
+    Canvas *canvas = plane->canvas;
+    const Timeline *timeline = row->timeline;
+    bool is_crowded = (double)timeline->run_count > plane->x.right - plane->x.left;
+    for (size_t run = 0; run < timeline->run_count; run++) {
+        Point at = plane_point(plane, (double)run + 0.5, exp((double)timeline->series.values[run]));
+        Ink ink = ink_of(row, run);
         if (isnan(at.y))
             continue;
         if (is_crowded && ink == INK_CMP)
@@ -84,53 +68,44 @@ static void draw_runs(const Panel *panel) {
     }
 }
 
-static void draw_vertical(const Panel *panel, double run, Ink ink) {
-    double x = x_of(panel, run);
-    panel->canvas->line(panel->canvas, (Point){x, panel->y_axis.top},
-                        (Point){x, panel->y_axis.bottom - 0.05}, STROKE_DASHED, ink);
-}
-
-static void draw_run_axis(const Panel *panel, size_t cursor, int line) {
+static void draw_run_axis(Canvas *canvas, const XAxis *runs, size_t count, size_t cursor,
+                          int line) {
     enum { LABEL_ROOM = 7 };
-    Canvas *canvas = panel->canvas;
-    size_t count = panel->timeline->series.count;
-    size_t step = (size_t)axis_round_step(
-        greater(LABEL_ROOM * (double)count / (panel->right - panel->left), 1));
-    canvas->rule(canvas, panel->left, panel->right, line, INK_DIM);
-    canvas->text(canvas, panel->left - 2, line + 1, ALIGN_RIGHT, INK_DIM, "run");
+    double least_step = LABEL_ROOM * (double)count / (runs->right - runs->left);
+    size_t step = (size_t)axis_round_step(greater(least_step, 1));
+    Range room = {0, canvas->width};
+    canvas->rule(canvas, runs->left, runs->right, line, INK_DIM);
+    canvas->text(canvas, runs->left - 2, line + 1, ALIGN_RIGHT, INK_DIM, "run");
     for (size_t number = step; number <= count; number += step) {
-        double x = x_of(panel, (double)number - 0.5);
-        Label label = label_printf("%zu", number);
+        double x = x_axis_position(runs, (double)number - 0.5);
         canvas->mark(canvas, x, line, MARK_TICK, INK_DIM);
-        canvas->text(canvas,
-                     lesser(floor(x) + 0.49, canvas->width - ceil(text_width(label.text) / 2.0)),
-                     line + 1, ALIGN_CENTER, INK_DIM, label.text);
+        tick_label_draw(canvas, &room, x, line + 1, INK_DIM, label_printf("%zu", number).text);
     }
     if (cursor != NO_CURSOR)
-        canvas->text(canvas, floor(x_of(panel, (double)cursor + 0.5)), line, ALIGN_LEFT, INK_ACCENT,
-                     "▲");
+        canvas->text(canvas, floor(x_axis_position(runs, (double)cursor + 0.5)), line, ALIGN_LEFT,
+                     INK_ACCENT, "▲");
 }
 
+// Each run has a slot of equal width, and its index is the left edge.
 void series_draw(const Row *row, size_t cursor, bool with_axis, Canvas *canvas, int top, int end) {
+    const Timeline *timeline = row->timeline;
     int bottom = end - (with_axis ? 2 : 0);
-    Panel panel = {row,
-                   row->timeline,
-                   canvas,
-                   Y_AXIS_WIDTH,
-                   canvas->width - 0.01,
-                   {range_of(row->timeline), true, top, bottom, row_metric(row)->unit, false}};
-    if (panel.right <= panel.left + 2 || bottom <= top || !is_good(panel.y_axis.range.low) ||
-        !is_good(panel.y_axis.range.high))
+    XAxis runs = {{0, (double)timeline->run_count}, Y_AXIS_WIDTH, .right = canvas->width - 0.01};
+    YAxis values = {range_of(timeline), true, top, bottom, row_metric(row)->unit, false};
+    if (runs.right <= runs.left + 2 || bottom <= top || !is_good(values.range.low) ||
+        !is_good(values.range.high))
         return;
-    y_axis_draw(&panel.y_axis, canvas, panel.left - 0.5, panel.right);
-    draw_levels(&panel);
-    for (size_t i = 0; i < row->timeline->machine_changes.count; i++)
-        draw_vertical(&panel, row->timeline->machine_changes.items[i].run, INK_WARN);
+    Plane plane = {canvas, runs, values};
+    plane_draw_y_axis(&plane);
+    draw_levels(&plane, &timeline->series);
+    for (size_t i = 0; i < timeline->machine_changes.count; i++)
+        plane_draw_vertical(&plane, timeline->machine_changes.items[i].run, STROKE_DASHED,
+                            INK_WARN);
     if (cursor != NO_CURSOR)
-        draw_vertical(&panel, (double)cursor + 0.5, INK_ACCENT);
-    draw_runs(&panel);
+        plane_draw_vertical(&plane, (double)cursor + 0.5, STROKE_DASHED, INK_ACCENT);
+    draw_runs(&plane, row);
     if (with_axis)
-        draw_run_axis(&panel, cursor, bottom);
+        draw_run_axis(canvas, &runs, timeline->series.count, cursor, bottom);
 }
 
 static void add_row(SeriesChart *chart, const Row *row) {
@@ -150,14 +125,6 @@ SeriesChart series_chart_of_view(const Selection *selection) {
     return chart;
 }
 
-static void draw_panel_title(const Selection *selection, const Row *row, Canvas *canvas, int line) {
-    Buf title = {0};
-    caption_for_row(selection, row, &title);
-    if (row->timeline->series.level_count > 1)
-        buf_printf(&title, ": %s overall", format_change(timeline_overall(row->timeline)).text);
-    caption_draw_line(canvas, line, INK_PLAIN, &title);
-}
-
 static void draw_figure(const void *data, Canvas *canvas) {
     const SeriesChart *chart = data;
     Buf title = {0};
@@ -170,7 +137,11 @@ static void draw_figure(const void *data, Canvas *canvas) {
     for (size_t i = 0; i < chart->count; i++) {
         int lines = (canvas->height - HEAD_LINES) / (int)chart->count;
         int top = HEAD_LINES + (int)i * lines;
-        draw_panel_title(chart->selection, chart->rows[i], canvas, top);
+        const Timeline *timeline = chart->rows[i]->timeline;
+        caption_for_row(chart->selection, chart->rows[i], &title);
+        if (timeline->series.level_count > 1)
+            buf_printf(&title, ": %s overall", format_change(timeline_overall(timeline)).text);
+        caption_draw_line(canvas, top, INK_PLAIN, &title);
         series_draw(chart->rows[i], NO_CURSOR, true, canvas, top + 1, top + lines - 1);
     }
 }

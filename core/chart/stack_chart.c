@@ -63,7 +63,7 @@ static Range shown_range(const StackChart *chart) {
     double center = chosen->count ? distribution_percentile(chosen, 50)
                                   : interval_of(chart, chart->cursor).center;
     if (chart->style.zoom <= 0 || isnan(center))
-        return y_axis_padded(range, range.low > 0);
+        return range_padded(range, range.low > 0);
     double width = fmax(ldexp(range.high - range.low, -chart->style.zoom), chart->tick);
     double low = clamp(center - width / 2, range.low, range.high - width);
     return (Range){low, low + width};

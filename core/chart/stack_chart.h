@@ -2,8 +2,8 @@
 // without samples shows only its interval.
 #pragma once
 
-#include "core/chart/histogram.h"
 #include "core/chart/picture.h"
+#include "core/chart/sample_chart.h"
 #include "core/view/selection.h"
 
 // Owns the samples, and borrows the selection and the row. All zeros is an empty one.

@@ -1,8 +1,8 @@
 #include "tests/fuzz/targets.h"
 
 #include "core/base/text.h"
-#include "core/chart/histogram.h"
 #include "core/chart/roofline_chart.h"
+#include "core/chart/sample_chart.h"
 #include "core/chart/series_chart.h"
 #include "core/config/config.h"
 #include "core/kernels/ncu.h"
@@ -72,20 +72,15 @@ static void check_row(const Row *row, const Criteria *criteria, size_t variant) 
 }
 
 static void check_roofline(const Selection *selection, size_t variant) {
-    VEC(const Row *) rows = {0};
-    for (size_t i = 0; i < selection->visible.count; i++)
-        vec_push(&rows, selection->visible.items[i].row);
-    RooflineChoices choices = roofline_choices(rows.items, rows.count);
     RooflineChart chart;
-    roofline_chart_init(&chart, rows.items, rows.count, choices.precision, choices.level,
-                        variant % 3);
+    roofline_chart_init(&chart, selection, DEFAULT_ROOFS);
+    chart.highlight = variant % 3;
     Grid grid = {0};
     CellCanvas cells =
         cell_canvas(grid_reset(&grid, variant % 2 ? 76 : 130, variant % 2 ? 14 : 36));
-    roofline_chart_draw(&chart, &cells.canvas);
+    roofline_chart_draw(&chart, &cells.canvas, 0);
     grid_release(&grid);
     roofline_chart_release(&chart);
-    vec_release(&rows);
 }
 
 // Against itself, every state has its row, and none has changed.

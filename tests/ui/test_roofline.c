@@ -27,7 +27,7 @@
 
 static Result *results[SIDE_COUNT];
 static FileRows *file;
-static VEC(const Row *) rows;
+static Selection selection;
 static RooflineChart chart;
 static Buf text;
 
@@ -44,15 +44,14 @@ static void open_chart(const char *ref, const char *cmp) {
     file = file_rows_new("x.csv", (Results[]){{&ref_run, 1, 1}, {&cmp_run, 1, 1}},
                          &(Criteria){.rule = &rule_gap}, &never_abandoned);
     for (size_t i = 0; i < file->groups.count; i++)
-        vec_push(&rows, &file->groups.items[i]->rows[0]);
-    RooflineChoices choices = roofline_choices(rows.items, rows.count);
-    roofline_chart_init(&chart, rows.items, rows.count, choices.precision, choices.level, SIZE_MAX);
+        vec_push(&selection.visible, (VisibleRow){.row = &file->groups.items[i]->rows[0]});
+    roofline_chart_init(&chart, &selection, DEFAULT_ROOFS);
 }
 
 static void close_chart(void) {
     buf_release(&text);
     roofline_chart_release(&chart);
-    vec_release(&rows);
+    vec_release(&selection.visible);
     file_rows_unref(file);
     for (Side side = 0; side < SIDE_COUNT; side++)
         result_unref(results[side]);
@@ -63,7 +62,7 @@ TestSuite(roofline, .fini = close_chart);
 static void draw(int width, int height) {
     Grid grid = {0};
     CellCanvas cells = cell_canvas(grid_reset(&grid, width, height));
-    roofline_chart_draw(&chart, &cells.canvas);
+    roofline_chart_draw(&chart, &cells.canvas, 0);
     buf_truncate(&text, 0);
     for (int i = 0; i < width * height; i++) {
         utf8_add(&text, grid.cells[i].character);
@@ -120,14 +119,16 @@ Test(roofline, a_large_one_has_the_figures_too) {
     draw(130, 34);
     expect_shown("40.000 GFLOP/s     0.50  80.0% memory");
     expect_shown("1.200 TFLOP/s   120.00  60.0% compute");
-    cr_expect(!roofline_chart_missing(&chart, &text));
+    buf_truncate(&text, 0);
+    roofline_chart_missing(&chart, &text);
+    cr_expect_str_empty(buf_text(&text));
 }
 
 Test(roofline, the_legend_scrolls_to_the_highlighted_kernel_at_any_size) {
     const char *csv = HEADER("d") KERNEL("a,1e6,1e6,0") KERNEL("b,2e6,1e6,0") KERNEL("c,4e6,1e6,0")
         KERNEL("d,1e7,1e6,0") KERNEL("e,2e7,1e6,0") KERNEL("f,4e7,1e6,0") KERNEL("last,1e8,1e6,0");
     open_chart(csv, csv);
-    cr_expect(chart.precision == PRECISION_FP64 && !roofline_chart_tensor_note(&chart));
+    cr_expect(chart.precision == PRECISION_FP64 && !chart.has_tensor_work);
     chart.highlight = 6;
     for (int width = ROOFLINE_LEAST_WIDTH; width < 150; width += 8) {
         for (int height = ROOFLINE_LEAST_HEIGHT; height < 45; height += 2) {
@@ -179,15 +180,15 @@ Test(roofline, missing_counters_are_named) {
     const char *bare =
         "ID,Kernel Name,gpu__time_duration.sum,dram__bytes.sum\n,,ns,byte\n0,k,5,9\n";
     open_chart(bare, HEADER("f") KERNEL("k,1e6,1e6,0"));
-    cr_assert(roofline_chart_missing(&chart, &text));
+    roofline_chart_missing(&chart, &text);
     expect_shown("from 1 kernel of REF: " OP("fadd") ", " OP("fmul") ", " OP("ffma") ", " OP(
         "ffma") ".peak_sustained, sm__cycles_elapsed.avg.per_second, "
                 "dram__bytes.sum.peak_sustained, dram__cycles_elapsed.avg.per_second;");
     draw(76, 14);
     expect_shown("no counters → 1.0% memory");
     roofline_chart_release(&chart);
-    roofline_chart_init(&chart, rows.items, rows.count, PRECISION_FP32, LEVEL_L2, SIZE_MAX);
-    cr_expect(!roofline_chart_is_known(&chart));
+    roofline_chart_init(&chart, &selection, (Roofs){PRECISION_FP32, LEVEL_L2});
+    cr_expect(!chart.is_known);
     draw(76, 14);
     expect_shown("lts__t_bytes.sum,");
 }

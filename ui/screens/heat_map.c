@@ -106,10 +106,9 @@ static void heat_map_draw(Explorer *explorer, Area area) {
                              layout.lines * layout.tile_height);
     grouped_draw_title(explorer, title, explorer->selection.has_variants ? "Winners" : "Heat map",
                        scroll_marks(lines, columns).text);
-    HeatChart chart = {&explorer->selection, lines->top, columns->top, lines->cursor,
-                       columns->cursor};
     CellCanvas cells = cell_canvas(map);
-    heat_chart_draw(&chart, &layout, &cells.canvas);
+    heat_chart_draw(&(HeatChart){&explorer->selection, &layout, &cells.canvas, lines->top,
+                                 columns->top, lines->cursor, columns->cursor});
     area_cut_top(&area, area.height > readout_height);
     draw_readout(explorer, area_cut_top(&area, readout_height));
 }

@@ -28,7 +28,7 @@ static void drop_chart(void *state) {
 static RooflineChart *current_chart(Explorer *explorer) {
     RooflineScreen *state = state_of(explorer);
     if (!state->chart.selection)
-        roofline_chart_for(&state->chart, &explorer->selection, state->roofs);
+        roofline_chart_init(&state->chart, &explorer->selection, state->roofs);
     state->chart.highlight = (size_t)explorer->rows.cursor;
     return &state->chart;
 }
@@ -39,14 +39,13 @@ static void draw(Explorer *explorer, Area area) {
         return;
     }
     CellCanvas cells = cell_canvas(area_inset(area));
-    roofline_chart_draw(current_chart(explorer), &cells.canvas);
+    roofline_chart_draw(current_chart(explorer), &cells.canvas, 0);
 }
 
 // Steps to the next memory level (x) or precision (X) for which the kernels have counters.
 static void choose_axis(Explorer *explorer, size_t which) {
     RooflineChart *chart = current_chart(explorer);
-    RooflineChoices choices = roofline_choices_in(&explorer->selection);
-    const bool *allowed = which ? choices.has_precision : choices.has_level;
+    const bool *allowed = which ? chart->has_precision : chart->has_level;
     int count = which ? PRECISION_COUNT : LEVEL_COUNT,
         from = which ? (int)chart->precision : (int)chart->level;
     int next = (from + 1) % count;
@@ -65,9 +64,9 @@ static void choose_axis(Explorer *explorer, size_t which) {
 static bool picture(Explorer *explorer, FigureSink *sink, const char *path) {
     RooflineChart chart = *current_chart(explorer);
     chart.highlight = SIZE_MAX;
-    if (roofline_chart_is_known(&chart))
+    if (chart.is_known)
         sink(explorer, roofline_chart_figure(&chart), "the roofline", path);
-    return roofline_chart_is_known(&chart);
+    return chart.is_known;
 }
 
 const Screen roofline_screen = {

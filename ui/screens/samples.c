@@ -1,7 +1,6 @@
 // The sample view, which covers the panes and shows one row in detail. Its pages are three plots of
 // the samples, the notes on the verdict, the row's other metrics, and each rule's evidence.
 #include "core/base/text.h"
-#include "core/chart/histogram.h"
 #include "core/chart/sample_chart.h"
 #include "core/model/metric.h"
 #include "ui/cell_canvas.h"

@@ -1,5 +1,5 @@
 // Percentiles, coverage, the timer's tick, and the bins that follow it.
-#include "core/chart/histogram.h"
+#include "core/chart/sample_chart.h"
 #include "core/stats/distribution.h"
 #include "tests/support/support.h"
 
@@ -82,13 +82,17 @@ Test(bins, an_even_spread_on_a_grid_draws_no_comb) {
     Distribution sides[SIDE_COUNT] = {scattered(&random, 1e-4, 0.5, 1.024e-6)};
     double tick = timer_tick(sides);
     for (int columns = 20; columns <= 120; columns++) {
-        Bins bins = bins_over(bins_range(sides, tick, 0, 0), tick, columns, columns);
+        AxisRanges whole = {{bins_range(sides, tick, 0, 0)}, 1};
+        Bins bins = binned_axis(&whole, tick, columns, 0, columns).parts[0].bins;
+        cr_assert_gt(bins.count, 0);
         cr_assert_leq(bins.count * bins.columns, columns);
         double expected = 5000 * bins.width / 0.5e-4;
-        for (int i = 0; i < bins.count; i++)
-            if (bins_edge(&bins, i) > 1e-4 && bins_edge(&bins, i + 1) < 1.5e-4)
-                cr_assert_float_eq((double)bins_sample_count(&bins, i, sides), expected,
-                                   0.3 * expected, "%d columns", columns);
+        for (int i = 0; i < bins.count; i++) {
+            double low = bins.start + i * bins.width, high = low + bins.width;
+            size_t count = distribution_rank(sides, high) - distribution_rank(sides, low);
+            if (low > 1e-4 && high < 1.5e-4)
+                cr_assert_float_eq((double)count, expected, 0.3 * expected, "%d columns", columns);
+        }
     }
     distribution_release(sides);
 }
