@@ -80,7 +80,8 @@ void x_axis_draw(const XAxis *x_axis, Canvas *canvas, Range room, int label_line
         if (!(x < x_axis->right))
             break;
         Label label = x_tick_label(x_axis, scaled, step, room.low == leftmost);
-        double center = fmax(x, leftmost + text_width(label.text) / 2.0);
+        double width = text_width(label.text), center = fmax(x, leftmost + width / 2);
+        room.high = fmax(room.high, leftmost + width); // one label even where it overhangs
         if (tick_label_draw(canvas, &room, center, label_line, INK_DIM, label.text) && with_rule)
             canvas->mark(canvas, x, label_line - 1, MARK_TICK, INK_DIM);
     }

@@ -3,7 +3,6 @@
 #include "core/base/text.h"
 
 #include <dlfcn.h>
-#include <strings.h>
 
 // The picture formats, in the order of their extensions in kind_of.
 typedef enum { PNG, SVG, PDF, NOT_A_PICTURE } Kind;
@@ -12,7 +11,7 @@ static Kind kind_of(const char *path) {
     static const char *const extensions[] = {".png", ".svg", ".pdf"};
     const char *dot = strrchr(path, '.');
     Kind kind = PNG;
-    while (kind < NOT_A_PICTURE && !(dot && strcasecmp(dot, extensions[kind]) == 0))
+    while (kind < NOT_A_PICTURE && !(dot && text_is_keyword(dot, extensions[kind])))
         kind++;
     return kind;
 }

@@ -321,39 +321,17 @@ static void draw_table(const RooflineChart *chart, Canvas *canvas, CellBox box) 
     draw_window_note(chart, window, canvas, box);
 }
 
-// Draws ASCII text, wrapped at spaces.
-static void draw_paragraph(Canvas *canvas, int line, const char *text) {
-    for (size_t room = (size_t)max_int(canvas->width, 1); *text && line < canvas->height; line++) {
-        size_t length = strnlen(text, room), cut = length;
-        while (text[length] && cut && text[cut] != ' ')
-            cut--;
-        char *part = string_printf("%.*s", (int)(cut ? cut : length), text);
-        canvas->text(canvas, 0, line, ALIGN_LEFT, INK_WARN, part);
-        text += strlen(part);
-        text += *text == ' ';
-        free(part);
-    }
-}
-
 // The height of the legend as a table, with its header and the blank line above that.
 static int table_lines(const RooflineChart *chart) {
     return (int)fmin((double)chart->kernels.count, MOST_LISTED) + 2;
 }
 
 // Draws the plot and its legend: a table under the plot if there is room, else a list beside it.
-void roofline_chart_draw(const RooflineChart *chart, Canvas *canvas, int top) {
+bool roofline_chart_draw(const RooflineChart *chart, Canvas *canvas, int top) {
     enum { SIDE_LEGEND_WIDTH = 33, TABLE_WIDTH = 116, LEAST_PLOT_LINES = 20 };
-    if (!chart->is_known) {
-        Buf why = {0};
-        roofline_chart_missing(chart, &why);
-        draw_paragraph(canvas, top, buf_text(&why));
-        buf_release(&why);
-        return;
-    }
-    if (canvas->width < ROOFLINE_LEAST_WIDTH || canvas->height - top < ROOFLINE_LEAST_HEIGHT) {
-        draw_paragraph(canvas, top, "too small for a roofline");
-        return;
-    }
+    if (!chart->is_known || canvas->width < ROOFLINE_LEAST_WIDTH ||
+        canvas->height - top < ROOFLINE_LEAST_HEIGHT)
+        return false;
     int end = canvas->height - chart->has_tensor_work, width = canvas->width;
     if (chart->has_tensor_work)
         caption_draw(canvas, 0, end, width, INK_WARN,
@@ -363,11 +341,12 @@ void roofline_chart_draw(const RooflineChart *chart, Canvas *canvas, int top) {
     if (width >= TABLE_WIDTH && plot_end - top >= LEAST_PLOT_LINES) {
         roofline_draw_plot(chart, canvas, (CellBox){0, width, top, plot_end});
         draw_table(chart, canvas, (CellBox){0, width, plot_end + 1, end});
-        return;
+        return true;
     }
     int left = width - max_int(SIDE_LEGEND_WIDTH, width / 3);
     roofline_draw_plot(chart, canvas, (CellBox){0, left - 1, top, end});
     draw_list(chart, canvas, (CellBox){left, width, top + 1, end});
+    return true;
 }
 
 static void draw_figure(const void *data, Canvas *canvas) {

@@ -26,7 +26,8 @@ void roofline_chart_release(RooflineChart *chart);
 // row is a kernel. Adds nothing if every kernel has them all.
 void roofline_chart_missing(const RooflineChart *chart, Buf *out);
 
-// From line `top` to the end of the canvas. The legend scrolls to the highlighted row.
-void roofline_chart_draw(const RooflineChart *chart, Canvas *canvas, int top);
+// From line `top` to the end of the canvas. The legend scrolls to the highlighted row. False,
+// drawing nothing, if the chart is not known or the room is too small.
+bool roofline_chart_draw(const RooflineChart *chart, Canvas *canvas, int top);
 // With a title, and as tall as its legend needs. It borrows the chart.
 Figure roofline_chart_figure(const RooflineChart *chart);

@@ -104,7 +104,7 @@ static void draw_x_axis(const Plane *plane) {
     Canvas *canvas = plane->canvas;
     XAxis axis = plane->x;
     int line = (int)plane->y.bottom;
-    bool is_dense = (axis.right - axis.left) / log10(axis.range.high / axis.range.low) >= 20;
+    bool is_dense = (axis.right - axis.left) / log10(axis.range.high / axis.range.low) >= 18;
     Range room = {0, axis.right - sizeof name};
     canvas->rule(canvas, axis.left, axis.right, line, INK_DIM);
     double value = axis.range.low;

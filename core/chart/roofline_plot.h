@@ -21,7 +21,7 @@ typedef struct {
     const Selection *selection;
     VEC(RooflineKernel) kernels; // the visible rows that are kernels, in their order
     Side first_side;             // that is drawn: CMP for a single result
-    bool is_known; // some kernel has all the counters; else the chart is a sentence that says so
+    bool is_known;               // some kernel has all the counters
     bool has_tensor_work;
     // What else could be drawn.
     bool has_precision[PRECISION_COUNT]; // a kernel did such work, and its roof is known

@@ -4,7 +4,7 @@
 #include "core/chart/caption.h"
 #include "core/words/explain.h"
 
-enum { GUTTER = 4 };
+enum { GUTTER = 4, LEAST_FULL_HEIGHT = 8 };
 
 typedef struct {
     const Histogram *histogram;
@@ -177,19 +177,18 @@ bool histogram_has_samples(const Histogram *histogram) {
     return histogram->samples[REF].count || histogram->samples[CMP].count;
 }
 
-int histogram_draw(const Histogram *histogram, Canvas *canvas, int top, int end) {
-    Plot plot;
-    if (!plot_init(&plot, histogram, canvas, 0))
+// Draws the bars, captions, intervals and x axis, and returns the first line left free.
+static int draw_in_full(const Plot *plot, int top, int end) {
+    if (!plot->axis.count)
         return top;
-    int sides = histogram->is_one_sided ? 1 : 2, line = top;
-    int bar_lines = histogram_has_samples(histogram) ? (end - top - 2) / sides - 2 : 0;
-    int end_of_plots = top + sides * (bar_lines + 2);
-    binned_axis_draw(&plot.axis, canvas, top, end_of_plots + 1, true);
-    for (Side side = first_side(histogram); side < SIDE_COUNT; side++) {
-        draw_caption(&plot, side, line);
+    int sides = plot->histogram->is_one_sided ? 1 : 2, line = top;
+    int bar_lines = histogram_has_samples(plot->histogram) ? (end - top - 2) / sides - 2 : 0;
+    binned_axis_draw(&plot->axis, plot->canvas, top, top + sides * (bar_lines + 2) + 1, true);
+    for (Side side = first_side(plot->histogram); side < SIDE_COUNT; side++) {
+        draw_caption(plot, side, line);
         line += bar_lines;
-        draw_bars(&plot, side, line++, bar_lines);
-        draw_interval(&plot, side, line++);
+        draw_bars(plot, side, line++, bar_lines);
+        draw_interval(plot, side, line++);
     }
     return line + 2;
 }
@@ -232,7 +231,8 @@ static void draw_curve(const Plane *plane, const Distribution *samples, Side sid
     }
 }
 
-void cumulative_draw(const Histogram *histogram, Canvas *canvas, int top, int end) {
+// Each side's empirical cumulative distribution, over the histograms' range.
+static void draw_cumulative(const Histogram *histogram, Canvas *canvas, int top, int end) {
     Histogram finest = *histogram; // for its axis: the curves have no bins
     finest.style.bin_step = FINEST_BIN_STEP;
     BinnedAxis axis = histogram_axis(&finest, SHARE_WIDTH + 1, canvas->width);
@@ -322,7 +322,8 @@ static void draw_value_axes(const Histogram *histogram, Plane whole, Plane sides
     plane_draw_divider(lower, BREAK_MARK);
 }
 
-void run_order_draw(const Histogram *histogram, Canvas *canvas, int top, int end) {
+// The sides stand side by side on the same scales, with the SM clock beneath.
+static void draw_run_order(const Histogram *histogram, Canvas *canvas, int top, int end) {
     Range range = range_padded(histogram_range(histogram), false),
           clocks = clock_range(histogram->in_order);
     if (!(range.high > range.low) || canvas->width < NARROWEST_STRIP)
@@ -346,6 +347,18 @@ void run_order_draw(const Histogram *histogram, Canvas *canvas, int top, int end
         draw_run_order_side(histogram, side, sides[side], clock.y);
 }
 
+void sample_plot_draw(const Histogram *histogram, SamplePlot plot, Canvas *canvas, int top) {
+    Plot bars;
+    if (plot == PLOT_CUMULATIVE)
+        draw_cumulative(histogram, canvas, top, canvas->height);
+    else if (plot == PLOT_RUN_ORDER)
+        draw_run_order(histogram, canvas, top, canvas->height);
+    else if (canvas->height - top < LEAST_FULL_HEIGHT)
+        histogram_draw_compact(histogram, canvas);
+    else if (plot_init(&bars, histogram, canvas, 0))
+        draw_in_full(&bars, top, canvas->height);
+}
+
 enum { WIDTH = 120, HEIGHT = 32, BARE_HEIGHT = 15, HEAD_LINES = 6 };
 
 static void draw_histograms(const Histogram *histogram, Canvas *canvas) {
@@ -359,7 +372,7 @@ static void draw_histograms(const Histogram *histogram, Canvas *canvas) {
     if (plot.axis.count > 1)
         buf_add(&text, "  " BREAK_MARK " a break in the axis");
     caption_draw_line(canvas, HEAD_LINES - 2, INK_DIM, &text);
-    int end = histogram_draw(histogram, canvas, HEAD_LINES, canvas->height - 1);
+    int end = draw_in_full(&plot, HEAD_LINES, canvas->height - 1);
     canvas->text(canvas, canvas->width / 2.0, end, ALIGN_CENTER, INK_PLAIN,
                  label_printf("%s of one sample", histogram->style.scale == SCALE_TIME
                                                       ? quantity_kind(histogram->unit)
@@ -384,8 +397,7 @@ static void draw(const void *data, Canvas *canvas) {
     }
     caption_draw(canvas, 0, HEAD_LINES - 2, canvas->width, INK_DIM,
                  sample_plot_key(histogram, chart->plot));
-    (chart->plot == PLOT_CUMULATIVE ? cumulative_draw : run_order_draw)(histogram, canvas,
-                                                                        HEAD_LINES, canvas->height);
+    sample_plot_draw(histogram, chart->plot, canvas, HEAD_LINES);
 }
 
 const char *sample_plot_key(const Histogram *histogram, SamplePlot plot) {

@@ -35,24 +35,16 @@ BinnedAxis histogram_axis_over(const Histogram *histogram, AxisRanges parts, Ran
                                int right);
 UnitScale histogram_scale(const Histogram *histogram, double value);
 
-// Draws the bars, captions, intervals and x axis from line `top` to line `end`, and returns the
-// first line left free. Needs at least 8 lines.
-int histogram_draw(const Histogram *histogram, Canvas *canvas, int top, int end);
 // Draws only the bars and the tick labels. Needs at least 3 lines.
 void histogram_draw_compact(const Histogram *histogram, Canvas *canvas);
 
 // How many bins a canvas of this width gets, for keys that step through the choices.
 int histogram_bin_count(const Histogram *histogram, int width);
 
-// Draws each side's empirical cumulative distribution over the histograms' range, from line `top`
-// to line `end`. Needs at least 6 lines.
-void cumulative_draw(const Histogram *histogram, Canvas *canvas, int top, int end);
-
-// Draws each side's samples in the order in which they were taken, side by side on the same scales,
-// with the SM clock beneath. Samples out of range are drawn on the edge. Needs at least 6 lines.
-void run_order_draw(const Histogram *histogram, Canvas *canvas, int top, int end);
-
 typedef enum { PLOT_HISTOGRAMS, PLOT_CUMULATIVE, PLOT_RUN_ORDER } SamplePlot;
+
+// From line `top` to the end of the canvas. Any but the histograms needs at least 6 lines.
+void sample_plot_draw(const Histogram *histogram, SamplePlot plot, Canvas *canvas, int top);
 
 // A picture that stands alone: with a title, the verdict and a legend. Borrows everything.
 typedef struct {

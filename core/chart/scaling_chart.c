@@ -207,6 +207,7 @@ static Interval measure_variant(const Row *row, size_t variant, bool is_relative
     return isfinite(value) ? (Interval){value, value, value} : NO_INTERVAL;
 }
 
+// Only variants have a legend in place of a key.
 static size_t curve_count(const ScalingChart *chart) {
     return chart->kind->key ? SIDE_COUNT : standing_of(chart->points->row).count;
 }

@@ -69,6 +69,18 @@ def test_the_explorer_has_the_roofline_and_the_counters_that_moved_most():
         assert "+100%" in lines[first]
 
 
+def test_the_explorer_says_why_it_draws_no_roofline():
+    profiled()
+    with Terminal("r.csv", "c.csv", size=(50, 24), ready="r.csv") as terminal:
+        terminal.wait("scale")
+        terminal.type("R")
+        terminal.wait("too small for a roofline")
+    compared([Launch()], [Launch()])
+    with Terminal("r.csv", "c.csv", size=(80, 24)) as terminal:
+        terminal.type("R")
+        terminal.wait("needs counters", "dram__bytes.sum")
+
+
 def test_a_kernel_of_another_precision_has_its_own_bound():
     def kernels(fp64):
         single = [Launch(name, 10**6, counters=work(10**8, 10**6)) for name in "ab"]

@@ -64,7 +64,7 @@ static void check_row(const Row *row, const Criteria *criteria, size_t variant) 
     Histogram histogram =
         inspection_histogram(&inspection, (HistogramStyle){.zoom = (int)(variant % 3) - 1});
     CellCanvas cells = cell_canvas(grid_reset(&grid, 60, 14));
-    histogram_draw(&histogram, &cells.canvas, 0, 14);
+    sample_plot_draw(&histogram, PLOT_HISTOGRAMS, &cells.canvas, 0);
     require(!rerun_command(&row, 1, &command, &error) || is_clean(&command));
     buf_release(&command);
     grid_release(&grid);

@@ -59,16 +59,17 @@ static void close_chart(void) {
 
 TestSuite(roofline, .fini = close_chart);
 
-static void draw(int width, int height) {
+static bool draw(int width, int height) {
     Grid grid = {0};
     CellCanvas cells = cell_canvas(grid_reset(&grid, width, height));
-    roofline_chart_draw(&chart, &cells.canvas, 0);
+    bool is_drawn = roofline_chart_draw(&chart, &cells.canvas, 0);
     buf_truncate(&text, 0);
     for (int i = 0; i < width * height; i++) {
         utf8_add(&text, grid.cells[i].character);
         buf_add(&text, (i + 1) % width ? "" : "\n");
     }
     grid_release(&grid);
+    return is_drawn;
 }
 
 static const char *expect_shown(const char *part) {
@@ -137,8 +138,7 @@ Test(roofline, the_legend_scrolls_to_the_highlighted_kernel_at_any_size) {
             expect_shown("●[7]");
         }
     }
-    draw(30, 5);
-    expect_shown("too small");
+    cr_expect(!draw(30, 5));
 }
 
 Test(roofline, an_unchanged_kernel_is_one_point_and_numbers_keep_apart) {
@@ -189,6 +189,7 @@ Test(roofline, missing_counters_are_named) {
     roofline_chart_release(&chart);
     roofline_chart_init(&chart, &selection, (Roofs){PRECISION_FP32, LEVEL_L2});
     cr_expect(!chart.is_known);
-    draw(76, 14);
+    cr_expect(!draw(76, 14));
+    roofline_chart_missing(&chart, &text);
     expect_shown("lts__t_bytes.sum,");
 }

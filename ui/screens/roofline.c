@@ -38,8 +38,15 @@ static void draw(Explorer *explorer, Area area) {
         screen_draw_empty(explorer, area);
         return;
     }
+    const RooflineChart *chart = current_chart(explorer);
     CellCanvas cells = cell_canvas(area_inset(area));
-    roofline_chart_draw(current_chart(explorer), &cells.canvas, 0);
+    if (roofline_chart_draw(chart, &cells.canvas, 0))
+        return;
+    Buf missing = {0};
+    roofline_chart_missing(chart, &missing);
+    put_paragraph(&cells.area, INK_WARN,
+                  chart->is_known ? "too small for a roofline" : buf_text(&missing));
+    buf_release(&missing);
 }
 
 // Steps to the next memory level (x) or precision (X) for which the kernels have counters.

@@ -142,13 +142,7 @@ static void draw_chart(Explorer *explorer, const Inspection *inspection, Area ar
     SamplePlot plot = has_samples && area.height >= 6 ? (SamplePlot)state->page : PLOT_HISTOGRAMS;
     draw_legend(&histogram, plot, area_cut_top(&area, area.height > 8));
     CellCanvas cells = cell_canvas(area_cut_top(&area, has_samples ? area.height : 8));
-    if (plot != PLOT_HISTOGRAMS)
-        (plot == PLOT_CUMULATIVE ? cumulative_draw : run_order_draw)(&histogram, &cells.canvas, 0,
-                                                                     cells.canvas.height);
-    else if (cells.canvas.height >= 8)
-        histogram_draw(&histogram, &cells.canvas, 0, cells.canvas.height);
-    else
-        histogram_draw_compact(&histogram, &cells.canvas);
+    sample_plot_draw(&histogram, plot, &cells.canvas, 0);
     if (has_samples || inspection->is_pending || row->evidence.has_problem)
         return;
     if (explorer->view->criteria.metric && !row_is_derived(row)) {
