@@ -13,17 +13,6 @@ _Noreturn void on_out_of_memory(void) {
     _exit(EXIT_TROUBLE);
 }
 
-static int print_about(const Options *options) {
-    Buf text = {0};
-    if (options->request == PRINT_HELP)
-        options_usage(options->command, &text);
-    else
-        buf_add(&text, "nvtui " NVTUI_VERSION "\n");
-    bool done = print_text(&text);
-    buf_release(&text);
-    return done ? EXIT_DONE : trouble_status(options);
-}
-
 // The paths on the command line are not read, but they are not overwritten either.
 static bool write_config_file(const Options *options, const char *path, const Buf *text) {
     Error error;
@@ -35,28 +24,31 @@ static bool write_config_file(const Options *options, const char *path, const Bu
            complain(error.text);
 }
 
-static int dump_config(const Options *options) {
-    const char *path = options_output_file(options);
+// For --help, --version and --dump-config. `path` is NULL for standard output.
+static bool print_request(const Options *options, const char *path) {
     Buf text = {0};
-    // A script's config has only the keys that NVBench knows.
-    dump_config_as(options->format, &options->view.criteria, options->script != NULL, &text);
+    if (options->request == PRINT_HELP)
+        options_usage(options->command, &text);
+    else if (options->request == PRINT_VERSION)
+        buf_add(&text, "nvtui " NVTUI_VERSION "\n");
+    else // a script's config has only the keys that NVBench knows
+        dump_config_as(options->format, &options->view.criteria, options->script != NULL, &text);
     bool done = path ? write_config_file(options, path, &text) : print_text(&text);
     buf_release(&text);
-    return done ? EXIT_DONE : trouble_status(options);
+    return done;
 }
 
 static int run(Options *options) {
-    if (options->request == PRINT_HELP || options->request == PRINT_VERSION)
-        return print_about(options);
-    // Checked first, since a job may measure for hours before it writes.
-    const char *output = options_output_file(options);
+    bool is_about = options->request == PRINT_HELP || options->request == PRINT_VERSION;
+    const char *output = is_about ? NULL : options_output_file(options);
     Error error;
+    // Checked first, since a job may measure for hours before it writes.
     if (output && !config_check_output(options->view.criteria.config_file, output, &error)) {
         say(error.text);
         return trouble_status(options);
     }
-    if (options->request == PRINT_CONFIG)
-        return dump_config(options);
+    if (options->request != RUN_COMMAND)
+        return print_request(options, output) ? EXIT_DONE : trouble_status(options);
     if (options->command == &command_against)
         return against_main(options);
     return options->command == &command_profile ? profile_main(options) : compare_main(options);

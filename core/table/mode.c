@@ -34,7 +34,7 @@ Table rows_table(const Selection *selection, const Row *const *rows, size_t coun
 }
 
 static void pivot_value_cell(Cell *cell) {
-    const PivotCell *of = cell->item;
+    const PivotCell *of = cell_pivot(cell);
     if (cell->table->is_on_screen)
         selection_name_pivot_value(cell->selection, cell->argument, of->at[cell->argument],
                                    cell->room, &cell->text);

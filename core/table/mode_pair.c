@@ -1,6 +1,5 @@
 // The modes whose rows have two sides: a pair, a history's latest run against its baseline, and a
 // lone result against itself. In their tables of rows, a column's argument is its Side.
-#include "core/base/text.h"
 #include "core/judge/failure.h"
 #include "core/table/mode.h"
 #include "core/words/explain.h"

@@ -26,7 +26,11 @@ bool row_noise_is_assumed(const Row *row) {
            !runs_decide(row) && !row_is_exact(row);
 }
 
-static void add_interval(const Row *row, Buf *out) {
+void explain_outcome(const Row *row, Buf *out) {
+    buf_add(out, row_status_word(row));
+    if (isnan(row->verdict.diff))
+        return;
+    buf_printf(out, ": %s", format_change(row->verdict.diff).text);
     Interval change = row->judgement.change;
     if (!(change.low < change.high) || row_noise_is_assumed(row))
         return;
@@ -41,14 +45,6 @@ static void add_interval(const Row *row, Buf *out) {
     if (runs_decide(row))
         buf_printf(out, ", from %u and %u runs", row->runs[REF].usable, row->runs[CMP].usable);
     buf_add(out, ")");
-}
-
-void explain_outcome(const Row *row, Buf *out) {
-    buf_add(out, row_status_word(row));
-    if (isnan(row->verdict.diff))
-        return;
-    buf_printf(out, ": %s", format_change(row->verdict.diff).text);
-    add_interval(row, out);
 }
 
 void explain_doubt(const Row *row, Buf *out) {

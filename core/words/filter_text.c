@@ -3,51 +3,45 @@
 #include "core/base/text.h"
 
 static void describe_filter(const View *view, Stage stage, Buf *out) {
+    Buf text = {0};
     if (stage == STAGE_PATTERN) {
-        buf_printf(out, "the regex '%s'", view_pattern(view));
+        buf_printf(&text, "the regex '%s'", view_pattern(view));
     } else if (stage == STAGE_BENCHMARKS) {
-        buf_add(out, "the list of benchmarks");
+        buf_add(&text, "the list of benchmarks");
     } else if (stage == STAGE_AXES) {
-        buf_add(out, view->marked.count ? "the list of marked rows" : "");
-        buf_add(out, view->marked.count && view->axis_filters.count ? " and " : "");
-        buf_add(out, view->axis_filters.count ? "the axis filter" : "");
+        buf_add(&text, view->marked.count ? "the list of marked rows" : "");
+        buf_add(&text, view->marked.count && view->axis_filters.count ? " and " : "");
+        buf_add(&text, view->axis_filters.count ? "the axis filter" : "");
         for (size_t i = 0; i < view->axis_filters.count; i++)
-            buf_printf(out, "%s'%s'", i ? " with " : " ", view->axis_filters.items[i].spec);
+            buf_printf(&text, "%s'%s'", i ? " with " : " ", view->axis_filters.items[i].spec);
     } else if (stage == STAGE_FOCUS) {
-        buf_printf(out, "the focus on %s",
+        buf_printf(&text, "the focus on %s",
                    view->focus.benchmark ? view->focus.benchmark : "devices");
     } else if (stage == STAGE_STATUS) {
-        buf_add(out, "the status filter (");
-        status_set_describe(view->statuses, out);
-        buf_add(out, ")");
+        buf_add(&text, "the status filter (");
+        status_set_describe(view->statuses, &text);
+        buf_add(&text, ")");
     } else {
-        buf_printf(out, "|%%Diff| >= %g%%", view->least_diff);
+        buf_printf(&text, "|%%Diff| >= %g%%", view->least_diff);
     }
-}
-
-static void explain_stage(const Selection *selection, Stage stage, Buf *out) {
-    const View *view = selection->view;
-    size_t before = stage ? selection->rows_after[stage - 1] : 0;
-    if (stage == STAGE_INPUT) {
-        buf_add(out, view->criteria.matching.versus.spec
-                         ? "No rows: no benchmark has both values to compare"
-                         : "No rows: no benchmark ran on the chosen devices");
-        return;
-    }
-    buf_add(out, "No rows: ");
-    describe_filter(view, stage, out);
-    buf_printf(out, before == 1 ? " hides the %zu row" : " hides all %zu rows", before);
+    text_sanitize(out, buf_text(&text));
+    buf_release(&text);
 }
 
 void explain_empty_selection(const Selection *selection, Buf *out) {
     Stage stage = STAGE_INPUT;
     while (stage < STAGE_LEAST_DIFF && selection->rows_after[stage])
         stage++;
-    Buf raw = {0};
-    explain_stage(selection, stage, &raw);
-    text_sanitize(out, buf_text(&raw));
-    buf_add(out, ".");
-    buf_release(&raw);
+    if (stage == STAGE_INPUT) {
+        buf_add(out, selection->view->criteria.matching.versus.spec
+                         ? "No rows: no benchmark has both values to compare."
+                         : "No rows: no benchmark ran on the chosen devices.");
+        return;
+    }
+    size_t before = selection->rows_after[stage - 1];
+    buf_add(out, "No rows: ");
+    describe_filter(selection->view, stage, out);
+    buf_printf(out, before == 1 ? " hides the %zu row." : " hides all %zu rows.", before);
 }
 
 static void describe_hidden_problems(const Selection *selection, Buf *out) {
@@ -78,22 +72,20 @@ void explain_filtered_selection(const Selection *selection, Buf *out) {
     bool has_default_statuses = selection->view->statuses == DEFAULT_STATUSES;
     if (hidden == (has_default_statuses ? by_status : 0))
         return;
-    Buf parts = {0};
+    buf_printf(out, "%zu of the %zu rows %s left out", hidden, after[STAGE_INPUT],
+               hidden == 1 ? "is" : "are");
+    const char *separator = ": ";
     for (Stage stage = STAGE_PATTERN; stage < STAGE_COUNT; stage++) {
         if (after[stage] == after[stage - 1])
             continue;
-        buf_separate(&parts, ", ");
-        buf_printf(&parts, "%zu ", after[stage - 1] - after[stage]);
         bool are_skipped = stage == STAGE_STATUS && has_default_statuses;
-        buf_add(&parts, are_skipped ? "skipped on both sides" : "by ");
+        buf_printf(out, "%s%zu %s", separator, after[stage - 1] - after[stage],
+                   are_skipped ? "skipped on both sides" : "by ");
         if (!are_skipped)
-            describe_filter(selection->view, stage, &parts);
+            describe_filter(selection->view, stage, out);
+        separator = ", ";
     }
-    buf_printf(out, "%zu of the %zu rows %s left out: ", hidden, after[STAGE_INPUT],
-               hidden == 1 ? "is" : "are");
-    text_sanitize(out, buf_text(&parts));
     buf_add(out, ".");
-    buf_release(&parts);
     if (!selection->has_variants && !selection->is_browsing)
         describe_hidden_problems(selection, out);
 }

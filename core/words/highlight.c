@@ -118,9 +118,7 @@ static const char *keep(Highlights *highlights, Label label) {
 
 // Empties the buffer.
 static const char *take(Highlights *highlights, Buf *text) {
-    const char *kept = arena_string(&highlights->arena, buf_text(text));
-    buf_release(text);
-    return kept;
+    return arena_take(&highlights->arena, buf_take(text));
 }
 
 static Highlight *add(Highlights *highlights, Finding region) {

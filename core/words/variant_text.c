@@ -51,18 +51,6 @@ Label standing_change(const Standing *standing, size_t variant) {
     return isnan(diff) || variant == standing->baseline ? (Label){""} : format_change(diff);
 }
 
-static void describe_place(const Selection *selection, const Standing *standing, size_t variant,
-                           Buf *out) {
-    double behind = standing->centers[variant] / standing->centers[standing->best] - 1;
-    const char *best = variant_title(selection, standing->best);
-    if (variant == standing->best)
-        buf_add(out, standing->ties ? "; the best, but tied" : "; the best");
-    else if (variant_set_has(standing->ties, variant))
-        buf_printf(out, "; tied with %s", best);
-    else if (isfinite(behind))
-        buf_printf(out, "; %s against %s", format_change(behind).text, best);
-}
-
 void standing_describe(const Selection *selection, const Standing *standing, size_t variant,
                        Buf *out) {
     const State *state = state_of(standing, variant);
@@ -77,7 +65,14 @@ void standing_describe(const Selection *selection, const Standing *standing, siz
     else
         buf_printf(out, ", %s%s%s", change.text, *change.text ? " " : "",
                    status_word(standing_status(standing, variant)));
-    describe_place(selection, standing, variant, out);
+    double behind = standing->centers[variant] / standing->centers[standing->best] - 1;
+    const char *best = variant_title(selection, standing->best);
+    if (variant == standing->best)
+        buf_add(out, standing->ties ? "; the best, but tied" : "; the best");
+    else if (variant_set_has(standing->ties, variant))
+        buf_printf(out, "; tied with %s", best);
+    else if (isfinite(behind))
+        buf_printf(out, "; %s against %s", format_change(behind).text, best);
 }
 
 Label ranking_describe_rows(const Ranking *ranking) {

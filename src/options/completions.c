@@ -8,15 +8,13 @@ _Noreturn void on_out_of_memory(void) {
     abort();
 }
 
-typedef VEC(const Option *) OptionList;
-
-// The caller releases the list.
-static OptionList options_of(const Command *command) {
-    OptionList list = {0};
+// The command's option of that index, counted through all its tables; NULL after the last.
+static const Option *option_at(const Command *command, size_t index) {
     for (const Option *const *table = command->tables; *table; table++)
         for (const Option *option = *table; option->name; option++)
-            vec_push(&list, option);
-    return list;
+            if (!index--)
+                return option;
+    return NULL;
 }
 
 static bool takes_file(const Option *option) {
@@ -25,20 +23,18 @@ static bool takes_file(const Option *option) {
 }
 
 static void write_bash_case(const Command *command, Buf *out) {
-    OptionList list = options_of(command);
+    const Option *option;
     buf_printf(out, "    %s)\n        case $option in\n", command->name ? command->name : "*");
-    for (size_t i = 0; i < list.count; i++) {
-        const Option *option = list.items[i];
+    for (size_t i = 0; (option = option_at(command, i)); i++) {
         if (option->argument && !takes_file(option))
             buf_printf(out, "        %s--%s) words='%s' ;;\n",
                        option->letter ? label_printf("-%c | ", option->letter).text : "",
                        option->name, option->choices ? option->choices : "");
     }
     buf_add(out, "        *) [[ $word == -* ]] && words='");
-    for (size_t i = 0; i < list.count; i++)
-        buf_printf(out, " --%s", list.items[i]->name);
+    for (size_t i = 0; (option = option_at(command, i)); i++)
+        buf_printf(out, " --%s", option->name);
     buf_add(out, "' ;;\n        esac\n        ;;\n");
-    vec_release(&list);
 }
 
 static void write_bash(Buf *out) {
@@ -81,10 +77,9 @@ static void write_zsh_spec(const Option *option, const char *flag, Buf *out) {
 }
 
 static void write_zsh_case(const Command *command, Buf *out) {
-    OptionList list = options_of(command);
+    const Option *option;
     buf_printf(out, "%s) _arguments \\\n", command->name ? command->name : "*");
-    for (size_t i = 0; i < list.count; i++) {
-        const Option *option = list.items[i];
+    for (size_t i = 0; (option = option_at(command, i)); i++) {
         if (option->letter)
             write_zsh_spec(option, label_printf("-%c", option->letter).text, out);
         write_zsh_spec(option,
@@ -97,7 +92,6 @@ static void write_zsh_case(const Command *command, Buf *out) {
         buf_add(out, "}' \\\n");
     }
     buf_add(out, "    '*:file:_files' ;;\n");
-    vec_release(&list);
 }
 
 static void write_zsh(Buf *out) {
@@ -109,9 +103,8 @@ static void write_zsh(Buf *out) {
 }
 
 static void write_fish_options(const Command *command, const char *condition, Buf *out) {
-    OptionList list = options_of(command);
-    for (size_t i = 0; i < list.count; i++) {
-        const Option *option = list.items[i];
+    const Option *option;
+    for (size_t i = 0; (option = option_at(command, i)); i++) {
         buf_printf(out, "complete -c nvtui -n '%s' -l %s", condition, option->name);
         if (option->letter)
             buf_printf(out, " -s %c", option->letter);
@@ -123,7 +116,6 @@ static void write_fish_options(const Command *command, const char *condition, Bu
         text_shell_quote(out, option->help);
         buf_add(out, "\n");
     }
-    vec_release(&list);
 }
 
 static void write_fish(Buf *out) {
