@@ -3,21 +3,31 @@
 // Whatever only one screen or panel needs is private to its file. Nothing here touches a terminal.
 #pragma once
 
+#include "core/chart/roofline_chart.h"
 #include "core/conclude/conclusion.h"
 #include "core/load/inputs.h"
 #include "core/load/watch.h"
 #include "core/view/drill_down.h"
 #include "ui/inspection.h"
+#include "ui/line_edit.h"
 #include "ui/list.h"
-#include "ui/preferences.h"
 
 typedef struct Explorer Explorer;
 typedef struct Screen Screen;                 // screens/screen.h
 typedef struct ExplorerMode ExplorerMode;     // screens/screen.h
 typedef struct ScreenState ScreenState;       // screens/screen.c
 typedef struct Panel Panel;                   // panels/panel.h
-typedef struct HistoryEntry HistoryEntry;     // navigation.c
+typedef struct HistoryEntry HistoryEntry;     // screens/screen.c
 typedef struct DeferredAction DeferredAction; // refresh.c
+
+// The command-line options that affect only the explorer.
+typedef struct {
+    bool color, mouse;
+    bool dark_pictures;  // exported pictures get a dark background
+    bool watch;          // reload whenever the input files change
+    Roofs roofs;         // the ceilings that the roofline starts with
+    struct JobLink *job; // borrowed: the job that is still measuring; or NULL
+} Preferences;
 
 // An action that takes a piece of text, such as a file name. It borrows the text.
 typedef void TextAction(Explorer *explorer, const char *argument);
@@ -40,6 +50,14 @@ typedef struct {
     size_t job_revision; // of the job's rounds, at the last reload that they caused
 } Reload;
 
+// The cursor and the typed text of the open panel.
+typedef struct {
+    List list;
+    LineEdit edit;
+    Error problem;              // with the typed text; empty if there is none
+    const char *prompt, *hints; // static; at first, those of the Panel
+} PanelInput;
+
 struct Explorer {
     Comparison *comparison; // owned by the caller, and replaced by a reload
     View *view;             // borrowed
@@ -55,6 +73,8 @@ struct Explorer {
     } last_conclusion; // which stays on screen until the search for the next is done
     List rows;         // the cursor among the selection's rows
     TrackedRow tracked;
+    size_t variant; // under the cursor, or SIZE_MAX at first; read it with variant_cursor
+    Roofs roofs;    // the ceilings of the roofline
     Inspector inspector;
     Marks marks;
 
@@ -62,8 +82,9 @@ struct Explorer {
     Pane pane;
     bool shows_samples; // the sample view covers all the panes
     const Panel *panel; // open over the screen; or NULL
-    VEC(ScreenState) screen_states;
+    PanelInput input;
     void *panel_state; // owned
+    VEC(ScreenState) screen_states;
     VEC(HistoryEntry) history;
 
     VEC(DeferredAction) deferred;

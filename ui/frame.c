@@ -1,14 +1,13 @@
 #include "ui/frame.h"
 
+#include "core/base/abbreviate.h"
 #include "core/base/text.h"
-#include "ui/cell_canvas.h"
-#include "ui/job_line.h"
+#include "ui/job_link.h"
 #include "ui/layout.h"
 #include "ui/panels/panel.h"
-#include "ui/screens/row_table.h"
 #include "ui/screens/screen.h"
 
-enum { GAUGE_WIDTH = 12 };
+enum { GAUGE_WIDTH = 12, WIDEST_KERNEL_NAME = 32 };
 
 static void put_progress(Area *line, const Explorer *explorer) {
     const Comparison *comparison =
@@ -82,18 +81,6 @@ static const char *conclusion_text(const Explorer *explorer, Style *style) {
     return conclusion->text ? conclusion->text : explorer->last_conclusion.text;
 }
 
-static const char *conclusion_subject(const Explorer *explorer) {
-    return explorer->mode->conclusion_subject ? explorer->mode->conclusion_subject : "";
-}
-
-static void draw_conclusion(const Explorer *explorer, Area area) {
-    Style style;
-    const char *text = conclusion_text(explorer, &style);
-    area = area_inset(area);
-    put_text(&area, INK_DIM, conclusion_subject(explorer));
-    put_paragraph(&area, style, text);
-}
-
 // Under the conclusion: the number of rows, and what they add up to.
 static void draw_totals(const Explorer *explorer, Area line) {
     size_t rows = totals_rows(&explorer->selection.totals);
@@ -104,6 +91,84 @@ static void draw_totals(const Explorer *explorer, Area line) {
     if (comparison_is_busy(explorer->comparison))
         put_text(&line, INK_ACCENT, " (partial)");
     explorer->mode->put_totals(line, &explorer->selection);
+}
+
+static const char *state_word(const JobProgress *progress) {
+    if (progress->state == JOB_FAILED)
+        return "Failed";
+    if (progress->is_paused)
+        return progress->state == JOB_WAITING ? "Paused" : "Pausing";
+    return progress->state == JOB_WAITING ? "Done" : "Measuring";
+}
+
+// Above everything else, while a job goes on measuring.
+static void draw_job_line(const Explorer *explorer, Area line) {
+    JobProgress progress = job_link_progress(explorer->preferences.job);
+    bool has_failed = progress.state == JOB_FAILED, is_running = progress.state == JOB_RUNNING;
+    area_cut_right(&line, 1);
+    if (!has_failed)
+        put_right(&line, INK_DIM,
+                  progress.is_paused ? "  P resume  M again"
+                  : is_running       ? "  P pause  M again"
+                                     : "  M measure again");
+    put_format(&line, (has_failed ? INK_SLOW : INK_ACCENT) | BOLD, " %s  ", state_word(&progress));
+    put_text(&line, INK_PLAIN, progress.status.text);
+    if (is_running && *progress.activity.text)
+        put_format(&line, INK_DIM, " · %s", progress.activity.text);
+}
+
+static int gpu_time_height(const Explorer *explorer) {
+    const Selection *selection = &explorer->selection;
+    return selection_has_gpu_time(selection) ? 1 + (selection->gpu_time.named > 0) : 0;
+}
+
+static const char *kernel_name_at(const void *kernels, size_t index) {
+    return ((const KernelTime *)kernels)[index].row->group->brief_name;
+}
+
+// Returns false, and draws nothing, if it does not fit. The first is drawn in any case.
+static bool put_kernel(Area *line, const GpuTime *time, size_t index) {
+    const LaunchTotals *totals = &time->kernels.items[index].totals;
+    Buf text = {0};
+    Label change = launch_totals_difference(totals);
+    buf_add(&text, " ");
+    abbreviate_in_list(&text, (NameList){time->kernels.items, time->kernels.count, kernel_name_at},
+                       index,
+                       max_int(WIDEST_KERNEL_NAME, line->width / (time->named == 1 ? 2 : 3)));
+    if (totals->launches[REF] != totals->launches[CMP])
+        buf_printf(&text, " (%.0f → %.0f launches)", totals->launches[REF], totals->launches[CMP]);
+    buf_add(&text, "  ");
+    bool fits = !index || text_width(change.text) + text_width(buf_text(&text)) <= line->width;
+    if (fits) {
+        Ink ink = totals->seconds[CMP] > totals->seconds[REF] ? INK_SLOW : INK_FAST;
+        put_text(line, ink | BOLD, change.text);
+        put_text(line, INK_PLAIN, buf_text(&text));
+    }
+    buf_release(&text);
+    return fits;
+}
+
+// Above the findings: the total GPU time of profiled kernels, and those that make up its change.
+static void draw_gpu_time(const Explorer *explorer, Area area) {
+    const GpuTime *time = &explorer->selection.gpu_time;
+    if (!area.height)
+        return;
+    area = area_inset(area);
+    Area line = area_cut_top(&area, 1);
+    Buf total = {0};
+    launch_totals_describe(&time->totals, &total);
+    put_text(&line, INK_PLAIN, "Total GPU time ");
+    put_text(&line, BOLD, buf_text(&total));
+    buf_release(&total);
+    if (time->untimed)
+        put_format(&line, INK_WARN, "  without %zu untimed row%s", time->untimed,
+                   plural(time->untimed));
+    size_t shown = 0;
+    while (shown < time->named && put_kernel(&area, time, shown))
+        shown++;
+    Label more = label_printf("and %zu more", time->named - shown);
+    if (shown < time->named && text_width(more.text) <= area.width)
+        put_text(&area, INK_DIM, more.text);
 }
 
 static void describe_axis_filters(const View *view, int scope, Buf *out) {
@@ -144,13 +209,12 @@ static void describe_filters(const Explorer *explorer, Buf *out) {
     buf_truncate(out, out->length ? out->length - strlen(" · ") : 0);
 }
 
-static void draw_filters(const Explorer *explorer, Area area, const char *filters) {
+static Style filters_style(const Explorer *explorer) {
     const Selection *selection = &explorer->selection;
     const View *view = explorer->view;
     bool hides = selection->rows_after[STAGE_AXES] < selection->rows_after[STAGE_INPUT] ||
                  view->name_filter || view->least_diff > 0 || view->statuses != DEFAULT_STATUSES;
-    area = area_inset(area);
-    put_paragraph(&area, hides ? INK_ACCENT | BOLD : INK_DIM, filters);
+    return hides ? INK_ACCENT | BOLD : INK_DIM;
 }
 
 // Draws the "key meaning" pairs that fit. The last is always drawn, since it is the key that closes
@@ -170,16 +234,17 @@ static void put_hints(Area line, const char *hints) {
     }
 }
 
-void put_prompt(Area line, const char *label, const LineEdit *edit, const char *problem,
-                const char *hints) {
-    put_text(&line, INK_ACCENT | BOLD, label);
-    int typed = text_width(buf_text(&edit->text)) + 3;
+// The text being typed, then the problem with it, or else the hints.
+static void put_prompt(Area line, const PanelInput *input) {
+    const char *problem = input->problem.text;
+    put_text(&line, INK_ACCENT | BOLD, input->prompt);
+    int typed = text_width(buf_text(&input->edit.text)) + 3;
     int most = *problem ? line.width / 2 : line.width;
-    line_edit_draw(edit, area_cut_left(&line, min_int(max_int(typed, 12), most)));
+    line_edit_draw(&input->edit, area_cut_left(&line, min_int(max_int(typed, 12), most)));
     if (*problem)
         put_text(&line, INK_SLOW, problem);
     else if (line.width >= 16)
-        put_hints(line, hints);
+        put_hints(line, input->hints);
 }
 
 // The last line: a prompt, or else the message, or else hints about the keys.
@@ -187,13 +252,13 @@ static void draw_bottom_line(Explorer *explorer, Area line) {
     const Panel *panel = explorer->panel;
     const Screen *screen = screen_in_focus(explorer);
     area_cut_left(&line, 1);
-    if (panel && panel->draw_prompt)
-        panel->draw_prompt(explorer, line);
+    if (panel && explorer->input.prompt)
+        put_prompt(line, &explorer->input);
     else if (explorer->message.length)
         put_name(line, explorer->message_is_error ? INK_SLOW | BOLD : BOLD,
                  buf_text(&explorer->message));
     else if (panel)
-        put_hints(line, panel->hints);
+        put_hints(line, explorer->input.hints);
     else
         put_hints(line, screen->hints ? screen->hints : screen->current_hints(explorer));
 }
@@ -203,11 +268,11 @@ static void draw_body(Explorer *explorer, const Layout *layout) {
         explorer->mode->samples->draw(explorer, layout->body);
         return;
     }
-    gpu_time_draw(explorer, layout->gpu_time);
+    draw_gpu_time(explorer, layout->gpu_time);
     findings_pane.draw(explorer, layout->findings);
     tree_pane.draw(explorer, layout->tree);
     area_fill(layout->divider, U'│', INK_DIM);
-    screen_as_shown(explorer, explorer->screen)->draw(explorer, layout->table);
+    main_screen(explorer)->draw(explorer, layout->table);
     if (layout->preview.height && explorer_row(explorer)) {
         area_put(layout->divider, 0, layout->table.height, U'├', INK_DIM);
         explorer->mode->draw_preview(explorer, layout->preview);
@@ -222,33 +287,38 @@ void frame_draw(Explorer *explorer, Area screen) {
         return;
     }
     if (explorer->preferences.job)
-        job_line_draw(explorer, area_cut_top(&screen, screen.height >= 6));
+        draw_job_line(explorer, area_cut_top(&screen, screen.height >= 6));
     Buf filters = {0};
     describe_filters(explorer, &filters);
+    Style style;
+    const char *conclusion = conclusion_text(explorer, &style);
+    const char *subject =
+        explorer->mode->conclusion_subject ? explorer->mode->conclusion_subject : "";
+    bool is_table = explorer->screen == &table_screen;
     LayoutRequest request = {
-        .conclusion_lines =
-            paragraph_height(conclusion_text(explorer, &(Style){0}),
-                             screen.width - 2 - text_width(conclusion_subject(explorer))),
+        .conclusion_lines = paragraph_height(conclusion, screen.width - 2 - text_width(subject)),
         .filter_lines = paragraph_height(buf_text(&filters), screen.width - 2),
         .panel_lines = panel && panel->height ? panel->height(explorer) : 0,
         .tree_width = tree_natural_width(explorer),
-        .gpu_time_lines = explorer->screen == &table_screen ? gpu_time_height(explorer) : 0,
-        .finding_lines =
-            explorer->screen == &table_screen ? findings_natural_height(explorer, screen.width) : 0,
+        .gpu_time_lines = is_table ? gpu_time_height(explorer) : 0,
+        .finding_lines = is_table ? findings_natural_height(explorer, screen.width) : 0,
         .favours_findings = explorer->mode->favours_findings,
         .tree_has_focus = explorer->pane == PANE_TREE,
         .findings_have_focus = explorer->pane == PANE_FINDINGS,
-        .has_preview = explorer->screen == &table_screen && explorer->mode->draw_preview,
-        .numbers_width = row_table_figures_width(&explorer->selection),
+        .has_preview = is_table && explorer->mode->draw_preview,
+        .numbers_width = table_figures_width(&explorer->selection),
     };
     Layout layout = layout_screen(screen, request);
     draw_body(explorer, &layout); // first: it may start reading samples, which the title shows
     draw_title(explorer, layout.title);
-    draw_conclusion(explorer, layout.conclusion);
+    Area text = area_inset(layout.conclusion);
+    put_text(&text, INK_DIM, subject);
+    put_paragraph(&text, style, conclusion);
     draw_totals(explorer, layout.totals);
     if (panel && panel->draw)
         panel->draw(explorer, layout.panel);
-    draw_filters(explorer, layout.filters, buf_text(&filters));
+    text = area_inset(layout.filters);
+    put_paragraph(&text, filters_style(explorer), buf_text(&filters));
     draw_bottom_line(explorer, layout.prompt);
     buf_release(&filters);
 }

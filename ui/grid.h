@@ -57,9 +57,20 @@ PRINTF_LIKE(3) void put_format(Area *line, Style style, const char *format, ...)
 void put_right(Area *line, Style style, const char *text);
 // Fills the line. A name that does not fit loses its middle.
 void put_name(Area line, Style style, const char *text);
-// Cuts a line off the top, and draws on it a rule with a title.
-void put_heading(Area *area, const char *title);
+// Cuts a line off the top, and draws on it a rule with a title. Returns the line between its
+// ends, for a note at the right.
+Area put_heading(Area *area, const char *title);
 // Wraps at spaces, and cuts the lines that it used off the area.
 void put_paragraph(Area *area, Style style, const char *text);
 // The lines that put_paragraph would use.
 int paragraph_height(const char *text, int width);
+// A bar across the line, filled to this share in halves of a cell.
+void put_gauge(Area line, double share, Style style);
+
+// Draws charts on an area, in block and line glyphs.
+typedef struct {
+    Canvas canvas;
+    Area area;
+} CellCanvas;
+
+CellCanvas cell_canvas(Area area);

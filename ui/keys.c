@@ -1,9 +1,117 @@
 #include "ui/keys.h"
 
-#include "ui/job_line.h"
-#include "ui/navigation.h"
+#include "core/base/text.h"
+#include "ui/job_link.h"
 #include "ui/panels/panel.h"
 #include "ui/screens/screen.h"
+
+static bool has_change(const Row *row) {
+    Pairs pairs = row_pairs(row);
+    for (size_t i = 0; i < pairs.count; i++)
+        if (status_is_change(pairs.items[i]->verdict.status))
+            return true;
+    return false;
+}
+
+// Moves the row cursor to the next FAST or SLOW row in the direction of `step`, wrapping round.
+static void seek_change(Explorer *explorer, int step) {
+    if (explorer->view->grouping.kind || explorer->screen == &ranking_screen)
+        screen_show(explorer, &table_screen);
+    int count = explorer->rows.count, from = explorer->rows.cursor;
+    for (int distance = 1; distance <= count; distance++) {
+        int unwrapped = from + step * distance, at = (unwrapped + count) % count;
+        if (!has_change(explorer->selection.visible.items[at].row))
+            continue;
+        explorer->rows.cursor = at;
+        explorer->pane = PANE_MAIN;
+        explorer_track_row(explorer);
+        samples_reset_scroll(explorer);
+        if (at != unwrapped)
+            explorer_message(explorer, "Wrapped round to the %s FAST or SLOW row.",
+                             step > 0 ? "first" : "last");
+        return;
+    }
+    explorer_message(explorer, "This view has no FAST or SLOW row.");
+}
+
+static void switch_pane(Explorer *explorer) {
+    if (explorer->pane == PANE_TREE)
+        findings_finish_search(explorer);
+    bool has_findings = explorer->screen == &table_screen && findings_count(explorer);
+    if (explorer->shows_samples)
+        samples_next_page(explorer);
+    else
+        explorer->pane = (explorer->pane + 1) % (has_findings ? PANE_COUNT : PANE_FINDINGS);
+}
+
+static void open_current(Explorer *explorer) {
+    screen_in_focus(explorer)->enter(explorer);
+}
+
+static void choose_axis(Explorer *explorer, int which) {
+    if (explorer->screen->choose_axis)
+        explorer->screen->choose_axis(explorer, (size_t)which);
+    else
+        explorer_message(explorer,
+                         "x and X choose the axes of a pivot (p), heat map (H) or curves (C).");
+}
+
+static void toggle_mark(Explorer *explorer) {
+    const Row *row = explorer_highlighted_row(explorer);
+    if (!row || explorer->pane != PANE_MAIN)
+        return;
+    marks_toggle(&explorer->marks, row);
+    if (explorer->screen == &table_screen && !explorer->shows_samples)
+        move_row_cursor(explorer, MOVE_DOWN);
+}
+
+static void clear_marks(Explorer *explorer) {
+    vec_release(&explorer->marks);
+}
+
+// Closes the sample view, or else returns to the table. False if the table is already on top.
+static bool close_top_screen(Explorer *explorer) {
+    if (explorer->shows_samples)
+        explorer->shows_samples = false;
+    else if (explorer->screen != &table_screen)
+        screen_show(explorer, &table_screen);
+    else
+        return false;
+    return true;
+}
+
+static void close_or_quit(Explorer *explorer) {
+    if (close_top_screen(explorer))
+        return;
+    if (explorer->deferred.count)
+        explorer_message(explorer, "An export still waits for its rows. Ctrl-C quits without it.");
+    else
+        explorer->wants_quit = true;
+}
+
+// A child starts with its parent's focus, which is not for Esc to undo.
+static bool is_top_of_child(const Explorer *explorer) {
+    const char *focus = explorer->view->focus.benchmark;
+    return explorer->parent &&
+           (!focus || text_equal(focus, explorer->parent->view->focus.benchmark));
+}
+
+// Esc undoes one thing at a time: the pane focus, a screen, a drill-down, then the benchmark focus.
+// Then it returns to the parent explorer, if there is one.
+static void go_back(Explorer *explorer) {
+    if (explorer->pane != PANE_MAIN) {
+        explorer->pane = PANE_MAIN;
+    } else if (close_top_screen(explorer)) {
+        return;
+    } else if (explorer->history.count) {
+        undo_drill_down(explorer);
+    } else if (is_top_of_child(explorer)) {
+        close_or_quit(explorer);
+    } else {
+        view_focus_on(explorer->view, NULL, false);
+        explorer_reselect(explorer);
+    }
+}
 
 // The values that + and - step through for the smallest |%Diff| to show.
 static const double least_diffs[] = {0, 0.5, 1, 2, 5, 10, 20, 50};
@@ -12,14 +120,6 @@ static void step_least_diff(Explorer *explorer, int direction) {
     double *least = &explorer->view->least_diff;
     *least = next_preset(least_diffs, COUNT_OF(least_diffs), *least, direction);
     explorer_reselect(explorer);
-}
-
-static void raise_least_diff(Explorer *explorer) {
-    step_least_diff(explorer, 1);
-}
-
-static void lower_least_diff(Explorer *explorer) {
-    step_least_diff(explorer, -1);
 }
 
 static void clear_filters(Explorer *explorer) {
@@ -55,6 +155,48 @@ static void reverse_sort(Explorer *explorer) {
     explorer_reselect(explorer);
 }
 
+#define NO_JOB_MESSAGE "Nothing is being measured; this key is for nvtui against --rounds auto."
+
+// Says why not, if the explorer has no job that can still measure.
+static bool has_job(Explorer *explorer) {
+    JobLink *job = explorer->preferences.job;
+    JobProgress progress = job ? job_link_progress(job) : (JobProgress){.status = {NO_JOB_MESSAGE}};
+    if (job && progress.state != JOB_FAILED)
+        return true;
+    explorer_error(explorer, progress.status.text);
+    return false;
+}
+
+static void toggle_job_pause(Explorer *explorer) {
+    if (has_job(explorer))
+        job_link_toggle_pause(explorer->preferences.job);
+}
+
+// Asks for one more round of the marked rows, or else of the current one.
+static void measure_again(Explorer *explorer) {
+    if (!has_job(explorer))
+        return;
+    const RowsRef *rows = explorer->comparison->rows;
+    const Row *current = explorer_highlighted_row(explorer);
+    VEC(const Row *) chosen = {0};
+    for (size_t i = 0; i < rows->groups.count; i++) {
+        const Group *group = rows->groups.items[i];
+        for (const Row *row = group->rows; row < group->rows + group->row_count; row++) {
+            bool is_chosen =
+                explorer->marks.count ? marks_include(&explorer->marks, row) : row == current;
+            if (is_chosen && row->states[REF] && row->states[CMP])
+                vec_push(&chosen, row);
+        }
+    }
+    job_link_request(explorer->preferences.job, chosen.items, chosen.count);
+    if (chosen.count)
+        explorer_message(explorer, "%zu row%s will be measured again.", chosen.count,
+                         plural(chosen.count));
+    else
+        explorer_error(explorer, "Choose or mark a row that both sides have.");
+    vec_release(&chosen);
+}
+
 const Binding key_table[] = {
     {"Move (or use the arrows)", {'j', ON_DOWN}, ANYWHERE, "down, up", .motion = MOVE_DOWN},
     {NULL, {'k', ON_UP}, ANYWHERE, "", .motion = MOVE_UP},
@@ -64,8 +206,8 @@ const Binding key_table[] = {
     {NULL, {ON_PAGE_UP}, ANYWHERE, "", .motion = MOVE_PAGE_UP},
     {NULL, {'g', ON_HOME}, ANYWHERE, "first, last", .motion = MOVE_FIRST},
     {NULL, {'G', ON_END}, ANYWHERE, "", .motion = MOVE_LAST},
-    {NULL, {'n'}, ANYWHERE, "next, previous FAST or SLOW", .action = next_change},
-    {NULL, {'N'}, ANYWHERE, "", .action = previous_change},
+    {NULL, {'n'}, ANYWHERE, "next, previous FAST or SLOW", .action_with = seek_change, 1},
+    {NULL, {'N'}, ANYWHERE, "", .action_with = seek_change, -1},
     {NULL, {ON_TAB}, ANYWHERE, "next pane or page", .action = switch_pane},
     {NULL, {ON_ENTER}, IN_TABLE, "open a row or group; go back", .action = open_current},
     {NULL, {ON_ESCAPE}, ANYWHERE, "", .action = go_back},
@@ -73,8 +215,8 @@ const Binding key_table[] = {
     {"Choose rows", {'/'}, ANYWHERE, "filter by name, as a regex", .action = search_here},
     {NULL, {'a'}, ANYWHERE, "filter by axis value", .action = open_axis_panel},
     {NULL, {'f'}, ANYWHERE, "filter by status", .action = open_status_panel},
-    {NULL, {'+', '='}, ANYWHERE, "raise, lower minimum %Diff", .action = raise_least_diff},
-    {NULL, {'-'}, ANYWHERE, "", .action = lower_least_diff},
+    {NULL, {'+', '='}, ANYWHERE, "raise, lower minimum %Diff", .action_with = step_least_diff, 1},
+    {NULL, {'-'}, ANYWHERE, "", .action_with = step_least_diff, -1},
     {NULL, {'c'}, ANYWHERE, "clear the filters", .action = clear_filters},
     {NULL, {'s'}, ANYWHERE, "next sort key; reverse", .action = next_sort},
     {NULL, {'S'}, ANYWHERE, "", .action = reverse_sort},
@@ -92,13 +234,13 @@ const Binding key_table[] = {
     {NULL, {'H'}, ANYWHERE, "heat map", .screen = &heat_map_screen},
     {NULL, {'C'}, ANYWHERE, "scaling curves", .screen = &scaling_screen},
     {NULL, {'R'}, ANYWHERE, "roofline of profiled kernels", .screen = &roofline_screen},
-    {NULL, {'x'}, IN_TABLE, "choose first, second axis", .action = choose_first_axis},
-    {NULL, {'X'}, IN_TABLE, "", .action = choose_second_axis},
+    {NULL, {'x'}, IN_TABLE, "choose first, second axis", .action_with = choose_axis, 0},
+    {NULL, {'X'}, IN_TABLE, "", .action_with = choose_axis, 1},
 
-    {"Samples", {'b'}, IN_SAMPLES, "fewer, more bins", .action = samples_fewer_bins},
-    {NULL, {'B'}, IN_SAMPLES, "", .action = samples_more_bins},
-    {NULL, {'z'}, IN_SAMPLES, "zoom in, out", .action = samples_zoom_in},
-    {NULL, {'Z'}, IN_SAMPLES, "", .action = samples_zoom_out},
+    {"Samples", {'b'}, IN_SAMPLES, "fewer, more bins", .action_with = samples_step_bins, -1},
+    {NULL, {'B'}, IN_SAMPLES, "", .action_with = samples_step_bins, 1},
+    {NULL, {'z'}, IN_SAMPLES, "zoom in, out", .action_with = samples_step_zoom, 1},
+    {NULL, {'Z'}, IN_SAMPLES, "", .action_with = samples_step_zoom, -1},
     {NULL, {'L'}, IN_SAMPLES, "log scale for the counts", .action = samples_toggle_log_counts},
     {NULL, {'u'}, IN_SAMPLES, "unit: time or cycles", .action = samples_toggle_cycles},
 
@@ -158,6 +300,28 @@ static Motion key_motion(Key key) {
     return binding ? binding->motion : MOVE_NONE;
 }
 
+enum { WHEEL_ROWS = 3 };
+
+static void click(Explorer *explorer, int x, int y) {
+    if (tree_click(explorer, x, y) || findings_click(explorer, x, y) || !explorer->screen->click)
+        return;
+    main_screen(explorer)->click(explorer, x, y);
+    explorer->pane = PANE_MAIN;
+}
+
+static void handle_mouse(Explorer *explorer, Event event) {
+    Motion motion = event.motion;
+    if (explorer->shows_samples)
+        move_row_cursor(explorer, motion);
+    else if (event.key == ON_CLICK)
+        click(explorer, event.x, event.y);
+    else if (tree_contains(explorer, event.x, event.y))
+        tree_pane.move(explorer, motion);
+    else
+        for (int i = 0; i < (explorer->screen == &table_screen ? WHEEL_ROWS : 1); i++)
+            explorer->screen->move(explorer, motion);
+}
+
 void explorer_handle(Explorer *explorer, Event event) {
     buf_truncate(&explorer->message, 0);
     event.motion = key_motion(event.key);
@@ -171,6 +335,8 @@ void explorer_handle(Explorer *explorer, Event event) {
         handle_mouse(explorer, event);
     else if (binding && binding->action)
         binding->action(explorer);
+    else if (binding && binding->action_with)
+        binding->action_with(explorer, binding->argument);
     else if (binding && binding->screen)
         screen_open(explorer, binding->screen);
     else if (binding)

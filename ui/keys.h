@@ -1,4 +1,5 @@
-// The key table. It drives the keys, the help screen, and the test of the manual's list.
+// What the keys and the mouse do. The key table drives the keys, the help screen, and the test of
+// the manual's list.
 #pragma once
 
 #include "ui/event.h"
@@ -11,8 +12,10 @@ typedef struct {
     Key keys[2];
     Scope scope;
     const char *help; // "" to share the previous binding's line of the help
-    // A binding does one of these three: calls the action, opens the screen, or moves the cursor.
+    // A binding does one of these: calls either action, opens the screen, or moves the cursor.
     void (*action)(Explorer *explorer);
+    void (*action_with)(Explorer *explorer, int argument);
+    int argument;
     const Screen *screen;
     Motion motion;
 } Binding;

@@ -41,9 +41,14 @@ int list_item_at(const List *list, int x, int y) {
     return area_contains(list->area, x, y) && index < list->count ? index : -1;
 }
 
-bool list_click(List *list, int x, int y) {
-    int index = list_item_at(list, x, y), before = list->cursor;
+bool list_point(List *list, int x, int y) {
+    int index = list_item_at(list, x, y);
     if (index >= 0)
         list->cursor = index;
-    return index == before;
+    return index >= 0;
+}
+
+bool list_click(List *list, int x, int y) {
+    int before = list->cursor;
+    return list_point(list, x, y) && list->cursor == before;
 }

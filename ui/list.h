@@ -20,5 +20,7 @@ int list_end(const List *list);
 Area list_line(const List *list, int index);
 // The item under the mouse; -1 if there is none.
 int list_item_at(const List *list, int x, int y);
-// Moves the cursor to that item. Returns whether it was already there.
+// Moves the cursor to that item, and returns whether there is one.
+bool list_point(List *list, int x, int y);
+// The same, but returns whether the cursor was already on it.
 bool list_click(List *list, int x, int y);

@@ -3,7 +3,6 @@
 #include "core/base/clock.h"
 #include "core/session/input_check.h"
 #include "ui/frame.h"
-#include "ui/job_line.h"
 #include "ui/job_link.h"
 #include "ui/keys.h"
 #include "ui/screens/screen.h"
@@ -38,7 +37,7 @@ static void handle_input(Loop *loop) {
         if (event.key == CONTROL('c'))
             loop->explorer.wants_quit = true;
         else if (event.key == CONTROL('z') && !event.is_pasted)
-            terminal_suspend();
+            terminal_suspend(true);
         else if (event.key == CONTROL('l'))
             terminal_invalidate();
         else
@@ -53,6 +52,16 @@ static void poll_while_searching(Explorer *explorer, struct pollfd *fds, nfds_t 
         poll(fds, count, clock_timeout(deadline));
     while (findings_are_searching(explorer) && poll(fds, count, 0) == 0)
         findings_search_briefly(explorer);
+}
+
+// Starts a reload if the job has stored a round since the last one.
+static void follow_job(Explorer *explorer) {
+    job_link_drain(explorer->preferences.job);
+    size_t revision = job_link_progress(explorer->preferences.job).revision;
+    if (revision == explorer->reload.job_revision || explorer->child || explorer_is_busy(explorer))
+        return;
+    explorer->reload.job_revision = revision;
+    explorer_reload(explorer);
 }
 
 // False once the terminal has gone: curses would then spin on it for ever. A job holds back a fatal

@@ -1,8 +1,7 @@
 // Runs the explorer on the terminal until it ends. It sleeps in poll() whenever nothing happens.
 #pragma once
 
-#include "core/view/selection.h"
-#include "ui/preferences.h"
+#include "ui/explorer.h"
 
 typedef enum {
     ENDED_BY_USER,

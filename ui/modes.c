@@ -3,8 +3,7 @@
 #include "core/base/text.h"
 #include "core/words/history_text.h"
 #include "core/words/variant_text.h"
-#include "ui/screens/history.h"
-#include "ui/screens/variants.h"
+#include "ui/screens/screen.h"
 #include "ui/screens/verdict.h"
 
 #include <limits.h>

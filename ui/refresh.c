@@ -1,10 +1,8 @@
 // Opens and closes an explorer, and brings its screens up to date when the view or the files
 // change.
 #include "core/session/input_check.h"
-#include "ui/navigation.h"
 #include "ui/panels/panel.h"
 #include "ui/screens/screen.h"
-#include "ui/screens/variants.h"
 
 #include <time.h>
 
@@ -18,7 +16,12 @@ void explorer_init(Explorer *explorer, Comparison *comparison, View *view,
     static const Screen *const screens[] = {[GROUPING_NONE] = &table_screen,
                                             [GROUPING_PIVOT] = &pivot_screen,
                                             [GROUPING_HEAT_MAP] = &heat_map_screen};
-    *explorer = (Explorer){comparison, view, preferences, .screen = screens[view->grouping.kind]};
+    *explorer = (Explorer){comparison,
+                           view,
+                           preferences,
+                           .variant = SIZE_MAX,
+                           .roofs = preferences.roofs,
+                           .screen = screens[view->grouping.kind]};
     explorer_reselect(explorer);
 }
 
@@ -167,7 +170,6 @@ void explorer_rejudge(Explorer *explorer) {
     if (explorer->reload.pending)
         comparison_set_criteria(explorer->reload.pending, &explorer->view->criteria);
     inspector_rejudge(&explorer->inspector);
-
     explorer_reselect(explorer);
 }
 

@@ -1,7 +1,6 @@
 #include "ui/table_view.h"
 
 #include "core/base/text.h"
-#include "ui/cell_canvas.h"
 
 #include <limits.h>
 

@@ -1,9 +1,7 @@
 #include "ui/terminal.h"
 
 #include "core/base/file.h"
-#include "core/base/text.h"
 #include "ui/environment.h"
-#include "ui/signals.h"
 
 #include <curses.h>
 #include <signal.h>
@@ -12,6 +10,7 @@
 #include <termios.h>
 #include <unistd.h>
 
+enum { ESCAPE_DELAY_MS = 25, ESCAPE = 27 };
 enum { BRAILLE = 0x2800 };
 static const uint32_t BRAILLE_LOWER = 0xe4; // the dots of the lower half
 
@@ -42,6 +41,14 @@ static char ascii_for(uint32_t character) {
 
 enum { LEFT = 0, WHEEL_UP = 64, WHEEL_DOWN = 65, OLD_OFFSET = 32, LARGEST_FIELD = 10000 };
 
+// Negative at the end of the input.
+static int next_byte(void) {
+    wtimeout(stdscr, ESCAPE_DELAY_MS);
+    int byte = wgetch(stdscr);
+    nodelay(stdscr, true);
+    return byte;
+}
+
 // The fields are the button, the column and the line, counted from 1. The key is 0 for a button
 // that the explorer does not use.
 static Event mouse_event(const int fields[3]) {
@@ -52,8 +59,8 @@ static Event mouse_event(const int fields[3]) {
     return (Event){key, .x = fields[1] - 1, .y = fields[2] - 1};
 }
 
-// Reads the rest of an SGR report. `next_byte` returns a negative number at the end of the input.
-static Event mouse_read_report(int (*next_byte)(void)) {
+// Reads the rest of an SGR report.
+static Event mouse_read_report(void) {
     int fields[3] = {0}, at = 0, byte;
     while (((byte = next_byte()) >= '0' && byte <= '9') || byte == ';') {
         if (byte == ';')
@@ -64,20 +71,16 @@ static Event mouse_read_report(int (*next_byte)(void)) {
     return byte == 'M' ? mouse_event(fields) : (Event){0};
 }
 
-static Event mouse_read_old_report(int (*next_byte)(void)) {
+static Event mouse_read_old_report(void) {
     int fields[3];
     for (int i = 0; i < 3; i++)
         fields[i] = next_byte() - OLD_OFFSET;
     return mouse_event(fields);
 }
 
-#define NCURSES_WIDECHAR 1
-#define NCURSES_NOMACROS
-
 #define PASTE_ON "\033[?2004h"
 #define PASTE_OFF "\033[?2004l"
 
-enum { ESCAPE_DELAY_MS = 25, ESCAPE = 27 };
 enum { PASTE_BEGINS = KEY_MAX + 1000, PASTE_ENDS, MOUSE_BEGINS, OLD_MOUSE_BEGINS };
 
 static struct {
@@ -114,6 +117,52 @@ void terminal_restore(void) {
     terminal.is_open = false;
     terminal_send(terminal.reset_sequence);
     tcsetattr(STDOUT_FILENO, TCSANOW, &terminal.modes);
+}
+
+// A signal that ends the process restores the terminal first, and then has its usual effect. A
+// resize, a stop or a continue only makes terminal_signal_fd readable.
+static const int caught[] = {SIGWINCH, SIGTSTP, SIGCONT, SIGINT, SIGTERM, SIGHUP,
+                             SIGQUIT,  SIGABRT, SIGSEGV, SIGBUS, SIGFPE,  SIGILL};
+enum { NOT_FATAL = 3 }; // the first ones
+
+static struct sigaction before[COUNT_OF(caught)];
+static volatile sig_atomic_t stop_asked;
+static WakePipe wake;
+
+static void on_nonfatal(int number) {
+    if (number == SIGTSTP)
+        stop_asked = 1;
+    wake_pipe_signal(&wake);
+}
+
+static void restore_handlers(void) {
+    for (size_t i = 0; i < COUNT_OF(caught); i++)
+        sigaction(caught[i], &before[i], NULL);
+}
+
+static void on_fatal(int number) {
+    terminal_restore();
+    restore_handlers();
+    raise(number);
+}
+
+static bool signals_catch(void) {
+    Error ignored;
+    if (!wake_pipe_init(&wake, &ignored))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(caught); i++) {
+        struct sigaction action = {.sa_handler = i < NOT_FATAL ? on_nonfatal : on_fatal,
+                                   .sa_flags = SA_RESTART};
+        sigaction(caught[i], NULL, &before[i]);
+        if (before[i].sa_handler != SIG_IGN) // as under nohup
+            sigaction(caught[i], &action, NULL);
+    }
+    return true;
+}
+
+static void signals_restore(void) {
+    restore_handlers();
+    wake_pipe_release(&wake);
 }
 
 static const char *capability(const char *name) {
@@ -212,7 +261,7 @@ static void close_input(void) {
 bool terminal_open(bool color, bool mouse) {
     // A result may be coming through standard input.
     terminal.input = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
-    if (!terminal.input || !probe_terminal(mouse) || !signals_catch(terminal_restore)) {
+    if (!terminal.input || !probe_terminal(mouse) || !signals_catch()) {
         close_input();
         return false;
     }
@@ -251,39 +300,34 @@ int terminal_input_fd(void) {
 }
 
 int terminal_signal_fd(void) {
-    return signals_fd();
+    return wake.read_fd;
 }
 
 void terminal_invalidate(void) {
     clearok(curscr, true);
 }
 
-static void stop(bool whole_job) {
+void terminal_suspend(bool whole_job) {
     leave_curses();
-    signals_stop(whole_job);
+    struct sigaction stop = {.sa_handler = SIG_DFL}, ours;
+    sigaction(SIGTSTP, &stop, &ours);
+    kill(whole_job ? 0 : getpid(), SIGTSTP);
+    sigaction(SIGTSTP, &ours, NULL);
     refresh();
     enable_input_modes();
 }
 
-void terminal_suspend(void) {
-    stop(true);
-}
-
 void terminal_handle_signals(void) {
-    if (signals_take_stop())
-        stop(false);
+    wake_pipe_drain(&wake);
+    if (stop_asked) {
+        stop_asked = 0;
+        terminal_suspend(false);
+    }
     struct winsize size;
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
         resize_term(size.ws_row, size.ws_col);
     reset_prog_mode(); // a shell may have had the terminal meanwhile
     terminal_invalidate();
-}
-
-static int next_byte(void) {
-    wtimeout(stdscr, ESCAPE_DELAY_MS);
-    int byte = wgetch(stdscr);
-    nodelay(stdscr, true);
-    return byte;
 }
 
 static Key special_key(int code) {
@@ -334,7 +378,7 @@ bool terminal_read(Event *event) {
         if (kind != KEY_CODE_YES)
             event->key = character_key((int)code);
         else if (code == MOUSE_BEGINS || code == OLD_MOUSE_BEGINS)
-            *event = (code == MOUSE_BEGINS ? mouse_read_report : mouse_read_old_report)(next_byte);
+            *event = code == MOUSE_BEGINS ? mouse_read_report() : mouse_read_old_report();
         else
             event->key = special_key((int)code);
     }

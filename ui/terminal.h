@@ -21,8 +21,8 @@ int terminal_input_fd(void);
 int terminal_signal_fd(void);
 // Deals with a resize or a stop signal.
 void terminal_handle_signals(void);
-// Stops the job, as Ctrl-Z does, and returns when it is continued.
-void terminal_suspend(void);
+// Stops this process, or its whole job as Ctrl-Z does, and returns when it is continued.
+void terminal_suspend(bool whole_job);
 
 // False when nothing is waiting.
 bool terminal_read(Event *event);

@@ -12,7 +12,7 @@
 #include "core/words/command.h"
 #include "src/options/options.h"
 #include "tests/fuzz/long_way.h"
-#include "ui/cell_canvas.h"
+#include "ui/grid.h"
 #include "ui/inspection.h"
 
 #include <string.h>

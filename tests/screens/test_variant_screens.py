@@ -1,6 +1,7 @@
 """The explorer on three variants or more, at 80x24."""
 
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 import variants as demo
@@ -63,6 +64,18 @@ def test_the_map_the_curves_and_the_histograms():
         assert columns[1] < columns[0] < columns[3], text
         terminal.type("estack.svg\n")
         terminal.wait("Wrote the histograms")
+
+
+@needs_cairo
+def test_the_exported_histograms_have_a_strip_for_each_variant():
+    heights = []
+    for count in (3, 4):
+        with Terminal(*TILES[:count], size=(80, 24)) as terminal:
+            terminal.wait("Ranking", gone=["loading", "judging"])
+            terminal.type(f"\ne{count}.svg\n")
+            terminal.wait("Wrote the histograms")
+        heights.append(float(ElementTree.parse(f"{count}.svg").getroot().get("viewBox").split()[3]))
+    assert heights[0] < heights[1]
 
 
 def test_a_pivot_says_how_many_variants_do_not_fit():

@@ -3,7 +3,7 @@
 #include "core/chart/diff_chart.h"
 #include "core/chart/scaling_chart.h"
 #include "tests/support/support.h"
-#include "ui/cell_canvas.h"
+#include "ui/grid.h"
 #include "ui/terminal.h"
 
 #include <string.h>

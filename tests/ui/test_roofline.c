@@ -3,7 +3,7 @@
 #include "core/chart/roofline_chart.h"
 #include "core/load/format.h"
 #include "tests/support/support.h"
-#include "ui/cell_canvas.h"
+#include "ui/grid.h"
 #include "ui/terminal.h"
 
 #include <string.h>

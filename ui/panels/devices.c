@@ -1,6 +1,4 @@
-// The device panel (d): which of REF's devices is compared with which of CMP's. Its state is a
-// List.
-#include "core/base/text.h"
+// The device panel (d): which of REF's devices is compared with which of CMP's.
 #include "core/session/input_check.h"
 #include "ui/panels/panel.h"
 
@@ -87,18 +85,16 @@ static int height(const Explorer *explorer) {
 
 static void draw(Explorer *explorer, Area area) {
     Choices choices = choices_of(explorer);
-    List *list = explorer->panel_state;
-    checklist_draw(list, area, "Device pairs: REF → CMP", choices.count, draw_item, &choices);
-    area_highlight(list_line(list, list->cursor));
+    checklist_draw(explorer, area, "Device pairs: REF → CMP", choices.count, draw_item, &choices);
     choices_release(&choices);
 }
 
 static bool on_key(Explorer *explorer, Event event) {
-    return checklist_key(explorer, explorer->panel_state, event, toggle);
+    return checklist_key(explorer, event, toggle);
 }
 
 void open_device_panel(Explorer *explorer) {
-    static const Panel panel = {on_key, sizeof(List), .hints = "Space tick  j/k move  Esc close",
-                                .height = height, .draw = draw};
+    static const Panel panel = {on_key, "Space tick  j/k move  Esc close", .height = height,
+                                .draw = draw};
     panel_open(explorer, &panel);
 }

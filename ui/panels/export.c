@@ -9,11 +9,8 @@
 #include "core/run/process.h"
 #include "core/session/input_check.h"
 #include "core/words/command.h"
-#include "ui/frame.h"
 #include "ui/panels/panel.h"
-#include "ui/screens/history.h"
 #include "ui/screens/screen.h"
-#include "ui/screens/variants.h"
 #include "ui/terminal.h"
 
 #include <stdlib.h>
@@ -219,34 +216,6 @@ static void write_marked(Explorer *explorer, const char *path) {
     report_marked_rows(explorer, explorer->marks, write_rows, path);
 }
 
-// A picture of the samples needs only the current row, so it does not wait for the others to load.
-static void export_view(Explorer *explorer, const char *path) {
-    if (picture_is_named(path) && explorer->shows_samples && explorer_row(explorer))
-        screen_as_shown(explorer, &sample_view)->picture(explorer, write_figure, path);
-    else
-        explorer_defer(explorer, write_view, path);
-}
-
-static void export_marked(Explorer *explorer, const char *path) {
-    explorer_defer(explorer, write_marked, path);
-}
-
-static void export_markdown(Explorer *explorer, TextAction *write, const char *path) {
-    const Format *format = format_for_path(path, &(Error){0});
-    if (picture_is_named(path) || !format || !format->is_document)
-        explorer_error(explorer, "A short form is Markdown or HTML: choose .md or .html.");
-    else
-        explorer_defer(explorer, write, path);
-}
-
-static void export_brief(Explorer *explorer, const char *path) {
-    export_markdown(explorer, write_brief, path);
-}
-
-static void export_fitted(Explorer *explorer, const char *path) {
-    export_markdown(explorer, write_fitted, path);
-}
-
 static void save_thresholds(Explorer *explorer, const char *path) {
     Buf text = {0};
     config_write(&explorer->view->criteria, false, &text);
@@ -310,17 +279,16 @@ static const struct {
     TextAction *write;
     const char *label, *hints;
 } save_kinds[] = {
-    [SAVE_MARKED] = {export_marked,
+    [SAVE_MARKED] = {write_marked,
                      "Export marked rows to: ", "Tab the whole view  Enter write  Esc cancel"},
-    [SAVE_VIEW] = {export_view, "Export to: ", "Tab shorter forms  md html csv json png svg pdf"},
-    [SAVE_BRIEF] = {export_brief, "Export the short form to: ", "Tab fit a GitHub comment"},
-    [SAVE_FITTED] = {export_fitted,
+    [SAVE_VIEW] = {write_view, "Export to: ", "Tab shorter forms  md html csv json png svg pdf"},
+    [SAVE_BRIEF] = {write_brief, "Export the short form to: ", "Tab fit a GitHub comment"},
+    [SAVE_FITTED] = {write_fitted,
                      "Export what fits a GitHub comment to: ", "Tab back  Enter write  Esc cancel"},
     [SAVE_THRESHOLDS] = {save_thresholds, "Save thresholds to: ", "Enter write  Esc cancel"},
 };
 
 typedef struct {
-    LineEdit edit;
     SaveKind kind;
     bool is_confirming; // it is asking whether to overwrite the file
 } SavePrompt;
@@ -330,42 +298,57 @@ static SaveKind first_kind(const Explorer *explorer) {
 }
 
 static const char *suggested_name(const Explorer *explorer, SaveKind kind) {
-    bool is_chart = explorer->screen->exports_picture && !explorer->shows_samples;
-    return kind == SAVE_THRESHOLDS         ? "nvtui.toml"
-           : is_chart && kind <= SAVE_VIEW ? "nvtui-report.png"
-                                           : "nvtui-report.md";
+    const Screen *screen = explorer->screen;
+    bool is_chart = screen->picture && !screen->grouping && !explorer->shows_samples;
+    if (kind == SAVE_THRESHOLDS)
+        return "nvtui.toml";
+    return is_chart && kind <= SAVE_VIEW ? "nvtui-report.png" : "nvtui-report.md";
 }
 
-static void next_kind(const Explorer *explorer, SavePrompt *state) {
-    bool has_own_name =
-        !text_equal(buf_text(&state->edit.text), suggested_name(explorer, state->kind));
-    state->kind = state->kind == SAVE_FITTED ? first_kind(explorer) : state->kind + 1;
-    if (!has_own_name)
-        line_edit_start(&state->edit, suggested_name(explorer, state->kind));
+static void ask_for_name(Explorer *explorer, SaveKind kind) {
+    *(SavePrompt *)explorer->panel_state = (SavePrompt){kind, false};
+    explorer->input.prompt = save_kinds[kind].label;
+    explorer->input.hints = save_kinds[kind].hints;
+}
+
+static void next_kind(Explorer *explorer, SaveKind kind) {
+    SaveKind next = kind == SAVE_FITTED ? first_kind(explorer) : kind + 1;
+    if (text_equal(buf_text(&explorer->input.edit.text), suggested_name(explorer, kind)))
+        line_edit_start(&explorer->input.edit, suggested_name(explorer, next));
+    ask_for_name(explorer, next);
 }
 
 // Expands "~/", since no shell has seen this name. The caller frees the result.
-static char *typed_path(const SavePrompt *state) {
-    const char *typed = buf_text(&state->edit.text), *home = getenv("HOME");
+static char *typed_path(const Explorer *explorer) {
+    const char *typed = buf_text(&explorer->input.edit.text), *home = getenv("HOME");
     return home && text_starts_with(typed, "~/") ? path_join(home, typed + 2) : mem_string(typed);
 }
 
-static void write_and_close(Explorer *explorer, const SavePrompt *state) {
-    char *path = typed_path(state);
-    TextAction *write = save_kinds[state->kind].write;
+// The thresholds, and a picture of the current row's samples, do not wait for other rows to load.
+static void write_and_close(Explorer *explorer, SaveKind kind) {
+    char *path = typed_path(explorer);
+    const Format *format = format_for_path(path, &(Error){0});
+    bool is_picture = picture_is_named(path);
     panel_close(explorer);
-    write(explorer, path);
+    if (kind == SAVE_THRESHOLDS)
+        save_kinds[kind].write(explorer, path);
+    else if (kind == SAVE_VIEW && is_picture && explorer->shows_samples && explorer_row(explorer))
+        explorer->mode->samples->picture(explorer, write_figure, path);
+    else if (kind >= SAVE_BRIEF && (is_picture || !format || !format->is_document))
+        explorer_error(explorer, "A short form is Markdown or HTML: choose .md or .html.");
+    else
+        explorer_defer(explorer, save_kinds[kind].write, path);
     free(path);
 }
 
-static bool on_answer_key(Explorer *explorer, SavePrompt *state, Event event) {
+static bool on_answer_key(Explorer *explorer, const SavePrompt *state, Event event) {
     if (event.is_pasted)
         return true;
     if (event.key == 'y' || event.key == 'Y') {
-        write_and_close(explorer, state);
+        write_and_close(explorer, state->kind);
     } else if (event.key == 'n' || event.key == 'N') {
-        state->is_confirming = false;
-        state->edit.is_suggestion = true;
+        ask_for_name(explorer, state->kind);
+        explorer->input.edit.is_suggestion = true;
     }
     return event.key != ON_ESCAPE && event.key != 'q';
 }
@@ -375,39 +358,28 @@ static bool on_key(Explorer *explorer, Event event) {
     if (state->is_confirming)
         return on_answer_key(explorer, state, event);
     if (event.key == ON_TAB && state->kind != SAVE_THRESHOLDS)
-        next_kind(explorer, state);
+        next_kind(explorer, state->kind);
     if (event.key != ON_ENTER)
-        return line_edit_key(&state->edit, event.key);
-    char *path = typed_path(state);
+        return line_edit_key(&explorer->input.edit, event.key);
+    char *path = typed_path(explorer);
     struct stat info;
-    if (stat(path, &info) == 0 && S_ISREG(info.st_mode))
+    if (stat(path, &info) == 0 && S_ISREG(info.st_mode)) {
         state->is_confirming = true;
-    else if (*path)
-        write_and_close(explorer, state);
+        explorer->input.prompt = "Overwrite existing file? ";
+        explorer->input.hints = "y overwrite  n choose another name";
+    } else if (*path) {
+        write_and_close(explorer, state->kind);
+    }
     free(path);
     return true;
 }
 
-static void draw_prompt(const Explorer *explorer, Area line) {
-    const SavePrompt *state = explorer->panel_state;
-    const LineEdit *edit = &state->edit;
-    if (state->is_confirming)
-        put_prompt(line, "Overwrite existing file? ", edit, "",
-                   "y overwrite  n choose another name");
-    else
-        put_prompt(line, save_kinds[state->kind].label, edit, "", save_kinds[state->kind].hints);
-}
-
-static void release(void *state) {
-    buf_release(&((SavePrompt *)state)->edit.text);
-}
-
-const Panel save_prompt = {on_key, sizeof(SavePrompt), release, .draw_prompt = draw_prompt};
+const Panel save_prompt = {on_key, .state_size = sizeof(SavePrompt)};
 
 static void open_prompt(Explorer *explorer, SaveKind kind) {
-    SavePrompt *state = panel_open(explorer, &save_prompt);
-    state->kind = kind;
-    line_edit_start(&state->edit, suggested_name(explorer, kind));
+    panel_open(explorer, &save_prompt);
+    ask_for_name(explorer, kind);
+    line_edit_start(&explorer->input.edit, suggested_name(explorer, kind));
 }
 
 void open_export_prompt(Explorer *explorer) {

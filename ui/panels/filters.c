@@ -2,21 +2,13 @@
 // (a). Each applies its filter on every keystroke.
 #include "core/base/text.h"
 #include "core/view/axis_choices.h"
-#include "ui/frame.h"
 #include "ui/panels/panel.h"
 
 #include <string.h>
 
-typedef struct {
-    LineEdit edit;
-    Error problem; // with the typed pattern; empty if there is none
-    char *undo;    // owned: the pattern that Esc restores
-} RegexPrompt;
-
 // A pattern that does not compile leaves the last good one in force.
 static void apply_pattern(Explorer *explorer, const char *pattern) {
-    RegexPrompt *state = explorer->panel_state;
-    Error *problem = &state->problem;
+    Error *problem = &explorer->input.problem;
     *problem->text = '\0';
     if (view_set_pattern(explorer->view, pattern, problem))
         explorer_reselect(explorer);
@@ -25,33 +17,22 @@ static void apply_pattern(Explorer *explorer, const char *pattern) {
 }
 
 static bool regex_key(Explorer *explorer, Event event) {
-    RegexPrompt *state = explorer->panel_state;
-    if (line_edit_key(&state->edit, event.key)) {
-        apply_pattern(explorer, buf_text(&state->edit.text));
+    if (line_edit_key(&explorer->input.edit, event.key)) {
+        apply_pattern(explorer, buf_text(&explorer->input.edit.text));
         return true;
     }
     if (event.key == ON_ESCAPE)
-        apply_pattern(explorer, state->undo);
-    return event.key == ON_ENTER && *state->problem.text;
+        apply_pattern(explorer, *(const char **)explorer->panel_state);
+    return event.key == ON_ENTER && *explorer->input.problem.text;
 }
 
-static void regex_draw_prompt(const Explorer *explorer, Area line) {
-    const RegexPrompt *state = explorer->panel_state;
-    put_prompt(line, "/", &state->edit, state->problem.text, "Enter keep  !regex invert  Esc undo");
-}
-
-static void regex_release(void *state) {
-    RegexPrompt *prompt = state;
-    buf_release(&prompt->edit.text);
-    free(prompt->undo);
-}
-
+// Its state is the pattern that Esc restores.
 void open_regex_prompt(Explorer *explorer) {
-    static const Panel prompt = {regex_key, sizeof(RegexPrompt), regex_release,
-                                 .draw_prompt = regex_draw_prompt};
-    RegexPrompt *state = panel_open(explorer, &prompt);
-    state->undo = mem_string(view_pattern(explorer->view));
-    line_edit_start(&state->edit, state->undo);
+    static const Panel prompt = {regex_key, "Enter keep  !regex invert  Esc undo", "/",
+                                 .state_size = sizeof(char *)};
+    const char **undo = (const char **)panel_open(explorer, &prompt);
+    *undo = arena_string(&explorer->view->texts, view_pattern(explorer->view));
+    line_edit_start(&explorer->input.edit, *undo);
 }
 
 static bool status_draw_item(const void *context, int index, Area line) {
@@ -68,9 +49,7 @@ static int status_height(const Explorer *explorer) {
 }
 
 static void status_draw(Explorer *explorer, Area area) {
-    List *list = explorer->panel_state;
-    checklist_draw(list, area, "Statuses to show", STATUS_COUNT, status_draw_item, explorer);
-    area_highlight(list_line(list, list->cursor));
+    checklist_draw(explorer, area, "Statuses to show", STATUS_COUNT, status_draw_item, explorer);
 }
 
 static void show_statuses(Explorer *explorer, StatusSet statuses) {
@@ -87,17 +66,15 @@ static void status_toggle(Explorer *explorer, int index) {
 }
 
 static bool status_key_press(Explorer *explorer, Event event) {
-    List *list = explorer->panel_state;
     if (event.key == 'o')
-        show_statuses(explorer, 1U << list->cursor);
+        show_statuses(explorer, 1U << explorer->input.list.cursor);
     else if (event.key == 'c')
         show_statuses(explorer, DEFAULT_STATUSES);
-    return checklist_key(explorer, list, event, status_toggle);
+    return checklist_key(explorer, event, status_toggle);
 }
 
 void open_status_panel(Explorer *explorer) {
-    static const Panel panel = {status_key_press, sizeof(List),
-                                .hints = "Space tick  o only this  c reset  Esc close",
+    static const Panel panel = {status_key_press, "Space tick  o only this  c reset  Esc close",
                                 .height = status_height, .draw = status_draw};
     panel_open(explorer, &panel);
 }
@@ -107,10 +84,7 @@ enum { MOST_LINES = 12, WIDEST_NAME = 24 };
 // In the axis panel, values can be ticked in a list, or a filter can be typed. While it is being
 // typed, that filter is a draft, which is kept as the view's last filter.
 typedef struct {
-    List list;
-    LineEdit edit;
-    Error problem; // with the typed filter; empty if there is none
-    bool is_typing, has_draft;
+    bool has_draft;
 } AxisPanel;
 
 typedef struct {
@@ -143,12 +117,9 @@ static void axis_draw(Explorer *explorer, Area area) {
     for (size_t i = 0; i < listing.choices.count; i++)
         listing.name_width = clamp_int((int)axis_bare_length(listing.choices.items[i].axis),
                                        listing.name_width, WIDEST_NAME);
-    AxisPanel *state = explorer->panel_state;
-    checklist_draw(&state->list, area,
+    checklist_draw(explorer, area,
                    "Tick values, or type one filter: T=F64 or N>=2^20 or N!=1 or N=[1,2]",
                    (int)listing.choices.count, axis_draw_item, &listing);
-    if (!state->is_typing)
-        area_highlight(list_line(&state->list, state->list.cursor));
     vec_release(&listing.choices);
 }
 
@@ -171,12 +142,11 @@ static void drop_draft(Explorer *explorer) {
 static void apply_draft(Explorer *explorer) {
     AxisPanel *state = explorer->panel_state;
     View *view = explorer->view;
-    const char *spec = buf_text(&state->edit.text);
-    *state->problem.text = '\0';
-    state->is_typing = *spec;
+    const char *spec = buf_text(&explorer->input.edit.text);
+    *explorer->input.problem.text = '\0';
     if (!*spec) {
         drop_draft(explorer);
-    } else if (view_add_axis_filter(view, spec, EVERY_BENCHMARK, &state->problem)) {
+    } else if (view_add_axis_filter(view, spec, EVERY_BENCHMARK, &explorer->input.problem)) {
         if (state->has_draft)
             view_remove_axis_filter(view, view->axis_filters.count - 2);
         state->has_draft = true;
@@ -198,11 +168,11 @@ static void keep_draft(View *view) {
 
 static bool on_typing_key(Explorer *explorer, Key key) {
     AxisPanel *state = explorer->panel_state;
-    if (line_edit_key(&state->edit, key)) {
+    if (line_edit_key(&explorer->input.edit, key)) {
         apply_draft(explorer);
         return true;
     }
-    if (key == ON_ENTER && *state->problem.text)
+    if (key == ON_ENTER && *explorer->input.problem.text)
         return true;
     if (key == ON_ENTER && state->has_draft)
         keep_draft(explorer->view);
@@ -226,30 +196,21 @@ static bool starts_spec(const Explorer *explorer, Event event) {
 }
 
 static bool axis_key_press(Explorer *explorer, Event event) {
-    AxisPanel *state = explorer->panel_state;
-    Key key = event.key;
-    if (state->is_typing || starts_spec(explorer, event))
-        return on_typing_key(explorer, key);
-    if (key == ON_BACKSPACE && explorer->view->axis_filters.count) {
+    if (explorer->input.edit.text.length || starts_spec(explorer, event))
+        return on_typing_key(explorer, event.key);
+    if (event.key == ON_BACKSPACE && explorer->view->axis_filters.count) {
         view_remove_axis_filter(explorer->view, explorer->view->axis_filters.count - 1);
         explorer_reselect(explorer);
     }
-    return checklist_key(explorer, &state->list, event, axis_toggle);
-}
-
-static void axis_draw_prompt(const Explorer *explorer, Area line) {
-    const AxisPanel *state = explorer->panel_state;
-    put_prompt(line, "Axis: ", &state->edit, state->problem.text,
-               "Space tick  Backspace drop last filter  Enter done");
-}
-
-static void axis_release(void *state) {
-    buf_release(&((AxisPanel *)state)->edit.text);
+    return checklist_key(explorer, event, axis_toggle);
 }
 
 void open_axis_panel(Explorer *explorer) {
-    static const Panel panel = {axis_key_press,    sizeof(AxisPanel),
-                                axis_release,      .height = axis_height,
-                                .draw = axis_draw, .draw_prompt = axis_draw_prompt};
+    static const Panel panel = {axis_key_press,
+                                "Space tick  Backspace drop last filter  Enter done",
+                                "Axis: ",
+                                sizeof(AxisPanel),
+                                .height = axis_height,
+                                .draw = axis_draw};
     panel_open(explorer, &panel);
 }

@@ -1,5 +1,5 @@
 // The help (?) and the list of problems (w): two pages of text that cover the screen and scroll.
-// The state of each is a List with an item for each scroll position.
+// The list of each has an item for each scroll position.
 #include "core/base/text.h"
 #include "core/table/mode.h"
 #include "ui/keys.h"
@@ -9,18 +9,16 @@ enum { HELP_COLUMN = 39, KEYS_WIDTH = 11, MOST_HELP_COLUMNS = 3 };
 
 // Draws the heading and cuts it off the area. Returns how many lines the page is scrolled by.
 static int place_page(Explorer *explorer, Area *area, const char *title, int lines) {
-    List *list = explorer->panel_state;
-    Area heading = area_line(*area, 0);
-    put_heading(area, title);
+    List *list = &explorer->input.list;
+    Area heading = put_heading(area, title);
     list_place(list, *area, max_int(1, lines - area->height + 1));
-    area_cut_right(&heading, 1);
     if (list->cursor + 1 < list->count)
         put_right(&heading, INK_ACCENT, " more ↓ ");
     return list->cursor;
 }
 
 static bool on_key(Explorer *explorer, Event event) {
-    list_move(explorer->panel_state, event.key == ' ' ? MOVE_PAGE_DOWN : event.motion);
+    list_move(&explorer->input.list, event.key == ' ' ? MOVE_PAGE_DOWN : event.motion);
     return false;
 }
 
@@ -189,8 +187,8 @@ static void draw_help(Explorer *explorer, Area area) {
 }
 
 void open_help(Explorer *explorer) {
-    static const Panel page = {on_key, sizeof(List), .hints = "j/k scroll  q close",
-                               .covers_screen = true, .draw = draw_help};
+    static const Panel page = {on_key, "j/k scroll  q close", .covers_screen = true,
+                               .draw = draw_help};
     panel_open(explorer, &page);
 }
 
@@ -254,7 +252,7 @@ static bool on_warnings_key(Explorer *explorer, Event event) {
 }
 
 void open_warnings(Explorer *explorer) {
-    static const Panel page = {on_warnings_key, sizeof(List), .hints = "j/k scroll  q close",
-                               .covers_screen = true, .draw = draw_warnings};
+    static const Panel page = {on_warnings_key, "j/k scroll  q close", .covers_screen = true,
+                               .draw = draw_warnings};
     panel_open(explorer, &page);
 }

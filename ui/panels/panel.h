@@ -5,19 +5,17 @@
 #include "ui/event.h"
 #include "ui/explorer.h"
 
-// Only `key` and `state_size` are required.
+// Only `key` is required. Its cursor and its typed text are in explorer->input.
 struct Panel {
     // Returns false for a key that the panel does not use. Esc, q and Enter then close it.
     bool (*key)(Explorer *explorer, Event event);
+    const char *hints;            // as in a Screen
+    const char *prompt;           // if set, the bottom line shows it before the typed text
     size_t state_size;            // of the private state in explorer->panel_state
     void (*release)(void *state); // frees what the state owns
     bool covers_screen;
     int (*height)(const Explorer *explorer);
     void (*draw)(Explorer *explorer, Area area);
-    // A panel that takes text draws the bottom line itself. Any other gives hints, as a Screen
-    // does.
-    void (*draw_prompt)(const Explorer *explorer, Area line);
-    const char *hints;
 };
 
 // panel.c
@@ -28,11 +26,10 @@ void panel_handle(Explorer *explorer, Event event);
 
 // A list of tick boxes. Moves the cursor, or calls `toggle` on Space or a click. Returns false for
 // any other key.
-bool checklist_key(Explorer *explorer, List *list, Event event,
-                   void (*toggle)(Explorer *explorer, int index));
+bool checklist_key(Explorer *explorer, Event event, void (*toggle)(Explorer *explorer, int index));
 // Draws a heading and a line for each item. `draw_item` fills a line and returns whether its item
-// is ticked. The caller highlights the cursor's line.
-void checklist_draw(List *list, Area area, const char *title, int count,
+// is ticked.
+void checklist_draw(Explorer *explorer, Area area, const char *title, int count,
                     bool (*draw_item)(const void *context, int index, Area line),
                     const void *context);
 

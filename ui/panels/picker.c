@@ -5,7 +5,6 @@
 #include "core/model/metric.h"
 #include "core/session/input_check.h"
 #include "core/session/metric_list.h"
-#include "ui/frame.h"
 #include "ui/panels/panel.h"
 #include "ui/screens/screen.h"
 
@@ -13,41 +12,36 @@
 
 enum { MOST_LINES = 12 };
 
-typedef struct {
-    Picker picker;
-    List list; // over the choices that match the text
-    LineEdit edit;
-} PickerPanel;
-
 typedef VEC(size_t) Indices;
 
-static Indices matching(const PickerPanel *state) {
+static Indices matching(const Explorer *explorer) {
+    const Picker *picker = explorer->panel_state;
     Indices found = {0};
-    for (size_t i = 0; i < state->picker.choices.count; i++)
-        if (strcasestr(state->picker.choices.items[i], buf_text(&state->edit.text)))
+    for (size_t i = 0; i < picker->choices.count; i++)
+        if (strcasestr(picker->choices.items[i], buf_text(&explorer->input.edit.text)))
             vec_push(&found, i);
     return found;
 }
 
 static int height(const Explorer *explorer) {
-    const PickerPanel *state = explorer->panel_state;
-    return 1 + clamp_int((int)state->picker.choices.count, 1, MOST_LINES);
+    const Picker *picker = explorer->panel_state;
+    return 1 + clamp_int((int)picker->choices.count, 1, MOST_LINES);
 }
 
 static void draw(Explorer *explorer, Area area) {
-    PickerPanel *state = explorer->panel_state;
-    const Picker *picker = &state->picker;
-    Indices found = matching(state);
+    const Picker *picker = explorer->panel_state;
+    List *list = &explorer->input.list; // over the choices that match the text
+    Indices found = matching(explorer);
     put_heading(&area, picker->title);
-    list_place(&state->list, area, (int)found.count);
-    for (int i = state->list.top; i < list_end(&state->list); i++) {
-        Area line = area_inset(list_line(&state->list, i));
+    list_place(list, area, (int)found.count);
+    for (int i = list->top; i < list_end(list); i++) {
+        Area line = area_inset(list_line(list, i));
         if (picker->details.count)
             put_right(&line, INK_DIM, picker->details.items[found.items[i]]);
         put_name(line, INK_PLAIN, picker->choices.items[found.items[i]]);
     }
     if (found.count)
-        area_highlight(list_line(&state->list, state->list.cursor));
+        area_highlight(list_line(list, list->cursor));
     else
         put_text(&area, INK_DIM,
                  picker->takes_any ? " No match. Enter uses the text as typed." : " No match.");
@@ -55,14 +49,14 @@ static void draw(Explorer *explorer, Area area) {
 }
 
 static void choose(Explorer *explorer) {
-    PickerPanel *state = explorer->panel_state;
-    Indices found = matching(state);
-    size_t at = (size_t)state->list.cursor;
+    const Picker *picker = explorer->panel_state;
+    Indices found = matching(explorer);
+    size_t at = (size_t)explorer->input.list.cursor;
     bool is_listed = found.items && at < found.count;
-    if (is_listed || state->picker.takes_any) {
-        char *choice = mem_string(is_listed ? state->picker.choices.items[found.items[at]]
-                                            : buf_text(&state->edit.text));
-        TextAction *action = state->picker.choose;
+    if (is_listed || picker->takes_any) {
+        char *choice = mem_string(is_listed ? picker->choices.items[found.items[at]]
+                                            : buf_text(&explorer->input.edit.text));
+        TextAction *action = picker->choose;
         panel_close(explorer);
         action(explorer, choice);
         free(choice);
@@ -72,51 +66,45 @@ static void choose(Explorer *explorer) {
 
 // Whether the key is text for the filter. Until something is typed, j, k and q are commands, unless
 // a choice starts with that letter.
-static bool is_typed(const PickerPanel *state, Event event) {
-    bool is_text = state->edit.text.length || event.is_pasted || event.key <= 0 ||
+static bool is_typed(const Explorer *explorer, Event event) {
+    const Picker *picker = explorer->panel_state;
+    bool is_text = explorer->input.edit.text.length || event.is_pasted || event.key <= 0 ||
                    event.key > '~' || !strchr("jkq", event.key);
-    for (size_t i = 0; i < state->picker.choices.count; i++)
-        is_text |= state->picker.choices.items[i][0] == event.key;
+    for (size_t i = 0; i < picker->choices.count; i++)
+        is_text |= picker->choices.items[i][0] == event.key;
     return is_text;
 }
 
 static bool on_key(Explorer *explorer, Event event) {
-    PickerPanel *state = explorer->panel_state;
-    int clicked = event.key == ON_CLICK ? list_item_at(&state->list, event.x, event.y) : -1;
-    if (clicked >= 0 || event.key == ON_ENTER) {
-        state->list.cursor = clicked >= 0 ? clicked : state->list.cursor;
+    List *list = &explorer->input.list;
+    if (event.key == ON_ENTER || (event.key == ON_CLICK && list_point(list, event.x, event.y))) {
         choose(explorer);
         return true;
     }
-    if (is_typed(state, event) && line_edit_key(&state->edit, event.key)) {
-        state->list.cursor = 0;
+    if (is_typed(explorer, event) && line_edit_key(&explorer->input.edit, event.key)) {
+        list->cursor = 0;
         return true;
     }
-    list_move(&state->list, event.motion);
+    list_move(list, event.motion);
     return false;
 }
 
-static void draw_prompt(const Explorer *explorer, Area line) {
-    const PickerPanel *state = explorer->panel_state;
-    put_prompt(line, "Find: ", &state->edit, "", "Enter choose  Up/Down move  Esc cancel");
-}
-
 static void release(void *state) {
-    PickerPanel *panel = state;
-    strings_release(&panel->picker.choices);
-    strings_release(&panel->picker.details);
-    buf_release(&panel->edit.text);
+    Picker *picker = state;
+    strings_release(&picker->choices);
+    strings_release(&picker->details);
 }
 
 void open_picker(Explorer *explorer, Picker picker, const char *current) {
-    static const Panel panel = {on_key,           sizeof(PickerPanel), release,
-                                .height = height, .draw = draw,        .draw_prompt = draw_prompt};
-    PickerPanel *state = panel_open(explorer, &panel);
-    state->picker = picker;
-    state->list.count = (int)picker.choices.count;
+    static const Panel panel = {on_key,      "Enter choose  Up/Down move  Esc cancel",
+                                "Find: ",    sizeof(Picker),
+                                release,     .height = height,
+                                .draw = draw};
+    *(Picker *)panel_open(explorer, &panel) = picker;
+    explorer->input.list.count = (int)picker.choices.count;
     for (size_t i = 0; current && i < picker.choices.count; i++)
         if (axis_name_fits(picker.choices.items[i], current))
-            state->list.cursor = (int)i;
+            explorer->input.list.cursor = (int)i;
 }
 
 #define NO_VERSUS "(none)"
@@ -133,11 +121,9 @@ void open_metric_picker(Explorer *explorer) {
     Picker picker = {"Metric", .choose = set_metric};
     for (size_t i = 0; i < list.count; i++) {
         const MetricInfo *info = &list.items[i].info;
-        vec_push(&picker.choices, mem_string(metric_shortest_name(&list.items[i].info)));
-        vec_push(&picker.details, string_printf("  %s, %s is better%s",
-                                                *quantity_scale(info->unit, 1, 1).name
-                                                    ? quantity_scale(info->unit, 1, 1).name
-                                                    : "a number",
+        vec_push(&picker.choices, mem_string(metric_shortest_name(info)));
+        const char *unit = quantity_scale(info->unit, 1, 1).name;
+        vec_push(&picker.details, string_printf("  %s, %s is better%s", *unit ? unit : "a number",
                                                 direction_word(info->direction),
                                                 direction_guess(info) ? " (a guess)" : ""));
     }

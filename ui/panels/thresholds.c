@@ -1,7 +1,6 @@
 // The threshold panel (t): edits each tolerance and the rule, and under one of NVBench's rules its
 // preset and thresholds. The rows are judged again after every change.
 #include "core/base/text.h"
-#include "ui/line_edit.h"
 #include "ui/panels/panel.h"
 
 #include <string.h>
@@ -18,11 +17,8 @@ enum {
 enum { KEY_WIDTH = 32, FULL_KEY_WIDTH = 46, VALUE_WIDTH = 14 };
 
 typedef struct {
-    List list;
     bool is_typing; // a value for the current line
-    LineEdit edit;
-    Error problem; // with the typed value; empty if there is none
-    Criteria undo; // as they were before the typing began
+    Criteria undo;  // as they were before the typing began
 } ThresholdPanel;
 
 // The values that h and l step a threshold through.
@@ -55,7 +51,7 @@ static int line_at(const Explorer *explorer, int index) {
 }
 
 static int current_line(const Explorer *explorer) {
-    return line_at(explorer, ((const ThresholdPanel *)explorer->panel_state)->list.cursor);
+    return line_at(explorer, explorer->input.list.cursor);
 }
 
 static bool is_threshold(int line) {
@@ -149,18 +145,18 @@ static void step(Explorer *explorer, int direction) {
 static void apply_typed(Explorer *explorer) {
     ThresholdPanel *state = explorer->panel_state;
     int line = current_line(explorer);
-    const char *typed = buf_text(&state->edit.text);
+    const char *typed = buf_text(&explorer->input.edit.text);
     char *text = string_printf("%s%s", typed,
                                line == LINE_GPU_TIME  ? "e-6"
                                : strpbrk(typed, "%i") ? ""
                                                       : "%");
     bool is_share = is_threshold(line) && limit_info((Limit)(line - FIRST_LIMIT))->most == 1;
     double value;
-    *state->problem.text = '\0';
+    *explorer->input.problem.text = '\0';
     if (!*typed)
         explorer->view->criteria = state->undo;
     else if (!parse_fraction(text, &value) || !set_value(explorer->view, line, value))
-        error_set(&state->problem, "needs %s%s",
+        error_set(&explorer->input.problem, "needs %s%s",
                   line == LINE_GPU_TIME ? "a number" : "a percentage",
                   is_share ? " up to 100" : "");
     free(text);
@@ -170,15 +166,16 @@ static void apply_typed(Explorer *explorer) {
 // Enter keeps the value and Esc undoes it; any other key keeps it and then has its own effect.
 static bool on_typing_key(Explorer *explorer, Key key) {
     ThresholdPanel *state = explorer->panel_state;
-    if (key != 'q' && key != 'j' && key != 'k' && line_edit_key(&state->edit, key)) {
+    if (key != 'q' && key != 'j' && key != 'k' && line_edit_key(&explorer->input.edit, key)) {
         apply_typed(explorer);
         return true;
     }
-    if (key != ON_ESCAPE && *state->problem.text)
-        explorer_error(explorer,
-                       label_printf("Not changed: the setting %.40s.", state->problem.text).text);
-    if (key == ON_ESCAPE || *state->problem.text) {
-        line_edit_start(&state->edit, "");
+    if (key != ON_ESCAPE && *explorer->input.problem.text)
+        explorer_error(
+            explorer,
+            label_printf("Not changed: the setting %.40s.", explorer->input.problem.text).text);
+    if (key == ON_ESCAPE || *explorer->input.problem.text) {
+        line_edit_start(&explorer->input.edit, "");
         apply_typed(explorer);
     }
     state->is_typing = false;
@@ -192,7 +189,7 @@ static bool on_key(Explorer *explorer, Event event) {
     if (!state->is_typing && on_limit && key > 0 && key < '~' && strchr("0123456789.i", key)) {
         state->is_typing = true;
         state->undo = explorer->view->criteria;
-        line_edit_start(&state->edit, "");
+        line_edit_start(&explorer->input.edit, "");
     }
     if (state->is_typing && on_typing_key(explorer, key))
         return true;
@@ -208,11 +205,11 @@ static bool on_key(Explorer *explorer, Event event) {
     } else if (on_limit && (key == ON_BACKSPACE || key == ON_DELETE)) {
         reset_value(explorer->view, current_line(explorer));
         explorer_rejudge(explorer);
-    } else if (key == ON_CLICK && list_item_at(&state->list, event.x, event.y) >= 0) {
-        state->list.cursor = list_item_at(&state->list, event.x, event.y);
+    } else if (key == ON_CLICK) {
+        list_point(&explorer->input.list, event.x, event.y);
     }
-    state->list.count = line_count(explorer);
-    list_move(&state->list, motion);
+    explorer->input.list.count = line_count(explorer);
+    list_move(&explorer->input.list, motion);
     return false;
 }
 
@@ -256,7 +253,8 @@ static Setting setting_at(const Selection *selection, int line) {
 static void draw_setting(const Explorer *explorer, int index, Area line) {
     const ThresholdPanel *state = explorer->panel_state;
     Setting setting = setting_at(&explorer->selection, line_at(explorer, index));
-    bool is_current = index == state->list.cursor, is_typed = is_current && state->is_typing;
+    bool is_current = index == explorer->input.list.cursor,
+         is_typed = is_current && state->is_typing;
     Area rest = area_part(line, 1, 0, line.width, 1);
     Area name = area_cut_left(&rest, line.width >= 100 ? FULL_KEY_WIDTH
                                                        : min_int(KEY_WIDTH, line.width / 2));
@@ -266,11 +264,12 @@ static void draw_setting(const Explorer *explorer, int index, Area line) {
     Area value = area_cut_left(&rest, VALUE_WIDTH + 1);
     put_text(&value, INK_DIM, is_current && !is_typed ? " ◂ " : "   ");
     if (is_typed) {
-        line_edit_draw(&state->edit, value);
-        put_text(&rest, *state->problem.text ? INK_SLOW : INK_DIM,
-                 *state->problem.text                      ? state->problem.text
-                 : current_line(explorer) == LINE_GPU_TIME ? "us; Enter keeps it"
-                                                           : "percent; Enter keeps it");
+        line_edit_draw(&explorer->input.edit, value);
+        if (*explorer->input.problem.text)
+            put_text(&rest, INK_SLOW, explorer->input.problem.text);
+        else
+            put_format(&rest, INK_DIM, "%s; Enter keeps it",
+                       current_line(explorer) == LINE_GPU_TIME ? "us" : "percent");
         return;
     }
     put_format(&value, setting.matters ? BOLD : INK_DIM, "%s%s%s", setting.value.text,
@@ -281,13 +280,8 @@ static void draw_setting(const Explorer *explorer, int index, Area line) {
         area_highlight(line);
 }
 
-static int height(const Explorer *explorer) {
-    return 1 + line_count(explorer);
-}
-
 static void draw(Explorer *explorer, Area area) {
-    ThresholdPanel *state = explorer->panel_state;
-    List *list = &state->list;
+    List *list = &explorer->input.list;
     put_heading(&area, explorer->view->criteria.rule == &rule_interval
                            ? "Tolerance"
                            : "Tolerance and NVBench's thresholds");
@@ -296,19 +290,14 @@ static void draw(Explorer *explorer, Area area) {
         draw_setting(explorer, i, list_line(list, i));
 }
 
-static void release(void *state) {
-    buf_release(&((ThresholdPanel *)state)->edit.text);
+static int height(const Explorer *explorer) {
+    return 1 + line_count(explorer);
 }
 
 void open_threshold_panel(Explorer *explorer) {
     static const Panel panel = {
-        on_key,
-        sizeof(ThresholdPanel),
-        release,
-        .hints = "h/l change  0-9 type a value  Backspace reset  s save  Esc close",
-        .height = height,
-        .draw = draw};
+        on_key, "h/l change  0-9 type a value  Backspace reset  s save  Esc close",
+        .state_size = sizeof(ThresholdPanel), .height = height, .draw = draw};
     panel_open(explorer, &panel);
-    ((ThresholdPanel *)explorer->panel_state)->list =
-        (List){.cursor = LINE_TOLERANCE, .count = line_count(explorer)};
+    explorer->input.list = (List){.cursor = LINE_TOLERANCE, .count = line_count(explorer)};
 }

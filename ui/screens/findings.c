@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/words/highlight.h"
 #include "ui/screens/highlight_table.h"
-#include "ui/screens/history.h"
+#include "ui/screens/screen.h"
 
 typedef struct {
     List list;
@@ -78,11 +78,10 @@ static void draw_lines(const Explorer *explorer, const List *list) {
 
 static void draw(Explorer *explorer, Area area) {
     List *list = &state_of(explorer)->list;
-    Area heading = area_inset(area_line(area, 0));
     Buf title = {0};
     if (area.height)
         explorer->mode->describe_findings(explorer, &title);
-    put_heading(&area, buf_text(&title));
+    Area heading = put_heading(&area, buf_text(&title));
     buf_release(&title);
     put_shift(explorer, &area);
     list_place(list, area, (int)findings_count(explorer));
@@ -177,19 +176,10 @@ void findings_toggle_focus(Explorer *explorer) {
         explorer->pane = PANE_FINDINGS;
 }
 
-static void restore_cursor(Explorer *explorer, const Bookmark *bookmark) {
-    List *list = &state_of(explorer)->list;
-    if (explorer->pane == PANE_FINDINGS)
-        findings_finish_search(explorer);
-    list->top = bookmark->lines.top;
-    list->cursor = clamp_int(bookmark->lines.cursor, 0, list->count - 1);
-}
-
 static void drill_into_current(Explorer *explorer) {
     Highlights current = current_highlight(explorer);
     if (current.list.count)
-        highlight_drill_into(explorer, current.list.items,
-                             (Bookmark){restore_cursor, .lines = state_of(explorer)->list});
+        highlight_drill_into(explorer, current.list.items, &state_of(explorer)->list);
     highlights_release(&current);
 }
 
@@ -199,13 +189,10 @@ static void enter(Explorer *explorer) {
 }
 
 bool findings_click(Explorer *explorer, int x, int y) {
-    List *list = &state_of(explorer)->list;
-    int index = list_item_at(list, x, y);
-    if (index < 0)
-        return false;
-    list->cursor = index;
-    drill_into_current(explorer);
-    return true;
+    bool is_on_finding = list_point(&state_of(explorer)->list, x, y);
+    if (is_on_finding)
+        drill_into_current(explorer);
+    return is_on_finding;
 }
 
 static void move(Explorer *explorer, Motion motion) {

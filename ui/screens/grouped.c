@@ -1,20 +1,37 @@
-#include "ui/screens/grouped.h"
-
+// The pivot and the heat map. Both group rows by the values of one or two axes, the pivot as a line
+// of figures for each group and the heat map as a tile. In both, Enter drills down to its rows.
 #include "core/base/text.h"
+#include "core/chart/heat_chart.h"
+#include "core/table/mode.h"
 #include "core/view/axis_choices.h"
-#include "ui/navigation.h"
+#include "core/words/variant_text.h"
 #include "ui/panels/panel.h"
+#include "ui/screens/screen.h"
+#include "ui/table_view.h"
 
 #include <limits.h>
 #include <strings.h>
 
 #define NO_AXIS "(none)"
 
-GroupedScreen *grouped_state(Explorer *explorer) {
+enum { LINES_MEASURED = 500 };
+
+// The state of either screen.
+typedef struct {
+    List lines, columns; // the pivot uses only `lines`
+    bool has_set_focus;  // opening the heat map narrowed the view to one benchmark
+    HeatLayout layout;   // as last drawn
+    Area tiles;          // likewise
+} GroupedScreen;
+
+// Of whichever of the two screens is shown.
+static GroupedScreen *state_of(Explorer *explorer) {
     return screen_state(explorer, explorer->screen);
 }
 
-void grouped_choose_default_axes(Explorer *explorer, size_t wanted) {
+// Keeps the grouping's axes as far as the selection still has them, and adds axes of the current
+// row's benchmark until there are `wanted`.
+static void choose_default_axes(Explorer *explorer, size_t wanted) {
     Grouping *grouping = &explorer->view->grouping;
     const Row *row = explorer_row(explorer);
     findings_finish_search(explorer);
@@ -36,43 +53,81 @@ void grouped_choose_default_axes(Explorer *explorer, size_t wanted) {
     strings_release(&names);
 }
 
-bool grouped_prepare(Explorer *explorer, bool *has_set_focus) {
-    if (explorer->mode->no_grouping) {
-        explorer_message(explorer, "%s", explorer->mode->no_grouping);
-        return false;
-    }
-    *has_set_focus = explorer->screen->grouping && grouped_state(explorer)->has_set_focus;
-    if (explorer->pane == PANE_FINDINGS)
-        explorer->view->grouping.axis_count = 0;
-    findings_focus_on_current(explorer);
-    return true;
-}
-
-bool groups_by_benchmark(const Grouping *grouping) {
+static bool groups_by_benchmark(const Grouping *grouping) {
     for (size_t i = 0; grouping->kind && i < grouping->axis_count; i++)
         if (strcasecmp(grouping->axes[i], BENCHMARK_AXIS) == 0)
             return true;
     return false;
 }
 
-void grouped_close(Explorer *explorer) {
-    if (!grouped_state(explorer)->has_set_focus)
+// A tile should not average unrelated benchmarks. So the map is of the current row's benchmark, or
+// if that has just one row, has a line for each benchmark. Returns whether it set the focus.
+static bool keep_benchmarks_apart(Explorer *explorer) {
+    const Row *row = explorer_row(explorer);
+    Grouping *grouping = &explorer->view->grouping;
+    if (!row || selection_is_one_benchmark(&explorer->selection) || groups_by_benchmark(grouping) ||
+        explorer->view->focus.benchmark)
+        return false;
+    if (row->group->row_count == 1) {
+        *grouping =
+            (Grouping){grouping->kind, .axes = {BENCHMARK_AXIS, DEVICE_AXIS}, .axis_count = 2};
+        return false;
+    }
+    if (!grouping->kind)
+        grouping->axis_count = 0;
+    view_focus_on(explorer->view, row->group, false);
+    explorer_reselect(explorer);
+    return true;
+}
+
+static void move_to_current_row(Explorer *explorer) {
+    const Row *row = explorer_row(explorer);
+    const Pivot *pivot = &explorer->selection.pivot;
+    List *lists[] = {&state_of(explorer)->lines, &state_of(explorer)->columns};
+    for (size_t axis = 0; row && axis < COUNT_OF(lists) && axis < pivot->axis_count; axis++)
+        *lists[axis] = (List){.cursor = (int)pivot_find_value(
+                                  &pivot->axes[axis], explorer->view->grouping.axes[axis], row)};
+}
+
+static void grouped_open(Explorer *explorer, const Screen *screen) {
+    if (explorer->mode->no_grouping) {
+        explorer_message(explorer, "%s", explorer->mode->no_grouping);
         return;
-    grouped_state(explorer)->has_set_focus = false;
+    }
+    // The other of the two screens may be shown, and have set the focus.
+    bool has_set_focus = explorer->screen->grouping && state_of(explorer)->has_set_focus;
+    bool is_map = screen == &heat_map_screen;
+    if (explorer->pane == PANE_FINDINGS)
+        explorer->view->grouping.axis_count = 0;
+    findings_focus_on_current(explorer);
+    has_set_focus |= is_map && keep_benchmarks_apart(explorer);
+    choose_default_axes(explorer, is_map ? 2 : 1);
+    screen_show(explorer, screen);
+    *state_of(explorer) = (GroupedScreen){.has_set_focus = has_set_focus};
+    if (is_map)
+        move_to_current_row(explorer);
+}
+
+// Undoes the focus that the heat map set, so that the table comes back as it was.
+static void grouped_close(Explorer *explorer) {
+    if (!state_of(explorer)->has_set_focus)
+        return;
+    state_of(explorer)->has_set_focus = false;
     explorer->view->grouping.axis_count = 0; // they were that benchmark's
     view_focus_on(explorer->view, NULL, false);
     explorer_reselect(explorer);
 }
 
-void grouped_refocus(Explorer *explorer) {
+// Replaces the axes that the benchmark picked in the tree lacks.
+static void refocus(Explorer *explorer) {
     Grouping *grouping = &explorer->view->grouping;
     size_t wanted = grouping->axis_count;
-    grouped_state(explorer)->has_set_focus = false;
+    state_of(explorer)->has_set_focus = false;
     if (!explorer->view->focus.benchmark)
         return;
     if (wanted == 2 && text_equal(grouping->axes[1], DEVICE_AXIS))
         grouping->axis_count = !groups_by_benchmark(grouping);
-    grouped_choose_default_axes(explorer, wanted);
+    choose_default_axes(explorer, wanted);
     explorer_regroup(explorer);
 }
 
@@ -100,7 +155,7 @@ static void set_second_axis(Explorer *explorer, const char *name) {
     set_axis(explorer, 1, name);
 }
 
-void grouped_choose_axis(Explorer *explorer, size_t which) {
+static void choose_axis(Explorer *explorer, size_t which) {
     const Grouping *grouping = &explorer->view->grouping;
     Strings names = grouping_choices(&explorer->selection, NULL);
     if (which && explorer->screen == &pivot_screen)
@@ -111,27 +166,25 @@ void grouped_choose_axis(Explorer *explorer, size_t which) {
                 which < grouping->axis_count ? grouping->axes[which] : NULL);
 }
 
-bool grouped_has_cells(const Explorer *explorer, Area area) {
+// If there are none, draws the explanation instead.
+static bool has_cells(const Explorer *explorer, Area area) {
     if (!explorer->selection.pivot.cells.count)
         screen_draw_empty(explorer, area);
     return explorer->selection.pivot.cells.count;
 }
 
-static void restore_cursors(Explorer *explorer, const Bookmark *bookmark) {
-    grouped_state(explorer)->lines = bookmark->lines;
-    grouped_state(explorer)->columns = bookmark->columns;
-}
-
-void grouped_drill_into(Explorer *explorer, const PivotCell *cell) {
-    const GroupedScreen *state = grouped_state(explorer);
+// Shows the cell's rows in the table. The cell may be NULL.
+static void drill_into(Explorer *explorer, const PivotCell *cell) {
+    GroupedScreen *state = state_of(explorer);
     if (cell)
         drill_down(explorer, view_drill_into_cell(explorer->view, &explorer->selection, cell),
-                   (Bookmark){restore_cursors, state->lines, state->columns});
+                   &state->lines, &state->columns);
     else
         explorer_message(explorer, "There are no rows here.");
 }
 
-bool grouped_picture(Explorer *explorer, FigureSink *sink, const char *path) {
+// Both screens export a heat map.
+static bool picture(Explorer *explorer, FigureSink *sink, const char *path) {
     if (!explorer->selection.pivot.cells.count)
         return false;
     View as_map = *explorer->view; // borrows, and is not released
@@ -143,8 +196,8 @@ bool grouped_picture(Explorer *explorer, FigureSink *sink, const char *path) {
     return true;
 }
 
-void grouped_draw_title(const Explorer *explorer, Area line, const char *name,
-                        const char *at_right) {
+static void draw_title(const Explorer *explorer, Area line, const char *name,
+                       const char *at_right) {
     const Selection *selection = &explorer->selection;
     const Focus *focus = &explorer->view->focus;
     const Group *group = selection->counted.items[0]->group;
@@ -163,3 +216,167 @@ void grouped_draw_title(const Explorer *explorer, Area line, const char *name,
     put_text(&line, BOLD, buf_text(&title));
     buf_release(&title);
 }
+
+static void pivot_draw(Explorer *explorer, Area area) {
+    const Selection *selection = &explorer->selection;
+    const Pivot *pivot = &selection->pivot;
+    if (!has_cells(explorer, area))
+        return;
+    Area title = area_cut_top(&area, area.height > 3),
+         headers = area_cut_top(&area, area.height > 1);
+    List *list = &state_of(explorer)->lines;
+    list_place(list, area, (int)pivot->cells.count);
+    TableView view = table_view(pivot_table(selection, true), list->top, list_end(list));
+    table_view_measure(&view, pivot->cells.items, (size_t)min_int(list->count, LINES_MEASURED),
+                       false);
+    table_view_fit(&view, area.width - 2);
+    size_t more = view.more_in_turn;
+    Label hidden = label_printf("%zu column%s hidden  ", more, plural(more));
+    draw_title(
+        explorer, title, "Pivot",
+        label_printf("%s%d/%d", more ? hidden.text : "", list->cursor + 1, list->count).text);
+    table_draw(&view, headers, list, explorer->pane == PANE_MAIN);
+    table_view_release(&view);
+}
+
+static void pivot_move(Explorer *explorer, Motion motion) {
+    if (motion == MOVE_LEFT)
+        explorer->pane = PANE_TREE;
+    list_move(&state_of(explorer)->lines, motion);
+}
+
+static void pivot_enter(Explorer *explorer) {
+    const Pivot *pivot = &explorer->selection.pivot;
+    size_t at = (size_t)state_of(explorer)->lines.cursor;
+    drill_into(explorer, at < pivot->cells.count ? &pivot->cells.items[at] : NULL);
+}
+
+static void pivot_click(Explorer *explorer, int x, int y) {
+    if (list_click(&state_of(explorer)->lines, x, y))
+        pivot_enter(explorer);
+}
+
+const Screen pivot_screen = {
+    "Enter its rows  x/X axes  Esc table  H heat map  Tab tree  s sort  e export  ? help",
+    pivot_draw,
+    pivot_move,
+    pivot_enter,
+    sizeof(GroupedScreen),
+    .grouping = GROUPING_PIVOT,
+    .open = grouped_open,
+    .close = grouped_close,
+    .refocus = refocus,
+    .click = pivot_click,
+    .choose_axis = choose_axis,
+    .picture = picture,
+};
+
+static const PivotCell *current_cell(Explorer *explorer) {
+    GroupedScreen *state = state_of(explorer);
+    return pivot_cell_at(&explorer->selection.pivot, (size_t)state->lines.cursor,
+                         (size_t)state->columns.cursor);
+}
+
+static void describe_totals(const PivotCell *cell, Buf *out) {
+    size_t rows = totals_rows(&cell->totals);
+    buf_printf(out, "%s over %zu row%s", format_change(totals_geomean(&cell->totals) - 1).text,
+               rows, plural(rows));
+    for (Status status = 0; status < STATUS_COUNT; status++)
+        if (cell->totals.counts[status])
+            buf_printf(out, ", %zu %s", cell->totals.counts[status], status_key(status));
+    if (cell->best != cell->worst)
+        buf_printf(out, "; %s to %s", format_change(cell->best->verdict.diff).text,
+                   format_change(cell->worst->verdict.diff).text);
+}
+
+// Describes the tile under the cursor.
+static void draw_readout(Explorer *explorer, Area area) {
+    GroupedScreen *state = state_of(explorer);
+    const Pivot *pivot = &explorer->selection.pivot;
+    const PivotCell *cell = current_cell(explorer);
+    PivotCell place = {.at = {(size_t)state->lines.cursor, (size_t)state->columns.cursor}};
+    Buf text = {0};
+    pivot_describe_cell(pivot, &place, &text);
+    put_name(area_cut_top(&area, area.height > 1), BOLD, buf_text(&text));
+    buf_truncate(&text, 0);
+    if (cell && cell->ranking)
+        ranking_describe_winner(&explorer->selection, cell->ranking, &text);
+    else if (cell)
+        describe_totals(cell, &text);
+    put_text(&area, INK_PLAIN, cell ? buf_text(&text) : "no rows");
+    buf_release(&text);
+}
+
+static Label scroll_marks(const List *lines, const List *columns) {
+    return label_printf("%s%s%s%s", columns->top ? "←" : "", lines->top ? "↑" : "",
+                        list_end(lines) < lines->count ? "↓" : "",
+                        list_end(columns) < columns->count ? "→" : "");
+}
+
+// The lines and the columns each scroll as a List, whose height is the number of them that fit.
+static void heat_map_draw(Explorer *explorer, Area area) {
+    GroupedScreen *state = state_of(explorer);
+    const Pivot *pivot = &explorer->selection.pivot;
+    if (!has_cells(explorer, area))
+        return;
+    Area title = area_cut_top(&area, area.height > 3);
+    area = area_inset(area);
+    int readout_height = clamp_int(area.height - 5, 0, 2);
+    HeatLayout layout =
+        heat_layout(&explorer->selection, area.width, 0, area.height - readout_height);
+    Area map = area_cut_top(&area, layout.key_line + 1);
+    List *lines = &state->lines, *columns = &state->columns;
+    list_place(lines, (Area){.height = layout.lines}, (int)pivot->axes[0].values.count);
+    list_place(columns, (Area){.height = layout.columns}, heat_column_count(pivot));
+    state->layout = layout;
+    state->tiles = area_part(map, layout.left, layout.top, layout.columns * layout.tile_width,
+                             layout.lines * layout.tile_height);
+    draw_title(explorer, title, explorer->selection.has_variants ? "Winners" : "Heat map",
+               scroll_marks(lines, columns).text);
+    CellCanvas cells = cell_canvas(map);
+    heat_chart_draw(&(HeatChart){&explorer->selection, &layout, &cells.canvas, lines->top,
+                                 columns->top, lines->cursor, columns->cursor});
+    area_cut_top(&area, area.height > readout_height);
+    draw_readout(explorer, area_cut_top(&area, readout_height));
+}
+
+static void heat_map_move(Explorer *explorer, Motion motion) {
+    GroupedScreen *state = state_of(explorer);
+    if (motion == MOVE_LEFT || motion == MOVE_RIGHT)
+        list_move(&state->columns, motion == MOVE_LEFT ? MOVE_UP : MOVE_DOWN);
+    else
+        list_move(&state->lines, motion);
+}
+
+static void heat_map_enter(Explorer *explorer) {
+    drill_into(explorer, current_cell(explorer));
+}
+
+static void heat_map_click(Explorer *explorer, int x, int y) {
+    GroupedScreen *state = state_of(explorer);
+    List *lines = &state->lines, *columns = &state->columns;
+    if (!area_contains(state->tiles, x, y))
+        return;
+    int line = lines->top + (y - state->tiles.y) / state->layout.tile_height;
+    int column = columns->top + (x - state->tiles.x) / state->layout.tile_width;
+    bool is_again = line == lines->cursor && column == columns->cursor;
+    lines->cursor = line;
+    columns->cursor = column;
+    if (is_again)
+        heat_map_enter(explorer);
+}
+
+const Screen heat_map_screen = {
+    "Enter its rows  x/X axes  Esc table  h/j/k/l move  p pivot  Tab tree  e export  ? help",
+    heat_map_draw,
+    heat_map_move,
+    heat_map_enter,
+    sizeof(GroupedScreen),
+    .grouping = GROUPING_HEAT_MAP,
+    .open = grouped_open,
+    .close = grouped_close,
+    .refocus = refocus,
+    .click = heat_map_click,
+    .choose_axis = choose_axis,
+    .picture = picture,
+};

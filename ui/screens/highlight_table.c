@@ -1,7 +1,7 @@
 #include "ui/screens/highlight_table.h"
 
 #include "core/base/text.h"
-#include "ui/screens/history.h"
+#include "ui/screens/screen.h"
 
 static const Highlight *highlight_of(const Cell *cell) {
     return cell->item;
@@ -84,7 +84,7 @@ TableView highlight_table_view(const Highlights *highlights, int first, int end,
     return view;
 }
 
-void highlight_drill_into(Explorer *explorer, const Highlight *highlight, Bookmark bookmark) {
+void highlight_drill_into(Explorer *explorer, const Highlight *highlight, List *list) {
     if (!highlight->region.group) {
         explorer_message(explorer, "%s", highlight->nature);
         return;
@@ -92,7 +92,7 @@ void highlight_drill_into(Explorer *explorer, const Highlight *highlight, Bookma
     const Row *largest = highlight->event ? highlight->event->largest : NULL;
     if (largest)
         series_prefer_run(explorer, highlight->event->run);
-    drill_down(explorer, view_drill_into_finding(explorer->view, &highlight->region), bookmark);
+    drill_down(explorer, view_drill_into_finding(explorer->view, &highlight->region), list, NULL);
     if (largest)
         explorer_go_to(explorer, largest);
 }

@@ -6,7 +6,6 @@
 #include "core/model/metric.h"
 #include "core/session/metric_list.h"
 #include "core/view/gpu_time.h"
-#include "ui/frame.h"
 #include "ui/panels/panel.h"
 #include "ui/table_view.h"
 
@@ -116,7 +115,6 @@ static void add_overview(Lines *lines, const Row *row, Buf *missing) {
         vec_push(lines, (Line){.label = from->label,
                                .cells = {from->cells[REF], from->cells[CMP]},
                                .change = overview_change(from),
-
                                .status = change_status(&from->info, from->values, from->has_moved),
                                .is_overview = true});
     vec_release(&overview);
@@ -309,35 +307,21 @@ void metrics_page_draw(MetricsPage *page, const Inspection *inspection, Area are
     arena_release(&arena);
 }
 
-typedef struct {
-    LineEdit edit;
-    MetricsPage *page;
-} SearchPrompt;
-
+// The prompt's state points to the page.
 static bool search_key(Explorer *explorer, Event event) {
-    SearchPrompt *prompt = explorer->panel_state;
-    bool is_edit = line_edit_key(&prompt->edit, event.key);
+    MetricsPage *page = *(MetricsPage **)explorer->panel_state;
+    bool is_edit = line_edit_key(&explorer->input.edit, event.key);
     if (is_edit || event.key == ON_ESCAPE) {
-        buf_truncate(&prompt->page->search, 0);
-        text_sanitize(&prompt->page->search, is_edit ? buf_text(&prompt->edit.text) : "");
-        prompt->page->screenful = 0;
+        buf_truncate(&page->search, 0);
+        text_sanitize(&page->search, is_edit ? buf_text(&explorer->input.edit.text) : "");
+        page->screenful = 0;
     }
     return is_edit;
 }
 
-static void search_draw_prompt(const Explorer *explorer, Area line) {
-    const SearchPrompt *prompt = explorer->panel_state;
-    put_prompt(line, "metric /", &prompt->edit, "", "Enter keep  Esc clear");
-}
-
-static void search_release(void *state) {
-    buf_release(&((SearchPrompt *)state)->edit.text);
-}
-
 void metrics_page_search(Explorer *explorer, MetricsPage *page) {
-    static const Panel panel = {search_key, sizeof(SearchPrompt), search_release,
-                                .draw_prompt = search_draw_prompt};
-    SearchPrompt *prompt = panel_open(explorer, &panel);
-    prompt->page = page;
-    line_edit_start(&prompt->edit, buf_text(&page->search));
+    static const Panel panel = {search_key, "Enter keep  Esc clear", "metric /",
+                                .state_size = sizeof(MetricsPage *)};
+    *(MetricsPage **)panel_open(explorer, &panel) = page;
+    line_edit_start(&explorer->input.edit, buf_text(&page->search));
 }

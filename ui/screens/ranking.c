@@ -5,7 +5,7 @@
 #include "core/table/mode.h"
 #include "core/words/variant_text.h"
 #include "ui/screens/highlight_table.h"
-#include "ui/screens/variants.h"
+#include "ui/screens/screen.h"
 
 enum { WIDEST_NAME = 28, GAP = 2 };
 
@@ -85,8 +85,7 @@ void ranking_draw_summary(Explorer *explorer, Area *area, int lines) {
     lines -= 1 + ranks;
     if (lines < 2)
         return;
-    Area heading = area_inset(area_line(*area, 0));
-    put_heading(area, variants_view_mode.highlights_heading);
+    Area heading = put_heading(area, variants_view_mode.highlights_heading);
     Area words = area_part(*area, 0, 0, area->width, lines - 1);
     if (!draw_wins_in_brief(explorer, &words) || ranks < (int)ranking->count)
         put_right(&heading, INK_ACCENT, " more (F) ");
@@ -110,9 +109,9 @@ static void follow_cursor(Explorer *explorer) {
     const Highlight *win = current_win(explorer);
     size_t rank = (size_t)state_of(explorer)->list.cursor;
     if (win)
-        variant_cursor_set(explorer, win->variant);
+        explorer->variant = win->variant;
     else if (rank < ranking->count)
-        variant_cursor_set(explorer, ranking_order(ranking).variants[rank]);
+        explorer->variant = ranking_order(ranking).variants[rank];
 }
 
 static void draw(Explorer *explorer, Area area) {
@@ -158,15 +157,10 @@ static void move(Explorer *explorer, Motion motion) {
         list_move(list, list->cursor < from ? MOVE_UP : MOVE_DOWN);
 }
 
-static void restore_cursor(Explorer *explorer, const Bookmark *bookmark) {
-    state_of(explorer)->list = bookmark->lines;
-}
-
 static void enter(Explorer *explorer) {
     const Highlight *win = current_win(explorer);
     if (win)
-        highlight_drill_into(explorer, win,
-                             (Bookmark){restore_cursor, .lines = state_of(explorer)->list});
+        highlight_drill_into(explorer, win, &state_of(explorer)->list);
     else
         screen_show(explorer, &table_screen);
 }
@@ -182,6 +176,5 @@ const Screen ranking_screen = {
     move,
     enter,
     sizeof(RankingScreen),
-    drop_cache,
-    drop_cache,
+    .drop_cache = drop_cache,
     .click = click};

@@ -1,36 +1,20 @@
 // The roofline screen: the selection's profiled kernels against their device's ceilings. It
 // highlights the kernel under the row cursor.
-#include "core/base/text.h"
-#include "ui/cell_canvas.h"
-#include "ui/navigation.h"
 #include "ui/screens/screen.h"
 
-typedef struct {
-    RooflineChart chart; // owned; all zeros until it is needed
-    Roofs roofs;
-    bool has_roofs; // `roofs` has been copied from the preferences
-} RooflineScreen;
-
-static RooflineScreen *state_of(Explorer *explorer) {
-    RooflineScreen *state = screen_state(explorer, &roofline_screen);
-    if (!state->has_roofs)
-        *state = (RooflineScreen){.roofs = explorer->preferences.roofs, .has_roofs = true};
-    return state;
-}
-
-static void drop_chart(void *state) {
-    RooflineChart *chart = &((RooflineScreen *)state)->chart;
+static void drop_chart(void *chart) {
     roofline_chart_release(chart);
-    *chart = (RooflineChart){0};
+    *(RooflineChart *)chart = (RooflineChart){0};
 }
 
-// Building the chart reads every kernel's counters, so it is cached until the selection changes.
+// The screen's state. Building it reads every kernel's counters, so it is kept until the selection
+// changes.
 static RooflineChart *current_chart(Explorer *explorer) {
-    RooflineScreen *state = state_of(explorer);
-    if (!state->chart.selection)
-        roofline_chart_init(&state->chart, &explorer->selection, state->roofs);
-    state->chart.highlight = (size_t)explorer->rows.cursor;
-    return &state->chart;
+    RooflineChart *chart = screen_state(explorer, &roofline_screen);
+    if (!chart->selection)
+        roofline_chart_init(chart, &explorer->selection, explorer->roofs);
+    chart->highlight = (size_t)explorer->rows.cursor;
+    return chart;
 }
 
 static void draw(Explorer *explorer, Area area) {
@@ -62,9 +46,9 @@ static void choose_axis(Explorer *explorer, size_t which) {
         explorer_message(explorer, "These kernels have counters for no other %s.",
                          which ? "precision" : "memory level");
     else if (which)
-        state_of(explorer)->roofs.precision = (Precision)next;
+        explorer->roofs.precision = (Precision)next;
     else
-        state_of(explorer)->roofs.level = (MemoryLevel)next;
+        explorer->roofs.level = (MemoryLevel)next;
     explorer_reselect(explorer);
 }
 
@@ -81,8 +65,7 @@ const Screen roofline_screen = {
     draw,
     move_row_cursor,
     samples_open,
-    sizeof(RooflineScreen),
+    sizeof(RooflineChart),
     .drop_cache = drop_chart,
-    .exports_picture = true,
     .choose_axis = choose_axis,
     .picture = picture};

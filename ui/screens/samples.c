@@ -3,12 +3,9 @@
 #include "core/base/text.h"
 #include "core/chart/sample_chart.h"
 #include "core/model/metric.h"
-#include "ui/cell_canvas.h"
-#include "ui/navigation.h"
 #include "ui/panels/panel.h"
 #include "ui/screens/metrics_page.h"
 #include "ui/screens/screen.h"
-#include "ui/screens/variants.h"
 #include "ui/screens/verdict.h"
 
 #include <limits.h>
@@ -247,7 +244,7 @@ static int bin_count(Explorer *explorer) {
 
 // Bins must be whole timer ticks and whole screen columns, so not every step changes their number.
 // This goes on to the next step that does.
-static void step_bins(Explorer *explorer, int direction) {
+void samples_step_bins(Explorer *explorer, int direction) {
     if (explorer->selection.has_variants) { // their histograms start with a bin for each column
         int *coarseness = &state_of(explorer)->style.bin_step;
         *coarseness = clamp_int(*coarseness + direction, -BIN_STEPS / 2, 0);
@@ -263,34 +260,19 @@ static void step_bins(Explorer *explorer, int direction) {
                                 : "The bins are already as wide as they can be.");
 }
 
-void samples_fewer_bins(Explorer *explorer) {
-    step_bins(explorer, -1);
-}
-
-void samples_more_bins(Explorer *explorer) {
-    step_bins(explorer, 1);
-}
-
 void samples_toggle_log_counts(Explorer *explorer) {
     SampleView *state = state_of(explorer);
     state->style.log_counts = !state->style.log_counts;
 }
 
-static void step_zoom(HistogramStyle *style, int direction) {
+void samples_step_zoom(Explorer *explorer, int direction) {
+    HistogramStyle *style = &state_of(explorer)->style;
     int zoom = clamp_int(style->zoom + direction, ZOOM_ALL, ZOOM_LIMIT);
-    style->pan = zoom <= 0            ? 0
-                 : zoom > style->zoom ? style->pan * 2
-                 : zoom < style->zoom ? style->pan / 2
-                                      : style->pan;
+    if (zoom <= 0)
+        style->pan = 0;
+    else if (zoom != style->zoom)
+        style->pan = direction > 0 ? style->pan * 2 : style->pan / 2;
     style->zoom = zoom;
-}
-
-void samples_zoom_in(Explorer *explorer) {
-    step_zoom(&state_of(explorer)->style, 1);
-}
-
-void samples_zoom_out(Explorer *explorer) {
-    step_zoom(&state_of(explorer)->style, -1);
 }
 
 void samples_toggle_cycles(Explorer *explorer) {

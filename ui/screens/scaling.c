@@ -4,18 +4,14 @@
 #include "core/chart/scaling_chart.h"
 #include "core/judge/failure.h"
 #include "core/model/metric.h"
-#include "ui/cell_canvas.h"
 #include "ui/panels/panel.h"
 #include "ui/screens/screen.h"
 
 enum { LEAST_CHART_HEIGHT = 5, TALLEST_CHART = 40 };
 
-typedef struct {
-    const char *axis; // the x axis that the user chose, stored in the view's arena; or NULL
-} ScalingScreen;
-
-static ScalingScreen *state_of(Explorer *explorer) {
-    return screen_state(explorer, &scaling_screen);
+// The x axis that the user chose, stored in the view's arena; or NULL.
+static const char **chosen_axis(Explorer *explorer) {
+    return (const char **)screen_state(explorer, &scaling_screen);
 }
 
 static size_t positive_values(const GroupAxis *shared) {
@@ -29,7 +25,7 @@ static size_t positive_values(const GroupAxis *shared) {
 // The x axis: the user's choice if the group has it, or else the axis with the most positive
 // values.
 static const char *along_axis(Explorer *explorer, const Group *group) {
-    const char *chosen = state_of(explorer)->axis;
+    const char *chosen = *chosen_axis(explorer);
     size_t best = chosen ? axis_find(group, chosen) : SIZE_MAX, most = 1;
     if (best != SIZE_MAX && positive_values(&group->axes[best]) > 1)
         return group->axes[best].name;
@@ -42,18 +38,19 @@ static const char *along_axis(Explorer *explorer, const Group *group) {
     return name;
 }
 
-// Builds the chart, which the caller must release. Returns the current row's point, or else the
-// first point, or NULL if there is none.
-static const AlongPoint *prepare(Explorer *explorer, AlongChart *chart) {
+// The curve through the current row's point, or else through the first point; it has no cursor if
+// there is none. It borrows from `along`, which the caller must release.
+static ScalingChart current_chart(Explorer *explorer, AlongChart *along) {
     const Row *row = explorer_row(explorer);
     const char *axis = row ? along_axis(explorer, row->group) : NULL;
-    *chart = (AlongChart){0};
+    *along = (AlongChart){0};
     if (axis)
-        along_chart_init(chart, &explorer->selection, row->group, axis);
-    for (size_t i = 0; i < chart->points.count; i++)
-        if (chart->points.items[i].row == row)
-            return &chart->points.items[i];
-    return chart->points.items;
+        along_chart_init(along, &explorer->selection, row->group, axis);
+    for (size_t i = 0; i < along->points.count; i++)
+        if (along->points.items[i].row == row)
+            return scaling_chart_around(along, &along->points.items[i]);
+    return along->points.items ? scaling_chart_around(along, along->points.items)
+                               : (ScalingChart){0};
 }
 
 static void draw_title(const Explorer *explorer, const AlongChart *along, const AlongPoint *point,
@@ -110,13 +107,12 @@ static void draw_notes(const ScalingChart *chart, Area line) {
 
 static void draw(Explorer *explorer, Area area) {
     AlongChart along;
-    const AlongPoint *point = prepare(explorer, &along);
+    ScalingChart chart = current_chart(explorer, &along);
     if (!explorer_row(explorer))
         screen_draw_empty(explorer, area);
     area = area_inset(area);
-    if (point) {
-        ScalingChart chart = scaling_chart_around(&along, point);
-        draw_title(explorer, &along, point, area_cut_top(&area, 1));
+    if (chart.cursor) {
+        draw_title(explorer, &along, chart.cursor, area_cut_top(&area, 1));
         draw_readout(&chart, area_cut_top(&area, 1));
         bool has_variants = explorer->selection.has_variants;
         draw_notes(&chart,
@@ -179,7 +175,7 @@ static void move(Explorer *explorer, Motion motion) {
         return;
     }
     AlongChart along;
-    const AlongPoint *point = prepare(explorer, &along), *next;
+    const AlongPoint *point = current_chart(explorer, &along).cursor, *next;
     while (point && (next = step_from(explorer, &along, point, step,
                                       motion != MOVE_LEFT && motion != MOVE_RIGHT))) {
         point = next;
@@ -192,7 +188,7 @@ static void move(Explorer *explorer, Motion motion) {
 }
 
 static void set_axis(Explorer *explorer, const char *name) {
-    state_of(explorer)->axis = arena_string(&explorer->view->texts, name);
+    *chosen_axis(explorer) = arena_string(&explorer->view->texts, name);
 }
 
 static void choose_axis(Explorer *explorer, size_t which) {
@@ -208,9 +204,8 @@ static void choose_axis(Explorer *explorer, size_t which) {
 
 static bool picture(Explorer *explorer, FigureSink *sink, const char *path) {
     AlongChart along;
-    const AlongPoint *point = prepare(explorer, &along);
-    ScalingChart chart = point ? scaling_chart_around(&along, point) : (ScalingChart){0};
-    if (point)
+    ScalingChart chart = current_chart(explorer, &along);
+    if (chart.cursor)
         sink(explorer, scaling_chart_figure(&chart), "the curves", path);
     along_chart_release(&along);
     return chart.count;
@@ -218,8 +213,7 @@ static bool picture(Explorer *explorer, FigureSink *sink, const char *path) {
 
 static void mark_rows(Explorer *explorer, Marks *marks) {
     AlongChart along;
-    const AlongPoint *point = prepare(explorer, &along);
-    ScalingChart chart = point ? scaling_chart_around(&along, point) : (ScalingChart){0};
+    ScalingChart chart = current_chart(explorer, &along);
     for (size_t i = 0; i < chart.count; i++)
         marks_toggle(marks, chart.points[i].row);
     along_chart_release(&along);
@@ -230,8 +224,7 @@ const Screen scaling_screen = {
     draw,
     move,
     samples_open,
-    sizeof(ScalingScreen),
-    .exports_picture = true,
+    sizeof(char *),
     .choose_axis = choose_axis,
     .picture = picture,
     .mark_rows = mark_rows};

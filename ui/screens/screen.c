@@ -1,4 +1,5 @@
-// What all screens share: the storage of their states, switching between them, and common texts.
+// What all screens share: the storage of their states, switching between them, the history that
+// lets Esc undo a drill-down, and common texts.
 #include "ui/screens/screen.h"
 
 #include "core/base/abbreviate.h"
@@ -40,15 +41,15 @@ void screens_release(Explorer *explorer) {
     vec_release(&explorer->screen_states);
 }
 
-const Screen *screen_as_shown(const Explorer *explorer, const Screen *screen) {
-    return screen == &table_screen ? explorer->mode->table : screen;
+const Screen *main_screen(const Explorer *explorer) {
+    return explorer->screen == &table_screen ? explorer->mode->table : explorer->screen;
 }
 
 const Screen *screen_in_focus(const Explorer *explorer) {
     if (explorer->shows_samples)
         return explorer->mode->samples;
     if (explorer->pane == PANE_MAIN)
-        return screen_as_shown(explorer, explorer->screen);
+        return main_screen(explorer);
     return explorer->pane == PANE_TREE ? &tree_pane : &findings_pane;
 }
 
@@ -84,6 +85,51 @@ void screen_open(Explorer *explorer, const Screen *screen) {
         findings_focus_on_current(explorer);
         screen_show(explorer, screen);
     }
+}
+
+struct HistoryEntry {
+    DrillDownFilter filter; // owned
+    const Screen *screen;
+    Pane pane;
+    Grouping grouping;
+    List *lists[2], saved[2]; // the screen's cursors, of which one may be NULL, and where they were
+};
+
+void drill_down(Explorer *explorer, DrillDownFilter filter, List *lines, List *columns) {
+    vec_push(&explorer->history, (HistoryEntry){filter,
+                                                explorer->screen,
+                                                explorer->pane,
+                                                explorer->view->grouping,
+                                                {lines, columns},
+                                                {*lines, columns ? *columns : (List){0}}});
+    explorer_untrack_row(explorer);
+    screen_set(explorer, &table_screen);
+    explorer_reselect(explorer);
+}
+
+void undo_drill_down(Explorer *explorer) {
+    HistoryEntry entry = explorer->history.items[--explorer->history.count];
+    view_drill_up(explorer->view, &entry.filter);
+    explorer->view->grouping = entry.grouping;
+    screen_set(explorer, entry.screen);
+    explorer_reselect(explorer);
+    explorer->pane = entry.pane;
+    for (size_t i = 0; i < COUNT_OF(entry.lists) && entry.lists[i]; i++)
+        *entry.lists[i] = entry.saved[i];
+    if (entry.pane == PANE_FINDINGS)
+        findings_finish_search(explorer);
+}
+
+void history_clear(Explorer *explorer) {
+    for (size_t i = 0; i < explorer->history.count; i++)
+        drill_down_filter_release(&explorer->history.items[i].filter);
+    vec_release(&explorer->history);
+}
+
+void move_row_cursor(Explorer *explorer, Motion motion) {
+    list_move(&explorer->rows, motion);
+    explorer_track_row(explorer);
+    samples_reset_scroll(explorer);
 }
 
 void screen_draw_empty(const Explorer *explorer, Area area) {

@@ -1,5 +1,5 @@
-// The screens: the different ways to show the view's rows. Each is one file that holds its state,
-// its keys and its drawing, and defines a Screen. To add one, write that file, declare its Screen
+// The screens: the different ways to show the view's rows. A screen's file holds its state, its
+// keys and its drawing, and defines a Screen. To add one, write that file, declare its Screen
 // below, and give it a row in the key table (keys.c).
 //
 // The tree, the findings pane and the sample view are Screens too, although they never occupy the
@@ -23,10 +23,9 @@ struct Screen {
 
     // The members below are optional.
     size_t state_size;               // of the private state that screen_state returns
-    void (*release)(void *state);    // frees what the state owns
+    void (*release)(void *state);    // frees what the state owns, after drop_cache
     void (*drop_cache)(void *state); // frees what the state derived from the outgoing selection
     GroupingKind grouping;           // how the view groups rows while this screen is shown
-    bool exports_picture;            // the export prompt suggests a picture instead of a report
     const char *(*current_hints)(Explorer *explorer);
     // Replaces the default effect of the screen's key; see screen_open.
     void (*open)(Explorer *explorer, const Screen *screen);
@@ -74,15 +73,16 @@ struct ExplorerMode {
 const ExplorerMode *explorer_mode_of(const Selection *selection);
 
 extern const Screen table_screen, pivot_screen, heat_map_screen, scaling_screen, roofline_screen;
-extern const Screen ranking_screen, tree_pane, findings_pane, sample_view;
+extern const Screen ranking_screen, series_screen, tree_pane, findings_pane, sample_view;
+extern const Screen variant_table, variant_samples; // in the places of the table and sample_view
 
 // screen.c
 // The screen's private state, which the explorer owns. It is all zeros on first use.
 void *screen_state(Explorer *explorer, const Screen *screen);
 void screens_drop_caches(Explorer *explorer);
 void screens_release(Explorer *explorer);
-// The screen, or the one that takes its place in this comparison.
-const Screen *screen_as_shown(const Explorer *explorer, const Screen *screen);
+// The screen in the main pane, which for the table is the mode's own.
+const Screen *main_screen(const Explorer *explorer);
 // The screen or pane that gets the keys when no panel is open.
 const Screen *screen_in_focus(const Explorer *explorer);
 // Like explorer_row, but also NULL while the visible cursor is on a group or a finding instead.
@@ -94,6 +94,13 @@ void screen_set(Explorer *explorer, const Screen *screen);
 void screen_show(Explorer *explorer, const Screen *screen);
 // Handles the screen's key: shows the screen, or returns to the table if it is already shown.
 void screen_open(Explorer *explorer, const Screen *screen);
+// Shows the table after the view has been narrowed to a finding or a group, and records the way
+// back, with the cursors in the screen's state. Takes ownership of the filter. `columns` may be
+// NULL.
+void drill_down(Explorer *explorer, DrillDownFilter filter, List *lines, List *columns);
+void undo_drill_down(Explorer *explorer);
+void history_clear(Explorer *explorer);
+void move_row_cursor(Explorer *explorer, Motion motion);
 // Drawn instead of the rows when there are none: why not, and which key to press.
 void screen_draw_empty(const Explorer *explorer, Area area);
 // Appends the benchmark's name, after its file's if there are several files. If that is wider than
@@ -107,11 +114,9 @@ void put_row_title(const Explorer *explorer, Area line);
 void put_row_heading(const Explorer *explorer, Area *area);
 
 // table.c
-const char *table_hints(Explorer *explorer);
 void table_reset_scroll(Explorer *explorer);
-// Divides the area among a title, the headers and the list of rows. If there are no rows, it says
-// why instead, and returns false.
-bool table_place_rows(Explorer *explorer, Area area, Area *title, Area *headers);
+// The width that the essential figures need.
+int table_figures_width(const Selection *selection);
 
 // tree.c
 void tree_rebuild(Explorer *explorer);
@@ -145,10 +150,33 @@ int findings_natural_height(Explorer *explorer, int width);
 // Returns whether the click was on a finding.
 bool findings_click(Explorer *explorer, int x, int y);
 
-// gpu_time.c
-// The lines that it needs; 0 unless kernels are compared.
-int gpu_time_height(const Explorer *explorer);
-void gpu_time_draw(const Explorer *explorer, Area area);
+// variants.c
+// Until the cursor is moved, it is on the first variant that is not the baseline.
+size_t variant_cursor(const Explorer *explorer);
+// Returns false at the first or last variant.
+bool variant_cursor_step(Explorer *explorer, int step);
+// The current row's pair for the cursor's variant, with no CMP if that is the baseline. False if
+// the variant lacks the state.
+bool variant_cursor_row(const Explorer *explorer, const Row *row, Row *pair);
+// What b and o do.
+void variants_choose_baseline(Explorer *explorer);
+void variants_open_pair(Explorer *explorer);
+
+// ranking.c
+// Draws the ranking and where each variant wins, on at most `lines` lines that it cuts off the top.
+void ranking_draw_summary(Explorer *explorer, Area *area, int lines);
+
+// series.c
+// Opens the current row's series, with the cursor on its latest event.
+void series_open(Explorer *explorer);
+// The run that series_open is to start on instead, for any row that has an event there.
+void series_prefer_run(Explorer *explorer, size_t run);
+// Opens the runs before and after the event as an ordinary comparison of its benchmark.
+void series_compare_around(Explorer *explorer, const HistoryEvent *event);
+// Takes the place of the preview of samples under the table.
+void series_draw_preview(Explorer *explorer, Area area);
+// Appends the bisecting command that the series screen is offering. False if it offers none.
+bool series_offered_command(Explorer *explorer, Buf *out);
 
 // samples.c
 // Searches the metrics while their page is shown, and the benchmarks elsewhere.
@@ -159,9 +187,7 @@ HistogramStyle samples_style(Explorer *explorer);
 void put_histogram_style(Area *line, HistogramStyle style);
 void samples_reset_scroll(Explorer *explorer);
 void samples_next_page(Explorer *explorer);
-void samples_fewer_bins(Explorer *explorer);
-void samples_more_bins(Explorer *explorer);
-void samples_zoom_in(Explorer *explorer);
-void samples_zoom_out(Explorer *explorer);
+void samples_step_bins(Explorer *explorer, int direction);
+void samples_step_zoom(Explorer *explorer, int direction);
 void samples_toggle_log_counts(Explorer *explorer);
 void samples_toggle_cycles(Explorer *explorer);

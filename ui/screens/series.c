@@ -4,9 +4,7 @@
 #include "core/chart/series_chart.h"
 #include "core/session/history.h"
 #include "core/words/command.h"
-#include "ui/cell_canvas.h"
-#include "ui/navigation.h"
-#include "ui/screens/history.h"
+#include "ui/screens/screen.h"
 
 enum { NOTE_LINES = 3, TALLEST_CHART = 40, PREVIEW_TEXT = 26 };
 
@@ -265,5 +263,4 @@ const Screen series_screen = {
     move,
     enter,
     sizeof(SeriesScreen),
-    .exports_picture = true,
     .picture = picture};

@@ -4,7 +4,6 @@
 #include "core/judge/failure.h"
 #include "core/words/command.h"
 #include "core/words/explain.h"
-#include "ui/cell_canvas.h"
 #include "ui/screens/screen.h"
 
 typedef struct {
@@ -132,7 +131,7 @@ static void add_rerun_if_whole(const Row *row, Area room, Paragraphs *paragraphs
         free(paragraphs->items[--paragraphs->count].text);
 }
 
-// The caller releases the paragraphs.
+// The caller frees the paragraphs and their texts.
 static Paragraphs compose(const Inspection *inspection, Detail detail, Area room) {
     const Row *row = &inspection->row;
     bool is_one_sided = inspection_is_one_sided(inspection);
@@ -165,12 +164,6 @@ static Paragraphs compose(const Inspection *inspection, Detail detail, Area room
     return paragraphs;
 }
 
-static void release(Paragraphs *paragraphs) {
-    for (size_t i = 0; i < paragraphs->count; i++)
-        free(paragraphs->items[i].text);
-    vec_release(paragraphs);
-}
-
 void put_verdict(Area *area, const Inspection *inspection, Detail detail, int most_lines) {
     Status status = inspection->row.verdict.status;
     Area room = area_part(*area, 0, 0, area->width, most_lines), first_line = area_line(room, 0);
@@ -179,13 +172,14 @@ void put_verdict(Area *area, const Inspection *inspection, Detail detail, int mo
     for (size_t i = 0; i < paragraphs.count; i++) {
         area_cut_top(&room, i ? spacing : 0);
         put_paragraph(&room, paragraphs.items[i].style, paragraphs.items[i].text);
+        free(paragraphs.items[i].text);
     }
     if (!inspection_is_one_sided(inspection))
         put_text(&first_line,
                  (row_reads_failed(&inspection->row) ? INK_SLOW : status_ink(status)) | BOLD,
                  row_status_word(&inspection->row));
     area_cut_top(area, room.y - area->y);
-    release(&paragraphs);
+    vec_release(&paragraphs);
 }
 
 enum { NAME_WIDTH = 14, VALUE_WIDTH = 8 };
@@ -237,16 +231,11 @@ static void put_clocks(Area *area, const Row *row) {
                       label_printf("SM clock %.0f → %.0f MHz", ref / 1e6, cmp / 1e6).text);
 }
 
-static int count_applied(const Checks *checks) {
-    int count = 0;
-    for (CheckId id = 0; id < CHECK_COUNT; id++)
-        count += checks->all[id].applies;
-    return count;
-}
-
 static void draw_evidence(const Inspection *inspection, Area area) {
     bool is_roomy = area.height >= 20;
-    int excess = count_applied(&inspection->checks) + OTHER_LINES - area.height;
+    int excess = OTHER_LINES - area.height;
+    for (CheckId id = 0; id < CHECK_COUNT; id++)
+        excess += inspection->checks.all[id].applies;
     if (excess < 0)
         put_paragraph(
             &area, BOLD,
