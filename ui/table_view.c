@@ -180,7 +180,7 @@ static void drop_optional(TableView *view) {
             labels += max_int(0, fit->width - header_floor(fit));
     }
     drop(view, KEEP_SPARE, 0);
-    if (room_left(view) < 0)
+    if (room_left(view) < 0 && !view->keeps_gaps)
         view->gap = 1;
     drop(view, KEEP_EXTRA, 0);
     // A useful figure is worth more than the names of the axes, but not more than their values.

@@ -22,6 +22,7 @@ typedef struct {
     // The caller may set these before table_view_fit.
     TableScroll scroll; // the fit clamps it
     int margin;         // on the left of every line; 1 at first
+    bool keeps_gaps;    // of two spaces, since with one, columns of phrases read as one phrase
     bool has_cursor;    // among the KEEP_IN_TURN columns
     size_t cursor;      // which of those
 

@@ -120,8 +120,8 @@ void plane_draw_y_axis(const Plane *plane) {
     const YAxis *y_axis = &plane->y;
     Canvas *canvas = plane->canvas;
     double left = plane->x.left - 0.5, free_above = INFINITY, value = y_axis->range.low;
-    canvas->line(canvas, (Point){left, y_axis->top}, (Point){left, y_axis->bottom}, STROKE_SOLID,
-                 INK_DIM);
+    canvas->line(canvas, (Point){left, y_axis->top}, (Point){left, y_axis->bottom - INSIDE_EDGE},
+                 STROKE_SOLID, INK_DIM);
     for (int i = 0; i < MOST_TICKS && (value = tick_after(y_axis, value)) < y_axis->range.high;
          i++) {
         double y = plane_point(plane, NAN, value).y;
@@ -144,7 +144,8 @@ void plane_draw_divider(const Plane *plane, const char *name) {
 
 void plane_draw_vertical(const Plane *plane, double x, Stroke stroke, Ink ink) {
     Point top = {x_axis_position(&plane->x, x), plane->y.top};
-    plane->canvas->line(plane->canvas, top, (Point){top.x, plane->y.bottom - 0.05}, stroke, ink);
+    plane->canvas->line(plane->canvas, top, (Point){top.x, plane->y.bottom - INSIDE_EDGE}, stroke,
+                        ink);
 }
 
 void plane_draw_segment(const Plane *plane, Range x, Interval from, Interval to, Stroke stroke,

@@ -5,6 +5,9 @@
 #include "core/base/number.h"
 #include "core/chart/canvas.h"
 
+// How far inside a plot to stop drawing. On a terminal, its bottom edge is in the line below.
+#define INSIDE_EDGE 0.05
+
 #define NO_RANGE ((Range){NAN, NAN})
 
 // The range, widened to hold `low` and `high`. Any of the four may be NAN, for none.

@@ -264,7 +264,7 @@ static void draw_dots(const Plane *plane, const double *values, const double *fa
         size_t at = i * count / dots;
         Point dot = plane_point(plane, ((double)i + 0.5) / (double)dots,
                                 values[at] * (factors ? factors[at] : 1));
-        double y = fmax(plane->y.top + 0.05, fmin(dot.y, plane->y.bottom - 0.05));
+        double y = fmax(plane->y.top + INSIDE_EDGE, fmin(dot.y, plane->y.bottom - INSIDE_EDGE));
         plane->canvas->line(plane->canvas, (Point){dot.x - 0.1, y}, (Point){dot.x + 0.1, y},
                             STROKE_SOLID, ink);
     }

@@ -102,7 +102,7 @@ def test_far_histograms_get_a_broken_axis_on_which_both_have_a_shape(ref, cmp):
         terminal.type("z\t")
         terminal.wait("[cumulative]", " // ")
         terminal.type("\t")
-        terminal.wait("[order]", " // ")
+        terminal.wait("[order]", " // ", gone=["⠈─"])
 
 
 def test_a_break_shows_in_ascii_and_the_samples_in_it_are_counted():

@@ -80,6 +80,7 @@ TableView highlight_table_view(const Highlights *highlights, int first, int end,
                    .count = highlights->list.count};
     table_add_columns(&table, columns, COUNT_OF(columns));
     TableView view = table_view(table, first, end);
+    view.keeps_gaps = true;
     table_view_fit(&view, width - 2);
     return view;
 }
