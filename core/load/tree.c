@@ -219,7 +219,9 @@ static int by_round(const void *a, const void *b) {
     const char *left = (*(const TreeFile *const *)a)->name,
                *right = (*(const TreeFile *const *)b)->name;
     size_t left_length = round_prefix(left, '/'), right_length = round_prefix(right, '/');
-    return left_length == right_length ? strcmp(left, right) : left_length < right_length ? -1 : 1;
+    if (left_length == right_length)
+        return strcmp(left, right);
+    return left_length < right_length ? -1 : 1;
 }
 
 // Whether the result already has a run from the round of this file. A round that holds a file both
