@@ -148,19 +148,57 @@ static const char *axis_warning(const Group *group, Arena *arena) {
     return keep_text(arena, &text);
 }
 
+// NULL if the run has no record of the side's device.
+static const Device *device_in_run(const Group *group, Side side, size_t run) {
+    return result_device(group->matches->runs[run], group->devices[side]->id);
+}
+
+// Of the side's own source, which in a history is its newest.
+static bool has_shards(const Group *group, Side side) {
+    const Result *const *runs = group->matches->runs;
+    size_t first = group->matches->first_runs[group->sources[side]];
+    for (size_t run = first; run < group_end_run(group, side); run++)
+        if (runs[run]->shard != runs[first]->shard)
+            return true;
+    return false;
+}
+
 // The device of the side's first run of the benchmark that was on another model; else NULL. A
 // history's baseline is described by its newest run alone.
 static const Device *other_model(const Group *group, Side side, const Device *model) {
-    if (group->pools_earlier && side == REF)
+    if (group->pools_earlier && side == REF && !has_shards(group, REF))
         return devices_are_different_models(group->devices[REF], model) ? group->devices[REF]
                                                                         : NULL;
-    for (size_t run = group_first_run(group, side); run < group_end_run(group, side); run++) {
-        const Device *device = result_device(group->matches->runs[run], group->devices[side]->id);
+    for (size_t run = group->matches->first_runs[group->sources[side]];
+         run < group_end_run(group, side); run++) {
+        const Device *device = device_in_run(group, side, run);
         if (device && group->matched->benchmarks[run] &&
             devices_are_different_models(device, model))
             return device;
     }
     return NULL;
+}
+
+// Sets the devices to those of two runs that have the state, on different models if there are such.
+// Returns whether there are.
+static bool state_has_other_models(Group *group, const Series *series) {
+    for (size_t ref = group_end_run(group, REF); ref-- > group_first_run(group, REF);) {
+        const Device *before = series->states[ref] ? device_in_run(group, REF, ref) : NULL;
+        for (size_t cmp = group_first_run(group, CMP); before && cmp < group_end_run(group, CMP);
+             cmp++) {
+            const Device *after = series->states[cmp] ? device_in_run(group, CMP, cmp) : NULL;
+            if (!after)
+                continue;
+            group->devices[REF] = before;
+            group->devices[CMP] = after;
+            group->has_other_models = devices_are_different_models(before, after);
+            if (group->has_other_models)
+                return true;
+        }
+        if (before && group->pools_earlier)
+            break;
+    }
+    return false;
 }
 
 // Runs are pooled, so even a change of model that both sides share would pass for noise.
@@ -176,6 +214,12 @@ static void find_other_models(Group *group) {
         group->has_other_models = other != NULL;
         group->devices[side] = other ? other : group->devices[side];
     }
+    if (!group->has_other_models || !(has_shards(group, REF) || has_shards(group, CMP)))
+        return;
+    // Shards may be on different models, as long as each state keeps to one.
+    for (size_t i = 0; i < group->match->series_count; i++)
+        if (state_has_other_models(group, &group->match->series[i]))
+            break;
 }
 
 static void compare_devices(Group *group, Arena *arena) {

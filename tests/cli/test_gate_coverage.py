@@ -219,6 +219,38 @@ def test_another_gpu_in_any_round_is_incomplete(odd_round):
     gate("r", "c", *GATE, "--ignore-devices", status=0)
 
 
+def append_shards(path, *shards):
+    """Each shard is a GPU's name and the sizes that ran on it."""
+    Path(path).parent.mkdir(exist_ok=True)
+    for name, *sizes in shards:
+        suite("shard.json", sizes=sizes, sidecars=False)
+        change_gpu("shard.json", name=name)
+        with open(path, "ab") as file:
+            file.write(Path("shard.json").read_bytes())
+
+
+@pytest.mark.parametrize("sides", [("h/1.json", "h/2.json"), ("--history", "h")])
+@pytest.mark.parametrize(
+    "after, differ",
+    [
+        ([("A", 0, 1), ("B", 2, 3)], None),
+        ([("B", 2, 3), ("A", 0, 1)], None),
+        ([("A", 0, 1), ("B", 2, 3), ("C", 4)], None),
+        ([("A", 0, 1, 2, 3)], "[0] B vs. [0] A"),
+        ([("B", 0, 1, 2, 3)], "[0] A vs. [0] B"),
+        ([("A", 0, 1, 3), ("B", 2)], "[0] B vs. [0] A"),
+        ([("B", 0, 1), ("A", 2, 3)], "[0] A vs. [0] B"),
+    ],
+)
+def test_shards_may_be_on_other_gpus_if_each_state_keeps_to_one(sides, after, differ):
+    append_shards("h/1.json", ("A", 0, 1), ("B", 2, 3))
+    append_shards("h/2.json", *after)
+    if differ:
+        assert f"the devices differ ({differ})" in gate(*sides, *GATE, status=2)
+    else:
+        assert report(*sides, *GATE)["warnings"] == []
+
+
 @pytest.mark.parametrize("key, value, status", [("num_cpus", 64, 2), ("host_name", "beta", 0)])
 def test_another_processor_is_incomplete_but_another_host_name_is_not(key, value, status):
     context = {"host_name": "alpha", "num_cpus": 8}
