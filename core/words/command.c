@@ -49,7 +49,12 @@ static void add_filters(const View *view, Buf *out) {
 }
 
 static void add_tolerances(const Tolerances *tolerances, Buf *out) {
-    buf_printf(out, " --tolerance %.15g", tolerances->fraction * 100);
+    // --tolerance would vouch for a bare number that seems to be in the wrong unit.
+    if (tolerances->source.is_bare && tolerances->fraction >= 1)
+        buf_printf(out, " --set " TOLERANCE_DEFAULT_KEY "=%s",
+                   format_exact(tolerances->fraction).text);
+    else
+        buf_printf(out, " --tolerance %.15g", tolerances->fraction * 100);
     if (tolerances->has_gpu_time)
         buf_printf(out, " --set " TOLERANCE_GPU_TIME_KEY "=%s",
                    format_exact(tolerances->gpu_time).text);

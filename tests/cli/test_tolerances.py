@@ -171,6 +171,15 @@ def test_the_allowance_for_a_short_gpu_time_goes_when_gpu_time_is_set():
     assert report("r.json", "c.json", "--config", "dump.toml") == report("r.json", "c.json")
 
 
+@pytest.mark.parametrize("value, verdict", [("5", "incomplete"), ("500%", "pass")])
+def test_the_printed_command_keeps_a_tolerance_as_doubtful_as_it_was(value, verdict):
+    write("r.json", [state(1e-3)])
+    write("c.json", [state(2e-3)])
+    view = report("r.json", "c.json", "--set", f"tolerance.default={value}")
+    assert view["conclusion"]["verdict"] == verdict
+    assert report(*shlex.split(view["command"])[1:]) == view
+
+
 @pytest.mark.parametrize(
     "setting, status, words",
     [
