@@ -100,7 +100,8 @@ int launcher_length(const char *launcher) {
     size_t length = strlen(launcher);
     while (length && strchr(" \t\n", launcher[length - 1]))
         length--;
-    return (int)length;
+    bool escapes_blank = length && launcher[length - 1] == '\\' && launcher[length] == ' ';
+    return (int)length + escapes_blank;
 }
 
 ProcessOutcome progress_run(const Progress *progress, Process process, Error *why) {

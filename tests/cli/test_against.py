@@ -96,6 +96,11 @@ def test_a_launcher_may_be_an_indented_multi_line_string(repo):
     assert "  | mark x\n" in said
 
 
+def test_a_launcher_keeps_an_escaped_blank_at_its_end(repo):
+    options = ("--launcher", "env MARK=x\\ ", "--run", 'echo "[$MARK]"')
+    assert "  | [x ]\n" in repo.against(*TWO, *options, status=2).stderr
+
+
 def test_only_missing_rounds_are_run(repo):
     def again(*options, revisions=TWO):
         return repo.against(*revisions, *RUN, "--rounds", 2, *options).stderr, calls()
