@@ -179,14 +179,15 @@ static void drop_optional(TableView *view) {
         if (fit->parts)
             labels += max_int(0, fit->width - header_floor(fit));
     }
+    // These go first, since the room that they leave may be enough for all the others.
+    if (name_room < LEAST_NAME_ROOM)
+        drop(view, KEEP_FOR_NAMES, 0);
     drop(view, KEEP_SPARE, 0);
     if (room_left(view) < 0 && !view->keeps_gaps)
         view->gap = 1;
     drop(view, KEEP_EXTRA, 0);
     // A useful figure is worth more than the names of the axes, but not more than their values.
     drop(view, KEEP_USEFUL, labels);
-    if (name_room < LEAST_NAME_ROOM)
-        drop(view, KEEP_FOR_NAMES, 0);
 }
 
 // While the line overflows, hides up to `most` axes from one end, but never the last that is shown.

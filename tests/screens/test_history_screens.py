@@ -84,3 +84,9 @@ def test_a_sparkline_leaves_a_gap_above_it_and_colours_what_changed(demo):
         text = terminal.wait("▁▁▁▁▁▁▁▁▁▆▆▆▆▆▆▆")
         assert not set("▇█") & set(text)
         assert "▁" * 9 + "\033[38;5;167m" + "▆" * 7 in terminal.text(colors=True)
+
+
+def test_columns_too_wide_for_the_screen_leave_their_room_to_the_interval(h200):
+    with Terminal("--history", h200 / "before", "-b", "transpose", size=(80, 24)) as terminal:
+        terminal.type("vvv")
+        terminal.wait("Columns: explain", "Reason", "95% Interval", gone=["Lo / Ce / Hi"])
