@@ -2,6 +2,7 @@
 #include "core/base/map.h"
 #include "core/base/text.h"
 #include "core/judge/failure.h"
+#include "core/judge/judgement.h"
 #include "core/report/sections.h"
 #include "core/table/mode.h"
 #include "core/words/command.h"
@@ -141,7 +142,21 @@ static bool cell_is_important(const PivotCell *cell) {
         if (ranking_rows_lost(cell->ranking, variant))
             return true;
     StatusSet calm = 1U << STATUS_SAME | 1U << STATUS_AMBG | 1U << STATUS_SKIP;
-    return totals_count(&cell->totals, ~calm) || totals_failed(&cell->totals);
+    return totals_count(&cell->totals, ~calm) || totals_failed(&cell->totals) ||
+           (cell->worst && row_looks_worse(cell->worst));
+}
+
+// As with rows, large changes come before small ones. The line only breaks ties.
+static Priority cell_priority(const PivotCell *cell, size_t line) {
+    enum { RANKS_BY_SIZE = TIER_SUMMARY / 2 };
+    if (!cell_is_important(cell))
+        return TIER_UNCHANGED + (Priority)line;
+    double size = 0;
+    if (cell->worst)
+        size = fmax(fabs(cell->best->verdict.diff), fabs(cell->worst->verdict.diff));
+    for (size_t variant = 0; cell->ranking && variant < cell->ranking->count; variant++)
+        size = fmax(size, fabs(ranking_worst_to_best(cell->ranking, variant) - 1));
+    return TIER_CHANGED + (Priority)(RANKS_BY_SIZE / (1 + size)) + (Priority)line;
 }
 
 // A grouped view has a single table: a line for each pivot cell, or a heat map's grid.
@@ -164,8 +179,8 @@ static void add_pivot(Block *root, const Report *report) {
         priorities[line] = TIER_UNCHANGED + (Priority)line;
     for (size_t i = 0; i < pivot->cells.count; i++) {
         size_t line = is_grid ? pivot->cells.items[i].at[0] : i;
-        if (cell_is_important(&pivot->cells.items[i]))
-            priorities[line] = TIER_CHANGED + (Priority)line;
+        Priority priority = cell_priority(&pivot->cells.items[i], line);
+        priorities[line] = priority < priorities[line] ? priority : priorities[line];
     }
     block_add_table(section, table, priorities);
     free(priorities);

@@ -79,7 +79,7 @@ Priority pace_at(Pace pace, size_t index) {
     return (rank < CONTEXT_END || pace.outranks_rows ? TIER_CONTEXT : TIER_DETAIL) + (Priority)rank;
 }
 
-Label list_describe_rest(const Rendering *rendering, const Block *list) {
+const char *list_describe_rest(const Rendering *rendering, const Block *list) {
     size_t shown = 0, all = list->unlisted + list->table.count, left[STATUS_COUNT + 1] = {0};
     for (size_t line = 0; line < list->table.count; line++)
         shown += line_is_shown(rendering, list, line);
@@ -88,18 +88,20 @@ Label list_describe_rest(const Rendering *rendering, const Block *list) {
         left[item->status] += !block_is_shown(rendering, item);
     }
     if (shown == all)
-        return (Label){""};
+        return "";
+    Buf text = {0};
     if (list->describe_rest)
-        return list->describe_rest(list->document->selection, shown);
-    Label count = label_printf(shown ? "and %zu more" : "%zu not listed", all - shown);
+        list->describe_rest(list->document->selection, shown, &text);
+    else
+        buf_printf(&text, shown ? "and %zu more" : "%zu not listed", all - shown);
     static const char *const words[] = {
         [STATUS_SLOW] = "slower", [STATUS_FAST] = "faster", [STATUS_SAME] = "minor"};
-    Label parts = {""};
+    size_t parts = 0;
     for (size_t status = 0; status < COUNT_OF(words); status++)
         if (left[status])
-            parts = label_printf("%s%s%zu %s", parts.text, *parts.text ? ", " : "", left[status],
-                                 words[status]);
-    return *parts.text ? label_printf("%s (%s)", count.text, parts.text) : count;
+            buf_printf(&text, "%s%zu %s", parts++ ? ", " : " (", left[status], words[status]);
+    buf_add(&text, parts ? ")" : "");
+    return arena_take(&list->document->arena, buf_take(&text));
 }
 
 void write_children(const Rendering *rendering, const Block *parent,
@@ -115,9 +117,9 @@ char *commands_text(const Rendering *rendering, const Block *commands) {
     for (const Block *item = commands->children; item; item = item->next)
         if (block_is_shown(rendering, item))
             buf_printf(&text, "%s%s", text.length ? "\n" : "", item->spans->text);
-    Label rest = list_describe_rest(rendering, commands);
-    if (*rest.text)
-        buf_printf(&text, "\n# %s", rest.text);
+    const char *rest = list_describe_rest(rendering, commands);
+    if (*rest)
+        buf_printf(&text, "\n# %s", rest);
     return buf_take(&text);
 }
 
@@ -149,12 +151,14 @@ static void count_left_out(const Rendering *rendering, const Block *block, LeftO
 static void describe_left_out(const Rendering *rendering, Buf *out) {
     LeftOut left = {0};
     count_left_out(rendering, &rendering->document->root, &left);
+    const Selection *selection = rendering->document->selection;
     Buf parts = {0};
-    if (left.lines)
-        buf_printf(&parts, "%zu row%s", left.lines, plural(left.lines));
+    if (left.lines) // a line of a grouped view stands for many rows
+        buf_printf(&parts, "%zu %s%s", left.lines, selection->view->grouping.kind ? "line" : "row",
+                   plural(left.lines));
     if (left.changed_lines)
         buf_printf(&parts, ", of which %zu changed or could not be judged", left.changed_lines);
-    else if (left.lines)
+    else if (left.lines && !selection->is_browsing)
         buf_add(&parts, " with no clear change");
     if (left.has_pictures) {
         buf_separate(&parts, "; ");
@@ -191,7 +195,8 @@ static bool fits(Rendering rendering, Renderer *render, Buf *text) {
     buf_truncate(text, 0);
     render(&rendering, text);
     return text->length <= rendering.most_bytes &&
-           !(rendering.is_brief && is_above_floor && count_lines(text) > BRIEF_LINES);
+           !(rendering.is_brief && is_above_floor &&
+             count_lines(text) > BRIEF_LINES + rendering.markup_lines);
 }
 
 static int compare_priorities(const void *a, const void *b) {

@@ -62,7 +62,7 @@ typedef struct Block {
     size_t unlisted; // how many more items a list has than children
     Status status;   // an item's, by which a list counts those that it leaves out; or STATUS_COUNT
     // Words for all but the first `shown` of a list's items, in place of their count; or NULL.
-    Label (*describe_rest)(const Selection *selection, size_t shown);
+    void (*describe_rest)(const Selection *selection, size_t shown, Buf *out);
     Table table;
     const Priority *line_priorities; // the table's
     const Highlight *highlight;      // that a picture shows; or NULL
@@ -108,12 +108,13 @@ Priority pace_at(Pace pace, size_t index);
 // What a renderer is asked to write.
 typedef struct {
     Document *document;
-    Priority cutoff;   // the blocks and lines above it are left out
-    size_t most_bytes; // once the text is longer, it will be discarded, and the renderer may stop
-    bool is_brief;     // small headings, and few blank lines
-    bool is_tight;     // no padding
-    bool ansi;         // statuses in a terminal's colours
-    void *state;       // the renderer's own, which lasts from one attempt to the next
+    Priority cutoff;     // the blocks and lines above it are left out
+    size_t most_bytes;   // once the text is longer, it will be discarded, and the renderer may stop
+    bool is_brief;       // small headings, and few blank lines
+    size_t markup_lines; // how many lines hold only markup, which the short form does not count
+    bool is_tight;       // no padding
+    bool ansi;           // statuses in a terminal's colours
+    void *state;         // the renderer's own, which lasts from one attempt to the next
 } Rendering;
 
 typedef void Renderer(const Rendering *rendering, Buf *out);
@@ -133,8 +134,8 @@ void write_children(const Rendering *rendering, const Block *parent,
 char *commands_text(const Rendering *rendering, const Block *commands);
 
 // The line after a list or a table, such as "and 7 more (5 slower, 2 faster)"; empty if that leaves
-// nothing out.
-Label list_describe_rest(const Rendering *rendering, const Block *list);
+// nothing out. The document owns it.
+const char *list_describe_rest(const Rendering *rendering, const Block *list);
 
 // Renders as much of the document as fits `most_bytes`, which is 0 for no limit, and --brief. Where
 // it leaves out rows, pictures or whole sections, it adds a paragraph that says so.

@@ -11,6 +11,8 @@
 enum { DEFAULT_BYTES = 2000000 - 1 };
 // No one picture may take more of the budget than its share, or it would crowd out the rows.
 enum { PICTURE_SHARE = 4 };
+// The head and the end of a page.
+enum { MARKUP_LINES = 14 };
 
 // SLOW and FAST have a sign as well as a colour. The pictures' text is mixed with the page's, since
 // an ink that suits a bar can be too faint to read.
@@ -132,10 +134,10 @@ static void write_table(const Rendering *rendering, const Block *block, Buf *out
             write_line(table, line, &cell, out);
     buf_release(&cell.text);
     buf_add(out, "</table></div>\n");
-    Label rest = list_describe_rest(rendering, block);
-    if (*rest.text) {
+    const char *rest = list_describe_rest(rendering, block);
+    if (*rest) {
         buf_add(out, "<p class=rest>");
-        html_escape(out, rest.text);
+        html_escape(out, rest);
         buf_add(out, "</p>\n");
     }
 }
@@ -179,11 +181,11 @@ static void write_block(const Rendering *rendering, const Block *block, Buf *out
 static void write_list(const Rendering *rendering, const Block *list, Buf *out) {
     buf_add(out, "<ul>\n");
     write_children(rendering, list, write_block, out);
-    Label rest = list_describe_rest(rendering, list);
-    if (*rest.text) {
+    const char *rest = list_describe_rest(rendering, list);
+    if (*rest) {
         buf_add(out, "<li class=rest>");
         write_spans(list, out);
-        html_escape(out, rest.text);
+        html_escape(out, rest);
         buf_add(out, "</li>\n");
     }
     buf_add(out, "</ul>\n");
@@ -273,6 +275,7 @@ static void render(const Rendering *rendering, Buf *out) {
 void html_write(Rendering rendering, Buf *out) {
     Gallery gallery = {0};
     rendering.state = &gallery;
+    rendering.markup_lines = MARKUP_LINES;
     if (!rendering.most_bytes)
         rendering.most_bytes = DEFAULT_BYTES;
     Document *document = rendering.document;

@@ -139,8 +139,13 @@ static size_t word_length(const char *word) {
     return depth ? strcspn(word, " ") : at + strcspn(word + at, " ");
 }
 
-// Only the words that need it become code spans.
+// Only the words that need it become code spans. But "[1]" is one as a whole, since before the next
+// span's colon it would define a link, which hides its line.
 static void add_prose(Buf *out, const char *text) {
+    if (*text == '[' && text[strlen(text) - 1] == ']') {
+        add_span(out, text, strlen(text), false);
+        return;
+    }
     for (const char *word = text + strspn(text, " "), *first = word; *word;) {
         size_t length = word_length(word), spaces = strspn(word + length, " ");
         bool is_comparison = word != first && length == 2 && strchr("<>", *word) && word[1] == '=';
@@ -287,8 +292,8 @@ static void write_table(const Rendering *rendering, const Block *block, Buf *out
         if (line_is_shown(rendering, block, line))
             add_line(&texts, table, line, &cell);
     write_cells(table, &texts, out);
-    Label rest = list_describe_rest(rendering, block);
-    buf_printf(out, *rest.text ? "\n%s\n\n" : "\n%s", rest.text);
+    const char *rest = list_describe_rest(rendering, block);
+    buf_printf(out, *rest ? "\n%s\n\n" : "\n%s", rest);
     buf_release(&cell.text);
     buf_release(&texts.cells);
     vec_release(&texts.widths);
@@ -312,14 +317,14 @@ static void write_list(const Rendering *rendering, const Block *list, Buf *out) 
         write_spans(rendering, item, out);
         buf_add(out, "\n");
     }
-    Label rest = list_describe_rest(rendering, list);
-    if (*rest.text && rendering->is_brief && list->spans && out->length > start) {
+    const char *rest = list_describe_rest(rendering, list);
+    if (*rest && rendering->is_brief && list->spans && out->length > start) {
         buf_truncate(out, out->length - 1);
-        buf_printf(out, " (%s)\n", rest.text);
-    } else if (*rest.text) {
+        buf_printf(out, " (%s)\n", rest);
+    } else if (*rest) {
         buf_add(out, "- ");
         write_spans(rendering, list, out);
-        buf_printf(out, "%s\n", rest.text);
+        buf_printf(out, "%s\n", rest);
     }
     if (!is_followed_by_list(rendering, list))
         buf_add(out, "\n");

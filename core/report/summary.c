@@ -104,11 +104,12 @@ static void add_conclusion(Block *root, const Report *report) {
     block_printf(line, ".%s", totals_judged(totals) ? "" : " No row could be judged.");
 }
 
-static Label describe_other_kernels(const Selection *selection, size_t shown) {
+static void describe_other_kernels(const Selection *selection, size_t shown, Buf *out) {
     LaunchTotals rest = gpu_time_of_rest(&selection->gpu_time, shown);
     size_t count = selection->gpu_time.kernels.count - shown;
-    return label_printf("%s in %zu other kernel%s", launch_totals_difference(&rest).text, count,
-                        plural(count));
+    buf_printf(out, "%s in %zu other kernel%s: ", launch_totals_difference(&rest).text, count,
+               plural(count));
+    launch_totals_describe(&rest, out);
 }
 
 // Only one row is explained, so it is named unless it is the kernel's only one.
@@ -223,8 +224,9 @@ static bool is_spike(const Highlight *highlight) {
     return highlight->event && highlight->event->kind == EVENT_SPIKE;
 }
 
-// Gains have a pace of their own, so that many losses do not hide a trade-off. The wins of one
-// benchmark mean something only together, so they share a priority and a picture.
+// Losses have a pace of their own, so that they neither hide a trade-off nor are hidden by gains
+// and changes of machine. The wins of one benchmark mean something only together, so they share a
+// priority and a picture.
 static void add_highlights(Block *section, const Report *report, bool of_spikes) {
     const Highlights *all = &section->document->highlights;
     Block *list = block_add(section, BLOCK_LIST, TIER_NEVER);
@@ -239,7 +241,7 @@ static void add_highlights(Block *section, const Report *report, bool of_spikes)
             priority = TIER_DETAIL + (Priority)minor++;
         else if (one->is_minor)
             priority = pace_at(MINOR_PACE, minor++);
-        else if (one->status == STATUS_FAST && !is_win)
+        else if (one->status != STATUS_SLOW && !is_win)
             priority = pace_at(GOOD_HIGHLIGHTS_PACE, gains++);
         else if (!follows)
             priority = pace_at(HIGHLIGHTS_PACE, losses++);

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import math
+import re
 import shlex
 from pathlib import Path
 
@@ -103,6 +104,25 @@ def test_a_heat_map_is_a_grid_whose_command_gives_it_again():
 def test_a_grouped_report_fits_a_size(size):
     text = run("a", "b", "--group-by", "Elements,T", "--max-bytes", size).stdout
     assert len(text.encode()) <= size and "left out" in text.lower()
+
+
+@pytest.mark.parametrize("view", [("--group-by", "N"), ("--heat-map", "N,T")])
+@pytest.mark.parametrize("paths", ["x y", "x y z"])
+def test_a_grouped_report_keeps_its_largest_change_and_counts_lines(view, paths):
+    for path, factor in ("x", 1), ("y", 1.1), ("z", 1):
+        times = [1e-4 * (3 if path == "y" and n == 59 else factor) for n in range(60)]
+        write(f"{path}/r.json", [state(times[n], N=n, T=t) for n in range(60) for t in "ab"])
+    text = run(*paths.split(), *view, "--max-bytes", 1400).stdout
+    shown = re.findall(r"(?m)^\| (\d+) \|", text.split("## By N")[1])
+    assert "59" in shown and f"bytes: {60 - len(shown)} lines, of which" in text
+
+
+def test_a_line_that_looks_worse_outlasts_those_that_do_not():
+    for path, last in ("x.csv", 100), ("y.csv", 130):
+        lines = ["N,time", *(f"{n},100" for n in range(99)), f"99,{last}"]
+        Path(path).write_text("\n".join(lines) + "\n")
+    text = run("x.csv", "y.csv", "--value", "time", "--group-by", "N", "--max-bytes", 1500).stdout
+    assert "| 99 | 1 | +30.0% |" in text and "| 98 |" not in text
 
 
 def test_bad_groupings():

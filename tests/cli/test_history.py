@@ -375,6 +375,12 @@ def test_markdown_fits_its_limit():
     assert len(text.encode()) <= 700 and re.search(r"- and \d+ more", text)
 
 
+def test_changes_of_machine_do_not_crowd_out_a_slowdown():
+    for n in range(40):
+        write_run(f"h/{n}.json", 1.5 if n >= 5 else 1, driver=570 + max(n, 12))
+    assert re.search(r"- run 6.*\+\d\d\.\d%", run("--history", "h", "--brief").stdout)
+
+
 @needs_cairo
 def test_the_picture_has_a_panel_for_each_row():
     write_history([1] * 4 + [1.5] * 4)

@@ -232,3 +232,11 @@ def test_max_bytes_gives_a_whole_page(size):
 
 def test_a_budget_too_small_for_the_style_sheet_keeps_the_answer():
     assert Page("a", "b", "--max-bytes", 200).text.endswith("4 slow; the rest is left out.\n")
+
+
+def test_a_brief_page_lists_as_much_as_brief_markdown():
+    for path, factor in ("x", 1), ("y", 1.5):
+        for index in range(3):
+            write(f"{path}/{index}.json", [state(1e-4 * factor * (1 + index))], name=f"b{index}")
+    items = run("x", "y", "--brief").stdout.count("\n- ")
+    assert Page("x", "y", "--brief").source.count("<li>") == items == 6

@@ -156,7 +156,7 @@ def test_the_lead_names_the_kernels_that_make_up_the_total():
         "- **+300.000 us** b: 1.000 ms → 1.300 ms (+30.0%)",
         "- **-93.000 us** gone, removed: 93.000 us → 0 in 1 → 0 launches",
         "- **+10.000 us** a: 5.000 us → 15.000 us (+200%)",
-        "- +0.200 us in 1 other kernel",
+        "- +0.200 us in 1 other kernel: 2.000 us → 2.200 us (+10.0%)",
     ]
     assert "Total GPU" not in run("r.csv").stdout + run("a", "b").stdout
 

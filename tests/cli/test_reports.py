@@ -73,6 +73,19 @@ def test_a_code_span_holds_a_whole_name_and_none_of_its_sentence(warning, markdo
     assert f"\n- {markdown}\n" in text and f"<li>{warning}</li>" in text_of(render(text))
 
 
+def test_a_label_in_brackets_defines_no_link():
+    for index in 1, 2, 3:
+        write(f"{index}.json", [state(index * 1e-4)])
+    page = render(run("1.json", "2.json", "3.json", "--label", "[1]").stdout)
+    assert "<li>[1]: bench</li>" in text_of(page) and "<a " not in page
+
+
+def test_a_lone_result_says_nothing_of_change():
+    write("x.json", [state(N=n) for n in range(40)])
+    text = run("x.json", "--max-bytes", 900).stdout
+    assert re.search(r"Left out to fit 900 bytes: \d+ rows\.", text)
+
+
 def summarised(low, median, high):
     figures = {"min": low, "q1": low, "median": median, "q3": high, "iqr/relative": 0.01}
     return State({}, summaries={GPU + name: value for name, value in figures.items()})

@@ -7,9 +7,9 @@ static void write_block(const Rendering *rendering, const Block *block, Buf *out
     if (block->kind == BLOCK_ITEM || block->kind == BLOCK_PARAGRAPH)
         buf_printf(out, "%s\n", block->spans->text);
     write_children(rendering, block, write_block, out);
-    Label rest = block->kind == BLOCK_LIST ? list_describe_rest(rendering, block) : (Label){""};
-    if (*rest.text)
-        buf_printf(out, "%s\n", rest.text);
+    const char *rest = block->kind == BLOCK_LIST ? list_describe_rest(rendering, block) : "";
+    if (*rest)
+        buf_printf(out, "%s\n", rest);
 }
 
 static void render(const Rendering *rendering, Buf *out) {
