@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -254,10 +255,21 @@ def test_the_metrics_page_is_of_all_runs_as_the_table_is(h200):
         assert terminal.line("nv/cold/time/gpu  ").split()[1:5] == "39.531 us 87.845 us".split()
 
 
-def test_the_metrics_page_has_the_medians_of_other_metrics():
-    for side, values in (("x", (900, 100, 200)), ("y", (100, 500, 300))):
+def test_the_metrics_page_has_the_tables_time_for_a_side_of_one_run(h200):
+    with Terminal(h200 / "before/round-1", h200 / "after", "-b", "transpose") as terminal:
+        terminal.wait("SLOW: ")
+        times = re.findall(r"[\d.]+ us", terminal.line(" us  "))
+        terminal.press("Enter", *["Tab"] * 4)
+        terminal.wait("Medians of 1 run of REF and 4 of CMP")
+        assert re.findall(r"[\d.]+ us", terminal.line("nv/cold/time/gpu  ")) == times
+
+
+@pytest.mark.parametrize("spills", [(900, 100, 200), (None, 100, 300)])
+def test_the_metrics_page_has_the_medians_of_other_metrics(spills):
+    for side, values in (("x", spills), ("y", (100, 500, 300))):
         for number, value in enumerate(values, 1):
-            entry = {"name": "sum", "real_time": 5, "time_unit": "us", "spills": value}
+            entry = {"name": "sum", "real_time": 5, "time_unit": "us"}
+            entry.update({"spills": value} if value else {})
             Path(side, f"round-{number}").mkdir(parents=True)
             document = {"context": {}, "benchmarks": [{**entry, "iterations": 9, "cpu_time": 5}]}
             Path(side, f"round-{number}", "r.json").write_text(json.dumps(document))

@@ -39,13 +39,27 @@ static double median_stat(const Metric *const *metrics, size_t runs, Stat stat, 
     return count ? median_of(values, count) / 2 + value_at_rank(values, count, count / 2) / 2 : NAN;
 }
 
+static bool has_repeated_runs(const Row *row) {
+    return row->runs[REF].count > 1 || row->runs[CMP].count > 1;
+}
+
+// Some runs may lack a metric, such as a counter that was added later.
+static const State *state_with_most_metrics(const Row *row, Side side) {
+    const State *most = row->states[side];
+    for (size_t run = 0; run < row->runs[side].count; run++) {
+        const State *state = row->series->states[row->runs[side].items[run].number];
+        most = state->metric_count > most->metric_count ? state : most;
+    }
+    return most;
+}
+
 // One state that stands for all of a side's runs. The metric that the table shows has the table's
 // centre, and all else is a median. What it points to is put in the arena.
 static const State *state_of_all_runs(const Row *row, Side side, Arena *arena) {
     const RunList *runs = &row->runs[side];
-    if (!row->states[side] || runs->count < 2)
+    if (!row->states[side] || !runs->count || !has_repeated_runs(row))
         return row->states[side];
-    State *state = arena_copy(arena, row->states[side], 1, sizeof *state);
+    State *state = arena_copy(arena, state_with_most_metrics(row, side), 1, sizeof *state);
     Metric *metrics = arena_copy(arena, state->metrics, state->metric_count, sizeof *metrics);
     const Metric **same = (const Metric **)arena_zeroed(arena, runs->count, sizeof *same);
     double *values = arena_zeroed(arena, runs->count, sizeof *values);
@@ -267,7 +281,7 @@ static void draw_sentence(const Row *row, bool is_one_sided, Area *area) {
 
 static void draw_run_counts(const Row *row, bool is_one_sided, Area *area) {
     uint32_t ref = row->runs[REF].count, cmp = row->runs[CMP].count;
-    Area line = area_cut_top(area, (ref > 1 || cmp > 1) && area->height > 2);
+    Area line = area_cut_top(area, has_repeated_runs(row) && area->height > 2);
     if (is_one_sided || ref == cmp)
         put_format(&line, INK_DIM, "Medians of %u runs", ref > cmp ? ref : cmp);
     else
