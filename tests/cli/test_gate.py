@@ -246,6 +246,15 @@ def test_an_export_in_which_a_launch_failed_is_incomplete():
     assert "x.csv reported an error: ==ERROR== LaunchFailed" in gate("r", "c", *GATE, status=1)
 
 
+@pytest.mark.parametrize("sides", [("h/1", "h/2"), ("--history", "h")])
+def test_the_shard_in_which_a_launch_failed_is_named(sides):
+    Path("h/1").mkdir(parents=True)
+    Path("h/1/all.csv").write_text(raw(Launch("copy(int)"), Launch()))
+    export("h/2/y.csv", "==ERROR== LaunchFailed\n")
+    Path("h/2/x.csv").write_text(raw(Launch("copy(int)")))
+    assert "failed: y.csv reported an error" in gate(*sides, *GATE, status=1)
+
+
 @pytest.mark.parametrize("fail_on", ["slow", "regression", "finding", "undecided"])
 @pytest.mark.parametrize("text", ["", "\r\n", "==ERROR== ERR_NVGPUCTRPERM\n"])
 def test_an_empty_or_failed_export_is_unreadable(text, fail_on):
