@@ -33,7 +33,6 @@ bool samples_load(Samples *samples, Scale scale, Side side);
 bool samples_load_both(Samples *samples, Scale scale);
 
 // Signs of a bad measurement in one side's samples. Each figure is 0 unless its symptom shows.
-// nvtui-verdicts(7) has the limits.
 typedef struct {
     size_t few;             // the number of samples, if that is too few
     double coarseness;      // the timer's tick over the median

@@ -125,7 +125,7 @@ char *commands_text(const Rendering *rendering, const Block *commands) {
 
 typedef struct {
     size_t lines, changed_lines;
-    bool has_pictures;
+    bool has_pictures, has_details;
     Buf sections;
 } LeftOut;
 
@@ -138,6 +138,8 @@ static void count_left_out(const Rendering *rendering, const Block *block, LeftO
     }
     bool is_left = !block_is_shown(rendering, block) && block->priority < TIER_NEVER;
     left->has_pictures |= is_left && block->kind == BLOCK_PICTURE;
+    left->has_details |= is_left && (block->kind == BLOCK_LIST || block->kind == BLOCK_COMMANDS) &&
+        block->parent->kind == BLOCK_SECTION && block_is_shown(rendering, block->parent);
     if (is_left && block->kind == BLOCK_SECTION) {
         buf_separate(&left->sections, ", ");
         for (const TextSpan *span = block->spans; span; span = span->next)
@@ -167,6 +169,10 @@ static void describe_left_out(const Rendering *rendering, Buf *out) {
     if (left.sections.length) {
         buf_separate(&parts, "; ");
         buf_add(&parts, buf_text(&left.sections));
+    }
+    if (left.has_details) {
+        buf_separate(&parts, "; ");
+        buf_add(&parts, "other details");
     }
     if (parts.length)
         buf_printf(out, "Left out to fit %zu bytes: %s.", rendering->most_bytes, buf_text(&parts));

@@ -477,7 +477,9 @@ void report_json(const Report *report, Buf *out) {
 }
 
 double report_run_count(const Row *row, Side side) {
-    return !row->states[side] ? NAN : row_has_repeats(row) ? (double)row->runs[side].usable : 1;
+    if (!row->states[side])
+        return NAN;
+    return row_has_repeats(row) ? (double)row->runs[side].usable : 1;
 }
 
 char *report_sidecar_path(const Row *row, Side side, SampleKind kind) {
