@@ -254,7 +254,8 @@ static double clock_jitter(const double *clocks, size_t count) {
     return value_at_rank(steps, kept, kept / 4);
 }
 
-// A clock that is still rising to its usual rate is not throttled.
+// The usual rate is the 95th percentile, and a throttled clock is below it by many times its
+// jitter. One that is still rising to that rate is not throttled.
 static void find_throttling(Symptoms *found, const double *clocks, size_t count) {
     Distribution all = subsample(clocks, count);
     double usual = distribution_percentile(&all, 95);

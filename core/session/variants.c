@@ -305,7 +305,7 @@ static bool find_baseline(Variants *variants, const char *name, size_t *baseline
 
 static bool check_labels(Variants *variants, const Criteria *criteria) {
     return variants->count == MOST_VARIANTS || !criteria->labels[variants->count] ||
-           fail(&variants->problem, "--label is given more often than the %zu variants need",
+           fail(&variants->problem, "--label is given more often than the %zu sides need",
                 variants->count);
 }
 

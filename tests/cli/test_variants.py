@@ -292,7 +292,7 @@ def test_sixteen_variants():
         ("a " * 17, "at most 16 paths"),
         ("a b a --baseline c", "no variant is called 'c'; they are a, b, a #3"),
         ("a b --baseline b", "three variants or more"),
-        ("a b --label x --label y --label z", "more often than the 2 variants need"),
+        ("a b --label x --label y --label z", "more often than the 2 sides need"),
         ("a b a --label x --label x", "'x' is given twice"),
         ("a - -", "standard input"),
         ("a b absent", "absent: No such file"),
