@@ -226,3 +226,8 @@ def test_the_header_has_what_tells_long_paths_apart_and_defaults_have_no_line():
         terminal.type("+")
         shown = terminal.wait(" of 41 rows").split(" of 41 rows")[0].split()[-1]
         terminal.wait(f" 1/{shown} ")
+
+
+def test_the_title_of_the_findings_is_cut_before_their_key(h200):
+    with Terminal(h200 / "before/round-1", h200 / "after/round-1", size=(13, 24)) as terminal:
+        terminal.wait("─ Findin… F ─")

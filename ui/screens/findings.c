@@ -78,11 +78,8 @@ static void draw_lines(const Explorer *explorer, const List *list) {
 
 static void draw(Explorer *explorer, Area area) {
     List *list = &state_of(explorer)->list;
-    Buf title = {0};
-    if (area.height)
-        explorer->mode->describe_findings(explorer, &title);
-    Area heading = put_heading(&area, buf_text(&title));
-    buf_release(&title);
+    Area rule = area_cut_top(&area, 1), heading = area_inset(rule);
+    area_fill(rule, U'─', INK_DIM);
     put_shift(explorer, &area);
     list_place(list, area, (int)findings_count(explorer));
     draw_lines(explorer, list);
@@ -95,6 +92,11 @@ static void draw(Explorer *explorer, Area area) {
         put_right(&heading, INK_DIM, " F ");
     else if (explorer->mode->no_findings && !comparison_is_busy(explorer->comparison))
         put_text(&area, INK_DIM, explorer->mode->no_findings);
+    Buf title = {0}; // last, so that it is cut to the room that the count leaves
+    if (heading.height)
+        explorer->mode->describe_findings(explorer, &title);
+    put_format(&heading, BOLD, " %s ", buf_text(&title));
+    buf_release(&title);
 }
 
 // One slice of the search, under a millisecond. Most comparisons have fewer rows than this, so
