@@ -19,10 +19,10 @@ static void put_progress(Area *line, const Explorer *explorer) {
     Area gauge = area_cut_right(line, GAUGE_WIDTH);
     area_fill(gauge, U'─', INK_DIM);
     put_gauge(gauge, (double)done / (double)all, INK_ACCENT | BOLD);
-    put_right(line, INK_ACCENT,
-              explorer->reload.pending ? "  reloading "
-              : is_reading             ? "  loading "
-                                       : "  judging ");
+    if (explorer->reload.pending)
+        put_right(line, INK_ACCENT, "  reloading ");
+    else
+        put_right(line, INK_ACCENT, is_reading ? "  loading " : "  judging ");
 }
 
 // What w lists. Failed and inconclusive rows are part of the conclusion, and not warnings about it.
@@ -106,11 +106,10 @@ static void draw_job_line(const Explorer *explorer, Area line) {
     JobProgress progress = job_link_progress(explorer->preferences.job);
     bool has_failed = progress.state == JOB_FAILED, is_running = progress.state == JOB_RUNNING;
     area_cut_right(&line, 1);
-    if (!has_failed)
-        put_right(&line, INK_DIM,
-                  progress.is_paused ? "  P resume  M again"
-                  : is_running       ? "  P pause  M again"
-                                     : "  M measure again");
+    if (!has_failed && progress.is_paused)
+        put_right(&line, INK_DIM, "  P resume  M again");
+    else if (!has_failed)
+        put_right(&line, INK_DIM, is_running ? "  P pause  M again" : "  M measure again");
     put_format(&line, (has_failed ? INK_SLOW : INK_ACCENT) | BOLD, " %s  ", state_word(&progress));
     put_text(&line, INK_PLAIN, progress.status.text);
     if (is_running && *progress.activity.text)

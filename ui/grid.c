@@ -199,10 +199,11 @@ static Ink cell_ink(Ink ink) {
 
 static void draw_text(Canvas *canvas, double x, double line, Align align, Ink ink,
                       const char *text) {
-    int width = text_width(text);
-    int start = (int)lround(x) - (align == ALIGN_RIGHT    ? width
-                                  : align == ALIGN_CENTER ? width / 2
-                                                          : 0);
+    int width = text_width(text), start = (int)lround(x);
+    if (align == ALIGN_RIGHT)
+        start -= width;
+    else if (align == ALIGN_CENTER)
+        start -= width / 2;
     Area cells = area_part(area_of(canvas), start, (int)lround(line), width, 1);
     put_text(&cells, cell_ink(ink), text);
 }

@@ -165,9 +165,10 @@ static void draw_caption(const Plot *plot, Side side, int line) {
     size_t count = plot->histogram->samples[side].count;
     Label name =
         plot->histogram->is_one_sided ? (Label){""} : label_printf("%s  ", side_name(side));
-    Label caption = count ? label_printf("%s%zu sample%s", name.text, count, plural(count))
-                          : label_printf("%s%s", name.text,
-                                         plot->histogram->is_pending ? "reading…" : "no samples");
+    Label caption = label_printf("%s%zu sample%s", name.text, count, plural(count));
+    if (!count)
+        caption = label_printf("%s%s", name.text,
+                               plot->histogram->is_pending ? "reading…" : "no samples");
     canvas->text(canvas, 0, line, ALIGN_LEFT, side_ink(side), caption.text);
     canvas->text(canvas, canvas->width, line, ALIGN_RIGHT, INK_DIM,
                  describe_outside(plot, side, canvas->width - text_width(caption.text) - 2).text);

@@ -69,9 +69,9 @@ typedef void ReportSink(Explorer *explorer, const Report *report, const char *wh
 
 static void report_view_rows(Explorer *explorer, ReportSink *sink, const char *path) {
     size_t rows = explorer->selection.visible.count;
-    const char *form = !explorer->view->grouping.kind      ? ""
-                       : explorer->screen == &pivot_screen ? "the pivot of "
-                                                           : "the heat map of ";
+    const char *form = "";
+    if (explorer->view->grouping.kind)
+        form = explorer->screen == &pivot_screen ? "the pivot of " : "the heat map of ";
     sink(explorer, &(Report){&explorer->selection, &explorer->conclusion, .ansi = false},
          label_printf("%s%zu row%s", form, rows, plural(rows)).text, path);
 }

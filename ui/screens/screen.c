@@ -158,12 +158,13 @@ void screen_draw_empty(const Explorer *explorer, Area area) {
     for (size_t i = 0; i < misses.count; i++)
         put_paragraph(&area, INK_PLAIN, misses.items[i].cause);
     area_cut_top(&area, 1);
+    const char *advice = "Press d to choose other devices.";
+    if (explorer->selection.rows_after[STAGE_INPUT])
+        advice = "Press c to clear the filters.";
+    else if (explorer->view->criteria.matching.versus.spec)
+        advice = "Press V to choose other values.";
     if (!explorer->panel)
-        put_paragraph(&area, INK_DIM,
-                      explorer->selection.rows_after[STAGE_INPUT] ? "Press c to clear the filters."
-                      : explorer->view->criteria.matching.versus.spec
-                          ? "Press V to choose other values."
-                          : "Press d to choose other devices.");
+        put_paragraph(&area, INK_DIM, advice);
     problems_release(&misses);
     buf_release(&sentence);
 }
