@@ -1,5 +1,6 @@
 // Regions of a benchmark's axes: their representation, the sums over their rows, their penalty for
 // multiple comparisons, and their simplification.
+#include "core/base/map.h"
 #include "core/findings/internal.h"
 
 enum { SHORT_LIST = 6 }; // simplifying a region never starts a longer list of values
@@ -14,7 +15,8 @@ typedef struct {
 typedef struct {
     Seen *seen;
     size_t count;
-    uint32_t *slots; // by place: at first 1 if the value was seen, and later its slot
+    Map by_text;     // to its Seen
+    uint32_t *slots; // by place: at first the place of its Seen, or 0; later its slot
 } SeenValues;
 
 static int compare_seen(const void *left, const void *right) {
@@ -56,6 +58,15 @@ static void add_dimension(Space *space, size_t axis, SeenValues *values, uint32_
     space->dimensions[space->dimension_count++] = dimension;
 }
 
+// A value has a second place for the rows that only REF has, but it is one value of a region.
+static uint32_t see_value(SeenValues *values, const AxisValue *value, uint32_t place) {
+    Seen *next = &values->seen[values->count];
+    *next = (Seen){value, .place = place};
+    const Seen *first = map_first(&values->by_text, value->text, next);
+    values->count += first == next;
+    return first->place;
+}
+
 static void read_axis(Space *space, const Group *group, size_t index) {
     const GroupAxis *axis = &group->axes[index];
     // Rows may take this axis from either side, so no filter could select a region of it.
@@ -68,11 +79,11 @@ static void read_axis(Space *space, const Group *group, size_t index) {
     for (size_t row = 0; row < space->row_count; row++) {
         uint32_t place = group_places(group, index)[space->rows[row] - group->rows];
         if (place && !values.slots[place])
-            values.seen[values.count++] = (Seen){axis->values[place], .place = place};
-        values.slots[place] = 1;
-        column[row] = place;
-        varies |= place != column[0];
+            values.slots[place] = see_value(&values, axis->values[place], place);
+        column[row] = values.slots[place];
+        varies |= column[row] != column[0];
     }
+    map_release(&values.by_text);
     if (varies)
         add_dimension(space, index, &values, column);
 }

@@ -322,6 +322,17 @@ def test_ties_do_not_cancel_the_gain_of_a_region():
     assert [(w["side"], w["region"]) for w in found["winners"]] == [(1, {"N": [1]}), (0, None)]
 
 
+def test_a_region_has_a_value_once_although_a_variant_lacks_one_of_its_rows():
+    """Each variant but the baseline lacks another row of T=A."""
+    points = list(itertools.product("ABC", (1, 2, 4, 8)))
+    write("x.json", [state(1e-3, T=t, N=n) for t, n in points])
+    write("y.json", [state(2e-3, T=t, N=n) for t, n in points if (t, n) != ("A", 2)])
+    times = {"A": 5e-4, "B": 2e-3, "C": 2e-3}
+    write("z.json", [state(times[t], T=t, N=n) for t, n in points if (t, n) != ("A", 8)])
+    won = [w for w in report("x.json", "y.json", "z.json")["winners"] if w["side"] == 2]
+    assert [(w["region"], w["rows"]) for w in won] == [({"T": ["A"], "N": [1, 2, 4]}, 3)]
+
+
 def test_variants_that_share_no_row_have_no_best_and_get_the_pairing_advice():
     write("other.json", [state(1e-4 * n, dtype=t, N=n) for t, n in GRID])
     paths = "base.json", "op.json", "other.json"
