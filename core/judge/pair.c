@@ -148,9 +148,11 @@ static const char *axis_warning(const Group *group, Arena *arena) {
     return keep_text(arena, &text);
 }
 
-// NULL if the run has no record of the side's device.
-static const Device *device_in_run(const Group *group, Side side, size_t run) {
-    return result_device(group->matches->runs[run], group->devices[side]->id);
+// NULL if the run did not measure the state.
+static const Device *measured_on(const Group *group, const Series *series, size_t run) {
+    const State *state = series->states[run];
+    return state && state->metric_count ? result_device(group->matches->runs[run], state->device)
+                                        : NULL;
 }
 
 // Of the side's own source, which in a history is its newest.
@@ -171,7 +173,7 @@ static const Device *other_model(const Group *group, Side side, const Device *mo
                                                                         : NULL;
     for (size_t run = group->matches->first_runs[group->sources[side]];
          run < group_end_run(group, side); run++) {
-        const Device *device = device_in_run(group, side, run);
+        const Device *device = result_device(group->matches->runs[run], group->devices[side]->id);
         if (device && group->matched->benchmarks[run] &&
             devices_are_different_models(device, model))
             return device;
@@ -179,14 +181,14 @@ static const Device *other_model(const Group *group, Side side, const Device *mo
     return NULL;
 }
 
-// Sets the devices to those of two runs that have the state, on different models if there are such.
-// Returns whether there are.
+// Sets the devices to those of two runs that measured the state, on different models if there are
+// such. Returns whether there are.
 static bool state_has_other_models(Group *group, const Series *series) {
     for (size_t ref = group_end_run(group, REF); ref-- > group_first_run(group, REF);) {
-        const Device *before = series->states[ref] ? device_in_run(group, REF, ref) : NULL;
+        const Device *before = measured_on(group, series, ref);
         for (size_t cmp = group_first_run(group, CMP); before && cmp < group_end_run(group, CMP);
              cmp++) {
-            const Device *after = series->states[cmp] ? device_in_run(group, CMP, cmp) : NULL;
+            const Device *after = measured_on(group, series, cmp);
             if (!after)
                 continue;
             group->devices[REF] = before;
@@ -213,6 +215,13 @@ static void find_other_models(Group *group) {
         const Device *other = other_model(group, side, group->devices[other_side(side)]);
         group->has_other_models = other != NULL;
         group->devices[side] = other ? other : group->devices[side];
+    }
+    // In a history, a state that the previous run lacks is compared with older runs.
+    for (size_t i = 0;
+         group->pools_earlier && !group->has_other_models && i < group->match->series_count; i++) {
+        Group older = *group;
+        if (state_has_other_models(&older, &group->match->series[i]))
+            *group = older;
     }
     if (!group->has_other_models || !(has_shards(group, REF) || has_shards(group, CMP)))
         return;

@@ -251,6 +251,14 @@ def test_shards_may_be_on_other_gpus_if_each_state_keeps_to_one(sides, after, di
         assert report(*sides, *GATE)["warnings"] == []
 
 
+def test_a_state_that_returns_to_a_history_is_not_passed_against_another_gpu():
+    for number, shard in enumerate([("B", 0, 1), ("B", 0, 1), ("A", 0), ("A", 0, 1)]):
+        append_shards(f"h/{number}.json", shard)
+    assert "the devices differ ([0] B vs. [0] A)" in gate("--history", "h", *GATE, status=2)
+    append_shards("h/4.json", ("A", 0, 1))
+    gate("--history", "h", *GATE, status=0)
+
+
 @pytest.mark.parametrize("key, value, status", [("num_cpus", 64, 2), ("host_name", "beta", 0)])
 def test_another_processor_is_incomplete_but_another_host_name_is_not(key, value, status):
     context = {"host_name": "alpha", "num_cpus": 8}
