@@ -148,13 +148,6 @@ static const char *axis_warning(const Group *group, Arena *arena) {
     return keep_text(arena, &text);
 }
 
-// NULL if the run did not measure the state.
-static const Device *measured_on(const Group *group, const Series *series, size_t run) {
-    const State *state = series->states[run];
-    return state && state->metric_count ? result_device(group->matches->runs[run], state->device)
-                                        : NULL;
-}
-
 // Of the side's own source, which in a history is its newest.
 static bool has_shards(const Group *group, Side side) {
     const Result *const *runs = group->matches->runs;
@@ -185,10 +178,10 @@ static const Device *other_model(const Group *group, Side side, const Device *mo
 // such. Returns whether there are.
 static bool state_has_other_models(Group *group, const Series *series) {
     for (size_t ref = group_end_run(group, REF); ref-- > group_first_run(group, REF);) {
-        const Device *before = measured_on(group, series, ref);
+        const Device *before = series_device(group->matches, series, ref);
         for (size_t cmp = group_first_run(group, CMP); before && cmp < group_end_run(group, CMP);
              cmp++) {
-            const Device *after = measured_on(group, series, cmp);
+            const Device *after = series_device(group->matches, series, cmp);
             if (!after)
                 continue;
             group->devices[REF] = before;

@@ -203,6 +203,32 @@ static RunRange baseline_span(const Timeline *timeline) {
     return (RunRange){series->levels[level - starts_level].start, last};
 }
 
+// Whether the row was measured on one model of GPU in that run, and on another in the latest.
+static bool was_on_other_gpu(const Draft *draft, size_t run) {
+    const Row *row = draft->row;
+    const Device *gpus[SIDE_COUNT] = {0};
+    const size_t runs[SIDE_COUNT] = {run, draft->timeline->run_count - 1};
+    for (Side side = 0; side < SIDE_COUNT && run != SIZE_MAX; side++)
+        for (size_t i = first_round(row, runs[side]);
+             !gpus[side] && i < first_round(row, runs[side] + 1); i++)
+            gpus[side] = series_device(row->group->matches, row->series, i);
+    return gpus[REF] && gpus[CMP] && gpus[CMP]->id != NO_DEVICE &&
+           devices_are_different_models(gpus[REF], gpus[CMP]);
+}
+
+// A slower GPU in the baseline would hide a slowdown, and may have too few runs to be a level.
+static RunRange since_other_gpu(const Draft *draft, RunRange span) {
+    const Timeline *timeline = draft->timeline;
+    size_t latest = timeline->run_count - 1, last = previous_value(timeline, latest);
+    if (!timeline->machine_changes.count || last == SIZE_MAX || was_on_other_gpu(draft, last))
+        return span;
+    for (size_t run = last; run > span.first; run--)
+        if (timeline_machine_change(timeline, run) &&
+            was_on_other_gpu(draft, previous_value(timeline, run)))
+            return (RunRange){run, previous_value(timeline, last) < run ? latest : span.end};
+    return span;
+}
+
 // A count of zero has no logarithm, so it is in no level. The baseline starts no earlier than the
 // last change from or to zero.
 static RunRange since_zero(const Draft *draft, RunRange span) {
@@ -229,7 +255,7 @@ static bool is_spike(const TimeSeries *series, size_t run) {
 static void choose_baseline(const Draft *draft, Arena *arena) {
     enum { RUNS_PER_RARE_SPIKE = 10 };
     Timeline *timeline = draft->timeline;
-    RunRange span = since_zero(draft, baseline_span(timeline));
+    RunRange span = since_zero(draft, since_other_gpu(draft, baseline_span(timeline)));
     size_t spikes = 0;
     for (size_t run = span.first; run < span.end; run++)
         spikes += is_spike(&timeline->series, run);

@@ -80,3 +80,10 @@ static inline const AxisValue *matched_value(const MatchedAxis *axis, size_t run
                                              const State *state) {
     return state_value(state, axis->indices[run]);
 }
+
+// The device that a run measured the state on; NULL if it did not.
+static inline const Device *series_device(const Matches *matches, const Series *series,
+                                          size_t run) {
+    const State *state = series->states[run];
+    return state && state->metric_count ? result_device(matches->runs[run], state->device) : NULL;
+}

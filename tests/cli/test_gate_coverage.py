@@ -259,6 +259,17 @@ def test_a_state_that_returns_to_a_history_is_not_passed_against_another_gpu():
     gate("--history", "h", *GATE, status=0)
 
 
+@pytest.mark.parametrize(
+    "earlier", [[("B", 2), ("A", 1)], [("B", 2), ("B", 2), ("B", 2), ("A", None), ("A", 1)]]
+)
+def test_a_historys_baseline_has_no_run_on_a_replaced_gpu(earlier):
+    for number, (gpu, ms) in enumerate([*earlier, ("A", 1.5)]):
+        write(f"h/{number}.json", [state(N=0)] + ([state(ms * 1e-3, N=1)] if ms else []))
+        change_gpu(f"h/{number}.json", name=gpu)
+    [row] = [r for r in report("--history", "h", *GATE, status=1)["rows"] if r["axes"]["N"] == 1]
+    assert row["status"] == "SLOW" and row["change"]["estimate"] == pytest.approx(0.5, abs=0.01)
+
+
 @pytest.mark.parametrize("key, value, status", [("num_cpus", 64, 2), ("host_name", "beta", 0)])
 def test_another_processor_is_incomplete_but_another_host_name_is_not(key, value, status):
     context = {"host_name": "alpha", "num_cpus": 8}
