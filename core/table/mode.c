@@ -14,7 +14,7 @@ static void label_cell(Cell *cell) {
 }
 
 void table_add_labels(Table *table, const char *header) {
-    for (size_t i = 0; i < table->count; i++) {
+    for (size_t i = 0; i < table->count && table->selection->may_have_labels; i++) {
         if (row_label(*(const Row *const *)((const char *)table->items + i * table->item_size))) {
             table_add_column(table, (Column){header, COLUMN_OF_NAMES, label_cell, .is_axis = true});
             return;

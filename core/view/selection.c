@@ -74,6 +74,9 @@ static void select_rows(Selection *selection, const Group *group) {
     if (!totals_rows(&section.totals))
         return;
     vec_push(&selection->sections, section);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        selection->may_have_labels |=
+            group->results[side] && group->results[side]->tool == TOOL_GOOGLE_BENCHMARK;
     totals_add(&selection->suite_totals, &section.totals);
     if (section.in_focus)
         totals_add(&selection->totals, &section.totals);

@@ -37,6 +37,7 @@ typedef struct {
     bool is_browsing;      // a lone result, with nothing to compare it with
     bool has_variants;     // three or more, so that each row here is the first of a state's pairs
     bool is_history;       // the rows have timelines
+    bool may_have_labels;  // by their tool, which spares each frame a look at every row
     VEC(Section) sections; // in input order
     VEC(VisibleRow) visible;
     VEC(const Row *) bad_sidecars; // the rows in focus with a bad sidecar, in input order
