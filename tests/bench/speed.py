@@ -87,9 +87,10 @@ def reports(options: argparse.Namespace) -> None:
         floor = floor_for(options, rule)
         contenders = [Contender(f"nvtui --compat {rule}", [options.nvtui, "--compat", rule, *pair])]
         if rule == "robust":
-            contenders.append(
-                Contender("nvtui, its own report with findings", [options.nvtui, *pair])
-            )
+            contenders += [
+                Contender("nvtui, its own report with findings", [options.nvtui, *pair]),
+                Contender("the same as HTML", [options.nvtui, "--format", "html", *pair]),
+            ]
         contenders.append(floor)
         if peer := getattr(options, f"{rule}_peer"):
             contenders.append(Contender(peer, [*shlex.split(peer), *pair]))
