@@ -139,7 +139,8 @@ static void count_left_out(const Rendering *rendering, const Block *block, LeftO
     bool is_left = !block_is_shown(rendering, block) && block->priority < TIER_NEVER;
     left->has_pictures |= is_left && block->kind == BLOCK_PICTURE;
     left->has_details |= is_left && (block->kind == BLOCK_LIST || block->kind == BLOCK_COMMANDS) &&
-        block->parent->kind == BLOCK_SECTION && block_is_shown(rendering, block->parent);
+                         block->parent->kind == BLOCK_SECTION &&
+                         block_is_shown(rendering, block->parent);
     if (is_left && block->kind == BLOCK_SECTION) {
         buf_separate(&left->sections, ", ");
         for (const TextSpan *span = block->spans; span; span = span->next)

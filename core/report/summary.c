@@ -413,7 +413,8 @@ static void add_variants_summary(Block *root, const Report *report) {
         priorities[rank] = pace_at(RANKING_PACE, rank);
     block_add_table(section, ranking_table(selection), priorities);
     find_highlights(root->document, highlights_add_wins);
-    add_highlights(add_section(root, "Where each wins, and its gain over the winner of the rest"), report, false);
+    add_highlights(add_section(root, "Where each wins, and its gain over the winner of the rest"),
+                   report, false);
 }
 
 static void add_events(Block *root, const Report *report) {
