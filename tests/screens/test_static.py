@@ -96,3 +96,9 @@ def test_a_dumb_terminal_gets_the_report():
 def test_it_says_that_pictures_need_the_other_build():
     done = run_static("a", "b", "--plot")
     assert done.returncode == 2 and "pictures need the build with cairo" in done.stderr
+
+
+def test_its_page_says_once_that_it_has_no_pictures():
+    done = run_static("a", "b", "--format", "html")
+    assert done.returncode == 0 and "<svg" not in done.stdout and "<table" in done.stdout
+    assert done.stdout.count("no pictures") == 1
