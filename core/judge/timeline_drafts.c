@@ -203,29 +203,40 @@ static RunRange baseline_span(const Timeline *timeline) {
     return (RunRange){series->levels[level - starts_level].start, last};
 }
 
-// Whether the row was measured on one model of GPU in that run, and on another in the latest.
-static bool was_on_other_gpu(const Draft *draft, size_t run) {
-    const Row *row = draft->row;
-    const Device *gpus[SIDE_COUNT] = {0};
-    const size_t runs[SIDE_COUNT] = {run, draft->timeline->run_count - 1};
-    for (Side side = 0; side < SIDE_COUNT && run != SIZE_MAX; side++)
-        for (size_t i = first_round(row, runs[side]);
-             !gpus[side] && i < first_round(row, runs[side] + 1); i++)
-            gpus[side] = series_device(row->group->matches, row->series, i);
-    return gpus[REF] && gpus[CMP] && gpus[CMP]->id != NO_DEVICE &&
-           devices_are_different_models(gpus[REF], gpus[CMP]);
+// Two devices that were compared. Most rows share them, and comparing is slow.
+typedef struct {
+    const Device *earlier, *latest;
+    bool differ;
+} GpuCheck;
+
+// The round after the last one, from run `first` on, that measured the row on another model of GPU
+// than its latest run; 0 if there is none. Shards and rounds each have their own devices.
+static size_t after_other_gpu(const Row *row, size_t first, GpuCheck *by_round) {
+    const Matches *matches = row->group->matches;
+    size_t end = first_round(row, matches->source_count - 1);
+    const Device *latest = NULL;
+    for (size_t i = end; !latest && i < first_round(row, matches->source_count); i++)
+        latest = series_device(matches, row->series, i);
+    for (size_t i = end; latest && latest->id != NO_DEVICE && i-- > first_round(row, first);) {
+        const Device *gpu = series_device(matches, row->series, i);
+        if (by_round[i].earlier != gpu || by_round[i].latest != latest)
+            by_round[i] = (GpuCheck){gpu, latest, gpu && devices_are_different_models(gpu, latest)};
+        if (by_round[i].differ)
+            return i + 1;
+    }
+    return 0;
 }
 
-// A slower GPU in the baseline would hide a slowdown, and may have too few runs to be a level.
-static RunRange since_other_gpu(const Draft *draft, RunRange span) {
-    const Timeline *timeline = draft->timeline;
-    size_t latest = timeline->run_count - 1, last = previous_value(timeline, latest);
-    if (!timeline->machine_changes.count || last == SIZE_MAX || was_on_other_gpu(draft, last))
-        return span;
-    for (size_t run = last; run > span.first; run--)
-        if (timeline_machine_change(timeline, run) &&
-            was_on_other_gpu(draft, previous_value(timeline, run)))
-            return (RunRange){run, previous_value(timeline, last) < run ? latest : span.end};
+// A slower GPU in the baseline would hide a slowdown, and may have too few runs to be a level. So
+// the span starts with the run of the row's first value from `*round` on. If it has no such value,
+// the GPU changed with the latest run: the span stays, and `*round` becomes 0.
+static RunRange since_round(const Draft *draft, RunRange span, size_t *round) {
+    size_t latest = draft->timeline->run_count - 1;
+    for (size_t run = span.first; *round && run < latest; run++)
+        for (size_t i = first_round(draft->row, run); i < first_round(draft->row, run + 1); i++)
+            if (i >= *round && !isnan(draft->figures[i].level))
+                return (RunRange){run, run < span.end ? span.end : latest};
+    *round = 0;
     return span;
 }
 
@@ -252,10 +263,12 @@ static bool is_spike(const TimeSeries *series, size_t run) {
 
 // A rare spike is left out, or it would hide a later regression of its own size. Frequent ones are
 // part of the noise.
-static void choose_baseline(const Draft *draft, Arena *arena) {
+static void choose_baseline(const Draft *draft, GpuCheck *checks, Arena *arena) {
     enum { RUNS_PER_RARE_SPIKE = 10 };
     Timeline *timeline = draft->timeline;
-    RunRange span = since_zero(draft, since_other_gpu(draft, baseline_span(timeline)));
+    RunRange span = baseline_span(timeline);
+    size_t from = after_other_gpu(draft->row, span.first, checks);
+    span = since_zero(draft, since_round(draft, span, &from));
     size_t spikes = 0;
     for (size_t run = span.first; run < span.end; run++)
         spikes += is_spike(&timeline->series, run);
@@ -264,7 +277,7 @@ static void choose_baseline(const Draft *draft, Arena *arena) {
     bool *is_baseline = arena_zeroed(arena, first_round(draft->row, timeline->run_count), 1);
     for (size_t run = span.first; run < span.end; run++)
         for (size_t i = first_round(draft->row, run); i < first_round(draft->row, run + 1); i++)
-            is_baseline[i] = !are_rare || !is_spike(&timeline->series, run);
+            is_baseline[i] = i >= from && (!are_rare || !is_spike(&timeline->series, run));
     timeline->is_baseline = is_baseline;
     timeline->baseline_start = (uint32_t)span.first;
     timeline->baseline_end = (uint32_t)span.end;
@@ -311,13 +324,16 @@ void drafts_finish(const Drafts *all, Arena *arena) {
     double host_variance = median_host_variance(all);
     for (size_t g = 0, first = 0; g < all->noise.count; first += noise[g++].count)
         segment_group(all->list.items + first, &noise[g], &model, family, host_variance, arena);
+    size_t rounds = all->list.count ? first_round(all->list.items->row, all->runs->count) : 0;
+    GpuCheck *checks = mem_zeroed(rounds, sizeof *checks);
     for (size_t i = 0; i < all->list.count; i++) {
         const Draft *draft = &all->list.items[i];
-        choose_baseline(draft, arena);
+        choose_baseline(draft, checks, arena);
         choose_reference(draft, all->runs);
         draft->timeline->damage = draft->damage ? arena_string(arena, draft->damage) : NULL;
         draft->row->timeline = draft->timeline;
     }
+    free(checks);
 }
 
 void drafts_release(Drafts *all) {

@@ -270,6 +270,32 @@ def test_a_historys_baseline_has_no_run_on_a_replaced_gpu(earlier):
     assert row["status"] == "SLOW" and row["change"]["estimate"] == pytest.approx(0.5, abs=0.01)
 
 
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    "gpus, slowdown, status", [("BBBBBBBBBBAA", 1.5, 1), ("AAAAAAAAAABB", 1, 0)]
+)
+def test_a_gpu_may_be_replaced_in_any_shard_of_a_history(order, gpus, slowdown, status):
+    Path("h").mkdir()
+    for number, gpu in enumerate(gpus, 1):
+        ms = {"A": 1, "B": 2}[gpu] * (slowdown if number == len(gpus) else 1)
+        for name, each in [("A", state(N=0)), (gpu, state(ms * 1e-3, N=1))][::order]:
+            write("shard.json", [each], sidecars=False)
+            change_gpu("shard.json", name=name)
+            with open(f"h/{number}.json", "ab") as file:
+                file.write(Path("shard.json").read_bytes())
+    gate("--history", "h", *GATE, status=status)
+
+
+@pytest.mark.parametrize("previous, status", [("BA", 1), ("AB", 2)])
+def test_a_gpu_may_be_replaced_between_the_rounds_of_a_run(previous, status):
+    for number, gpus in enumerate(["BB", "BB", "BB", previous, "AA"]):
+        for index, gpu in enumerate(gpus, 1):
+            ms = 1.5 if number == 4 else {"A": 1, "B": 2}[gpu]
+            write(f"h/{number}/round-{index}/r.json", [state(ms * 1e-3, N=n) for n in (0, 1)])
+            change_gpu(f"h/{number}/round-{index}/r.json", name=gpu)
+    gate("--history", "h", *GATE, status=status)
+
+
 @pytest.mark.parametrize("key, value, status", [("num_cpus", 64, 2), ("host_name", "beta", 0)])
 def test_another_processor_is_incomplete_but_another_host_name_is_not(key, value, status):
     context = {"host_name": "alpha", "num_cpus": 8}
