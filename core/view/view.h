@@ -76,6 +76,7 @@ typedef struct {
     Criteria criteria;
     ToleranceSettings tolerance_settings; // as they were given; it owns the criteria's patterns
     bool replaces_project_file;           // --config was given where there is a .nvtui.toml
+    bool project_sets_tolerance;          // that file is in use, and changes the default
     // The command line gave a second -f or --status, which replaced the first.
     bool has_lost_pattern, has_lost_statuses;
     int job_rounds; // how many nvtui against has just measured; 0 outside that command

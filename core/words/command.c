@@ -84,7 +84,8 @@ static void add_metrics(const Criteria *criteria, Buf *out) {
 static void add_rule(const View *view, Buf *out) {
     const Criteria *criteria = &view->criteria;
     const Thresholds *thresholds = &criteria->thresholds;
-    bool has_tolerance = !tolerances_are_default(&criteria->tolerances);
+    bool has_tolerance =
+        view->project_sets_tolerance || !tolerances_are_default(&criteria->tolerances);
     bool has_thresholds = thresholds->preset != PRESET_DEFAULT;
     for (Limit limit = 0; limit < LIMIT_FINDING; limit++)
         has_thresholds |= threshold_is_changed(thresholds, limit);

@@ -50,6 +50,8 @@ static bool resolve_files(Options *options, Error *error) {
     config_add_names(&config, &view->criteria, &view->texts);
     if (valid && compares) {
         view->replaces_project_file = file->path && !file->is_project && disk_has(PROJECT_FILE);
+        view->project_sets_tolerance = file->is_project && config.tolerances.has_fraction &&
+                                       config.tolerances.fraction != DEFAULT_TOLERANCES.fraction;
         if (config.rule && !options->given.rule)
             view->criteria.rule = config.rule;
         options->given.rule |= config.rule != NULL;

@@ -194,3 +194,12 @@ def test_a_tolerance_that_hides_a_pooled_slowdown_is_named(setting, status, word
     Path("own.toml").write_text(f"[tolerance]\n{setting}\n")
     found = conclusion("r.json", "c.json", "--config", "own.toml", *GATE, status=status)
     assert words in found["text"] and not found["slower"]
+
+
+def test_the_printed_command_keeps_a_return_to_the_default_tolerance():
+    Path(".nvtui.toml").write_text('[tolerance]\ndefault = "10%"\n')
+    write("r.json", [state(1e-3, N=n) for n in range(4)])
+    write("c.json", [state(1.07e-3, N=n) for n in range(4)])
+    gate("r.json", "c.json", *GATE, status=0)
+    command = report("r.json", "c.json", "--tolerance", 2)["command"]
+    gate(*shlex.split(command)[1:], *GATE, status=1)

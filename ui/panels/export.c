@@ -89,6 +89,7 @@ static void report_marked_rows(Explorer *explorer, Marks marks, ReportSink *sink
                  .display = current->display,
                  .max_bytes = current->max_bytes,
                  .replaces_project_file = current->replaces_project_file,
+                 .project_sets_tolerance = current->project_sets_tolerance,
                  .job_rounds = current->job_rounds,
                  .criteria = current->criteria}; // borrows, and is not released
     Selection selection;
