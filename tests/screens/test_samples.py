@@ -269,7 +269,7 @@ def test_the_metrics_page_has_the_medians_of_other_metrics(spills):
     for side, values in (("x", spills), ("y", (100, 500, 300))):
         for number, value in enumerate(values, 1):
             entry = {"name": "sum", "real_time": 5, "time_unit": "us"}
-            entry.update({"spills": value} if value else {})
+            entry.update({"spills": value} if value else {"other": 1})
             Path(side, f"round-{number}").mkdir(parents=True)
             document = {"context": {}, "benchmarks": [{**entry, "iterations": 9, "cpu_time": 5}]}
             Path(side, f"round-{number}", "r.json").write_text(json.dumps(document))

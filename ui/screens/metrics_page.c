@@ -43,14 +43,30 @@ static bool has_repeated_runs(const Row *row) {
     return row->runs[REF].count > 1 || row->runs[CMP].count > 1;
 }
 
+// A kernel has too many metrics to search for each, and its runs seldom differ in their order.
+static const Metric *metric_near(const State *state, size_t index, const char *name) {
+    if (index < state->metric_count && text_equal(state->metrics[index].info->name, name))
+        return &state->metrics[index];
+    return state_metric(state, name);
+}
+
 // Some runs may lack a metric, such as a counter that was added later.
-static const State *state_with_most_metrics(const Row *row, Side side) {
-    const State *most = row->states[side];
+static State *state_with_all_metrics(const Row *row, Side side, Arena *arena) {
+    State *all = arena_copy(arena, row->states[side], 1, sizeof *all);
+    VEC(Metric) metrics = {0};
+    all->metric_count = 0;
     for (size_t run = 0; run < row->runs[side].count; run++) {
         const State *state = row->series->states[row->runs[side].items[run].number];
-        most = state->metric_count > most->metric_count ? state : most;
+        for (size_t m = 0; m < state->metric_count; m++)
+            if (run == 0 || !metric_near(all, m, state->metrics[m].info->name)) {
+                vec_push(&metrics, state->metrics[m]);
+                all->metrics = metrics.items;
+                all->metric_count++;
+            }
     }
-    return most;
+    all->metrics = arena_copy(arena, metrics.items, metrics.count, sizeof(Metric));
+    vec_release(&metrics);
+    return all;
 }
 
 // One state that stands for all of a side's runs. The metric that the table shows has the table's
@@ -59,19 +75,15 @@ static const State *state_of_all_runs(const Row *row, Side side, Arena *arena) {
     const RunList *runs = &row->runs[side];
     if (!row->states[side] || !runs->count || !has_repeated_runs(row))
         return row->states[side];
-    State *state = arena_copy(arena, state_with_most_metrics(row, side), 1, sizeof *state);
+    State *state = state_with_all_metrics(row, side, arena);
     Metric *metrics = arena_copy(arena, state->metrics, state->metric_count, sizeof *metrics);
     const Metric **same = (const Metric **)arena_zeroed(arena, runs->count, sizeof *same);
     double *values = arena_zeroed(arena, runs->count, sizeof *values);
     double center = row->verdict.sides[side].interval.center;
     for (size_t m = 0; m < state->metric_count; m++) {
         const char *name = metrics[m].info->name;
-        for (size_t run = 0; run < runs->count; run++) { // a kernel has too many to search for each
-            const State *other = row->series->states[runs->items[run].number];
-            bool is_in_place =
-                m < other->metric_count && text_equal(other->metrics[m].info->name, name);
-            same[run] = is_in_place ? &other->metrics[m] : state_metric(other, name);
-        }
+        for (size_t run = 0; run < runs->count; run++)
+            same[run] = metric_near(row->series->states[runs->items[run].number], m, name);
         bool is_shown = text_equal(name, row_metric(row)->name) && !isnan(center);
         double *stats = arena_zeroed(arena, STAT_COUNT, sizeof *stats);
         metrics[m].stats = stats;
