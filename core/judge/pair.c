@@ -242,6 +242,25 @@ static void compare_devices(Group *group, Arena *arena) {
     group->has_other_models = compared.has_other_models;
 }
 
+// Variants are ranked against each other even in a state that the baseline lacks.
+static const char *rival_warning(const Group *group, Arena *arena) {
+    if (group->pools_earlier || group->matched->is_device_versus)
+        return NULL;
+    for (const Row *row = group->rows; row < group->rows + group->row_count; row++) {
+        if (row->states[REF] && row->states[REF]->metric_count)
+            continue;
+        const Device *own = series_device(group->matches, row->series, row_state_run(row, CMP));
+        for (size_t run = 0; own && run < group_first_run(group, CMP); run++) {
+            const Device *rival = series_device(group->matches, row->series, run);
+            if (rival && devices_are_different_models(rival, own))
+                return arena_take(arena, string_printf("the devices differ where REF has no value: "
+                                                       "CMP ran on %s, and another variant on %s",
+                                                       own->name, rival->name));
+        }
+    }
+    return NULL;
+}
+
 // After a rerun on just one of several GPUs, position is seldom the pairing that was meant.
 static const char *pairing_warning(const Group *group, Arena *arena) {
     const Device *ref = group->devices[REF], *cmp = group->devices[CMP];
@@ -273,6 +292,8 @@ static void pair_devices(const Group *common, const ValueIndex *indices, Arena *
         compare_devices(group, arena);
         add_rows(group, arena);
         place_rows(group, indices, arena);
+        if (!group->device_warning && group->matches->source_count > SIDE_COUNT)
+            group->device_warning = rival_warning(group, arena);
         if (group->row_count)
             vec_push(groups, group);
     }
