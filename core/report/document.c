@@ -142,7 +142,7 @@ static void count_left_out(const Rendering *rendering, const Block *block, LeftO
                          block->parent->kind == BLOCK_SECTION &&
                          block_is_shown(rendering, block->parent);
     if (is_left && block->kind == BLOCK_SECTION) {
-        buf_separate(&left->sections, ", ");
+        buf_separate(&left->sections, "; ");
         for (const TextSpan *span = block->spans; span; span = span->next)
             buf_add(&left->sections, span->text);
     }
@@ -193,7 +193,9 @@ static bool fits(Rendering rendering, Renderer *render, Buf *text) {
     enum { BRIEF_LINES = 27 };
     bool is_above_floor = rendering.cutoff > TIER_SUMMARY + LAST_FIRST;
     Buf note = {0};
-    if (!rendering.is_brief || rendering.cutoff < TIER_SUMMARY + LAST_FIRST)
+    if (rendering.cutoff < TIER_SUMMARY)
+        buf_printf(&note, "To fit %zu bytes, the rest is left out.", rendering.most_bytes);
+    else if (!rendering.is_brief || rendering.cutoff < TIER_SUMMARY + LAST_FIRST)
         describe_left_out(&rendering, &note);
     Block *paragraph = rendering.document->left_out;
     paragraph->spans = NULL;

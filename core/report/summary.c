@@ -390,6 +390,13 @@ static void add_pair_summary(Block *root, const Report *report) {
     add_evidence(root, report);
 }
 
+static int compare_weights(const void *a, const void *b) {
+    const Finding *left = &((const Highlight *)a)->region, *right = &((const Highlight *)b)->region;
+    if (left->weight != right->weight)
+        return left->weight > right->weight ? -1 : 1;
+    return (left->order > right->order) - (left->order < right->order);
+}
+
 static void add_variants_summary(Block *root, const Report *report) {
     const Selection *selection = report->selection;
     Block *title = block_add(root, BLOCK_TITLE, TIER_ESSENTIAL);
@@ -413,6 +420,7 @@ static void add_variants_summary(Block *root, const Report *report) {
         priorities[rank] = pace_at(RANKING_PACE, rank);
     block_add_table(section, ranking_table(selection), priorities);
     find_highlights(root->document, highlights_add_wins);
+    vec_sort(&root->document->highlights.list, compare_weights);
     add_highlights(add_section(root, "Where each wins, and its gain over the winner of the rest"),
                    report, false);
 }

@@ -194,6 +194,8 @@ bool highlights_add_wins(Highlights *highlights) {
     const Selection *selection = highlights->selection;
     if (highlights->done == selection->counted.count)
         return false;
+    size_t first = highlights->list.count;
+    double largest_gain = 0;
     Winners winners;
     highlights->done += winners_init(&winners, selection->counted.items + highlights->done,
                                      selection->counted.count - highlights->done);
@@ -205,10 +207,15 @@ bool highlights_add_wins(Highlights *highlights) {
             continue;
         highlight->change = keep(highlights, format_change(region.ratio - 1));
         highlight->status = STATUS_FAST;
+        largest_gain = fmax(largest_gain, fabs(log(region.ratio)));
     }
     if (winners.rest_rows)
         add_win(highlights, winners.rest, (Finding){.group = winners.group}, winners.rest_rows)
             ->where = keep(highlights, describe_rest(&winners));
+    for (size_t i = first; i < highlights->list.count; i++) {
+        highlights->list.items[i].region.weight = largest_gain;
+        highlights->list.items[i].region.order = i;
+    }
     winners_release(&winners);
     return true;
 }

@@ -30,7 +30,7 @@ typedef struct {
 
 // Each adds the next one or more, or returns false if there are none left.
 bool highlights_add_finding(Highlights *highlights);
-bool highlights_add_wins(Highlights *highlights); // all those of a benchmark
+bool highlights_add_wins(Highlights *highlights); // a benchmark's, weighted by its largest gain
 bool highlights_add_event(Highlights *highlights);
 
 // "cub: T=F64; operator: the rest", for the wins of one benchmark, which start at `first`. Returns

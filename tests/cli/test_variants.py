@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 import variants as demo
 from nvbench_json import State, write_result
-from program import needs_cairo, report, rows, run, state, write
+from program import edit, needs_cairo, report, rows, run, state, write
 
 GRID = list(itertools.product("AB", (1, 2, 4, 8)))
 FACTORS = {
@@ -361,3 +361,32 @@ def test_a_budget_keeps_the_row_in_which_any_variant_changed(changed):
     text = run(*THREE, "--max-bytes", 1500).stdout
     assert "| 1058 | " in text and "| 1057 | " not in text
     assert re.search(r"Left out to fit 1500 bytes: \d+ rows with no clear change", text)
+
+
+@pytest.mark.parametrize("own_file", [False, True])
+def test_rivals_on_different_gpus_are_named_where_the_baseline_lacks_the_benchmark(own_file):
+    old, new = {"old": [state(N=1)]}, {"new": [state(N=1)]}
+    write_result(Path("p/x.json"), old)
+    name = "y.json" if own_file else "x.json"
+    for variant in "qr":
+        write_result(Path(variant, "x.json"), old)
+        write_result(Path(variant, name), new if own_file else old | new)
+    assert report("p", "q", "r")["warnings"] == []
+    edit(f"r/{name}", lambda root: root["devices"][0].update(name="Other"))
+    assert "CMP ran on Other, and another variant on " in run("p", "q", "r").stdout
+    assert report("p", "q", "r", "--ignore-devices")["warnings"] == []
+
+
+def test_a_short_report_keeps_the_largest_win_and_the_answer():
+    for name in "pqr":
+        gains = {f"b{index}": 0.9 if index < 19 else 0.2 for index in range(20)}
+        factors = {"p": lambda gain, n: 1, "q": lambda gain, n: gain if n == 1 else 1.5}
+        factor = factors.get(name, lambda gain, n: 2)
+        write_result(
+            Path(f"{name}.json"),
+            {b: [state(1e-3 * factor(g, n), N=n) for n in (1, 2, 4)] for b, g in gains.items()},
+        )
+    paths = ("p.json", "q.json", "r.json")
+    wins = [line for line in run(*paths, "--brief").stdout.splitlines() if line.startswith("- ")]
+    assert "-80.0%" in wins[0] and "b19" in wins[0] and wins[-1].endswith("more")
+    assert "p is best overall" in run(*paths, "--max-bytes", 200).stdout

@@ -52,7 +52,7 @@ Test(document, a_budget_keeps_the_most_important_and_says_what_it_lacks) {
         {2, 0, true, "gain 1 ", "gain 2 "}, // there is room, but it is no part of the summary
         {100, 300, false, "and 97 more\ngain 0 ", "loss 3 "},
         {100, 130, false, "and 99 more\nLeft out to fit 130 bytes: gain.", "gain 0"},
-        {100, 64, true, "It is slower.\nLeft out to fit 64 bytes: loss, gain.", "loss 0"},
+        {100, 64, true, "It is slower.\nTo fit 64 bytes, the rest is left out.", "loss 0"},
         {100, 20, false, "slower\n", "It is"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
