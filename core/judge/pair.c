@@ -247,7 +247,7 @@ static const char *rival_warning(const Group *group, Arena *arena) {
     if (group->pools_earlier || group->matched->is_device_versus)
         return NULL;
     for (const Row *row = group->rows; row < group->rows + group->row_count; row++) {
-        if (row->states[REF] && row->states[REF]->metric_count)
+        if (!row->states[CMP] || (row->states[REF] && row->states[REF]->metric_count))
             continue;
         const Device *own = series_device(group->matches, row->series, row_state_run(row, CMP));
         for (size_t run = 0; own && run < group_first_run(group, CMP); run++) {

@@ -210,19 +210,20 @@ typedef struct {
 } GpuCheck;
 
 // The round after the last one, from run `first` on, that measured the row on another model of GPU
-// than its latest run; 0 if there is none. Shards and rounds each have their own devices.
+// than its latest run. 0 if there is none, or if the latest run is itself on several models.
 static size_t after_other_gpu(const Row *row, size_t first, GpuCheck *by_round) {
     const Matches *matches = row->group->matches;
     size_t end = first_round(row, matches->source_count - 1);
     const Device *latest = NULL;
-    for (size_t i = end; !latest && i < first_round(row, matches->source_count); i++)
-        latest = series_device(matches, row->series, i);
-    for (size_t i = end; latest && latest->id != NO_DEVICE && i-- > first_round(row, first);) {
+    size_t i = first_round(row, matches->source_count);
+    while (!latest && i > end)
+        latest = series_device(matches, row->series, --i);
+    while (latest && latest->id != NO_DEVICE && i-- > first_round(row, first)) {
         const Device *gpu = series_device(matches, row->series, i);
         if (by_round[i].earlier != gpu || by_round[i].latest != latest)
             by_round[i] = (GpuCheck){gpu, latest, gpu && devices_are_different_models(gpu, latest)};
         if (by_round[i].differ)
-            return i + 1;
+            return i < end ? i + 1 : 0;
     }
     return 0;
 }
@@ -269,11 +270,12 @@ static void choose_baseline(const Draft *draft, GpuCheck *checks, Arena *arena) 
     RunRange span = baseline_span(timeline);
     size_t from = after_other_gpu(draft->row, span.first, checks);
     span = since_zero(draft, since_round(draft, span, &from));
-    size_t spikes = 0;
-    for (size_t run = span.first; run < span.end; run++)
+    size_t spikes = 0, measured = 0;
+    for (size_t run = span.first; run < span.end; run++) {
         spikes += is_spike(&timeline->series, run);
-    bool are_rare =
-        span.end - span.first > 2 && spikes <= 1 + (span.end - span.first) / RUNS_PER_RARE_SPIKE;
+        measured += isnan(draft->values[run]) ? 0 : 1;
+    }
+    bool are_rare = measured > 2 && spikes <= 1 + measured / RUNS_PER_RARE_SPIKE;
     bool *is_baseline = arena_zeroed(arena, first_round(draft->row, timeline->run_count), 1);
     for (size_t run = span.first; run < span.end; run++)
         for (size_t i = first_round(draft->row, run); i < first_round(draft->row, run + 1); i++)

@@ -286,14 +286,29 @@ def test_a_gpu_may_be_replaced_in_any_shard_of_a_history(order, gpus, slowdown, 
     gate("--history", "h", *GATE, status=status)
 
 
-@pytest.mark.parametrize("previous, status", [("BA", 1), ("AB", 2)])
-def test_a_gpu_may_be_replaced_between_the_rounds_of_a_run(previous, status):
-    for number, gpus in enumerate(["BB", "BB", "BB", previous, "AA"]):
+@pytest.mark.parametrize(
+    "runs, slowdown, status",
+    [
+        ("BB BB BB BA AA", 1.5, 1),
+        ("BB BB BB AB AA", 1.5, 2),
+        ("B B B B B B A a a A", 1.3, 1),
+        ("BB BB BB BB BB BA aa aa AA", 3, 1),
+        ("AB AB AB AB AB AB BA", 1.5, 2),
+    ],
+)
+def test_a_gpu_may_be_replaced_between_rounds_or_before_a_gap(runs, slowdown, status):
+    """A letter is a round on that GPU. In lower case it lacks the row that gets slower."""
+    for number, gpus in enumerate(runs.split(), 1):
         for index, gpu in enumerate(gpus, 1):
-            ms = 1.5 if number == 4 else {"A": 1, "B": 2}[gpu]
-            write(f"h/{number}/round-{index}/r.json", [state(ms * 1e-3, N=n) for n in (0, 1)])
-            change_gpu(f"h/{number}/round-{index}/r.json", name=gpu)
+            seconds = {"A": 1e-3, "B": 2e-3}[gpu.upper()]
+            factor = slowdown if number == len(runs.split()) else 1
+            path = f"h/{number}/round-{index}/r.json"
+            write(path, [state(seconds, N=0)] + [state(seconds * factor, N=1)] * gpu.isupper())
+            change_gpu(path, name=gpu.upper())
     gate("--history", "h", *GATE, status=status)
+    if "AB AA" not in runs:
+        [row] = rows("--history", "h", "--ignore-devices", "-a", "N=1")
+        assert row["change"]["estimate"] == pytest.approx(slowdown - 1, abs=0.01)
 
 
 @pytest.mark.parametrize("key, value, status", [("num_cpus", 64, 2), ("host_name", "beta", 0)])
