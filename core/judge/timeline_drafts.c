@@ -209,11 +209,12 @@ typedef struct {
     bool differ;
 } GpuCheck;
 
-// The round after the last one, from run `first` on, that measured the row on another model of GPU
-// than its latest run. 0 if there is none, or if the latest run is itself on several models.
-static size_t after_other_gpu(const Row *row, size_t first, GpuCheck *by_round) {
+// The round of the row's first value since it was last on another model of GPU than in its latest
+// run. 0 if it was on no other from run `first` on, or has no such value before the latest run.
+static size_t since_other_gpu(const Draft *draft, size_t first, GpuCheck *by_round) {
+    const Row *row = draft->row;
     const Matches *matches = row->group->matches;
-    size_t end = first_round(row, matches->source_count - 1);
+    size_t end = first_round(row, matches->source_count - 1), since = 0;
     const Device *latest = NULL;
     size_t i = first_round(row, matches->source_count);
     while (!latest && i > end)
@@ -223,22 +224,18 @@ static size_t after_other_gpu(const Row *row, size_t first, GpuCheck *by_round) 
         if (by_round[i].earlier != gpu || by_round[i].latest != latest)
             by_round[i] = (GpuCheck){gpu, latest, gpu && devices_are_different_models(gpu, latest)};
         if (by_round[i].differ)
-            return i < end ? i + 1 : 0;
+            return since;
+        if (i < end && !isnan(draft->figures[i].level))
+            since = i;
     }
     return 0;
 }
 
-// A slower GPU in the baseline would hide a slowdown, and may have too few runs to be a level. So
-// the span starts with the run of the row's first value from `*round` on. If it has no such value,
-// the GPU changed with the latest run: the span stays, and `*round` becomes 0.
-static RunRange since_round(const Draft *draft, RunRange span, size_t *round) {
-    size_t latest = draft->timeline->run_count - 1;
-    for (size_t run = span.first; *round && run < latest; run++)
-        for (size_t i = first_round(draft->row, run); i < first_round(draft->row, run + 1); i++)
-            if (i >= *round && !isnan(draft->figures[i].level))
-                return (RunRange){run, run < span.end ? span.end : latest};
-    *round = 0;
-    return span;
+// A slower GPU in the baseline would hide a slowdown, and may have too few runs to be a level.
+static RunRange since_round(const Draft *draft, RunRange span, size_t round) {
+    while (round && first_round(draft->row, span.first + 1) <= round)
+        span.first++;
+    return span.first < span.end ? span : (RunRange){span.first, draft->timeline->run_count - 1};
 }
 
 // A count of zero has no logarithm, so it is in no level. The baseline starts no earlier than the
@@ -268,8 +265,8 @@ static void choose_baseline(const Draft *draft, GpuCheck *checks, Arena *arena) 
     enum { RUNS_PER_RARE_SPIKE = 10 };
     Timeline *timeline = draft->timeline;
     RunRange span = baseline_span(timeline);
-    size_t from = after_other_gpu(draft->row, span.first, checks);
-    span = since_zero(draft, since_round(draft, span, &from));
+    size_t from = since_other_gpu(draft, span.first, checks);
+    span = since_zero(draft, since_round(draft, span, from));
     size_t spikes = 0, measured = 0;
     for (size_t run = span.first; run < span.end; run++) {
         spikes += is_spike(&timeline->series, run);
