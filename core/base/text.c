@@ -125,6 +125,10 @@ char *text_printf_clean(const char *format, ...) {
     return text;
 }
 
+const char *text_keep_clean(Arena *arena, const char *text) {
+    return text ? arena_take(arena, text_printf_clean("%s", text)) : NULL;
+}
+
 static size_t kept_length(const char *text, const char *const *kept, size_t count) {
     size_t longest = 0;
     for (size_t i = 0; i < count; i++)

@@ -1,6 +1,7 @@
 // UTF-8 text: decoding it, measuring it, and making it safe to show. Nothing here keeps a pointer.
 #pragma once
 
+#include "core/base/arena.h"
 #include "core/base/buf.h"
 
 #include <stdbool.h>
@@ -25,6 +26,8 @@ void text_shorten(Buf *out, const char *text, int width);
 bool text_is_clean(const char *text);
 // Spells anything else as an escape (`\x1b`), so that different texts stay different.
 void text_sanitize(Buf *out, const char *text);
+// A sanitised copy in the arena; NULL for NULL.
+const char *text_keep_clean(Arena *arena, const char *text);
 // A new string, formatted and then sanitised, which the caller frees.
 PRINTF_LIKE(1) char *text_printf_clean(const char *format, ...);
 char *text_vprintf_clean(const char *format, va_list arguments);

@@ -69,8 +69,7 @@ static bool add_runs(Inputs *inputs, const Strings *paths, Error *error) {
             return false;
         if (!is_listed)
             problems_add_error(&source->tree.problems, PROBLEM_UNREADABLE, path, error->text, "");
-        source->name =
-            arena_take(&inputs->arena, text_printf_clean("%s", is_new ? path : path_name(path)));
+        source->name = text_keep_clean(&inputs->arena, is_new ? path : path_name(path));
     }
     return true;
 }

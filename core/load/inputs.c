@@ -131,7 +131,7 @@ static void add_file_set(Inputs *inputs, const JoinEntry *entry) {
     for (size_t source = inputs->sources.count; source-- > 0;) {
         const TreeResult *result = entry->items[source];
         if (result && !set.name)
-            set.name = arena_take(&inputs->arena, text_printf_clean("%s", result->name));
+            set.name = text_keep_clean(&inputs->arena, result->name);
         for (size_t run = 0; result && run < result->runs.count; run++)
             vec_push(&set.sources[source],
                      (RunFile){.path = arena_string(&inputs->arena, result->runs.items[run]->path),

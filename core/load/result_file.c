@@ -194,10 +194,6 @@ static bool has_origin(const char *path, size_t stem_length) {
     return found;
 }
 
-static const char *keep_clean(Result *result, const char *text) {
-    return arena_take(&result->arena, text_printf_clean("%s", text));
-}
-
 // Gives every state the context's strings as its texts.
 static void share_context(Result *result, const cJSON *context) {
     enum { FIELD_LIMIT = 64 };
@@ -205,8 +201,8 @@ static void share_context(Result *result, const cJSON *context) {
     uint32_t count = 0;
     for (const cJSON *item = context->child; item && count < FIELD_LIMIT; item = item->next)
         if (cJSON_IsString(item))
-            fields[count++] =
-                (Field){keep_clean(result, item->string), keep_clean(result, item->valuestring)};
+            fields[count++] = (Field){text_keep_clean(&result->arena, item->string),
+                                      text_keep_clean(&result->arena, item->valuestring)};
     for (size_t b = 0; b < result->benchmarks.count; b++) {
         State *states = (State *)result->benchmarks.items[b].states;
         for (size_t s = 0; s < result->benchmarks.items[b].state_count; s++) {

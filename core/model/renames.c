@@ -7,16 +7,12 @@
 #include <inttypes.h>
 #include <string.h>
 
-static const char *keep_clean(Arena *arena, const char *text) {
-    return text ? arena_take(arena, text_printf_clean("%s", text)) : NULL;
-}
-
 void renames_add(Renames *renames, Rename rename, Arena *arena) {
     Rename *items = arena_alloc(arena, (renames->count + 1) * sizeof *items);
     for (size_t i = 0; i < renames->count; i++)
         items[i] = renames->items[i];
-    rename.from = keep_clean(arena, rename.from);
-    rename.to = keep_clean(arena, rename.to);
+    rename.from = text_keep_clean(arena, rename.from);
+    rename.to = text_keep_clean(arena, rename.to);
     items[renames->count++] = rename;
     renames->items = items;
 }
