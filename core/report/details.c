@@ -121,9 +121,8 @@ static void add_fold(Block *parent, const Section *section, const SectionRows *r
 // the default order the worst benchmark comes first.
 static void add_tables(Block *root, const SectionRows *rows) {
     const Selection *selection = root->document->selection;
-    Block *section = block_add(root, BLOCK_SECTION, TIER_NEVER);
+    Block *section = block_add_section(root, "Benchmarks");
     Block *legend = block_add(section, BLOCK_PARAGRAPH, TIER_NEVER);
-    block_printf(section, "Benchmarks");
     for (const VisibleRow *at = selection->visible.items; at < vec_end(&selection->visible); at++)
         if (rows[at->section].rows[0] == at->row)
             add_fold(section, &selection->sections.items[at->section], &rows[at->section]);
@@ -252,9 +251,8 @@ static void add_uncompared(Block *root, const SectionRows *rows) {
                  {STATUS_ADDED, "added"},
                  {STATUS_SKIP, "skipped on both sides"}};
     const Selection *selection = root->document->selection;
-    Block *heading = block_add(root, BLOCK_SECTION, TIER_NEVER);
+    Block *heading = block_add_section(root, "Not compared");
     Block *list = block_add(heading, BLOCK_LIST, TIER_NEVER);
-    block_printf(heading, "Not compared");
     for (size_t k = 0, count = 0; k < COUNT_OF(kinds); k++) {
         for (size_t i = 0; i < selection->sections.count; i++) {
             const Section *section = &selection->sections.items[i];
@@ -315,9 +313,8 @@ bool find_shown_reasons(const Selection *selection, bool is_shown[REASON_COUNT])
 
 static void add_setup(Block *root) {
     const Selection *selection = root->document->selection;
-    Block *section = block_add(root, BLOCK_SECTION, TIER_NEVER);
+    Block *section = block_add_section(root, "Setup");
     Block *list = block_add(section, BLOCK_LIST, TIER_NEVER);
-    block_printf(section, "Setup");
     add_devices(list);
     if (!selection->is_browsing)
         add_rule(block_add(list, BLOCK_ITEM, TIER_CONTEXT), &selection->view->criteria);

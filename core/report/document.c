@@ -38,6 +38,12 @@ Block *block_add(Block *parent, BlockKind kind, Priority priority) {
     return block;
 }
 
+Block *block_add_section(Block *parent, const char *heading) {
+    Block *section = block_add(parent, BLOCK_SECTION, TIER_NEVER);
+    block_text(section, TEXT_OWN, heading);
+    return section;
+}
+
 void block_add_table(Block *parent, Table table, const Priority *priorities) {
     Block *block = block_add(parent, BLOCK_TABLE, TIER_NEVER);
     block->table = table;

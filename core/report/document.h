@@ -87,6 +87,8 @@ void document_release(Document *document);
 
 // Adds a last child. One that holds others and has TIER_NEVER is shown just when one of them is.
 Block *block_add(Block *parent, BlockKind kind, Priority priority);
+// One that is shown just when one of its parts is. Spans may be added to the heading.
+Block *block_add_section(Block *parent, const char *heading);
 // Takes over the table. The priorities are those of its lines, and are copied.
 void block_add_table(Block *parent, Table table, const Priority *priorities);
 // Each adds a copy of its text as a plain span, which the caller may then change.

@@ -95,8 +95,7 @@ void add_problems(Block *root, const Report *report) {
 
 void add_warnings(Block *root, const Report *report) {
     ProblemList warnings = conclusion_list(report->conclusion, PROBLEM_WARNING);
-    Block *section = block_add(root, BLOCK_SECTION, TIER_NEVER);
-    block_printf(section, "Warnings");
+    Block *section = block_add_section(root, "Warnings");
     add_list(section, &warnings, WARNINGS_PACE, TIER_NEVER);
     strings_release(&warnings.lines);
 }

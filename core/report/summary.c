@@ -10,12 +10,6 @@
 #include "core/words/history_text.h"
 #include "core/words/variant_text.h"
 
-static Block *add_section(Block *root, const char *heading) {
-    Block *section = block_add(root, BLOCK_SECTION, TIER_NEVER);
-    block_text(section, TEXT_OWN, heading);
-    return section;
-}
-
 static Block *add_essential(Block *root) {
     return block_add(root, BLOCK_PARAGRAPH, TIER_ESSENTIAL);
 }
@@ -257,7 +251,7 @@ static void add_highlights(Block *section, const Report *report, bool of_spikes)
 static void add_findings(Block *root, const Report *report) {
     const Shift *shift = &report->selection->findings.shift;
     find_highlights(root->document, highlights_add_finding);
-    Block *section = add_section(root, "Findings");
+    Block *section = block_add_section(root, "Findings");
     if (shift->alike) {
         Buf sentence = {0};
         shift_describe(shift, &sentence);
@@ -331,7 +325,8 @@ static void add_changes(Block *root, Status status) {
     enum { LEAST_LINES = 5, MOST_GAINS = 10 };
     bool is_slow = status == STATUS_SLOW;
     Changes changes = find_changes(root->document, status);
-    Block *section = add_section(root, is_slow ? "Largest regressions" : "Largest improvements");
+    Block *section =
+        block_add_section(root, is_slow ? "Largest regressions" : "Largest improvements");
     Block *list = block_add(section, BLOCK_LIST, TIER_NEVER);
     size_t leaders = 0, others = changes.benchmark_count;
     for (size_t i = 0; i < changes.all.count; i++) {
@@ -352,7 +347,7 @@ static void add_samples(Block *root) {
     Changes changes = find_changes(root->document, STATUS_SLOW);
     if (!changes.all.count)
         changes = find_changes(root->document, STATUS_FAST);
-    Block *section = add_section(root, "Samples of the largest changes");
+    Block *section = block_add_section(root, "Samples of the largest changes");
     for (size_t i = 0, count = 0; i < changes.all.count && count < MOST_PICTURES; i++)
         if (changes.all.items[i].leads)
             add_picture(section, count++)->row = changes.all.items[i].row;
@@ -413,7 +408,7 @@ static void add_variants_summary(Block *root, const Report *report) {
     add_problems(root, report);
     if (!selection->ranking.rows)
         return;
-    Block *section = add_section(root, "Ranking, ");
+    Block *section = block_add_section(root, "Ranking, ");
     block_text(section, TEXT_OWN, ranking_describe_rows(&selection->ranking).text);
     Priority priorities[MOST_VARIANTS];
     for (size_t rank = 0; rank < MOST_VARIANTS; rank++)
@@ -421,14 +416,13 @@ static void add_variants_summary(Block *root, const Report *report) {
     block_add_table(section, ranking_table(selection), priorities);
     find_highlights(root->document, highlights_add_wins);
     vec_sort(&root->document->highlights.list, compare_weights);
-    add_highlights(add_section(root, "Where each wins, and its gain over the winner of the rest"),
-                   report, false);
+    add_highlights(block_add_section(root, WINS_HEADING), report, false);
 }
 
 static void add_events(Block *root, const Report *report) {
     find_highlights(root->document, highlights_add_event);
-    add_highlights(add_section(root, "Change points"), report, false);
-    add_highlights(add_section(root, "Spikes"), report, true);
+    add_highlights(block_add_section(root, "Change points"), report, false);
+    add_highlights(block_add_section(root, "Spikes"), report, true);
 }
 
 // The events come first, unless NEW or a gate asks for the latest run's verdict.
@@ -444,7 +438,7 @@ static void add_history_summary(Block *root, const Report *report) {
     add_direction(root, false);
     if (!verdict_leads)
         add_events(root, report);
-    Block *latest = add_section(root, "Latest: ");
+    Block *latest = block_add_section(root, "Latest: ");
     add_side(latest, CMP);
     latest->last_span->kind = TEXT_PROSE;
     block_printf(block_add(latest, BLOCK_PARAGRAPH, TIER_CONTEXT),

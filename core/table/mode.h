@@ -17,7 +17,6 @@ typedef struct {
     void (*fill_tile)(Cell *cell, const PivotCell *tile);
     ColumnKind tile_kind;
     bool (*add_highlights)(Highlights *highlights); // one of those in highlight.h
-    const char *highlights_heading;
 } ViewMode;
 
 extern const ViewMode lone_view_mode, pair_view_mode, variants_view_mode, history_view_mode;

@@ -383,11 +383,8 @@ static void fill_tile(Cell *cell, const PivotCell *tile) {
 }
 
 const ViewMode lone_view_mode = {MODE_LONE, add_lone_figures,  add_pivot_figures,
-                                 fill_tile, COLUMN_OF_FIGURES, highlights_add_finding,
-                                 "Findings"};
+                                 fill_tile, COLUMN_OF_FIGURES, highlights_add_finding};
 const ViewMode pair_view_mode = {MODE_PAIR, add_pair_figures,  add_pivot_figures,
-                                 fill_tile, COLUMN_OF_FIGURES, highlights_add_finding,
-                                 "Findings"};
-const ViewMode history_view_mode = {MODE_HISTORY,   add_history_figures, add_pivot_figures,
-                                    fill_tile,      COLUMN_OF_FIGURES,   highlights_add_event,
-                                    "Change points"};
+                                 fill_tile, COLUMN_OF_FIGURES, highlights_add_finding};
+const ViewMode history_view_mode = {MODE_HISTORY, add_history_figures, add_pivot_figures,
+                                    fill_tile,    COLUMN_OF_FIGURES,   highlights_add_event};

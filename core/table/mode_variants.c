@@ -103,6 +103,5 @@ static void fill_tile(Cell *cell, const PivotCell *tile) {
         cell->note = ranking_winner_mark(tile->ranking);
 }
 
-const ViewMode variants_view_mode = {MODE_VARIANTS,    add_figures,     add_pivot_figures,
-                                     fill_tile,        COLUMN_OF_NAMES, highlights_add_wins,
-                                     "Where each wins"};
+const ViewMode variants_view_mode = {MODE_VARIANTS, add_figures,     add_pivot_figures,
+                                     fill_tile,     COLUMN_OF_NAMES, highlights_add_wins};

@@ -33,6 +33,8 @@ bool highlights_add_finding(Highlights *highlights);
 bool highlights_add_wins(Highlights *highlights); // a benchmark's, weighted by its largest gain
 bool highlights_add_event(Highlights *highlights);
 
+#define WINS_HEADING "Where each wins, and its gain over the winner of the rest"
+
 // "cub: T=F64; operator: the rest", for the wins of one benchmark, which start at `first`. Returns
 // where the next benchmark's start.
 size_t highlights_describe_wins(const Highlights *wins, size_t first, Buf *out);

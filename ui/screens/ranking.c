@@ -85,7 +85,7 @@ void ranking_draw_summary(Explorer *explorer, Area *area, int lines) {
     lines -= 1 + ranks;
     if (lines < 2)
         return;
-    Area heading = put_heading(area, variants_view_mode.highlights_heading);
+    Area heading = put_heading(area, "Where each wins");
     Area words = area_part(*area, 0, 0, area->width, lines - 1);
     if (!draw_wins_in_brief(explorer, &words) || ranks < (int)ranking->count)
         put_right(&heading, INK_ACCENT, " more (F) ");
@@ -135,7 +135,7 @@ static void draw(Explorer *explorer, Area area) {
         else if (i < start - 1)
             table_draw_line(&ranks, i, line, false);
         else
-            put_heading(&line, "Where each wins, and its gain over the winner of the rest");
+            put_heading(&line, WINS_HEADING);
     }
     if (explorer->pane == PANE_MAIN)
         area_highlight(list_line(list, list->cursor));
