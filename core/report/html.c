@@ -58,7 +58,6 @@ typedef struct {
 // What lasts from one attempt to the next.
 typedef struct {
     Map by_block, by_markup; // of Drawn
-    Arena arena;
     size_t attempt;
 } Gallery;
 
@@ -156,13 +155,10 @@ static Drawn *draw(const Rendering *rendering, const Block *block) {
         buf_add(&markup,
                 "<p class=rest>Pictures that are too large for this page are left out.</p>\n");
     }
-    void **slot = map_slot(&gallery->by_markup, buf_text(&markup));
-    if (!*slot) {
-        Drawn drawn = {arena_string(&gallery->arena, buf_text(&markup)), 0};
-        *slot = arena_copy(&gallery->arena, &drawn, 1, sizeof drawn);
-    }
+    Drawn *drawn = map_object(&gallery->by_markup, buf_text(&markup), sizeof *drawn);
+    drawn->markup = map_intern(&gallery->by_markup, buf_text(&markup));
     buf_release(&markup);
-    return *slot;
+    return drawn;
 }
 
 static void write_picture(const Rendering *rendering, const Block *block, Buf *out) {
@@ -286,5 +282,4 @@ void html_write(Rendering rendering, Buf *out) {
     document_render(rendering, render, out);
     map_release(&gallery.by_block);
     map_release(&gallery.by_markup);
-    arena_release(&gallery.arena);
 }

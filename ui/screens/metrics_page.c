@@ -50,9 +50,9 @@ static const Metric *metric_near(const State *state, size_t index, const char *n
     return state_metric(state, name);
 }
 
-// Some runs may lack a metric, such as a counter that was added later.
-static State *state_with_all_metrics(const Row *row, Side side, Arena *arena) {
-    State *all = arena_copy(arena, row->states[side], 1, sizeof *all);
+// Some runs may lack a metric, such as a counter that was added later. Gives the state those of
+// them all, as copies in the arena, which it returns.
+static Metric *gather_metrics(State *all, const Row *row, Side side, Arena *arena) {
     VEC(Metric) metrics = {0};
     all->metric_count = 0;
     for (size_t run = 0; run < row->runs[side].count; run++) {
@@ -64,9 +64,10 @@ static State *state_with_all_metrics(const Row *row, Side side, Arena *arena) {
                 all->metric_count++;
             }
     }
-    all->metrics = arena_copy(arena, metrics.items, metrics.count, sizeof(Metric));
+    Metric *kept = arena_copy(arena, metrics.items, metrics.count, sizeof *kept);
     vec_release(&metrics);
-    return all;
+    all->metrics = kept;
+    return kept;
 }
 
 // One state that stands for all of a side's runs. The metric that the table shows has the table's
@@ -75,8 +76,8 @@ static const State *state_of_all_runs(const Row *row, Side side, Arena *arena) {
     const RunList *runs = &row->runs[side];
     if (!row->states[side] || !runs->count || !has_repeated_runs(row))
         return row->states[side];
-    State *state = state_with_all_metrics(row, side, arena);
-    Metric *metrics = arena_copy(arena, state->metrics, state->metric_count, sizeof *metrics);
+    State *state = arena_copy(arena, row->states[side], 1, sizeof *state);
+    Metric *metrics = gather_metrics(state, row, side, arena);
     const Metric **same = (const Metric **)arena_zeroed(arena, runs->count, sizeof *same);
     double *values = arena_zeroed(arena, runs->count, sizeof *values);
     double center = row->verdict.sides[side].interval.center;
@@ -94,7 +95,6 @@ static const State *state_of_all_runs(const Row *row, Side side, Arena *arena) {
                     is_shown && is_center ? center : median_stat(same, runs->count, stat, values);
         }
     }
-    state->metrics = metrics;
     return state;
 }
 
