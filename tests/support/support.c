@@ -1,9 +1,21 @@
 #include "tests/support/support.h"
 
+#include "core/load/format.h"
+
 #include <math.h>
+#include <string.h>
 
 _Noreturn void on_out_of_memory(void) {
     abort();
+}
+
+Result *result_from_text(char *text) {
+    Result *result;
+    Error error;
+    cr_assert_eq(read_result_text("r.json", text, strlen(text), NULL, &result, &error), READ_DONE,
+                 "%s", error.text);
+    free(text);
+    return result;
 }
 
 double random_real(Random *random) {

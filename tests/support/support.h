@@ -14,6 +14,9 @@ typedef struct {
 double random_real(Random *random);
 size_t random_below(Random *random, size_t bound);
 
+// Frees the text, and fails the test unless it is a result.
+Result *result_from_text(char *text);
+
 enum { MOST_SAMPLES = 400 };
 
 // One side of a row. Its summaries are worked out from the times.

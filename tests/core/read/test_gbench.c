@@ -1,5 +1,4 @@
 #include "core/base/text.h"
-#include "core/load/format.h"
 #include "tests/support/support.h"
 
 #include <string.h>
@@ -9,12 +8,7 @@ static Result *read_repetitions(const char *first, const char *second) {
     char *text = string_printf("{\"benchmarks\": [{\"name\": \"f/label:7\", \"real_time\": 1%s},"
                                "{\"name\": \"f/label:7\", \"real_time\": 2%s}]}",
                                first, second);
-    Result *result;
-    Error error;
-    cr_assert_eq(read_result_text("r.json", text, strlen(text), NULL, &result, &error), READ_DONE,
-                 "%s", error.text);
-    free(text);
-    return result;
+    return result_from_text(text);
 }
 
 #define LABEL(value) ", \"label\": " value

@@ -1,4 +1,3 @@
-#include "core/load/format.h"
 #include "tests/support/support.h"
 
 #include <math.h>
@@ -16,12 +15,7 @@ static Result *read_state(const char *state) {
                                state);
     for (char *quote = strchr(text, '\''); quote; quote = strchr(quote, '\''))
         *quote = '"';
-    Result *result;
-    Error error;
-    cr_assert_eq(read_result_text("r.json", text, strlen(text), NULL, &result, &error), READ_DONE,
-                 "%s", error.text);
-    free(text);
-    return result;
+    return result_from_text(text);
 }
 
 static Result *read_summaries(const char *const *summaries, size_t count) {
