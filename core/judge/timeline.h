@@ -41,6 +41,11 @@ typedef struct Timeline {
     const RoundFigures *figures;
 } Timeline;
 
+// The number, among the matches' runs, of the first round of one of the history's runs.
+static inline size_t row_first_round(const Row *row, size_t run) {
+    return row->group->matches->first_runs[run];
+}
+
 // Whether one of a side's runs, numbered as in group_first_run, is left out of the row's baseline.
 static inline bool row_leaves_out_run(const Row *row, Side side, size_t run) {
     return side == REF && row->timeline && !row->timeline->is_baseline[run];

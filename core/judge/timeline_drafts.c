@@ -57,15 +57,11 @@ typedef struct Draft {
     char *damage;          // owned
 } Draft;
 
-static size_t first_round(const Row *row, size_t run) {
-    return row->group->matches->first_runs[run];
-}
-
 // A run's value is the geometric mean of its rounds.
 static void set_values(const Draft *draft, const Row *whole) {
     for (size_t run = 0; run < draft->timeline->run_count; run++) {
         double sum = 0, count = 0;
-        for (size_t i = first_round(whole, run); i < first_round(whole, run + 1); i++) {
+        for (size_t i = row_first_round(whole, run); i < row_first_round(whole, run + 1); i++) {
             double level = draft->figures[i].level;
             sum += is_good(level) ? log(row_as_shown(whole, (Interval){level, level, level}).center)
                                   : 0;
@@ -106,7 +102,7 @@ void drafts_measure(const Drafts *all, size_t index) {
     Draft *draft = &all->list.items[index];
     Arena scratch = {0};
     Row whole = *draft->row;
-    size_t round_count = first_round(&whole, all->runs->count);
+    size_t round_count = row_first_round(&whole, all->runs->count);
     for (size_t i = 0; i < round_count; i++)
         draft->figures[i].level = NAN;
     row_measure(&whole, all->metric, &scratch);
@@ -131,7 +127,7 @@ static void add_drafts(Drafts *all, Group *group, Arena *arena) {
         Draft draft = {
             &group->rows[i], arena_alloc(arena, sizeof(Timeline)),
             arena_alloc(arena, runs->count * sizeof(float)),
-            arena_alloc(arena, first_round(group->rows, runs->count) * sizeof(RoundFigures)),
+            arena_alloc(arena, row_first_round(group->rows, runs->count) * sizeof(RoundFigures)),
             .contrast = &contrasts[i]};
         *draft.timeline = (Timeline){{draft.values, .count = runs->count - runs->has_new},
                                      runs->count,
@@ -178,133 +174,6 @@ static void segment_group(const Draft *drafts, const NoiseGroup *noise, const No
     free((void *)series);
 }
 
-// The run before `end` that has a value; SIZE_MAX if there is none.
-static size_t previous_value(const Timeline *timeline, size_t end) {
-    while (end-- > 0 && isnan(timeline->series.values[end]))
-        continue;
-    return end;
-}
-
-// The level that the runs before the latest have established. If the run just before the latest
-// left that level, nothing but the latest could confirm it, and a run must not vouch for itself.
-// But a new machine explains it.
-static RunRange baseline_span(const Timeline *timeline) {
-    const TimeSeries *series = &timeline->series;
-    size_t latest = timeline->run_count - 1, last = previous_value(timeline, latest);
-    if (last == SIZE_MAX || !series->level_count)
-        return (RunRange){0, latest};
-    size_t level = series_level_at(series, last), second = previous_value(timeline, last);
-    bool starts_level = level && second < series->levels[level].start;
-    if (!starts_level && !series_outlier_at(series, last))
-        return (RunRange){series->levels[level].start, latest};
-    if (second == SIZE_MAX ||
-        (timeline_machine_change(timeline, last) && !timeline_machine_change(timeline, latest)))
-        return (RunRange){last, latest};
-    return (RunRange){series->levels[level - starts_level].start, last};
-}
-
-// Two devices that were compared. Most rows share them, and comparing is slow.
-typedef struct {
-    const Device *earlier, *latest;
-    bool differ;
-} GpuCheck;
-
-// The round of the row's first value since it was last on another model of GPU than in its latest
-// run. 0 if it was on no other from run `first` on, or has no such value before the latest run.
-static size_t since_other_gpu(const Draft *draft, size_t first, GpuCheck *by_round) {
-    const Row *row = draft->row;
-    const Matches *matches = row->group->matches;
-    size_t end = first_round(row, matches->source_count - 1), since = 0;
-    const Device *latest = NULL;
-    size_t i = first_round(row, matches->source_count);
-    while (!latest && i > end)
-        latest = series_device(matches, row->series, --i);
-    while (latest && latest->id != NO_DEVICE && i-- > first_round(row, first)) {
-        const Device *gpu = series_device(matches, row->series, i);
-        if (by_round[i].earlier != gpu || by_round[i].latest != latest)
-            by_round[i] = (GpuCheck){gpu, latest, gpu && devices_are_different_models(gpu, latest)};
-        if (by_round[i].differ)
-            return since;
-        if (i < end && !isnan(draft->figures[i].level))
-            since = i;
-    }
-    return 0;
-}
-
-// A slower GPU in the baseline would hide a slowdown, and may have too few runs to be a level.
-static RunRange since_round(const Draft *draft, RunRange span, size_t round) {
-    while (round && first_round(draft->row, span.first + 1) <= round)
-        span.first++;
-    return span.first < span.end ? span : (RunRange){span.first, draft->timeline->run_count - 1};
-}
-
-// A count of zero has no logarithm, so it is in no level. The baseline starts no earlier than the
-// last change from or to zero.
-static RunRange since_zero(const Draft *draft, RunRange span) {
-    size_t latest = draft->timeline->run_count - 1, since = latest;
-    for (size_t run = latest; run-- > 0;) {
-        size_t round = first_round(draft->row, run);
-        if (round == first_round(draft->row, run + 1) || isnan(draft->figures[round].level))
-            continue;
-        if (since < latest && (draft->figures[round].level == 0) !=
-                                  (draft->figures[first_round(draft->row, since)].level == 0))
-            return since > span.first ? (RunRange){since, latest} : span;
-        since = run;
-    }
-    return span;
-}
-
-static bool is_spike(const TimeSeries *series, size_t run) {
-    const Outlier *outlier = series_outlier_at(series, run);
-    return outlier && outlier->is_significant;
-}
-
-// A rare spike is left out, or it would hide a later regression of its own size. Frequent ones are
-// part of the noise.
-static void choose_baseline(const Draft *draft, GpuCheck *checks, Arena *arena) {
-    enum { RUNS_PER_RARE_SPIKE = 10 };
-    Timeline *timeline = draft->timeline;
-    RunRange span = baseline_span(timeline);
-    size_t from = since_other_gpu(draft, span.first, checks);
-    span = since_zero(draft, since_round(draft, span, from));
-    size_t spikes = 0, measured = 0;
-    for (size_t run = span.first; run < span.end; run++) {
-        spikes += is_spike(&timeline->series, run);
-        measured += isnan(draft->values[run]) ? 0 : 1;
-    }
-    bool are_rare = measured > 2 && spikes <= 1 + measured / RUNS_PER_RARE_SPIKE;
-    bool *is_baseline = arena_zeroed(arena, first_round(draft->row, timeline->run_count), 1);
-    for (size_t run = span.first; run < span.end; run++)
-        for (size_t i = first_round(draft->row, run); i < first_round(draft->row, run + 1); i++)
-            is_baseline[i] = i >= from && (!are_rare || !is_spike(&timeline->series, run));
-    timeline->is_baseline = is_baseline;
-    timeline->baseline_start = (uint32_t)span.first;
-    timeline->baseline_end = (uint32_t)span.end;
-}
-
-static bool was_measured(const State *state) {
-    return state && !state_was_skipped(state) && state->metric_count;
-}
-
-// As a level needs two runs, a state has gone for good, or is skipped for good, once two whole runs
-// before the latest did not measure it. Until then a gate fails on it.
-static void choose_reference(const Draft *draft, const HistoryRuns *runs) {
-    enum { CONFIRMING_RUNS = 2 };
-    Row *row = draft->row;
-    const State *measured = NULL, *newest = NULL;
-    size_t without = 0;
-    for (size_t run = runs->count - 1; !measured && run-- > 0;) {
-        for (size_t i = first_round(row, run); i < first_round(row, run + 1); i++) {
-            measured = was_measured(row->series->states[i]) ? row->series->states[i] : measured;
-            newest = newest ? newest : row->series->states[i];
-        }
-        without += !measured && runs->is_whole[run];
-    }
-    draft->timeline->is_retired = without >= CONFIRMING_RUNS && !was_measured(row->states[CMP]);
-    bool stays_skipped = draft->timeline->is_retired && row->states[CMP];
-    row->states[REF] = measured && !stays_skipped ? measured : newest;
-}
-
 static double median_host_variance(const Drafts *all) {
     double *variances = mem_zeroed(all->list.count, sizeof *variances);
     size_t count = 0;
@@ -323,14 +192,13 @@ void drafts_finish(const Drafts *all, Arena *arena) {
     double host_variance = median_host_variance(all);
     for (size_t g = 0, first = 0; g < all->noise.count; first += noise[g++].count)
         segment_group(all->list.items + first, &noise[g], &model, family, host_variance, arena);
-    size_t rounds = all->list.count ? first_round(all->list.items->row, all->runs->count) : 0;
+    size_t rounds = all->list.count ? row_first_round(all->list.items->row, all->runs->count) : 0;
     GpuCheck *checks = mem_zeroed(rounds, sizeof *checks);
     for (size_t i = 0; i < all->list.count; i++) {
         const Draft *draft = &all->list.items[i];
-        choose_baseline(draft, checks, arena);
-        choose_reference(draft, all->runs);
         draft->timeline->damage = draft->damage ? arena_string(arena, draft->damage) : NULL;
         draft->row->timeline = draft->timeline;
+        baseline_choose(draft->row, draft->timeline, all->runs, checks, arena);
     }
     free(checks);
 }

@@ -2,16 +2,8 @@
 // the caller can share the second, which reads every run's sidecars, among threads.
 #pragma once
 
+#include "core/judge/baseline.h"
 #include "core/judge/pair.h"
-
-// What the matches do not tell of a history's runs.
-typedef struct {
-    const bool *is_whole; // by run, as in Source
-    size_t count;
-    size_t file_count; // of the whole history, which share the chance of a false alarm
-    bool has_new;
-    bool is_partial; // some runs are yet to be read
-} HistoryRuns;
 
 // One for each row of the groups. It borrows those, the runs and the metric's name.
 typedef struct {

@@ -1,0 +1,127 @@
+#include "core/judge/baseline.h"
+
+#include "core/judge/pair.h"
+
+// The run before `end` that has a value; SIZE_MAX if there is none.
+static size_t previous_value(const Timeline *timeline, size_t end) {
+    while (end-- > 0 && isnan(timeline->series.values[end]))
+        continue;
+    return end;
+}
+
+// The level that the runs before the latest have established. If the run just before the latest
+// left that level, nothing but the latest could confirm it, and a run must not vouch for itself.
+// But a new machine explains it.
+static RunRange baseline_span(const Timeline *timeline) {
+    const TimeSeries *series = &timeline->series;
+    size_t latest = timeline->run_count - 1, last = previous_value(timeline, latest);
+    if (last == SIZE_MAX || !series->level_count)
+        return (RunRange){0, latest};
+    size_t level = series_level_at(series, last), second = previous_value(timeline, last);
+    bool starts_level = level && second < series->levels[level].start;
+    if (!starts_level && !series_outlier_at(series, last))
+        return (RunRange){series->levels[level].start, latest};
+    if (second == SIZE_MAX ||
+        (timeline_machine_change(timeline, last) && !timeline_machine_change(timeline, latest)))
+        return (RunRange){last, latest};
+    return (RunRange){series->levels[level - starts_level].start, last};
+}
+
+// The round of the row's first value since it was last on another model of GPU than in its latest
+// run. 0 if it was on no other from run `first` on, or has no such value before the latest run.
+static size_t since_other_gpu(const Row *row, size_t first, GpuCheck *by_round) {
+    const Matches *matches = row->group->matches;
+    size_t end = row_first_round(row, matches->source_count - 1), since = 0;
+    const Device *latest = NULL;
+    size_t i = row_first_round(row, matches->source_count);
+    while (!latest && i > end)
+        latest = series_device(matches, row->series, --i);
+    while (latest && latest->id != NO_DEVICE && i-- > row_first_round(row, first)) {
+        const Device *gpu = series_device(matches, row->series, i);
+        if (by_round[i].earlier != gpu || by_round[i].latest != latest)
+            by_round[i] = (GpuCheck){gpu, latest, gpu && devices_are_different_models(gpu, latest)};
+        if (by_round[i].differ)
+            return since;
+        if (i < end && !isnan(row->timeline->figures[i].level))
+            since = i;
+    }
+    return 0;
+}
+
+// A slower GPU in the baseline would hide a slowdown, and may have too few runs to be a level.
+static RunRange since_round(const Row *row, RunRange span, size_t round) {
+    while (round && row_first_round(row, span.first + 1) <= round)
+        span.first++;
+    return span.first < span.end ? span : (RunRange){span.first, row->timeline->run_count - 1};
+}
+
+// A count of zero has no logarithm, so it is in no level. The baseline starts no earlier than the
+// last change from or to zero.
+static RunRange since_zero(const Row *row, RunRange span) {
+    size_t latest = row->timeline->run_count - 1, since = latest;
+    for (size_t run = latest; run-- > 0;) {
+        size_t round = row_first_round(row, run);
+        if (round == row_first_round(row, run + 1) || isnan(row->timeline->figures[round].level))
+            continue;
+        if (since < latest && (row->timeline->figures[round].level == 0) !=
+                                  (row->timeline->figures[row_first_round(row, since)].level == 0))
+            return since > span.first ? (RunRange){since, latest} : span;
+        since = run;
+    }
+    return span;
+}
+
+static bool is_spike(const TimeSeries *series, size_t run) {
+    const Outlier *outlier = series_outlier_at(series, run);
+    return outlier && outlier->is_significant;
+}
+
+// A rare spike is left out, or it would hide a later regression of its own size. Frequent ones are
+// part of the noise.
+static void choose_runs(const Row *row, Timeline *timeline, GpuCheck *checks, Arena *arena) {
+    enum { RUNS_PER_RARE_SPIKE = 10 };
+    RunRange span = baseline_span(timeline);
+    size_t from = since_other_gpu(row, span.first, checks);
+    span = since_zero(row, since_round(row, span, from));
+    size_t spikes = 0, measured = 0;
+    for (size_t run = span.first; run < span.end; run++) {
+        spikes += is_spike(&timeline->series, run);
+        measured += isnan(timeline->series.values[run]) ? 0 : 1;
+    }
+    bool are_rare = measured > 2 && spikes <= 1 + measured / RUNS_PER_RARE_SPIKE;
+    bool *is_baseline = arena_zeroed(arena, row_first_round(row, timeline->run_count), 1);
+    for (size_t run = span.first; run < span.end; run++)
+        for (size_t i = row_first_round(row, run); i < row_first_round(row, run + 1); i++)
+            is_baseline[i] = i >= from && (!are_rare || !is_spike(&timeline->series, run));
+    timeline->is_baseline = is_baseline;
+    timeline->baseline_start = (uint32_t)span.first;
+    timeline->baseline_end = (uint32_t)span.end;
+}
+
+static bool was_measured(const State *state) {
+    return state && !state_was_skipped(state) && state->metric_count;
+}
+
+// As a level needs two runs, a state has gone for good, or is skipped for good, once two whole runs
+// before the latest did not measure it. Until then a gate fails on it.
+static void choose_reference(Row *row, Timeline *timeline, const HistoryRuns *runs) {
+    enum { CONFIRMING_RUNS = 2 };
+    const State *measured = NULL, *newest = NULL;
+    size_t without = 0;
+    for (size_t run = runs->count - 1; !measured && run-- > 0;) {
+        for (size_t i = row_first_round(row, run); i < row_first_round(row, run + 1); i++) {
+            measured = was_measured(row->series->states[i]) ? row->series->states[i] : measured;
+            newest = newest ? newest : row->series->states[i];
+        }
+        without += !measured && runs->is_whole[run];
+    }
+    timeline->is_retired = without >= CONFIRMING_RUNS && !was_measured(row->states[CMP]);
+    bool stays_skipped = timeline->is_retired && row->states[CMP];
+    row->states[REF] = measured && !stays_skipped ? measured : newest;
+}
+
+void baseline_choose(Row *row, Timeline *timeline, const HistoryRuns *runs, GpuCheck *checks,
+                     Arena *arena) {
+    choose_runs(row, timeline, checks, arena);
+    choose_reference(row, timeline, runs);
+}

@@ -1,0 +1,24 @@
+// Chooses what a history's latest run is judged against: the runs of a row's baseline, and the
+// state that stands for them.
+#pragma once
+
+#include "core/judge/timeline.h"
+
+// What the matches do not tell of a history's runs.
+typedef struct {
+    const bool *is_whole; // by run, as in Source
+    size_t count;
+    size_t file_count; // of the whole history, which share the chance of a false alarm
+    bool has_new;
+    bool is_partial; // some runs are yet to be read
+} HistoryRuns;
+
+// Two devices that were compared. Most rows share them, and comparing is slow.
+typedef struct {
+    const Device *earlier, *latest;
+    bool differ;
+} GpuCheck;
+
+// For a row whose timeline has its levels. `checks` has one for each round, and starts as zeros.
+void baseline_choose(Row *row, Timeline *timeline, const HistoryRuns *runs, GpuCheck *checks,
+                     Arena *arena);
