@@ -2,16 +2,13 @@
 
 #include "core/base/text.h"
 #include "core/load/format.h"
+#include "core/load/run_links.h"
 #include "core/read/data_js.h"
 #include "core/read/decode.h"
-#include "core/read/provenance.h"
 #include "core/run/ncu.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
-
-#define DIGITS "0123456789"
 
 static int by_name(const void *a, const void *b) {
     const char *left = *(char *const *)a, *right = *(char *const *)b;
@@ -81,8 +78,10 @@ static bool open_folder(Inputs *inputs, const Inputs *earlier, Error *error) {
         (paths.count || fail(error, "%s has no runs: no result file, folder or " DATA_JS_NAME,
                              inputs->history.path)) &&
         add_runs(inputs, &paths, error);
-    if (done)
+    if (done) {
+        history_drop_links(inputs);
         inputs_start(inputs, earlier);
+    }
     strings_release(&paths);
     return done;
 }
@@ -166,139 +165,6 @@ Inputs *history_open(const char *path, const char *latest, LoadRules rules, cons
     if (!done)
         inputs_free(inputs);
     return done ? inputs : NULL;
-}
-
-// What became of the files of one run.
-typedef struct {
-    size_t results, failures;
-} FileCounts;
-
-static FileCounts count_files(const Inputs *inputs, size_t source) {
-    FileCounts counts = {.failures = inputs->sources.items[source].tree.problems.count};
-    for (size_t set = 0; set < inputs->files.count; set++) {
-        const RunFiles *files = &inputs->files.items[set].sources[source];
-        for (size_t i = 0; i < files->count; i++) {
-            counts.results += files->items[i].result != NULL;
-            counts.failures += files->items[i].outcome == READ_FAILED;
-        }
-    }
-    return counts;
-}
-
-// The first word of the text that looks like a commit's hash and not like a number; or NULL.
-static const char *find_hash(const char *text) {
-    for (const char *at = text; at && *at; at++) {
-        if (text_starts_with(at, "-g") && commit_hash_length(at + 2)) // as git describe has it
-            return at + 2;
-        size_t length = at == text || !isalnum((unsigned char)at[-1]) ? commit_hash_length(at) : 0;
-        if (length > strspn(at, DIGITS) && length > strcspn(at, DIGITS))
-            return at;
-    }
-    return NULL;
-}
-
-// Where no result records its commit, a folder's title or the run's name may.
-static void set_provenance(Inputs *inputs, size_t index) {
-    Source *source = &inputs->sources.items[index];
-    for (size_t set = 0; set < inputs->files.count; set++) {
-        const Result *result = file_set_result(&inputs->files.items[set], index);
-        if (result && !source->commit && result->commit)
-            source->commit = arena_string(&inputs->arena, result->commit);
-        if (result && result->date != 0 && (source->date == 0 || result->date < source->date))
-            source->date = result->date;
-    }
-    const char *hash =
-        find_hash(find_hash(source->notes.title) ? source->notes.title : path_name(source->name));
-    if (hash && !source->commit)
-        source->commit =
-            arena_take(&inputs->arena, string_printf("%.*s", (int)commit_hash_length(hash), hash));
-}
-
-// A source, with its place in the order of the names.
-typedef struct {
-    const Source *source;
-    size_t index;
-    bool has_result;
-} Place;
-
-typedef VEC(Place) Places;
-
-// A manifest or a folder of pictures is not a run. But a name with a digit is taken for one of the
-// series whatever it holds, or a job that wrote nothing would pass a gate on the run before.
-static void place_if_run(Inputs *inputs, size_t index, FileCounts counts, Places *places) {
-    const Source *source = &inputs->sources.items[index];
-    if (counts.results || counts.failures || strpbrk(source->name, DIGITS))
-        vec_push(places, (Place){source, index, counts.results});
-    else
-        problems_add(&inputs->history.problems, PROBLEM_WARNING, NULL,
-                     "%s holds no result; passed over", source->path);
-}
-
-// Names give an order if each differs from the next in a number that is not part of a hash.
-static bool names_give_order(const Places *places) {
-    for (size_t i = 1; i < places->count; i++) {
-        const char *name = places->items[i - 1].source->name, *hash = find_hash(name), *number;
-        text_compare_naturally(name, places->items[i].source->name, &number);
-        if (!number || (hash && number >= hash && number < hash + commit_hash_length(hash)))
-            return false;
-    }
-    return true;
-}
-
-// An unreadable run has no date. It goes last, since it may be the latest.
-static int by_date(const void *a, const void *b) {
-    const Place *left = a, *right = b;
-    double left_date = left->has_result ? left->source->date : INFINITY;
-    double right_date = right->has_result ? right->source->date : INFINITY;
-    if (left_date != right_date)
-        return left_date < right_date ? -1 : 1;
-    return (left->index > right->index) - (left->index < right->index);
-}
-
-static void order_places(Inputs *inputs, Places *places) {
-    if (inputs->history.data_js || names_give_order(places))
-        return;
-    for (const Place *place = places->items; place < vec_end(places); place++) {
-        if (place->has_result && place->source->date == 0) {
-            // Unless NEW is given, it is not known which run is to be judged.
-            problems_add(&inputs->history.problems,
-                         inputs->history.latest ? PROBLEM_WARNING : PROBLEM_INCOMPARABLE, NULL,
-                         "the runs are not numbered, and %s records no date, so they are in the "
-                         "order of their names",
-                         place->source->name);
-            return;
-        }
-    }
-    vec_sort(places, by_date);
-}
-
-bool history_settle(Inputs *inputs) {
-    size_t count = inputs->sources.count, own = count - (inputs->history.latest != NULL);
-    Places places = {0};
-    for (size_t i = 0; i < count; i++) {
-        set_provenance(inputs, i);
-        FileCounts counts = count_files(inputs, i);
-        inputs->sources.items[i].is_whole = counts.results && !counts.failures;
-        if (i < own)
-            place_if_run(inputs, i, counts, &places);
-    }
-    order_places(inputs, &places);
-    if (own < count)
-        vec_push(&places, (Place){.index = own});
-    if (!places.count) // it keeps its sources, for their messages
-        return false;
-    size_t *order = mem_zeroed(count + 1, sizeof *order);
-    bool has_moved = places.count < count;
-    for (size_t i = 0; i < places.count; i++) {
-        order[i] = places.items[i].index;
-        has_moved |= order[i] != i;
-    }
-    inputs_reorder(inputs, order, places.count);
-    free(order);
-    vec_release(&places);
-    if (!inputs->history.data_js && inputs->files.count > 1)
-        has_moved |= inputs_match_by_contents(inputs);
-    return has_moved;
 }
 
 uint64_t history_stamp_on_disk(const Inputs *inputs) {

@@ -8,7 +8,7 @@ Inputs *history_open(const char *path, const char *latest, LoadRules rules, cons
                      Pool *pool, Error *error);
 
 // Once all is read: gives the runs their commits and dates, drops the entries that turned out not
-// to be runs, and orders by date if the names give no order. Returns whether any source moved.
+// to be runs, and orders the rest by their dates and names. Returns whether any source moved.
 bool history_settle(Inputs *inputs);
 
 // The stamps of the files that the history now has on disk, summed as watch_poll needs.

@@ -8,8 +8,7 @@
 // The year 10000.
 static const double LAST_DATE = 253402300800;
 
-// Reads a field of at most `digits` digits, and steps over one of the separators after it.
-static int next_field(const char **text, int digits, const char *separators) {
+int date_next_field(const char **text, int digits, const char *separators) {
     int value = 0;
     for (; digits > 0 && isdigit((unsigned char)**text); digits--)
         value = 10 * value + *(*text)++ - '0';
@@ -20,19 +19,19 @@ static int next_field(const char **text, int digits, const char *separators) {
 // Seconds since 1970, from ISO 8601 or Google Benchmark's older "2015/03/17-18:40:25". A time with
 // no zone is taken as UTC. 0 if the text is not such a date.
 static double date_parse(const char *text) {
-    struct tm fields = {.tm_year = next_field(&text, 4, "-/") - 1900};
-    fields.tm_mon = next_field(&text, 2, "-/") - 1;
-    fields.tm_mday = next_field(&text, 2, "T -");
-    fields.tm_hour = next_field(&text, 2, ":");
-    fields.tm_min = next_field(&text, 2, ":");
-    fields.tm_sec = next_field(&text, 2, "");
+    struct tm fields = {.tm_year = date_next_field(&text, 4, "-/") - 1900};
+    fields.tm_mon = date_next_field(&text, 2, "-/") - 1;
+    fields.tm_mday = date_next_field(&text, 2, "T -");
+    fields.tm_hour = date_next_field(&text, 2, ":");
+    fields.tm_min = date_next_field(&text, 2, ":");
+    fields.tm_sec = date_next_field(&text, 2, "");
     if (fields.tm_year < 70 || fields.tm_mon < 0 || fields.tm_mon > 11 || !fields.tm_mday)
         return 0;
     double seconds = (double)timegm(&fields) + (*text == '.' ? strtod(text, NULL) : 0);
     text += strspn(text, ".0123456789 ");
     if (*text == '+' || *text == '-') {
-        int sign = *text++ == '+' ? 1 : -1, hours = next_field(&text, 2, ":");
-        seconds -= sign * 60 * (60 * hours + next_field(&text, 2, ""));
+        int sign = *text++ == '+' ? 1 : -1, hours = date_next_field(&text, 2, ":");
+        seconds -= sign * 60 * (60 * hours + date_next_field(&text, 2, ""));
     }
     return seconds > 0 && seconds < LAST_DATE ? seconds : 0;
 }

@@ -12,3 +12,6 @@ void provenance_read_member(Builder *builder, const char *name, const cJSON *val
 
 // The length of the commit's hash at the start of the text, 7 to 64 hex digits; else 0.
 size_t commit_hash_length(const char *text);
+
+// Reads a field of at most `digits` digits, and steps over one of the separators after it.
+int date_next_field(const char **text, int digits, const char *separators);

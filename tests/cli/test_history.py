@@ -135,21 +135,6 @@ def test_commits_come_from_the_results_or_the_names_and_give_a_bisection():
     )
 
 
-def test_dates_order_the_runs_only_if_their_names_do_not():
-    dates = ["2025-01-02T00:30:00+02:00", "2025-01-01T23:00:00Z", "2025/01/03-10:00:00"]
-    for name, numbered, date in zip(["9f00aa1", "2f00aa1", "5f00aa1"], "321", dates):
-        write_run(f"hashes/{name}.json", 1, date=date)
-        write_run(f"numbers/{numbered}.json", 1, date=date)
-    runs = report("--history", "hashes")["runs"]
-    assert [each["commit"] for each in runs] == ["9f00aa1", "2f00aa1", "5f00aa1"]
-    assert runs[0]["date"] == "2025-01-01T22:30:00Z"
-    assert [each["name"][0] for each in report("--history", "numbers")["runs"]] == list("123")
-    Path("hashes/1f00aa1.json").write_text("{")
-    assert "1f00aa1" in run("--history", "hashes", *GATE, status=2).stderr
-    write_run("hashes/1f00aa1.json", 1)
-    assert "records no date" in run("--history", "hashes").stderr
-
-
 def test_an_unreadable_run_is_named_and_leaves_a_gap():
     write_history([1] * 6 + [1.2] * 6)
     Path("h/run-3.json").write_text('{"meta": {')
