@@ -134,7 +134,9 @@ static size_t count_groups_in_run(const Row *const *rows, size_t row_count, uint
     size_t count = 0;
     const Group *last = NULL;
     for (size_t i = 0; i < row_count; i++) {
-        if (rows[i]->group != last && !isnan(rows[i]->timeline->series.values[run])) {
+        const Timeline *timeline = rows[i]->timeline;
+        if (rows[i]->group != last && run < timeline->run_count &&
+            !isnan(timeline->series.values[run])) {
             last = rows[i]->group;
             count++;
         }
@@ -147,7 +149,10 @@ static size_t count_groups_in_run(const Row *const *rows, size_t row_count, uint
 static void add_suspected_machines(HistoryEvents *events, const Row *const *rows,
                                    size_t row_count) {
     enum { FEWEST_BENCHMARKS = 5 };
-    size_t run_count = rows[0]->timeline->run_count;
+    const Row *longest = rows[0];
+    for (size_t i = 1; i < row_count; i++)
+        longest = rows[i]->timeline->run_count > longest->timeline->run_count ? rows[i] : longest;
+    size_t run_count = longest->timeline->run_count;
     size_t(*steps)[2] = mem_zeroed(run_count, sizeof *steps); // by run: faster, and slower
     for (size_t i = 0; i < events->list.count; i++) {
         const HistoryEvent *event = &events->list.items[i];
@@ -163,7 +168,7 @@ static void add_suspected_machines(HistoryEvents *events, const Row *const *rows
         char *text =
             string_printf("the machine may have changed: %zu of %zu benchmarks got %s", moved,
                           all > moved ? all : moved, is_slower ? "worse" : "better");
-        vec_push(&events->list, machine_event(rows[0], run, arena_take(&events->arena, text)));
+        vec_push(&events->list, machine_event(longest, run, arena_take(&events->arena, text)));
     }
     free(steps);
 }

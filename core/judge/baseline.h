@@ -11,6 +11,7 @@ typedef struct {
     size_t file_count; // of the whole history, which share the chance of a false alarm
     bool has_new;
     bool is_partial; // some runs are yet to be read
+    bool is_padded;  // an empty run stands for REF before the only one, and is in no timeline
 } HistoryRuns;
 
 // Two devices that were compared. Most rows share them, and comparing is slow.

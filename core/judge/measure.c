@@ -322,6 +322,8 @@ static double median_of_samples(const Run *run) {
 static double run_median(const Row *row, const Run *run) {
     if (metric_is_lone(run->metric))
         return metric_stat(run->metric, STAT_VALUE);
+    if (exact_value(run->metric) == 0) // repetitions of zero keep no samples
+        return 0;
     return metric_has(run->metric, STAT_MEDIAN) || !row_has_repeats(row)
                ? metric_stat(run->metric, STAT_MEDIAN)
                : median_of_samples(run);

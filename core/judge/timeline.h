@@ -28,7 +28,7 @@ typedef struct Timeline {
     // Of the metric as it is shown. A run that was given as NEW is not one of the series, but its
     // value follows theirs.
     TimeSeries series;
-    size_t run_count; // with NEW
+    size_t run_count; // with NEW; a suite of a data.js may end before its history does
     const Movement *movements;
     size_t movement_count;
     MachineChanges machine_changes;        // shared by the rows of a group

@@ -185,6 +185,13 @@ static double median_host_variance(const Drafts *all) {
     return median;
 }
 
+static void drop_first_run(Timeline *timeline) {
+    timeline->series.values++;
+    timeline->series.count--;
+    timeline->run_count--;
+    timeline->baseline_end = 0;
+}
+
 void drafts_finish(const Drafts *all, Arena *arena) {
     const NoiseGroup *noise = all->noise.items;
     NoiseModel model = noise_fit(noise, all->noise.count);
@@ -199,6 +206,8 @@ void drafts_finish(const Drafts *all, Arena *arena) {
         draft->timeline->damage = draft->damage ? arena_string(arena, draft->damage) : NULL;
         draft->row->timeline = draft->timeline;
         baseline_choose(draft->row, draft->timeline, all->runs, checks, arena);
+        if (all->runs->is_padded)
+            drop_first_run(draft->timeline);
     }
     free(checks);
 }

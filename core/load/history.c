@@ -128,23 +128,37 @@ static void add_suites(Inputs *inputs, DataJs *data, const char *path) {
     }
 }
 
-static bool open_data_js(Inputs *inputs, const char *path, Error *error) {
-    if (inputs->history.latest)
-        return fail(error,
-                    "%s keeps only one number of each result, so %s cannot be matched with it; "
-                    "let the action add the run, and leave NEW out",
-                    path, inputs->history.latest);
+static bool read_data_js(const char *path, DataJs *data, Error *error) {
     Bytes bytes;
-    DataJs data = {0};
     if (!file_read(path, &bytes, error))
         return false;
-    bool done = (decode_text(&bytes, NULL, error) || fail(error, "%s: %s", path, error->text)) &&
-                data_js_read(path, bytes.data, bytes.length, &data, error);
+    ReadOutcome outcome = READ_FAILED;
+    if (decode_text(&bytes, NULL, error))
+        outcome = data_js_read(path, bytes.data, bytes.length, data, error);
+    else
+        error_set(error, "%s: %s", path, error->text);
+    free(bytes.data);
+    if (outcome == READ_NOT_A_RESULT)
+        error_set(error,
+                  "%s is not a history: --history takes a folder with a file or a folder for each "
+                  "run, or the " DATA_JS_NAME " of github-action-benchmark",
+                  path);
+    return outcome == READ_DONE;
+}
+
+static bool open_data_js(Inputs *inputs, const char *path, Error *error) {
+    DataJs data = {0};
+    bool done = read_data_js(path, &data, error);
+    if (done && inputs->history.latest)
+        done =
+            fail(error,
+                 "%s has the action's own names for benchmarks, so %s cannot be matched with it; "
+                 "let the action add the run, and leave NEW out",
+                 path, inputs->history.latest);
     inputs->history.data_js = arena_string(&inputs->arena, path);
     if (done)
         add_suites(inputs, &data, inputs->history.data_js);
     data_js_release(&data);
-    free(bytes.data);
     return done;
 }
 
@@ -165,6 +179,36 @@ Inputs *history_open(const char *path, const char *latest, LoadRules rules, cons
     if (!done)
         inputs_free(inputs);
     return done ? inputs : NULL;
+}
+
+// In seconds; 0 with a single entry.
+static double longest_pause(const Inputs *inputs, const FileSet *suite) {
+    double longest = 0, previous = 0;
+    for (size_t run = 0; run < inputs->sources.count; run++) {
+        if (!suite->sources[run].count)
+            continue;
+        double date = inputs->sources.items[run].date;
+        longest = previous != 0 ? greater(longest, date - previous) : longest;
+        previous = date;
+    }
+    return longest;
+}
+
+size_t suite_last_run(const Inputs *inputs, const FileSet *suite) {
+    size_t run = inputs->sources.count - 1;
+    while (run > 0 && !suite->sources[run].count)
+        run--;
+    return run;
+}
+
+// The silence starts with the first run that the suite missed, since a whole project may pause.
+bool suite_has_stopped(const Inputs *inputs, const FileSet *suite) {
+    enum { LEAST_MISSED_RUNS = 3, LEAST_SILENCE = 30 * 24 * 60 * 60 };
+    size_t first_missed = suite_last_run(inputs, suite) + 1;
+    if (inputs->sources.count - first_missed < LEAST_MISSED_RUNS)
+        return false;
+    double silence = vec_last(&inputs->sources)->date - inputs->sources.items[first_missed].date;
+    return silence > greater(LEAST_SILENCE, 2 * longest_pause(inputs, suite));
 }
 
 uint64_t history_stamp_on_disk(const Inputs *inputs) {

@@ -1,9 +1,9 @@
 // The data.js in which github-action-benchmark keeps a project's history: suites, each with an
-// entry for every time that it ran, and in each entry one number for every benchmark.
+// entry for every time that it ran, and in each entry a number for every repetition of a benchmark.
 #pragma once
 
 #include "core/model/result.h"
-#include "core/read/json.h"
+#include "core/read/reader.h"
 
 #define DATA_JS_NAME "data.js"
 
@@ -20,5 +20,7 @@ typedef struct {
 } DataJs;
 
 // The text must have a NUL after it. The path is only recorded. Release `data` even on failure.
-bool data_js_read(const char *path, const char *text, size_t length, DataJs *data, Error *error);
+// Only READ_FAILED comes with an error.
+ReadOutcome data_js_read(const char *path, const char *text, size_t length, DataJs *data,
+                         Error *error);
 void data_js_release(DataJs *data);

@@ -1,4 +1,6 @@
 // Google Benchmark's JSON. The rows of one run are its repetitions, then their aggregates.
+#include "core/read/gbench.h"
+
 #include "core/base/text.h"
 #include "core/read/catalog.h"
 #include "core/read/reader.h"
@@ -6,14 +8,20 @@
 #include <ctype.h>
 #include <string.h>
 
-static const struct {
-    const char *name;
-    Stat stat; // STAT_COUNT for the fit of a complexity, which is not a time
-} aggregates[] = {
-    {"mean", STAT_MEAN},         {"median", STAT_MEDIAN}, {"stddev", STAT_STDEV},
-    {"cv", STAT_STDEV_RELATIVE}, {"min", STAT_MIN},       {"max", STAT_MAX},
-    {"BigO", STAT_COUNT},        {"RMS", STAT_COUNT},
-};
+Stat gbench_aggregate_stat(const char *aggregate) {
+    static const struct {
+        const char *name;
+        Stat stat;
+    } aggregates[] = {
+        {"mean", STAT_MEAN},         {"median", STAT_MEDIAN}, {"stddev", STAT_STDEV},
+        {"cv", STAT_STDEV_RELATIVE}, {"min", STAT_MIN},       {"max", STAT_MAX},
+        {"BigO", STAT_COUNT},        {"RMS", STAT_COUNT},
+    };
+    for (size_t i = 0; i < COUNT_OF(aggregates); i++)
+        if (text_equal(aggregate, aggregates[i].name))
+            return aggregates[i].stat;
+    return STAT_VALUE;
+}
 
 // Cuts the next part off a name, at a slash that is not inside a template's brackets.
 // A '<' after the name's last '>' opens none.
@@ -116,12 +124,12 @@ static Role role_of(const cJSON *row, const char *name) {
     const char *suffix = strrchr(name, '_');
     Role role = {.aggregate =
                      text_equal(type, "iteration") ? NULL : json_string(row, "aggregate_name")};
-    bool by_suffix = !role.aggregate && suffix && !text_equal(type, "iteration");
-    for (size_t i = 0; i < COUNT_OF(aggregates); i++) {
-        bool is_users = !type && (aggregates[i].stat == STAT_MIN || aggregates[i].stat == STAT_MAX);
-        if (text_equal(by_suffix && !is_users ? suffix + 1 : role.aggregate, aggregates[i].name))
-            role = (Role){NULL, aggregates[i].name, aggregates[i].stat};
+    if (!role.aggregate && suffix && !text_equal(type, "iteration")) {
+        Stat stat = gbench_aggregate_stat(suffix + 1);
+        bool is_users = !type && (stat == STAT_MIN || stat == STAT_MAX);
+        role.aggregate = stat == STAT_VALUE || is_users ? NULL : suffix + 1;
     }
+    role.stat = gbench_aggregate_stat(role.aggregate);
     bool has_suffix = suffix && text_equal(suffix + 1, role.aggregate);
     role.run = run ? mem_string(run)
                    : string_printf(

@@ -100,11 +100,12 @@ static void change_member(Buf *out, Interval change) {
 }
 
 // A run's value is kept as a float, so more digits would only be noise.
-static void timeline_member(Buf *out, const Timeline *timeline) {
+static void timeline_member(Buf *out, const Timeline *timeline, size_t run_count) {
     const TimeSeries *series = &timeline->series;
     open_member(out, "history", true);
     json_number_member(out, "overall", timeline_overall(timeline));
     json_number_member(out, "baseline_from", timeline->baseline_start);
+    json_number_member(out, "latest_run", (double)timeline->run_count - 1);
     buf_add(out, ", \"levels\": [");
     for (size_t i = 0; i < series->level_count; i++) {
         buf_add(out, i ? ", {" : "{");
@@ -114,8 +115,8 @@ static void timeline_member(Buf *out, const Timeline *timeline) {
         buf_add(out, "}");
     }
     buf_add(out, "], \"values\": [");
-    for (size_t run = 0; run < series->count; run++) {
-        double value = exp((double)series->values[run]);
+    for (size_t run = 0; run < run_count; run++) {
+        double value = run < series->count ? exp((double)series->values[run]) : NAN;
         buf_printf(out, isfinite(value) ? "%s%.6g" : "%snull", run ? ", " : "", value);
     }
     buf_add(out, "]}");
@@ -149,7 +150,7 @@ static void standing_members(Buf *out, const Row *row) {
 }
 
 // Among variants, the keys of a pair describe the worst one, so that no reader of those misses it.
-static void write_row(Buf *out, const Row *first) {
+static void write_row(Buf *out, const Selection *selection, const Row *first) {
     const Row *row = row_worst_pair(first);
     open_item(out);
     group_members(out, row->group, row);
@@ -177,7 +178,7 @@ static void write_row(Buf *out, const Row *first) {
     if (row_is_ranked(first))
         standing_members(out, first);
     if (row->timeline)
-        timeline_member(out, row->timeline);
+        timeline_member(out, row->timeline, history_run_count(selection->comparison));
     buf_add(out, "}");
 }
 
@@ -463,7 +464,7 @@ void report_json(const Report *report, Buf *out) {
         write_pivot_line(out, &selection->pivot, &selection->pivot.cells.items[i]);
     buf_add(out, "],\n \"rows\": [");
     for (size_t i = 0; i < selection->visible.count; i++)
-        write_row(out, selection->visible.items[i].row);
+        write_row(out, selection, selection->visible.items[i].row);
     buf_add(out, "],\n \"findings\": [");
     for (size_t i = 0; i < selection->findings.list.count; i++)
         write_finding(out, &selection->findings.list.items[i]);

@@ -425,6 +425,24 @@ static void add_events(Block *root, const Report *report) {
     add_highlights(block_add_section(root, "Spikes"), report, true);
 }
 
+static void add_lagging_suites(Block *section, const Selection *selection) {
+    Buf names = {0};
+    const Matches *last = NULL;
+    for (size_t i = 0; i < selection->scope.count; i++) {
+        const Row *row = selection->scope.items[i];
+        if (row->group->matches != last &&
+            row->timeline->run_count < selection->comparison->inputs->sources.count) {
+            buf_separate(&names, ", ");
+            buf_add(&names, row->group->run_file);
+        }
+        last = row->group->matches;
+    }
+    if (names.length)
+        add_clause(block_add(section, BLOCK_PARAGRAPH, TIER_CONTEXT),
+                   "Judged by an earlier run: ", buf_text(&names));
+    buf_release(&names);
+}
+
 // The events come first, unless NEW or a gate asks for the latest run's verdict.
 static void add_history_summary(Block *root, const Report *report) {
     const Selection *selection = report->selection;
@@ -443,6 +461,7 @@ static void add_history_summary(Block *root, const Report *report) {
     latest->last_span->kind = TEXT_PROSE;
     block_printf(block_add(latest, BLOCK_PARAGRAPH, TIER_CONTEXT),
                  "Its baseline is the runs since each row's last change point.");
+    add_lagging_suites(latest, selection);
     add_conclusion(latest, report);
     add_evidence(root, report);
     if (verdict_leads)

@@ -240,7 +240,7 @@ static size_t count_lost_rounds(const Comparison *comparison, size_t variant, si
     for (size_t source = range.first; source < range.end; source++)
         lost += files->sources[source].count
                     ? file_set_lost_rounds(comparison->inputs, files, source)
-                    : 1;
+                    : !comparison->inputs->history.data_js; // a suite may run less often
     return file_set_last_result(files, range) ? lost : 0;
 }
 

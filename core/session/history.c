@@ -73,11 +73,19 @@ static void find_sides(Variants *variants, const Inputs *inputs, Criteria *crite
     }
 }
 
+// A suite of a data.js that did not run in the range chosen for CMP has not vanished.
+static bool is_left_out(const Comparison *comparison, const FileSet *set) {
+    return comparison->inputs->history.data_js && !criteria_have_timelines(&comparison->criteria) &&
+           !file_set_last_result(set, comparison_side(comparison, CMP)->sources);
+}
+
 // Timelines are made twice: from the two latest runs, to show something at once, and when all are
 // read.
 static bool is_ready(const Comparison *comparison, size_t set) {
     const Inputs *inputs = comparison->inputs;
     const FileSet *files = &inputs->files.items[set];
+    if (is_left_out(comparison, files))
+        return false;
     if (!inputs->unread_count)
         return file_set_last_result(files, comparison_side(comparison, CMP)->sources) ||
                file_set_last_result(files, comparison_side(comparison, REF)->sources);
@@ -122,31 +130,49 @@ static const char *name_set(const Inputs *inputs, const FileSet *set, Arena *are
     return set->name;
 }
 
+// The timelines of a suite that still runs end with its own last entry, and the runs that it took
+// no part in say nothing of its benchmarks.
 static void gather_timelines(const Comparison *comparison, const FileSet *set, FileRuns *runs,
                              Arena *arena) {
     const Inputs *inputs = comparison->inputs;
-    size_t count = inputs->sources.count;
-    bool *is_whole = arena_alloc(arena, count * sizeof *is_whole);
-    *runs = (FileRuns){
-        .sources = arena_alloc(arena, count * sizeof(Results)),
-        count,
-        {is_whole, count, inputs->files.count, inputs->history.latest, inputs->unread_count},
-        max_int(1, comparison->jobs / (int)inputs->files.count)};
-    for (size_t run = 0; run < count; run++) {
-        runs->sources[run] = file_set_runs(set, run);
-        is_whole[run] = inputs->sources.items[run].is_whole;
+    bool is_live_suite = inputs->history.data_js && !suite_has_stopped(inputs, set);
+    size_t end = is_live_suite ? suite_last_run(inputs, set) + 1 : inputs->sources.count;
+    size_t padding = is_live_suite && end == 1, count = padding + end;
+    bool *is_whole = arena_zeroed(arena, count, sizeof *is_whole);
+    *runs = (FileRuns){.sources = arena_zeroed(arena, count, sizeof(Results)),
+                       count,
+                       {is_whole, count, inputs->files.count, inputs->history.latest,
+                        inputs->unread_count, padding},
+                       max_int(1, comparison->jobs / (int)inputs->files.count)};
+    for (size_t run = 0; run < end; run++) {
+        runs->sources[padding + run] = file_set_runs(set, run);
+        is_whole[padding + run] =
+            inputs->sources.items[run].is_whole && (!is_live_suite || set->sources[run].count);
     }
 }
 
+// "gpu (run 10, 3fa9c21)", for a suite that is judged by an earlier run than the history's last.
+static const char *name_entry(const Inputs *inputs, const FileSet *suite, Arena *arena) {
+    Buf text = {0};
+    buf_printf(&text, "%s (", suite->name);
+    history_name_run(inputs, suite_last_run(inputs, suite), &text);
+    buf_add(&text, ")");
+    return arena_take(arena, buf_take(&text));
+}
+
 static void gather(const Comparison *comparison, size_t set, FileRuns *runs, Arena *arena) {
-    const FileSet *files = &comparison->inputs->files.items[set];
+    const Inputs *inputs = comparison->inputs;
+    const FileSet *files = &inputs->files.items[set];
     if (criteria_have_timelines(&comparison->criteria))
         gather_timelines(comparison, files, runs, arena);
     else
         comparison_gather_variants(comparison, set, runs, arena);
-    runs->file = name_set(comparison->inputs, files, arena);
+    bool lags = runs->history.count &&
+                runs->history.count - runs->history.is_padded < inputs->sources.count;
+    runs->file = name_set(inputs, files, arena);
     runs->run_file =
-        name_files(comparison->inputs, files, comparison_side(comparison, CMP)->sources, arena);
+        lags ? name_entry(inputs, files, arena)
+             : name_files(inputs, files, comparison_side(comparison, CMP)->sources, arena);
 }
 
 // An unreadable run is a gap only if it is in the folder, and there are runs that can be read.
@@ -195,12 +221,30 @@ static void note_damage(const Comparison *comparison, Problems *problems) {
                      first, count, plural(count));
 }
 
+static void note_unjudged_suites(const Comparison *comparison, Problems *problems) {
+    const Inputs *inputs = comparison->inputs;
+    for (const FileSet *set = inputs->files.items; set < vec_end(&inputs->files); set++) {
+        if (!file_set_has_result(inputs, set))
+            continue;
+        if (is_left_out(comparison, set))
+            problems_add(problems, PROBLEM_WARNING, NULL,
+                         "the suite %s has no entry among CMP's runs, so it is left out",
+                         set->name);
+        else if (criteria_have_timelines(&comparison->criteria) && suite_has_stopped(inputs, set))
+            problems_add(problems, PROBLEM_WARNING, NULL,
+                         "the suite %s stopped after run %zu, so it is no longer judged", set->name,
+                         suite_last_run(inputs, set) + 1);
+    }
+}
+
 // A run that is not judged only leaves a gap, which is a warning. What there is to say of the whole
 // history follows its latest run.
 static void add_unreadable(const Comparison *comparison, size_t run, Problems *problems) {
     bool has_timelines = criteria_have_timelines(&comparison->criteria);
     if (has_timelines || inputs_judge_source(comparison, run))
         add_problems_of_run(comparison, run, problems);
+    if (comparison->inputs->history.data_js && run == 0)
+        note_unjudged_suites(comparison, problems);
     if (has_timelines && run + 1 == comparison->inputs->sources.count) {
         problems_add_all(problems, &comparison->inputs->history.problems);
         note_damage(comparison, problems);

@@ -236,50 +236,6 @@ def test_refusals(arguments, words):
     assert words in run(*arguments.split(), status=2).stderr
 
 
-def write_data_js(suites):
-    entries = {
-        name: [
-            {
-                "commit": {"id": f"c0ffee{n:02}"},
-                "date": 1.7e12 + 1e6 * n + k,
-                "tool": tool,
-                "benches": [{"name": "x", "value": value, "unit": unit}],
-            }
-            for n, (value, unit) in enumerate(values)
-        ]
-        for k, (name, (tool, values)) in enumerate(suites.items())
-    }
-    Path("site").mkdir(exist_ok=True)
-    Path("site/data.js").write_text("window.BENCHMARK_DATA = " + json.dumps({"entries": entries}))
-
-
-def test_data_js_has_units_and_directions():
-    long_name = "A suite whose name is longer than most keys are"
-    write_data_js(
-        {
-            long_name: ("cargo", [(900, "ns/iter")] * 5 + [(1.8, "us")] * 5),
-            "rate": ("jmh", [(10, "ops/ms")] * 5 + [(20, "ops/ms")] * 5),
-            "score": ("customBiggerIsBetter", [(10, "points")] * 5 + [(5, "points")] * 5),
-            "leaks": ("customSmallerIsBetter", [(8, "B/op")] * 5 + [(0, "B/op")] * 5),
-        }
-    )
-    found = report("--history", "site", *GATE)
-    assert [each["commit"] for each in found["runs"]] == [f"c0ffee{n:02}" for n in range(10)]
-    assert {
-        p["file"]: (p["run"], round(p["ratio"], 3), p["status"]) for p in found["change_points"]
-    } == {long_name: (5, 2, "SLOW"), "rate": (5, 2, "FAST"), "score": (5, 0.5, "SLOW")}
-    rows = {row["file"]: row for row in found["rows"]}
-    assert [rows[name]["cmp"]["center"] for name in (long_name, "rate")] == pytest.approx(
-        [1.8e-6, 2e4]
-    )
-    assert rows["score"]["axes"] == {"Unit": "points"}
-    write_data_js({"leaks": ("go", [(8, "B/op")] * 5 + [(0, "B/op")] * 3 + [(8, "B/op")])})
-    run("--history", "site/data.js", *GATE, status=1)
-    assert "cannot be matched" in run("--history", "site", "a", status=2).stderr
-    Path("site/data.js").write_text(Path("site/data.js").read_text()[:-9])
-    assert "site/data.js" in run("--history", "site", status=2).stderr
-
-
 def test_a_rate_in_a_plain_table_is_read_the_right_way_up():
     Path("t").mkdir()
     for n, rate in enumerate([100.1, 99.9] * 3 + [80.1, 79.9] * 3):

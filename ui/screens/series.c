@@ -155,7 +155,10 @@ void series_draw_preview(Explorer *explorer, Area area) {
     area_cut_right(&area, 2);
     CellCanvas cells = cell_canvas(area);
     series_draw(row, NO_CURSOR, false, &cells.canvas, 0, area.height);
-    buf_add(&text, "Latest run: ");
+    if (row->timeline->run_count < explorer->comparison->inputs->sources.count)
+        buf_printf(&text, "Latest entry, run %zu: ", row->timeline->run_count);
+    else
+        buf_add(&text, "Latest run: ");
     size_t length = text.length;
     describe_run(row, row->timeline->run_count - 1, &text);
     buf_add(&text, text.length > length ? "" : status_word(row->verdict.status));

@@ -1,0 +1,8 @@
+// What Google Benchmark's names mean, for formats that pass them on. Its reader is in reader.h.
+#pragma once
+
+#include "core/model/metric.h"
+
+// The statistic that an aggregate such as "stddev" holds. STAT_COUNT for the fit of a complexity,
+// which is not a time, and STAT_VALUE for any other name.
+Stat gbench_aggregate_stat(const char *aggregate);
