@@ -179,10 +179,12 @@ static void sort_by_date(Places *places) {
     vec_sort(&dated, by_date);
     size_t kept = 0, taken = 0;
     for (const Place *place = places->items; place < vec_end(places); place++) {
-        if (place->is_adrift && !place->has_result)
+        if (date_of(place) != 0 && taken < dated.count)
+            places->items[kept++] = dated.items[taken++];
+        else if (place->is_adrift && !place->has_result)
             vec_push(&last, *place);
         else
-            places->items[kept++] = date_of(place) != 0 ? dated.items[taken++] : *place;
+            places->items[kept++] = *place;
     }
     for (size_t i = 0; i < last.count; i++)
         places->items[kept++] = last.items[i];

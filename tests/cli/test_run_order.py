@@ -73,7 +73,8 @@ def test_dates_outrank_names(runs, dates, order, status):
 @pytest.mark.parametrize("newest, status", [("2026-02-01", 1), (None, 2), (BROKEN, 2)])
 def test_day_first_names_do_not_hide_the_newest_run(form, newest, status):
     for day in range(27, 32):
-        write_run(f"h/{form.format(day, '01')}.json", day, factor=2 if (day, status) == (31, 1) else 1)
+        factor = 2 if (day, status) == (31, 1) else 1
+        write_run(f"h/{form.format(day, '01')}.json", day, factor)
     name = form.format("01", "02")
     write_run(f"h/{name}.json", newest, factor=2)
     assert name in run("--history", "h", *GATE, status=status).stderr

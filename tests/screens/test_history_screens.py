@@ -1,5 +1,6 @@
 """A history in the explorer, at 80x24."""
 
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -90,3 +91,21 @@ def test_columns_too_wide_for_the_screen_leave_their_room_to_the_interval(h200):
     with Terminal("--history", h200 / "before", "-b", "transpose", size=(80, 24)) as terminal:
         terminal.type("vvv")
         terminal.wait("Columns: explain", "Reason", "95% Interval", gone=["Lo / Ce / Hi"])
+
+
+def test_a_suite_that_lags_shows_its_own_latest_run():
+    def entry(day, value):
+        benches = [{"name": "x", "value": value, "unit": "ns"}]
+        return {"commit": f"abc{day:04}", "date": 1.7e9 + day, "tool": "cargo", "benches": benches}
+
+    suites = {
+        "gpu": [entry(day, 100 if day < 6 else 200) for day in range(0, 10, 2)],
+        "cpu": [entry(day, 100) for day in range(12)],
+    }
+    Path("data.js").write_text(json.dumps({"entries": suites}))
+    with Terminal("--history", Path("data.js").resolve(), size=(120, 50)) as terminal:
+        terminal.wait("run 9, abc0008", "Latest entry, run 9: SLOW")
+        terminal.press("Enter", "G")
+        terminal.wait("run 9, abc0008", "200.000 ns", "Enter compare here")
+        terminal.press("Enter")
+        terminal.wait("→ run 9, abc0008")
