@@ -1,18 +1,35 @@
 #include "core/base/join.h"
 
-#include "core/base/buf.h"
-
 // The entries of one key, and how far along them the list that is being added has come.
 typedef struct {
     JoinEntry *first, *latest;
     size_t list;
 } Chain;
 
-static JoinEntry *add_entry(Join *join, const char *key, uint32_t occurrence) {
-    Arena *arena = &join->by_key.keys;
-    JoinEntry entry = {arena_zeroed(arena, join->list_count, sizeof(void *)),
-                       hash_text(occurrence, key), .occurrence = occurrence};
-    vec_push(&join->entries, arena_copy(arena, &entry, 1, sizeof entry));
+void *join_copy_items(const JoinEntry *entry, RunRange lists, Arena *arena) {
+    const void **items = arena_zeroed(arena, run_range_length(lists), sizeof *items);
+    for (size_t list = entry->span.first; list < entry->span.end; list++)
+        items[list - lists.first] = join_item(entry, list);
+    return (void *)items;
+}
+
+// The room grows geometrically, so that all the copying costs little more than the last.
+static void set_item(Join *join, JoinEntry *entry, size_t list, const void *item) {
+    RunRange span = run_range_cover(entry->span, (RunRange){list, list + 1});
+    if (!run_range_has(entry->room, list)) {
+        size_t spare = run_range_length(span);
+        RunRange room = {span.first > spare ? span.first - spare : 0, span.end + spare};
+        room = run_range_overlap(room, (RunRange){0, join->list_count});
+        entry->stored = join_copy_items(entry, room, &join->by_key.keys);
+        entry->room = room;
+    }
+    entry->span = span;
+    entry->stored[list - entry->room.first] = item;
+}
+
+static JoinEntry *add_entry(Join *join, size_t list, const char *key, uint32_t occurrence) {
+    JoinEntry entry = {.lead = list, .id = hash_text(occurrence, key), .occurrence = occurrence};
+    vec_push(&join->entries, arena_copy(&join->by_key.keys, &entry, 1, sizeof entry));
     return *vec_last(&join->entries);
 }
 
@@ -21,121 +38,124 @@ void join_add(Join *join, size_t list, const char *key, const void *item) {
     const JoinEntry *previous = chain->list == list ? chain->latest : NULL;
     JoinEntry **link = previous ? &chain->latest->next : &chain->first;
     if (!*link)
-        *link = add_entry(join, key, previous ? previous->occurrence + 1 : 0);
+        *link = add_entry(join, list, key, previous ? previous->occurrence + 1 : 0);
     chain->latest = *link;
     chain->list = list;
-    chain->latest->items[list] = item;
+    set_item(join, chain->latest, list, item);
 }
 
-// The incomplete entries that have one loose key, and one rank among their owners' entries with it.
+// That an owner has an item in an entry, which is known by its index.
 typedef struct {
-    JoinEntry *first;
+    size_t owner, entry;
+} Claim;
+
+typedef VEC(Claim) Claims;
+
+// Adds one for each owner of the entry.
+static void add_claims(Claims *claims, const Join *join, size_t index, const size_t *owners) {
+    const JoinEntry *entry = join->entries.items[index];
+    size_t last = SIZE_MAX;
+    for (size_t list = entry->span.first; list < entry->span.end; list++) {
+        size_t owner = owners ? owners[list] : list;
+        if (join_item(entry, list) && owner != last)
+            vec_push(claims, (Claim){last = owner, index});
+    }
+}
+
+static int by_owner_and_entry(const void *a, const void *b) {
+    const Claim *left = a, *right = b;
+    if (left->owner != right->owner)
+        return left->owner < right->owner ? -1 : 1;
+    return (left->entry > right->entry) - (left->entry < right->entry);
+}
+
+// How many of the sorted claims each owner has; 0 unless they all have equally many.
+static size_t claims_of_each(const Claims *claims) {
+    size_t each = 1;
+    while (each < claims->count && claims->items[each].owner == claims->items->owner)
+        each++;
+    for (size_t i = 1; i < claims->count; i++)
+        if ((claims->items[i].owner != claims->items[i - 1].owner) != (i % each == 0))
+            return 0;
+    return claims->count % each ? 0 : each;
+}
+
+// Leaves `from` with an empty span.
+static void merge_entry(Join *join, JoinEntry *into, JoinEntry *from) {
+    into->is_loose = true;
+    for (size_t list = from->span.first; list < from->span.end; list++)
+        if (join_item(from, list))
+            set_item(join, into, list, join_item(from, list));
+    from->span = (RunRange){0};
+}
+
+// The entries that have one loose key, and one rank among their last owner's entries with it.
+typedef struct {
+    const Claim *first, *latest; // on the first of the entries, and by the latest owner so far
     bool is_ambiguous;
-    bool owners[]; // that have any of them
 } Candidates;
 
-// Returns how many owners the entry has.
-static size_t mark_owners(const Join *join, const JoinEntry *entry, const size_t *owners,
-                          bool *marks) {
-    size_t count = 0;
-    for (size_t list = 0; list < join->list_count; list++) {
-        if (entry->items[list]) {
-            size_t owner = owners ? owners[list] : list;
-            count += !marks[owner];
-            marks[owner] = true;
-        }
+// The claims are those on the entries with one loose key. `ranks` is by entry.
+static void merge_by_rank(Join *join, Claims *claims, size_t most, size_t *ranks) {
+    vec_sort(claims, by_owner_and_entry);
+    size_t each = claims_of_each(claims);
+    if (!each || each > most)
+        return;
+    for (size_t i = 0; i < claims->count; i++)
+        ranks[claims->items[i].entry] = i % each;
+    Candidates *by_rank = mem_zeroed(each, sizeof *by_rank);
+    for (const Claim *claim = claims->items; claim < vec_end(claims); claim++) {
+        Candidates *own = &by_rank[ranks[claim->entry]];
+        own->is_ambiguous |= own->latest && own->latest->owner == claim->owner;
+        own->first = own->first && own->first->entry < claim->entry ? own->first : claim;
+        own->latest = claim;
     }
-    return count;
-}
-
-static const char *loose_key(const JoinEntry *entry, LooseKey *key_of, void *context) {
-    size_t list = 0;
-    while (!entry->items[list])
-        list++;
-    return key_of(context, list, entry->items[list]);
-}
-
-static Candidates *add_candidate(Map *by_key, const char *key, JoinEntry *entry, const bool *marks,
-                                 size_t owner_count) {
-    Candidates *candidates = map_object(by_key, key, sizeof *candidates + owner_count);
-    candidates->first = candidates->first ? candidates->first : entry;
-    for (size_t owner = 0; owner < owner_count; owner++) {
-        candidates->is_ambiguous |= candidates->owners[owner] && marks[owner];
-        candidates->owners[owner] |= marks[owner];
+    JoinEntry **entries = join->entries.items;
+    for (const Claim *claim = claims->items; claim < vec_end(claims); claim++) {
+        const Candidates *own = &by_rank[ranks[claim->entry]];
+        if (!own->is_ambiguous && claim->entry != own->first->entry)
+            merge_entry(join, entries[own->first->entry], entries[claim->entry]);
     }
-    return candidates;
+    free(by_rank);
 }
 
-static void merge_entries(Join *join, Candidates *const *candidates) {
+static void drop_merged(Join *join) {
     size_t kept = 0;
-    for (size_t i = 0; i < join->entries.count; i++) {
-        JoinEntry *entry = join->entries.items[i];
-        JoinEntry *into =
-            candidates[i] && !candidates[i]->is_ambiguous ? candidates[i]->first : entry;
-        if (into == entry) {
-            join->entries.items[kept++] = entry;
-            continue;
-        }
-        into->is_loose = true;
-        for (size_t list = 0; list < join->list_count; list++)
-            into->items[list] = entry->items[list] ? entry->items[list] : into->items[list];
-    }
+    for (size_t i = 0; i < join->entries.count; i++)
+        if (run_range_length(join->entries.items[i]->span))
+            join->entries.items[kept++] = join->entries.items[i];
     join->entries.count = kept;
-}
-
-// How many incomplete entries each owner has with one loose key.
-typedef struct {
-    const char *key;
-    size_t counts[];
-} Tally;
-
-// Counts the entry under the key, and sets its rank among the entries of its owners.
-static Tally *add_to_tally(Map *by_key, const char *key, const bool *marks, size_t owner_count,
-                           size_t *rank) {
-    Tally *tally = map_object(by_key, key, sizeof *tally + owner_count * sizeof *tally->counts);
-    tally->key = map_intern(by_key, key);
-    for (size_t owner = 0; owner < owner_count; owner++)
-        if (marks[owner])
-            *rank = tally->counts[owner]++;
-    return tally;
-}
-
-// Whether the owners that have any have equally many, and no more than `most`.
-static bool is_even(const Tally *tally, size_t owner_count, size_t most) {
-    size_t count = 0;
-    for (size_t owner = 0; owner < owner_count; owner++) {
-        if (count && tally->counts[owner] && tally->counts[owner] != count)
-            return false;
-        count = count ? count : tally->counts[owner];
-    }
-    return count <= most;
 }
 
 static void join_by_rank(Join *join, const size_t *owners, size_t owner_count, LooseKey *key_of,
                          void *context, size_t most) {
-    Map by_key = {0}, by_rank = {0};
-    size_t count = join->entries.count, *ranks = arena_zeroed(&by_key.keys, count, sizeof *ranks);
-    Tally **tallies = arena_zeroed(&by_key.keys, count, sizeof(void *));
-    Candidates **candidates = arena_zeroed(&by_key.keys, count, sizeof(void *));
-    bool *all_marks = arena_zeroed(&by_key.keys, count, owner_count);
-    for (size_t i = 0; i < count; i++) {
-        bool *marks = all_marks + i * owner_count;
-        bool is_complete = mark_owners(join, join->entries.items[i], owners, marks) == owner_count;
-        const char *key = is_complete ? NULL : loose_key(join->entries.items[i], key_of, context);
-        if (key)
-            tallies[i] = add_to_tally(&by_key, key, marks, owner_count, &ranks[i]);
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (!tallies[i] || !is_even(tallies[i], owner_count, most))
+    Map by_key = {0};
+    VEC(Claims *) keys = {0};
+    Claims own = {0};
+    for (size_t i = 0; i < join->entries.count; i++) {
+        const JoinEntry *entry = join->entries.items[i];
+        size_t list = entry->span.first;
+        own.count = 0;
+        add_claims(&own, join, i, owners);
+        const char *key =
+            own.count < owner_count ? key_of(context, list, join_item(entry, list)) : NULL;
+        if (!key)
             continue;
-        char *key = string_printf("%zu %s", ranks[i], tallies[i]->key);
-        candidates[i] = add_candidate(&by_rank, key, join->entries.items[i],
-                                      all_marks + i * owner_count, owner_count);
-        free(key);
+        Claims *claims = map_object(&by_key, key, sizeof *claims);
+        if (!claims->count)
+            vec_push(&keys, claims);
+        add_claims(claims, join, i, owners);
     }
-    merge_entries(join, candidates);
+    size_t *ranks = mem_zeroed(join->entries.count, sizeof *ranks);
+    for (size_t i = 0; i < keys.count; i++) {
+        merge_by_rank(join, keys.items[i], most, ranks);
+        vec_release(keys.items[i]);
+    }
+    drop_merged(join);
+    free(ranks);
+    vec_release(&own);
+    vec_release(&keys);
     map_release(&by_key);
-    map_release(&by_rank);
 }
 
 void join_loosely(Join *join, const size_t *owners, size_t owner_count, LooseKey *key_of,

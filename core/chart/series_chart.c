@@ -20,7 +20,7 @@ static Interval band_of(const SeriesLevel *level) {
 static Range range_of(const Timeline *timeline) {
     Range range = NO_RANGE;
     for (size_t run = 0; run < timeline->run_count; run++) {
-        double value = exp((double)timeline->series.values[run]);
+        double value = exp((double)series_value(&timeline->series, run));
         range = range_with(range, value, value);
     }
     for (size_t i = 0; i < timeline->series.level_count; i++) {
@@ -34,9 +34,9 @@ static Range range_of(const Timeline *timeline) {
 static void draw_levels(const Plane *plane, const TimeSeries *series) {
     for (size_t i = 0; i < series->level_count; i++) {
         size_t first = series->levels[i].start, after = series_level_end(series, i);
-        while (first < after && isnan(series->values[first]))
+        while (first < after && isnan(series_value(series, first)))
             first++;
-        while (first < after && isnan(series->values[after - 1]))
+        while (first < after && isnan(series_value(series, after - 1)))
             after--;
         Interval band = band_of(&series->levels[i]);
         plane_draw_segment(plane, (Range){(double)first, (double)after}, band, band, STROKE_SOLID,
@@ -57,7 +57,8 @@ static void draw_runs(const Plane *plane, const Row *row) {
     const Timeline *timeline = row->timeline;
     bool is_crowded = (double)timeline->run_count > plane->x.right - plane->x.left;
     for (size_t run = 0; run < timeline->run_count; run++) {
-        Point at = plane_point(plane, (double)run + 0.5, exp((double)timeline->series.values[run]));
+        Point at = plane_point(plane, (double)run + 0.5,
+                               exp((double)series_value(&timeline->series, run)));
         Ink ink = ink_of(row, run);
         if (isnan(at.y))
             continue;

@@ -2,6 +2,7 @@
 // and the config file fill them in. The rules are static data.
 #pragma once
 
+#include "core/base/run_range.h"
 #include "core/config/thresholds.h"
 #include "core/config/tolerance.h"
 #include "core/match/rules.h"
@@ -45,15 +46,6 @@ typedef struct {
     bool no_nanoseconds;   // the smallest unit of time is the microsecond
     bool rounds_large_falls; // %Diff has two decimals, even where that makes it -100.00%
 } Conventions;
-
-// The sources from `first` up to `end`. In a history each is a run.
-typedef struct {
-    size_t first, end;
-} RunRange;
-
-static inline bool run_range_has(RunRange range, size_t source) {
-    return source >= range.first && source < range.end;
-}
 
 typedef struct {
     const char **items;

@@ -134,9 +134,7 @@ static size_t count_groups_in_run(const Row *const *rows, size_t row_count, uint
     size_t count = 0;
     const Group *last = NULL;
     for (size_t i = 0; i < row_count; i++) {
-        const Timeline *timeline = rows[i]->timeline;
-        if (rows[i]->group != last && run < timeline->run_count &&
-            !isnan(timeline->series.values[run])) {
+        if (rows[i]->group != last && !isnan(series_value(&rows[i]->timeline->series, run))) {
             last = rows[i]->group;
             count++;
         }

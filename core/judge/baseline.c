@@ -4,9 +4,11 @@
 
 // The run before `end` that has a value; SIZE_MAX if there is none.
 static size_t previous_value(const Timeline *timeline, size_t end) {
-    while (end-- > 0 && isnan(timeline->series.values[end]))
-        continue;
-    return end;
+    RunRange runs = run_range_overlap(timeline->series.span, (RunRange){0, end});
+    for (size_t run = runs.end; run-- > runs.first;)
+        if (!isnan(series_value(&timeline->series, run)))
+            return run;
+    return SIZE_MAX;
 }
 
 // The level that the runs before the latest have established. If the run just before the latest
@@ -42,7 +44,7 @@ static size_t since_other_gpu(const Row *row, size_t first, GpuCheck *by_round) 
             by_round[i] = (GpuCheck){gpu, latest, gpu && devices_are_different_models(gpu, latest)};
         if (by_round[i].differ)
             return since;
-        if (i < end && !isnan(row->timeline->figures[i].level))
+        if (i < end && !isnan(timeline_figures(row->timeline, i).level))
             since = i;
     }
     return 0;
@@ -59,12 +61,15 @@ static RunRange since_round(const Row *row, RunRange span, size_t round) {
 // last change from or to zero.
 static RunRange since_zero(const Row *row, RunRange span) {
     size_t latest = row->timeline->run_count - 1, since = latest;
-    for (size_t run = latest; run-- > 0;) {
+    RunRange runs = run_range_overlap(row->timeline->series.span, (RunRange){0, latest});
+    for (size_t run = runs.end; run-- > runs.first;) {
         size_t round = row_first_round(row, run);
-        if (round == row_first_round(row, run + 1) || isnan(row->timeline->figures[round].level))
+        if (round == row_first_round(row, run + 1) ||
+            isnan(timeline_figures(row->timeline, round).level))
             continue;
-        if (since < latest && (row->timeline->figures[round].level == 0) !=
-                                  (row->timeline->figures[row_first_round(row, since)].level == 0))
+        if (since < latest &&
+            (timeline_figures(row->timeline, round).level == 0) !=
+                (timeline_figures(row->timeline, row_first_round(row, since)).level == 0))
             return since > span.first ? (RunRange){since, latest} : span;
         since = run;
     }
@@ -83,17 +88,20 @@ static void choose_runs(const Row *row, Timeline *timeline, GpuCheck *checks, Ar
     RunRange span = baseline_span(timeline);
     size_t from = since_other_gpu(row, span.first, checks);
     span = since_zero(row, since_round(row, span, from));
+    RunRange runs = run_range_overlap(span, timeline->series.span);
     size_t spikes = 0, measured = 0;
-    for (size_t run = span.first; run < span.end; run++) {
+    for (size_t run = runs.first; run < runs.end; run++) {
         spikes += is_spike(&timeline->series, run);
-        measured += isnan(timeline->series.values[run]) ? 0 : 1;
+        measured += isnan(series_value(&timeline->series, run)) ? 0 : 1;
     }
     bool are_rare = measured > 2 && spikes <= 1 + measured / RUNS_PER_RARE_SPIKE;
-    bool *is_baseline = arena_zeroed(arena, row_first_round(row, timeline->run_count), 1);
-    for (size_t run = span.first; run < span.end; run++)
-        for (size_t i = row_first_round(row, run); i < row_first_round(row, run + 1); i++)
-            is_baseline[i] = i >= from && (!are_rare || !is_spike(&timeline->series, run));
-    timeline->is_baseline = is_baseline;
+    bool *is_baseline = arena_alloc(arena, run_range_length(timeline->rounds));
+    timeline->stored_is_baseline = is_baseline;
+    for (size_t i = timeline->rounds.first; i < timeline->rounds.end; i++) {
+        size_t run = row->group->matches->source_of[i];
+        *is_baseline++ = run_range_has(span, run) && i >= from &&
+                         (!are_rare || !is_spike(&timeline->series, run));
+    }
     timeline->baseline_start = (uint32_t)span.first;
     timeline->baseline_end = (uint32_t)span.end;
 }
@@ -107,14 +115,19 @@ static bool was_measured(const State *state) {
 static void choose_reference(Row *row, Timeline *timeline, const HistoryRuns *runs) {
     enum { CONFIRMING_RUNS = 2 };
     const State *measured = NULL, *newest = NULL;
-    size_t without = 0;
-    for (size_t run = runs->count - 1; !measured && run-- > 0;) {
+    RunRange past = run_range_overlap(timeline->series.span, (RunRange){0, runs->count - 1});
+    size_t since = 0,
+           without = 0; // the first of the runs that did not measure it, and the whole ones
+    for (size_t run = past.end; !measured && run-- > past.first;) {
         for (size_t i = row_first_round(row, run); i < row_first_round(row, run + 1); i++) {
-            measured = was_measured(row->series->states[i]) ? row->series->states[i] : measured;
-            newest = newest ? newest : row->series->states[i];
+            const State *state = series_state(row->series, i);
+            measured = was_measured(state) ? state : measured;
+            newest = newest ? newest : state;
         }
-        without += !measured && runs->is_whole[run];
+        since = measured ? run + 1 : 0;
     }
+    for (size_t run = since; run < runs->count - 1 && without < CONFIRMING_RUNS; run++)
+        without += runs->is_whole[run];
     timeline->is_retired = without >= CONFIRMING_RUNS && !was_measured(row->states[CMP]);
     bool stays_skipped = timeline->is_retired && row->states[CMP];
     row->states[REF] = measured && !stays_skipped ? measured : newest;

@@ -7,7 +7,7 @@
 
 // How one side's runs of a state ended.
 typedef struct {
-    size_t errors, skips, absences, untimed;
+    size_t present, errors, skips, untimed;
     size_t too_fast;          // and its warm-up does not stand for a measurement
     const char *error, *skip; // the first reasons
 } RunOutcomes;
@@ -27,11 +27,13 @@ static bool has_run(const Row *row, Side side, size_t number) {
 
 static RunOutcomes outcomes_of(const Row *row, Side side) {
     RunOutcomes outcomes = {0};
-    for (size_t run = group_end_run(row->group, side); run-- > group_first_run(row->group, side);) {
-        const State *state = row->series->states[run];
-        if (!state) {
-            outcomes.absences += row_is_expected_in(row, side, run);
-        } else if (state->has_error) {
+    RunRange span = row_span(row, side);
+    for (size_t run = span.end; run-- > span.first;) {
+        const State *state = series_state(row->series, run);
+        if (!state)
+            continue;
+        outcomes.present++;
+        if (state->has_error) {
             outcomes.errors++;
             outcomes.error = state->skip_reason;
         } else if (state->is_too_fast) {
@@ -104,7 +106,7 @@ Failure row_find_failure(const Row *row) {
         return FAILURE_NONE;
     if (outcomes.skips)
         return FAILURE_SKIPPED;
-    if (outcomes.absences)
+    if (outcomes.present < row->runs[CMP].total)
         return FAILURE_MISSING;
     if (measured + outcomes.too_fast < row->runs[CMP].total)
         return FAILURE_NO_DATA;
@@ -138,7 +140,7 @@ void row_describe_failure(const Row *row, Buf *out) {
     } wordings[FAILURE_COUNT] = {
         [FAILURE_ERROR] = {"reported an error", outcomes.errors, outcomes.error},
         [FAILURE_SKIPPED] = {"began to be skipped", outcomes.skips, outcomes.skip},
-        [FAILURE_MISSING] = {"crashed or left no result", outcomes.absences + lost, NULL},
+        [FAILURE_MISSING] = {"crashed or left no result", runs - outcomes.present + lost, NULL},
         [FAILURE_NO_DATA] = {"recorded no usable value", runs - count_measurements(row, CMP), NULL},
         [FAILURE_GAPS] = {.what = "has repetitions with no value"},
         [FAILURE_UNTIMED] = {"has a launch with no duration", outcomes.untimed, NULL},

@@ -222,9 +222,9 @@ static const Metric *time_behind(const State *state, Choice choice) {
 
 static bool may_derive(const Row *row, const char *name, Arena *arena) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        size_t end = group_end_run(row->group, side);
-        for (size_t run = group_first_run(row->group, side); run < end; run++) {
-            const State *state = row->series->states[run];
+        RunRange span = row_span(row, side);
+        for (size_t run = span.first; run < span.end; run++) {
+            const State *state = series_state(row->series, run);
             Choice choice = state ? metric_choose(state, name, arena) : (Choice){0};
             if (choice.metric && !time_behind(state, choice))
                 return false;
@@ -289,17 +289,26 @@ static bool measure_run(Row *row, const State *state, const Request *request, Ru
     return true;
 }
 
+static uint32_t count_expected(const Row *row, Side side) {
+    uint32_t count = 0;
+    for (size_t run = group_first_run(row->group, side); run < group_end_run(row->group, side);
+         run++)
+        count += series_state(row->series, run) || row_is_expected_in(row, side, run);
+    return count;
+}
+
 static RunList measure_side(Row *row, Side side, const Request *request) {
-    size_t first = group_first_run(row->group, side), end = group_end_run(row->group, side);
-    RunList runs = {.items = arena_zeroed(request->arena, end - first, sizeof(Run))};
-    for (size_t run = first; run < end; run++) {
-        runs.total += row->series->states[run] || row_is_expected_in(row, side, run);
+    RunRange span = row_span(row, side);
+    RunList runs = {.items = arena_zeroed(request->arena, run_range_length(span), sizeof(Run))};
+    for (size_t run = span.first; run < span.end; run++) {
         if (row_leaves_out_run(row, side, run))
             continue;
         runs.items[runs.count] = (Run){row->group->matches->runs[run], .number = run};
-        runs.count += measure_run(row, row->series->states[run], request, &runs.items[runs.count]);
+        runs.count +=
+            measure_run(row, series_state(row->series, run), request, &runs.items[runs.count]);
     }
-    runs.total = side == REF && row->timeline ? runs.count : runs.total; // runs may lack rows
+    // A history's earlier runs may lack any row.
+    runs.total = group_side_is_past(row->group, side) ? runs.count : count_expected(row, side);
     return runs;
 }
 

@@ -75,7 +75,7 @@ static bool use_summaries(const RowRuns *all, const Row *row, bool by_mean) {
     for (size_t i = 0; i < all->count; i++) {
         RunFigures *figures = &all->figures[i];
         *figures = by_summaries(all->runs[i]->metric, by_mean, all->kind);
-        if (row->series->states[all->runs[i]->number]->is_too_fast &&
+        if (series_state(row->series, all->runs[i]->number)->is_too_fast &&
             metric_is_lone(all->runs[i]->metric))
             figures->error = hypot(GPU_TICK / figures->level, WARM_UP_ERROR);
         are_good &= is_good(figures->level);
@@ -166,7 +166,7 @@ static bool use_timeline(const RowRuns *all, Row *row, Arena *arena) {
         use_samples(&latest, row, NULL, arena);
     bool are_good = true;
     for (size_t i = 0; i < all->count; i++) {
-        RoundFigures kept = row->timeline->figures[all->runs[i]->number];
+        RoundFigures kept = timeline_figures(row->timeline, all->runs[i]->number);
         all->figures[i] = (RunFigures){kept.level, kept.spread, kept.error, NAN};
         are_good &= is_good(kept.level);
     }
@@ -246,7 +246,7 @@ static Contrast contrast_with_zeros(const RowRuns *all, const Row *row) {
 }
 
 static Contrast contrast_of_runs(const RowRuns *all, Row *row, Samples *samples, Arena *arena) {
-    if (!(row->timeline && row->timeline->figures && use_timeline(all, row, arena)) &&
+    if (!(row->timeline && row->timeline->stored_figures && use_timeline(all, row, arena)) &&
         !use_samples(all, row, samples, arena) && !use_best_summaries(all, row))
         return contrast_with_zeros(all, row);
     for (size_t i = 0; i < all->count; i++)
@@ -303,7 +303,7 @@ void row_measure_noise(Row *row, Samples *samples, Arena *arena) {
     }
 }
 
-NoiseKind row_measure_rounds(Row *row, bool with_samples, RoundFigures *by_number, Arena *arena) {
+NoiseKind row_measure_rounds(Row *row, bool with_samples, RoundFigures *figures, Arena *arena) {
     size_t most = row->runs[REF].count + row->runs[CMP].count;
     if (!most)
         return NOISE_UNMEASURED;
@@ -316,7 +316,7 @@ NoiseKind row_measure_rounds(Row *row, bool with_samples, RoundFigures *by_numbe
     if (!with_samples || !use_samples(&all, row, NULL, arena))
         use_best_summaries(&all, row);
     for (size_t i = 0; i < all.count; i++)
-        by_number[all.runs[i]->number] = (RoundFigures){
+        figures[all.runs[i]->number - row->series->span.first] = (RoundFigures){
             (float)all.figures[i].level, (float)all.figures[i].spread, (float)all.figures[i].error};
     free(all.figures);
     free(all.runs);

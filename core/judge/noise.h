@@ -10,9 +10,9 @@ void group_prepare_noise(Group *group, Arena *arena);
 // Sets the row's contrast, its centres, its outliers, and its `damage`, which goes in the arena. It
 // reads the sidecars of times that `samples`, which are the row's or NULL, have not read yet.
 void row_measure_noise(Row *row, Samples *samples, Arena *arena);
-// For a timeline: fills in the figures of each of the row's runs that has them, by its number, and
-// returns their kind. It sets `damage` too.
-NoiseKind row_measure_rounds(Row *row, bool with_samples, RoundFigures *by_number, Arena *arena);
+// For a timeline: fills in the figures of each of the row's runs that has them, and returns their
+// kind. `figures` is for the span of its series. It sets `damage` too.
+NoiseKind row_measure_rounds(Row *row, bool with_samples, RoundFigures *figures, Arena *arena);
 
 // Whether the level cannot be that of samples with these extremes, however they were rounded. An
 // extreme that is NAN rules nothing out.

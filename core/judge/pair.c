@@ -15,10 +15,11 @@ static const Axis *unite_axis(const Group *group, Side side, const MatchedAxis *
                               Map *by_text, Arena *arena) {
     Axis united = {matched->name, .is_descriptive = matched->is_descriptive};
     VEC(const AxisValue *) values = {0};
-    for (size_t run = group_first_run(group, side); run < group_end_run(group, side); run++) {
-        const Benchmark *benchmark = group->matched->benchmarks[run];
-        const Axis *axis =
-            matched->indices[run] == SIZE_MAX ? NULL : &benchmark->axes[matched->indices[run]];
+    RunRange runs = group_runs_in(group, side, group->matched->span);
+    for (size_t run = runs.first; run < runs.end; run++) {
+        const Benchmark *benchmark = matched_benchmark(group->matched, run);
+        size_t index = matched_axis_index(matched, run);
+        const Axis *axis = index == SIZE_MAX ? NULL : &benchmark->axes[index];
         united.is_partial |= axis ? axis->is_partial : benchmark && benchmark->state_count;
         for (size_t i = 0; axis && i < axis->value_count; i++) {
             void **slot = map_slot(by_text, axis->values[i]->text);
@@ -67,8 +68,9 @@ static GroupAxis group_axis(const Group *group, const MatchedAxis *matched, Valu
 // The first run that measured the state; failing that, the first that has it.
 static const State *representative(const Group *group, Side side, const Series *series) {
     const State *first = NULL;
-    for (size_t run = group_first_run(group, side); run < group_end_run(group, side); run++) {
-        const State *state = series->states[run];
+    RunRange runs = group_runs_in(group, side, series->span);
+    for (size_t run = runs.first; run < runs.end; run++) {
+        const State *state = series_state(series, run);
         if (state && !state->skip_reason && state->metric_count)
             return state;
         first = first ? first : state;
@@ -121,9 +123,12 @@ static const char *keep_text(Arena *arena, Buf *text) {
 }
 
 static bool has_states(const Group *group, Side side) {
-    for (size_t run = group_first_run(group, side); run < group_end_run(group, side); run++)
-        if (group->matched->benchmarks[run] && group->matched->benchmarks[run]->state_count)
+    RunRange runs = group_runs_in(group, side, group->matched->span);
+    for (size_t run = runs.first; run < runs.end; run++) {
+        const Benchmark *benchmark = matched_benchmark(group->matched, run);
+        if (benchmark && benchmark->state_count)
             return true;
+    }
     return false;
 }
 
@@ -161,13 +166,13 @@ static bool has_shards(const Group *group, Side side) {
 // The device of the side's first run of the benchmark that was on another model; else NULL. A
 // history's baseline is described by its newest run alone.
 static const Device *other_model(const Group *group, Side side, const Device *model) {
-    if (group->pools_earlier && side == REF && !has_shards(group, REF))
+    if (group_side_is_past(group, side) && !has_shards(group, REF))
         return devices_are_different_models(group->devices[REF], model) ? group->devices[REF]
                                                                         : NULL;
     for (size_t run = group->matches->first_runs[group->sources[side]];
          run < group_end_run(group, side); run++) {
         const Device *device = result_device(group->matches->runs[run], group->devices[side]->id);
-        if (device && group->matched->benchmarks[run] &&
+        if (device && matched_benchmark(group->matched, run) &&
             devices_are_different_models(device, model))
             return device;
     }
@@ -177,10 +182,11 @@ static const Device *other_model(const Group *group, Side side, const Device *mo
 // Sets the devices to those of two runs that measured the state, on different models if there are
 // such. Returns whether there are.
 static bool state_has_other_models(Group *group, const Series *series) {
-    for (size_t ref = group_end_run(group, REF); ref-- > group_first_run(group, REF);) {
+    RunRange refs = group_runs_in(group, REF, series->span);
+    RunRange cmps = group_runs_in(group, CMP, series->span);
+    for (size_t ref = refs.end; ref-- > refs.first;) {
         const Device *before = series_device(group->matches, series, ref);
-        for (size_t cmp = group_first_run(group, CMP); before && cmp < group_end_run(group, CMP);
-             cmp++) {
+        for (size_t cmp = cmps.first; before && cmp < cmps.end; cmp++) {
             const Device *after = series_device(group->matches, series, cmp);
             if (!after)
                 continue;
@@ -264,9 +270,9 @@ static const char *rival_warning(const Group *group, Arena *arena) {
 // After a rerun on just one of several GPUs, position is seldom the pairing that was meant.
 static const char *pairing_warning(const Group *group, Arena *arena) {
     const Device *ref = group->devices[REF], *cmp = group->devices[CMP];
-    const size_t *positions = group->matched->positions;
     if (!ref || !cmp || ref->id == cmp->id ||
-        positions[group->sources[REF]] == positions[group->sources[CMP]])
+        matched_device_counts(group->matched, group->sources[REF]).positions ==
+            matched_device_counts(group->matched, group->sources[CMP]).positions)
         return NULL;
     char *text = string_printf(
         "the sides ran on different numbers of devices, which pair by position, so REF's [%d] is "
@@ -282,10 +288,11 @@ static void pair_devices(const Group *common, const ValueIndex *indices, Arena *
         const DeviceMatch *match = &common->matched->devices[i];
         Group *group = arena_copy(arena, common, 1, sizeof *group);
         for (Side side = 0; side < SIDE_COUNT; side++)
-            group->devices[side] = match->devices[group->sources[side]];
-        for (size_t source = group->sources[REF];
-             group->pools_earlier && !group->devices[REF] && source-- > 0;)
-            group->devices[REF] = match->devices[source];
+            group->devices[side] = match_device(match, group->sources[side]);
+        RunRange earlier = run_range_overlap(match->sources, (RunRange){0, group->sources[REF]});
+        for (size_t source = earlier.end;
+             group->pools_earlier && !group->devices[REF] && source-- > earlier.first;)
+            group->devices[REF] = match_device(match, source);
         group->match = match;
         group->position = match->position;
         group->pairing_warning = pairing_warning(group, arena);
@@ -314,20 +321,33 @@ static void set_short_names(Group *group, Arena *arena) {
     group->label = arena_take(arena, buf_take(&text));
 }
 
+// The side's first run that has the benchmark, but a history's baseline is described by its newest.
+// SIZE_MAX if there is none.
+static size_t describing_run(const Group *group, Side side) {
+    RunRange runs = group_runs_in(group, side, group->matched->span);
+    for (size_t i = 0; i < run_range_length(runs); i++) {
+        size_t run = group_side_is_past(group, side) ? runs.end - 1 - i : runs.first + i;
+        if (matched_benchmark(group->matched, run))
+            return run;
+    }
+    return SIZE_MAX;
+}
+
+static void describe_side(Group *group, Side side) {
+    const Result *const *runs = group->matches->runs;
+    size_t own = describing_run(group, side), first = group_first_run(group, side);
+    if (own != SIZE_MAX && group_side_is_past(group, side))
+        first = own;
+    while (own != SIZE_MAX && runs[first]->shard != runs[own]->shard)
+        first++;
+    group->results[side] = first < group_end_run(group, side) ? runs[first] : NULL;
+    group->benchmarks[side] = matched_benchmark(group->matched, own);
+}
+
 static void pair_benchmark(Group common, Arena *arena, Groups *groups) {
     const MatchedBenchmark *matched = common.matched;
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        for (size_t run = group_end_run(&common, side); run-- > group_first_run(&common, side);) {
-            const Result *result = common.matches->runs[run], *later = common.results[side];
-            if (matched->benchmarks[run] || !common.benchmarks[side] ||
-                result->shard == later->shard)
-                common.results[side] = result;
-            if (matched->benchmarks[run])
-                common.benchmarks[side] = matched->benchmarks[run];
-            if (common.benchmarks[side] && common.pools_earlier && side == REF)
-                break; // a history's baseline is described by its newest run
-        }
-    }
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        describe_side(&common, side);
     set_short_names(&common, arena);
     ValueIndex *indices = mem_zeroed(matched->axis_count, sizeof *indices);
     GroupAxis *axes = arena_alloc(arena, matched->axis_count * sizeof *axes);
@@ -370,7 +390,8 @@ void pair_with_baseline(const Matches *matches, const Pairing *pairing, Arena *a
     for (size_t i = 0; i < matches->benchmarks.count; i++) {
         const MatchedBenchmark *matched = &matches->benchmarks.items[i];
         size_t first = groups->count;
-        for (size_t source = 0; source < matches->source_count; source++) {
+        for (size_t source = pairing->pools_earlier ? pairing->baseline : 0;
+             source < matches->source_count; source++) {
             Group common = {matched->file,
                             matched->name,
                             matched->file == matches->file ? run_file : matched->file,

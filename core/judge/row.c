@@ -8,20 +8,20 @@
 #include <limits.h>
 
 size_t row_state_run(const Row *row, Side side) {
-    size_t run = group_first_run(row->group, side);
-    while (row->series->states[run] != row->states[side])
+    size_t run = row_span(row, side).first;
+    while (series_state(row->series, run) != row->states[side])
         run++;
     return run;
 }
 
 StateAsRead row_state_as_read(const Row *row, size_t run) {
     const Result *renamed = row->group->matches->runs[run], *result = result_as_read(renamed);
-    const Benchmark *shown = row->group->matched->benchmarks[run];
+    const Benchmark *shown = matched_benchmark(row->group->matched, run);
     if (shown->kernel) // its launches may have been grouped into other states since
-        return (StateAsRead){result, shown, row->series->states[run]};
+        return (StateAsRead){result, shown, series_state(row->series, run)};
     const Benchmark *benchmark = &result->benchmarks.items[shown - renamed->benchmarks.items];
     return (StateAsRead){result, benchmark,
-                         &benchmark->states[row->series->states[run] - shown->states]};
+                         &benchmark->states[series_state(row->series, run) - shown->states]};
 }
 
 bool row_is_kernel(const Row *row) {
@@ -36,7 +36,7 @@ static bool is_expected_in_round(const Row *row, Side side, size_t run) {
     for (size_t i = group_first_run(row->group, side); i < group_end_run(row->group, side); i++) {
         if (runs[i]->round != runs[run]->round)
             continue;
-        if (row->series->states[i])
+        if (series_state(row->series, i))
             return runs[i]->shard == runs[run]->shard;
         first = i < first ? i : first;
     }

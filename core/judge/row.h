@@ -201,14 +201,29 @@ static inline const Axis *group_axis_either(const GroupAxis *axis) {
     return axis->axes[axis->axes[CMP] ? CMP : REF];
 }
 
+// Whether the side has all the runs of a history but the latest.
+static inline bool group_side_is_past(const Group *group, Side side) {
+    return side == REF && group->pools_earlier;
+}
+
 // A side's runs are those from this number, among the matches' runs, up to group_end_run.
 static inline size_t group_first_run(const Group *group, Side side) {
-    return side == REF && group->pools_earlier ? 0
-                                               : group->matches->first_runs[group->sources[side]];
+    return group_side_is_past(group, side) ? 0 : group->matches->first_runs[group->sources[side]];
 }
 
 static inline size_t group_end_run(const Group *group, Side side) {
     return group->matches->first_runs[group->sources[side] + 1];
+}
+
+// The side's runs that are in a span, such as that of the benchmark or of a row's series.
+static inline RunRange group_runs_in(const Group *group, Side side, RunRange span) {
+    RunRange all = {group_first_run(group, side), group_end_run(group, side)};
+    return run_range_overlap(all, span);
+}
+
+// The side's runs that may have the row's state.
+static inline RunRange row_span(const Row *row, Side side) {
+    return group_runs_in(row->group, side, row->series->span);
 }
 
 // Whether the row is judged by the scatter between its runs, and not by one run's samples.

@@ -36,9 +36,9 @@ typedef struct Timeline {
     bool is_retired;                       // the state had already gone before the latest run
     bool is_partial;    // shown while runs are still being read; from summaries, to be quick
     const char *damage; // what is wrong with some run's sidecar; or NULL
-    // These two are by the numbers of the matches' runs.
-    const bool *is_baseline;
-    const RoundFigures *figures;
+    RunRange rounds;    // among the matches' runs: the span that the next two are stored for
+    const bool *stored_is_baseline;     // use row_leaves_out_run
+    const RoundFigures *stored_figures; // use timeline_figures
 } Timeline;
 
 // The number, among the matches' runs, of the first round of one of the history's runs.
@@ -48,7 +48,17 @@ static inline size_t row_first_round(const Row *row, size_t run) {
 
 // Whether one of a side's runs, numbered as in group_first_run, is left out of the row's baseline.
 static inline bool row_leaves_out_run(const Row *row, Side side, size_t run) {
-    return side == REF && row->timeline && !row->timeline->is_baseline[run];
+    const Timeline *timeline = row->timeline;
+    return side == REF && timeline &&
+           !(run_range_has(timeline->rounds, run) &&
+             timeline->stored_is_baseline[run - timeline->rounds.first]);
+}
+
+// The level is 0 for a count of zero, and NAN for a round that has no value.
+static inline RoundFigures timeline_figures(const Timeline *timeline, size_t round) {
+    return run_range_has(timeline->rounds, round)
+               ? timeline->stored_figures[round - timeline->rounds.first]
+               : (RoundFigures){NAN, NAN, NAN};
 }
 
 // From the first level to the latest, as a fraction; NAN if the row has no level.

@@ -31,52 +31,56 @@ static char *describe_machine_change(Machine before, Machine after) {
 
 static MachineChanges find_machine_changes(const Group *group, Arena *arena) {
     const DeviceMatch *match = group->match;
-    MachineChange *changes = arena_alloc(arena, group->matches->source_count * sizeof *changes);
-    size_t count = 0;
+    VEC(MachineChange) changes = {0};
     Machine last = {0};
-    for (uint32_t run = 0; run < group->matches->source_count; run++) {
-        if (!match->devices[run])
+    for (size_t run = match->sources.first; run < match->sources.end; run++) {
+        if (!match_device(match, run))
             continue;
         const char *driver = group->matches->runs[group->matches->first_runs[run]]->driver;
-        Machine machine = {match->devices[run], driver ? driver : last.driver};
+        Machine machine = {match_device(match, run), driver ? driver : last.driver};
         char *text = last.device ? describe_machine_change(last, machine) : NULL;
         if (text)
-            changes[count++] = (MachineChange){run, arena_take(arena, text)};
+            vec_push(&changes, (MachineChange){(uint32_t)run, arena_take(arena, text)});
         last = machine;
     }
-    return (MachineChanges){changes, count};
+    MachineChanges kept = {arena_copy(arena, changes.items, changes.count, sizeof(MachineChange)),
+                           changes.count};
+    vec_release(&changes);
+    return kept;
 }
 
 // A timeline that is being made, with what may still be written of it.
 typedef struct Draft {
     Row *row;
     Timeline *timeline;
-    float *values;
-    RoundFigures *figures; // the level is 0 for a count of zero, and NAN where there is none
+    float *values;         // as the timeline stores them
+    RoundFigures *figures; // likewise
     Contrast *contrast;    // only for the fit of the noise
     char *damage;          // owned
 } Draft;
 
 // A run's value is the geometric mean of its rounds.
 static void set_values(const Draft *draft, const Row *whole) {
-    for (size_t run = 0; run < draft->timeline->run_count; run++) {
+    RunRange span = draft->timeline->series.span;
+    for (size_t run = span.first; run < span.end; run++) {
         double sum = 0, count = 0;
         for (size_t i = row_first_round(whole, run); i < row_first_round(whole, run + 1); i++) {
-            double level = draft->figures[i].level;
+            double level = timeline_figures(draft->timeline, i).level;
             sum += is_good(level) ? log(row_as_shown(whole, (Interval){level, level, level}).center)
                                   : 0;
             count += is_good(level);
         }
-        draft->values[run] = count > 0 ? (float)(sum / count) : NAN;
+        draft->values[run - span.first] = count > 0 ? (float)(sum / count) : NAN;
     }
 }
 
 // The model's terms come from a sample of the runs. The variance that they are fitted to comes from
 // successive differences, which a change point does not inflate.
-static Contrast contrast_for_fit(const Draft *draft, NoiseKind kind, size_t round_count) {
+static Contrast contrast_for_fit(const Draft *draft, NoiseKind kind) {
     enum { MOST_RUNS = 8 };
     RunFigures sample[MOST_RUNS];
     size_t count = 0, stride = draft->timeline->series.count / MOST_RUNS + 1;
+    size_t round_count = run_range_length(draft->timeline->rounds);
     for (size_t i = 0, seen = 0; i < round_count && count < MOST_RUNS; i++) {
         RoundFigures figures = draft->figures[i];
         if (is_good(figures.level) && (seen++ % stride == 0 || count < 2))
@@ -85,16 +89,15 @@ static Contrast contrast_for_fit(const Draft *draft, NoiseKind kind, size_t roun
     if (count < 2)
         return (Contrast){.kind = NOISE_UNMEASURED};
     Contrast contrast = contrast_of(kind, sample, count / 2, count);
-    contrast.variance =
-        series_variance(draft->values, draft->timeline->series.count, &contrast.freedom);
+    contrast.variance = series_variance(&draft->timeline->series, &contrast.freedom);
     return contrast;
 }
 
 static void mark_zeros(const Draft *draft, const Row *whole) {
     for (Side side = 0; side < SIDE_COUNT; side++)
-        for (size_t i = 0; i < whole->runs[side].count; i++)
-            if (whole->runs[side].items[i].center == 0)
-                draft->figures[whole->runs[side].items[i].number].level = 0;
+        for (const Run *run = whole->runs[side].items; run < vec_end(&whole->runs[side]); run++)
+            if (run->center == 0)
+                draft->figures[run->number - draft->timeline->rounds.first].level = 0;
 }
 
 // Measures a copy of the row that has all the runs, so that they are all measured in the same way.
@@ -102,16 +105,14 @@ void drafts_measure(const Drafts *all, size_t index) {
     Draft *draft = &all->list.items[index];
     Arena scratch = {0};
     Row whole = *draft->row;
-    size_t round_count = row_first_round(&whole, all->runs->count);
-    for (size_t i = 0; i < round_count; i++)
+    for (size_t i = 0; i < run_range_length(draft->timeline->rounds); i++)
         draft->figures[i].level = NAN;
     row_measure(&whole, all->metric, &scratch);
     NoiseKind kind = row_measure_rounds(&whole, !all->runs->is_partial, draft->figures, &scratch);
     set_values(draft, &whole);
     Unit unit = row_metric(&whole)->unit;
     bool is_exact = unit == UNIT_COUNT || unit == UNIT_BYTES;
-    *draft->contrast =
-        is_exact ? (Contrast){.kind = NOISE_EXACT} : contrast_for_fit(draft, kind, round_count);
+    *draft->contrast = is_exact ? (Contrast){.kind = NOISE_EXACT} : contrast_for_fit(draft, kind);
     if (unit != UNIT_SECONDS)
         mark_zeros(draft, &whole);
     draft->damage = whole.damage ? mem_string(whole.damage) : NULL;
@@ -124,16 +125,18 @@ static void add_drafts(Drafts *all, Group *group, Arena *arena) {
     Contrast *contrasts = mem_zeroed(group->row_count, sizeof *contrasts);
     vec_push(&all->noise, (NoiseGroup){contrasts, .count = group->row_count});
     for (size_t i = 0; i < group->row_count; i++) {
-        Draft draft = {
-            &group->rows[i], arena_alloc(arena, sizeof(Timeline)),
-            arena_alloc(arena, runs->count * sizeof(float)),
-            arena_alloc(arena, row_first_round(group->rows, runs->count) * sizeof(RoundFigures)),
-            .contrast = &contrasts[i]};
-        *draft.timeline = (Timeline){{draft.values, .count = runs->count - runs->has_new},
+        RunRange rounds = group->rows[i].series->span;
+        RunRange span = matches_sources_of(group->matches, rounds);
+        Draft draft = {&group->rows[i], arena_alloc(arena, sizeof(Timeline)),
+                       arena_alloc(arena, run_range_length(span) * sizeof(float)),
+                       arena_alloc(arena, run_range_length(rounds) * sizeof(RoundFigures)),
+                       .contrast = &contrasts[i]};
+        *draft.timeline = (Timeline){{draft.values, span, .count = runs->count - runs->has_new},
                                      runs->count,
                                      .machine_changes = machine_changes,
                                      .is_partial = runs->is_partial,
-                                     .figures = draft.figures};
+                                     .rounds = rounds,
+                                     .stored_figures = draft.figures};
         vec_push(&all->list, draft);
     }
 }
@@ -186,7 +189,8 @@ static double median_host_variance(const Drafts *all) {
 }
 
 static void drop_first_run(Timeline *timeline) {
-    timeline->series.values++;
+    timeline->series.span.first--;
+    timeline->series.span.end--;
     timeline->series.count--;
     timeline->run_count--;
     timeline->baseline_end = 0;

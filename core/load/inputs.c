@@ -124,12 +124,12 @@ static void start_all(Inputs *inputs, const Inputs *earlier) {
 
 static void add_file_set(Inputs *inputs, const JoinEntry *entry) {
     for (size_t source = 0; source < inputs->sources.count; source++)
-        if (inputs->rules.only_paired && !entry->items[source])
+        if (inputs->rules.only_paired && !join_item(entry, source))
             return;
     FileSet set = {.sources =
                        arena_zeroed(&inputs->arena, inputs->sources.count, sizeof(RunFiles))};
     for (size_t source = inputs->sources.count; source-- > 0;) {
-        const TreeResult *result = entry->items[source];
+        const TreeResult *result = join_item(entry, source);
         if (result && !set.name)
             set.name = text_keep_clean(&inputs->arena, result->name);
         for (size_t run = 0; result && run < result->runs.count; run++)

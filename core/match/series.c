@@ -12,26 +12,18 @@ typedef struct {
     const MatchRules *rules;
     Arena *arena; // the matches'
     size_t run_count;
-    size_t *source_of;  // by run
     size_t *join_order; // the runs, from the last source's to the first source's
     // For the benchmark that is being matched.
     MatchedBenchmark *benchmark;
+    RunRange order;   // the part of `join_order` that has its sources' runs
     uint64_t name_id; // a hash of its name and its occurrence
     MatchedAxis versus_axis;
     bool is_kernel;
     Buf key;
 } Matcher;
 
-// The first run, in the order of joining, that has an item.
-static size_t lead_run(const Matcher *matcher, const JoinEntry *entry) {
-    const size_t *run = matcher->join_order;
-    while (!entry->items[*run])
-        run++;
-    return *run;
-}
-
 static const char *file_of(const Matcher *matcher, const JoinEntry *entry) {
-    const char *shard_file = matcher->matches->runs[lead_run(matcher, entry)]->shard_file;
+    const char *shard_file = matcher->matches->runs[entry->lead]->shard_file;
     return shard_file ? shard_file : matcher->matches->file;
 }
 
@@ -55,8 +47,8 @@ static AxisUse axis_use(const Matcher *matcher, const JoinEntry *entry, size_t s
     AxisUse use = {0};
     bool is_lacking = false;
     for (size_t run = first_runs[source]; run < first_runs[source + 1]; run++) {
-        const Benchmark *benchmark = matcher->benchmark->benchmarks[run];
-        const Axis *axis = entry->items[run];
+        const Benchmark *benchmark = matched_benchmark(matcher->benchmark, run);
+        const Axis *axis = join_item(entry, run);
         use.has_benchmark |= benchmark != NULL;
         is_lacking |= !axis && benchmark && benchmark->state_count;
         if (!axis)
@@ -74,9 +66,10 @@ static AxisUse axis_use(const Matcher *matcher, const JoinEntry *entry, size_t s
 // no two states apart. Leaving it out lets their states match. An axis whose name has another tag
 // in some sources counts as such, so that the ids of its states do not depend on the tags' pairing.
 static bool axis_identifies(const Matcher *matcher, const JoinEntry *entry) {
+    RunRange sources = matcher->benchmark->sources;
     size_t having = 0, lacking = 0;
     const char *value = NULL;
-    for (size_t source = 0; source < matcher->matches->source_count; source++) {
+    for (size_t source = sources.first; source < sources.end; source++) {
         AxisUse use = axis_use(matcher, entry, source);
         if (use.varies || (value && use.value && !text_equal(value, use.value)))
             return true;
@@ -88,11 +81,12 @@ static bool axis_identifies(const Matcher *matcher, const JoinEntry *entry) {
 }
 
 static MatchedAxis matched_axis(const Matcher *matcher, const JoinEntry *entry) {
-    size_t *indices = arena_alloc(matcher->arena, matcher->run_count * sizeof *indices);
-    MatchedAxis matched = {.indices = indices};
-    for (size_t run = 0; run < matcher->run_count; run++) {
-        const Axis *axis = entry->items[run];
-        indices[run] = axis ? (size_t)(axis - matcher->benchmark->benchmarks[run]->axes) : SIZE_MAX;
+    size_t *indices = arena_alloc(matcher->arena, run_range_length(entry->span) * sizeof *indices);
+    MatchedAxis matched = {.span = entry->span, .stored = indices};
+    for (size_t run = entry->span.first; run < entry->span.end; run++) {
+        const Benchmark *benchmark = matched_benchmark(matcher->benchmark, run);
+        const Axis *axis = join_item(entry, run);
+        *indices++ = axis ? (size_t)(axis - benchmark->axes) : SIZE_MAX;
         matched.name = axis ? axis->name : matched.name;
         matched.is_descriptive |= axis && axis->is_descriptive;
         matched.is_setting |= axis && axis->is_setting;
@@ -115,9 +109,9 @@ static const char *untagged_name(void *context, size_t run, const void *item) {
 static bool match_axes(Matcher *matcher) {
     MatchedBenchmark *matched = matcher->benchmark;
     Join join = {.list_count = matcher->run_count};
-    for (size_t i = 0; i < matcher->run_count; i++) {
+    for (size_t i = matcher->order.first; i < matcher->order.end; i++) {
         size_t run = matcher->join_order[i];
-        const Benchmark *benchmark = matched->benchmarks[run];
+        const Benchmark *benchmark = matched_benchmark(matched, run);
         for (size_t axis = 0; benchmark && axis < benchmark->axis_count; axis++)
             join_add(&join, run, benchmark->axes[axis].name, &benchmark->axes[axis]);
     }
@@ -148,10 +142,11 @@ static bool find_versus_values(Matcher *matcher) {
     size_t count = matcher->matches->source_count, found = 0;
     const AxisValue **values = arena_zeroed(matcher->arena, count, sizeof(void *));
     for (size_t run = 0; run < matcher->run_count; run++) {
-        size_t source = matcher->source_of[run], index = matcher->versus_axis.indices[run];
+        size_t source = matcher->matches->source_of[run],
+               index = matched_axis_index(&matcher->versus_axis, run);
         if (values[source] || index == SIZE_MAX)
             continue;
-        values[source] = axis_value_named(&matcher->benchmark->benchmarks[run]->axes[index],
+        values[source] = axis_value_named(&matched_benchmark(matcher->benchmark, run)->axes[index],
                                           matcher->sources[source].versus_value);
         found += values[source] != NULL;
     }
@@ -173,7 +168,7 @@ static const char *state_key(Matcher *matcher, size_t run, const State *state, K
         buf_add(&matcher->key, value ? value->text : "\1");
         buf_add_char(&matcher->key, '\2');
         if (matcher->rules->exact_axes)
-            buf_printf(&matcher->key, "%zu\2", axis->indices[run]);
+            buf_printf(&matcher->key, "%zu\2", matched_axis_index(axis, run));
     }
     return buf_text(&matcher->key);
 }
@@ -204,16 +199,16 @@ static bool has_versus_value(const Matcher *matcher, size_t run, const State *st
     if (!wanted)
         return true;
     const AxisValue *value = matched_value(&matcher->versus_axis, run, state);
-    const AxisValue *own = wanted[matcher->source_of[run]];
+    const AxisValue *own = wanted[matcher->matches->source_of[run]];
     return value && own && text_equal(value->text, own->text);
 }
 
 static void match_states(Matcher *matcher, DeviceMatch *match) {
     Join join = {.list_count = matcher->run_count};
-    for (size_t i = 0; i < matcher->run_count; i++) {
+    for (size_t i = matcher->order.first; i < matcher->order.end; i++) {
         size_t run = matcher->join_order[i];
-        const Benchmark *benchmark = matcher->benchmark->benchmarks[run];
-        const Device *device = match->devices[matcher->source_of[run]];
+        const Benchmark *benchmark = matched_benchmark(matcher->benchmark, run);
+        const Device *device = match_device(match, matcher->matches->source_of[run]);
         for (size_t k = 0; device && benchmark && k < benchmark->state_count; k++) {
             const State *state = &benchmark->states[k];
             if (state->device == device->id && has_versus_value(matcher, run, state))
@@ -222,15 +217,17 @@ static void match_states(Matcher *matcher, DeviceMatch *match) {
     }
     join_across_settings(matcher, &join);
     if (matcher->is_kernel)
-        join_in_order(&join, matcher->source_of, matcher->matches->source_count, key_without_shape,
-                      matcher);
+        join_in_order(&join, matcher->matches->source_of, matcher->matches->source_count,
+                      key_without_shape, matcher);
     Series *series = arena_alloc(matcher->arena, join.entries.count * sizeof *series);
     for (size_t i = 0; i < join.entries.count; i++) {
         const JoinEntry *entry = join.entries.items[i];
-        series[i] =
-            (Series){arena_copy(matcher->arena, entry->items, matcher->run_count, sizeof(State *)),
-                     series_id(matcher, entry), (uint32_t)hash_number(matcher->name_id, entry->id),
-                     entry->occurrence, entry->is_loose};
+        series[i] = (Series){entry->span,
+                             join_copy_items(entry, entry->span, matcher->arena),
+                             series_id(matcher, entry),
+                             (uint32_t)hash_number(matcher->name_id, entry->id),
+                             entry->occurrence,
+                             entry->is_loose};
     }
     match->series = series;
     match->series_count = join.entries.count;
@@ -262,15 +259,17 @@ static void add_device_ids(DeviceIds *ids, const Benchmark *benchmark) {
 static size_t list_devices(const Matcher *matcher, size_t source, SourceDevices *devices) {
     const size_t *first_runs = matcher->matches->first_runs;
     const MatchSource *from = &matcher->sources[source];
-    const Benchmark *const *benchmarks = matcher->benchmark->benchmarks, *fullest = NULL;
-    for (size_t run = first_runs[source]; run < first_runs[source + 1]; run++)
-        if (benchmarks[run] && (!fullest || benchmarks[run]->device_count > fullest->device_count))
-            fullest = benchmarks[run];
+    const Benchmark *fullest = NULL;
+    for (size_t run = first_runs[source]; run < first_runs[source + 1]; run++) {
+        const Benchmark *benchmark = matched_benchmark(matcher->benchmark, run);
+        if (benchmark && (!fullest || benchmark->device_count > fullest->device_count))
+            fullest = benchmark;
+    }
     if (!fullest)
         return 0;
     add_device_ids(&devices->used, fullest);
     for (size_t run = first_runs[source]; run < first_runs[source + 1]; run++)
-        add_device_ids(&devices->used, benchmarks[run]);
+        add_device_ids(&devices->used, matched_benchmark(matcher->benchmark, run));
     if (matcher->benchmark->is_device_versus) {
         versus_device(matcher->rules->versus.axis, from->versus_value, &devices->versus_id);
         devices->listed = &devices->versus_id;
@@ -290,17 +289,18 @@ static const Device *device_at(const MatchSource *source, const SourceDevices *d
     return device;
 }
 
+// The lists are those of the benchmark's sources.
 static void match_positions(Matcher *matcher, const SourceDevices *lists, size_t position_count) {
     MatchedBenchmark *benchmark = matcher->benchmark;
-    size_t count = matcher->matches->source_count;
+    size_t first = benchmark->sources.first, count = run_range_length(benchmark->sources);
     DeviceMatch *matches = arena_alloc(matcher->arena, position_count * sizeof *matches);
     for (size_t position = 0; position < position_count; position++) {
         const Device **devices = arena_zeroed(matcher->arena, count, sizeof(void *));
-        for (size_t source = 0; source < count; source++)
-            if (position < benchmark->positions[source])
-                devices[source] = device_at(&matcher->sources[source], &lists[source], position);
+        for (size_t i = 0; i < count; i++)
+            if (position < benchmark->stored_counts[i].positions)
+                devices[i] = device_at(&matcher->sources[first + i], &lists[i], position);
         DeviceMatch *match = &matches[benchmark->device_count];
-        *match = (DeviceMatch){devices, .position = position};
+        *match = (DeviceMatch){benchmark->sources, devices, .position = position};
         match_states(matcher, match);
         benchmark->device_count += match->series_count > 0;
     }
@@ -310,21 +310,24 @@ static void match_positions(Matcher *matcher, const SourceDevices *lists, size_t
 
 // Devices match by their position in each source's list, whatever their ids.
 static void match_devices(Matcher *matcher) {
-    size_t count = matcher->matches->source_count, most = 0;
+    RunRange sources = matcher->benchmark->sources;
+    size_t count = run_range_length(sources), most = 0;
     SourceDevices *lists = mem_zeroed(count, sizeof *lists);
-    size_t *used = arena_alloc(matcher->arena, 2 * count * sizeof *used);
-    size_t *positions = used + count;
-    for (size_t source = 0; source < count; source++) {
-        positions[source] = list_devices(matcher, source, &lists[source]);
-        used[source] = lists[source].used.count;
-        most = positions[source] > most ? positions[source] : most;
+    DeviceCounts *counts = arena_alloc(matcher->arena, count * sizeof *counts);
+    for (size_t i = 0; i < count; i++) {
+        counts[i].positions = list_devices(matcher, sources.first + i, &lists[i]);
+        counts[i].used = lists[i].used.count;
+        most = counts[i].positions > most ? counts[i].positions : most;
     }
-    matcher->benchmark->devices_used = used;
-    matcher->benchmark->positions = positions;
+    matcher->benchmark->stored_counts = counts;
     match_positions(matcher, lists, most);
-    for (size_t source = 0; source < count; source++)
-        vec_release(&lists[source].used);
+    for (size_t i = 0; i < count; i++)
+        vec_release(&lists[i].used);
     free(lists);
+}
+
+static bool is_axis_versus(const Matcher *matcher) {
+    return matcher->rules->versus.spec && matcher->rules->versus.kind == VERSUS_AXIS;
 }
 
 static bool is_device_versus(const Matcher *matcher) {
@@ -352,7 +355,7 @@ static const char *name_benchmarks(const Matcher *matcher, const JoinEntry *entr
     for (size_t source = 0; source < matches->source_count; source++) {
         const Benchmark *found = NULL;
         for (size_t run = matches->first_runs[source]; run < matches->first_runs[source + 1]; run++)
-            found = found ? found : entry->items[run];
+            found = found ? found : join_item(entry, run);
         if (found)
             buf_printf(&name, "%s%s", having++ ? " vs. " : "", found->name);
     }
@@ -360,26 +363,41 @@ static const char *name_benchmarks(const Matcher *matcher, const JoinEntry *entr
     return is_worth_matching(matches, having) ? kept : NULL;
 }
 
+// All but its axes and its devices.
+static MatchedBenchmark benchmark_of(const Matcher *matcher, const JoinEntry *entry) {
+    Matches *matches = matcher->matches;
+    const Benchmark *lead = join_item(entry, entry->lead);
+    bool uses_first =
+        matcher->rules->exact_axes && entry->occurrence && entry->lead && matches->first_runs[1];
+    RunRange span = {uses_first ? 0 : entry->span.first, entry->span.end};
+    const Benchmark **benchmarks = join_copy_items(entry, span, &matches->arena);
+    if (uses_first)
+        use_first_reference(matcher, benchmarks, lead->name);
+    if (lead->bare_name && !is_axis_versus(matcher))
+        kernel_regroup(benchmarks, run_range_length(span), matcher->rules->whole_kernels,
+                       &matcher->rules->renames, &matches->regrouped);
+    const char *file = file_of(matcher, entry);
+    bool is_versus = matcher->rules->versus.kind == VERSUS_BENCHMARK;
+    return (MatchedBenchmark){
+        .name = is_versus ? name_benchmarks(matcher, entry) : lead->name,
+        .id = hash_text(entry->id, file),
+        .span = span,
+        .sources = matches_sources_of(matches, span),
+        .stored = benchmarks,
+        .file = file,
+        .is_loose = entry->is_loose,
+    };
+}
+
 static void match_benchmark(Matcher *matcher, const JoinEntry *entry) {
     Matches *matches = matcher->matches;
-    const Benchmark **benchmarks =
-        arena_copy(&matches->arena, entry->items, matcher->run_count, sizeof(void *));
-    size_t lead = lead_run(matcher, entry);
-    const char *file = file_of(matcher, entry);
-    MatchedBenchmark matched = {benchmarks[lead]->name, hash_text(entry->id, file), benchmarks,
-                                .file = file, .is_loose = entry->is_loose};
-    if (matcher->rules->exact_axes && entry->occurrence && lead && matches->first_runs[1])
-        use_first_reference(matcher, benchmarks, matched.name);
+    MatchedBenchmark matched = benchmark_of(matcher, entry);
+    RunRange runs = matches_runs_of(matches, matched.sources);
     matcher->benchmark = &matched;
+    matcher->order = (RunRange){matcher->run_count - runs.end, matcher->run_count - runs.first};
     matcher->name_id = entry->id;
-    matcher->is_kernel = benchmarks[lead]->bare_name;
-    const Versus *versus = &matcher->rules->versus;
-    bool is_versus = versus->spec && versus->kind == VERSUS_AXIS;
-    if (versus->kind == VERSUS_BENCHMARK)
-        matched.name = name_benchmarks(matcher, entry);
-    if (matcher->is_kernel && !is_versus)
-        kernel_regroup(benchmarks, matcher->run_count, matcher->rules->whole_kernels,
-                       &matcher->rules->renames, &matches->regrouped);
+    matcher->is_kernel = ((const Benchmark *)join_item(entry, entry->lead))->bare_name;
+    bool is_versus = is_axis_versus(matcher);
     bool has_versus_axis = match_axes(matcher);
     matched.is_device_versus = is_versus && !has_versus_axis && is_device_versus(matcher);
     if ((!is_versus && matched.name) || matched.is_device_versus ||
@@ -398,13 +416,13 @@ static void number_runs(Matcher *matcher) {
     for (size_t source = 0; source < matches->source_count; source++)
         matches->first_runs[source + 1] = matcher->run_count += matcher->sources[source].run_count;
     matches->runs = arena_alloc(&matches->arena, matcher->run_count * sizeof(Result *));
-    matcher->source_of = arena_alloc(&matches->arena, matcher->run_count * sizeof(size_t));
+    matches->source_of = arena_alloc(&matches->arena, matcher->run_count * sizeof(size_t));
     matcher->join_order = arena_alloc(&matches->arena, matcher->run_count * sizeof(size_t));
     for (size_t source = matches->source_count, next = 0; source-- > 0;) {
         for (size_t i = 0; i < matcher->sources[source].run_count; i++) {
             size_t run = matcher->join_order[next++] = matches->first_runs[source] + i;
             matches->runs[run] = matcher->sources[source].runs[i];
-            matcher->source_of[run] = source;
+            matches->source_of[run] = source;
         }
     }
 }
@@ -440,13 +458,13 @@ void matches_init(Matches *matches, const char *file, const MatchSource *sources
             const Benchmark *benchmark = &result->benchmarks.items[k];
             if (rules->versus.kind != VERSUS_BENCHMARK)
                 join_add(&join, run, benchmark->name, benchmark);
-            else if (versus_names_benchmark(sources[matcher.source_of[run]].versus_value,
+            else if (versus_names_benchmark(sources[matches->source_of[run]].versus_value,
                                             benchmark))
                 join_add(&join, run, "", benchmark);
         }
     }
-    join_in_order(&join, matcher.source_of, source_count, name_without_numbers, &matcher);
-    join_in_order(&join, matcher.source_of, source_count, bare_name, NULL);
+    join_in_order(&join, matches->source_of, source_count, name_without_numbers, &matcher);
+    join_in_order(&join, matches->source_of, source_count, bare_name, NULL);
     for (size_t i = 0; i < join.entries.count; i++)
         match_benchmark(&matcher, join.entries.items[i]);
     join_release(&join);

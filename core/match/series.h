@@ -3,9 +3,11 @@
 // borrow the results.
 //
 // Runs are numbered through all the sources in turn, and "by run" means indexed by that number.
+// What is kept by run or by source is stored only for a span, and is read through a function.
 // Things are listed in the order of the last source; then come those that only earlier ones have.
 #pragma once
 
+#include "core/base/run_range.h"
 #include "core/kernels/repeats.h"
 #include "core/match/rules.h"
 
@@ -19,14 +21,16 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const size_t *indices; // by run, among its benchmark's axes; SIZE_MAX if it lacks the axis
+    RunRange span;
+    const size_t *stored;            // use matched_axis_index
     bool is_descriptive, is_setting; // as in Axis
     bool identifies;                 // two states are the same only if they agree on it
 } MatchedAxis;
 
 // One state, in every run of every source.
 typedef struct {
-    const State *const *states; // by run; NULL for a run that lacks the state
+    RunRange span;
+    const State *const *stored; // use series_state
     uint64_t id;                // survives a reload; equal across a benchmark's devices
     uint32_t key;               // a hash like the id, but the same whatever the file is called
     uint32_t occurrence;        // among the states with these axis values
@@ -35,22 +39,29 @@ typedef struct {
 
 // A benchmark's series on the devices that are at one position in each source's list.
 typedef struct {
-    const Device *const *devices; // by source; NULL for a source that has none there
+    RunRange sources;            // its benchmark's
+    const Device *const *stored; // use match_device
     size_t position;
     const Series *series; // at least one
     size_t series_count;
 } DeviceMatch;
 
+// Of one benchmark in one source.
+typedef struct {
+    size_t used;      // the devices that it ran on
+    size_t positions; // that the source's device list gives it
+} DeviceCounts;
+
 typedef struct {
     const char *name;
-    uint64_t id;                        // survives a reload
-    const Benchmark *const *benchmarks; // by run; NULL for a run that lacks the benchmark
-    const MatchedAxis *axes;            // all but the versus axis
+    uint64_t id; // survives a reload
+    RunRange span, sources;
+    const Benchmark *const *stored; // use matched_benchmark
+    const MatchedAxis *axes;        // all but the versus axis
     size_t axis_count;
     const DeviceMatch *devices;
     size_t device_count;
-    // By source: the devices that it ran on, and the positions that its device list gives it.
-    const size_t *devices_used, *positions;
+    const DeviceCounts *stored_counts; // use matched_device_counts
     // By source, and NULL for one that lacks its value. NULL unless the versus is on an axis.
     const AxisValue *const *versus_values;
     const char *file; // the matches', or that of the shard that has it
@@ -63,6 +74,7 @@ typedef struct {
     const char *file;
     const Result **runs;
     size_t *first_runs; // by source, and then one past the last run
+    size_t *source_of;  // by run
     size_t source_count;
     VEC(MatchedBenchmark) benchmarks;
     Regrouped regrouped; // owns the benchmarks of kernels whose launches were grouped anew
@@ -75,15 +87,52 @@ void matches_init(Matches *matches, const char *file, const MatchSource *sources
                   size_t source_count, const MatchRules *rules);
 void matches_release(Matches *matches);
 
+// The runs of some consecutive sources.
+static inline RunRange matches_runs_of(const Matches *matches, RunRange sources) {
+    return (RunRange){matches->first_runs[sources.first], matches->first_runs[sources.end]};
+}
+
+// The sources of a span of runs.
+static inline RunRange matches_sources_of(const Matches *matches, RunRange span) {
+    return (RunRange){matches->source_of[span.first], matches->source_of[span.end - 1] + 1};
+}
+
+// NULL for a run that lacks the benchmark.
+static inline const Benchmark *matched_benchmark(const MatchedBenchmark *matched, size_t run) {
+    return run_range_has(matched->span, run) ? matched->stored[run - matched->span.first] : NULL;
+}
+
+static inline DeviceCounts matched_device_counts(const MatchedBenchmark *matched, size_t source) {
+    return run_range_has(matched->sources, source)
+               ? matched->stored_counts[source - matched->sources.first]
+               : (DeviceCounts){0};
+}
+
+// Among the axes of the run's benchmark; SIZE_MAX if that lacks the axis.
+static inline size_t matched_axis_index(const MatchedAxis *axis, size_t run) {
+    return run_range_has(axis->span, run) ? axis->stored[run - axis->span.first] : SIZE_MAX;
+}
+
+// NULL for a source that has no device at the position.
+static inline const Device *match_device(const DeviceMatch *match, size_t source) {
+    return run_range_has(match->sources, source) ? match->stored[source - match->sources.first]
+                                                 : NULL;
+}
+
+// NULL for a run that lacks the state.
+static inline const State *series_state(const Series *series, size_t run) {
+    return run_range_has(series->span, run) ? series->stored[run - series->span.first] : NULL;
+}
+
 // A state's value on an axis; NULL if the state is NULL or lacks the axis.
 static inline const AxisValue *matched_value(const MatchedAxis *axis, size_t run,
                                              const State *state) {
-    return state_value(state, axis->indices[run]);
+    return state_value(state, matched_axis_index(axis, run));
 }
 
 // The device that a run measured the state on; NULL if it did not.
 static inline const Device *series_device(const Matches *matches, const Series *series,
                                           size_t run) {
-    const State *state = series->states[run];
+    const State *state = series_state(series, run);
     return state && state->metric_count ? result_device(matches->runs[run], state->device) : NULL;
 }

@@ -166,8 +166,8 @@ static void change_points_cell(Cell *cell) {
 
 static void run_cell(Cell *cell) {
     const TimeSeries *series = &cell_row(cell)->timeline->series;
-    if (cell->argument < series->count && !isnan(series->values[cell->argument]))
-        buf_printf(&cell->text, "%.6g", exp((double)series->values[cell->argument]));
+    if (cell->argument < series->count && !isnan(series_value(series, cell->argument)))
+        buf_printf(&cell->text, "%.6g", exp((double)series_value(series, cell->argument)));
 }
 
 static void add_history_columns(Table *table) {

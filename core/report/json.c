@@ -116,7 +116,7 @@ static void timeline_member(Buf *out, const Timeline *timeline, size_t run_count
     }
     buf_add(out, "], \"values\": [");
     for (size_t run = 0; run < run_count; run++) {
-        double value = run < series->count ? exp((double)series->values[run]) : NAN;
+        double value = exp((double)series_value(series, run));
         buf_printf(out, isfinite(value) ? "%s%.6g" : "%snull", run ? ", " : "", value);
     }
     buf_add(out, "]}");

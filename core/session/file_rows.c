@@ -16,11 +16,15 @@ typedef VEC(Row *) Rows;
 // So its baseline is just the two newest runs that have the state.
 static const Timeline *recent_baseline(const Row *row, Arena *arena) {
     enum { RUNS = 2 };
-    size_t end = group_end_run(row->group, REF);
-    bool *is_baseline = arena_zeroed(arena, end, sizeof *is_baseline);
-    for (size_t run = end, found = 0; found < RUNS && run-- > 0; found += is_baseline[run])
-        is_baseline[run] = row->series->states[run] && row->series->states[run]->metric_count;
-    Timeline timeline = {.is_baseline = is_baseline, .is_retired = row->timeline->is_retired};
+    RunRange span = row_span(row, REF);
+    bool *is_baseline = arena_zeroed(arena, run_range_length(span), sizeof *is_baseline);
+    for (size_t run = span.end, found = 0; found < RUNS && run-- > span.first;) {
+        const State *state = series_state(row->series, run);
+        is_baseline[run - span.first] = state && state->metric_count;
+        found += is_baseline[run - span.first];
+    }
+    Timeline timeline = {
+        .is_retired = row->timeline->is_retired, .rounds = span, .stored_is_baseline = is_baseline};
     return arena_copy(arena, &timeline, 1, sizeof timeline);
 }
 
@@ -124,10 +128,10 @@ static void add_memory(Candidates *all, const State *state, Row *row) {
 // Any of REF's runs may be the one that has the metric. A history goes by its newest.
 static void add_memory_of_runs(Candidates *all, Row *row) {
     add_memory(all, row->states[REF], row);
-    size_t end = row->timeline ? 0 : group_end_run(row->group, REF);
-    for (size_t run = group_first_run(row->group, REF); run < end; run++)
-        if (row->series->states[run] != row->states[REF])
-            add_memory(all, row->series->states[run], row);
+    RunRange span = row_span(row, REF);
+    for (size_t run = span.first; !row->timeline && run < span.end; run++)
+        if (series_state(row->series, run) != row->states[REF])
+            add_memory(all, series_state(row->series, run), row);
 }
 
 // Adds a copy of the group for each metric that counts although it was not named. A watched metric

@@ -35,15 +35,18 @@ typedef struct {
     VEC(Split) splits;
 } Search;
 
-double series_variance(const float *values, size_t count, double *freedom) {
+double series_variance(const TimeSeries *series, double *freedom) {
     // Two thirds of all normal values are within about one standard deviation.
     static const double LIMIT = 3.5, FREEDOM_PER_DIFFERENCE = 2.0 / 3;
-    double *steps = mem_zeroed(count + 1, sizeof *steps), last = NAN, sum = 0, kept = 0;
+    RunRange runs = series_runs(series);
+    double *steps = mem_zeroed(run_range_length(runs) + 1, sizeof *steps), last = NAN, sum = 0,
+           kept = 0;
     size_t found = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!isnan(values[i] - last))
-            steps[found++] = square(values[i] - last) / 2;
-        last = isnan(values[i]) ? last : values[i];
+    for (size_t run = runs.first; run < runs.end; run++) {
+        double value = series_value(series, run);
+        if (!isnan(value - last))
+            steps[found++] = square(value - last) / 2;
+        last = isnan(value) ? last : value;
     }
     double limit = found ? square(LIMIT) * value_at_rank(steps, found, 2 * (found - 1) / 3) : 0;
     for (size_t i = 0; i < found; i++) {
@@ -62,14 +65,17 @@ static double moderated(const TimeSeries *series, double squares, double freedom
     return greater(variance, series->prior_variance / 4);
 }
 
+static double value_at(const Search *search, size_t point) {
+    return series_value(search->series, search->runs[point]);
+}
+
 // Hampel's identifier, with a window of five that must agree with one of three. At an end of the
 // series the window is the two nearest runs.
 static bool is_outlier(const Search *search, size_t index, size_t count) {
-    const float *values = search->series->values;
-    double limit = OUTLIER_LIMIT * sqrt(search->variance), value = values[search->runs[index]];
+    double limit = OUTLIER_LIMIT * sqrt(search->variance), value = value_at(search, index);
     size_t reach = 0, above = 0, below = 0;
     for (size_t i = index < 2 ? 0 : index - 2; i < count && i <= index + 2; i++) {
-        double offset = value - values[search->runs[i]];
+        double offset = value - value_at(search, i);
         if ((i + 1 == index || i == index + 1) && fabs(offset) <= limit)
             return false;
         reach += i != index;
@@ -78,29 +84,30 @@ static bool is_outlier(const Search *search, size_t index, size_t count) {
     }
     bool is_between =
         index && index + 1 < count &&
-        (value > values[search->runs[index - 1]]) != (value > values[search->runs[index + 1]]);
+        (value > value_at(search, index - 1)) != (value > value_at(search, index + 1));
     return count > 2 && !is_between && 2 * (above > below ? above : below) > reach;
 }
 
 static void take_points(Search *search) {
     const TimeSeries *series = search->series;
     size_t present = 0;
-    for (uint32_t run = 0; run < series->count; run++)
-        if (!isnan(series->values[run]))
-            search->runs[present++] = run;
+    RunRange runs = series_runs(series);
+    for (size_t run = runs.first; run < runs.end; run++)
+        if (!isnan(series_value(series, run)))
+            search->runs[present++] = (uint32_t)run;
     for (size_t i = 0; i < present; i++)
         if (is_outlier(search, i, present))
             vec_push(&search->outliers, (Outlier){.run = search->runs[i]});
     if (search->outliers.count == present)
         search->outliers.count = 0;
-    search->origin = present ? series->values[search->runs[0]] : 0;
+    search->origin = present ? value_at(search, 0) : 0;
     for (size_t i = 0, skipped = 0; i < present; i++) {
         uint32_t run = search->runs[i];
         if (skipped < search->outliers.count && search->outliers.items[skipped].run == run) {
             skipped++;
             continue;
         }
-        double value = series->values[run] - search->origin;
+        double value = series_value(series, run) - search->origin;
         search->sums[search->count + 1] = search->sums[search->count] + value;
         search->squares[search->count + 1] = search->squares[search->count] + square(value);
         search->runs[search->count++] = run;
@@ -108,10 +115,11 @@ static void take_points(Search *search) {
 }
 
 static Search search_new(TimeSeries *series, double family, Arena *scratch) {
-    double freedom, variance = series_variance(series->values, series->count, &freedom);
-    Search search = {series, arena_zeroed(scratch, series->count + 1, sizeof(uint32_t)),
-                     arena_zeroed(scratch, series->count + 1, sizeof(double)),
-                     arena_zeroed(scratch, series->count + 1, sizeof(double)),
+    double freedom, variance = series_variance(series, &freedom);
+    size_t room = run_range_length(series->span) + 1;
+    Search search = {series, arena_zeroed(scratch, room, sizeof(uint32_t)),
+                     arena_zeroed(scratch, room, sizeof(double)),
+                     arena_zeroed(scratch, room, sizeof(double)),
                      .variance = moderated(series, freedom * variance, freedom)};
     take_points(&search);
     // Bonferroni's correction, for every place in every series.
@@ -180,7 +188,8 @@ static uint32_t first_run_after(const Search *search, size_t split) {
     double before = search->origin + mean_of(search, level_start(search, split), position);
     double after = search->origin + mean_of(search, position, level_start(search, split + 2));
     for (uint32_t run = search->runs[position - 1] + 1; run < search->runs[position]; run++)
-        if (fabs(search->series->values[run] - after) < fabs(search->series->values[run] - before))
+        if (fabs(series_value(search->series, run) - after) <
+            fabs(series_value(search->series, run) - before))
             return run;
     return search->runs[position];
 }
@@ -208,7 +217,7 @@ static double outlier_squares(const Search *search, size_t split, double step, d
         uint32_t run = search->outliers.items[i].run;
         if (run < first || run >= last)
             continue;
-        double offset = search->series->values[run] - before - (run < middle ? 0 : step);
+        double offset = series_value(search->series, run) - before - (run < middle ? 0 : step);
         bool is_towards = (offset * step > 0) == (run < middle);
         squares += lesser(square(offset), greater(square(OUTLIER_LIMIT) * search->variance,
                                                   is_towards ? square(step) : 0));
@@ -387,7 +396,7 @@ static void publish(Search *search, Arena *arena) {
         Outlier *outlier = &search->outliers.items[i];
         const SeriesLevel *level = &levels[series_level_at(series, outlier->run)];
         double freedom = (double)(search->count - series->level_count) + series->prior_freedom;
-        outlier->is_significant = fabs(series->values[outlier->run] - level->mean) >
+        outlier->is_significant = fabs(series_value(series, outlier->run) - level->mean) >
                                   level->deviation * student_critical(search->own_alpha, freedom);
     }
     series->outlier_count = search->outliers.count;

@@ -6,7 +6,9 @@
 #pragma once
 
 #include "core/base/arena.h"
+#include "core/base/run_range.h"
 
+#include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -25,7 +27,8 @@ typedef struct {
 
 // It borrows its values. The levels and the outliers are in the order of the runs.
 typedef struct {
-    const float *values; // NAN for a run that has none
+    const float *stored; // use series_value
+    RunRange span; // that is stored; values of runs from `count` on take no part in the search
     size_t count;
     double prior_variance, prior_freedom; // of one run, from the noise model
     double mode_variance; // between the modes that processes fall into; 0 if there are none
@@ -35,9 +38,19 @@ typedef struct {
     size_t level_count, outlier_count;
 } TimeSeries;
 
+// NAN for a run that has none.
+static inline float series_value(const TimeSeries *series, size_t run) {
+    return run_range_has(series->span, run) ? series->stored[run - series->span.first] : NAN;
+}
+
+// The runs of the series that may have a value.
+static inline RunRange series_runs(const TimeSeries *series) {
+    return run_range_overlap(series->span, (RunRange){0, series->count});
+}
+
 // The variance of one run, from the differences between successive runs (von Neumann's estimator),
 // without the few largest, which are steps and spikes. Sets its degrees of freedom, which may be 0.
-double series_variance(const float *values, size_t count, double *freedom);
+double series_variance(const TimeSeries *series, double *freedom);
 
 // Segments the series of one benchmark, which have the same runs and tend to change in the same
 // ones. False alarms are controlled over `family` series in all. The results go in the arena.

@@ -17,8 +17,10 @@ typedef struct {
 } LineSums;
 
 static void add_level(LineSums *sums, const TimeSeries *series, size_t level) {
-    for (size_t run = series->levels[level].start; run < series_level_end(series, level); run++) {
-        double x = (double)run, y = series->values[run] - series->levels[0].mean;
+    RunRange runs = run_range_overlap(
+        series->span, (RunRange){series->levels[level].start, series_level_end(series, level)});
+    for (size_t run = runs.first; run < runs.end; run++) {
+        double x = (double)run, y = series_value(series, run) - series->levels[0].mean;
         if (isnan(y) || series_outlier_at(series, run))
             continue;
         sums->count++;
@@ -27,7 +29,7 @@ static void add_level(LineSums *sums, const TimeSeries *series, size_t level) {
         sums->xx += x * x;
         sums->xy += x * y;
         sums->yy += y * y;
-        sums->around_levels += square(series->values[run] - series->levels[level].mean);
+        sums->around_levels += square(series_value(series, run) - series->levels[level].mean);
     }
 }
 
@@ -93,12 +95,12 @@ static void add_chain(const TimeSeries *series, size_t first, size_t end, Moveme
 }
 
 static void add_spikes(const TimeSeries *series, Movements *movements) {
-    size_t last = series->count;
-    while (last && isnan(series->values[--last]))
+    size_t last = series_runs(series).end;
+    while (last > series->span.first && isnan(series_value(series, --last)))
         continue;
     for (size_t i = 0; i < series->outlier_count; i++) {
         uint32_t run = series->outliers[i].run;
-        double size = series->values[run] - series->levels[series_level_at(series, run)].mean;
+        double size = series_value(series, run) - series->levels[series_level_at(series, run)].mean;
         if (series->outliers[i].is_significant && run != last)
             vec_push(movements, (Movement){MOVEMENT_SPIKE, run, run, 1, size});
     }

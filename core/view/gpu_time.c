@@ -15,9 +15,9 @@ static double side_median(const Row *row, Side side, double (*value_of)(const St
     if (!row->states[side])
         return 0;
     VEC(double) values = {0};
-    for (size_t run = group_first_run(row->group, side); run < group_end_run(row->group, side);
-         run++) {
-        double value = value_of(row->series->states[run]);
+    RunRange span = row_span(row, side);
+    for (size_t run = span.first; run < span.end; run++) {
+        double value = value_of(series_state(row->series, run));
         if (!isnan(value) && !row_leaves_out_run(row, side, run))
             vec_push(&values, value);
     }

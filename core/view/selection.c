@@ -254,7 +254,7 @@ bool selection_shows_status(const Selection *selection, const Row *row) {
 
 bool selection_has_several_devices(const Selection *selection, const Group *group) {
     const MatchRules *rules = &selection->view->criteria.matching;
-    return (group->matched->devices_used[group->sources[CMP]] > 1 &&
+    return (matched_device_counts(group->matched, group->sources[CMP]).used > 1 &&
             !group->matched->is_device_versus) ||
            rules->devices[CMP].count > 1;
 }

@@ -5,16 +5,18 @@
 
 // The mean of some runs; but a spike among them, or the latest run, stands for them all.
 static double cell_value(const Timeline *timeline, size_t first, size_t end) {
-    const float *values = timeline->series.values;
+    const TimeSeries *series = &timeline->series;
     double sum = 0, count = 0;
     if (end == timeline->run_count)
-        return values[end - 1];
-    for (size_t run = first; run < end; run++) {
-        const Outlier *outlier = series_outlier_at(&timeline->series, run);
+        return series_value(series, end - 1);
+    RunRange runs = run_range_overlap(series->span, (RunRange){first, end});
+    for (size_t run = runs.first; run < runs.end; run++) {
+        const Outlier *outlier = series_outlier_at(series, run);
+        double value = series_value(series, run);
         if (outlier && outlier->is_significant)
-            return values[run];
-        sum += isnan(values[run]) ? 0 : values[run];
-        count += !isnan(values[run]);
+            return value;
+        sum += isnan(value) ? 0 : value;
+        count += !isnan(value);
     }
     return count > 0 ? sum / count : NAN;
 }
@@ -27,10 +29,11 @@ static double cell_change(const Row *row, size_t first, size_t end) {
         return 0;
     if (end == row->timeline->run_count && status_is_change(row->verdict.status))
         return row->verdict.diff;
-    for (size_t run = first; run < end; run++) {
+    RunRange runs = run_range_overlap(series->span, (RunRange){first, end});
+    for (size_t run = runs.first; run < runs.end; run++) {
         const Outlier *outlier = series_outlier_at(series, run);
         if (outlier && outlier->is_significant)
-            return series->values[run] - series->levels[0].mean;
+            return series_value(series, run) - series->levels[0].mean;
     }
     return series->levels[series_level_at(series, end - 1)].mean - series->levels[0].mean;
 }

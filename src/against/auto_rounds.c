@@ -191,7 +191,7 @@ static size_t full_run(RowSpan rows, Side side) {
     const Group *group = rows.items[0]->group;
     for (size_t run = group_first_run(group, side); run < group_end_run(group, side); run++) {
         size_t found = 0;
-        while (found < rows.count && rows.items[found]->series->states[run])
+        while (found < rows.count && series_state(rows.items[found]->series, run))
             found++;
         if (found == rows.count && !group->matches->runs[run]->is_partial)
             return run;

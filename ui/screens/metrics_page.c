@@ -56,7 +56,7 @@ static Metric *gather_metrics(State *all, const Row *row, Side side, Arena *aren
     VEC(Metric) metrics = {0};
     all->metric_count = 0;
     for (size_t run = 0; run < row->runs[side].count; run++) {
-        const State *state = row->series->states[row->runs[side].items[run].number];
+        const State *state = series_state(row->series, row->runs[side].items[run].number);
         for (size_t m = 0; m < state->metric_count; m++)
             if (run == 0 || !metric_near(all, m, state->metrics[m].info->name)) {
                 vec_push(&metrics, state->metrics[m]);
@@ -84,7 +84,7 @@ static const State *state_of_all_runs(const Row *row, Side side, Arena *arena) {
     for (size_t m = 0; m < state->metric_count; m++) {
         const char *name = metrics[m].info->name;
         for (size_t run = 0; run < runs->count; run++)
-            same[run] = metric_near(row->series->states[runs->items[run].number], m, name);
+            same[run] = metric_near(series_state(row->series, runs->items[run].number), m, name);
         bool is_shown = text_equal(name, row_metric(row)->name) && !isnan(center);
         double *stats = arena_zeroed(arena, STAT_COUNT, sizeof *stats);
         metrics[m].stats = stats;

@@ -78,8 +78,8 @@ static void draw_readout(const Explorer *explorer, const Row *row, size_t run, A
     buf_release(&name);
     Label date = history_run_date(explorer->comparison, run);
     put_format(&line, INK_DIM, "%s%.10s", *date.text ? "  " : "", date.text);
-    if (!isnan(series->values[run]))
-        put_format(&line, INK_CMP | BOLD, "  %s", value_of(row, series->values[run]).text);
+    if (!isnan(series_value(series, run)))
+        put_format(&line, INK_CMP | BOLD, "  %s", value_of(row, series_value(series, run)).text);
     else if (explorer->comparison->inputs->sources.items[run].is_whole)
         put_text(&line, INK_WARN, "  no value in this run");
     else
@@ -106,9 +106,10 @@ static void describe_run(const Row *row, size_t run, Buf *out) {
             format_change(row->verdict.diff).text,
             plural(timeline->baseline_end - timeline->baseline_start),
             run_range_describe((RunRange){timeline->baseline_start, timeline->baseline_end}).text);
-    else if (series->level_count && !isnan(series->values[run]))
-        buf_printf(out, "%s from its level",
-                   format_change(expm1(series->values[run] - series->levels[level].mean)).text);
+    else if (series->level_count && !isnan(series_value(series, run)))
+        buf_printf(
+            out, "%s from its level",
+            format_change(expm1(series_value(series, run) - series->levels[level].mean)).text);
 }
 
 static void draw_notes(Explorer *explorer, const Row *row, size_t run, Area area) {

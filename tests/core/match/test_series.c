@@ -44,7 +44,7 @@ static void expect_series(const size_t *run_counts, size_t source_count, const c
     for (size_t i = 0; i < benchmark->devices->series_count; i++) {
         buf_separate(&got, " ");
         for (size_t run = 0; run < result_count; run++) {
-            const State *state = benchmark->devices->series[i].states[run];
+            const State *state = series_state(&benchmark->devices->series[i], run);
             buf_add(&got, state ? matched_value(benchmark->axes, run, state)->text : "-");
         }
     }

@@ -35,7 +35,7 @@ static size_t search(Suite *suite) {
     size_t count = 0;
     for (size_t row = 0; row < ROWS; row++) {
         suite->series[row] =
-            (TimeSeries){suite->values[row], RUNS, NOISE * NOISE, .prior_freedom = 4};
+            (TimeSeries){suite->values[row], {0, RUNS}, RUNS, NOISE * NOISE, .prior_freedom = 4};
         all[row] = &suite->series[row];
     }
     change_points_find(all, ROWS, ROWS, &suite->arena);
