@@ -76,10 +76,16 @@ static inline double row_main_change(const Row *row) {
                : row->verdict.diff;
 }
 
+static inline int machine_change_compare(const void *run, const void *change) {
+    size_t left = *(const size_t *)run, right = ((const MachineChange *)change)->run;
+    return (left > right) - (left < right);
+}
+
 // NULL if the machine did not change in that run.
 static inline const char *timeline_machine_change(const Timeline *timeline, size_t run) {
-    for (size_t i = 0; i < timeline->machine_changes.count; i++)
-        if (timeline->machine_changes.items[i].run == run)
-            return timeline->machine_changes.items[i].text;
-    return NULL;
+    MachineChanges all = timeline->machine_changes;
+    const MachineChange *change =
+        all.count ? bsearch(&run, all.items, all.count, sizeof *change, machine_change_compare)
+                  : NULL;
+    return change ? change->text : NULL;
 }

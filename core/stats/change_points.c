@@ -19,7 +19,7 @@ typedef struct {
     uint32_t run;
     int shared_sign; // not 0 if it is where the benchmark is known to have moved, in this direction
     double t;        // signed as the step is
-    double strength; // |t| over its critical value; NAN until it is tested
+    double strength; // |t| over its critical value
 } Split;
 
 // The search in one series. Its points are the runs that have a value and are not outliers.
@@ -170,7 +170,7 @@ static void add_candidates(Search *search, size_t start, size_t end) {
     if (!best.position)
         return;
     add_candidates(search, start, best.position);
-    vec_push(&search->splits, (Split){best.position, .strength = NAN});
+    vec_push(&search->splits, (Split){.position = best.position});
     add_candidates(search, best.position, end);
 }
 
@@ -200,23 +200,33 @@ static void refine(Search *search) {
         Split *split = &search->splits.items[i];
         Best best = best_between(search, level_start(search, i), level_start(search, i + 2),
                                  (Best){split->position, 0});
-        *split = (Split){best.position, .strength = NAN};
+        *split = (Split){.position = best.position};
         split->run = first_run_after(search, i);
     }
 }
 
+// The index of the first outlier from a run on.
+static size_t outlier_from(const Search *search, uint32_t run) {
+    size_t low = 0, high = search->outliers.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (search->outliers.items[middle].run < run)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 // An outlier is winsorised. But one that goes towards the other level counts up to that level: it
 // shows that the series gets there by chance, as one with two modes does.
-static double outlier_squares(const Search *search, size_t split, double step, double *count) {
-    size_t start = level_start(search, split), end = level_start(search, split + 2);
-    size_t position = search->splits.items[split].position;
+static double outlier_squares(const Search *search, size_t start, size_t position, size_t end,
+                              double step, double *count) {
     uint32_t first = start ? search->runs[start] : 0, middle = search->runs[position];
     uint32_t last = end < search->count ? search->runs[end] : UINT32_MAX;
     double before = search->origin + mean_of(search, start, position), squares = 0;
-    for (size_t i = 0; i < search->outliers.count; i++) {
+    for (size_t i = outlier_from(search, first), stop = outlier_from(search, last); i < stop; i++) {
         uint32_t run = search->outliers.items[i].run;
-        if (run < first || run >= last)
-            continue;
         double offset = series_value(search->series, run) - before - (run < middle ? 0 : step);
         bool is_towards = (offset * step > 0) == (run < middle);
         squares += lesser(square(offset), greater(square(OUTLIER_LIMIT) * search->variance,
@@ -236,16 +246,14 @@ static double level_variance(const Search *search, double variance, size_t count
 
 // The variance is that around the two levels, since a history's noise changes over the years. The
 // rest of the series adds a few degrees of freedom.
-static void test_split(Search *search, size_t index) {
+static void test_split(const Search *search, Split *split, size_t start, size_t end) {
     static const double MOST_BORROWED = 5;
-    Split *split = &search->splits.items[index];
-    size_t start = level_start(search, index), end = level_start(search, index + 2);
     double step = mean_of(search, split->position, end) - mean_of(search, start, split->position);
     double borrowed = lesser((double)(search->count - (end - start)) / 2, MOST_BORROWED);
     double freedom = (double)(end - start) - 2 + borrowed;
     double squares = residual_squares(search, start, split->position) +
                      residual_squares(search, split->position, end) + borrowed * search->variance +
-                     outlier_squares(search, index, step, &freedom);
+                     outlier_squares(search, start, split->position, end, step, &freedom);
     double variance = moderated(search->series, squares, freedom);
     split->t = step / sqrt(level_variance(search, variance, split->position - start) +
                            level_variance(search, variance, end - split->position));
@@ -258,27 +266,73 @@ static void test_split(Search *search, size_t index) {
         fabs(split->t) / student_critical(alpha, freedom + search->series->prior_freedom);
 }
 
-// The index of the weakest split that fails its test; the number of splits if all pass.
-static size_t weakest_failure(Search *search) {
-    size_t weakest = search->splits.count;
-    double least = 1;
-    for (size_t i = 0; i < search->splits.count; i++) {
-        if (isnan(search->splits.items[i].strength))
-            test_split(search, i);
-        weakest = search->splits.items[i].strength < least ? i : weakest;
-        least = lesser(search->splits.items[i].strength, least);
+// A split that backward elimination has yet to drop, between its neighbours.
+typedef struct Survivor {
+    Split split;
+    struct Survivor *before, *after;
+} Survivor;
+
+// A tournament tree finds the weakest. Its root is node 1, and its leaves start at `count`.
+typedef struct {
+    Survivor *all;
+    Survivor **failures; // by node: the weakest below it that fails its test; or NULL
+    size_t count;
+} Tournament;
+
+// Of two that are equally weak, the earlier.
+static Survivor *weaker_of(Survivor *a, Survivor *b) {
+    if (!a || !b)
+        return a ? a : b;
+    if (a->split.strength == b->split.strength)
+        return a < b ? a : b;
+    return a->split.strength < b->split.strength ? a : b;
+}
+
+static void set_failure(const Tournament *tree, Survivor *own, bool fails) {
+    size_t node = tree->count + (size_t)(own - tree->all);
+    tree->failures[node] = fails ? own : NULL;
+    while (node /= 2)
+        tree->failures[node] = weaker_of(tree->failures[2 * node], tree->failures[2 * node + 1]);
+}
+
+static void test_survivor(const Search *search, const Tournament *tree, Survivor *own) {
+    test_split(search, &own->split, own->before ? own->before->split.position : 0,
+               own->after ? own->after->split.position : search->count);
+    set_failure(tree, own, own->split.strength < 1);
+}
+
+static void eliminate(Search *search, const Tournament *tree, Survivor *weakest) {
+    search->splits.count--;
+    set_failure(tree, weakest, false);
+    if (weakest->before) {
+        weakest->before->after = weakest->after;
+        test_survivor(search, tree, weakest->before);
     }
-    return weakest;
+    if (weakest->after) {
+        weakest->after->before = weakest->before;
+        test_survivor(search, tree, weakest->after);
+    }
 }
 
 // Backward elimination.
 static void prune(Search *search) {
-    for (size_t at; (at = weakest_failure(search)) < search->splits.count;) {
-        Split *splits = search->splits.items;
-        memmove(splits + at, splits + at + 1, (--search->splits.count - at) * sizeof *splits);
-        for (size_t i = at ? at - 1 : 0; i <= at && i < search->splits.count; i++)
-            splits[i].strength = NAN;
-    }
+    size_t count = search->splits.count;
+    if (!count)
+        return;
+    Survivor *all = mem_zeroed(count, sizeof *all);
+    Tournament tree = {all, mem_zeroed(2 * count, sizeof(Survivor *)), count};
+    for (size_t i = 0; i < count; i++)
+        all[i] = (Survivor){search->splits.items[i], i ? &all[i - 1] : NULL,
+                            i + 1 < count ? &all[i + 1] : NULL};
+    for (size_t i = 0; i < count; i++)
+        test_survivor(search, &tree, &all[i]);
+    while (tree.failures[1])
+        eliminate(search, &tree, tree.failures[1]);
+    for (size_t i = 0, kept = 0; i < count; i++)
+        if (!(all[i].split.strength < 1))
+            search->splits.items[kept++] = all[i].split;
+    free((void *)tree.failures);
+    free(all);
 }
 
 static void segment(Search *search) {
@@ -290,22 +344,31 @@ static void segment(Search *search) {
     }
 }
 
-// The evidence, summed over a benchmark's series, for a fall and for a rise at each run.
+// The evidence, summed over a benchmark's series, for a fall and for a rise at one run.
 typedef struct {
     double fall, rise;
 } Votes;
 
-static double votes_for(const Votes *votes, double sign) {
-    return sign > 0 ? votes->rise : votes->fall;
+typedef struct {
+    RunRange span; // of all those series
+    Votes *stored;
+} Ballot;
+
+static Votes *votes_at(const Ballot *ballot, size_t run) {
+    return &ballot->stored[run - ballot->span.first];
 }
 
-static size_t count_votes(const Search *searches, size_t count, Votes *votes) {
+static double votes_for(const Ballot *ballot, size_t run, double sign) {
+    return sign > 0 ? votes_at(ballot, run)->rise : votes_at(ballot, run)->fall;
+}
+
+static size_t count_votes(const Search *searches, size_t count, const Ballot *ballot) {
     size_t runs = 0;
-    memset(votes, 0, searches->series->count * sizeof *votes);
+    memset(ballot->stored, 0, run_range_length(ballot->span) * sizeof(Votes));
     for (const Search *search = searches; search < searches + count; search++) {
         for (size_t i = 0; i < search->splits.count; i++) {
             const Split *split = &search->splits.items[i];
-            Votes *at = &votes[split->run];
+            Votes *at = votes_at(ballot, split->run);
             runs += at->fall + at->rise == 0;
             *(split->t > 0 ? &at->rise : &at->fall) += square(split->t);
         }
@@ -316,18 +379,18 @@ static size_t count_votes(const Search *searches, size_t count, Votes *votes) {
 // A small step's place is uncertain. It goes to the run with the most votes among those that its
 // own series cannot rule out by a likelihood ratio of 100. Against far more votes, it can also be
 // off by one run that an outlier explains.
-static void align_split(Search *search, size_t index, const Votes *votes) {
+static void align_split(Search *search, size_t index, const Ballot *ballot) {
     static const double FAR_MORE = 10;
     Split *split = &search->splits.items[index], own = *split;
     size_t start = level_start(search, index), end = level_start(search, index + 2);
     double gain = gain_at(search, start, own.position, end);
     for (size_t at = start + SHORTEST_LEVEL; at + SHORTEST_LEVEL <= end; at++) {
         for (uint32_t run = search->runs[at - 1] + 1; run <= search->runs[at]; run++) {
-            double support = votes_for(&votes[run], own.t);
-            if (support <= votes_for(&votes[split->run], own.t))
+            double support = votes_for(ballot, run, own.t);
+            if (support <= votes_for(ballot, split->run, own.t))
                 continue;
             bool may_be_outlier = at + 1 >= own.position && at <= own.position + 1 &&
-                                  support > FAR_MORE * votes_for(&votes[own.run], own.t);
+                                  support > FAR_MORE * votes_for(ballot, own.run, own.t);
             double limit = may_be_outlier ? square(2 * OUTLIER_LIMIT) : 2 * log(100);
             if (gain - gain_at(search, start, at, end) <= limit * search->variance)
                 *split = (Split){at, run, .t = own.t};
@@ -340,41 +403,50 @@ static int by_position(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-static bool has_room_at(const Search *search, size_t position) {
-    for (size_t i = 0; i < search->splits.count; i++)
-        if (search->splits.items[i].position + SHORTEST_LEVEL > position &&
-            position + SHORTEST_LEVEL > search->splits.items[i].position)
-            return false;
-    return position >= SHORTEST_LEVEL && position + SHORTEST_LEVEL <= search->count;
+// Adds a split at the first run with votes since the point before, if there is such a run.
+static bool add_shared_split(Search *search, size_t position, const Ballot *ballot) {
+    for (uint32_t run = search->runs[position - 1] + 1; run <= search->runs[position]; run++) {
+        Votes votes = *votes_at(ballot, run);
+        if (votes.fall + votes.rise > 0) {
+            vec_push(&search->splits,
+                     (Split){position, run, .shared_sign = votes.rise > votes.fall ? 1 : -1});
+            return true;
+        }
+    }
+    return false;
 }
 
 // Serial gatekeeping: at a run where one series has shown that the benchmark moved, the others are
 // corrected only for the benchmark's own series and change points.
-static void test_shared_runs(Search *search, const Votes *votes) {
-    for (Split *split = search->splits.items; split < vec_end(&search->splits); split++)
-        *split = (Split){split->position, split->run, split->t > 0 ? 1 : -1, .strength = NAN};
-    for (size_t at = 1; at < search->count; at++)
-        for (uint32_t run = search->runs[at - 1] + 1; run <= search->runs[at]; run++)
-            if (votes[run].fall + votes[run].rise > 0 && has_room_at(search, at))
-                vec_push(
-                    &search->splits,
-                    (Split){at, run, votes[run].rise > votes[run].fall ? 1 : -1, .strength = NAN});
+static void test_shared_runs(Search *search, const Ballot *ballot) {
+    size_t own = search->splits.count, at = SHORTEST_LEVEL;
+    for (size_t i = 0; i <= own; i++) {
+        size_t end = i < own ? search->splits.items[i].position : search->count;
+        while (at + SHORTEST_LEVEL <= end)
+            at += add_shared_split(search, at, ballot) ? SHORTEST_LEVEL : 1;
+        at = end + SHORTEST_LEVEL;
+    }
+    for (size_t i = 0; i < own; i++)
+        search->splits.items[i].shared_sign = search->splits.items[i].t > 0 ? 1 : -1;
     vec_sort(&search->splits, by_position);
     prune(search);
 }
 
 static void share_change_points(Search *searches, size_t count) {
-    Votes *votes = mem_zeroed(searches->series->count + 1, sizeof *votes);
-    count_votes(searches, count, votes);
+    Ballot ballot = {0};
+    for (size_t i = 0; i < count; i++)
+        ballot.span = run_range_cover(ballot.span, searches[i].series->span);
+    ballot.stored = mem_zeroed(run_range_length(ballot.span), sizeof(Votes));
+    count_votes(searches, count, &ballot);
     for (Search *search = searches; search < searches + count; search++)
         for (size_t i = 0; i < search->splits.count; i++)
-            align_split(search, i, votes);
-    size_t runs = count_votes(searches, count, votes);
+            align_split(search, i, &ballot);
+    size_t runs = count_votes(searches, count, &ballot);
     for (Search *search = searches; runs && search < searches + count; search++) {
         search->shared_alpha = FAMILY_ALPHA / (double)(count * runs);
-        test_shared_runs(search, votes);
+        test_shared_runs(search, &ballot);
     }
-    free(votes);
+    free(ballot.stored);
 }
 
 static SeriesLevel level_of(const Search *search, size_t index) {
@@ -422,9 +494,10 @@ void change_points_find(TimeSeries *const *series, size_t count, double family, 
 }
 
 size_t series_level_at(const TimeSeries *series, size_t run) {
-    size_t level = series->level_count - 1;
-    while (series->levels[level].start > run)
-        level--;
+    size_t level = 0;
+    for (size_t left = series->level_count; left > 1; left -= left / 2)
+        if (series->levels[level + left / 2].start <= run)
+            level += left / 2;
     return level;
 }
 
