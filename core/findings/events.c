@@ -115,31 +115,54 @@ static void add_machine_changes(HistoryEvents *events, const Row *row, Map *seen
     }
 }
 
+// Rows that never had a value could not have moved, so they do not shape a region. The parts are
+// in the order of the rows, and there is at least one.
+static const Space *space_of(const Row *const *rows, size_t count, const RowEvents *parts,
+                             Arena *arena) {
+    const Row **peers = arena_alloc(arena, count * sizeof(Row *));
+    size_t peer_count = 0;
+    for (size_t i = 0, part = 0; i < count; i++) {
+        size_t first = part;
+        while (part < parts->count && parts->items[part].row == rows[i])
+            part++;
+        if (part > first || rows[i]->timeline->series.level_count)
+            peers[peer_count++] = rows[i];
+    }
+    Space *space = arena_alloc(arena, sizeof *space);
+    space_init(space, peers, peer_count, arena);
+    return space;
+}
+
 static void add_group(HistoryEvents *events, const Row *const *rows, size_t count,
                       const Criteria *criteria) {
     RowEvents parts = {0};
     for (size_t i = 0; i < count; i++)
         add_parts(rows[i], criteria, &parts);
+    const Space *space = parts.count ? space_of(rows, count, &parts, &events->arena) : NULL;
     vec_sort(&parts, by_class_and_run);
     for (size_t first = 0, alike; first < parts.count; first += alike) {
         alike = count_alike(parts.items + first, parts.count - first);
         vec_push(&events->list, event_of(parts.items + first, alike, &events->arena));
-        vec_last(&events->list)->peers = rows;
-        vec_last(&events->list)->peer_count = count;
+        vec_last(&events->list)->space = space;
     }
     vec_release(&parts);
 }
 
-static size_t count_groups_in_run(const Row *const *rows, size_t row_count, uint32_t run) {
-    size_t count = 0;
-    const Group *last = NULL;
+// By run, how many groups have a value in it. The caller frees the list.
+static size_t *count_groups_by_run(const Row *const *rows, size_t row_count, size_t run_count) {
+    size_t *counts = mem_zeroed(run_count, sizeof *counts);
+    const Group **last = mem_zeroed(run_count, sizeof(Group *));
     for (size_t i = 0; i < row_count; i++) {
-        if (rows[i]->group != last && !isnan(series_value(&rows[i]->timeline->series, run))) {
-            last = rows[i]->group;
-            count++;
+        const TimeSeries *series = &rows[i]->timeline->series;
+        for (size_t run = series->span.first; run < series->span.end; run++) {
+            if (last[run] != rows[i]->group && !isnan(series_value(series, run))) {
+                last[run] = rows[i]->group;
+                counts[run]++;
+            }
         }
     }
-    return count;
+    free((void *)last);
+    return counts;
 }
 
 // Few results record a driver, and a data.js records no machine at all. But one commit seldom moves
@@ -157,10 +180,14 @@ static void add_suspected_machines(HistoryEvents *events, const Row *const *rows
         steps[event->run][event->status == STATUS_SLOW] +=
             event->kind <= EVENT_RETURN && !event->machine;
     }
+    size_t *groups = NULL;
     for (uint32_t run = 0; run < run_count; run++) {
         bool is_slower = steps[run][1] > steps[run][0];
         size_t moved = steps[run][is_slower];
-        size_t all = moved >= FEWEST_BENCHMARKS ? count_groups_in_run(rows, row_count, run) : 0;
+        if (moved < FEWEST_BENCHMARKS)
+            continue;
+        groups = groups ? groups : count_groups_by_run(rows, row_count, run_count);
+        size_t all = groups[run];
         if (!all || 3 * moved < 2 * all)
             continue;
         char *text =
@@ -168,6 +195,7 @@ static void add_suspected_machines(HistoryEvents *events, const Row *const *rows
                           all > moved ? all : moved, is_slower ? "worse" : "better");
         vec_push(&events->list, machine_event(longest, run, arena_take(&events->arena, text)));
     }
+    free(groups);
     free(steps);
 }
 
@@ -217,24 +245,18 @@ void events_release(HistoryEvents *events) {
     arena_release(&events->arena);
 }
 
-// Rows that never had a value could not have moved, so they do not shape the region.
 Finding event_region(const HistoryEvent *event, Arena *arena) {
-    const Row **peers = arena_alloc(arena, event->peer_count * sizeof(Row *));
-    RowSet own = {.rows = arena_alloc(arena, event->row_count * sizeof(uint32_t))};
-    uint32_t count = 0;
-    for (size_t i = 0; i < event->peer_count; i++) {
-        const Row *row = event->peers[i];
-        bool is_own = own.count < event->row_count && event->rows[own.count] == row;
-        if (is_own)
-            own.rows[own.count++] = count;
-        if (is_own || row->timeline->series.level_count)
-            peers[count++] = row;
-    }
-    Space space;
-    space_init(&space, peers, count, arena);
+    Arena scratch = {0};
+    Space space = *event->space;
+    space.arena = &scratch;
+    RowSet own = {.rows = arena_alloc(&scratch, event->row_count * sizeof(uint32_t))};
+    for (uint32_t row = 0; own.count < event->row_count; row++)
+        if (space.rows[row] == event->rows[own.count])
+            own.rows[own.count++] = row;
     bool *region = region_of_all_rows(&space);
     RowSet inside = region_simplify(&space, region, own);
     Finding finding = region_finding(&space, region, inside, arena);
+    arena_release(&scratch);
     finding.ratio = event->ratio;
     finding.status = event->status;
     return finding;

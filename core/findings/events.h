@@ -19,13 +19,12 @@ typedef struct {
     uint32_t run, other_run, steps; // as in Movement
     const Row **rows;               // in input order
     size_t row_count;
-    const Row *const *peers; // the rows of their group that were searched, these among them
-    size_t peer_count;
-    const Row *largest;  // the row that moved most
-    double ratio;        // the geometric mean of the new level over the old
-    Status status;       // SLOW or FAST
-    const char *machine; // how the machine changed in that run; or NULL
-    size_t order;        // in which it was found, to break ties
+    const struct Space *space; // of the rows of their group that may shape a region
+    const Row *largest;        // the row that moved most
+    double ratio;              // the geometric mean of the new level over the old
+    Status status;             // SLOW or FAST
+    const char *machine;       // how the machine changed in that run; or NULL
+    size_t order;              // in which it was found, to break ties
 } HistoryEvent;
 
 // All zeros is an empty one.

@@ -121,7 +121,7 @@ typedef struct {
 //
 // A region is an array with a flag for each slot, and holds the rows whose slots are all flagged.
 // Regions, and everything else made from a space, live in its arena.
-typedef struct {
+typedef struct Space {
     Arena *arena;
     const Row *const *rows;
     Dimension *dimensions;
