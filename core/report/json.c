@@ -117,7 +117,10 @@ static void timeline_member(Buf *out, const Timeline *timeline, size_t run_count
     buf_add(out, "], \"values\": [");
     for (size_t run = 0; run < run_count; run++) {
         double value = exp((double)series_value(series, run));
-        buf_printf(out, isfinite(value) ? "%s%.6g" : "%snull", run ? ", " : "", value);
+        if (isfinite(value))
+            buf_printf(out, run ? ", %.6g" : "%.6g", value);
+        else
+            buf_add(out, run ? ", null" : "null");
     }
     buf_add(out, "]}");
 }
