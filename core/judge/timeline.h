@@ -8,7 +8,7 @@
 #include "core/judge/row.h"
 #include "core/stats/movements.h"
 
-// The GPU, the driver or the host differs from that of the run before.
+// The GPU, the driver or the host differs from that of the run before, or between the run's rounds.
 typedef struct {
     uint32_t run;
     const char *text; // "GPU changed: NVIDIA A100 → NVIDIA H100"

@@ -4,10 +4,16 @@
 #include "core/judge/measure.h"
 #include "core/judge/noise.h"
 
+// What one round of a benchmark ran on.
 typedef struct {
     const Device *device;
     const char *driver;
+    uint64_t shard;
+    uint32_t run;
+    uint32_t place; // among that run's rounds of the benchmark
 } Machine;
+
+typedef VEC(Machine) Machines;
 
 // NULL if they are the same. The caller frees it.
 static char *describe_machine_change(Machine before, Machine after) {
@@ -29,20 +35,50 @@ static char *describe_machine_change(Machine before, Machine after) {
     return text.length ? buf_take(&text) : NULL;
 }
 
-static MachineChanges find_machine_changes(const Group *group, Arena *arena) {
-    const DeviceMatch *match = group->match;
-    VEC(MachineChange) changes = {0};
-    Machine last = {0};
-    for (size_t run = match->sources.first; run < match->sources.end; run++) {
-        if (!match_device(match, run))
-            continue;
-        const char *driver = group->matches->runs[group->matches->first_runs[run]]->driver;
-        Machine machine = {match_device(match, run), driver ? driver : last.driver};
-        char *text = last.device ? describe_machine_change(last, machine) : NULL;
-        if (text)
-            vec_push(&changes, (MachineChange){(uint32_t)run, arena_take(arena, text)});
-        last = machine;
+// Its device is NULL if the round lacks the group's benchmark or device.
+static Machine machine_of(const Group *group, size_t round, const Machines *earlier) {
+    const Result *result = group->matches->runs[round];
+    uint32_t run = (uint32_t)group->matches->source_of[round];
+    const Device *listed = match_device(group->match, run);
+    bool has_run = listed && matched_benchmark(group->matched, round);
+    Machine last = earlier->count ? *vec_last(earlier) : (Machine){0};
+    return (Machine){has_run ? result_device(result, listed->id) : NULL,
+                     result->driver ? result->driver : last.driver, result->shard, run,
+                     last.device && last.run == run ? last.place + 1 : 0};
+}
+
+// Shards may be on different machines, so a round follows the latest one of its own shard, in its
+// run or the one before. A shard with a new name follows the round at its place. May be NULL.
+static const Machine *machine_before(const Machines *earlier, Machine machine) {
+    const Machine *at_same_place = NULL;
+    for (size_t i = earlier->count; i-- > 0;) {
+        const Machine *other = &earlier->items[i];
+        if (other->shard == machine.shard)
+            return other;
+        if (other->place == machine.place)
+            at_same_place = other;
+        if (other->run != machine.run && !other->place)
+            break;
     }
+    return at_same_place;
+}
+
+// A run has at most one change, which is its first.
+static MachineChanges find_machine_changes(const Group *group, Arena *arena) {
+    VEC(MachineChange) changes = {0};
+    Machines machines = {0};
+    for (size_t round = group->matched->span.first; round < group->matched->span.end; round++) {
+        Machine machine = machine_of(group, round, &machines);
+        if (!machine.device)
+            continue;
+        const Machine *before = machine_before(&machines, machine);
+        bool is_listed = changes.count && vec_last(&changes)->run == machine.run;
+        char *text = before && !is_listed ? describe_machine_change(*before, machine) : NULL;
+        if (text)
+            vec_push(&changes, (MachineChange){machine.run, arena_take(arena, text)});
+        vec_push(&machines, machine);
+    }
+    vec_release(&machines);
     MachineChanges kept = {arena_copy(arena, changes.items, changes.count, sizeof(MachineChange)),
                            changes.count};
     vec_release(&changes);

@@ -93,11 +93,15 @@ def test_a_steady_slope_is_one_creep():
     assert kind == "creep" and 1.13 < ratio < 1.17
 
 
+def replace_gpu(path):
+    edit(path, lambda root: root["devices"][0].update(name="Synthetic C3"))
+
+
 def test_a_change_of_gpu_or_driver_is_named_and_not_bisected():
     for n in range(12):
         write_run(f"h/{n}.json", 1.2 if n >= 4 else 1, driver=570 + (n >= 8), commit=f"abcdef{n}")
         if n >= 4:
-            edit(f"h/{n}.json", lambda root: root["devices"][0].update(name="Synthetic C3"))
+            replace_gpu(f"h/{n}.json")
     found = report("--history", "h")
     assert found["machine_changes"] == [
         {"run": 4, "machine": "GPU changed: Synthetic A1 → Synthetic C3"},
@@ -106,6 +110,30 @@ def test_a_change_of_gpu_or_driver_is_named_and_not_bisected():
     assert [(p["run"], p["kind"], p["bisect"]) for p in found["change_points"]] == [
         (4, "machine", None)
     ]
+
+
+GPU_REPLACED = [{"run": 3, "machine": "GPU changed: Synthetic A1 → Synthetic C3"}]
+
+
+def test_a_gpu_that_was_replaced_between_rounds_is_named_once():
+    for n in range(12):
+        path = f"h/{n // 2}/round-{n % 2 + 1}/bench.json"
+        write_run(path, 1)
+        if n >= 7:
+            replace_gpu(path)
+    assert report("--history", "h")["machine_changes"] == GPU_REPLACED
+
+
+@pytest.mark.parametrize("are_dated", [False, True])
+def test_a_gpu_that_was_replaced_in_a_later_shard_is_named_once(are_dated):
+    write("h/0/all.json", [state(1e-3, N=1), state(2e-3, N=2)])
+    for n in range(1, 6):
+        suffix = f"-{n}" if are_dated else ""
+        write(f"h/{n}/a{suffix}.json", [state(1e-3, N=1)])
+        write(f"h/{n}/b{suffix}.json", [state(2e-3, N=2)])
+        if n >= 3:
+            replace_gpu(f"h/{n}/b{suffix}.json")
+    assert report("--history", "h")["machine_changes"] == GPU_REPLACED
 
 
 def test_most_benchmarks_moving_at_once_suggests_the_machine():
