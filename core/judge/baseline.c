@@ -110,14 +110,10 @@ static bool was_measured(const State *state) {
     return state && !state_was_skipped(state) && state->metric_count;
 }
 
-// As a level needs two runs, a state has gone for good, or is skipped for good, once two whole runs
-// before the latest did not measure it. Until then a gate fails on it.
 static void choose_reference(Row *row, Timeline *timeline, const HistoryRuns *runs) {
-    enum { CONFIRMING_RUNS = 2 };
     const State *measured = NULL, *newest = NULL;
     RunRange past = run_range_overlap(timeline->series.span, (RunRange){0, runs->count - 1});
-    size_t since = 0,
-           without = 0; // the first of the runs that did not measure it, and the whole ones
+    size_t since = 0; // the first run after its last measurement
     for (size_t run = past.end; !measured && run-- > past.first;) {
         for (size_t i = row_first_round(row, run); i < row_first_round(row, run + 1); i++) {
             const State *state = series_state(row->series, i);
@@ -126,9 +122,7 @@ static void choose_reference(Row *row, Timeline *timeline, const HistoryRuns *ru
         }
         since = measured ? run + 1 : 0;
     }
-    for (size_t run = since; run < runs->count - 1 && without < CONFIRMING_RUNS; run++)
-        without += runs->is_whole[run];
-    timeline->is_retired = without >= CONFIRMING_RUNS && !was_measured(row->states[CMP]);
+    timeline->is_retired = since < runs->confirming_end && !was_measured(row->states[CMP]);
     bool stays_skipped = timeline->is_retired && row->states[CMP];
     row->states[REF] = measured && !stays_skipped ? measured : newest;
 }

@@ -4,10 +4,16 @@
 
 #include "core/judge/timeline.h"
 
+// As a level needs two runs, a state has gone for good, or is skipped for good, once so many whole
+// runs before the latest did not measure it. Until then a gate fails on it.
+enum { CONFIRMING_RUNS = 2 };
+
 // What the matches do not tell of a history's runs.
 typedef struct {
-    const bool *is_whole; // by run, as in Source
     size_t count;
+    // One past the last run from which on CONFIRMING_RUNS runs before the latest are whole, as in
+    // Source; 0 if there are not so many.
+    size_t confirming_end;
     size_t file_count; // of the whole history, which share the chance of a false alarm
     bool has_new;
     bool is_partial; // some runs are yet to be read

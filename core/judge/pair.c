@@ -156,7 +156,7 @@ static const char *axis_warning(const Group *group, Arena *arena) {
 // Of the side's own source, which in a history is its newest.
 static bool has_shards(const Group *group, Side side) {
     const Result *const *runs = group->matches->runs;
-    size_t first = group->matches->first_runs[group->sources[side]];
+    size_t first = matches_first_run(group->matches, group->sources[side]);
     for (size_t run = first; run < group_end_run(group, side); run++)
         if (runs[run]->shard != runs[first]->shard)
             return true;
@@ -169,7 +169,7 @@ static const Device *other_model(const Group *group, Side side, const Device *mo
     if (group_side_is_past(group, side) && !has_shards(group, REF))
         return devices_are_different_models(group->devices[REF], model) ? group->devices[REF]
                                                                         : NULL;
-    for (size_t run = group->matches->first_runs[group->sources[side]];
+    for (size_t run = matches_first_run(group->matches, group->sources[side]);
          run < group_end_run(group, side); run++) {
         const Device *device = result_device(group->matches->runs[run], group->devices[side]->id);
         if (device && matched_benchmark(group->matched, run) &&

@@ -208,11 +208,13 @@ static inline bool group_side_is_past(const Group *group, Side side) {
 
 // A side's runs are those from this number, among the matches' runs, up to group_end_run.
 static inline size_t group_first_run(const Group *group, Side side) {
-    return group_side_is_past(group, side) ? 0 : group->matches->first_runs[group->sources[side]];
+    return group_side_is_past(group, side)
+               ? 0
+               : matches_first_run(group->matches, group->sources[side]);
 }
 
 static inline size_t group_end_run(const Group *group, Side side) {
-    return group->matches->first_runs[group->sources[side] + 1];
+    return matches_first_run(group->matches, group->sources[side] + 1);
 }
 
 // The side's runs that are in a span, such as that of the benchmark or of a row's series.

@@ -43,7 +43,7 @@ typedef struct Timeline {
 
 // The number, among the matches' runs, of the first round of one of the history's runs.
 static inline size_t row_first_round(const Row *row, size_t run) {
-    return row->group->matches->first_runs[run];
+    return matches_first_run(row->group->matches, run);
 }
 
 // Whether one of a side's runs, numbered as in group_first_run, is left out of the row's baseline.

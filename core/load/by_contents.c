@@ -18,9 +18,10 @@ typedef VEC(Profile) Profiles;
 
 static Profiles profiles_of(const Inputs *inputs, size_t source, Tool tool) {
     Profiles found = {0};
-    for (size_t set = 0; set < inputs->files.count; set++) {
-        const RunFiles *files = &inputs->files.items[set].sources[source];
-        for (RunFile *file = files->items; file < vec_end(files); file++) {
+    const Source *own = &inputs->sources.items[source];
+    for (FileSet **set = own->sets.items; set < vec_end(&own->sets); set++) {
+        RunFiles files = file_set_files(*set, source);
+        for (RunFile *file = files.items; file < vec_end(&files); file++) {
             if (file->outcome != READ_DONE || !file->result || file->result->tool != tool)
                 continue;
             char *folder = path_folder(file->path);
@@ -36,12 +37,12 @@ static Profiles profiles_of(const Inputs *inputs, size_t source, Tool tool) {
 static void absorb(RunFile *stays, RunFile *leaves) {
     stays->stamp += leaves->stamp;
     result_unref(leaves->result);
-    *leaves = (RunFile){0};
+    *leaves = (RunFile){.source = leaves->source};
 }
 
-static void drop_absorbed(Inputs *inputs, size_t source) {
+static void drop_absorbed(Inputs *inputs) {
     for (size_t set = 0; set < inputs->files.count; set++) {
-        RunFiles *files = &inputs->files.items[set].sources[source];
+        RunFiles *files = &inputs->files.items[set].files;
         size_t kept = 0;
         for (size_t i = 0; i < files->count; i++)
             if (files->items[i].path)
@@ -91,7 +92,6 @@ static bool join_sections(Inputs *inputs, size_t source) {
             end - start > 1 && join_files(found.items + start, end - start, &inputs->rules.renames);
     }
     vec_release(&found);
-    drop_absorbed(inputs, source);
     return any;
 }
 
@@ -133,7 +133,6 @@ static bool choose_nsys_reports(Inputs *inputs) {
     bool any = false;
     for (size_t source = 0; source < inputs->sources.count; source++) {
         any |= choose_among(&by_source[source], common_kinds);
-        drop_absorbed(inputs, source);
         vec_release(&by_source[source]);
     }
     free(by_source);
@@ -154,8 +153,9 @@ typedef VEC(Occurrence) Occurrences;
 typedef struct {
     Inputs *inputs;
     Map by_name;
-    VEC(Occurrences *) names; // the occurrences of each benchmark name
-    size_t *parents;          // by set: a disjoint-set forest, whose roots are the lowest indices
+    VEC(Occurrences *) names; // the occurrences of each benchmark name, in the order of the sources
+    bool *is_comparable, *lacks_a_source; // by set
+    size_t *parents; // by set: a disjoint-set forest, whose roots are the lowest indices
     bool *is_linked, *is_ambiguous; // by root
 } Merger;
 
@@ -167,56 +167,62 @@ static size_t root_of(const Merger *merger, size_t set) {
 
 static bool lacks_a_source(const Inputs *inputs, const FileSet *set) {
     for (size_t source = 0; source < inputs->sources.count; source++)
-        if (!set->sources[source].count)
+        if (!file_set_files(set, source).count)
             return true;
     return false;
 }
 
 // A benchmark's name means something only within its file, so files that have partners by name keep
 // to those. pytest's names are the exception: they hold the path of the test.
-static void add_occurrences(Merger *merger, size_t set, size_t source, const Result *run) {
-    bool may_move = run->tool == TOOL_PYTEST_BENCHMARK ||
-                    lacks_a_source(merger->inputs, &merger->inputs->files.items[set]);
+static void add_occurrences(Merger *merger, Occurrence occurrence, const Result *run) {
+    occurrence.may_move |= run->tool == TOOL_PYTEST_BENCHMARK;
     for (size_t b = 0; b < run->benchmarks.count; b++) {
+        occurrence.benchmark = &run->benchmarks.items[b];
         Occurrences *occurrences =
-            map_object(&merger->by_name, run->benchmarks.items[b].name, sizeof *occurrences);
+            map_object(&merger->by_name, occurrence.benchmark->name, sizeof *occurrences);
         if (!occurrences->count)
             vec_push(&merger->names, occurrences);
-        vec_push(occurrences, (Occurrence){&run->benchmarks.items[b], set, source, may_move});
+        vec_push(occurrences, occurrence);
     }
 }
 
-static void index_set(Merger *merger, size_t set) {
-    for (size_t source = 0; source < merger->inputs->sources.count; source++) {
-        Results runs = file_set_runs(&merger->inputs->files.items[set], source);
+static void index_source(Merger *merger, size_t source) {
+    const Source *own = &merger->inputs->sources.items[source];
+    for (FileSet **set = own->sets.items; set < vec_end(&own->sets); set++) {
+        size_t index = (size_t)(*set - merger->inputs->files.items);
+        Occurrence place = {NULL, index, source, merger->lacks_a_source[index]};
+        Results runs = merger->is_comparable[index] ? file_set_runs(*set, source) : (Results){0};
         for (size_t i = 0; i < runs.count; i++)
             if (runs.items[i]->tool != TOOL_PLAIN_TABLE) // whose benchmark has no name of its own
-                add_occurrences(merger, set, source, runs.items[i]);
+                add_occurrences(merger, place, runs.items[i]);
         vec_release(&runs);
     }
 }
 
-// Where each key is found: for each, an array with its first occurrence in every source.
+// The occurrences that are placed under one key: the first in each source that has it.
+typedef VEC(const Occurrence *) Found;
+
+// Occurrences must be placed in the order of their sources.
 typedef struct {
-    size_t source_count;
     Map by_key;
-    VEC(const Occurrence **) found;
+    VEC(Found *) found;
 } Places;
 
 static void places_release(Places *places) {
+    for (size_t i = 0; i < places->found.count; i++)
+        vec_release(places->found.items[i]);
     vec_release(&places->found);
     map_release(&places->by_key);
 }
 
 // Fails if the occurrence's source has the key in another file too.
 static bool place(Places *places, const char *key, const Occurrence *occurrence) {
-    const Occurrence **by_source =
-        map_object(&places->by_key, key, places->source_count * sizeof(void *));
-    if (places->by_key.count > places->found.count)
-        vec_push(&places->found, by_source);
-    const Occurrence **first = &by_source[occurrence->source];
-    *first = *first ? *first : occurrence;
-    return (*first)->set == occurrence->set;
+    Found *found = map_object(&places->by_key, key, sizeof *found);
+    if (!found->count)
+        vec_push(&places->found, found);
+    if (!found->count || (*vec_last(found))->source != occurrence->source)
+        vec_push(found, occurrence);
+    return (*vec_last(found))->set == occurrence->set;
 }
 
 static bool place_states(Places *places, uint64_t scope, const Occurrence *occurrence) {
@@ -239,19 +245,16 @@ static void link_sets(Merger *merger, const Occurrence *a, const Occurrence *b) 
 
 static void link_places(Merger *merger, const Places *places) {
     for (size_t i = 0; i < places->found.count; i++) {
-        const Occurrence **by_source = places->found.items[i], *previous = NULL;
-        for (size_t source = 0; source < places->source_count; source++) {
-            if (previous && by_source[source])
-                link_sets(merger, previous, by_source[source]);
-            previous = by_source[source] ? by_source[source] : previous;
-        }
+        const Found *found = places->found.items[i];
+        for (size_t k = 1; k < found->count; k++)
+            link_sets(merger, found->items[k - 1], found->items[k]);
     }
 }
 
 // Links the files that have one benchmark, by its name alone or by each of its states. Fails, and
 // links none, if a source has that name or state in two files.
 static bool link_files(Merger *merger, const Occurrences *occurrences, bool by_states) {
-    Places places = {.source_count = merger->inputs->sources.count};
+    Places places = {0};
     bool is_unique = true;
     for (size_t i = 0; i < occurrences->count && is_unique; i++)
         is_unique = by_states ? place_states(&places, 0, &occurrences->items[i])
@@ -271,7 +274,7 @@ static bool any_may_move(const Occurrences *occurrences) {
 
 // Files that were linked through other benchmarks are no shards if two of them have the same state.
 static void find_overlaps(Merger *merger, const Occurrences *occurrences) {
-    Places places = {.source_count = merger->inputs->sources.count};
+    Places places = {0};
     for (size_t i = 0; i < occurrences->count; i++) {
         size_t root = root_of(merger, occurrences->items[i].set);
         if (merger->is_linked[root] && !place_states(&places, root, &occurrences->items[i]))
@@ -291,17 +294,15 @@ static void mark_as_shard(RunFile *file, const char *name) {
 }
 
 // `from` may be `into`.
-static void merge_set(const Inputs *inputs, FileSet *into, FileSet *from) {
+static void merge_set(FileSet *into, FileSet *from) {
     vec_push(&into->merged_names, mem_string(from->name));
-    for (size_t source = 0; source < inputs->sources.count; source++) {
-        RunFiles moved = from->sources[source];
-        from->sources[source] = (RunFiles){0};
-        for (size_t run = 0; run < moved.count; run++) {
-            mark_as_shard(&moved.items[run], from->name);
-            vec_push(&into->sources[source], moved.items[run]);
-        }
-        vec_release(&moved);
+    RunFiles moved = from->files;
+    from->files = (RunFiles){0};
+    for (RunFile *file = moved.items; file < vec_end(&moved); file++) {
+        mark_as_shard(file, from->name);
+        vec_push(&into->files, *file);
     }
+    vec_release(&moved);
 }
 
 static bool merge_linked(Merger *merger) {
@@ -310,7 +311,7 @@ static bool merge_linked(Merger *merger) {
     for (size_t set = 0; set < merger->inputs->files.count; set++) {
         size_t root = root_of(merger, set);
         if (merger->is_linked[root] && !merger->is_ambiguous[root]) {
-            merge_set(merger->inputs, &sets[root], &sets[set]);
+            merge_set(&sets[root], &sets[set]);
             any = true;
         }
     }
@@ -324,13 +325,17 @@ static bool merge_shards(Inputs *inputs) {
     Merger merger = {.inputs = inputs};
     Arena *arena = &merger.by_name.keys;
     merger.parents = arena_alloc(arena, count * sizeof(size_t));
+    merger.is_comparable = arena_alloc(arena, count * sizeof(bool));
+    merger.lacks_a_source = arena_alloc(arena, count * sizeof(bool));
     merger.is_linked = arena_zeroed(arena, count, sizeof(bool));
     merger.is_ambiguous = arena_zeroed(arena, count, sizeof(bool));
     for (size_t set = 0; set < count; set++) {
         merger.parents[set] = set;
-        if (file_set_is_comparable(inputs, &inputs->files.items[set]))
-            index_set(&merger, set);
+        merger.is_comparable[set] = file_set_is_comparable(&inputs->files.items[set]);
+        merger.lacks_a_source[set] = lacks_a_source(inputs, &inputs->files.items[set]);
     }
+    for (size_t source = 0; source < inputs->sources.count; source++)
+        index_source(&merger, source);
     for (size_t i = 0; i < merger.names.count; i++) {
         const Occurrences *occurrences = merger.names.items[i];
         if (any_may_move(occurrences) && !link_files(&merger, occurrences, false))
@@ -348,41 +353,56 @@ static bool merge_shards(Inputs *inputs) {
 
 // ---- One result in each source ----
 
-static bool may_be_result(const RunFiles *files) {
-    for (size_t run = 0; run < files->count; run++)
-        if (files->items[run].outcome != READ_NOT_A_RESULT)
+static bool may_be_result(RunFiles files) {
+    for (size_t run = 0; run < files.count; run++)
+        if (files.items[run].outcome != READ_NOT_A_RESULT)
             return true;
     return false;
 }
 
 // NULL unless exactly one file of the source is, or may be, a result.
 static FileSet *lone_result(const Inputs *inputs, size_t source) {
+    const Source *own = &inputs->sources.items[source];
     FileSet *lone = NULL;
-    for (size_t set = 0; set < inputs->files.count; set++) {
-        if (!may_be_result(&inputs->files.items[set].sources[source]))
+    for (FileSet **set = own->sets.items; set < vec_end(&own->sets); set++) {
+        if (!may_be_result(file_set_files(*set, source)))
             continue;
-        if (lone || !file_set_result(&inputs->files.items[set], source))
+        if (lone || !file_set_result(*set, source))
             return NULL;
-        lone = &inputs->files.items[set];
+        lone = *set;
     }
     return lone;
 }
 
-static bool join_lone_results(Inputs *inputs) {
-    for (size_t source = 0; source < inputs->sources.count; source++)
-        if (!lone_result(inputs, source))
-            return false;
-    FileSet *into = lone_result(inputs, inputs->sources.count - 1);
+// Each source's lone result changes places with what the source has in the last one's set.
+static bool swap_into_last(Inputs *inputs, FileSet *const *lone) {
+    FileSet *sets = inputs->files.items, *into = lone[inputs->sources.count - 1];
+    RunFiles *by_set = mem_zeroed(inputs->files.count, sizeof *by_set);
     bool has_moved = false;
-    for (size_t source = 0; into && source < inputs->sources.count; source++) {
-        FileSet *from = lone_result(inputs, source);
-        if (!from || from == into)
-            continue;
-        RunFiles displaced = into->sources[source];
-        into->sources[source] = from->sources[source];
-        from->sources[source] = displaced;
-        has_moved = true;
+    for (FileSet *set = sets; set < vec_end(&inputs->files); set++) {
+        for (const RunFile *file = set->files.items; file < vec_end(&set->files); file++) {
+            FileSet *home = set == into ? lone[file->source] : set;
+            home = set == lone[file->source] ? into : home;
+            vec_push(&by_set[home - sets], *file);
+            has_moved |= home != set;
+        }
+        vec_release(&set->files);
     }
+    for (size_t set = 0; set < inputs->files.count; set++)
+        sets[set].files = by_set[set];
+    free(by_set);
+    return has_moved;
+}
+
+static bool join_lone_results(Inputs *inputs) {
+    FileSet **lone = mem_zeroed(inputs->sources.count, sizeof(FileSet *));
+    bool all_have_one = inputs->sources.count;
+    for (size_t source = 0; source < inputs->sources.count && all_have_one; source++) {
+        lone[source] = lone_result(inputs, source);
+        all_have_one = lone[source];
+    }
+    bool has_moved = all_have_one && swap_into_last(inputs, lone);
+    free((void *)lone);
     return has_moved;
 }
 
@@ -391,7 +411,10 @@ bool inputs_match_by_contents(Inputs *inputs) {
     for (size_t source = 0; source < inputs->sources.count; source++)
         has_fewer_files |= join_sections(inputs, source);
     has_fewer_files |= choose_nsys_reports(inputs);
-    return join_lone_results(inputs) ||
-           (inputs->sources.count > 1 && !inputs->rules.only_paired && merge_shards(inputs)) ||
-           has_fewer_files;
+    drop_absorbed(inputs);
+    bool has_moved =
+        join_lone_results(inputs) ||
+        (inputs->sources.count > 1 && !inputs->rules.only_paired && merge_shards(inputs));
+    inputs_index_files(inputs);
+    return has_moved || has_fewer_files;
 }

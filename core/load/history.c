@@ -114,18 +114,17 @@ static void add_suites(Inputs *inputs, DataJs *data, const char *path) {
     const size_t *runs = add_entry_runs(inputs, data, path);
     for (size_t suite = 0; suite < data->suites.count; suite++)
         vec_push(&inputs->files,
-                 (FileSet){arena_string(&inputs->arena, data->suites.items[suite]),
-                           .sources = arena_zeroed(&inputs->arena, inputs->sources.count,
-                                                   sizeof(RunFiles))});
+                 (FileSet){.name = arena_string(&inputs->arena, data->suites.items[suite])});
     for (size_t i = 0; i < data->entries.count; i++) {
         DataJsEntry *entry = &data->entries.items[i];
         directions_apply(&inputs->rules.directions, entry->result);
         entry->result = renames_replace(&inputs->rules.renames, entry->result);
         inputs_note_renames(inputs, entry->result);
-        vec_push(&inputs->files.items[entry->suite].sources[runs[i]],
-                 (RunFile){path, .result = result_ref(entry->result),
+        vec_push(&inputs->files.items[entry->suite].files,
+                 (RunFile){path, runs[i], .result = result_ref(entry->result),
                            .stamp = i ? 0 : file_stamp(path)});
     }
+    inputs_index_files(inputs);
 }
 
 static bool read_data_js(const char *path, DataJs *data, Error *error) {
@@ -184,27 +183,22 @@ Inputs *history_open(const char *path, const char *latest, LoadRules rules, cons
 // In seconds; 0 with a single entry.
 static double longest_pause(const Inputs *inputs, const FileSet *suite) {
     double longest = 0, previous = 0;
-    for (size_t run = 0; run < inputs->sources.count; run++) {
-        if (!suite->sources[run].count)
-            continue;
-        double date = inputs->sources.items[run].date;
+    for (const RunFile *file = suite->files.items; file < vec_end(&suite->files); file++) {
+        double date = inputs->sources.items[file->source].date;
         longest = previous != 0 ? greater(longest, date - previous) : longest;
         previous = date;
     }
     return longest;
 }
 
-size_t suite_last_run(const Inputs *inputs, const FileSet *suite) {
-    size_t run = inputs->sources.count - 1;
-    while (run > 0 && !suite->sources[run].count)
-        run--;
-    return run;
+size_t suite_last_run(const FileSet *suite) {
+    return suite->files.count ? vec_last(&suite->files)->source : 0;
 }
 
 // The silence starts with the first run that the suite missed, since a whole project may pause.
 bool suite_has_stopped(const Inputs *inputs, const FileSet *suite) {
     enum { LEAST_MISSED_RUNS = 3, LEAST_SILENCE = 30 * 24 * 60 * 60 };
-    size_t first_missed = suite_last_run(inputs, suite) + 1;
+    size_t first_missed = suite_last_run(suite) + 1;
     if (inputs->sources.count - first_missed < LEAST_MISSED_RUNS)
         return false;
     double silence = vec_last(&inputs->sources)->date - inputs->sources.items[first_missed].date;

@@ -13,7 +13,7 @@ bool history_settle(Inputs *inputs);
 
 // For a set of a data.js: the run of its last entry, and whether it has been silent since for so
 // long that it was renamed or removed, and does not merely lag.
-size_t suite_last_run(const Inputs *inputs, const FileSet *suite);
+size_t suite_last_run(const FileSet *suite);
 bool suite_has_stopped(const Inputs *inputs, const FileSet *suite);
 
 // The stamps of the files that the history now has on disk, summed as watch_poll needs.

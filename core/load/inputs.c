@@ -5,8 +5,6 @@
 #include "core/load/round_record.h"
 #include "core/load/sidecar.h"
 
-#include <string.h>
-
 // A worker touches only the members from `path` on, so the two threads share nothing that changes.
 typedef struct {
     Task task;
@@ -43,7 +41,7 @@ void inputs_note_renames(Inputs *inputs, const Result *result) {
 }
 
 // `earlier` has the RunFile of each path that gave a result before.
-static void start_reading(Inputs *inputs, size_t set, RunFile *file, const Map *earlier,
+static void start_reading(Inputs *inputs, FileSet *set, RunFile *file, const Map *earlier,
                           bool is_deferred) {
     const RunFile *before = map_get(earlier, file->path);
     file->stamp = stamp_with_sidecars(file->path);
@@ -54,13 +52,13 @@ static void start_reading(Inputs *inputs, size_t set, RunFile *file, const Map *
         return;
     ReadTask *read = mem_zeroed(1, sizeof *read);
     *read = (ReadTask){{.run = run_read, .discard = discard_read},
-                       set,
+                       (size_t)(set - inputs->files.items),
                        file,
                        file->path,
                        .cancellation = &inputs->cancellation,
                        .rules = inputs->rules,
                        .round_length = file->round_length};
-    inputs->files.items[set].unread++;
+    set->unread++;
     inputs->file_count++;
     inputs->unread_count++;
     if (is_deferred)
@@ -95,49 +93,69 @@ size_t inputs_accept(Inputs *inputs, Task *task) {
 static Map index_results(const Inputs *inputs) {
     Map by_path = {0};
     for (size_t set = 0; inputs && set < inputs->files.count; set++) {
-        for (size_t source = 0; source < inputs->sources.count; source++) {
-            const RunFiles *runs = &inputs->files.items[set].sources[source];
-            for (size_t run = 0; run < runs->count; run++)
-                if (runs->items[run].result)
-                    *map_slot(&by_path, runs->items[run].path) = &runs->items[run];
-        }
+        const RunFiles *files = &inputs->files.items[set].files;
+        for (RunFile *file = files->items; file < vec_end(files); file++)
+            if (file->result)
+                *map_slot(&by_path, file->path) = file;
     }
     return by_path;
 }
 
-// Set by set, so that the first rows can be shown while other files wait to be read. The first rows
-// of a history come from its two latest runs. The others wait, or every worker would be in the
-// middle of one when those rows can be made.
-static void start_all(Inputs *inputs, const Inputs *earlier) {
-    Map results = index_results(earlier);
-    size_t sets = inputs->files.count, sources = inputs->sources.count;
-    for (size_t i = 0; i < sets * sources; i++) {
-        size_t set = inputs->history.path ? i % sets : i / sources;
-        size_t source = inputs->history.path ? sources - 1 - i / sets : i % sources;
-        RunFiles *runs = &inputs->files.items[set].sources[source];
-        for (size_t run = 0; run < runs->count; run++)
-            start_reading(inputs, set, &runs->items[run], &results,
-                          inputs->history.path && source + 2 < sources);
+// Set by set, so that the first rows can be shown while other files wait to be read.
+static void start_by_set(Inputs *inputs, const Map *earlier) {
+    for (FileSet *set = inputs->files.items; set < vec_end(&inputs->files); set++)
+        for (RunFile *file = set->files.items; file < vec_end(&set->files); file++)
+            start_reading(inputs, set, file, earlier, false);
+}
+
+// The first rows of a history come from its two latest runs. The others wait, or every worker would
+// be in the middle of one when those rows can be made.
+static void start_from_latest(Inputs *inputs, const Map *earlier) {
+    for (size_t run = inputs->sources.count; run-- > 0;) {
+        const Source *source = &inputs->sources.items[run];
+        for (FileSet **set = source->sets.items; set < vec_end(&source->sets); set++) {
+            RunFiles files = file_set_files(*set, run);
+            for (RunFile *file = files.items; file < vec_end(&files); file++)
+                start_reading(inputs, *set, file, earlier, run + 2 < inputs->sources.count);
+        }
     }
-    map_release(&results);
 }
 
 static void add_file_set(Inputs *inputs, const JoinEntry *entry) {
-    for (size_t source = 0; source < inputs->sources.count; source++)
-        if (inputs->rules.only_paired && !join_item(entry, source))
+    for (size_t source = 0; inputs->rules.only_paired && source < inputs->sources.count; source++)
+        if (!join_item(entry, source))
             return;
-    FileSet set = {.sources =
-                       arena_zeroed(&inputs->arena, inputs->sources.count, sizeof(RunFiles))};
-    for (size_t source = inputs->sources.count; source-- > 0;) {
+    const TreeResult *last = join_item(entry, entry->span.end - 1);
+    FileSet set = {.name = text_keep_clean(&inputs->arena, last->name)};
+    for (size_t source = entry->span.first; source < entry->span.end; source++) {
         const TreeResult *result = join_item(entry, source);
-        if (result && !set.name)
-            set.name = text_keep_clean(&inputs->arena, result->name);
         for (size_t run = 0; result && run < result->runs.count; run++)
-            vec_push(&set.sources[source],
-                     (RunFile){.path = arena_string(&inputs->arena, result->runs.items[run]->path),
+            vec_push(&set.files,
+                     (RunFile){arena_string(&inputs->arena, result->runs.items[run]->path), source,
                                .round_length = tree_file_round_length(result->runs.items[run])});
     }
     vec_push(&inputs->files, set);
+}
+
+static int by_source_and_order(const void *a, const void *b) {
+    const RunFile *left = a, *right = b;
+    if (left->source != right->source)
+        return left->source < right->source ? -1 : 1;
+    return (left->order > right->order) - (left->order < right->order);
+}
+
+void inputs_index_files(Inputs *inputs) {
+    for (size_t source = 0; source < inputs->sources.count; source++)
+        inputs->sources.items[source].sets.count = 0;
+    for (FileSet *set = inputs->files.items; set < vec_end(&inputs->files); set++) {
+        for (size_t i = 0; i < set->files.count; i++) {
+            Source *source = &inputs->sources.items[set->files.items[i].source];
+            if (!source->sets.count || *vec_last(&source->sets) != set)
+                vec_push(&source->sets, set);
+            set->files.items[i].order = i;
+        }
+        vec_sort(&set->files, by_source_and_order);
+    }
 }
 
 static TreeResults renamed_results(Inputs *inputs, Tree *tree) {
@@ -215,7 +233,10 @@ Inputs *inputs_new(LoadRules rules, Pool *pool, Error *error) {
 
 void inputs_start(Inputs *inputs, const Inputs *earlier) {
     match_files(inputs);
-    start_all(inputs, earlier);
+    inputs_index_files(inputs);
+    Map results = index_results(earlier);
+    (inputs->history.path ? start_from_latest : start_by_set)(inputs, &results);
+    map_release(&results);
 }
 
 Inputs *inputs_open(const char *const *paths, size_t path_count, LoadRules rules,
@@ -237,43 +258,47 @@ void inputs_cancel(Inputs *inputs) {
     cancellation_request(&inputs->cancellation);
 }
 
-static void release_runs(void *item) {
-    RunFiles *runs = item;
-    for (size_t run = 0; run < runs->count; run++) {
-        result_unref(runs->items[run].result);
-        result_unref(runs->items[run].as_shard);
+// `places` has each source's new index, or SIZE_MAX if its files are to be released.
+static void renumber_files(RunFiles *files, const size_t *places) {
+    size_t kept = 0;
+    for (RunFile *file = files->items; file < vec_end(files); file++) {
+        file->source = places[file->source];
+        if (file->source != SIZE_MAX) {
+            files->items[kept++] = *file;
+            continue;
+        }
+        result_unref(file->result);
+        result_unref(file->as_shard);
     }
-    vec_release(runs);
+    files->count = kept;
 }
 
-static void release_source(void *item) {
-    Source *source = item;
+static void release_source(Source *source) {
     tree_release(&source->tree);
     folder_notes_release(&source->notes);
-}
-
-// Moves the chosen items to the front, in order, and releases the others.
-static void keep_only(void *items, size_t size, size_t total, const size_t *order, size_t count,
-                      void (*release)(void *item)) {
-    char *kept = mem_zeroed(total, size), *all = items;
-    for (size_t i = 0; i < count; i++) {
-        memcpy(kept + i * size, all + order[i] * size, size);
-        memset(all + order[i] * size, 0, size);
-    }
-    for (size_t i = 0; i < total; i++) {
-        release(all + i * size);
-        memcpy(all + i * size, kept + i * size, size);
-    }
-    free(kept);
+    vec_release(&source->sets);
 }
 
 void inputs_reorder(Inputs *inputs, const size_t *order, size_t count) {
-    size_t total = inputs->sources.count;
-    for (size_t set = 0; set < inputs->files.count; set++)
-        keep_only(inputs->files.items[set].sources, sizeof(RunFiles), total, order, count,
-                  release_runs);
-    keep_only(inputs->sources.items, sizeof(Source), total, order, count, release_source);
+    size_t total = inputs->sources.count, *places = mem_zeroed(total, sizeof *places);
+    Source *all = inputs->sources.items, *kept = mem_zeroed(count, sizeof *kept);
+    for (size_t source = 0; source < total; source++)
+        places[source] = SIZE_MAX;
+    for (size_t i = 0; i < count; i++) {
+        places[order[i]] = i;
+        kept[i] = all[order[i]];
+    }
+    for (size_t source = 0; source < total; source++)
+        if (places[source] == SIZE_MAX)
+            release_source(&all[source]);
+    for (size_t i = 0; i < count; i++)
+        all[i] = kept[i];
     inputs->sources.count = count;
+    for (size_t set = 0; set < inputs->files.count; set++)
+        renumber_files(&inputs->files.items[set].files, places);
+    inputs_index_files(inputs);
+    free(kept);
+    free(places);
 }
 
 void inputs_free(Inputs *inputs) {
@@ -283,8 +308,10 @@ void inputs_free(Inputs *inputs) {
         discard_read(inputs->deferred.items[i]);
     vec_release(&inputs->deferred);
     inputs_reorder(inputs, NULL, 0);
-    for (size_t set = 0; set < inputs->files.count; set++)
+    for (size_t set = 0; set < inputs->files.count; set++) {
+        vec_release(&inputs->files.items[set].files);
         strings_release(&inputs->files.items[set].merged_names);
+    }
     vec_release(&inputs->files);
     vec_release(&inputs->sources);
     problems_release(&inputs->history.problems);
@@ -293,11 +320,37 @@ void inputs_free(Inputs *inputs) {
     free(inputs);
 }
 
+// The index of the first file whose source is not before this one.
+static size_t first_file_from(const RunFiles *files, size_t source) {
+    size_t low = 0, high = files->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (files->items[middle].source < source)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+RunFiles file_set_files(const FileSet *set, size_t source) {
+    size_t first = first_file_from(&set->files, source), end = first;
+    while (end < set->files.count && set->files.items[end].source == source)
+        end++;
+    return end > first ? (RunFiles){set->files.items + first, .count = end - first} : (RunFiles){0};
+}
+
+RunRange file_set_span(const FileSet *set) {
+    if (!set->files.count)
+        return (RunRange){0};
+    return (RunRange){set->files.items->source, vec_last(&set->files)->source + 1};
+}
+
 Results file_set_runs(const FileSet *set, size_t source) {
-    const RunFiles *files = &set->sources[source];
+    RunFiles files = file_set_files(set, source);
     Results runs = {0};
-    for (size_t i = 0; i < files->count; i++) {
-        const RunFile *file = &files->items[i];
+    for (size_t i = 0; i < files.count; i++) {
+        const RunFile *file = &files.items[i];
         for (const Result *run = file->as_shard ? file->as_shard : file->result; run;
              run = run->next_run)
             vec_push(&runs, run);
@@ -307,8 +360,9 @@ Results file_set_runs(const FileSet *set, size_t source) {
 
 Results inputs_first_runs(const Inputs *inputs, size_t source) {
     Results firsts = {0};
-    for (size_t set = 0; set < inputs->files.count; set++) {
-        Results runs = file_set_runs(&inputs->files.items[set], source);
+    const Source *own = &inputs->sources.items[source];
+    for (FileSet **set = own->sets.items; set < vec_end(&own->sets); set++) {
+        Results runs = file_set_runs(*set, source);
         for (size_t i = 0; i < runs.count; i++) {
             size_t first = 0;
             while (runs.items[first]->shard != runs.items[i]->shard)
@@ -322,28 +376,28 @@ Results inputs_first_runs(const Inputs *inputs, size_t source) {
 }
 
 const Result *file_set_result(const FileSet *set, size_t source) {
-    const RunFiles *files = &set->sources[source];
-    for (size_t run = 0; run < files->count; run++)
-        if (files->items[run].result)
-            return files->items[run].result;
+    RunFiles files = file_set_files(set, source);
+    for (size_t run = 0; run < files.count; run++)
+        if (files.items[run].result)
+            return files.items[run].result;
     return NULL;
 }
 
 // A set that was merged from shards has several files in a round, so rounds are counted by folder.
 size_t file_set_lost_rounds(const Inputs *inputs, const FileSet *set, size_t source) {
-    const RunFiles *files = &set->sources[source];
+    RunFiles files = file_set_files(set, source);
     const Tree *tree = &inputs->sources.items[source].tree;
-    if (!files->count || !files->items->round_length)
+    if (!files.count || !files.items->round_length)
         return 0;
     Map present = {0};
-    for (const RunFile *file = files->items; file < vec_end(files); file++) {
+    for (const RunFile *file = files.items; file < vec_end(&files); file++) {
         if (!file->round_length)
             continue;
         char *round = string_printf("%.*s", (int)file->round_length - 1, file->path);
         map_first(&present, round, file);
         free(round);
     }
-    char *name = text_printf_clean("%s", files->items->path + files->items->round_length);
+    char *name = text_printf_clean("%s", files.items->path + files.items->round_length);
     size_t explained = present.count;
     for (size_t i = 0; i < tree->partial_rounds.count; i++)
         explained += !map_get(&present, tree->partial_rounds.items[i]) &&
@@ -353,28 +407,27 @@ size_t file_set_lost_rounds(const Inputs *inputs, const FileSet *set, size_t sou
     return tree->round_count > explained ? tree->round_count - explained : 0;
 }
 
-bool file_set_has_result(const Inputs *inputs, const FileSet *set) {
-    for (size_t source = 0; source < inputs->sources.count; source++)
-        if (file_set_result(set, source))
+bool file_set_has_result(const FileSet *set) {
+    for (const RunFile *file = set->files.items; file < vec_end(&set->files); file++)
+        if (file->result)
             return true;
     return false;
 }
 
-bool run_file_is_unreadable(const Inputs *inputs, const FileSet *set, size_t source,
-                            const RunFile *file) {
+bool run_file_is_unreadable(const Inputs *inputs, const FileSet *set, const RunFile *file) {
     return file->outcome == READ_FAILED ||
            (file->outcome == READ_NOT_A_RESULT &&
-            (!inputs->sources.items[source].tree.is_folder || inputs->rules.only_paired ||
-             file_set_has_result(inputs, set)));
+            (!inputs->sources.items[file->source].tree.is_folder || inputs->rules.only_paired ||
+             file_set_has_result(set)));
 }
 
-bool file_set_is_comparable(const Inputs *inputs, const FileSet *set) {
+bool file_set_is_comparable(const FileSet *set) {
     if (set->unread)
         return false;
-    for (size_t source = 0; source < inputs->sources.count; source++)
-        if (set->sources[source].count && !file_set_result(set, source))
+    for (const RunFile *file = set->files.items; file < vec_end(&set->files); file++)
+        if (!file->result && !file_set_result(set, file->source))
             return false;
-    return file_set_has_result(inputs, set);
+    return set->files.count;
 }
 
 uint64_t source_stamp_on_disk(const Inputs *inputs, const char *path) {

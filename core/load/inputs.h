@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/base/pool.h"
+#include "core/base/run_range.h"
 #include "core/load/folder_notes.h"
 #include "core/load/result_file.h"
 #include "core/load/tree.h"
@@ -14,6 +15,7 @@ typedef struct {
     const char *path; // borrowed; not safe to show
     FolderNotes notes;
     Tree tree;
+    VEC(struct FileSet *) sets; // that have its files, in their order
     // For a run of a history. All but the name are known once every file has been read.
     const char *name;
     const char *commit; // or NULL
@@ -23,7 +25,9 @@ typedef struct {
 
 // The file of one run, and what became of reading it.
 typedef struct {
-    const char *path;    // not safe to show
+    const char *path; // not safe to show
+    size_t source;
+    size_t order;        // only for sorting
     size_t round_length; // as tree_file_round_length gives it
     ReadOutcome outcome;
     const char *message;  // why the outcome is not READ_DONE
@@ -35,9 +39,9 @@ typedef struct {
 typedef VEC(RunFile) RunFiles;
 
 // The files that hold one program's results, matched across the sources by their relative path.
-typedef struct {
-    const char *name;  // that path, without the round's folder
-    RunFiles *sources; // by source; empty for one that lacks the file
+typedef struct FileSet {
+    const char *name; // that path, without the round's folder
+    RunFiles files;   // in the order of their sources
     size_t unread;
     Strings merged_names; // of the sets that were merged into it, its own first; or none
 } FileSet;
@@ -68,7 +72,7 @@ typedef struct {
         const char *data_js; // the file that all the runs are from; or NULL
         Problems problems;   // on what was passed over, and on the order
     } history;
-    Arena arena; // for the strings of its sources, sets and files, and for each set's `sources`
+    Arena arena; // for the strings of its sources, sets and files
 } Inputs;
 
 typedef VEC(const Result *) Results;
@@ -85,6 +89,9 @@ bool inputs_add_source(Inputs *inputs, const char *path, Error *error);
 void inputs_start(Inputs *inputs, const Inputs *earlier);
 // Records which of the renames changed a result that was not read through inputs_start.
 void inputs_note_renames(Inputs *inputs, const Result *result);
+// After files were added to sets or changed their sources: sorts them, and lists each source's
+// sets.
+void inputs_index_files(Inputs *inputs);
 // Once all is read: keeps just the sources with these indices, in this order.
 void inputs_reorder(Inputs *inputs, const size_t *order, size_t count);
 
@@ -104,6 +111,10 @@ size_t inputs_accept(Inputs *inputs, Task *task);
 // like runs, and Result.shard tells the two apart. Returns whether any file moved or left its set.
 bool inputs_match_by_contents(Inputs *inputs);
 
+// The part of the set's own list that is of one source.
+RunFiles file_set_files(const FileSet *set, size_t source);
+// The sources from the first that has the file to the last.
+RunRange file_set_span(const FileSet *set);
 // A source's runs that have been read. The caller releases the list, which holds no references.
 Results file_set_runs(const FileSet *set, size_t source);
 // The same, but with only the first run of each shard, for all of a source's sets.
@@ -113,14 +124,13 @@ const Result *file_set_result(const FileSet *set, size_t source);
 // How many of the source's rounds lack a file that others of them have, and that they were
 // meant to write.
 size_t file_set_lost_rounds(const Inputs *inputs, const FileSet *set, size_t source);
-bool file_set_has_result(const Inputs *inputs, const FileSet *set);
+bool file_set_has_result(const FileSet *set);
 // A file that was given by its own path must be a result. One in a tree need not be, unless another
 // file of its set is, as after a run that crashed.
-bool run_file_is_unreadable(const Inputs *inputs, const FileSet *set, size_t source,
-                            const RunFile *file);
+bool run_file_is_unreadable(const Inputs *inputs, const FileSet *set, const RunFile *file);
 // All its files are read, some hold results, and no source has only files that failed. Opposite
 // such a source, calling a state ADDED or REMOVED would be a guess.
-bool file_set_is_comparable(const Inputs *inputs, const FileSet *set);
+bool file_set_is_comparable(const FileSet *set);
 
 // The sum of the stamps of the files that a source now has.
 uint64_t source_stamp_on_disk(const Inputs *inputs, const char *path);

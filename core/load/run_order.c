@@ -15,12 +15,13 @@ typedef struct {
 } FileCounts;
 
 static FileCounts count_files(const Inputs *inputs, size_t source) {
-    FileCounts counts = {.failures = inputs->sources.items[source].tree.problems.count};
-    for (size_t set = 0; set < inputs->files.count; set++) {
-        const RunFiles *files = &inputs->files.items[set].sources[source];
-        for (size_t i = 0; i < files->count; i++) {
-            counts.results += files->items[i].result != NULL;
-            counts.failures += files->items[i].outcome == READ_FAILED;
+    const Source *own = &inputs->sources.items[source];
+    FileCounts counts = {.failures = own->tree.problems.count};
+    for (FileSet **set = own->sets.items; set < vec_end(&own->sets); set++) {
+        RunFiles files = file_set_files(*set, source);
+        for (size_t i = 0; i < files.count; i++) {
+            counts.results += files.items[i].result != NULL;
+            counts.failures += files.items[i].outcome == READ_FAILED;
         }
     }
     return counts;
@@ -43,8 +44,8 @@ static const char *find_hash(const char *text) {
 static double set_provenance(Inputs *inputs, size_t index) {
     double newest = 0;
     Source *source = &inputs->sources.items[index];
-    for (size_t set = 0; set < inputs->files.count; set++) {
-        Results rounds = file_set_runs(&inputs->files.items[set], index);
+    for (FileSet **set = source->sets.items; set < vec_end(&source->sets); set++) {
+        Results rounds = file_set_runs(*set, index);
         for (size_t i = 0; i < rounds.count; i++) {
             const Result *result = rounds.items[i];
             if (!source->commit && result->commit)

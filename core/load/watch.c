@@ -5,11 +5,9 @@
 static uint64_t stamp_as_read(const Inputs *inputs) {
     uint64_t stamp = 0;
     for (size_t set = 0; set < inputs->files.count; set++) {
-        for (size_t source = 0; source < inputs->sources.count; source++) {
-            const RunFiles *runs = &inputs->files.items[set].sources[source];
-            for (size_t run = 0; run < runs->count; run++)
-                stamp += runs->items[run].stamp;
-        }
+        const RunFiles *files = &inputs->files.items[set].files;
+        for (const RunFile *file = files->items; file < vec_end(files); file++)
+            stamp += file->stamp;
     }
     return stamp;
 }

@@ -8,7 +8,7 @@ typedef VEC(int) DeviceIds;
 
 typedef struct {
     Matches *matches;
-    const MatchSource *sources;
+    const MatchSource *sources; // use match_source
     const MatchRules *rules;
     Arena *arena; // the matches'
     size_t run_count;
@@ -21,6 +21,10 @@ typedef struct {
     bool is_kernel;
     Buf key;
 } Matcher;
+
+static const MatchSource *match_source(const Matcher *matcher, size_t source) {
+    return &matcher->sources[source - matcher->matches->span.first];
+}
 
 static const char *file_of(const Matcher *matcher, const JoinEntry *entry) {
     const char *shard_file = matcher->matches->runs[entry->lead]->shard_file;
@@ -43,10 +47,10 @@ typedef struct {
 } AxisUse;
 
 static AxisUse axis_use(const Matcher *matcher, const JoinEntry *entry, size_t source) {
-    const size_t *first_runs = matcher->matches->first_runs;
+    RunRange runs = matches_runs_of(matcher->matches, (RunRange){source, source + 1});
     AxisUse use = {0};
     bool is_lacking = false;
-    for (size_t run = first_runs[source]; run < first_runs[source + 1]; run++) {
+    for (size_t run = runs.first; run < runs.end; run++) {
         const Benchmark *benchmark = matched_benchmark(matcher->benchmark, run);
         const Axis *axis = join_item(entry, run);
         use.has_benchmark |= benchmark != NULL;
@@ -147,7 +151,7 @@ static bool find_versus_values(Matcher *matcher) {
         if (values[source] || index == SIZE_MAX)
             continue;
         values[source] = axis_value_named(&matched_benchmark(matcher->benchmark, run)->axes[index],
-                                          matcher->sources[source].versus_value);
+                                          match_source(matcher, source)->versus_value);
         found += values[source] != NULL;
     }
     matcher->benchmark->versus_values = values;
@@ -257,10 +261,10 @@ static void add_device_ids(DeviceIds *ids, const Benchmark *benchmark) {
 // Returns how many positions the source has. The run with the most devices gives their order, so
 // that a run which lost one does not move the others.
 static size_t list_devices(const Matcher *matcher, size_t source, SourceDevices *devices) {
-    const size_t *first_runs = matcher->matches->first_runs;
-    const MatchSource *from = &matcher->sources[source];
+    RunRange runs = matches_runs_of(matcher->matches, (RunRange){source, source + 1});
+    const MatchSource *from = match_source(matcher, source);
     const Benchmark *fullest = NULL;
-    for (size_t run = first_runs[source]; run < first_runs[source + 1]; run++) {
+    for (size_t run = runs.first; run < runs.end; run++) {
         const Benchmark *benchmark = matched_benchmark(matcher->benchmark, run);
         if (benchmark && (!fullest || benchmark->device_count > fullest->device_count))
             fullest = benchmark;
@@ -268,7 +272,7 @@ static size_t list_devices(const Matcher *matcher, size_t source, SourceDevices 
     if (!fullest)
         return 0;
     add_device_ids(&devices->used, fullest);
-    for (size_t run = first_runs[source]; run < first_runs[source + 1]; run++)
+    for (size_t run = runs.first; run < runs.end; run++)
         add_device_ids(&devices->used, matched_benchmark(matcher->benchmark, run));
     if (matcher->benchmark->is_device_versus) {
         versus_device(matcher->rules->versus.axis, from->versus_value, &devices->versus_id);
@@ -298,7 +302,7 @@ static void match_positions(Matcher *matcher, const SourceDevices *lists, size_t
         const Device **devices = arena_zeroed(matcher->arena, count, sizeof(void *));
         for (size_t i = 0; i < count; i++)
             if (position < benchmark->stored_counts[i].positions)
-                devices[i] = device_at(&matcher->sources[first + i], &lists[i], position);
+                devices[i] = device_at(match_source(matcher, first + i), &lists[i], position);
         DeviceMatch *match = &matches[benchmark->device_count];
         *match = (DeviceMatch){benchmark->sources, devices, .position = position};
         match_states(matcher, match);
@@ -333,7 +337,8 @@ static bool is_axis_versus(const Matcher *matcher) {
 static bool is_device_versus(const Matcher *matcher) {
     int id;
     for (size_t source = 0; source < matcher->matches->source_count; source++)
-        if (!versus_device(matcher->rules->versus.axis, matcher->sources[source].versus_value, &id))
+        if (!versus_device(matcher->rules->versus.axis, match_source(matcher, source)->versus_value,
+                           &id))
             return false;
     return true;
 }
@@ -354,7 +359,8 @@ static const char *name_benchmarks(const Matcher *matcher, const JoinEntry *entr
     size_t having = 0;
     for (size_t source = 0; source < matches->source_count; source++) {
         const Benchmark *found = NULL;
-        for (size_t run = matches->first_runs[source]; run < matches->first_runs[source + 1]; run++)
+        for (size_t run = matches_first_run(matches, source);
+             run < matches_first_run(matches, source + 1); run++)
             found = found ? found : join_item(entry, run);
         if (found)
             buf_printf(&name, "%s%s", having++ ? " vs. " : "", found->name);
@@ -367,8 +373,8 @@ static const char *name_benchmarks(const Matcher *matcher, const JoinEntry *entr
 static MatchedBenchmark benchmark_of(const Matcher *matcher, const JoinEntry *entry) {
     Matches *matches = matcher->matches;
     const Benchmark *lead = join_item(entry, entry->lead);
-    bool uses_first =
-        matcher->rules->exact_axes && entry->occurrence && entry->lead && matches->first_runs[1];
+    bool uses_first = matcher->rules->exact_axes && entry->occurrence && entry->lead &&
+                      matches_first_run(matches, 1);
     RunRange span = {uses_first ? 0 : entry->span.first, entry->span.end};
     const Benchmark **benchmarks = join_copy_items(entry, span, &matches->arena);
     if (uses_first)
@@ -412,16 +418,18 @@ static void match_benchmark(Matcher *matcher, const JoinEntry *entry) {
 
 static void number_runs(Matcher *matcher) {
     Matches *matches = matcher->matches;
-    matches->first_runs = arena_zeroed(&matches->arena, matches->source_count + 1, sizeof(size_t));
-    for (size_t source = 0; source < matches->source_count; source++)
-        matches->first_runs[source + 1] = matcher->run_count += matcher->sources[source].run_count;
+    size_t count = run_range_length(matches->span);
+    matches->stored_firsts = arena_zeroed(&matches->arena, count + 1, sizeof(size_t));
+    for (size_t i = 0; i < count; i++)
+        matches->stored_firsts[i + 1] = matcher->run_count += matcher->sources[i].run_count;
     matches->runs = arena_alloc(&matches->arena, matcher->run_count * sizeof(Result *));
     matches->source_of = arena_alloc(&matches->arena, matcher->run_count * sizeof(size_t));
     matcher->join_order = arena_alloc(&matches->arena, matcher->run_count * sizeof(size_t));
-    for (size_t source = matches->source_count, next = 0; source-- > 0;) {
-        for (size_t i = 0; i < matcher->sources[source].run_count; i++) {
-            size_t run = matcher->join_order[next++] = matches->first_runs[source] + i;
-            matches->runs[run] = matcher->sources[source].runs[i];
+    for (size_t source = matches->span.end, next = 0; source-- > matches->span.first;) {
+        const MatchSource *from = match_source(matcher, source);
+        for (size_t i = 0; i < from->run_count; i++) {
+            size_t run = matcher->join_order[next++] = matches_first_run(matches, source) + i;
+            matches->runs[run] = from->runs[i];
             matches->source_of[run] = source;
         }
     }
@@ -444,9 +452,9 @@ static const char *bare_name(void *context, size_t run, const void *benchmark) {
     return ((const Benchmark *)benchmark)->bare_name;
 }
 
-void matches_init(Matches *matches, const char *file, const MatchSource *sources,
+void matches_init(Matches *matches, const char *file, const MatchSource *sources, RunRange span,
                   size_t source_count, const MatchRules *rules) {
-    *matches = (Matches){.source_count = source_count};
+    *matches = (Matches){.span = span, .source_count = source_count};
     matches->file = arena_string(&matches->arena, file);
     Matcher matcher = {matches, sources, rules, .arena = &matches->arena};
     number_runs(&matcher);
@@ -458,8 +466,8 @@ void matches_init(Matches *matches, const char *file, const MatchSource *sources
             const Benchmark *benchmark = &result->benchmarks.items[k];
             if (rules->versus.kind != VERSUS_BENCHMARK)
                 join_add(&join, run, benchmark->name, benchmark);
-            else if (versus_names_benchmark(sources[matches->source_of[run]].versus_value,
-                                            benchmark))
+            else if (versus_names_benchmark(
+                         match_source(&matcher, matches->source_of[run])->versus_value, benchmark))
                 join_add(&join, run, "", benchmark);
         }
     }

@@ -73,8 +73,9 @@ typedef struct {
     Arena arena;
     const char *file;
     const Result **runs;
-    size_t *first_runs; // by source, and then one past the last run
-    size_t *source_of;  // by run
+    RunRange span;         // the sources that may have runs
+    size_t *stored_firsts; // use matches_first_run
+    size_t *source_of;     // by run
     size_t source_count;
     VEC(MatchedBenchmark) benchmarks;
     Regrouped regrouped; // owns the benchmarks of kernels whose launches were grouped anew
@@ -82,14 +83,24 @@ typedef struct {
     size_t off_versus;   // benchmarks that lack the versus axis, or too many of its values
 } Matches;
 
-// Of the rules it takes all but the devices. `file` names the results, and is copied.
-void matches_init(Matches *matches, const char *file, const MatchSource *sources,
+// Of the rules it takes all but the devices. `file` names the results, and is copied. `sources`
+// are those of the span; the others have no runs. A versus needs them all.
+void matches_init(Matches *matches, const char *file, const MatchSource *sources, RunRange span,
                   size_t source_count, const MatchRules *rules);
 void matches_release(Matches *matches);
 
+// The number of a source's first run, which is that of the runs before it.
+static inline size_t matches_first_run(const Matches *matches, size_t source) {
+    RunRange span = matches->span;
+    return source <= span.first
+               ? 0
+               : matches->stored_firsts[(source < span.end ? source : span.end) - span.first];
+}
+
 // The runs of some consecutive sources.
 static inline RunRange matches_runs_of(const Matches *matches, RunRange sources) {
-    return (RunRange){matches->first_runs[sources.first], matches->first_runs[sources.end]};
+    return (RunRange){matches_first_run(matches, sources.first),
+                      matches_first_run(matches, sources.end)};
 }
 
 // The sources of a span of runs.

@@ -85,8 +85,8 @@ static void run_judge_task(Task *task) {
 static void discard_judge_task(Task *task) {
     JudgeTask *own = (JudgeTask *)task;
     file_rows_unref(own->rows);
-    for (Results *runs = own->runs.sources; runs < own->runs.sources + own->runs.source_count;
-         runs++) {
+    for (size_t k = 0; k < run_range_length(own->runs.span); k++) {
+        Results *runs = &own->runs.sources[k];
         for (size_t i = 0; i < runs->count; i++)
             result_unref(runs->items[i]);
         vec_release(runs);
@@ -106,11 +106,12 @@ void comparison_gather_variants(const Comparison *comparison, size_t set, FileRu
     const Variants *variants = &comparison->variants;
     const char *file = variants->file ? variants->file : comparison->inputs->files.items[set].name;
     *runs = (FileRuns){file, file, arena_zeroed(arena, variants->count, sizeof(Results)),
-                       .source_count = variants->count};
+                       .span = {0, variants->count}, .source_count = variants->count};
     for (size_t k = 0; k < variants->count; k++) {
-        RunRange range = variants->items[k].sources;
+        const FileSet *files = files_of(comparison, k, set);
+        RunRange range = run_range_overlap(variants->items[k].sources, file_set_span(files));
         for (size_t source = range.first; source < range.end; source++) {
-            Results rounds = file_set_runs(files_of(comparison, k, set), source);
+            Results rounds = file_set_runs(files, source);
             for (size_t i = 0; i < rounds.count; i++)
                 vec_push(&runs->sources[k], rounds.items[i]);
             vec_release(&rounds);
@@ -125,7 +126,7 @@ static void start_task(Comparison *comparison, size_t set) {
     task->set = set;
     task->criteria = comparison->criteria;
     comparison->mode->gather(comparison, set, &task->runs, &task->arena);
-    for (size_t k = 0; k < task->runs.source_count; k++)
+    for (size_t k = 0; k < run_range_length(task->runs.span); k++)
         for (size_t i = 0; i < task->runs.sources[k].count; i++)
             result_ref(task->runs.sources[k].items[i]);
     comparison->judging_count++;
@@ -236,11 +237,14 @@ static void finish_reading(Comparison *comparison, Task *task) {
 static size_t count_lost_rounds(const Comparison *comparison, size_t variant, size_t set) {
     const FileSet *files = files_of(comparison, variant, set);
     RunRange range = comparison->variants.items[variant].sources;
-    size_t lost = 0;
-    for (size_t source = range.first; source < range.end; source++)
-        lost += files->sources[source].count
-                    ? file_set_lost_rounds(comparison->inputs, files, source)
-                    : !comparison->inputs->history.data_js; // a suite may run less often
+    RunRange span = run_range_overlap(range, file_set_span(files));
+    size_t lost = 0, lacking = run_range_length(range);
+    for (size_t source = span.first; source < span.end; source++) {
+        lacking -= file_set_files(files, source).count > 0;
+        lost += file_set_lost_rounds(comparison->inputs, files, source);
+    }
+    if (!comparison->inputs->history.data_js) // a suite may run less often
+        lost += lacking;
     return file_set_last_result(files, range) ? lost : 0;
 }
 

@@ -293,16 +293,16 @@ static void match_and_pair(FileRows *rows, const FileRuns *runs) {
     rules->whole_kernels = criteria_want_whole_kernels(&rows->made_for);
     Pairing pairing = {runs->history.count ? runs->history.count - 2 : rules->baseline,
                        runs->history.count, runs->run_file, rows->made_for.conventions};
-    MatchSource *sources = mem_zeroed(runs->source_count, sizeof *sources);
-    for (size_t source = 0; source < runs->source_count; source++) {
-        const Results *own = &runs->sources[source];
-        sources[source] =
+    MatchSource *sources = mem_zeroed(run_range_length(runs->span), sizeof *sources);
+    for (size_t source = runs->span.first; source < runs->span.end; source++) {
+        const Results *own = &runs->sources[source - runs->span.first];
+        sources[source - runs->span.first] =
             (MatchSource){own->items, own->count, &rules->devices[pairing_side(&pairing, source)],
                           rules->versus.spec ? rules->versus.values[source] : NULL};
         for (size_t i = 0; i < own->count; i++)
             result_ref(own->items[i]);
     }
-    matches_init(&rows->matches, runs->file, sources, runs->source_count, rules);
+    matches_init(&rows->matches, runs->file, sources, runs->span, runs->source_count, rules);
     free(sources);
     pair_with_baseline(&rows->matches, &pairing, &rows->arena, &rows->groups);
 }
@@ -338,7 +338,8 @@ FileRows *file_rows_of(const FileRuns *runs, const Criteria *criteria,
 
 FileRows *file_rows_new(const char *file, const Results runs[SIDE_COUNT], const Criteria *criteria,
                         const atomic_bool *abandoned) {
-    FileRuns pair = {file, file, (Results[]){runs[REF], runs[CMP]}, .source_count = SIDE_COUNT};
+    FileRuns pair = {
+        file, file, (Results[]){runs[REF], runs[CMP]}, {0, SIDE_COUNT}, .source_count = SIDE_COUNT};
     return file_rows_of(&pair, criteria, abandoned);
 }
 
@@ -351,7 +352,7 @@ FileRows *file_rows_ref(FileRows *rows) {
 void file_rows_unref(FileRows *rows) {
     if (!rows || --rows->references)
         return;
-    for (size_t run = 0; run < rows->matches.first_runs[rows->matches.source_count]; run++)
+    for (size_t run = 0; run < matches_first_run(&rows->matches, rows->matches.source_count); run++)
         result_unref(rows->matches.runs[run]);
     matches_release(&rows->matches);
     vec_release(&rows->groups);

@@ -13,6 +13,7 @@
 typedef struct {
     const char *file, *run_file; // as in Group
     Results *sources;            // by variant; or by run, for rows with timelines
+    RunRange span;               // the sources that are in that list; the others have no results
     size_t source_count;
     HistoryRuns history; // all zeros unless the rows are to have timelines
     int jobs;            // that may make those

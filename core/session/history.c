@@ -97,9 +97,10 @@ static bool is_ready(const Comparison *comparison, size_t set) {
 // What one run calls its file of the set, which may be named by date or by commit; NULL if it has
 // none. A suite of a data.js is no file, and shards keep their own names.
 static const char *file_in_run(const Inputs *inputs, const FileSet *set, size_t run) {
-    if (!set->sources[run].count)
+    RunFiles files = file_set_files(set, run);
+    if (!files.count)
         return NULL;
-    const char *own = path_name(set->sources[run].items->path);
+    const char *own = path_name(files.items->path);
     bool is_alike =
         inputs->history.data_js || set->merged_names.count || text_equal(own, path_name(set->name));
     return is_alike ? set->name : own;
@@ -124,38 +125,50 @@ static const char *name_files(const Inputs *inputs, const FileSet *set, RunRange
 // must not depend on --runs, and one that an alias may have given is kept.
 static const char *name_set(const Inputs *inputs, const FileSet *set, Arena *arena) {
     size_t latest = inputs->sources.count - 1;
-    for (size_t run = 0; run < latest && !inputs->rules.renames.count; run++)
+    RunRange earlier = run_range_overlap(file_set_span(set), (RunRange){0, latest});
+    for (size_t run = earlier.first; run < earlier.end && !inputs->rules.renames.count; run++)
         if (file_in_run(inputs, set, run) == set->name)
             return name_files(inputs, set, (RunRange){latest, latest + 1}, arena);
     return set->name;
 }
 
-// The timelines of a suite that still runs end with its own last entry, and the runs that it took
-// no part in say nothing of its benchmarks.
+// As HistoryRuns has it, for the runs before `latest`. A suite that still runs says nothing of its
+// benchmarks in the runs that it took no part in.
+static size_t find_confirming_end(const Inputs *inputs, const FileSet *set, size_t latest,
+                                  bool is_live_suite) {
+    size_t first = is_live_suite ? file_set_span(set).first : 0, whole = 0;
+    for (size_t run = latest; run-- > first;) {
+        whole += inputs->sources.items[run].is_whole &&
+                 (!is_live_suite || file_set_files(set, run).count);
+        if (whole == CONFIRMING_RUNS)
+            return run + 1;
+    }
+    return 0;
+}
+
+// The timelines of a suite that still runs end with its own last entry.
 static void gather_timelines(const Comparison *comparison, const FileSet *set, FileRuns *runs,
                              Arena *arena) {
     const Inputs *inputs = comparison->inputs;
     bool is_live_suite = inputs->history.data_js && !suite_has_stopped(inputs, set);
-    size_t end = is_live_suite ? suite_last_run(inputs, set) + 1 : inputs->sources.count;
-    size_t padding = is_live_suite && end == 1, count = padding + end;
-    bool *is_whole = arena_zeroed(arena, count, sizeof *is_whole);
-    *runs = (FileRuns){.sources = arena_zeroed(arena, count, sizeof(Results)),
-                       count,
-                       {is_whole, count, inputs->files.count, inputs->history.latest,
-                        inputs->unread_count, padding},
+    RunRange span = file_set_span(set);
+    size_t end = is_live_suite ? span.end : inputs->sources.count;
+    size_t padding = is_live_suite && end == 1;
+    *runs = (FileRuns){.sources = arena_alloc(arena, run_range_length(span) * sizeof(Results)),
+                       {padding + span.first, padding + span.end},
+                       padding + end,
+                       {padding + end, find_confirming_end(inputs, set, end - 1, is_live_suite),
+                        inputs->files.count, inputs->history.latest, inputs->unread_count, padding},
                        max_int(1, comparison->jobs / (int)inputs->files.count)};
-    for (size_t run = 0; run < end; run++) {
-        runs->sources[padding + run] = file_set_runs(set, run);
-        is_whole[padding + run] =
-            inputs->sources.items[run].is_whole && (!is_live_suite || set->sources[run].count);
-    }
+    for (size_t run = span.first; run < span.end; run++)
+        runs->sources[run - span.first] = file_set_runs(set, run);
 }
 
 // "gpu (run 10, 3fa9c21)", for a suite that is judged by an earlier run than the history's last.
 static const char *name_entry(const Inputs *inputs, const FileSet *suite, Arena *arena) {
     Buf text = {0};
     buf_printf(&text, "%s (", suite->name);
-    history_name_run(inputs, suite_last_run(inputs, suite), &text);
+    history_name_run(inputs, suite_last_run(suite), &text);
     buf_add(&text, ")");
     return arena_take(arena, buf_take(&text));
 }
@@ -195,10 +208,10 @@ static void add_problems_of_run(const Comparison *comparison, size_t run, Proble
     size_t before = problems->count;
     for (size_t i = 0; i < of_folder->count; i++)
         add_gap(comparison, run, of_folder->items[i].path, of_folder->items[i].cause, problems);
-    for (const FileSet *set = inputs->files.items; set < vec_end(&inputs->files); set++) {
-        const RunFiles *files = &set->sources[run];
-        for (const RunFile *file = files->items; file < vec_end(files); file++)
-            if (run_file_is_unreadable(inputs, set, run, file))
+    for (FileSet **set = source->sets.items; set < vec_end(&source->sets); set++) {
+        RunFiles files = file_set_files(*set, run);
+        for (const RunFile *file = files.items; file < vec_end(&files); file++)
+            if (run_file_is_unreadable(inputs, *set, file))
                 add_gap(comparison, run, file->path, file->message, problems);
     }
     if (problems->count == before && !source->is_whole && !inputs->unread_count)
@@ -224,7 +237,7 @@ static void note_damage(const Comparison *comparison, Problems *problems) {
 static void note_unjudged_suites(const Comparison *comparison, Problems *problems) {
     const Inputs *inputs = comparison->inputs;
     for (const FileSet *set = inputs->files.items; set < vec_end(&inputs->files); set++) {
-        if (!file_set_has_result(inputs, set))
+        if (!file_set_has_result(set))
             continue;
         if (is_left_out(comparison, set))
             problems_add(problems, PROBLEM_WARNING, NULL,
@@ -233,7 +246,7 @@ static void note_unjudged_suites(const Comparison *comparison, Problems *problem
         else if (criteria_have_timelines(&comparison->criteria) && suite_has_stopped(inputs, set))
             problems_add(problems, PROBLEM_WARNING, NULL,
                          "the suite %s stopped after run %zu, so it is no longer judged", set->name,
-                         suite_last_run(inputs, set) + 1);
+                         suite_last_run(set) + 1);
     }
 }
 

@@ -15,13 +15,12 @@ bool inputs_judge_source(const Comparison *comparison, size_t source) {
     return false;
 }
 
-static void add_problems_of_files(const Comparison *comparison, const FileSet *set, size_t source,
+static void add_problems_of_files(const Comparison *comparison, const FileSet *set,
                                   Problems *problems) {
     const Inputs *inputs = comparison->inputs;
-    bool counts = inputs_judge_source(comparison, source);
-    const RunFiles *runs = &set->sources[source];
-    for (const RunFile *file = runs->items; file < vec_end(runs); file++) {
-        if (file->message && !run_file_is_unreadable(inputs, set, source, file))
+    for (const RunFile *file = set->files.items; file < vec_end(&set->files); file++) {
+        bool counts = inputs_judge_source(comparison, file->source);
+        if (file->message && !run_file_is_unreadable(inputs, set, file))
             problems_add_error(problems, PROBLEM_WARNING, file->path, file->message,
                                "; passed over");
         for (const Result *result = file->result; result; result = result->next_run) {
@@ -104,8 +103,7 @@ void inputs_problems(const Comparison *comparison, Problems *problems) {
     note_idle_directions(inputs, problems);
     for (const FileSet *set = inputs->files.items; set < vec_end(&inputs->files); set++) {
         note_merged_files(&set->merged_names, problems);
-        for (size_t source = 0; source < inputs->sources.count; source++)
-            add_problems_of_files(comparison, set, source, problems);
+        add_problems_of_files(comparison, set, problems);
     }
 }
 
@@ -199,9 +197,7 @@ bool inputs_write_other(const Comparison *comparison, const char *path, const Bu
     char *target = stat(path, &file) == 0 && S_ISREG(file.st_mode) ? realpath(path, NULL) : NULL;
     bool refused = false;
     for (size_t i = 0; target && i < comparison->inputs->files.count; i++)
-        for (size_t source = 0; source < comparison->inputs->sources.count; source++)
-            refused |= is_input(&comparison->inputs->files.items[i].sources[source],
-                                path_name(target), &file);
+        refused |= is_input(&comparison->inputs->files.items[i].files, path_name(target), &file);
     free(target);
     if (refused)
         return fail(error, "will not write %s: it is one of the inputs", path);
@@ -231,8 +227,9 @@ size_t inputs_count_readable(const Inputs *inputs, RunRange range) {
     size_t count = 0;
     for (size_t run = range.first; run < range.end; run++) {
         bool has_result = false;
-        for (size_t set = 0; set < inputs->files.count && !has_result; set++)
-            has_result = file_set_result(&inputs->files.items[set], run);
+        const Source *source = &inputs->sources.items[run];
+        for (size_t i = 0; i < source->sets.count && !has_result; i++)
+            has_result = file_set_result(source->sets.items[i], run);
         count += has_result;
     }
     return count;
@@ -267,8 +264,10 @@ static bool check_values(const Comparison *comparison, Error *error) {
     const ValueColumns *values = &comparison->criteria.values;
     uint64_t found = 0;
     for (size_t set = 0; set < comparison->inputs->files.count; set++) {
-        for (size_t source = 0; source < comparison->inputs->sources.count; source++) {
-            const Result *result = file_set_result(&comparison->inputs->files.items[set], source);
+        const FileSet *files = &comparison->inputs->files.items[set];
+        RunRange span = file_set_span(files);
+        for (size_t source = span.first; source < span.end; source++) {
+            const Result *result = file_set_result(files, source);
             found |= result ? result->value_columns : 0;
         }
     }

@@ -4,7 +4,7 @@
 static bool is_ready(const Comparison *comparison, size_t set) {
     const Variants *variants = &comparison->variants;
     return (!variants->file || set == variants->items[0].set) &&
-           file_set_is_comparable(comparison->inputs, &comparison->inputs->files.items[set]);
+           file_set_is_comparable(&comparison->inputs->files.items[set]);
 }
 
 static Label effect_of_unreadable(const Inputs *inputs, const FileSet *set, size_t source,
@@ -13,7 +13,7 @@ static Label effect_of_unreadable(const Inputs *inputs, const FileSet *set, size
         return (Label){" (so what it held before is shown)"};
     if (file_set_result(set, source))
         return (Label){" (so this run is left out)"};
-    if (!file_set_has_result(inputs, set) || !inputs->sources.items[source].tree.is_folder)
+    if (!file_set_has_result(set) || !inputs->sources.items[source].tree.is_folder)
         return (Label){""};
     const char *other = side_name(source ? REF : CMP);
     return label_printf(" (so %s's rows for this file are left out)",
@@ -24,9 +24,9 @@ static void add_unreadable(const Comparison *comparison, size_t source, Problems
     const Inputs *inputs = comparison->inputs;
     problems_add_all(problems, &inputs->sources.items[source].tree.problems);
     for (const FileSet *set = inputs->files.items; set < vec_end(&inputs->files); set++) {
-        const RunFiles *runs = &set->sources[source];
-        for (const RunFile *file = runs->items; file < vec_end(runs); file++)
-            if (run_file_is_unreadable(inputs, set, source, file))
+        RunFiles runs = file_set_files(set, source);
+        for (const RunFile *file = runs.items; file < vec_end(&runs); file++)
+            if (run_file_is_unreadable(inputs, set, file))
                 problems_add_error(problems, PROBLEM_UNREADABLE, file->path, file->message,
                                    effect_of_unreadable(inputs, set, source, file).text);
     }

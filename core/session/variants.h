@@ -20,6 +20,7 @@ typedef struct {
 // The first run of the newest of these sources that has one; or NULL.
 static inline const Result *file_set_last_result(const FileSet *set, RunRange sources) {
     const Result *result = NULL;
+    sources = run_range_overlap(sources, file_set_span(set));
     for (size_t source = sources.end; !result && source-- > sources.first;)
         result = file_set_result(set, source);
     return result;

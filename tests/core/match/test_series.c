@@ -37,7 +37,8 @@ static void expect_series(const size_t *run_counts, size_t source_count, const c
     MatchSource sources[MOST_RUNS];
     for (size_t i = 0, run = 0; i < source_count; run += run_counts[i++])
         sources[i] = (MatchSource){results + run, run_counts[i], .devices = &all_devices};
-    matches_init(&matches, "file", sources, source_count, &(MatchRules){0});
+    matches_init(&matches, "file", sources, (RunRange){0, source_count}, source_count,
+                 &(MatchRules){0});
     cr_assert_eq(matches.benchmarks.count, 1);
     const MatchedBenchmark *benchmark = matches.benchmarks.items;
     Buf got = {0};
