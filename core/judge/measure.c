@@ -289,14 +289,6 @@ static bool measure_run(Row *row, const State *state, const Request *request, Ru
     return true;
 }
 
-static uint32_t count_expected(const Row *row, Side side) {
-    uint32_t count = 0;
-    for (size_t run = group_first_run(row->group, side); run < group_end_run(row->group, side);
-         run++)
-        count += series_state(row->series, run) || row_is_expected_in(row, side, run);
-    return count;
-}
-
 static RunList measure_side(Row *row, Side side, const Request *request) {
     RunRange span = row_span(row, side);
     RunList runs = {.items = arena_zeroed(request->arena, run_range_length(span), sizeof(Run))};
@@ -308,7 +300,8 @@ static RunList measure_side(Row *row, Side side, const Request *request) {
             measure_run(row, series_state(row->series, run), request, &runs.items[runs.count]);
     }
     // A history's earlier runs may lack any row.
-    runs.total = group_side_is_past(row->group, side) ? runs.count : count_expected(row, side);
+    runs.total =
+        group_side_is_past(row->group, side) ? runs.count : (uint32_t)row_count_expected(row, side);
     return runs;
 }
 

@@ -157,7 +157,8 @@ static const char *axis_warning(const Group *group, Arena *arena) {
 static bool has_shards(const Group *group, Side side) {
     const Result *const *runs = group->matches->runs;
     size_t first = matches_first_run(group->matches, group->sources[side]);
-    for (size_t run = first; run < group_end_run(group, side); run++)
+    for (size_t run = first; !group->matches->has_whole_runs && run < group_end_run(group, side);
+         run++)
         if (runs[run]->shard != runs[first]->shard)
             return true;
     return false;
@@ -169,8 +170,10 @@ static const Device *other_model(const Group *group, Side side, const Device *mo
     if (group_side_is_past(group, side) && !has_shards(group, REF))
         return devices_are_different_models(group->devices[REF], model) ? group->devices[REF]
                                                                         : NULL;
-    for (size_t run = matches_first_run(group->matches, group->sources[side]);
-         run < group_end_run(group, side); run++) {
+    RunRange own = {matches_first_run(group->matches, group->sources[side]),
+                    group_end_run(group, side)};
+    RunRange runs = run_range_overlap(own, group->matched->span);
+    for (size_t run = runs.first; run < runs.end; run++) {
         const Device *device = result_device(group->matches->runs[run], group->devices[side]->id);
         if (device && matched_benchmark(group->matched, run) &&
             devices_are_different_models(device, model))

@@ -43,7 +43,7 @@ static bool is_expected_in_round(const Row *row, Side side, size_t run) {
     return first == run;
 }
 
-bool row_is_expected_in(const Row *row, Side side, size_t run) {
+static bool is_expected_in(const Row *row, Side side, size_t run) {
     const Result *const *runs = row->group->matches->runs;
     if (!row->states[side])
         return runs[run]->shard == row->group->results[side]->shard;
@@ -56,15 +56,24 @@ bool row_is_expected_in(const Row *row, Side side, size_t run) {
     return run_was_asked_for(runs[run], read.result, read.benchmark, read.state);
 }
 
+size_t row_count_expected(const Row *row, Side side) {
+    size_t first = group_first_run(row->group, side), end = group_end_run(row->group, side);
+    if (row->group->matches->has_whole_runs)
+        return end - first;
+    size_t count = 0;
+    for (size_t run = first; run < end; run++)
+        count += series_state(row->series, run) || is_expected_in(row, side, run);
+    return count;
+}
+
 size_t group_round_count(const Group *group, Side side) {
-    const Result *const *runs = group->matches->runs;
+    Map seen = {0};
     size_t count = 0;
     for (size_t run = group_first_run(group, side); run < group_end_run(group, side); run++) {
-        size_t first = group_first_run(group, side);
-        while (runs[first]->round != runs[run]->round)
-            first++;
-        count += first == run || !runs[run]->round;
+        uint64_t round = group->matches->runs[run]->round;
+        count += !round || map_claim(&seen, label_printf("%jx", (uintmax_t)round).text);
     }
+    map_release(&seen);
     return count;
 }
 
@@ -183,7 +192,8 @@ int group_device_id(const Group *group, Side side) {
 bool group_is_alone_in_file(const Group *group) {
     Side side = group->results[CMP] ? CMP : REF;
     size_t most = 0;
-    for (size_t run = group_first_run(group, side); run < group_end_run(group, side); run++)
+    for (size_t run = group_first_run(group, side); most < 2 && run < group_end_run(group, side);
+         run++)
         if (group->matches->runs[run]->benchmarks.count > most)
             most = group->matches->runs[run]->benchmarks.count;
     return most == 1;

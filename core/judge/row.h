@@ -300,9 +300,9 @@ static inline Pairs row_pairs(const Row *row) {
 size_t group_round_count(const Group *group, Side side);
 
 bool row_is_kernel(const Row *row);
-// Whether one of the side's runs was meant to measure the row. Another shard was not, nor was a
-// round that selected other states.
-bool row_is_expected_in(const Row *row, Side side, size_t run);
+// How many of the side's runs have the row's state or were meant to measure it. Another shard was
+// not, nor was a round that selected other states.
+size_t row_count_expected(const Row *row, Side side);
 // A state as its program wrote it, before any alias. That is how the program knows it.
 typedef struct {
     const Result *result;

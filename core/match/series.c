@@ -12,11 +12,10 @@ typedef struct {
     const MatchRules *rules;
     Arena *arena; // the matches'
     size_t run_count;
-    size_t *join_order; // the runs, from the last source's to the first source's
     // For the benchmark that is being matched.
     MatchedBenchmark *benchmark;
-    RunRange order;   // the part of `join_order` that has its sources' runs
-    uint64_t name_id; // a hash of its name and its occurrence
+    VEC(size_t) order; // the runs of its span, from the last source's to the first source's
+    uint64_t name_id;  // a hash of its name and its occurrence
     MatchedAxis versus_axis;
     bool is_kernel;
     Buf key;
@@ -24,6 +23,22 @@ typedef struct {
 
 static const MatchSource *match_source(const Matcher *matcher, size_t source) {
     return &matcher->sources[source - matcher->matches->span.first];
+}
+
+// A source's runs in a span.
+static RunRange runs_of(const Matcher *matcher, size_t source, RunRange span) {
+    RunRange all = {matches_first_run(matcher->matches, source),
+                    matches_first_run(matcher->matches, source + 1)};
+    return run_range_overlap(all, span);
+}
+
+static void order_runs(Matcher *matcher, RunRange sources, RunRange span) {
+    matcher->order.count = 0;
+    for (size_t source = sources.end; source-- > sources.first;) {
+        RunRange runs = runs_of(matcher, source, span);
+        for (size_t run = runs.first; run < runs.end; run++)
+            vec_push(&matcher->order, run);
+    }
 }
 
 static const char *file_of(const Matcher *matcher, const JoinEntry *entry) {
@@ -47,7 +62,7 @@ typedef struct {
 } AxisUse;
 
 static AxisUse axis_use(const Matcher *matcher, const JoinEntry *entry, size_t source) {
-    RunRange runs = matches_runs_of(matcher->matches, (RunRange){source, source + 1});
+    RunRange runs = runs_of(matcher, source, matcher->benchmark->span);
     AxisUse use = {0};
     bool is_lacking = false;
     for (size_t run = runs.first; run < runs.end; run++) {
@@ -113,8 +128,8 @@ static const char *untagged_name(void *context, size_t run, const void *item) {
 static bool match_axes(Matcher *matcher) {
     MatchedBenchmark *matched = matcher->benchmark;
     Join join = {.list_count = matcher->run_count};
-    for (size_t i = matcher->order.first; i < matcher->order.end; i++) {
-        size_t run = matcher->join_order[i];
+    for (size_t i = 0; i < matcher->order.count; i++) {
+        size_t run = matcher->order.items[i];
         const Benchmark *benchmark = matched_benchmark(matched, run);
         for (size_t axis = 0; benchmark && axis < benchmark->axis_count; axis++)
             join_add(&join, run, benchmark->axes[axis].name, &benchmark->axes[axis]);
@@ -209,8 +224,8 @@ static bool has_versus_value(const Matcher *matcher, size_t run, const State *st
 
 static void match_states(Matcher *matcher, DeviceMatch *match) {
     Join join = {.list_count = matcher->run_count};
-    for (size_t i = matcher->order.first; i < matcher->order.end; i++) {
-        size_t run = matcher->join_order[i];
+    for (size_t i = 0; i < matcher->order.count; i++) {
+        size_t run = matcher->order.items[i];
         const Benchmark *benchmark = matched_benchmark(matcher->benchmark, run);
         const Device *device = match_device(match, matcher->matches->source_of[run]);
         for (size_t k = 0; device && benchmark && k < benchmark->state_count; k++) {
@@ -261,7 +276,7 @@ static void add_device_ids(DeviceIds *ids, const Benchmark *benchmark) {
 // Returns how many positions the source has. The run with the most devices gives their order, so
 // that a run which lost one does not move the others.
 static size_t list_devices(const Matcher *matcher, size_t source, SourceDevices *devices) {
-    RunRange runs = matches_runs_of(matcher->matches, (RunRange){source, source + 1});
+    RunRange runs = runs_of(matcher, source, matcher->benchmark->span);
     const MatchSource *from = match_source(matcher, source);
     const Benchmark *fullest = NULL;
     for (size_t run = runs.first; run < runs.end; run++) {
@@ -359,8 +374,8 @@ static const char *name_benchmarks(const Matcher *matcher, const JoinEntry *entr
     size_t having = 0;
     for (size_t source = 0; source < matches->source_count; source++) {
         const Benchmark *found = NULL;
-        for (size_t run = matches_first_run(matches, source);
-             run < matches_first_run(matches, source + 1); run++)
+        RunRange runs = runs_of(matcher, source, entry->span);
+        for (size_t run = runs.first; run < runs.end; run++)
             found = found ? found : join_item(entry, run);
         if (found)
             buf_printf(&name, "%s%s", having++ ? " vs. " : "", found->name);
@@ -398,9 +413,8 @@ static MatchedBenchmark benchmark_of(const Matcher *matcher, const JoinEntry *en
 static void match_benchmark(Matcher *matcher, const JoinEntry *entry) {
     Matches *matches = matcher->matches;
     MatchedBenchmark matched = benchmark_of(matcher, entry);
-    RunRange runs = matches_runs_of(matches, matched.sources);
     matcher->benchmark = &matched;
-    matcher->order = (RunRange){matcher->run_count - runs.end, matcher->run_count - runs.first};
+    order_runs(matcher, matched.sources, matched.span);
     matcher->name_id = entry->id;
     matcher->is_kernel = ((const Benchmark *)join_item(entry, entry->lead))->bare_name;
     bool is_versus = is_axis_versus(matcher);
@@ -424,15 +438,21 @@ static void number_runs(Matcher *matcher) {
         matches->stored_firsts[i + 1] = matcher->run_count += matcher->sources[i].run_count;
     matches->runs = arena_alloc(&matches->arena, matcher->run_count * sizeof(Result *));
     matches->source_of = arena_alloc(&matches->arena, matcher->run_count * sizeof(size_t));
-    matcher->join_order = arena_alloc(&matches->arena, matcher->run_count * sizeof(size_t));
-    for (size_t source = matches->span.end, next = 0; source-- > matches->span.first;) {
+    for (size_t source = matches->span.first, run = 0; source < matches->span.end; source++) {
         const MatchSource *from = match_source(matcher, source);
-        for (size_t i = 0; i < from->run_count; i++) {
-            size_t run = matcher->join_order[next++] = matches_first_run(matches, source) + i;
+        for (size_t i = 0; i < from->run_count; i++, run++) {
             matches->runs[run] = from->runs[i];
             matches->source_of[run] = source;
         }
     }
+}
+
+static bool are_whole(const Result *const *runs, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (runs[i]->is_partial || runs[i]->shard != runs[0]->shard ||
+            (i && runs[i]->round && runs[i]->round == runs[i - 1]->round))
+            return false;
+    return true;
 }
 
 // Tuning changes a kernel's constants more often than its types, so those pair first.
@@ -458,9 +478,11 @@ void matches_init(Matches *matches, const char *file, const MatchSource *sources
     matches->file = arena_string(&matches->arena, file);
     Matcher matcher = {matches, sources, rules, .arena = &matches->arena};
     number_runs(&matcher);
+    matches->has_whole_runs = are_whole(matches->runs, matcher.run_count);
     Join join = {.list_count = matcher.run_count};
-    for (size_t i = 0; i < matcher.run_count; i++) {
-        size_t run = matcher.join_order[i];
+    order_runs(&matcher, span, (RunRange){0, matcher.run_count});
+    for (size_t i = 0; i < matcher.order.count; i++) {
+        size_t run = matcher.order.items[i];
         const Result *result = matches->runs[run];
         for (size_t k = 0; k < result->benchmarks.count; k++) {
             const Benchmark *benchmark = &result->benchmarks.items[k];
@@ -476,6 +498,7 @@ void matches_init(Matches *matches, const char *file, const MatchSource *sources
     for (size_t i = 0; i < join.entries.count; i++)
         match_benchmark(&matcher, join.entries.items[i]);
     join_release(&join);
+    vec_release(&matcher.order);
     buf_release(&matcher.key);
 }
 

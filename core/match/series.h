@@ -77,6 +77,8 @@ typedef struct {
     size_t *stored_firsts; // use matches_first_run
     size_t *source_of;     // by run
     size_t source_count;
+    bool has_whole_runs; // each was meant to measure every state: none is a shard or a part of a
+                         // round
     VEC(MatchedBenchmark) benchmarks;
     Regrouped regrouped; // owns the benchmarks of kernels whose launches were grouped anew
     size_t off_device;   // benchmarks that ran on none of the listed devices
@@ -95,12 +97,6 @@ static inline size_t matches_first_run(const Matches *matches, size_t source) {
     return source <= span.first
                ? 0
                : matches->stored_firsts[(source < span.end ? source : span.end) - span.first];
-}
-
-// The runs of some consecutive sources.
-static inline RunRange matches_runs_of(const Matches *matches, RunRange sources) {
-    return (RunRange){matches_first_run(matches, sources.first),
-                      matches_first_run(matches, sources.end)};
 }
 
 // The sources of a span of runs.

@@ -337,7 +337,7 @@ void comparison_free(Comparison *comparison) {
     free(comparison);
 }
 
-bool comparison_collect(Comparison *comparison) {
+static bool take_finished(Comparison *comparison) {
     bool any = false;
     for (Task *task; (task = pool_take(comparison->pool)); any = true) {
         if (task->run == run_judge_task)
@@ -346,20 +346,32 @@ bool comparison_collect(Comparison *comparison) {
             finish_reading(comparison, task);
         task->discard(task);
     }
-    if (any) {
-        publish_rows(comparison);
-        fit_noise_if_due(comparison);
-    }
     return any;
 }
 
+static void publish_and_fit(Comparison *comparison) {
+    publish_rows(comparison);
+    fit_noise_if_due(comparison);
+}
+
+bool comparison_collect(Comparison *comparison) {
+    bool any = take_finished(comparison);
+    if (any)
+        publish_and_fit(comparison);
+    return any;
+}
+
+// Publishing takes a pass over all the files, and nobody sees the rows meanwhile.
 void comparison_wait(Comparison *comparison, int milliseconds) {
     double deadline = milliseconds < 0 ? INFINITY : clock_now() + milliseconds / 1e3;
+    bool any = false;
     while (comparison_is_busy(comparison) && clock_now() < deadline) {
         struct pollfd finished = {.fd = pool_fd(comparison->pool), .events = POLLIN};
         poll(&finished, 1, clock_timeout(deadline));
-        comparison_collect(comparison);
+        any |= take_finished(comparison);
     }
+    if (any)
+        publish_and_fit(comparison);
 }
 
 bool comparison_is_busy(const Comparison *comparison) {
