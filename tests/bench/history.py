@@ -26,6 +26,7 @@ CHANGED = {"transpose", "softmax", "exclusive_sum", "reduce_max", "stencil", "ra
 # Rounds of the build before, and then of the build after.
 GPU_SHAPES = [(16, 16), (8, 8), (12, 4), (8, 4), (4, 4), (16, 0), (8, 0)]
 SUITE_SIZE, STEP, REPETITIONS = 40, 1.3, 30
+TURNOVER_ROWS = 100
 KEY_SCRIPTS = [*keys.HISTORY_SCRIPTS, "regex", "sort", "axis filter", "least %Diff"]
 
 Report = dict[str, Any]
@@ -182,6 +183,26 @@ def distinct_runs(home: Path) -> list[Path]:
     return [Path(side) for side in trees.kept(home / "history", make)]
 
 
+def write_turnover(folder: Path, count: int, seed: int) -> Path:
+    """As Google Benchmark's JSON. Each benchmark is replaced by another after 10 to 50 runs."""
+    rng = random.Random(seed)
+    folder.mkdir()
+    ends = [0] * TURNOVER_ROWS
+    for run in range(count):
+        ends = [end if end > run else run + rng.randint(10, 50) for end in ends]
+        rows = [
+            {
+                "name": f"B{index}_until_{end}",
+                "run_type": "iteration",
+                "real_time": rng.gauss(1, 0.01),
+                "time_unit": "ms",
+            }
+            for index, end in enumerate(ends)
+        ]
+        (folder / f"run-{run}.json").write_text(json.dumps({"context": {}, "benchmarks": rows}))
+    return folder
+
+
 def cost_of(command: list[str], runs: int, size: int) -> tuple[float, str]:
     """Bytes of JSON for each second of CPU time, and a line about it."""
     with tempfile.NamedTemporaryFile("r") as usage:
@@ -209,7 +230,17 @@ def time_keys(command: list[str]) -> None:
     speed.print_latencies(found)
 
 
-def speed_and_memory(options: argparse.Namespace) -> None:
+def rows_that_come_and_go(options: argparse.Namespace) -> None:
+    for count in options.runs:
+        folder = write_turnover(options.scratch / f"turnover-{count}", count, options.seed)
+        size = (folder / "run-0.json").stat().st_size
+        command = [options.nvtui, "--history", str(folder)]
+        _, line = sorted(cost_of(command, count, size) for _ in range(3))[1]
+        print(f"\n{count} runs whose rows come and go: {line}", flush=True)
+        time_keys(command)
+
+
+def rows_that_stay(options: argparse.Namespace) -> None:
     """The runs are links, so that the page cache need not hold gigabytes."""
     before, after = distinct_runs(options.trees)
     size = sum(path.stat().st_size for path in before.glob("*.json"))
@@ -225,6 +256,11 @@ def speed_and_memory(options: argparse.Namespace) -> None:
         print(f"\n{count} runs: {line}, {rate / pair_rate:.2f} of the pair's", flush=True)
         time_first_rows(command, [options.nvtui, str(before), str(after)])
         time_keys(command)
+
+
+def speed_and_memory(options: argparse.Namespace) -> None:
+    rows_that_stay(options)
+    rows_that_come_and_go(options)
 
 
 def main() -> None:
