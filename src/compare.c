@@ -1,6 +1,7 @@
 #include "src/commands.h"
 
 #include "core/base/text.h"
+#include "core/conclude/accept.h"
 #include "core/report/listings.h"
 #include "core/session/input_check.h"
 #include "ui/loop.h"
@@ -77,6 +78,10 @@ static bool write_report(const Options *options, const Conclusion *conclusion,
     Report report = {selection, conclusion, gate, wants_color(options, to_terminal),
                      .is_brief = options->is_brief};
     say_each(conclusion_warnings(conclusion), say_warning);
+    if (options->accept_reason && !options->format) { // its entries take the report's place
+        say(conclusion->text);
+        return true;
+    }
     Buf text = {0};
     (options->format ? options->format->write : report_markdown)(&report, &text);
     bool done = write_output(options, selection->comparison, &text);
@@ -121,12 +126,45 @@ static int list_metrics(const Options *options, Comparison *comparison) {
     return done ? EXIT_DONE : EXIT_TROUBLE;
 }
 
+// Without a report to write, it prints the new entries.
+static bool accept_in_view(const Options *options, Comparison *comparison) {
+    Selection selection;
+    Conclusion conclusion;
+    selection_init(&selection, comparison, &options->view);
+    conclusion_init(&conclusion, &selection);
+    RowList rows = {0};
+    for (size_t i = 0; i < selection.counted.count; i++)
+        if (view_shows_status(selection.view, selection.counted.items[i]) &&
+            view_shows_diff(selection.view, selection.counted.items[i]))
+            vec_push(&rows, selection.counted.items[i]);
+    AcceptRequest request = {rows.items, rows.count, .of_latest = true, .runs = {0, SIZE_MAX}};
+    Buf written = {0};
+    size_t count = 0;
+    Error error;
+    bool done = (accept_regressions(&conclusion, request, options->accept_reason, &written, &count,
+                                    &error) ||
+                 complain(error.text)) &&
+                (options->format || print_text(&written));
+    char *news = text_printf_clean("wrote %zu %s to %s", count, count == 1 ? "entry" : "entries",
+                                   options->view.acceptances.path);
+    if (done)
+        say(count ? news : "the view has no regression to accept");
+    free(news);
+    buf_release(&written);
+    vec_release(&rows);
+    conclusion_release(&conclusion);
+    selection_release(&selection);
+    comparison_set_criteria(comparison, &options->view.criteria);
+    return done;
+}
+
 // With `writing` false it only applies the gate.
 static int conclude(const Options *options, Comparison *comparison, bool writing) {
     comparison_wait(comparison, -1);
     bool may_be_empty =
         options->script && !options->script->refuses_no_files && !comparison->inputs->files.count;
-    if (!may_be_empty && !check_inputs(comparison))
+    if ((!may_be_empty && !check_inputs(comparison)) ||
+        (options->accept_reason && !accept_in_view(options, comparison)))
         return trouble_status(options);
     Selection selection;
     Conclusion conclusion;
@@ -180,8 +218,8 @@ static int explore(Options *options, Comparison **comparison) {
 }
 
 bool wants_explorer(const Options *options) {
-    return !options->format && !options->plots.diff && !options->plots.along_axis &&
-           !options->plots.roofline_path && isatty(STDOUT_FILENO);
+    return !options->format && !options->accept_reason && !options->plots.diff &&
+           !options->plots.along_axis && !options->plots.roofline_path && isatty(STDOUT_FILENO);
 }
 
 static bool check_watch(const Options *options) {

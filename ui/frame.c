@@ -25,7 +25,7 @@ static void put_progress(Area *line, const Explorer *explorer) {
         put_right(line, INK_ACCENT, is_reading ? "  loading " : "  judging ");
 }
 
-// What w lists. Failed and inconclusive rows are part of the conclusion, and not warnings about it.
+// What w lists.
 static void put_problems(Area *line, const Conclusion *conclusion) {
     const Problems *problems = &conclusion->problems;
     ProblemMask told = conclusion_told_kinds(conclusion);
@@ -34,8 +34,7 @@ static void put_problems(Area *line, const Conclusion *conclusion) {
         put_right(line, INK_SLOW | BOLD, label_printf("  ! %zu unreadable (w)", unreadable).text);
         return;
     }
-    size_t count =
-        problems_count(problems, told & ~(PROBLEM_BIT(FAILED) | PROBLEM_BIT(INCONCLUSIVE)));
+    size_t count = problems_count(problems, told & ~CONCLUDED_KINDS);
     const char *outcome = "";
     if (told & PROBLEM_BIT(FAILED))
         outcome = "failure";

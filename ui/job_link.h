@@ -4,7 +4,7 @@
 #pragma once
 
 #include "core/base/wake_pipe.h"
-#include "core/view/filter.h"
+#include "core/view/marks.h"
 
 typedef struct JobLink JobLink;
 

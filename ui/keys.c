@@ -246,6 +246,7 @@ const Binding key_table[] = {
 
     {"Export and more", {' '}, ANYWHERE, "mark a row; unmark all", .action = toggle_mark},
     {NULL, {'U'}, ANYWHERE, "", .action = clear_marks},
+    {NULL, {'A'}, ANYWHERE, "accept this finding or row", .action = open_accept_prompt},
     {NULL, {'e'}, ANYWHERE, "export a report or picture", .action = open_export_prompt},
     {NULL, {'y'}, ANYWHERE, "copy the view as Markdown", .action = copy_view},
     {NULL, {'Y'}, ANYWHERE, "copy the row's rerun command", .action = copy_rerun},

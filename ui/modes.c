@@ -94,8 +94,13 @@ static Label count_label(const Totals *totals, Status status, CountsForm form) {
     return label;
 }
 
+static Label accepted_label(const Totals *totals, CountsForm form) {
+    size_t count = totals_accepted(totals, ALL_STATUSES);
+    return count ? label_printf("%s%zu accepted", counts_gap(form), count) : (Label){""};
+}
+
 static int counts_width(const Totals *totals, CountsForm form) {
-    int width = 0;
+    int width = text_width(accepted_label(totals, form).text);
     for (Status status = 0; status < STATUS_COUNT; status++)
         width += text_width(count_label(totals, status, form).text);
     return width;
@@ -129,6 +134,8 @@ static void put_counts(Area line, const Selection *selection) {
         Style style = has_any ? status_ink(status) : INK_DIM;
         put_text(&line, status_is_change(status) && has_any ? style | BOLD : style,
                  count_label(totals, status, form).text);
+        if (status == STATUS_SLOW)
+            put_text(&line, status_ink(ACCEPTED_LOOK), accepted_label(totals, form).text);
     }
     if (!has_mean)
         return;
@@ -263,8 +270,9 @@ static const ExplorerMode pair = {
     .narrowed_table_hints = NARROWED_HINTS,
     .kernel_table_hints = "Enter explain  R roofline  m metric  / regex  e export  q quit  "
                           "Tab pane  a axes  s sort  f status  n next change  ? help",
-    .findings_hints = "Enter show its rows  H its heat map  C its curves  Esc table  e export  "
-                      "q quit  ? help",
+    .findings_hints =
+        "Enter show its rows  H its heat map  C its curves  A accept  Esc table  e export  "
+        "q quit  ? help",
 };
 
 static const ExplorerMode variants = {
@@ -305,8 +313,9 @@ static const ExplorerMode history = {
     .table_hints = "Enter series  F change points  / regex  a axes  e export  q quit  m metric  "
                    "s sort  ? help",
     .narrowed_table_hints = "Esc back  Enter series  e export  q quit  ? help",
-    .findings_hints = "Enter its rows  o compare before and after  Esc table  e export  q quit  "
-                      "? help",
+    .findings_hints =
+        "Enter its rows  o compare before and after  A accept  Esc table  e export  q quit  "
+        "? help",
 };
 
 const ExplorerMode *explorer_mode_of(const Selection *selection) {

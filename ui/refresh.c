@@ -76,8 +76,12 @@ bool explorer_open_child(Explorer *explorer, Comparison *comparison, View *view,
 }
 
 Explorer *explorer_active(Explorer *root) {
-    if (root->child && root->child->wants_quit)
+    if (root->child && root->child->wants_quit) {
         close_child(root);
+        const Acceptances *all = root->view->criteria.acceptances;
+        if (all && all->list.count > root->selection.rows->cover.entries.count) // the child's
+            explorer_rejudge(root);
+    }
     return root->child ? explorer_active(root->child) : root;
 }
 

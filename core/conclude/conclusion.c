@@ -51,16 +51,16 @@ typedef struct {
     const Shift *shift;
     const Row *worst; // of all the rows in those regions and outside them
     bool is_speed;
-} Slowdowns;
+} SlowerRows;
 
-static void note_slow_row(Slowdowns *all, const Row *row) {
+static void note_slow_row(SlowerRows *all, const Row *row) {
     all->is_speed &= is_speed(row);
     if (!all->worst || row->judgement.worsening > all->worst->judgement.worsening)
         all->worst = row;
 }
 
-static Slowdowns gather_slowdowns(const Problems *problems) {
-    Slowdowns all = {.is_speed = true};
+static SlowerRows gather_slower_rows(const Problems *problems) {
+    SlowerRows all = {.is_speed = true};
     for (const Problem *problem = problems->items; problem < vec_end(problems); problem++) {
         if (problem->kind != PROBLEM_SLOWER)
             continue;
@@ -81,7 +81,7 @@ static Slowdowns gather_slowdowns(const Problems *problems) {
 }
 
 static void write_slower(const Conclusion *conclusion, Buf *out) {
-    Slowdowns all = gather_slowdowns(&conclusion->problems);
+    SlowerRows all = gather_slower_rows(&conclusion->problems);
     Buf parts = {0};
     if (all.shift)
         buf_printf(&parts, "%zu benchmarks alike, by %s", all.shift->alike,
@@ -109,7 +109,8 @@ static void write_also(const Conclusion *conclusion, Buf *out) {
     const Selection *selection = conclusion->selection;
     size_t removed = 0;
     for (size_t i = 0; i < selection->scope.count && conclusion->rows.failed; i++)
-        removed += selection->scope.items[i]->judgement.failure == FAILURE_VANISHED;
+        removed += selection->scope.items[i]->judgement.failure == FAILURE_VANISHED &&
+                   !selection->scope.items[i]->judgement.accepted;
     size_t failed = conclusion->rows.failed - removed;
     if (failed)
         buf_printf(out, "; %zu row%s failed", failed, plural(failed));
@@ -181,8 +182,8 @@ static void note_undecided(Bounds *bounds, const Row *row) {
 
 static Bounds find_bounds(const Selection *selection) {
     Bounds bounds = {0};
-    for (size_t i = 0; i < selection->scope.count; i++) {
-        const Row *row = selection->scope.items[i];
+    for (size_t i = 0; i < selection->gated.count; i++) {
+        const Row *row = selection->gated.items[i];
         const Tolerance *tolerance = &row->group->tolerance;
         double reach = fmax(row->log_change->high, -row->log_change->low);
         if (!bounds.first && row->info)
@@ -260,14 +261,41 @@ static void write_judged_rows(const Conclusion *conclusion, const Bounds *bounds
         write_undecided(bounds, out);
 }
 
+// "8 rows, the worst +122% in transpose (less shared memory)".
+static void write_accepted(const Conclusion *conclusion, Buf *out) {
+    const Row *worst = problems_worst(&conclusion->problems, PROBLEM_ACCEPTED)->row;
+    size_t count = conclusion->rows.accepted;
+    buf_printf(out, "%zu row%s", count, plural(count));
+    if (worst->judgement.failure) {
+        buf_add(out, " removed, in ");
+        name_benchmark(worst, out);
+    } else {
+        buf_add(out, count > 1 ? ", the worst " : ", ");
+        write_change(worst, out);
+    }
+    buf_printf(out, " (%s)", worst->judgement.accepted->reason);
+}
+
+static void write_lead_of_pass(const Conclusion *conclusion, const Bounds *bounds, Buf *out) {
+    const RowCounts *rows = &conclusion->rows;
+    if (rows->accepted) {
+        buf_add(out, "Accepted: ");
+        write_accepted(conclusion, out);
+        if (rows->within + rows->faster + rows->undecided + rows->too_fast)
+            buf_add(out, "; besides, ");
+    } else if (conclusion->kinds & PROBLEM_BIT(TOLERATED)) {
+        buf_add(out, "Tolerated: ");
+    } else {
+        buf_printf(out, "No %s%s%s: ", bounds->is_doubtful ? "clear " : "",
+                   conclusion->kinds & PROBLEM_BIT(OPEN) ? "new " : "",
+                   is_speed(bounds->first) ? "slowdown" : "regression");
+    }
+}
+
 static void write_pass(const Conclusion *conclusion, Buf *out) {
     const RowCounts *rows = &conclusion->rows;
     Bounds bounds = find_bounds(conclusion->selection);
-    if (conclusion->kinds & PROBLEM_BIT(TOLERATED))
-        buf_add(out, "Tolerated: ");
-    else
-        buf_printf(out, "No %s%s: ", bounds.is_doubtful ? "clear " : "",
-                   is_speed(bounds.first) ? "slowdown" : "regression");
+    write_lead_of_pass(conclusion, &bounds, out);
     if (rows->within + rows->faster + rows->undecided) {
         write_judged_rows(conclusion, &bounds, out);
         buf_add(out, rows->too_fast ? "; " : "");
@@ -282,6 +310,10 @@ static void write_pass(const Conclusion *conclusion, Buf *out) {
 
 // Whatever the answer, these are slowdowns that it does not count.
 static void write_uncounted(const Conclusion *conclusion, Buf *out) {
+    if (conclusion->rows.accepted && conclusion->answer != ANSWER_PASS) {
+        buf_add(out, "; accepted: ");
+        write_accepted(conclusion, out);
+    }
     const Problem *tolerated = problems_worst(&conclusion->problems, PROBLEM_TOLERATED);
     if (tolerated) {
         const char *file = tolerated->row->group->tolerance.pattern->source.file;
@@ -302,6 +334,16 @@ static void write_uncounted(const Conclusion *conclusion, Buf *out) {
     }
 }
 
+static void write_open(const Conclusion *conclusion, Buf *out) {
+    const Problem *worst = problems_worst(&conclusion->problems, PROBLEM_OPEN);
+    size_t count = problems_count(&conclusion->problems, PROBLEM_BIT(OPEN));
+    if (worst)
+        buf_printf(out, "%zu %s%s still open, %s%s since run %u. ", count,
+                   is_speed(worst->row) ? "slowdown" : "regression", plural(count),
+                   count > 1 ? "the worst " : "", slowdown_describe_change(worst->slowdown).text,
+                   worst->slowdown->rise->run + 1);
+}
+
 // The caller frees it.
 static char *conclusion_sentence(const Conclusion *conclusion) {
     const Comparison *comparison = conclusion->selection->comparison;
@@ -310,6 +352,7 @@ static char *conclusion_sentence(const Conclusion *conclusion) {
     Buf text = {0};
     if (bisection)
         buf_printf(&text, "%s%s ", bisection, text_ends_with(bisection, "…") ? "" : ".");
+    write_open(conclusion, &text);
     if (conclusion->kinds & PROBLEM_BIT(SLOWER)) {
         write_slower(conclusion, &text);
         write_also(conclusion, &text);
@@ -376,15 +419,14 @@ ProblemMask conclusion_told_kinds(const Conclusion *conclusion) {
     return conclusion->kinds & ~untold;
 }
 
-// A pair's failed and inconclusive rows are its conclusion, and no warning about it.
 Strings conclusion_warnings(const Conclusion *conclusion) {
     ProblemMask kinds = conclusion_told_kinds(conclusion);
     if (conclusion->text)
-        kinds &= ~(PROBLEM_BIT(FAILED) | PROBLEM_BIT(INCONCLUSIVE));
+        kinds &= ~CONCLUDED_KINDS;
     Strings warnings = {0};
     for (ProblemKind kind = 0; kind < PROBLEM_KIND_COUNT; kind++)
         if (problem_mask_has(kinds, kind))
             conclusion_add_lines(conclusion, kind,
-                                 kind == PROBLEM_TOLERATED || kind == PROBLEM_UNGATED, &warnings);
+                                 kind >= PROBLEM_ACCEPTED && kind < PROBLEM_WARNING, &warnings);
     return warnings;
 }

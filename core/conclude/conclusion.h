@@ -13,6 +13,9 @@ typedef enum { ANSWER_PASS, ANSWER_INCONCLUSIVE, ANSWER_REGRESSION, ANSWER_INCOM
     (PROBLEM_BIT(UNREADABLE) | PROBLEM_BIT(DAMAGED) | PROBLEM_BIT(UNCOVERED) | \
      PROBLEM_BIT(INCOMPARABLE))
 #define REGRESSION_KINDS (PROBLEM_BIT(SLOWER) | PROBLEM_BIT(FAILED))
+// Those that a conclusion speaks of itself, so that they are no warnings about it.
+#define CONCLUDED_KINDS \
+    (PROBLEM_BIT(FAILED) | PROBLEM_BIT(OPEN) | PROBLEM_BIT(INCONCLUSIVE) | PROBLEM_BIT(ACCEPTED))
 
 // It borrows the selection, and owns the rest.
 typedef struct {

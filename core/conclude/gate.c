@@ -18,11 +18,13 @@ bool gate_parse(Gate *gate, const char *text, Error *error) {
             gate->finding = true;
         else if (text_is_keyword(word, "regression"))
             gate->kinds |= REGRESSION_KINDS;
+        else if (text_is_keyword(word, "open"))
+            gate->kinds |= PROBLEM_BIT(OPEN);
         else if (text_is_keyword(word, "undecided"))
             gate->kinds |= UNDECIDED_KINDS;
         else
             valid = status_set_parse(&statuses, word, error) ||
-                    fail(error, "%s,finding,regression,undecided", error->text);
+                    fail(error, "%s,finding,regression,open,undecided", error->text);
         gate->statuses |= statuses;
     }
     free(copy);
@@ -75,7 +77,8 @@ static ProblemList list_status(const Selection *selection, Status status) {
     size_t count = is_hidden ? selection->counted.count : selection->visible.count;
     for (size_t i = 0; i < count; i++) {
         const Row *row = is_hidden ? selection->counted.items[i] : selection->visible.items[i].row;
-        if (row->verdict.status == status && list.count++ < MOST_REASONS)
+        if (row->verdict.status == status && !row->judgement.accepted &&
+            list.count++ < MOST_REASONS)
             vec_push(&list.lines, describe_row(row));
     }
     return list;
@@ -94,7 +97,8 @@ static ProblemList list_slow_by_other_metrics(const Selection *selection) {
     Problems found = {0};
     for (size_t i = 0; i < selection->scope.count; i++)
         for (const Row *row = selection->scope.items[i]; (row = row->next_metric);)
-            if (row->group->role == METRIC_NAMED && row->judgement.status == STATUS_SLOW)
+            if (row->group->role == METRIC_NAMED && row->judgement.status == STATUS_SLOW &&
+                !row->judgement.accepted)
                 vec_push(&found, (Problem){PROBLEM_SLOWER, .row = row});
     return list_slower(&found, status_key(STATUS_SLOW), selection);
 }
@@ -103,7 +107,7 @@ static void add_slow_findings(Problems *found, const Findings *findings) {
     if (findings->shift.status == STATUS_SLOW && findings->shift.confirmed)
         vec_push(found, (Problem){PROBLEM_SLOWER, .shift = &findings->shift});
     for (const Finding *each = findings->list.items; each < vec_end(&findings->list); each++)
-        if (each->status == STATUS_SLOW && each->confirmed)
+        if (each->status == STATUS_SLOW && each->confirmed && !finding_acceptance(each))
             vec_push(found, (Problem){PROBLEM_SLOWER, .finding = each});
 }
 
@@ -175,6 +179,9 @@ static Problems view_problems(const Gate *gate, const Conclusion *conclusion) {
     const Selection *selection = conclusion->selection;
     const View *view = selection->view;
     Problems problems = {0};
+    if (gate->kinds & PROBLEM_BIT(OPEN) && !selection->is_history)
+        problems_add(&problems, PROBLEM_UNCOVERED, NULL,
+                     "--fail-on open cannot fire, since it needs --history without --runs");
     if (!gate->statuses && !gate->finding)
         return problems;
     for (Status status = 0; status < STATUS_COUNT && gate->statuses != ALL_STATUSES; status++)
@@ -199,7 +206,7 @@ static Problems view_problems(const Gate *gate, const Conclusion *conclusion) {
                           view->criteria.rule == &rule_interval && !gate_has_regression(gate);
     for (size_t i = 0; i < selection->counted.count && looks_for_slow; i++)
         for (const Row *row = selection->counted.items[i]; row; row = row->next_metric)
-            if (row->judgement.doubt &&
+            if (row->judgement.doubt && !row->judgement.accepted &&
                 (row->group->role == METRIC_SHOWN || row->group->role == METRIC_NAMED))
                 vec_push(&problems, (Problem){PROBLEM_INCONCLUSIVE, .row = row});
     return problems;
@@ -243,6 +250,7 @@ static char *write_headline(const Gate *gate, Answer answer, ProblemMask blockin
     status_set_describe(gate->statuses, &words);
     buf_add(&words, gate->finding ? ",finding" : "");
     buf_add(&words, gate_has_regression(gate) ? ",regression" : "");
+    buf_add(&words, gate->kinds & PROBLEM_BIT(OPEN) ? ",open" : "");
     buf_add(&words, gate->kinds & UNDECIDED_KINDS ? ",undecided" : "");
     const char *list = buf_text(&words) + strspn(buf_text(&words), ",");
     char *headline = string_printf("--fail-on %s %s", list, outcomes[answer]);
@@ -277,7 +285,7 @@ static GateResult apply_to_pair(const Gate *gate, const Conclusion *conclusion) 
 }
 
 static void add_uncounted(Problems *problems, const Conclusion *conclusion, const char *prefix) {
-    for (ProblemKind kind = PROBLEM_TOLERATED; kind <= PROBLEM_UNGATED; kind++) {
+    for (ProblemKind kind = PROBLEM_ACCEPTED; kind <= PROBLEM_UNGATED; kind++) {
         Strings lines = {0};
         conclusion_add_lines(conclusion, kind, false, &lines);
         for (size_t i = 0; i < lines.count; i++)

@@ -18,7 +18,7 @@ static inline bool gate_has_regression(const Gate *gate) {
     return gate->kinds & REGRESSION_KINDS;
 }
 
-// Adds to the gate a list of statuses and the words finding, regression and undecided.
+// Adds to the gate a list of statuses and the words finding, regression, open and undecided.
 bool gate_parse(Gate *gate, const char *text, Error *error);
 
 // Owns its strings, which are safe to show, and points to no row.

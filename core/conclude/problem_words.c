@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/judge/failure.h"
+#include "core/session/history.h"
 #include "core/words/command.h"
 #include "core/words/explain.h"
 #include "core/words/highlight.h"
@@ -10,6 +11,10 @@ double problem_size(const Problem *problem) {
     const Row *row = problem->row;
     if (!row)
         return problem->kind == PROBLEM_SLOWER ? INFINITY : 0; // regions lead the rows outside them
+    if (problem->slowdown)
+        return problem->slowdown->rise->size;
+    if (problem->kind == PROBLEM_ACCEPTED)
+        return fmax(row->judgement.worsening, 0);
     if (problem->kind == PROBLEM_UNDECIDED)
         return fmax(row->log_change->high, 0);
     if (problem->kind == PROBLEM_INCONCLUSIVE)
@@ -95,6 +100,28 @@ static void describe_cause(const Problem *problem, const Comparison *comparison,
     free(text);
 }
 
+Label slowdown_describe_change(const Slowdown *slowdown) {
+    if (isinf(slowdown->rise->size))
+        return label_printf("%s zero", row_shown_sign(slowdown->row) > 0 ? "up from" : "down to");
+    return format_change(row_shown_change(slowdown->row, slowdown->rise->size));
+}
+
+static void describe_open(const Problem *problem, const Comparison *comparison, Buf *out) {
+    buf_printf(out, "%s in ", slowdown_describe_change(problem->slowdown).text);
+    name_rows(problem, out);
+    buf_add(out, ", since ");
+    history_name_run(comparison->inputs, problem->slowdown->rise->run, out);
+}
+
+static void describe_accepted(const Problem *problem, Buf *out) {
+    const Judgement *judgement = &problem->row->judgement;
+    if (!judgement->failure)
+        explain_row_change(problem->row, out);
+    buf_add(out, judgement->failure ? "the removal of " : " in ");
+    name_rows(problem, out);
+    buf_printf(out, ": %s", judgement->accepted->reason);
+}
+
 void problem_describe(const Problem *problem, const Comparison *comparison, Buf *out) {
     if (problem->shift) {
         shift_describe(problem->shift, out);
@@ -103,6 +130,10 @@ void problem_describe(const Problem *problem, const Comparison *comparison, Buf 
         describe_finding(problem->finding, out);
     } else if (!problem->row) {
         describe_cause(problem, comparison, out);
+    } else if (problem->slowdown) {
+        describe_open(problem, comparison, out);
+    } else if (problem->kind == PROBLEM_ACCEPTED) {
+        describe_accepted(problem, out);
     } else if (problem->kind == PROBLEM_FAILED) {
         name_rows(problem, out);
         buf_add_char(out, ' ');

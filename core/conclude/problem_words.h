@@ -13,6 +13,8 @@ const Problem *problems_worst(const Problems *problems, ProblemKind kind);
 
 // "+12.0% to +12.4% in sort.json: base, T=F64 (6 rows)".
 void problem_describe(const Problem *problem, const Comparison *comparison, Buf *out);
+// "+122%".
+Label slowdown_describe_change(const Slowdown *slowdown);
 // "sort.json: base, T=F64 Elements=2^24", with the metric unless it is the shown one.
 void problem_name_row(const Row *row, Buf *out);
 

@@ -15,6 +15,7 @@ typedef struct {
     const Criteria *criteria;
     Problems of_group; // each stands for all such rows of the group in hand
     Problems ungated;  // each stands for all the rows of its metric
+    Problems accepted; // each stands for all the rows of its entry
     RowList slow;
     RowList in_regions; // that are regressions
     bool has_kernels;
@@ -25,6 +26,10 @@ static void add(Gatherer *gatherer, Problem problem) {
 }
 
 static bool are_alike(const Problem *a, const Problem *b) {
+    if (a->kind == PROBLEM_ACCEPTED)
+        return a->row->judgement.accepted == b->row->judgement.accepted;
+    if (a->slowdown && b->slowdown && a->slowdown->rise->run != b->slowdown->rise->run)
+        return false;
     return a->kind == b->kind && text_equal(a->row->group->metric, b->row->group->metric) &&
            text_equal(a->cause, b->cause) &&
            a->row->judgement.failure == b->row->judgement.failure &&
@@ -32,17 +37,22 @@ static bool are_alike(const Problem *a, const Problem *b) {
 }
 
 // The worst row stands for all that are alike.
-static void merge(Problems *merged, ProblemKind kind, const Row *row, const char *cause) {
-    Problem problem = {kind, .row = row, .cause = (char *)cause};
+static void merge_problem(Problems *merged, Problem problem) {
     for (Problem *earlier = merged->items; earlier < vec_end(merged); earlier++) {
         if (!are_alike(earlier, &problem))
             continue;
         earlier->others++;
-        if (problem_size(&problem) > problem_size(earlier))
-            earlier->row = row;
+        if (problem_size(&problem) > problem_size(earlier)) {
+            earlier->row = problem.row;
+            earlier->slowdown = problem.slowdown;
+        }
         return;
     }
     problems_add_copy(merged, &problem);
+}
+
+static void merge(Problems *merged, ProblemKind kind, const Row *row, const char *cause) {
+    merge_problem(merged, (Problem){kind, .row = row, .cause = (char *)cause});
 }
 
 static void flush(Gatherer *gatherer, Problems *merged) {
@@ -147,7 +157,14 @@ static void account_for(Gatherer *gatherer, const Row *row) {
     const Judgement *judgement = &row->judgement;
     if (row->damage)
         add(gatherer, (Problem){PROBLEM_DAMAGED, .row = row, .cause = (char *)row->damage});
-    if (judgement->status == STATUS_SLOW)
+    Slowdowns lasting = cover_slowdowns(&gatherer->selection->rows->cover, row);
+    for (const Slowdown *each = lasting.items; each < vec_end(&lasting); each++)
+        if (!each->accepted)
+            merge_problem(&gatherer->of_group,
+                          (Problem){PROBLEM_OPEN, .row = row, .slowdown = each});
+    if (judgement->accepted)
+        merge(&gatherer->accepted, PROBLEM_ACCEPTED, row, NULL);
+    else if (judgement->status == STATUS_SLOW)
         vec_push(&gatherer->slow, row);
     else if (judgement->failure)
         return;
@@ -163,6 +180,12 @@ static void account_for(Gatherer *gatherer, const Row *row) {
 
 static void count_row(RowCounts *counts, const Row *row) {
     const Judgement *judgement = &row->judgement;
+    const Row *accepted = row;
+    while (accepted && (!accepted->judgement.accepted || accepted->group->role == METRIC_WATCHED))
+        accepted = accepted->next_metric;
+    counts->accepted += accepted != NULL;
+    if (judgement->accepted)
+        return;
     counts->failed += judgement->failure != FAILURE_NONE;
     counts->slower += judgement->status == STATUS_SLOW;
     if (judgement->failure)
@@ -182,11 +205,13 @@ static bool has_vanished(const Group *group) {
 
 // A state that failed by the shown metric has failed by all, and is listed once.
 static void account_for_state(Gatherer *gatherer, const Row *shown) {
-    bool has_failed = has_vanished(shown->group) || shown->group->lost_rounds;
+    bool has_failed = has_vanished(shown->group) || shown->group->lost_rounds ||
+                      (shown->judgement.accepted && shown->judgement.failure);
     count_row(&gatherer->counts, shown);
     for (const Row *row = shown; row; row = row->next_metric) {
         if (row->group->role == METRIC_WATCHED) {
-            if (row->judgement.status == STATUS_SLOW && shown->judgement.status != STATUS_SLOW)
+            if (row->judgement.status == STATUS_SLOW && shown->judgement.status != STATUS_SLOW &&
+                !row->judgement.accepted)
                 merge(&gatherer->ungated, PROBLEM_UNGATED, row, NULL);
             continue;
         }
@@ -197,7 +222,16 @@ static void account_for_state(Gatherer *gatherer, const Row *shown) {
     }
 }
 
-static void add_file_failures(Problems *problems, const Group *group) {
+// Whether the rows that start the list, and are of one file, are all accepted.
+static bool file_is_accepted(const Row *const *rows, size_t count) {
+    for (size_t i = 0; i < count && rows[i]->group->matches == rows[0]->group->matches; i++)
+        if (!rows[i]->judgement.accepted)
+            return false;
+    return true;
+}
+
+static void add_file_failures(Problems *problems, const Row *const *rows, size_t count) {
+    const Group *group = rows[0]->group;
     for (size_t run = group_first_run(group, CMP); run < group_end_run(group, CMP); run++) {
         const Result *result = group->matches->runs[run];
         if (result->error) {
@@ -206,7 +240,7 @@ static void add_file_failures(Problems *problems, const Group *group) {
             break;
         }
     }
-    if (has_vanished(group))
+    if (has_vanished(group) && !file_is_accepted(rows, count))
         problems_add(problems, PROBLEM_FAILED, NULL, "%s vanished", group->run_file);
     if (group->lost_rounds)
         problems_add(problems, PROBLEM_FAILED, NULL,
@@ -222,11 +256,28 @@ static void account_for_rows(Gatherer *gatherer, const Row *const *rows, size_t 
             gatherer->has_kernels |= row_is_kernel(rows[i]);
         }
         if (!last || group->matches != last->matches)
-            add_file_failures(gatherer->problems, group);
+            add_file_failures(gatherer->problems, rows + i, count - i);
         account_for_state(gatherer, rows[i]);
     }
     flush(gatherer, &gatherer->of_group);
+    flush(gatherer, &gatherer->accepted);
     flush(gatherer, &gatherer->ungated);
+}
+
+// Rows that are slower only when pooled may have had a spike together, and are then inconclusive.
+static void add_pooled(Gatherer *gatherer, Problem slower, const Row *const *rows, size_t count) {
+    size_t unsure = 0, slow = 0;
+    for (size_t i = 0; i < count; i++) {
+        unsure += rows[i]->may_be_spike;
+        slow += rows[i]->judgement.status == STATUS_SLOW;
+    }
+    if (slow || 2 * unsure < count) {
+        add(gatherer, slower);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!rows[i]->judgement.doubt && row_may_be_slower(rows[i]))
+            add(gatherer, (Problem){PROBLEM_INCONCLUSIVE, .row = rows[i]});
 }
 
 // A finding of one row is that row's own change, on which its judgement has the last word.
@@ -240,7 +291,8 @@ static void add_region(Gatherer *gatherer, const Finding *finding) {
             add_unknown_direction(gatherer, finding->rows[0]);
         return;
     }
-    add(gatherer, (Problem){PROBLEM_SLOWER, .finding = finding});
+    add_pooled(gatherer, (Problem){PROBLEM_SLOWER, .finding = finding}, finding->rows,
+               finding->row_count);
     for (size_t i = 0; i < finding->row_count; i++)
         vec_push(&gatherer->in_regions, finding->rows[i]);
 }
@@ -249,17 +301,18 @@ static const Shift *shift_of(const Findings *findings) {
     return findings->shift.alike ? &findings->shift : &findings->minor_shift;
 }
 
-static void check_shift(Gatherer *gatherer, const Findings *findings, const Row *const *rows,
-                        size_t count) {
+static void add_shift(Gatherer *gatherer, const Findings *findings, const Row *const *rows,
+                      size_t count) {
     const Shift *shift = shift_of(findings);
-    if (shift->alike && shift->status == STATUS_SLOW && !shift->is_beyond_tolerance)
+    if (!shift->alike || shift->status != STATUS_SLOW)
+        return;
+    if (shift->is_beyond_tolerance)
+        add_pooled(gatherer, (Problem){PROBLEM_SLOWER, .shift = shift}, rows, count);
+    else
         check_pooled_tolerance(gatherer, rows, count);
 }
 
 static void add_regions(Gatherer *gatherer, const Findings *findings) {
-    const Shift *shift = shift_of(findings);
-    if (shift->alike && shift->status == STATUS_SLOW && shift->is_beyond_tolerance)
-        add(gatherer, (Problem){PROBLEM_SLOWER, .shift = shift});
     for (size_t i = 0; i < findings->merged_count; i++)
         add_region(gatherer, &findings->merged[i].all);
     for (size_t i = 0; i < findings->minor.count; i++)
@@ -276,7 +329,8 @@ static void add_regions_of_metric(Gatherer *gatherer, const char *metric) {
         for (const Row *row = selection->scope.items[i]; (row = row->next_metric);) {
             if (row->group->role != METRIC_NAMED || !text_equal(row->group->metric, metric))
                 continue;
-            vec_push(&rows, row);
+            if (!row->judgement.accepted)
+                vec_push(&rows, row);
             is_judged |= row->judgement.status < STATUS_UNKNOWN || row->judgement.failure;
         }
     }
@@ -286,7 +340,7 @@ static void add_regions_of_metric(Gatherer *gatherer, const char *metric) {
     RowsRef *all = rows_of_named_metric(selection->rows, metric);
     vec_push(gatherer->other_findings,
              findings_find(all, &gatherer->criteria->thresholds, rows.items, rows.count));
-    check_shift(gatherer, vec_last(gatherer->other_findings), rows.items, rows.count);
+    add_shift(gatherer, vec_last(gatherer->other_findings), rows.items, rows.count);
     rows_unref(all);
     vec_release(&rows);
 }
@@ -296,7 +350,7 @@ static void add_all_regions(Gatherer *gatherer) {
     const Groups *others = &selection->rows->others;
     const Findings *findings =
         selection->is_searching_scope ? &selection->scope_findings : &selection->findings;
-    check_shift(gatherer, findings, selection->scope.items, selection->scope.count);
+    add_shift(gatherer, findings, selection->gated.items, selection->gated.count);
     add_regions(gatherer, findings);
     Map seen = {0};
     for (size_t i = 0; i < others->count; i++)
@@ -351,7 +405,8 @@ static void add_more_launches(Gatherer *gatherer, const Row *const *rows, size_t
     gpu_time_init(&time, timed.items, timed.count);
     vec_release(&timed);
     for (const KernelTime *kernel = time.kernels.items; kernel < vec_end(&time.kernels); kernel++) {
-        if (kernel->row->judgement.status == STATUS_SLOW || !takes_longer_in_all(kernel))
+        if ((kernel->row->judgement.status == STATUS_SLOW && !kernel->row->judgement.accepted) ||
+            !takes_longer_in_all(kernel))
             continue;
         Buf cause = {0};
         buf_add(&cause, "is launched more often, and took ");
@@ -386,7 +441,8 @@ static bool tolerates_everything(const Selection *selection) {
 
 static void check_coverage(Gatherer *gatherer) {
     const RowCounts *rows = &gatherer->counts;
-    if (!(rows->slower + rows->faster + rows->within + rows->undecided + rows->too_fast)) {
+    if (!(rows->slower + rows->faster + rows->within + rows->undecided + rows->too_fast +
+          rows->accepted)) {
         if (!(problems_kinds(gatherer->problems) & PROBLEM_BIT(FAILED)))
             problems_add(gatherer->problems, PROBLEM_UNCOVERED, NULL, "no row could be judged");
     } else if (tolerates_everything(gatherer->selection)) {

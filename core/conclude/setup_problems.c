@@ -161,6 +161,18 @@ static void warn_of_tolerances(const Tolerances *tolerances, Problems *problems)
     }
 }
 
+static void add_unused_entries(const Covering *cover, Problems *problems) {
+    static const char *const states[] = {
+        [ENTRY_EXPIRED] = "has expired",
+        [ENTRY_UNMATCHED] = "matches no row",
+        [ENTRY_SPENT] = "is spent, since its rows have left the level that it starts from"};
+    for (const EntryMatch *each = cover->entries.items; each < vec_end(&cover->entries); each++)
+        if (each->state != ENTRY_IN_FORCE)
+            problems_add(problems, PROBLEM_UNUSED, NULL, "%s: '%s' %s (%s)", each->entry->source,
+                         name_filter_pattern(each->entry->benchmark), states[each->state],
+                         each->entry->reason);
+}
+
 // Filters that match nothing. One that decides the scope leaves the gate short of what was asked
 // for, and one that only decides what is shown gets a warning.
 
@@ -380,6 +392,7 @@ void add_setup_problems(const Selection *selection, Problems *problems) {
     advise_on_pairing(selection, problems);
     warn_of_thresholds(selection->view, problems);
     warn_of_tolerances(&selection->view->criteria.tolerances, problems);
+    add_unused_entries(&selection->rows->cover, problems);
     add_filter_problems(selection, problems);
     if (totals_rows(&selection->totals) && !totals_matched(&selection->totals))
         problems_add(problems, PROBLEM_WARNING, NULL,

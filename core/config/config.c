@@ -4,8 +4,6 @@
 #include "core/base/text.h"
 #include "core/read/decode.h"
 
-#include <ctype.h>
-
 // A later version must still read this one's files.
 enum { CONFIG_VERSION = 1 };
 
@@ -30,11 +28,10 @@ static char *unquote(const char *key, size_t last) {
 }
 
 static bool visit_tolerance(const ConfigReader *reader, const TomlEntry *entry, Error *error) {
-    double value = entry->number;
-    bool is_number = entry->kind == TOML_INTEGER || entry->kind == TOML_FLOAT;
-    if (!is_number &&
-        !(entry->kind == TOML_STRING && text_ends_with(entry->string, "%") &&
-          !text_equal(entry->key, TOLERANCE_GPU_TIME_KEY) && parse_fraction(entry->string, &value)))
+    double value;
+    bool is_number = toml_is_number(entry);
+    if (!toml_fraction(entry, &value) ||
+        (!is_number && text_equal(entry->key, TOLERANCE_GPU_TIME_KEY)))
         return fail(error, "%s must be a number; 5%% is written 0.05", entry->key);
     static const char prefix[] = TOLERANCE_BENCHMARKS_TABLE ".";
     char *key = text_starts_with(entry->key, prefix) ? unquote(entry->key, strlen(prefix))
@@ -48,7 +45,7 @@ static bool visit_tolerance(const ConfigReader *reader, const TomlEntry *entry, 
 
 static bool add_direction(Config *config, const char *name, const TomlEntry *entry, Error *error) {
     for (Direction direction = LESS_IS_BETTER; direction <= MORE_IS_BETTER; direction++) {
-        if (text_equal(entry->string, direction_word(direction))) {
+        if (entry->kind == TOML_STRING && text_equal(entry->string, direction_word(direction))) {
             directions_add(&config->directions, (DirectionOverride){name, direction, true},
                            &config->arena);
             return true;
@@ -124,6 +121,10 @@ static bool visit(void *context, const TomlEntry *entry, Error *error) {
         reader->has_version = entry->kind == TOML_INTEGER && entry->number == CONFIG_VERSION;
         return reader->has_version || fail(error, "version must be the integer %d", CONFIG_VERSION);
     }
+    if (text_equal(entry->key, ACCEPT_TABLE) || is_in_table(entry->key, ACCEPT_TABLE))
+        return acceptances_visit(&config->acceptances, file->path, entry, error);
+    if (entry->item)
+        return fail(error, "unknown array of tables [[%s]]", entry->key);
     if (is_table(file, entry->key))
         return entry->kind == TOML_TABLE || fail(error, "%s must be a table", entry->key);
     if (entry->kind == TOML_TABLE)
@@ -142,7 +143,7 @@ static bool visit(void *context, const TomlEntry *entry, Error *error) {
     Limit limit;
     if (!limit_find(entry->key, &limit, error))
         return false;
-    return entry->kind != TOML_INTEGER && entry->kind != TOML_FLOAT
+    return !toml_is_number(entry)
                ? fail(error, "%s must be a number", entry->key)
                : thresholds_set(&config->thresholds, limit, entry->number, error);
 }
@@ -152,6 +153,7 @@ bool config_parse(const ConfigFile *file, Config *config, Error *error) {
     *config = (Config){0};
     ConfigReader reader = {file, config, false};
     bool valid = toml_read(file->text, file->length, visit, &reader, error) &&
+                 acceptances_check(&config->acceptances, error) &&
                  (reader.has_version || !file->needs_version ||
                   fail(error, "it must start with version = %d", CONFIG_VERSION));
     return valid || fail(error, "%s: %s", file->path, error->text);
@@ -172,6 +174,7 @@ bool config_file_load(ConfigFile *file, Arena *arena, Error *error) {
 
 void config_release(Config *config) {
     tolerance_settings_release(&config->tolerances);
+    acceptances_release(&config->acceptances);
     arena_release(&config->arena);
 }
 
@@ -194,21 +197,8 @@ bool config_check_output(const char *config_file, const char *path, Error *error
     return !is_config || fail(error, "will not write %s: it is a config file", path);
 }
 
-// As a TOML float.
 static void write_number(double value, Buf *out) {
-    Label text = format_exact(value);
-    buf_printf(out, " = %s%s\n", text.text, strpbrk(text.text, ".ei") ? "" : ".0");
-}
-
-static void write_quoted(const char *text, Buf *out) {
-    buf_add_char(out, '"');
-    for (; *text; text++) {
-        if (iscntrl((unsigned char)*text))
-            buf_printf(out, "\\u%04x", (unsigned)*text);
-        else
-            buf_printf(out, "%s%c", strchr("\"\\", *text) ? "\\" : "", *text);
-    }
-    buf_add_char(out, '"');
+    buf_printf(out, " = %s\n", toml_float(value).text);
 }
 
 // A large fraction could be taken for a percentage that lacks its sign.
@@ -228,7 +218,7 @@ static void write_tolerances(const Tolerances *tolerances, Buf *out) {
     buf_add(out, tolerances->benchmark_count ? "\n[" TOLERANCE_BENCHMARKS_TABLE "]\n" : "");
     for (size_t i = 0; i < tolerances->benchmark_count; i++) {
         const BenchmarkTolerance *each = &tolerances->benchmarks[i];
-        write_quoted(name_filter_pattern(each->filter), out);
+        toml_write_string(name_filter_pattern(each->filter), out);
         write_fraction(each->fraction, each->source, out);
     }
 }
@@ -246,10 +236,10 @@ static void write_table(const char *table, Fields *entries, Buf *out) {
             last--;
         if (last != entry)
             continue;
-        write_quoted(entry->name, out);
+        toml_write_string(entry->name, out);
         buf_add(out, entry->text ? " = " : " = true");
         if (entry->text)
-            write_quoted(entry->text, out);
+            toml_write_string(entry->text, out);
         buf_add_char(out, '\n');
     }
     vec_release(entries);
@@ -288,4 +278,40 @@ void config_write(const Criteria *criteria, bool for_script, Buf *out) {
         return;
     write_tolerances(&criteria->tolerances, out);
     write_names(&criteria->directions, &criteria->matching.renames, out);
+    for (size_t i = 0; criteria->acceptances && i < criteria->acceptances->list.count; i++)
+        acceptance_write(criteria->acceptances->list.items[i], out);
+}
+
+// It adds to the text as it is on disk now, in the line ends that that has.
+static bool text_with_entries(const char *path, const char *entries, Buf *text, Error *error) {
+    Arena arena = {0};
+    ConfigFile file = {path, .text = ""};
+    struct stat info;
+    bool exists = stat(path, &info) == 0;
+    if (exists && !S_ISREG(info.st_mode))
+        return fail(error, "cannot add to %s: it is not a regular file", path);
+    bool done = !exists || config_file_load(&file, &arena, error);
+    const char *line_end = strstr(file.text, "\r\n") ? "\r\n" : "\n";
+    buf_add_bytes(text, file.text, file.length);
+    if (!file.length)
+        buf_printf(text, "version = %d", CONFIG_VERSION);
+    buf_add(text, text_ends_with(file.text, "\n") ? "" : line_end);
+    for (const char *at = entries; *at; at++)
+        buf_add(text, *at == '\n' ? line_end : (char[]){*at, '\0'});
+    arena_release(&arena);
+    return done;
+}
+
+bool config_add_acceptances(Acceptances *all, const char *entries, size_t count, Error *error) {
+    Buf text = {0};
+    Config config = {0};
+    bool done = text_with_entries(all->path, entries, &text, error) &&
+                config_parse(&(ConfigFile){all->path, buf_text(&text), .length = text.length},
+                             &config, error) &&
+                file_write(all->path, text.data, text.length, error);
+    if (done)
+        acceptances_take(all, &config.acceptances, count);
+    config_release(&config);
+    buf_release(&text);
+    return done;
 }

@@ -14,6 +14,7 @@ typedef struct {
     Thresholds thresholds;
     bool has_preset;
     ToleranceSettings tolerances;
+    Acceptances acceptances;
     Renames renames;
     Directions directions;
     Arena arena; // of those two
@@ -24,7 +25,7 @@ typedef struct {
     const char *path;
     const char *text; // with a NUL after it
     size_t length;
-    bool is_project;            // it may hold only tolerances and [against]
+    bool is_project;            // it may hold only tolerances, [[accept]] and [against]
     bool needs_version;         // as NVBench's script demands
     TomlVisitor *visit_against; // for the entries of that table; or NULL
     void *context;
@@ -44,3 +45,6 @@ bool config_check_output(const char *config_file, const char *path, Error *error
 
 // Every setting in force. `for_script` leaves out what the script does not know.
 void config_write(const Criteria *criteria, bool for_script, Buf *out);
+// Appends that many entries, as acceptance_write gives them, to the list and to its file, which
+// need not exist. If it fails, neither changes.
+bool config_add_acceptances(Acceptances *all, const char *entries, size_t count, Error *error);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/base/run_range.h"
+#include "core/config/acceptance.h"
 #include "core/config/thresholds.h"
 #include "core/config/tolerance.h"
 #include "core/match/rules.h"
@@ -67,8 +68,9 @@ typedef struct {
     const Rule *rule;
     Thresholds thresholds;
     Tolerances tolerances;
-    const char *config_file; // that some of these came from; or NULL
-    bool without_intervals;  // for rows with single runs, which spares reading their sidecars
+    Acceptances *acceptances; // or NULL; only the comparison's own thread uses them
+    const char *config_file;  // that some of these came from; or NULL
+    bool without_intervals;   // for rows with single runs, which spares reading their sidecars
     struct {
         bool is_on; // the first path is a history, and the second is NEW or the same
         RunRange ranges[SIDE_COUNT]; // to compare as two ordinary sides; all zeros for none

@@ -240,6 +240,24 @@ HistoryEvents events_find(const Row *const *rows, size_t row_count, const Criter
     return events;
 }
 
+Resolution event_resolution(const HistoryEvent *event, const Covering *cover) {
+    Resolution resolution = {0};
+    if (event->kind == EVENT_LATEST)
+        resolution.accepted =
+            finding_acceptance(&(Finding){.rows = event->rows, .row_count = event->row_count});
+    for (size_t i = 0; i < event->row_count && event_is_change_point(event); i++) {
+        Slowdowns own = cover_slowdowns(cover, event->rows[i]);
+        for (const Slowdown *each = own.items; each < vec_end(&own); each++) {
+            if (!run_range_has(event_runs(event), each->rise->run))
+                continue;
+            if (!each->accepted)
+                return (Resolution){.is_open = true};
+            resolution.accepted = each->accepted;
+        }
+    }
+    return resolution;
+}
+
 void events_release(HistoryEvents *events) {
     vec_release(&events->list);
     arena_release(&events->arena);

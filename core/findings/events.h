@@ -42,6 +42,22 @@ static inline bool event_is_change_point(const HistoryEvent *event) {
     return event->kind <= EVENT_CREEP;
 }
 
+// Those in which its rows' slowdowns started. The latest run's may be lasting already.
+static inline RunRange event_runs(const HistoryEvent *event) {
+    if (event->kind == EVENT_LATEST)
+        return (RunRange){event->largest->timeline->baseline_end, SIZE_MAX};
+    uint32_t last = event->kind == EVENT_CREEP ? event->other_run : event->run;
+    return event_is_change_point(event) ? (RunRange){event->run, last + 1} : (RunRange){0};
+}
+
+// What became of a change point's slowdowns. One that has been mended is neither.
+typedef struct {
+    bool is_open;               // in any of its rows
+    const Acceptance *accepted; // if it is not open, the entry that covers one of them; or NULL
+} Resolution;
+
+Resolution event_resolution(const HistoryEvent *event, const Covering *cover);
+
 // The simplest region around the event's rows, as a finding with every row of that region. What it
 // points to is put in the arena.
 Finding event_region(const HistoryEvent *event, Arena *arena);

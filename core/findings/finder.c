@@ -119,6 +119,19 @@ static void findings_finish(Findings *findings) {
     merge_devices(findings);
 }
 
+const Acceptance *finding_acceptance(const Finding *finding) {
+    const Row *worst = NULL;
+    for (size_t i = 0; i < finding->row_count; i++) {
+        const Row *row = finding->rows[i];
+        if (!row->judgement.accepted && row_may_be_slower(row))
+            return NULL;
+        if (row->judgement.accepted &&
+            (!worst || row->judgement.worsening > worst->judgement.worsening))
+            worst = row;
+    }
+    return worst ? worst->judgement.accepted : NULL;
+}
+
 void findings_release(Findings *findings) {
     vec_release(&findings->list);
     vec_release(&findings->minor);
@@ -247,7 +260,8 @@ static void add_shift(Findings *findings, const Suite *suite, const Row *const *
         measured += isnan(change) ? 0 : 1;
         beyond += status_of_change(change) == shift.status &&
                   expm1(fabs(change)) >= rows[i]->judgement.tolerance;
-        shift.confirmed += is_in_cycles && row_shows_change(rows[i], shift.status);
+        shift.confirmed +=
+            is_in_cycles && row_shows_change(rows[i], shift.status) && !rows[i]->judgement.accepted;
     }
     shift.is_beyond_tolerance = beyond && 2 * beyond >= measured;
     if (fabs(shift.ratio - 1) >= suite->least_change)

@@ -51,6 +51,13 @@ static inline bool finding_is_of_one_device(const Finding *finding) {
            finding->rows[0]->group == finding->rows[finding->row_count - 1]->group;
 }
 
+// The entry that accepts its worst row, if every row that is worse by its tolerance has one; or
+// NULL.
+const Acceptance *finding_acceptance(const Finding *finding);
+// The simplest region of a group's axes around some of its rows, as a finding with every row of
+// that region. What it points to is put in the arena.
+Finding region_around(const Row *const *rows, size_t count, Arena *arena);
+
 // Nearly all benchmarks moved alike, as they do on another machine. A shift is judged on the whole
 // comparison, because a filter may leave just the benchmarks that one change touched.
 typedef struct Shift {

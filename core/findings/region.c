@@ -344,3 +344,17 @@ Finding region_finding(const Space *space, const bool *region, RowSet listed, Ar
         finding.rows[finding.row_count++] = space->rows[listed.rows[i]];
     return finding;
 }
+
+Finding region_around(const Row *const *rows, size_t count, Arena *arena) {
+    const Group *group = rows[0]->group;
+    const Row **all = arena_alloc(arena, group->row_count * sizeof(Row *));
+    for (size_t i = 0; i < group->row_count; i++)
+        all[i] = &group->rows[i];
+    RowSet own = {.rows = arena_alloc(arena, count * sizeof(uint32_t))};
+    for (; own.count < count; own.count++)
+        own.rows[own.count] = (uint32_t)(rows[own.count] - group->rows);
+    Space space;
+    space_init(&space, all, group->row_count, arena);
+    bool *region = region_of_all_rows(&space);
+    return region_finding(&space, region, region_simplify(&space, region, own), arena);
+}

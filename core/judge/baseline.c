@@ -11,22 +11,68 @@ static size_t previous_value(const Timeline *timeline, size_t end) {
     return SIZE_MAX;
 }
 
+static bool is_spike(const TimeSeries *series, size_t run) {
+    const Outlier *outlier = series_outlier_at(series, run);
+    return outlier && outlier->is_significant;
+}
+
+// Whether the run is far from the others of its level before it. Segmentation cannot tell in a
+// short history, nor if the latest run is as far off.
+static bool leaves_level(const TimeSeries *series, size_t first, size_t run) {
+    static const double DEVIATIONS = 3;
+    RunRange others = run_range_overlap(series->span, (RunRange){first, run});
+    double count = 0, sum = 0, squares = 0;
+    for (size_t other = others.first; other < others.end; other++) {
+        double offset = series_value(series, other) - series_value(series, run);
+        if (isnan(offset) || (count > 0 && is_spike(series, other)))
+            continue;
+        count++;
+        sum += offset;
+        squares += square(offset);
+    }
+    return count > 0 && square(sum / count) >
+                            square(DEVIATIONS) * (1 + 1 / count) *
+                                series_moderated(series, squares - square(sum) / count, count - 1);
+}
+
 // The level that the runs before the latest have established. If the run just before the latest
 // left that level, nothing but the latest could confirm it, and a run must not vouch for itself.
 // But a new machine explains it.
-static RunRange baseline_span(const Timeline *timeline) {
+static RunRange level_before_latest(const Timeline *timeline) {
     const TimeSeries *series = &timeline->series;
     size_t latest = timeline->run_count - 1, last = previous_value(timeline, latest);
     if (last == SIZE_MAX || !series->level_count)
         return (RunRange){0, latest};
     size_t level = series_level_at(series, last), second = previous_value(timeline, last);
-    bool starts_level = level && second < series->levels[level].start;
-    if (!starts_level && !series_outlier_at(series, last))
-        return (RunRange){series->levels[level].start, latest};
+    size_t start = series->levels[level].start;
+    bool starts_level = level && second < start;
+    if (!starts_level && !series_outlier_at(series, last) && !leaves_level(series, start, last))
+        return (RunRange){start, latest};
     if (second == SIZE_MAX ||
         (timeline_machine_change(timeline, last) && !timeline_machine_change(timeline, latest)))
         return (RunRange){last, latest};
     return (RunRange){series->levels[level - starts_level].start, last};
+}
+
+// A baseline that followed a creep would hide it, so it ends where the creep starts. The creep must
+// show without the latest run too, which could be a spike. Any other slope would pass for noise, so
+// the baseline is only the runs at its end.
+static RunRange span_beside_trend(Timeline *timeline, double family) {
+    static const double CREEP_ALPHA = 0.001, SLOPE_ALPHA = 0.05;
+    const TimeSeries *series = &timeline->series;
+    Trend creep = trend_ongoing(series, timeline->run_count, CREEP_ALPHA / family);
+    timeline->creeps =
+        creep.slope * timeline->sign > 0 &&
+        trend_ongoing(series, timeline->run_count - 1, SLOPE_ALPHA / family).slope * creep.slope >
+            0;
+    if (timeline->creeps) {
+        timeline->trend = creep;
+        return (RunRange){series->levels[series_level_at(series, creep.start)].start,
+                          creep.start + 1};
+    }
+    RunRange span = level_before_latest(timeline);
+    timeline->trend = trend_ended(series, span, SLOPE_ALPHA / family);
+    return timeline->trend.slope != 0 ? (RunRange){timeline->trend.start, span.end} : span;
 }
 
 // The round of the row's first value since it was last on another model of GPU than in its latest
@@ -57,51 +103,59 @@ static RunRange since_round(const Row *row, RunRange span, size_t round) {
     return span.first < span.end ? span : (RunRange){span.first, row->timeline->run_count - 1};
 }
 
-// A count of zero has no logarithm, so it is in no level. The baseline starts no earlier than the
-// last change from or to zero.
-static RunRange since_zero(const Row *row, RunRange span) {
-    size_t latest = row->timeline->run_count - 1, since = latest;
-    RunRange runs = run_range_overlap(row->timeline->series.span, (RunRange){0, latest});
-    for (size_t run = runs.end; run-- > runs.first;) {
-        size_t round = row_first_round(row, run);
-        if (round == row_first_round(row, run + 1) ||
-            isnan(timeline_figures(row->timeline, round).level))
-            continue;
-        if (since < latest &&
-            (timeline_figures(row->timeline, round).level == 0) !=
-                (timeline_figures(row->timeline, row_first_round(row, since)).level == 0))
-            return since > span.first ? (RunRange){since, latest} : span;
-        since = run;
-    }
-    return span;
+// A count of zero has no logarithm, so it is in no level. The plateau that two runs before the
+// latest have established says whether the baseline is at zero, and from when.
+static RunRange since_zero(const Row *row, RunRange span, bool *is_zero) {
+    const Timeline *timeline = row->timeline;
+    size_t latest = timeline->run_count - 1, last = row_previous_run(row, latest);
+    size_t second = last == SIZE_MAX ? last : row_previous_run(row, last);
+    if (last == SIZE_MAX)
+        return span;
+    const SeriesLevel *plateau =
+        timeline->plateaus + levels_search(timeline->plateaus, timeline->plateau_count,
+                                           second == SIZE_MAX ? last : second);
+    *is_zero = isinf(plateau->mean);
+    size_t end = *is_zero == (isinf(row_value_in_run(row, last)) != 0) ? latest : last;
+    while (plateau > timeline->plateaus && !*is_zero && !isinf(plateau[-1].mean))
+        plateau--;
+    bool follows_change = *is_zero || (plateau > timeline->plateaus && plateau->start > span.first);
+    return follows_change ? (RunRange){plateau->start, end} : span;
 }
 
-static bool is_spike(const TimeSeries *series, size_t run) {
-    const Outlier *outlier = series_outlier_at(series, run);
-    return outlier && outlier->is_significant;
+// A spike is left out, or it would hide a later regression of its own size.
+static bool is_typical(const Row *row, size_t run, bool is_zero) {
+    float value = row_value_in_run(row, run);
+    return !isnan(value) && is_zero == (isinf(value) != 0) &&
+           !is_spike(&row->timeline->series, run);
 }
 
-// A rare spike is left out, or it would hide a later regression of its own size. Frequent ones are
-// part of the noise.
-static void choose_runs(const Row *row, Timeline *timeline, GpuCheck *checks, Arena *arena) {
-    enum { RUNS_PER_RARE_SPIKE = 10 };
-    RunRange span = baseline_span(timeline);
+static size_t count_rounds(const Row *row, size_t run) {
+    size_t count = 0;
+    for (size_t i = row_first_round(row, run); i < row_first_round(row, run + 1); i++)
+        count += series_state(row->series, i) != NULL;
+    return count;
+}
+
+static void choose_runs(Row *row, Timeline *timeline, double family, GpuCheck *checks,
+                        Arena *arena) {
+    bool is_zero = false;
+    RunRange span = since_zero(row, span_beside_trend(timeline, family), &is_zero);
     size_t from = since_other_gpu(row, span.first, checks);
-    span = since_zero(row, since_round(row, span, from));
+    span = since_round(row, span, from);
     RunRange runs = run_range_overlap(span, timeline->series.span);
-    size_t spikes = 0, measured = 0;
-    for (size_t run = runs.first; run < runs.end; run++) {
-        spikes += is_spike(&timeline->series, run);
-        measured += isnan(series_value(&timeline->series, run)) ? 0 : 1;
-    }
-    bool are_rare = measured > 2 && spikes <= 1 + measured / RUNS_PER_RARE_SPIKE;
+    size_t fewest_rounds = SIZE_MAX;
+    for (size_t run = runs.first; run < runs.end; run++)
+        if (is_typical(row, run, is_zero) && count_rounds(row, run) < fewest_rounds)
+            fewest_rounds = count_rounds(row, run);
+    bool has_typical = fewest_rounds < SIZE_MAX;
     bool *is_baseline = arena_alloc(arena, run_range_length(timeline->rounds));
     timeline->stored_is_baseline = is_baseline;
     for (size_t i = timeline->rounds.first; i < timeline->rounds.end; i++) {
         size_t run = row->group->matches->source_of[i];
         *is_baseline++ = run_range_has(span, run) && i >= from &&
-                         (!are_rare || !is_spike(&timeline->series, run));
+                         (!has_typical || is_typical(row, run, is_zero));
     }
+    row->usual_rounds = has_typical ? (uint32_t)fewest_rounds : 1;
     timeline->baseline_start = (uint32_t)span.first;
     timeline->baseline_end = (uint32_t)span.end;
 }
@@ -127,8 +181,8 @@ static void choose_reference(Row *row, Timeline *timeline, const HistoryRuns *ru
     row->states[REF] = measured && !stays_skipped ? measured : newest;
 }
 
-void baseline_choose(Row *row, Timeline *timeline, const HistoryRuns *runs, GpuCheck *checks,
-                     Arena *arena) {
-    choose_runs(row, timeline, checks, arena);
+void baseline_choose(Row *row, Timeline *timeline, const HistoryRuns *runs, double family,
+                     GpuCheck *checks, Arena *arena) {
+    choose_runs(row, timeline, family, checks, arena);
     choose_reference(row, timeline, runs);
 }

@@ -26,6 +26,7 @@ typedef struct {
     bool differ;
 } GpuCheck;
 
-// For a row whose timeline has its levels. `checks` has one for each round, and starts as zeros.
-void baseline_choose(Row *row, Timeline *timeline, const HistoryRuns *runs, GpuCheck *checks,
-                     Arena *arena);
+// For a row whose timeline has its levels. `family` is as in change_points_find. `checks` has one
+// for each round, and starts as zeros.
+void baseline_choose(Row *row, Timeline *timeline, const HistoryRuns *runs, double family,
+                     GpuCheck *checks, Arena *arena);

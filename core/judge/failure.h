@@ -9,7 +9,8 @@
 Failure row_find_failure(const Row *row);
 
 // For a group whose file is missing from some of CMP's rounds, as it is when a program crashes.
-void group_note_lost_rounds(Group *group, size_t count);
+// That is no failure if row_has_usual_rounds holds for all its rows.
+void group_note_lost_rounds(Group *group, size_t count, bool has_first_round);
 
 // Whether the row failed with an error that one of REF's runs reported too.
 bool row_failed_in_ref_too(const Row *row);
@@ -24,5 +25,16 @@ static inline bool row_reads_failed(const Row *row) {
 
 // The status as a screen or the Markdown words it.
 static inline const char *row_status_word(const Row *row) {
+    if (row->judgement.accepted)
+        return "ACCEPTED";
     return row_reads_failed(row) ? "FAILED" : status_word(row->verdict.status);
+}
+
+#define ACCEPTED_LOOK STATUS_AMBG
+
+// The status whose colour that word has.
+static inline Status row_status_look(const Row *row) {
+    if (row->judgement.accepted)
+        return ACCEPTED_LOOK;
+    return row_reads_failed(row) ? STATUS_SLOW : row->verdict.status;
 }

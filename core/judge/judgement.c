@@ -1,6 +1,7 @@
 #include "core/judge/judgement.h"
 
 #include "core/judge/measure.h"
+#include "core/judge/timeline.h"
 
 // A change of exactly a limit reaches it, whichever way its logarithm was rounded.
 static const double ROUNDING = 1 + 1e-12;
@@ -57,8 +58,12 @@ double row_drift_allowance(const Row *row) {
 }
 
 // Among very many rows the margin for multiple comparisons can exceed a doubling. A doubling needs
-// only to be as large as its interval is wide, so that it is not called noise.
-static double margin_of(const Change *change) {
+// only to be as large as its interval is wide, so that it is not called noise. A creep has passed a
+// test of its own.
+static double margin_of(const Row *row) {
+    const Change *change = row->log_change;
+    if (row->timeline && row->timeline->creeps && change->estimate > 0)
+        return 0;
     if (fabs(change->estimate - change->clock) < DOUBLING)
         return change->margin;
     return lesser(change->margin, change->high - change->low);
@@ -86,7 +91,7 @@ static Doubt doubt_of_estimate(const Row *row, double least) {
         return DOUBT_ZERO;
     if (change->clock != 0 && size >= lesser(half_width(change), DOUBLING))
         return DOUBT_CLOCK;
-    if (size >= DOUBLING || (looks_beyond(row, least) && size >= change->drift))
+    if (size >= DOUBLING || (looks_beyond(row, least) && !row->is_usual && size >= change->drift))
         return runs_decide(row) ? DOUBT_NOISE : DOUBT_ONCE;
     if (row->is_gpu_time && without_clock >= greater(least, change->usual_margin))
         return DOUBT_BOTH_WAYS;
@@ -122,7 +127,7 @@ static Decision decide_exact(const Row *row, double tolerance, Checks *checks) {
 static Decision decide_by_interval(const Row *row, const Tolerance *tolerance, double least,
                                    Checks *checks) {
     const Change *change = row->log_change;
-    double size = fabs(change->estimate - change->clock), margin = margin_of(change);
+    double size = fabs(change->estimate - change->clock), margin = margin_of(row);
     bool by_runs = runs_decide(row), differ = size > 0 && size >= margin;
     if (checks)
         check_against(checks, CHECK_BEYOND_NOISE, expm1(size), expm1(margin));
@@ -170,7 +175,9 @@ Judgement row_judged_by(const Row *row, const Tolerance *tolerance, Checks *chec
     bool has_outliers = row->outliers.run > 0 || row->outliers.mean > 0;
     if (decision.status == STATUS_AMBG || (has_outliers && decision.status != STATUS_SLOW))
         judgement.doubt = doubt_of(row, log1p(judgement.tolerance));
-    if (judgement.doubt && decision.status == STATUS_SAME)
+    if (decision.status == STATUS_SLOW && row->may_be_spike)
+        judgement.doubt = DOUBT_SPIKE;
+    if (judgement.doubt && (decision.status == STATUS_SAME || decision.status == STATUS_SLOW))
         decision = (Decision){STATUS_AMBG, runs_decide(row) ? REASON_RUNS_INCONCLUSIVE
                                                             : REASON_INTERVAL_UNDECIDED};
     // Both sides were too fast to be worth measuring, and their warm-ups show no change.

@@ -36,3 +36,12 @@ static inline bool row_looks_worse(const Row *row) {
             return true;
     return false;
 }
+
+// Whether the row could fail a gate by its change. An undecided row that is worse by its tolerance
+// could, since a region of such rows is a regression.
+static inline bool row_may_be_slower(const Row *row) {
+    const Judgement *judgement = &row->judgement;
+    return !judgement->failure && (judgement_looks_worse(judgement) ||
+                                   (judgement->status == STATUS_AMBG &&
+                                    expm1(judgement->worsening) >= judgement->tolerance));
+}

@@ -410,6 +410,13 @@ const MetricInfo *row_find_metric(const Row *row, const char *name, Arena *arena
     return info;
 }
 
+bool row_has_main_metric(const Row *row) {
+    const MetricInfo *main = metric_main(row->states);
+    const Metric *judged = row->metrics[row->metrics[CMP] ? CMP : REF];
+    return metric_is_main(row->group->metric) ||
+           (main && judged && text_equal(judged->info->name, main->name));
+}
+
 double exact_value(const Metric *metric) {
     if (metric_is_lone(metric))
         return metric_stat(metric, STAT_VALUE);

@@ -28,6 +28,8 @@ double exact_value(const Metric *metric);
 
 // The rest are for a row that has been measured.
 
+// Whether it is judged by its tool's main time, as a rate that was derived from that is.
+bool row_has_main_metric(const Row *row);
 // Whether the metric is a count or a size, and the same in every sample and run of each side.
 bool row_is_exact(const Row *row);
 // Whether zero is a value like any other. For most times and rates it is a failed measurement.

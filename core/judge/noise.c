@@ -3,6 +3,7 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/judge/measure.h"
+#include "core/judge/spikes.h"
 
 // The coarsest step of CUDA's event timers.
 static const double GPU_TICK = 1.024e-6;
@@ -218,6 +219,25 @@ static Outliers outliers_of(const RowRuns *all, double sign) {
     return outliers;
 }
 
+// The second round of a history's latest run is there to tell a spike from a slowdown, so a row is
+// only as much worse as the better of the two says. Their number still narrows its interval.
+static void keep_better_round(RowRuns *all, const Row *row) {
+    if (!row->timeline || all->count != all->ref_count + 2)
+        return;
+    RunFigures *rounds = all->figures + all->ref_count;
+    double sign = row_measured_sign(row), excess = (rounds[0].level + rounds[1].level) / 2;
+    for (size_t i = 0; i < all->ref_count; i++)
+        excess -= all->figures[i].level / (double)all->ref_count;
+    if (!(excess * sign > 0))
+        return;
+    if ((rounds[0].level - rounds[1].level) * sign > 0) {
+        rounds[0] = rounds[1];
+        all->runs[all->ref_count] = all->runs[all->ref_count + 1];
+        all->far[all->ref_count] = all->far[all->ref_count + 1];
+    }
+    all->count--;
+}
+
 static Contrast exact_contrast(double ref, double cmp) {
     return (Contrast){NOISE_EXACT, .change = ref == cmp ? 0 : log(cmp) - log(ref),
                       .levels = {ref, cmp}};
@@ -225,9 +245,10 @@ static Contrast exact_contrast(double ref, double cmp) {
 
 // For runs of which some have a mean of zero, which has no logarithm. If a whole side is zero, the
 // change is infinite. Otherwise a zero counts as half the least of the other levels.
-static Contrast contrast_with_zeros(const RowRuns *all, const Row *row) {
+static Contrast contrast_with_zeros(RowRuns *all, const Row *row) {
     double means[SIDE_COUNT] = {0}, least = INFINITY;
     use_summaries(all, row, true);
+    keep_better_round(all, row);
     for (size_t i = 0; i < all->count; i++) {
         double level = all->figures[i].level;
         if (!(level >= 0) || isinf(level))
@@ -245,13 +266,16 @@ static Contrast contrast_with_zeros(const RowRuns *all, const Row *row) {
     return contrast_of(all->kind, all->figures, all->ref_count, all->count);
 }
 
-static Contrast contrast_of_runs(const RowRuns *all, Row *row, Samples *samples, Arena *arena) {
+static Contrast contrast_of_runs(RowRuns *all, Row *row, Samples *samples, Arena *arena) {
     if (!(row->timeline && row->timeline->stored_figures && use_timeline(all, row, arena)) &&
         !use_samples(all, row, samples, arena) && !use_best_summaries(all, row))
         return contrast_with_zeros(all, row);
+    size_t cmp_count = all->count - all->ref_count;
+    keep_better_round(all, row);
     for (size_t i = 0; i < all->count; i++)
         all->figures[i].clock = metric_stat(all->runs[i]->metric, STAT_CLOCK);
     Contrast contrast = contrast_of(all->kind, all->figures, all->ref_count, all->count);
+    contrast.weight = 1 / (double)all->ref_count + 1 / (double)cmp_count;
     for (size_t i = 0; i < all->count; i++)
         contrast.is_sequential |= all->runs[i]->result->is_sequential;
     row->outliers = outliers_of(all, row_measured_sign(row));
@@ -297,6 +321,8 @@ void row_measure_noise(Row *row, Samples *samples, Arena *arena) {
     contrast->key = row->series->key;
     contrast->change *= row_measured_sign(row);
     contrast->clock *= row_measured_sign(row);
+    if (row->timeline && row->timeline->stored_figures)
+        row_weigh_latest(row, contrast);
     for (Side side = 0; side < SIDE_COUNT && contrast->kind != NOISE_UNMEASURED; side++) {
         double level = contrast->levels[side];
         row->judgement.centers[side] = row_as_shown(row, (Interval){level, level, level}).center;

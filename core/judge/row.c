@@ -56,8 +56,28 @@ static bool is_expected_in(const Row *row, Side side, size_t run) {
     return run_was_asked_for(runs[run], read.result, read.benchmark, read.state);
 }
 
+static size_t count_present(const Row *row, Side side) {
+    RunRange span = row_span(row, side);
+    size_t count = 0;
+    for (size_t run = span.first; run < span.end; run++)
+        count += series_state(row->series, run) != NULL;
+    return count;
+}
+
+bool row_has_usual_rounds(const Row *row) {
+    if (!row->usual_rounds || count_present(row, CMP) < row->usual_rounds)
+        return false;
+    const Result *const *runs = row->group->matches->runs;
+    size_t own = row_span(row, CMP).first;
+    while (!series_state(row->series, own))
+        own++;
+    return runs[own]->round && runs[own]->round == runs[group_first_run(row->group, CMP)]->round;
+}
+
 size_t row_count_expected(const Row *row, Side side) {
     size_t first = group_first_run(row->group, side), end = group_end_run(row->group, side);
+    if (side == CMP && row_has_usual_rounds(row))
+        return count_present(row, CMP);
     if (row->group->matches->has_whole_runs)
         return end - first;
     size_t count = 0;
@@ -183,6 +203,23 @@ size_t axis_find(const Group *group, const char *typed) {
     for (size_t i = 0; i < group->axis_count; i++)
         axis_search_offer(&search, group->axes[i].name, i);
     return search.found;
+}
+
+// Each distinct value is tested only once.
+void group_apply_filter(const Group *group, const AxisFilter *filter, bool *passes) {
+    size_t index = axis_find(group, filter->name);
+    if (index == SIZE_MAX) {
+        memset(passes, false, group->row_count);
+        return;
+    }
+    const GroupAxis *axis = &group->axes[index];
+    bool *by_place = mem_zeroed(axis->place_count, sizeof *by_place);
+    for (size_t place = 0; place < axis->place_count; place++)
+        by_place[place] = axis_filter_passes(filter, axis->values[place]);
+    const uint32_t *places = group_places(group, index);
+    for (size_t i = 0; i < group->row_count; i++)
+        passes[i] &= by_place[places[i]];
+    free(by_place);
 }
 
 int group_device_id(const Group *group, Side side) {

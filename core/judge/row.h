@@ -63,6 +63,7 @@ typedef enum {
     DOUBT_CLOCK,     // only a lower clock excuses it
     DOUBT_BOTH_WAYS, // it is SLOW unless the many other changes in both directions are noise
     DOUBT_ZERO,      // REF's time is zero, so there is no ratio
+    DOUBT_SPIKE,     // it is SLOW unless the one measurement of a history's latest run is a spike
     DOUBT_RUN,       // one run is far worse than the others
     DOUBT_SAMPLES,   // a clear share of the samples is far worse than the others
     DOUBT_COUNT,
@@ -78,6 +79,7 @@ typedef struct {
     double worsening; // a logarithm, of which positive is worse; infinite from or to zero; or NAN
     double tolerance; // the least change that counts, as the larger side over the smaller, less 1
     double centers[SIDE_COUNT]; // that `change` compares, as they are shown; or NAN
+    const Acceptance *accepted; // the entry that covers its slowdown or its removal; or NULL
 } Judgement;
 
 // A run or a sample is far worse than others if it is this many times as bad.
@@ -106,9 +108,11 @@ typedef struct Row {
     Judgement judgement;
     const Change *log_change; // the noise model's figures, signed as `worsening`
     Outliers outliers;
-    bool is_gpu_time;                // what is measured is, so the tolerance in seconds applies
-    bool is_too_fast;                // for NVBench's --skip-time, on both sides
-    const char *damage;              // what is wrong with a sidecar that some run has; or NULL
+    bool is_gpu_time;   // what is measured is, so the tolerance in seconds applies
+    bool is_too_fast;   // for NVBench's --skip-time, on both sides
+    bool may_be_spike;  // in a history: it was measured once, and a spike could be as large
+    bool is_usual;      // there: it has been as much worse, for as long, and come back
+    const char *damage; // what is wrong with a sidecar that some run has; or NULL
     const struct Row *next_metric;   // the same state by another metric; see MetricRole
     const struct Timeline *timeline; // NULL unless the row is of a history
     const Group *group;
@@ -125,6 +129,7 @@ typedef struct Row {
     const Estimate *run_stats;
     uint64_t id; // as in the Series
     uint32_t occurrence;
+    uint32_t usual_rounds; // in a history, the fewest that a run of its baseline has; else 0
     Evidence evidence;
     RunList runs[SIDE_COUNT];
     const Series *series;
@@ -303,6 +308,9 @@ bool row_is_kernel(const Row *row);
 // How many of the side's runs have the row's state or were meant to measure it. Another shard was
 // not, nor was a round that selected other states.
 size_t row_count_expected(const Row *row, Side side);
+// Whether a history's latest run has the row in its first round, and in as many as usual. Further
+// rounds are there to settle a doubt, and may leave it out.
+bool row_has_usual_rounds(const Row *row);
 // A state as its program wrote it, before any alias. That is how the program knows it.
 typedef struct {
     const Result *result;
@@ -340,6 +348,8 @@ void row_describe_within(const Row *row, int room, Buf *out);
 
 // The index of the one axis that a typed name fits best; SIZE_MAX if there is none.
 size_t axis_find(const Group *group, const char *typed);
+// Clears the flag of each row that fails the filter. For a group of the shown metric.
+void group_apply_filter(const Group *group, const AxisFilter *filter, bool *passes);
 // The id, or NO_DEVICE on a side that has none.
 int group_device_id(const Group *group, Side side);
 // Whether it is the only benchmark in CMP's runs of its file; or in REF's, if CMP has none.

@@ -7,6 +7,7 @@
 
 #include "core/judge/row.h"
 #include "core/stats/movements.h"
+#include "core/stats/trend.h"
 
 // The GPU, the driver or the host differs from that of the run before, or between the run's rounds.
 typedef struct {
@@ -24,6 +25,14 @@ typedef struct {
     float level, spread, error;
 } RoundFigures;
 
+// A move to a worse level that no change of machine explains. Its figures are logarithms like
+// `worsening`, and leave out what later changes of machine did.
+typedef struct {
+    uint32_t run, last_run; // of its first step and its last, which differ for a creep
+    float size;             // as much of it as is left
+    float left, least_left; // how far the row now is above the level before it, and the least since
+} Rise;
+
 typedef struct Timeline {
     // Of the metric as it is shown. A run that was given as NEW is not one of the series, but its
     // value follows theirs.
@@ -31,8 +40,19 @@ typedef struct Timeline {
     size_t run_count; // with NEW; a suite of a data.js may end before its history does
     const Movement *movements;
     size_t movement_count;
+    const SeriesLevel
+        *plateaus; // the levels, and those at zero or of a first run that stands alone
+    const Rise *rises;
+    size_t plateau_count, rise_count;
+    float sign; // 1 if a rise in the values is worse, and else -1
+    // The largest moves for the worse that came back after one run and after two, as logarithms.
+    float spikes[2];
+    float spike_of_file;                   // the first of those, over all its rows
+    uint32_t past_count;                   // the runs before the latest that have a value
     MachineChanges machine_changes;        // shared by the rows of a group
     uint32_t baseline_start, baseline_end; // the runs that the baseline is from
+    Trend trend;                           // that the baseline was cut for, if any
+    bool creeps;                           // that is for the worse, and still goes on
     bool is_retired;                       // the state had already gone before the latest run
     bool is_partial;    // shown while runs are still being read; from summaries, to be quick
     const char *damage; // what is wrong with some run's sidecar; or NULL
@@ -59,6 +79,33 @@ static inline RoundFigures timeline_figures(const Timeline *timeline, size_t rou
     return run_range_has(timeline->rounds, round)
                ? timeline->stored_figures[round - timeline->rounds.first]
                : (RoundFigures){NAN, NAN, NAN};
+}
+
+// As series_value, but minus infinity for a count of zero.
+static inline float row_value_in_run(const Row *row, size_t run) {
+    float value = series_value(&row->timeline->series, run);
+    if (!isnan(value))
+        return value;
+    for (size_t i = row_first_round(row, run); i < row_first_round(row, run + 1); i++)
+        if (timeline_figures(row->timeline, i).level == 0)
+            return -INFINITY;
+    return NAN;
+}
+
+// The last run before `end` for which that is not NAN; SIZE_MAX if there is none.
+static inline size_t row_previous_run(const Row *row, size_t end) {
+    RunRange runs = run_range_overlap(row->timeline->series.span, (RunRange){0, end});
+    for (size_t run = runs.end; run-- > runs.first;)
+        if (!isnan(row_value_in_run(row, run)))
+            return run;
+    return SIZE_MAX;
+}
+
+// The logarithm of the plateau that a run is on; NAN before the row's first value.
+static inline double timeline_level_at(const Timeline *timeline, size_t run) {
+    if (!timeline->plateau_count || run < timeline->plateaus->start)
+        return NAN;
+    return timeline->plateaus[levels_search(timeline->plateaus, timeline->plateau_count, run)].mean;
 }
 
 // From the first level to the latest, as a fraction; NAN if the row has no level.

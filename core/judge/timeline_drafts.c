@@ -3,6 +3,8 @@
 #include "core/base/text.h"
 #include "core/judge/measure.h"
 #include "core/judge/noise.h"
+#include "core/judge/rises.h"
+#include "core/judge/spikes.h"
 
 // What one round of a benchmark ran on.
 typedef struct {
@@ -146,8 +148,9 @@ void drafts_measure(const Drafts *all, size_t index) {
     row_measure(&whole, all->metric, &scratch);
     NoiseKind kind = row_measure_rounds(&whole, !all->runs->is_partial, draft->figures, &scratch);
     set_values(draft, &whole);
+    draft->timeline->sign = (float)row_shown_sign(&whole);
     Unit unit = row_metric(&whole)->unit;
-    bool is_exact = unit == UNIT_COUNT || unit == UNIT_BYTES;
+    bool is_exact = unit == UNIT_COUNT || unit == UNIT_BYTES || row_metric(&whole)->is_peak;
     *draft->contrast = is_exact ? (Contrast){.kind = NOISE_EXACT} : contrast_for_fit(draft, kind);
     if (unit != UNIT_SECONDS)
         mark_zeros(draft, &whole);
@@ -241,11 +244,16 @@ void drafts_finish(const Drafts *all, Arena *arena) {
         segment_group(all->list.items + first, &noise[g], &model, family, host_variance, arena);
     size_t rounds = all->list.count ? row_first_round(all->list.items->row, all->runs->count) : 0;
     GpuCheck *checks = mem_zeroed(rounds, sizeof *checks);
-    for (size_t i = 0; i < all->list.count; i++) {
-        const Draft *draft = &all->list.items[i];
-        draft->timeline->damage = draft->damage ? arena_string(arena, draft->damage) : NULL;
+    float largest_spike = 0;
+    for (const Draft *draft = all->list.items; draft < vec_end(&all->list); draft++) {
         draft->row->timeline = draft->timeline;
-        baseline_choose(draft->row, draft->timeline, all->runs, checks, arena);
+        largest_spike = timeline_find_spikes(draft->timeline, draft->row, largest_spike);
+    }
+    for (const Draft *draft = all->list.items; draft < vec_end(&all->list); draft++) {
+        draft->timeline->damage = draft->damage ? arena_string(arena, draft->damage) : NULL;
+        draft->timeline->spike_of_file = largest_spike;
+        timeline_find_rises(draft->timeline, draft->row, arena);
+        baseline_choose(draft->row, draft->timeline, all->runs, family, checks, arena);
         if (all->runs->is_padded)
             drop_first_run(draft->timeline);
     }

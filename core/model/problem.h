@@ -10,17 +10,20 @@
 #include <stdint.h>
 
 // The gravest first. The word is the one that labels a gate's reasons.
-#define PROBLEM_KINDS(X)                                                                   \
-    X(UNREADABLE, "unreadable")     /* an input, or it is out of date */                   \
-    X(DAMAGED, "damaged")           /* the samples of a row */                             \
-    X(UNCOVERED, "not covered")     /* what the command line asked for was not judged */   \
-    X(INCOMPARABLE, "incomparable") /* it was read, but says nothing of better or worse */ \
-    X(SLOWER, "slower")                                                                    \
-    X(FAILED, "failed")             /* or crashed, or vanished */                          \
-    X(INCONCLUSIVE, "inconclusive") /* it looks worse, and only another run can tell */    \
-    X(UNDECIDED, "undecided")       /* its interval reaches a slowdown */                  \
-    X(TOLERATED, "tolerated")       /* it passes only by its benchmark's own tolerance */  \
-    X(UNGATED, "not gated")         /* a metric that no gate covers is worse */            \
+#define PROBLEM_KINDS(X)                                                                           \
+    X(UNREADABLE, "unreadable")     /* an input, or it is out of date */                           \
+    X(DAMAGED, "damaged")           /* the samples of a row */                                     \
+    X(UNCOVERED, "not covered")     /* what the command line asked for was not judged */           \
+    X(INCOMPARABLE, "incomparable") /* it was read, but says nothing of better or worse */         \
+    X(SLOWER, "slower")                                                                            \
+    X(FAILED, "failed")             /* or crashed, or vanished */                                  \
+    X(OPEN, "open")                 /* a history's slowdown that is neither mended nor accepted */ \
+    X(INCONCLUSIVE, "inconclusive") /* it looks worse, and only another run can tell */            \
+    X(UNDECIDED, "undecided")       /* its interval reaches a slowdown */                          \
+    X(ACCEPTED, "accepted")         /* by an entry of the config file */                           \
+    X(TOLERATED, "tolerated")       /* it passes only by its benchmark's own tolerance */          \
+    X(UNGATED, "not gated")         /* a metric that no gate covers is worse */                    \
+    X(UNUSED, "unused entry")       /* of [[accept]], which can be deleted */                      \
     X(WARNING, "warning")
 
 typedef enum {
@@ -53,7 +56,8 @@ typedef struct {
     const struct Row *row;
     const struct Finding *finding;
     const struct Shift *shift;
-    char *cause; // NULL where what it is about says it
+    const struct Slowdown *slowdown; // of the row, if it is open
+    char *cause;                     // NULL where what it is about says it
 } Problem;
 
 typedef VEC(Problem) Problems;

@@ -1,12 +1,12 @@
 #include "core/read/toml.h"
 
 #include "core/base/map.h"
-#include "core/base/number.h"
 #include "core/base/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #define BARE_KEY "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-"
 
@@ -15,6 +15,7 @@ typedef struct {
     Error *error;
     Buf table, key, text;
     Map defined;
+    size_t item, item_count; // as in TomlEntry, for the current table; and how many there were
 } Toml;
 
 static bool accept(Toml *toml, char expected) {
@@ -150,13 +151,58 @@ static const char *scan_number(const char *at, Buf *out, TomlKind *kind) {
     return at;
 }
 
+static bool is_at_string(const Toml *toml) {
+    return *toml->at == '"' || *toml->at == '\'';
+}
+
+static bool read_any_string(Toml *toml, const TomlEntry *entry) {
+    bool is_long = toml->at[1] == *toml->at && toml->at[2] == *toml->at;
+    return (is_long ? read_long_string(toml) : read_string(toml)) ||
+           fail(toml->error, "%s: %s", entry->key, toml->error->text);
+}
+
+// Steps over a comment, and stops at the line's end.
+static bool at_line_end(Toml *toml) {
+    if (accept(toml, '#'))
+        toml->at += strcspn(toml->at, "\r\n");
+    toml->at += text_starts_with(toml->at, "\r\n");
+    return !*toml->at || *toml->at == '\n';
+}
+
+static bool accept_on_any_line(Toml *toml, char expected) {
+    while (at_line_end(toml) && *toml->at)
+        toml->at++;
+    return accept(toml, expected);
+}
+
+// The cursor is after the opening bracket.
+static bool read_strings(Toml *toml, TomlEntry *entry) {
+    entry->kind = TOML_STRINGS;
+    for (bool may_go_on = true; !accept_on_any_line(toml, ']');) {
+        if (!may_go_on || !is_at_string(toml))
+            return fail(toml->error, "%s: expected a list of strings, such as [\"a\", \"b\"]",
+                        entry->key);
+        if (!read_any_string(toml, entry))
+            return false;
+        vec_push(&entry->strings, mem_string(buf_text(&toml->text)));
+        may_go_on = accept_on_any_line(toml, ',');
+    }
+    return true;
+}
+
+bool toml_is_date(const char *text) {
+    struct tm day = {0};
+    const char *end = strlen(text) == strlen("2027-01-31") ? strptime(text, "%F", &day) : NULL;
+    int day_of_month = day.tm_mday;
+    return end && !*end && !strchr(text, ' ') && timegm(&day) != -1 && day.tm_mday == day_of_month;
+}
+
 static bool read_value(Toml *toml, TomlEntry *entry) {
-    toml->at += strspn(toml->at, " \t");
-    if (*toml->at == '"' || *toml->at == '\'') {
+    if (accept(toml, '['))
+        return read_strings(toml, entry);
+    if (is_at_string(toml)) {
         entry->kind = TOML_STRING;
-        bool is_long = toml->at[1] == *toml->at && toml->at[2] == *toml->at;
-        return (is_long ? read_long_string(toml) : read_string(toml)) ||
-               fail(toml->error, "%s: %s", entry->key, toml->error->text);
+        return read_any_string(toml, entry);
     }
     int length = (int)strcspn(toml->at, " \t\r\n#");
     buf_truncate(&toml->text, 0);
@@ -164,6 +210,12 @@ static bool read_value(Toml *toml, TomlEntry *entry) {
     if (text_equal(word.text, "true") || text_equal(word.text, "false")) {
         entry->kind = TOML_BOOLEAN;
         entry->number = *word.text == 't';
+        toml->at += length;
+        return true;
+    }
+    if (toml_is_date(word.text)) {
+        entry->kind = TOML_DATE;
+        buf_add(&toml->text, word.text);
         toml->at += length;
         return true;
     }
@@ -177,14 +229,16 @@ static bool read_value(Toml *toml, TomlEntry *entry) {
 }
 
 static bool read_header(Toml *toml, TomlEntry *entry) {
-    if (*toml->at == '[')
-        return fail(toml->error, "arrays of tables are not supported");
+    bool is_item = *toml->at == '[';
+    toml->at += is_item;
+    toml->item = is_item ? ++toml->item_count : 0;
     if (!read_key(toml))
         return false;
-    *entry = (TomlEntry){buf_text(&toml->key), .kind = TOML_TABLE};
+    entry->key = buf_text(&toml->key);
     buf_truncate(&toml->table, 0);
     buf_add(&toml->table, entry->key);
-    return accept(toml, ']') || fail(toml->error, "expected ']' after %s", entry->key);
+    return (accept(toml, ']') && (!is_item || accept(toml, ']'))) ||
+           fail(toml->error, "expected '%s' after %s", is_item ? "]]" : "]", entry->key);
 }
 
 static bool read_assignment(Toml *toml, TomlEntry *entry) {
@@ -198,37 +252,34 @@ static bool read_assignment(Toml *toml, TomlEntry *entry) {
     return valid;
 }
 
-// Steps over a comment, and stops at the line's end.
-static bool at_line_end(Toml *toml) {
-    if (accept(toml, '#'))
-        toml->at += strcspn(toml->at, "\r\n");
-    toml->at += text_starts_with(toml->at, "\r\n");
-    return !*toml->at || *toml->at == '\n';
+static bool claim_key(Toml *toml, const TomlEntry *entry) {
+    char *key = string_printf("%zu %s", entry->item, entry->key);
+    bool is_new = map_claim(&toml->defined, key);
+    free(key);
+    return is_new || fail(toml->error, "%s is defined twice", entry->key);
 }
 
-static bool read_line(Toml *toml, TomlVisitor *visit, void *context) {
+static bool read_line(Toml *toml, size_t line, TomlVisitor *visit, void *context) {
     if (at_line_end(toml))
         return true;
-    TomlEntry entry = {0};
+    TomlEntry entry = {.kind = TOML_TABLE, .line = line};
     buf_truncate(&toml->key, 0);
-    if (!(accept(toml, '[') ? read_header(toml, &entry) : read_assignment(toml, &entry)))
-        return false;
-    if (!at_line_end(toml))
-        return fail(toml->error, "unexpected text after %s", entry.key);
-    if (!map_claim(&toml->defined, entry.key))
-        return fail(toml->error, "%s is defined twice", entry.key);
-    return visit(context, &entry, toml->error);
+    bool valid = accept(toml, '[') ? read_header(toml, &entry) : read_assignment(toml, &entry);
+    entry.item = toml->item;
+    valid = valid &&
+            (at_line_end(toml) || fail(toml->error, "unexpected text after %s", entry.key)) &&
+            claim_key(toml, &entry) && visit(context, &entry, toml->error);
+    strings_release(&entry.strings);
+    return valid;
 }
 
 bool toml_read(const char *text, size_t length, TomlVisitor *visit, void *context, Error *error) {
     Toml toml = {text, .error = error};
-    const char *entry = text;
-    bool valid;
-    while ((valid = read_line(&toml, visit, context)) && *toml.at)
-        entry = ++toml.at;
     size_t line = 1;
-    for (const char *at = text; at < entry; at++)
-        line += *at == '\n';
+    bool valid;
+    for (const char *at = text; (valid = read_line(&toml, line, visit, context)) && *toml.at;)
+        for (toml.at++; at < toml.at; at++)
+            line += *at == '\n';
     if (valid && toml.at != text + length)
         valid = fail(error, "a NUL byte");
     buf_release(&toml.table);
@@ -236,4 +287,27 @@ bool toml_read(const char *text, size_t length, TomlVisitor *visit, void *contex
     buf_release(&toml.text);
     map_release(&toml.defined);
     return valid || fail(error, "line %zu: %s", line, error->text);
+}
+
+bool toml_fraction(const TomlEntry *entry, double *value) {
+    *value = entry->number;
+    return toml_is_number(entry) ||
+           (entry->kind == TOML_STRING && text_ends_with(entry->string, "%") &&
+            parse_fraction(entry->string, value));
+}
+
+void toml_write_string(const char *text, Buf *out) {
+    buf_add_char(out, '"');
+    for (; *text; text++) {
+        if (iscntrl((unsigned char)*text))
+            buf_printf(out, "\\u%04x", (unsigned)*text);
+        else
+            buf_printf(out, "%s%c", strchr("\"\\", *text) ? "\\" : "", *text);
+    }
+    buf_add_char(out, '"');
+}
+
+Label toml_float(double value) {
+    Label text = format_exact(value);
+    return label_printf("%.40s%s", text.text, strpbrk(text.text, ".ei") ? "" : ".0");
 }

@@ -76,6 +76,8 @@ CELL(file_cell, add_text, cell_row(cell)->group->file)
 CELL(benchmark_cell, add_text, cell_row(cell)->group->name)
 CELL(occurrence_cell, add_number, cell_row(cell)->occurrence)
 CELL(status_cell, add_text, status_word(cell_row(cell)->verdict.status))
+CELL(accepted_cell, add_text,
+     cell_row(cell)->judgement.accepted ? cell_row(cell)->judgement.accepted->reason : NULL)
 CELL(reason_cell, add_text, reason_info(cell_row(cell)->verdict.reason)->code)
 CELL(diff_cell, add_number, cell_row(cell)->verdict.diff)
 CELL(center_cell, add_number, cell_row(cell)->verdict.sides[i].interval.center)
@@ -295,6 +297,8 @@ static Table csv_rows(const Selection *selection) {
     add_column(&table, NULL, "occurrence", COLUMN_OF_FIGURES, occurrence_cell, 0);
     modes[mode_of(selection)->kind].add_row_columns(&table);
     table_add_labels(&table, "state_label"); // "label" would rename the column of such an axis
+    if (selection->rows->cover.entries.count)
+        add_column(&table, NULL, "accepted", COLUMN_OF_NAMES, accepted_cell, 0);
     rename_clashing_axes(&table);
     return table;
 }

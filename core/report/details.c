@@ -233,7 +233,8 @@ static void describe_uncompared(const Selection *selection, const Section *secti
     group_append_devices(section->group, " on ", line);
     for (size_t i = 0; i < rows->count && section->group->axis_count && count <= STATES_NAMED;
          i++) {
-        if (rows->rows[i]->verdict.status == status && !row_reads_failed(rows->rows[i])) {
+        if (rows->rows[i]->verdict.status == status && !row_reads_failed(rows->rows[i]) &&
+            !rows->rows[i]->judgement.accepted) {
             buf_add(line, named++ ? "; " : ": ");
             row_describe(rows->rows[i], line);
         }

@@ -125,6 +125,10 @@ static void timeline_member(Buf *out, const Timeline *timeline, size_t run_count
     buf_add(out, "]}");
 }
 
+static void acceptance_member(Buf *out, const Acceptance *entry) {
+    json_string_member(out, "accepted", entry ? entry->reason : NULL);
+}
+
 static void index_member(Buf *out, const char *key, size_t variant) {
     json_number_member(out, key, variant == NO_VARIANT ? NAN : (double)variant);
 }
@@ -173,6 +177,7 @@ static void write_row(Buf *out, const Selection *selection, const Row *first) {
         row_describe_failure(row, &failure);
     json_string_member(out, "failure", failure.data);
     buf_release(&failure);
+    acceptance_member(out, row->judgement.accepted);
     Strings notes = {0};
     explain_caveats(row, &notes);
     json_write_key(out, "warnings");
@@ -269,6 +274,7 @@ static void write_finding(Buf *out, const Finding *finding) {
     range_member(out, "changes", finding->changes);
     range_member(out, "fixed_cost", finding->fixed_cost);
     json_string_member(out, "status", status_word(finding->status));
+    acceptance_member(out, finding_acceptance(finding));
     buf_add(out, "}");
 }
 
@@ -320,6 +326,9 @@ static void write_conclusion(Buf *out, const Conclusion *conclusion) {
     json_number_member(out, "undecided", (double)rows->undecided);
     json_number_member(out, "failed", (double)rows->failed);
     json_number_member(out, "inconclusive", (double)rows->inconclusive);
+    json_number_member(out, "accepted", (double)rows->accepted);
+    json_number_member(out, "open",
+                       (double)problems_count(&conclusion->problems, PROBLEM_BIT(OPEN)));
     json_write_key(out, "rerun");
     json_write_strings(out, &conclusion->reruns, " ");
     buf_add(out, "}");
@@ -408,6 +417,10 @@ static void write_event(Buf *out, const Selection *selection, const HistoryEvent
     json_string_member(out, "status", status_word(event->status));
     json_number_member(out, "steps", event->steps);
     json_number_member(out, "last_run", event->kind == EVENT_CREEP ? event->other_run : event->run);
+    Resolution resolution = event_resolution(event, &selection->rows->cover);
+    json_write_key(out, "open");
+    buf_add(out, resolution.is_open ? "true" : "false");
+    acceptance_member(out, resolution.accepted);
     event_bisect_command(selection, event, &command);
     json_string_member(out, "bisect", command.data);
     buf_release(&command);

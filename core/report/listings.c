@@ -49,9 +49,14 @@ static bool write_setting(void *out, const TomlEntry *entry, Error *error) {
     if (entry->kind == TOML_TABLE)
         return true;
     json_separate(out, "\n ");
-    write_clean_string(out, entry->key);
+    const char *member = entry->key + strcspn(entry->key, ".");
+    write_clean_string(out, entry->item
+                                ? label_printf(ACCEPT_TABLE ".%zu%s", entry->item - 1, member).text
+                                : entry->key);
     buf_add(out, ": ");
-    if (entry->kind == TOML_STRING)
+    if (entry->kind == TOML_STRINGS)
+        json_write_strings(out, &entry->strings, " ");
+    else if (entry->kind == TOML_STRING || entry->kind == TOML_DATE)
         write_clean_string(out, entry->string);
     else if (entry->kind == TOML_BOOLEAN)
         buf_add(out, entry->number > 0 ? "true" : "false");

@@ -14,18 +14,22 @@ static Block *add_essential(Block *root) {
     return block_add(root, BLOCK_PARAGRAPH, TIER_ESSENTIAL);
 }
 
+static void add_count(Block *line, size_t count, const char *word, Status status, bool *is_first) {
+    if (!count)
+        return;
+    block_text(line, TEXT_OWN, *is_first ? "" : ", ");
+    block_printf(line, "%zu %s", count, word)->status = status;
+    *is_first = false;
+}
+
 void add_counts(Block *line, const Totals *totals, StatusSet statuses) {
-    const char *separator = "";
-    for (Status status = 0; status <= STATUS_COUNT; status++) {
-        bool is_failed = status == STATUS_COUNT;
-        size_t count = is_failed ? totals_failed(totals) : totals_shown(totals, status);
-        if (!count || !status_set_has(statuses, is_failed ? STATUS_UNKNOWN : status))
-            continue;
-        block_text(line, TEXT_OWN, separator);
-        block_printf(line, "%zu %s", count, is_failed ? "failed" : status_key(status))->status =
-            is_failed ? STATUS_SLOW : status;
-        separator = ", ";
-    }
+    bool is_first = true;
+    for (Status status = 0; status < STATUS_COUNT; status++)
+        if (status_set_has(statuses, status))
+            add_count(line, totals_shown(totals, status), status_key(status), status, &is_first);
+    add_count(line, totals_accepted(totals, statuses), "accepted", ACCEPTED_LOOK, &is_first);
+    if (status_set_has(statuses, STATUS_UNKNOWN))
+        add_count(line, totals_failed(totals), "failed", STATUS_SLOW, &is_first);
 }
 
 void add_benchmark(Block *line, const Group *group) {
@@ -167,7 +171,7 @@ static void add_region(Block *item, const Highlight *highlight) {
     if (*highlight->change) {
         TextSpan *change = block_text(item, TEXT_OWN, highlight->change);
         change->is_strong = true;
-        change->status = highlight->is_minor ? STATUS_SAME : highlight->status;
+        change->status = highlight_look(highlight);
         block_printf(item, " ");
     }
     add_benchmark(item, group);
@@ -190,14 +194,17 @@ static void add_highlight(Block *list, const Highlight *highlight, Priority prio
     if (highlight->region.group)
         add_region(item, highlight);
     add_clause(item, highlight->region.group ? ", " : "", highlight->nature);
+    if (highlight->resolution.accepted)
+        add_clause(item, ", accepted: ", highlight->resolution.accepted->reason);
+    block_printf(item, "%s", highlight->resolution.is_open ? ", still open" : "");
     Buf command = {0};
-    if (highlight->event &&
+    if (highlight->event && !highlight->resolution.accepted &&
         event_bisect_command(list->document->selection, highlight->event, &command)) {
         block_printf(item, ". To find the commit: ");
         block_take(item, TEXT_CODE, &command);
     }
     if (highlight->variant == NO_VARIANT)
-        item->status = highlight->is_minor ? STATUS_SAME : highlight->status;
+        item->status = highlight_look(highlight);
 }
 
 // Only so many pictures come before the rows that changed.
@@ -280,7 +287,7 @@ static Changes find_changes(Document *document, Status status) {
     Map seen = {0};
     for (size_t i = 0; i < document->selection->visible.count && !ranked[i].rank; i++) {
         const Row *row = ranked[i].row;
-        if (row_worst_pair(row)->verdict.status != status)
+        if (row_worst_pair(row)->verdict.status != status || row->judgement.accepted)
             continue;
         void **slot = map_slot(
             &seen, label_printf("%llx", (unsigned long long)row->group->benchmark_id).text);

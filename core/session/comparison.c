@@ -65,6 +65,7 @@ void rows_unref(RowsRef *rows) {
     vec_release(&rows->files);
     vec_release(&rows->groups);
     vec_release(&rows->others);
+    cover_release(&rows->cover);
     free(rows);
 }
 
@@ -179,6 +180,15 @@ static void fit_noise_if_due(Comparison *comparison) {
     parallel_for(comparison->inputs->files.count, comparison->jobs, apply_noise, comparison);
 }
 
+// Three variants or more are gated as pairs, which are comparisons of their own.
+static void cover_rows(Comparison *comparison) {
+    RowsRef *rows = comparison->rows;
+    if (!comparison_is_busy(comparison) && comparison->variants.count == SIDE_COUNT &&
+        !comparison->variants.is_browsing)
+        cover_update(&rows->cover, comparison->criteria.acceptances, rows->groups.items,
+                     rows->groups.count);
+}
+
 // Leaves a task running for the file set only if the current criteria need new rows.
 static void schedule(Comparison *comparison, size_t set) {
     FileSlot *slot = &comparison->slots[set];
@@ -253,8 +263,10 @@ static void note_lost_rounds(Comparison *comparison, size_t set) {
     for (size_t variant = 0; variant < comparison->variants.count; variant++)
         lost[variant] = count_lost_rounds(comparison, variant, set);
     const Groups *groups = &comparison->slots[set].rows->groups;
+    bool has_first_round = file_set_has_first_round(&comparison->inputs->files.items[set],
+                                                    comparison_side(comparison, CMP)->source);
     for (size_t i = 0; i < groups->count; i++)
-        group_note_lost_rounds(groups->items[i], lost[groups->items[i]->variant]);
+        group_note_lost_rounds(groups->items[i], lost[groups->items[i]->variant], has_first_round);
 }
 
 static void finish_judging(Comparison *comparison, JudgeTask *task) {
@@ -352,6 +364,7 @@ static bool take_finished(Comparison *comparison) {
 static void publish_and_fit(Comparison *comparison) {
     publish_rows(comparison);
     fit_noise_if_due(comparison);
+    cover_rows(comparison);
 }
 
 bool comparison_collect(Comparison *comparison) {
@@ -392,4 +405,5 @@ void comparison_set_criteria(Comparison *comparison, const Criteria *criteria) {
     comparison->rows->revision++;
     schedule_all(comparison);
     fit_noise_if_due(comparison); // the work that it waited for may have been abandoned
+    cover_rows(comparison);
 }

@@ -2,6 +2,7 @@
 // inside comparison_collect, comparison_wait and comparison_set_criteria, on the calling thread.
 #pragma once
 
+#include "core/accept/cover.h"
 #include "core/session/variants.h"
 
 // All the rows that a comparison has at one moment. It is reference-counted, and keeps its groups,
@@ -13,7 +14,8 @@ typedef struct {
     VEC(FileRows *) files;
     VEC(const Group *) groups; // of all the files, in input order
     size_t row_count;
-    Groups others; // of the metrics that are not shown
+    Groups others;  // of the metrics that are not shown
+    Covering cover; // empty while the comparison is busy
 } RowsRef;
 
 // The caller owns the one reference, and adds the files before it shares them.

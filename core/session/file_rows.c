@@ -12,8 +12,9 @@
 
 typedef VEC(Row *) Rows;
 
-// In a history the metric may have changed before, in runs that are no change points of the time.
-// So its baseline is just the two newest runs that have the state.
+// In a history a watched metric may have changed before, in runs that are no change points of the
+// time. It is not worth a timeline, so its baseline is just the two newest runs that have the
+// state.
 static const Timeline *recent_baseline(const Row *row, Arena *arena) {
     enum { RUNS = 2 };
     RunRange span = row_span(row, REF);
@@ -44,7 +45,8 @@ static Group *copy_group(const Rows *shown, const char *metric, MetricRole role,
             .occurrence = row->occurrence,
             .evidence = evidence_none(),
             .series = row->series,
-            .timeline = row->timeline && role != METRIC_NAMED ? recent_baseline(row, arena) : NULL,
+            .timeline =
+                row->timeline && role == METRIC_WATCHED ? recent_baseline(row, arena) : NULL,
         };
         while (row->next_metric)
             row = (Row *)row->next_metric;
@@ -215,13 +217,8 @@ static void measure_draft(void *context, size_t index) {
         drafts_measure(&maker->drafts, index);
 }
 
-// The groups are all of one metric.
-static void prepare_metric(Maker *maker, const Groups *groups, const char *metric) {
-    Derivation derivation = NOT_DERIVED;
-    if (!metric_is_main(metric))
-        derivation = derivation_by_vote((const Group *const *)groups->items, groups->count, metric);
-    for (size_t i = 0; i < groups->count; i++)
-        groups->items[i]->derivation = derivation;
+// For this and the next, the groups are all of one metric.
+static void add_timelines(Maker *maker, const Groups *groups, const char *metric) {
     if (!maker->runs->history.count || !groups->count)
         return;
     maker->drafts = drafts_new(groups, &maker->runs->history, metric, &maker->rows->arena);
@@ -229,6 +226,33 @@ static void prepare_metric(Maker *maker, const Groups *groups, const char *metri
     if (!*maker->abandoned)
         drafts_finish(&maker->drafts, &maker->rows->arena);
     drafts_release(&maker->drafts);
+}
+
+static void prepare_metric(Maker *maker, const Groups *groups, const char *metric) {
+    Derivation derivation = NOT_DERIVED;
+    if (!metric_is_main(metric))
+        derivation = derivation_by_vote((const Group *const *)groups->items, groups->count, metric);
+    for (size_t i = 0; i < groups->count; i++)
+        groups->items[i]->derivation = derivation;
+    add_timelines(maker, groups, metric);
+}
+
+static void add_timelines_of_memory(Maker *maker) {
+    const Groups *others = &maker->rows->others;
+    Map seen = {0};
+    for (size_t first = 0; first < others->count; first++) {
+        const char *metric = others->items[first]->metric;
+        if (others->items[first]->role != METRIC_MEMORY || !map_claim(&seen, metric))
+            continue;
+        Groups own = {0};
+        for (size_t i = first; i < others->count; i++)
+            if (others->items[i]->role == METRIC_MEMORY &&
+                text_equal(others->items[i]->metric, metric))
+                vec_push(&own, others->items[i]);
+        add_timelines(maker, &own, metric);
+        vec_release(&own);
+    }
+    map_release(&seen);
 }
 
 static void add_named_metric(Maker *maker, const char *metric) {
@@ -257,6 +281,7 @@ static void add_other_metrics(Maker *maker) {
     for (size_t i = 0; i < rows->groups.count && metric_is_main(criteria->metric); i++)
         groups_for_unnamed_metrics(rows->groups.items[i], gates_memory, &rows->arena,
                                    &rows->others);
+    add_timelines_of_memory(maker);
 }
 
 NoiseModel groups_fit_noise(const Group *const *groups, size_t count, size_t variant,

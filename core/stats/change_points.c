@@ -35,12 +35,12 @@ typedef struct {
     VEC(Split) splits;
 } Search;
 
-double series_variance(const TimeSeries *series, double *freedom) {
+static double successive_variance(const TimeSeries *series, double *freedom) {
     // Two thirds of all normal values are within about one standard deviation.
     static const double LIMIT = 3.5, FREEDOM_PER_DIFFERENCE = 2.0 / 3;
     RunRange runs = series_runs(series);
-    double *steps = mem_zeroed(run_range_length(runs) + 1, sizeof *steps), last = NAN, sum = 0,
-           kept = 0;
+    double *steps = mem_zeroed(run_range_length(runs) + 1, sizeof *steps);
+    double last = NAN, sum = 0, kept = 0;
     size_t found = 0;
     for (size_t run = runs.first; run < runs.end; run++) {
         double value = series_value(series, run);
@@ -58,8 +58,30 @@ double series_variance(const TimeSeries *series, double *freedom) {
     return found > 1 ? sum / kept : 0;
 }
 
+// The differences of differences have three times the variance of those themselves.
+double series_variance_about_slope(const TimeSeries *series, double *freedom) {
+    RunRange runs = series_runs(series);
+    float *steps = mem_zeroed(run_range_length(runs) + 1, sizeof *steps), last = NAN;
+    for (size_t run = runs.first; run < runs.end; run++) {
+        float value = series_value(series, run);
+        steps[run - runs.first] = value - last;
+        last = isnan(value) ? last : value;
+    }
+    double variance = successive_variance(&(TimeSeries){steps, runs, .count = runs.end}, freedom);
+    free(steps);
+    return variance / 3;
+}
+
+// The second estimate is the less precise, so it counts only where a slope dominates the first.
+double series_variance(const TimeSeries *series, double *freedom) {
+    static const double DOMINATES = 6;
+    double other_freedom, about_slope = series_variance_about_slope(series, &other_freedom);
+    double variance = successive_variance(series, freedom);
+    return other_freedom >= 2 && variance > DOMINATES * about_slope ? about_slope : variance;
+}
+
 // A coarse timer can give most runs the very same value, so the prior also sets a floor.
-static double moderated(const TimeSeries *series, double squares, double freedom) {
+double series_moderated(const TimeSeries *series, double squares, double freedom) {
     double variance = (series->prior_freedom * series->prior_variance + squares) /
                       (series->prior_freedom + freedom);
     return greater(variance, series->prior_variance / 4);
@@ -120,7 +142,7 @@ static Search search_new(TimeSeries *series, double family, Arena *scratch) {
     Search search = {series, arena_zeroed(scratch, room, sizeof(uint32_t)),
                      arena_zeroed(scratch, room, sizeof(double)),
                      arena_zeroed(scratch, room, sizeof(double)),
-                     .variance = moderated(series, freedom * variance, freedom)};
+                     .variance = series_moderated(series, freedom * variance, freedom)};
     take_points(&search);
     // Bonferroni's correction, for every place in every series.
     search.own_alpha = FAMILY_ALPHA / family / greater((double)search.count - 3, 1);
@@ -254,7 +276,7 @@ static void test_split(const Search *search, Split *split, size_t start, size_t 
     double squares = residual_squares(search, start, split->position) +
                      residual_squares(search, split->position, end) + borrowed * search->variance +
                      outlier_squares(search, start, split->position, end, step, &freedom);
-    double variance = moderated(search->series, squares, freedom);
+    double variance = series_moderated(search->series, squares, freedom);
     split->t = step / sqrt(level_variance(search, variance, split->position - start) +
                            level_variance(search, variance, end - split->position));
     double alpha = search->own_alpha;
@@ -452,9 +474,10 @@ static void share_change_points(Search *searches, size_t count) {
 static SeriesLevel level_of(const Search *search, size_t index) {
     size_t start = level_start(search, index), end = level_start(search, index + 1);
     double squares = residual_squares(search, start, end) + 2 * search->variance;
-    return (SeriesLevel){index ? search->splits.items[index - 1].run : 0,
-                         search->origin + mean_of(search, start, end),
-                         sqrt(moderated(search->series, squares, (double)(end - start) + 1))};
+    return (SeriesLevel){
+        index ? search->splits.items[index - 1].run : 0,
+        search->origin + mean_of(search, start, end),
+        sqrt(series_moderated(search->series, squares, (double)(end - start) + 1))};
 }
 
 static void publish(Search *search, Arena *arena) {
@@ -493,12 +516,18 @@ void change_points_find(TimeSeries *const *series, size_t count, double family, 
     arena_release(&scratch);
 }
 
-size_t series_level_at(const TimeSeries *series, size_t run) {
+size_t levels_search(const SeriesLevel *levels, size_t count, size_t run) {
     size_t level = 0;
-    for (size_t left = series->level_count; left > 1; left -= left / 2)
-        if (series->levels[level + left / 2].start <= run)
-            level += left / 2;
+    while (count > 1) {
+        size_t half = count / 2;
+        level += levels[level + half].start <= run ? half : 0;
+        count -= half;
+    }
     return level;
+}
+
+size_t series_level_at(const TimeSeries *series, size_t run) {
+    return levels_search(series->levels, series->level_count, run);
 }
 
 size_t series_level_end(const TimeSeries *series, size_t level) {

@@ -49,13 +49,22 @@ static inline RunRange series_runs(const TimeSeries *series) {
 }
 
 // The variance of one run, from the differences between successive runs (von Neumann's estimator),
-// without the few largest, which are steps and spikes. Sets its degrees of freedom, which may be 0.
+// without the few largest, which are steps and spikes, and without a slope. Sets its degrees of
+// freedom, which may be 0.
 double series_variance(const TimeSeries *series, double *freedom);
+
+// The same from second differences (Gasser, Sroka and Jennen-Steinmetz), which a slope leaves
+// alone.
+double series_variance_about_slope(const TimeSeries *series, double *freedom);
+// Smyth's moderated variance: a sum of squares, and the series' prior as more degrees of freedom.
+double series_moderated(const TimeSeries *series, double squares, double freedom);
 
 // Segments the series of one benchmark, which have the same runs and tend to change in the same
 // ones. False alarms are controlled over `family` series in all. The results go in the arena.
 void change_points_find(TimeSeries *const *series, size_t count, double family, Arena *arena);
 
+// The index of the last of the levels that starts no later than the run; or 0.
+size_t levels_search(const SeriesLevel *levels, size_t count, size_t run);
 // The index of the level that a run is in. The series must have a level.
 size_t series_level_at(const TimeSeries *series, size_t run);
 // The first run after a level.

@@ -193,7 +193,7 @@ static void status_cell(Cell *cell) {
         return;
     bool is_renamed =
         ambiguous_word && !cell->table->is_on_screen && row->verdict.status == STATUS_AMBG;
-    cell->status = row_reads_failed(row) ? STATUS_SLOW : row->verdict.status;
+    cell->status = row_status_look(row);
     if (is_renamed)
         cell->status = STATUS_UNKNOWN;
     buf_add(&cell->text, is_renamed ? ambiguous_word : row_status_word(row));

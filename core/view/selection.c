@@ -156,19 +156,27 @@ static void start_search(const Selection *selection, Finder *finder, const Row *
 // Marked rows get no findings: a search among rows chosen for their change has selection bias.
 void selection_start_search(Selection *selection, Finder *finder) {
     selection->is_searching_scope = selection->is_searched = false;
+    selection->gated.count = 0;
+    vec_reserve(&selection->gated, selection->scope.count);
+    for (size_t i = 0; i < selection->scope.count; i++)
+        if (!selection->rows->cover.has_accepted_rows ||
+            !selection->scope.items[i]->judgement.accepted)
+            selection->gated.items[selection->gated.count++] = selection->scope.items[i];
     start_search(selection, finder, selection->counted.items,
                  selection->view->marked.count ? 0 : selection->counted.count);
 }
 
-// Where a display filter has narrowed the findings, the conclusion needs a search of its own.
+// Where a display filter has narrowed the findings, or they hold accepted rows, the conclusion
+// needs a search of its own.
 bool selection_search(Selection *selection, Finder *finder, size_t effort) {
     if (!selection->is_searching_scope) {
         if (!finder_work(finder, effort, &selection->findings))
             return false;
-        if (!selection->view->marked.count && selection->counted.count == selection->scope.count)
+        if (!selection->view->marked.count && selection->counted.count == selection->scope.count &&
+            selection->gated.count == selection->scope.count)
             return selection->is_searched = true;
         selection->is_searching_scope = true;
-        start_search(selection, finder, selection->scope.items, selection->scope.count);
+        start_search(selection, finder, selection->gated.items, selection->gated.count);
     }
     return selection->is_searched = finder_work(finder, effort, &selection->scope_findings);
 }
@@ -189,6 +197,7 @@ void selection_release(Selection *selection) {
     vec_release(&selection->bad_sidecars);
     vec_release(&selection->counted);
     vec_release(&selection->scope);
+    vec_release(&selection->gated);
     findings_release(&selection->scope_findings);
     findings_release(&selection->findings);
     vec_release(&selection->gpu_time.kernels);

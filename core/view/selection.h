@@ -45,8 +45,9 @@ typedef struct {
     // The rows that the regex, the benchmarks and the axis filters leave, whatever the display
     // filters: the focus, the marks, the statuses and the least %Diff. In input order.
     VEC(const Row *) scope;
+    VEC(const Row *) gated; // of those, the ones that no entry accepts; set when a search starts
     bool is_searching_scope, is_searched;
-    Findings scope_findings;        // if `is_searching_scope`; else they are the same as the next
+    Findings scope_findings;        // of `gated`, if `is_searching_scope`; else the next serve
     Findings findings;              // in the counted rows; none until all are judged
     HistoryEvents events;           // likewise, in a history
     Totals totals;                  // in focus

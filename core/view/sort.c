@@ -67,6 +67,7 @@ enum {
     RANK_SLOW,
     RANK_LOOKS_WORSE,
     RANK_SKIPPED,
+    RANK_ACCEPTED,
     RANK_FAST,
     RANK_WORSE_OVERALL,
     RANK_BETTER_OVERALL,
@@ -96,13 +97,18 @@ static bool is_newly_skipped(const Row *row) {
 }
 
 // The default order: regressions, rows that look worse by any metric, states that CMP newly skips,
-// improvements, AMBG rows, the rest.
+// accepted rows, improvements, AMBG rows, the rest.
 static void by_triage(VisibleRow *entry) {
     const Row *row = entry->row;
     Status status = row->verdict.status;
     // Only a count that came from zero, or went to it, changed and has no %Diff.
     double size = isnan(row->verdict.diff) ? INFINITY : fabs(row->verdict.diff);
-    if (status == STATUS_SLOW)
+    if (row->judgement.accepted)
+        set_rank(entry,
+                 row->next_metric && row_looks_worse(row->next_metric) ? RANK_LOOKS_WORSE
+                                                                       : RANK_ACCEPTED,
+                 size);
+    else if (status == STATUS_SLOW)
         set_rank(entry, RANK_SLOW, size);
     else if (row->verdict.rule == &rule_interval && row_looks_worse(row))
         set_rank(entry, RANK_LOOKS_WORSE, size);

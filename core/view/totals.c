@@ -6,6 +6,7 @@
 void totals_add_row(Totals *totals, const Row *row) {
     totals->counts[row->verdict.status]++;
     totals->failed[row->verdict.status] += row_reads_failed(row);
+    totals->accepted[row->verdict.status] += row->judgement.accepted != NULL;
     if (isnan(row->verdict.diff))
         return;
     totals->ratio_count++;
@@ -23,27 +24,33 @@ void totals_add(Totals *totals, const Totals *more) {
     for (Status status = 0; status < STATUS_COUNT; status++) {
         totals->counts[status] += more->counts[status];
         totals->failed[status] += more->failed[status];
+        totals->accepted[status] += more->accepted[status];
     }
     totals->ratio_count += more->ratio_count;
     totals->log_sum += more->log_sum;
 }
 
 size_t totals_shown(const Totals *totals, Status status) {
-    return totals->counts[status] - totals->failed[status];
+    return totals->counts[status] - totals->failed[status] - totals->accepted[status];
+}
+
+static size_t sum_of(const size_t counts[STATUS_COUNT], unsigned statuses) {
+    size_t rows = 0;
+    for (Status status = 0; status < STATUS_COUNT; status++)
+        rows += statuses >> status & 1 ? counts[status] : 0;
+    return rows;
 }
 
 size_t totals_failed(const Totals *totals) {
-    size_t rows = 0;
-    for (Status status = 0; status < STATUS_COUNT; status++)
-        rows += totals->failed[status];
-    return rows;
+    return sum_of(totals->failed, ~0U);
+}
+
+size_t totals_accepted(const Totals *totals, unsigned statuses) {
+    return sum_of(totals->accepted, statuses);
 }
 
 size_t totals_count(const Totals *totals, unsigned statuses) {
-    size_t rows = 0;
-    for (Status status = 0; status < STATUS_COUNT; status++)
-        rows += statuses >> status & 1 ? totals->counts[status] : 0;
-    return rows;
+    return sum_of(totals->counts, statuses);
 }
 
 size_t totals_rows(const Totals *totals) {

@@ -5,7 +5,8 @@
 
 typedef struct {
     size_t counts[STATUS_COUNT];
-    size_t failed[STATUS_COUNT]; // of those, the rows that read FAILED
+    size_t failed[STATUS_COUNT];   // of those, the rows that read FAILED
+    size_t accepted[STATUS_COUNT]; // and ACCEPTED
     size_t ratio_count;
     double log_sum;
 } Totals;
@@ -15,10 +16,11 @@ void totals_add_row(Totals *totals, const Row *row);
 void totals_add_state(Totals *totals, const Row *row);
 void totals_add(Totals *totals, const Totals *more);
 
-// What a screen or the Markdown counts under the status, since FAILED rows are counted apart.
+// What a screen or the Markdown counts under the status, without FAILED and ACCEPTED rows.
 size_t totals_shown(const Totals *totals, Status status);
 size_t totals_failed(const Totals *totals);
 // `statuses` has a bit for each Status to count.
+size_t totals_accepted(const Totals *totals, unsigned statuses);
 size_t totals_count(const Totals *totals, unsigned statuses);
 size_t totals_rows(const Totals *totals);
 // The rows that both sides have, skipped ones included.

@@ -28,6 +28,7 @@ void view_release(View *view) {
     vec_release(&view->axis_filters);
     arena_release(&view->texts);
     tolerance_settings_release(&view->tolerance_settings);
+    acceptances_release(&view->acceptances);
     view_focus_on(view, NULL, false);
 }
 
@@ -40,6 +41,7 @@ View *view_copy(const View *view) {
     copy->marked = (Marks){0};
     copy->texts = (Arena){0};
     copy->tolerance_settings = (ToleranceSettings){0};
+    copy->acceptances = (Acceptances){0};
     copy->focus.benchmark = view->focus.benchmark ? mem_string(view->focus.benchmark) : NULL;
     if (view->criteria.history.is_on) // a copy is for other runs than those that the labels name
         memset((void *)copy->criteria.labels, 0, sizeof copy->criteria.labels);
@@ -276,30 +278,13 @@ bool view_filter_applies(const View *view, const AxisFilter *filter, const Group
            text_equal(view->benchmarks.items[filter->scope], group->name);
 }
 
-// Clears the flags of the rows that fail the filter. Each distinct value is tested only once.
-static void apply_filter(const AxisFilter *filter, const Group *group, bool *passes) {
-    size_t index = axis_find(group, filter->name);
-    if (index == SIZE_MAX) {
-        memset(passes, false, group->row_count);
-        return;
-    }
-    const GroupAxis *axis = &group->axes[index];
-    bool *by_place = mem_zeroed(axis->place_count, sizeof *by_place);
-    for (size_t place = 0; place < axis->place_count; place++)
-        by_place[place] = axis_filter_passes(filter, axis->values[place]);
-    const uint32_t *places = group_places(group, index);
-    for (size_t i = 0; i < group->row_count; i++)
-        passes[i] &= by_place[places[i]];
-    free(by_place);
-}
-
 // Sets the flags of the rows that pass both the global axis filters and those of one scope.
 static void add_passing_rows(const View *view, int scope, const Group *group, bool *passes) {
     bool *these = memset(mem_resize(NULL, group->row_count, sizeof *these), true, group->row_count);
     for (size_t i = 0; i < view->axis_filters.count; i++) {
         const AxisFilter *filter = &view->axis_filters.items[i];
         if (filter->scope == EVERY_BENCHMARK || filter->scope == scope)
-            apply_filter(filter, group, these);
+            group_apply_filter(group, filter, these);
     }
     for (size_t i = 0; i < group->row_count; i++)
         passes[i] |= these[i];

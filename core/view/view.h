@@ -4,7 +4,7 @@
 #pragma once
 
 #include "core/session/comparison.h"
-#include "core/view/filter.h"
+#include "core/view/marks.h"
 #include "core/view/sort.h"
 
 // A pivot table or a heat map groups rows by their values on this many axes at most.
@@ -75,6 +75,7 @@ typedef struct {
     ViewCompat compat;
     Criteria criteria;
     ToleranceSettings tolerance_settings; // as they were given; it owns the criteria's patterns
+    Acceptances acceptances;              // the criteria point to these, or to the original's
     bool replaces_project_file;           // --config was given where there is a .nvtui.toml
     bool project_sets_tolerance;          // that file is in use, and changes the default
     // The command line gave a second -f or --status, which replaced the first.

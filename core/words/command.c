@@ -84,15 +84,18 @@ static void add_metrics(const Criteria *criteria, Buf *out) {
 static void add_rule(const View *view, Buf *out) {
     const Criteria *criteria = &view->criteria;
     const Thresholds *thresholds = &criteria->thresholds;
-    bool has_tolerance =
-        view->project_sets_tolerance || !tolerances_are_default(&criteria->tolerances);
+    // No option stands for a file's entries [[accept]], so the others must overrule that file.
+    bool needs_file =
+        criteria->config_file && criteria->acceptances && criteria->acceptances->list.count;
+    bool has_tolerance = needs_file || view->project_sets_tolerance ||
+                         !tolerances_are_default(&criteria->tolerances);
     bool has_thresholds = thresholds->preset != PRESET_DEFAULT;
     for (Limit limit = 0; limit < LIMIT_FINDING; limit++)
         has_thresholds |= threshold_is_changed(thresholds, limit);
-    if (view->replaces_project_file)
-        buf_add(out, " --config /dev/null");
+    if (needs_file || view->replaces_project_file)
+        add_option(out, "--config", needs_file ? criteria->config_file : "/dev/null");
     if (!view->compat.option &&
-        (criteria->rule != &rule_interval || (has_thresholds && !has_tolerance)))
+        (needs_file || criteria->rule != &rule_interval || (has_thresholds && !has_tolerance)))
         add_option(out, "--rule", criteria->rule->name);
     if (has_tolerance)
         add_tolerances(&criteria->tolerances, out);

@@ -54,6 +54,7 @@ void explain_doubt(const Row *row, Buf *out) {
         [DOUBT_CLOCK] = "only a lower clock excuses it",
         [DOUBT_BOTH_WAYS] = "so many rows moved both ways that it may be noise",
         [DOUBT_ZERO] = "REF recorded zero",
+        [DOUBT_SPIKE] = "one run may be a spike",
     };
     if (row->judgement.doubt == DOUBT_RUN)
         buf_printf(out, "one run was %.1f times as bad as REF's worst",
@@ -61,8 +62,8 @@ void explain_doubt(const Row *row, Buf *out) {
     else if (row->judgement.doubt == DOUBT_SAMPLES)
         buf_printf(out, "some samples are several times slower, so the mean is %s",
                    format_change(row_shown_change(row, row->outliers.mean)).text);
-    else
-        buf_add(out, causes[row->judgement.doubt]);
+    else // a row with no doubt of its own is in a region that may be a spike
+        buf_add(out, causes[row->judgement.doubt ? row->judgement.doubt : DOUBT_SPIKE]);
 }
 
 void explain_reason(const Row *row, const Checks *checks, Buf *out) {
@@ -153,6 +154,7 @@ static void note_other_metrics(const Row *row, Strings *notes) {
         buf_printf(&note, "%s %s worse: ", row_metric_name(other),
                    other->judgement.doubt ? "looks" : "is");
         explain_row_change(other, &note);
+        buf_add(&note, other->judgement.accepted ? ", which is accepted" : "");
         vec_push(notes, buf_take(&note));
     }
 }
@@ -329,6 +331,9 @@ bool row_has_clock_part(const Row *row) {
 }
 
 void explain_change(const Row *row, Strings *notes) {
+    if (row->judgement.accepted)
+        vec_push(notes, string_printf("accepted by %s: %s", row->judgement.accepted->source,
+                                      row->judgement.accepted->reason));
     if (row_reads_failed(row)) {
         Buf note = {0};
         buf_add(&note, "CMP ");

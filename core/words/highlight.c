@@ -156,6 +156,7 @@ bool highlights_add_finding(Highlights *highlights) {
     highlight->nature = keep(highlights, describe_nature(finding));
     highlight->status = finding->status;
     highlight->is_minor = !finding->is_beyond_tolerance;
+    highlight->resolution.accepted = finding_acceptance(finding);
     return true;
 }
 
@@ -285,6 +286,7 @@ bool highlights_add_event(Highlights *highlights) {
     event_describe_nature(event, &text);
     highlight->nature = take(highlights, &text);
     highlight->status = event->status;
+    highlight->resolution = event_resolution(event, &selection->rows->cover);
     return true;
 }
 

@@ -2,6 +2,7 @@
 // A pair's findings, the regions that a variant wins and a history's events are all highlights.
 #pragma once
 
+#include "core/judge/failure.h"
 #include "core/view/selection.h"
 
 // Its texts are safe to show, and empty where they do not apply.
@@ -15,9 +16,17 @@ typedef struct {
     const char *nature;  // "a fixed cost", "a slow creep in 4 steps"
     Status status;       // SLOW or FAST; STATUS_COUNT if it has no change
     bool is_minor;       // it is within the tolerance
+    Resolution resolution;
     const HistoryEvent *event; // or NULL
     size_t variant;            // that wins the region; or NO_VARIANT
 } Highlight;
+
+// The status whose colour it has.
+static inline Status highlight_look(const Highlight *highlight) {
+    if (highlight->resolution.accepted)
+        return ACCEPTED_LOOK;
+    return highlight->is_minor ? STATUS_SAME : highlight->status;
+}
 
 // A suite can have thousands, so they are made only as far as they are asked for. It borrows the
 // selection, and owns the rest. All zeros but for the selection is a new one.

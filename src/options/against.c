@@ -176,7 +176,7 @@ static bool assign_key(Options *file, const ProjectKey *key, const TomlEntry *en
         return entry->kind == TOML_BOOLEAN || fail(error, "%s must be true or false", entry->key);
     }
     bool is_auto = entry->kind == TOML_STRING && text_is_keyword(entry->string, "auto");
-    if (key->set_number && (entry->kind == TOML_INTEGER || entry->kind == TOML_FLOAT || is_auto))
+    if (key->set_number && (toml_is_number(entry) || is_auto))
         return key->set_number(file, entry->string, error) ||
                fail(error, "%s: %s", entry->key, error->text);
     return fail(error, "%s must be a number", entry->key);
@@ -247,6 +247,13 @@ static void merge_settings(AgainstOptions *options, const AgainstOptions *file, 
                            : arena_take(strings, path_relative(path_in(root, file->out).text));
 }
 
+// New entries go to the root's file, unless the current folder has one of its own.
+static void take_acceptances(View *view, Acceptances *of_root, const char *path) {
+    acceptances_take(&view->acceptances, of_root, of_root->list.count);
+    if (!disk_has(PROJECT_FILE))
+        view->acceptances.path = arena_take(&view->texts, path_relative(path));
+}
+
 bool against_options_complete(Options *all, const char *root, Error *error) {
     AgainstOptions *options = &all->against;
     Options file = {.against = {.rounds = options->programs ? ROUNDS_AUTO : DEFAULT_ROUNDS,
@@ -264,6 +271,8 @@ bool against_options_complete(Options *all, const char *root, Error *error) {
                  config_file_load(&source, &options->strings, error);
     valid = valid && (!source.text || config_parse(&source, &config, error));
     tolerance_settings_inherit(&all->view.tolerance_settings, &config.tolerances);
+    if (source.is_project && !same_file_at(path, PROJECT_FILE))
+        take_acceptances(&all->view, &config.acceptances, path);
     config_release(&config);
     options_choose_rule(all);
     if (valid)

@@ -268,6 +268,11 @@ APPLY(add_fail_on) {
     return gate_parse(&options->fail_on, value, error);
 }
 
+APPLY(set_accept) {
+    options->accept_reason = value;
+    return *text_skip_space(value) || fail(error, "the reason is empty");
+}
+
 APPLY(set_color) {
     static const char *const choices[] = {"auto", "always", "never"};
     for (options->color = 0; options->color < COUNT_OF(choices); options->color++)
@@ -302,7 +307,7 @@ const Option comparison_options[] = {
      set_tolerance},
     {NULL, 'o', "output", "FILE", NULL, "write the report to this file", set_output},
     {NULL, 0, "brief", NULL, NULL, "a report of about 25 lines, for a comment", set_brief},
-    {NULL, 0, "fail-on", "LIST", "regression undecided finding " STATUS_CHOICES,
+    {NULL, 0, "fail-on", "LIST", "regression open undecided finding " STATUS_CHOICES,
      "exit 1 on a regression, or on these statuses", add_fail_on},
 
     {"What to compare", 0, "more-is-better", "NAME", NULL,
@@ -351,6 +356,8 @@ const Option comparison_options[] = {
      "a set of thresholds for NVBench's rules", set_preset},
     {NULL, 0, "set", "KEY=VALUE", NULL, "set one threshold; see nvtui-verdicts(7)", set_threshold},
     {NULL, 0, "config", "FILE", NULL, "read this TOML file in place of .nvtui.toml", set_config},
+    {NULL, 0, "accept", "REASON", NULL, "write entries that accept the regressions in view",
+     set_accept},
     {NULL, 0, "dump-config", NULL, NULL, "print the settings as a TOML file", set_dump_config},
 
     {"Output", 0, "format", "FORMAT", "md html json csv", "print a report instead of exploring",

@@ -61,6 +61,7 @@ typedef struct {
     const char *output;   // or NULL
     Plots plots;
     Gate fail_on;
+    const char *accept_reason;    // or NULL
     const GateResult *other_gate; // borrowed; counts if it is graver than the paths' own; or NULL
     ColorChoice color;
     int jobs;

@@ -58,6 +58,9 @@ static bool resolve_files(Options *options, Error *error) {
         options->given.preset |= config.has_preset;
         tolerance_settings_inherit(&view->tolerance_settings, &config.tolerances);
         options_choose_rule(options);
+        acceptances_take(&view->acceptances, &config.acceptances, config.acceptances.list.count);
+        view->acceptances.path = file->path ? file->path : PROJECT_FILE;
+        view->criteria.acceptances = &view->acceptances;
     }
     config_release(&config);
     return valid;
@@ -77,9 +80,9 @@ static bool resolve_script(Options *options, Error *error) {
         view->criteria.matching.versus.spec || view->grouping.kind || options->fail_on.finding)
         return fail(error, "the scripts that --compat stands in for have no other metric, versus, "
                            "grouping or findings");
-    if (view->tolerance_settings.is_given || options->fail_on.kinds)
+    if (view->tolerance_settings.is_given || options->fail_on.kinds || options->accept_reason)
         return fail(error, "the scripts that --compat stands in for have no tolerance, which "
-                           "--fail-on regression and undecided need too");
+                           "--accept and --fail-on regression and undecided need too");
     if (options->path_count > SIDE_COUNT)
         return fail(error, "--compat compares two paths, REF and CMP, as the scripts do");
     if (view->max_bytes || options->is_brief)

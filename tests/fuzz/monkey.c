@@ -9,7 +9,7 @@ static void press(Explorer *explorer, unsigned char byte, unsigned char place) {
     Key key = byte < 128 ? byte : byte < 240 ? -1 - byte % -ON_WHEEL_DOWN : 0x65e5 + byte;
     if (key != 'y' && key != 'Y' && key != 0)
         explorer_handle(explorer, (Event){key, place == 255, place % 100, .y = place % 29});
-    if (explorer->panel == &save_prompt)
+    if (explorer->panel == &save_prompt || explorer->panel == &accept_prompt)
         panel_close(explorer);
 }
 

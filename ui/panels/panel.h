@@ -58,8 +58,13 @@ void open_threshold_panel(Explorer *explorer);
 void open_help(Explorer *explorer);
 void open_warnings(Explorer *explorer);
 
+// These two are the only panels that write files.
+extern const Panel accept_prompt, save_prompt;
+
+// accept.c
+void open_accept_prompt(Explorer *explorer);
+
 // export.c
-extern const Panel save_prompt; // the only panel that writes files
 void open_export_prompt(Explorer *explorer);
 void open_config_prompt(Explorer *explorer);
 void copy_view(Explorer *explorer);

@@ -29,8 +29,7 @@ static Highlights highlights_between(const Selection *selection, int first, int 
     return highlights;
 }
 
-// One, or none if the list is empty.
-static Highlights current_highlight(Explorer *explorer) {
+Highlights findings_current(Explorer *explorer) {
     int cursor = state_of(explorer)->list.cursor;
     return highlights_between(&explorer->selection, cursor,
                               min_int(cursor + 1, (int)findings_count(explorer)));
@@ -146,7 +145,7 @@ void findings_focus_on_current(Explorer *explorer) {
         findings_finish_search(explorer); // takes the focus away if it finds nothing
     if (explorer->pane != PANE_FINDINGS)
         return;
-    Highlights current = current_highlight(explorer);
+    Highlights current = findings_current(explorer);
     const Highlight *highlight = current.list.items;
     view_focus_on(explorer->view,
                   highlight->event ? highlight->event->largest->group : highlight->region.group,
@@ -179,7 +178,7 @@ void findings_toggle_focus(Explorer *explorer) {
 }
 
 static void drill_into_current(Explorer *explorer) {
-    Highlights current = current_highlight(explorer);
+    Highlights current = findings_current(explorer);
     if (current.list.count)
         highlight_drill_into(explorer, current.list.items, &state_of(explorer)->list);
     highlights_release(&current);

@@ -20,7 +20,7 @@ static void change_cell(Cell *cell) {
     } else if (*highlight->change) {
         buf_printf(&cell->text, "%s %s", highlight->status == STATUS_SLOW ? "▲" : "▼",
                    highlight->change);
-        cell->status = highlight->is_minor ? STATUS_COUNT : highlight->status;
+        cell->status = highlight->is_minor ? STATUS_COUNT : highlight_look(highlight);
         cell->weight = highlight->is_minor ? WEIGHT_FAINT : WEIGHT_STRONG;
     }
 }
@@ -31,6 +31,12 @@ static void kind_cell(Cell *cell) {
         return;
     buf_add(&cell->text, event_kind_name(event));
     cell->weight = event->machine ? WEIGHT_WARNING : WEIGHT_FAINT;
+}
+
+static void resolution_cell(Cell *cell) {
+    Resolution resolution = highlight_of(cell)->resolution;
+    buf_add(&cell->text, resolution.is_open ? "open" : resolution.accepted ? "accepted" : "");
+    cell->status = highlight_look(highlight_of(cell));
 }
 
 void highlight_name(const Selection *selection, const Highlight *highlight, int room, Buf *out) {
@@ -70,6 +76,7 @@ TableView highlight_table_view(const Highlights *highlights, int first, int end,
         {"", COLUMN_OF_NAMES, subject_cell, .name_width = width / 5},
         {"", COLUMN_OF_WORDS, .fill = change_cell},
         {"", COLUMN_OF_WORDS, .fill = kind_cell},
+        {"", COLUMN_OF_WORDS, .fill = resolution_cell},
         {"", COLUMN_OF_NAMES, benchmark_cell, .keep = is_one_benchmark ? KEEP_EXTRA : KEEP_ALWAYS,
          .name_width = width / 5},
         {"", COLUMN_OF_NAMES, region_cell, .name_width = width},

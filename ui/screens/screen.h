@@ -141,6 +141,8 @@ void findings_clamp_cursor(Explorer *explorer);
 void findings_focus_on_current(Explorer *explorer);
 // In a history: opens the runs before and after the change point under the cursor.
 void findings_compare_around_current(Explorer *explorer);
+// The one under the cursor, or none if the list is empty. The caller releases it.
+Highlights findings_current(Explorer *explorer);
 // The number of lines that the pane lists.
 size_t findings_count(const Explorer *explorer);
 // The pane's heading for a pair.

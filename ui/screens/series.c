@@ -2,6 +2,7 @@
 // runs, and Enter compares the runs from the cursor on with those before it.
 #include "core/base/text.h"
 #include "core/chart/series_chart.h"
+#include "core/judge/failure.h"
 #include "core/session/history.h"
 #include "core/words/command.h"
 #include "ui/screens/screen.h"
@@ -102,7 +103,7 @@ static void describe_run(const Row *row, size_t run, Buf *out) {
             format_change(expm1(series->levels[level].mean - series->levels[level - 1].mean)).text);
     else if (run + 1 == timeline->run_count && !isnan(row->verdict.diff))
         buf_printf(
-            out, "%s, %s against run%s %s", status_word(row->verdict.status),
+            out, "%s, %s against run%s %s", row_status_word(row),
             format_change(row->verdict.diff).text,
             plural(timeline->baseline_end - timeline->baseline_start),
             run_range_describe((RunRange){timeline->baseline_start, timeline->baseline_end}).text);
@@ -162,7 +163,7 @@ void series_draw_preview(Explorer *explorer, Area area) {
         buf_add(&text, "Latest run: ");
     size_t length = text.length;
     describe_run(row, row->timeline->run_count - 1, &text);
-    buf_add(&text, text.length > length ? "" : status_word(row->verdict.status));
+    buf_add(&text, text.length > length ? "" : row_status_word(row));
     put_paragraph(&notes, status_ink(row->verdict.status), buf_text(&text));
     buf_release(&text);
 }

@@ -94,7 +94,7 @@ static void put_rule(Area *area, const Row *row, const Checks *checks) {
     const char *code = reason_info(row->verdict.reason)->code;
     Area line = area_cut_top(area, 1);
     put_format(&line, BOLD, "%s: ", rule_title(row->verdict.rule).text);
-    put_text(&line, status_ink(row->verdict.status) | BOLD, row_status_word(row));
+    put_text(&line, status_ink(row_status_look(row)) | BOLD, row_status_word(row));
     Buf reason = {0};
     explain_reason(row, checks, &reason);
     put_paragraph(area, INK_PLAIN, buf_text(&reason));
@@ -165,7 +165,6 @@ static Paragraphs compose(const Inspection *inspection, Detail detail, Area room
 }
 
 void put_verdict(Area *area, const Inspection *inspection, Detail detail, int most_lines) {
-    Status status = inspection->row.verdict.status;
     Area room = area_part(*area, 0, 0, area->width, most_lines), first_line = area_line(room, 0);
     Paragraphs paragraphs = compose(inspection, detail, room);
     int spacing = detail == DETAIL_ALL && area->height > 24;
@@ -175,8 +174,7 @@ void put_verdict(Area *area, const Inspection *inspection, Detail detail, int mo
         free(paragraphs.items[i].text);
     }
     if (!inspection_is_one_sided(inspection))
-        put_text(&first_line,
-                 (row_reads_failed(&inspection->row) ? INK_SLOW : status_ink(status)) | BOLD,
+        put_text(&first_line, status_ink(row_status_look(&inspection->row)) | BOLD,
                  row_status_word(&inspection->row));
     area_cut_top(area, room.y - area->y);
     vec_release(&paragraphs);

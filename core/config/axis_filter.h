@@ -1,8 +1,8 @@
-// The filters that a view holds besides its regular expression: conditions on axis values, and a
-// set of marked rows. Each owns its strings and lists.
+// A condition on the values of one axis, as -a takes it. It owns its strings and lists.
 #pragma once
 
-#include "core/judge/row.h"
+#include "core/base/error.h"
+#include "core/model/result.h"
 
 typedef enum {
     AXIS_IS,
@@ -40,14 +40,3 @@ char *axis_filter_spell(const char *name, const AxisValue *const *values, size_t
 
 // A NULL value passes no filter.
 bool axis_filter_passes(const AxisFilter *filter, const AxisValue *value);
-
-// A set of rows, as a sorted list of hash keys, which stay valid across a reload and can be written
-// on a command line. All zeros is an empty set.
-typedef VEC(uint64_t) Marks;
-
-bool marks_include(const Marks *marks, const Row *row);
-void marks_toggle(Marks *marks, const Row *row);
-
-// The text form is the keys in hexadecimal, separated by commas. Parsing adds to the set.
-bool marks_parse(Marks *marks, const char *text, Error *error);
-void marks_describe(const Marks *marks, Buf *out);

@@ -1,0 +1,56 @@
+// Applies the entries [[accept]] to the judged rows of a pair or a history. An entry's `from` is a
+// mean over all the rows that it matches, so this sees the whole comparison, whatever the filters.
+#pragma once
+
+#include "core/judge/timeline.h"
+
+// Why an entry accepts nothing, if a report should say so.
+typedef enum { ENTRY_IN_FORCE, ENTRY_EXPIRED, ENTRY_UNMATCHED, ENTRY_SPENT } EntryState;
+
+typedef struct {
+    const Acceptance *entry;
+    VEC(Row *) rows; // that it matches, by its metric
+    EntryState state;
+} EntryMatch;
+
+// A lasting slowdown of a history's row, which is open unless it is accepted.
+typedef struct Slowdown {
+    const Row *row;
+    const Rise *rise;
+    const Acceptance *accepted; // or NULL
+} Slowdown;
+
+typedef struct {
+    const Slowdown *items;
+    size_t count;
+} Slowdowns;
+
+// It owns its lists, and borrows the rows and the entries. All zeros is an empty one.
+typedef struct {
+    VEC(EntryMatch) entries;
+    VEC(Slowdown) slowdowns; // by the address of their row
+    bool has_accepted_rows;
+} Covering;
+
+// Sets each row's `accepted`, after the rows were judged or entries were added. `groups` are those
+// of the shown metric, and the same in every call. `all` may be NULL.
+void cover_update(Covering *cover, const Acceptances *all, const Group *const *groups,
+                  size_t count);
+void cover_release(Covering *cover);
+Slowdowns cover_slowdowns(const Covering *cover, const Row *row);
+
+// The caller releases the rows.
+EntryMatch entry_match(const Acceptance *entry, const Group *const *groups, size_t count);
+
+// Geometric means over an entry's rows, in the unit of its `from`.
+typedef struct {
+    double before, after;
+} Levels;
+
+// Those around a lasting slowdown; or for NULL, REF's and CMP's.
+Levels entry_levels(const EntryMatch *match, const Rise *rise);
+
+// The change that a ceiling must cover, as a logarithm like `worsening`.
+double row_worst_change(const Row *row);
+// Whether the row's state is gone from CMP, with no sign that its program crashed.
+bool row_was_removed(const Row *row);

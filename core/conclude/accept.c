@@ -1,0 +1,305 @@
+#include "core/conclude/accept.h"
+
+#include "core/base/text.h"
+#include "core/config/config.h"
+#include "core/judge/judgement.h"
+#include "core/judge/measure.h"
+#include "core/view/drill_down.h"
+
+// One row's part in an entry.
+typedef struct {
+    const Row *row;      // by the metric that is worse
+    const Row *shown;    // the same state, which has the axes
+    const Rise *rise;    // if the slowdown is a lasting one; else NULL
+    const void *finding; // that it is in; or NULL
+    double ceiling;      // as a logarithm; NAN for a removal
+} Item;
+
+typedef VEC(Item) Items;
+
+// Choosing the rows.
+
+static bool needs_entry(const Row *row) {
+    return row_may_be_slower(row) && !row->judgement.accepted;
+}
+
+// A rerun may have a single run a side, however many this comparison has.
+static double ceiling_of_latest(const Row *row) {
+    static const double DEVIATIONS = 4;
+    const Change *change = row->log_change;
+    double weight = row->group->noise.contrasts[row - row->group->rows].weight;
+    double variance = weight > 0 ? (change->own + change->shared) * (1 + 2 / weight) : 0;
+    return row_worst_change(row) +
+           greater(DEVIATIONS * sqrt(variance), log1p(row->judgement.tolerance));
+}
+
+// Later runs move the estimate of a young level by no more than a run's own noise.
+static double ceiling_of_rise(const Row *row, const Rise *rise) {
+    static const double DEVIATIONS = 2;
+    const TimeSeries *series = &row->timeline->series;
+    double deviation = series->levels[series_level_at(series, rise->last_run)].deviation;
+    return rise->size + greater(DEVIATIONS * deviation, log1p(row->judgement.tolerance));
+}
+
+static Label address_of(const void *object) {
+    return label_printf("%p", object);
+}
+
+// From the address of each row that is slower to its problem; and of each group with one, to any.
+static Map find_slower_rows(const Conclusion *conclusion) {
+    Map slower = {0};
+    const Problems *problems = &conclusion->problems;
+    for (Problem *problem = problems->items; problem < vec_end(problems); problem++) {
+        if (problem->kind != PROBLEM_SLOWER || problem->cause)
+            continue;
+        const Row *const *rows = problem->finding ? problem->finding->rows : &problem->row;
+        size_t count = problem->finding ? problem->finding->row_count : !problem->shift;
+        for (size_t i = 0; i < count; i++)
+            *map_slot(&slower, address_of(rows[i]).text) =
+                *map_slot(&slower, address_of(rows[i]->group).text) = problem;
+        if (problem->shift)
+            *map_slot(&slower, "shift") = problem;
+    }
+    return slower;
+}
+
+// A slowdown that is both lasting and in the latest run gets one entry, which covers it as both.
+static bool add_open_slowdowns(Items *items, const Covering *cover, Item item, RunRange runs) {
+    const Row *row = item.row;
+    Slowdowns own = cover_slowdowns(cover, row);
+    bool has_latest = false;
+    for (const Slowdown *each = own.items; each < vec_end(&own); each++) {
+        if (each->accepted || !run_range_has(runs, each->rise->run))
+            continue;
+        item.rise = each->rise;
+        item.ceiling = ceiling_of_rise(row, each->rise);
+        if (each->rise->last_run >= row->timeline->baseline_end && needs_entry(row)) {
+            item.ceiling = greater(item.ceiling, ceiling_of_latest(row));
+            has_latest = true;
+        }
+        vec_push(items, item);
+    }
+    return has_latest;
+}
+
+static void add_latest(Items *items, const Map *slower, Item item, bool is_by_hand) {
+    const Row *row = item.row;
+    const Problem *problem = map_get(slower, address_of(row).text);
+    bool takes_doubts =
+        is_by_hand || map_get(slower, address_of(row->group).text) || map_get(slower, "shift");
+    bool is_slower = problem ? row->judgement.worsening > 0 && !row->judgement.failure
+                             : takes_doubts && needs_entry(row);
+    item.finding = problem ? problem->finding : NULL;
+    item.ceiling = is_slower ? ceiling_of_latest(row) : NAN;
+    if (is_slower || (row == item.shown && !row->judgement.accepted && row_was_removed(row)))
+        vec_push(items, item);
+}
+
+static Items choose_items(const Conclusion *conclusion, AcceptRequest request) {
+    const Covering *cover = &conclusion->selection->rows->cover;
+    Map slower = find_slower_rows(conclusion);
+    Items items = {0};
+    for (size_t i = 0; i < request.row_count; i++) {
+        for (const Row *row = request.rows[i]; row; row = row->next_metric) {
+            Item item = {row, .shown = request.rows[i]};
+            if (row->group->role != METRIC_WATCHED &&
+                !add_open_slowdowns(&items, cover, item, request.runs) && request.of_latest)
+                add_latest(&items, &slower, item, request.is_by_hand);
+        }
+    }
+    map_release(&slower);
+    return items;
+}
+
+size_t accept_count_rows(const Conclusion *conclusion, AcceptRequest request) {
+    Items items = choose_items(conclusion, request);
+    size_t count = 0;
+    for (size_t i = 0; i < items.count; i++)
+        count += !i || items.items[i].shown != items.items[i - 1].shown;
+    vec_release(&items);
+    return count;
+}
+
+// Describing them.
+
+typedef struct {
+    const RowsRef *rows;
+    const char *reason;
+    Buf *text;
+    size_t count;
+} Writer;
+
+static void add_escaped(const char *text, Buf *pattern) {
+    for (; *text; text++)
+        buf_printf(pattern, strchr("\\^$.|?*+()[]{}", *text) ? "\\%c" : "%c", *text);
+}
+
+// A history may name its file after the run, so the file is named only where it must be.
+static NameFilter *filter_for(const RowsRef *rows, const Group *group) {
+    bool has_namesake = false;
+    for (size_t i = 0; i < rows->groups.count; i++)
+        has_namesake |= text_is_keyword(rows->groups.items[i]->name, group->name) &&
+                        !text_equal(rows->groups.items[i]->file, group->file);
+    Buf pattern = {0};
+    buf_add(&pattern, "^");
+    add_escaped(has_namesake ? group->file : "", &pattern);
+    buf_add(&pattern, has_namesake ? ":" : "");
+    add_escaped(group->name, &pattern);
+    buf_add(&pattern, "$");
+    NameFilter *filter = name_filter_new(buf_text(&pattern), &(Error){0});
+    buf_release(&pattern);
+    return filter;
+}
+
+// A value such as "" cannot be written in a filter, so its axis is left open.
+static void add_axes(Acceptance *entry, const Finding *region) {
+    Strings specs = {0};
+    finding_axis_specs(region, &specs);
+    for (size_t i = 0; i < specs.count; i++) {
+        if (!acceptance_add_axis(entry, specs.items[i], &(Error){0}))
+            continue;
+        size_t axis = axis_find(region->group, vec_last(&entry->axes)->name);
+        bool passes = axis != SIZE_MAX;
+        for (size_t k = 0; k < region->row_count && passes; k++)
+            passes = axis_filter_passes(vec_last(&entry->axes), row_value(region->rows[k], axis));
+        if (!passes)
+            axis_filter_release(&entry->axes.items[--entry->axes.count]);
+    }
+    strings_release(&specs);
+}
+
+static double rounded(double value, int digits) {
+    return strtod(label_printf("%.*g", digits, value).text, NULL);
+}
+
+// To two digits.
+static double rounded_up(double value) {
+    return is_good(value) ? rounded(value + 0.4999 * pow(10, floor(log10(value)) - 1), 2) : value;
+}
+
+static void set_change(Acceptance *entry, const RowsRef *rows, const Item *items, size_t count) {
+    const Row *row = items->row;
+    double ceiling = 0;
+    for (size_t i = 0; i < count; i++)
+        ceiling = greater(ceiling, items[i].ceiling);
+    entry->up_to = rounded_up(expm1(ceiling));
+    if (!row_has_main_metric(row) || row_metric(row)->columns)
+        entry->metric = mem_string(row->group->metric ? row->group->metric : row_metric_name(row));
+    EntryMatch match = entry_match(entry, rows->groups.items, rows->groups.count);
+    Levels levels = entry_levels(&match, items->rise);
+    entry->from = rounded(levels.before, 4);
+    entry->to = rounded(levels.after, 4);
+    vec_release(&match.rows);
+}
+
+static void write_entry(Writer *writer, const Finding *region, const Item *items, size_t count) {
+    const Group *group = region->group;
+    Acceptance *entry = acceptance_new();
+    entry->benchmark = filter_for(writer->rows, group);
+    add_axes(entry, region);
+    if (group->matched->device_count > 1)
+        entry->device =
+            string_printf("%d", group_device_id(group, group->devices[CMP] ? CMP : REF));
+    entry->reason = mem_string(writer->reason);
+    if (!isnan(items->ceiling))
+        set_change(entry, writer->rows, items, count);
+    if (entry->benchmark) {
+        acceptance_write(entry, writer->text);
+        writer->count++;
+    }
+    acceptance_free(entry);
+}
+
+// Brings forward the items that agree with the first on the first axis on which any differ, and
+// returns how many those are.
+static size_t split_by_axis(Item *items, size_t count) {
+    const Group *group = items->shown->group;
+    for (size_t axis = 0; axis < group->axis_count; axis++) {
+        const uint32_t *places = group_places(group, axis);
+        size_t alike = 1;
+        for (size_t i = 1; i < count; i++) {
+            Item item = items[i];
+            if (places[item.shown - group->rows] != places[items->shown - group->rows])
+                continue;
+            items[i] = items[alike];
+            items[alike++] = item;
+        }
+        if (alike < count)
+            return alike;
+    }
+    return count;
+}
+
+// An entry names a region of the axes. If the simplest one holds other rows, which it would excuse
+// too, the items get smaller ones.
+static void write_regions(Writer *writer, Item *items, size_t count) {
+    Arena arena = {0};
+    const Row **rows = arena_alloc(&arena, count * sizeof(Row *));
+    for (size_t i = 0; i < count; i++)
+        rows[i] = items[i].shown;
+    Finding region = region_around(rows, count, &arena);
+    size_t first_part = region.row_count > count ? split_by_axis(items, count) : count;
+    if (first_part == count) {
+        write_entry(writer, &region, items, count);
+    } else {
+        write_regions(writer, items, first_part);
+        write_regions(writer, items + first_part, count - first_part);
+    }
+    arena_release(&arena);
+}
+
+// The items of one entry agree in all of these. A count that left zero has no ratio, and no
+// ceiling.
+static Label key_of(const Item *item) {
+    return label_printf("%p %p %u %u %d", (const void *)item->row->group, item->finding,
+                        item->rise ? item->rise->run : 0, item->rise ? item->rise->last_run : 0,
+                        isfinite(item->ceiling) ? 0
+                        : isnan(item->ceiling)  ? 1
+                                                : 2);
+}
+
+static void write_entries(Writer *writer, const Items *items) {
+    Map by_key = {0};
+    VEC(Items *) in_order = {0};
+    for (size_t i = 0; i < items->count; i++) {
+        Items *alike = map_object(&by_key, key_of(&items->items[i]).text, sizeof *alike);
+        if (!alike->count)
+            vec_push(&in_order, alike);
+        vec_push(alike, items->items[i]);
+    }
+    for (size_t i = 0; i < in_order.count; i++) {
+        write_regions(writer, in_order.items[i]->items, in_order.items[i]->count);
+        vec_release(in_order.items[i]);
+    }
+    vec_release(&in_order);
+    map_release(&by_key);
+}
+
+bool accept_is_possible(const Conclusion *conclusion, Error *error) {
+    const Selection *selection = conclusion->selection;
+    if (!selection_compares_two(selection) || !selection->comparison->criteria.acceptances)
+        return fail(error, "a slowdown can be accepted only between two sides, or in a history");
+    ProblemMask gaps = conclusion->kinds & INCOMPLETE_KINDS & ~PROBLEM_BIT(INCOMPARABLE);
+    if (!gaps)
+        return true;
+    Buf cause = {0};
+    problem_describe(problems_worst(&conclusion->problems, problem_mask_gravest(gaps)),
+                     selection->comparison, &cause);
+    error_set(error, "nothing is accepted from an incomplete comparison: %s", buf_text(&cause));
+    buf_release(&cause);
+    return false;
+}
+
+bool accept_regressions(const Conclusion *conclusion, AcceptRequest request, const char *reason,
+                        Buf *written, size_t *count, Error *error) {
+    const Selection *selection = conclusion->selection;
+    if (!accept_is_possible(conclusion, error))
+        return false;
+    Items items = choose_items(conclusion, request);
+    Writer writer = {selection->rows, reason, .text = written};
+    write_entries(&writer, &items);
+    vec_release(&items);
+    *count = writer.count;
+    return !writer.count || config_add_acceptances(selection->comparison->criteria.acceptances,
+                                                   buf_text(written), writer.count, error);
+}

@@ -1,0 +1,7 @@
+// The lasting slowdowns of a row's timeline, whatever its tolerance.
+#pragma once
+
+#include "core/judge/timeline.h"
+
+// Sets the timeline's `plateaus` and `rises`, in the arena. It must have its movements.
+void timeline_find_rises(Timeline *timeline, const Row *row, Arena *arena);

@@ -1,0 +1,148 @@
+#include "core/stats/trend.h"
+
+#include "core/base/number.h"
+#include "core/stats/student.h"
+
+#include <stdlib.h>
+
+// A drift that takes longer to show is left to segmentation, since a machine drifts like that too.
+enum { SHORTEST_WINDOW = 4, LONGEST_CREEP = 32 };
+
+// The sums over the newest points, whose x is their age: 0, 1, 2 and so on.
+typedef struct {
+    double y, xy, yy;
+} Sums;
+
+// The values without the spikes, newest first.
+typedef struct {
+    const TimeSeries *series;
+    size_t *runs;
+    float *values;
+    Sums *sums; // by the number of points in them
+    size_t count;
+} Points;
+
+// On a steep slope the runs at its two ends are far from their neighbours too, but are no spikes.
+static Points points_new(const TimeSeries *series, RunRange runs, size_t most) {
+    runs = run_range_overlap(runs, series->span);
+    most = run_range_length(runs) < most ? run_range_length(runs) : most;
+    Points points = {series, mem_zeroed(most + 1, sizeof(size_t)),
+                     mem_zeroed(most + 1, sizeof(float)),
+                     .sums = mem_zeroed(most + 1, sizeof(Sums))};
+    for (size_t run = runs.end; run-- > runs.first && points.count < most;) {
+        float value = series_value(series, run);
+        if (isnan(value) || (points.count && run > runs.first && series_outlier_at(series, run)))
+            continue;
+        size_t age = points.count++;
+        points.runs[age] = run;
+        points.values[age] = value;
+        double y = points.values[age] - points.values[0];
+        Sums last = points.sums[age];
+        points.sums[age + 1] = (Sums){last.y + y, last.xy + (double)age * y, last.yy + y * y};
+    }
+    return points;
+}
+
+static void points_release(Points *points) {
+    free(points->sums);
+    free(points->values);
+    free(points->runs);
+}
+
+static size_t next_window(const Points *points, size_t length) {
+    size_t next = length + length / 4;
+    return next > points->count && length < points->count ? points->count : next;
+}
+
+// A line through the newest points.
+typedef struct {
+    double count, slope;
+    double leverage; // the sum of the squares of x about its mean
+    double total;    // the same for y
+    double residual; // the same about the line
+} Line;
+
+static Line line_through(const Points *points, size_t length) {
+    Sums sums = points->sums[length];
+    double count = (double)length, leverage = count * (square(count) - 1) / 12;
+    double slope = ((count - 1) / 2 * sums.y - sums.xy) / leverage;
+    double total = sums.yy - square(sums.y) / count;
+    return (Line){count, slope, leverage, total, greater(total - square(slope) * leverage, 0)};
+}
+
+static double variance_about(const Points *points, Line line) {
+    return series_moderated(points->series, line.residual, line.count - 2);
+}
+
+// The slope's t over its critical value, with Bonferroni's correction for the windows. Most are
+// plainly under 1, and are spared the cost of that value.
+static double strength_of(const Points *points, Line line, double alpha) {
+    double t = fabs(line.slope) * sqrt(line.leverage / variance_about(points, line));
+    double windows = 1 + log((double)points->count / SHORTEST_WINDOW) / log(1.25);
+    double freedom = line.count - 2 + points->series->prior_freedom;
+    return t > 3 ? t / student_critical(alpha / windows, freedom) : 0;
+}
+
+// The least sum of squares that a single step leaves.
+static double residual_of_step(const Points *points, size_t length, Line line) {
+    double most = 0;
+    for (size_t at = 1; at < length; at++) {
+        double newer = (double)at,
+               excess = points->sums[at].y * line.count - points->sums[length].y * newer;
+        most = greater(most, square(excess) / (line.count * newer * (line.count - newer)));
+    }
+    return line.total - most;
+}
+
+// Whether the last three points or more rise at under half the line's slope, and clearly so. The
+// noise is that from run to run, since a plateau would inflate that about the line.
+static bool has_stopped(const Points *points, size_t length, Line line) {
+    static const double CLEARLY = 3;
+    TimeSeries window = {points->values, {0, length}, .count = length};
+    double freedom, variance = series_variance_about_slope(&window, &freedom);
+    variance = series_moderated(points->series, variance * freedom, freedom);
+    for (size_t newest = 3; newest < length; newest++) {
+        Line tail = line_through(points, newest);
+        if (tail.slope / line.slope < 0.5 &&
+            square(tail.slope - line.slope) * tail.leverage > square(CLEARLY) * variance)
+            return true;
+    }
+    return false;
+}
+
+static Trend trend_of(Line line, size_t start) {
+    return (Trend){start, line.slope, line.residual / (line.count - 2), line.count - 2};
+}
+
+Trend trend_ongoing(const TimeSeries *series, size_t end, double alpha) {
+    static const double LEAST_EVIDENCE = 6; // twice the logarithm of a likelihood ratio
+    Points points = points_new(series, (RunRange){0, end}, LONGEST_CREEP);
+    Trend best = {0};
+    double most = 1;
+    for (size_t length = SHORTEST_WINDOW; length <= points.count;
+         length = next_window(&points, length)) {
+        Line line = line_through(&points, length);
+        double strength = strength_of(&points, line, alpha);
+        if (strength < most || has_stopped(&points, length, line) ||
+            residual_of_step(&points, length, line) - line.residual <
+                LEAST_EVIDENCE * variance_about(&points, line))
+            continue;
+        most = strength;
+        best = trend_of(line, points.runs[length - 1]);
+    }
+    points_release(&points);
+    return best;
+}
+
+Trend trend_ended(const TimeSeries *series, RunRange runs, double alpha) {
+    Points points = points_new(series, runs, SIZE_MAX);
+    Trend trend = {0};
+    for (size_t length = SHORTEST_WINDOW; length <= points.count && trend.slope == 0;
+         length = next_window(&points, length)) {
+        Line line = line_through(&points, length);
+        if (strength_of(&points, line, alpha) >= 1)
+            trend = trend_of(line, points.runs[length / 3]);
+    }
+    points_release(&points);
+    return trend;
+}
