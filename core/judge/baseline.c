@@ -1,6 +1,7 @@
 #include "core/judge/baseline.h"
 
 #include "core/judge/pair.h"
+#include "core/stats/distribution.h"
 
 // The run before `end` that has a value; SIZE_MAX if there is none.
 static size_t previous_value(const Timeline *timeline, size_t end) {
@@ -61,16 +62,16 @@ static RunRange span_beside_trend(Timeline *timeline, double family) {
     static const double CREEP_ALPHA = 0.001, SLOPE_ALPHA = 0.05;
     const TimeSeries *series = &timeline->series;
     Trend creep = trend_ongoing(series, timeline->run_count, CREEP_ALPHA / family);
-    timeline->creeps =
-        creep.slope * timeline->sign > 0 &&
-        trend_ongoing(series, timeline->run_count - 1, SLOPE_ALPHA / family).slope * creep.slope >
-            0;
+    Trend before = trend_ongoing(series, timeline->run_count - 1, SLOPE_ALPHA / family);
+    timeline->creeps = creep.slope * timeline->sign > 0 && before.slope * timeline->sign > 0;
     if (timeline->creeps) {
         timeline->trend = creep;
         return (RunRange){series->levels[series_level_at(series, creep.start)].start,
                           creep.start + 1};
     }
-    RunRange span = level_before_latest(timeline);
+    RunRange span = before.slope * timeline->sign < 0
+                        ? (RunRange){before.start, timeline->run_count - 1}
+                        : level_before_latest(timeline);
     timeline->trend = trend_ended(series, span, SLOPE_ALPHA / family);
     return timeline->trend.slope != 0 ? (RunRange){timeline->trend.start, span.end} : span;
 }
@@ -122,11 +123,52 @@ static RunRange since_zero(const Row *row, RunRange span, bool *is_zero) {
     return follows_change ? (RunRange){plateau->start, end} : span;
 }
 
+// What a run must be like to be in the baseline.
+typedef struct {
+    bool is_zero;
+    double worst; // signed so that more is worse
+} Typical;
+
+// Hampel's identifier, for the runs' values with more as worse; infinite if they are too few.
+static double outlier_limit(const Timeline *timeline, RunRange runs) {
+    enum { FEWEST_RUNS = 5 };
+    static const double DEVIATIONS = 6, STDEV_PER_MAD = 1.483;
+    double *values = mem_zeroed(run_range_length(runs) + 1, sizeof *values), limit = INFINITY;
+    size_t count = 0;
+    for (size_t run = runs.first; run < runs.end; run++)
+        if (!isnan(series_value(&timeline->series, run)))
+            values[count++] = series_value(&timeline->series, run) * timeline->sign;
+    if (count >= FEWEST_RUNS) {
+        double median = median_of(values, count);
+        for (size_t i = 0; i < count; i++)
+            values[i] = fabs(values[i] - median);
+        limit = median + DEVIATIONS * STDEV_PER_MAD * median_of(values, count);
+    }
+    free(values);
+    return limit;
+}
+
+// Frequent spikes inflate the noise by which segmentation knows one, so the runs beyond that limit
+// are spikes too. But a row that has stayed beyond it and come back has two modes, and no spikes.
+static double worst_typical(const Timeline *timeline, RunRange runs) {
+    double limit = outlier_limit(timeline, runs);
+    size_t beyond = 0;
+    for (size_t run = timeline->series.span.first; run < runs.end; run++) {
+        double value = series_value(&timeline->series, run) * timeline->sign;
+        if (value <= limit && beyond > 1)
+            return INFINITY;
+        beyond = value <= limit ? 0 : beyond + (value > limit);
+    }
+    return limit;
+}
+
 // A spike is left out, or it would hide a later regression of its own size.
-static bool is_typical(const Row *row, size_t run, bool is_zero) {
+static bool is_typical(const Row *row, size_t run, Typical typical) {
+    const Timeline *timeline = row->timeline;
     float value = row_value_in_run(row, run);
-    return !isnan(value) && is_zero == (isinf(value) != 0) &&
-           !is_spike(&row->timeline->series, run);
+    if (typical.is_zero || !isfinite(value))
+        return typical.is_zero && isinf(value);
+    return value * timeline->sign <= typical.worst && !is_spike(&timeline->series, run);
 }
 
 static size_t count_rounds(const Row *row, size_t run) {
@@ -138,14 +180,15 @@ static size_t count_rounds(const Row *row, size_t run) {
 
 static void choose_runs(Row *row, Timeline *timeline, double family, GpuCheck *checks,
                         Arena *arena) {
-    bool is_zero = false;
-    RunRange span = since_zero(row, span_beside_trend(timeline, family), &is_zero);
+    Typical typical = {0};
+    RunRange span = since_zero(row, span_beside_trend(timeline, family), &typical.is_zero);
     size_t from = since_other_gpu(row, span.first, checks);
     span = since_round(row, span, from);
     RunRange runs = run_range_overlap(span, timeline->series.span);
+    typical.worst = worst_typical(timeline, runs);
     size_t fewest_rounds = SIZE_MAX;
     for (size_t run = runs.first; run < runs.end; run++)
-        if (is_typical(row, run, is_zero) && count_rounds(row, run) < fewest_rounds)
+        if (is_typical(row, run, typical) && count_rounds(row, run) < fewest_rounds)
             fewest_rounds = count_rounds(row, run);
     bool has_typical = fewest_rounds < SIZE_MAX;
     bool *is_baseline = arena_alloc(arena, run_range_length(timeline->rounds));
@@ -153,7 +196,7 @@ static void choose_runs(Row *row, Timeline *timeline, double family, GpuCheck *c
     for (size_t i = timeline->rounds.first; i < timeline->rounds.end; i++) {
         size_t run = row->group->matches->source_of[i];
         *is_baseline++ = run_range_has(span, run) && i >= from &&
-                         (!has_typical || is_typical(row, run, is_zero));
+                         (!has_typical || is_typical(row, run, typical));
     }
     row->usual_rounds = has_typical ? (uint32_t)fewest_rounds : 1;
     timeline->baseline_start = (uint32_t)span.first;

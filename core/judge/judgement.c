@@ -63,7 +63,7 @@ double row_drift_allowance(const Row *row) {
 static double margin_of(const Row *row) {
     const Change *change = row->log_change;
     if (row->timeline && row->timeline->creeps && change->estimate > 0)
-        return 0;
+        return lesser(change->margin, half_width(change));
     if (fabs(change->estimate - change->clock) < DOUBLING)
         return change->margin;
     return lesser(change->margin, change->high - change->low);

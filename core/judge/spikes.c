@@ -44,10 +44,11 @@ static bool is_beyond_spikes(const Timeline *timeline, const Contrast *contrast)
            contrast->change > SEVERAL_TIMES * timeline->spike_of_file;
 }
 
-// A row on the host that has been quiet may still have a second mode, as its neighbours do.
+// A trend may leave too few runs in the baseline to show its noise. A row on the host that has been
+// quiet may still have a second mode, as its neighbours do.
 static void set_variance(const Timeline *timeline, Contrast *contrast) {
-    static const double WIDEST_MODE = 0.03;
-    if (timeline->trend.freedom > contrast->freedom) {
+    static const double FEW = 3, WIDEST_MODE = 0.03;
+    if (contrast->freedom < FEW && timeline->trend.freedom > contrast->freedom) {
         contrast->variance = timeline->trend.variance;
         contrast->freedom = timeline->trend.freedom;
     }

@@ -50,12 +50,13 @@ static void points_release(Points *points) {
 }
 
 static size_t next_window(const Points *points, size_t length) {
-    size_t next = length + length / 4;
+    size_t next = length + (length < SHORTEST_WINDOW ? 1 : length / 4);
     return next > points->count && length < points->count ? points->count : next;
 }
 
 // A line through the newest points.
 typedef struct {
+    size_t length;
     double count, slope;
     double leverage; // the sum of the squares of x about its mean
     double total;    // the same for y
@@ -67,41 +68,58 @@ static Line line_through(const Points *points, size_t length) {
     double count = (double)length, leverage = count * (square(count) - 1) / 12;
     double slope = ((count - 1) / 2 * sums.y - sums.xy) / leverage;
     double total = sums.yy - square(sums.y) / count;
-    return (Line){count, slope, leverage, total, greater(total - square(slope) * leverage, 0)};
+    return (Line){length,   count, slope,
+                  leverage, total, greater(total - square(slope) * leverage, 0)};
 }
 
-static double variance_about(const Points *points, Line line) {
-    return series_moderated(points->series, line.residual, line.count - 2);
+// From run to run among the newest points, which neither a slope nor its end inflates.
+static Trend with_noise(const Points *points, size_t length, Trend trend) {
+    TimeSeries window = {points->values, {0, length}, .count = length};
+    trend.variance = series_variance_about_slope(&window, &trend.freedom);
+    return trend;
+}
+
+static double moderated_noise(const Points *points, Trend trend) {
+    return series_moderated(points->series, trend.variance * trend.freedom, trend.freedom);
 }
 
 // The slope's t over its critical value, with Bonferroni's correction for the windows. Most are
 // plainly under 1, and are spared the cost of that value.
-static double strength_of(const Points *points, Line line, double alpha) {
-    double t = fabs(line.slope) * sqrt(line.leverage / variance_about(points, line));
-    double windows = 1 + log((double)points->count / SHORTEST_WINDOW) / log(1.25);
-    double freedom = line.count - 2 + points->series->prior_freedom;
-    return t > 3 ? t / student_critical(alpha / windows, freedom) : 0;
+static double strength_of(const Points *points, Line line, double variance, double freedom,
+                          double alpha) {
+    double t = fabs(line.slope) * sqrt(line.leverage / variance);
+    double windows = 1 + log(greater((double)points->count / SHORTEST_WINDOW, 1)) / log(1.25);
+    return t > 3 ? t / student_critical(alpha / windows, freedom + points->series->prior_freedom)
+                 : 0;
 }
 
 // The least sum of squares that a single step leaves.
-static double residual_of_step(const Points *points, size_t length, Line line) {
+static double residual_of_step(const Points *points, Line line) {
     double most = 0;
-    for (size_t at = 1; at < length; at++) {
+    for (size_t at = 1; at < line.length; at++) {
         double newer = (double)at,
-               excess = points->sums[at].y * line.count - points->sums[length].y * newer;
+               excess = points->sums[at].y * line.count - points->sums[line.length].y * newer;
         most = greater(most, square(excess) / (line.count * newer * (line.count - newer)));
     }
     return line.total - most;
 }
 
-// Whether the last three points or more rise at under half the line's slope, and clearly so. The
-// noise is that from run to run, since a plateau would inflate that about the line.
-static bool has_stopped(const Points *points, size_t length, Line line) {
+// The strength against the scatter about the line; 0 if a single step explains the points as well.
+static double slope_strength(const Points *points, Line line, double alpha) {
+    static const double LEAST_EVIDENCE = 6; // twice the logarithm of a likelihood ratio
+    double variance = series_moderated(points->series, line.residual, line.count - 2);
+    double strength = strength_of(points, line, variance, line.count - 2, alpha);
+    return strength >= 1 &&
+                   residual_of_step(points, line) - line.residual >= LEAST_EVIDENCE * variance
+               ? strength
+               : 0;
+}
+
+// Whether the last three points or more rise at under half the line's slope, and clearly so.
+static bool has_stopped(const Points *points, Line line) {
     static const double CLEARLY = 3;
-    TimeSeries window = {points->values, {0, length}, .count = length};
-    double freedom, variance = series_variance_about_slope(&window, &freedom);
-    variance = series_moderated(points->series, variance * freedom, freedom);
-    for (size_t newest = 3; newest < length; newest++) {
+    double variance = moderated_noise(points, with_noise(points, line.length, (Trend){0}));
+    for (size_t newest = 3; newest < line.length; newest++) {
         Line tail = line_through(points, newest);
         if (tail.slope / line.slope < 0.5 &&
             square(tail.slope - line.slope) * tail.leverage > square(CLEARLY) * variance)
@@ -110,38 +128,47 @@ static bool has_stopped(const Points *points, size_t length, Line line) {
     return false;
 }
 
-static Trend trend_of(Line line, size_t start) {
-    return (Trend){start, line.slope, line.residual / (line.count - 2), line.count - 2};
-}
-
 Trend trend_ongoing(const TimeSeries *series, size_t end, double alpha) {
-    static const double LEAST_EVIDENCE = 6; // twice the logarithm of a likelihood ratio
     Points points = points_new(series, (RunRange){0, end}, LONGEST_CREEP);
     Trend best = {0};
     double most = 1;
     for (size_t length = SHORTEST_WINDOW; length <= points.count;
          length = next_window(&points, length)) {
         Line line = line_through(&points, length);
-        double strength = strength_of(&points, line, alpha);
-        if (strength < most || has_stopped(&points, length, line) ||
-            residual_of_step(&points, length, line) - line.residual <
-                LEAST_EVIDENCE * variance_about(&points, line))
+        double strength = slope_strength(&points, line, alpha);
+        if (strength < most || has_stopped(&points, line))
             continue;
         most = strength;
-        best = trend_of(line, points.runs[length - 1]);
+        best = with_noise(&points, length, (Trend){points.runs[length - 1], .slope = line.slope});
     }
     points_release(&points);
     return best;
 }
 
+static bool has_slope(const Points *points, double alpha) {
+    for (size_t length = SHORTEST_WINDOW; length <= points->count;
+         length = next_window(points, length))
+        if (slope_strength(points, line_through(points, length), alpha) >= 1)
+            return true;
+    return false;
+}
+
+// A slope is proved against the scatter about its line, which is large for runs that merely fall
+// into modes. Its end is then placed by the noise from run to run, which is finer. The proof may
+// reach back before the runs, since segmentation cuts a slope into levels.
 Trend trend_ended(const TimeSeries *series, RunRange runs, double alpha) {
-    Points points = points_new(series, runs, SIZE_MAX);
-    Trend trend = {0};
-    for (size_t length = SHORTEST_WINDOW; length <= points.count && trend.slope == 0;
+    size_t most = run_range_length(runs) > LONGEST_CREEP ? run_range_length(runs) : LONGEST_CREEP;
+    Points points = points_new(series, (RunRange){0, runs.end}, most);
+    bool is_sloped = has_slope(&points, alpha);
+    Trend noise = with_noise(&points, is_sloped ? points.count : 0, (Trend){0}), trend = {0};
+    for (size_t length = 2; is_sloped && trend.slope == 0 && length <= points.count &&
+                            points.runs[length - 1] >= runs.first;
          length = next_window(&points, length)) {
         Line line = line_through(&points, length);
-        if (strength_of(&points, line, alpha) >= 1)
-            trend = trend_of(line, points.runs[length / 3]);
+        if (strength_of(&points, line, moderated_noise(&points, noise), (double)points.count,
+                        alpha) >= 1)
+            trend =
+                (Trend){points.runs[(length - 1) / 2], line.slope, noise.variance, noise.freedom};
     }
     points_release(&points);
     return trend;

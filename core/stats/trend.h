@@ -11,7 +11,7 @@
 typedef struct {
     size_t start;             // the run from which the values follow it
     double slope;             // from one value to the next
-    double variance, freedom; // of one run about the line
+    double variance, freedom; // of one run, without the slope
 } Trend;
 
 // The clearest slope that still goes on in the run before `end`, and that a single step does not

@@ -156,10 +156,13 @@ Test(conclusion, the_answer_for_each_kind_alone_and_beside_a_slowdown_or_a_failu
         {PROBLEM_INCOMPARABLE, "incomplete", "incomplete"},
         {PROBLEM_SLOWER, "regression", "regression"},
         {PROBLEM_FAILED, "regression", "regression"},
+        {PROBLEM_OPEN, "pass", "regression"},
         {PROBLEM_INCONCLUSIVE, "inconclusive", "regression"},
         {PROBLEM_UNDECIDED, "pass", "regression"},
+        {PROBLEM_ACCEPTED, "pass", "regression"},
         {PROBLEM_TOLERATED, "pass", "regression"},
         {PROBLEM_UNGATED, "pass", "regression"},
+        {PROBLEM_UNUSED, "pass", "regression"},
         {PROBLEM_WARNING, "pass", "regression"},
     };
     _Static_assert(COUNT_OF(cases) == PROBLEM_KIND_COUNT, "a kind has no case");
