@@ -27,6 +27,7 @@ typedef struct {
     TimeSeries *series;
     uint32_t *runs;         // by point
     double *sums, *squares; // of the points before each, less `origin`
+    double *moments;        // the same for each point times its index
     size_t count;
     double origin;
     double variance; // of one run, from successive differences and the prior
@@ -132,6 +133,8 @@ static void take_points(Search *search) {
         double value = series_value(series, run) - search->origin;
         search->sums[search->count + 1] = search->sums[search->count] + value;
         search->squares[search->count + 1] = search->squares[search->count] + square(value);
+        search->moments[search->count + 1] =
+            search->moments[search->count] + (double)search->count * value;
         search->runs[search->count++] = run;
     }
 }
@@ -139,7 +142,9 @@ static void take_points(Search *search) {
 static Search search_new(TimeSeries *series, double family, Arena *scratch) {
     double freedom, variance = series_variance(series, &freedom);
     size_t room = run_range_length(series->span) + 1;
-    Search search = {series, arena_zeroed(scratch, room, sizeof(uint32_t)),
+    Search search = {series,
+                     arena_zeroed(scratch, room, sizeof(uint32_t)),
+                     arena_zeroed(scratch, room, sizeof(double)),
                      arena_zeroed(scratch, room, sizeof(double)),
                      arena_zeroed(scratch, room, sizeof(double)),
                      .variance = series_moderated(series, freedom * variance, freedom)};
@@ -157,6 +162,18 @@ static double mean_of(const Search *search, size_t start, size_t end) {
 static double residual_squares(const Search *search, size_t start, size_t end) {
     double explained = square(search->sums[end] - search->sums[start]) / (double)(end - start);
     return greater(search->squares[end] - search->squares[start] - explained, 0);
+}
+
+// The same, but about their line if they plainly follow one, since a slope is no noise.
+static double noise_squares(const Search *search, size_t start, size_t end) {
+    static const double MOST_LEFT = 0.15;
+    double count = (double)(end - start), all = residual_squares(search, start, end);
+    double moment = search->moments[end] - search->moments[start] -
+                    (double)(start + end - 1) / 2 * (search->sums[end] - search->sums[start]);
+    double explained = count > 2 ? square(moment) * 12 / (count * (square(count) - 1)) : 0;
+    bool is_slope =
+        all - explained < MOST_LEFT * all && explained > square(OUTLIER_LIMIT) * search->variance;
+    return is_slope ? all - explained + search->variance : all;
 }
 
 // The squared CUSUM statistic: how much a split at `position` lowers the sum of squares.
@@ -273,8 +290,8 @@ static void test_split(const Search *search, Split *split, size_t start, size_t 
     double step = mean_of(search, split->position, end) - mean_of(search, start, split->position);
     double borrowed = lesser((double)(search->count - (end - start)) / 2, MOST_BORROWED);
     double freedom = (double)(end - start) - 2 + borrowed;
-    double squares = residual_squares(search, start, split->position) +
-                     residual_squares(search, split->position, end) + borrowed * search->variance +
+    double squares = noise_squares(search, start, split->position) +
+                     noise_squares(search, split->position, end) + borrowed * search->variance +
                      outlier_squares(search, start, split->position, end, step, &freedom);
     double variance = series_moderated(search->series, squares, freedom);
     split->t = step / sqrt(level_variance(search, variance, split->position - start) +
