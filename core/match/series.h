@@ -77,8 +77,7 @@ typedef struct {
     size_t *stored_firsts; // use matches_first_run
     size_t *source_of;     // by run
     size_t source_count;
-    bool has_whole_runs; // each was meant to measure every state: none is a shard or a part of a
-                         // round
+    bool has_whole_runs; // none is a shard or a part of a round, so each should have every state
     VEC(MatchedBenchmark) benchmarks;
     Regrouped regrouped; // owns the benchmarks of kernels whose launches were grouped anew
     size_t off_device;   // benchmarks that ran on none of the listed devices

@@ -27,7 +27,7 @@ CHANGED = {"transpose", "softmax", "exclusive_sum", "reduce_max", "stencil", "ra
 GPU_SHAPES = [(16, 16), (8, 8), (12, 4), (8, 4), (4, 4), (16, 0), (8, 0)]
 SUITE_SIZE, STEP, REPETITIONS = 40, 1.3, 30
 TURNOVER_ROWS = 100
-KEY_SCRIPTS = [*keys.HISTORY_SCRIPTS, "regex", "sort", "axis filter", "least %Diff"]
+KEY_SCRIPTS = [*keys.HISTORY_SCRIPTS, "regex", "sort", "least %Diff"]
 
 Report = dict[str, Any]
 Processes = list[list[float]]
@@ -222,11 +222,11 @@ def time_first_rows(command: list[str], pair: list[str]) -> None:
     speed.print_median([other for _, other in turns], "to those of a pair of its runs")
 
 
-def time_keys(command: list[str]) -> None:
+def time_keys(command: list[str], scripts: list[str]) -> None:
     with keys.Explorer(command) as explorer:
         explorer.time_of(rb"change point")
         explorer.settle(1)
-        found = {name: sorted(explorer.play(name) + explorer.play(name)) for name in KEY_SCRIPTS}
+        found = {name: sorted(explorer.play(name) + explorer.play(name)) for name in scripts}
     speed.print_latencies(found)
 
 
@@ -237,7 +237,7 @@ def rows_that_come_and_go(options: argparse.Namespace) -> None:
         command = [options.nvtui, "--history", str(folder)]
         _, line = sorted(cost_of(command, count, size) for _ in range(3))[1]
         print(f"\n{count} runs whose rows come and go: {line}", flush=True)
-        time_keys(command)
+        time_keys(command, KEY_SCRIPTS)
 
 
 def rows_that_stay(options: argparse.Namespace) -> None:
@@ -255,7 +255,7 @@ def rows_that_stay(options: argparse.Namespace) -> None:
         rate, line = cost_of(command, count, size)
         print(f"\n{count} runs: {line}, {rate / pair_rate:.2f} of the pair's", flush=True)
         time_first_rows(command, [options.nvtui, str(before), str(after)])
-        time_keys(command)
+        time_keys(command, [*KEY_SCRIPTS, "axis filter"])
 
 
 def speed_and_memory(options: argparse.Namespace) -> None:

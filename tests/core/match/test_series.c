@@ -62,6 +62,15 @@ Test(series, every_state_of_every_run_is_kept_in_the_last_sources_order) {
     expect_series((size_t[]){2, 1, 2}, 3, "b--bb aaa-a --e-- c---- -d---");
 }
 
+Test(series, a_state_is_stored_only_from_its_first_run_to_its_last) {
+    const char *runs[] = {"a", "ab", "c", "cb", "c", "d"};
+    for (size_t i = 0; i < COUNT_OF(runs); i++)
+        add_run(runs[i], NULL);
+    expect_series((size_t[]){1, 1, 1, 1, 1, 1}, 6, "-----d --ccc- -b-b-- aa----");
+    RunRange span = matches.benchmarks.items->devices->series[2].span;
+    cr_expect(span.first == 1 && span.end == 4);
+}
+
 Test(series, repeats_match_in_their_order) {
     add_run("aba", NULL);
     add_run("a", NULL);

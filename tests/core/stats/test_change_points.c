@@ -80,3 +80,22 @@ Test(change_points, small_steps_join_a_clear_one_but_a_clear_one_keeps_its_own_r
                      row == 1 ? 101 : 100, "row %zu", row);
     arena_release(&suite.arena);
 }
+
+Test(change_points, series_with_different_spans_share_a_change_point) {
+    static Suite suite;
+    fill_with_noise(&suite, 3);
+    add_step(&suite, 0, 100, RUNS, 0.3);
+    add_step(&suite, 1, 100, RUNS, 0.3);
+    RunRange spans[] = {{80, 104}, {96, 130}, {10, 30}};
+    TimeSeries *all[COUNT_OF(spans)];
+    for (size_t row = 0; row < COUNT_OF(spans); row++) {
+        all[row] = &suite.series[row];
+        *all[row] = (TimeSeries){suite.values[row] + spans[row].first, spans[row], RUNS,
+                                 NOISE * NOISE, .prior_freedom = 4};
+    }
+    change_points_find(all, COUNT_OF(spans), ROWS, &suite.arena);
+    for (size_t row = 0; row < 2; row++)
+        cr_expect(all[row]->level_count == 2 && all[row]->levels[1].start == 100, "row %zu", row);
+    cr_expect_eq(all[2]->level_count, 1);
+    arena_release(&suite.arena);
+}
