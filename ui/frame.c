@@ -290,8 +290,9 @@ void frame_draw(Explorer *explorer, Area screen) {
     describe_filters(explorer, &filters);
     Style style;
     const char *conclusion = conclusion_text(explorer, &style);
-    const char *subject =
-        explorer->mode->conclusion_subject ? explorer->mode->conclusion_subject : "";
+    const char *subject = explorer->mode->conclusion_subject;
+    if (!subject || explorer->conclusion.kinds & PROBLEM_BIT(OPEN)) // those are of earlier runs
+        subject = "";
     bool is_table = explorer->screen == &table_screen;
     LayoutRequest request = {
         .conclusion_lines = paragraph_height(conclusion, screen.width - 2 - text_width(subject)),

@@ -294,7 +294,6 @@ static const ExplorerMode variants = {
     .no_roofline = "The roofline shows two variants at a time. Press o to open a pair.",
 };
 
-// Its conclusion says nothing of the earlier change points.
 static const ExplorerMode history = {
     TWO_SIDES,
     .open_row = series_open,

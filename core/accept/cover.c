@@ -194,7 +194,8 @@ static bool is_lasting(const Row *row, const Rise *rise) {
     double least = log1p(latest->tolerance);
     if (latest->status == STATUS_FAST && latest->centers[CMP] >= 0) {
         double level = timeline_level_at(row->timeline, row->timeline->run_count);
-        if (rise->left + (log(latest->centers[CMP]) - level) * row_shown_sign(row) < least)
+        double left = rise->left + (log(latest->centers[CMP]) - level) * row_shown_sign(row);
+        if (isnan(left) || left < least) // the first, if it is back at zero
             return false;
     }
     return rise->least_left > 0 && rise->least_left >= least;

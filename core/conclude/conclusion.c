@@ -287,7 +287,7 @@ static void write_lead_of_pass(const Conclusion *conclusion, const Bounds *bound
         buf_add(out, "Tolerated: ");
     } else {
         buf_printf(out, "No %s%s%s: ", bounds->is_doubtful ? "clear " : "",
-                   conclusion->kinds & PROBLEM_BIT(OPEN) ? "new " : "",
+                   conclusion->selection->rows->cover.slowdowns.count ? "new " : "",
                    is_speed(bounds->first) ? "slowdown" : "regression");
     }
 }

@@ -227,6 +227,8 @@ Strings problems_rerun(const Problems *problems, const View *view) {
 }
 
 const char *rerun_lead(const View *view) {
+    if (criteria_have_timelines(&view->criteria))
+        return "To decide, wait for the next run, or add to this one a round-2 of:";
     return view->job_rounds ? "To measure them again, repeat the command with:"
                             : "To measure them again, a few times on each side:";
 }

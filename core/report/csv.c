@@ -296,9 +296,9 @@ static Table csv_rows(const Selection *selection) {
     add_axes(&table);
     add_column(&table, NULL, "occurrence", COLUMN_OF_FIGURES, occurrence_cell, 0);
     modes[mode_of(selection)->kind].add_row_columns(&table);
-    table_add_labels(&table, "state_label"); // "label" would rename the column of such an axis
     if (selection->rows->cover.entries.count)
         add_column(&table, NULL, "accepted", COLUMN_OF_NAMES, accepted_cell, 0);
+    table_add_labels(&table, "state_label"); // "label" would rename the column of such an axis
     rename_clashing_axes(&table);
     return table;
 }

@@ -4,8 +4,8 @@
 
 #include "core/judge/rule.h"
 #include "core/judge/timeline.h"
-#include "core/judge/timeline_drafts.h"
 #include "core/load/inputs.h"
+#include "core/timeline/drafts.h"
 
 #include <stdatomic.h>
 

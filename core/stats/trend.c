@@ -72,10 +72,11 @@ static Line line_through(const Points *points, size_t length) {
                   leverage, total, greater(total - square(slope) * leverage, 0)};
 }
 
-// From run to run among the newest points, which neither a slope nor its end inflates.
+// From run to run among the newest points, which neither a slope nor steps inflate.
 static Trend with_noise(const Points *points, size_t length, Trend trend) {
     TimeSeries window = {points->values, {0, length}, .count = length};
-    trend.variance = series_variance_about_slope(&window, &trend.freedom);
+    double freedom, about_slope = series_variance_about_slope(&window, &trend.freedom);
+    trend.variance = lesser(about_slope, series_variance(&window, &freedom));
     return trend;
 }
 

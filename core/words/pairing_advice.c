@@ -349,12 +349,17 @@ static void advise_on_variants(const Selection *selection, Problems *problems) {
         advise_on_pair(selection, variant, &totals[variant], problems);
 }
 
+// A row that left a history long ago is no sign of a renaming in its latest run.
 void advise_on_pairing(const Selection *selection, Problems *problems) {
     const MatchRules *rules = &selection->view->criteria.matching;
     if (rules->exact_axes || rules->versus.spec || comparison_is_busy(selection->comparison))
         return;
+    Totals totals = selection->totals;
+    for (size_t i = 0; selection->is_history && i < selection->counted.count; i++)
+        totals.counts[STATUS_REMOVED] -= !selection->counted.items[i]->states[CMP] &&
+                                         !selection->counted.items[i]->judgement.failure;
     if (!selection->has_variants)
-        advise_on_pair(selection, CMP, &selection->totals, problems);
+        advise_on_pair(selection, CMP, &totals, problems);
     else if (selection->ranking.complete < selection->ranking.rows)
         advise_on_variants(selection, problems);
 }

@@ -97,7 +97,7 @@ static void loaded_view_close(LoadedView *loaded) {
 }
 
 static void add_regressed_row(Regression *regression, const LoadedView *loaded, const Row *row) {
-    if (map_get(&regression->rows, row_identity(row).text))
+    if (row->judgement.accepted || map_get(&regression->rows, row_identity(row).text))
         return;
     RegressedRow regressed = outcome_of(loaded, row);
     bool has_size = status_is_change(regressed.status) && is_good(fabs(regressed.size));

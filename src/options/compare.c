@@ -356,7 +356,7 @@ const Option comparison_options[] = {
      "a set of thresholds for NVBench's rules", set_preset},
     {NULL, 0, "set", "KEY=VALUE", NULL, "set one threshold; see nvtui-verdicts(7)", set_threshold},
     {NULL, 0, "config", "FILE", NULL, "read this TOML file in place of .nvtui.toml", set_config},
-    {NULL, 0, "accept", "REASON", NULL, "write entries that accept the regressions in view",
+    {NULL, 0, "accept", "REASON", NULL, "accept the regressions in view, in the config",
      set_accept},
     {NULL, 0, "dump-config", NULL, NULL, "print the settings as a TOML file", set_dump_config},
 

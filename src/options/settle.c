@@ -82,7 +82,7 @@ static bool resolve_script(Options *options, Error *error) {
                            "grouping or findings");
     if (view->tolerance_settings.is_given || options->fail_on.kinds || options->accept_reason)
         return fail(error, "the scripts that --compat stands in for have no tolerance, which "
-                           "--accept and --fail-on regression and undecided need too");
+                           "--fail-on regression and undecided need too, and so does --accept");
     if (options->path_count > SIDE_COUNT)
         return fail(error, "--compat compares two paths, REF and CMP, as the scripts do");
     if (view->max_bytes || options->is_brief)

@@ -126,7 +126,7 @@ def test_ways_of_writing_one_value(text, encoding):
         ('center_relative = "0.1"', "same.center_relative must be a number"),
         *(
             (f"center_relative = {value}", "same.center_relative: expected a number")
-            for value in ("True", "[1]", "{a=1}", "0,5", ".5", "5.", "01", "1__0", "1%", "0x1", "")
+            for value in ("True", "{a=1}", "0,5", ".5", "5.", "01", "1__0", "1%", "0x1", "")
         ),
         ("center_relative = 1 2", "unexpected text"),
         ("center_relative", "expected '='"),
@@ -136,7 +136,7 @@ def test_ways_of_writing_one_value(text, encoding):
         ('center_relative = """x\ny', "three closing quotes"),
         ("[same]", "same is defined twice"),
         ("[other]", "unknown table [other]"),
-        ("[[same]]", "arrays of tables"),
+        ("[[same]]", "unknown array of tables"),
         ("[bulk", "expected ']'"),
         ("\0", "a NUL byte"),
     ],

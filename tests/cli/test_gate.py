@@ -24,6 +24,8 @@ def test_an_unchanged_suite_passes_and_says_how_sure_that_is():
         "undecided": 0,
         "failed": 0,
         "inconclusive": 0,
+        "accepted": 0,
+        "open": 0,
         "rerun": [],
     }
     assert gate("r", "c", *GATE, status=0) == "--fail-on regression passed"

@@ -266,8 +266,8 @@ def test_a_historys_baseline_has_no_run_on_a_replaced_gpu(earlier):
     for number, (gpu, ms) in enumerate([*earlier, ("A", 1.5)]):
         write(f"h/{number}.json", [state(N=0)] + ([state(ms * 1e-3, N=1)] if ms else []))
         change_gpu(f"h/{number}.json", name=gpu)
-    [row] = [r for r in report("--history", "h", *GATE, status=1)["rows"] if r["axes"]["N"] == 1]
-    assert row["status"] == "SLOW" and row["change"]["estimate"] == pytest.approx(0.5, abs=0.01)
+    [row] = [r for r in report("--history", "h", *GATE, status=3)["rows"] if r["axes"]["N"] == 1]
+    assert row["change"]["estimate"] == pytest.approx(0.5, abs=0.01)
 
 
 @pytest.mark.parametrize("order", [1, -1])
@@ -291,7 +291,7 @@ def test_a_gpu_may_be_replaced_in_any_shard_of_a_history(order, gpus, slowdown, 
     [
         ("BB BB BB BA AA", 1.5, 1),
         ("BB BB BB AB AA", 1.5, 2),
-        ("B B B B B B A a a A", 1.3, 1),
+        ("B B B B B B A a a A", 1.3, 3),
         ("BB BB BB BB BB BA aa aa AA", 3, 1),
         ("AB AB AB AB AB AB BA", 1.5, 2),
     ],
@@ -306,7 +306,7 @@ def test_a_gpu_may_be_replaced_between_rounds_or_before_a_gap(runs, slowdown, st
             write(path, [state(seconds, N=0)] + [state(seconds * factor, N=1)] * gpu.isupper())
             change_gpu(path, name=gpu.upper())
     gate("--history", "h", *GATE, status=status)
-    if "AB AA" not in runs:
+    if status != 2:
         [row] = rows("--history", "h", "--ignore-devices", "-a", "N=1")
         assert row["change"]["estimate"] == pytest.approx(slowdown - 1, abs=0.01)
 

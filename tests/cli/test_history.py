@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 from ncu_csv import Launch, raw
 from nvbench_json import State, write_result
-from program import NVTUI, SOURCE, edit, needs_cairo, report, run, state, write
+from program import SOURCE, edit, needs_cairo, report, run, state, write
 
 GATE = ("--fail-on", "regression")
 
@@ -195,7 +195,7 @@ def test_new_is_judged_against_the_runs_since_the_last_change_point():
 
 @pytest.mark.parametrize(
     "tail, status",
-    [([1], 0), ([1.1], 1), ([1.1] * 2, 1), ([1.1] * 3, 0), ([1.1, 1], 0), ([1.1, 1, 1, 1.1], 1)],
+    [([1], 0), ([1.1], 1), ([1.1] * 2, 1), ([1.1] * 3, 0), ([1.1, 1], 0), ([1.1, 1, 1, 1.1], 3)],
 )
 def test_the_gate_judges_the_latest_run(tail, status):
     write_history([1] * 8 + tail)
@@ -393,31 +393,6 @@ def test_the_demo_has_one_of_each():
     ]
 
 
-def nightly_job(night, factor):
-    """Runs the manual's recipe. Without a factor, the benchmark writes nothing."""
-    page = (SOURCE / "man/nvtui-history.7").read_text()
-    recipe = re.search(r"\.EX\n(run=.*?)\.EE", page, re.S)[1].replace("\\-", "-").replace("\\&", "")
-    if factor:
-        write_run(f"{night}/bench.json", factor)
-    Path("bench").write_text("#!/bin/sh\n" + (f"cp -r {night}/* $(dirname $2)" if factor else ""))
-    Path("bench").chmod(0o755)
-    stand_ins = f"git() {{ echo abc123{night}; }}; date() {{ echo 2025010{night}; }}\n"
-    stand_ins += f'nvtui() {{ {shlex.quote(NVTUI)} "$@"; }}\n'
-    return subprocess.run(["sh", "-ec", stand_ins + recipe], capture_output=True, text=True)
-
-
-@pytest.mark.parametrize(
-    "factors, statuses, ungated",
-    [([1, 1, 1, 2, None], [0, 0, 0, 1, 2], [1]), ([None, 1, 2], [2, 0, 1], [1, 2])],
-)
-def test_the_manuals_nightly_job_from_an_empty_folder(factors, statuses, ungated):
-    for night, (factor, status) in enumerate(zip(factors, statuses), 1):
-        done = nightly_job(night, factor)
-        assert done.returncode == status, done.stderr
-        assert ("nothing is gated" in done.stderr) == (night in ungated)
-    assert f"Latest: run {len(factors)}" in Path("report.md").read_text()
-
-
 @pytest.mark.parametrize("runs", [(), ("--runs", "1-3,4-5")])
 def test_labels_name_the_sides(runs):
     write_history([1] * 5)
@@ -446,7 +421,7 @@ def test_a_reason_names_the_file_of_its_own_run(runs, named):
         }
         Path("h").mkdir(exist_ok=True)
         Path(f"h/{name}.json").write_text(json.dumps(result))
-    found = json.loads(run("--history", "h", *runs, *GATE, "--format", "json", status=1).stdout)
+    found = report("--history", "h", *runs, *GATE, status=1 if runs else 3)
     [reason] = found["gate"]["reasons"]
     assert f" in {named}: BM" in reason
     assert [row["file"] for row in found["rows"]] == ["a.json"]

@@ -118,7 +118,8 @@ def test_what_a_result_records_of_its_machine_is_left_out(tool, mode):
     text = public_reports(run, *MODES[mode])
     if mode == "pair":
         assert [words for words in TOOLS[tool] if words not in text] == []
-    public_reports(run, *MODES[mode], "--fail-on", "regression", status=1)
+    may_be_spike = mode == "history" and tool is pytest_benchmark  # the others have a failure
+    public_reports(run, *MODES[mode], "--fail-on", "regression", status=3 if may_be_spike else 1)
 
 
 @pytest.mark.parametrize("mode", MODES)

@@ -206,6 +206,6 @@ Test(gate, refuses_any_other_word_and_lists_its_own) {
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         Error error = {""};
         cr_expect_not(gate_parse(&(Gate){0}, texts[i], &error), "'%s'", texts[i]);
-        cr_expect(strstr(error.text, "finding,regression,undecided"), "%s", error.text);
+        cr_expect(strstr(error.text, "finding,regression,open,undecided"), "%s", error.text);
     }
 }

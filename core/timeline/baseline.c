@@ -1,4 +1,4 @@
-#include "core/judge/baseline.h"
+#include "core/timeline/baseline.h"
 
 #include "core/judge/pair.h"
 #include "core/stats/distribution.h"
@@ -38,7 +38,7 @@ static bool leaves_level(const TimeSeries *series, size_t first, size_t run) {
 
 // The level that the runs before the latest have established. If the run just before the latest
 // left that level, nothing but the latest could confirm it, and a run must not vouch for itself.
-// But a new machine explains it.
+// But a new machine explains it, and of just two runs the worse is the likelier spike.
 static RunRange level_before_latest(const Timeline *timeline) {
     const TimeSeries *series = &timeline->series;
     size_t latest = timeline->run_count - 1, last = previous_value(timeline, latest);
@@ -49,7 +49,10 @@ static RunRange level_before_latest(const Timeline *timeline) {
     bool starts_level = level && second < start;
     if (!starts_level && !series_outlier_at(series, last) && !leaves_level(series, start, last))
         return (RunRange){start, latest};
-    if (second == SIZE_MAX ||
+    bool is_gain_on_first =
+        second != SIZE_MAX && previous_value(timeline, second) == SIZE_MAX &&
+        (series_value(series, last) - series_value(series, second)) * timeline->sign < 0;
+    if (second == SIZE_MAX || is_gain_on_first ||
         (timeline_machine_change(timeline, last) && !timeline_machine_change(timeline, latest)))
         return (RunRange){last, latest};
     return (RunRange){series->levels[level - starts_level].start, last};
@@ -130,9 +133,10 @@ typedef struct {
 } Typical;
 
 // Hampel's identifier, for the runs' values with more as worse; infinite if they are too few.
+// It is wider for few runs, whose deviation is less sure.
 static double outlier_limit(const Timeline *timeline, RunRange runs) {
-    enum { FEWEST_RUNS = 5 };
-    static const double DEVIATIONS = 6, STDEV_PER_MAD = 1.483;
+    enum { FEWEST_RUNS = 3 };
+    static const double DEVIATIONS = 6, STDEV_PER_MAD = 1.483, LEAST_DEVIATION = 0.005;
     double *values = mem_zeroed(run_range_length(runs) + 1, sizeof *values), limit = INFINITY;
     size_t count = 0;
     for (size_t run = runs.first; run < runs.end; run++)
@@ -142,14 +146,16 @@ static double outlier_limit(const Timeline *timeline, RunRange runs) {
         double median = median_of(values, count);
         for (size_t i = 0; i < count; i++)
             values[i] = fabs(values[i] - median);
-        limit = median + DEVIATIONS * STDEV_PER_MAD * median_of(values, count);
+        double deviation = greater(STDEV_PER_MAD * median_of(values, count), LEAST_DEVIATION);
+        limit = median + DEVIATIONS * (1 + FEWEST_RUNS / (double)count) * deviation;
     }
     free(values);
     return limit;
 }
 
-// Frequent spikes inflate the noise by which segmentation knows one, so the runs beyond that limit
-// are spikes too. But a row that has stayed beyond it and come back has two modes, and no spikes.
+// Frequent spikes, or one among few runs, inflate the noise by which segmentation knows one, so the
+// runs beyond that limit are spikes too. But a row that has stayed beyond it and come back has two
+// modes, and no spikes.
 static double worst_typical(const Timeline *timeline, RunRange runs) {
     double limit = outlier_limit(timeline, runs);
     size_t beyond = 0;

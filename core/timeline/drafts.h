@@ -2,8 +2,8 @@
 // the caller can share the second, which reads every run's sidecars, among threads.
 #pragma once
 
-#include "core/judge/baseline.h"
 #include "core/judge/pair.h"
+#include "core/timeline/baseline.h"
 
 // One for each row of the groups. It borrows those, the runs and the metric's name.
 typedef struct {

@@ -1,4 +1,4 @@
-#include "core/judge/rises.h"
+#include "core/timeline/rises.h"
 
 typedef VEC(SeriesLevel) Plateaus;
 

@@ -1,10 +1,10 @@
-#include "core/judge/timeline_drafts.h"
+#include "core/timeline/drafts.h"
 
 #include "core/base/text.h"
 #include "core/judge/measure.h"
 #include "core/judge/noise.h"
-#include "core/judge/rises.h"
 #include "core/judge/spikes.h"
+#include "core/timeline/rises.h"
 
 // What one round of a benchmark ran on.
 typedef struct {

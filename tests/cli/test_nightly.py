@@ -1,0 +1,214 @@
+"""The nightly gate: spikes and second rounds, creeps, open slowdowns, and the manual's job."""
+
+import json
+import math
+import os
+import random
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from gating import GATE, conclusion, gate
+from program import NVTUI, SOURCE, edit, report, run, state, write
+
+HISTORY = "--history", "h"
+OPEN = "--fail-on", "open"
+SPIKY = [1, 1, 1.5, 1, 1, 1, 1.5, 1, 1, 1.5, 1, 1, 1, 1.5, 1, 1]
+
+
+def write_night(path, factor, names=("b", *"uvwxyz"), noise=0.003, **counters):
+    """A synthetic Google Benchmark result, in which the factor applies to the row b."""
+    rng = random.Random(str(path))
+    benchmarks = [
+        {
+            "name": name,
+            "real_time": (factor if name == "b" else 1) * math.exp(rng.gauss(0, noise)),
+            "time_unit": "ms",
+            **counters,
+        }
+        for name in names
+    ]
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text(json.dumps({"context": {}, "benchmarks": benchmarks}))
+
+
+def write_nights(factors, **options):
+    for number, factor in enumerate(factors, 1):
+        write_night(f"h/{number}/bench.json", factor, **options)
+
+
+def replay(write_one, count, known=0):
+    """From night `known` on: r for a regression, ? for inconclusive, o for only open, else a dot."""
+    marks = ""
+    for night in range(count):
+        write_one(f"h/{night + 1}/bench.json", night)
+        if night >= known:
+            found = conclusion(*HISTORY)
+            passed = "o" if found["open"] else "."
+            marks += {"regression": "r", "inconclusive": "?", "pass": passed}[found["verdict"]]
+    return marks
+
+
+@pytest.mark.parametrize(
+    "known, then, marks",
+    [
+        ([1] * 10, [1.1] * 4 + [1] * 3, r"rroo\.\.\."),
+        ([1] * 4, [1.3, 1, 1], r"\?\.\."),
+        ([1] * 4, [1.3] * 3, r"\?ro"),
+        ([1], [2] * 4, r"\?roo"),
+        ([1, 1.5, 1, 1], [1.2] * 2, r"\?r"),
+        ([1.5, 1], [1.3], r"\?"),
+        (SPIKY, [1.25, 1], r"\?\."),
+        (SPIKY, [1.25] * 2, r"\?r"),
+        ([1] * 10, [1.05**n for n in range(1, 14)] + [1.05**13] * 4, "rr[r?o]{2}r{10}ooo"),
+        ([1.05**n for n in range(6)], [1.05**n for n in range(6, 16)], "r{10}"),
+        ([1] * 10 + [1.004**n for n in range(16)], [1.004**n for n in range(16, 22)], "r{6}"),
+        ([0.97**n for n in range(20)], [0.97**19 * 1.25] * 4, "rroo"),
+        ([0.97**n for n in range(10)], [0.97**n for n in range(10, 16)], r"\.{6}"),
+        ([0.95 ** min(n, 11) for n in range(15)], [0.95**11 * 1.1] * 4, "rroo"),
+    ],
+    ids=(
+        "step spike young second-run young-spike first-spike old-spike step-among-spikes creep "
+        "creep-from-the-start slow-creep after-gains gains after-gains-ended"
+    ).split(),
+)
+def test_night_by_night(known, then, marks):
+    factors = known + then
+    found = replay(lambda path, n: write_night(path, factors[n]), len(factors), len(known))
+    assert re.fullmatch(marks, found), found
+
+
+@pytest.mark.parametrize(
+    "counts, marks",
+    [
+        ([0] * 4 + [3] * 4 + [0] * 2, r"rroo\.\."),
+        ([0] * 4 + [3, 0, 0, 3, 3], r"r\.\.\?r"),
+        ([1000] * 4 + [1000 + 8 * n for n in range(1, 13)], r"[.or]{4}[or]{2}r{6}"),
+    ],
+    ids=["from-zero", "flicker", "creep"],
+)
+def test_memory_night_by_night(counts, marks):
+    found = replay(lambda path, n: write_night(path, 1, "b", allocations=counts[n]), len(counts), 4)
+    assert re.fullmatch(marks, found), found
+
+
+@pytest.mark.parametrize("names", ["b", ("b", *"uvwxyz")])
+@pytest.mark.parametrize("first, second, status", [(1.3, 1.3, 1), (1.3, 1, 0), (4, 1, 0), (1, 4, 0)])
+def test_a_second_round_decides_and_may_hold_only_the_rows_in_doubt(first, second, status, names):
+    write_nights(SPIKY)
+    for path in [*Path("h").iterdir(), Path("new/round-1")]:
+        write_night(path / "other.json", 1, "st")
+    write_night("new/round-1/bench.json", first)
+    if first == 1.3:
+        assert "one run may be a spike" in gate(*HISTORY, "new", *GATE, status=3)
+    write_night("new/round-2/bench.json", second, names)
+    gate(*HISTORY, "new", *GATE, status=status)
+
+
+@pytest.mark.parametrize("lacks", ["row", "file"])
+@pytest.mark.parametrize("usual, short", [(1, 1), (2, 2), (3, 3)])
+def test_a_first_or_a_usual_round_must_be_whole(usual, short, lacks):
+    for night, rounds in [*((f"h/{n}", usual) for n in range(4)), ("new", max(usual, 2))]:
+        for number in range(1, rounds + 1):
+            write_night(f"{night}/round-{number}/bench.json", 1)
+            write_night(f"{night}/round-{number}/other.json", 1, "st")
+    gate(*HISTORY, "new", *GATE, status=0)
+    write_night(f"new/round-{short}/bench.json", 1, "b")
+    if lacks == "file":
+        os.remove(f"new/round-{short}/bench.json")
+    assert "crashed or left no result" in gate(*HISTORY, "new", *GATE, status=1)
+
+
+def test_a_spike_of_the_whole_suite_is_inconclusive():
+    for night in range(5):
+        states = [state(1e-5 * (1.06 if night == 4 else 1) * (1 + n / 10), N=n) for n in range(8)]
+        for name in "abcdefgh":
+            write(f"h/{night}/{name}.json", states, name=name)
+    gate(*HISTORY, *GATE, status=3)
+
+
+def test_an_open_slowdown_leads_the_conclusion_until_it_is_accepted():
+    write_nights([1] * 6 + [1.5] * 5 + [1.8] * 4)
+    found = report(*HISTORY, *GATE)
+    assert re.match(
+        r"2 slowdowns still open, the worst \+(49|50)\.\d% since run 7\. No new slowdown",
+        found["conclusion"]["text"],
+    )
+    assert [point["open"] for point in found["change_points"]] == [True, True]
+    assert "since run 12" in gate(*HISTORY, *OPEN, status=1)
+    gate(*HISTORY, *OPEN, "--tolerance", "60", status=0)
+    run(*HISTORY, "--accept", "older than the gate", *OPEN)
+    found = report(*HISTORY, *GATE, *OPEN)
+    assert [point["accepted"] for point in found["change_points"]] == ["older than the gate"] * 2
+    assert found["warnings"] == [] and found["conclusion"]["text"].startswith("No new slowdown")
+    assert replay(lambda path, n: n < 15 or write_night(path, 2.1), 19, 15) == "rroo"
+
+
+def test_a_slowdown_that_is_accepted_on_its_first_night_stays_so():
+    write_nights([1] * 10 + [1.3])
+    run(*HISTORY, "--accept", "meant", *GATE)
+    assert replay(lambda path, n: n < 11 or write_night(path, 1.3), 16, 11) == "....."
+
+
+def test_the_change_that_mends_an_open_slowdown_passes():
+    write_nights([1] * 6 + [1.5] * 5)
+    for factor, status in (1.5, 1), (1.2, 1), (1, 0):
+        write_night("new/bench.json", factor)
+        gate(*HISTORY, "new", *GATE, *OPEN, status=status)
+
+
+@pytest.mark.parametrize(
+    "code, machine, still_open",
+    [
+        ([1, 1, 1], [1, 2, 2], 0),
+        ([1, 1.3, 1.3], [1, 1, 0.5], 1),
+        ([1, 1.3, 1.3, 1], [1, 1, 2, 2], 0),
+    ],
+)
+def test_a_new_gpu_neither_opens_nor_closes_a_slowdown(code, machine, still_open):
+    for night in range(4 * len(code)):
+        factor, gpu = code[night // 4], machine[night // 4]
+        write(f"h/{night}.json", [state(1e-3 * factor * gpu, N=1)])
+        edit(f"h/{night}.json", lambda root: root["devices"][0].update(name=f"GPU {gpu}"))
+        if night % 4 == 0 and night and gpu != machine[night // 4 - 1]:
+            assert conclusion(*HISTORY)["verdict"] in ("incomplete", "regression")
+    assert conclusion(*HISTORY, *GATE)["open"] == still_open
+
+
+@pytest.mark.parametrize("arguments", [("a", "a"), (*HISTORY, "--runs", "1,2")])
+def test_open_cannot_fire_without_a_history(arguments):
+    write_nights([1] * 3)
+    assert "cannot fire" in gate(*arguments, *OPEN, status=2)
+
+
+def nightly_job(night, *factors, crashes=False, **environment):
+    """Runs the manual's recipe. The benchmark writes the next of the factors each time."""
+    page = (SOURCE / "man/nvtui-history.7").read_text()
+    recipe = re.search(r"\.EX\n(measure\(\).*?)\.EE", page, re.S)[1]
+    for number, factor in enumerate(factors, 1):
+        write_night(f"night-{night}/round-{number}", factor)
+    Path("bench").write_text(
+        f'#!/bin/sh\ncp night-{night}/$(basename $(dirname "$2")) "$2" && exit {int(crashes)}\n'
+    )
+    Path("bench").chmod(0o755)
+    stand_ins = f"git() {{ echo abc12{night:02}; }}; date() {{ echo 202501{night:02}; }}\n"
+    stand_ins += f'nvtui() {{ {shlex.quote(NVTUI)} "$@"; }}\n'
+    script = stand_ins + recipe.replace("\\-", "-").replace("\\e", "\\")
+    return subprocess.run(["sh", "-ec", script], env={**os.environ, **environment}).returncode
+
+
+def test_the_manuals_nightly_job():
+    assert nightly_job(1, 1) == 2
+    assert nightly_job(2, 1, START_HISTORY="1") == 0
+    nights = [(1,), (1,), (1.5, 1), (1,), (1.5, 1.5), (1.5,), (1.5,), (1.5,), (1.5,)]
+    statuses = [nightly_job(night, *factors) for night, factors in enumerate(nights, 3)]
+    assert statuses == [0, 0, 0, 0, 1, 1, 1, 1, 1]
+    assert "still open" in Path("report.md").read_text()
+    run("--history", "history", "--accept", "meant")
+    assert nightly_job(20, 1.5) == 0
+    assert nightly_job(21, 1.5, crashes=True) == 2 and not Path("report.md").exists()
+    shutil.rmtree("history")
+    assert nightly_job(22, 3) == 2 and os.listdir("history") == []
