@@ -217,17 +217,31 @@ void kernel_shape(const char *cell, Buf *out) {
         buf_truncate(out, out->length - 2);
 }
 
-// A range is written as "domain:name" and six more fields. The name may contain colons, so the
-// fields are counted from the end.
-static void add_range(const char *start, const char *end, Buf *out) {
+// Where the last `count` fields begin, at the colon before them; NULL if there are fewer.
+static const char *last_fields(const char *start, const char *end, size_t count) {
+    while (count && end > start)
+        count -= *--end == ':';
+    return count ? NULL : end;
+}
+
+// A range is written as "domain:name" and six more fields, of which the last is "none" or the name
+// again. The name may contain colons, so the fields are counted from the end. NULL if too few.
+static const char *end_of_range_name(const char *name, const char *end) {
     enum { TRAILING_FIELDS = 6 };
-    const char *cut = end;
-    int fields = 0;
-    while (cut > start && fields < TRAILING_FIELDS)
-        fields += *--cut == ':';
-    const char *colon =
-        fields == TRAILING_FIELDS ? memchr(start, ':', (size_t)(cut - start)) : NULL;
-    if (colon) {
+    size_t colons = 0;
+    for (const char *at = name; at < end; at++)
+        colons += *at == ':';
+    const char *cut = last_fields(name, end, (colons + TRAILING_FIELDS) / 2);
+    bool is_repeated = cut && colons > TRAILING_FIELDS && end - cut > cut - name &&
+                       memcmp(name, end - (cut - name), (size_t)(cut - name)) == 0 &&
+                       last_fields(cut, end - (cut - name), TRAILING_FIELDS) == cut;
+    return is_repeated ? cut : last_fields(name, end, TRAILING_FIELDS);
+}
+
+static void add_range(const char *start, const char *end, Buf *out) {
+    const char *colon = memchr(start, ':', (size_t)(end - start));
+    const char *cut = colon ? end_of_range_name(colon + 1, end) : NULL;
+    if (cut) {
         start = colon + 1;
         end = cut;
     }

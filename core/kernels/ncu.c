@@ -443,14 +443,44 @@ static bool read_launches(LaunchReader *reader, const Cancellation *cancellation
            (launches->launches.count || fail(table->csv.error, "the export lists no launches"));
 }
 
+// In a cell, each range is in doubled quotes, and the next range or the cell's own quote follows.
+// Returns the closing pair; NULL if the line has none.
+static const char *end_of_range(const char *at) {
+    for (; *(at += strcspn(at, "\"\r\n")) == '"'; at++)
+        if (text_starts_with(at, "\"\" \"") || text_starts_with(at, "\"\"  \"\""))
+            return at;
+    return NULL;
+}
+
+// ncu does not escape a quote in the name of an NVTX range, which then ends its cell early. This
+// copies the text with apostrophes for such quotes, and leaves `out` empty if there are none.
+static void mend_range_names(const char *text, size_t length, Buf *out) {
+    const char *copied = text, *at = strstr(text, headings[NCU_PUSHED_RANGES]);
+    while (at && (at = strstr(at, " \"\""))) {
+        at += strlen(" \"\"");
+        const char *end = end_of_range(at);
+        for (; end && (at = memchr(at, '"', (size_t)(end - at))); at = copied) {
+            buf_add_bytes(out, copied, (size_t)(at - copied));
+            buf_add_char(out, '\'');
+            copied = at + 1;
+        }
+        at = end ? end + strlen("\"\"") : at + strcspn(at, "\r\n");
+    }
+    if (out->length)
+        buf_add_bytes(out, copied, length - (size_t)(copied - text));
+}
+
 ReadOutcome ncu_read(Json *json, Builder *builder) {
     if (!ncu_table_is_in(json->start))
         return READ_NOT_A_RESULT;
+    Buf mended = {0};
     size_t length = (size_t)(json->end - json->start);
+    mend_range_names(json->start, length, &mended);
+    const char *text = mended.length ? buf_text(&mended) : json->start;
     NcuLaunches launches = {0};
-    LaunchReader reader = {&launches, .mark = find_decimal_mark(json->start, length),
+    LaunchReader reader = {&launches, .mark = find_decimal_mark(text, length),
                            .value_budget = length + (1 << 20)};
-    table_init(&reader.table, json->start, length, json->error);
+    table_init(&reader.table, text, length, json->error);
     bool valid = read_launches(&reader, json->cancellation);
     table_release(&reader.table);
     buf_release(&reader.key);
@@ -463,5 +493,6 @@ ReadOutcome ncu_read(Json *json, Builder *builder) {
         ncu_emit(&launches, json->cancellation, builder);
     }
     ncu_launches_release(&launches);
+    buf_release(&mended);
     return valid && json_can_continue(json) ? READ_DONE : READ_FAILED;
 }

@@ -114,6 +114,17 @@ def test_launches_are_samples_of_their_kernel_shape_range_and_device():
     assert found[0]["cmp"]["center"] == 300e-9 and found[0]["metric"] == "gpu"
 
 
+@pytest.mark.parametrize("page", [raw, details])
+@pytest.mark.parametrize("name", ['halo, "x": 1/2', '{"a": "b", "c": ""}', '"', 'a "b" c', "a::b"])
+@pytest.mark.parametrize("fields", [":none" * 6, ":Int64:7:RGB:0xff00ff00:ASCII:NAME"])
+def test_a_ranges_name_may_hold_colons_and_quotes_which_ncu_does_not_escape(page, name, fields):
+    text = page(Launch(ranges=["NAME", "step", "NAME"]), Launch("other"))
+    text = text.replace("NAME" + ":none" * 6, "NAME" + fields).replace("NAME", name)
+    found = rows(save("x.csv", text), "x.csv", "--sort", "input")
+    shown = name.replace('"', "'")
+    assert [row["axes"].get("NVTX") for row in found] == [f"{shown}/step/{shown}", None]
+
+
 @pytest.mark.parametrize(
     "second",
     [Launch(device="1.0"), Launch(device="", counters={"device__attribute_device_index": ("", 1)})],
