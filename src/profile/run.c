@@ -216,6 +216,9 @@ static ProcessOutcome run_profiler(ProfileBatch *batch, Target *target,
     return outcome;
 }
 
+static const char lacks_counter[] =
+    "This GPU lacks a counter. ncu --query-metrics lists those that it has, for --metrics.";
+
 // Advice for the errors that ncu and the benchmarks commonly print.
 static const struct {
     const char *messages[3]; // any one of these in the output; ends with NULL
@@ -231,15 +234,18 @@ static const struct {
     {{"InterprocessLockFailed", "nsight-compute-lock"},
      "ncu could not take its lock file. Wait for the other profiler, or set TMPDIR to a folder\n"
      "of your own."},
+    {{"Failed to access the temporary directory"},
+     "ncu needs a temporary folder. Set TMPDIR to one that exists and that you can write to."},
     {{"driver resource was unavailable"},
      "Another program holds the counters. If it is DCGM: dcgmi profile --pause"},
-    {{"Failed to find metric", "Failed to access the following"},
-     "This GPU lacks a counter. ncu --query-metrics lists those that it has, for --metrics."},
+    {{"Failed to find metric", "Failed to access the following"}, lacks_counter},
     {{"not supported on device", "not supported on this device"},
      "This version of ncu does not support the GPU. Choose another with --ncu."},
     {{"unrecognised option"}, "ncu refused an option. Check each --ncu-arg against ncu --help."},
     {{"unrecognized command-line flag", "Unrecognized command-line argument"},
      "The executable refused an argument. Check those after --, or set --kind."},
+    {{"Available Kernels:"},
+     "ncu's filters left out every kernel. Check each --ncu-arg; the log lists the kernels."},
 };
 
 // Static advice for a run with this outcome and output; or NULL.
@@ -262,6 +268,8 @@ static const char *remedy_for(Outcome outcome, const char *output) {
 static Outcome outcome_of_run(Target *target, ProcessEnd end, bool has_report, const char *output) {
     Error ncu_error;
     bool has_ncu_error = ncu_first_error(output, &ncu_error);
+    if (has_ncu_error && text_ends_with(ncu_error.text, ".")) // more clauses may follow
+        ncu_error.text[strlen(ncu_error.text) - 1] = '\0';
     if (end == PROCESS_SUCCEEDED)
         error_set(&target->detail, "%s", has_ncu_error ? ncu_error.text : "");
     else if (has_ncu_error && end == PROCESS_FAILED)
@@ -302,6 +310,39 @@ static bool store_results(const ProfileBatch *batch, Target *target, const Stagi
     return false;
 }
 
+// A name without a suffix stands for several columns, such as NAME.sum and NAME.avg.
+static bool has_counter_column(const char *csv, const char *name) {
+    for (const char *at = csv; (at = strstr(at, name)); at++)
+        if (at > csv && at[-1] == '"' && strspn(at + strlen(name), "\"."))
+            return true;
+    return false;
+}
+
+// ncu can leave out a counter that it does not know, and say nothing. An entry such as "regex:..."
+// or "group:..." is not the name of a column, so it cannot be checked.
+static void note_missing_counters(Target *target, const char *metrics) {
+    Bytes csv;
+    Error unread;
+    if (!file_read(path_with_suffix(target->stem, ".csv").text, &csv, &unread))
+        return;
+    Buf missing = {0};
+    for (const char *at = metrics; *(at += strspn(at, ", ")); at += strcspn(at, ",")) {
+        char *name = string_printf("%.*s", (int)strcspn(at, ", "), at);
+        if (!strpbrk(name, ":}") && !has_counter_column(csv.data, name)) {
+            buf_separate(&missing, ", ");
+            buf_add(&missing, name);
+        }
+        free(name);
+    }
+    if (missing.length) {
+        error_set(&target->detail, "%s%sncu did not collect %s", target->detail.text,
+                  *target->detail.text ? "; " : "", buf_text(&missing));
+        target->remedy = target->remedy ? target->remedy : lacks_counter;
+    }
+    buf_release(&missing);
+    free(csv.data);
+}
+
 // A file that ncu wrote under a suffix that is not known here may be a report, so it is kept.
 static void keep_unknown_files(Target *target, const StagingFolder *staging) {
     if (target->outcome != OUTCOME_NO_KERNELS || !staging_has_other_than_json(staging))
@@ -336,6 +377,8 @@ static bool run_and_store(ProfileBatch *batch, Target *target, const StagingFold
         run_once(batch, target, staging, label);
     }
     bool is_stored = store_results(batch, target, staging);
+    if (target->outcome == OUTCOME_PROFILED && batch->options->metrics)
+        note_missing_counters(target, batch->options->metrics);
     if (target->outcome == OUTCOME_NO_KERNELS)
         mark_as_stale(target, "the run launched no kernels");
     else if (target->outcome == OUTCOME_FAILED || target->outcome == OUTCOME_TIMED_OUT)

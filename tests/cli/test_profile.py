@@ -277,6 +277,30 @@ def test_failures_do_not_stop_the_batch_and_known_ones_get_their_remedy():
     run("profile", "host", "fine")
 
 
+# The messages are those of ncu 2025.3.
+@pytest.mark.parametrize(
+    "output, status, remedy",
+    [
+        ("==WARNING== No kernels were profiled.\nAvailable Kernels:\n1. sum", 0, "left out every"),
+        ("==WARNING== No kernels were profiled.", 0, "only CUDA kernels"),
+        ("==ERROR== Failed to access the temporary directory.", 2, "Set TMPDIR"),
+    ],
+)
+def test_the_remedy_fits_the_cause(output, status, remedy):
+    done = run("profile", script("x", f"echo '{output}'; exit {status}"), status=status)
+    assert remedy in done.stdout and ".;" not in done.stdout
+
+
+def test_counters_that_ncu_leaves_out_silently_are_named():
+    write_report("made", raw(Launch(counters={"dram__bytes.sum": ("byte", 1)})))
+    script("x", 'cp made "$REPORT"')
+    present = "dram__bytes,dram__bytes.sum,regex:^l1tex__t{1,2},group:memory__chart"
+    assert "collect" not in run("profile", "--metrics", present, "x").stdout
+    done = run("profile", "--force", "--metrics", f"no__such.sum,{present},dram__byte", "x")
+    assert "ncu did not collect no__such.sum, dram__byte\n" in done.stdout
+    assert "--query-metrics" in done.stdout and outcomes(done) == [("x", "profiled")]
+
+
 @pytest.mark.parametrize(
     "body, status", [('echo half > "$REPORT"; exit 3', 2), (":", 0), ("exec sleep 600", 2)]
 )
