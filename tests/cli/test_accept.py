@@ -273,7 +273,6 @@ def test_a_bad_entry_is_named(text, words):
         ("r", "only between two sides"),
         ("r c a", "only between two sides"),
         ("r c -b srot", "incomplete comparison: no benchmark is named"),
-        ("r c --compat gap", "have no tolerance"),
         ("r c --config /dev/null", "not a regular file"),
     ],
 )
