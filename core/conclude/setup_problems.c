@@ -162,10 +162,9 @@ static void warn_of_tolerances(const Tolerances *tolerances, Problems *problems)
 }
 
 static void add_unused_entries(const Covering *cover, Problems *problems) {
-    static const char *const states[] = {
-        [ENTRY_EXPIRED] = "has expired",
-        [ENTRY_UNMATCHED] = "matches no row",
-        [ENTRY_SPENT] = "is spent, since its rows have left the level that it starts from"};
+    static const char *const states[] = {[ENTRY_EXPIRED] = "has expired",
+                                         [ENTRY_UNMATCHED] = "matches no row",
+                                         [ENTRY_SPENT] = "is spent"};
     for (const EntryMatch *each = cover->entries.items; each < vec_end(&cover->entries); each++)
         if (each->state != ENTRY_IN_FORCE)
             problems_add(problems, PROBLEM_UNUSED, NULL, "%s: '%s' %s (%s)", each->entry->source,

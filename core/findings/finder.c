@@ -93,8 +93,8 @@ static size_t count_slow_rows(const Findings *findings) {
         }
         for (size_t k = 0; finding_is_regression(finding) && k < finding->row_count; k++) {
             const Row *row = finding->rows[k];
-            count +=
-                row->judgement.status == STATUS_SLOW && !is_counted[row - finding->group->rows];
+            count += row->judgement.status == STATUS_SLOW && !row->judgement.accepted &&
+                     !is_counted[row - finding->group->rows];
             is_counted[row - finding->group->rows] = true;
         }
     }

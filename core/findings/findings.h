@@ -78,7 +78,7 @@ typedef struct {
     // What findings.min_change keeps out of those, and the conclusion must still see.
     VEC(Finding) minor;
     Shift minor_shift;
-    size_t slow_rows; // how many SLOW rows lie in a SLOW finding
+    size_t slow_rows; // how many SLOW rows lie in a SLOW finding, and are not accepted
     RowsRef *rows;
     Arena arena;
 } Findings;

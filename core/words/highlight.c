@@ -93,7 +93,8 @@ static Label describe_nature(const Finding *finding) {
 
 Label findings_describe_rest(const Selection *selection) {
     const Findings *findings = &selection->findings;
-    size_t rest = selection->totals.counts[STATUS_SLOW] - findings->slow_rows;
+    size_t rest = selection->totals.counts[STATUS_SLOW] - selection->totals.accepted[STATUS_SLOW] -
+                  findings->slow_rows;
     if (!rest || selection->view->criteria.rule != &rule_interval ||
         (findings->shift.alike && findings->shift.status == STATUS_SLOW))
         return (Label){""};

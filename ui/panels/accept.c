@@ -1,4 +1,5 @@
-// The prompt for the reason why the current finding, change point or row is accepted.
+// The prompt for the reason why the current finding, change point or row, or the marked rows, are
+// accepted.
 #include "core/conclude/accept.h"
 
 #include "core/base/text.h"
@@ -44,6 +45,7 @@ static void write_and_close(Explorer *explorer, const char *reason) {
         accept_regressions(&explorer->conclusion, request, reason, &written, &count, &error);
     panel_close(explorer);
     if (done) {
+        explorer_untrack_row(explorer); // so that the cursor is on the worst row that is left
         explorer_rejudge(explorer);
         explorer_message(explorer, "Wrote %zu %s to %s. Commit it with the change.", count,
                          count == 1 ? "entry" : "entries",
@@ -96,9 +98,20 @@ static void choose_current(Explorer *explorer, AcceptPrompt *state) {
         if (current.list.count)
             choose_highlight(state, current.list.items);
         highlights_release(&current);
+    } else if (explorer->marks.count) {
+        for (size_t i = 0; i < explorer->marks.count; i++)
+            vec_push(&state->marks, explorer->marks.items[i]);
     } else if (row) {
         mark(state, &row, 1);
     }
+}
+
+// One trade-off often takes several entries.
+static const char *last_reason_for(const Acceptances *all, const Group *group) {
+    const Acceptance *last = all->list.count ? *vec_last(&all->list) : NULL;
+    return last && name_filter_match(last->benchmark, group->file, group->name) == NAME_SHOWN
+               ? last->reason
+               : "";
 }
 
 void open_accept_prompt(Explorer *explorer) {
@@ -108,6 +121,9 @@ void open_accept_prompt(Explorer *explorer) {
     RowList rows = {0};
     choose_current(explorer, state);
     size_t count = accept_count_rows(&explorer->conclusion, with_rows(explorer, state, &rows));
+    if (count)
+        line_edit_start(&explorer->input.edit, last_reason_for(explorer->view->criteria.acceptances,
+                                                               rows.items[0]->group));
     vec_release(&rows);
     state->prompt = label_printf("Accept %s, because: ", describe_row_count(count).text);
     explorer->input.prompt = state->prompt.text;
