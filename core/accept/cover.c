@@ -188,11 +188,15 @@ static EntryState apply_entry(Covering *cover, const EntryMatch *match) {
 
 // Lasting slowdowns.
 
-// The latest run is in no level yet, but a change that mends a slowdown must be able to pass.
+// The latest run is in no level yet, but a change that mends a slowdown must be able to pass. A
+// faster machine mends nothing.
 static bool is_lasting(const Row *row, const Rise *rise) {
     const Judgement *latest = &row->judgement;
     double least = log1p(latest->tolerance);
-    if (latest->status == STATUS_FAST && latest->centers[CMP] >= 0) {
+    MachineChanges machines = row->timeline->machine_changes;
+    bool has_new_machine =
+        machines.count && vec_last(&machines)->run >= row->timeline->baseline_end;
+    if (latest->status == STATUS_FAST && !has_new_machine) {
         double level = timeline_level_at(row->timeline, row->timeline->run_count);
         double left = rise->left + (log(latest->centers[CMP]) - level) * row_shown_sign(row);
         if (isnan(left) || left < least) // the first, if it is back at zero

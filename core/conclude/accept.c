@@ -33,12 +33,12 @@ static double ceiling_of_latest(const Row *row) {
            greater(DEVIATIONS * sqrt(variance), log1p(row->judgement.tolerance));
 }
 
-// Later runs move the estimate of a young level by no more than a run's own noise.
+// Later runs move the estimates of the levels, and may move a small step from one into another.
 static double ceiling_of_rise(const Row *row, const Rise *rise) {
-    static const double DEVIATIONS = 2;
+    static const double DEVIATIONS = 2, SHARE = 1.15;
     const TimeSeries *series = &row->timeline->series;
     double deviation = series->levels[series_level_at(series, rise->last_run)].deviation;
-    return rise->size + greater(DEVIATIONS * deviation, log1p(row->judgement.tolerance));
+    return SHARE * rise->size + greater(DEVIATIONS * deviation, log1p(row->judgement.tolerance));
 }
 
 static Label address_of(const void *object) {

@@ -91,7 +91,8 @@ static Doubt doubt_of_estimate(const Row *row, double least) {
         return DOUBT_ZERO;
     if (change->clock != 0 && size >= lesser(half_width(change), DOUBLING))
         return DOUBT_CLOCK;
-    if (size >= DOUBLING || (looks_beyond(row, least) && !row->is_usual && size >= change->drift))
+    if (size >= DOUBLING ||
+        (looks_beyond(row, least) && !row->has_precedent && size >= change->drift))
         return runs_decide(row) ? DOUBT_NOISE : DOUBT_ONCE;
     if (row->is_gpu_time && without_clock >= greater(least, change->usual_margin))
         return DOUBT_BOTH_WAYS;

@@ -61,7 +61,7 @@ void row_weigh_latest(Row *row, Contrast *contrast) {
     const Timeline *timeline = row->timeline;
     bool is_repeated = row->runs[CMP].count > 1 || last_run_agrees(row, contrast);
     row->may_be_spike = !is_repeated && !timeline->creeps && !is_beyond_spikes(timeline, contrast);
-    row->is_usual = contrast->change < timeline->spikes[is_repeated];
+    row->has_precedent = contrast->change < timeline->spikes[is_repeated ? 1 : 0];
     if (contrast->kind < NOISE_FITTED_KINDS)
         set_variance(timeline, contrast);
 }

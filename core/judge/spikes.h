@@ -8,5 +8,5 @@
 float timeline_find_spikes(Timeline *timeline, const Row *row, float largest);
 
 // For a measured row with a timeline, whose contrast is signed as `worsening`: sets its
-// `may_be_spike` and `is_usual`, and gives the contrast what the timeline knows of its noise.
+// `may_be_spike` and `has_precedent`, and gives the contrast what the timeline knows of its noise.
 void row_weigh_latest(Row *row, Contrast *contrast);

@@ -12,7 +12,8 @@
 // The GPU, the driver or the host differs from that of the run before, or between the run's rounds.
 typedef struct {
     uint32_t run;
-    const char *text; // "GPU changed: NVIDIA A100 → NVIDIA H100"
+    const char *text;  // "GPU changed: NVIDIA A100 → NVIDIA H100"
+    uint64_t from, to; // hashes of the two machines
 } MachineChange;
 
 typedef struct {
@@ -29,7 +30,7 @@ typedef struct {
 // `worsening`, and leave out what later changes of machine did.
 typedef struct {
     uint32_t run, last_run; // of its first step and its last, which differ for a creep
-    float size;             // as much of it as is left
+    float size;             // as much of it as has lasted ever since
     float left, least_left; // how far the row now is above the level before it, and the least since
 } Rise;
 

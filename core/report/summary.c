@@ -467,7 +467,7 @@ static void add_history_summary(Block *root, const Report *report) {
     add_side(latest, CMP);
     latest->last_span->kind = TEXT_PROSE;
     block_printf(block_add(latest, BLOCK_PARAGRAPH, TIER_CONTEXT),
-                 "Its baseline is the runs since each row's last change point.");
+                 "Each row's baseline is its recent runs at one level.");
     add_lagging_suites(latest, selection);
     add_conclusion(latest, report);
     add_evidence(root, report);

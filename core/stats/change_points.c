@@ -197,10 +197,15 @@ static Best best_between(const Search *search, size_t start, size_t end, Best be
     return best;
 }
 
+// It is low, since the candidates are tested afterwards.
+static double least_gain(const Search *search) {
+    return (2 * log((double)search->count + 1) + 5) * search->variance;
+}
+
 // The seeded intervals halve in length and overlap by half, so that a short excursion has one in
-// which it stands out. The threshold is low, since the candidates are tested afterwards.
+// which it stands out.
 static void add_candidates(Search *search, size_t start, size_t end) {
-    Best best = {0, (2 * log((double)search->count + 1) + 5) * search->variance};
+    Best best = {0, least_gain(search)};
     for (size_t length = end - start; length / 2 >= SHORTEST_LEVEL; length = (length + 1) / 2) {
         for (size_t from = start; from + length < end; from += length / 2)
             best = best_between(search, from, from + length, best);
@@ -374,10 +379,34 @@ static void prune(Search *search) {
     free(all);
 }
 
+static int by_position(const void *a, const void *b) {
+    size_t left = ((const Split *)a)->position, right = ((const Split *)b)->position;
+    return (left > right) - (left < right);
+}
+
+// Elimination can drop a true split while its neighbour is a short, uneven level. So each level
+// that is left gets a forward step: its best split returns if that passes the test.
+static void restore_splits(Search *search) {
+    size_t count = search->splits.count;
+    for (size_t level = 0; level <= count; level++) {
+        size_t start = level ? search->splits.items[level - 1].position : 0;
+        size_t end = level < count ? search->splits.items[level].position : search->count;
+        Split split = {
+            .position = best_between(search, start, end, (Best){0, least_gain(search)}).position};
+        if (split.position)
+            test_split(search, &split, start, end);
+        if (split.strength >= 1)
+            vec_push(&search->splits, split);
+    }
+    vec_sort(&search->splits, by_position);
+}
+
 static void segment(Search *search) {
-    enum { ROUNDS = 2 };
+    enum { ROUNDS = 3 };
     add_candidates(search, 0, search->count);
     for (int round = 0; round < ROUNDS; round++) {
+        if (round)
+            restore_splits(search);
         refine(search);
         prune(search);
     }
@@ -435,11 +464,6 @@ static void align_split(Search *search, size_t index, const Ballot *ballot) {
                 *split = (Split){at, run, .t = own.t};
         }
     }
-}
-
-static int by_position(const void *a, const void *b) {
-    size_t left = ((const Split *)a)->position, right = ((const Split *)b)->position;
-    return (left > right) - (left < right);
 }
 
 // Adds a split at the first run with votes since the point before, if there is such a run.
@@ -504,6 +528,7 @@ static void publish(Search *search, Arena *arena) {
     for (size_t i = 0; i < series->level_count; i++)
         levels[i] = level_of(search, i);
     series->levels = levels;
+    series->deviation = sqrt(search->variance);
     for (size_t i = 0; i < search->outliers.count; i++) {
         Outlier *outlier = &search->outliers.items[i];
         const SeriesLevel *level = &levels[series_level_at(series, outlier->run)];

@@ -36,6 +36,7 @@ typedef struct {
     const SeriesLevel *levels;
     const Outlier *outliers;
     size_t level_count, outlier_count;
+    double deviation; // of one run, from successive differences and the prior
 } TimeSeries;
 
 // NAN for a run that has none.
@@ -71,3 +72,8 @@ size_t series_level_at(const TimeSeries *series, size_t run);
 size_t series_level_end(const TimeSeries *series, size_t level);
 // NULL if the run is not one.
 const Outlier *series_outlier_at(const TimeSeries *series, size_t run);
+
+static inline bool series_has_spike_at(const TimeSeries *series, size_t run) {
+    const Outlier *outlier = series_outlier_at(series, run);
+    return outlier && outlier->is_significant;
+}

@@ -12,11 +12,6 @@ static size_t previous_value(const Timeline *timeline, size_t end) {
     return SIZE_MAX;
 }
 
-static bool is_spike(const TimeSeries *series, size_t run) {
-    const Outlier *outlier = series_outlier_at(series, run);
-    return outlier && outlier->is_significant;
-}
-
 // Whether the run is far from the others of its level before it. Segmentation cannot tell in a
 // short history, nor if the latest run is as far off.
 static bool leaves_level(const TimeSeries *series, size_t first, size_t run) {
@@ -25,7 +20,7 @@ static bool leaves_level(const TimeSeries *series, size_t first, size_t run) {
     double count = 0, sum = 0, squares = 0;
     for (size_t other = others.first; other < others.end; other++) {
         double offset = series_value(series, other) - series_value(series, run);
-        if (isnan(offset) || (count > 0 && is_spike(series, other)))
+        if (isnan(offset) || (count > 0 && series_has_spike_at(series, other)))
             continue;
         count++;
         sum += offset;
@@ -58,6 +53,18 @@ static RunRange level_before_latest(const Timeline *timeline) {
     return (RunRange){series->levels[level - starts_level].start, last};
 }
 
+// Its first run, and those before it that are at the same level.
+static RunRange runs_before_creep(const TimeSeries *series, size_t start) {
+    static const double DEVIATIONS = 4;
+    RunRange runs = {start, start + 1};
+    size_t earliest = series->levels[series_level_at(series, start)].start;
+    while (runs.first > earliest &&
+           !(fabs(series_value(series, runs.first - 1) - series_value(series, start)) >
+             DEVIATIONS * series->deviation))
+        runs.first--;
+    return runs;
+}
+
 // A baseline that followed a creep would hide it, so it ends where the creep starts. The creep must
 // show without the latest run too, which could be a spike. Any other slope would pass for noise, so
 // the baseline is only the runs at its end.
@@ -69,8 +76,7 @@ static RunRange span_beside_trend(Timeline *timeline, double family) {
     timeline->creeps = creep.slope * timeline->sign > 0 && before.slope * timeline->sign > 0;
     if (timeline->creeps) {
         timeline->trend = creep;
-        return (RunRange){series->levels[series_level_at(series, creep.start)].start,
-                          creep.start + 1};
+        return runs_before_creep(series, creep.start);
     }
     RunRange span = before.slope * timeline->sign < 0
                         ? (RunRange){before.start, timeline->run_count - 1}
@@ -129,15 +135,16 @@ static RunRange since_zero(const Row *row, RunRange span, bool *is_zero) {
 // What a run must be like to be in the baseline.
 typedef struct {
     bool is_zero;
-    double worst; // signed so that more is worse
+    Range values; // signed so that more is worse
 } Typical;
 
-// Hampel's identifier, for the runs' values with more as worse; infinite if they are too few.
+// Hampel's identifier, for the runs' values with more as worse; all if they are too few.
 // It is wider for few runs, whose deviation is less sure.
-static double outlier_limit(const Timeline *timeline, RunRange runs) {
+static Range inlier_range(const Timeline *timeline, RunRange runs) {
     enum { FEWEST_RUNS = 3 };
     static const double DEVIATIONS = 6, STDEV_PER_MAD = 1.483, LEAST_DEVIATION = 0.005;
-    double *values = mem_zeroed(run_range_length(runs) + 1, sizeof *values), limit = INFINITY;
+    double *values = mem_zeroed(run_range_length(runs) + 1, sizeof *values);
+    Range range = {-INFINITY, INFINITY};
     size_t count = 0;
     for (size_t run = runs.first; run < runs.end; run++)
         if (!isnan(series_value(&timeline->series, run)))
@@ -147,25 +154,39 @@ static double outlier_limit(const Timeline *timeline, RunRange runs) {
         for (size_t i = 0; i < count; i++)
             values[i] = fabs(values[i] - median);
         double deviation = greater(STDEV_PER_MAD * median_of(values, count), LEAST_DEVIATION);
-        limit = median + DEVIATIONS * (1 + FEWEST_RUNS / (double)count) * deviation;
+        double reach = DEVIATIONS * (1 + FEWEST_RUNS / (double)count) * deviation;
+        range = (Range){median - reach, median + reach};
     }
     free(values);
-    return limit;
+    return range;
+}
+
+// Whether the row has held a level above the limit for two runs and come back, and the latest run
+// is either at that very level or not above the limit at all.
+static bool has_second_mode(const Timeline *timeline, size_t end, double limit) {
+    double latest = series_value(&timeline->series, timeline->run_count - 1) * timeline->sign;
+    double sum = 0, count = 0;
+    for (size_t run = timeline->series.span.first; run < end; run++) {
+        double value = series_value(&timeline->series, run) * timeline->sign;
+        if (value > limit) {
+            sum += value;
+            count++;
+        } else if (value <= limit) {
+            if (count > 1 &&
+                (!(latest > limit) || fabs(latest - sum / count) < (sum / count - value) / 3))
+                return true;
+            sum = count = 0;
+        }
+    }
+    return false;
 }
 
 // Frequent spikes, or one among few runs, inflate the noise by which segmentation knows one, so the
-// runs beyond that limit are spikes too. But a row that has stayed beyond it and come back has two
-// modes, and no spikes.
-static double worst_typical(const Timeline *timeline, RunRange runs) {
-    double limit = outlier_limit(timeline, runs);
-    size_t beyond = 0;
-    for (size_t run = timeline->series.span.first; run < runs.end; run++) {
-        double value = series_value(&timeline->series, run) * timeline->sign;
-        if (value <= limit && beyond > 1)
-            return INFINITY;
-        beyond = value <= limit ? 0 : beyond + (value > limit);
-    }
-    return limit;
+// runs outside that range are spikes too. But a second mode is part of the noise.
+static Range typical_values(const Timeline *timeline, RunRange runs) {
+    Range range = inlier_range(timeline, runs);
+    range.high = has_second_mode(timeline, runs.end, range.high) ? INFINITY : range.high;
+    return range;
 }
 
 // A spike is left out, or it would hide a later regression of its own size.
@@ -174,7 +195,9 @@ static bool is_typical(const Row *row, size_t run, Typical typical) {
     float value = row_value_in_run(row, run);
     if (typical.is_zero || !isfinite(value))
         return typical.is_zero && isinf(value);
-    return value * timeline->sign <= typical.worst && !is_spike(&timeline->series, run);
+    return value * timeline->sign >= typical.values.low &&
+           value * timeline->sign <= typical.values.high &&
+           !series_has_spike_at(&timeline->series, run);
 }
 
 static size_t count_rounds(const Row *row, size_t run) {
@@ -191,7 +214,7 @@ static void choose_runs(Row *row, Timeline *timeline, double family, GpuCheck *c
     size_t from = since_other_gpu(row, span.first, checks);
     span = since_round(row, span, from);
     RunRange runs = run_range_overlap(span, timeline->series.span);
-    typical.worst = worst_typical(timeline, runs);
+    typical.values = typical_values(timeline, runs);
     size_t fewest_rounds = SIZE_MAX;
     for (size_t run = runs.first; run < runs.end; run++)
         if (is_typical(row, run, typical) && count_rounds(row, run) < fewest_rounds)
@@ -202,7 +225,8 @@ static void choose_runs(Row *row, Timeline *timeline, double family, GpuCheck *c
     for (size_t i = timeline->rounds.first; i < timeline->rounds.end; i++) {
         size_t run = row->group->matches->source_of[i];
         *is_baseline++ = run_range_has(span, run) && i >= from &&
-                         (!has_typical || is_typical(row, run, typical));
+                         (!has_typical || (is_typical(row, run, typical) &&
+                                           !isnan(timeline_figures(timeline, i).level)));
     }
     row->usual_rounds = has_typical ? (uint32_t)fewest_rounds : 1;
     timeline->baseline_start = (uint32_t)span.first;

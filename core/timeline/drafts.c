@@ -37,6 +37,14 @@ static char *describe_machine_change(Machine before, Machine after) {
     return text.length ? buf_take(&text) : NULL;
 }
 
+static uint64_t hash_machine(Machine machine) {
+    uint64_t hash =
+        hash_text(hash_text(0, machine.device->name), machine.driver ? machine.driver : "");
+    for (size_t i = 0; i < machine.device->field_count; i++)
+        hash = hash_text(hash, machine.device->fields[i].text);
+    return hash;
+}
+
 // Its device is NULL if the round lacks the group's benchmark or device.
 static Machine machine_of(const Group *group, size_t round, const Machines *earlier) {
     const Result *result = group->matches->runs[round];
@@ -77,7 +85,8 @@ static MachineChanges find_machine_changes(const Group *group, Arena *arena) {
         bool is_listed = changes.count && vec_last(&changes)->run == machine.run;
         char *text = before && !is_listed ? describe_machine_change(*before, machine) : NULL;
         if (text)
-            vec_push(&changes, (MachineChange){machine.run, arena_take(arena, text)});
+            vec_push(&changes, (MachineChange){machine.run, arena_take(arena, text),
+                                               hash_machine(*before), hash_machine(machine)});
         vec_push(&machines, machine);
     }
     vec_release(&machines);
@@ -96,6 +105,42 @@ typedef struct Draft {
     Contrast *contrast;    // only for the fit of the noise
     char *damage;          // owned
 } Draft;
+
+static size_t count_levels(const Draft *draft, size_t run) {
+    size_t count = 0;
+    for (size_t i = row_first_round(draft->row, run); i < row_first_round(draft->row, run + 1); i++)
+        count += isnan(timeline_figures(draft->timeline, i).level) ? 0 : 1;
+    return count;
+}
+
+// Leaves out the worse of a run's two rounds, which counts as a spike.
+static void drop_worse_round(const Draft *draft, size_t run, double sign) {
+    RoundFigures *pair[2] = {0};
+    RunRange stored = draft->timeline->rounds;
+    RunRange own = run_range_overlap(
+        stored, (RunRange){row_first_round(draft->row, run), row_first_round(draft->row, run + 1)});
+    for (size_t i = own.first; i < own.end; i++)
+        if (!isnan(draft->figures[i - stored.first].level))
+            pair[pair[0] != NULL] = &draft->figures[i - stored.first];
+    if (!pair[1] || pair[0]->level == pair[1]->level)
+        return;
+    double excess = log((double)pair[1]->level / pair[0]->level) * sign;
+    pair[excess > 0]->level = NAN;
+    draft->timeline->spikes[0] = fmaxf(draft->timeline->spikes[0], (float)fabs(excess));
+}
+
+// Where other runs have one round, a second was there to settle a doubt. An earlier run then stands
+// as it was judged, by the better of the two.
+static void settle_second_rounds(const Draft *draft, double sign) {
+    RunRange past = run_range_overlap(draft->timeline->series.span,
+                                      (RunRange){0, draft->timeline->run_count - 1});
+    bool has_single_rounds = false;
+    for (size_t run = past.first; run < past.end; run++)
+        has_single_rounds |= count_levels(draft, run) == 1;
+    for (size_t run = past.first; run < past.end && has_single_rounds; run++)
+        if (count_levels(draft, run) == 2)
+            drop_worse_round(draft, run, sign);
+}
 
 // A run's value is the geometric mean of its rounds.
 static void set_values(const Draft *draft, const Row *whole) {
@@ -147,13 +192,14 @@ void drafts_measure(const Drafts *all, size_t index) {
         draft->figures[i].level = NAN;
     row_measure(&whole, all->metric, &scratch);
     NoiseKind kind = row_measure_rounds(&whole, !all->runs->is_partial, draft->figures, &scratch);
-    set_values(draft, &whole);
-    draft->timeline->sign = (float)row_shown_sign(&whole);
     Unit unit = row_metric(&whole)->unit;
-    bool is_exact = unit == UNIT_COUNT || unit == UNIT_BYTES || row_metric(&whole)->is_peak;
-    *draft->contrast = is_exact ? (Contrast){.kind = NOISE_EXACT} : contrast_for_fit(draft, kind);
     if (unit != UNIT_SECONDS)
         mark_zeros(draft, &whole);
+    settle_second_rounds(draft, row_measured_sign(&whole));
+    set_values(draft, &whole);
+    draft->timeline->sign = (float)row_shown_sign(&whole);
+    bool is_exact = unit == UNIT_COUNT || unit == UNIT_BYTES || row_metric(&whole)->is_peak;
+    *draft->contrast = is_exact ? (Contrast){.kind = NOISE_EXACT} : contrast_for_fit(draft, kind);
     draft->damage = whole.damage ? mem_string(whole.damage) : NULL;
     arena_release(&scratch);
 }

@@ -1,102 +1,132 @@
 #include "core/timeline/rises.h"
 
-typedef VEC(SeriesLevel) Plateaus;
+typedef struct {
+    SeriesLevel level;
+    double height;    // its mean, of which more is worse, less what the machine adds to it
+    double lowest;    // of the heights from it on
+    size_t creep_end; // if a creep starts with the step to it, the run of that creep's last step
+} Plateau;
 
-// Segmentation needs two runs for a level, and a logarithm. But a slowdown in a row's second run
-// must not be lost, nor a count that leaves zero.
-static double level_in_run(const Row *row, size_t run, bool is_first) {
+// What a machine adds to the row's level, against its first one.
+typedef struct {
+    uint64_t machine;
+    double offset;
+} MachineOffset;
+
+// A pass over a row's runs.
+typedef struct {
+    const Row *row;
+    VEC(Plateau) plateaus;
+    VEC(MachineOffset) known;
+    const MachineChange *next_change;
+    double offset; // of the machine in hand
+} Walk;
+
+// Segmentation needs two runs for a level, and a logarithm. But a count that leaves zero must not
+// be lost, nor a large slowdown next to a row's first run, or to a machine's first or last.
+static SeriesLevel level_in_run(const Row *row, size_t run, bool is_at_edge) {
+    static const double DEVIATIONS = 4, LEAST_GAP = 0.1;
     const TimeSeries *series = &row->timeline->series;
-    const Outlier *outlier = series_outlier_at(series, run);
     double value = row_value_in_run(row, run);
-    return isinf(value) || (is_first && outlier && outlier->is_significant)
-               ? value
-               : series->levels[series_level_at(series, run)].mean;
+    if (isinf(value))
+        return (SeriesLevel){(uint32_t)run, value, 0};
+    SeriesLevel level = series->levels[series_level_at(series, run)];
+    if (is_at_edge && fabs(value - level.mean) > greater(DEVIATIONS * series->deviation, LEAST_GAP))
+        level.mean = value;
+    return (SeriesLevel){(uint32_t)run, level.mean, series->deviation};
+}
+
+// Steps over the changes of machine up to this run. A step that comes with a new machine is that
+// machine's, but a machine that returns is expected to add what it added before.
+static void follow_machine(Walk *walk, size_t run, double step) {
+    const MachineChange *first = walk->next_change,
+                        *end = vec_end(&walk->row->timeline->machine_changes);
+    while (walk->next_change < end && walk->next_change->run <= run)
+        walk->next_change++;
+    if (walk->next_change == first || !walk->plateaus.count)
+        return;
+    vec_push(&walk->known, (MachineOffset){first->from, walk->offset});
+    size_t same = walk->known.count;
+    while (same-- > 0 && walk->known.items[same].machine != walk->next_change[-1].to)
+        continue;
+    if (same != SIZE_MAX)
+        walk->offset = walk->known.items[same].offset;
+    else if (isfinite(step))
+        walk->offset += step;
+}
+
+static bool is_beside_machine_change(const Walk *walk, size_t run) {
+    return walk->next_change < vec_end(&walk->row->timeline->machine_changes) &&
+           walk->next_change->run <= run + 1;
 }
 
 // As any other level, a change from or to zero takes two runs.
-static Plateaus find_plateaus(const Row *row) {
-    Plateaus plateaus = {0};
-    RunRange runs = series_runs(&row->timeline->series);
+static void find_plateaus(Walk *walk) {
+    const Timeline *timeline = walk->row->timeline;
+    RunRange runs = series_runs(&timeline->series);
     size_t pending = SIZE_MAX;
     for (size_t run = runs.first; run < runs.end; run++) {
-        if (isnan(row_value_in_run(row, run)))
+        if (isnan(row_value_in_run(walk->row, run)))
             continue;
-        double level = level_in_run(row, run, !plateaus.count);
-        double last = plateaus.count ? vec_last(&plateaus)->mean : NAN;
-        if (plateaus.count && pending == SIZE_MAX && !isinf(level) != !isinf(last)) {
+        bool is_first = !walk->plateaus.count;
+        Plateau last = is_first ? (Plateau){.level.mean = NAN} : *vec_last(&walk->plateaus);
+        SeriesLevel level =
+            level_in_run(walk->row, run, is_first || is_beside_machine_change(walk, run));
+        if (!is_first && pending == SIZE_MAX && !isinf(level.mean) != !isinf(last.level.mean)) {
             pending = run;
             continue;
         }
-        if (level != last)
-            vec_push(&plateaus,
-                     (SeriesLevel){(uint32_t)(pending < run ? pending : run), .mean = level});
+        if (pending < run && !isinf(level.mean) != !isinf(last.level.mean))
+            level.start = (uint32_t)pending;
         pending = SIZE_MAX;
+        follow_machine(walk, run, level.mean - last.level.mean);
+        double height = (level.mean - walk->offset) * timeline->sign;
+        if (level.mean != last.level.mean || height != last.height)
+            vec_push(&walk->plateaus, (Plateau){level, .height = height});
     }
-    return plateaus;
 }
 
-// In the plateau's first run, or in the runs before it that lack the row.
-static bool came_with_machine(const Row *row, size_t start) {
-    for (size_t run = row_previous_run(row, start) + 1; run <= start; run++)
-        if (timeline_machine_change(row->timeline, run))
-            return true;
-    return false;
-}
-
-// For each plateau.
-typedef struct {
-    double height; // its level, of which more is worse, without what changes of machine did to it
-    double lowest; // of the heights from it on
-    size_t creep_end; // if a creep starts with the step to it, the run of that creep's last step
-} Height;
-
-static Height *heights_of(const Row *row, const SeriesLevel *plateaus, size_t count) {
-    const Timeline *timeline = row->timeline;
-    Height *heights = mem_zeroed(count + 1, sizeof *heights);
-    double offset = 0;
-    for (size_t i = 0; i < count; i++) {
-        double step = i ? plateaus[i].mean - plateaus[i - 1].mean : NAN;
-        bool is_machine = isfinite(step) && came_with_machine(row, plateaus[i].start);
-        offset += is_machine ? step : 0;
-        heights[i].height =
-            is_machine ? heights[i - 1].height : (plateaus[i].mean - offset) * timeline->sign;
-    }
-    heights[count].lowest = INFINITY;
-    for (size_t i = count; i-- > 0;)
-        heights[i].lowest = lesser(heights[i].height, heights[i + 1].lowest);
-    for (size_t i = 0; i < timeline->movement_count; i++)
-        if (timeline->movements[i].kind == MOVEMENT_CREEP)
-            heights[levels_search(plateaus, count, timeline->movements[i].run)].creep_end =
-                timeline->movements[i].other_run;
-    return heights;
-}
-
-// Two heights of zero are as far apart as any two that are equal.
+// 0 even for two counts of zero, whose logarithms have no difference.
 static float above(double height, double base) {
     return height == base ? 0 : (float)(height - base);
 }
 
-void timeline_find_rises(Timeline *timeline, const Row *row, Arena *arena) {
-    Plateaus plateaus = find_plateaus(row);
-    size_t count = plateaus.count;
-    Height *heights = heights_of(row, plateaus.items, count);
+static void list_rises(Timeline *timeline, const Plateau *plateaus, size_t count, Arena *arena) {
+    static const double ROUNDING = 1e-9;
     VEC(Rise) rises = {0};
     for (size_t first = 1, last = 1; first < count; first = ++last) {
-        while (last + 1 < count && plateaus.items[last + 1].start <= heights[first].creep_end)
+        while (last + 1 < count && plateaus[last + 1].level.start <= plateaus[first].creep_end)
             last++;
-        double base = heights[first - 1].height;
-        Rise rise = {plateaus.items[first].start, plateaus.items[last].start,
-                     .left = above(heights[count - 1].height, base),
-                     .least_left = above(heights[last].lowest, base)};
-        rise.size = fminf(above(heights[last].height, base), rise.left);
-        if (rise.least_left > 0)
+        double base = plateaus[first - 1].height;
+        Rise rise = {plateaus[first].level.start, plateaus[last].level.start,
+                     .left = above(plateaus[count - 1].height, base),
+                     .least_left = above(plateaus[last].lowest, base)};
+        rise.size = fminf(above(plateaus[last].height, base), rise.least_left);
+        if (rise.least_left > ROUNDING)
             vec_push(&rises, rise);
     }
-    timeline->plateaus = arena_copy(arena, plateaus.items, count, sizeof *plateaus.items);
-    timeline->plateau_count = count;
     timeline->rises = arena_copy(arena, rises.items, rises.count, sizeof *rises.items);
     timeline->rise_count = rises.count;
     vec_release(&rises);
-    vec_release(&plateaus);
-    free(heights);
+}
+
+void timeline_find_rises(Timeline *timeline, const Row *row, Arena *arena) {
+    Walk walk = {row, .next_change = timeline->machine_changes.items};
+    find_plateaus(&walk);
+    Plateau *plateaus = walk.plateaus.items;
+    size_t count = timeline->plateau_count = walk.plateaus.count;
+    SeriesLevel *levels = arena_alloc(arena, count * sizeof *levels);
+    timeline->plateaus = levels;
+    for (size_t i = count; i-- > 0;) {
+        levels[i] = plateaus[i].level;
+        plateaus[i].lowest =
+            lesser(plateaus[i].height, i + 1 < count ? plateaus[i + 1].lowest : INFINITY);
+    }
+    for (size_t i = 0; i < timeline->movement_count; i++)
+        if (timeline->movements[i].kind == MOVEMENT_CREEP)
+            plateaus[levels_search(levels, count, timeline->movements[i].run)].creep_end =
+                timeline->movements[i].other_run;
+    list_rises(timeline, plateaus, count, arena);
+    vec_release(&walk.plateaus);
+    vec_release(&walk.known);
 }

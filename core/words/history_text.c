@@ -31,8 +31,7 @@ static double cell_change(const Row *row, size_t first, size_t end) {
         return row->verdict.diff;
     RunRange runs = run_range_overlap(series->span, (RunRange){first, end});
     for (size_t run = runs.first; run < runs.end; run++) {
-        const Outlier *outlier = series_outlier_at(series, run);
-        if (outlier && outlier->is_significant)
+        if (series_has_spike_at(series, run))
             return series_value(series, run) - series->levels[0].mean;
     }
     return series->levels[series_level_at(series, end - 1)].mean - series->levels[0].mean;
