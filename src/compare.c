@@ -148,7 +148,7 @@ static bool accept_in_view(const Options *options, Comparison *comparison) {
     char *news = text_printf_clean("wrote %zu %s to %s", count, count == 1 ? "entry" : "entries",
                                    options->view.acceptances.path);
     if (done)
-        say(count ? news : "the view has no regression to accept");
+        say(count ? news : "the view has no regression that an entry can accept");
     free(news);
     buf_release(&written);
     vec_release(&rows);

@@ -32,10 +32,12 @@ static void add_matching_rows(EntryMatch *match, const Group *group) {
     bool *passes = memset(mem_to_fill(group->row_count, sizeof *passes), true, group->row_count);
     for (size_t i = 0; i < entry->axes.count; i++)
         group_apply_filter(group, &entry->axes.items[i], passes);
-    for (size_t i = 0; i < group->row_count; i++)
+    for (size_t i = 0; i < group->row_count; i++) {
+        match->has_states |= passes[i];
         for (const Row *row = &group->rows[i]; row && passes[i]; row = row->next_metric)
             if (matches_metric(entry, row))
                 vec_push(&match->rows, (Row *)row);
+    }
     free(passes);
 }
 
@@ -90,14 +92,38 @@ static double distance(double a, double b) {
     return a == b ? 0 : fabs(log(a / b));
 }
 
-// The level before the change must be nearer to `from` than to the level that the accepted change
-// brings. Without `to`, that change is taken to be as large as the one in hand.
-static bool applies_at(const Acceptance *entry, Levels levels) {
-    if (isnan(entry->from))
+// Half of the way to the level that the accepted change brings, and a factor of two at most.
+// Without `to`, that change is taken to be the one in hand, but well under the ceiling, which is
+// for the worst row.
+static double reach_of(const Acceptance *entry, Levels levels) {
+    double change = isnan(entry->to)
+                        ? lesser(distance(levels.after, levels.before), log1p(entry->up_to) * 2 / 3)
+                        : distance(entry->to, entry->from);
+    return lesser(change / 2, M_LN2);
+}
+
+static bool starts_at(const Acceptance *entry, Levels levels) {
+    return isnan(entry->from) || distance(levels.before, entry->from) < reach_of(entry, levels);
+}
+
+// A ceiling is for the worst row, so the others could get much worse under it. Their mean may pass
+// `to` by no more than the margin of that ceiling, or the reach.
+static bool ends_by(const Acceptance *entry, Levels levels) {
+    if (isnan(entry->to) || (levels.after - entry->to) * (entry->to - entry->from) <= 0)
         return true;
-    double change =
-        isnan(entry->to) ? distance(levels.after, levels.before) : distance(entry->to, entry->from);
-    return distance(levels.before, entry->from) < lesser(change, 2 * M_LN2) / 2;
+    double margin =
+        isinf(entry->up_to) ? 0 : log1p(entry->up_to) - distance(entry->to, entry->from);
+    return distance(levels.after, entry->to) < fmax(reach_of(entry, levels), margin);
+}
+
+// Later runs may move a change point by a few.
+static bool is_of_runs(const Acceptance *entry, const Inputs *history, size_t first, size_t last) {
+    enum { SLACK = 3 };
+    for (size_t run = first < SLACK ? 0 : first - SLACK;
+         entry->run && run <= last + SLACK && run < history->sources.count; run++)
+        if (text_equal(history->sources.items[run].name, entry->run))
+            return true;
+    return !entry->run;
 }
 
 // What it covers.
@@ -128,62 +154,80 @@ static bool covers(const Acceptance *entry, const Row *row) {
     return row_may_be_slower(row) && is_under_ceiling(entry, row_worst_change(row));
 }
 
-// Each of these two returns whether the entry covers any, even if an earlier one does too.
-static bool accept_rows(Covering *cover, const EntryMatch *match) {
-    bool is_used = false;
+// An entry for a history's run covers the latest only while that run is not in the baseline yet.
+static void accept_rows(const EntryMatch *match, const Inputs *history) {
     for (size_t i = 0; i < match->rows.count; i++) {
         Row *row = match->rows.items[i];
-        if (!covers(match->entry, row))
-            continue;
-        is_used = cover->has_accepted_rows = true;
-        row->judgement.accepted = row->judgement.accepted ? row->judgement.accepted : match->entry;
+        const Timeline *timeline = row->timeline;
+        if (!row->judgement.accepted && covers(match->entry, row) &&
+            (!timeline ||
+             is_of_runs(match->entry, history, timeline->baseline_end, timeline->run_count)))
+            row->judgement.accepted = match->entry;
     }
-    return is_used;
 }
 
-// Most of an entry's rows rose in the same runs, so the levels there are worked out once.
-static bool accept_slowdowns(Covering *cover, const EntryMatch *match) {
-    Map applies = {0};
+// A smaller step is another one, even if it starts at the same level.
+static bool is_for_rise(const EntryMatch *match, const Rise *rise) {
+    const Acceptance *entry = match->entry;
+    Levels levels = entry_levels(match, rise);
+    return starts_at(entry, levels) && ends_by(entry, levels) &&
+           (isnan(entry->to) ||
+            distance(levels.after, entry->to) < distance(levels.after, entry->from));
+}
+
+// Returns whether the entry is for any of them, even if they have outgrown it. Most of its rows
+// rose in the same runs, so the levels there are worked out once.
+static bool accept_slowdowns(Covering *cover, const EntryMatch *match, const Inputs *history) {
+    Map by_runs = {0};
     bool is_used = false;
     for (size_t i = 0; i < match->rows.count; i++) {
         Slowdowns own = cover_slowdowns(cover, match->rows.items[i]);
         for (Slowdown *each = (Slowdown *)own.items; each < vec_end(&own); each++) {
-            if (!is_under_ceiling(match->entry, each->rise->size))
+            const Rise *rise = each->rise;
+            if (!is_of_runs(match->entry, history, rise->run, rise->last_run))
                 continue;
-            size_t known = applies.count;
-            Label key = label_printf("%u %u", each->rise->run, each->rise->last_run);
-            bool *at_run = map_object(&applies, key.text, sizeof *at_run);
-            if (applies.count > known)
-                *at_run = applies_at(match->entry, entry_levels(match, each->rise));
-            is_used |= *at_run;
-            each->accepted = *at_run && !each->accepted ? match->entry : each->accepted;
+            size_t known = by_runs.count;
+            Label key = label_printf("%u %u", rise->run, rise->last_run);
+            bool *applies = map_object(&by_runs, key.text, sizeof *applies);
+            if (by_runs.count > known)
+                *applies = is_for_rise(match, rise);
+            is_used |= *applies;
+            if (*applies && !each->accepted && is_under_ceiling(match->entry, rise->size))
+                each->accepted = match->entry;
         }
     }
-    map_release(&applies);
+    map_release(&by_runs);
     return is_used;
 }
 
-// An entry whose change has yet to come is not spent.
-static bool is_spent(const EntryMatch *match, Levels levels) {
+// An entry whose change has yet to come is not spent. Nor is one for a run that the history still
+// has, since a change point can go and come back.
+static bool is_spent(const EntryMatch *match, Levels levels, const Inputs *history) {
     const Acceptance *entry = match->entry;
+    if (entry->run)
+        return !is_of_runs(entry, history, 0, history->sources.count);
     bool are_retired = acceptance_is_removal(entry);
     for (size_t i = 0; i < match->rows.count && are_retired; i++)
         are_retired =
             !match->rows.items[i]->states[CMP] && !match->rows.items[i]->judgement.failure;
     return are_retired ||
-           (!applies_at(entry, levels) && distance(levels.before, entry->from) >
-                                              log1p(match->rows.items[0]->judgement.tolerance));
+           (!starts_at(entry, levels) && distance(levels.before, entry->from) >
+                                             log1p(match->rows.items[0]->judgement.tolerance));
 }
 
-static EntryState apply_entry(Covering *cover, const EntryMatch *match) {
-    if (acceptance_has_expired(match->entry))
+static EntryState apply_entry(Covering *cover, const EntryMatch *match, const Inputs *history) {
+    const Acceptance *entry = match->entry;
+    if (acceptance_has_expired(entry))
         return ENTRY_EXPIRED;
+    if (entry->run && !history)
+        return ENTRY_IN_FORCE;
     if (!match->rows.count)
-        return ENTRY_UNMATCHED;
+        return match->has_states ? ENTRY_IN_FORCE : ENTRY_UNMATCHED;
     Levels levels = entry_levels(match, NULL);
-    bool is_used = applies_at(match->entry, levels) && accept_rows(cover, match);
-    is_used |= cover->slowdowns.count && accept_slowdowns(cover, match);
-    return !is_used && is_spent(match, levels) ? ENTRY_SPENT : ENTRY_IN_FORCE;
+    if (starts_at(entry, levels) && ends_by(entry, levels))
+        accept_rows(match, history);
+    bool is_used = cover->slowdowns.count && accept_slowdowns(cover, match, history);
+    return !is_used && is_spent(match, levels, history) ? ENTRY_SPENT : ENTRY_IN_FORCE;
 }
 
 // Lasting slowdowns.
@@ -238,11 +282,10 @@ Slowdowns cover_slowdowns(const Covering *cover, const Row *row) {
     return (Slowdowns){count ? all + first : NULL, count};
 }
 
-void cover_update(Covering *cover, const Acceptances *all, const Group *const *groups,
-                  size_t count) {
+void cover_update(Covering *cover, const Acceptances *all, const Inputs *history,
+                  const Group *const *groups, size_t count) {
     for (size_t i = cover->entries.count; all && i < all->list.count; i++)
         vec_push(&cover->entries, entry_match(all->list.items[i], groups, count));
-    cover->has_accepted_rows = false;
     cover->slowdowns.count = 0;
     for (size_t i = 0; i < count; i++)
         find_slowdowns(cover, groups[i]);
@@ -251,7 +294,7 @@ void cover_update(Covering *cover, const Acceptances *all, const Group *const *g
         for (size_t i = 0; i < match->rows.count; i++)
             match->rows.items[i]->judgement.accepted = NULL;
     for (EntryMatch *match = cover->entries.items; match < vec_end(&cover->entries); match++)
-        match->state = apply_entry(cover, match);
+        match->state = apply_entry(cover, match, history);
 }
 
 void cover_release(Covering *cover) {

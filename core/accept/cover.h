@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/judge/timeline.h"
+#include "core/load/inputs.h"
 
 // Why an entry accepts nothing, if a report should say so.
 typedef enum { ENTRY_IN_FORCE, ENTRY_EXPIRED, ENTRY_UNMATCHED, ENTRY_SPENT } EntryState;
@@ -10,6 +11,7 @@ typedef enum { ENTRY_IN_FORCE, ENTRY_EXPIRED, ENTRY_UNMATCHED, ENTRY_SPENT } Ent
 typedef struct {
     const Acceptance *entry;
     VEC(Row *) rows; // that it matches, by its metric
+    bool has_states; // it matches some, if only by a metric that was not measured
     EntryState state;
 } EntryMatch;
 
@@ -29,13 +31,13 @@ typedef struct {
 typedef struct {
     VEC(EntryMatch) entries;
     VEC(Slowdown) slowdowns; // by the address of their row
-    bool has_accepted_rows;
 } Covering;
 
 // Sets each row's `accepted`, after the rows were judged or entries were added. `groups` are those
-// of the shown metric, and the same in every call. `all` may be NULL.
-void cover_update(Covering *cover, const Acceptances *all, const Group *const *groups,
-                  size_t count);
+// of the shown metric, and the same in every call. `all` may be NULL, and `history` is unless the
+// rows have timelines.
+void cover_update(Covering *cover, const Acceptances *all, const Inputs *history,
+                  const Group *const *groups, size_t count);
 void cover_release(Covering *cover);
 Slowdowns cover_slowdowns(const Covering *cover, const Row *row);
 

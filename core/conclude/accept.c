@@ -12,16 +12,13 @@ typedef struct {
     const Row *shown;    // the same state, which has the axes
     const Rise *rise;    // if the slowdown is a lasting one; else NULL
     const void *finding; // that it is in; or NULL
-    double ceiling;      // as a logarithm; NAN for a removal
+    double ceiling;      // as a logarithm; infinite for a count that left zero
+    bool is_removal;
 } Item;
 
 typedef VEC(Item) Items;
 
 // Choosing the rows.
-
-static bool needs_entry(const Row *row) {
-    return row_may_be_slower(row) && !row->judgement.accepted;
-}
 
 // A rerun may have a single run a side, however many this comparison has.
 static double ceiling_of_latest(const Row *row) {
@@ -38,27 +35,31 @@ static double ceiling_of_rise(const Row *row, const Rise *rise) {
     static const double DEVIATIONS = 2, SHARE = 1.15;
     const TimeSeries *series = &row->timeline->series;
     double deviation = series->levels[series_level_at(series, rise->last_run)].deviation;
-    return SHARE * rise->size + greater(DEVIATIONS * deviation, log1p(row->judgement.tolerance));
+    return SHARE * rise->step + greater(DEVIATIONS * deviation, log1p(row->judgement.tolerance));
 }
 
 static Label address_of(const void *object) {
     return label_printf("%p", object);
 }
 
-// From the address of each row that is slower to its problem; and of each group with one, to any.
-static Map find_slower_rows(const Conclusion *conclusion) {
-    Map slower = {0};
+// What the conclusion calls slower.
+typedef struct {
+    Map problems; // by the address of a row, and of a group that has such a row
+    bool has_shift;
+} Slower;
+
+static Slower find_slower_rows(const Conclusion *conclusion) {
+    Slower slower = {0};
     const Problems *problems = &conclusion->problems;
     for (Problem *problem = problems->items; problem < vec_end(problems); problem++) {
-        if (problem->kind != PROBLEM_SLOWER || problem->cause)
+        slower.has_shift |= problem->kind == PROBLEM_SLOWER && problem->shift;
+        if (problem->kind != PROBLEM_SLOWER || problem->cause || problem->shift)
             continue;
         const Row *const *rows = problem->finding ? problem->finding->rows : &problem->row;
-        size_t count = problem->finding ? problem->finding->row_count : !problem->shift;
-        for (size_t i = 0; i < count; i++)
-            *map_slot(&slower, address_of(rows[i]).text) =
-                *map_slot(&slower, address_of(rows[i]->group).text) = problem;
-        if (problem->shift)
-            *map_slot(&slower, "shift") = problem;
+        for (size_t i = 0; i < (problem->finding ? problem->finding->row_count : 1); i++) {
+            *map_slot(&slower.problems, address_of(rows[i]).text) = problem;
+            *map_slot(&slower.problems, address_of(rows[i]->group).text) = problem;
+        }
     }
     return slower;
 }
@@ -73,7 +74,7 @@ static bool add_open_slowdowns(Items *items, const Covering *cover, Item item, R
             continue;
         item.rise = each->rise;
         item.ceiling = ceiling_of_rise(row, each->rise);
-        if (each->rise->last_run >= row->timeline->baseline_end && needs_entry(row)) {
+        if (each->rise->last_run >= row->timeline->baseline_end && row_needs_acceptance(row)) {
             item.ceiling = greater(item.ceiling, ceiling_of_latest(row));
             has_latest = true;
         }
@@ -82,32 +83,51 @@ static bool add_open_slowdowns(Items *items, const Covering *cover, Item item, R
     return has_latest;
 }
 
-static void add_latest(Items *items, const Map *slower, Item item, bool is_by_hand) {
+static void add_latest(Items *items, const Slower *slower, Item item, bool is_by_hand) {
     const Row *row = item.row;
-    const Problem *problem = map_get(slower, address_of(row).text);
+    const Problem *problem = map_get(&slower->problems, address_of(row).text);
     bool takes_doubts =
-        is_by_hand || map_get(slower, address_of(row->group).text) || map_get(slower, "shift");
+        is_by_hand || slower->has_shift || map_get(&slower->problems, address_of(row->group).text);
     bool is_slower = problem ? row->judgement.worsening > 0 && !row->judgement.failure
-                             : takes_doubts && needs_entry(row);
+                             : takes_doubts && row_needs_acceptance(row);
     item.finding = problem ? problem->finding : NULL;
-    item.ceiling = is_slower ? ceiling_of_latest(row) : NAN;
-    if (is_slower || (row == item.shown && !row->judgement.accepted && row_was_removed(row)))
+    item.ceiling = is_slower ? ceiling_of_latest(row) : 0;
+    item.is_removal = row == item.shown && !row->judgement.accepted && row_was_removed(row);
+    if (is_slower || item.is_removal)
         vec_push(items, item);
 }
 
+// A program that crashes leaves no file either, so a reason that is given for a slowdown does not
+// cover that as well.
+static void drop_missing_files(Items *items) {
+    size_t kept = 0, slowdowns = 0;
+    for (size_t i = 0; i < items->count; i++)
+        slowdowns += !items->items[i].is_removal;
+    for (size_t i = 0; i < items->count; i++)
+        if (!slowdowns || items->items[i].row->group->results[CMP])
+            items->items[kept++] = items->items[i];
+    items->count = kept;
+}
+
+// A rate that is judged by the time shares the time's entry.
 static Items choose_items(const Conclusion *conclusion, AcceptRequest request) {
     const Covering *cover = &conclusion->selection->rows->cover;
-    Map slower = find_slower_rows(conclusion);
+    Slower slower = find_slower_rows(conclusion);
     Items items = {0};
     for (size_t i = 0; i < request.row_count; i++) {
+        bool has_time = false;
         for (const Row *row = request.rows[i]; row; row = row->next_metric) {
             Item item = {row, .shown = request.rows[i]};
-            if (row->group->role != METRIC_WATCHED &&
-                !add_open_slowdowns(&items, cover, item, request.runs) && request.of_latest)
+            if (row->group->role == METRIC_WATCHED || (has_time && row_has_main_metric(row)))
+                continue;
+            has_time |= row_has_main_metric(row);
+            if (!add_open_slowdowns(&items, cover, item, request.runs) && request.of_latest)
                 add_latest(&items, &slower, item, request.is_by_hand);
         }
     }
-    map_release(&slower);
+    if (!request.is_by_hand)
+        drop_missing_files(&items);
+    map_release(&slower.problems);
     return items;
 }
 
@@ -124,6 +144,7 @@ size_t accept_count_rows(const Conclusion *conclusion, AcceptRequest request) {
 
 typedef struct {
     const RowsRef *rows;
+    const Inputs *inputs;
     const char *reason;
     Buf *text;
     size_t count;
@@ -136,12 +157,16 @@ static void add_escaped(const char *text, Buf *pattern) {
 
 // A history may name its file after the run, so the file is named only where it must be.
 static NameFilter *filter_for(const RowsRef *rows, const Group *group) {
-    bool has_namesake = false;
-    for (size_t i = 0; i < rows->groups.count; i++)
-        has_namesake |= text_is_keyword(rows->groups.items[i]->name, group->name) &&
-                        !text_equal(rows->groups.items[i]->file, group->file);
+    bool has_namesake = false, needs_case = false;
+    for (size_t i = 0; i < rows->groups.count; i++) {
+        const Group *other = rows->groups.items[i];
+        if (!text_is_keyword(other->name, group->name))
+            continue;
+        has_namesake |= !text_equal(other->file, group->file);
+        needs_case |= !text_equal(other->name, group->name);
+    }
     Buf pattern = {0};
-    buf_add(&pattern, "^");
+    buf_add(&pattern, needs_case ? "(?-i)^" : "^");
     add_escaped(has_namesake ? group->file : "", &pattern);
     buf_add(&pattern, has_namesake ? ":" : "");
     add_escaped(group->name, &pattern);
@@ -192,18 +217,29 @@ static void set_change(Acceptance *entry, const RowsRef *rows, const Item *items
     vec_release(&match.rows);
 }
 
-static void write_entry(Writer *writer, const Finding *region, const Item *items, size_t count) {
-    const Group *group = region->group;
+// The id, if the results have other devices too, even ones that are not compared; else NULL.
+static char *name_device(const Group *group) {
+    Side side = group->devices[CMP] ? CMP : REF;
+    bool has_others = group->matched->device_count > 1 ||
+                      (group->results[side] && group->results[side]->devices.count > 1);
+    int id = group_device_id(group, side);
+    return has_others && id != NO_DEVICE ? string_printf("%d", id) : NULL;
+}
+
+// A removal has no level that would keep an open range from covering later states.
+static void write_entry(Writer *writer, Finding *region, const Item *items, size_t count) {
     Acceptance *entry = acceptance_new();
-    entry->benchmark = filter_for(writer->rows, group);
+    entry->benchmark = filter_for(writer->rows, region->group);
+    for (size_t i = 0; i < region->restriction_count && items->is_removal; i++)
+        ((Restriction *)region->restrictions)[i].span = SPAN_LISTED;
     add_axes(entry, region);
-    if (group->matched->device_count > 1)
-        entry->device =
-            string_printf("%d", group_device_id(group, group->devices[CMP] ? CMP : REF));
-    entry->reason = mem_string(writer->reason);
-    if (!isnan(items->ceiling))
-        set_change(entry, writer->rows, items, count);
+    entry->device = name_device(region->group);
+    if (items->rise)
+        entry->run = mem_string(writer->inputs->sources.items[items->rise->run].name);
+    entry->reason = text_printf_clean("%s", writer->reason);
     if (entry->benchmark) {
+        if (!items->is_removal)
+            set_change(entry, writer->rows, items, count);
         acceptance_write(entry, writer->text);
         writer->count++;
     }
@@ -248,14 +284,28 @@ static void write_regions(Writer *writer, Item *items, size_t count) {
     arena_release(&arena);
 }
 
-// The items of one entry agree in all of these. A count that left zero has no ratio, and no
-// ceiling.
+static int by_ceiling(const void *a, const void *b) {
+    const Item *left = a, *right = b;
+    if (left->ceiling != right->ceiling)
+        return left->ceiling > right->ceiling ? -1 : 1;
+    return (left->shown > right->shown) - (left->shown < right->shown);
+}
+
+// No row gets a ceiling over twice its own, or it could later be much slower unseen.
+static void write_by_ceiling(Writer *writer, Items *items) {
+    vec_sort(items, by_ceiling);
+    for (size_t first = 0, end = 0; first < items->count; first = end) {
+        while (end < items->count && 2 * items->items[end].ceiling >= items->items[first].ceiling)
+            end++;
+        write_regions(writer, items->items + first, end - first);
+    }
+}
+
+// The items of one entry agree in all of these.
 static Label key_of(const Item *item) {
     return label_printf("%p %p %u %u %d", (const void *)item->row->group, item->finding,
                         item->rise ? item->rise->run : 0, item->rise ? item->rise->last_run : 0,
-                        isfinite(item->ceiling) ? 0
-                        : isnan(item->ceiling)  ? 1
-                                                : 2);
+                        item->is_removal);
 }
 
 static void write_entries(Writer *writer, const Items *items) {
@@ -268,7 +318,7 @@ static void write_entries(Writer *writer, const Items *items) {
         vec_push(alike, items->items[i]);
     }
     for (size_t i = 0; i < in_order.count; i++) {
-        write_regions(writer, in_order.items[i]->items, in_order.items[i]->count);
+        write_by_ceiling(writer, in_order.items[i]);
         vec_release(in_order.items[i]);
     }
     vec_release(&in_order);
@@ -296,7 +346,7 @@ bool accept_regressions(const Conclusion *conclusion, AcceptRequest request, con
     if (!accept_is_possible(conclusion, error))
         return false;
     Items items = choose_items(conclusion, request);
-    Writer writer = {selection->rows, reason, .text = written};
+    Writer writer = {selection->rows, selection->comparison->inputs, reason, .text = written};
     write_entries(&writer, &items);
     vec_release(&items);
     *count = writer.count;

@@ -261,19 +261,20 @@ static void write_judged_rows(const Conclusion *conclusion, const Bounds *bounds
         write_undecided(bounds, out);
 }
 
-// "8 rows, the worst +122% in transpose (less shared memory)".
+// "8 rows, the worst +122% in transpose (less shared memory)", and any removals apart.
 static void write_accepted(const Conclusion *conclusion, Buf *out) {
     const Row *worst = problems_worst(&conclusion->problems, PROBLEM_ACCEPTED)->row;
-    size_t count = conclusion->rows.accepted;
-    buf_printf(out, "%zu row%s", count, plural(count));
-    if (worst->judgement.failure) {
-        buf_add(out, " removed, in ");
-        name_benchmark(worst, out);
-    } else {
-        buf_add(out, count > 1 ? ", the worst " : ", ");
+    size_t removed = conclusion->rows.removed, slower = conclusion->rows.accepted - removed;
+    if (slower) {
+        buf_printf(out, "%zu row%s, %s", slower, plural(slower), slower > 1 ? "the worst " : "");
         write_change(worst, out);
+    } else {
+        buf_printf(out, "%zu row%s removed, in ", removed, plural(removed));
+        name_benchmark(worst, out);
     }
     buf_printf(out, " (%s)", worst->judgement.accepted->reason);
+    if (slower && removed)
+        buf_printf(out, ", and the removal of %zu", removed);
 }
 
 static void write_lead_of_pass(const Conclusion *conclusion, const Bounds *bounds, Buf *out) {
@@ -282,7 +283,7 @@ static void write_lead_of_pass(const Conclusion *conclusion, const Bounds *bound
         buf_add(out, "Accepted: ");
         write_accepted(conclusion, out);
         if (rows->within + rows->faster + rows->undecided + rows->too_fast)
-            buf_add(out, "; besides, ");
+            buf_add(out, "; of the rest, ");
     } else if (conclusion->kinds & PROBLEM_BIT(TOLERATED)) {
         buf_add(out, "Tolerated: ");
     } else {
@@ -427,6 +428,7 @@ Strings conclusion_warnings(const Conclusion *conclusion) {
     for (ProblemKind kind = 0; kind < PROBLEM_KIND_COUNT; kind++)
         if (problem_mask_has(kinds, kind))
             conclusion_add_lines(conclusion, kind,
-                                 kind >= PROBLEM_ACCEPTED && kind < PROBLEM_WARNING, &warnings);
+                                 problem_mask_has(UNCOUNTED_KINDS | PROBLEM_BIT(UNUSED), kind),
+                                 &warnings);
     return warnings;
 }

@@ -285,7 +285,9 @@ static GateResult apply_to_pair(const Gate *gate, const Conclusion *conclusion) 
 }
 
 static void add_uncounted(Problems *problems, const Conclusion *conclusion, const char *prefix) {
-    for (ProblemKind kind = PROBLEM_ACCEPTED; kind <= PROBLEM_UNGATED; kind++) {
+    for (ProblemKind kind = 0; kind < PROBLEM_KIND_COUNT; kind++) {
+        if (!problem_mask_has(UNCOUNTED_KINDS, kind))
+            continue;
         Strings lines = {0};
         conclusion_add_lines(conclusion, kind, false, &lines);
         for (size_t i = 0; i < lines.count; i++)

@@ -14,7 +14,7 @@ double problem_size(const Problem *problem) {
     if (problem->slowdown)
         return problem->slowdown->rise->size;
     if (problem->kind == PROBLEM_ACCEPTED)
-        return fmax(row->judgement.worsening, 0);
+        return row->judgement.failure ? -INFINITY : row->judgement.worsening;
     if (problem->kind == PROBLEM_UNDECIDED)
         return fmax(row->log_change->high, 0);
     if (problem->kind == PROBLEM_INCONCLUSIVE)

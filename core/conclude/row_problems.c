@@ -184,6 +184,7 @@ static void count_row(RowCounts *counts, const Row *row) {
     while (accepted && (!accepted->judgement.accepted || accepted->group->role == METRIC_WATCHED))
         accepted = accepted->next_metric;
     counts->accepted += accepted != NULL;
+    counts->removed += judgement->accepted && judgement->failure;
     if (judgement->accepted)
         return;
     counts->failed += judgement->failure != FAILURE_NONE;

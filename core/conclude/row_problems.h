@@ -9,6 +9,7 @@
 typedef struct {
     size_t slower, faster, within, undecided, failed;
     size_t accepted;     // by any gated metric; if by the shown one, they are in no other count
+    size_t removed;      // of those
     size_t inconclusive; // of the undecided ones
     size_t too_fast;     // for NVBench's --skip-time on both sides, with no change
     size_t unmeasured;   // REF has nothing to compare with

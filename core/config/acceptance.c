@@ -18,6 +18,7 @@ void acceptance_free(Acceptance *entry) {
     vec_release(&entry->axes);
     free(entry->device);
     free(entry->metric);
+    free(entry->run);
     free(entry->until);
     free(entry->reason);
     free(entry->source);
@@ -55,6 +56,7 @@ void acceptance_write(const Acceptance *entry, Buf *out) {
     buf_add(out, entry->axes.count ? "]\n" : "");
     write_text("device", entry->device, out);
     write_text("metric", entry->metric, out);
+    write_text("run", entry->run, out);
     write_number("up_to", entry->up_to, out);
     write_number("from", entry->from, out);
     write_number("to", entry->to, out);
@@ -125,6 +127,8 @@ static bool read_key(Acceptance *entry, const TomlEntry *value, Error *error) {
         return read_device(entry, value, error);
     if (text_equal(key, "metric"))
         return read_text(&entry->metric, value, error);
+    if (text_equal(key, "run"))
+        return read_text(&entry->run, value, error);
     if (text_equal(key, "until"))
         return read_until(entry, value, error);
     if (text_equal(key, "up_to"))
@@ -137,7 +141,8 @@ static bool read_key(Acceptance *entry, const TomlEntry *value, Error *error) {
     if (text_equal(key, "reason"))
         return read_text(&entry->reason, value, error);
     return fail(error,
-                "unknown key %s; [[" ACCEPT_TABLE "]] has benchmark, axes, device, metric, until, "
+                "unknown key %s; [[" ACCEPT_TABLE
+                "]] has benchmark, axes, device, metric, run, until, "
                 "up_to, from, to and reason",
                 value->key);
 }
@@ -162,8 +167,9 @@ static const char *missing_key(const Acceptance *entry) {
     if (!entry->reason)
         return "reason";
     if (isnan(entry->from) && !isnan(entry->to))
-        return "from, since it has to";
-    return acceptance_is_removal(entry) && !isnan(entry->from) ? "up_to, since it has from" : NULL;
+        return "from, which goes with to";
+    return acceptance_is_removal(entry) && !isnan(entry->from) ? "up_to, which goes with from"
+                                                               : NULL;
 }
 
 bool acceptances_check(const Acceptances *all, Error *error) {

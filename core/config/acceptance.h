@@ -14,6 +14,7 @@ typedef struct Acceptance {
     VEC(AxisFilter) axes;
     char *device;    // an id, or a part of a name
     char *metric;    // NULL for the main time
+    char *run;       // the name of a history's run, if it is for the slowdown that started there
     char *until;     // the last day on which it applies, as 2027-01-31
     double up_to;    // a fraction like a tolerance; NAN if it accepts a removal instead
     double from, to; // the geometric mean of its rows before the change, and after it

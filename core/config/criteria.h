@@ -77,6 +77,11 @@ typedef struct {
     } history;
 } Criteria;
 
+// Whether the rows have timelines. If two ranges of runs were chosen, they are ordinary rows.
+static inline bool criteria_have_timelines(const Criteria *criteria) {
+    return criteria->history.is_on && !criteria->history.ranges[CMP].end;
+}
+
 // "1-16,17-32" or "16,17": REF's runs and then CMP's, numbered from 1.
 bool run_ranges_parse(RunRange ranges[SIDE_COUNT], const char *text, Error *error);
 Label run_range_describe(RunRange range);

@@ -123,7 +123,7 @@ const Acceptance *finding_acceptance(const Finding *finding) {
     const Row *worst = NULL;
     for (size_t i = 0; i < finding->row_count; i++) {
         const Row *row = finding->rows[i];
-        if (!row->judgement.accepted && row_may_be_slower(row))
+        if (row_needs_acceptance(row))
             return NULL;
         if (row->judgement.accepted &&
             (!worst || row->judgement.worsening > worst->judgement.worsening))

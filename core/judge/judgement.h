@@ -45,3 +45,7 @@ static inline bool row_may_be_slower(const Row *row) {
                                    (judgement->status == STATUS_AMBG &&
                                     expm1(judgement->worsening) >= judgement->tolerance));
 }
+
+static inline bool row_needs_acceptance(const Row *row) {
+    return row_may_be_slower(row) && !row->judgement.accepted;
+}

@@ -185,8 +185,9 @@ static void cover_rows(Comparison *comparison) {
     RowsRef *rows = comparison->rows;
     if (!comparison_is_busy(comparison) && comparison->variants.count == SIDE_COUNT &&
         !comparison->variants.is_browsing)
-        cover_update(&rows->cover, comparison->criteria.acceptances, rows->groups.items,
-                     rows->groups.count);
+        cover_update(&rows->cover, comparison->criteria.acceptances,
+                     criteria_have_timelines(&comparison->criteria) ? comparison->inputs : NULL,
+                     rows->groups.items, rows->groups.count);
 }
 
 // Leaves a task running for the file set only if the current criteria need new rows.

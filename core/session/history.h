@@ -4,11 +4,6 @@
 
 #include "core/session/comparison.h"
 
-// Whether the rows have timelines. If two ranges of runs were chosen, they are ordinary rows.
-static inline bool criteria_have_timelines(const Criteria *criteria) {
-    return criteria->history.is_on && !criteria->history.ranges[CMP].end;
-}
-
 // The number of runs, without one that was given as NEW.
 size_t history_run_count(const Comparison *comparison);
 // "run 17, 3fa9c21", with the run's name if it has no commit; or NEW's path.

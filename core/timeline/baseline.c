@@ -135,6 +135,7 @@ static RunRange since_zero(const Row *row, RunRange span, bool *is_zero) {
 // What a run must be like to be in the baseline.
 typedef struct {
     bool is_zero;
+    bool keeps_spikes;
     Range values; // signed so that more is worse
 } Typical;
 
@@ -162,8 +163,8 @@ static Range inlier_range(const Timeline *timeline, RunRange runs) {
 }
 
 // Whether the row has held a level above the limit for two runs and come back, and the latest run
-// is either at that very level or not above the limit at all.
-static bool has_second_mode(const Timeline *timeline, size_t end, double limit) {
+// is at that very level.
+static bool is_in_second_mode(const Timeline *timeline, size_t end, double limit) {
     double latest = series_value(&timeline->series, timeline->run_count - 1) * timeline->sign;
     double sum = 0, count = 0;
     for (size_t run = timeline->series.span.first; run < end; run++) {
@@ -172,8 +173,7 @@ static bool has_second_mode(const Timeline *timeline, size_t end, double limit) 
             sum += value;
             count++;
         } else if (value <= limit) {
-            if (count > 1 &&
-                (!(latest > limit) || fabs(latest - sum / count) < (sum / count - value) / 3))
+            if (count > 1 && fabs(latest - sum / count) < (sum / count - value) / 3)
                 return true;
             sum = count = 0;
         }
@@ -181,23 +181,17 @@ static bool has_second_mode(const Timeline *timeline, size_t end, double limit) 
     return false;
 }
 
-// Frequent spikes, or one among few runs, inflate the noise by which segmentation knows one, so the
-// runs outside that range are spikes too. But a second mode is part of the noise.
-static Range typical_values(const Timeline *timeline, RunRange runs) {
-    Range range = inlier_range(timeline, runs);
-    range.high = has_second_mode(timeline, runs.end, range.high) ? INFINITY : range.high;
-    return range;
-}
-
-// A spike is left out, or it would hide a later regression of its own size.
+// A spike is left out, or it would hide a later regression of its own size. Frequent ones, or one
+// among few runs, inflate the noise by which segmentation knows them, so any run outside the range
+// is one too. But they are a second mode if the latest run is in one.
 static bool is_typical(const Row *row, size_t run, Typical typical) {
     const Timeline *timeline = row->timeline;
     float value = row_value_in_run(row, run);
     if (typical.is_zero || !isfinite(value))
         return typical.is_zero && isinf(value);
-    return value * timeline->sign >= typical.values.low &&
-           value * timeline->sign <= typical.values.high &&
-           !series_has_spike_at(&timeline->series, run);
+    value *= timeline->sign;
+    return typical.keeps_spikes || (value >= typical.values.low && value <= typical.values.high &&
+                                    !series_has_spike_at(&timeline->series, run));
 }
 
 static size_t count_rounds(const Row *row, size_t run) {
@@ -214,7 +208,8 @@ static void choose_runs(Row *row, Timeline *timeline, double family, GpuCheck *c
     size_t from = since_other_gpu(row, span.first, checks);
     span = since_round(row, span, from);
     RunRange runs = run_range_overlap(span, timeline->series.span);
-    typical.values = typical_values(timeline, runs);
+    typical.values = inlier_range(timeline, runs);
+    typical.keeps_spikes = is_in_second_mode(timeline, runs.end, typical.values.high);
     size_t fewest_rounds = SIZE_MAX;
     for (size_t run = runs.first; run < runs.end; run++)
         if (is_typical(row, run, typical) && count_rounds(row, run) < fewest_rounds)

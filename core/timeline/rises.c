@@ -99,9 +99,10 @@ static void list_rises(Timeline *timeline, const Plateau *plateaus, size_t count
             last++;
         double base = plateaus[first - 1].height;
         Rise rise = {plateaus[first].level.start, plateaus[last].level.start,
+                     above(plateaus[last].height, base),
                      .left = above(plateaus[count - 1].height, base),
                      .least_left = above(plateaus[last].lowest, base)};
-        rise.size = fminf(above(plateaus[last].height, base), rise.least_left);
+        rise.size = fminf(rise.step, rise.least_left);
         if (rise.least_left > ROUNDING)
             vec_push(&rises, rise);
     }

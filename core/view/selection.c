@@ -159,8 +159,7 @@ void selection_start_search(Selection *selection, Finder *finder) {
     selection->gated.count = 0;
     vec_reserve(&selection->gated, selection->scope.count);
     for (size_t i = 0; i < selection->scope.count; i++)
-        if (!selection->rows->cover.has_accepted_rows ||
-            !selection->scope.items[i]->judgement.accepted)
+        if (!selection->scope.items[i]->judgement.accepted)
             selection->gated.items[selection->gated.count++] = selection->scope.items[i];
     start_search(selection, finder, selection->counted.items,
                  selection->view->marked.count ? 0 : selection->counted.count);

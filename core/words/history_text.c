@@ -11,9 +11,8 @@ static double cell_value(const Timeline *timeline, size_t first, size_t end) {
         return series_value(series, end - 1);
     RunRange runs = run_range_overlap(series->span, (RunRange){first, end});
     for (size_t run = runs.first; run < runs.end; run++) {
-        const Outlier *outlier = series_outlier_at(series, run);
         double value = series_value(series, run);
-        if (outlier && outlier->is_significant)
+        if (series_has_spike_at(series, run))
             return value;
         sum += isnan(value) ? 0 : value;
         count += !isnan(value);

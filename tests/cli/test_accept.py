@@ -49,7 +49,8 @@ def test_a_covered_row_stays_slow_and_reads_accepted():
     gate("r", "c", *GATE, "--fail-on", "slow,finding,undecided", status=0)
     found = report("r", "c")
     assert found["conclusion"]["text"] == (
-        "Accepted: 4 rows, the worst +50.0% in sort (a *trade*); besides, all 12 rows are within 2%"
+        "Accepted: 4 rows, the worst +50.0% in sort (a *trade*); "
+        "of the rest, all 12 rows are within 2%"
     )
     assert (found["conclusion"]["accepted"], found["conclusion"]["slower"]) == (4, 0)
     assert [each["accepted"] for each in found["findings"]] == ["a *trade*"]
@@ -128,7 +129,7 @@ def test_accept_keeps_the_file_and_is_spent_once_the_change_is_the_baseline():
     assert 0.52 < written["up_to"] < 0.56 and written["reason"] == 'say "why"'
     assert written["from"] == pytest.approx(1e-3, rel=0.01)
     gate("r", "c", *GATE, status=0)
-    assert "no regression to accept" in run("r", "c", "--accept", "again").stderr
+    assert "no regression that an entry" in run("r", "c", "--accept", "again").stderr
     suite("next/x.json", {key: 1.5 * 1.2 for key in SLOWER})
     gate("r", "next", *GATE, status=1)
     assert "is spent" in run("c", "next", *GATE, status=1).stderr and len(entries()) == 1
@@ -140,6 +141,34 @@ def test_an_entry_for_unequal_changes_excuses_no_second_one_under_its_ceiling():
     suite("next/x.json", {key: 2.1 * factor for key, factor in factors.items()})
     run("r", "c", "--accept", "first", *GATE)
     assert conclusion("c", "next", *GATE, status=1)["accepted"] == 0
+
+
+def test_rows_that_changed_little_get_a_ceiling_of_their_own():
+    factors = {("sort", n): 1.04 + 0.1 * n for n in range(8)}
+    suite("c/x.json", factors)
+    run("r", "c", "--accept", "first", *GATE)
+    suite("next/x.json", {**factors, ("sort", 0): 1.3})
+    assert "N=0" in gate("r", "next", *GATE, status=1)
+
+
+def test_an_entry_without_to_excuses_no_second_slowdown_up_to_its_ceiling():
+    entry(up_to=0.8, from_=1e-3 / 1.3)
+    suite("c/x.json", {("sort", n): 1.75 for n in range(8)})
+    gate("r", "c", *GATE, status=1)
+
+
+def test_an_entry_names_the_device_although_the_other_is_not_compared():
+    for side, factors in ("r", (1, 1)), ("c", (1.5, 1.4)):
+        write(f"{side}/x.json", [state(1e-3 * factors[gpu], gpu, N=1) for gpu in (0, 1)])
+    run("r", "c", "--reference-devices", "0", "--compare-devices", "0", "--accept", "the first")
+    assert conclusion("r", "c", *GATE, status=1)["accepted"] == 1
+
+
+def test_a_missing_file_is_not_accepted_along_with_a_slowdown():
+    suite("r/y.json")
+    assert "y.json vanished" in run("r", "c", "--accept", "slower", *GATE, status=1).stderr
+    run("r", "c", "--accept", "obsolete", *GATE)
+    assert "(slower), and the removal of 16" in conclusion("r", "c")["text"]
 
 
 @pytest.mark.parametrize("view", [("-a", "N=[4,6]"), ("--threshold-diff", "45")])
@@ -167,14 +196,15 @@ def test_an_entry_names_the_file_of_a_benchmark_that_has_namesakes():
 
 @pytest.mark.parametrize("before", [0, 100])
 def test_an_entry_for_the_time_does_not_cover_memory(before):
-    for name, count in ("r", before), ("c", 140), ("next", 180):
+    for name, count in ("r", before), ("c", 140), ("next", 400):
         counters(f"{name}.json", allocations=count)
     entry("b", up_to=9)
     gate("r.json", "c.json", *GATE, status=1)
     run("r.json", "c.json", "--accept", "a cache")
     assert entries()[1]["metric"] == "allocations"
     assert conclusion("r.json", "c.json", *GATE)["accepted"] == 1
-    gate("c.json", "next.json", *GATE, status=1)
+    for base in "r.json", "c.json":
+        gate(base, "next.json", *GATE, status=1)
 
 
 def test_a_removal_is_accepted_only_by_an_entry_for_it():
@@ -183,7 +213,7 @@ def test_a_removal_is_accepted_only_by_an_entry_for_it():
     entry()
     gate("r", "c", *GATE, status=1)
     run("r", "c", "--accept", "obsolete")
-    assert [set(each) for each in entries()[1:]] == [{"benchmark", "reason"}] * 3
+    assert [set(each) for each in entries()[1:]] == [{"benchmark", "device", "reason"}] * 3
     assert conclusion("r", "c", *GATE, "--fail-on", "removed")["text"].startswith(
         "Accepted: 24 rows removed"
     )

@@ -69,10 +69,14 @@ def replay(write_one, count, known=0):
         ([0.97**n for n in range(20)], [0.97**19 * 1.25] * 4, "rroo"),
         ([0.97**n for n in range(10)], [0.97**n for n in range(10, 16)], r"\.{6}"),
         ([0.95 ** min(n, 11) for n in range(15)], [0.95**11 * 1.1] * 4, "rroo"),
+        ([1] * 10, [2, 1.8, 1.62, 1.46] + [1.3] * 16, "[ro]{20}"),
+        ([1, 1, 1.5, 1.5, 1] * 3 + [1, 1], [1.25] * 2, "[r?]r"),
+        ([0.96, 1, 1], [1] * 5, r"\.{5}"),
     ],
     ids=(
         "step spike young second-run young-spike first-spike old-spike step-among-spikes creep "
-        "creep-from-the-start slow-creep after-gains gains after-gains-ended"
+        "creep-from-the-start slow-creep after-gains gains after-gains-ended partly-mended "
+        "after-long-spikes lucky-first-run"
     ).split(),
 )
 def test_night_by_night(known, then, marks):
@@ -151,6 +155,36 @@ def test_a_slowdown_that_is_accepted_on_its_first_night_stays_so():
     write_nights([1] * 10 + [1.3])
     run(*HISTORY, "--accept", "meant", *GATE)
     assert replay(lambda path, n: n < 11 or write_night(path, 1.3), 16, 11) == "....."
+
+
+def test_an_accepted_change_point_excuses_no_later_one_from_the_same_level():
+    write_nights([1] * 6 + [1.5] * 5)
+    run(*HISTORY, "--accept", "for now")
+    factors = [1] * 19 + [1.5] * 3
+    assert replay(lambda path, n: n < 11 or write_night(path, factors[n]), 22, 19) == "rro"
+    write_night("new.json", 1.5)
+    assert report("h/1/bench.json", "new.json", *GATE, status=1)["conclusion"]["accepted"] == 0
+
+
+def test_spikes_that_a_second_round_cleared_are_no_slowdown():
+    write_nights([1] * 9)
+    for night in 7, 8:
+        shutil.rmtree(f"h/{night}")
+        for number, factor in (1, 1.5), (2, 1):
+            write_night(f"h/{night}/round-{number}/bench.json", factor)
+    assert report(*HISTORY, *GATE, *OPEN)["change_points"] == []
+
+
+@pytest.mark.parametrize(
+    "gpus, factors",
+    [("ABBBBB", [1, 0.5, 0.75]), ("ABAAAA", [1, 2, 1.3]), ("AABBBB", [1, 1.5, 3])],
+)
+def test_a_slowdown_next_to_a_change_of_gpu_is_open(gpus, factors):
+    for night in range(14):
+        at = max(night - 8, 0)
+        write(f"h/{night}.json", [state(1e-3 * factors[min(at, 2)], N=1)])
+        edit(f"h/{night}.json", lambda root: root["devices"][0].update(name=gpus[at]))
+    assert conclusion(*HISTORY, *GATE)["open"] == 1
 
 
 def test_the_change_that_mends_an_open_slowdown_passes():

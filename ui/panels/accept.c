@@ -70,8 +70,8 @@ static void release(void *state) {
     vec_release(&((AcceptPrompt *)state)->marks);
 }
 
-const Panel accept_prompt = {on_key, "Enter write it to the config file  Esc cancel",
-                             .state_size = sizeof(AcceptPrompt), .release = release};
+const Panel accept_prompt = {on_key, "Enter write  Esc cancel", .state_size = sizeof(AcceptPrompt),
+                             .release = release};
 
 static void mark(AcceptPrompt *state, const Row *const *rows, size_t count) {
     for (size_t i = 0; i < count; i++)
