@@ -162,10 +162,14 @@ static Range inlier_range(const Timeline *timeline, RunRange runs) {
     return range;
 }
 
-// Whether the row has held a level above the limit for two runs and come back, and the latest run
-// is at that very level.
-static bool is_in_second_mode(const Timeline *timeline, size_t end, double limit) {
+// Whether the latest run has jumped to a level that the row has held for two runs, and come back
+// from.
+static bool is_in_second_mode(const Timeline *timeline, size_t end, Range typical) {
+    static const double DEVIATIONS = 4;
     double latest = series_value(&timeline->series, timeline->run_count - 1) * timeline->sign;
+    double median = (typical.low + typical.high) / 2, limit = (median + latest) / 2;
+    if (!(latest - median > DEVIATIONS * timeline->series.deviation || latest > typical.high))
+        return false;
     double sum = 0, count = 0;
     for (size_t run = timeline->series.span.first; run < end; run++) {
         double value = series_value(&timeline->series, run) * timeline->sign;
@@ -173,7 +177,7 @@ static bool is_in_second_mode(const Timeline *timeline, size_t end, double limit
             sum += value;
             count++;
         } else if (value <= limit) {
-            if (count > 1 && fabs(latest - sum / count) < (sum / count - value) / 3)
+            if (count > 1 && fabs(latest - sum / count) < (sum / count - median) / 3)
                 return true;
             sum = count = 0;
         }
@@ -209,7 +213,7 @@ static void choose_runs(Row *row, Timeline *timeline, double family, GpuCheck *c
     span = since_round(row, span, from);
     RunRange runs = run_range_overlap(span, timeline->series.span);
     typical.values = inlier_range(timeline, runs);
-    typical.keeps_spikes = is_in_second_mode(timeline, runs.end, typical.values.high);
+    typical.keeps_spikes = is_in_second_mode(timeline, runs.end, typical.values);
     size_t fewest_rounds = SIZE_MAX;
     for (size_t run = runs.first; run < runs.end; run++)
         if (is_typical(row, run, typical) && count_rounds(row, run) < fewest_rounds)

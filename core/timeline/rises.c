@@ -1,5 +1,7 @@
 #include "core/timeline/rises.h"
 
+static const double LARGE_STEP = 0.1;
+
 typedef struct {
     SeriesLevel level;
     double height;    // its mean, of which more is worse, less what the machine adds to it
@@ -25,15 +27,16 @@ typedef struct {
 // Segmentation needs two runs for a level, and a logarithm. But a count that leaves zero must not
 // be lost, nor a large slowdown next to a row's first run, or to a machine's first or last.
 static SeriesLevel level_in_run(const Row *row, size_t run, bool is_at_edge) {
-    static const double DEVIATIONS = 4, LEAST_GAP = 0.1;
+    static const double DEVIATIONS = 4;
     const TimeSeries *series = &row->timeline->series;
     double value = row_value_in_run(row, run);
     if (isinf(value))
         return (SeriesLevel){(uint32_t)run, value, 0};
     SeriesLevel level = series->levels[series_level_at(series, run)];
-    if (is_at_edge && fabs(value - level.mean) > greater(DEVIATIONS * series->deviation, LEAST_GAP))
+    if (is_at_edge &&
+        fabs(value - level.mean) > greater(DEVIATIONS * series->deviation, LARGE_STEP))
         level.mean = value;
-    return (SeriesLevel){(uint32_t)run, level.mean, series->deviation};
+    return (SeriesLevel){(uint32_t)run, level.mean, level.deviation};
 }
 
 // Steps over the changes of machine up to this run. A step that comes with a new machine is that
@@ -91,8 +94,10 @@ static float above(double height, double base) {
     return height == base ? 0 : (float)(height - base);
 }
 
+// A small step that is lost in the scatter of single runs shows only dozens of runs later, and its
+// place and size then shift from night to night. No gate can rest on that.
 static void list_rises(Timeline *timeline, const Plateau *plateaus, size_t count, Arena *arena) {
-    static const double ROUNDING = 1e-9;
+    static const double DEVIATIONS = 3;
     VEC(Rise) rises = {0};
     for (size_t first = 1, last = 1; first < count; first = ++last) {
         while (last + 1 < count && plateaus[last + 1].level.start <= plateaus[first].creep_end)
@@ -103,7 +108,9 @@ static void list_rises(Timeline *timeline, const Plateau *plateaus, size_t count
                      .left = above(plateaus[count - 1].height, base),
                      .least_left = above(plateaus[last].lowest, base)};
         rise.size = fminf(rise.step, rise.least_left);
-        if (rise.least_left > ROUNDING)
+        double deviation =
+            lesser(plateaus[first - 1].level.deviation, plateaus[last].level.deviation);
+        if (rise.least_left > 0 && rise.step > lesser(DEVIATIONS * deviation, LARGE_STEP))
             vec_push(&rises, rise);
     }
     timeline->rises = arena_copy(arena, rises.items, rises.count, sizeof *rises.items);

@@ -90,7 +90,7 @@ def test_night_by_night(known, then, marks):
     [
         ([0] * 4 + [3] * 4 + [0] * 2, r"rroo\.\."),
         ([0] * 4 + [3, 0, 0, 3, 3], r"r\.\.\?r"),
-        ([1000] * 4 + [1000 + 8 * n for n in range(1, 13)], r"[.or]{4}[or]{2}r{6}"),
+        ([1000] * 4 + [1000 + 8 * n for n in range(1, 13)], r"[.or]{5}[or]r{6}"),
     ],
     ids=["from-zero", "flicker", "creep"],
 )
