@@ -116,14 +116,21 @@ static bool ends_by(const Acceptance *entry, Levels levels) {
     return distance(levels.after, entry->to) < fmax(reach_of(entry, levels), margin);
 }
 
-// Later runs may move a change point by a few.
-static bool is_of_runs(const Acceptance *entry, const Inputs *history, size_t first, size_t last) {
-    enum { SLACK = 3 };
-    for (size_t run = first < SLACK ? 0 : first - SLACK;
-         entry->run && run <= last + SLACK && run < history->sources.count; run++)
+static bool names_run_in(const Acceptance *entry, const Inputs *history, size_t first, size_t end) {
+    for (size_t run = first; entry->run && run < end && run < history->sources.count; run++)
         if (text_equal(history->sources.items[run].name, entry->run))
             return true;
-    return !entry->run;
+    return false;
+}
+
+// Later runs may move a change point by so many.
+enum { SLACK = 3 };
+
+// True for an entry that names no run.
+static bool is_near_runs(const Acceptance *entry, const Inputs *history, size_t first,
+                         size_t last) {
+    return !entry->run ||
+           names_run_in(entry, history, first < SLACK ? 0 : first - SLACK, last + SLACK + 1);
 }
 
 // What it covers.
@@ -161,14 +168,21 @@ static void accept_rows(const EntryMatch *match, const Inputs *history) {
         const Timeline *timeline = row->timeline;
         if (!row->judgement.accepted && covers(match->entry, row) &&
             (!timeline ||
-             is_of_runs(match->entry, history, timeline->baseline_end, timeline->run_count)))
+             is_near_runs(match->entry, history, timeline->baseline_end, timeline->run_count)))
             row->judgement.accepted = match->entry;
     }
 }
 
-// A smaller step is another one, even if it starts at the same level.
-static bool is_for_rise(const EntryMatch *match, const Rise *rise) {
+// A run names a change point better than levels do, which shift as the history grows. It may lie
+// further into the plateau, if its change point has merged with the one before. Otherwise the
+// levels must fit too, and a smaller step from the same level is another one.
+static bool is_for_rise(const EntryMatch *match, const Rise *rise, const Inputs *history) {
     const Acceptance *entry = match->entry;
+    size_t end = rise->end > rise->last_run + SLACK ? rise->end - SLACK : rise->last_run + 1;
+    if (names_run_in(entry, history, rise->run, end))
+        return true;
+    if (!is_near_runs(entry, history, rise->run, rise->last_run))
+        return false;
     Levels levels = entry_levels(match, rise);
     return starts_at(entry, levels) && ends_by(entry, levels) &&
            (isnan(entry->to) ||
@@ -184,13 +198,11 @@ static bool accept_slowdowns(Covering *cover, const EntryMatch *match, const Inp
         Slowdowns own = cover_slowdowns(cover, match->rows.items[i]);
         for (Slowdown *each = (Slowdown *)own.items; each < vec_end(&own); each++) {
             const Rise *rise = each->rise;
-            if (!is_of_runs(match->entry, history, rise->run, rise->last_run))
-                continue;
             size_t known = by_runs.count;
-            Label key = label_printf("%u %u", rise->run, rise->last_run);
+            Label key = label_printf("%u %u %u", rise->run, rise->last_run, rise->end);
             bool *applies = map_object(&by_runs, key.text, sizeof *applies);
             if (by_runs.count > known)
-                *applies = is_for_rise(match, rise);
+                *applies = is_for_rise(match, rise, history);
             is_used |= *applies;
             if (*applies && !each->accepted && is_under_ceiling(match->entry, rise->size))
                 each->accepted = match->entry;
@@ -205,7 +217,7 @@ static bool accept_slowdowns(Covering *cover, const EntryMatch *match, const Inp
 static bool is_spent(const EntryMatch *match, Levels levels, const Inputs *history) {
     const Acceptance *entry = match->entry;
     if (entry->run)
-        return !is_of_runs(entry, history, 0, history->sources.count);
+        return !names_run_in(entry, history, 0, history->sources.count);
     bool are_retired = acceptance_is_removal(entry);
     for (size_t i = 0; i < match->rows.count && are_retired; i++)
         are_retired =

@@ -30,6 +30,7 @@ typedef struct {
 // `worsening`, and leave out what later changes of machine did.
 typedef struct {
     uint32_t run, last_run; // of its first step and its last, which differ for a creep
+    uint32_t end;           // the first run after the plateau that it leads to
     float step;             // as it was
     float size;             // as much of it as has lasted ever since
     float left, least_left; // how far the row now is above the level before it, and the least since

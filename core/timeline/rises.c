@@ -103,7 +103,10 @@ static void list_rises(Timeline *timeline, const Plateau *plateaus, size_t count
         while (last + 1 < count && plateaus[last + 1].level.start <= plateaus[first].creep_end)
             last++;
         double base = plateaus[first - 1].height;
-        Rise rise = {plateaus[first].level.start, plateaus[last].level.start,
+        Rise rise = {plateaus[first].level.start,
+                     plateaus[last].level.start,
+                     last + 1 < count ? plateaus[last + 1].level.start
+                                      : (uint32_t)timeline->series.count,
                      above(plateaus[last].height, base),
                      .left = above(plateaus[count - 1].height, base),
                      .least_left = above(plateaus[last].lowest, base)};

@@ -166,6 +166,13 @@ def test_an_accepted_change_point_excuses_no_later_one_from_the_same_level():
     assert report("h/1/bench.json", "new.json", *GATE, status=1)["conclusion"]["accepted"] == 0
 
 
+def test_an_accepted_change_point_excuses_none_that_follows_at_once():
+    write_nights([1] * 8 + [1.5] * 3)
+    run(*HISTORY, "--accept", "the first")
+    write_nights([1] * 8 + [1.5] * 3 + [1.8] * 4)
+    assert "since run 12" in gate(*HISTORY, *OPEN, status=1)
+
+
 def test_spikes_that_a_second_round_cleared_are_no_slowdown():
     write_nights([1] * 9)
     for night in 7, 8:
