@@ -69,17 +69,34 @@ void devices_describe_differences(const Device *ref, const Device *cmp, bool exa
     }
 }
 
+static const char *const model_fields[] = {"name",
+                                           "sm_version",
+                                           "compute_capability",
+                                           "number_of_sms",
+                                           "global_memory_bus_width",
+                                           "cpu",
+                                           "machine",
+                                           "num_cpus",
+                                           NULL};
+
 bool devices_are_different_models(const Device *ref, const Device *cmp) {
-    static const char *const names[] = {
-        "name", "sm_version", "compute_capability", "number_of_sms", "global_memory_bus_width",
-        "cpu",  "machine",    "num_cpus",
-    };
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const char *before = field_text(ref, names[i]), *after = field_text(cmp, names[i]);
-        if (before && after && !is_same_value(names[i], before, after))
+    for (const char *const *name = model_fields; *name; name++) {
+        const char *before = field_text(ref, *name), *after = field_text(cmp, *name);
+        if (before && after && !is_same_value(*name, before, after))
             return true;
     }
     return false;
+}
+
+bool device_field_is_of_machine(const char *name) {
+    static const char *const setup_fields[] = {"sm_default_clock_rate",
+                                               "global_memory_bus_peak_clock_rate",
+                                               "ecc_state",
+                                               "cpu_scaling_enabled",
+                                               "system",
+                                               "release",
+                                               NULL};
+    return text_is_among(name, model_fields) || text_is_among(name, setup_fields);
 }
 
 void devices_describe_absences(const Device *ref, const Device *cmp, Buf *out) {

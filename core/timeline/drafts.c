@@ -28,7 +28,8 @@ static char *describe_machine_change(Machine before, Machine after) {
     for (size_t i = 0; i < before.device->field_count; i++) {
         for (size_t k = 0; k < after.device->field_count; k++) {
             Field was = before.device->fields[i], is = after.device->fields[k];
-            if (!text_equal(was.name, is.name) || text_equal(was.text, is.text))
+            if (!text_equal(was.name, is.name) || text_equal(was.text, is.text) ||
+                !device_field_is_of_machine(is.name))
                 continue;
             buf_add(&text, text.length ? ", " : label_printf("%s changed: ", what).text);
             buf_printf(&text, "%s %s → %s", is.name, was.text, is.text);
@@ -41,7 +42,8 @@ static uint64_t hash_machine(Machine machine) {
     uint64_t hash =
         hash_text(hash_text(0, machine.device->name), machine.driver ? machine.driver : "");
     for (size_t i = 0; i < machine.device->field_count; i++)
-        hash = hash_text(hash, machine.device->fields[i].text);
+        if (device_field_is_of_machine(machine.device->fields[i].name))
+            hash = hash_text(hash, machine.device->fields[i].text);
     return hash;
 }
 
@@ -176,10 +178,11 @@ static Contrast contrast_for_fit(const Draft *draft, NoiseKind kind) {
     return contrast;
 }
 
+// A negative value has no logarithm either, so it counts as zero.
 static void mark_zeros(const Draft *draft, const Row *whole) {
     for (Side side = 0; side < SIDE_COUNT; side++)
         for (const Run *run = whole->runs[side].items; run < vec_end(&whole->runs[side]); run++)
-            if (run->center == 0)
+            if (run->center <= 0)
                 draft->figures[run->number - draft->timeline->rounds.first].level = 0;
 }
 
@@ -193,8 +196,7 @@ void drafts_measure(const Drafts *all, size_t index) {
     row_measure(&whole, all->metric, &scratch);
     NoiseKind kind = row_measure_rounds(&whole, !all->runs->is_partial, draft->figures, &scratch);
     Unit unit = row_metric(&whole)->unit;
-    if (unit != UNIT_SECONDS)
-        mark_zeros(draft, &whole);
+    mark_zeros(draft, &whole);
     settle_second_rounds(draft, row_measured_sign(&whole));
     set_values(draft, &whole);
     draft->timeline->sign = (float)row_shown_sign(&whole);
@@ -273,7 +275,9 @@ static double median_host_variance(const Drafts *all) {
     return median;
 }
 
-static void drop_first_run(Timeline *timeline) {
+// Rows need a REF, so a suite whose only entry is the history's first run is matched after an empty
+// run (HistoryRuns.is_padded). This gives its timeline the history's own numbers back.
+static void drop_padding(Timeline *timeline) {
     timeline->series.span.first--;
     timeline->series.span.end--;
     timeline->series.count--;
@@ -301,7 +305,7 @@ void drafts_finish(const Drafts *all, Arena *arena) {
         timeline_find_rises(draft->timeline, draft->row, arena);
         baseline_choose(draft->row, draft->timeline, all->runs, family, checks, arena);
         if (all->runs->is_padded)
-            drop_first_run(draft->timeline);
+            drop_padding(draft->timeline);
     }
     free(checks);
 }

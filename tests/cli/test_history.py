@@ -112,6 +112,18 @@ def test_a_change_of_gpu_or_driver_is_named_and_not_bisected():
     ]
 
 
+@pytest.mark.parametrize(
+    "field, status",
+    [("date", 1), ("ptx_version", 1), ("global_memory_size", 1), ("sm_default_clock_rate", 0)],
+)
+def test_only_a_field_of_the_machine_excuses_a_step(field, status):
+    for n in range(12):
+        write_run(f"h/{n}.json", 2 if n >= 6 else 1)
+        edit(f"h/{n}.json", lambda root: root["devices"][0].update({field: 10**9 + (n >= 6)}))
+    found = report("--history", "h", "--fail-on", "open", status=status)
+    assert len(found["machine_changes"]) == 1 - status
+
+
 GPU_REPLACED = [{"run": 3, "machine": "GPU changed: Synthetic A1 → Synthetic C3"}]
 
 
