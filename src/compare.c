@@ -105,8 +105,8 @@ static int exit_status(const Options *options, const Selection *selection, const
     if (!gate || gate->answer == ANSWER_PASS)
         return EXIT_DONE;
     say_each(gate_reasons(gate), say);
-    if (gate->reruns.count)
-        say(rerun_lead(selection->view));
+    if (gate->answer == ANSWER_INCONCLUSIVE)
+        say(rerun_lead(selection));
     for (size_t i = 0; i < gate->reruns.count; i++)
         say(gate->reruns.items[i]);
     say(gate->headline);

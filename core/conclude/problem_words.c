@@ -187,7 +187,8 @@ void problem_list_add_lines(const ProblemList *list, bool with_label, Strings *l
 static void add_rerun(Strings *commands, Map *seen, RowList *rows) {
     enum { MOST_PROGRAMS = 5 };
     Buf command = {0};
-    if (rows->count && commands->count < MOST_PROGRAMS)
+    if (rows->count && commands->count < MOST_PROGRAMS &&
+        rerun_result(rows->items[0])->tool != TOOL_GITHUB_ACTION)
         rerun_command_in_public(rows->items, rows->count, &command);
     if (command.length && map_claim(seen, buf_text(&command)))
         vec_push(commands, buf_take(&command));
@@ -226,7 +227,10 @@ Strings problems_rerun(const Problems *problems, const View *view) {
     return commands;
 }
 
-const char *rerun_lead(const View *view) {
+const char *rerun_lead(const Selection *selection) {
+    const View *view = selection->view;
+    if (selection->comparison->inputs->history.data_js)
+        return "To decide, wait for the suite's next entry, or run its job again.";
     if (criteria_have_timelines(&view->criteria))
         return "To decide, wait for the next run, or add to this one a round-2 of:";
     return view->job_rounds ? "To measure them again, repeat the command with:"

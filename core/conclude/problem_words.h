@@ -2,7 +2,7 @@
 // and have no absolute path but under the paths that were given for the comparison.
 #pragma once
 
-#include "core/view/view.h"
+#include "core/view/selection.h"
 
 // How bad a change is, as a logarithm, to find the worst of a kind; 0 for other problems.
 double problem_size(const Problem *problem);
@@ -36,5 +36,6 @@ void problem_list_add_lines(const ProblemList *list, bool with_label, Strings *l
 
 // Commands that measure the inconclusive rows again. The caller releases them.
 Strings problems_rerun(const Problems *problems, const View *view);
-// The words that lead to those commands, with a colon.
-const char *rerun_lead(const View *view);
+// The words that lead to those commands, with a colon. A data.js has no commands, and gets a
+// sentence.
+const char *rerun_lead(const Selection *selection);

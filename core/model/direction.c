@@ -48,9 +48,9 @@ static const char size_units[] = " b byte gb gib kb kib mb mib tb tib ";
 // second, and has no word that turns it round.
 static const char memory_words[] = " byte footprint heap mem memory rss vram ";
 static const char allocation_words[] = " alloc allocated allocation malloc maxrss rss ";
-static const char work_words[] = " byte element flop frame image img inference it item iter "
-                                 "iteration key op ops pixel queries query req request row sample "
-                                 "step tok token ";
+static const char work_words[] = " bit byte elem element flop frame image img inference it item "
+                                 "iter iteration key message msg op ops pixel queries query req "
+                                 "request row sample step tok token ";
 static const char turning_words[] = " available budget free gain headroom improvement left limit "
                                     "reduction remaining saved saving ";
 

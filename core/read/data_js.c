@@ -31,17 +31,20 @@ static const NamedScale times[] = {{"ps", 1e-12},
                                    {"second", 1},
                                    {"seconds", 1},
                                    {"min", 60},
+                                   {"minute", 60},
                                    {"minutes", 60},
+                                   {"hour", 3600},
                                    {0}};
 
 static const NamedScale sizes[] = {{"B", 1},        {"bytes", 1},    {"Bytes", 1},    {"kB", 1e3},
                                    {"KB", 1e3},     {"MB", 1e6},     {"GB", 1e9},     {"TB", 1e12},
                                    {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}, {0}};
 
-// 0 if the name is not in the table. Case tells a byte from a bit, but nothing in a time.
-static double scale_of(const NamedScale *table, const char *name) {
+// 0 if the name is not in the table.
+static double scale_of(const NamedScale *table, int compare(const char *, const char *),
+                       const char *name) {
     for (const NamedScale *entry = table; name && entry->name; entry++)
-        if ((table == times ? strcasecmp : strcmp)(entry->name, name) == 0)
+        if (compare(entry->name, name) == 0)
             return entry->scale;
     return 0;
 }
@@ -50,8 +53,8 @@ static double scale_of(const NamedScale *table, const char *name) {
 typedef struct {
     const char *name;
     Direction direction;
-    bool is_custom;      // the user chose the direction
-    const char *setting; // starts the part of "extra" that tells benchmarks of one name apart
+    const char *setting; // the axis that tells benchmarks of one name apart; or NULL
+    const char *lead;    // what its number follows in "extra"
 } ActionTool;
 
 // The directions are those of biggerIsBetter in the action's src/write.ts. NULL for another tool.
@@ -62,11 +65,11 @@ static const ActionTool *find_tool(const char *name) {
         {"benchmarkluau", .direction = LESS_IS_BETTER},
         {"cargo", .direction = LESS_IS_BETTER},
         {"catch2", .direction = LESS_IS_BETTER},
-        {"customBiggerIsBetter", MORE_IS_BETTER, .is_custom = true},
-        {"customSmallerIsBetter", LESS_IS_BETTER, .is_custom = true},
-        {"go", LESS_IS_BETTER, .setting = "times\n"}, // "4 procs" follows
+        {"customBiggerIsBetter", .direction = MORE_IS_BETTER},
+        {"customSmallerIsBetter", .direction = LESS_IS_BETTER},
+        {"go", LESS_IS_BETTER, "Procs", "times\n"}, // "4 procs" follows
         {"googlecpp", .direction = LESS_IS_BETTER},
-        {"jmh", LESS_IS_BETTER, .setting = "threads:"},
+        {"jmh", LESS_IS_BETTER, "Threads", "threads:"},
         {"julia", .direction = LESS_IS_BETTER},
         {"pytest", .direction = MORE_IS_BETTER},
     };
@@ -80,9 +83,16 @@ static const ActionTool *find_tool(const char *name) {
 typedef struct {
     Label text;
     double time, size, per_time;
-    bool is_count;      // it is named like a count or a loss, as "allocs/op" and "errors/s" are
-    bool is_plain_rate; // it is work in a time, as "MB/s", "ops/ms" and "GFLOPS" are
+    bool is_count; // it is named like a count or a loss, as "allocs/op" and "errors/s" are
+    bool is_rate;  // it is known to be work in a time, as "MB/s", "ops/ms" and "GFLOPS" are
 } UnitParts;
+
+// "FLOPS" is a rate, but "MFLOP" and "FLOPs" are amounts.
+static bool is_named_as_rate(const char *unit, bool is_per_time) {
+    MetricInfo info = metric_of_column("", unit, UNIT_NONE);
+    bool is_amount = strchr(unit, '/') || (strcasestr(unit, "flop") && !strstr(unit, "FLOPS"));
+    return info.direction == MORE_IS_BETTER && !info.is_unsure && (is_per_time || !is_amount);
+}
 
 static UnitParts parse_unit(const char *unit) {
     // Go may append other metrics.
@@ -90,29 +100,21 @@ static UnitParts parse_unit(const char *unit) {
     Label copy = parts.text;
     char *below = copy.text;
     const char *above = text_trim(strsep(&below, "/"));
-    parts.time = scale_of(times, above);
-    parts.size = scale_of(sizes, above);
-    parts.per_time = scale_of(times, below ? text_trim(below) : NULL);
+    parts.time = scale_of(times, strcasecmp, above);
+    parts.size = scale_of(sizes, strcmp, above); // case tells a byte from a bit
+    parts.per_time = scale_of(times, strcasecmp, below ? text_trim(below) : NULL);
     if (parts.time != 0 || parts.size != 0) {
-        parts.is_plain_rate = parts.size != 0 && parts.per_time != 0;
+        parts.is_rate = parts.size != 0 && parts.per_time != 0;
         return parts;
     }
-    MetricInfo whole = metric_of_column("", parts.text.text, UNIT_NONE);
     parts.is_count = metric_of_column("", above, UNIT_NONE).is_tally;
-    parts.is_plain_rate = whole.direction == MORE_IS_BETTER && !whole.is_unsure;
+    parts.is_rate = is_named_as_rate(parts.text.text, parts.per_time != 0);
     return parts;
 }
 
-// The action declares that less is better even for Go's MB/s and JMH's ops/s, so a rate overrules
-// the suite. It takes a plain one to overrule the user.
-static bool is_known_rate(const UnitParts *unit, const ActionTool *tool) {
-    bool is_custom = tool && tool->is_custom;
-    return unit->is_plain_rate ||
-           (unit->per_time != 0 && unit->time == 0 && !unit->is_count && !is_custom);
-}
-
 // A result has one record for each name, so metrics that differ share only their short name.
-static MetricInfo name_metric(const UnitParts *unit, bool is_rate) {
+static MetricInfo name_metric(const UnitParts *unit) {
+    bool is_rate = unit->is_rate;
     if (unit->time != 0 && unit->per_time == 0)
         return (MetricInfo){"time", "time", .unit = UNIT_SECONDS};
     if (unit->size != 0 && unit->per_time != 0)
@@ -134,14 +136,19 @@ typedef struct {
     Label kept_unit; // one that has no conversion; else empty
 } Conversion;
 
+static Direction declared_direction(const ActionTool *tool) {
+    return tool ? tool->direction : LESS_IS_BETTER;
+}
+
+// The action declares that less is better even for Go's MB/s and JMH's ops/s, so a known rate
+// overrules the suite.
 static Conversion conversion_for(const char *text, const ActionTool *tool) {
     UnitParts unit = parse_unit(text);
-    bool is_rate = is_known_rate(&unit, tool);
-    MetricInfo info = name_metric(&unit, is_rate);
+    MetricInfo info = name_metric(&unit);
     bool is_converted = info.unit != UNIT_NONE && info.unit != UNIT_COUNT;
     info.preference = 1;
-    info.direction = tool ? tool->direction : LESS_IS_BETTER;
-    if (is_rate)
+    info.direction = declared_direction(tool);
+    if (unit.is_rate)
         info.direction = MORE_IS_BETTER;
     else if (!tool && !is_converted)
         info.basis = BASIS_NOTHING;
@@ -152,12 +159,24 @@ static Conversion conversion_for(const char *text, const ActionTool *tool) {
                                        (unit.per_time != 0 ? unit.per_time : 1)};
 }
 
+// Consecutive benchmarks that are repetitions of one. Each may have several measures, as Go's have
+// a time and allocations.
+typedef struct {
+    size_t number;
+    char *name, *first_measure; // owned
+    double first_value;
+} Repetitions;
+
 // Reads the benchmarks of one entry.
 typedef struct {
     const ActionTool *tool; // or NULL
+    size_t suite;
+    Map *varied_axes; // as in FileReader
     Catalog catalog;
-    Map conversions; // by unit
-    Map by_name;     // the benchmarks, if they are Google Benchmark's
+    Repetitions current;
+    Map conversions;  // by unit
+    Map by_name;      // the benchmarks, if they are Google Benchmark's
+    Map first_values; // by the keys of `varied_axes`
 } EntryReader;
 
 static const char *text_of(const cJSON *bench, const char *key) {
@@ -165,80 +184,166 @@ static const char *text_of(const cJSON *bench, const char *key) {
     return text ? text : "";
 }
 
-// "extra" starts with the iterations, which all the aggregates of one benchmark share.
-static bool have_same_iterations(const cJSON *a, const cJSON *b) {
-    const char *left = text_of(a, "extra"), *right = text_of(b, "extra");
-    size_t length = strcspn(left, "\n");
-    return length == strcspn(right, "\n") && strncmp(left, right, length) == 0;
+// An aggregate's iterations are the repetitions that it is made from.
+static long iterations_of(const cJSON *bench) {
+    const char *extra = text_of(bench, "extra");
+    return strtol(extra + strcspn(extra, " "), NULL, 10);
 }
 
-// Whether the start of the benchmark's name has a mean and a standard deviation like it.
+// Whether the start of the benchmark's name has the aggregates that several repetitions always get.
 static bool has_aggregates(const EntryReader *reader, const cJSON *bench, size_t length) {
-    static const char *const always[] = {"mean", "stddev"};
-    bool found = true;
+    static const char *const always[] = {"mean", "median", "stddev"};
+    bool found = iterations_of(bench) != 1;
     for (size_t i = 0; i < COUNT_OF(always) && found; i++) {
         char *name = string_printf("%.*s_%s", (int)length, text_of(bench, "name"), always[i]);
         const cJSON *aggregate = map_get(&reader->by_name, name);
-        found = aggregate && have_same_iterations(aggregate, bench);
+        found = aggregate && iterations_of(aggregate) == iterations_of(bench);
         free(name);
     }
     return found;
 }
 
-// As gbench_aggregate_stat. The action keeps no run_type, and a real benchmark may be called
-// "reduce_mean", so the end of the name is not enough.
-static Stat stat_of(const EntryReader *reader, const cJSON *bench, bool has_value) {
-    const char *name = text_of(bench, "name"), *suffix = strrchr(name, '_');
-    Stat stat = suffix && reader->by_name.count ? gbench_aggregate_stat(suffix + 1) : STAT_VALUE;
-    if (stat == STAT_VALUE || stat == STAT_COUNT)
-        return has_value ? STAT_VALUE : stat;
-    return has_aggregates(reader, bench, (size_t)(suffix - name)) ? stat : STAT_VALUE;
+// What follows the last underscore in the name of one of Google Benchmark's; else NULL.
+static const char *suffix_of(const EntryReader *reader, const cJSON *bench) {
+    const char *underscore = strrchr(text_of(bench, "name"), '_');
+    return underscore && reader->by_name.count ? underscore + 1 : NULL;
 }
 
-// Benchmarks of one name are repetitions, unless their units or settings differ.
-static CatalogState *state_of(EntryReader *reader, const cJSON *bench, Stat stat,
-                              const Conversion *conversion) {
-    const char *full = text_of(bench, "name"), *unit = conversion->kept_unit.text;
-    const char *lead = reader->tool ? reader->tool->setting : NULL;
-    const char *setting = lead ? strstr(text_of(bench, "extra"), lead) : NULL;
-    size_t length = stat == STAT_VALUE ? strlen(full) : (size_t)(strrchr(full, '_') - full);
-    char *name = string_printf("%.*s", (int)length, full);
-    char *key =
-        string_printf("%s\t%s\t%s\t%s", conversion->info.name, unit, setting ? setting : "", name);
+// One item of "benches".
+typedef struct {
+    char *name; // owned; without an aggregate's suffix
+    Stat stat;
+    double value; // converted; NAN if it has none
+    const Conversion *conversion;
+    Label setting;
+} Item;
+
+// The action keeps no run_type, and a real benchmark may be called "reduce_mean", so the end of the
+// name is not enough to tell an aggregate.
+static void read_name(const EntryReader *reader, const cJSON *bench, Item *item) {
+    const char *name = text_of(bench, "name"), *suffix = suffix_of(reader, bench);
+    size_t length = suffix ? (size_t)(suffix - 1 - name) : 0;
+    item->stat = gbench_aggregate_stat(suffix);
+    if (item->stat != STAT_VALUE && !has_aggregates(reader, bench, length))
+        item->stat = STAT_VALUE;
+    item->name =
+        item->stat == STAT_VALUE ? mem_string(name) : string_printf("%.*s", (int)length, name);
+}
+
+// Go leaves out a setting of 1.
+static Label setting_of(const ActionTool *tool, const cJSON *bench) {
+    const char *at = tool && tool->setting ? strstr(text_of(bench, "extra"), tool->lead) : NULL;
+    return label_printf("%ld", at ? strtol(at + strlen(tool->lead), NULL, 10) : 1);
+}
+
+// The unit, or what it measures if it is converted.
+static const char *kind_of(const Item *item) {
+    const Conversion *conversion = item->conversion;
+    return *conversion->kept_unit.text ? conversion->kept_unit.text : conversion->info.name;
+}
+
+// Within an order of magnitude. A count may be zero in only some repetitions.
+static bool are_alike(double a, double b) {
+    return a == 0 || b == 0 || !(fabs(log10(a / b)) >= 1);
+}
+
+// Starts on other repetitions unless the item continues the current ones. The action names the
+// measures of one line of Go's as in "BenchmarkSort - B/op".
+static void follow_repetitions(EntryReader *reader, const Item *item) {
+    bool is_go = reader->tool && text_equal(reader->tool->name, "go");
+    const char *dash = is_go ? strstr(item->name, " - ") : NULL;
+    size_t length = dash ? (size_t)(dash - item->name) : strlen(item->name);
+    Repetitions *current = &reader->current;
+    Repetitions next = {current->number + 1,
+                        string_printf("%s\t%.*s", item->setting.text, (int)length, item->name),
+                        string_printf("%s\t%s", kind_of(item), item->name), item->value};
+    bool is_unlike = item->stat == STAT_VALUE &&
+                     text_equal(next.first_measure, current->first_measure) &&
+                     !are_alike(item->value, current->first_value);
+    bool continues = text_equal(next.name, current->name) && !is_unlike;
+    free(continues ? next.name : current->name);
+    free(continues ? next.first_measure : current->first_measure);
+    if (!continues)
+        *current = next;
+}
+
+// Notes the item's value of an axis. Returns whether any entry of the suite is known to have
+// several for that name.
+static bool axis_varies(EntryReader *reader, const Item *item, const char *axis,
+                        const char *value) {
+    char *key = string_printf("%zu\t%s\t%s", reader->suite, axis, item->name);
+    const char *first =
+        map_first(&reader->first_values, key, arena_string(&reader->catalog.arena, value));
+    if (!text_equal(first, value))
+        map_first(reader->varied_axes, key, reader->varied_axes);
+    bool varies = map_get(reader->varied_axes, key);
+    free(key);
+    return varies;
+}
+
+static void set_axes(EntryReader *reader, const Item *item, CatalogState *state) {
+    const char *setting = reader->tool ? reader->tool->setting : NULL;
+    if (axis_varies(reader, item, "Unit", kind_of(item)) || *item->conversion->kept_unit.text)
+        catalog_set_axis(&reader->catalog, state, "Unit", VALUE_TEXT, kind_of(item),
+                         AXIS_IDENTIFYING);
+    if (setting && axis_varies(reader, item, setting, item->setting.text))
+        catalog_set_axis(&reader->catalog, state, setting, VALUE_INTEGER, item->setting.text,
+                         AXIS_IDENTIFYING);
+}
+
+static CatalogState *state_of(EntryReader *reader, const Item *item) {
+    follow_repetitions(reader, item);
+    char *key = string_printf("%zu\t%s\t%s", reader->current.number, kind_of(item), item->name);
     CatalogState *state = catalog_find(&reader->catalog, key);
     if (!state) {
-        state = catalog_add(&reader->catalog, name, key);
-        if (*unit)
-            catalog_set_axis(&reader->catalog, state, "Unit", VALUE_TEXT, unit, AXIS_IDENTIFYING);
+        state = catalog_add(&reader->catalog, item->name, key);
+        set_axes(reader, item, state);
     }
     free(key);
-    free(name);
     return state;
 }
 
 static void read_benchmark(EntryReader *reader, const cJSON *bench) {
-    double value;
+    double value = NAN;
     bool has_value = json_number(json_member(bench, "value"), &value);
-    Stat stat = stat_of(reader, bench, has_value);
-    if (stat == STAT_COUNT)
+    if (!has_value && gbench_is_complexity(suffix_of(reader, bench)))
         return;
     const char *unit = text_of(bench, "unit");
     Conversion *conversion = map_object(&reader->conversions, unit, sizeof *conversion);
     if (!conversion->info.name)
         *conversion = conversion_for(unit, reader->tool);
-    CatalogState *state = state_of(reader, bench, stat, conversion);
-    Measure *measure = catalog_measure(&reader->catalog, state, conversion->info);
+    Item item = {.value = has_value ? value * conversion->scale : NAN,
+                 conversion,
+                 setting_of(reader->tool, bench)};
+    read_name(reader, bench, &item);
+    Measure *measure = catalog_measure(&reader->catalog, state_of(reader, &item), conversion->info);
     if (!has_value)
-        measure->gaps += stat == STAT_VALUE;
-    else if (stat == STAT_VALUE)
-        vec_push(&measure->samples, value * conversion->scale);
+        measure->gaps += item.stat == STAT_VALUE;
+    else if (item.stat == STAT_VALUE)
+        vec_push(&measure->samples, item.value);
     else
-        measure_set(measure, stat, stat == STAT_STDEV_RELATIVE ? value : value * conversion->scale);
+        measure_set(measure, item.stat, item.stat == STAT_STDEV_RELATIVE ? value : item.value);
+    free(item.name);
 }
 
-static void read_benchmarks(Json *json, const cJSON *benches, const char *tool, Builder *builder) {
-    EntryReader reader = {.tool = find_tool(tool)};
+typedef struct {
+    Json json;
+    const char *path;
+    DataJs *data;
+    Map *varied_axes; // the set of a suite, an axis and a benchmark for which an entry has several
+                      // values
+    // The entry in hand, which the next one may join. Its result is NULL if there is none.
+    Builder builder;
+    Direction direction;
+    Map names; // of its benchmarks
+} FileReader;
+
+static void read_benchmarks(FileReader *file, const cJSON *benches, const char *tool) {
+    Json *json = &file->json;
+    EntryReader reader = {find_tool(tool), file->data->suites.count,
+                          .varied_axes = file->varied_axes};
     for (const cJSON *bench = benches->child; bench && !json->failed; bench = bench->next) {
+        map_first(&file->names, text_of(bench, "name"), file);
         if (!json_string(bench, "name"))
             json_fail(json, "a benchmark of this entry has no name");
         else if (text_equal(tool, "googlecpp"))
@@ -246,30 +351,59 @@ static void read_benchmarks(Json *json, const cJSON *benches, const char *tool, 
     }
     for (const cJSON *bench = benches->child; bench && !json->failed; bench = bench->next)
         read_benchmark(&reader, bench);
-    catalog_emit(&reader.catalog, builder, NO_DEVICE, json->error); // one axis is never too many
+    catalog_emit(&reader.catalog, &file->builder, NO_DEVICE,
+                 json->error); // two axes are never too many
     catalog_release(&reader.catalog);
+    free(reader.current.name);
+    free(reader.current.first_measure);
     map_release(&reader.conversions);
     map_release(&reader.by_name);
+    map_release(&reader.first_values);
 }
 
-static void read_entry(Json *json, const char *path, DataJs *data) {
-    const cJSON *entry = json_value(json), *benches = json_member(entry, "benches");
-    if (!benches || !cJSON_IsArray(benches)) {
-        json_fail(json, "this entry has no list of \"benches\"");
+static void finish_entry(FileReader *file) {
+    DataJs *data = file->data;
+    if (!file->builder.result)
         return;
-    }
-    Builder builder;
-    builder_init(&builder, path);
-    builder_add_device(&builder, (Device){NO_DEVICE, .name = "host"});
-    provenance_read(&builder, entry);
-    read_benchmarks(json, benches, json_string(entry, "tool"), &builder);
-    builder.result->tool = TOOL_GITHUB_ACTION;
+    file->builder.result->tool = TOOL_GITHUB_ACTION;
     DataJsEntry added = {
-        .suite = data->suites.count - 1, data->entries.count, builder.result->date};
+        .suite = data->suites.count - 1, data->entries.count, file->builder.result->date};
     if (added.order && vec_last(&data->entries)->suite == added.suite)
         added.date = greater(vec_last(&data->entries)->date, added.date);
-    added.result = builder_finish(&builder);
+    added.result = builder_finish(&file->builder);
     vec_push(&data->entries, added);
+    file->builder = (Builder){0};
+    map_release(&file->names);
+}
+
+// Several jobs may each write a part of a suite for one commit. A result has one direction for each
+// metric, so their tools must agree on it.
+static bool joins_entry(const FileReader *file, const cJSON *entry, Direction direction) {
+    const char *commit = json_string(json_member(entry, "commit"), "id");
+    bool joins = commit && file->builder.result &&
+                 text_equal(commit, file->builder.result->commit) && direction == file->direction;
+    for (const cJSON *bench = json_member(entry, "benches")->child; bench && joins;
+         bench = bench->next)
+        joins = !map_get(&file->names, text_of(bench, "name"));
+    return joins;
+}
+
+static void read_entry(FileReader *file) {
+    const cJSON *entry = json_value(&file->json), *benches = json_member(entry, "benches");
+    if (!benches || !cJSON_IsArray(benches)) {
+        json_fail(&file->json, "this entry has no list of \"benches\"");
+        return;
+    }
+    const char *tool = json_string(entry, "tool");
+    Direction direction = declared_direction(find_tool(tool));
+    if (!joins_entry(file, entry, direction)) {
+        finish_entry(file);
+        builder_init(&file->builder, file->path);
+        builder_add_device(&file->builder, (Device){NO_DEVICE, .name = "host"});
+        provenance_read(&file->builder, entry);
+        file->direction = direction;
+    }
+    read_benchmarks(file, benches, tool);
 }
 
 // The cursor keeps only the start of a key, so the suite's name is parsed again from the text.
@@ -281,13 +415,15 @@ static char *key_after(const char *position, const char *end) {
     return name;
 }
 
-static void read_suites(Json *json, const char *path, DataJs *data) {
+static void read_suites(FileReader *file) {
+    Json *json = &file->json;
     json_enter(json, '{', "\"entries\"");
     for (const char *before = json->at; json_next_member(json); before = json->at) {
-        vec_push(&data->suites, key_after(before, json->end));
+        vec_push(&file->data->suites, key_after(before, json->end));
         json_enter(json, '[', "a suite");
         while (json_next_item(json))
-            read_entry(json, path, data);
+            read_entry(file);
+        finish_entry(file);
     }
 }
 
@@ -307,33 +443,47 @@ static const char *find_object(const char *text) {
     return before == text || (before && before[-1] == '=') ? object : NULL;
 }
 
-ReadOutcome data_js_read(const char *path, const char *text, size_t length, DataJs *data,
-                         Error *error) {
+static ReadOutcome read_file(const char *path, const char *text, size_t length, Map *varied_axes,
+                             DataJs *data, Error *error) {
     *data = (DataJs){0};
     const char *object = find_object(text);
     if (!object)
         return READ_NOT_A_RESULT;
-    Json json;
-    json_init(&json, text, length, error);
-    json.at = object;
-    json_enter(&json, '{', "the file");
+    FileReader file = {.path = path, .data = data, .varied_axes = varied_axes};
+    Json *json = &file.json;
+    json_init(json, text, length, error);
+    json->at = object;
+    json_enter(json, '{', "the file");
     bool has_entries = false;
-    while (json_next_member(&json)) {
-        has_entries |= text_equal(json.key, "entries");
-        if (text_equal(json.key, "entries"))
-            read_suites(&json, path, data);
+    while (json_next_member(json)) {
+        has_entries |= text_equal(json->key, "entries");
+        if (text_equal(json->key, "entries"))
+            read_suites(&file);
         else
-            json_value(&json);
+            json_value(json);
     }
-    json.at += json_peek(&json) == ';';
-    bool is_foreign = !has_entries && !json.failed;
-    bool done = json_finish(&json) && (data->entries.count || fail(error, "it has no entries"));
-    json_release(&json);
+    json->at += json_peek(json) == ';';
+    bool is_foreign = !has_entries && !json->failed;
+    bool done = json_finish(json) && (data->entries.count || fail(error, "it has no entries"));
+    json_release(json);
     vec_sort(&data->entries, by_date);
     if (done)
         return READ_DONE;
     error_set(error, "%s: as the data.js of github-action-benchmark: %s", path, error->text);
     return is_foreign ? READ_NOT_A_RESULT : READ_FAILED;
+}
+
+// A benchmark that needs an axis in one entry has it in all, which takes a second pass.
+ReadOutcome data_js_read(const char *path, const char *text, size_t length, DataJs *data,
+                         Error *error) {
+    Map varied_axes = {0};
+    ReadOutcome outcome = read_file(path, text, length, &varied_axes, data, error);
+    if (outcome == READ_DONE && varied_axes.count) {
+        data_js_release(data);
+        outcome = read_file(path, text, length, &varied_axes, data, error);
+    }
+    map_release(&varied_axes);
+    return outcome;
 }
 
 void data_js_release(DataJs *data) {

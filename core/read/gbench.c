@@ -15,12 +15,15 @@ Stat gbench_aggregate_stat(const char *aggregate) {
     } aggregates[] = {
         {"mean", STAT_MEAN},         {"median", STAT_MEDIAN}, {"stddev", STAT_STDEV},
         {"cv", STAT_STDEV_RELATIVE}, {"min", STAT_MIN},       {"max", STAT_MAX},
-        {"BigO", STAT_COUNT},        {"RMS", STAT_COUNT},
     };
     for (size_t i = 0; i < COUNT_OF(aggregates); i++)
         if (text_equal(aggregate, aggregates[i].name))
             return aggregates[i].stat;
     return STAT_VALUE;
+}
+
+bool gbench_is_complexity(const char *aggregate) {
+    return text_equal(aggregate, "BigO") || text_equal(aggregate, "RMS");
 }
 
 // Cuts the next part off a name, at a slash that is not inside a template's brackets.
@@ -127,7 +130,8 @@ static Role role_of(const cJSON *row, const char *name) {
     if (!role.aggregate && suffix && !text_equal(type, "iteration")) {
         Stat stat = gbench_aggregate_stat(suffix + 1);
         bool is_users = !type && (stat == STAT_MIN || stat == STAT_MAX);
-        role.aggregate = stat == STAT_VALUE || is_users ? NULL : suffix + 1;
+        bool is_known = stat != STAT_VALUE || gbench_is_complexity(suffix + 1);
+        role.aggregate = is_known && !is_users ? suffix + 1 : NULL;
     }
     role.stat = gbench_aggregate_stat(role.aggregate);
     bool has_suffix = suffix && text_equal(suffix + 1, role.aggregate);
@@ -208,7 +212,7 @@ static bool read_row(Json *json, Catalog *catalog, const cJSON *row) {
     if (per_second == 0)
         return json_fail(json, "unknown time_unit '%.20s'", json_string(row, "time_unit"));
     Role role = role_of(row, name);
-    if (role.stat != STAT_COUNT) {
+    if (!gbench_is_complexity(role.aggregate)) {
         CatalogState *state = state_of(catalog, row, role.run);
         catalog_set_label(catalog, state, json_string(row, "label"));
         if (cJSON_IsTrue(json_member(row, "error_occurred")))

@@ -3,6 +3,7 @@
 
 #include "core/model/metric.h"
 
-// The statistic that an aggregate such as "stddev" holds. STAT_COUNT for the fit of a complexity,
-// which is not a time, and STAT_VALUE for any other name.
+// The statistic that an aggregate such as "stddev" holds; STAT_VALUE for any other name.
 Stat gbench_aggregate_stat(const char *aggregate);
+// Whether the aggregate is the fit of a complexity, which is not a time. It may be NULL.
+bool gbench_is_complexity(const char *aggregate);

@@ -24,7 +24,7 @@ static void add_reruns(Block *root, const Report *report, const Strings *command
     if (!commands->count)
         return;
     block_text(block_add(root, BLOCK_PARAGRAPH, pace_at(COMMAND_PACE, 0)), TEXT_OWN,
-               rerun_lead(report->selection->view));
+               rerun_lead(report->selection));
     Block *block = block_add(root, BLOCK_COMMANDS, TIER_NEVER);
     for (size_t i = 0; i < commands->count; i++)
         block_text(block_add(block, BLOCK_ITEM, pace_at(COMMAND_PACE, i)), TEXT_CODE,

@@ -70,6 +70,8 @@ def test_units_are_converted():
     "tool, less_is_better, more_is_better",
     [
         ("go", ["ns/op", "B/op", "allocs/op", "score", "errors/s", "allocs/s"], ["MB/s", "msgs/s"]),
+        ("go", ["timeouts/s", "evictions/s", "syscalls/s", "GC/s", "flops/op"], ["req/s", "fps"]),
+        ("customSmallerIsBetter", ["MFLOP", "GFLOPs", "FLOPs/op", "flops/byte"], ["GFLOP/s"]),
         ("jmh", ["ms/op"], ["ops/ms"]),
         ("customSmallerIsBetter", ["count", "%", "", "hits", "widgets/s"], ["MB/s", "GFLOPS"]),
         ("customBiggerIsBetter", [], ["ms", "bytes", "errors", "errors/s", "points"]),
@@ -133,6 +135,81 @@ def test_other_units_or_settings_are_other_rows(tool, first, second):
     assert [row["status"] == "SLOW" for row in gate(status=1)["rows"]] == [True, False]
 
 
+@pytest.mark.parametrize(
+    "others", [[bench(1000), bench(1e5)], [bench(1, name="y"), bench(12), bench(1), bench(12)]]
+)
+def test_distinct_benchmarks_of_one_name_are_not_samples(others):
+    write(only=suite("go", [[bench(value), *others] for value in [10] * 8 + [50] * 2]))
+    [row] = [row for row in gate(status=1)["rows"] if row["status"] == "SLOW"]
+    assert (row["ref"]["center"], row["cmp"]["center"]) == pytest.approx((10e-9, 50e-9))
+
+
+def test_the_measures_of_one_line_of_go_stay_together():
+    def line(time, allocations):
+        return [bench(time, "ns/op", "x - ns/op"), bench(allocations, "allocs/op", "x - allocs/op")]
+
+    write(only=suite("go", [line(10, n) * 2 + line(1000, 0) * 3 for n in [0] * 6 + [3]]))
+    rows = gate(status=1)["rows"]
+    assert len(rows) == 4
+    assert [row["cmp"]["center"] for row in rows if row["status"] == "SLOW"] == [3]
+
+
+@pytest.mark.parametrize(
+    "tool, axis, extra", [("go", "Procs", "9 times\n{} procs"), ("jmh", "Threads", "threads: {}")]
+)
+@pytest.mark.parametrize("before, after", [((2, 4), (4, 8)), ((4,), (2, 4)), ((2, 4), (4,))])
+def test_a_setting_identifies_its_row(tool, axis, extra, before, after):
+    def entry(settings, factor):
+        return [bench(400 / n * factor, extra=extra.format(n)) for n in settings]
+
+    write(only=suite(tool, [entry(before, 1)] * 8 + [entry(after, 3)] * 2))
+    [row] = [row for row in gate(status=1)["rows"] if row["status"] == "SLOW"]
+    assert str(row["axes"][axis]) == "4"
+    assert (row["ref"]["center"], row["cmp"]["center"]) == pytest.approx((100e-9, 300e-9))
+
+
+def test_a_lone_setting_is_no_axis():
+    write(only=suite("go", [[bench(9, extra=f"9 times\n{n} procs")] for n in (2, 2, 2, 4)]))
+    assert [row["axes"] for row in gate()["rows"]] == [{}]
+
+
+def test_kinds_of_unit_under_one_name_may_swap_places():
+    size = bench(100, "bytes")
+    write(only=suite("cargo", [[bench(1, "s"), size]] * 8 + [[size, bench(3, "s")]] * 2))
+    rows = gate(status=1)["rows"]
+    assert {row["axes"]["Unit"]: row["status"] for row in rows} == {"time": "SLOW", "size": "SAME"}
+
+
+@pytest.mark.parametrize("before, unit", [(0, "ns/iter"), (-5, "%")])
+@pytest.mark.parametrize("nights", [2, 5])
+def test_a_value_that_leaves_zero_stays_open(before, unit, nights):
+    values = [before] * 8 + [500] * nights
+    write(only=suite("cargo", [[bench(value, unit), bench(1, name="y")] for value in values]))
+    assert "since run 9" in run("--history", "site", "--fail-on", "open", status=1).stderr
+
+
+@pytest.mark.parametrize("latest, status", [(100, 0), (200, 1)])
+def test_jobs_that_share_a_suite_make_one_run_of_a_commit(latest, status):
+    pairs = [([bench(value)], [bench(5, name="y")]) for value in [100] * 6 + [latest] * 2]
+    entries = [entry for n, pair in enumerate(pairs) for entry in (pair[::-1] if n % 2 else pair)]
+    write(only=suite("cargo", entries, [n // 2 for n in range(16)]))
+    found = gate(status=status)
+    assert len(found["runs"]) == 8
+    assert statuses(found) == {"x": "SLOW" if status else "SAME", "y": "SAME"}
+
+
+def test_a_commit_that_is_measured_again_is_another_run():
+    write(only=series([100] * 3, days=[0, 1, 1]))
+    assert len(gate()["runs"]) == 3
+
+
+def test_only_the_next_entry_decides_a_doubt():
+    write(only=series([100] * 4 + [150]))
+    message = run("--history", "site", *GATE, status=3).stderr
+    assert "wait for the suite's next entry" in message and "nvtui against" not in message
+    assert gate(status=3)["gate"]["rerun"] == []
+
+
 def google(name, value, iterations):
     return bench(value, "us/iter", name, f"iterations: {iterations}\ncpu: {value} us\nthreads: 1")
 
@@ -153,9 +230,10 @@ def test_google_benchmarks_aggregates_belong_to_its_row(repetitions):
     assert (row["benchmark"], row["cmp"]["center"]) == ("k/8", pytest.approx(100e-6))
 
 
-def test_benchmarks_that_are_named_like_aggregates_keep_their_rows():
-    names = ["reduce_mean", "reduce_stddev", "reduce_max", "blur_median", "norm_RMS"]
-    entry = [google(name, 100, 1000 + n) for n, name in enumerate(names)]
+@pytest.mark.parametrize("iterations", [range(1000, 1005), [1] * 5])
+def test_benchmarks_that_are_named_like_aggregates_keep_their_rows(iterations):
+    names = ["reduce_mean", "reduce_stddev", "reduce_max", "reduce_median", "norm_RMS"]
+    entry = [google(name, 100, count) for name, count in zip(names, iterations)]
     write(google=suite("googlecpp", [entry] * 3))
     assert set(statuses(gate())) == set(names)
     write(custom=suite("customSmallerIsBetter", [[bench(1, name=name) for name in names]] * 3))
@@ -191,21 +269,26 @@ def test_a_benchmark_that_vanishes_fails_two_entries_of_its_suite(without, statu
 
 
 @pytest.mark.parametrize(
-    "pause, later_days, has_stopped",
+    "pause, later_days, name, has_stopped",
     [
-        (1, range(1, 32), False),
-        (1, range(1, 33), True),
-        (20, range(1, 42), False),
-        (20, range(1, 43), True),
-        (1, (90, 91, 92, 93), False),
-        (1, (1, 90), False),
+        (1, range(1, 32), "y", False),
+        (1, range(1, 33), "y", True),
+        (20, range(1, 42), "y", False),
+        (20, range(1, 43), "y", True),
+        (1, (90, 91, 92, 93), "y", False),
+        (1, (1, 90), "y", False),
+        # A suite that was renamed need not wait 30 days.
+        (1, range(1, 5), "x", True),
+        (1, range(0, 9), "x", False),
+        (7, range(1, 9), "x", False),
     ],
 )
-def test_a_suite_that_has_stopped_is_no_longer_judged(pause, later_days, has_stopped):
+def test_a_suite_that_has_stopped_is_no_longer_judged(pause, later_days, name, has_stopped):
     days = range(0, 6 * pause, pause)
+    entries = [[bench(200, name=name)]] * len(later_days)
     write(
         old=series([100] * 4 + [200] * 2, days=days),
-        new=series([200] * len(later_days), days=[days[-1] + day for day in later_days]),
+        new=suite("cargo", entries, [days[-1] + day for day in later_days]),
     )
     done = run("--history", "site", *GATE, status=0 if has_stopped else 1)
     assert ("old stopped after run 6" in done.stderr) == has_stopped

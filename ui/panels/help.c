@@ -210,7 +210,7 @@ static void draw_reruns(const Conclusion *conclusion, Area *page) {
     const Strings *commands = &conclusion->reruns;
     if (!commands->count)
         return;
-    const char *lead = rerun_lead(conclusion->selection->view);
+    const char *lead = rerun_lead(conclusion->selection);
     int lines = 1 + paragraph_height(lead, page->width - 2);
     for (size_t i = 0; i < commands->count; i++)
         lines += paragraph_height(commands->items[i], page->width - 2);
