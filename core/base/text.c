@@ -221,6 +221,10 @@ bool text_is_among(const char *text, const char *const *list) {
     return *list != NULL;
 }
 
+bool text_has_digit(const char *text) {
+    return strpbrk(text, "0123456789");
+}
+
 bool text_starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }

@@ -47,6 +47,7 @@ int text_compare_naturally(const char *a, const char *b, const char **number);
 bool text_is_keyword(const char *text, const char *keyword);
 // The list ends with NULL.
 bool text_is_among(const char *text, const char *const *list);
+bool text_has_digit(const char *text);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
 // Steps over blanks and line ends.

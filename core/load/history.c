@@ -9,6 +9,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <time.h>
 
 static int by_name(const void *a, const void *b) {
     const char *left = *(char *const *)a, *right = *(char *const *)b;
@@ -66,6 +67,7 @@ static bool add_runs(Inputs *inputs, const Strings *paths, Error *error) {
             return false;
         if (!is_listed)
             problems_add_error(&source->tree.problems, PROBLEM_UNREADABLE, path, error->text, "");
+        source->is_new = is_new;
         source->name = text_keep_clean(&inputs->arena, is_new ? path : path_name(path));
     }
     return true;
@@ -195,14 +197,37 @@ size_t suite_last_run(const FileSet *suite) {
     return suite->files.count ? vec_last(&suite->files)->source : 0;
 }
 
+static bool has_all_benchmarks(const Result *result, const Result *wanted) {
+    Map names = {0};
+    for (size_t i = 0; i < result->benchmarks.count; i++)
+        map_claim(&names, result->benchmarks.items[i].name);
+    bool has_all = true;
+    for (size_t i = 0; i < wanted->benchmarks.count && has_all; i++)
+        has_all = !map_claim(&names, wanted->benchmarks.items[i].name);
+    map_release(&names);
+    return has_all;
+}
+
+// Whether another suite began after this one's last entry, with all the benchmarks of that entry.
+static bool suite_was_renamed(const Inputs *inputs, const FileSet *suite) {
+    for (const FileSet *other = inputs->files.items; other < vec_end(&inputs->files); other++)
+        if (suite->files.count && file_set_span(other).first > suite_last_run(suite) &&
+            has_all_benchmarks(other->files.items->result, vec_last(&suite->files)->result))
+            return true;
+    return false;
+}
+
 // The silence starts with the first run that the suite missed, since a whole project may pause.
+// A date in the future does not lengthen it.
 bool suite_has_stopped(const Inputs *inputs, const FileSet *suite) {
     enum { LEAST_MISSED_RUNS = 3, LEAST_SILENCE = 30 * 24 * 60 * 60 };
     size_t first_missed = suite_last_run(suite) + 1;
     if (inputs->sources.count - first_missed < LEAST_MISSED_RUNS)
         return false;
-    double silence = vec_last(&inputs->sources)->date - inputs->sources.items[first_missed].date;
-    return silence > greater(LEAST_SILENCE, 2 * longest_pause(inputs, suite));
+    double end = lesser(vec_last(&inputs->sources)->date, (double)time(NULL));
+    double silence = end - inputs->sources.items[first_missed].date;
+    return silence > 2 * longest_pause(inputs, suite) &&
+           (silence > LEAST_SILENCE || suite_was_renamed(inputs, suite));
 }
 
 uint64_t history_stamp_on_disk(const Inputs *inputs) {

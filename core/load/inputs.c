@@ -259,7 +259,7 @@ void inputs_cancel(Inputs *inputs) {
 }
 
 // `places` has each source's new index, or SIZE_MAX if its files are to be released.
-static void renumber_files(RunFiles *files, const size_t *places) {
+static void renumber_files(Inputs *inputs, RunFiles *files, const size_t *places) {
     size_t kept = 0;
     for (RunFile *file = files->items; file < vec_end(files); file++) {
         file->source = places[file->source];
@@ -267,6 +267,7 @@ static void renumber_files(RunFiles *files, const size_t *places) {
             files->items[kept++] = *file;
             continue;
         }
+        inputs->history.dropped_stamp += file->stamp;
         result_unref(file->result);
         result_unref(file->as_shard);
     }
@@ -295,7 +296,7 @@ void inputs_reorder(Inputs *inputs, const size_t *order, size_t count) {
         all[i] = kept[i];
     inputs->sources.count = count;
     for (size_t set = 0; set < inputs->files.count; set++)
-        renumber_files(&inputs->files.items[set].files, places);
+        renumber_files(inputs, &inputs->files.items[set].files, places);
     inputs_index_files(inputs);
     free(kept);
     free(places);

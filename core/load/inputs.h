@@ -20,6 +20,7 @@ typedef struct {
     const char *name;
     const char *commit; // or NULL
     double date;        // as in Result
+    bool is_new;        // it was given apart from the folder, as the latest
     bool is_whole;      // it has a result, and nothing that could not be read
 } Source;
 
@@ -71,6 +72,7 @@ typedef struct {
         const char *latest;  // borrowed; the path of the last source if it was given apart; or NULL
         const char *data_js; // the file that all the runs are from; or NULL
         Problems problems;   // on what was passed over, and on the order
+        uint64_t dropped_stamp; // the sum for the files of entries that turned out not to be runs
     } history;
     Arena arena; // for the strings of its sources, sets and files
 } Inputs;

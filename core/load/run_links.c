@@ -13,12 +13,8 @@ typedef struct {
     const Source *source;
     size_t index;
     EntryKind kind;
-    bool is_new, is_serial;
+    bool has_digit; // as the name of one in a series of runs does, and "latest" does not
 } Entry;
-
-bool is_serial_name(const char *name) {
-    return strpbrk(name, "0123456789");
-}
 
 static EntryKind kind_of(const char *folder, const char *path) {
     char target[PATH_MAX] = "";
@@ -38,10 +34,10 @@ static EntryKind kind_of(const char *folder, const char *path) {
 // Among equals the later name wins, so that the latest run stays the latest.
 static int by_claim(const void *a, const void *b) {
     const Entry *left = a, *right = b;
-    if (left->is_new != right->is_new)
-        return right->is_new - left->is_new;
-    if (left->is_serial != right->is_serial)
-        return right->is_serial - left->is_serial;
+    if (left->source->is_new != right->source->is_new)
+        return right->source->is_new - left->source->is_new;
+    if (left->has_digit != right->has_digit)
+        return right->has_digit - left->has_digit;
     if (left->kind != right->kind)
         return (int)right->kind - (int)left->kind;
     return (right->index > left->index) - (right->index < left->index);
@@ -73,7 +69,7 @@ static bool repeats_another(Map *owners, const Entry *entry) {
 
 // Results that are kept elsewhere have no names in the series but those of the links to them.
 static bool names_outside_run(const char *folder, const Entry *entry) {
-    if (!entry->is_serial || entry->kind == ENTRY_LINK_TO_ENTRY)
+    if (!entry->has_digit || entry->kind == ENTRY_LINK_TO_ENTRY)
         return false;
     const Tree *tree = &entry->source->tree;
     char *root = realpath(folder, NULL), *inside = root ? path_join(root, "") : NULL;
@@ -92,8 +88,7 @@ void history_drop_links(Inputs *inputs) {
     for (size_t i = 0; i < count; i++) {
         const Source *source = &inputs->sources.items[i];
         entries[i] =
-            (Entry){source, i, kind_of(folder, source->path),
-                    inputs->history.latest && i + 1 == count, is_serial_name(source->name)};
+            (Entry){source, i, kind_of(folder, source->path), text_has_digit(source->name)};
     }
     qsort(entries, count, sizeof *entries, by_claim);
     Map owners = {0};
@@ -101,9 +96,13 @@ void history_drop_links(Inputs *inputs) {
     for (const Entry *entry = entries; entry < entries + count; entry++)
         is_run[entry->index] = !repeats_another(&owners, entry) || names_outside_run(folder, entry);
     size_t *order = mem_zeroed(count, sizeof *order);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         if (is_run[i])
             order[kept++] = i;
+        else
+            inputs->history.dropped_stamp +=
+                source_stamp_on_disk(inputs, inputs->sources.items[i].path);
+    }
     inputs_reorder(inputs, order, kept);
     map_release(&owners);
     free(order);

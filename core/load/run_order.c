@@ -2,12 +2,16 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/load/history.h"
-#include "core/load/run_links.h"
 #include "core/read/provenance.h"
 
 #include <ctype.h>
+#include <strings.h>
+#include <time.h>
 
 #define DIGITS "0123456789"
+#define SEPARATORS "-._ "
+
+enum { DAY = 24 * 60 * 60, YEAR = 365 * DAY };
 
 // What became of the files of one run.
 typedef struct {
@@ -79,33 +83,75 @@ typedef VEC(Place) Places;
 // series whatever it holds, or a job that wrote nothing would pass a gate on the run before.
 static void place_if_run(Inputs *inputs, Place place, FileCounts counts, Places *places) {
     const Source *source = place.source;
-    if (counts.results || counts.failures || is_serial_name(source->name))
+    if (counts.results || counts.failures || text_has_digit(source->name))
         vec_push(places, place);
     else
         problems_add(&inputs->history.problems, PROBLEM_WARNING, NULL,
                      "%s holds no result; passed over", source->path);
 }
 
-// A date in a name that ends with its year, as "31-01-2026" and "01312026" do.
+// A date in a name that ends with its year, as "31-01-2026", "01312026" and "31-Jan-26" do.
 typedef struct {
     const char *start; // NULL if the name has no such date
+    int first;         // 0 if the year has four digits, so that this cannot be it
     int middle;        // the month, or the day if the month comes first
     int year;
 } YearLast;
 
-static YearLast find_year_last(const char *name) {
-    for (const char *at = name; (at = strpbrk(at, DIGITS)); at += strspn(at, DIGITS)) {
-        const char *rest = at;
-        int first = date_next_field(&rest, 2, "-._"), middle = date_next_field(&rest, 2, "-._");
-        bool has_year = strspn(rest, DIGITS) == 4 && text_starts_with(rest, "20");
-        if (has_year && first <= 31 && middle >= 1 && middle <= 31)
-            return (YearLast){at, middle, date_next_field(&rest, 4, "")};
+// Reads a month's English name, or else two digits, and steps over a separator.
+static int next_month(const char **text) {
+    static const char names[] = "janfebmaraprmayjunjulaugsepoctnovdec";
+    for (size_t month = 0; month < 12; month++) {
+        if (strncasecmp(*text, names + 3 * month, 3) != 0)
+            continue;
+        while (isalpha((unsigned char)**text))
+            ++*text;
+        *text += strspn(*text, SEPARATORS);
+        return (int)month + 1;
     }
-    return (YearLast){0};
+    return date_next_field(text, 2, SEPARATORS);
+}
+
+static bool is_long_year(const char *text) {
+    return strspn(text, DIGITS) == 4 && text_starts_with(text, "20");
+}
+
+// A year of two digits must end a form such as "31-01-26", or any long number would pass for a
+// date.
+static bool is_short_year(const char *date, const char *text) {
+    return strspn(text, DIGITS) == 2 &&
+           (!isdigit((unsigned char)text[-2]) || (strspn(date, DIGITS) == 2 && text == date + 6));
+}
+
+// What follows a date that starts with its year is a time of day.
+static YearLast find_year_last(const char *name) {
+    YearLast with_short_year = {0};
+    for (const char *at = name; (at = strpbrk(at, DIGITS)) && !is_long_year(at);
+         at += strspn(at, DIGITS)) {
+        const char *rest = at;
+        YearLast date = {at, .first = date_next_field(&rest, 2, SEPARATORS)};
+        date.middle = next_month(&rest);
+        if (date.first > 31 || date.middle < 1 || date.middle > 31)
+            continue;
+        const char *year = rest;
+        date.year = date_next_field(&rest, 4, "") % 100;
+        if (is_long_year(year))
+            return (YearLast){at, 0, date.middle, date.year};
+        if (!with_short_year.start && is_short_year(at, year))
+            with_short_year = date;
+    }
+    return with_short_year;
+}
+
+// "26-01-31" may as well start with its year.
+static bool starts_with_recent_year(YearLast date) {
+    return date.first >= 20 && 2000 + date.first <= 1970 + time(NULL) / YEAR;
 }
 
 // Whether the date that sorts second may be the earlier one, as "31-01-2026" is after "01-02-2026".
 static bool may_go_back(YearLast first, YearLast second) {
+    if (starts_with_recent_year(first) && starts_with_recent_year(second))
+        return false;
     if (first.year != second.year)
         return second.year < first.year;
     return second.middle < first.middle && first.middle <= 12;
@@ -132,15 +178,45 @@ static double date_of(const Place *place) {
     return place->source->date;
 }
 
-// One stale file or one late round does not put a run out of order.
-static bool dates_rise(const Places *places) {
+// One stale file or one late round does not put a run out of order. `except` may be NULL.
+static bool dates_rise(const Places *places, const Place *except) {
     double newest = 0;
     for (const Place *place = places->items; place < vec_end(places); place++) {
-        if (date_of(place) != 0 && place->newest_date < newest)
+        if (place == except || date_of(place) == 0)
+            continue;
+        if (place->newest_date < newest)
             return false;
         newest = greater(newest, date_of(place));
     }
     return true;
+}
+
+// The run that holds the newest result; the last of equals.
+static const Place *find_newest(const Places *places) {
+    const Place *newest = places->items;
+    for (const Place *place = places->items; place < vec_end(places); place++)
+        newest = place->newest_date >= newest->newest_date ? place : newest;
+    return newest;
+}
+
+// For runs in the order of their numbers: the one whose date alone makes another run the latest; or
+// NULL. Of two that merely swap places, neither is an outlier.
+static const Source *find_outlier(const Places *places) {
+    const Place *newest = find_newest(places), *last = vec_last(places);
+    bool is_too_new = dates_rise(places, newest), is_too_old = dates_rise(places, last);
+    return is_too_new == is_too_old ? NULL : (is_too_new ? newest : last)->source;
+}
+
+// A run whose clock was wrong, since its date is in the future, or in 1970 while others' are not;
+// or NULL. A date with no zone may be up to a day ahead.
+static const Source *find_wrong_clock(const Places *places) {
+    const Place *newest = find_newest(places);
+    if (newest->newest_date > (double)time(NULL) + DAY)
+        return newest->source;
+    for (const Place *place = places->items; place < vec_end(places); place++)
+        if (date_of(place) != 0 && place->newest_date < YEAR && newest->newest_date >= YEAR)
+            return place->source;
+    return NULL;
 }
 
 // Whether the run is between dated runs, all of which their dates leave on the same side of it.
@@ -193,14 +269,6 @@ static void sort_by_date(Places *places) {
     vec_release(&last);
 }
 
-// Unless NEW is given, it is not known which run is to be judged.
-static void add_doubt(Inputs *inputs, char *cause) {
-    problems_add(&inputs->history.problems,
-                 inputs->history.latest ? PROBLEM_WARNING : PROBLEM_INCOMPARABLE, NULL,
-                 "the order of the runs is not known: %s", cause);
-    free(cause);
-}
-
 // Returns a readable run that is adrift, if there is one.
 static const Source *mark_adrift(Places *places, bool has_numbers) {
     const Source *readable = NULL;
@@ -214,49 +282,75 @@ static const Source *mark_adrift(Places *places, bool has_numbers) {
 
 // A date that two runs share may have been copied, so it does not overrule the numbers' choice of
 // the latest run. Without numbers, the two names must tell which is the later.
-static void check_latest(Inputs *inputs, const Places *places, const Place *last_by_number) {
-    const Place *latest = vec_last(places), *run = latest, *twin = twin_of(places, latest);
-    if (!latest->has_result || (last_by_number && last_by_number->index == latest->index))
-        return;
+static char *doubt_of_twins(const Places *places, const Place *last_by_number) {
+    const Place *run = vec_last(places), *twin = twin_of(places, run);
     if (last_by_number && !twin)
         twin = twin_of(places, run = last_by_number);
-    if (twin && (last_by_number || !name_follows(twin->source->name, run->source->name)))
-        add_doubt(inputs, string_printf("%s and %s record the same date", twin->source->name,
-                                        run->source->name));
+    if (!twin || (!last_by_number && name_follows(twin->source->name, run->source->name)))
+        return NULL;
+    return string_printf("%s and %s record the same date", twin->source->name, run->source->name);
 }
 
-static void order_places(Inputs *inputs, Places *places) {
-    bool has_numbers = names_give_order(places);
-    if (inputs->history.data_js || (has_numbers && dates_rise(places)))
-        return;
+// A run has the date of its earliest result, which may be a stale file.
+static char *doubt_of_newest(const Places *places) {
+    const Place *newest = find_newest(places), *latest = vec_last(places);
+    if (newest == latest || date_of(latest) == 0)
+        return NULL;
+    return string_printf("%s sorts last, but %s holds a newer result", latest->source->name,
+                         newest->source->name);
+}
+
+// Sorts the runs, and returns what keeps their dates from choosing the latest; or NULL.
+static char *order_by_date(Places *places, bool has_numbers) {
     Place last_by_name = *vec_last(places);
-    const Source *undated = mark_adrift(places, has_numbers);
+    const Source *undated = mark_adrift(places, has_numbers), *wrong = find_wrong_clock(places);
+    const Source *outlier = has_numbers ? find_outlier(places) : NULL;
     sort_by_date(places);
-    if (has_numbers)
+    if (undated)
+        return string_printf("their names do not give it, and %s records no date", undated->name);
+    const Place *latest = vec_last(places);
+    if (!latest->has_result || (has_numbers && last_by_name.index == latest->index))
+        return NULL;
+    if (wrong)
+        return string_printf("%s records a date in the future or in 1970", wrong->name);
+    char *twins = doubt_of_twins(places, has_numbers ? &last_by_name : NULL);
+    return twins || !outlier
+               ? twins
+               : string_printf("only the date of %s contradicts their numbers", outlier->name);
+}
+
+// Unless NEW is given, a doubt leaves it unknown which run is to be judged.
+static void order_places(Inputs *inputs, Places *places) {
+    bool has_numbers = names_give_order(places),
+         needs_dates = !has_numbers || !dates_rise(places, NULL);
+    char *doubt = needs_dates ? order_by_date(places, has_numbers) : NULL;
+    doubt = doubt ? doubt : doubt_of_newest(places);
+    if (has_numbers && needs_dates)
         problems_add(
             &inputs->history.problems, PROBLEM_WARNING, NULL,
             "the runs' dates contradict their names, so they are in the order of the dates");
-    if (undated)
-        add_doubt(inputs, string_printf("their names do not give it, and %s records no date",
-                                        undated->name));
-    else
-        check_latest(inputs, places, has_numbers ? &last_by_name : NULL);
+    if (doubt)
+        problems_add(&inputs->history.problems,
+                     inputs->history.latest ? PROBLEM_WARNING : PROBLEM_INCOMPARABLE, NULL,
+                     "the order of the runs is not known: %s", doubt);
+    free(doubt);
 }
 
 bool history_settle(Inputs *inputs) {
-    size_t count = inputs->sources.count, own = count - (inputs->history.latest != NULL);
+    size_t count = inputs->sources.count;
     Places places = {0};
     for (size_t i = 0; i < count; i++) {
         double newest_date = set_provenance(inputs, i);
         FileCounts counts = count_files(inputs, i);
         inputs->sources.items[i].is_whole = counts.results && !counts.failures;
         Place place = {&inputs->sources.items[i], i, newest_date, .has_result = counts.results};
-        if (i < own)
+        if (!place.source->is_new)
             place_if_run(inputs, place, counts, &places);
     }
-    order_places(inputs, &places);
-    if (own < count)
-        vec_push(&places, (Place){.index = own});
+    if (places.count && !inputs->history.data_js)
+        order_places(inputs, &places);
+    if (inputs->history.latest)
+        vec_push(&places, (Place){.index = count - 1});
     if (!places.count) // it keeps its sources, for their messages
         return false;
     size_t *order = mem_zeroed(count + 1, sizeof *order);

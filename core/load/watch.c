@@ -3,7 +3,7 @@
 #include "core/load/history.h"
 
 static uint64_t stamp_as_read(const Inputs *inputs) {
-    uint64_t stamp = 0;
+    uint64_t stamp = inputs->history.dropped_stamp;
     for (size_t set = 0; set < inputs->files.count; set++) {
         const RunFiles *files = &inputs->files.items[set].files;
         for (const RunFile *file = files->items; file < vec_end(files); file++)

@@ -19,7 +19,7 @@ static bool is_just_number(const char *name, size_t number) {
 
 void history_name_run(const Inputs *inputs, size_t run, Buf *out) {
     const Source *source = &inputs->sources.items[run];
-    if (inputs->history.latest && run + 1 == inputs->sources.count)
+    if (source->is_new)
         buf_add(out, source->name);
     else if (source->commit)
         buf_printf(out, "run %zu, %.7s", run + 1, source->commit);
@@ -192,7 +192,7 @@ static void gather(const Comparison *comparison, size_t set, FileRuns *runs, Are
 static void add_gap(const Comparison *comparison, size_t run, const char *path, const char *message,
                     Problems *problems) {
     const Inputs *inputs = comparison->inputs;
-    bool is_gap = run < history_run_count(comparison) &&
+    bool is_gap = !inputs->sources.items[run].is_new &&
                   inputs_count_readable(inputs, (RunRange){0, inputs->sources.count});
     problems_add_error(
         problems, inputs_judge_source(comparison, run) ? PROBLEM_UNREADABLE : PROBLEM_WARNING, path,

@@ -9,6 +9,8 @@ from program import edit, report, run, state, write
 
 GATE = ("--fail-on", "regression")
 BROKEN = "broken"
+FUTURE = "2137-01-01"
+UNSET = "1970-01-01T00:05:00Z"
 
 
 def write_run(path, date=None, factor=1):
@@ -59,6 +61,16 @@ def test_dates_order_commits_across_zones():
         ("a b c", [2, 1, 1], "b c a", 0),
         ("a b c", [2, 2, 1], "c a b", 2),
         ("a-1 a-2 b", [2, 2, 1], "b a-1 a-2", 0),
+        # So does a wrong clock.
+        ("1 2 3 4", [1, 9, 3, 4], "1 3 4 2", 2),
+        ("1 2 3 4", [2, 3, 4, 1], "4 1 2 3", 2),
+        ("1 2 3 4", [3, 4, 1, 2], "3 4 1 2", 0),
+        ("1 2 3 4", [1, 2, FUTURE, 4], "1 2 4 3", 2),
+        ("1 2 3 4", [1, 2, 3, FUTURE], "1 2 3 4", 0),
+        ("1 2 3 4", [1, 2, UNSET, 4], "3 1 2 4", 0),
+        ("1 2 3 4", [2, 1, 3, UNSET], "4 2 1 3", 2),
+        ("a b c", [FUTURE, 1, 2], "b c a", 2),
+        ("a b c", [1, 2, UNSET], "c a b", 2),
     ],
 )
 def test_dates_outrank_names(runs, dates, order, status):
@@ -91,6 +103,16 @@ def test_day_first_names_do_not_hide_the_newest_run(form, newest, status):
         ("01-01-2026 12-31-2025", 2),
         ("01-01-2026 01-12-2025", 2),
         ("7-31-12-2025 8-01-01-2026", 0),
+        ("17-31-12-2025 18-01-01-2026", 0),
+        ("30-01-26 31-01-26", 0),
+        ("01-02-26 31-01-26", 2),
+        ("01-01-26 31-12-25", 2),
+        ("25-12-31 26-01-01 26-01-31 26-02-01", 0),
+        ("2026-01-31_03-10-15 2026-01-31_09-05-10", 0),
+        ("100234 100301", 0),
+        ("30-Jan-2026 31-Jan-2026", 0),
+        ("01-Feb-2026 31-Jan-2026", 2),
+        ("1february26 31january26", 2),
     ],
 )
 def test_dates_in_names_order_undated_runs_only_if_they_sort(runs, status):
@@ -100,18 +122,26 @@ def test_dates_in_names_order_undated_runs_only_if_they_sort(runs, status):
 
 
 def test_a_run_is_dated_by_its_earliest_dated_round():
-    for name, dates in {"1": (None, 5), "2": (6, 2), "3": (3, 4)}.items():
+    for name, dates in {"1": (None, 5), "2": (4, 2), "3": (3, 4)}.items():
         for number, date in enumerate(dates, 1):
             write_run(f"h/{name}/round-{number}/x.json", date)
-    assert names() == "2 3 1"
+    assert names(status=2) == "2 3 1"
     assert "contradict their names" in run("--history", "h").stderr
 
 
 def test_a_stale_or_a_late_round_does_not_move_its_run():
-    for name, dates in {"1": (2, 9), "2": (3, 3), "3": (1, 4)}.items():
+    for name, dates in {"1": (2, 4), "2": (3, 3), "3": (1, 5)}.items():
         for number, date in enumerate(dates, 1):
             write_run(f"h/{name}/round-{number}/x.json", date)
     assert names() == "1 2 3"
+
+
+@pytest.mark.parametrize("runs", ["abcd", "2134", "4321"])
+def test_a_stale_file_does_not_make_an_older_run_the_latest(runs):
+    for day, name in enumerate(runs, 1):
+        write_run(f"h/{name}/x.json", day)
+        write_run(f"h/{name}/y.json", "2026-01-02T12:00" if day == 4 else day)
+    assert "is not known" in run("--history", "h", *GATE, status=2).stderr
 
 
 def write_folders(folder="h"):

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -67,6 +68,17 @@ def test_watching_takes_in_a_new_run(demo):
         terminal.wait("17 runs", "latest", "Slower")
         Path("h", runs[17].name).symlink_to(runs[17])
         terminal.wait("18 runs", "+11")
+
+
+def test_watching_does_not_reload_for_a_link_to_a_run(demo):
+    Path("h").mkdir()
+    for folder in sorted(demo.iterdir())[:3]:
+        Path("h", folder.name).symlink_to(folder)
+    Path("h/latest").symlink_to(folder.name)
+    with Terminal("--history", Path("h").resolve(), "--watch") as terminal:
+        terminal.wait("3 runs")
+        time.sleep(2.5)  # several polls
+        terminal.wait("3 runs", gone=["Reloaded"])
 
 
 def test_labels_name_the_history_and_not_the_runs_opened_from_it(demo):
