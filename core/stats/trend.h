@@ -7,6 +7,9 @@
 
 #include "core/stats/change_points.h"
 
+// The chance of taking noise for a slope, in any row of a history.
+static const double SLOPE_ALPHA = 0.05;
+
 // All zeros is none.
 typedef struct {
     size_t start;             // the run from which the values follow it

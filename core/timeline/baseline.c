@@ -69,7 +69,7 @@ static RunRange runs_before_creep(const TimeSeries *series, size_t start) {
 // show without the latest run too, which could be a spike. Any other slope would pass for noise, so
 // the baseline is only the runs at its end.
 static RunRange span_beside_trend(Timeline *timeline, double family) {
-    static const double CREEP_ALPHA = 0.001, SLOPE_ALPHA = 0.05;
+    static const double CREEP_ALPHA = 0.001;
     const TimeSeries *series = &timeline->series;
     Trend creep = trend_ongoing(series, timeline->run_count, CREEP_ALPHA / family);
     Trend before = trend_ongoing(series, timeline->run_count - 1, SLOPE_ALPHA / family);
@@ -163,7 +163,8 @@ static Range inlier_range(const Timeline *timeline, RunRange runs) {
 }
 
 // Whether the latest run has jumped to a level that the row has held for two runs, and come back
-// from.
+// from. If the run before it is there too, one such visit is no mode: it may have been a
+// regression that was reverted, and has landed again.
 static bool is_in_second_mode(const Timeline *timeline, size_t end, Range typical) {
     static const double DEVIATIONS = 4;
     double latest = series_value(&timeline->series, timeline->run_count - 1) * timeline->sign;
@@ -171,18 +172,21 @@ static bool is_in_second_mode(const Timeline *timeline, size_t end, Range typica
     if (!(latest - median > DEVIATIONS * timeline->series.deviation || latest > typical.high))
         return false;
     double sum = 0, count = 0;
+    size_t visits = 0, last = previous_value(timeline, timeline->run_count - 1);
+    bool has_held = false;
     for (size_t run = timeline->series.span.first; run < end; run++) {
         double value = series_value(&timeline->series, run) * timeline->sign;
         if (value > limit) {
             sum += value;
             count++;
-        } else if (value <= limit) {
-            if (count > 1 && fabs(latest - sum / count) < (sum / count - median) / 3)
-                return true;
+        } else if (value <= limit && count > 0) {
+            has_held |= count > 1 && fabs(latest - sum / count) < (sum / count - median) / 3;
+            visits++;
             sum = count = 0;
         }
     }
-    return false;
+    return has_held &&
+           (visits > 1 || !(series_value(&timeline->series, last) * timeline->sign > limit));
 }
 
 // A spike is left out, or it would hide a later regression of its own size. Frequent ones, or one

@@ -302,7 +302,7 @@ void drafts_finish(const Drafts *all, Arena *arena) {
     for (const Draft *draft = all->list.items; draft < vec_end(&all->list); draft++) {
         draft->timeline->damage = draft->damage ? arena_string(arena, draft->damage) : NULL;
         draft->timeline->spike_of_file = largest_spike;
-        timeline_find_rises(draft->timeline, draft->row, arena);
+        timeline_find_rises(draft->timeline, draft->row, family, arena);
         baseline_choose(draft->row, draft->timeline, all->runs, family, checks, arena);
         if (all->runs->is_padded)
             drop_padding(draft->timeline);

@@ -1,5 +1,7 @@
 #include "core/timeline/rises.h"
 
+#include "core/stats/distribution.h"
+
 static const double LARGE_STEP = 0.1;
 
 typedef struct {
@@ -18,25 +20,114 @@ typedef struct {
 // A pass over a row's runs.
 typedef struct {
     const Row *row;
+    double slope_alpha;
     VEC(Plateau) plateaus;
     VEC(MachineOffset) known;
     const MachineChange *next_change;
-    double offset; // of the machine in hand
+    double offset;     // of the machine in hand
+    SeriesLevel level; // of the stretch in hand,
+    size_t end;        // which ends here
 } Walk;
 
-// Segmentation needs two runs for a level, and a logarithm. But a count that leaves zero must not
-// be lost, nor a large slowdown next to a row's first run, or to a machine's first or last.
-static SeriesLevel level_in_run(const Row *row, size_t run, bool is_at_edge) {
+// How far a value must be from another to be no noise, nor another mode.
+static double clear_distance(const TimeSeries *series) {
     static const double DEVIATIONS = 4;
-    const TimeSeries *series = &row->timeline->series;
-    double value = row_value_in_run(row, run);
+    return DEVIATIONS * sqrt(square(series->deviation) + series->mode_variance);
+}
+
+// The same, where a single run may be all that is known: it can be several percent off by luck.
+static double far_distance(const TimeSeries *series) {
+    return greater(clear_distance(series), LARGE_STEP);
+}
+
+// The runs from `first` on that are in its level, and on its machine.
+static RunRange runs_like(const Timeline *timeline, size_t first) {
+    const TimeSeries *series = &timeline->series;
+    RunRange runs = {first, series_level_end(series, series_level_at(series, first))};
+    MachineChanges changes = timeline->machine_changes;
+    for (size_t i = changes.count; i-- > 0 && changes.items[i].run > first;)
+        runs.end = changes.items[i].run < runs.end ? changes.items[i].run : runs.end;
+    return run_range_overlap(runs, series_runs(series));
+}
+
+// NAN if fewer than `fewest` of the runs have a value.
+static double median_in(const TimeSeries *series, RunRange runs, size_t fewest) {
+    double *values = mem_zeroed(run_range_length(runs) + 1, sizeof *values);
+    size_t count = 0;
+    for (size_t run = runs.first; run < runs.end; run++)
+        if (!isnan(series_value(series, run)))
+            values[count++] = series_value(series, run);
+    double median = count >= fewest ? median_of(values, count) : NAN;
+    free(values);
+    return median;
+}
+
+// Whether the next run jumps from `value` to a level that is worse by `least`, and that holds for
+// two runs or more without coming back.
+static bool jumps_for_good(const Timeline *timeline, size_t run, double value, double least) {
+    const TimeSeries *series = &timeline->series;
+    if (!((series_value(series, run + 1) - value) * timeline->sign > least))
+        return false;
+    RunRange after = runs_like(timeline, run + 1);
+    for (size_t next = after.first; next < after.end; next++)
+        if ((series_value(series, next) - value) * timeline->sign < least / 2 &&
+            !series_has_spike_at(series, next))
+            return false;
+    return (median_in(series, after, 2) - value) * timeline->sign > least;
+}
+
+// The level of a run that is one by itself; else NAN. Such a run is a machine's last, far from its
+// level, or the end of a run of gains that the next run jumps back from. That end could be a spike,
+// so it counts for no more than the slope promised.
+static double lone_level(const Walk *walk, size_t run) {
+    const Timeline *timeline = walk->row->timeline;
+    const TimeSeries *series = &timeline->series;
+    double value = series_value(series, run), sign = timeline->sign;
+    if (timeline_machine_change(timeline, run + 1)) {
+        double distance = fabs(value - series->levels[series_level_at(series, run)].mean);
+        return distance > far_distance(series) ? value : NAN;
+    }
+    if (!jumps_for_good(timeline, run, value, clear_distance(series)))
+        return NAN;
+    double slope = trend_ongoing(series, run + 1, walk->slope_alpha).slope;
+    double promised = series_value(series, run - 1) + slope;
+    return slope * sign < 0 ? sign * fmax(sign * value, sign * promised) : NAN;
+}
+
+// Segmentation misses a step that has a single run on one side, or a slope beside it. So a level is
+// cut into stretches: at each change of machine, around a lone run, and where the row jumps for
+// good beyond all its runs so far. A stretch that is clearly off its level's mean has its own.
+static void start_stretch(Walk *walk, size_t first) {
+    const Timeline *timeline = walk->row->timeline;
+    const TimeSeries *series = &timeline->series;
+    double own = lone_level(walk, first), worst = series_value(series, first);
+    walk->level = series->levels[series_level_at(series, first)];
+    walk->end = first + 1;
+    if (!isnan(own)) {
+        walk->level.mean = own;
+        return;
+    }
+    for (size_t end = runs_like(timeline, first).end; walk->end < end; walk->end++) {
+        if (jumps_for_good(timeline, walk->end - 1, worst, far_distance(series)) ||
+            !isnan(lone_level(walk, walk->end)))
+            break;
+        double value = series_value(series, walk->end);
+        if ((value - worst) * timeline->sign > 0 && !series_has_spike_at(series, walk->end))
+            worst = value;
+    }
+    own = median_in(series, (RunRange){first, walk->end}, 1);
+    if (fabs(own - walk->level.mean) > clear_distance(series))
+        walk->level.mean = own;
+}
+
+// A count of zero has no logarithm, so it is in no stretch.
+static SeriesLevel level_in_run(Walk *walk, size_t run) {
+    double value = row_value_in_run(walk->row, run);
     if (isinf(value))
         return (SeriesLevel){(uint32_t)run, value, 0};
-    SeriesLevel level = series->levels[series_level_at(series, run)];
-    if (is_at_edge &&
-        fabs(value - level.mean) > greater(DEVIATIONS * series->deviation, LARGE_STEP))
-        level.mean = value;
-    return (SeriesLevel){(uint32_t)run, level.mean, level.deviation};
+    if (run >= walk->end)
+        start_stretch(walk, run);
+    return (SeriesLevel){(uint32_t)run, walk->level.mean, walk->level.deviation};
 }
 
 // Steps over the changes of machine up to this run. A step that comes with a new machine is that
@@ -58,11 +149,6 @@ static void follow_machine(Walk *walk, size_t run, double step) {
         walk->offset += step;
 }
 
-static bool is_beside_machine_change(const Walk *walk, size_t run) {
-    return walk->next_change < vec_end(&walk->row->timeline->machine_changes) &&
-           walk->next_change->run <= run + 1;
-}
-
 // As any other level, a change from or to zero takes two runs.
 static void find_plateaus(Walk *walk) {
     const Timeline *timeline = walk->row->timeline;
@@ -73,8 +159,7 @@ static void find_plateaus(Walk *walk) {
             continue;
         bool is_first = !walk->plateaus.count;
         Plateau last = is_first ? (Plateau){.level.mean = NAN} : *vec_last(&walk->plateaus);
-        SeriesLevel level =
-            level_in_run(walk->row, run, is_first || is_beside_machine_change(walk, run));
+        SeriesLevel level = level_in_run(walk, run);
         if (!is_first && pending == SIZE_MAX && !isinf(level.mean) != !isinf(last.level.mean)) {
             pending = run;
             continue;
@@ -121,8 +206,8 @@ static void list_rises(Timeline *timeline, const Plateau *plateaus, size_t count
     vec_release(&rises);
 }
 
-void timeline_find_rises(Timeline *timeline, const Row *row, Arena *arena) {
-    Walk walk = {row, .next_change = timeline->machine_changes.items};
+void timeline_find_rises(Timeline *timeline, const Row *row, double family, Arena *arena) {
+    Walk walk = {row, SLOPE_ALPHA / family, .next_change = timeline->machine_changes.items};
     find_plateaus(&walk);
     Plateau *plateaus = walk.plateaus.items;
     size_t count = timeline->plateau_count = walk.plateaus.count;

@@ -4,4 +4,4 @@
 #include "core/judge/timeline.h"
 
 // Sets the timeline's `plateaus` and `rises`, in the arena. It must have its movements.
-void timeline_find_rises(Timeline *timeline, const Row *row, Arena *arena);
+void timeline_find_rises(Timeline *timeline, const Row *row, double family, Arena *arena);

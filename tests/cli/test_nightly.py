@@ -72,11 +72,13 @@ def replay(write_one, count, known=0):
         ([1] * 10, [2, 1.8, 1.62, 1.46] + [1.3] * 16, "[ro]{20}"),
         ([1, 1, 1.5, 1.5, 1] * 3 + [1, 1], [1.25] * 2, "[r?]r"),
         ([0.96, 1, 1], [1] * 5, r"\.{5}"),
+        ([1] * 6, [2, 2, 1, 1, 1], r"[r?]r\.{3}"),
+        ([0.9**n for n in range(10)], [0.9**9 * 1.25] * 10, "r[ro]o{8}"),
     ],
     ids=(
         "step spike young second-run young-spike first-spike old-spike step-among-spikes creep "
         "creep-from-the-start slow-creep after-gains gains after-gains-ended partly-mended "
-        "after-long-spikes lucky-first-run"
+        "after-long-spikes lucky-first-run reverted after-steep-gains"
     ).split(),
 )
 def test_night_by_night(known, then, marks):
@@ -124,6 +126,17 @@ def test_a_first_or_a_usual_round_must_be_whole(usual, short, lacks):
     if lacks == "file":
         os.remove(f"new/round-{short}/bench.json")
     assert "crashed or left no result" in gate(*HISTORY, "new", *GATE, status=1)
+
+
+@pytest.mark.parametrize(
+    "factors, new, status",
+    [([1, 1.5], 1, 0), ([1] * 6 + [2, 2, 1], 1, 0), ([1] * 10 + [2, 2, 1, 1, 1, 2], 2, 1)],
+    ids=["second-run-spike", "reverted", "landed-again"],
+)
+def test_a_history_that_ends_in_a_lone_run(factors, new, status):
+    write_nights(factors)
+    write_night("new/bench.json", new)
+    gate(*HISTORY, "new", *GATE, *OPEN, status=status)
 
 
 def test_a_spike_of_the_whole_suite_is_inconclusive():
@@ -242,7 +255,9 @@ def nightly_job(night, *factors, crashes=False, **environment):
 
 
 def test_the_manuals_nightly_job():
-    assert nightly_job(1, 1) == 2
+    Path("history").mkdir()
+    Path("history/README.md").touch()
+    assert nightly_job(1, 1) == 2 and os.listdir("history") == ["README.md"]
     assert nightly_job(2, 1, START_HISTORY="1") == 0
     nights = [(1,), (1,), (1.5, 1), (1,), (1.5, 1.5), (1.5,), (1.5,), (1.5,), (1.5,)]
     statuses = [nightly_job(night, *factors) for night, factors in enumerate(nights, 3)]
