@@ -178,11 +178,11 @@ static double date_of(const Place *place) {
     return place->source->date;
 }
 
-// One stale file or one late round does not put a run out of order. `except` may be NULL.
-static bool dates_rise(const Places *places, const Place *except) {
+// One stale file or one late round does not put a run out of order.
+static bool dates_rise(const Places *places) {
     double newest = 0;
     for (const Place *place = places->items; place < vec_end(places); place++) {
-        if (place == except || date_of(place) == 0)
+        if (date_of(place) == 0)
             continue;
         if (place->newest_date < newest)
             return false;
@@ -197,14 +197,6 @@ static const Place *find_newest(const Places *places) {
     for (const Place *place = places->items; place < vec_end(places); place++)
         newest = place->newest_date >= newest->newest_date ? place : newest;
     return newest;
-}
-
-// For runs in the order of their numbers: the one whose date alone makes another run the latest; or
-// NULL. Of two that merely swap places, neither is an outlier.
-static const Source *find_outlier(const Places *places) {
-    const Place *newest = find_newest(places), *last = vec_last(places);
-    bool is_too_new = dates_rise(places, newest), is_too_old = dates_rise(places, last);
-    return is_too_new == is_too_old ? NULL : (is_too_new ? newest : last)->source;
 }
 
 // A run whose clock was wrong, since its date is in the future, or in 1970 while others' are not;
@@ -304,7 +296,6 @@ static char *doubt_of_newest(const Places *places) {
 static char *order_by_date(Places *places, bool has_numbers) {
     Place last_by_name = *vec_last(places);
     const Source *undated = mark_adrift(places, has_numbers), *wrong = find_wrong_clock(places);
-    const Source *outlier = has_numbers ? find_outlier(places) : NULL;
     sort_by_date(places);
     if (undated)
         return string_printf("their names do not give it, and %s records no date", undated->name);
@@ -313,16 +304,12 @@ static char *order_by_date(Places *places, bool has_numbers) {
         return NULL;
     if (wrong)
         return string_printf("%s records a date in the future or in 1970", wrong->name);
-    char *twins = doubt_of_twins(places, has_numbers ? &last_by_name : NULL);
-    return twins || !outlier
-               ? twins
-               : string_printf("only the date of %s contradicts their numbers", outlier->name);
+    return doubt_of_twins(places, has_numbers ? &last_by_name : NULL);
 }
 
 // Unless NEW is given, a doubt leaves it unknown which run is to be judged.
 static void order_places(Inputs *inputs, Places *places) {
-    bool has_numbers = names_give_order(places),
-         needs_dates = !has_numbers || !dates_rise(places, NULL);
+    bool has_numbers = names_give_order(places), needs_dates = !has_numbers || !dates_rise(places);
     char *doubt = needs_dates ? order_by_date(places, has_numbers) : NULL;
     doubt = doubt ? doubt : doubt_of_newest(places);
     if (has_numbers && needs_dates)

@@ -159,13 +159,11 @@ static Conversion conversion_for(const char *text, const ActionTool *tool) {
                                        (unit.per_time != 0 ? unit.per_time : 1)};
 }
 
-// Consecutive benchmarks that are repetitions of one. Each may have several measures, as Go's have
-// a time and allocations.
+// One repetition of a benchmark. It may have several measures, as Go's have a time and allocations.
 typedef struct {
-    size_t number;
+    size_t row;                 // among those of its name
     char *name, *first_measure; // owned
-    double first_value;
-} Repetitions;
+} Repetition;
 
 // Reads the benchmarks of one entry.
 typedef struct {
@@ -173,9 +171,10 @@ typedef struct {
     size_t suite;
     Map *varied_axes; // as in FileReader
     Catalog catalog;
-    Repetitions current;
+    Repetition current;
     Map conversions;  // by unit
     Map by_name;      // the benchmarks, if they are Google Benchmark's
+    Map magnitudes;   // the first value of each row, by its name and its number
     Map first_values; // by the keys of `varied_axes`
 } EntryReader;
 
@@ -192,7 +191,7 @@ static long iterations_of(const cJSON *bench) {
 
 // Whether the start of the benchmark's name has the aggregates that several repetitions always get.
 static bool has_aggregates(const EntryReader *reader, const cJSON *bench, size_t length) {
-    static const char *const always[] = {"mean", "median", "stddev"};
+    static const char *const always[] = {"mean", "stddev"};
     bool found = iterations_of(bench) != 1;
     for (size_t i = 0; i < COUNT_OF(always) && found; i++) {
         char *name = string_printf("%.*s_%s", (int)length, text_of(bench, "name"), always[i]);
@@ -247,24 +246,36 @@ static bool are_alike(double a, double b) {
     return a == 0 || b == 0 || !(fabs(log10(a / b)) >= 1);
 }
 
-// Starts on other repetitions unless the item continues the current ones. The action names the
-// measures of one line of Go's as in "BenchmarkSort - B/op".
-static void follow_repetitions(EntryReader *reader, const Item *item) {
+// A value that is unlike those of its name so far is from another benchmark with the same name.
+static size_t row_by_magnitude(EntryReader *reader, const Repetition *repetition, double value) {
+    for (size_t row = 0;; row++) {
+        char *key = string_printf("%zu\t%s\t%s", row, repetition->name, repetition->first_measure);
+        double *first = map_object(&reader->magnitudes, key, sizeof *first);
+        free(key);
+        *first = *first == 0 ? value : *first;
+        if (are_alike(value, *first))
+            return row;
+    }
+}
+
+// Starts another repetition unless the item is an aggregate or a further measure of the current
+// one. The action names the measures of one line of Go's as in "BenchmarkSort - B/op".
+static void follow_repetition(EntryReader *reader, const Item *item) {
     bool is_go = reader->tool && text_equal(reader->tool->name, "go");
     const char *dash = is_go ? strstr(item->name, " - ") : NULL;
     size_t length = dash ? (size_t)(dash - item->name) : strlen(item->name);
-    Repetitions *current = &reader->current;
-    Repetitions next = {current->number + 1,
-                        string_printf("%s\t%.*s", item->setting.text, (int)length, item->name),
-                        string_printf("%s\t%s", kind_of(item), item->name), item->value};
-    bool is_unlike = item->stat == STAT_VALUE &&
-                     text_equal(next.first_measure, current->first_measure) &&
-                     !are_alike(item->value, current->first_value);
-    bool continues = text_equal(next.name, current->name) && !is_unlike;
+    Repetition *current = &reader->current;
+    Repetition next = {0, string_printf("%s\t%.*s", item->setting.text, (int)length, item->name),
+                       string_printf("%s\t%s", kind_of(item), item->name)};
+    bool continues =
+        text_equal(next.name, current->name) &&
+        (item->stat != STAT_VALUE || !text_equal(next.first_measure, current->first_measure));
     free(continues ? next.name : current->name);
     free(continues ? next.first_measure : current->first_measure);
-    if (!continues)
-        *current = next;
+    if (continues)
+        return;
+    *current = next;
+    current->row = row_by_magnitude(reader, current, item->value);
 }
 
 // Notes the item's value of an axis. Returns whether any entry of the suite is known to have
@@ -292,8 +303,9 @@ static void set_axes(EntryReader *reader, const Item *item, CatalogState *state)
 }
 
 static CatalogState *state_of(EntryReader *reader, const Item *item) {
-    follow_repetitions(reader, item);
-    char *key = string_printf("%zu\t%s\t%s", reader->current.number, kind_of(item), item->name);
+    follow_repetition(reader, item);
+    char *key = string_printf("%zu\t%s\t%s\t%s", reader->current.row, item->setting.text,
+                              kind_of(item), item->name);
     CatalogState *state = catalog_find(&reader->catalog, key);
     if (!state) {
         state = catalog_add(&reader->catalog, item->name, key);
@@ -359,6 +371,7 @@ static void read_benchmarks(FileReader *file, const cJSON *benches, const char *
     map_release(&reader.conversions);
     map_release(&reader.by_name);
     map_release(&reader.first_values);
+    map_release(&reader.magnitudes);
 }
 
 static void finish_entry(FileReader *file) {

@@ -135,9 +135,12 @@ def test_other_units_or_settings_are_other_rows(tool, first, second):
     assert [row["status"] == "SLOW" for row in gate(status=1)["rows"]] == [True, False]
 
 
-@pytest.mark.parametrize(
-    "others", [[bench(1000), bench(1e5)], [bench(1, name="y"), bench(12), bench(1), bench(12)]]
-)
+def test_repetitions_need_not_be_consecutive():
+    write(only=suite("go", [[bench(10), bench(1, name="y")] * count for count in (3, 3, 3, 2)]))
+    assert statuses(gate()) == {"x": "SAME", "y": "SAME"} and len(gate()["rows"]) == 2
+
+
+@pytest.mark.parametrize("others", [[bench(1000), bench(1e5)], [bench(1, name="y"), bench(900)]])
 def test_distinct_benchmarks_of_one_name_are_not_samples(others):
     write(only=suite("go", [[bench(value), *others] for value in [10] * 8 + [50] * 2]))
     [row] = [row for row in gate(status=1)["rows"] if row["status"] == "SLOW"]

@@ -42,6 +42,9 @@ def test_dates_order_commits_across_zones():
     [
         ("1 2 3", [3, 2, 1], "3 2 1", 0),
         ("1 2 3 4", [1, 2, 4, 3], "1 2 4 3", 0),
+        ("1 2 3 4", [1, 9, 3, 4], "1 3 4 2", 0),
+        ("1 2 3 4", [2, 3, 4, 1], "4 1 2 3", 0),
+        ("1 2 3 4", [3, 4, 1, 2], "3 4 1 2", 0),
         ("1 2 3", [5, 5, 5], "1 2 3", 0),
         ("1 2 3 4", [None, 1, None, 2], "1 2 3 4", 0),
         ("1 2 3 4", [BROKEN, 1, 2, None], "1 2 3 4", 0),
@@ -62,9 +65,6 @@ def test_dates_order_commits_across_zones():
         ("a b c", [2, 2, 1], "c a b", 2),
         ("a-1 a-2 b", [2, 2, 1], "b a-1 a-2", 0),
         # So does a wrong clock.
-        ("1 2 3 4", [1, 9, 3, 4], "1 3 4 2", 2),
-        ("1 2 3 4", [2, 3, 4, 1], "4 1 2 3", 2),
-        ("1 2 3 4", [3, 4, 1, 2], "3 4 1 2", 0),
         ("1 2 3 4", [1, 2, FUTURE, 4], "1 2 4 3", 2),
         ("1 2 3 4", [1, 2, 3, FUTURE], "1 2 3 4", 0),
         ("1 2 3 4", [1, 2, UNSET, 4], "3 1 2 4", 0),
@@ -125,7 +125,7 @@ def test_a_run_is_dated_by_its_earliest_dated_round():
     for name, dates in {"1": (None, 5), "2": (4, 2), "3": (3, 4)}.items():
         for number, date in enumerate(dates, 1):
             write_run(f"h/{name}/round-{number}/x.json", date)
-    assert names(status=2) == "2 3 1"
+    assert names() == "2 3 1"
     assert "contradict their names" in run("--history", "h").stderr
 
 
