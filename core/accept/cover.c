@@ -151,6 +151,18 @@ bool row_was_removed(const Row *row) {
     return is_removed;
 }
 
+const Acceptance *row_first_acceptance(const Row *row) {
+    for (; row; row = row->next_metric)
+        if (row->judgement.accepted && row->group->role != METRIC_WATCHED)
+            return row->judgement.accepted;
+    return NULL;
+}
+
+const Acceptance *row_acceptance(const Row *row) {
+    return row->judgement.failure || row_may_be_slower(row) ? row->judgement.accepted
+                                                            : row_first_acceptance(row);
+}
+
 static bool is_under_ceiling(const Acceptance *entry, double change) {
     return expm1(change) <= entry->up_to * (1 + 1e-12);
 }
@@ -174,16 +186,18 @@ static void accept_rows(const EntryMatch *match, const Inputs *history) {
 }
 
 // A run names a change point better than levels do, which shift as the history grows. It may lie
-// further into the plateau, if its change point has merged with the one before. Otherwise the
-// levels must fit too, and a smaller step from the same level is another one.
+// further into the plateau, if its change point has merged with the one before. But another
+// machine's history has the same names, so that plateau must be about `to`. Otherwise both levels
+// must fit, and a smaller step from the same level is another one.
 static bool is_for_rise(const EntryMatch *match, const Rise *rise, const Inputs *history) {
     const Acceptance *entry = match->entry;
     size_t end = rise->end > rise->last_run + SLACK ? rise->end - SLACK : rise->last_run + 1;
-    if (names_run_in(entry, history, rise->run, end))
-        return true;
-    if (!is_near_runs(entry, history, rise->run, rise->last_run))
+    bool is_named = names_run_in(entry, history, rise->run, end);
+    if (!is_named && !is_near_runs(entry, history, rise->run, rise->last_run))
         return false;
     Levels levels = entry_levels(match, rise);
+    if (is_named)
+        return !(distance(levels.after, entry->to) > log1p(entry->up_to));
     return starts_at(entry, levels) && ends_by(entry, levels) &&
            (isnan(entry->to) ||
             distance(levels.after, entry->to) < distance(levels.after, entry->from));

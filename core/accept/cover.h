@@ -56,3 +56,7 @@ Levels entry_levels(const EntryMatch *match, const Rise *rise);
 double row_worst_change(const Row *row);
 // Whether the row's state is gone from CMP, with no sign that its program crashed.
 bool row_was_removed(const Row *row);
+// The first entry that covers the row by any gated metric; or NULL.
+const Acceptance *row_first_acceptance(const Row *row);
+// The same, but only its own if the row is worse by the shown metric.
+const Acceptance *row_acceptance(const Row *row);

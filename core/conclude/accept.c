@@ -148,6 +148,8 @@ typedef struct {
     const char *reason;
     Buf *text;
     size_t count;
+    Error *error;
+    bool has_failed;
 } Writer;
 
 static void add_escaped(const char *text, Buf *pattern) {
@@ -176,21 +178,27 @@ static NameFilter *filter_for(const RowsRef *rows, const Group *group) {
     return filter;
 }
 
-// A value such as "" cannot be written in a filter, so its axis is left open.
-static void add_axes(Acceptance *entry, const Finding *region) {
+// Fails for a value that no filter can hold, such as "". To leave its axis open would excuse the
+// other rows.
+static bool add_axes(Acceptance *entry, const Finding *region, Error *error) {
     Strings specs = {0};
     finding_axis_specs(region, &specs);
-    for (size_t i = 0; i < specs.count; i++) {
-        if (!acceptance_add_axis(entry, specs.items[i], &(Error){0}))
-            continue;
-        size_t axis = axis_find(region->group, vec_last(&entry->axes)->name);
-        bool passes = axis != SIZE_MAX;
+    bool passes = true;
+    for (size_t i = 0; i < specs.count && passes; i++) {
+        size_t axis = acceptance_add_axis(entry, specs.items[i], &(Error){0})
+                          ? axis_find(region->group, vec_last(&entry->axes)->name)
+                          : SIZE_MAX;
+        passes = axis != SIZE_MAX;
         for (size_t k = 0; k < region->row_count && passes; k++)
             passes = axis_filter_passes(vec_last(&entry->axes), row_value(region->rows[k], axis));
         if (!passes)
-            axis_filter_release(&entry->axes.items[--entry->axes.count]);
+            error_set(error,
+                      "no axis filter selects '%s' in %s, so write that entry by hand, with != for "
+                      "the other values",
+                      specs.items[i], region->group->name);
     }
     strings_release(&specs);
+    return passes;
 }
 
 static double rounded(double value, int digits) {
@@ -232,7 +240,7 @@ static void write_entry(Writer *writer, Finding *region, const Item *items, size
     entry->benchmark = filter_for(writer->rows, region->group);
     for (size_t i = 0; i < region->restriction_count && items->is_removal; i++)
         ((Restriction *)region->restrictions)[i].span = SPAN_LISTED;
-    add_axes(entry, region);
+    writer->has_failed |= !add_axes(entry, region, writer->error);
     entry->device = name_device(region->group);
     if (items->rise)
         entry->run = mem_string(writer->inputs->sources.items[items->rise->run].name);
@@ -346,10 +354,13 @@ bool accept_regressions(const Conclusion *conclusion, AcceptRequest request, con
     if (!accept_is_possible(conclusion, error))
         return false;
     Items items = choose_items(conclusion, request);
-    Writer writer = {selection->rows, selection->comparison->inputs, reason, .text = written};
+    Writer writer = {selection->rows, selection->comparison->inputs, reason, written,
+                     .error = error};
     write_entries(&writer, &items);
     vec_release(&items);
     *count = writer.count;
+    if (writer.has_failed)
+        return false;
     return !writer.count || config_add_acceptances(selection->comparison->criteria.acceptances,
                                                    buf_text(written), writer.count, error);
 }

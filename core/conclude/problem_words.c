@@ -18,7 +18,7 @@ double problem_size(const Problem *problem) {
     if (problem->kind == PROBLEM_UNDECIDED)
         return fmax(row->log_change->high, 0);
     if (problem->kind == PROBLEM_INCONCLUSIVE)
-        return fmax(row->judgement.worsening, fmaxf(row->outliers.run, row->outliers.mean));
+        return row_worst_change(row);
     if (problem->kind == PROBLEM_FAILED)
         return !row_failed_in_ref_too(row);
     return problem->cause ? 0 : row->judgement.worsening;

@@ -180,12 +180,9 @@ static void account_for(Gatherer *gatherer, const Row *row) {
 
 static void count_row(RowCounts *counts, const Row *row) {
     const Judgement *judgement = &row->judgement;
-    const Row *accepted = row;
-    while (accepted && (!accepted->judgement.accepted || accepted->group->role == METRIC_WATCHED))
-        accepted = accepted->next_metric;
-    counts->accepted += accepted != NULL;
+    counts->accepted += row_first_acceptance(row) != NULL;
     counts->removed += judgement->accepted && judgement->failure;
-    if (judgement->accepted)
+    if (row_acceptance(row))
         return;
     counts->failed += judgement->failure != FAILURE_NONE;
     counts->slower += judgement->status == STATUS_SLOW;

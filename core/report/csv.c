@@ -77,7 +77,7 @@ CELL(benchmark_cell, add_text, cell_row(cell)->group->name)
 CELL(occurrence_cell, add_number, cell_row(cell)->occurrence)
 CELL(status_cell, add_text, status_word(cell_row(cell)->verdict.status))
 CELL(accepted_cell, add_text,
-     cell_row(cell)->judgement.accepted ? cell_row(cell)->judgement.accepted->reason : NULL)
+     row_acceptance(cell_row(cell)) ? row_acceptance(cell_row(cell))->reason : NULL)
 CELL(reason_cell, add_text, reason_info(cell_row(cell)->verdict.reason)->code)
 CELL(diff_cell, add_number, cell_row(cell)->verdict.diff)
 CELL(center_cell, add_number, cell_row(cell)->verdict.sides[i].interval.center)

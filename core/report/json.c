@@ -177,7 +177,7 @@ static void write_row(Buf *out, const Selection *selection, const Row *first) {
         row_describe_failure(row, &failure);
     json_string_member(out, "failure", failure.data);
     buf_release(&failure);
-    acceptance_member(out, row->judgement.accepted);
+    acceptance_member(out, row_acceptance(row));
     Strings notes = {0};
     explain_caveats(row, &notes);
     json_write_key(out, "warnings");

@@ -246,6 +246,29 @@ def test_real_reruns_stay_under_the_ceilings(h200):
         assert conclusion(ref, cmp, *view, *GATE)["accepted"] >= 4
 
 
+def test_rows_that_no_filter_selects_get_no_wider_entry():
+    for side, factor in ("r", 1), ("c", 1.5):
+        write(f"{side}/x.json", [state(1e-3 * factor, Opt=""), state(1e-3, Opt="b")])
+    assert "'Opt='" in run("r", "c", "--accept", "meant", status=2).stderr
+    assert not PROJECT.exists()
+
+
+def test_a_row_that_is_accepted_by_another_metric_counts_once():
+    counters("a.json", allocations=10)
+    counters("b.json", allocations=20)
+    found = report("a.json", "b.json", "--accept", "meant")
+    assert found["rows"][0]["accepted"] == "meant"
+    assert found["conclusion"]["text"].endswith("(meant)")
+
+
+def test_an_entry_does_not_cover_another_machines_history():
+    for machine, level, start in ("fast", 1e-3, 12), ("slow", 5e-3, 4):
+        for night in range(20):
+            write(f"{machine}/{night}.json", [state(level * (1.5 if night >= start else 1), N=1)])
+    run("--history", "fast", "--accept", "meant", "--fail-on", "open")
+    run("--history", "slow", "--fail-on", "open", status=1)
+
+
 def test_config_replaces_the_projects_entries_and_is_in_the_command():
     entry()
     gate("r", "c", "--config", os.devnull, *GATE, status=1)
