@@ -279,7 +279,8 @@ static int by_row(const void *a, const void *b) {
     const Slowdown *left = a, *right = b;
     if (left->row != right->row)
         return (uintptr_t)left->row < (uintptr_t)right->row ? -1 : 1;
-    return (left->rise > right->rise) - (left->rise < right->rise);
+    return ((uintptr_t)left->rise > (uintptr_t)right->rise) -
+           ((uintptr_t)left->rise < (uintptr_t)right->rise);
 }
 
 static void find_slowdowns(Covering *cover, const Group *group) {
@@ -295,14 +296,7 @@ static void find_slowdowns(Covering *cover, const Group *group) {
 
 Slowdowns cover_slowdowns(const Covering *cover, const Row *row) {
     const Slowdown *all = cover->slowdowns.items;
-    size_t first = 0, count = 0;
-    for (size_t end = cover->slowdowns.count; first < end;) {
-        size_t middle = first + (end - first) / 2;
-        if ((uintptr_t)all[middle].row < (uintptr_t)row)
-            first = middle + 1;
-        else
-            end = middle;
-    }
+    size_t first = vec_lower_bound(&cover->slowdowns, &(Slowdown){.row = row}, by_row), count = 0;
     while (first + count < cover->slowdowns.count && all[first + count].row == row)
         count++;
     return (Slowdowns){count ? all + first : NULL, count};

@@ -28,6 +28,24 @@
 #define vec_sort(vec, compare) \
     ((vec)->count ? qsort((vec)->items, (vec)->count, sizeof(*(vec)->items), compare) : (void)0)
 
+// The index of the first of the sorted items that is not below the key, or else their count.
+// `compare` is as for bsearch.
+static inline size_t lower_bound(const void *key, const void *items, size_t count, size_t size,
+                                 int (*compare)(const void *, const void *)) {
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = low + (count - low) / 2;
+        if (compare(key, (const char *)items + middle * size) > 0)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+#define vec_lower_bound(vec, key, compare) \
+    lower_bound(key, (vec)->items, (vec)->count, sizeof(*(vec)->items), compare)
+
 #define vec_release(vec) \
     (free((void *)(vec)->items), (vec)->items = NULL, (void)((vec)->count = (vec)->capacity = 0))
 

@@ -321,17 +321,14 @@ void inputs_free(Inputs *inputs) {
     free(inputs);
 }
 
+static int by_source(const void *source, const void *file) {
+    size_t left = *(const size_t *)source, right = ((const RunFile *)file)->source;
+    return (left > right) - (left < right);
+}
+
 // The index of the first file whose source is not before this one.
 static size_t first_file_from(const RunFiles *files, size_t source) {
-    size_t low = 0, high = files->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (files->items[middle].source < source)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return vec_lower_bound(files, &source, by_source);
 }
 
 RunFiles file_set_files(const FileSet *set, size_t source) {

@@ -249,17 +249,14 @@ static void refine(Search *search) {
     }
 }
 
+static int by_run(const void *run, const void *outlier) {
+    size_t left = *(const size_t *)run, right = ((const Outlier *)outlier)->run;
+    return (left > right) - (left < right);
+}
+
 // The index of the first outlier from a run on.
-static size_t outlier_from(const Search *search, uint32_t run) {
-    size_t low = 0, high = search->outliers.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (search->outliers.items[middle].run < run)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+static size_t outlier_from(const Search *search, size_t run) {
+    return vec_lower_bound(&search->outliers, &run, by_run);
 }
 
 // An outlier is winsorised. But one that goes towards the other level counts up to that level: it
@@ -574,11 +571,6 @@ size_t series_level_at(const TimeSeries *series, size_t run) {
 
 size_t series_level_end(const TimeSeries *series, size_t level) {
     return level + 1 < series->level_count ? series->levels[level + 1].start : series->count;
-}
-
-static int by_run(const void *run, const void *outlier) {
-    size_t left = *(const size_t *)run, right = ((const Outlier *)outlier)->run;
-    return (left > right) - (left < right);
 }
 
 const Outlier *series_outlier_at(const TimeSeries *series, size_t run) {

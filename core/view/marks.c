@@ -14,25 +14,18 @@ static uint64_t key_of(const Row *row) {
     return key >> (64 - 4 * KEY_DIGITS);
 }
 
-static size_t lower_bound(const Marks *marks, uint64_t key) {
-    size_t low = 0, high = marks->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (marks->items[middle] < key)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+static int by_key(const void *a, const void *b) {
+    uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
+    return (left > right) - (left < right);
 }
 
 static bool has_key(const Marks *marks, uint64_t key) {
-    size_t at = lower_bound(marks, key);
+    size_t at = vec_lower_bound(marks, &key, by_key);
     return at < marks->count && marks->items[at] == key;
 }
 
 static void toggle_key(Marks *marks, uint64_t key) {
-    size_t at = lower_bound(marks, key), after = marks->count - at;
+    size_t at = vec_lower_bound(marks, &key, by_key), after = marks->count - at;
     if (has_key(marks, key)) {
         memmove(&marks->items[at], &marks->items[at + 1], (after - 1) * sizeof key);
         marks->count--;
