@@ -157,10 +157,9 @@ static void start_search(const Selection *selection, Finder *finder, const Row *
 void selection_start_search(Selection *selection, Finder *finder) {
     selection->is_searching_scope = selection->is_searched = false;
     selection->gated.count = 0;
-    vec_reserve(&selection->gated, selection->scope.count);
     for (size_t i = 0; i < selection->scope.count; i++)
         if (!selection->scope.items[i]->judgement.accepted)
-            selection->gated.items[selection->gated.count++] = selection->scope.items[i];
+            vec_push(&selection->gated, selection->scope.items[i]);
     start_search(selection, finder, selection->counted.items,
                  selection->view->marked.count ? 0 : selection->counted.count);
 }
