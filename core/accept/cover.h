@@ -58,5 +58,5 @@ double row_worst_change(const Row *row);
 bool row_was_removed(const Row *row);
 // The first entry that covers the row by any gated metric; or NULL.
 const Acceptance *row_first_acceptance(const Row *row);
-// The same, but only its own if the row is worse by the shown metric.
+// The shown metric's entry, if the row failed or may be slower by that metric; else the first.
 const Acceptance *row_acceptance(const Row *row);

@@ -64,6 +64,13 @@ static Slower find_slower_rows(const Conclusion *conclusion) {
     return slower;
 }
 
+// Whether the latest run's slowdown is this lasting one, from the same level.
+static bool is_latest_too(const Row *row, const Rise *rise) {
+    double before = exp(timeline_level_at(row->timeline, rise->run - 1));
+    return row_needs_acceptance(row) && rise->run >= row->timeline->baseline_end &&
+           !(fabs(log(row->judgement.centers[REF] / before)) > rise->step / 4);
+}
+
 // A slowdown that is both lasting and in the latest run gets one entry, which covers it as both.
 static bool add_open_slowdowns(Items *items, const Covering *cover, Item item, RunRange runs) {
     const Row *row = item.row;
@@ -74,7 +81,7 @@ static bool add_open_slowdowns(Items *items, const Covering *cover, Item item, R
             continue;
         item.rise = each->rise;
         item.ceiling = ceiling_of_rise(row, each->rise);
-        if (each->rise->last_run >= row->timeline->baseline_end && row_needs_acceptance(row)) {
+        if (is_latest_too(row, each->rise)) {
             item.ceiling = greater(item.ceiling, ceiling_of_latest(row));
             has_latest = true;
         }

@@ -191,7 +191,7 @@ static long iterations_of(const cJSON *bench) {
 
 // Whether the start of the benchmark's name has the aggregates that several repetitions always get.
 static bool has_aggregates(const EntryReader *reader, const cJSON *bench, size_t length) {
-    static const char *const always[] = {"mean", "stddev"};
+    static const char *const always[] = {"mean", "median", "stddev"};
     bool found = iterations_of(bench) != 1;
     for (size_t i = 0; i < COUNT_OF(always) && found; i++) {
         char *name = string_printf("%.*s_%s", (int)length, text_of(bench, "name"), always[i]);
@@ -241,19 +241,21 @@ static const char *kind_of(const Item *item) {
     return *conversion->kept_unit.text ? conversion->kept_unit.text : conversion->info.name;
 }
 
-// Within an order of magnitude. A count may be zero in only some repetitions.
-static bool are_alike(double a, double b) {
-    return a == 0 || b == 0 || !(fabs(log10(a / b)) >= 1);
+// A count may be zero in only some repetitions.
+static bool are_alike(double a, double b, double factor) {
+    return a == 0 || b == 0 || !(fabs(log(a / b)) >= log(factor));
 }
 
 // A value that is unlike those of its name so far is from another benchmark with the same name.
-static size_t row_by_magnitude(EntryReader *reader, const Repetition *repetition, double value) {
+// Repetitions usually come together, so the row that it directly follows, if any, takes more.
+static size_t row_by_magnitude(EntryReader *reader, const Repetition *repetition, double value,
+                               size_t follows) {
     for (size_t row = 0;; row++) {
         char *key = string_printf("%zu\t%s\t%s", row, repetition->name, repetition->first_measure);
         double *first = map_object(&reader->magnitudes, key, sizeof *first);
         free(key);
         *first = *first == 0 ? value : *first;
-        if (are_alike(value, *first))
+        if (are_alike(value, *first, row == follows ? 10 : 2))
             return row;
     }
 }
@@ -267,15 +269,16 @@ static void follow_repetition(EntryReader *reader, const Item *item) {
     Repetition *current = &reader->current;
     Repetition next = {0, string_printf("%s\t%.*s", item->setting.text, (int)length, item->name),
                        string_printf("%s\t%s", kind_of(item), item->name)};
+    size_t follows = text_equal(next.name, current->name) ? current->row : SIZE_MAX;
     bool continues =
-        text_equal(next.name, current->name) &&
+        follows != SIZE_MAX &&
         (item->stat != STAT_VALUE || !text_equal(next.first_measure, current->first_measure));
     free(continues ? next.name : current->name);
     free(continues ? next.first_measure : current->first_measure);
     if (continues)
         return;
     *current = next;
-    current->row = row_by_magnitude(reader, current, item->value);
+    current->row = row_by_magnitude(reader, current, item->value, follows);
 }
 
 // Notes the item's value of an axis. Returns whether any entry of the suite is known to have

@@ -62,36 +62,43 @@ static double median_in(const TimeSeries *series, RunRange runs, size_t fewest) 
     return median;
 }
 
-// Whether the next run jumps from `value` to a level that is worse by `least`, and that holds for
-// two runs or more without coming back.
+// Whether this run jumps from `value` to a level that is worse by `least`, and that holds for two
+// runs or more. None of them but a spike may come back to within a quarter of `least`.
 static bool jumps_for_good(const Timeline *timeline, size_t run, double value, double least) {
     const TimeSeries *series = &timeline->series;
-    if (!((series_value(series, run + 1) - value) * timeline->sign > least))
+    if (!((series_value(series, run) - value) * timeline->sign > least))
         return false;
-    RunRange after = runs_like(timeline, run + 1);
+    RunRange after = runs_like(timeline, run);
     for (size_t next = after.first; next < after.end; next++)
-        if ((series_value(series, next) - value) * timeline->sign < least / 2 &&
+        if ((series_value(series, next) - value) * timeline->sign < least / 4 &&
             !series_has_spike_at(series, next))
             return false;
     return (median_in(series, after, 2) - value) * timeline->sign > least;
 }
 
-// The level of a run that is one by itself; else NAN. Such a run is a machine's last, far from its
-// level, or the end of a run of gains that the next run jumps back from. That end could be a spike,
-// so it counts for no more than the slope promised.
+// The level of a run that forms one alone; else NAN. Such a run is a machine's last, and far from
+// its level or from the run before. Or it ends a run of gains, and the next run jumps back; if it
+// gained more than the slope promised, it is a spike, and the run before stands for it.
 static double lone_level(const Walk *walk, size_t run) {
     const Timeline *timeline = walk->row->timeline;
     const TimeSeries *series = &timeline->series;
-    double value = series_value(series, run), sign = timeline->sign;
+    double value = series_value(series, run), clear = clear_distance(series);
+    if (isnan(value))
+        return NAN;
+    double before = series_value(series, row_previous_run(walk->row, run));
     if (timeline_machine_change(timeline, run + 1)) {
-        double distance = fabs(value - series->levels[series_level_at(series, run)].mean);
-        return distance > far_distance(series) ? value : NAN;
+        double mean = series->levels[series_level_at(series, run)].mean;
+        return fmax(fabs(value - mean), fabs(value - before)) > far_distance(series) ? value : NAN;
     }
-    if (!jumps_for_good(timeline, run, value, clear_distance(series)))
+    size_t next = run + 1;
+    while (next < series_runs(series).end && isnan(series_value(series, next)))
+        next++;
+    if (!jumps_for_good(timeline, next, value, clear))
         return NAN;
     double slope = trend_ongoing(series, run + 1, walk->slope_alpha).slope;
-    double promised = series_value(series, run - 1) + slope;
-    return slope * sign < 0 ? sign * fmax(sign * value, sign * promised) : NAN;
+    if (!(slope * timeline->sign < 0))
+        return NAN;
+    return (before + slope - value) * timeline->sign > clear ? before : value;
 }
 
 // Segmentation misses a step that has a single run on one side, or a slope beside it. So a level is
@@ -108,7 +115,7 @@ static void start_stretch(Walk *walk, size_t first) {
         return;
     }
     for (size_t end = runs_like(timeline, first).end; walk->end < end; walk->end++) {
-        if (jumps_for_good(timeline, walk->end - 1, worst, far_distance(series)) ||
+        if (jumps_for_good(timeline, walk->end, worst, far_distance(series)) ||
             !isnan(lone_level(walk, walk->end)))
             break;
         double value = series_value(series, walk->end);
@@ -179,13 +186,21 @@ static float above(double height, double base) {
     return height == base ? 0 : (float)(height - base);
 }
 
+// Whether the step after a plateau belongs to the same rise as the step to it: they are in one
+// creep, or the plateau is a single run on the way up.
+static bool rise_goes_on(const Plateau *first, const Plateau *last) {
+    return last[1].level.start <= first->creep_end ||
+           (last[1].level.start == last->level.start + 1 && last[1].height > last->height &&
+            last->height > last[-1].height);
+}
+
 // A small step that is lost in the scatter of single runs shows only dozens of runs later, and its
 // place and size then shift from night to night. No gate can rest on that.
 static void list_rises(Timeline *timeline, const Plateau *plateaus, size_t count, Arena *arena) {
     static const double DEVIATIONS = 3;
     VEC(Rise) rises = {0};
     for (size_t first = 1, last = 1; first < count; first = ++last) {
-        while (last + 1 < count && plateaus[last + 1].level.start <= plateaus[first].creep_end)
+        while (last + 1 < count && rise_goes_on(&plateaus[first], &plateaus[last]))
             last++;
         double base = plateaus[first - 1].height;
         Rise rise = {plateaus[first].level.start,

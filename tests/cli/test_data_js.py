@@ -140,7 +140,7 @@ def test_repetitions_need_not_be_consecutive():
     assert statuses(gate()) == {"x": "SAME", "y": "SAME"} and len(gate()["rows"]) == 2
 
 
-@pytest.mark.parametrize("others", [[bench(1000), bench(1e5)], [bench(1, name="y"), bench(900)]])
+@pytest.mark.parametrize("others", [[bench(1000), bench(1e5)], [bench(1, name="y"), bench(150)]])
 def test_distinct_benchmarks_of_one_name_are_not_samples(others):
     write(only=suite("go", [[bench(value), *others] for value in [10] * 8 + [50] * 2]))
     [row] = [row for row in gate(status=1)["rows"] if row["status"] == "SLOW"]
@@ -204,6 +204,13 @@ def test_jobs_that_share_a_suite_make_one_run_of_a_commit(latest, status):
 def test_a_commit_that_is_measured_again_is_another_run():
     write(only=series([100] * 3, days=[0, 1, 1]))
     assert len(gate()["runs"]) == 3
+
+
+def test_one_accept_covers_a_noisy_creep():
+    values = [92.7, 103.9, 96.8, 98.5, 102.2, 106.9, 111.3, 106.9, 111.3, 115.9, 116.2]
+    write(only=suite("cargo", [[bench(value), bench(5, name="y")] for value in values]))
+    run("--history", "site", *GATE, status=1)
+    run("--history", "site", "--accept", "meant", "--fail-on", "regression,open")
 
 
 def test_only_the_next_entry_decides_a_doubt():

@@ -207,6 +207,37 @@ def test_a_slowdown_next_to_a_change_of_gpu_is_open(gpus, factors):
     assert conclusion(*HISTORY, *GATE)["open"] == 1
 
 
+def test_a_slowdown_between_the_first_run_and_a_change_of_gpu_is_open():
+    for night, gpu in enumerate("AABBBBB"):
+        write(f"h/{night}.json", [state(2e-3 if night else 1e-3, N=1)])
+        edit(f"h/{night}.json", lambda root: root["devices"][0].update(name=gpu))
+    assert conclusion(*HISTORY)["open"] == 1
+
+
+@pytest.mark.parametrize(
+    "factors, still_open",
+    [
+        ([1, 0.9, 0.81, 0.73, 0.66, 0.5] + [0.66] * 10, 0),
+        ([0.9**n for n in range(10)] + [None] + [0.484] * 10, 1),
+        ([1] + [1.15] * 8 + [1.04] * 2 + [1.15] * 8, 1),
+    ],
+    ids=["spike-after-gains", "gap-after-gains", "partly-back"],
+)
+def test_what_stays_open(factors, still_open):
+    for night, factor in enumerate(factors):
+        write_night(f"h/{night}/bench.json", factor, "bu" if factor else "u")
+    assert conclusion(*HISTORY)["open"] == still_open
+
+
+def test_a_slowdown_in_two_quick_steps_stays_accepted():
+    factors = [1] * 7 + [1.3] + [1.7] * 4
+    write_nights(factors, names="b", noise=0)
+    run(*HISTORY, "--accept", "meant")
+    for later in range(8):
+        write_nights(factors + [1.7] * later, names="b", noise=0)
+        gate(*HISTORY, *GATE, *OPEN, status=0)
+
+
 def test_the_change_that_mends_an_open_slowdown_passes():
     write_nights([1] * 6 + [1.5] * 5)
     for factor, status in (1.5, 1), (1.2, 1), (1, 0):
