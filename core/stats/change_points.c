@@ -254,19 +254,15 @@ static int by_run(const void *run, const void *outlier) {
     return (left > right) - (left < right);
 }
 
-// The index of the first outlier from a run on.
-static size_t outlier_from(const Search *search, size_t run) {
-    return vec_lower_bound(&search->outliers, &run, by_run);
-}
-
 // An outlier is winsorised. But one that goes towards the other level counts up to that level: it
 // shows that the series gets there by chance, as one with two modes does.
 static double outlier_squares(const Search *search, size_t start, size_t position, size_t end,
                               double step, double *count) {
-    uint32_t first = start ? search->runs[start] : 0, middle = search->runs[position];
+    size_t first = start ? search->runs[start] : 0, middle = search->runs[position];
     uint32_t last = end < search->count ? search->runs[end] : UINT32_MAX;
     double before = search->origin + mean_of(search, start, position), squares = 0;
-    for (size_t i = outlier_from(search, first), stop = outlier_from(search, last); i < stop; i++) {
+    for (size_t i = vec_lower_bound(&search->outliers, &first, by_run);
+         i < search->outliers.count && search->outliers.items[i].run < last; i++) {
         uint32_t run = search->outliers.items[i].run;
         double offset = series_value(search->series, run) - before - (run < middle ? 0 : step);
         bool is_towards = (offset * step > 0) == (run < middle);

@@ -59,7 +59,7 @@ static RunRange runs_before_creep(const TimeSeries *series, size_t start) {
     RunRange runs = {start, start + 1};
     size_t earliest = series->levels[series_level_at(series, start)].start;
     while (runs.first > earliest &&
-           !(fabs(series_value(series, runs.first - 1) - series_value(series, start)) >
+           !(fabsf(series_value(series, runs.first - 1) - series_value(series, start)) >
              DEVIATIONS * series->deviation))
         runs.first--;
     return runs;

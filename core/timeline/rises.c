@@ -233,7 +233,7 @@ void timeline_find_rises(Timeline *timeline, const Row *row, double family, Aren
         plateaus[i].lowest =
             lesser(plateaus[i].height, i + 1 < count ? plateaus[i + 1].lowest : INFINITY);
     }
-    for (size_t i = 0; i < timeline->movement_count; i++)
+    for (size_t i = 0; count && i < timeline->movement_count; i++)
         if (timeline->movements[i].kind == MOVEMENT_CREEP)
             plateaus[levels_search(levels, count, timeline->movements[i].run)].creep_end =
                 timeline->movements[i].other_run;

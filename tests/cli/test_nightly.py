@@ -41,7 +41,7 @@ def write_nights(factors, **options):
 
 
 def replay(write_one, count, known=0):
-    """From night `known` on: r for a regression, ? for inconclusive, o for only open, else a dot."""
+    """From night `known` on: r for a regression, ? for inconclusive, o for only open, or a dot."""
     marks = ""
     for night in range(count):
         write_one(f"h/{night + 1}/bench.json", night)
@@ -102,7 +102,9 @@ def test_memory_night_by_night(counts, marks):
 
 
 @pytest.mark.parametrize("names", ["b", ("b", *"uvwxyz")])
-@pytest.mark.parametrize("first, second, status", [(1.3, 1.3, 1), (1.3, 1, 0), (4, 1, 0), (1, 4, 0)])
+@pytest.mark.parametrize(
+    "first, second, status", [(1.3, 1.3, 1), (1.3, 1, 0), (4, 1, 0), (1, 4, 0)]
+)
 def test_a_second_round_decides_and_may_hold_only_the_rows_in_doubt(first, second, status, names):
     write_nights(SPIKY)
     for path in [*Path("h").iterdir(), Path("new/round-1")]:

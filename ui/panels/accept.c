@@ -121,7 +121,7 @@ void open_accept_prompt(Explorer *explorer) {
     RowList rows = {0};
     choose_current(explorer, state);
     size_t count = accept_count_rows(&explorer->conclusion, with_rows(explorer, state, &rows));
-    if (count)
+    if (rows.count)
         line_edit_start(&explorer->input.edit, last_reason_for(explorer->view->criteria.acceptances,
                                                                rows.items[0]->group));
     vec_release(&rows);
