@@ -1,163 +1,12 @@
 #include "core/read/data_js.h"
 
 #include "core/base/text.h"
-#include "core/model/direction.h"
+#include "core/read/action_units.h"
 #include "core/read/catalog.h"
 #include "core/read/gbench.h"
 #include "core/read/provenance.h"
 
 #include <ctype.h>
-#include <strings.h>
-
-typedef struct {
-    const char *name;
-    double scale; // to seconds or to bytes
-} NamedScale;
-
-static const NamedScale times[] = {{"ps", 1e-12},
-                                   {"ns", 1e-9},
-                                   {"nsec", 1e-9},
-                                   {"nanoseconds", 1e-9},
-                                   {"us", 1e-6},
-                                   {"µs", 1e-6},
-                                   {"μs", 1e-6},
-                                   {"usec", 1e-6},
-                                   {"ms", 1e-3},
-                                   {"microseconds", 1e-6},
-                                   {"milliseconds", 1e-3},
-                                   {"msec", 1e-3},
-                                   {"s", 1},
-                                   {"sec", 1},
-                                   {"second", 1},
-                                   {"seconds", 1},
-                                   {"min", 60},
-                                   {"minute", 60},
-                                   {"minutes", 60},
-                                   {"hour", 3600},
-                                   {0}};
-
-static const NamedScale sizes[] = {{"B", 1},        {"bytes", 1},    {"Bytes", 1},    {"kB", 1e3},
-                                   {"KB", 1e3},     {"MB", 1e6},     {"GB", 1e9},     {"TB", 1e12},
-                                   {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}, {0}};
-
-// 0 if the name is not in the table.
-static double scale_of(const NamedScale *table, int compare(const char *, const char *),
-                       const char *name) {
-    for (const NamedScale *entry = table; name && entry->name; entry++)
-        if (compare(entry->name, name) == 0)
-            return entry->scale;
-    return 0;
-}
-
-// What a suite's tool says of its values.
-typedef struct {
-    const char *name;
-    Direction direction;
-    const char *setting; // the axis that tells benchmarks of one name apart; or NULL
-    const char *lead;    // what its number follows in "extra"
-} ActionTool;
-
-// The directions are those of biggerIsBetter in the action's src/write.ts. NULL for another tool.
-static const ActionTool *find_tool(const char *name) {
-    static const ActionTool tools[] = {
-        {"benchmarkdotnet", .direction = LESS_IS_BETTER},
-        {"benchmarkjs", .direction = MORE_IS_BETTER},
-        {"benchmarkluau", .direction = LESS_IS_BETTER},
-        {"cargo", .direction = LESS_IS_BETTER},
-        {"catch2", .direction = LESS_IS_BETTER},
-        {"customBiggerIsBetter", .direction = MORE_IS_BETTER},
-        {"customSmallerIsBetter", .direction = LESS_IS_BETTER},
-        {"go", LESS_IS_BETTER, "Procs", "times\n"}, // "4 procs" follows
-        {"googlecpp", .direction = LESS_IS_BETTER},
-        {"jmh", LESS_IS_BETTER, "Threads", "threads:"},
-        {"julia", .direction = LESS_IS_BETTER},
-        {"pytest", .direction = MORE_IS_BETTER},
-    };
-    for (size_t i = 0; i < COUNT_OF(tools); i++)
-        if (text_equal(name, tools[i].name))
-            return &tools[i];
-    return NULL;
-}
-
-// A unit such as "ns/iter" or "ops/sec". Each scale is 0 where the unit has no such part.
-typedef struct {
-    Label text;
-    double time, size, per_time;
-    bool is_count; // it is named like a count or a loss, as "allocs/op" and "errors/s" are
-    bool is_rate;  // it is known to be work in a time, as "MB/s", "ops/ms" and "GFLOPS" are
-} UnitParts;
-
-// "FLOPS" is a rate, but "MFLOP" and "FLOPs" are amounts.
-static bool is_named_as_rate(const char *unit, bool is_per_time) {
-    MetricInfo info = metric_of_column("", unit, UNIT_NONE);
-    bool is_amount = strchr(unit, '/') || (strcasestr(unit, "flop") && !strstr(unit, "FLOPS"));
-    return info.direction == MORE_IS_BETTER && !info.is_unsure && (is_per_time || !is_amount);
-}
-
-static UnitParts parse_unit(const char *unit) {
-    // Go may append other metrics.
-    UnitParts parts = {.text = label_printf("%.*s", (int)strcspn(unit, "\t"), unit)};
-    Label copy = parts.text;
-    char *below = copy.text;
-    const char *above = text_trim(strsep(&below, "/"));
-    parts.time = scale_of(times, strcasecmp, above);
-    parts.size = scale_of(sizes, strcmp, above); // case tells a byte from a bit
-    parts.per_time = scale_of(times, strcasecmp, below ? text_trim(below) : NULL);
-    if (parts.time != 0 || parts.size != 0) {
-        parts.is_rate = parts.size != 0 && parts.per_time != 0;
-        return parts;
-    }
-    parts.is_count = metric_of_column("", above, UNIT_NONE).is_tally;
-    parts.is_rate = is_named_as_rate(parts.text.text, parts.per_time != 0);
-    return parts;
-}
-
-// A result has one record for each name, so metrics that differ share only their short name.
-static MetricInfo name_metric(const UnitParts *unit) {
-    bool is_rate = unit->is_rate;
-    if (unit->time != 0 && unit->per_time == 0)
-        return (MetricInfo){"time", "time", .unit = UNIT_SECONDS};
-    if (unit->size != 0 && unit->per_time != 0)
-        return (MetricInfo){"bandwidth", "bandwidth", .unit = UNIT_BYTES_PER_SECOND};
-    if (unit->size != 0)
-        return (MetricInfo){"size", "size", .unit = UNIT_BYTES};
-    if (unit->time == 0 && unit->per_time != 0)
-        return (MetricInfo){is_rate ? "throughput" : "frequency", "throughput",
-                            .unit = UNIT_ITEMS_PER_SECOND};
-    if (unit->is_count && !is_rate)
-        return (MetricInfo){"count", "value", .unit = UNIT_COUNT};
-    return (MetricInfo){is_rate ? "rate" : "value", "value", .unit = UNIT_NONE};
-}
-
-// How the values of one unit are read.
-typedef struct {
-    MetricInfo info;
-    double scale;    // to the metric's unit
-    Label kept_unit; // one that has no conversion; else empty
-} Conversion;
-
-static Direction declared_direction(const ActionTool *tool) {
-    return tool ? tool->direction : LESS_IS_BETTER;
-}
-
-// The action declares that less is better even for Go's MB/s and JMH's ops/s, so a known rate
-// overrules the suite.
-static Conversion conversion_for(const char *text, const ActionTool *tool) {
-    UnitParts unit = parse_unit(text);
-    MetricInfo info = name_metric(&unit);
-    bool is_converted = info.unit != UNIT_NONE && info.unit != UNIT_COUNT;
-    info.preference = 1;
-    info.direction = declared_direction(tool);
-    if (unit.is_rate)
-        info.direction = MORE_IS_BETTER;
-    else if (!tool && !is_converted)
-        info.basis = BASIS_NOTHING;
-    if (!is_converted)
-        return (Conversion){info, 1, unit.text};
-    double above = unit.time + unit.size;
-    return (Conversion){info, .scale = (above != 0 ? above : 1) /
-                                       (unit.per_time != 0 ? unit.per_time : 1)};
-}
 
 // One repetition of a benchmark. It may have several measures, as Go's have a time and allocations.
 typedef struct {
@@ -326,7 +175,7 @@ static void read_benchmark(EntryReader *reader, const cJSON *bench) {
     const char *unit = text_of(bench, "unit");
     Conversion *conversion = map_object(&reader->conversions, unit, sizeof *conversion);
     if (!conversion->info.name)
-        *conversion = conversion_for(unit, reader->tool);
+        *conversion = action_conversion(unit, reader->tool);
     Item item = {.value = has_value ? value * conversion->scale : NAN,
                  conversion,
                  setting_of(reader->tool, bench)};
@@ -355,7 +204,7 @@ typedef struct {
 
 static void read_benchmarks(FileReader *file, const cJSON *benches, const char *tool) {
     Json *json = &file->json;
-    EntryReader reader = {find_tool(tool), file->data->suites.count,
+    EntryReader reader = {action_tool_find(tool), file->data->suites.count,
                           .varied_axes = file->varied_axes};
     for (const cJSON *bench = benches->child; bench && !json->failed; bench = bench->next) {
         map_first(&file->names, text_of(bench, "name"), file);
@@ -411,7 +260,7 @@ static void read_entry(FileReader *file) {
         return;
     }
     const char *tool = json_string(entry, "tool");
-    Direction direction = declared_direction(find_tool(tool));
+    Direction direction = action_tool_direction(action_tool_find(tool));
     if (!joins_entry(file, entry, direction)) {
         finish_entry(file);
         builder_init(&file->builder, file->path);
