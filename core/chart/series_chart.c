@@ -45,10 +45,9 @@ static void draw_levels(const Plane *plane, const TimeSeries *series) {
 }
 
 static Ink ink_of(const Row *row, size_t run) {
-    const Outlier *outlier = series_outlier_at(&row->timeline->series, run);
     if (run + 1 == row->timeline->run_count && status_is_change(row->judgement.status))
         return status_ink(row->judgement.status);
-    return outlier && outlier->is_significant ? INK_WARN : INK_CMP;
+    return series_has_spike_at(&row->timeline->series, run) ? INK_WARN : INK_CMP;
 }
 
 // Where runs outnumber the columns, ordinary ones are small marks, so that the levels still show.

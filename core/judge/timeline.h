@@ -43,8 +43,7 @@ typedef struct Timeline {
     size_t run_count; // with NEW; a suite of a data.js may end before its history does
     const Movement *movements;
     size_t movement_count;
-    const SeriesLevel
-        *plateaus; // the levels, and those at zero or of a first run that stands alone
+    const SeriesLevel *plateaus; // the levels, with those at zero, and cut where they miss a step
     const Rise *rises;
     size_t plateau_count, rise_count;
     float sign; // 1 if a rise in the values is worse, and else -1

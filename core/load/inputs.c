@@ -326,13 +326,8 @@ static int by_source(const void *source, const void *file) {
     return (left > right) - (left < right);
 }
 
-// The index of the first file whose source is not before this one.
-static size_t first_file_from(const RunFiles *files, size_t source) {
-    return vec_lower_bound(files, &source, by_source);
-}
-
 RunFiles file_set_files(const FileSet *set, size_t source) {
-    size_t first = first_file_from(&set->files, source), end = first;
+    size_t first = vec_lower_bound(&set->files, &source, by_source), end = first;
     while (end < set->files.count && set->files.items[end].source == source)
         end++;
     return end > first ? (RunFiles){set->files.items + first, .count = end - first} : (RunFiles){0};

@@ -36,6 +36,15 @@ typedef struct {
     VEC(Split) splits;
 } Search;
 
+double *series_copy_values(const TimeSeries *series, RunRange runs, size_t *count) {
+    double *values = mem_zeroed(run_range_length(runs) + 1, sizeof *values);
+    *count = 0;
+    for (size_t run = runs.first; run < runs.end; run++)
+        if (!isnan(series_value(series, run)))
+            values[(*count)++] = series_value(series, run);
+    return values;
+}
+
 static double successive_variance(const TimeSeries *series, double *freedom) {
     // Two thirds of all normal values are within about one standard deviation.
     static const double LIMIT = 3.5, FREEDOM_PER_DIFFERENCE = 2.0 / 3;

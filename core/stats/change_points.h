@@ -49,6 +49,9 @@ static inline RunRange series_runs(const TimeSeries *series) {
     return run_range_overlap(series->span, (RunRange){0, series->count});
 }
 
+// The values that some runs have, and their number. The caller frees them.
+double *series_copy_values(const TimeSeries *series, RunRange runs, size_t *count);
+
 // The variance of one run, from the differences between successive runs (von Neumann's estimator),
 // without the few largest, which are steps and spikes, and without a slope. Sets its degrees of
 // freedom, which may be 0.

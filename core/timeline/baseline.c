@@ -144,12 +144,11 @@ typedef struct {
 static Range inlier_range(const Timeline *timeline, RunRange runs) {
     enum { FEWEST_RUNS = 3 };
     static const double DEVIATIONS = 6, STDEV_PER_MAD = 1.483, LEAST_DEVIATION = 0.005;
-    double *values = mem_zeroed(run_range_length(runs) + 1, sizeof *values);
+    size_t count;
+    double *values = series_copy_values(&timeline->series, runs, &count);
     Range range = {-INFINITY, INFINITY};
-    size_t count = 0;
-    for (size_t run = runs.first; run < runs.end; run++)
-        if (!isnan(series_value(&timeline->series, run)))
-            values[count++] = series_value(&timeline->series, run) * timeline->sign;
+    for (size_t i = 0; i < count; i++)
+        values[i] *= timeline->sign;
     if (count >= FEWEST_RUNS) {
         double median = median_of(values, count);
         for (size_t i = 0; i < count; i++)

@@ -52,11 +52,8 @@ static RunRange runs_like(const Timeline *timeline, size_t first) {
 
 // NAN if fewer than `fewest` of the runs have a value.
 static double median_in(const TimeSeries *series, RunRange runs, size_t fewest) {
-    double *values = mem_zeroed(run_range_length(runs) + 1, sizeof *values);
-    size_t count = 0;
-    for (size_t run = runs.first; run < runs.end; run++)
-        if (!isnan(series_value(series, run)))
-            values[count++] = series_value(series, run);
+    size_t count;
+    double *values = series_copy_values(series, runs, &count);
     double median = count >= fewest ? median_of(values, count) : NAN;
     free(values);
     return median;

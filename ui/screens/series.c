@@ -203,14 +203,13 @@ static void move(Explorer *explorer, Motion motion) {
 static void choose_ranges(const Timeline *timeline, size_t first, size_t last,
                           RunRange ranges[SIDE_COUNT]) {
     const TimeSeries *series = &timeline->series;
-    const Outlier *outlier = series_outlier_at(series, last);
     ranges[REF] = (RunRange){0, first};
     ranges[CMP] = (RunRange){last, timeline->run_count};
     if (!series->level_count)
         return;
     size_t level = series_level_at(series, last);
     ranges[REF].first = series->levels[series_level_at(series, first - 1)].start;
-    if (outlier && outlier->is_significant && series->levels[level].start != last)
+    if (series_has_spike_at(series, last) && series->levels[level].start != last)
         ranges[CMP].end = last + 1;
     else if (last < series->count)
         ranges[CMP].end = series_level_end(series, level);
