@@ -96,7 +96,8 @@ static UnitParts parse_unit(const char *unit) {
         return parts;
     }
     parts.is_count = metric_of_column("", above, UNIT_NONE).is_tally;
-    parts.is_rate = is_named_as_rate(parts.text.text, parts.per_time != 0);
+    // Further words can turn the meaning, as in "failed requests/s" and "ms at 60 fps".
+    parts.is_rate = !strchr(above, ' ') && is_named_as_rate(parts.text.text, parts.per_time != 0);
     return parts;
 }
 

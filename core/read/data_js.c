@@ -245,10 +245,10 @@ static void finish_entry(FileReader *file) {
 // metric, so their tools must agree on it.
 static bool joins_entry(const FileReader *file, const cJSON *entry, Direction direction) {
     const char *commit = json_string(json_member(entry, "commit"), "id");
-    bool joins = commit && file->builder.result &&
+    const cJSON *first = json_member(entry, "benches")->child;
+    bool joins = first && commit && file->builder.result &&
                  text_equal(commit, file->builder.result->commit) && direction == file->direction;
-    for (const cJSON *bench = json_member(entry, "benches")->child; bench && joins;
-         bench = bench->next)
+    for (const cJSON *bench = first; bench && joins; bench = bench->next)
         joins = !map_get(&file->names, text_of(bench, "name"));
     return joins;
 }

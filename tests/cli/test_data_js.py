@@ -72,6 +72,7 @@ def test_units_are_converted():
         ("go", ["ns/op", "B/op", "allocs/op", "score", "errors/s", "allocs/s"], ["MB/s", "msgs/s"]),
         ("go", ["timeouts/s", "evictions/s", "syscalls/s", "GC/s", "flops/op"], ["req/s", "fps"]),
         ("customSmallerIsBetter", ["MFLOP", "GFLOPs", "FLOPs/op", "flops/byte"], ["GFLOP/s"]),
+        ("customSmallerIsBetter", ["failed requests/s", "ms @ 60 fps"], ["requests/s"]),
         ("jmh", ["ms/op"], ["ops/ms"]),
         ("customSmallerIsBetter", ["count", "%", "", "hits", "widgets/s"], ["MB/s", "GFLOPS"]),
         ("customBiggerIsBetter", [], ["ms", "bytes", "errors", "errors/s", "points"]),
@@ -199,6 +200,11 @@ def test_jobs_that_share_a_suite_make_one_run_of_a_commit(latest, status):
     found = gate(status=status)
     assert len(found["runs"]) == 8
     assert statuses(found) == {"x": "SLOW" if status else "SAME", "y": "SAME"}
+
+
+def test_an_empty_entry_joins_no_other():
+    write(only=suite("cargo", [[bench(100)]] * 4 + [[]], [0, 1, 2, 3, 3]))
+    assert "vanished" in run("--history", "site", *GATE, status=1).stderr
 
 
 def test_a_commit_that_is_measured_again_is_another_run():
