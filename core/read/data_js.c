@@ -38,17 +38,31 @@ static long iterations_of(const cJSON *bench) {
     return strtol(extra + strcspn(extra, " "), NULL, 10);
 }
 
+// The value of the benchmark that is named as this one's first `length` bytes and a suffix, if it
+// has as many iterations; else NAN.
+static double sibling_value(const EntryReader *reader, const cJSON *bench, size_t length,
+                            const char *suffix) {
+    char *name = string_printf("%.*s_%s", (int)length, text_of(bench, "name"), suffix);
+    const cJSON *sibling = map_get(&reader->by_name, name);
+    free(name);
+    double value = NAN;
+    if (sibling && iterations_of(sibling) == iterations_of(bench))
+        json_number(json_member(sibling, "value"), &value);
+    return value;
+}
+
 // Whether the start of the benchmark's name has the aggregates that several repetitions always get.
+// Before version 1.6 they had no "cv", and only their values tell them from real benchmarks: a
+// median is always within a standard deviation of the mean.
 static bool has_aggregates(const EntryReader *reader, const cJSON *bench, size_t length) {
-    static const char *const always[] = {"mean", "median", "stddev"};
-    bool found = iterations_of(bench) != 1;
-    for (size_t i = 0; i < COUNT_OF(always) && found; i++) {
-        char *name = string_printf("%.*s_%s", (int)length, text_of(bench, "name"), always[i]);
-        const cJSON *aggregate = map_get(&reader->by_name, name);
-        found = aggregate && iterations_of(aggregate) == iterations_of(bench);
-        free(name);
-    }
-    return found;
+    static const double ROUNDING = 1e-3;
+    double mean = sibling_value(reader, bench, length, "mean");
+    double median = sibling_value(reader, bench, length, "median");
+    double stdev = sibling_value(reader, bench, length, "stddev");
+    if (iterations_of(bench) == 1 || isnan(mean + median + stdev))
+        return false;
+    return !isnan(sibling_value(reader, bench, length, "cv")) ||
+           (stdev < mean / 2 && fabs(mean - median) <= stdev + ROUNDING * mean);
 }
 
 // What follows the last underscore in the name of one of Google Benchmark's; else NULL.

@@ -246,7 +246,7 @@ def test_google_benchmarks_aggregates_belong_to_its_row(repetitions):
     assert (row["benchmark"], row["cmp"]["center"]) == ("k/8", pytest.approx(100e-6))
 
 
-@pytest.mark.parametrize("iterations", [range(1000, 1005), [1] * 5])
+@pytest.mark.parametrize("iterations", [range(1000, 1005), [1] * 5, [100] * 5])
 def test_benchmarks_that_are_named_like_aggregates_keep_their_rows(iterations):
     names = ["reduce_mean", "reduce_stddev", "reduce_max", "reduce_median", "norm_RMS"]
     entry = [google(name, 100, count) for name, count in zip(names, iterations)]
@@ -254,6 +254,14 @@ def test_benchmarks_that_are_named_like_aggregates_keep_their_rows(iterations):
     assert set(statuses(gate())) == set(names)
     write(custom=suite("customSmallerIsBetter", [[bench(1, name=name) for name in names]] * 3))
     assert set(statuses(gate())) == set(names)
+
+
+@pytest.mark.parametrize("median, stddev, rows", [(99, 2, 1), (30, 30, 3), (100, 90, 3)])
+def test_aggregates_with_no_cv_are_known_by_their_values(median, stddev, rows):
+    figures = {"mean": 100, "median": median, "stddev": stddev}
+    entry = [google(f"k_{name}", value, 10) for name, value in figures.items()]
+    write(only=suite("googlecpp", [entry] * 3))
+    assert len(gate()["rows"]) == rows
 
 
 @pytest.mark.parametrize("days", [range(6), range(1), range(0, 7, 2)])
