@@ -115,15 +115,8 @@ Failure row_find_failure(const Row *row) {
     return runs_lost_by_shard(row) ? FAILURE_MISSING : FAILURE_NONE;
 }
 
-static bool needs_lost_rounds(const Group *group, bool has_first_round) {
-    for (const Row *row = group->rows; row < group->rows + group->row_count; row++)
-        if (!has_first_round || !row->timeline || (row->states[CMP] && !row_has_usual_rounds(row)))
-            return true;
-    return false;
-}
-
-void group_note_lost_rounds(Group *group, size_t count, bool has_first_round) {
-    group->lost_rounds = count && needs_lost_rounds(group, has_first_round) ? count : 0;
+void group_note_lost_rounds(Group *group, size_t count) {
+    group->lost_rounds = count;
     for (size_t i = 0; group->lost_rounds && i < group->row_count; i++)
         if (!group->rows[i].judgement.failure)
             group->rows[i].judgement.failure = FAILURE_MISSING;

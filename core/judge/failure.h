@@ -9,8 +9,7 @@
 Failure row_find_failure(const Row *row);
 
 // For a group whose file is missing from some of CMP's rounds, as it is when a program crashes.
-// That is no failure if row_has_usual_rounds holds for all its rows.
-void group_note_lost_rounds(Group *group, size_t count, bool has_first_round);
+void group_note_lost_rounds(Group *group, size_t count);
 
 // Whether the row failed with an error that one of REF's runs reported too.
 bool row_failed_in_ref_too(const Row *row);

@@ -219,10 +219,11 @@ static Outliers outliers_of(const RowRuns *all, double sign) {
     return outliers;
 }
 
-// The second round of a history's latest run is there to tell a spike from a slowdown, so a row is
-// only as much worse as the better of the two says. Their number still narrows its interval.
+// With a rerun, a history's latest run is only as much worse as the better of its two rounds says.
+// Their number still narrows its interval. But that round may just have been on a faster machine.
 static void keep_better_round(RowRuns *all, const Row *row) {
-    if (!row->timeline || all->count != all->ref_count + 2)
+    if (!row->timeline || !row->group->has_reruns || all->count != all->ref_count + 2 ||
+        timeline_machine_change(row->timeline, row->timeline->run_count - 1))
         return;
     RunFigures *rounds = all->figures + all->ref_count;
     double sign = row_measured_sign(row), excess = (rounds[0].level + rounds[1].level) / 2;

@@ -404,6 +404,7 @@ void pair_with_baseline(const Matches *matches, const Pairing *pairing, Arena *a
                             .sources = {pairing->baseline, source},
                             .variant = pairing->pools_earlier ? CMP : source,
                             .pools_earlier = pairing->pools_earlier,
+                            .has_reruns = pairing->has_reruns,
                             .conventions = pairing->conventions};
             if (pairing_side(pairing, source) == CMP)
                 pair_benchmark(common, arena, groups);

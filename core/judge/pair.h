@@ -9,6 +9,7 @@ typedef VEC(Group *) Groups;
 typedef struct {
     size_t baseline;      // the source that is REF
     bool pools_earlier;   // as in Group
+    bool has_reruns;      // likewise
     const char *run_file; // likewise; it is copied
     Conventions conventions;
 } Pairing;

@@ -45,6 +45,10 @@ static bool is_expected_in_round(const Row *row, Side side, size_t run) {
 
 static bool is_expected_in(const Row *row, Side side, size_t run) {
     const Result *const *runs = row->group->matches->runs;
+    if (row->group->has_reruns && runs[run]->is_later_round)
+        return false;
+    if (row->group->matches->has_whole_runs)
+        return true;
     if (!row->states[side])
         return runs[run]->shard == row->group->results[side]->shard;
     if (runs[run]->round && !runs[run]->is_partial)
@@ -56,29 +60,10 @@ static bool is_expected_in(const Row *row, Side side, size_t run) {
     return run_was_asked_for(runs[run], read.result, read.benchmark, read.state);
 }
 
-static size_t count_present(const Row *row, Side side) {
-    RunRange span = row_span(row, side);
-    size_t count = 0;
-    for (size_t run = span.first; run < span.end; run++)
-        count += series_state(row->series, run) != NULL;
-    return count;
-}
-
-bool row_has_usual_rounds(const Row *row) {
-    if (!row->usual_rounds || count_present(row, CMP) < row->usual_rounds)
-        return false;
-    const Result *const *runs = row->group->matches->runs;
-    size_t own = row_span(row, CMP).first;
-    while (!series_state(row->series, own))
-        own++;
-    return runs[own]->round && runs[own]->round == runs[group_first_run(row->group, CMP)]->round;
-}
-
 size_t row_count_expected(const Row *row, Side side) {
-    size_t first = group_first_run(row->group, side), end = group_end_run(row->group, side);
-    if (side == CMP && row_has_usual_rounds(row))
-        return count_present(row, CMP);
-    if (row->group->matches->has_whole_runs)
+    const Group *group = row->group;
+    size_t first = group_first_run(group, side), end = group_end_run(group, side);
+    if (group->matches->has_whole_runs && !group->has_reruns)
         return end - first;
     size_t count = 0;
     for (size_t run = first; run < end; run++)

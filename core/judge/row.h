@@ -129,7 +129,6 @@ typedef struct Row {
     const Estimate *run_stats;
     uint64_t id; // as in the Series
     uint32_t occurrence;
-    uint32_t usual_rounds; // in a history, the fewest that a run of its baseline has; else 0
     Evidence evidence;
     RunList runs[SIDE_COUNT];
     const Series *series;
@@ -156,9 +155,12 @@ struct Group {
     const Matches *matches;
     const MatchedBenchmark *matched;
     const DeviceMatch *match;
-    size_t sources[SIDE_COUNT];        // of the matches
-    size_t variant;                    // that is CMP
-    bool pools_earlier;                // REF also has the runs of all the sources before its own
+    size_t sources[SIDE_COUNT]; // of the matches
+    size_t variant;             // that is CMP
+    bool pools_earlier;         // REF also has the runs of all the sources before its own
+    // The sources are the runs of a history that usually have one round. A later round is then a
+    // rerun, which is there to tell a spike from a slowdown, and may leave out any row.
+    bool has_reruns;
     const Result *results[SIDE_COUNT]; // its shard's first run; NULL if the side lacks the file
     const Benchmark *benchmarks[SIDE_COUNT]; // that of the first run that has it; or NULL
     const Device *devices[SIDE_COUNT];       // NULL on a side that has no part in the group
@@ -306,11 +308,8 @@ size_t group_round_count(const Group *group, Side side);
 
 bool row_is_kernel(const Row *row);
 // How many of the side's runs have the row's state or were meant to measure it. Another shard was
-// not, nor was a round that selected other states.
+// not, nor was a rerun, or a round that selected other states.
 size_t row_count_expected(const Row *row, Side side);
-// Whether a history's latest run has the row in its first round, and in as many as usual. Further
-// rounds are there to settle a doubt, and may leave it out.
-bool row_has_usual_rounds(const Row *row);
 // A state as its program wrote it, before any alias. That is how the program knows it.
 typedef struct {
     const Result *result;

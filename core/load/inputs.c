@@ -400,14 +400,6 @@ size_t file_set_lost_rounds(const Inputs *inputs, const FileSet *set, size_t sou
     return tree->round_count > explained ? tree->round_count - explained : 0;
 }
 
-bool file_set_has_first_round(const FileSet *set, size_t source) {
-    RunFiles files = file_set_files(set, source);
-    if (!files.count || !files.items->round_length)
-        return false;
-    const char *number = memrchr(files.items->path, '-', files.items->round_length);
-    return strtol(number + 1, NULL, 10) <= 1;
-}
-
 bool file_set_has_result(const FileSet *set) {
     for (const RunFile *file = set->files.items; file < vec_end(&set->files); file++)
         if (file->result)

@@ -126,8 +126,6 @@ const Result *file_set_result(const FileSet *set, size_t source);
 // How many of the source's rounds lack a file that others of them have, and that they were
 // meant to write.
 size_t file_set_lost_rounds(const Inputs *inputs, const FileSet *set, size_t source);
-// Whether the source has the file in its folder round-1.
-bool file_set_has_first_round(const FileSet *set, size_t source);
 bool file_set_has_result(const FileSet *set);
 // A file that was given by its own path must be a result. One in a tree need not be, unless another
 // file of its set is, as after a run that crashed.

@@ -78,6 +78,7 @@ void round_record_apply(Result *result, size_t folder_length) {
     for (Result *run = result; run; run = run->next_run) {
         RecordKind kind = read_record(folder, file, &run->selected);
         run->round = hash_text(0, folder) | 1;
+        run->is_later_round = strtol(strrchr(folder, '-') + 1, NULL, 10) > 1;
         run->is_sequential = kind != RECORD_ABSENT;
         run->is_partial = kind == RECORD_PARTIAL;
     }

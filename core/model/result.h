@@ -111,6 +111,7 @@ typedef struct Result {
     bool is_sequential, is_partial;
     Map selected;
     uint64_t round;          // equal for the results of one round's folder; 0 outside any
+    bool is_later_round;     // that folder is round-2, or a later one
     struct Result *next_run; // the result that was appended to this one in its file; or NULL
     // Results that hold the same part of a suite have the same shard, and are repeated runs of it.
     uint64_t shard;

@@ -244,30 +244,32 @@ static void finish_reading(Comparison *comparison, Task *task) {
     inputs_start_deferred(comparison->inputs);
 }
 
-// How many of a variant's sources, or of their rounds, lack a file that others of them have.
-static size_t count_lost_rounds(const Comparison *comparison, size_t variant, size_t set) {
+// How many of a variant's sources, or of their rounds, lack a file that others of them have. A
+// rerun may lack any.
+static size_t count_lost_rounds(const Comparison *comparison, size_t variant, size_t set,
+                                bool has_reruns) {
     const FileSet *files = files_of(comparison, variant, set);
     RunRange range = comparison->variants.items[variant].sources;
     RunRange span = run_range_overlap(range, file_set_span(files));
     size_t lost = 0, lacking = run_range_length(range);
     for (size_t source = span.first; source < span.end; source++) {
         lacking -= file_set_files(files, source).count > 0;
-        lost += file_set_lost_rounds(comparison->inputs, files, source);
+        const Result *first = file_set_result(files, source);
+        if (!has_reruns || !first || first->is_later_round)
+            lost += file_set_lost_rounds(comparison->inputs, files, source);
     }
     if (!comparison->inputs->history.data_js) // a suite may run less often
         lost += lacking;
     return file_set_last_result(files, range) ? lost : 0;
 }
 
-static void note_lost_rounds(Comparison *comparison, size_t set) {
+static void note_lost_rounds(Comparison *comparison, size_t set, bool has_reruns) {
     size_t lost[MOST_VARIANTS] = {0};
     for (size_t variant = 0; variant < comparison->variants.count; variant++)
-        lost[variant] = count_lost_rounds(comparison, variant, set);
+        lost[variant] = count_lost_rounds(comparison, variant, set, has_reruns);
     const Groups *groups = &comparison->slots[set].rows->groups;
-    bool has_first_round = file_set_has_first_round(&comparison->inputs->files.items[set],
-                                                    comparison_side(comparison, CMP)->source);
     for (size_t i = 0; i < groups->count; i++)
-        group_note_lost_rounds(groups->items[i], lost[groups->items[i]->variant], has_first_round);
+        group_note_lost_rounds(groups->items[i], lost[groups->items[i]->variant]);
 }
 
 static void finish_judging(Comparison *comparison, JudgeTask *task) {
@@ -276,7 +278,7 @@ static void finish_judging(Comparison *comparison, JudgeTask *task) {
     FileSlot *slot = &comparison->slots[task->set];
     file_rows_unref(slot->rows);
     *slot = (FileSlot){file_rows_ref(task->rows), NULL};
-    note_lost_rounds(comparison, task->set);
+    note_lost_rounds(comparison, task->set, task->runs.has_reruns);
     comparison->judging_count--;
     comparison->needs_fit = true;
     // Either of these judges again, since a threshold may have moved meanwhile.

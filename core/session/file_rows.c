@@ -317,7 +317,8 @@ static void match_and_pair(FileRows *rows, const FileRuns *runs) {
     MatchRules *rules = &rows->made_for.matching;
     rules->whole_kernels = criteria_want_whole_kernels(&rows->made_for);
     Pairing pairing = {runs->history.count ? runs->history.count - 2 : rules->baseline,
-                       runs->history.count, runs->run_file, rows->made_for.conventions};
+                       runs->history.count, runs->has_reruns, runs->run_file,
+                       rows->made_for.conventions};
     MatchSource *sources = mem_zeroed(run_range_length(runs->span), sizeof *sources);
     for (size_t source = runs->span.first; source < runs->span.end; source++) {
         const Results *own = &runs->sources[source - runs->span.first];

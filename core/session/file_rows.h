@@ -17,6 +17,7 @@ typedef struct {
     size_t source_count;
     HistoryRuns history; // all zeros unless the rows are to have timelines
     int jobs;            // that may make those
+    bool has_reruns;     // as in Group
 } FileRuns;
 
 // Reference-counted. It holds a reference to each of its results.

@@ -173,6 +173,31 @@ static const char *name_entry(const Inputs *inputs, const FileSet *suite, Arena 
     return arena_take(arena, buf_take(&text));
 }
 
+// Even if some of the run's folders lack the file.
+static size_t count_rounds(const Inputs *inputs, const FileSet *set, size_t run) {
+    Results results = file_set_runs(set, run);
+    size_t appended = 0, folders = inputs->sources.items[run].tree.round_count;
+    for (size_t i = 0; i < results.count; i++)
+        appended += results.items[i]->shard == results.items[0]->shard;
+    vec_release(&results);
+    return appended && folders > appended ? folders : appended;
+}
+
+// Whether the job measures one round, unless it is in doubt. Most nights of a noisy suite may have
+// two, so a few recent runs with one are enough. But one among many is a job that was cut short.
+static bool has_reruns(const Inputs *inputs, const FileSet *set) {
+    enum { RECENT = 16, MANY = 8 };
+    RunRange past = run_range_overlap(file_set_span(set), (RunRange){0, inputs->sources.count - 1});
+    size_t seen = 0, with_one = 0, with_more_than_two = 0;
+    for (size_t run = past.end; seen < RECENT && run-- > past.first;) {
+        size_t rounds = count_rounds(inputs, set, run);
+        seen += rounds > 0;
+        with_one += rounds == 1;
+        with_more_than_two += rounds > 2;
+    }
+    return !seen || (with_one > with_more_than_two && (with_one > 1 || seen < MANY));
+}
+
 static void gather(const Comparison *comparison, size_t set, FileRuns *runs, Arena *arena) {
     const Inputs *inputs = comparison->inputs;
     const FileSet *files = &inputs->files.items[set];
@@ -182,6 +207,7 @@ static void gather(const Comparison *comparison, size_t set, FileRuns *runs, Are
         comparison_gather_variants(comparison, set, runs, arena);
     bool lags = runs->history.count &&
                 runs->history.count - runs->history.is_padded < inputs->sources.count;
+    runs->has_reruns = has_reruns(inputs, files);
     runs->file = name_set(inputs, files, arena);
     runs->run_file =
         lags ? name_entry(inputs, files, arena)

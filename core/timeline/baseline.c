@@ -201,13 +201,6 @@ static bool is_typical(const Row *row, size_t run, Typical typical) {
                                     !series_has_spike_at(&timeline->series, run));
 }
 
-static size_t count_rounds(const Row *row, size_t run) {
-    size_t count = 0;
-    for (size_t i = row_first_round(row, run); i < row_first_round(row, run + 1); i++)
-        count += series_state(row->series, i) != NULL;
-    return count;
-}
-
 static void choose_runs(Row *row, Timeline *timeline, double family, GpuCheck *checks,
                         Arena *arena) {
     Typical typical = {0};
@@ -217,11 +210,9 @@ static void choose_runs(Row *row, Timeline *timeline, double family, GpuCheck *c
     RunRange runs = run_range_overlap(span, timeline->series.span);
     typical.values = inlier_range(timeline, runs);
     typical.keeps_spikes = is_in_second_mode(timeline, runs.end, typical.values);
-    size_t fewest_rounds = SIZE_MAX;
-    for (size_t run = runs.first; run < runs.end; run++)
-        if (is_typical(row, run, typical) && count_rounds(row, run) < fewest_rounds)
-            fewest_rounds = count_rounds(row, run);
-    bool has_typical = fewest_rounds < SIZE_MAX;
+    bool has_typical = false;
+    for (size_t run = runs.first; run < runs.end && !has_typical; run++)
+        has_typical = is_typical(row, run, typical);
     bool *is_baseline = arena_alloc(arena, run_range_length(timeline->rounds));
     timeline->stored_is_baseline = is_baseline;
     for (size_t i = timeline->rounds.first; i < timeline->rounds.end; i++) {
@@ -230,7 +221,6 @@ static void choose_runs(Row *row, Timeline *timeline, double family, GpuCheck *c
                          (!has_typical || (is_typical(row, run, typical) &&
                                            !isnan(timeline_figures(timeline, i).level)));
     }
-    row->usual_rounds = has_typical ? (uint32_t)fewest_rounds : 1;
     timeline->baseline_start = (uint32_t)span.first;
     timeline->baseline_end = (uint32_t)span.end;
 }

@@ -131,15 +131,11 @@ static void drop_worse_round(const Draft *draft, size_t run, double sign) {
     draft->timeline->spikes[0] = fmaxf(draft->timeline->spikes[0], (float)fabs(excess));
 }
 
-// Where other runs have one round, a second was there to settle a doubt. An earlier run then stands
-// as it was judged, by the better of the two.
-static void settle_second_rounds(const Draft *draft, double sign) {
+// An earlier run with a rerun stands as it was judged, by the better of the two.
+static void settle_reruns(const Draft *draft, double sign) {
     RunRange past = run_range_overlap(draft->timeline->series.span,
                                       (RunRange){0, draft->timeline->run_count - 1});
-    bool has_single_rounds = false;
-    for (size_t run = past.first; run < past.end; run++)
-        has_single_rounds |= count_levels(draft, run) == 1;
-    for (size_t run = past.first; run < past.end && has_single_rounds; run++)
+    for (size_t run = past.first; run < past.end && draft->row->group->has_reruns; run++)
         if (count_levels(draft, run) == 2)
             drop_worse_round(draft, run, sign);
 }
@@ -197,7 +193,7 @@ void drafts_measure(const Drafts *all, size_t index) {
     NoiseKind kind = row_measure_rounds(&whole, !all->runs->is_partial, draft->figures, &scratch);
     Unit unit = row_metric(&whole)->unit;
     mark_zeros(draft, &whole);
-    settle_second_rounds(draft, row_measured_sign(&whole));
+    settle_reruns(draft, row_measured_sign(&whole));
     set_values(draft, &whole);
     draft->timeline->sign = (float)row_shown_sign(&whole);
     bool is_exact = unit == UNIT_COUNT || unit == UNIT_BYTES || row_metric(&whole)->is_peak;

@@ -116,18 +116,82 @@ def test_a_second_round_decides_and_may_hold_only_the_rows_in_doubt(first, secon
     gate(*HISTORY, "new", *GATE, status=status)
 
 
-@pytest.mark.parametrize("lacks", ["row", "file"])
-@pytest.mark.parametrize("usual, short", [(1, 1), (2, 2), (3, 3)])
-def test_a_first_or_a_usual_round_must_be_whole(usual, short, lacks):
-    for night, rounds in [*((f"h/{n}", usual) for n in range(4)), ("new", max(usual, 2))]:
-        for number in range(1, rounds + 1):
-            write_night(f"{night}/round-{number}/bench.json", 1)
-            write_night(f"{night}/round-{number}/other.json", 1, "st")
-    gate(*HISTORY, "new", *GATE, status=0)
-    write_night(f"new/round-{short}/bench.json", 1, "b")
+def test_a_rerun_on_another_machine_clears_no_row():
+    write_nights([1] * 4)
+    write_night("new/round-1/bench.json", 3)
+    write_night("new/round-2/bench.json", 1)
+    for path in [*Path("h").glob("*/*"), *Path("new").glob("*/*")]:
+        cpus = 64 if path.parent.name == "round-2" else 8
+        path.write_text(json.dumps({**json.loads(path.read_text()), "context": {"num_cpus": cpus}}))
+    assert conclusion(*HISTORY, "new")["verdict"] != "pass"
+
+
+def write_rounds(night, count):
+    for number in range(1, count + 1):
+        write_night(f"{night}/round-{number}/bench.json", 1)
+        write_night(f"{night}/round-{number}/other.json", 1, "st")
+
+
+def cut_short(night, number, lacks):
+    write_night(f"{night}/round-{number}/bench.json", 1, "b")
     if lacks == "file":
-        os.remove(f"new/round-{short}/bench.json")
-    assert "crashed or left no result" in gate(*HISTORY, "new", *GATE, status=1)
+        os.remove(f"{night}/round-{number}/bench.json")
+
+
+@pytest.mark.parametrize("lacks", ["row", "file"])
+@pytest.mark.parametrize(
+    "past, rounds, short, status",
+    [
+        ([1] * 4, 2, 1, 1),
+        ([1, 2, 2, 2], 2, 2, 0),
+        ([1, 2, 2, 2, 2] * 4, 2, 2, 0),
+        ([1] * 4, 3, 3, 0),
+        ([2] * 4, 2, 2, 1),
+        ([2] * 6 + [1, 2], 2, 2, 1),
+        ([1] * 4 + [2] * 16, 2, 2, 1),
+        ([3, 1, 3], 3, 3, 1),
+    ],
+)
+def test_only_a_rerun_may_leave_rows_out(past, rounds, short, status, lacks):
+    for night, count in enumerate(past):
+        write_rounds(f"h/{night}", count)
+    write_rounds("new", rounds)
+    gate(*HISTORY, "new", *GATE, status=0)
+    cut_short("new", short, lacks)
+    said = gate(*HISTORY, "new", *GATE, status=status)
+    assert ("crashed or left no result" in said) == bool(status)
+
+
+@pytest.mark.parametrize("lacks", ["row", "file"])
+@pytest.mark.parametrize("rounds", [2, 3])
+def test_a_crash_in_later_rounds_fails_every_night(rounds, lacks):
+    def write_one(path, night):
+        write_rounds(Path(path).parent, rounds)
+        for number in range(2, rounds + 1) if night >= 3 else []:
+            cut_short(Path(path).parent, number, lacks)
+
+    assert replay(write_one, 10, 2) == ".rrrrrrr"
+
+
+@pytest.mark.parametrize("first, second", [(1, 10), (10, 1)])
+def test_both_rounds_count_where_every_night_has_two(first, second):
+    for night in range(9):
+        write_rounds(f"h/{night}", 2)
+    write_rounds("new", 2)
+    write_night("new/round-1/bench.json", first)
+    write_night("new/round-2/bench.json", second)
+    assert conclusion(*HISTORY, "new")["verdict"] != "pass"
+
+
+@pytest.mark.parametrize("lacks", ["row", "file"])
+@pytest.mark.parametrize("night", [2, 6])
+def test_a_partial_rerun_is_no_crash_between_two_periods(night, lacks):
+    for each in range(1, 9):
+        write_rounds(f"h/{each}", 1 + (each == night))
+    cut_short(f"h/{night}", 2, lacks)
+    gate(*HISTORY, "--runs", "1-4,5-8", *GATE, status=0)
+    cut_short("h/7", 1, lacks)
+    gate(*HISTORY, "--runs", "1-4,5-8", *GATE, status=1)
 
 
 @pytest.mark.parametrize(
