@@ -101,8 +101,15 @@ static double value_at(const Search *search, size_t point) {
     return series_value(search->series, search->runs[point]);
 }
 
+static bool is_between(const Search *search, size_t index, size_t count) {
+    double value = value_at(search, index);
+    return index && index + 1 < count &&
+           (value > value_at(search, index - 1)) != (value > value_at(search, index + 1));
+}
+
 // Hampel's identifier, with a window of five that must agree with one of three. At an end of the
-// series the window is the two nearest runs.
+// series the window is the two nearest runs. A run between two quick steps is one too, since it
+// would inflate the noise of either level; but not a run on a slope.
 static bool is_outlier(const Search *search, size_t index, size_t count) {
     double limit = OUTLIER_LIMIT * sqrt(search->variance), value = value_at(search, index);
     size_t reach = 0, above = 0, below = 0;
@@ -114,10 +121,11 @@ static bool is_outlier(const Search *search, size_t index, size_t count) {
         above += offset > limit;
         below += offset < -limit;
     }
-    bool is_between =
-        index && index + 1 < count &&
-        (value > value_at(search, index - 1)) != (value > value_at(search, index + 1));
-    return count > 2 && !is_between && 2 * (above > below ? above : below) > reach;
+    if (is_between(search, index, count))
+        return reach == 4 &&
+               fabs(value_at(search, index - 2) - value_at(search, index - 1)) <= limit &&
+               fabs(value_at(search, index + 2) - value_at(search, index + 1)) <= limit;
+    return count > 2 && 2 * (above > below ? above : below) > reach;
 }
 
 static void take_points(Search *search) {
@@ -129,7 +137,8 @@ static void take_points(Search *search) {
             search->runs[present++] = (uint32_t)run;
     for (size_t i = 0; i < present; i++)
         if (is_outlier(search, i, present))
-            vec_push(&search->outliers, (Outlier){.run = search->runs[i]});
+            vec_push(&search->outliers,
+                     (Outlier){search->runs[i], .is_between = is_between(search, i, present)});
     if (search->outliers.count == present)
         search->outliers.count = 0;
     search->origin = present ? value_at(search, 0) : 0;
@@ -173,7 +182,8 @@ static double residual_squares(const Search *search, size_t start, size_t end) {
     return greater(search->squares[end] - search->squares[start] - explained, 0);
 }
 
-// The same, but about their line if they plainly follow one, since a slope is no noise.
+// The same, but about their line if they plainly follow one, since a slope is no noise. Nor are
+// steps that came too quickly to be levels, so the sum is winsorised as an outlier is.
 static double noise_squares(const Search *search, size_t start, size_t end) {
     static const double MOST_LEFT = 0.15;
     double count = (double)(end - start), all = residual_squares(search, start, end);
@@ -182,7 +192,8 @@ static double noise_squares(const Search *search, size_t start, size_t end) {
     double explained = count > 2 ? square(moment) * 12 / (count * (square(count) - 1)) : 0;
     bool is_slope =
         all - explained < MOST_LEFT * all && explained > square(OUTLIER_LIMIT) * search->variance;
-    return is_slope ? all - explained + search->variance : all;
+    return lesser(is_slope ? all - explained + search->variance : all,
+                  (count - 1) * square(OUTLIER_LIMIT) * search->variance);
 }
 
 // The squared CUSUM statistic: how much a split at `position` lowers the sum of squares.
@@ -264,7 +275,8 @@ static int by_run(const void *run, const void *outlier) {
 }
 
 // An outlier is winsorised. But one that goes towards the other level counts up to that level: it
-// shows that the series gets there by chance, as one with two modes does.
+// shows that the series gets there by chance, as one with two modes does. That is not so of one at
+// the step itself, or of the last run, which may begin a level.
 static double outlier_squares(const Search *search, size_t start, size_t position, size_t end,
                               double step, double *count) {
     size_t first = start ? search->runs[start] : 0, middle = search->runs[position];
@@ -274,7 +286,9 @@ static double outlier_squares(const Search *search, size_t start, size_t positio
          i < search->outliers.count && search->outliers.items[i].run < last; i++) {
         uint32_t run = search->outliers.items[i].run;
         double offset = series_value(search->series, run) - before - (run < middle ? 0 : step);
-        bool is_towards = (offset * step > 0) == (run < middle);
+        bool is_inside = run < search->runs[position - 1] ||
+                         (run > middle && run < search->runs[search->count - 1]);
+        bool is_towards = is_inside && (offset * step > 0) == (run < middle);
         squares += lesser(square(offset), greater(square(OUTLIER_LIMIT) * search->variance,
                                                   is_towards ? square(step) : 0));
         ++*count;
@@ -535,8 +549,10 @@ static void publish(Search *search, Arena *arena) {
         Outlier *outlier = &search->outliers.items[i];
         const SeriesLevel *level = &levels[series_level_at(series, outlier->run)];
         double freedom = (double)(search->count - series->level_count) + series->prior_freedom;
-        outlier->is_significant = fabs(series_value(series, outlier->run) - level->mean) >
-                                  level->deviation * student_critical(search->own_alpha, freedom);
+        outlier->is_significant =
+            !outlier->is_between &&
+            fabs(series_value(series, outlier->run) - level->mean) >
+                level->deviation * student_critical(search->own_alpha, freedom);
     }
     series->outlier_count = search->outliers.count;
     series->outliers =

@@ -22,6 +22,7 @@ typedef struct {
 // A run that is far from both of its neighbours. It counts towards no level's mean.
 typedef struct {
     uint32_t run;
+    bool is_between;     // those two, as after the first of two quick steps; it is then no spike
     bool is_significant; // too far for noise, among this many runs and series
 } Outlier;
 

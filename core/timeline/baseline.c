@@ -50,6 +50,10 @@ static RunRange level_before_latest(const Timeline *timeline) {
     if (second == SIZE_MAX || is_gain_on_first ||
         (timeline_machine_change(timeline, last) && !timeline_machine_change(timeline, latest)))
         return (RunRange){last, latest};
+    // Nor does the first of two quick steps for the worse establish a level.
+    if (level && second == start && !timeline_machine_change(timeline, second) &&
+        (series_value(series, second) - series->levels[level - 1].mean) * timeline->sign > 0)
+        return (RunRange){series->levels[level - 1].start, second};
     return (RunRange){series->levels[level - starts_level].start, last};
 }
 
@@ -196,9 +200,12 @@ static bool is_typical(const Row *row, size_t run, Typical typical) {
     float value = row_value_in_run(row, run);
     if (typical.is_zero || !isfinite(value))
         return typical.is_zero && isinf(value);
+    const Outlier *outlier = series_outlier_at(&timeline->series, run);
+    if (outlier && outlier->is_between)
+        return false;
     value *= timeline->sign;
     return typical.keeps_spikes || (value >= typical.values.low && value <= typical.values.high &&
-                                    !series_has_spike_at(&timeline->series, run));
+                                    !(outlier && outlier->is_significant));
 }
 
 static void choose_runs(Row *row, Timeline *timeline, double family, GpuCheck *checks,

@@ -74,11 +74,16 @@ def replay(write_one, count, known=0):
         ([0.96, 1, 1], [1] * 5, r"\.{5}"),
         ([1] * 6, [2, 2, 1, 1, 1], r"[r?]r\.{3}"),
         ([0.9**n for n in range(10)], [0.9**9 * 1.25] * 10, "r[ro]o{8}"),
+        ([1, 1, 1, 0.7] + [0.49] * 6, [0.59] * 6, "rro{4}"),
+        ([1, 0.5] + [0.25] * 8, [0.3] * 6, "rro{4}"),
+        ([1, 1, 1, 0.5] + [0.65] * 6, [0.78] * 6, "[r?]ro{4}"),
+        ([1, 1] + [0.85] * 5, [1.02] * 4, r"[r?]roo"),
     ],
     ids=(
         "step spike young second-run young-spike first-spike old-spike step-among-spikes creep "
         "creep-from-the-start slow-creep after-gains gains after-gains-ended partly-mended "
-        "after-long-spikes lucky-first-run reverted after-steep-gains"
+        "after-long-spikes lucky-first-run reverted after-steep-gains "
+        "after-two-quick-gains after-gains-at-once after-an-overshoot gain-reverted"
     ).split(),
 )
 def test_night_by_night(known, then, marks):
@@ -234,6 +239,18 @@ def test_a_slowdown_that_is_accepted_on_its_first_night_stays_so():
     write_nights([1] * 10 + [1.3])
     run(*HISTORY, "--accept", "meant", *GATE)
     assert replay(lambda path, n: n < 11 or write_night(path, 1.3), 16, 11) == "....."
+
+
+@pytest.mark.parametrize("steps", [[1.6, 1.84], [2, 4, 4]])
+def test_two_quick_steps_are_accepted_as_one_and_hide_no_later_one(steps):
+    factors = [1] * 7 + steps
+    write_nights(factors)
+    run(*HISTORY, "--accept", "meant")
+    assert Path(".nvtui.toml").read_text().count("[[accept]]") == 1
+    known = len(factors)
+    factors += [steps[-1]] * 5 + [steps[-1] * 1.15] * 5
+    found = replay(lambda path, n: write_night(path, factors[n]), len(factors), known)
+    assert found == ".....rrooo"
 
 
 def test_an_accepted_change_point_excuses_no_later_one_from_the_same_level():
