@@ -276,7 +276,7 @@ static int by_run(const void *run, const void *outlier) {
 
 // An outlier is winsorised. But one that goes towards the other level counts up to that level: it
 // shows that the series gets there by chance, as one with two modes does. That is not so of one at
-// the step itself, or of the last run, which may begin a level.
+// the step itself.
 static double outlier_squares(const Search *search, size_t start, size_t position, size_t end,
                               double step, double *count) {
     size_t first = start ? search->runs[start] : 0, middle = search->runs[position];
@@ -286,9 +286,8 @@ static double outlier_squares(const Search *search, size_t start, size_t positio
          i < search->outliers.count && search->outliers.items[i].run < last; i++) {
         uint32_t run = search->outliers.items[i].run;
         double offset = series_value(search->series, run) - before - (run < middle ? 0 : step);
-        bool is_inside = run < search->runs[position - 1] ||
-                         (run > middle && run < search->runs[search->count - 1]);
-        bool is_towards = is_inside && (offset * step > 0) == (run < middle);
+        bool is_at_step = run > search->runs[position - 1] && run < middle;
+        bool is_towards = !is_at_step && (offset * step > 0) == (run < middle);
         squares += lesser(square(offset), greater(square(OUTLIER_LIMIT) * search->variance,
                                                   is_towards ? square(step) : 0));
         ++*count;

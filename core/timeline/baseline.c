@@ -165,7 +165,7 @@ static Range inlier_range(const Timeline *timeline, RunRange runs) {
     return range;
 }
 
-// Whether the latest run has jumped to a level that the row has held for two runs, and come back
+// Whether the latest run has jumped to a level that the row has gone to for two runs, and come back
 // from. If the run before it is there too, one such visit is no mode: it may have been a
 // regression that was reverted, and has landed again.
 static bool is_in_second_mode(const Timeline *timeline, size_t end, Range typical) {
@@ -176,10 +176,11 @@ static bool is_in_second_mode(const Timeline *timeline, size_t end, Range typica
         return false;
     double sum = 0, count = 0;
     size_t visits = 0, last = previous_value(timeline, timeline->run_count - 1);
-    bool has_held = false;
+    bool has_held = false, has_been_lower = false;
     for (size_t run = timeline->series.span.first; run < end; run++) {
         double value = series_value(&timeline->series, run) * timeline->sign;
-        if (value > limit) {
+        has_been_lower |= value <= limit;
+        if (value > limit && has_been_lower) {
             sum += value;
             count++;
         } else if (value <= limit && count > 0) {
