@@ -447,7 +447,8 @@ static bool read_launches(LaunchReader *reader, const Cancellation *cancellation
 // Returns the closing pair; NULL if the line has none.
 static const char *end_of_range(const char *at) {
     for (; *(at += strcspn(at, "\"\r\n")) == '"'; at++)
-        if (text_starts_with(at, "\"\" \"") || text_starts_with(at, "\"\"  \"\""))
+        if (text_starts_with(at, "\"\" \"") || text_starts_with(at, "\"\"  \"\"") ||
+            text_starts_with(at, "\"\"\",\""))
             return at;
     return NULL;
 }

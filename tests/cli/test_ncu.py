@@ -114,6 +114,13 @@ def test_launches_are_samples_of_their_kernel_shape_range_and_device():
     assert found[0]["cmp"]["center"] == 300e-9 and found[0]["metric"] == "gpu"
 
 
+def test_a_cell_of_ranges_may_have_lost_its_trailing_space():
+    text = details(Launch("one", ranges=["step"]), Launch("other", ranges=["next"]))
+    text = text.replace('none"" ",""', 'none"""," ""1:<default domain>:load' + ":none" * 6 + '"" "')
+    found = rows(save("x.csv", text), "x.csv", "--sort", "input")
+    assert [row["axes"]["NVTX"] for row in found] == ["load/step", "load/next"]
+
+
 @pytest.mark.parametrize("page", [raw, details])
 @pytest.mark.parametrize("name", ['halo, "x": 1/2', '{"a": "b", "c": ""}', '"', 'a "b" c', "a::b"])
 @pytest.mark.parametrize("fields", [":none" * 6, ":Int64:7:RGB:0xff00ff00:ASCII:NAME"])
