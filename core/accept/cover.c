@@ -32,12 +32,16 @@ static void add_matching_rows(EntryMatch *match, const Group *group) {
     bool *passes = memset(mem_to_fill(group->row_count, sizeof *passes), true, group->row_count);
     for (size_t i = 0; i < entry->axes.count; i++)
         group_apply_filter(group, &entry->axes.items[i], passes);
+    Arena scratch = {0};
     for (size_t i = 0; i < group->row_count; i++) {
-        match->has_states |= passes[i];
+        match->has_states |=
+            passes[i] &&
+            (!entry->metric || row_find_metric(&group->rows[i], entry->metric, &scratch));
         for (const Row *row = &group->rows[i]; row && passes[i]; row = row->next_metric)
             if (matches_metric(entry, row))
                 vec_push(&match->rows, (Row *)row);
     }
+    arena_release(&scratch);
     free(passes);
 }
 

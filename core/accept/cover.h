@@ -11,7 +11,7 @@ typedef enum { ENTRY_IN_FORCE, ENTRY_EXPIRED, ENTRY_UNMATCHED, ENTRY_SPENT } Ent
 typedef struct {
     const Acceptance *entry;
     VEC(Row *) rows; // that it matches, by its metric
-    bool has_states; // it matches some, if only by a metric that was not measured
+    bool has_states; // it matches some, with its metric, even if that is not judged
     EntryState state;
 } EntryMatch;
 

@@ -232,7 +232,8 @@ const char *rerun_lead(const Selection *selection) {
     if (selection->comparison->inputs->history.data_js)
         return "To decide, wait for the suite's next entry, or run its job again.";
     if (criteria_have_timelines(&view->criteria))
-        return "To decide, wait for the next run, or add to this one a round-2 of:";
+        return "To decide, wait for the next run, or measure again and move the result to round-2, "
+               "under its name in round-1:";
     return view->job_rounds ? "To measure them again, repeat the command with:"
                             : "To measure them again, a few times on each side:";
 }

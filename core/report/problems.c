@@ -21,10 +21,10 @@ static void add_labelled_list(Block *root, const ProblemList *problems) {
 }
 
 static void add_reruns(Block *root, const Report *report, const Strings *commands) {
-    if (!commands->count)
-        return;
     block_text(block_add(root, BLOCK_PARAGRAPH, pace_at(COMMAND_PACE, 0)), TEXT_OWN,
                rerun_lead(report->selection));
+    if (!commands->count)
+        return;
     Block *block = block_add(root, BLOCK_COMMANDS, TIER_NEVER);
     for (size_t i = 0; i < commands->count; i++)
         block_text(block_add(block, BLOCK_ITEM, pace_at(COMMAND_PACE, i)), TEXT_CODE,
@@ -40,7 +40,8 @@ void add_gate(Block *root, const Report *report) {
     block_text(headline, TEXT_OWN, gate->causes.count ? ":" : ".");
     for (size_t i = 0; i < gate->causes.count; i++)
         add_labelled_list(root, &gate->causes.items[i]);
-    add_reruns(root, report, &gate->reruns);
+    if (gate->answer == ANSWER_INCONCLUSIVE)
+        add_reruns(root, report, &gate->reruns);
 }
 
 static bool gate_lists(const Report *report, ProblemKind kind) {
@@ -89,7 +90,7 @@ void add_problems(Block *root, const Report *report) {
         add_labelled_list(root, &list);
         strings_release(&list.lines);
     }
-    if (!gate_lists(report, PROBLEM_INCONCLUSIVE))
+    if (conclusion->answer == ANSWER_INCONCLUSIVE && !gate_lists(report, PROBLEM_INCONCLUSIVE))
         add_reruns(root, report, &conclusion->reruns);
 }
 

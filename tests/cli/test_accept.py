@@ -107,6 +107,8 @@ def test_a_filter_does_not_move_the_level_of_an_entry():
     [
         ({"until": "2020-01-01"}, "has expired"),
         ({"benchmark": "nothing"}, "matches no row"),
+        ({"metric": "gpuu"}, "matches no row"),
+        ({"metric": "gpu"}, None),
         ({"from_": 0.5e-3}, "is spent"),
         ({"from_": 1e-3}, None),
         ({}, None),

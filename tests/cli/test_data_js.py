@@ -221,8 +221,9 @@ def test_one_accept_covers_a_noisy_creep():
 
 def test_only_the_next_entry_decides_a_doubt():
     write(only=series([100] * 4 + [150]))
-    message = run("--history", "site", *GATE, status=3).stderr
-    assert "wait for the suite's next entry" in message and "nvtui against" not in message
+    done = run("--history", "site", *GATE, status=3)
+    for text in done.stderr, done.stdout, run("--history", "site").stdout:
+        assert text.count("wait for the suite's next entry") == 1 and "nvtui against" not in text
     assert gate(status=3)["gate"]["rerun"] == []
 
 
