@@ -53,11 +53,11 @@ const ActionTool *action_tool_find(const char *name) {
         {"benchmarkluau", .direction = LESS_IS_BETTER},
         {"cargo", .direction = LESS_IS_BETTER},
         {"catch2", .direction = LESS_IS_BETTER},
-        {"customBiggerIsBetter", .direction = MORE_IS_BETTER},
-        {"customSmallerIsBetter", .direction = LESS_IS_BETTER},
-        {"go", LESS_IS_BETTER, "Procs", "times\n"}, // "4 procs" follows
-        {"googlecpp", .direction = LESS_IS_BETTER},
-        {"jmh", LESS_IS_BETTER, "Threads", "threads:"},
+        {"customBiggerIsBetter", MORE_IS_BETTER, .repeats = true},
+        {"customSmallerIsBetter", LESS_IS_BETTER, .repeats = true},
+        {"go", LESS_IS_BETTER, "Procs", "times\n", true}, // "4 procs" follows
+        {"googlecpp", LESS_IS_BETTER, .repeats = true},
+        {"jmh", LESS_IS_BETTER, "Threads", .lead = "threads:"},
         {"julia", .direction = LESS_IS_BETTER},
         {"pytest", .direction = MORE_IS_BETTER},
     };
@@ -75,11 +75,23 @@ typedef struct {
     bool is_rate;  // it is known to be work in a time, as "MB/s", "ops/ms" and "GFLOPS" are
 } UnitParts;
 
-// "FLOPS" is a rate, but "MFLOP" and "FLOPs" are amounts.
-static bool is_named_as_rate(const char *unit, bool is_per_time) {
-    MetricInfo info = metric_of_column("", unit, UNIT_NONE);
-    bool is_amount = strchr(unit, '/') || (strcasestr(unit, "flop") && !strstr(unit, "FLOPS"));
-    return info.direction == MORE_IS_BETTER && !info.is_unsure && (is_per_time || !is_amount);
+// Whether a unit such as "ops/s" or "ops per second" has a divisor that is not a time.
+static bool has_other_divisor(char *unit) {
+    char *slash = strchr(unit, '/'), *per = strstr(unit, " per ");
+    return (slash || per) &&
+           scale_of(times, strcasecmp, text_trim(slash ? slash + 1 : per + strlen(" per "))) == 0;
+}
+
+// "FLOPS" is a rate, but "MFLOP" and "FLOPs" are amounts. What follows "at" or a bracket only says
+// under what conditions, as in "ms at 60 fps".
+static bool is_named_as_rate(const char *text) {
+    const char *at = strstr(text, " at ");
+    Label unit = label_printf("%.*s", at ? (int)(at - text) : (int)strcspn(text, "@("), text);
+    MetricInfo info = metric_of_column("", unit.text, UNIT_NONE);
+    bool is_amount = strcasestr(unit.text, "flop") && !strstr(unit.text, "FLOPS") &&
+                     !strchr(unit.text, '/') && !strstr(unit.text, " per ");
+    return info.direction == MORE_IS_BETTER && !info.is_unsure && !is_amount &&
+           !has_other_divisor(unit.text);
 }
 
 static UnitParts parse_unit(const char *unit) {
@@ -96,8 +108,7 @@ static UnitParts parse_unit(const char *unit) {
         return parts;
     }
     parts.is_count = metric_of_column("", above, UNIT_NONE).is_tally;
-    // Further words can turn the meaning, as in "failed requests/s" and "ms at 60 fps".
-    parts.is_rate = !strchr(above, ' ') && is_named_as_rate(parts.text.text, parts.per_time != 0);
+    parts.is_rate = is_named_as_rate(parts.text.text);
     return parts;
 }
 

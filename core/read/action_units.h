@@ -11,6 +11,7 @@ typedef struct {
     Direction direction;
     const char *setting; // the axis that tells benchmarks of one name apart; or NULL
     const char *lead;    // what its number follows in "extra"
+    bool repeats;        // it may list each repetition of a benchmark
 } ActionTool;
 
 // NULL for an unknown tool, which the other functions take too.

@@ -18,13 +18,13 @@ typedef struct {
 typedef struct {
     const ActionTool *tool; // or NULL
     size_t suite;
-    Map *varied_axes; // as in FileReader
+    Map *facts; // as in FileReader
     Catalog catalog;
     Repetition current;
     Map conversions;  // by unit
     Map by_name;      // the benchmarks, if they are Google Benchmark's
     Map magnitudes;   // the first value of each row, by its name and its number
-    Map first_values; // by the keys of `varied_axes`
+    Map first_values; // by an axis's key in `facts`
 } EntryReader;
 
 static const char *text_of(const cJSON *bench, const char *key) {
@@ -53,7 +53,7 @@ static double sibling_value(const EntryReader *reader, const cJSON *bench, size_
 
 // Whether the start of the benchmark's name has the aggregates that several repetitions always get.
 // Before version 1.6 they had no "cv", and only their values tell them from real benchmarks: a
-// median is always within a standard deviation of the mean.
+// median is always within a standard deviation of the mean, and in some entry that is small.
 static bool has_aggregates(const EntryReader *reader, const cJSON *bench, size_t length) {
     static const double ROUNDING = 1e-3;
     double mean = sibling_value(reader, bench, length, "mean");
@@ -61,8 +61,15 @@ static bool has_aggregates(const EntryReader *reader, const cJSON *bench, size_t
     double stdev = sibling_value(reader, bench, length, "stddev");
     if (iterations_of(bench) == 1 || isnan(mean + median + stdev))
         return false;
-    return !isnan(sibling_value(reader, bench, length, "cv")) ||
-           (stdev < mean / 2 && fabs(mean - median) <= stdev + ROUNDING * mean);
+    if (!isnan(sibling_value(reader, bench, length, "cv")))
+        return true;
+    char *key =
+        string_printf("%zu\taggregates\t%.*s", reader->suite, (int)length, text_of(bench, "name"));
+    if (stdev < mean / 2 && fabs(mean - median) <= stdev + ROUNDING * mean)
+        map_first(reader->facts, key, reader->facts);
+    bool found = map_get(reader->facts, key);
+    free(key);
+    return found;
 }
 
 // What follows the last underscore in the name of one of Google Benchmark's; else NULL.
@@ -118,7 +125,8 @@ static size_t row_by_magnitude(EntryReader *reader, const Repetition *repetition
         double *first = map_object(&reader->magnitudes, key, sizeof *first);
         free(key);
         *first = *first == 0 ? value : *first;
-        if (are_alike(value, *first, row == follows ? 10 : 2))
+        if (are_alike(value, *first,
+                      row == follows && reader->tool && reader->tool->repeats ? 10 : 2))
             return row;
     }
 }
@@ -152,8 +160,8 @@ static bool axis_varies(EntryReader *reader, const Item *item, const char *axis,
     const char *first =
         map_first(&reader->first_values, key, arena_string(&reader->catalog.arena, value));
     if (!text_equal(first, value))
-        map_first(reader->varied_axes, key, reader->varied_axes);
-    bool varies = map_get(reader->varied_axes, key);
+        map_first(reader->facts, key, reader->facts);
+    bool varies = map_get(reader->facts, key);
     free(key);
     return varies;
 }
@@ -208,8 +216,9 @@ typedef struct {
     Json json;
     const char *path;
     DataJs *data;
-    Map *varied_axes; // the set of a suite, an axis and a benchmark for which an entry has several
-                      // values
+    // What one entry has shown of a suite's benchmark, and holds for all: that an axis has several
+    // values, or that it has aggregates. A set.
+    Map *facts;
     // The entry in hand, which the next one may join. Its result is NULL if there is none.
     Builder builder;
     Direction direction;
@@ -218,8 +227,7 @@ typedef struct {
 
 static void read_benchmarks(FileReader *file, const cJSON *benches, const char *tool) {
     Json *json = &file->json;
-    EntryReader reader = {action_tool_find(tool), file->data->suites.count,
-                          .varied_axes = file->varied_axes};
+    EntryReader reader = {action_tool_find(tool), file->data->suites.count, .facts = file->facts};
     for (const cJSON *bench = benches->child; bench && !json->failed; bench = bench->next) {
         map_first(&file->names, text_of(bench, "name"), file);
         if (!json_string(bench, "name"))
@@ -322,13 +330,13 @@ static const char *find_object(const char *text) {
     return before == text || (before && before[-1] == '=') ? object : NULL;
 }
 
-static ReadOutcome read_file(const char *path, const char *text, size_t length, Map *varied_axes,
+static ReadOutcome read_file(const char *path, const char *text, size_t length, Map *facts,
                              DataJs *data, Error *error) {
     *data = (DataJs){0};
     const char *object = find_object(text);
     if (!object)
         return READ_NOT_A_RESULT;
-    FileReader file = {.path = path, .data = data, .varied_axes = varied_axes};
+    FileReader file = {.path = path, .data = data, .facts = facts};
     Json *json = &file.json;
     json_init(json, text, length, error);
     json->at = object;
@@ -352,16 +360,16 @@ static ReadOutcome read_file(const char *path, const char *text, size_t length, 
     return is_foreign ? READ_NOT_A_RESULT : READ_FAILED;
 }
 
-// A benchmark that needs an axis in one entry has it in all, which takes a second pass.
+// What a later entry shows holds for the earlier ones too, which takes a second pass.
 ReadOutcome data_js_read(const char *path, const char *text, size_t length, DataJs *data,
                          Error *error) {
-    Map varied_axes = {0};
-    ReadOutcome outcome = read_file(path, text, length, &varied_axes, data, error);
-    if (outcome == READ_DONE && varied_axes.count) {
+    Map facts = {0};
+    ReadOutcome outcome = read_file(path, text, length, &facts, data, error);
+    if (outcome == READ_DONE && facts.count) {
         data_js_release(data);
-        outcome = read_file(path, text, length, &varied_axes, data, error);
+        outcome = read_file(path, text, length, &facts, data, error);
     }
-    map_release(&varied_axes);
+    map_release(&facts);
     return outcome;
 }
 

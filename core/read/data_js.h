@@ -20,7 +20,7 @@ typedef struct {
 } DataJs;
 
 // The text must have a NUL after it. The path is only recorded. Release `data` even on failure.
-// Only READ_FAILED comes with an error.
+// The error is set if the outcome is READ_FAILED.
 ReadOutcome data_js_read(const char *path, const char *text, size_t length, DataJs *data,
                          Error *error);
 void data_js_release(DataJs *data);

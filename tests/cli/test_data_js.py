@@ -73,6 +73,9 @@ def test_units_are_converted():
         ("go", ["timeouts/s", "evictions/s", "syscalls/s", "GC/s", "flops/op"], ["req/s", "fps"]),
         ("customSmallerIsBetter", ["MFLOP", "GFLOPs", "FLOPs/op", "flops/byte"], ["GFLOP/s"]),
         ("customSmallerIsBetter", ["failed requests/s", "ms @ 60 fps"], ["requests/s"]),
+        ("customSmallerIsBetter", ["latency at 1k qps", "J per GFLOPS"], ["ops per second"]),
+        ("customSmallerIsBetter", ["ms (at 100 qps)"], ["output tokens/s", "TFLOPS (fp16)"]),
+        ("go", ["failed-req/s", "timed out req/s"], ["records/s", "txn/s", "MPix/s", "M items/s"]),
         ("jmh", ["ms/op"], ["ops/ms"]),
         ("customSmallerIsBetter", ["count", "%", "", "hits", "widgets/s"], ["MB/s", "GFLOPS"]),
         ("customBiggerIsBetter", [], ["ms", "bytes", "errors", "errors/s", "points"]),
@@ -146,6 +149,13 @@ def test_distinct_benchmarks_of_one_name_are_not_samples(others):
     write(only=suite("go", [[bench(value), *others] for value in [10] * 8 + [50] * 2]))
     [row] = [row for row in gate(status=1)["rows"] if row["status"] == "SLOW"]
     assert (row["ref"]["center"], row["cmp"]["center"]) == pytest.approx((10e-9, 50e-9))
+
+
+def test_a_tool_that_lists_no_repetitions_has_no_wild_ones():
+    entries = [[bench(value), bench(500), bench(600)] for value in [100] * 8 + [150] * 2]
+    write(only=suite("cargo", entries))
+    [row] = [row for row in gate(status=1)["rows"] if row["status"] == "SLOW"]
+    assert row["cmp"]["center"] == pytest.approx(150e-9)
 
 
 def test_the_measures_of_one_line_of_go_stay_together():
@@ -263,6 +273,17 @@ def test_aggregates_with_no_cv_are_known_by_their_values(median, stddev, rows):
     entry = [google(f"k_{name}", value, 10) for name, value in figures.items()]
     write(only=suite("googlecpp", [entry] * 3))
     assert len(gate()["rows"]) == rows
+
+
+@pytest.mark.parametrize("noisy", [0, 4, 5])
+def test_a_noisy_entry_has_aggregates_as_the_others_do(noisy):
+    def entry(**figures):
+        return [google(f"k_{name}", value, 5) for name, value in figures.items()]
+
+    entries = [entry(mean=100, median=100, stddev=1)] * 6
+    entries[noisy] = entry(mean=132, median=100, stddev=72)
+    write(only=suite("googlecpp", entries))
+    assert list(statuses(gate())) == ["k"]
 
 
 @pytest.mark.parametrize("days", [range(6), range(1), range(0, 7, 2)])
