@@ -173,23 +173,23 @@ static const char *name_entry(const Inputs *inputs, const FileSet *suite, Arena 
     return arena_take(arena, buf_take(&text));
 }
 
-// Even if some of the run's folders lack the file.
+// By its folders, or by the results that were appended to the file; 0 for an unreadable run.
 static size_t count_rounds(const Inputs *inputs, const FileSet *set, size_t run) {
     Results results = file_set_runs(set, run);
     size_t appended = 0, folders = inputs->sources.items[run].tree.round_count;
     for (size_t i = 0; i < results.count; i++)
         appended += results.items[i]->shard == results.items[0]->shard;
     vec_release(&results);
-    return appended && folders > appended ? folders : appended;
+    size_t rounds = folders > appended ? folders : appended;
+    return rounds ? rounds : inputs->sources.items[run].is_whole;
 }
 
 // Whether the job measures one round, unless it is in doubt. Most nights of a noisy suite may have
 // two, so a few recent runs with one are enough. But one among many is a job that was cut short.
 static bool has_reruns(const Inputs *inputs, const FileSet *set) {
     enum { RECENT = 16, MANY = 8 };
-    RunRange past = run_range_overlap(file_set_span(set), (RunRange){0, inputs->sources.count - 1});
-    size_t seen = 0, with_one = 0, with_more_than_two = 0;
-    for (size_t run = past.end; seen < RECENT && run-- > past.first;) {
+    size_t latest = inputs->sources.count - 1, seen = 0, with_one = 0, with_more_than_two = 0;
+    for (size_t run = latest > RECENT ? latest - RECENT : 0; run < latest; run++) {
         size_t rounds = count_rounds(inputs, set, run);
         seen += rounds > 0;
         with_one += rounds == 1;

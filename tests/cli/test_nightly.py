@@ -128,7 +128,7 @@ def test_a_rerun_on_another_machine_clears_no_row():
     for path in [*Path("h").glob("*/*"), *Path("new").glob("*/*")]:
         cpus = 64 if path.parent.name == "round-2" else 8
         path.write_text(json.dumps({**json.loads(path.read_text()), "context": {"num_cpus": cpus}}))
-    assert conclusion(*HISTORY, "new")["verdict"] != "pass"
+    assert conclusion(*HISTORY, "new")["verdict"] in ("regression", "inconclusive")
 
 
 def write_rounds(night, count):
@@ -178,6 +178,16 @@ def test_a_crash_in_later_rounds_fails_every_night(rounds, lacks):
     assert replay(write_one, 10, 2) == ".rrrrrrr"
 
 
+@pytest.mark.parametrize("past, rounds, status", [([1] * 9 + [2], 2, 0), ([3] * 10, 3, 1)])
+def test_a_new_file_has_the_rounds_of_its_job(past, rounds, status):
+    for night, count in enumerate(past):
+        write_rounds(f"h/{night}", count)
+    write_rounds("new", rounds)
+    for night in ["new"] if status else ["h/9", "new"]:
+        write_night(f"{night}/round-1/added.json", 1, "pq")
+    gate(*HISTORY, "new", *GATE, status=status)
+
+
 @pytest.mark.parametrize("first, second", [(1, 10), (10, 1)])
 def test_both_rounds_count_where_every_night_has_two(first, second):
     for night in range(9):
@@ -185,7 +195,7 @@ def test_both_rounds_count_where_every_night_has_two(first, second):
     write_rounds("new", 2)
     write_night("new/round-1/bench.json", first)
     write_night("new/round-2/bench.json", second)
-    assert conclusion(*HISTORY, "new")["verdict"] != "pass"
+    assert conclusion(*HISTORY, "new")["verdict"] in ("regression", "inconclusive")
 
 
 @pytest.mark.parametrize("lacks", ["row", "file"])
