@@ -96,9 +96,9 @@ static double distance(double a, double b) {
     return a == b ? 0 : fabs(log(a / b));
 }
 
-// Half of the way to the level that the accepted change brings, and a factor of two at most.
-// Without `to`, that change is taken to be the one in hand, but well under the ceiling, which is
-// for the worst row.
+// How far REF's level may be from `from`: half of the accepted change, and a factor of two at most.
+// An entry without `to` does not give that change, so the measured one stands in for it. That is
+// limited to two thirds of the ceiling, since the ceiling is for the worst row and not their mean.
 static double reach_of(const Acceptance *entry, Levels levels) {
     double change = isnan(entry->to)
                         ? lesser(distance(levels.after, levels.before), log1p(entry->up_to) * 2 / 3)
@@ -189,10 +189,9 @@ static void accept_rows(const EntryMatch *match, const Inputs *history) {
     }
 }
 
-// A run names a change point better than levels do, which shift as the history grows. It may lie
-// further into the plateau, if its change point has merged with the one before. But another
-// machine's history has the same names, so that plateau must be about `to`. Otherwise both levels
-// must fit, and a smaller step from the same level is another one.
+// Levels shift as a history grows, so an entry whose run is in the rise or its plateau needs only a
+// loose match with `to`, which keeps it from another machine's history with the same names. For any
+// other entry both levels must fit, and a much smaller step from the same level is another one.
 static bool is_for_rise(const EntryMatch *match, const Rise *rise, const Inputs *history) {
     const Acceptance *entry = match->entry;
     size_t end = rise->end > rise->last_run + SLACK ? rise->end - SLACK : rise->last_run + 1;
@@ -265,17 +264,19 @@ static EntryState apply_entry(Covering *cover, const EntryMatch *match, const In
 // The latest run is in no level yet, but a change that mends a slowdown must be able to pass. A
 // faster machine mends nothing.
 static bool is_lasting(const Row *row, const Rise *rise) {
+    static const double DEVIATIONS = 6;
     const Judgement *latest = &row->judgement;
     double least = log1p(latest->tolerance);
     MachineChanges machines = row->timeline->machine_changes;
     bool has_new_machine =
         machines.count && vec_last(&machines)->run >= row->timeline->baseline_end;
-    if (latest->status == STATUS_FAST && !has_new_machine) {
-        double level = timeline_level_at(row->timeline, row->timeline->run_count);
-        double left = rise->left + (log(latest->centers[CMP]) - level) * row_shown_sign(row);
-        if (isnan(left) || left < least) // the first, if it is back at zero
-            return false;
-    }
+    double level = timeline_level_at(row->timeline, row->timeline->run_count);
+    double move = (log(latest->centers[CMP]) - level) * row_shown_sign(row);
+    bool is_better =
+        latest->status == STATUS_FAST || -move > DEVIATIONS * row->timeline->series.deviation;
+    // The sum is NAN if the row is back at zero.
+    if (is_better && !has_new_machine && !(rise->left + move >= least))
+        return false;
     return rise->least_left > 0 && rise->least_left >= least;
 }
 

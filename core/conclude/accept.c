@@ -26,6 +26,10 @@ static double ceiling_of_latest(const Row *row) {
     const Change *change = row->log_change;
     double weight = row->group->noise.contrasts[row - row->group->rows].weight;
     double variance = weight > 0 ? (change->own + change->shared) * (1 + 2 / weight) : 0;
+    // A baseline before several steps has their scatter, which a rerun will not.
+    if (row->timeline)
+        variance = lesser(variance, 2 * (square(row->timeline->series.deviation) +
+                                         row->timeline->series.mode_variance));
     return row_worst_change(row) +
            greater(DEVIATIONS * sqrt(variance), log1p(row->judgement.tolerance));
 }
@@ -64,10 +68,11 @@ static Slower find_slower_rows(const Conclusion *conclusion) {
     return slower;
 }
 
-// Whether the latest run's slowdown is this lasting one, from the same level.
+// Whether the latest run's slowdown is this lasting one: from the same level, with no later step.
 static bool is_latest_too(const Row *row, const Rise *rise) {
     double before = exp(timeline_level_at(row->timeline, rise->run - 1));
     return row_needs_acceptance(row) && rise->run >= row->timeline->baseline_end &&
+           rise->end == row->timeline->series.count &&
            !(fabs(log(row->judgement.centers[REF] / before)) > rise->step / 4);
 }
 
@@ -241,6 +246,16 @@ static char *name_device(const Group *group) {
     return has_others && id != NO_DEVICE ? string_printf("%d", id) : NULL;
 }
 
+// The run in which a history's row got slower, so that the entry excuses no later one; else NULL.
+// NEW has yet to get its name.
+static char *name_run(const Inputs *inputs, const Item *item) {
+    const Timeline *timeline = item->row->timeline;
+    if (!item->rise && (!timeline || item->is_removal || inputs->history.latest))
+        return NULL;
+    return mem_string(
+        inputs->sources.items[item->rise ? item->rise->run : timeline->run_count - 1].name);
+}
+
 // A removal has no level that would keep an open range from covering later states.
 static void write_entry(Writer *writer, Finding *region, const Item *items, size_t count) {
     Acceptance *entry = acceptance_new();
@@ -249,8 +264,7 @@ static void write_entry(Writer *writer, Finding *region, const Item *items, size
         ((Restriction *)region->restrictions)[i].span = SPAN_LISTED;
     writer->has_failed |= !add_axes(entry, region, writer->error);
     entry->device = name_device(region->group);
-    if (items->rise)
-        entry->run = mem_string(writer->inputs->sources.items[items->rise->run].name);
+    entry->run = name_run(writer->inputs, items);
     entry->reason = text_printf_clean("%s", writer->reason);
     if (entry->benchmark) {
         if (!items->is_removal)

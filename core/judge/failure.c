@@ -117,7 +117,7 @@ Failure row_find_failure(const Row *row) {
 
 void group_note_lost_rounds(Group *group, size_t count) {
     group->lost_rounds = count;
-    for (size_t i = 0; group->lost_rounds && i < group->row_count; i++)
+    for (size_t i = 0; count && i < group->row_count; i++)
         if (!group->rows[i].judgement.failure)
             group->rows[i].judgement.failure = FAILURE_MISSING;
 }

@@ -111,7 +111,7 @@ typedef struct Row {
     bool is_gpu_time;   // what is measured is, so the tolerance in seconds applies
     bool is_too_fast;   // for NVBench's --skip-time, on both sides
     bool may_be_spike;  // in a history: it was measured once, and a spike could be as large
-    bool has_precedent; // there: it has been as much worse, for as long, and come back
+    bool has_precedent; // in a history: it was once as much worse for as long, and came back
     const char *damage; // what is wrong with a sidecar that some run has; or NULL
     const struct Row *next_metric;   // the same state by another metric; see MetricRole
     const struct Timeline *timeline; // NULL unless the row is of a history

@@ -5,7 +5,7 @@ float timeline_find_spikes(Timeline *timeline, const Row *row, float largest) {
         run_range_overlap(timeline->series.span, (RunRange){0, timeline->run_count - 1});
     float recent[4] = {NAN, NAN, NAN, NAN}; // newest first; more is worse
     for (size_t run = past.first; run < past.end; run++) {
-        float value = row_value_in_run(row, run) * timeline->sign;
+        float value = row_value_in_run(row, run) * timeline->series.sign;
         if (isnan(value))
             continue;
         memmove(recent + 1, recent, sizeof recent - sizeof *recent);

@@ -46,7 +46,6 @@ typedef struct Timeline {
     const SeriesLevel *plateaus; // the levels, with those at zero, and cut where they miss a step
     const Rise *rises;
     size_t plateau_count, rise_count;
-    float sign; // 1 if a rise in the values is worse, and else -1
     // The largest moves for the worse that came back after one run and after two, as logarithms.
     float spikes[2];
     float spike_of_file;                   // the first of those, over all its rows

@@ -101,19 +101,19 @@ static double value_at(const Search *search, size_t point) {
     return series_value(search->series, search->runs[point]);
 }
 
-static bool is_between(const Search *search, size_t index, size_t count) {
+static bool is_between(const Search *search, size_t index) {
     double value = value_at(search, index);
-    return index && index + 1 < count &&
+    return index && index + 1 < search->count &&
            (value > value_at(search, index - 1)) != (value > value_at(search, index + 1));
 }
 
 // Hampel's identifier, with a window of five that must agree with one of three. At an end of the
 // series the window is the two nearest runs. A run between two quick steps is one too, since it
 // would inflate the noise of either level; but not a run on a slope.
-static bool is_outlier(const Search *search, size_t index, size_t count) {
+static bool is_outlier(const Search *search, size_t index) {
     double limit = OUTLIER_LIMIT * sqrt(search->variance), value = value_at(search, index);
     size_t reach = 0, above = 0, below = 0;
-    for (size_t i = index < 2 ? 0 : index - 2; i < count && i <= index + 2; i++) {
+    for (size_t i = index < 2 ? 0 : index - 2; i < search->count && i <= index + 2; i++) {
         double offset = value - value_at(search, i);
         if ((i + 1 == index || i == index + 1) && fabs(offset) <= limit)
             return false;
@@ -121,39 +121,52 @@ static bool is_outlier(const Search *search, size_t index, size_t count) {
         above += offset > limit;
         below += offset < -limit;
     }
-    if (is_between(search, index, count))
+    if (is_between(search, index))
         return reach == 4 &&
                fabs(value_at(search, index - 2) - value_at(search, index - 1)) <= limit &&
                fabs(value_at(search, index + 2) - value_at(search, index + 1)) <= limit;
-    return count > 2 && 2 * (above > below ? above : below) > reach;
+    return search->count > 2 && 2 * (above > below ? above : below) > reach;
 }
 
-static void take_points(Search *search) {
-    const TimeSeries *series = search->series;
-    size_t present = 0;
-    RunRange runs = series_runs(series);
-    for (size_t run = runs.first; run < runs.end; run++)
-        if (!isnan(series_value(series, run)))
-            search->runs[present++] = (uint32_t)run;
-    for (size_t i = 0; i < present; i++)
-        if (is_outlier(search, i, present))
+// Takes them out of the points, unless none would be left.
+static void set_outliers_aside(Search *search) {
+    size_t first = search->outliers.count, kept = 0;
+    for (size_t i = 0; i < search->count; i++)
+        if (is_outlier(search, i))
             vec_push(&search->outliers,
-                     (Outlier){search->runs[i], .is_between = is_between(search, i, present)});
-    if (search->outliers.count == present)
-        search->outliers.count = 0;
-    search->origin = present ? value_at(search, 0) : 0;
-    for (size_t i = 0, skipped = 0; i < present; i++) {
-        uint32_t run = search->runs[i];
-        if (skipped < search->outliers.count && search->outliers.items[skipped].run == run) {
-            skipped++;
-            continue;
-        }
-        double value = series_value(series, run) - search->origin;
-        search->sums[search->count + 1] = search->sums[search->count] + value;
-        search->squares[search->count + 1] = search->squares[search->count] + square(value);
-        search->moments[search->count + 1] =
-            search->moments[search->count] + (double)search->count * value;
-        search->runs[search->count++] = run;
+                     (Outlier){search->runs[i], .is_between = is_between(search, i)});
+    if (search->outliers.count - first == search->count)
+        search->outliers.count = first;
+    for (size_t i = 0, next = first; i < search->count; i++) {
+        if (next < search->outliers.count && search->outliers.items[next].run == search->runs[i])
+            next++;
+        else
+            search->runs[kept++] = search->runs[i];
+    }
+    search->count = kept;
+}
+
+static int by_run(const void *a, const void *b) {
+    uint32_t left = ((const Outlier *)a)->run, right = ((const Outlier *)b)->run;
+    return (left > right) - (left < right);
+}
+
+// One outlier can mask a lesser one beside it, so there are two passes.
+static void take_points(Search *search) {
+    RunRange runs = series_runs(search->series);
+    for (size_t run = runs.first; run < runs.end; run++)
+        if (!isnan(series_value(search->series, run)))
+            search->runs[search->count++] = (uint32_t)run;
+    search->origin = search->count ? value_at(search, 0) : 0;
+    set_outliers_aside(search);
+    if (search->outliers.count)
+        set_outliers_aside(search);
+    vec_sort(&search->outliers, by_run);
+    for (size_t i = 0; i < search->count; i++) {
+        double value = value_at(search, i) - search->origin;
+        search->sums[i + 1] = search->sums[i] + value;
+        search->squares[i + 1] = search->squares[i] + square(value);
+        search->moments[i + 1] = search->moments[i] + (double)i * value;
     }
 }
 
@@ -269,17 +282,13 @@ static void refine(Search *search) {
     }
 }
 
-static int by_run(const void *run, const void *outlier) {
-    size_t left = *(const size_t *)run, right = ((const Outlier *)outlier)->run;
-    return (left > right) - (left < right);
-}
-
 // An outlier is winsorised. But one that goes towards the other level counts up to that level: it
 // shows that the series gets there by chance, as one with two modes does. That is not so of one at
-// the step itself.
+// the step itself, and a last run that is worse must not excuse itself.
 static double outlier_squares(const Search *search, size_t start, size_t position, size_t end,
                               double step, double *count) {
-    size_t first = start ? search->runs[start] : 0, middle = search->runs[position];
+    Outlier first = {.run = start ? search->runs[start] : 0};
+    size_t middle = search->runs[position];
     uint32_t last = end < search->count ? search->runs[end] : UINT32_MAX;
     double before = search->origin + mean_of(search, start, position), squares = 0;
     for (size_t i = vec_lower_bound(&search->outliers, &first, by_run);
@@ -287,7 +296,8 @@ static double outlier_squares(const Search *search, size_t start, size_t positio
         uint32_t run = search->outliers.items[i].run;
         double offset = series_value(search->series, run) - before - (run < middle ? 0 : step);
         bool is_at_step = run > search->runs[position - 1] && run < middle;
-        bool is_towards = !is_at_step && (offset * step > 0) == (run < middle);
+        bool is_judged = run + 1 == search->series->count && offset * search->series->sign > 0;
+        bool is_towards = !is_at_step && !is_judged && (offset * step > 0) == (run < middle);
         squares += lesser(square(offset), greater(square(OUTLIER_LIMIT) * search->variance,
                                                   is_towards ? square(step) : 0));
         ++*count;
@@ -594,7 +604,7 @@ size_t series_level_end(const TimeSeries *series, size_t level) {
 }
 
 const Outlier *series_outlier_at(const TimeSeries *series, size_t run) {
-    return series->outlier_count
-               ? bsearch(&run, series->outliers, series->outlier_count, sizeof(Outlier), by_run)
-               : NULL;
+    return series->outlier_count ? bsearch(&(Outlier){.run = (uint32_t)run}, series->outliers,
+                                           series->outlier_count, sizeof(Outlier), by_run)
+                                 : NULL;
 }

@@ -33,6 +33,7 @@ typedef struct {
     size_t count;
     double prior_variance, prior_freedom; // of one run, from the noise model
     double mode_variance; // between the modes that processes fall into; 0 if there are none
+    float sign;           // 1 if a rise in the values is worse, and else -1
     // The results. A series with any value has a level, and the first level starts at run 0.
     const SeriesLevel *levels;
     const Outlier *outliers;

@@ -46,14 +46,17 @@ static RunRange level_before_latest(const Timeline *timeline) {
         return (RunRange){start, latest};
     bool is_gain_on_first =
         second != SIZE_MAX && previous_value(timeline, second) == SIZE_MAX &&
-        (series_value(series, last) - series_value(series, second)) * timeline->sign < 0;
+        (series_value(series, last) - series_value(series, second)) * series->sign < 0;
     if (second == SIZE_MAX || is_gain_on_first ||
         (timeline_machine_change(timeline, last) && !timeline_machine_change(timeline, latest)))
         return (RunRange){last, latest};
-    // Nor does the first of two quick steps for the worse establish a level.
-    if (level && second == start && !timeline_machine_change(timeline, second) &&
-        (series_value(series, second) - series->levels[level - 1].mean) * timeline->sign > 0)
-        return (RunRange){series->levels[level - 1].start, second};
+    // Nor does the first of two quick steps establish a level, or a gain's lucky first run.
+    if (level && second == start && !timeline_machine_change(timeline, second)) {
+        if ((series_value(series, second) - series->levels[level - 1].mean) * series->sign > 0)
+            return (RunRange){series->levels[level - 1].start, second};
+        if (series_outlier_at(series, second))
+            return (RunRange){last, latest};
+    }
     return (RunRange){series->levels[level - starts_level].start, last};
 }
 
@@ -77,12 +80,12 @@ static RunRange span_beside_trend(Timeline *timeline, double family) {
     const TimeSeries *series = &timeline->series;
     Trend creep = trend_ongoing(series, timeline->run_count, CREEP_ALPHA / family);
     Trend before = trend_ongoing(series, timeline->run_count - 1, SLOPE_ALPHA / family);
-    timeline->creeps = creep.slope * timeline->sign > 0 && before.slope * timeline->sign > 0;
+    timeline->creeps = creep.slope * series->sign > 0 && before.slope * series->sign > 0;
     if (timeline->creeps) {
         timeline->trend = creep;
         return runs_before_creep(series, creep.start);
     }
-    RunRange span = before.slope * timeline->sign < 0
+    RunRange span = before.slope * series->sign < 0
                         ? (RunRange){before.start, timeline->run_count - 1}
                         : level_before_latest(timeline);
     timeline->trend = trend_ended(series, span, SLOPE_ALPHA / family);
@@ -152,7 +155,7 @@ static Range inlier_range(const Timeline *timeline, RunRange runs) {
     double *values = series_copy_values(&timeline->series, runs, &count);
     Range range = {-INFINITY, INFINITY};
     for (size_t i = 0; i < count; i++)
-        values[i] *= timeline->sign;
+        values[i] *= timeline->series.sign;
     if (count >= FEWEST_RUNS) {
         double median = median_of(values, count);
         for (size_t i = 0; i < count; i++)
@@ -170,7 +173,8 @@ static Range inlier_range(const Timeline *timeline, RunRange runs) {
 // regression that was reverted, and has landed again.
 static bool is_in_second_mode(const Timeline *timeline, size_t end, Range typical) {
     static const double DEVIATIONS = 4;
-    double latest = series_value(&timeline->series, timeline->run_count - 1) * timeline->sign;
+    double latest =
+        series_value(&timeline->series, timeline->run_count - 1) * timeline->series.sign;
     double median = (typical.low + typical.high) / 2, limit = (median + latest) / 2;
     if (!(latest - median > DEVIATIONS * timeline->series.deviation || latest > typical.high))
         return false;
@@ -178,7 +182,7 @@ static bool is_in_second_mode(const Timeline *timeline, size_t end, Range typica
     size_t visits = 0, last = previous_value(timeline, timeline->run_count - 1);
     bool has_held = false, has_been_lower = false;
     for (size_t run = timeline->series.span.first; run < end; run++) {
-        double value = series_value(&timeline->series, run) * timeline->sign;
+        double value = series_value(&timeline->series, run) * timeline->series.sign;
         has_been_lower |= value <= limit;
         if (value > limit && has_been_lower) {
             sum += value;
@@ -190,7 +194,7 @@ static bool is_in_second_mode(const Timeline *timeline, size_t end, Range typica
         }
     }
     return has_held &&
-           (visits > 1 || !(series_value(&timeline->series, last) * timeline->sign > limit));
+           (visits > 1 || !(series_value(&timeline->series, last) * timeline->series.sign > limit));
 }
 
 // A spike is left out, or it would hide a later regression of its own size. Frequent ones, or one
@@ -204,7 +208,7 @@ static bool is_typical(const Row *row, size_t run, Typical typical) {
     const Outlier *outlier = series_outlier_at(&timeline->series, run);
     if (outlier && outlier->is_between)
         return false;
-    value *= timeline->sign;
+    value *= timeline->series.sign;
     return typical.keeps_spikes || (value >= typical.values.low && value <= typical.values.high &&
                                     !(outlier && outlier->is_significant));
 }

@@ -11,8 +11,8 @@ enum { CONFIRMING_RUNS = 2 };
 // What the matches do not tell of a history's runs.
 typedef struct {
     size_t count;
-    // One past the last run from which on CONFIRMING_RUNS runs before the latest are whole, as in
-    // Source; 0 if there are not so many.
+    // Of the last CONFIRMING_RUNS whole runs before the latest, one past the earliest; 0 if there
+    // are fewer. A state that was last measured before that earliest run is gone for good.
     size_t confirming_end;
     size_t file_count; // of the whole history, which share the chance of a false alarm
     bool has_new;

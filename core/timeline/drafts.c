@@ -195,7 +195,7 @@ void drafts_measure(const Drafts *all, size_t index) {
     mark_zeros(draft, &whole);
     settle_reruns(draft, row_measured_sign(&whole));
     set_values(draft, &whole);
-    draft->timeline->sign = (float)row_shown_sign(&whole);
+    draft->timeline->series.sign = (float)row_shown_sign(&whole);
     bool is_exact = unit == UNIT_COUNT || unit == UNIT_BYTES || row_metric(&whole)->is_peak;
     *draft->contrast = is_exact ? (Contrast){.kind = NOISE_EXACT} : contrast_for_fit(draft, kind);
     draft->damage = whole.damage ? mem_string(whole.damage) : NULL;

@@ -63,14 +63,14 @@ static double median_in(const TimeSeries *series, RunRange runs, size_t fewest) 
 // runs or more. None of them but a spike may come back to within a quarter of `least`.
 static bool jumps_for_good(const Timeline *timeline, size_t run, double value, double least) {
     const TimeSeries *series = &timeline->series;
-    if (!((series_value(series, run) - value) * timeline->sign > least))
+    if (!((series_value(series, run) - value) * series->sign > least))
         return false;
     RunRange after = runs_like(timeline, run);
     for (size_t next = after.first; next < after.end; next++)
-        if ((series_value(series, next) - value) * timeline->sign < least / 4 &&
+        if ((series_value(series, next) - value) * series->sign < least / 4 &&
             !series_has_spike_at(series, next))
             return false;
-    return (median_in(series, after, 2) - value) * timeline->sign > least;
+    return (median_in(series, after, 2) - value) * series->sign > least;
 }
 
 // The level of a run that forms one alone; else NAN. Such a run is a machine's last, and far from
@@ -93,9 +93,9 @@ static double lone_level(const Walk *walk, size_t run) {
     if (!jumps_for_good(timeline, next, value, clear))
         return NAN;
     double slope = trend_ongoing(series, run + 1, walk->slope_alpha).slope;
-    if (!(slope * timeline->sign < 0))
+    if (!(slope * series->sign < 0))
         return NAN;
-    return (before + slope - value) * timeline->sign > clear ? before : value;
+    return (before + slope - value) * series->sign > clear ? before : value;
 }
 
 // Segmentation misses a step that has a single run on one side, or a slope beside it. So a level is
@@ -111,12 +111,16 @@ static void start_stretch(Walk *walk, size_t first) {
         walk->level.mean = own;
         return;
     }
+    // A step that overshoots for one run has not established that run's level.
+    if (first > series->span.first && first == walk->level.start &&
+        series_has_spike_at(series, first) && !timeline_machine_change(timeline, first))
+        worst = walk->level.mean;
     for (size_t end = runs_like(timeline, first).end; walk->end < end; walk->end++) {
         if (jumps_for_good(timeline, walk->end, worst, far_distance(series)) ||
             !isnan(lone_level(walk, walk->end)))
             break;
         double value = series_value(series, walk->end);
-        if ((value - worst) * timeline->sign > 0 && !series_has_spike_at(series, walk->end))
+        if ((value - worst) * series->sign > 0 && !series_has_spike_at(series, walk->end))
             worst = value;
     }
     own = median_in(series, (RunRange){first, walk->end}, 1);
@@ -172,7 +176,7 @@ static void find_plateaus(Walk *walk) {
             level.start = (uint32_t)pending;
         pending = SIZE_MAX;
         follow_machine(walk, run, level.mean - last.level.mean);
-        double height = (level.mean - walk->offset) * timeline->sign;
+        double height = (level.mean - walk->offset) * timeline->series.sign;
         if (level.mean != last.level.mean || height != last.height)
             vec_push(&walk->plateaus, (Plateau){level, .height = height});
     }

@@ -75,15 +75,21 @@ def replay(write_one, count, known=0):
         ([1] * 6, [2, 2, 1, 1, 1], r"[r?]r\.{3}"),
         ([0.9**n for n in range(10)], [0.9**9 * 1.25] * 10, "r[ro]o{8}"),
         ([1, 1, 1, 0.7] + [0.49] * 6, [0.59] * 6, "rro{4}"),
-        ([1, 0.5] + [0.25] * 8, [0.3] * 6, "rro{4}"),
+        ([1, 0.5] + [0.25] * 8, [0.3] * 6, "rr[ro]{4}"),
         ([1, 1, 1, 0.5] + [0.65] * 6, [0.78] * 6, "[r?]ro{4}"),
         ([1, 1] + [0.85] * 5, [1.02] * 4, r"[r?]roo"),
+        ([1] * 6 + [0.5] * 2, [1] * 4, r"[r?]roo"),
+        ([1] * 20 + [1.5] * 2 + [1] * 3, [1.3] * 4, r"[r?]roo"),
+        ([1] * 8 + [1.5, 2], [1, 1] + [1.2] * 4, r"\.\.\?roo"),
+        ([1] * 8 + [1.2, 1.44, 1.7], [1] * 4, r"\.{4}"),
+        ([1] * 8 + [0.7], [0.8] * 6, r"\.{6}"),
     ],
     ids=(
         "step spike young second-run young-spike first-spike old-spike step-among-spikes creep "
         "creep-from-the-start slow-creep after-gains gains after-gains-ended partly-mended "
         "after-long-spikes lucky-first-run reverted after-steep-gains "
-        "after-two-quick-gains after-gains-at-once after-an-overshoot gain-reverted"
+        "after-two-quick-gains after-gains-at-once after-an-overshoot gain-reverted "
+        "short-gain-reverted after-a-revert after-two-unequal-spikes three-steps-mended lucky-gain"
     ).split(),
 )
 def test_night_by_night(known, then, marks):
@@ -261,6 +267,23 @@ def test_two_quick_steps_are_accepted_as_one_and_hide_no_later_one(steps):
     factors += [steps[-1]] * 5 + [steps[-1] * 1.15] * 5
     found = replay(lambda path, n: write_night(path, factors[n]), len(factors), known)
     assert found == ".....rrooo"
+
+
+@pytest.mark.parametrize("mended", [1, 1.4])
+def test_an_entry_of_the_first_night_excuses_no_later_slowdown(mended):
+    factors = [1] * 10 + [2] * 5 + [mended] * 10 + [2.1] * 3
+    write_nights(factors[:11])
+    run(*HISTORY, "--accept", "for now")
+    found = replay(lambda path, n: write_night(path, factors[n]), len(factors), 11)
+    assert found == "." * 14 + "rro"
+
+
+def test_accepting_a_staircase_excuses_no_further_step():
+    write_nights([1.4] * 10 + [1] * 2 + [1.2] * 3 + [1.55] * 2 + [1.87] * 2)
+    run(*HISTORY, "--accept", "old", *GATE, *OPEN)
+    for factor, status in (1, 0), (1.15, 1):
+        write_night("new/bench.json", 1.87 * factor)
+        gate(*HISTORY, "new", *GATE, *OPEN, status=status)
 
 
 def test_an_accepted_change_point_excuses_no_later_one_from_the_same_level():
