@@ -130,11 +130,13 @@ static bool names_run_in(const Acceptance *entry, const Inputs *history, size_t 
 // Later runs may move a change point by so many.
 enum { SLACK = 3 };
 
-// True for an entry that names no run.
-static bool is_near_runs(const Acceptance *entry, const Inputs *history, size_t first,
-                         size_t last) {
-    return !entry->run ||
-           names_run_in(entry, history, first < SLACK ? 0 : first - SLACK, last + SLACK + 1);
+// True for an entry that names no run. A spike before those runs was another slowdown.
+static bool is_near_runs(const Acceptance *entry, const Inputs *history, const Row *row,
+                         size_t first, size_t last) {
+    for (size_t run = first < SLACK ? 0 : first - SLACK; run < first; run++)
+        if (names_run_in(entry, history, run, run + 1))
+            return !series_has_spike_at(&row->timeline->series, run);
+    return !entry->run || names_run_in(entry, history, first, last + SLACK + 1);
 }
 
 // What it covers.
@@ -184,7 +186,7 @@ static void accept_rows(const EntryMatch *match, const Inputs *history) {
         const Timeline *timeline = row->timeline;
         if (!row->judgement.accepted && covers(match->entry, row) &&
             (!timeline ||
-             is_near_runs(match->entry, history, timeline->baseline_end, timeline->run_count)))
+             is_near_runs(match->entry, history, row, timeline->baseline_end, timeline->run_count)))
             row->judgement.accepted = match->entry;
     }
 }
@@ -192,11 +194,12 @@ static void accept_rows(const EntryMatch *match, const Inputs *history) {
 // Levels shift as a history grows, so an entry whose run is in the rise or its plateau needs only a
 // loose match with `to`, which keeps it from another machine's history with the same names. For any
 // other entry both levels must fit, and a much smaller step from the same level is another one.
-static bool is_for_rise(const EntryMatch *match, const Rise *rise, const Inputs *history) {
+static bool is_for_rise(const EntryMatch *match, const Slowdown *slowdown, const Inputs *history) {
+    const Rise *rise = slowdown->rise;
     const Acceptance *entry = match->entry;
     size_t end = rise->end > rise->last_run + SLACK ? rise->end - SLACK : rise->last_run + 1;
     bool is_named = names_run_in(entry, history, rise->run, end);
-    if (!is_named && !is_near_runs(entry, history, rise->run, rise->last_run))
+    if (!is_named && !is_near_runs(entry, history, slowdown->row, rise->run, rise->last_run))
         return false;
     Levels levels = entry_levels(match, rise);
     if (is_named)
@@ -219,7 +222,7 @@ static bool accept_slowdowns(Covering *cover, const EntryMatch *match, const Inp
             Label key = label_printf("%u %u %u", rise->run, rise->last_run, rise->end);
             bool *applies = map_object(&by_runs, key.text, sizeof *applies);
             if (by_runs.count > known)
-                *applies = is_for_rise(match, rise, history);
+                *applies = is_for_rise(match, each, history);
             is_used |= *applies;
             if (*applies && !each->accepted && is_under_ceiling(match->entry, rise->size))
                 each->accepted = match->entry;

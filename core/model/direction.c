@@ -36,10 +36,9 @@ static const struct {
                     "throughput tops tps "},
     [SENSE_GAIN] = {3, " accuracy efficiency hit ipc occupancy psnr recall speedup util "
                        "utilisation utilization "},
-    [SENSE_WASTE] = {4,
-                     " conflict drop dropped error failed failure fault idle loss lost miss misses "
-                     "mispredict misprediction overhead rejected retried retries retry slowdown "
-                     "spill stall timeout waste wasted "},
+    [SENSE_WASTE] = {4, " conflict drop dropped error failure fault idle loss miss misses "
+                        "mispredict misprediction overhead retries retry slowdown spill stall "
+                        "waste wasted "},
 };
 
 static const char time_units[] = " h hour min minute ms ns s sec second us ";
@@ -49,10 +48,9 @@ static const char size_units[] = " b byte gb gib kb kib mb mib tb tib ";
 // second, and has no word that turns it round.
 static const char memory_words[] = " byte footprint heap mem memory rss vram ";
 static const char allocation_words[] = " alloc allocated allocation malloc maxrss rss ";
-static const char work_words[] =
-    " batch batches bit byte call cell doc document edge elem element event flop frame hash hashes "
-    "image img inference it item iter iteration key line message msg op ops packet pix pixel point "
-    "queries query read record req request row sample step tok token transaction tx txn write ";
+static const char work_words[] = " bit byte elem element flop frame image img inference it item "
+                                 "iter iteration key message msg op ops pixel queries query req "
+                                 "request row sample step tok token ";
 static const char turning_words[] = " available budget free gain headroom improvement left limit "
                                     "reduction remaining saved saving ";
 
@@ -92,8 +90,6 @@ static Sense sense_of(Sense so_far, const char *previous, const char *word) {
     if ((is_divisor && is_in(" clock cycle joule watt ", word)) ||
         (text_equal(previous, "compression") && text_equal(word, "ratio")))
         return SENSE_GAIN;
-    if (text_equal(previous, "timed") && text_equal(word, "out"))
-        return SENSE_WASTE;
     for (Sense sense = SENSE_AMOUNT; sense < COUNT_OF(senses); sense++)
         if (is_in(senses[sense].words, word))
             return sense;

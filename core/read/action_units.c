@@ -70,36 +70,59 @@ const ActionTool *action_tool_find(const char *name) {
 // A unit such as "ns/iter" or "ops/sec". Each scale is 0 where the unit has no such part.
 typedef struct {
     Label text;
-    double time, size, per_time;
+    double time, size, prefix, per_time;
     bool is_count; // it is named like a count or a loss, as "allocs/op" and "errors/s" are
     bool is_rate;  // it is known to be work in a time, as "MB/s", "ops/ms" and "GFLOPS" are
 } UnitParts;
 
-// Whether a unit such as "ops/s" or "ops per second" has a divisor that is not a time.
-static bool has_other_divisor(char *unit) {
-    char *slash = strchr(unit, '/'), *per = strstr(unit, " per ");
-    return (slash || per) &&
-           scale_of(times, strcasecmp, text_trim(slash ? slash + 1 : per + strlen(" per "))) == 0;
+// The unit without those leading words that leave its meaning alone, as in "output tokens/s". Any
+// other may turn it round, as in "failed requests/s".
+static const char *without_qualifiers(const char *unit) {
+    static const char *const neutral[] = {"billion", "million", "thousand", "input", "output",
+                                          "total",   "bf16",    "fp8",      "fp16",  "fp32",
+                                          "fp64",    "int8",    "tf32"};
+    for (size_t i = 0; i < COUNT_OF(neutral); i++) {
+        size_t length = strlen(neutral[i]);
+        if (strncasecmp(unit, neutral[i], length) == 0 && unit[length] == ' ')
+            return without_qualifiers(unit + length + 1);
+    }
+    return unit;
 }
 
-// "FLOPS" is a rate, but "MFLOP" and "FLOPs" are amounts. What follows "at" or a bracket only says
-// under what conditions, as in "ms at 60 fps".
-static bool is_named_as_rate(const char *text) {
-    const char *at = strstr(text, " at ");
-    Label unit = label_printf("%.*s", at ? (int)(at - text) : (int)strcspn(text, "@("), text);
-    MetricInfo info = metric_of_column("", unit.text, UNIT_NONE);
-    bool is_amount = strcasestr(unit.text, "flop") && !strstr(unit.text, "FLOPS") &&
-                     !strchr(unit.text, '/') && !strstr(unit.text, " per ");
-    return info.direction == MORE_IS_BETTER && !info.is_unsure && !is_amount &&
-           !has_other_divisor(unit.text);
+// Whether more is better of a unit with this numerator. "FLOPS" is a rate, but "MFLOP" and "FLOPs"
+// are amounts. Only a custom tool's direction was chosen for its units, so under any other more
+// words count as work.
+static bool is_named_as_rate(const char *above, bool is_per_time, const ActionTool *tool) {
+    static const char *const likely_work[] = {
+        "batches", "calls", "cells",   "docs",   "edges", "events",  "hashes",
+        "lines",   "pix",   "packets", "points", "reads", "records", "transactions",
+        "tx",      "txn",   "txns",    "writes", "Pix",   NULL};
+    above = without_qualifiers(above);
+    if (strpbrk(above, " -_") ||
+        (!is_per_time && strcasestr(above, "flop") && !strstr(above, "FLOPS")))
+        return false;
+    if (is_per_time && tool && !text_starts_with(tool->name, "custom") &&
+        text_is_among(above, likely_work))
+        return true;
+    MetricInfo info =
+        metric_of_column("", label_printf("%s%s", above, is_per_time ? "/s" : "").text, UNIT_NONE);
+    return info.direction == MORE_IS_BETTER && !info.is_unsure;
 }
 
-static UnitParts parse_unit(const char *unit) {
+// That of "Gelem" or "M items". Some tools choose the prefix anew for each value. 0 if there is
+// none.
+static double prefix_scale(const char *above, const ActionTool *tool) {
+    static const NamedScale prefixes[] = {{"k", 1e3}, {"K", 1e3},  {"M", 1e6},
+                                          {"G", 1e9}, {"T", 1e12}, {0}};
+    double scale = scale_of(prefixes, strcmp, label_printf("%.1s", above).text);
+    return scale != 0 && is_named_as_rate(above + 1 + (above[1] == ' '), true, tool) ? scale : 0;
+}
+
+static UnitParts parse_unit(const char *unit, const ActionTool *tool) {
     // Go may append other metrics.
     UnitParts parts = {.text = label_printf("%.*s", (int)strcspn(unit, "\t"), unit)};
     Label copy = parts.text;
-    char *below = copy.text;
-    const char *above = text_trim(strsep(&below, "/"));
+    char *below = copy.text, *above = text_trim(strsep(&below, "/"));
     parts.time = scale_of(times, strcasecmp, above);
     parts.size = scale_of(sizes, strcmp, above); // case tells a byte from a bit
     parts.per_time = scale_of(times, strcasecmp, below ? text_trim(below) : NULL);
@@ -108,7 +131,15 @@ static UnitParts parse_unit(const char *unit) {
         return parts;
     }
     parts.is_count = metric_of_column("", above, UNIT_NONE).is_tally;
-    parts.is_rate = is_named_as_rate(parts.text.text);
+    if (parts.per_time != 0) {
+        parts.prefix = prefix_scale(above, tool);
+        parts.is_rate = parts.prefix != 0 || is_named_as_rate(above, true, tool);
+    } else if (!below) {
+        char *per = strstr(above, " per ");
+        bool is_per_time = per && scale_of(times, strcasecmp, per + strlen(" per ")) != 0;
+        *(is_per_time ? per : above + strcspn(above, "(")) = '\0'; // as in "TFLOPS (fp16)"
+        parts.is_rate = is_named_as_rate(text_trim(above), is_per_time, tool);
+    }
     return parts;
 }
 
@@ -136,7 +167,7 @@ Direction action_tool_direction(const ActionTool *tool) {
 // The action declares that less is better even for Go's MB/s and JMH's ops/s, so a known rate
 // overrules the suite.
 Conversion action_conversion(const char *text, const ActionTool *tool) {
-    UnitParts unit = parse_unit(text);
+    UnitParts unit = parse_unit(text, tool);
     MetricInfo info = name_metric(&unit);
     bool is_converted = info.unit != UNIT_NONE && info.unit != UNIT_COUNT;
     info.preference = 1;
@@ -147,7 +178,7 @@ Conversion action_conversion(const char *text, const ActionTool *tool) {
         info.basis = BASIS_NOTHING;
     if (!is_converted)
         return (Conversion){info, 1, unit.text};
-    double above = unit.time + unit.size;
+    double above = unit.time + unit.size + unit.prefix;
     return (Conversion){info, .scale = (above != 0 ? above : 1) /
                                        (unit.per_time != 0 ? unit.per_time : 1)};
 }

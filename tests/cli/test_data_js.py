@@ -76,6 +76,7 @@ def test_units_are_converted():
         ("customSmallerIsBetter", ["latency at 1k qps", "J per GFLOPS"], ["ops per second"]),
         ("customSmallerIsBetter", ["ms (at 100 qps)"], ["output tokens/s", "TFLOPS (fp16)"]),
         ("go", ["failed-req/s", "timed out req/s"], ["records/s", "txn/s", "MPix/s", "M items/s"]),
+        ("customSmallerIsBetter", ["slow queries/s", "GC MB/s", "reads/s"], ["FP16 TFLOPS"]),
         ("jmh", ["ms/op"], ["ops/ms"]),
         ("customSmallerIsBetter", ["count", "%", "", "hits", "widgets/s"], ["MB/s", "GFLOPS"]),
         ("customBiggerIsBetter", [], ["ms", "bytes", "errors", "errors/s", "points"]),
@@ -92,6 +93,20 @@ def test_the_declared_direction_holds_but_for_known_rates(tool, less_is_better, 
         write(only=suite(tool, [entry(100, 100)] * 8 + [latest] * 2))
         found = gate(status=status)
         assert statuses(found) == {each["name"]: word for each in latest}
+
+
+@pytest.mark.parametrize("large, small", [("TFLOP/s", "GFLOP/s"), ("M items/s", "k items/s")])
+def test_the_prefix_of_a_rate_is_converted(large, small):
+    write(only=suite("customBiggerIsBetter", [[bench(1.2, large)]] * 8 + [[bench(600, small)]] * 2))
+    [row] = gate(status=1)["rows"]
+    assert row["diff"] == pytest.approx(-0.5)
+
+
+@pytest.mark.parametrize("broken", [0, -1])
+def test_a_time_that_falls_to_zero_fails_until_it_is_mended(broken):
+    for values, status in ([broken] * 5, 1), ([broken] * 5 + [100] * 4, 0):
+        write(only=suite("cargo", [[bench(n), bench(1, name="y")] for n in [100] * 8 + values]))
+        run("--history", "site", "--fail-on", "regression,open", status=status)
 
 
 def test_an_unknown_tool_declares_no_direction():

@@ -278,6 +278,14 @@ def test_an_entry_of_the_first_night_excuses_no_later_slowdown(mended):
     assert found == "." * 14 + "rro"
 
 
+def test_an_accepted_spike_excuses_no_step_soon_after_it():
+    factors = [1] * 20 + [2, 1, 1] + [1.6] * 4
+    write_nights(factors[:21])
+    run(*HISTORY, "--accept", "for now")
+    found = replay(lambda path, n: write_night(path, factors[n]), len(factors), 21)
+    assert re.fullmatch(r"\.\.[r?]roo", found), found
+
+
 def test_accepting_a_staircase_excuses_no_further_step():
     write_nights([1.4] * 10 + [1] * 2 + [1.2] * 3 + [1.55] * 2 + [1.87] * 2)
     run(*HISTORY, "--accept", "old", *GATE, *OPEN)
