@@ -44,13 +44,20 @@ static bool is_beyond_spikes(const Timeline *timeline, const Contrast *contrast)
            contrast->change > SEVERAL_TIMES * timeline->spike_of_file;
 }
 
-// A trend may leave too few runs in the baseline to show its noise. A row on the host that has been
-// quiet may still have a second mode, as its neighbours do.
+// A trend or a recent step may leave too few runs in the baseline to show its noise, which then
+// comes from the trend's runs, or from all of them. A row on the host that has been quiet may still
+// have a second mode, as its neighbours do.
 static void set_variance(const Timeline *timeline, Contrast *contrast) {
-    static const double FEW = 3, WIDEST_MODE = 0.03;
+    static const double FEW = 3, BORROWED = 6, WIDEST_MODE = 0.03;
     if (contrast->freedom < FEW && timeline->trend.freedom > contrast->freedom) {
         contrast->variance = timeline->trend.variance;
         contrast->freedom = timeline->trend.freedom;
+    }
+    if (contrast->freedom < FEW && timeline->past_count >= 2 * BORROWED) {
+        double squares =
+            contrast->freedom * contrast->variance + BORROWED * square(timeline->series.deviation);
+        contrast->freedom += BORROWED;
+        contrast->variance = squares / contrast->freedom;
     }
     if (contrast->kind == NOISE_OTHER)
         contrast->variance = greater(

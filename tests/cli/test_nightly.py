@@ -278,6 +278,12 @@ def test_an_entry_of_the_first_night_excuses_no_later_slowdown(mended):
     assert found == "." * 14 + "rro"
 
 
+def test_a_baseline_of_two_runs_has_the_noise_of_the_whole_history():
+    write_nights([1] * 20 + [1.3] * 2 + [1] * 12 + [1.3] * 2 + [1.5], noise=0.01)
+    write_night("new/bench.json", 1.5, noise=0.01)
+    gate(*HISTORY, "new", *GATE, status=1)
+
+
 def test_an_accepted_spike_excuses_no_step_soon_after_it():
     factors = [1] * 20 + [2, 1, 1] + [1.6] * 4
     write_nights(factors[:21])
