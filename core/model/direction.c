@@ -36,9 +36,9 @@ static const struct {
                     "throughput tops tps "},
     [SENSE_GAIN] = {3, " accuracy efficiency hit ipc occupancy psnr recall speedup util "
                        "utilisation utilization "},
-    [SENSE_WASTE] = {4, " conflict drop dropped error failure fault idle loss miss misses "
-                        "mispredict misprediction overhead retries retry slowdown spill stall "
-                        "waste wasted "},
+    [SENSE_WASTE] = {4, " aborted conflict drop dropped error failed failure fault idle loss lost "
+                        "miss misses mispredict misprediction overhead rejected retried retries "
+                        "retry slowdown spill stall waste wasted "},
 };
 
 static const char time_units[] = " h hour min minute ms ns s sec second us ";

@@ -75,47 +75,57 @@ typedef struct {
     bool is_rate;  // it is known to be work in a time, as "MB/s", "ops/ms" and "GFLOPS" are
 } UnitParts;
 
-// The unit without those leading words that leave its meaning alone, as in "output tokens/s". Any
-// other may turn it round, as in "failed requests/s".
+static bool is_listed(const char *const *list, const char *word, size_t length) {
+    for (; *list; list++)
+        if (strlen(*list) == length && strncasecmp(*list, word, length) == 0)
+            return true;
+    return false;
+}
+
+// The unit without those leading words that leave its meaning alone, as in "output tokens/s".
 static const char *without_qualifiers(const char *unit) {
-    static const char *const neutral[] = {"billion", "million", "thousand", "input", "output",
-                                          "total",   "bf16",    "fp8",      "fp16",  "fp32",
-                                          "fp64",    "int8",    "tf32"};
-    for (size_t i = 0; i < COUNT_OF(neutral); i++) {
-        size_t length = strlen(neutral[i]);
-        if (strncasecmp(unit, neutral[i], length) == 0 && unit[length] == ' ')
-            return without_qualifiers(unit + length + 1);
-    }
-    return unit;
+    static const char *const neutral[] = {"input", "output", "total", "bf16", "fp8", "fp16",
+                                          "fp32",  "fp64",   "int8",  "tf32", NULL};
+    size_t length = strcspn(unit, " ");
+    return unit[length] && is_listed(neutral, unit, length) ? without_qualifiers(unit + length + 1)
+                                                            : unit;
 }
 
 // Whether more is better of a unit with this numerator. "FLOPS" is a rate, but "MFLOP" and "FLOPs"
-// are amounts. Only a custom tool's direction was chosen for its units, so under any other more
-// words count as work.
-static bool is_named_as_rate(const char *above, bool is_per_time, const ActionTool *tool) {
+// are amounts. If the user chose the suite's direction, only a plain rate overrules it: "reads/s"
+// may be a cost, and a further word may turn the meaning, as in "slow queries/s".
+static bool is_named_as_rate(const char *above, bool is_per_time, bool is_chosen) {
     static const char *const likely_work[] = {
-        "batches", "calls", "cells",   "docs",   "edges", "events",  "hashes",
-        "lines",   "pix",   "packets", "points", "reads", "records", "transactions",
-        "tx",      "txn",   "txns",    "writes", "Pix",   NULL};
-    above = without_qualifiers(above);
-    if (strpbrk(above, " -_") ||
+        "batches", "calls",   "cells", "docs",   "edges", "events",  "hashes",
+        "lines",   "packets", "pix",   "points", "reads", "records", "transactions",
+        "tx",      "txn",     "txns",  "writes", NULL};
+    if (strpbrk(above, is_chosen ? " -_" : " ") ||
         (!is_per_time && strcasestr(above, "flop") && !strstr(above, "FLOPS")))
         return false;
-    if (is_per_time && tool && !text_starts_with(tool->name, "custom") &&
-        text_is_among(above, likely_work))
+    if (is_per_time && !is_chosen && is_listed(likely_work, above, strlen(above)))
         return true;
     MetricInfo info =
         metric_of_column("", label_printf("%s%s", above, is_per_time ? "/s" : "").text, UNIT_NONE);
     return info.direction == MORE_IS_BETTER && !info.is_unsure;
 }
 
-// That of "Gelem" or "M items". Some tools choose the prefix anew for each value. 0 if there is
-// none.
-static double prefix_scale(const char *above, const ActionTool *tool) {
-    static const NamedScale prefixes[] = {{"k", 1e3}, {"K", 1e3},  {"M", 1e6},
-                                          {"G", 1e9}, {"T", 1e12}, {0}};
-    double scale = scale_of(prefixes, strcmp, label_printf("%.1s", above).text);
-    return scale != 0 && is_named_as_rate(above + 1 + (above[1] == ' '), true, tool) ? scale : 0;
+// Steps over the prefix of a rate's numerator, as in "Gelem" or "M items", and returns its scale; 0
+// if there is none. Some tools choose it anew for each value.
+static double take_prefix(const char **above) {
+    static const NamedScale prefixes[] = {
+        {"thousand", 1e3}, {"million", 1e6}, {"billion", 1e9}, {"k", 1e3},  {"K", 1e3},
+        {"M", 1e6},        {"G", 1e9},       {"T", 1e12},      {"P", 1e15}, {0}};
+    for (const NamedScale *prefix = prefixes; prefix->name; prefix++) {
+        if (!text_starts_with(*above, prefix->name))
+            continue;
+        const char *rest = *above + strlen(prefix->name);
+        if (!*rest || *rest == ' ' ||
+            (!strpbrk(rest, "-_") && is_named_as_rate(rest, true, false))) {
+            *above = rest + (*rest == ' ');
+            return prefix->scale;
+        }
+    }
+    return 0;
 }
 
 static UnitParts parse_unit(const char *unit, const ActionTool *tool) {
@@ -131,15 +141,16 @@ static UnitParts parse_unit(const char *unit, const ActionTool *tool) {
         return parts;
     }
     parts.is_count = metric_of_column("", above, UNIT_NONE).is_tally;
-    if (parts.per_time != 0) {
-        parts.prefix = prefix_scale(above, tool);
-        parts.is_rate = parts.prefix != 0 || is_named_as_rate(above, true, tool);
-    } else if (!below) {
-        char *per = strstr(above, " per ");
-        bool is_per_time = per && scale_of(times, strcasecmp, per + strlen(" per ")) != 0;
-        *(is_per_time ? per : above + strcspn(above, "(")) = '\0'; // as in "TFLOPS (fp16)"
-        parts.is_rate = is_named_as_rate(text_trim(above), is_per_time, tool);
-    }
+    if (below && parts.per_time == 0)
+        return parts;
+    char *per = below ? NULL : strstr(above, " per ");
+    bool has_per = per && scale_of(times, strcasecmp, per + strlen(" per ")) != 0;
+    *(has_per ? per : above + strcspn(above, "(")) = '\0'; // as in "TFLOPS (fp16)"
+    const char *work = without_qualifiers(text_trim(above));
+    if (below || has_per)
+        parts.prefix = take_prefix(&work);
+    parts.is_rate =
+        is_named_as_rate(work, below || has_per, !tool || text_starts_with(tool->name, "custom"));
     return parts;
 }
 

@@ -174,19 +174,16 @@ static Contrast contrast_for_fit(const Draft *draft, NoiseKind kind) {
     return contrast;
 }
 
-// A negative value has no logarithm either, so it counts as zero. For most times and rates that is
-// a failed measurement, unless the row has always been too short to measure.
+// A negative value has no logarithm either, so it counts as zero. For a time that is a failed
+// measurement, unless the row began as too short to measure.
 static void mark_zeros(const Draft *draft, const Row *whole) {
-    bool may_be_zero = row_may_be_zero(whole), was_measured = false;
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        for (const Run *run = whole->runs[side].items; run < vec_end(&whole->runs[side]); run++) {
-            was_measured |= run->center > 0;
-            if (may_be_zero ? run->center <= 0 : run->center == 0 && !was_measured)
-                draft->figures[run->number - draft->timeline->rounds.first].level = 0;
-            else if (run->center <= 0)
-                draft->figures[run->number - draft->timeline->rounds.first].level = NAN;
-        }
-    }
+    const RunList *first = &whole->runs[whole->runs[REF].count ? REF : CMP];
+    bool may_be_zero = row_may_be_zero(whole) || (first->count && first->items->center == 0);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        for (const Run *run = whole->runs[side].items; run < vec_end(&whole->runs[side]); run++)
+            if (run->center <= 0)
+                draft->figures[run->number - draft->timeline->rounds.first].level =
+                    may_be_zero ? 0 : NAN;
 }
 
 // Measures a copy of the row that has all the runs, so that they are all measured in the same way.

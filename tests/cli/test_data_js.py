@@ -76,6 +76,7 @@ def test_units_are_converted():
         ("customSmallerIsBetter", ["latency at 1k qps", "J per GFLOPS"], ["ops per second"]),
         ("customSmallerIsBetter", ["ms (at 100 qps)"], ["output tokens/s", "TFLOPS (fp16)"]),
         ("go", ["failed-req/s", "timed out req/s"], ["records/s", "txn/s", "MPix/s", "M items/s"]),
+        ("go", ["aborted-ops/s"], ["read-MB/s", "gen-tokens/s", "Transactions/s", "Tx/s"]),
         ("customSmallerIsBetter", ["slow queries/s", "GC MB/s", "reads/s"], ["FP16 TFLOPS"]),
         ("jmh", ["ms/op"], ["ops/ms"]),
         ("customSmallerIsBetter", ["count", "%", "", "hits", "widgets/s"], ["MB/s", "GFLOPS"]),
@@ -95,7 +96,15 @@ def test_the_declared_direction_holds_but_for_known_rates(tool, less_is_better, 
         assert statuses(found) == {each["name"]: word for each in latest}
 
 
-@pytest.mark.parametrize("large, small", [("TFLOP/s", "GFLOP/s"), ("M items/s", "k items/s")])
+@pytest.mark.parametrize(
+    "large, small",
+    [
+        ("FP16 PFLOP/s", "FP16 TFLOP/s"),
+        ("M widgets/s", "k widgets/s"),
+        ("Gpoints/s", "Mpoints/s"),
+        ("million ops/s", "thousand ops/s"),
+    ],
+)
 def test_the_prefix_of_a_rate_is_converted(large, small):
     write(only=suite("customBiggerIsBetter", [[bench(1.2, large)]] * 8 + [[bench(600, small)]] * 2))
     [row] = gate(status=1)["rows"]
@@ -107,6 +116,12 @@ def test_a_time_that_falls_to_zero_fails_until_it_is_mended(broken):
     for values, status in ([broken] * 5, 1), ([broken] * 5 + [100] * 4, 0):
         write(only=suite("cargo", [[bench(n), bench(1, name="y")] for n in [100] * 8 + values]))
         run("--history", "site", "--fail-on", "regression,open", status=status)
+
+
+def test_a_time_that_began_at_zero_may_return_there():
+    values = [0] * 5 + [1, 1] + [0] * 5
+    write(only=suite("cargo", [[bench(n), bench(1, name="y")] for n in values]))
+    run("--history", "site", "--fail-on", "regression,open", status=0)
 
 
 def test_an_unknown_tool_declares_no_direction():
