@@ -130,12 +130,19 @@ static bool names_run_in(const Acceptance *entry, const Inputs *history, size_t 
 // Later runs may move a change point by so many.
 enum { SLACK = 3 };
 
+// A step's first run can be a spike too, if it overshoots.
+static bool comes_back_after(const TimeSeries *series, size_t run) {
+    float before = series_value(series, run - 1);
+    return series_has_spike_at(series, run) && fabsf(series_value(series, run + 1) - before) <
+                                                   fabsf(series_value(series, run) - before) / 4;
+}
+
 // True for an entry that names no run. A spike before those runs was another slowdown.
 static bool is_near_runs(const Acceptance *entry, const Inputs *history, const Row *row,
                          size_t first, size_t last) {
     for (size_t run = first < SLACK ? 0 : first - SLACK; run < first; run++)
         if (names_run_in(entry, history, run, run + 1))
-            return !series_has_spike_at(&row->timeline->series, run);
+            return !comes_back_after(&row->timeline->series, run);
     return !entry->run || names_run_in(entry, history, first, last + SLACK + 1);
 }
 

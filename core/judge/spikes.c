@@ -53,7 +53,10 @@ static void set_variance(const Timeline *timeline, Contrast *contrast) {
         contrast->variance = timeline->trend.variance;
         contrast->freedom = timeline->trend.freedom;
     }
-    if (contrast->freedom < FEW && timeline->past_count >= 2 * BORROWED) {
+    // A step can change the noise too, as when the clocks are locked.
+    double ratio = contrast->variance / square(timeline->series.deviation);
+    bool is_like_others = contrast->freedom == 0 || (ratio > 0.01 && ratio < 16);
+    if (contrast->freedom < FEW && timeline->past_count >= 2 * BORROWED && is_like_others) {
         double squares =
             contrast->freedom * contrast->variance + BORROWED * square(timeline->series.deviation);
         contrast->freedom += BORROWED;

@@ -284,6 +284,20 @@ def test_a_baseline_of_two_runs_has_the_noise_of_the_whole_history():
     gate(*HISTORY, "new", *GATE, status=1)
 
 
+def test_an_accepted_step_may_have_overshot():
+    factors = [1] * 20 + [1.5, 1.4] + [1.5] * 4
+    write_nights(factors[:21])
+    run(*HISTORY, "--accept", "meant")
+    assert replay(lambda path, n: write_night(path, factors[n]), len(factors), 21) == "....."
+
+
+def test_a_step_that_ends_the_noise_hides_no_slowdown_after_it():
+    write_nights([1] * 20, noise=0.08)
+    for night, factor in (21, 0.6), (22, 0.6), (23, 0.72):
+        write_night(f"h/{night}/bench.json", factor, noise=0.001)
+    assert conclusion(*HISTORY)["verdict"] in ("regression", "inconclusive")
+
+
 def test_an_accepted_spike_excuses_no_step_soon_after_it():
     factors = [1] * 20 + [2, 1, 1] + [1.6] * 4
     write_nights(factors[:21])
