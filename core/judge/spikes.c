@@ -53,9 +53,10 @@ static void set_variance(const Timeline *timeline, Contrast *contrast) {
         contrast->variance = timeline->trend.variance;
         contrast->freedom = timeline->trend.freedom;
     }
-    // A step can change the noise too, as when the clocks are locked.
+    // Another GPU has another noise, and a step can change it too, as when the clocks are locked.
     double ratio = contrast->variance / square(timeline->series.deviation);
-    bool is_like_others = contrast->freedom == 0 || (ratio > 0.01 && ratio < 16);
+    bool is_like_others =
+        !timeline->series.breaks.count && (contrast->freedom == 0 || (ratio > 0.01 && ratio < 16));
     if (contrast->freedom < FEW && timeline->past_count >= 2 * BORROWED && is_like_others) {
         double squares =
             contrast->freedom * contrast->variance + BORROWED * square(timeline->series.deviation);

@@ -14,6 +14,7 @@ typedef struct {
     uint32_t run;
     const char *text;  // "GPU changed: NVIDIA A100 → NVIDIA H100"
     uint64_t from, to; // hashes of the two machines
+    bool is_other_gpu; // they are different models of GPU
 } MachineChange;
 
 typedef struct {

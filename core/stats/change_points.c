@@ -45,19 +45,31 @@ double *series_copy_values(const TimeSeries *series, RunRange runs, size_t *coun
     return values;
 }
 
+// By run of the series, its value less the previous one; NAN if either is missing, or a break lies
+// between them. The caller frees them.
+static float *differences_of(const TimeSeries *series) {
+    RunRange runs = series_runs(series);
+    float *steps = mem_zeroed(run_range_length(runs) + 1, sizeof *steps), last = NAN;
+    for (size_t run = runs.first, passed = 0; run < runs.end; run++) {
+        for (; passed < series->breaks.count && series->breaks.items[passed] <= run; passed++)
+            last = NAN;
+        float value = series_value(series, run);
+        steps[run - runs.first] = value - last;
+        last = isnan(value) ? last : value;
+    }
+    return steps;
+}
+
 static double successive_variance(const TimeSeries *series, double *freedom) {
     // Two thirds of all normal values are within about one standard deviation.
     static const double LIMIT = 3.5, FREEDOM_PER_DIFFERENCE = 2.0 / 3;
-    RunRange runs = series_runs(series);
-    double *steps = mem_zeroed(run_range_length(runs) + 1, sizeof *steps);
-    double last = NAN, sum = 0, kept = 0;
-    size_t found = 0;
-    for (size_t run = runs.first; run < runs.end; run++) {
-        double value = series_value(series, run);
-        if (!isnan(value - last))
-            steps[found++] = square(value - last) / 2;
-        last = isnan(value) ? last : value;
-    }
+    size_t count = run_range_length(series_runs(series)), found = 0;
+    float *differences = differences_of(series);
+    double *steps = mem_zeroed(count + 1, sizeof *steps), sum = 0, kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(differences[i]))
+            steps[found++] = square(differences[i]) / 2;
+    free(differences);
     double limit = found ? square(LIMIT) * value_at_rank(steps, found, 2 * (found - 1) / 3) : 0;
     for (size_t i = 0; i < found; i++) {
         sum += steps[i] <= limit ? steps[i] : 0;
@@ -71,12 +83,7 @@ static double successive_variance(const TimeSeries *series, double *freedom) {
 // The differences of differences have three times the variance of those themselves.
 double series_variance_about_slope(const TimeSeries *series, double *freedom) {
     RunRange runs = series_runs(series);
-    float *steps = mem_zeroed(run_range_length(runs) + 1, sizeof *steps), last = NAN;
-    for (size_t run = runs.first; run < runs.end; run++) {
-        float value = series_value(series, run);
-        steps[run - runs.first] = value - last;
-        last = isnan(value) ? last : value;
-    }
+    float *steps = differences_of(series);
     double variance = successive_variance(&(TimeSeries){steps, runs, .count = runs.end}, freedom);
     free(steps);
     return variance / 3;

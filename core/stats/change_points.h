@@ -34,6 +34,12 @@ typedef struct {
     double prior_variance, prior_freedom; // of one run, from the noise model
     double mode_variance; // between the modes that processes fall into; 0 if there are none
     float sign;           // 1 if a rise in the values is worse, and else -1
+    // The runs that cannot be compared with those before them, in order. The differences there are
+    // not noise.
+    struct {
+        const uint32_t *items;
+        size_t count;
+    } breaks;
     // The results. A series with any value has a level, and the first level starts at run 0.
     const SeriesLevel *levels;
     const Outlier *outliers;

@@ -50,6 +50,9 @@ static RunRange level_before_latest(const Timeline *timeline) {
     if (second == SIZE_MAX || is_gain_on_first ||
         (timeline_machine_change(timeline, last) && !timeline_machine_change(timeline, latest)))
         return (RunRange){last, latest};
+    if (timeline_machine_change(timeline, second) && !timeline_machine_change(timeline, last) &&
+        series_outlier_at(series, second))
+        return (RunRange){second, last};
     // Nor does the first of two quick steps establish a level, or a gain's lucky first run.
     if (level && second == start && !timeline_machine_change(timeline, second)) {
         if ((series_value(series, second) - series->levels[level - 1].mean) * series->sign > 0)

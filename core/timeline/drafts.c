@@ -88,7 +88,10 @@ static MachineChanges find_machine_changes(const Group *group, Arena *arena) {
         char *text = before && !is_listed ? describe_machine_change(*before, machine) : NULL;
         if (text)
             vec_push(&changes, (MachineChange){machine.run, arena_take(arena, text),
-                                               hash_machine(*before), hash_machine(machine)});
+                                               hash_machine(*before), hash_machine(machine),
+                                               machine.device->id != NO_DEVICE &&
+                                                   devices_are_different_models(before->device,
+                                                                                machine.device)});
         vec_push(&machines, machine);
     }
     vec_release(&machines);
@@ -175,10 +178,11 @@ static Contrast contrast_for_fit(const Draft *draft, NoiseKind kind) {
 }
 
 // A negative value has no logarithm either, so it counts as zero. For a time that is a failed
-// measurement, unless the row began as too short to measure.
+// measurement, unless the row began with two runs that were too short to measure.
 static void mark_zeros(const Draft *draft, const Row *whole) {
     const RunList *first = &whole->runs[whole->runs[REF].count ? REF : CMP];
-    bool may_be_zero = row_may_be_zero(whole) || (first->count && first->items->center == 0);
+    bool may_be_zero = row_may_be_zero(whole) || (first->count > 1 && first->items[0].center == 0 &&
+                                                  first->items[1].center == 0);
     for (Side side = 0; side < SIDE_COUNT; side++)
         for (const Run *run = whole->runs[side].items; run < vec_end(&whole->runs[side]); run++)
             if (run->center <= 0)
@@ -209,6 +213,12 @@ void drafts_measure(const Drafts *all, size_t index) {
 static void add_drafts(Drafts *all, Group *group, Arena *arena) {
     const HistoryRuns *runs = all->runs;
     MachineChanges machine_changes = find_machine_changes(group, arena);
+    uint32_t *new_gpus = arena_alloc(arena, machine_changes.count * sizeof *new_gpus);
+    size_t new_gpu_count = 0;
+    for (const MachineChange *each = machine_changes.items; each < vec_end(&machine_changes);
+         each++)
+        if (each->is_other_gpu)
+            new_gpus[new_gpu_count++] = each->run;
     Contrast *contrasts = mem_zeroed(group->row_count, sizeof *contrasts);
     vec_push(&all->noise, (NoiseGroup){contrasts, .count = group->row_count});
     for (size_t i = 0; i < group->row_count; i++) {
@@ -218,7 +228,8 @@ static void add_drafts(Drafts *all, Group *group, Arena *arena) {
                        arena_alloc(arena, run_range_length(span) * sizeof(float)),
                        arena_alloc(arena, run_range_length(rounds) * sizeof(RoundFigures)),
                        .contrast = &contrasts[i]};
-        *draft.timeline = (Timeline){{draft.values, span, .count = runs->count - runs->has_new},
+        *draft.timeline = (Timeline){{draft.values, span, .count = runs->count - runs->has_new,
+                                      .breaks = {new_gpus, new_gpu_count}},
                                      runs->count,
                                      .machine_changes = machine_changes,
                                      .is_partial = runs->is_partial,

@@ -7,6 +7,7 @@ static const double LARGE_STEP = 0.1;
 typedef struct {
     SeriesLevel level;
     double height;    // its mean, of which more is worse, less what the machine adds to it
+    double held;      // if a machine returns with it, the height that the machine left at; else NAN
     double lowest;    // of the heights from it on
     size_t creep_end; // if a creep starts with the step to it, the run of that creep's last step
 } Plateau;
@@ -15,6 +16,7 @@ typedef struct {
 typedef struct {
     uint64_t machine;
     double offset;
+    double height; // of its last plateau
 } MachineOffset;
 
 // A pass over a row's runs.
@@ -139,22 +141,26 @@ static SeriesLevel level_in_run(Walk *walk, size_t run) {
 }
 
 // Steps over the changes of machine up to this run. A step that comes with a new machine is that
-// machine's, but a machine that returns is expected to add what it added before.
-static void follow_machine(Walk *walk, size_t run, double step) {
+// machine's, but a machine that returns is expected to add what it added before. Returns the
+// height that such a machine left at; else NAN.
+static double follow_machine(Walk *walk, size_t run, double step) {
     const MachineChange *first = walk->next_change,
                         *end = vec_end(&walk->row->timeline->machine_changes);
     while (walk->next_change < end && walk->next_change->run <= run)
         walk->next_change++;
     if (walk->next_change == first || !walk->plateaus.count)
-        return;
-    vec_push(&walk->known, (MachineOffset){first->from, walk->offset});
+        return NAN;
+    vec_push(&walk->known,
+             (MachineOffset){first->from, walk->offset, vec_last(&walk->plateaus)->height});
     size_t same = walk->known.count;
     while (same-- > 0 && walk->known.items[same].machine != walk->next_change[-1].to)
         continue;
-    if (same != SIZE_MAX)
-        walk->offset = walk->known.items[same].offset;
-    else if (isfinite(step))
-        walk->offset += step;
+    if (same == SIZE_MAX) {
+        walk->offset += isfinite(step) ? step : 0;
+        return NAN;
+    }
+    walk->offset = walk->known.items[same].offset;
+    return walk->known.items[same].height;
 }
 
 // As any other level, a change from or to zero takes two runs.
@@ -175,10 +181,10 @@ static void find_plateaus(Walk *walk) {
         if (pending < run && !isinf(level.mean) != !isinf(last.level.mean))
             level.start = (uint32_t)pending;
         pending = SIZE_MAX;
-        follow_machine(walk, run, level.mean - last.level.mean);
+        double held = follow_machine(walk, run, level.mean - last.level.mean);
         double height = (level.mean - walk->offset) * timeline->series.sign;
         if (level.mean != last.level.mean || height != last.height)
-            vec_push(&walk->plateaus, (Plateau){level, .height = height});
+            vec_push(&walk->plateaus, (Plateau){level, height, .held = held});
     }
 }
 
@@ -203,7 +209,7 @@ static void list_rises(Timeline *timeline, const Plateau *plateaus, size_t count
     for (size_t first = 1, last = 1; first < count; first = ++last) {
         while (last + 1 < count && rise_goes_on(&plateaus[first], &plateaus[last]))
             last++;
-        double base = plateaus[first - 1].height;
+        double base = fmax(plateaus[first - 1].height, plateaus[first].held);
         Rise rise = {plateaus[first].level.start,
                      plateaus[last].level.start,
                      last + 1 < count ? plateaus[last + 1].level.start

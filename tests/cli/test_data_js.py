@@ -112,9 +112,10 @@ def test_the_prefix_of_a_rate_is_converted(large, small):
 
 
 @pytest.mark.parametrize("broken", [0, -1])
-def test_a_time_that_falls_to_zero_fails_until_it_is_mended(broken):
+@pytest.mark.parametrize("first", [[100] * 8, [0] + [100] * 8])
+def test_a_time_that_falls_to_zero_fails_until_it_is_mended(broken, first):
     for values, status in ([broken] * 5, 1), ([broken] * 5 + [100] * 4, 0):
-        write(only=suite("cargo", [[bench(n), bench(1, name="y")] for n in [100] * 8 + values]))
+        write(only=suite("cargo", [[bench(n), bench(1, name="y")] for n in first + values]))
         run("--history", "site", "--fail-on", "regression,open", status=status)
 
 

@@ -351,6 +351,37 @@ def test_a_slowdown_next_to_a_change_of_gpu_is_open(gpus, factors):
     assert conclusion(*HISTORY, *GATE)["open"] == 1
 
 
+def replay_on(machines, factors, known):
+    """Each machine is the changes to a night's device."""
+
+    def write_one(path, night):
+        noise = math.exp(random.Random(night).gauss(0, 0.003))
+        write(path, [state(1e-3 * factors[night] * noise, N=1)])
+        edit(path, lambda root: root["devices"][0].update(machines[night]))
+
+    return replay(write_one, len(factors), known)
+
+
+@pytest.mark.parametrize("past", ["ABAAABAAABA", "AAAAABAAAABAAABA"])
+def test_a_fallback_gpu_is_no_noise(past):
+    factors = [1.3 if gpu == "B" else 1 for gpu in past] + [1.25] * 6
+    found = replay_on([{"name": gpu} for gpu in past + "A" * 6], factors, len(past))
+    assert re.fullmatch("[r?]r[ro]ooo", found), found
+
+
+def test_a_gpu_that_returns_at_its_level_opens_nothing():
+    gpus, factors = "A" * 10 + "BB" + "A" * 6, [1] * 10 + [1.45, 1.3] + [1] * 6
+    assert replay_on([{"name": gpu} for gpu in gpus], factors, 13) == "....."
+
+
+def test_the_one_run_of_a_new_driver_is_a_baseline():
+    drivers = [{"driver": "560" if night < 10 else "570"} for night in range(12)]
+    replay_on(drivers, [1] * 10 + [0.7, 0.91], 12)
+    write("new/bench.json", [state(0.91e-3, N=1)])
+    edit("new/bench.json", lambda root: root["devices"][0].update(drivers[-1]))
+    gate(*HISTORY, "new", *GATE, status=1)
+
+
 def test_a_slowdown_between_the_first_run_and_a_change_of_gpu_is_open():
     for night, gpu in enumerate("AABBBBB"):
         write(f"h/{night}.json", [state(2e-3 if night else 1e-3, N=1)])
