@@ -56,7 +56,7 @@ static void set_variance(const Timeline *timeline, Contrast *contrast) {
     // Another GPU has another noise, and a step can change it too, as when the clocks are locked.
     double ratio = contrast->variance / square(timeline->series.deviation);
     bool is_like_others =
-        !timeline->series.breaks.count && (contrast->freedom == 0 || (ratio > 0.01 && ratio < 16));
+        !timeline->series.switch_count && (contrast->freedom == 0 || (ratio > 0.01 && ratio < 16));
     if (contrast->freedom < FEW && timeline->past_count >= 2 * BORROWED && is_like_others) {
         double squares =
             contrast->freedom * contrast->variance + BORROWED * square(timeline->series.deviation);

@@ -45,14 +45,20 @@ double *series_copy_values(const TimeSeries *series, RunRange runs, size_t *coun
     return values;
 }
 
-// By run of the series, its value less the previous one; NAN if either is missing, or a break lies
-// between them. The caller frees them.
+// By run of the series, its value less the previous one on the same GPU; NAN if either is missing.
+// The caller frees them.
 static float *differences_of(const TimeSeries *series) {
+    enum { SLOTS = 61 };
+    float left_at[SLOTS]; // by a machine's hash; a collision only adds a few large differences
+    for (size_t i = 0; i < SLOTS && series->switch_count; i++)
+        left_at[i] = NAN;
     RunRange runs = series_runs(series);
     float *steps = mem_zeroed(run_range_length(runs) + 1, sizeof *steps), last = NAN;
-    for (size_t run = runs.first, passed = 0; run < runs.end; run++) {
-        for (; passed < series->breaks.count && series->breaks.items[passed] <= run; passed++)
-            last = NAN;
+    for (size_t run = runs.first, i = 0; run < runs.end; run++) {
+        for (; i < series->switch_count && series->switches[i].run <= run; i++) {
+            left_at[series->switches[i].from % SLOTS] = last;
+            last = left_at[series->switches[i].to % SLOTS];
+        }
         float value = series_value(series, run);
         steps[run - runs.first] = value - last;
         last = isnan(value) ? last : value;

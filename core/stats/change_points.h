@@ -26,20 +26,22 @@ typedef struct {
     bool is_significant; // too far for noise, among this many runs and series
 } Outlier;
 
+// A run that is on another model of GPU than the one before. A machine is known by a hash.
+typedef struct {
+    uint32_t run;
+    uint64_t from, to;
+} GpuSwitch;
+
 // It borrows its values. The levels and the outliers are in the order of the runs.
 typedef struct {
     const float *stored; // use series_value
     RunRange span; // that is stored; values of runs from `count` on take no part in the search
     size_t count;
     double prior_variance, prior_freedom; // of one run, from the noise model
-    double mode_variance; // between the modes that processes fall into; 0 if there are none
-    float sign;           // 1 if a rise in the values is worse, and else -1
-    // The runs that cannot be compared with those before them, in order. The differences there are
-    // not noise.
-    struct {
-        const uint32_t *items;
-        size_t count;
-    } breaks;
+    double mode_variance;      // between the modes that processes fall into; 0 if there are none
+    float sign;                // 1 if a rise in the values is worse, and else -1
+    const GpuSwitch *switches; // in the order of the runs
+    size_t switch_count;
     // The results. A series with any value has a level, and the first level starts at run 0.
     const SeriesLevel *levels;
     const Outlier *outliers;

@@ -44,15 +44,15 @@ static RunRange level_before_latest(const Timeline *timeline) {
     bool starts_level = level && second < start;
     if (!starts_level && !series_outlier_at(series, last) && !leaves_level(series, start, last))
         return (RunRange){start, latest};
-    bool is_gain_on_first =
-        second != SIZE_MAX && previous_value(timeline, second) == SIZE_MAX &&
-        (series_value(series, last) - series_value(series, second)) * series->sign < 0;
+    bool is_gain = (series_value(series, last) - series_value(series, second)) * series->sign < 0;
+    bool is_gain_on_first = is_gain && previous_value(timeline, second) == SIZE_MAX;
     if (second == SIZE_MAX || is_gain_on_first ||
         (timeline_machine_change(timeline, last) && !timeline_machine_change(timeline, latest)))
         return (RunRange){last, latest};
+    // A new machine's two runs are like a history's first two.
     if (timeline_machine_change(timeline, second) && !timeline_machine_change(timeline, last) &&
         series_outlier_at(series, second))
-        return (RunRange){second, last};
+        return is_gain ? (RunRange){last, latest} : (RunRange){second, last};
     // Nor does the first of two quick steps establish a level, or a gain's lucky first run.
     if (level && second == start && !timeline_machine_change(timeline, second)) {
         if ((series_value(series, second) - series->levels[level - 1].mean) * series->sign > 0)

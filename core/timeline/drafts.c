@@ -213,12 +213,12 @@ void drafts_measure(const Drafts *all, size_t index) {
 static void add_drafts(Drafts *all, Group *group, Arena *arena) {
     const HistoryRuns *runs = all->runs;
     MachineChanges machine_changes = find_machine_changes(group, arena);
-    uint32_t *new_gpus = arena_alloc(arena, machine_changes.count * sizeof *new_gpus);
-    size_t new_gpu_count = 0;
+    GpuSwitch *switches = arena_alloc(arena, machine_changes.count * sizeof *switches);
+    size_t switch_count = 0;
     for (const MachineChange *each = machine_changes.items; each < vec_end(&machine_changes);
          each++)
         if (each->is_other_gpu)
-            new_gpus[new_gpu_count++] = each->run;
+            switches[switch_count++] = (GpuSwitch){each->run, each->from, each->to};
     Contrast *contrasts = mem_zeroed(group->row_count, sizeof *contrasts);
     vec_push(&all->noise, (NoiseGroup){contrasts, .count = group->row_count});
     for (size_t i = 0; i < group->row_count; i++) {
@@ -229,7 +229,7 @@ static void add_drafts(Drafts *all, Group *group, Arena *arena) {
                        arena_alloc(arena, run_range_length(rounds) * sizeof(RoundFigures)),
                        .contrast = &contrasts[i]};
         *draft.timeline = (Timeline){{draft.values, span, .count = runs->count - runs->has_new,
-                                      .breaks = {new_gpus, new_gpu_count}},
+                                      .switches = switches, .switch_count = switch_count},
                                      runs->count,
                                      .machine_changes = machine_changes,
                                      .is_partial = runs->is_partial,

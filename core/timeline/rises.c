@@ -7,7 +7,7 @@ static const double LARGE_STEP = 0.1;
 typedef struct {
     SeriesLevel level;
     double height;    // its mean, of which more is worse, less what the machine adds to it
-    double held;      // if a machine returns with it, the height that the machine left at; else NAN
+    double held;      // if a machine returns with it, the lowest height until it left; else NAN
     double lowest;    // of the heights from it on
     size_t creep_end; // if a creep starts with the step to it, the run of that creep's last step
 } Plateau;
@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     uint64_t machine;
     double offset;
-    double height; // of its last plateau
+    double lowest; // of the heights until it left
 } MachineOffset;
 
 // A pass over a row's runs.
@@ -27,6 +27,7 @@ typedef struct {
     VEC(MachineOffset) known;
     const MachineChange *next_change;
     double offset;     // of the machine in hand
+    double lowest;     // of the heights so far
     SeriesLevel level; // of the stretch in hand,
     size_t end;        // which ends here
 } Walk;
@@ -100,9 +101,19 @@ static double lone_level(const Walk *walk, size_t run) {
     return (before + slope - value) * series->sign > clear ? before : value;
 }
 
+// Whether segmentation has put the runs of two models of GPU in this run's level.
+static bool has_two_gpus(const TimeSeries *series, size_t run) {
+    size_t level = series_level_at(series, run);
+    for (size_t i = 0; i < series->switch_count; i++)
+        if (series->switches[i].run > series->levels[level].start)
+            return series->switches[i].run < series_level_end(series, level);
+    return false;
+}
+
 // Segmentation misses a step that has a single run on one side, or a slope beside it. So a level is
 // cut into stretches: at each change of machine, around a lone run, and where the row jumps for
-// good beyond all its runs so far. A stretch that is clearly off its level's mean has its own.
+// good beyond all its runs so far. A stretch has its own mean if it is clearly off its level's, or
+// if that is of two GPUs.
 static void start_stretch(Walk *walk, size_t first) {
     const Timeline *timeline = walk->row->timeline;
     const TimeSeries *series = &timeline->series;
@@ -126,7 +137,8 @@ static void start_stretch(Walk *walk, size_t first) {
             worst = value;
     }
     own = median_in(series, (RunRange){first, walk->end}, 1);
-    if (fabs(own - walk->level.mean) > clear_distance(series))
+    if (fabs(own - walk->level.mean) > clear_distance(series) ||
+        (!isnan(own) && has_two_gpus(series, first)))
         walk->level.mean = own;
 }
 
@@ -141,8 +153,8 @@ static SeriesLevel level_in_run(Walk *walk, size_t run) {
 }
 
 // Steps over the changes of machine up to this run. A step that comes with a new machine is that
-// machine's, but a machine that returns is expected to add what it added before. Returns the
-// height that such a machine left at; else NAN.
+// machine's, but a machine that returns is expected to add what it added before. Returns such
+// a machine's `lowest`; else NAN.
 static double follow_machine(Walk *walk, size_t run, double step) {
     const MachineChange *first = walk->next_change,
                         *end = vec_end(&walk->row->timeline->machine_changes);
@@ -150,8 +162,7 @@ static double follow_machine(Walk *walk, size_t run, double step) {
         walk->next_change++;
     if (walk->next_change == first || !walk->plateaus.count)
         return NAN;
-    vec_push(&walk->known,
-             (MachineOffset){first->from, walk->offset, vec_last(&walk->plateaus)->height});
+    vec_push(&walk->known, (MachineOffset){first->from, walk->offset, walk->lowest});
     size_t same = walk->known.count;
     while (same-- > 0 && walk->known.items[same].machine != walk->next_change[-1].to)
         continue;
@@ -160,7 +171,7 @@ static double follow_machine(Walk *walk, size_t run, double step) {
         return NAN;
     }
     walk->offset = walk->known.items[same].offset;
-    return walk->known.items[same].height;
+    return walk->known.items[same].lowest;
 }
 
 // As any other level, a change from or to zero takes two runs.
@@ -183,6 +194,7 @@ static void find_plateaus(Walk *walk) {
         pending = SIZE_MAX;
         double held = follow_machine(walk, run, level.mean - last.level.mean);
         double height = (level.mean - walk->offset) * timeline->series.sign;
+        walk->lowest = lesser(walk->lowest, height);
         if (level.mean != last.level.mean || height != last.height)
             vec_push(&walk->plateaus, (Plateau){level, height, .held = held});
     }
@@ -220,7 +232,11 @@ static void list_rises(Timeline *timeline, const Plateau *plateaus, size_t count
         rise.size = fminf(rise.step, rise.least_left);
         double deviation =
             lesser(plateaus[first - 1].level.deviation, plateaus[last].level.deviation);
-        if (rise.least_left > 0 && rise.step > lesser(DEVIATIONS * deviation, LARGE_STEP))
+        // Among alternating machines, both plateaus and the offset may each rest on a single run.
+        bool is_mixed = !isnan(plateaus[first].held) || has_two_gpus(&timeline->series, rise.run);
+        double least = is_mixed ? 2 * DEVIATIONS * timeline->series.deviation
+                                : lesser(DEVIATIONS * deviation, LARGE_STEP);
+        if (rise.least_left > 0 && rise.step > least)
             vec_push(&rises, rise);
     }
     timeline->rises = arena_copy(arena, rises.items, rises.count, sizeof *rises.items);
@@ -229,7 +245,8 @@ static void list_rises(Timeline *timeline, const Plateau *plateaus, size_t count
 }
 
 void timeline_find_rises(Timeline *timeline, const Row *row, double family, Arena *arena) {
-    Walk walk = {row, SLOPE_ALPHA / family, .next_change = timeline->machine_changes.items};
+    Walk walk = {row, SLOPE_ALPHA / family, .next_change = timeline->machine_changes.items,
+                 .lowest = INFINITY};
     find_plateaus(&walk);
     Plateau *plateaus = walk.plateaus.items;
     size_t count = timeline->plateau_count = walk.plateaus.count;

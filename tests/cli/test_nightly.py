@@ -374,6 +374,22 @@ def test_a_gpu_that_returns_at_its_level_opens_nothing():
     assert replay_on([{"name": gpu} for gpu in gpus], factors, 13) == "....."
 
 
+def test_a_night_on_an_unaffected_gpu_erases_no_slowdown():
+    gpus = "AAAABAAAAAAAAABAAAAA"
+    factors = [1.3 if gpu == "B" else 1 + 0.25 * (night >= 10) for night, gpu in enumerate(gpus)]
+    assert replay_on([{"name": gpu} for gpu in gpus], factors, 17) == "ooo"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_noisy_pool_of_gpus_opens_nothing(seed):
+    rng = random.Random(seed)
+    for night, gpu in enumerate("AABB" * 5):
+        times = [(1.3e-3 if gpu == "B" else 1e-3) * rng.lognormvariate(0, 0.03) for _ in range(20)]
+        write(f"h/{night}.json", [state(time, N=n) for n, time in enumerate(times)])
+        edit(f"h/{night}.json", lambda root: root["devices"][0].update(name=gpu))
+    assert conclusion(*HISTORY)["open"] == 0
+
+
 def test_the_one_run_of_a_new_driver_is_a_baseline():
     drivers = [{"driver": "560" if night < 10 else "570"} for night in range(12)]
     replay_on(drivers, [1] * 10 + [0.7, 0.91], 12)
