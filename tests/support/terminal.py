@@ -1,6 +1,7 @@
 """The real binary in a real terminal: a tmux server of the test's own, with a shell in it."""
 
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -81,21 +82,13 @@ class Terminal:
     def exit_status(self):
         eventually(lambda: not self.is_running(), self.text)
         self.type("echo status=$?.\n")
-        line = eventually(lambda: self.line("status=", without="$?"), self.text)
-        return int(line.split("status=")[1].rstrip("."))
+        return int(eventually(lambda: re.search(r"status=(\d+)\.", self.text()), self.text)[1])
 
     def text(self, colors=False):
         return self.tmux("capture-pane", "-p", *(["-e"] if colors else []))
 
-    def line(self, part, without=None):
-        return next(
-            (
-                line
-                for line in self.text().splitlines()
-                if part in line and not (without and without in line)
-            ),
-            None,
-        )
+    def line(self, part):
+        return next((line for line in self.text().splitlines() if part in line), None)
 
     def flag(self, name):
         return self.tmux("display", "-p", f"#{{{name}}}").strip()
