@@ -7,7 +7,7 @@ static const double LARGE_STEP = 0.1;
 typedef struct {
     SeriesLevel level;
     double height;    // its mean, of which more is worse, less what the machine adds to it
-    double held;      // if a machine returns with it, the lowest height until it left; else NAN
+    double held;      // if a machine returns with it, that machine's lowest height so far; else NAN
     double lowest;    // of the heights from it on
     size_t creep_end; // if a creep starts with the step to it, the run of that creep's last step
 } Plateau;
@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     uint64_t machine;
     double offset;
-    double lowest; // of the heights until it left
+    double lowest; // of the heights on it
 } MachineOffset;
 
 // A pass over a row's runs.
@@ -27,7 +27,7 @@ typedef struct {
     VEC(MachineOffset) known;
     const MachineChange *next_change;
     double offset;     // of the machine in hand
-    double lowest;     // of the heights so far
+    double lowest;     // of the heights on that machine
     SeriesLevel level; // of the stretch in hand,
     size_t end;        // which ends here
 } Walk;
@@ -101,12 +101,13 @@ static double lone_level(const Walk *walk, size_t run) {
     return (before + slope - value) * series->sign > clear ? before : value;
 }
 
-// Whether segmentation has put the runs of two models of GPU in this run's level.
-static bool has_two_gpus(const TimeSeries *series, size_t run) {
+// Whether segmentation has put the runs of two models of GPU in this run's level, before `end`.
+static bool has_two_gpus(const TimeSeries *series, size_t run, size_t end) {
     size_t level = series_level_at(series, run);
     for (size_t i = 0; i < series->switch_count; i++)
         if (series->switches[i].run > series->levels[level].start)
-            return series->switches[i].run < series_level_end(series, level);
+            return series->switches[i].run < end &&
+                   series->switches[i].run < series_level_end(series, level);
     return false;
 }
 
@@ -138,7 +139,7 @@ static void start_stretch(Walk *walk, size_t first) {
     }
     own = median_in(series, (RunRange){first, walk->end}, 1);
     if (fabs(own - walk->level.mean) > clear_distance(series) ||
-        (!isnan(own) && has_two_gpus(series, first)))
+        (!isnan(own) && has_two_gpus(series, first, SIZE_MAX)))
         walk->level.mean = own;
 }
 
@@ -168,10 +169,12 @@ static double follow_machine(Walk *walk, size_t run, double step) {
         continue;
     if (same == SIZE_MAX) {
         walk->offset += isfinite(step) ? step : 0;
+        walk->lowest = INFINITY;
         return NAN;
     }
     walk->offset = walk->known.items[same].offset;
-    return walk->known.items[same].lowest;
+    walk->lowest = walk->known.items[same].lowest;
+    return walk->lowest;
 }
 
 // As any other level, a change from or to zero takes two runs.
@@ -233,7 +236,8 @@ static void list_rises(Timeline *timeline, const Plateau *plateaus, size_t count
         double deviation =
             lesser(plateaus[first - 1].level.deviation, plateaus[last].level.deviation);
         // Among alternating machines, both plateaus and the offset may each rest on a single run.
-        bool is_mixed = !isnan(plateaus[first].held) || has_two_gpus(&timeline->series, rise.run);
+        bool is_mixed =
+            !isnan(plateaus[first].held) || has_two_gpus(&timeline->series, rise.run, rise.run + 1);
         double least = is_mixed ? 2 * DEVIATIONS * timeline->series.deviation
                                 : lesser(DEVIATIONS * deviation, LARGE_STEP);
         if (rise.least_left > 0 && rise.step > least)

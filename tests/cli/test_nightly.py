@@ -374,6 +374,21 @@ def test_a_gpu_that_returns_at_its_level_opens_nothing():
     assert replay_on([{"name": gpu} for gpu in gpus], factors, 13) == "....."
 
 
+def test_a_gain_on_one_gpu_opens_nothing_on_another():
+    gpus = "AAABBB" * 3
+    factors = [1.3 if gpu == "B" else 1 - 0.2 * (night >= 7) for night, gpu in enumerate(gpus)]
+    assert replay_on([{"name": gpu} for gpu in gpus], factors, 16) == ".."
+
+
+def test_a_later_move_to_a_like_gpu_closes_nothing():
+    rng = random.Random(1)
+    for night, gpu in enumerate("A" * 22 + "B" * 4):
+        time = 1e-3 * (1.15 if night >= 12 else 1) * rng.lognormvariate(0, 0.03)
+        write(f"h/{night}.json", [state(time, N=1)])
+        edit(f"h/{night}.json", lambda root: root["devices"][0].update(name=gpu))
+    assert conclusion(*HISTORY)["open"] == 1
+
+
 def test_a_night_on_an_unaffected_gpu_erases_no_slowdown():
     gpus = "AAAABAAAAAAAAABAAAAA"
     factors = [1.3 if gpu == "B" else 1 + 0.25 * (night >= 10) for night, gpu in enumerate(gpus)]
