@@ -93,10 +93,11 @@ def test_labels_name_the_history_and_not_the_runs_opened_from_it(demo):
 
 def test_a_sparkline_leaves_a_gap_above_it_and_colours_what_changed(demo):
     with Terminal("--history", demo, "-b", "scan", size=(80, 24)) as terminal:
-        terminal.press("G")
         text = terminal.wait("▁▁▁▁▁▁▁▁▁▆▆▆▆▆▆▆")
         assert not set("▇█") & set(text)
-        assert "▁" * 9 + "\033[38;5;167m" + "▆" * 7 in terminal.text(colors=True)
+        terminal.press("G")  # the cursor's row has no colours
+        coloured = "▁" * 9 + "\033[38;5;167m" + "▆" * 7
+        eventually(lambda: coloured in terminal.text(colors=True), terminal.text)
 
 
 def test_columns_too_wide_for_the_screen_leave_their_room_to_the_interval(h200):
