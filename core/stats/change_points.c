@@ -2,7 +2,6 @@
 
 #include "core/base/number.h"
 #include "core/base/vec.h"
-#include "core/stats/distribution.h"
 #include "core/stats/student.h"
 
 // One run at a new level cannot be told from a spike.
@@ -35,80 +34,6 @@ typedef struct {
     VEC(Outlier) outliers;
     VEC(Split) splits;
 } Search;
-
-double *series_copy_values(const TimeSeries *series, RunRange runs, size_t *count) {
-    double *values = mem_zeroed(run_range_length(runs) + 1, sizeof *values);
-    *count = 0;
-    for (size_t run = runs.first; run < runs.end; run++)
-        if (!isnan(series_value(series, run)))
-            values[(*count)++] = series_value(series, run);
-    return values;
-}
-
-// By run of the series, its value less the previous one on the same GPU; NAN if either is missing.
-// The caller frees them.
-static float *differences_of(const TimeSeries *series) {
-    enum { SLOTS = 61 };
-    float left_at[SLOTS]; // by a machine's hash; a collision only adds a few large differences
-    for (size_t i = 0; i < SLOTS && series->switch_count; i++)
-        left_at[i] = NAN;
-    RunRange runs = series_runs(series);
-    float *steps = mem_zeroed(run_range_length(runs) + 1, sizeof *steps), last = NAN;
-    for (size_t run = runs.first, i = 0; run < runs.end; run++) {
-        for (; i < series->switch_count && series->switches[i].run <= run; i++) {
-            left_at[series->switches[i].from % SLOTS] = last;
-            last = left_at[series->switches[i].to % SLOTS];
-        }
-        float value = series_value(series, run);
-        steps[run - runs.first] = value - last;
-        last = isnan(value) ? last : value;
-    }
-    return steps;
-}
-
-static double successive_variance(const TimeSeries *series, double *freedom) {
-    // Two thirds of all normal values are within about one standard deviation.
-    static const double LIMIT = 3.5, FREEDOM_PER_DIFFERENCE = 2.0 / 3;
-    size_t count = run_range_length(series_runs(series)), found = 0;
-    float *differences = differences_of(series);
-    double *steps = mem_zeroed(count + 1, sizeof *steps), sum = 0, kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!isnan(differences[i]))
-            steps[found++] = square(differences[i]) / 2;
-    free(differences);
-    double limit = found ? square(LIMIT) * value_at_rank(steps, found, 2 * (found - 1) / 3) : 0;
-    for (size_t i = 0; i < found; i++) {
-        sum += steps[i] <= limit ? steps[i] : 0;
-        kept += steps[i] <= limit;
-    }
-    free(steps);
-    *freedom = found > 1 ? kept * FREEDOM_PER_DIFFERENCE : 0;
-    return found > 1 ? sum / kept : 0;
-}
-
-// The differences of differences have three times the variance of those themselves.
-double series_variance_about_slope(const TimeSeries *series, double *freedom) {
-    RunRange runs = series_runs(series);
-    float *steps = differences_of(series);
-    double variance = successive_variance(&(TimeSeries){steps, runs, .count = runs.end}, freedom);
-    free(steps);
-    return variance / 3;
-}
-
-// The second estimate is the less precise, so it counts only where a slope dominates the first.
-double series_variance(const TimeSeries *series, double *freedom) {
-    static const double DOMINATES = 6;
-    double other_freedom, about_slope = series_variance_about_slope(series, &other_freedom);
-    double variance = successive_variance(series, freedom);
-    return other_freedom >= 2 && variance > DOMINATES * about_slope ? about_slope : variance;
-}
-
-// A coarse timer can give most runs the very same value, so the prior also sets a floor.
-double series_moderated(const TimeSeries *series, double squares, double freedom) {
-    double variance = (series->prior_freedom * series->prior_variance + squares) /
-                      (series->prior_freedom + freedom);
-    return greater(variance, series->prior_variance / 4);
-}
 
 static double value_at(const Search *search, size_t point) {
     return series_value(search->series, search->runs[point]);
@@ -159,11 +84,6 @@ static void set_outliers_aside(Search *search) {
     search->count = kept;
 }
 
-static int by_run(const void *a, const void *b) {
-    uint32_t left = ((const Outlier *)a)->run, right = ((const Outlier *)b)->run;
-    return (left > right) - (left < right);
-}
-
 // One outlier can mask a lesser one beside it, so there are two passes.
 static void take_points(Search *search) {
     RunRange runs = series_runs(search->series);
@@ -174,7 +94,7 @@ static void take_points(Search *search) {
     set_outliers_aside(search);
     if (search->outliers.count)
         set_outliers_aside(search);
-    vec_sort(&search->outliers, by_run);
+    vec_sort(&search->outliers, outlier_compare);
     for (size_t i = 0; i < search->count; i++) {
         double value = value_at(search, i) - search->origin;
         search->sums[i + 1] = search->sums[i] + value;
@@ -304,7 +224,7 @@ static double outlier_squares(const Search *search, size_t start, size_t positio
     size_t middle = search->runs[position];
     uint32_t last = end < search->count ? search->runs[end] : UINT32_MAX;
     double before = search->origin + mean_of(search, start, position), squares = 0;
-    for (size_t i = vec_lower_bound(&search->outliers, &first, by_run);
+    for (size_t i = vec_lower_bound(&search->outliers, &first, outlier_compare);
          i < search->outliers.count && search->outliers.items[i].run < last; i++) {
         uint32_t run = search->outliers.items[i].run;
         double offset = series_value(search->series, run) - before - (run < middle ? 0 : step);
@@ -596,28 +516,4 @@ void change_points_find(TimeSeries *const *series, size_t count, double family, 
         vec_release(&searches[i].splits);
     }
     arena_release(&scratch);
-}
-
-size_t levels_search(const SeriesLevel *levels, size_t count, size_t run) {
-    size_t level = 0;
-    while (count > 1) {
-        size_t half = count / 2;
-        level += levels[level + half].start <= run ? half : 0;
-        count -= half;
-    }
-    return level;
-}
-
-size_t series_level_at(const TimeSeries *series, size_t run) {
-    return levels_search(series->levels, series->level_count, run);
-}
-
-size_t series_level_end(const TimeSeries *series, size_t level) {
-    return level + 1 < series->level_count ? series->levels[level + 1].start : series->count;
-}
-
-const Outlier *series_outlier_at(const TimeSeries *series, size_t run) {
-    return series->outlier_count ? bsearch(&(Outlier){.run = (uint32_t)run}, series->outliers,
-                                           series->outlier_count, sizeof(Outlier), by_run)
-                                 : NULL;
 }

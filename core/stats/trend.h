@@ -5,7 +5,7 @@
 // must have been segmented, and its values may go on past its own count.
 #pragma once
 
-#include "core/stats/change_points.h"
+#include "core/stats/time_series.h"
 
 // The chance of taking noise for a slope, in any row of a history.
 static const double SLOPE_ALPHA = 0.05;
