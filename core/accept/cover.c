@@ -34,9 +34,9 @@ static void add_matching_rows(EntryMatch *match, const Group *group) {
         group_apply_filter(group, &entry->axes.items[i], passes);
     Arena scratch = {0};
     for (size_t i = 0; i < group->row_count; i++) {
-        match->has_states |=
-            passes[i] &&
-            (!entry->metric || row_find_metric(&group->rows[i], entry->metric, &scratch));
+        if (passes[i] && !match->has_states)
+            match->has_states =
+                !entry->metric || row_find_metric(&group->rows[i], entry->metric, &scratch);
         for (const Row *row = &group->rows[i]; row && passes[i]; row = row->next_metric)
             if (matches_metric(entry, row))
                 vec_push(&match->rows, (Row *)row);

@@ -75,11 +75,10 @@ typedef struct {
     bool is_rate;  // it is known to be work in a time, as "MB/s", "ops/ms" and "GFLOPS" are
 } UnitParts;
 
-static bool is_listed(const char *const *list, const char *word, size_t length) {
-    for (; *list; list++)
-        if (strlen(*list) == length && strncasecmp(*list, word, length) == 0)
-            return true;
-    return false;
+static bool is_listed(const char *const *list, const char *word) {
+    while (*list && !text_is_keyword(word, *list))
+        list++;
+    return *list;
 }
 
 // The unit without those leading words that leave its meaning alone, as in "output tokens/s".
@@ -87,8 +86,9 @@ static const char *without_qualifiers(const char *unit) {
     static const char *const neutral[] = {"input", "output", "total", "bf16", "fp8", "fp16",
                                           "fp32",  "fp64",   "int8",  "tf32", NULL};
     size_t length = strcspn(unit, " ");
-    return unit[length] && is_listed(neutral, unit, length) ? without_qualifiers(unit + length + 1)
-                                                            : unit;
+    bool is_neutral =
+        unit[length] && is_listed(neutral, label_printf("%.*s", (int)length, unit).text);
+    return is_neutral ? without_qualifiers(unit + length + 1) : unit;
 }
 
 // Whether more is better of a unit with this numerator. "FLOPS" is a rate, but "MFLOP" and "FLOPs"
@@ -102,7 +102,7 @@ static bool is_named_as_rate(const char *above, bool is_per_time, bool is_chosen
     if (strpbrk(above, is_chosen ? " -_" : " ") ||
         (!is_per_time && strcasestr(above, "flop") && !strstr(above, "FLOPS")))
         return false;
-    if (is_per_time && !is_chosen && is_listed(likely_work, above, strlen(above)))
+    if (is_per_time && !is_chosen && is_listed(likely_work, above))
         return true;
     MetricInfo info =
         metric_of_column("", label_printf("%s%s", above, is_per_time ? "/s" : "").text, UNIT_NONE);
