@@ -82,7 +82,11 @@ class Terminal:
     def exit_status(self):
         eventually(lambda: not self.is_running(), self.text)
         self.type("echo status=$?.\n")
-        return int(eventually(lambda: re.search(r"status=(\d+)\.", self.text()), self.text)[1])
+
+        def probe():  # in a narrow terminal the answer may wrap
+            return re.search(r"status=(\d+)\.", self.text().replace("\n", ""))
+
+        return int(eventually(probe, self.text)[1])
 
     def text(self, colors=False):
         return self.tmux("capture-pane", "-p", *(["-e"] if colors else []))
