@@ -60,8 +60,9 @@ EntryMatch entry_match(const Acceptance *entry, const Group *const *groups, size
 static Levels levels_of(const Row *row, const Rise *rise) {
     if (!rise)
         return (Levels){row->judgement.centers[REF], row->judgement.centers[CMP]};
-    return (Levels){exp(timeline_level_at(row->timeline, rise->run - 1)),
-                    exp(timeline_level_at(row->timeline, rise->last_run))};
+    const MachineSeries *machine = timeline_machine_in(row->timeline, rise->run);
+    return (Levels){exp(machine_level_at(machine, rise->run - 1)),
+                    exp(machine_level_at(machine, rise->last_run))};
 }
 
 // The mean of the levels above zero, or else 0; NAN if there is no level at all.
@@ -120,30 +121,34 @@ static bool ends_by(const Acceptance *entry, Levels levels) {
     return distance(levels.after, entry->to) < fmax(reach_of(entry, levels), margin);
 }
 
-static bool names_run_in(const Acceptance *entry, const Inputs *history, size_t first, size_t end) {
-    for (size_t run = first; entry->run && run < end && run < history->sources.count; run++)
+// The last of some runs that the entry names; else SIZE_MAX.
+static size_t named_run(const Acceptance *entry, const Inputs *history, RunRange runs) {
+    runs = run_range_overlap(runs, (RunRange){0, history->sources.count});
+    for (size_t run = runs.end; entry->run && run-- > runs.first;)
         if (text_equal(history->sources.items[run].name, entry->run))
-            return true;
-    return false;
+            return run;
+    return SIZE_MAX;
 }
 
 // Later runs may move a change point by so many.
 enum { SLACK = 3 };
 
 // A step's first run can be a spike too, if it overshoots.
-static bool comes_back_after(const TimeSeries *series, size_t run) {
-    float before = series_value(series, run - 1);
-    return series_has_spike_at(series, run) && fabsf(series_value(series, run + 1) - before) <
-                                                   fabsf(series_value(series, run) - before) / 4;
+static bool comes_back_after(const MachineSeries *machine, size_t run) {
+    float before = machine_value(machine, machine_previous_run(machine, run));
+    float after = machine_value(machine, machine_next_run(machine, run + 1));
+    return series_has_spike_at(&machine->series, run) &&
+           fabsf(after - before) < fabsf(machine_value(machine, run) - before) / 4;
 }
 
 // True for an entry that names no run. A spike before those runs was another slowdown.
 static bool is_near_runs(const Acceptance *entry, const Inputs *history, const Row *row,
                          size_t first, size_t last) {
-    for (size_t run = first < SLACK ? 0 : first - SLACK; run < first; run++)
-        if (names_run_in(entry, history, run, run + 1))
-            return !comes_back_after(&row->timeline->series, run);
-    return !entry->run || names_run_in(entry, history, first, last + SLACK + 1);
+    size_t run = named_run(entry, history, (RunRange){first < SLACK ? 0 : first - SLACK, first});
+    if (run != SIZE_MAX)
+        return !comes_back_after(timeline_machine_in(row->timeline, run), run);
+    return !entry->run ||
+           named_run(entry, history, (RunRange){first, last + SLACK + 1}) != SIZE_MAX;
 }
 
 // What it covers.
@@ -205,8 +210,12 @@ static bool is_for_rise(const EntryMatch *match, const Slowdown *slowdown, const
     const Rise *rise = slowdown->rise;
     const Acceptance *entry = match->entry;
     size_t end = rise->end > rise->last_run + SLACK ? rise->end - SLACK : rise->last_run + 1;
-    bool is_named = names_run_in(entry, history, rise->run, end);
-    if (!is_named && !is_near_runs(entry, history, slowdown->row, rise->run, rise->last_run))
+    size_t named = named_run(entry, history, (RunRange){rise->run, end});
+    bool is_named = named != SIZE_MAX &&
+                    (named == rise->run ||
+                     timeline_machine_in(slowdown->row->timeline, named) == slowdown->machine);
+    size_t first = machine_previous_run(slowdown->machine, rise->run) + 1;
+    if (!is_named && !is_near_runs(entry, history, slowdown->row, first, rise->last_run))
         return false;
     Levels levels = entry_levels(match, rise);
     if (is_named)
@@ -244,7 +253,7 @@ static bool accept_slowdowns(Covering *cover, const EntryMatch *match, const Inp
 static bool is_spent(const EntryMatch *match, Levels levels, const Inputs *history) {
     const Acceptance *entry = match->entry;
     if (entry->run)
-        return !names_run_in(entry, history, 0, history->sources.count);
+        return named_run(entry, history, (RunRange){0, SIZE_MAX}) == SIZE_MAX;
     bool are_retired = acceptance_is_removal(entry);
     for (size_t i = 0; i < match->rows.count && are_retired; i++)
         are_retired =
@@ -277,13 +286,13 @@ static bool is_lasting(const Row *row, const Rise *rise) {
     static const double DEVIATIONS = 6;
     const Judgement *latest = &row->judgement;
     double least = log1p(latest->tolerance);
-    MachineChanges machines = row->timeline->machine_changes;
+    const MachineSeries *judged = row->timeline->judged;
+    RunRange since = {row->timeline->baseline_end, row->timeline->run_count};
     bool has_new_machine =
-        machines.count && vec_last(&machines)->run >= row->timeline->baseline_end;
-    double level = timeline_level_at(row->timeline, row->timeline->run_count);
+        isnan(machine_value(judged, since.end - 1)) || machine_change_in(judged->upgrades, since);
+    double level = machine_level_at(judged, since.end);
     double move = (log(latest->centers[CMP]) - level) * row_shown_sign(row);
-    bool is_better =
-        latest->status == STATUS_FAST || -move > DEVIATIONS * row->timeline->series.deviation;
+    bool is_better = latest->status == STATUS_FAST || -move > DEVIATIONS * judged->series.deviation;
     // The sum is NAN if the row is back at zero.
     if (is_better && !has_new_machine && !(rise->left + move >= least))
         return false;
@@ -298,14 +307,13 @@ static int by_row(const void *a, const void *b) {
            ((uintptr_t)left->rise < (uintptr_t)right->rise);
 }
 
-static void find_slowdowns(Covering *cover, const Group *group) {
-    for (size_t i = 0; i < group->row_count && group->rows->timeline; i++) {
-        for (const Row *row = &group->rows[i]; row; row = row->next_metric) {
-            const Timeline *timeline = row->timeline;
-            for (size_t k = 0; k < timeline->rise_count && !timeline->is_retired; k++)
-                if (is_lasting(row, &timeline->rises[k]))
-                    vec_push(&cover->slowdowns, (Slowdown){row, .rise = &timeline->rises[k]});
-        }
+static void find_slowdowns(Covering *cover, const Row *row) {
+    const Timeline *timeline = row->timeline;
+    for (size_t m = 0; m < timeline->machine_count && !timeline->is_retired; m++) {
+        const MachineSeries *machine = &timeline->by_machine[m];
+        for (size_t i = 0; i < machine->rise_count; i++)
+            if (is_lasting(row, &machine->rises[i]))
+                vec_push(&cover->slowdowns, (Slowdown){row, machine, .rise = &machine->rises[i]});
     }
 }
 
@@ -322,8 +330,10 @@ void cover_update(Covering *cover, const Acceptances *all, const Inputs *history
     for (size_t i = cover->entries.count; all && i < all->list.count; i++)
         vec_push(&cover->entries, entry_match(all->list.items[i], groups, count));
     cover->slowdowns.count = 0;
-    for (size_t i = 0; i < count; i++)
-        find_slowdowns(cover, groups[i]);
+    for (size_t g = 0; g < count; g++)
+        for (size_t i = 0; i < groups[g]->row_count && groups[g]->rows->timeline; i++)
+            for (const Row *row = &groups[g]->rows[i]; row; row = row->next_metric)
+                find_slowdowns(cover, row);
     vec_sort(&cover->slowdowns, by_row);
     for (EntryMatch *match = cover->entries.items; match < vec_end(&cover->entries); match++)
         for (size_t i = 0; i < match->rows.count; i++)

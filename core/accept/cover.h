@@ -18,7 +18,8 @@ typedef struct {
 // A lasting slowdown of a history's row, which is open unless it is accepted.
 typedef struct Slowdown {
     const Row *row;
-    const Rise *rise;
+    const MachineSeries *machine;
+    const Rise *rise;           // of that machine
     const Acceptance *accepted; // or NULL
 } Slowdown;
 

@@ -98,8 +98,8 @@ void series_draw(const Row *row, size_t cursor, bool with_axis, Canvas *canvas, 
     Plane plane = {canvas, runs, values};
     plane_draw_y_axis(&plane);
     draw_levels(&plane, &timeline->series);
-    for (size_t i = 0; i < timeline->machine_changes.count; i++)
-        plane_draw_vertical(&plane, timeline->machine_changes.items[i].run, STROKE_DASHED,
+    for (size_t i = 0; i < timeline->machines->changes.count; i++)
+        plane_draw_vertical(&plane, timeline->machines->changes.items[i].run, STROKE_DASHED,
                             INK_WARN);
     if (cursor != NO_CURSOR)
         plane_draw_vertical(&plane, (double)cursor + 0.5, STROKE_DASHED, INK_ACCENT);

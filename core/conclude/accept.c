@@ -28,16 +28,18 @@ static double ceiling_of_latest(const Row *row) {
     double variance = weight > 0 ? (change->own + change->shared) * (1 + 2 / weight) : 0;
     // A baseline before several steps has their scatter, which a rerun will not.
     if (row->timeline)
-        variance = lesser(variance, 2 * (square(row->timeline->series.deviation) +
-                                         row->timeline->series.mode_variance));
+        variance = lesser(variance, 2 * (square(row->timeline->judged->series.deviation) +
+                                         row->timeline->judged->series.mode_variance));
     return row_worst_change(row) +
            greater(DEVIATIONS * sqrt(variance), log1p(row->judgement.tolerance));
 }
 
 // Later runs move the estimates of the levels, and may move a small step from one into another.
-static double ceiling_of_rise(const Row *row, const Rise *rise) {
+static double ceiling_of_rise(const Slowdown *slowdown) {
     static const double DEVIATIONS = 2, SHARE = 1.15;
-    const TimeSeries *series = &row->timeline->series;
+    const Row *row = slowdown->row;
+    const Rise *rise = slowdown->rise;
+    const TimeSeries *series = &slowdown->machine->series;
     double deviation = series->levels[series_level_at(series, rise->last_run)].deviation;
     return SHARE * rise->step + greater(DEVIATIONS * deviation, log1p(row->judgement.tolerance));
 }
@@ -69,10 +71,12 @@ static Slower find_slower_rows(const Conclusion *conclusion) {
 }
 
 // Whether the latest run's slowdown is this lasting one: from the same level, with no later step.
-static bool is_latest_too(const Row *row, const Rise *rise) {
-    double before = exp(timeline_level_at(row->timeline, rise->run - 1));
-    return row_needs_acceptance(row) && rise->run >= row->timeline->baseline_end &&
-           rise->end == row->timeline->series.count &&
+static bool is_latest_too(const Slowdown *slowdown) {
+    const Row *row = slowdown->row;
+    const Rise *rise = slowdown->rise;
+    double before = exp(machine_level_at(slowdown->machine, rise->run - 1));
+    return row_needs_acceptance(row) && slowdown->machine == row->timeline->judged &&
+           rise->run >= row->timeline->baseline_end && rise->end == row->timeline->series.count &&
            !(fabs(log(row->judgement.centers[REF] / before)) > rise->step / 4);
 }
 
@@ -85,8 +89,8 @@ static bool add_open_slowdowns(Items *items, const Covering *cover, Item item, R
         if (each->accepted || !run_range_has(runs, each->rise->run))
             continue;
         item.rise = each->rise;
-        item.ceiling = ceiling_of_rise(row, each->rise);
-        if (is_latest_too(row, each->rise)) {
+        item.ceiling = ceiling_of_rise(each);
+        if (is_latest_too(each)) {
             item.ceiling = greater(item.ceiling, ceiling_of_latest(row));
             has_latest = true;
         }

@@ -6,6 +6,7 @@
 // One row's part in an event.
 typedef struct {
     const Row *row;
+    const MachineSeries *machine;
     EventKind kind;
     Movement movement;
 } RowEvent;
@@ -44,17 +45,35 @@ static bool is_worth_telling(const Row *row, const Movement *movement, const Cri
     return fabs(expm1(movement->size)) >= least;
 }
 
+static void add_movement(const Row *row, const MachineSeries *machine, Movement movement,
+                         const Criteria *criteria, RowEvents *parts) {
+    if (is_worth_telling(row, &movement, criteria))
+        vec_push(parts, (RowEvent){row, machine, (EventKind)movement.kind, movement});
+}
+
+// The step to a machine's first run shows only in the series of all machines.
+static Movement first_step(const TimeSeries *all, const MachineSeries *machine) {
+    uint32_t run = (uint32_t)machine_next_run(machine, 0);
+    const SeriesLevel *level = all->level_count ? &all->levels[series_level_at(all, run)] : NULL;
+    bool is_step = level && level > all->levels && level->start == run;
+    return (Movement){MOVEMENT_STEP, run, run, 1, is_step ? level->mean - level[-1].mean : NAN};
+}
+
 static void add_parts(const Row *row, const Criteria *criteria, RowEvents *parts) {
     const Timeline *timeline = row->timeline;
-    for (size_t i = 0; i < timeline->movement_count; i++) {
-        const Movement *movement = &timeline->movements[i];
-        if (is_worth_telling(row, movement, criteria))
-            vec_push(parts, (RowEvent){row, (EventKind)movement->kind, *movement});
+    for (size_t m = 0; m < timeline->machine_count; m++) {
+        const MachineSeries *machine = &timeline->by_machine[m];
+        add_movement(row, machine, first_step(&timeline->series, machine), criteria, parts);
+        for (size_t i = 0; i < machine->movement_count; i++)
+            add_movement(row, machine, machine->movements[i], criteria, parts);
     }
     uint32_t latest = (uint32_t)timeline->run_count - 1;
     double size = row->judgement.worsening * row_shown_sign(row);
     if (status_is_change(row->judgement.status) && isfinite(size))
-        vec_push(parts, (RowEvent){row, EVENT_LATEST, {MOVEMENT_STEP, latest, latest, 1, size}});
+        vec_push(parts, (RowEvent){row,
+                                   timeline->judged,
+                                   EVENT_LATEST,
+                                   {MOVEMENT_STEP, latest, latest, 1, size}});
 }
 
 // How many of the sorted parts make one event with the first. Creeps do if they overlap.
@@ -70,22 +89,26 @@ static size_t count_alike(const RowEvent *parts, size_t count) {
 }
 
 static int by_row(const void *a, const void *b) {
-    const Row *left = ((const RowEvent *)a)->row, *right = ((const RowEvent *)b)->row;
-    return (left > right) - (left < right);
+    const RowEvent *left = a, *right = b;
+    if (left->row != right->row)
+        return left->row < right->row ? -1 : 1;
+    return (left->machine > right->machine) - (left->machine < right->machine);
 }
 
-// The row that moved most says what kind of event it is. A row can have two parts in a creep.
+// The row that moved most says what kind of event it is. A row can have two parts in a creep, which
+// add up, and one on each machine, which do not.
 static HistoryEvent event_of(RowEvent *parts, size_t count, Arena *arena) {
     HistoryEvent event = {.run = parts->movement.run,
                           .rows = arena_alloc(arena, count * sizeof(Row *))};
     qsort(parts, count, sizeof *parts, by_row);
     const RowEvent *largest = parts;
-    double sum = 0;
+    double sum = 0, machines = 0;
     for (const RowEvent *part = parts; part < parts + count; part++) {
         largest = fabs(part->movement.size) > fabs(largest->movement.size) ? part : largest;
         sum += part->movement.size;
         event.other_run = (uint32_t)greater(event.other_run, part->movement.other_run);
         event.steps = (uint32_t)greater(event.steps, part->movement.steps);
+        machines += part == parts || part[-1].machine != part->machine;
         if (part == parts || part[-1].row != part->row)
             event.rows[event.row_count++] = part->row;
     }
@@ -93,9 +116,11 @@ static HistoryEvent event_of(RowEvent *parts, size_t count, Arena *arena) {
     event.other_run =
         class_of(largest) == EVENT_CREEP ? event.other_run : largest->movement.other_run;
     event.largest = largest->row;
-    event.ratio = exp(sum / (double)event.row_count);
+    event.found_on = largest->machine;
+    event.ratio = exp(sum / machines);
     event.status = status_of_change(sum * row_shown_sign(largest->row));
-    event.machine = timeline_machine_change(largest->row->timeline, event.run);
+    if (timeline_meets_machine(largest->row->timeline, event.run))
+        event.machine = timeline_machine_change(largest->row->timeline, event.run);
     return event;
 }
 
@@ -106,7 +131,7 @@ static HistoryEvent machine_event(const Row *row, uint32_t run, const char *text
 }
 
 static void add_machine_changes(HistoryEvents *events, const Row *row, Map *seen) {
-    MachineChanges changes = row->timeline->machine_changes;
+    MachineChanges changes = row->timeline->machines->changes;
     for (const MachineChange *at = changes.items; at < vec_end(&changes); at++) {
         char *key = string_printf("%u %s", at->run, at->text);
         if (map_claim(seen, key))

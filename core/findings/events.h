@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/findings/findings.h"
-#include "core/stats/movements.h"
+#include "core/judge/timeline.h"
 
 typedef enum {
     EVENT_STEP = MOVEMENT_STEP,
@@ -19,12 +19,13 @@ typedef struct {
     uint32_t run, other_run, steps; // as in Movement
     const Row **rows;               // in input order
     size_t row_count;
-    const struct Space *space; // of the rows of their group that may shape a region
-    const Row *largest;        // the row that moved most
-    double ratio;              // the geometric mean of the new level over the old
-    Status status;             // SLOW or FAST
-    const char *machine;       // how the machine changed in that run; or NULL
-    size_t order;              // in which it was found, to break ties
+    const struct Space *space;     // of the rows of their group that may shape a region
+    const Row *largest;            // the row that moved most
+    const MachineSeries *found_on; // the machine on which it did
+    double ratio;                  // the geometric mean of the new level over the old
+    Status status;                 // SLOW or FAST
+    const char *machine;           // how the machine changed in that run, if to a new one; or NULL
+    size_t order;                  // in which it was found, to break ties
 } HistoryEvent;
 
 // All zeros is an empty one.

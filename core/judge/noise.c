@@ -222,8 +222,9 @@ static Outliers outliers_of(const RowRuns *all, double sign) {
 // With a rerun, a history's latest run is only as much worse as the better of its two rounds says.
 // Their number still narrows its interval. But that round may just have been on a faster machine.
 static void keep_better_round(RowRuns *all, const Row *row) {
+    const Run **runs = all->runs + all->ref_count;
     if (!row->timeline || !row->group->has_reruns || all->count != all->ref_count + 2 ||
-        timeline_machine_change(row->timeline, row->timeline->run_count - 1))
+        !timeline_rounds_are_alike(row->timeline, runs[0]->number, runs[1]->number))
         return;
     RunFigures *rounds = all->figures + all->ref_count;
     double sign = row_measured_sign(row), excess = (rounds[0].level + rounds[1].level) / 2;
@@ -233,7 +234,7 @@ static void keep_better_round(RowRuns *all, const Row *row) {
         return;
     if ((rounds[0].level - rounds[1].level) * sign > 0) {
         rounds[0] = rounds[1];
-        all->runs[all->ref_count] = all->runs[all->ref_count + 1];
+        runs[0] = runs[1];
         all->far[all->ref_count] = all->far[all->ref_count + 1];
     }
     all->count--;

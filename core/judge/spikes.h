@@ -4,8 +4,9 @@
 
 #include "core/judge/timeline.h"
 
-// Sets the timeline's `spikes`, and returns the larger of `largest` and its own of one run.
-float timeline_find_spikes(Timeline *timeline, const Row *row, float largest);
+// Sets the machine's `spikes` and `past_count` from its runs before the latest. Returns the larger
+// of `largest` and its own spike of one run.
+float machine_find_spikes(MachineSeries *machine, size_t latest, float largest);
 
 // For a measured row with a timeline, whose contrast is signed as `worsening`: sets its
 // `may_be_spike` and `has_precedent`, and gives the contrast what the timeline knows of its noise.

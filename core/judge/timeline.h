@@ -5,53 +5,24 @@
 // A run of a history is one source of the matches, and may itself hold several rounds.
 #pragma once
 
-#include "core/judge/row.h"
-#include "core/stats/movements.h"
+#include "core/judge/machine_series.h"
 #include "core/stats/trend.h"
-
-// The GPU, the driver or the host differs from that of the run before, or between the run's rounds.
-typedef struct {
-    uint32_t run;
-    const char *text;  // "GPU changed: NVIDIA A100 → NVIDIA H100"
-    uint64_t from, to; // hashes of the two machines
-    bool is_other_gpu; // they are different models of GPU
-} MachineChange;
-
-typedef struct {
-    const MachineChange *items;
-    size_t count;
-} MachineChanges;
 
 // What the noise model needs of one round, in half the room of RunFigures.
 typedef struct {
     float level, spread, error;
 } RoundFigures;
 
-// A move to a worse level that no change of machine explains. Its figures are logarithms like
-// `worsening`, and leave out what later changes of machine did.
-typedef struct {
-    uint32_t run, last_run; // of its first step and its last, which differ for a creep
-    uint32_t end;           // the first run after the plateau that it leads to
-    float step;             // as it was
-    float size;             // as much of it as has lasted ever since
-    float left, least_left; // how far the row now is above the level before it, and the least since
-} Rise;
-
 typedef struct Timeline {
-    // Of the metric as it is shown. A run that was given as NEW is not one of the series, but its
-    // value follows theirs.
+    // Of the metric as it is shown, on all machines. It is what users see; `by_machine` is what is
+    // judged. A run that was given as NEW is not one of the series, but its value follows theirs.
     TimeSeries series;
-    size_t run_count; // with NEW; a suite of a data.js may end before its history does
-    const Movement *movements;
-    size_t movement_count;
-    const SeriesLevel *plateaus; // the levels, with those at zero, and cut where they miss a step
-    const Rise *rises;
-    size_t plateau_count, rise_count;
-    // The largest moves for the worse that came back after one run and after two, as logarithms.
-    float spikes[2];
-    float spike_of_file;                   // the first of those, over all its rows
-    uint32_t past_count;                   // the runs before the latest that have a value
-    MachineChanges machine_changes;        // shared by the rows of a group
+    size_t run_count;         // with NEW; a suite of a data.js may end before its history does
+    const Machines *machines; // shared by the rows of a group
+    const MachineSeries *by_machine;
+    size_t machine_count;
+    const MachineSeries *judged;           // of those, the one that the baseline is from
+    float spike_of_file;                   // the largest `spikes[0]` of all its rows
     uint32_t baseline_start, baseline_end; // the runs that the baseline is from
     Trend trend;                           // that the baseline was cut for, if any
     bool creeps;                           // that is for the worse, and still goes on
@@ -83,33 +54,6 @@ static inline RoundFigures timeline_figures(const Timeline *timeline, size_t rou
                : (RoundFigures){NAN, NAN, NAN};
 }
 
-// As series_value, but minus infinity for a count of zero.
-static inline float row_value_in_run(const Row *row, size_t run) {
-    float value = series_value(&row->timeline->series, run);
-    if (!isnan(value))
-        return value;
-    for (size_t i = row_first_round(row, run); i < row_first_round(row, run + 1); i++)
-        if (timeline_figures(row->timeline, i).level == 0)
-            return -INFINITY;
-    return NAN;
-}
-
-// The last run before `end` for which that is not NAN; SIZE_MAX if there is none.
-static inline size_t row_previous_run(const Row *row, size_t end) {
-    RunRange runs = run_range_overlap(row->timeline->series.span, (RunRange){0, end});
-    for (size_t run = runs.end; run-- > runs.first;)
-        if (!isnan(row_value_in_run(row, run)))
-            return run;
-    return SIZE_MAX;
-}
-
-// The logarithm of the plateau that a run is on; NAN before the row's first value.
-static inline double timeline_level_at(const Timeline *timeline, size_t run) {
-    if (!timeline->plateau_count || run < timeline->plateaus->start)
-        return NAN;
-    return timeline->plateaus[levels_search(timeline->plateaus, timeline->plateau_count, run)].mean;
-}
-
 // From the first level to the latest, as a fraction; NAN if the row has no level.
 static inline double timeline_overall(const Timeline *timeline) {
     const TimeSeries *series = &timeline->series;
@@ -125,16 +69,40 @@ static inline double row_main_change(const Row *row) {
                : row->verdict.diff;
 }
 
-static inline int machine_change_compare(const void *run, const void *change) {
-    size_t left = *(const size_t *)run, right = ((const MachineChange *)change)->run;
-    return (left > right) - (left < right);
+// For one of the timeline's `rounds`.
+static inline const MachineSeries *timeline_machine_of(const Timeline *timeline, size_t round) {
+    return &timeline->by_machine[machine_of_round(timeline->machines, round).machine];
+}
+
+// Whether two of those had the same setup, so that the later may be a rerun.
+static inline bool timeline_rounds_are_alike(const Timeline *timeline, size_t a, size_t b) {
+    return machine_of_round(timeline->machines, a).setup ==
+           machine_of_round(timeline->machines, b).setup;
+}
+
+// The machine on which the row has a value in that run, or else the judged one.
+static inline const MachineSeries *timeline_machine_in(const Timeline *timeline, size_t run) {
+    for (size_t i = 0; i < timeline->machine_count; i++)
+        if (!isnan(machine_value(&timeline->by_machine[i], run)))
+            return &timeline->by_machine[i];
+    return timeline->judged;
+}
+
+// Whether that run is the row's first on a machine, or since its upgrade.
+static inline bool timeline_meets_machine(const Timeline *timeline, size_t run) {
+    for (size_t i = 0; i < timeline->machine_count; i++) {
+        const MachineSeries *machine = &timeline->by_machine[i];
+        if (!isnan(machine_value(machine, run)) &&
+            (machine_previous_run(machine, run) == SIZE_MAX ||
+             machine_is_upgraded_at(machine, run)))
+            return true;
+    }
+    return false;
 }
 
 // NULL if the machine did not change in that run.
 static inline const char *timeline_machine_change(const Timeline *timeline, size_t run) {
-    MachineChanges all = timeline->machine_changes;
     const MachineChange *change =
-        all.count ? bsearch(&run, all.items, all.count, sizeof *change, machine_change_compare)
-                  : NULL;
+        machine_change_in(timeline->machines->changes, (RunRange){run, run + 1});
     return change ? change->text : NULL;
 }

@@ -24,8 +24,10 @@ static const Timeline *recent_baseline(const Row *row, Arena *arena) {
         is_baseline[run - span.first] = state && state->metric_count;
         found += is_baseline[run - span.first];
     }
-    Timeline timeline = {
-        .is_retired = row->timeline->is_retired, .rounds = span, .stored_is_baseline = is_baseline};
+    Timeline timeline = {.machines = row->timeline->machines,
+                         .is_retired = row->timeline->is_retired,
+                         .rounds = span,
+                         .stored_is_baseline = is_baseline};
     return arena_copy(arena, &timeline, 1, sizeof timeline);
 }
 

@@ -4,6 +4,14 @@
 #include "core/base/vec.h"
 #include "core/stats/distribution.h"
 
+size_t series_previous_run(const TimeSeries *series, size_t end) {
+    RunRange runs = run_range_overlap(series->span, (RunRange){0, end});
+    for (size_t run = runs.end; run-- > runs.first;)
+        if (!isnan(series_value(series, run)))
+            return run;
+    return SIZE_MAX;
+}
+
 double *series_copy_values(const TimeSeries *series, RunRange runs, size_t *count) {
     double *values = mem_zeroed(run_range_length(runs) + 1, sizeof *values);
     *count = 0;
@@ -13,20 +21,12 @@ double *series_copy_values(const TimeSeries *series, RunRange runs, size_t *coun
     return values;
 }
 
-// By run of the series, its value less the previous one on the same GPU; NAN if either is missing.
-// The caller frees them.
+// By run of the series, its value less the previous one; NAN if either is missing. The caller frees
+// them.
 static float *differences_of(const TimeSeries *series) {
-    enum { SLOTS = 61 };
-    float left_at[SLOTS]; // by a machine's hash; a collision only adds a few large differences
-    for (size_t i = 0; i < SLOTS && series->switch_count; i++)
-        left_at[i] = NAN;
     RunRange runs = series_runs(series);
     float *steps = mem_zeroed(run_range_length(runs) + 1, sizeof *steps), last = NAN;
-    for (size_t run = runs.first, i = 0; run < runs.end; run++) {
-        for (; i < series->switch_count && series->switches[i].run <= run; i++) {
-            left_at[series->switches[i].from % SLOTS] = last;
-            last = left_at[series->switches[i].to % SLOTS];
-        }
+    for (size_t run = runs.first; run < runs.end; run++) {
         float value = series_value(series, run);
         steps[run - runs.first] = value - last;
         last = isnan(value) ? last : value;
@@ -78,18 +78,11 @@ double series_moderated(const TimeSeries *series, double squares, double freedom
     return greater(variance, series->prior_variance / 4);
 }
 
-size_t levels_search(const SeriesLevel *levels, size_t count, size_t run) {
-    size_t level = 0;
-    while (count > 1) {
-        size_t half = count / 2;
-        level += levels[level + half].start <= run ? half : 0;
-        count -= half;
-    }
-    return level;
-}
-
 size_t series_level_at(const TimeSeries *series, size_t run) {
-    return levels_search(series->levels, series->level_count, run);
+    size_t level = 0;
+    for (size_t count = series->level_count; count > 1; count -= count / 2)
+        level += series->levels[level + count / 2].start <= run ? count / 2 : 0;
+    return level;
 }
 
 size_t series_level_end(const TimeSeries *series, size_t level) {

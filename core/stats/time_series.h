@@ -24,22 +24,14 @@ typedef struct {
     bool is_significant; // too far for noise, among this many runs and series
 } Outlier;
 
-// A run that is on another model of GPU than the one before. A machine is known by a hash.
-typedef struct {
-    uint32_t run;
-    uint64_t from, to;
-} GpuSwitch;
-
 // It borrows its values. The levels and the outliers are in the order of the runs.
 typedef struct {
     const float *stored; // use series_value
     RunRange span; // that is stored; values of runs from `count` on take no part in the search
     size_t count;
     double prior_variance, prior_freedom; // of one run, from the noise model
-    double mode_variance;      // between the modes that processes fall into; 0 if there are none
-    float sign;                // 1 if a rise in the values is worse, and else -1
-    const GpuSwitch *switches; // in the order of the runs
-    size_t switch_count;
+    double mode_variance; // between the modes that processes fall into; 0 if there are none
+    float sign;           // 1 if a rise in the values is worse, and else -1
     // The results. A series with any value has a level, and the first level starts at run 0.
     const SeriesLevel *levels;
     const Outlier *outliers;
@@ -57,6 +49,9 @@ static inline RunRange series_runs(const TimeSeries *series) {
     return run_range_overlap(series->span, (RunRange){0, series->count});
 }
 
+// The last run before `end` that has a value; SIZE_MAX if there is none.
+size_t series_previous_run(const TimeSeries *series, size_t end);
+
 // The values that some runs have, and their number. The caller frees them.
 double *series_copy_values(const TimeSeries *series, RunRange runs, size_t *count);
 
@@ -71,8 +66,6 @@ double series_variance_about_slope(const TimeSeries *series, double *freedom);
 // Smyth's moderated variance: a sum of squares, and the series' prior as more degrees of freedom.
 double series_moderated(const TimeSeries *series, double squares, double freedom);
 
-// The index of the last of the levels that starts no later than the run; or 0.
-size_t levels_search(const SeriesLevel *levels, size_t count, size_t run);
 // The index of the level that a run is in. The series must have a level.
 size_t series_level_at(const TimeSeries *series, size_t run);
 // The first run after a level.

@@ -1,16 +1,6 @@
 #include "core/timeline/baseline.h"
 
-#include "core/judge/pair.h"
 #include "core/stats/distribution.h"
-
-// The run before `end` that has a value; SIZE_MAX if there is none.
-static size_t previous_value(const Timeline *timeline, size_t end) {
-    RunRange runs = run_range_overlap(timeline->series.span, (RunRange){0, end});
-    for (size_t run = runs.end; run-- > runs.first;)
-        if (!isnan(series_value(&timeline->series, run)))
-            return run;
-    return SIZE_MAX;
-}
 
 // Whether the run is far from the others of its level before it. Segmentation cannot tell in a
 // short history, nor if the latest run is as far off.
@@ -31,30 +21,57 @@ static bool leaves_level(const TimeSeries *series, size_t first, size_t run) {
                                 series_moderated(series, squares - square(sum) / count, count - 1);
 }
 
+// How much worse the row got on another machine while this one was away before `run`; 0 unless that
+// is clear.
+static double moved_while_away(const MachineSeries *other, const MachineSeries *own, size_t run) {
+    size_t left = machine_previous_run(own, run);
+    if (!other->plateau_count || left == SIZE_MAX)
+        return 0;
+    double moved =
+        machine_plateau_at(other, run - 1)->height - machine_plateau_at(other, left)->height;
+    return isfinite(moved) && fabs(moved) > machine_clear_distance(other) ? moved : 0;
+}
+
+// Whether a jump to this run needs no second one to confirm it: it came with an upgrade, or another
+// machine had gone as far that way.
+static bool is_explained(const Timeline *timeline, const MachineSeries *machine, size_t run) {
+    const TimeSeries *series = &machine->series;
+    double jump =
+        (series_value(series, run) - series_value(series, series_previous_run(series, run))) *
+        series->sign;
+    for (size_t i = 0; i < timeline->machine_count; i++) {
+        double moved = moved_while_away(&timeline->by_machine[i], machine, run);
+        if (moved * jump > 0 && jump - moved < machine_clear_distance(machine))
+            return true;
+    }
+    return machine_is_upgraded_at(machine, run);
+}
+
 // The level that the runs before the latest have established. If the run just before the latest
 // left that level, nothing but the latest could confirm it, and a run must not vouch for itself.
-// But a new machine explains it, and of just two runs the worse is the likelier spike.
-static RunRange level_before_latest(const Timeline *timeline) {
-    const TimeSeries *series = &timeline->series;
-    size_t latest = timeline->run_count - 1, last = previous_value(timeline, latest);
+// But its jump may be explained, and of just two runs the worse is the likelier spike.
+static RunRange level_before_latest(const Timeline *timeline, const MachineSeries *machine) {
+    const TimeSeries *series = &machine->series;
+    size_t latest = timeline->run_count - 1, last = series_previous_run(series, latest);
     if (last == SIZE_MAX || !series->level_count)
         return (RunRange){0, latest};
-    size_t level = series_level_at(series, last), second = previous_value(timeline, last);
+    size_t level = series_level_at(series, last), second = series_previous_run(series, last);
     size_t start = series->levels[level].start;
     bool starts_level = level && second < start;
     if (!starts_level && !series_outlier_at(series, last) && !leaves_level(series, start, last))
         return (RunRange){start, latest};
     bool is_gain = (series_value(series, last) - series_value(series, second)) * series->sign < 0;
-    bool is_gain_on_first = is_gain && previous_value(timeline, second) == SIZE_MAX;
+    bool is_gain_on_first = is_gain && series_previous_run(series, second) == SIZE_MAX;
+    bool is_last_explained = is_explained(timeline, machine, last);
     if (second == SIZE_MAX || is_gain_on_first ||
-        (timeline_machine_change(timeline, last) && !timeline_machine_change(timeline, latest)))
+        (is_last_explained && !machine_is_upgraded_at(machine, latest)))
         return (RunRange){last, latest};
-    // A new machine's two runs are like a history's first two.
-    if (timeline_machine_change(timeline, second) && !timeline_machine_change(timeline, last) &&
-        series_outlier_at(series, second))
+    // Two runs from an explained jump on are like a history's first two.
+    bool is_second_explained = is_explained(timeline, machine, second);
+    if (is_second_explained && !is_last_explained && series_outlier_at(series, second))
         return is_gain ? (RunRange){last, latest} : (RunRange){second, last};
     // Nor does the first of two quick steps establish a level, or a gain's lucky first run.
-    if (level && second == start && !timeline_machine_change(timeline, second)) {
+    if (level && second == start && !is_second_explained) {
         if ((series_value(series, second) - series->levels[level - 1].mean) * series->sign > 0)
             return (RunRange){series->levels[level - 1].start, second};
         if (series_outlier_at(series, second))
@@ -78,9 +95,9 @@ static RunRange runs_before_creep(const TimeSeries *series, size_t start) {
 // A baseline that followed a creep would hide it, so it ends where the creep starts. The creep must
 // show without the latest run too, which could be a spike. Any other slope would pass for noise, so
 // the baseline is only the runs at its end.
-static RunRange span_beside_trend(Timeline *timeline, double family) {
+static RunRange span_beside_trend(Timeline *timeline, const MachineSeries *machine, double family) {
     static const double CREEP_ALPHA = 0.001;
-    const TimeSeries *series = &timeline->series;
+    const TimeSeries *series = &machine->series;
     Trend creep = trend_ongoing(series, timeline->run_count, CREEP_ALPHA / family);
     Trend before = trend_ongoing(series, timeline->run_count - 1, SLOPE_ALPHA / family);
     timeline->creeps = creep.slope * series->sign > 0 && before.slope * series->sign > 0;
@@ -90,56 +107,27 @@ static RunRange span_beside_trend(Timeline *timeline, double family) {
     }
     RunRange span = before.slope * series->sign < 0
                         ? (RunRange){before.start, timeline->run_count - 1}
-                        : level_before_latest(timeline);
+                        : level_before_latest(timeline, machine);
     timeline->trend = trend_ended(series, span, SLOPE_ALPHA / family);
     return timeline->trend.slope != 0 ? (RunRange){timeline->trend.start, span.end} : span;
 }
 
-// The round of the row's first value since it was last on another model of GPU than in its latest
-// run. 0 if it was on no other from run `first` on, or has no such value before the latest run.
-static size_t since_other_gpu(const Row *row, size_t first, GpuCheck *by_round) {
-    const Matches *matches = row->group->matches;
-    size_t end = row_first_round(row, matches->source_count - 1), since = 0;
-    const Device *latest = NULL;
-    size_t i = row_first_round(row, matches->source_count);
-    while (!latest && i > end)
-        latest = series_device(matches, row->series, --i);
-    while (latest && latest->id != NO_DEVICE && i-- > row_first_round(row, first)) {
-        const Device *gpu = series_device(matches, row->series, i);
-        if (by_round[i].earlier != gpu || by_round[i].latest != latest)
-            by_round[i] = (GpuCheck){gpu, latest, gpu && devices_are_different_models(gpu, latest)};
-        if (by_round[i].differ)
-            return since;
-        if (i < end && !isnan(timeline_figures(row->timeline, i).level))
-            since = i;
-    }
-    return 0;
-}
-
-// A slower GPU in the baseline would hide a slowdown, and may have too few runs to be a level.
-static RunRange since_round(const Row *row, RunRange span, size_t round) {
-    while (round && row_first_round(row, span.first + 1) <= round)
-        span.first++;
-    return span.first < span.end ? span : (RunRange){span.first, row->timeline->run_count - 1};
-}
-
 // A count of zero has no logarithm, so it is in no level. The plateau that two runs before the
 // latest have established says whether the baseline is at zero, and from when.
-static RunRange since_zero(const Row *row, RunRange span, bool *is_zero) {
-    const Timeline *timeline = row->timeline;
-    size_t latest = timeline->run_count - 1, last = row_previous_run(row, latest);
-    size_t second = last == SIZE_MAX ? last : row_previous_run(row, last);
+static RunRange since_zero(const MachineSeries *machine, size_t latest, RunRange span,
+                           bool *is_zero) {
+    size_t last = machine_previous_run(machine, latest);
     if (last == SIZE_MAX)
         return span;
-    const SeriesLevel *plateau =
-        timeline->plateaus + levels_search(timeline->plateaus, timeline->plateau_count,
-                                           second == SIZE_MAX ? last : second);
-    *is_zero = isinf(plateau->mean);
-    size_t end = *is_zero == (isinf(row_value_in_run(row, last)) != 0) ? latest : last;
-    while (plateau > timeline->plateaus && !*is_zero && !isinf(plateau[-1].mean))
+    size_t second = machine_previous_run(machine, last);
+    const Plateau *plateau = machine_plateau_at(machine, second == SIZE_MAX ? last : second);
+    *is_zero = isinf(plateau->level.mean);
+    size_t end = *is_zero == (isinf(machine_value(machine, last)) != 0) ? latest : last;
+    while (plateau > machine->plateaus && !*is_zero && !isinf(plateau[-1].level.mean))
         plateau--;
-    bool follows_change = *is_zero || (plateau > timeline->plateaus && plateau->start > span.first);
-    return follows_change ? (RunRange){plateau->start, end} : span;
+    bool follows_change =
+        *is_zero || (plateau > machine->plateaus && plateau->level.start > span.first);
+    return follows_change ? (RunRange){plateau->level.start, end} : span;
 }
 
 // What a run must be like to be in the baseline.
@@ -151,14 +139,14 @@ typedef struct {
 
 // Hampel's identifier, for the runs' values with more as worse; all if they are too few.
 // It is wider for few runs, whose deviation is less sure.
-static Range inlier_range(const Timeline *timeline, RunRange runs) {
+static Range inlier_range(const TimeSeries *series, RunRange runs) {
     enum { FEWEST_RUNS = 3 };
     static const double DEVIATIONS = 6, STDEV_PER_MAD = 1.483, LEAST_DEVIATION = 0.005;
     size_t count;
-    double *values = series_copy_values(&timeline->series, runs, &count);
+    double *values = series_copy_values(series, runs, &count);
     Range range = {-INFINITY, INFINITY};
     for (size_t i = 0; i < count; i++)
-        values[i] *= timeline->series.sign;
+        values[i] *= series->sign;
     if (count >= FEWEST_RUNS) {
         double median = median_of(values, count);
         for (size_t i = 0; i < count; i++)
@@ -174,18 +162,18 @@ static Range inlier_range(const Timeline *timeline, RunRange runs) {
 // Whether the latest run has jumped to a level that the row has gone to for two runs, and come back
 // from. If the run before it is there too, one such visit is no mode: it may have been a
 // regression that was reverted, and has landed again.
-static bool is_in_second_mode(const Timeline *timeline, size_t end, Range typical) {
+static bool is_in_second_mode(const TimeSeries *series, size_t latest_run, size_t end,
+                              Range typical) {
     static const double DEVIATIONS = 4;
-    double latest =
-        series_value(&timeline->series, timeline->run_count - 1) * timeline->series.sign;
+    double latest = series_value(series, latest_run) * series->sign;
     double median = (typical.low + typical.high) / 2, limit = (median + latest) / 2;
-    if (!(latest - median > DEVIATIONS * timeline->series.deviation || latest > typical.high))
+    if (!(latest - median > DEVIATIONS * series->deviation || latest > typical.high))
         return false;
     double sum = 0, count = 0;
-    size_t visits = 0, last = previous_value(timeline, timeline->run_count - 1);
+    size_t visits = 0, last = series_previous_run(series, latest_run);
     bool has_held = false, has_been_lower = false;
-    for (size_t run = timeline->series.span.first; run < end; run++) {
-        double value = series_value(&timeline->series, run) * timeline->series.sign;
+    for (size_t run = series->span.first; run < end; run++) {
+        double value = series_value(series, run) * series->sign;
         has_been_lower |= value <= limit;
         if (value > limit && has_been_lower) {
             sum += value;
@@ -196,48 +184,81 @@ static bool is_in_second_mode(const Timeline *timeline, size_t end, Range typica
             sum = count = 0;
         }
     }
-    return has_held &&
-           (visits > 1 || !(series_value(&timeline->series, last) * timeline->series.sign > limit));
+    return has_held && (visits > 1 || !(series_value(series, last) * series->sign > limit));
 }
 
 // A spike is left out, or it would hide a later regression of its own size. Frequent ones, or one
 // among few runs, inflate the noise by which segmentation knows them, so any run outside the range
 // is one too. But they are a second mode if the latest run is in one.
-static bool is_typical(const Row *row, size_t run, Typical typical) {
-    const Timeline *timeline = row->timeline;
-    float value = row_value_in_run(row, run);
+static bool is_typical(const MachineSeries *machine, size_t run, Typical typical) {
+    const TimeSeries *series = &machine->series;
+    float value = machine_value(machine, run);
     if (typical.is_zero || !isfinite(value))
         return typical.is_zero && isinf(value);
-    const Outlier *outlier = series_outlier_at(&timeline->series, run);
+    const Outlier *outlier = series_outlier_at(series, run);
     if (outlier && outlier->is_between)
         return false;
-    value *= timeline->series.sign;
+    value *= series->sign;
     return typical.keeps_spikes || (value >= typical.values.low && value <= typical.values.high &&
                                     !(outlier && outlier->is_significant));
 }
 
-static void choose_runs(Row *row, Timeline *timeline, double family, GpuCheck *checks,
-                        Arena *arena) {
+// Makes the machine the judged one, and marks its baseline's rounds.
+static void add_runs(Timeline *timeline, const MachineSeries *machine, const Matches *matches,
+                     double family, bool *is_baseline) {
+    const TimeSeries *series = &machine->series;
+    size_t latest = timeline->run_count - 1;
     Typical typical = {0};
-    RunRange span = since_zero(row, span_beside_trend(timeline, family), &typical.is_zero);
-    size_t from = since_other_gpu(row, span.first, checks);
-    span = since_round(row, span, from);
-    RunRange runs = run_range_overlap(span, timeline->series.span);
-    typical.values = inlier_range(timeline, runs);
-    typical.keeps_spikes = is_in_second_mode(timeline, runs.end, typical.values);
+    RunRange span =
+        since_zero(machine, latest, span_beside_trend(timeline, machine, family), &typical.is_zero);
+    RunRange runs = run_range_overlap(span, series->span);
+    typical.values = inlier_range(series, runs);
+    typical.keeps_spikes = is_in_second_mode(series, latest, runs.end, typical.values);
     bool has_typical = false;
     for (size_t run = runs.first; run < runs.end && !has_typical; run++)
-        has_typical = is_typical(row, run, typical);
-    bool *is_baseline = arena_alloc(arena, run_range_length(timeline->rounds));
-    timeline->stored_is_baseline = is_baseline;
+        has_typical = is_typical(machine, run, typical);
     for (size_t i = timeline->rounds.first; i < timeline->rounds.end; i++) {
-        size_t run = row->group->matches->source_of[i];
-        *is_baseline++ = run_range_has(span, run) && i >= from &&
-                         (!has_typical || (is_typical(row, run, typical) &&
-                                           !isnan(timeline_figures(timeline, i).level)));
+        size_t run = matches->source_of[i];
+        *is_baseline++ |= run_range_has(span, run) &&
+                          (!machine->past_count || timeline_machine_of(timeline, i) == machine) &&
+                          (!has_typical || (is_typical(machine, run, typical) &&
+                                            !isnan(timeline_figures(timeline, i).level)));
     }
-    timeline->baseline_start = (uint32_t)span.first;
+    timeline->judged = machine;
+    timeline->baseline_start = (uint32_t)(timeline->machine_count > 1 ? runs : span).first;
     timeline->baseline_end = (uint32_t)span.end;
+}
+
+// A machine's own runs are out of date if the row has changed since on the one that ran `before`.
+// That change says where the latest run should be. Returns whether the other machine's level tells
+// rightly if it is worse than that, and its own does not.
+static bool is_out_of_date(const MachineSeries *own, const MachineSeries *before, size_t latest) {
+    double moved = moved_while_away(before, own, latest);
+    double clear = greater(machine_clear_distance(own), machine_clear_distance(before));
+    double value = series_value(&own->series, latest), sign = own->series.sign;
+    double above_own = (value - machine_level_at(own, latest - 1)) * sign;
+    double above_other = (value - machine_level_at(before, latest - 1)) * sign;
+    bool is_worse = above_own - moved > clear + fabs(moved) / 4;
+    return moved != 0 && is_worse != (above_own > clear) && is_worse == (above_other > clear);
+}
+
+// The latest run is judged against the earlier ones of its own machines. If there are none, the
+// machine that ran before it stands in.
+static void choose_runs(Row *row, Timeline *timeline, double family, Arena *arena) {
+    const Matches *matches = row->group->matches;
+    size_t latest = timeline->run_count - 1;
+    const MachineSeries *before = timeline->by_machine, *end = before + timeline->machine_count;
+    for (const MachineSeries *each = before + 1; each < end; each++)
+        if (machine_previous_run(each, latest) + 1 > machine_previous_run(before, latest) + 1)
+            before = each;
+    bool *is_baseline = arena_zeroed(arena, run_range_length(timeline->rounds), sizeof(bool));
+    timeline->stored_is_baseline = is_baseline;
+    for (const MachineSeries *each = timeline->by_machine; each < end; each++)
+        if (each->past_count && !isnan(machine_value(each, latest)) &&
+            (row->group->has_other_models || !is_out_of_date(each, before, latest)))
+            add_runs(timeline, each, matches, family, is_baseline);
+    if (!timeline->judged)
+        add_runs(timeline, before, matches, family, is_baseline);
 }
 
 static bool was_measured(const State *state) {
@@ -262,7 +283,7 @@ static void choose_reference(Row *row, Timeline *timeline, const HistoryRuns *ru
 }
 
 void baseline_choose(Row *row, Timeline *timeline, const HistoryRuns *runs, double family,
-                     GpuCheck *checks, Arena *arena) {
-    choose_runs(row, timeline, family, checks, arena);
+                     Arena *arena) {
+    choose_runs(row, timeline, family, arena);
     choose_reference(row, timeline, runs);
 }

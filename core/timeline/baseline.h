@@ -20,13 +20,6 @@ typedef struct {
     bool is_padded;  // an empty run stands for REF before the only one, and is in no timeline
 } HistoryRuns;
 
-// Two devices that were compared. Most rows share them, and comparing is slow.
-typedef struct {
-    const Device *earlier, *latest;
-    bool differ;
-} GpuCheck;
-
-// For a row whose timeline has its levels. `family` is as in change_points_find. `checks` has one
-// for each round, and starts as zeros.
+// For a row whose machines have their plateaus and spikes. `family` is as in change_points_find.
 void baseline_choose(Row *row, Timeline *timeline, const HistoryRuns *runs, double family,
-                     GpuCheck *checks, Arena *arena);
+                     Arena *arena);

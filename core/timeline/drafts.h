@@ -8,7 +8,8 @@
 // One for each row of the groups. It borrows those, the runs and the metric's name.
 typedef struct {
     VEC(struct Draft) list;
-    VEC(NoiseGroup) noise; // by group
+    VEC(NoiseGroup) noise; // by group and machine
+    Arena scratch;
     const HistoryRuns *runs;
     const char *metric;
 } Drafts;

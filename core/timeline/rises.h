@@ -3,6 +3,6 @@
 
 #include "core/judge/timeline.h"
 
-// Sets the timeline's `plateaus` and `rises`, in the arena. It must have its movements. False
-// slopes are controlled over `family` series in all.
-void timeline_find_rises(Timeline *timeline, const Row *row, double family, Arena *arena);
+// For one of the timeline's machines, once all have their plateaus and one is judged. They go in
+// the arena.
+void rises_find(MachineSeries *machine, const Timeline *timeline, Arena *arena);

@@ -204,8 +204,9 @@ bool event_bisect_command(const Selection *selection, const HistoryEvent *event,
     const Timeline *timeline = event->largest->timeline;
     const Source *runs = selection->comparison->inputs->sources.items;
     size_t before = event->kind == EVENT_LATEST ? timeline->baseline_end : event->run;
-    while (before-- > 0 && (isnan(series_value(&timeline->series, before)) ||
-                            series_outlier_at(&timeline->series, before)))
+    const TimeSeries *series = &event->found_on->series;
+    while (before-- > 0 &&
+           (isnan(series_value(series, before)) || series_outlier_at(series, before)))
         continue;
     const char *good = before == SIZE_MAX ? NULL : runs[before].commit,
                *bad = runs[event->run].commit;

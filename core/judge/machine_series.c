@@ -1,0 +1,54 @@
+#include "core/judge/machine_series.h"
+
+static int compare_with_change(const void *run, const void *change) {
+    return *(const size_t *)run > ((const MachineChange *)change)->run;
+}
+
+const MachineChange *machine_change_in(MachineChanges changes, RunRange runs) {
+    size_t first = vec_lower_bound(&changes, &runs.first, compare_with_change);
+    return first < changes.count && changes.items[first].run < runs.end ? &changes.items[first]
+                                                                        : NULL;
+}
+
+size_t machine_previous_run(const MachineSeries *machine, size_t end) {
+    RunRange runs = run_range_overlap(machine->series.span, (RunRange){0, end});
+    for (size_t run = runs.end; run-- > runs.first;)
+        if (!isnan(machine_value(machine, run)))
+            return run;
+    return SIZE_MAX;
+}
+
+size_t machine_next_run(const MachineSeries *machine, size_t first) {
+    RunRange runs = run_range_overlap(machine->series.span, (RunRange){first, SIZE_MAX});
+    for (size_t run = runs.first; run < runs.end; run++)
+        if (!isnan(machine_value(machine, run)))
+            return run;
+    return SIZE_MAX;
+}
+
+bool machine_is_upgraded_at(const MachineSeries *machine, size_t run) {
+    size_t before = machine->upgrades.count ? machine_previous_run(machine, run) : SIZE_MAX;
+    return before != SIZE_MAX &&
+           machine_change_in(machine->upgrades, (RunRange){before + 1, run + 1});
+}
+
+static int compare_with_plateau(const void *run, const void *plateau) {
+    return *(const size_t *)run >= ((const Plateau *)plateau)->level.start;
+}
+
+const Plateau *machine_plateau_at(const MachineSeries *machine, size_t run) {
+    size_t after = lower_bound(&run, machine->plateaus, machine->plateau_count, sizeof(Plateau),
+                               compare_with_plateau);
+    return &machine->plateaus[after ? after - 1 : 0];
+}
+
+double machine_level_at(const MachineSeries *machine, size_t run) {
+    return machine->plateau_count && run >= machine->plateaus->level.start
+               ? machine_plateau_at(machine, run)->level.mean
+               : NAN;
+}
+
+double machine_clear_distance(const MachineSeries *machine) {
+    static const double DEVIATIONS = 4;
+    return DEVIATIONS * sqrt(square(machine->series.deviation) + machine->series.mode_variance);
+}
