@@ -151,6 +151,28 @@ static bool is_near_runs(const Acceptance *entry, const Inputs *history, const R
            named_run(entry, history, (RunRange){first, last + SLACK + 1}) != SIZE_MAX;
 }
 
+static double misfit(const Acceptance *entry, Levels levels) {
+    return distance(levels.before, entry->from) + fmax(distance(levels.after, entry->to), 0);
+}
+
+// Machines differ in speed, so the levels of an entry for one can fit a later step on another. The
+// entry is then for the step that fits it better. `since` is this machine's last run before its
+// own.
+static bool is_for_other_machine(const EntryMatch *match, const Timeline *timeline,
+                                 const MachineSeries *own, size_t since, Levels levels) {
+    for (size_t m = 0; m < timeline->machine_count; m++) {
+        const MachineSeries *other = &timeline->by_machine[m];
+        for (size_t i = 1; other != own && i < other->plateau_count; i++) {
+            uint32_t run = other->plateaus[i].level.start;
+            if (run < since && other->plateaus[i].height > other->plateaus[i - 1].height &&
+                misfit(match->entry, entry_levels(match, &(Rise){run, .last_run = run})) <
+                    misfit(match->entry, levels))
+                return true;
+        }
+    }
+    return false;
+}
+
 // What it covers.
 
 double row_worst_change(const Row *row) {
@@ -222,7 +244,9 @@ static bool is_for_rise(const EntryMatch *match, const Slowdown *slowdown, const
         return !(distance(levels.after, entry->to) > log1p(entry->up_to));
     return starts_at(entry, levels) && ends_by(entry, levels) &&
            (isnan(entry->to) ||
-            distance(levels.after, entry->to) < distance(levels.after, entry->from));
+            distance(levels.after, entry->to) < distance(levels.after, entry->from)) &&
+           !is_for_other_machine(match, slowdown->row->timeline, slowdown->machine, first - 1,
+                                 levels);
 }
 
 // Returns whether the entry is for any of them, even if they have outgrown it. Most of its rows
@@ -272,7 +296,12 @@ static EntryState apply_entry(Covering *cover, const EntryMatch *match, const In
     if (!match->rows.count)
         return match->has_states ? ENTRY_IN_FORCE : ENTRY_UNMATCHED;
     Levels levels = entry_levels(match, NULL);
-    if (starts_at(entry, levels) && ends_by(entry, levels))
+    const Timeline *timeline = match->rows.items[0]->timeline;
+    if (starts_at(entry, levels) && ends_by(entry, levels) &&
+        !(timeline && timeline->judged &&
+          is_for_other_machine(match, timeline, timeline->judged,
+                               machine_previous_run(timeline->judged, timeline->baseline_end),
+                               levels)))
         accept_rows(match, history);
     bool is_used = cover->slowdowns.count && accept_slowdowns(cover, match, history);
     return !is_used && is_spent(match, levels, history) ? ENTRY_SPENT : ENTRY_IN_FORCE;
@@ -282,7 +311,7 @@ static EntryState apply_entry(Covering *cover, const EntryMatch *match, const In
 
 // The latest run is in no level yet, but a change that mends a slowdown must be able to pass. A
 // faster machine mends nothing.
-static bool is_lasting(const Row *row, const Rise *rise) {
+static bool is_lasting(const Row *row, const MachineSeries *machine, const Rise *rise) {
     static const double DEVIATIONS = 6;
     const Judgement *latest = &row->judgement;
     double least = log1p(latest->tolerance);
@@ -293,10 +322,10 @@ static bool is_lasting(const Row *row, const Rise *rise) {
     double level = machine_level_at(judged, since.end);
     double move = (log(latest->centers[CMP]) - level) * row_shown_sign(row);
     bool is_better = latest->status == STATUS_FAST || -move > DEVIATIONS * judged->series.deviation;
-    // The sum is NAN if the row is back at zero.
-    if (is_better && !has_new_machine && !(rise->left + move >= least))
-        return false;
-    return rise->least_left > 0 && rise->least_left >= least;
+    // The first sum is NAN if the row is back at zero.
+    bool is_back = is_better ? !(rise->left + move >= least)
+                             : machine != judged && rise->left + greater(0, move) < least;
+    return (has_new_machine || !is_back) && rise->least_left > 0 && rise->least_left >= least;
 }
 
 static int by_row(const void *a, const void *b) {
@@ -312,7 +341,7 @@ static void find_slowdowns(Covering *cover, const Row *row) {
     for (size_t m = 0; m < timeline->machine_count && !timeline->is_retired; m++) {
         const MachineSeries *machine = &timeline->by_machine[m];
         for (size_t i = 0; i < machine->rise_count; i++)
-            if (is_lasting(row, &machine->rises[i]))
+            if (is_lasting(row, machine, &machine->rises[i]))
                 vec_push(&cover->slowdowns, (Slowdown){row, machine, .rise = &machine->rises[i]});
     }
 }

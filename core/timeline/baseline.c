@@ -21,17 +21,6 @@ static bool leaves_level(const TimeSeries *series, size_t first, size_t run) {
                                 series_moderated(series, squares - square(sum) / count, count - 1);
 }
 
-// How much worse the row got on another machine while this one was away before `run`; 0 unless that
-// is clear.
-static double moved_while_away(const MachineSeries *other, const MachineSeries *own, size_t run) {
-    size_t left = machine_previous_run(own, run);
-    if (!other->plateau_count || left == SIZE_MAX)
-        return 0;
-    double moved =
-        machine_plateau_at(other, run - 1)->height - machine_plateau_at(other, left)->height;
-    return isfinite(moved) && fabs(moved) > machine_clear_distance(other) ? moved : 0;
-}
-
 // Whether a jump to this run needs no second one to confirm it: it came with an upgrade, or another
 // machine had gone as far that way.
 static bool is_explained(const Timeline *timeline, const MachineSeries *machine, size_t run) {
@@ -40,7 +29,7 @@ static bool is_explained(const Timeline *timeline, const MachineSeries *machine,
         (series_value(series, run) - series_value(series, series_previous_run(series, run))) *
         series->sign;
     for (size_t i = 0; i < timeline->machine_count; i++) {
-        double moved = moved_while_away(&timeline->by_machine[i], machine, run);
+        double moved = machine_moved_while_away(&timeline->by_machine[i], machine, run);
         if (moved * jump > 0 && jump - moved < machine_clear_distance(machine))
             return true;
     }
@@ -159,32 +148,76 @@ static Range inlier_range(const TimeSeries *series, RunRange runs) {
     return range;
 }
 
-// Whether the latest run has jumped to a level that the row has gone to for two runs, and come back
-// from. If the run before it is there too, one such visit is no mode: it may have been a
-// regression that was reverted, and has landed again.
-static bool is_in_second_mode(const TimeSeries *series, size_t latest_run, size_t end,
-                              Range typical) {
-    static const double DEVIATIONS = 4;
-    double latest = series_value(series, latest_run) * series->sign;
-    double median = (typical.low + typical.high) / 2, limit = (median + latest) / 2;
-    if (!(latest - median > DEVIATIONS * series->deviation || latest > typical.high))
-        return false;
+// A value that the latest run has jumped to from the usual one. More is worse.
+typedef struct {
+    const TimeSeries *series;
+    double usual, latest;
+} Jump;
+
+static bool is_past_halfway(Jump jump, size_t run) {
+    return series_value(jump.series, run) * jump.series->sign > (jump.usual + jump.latest) / 2;
+}
+
+static bool ends_near(Jump jump, double value) {
+    return fabs(jump.latest - value) < (value - jump.usual) / 3;
+}
+
+// Whether the row has gone there for two runs before `end`, and come back. If the run before the
+// latest is there too, one such visit is no mode: it may have been a regression that was reverted,
+// and has landed again.
+static bool has_stayed_there(Jump jump, size_t end, size_t streak) {
     double sum = 0, count = 0;
-    size_t visits = 0, last = series_previous_run(series, latest_run);
+    size_t visits = 0;
     bool has_held = false, has_been_lower = false;
-    for (size_t run = series->span.first; run < end; run++) {
-        double value = series_value(series, run) * series->sign;
-        has_been_lower |= value <= limit;
-        if (value > limit && has_been_lower) {
+    for (size_t run = jump.series->span.first; run < end; run++) {
+        double value = series_value(jump.series, run) * jump.series->sign;
+        bool is_lower = !isnan(value) && !is_past_halfway(jump, run);
+        has_been_lower |= is_lower;
+        if (is_past_halfway(jump, run) && has_been_lower) {
             sum += value;
             count++;
-        } else if (value <= limit && count > 0) {
-            has_held |= count > 1 && fabs(latest - sum / count) < (sum / count - median) / 3;
+        } else if (is_lower && count > 0) {
+            has_held |= count > 1 && ends_near(jump, sum / count);
             visits++;
             sum = count = 0;
         }
     }
-    return has_held && (visits > 1 || !(series_value(series, last) * series->sign > limit));
+    return has_held && (visits > 1 || streak == 1);
+}
+
+// Whether so many of the last runs before `end` jumped there that such a streak is no surprise, as
+// in a pool of machines that the results do not tell apart. A fifth of them excuse one run, a third
+// two, and half three.
+static bool is_often_there(Jump jump, size_t end, size_t streak) {
+    enum { MOST_RUNS = 16 };
+    static const double LEAST_CHANCE = 0.035;
+    const TimeSeries *series = jump.series;
+    double count = 0, there = 0, sum = 0;
+    for (size_t run = series_previous_run(series, end); run != SIZE_MAX && count < MOST_RUNS;
+         run = series_previous_run(series, run)) {
+        count++;
+        if (is_past_halfway(jump, run) &&
+            !is_past_halfway(jump, series_previous_run(series, run))) {
+            there++;
+            sum += series_value(series, run) * series->sign;
+        }
+    }
+    return there > 1 && ends_near(jump, sum / there) &&
+           pow(there / count, (double)streak + 1) >= LEAST_CHANCE;
+}
+
+// Whether the latest run has jumped to a level that the row is known to go to and come back from.
+static bool is_in_second_mode(const TimeSeries *series, size_t latest, size_t end, Range typical) {
+    static const double DEVIATIONS = 4;
+    Jump jump = {series, (typical.low + typical.high) / 2,
+                 series_value(series, latest) * series->sign};
+    if (!(jump.latest - jump.usual > DEVIATIONS * series->deviation || jump.latest > typical.high))
+        return false;
+    size_t streak = 0, first = latest;
+    for (; is_past_halfway(jump, first); first = series_previous_run(series, first))
+        streak++;
+    return has_stayed_there(jump, end, streak) ||
+           (first != SIZE_MAX && is_often_there(jump, first + 1, streak));
 }
 
 // A spike is left out, or it would hide a later regression of its own size. Frequent ones, or one
@@ -233,7 +266,7 @@ static void add_runs(Timeline *timeline, const MachineSeries *machine, const Mat
 // That change says where the latest run should be. Returns whether the other machine's level tells
 // rightly if it is worse than that, and its own does not.
 static bool is_out_of_date(const MachineSeries *own, const MachineSeries *before, size_t latest) {
-    double moved = moved_while_away(before, own, latest);
+    double moved = machine_moved_while_away(before, own, latest);
     double clear = greater(machine_clear_distance(own), machine_clear_distance(before));
     double value = series_value(&own->series, latest), sign = own->series.sign;
     double above_own = (value - machine_level_at(own, latest - 1)) * sign;

@@ -15,32 +15,32 @@ static bool rise_goes_on(const Plateau *first, const Plateau *last) {
             last->height > last[-1].height);
 }
 
-// How much the row lost, and has not regained, between two runs of another machine while this one
-// was away before `run`. That slowdown is open or accepted there.
+// How much the row lost on another machine while this one was away before `run`, and has not
+// regained there. That slowdown is open or accepted on that machine.
 static double lost_elsewhere(const Timeline *timeline, const MachineSeries *own, size_t run) {
-    size_t left = machine_previous_run(own, run);
     double most = 0;
     for (size_t i = 0; i < timeline->machine_count; i++) {
         const MachineSeries *other = &timeline->by_machine[i];
-        size_t first = other->plateau_count ? machine_next_run(other, left + 1) : SIZE_MAX;
-        double lost = first < run ? machine_plateau_at(other, run - 1)->lowest -
-                                        machine_plateau_at(other, first)->height
-                                  : 0;
-        most = isfinite(lost) ? greater(most, lost) : most;
+        double lost = machine_moved_while_away(other, own, run);
+        const Plateau *then = lost > 0 ? machine_plateau_at(other, run - 1) : NULL;
+        most = then ? greater(lost - (then->height - then->lowest), most) : most;
     }
     return most;
 }
 
-// What to add to another machine's heights for this one's, after its last run. Both are taken at
-// the other's run just before that or just after, and this one's height is its highest since. NAN
-// or infinite if they cannot be compared.
+// What to add to another machine's heights for this one's after its last run. They are matched at
+// the other's run before that or after it, and this one's height is its highest since. A new
+// machine's first run is often a spike. Not finite if they cannot be matched.
 static double offset_of(const MachineSeries *other, const MachineSeries *own, size_t last) {
-    size_t runs[] = {machine_previous_run(other, last + 1), machine_next_run(other, last + 1)};
+    size_t before = machine_previous_run(other, last + 1),
+           after = machine_next_run(other, last + 1);
     double offset = INFINITY;
-    for (size_t i = 0; i < 2 && other->plateau_count; i++)
-        if (runs[i] != SIZE_MAX)
-            offset = fmin(offset, machine_plateau_at(own, runs[i])->highest -
-                                      machine_plateau_at(other, runs[i])->height);
+    if (before < other->series.count)
+        offset = machine_plateau_at(own, before)->highest - machine_height_in(other, before);
+    if (after < other->series.count)
+        offset = fmin(offset, machine_plateau_at(own, after)->highest -
+                                  fmin(machine_height_in(other, after),
+                                       machine_plateau_at(other, after)->height));
     return offset;
 }
 
@@ -49,10 +49,13 @@ typedef struct {
 } Outlook;
 
 // A machine that no longer runs cannot show that a slowdown was mended, so the others' gains count
-// for it. Its height now follows the judged machine's.
+// for it, and so does its own last run. Its height now follows the judged machine's.
 static Outlook outlook_of(const Timeline *timeline, const MachineSeries *own) {
     size_t last = machine_previous_run(own, timeline->run_count);
-    Outlook outlook = {machine_plateau_at(own, last)->height, INFINITY};
+    Outlook outlook = {machine_plateau_at(own, last)->height,
+                       last + 1 < timeline->run_count && own != timeline->judged
+                           ? machine_height_in(own, last)
+                           : INFINITY};
     for (size_t i = 0; i < timeline->machine_count; i++) {
         const MachineSeries *other = &timeline->by_machine[i];
         double offset = other == own ? NAN : offset_of(other, own, last);
