@@ -156,17 +156,17 @@ static double misfit(const Acceptance *entry, Levels levels) {
 }
 
 // Machines differ in speed, so the levels of an entry for one can fit a later step on another. The
-// entry is then for the step that fits it better. `since` is this machine's last run before its
-// own.
-static bool is_for_other_machine(const EntryMatch *match, const Timeline *timeline,
-                                 const MachineSeries *own, size_t since, Levels levels) {
-    for (size_t m = 0; m < timeline->machine_count; m++) {
-        const MachineSeries *other = &timeline->by_machine[m];
-        for (size_t i = 1; other != own && i < other->plateau_count; i++) {
-            uint32_t run = other->plateaus[i].level.start;
-            if (run < since && other->plateaus[i].height > other->plateaus[i - 1].height &&
-                misfit(match->entry, entry_levels(match, &(Rise){run, .last_run = run})) <
-                    misfit(match->entry, levels))
+// entry is then for the step that fits it better. `since` is the last run before the later step.
+static bool is_for_earlier_step(const EntryMatch *match, const Timeline *timeline, size_t since,
+                                Levels levels) {
+    for (size_t m = 0; m < timeline->machine_count && timeline->machines->changes.count; m++) {
+        const MachineSeries *machine = &timeline->by_machine[m];
+        for (size_t i = 1; i < machine->plateau_count; i++) {
+            const Plateau *after = &machine->plateaus[i];
+            Rise step = {after->level.start, .last_run = after->level.start};
+            double size = after->height - after[-1].height;
+            if (step.run <= since && size > 0 && after->height - after->lowest < size / 2 &&
+                misfit(match->entry, entry_levels(match, &step)) < misfit(match->entry, levels))
                 return true;
         }
     }
@@ -213,6 +213,15 @@ static bool covers(const Acceptance *entry, const Row *row) {
     return row_may_be_slower(row) && is_under_ceiling(entry, row_worst_change(row));
 }
 
+static bool is_for_latest(const EntryMatch *match, Levels levels) {
+    const Timeline *timeline = match->rows.items[0]->timeline;
+    size_t since = timeline && timeline->judged
+                       ? machine_previous_run(timeline->judged, timeline->baseline_end)
+                       : SIZE_MAX;
+    return starts_at(match->entry, levels) && ends_by(match->entry, levels) &&
+           (since == SIZE_MAX || !is_for_earlier_step(match, timeline, since, levels));
+}
+
 // An entry for a history's run covers the latest only while that run is not in the baseline yet.
 static void accept_rows(const EntryMatch *match, const Inputs *history) {
     for (size_t i = 0; i < match->rows.count; i++) {
@@ -245,8 +254,7 @@ static bool is_for_rise(const EntryMatch *match, const Slowdown *slowdown, const
     return starts_at(entry, levels) && ends_by(entry, levels) &&
            (isnan(entry->to) ||
             distance(levels.after, entry->to) < distance(levels.after, entry->from)) &&
-           !is_for_other_machine(match, slowdown->row->timeline, slowdown->machine, first - 1,
-                                 levels);
+           !is_for_earlier_step(match, slowdown->row->timeline, first - 1, levels);
 }
 
 // Returns whether the entry is for any of them, even if they have outgrown it. Most of its rows
@@ -296,12 +304,7 @@ static EntryState apply_entry(Covering *cover, const EntryMatch *match, const In
     if (!match->rows.count)
         return match->has_states ? ENTRY_IN_FORCE : ENTRY_UNMATCHED;
     Levels levels = entry_levels(match, NULL);
-    const Timeline *timeline = match->rows.items[0]->timeline;
-    if (starts_at(entry, levels) && ends_by(entry, levels) &&
-        !(timeline && timeline->judged &&
-          is_for_other_machine(match, timeline, timeline->judged,
-                               machine_previous_run(timeline->judged, timeline->baseline_end),
-                               levels)))
+    if (is_for_latest(match, levels))
         accept_rows(match, history);
     bool is_used = cover->slowdowns.count && accept_slowdowns(cover, match, history);
     return !is_used && is_spent(match, levels, history) ? ENTRY_SPENT : ENTRY_IN_FORCE;

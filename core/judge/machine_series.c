@@ -61,16 +61,17 @@ double machine_height_in(const MachineSeries *machine, size_t run) {
 }
 
 // The step to the other's first run in that time may be one that this machine had before it left.
-double machine_moved_while_away(const MachineSeries *other, const MachineSeries *own, size_t run) {
+double machine_moved_meanwhile(const MachineSeries *other, const MachineSeries *own, size_t run,
+                               size_t end) {
     size_t left = machine_previous_run(own, run);
     size_t first = left == SIZE_MAX ? left : machine_next_run(other, left + 1);
-    if (first >= run)
+    if (other == own || first >= end)
         return 0;
     double start = machine_plateau_at(other, first)->height;
     double step = start - machine_plateau_at(other, left)->height;
     double had = machine_height_in(own, left) -
                  machine_plateau_at(own, machine_previous_run(other, left))->height;
     double moved =
-        machine_plateau_at(other, run - 1)->height - start + (had / step > 0.5 ? 0 : step);
+        machine_plateau_at(other, end - 1)->height - start + (had / step > 0.5 ? 0 : step);
     return isfinite(moved) && fabs(moved) > machine_clear_distance(other) ? moved : 0;
 }

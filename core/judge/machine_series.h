@@ -102,6 +102,7 @@ double machine_clear_distance(const MachineSeries *machine);
 // The height of the plateau that a run is on, or the run's own if it is clearly off that.
 double machine_height_in(const MachineSeries *machine, size_t run);
 
-// How much worse the row got on another machine while this one was away before `run`; 0 unless that
-// is clear.
-double machine_moved_while_away(const MachineSeries *other, const MachineSeries *own, size_t run);
+// How much worse the row got on another machine after this one's last run before `run`, and up to
+// `end`; 0 unless that is clear.
+double machine_moved_meanwhile(const MachineSeries *other, const MachineSeries *own, size_t run,
+                               size_t end);

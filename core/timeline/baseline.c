@@ -22,14 +22,16 @@ static bool leaves_level(const TimeSeries *series, size_t first, size_t run) {
 }
 
 // Whether a jump to this run needs no second one to confirm it: it came with an upgrade, or another
-// machine had gone as far that way.
+// machine went as far that way around then.
 static bool is_explained(const Timeline *timeline, const MachineSeries *machine, size_t run) {
     const TimeSeries *series = &machine->series;
     double jump =
         (series_value(series, run) - series_value(series, series_previous_run(series, run))) *
         series->sign;
+    size_t next = machine_next_run(machine, run + 1);
+    size_t end = next < timeline->run_count ? next : timeline->run_count - 1;
     for (size_t i = 0; i < timeline->machine_count; i++) {
-        double moved = machine_moved_while_away(&timeline->by_machine[i], machine, run);
+        double moved = machine_moved_meanwhile(&timeline->by_machine[i], machine, run, end);
         if (moved * jump > 0 && jump - moved < machine_clear_distance(machine))
             return true;
     }
@@ -266,13 +268,13 @@ static void add_runs(Timeline *timeline, const MachineSeries *machine, const Mat
 // That change says where the latest run should be. Returns whether the other machine's level tells
 // rightly if it is worse than that, and its own does not.
 static bool is_out_of_date(const MachineSeries *own, const MachineSeries *before, size_t latest) {
-    double moved = machine_moved_while_away(before, own, latest);
+    double moved = machine_moved_meanwhile(before, own, latest, latest);
     double clear = greater(machine_clear_distance(own), machine_clear_distance(before));
     double value = series_value(&own->series, latest), sign = own->series.sign;
-    double above_own = (value - machine_level_at(own, latest - 1)) * sign;
-    double above_other = (value - machine_level_at(before, latest - 1)) * sign;
-    bool is_worse = above_own - moved > clear + fabs(moved) / 4;
-    return moved != 0 && is_worse != (above_own > clear) && is_worse == (above_other > clear);
+    double jump = (value - machine_value(own, machine_previous_run(own, latest))) * sign;
+    bool is_worse = jump - moved > clear + fabs(moved) / 4;
+    return moved != 0 && is_worse != ((value - machine_level_at(own, latest - 1)) * sign > clear) &&
+           is_worse == ((value - machine_level_at(before, latest - 1)) * sign > clear);
 }
 
 // The latest run is judged against the earlier ones of its own machines. If there are none, the

@@ -21,7 +21,7 @@ static double lost_elsewhere(const Timeline *timeline, const MachineSeries *own,
     double most = 0;
     for (size_t i = 0; i < timeline->machine_count; i++) {
         const MachineSeries *other = &timeline->by_machine[i];
-        double lost = machine_moved_while_away(other, own, run);
+        double lost = machine_moved_meanwhile(other, own, run, run);
         const Plateau *then = lost > 0 ? machine_plateau_at(other, run - 1) : NULL;
         most = then ? greater(lost - (then->height - then->lowest), most) : most;
     }
