@@ -257,6 +257,13 @@ static bool is_for_rise(const EntryMatch *match, const Slowdown *slowdown, const
            !is_for_earlier_step(match, slowdown->row->timeline, first - 1, levels);
 }
 
+// A row may still be judged against its old level when most of the entry's have moved on.
+static void accept_slowdown(Slowdown *slowdown, const Acceptance *entry, Row *row) {
+    slowdown->accepted = entry;
+    if (!row->judgement.accepted && slowdown_is_in_latest(slowdown) && covers(entry, row))
+        row->judgement.accepted = entry;
+}
+
 // Returns whether the entry is for any of them, even if they have outgrown it. Most of its rows
 // rose in the same runs, so the levels there are worked out once.
 static bool accept_slowdowns(Covering *cover, const EntryMatch *match, const Inputs *history) {
@@ -273,7 +280,7 @@ static bool accept_slowdowns(Covering *cover, const EntryMatch *match, const Inp
                 *applies = is_for_rise(match, each, history);
             is_used |= *applies;
             if (*applies && !each->accepted && is_under_ceiling(match->entry, rise->size))
-                each->accepted = match->entry;
+                accept_slowdown(each, match->entry, match->rows.items[i]);
         }
     }
     map_release(&by_runs);
@@ -317,7 +324,7 @@ static EntryState apply_entry(Covering *cover, const EntryMatch *match, const In
 static bool is_lasting(const Row *row, const MachineSeries *machine, const Rise *rise) {
     static const double DEVIATIONS = 6;
     const Judgement *latest = &row->judgement;
-    double least = log1p(latest->tolerance);
+    double least = greater(log1p(latest->tolerance), rise->slack);
     const MachineSeries *judged = row->timeline->judged;
     RunRange since = {row->timeline->baseline_end, row->timeline->run_count};
     bool has_new_machine =
@@ -347,6 +354,14 @@ static void find_slowdowns(Covering *cover, const Row *row) {
             if (is_lasting(row, machine, &machine->rises[i]))
                 vec_push(&cover->slowdowns, (Slowdown){row, machine, .rise = &machine->rises[i]});
     }
+}
+
+bool slowdown_is_in_latest(const Slowdown *slowdown) {
+    const Timeline *timeline = slowdown->row->timeline;
+    const Rise *rise = slowdown->rise;
+    double before = exp(machine_level_at(slowdown->machine, rise->run - 1));
+    return slowdown->machine == timeline->judged && rise->end == timeline->series.count &&
+           !(fabs(log(slowdown->row->judgement.centers[REF] / before)) > rise->step / 4);
 }
 
 Slowdowns cover_slowdowns(const Covering *cover, const Row *row) {

@@ -41,6 +41,8 @@ void cover_update(Covering *cover, const Acceptances *all, const Inputs *history
                   const Group *const *groups, size_t count);
 void cover_release(Covering *cover);
 Slowdowns cover_slowdowns(const Covering *cover, const Row *row);
+// Whether the latest run's verdict is about it too: from the same level, with no later step.
+bool slowdown_is_in_latest(const Slowdown *slowdown);
 
 // The caller releases the rows.
 EntryMatch entry_match(const Acceptance *entry, const Group *const *groups, size_t count);

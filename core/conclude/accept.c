@@ -70,16 +70,6 @@ static Slower find_slower_rows(const Conclusion *conclusion) {
     return slower;
 }
 
-// Whether the latest run's slowdown is this lasting one: from the same level, with no later step.
-static bool is_latest_too(const Slowdown *slowdown) {
-    const Row *row = slowdown->row;
-    const Rise *rise = slowdown->rise;
-    double before = exp(machine_level_at(slowdown->machine, rise->run - 1));
-    return row_needs_acceptance(row) && slowdown->machine == row->timeline->judged &&
-           rise->run >= row->timeline->baseline_end && rise->end == row->timeline->series.count &&
-           !(fabs(log(row->judgement.centers[REF] / before)) > rise->step / 4);
-}
-
 // A slowdown that is both lasting and in the latest run gets one entry, which covers it as both.
 static bool add_open_slowdowns(Items *items, const Covering *cover, Item item, RunRange runs) {
     const Row *row = item.row;
@@ -90,7 +80,7 @@ static bool add_open_slowdowns(Items *items, const Covering *cover, Item item, R
             continue;
         item.rise = each->rise;
         item.ceiling = ceiling_of_rise(each);
-        if (is_latest_too(each)) {
+        if (row_needs_acceptance(row) && slowdown_is_in_latest(each)) {
             item.ceiling = greater(item.ceiling, ceiling_of_latest(row));
             has_latest = true;
         }

@@ -60,18 +60,27 @@ double machine_height_in(const MachineSeries *machine, size_t run) {
     return plateau->height + (fabs(excess) > machine_clear_distance(machine) ? excess : 0);
 }
 
-// The step to the other's first run in that time may be one that this machine had before it left.
+// Whether this machine, by its run `left`, may already have shown the other's step at `next`. Since
+// before the other last ran, it has then moved as that step does, or as the other has in all.
+static bool has_shown_step(const MachineSeries *other, const MachineSeries *own, size_t left,
+                           size_t next) {
+    size_t earlier = machine_previous_run(own, machine_previous_run(other, left));
+    earlier = earlier == SIZE_MAX ? machine_next_run(own, 0) : earlier;
+    double moved = machine_height_in(own, left) - machine_height_in(own, earlier);
+    double after = machine_plateau_at(other, next)->height;
+    double step = after - machine_plateau_at(other, left)->height;
+    return moved / step > 0.5 ||
+           fabs(after - machine_plateau_at(other, earlier)->height - moved) < fabs(step) / 2;
+}
+
 double machine_moved_meanwhile(const MachineSeries *other, const MachineSeries *own, size_t run,
                                size_t end) {
     size_t left = machine_previous_run(own, run);
-    size_t first = left == SIZE_MAX ? left : machine_next_run(other, left + 1);
-    if (other == own || first >= end)
+    size_t next = left == SIZE_MAX ? left : machine_next_run(other, left + 1);
+    if (other == own || next >= end)
         return 0;
-    double start = machine_plateau_at(other, first)->height;
-    double step = start - machine_plateau_at(other, left)->height;
-    double had = machine_height_in(own, left) -
-                 machine_plateau_at(own, machine_previous_run(other, left))->height;
     double moved =
-        machine_plateau_at(other, end - 1)->height - start + (had / step > 0.5 ? 0 : step);
+        machine_plateau_at(other, end - 1)->height -
+        machine_plateau_at(other, has_shown_step(other, own, left, next) ? next : left)->height;
     return isfinite(moved) && fabs(moved) > machine_clear_distance(other) ? moved : 0;
 }

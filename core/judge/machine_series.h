@@ -51,6 +51,7 @@ typedef struct {
     float step;             // as it was
     float size;             // as much of it as has lasted ever since
     float left, least_left; // how far the row now is above the level before it, and the least since
+    float slack;            // so much may be left only because two machines were matched wrongly
 } Rise;
 
 typedef struct {

@@ -83,6 +83,21 @@ static double lone_level(const Walk *walk, size_t run) {
     return (before + slope - value) * series->sign > clear ? before : value;
 }
 
+// The level of a stretch. If it is a run or two between an upgrade and a change point, the step was
+// likely the upgrade's, and the stretch belongs across that change point.
+static SeriesLevel level_of_stretch(const MachineSeries *machine, RunRange runs) {
+    const TimeSeries *series = &machine->series;
+    size_t level = series_level_at(series, runs.first);
+    bool starts_level = runs.first == series->levels[level].start;
+    bool ends_level = runs.end == series_level_end(series, level);
+    if (run_range_length(runs) > 2 || starts_level == ends_level)
+        return series->levels[level];
+    if (starts_level)
+        return series->levels[level - (level && machine_is_upgraded_at(machine, runs.end))];
+    return series->levels[level + (level + 1 < series->level_count &&
+                                   machine_is_upgraded_at(machine, runs.first))];
+}
+
 // Segmentation misses a step that has a single run on one side, or a slope beside it. So a level is
 // cut into stretches: at each upgrade, around a lone run, and where the row jumps for good beyond
 // all its runs so far. A stretch has its own mean if it is clearly off its level's.
@@ -108,6 +123,7 @@ static void start_stretch(Walk *walk, size_t first) {
         if ((value - worst) * series->sign > 0 && !series_has_spike_at(series, walk->end))
             worst = value;
     }
+    walk->level = level_of_stretch(machine, (RunRange){first, walk->end});
     own = median_in(series, (RunRange){first, walk->end}, 1);
     if (fabs(own - walk->level.mean) > machine_clear_distance(machine))
         walk->level.mean = own;

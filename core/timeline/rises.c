@@ -37,11 +37,23 @@ static double offset_of(const MachineSeries *other, const MachineSeries *own, si
     double offset = INFINITY;
     if (before < other->series.count)
         offset = machine_plateau_at(own, before)->highest - machine_height_in(other, before);
-    if (after < other->series.count)
-        offset = fmin(offset, machine_plateau_at(own, after)->highest -
-                                  fmin(machine_height_in(other, after),
-                                       machine_plateau_at(other, after)->height));
+    if (after < other->series.count) {
+        double height = machine_height_in(other, after);
+        if (before == SIZE_MAX)
+            height = lesser(height, machine_plateau_at(other, after)->height);
+        offset = fmin(offset, machine_plateau_at(own, after)->highest - height);
+    }
     return offset;
+}
+
+// Of the plateaus that a machine's runs have been down to, from `first` on.
+static double lowest_from(const MachineSeries *machine, size_t first) {
+    double lowest = INFINITY;
+    for (size_t run = machine_next_run(machine, first); run < machine->series.count;
+         run = machine_next_run(machine, run + 1))
+        lowest = lesser(lowest, greater(machine_height_in(machine, run),
+                                        machine_plateau_at(machine, run)->height));
+    return lowest;
 }
 
 typedef struct {
@@ -61,10 +73,7 @@ static Outlook outlook_of(const Timeline *timeline, const MachineSeries *own) {
         double offset = other == own ? NAN : offset_of(other, own, last);
         if (!isfinite(offset))
             continue;
-        size_t next = machine_next_run(other, last + 1);
-        if (next < other->series.count)
-            outlook.lowest =
-                lesser(outlook.lowest, offset + machine_plateau_at(other, next)->lowest);
+        outlook.lowest = lesser(outlook.lowest, offset + lowest_from(other, last + 1));
         if (other == timeline->judged)
             outlook.now = offset + machine_plateau_at(other, timeline->run_count)->height;
     }
@@ -98,6 +107,8 @@ void rises_find(MachineSeries *machine, const Timeline *timeline, Arena *arena) 
             lesser(plateaus[first - 1].level.deviation, plateaus[last].level.deviation);
         // What is left of a step that another machine had too has the noise of both.
         double least = lesser((elsewhere > 0 ? 2 : 1) * DEVIATIONS * deviation, LARGE_STEP);
+        if (machine_change_in(timeline->machines->changes, (RunRange){rise.run + 1, SIZE_MAX}))
+            rise.slack = (float)lesser(least, rise.step / 4);
         if (rise.least_left > 0 && rise.step > least)
             vec_push(&rises, rise);
     }
