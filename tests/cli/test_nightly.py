@@ -11,11 +11,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from gating import GATE, conclusion, gate
+from gating import GATE, HISTORY, OPEN, conclusion, gate, replay
 from program import NVTUI, SOURCE, edit, report, run, state, write
 
-HISTORY = "--history", "h"
-OPEN = "--fail-on", "open"
 SPIKY = [1, 1, 1.5, 1, 1, 1, 1.5, 1, 1, 1.5, 1, 1, 1, 1.5, 1, 1]
 
 
@@ -38,18 +36,6 @@ def write_night(path, factor, names=("b", *"uvwxyz"), noise=0.003, **counters):
 def write_nights(factors, **options):
     for number, factor in enumerate(factors, 1):
         write_night(f"h/{number}/bench.json", factor, **options)
-
-
-def replay(write_one, count, known=0):
-    """From night `known` on: r for a regression, ? for inconclusive, o for only open, or a dot."""
-    marks = ""
-    for night in range(count):
-        write_one(f"h/{night + 1}/bench.json", night)
-        if night >= known:
-            found = conclusion(*HISTORY)
-            passed = "o" if found["open"] else "."
-            marks += {"regression": "r", "inconclusive": "?", "pass": passed}[found["verdict"]]
-    return marks
 
 
 @pytest.mark.parametrize(
@@ -83,13 +69,18 @@ def replay(write_one, count, known=0):
         ([1] * 8 + [1.5, 2], [1, 1] + [1.2] * 4, r"\.\.\?roo"),
         ([1] * 8 + [1.2, 1.44, 1.7], [1] * 4, r"\.{4}"),
         ([1] * 8 + [0.7], [0.8] * 6, r"\.{6}"),
+        ([1, 1.05] * 3, [1, 1.05] * 4, r"\.{8}"),
+        ([1, 1, 1.3] * 3, [1, 1, 1.3] * 3, r"\.{9}"),
+        ([1, 1.05] * 6, [1.25, 1.31] * 3, r"[r?]r[ro]{4}"),
+        (SPIKY, [1.5] * 4, r"\.r[ro]{2}"),
     ],
     ids=(
         "step spike young second-run young-spike first-spike old-spike step-among-spikes creep "
         "creep-from-the-start slow-creep after-gains gains after-gains-ended partly-mended "
         "after-long-spikes lucky-first-run reverted after-steep-gains "
         "after-two-quick-gains after-gains-at-once after-an-overshoot gain-reverted "
-        "short-gain-reverted after-a-revert after-two-unequal-spikes three-steps-mended lucky-gain"
+        "short-gain-reverted after-a-revert after-two-unequal-spikes three-steps-mended lucky-gain "
+        "unrecorded-pool one-slow-runner-in-three step-in-a-pool step-as-large-as-frequent-spikes"
     ).split(),
 )
 def test_night_by_night(known, then, marks):
@@ -337,87 +328,6 @@ def test_spikes_that_a_second_round_cleared_are_no_slowdown():
         for number, factor in (1, 1.5), (2, 1):
             write_night(f"h/{night}/round-{number}/bench.json", factor)
     assert report(*HISTORY, *GATE, *OPEN)["change_points"] == []
-
-
-@pytest.mark.parametrize(
-    "gpus, factors",
-    [("ABBBBB", [1, 0.5, 0.75]), ("ABAAAA", [1, 2, 1.3]), ("AABBBB", [1, 1.5, 3])],
-)
-def test_a_slowdown_next_to_a_change_of_gpu_is_open(gpus, factors):
-    for night in range(14):
-        at = max(night - 8, 0)
-        write(f"h/{night}.json", [state(1e-3 * factors[min(at, 2)], N=1)])
-        edit(f"h/{night}.json", lambda root: root["devices"][0].update(name=gpus[at]))
-    assert conclusion(*HISTORY, *GATE)["open"] == 1
-
-
-def replay_on(machines, factors, known):
-    """Each machine is the changes to a night's device."""
-
-    def write_one(path, night):
-        noise = math.exp(random.Random(night).gauss(0, 0.003))
-        write(path, [state(1e-3 * factors[night] * noise, N=1)])
-        edit(path, lambda root: root["devices"][0].update(machines[night]))
-
-    return replay(write_one, len(factors), known)
-
-
-@pytest.mark.parametrize("past", ["ABAAABAAABA", "AAAAABAAAABAAABA"])
-def test_a_fallback_gpu_is_no_noise(past):
-    factors = [1.3 if gpu == "B" else 1 for gpu in past] + [1.25] * 6
-    found = replay_on([{"name": gpu} for gpu in past + "A" * 6], factors, len(past))
-    assert re.fullmatch("[r?]r[ro]ooo", found), found
-
-
-def test_a_gpu_that_returns_at_its_level_opens_nothing():
-    gpus, factors = "A" * 10 + "BB" + "A" * 6, [1] * 10 + [1.45, 1.3] + [1] * 6
-    assert replay_on([{"name": gpu} for gpu in gpus], factors, 13) == "....."
-
-
-def test_a_gain_on_one_gpu_opens_nothing_on_another():
-    gpus = "AAABBB" * 3
-    factors = [1.3 if gpu == "B" else 1 - 0.2 * (night >= 7) for night, gpu in enumerate(gpus)]
-    assert replay_on([{"name": gpu} for gpu in gpus], factors, 16) == ".."
-
-
-def test_a_later_move_to_a_like_gpu_closes_nothing():
-    rng = random.Random(1)
-    for night, gpu in enumerate("A" * 22 + "B" * 4):
-        time = 1e-3 * (1.15 if night >= 12 else 1) * rng.lognormvariate(0, 0.03)
-        write(f"h/{night}.json", [state(time, N=1)])
-        edit(f"h/{night}.json", lambda root: root["devices"][0].update(name=gpu))
-    assert conclusion(*HISTORY)["open"] == 1
-
-
-def test_a_night_on_an_unaffected_gpu_erases_no_slowdown():
-    gpus = "AAAABAAAAAAAAABAAAAA"
-    factors = [1.3 if gpu == "B" else 1 + 0.25 * (night >= 10) for night, gpu in enumerate(gpus)]
-    assert replay_on([{"name": gpu} for gpu in gpus], factors, 17) == "ooo"
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_a_noisy_pool_of_gpus_opens_nothing(seed):
-    rng = random.Random(seed)
-    for night, gpu in enumerate("AABB" * 5):
-        times = [(1.3e-3 if gpu == "B" else 1e-3) * rng.lognormvariate(0, 0.03) for _ in range(20)]
-        write(f"h/{night}.json", [state(time, N=n) for n, time in enumerate(times)])
-        edit(f"h/{night}.json", lambda root: root["devices"][0].update(name=gpu))
-    assert conclusion(*HISTORY)["open"] == 0
-
-
-def test_the_one_run_of_a_new_driver_is_a_baseline():
-    drivers = [{"driver": "560" if night < 10 else "570"} for night in range(12)]
-    replay_on(drivers, [1] * 10 + [0.7, 0.91], 12)
-    write("new/bench.json", [state(0.91e-3, N=1)])
-    edit("new/bench.json", lambda root: root["devices"][0].update(drivers[-1]))
-    gate(*HISTORY, "new", *GATE, status=1)
-
-
-def test_a_slowdown_between_the_first_run_and_a_change_of_gpu_is_open():
-    for night, gpu in enumerate("AABBBBB"):
-        write(f"h/{night}.json", [state(2e-3 if night else 1e-3, N=1)])
-        edit(f"h/{night}.json", lambda root: root["devices"][0].update(name=gpu))
-    assert conclusion(*HISTORY)["open"] == 1
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,8 @@ from nvbench_json import State, write_result
 from program import report, run, state
 
 GATE = ("--fail-on", "regression")
+OPEN = ("--fail-on", "open")
+HISTORY = ("--history", "h")
 
 
 def suite(path, factors=None, sizes=range(8), **options):
@@ -48,3 +50,15 @@ def gate(*arguments, status):
         assert result["text"] in markdown
         assert all(command in done.stderr and command in markdown for command in result["rerun"])
     return "\n".join([result["text"], *result["reasons"]])
+
+
+def replay(write_one, count, known=0):
+    """From night `known` on: r for a regression, ? for inconclusive, o for only open, or a dot."""
+    marks = ""
+    for night in range(count):
+        write_one(f"h/{night + 1}/bench.json", night)
+        if night >= known:
+            found = conclusion(*HISTORY)
+            passed = "o" if found["open"] else "."
+            marks += {"regression": "r", "inconclusive": "?", "pass": passed}[found["verdict"]]
+    return marks
