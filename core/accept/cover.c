@@ -257,10 +257,18 @@ static bool is_for_rise(const EntryMatch *match, const Slowdown *slowdown, const
            !is_for_earlier_step(match, slowdown->row->timeline, first - 1, levels);
 }
 
-// A row may still be judged against its old level when most of the entry's have moved on.
+// The latest run may be judged against the old level when most of the entry's rows have moved on,
+// or when its machine was away.
 static void accept_slowdown(Slowdown *slowdown, const Acceptance *entry, Row *row) {
     slowdown->accepted = entry;
-    if (!row->judgement.accepted && slowdown_is_in_latest(slowdown) && covers(entry, row))
+    size_t latest = row->timeline->run_count - 1;
+    const MachineSeries *judged = row->timeline->judged;
+    double moved = slowdown->rise->run > machine_previous_run(judged, latest)
+                       ? machine_moved_meanwhile(slowdown->machine, judged, latest, latest)
+                       : 0;
+    double change = row_worst_change(row) + (moved > 0 ? slowdown->rise->step - moved : 0);
+    if (!row->judgement.accepted && (moved > 0 || slowdown_is_in_latest(slowdown)) &&
+        row_may_be_slower(row) && is_under_ceiling(entry, change))
         row->judgement.accepted = entry;
 }
 
@@ -324,18 +332,19 @@ static EntryState apply_entry(Covering *cover, const EntryMatch *match, const In
 static bool is_lasting(const Row *row, const MachineSeries *machine, const Rise *rise) {
     static const double DEVIATIONS = 6;
     const Judgement *latest = &row->judgement;
-    double least = greater(log1p(latest->tolerance), rise->slack);
-    const MachineSeries *judged = row->timeline->judged;
+    double least = log1p(latest->tolerance);
     RunRange since = {row->timeline->baseline_end, row->timeline->run_count};
-    bool has_new_machine =
-        isnan(machine_value(judged, since.end - 1)) || machine_change_in(judged->upgrades, since);
-    double level = machine_level_at(judged, since.end);
-    double move = (log(latest->centers[CMP]) - level) * row_shown_sign(row);
-    bool is_better = latest->status == STATUS_FAST || -move > DEVIATIONS * judged->series.deviation;
-    // The first sum is NAN if the row is back at zero.
-    bool is_back = is_better ? !(rise->left + move >= least)
-                             : machine != judged && rise->left + greater(0, move) < least;
-    return (has_new_machine || !is_back) && rise->least_left > 0 && rise->least_left >= least;
+    bool is_same_machine = machine == row->timeline->judged &&
+                           !isnan(machine_value(machine, since.end - 1)) &&
+                           !machine_change_in(machine->upgrades, since);
+    double move =
+        (log(latest->centers[CMP]) - machine_level_at(machine, since.end)) * row_shown_sign(row);
+    bool is_better =
+        latest->status == STATUS_FAST || -move > DEVIATIONS * machine->series.deviation;
+    // The sum is NAN if the row is back at zero.
+    if (is_better && is_same_machine && !(rise->left + move >= greater(least, rise->slack)))
+        return false;
+    return rise->least_left >= least;
 }
 
 static int by_row(const void *a, const void *b) {

@@ -53,18 +53,24 @@ double machine_clear_distance(const MachineSeries *machine) {
     return DEVIATIONS * sqrt(square(machine->series.deviation) + machine->series.mode_variance);
 }
 
-double machine_height_in(const MachineSeries *machine, size_t run) {
+double machine_height_of(const MachineSeries *machine, size_t run) {
     const Plateau *plateau = machine_plateau_at(machine, run);
-    double excess =
-        (series_value(&machine->series, run) - plateau->level.mean) * machine->series.sign;
-    return plateau->height + (fabs(excess) > machine_clear_distance(machine) ? excess : 0);
+    double value = machine_value(machine, run), mean = plateau->level.mean;
+    return isfinite(mean) ? plateau->height + (value - mean) * machine->series.sign
+                          : value * machine->series.sign;
+}
+
+double machine_height_in(const MachineSeries *machine, size_t run) {
+    double own = machine_height_of(machine, run), level = machine_plateau_at(machine, run)->height;
+    return fabs(own - level) > machine_clear_distance(machine) ? own : level;
 }
 
 // Whether this machine, by its run `left`, may already have shown the other's step at `next`. Since
 // before the other last ran, it has then moved as that step does, or as the other has in all.
 static bool has_shown_step(const MachineSeries *other, const MachineSeries *own, size_t left,
                            size_t next) {
-    size_t earlier = machine_previous_run(own, machine_previous_run(other, left));
+    size_t last = machine_previous_run(other, left);
+    size_t earlier = machine_previous_run(own, last == SIZE_MAX ? left : last);
     earlier = earlier == SIZE_MAX ? machine_next_run(own, 0) : earlier;
     double moved = machine_height_in(own, left) - machine_height_in(own, earlier);
     double after = machine_plateau_at(other, next)->height;

@@ -25,11 +25,16 @@ typedef struct {
     uint32_t machine, setup;
 } RoundMachine;
 
+typedef struct {
+    MachineChanges upgrades; // without their texts
+    size_t nearest;          // the earlier machine of its model that is most like it; or itself
+} Machine;
+
 // Those of one group's rounds.
 typedef struct {
+    const Machine *items;
     size_t count;
-    MachineChanges changes;         // the first of each run
-    const MachineChanges *upgrades; // by machine
+    MachineChanges changes; // the first of each run
     RunRange rounds;
     const RoundMachine *stored; // use machine_of_round
 } Machines;
@@ -51,7 +56,7 @@ typedef struct {
     float step;             // as it was
     float size;             // as much of it as has lasted ever since
     float left, least_left; // how far the row now is above the level before it, and the least since
-    float slack;            // so much may be left only because two machines were matched wrongly
+    float slack;            // so much may seem to be left, by noise, in a run in which it is mended
 } Rise;
 
 typedef struct {
@@ -100,7 +105,9 @@ double machine_level_at(const MachineSeries *machine, size_t run);
 // How far a value must be from another to be no noise, nor another mode.
 double machine_clear_distance(const MachineSeries *machine);
 
-// The height of the plateau that a run is on, or the run's own if it is clearly off that.
+// The height of a run's value.
+double machine_height_of(const MachineSeries *machine, size_t run);
+// That of the plateau that the run is on, unless its own is clearly another.
 double machine_height_in(const MachineSeries *machine, size_t run);
 
 // How much worse the row got on another machine after this one's last run before `run`, and up to

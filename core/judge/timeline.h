@@ -20,7 +20,7 @@ typedef struct Timeline {
     size_t run_count;         // with NEW; a suite of a data.js may end before its history does
     const Machines *machines; // shared by the rows of a group
     const MachineSeries *by_machine;
-    size_t machine_count;
+    size_t machine_count;                  // of those; 0 if the timeline is only a baseline
     const MachineSeries *judged;           // of those, the one that the baseline is from
     float spike_of_file;                   // the largest `spikes[0]` of all its rows
     uint32_t baseline_start, baseline_end; // the runs that the baseline is from

@@ -14,14 +14,16 @@ typedef VEC(Row *) Rows;
 
 // In a history a watched metric may have changed before, in runs that are no change points of the
 // time. It is not worth a timeline, so its baseline is just the two newest runs that have the
-// state.
+// state on the machine that the time is judged by.
 static const Timeline *recent_baseline(const Row *row, Arena *arena) {
     enum { RUNS = 2 };
     RunRange span = row_span(row, REF);
     bool *is_baseline = arena_zeroed(arena, run_range_length(span), sizeof *is_baseline);
     for (size_t run = span.end, found = 0; found < RUNS && run-- > span.first;) {
         const State *state = series_state(row->series, run);
-        is_baseline[run - span.first] = state && state->metric_count;
+        is_baseline[run - span.first] =
+            state && state->metric_count &&
+            timeline_machine_of(row->timeline, run) == row->timeline->judged;
         found += is_baseline[run - span.first];
     }
     Timeline timeline = {.machines = row->timeline->machines,

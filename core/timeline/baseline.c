@@ -264,36 +264,49 @@ static void add_runs(Timeline *timeline, const MachineSeries *machine, const Mat
     timeline->baseline_end = (uint32_t)span.end;
 }
 
-// A machine's own runs are out of date if the row has changed since on the one that ran `before`.
-// That change says where the latest run should be. Returns whether the other machine's level tells
-// rightly if it is worse than that, and its own does not.
+// A machine's own runs are too old if the row has gained meanwhile on the one that ran `before`,
+// and the latest run has lost some of that: it is worse than the gain promises, and than that
+// machine.
 static bool is_out_of_date(const MachineSeries *own, const MachineSeries *before, size_t latest) {
-    double moved = machine_moved_meanwhile(before, own, latest, latest);
+    double gain = -machine_moved_meanwhile(before, own, latest, latest);
     double clear = greater(machine_clear_distance(own), machine_clear_distance(before));
     double value = series_value(&own->series, latest), sign = own->series.sign;
     double jump = (value - machine_value(own, machine_previous_run(own, latest))) * sign;
-    bool is_worse = jump - moved > clear + fabs(moved) / 4;
-    return moved != 0 && is_worse != ((value - machine_level_at(own, latest - 1)) * sign > clear) &&
-           is_worse == ((value - machine_level_at(before, latest - 1)) * sign > clear);
+    return gain > 0 && jump + gain > clear + gain / 4 &&
+           (value - machine_level_at(own, latest - 1)) * sign < clear &&
+           (value - machine_level_at(before, latest - 1)) * sign > clear;
 }
 
-// The latest run is judged against the earlier ones of its own machines. If there are none, the
-// machine that ran before it stands in.
+// The machine of the row's last value before the latest run, or else the first.
+static const MachineSeries *machine_before(const Timeline *timeline) {
+    const MachineSeries *before = timeline->by_machine;
+    size_t last = 0;
+    for (size_t i = 0; i < timeline->machine_count; i++) {
+        size_t run = machine_previous_run(&timeline->by_machine[i], timeline->run_count - 1);
+        if (run != SIZE_MAX && run >= last) {
+            before = &timeline->by_machine[i];
+            last = run;
+        }
+    }
+    return before;
+}
+
+// The latest run is judged against the earlier ones of its own machines. For a new one the nearest
+// stands in, or else the machine that ran before it.
 static void choose_runs(Row *row, Timeline *timeline, double family, Arena *arena) {
-    const Matches *matches = row->group->matches;
     size_t latest = timeline->run_count - 1;
-    const MachineSeries *before = timeline->by_machine, *end = before + timeline->machine_count;
-    for (const MachineSeries *each = before + 1; each < end; each++)
-        if (machine_previous_run(each, latest) + 1 > machine_previous_run(before, latest) + 1)
-            before = each;
+    const MachineSeries *all = timeline->by_machine, *before = machine_before(timeline);
     bool *is_baseline = arena_zeroed(arena, run_range_length(timeline->rounds), sizeof(bool));
     timeline->stored_is_baseline = is_baseline;
-    for (const MachineSeries *each = timeline->by_machine; each < end; each++)
-        if (each->past_count && !isnan(machine_value(each, latest)) &&
-            (row->group->has_other_models || !is_out_of_date(each, before, latest)))
-            add_runs(timeline, each, matches, family, is_baseline);
+    for (size_t i = 0; i < timeline->machine_count; i++) {
+        const MachineSeries *own =
+            all[i].past_count ? &all[i] : &all[timeline->machines->items[i].nearest];
+        if (own->past_count && !isnan(machine_value(&all[i], latest)) &&
+            (row->group->has_other_models || !is_out_of_date(own, before, latest)))
+            add_runs(timeline, own, row->group->matches, family, is_baseline);
+    }
     if (!timeline->judged)
-        add_runs(timeline, before, matches, family, is_baseline);
+        add_runs(timeline, before, row->group->matches, family, is_baseline);
 }
 
 static bool was_measured(const State *state) {

@@ -155,7 +155,7 @@ static void add_parts(Draft *draft, const NoiseGroup *noise, size_t index, Arena
         machines[i].series.count = timeline->series.count;
         machines[i].stored_is_zero = part.is_zero;
         if (i < timeline->machine_count)
-            machines[i].upgrades = timeline->machines->upgrades[i];
+            machines[i].upgrades = timeline->machines->items[i].upgrades;
         draft->parts[i] = part;
     }
 }

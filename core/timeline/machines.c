@@ -16,9 +16,9 @@ typedef VEC(Round) Rounds;
 
 // A device and a driver, as some rounds record them.
 typedef struct {
+    Round first;
     RunRange rounds;
-    uint32_t before;      // the setup that its first round followed, if that is of the same model
-    MachineChange change; // from that one; else its text is NULL
+    uint32_t nearest; // the earlier setup of its model that is most like it; or itself
     uint32_t machine;
     bool is_upgraded;
 } Setup;
@@ -30,6 +30,16 @@ typedef struct {
     VEC(MachineChange) changes;
 } Survey;
 
+// The device's text for a field that describes a machine, if it records another; else NULL.
+static const char *changed_text(Field field, const Device *device) {
+    for (size_t i = 0; i < device->field_count; i++)
+        if (text_equal(device->fields[i].name, field.name) &&
+            !text_equal(device->fields[i].text, field.text) &&
+            device_field_is_of_machine(field.name))
+            return device->fields[i].text;
+    return NULL;
+}
+
 // NULL if they are the same. The caller frees it.
 static char *describe_change(Round before, Round after) {
     const char *what = after.device->id == NO_DEVICE ? "machine" : "GPU";
@@ -38,15 +48,13 @@ static char *describe_change(Round before, Round after) {
     if (before.driver && after.driver && !text_equal(before.driver, after.driver))
         return string_printf("driver changed: %s → %s", before.driver, after.driver);
     Buf text = {0};
-    for (size_t i = 0; i < before.device->field_count; i++) {
-        for (size_t k = 0; k < after.device->field_count; k++) {
-            Field was = before.device->fields[i], is = after.device->fields[k];
-            if (!text_equal(was.name, is.name) || text_equal(was.text, is.text) ||
-                !device_field_is_of_machine(is.name))
-                continue;
-            buf_add(&text, text.length ? ", " : label_printf("%s changed: ", what).text);
-            buf_printf(&text, "%s %s → %s", is.name, was.text, is.text);
-        }
+    for (const Field *was = before.device->fields;
+         was < before.device->fields + before.device->field_count; was++) {
+        const char *is = changed_text(*was, after.device);
+        if (!is)
+            continue;
+        buf_add(&text, text.length ? ", " : label_printf("%s changed: ", what).text);
+        buf_printf(&text, "%s %s → %s", was->name, was->text, is);
     }
     return text.length ? buf_take(&text) : NULL;
 }
@@ -88,23 +96,48 @@ static const Round *round_before(const Rounds *earlier, Round round) {
     return at_same_place;
 }
 
+// Software is updated far more often than a machine's settings change.
+static size_t distance_between(Round a, Round b) {
+    enum { SOFTWARE = 1, SETTING = 4 };
+    size_t distance = a.driver && b.driver && !text_equal(a.driver, b.driver) ? SOFTWARE : 0;
+    for (size_t i = 0; i < a.device->field_count; i++)
+        if (changed_text(a.device->fields[i], b.device))
+            distance += text_equal(a.device->fields[i].name, "release") ? SOFTWARE : SETTING;
+    return distance;
+}
+
+// Of equally near ones, that of the round before, or else the last to run.
+static uint32_t nearest_setup(const Survey *survey, Round round, const Round *before) {
+    enum { MOST_SETUPS = 32 };
+    const Setup *setups = survey->setups.items;
+    size_t count = survey->setups.count, nearest = count, least = SIZE_MAX, newest = 0;
+    for (size_t i = count > MOST_SETUPS ? count - MOST_SETUPS : 0; i < count; i++) {
+        size_t distance = distance_between(setups[i].first, round);
+        size_t end = before && before->setup == i ? SIZE_MAX : setups[i].rounds.end;
+        if (devices_are_different_models(setups[i].first.device, round.device) ||
+            distance > least || (distance == least && end < newest))
+            continue;
+        nearest = i;
+        least = distance;
+        newest = end;
+    }
+    return (uint32_t)nearest;
+}
+
 // A round that records more or less than the one before, but nothing else, has the same setup.
 static uint32_t find_setup(Survey *survey, Round round, Arena *arena) {
     const Round *before = round_before(&survey->rounds, round);
     char *text = before ? describe_change(*before, round) : NULL;
     if (before && !text)
         return before->setup;
-    Setup setup = {0};
-    if (before) {
-        MachineChange change = {round.run, arena_take(arena, text)};
-        if (!survey->changes.count || vec_last(&survey->changes)->run != round.run)
-            vec_push(&survey->changes, change);
-        if (!devices_are_different_models(before->device, round.device))
-            setup = (Setup){.before = before->setup, .change = change};
+    if (before)
         *known_setup(survey, *before) = before->setup + 1;
-    }
+    if (text && (!survey->changes.count || vec_last(&survey->changes)->run != round.run))
+        vec_push(&survey->changes, (MachineChange){round.run, arena_string(arena, text)});
+    free(text);
     uint32_t *known = known_setup(survey, round);
     if (!*known) {
+        Setup setup = {round, .nearest = nearest_setup(survey, round, before)};
         vec_push(&survey->setups, setup);
         *known = (uint32_t)survey->setups.count;
     }
@@ -115,27 +148,27 @@ static MachineChanges keep_changes(const MachineChange *changes, size_t count, A
     return (MachineChanges){arena_copy(arena, changes, count, sizeof *changes), count};
 }
 
-// A setup is an upgrade of the one that it followed if that one never runs again.
+// A setup is an upgrade of the nearest one if that never runs again.
 static void join_upgrades(Machines *machines, Setup *setups, size_t count, Arena *arena) {
     VEC(MachineChange) *upgrades = mem_zeroed(count + 1, sizeof *upgrades);
+    Machine *each = arena_zeroed(arena, count + 1, sizeof *each);
     for (Setup *setup = setups; setup < setups + count; setup++) {
-        Setup *before = &setups[setup->before];
-        if (!setup->change.text || before->is_upgraded ||
-            before->rounds.end > setup->rounds.first) {
+        Setup *nearest = &setups[setup->nearest];
+        if (nearest->is_upgraded || nearest->rounds.end > setup->rounds.first) {
             setup->machine = (uint32_t)machines->count++;
+            each[setup->machine].nearest = nearest->machine;
             continue;
         }
-        before->is_upgraded = true;
-        setup->machine = before->machine;
-        vec_push(&upgrades[setup->machine], setup->change);
+        nearest->is_upgraded = true;
+        setup->machine = nearest->machine;
+        vec_push(&upgrades[setup->machine], (MachineChange){.run = setup->first.run});
     }
     machines->count += !count;
-    MachineChanges *kept = arena_zeroed(arena, machines->count, sizeof *kept);
     for (size_t i = 0; i < machines->count; i++) {
-        kept[i] = keep_changes(upgrades[i].items, upgrades[i].count, arena);
+        each[i].upgrades = keep_changes(upgrades[i].items, upgrades[i].count, arena);
         vec_release(&upgrades[i]);
     }
-    machines->upgrades = kept;
+    machines->items = each;
     free(upgrades);
 }
 

@@ -48,15 +48,22 @@ static bool jumps_for_good(const MachineSeries *machine, size_t run, double valu
     return (median_in(series, after, 2) - value) * series->sign > least;
 }
 
-// Whether the row's next value is on a machine that has no earlier one, and so cannot show a
-// change.
+// Whether the row's next value is on a machine that cannot show a change in this run: it has since
+// been upgraded, or had not run before.
 static bool precedes_new_machine(const Walk *walk, size_t run, size_t next) {
-    const TimeSeries *all = &walk->timeline->series;
-    if (!walk->timeline->machines->changes.count)
+    const Timeline *timeline = walk->timeline;
+    if (!timeline->machines->changes.count)
         return false;
-    while (++run < next && run < all->span.end && isnan(series_value(all, run)))
-        continue;
-    return timeline_meets_machine(walk->timeline, run);
+    size_t before = machine_previous_run(walk->machine, run), after = run + 1;
+    while (after < next && after < timeline->series.span.end &&
+           isnan(series_value(&timeline->series, after)))
+        after++;
+    const MachineSeries *other = timeline_machine_in(timeline, after);
+    if (!other)
+        return false;
+    size_t earlier = machine_previous_run(other, before == SIZE_MAX ? run : before + 1);
+    return earlier == SIZE_MAX ||
+           machine_change_in(other->upgrades, (RunRange){earlier + 1, after + 1});
 }
 
 // The level of a run that forms one alone; else NAN. Such a run is the last before a new machine,

@@ -28,88 +28,114 @@ static double lost_elsewhere(const Timeline *timeline, const MachineSeries *own,
     return most;
 }
 
-// What to add to another machine's heights for this one's after its last run. They are matched at
-// the other's run before that or after it, and this one's height is its highest since. A new
-// machine's first run is often a spike. Not finite if they cannot be matched.
-static double offset_of(const MachineSeries *other, const MachineSeries *own, size_t last) {
-    size_t before = machine_previous_run(other, last + 1),
-           after = machine_next_run(other, last + 1);
-    double offset = INFINITY;
-    if (before < other->series.count)
-        offset = machine_plateau_at(own, before)->highest - machine_height_in(other, before);
-    if (after < other->series.count) {
-        double height = machine_height_in(other, after);
-        if (before == SIZE_MAX)
-            height = lesser(height, machine_plateau_at(other, after)->height);
-        offset = fmin(offset, machine_plateau_at(own, after)->highest - height);
-    }
-    return offset;
-}
-
-// Of the plateaus that a machine's runs have been down to, from `first` on.
-static double lowest_from(const MachineSeries *machine, size_t first) {
-    double lowest = INFINITY;
-    for (size_t run = machine_next_run(machine, first); run < machine->series.count;
-         run = machine_next_run(machine, run + 1))
-        lowest = lesser(lowest, greater(machine_height_in(machine, run),
-                                        machine_plateau_at(machine, run)->height));
-    return lowest;
-}
-
+// A rise of a machine that has left, as it stood then.
 typedef struct {
-    double now, lowest;
-} Outlook;
+    const MachineSeries *own;
+    size_t before, last; // that machine's run before the rise, and its last
+    double base;         // its height before the rise
+    double left;         // how much of the rise it still had
+} Departure;
 
-// A machine that no longer runs cannot show that a slowdown was mended, so the others' gains count
-// for it, and so does its own last run. Its height now follows the judged machine's.
-static Outlook outlook_of(const Timeline *timeline, const MachineSeries *own) {
-    size_t last = machine_previous_run(own, timeline->run_count);
-    Outlook outlook = {machine_plateau_at(own, last)->height,
-                       last + 1 < timeline->run_count && own != timeline->judged
-                           ? machine_height_in(own, last)
-                           : INFINITY};
+// The least that another machine has been above a height, from a run on: in two runs in a row, or
+// in its last. A run counts as its plateau does, unless it has clearly gained.
+static double least_above(const MachineSeries *other, size_t first, double base, Departure rise) {
+    double clear = lesser(machine_clear_distance(other), machine_clear_distance(rise.own));
+    double least = INFINITY, now = INFINITY;
+    for (size_t run = machine_next_run(other, first); run != SIZE_MAX;
+         run = machine_next_run(other, run + 1)) {
+        if (run >= other->series.count && machine_is_upgraded_at(other, run))
+            break;
+        double before = now;
+        now = above(machine_height_of(other, run), base);
+        if (!(now < rise.left - clear))
+            now = greater(now, above(machine_plateau_at(other, run)->height, base));
+        least = lesser(least, greater(before, now));
+    }
+    return lesser(least, now);
+}
+
+// What is left of the rise, if the other machine ran before it and has had it too; else infinity.
+static double left_if_shared(const MachineSeries *other, Departure rise) {
+    size_t before = machine_previous_run(other, rise.before + 1), run = before;
+    if (before == SIZE_MAX)
+        return INFINITY;
+    double base = machine_height_in(other, before);
+    while (run <= rise.last && (run = machine_next_run(other, run + 1)) != SIZE_MAX)
+        if (above(machine_height_of(other, run), base) >= rise.left / 2)
+            return least_above(other, (run > rise.last ? run : rise.last) + 1, base, rise);
+    return INFINITY;
+}
+
+// The same by what the other machine has gained since one of its runs. This machine may have made a
+// part of that gain itself, and a new machine's first run is often a spike.
+static double left_after_gain(const MachineSeries *other, size_t run, Departure rise) {
+    if (run >= other->series.count)
+        return INFINITY;
+    double height = machine_height_in(other, run);
+    if (machine_previous_run(other, run) == SIZE_MAX)
+        height = lesser(height, other->plateaus->height);
+    double base = height - (machine_plateau_at(rise.own, run)->highest - rise.base);
+    return isfinite(base) ? least_above(other, rise.last + 1, base, rise) : INFINITY;
+}
+
+// A machine that is not in the latest run cannot show that a rise has been mended. So its own last
+// run counts, and what the others have shown since.
+static double least_left_since(const Timeline *timeline, Departure rise) {
+    double least = lesser(rise.left, above(machine_height_in(rise.own, rise.last), rise.base));
     for (size_t i = 0; i < timeline->machine_count; i++) {
         const MachineSeries *other = &timeline->by_machine[i];
-        double offset = other == own ? NAN : offset_of(other, own, last);
-        if (!isfinite(offset))
+        size_t next = machine_next_run(other, rise.last + 1);
+        if (next == SIZE_MAX || !other->plateau_count)
             continue;
-        outlook.lowest = lesser(outlook.lowest, offset + lowest_from(other, last + 1));
-        if (other == timeline->judged)
-            outlook.now = offset + machine_plateau_at(other, timeline->run_count)->height;
+        least = lesser(least, left_if_shared(other, rise));
+        least = lesser(least, left_after_gain(other, machine_previous_run(other, next), rise));
+        least = lesser(least, left_after_gain(other, next, rise));
     }
-    return outlook;
+    return least;
 }
 
-// A small step that is lost in the scatter of single runs shows only dozens of runs later, and its
-// place and size then shift from night to night. No gate can rest on that.
-void rises_find(MachineSeries *machine, const Timeline *timeline, Arena *arena) {
+// From the plateau before `first` to `last`. Its step is 0 if it is mended, or too small to gate:
+// one that is lost in the scatter of single runs shows only dozens of runs later, and its place and
+// size then shift from night to night.
+static Rise rise_of(const MachineSeries *machine, const Plateau *first, const Plateau *last,
+                    const Timeline *timeline) {
     static const double DEVIATIONS = 3;
+    const Plateau *now = &machine->plateaus[machine->plateau_count - 1];
+    double elsewhere = lost_elsewhere(timeline, machine, first->level.start);
+    double base = first[-1].height + elsewhere;
+    // What is left of a step that another machine had too has the noise of both.
+    double deviation = lesser(first[-1].level.deviation, last->level.deviation);
+    double least = lesser((elsewhere > 0 ? 2 : 1) * DEVIATIONS * deviation, LARGE_STEP);
+    Rise rise = {first->level.start,
+                 last->level.start,
+                 last < now ? last[1].level.start : (uint32_t)machine->series.count,
+                 above(last->height, base),
+                 .left = above(now->height, base),
+                 .least_left = above(last->lowest, base)};
+    if (!(rise.step > least && rise.least_left > 0))
+        return (Rise){0};
+    size_t last_run = machine_previous_run(machine, timeline->run_count);
+    if (timeline->machine_count > 1 && last_run + 1 < timeline->run_count)
+        rise.least_left = (float)least_left_since(
+            timeline, (Departure){machine, machine_previous_run(machine, rise.run), last_run, base,
+                                  rise.least_left});
+    rise.size = fminf(rise.step, rise.least_left);
+    rise.slack = (float)lesser(least, rise.step / 4);
+    // Two machines are matched by a few runs, however many follow.
+    bool spans_machines =
+        machine_change_in(timeline->machines->changes, (RunRange){rise.run + 1, SIZE_MAX});
+    return rise.least_left > rise.slack / sqrt(spans_machines ? 1 : now->run_count) ? rise
+                                                                                    : (Rise){0};
+}
+
+void rises_find(MachineSeries *machine, const Timeline *timeline, Arena *arena) {
     const Plateau *plateaus = machine->plateaus;
-    size_t count = machine->plateau_count;
-    if (count < 2)
-        return;
-    Outlook outlook = outlook_of(timeline, machine);
     VEC(Rise) rises = {0};
-    for (size_t first = 1, last = 1; first < count; first = ++last) {
-        while (last + 1 < count && rise_goes_on(&plateaus[first], &plateaus[last]))
+    for (size_t first = 1, last = 1; first < machine->plateau_count; first = ++last) {
+        while (last + 1 < machine->plateau_count && rise_goes_on(&plateaus[first], &plateaus[last]))
             last++;
-        double elsewhere = lost_elsewhere(timeline, machine, plateaus[first].level.start);
-        double base = plateaus[first - 1].height + elsewhere;
-        Rise rise = {plateaus[first].level.start,
-                     plateaus[last].level.start,
-                     last + 1 < count ? plateaus[last + 1].level.start
-                                      : (uint32_t)machine->series.count,
-                     above(plateaus[last].height, base),
-                     .left = above(outlook.now, base),
-                     .least_left = above(lesser(plateaus[last].lowest, outlook.lowest), base)};
-        rise.size = fminf(rise.step, rise.least_left);
-        double deviation =
-            lesser(plateaus[first - 1].level.deviation, plateaus[last].level.deviation);
-        // What is left of a step that another machine had too has the noise of both.
-        double least = lesser((elsewhere > 0 ? 2 : 1) * DEVIATIONS * deviation, LARGE_STEP);
-        if (machine_change_in(timeline->machines->changes, (RunRange){rise.run + 1, SIZE_MAX}))
-            rise.slack = (float)lesser(least, rise.step / 4);
-        if (rise.least_left > 0 && rise.step > least)
+        Rise rise = rise_of(machine, &plateaus[first], &plateaus[last], timeline);
+        if (rise.step > 0)
             vec_push(&rises, rise);
     }
     machine->rises = arena_copy(arena, rises.items, rises.count, sizeof *rises.items);

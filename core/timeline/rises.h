@@ -3,6 +3,5 @@
 
 #include "core/judge/timeline.h"
 
-// For one of the timeline's machines, once all have their plateaus and one is judged. They go in
-// the arena.
+// For one of the timeline's machines, once all have their plateaus. They go in the arena.
 void rises_find(MachineSeries *machine, const Timeline *timeline, Arena *arena);

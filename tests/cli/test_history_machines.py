@@ -118,10 +118,13 @@ def replay_pool(runners, speed_of_b, steps, known):
         ("ABAB" + "A" * 12 + "BAB", 1.3, {0: 1, 7: 0.7}, 9, r"\.{10}"),
         ("ABAB" + "A" * 12 + "BAB", 1.3, {0: 1, 7: 0.7, 11: 0.84}, 14, "o{5}"),
         ("ABAB" + "A" * 6 + "B" * 4 + "A" * 6, 1.3, {0: 1, 10: 1.5, 15: 1}, 13, r"o[ro]\.{5}"),
+        ("A" * 12 + "BA" + "B" * 5, 1, {0: 1, 12: 1.25}, 12, "[r?]{2}o{5}"),
+        ("AB" * 6 + "AAAABB" + "B" * 4, 1.05, {0: 1, 12: 1.25, 18: 1}, 17, r"[ro]\.{4}"),
     ],
     ids=(
         "alternating irregular step-smaller-than-the-gap mended step-as-a-stale-runner-returns "
-        "gain-while-away step-after-a-gain-while-away mended-after-a-runner-left"
+        "gain-while-away step-after-a-gain-while-away mended-after-a-runner-left "
+        "step-during-a-rollout mended-during-a-rollout"
     ).split(),
 )
 def test_a_pool_night_by_night(runners, speed_of_b, steps, known, marks):
@@ -140,11 +143,14 @@ def test_a_step_in_a_pool_is_one_slowdown_and_no_change_of_machine():
     assert [each["ratio"] for each in found["change_points"]] == pytest.approx([1.2] * 2, abs=0.01)
 
 
-def test_a_runner_that_returns_needs_no_entry_for_what_was_accepted_meanwhile():
-    runners, steps = "ABAB" + "A" * 12 + "BBAB", {0: 1, 7: 1.2, 11: 1.5}
-    replay_pool(runners[:16], 1, steps, 16)
+@pytest.mark.parametrize("speed_of_b", [1, 1.08, 0.7])
+@pytest.mark.parametrize("then, marks", [(1.5, r"\.{4}"), (1.8, "[r?]r[r?o][ro]")])
+def test_a_runner_that_returns_is_excused_what_was_accepted_meanwhile(speed_of_b, then, marks):
+    runners, steps = "ABAB" + "A" * 12 + "BBAB", {0: 1, 7: 1.2, 11: 1.5, 16: then}
+    replay_pool(runners[:16], speed_of_b, steps, 16)
     run(*HISTORY, "--accept", "meant")
-    assert replay_pool(runners, 1, steps, 16) == "...."
+    found = replay_pool(runners, speed_of_b, steps, 16)
+    assert re.fullmatch(marks, found), found
 
 
 def test_a_slowdown_of_one_gpu_stays_accepted_when_it_returns():
@@ -190,3 +196,18 @@ def test_a_quiet_gpu_does_not_inherit_the_noise_of_the_one_before():
     factors = [rng.lognormvariate(0, 0.08) for _ in range(20)] + [1] * 3 + [1.2] * 5
     found = replay_on([{"name": gpu} for gpu in "A" * 20 + "B" * 8], factors, 23)
     assert re.fullmatch("[r?]rooo", found), found
+
+
+@pytest.mark.parametrize("setting, mark", [("name", "!"), ("ecc_state", ".")])
+@pytest.mark.parametrize("drivers", ["1" * 13 + "2" * 7, "1" * 13 + "2112222"])
+def test_an_update_in_a_mixed_pool_follows_each_kind_of_machine(setting, mark, drivers):
+    kinds = {"name": ["A", "B"], "ecc_state": [False, True]}[setting]
+    machines = [{setting: kinds[n % 2], "driver": driver} for n, driver in enumerate(drivers)]
+    assert replay_on(machines, [1, 1.3] * 10, 12) == mark * 8
+
+
+@pytest.mark.parametrize("left, is_open", [(1.025, False), (1.1, True)])
+def test_the_run_that_mends_a_slowdown_may_be_off_by_its_noise(left, is_open):
+    rng = random.Random(2)
+    factors = [level * rng.lognormvariate(0, 0.015) for level in [1] * 16 + [1.4] * 8]
+    assert replay_on([{}] * 25, [*factors, left], 24) == ("o" if is_open else ".")

@@ -53,12 +53,13 @@ def gate(*arguments, status):
 
 
 def replay(write_one, count, known=0):
-    """From night `known` on: r for a regression, ? for inconclusive, o for only open, or a dot."""
+    """From night `known` on: r regression, ? inconclusive, ! incomplete, o only open, or a dot."""
     marks = ""
     for night in range(count):
         write_one(f"h/{night + 1}/bench.json", night)
         if night >= known:
             found = conclusion(*HISTORY)
             passed = "o" if found["open"] else "."
-            marks += {"regression": "r", "inconclusive": "?", "pass": passed}[found["verdict"]]
+            failures = {"regression": "r", "inconclusive": "?", "incomplete": "!"}
+            marks += passed if found["verdict"] == "pass" else failures[found["verdict"]]
     return marks
