@@ -168,7 +168,7 @@ static void walk_runs(Walk *walk) {
         pending = SIZE_MAX;
         if (machine_is_upgraded_at(machine, run) && isfinite(level.mean - last))
             offset += level.mean - last;
-        if (level.mean != last)
+        if (is_first || level.mean != last)
             vec_push(&walk->plateaus, (Plateau){level, (level.mean - offset) * machine->series.sign,
                                                 .run_count = is_confirmed});
         vec_last(&walk->plateaus)->run_count++;
