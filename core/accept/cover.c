@@ -57,12 +57,12 @@ EntryMatch entry_match(const Acceptance *entry, const Group *const *groups, size
 
 // Whether it still applies.
 
-static Levels levels_of(const Row *row, const Rise *rise) {
-    if (!rise)
+static Levels levels_of(const Row *row, RunRange steps) {
+    if (!steps.end)
         return (Levels){row->judgement.centers[REF], row->judgement.centers[CMP]};
-    const MachineSeries *machine = timeline_machine_in(row->timeline, rise->run);
-    return (Levels){exp(machine_level_at(machine, rise->run - 1)),
-                    exp(machine_level_at(machine, rise->last_run))};
+    const MachineSeries *machine = timeline_machine_in(row->timeline, steps.first);
+    return (Levels){exp(machine_level_at(machine, steps.first - 1)),
+                    exp(machine_level_at(machine, steps.end - 1))};
 }
 
 // The mean of the levels above zero, or else 0; NAN if there is no level at all.
@@ -72,12 +72,12 @@ static double geometric_mean(double log_sum, size_t above_zero, size_t count) {
     return exp(log_sum / (double)above_zero);
 }
 
-Levels entry_levels(const EntryMatch *match, const Rise *rise) {
+Levels entry_levels(const EntryMatch *match, RunRange steps) {
     double sums[2] = {0};
     size_t above_zero[2] = {0}, count = 0;
     for (size_t i = 0; i < match->rows.count; i++) {
         const Row *row = match->rows.items[i];
-        Levels own = levels_of(row, rise);
+        Levels own = levels_of(row, steps);
         if (isnan(own.before + own.after))
             continue;
         count++;
@@ -163,10 +163,10 @@ static bool is_for_earlier_step(const EntryMatch *match, const Timeline *timelin
         const MachineSeries *machine = &timeline->by_machine[m];
         for (size_t i = 1; i < machine->plateau_count; i++) {
             const Plateau *after = &machine->plateaus[i];
-            Rise step = {after->level.start, .last_run = after->level.start};
+            RunRange step = {after->level.start, after->level.start + 1};
             double size = after->height - after[-1].height;
-            if (step.run <= since && size > 0 && after->height - after->lowest < size / 2 &&
-                misfit(match->entry, entry_levels(match, &step)) < misfit(match->entry, levels))
+            if (step.first <= since && size > 0 && after->height - after->lowest < size / 2 &&
+                misfit(match->entry, entry_levels(match, step)) < misfit(match->entry, levels))
                 return true;
         }
     }
@@ -234,27 +234,67 @@ static void accept_rows(const EntryMatch *match, const Inputs *history) {
     }
 }
 
-// Levels shift as a history grows, so an entry whose run is in the rise or its plateau needs only a
-// loose match with `to`, which keeps it from another machine's history with the same names. For any
-// other entry both levels must fit, and a much smaller step from the same level is another one.
+// It allows longer plateaus than --accept does, in case they have grown.
+static size_t climb_start(const Slowdown *slowdown) {
+    return machine_climb_at(slowdown->machine, slowdown->rise->run, 2 * LONGEST_IN_CLIMB).first;
+}
+
+// Whether the rise is a part of the climb that an entry with a run is for. It is between `from` and
+// `to` to within half its size, and the entry's rows were still on their way shortly before it.
+static bool is_part_of_climb(const EntryMatch *match, const Rise *rise, Levels levels,
+                             size_t named) {
+    static const double UNFINISHED = 0.95;
+    const Acceptance *entry = match->entry;
+    size_t run = rise->run > named + SLACK ? rise->run - SLACK - 1 : named;
+    double whole = log(entry->to / entry->from), margin = rise->step / 2 / fabs(whole);
+    double then = entry_levels(match, (RunRange){run, run + 1}).after;
+    return log(then / entry->from) / whole < UNFINISHED &&
+           log(levels.before / entry->from) / whole > -margin &&
+           log(levels.after / entry->from) / whole < 1 + margin;
+}
+
+// Levels shift as a history grows. So an entry whose run is in the rise or its plateau needs only a
+// loose match with `to`, which keeps it from another machine's history with the same names. One
+// whose run is in the same climb needs the rise to be between its levels. For any other entry both
+// levels must fit, and a much smaller step from the same level is another one.
 static bool is_for_rise(const EntryMatch *match, const Slowdown *slowdown, const Inputs *history) {
     const Rise *rise = slowdown->rise;
     const Acceptance *entry = match->entry;
+    const Timeline *timeline = slowdown->row->timeline;
     size_t end = rise->end > rise->last_run + SLACK ? rise->end - SLACK : rise->last_run + 1;
     size_t named = named_run(entry, history, (RunRange){rise->run, end});
-    bool is_named = named != SIZE_MAX &&
-                    (named == rise->run ||
-                     timeline_machine_in(slowdown->row->timeline, named) == slowdown->machine);
-    size_t first = machine_previous_run(slowdown->machine, rise->run) + 1;
-    if (!is_named && !is_near_runs(entry, history, slowdown->row, first, rise->last_run))
+    bool is_named =
+        named != SIZE_MAX &&
+        (named == rise->run || timeline_machine_in(timeline, named) == slowdown->machine);
+    size_t since =
+        machine_previous_run(slowdown->machine, entry->run ? climb_start(slowdown) : rise->run);
+    if (!is_named && !is_near_runs(entry, history, slowdown->row, since + 1, rise->last_run))
         return false;
-    Levels levels = entry_levels(match, rise);
+    Levels levels = entry_levels(match, (RunRange){rise->run, rise->last_run + 1});
     if (is_named)
         return !(distance(levels.after, entry->to) > log1p(entry->up_to));
-    return starts_at(entry, levels) && ends_by(entry, levels) &&
+    if (!ends_by(entry, levels) || is_for_earlier_step(match, timeline, since, levels))
+        return false;
+    named = named_run(entry, history, (RunRange){1, rise->last_run + SLACK + 1});
+    if (named != SIZE_MAX && is_part_of_climb(match, rise, levels, named))
+        return true;
+    return starts_at(entry, levels) &&
            (isnan(entry->to) ||
-            distance(levels.after, entry->to) < distance(levels.after, entry->from)) &&
-           !is_for_earlier_step(match, slowdown->row->timeline, first - 1, levels);
+            distance(levels.after, entry->to) < distance(levels.after, entry->from));
+}
+
+// What a ceiling must cover: the rise, and the climb to it since the entry's run.
+static double change_since_run(const Acceptance *entry, const Slowdown *slowdown,
+                               const Inputs *history) {
+    const Rise *rise = slowdown->rise;
+    size_t first = climb_start(slowdown);
+    size_t named =
+        named_run(entry, history, (RunRange){first > SLACK ? first - SLACK : 1, rise->run});
+    double climbed = named == SIZE_MAX
+                         ? 0
+                         : machine_plateau_at(slowdown->machine, rise->run - 1)->height -
+                               machine_plateau_at(slowdown->machine, named - 1)->height;
+    return rise->size + (climbed > 0 ? climbed : 0);
 }
 
 // The latest run may be judged against the old level when most of the entry's rows have moved on,
@@ -282,12 +322,14 @@ static bool accept_slowdowns(Covering *cover, const EntryMatch *match, const Inp
         for (Slowdown *each = (Slowdown *)own.items; each < vec_end(&own); each++) {
             const Rise *rise = each->rise;
             size_t known = by_runs.count;
-            Label key = label_printf("%u %u %u", rise->run, rise->last_run, rise->end);
+            Label key = label_printf("%zu %u %u %u", climb_start(each), rise->run, rise->last_run,
+                                     rise->end);
             bool *applies = map_object(&by_runs, key.text, sizeof *applies);
             if (by_runs.count > known)
                 *applies = is_for_rise(match, each, history);
             is_used |= *applies;
-            if (*applies && !each->accepted && is_under_ceiling(match->entry, rise->size))
+            if (*applies && !each->accepted &&
+                is_under_ceiling(match->entry, change_since_run(match->entry, each, history)))
                 accept_slowdown(each, match->entry, match->rows.items[i]);
         }
     }
@@ -318,7 +360,7 @@ static EntryState apply_entry(Covering *cover, const EntryMatch *match, const In
         return ENTRY_IN_FORCE;
     if (!match->rows.count)
         return match->has_states ? ENTRY_IN_FORCE : ENTRY_UNMATCHED;
-    Levels levels = entry_levels(match, NULL);
+    Levels levels = entry_levels(match, (RunRange){0});
     if (is_for_latest(match, levels))
         accept_rows(match, history);
     bool is_used = cover->slowdowns.count && accept_slowdowns(cover, match, history);
@@ -328,21 +370,23 @@ static EntryState apply_entry(Covering *cover, const EntryMatch *match, const In
 // Lasting slowdowns.
 
 // The latest run is in no level yet, but a change that mends a slowdown must be able to pass. A
-// faster machine mends nothing.
+// faster machine mends nothing, and an upgrade only if it brings the old level back.
 static bool is_lasting(const Row *row, const MachineSeries *machine, const Rise *rise) {
     static const double DEVIATIONS = 6;
     const Judgement *latest = &row->judgement;
     double least = log1p(latest->tolerance);
-    RunRange since = {row->timeline->baseline_end, row->timeline->run_count};
-    bool is_same_machine = machine == row->timeline->judged &&
-                           !isnan(machine_value(machine, since.end - 1)) &&
-                           !machine_change_in(machine->upgrades, since);
-    double move =
-        (log(latest->centers[CMP]) - machine_level_at(machine, since.end)) * row_shown_sign(row);
+    size_t run = row->timeline->run_count - 1;
+    double value = log(latest->centers[CMP]), near = greater(least, rise->slack);
+    double move = (value - machine_level_at(machine, run)) * row_shown_sign(row);
     bool is_better =
         latest->status == STATUS_FAST || -move > DEVIATIONS * machine->series.deviation;
     // The sum is NAN if the row is back at zero.
-    if (is_better && is_same_machine && !(rise->left + move >= greater(least, rise->slack)))
+    bool is_back =
+        machine_change_in(machine->upgrades, (RunRange){row->timeline->baseline_end, SIZE_MAX})
+            ? fabs(value - machine_level_at(machine, rise->run - 1)) < near
+            : !(rise->left + move >= near);
+    if (is_better && is_back && machine == row->timeline->judged &&
+        !isnan(machine_value(machine, run)))
         return false;
     return rise->least_left >= least;
 }

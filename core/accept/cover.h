@@ -15,6 +15,9 @@ typedef struct {
     EntryState state;
 } EntryMatch;
 
+// One entry accepts a climb whose plateaus have so many runs at most.
+enum { LONGEST_IN_CLIMB = 6 };
+
 // A lasting slowdown of a history's row, which is open unless it is accepted.
 typedef struct Slowdown {
     const Row *row;
@@ -52,8 +55,8 @@ typedef struct {
     double before, after;
 } Levels;
 
-// Those around a lasting slowdown; or for NULL, REF's and CMP's.
-Levels entry_levels(const EntryMatch *match, const Rise *rise);
+// Those before and after a history's steps in some runs; or for no runs, REF's and CMP's.
+Levels entry_levels(const EntryMatch *match, RunRange steps);
 
 // The change that a ceiling must cover, as a logarithm like `worsening`.
 double row_worst_change(const Row *row);

@@ -10,7 +10,7 @@
 typedef struct {
     const Row *row;      // by the metric that is worse
     const Row *shown;    // the same state, which has the axes
-    const Rise *rise;    // if the slowdown is a lasting one; else NULL
+    RunRange steps;      // from the first to the last, if the slowdown is a lasting one
     const void *finding; // that it is in; or NULL
     double ceiling;      // as a logarithm; infinite for a count that left zero
     bool is_removal;
@@ -35,13 +35,15 @@ static double ceiling_of_latest(const Row *row) {
 }
 
 // Later runs move the estimates of the levels, and may move a small step from one into another.
-static double ceiling_of_rise(const Slowdown *slowdown) {
+static double ceiling_of_steps(const Slowdown *slowdown, RunRange steps) {
     static const double DEVIATIONS = 2, SHARE = 1.15;
-    const Row *row = slowdown->row;
-    const Rise *rise = slowdown->rise;
-    const TimeSeries *series = &slowdown->machine->series;
-    double deviation = series->levels[series_level_at(series, rise->last_run)].deviation;
-    return SHARE * rise->step + greater(DEVIATIONS * deviation, log1p(row->judgement.tolerance));
+    const MachineSeries *machine = slowdown->machine;
+    const TimeSeries *series = &machine->series;
+    double deviation = series->levels[series_level_at(series, steps.end - 1)].deviation;
+    double size = machine_plateau_at(machine, steps.end - 1)->height -
+                  machine_plateau_at(machine, steps.first - 1)->height;
+    return SHARE * size +
+           greater(DEVIATIONS * deviation, log1p(slowdown->row->judgement.tolerance));
 }
 
 static Label address_of(const void *object) {
@@ -70,6 +72,19 @@ static Slower find_slower_rows(const Conclusion *conclusion) {
     return slower;
 }
 
+// A slowdown's whole climb, unless some of that is accepted already or not asked for.
+static RunRange steps_to_accept(Slowdowns all, const Slowdown *own, RunRange asked) {
+    RunRange steps = {own->rise->run, own->rise->last_run + 1};
+    RunRange climb =
+        run_range_cover(machine_climb_at(own->machine, own->rise->run, LONGEST_IN_CLIMB),
+                        machine_climb_at(own->machine, own->rise->last_run, LONGEST_IN_CLIMB));
+    for (const Slowdown *each = all.items; each < vec_end(&all); each++)
+        if (each->machine == own->machine && run_range_has(climb, each->rise->run) &&
+            (each->accepted || !run_range_has(asked, each->rise->run)))
+            return steps;
+    return climb;
+}
+
 // A slowdown that is both lasting and in the latest run gets one entry, which covers it as both.
 static bool add_open_slowdowns(Items *items, const Covering *cover, Item item, RunRange runs) {
     const Row *row = item.row;
@@ -78,13 +93,16 @@ static bool add_open_slowdowns(Items *items, const Covering *cover, Item item, R
     for (const Slowdown *each = own.items; each < vec_end(&own); each++) {
         if (each->accepted || !run_range_has(runs, each->rise->run))
             continue;
-        item.rise = each->rise;
-        item.ceiling = ceiling_of_rise(each);
+        RunRange steps = steps_to_accept(own, each, runs);
+        if (steps.first != item.steps.first) {
+            item.steps = steps;
+            item.ceiling = ceiling_of_steps(each, steps);
+            vec_push(items, item);
+        }
         if (row_needs_acceptance(row) && slowdown_is_in_latest(each)) {
-            item.ceiling = greater(item.ceiling, ceiling_of_latest(row));
+            vec_last(items)->ceiling = greater(item.ceiling, ceiling_of_latest(row));
             has_latest = true;
         }
-        vec_push(items, item);
     }
     return has_latest;
 }
@@ -225,7 +243,7 @@ static void set_change(Acceptance *entry, const RowsRef *rows, const Item *items
     if (!row_has_main_metric(row) || row_metric(row)->columns)
         entry->metric = mem_string(row->group->metric ? row->group->metric : row_metric_name(row));
     EntryMatch match = entry_match(entry, rows->groups.items, rows->groups.count);
-    Levels levels = entry_levels(&match, items->rise);
+    Levels levels = entry_levels(&match, items->steps);
     entry->from = rounded(levels.before, 4);
     entry->to = rounded(levels.after, 4);
     vec_release(&match.rows);
@@ -244,10 +262,10 @@ static char *name_device(const Group *group) {
 // NEW has yet to get its name.
 static char *name_run(const Inputs *inputs, const Item *item) {
     const Timeline *timeline = item->row->timeline;
-    if (!item->rise && (!timeline || item->is_removal || inputs->history.latest))
+    if (!item->steps.end && (!timeline || item->is_removal || inputs->history.latest))
         return NULL;
     return mem_string(
-        inputs->sources.items[item->rise ? item->rise->run : timeline->run_count - 1].name);
+        inputs->sources.items[item->steps.end ? item->steps.first : timeline->run_count - 1].name);
 }
 
 // A removal has no level that would keep an open range from covering later states.
@@ -326,9 +344,8 @@ static void write_by_ceiling(Writer *writer, Items *items) {
 
 // The items of one entry agree in all of these.
 static Label key_of(const Item *item) {
-    return label_printf("%p %p %u %u %d", (const void *)item->row->group, item->finding,
-                        item->rise ? item->rise->run : 0, item->rise ? item->rise->last_run : 0,
-                        item->is_removal);
+    return label_printf("%p %p %zu %zu %d", (const void *)item->row->group, item->finding,
+                        item->steps.first, item->steps.end, item->is_removal);
 }
 
 static void write_entries(Writer *writer, const Items *items) {

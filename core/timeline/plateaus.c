@@ -146,8 +146,18 @@ static SeriesLevel level_in_run(Walk *walk, size_t run) {
     return (SeriesLevel){(uint32_t)run, walk->level.mean, walk->level.deviation};
 }
 
-// As any other level, a change from or to zero takes two runs. A step that comes with an upgrade is
-// the upgrade's, and adds no height.
+// What upgrades have added to a level that comes with one. The step is the upgrade's, unless it is
+// a gain that ends near the level before a slowdown, which it has then mended.
+static double offset_after_upgrade(const Walk *walk, double mean) {
+    const Plateau *last = vec_last(&walk->plateaus), *like = last;
+    double sign = walk->machine->series.sign, step = mean - last->level.mean;
+    while (like > walk->plateaus.items && step * sign < 0 && like[-1].height < like->height)
+        if (fabs((--like)->level.mean - mean) < fabs(step) / 4)
+            return like->level.mean - like->height * sign;
+    return mean - last->height * sign;
+}
+
+// As any other level, a change from or to zero takes two runs.
 static void walk_runs(Walk *walk) {
     const MachineSeries *machine = walk->machine;
     RunRange runs = series_runs(&machine->series);
@@ -167,7 +177,7 @@ static void walk_runs(Walk *walk) {
         level.start = is_confirmed ? (uint32_t)pending : level.start;
         pending = SIZE_MAX;
         if (machine_is_upgraded_at(machine, run) && isfinite(level.mean - last))
-            offset += level.mean - last;
+            offset = offset_after_upgrade(walk, level.mean);
         if (is_first || level.mean != last)
             vec_push(&walk->plateaus, (Plateau){level, (level.mean - offset) * machine->series.sign,
                                                 .run_count = is_confirmed});

@@ -15,14 +15,16 @@ static bool rise_goes_on(const Plateau *first, const Plateau *last) {
             last->height > last[-1].height);
 }
 
-// How much the row lost on another machine while this one was away before `run`, and has not
-// regained there. That slowdown is open or accepted on that machine.
+// How much the row lost on another machine since this one's last run before `run`, and has not
+// regained there. A slowdown is open or accepted on the first machine to have had it in two runs.
 static double lost_elsewhere(const Timeline *timeline, const MachineSeries *own, size_t run) {
+    size_t second = machine_next_run(own, run + 1);
     double most = 0;
     for (size_t i = 0; i < timeline->machine_count; i++) {
         const MachineSeries *other = &timeline->by_machine[i];
-        double lost = machine_moved_meanwhile(other, own, run, run);
-        const Plateau *then = lost > 0 ? machine_plateau_at(other, run - 1) : NULL;
+        size_t last = machine_previous_run(other, second < own->series.count ? second : run);
+        double lost = last == SIZE_MAX ? 0 : machine_moved_meanwhile(other, own, run, last);
+        const Plateau *then = lost > 0 ? machine_plateau_at(other, last - 1) : NULL;
         most = then ? greater(lost - (then->height - then->lowest), most) : most;
     }
     return most;

@@ -120,11 +120,15 @@ def replay_pool(runners, speed_of_b, steps, known):
         ("ABAB" + "A" * 6 + "B" * 4 + "A" * 6, 1.3, {0: 1, 10: 1.5, 15: 1}, 13, r"o[ro]\.{5}"),
         ("A" * 12 + "BA" + "B" * 5, 1, {0: 1, 12: 1.25}, 12, "[r?]{2}o{5}"),
         ("AB" * 6 + "AAAABB" + "B" * 4, 1.05, {0: 1, 12: 1.25, 18: 1}, 17, r"[ro]\.{4}"),
+        ("A" * 14 + "B" * 5, 1, {0: 1, 8: 1.5, 14: 1}, 13, r"o\.{5}"),
+        ("A" * 14 + "B" * 5, 1, {0: 1, 8: 1.5, 15: 1}, 14, r"o\.{4}"),
+        ("A" * 14 + "B" * 5, 0.5, {0: 1, 8: 1.5}, 14, "o{5}"),
     ],
     ids=(
         "alternating irregular step-smaller-than-the-gap mended step-as-a-stale-runner-returns "
         "gain-while-away step-after-a-gain-while-away mended-after-a-runner-left "
-        "step-during-a-rollout mended-during-a-rollout"
+        "step-during-a-rollout mended-during-a-rollout mended-by-an-upgrade mended-after-it "
+        "faster-after-an-upgrade"
     ).split(),
 )
 def test_a_pool_night_by_night(runners, speed_of_b, steps, known, marks):
@@ -166,11 +170,11 @@ def test_a_slowdown_of_one_gpu_stays_accepted_when_it_returns():
 @pytest.mark.parametrize("runners", ["BA" * 4 + "B" * 4 + "A" * 6, "B" * 12 + "A" * 6])
 def test_an_entry_for_a_slow_runner_excuses_no_later_step_on_a_fast_one(runners):
     steps = {0: 1, 8: 1.25, 15: 1.25**2}
-    replay_pool(runners[:8], 1.25, steps, 8)
+    replay_pool(runners[:8], 1.37, steps, 8)
     for number in 1, 2:
-        measure(f"new/round-{number}/bench.json", "B", 1.25**2)
+        measure(f"new/round-{number}/bench.json", "B", 1.37 * 1.25)
     run(*HISTORY, "new", "--accept", "meant")
-    found = replay_pool(runners, 1.25, steps, 13)
+    found = replay_pool(runners, 1.37, steps, 13)
     assert re.fullmatch(r"\.\.[r?]ro", found), found
 
 
@@ -211,3 +215,10 @@ def test_the_run_that_mends_a_slowdown_may_be_off_by_its_noise(left, is_open):
     rng = random.Random(2)
     factors = [level * rng.lognormvariate(0, 0.015) for level in [1] * 16 + [1.4] * 8]
     assert replay_on([{}] * 25, [*factors, left], 24) == ("o" if is_open else ".")
+
+
+def test_a_step_stays_accepted_when_the_runner_that_had_it_first_returns():
+    runners, steps = "AB" * 7 + "BAAAA" + "BAAB", {0: 1, 14: 1.3}
+    replay_pool(runners[:19], 0.8, steps, 19)
+    run(*HISTORY, "--accept", "meant")
+    assert replay_pool(runners, 0.8, steps, 19) == "...."

@@ -260,6 +260,28 @@ def test_two_quick_steps_are_accepted_as_one_and_hide_no_later_one(steps):
     assert found == ".....rrooo"
 
 
+@pytest.mark.parametrize("noise", [0.005, 0.01, 0.015])
+def test_a_creep_that_has_ended_stays_accepted_and_hides_no_later_step(noise):
+    factors = [1.03 ** max(0, min(night, 15) - 5) for night in range(34)]
+    factors += [factors[-1] * 1.2] * 4
+    write_nights(factors[:24], noise=noise)
+    run(*HISTORY, "--accept", "meant")
+    assert Path(".nvtui.toml").read_text().count("[[accept]]") == 1
+    found = replay(lambda path, n: write_night(path, factors[n], noise=noise), len(factors), 24)
+    assert re.fullmatch(r"\.{10}[r?]ro[ro]", found), found
+
+
+def test_a_step_in_one_row_soon_after_an_accepted_one_is_open():
+    def write_one(path, night):
+        steps = [(1 + 0.1 * n) * 1.4 if night >= 10 else 1 for n in range(6)]
+        steps[0] *= 1.12 if night >= 15 else 1
+        write(path, [state(1e-3 * step, N=n) for n, step in enumerate(steps)])
+
+    replay(write_one, 14, 14)
+    run(*HISTORY, "--accept", "meant")
+    assert re.fullmatch(r"\.[r?]roo", replay(write_one, 19, 14))
+
+
 @pytest.mark.parametrize("mended", [1, 1.4])
 def test_an_entry_of_the_first_night_excuses_no_later_slowdown(mended):
     factors = [1] * 10 + [2] * 5 + [mended] * 10 + [2.1] * 3
