@@ -72,17 +72,17 @@ static Slower find_slower_rows(const Conclusion *conclusion) {
     return slower;
 }
 
-// A slowdown's whole climb, unless some of that is accepted already or not asked for.
+// A slowdown's whole staircase, unless some of that is accepted already or not asked for.
 static RunRange steps_to_accept(Slowdowns all, const Slowdown *own, RunRange asked) {
     RunRange steps = {own->rise->run, own->rise->last_run + 1};
-    RunRange climb =
-        run_range_cover(machine_climb_at(own->machine, own->rise->run, LONGEST_IN_CLIMB),
-                        machine_climb_at(own->machine, own->rise->last_run, LONGEST_IN_CLIMB));
+    RunRange staircase = run_range_cover(
+        machine_staircase_at(own->machine, own->rise->run, LONGEST_IN_STAIRCASE),
+        machine_staircase_at(own->machine, own->rise->last_run, LONGEST_IN_STAIRCASE));
     for (const Slowdown *each = all.items; each < vec_end(&all); each++)
-        if (each->machine == own->machine && run_range_has(climb, each->rise->run) &&
+        if (each->machine == own->machine && run_range_has(staircase, each->rise->run) &&
             (each->accepted || !run_range_has(asked, each->rise->run)))
             return steps;
-    return climb;
+    return staircase;
 }
 
 // A slowdown that is both lasting and in the latest run gets one entry, which covers it as both.

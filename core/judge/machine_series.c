@@ -49,19 +49,19 @@ double machine_level_at(const MachineSeries *machine, size_t run) {
 }
 
 // Two large steps with a level between them are no slope.
-static bool is_in_climb(const Plateau *plateau, size_t longest) {
+static bool is_in_staircase(const Plateau *plateau, size_t longest) {
     static const double LARGEST_STEP = 0.18;
     double least =
         lesser(plateau->height - plateau[-1].height, plateau[1].height - plateau->height);
     return least > 0 && plateau->run_count <= (least < LARGEST_STEP ? longest : longest / 3);
 }
 
-RunRange machine_climb_at(const MachineSeries *machine, size_t run, size_t longest) {
+RunRange machine_staircase_at(const MachineSeries *machine, size_t run, size_t longest) {
     const Plateau *first = machine_plateau_at(machine, run), *last = first;
-    while (first > machine->plateaus + 1 && is_in_climb(first - 1, longest))
+    while (first > machine->plateaus + 1 && is_in_staircase(first - 1, longest))
         first--;
     while (last > machine->plateaus && last + 1 < machine->plateaus + machine->plateau_count &&
-           is_in_climb(last, longest))
+           is_in_staircase(last, longest))
         last++;
     return (RunRange){first->level.start, last->level.start + 1};
 }

@@ -102,10 +102,10 @@ const Plateau *machine_plateau_at(const MachineSeries *machine, size_t run);
 // The logarithm of that plateau's level; NAN before the machine's first value.
 double machine_level_at(const MachineSeries *machine, size_t run);
 
-// Segmentation cuts a slope into steps, at places that shift as runs are added. A climb is such
-// a flight of steps for the worse, whose plateaus have `longest` runs at most. Returns the runs
-// from the first step to the last of the climb that has the step at `run`.
-RunRange machine_climb_at(const MachineSeries *machine, size_t run, size_t longest);
+// Segmentation cuts a slope into a staircase, at places that shift as runs are added. Returns the
+// runs from the first to the last of the steps for the worse around the one at `run`, as far as the
+// plateaus between them have `longest` runs at most.
+RunRange machine_staircase_at(const MachineSeries *machine, size_t run, size_t longest);
 
 // How far a value must be from another to be no noise, nor another mode.
 double machine_clear_distance(const MachineSeries *machine);

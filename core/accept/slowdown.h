@@ -1,0 +1,23 @@
+// A history's slowdowns, under the tolerances and the latest run's verdicts.
+#pragma once
+
+#include "core/config/acceptance.h"
+#include "core/judge/timeline.h"
+
+// A lasting slowdown of a history's row, which is open unless it is accepted.
+typedef struct Slowdown {
+    const Row *row;
+    const MachineSeries *machine;
+    const Rise *rise;           // of that machine
+    const Acceptance *accepted; // or NULL
+} Slowdown;
+
+typedef struct {
+    const Slowdown *items;
+    size_t count;
+} Slowdowns;
+
+// Whether the row is still worse by its tolerance.
+bool slowdown_lasts(const Slowdown *slowdown);
+// Whether the latest run's verdict is about it too: from the same level, with no later step.
+bool slowdown_is_in_latest(const Slowdown *slowdown);
