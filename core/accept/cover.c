@@ -59,7 +59,8 @@ static void accept_slowdown(Slowdown *slowdown, const Acceptance *entry, Row *ro
     double moved = slowdown->rise->run > machine_previous_run(judged, latest)
                        ? machine_moved_meanwhile(slowdown->machine, judged, latest, latest)
                        : 0;
-    double change = row_worst_change(row) + (moved > 0 ? slowdown->rise->step - moved : 0);
+    double change =
+        row_worst_change(row) + (moved > 0 ? slowdown_size_since(slowdown, latest) - moved : 0);
     if (!row->judgement.accepted && (moved > 0 || slowdown_is_in_latest(slowdown)) &&
         row_may_be_slower(row) && is_under_ceiling(entry, change))
         row->judgement.accepted = entry;
@@ -68,6 +69,7 @@ static void accept_slowdown(Slowdown *slowdown, const Acceptance *entry, Row *ro
 // Returns whether the entry is for any of them, even if they have outgrown it. Most of its rows
 // rose in the same runs, so the levels there are worked out once.
 static bool accept_slowdowns(Covering *cover, const EntryMatch *match, const Inputs *history) {
+    RunRange staircase = entry_staircase(match->entry, history);
     Map by_runs = {0};
     bool is_used = false;
     for (size_t i = 0; i < match->rows.count; i++) {
@@ -75,14 +77,15 @@ static bool accept_slowdowns(Covering *cover, const EntryMatch *match, const Inp
         for (Slowdown *each = (Slowdown *)own.items; each < vec_end(&own); each++) {
             const Rise *rise = each->rise;
             size_t known = by_runs.count;
-            Label key = label_printf("%zu %u %u %u", slowdown_staircase_start(each), rise->run,
-                                     rise->last_run, rise->end);
+            Label key = label_printf("%u %u %u", rise->run, rise->last_run, rise->end);
             bool *applies = map_object(&by_runs, key.text, sizeof *applies);
             if (by_runs.count > known)
                 *applies = entry_fits_slowdown(match, each, history);
             is_used |= *applies;
             if (*applies && !each->accepted &&
-                is_under_ceiling(match->entry, entry_change_to_cover(match->entry, each, history)))
+                is_under_ceiling(
+                    match->entry,
+                    slowdown_size_since(each, staircase.end ? staircase.first : rise->run)))
                 accept_slowdown(each, match->entry, match->rows.items[i]);
         }
     }

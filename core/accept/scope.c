@@ -30,11 +30,11 @@ static bool ends_by(const Acceptance *entry, Levels levels) {
     return distance(levels.after, entry->to) < fmax(reach_of(entry, levels), margin);
 }
 
-// The last of some runs that the entry names; else SIZE_MAX.
-static size_t named_run(const Acceptance *entry, const Inputs *history, RunRange runs) {
+// The last of some runs that has the name, which may be NULL; else SIZE_MAX.
+static size_t run_called(const char *name, const Inputs *history, RunRange runs) {
     runs = run_range_overlap(runs, (RunRange){0, history->sources.count});
-    for (size_t run = runs.end; entry->run && run-- > runs.first;)
-        if (text_equal(history->sources.items[run].name, entry->run))
+    for (size_t run = runs.end; name && run-- > runs.first;)
+        if (text_equal(history->sources.items[run].name, name))
             return run;
     return SIZE_MAX;
 }
@@ -53,11 +53,12 @@ static bool comes_back_after(const MachineSeries *machine, size_t run) {
 // True for an entry that names no run. A spike before those runs was another slowdown.
 static bool is_near_runs(const Acceptance *entry, const Inputs *history, const Row *row,
                          size_t first, size_t last) {
-    size_t run = named_run(entry, history, (RunRange){first < SLACK ? 0 : first - SLACK, first});
+    size_t run =
+        run_called(entry->run, history, (RunRange){first < SLACK ? 0 : first - SLACK, first});
     if (run != SIZE_MAX)
         return !comes_back_after(timeline_machine_in(row->timeline, run), run);
     return !entry->run ||
-           named_run(entry, history, (RunRange){first, last + SLACK + 1}) != SIZE_MAX;
+           run_called(entry->run, history, (RunRange){first, last + SLACK + 1}) != SIZE_MAX;
 }
 
 static double misfit(const Acceptance *entry, Levels levels) {
@@ -97,67 +98,43 @@ bool entry_run_is_in_latest(const Acceptance *entry, const Inputs *history, cons
            is_near_runs(entry, history, row, timeline->baseline_end, timeline->run_count);
 }
 
-// It allows longer plateaus than --accept does, in case they have grown.
-size_t slowdown_staircase_start(const Slowdown *slowdown) {
-    return machine_staircase_at(slowdown->machine, slowdown->rise->run, 2 * LONGEST_IN_STAIRCASE)
-        .first;
+RunRange entry_staircase(const Acceptance *entry, const Inputs *history) {
+    size_t last = run_called(entry->last_run, history, (RunRange){0, SIZE_MAX});
+    size_t first =
+        last == SIZE_MAX ? last : run_called(entry->run, history, (RunRange){1, last + 1});
+    return first == SIZE_MAX ? (RunRange){0} : (RunRange){first, last + 1};
 }
 
-// Whether the rise is a part of the staircase that an entry with a run is for. It is between `from`
-// and `to` to within half its size, and the entry's rows were still on their way shortly before it.
-static bool is_part_of_staircase(const EntryMatch *match, const Rise *rise, Levels levels,
-                                 size_t named) {
-    static const double UNFINISHED = 0.95;
-    const Acceptance *entry = match->entry;
-    size_t run = rise->run > named + SLACK ? rise->run - SLACK - 1 : named;
-    double whole = log(entry->to / entry->from), margin = rise->step / 2 / fabs(whole);
-    double then = entry_levels(match, (RunRange){run, run + 1}).after;
-    return log(then / entry->from) / whole < UNFINISHED &&
-           log(levels.before / entry->from) / whole > -margin &&
-           log(levels.after / entry->from) / whole < 1 + margin;
+// Levels shift as a history grows, so an entry that names a rise's runs needs only a loose match
+// with `to`. That keeps it from another history with the same names.
+static bool ends_near(const EntryMatch *match, RunRange steps) {
+    return !(distance(entry_levels(match, steps).after, match->entry->to) >
+             log1p(match->entry->up_to));
 }
 
-// Levels shift as a history grows. So an entry whose run is in the rise or its plateau needs only a
-// loose match with `to`, which keeps it from another machine's history with the same names. One
-// whose run is in the same staircase needs the rise to be between its levels. For any other entry
-// both levels must fit, and a much smaller step from the same level is another one.
+// Unless the entry's run is in the rise or its plateau, both levels must fit, and a much smaller
+// step from the same level is another one.
 bool entry_fits_slowdown(const EntryMatch *match, const Slowdown *slowdown, const Inputs *history) {
     const Rise *rise = slowdown->rise;
     const Acceptance *entry = match->entry;
     const Timeline *timeline = slowdown->row->timeline;
-    size_t end = rise->end > rise->last_run + SLACK ? rise->end - SLACK : rise->last_run + 1;
-    size_t named = named_run(entry, history, (RunRange){rise->run, end});
-    bool is_named =
-        named != SIZE_MAX &&
-        (named == rise->run || timeline_machine_in(timeline, named) == slowdown->machine);
-    size_t since = machine_previous_run(
-        slowdown->machine, entry->run ? slowdown_staircase_start(slowdown) : rise->run);
-    if (!is_named && !is_near_runs(entry, history, slowdown->row, since + 1, rise->last_run))
+    RunRange steps = {rise->run, rise->last_run + 1}, staircase = entry_staircase(entry, history);
+    if (staircase.end)
+        return steps.first < staircase.end && steps.end + SLACK > staircase.first &&
+               ends_near(match, staircase);
+    size_t end = rise->end > rise->last_run + SLACK ? rise->end - SLACK : steps.end;
+    size_t named = run_called(entry->run, history, (RunRange){rise->run, end});
+    if (named == rise->run ||
+        (named != SIZE_MAX && timeline_machine_in(timeline, named) == slowdown->machine))
+        return ends_near(match, steps);
+    size_t since = machine_previous_run(slowdown->machine, rise->run);
+    if (!is_near_runs(entry, history, slowdown->row, since + 1, rise->last_run))
         return false;
-    Levels levels = entry_levels(match, (RunRange){rise->run, rise->last_run + 1});
-    if (is_named)
-        return !(distance(levels.after, entry->to) > log1p(entry->up_to));
-    if (!ends_by(entry, levels) || is_for_earlier_step(match, timeline, since, levels))
-        return false;
-    named = named_run(entry, history, (RunRange){1, rise->last_run + SLACK + 1});
-    if (named != SIZE_MAX && is_part_of_staircase(match, rise, levels, named))
-        return true;
-    return starts_at(entry, levels) &&
+    Levels levels = entry_levels(match, steps);
+    return starts_at(entry, levels) && ends_by(entry, levels) &&
            (isnan(entry->to) ||
-            distance(levels.after, entry->to) < distance(levels.after, entry->from));
-}
-
-double entry_change_to_cover(const Acceptance *entry, const Slowdown *slowdown,
-                             const Inputs *history) {
-    const Rise *rise = slowdown->rise;
-    size_t first = slowdown_staircase_start(slowdown);
-    size_t named =
-        named_run(entry, history, (RunRange){first > SLACK ? first - SLACK : 1, rise->run});
-    double earlier = named == SIZE_MAX
-                         ? 0
-                         : machine_plateau_at(slowdown->machine, rise->run - 1)->height -
-                               machine_plateau_at(slowdown->machine, named - 1)->height;
-    return rise->size + (earlier > 0 ? earlier : 0);
+            distance(levels.after, entry->to) < distance(levels.after, entry->from)) &&
+           !is_for_earlier_step(match, timeline, since, levels);
 }
 
 // An entry whose change has yet to come is not spent. Nor is one for a run that the history still
@@ -165,7 +142,7 @@ double entry_change_to_cover(const Acceptance *entry, const Slowdown *slowdown,
 bool entry_is_spent(const EntryMatch *match, Levels levels, const Inputs *history) {
     const Acceptance *entry = match->entry;
     if (entry->run)
-        return named_run(entry, history, (RunRange){0, SIZE_MAX}) == SIZE_MAX;
+        return run_called(entry->run, history, (RunRange){0, SIZE_MAX}) == SIZE_MAX;
     bool are_retired = acceptance_is_removal(entry);
     for (size_t i = 0; i < match->rows.count && are_retired; i++)
         are_retired =

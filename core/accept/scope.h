@@ -6,19 +6,13 @@
 #include "core/accept/slowdown.h"
 #include "core/load/inputs.h"
 
-// One entry accepts a staircase whose plateaus have so many runs at most.
-enum { LONGEST_IN_STAIRCASE = 6 };
-
 // Whether its levels are those of the change from REF to CMP.
 bool entry_fits_latest(const EntryMatch *match, Levels levels);
 // Whether it names no run, or one that is not in the row's baseline yet.
 bool entry_run_is_in_latest(const Acceptance *entry, const Inputs *history, const Row *row);
 bool entry_is_spent(const EntryMatch *match, Levels levels, const Inputs *history);
 
-// The answer is the same for all slowdowns with the same runs and the same
-// slowdown_staircase_start.
+// The runs from its `run` to its `last_run`; none unless the history has both.
+RunRange entry_staircase(const Acceptance *entry, const Inputs *history);
+// The answer is the same for all slowdowns with the same runs.
 bool entry_fits_slowdown(const EntryMatch *match, const Slowdown *slowdown, const Inputs *history);
-size_t slowdown_staircase_start(const Slowdown *slowdown);
-// What its ceiling must cover: the slowdown, and the staircase to it since the entry's run.
-double entry_change_to_cover(const Acceptance *entry, const Slowdown *slowdown,
-                             const Inputs *history);

@@ -16,15 +16,25 @@ bool slowdown_lasts(const Slowdown *slowdown) {
     double move = (value - machine_level_at(machine, run)) * row_shown_sign(row);
     bool is_better =
         latest->status == STATUS_FAST || -move > DEVIATIONS * machine->series.deviation;
+    const Plateau *old = machine_plateau_at(machine, rise->run - 1);
     // The sum is NAN if the row is back at zero.
     bool is_back =
         machine_change_in(machine->upgrades, (RunRange){row->timeline->baseline_end, SIZE_MAX})
-            ? fabs(value - machine_level_at(machine, rise->run - 1)) < near
+            ? fabs(value - old->level.mean) < near &&
+                  machine_cost_of_upgrades(machine, old) < rise->left / 2
             : !(rise->left + move >= near);
     if (is_better && is_back && machine == row->timeline->judged &&
         !isnan(machine_value(machine, run)))
         return false;
     return rise->least_left >= least;
+}
+
+double slowdown_size_since(const Slowdown *slowdown, size_t run) {
+    const Rise *rise = slowdown->rise;
+    size_t before = (run < rise->run ? run : rise->run) - 1;
+    return greater(machine_plateau_at(slowdown->machine, rise->last_run)->lowest -
+                       machine_plateau_at(slowdown->machine, before)->height,
+                   rise->size);
 }
 
 bool slowdown_is_in_latest(const Slowdown *slowdown) {

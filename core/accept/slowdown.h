@@ -19,5 +19,8 @@ typedef struct {
 
 // Whether the row is still worse by its tolerance.
 bool slowdown_lasts(const Slowdown *slowdown);
+// What has lasted of its machine's steps from a run on, or from its own, and up to its last. Unlike
+// its size, that includes what another machine had first.
+double slowdown_size_since(const Slowdown *slowdown, size_t run);
 // Whether the latest run's verdict is about it too: from the same level, with no later step.
 bool slowdown_is_in_latest(const Slowdown *slowdown);

@@ -8,11 +8,12 @@
 
 // One row's part in an entry.
 typedef struct {
-    const Row *row;      // by the metric that is worse
-    const Row *shown;    // the same state, which has the axes
-    RunRange steps;      // from the first to the last, if the slowdown is a lasting one
-    const void *finding; // that it is in; or NULL
-    double ceiling;      // as a logarithm; infinite for a count that left zero
+    const Row *row;          // by the metric that is worse
+    const Row *shown;        // the same state, which has the axes
+    const Slowdown *lasting; // or NULL
+    RunRange steps;          // of that, from the first to the last
+    const void *finding;     // that it is in; or NULL
+    double ceiling;          // as a logarithm; infinite for a count that left zero
     bool is_removal;
 } Item;
 
@@ -75,9 +76,8 @@ static Slower find_slower_rows(const Conclusion *conclusion) {
 // A slowdown's whole staircase, unless some of that is accepted already or not asked for.
 static RunRange steps_to_accept(Slowdowns all, const Slowdown *own, RunRange asked) {
     RunRange steps = {own->rise->run, own->rise->last_run + 1};
-    RunRange staircase = run_range_cover(
-        machine_staircase_at(own->machine, own->rise->run, LONGEST_IN_STAIRCASE),
-        machine_staircase_at(own->machine, own->rise->last_run, LONGEST_IN_STAIRCASE));
+    RunRange staircase = run_range_cover(machine_staircase_at(own->machine, own->rise->run),
+                                         machine_staircase_at(own->machine, own->rise->last_run));
     for (const Slowdown *each = all.items; each < vec_end(&all); each++)
         if (each->machine == own->machine && run_range_has(staircase, each->rise->run) &&
             (each->accepted || !run_range_has(asked, each->rise->run)))
@@ -95,6 +95,7 @@ static bool add_open_slowdowns(Items *items, const Covering *cover, Item item, R
             continue;
         RunRange steps = steps_to_accept(own, each, runs);
         if (steps.first != item.steps.first) {
+            item.lasting = each;
             item.steps = steps;
             item.ceiling = ceiling_of_steps(each, steps);
             vec_push(items, item);
@@ -133,6 +134,70 @@ static void drop_missing_files(Items *items) {
     items->count = kept;
 }
 
+// The runs of one benchmark's steps, in all its rows.
+typedef struct {
+    const Group *group;
+    RunRange steps;
+} Staircase;
+
+typedef VEC(Staircase) Staircases;
+
+static int by_group_and_run(const void *a, const void *b) {
+    const Staircase *left = a, *right = b;
+    if (left->group != right->group)
+        return (uintptr_t)left->group < (uintptr_t)right->group ? -1 : 1;
+    return (left->steps.first > right->steps.first) - (left->steps.first < right->steps.first);
+}
+
+// Each row's slope is cut at other runs, and its last step may yet move. So a benchmark's staircase
+// spans those of its rows that overlap, and a few more runs if they have been recorded.
+static Staircases find_staircases(const Items *items) {
+    enum { MORE_RUNS = 3 };
+    Staircases all = {0};
+    for (const Item *item = items->items; item < vec_end(items); item++) {
+        if (run_range_length(item->steps) < 2)
+            continue;
+        RunRange steps = {item->steps.first, item->steps.end + MORE_RUNS};
+        steps = run_range_overlap(steps, (RunRange){0, item->row->timeline->series.count});
+        vec_push(&all, (Staircase){item->row->group, steps});
+    }
+    vec_sort(&all, by_group_and_run);
+    size_t kept = 0;
+    for (const Staircase *each = all.items; each < vec_end(&all); each++) {
+        Staircase *last = kept ? &all.items[kept - 1] : NULL;
+        if (last && last->group == each->group && each->steps.first < last->steps.end)
+            last->steps = run_range_cover(last->steps, each->steps);
+        else
+            all.items[kept++] = *each;
+    }
+    all.count = kept;
+    return all;
+}
+
+// Widens each item to its benchmark's staircase, if all of that is asked for. A row's items in one
+// staircase become one.
+static void share_staircases(Items *items, RunRange asked) {
+    Staircases all = find_staircases(items);
+    size_t kept = 0;
+    for (size_t i = 0; i < items->count; i++) {
+        Item item = items->items[i], *last = kept ? &items->items[kept - 1] : NULL;
+        for (const Staircase *each = all.items; each < vec_end(&all); each++) {
+            if (!item.lasting || each->group != item.row->group ||
+                !run_range_has(each->steps, item.steps.first) || each->steps.first < asked.first ||
+                each->steps.end > asked.end)
+                continue;
+            item.steps = each->steps;
+            item.ceiling = greater(ceiling_of_steps(item.lasting, item.steps), item.ceiling);
+        }
+        if (last && item.lasting && last->row == item.row && last->steps.first == item.steps.first)
+            last->ceiling = greater(last->ceiling, item.ceiling);
+        else
+            items->items[kept++] = item;
+    }
+    items->count = kept;
+    vec_release(&all);
+}
+
 // A rate that is judged by the time shares the time's entry.
 static Items choose_items(const Conclusion *conclusion, AcceptRequest request) {
     const Covering *cover = &conclusion->selection->rows->cover;
@@ -149,6 +214,7 @@ static Items choose_items(const Conclusion *conclusion, AcceptRequest request) {
                 add_latest(&items, &slower, item, request.is_by_hand);
         }
     }
+    share_staircases(&items, request.runs);
     if (!request.is_by_hand)
         drop_missing_files(&items);
     map_release(&slower.problems);
@@ -277,6 +343,8 @@ static void write_entry(Writer *writer, Finding *region, const Item *items, size
     writer->has_failed |= !add_axes(entry, region, writer->error);
     entry->device = name_device(region->group);
     entry->run = name_run(writer->inputs, items);
+    if (run_range_length(items->steps) > 1)
+        entry->last_run = mem_string(writer->inputs->sources.items[items->steps.end - 1].name);
     entry->reason = text_printf_clean("%s", writer->reason);
     if (entry->benchmark) {
         if (!items->is_removal)

@@ -19,6 +19,7 @@ void acceptance_free(Acceptance *entry) {
     free(entry->device);
     free(entry->metric);
     free(entry->run);
+    free(entry->last_run);
     free(entry->until);
     free(entry->reason);
     free(entry->source);
@@ -57,6 +58,7 @@ void acceptance_write(const Acceptance *entry, Buf *out) {
     write_text("device", entry->device, out);
     write_text("metric", entry->metric, out);
     write_text("run", entry->run, out);
+    write_text("last_run", entry->last_run, out);
     write_number("up_to", entry->up_to, out);
     write_number("from", entry->from, out);
     write_number("to", entry->to, out);
@@ -129,6 +131,8 @@ static bool read_key(Acceptance *entry, const TomlEntry *value, Error *error) {
         return read_text(&entry->metric, value, error);
     if (text_equal(key, "run"))
         return read_text(&entry->run, value, error);
+    if (text_equal(key, "last_run"))
+        return read_text(&entry->last_run, value, error);
     if (text_equal(key, "until"))
         return read_until(entry, value, error);
     if (text_equal(key, "up_to"))
@@ -142,7 +146,7 @@ static bool read_key(Acceptance *entry, const TomlEntry *value, Error *error) {
         return read_text(&entry->reason, value, error);
     return fail(error,
                 "unknown key %s; [[" ACCEPT_TABLE
-                "]] has benchmark, axes, device, metric, run, until, "
+                "]] has benchmark, axes, device, metric, run, last_run, until, "
                 "up_to, from, to and reason",
                 value->key);
 }

@@ -15,6 +15,7 @@ typedef struct Acceptance {
     char *device;    // an id, or a part of a name
     char *metric;    // NULL for the main time
     char *run;       // the name of a history's run, if it is for the slowdown that started there
+    char *last_run;  // likewise, if it is for all the steps from that run to this one
     char *until;     // the last day on which it applies, as 2027-01-31
     double up_to;    // a fraction like a tolerance; NAN if it accepts a removal instead
     double from, to; // the geometric mean of its rows before the change, and after it

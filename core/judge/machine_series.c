@@ -49,19 +49,21 @@ double machine_level_at(const MachineSeries *machine, size_t run) {
 }
 
 // Two large steps with a level between them are no slope.
-static bool is_in_staircase(const Plateau *plateau, size_t longest) {
+static bool is_in_staircase(const Plateau *plateau) {
+    enum { LONGEST = 6, LONGEST_BETWEEN_LARGE = 2 };
     static const double LARGEST_STEP = 0.18;
     double least =
         lesser(plateau->height - plateau[-1].height, plateau[1].height - plateau->height);
-    return least > 0 && plateau->run_count <= (least < LARGEST_STEP ? longest : longest / 3);
+    return least > 0 &&
+           plateau->run_count <= (least < LARGEST_STEP ? LONGEST : LONGEST_BETWEEN_LARGE);
 }
 
-RunRange machine_staircase_at(const MachineSeries *machine, size_t run, size_t longest) {
+RunRange machine_staircase_at(const MachineSeries *machine, size_t run) {
     const Plateau *first = machine_plateau_at(machine, run), *last = first;
-    while (first > machine->plateaus + 1 && is_in_staircase(first - 1, longest))
+    while (first > machine->plateaus + 1 && is_in_staircase(first - 1))
         first--;
     while (last > machine->plateaus && last + 1 < machine->plateaus + machine->plateau_count &&
-           is_in_staircase(last, longest))
+           is_in_staircase(last))
         last++;
     return (RunRange){first->level.start, last->level.start + 1};
 }

@@ -103,12 +103,18 @@ const Plateau *machine_plateau_at(const MachineSeries *machine, size_t run);
 double machine_level_at(const MachineSeries *machine, size_t run);
 
 // Segmentation cuts a slope into a staircase, at places that shift as runs are added. Returns the
-// runs from the first to the last of the steps for the worse around the one at `run`, as far as the
-// plateaus between them have `longest` runs at most.
-RunRange machine_staircase_at(const MachineSeries *machine, size_t run, size_t longest);
+// runs from the first to the last of the steps for the worse that are a few runs apart, around the
+// one at `run`.
+RunRange machine_staircase_at(const MachineSeries *machine, size_t run);
 
 // How far a value must be from another to be no noise, nor another mode.
 double machine_clear_distance(const MachineSeries *machine);
+
+// How much worse upgrades had made the row by then.
+static inline double machine_cost_of_upgrades(const MachineSeries *machine,
+                                              const Plateau *plateau) {
+    return plateau->level.mean * machine->series.sign - plateau->height;
+}
 
 // The height of a run's value.
 double machine_height_of(const MachineSeries *machine, size_t run);

@@ -147,13 +147,16 @@ static SeriesLevel level_in_run(Walk *walk, size_t run) {
 }
 
 // What upgrades have added to a level that comes with one. The step is the upgrade's, unless it is
-// a gain that ends near the level before a slowdown, which it has then mended.
+// a gain that ends near the level before a slowdown, which it has then mended. But it may just undo
+// what earlier upgrades cost.
 static double offset_after_upgrade(const Walk *walk, double mean) {
     const Plateau *last = vec_last(&walk->plateaus), *like = last;
     double sign = walk->machine->series.sign, step = mean - last->level.mean;
-    while (like > walk->plateaus.items && step * sign < 0 && like[-1].height < like->height)
+    bool may_mend =
+        step * sign < 0 && machine_cost_of_upgrades(walk->machine, last) < fabs(step) / 2;
+    while (may_mend && like > walk->plateaus.items && like[-1].height < like->height)
         if (fabs((--like)->level.mean - mean) < fabs(step) / 4)
-            return like->level.mean - like->height * sign;
+            return machine_cost_of_upgrades(walk->machine, like) * sign;
     return mean - last->height * sign;
 }
 

@@ -11,7 +11,7 @@ static float above(double height, double base) {
 // creep, or the plateau is a single run on the way up.
 static bool rise_goes_on(const Plateau *first, const Plateau *last) {
     return last[1].level.start <= first->creep_end ||
-           (last->run_count == 1 && last[1].height > last->height &&
+           (last[1].level.start == last->level.start + 1 && last[1].height > last->height &&
             last->height > last[-1].height);
 }
 

@@ -123,12 +123,13 @@ def replay_pool(runners, speed_of_b, steps, known):
         ("A" * 14 + "B" * 5, 1, {0: 1, 8: 1.5, 14: 1}, 13, r"o\.{5}"),
         ("A" * 14 + "B" * 5, 1, {0: 1, 8: 1.5, 15: 1}, 14, r"o\.{4}"),
         ("A" * 14 + "B" * 5, 0.5, {0: 1, 8: 1.5}, 14, "o{5}"),
+        ("A" * 8 + "B" * 12 + "C" * 5, 1.2, {0: 1, 14: 1.2}, 18, "o{7}"),
     ],
     ids=(
         "alternating irregular step-smaller-than-the-gap mended step-as-a-stale-runner-returns "
         "gain-while-away step-after-a-gain-while-away mended-after-a-runner-left "
         "step-during-a-rollout mended-during-a-rollout mended-by-an-upgrade mended-after-it "
-        "faster-after-an-upgrade"
+        "faster-after-an-upgrade slow-driver-replaced"
     ).split(),
 )
 def test_a_pool_night_by_night(runners, speed_of_b, steps, known, marks):
@@ -222,3 +223,11 @@ def test_a_step_stays_accepted_when_the_runner_that_had_it_first_returns():
     replay_pool(runners[:19], 0.8, steps, 19)
     run(*HISTORY, "--accept", "meant")
     assert replay_pool(runners, 0.8, steps, 19) == "...."
+
+
+def test_an_entry_with_one_runners_levels_excuses_no_later_step_on_the_other():
+    runners, steps = "AB" * 7 + "BAAA" + "BA" * 8, {0: 1, 14: 1.3, 26: 1.5}
+    replay_pool(runners[:24], 0.85, steps, 24)
+    run(*HISTORY, "--accept", "meant")
+    found = replay_pool(runners, 0.85, steps, 26)
+    assert re.fullmatch("[r?]{2}[ro]{2}o{4}", found), found

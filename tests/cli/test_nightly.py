@@ -271,15 +271,25 @@ def test_a_creep_that_has_ended_stays_accepted_and_hides_no_later_step(noise):
     assert re.fullmatch(r"\.{10}[r?]ro[ro]", found), found
 
 
-def test_a_step_in_one_row_soon_after_an_accepted_one_is_open():
+@pytest.mark.parametrize("nights", [[10], [10, 12]])
+def test_a_step_in_one_row_soon_after_accepted_ones_is_open(nights):
     def write_one(path, night):
-        steps = [(1 + 0.1 * n) * 1.4 if night >= 10 else 1 for n in range(6)]
-        steps[0] *= 1.12 if night >= 15 else 1
+        steps = [(1.3 + 0.04 * n) ** sum(night >= each for each in nights) for n in range(6)]
+        steps[0] *= 1.25 if night >= 15 else 1
         write(path, [state(1e-3 * step, N=n) for n, step in enumerate(steps)])
 
-    replay(write_one, 14, 14)
+    replay(write_one, 15, 15)
     run(*HISTORY, "--accept", "meant")
-    assert re.fullmatch(r"\.[r?]roo", replay(write_one, 19, 14))
+    assert re.fullmatch("[r?]r[ro]o", replay(write_one, 19, 15))
+
+
+def test_the_rows_of_a_creep_share_one_entry():
+    rng = random.Random(0)
+    for night in range(26):
+        level = 1e-3 * 1.04 ** max(0, min(night, 15) - 5)
+        write(f"h/{night}.json", [state(level * rng.gauss(1, 0.01), N=n) for n in range(12)])
+    run(*HISTORY, "--accept", "meant", *GATE, *OPEN)
+    assert Path(".nvtui.toml").read_text().count("last_run") == 1
 
 
 @pytest.mark.parametrize("mended", [1, 1.4])
