@@ -75,7 +75,10 @@ static bool is_for_earlier_step(const EntryMatch *match, const Timeline *timelin
             const Plateau *after = &machine->plateaus[i];
             RunRange step = {after->level.start, after->level.start + 1};
             double size = after->height - after[-1].height;
-            if (step.first <= since && size > 0 && after->height - after->lowest < size / 2 &&
+            bool is_reverted =
+                after->height - after->lowest > size / 2 &&
+                !machine_change_in(machine->upgrades, (RunRange){step.end, since + 1});
+            if (step.first <= since && size > 0 && !is_reverted &&
                 misfit(match->entry, entry_levels(match, step)) < misfit(match->entry, levels))
                 return true;
         }

@@ -90,18 +90,20 @@ static bool add_open_slowdowns(Items *items, const Covering *cover, Item item, R
     const Row *row = item.row;
     Slowdowns own = cover_slowdowns(cover, row);
     bool has_latest = false;
+    Item *last = NULL;
     for (const Slowdown *each = own.items; each < vec_end(&own); each++) {
         if (each->accepted || !run_range_has(runs, each->rise->run))
             continue;
         RunRange steps = steps_to_accept(own, each, runs);
-        if (steps.first != item.steps.first) {
+        if (!last || last->steps.first != steps.first) {
             item.lasting = each;
             item.steps = steps;
             item.ceiling = ceiling_of_steps(each, steps);
             vec_push(items, item);
+            last = vec_last(items);
         }
         if (row_needs_acceptance(row) && slowdown_is_in_latest(each)) {
-            vec_last(items)->ceiling = greater(item.ceiling, ceiling_of_latest(row));
+            last->ceiling = greater(last->ceiling, ceiling_of_latest(row));
             has_latest = true;
         }
     }

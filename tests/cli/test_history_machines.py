@@ -169,13 +169,14 @@ def test_a_slowdown_of_one_gpu_stays_accepted_when_it_returns():
 
 
 @pytest.mark.parametrize("runners", ["BA" * 4 + "B" * 4 + "A" * 6, "B" * 12 + "A" * 6])
-def test_an_entry_for_a_slow_runner_excuses_no_later_step_on_a_fast_one(runners):
+@pytest.mark.parametrize("speed_of_b", [1.25, 1.37])
+def test_an_entry_for_a_slow_runner_excuses_no_later_step_on_a_fast_one(runners, speed_of_b):
     steps = {0: 1, 8: 1.25, 15: 1.25**2}
-    replay_pool(runners[:8], 1.37, steps, 8)
+    replay_pool(runners[:8], speed_of_b, steps, 8)
     for number in 1, 2:
-        measure(f"new/round-{number}/bench.json", "B", 1.37 * 1.25)
+        measure(f"new/round-{number}/bench.json", "B", speed_of_b * 1.25)
     run(*HISTORY, "new", "--accept", "meant")
-    found = replay_pool(runners, 1.37, steps, 13)
+    found = replay_pool(runners, speed_of_b, steps, 13)
     assert re.fullmatch(r"\.\.[r?]ro", found), found
 
 
