@@ -224,8 +224,11 @@ static void add_suspected_machines(HistoryEvents *events, const Row *const *rows
     free(steps);
 }
 
-static int rank_of(const HistoryEvent *event) {
-    return event->kind == EVENT_LATEST ? 0 : event->kind == EVENT_SPIKE ? 2 : 1;
+// Machines that take turns change too often to be listed among the change points.
+static int rank_of(const HistoryEvent *event, bool machines_return) {
+    if (event->kind == EVENT_MACHINE && machines_return)
+        return 2;
+    return event->kind == EVENT_LATEST ? 0 : event->kind == EVENT_SPIKE ? 3 : 1;
 }
 
 // Within a run: the change of machine, then the slowdowns, each by its size and its rows.
@@ -238,8 +241,8 @@ static double weight_of(const HistoryEvent *event) {
 
 static int by_importance(const void *a, const void *b) {
     const HistoryEvent *left = a, *right = b;
-    if (rank_of(left) != rank_of(right))
-        return rank_of(left) - rank_of(right);
+    if (left->rank != right->rank)
+        return left->rank - right->rank;
     if (left->run != right->run)
         return left->run > right->run ? -1 : 1;
     if (weight_of(left) != weight_of(right))
@@ -250,17 +253,21 @@ static int by_importance(const void *a, const void *b) {
 HistoryEvents events_find(const Row *const *rows, size_t row_count, const Criteria *criteria) {
     HistoryEvents events = {0};
     Map machines = {0};
+    bool machines_return = false;
     for (size_t first = 0, end = 0; first < row_count; first = end) {
         while (end < row_count && rows[end]->group == rows[first]->group)
             end++;
         add_machine_changes(&events, rows[first], &machines);
+        machines_return |= rows[first]->timeline->machines->take_turns;
         add_group(&events, rows + first, end - first, criteria);
     }
     map_release(&machines);
     if (row_count)
         add_suspected_machines(&events, rows, row_count);
-    for (size_t i = 0; i < events.list.count; i++)
+    for (size_t i = 0; i < events.list.count; i++) {
+        events.list.items[i].rank = rank_of(&events.list.items[i], machines_return);
         events.list.items[i].order = i;
+    }
     vec_sort(&events.list, by_importance);
     return events;
 }

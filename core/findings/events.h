@@ -25,6 +25,7 @@ typedef struct {
     double ratio;                  // the geometric mean of the new level over the old
     Status status;                 // SLOW or FAST
     const char *machine;           // how the machine changed in that run, if to a new one; or NULL
+    int rank;                      // of its kind in the list
     size_t order;                  // in which it was found, to break ties
 } HistoryEvent;
 

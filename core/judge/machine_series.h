@@ -35,6 +35,7 @@ typedef struct {
     const Machine *items;
     size_t count;
     MachineChanges changes; // the first of each run
+    bool take_turns;        // some setup has come back after another
     RunRange rounds;
     const RoundMachine *stored; // use machine_of_round
 } Machines;

@@ -28,6 +28,7 @@ typedef struct {
     VEC(Setup) setups;
     Map by_hash; // to the number of a setup, plus 1
     VEC(MachineChange) changes;
+    bool has_return;
 } Survey;
 
 // The device's text for a field that describes a machine, if it records another; else NULL.
@@ -136,6 +137,7 @@ static uint32_t find_setup(Survey *survey, Round round, Arena *arena) {
         vec_push(&survey->changes, (MachineChange){round.run, arena_string(arena, text)});
     free(text);
     uint32_t *known = known_setup(survey, round);
+    survey->has_return |= before && *known;
     if (!*known) {
         Setup setup = {round, .nearest = nearest_setup(survey, round, before)};
         vec_push(&survey->setups, setup);
@@ -189,6 +191,7 @@ const Machines *machines_of(const Group *group, Arena *arena) {
     for (size_t i = 0; survey.setups.count && i < run_range_length(machines.rounds); i++)
         stored[i].machine = survey.setups.items[stored[i].setup].machine;
     machines.stored = stored;
+    machines.take_turns = survey.has_return;
     machines.changes = keep_changes(survey.changes.items, survey.changes.count, arena);
     vec_release(&survey.changes);
     map_release(&survey.by_hash);

@@ -146,6 +146,9 @@ def test_a_step_in_a_pool_is_one_slowdown_and_no_change_of_machine():
         (13, "step", False),
     ]
     assert [each["ratio"] for each in found["change_points"]] == pytest.approx([1.2] * 2, abs=0.01)
+    assert [each["run"] for each in found["machine_changes"]] == list(range(1, 20))
+    text = run(*HISTORY, "--format", "md").stdout
+    assert text.index("- run 13") < text.index("driver changed")
 
 
 @pytest.mark.parametrize("speed_of_b", [1, 1.08, 0.7])
