@@ -51,7 +51,7 @@ static void accept_rows(const EntryMatch *match, const Inputs *history) {
 }
 
 // The latest run may be judged against the old level when most of the entry's rows have moved on,
-// or when its machine was away.
+// or when its machine was away. An infinite ceiling would then excuse anything.
 static void accept_slowdown(Slowdown *slowdown, const Acceptance *entry, Row *row) {
     slowdown->accepted = entry;
     size_t latest = row->timeline->run_count - 1;
@@ -62,7 +62,7 @@ static void accept_slowdown(Slowdown *slowdown, const Acceptance *entry, Row *ro
     double change =
         row_worst_change(row) + (moved > 0 ? slowdown_size_since(slowdown, latest) - moved : 0);
     if (!row->judgement.accepted && (moved > 0 || slowdown_is_in_latest(slowdown)) &&
-        row_may_be_slower(row) && is_under_ceiling(entry, change))
+        row_may_be_slower(row) && isfinite(entry->up_to) && is_under_ceiling(entry, change))
         row->judgement.accepted = entry;
 }
 

@@ -101,18 +101,23 @@ bool entry_run_is_in_latest(const Acceptance *entry, const Inputs *history, cons
            is_near_runs(entry, history, row, timeline->baseline_end, timeline->run_count);
 }
 
+// Several runs of a data.js may have one name, and the oldest runs may have been deleted.
 RunRange entry_staircase(const Acceptance *entry, const Inputs *history) {
-    size_t last = run_called(entry->last_run, history, (RunRange){0, SIZE_MAX});
-    size_t first =
-        last == SIZE_MAX ? last : run_called(entry->run, history, (RunRange){1, last + 1});
-    return first == SIZE_MAX ? (RunRange){0} : (RunRange){first, last + 1};
+    size_t last = run_called(entry->last_run, history, (RunRange){0, SIZE_MAX}), first = 0;
+    if (last == SIZE_MAX || !entry->run)
+        return (RunRange){0};
+    while (first <= last && !text_equal(history->sources.items[first].name, entry->run))
+        first++;
+    return (RunRange){first && first <= last ? first : 1, last + 1};
 }
 
 // Levels shift as a history grows, so an entry that names a rise's runs needs only a loose match
 // with `to`. That keeps it from another history with the same names.
 static bool ends_near(const EntryMatch *match, RunRange steps) {
-    return !(distance(entry_levels(match, steps).after, match->entry->to) >
-             log1p(match->entry->up_to));
+    static const double FROM_ZERO = 0.25; // where the ceiling says nothing of the size
+    const Acceptance *entry = match->entry;
+    return !(distance(entry_levels(match, steps).after, entry->to) >
+             (isinf(entry->up_to) ? FROM_ZERO : log1p(entry->up_to)));
 }
 
 // Unless the entry's run is in the rise or its plateau, both levels must fit, and a much smaller
@@ -124,7 +129,7 @@ bool entry_fits_slowdown(const EntryMatch *match, const Slowdown *slowdown, cons
     RunRange steps = {rise->run, rise->last_run + 1}, staircase = entry_staircase(entry, history);
     if (staircase.end)
         return steps.first < staircase.end && steps.end + SLACK > staircase.first &&
-               ends_near(match, staircase);
+               steps.end <= staircase.end + SLACK && ends_near(match, staircase);
     size_t end = rise->end > rise->last_run + SLACK ? rise->end - SLACK : steps.end;
     size_t named = run_called(entry->run, history, (RunRange){rise->run, end});
     if (named == rise->run ||
@@ -145,7 +150,8 @@ bool entry_fits_slowdown(const EntryMatch *match, const Slowdown *slowdown, cons
 bool entry_is_spent(const EntryMatch *match, Levels levels, const Inputs *history) {
     const Acceptance *entry = match->entry;
     if (entry->run)
-        return run_called(entry->run, history, (RunRange){0, SIZE_MAX}) == SIZE_MAX;
+        return run_called(entry->last_run ? entry->last_run : entry->run, history,
+                          (RunRange){0, SIZE_MAX}) == SIZE_MAX;
     bool are_retired = acceptance_is_removal(entry);
     for (size_t i = 0; i < match->rows.count && are_retired; i++)
         are_retired =

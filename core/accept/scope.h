@@ -12,7 +12,7 @@ bool entry_fits_latest(const EntryMatch *match, Levels levels);
 bool entry_run_is_in_latest(const Acceptance *entry, const Inputs *history, const Row *row);
 bool entry_is_spent(const EntryMatch *match, Levels levels, const Inputs *history);
 
-// The runs from its `run` to its `last_run`; none unless the history has both.
+// The runs from its `run` to its `last_run`; none unless the history has the latter.
 RunRange entry_staircase(const Acceptance *entry, const Inputs *history);
 // The answer is the same for all slowdowns with the same runs.
 bool entry_fits_slowdown(const EntryMatch *match, const Slowdown *slowdown, const Inputs *history);

@@ -65,7 +65,20 @@ RunRange machine_staircase_at(const MachineSeries *machine, size_t run) {
     while (last > machine->plateaus && last + 1 < machine->plateaus + machine->plateau_count &&
            is_in_staircase(last))
         last++;
-    return (RunRange){first->level.start, last->level.start + 1};
+    RunRange steps = {first->level.start, last->level.start + 1};
+    if (first == machine->plateaus)
+        return steps;
+    // A short slope is a single step, with runs on either side that are on the way.
+    double off = greater((last->height - first[-1].height) / 10, 2 * machine->series.deviation);
+    for (size_t at = machine_previous_run(machine, steps.first);
+         at > first[-1].level.start && machine_height_of(machine, at) > first[-1].height + off;
+         at = machine_previous_run(machine, at))
+        steps.first = at;
+    for (size_t at = last->level.start;
+         machine_height_of(machine, at) < last->height - off &&
+         (at = machine_next_run(machine, at + 1)) < machine->series.count;)
+        steps.end = at + 1;
+    return steps;
 }
 
 double machine_clear_distance(const MachineSeries *machine) {

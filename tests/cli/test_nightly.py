@@ -283,6 +283,36 @@ def test_a_step_in_one_row_soon_after_accepted_ones_is_open(nights):
     assert re.fullmatch("[r?]r[ro]o", replay(write_one, 19, 15))
 
 
+def accept_peaks(counts, known):
+    """The marks of a peak of memory, which is accepted once `known` nights are recorded."""
+
+    def write_one(path, night):
+        write_night(path, 1, names="b", noise=0, max_bytes_used=counts[night])
+
+    replay(write_one, known, known)
+    run(*HISTORY, "--accept", "meant")
+    return replay(write_one, len(counts), known)
+
+
+def test_an_accepted_staircase_takes_in_no_much_later_step():
+    counts = [round(1e6 * 1.05 ** min(max(night - 8, 0), 8)) for night in range(36)]
+    found = accept_peaks(counts + [round(counts[-1] * 1.06)] * 4, 22)
+    assert re.fullmatch(r"\.{14}[r?]roo", found), found
+
+
+def test_an_entry_for_a_count_that_left_zero_excuses_no_jump_in_the_next_run():
+    found = accept_peaks([0] * 8 + [3] + [300] * 5, 9)
+    assert re.fullmatch("[ro]{5}", found), found
+
+
+def test_a_staircase_stays_accepted_when_its_first_runs_are_deleted():
+    write_nights([1] * 8 + [1.1] * 4 + [1.21] * 4 + [1.33] * 8)
+    run(*HISTORY, "--accept", "meant")
+    for night in range(1, 11):
+        shutil.rmtree(f"h/{night}")
+    assert "spent" not in run(*HISTORY, *GATE, *OPEN).stderr
+
+
 def test_the_rows_of_a_creep_share_one_entry():
     rng = random.Random(0)
     for night in range(26):
