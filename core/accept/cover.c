@@ -41,17 +41,17 @@ static bool covers(const Acceptance *entry, const Row *row) {
     return row_may_be_slower(row) && is_under_ceiling(entry, row_worst_change(row));
 }
 
-static void accept_rows(const EntryMatch *match, const Inputs *history) {
+static void accept_rows(const EntryMatch *match) {
     for (size_t i = 0; i < match->rows.count; i++) {
         Row *row = match->rows.items[i];
         if (!row->judgement.accepted && covers(match->entry, row) &&
-            entry_run_is_in_latest(match->entry, history, row))
+            entry_run_is_in_latest(match, row))
             row->judgement.accepted = match->entry;
     }
 }
 
 // The latest run may be judged against the old level when most of the entry's rows have moved on,
-// or when its machine was away. An infinite ceiling would then excuse anything.
+// or when its machine was away.
 static void accept_slowdown(Slowdown *slowdown, const Acceptance *entry, Row *row) {
     slowdown->accepted = entry;
     size_t latest = row->timeline->run_count - 1;
@@ -62,14 +62,14 @@ static void accept_slowdown(Slowdown *slowdown, const Acceptance *entry, Row *ro
     double change =
         row_worst_change(row) + (moved > 0 ? slowdown_size_since(slowdown, latest) - moved : 0);
     if (!row->judgement.accepted && (moved > 0 || slowdown_is_in_latest(slowdown)) &&
-        row_may_be_slower(row) && isfinite(entry->up_to) && is_under_ceiling(entry, change))
+        row_may_be_slower(row) && is_under_ceiling(entry, change))
         row->judgement.accepted = entry;
 }
 
 // Returns whether the entry is for any of them, even if they have outgrown it. Most of its rows
 // rose in the same runs, so the levels there are worked out once.
-static bool accept_slowdowns(Covering *cover, const EntryMatch *match, const Inputs *history) {
-    RunRange staircase = entry_staircase(match->entry, history);
+static bool accept_slowdowns(Covering *cover, const EntryMatch *match) {
+    RunRange staircase = match->staircase;
     Map by_runs = {0};
     bool is_used = false;
     for (size_t i = 0; i < match->rows.count; i++) {
@@ -80,7 +80,7 @@ static bool accept_slowdowns(Covering *cover, const EntryMatch *match, const Inp
             Label key = label_printf("%u %u %u", rise->run, rise->last_run, rise->end);
             bool *applies = map_object(&by_runs, key.text, sizeof *applies);
             if (by_runs.count > known)
-                *applies = entry_fits_slowdown(match, each, history);
+                *applies = entry_fits_slowdown(match, each);
             is_used |= *applies;
             if (*applies && !each->accepted &&
                 is_under_ceiling(
@@ -93,7 +93,7 @@ static bool accept_slowdowns(Covering *cover, const EntryMatch *match, const Inp
     return is_used;
 }
 
-static EntryState apply_entry(Covering *cover, const EntryMatch *match, const Inputs *history) {
+static EntryState apply_entry(Covering *cover, EntryMatch *match, const Inputs *history) {
     const Acceptance *entry = match->entry;
     if (acceptance_has_expired(entry))
         return ENTRY_EXPIRED;
@@ -101,11 +101,12 @@ static EntryState apply_entry(Covering *cover, const EntryMatch *match, const In
         return ENTRY_IN_FORCE;
     if (!match->rows.count)
         return match->has_states ? ENTRY_IN_FORCE : ENTRY_UNMATCHED;
+    entry_find_runs(match, history);
     Levels levels = entry_levels(match, (RunRange){0});
     if (entry_fits_latest(match, levels))
-        accept_rows(match, history);
-    bool is_used = cover->slowdowns.count && accept_slowdowns(cover, match, history);
-    return !is_used && entry_is_spent(match, levels, history) ? ENTRY_SPENT : ENTRY_IN_FORCE;
+        accept_rows(match);
+    bool is_used = cover->slowdowns.count && accept_slowdowns(cover, match);
+    return !is_used && entry_is_spent(match, levels) ? ENTRY_SPENT : ENTRY_IN_FORCE;
 }
 
 static int by_row(const void *a, const void *b) {

@@ -12,6 +12,8 @@ typedef struct {
     VEC(Row *) rows; // that it matches, by its metric
     bool has_states; // it matches some, with its metric, even if that is not judged
     EntryState state;
+    size_t run;         // that it names; SIZE_MAX if the history has none such
+    RunRange staircase; // from that to its `last_run`, if it has one
 } EntryMatch;
 
 // The caller releases the rows.

@@ -30,13 +30,43 @@ static bool ends_by(const Acceptance *entry, Levels levels) {
     return distance(levels.after, entry->to) < fmax(reach_of(entry, levels), margin);
 }
 
-// The last of some runs that has the name, which may be NULL; else SIZE_MAX.
-static size_t run_called(const char *name, const Inputs *history, RunRange runs) {
-    runs = run_range_overlap(runs, (RunRange){0, history->sources.count});
-    for (size_t run = runs.end; name && run-- > runs.first;)
-        if (text_equal(history->sources.items[run].name, name))
-            return run;
+static Label date_suffix(const Source *run) {
+    return label_printf("@%.0f", run->date);
+}
+
+// The first run of that name, with or without its date; SIZE_MAX for none, or for NULL.
+static size_t run_called(const char *name, const Inputs *history) {
+    for (size_t i = 0; name && i < history->sources.count; i++) {
+        const Source *run = &history->sources.items[i];
+        const char *rest = text_starts_with(name, run->name) ? name + strlen(run->name) : NULL;
+        if (rest && (!*rest || text_equal(rest, date_suffix(run).text)))
+            return i;
+    }
     return SIZE_MAX;
+}
+
+char *entry_name_of_run(const Inputs *history, size_t index) {
+    const Source *run = &history->sources.items[index];
+    bool is_first = run_called(run->name, history) == index;
+    return string_printf("%s%s", run->name, is_first ? "" : date_suffix(run).text);
+}
+
+// If its `run` has been deleted, the history starts on the way from `from` to `to`.
+void entry_find_runs(EntryMatch *match, const Inputs *history) {
+    const Acceptance *entry = match->entry;
+    size_t last = entry->run ? run_called(entry->last_run, history) : SIZE_MAX;
+    match->run = run_called(entry->run, history);
+    match->staircase = (RunRange){0};
+    if (last == SIZE_MAX || !last)
+        return;
+    if (match->run && match->run <= last) {
+        match->staircase = (RunRange){match->run, last + 1};
+        return;
+    }
+    Levels start = entry_levels(match, (RunRange){1, 2});
+    if (!((start.before - entry->from) * (entry->to - entry->from) < 0) ||
+        distance(start.before, entry->from) < reach_of(entry, start) / 4)
+        match->staircase = (RunRange){1, last + 1};
 }
 
 // Later runs may move a change point by so many.
@@ -51,14 +81,12 @@ static bool comes_back_after(const MachineSeries *machine, size_t run) {
 }
 
 // True for an entry that names no run. A spike before those runs was another slowdown.
-static bool is_near_runs(const Acceptance *entry, const Inputs *history, const Row *row,
-                         size_t first, size_t last) {
-    size_t run =
-        run_called(entry->run, history, (RunRange){first < SLACK ? 0 : first - SLACK, first});
-    if (run != SIZE_MAX)
-        return !comes_back_after(timeline_machine_in(row->timeline, run), run);
-    return !entry->run ||
-           run_called(entry->run, history, (RunRange){first, last + SLACK + 1}) != SIZE_MAX;
+static bool is_near_runs(const EntryMatch *match, const Row *row, size_t first, size_t last) {
+    size_t run = match->run;
+    if (run < first)
+        return run + SLACK >= first &&
+               !comes_back_after(timeline_machine_in(row->timeline, run), run);
+    return !match->entry->run || run <= last + SLACK;
 }
 
 static double misfit(const Acceptance *entry, Levels levels) {
@@ -95,48 +123,35 @@ bool entry_fits_latest(const EntryMatch *match, Levels levels) {
            (since == SIZE_MAX || !is_for_earlier_step(match, timeline, since, levels));
 }
 
-bool entry_run_is_in_latest(const Acceptance *entry, const Inputs *history, const Row *row) {
+bool entry_run_is_in_latest(const EntryMatch *match, const Row *row) {
     const Timeline *timeline = row->timeline;
-    return !timeline ||
-           is_near_runs(entry, history, row, timeline->baseline_end, timeline->run_count);
-}
-
-// Several runs of a data.js may have one name, and the oldest runs may have been deleted.
-RunRange entry_staircase(const Acceptance *entry, const Inputs *history) {
-    size_t last = run_called(entry->last_run, history, (RunRange){0, SIZE_MAX}), first = 0;
-    if (last == SIZE_MAX || !entry->run)
-        return (RunRange){0};
-    while (first <= last && !text_equal(history->sources.items[first].name, entry->run))
-        first++;
-    return (RunRange){first && first <= last ? first : 1, last + 1};
+    return !timeline || is_near_runs(match, row, timeline->baseline_end, timeline->run_count);
 }
 
 // Levels shift as a history grows, so an entry that names a rise's runs needs only a loose match
 // with `to`. That keeps it from another history with the same names.
 static bool ends_near(const EntryMatch *match, RunRange steps) {
-    static const double FROM_ZERO = 0.25; // where the ceiling says nothing of the size
     const Acceptance *entry = match->entry;
     return !(distance(entry_levels(match, steps).after, entry->to) >
-             (isinf(entry->up_to) ? FROM_ZERO : log1p(entry->up_to)));
+             (isinf(entry->up_to) ? REACH_FROM_ZERO : log1p(entry->up_to)));
 }
 
 // Unless the entry's run is in the rise or its plateau, both levels must fit, and a much smaller
 // step from the same level is another one.
-bool entry_fits_slowdown(const EntryMatch *match, const Slowdown *slowdown, const Inputs *history) {
+bool entry_fits_slowdown(const EntryMatch *match, const Slowdown *slowdown) {
     const Rise *rise = slowdown->rise;
     const Acceptance *entry = match->entry;
     const Timeline *timeline = slowdown->row->timeline;
-    RunRange steps = {rise->run, rise->last_run + 1}, staircase = entry_staircase(entry, history);
+    RunRange steps = {rise->run, rise->last_run + 1}, staircase = match->staircase;
     if (staircase.end)
         return steps.first < staircase.end && steps.end + SLACK > staircase.first &&
                steps.end <= staircase.end + SLACK && ends_near(match, staircase);
     size_t end = rise->end > rise->last_run + SLACK ? rise->end - SLACK : steps.end;
-    size_t named = run_called(entry->run, history, (RunRange){rise->run, end});
-    if (named == rise->run ||
-        (named != SIZE_MAX && timeline_machine_in(timeline, named) == slowdown->machine))
+    if (match->run == rise->run || (run_range_has((RunRange){rise->run, end}, match->run) &&
+                                    timeline_machine_in(timeline, match->run) == slowdown->machine))
         return ends_near(match, steps);
     size_t since = machine_previous_run(slowdown->machine, rise->run);
-    if (!is_near_runs(entry, history, slowdown->row, since + 1, rise->last_run))
+    if (!is_near_runs(match, slowdown->row, since + 1, rise->last_run))
         return false;
     Levels levels = entry_levels(match, steps);
     return starts_at(entry, levels) && ends_by(entry, levels) &&
@@ -147,11 +162,10 @@ bool entry_fits_slowdown(const EntryMatch *match, const Slowdown *slowdown, cons
 
 // An entry whose change has yet to come is not spent. Nor is one for a run that the history still
 // has, since a change point can go and come back.
-bool entry_is_spent(const EntryMatch *match, Levels levels, const Inputs *history) {
+bool entry_is_spent(const EntryMatch *match, Levels levels) {
     const Acceptance *entry = match->entry;
     if (entry->run)
-        return run_called(entry->last_run ? entry->last_run : entry->run, history,
-                          (RunRange){0, SIZE_MAX}) == SIZE_MAX;
+        return match->run == SIZE_MAX && !match->staircase.end;
     bool are_retired = acceptance_is_removal(entry);
     for (size_t i = 0; i < match->rows.count && are_retired; i++)
         are_retired =

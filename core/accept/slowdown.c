@@ -41,6 +41,10 @@ bool slowdown_is_in_latest(const Slowdown *slowdown) {
     const Timeline *timeline = slowdown->row->timeline;
     const Rise *rise = slowdown->rise;
     double before = exp(machine_level_at(slowdown->machine, rise->run - 1));
+    double after = machine_level_at(slowdown->machine, rise->last_run);
+    if (isinf(rise->step) &&
+        fabs(log(slowdown->row->judgement.centers[CMP]) - after) > REACH_FROM_ZERO)
+        return false;
     return slowdown->machine == timeline->judged && rise->end == timeline->series.count &&
            !(fabs(log(slowdown->row->judgement.centers[REF] / before)) > rise->step / 4);
 }

@@ -4,6 +4,10 @@
 #include "core/config/acceptance.h"
 #include "core/judge/timeline.h"
 
+// A count that left zero has an infinite step and ceiling. A level within this of the one that it
+// went to, as a logarithm, is the same slowdown.
+static const double REACH_FROM_ZERO = 0.25;
+
 // A lasting slowdown of a history's row, which is open unless it is accepted.
 typedef struct Slowdown {
     const Row *row;

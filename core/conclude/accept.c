@@ -332,8 +332,7 @@ static char *name_run(const Inputs *inputs, const Item *item) {
     const Timeline *timeline = item->row->timeline;
     if (!item->steps.end && (!timeline || item->is_removal || inputs->history.latest))
         return NULL;
-    return mem_string(
-        inputs->sources.items[item->steps.end ? item->steps.first : timeline->run_count - 1].name);
+    return entry_name_of_run(inputs, item->steps.end ? item->steps.first : timeline->run_count - 1);
 }
 
 // A removal has no level that would keep an open range from covering later states.
@@ -346,7 +345,7 @@ static void write_entry(Writer *writer, Finding *region, const Item *items, size
     entry->device = name_device(region->group);
     entry->run = name_run(writer->inputs, items);
     if (run_range_length(items->steps) > 1)
-        entry->last_run = mem_string(writer->inputs->sources.items[items->steps.end - 1].name);
+        entry->last_run = entry_name_of_run(writer->inputs, items->steps.end - 1);
     entry->reason = text_printf_clean("%s", writer->reason);
     if (entry->benchmark) {
         if (!items->is_removal)

@@ -41,8 +41,10 @@ static bool is_beyond_spikes(const Timeline *timeline, const Contrast *contrast)
     enum { FEWEST_RUNS = 8 };
     if (contrast->kind == NOISE_EXACT)
         return contrast->change > SEVERAL_TIMES * timeline->judged->spikes[0];
-    return timeline->judged->past_count >= FEWEST_RUNS &&
-           contrast->change > SEVERAL_TIMES * timeline->spike_of_file;
+    size_t runs = 0;
+    for (size_t i = 0; i < timeline->machine_count; i++)
+        runs += timeline->by_machine[i].past_count;
+    return runs >= FEWEST_RUNS && contrast->change > SEVERAL_TIMES * timeline->spike_of_file;
 }
 
 // A trend or a recent step may leave too few runs in the baseline to show its noise, which then

@@ -398,3 +398,23 @@ def test_refusals():
     assert "cannot be matched" in run("--history", "site", "a", status=2).stderr
     Path("site/data.js").write_text(Path("site/data.js").read_text()[:-9])
     assert "site/data.js: as the data.js" in run("--history", "site", status=2).stderr
+
+
+def accept_after(values, count, unit="ns/iter", commits=None):
+    """Accepts what the first values show, and returns how many slowdowns all of them leave open."""
+    entries = series(values, unit)
+    for entry, commit in zip(entries, commits or []):
+        entry["commit"] = {"id": f"abc{commit:04}"}
+    write(s=entries[:count])
+    run("--history", "site", "--accept", "meant", *GATE, "--fail-on", "open")
+    write(s=entries)
+    return report("--history", "site")["conclusion"]["open"]
+
+
+def test_an_entry_tells_the_runs_of_one_commit_apart():
+    values = [100] * 10 + [110] * 4 + [121] * 4 + [133] * 30 + [141] * 6
+    assert accept_after(values, 46, commits=[min(run, 18) for run in range(54)]) == 1
+
+
+def test_a_count_that_left_zero_and_rose_again_is_accepted_at_once():
+    assert accept_after([0] * 10 + [1] + [2] * 6, 12, "allocs/op") == 0

@@ -290,7 +290,7 @@ def test_a_gpu_may_be_replaced_in_any_shard_of_a_history(order, gpus, slowdown, 
     "runs, slowdown, status",
     [
         ("BB BB BB BA AA", 1.5, 1),
-        ("BB BB BB AB AA", 1.5, 2),
+        ("BB BB BB AB AA", 1.5, 1),
         ("B B B B B B A a a A", 1.3, 3),
         ("BB BB BB BB BB BA aa aa AA", 3, 1),
         ("AB AB AB AB AB AB BA", 1.5, 2),

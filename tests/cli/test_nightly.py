@@ -313,6 +313,15 @@ def test_a_staircase_stays_accepted_when_its_first_runs_are_deleted():
     assert "spent" not in run(*HISTORY, *GATE, *OPEN).stderr
 
 
+def test_a_staircase_with_a_misspelt_run_excuses_nothing():
+    write_nights([1] * 8 + [1.06] * 12 + [1.17] * 4 + [1.28] * 4 + [1.41] * 8)
+    Path(".nvtui.toml").write_text(
+        'version = 1\n[[accept]]\nbenchmark = "^b$"\nrun = "x21"\nlast_run = "32"\n'
+        'up_to = 0.5\nfrom = 1.06e-3\nto = 1.41e-3\nreason = "meant"\n'
+    )
+    assert "since run 9" in gate(*HISTORY, *OPEN, status=1)
+
+
 def test_the_rows_of_a_creep_share_one_entry():
     rng = random.Random(0)
     for night in range(26):
