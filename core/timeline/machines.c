@@ -49,13 +49,13 @@ static char *describe_change(Round before, Round after) {
     if (before.driver && after.driver && !text_equal(before.driver, after.driver))
         return string_printf("driver changed: %s → %s", before.driver, after.driver);
     Buf text = {0};
-    for (const Field *was = before.device->fields;
-         was < before.device->fields + before.device->field_count; was++) {
-        const char *is = changed_text(*was, after.device);
+    for (size_t i = 0; i < before.device->field_count; i++) {
+        Field was = before.device->fields[i];
+        const char *is = changed_text(was, after.device);
         if (!is)
             continue;
         buf_add(&text, text.length ? ", " : label_printf("%s changed: ", what).text);
-        buf_printf(&text, "%s %s → %s", was->name, was->text, is);
+        buf_printf(&text, "%s %s → %s", was.name, was.text, is);
     }
     return text.length ? buf_take(&text) : NULL;
 }
@@ -154,8 +154,8 @@ static MachineChanges keep_changes(const MachineChange *changes, size_t count, A
 static void join_upgrades(Machines *machines, Setup *setups, size_t count, Arena *arena) {
     VEC(MachineChange) *upgrades = mem_zeroed(count + 1, sizeof *upgrades);
     Machine *each = arena_zeroed(arena, count + 1, sizeof *each);
-    for (Setup *setup = setups; setup < setups + count; setup++) {
-        Setup *nearest = &setups[setup->nearest];
+    for (size_t i = 0; i < count; i++) {
+        Setup *setup = &setups[i], *nearest = &setups[setup->nearest];
         if (nearest->is_upgraded || nearest->rounds.end > setup->rounds.first) {
             setup->machine = (uint32_t)machines->count++;
             each[setup->machine].nearest = nearest->machine;
