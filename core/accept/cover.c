@@ -69,7 +69,6 @@ static void accept_slowdown(Slowdown *slowdown, const Acceptance *entry, Row *ro
 // Returns whether the entry is for any of them, even if they have outgrown it. Most of its rows
 // rose in the same runs, so the levels there are worked out once.
 static bool accept_slowdowns(Covering *cover, const EntryMatch *match) {
-    RunRange staircase = match->staircase;
     Map by_runs = {0};
     bool is_used = false;
     for (size_t i = 0; i < match->rows.count; i++) {
@@ -82,10 +81,9 @@ static bool accept_slowdowns(Covering *cover, const EntryMatch *match) {
             if (by_runs.count > known)
                 *applies = entry_fits_slowdown(match, each);
             is_used |= *applies;
+            size_t first = match->staircase.end ? match->staircase.first : rise->run;
             if (*applies && !each->accepted &&
-                is_under_ceiling(
-                    match->entry,
-                    slowdown_size_since(each, staircase.end ? staircase.first : rise->run)))
+                is_under_ceiling(match->entry, slowdown_size_since(each, first)))
                 accept_slowdown(each, match->entry, match->rows.items[i]);
         }
     }

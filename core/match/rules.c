@@ -41,7 +41,7 @@ bool device_list_equal(const DeviceList *a, const DeviceList *b) {
     return a->count == b->count && memcmp(a->ids, b->ids, a->count * sizeof *a->ids) == 0;
 }
 
-static const char *field_text(const Device *device, const char *name) {
+const char *device_field_text(const Device *device, const char *name) {
     for (size_t i = 0; i < device->field_count; i++)
         if (text_equal(device->fields[i].name, name))
             return device->fields[i].text;
@@ -62,7 +62,7 @@ static bool is_same_value(const char *name, const char *ref, const char *cmp) {
 
 void devices_describe_differences(const Device *ref, const Device *cmp, bool exactly, Buf *out) {
     for (size_t i = 0; i < cmp->field_count; i++) {
-        const char *other = field_text(ref, cmp->fields[i].name);
+        const char *other = device_field_text(ref, cmp->fields[i].name);
         if (other && !text_equal(other, cmp->fields[i].text) &&
             (exactly || !is_same_value(cmp->fields[i].name, other, cmp->fields[i].text)))
             describe_field(cmp->fields[i].name, other, cmp->fields[i].text, out);
@@ -81,7 +81,7 @@ static const char *const model_fields[] = {"name",
 
 bool devices_are_different_models(const Device *ref, const Device *cmp) {
     for (const char *const *name = model_fields; *name; name++) {
-        const char *before = field_text(ref, *name), *after = field_text(cmp, *name);
+        const char *before = device_field_text(ref, *name), *after = device_field_text(cmp, *name);
         if (before && after && !is_same_value(*name, before, after))
             return true;
     }
@@ -101,10 +101,10 @@ bool device_field_is_of_machine(const char *name) {
 
 void devices_describe_absences(const Device *ref, const Device *cmp, Buf *out) {
     for (size_t i = 0; i < cmp->field_count; i++)
-        if (!field_text(ref, cmp->fields[i].name))
+        if (!device_field_text(ref, cmp->fields[i].name))
             describe_field(cmp->fields[i].name, NULL, cmp->fields[i].text, out);
     for (size_t i = 0; i < ref->field_count; i++)
-        if (!field_text(cmp, ref->fields[i].name))
+        if (!device_field_text(cmp, ref->fields[i].name))
             describe_field(ref->fields[i].name, ref->fields[i].text, NULL, out);
 }
 

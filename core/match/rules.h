@@ -58,6 +58,8 @@ bool devices_are_different_models(const Device *ref, const Device *cmp);
 // Whether a field tells the model, or how the hardware or its operating system is set up. Others,
 // such as a build's settings or a date, may differ on one machine.
 bool device_field_is_of_machine(const char *name);
+// NULL if the device does not record that field.
+const char *device_field_text(const Device *device, const char *name);
 // As devices_describe_differences, for each field that only one records. That is a sign of another
 // file format and not of another device, so only NVBench's scripts object to it.
 void devices_describe_absences(const Device *ref, const Device *cmp, Buf *out);

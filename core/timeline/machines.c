@@ -33,12 +33,9 @@ typedef struct {
 
 // The device's text for a field that describes a machine, if it records another; else NULL.
 static const char *changed_text(Field field, const Device *device) {
-    for (size_t i = 0; i < device->field_count; i++)
-        if (text_equal(device->fields[i].name, field.name) &&
-            !text_equal(device->fields[i].text, field.text) &&
-            device_field_is_of_machine(field.name))
-            return device->fields[i].text;
-    return NULL;
+    const char *text = device_field_text(device, field.name);
+    return text && !text_equal(text, field.text) && device_field_is_of_machine(field.name) ? text
+                                                                                           : NULL;
 }
 
 // NULL if they are the same. The caller frees it.
