@@ -14,8 +14,10 @@ import time
 
 COLUMNS, LINES = 200, 60
 FRAME_GAP = 0.002  # curses writes a frame at once, so a pause this long ends it
+BETWEEN_KEYS = 0.02
 SETTLED = 0.25
 PATIENCE = 120
+ROWS = rb"AMBG|SAME|SLOW"
 
 # By what they do: the keys that lead there, those that are timed, and those that lead back.
 SCRIPTS = {
@@ -33,6 +35,12 @@ SCRIPTS = {
 HISTORY_SCRIPTS = {
     "move among series": ("", "jjjjjkkkkkGg", ""),
     "move in a series": ("\r", "hhhlllgGjjkk", "\x1b"),
+}
+# A CSV table is one benchmark, named "table". A single run of it has no change for n to go to.
+FORMAT_SCRIPTS = {
+    "move by row": ("", "jjjjjkkkkkGg", ""),
+    "regex that keeps every row": ("/", "tabl\x7f\x7f\x7f\x7f", "\x1b"),
+    "relative tolerance": ("t", "llllhhhh", "\x1b"),
 }
 
 
@@ -88,10 +96,10 @@ class Explorer:
             end = time.perf_counter()
         return end - start
 
-    def play(self, name: str) -> list[float]:
+    def play(self, name: str, quiet: float = BETWEEN_KEYS) -> list[float]:
         """What goes on behind the progress mark ends before the next key, which it would hide."""
-        before, timed, after = {**SCRIPTS, **HISTORY_SCRIPTS}[name]
-        quiet = SETTLED if "rereads" in name else 0.02
+        before, timed, after = {**SCRIPTS, **HISTORY_SCRIPTS, **FORMAT_SCRIPTS}[name]
+        quiet = SETTLED if "rereads" in name else quiet
         times = []
         for keys in (before, timed, after):
             for key in keys:
@@ -99,29 +107,35 @@ class Explorer:
                     times.append(self.frame_after(key))
                 else:
                     self.send(key)
-                self.settle(quiet if keys is timed else 0.1)
+                self.settle(quiet if keys is timed else max(quiet, 0.1))
         return times
 
 
 def first_rows(command: list[str]) -> float:
     with Explorer(command) as explorer:
-        return explorer.time_of(rb"AMBG|SAME|SLOW") - explorer.started
+        return explorer.time_of(ROWS) - explorer.started
 
 
 def histogram(command: list[str]) -> float:
     """Moves to the next row and opens it in the same instant, so nothing was read beforehand."""
     with Explorer(command) as explorer:
-        explorer.time_of(rb"AMBG|SAME|SLOW")
+        explorer.time_of(ROWS)
         explorer.settle()
         start = explorer.send("j\r")
         return explorer.time_of(rb"1000000 samples") - start
 
 
-def latencies(command: list[str], rounds: int, names: list[str]) -> dict[str, list[float]]:
+def latencies(
+    command: list[str],
+    rounds: int,
+    names: list[str],
+    loaded: bytes = rb"Findings",
+    quiet: float = BETWEEN_KEYS,
+) -> dict[str, list[float]]:
     with Explorer(command) as explorer:
-        explorer.time_of(rb"Findings")
+        explorer.time_of(loaded)
         explorer.settle(1)
         return {
-            name: sorted(seconds for _ in range(rounds) for seconds in explorer.play(name))
+            name: sorted(seconds for _ in range(rounds) for seconds in explorer.play(name, quiet))
             for name in names
         }

@@ -6,6 +6,7 @@ import argparse
 import json
 import math
 import os
+import resource
 import shlex
 import statistics
 import subprocess
@@ -13,6 +14,7 @@ import tempfile
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import keys
 import trees
@@ -21,45 +23,64 @@ PARTS = ["reports", "explorer", "tenfold", "small"]
 SOURCE = Path(__file__).resolve().parents[2]
 
 
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float  # resident at the peak
+
+
+def cpu_of_children() -> float:
+    """Finer than the hundredths of a second that time(1) prints."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 @dataclass
 class Contender:
     name: str
     command: list[str]
     input: str = os.devnull
-    runs: list[tuple[float, float]] = field(default_factory=list)
+    may_fail: bool = False
+    status: int = 0
+    runs: list[Cost] = field(default_factory=list)
 
-    def run(self) -> tuple[float, float]:
-        """Seconds of wall time, and megabytes resident at the peak."""
+    def run(self) -> Cost:
         with open(self.input) as source, tempfile.NamedTemporaryFile("r") as usage:
             # A child of this process would start with this process's peak as its own.
-            command = ["time", "-f", "%M", "-o", usage.name, *self.command]
-            start = time.perf_counter()
-            subprocess.run(command, stdin=source, stdout=subprocess.DEVNULL, check=True)
-            return time.perf_counter() - start, int(usage.read()) / 1024
+            command = ["time", "-q", "-f", "%M", "-o", usage.name, *self.command]
+            cpu, start = cpu_of_children(), time.perf_counter()
+            self.status = subprocess.run(
+                command, stdin=source, stdout=subprocess.DEVNULL, check=not self.may_fail
+            ).returncode
+            seconds = time.perf_counter() - start
+            return Cost(seconds, cpu_of_children() - cpu, int(usage.read()) / 1024)
 
     @property
-    def seconds(self) -> float:
-        return statistics.median(seconds for seconds, _ in self.runs)
-
-    @property
-    def megabytes(self) -> float:
-        return max(megabytes for _, megabytes in self.runs)
+    def cost(self) -> Cost:
+        """The median times, and the highest peak."""
+        seconds, cpu_seconds, megabytes = zip(*self.runs)
+        return Cost(statistics.median(seconds), statistics.median(cpu_seconds), max(megabytes))
 
 
 def race(title: str, contenders: list[Contender], rounds: int, warm: Contender) -> None:
-    """Ratios are to the first contender. `warm` runs untimed before each, to fill the cache."""
+    """Ratios are to the first that did not fail. `warm` fills the cache before each, untimed."""
     for _ in range(rounds):
         for contender in contenders:
-            warm.run()
-            contender.runs.append(contender.run())
+            if not contender.status:
+                warm.run()
+                contender.runs.append(contender.run())
     print(f"\n{title}")
-    first = contenders[0]
     for each in contenders:
-        print(
-            f"{each.seconds:9.3f} s {each.seconds / first.seconds:6.2f}x "
-            f"{each.megabytes:6.0f} MB {each.megabytes / first.megabytes:6.2f}x  {each.name}",
-            flush=True,
-        )
+        if each.status:
+            figures = f"failed with status {each.status}"
+        else:
+            cost, first = each.cost, next(other.cost for other in contenders if not other.status)
+            figures = (
+                f"{cost.seconds:9.3f} s {cost.seconds / first.seconds:6.2f}x "
+                f"{cost.cpu_seconds:8.3f} s of CPU {cost.cpu_seconds / first.cpu_seconds:6.2f}x "
+                f"{cost.megabytes:6.0f} MB {cost.megabytes / first.megabytes:6.2f}x"
+            )
+        print(f"{figures:>63}  {each.name}", flush=True)
 
 
 def needed_files(nvtui: str, pair: trees.Pair, rule: str) -> list[str]:
