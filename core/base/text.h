@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 enum { UTF8_INVALID = 0x110000 };
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 // Decodes one character and steps over it. A stray byte is stepped over as UTF8_INVALID.
 uint32_t utf8_next(const char **text);

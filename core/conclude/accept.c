@@ -25,7 +25,7 @@ typedef VEC(Item) Items;
 static double ceiling_of_latest(const Row *row) {
     static const double DEVIATIONS = 4;
     const Change *change = row->log_change;
-    double weight = row->group->noise.contrasts[row - row->group->rows].weight;
+    double weight = row_contrast(row)->weight;
     double variance = weight > 0 ? (change->own + change->shared) * (1 + 2 / weight) : 0;
     // A baseline before several steps has their scatter, which a rerun will not.
     if (row->timeline)
@@ -201,21 +201,42 @@ static void share_staircases(Items *items, RunRange asked) {
 }
 
 // A rate that is judged by the time shares the time's entry.
+static void add_items_of_state(Items *items, const Selection *selection, const Slower *slower,
+                               const Row *shown, AcceptRequest request) {
+    const Covering *cover = &selection_rows_with(selection, shown)->cover;
+    bool has_time = false;
+    for (const Row *row = shown; row; row = row->next_metric) {
+        Item item = {row, .shown = shown};
+        if (row->group->role == METRIC_WATCHED || (has_time && row_has_main_metric(row)))
+            continue;
+        has_time |= row_has_main_metric(row);
+        if (!add_open_slowdowns(items, cover, item, request.runs) && request.of_latest)
+            add_latest(items, slower, item, request.is_by_hand);
+    }
+}
+
+// A total has no line to pick. A kernel that explains it, and has no verdict of its own, stands for
+// it. So does any kernel for the open slowdowns of a history.
+static bool asks_for_total(AcceptRequest request, const Application *application) {
+    for (size_t i = 0; i < request.row_count; i++) {
+        const Row *row = request.rows[i];
+        if (row->group->matches == application->kernels[0]->group->matches &&
+            (!request.is_by_hand || row->timeline || !row->states[REF] || row_launches_differ(row, (double[SIDE_COUNT]){0}) || row->does_other_work))
+            return !application->total->is_cut_short;
+    }
+    return false;
+}
+
 static Items choose_items(const Conclusion *conclusion, AcceptRequest request) {
-    const Covering *cover = &conclusion->selection->rows->cover;
+    const Selection *selection = conclusion->selection;
+    const Applications *all = &selection->applications;
     Slower slower = find_slower_rows(conclusion);
     Items items = {0};
-    for (size_t i = 0; i < request.row_count; i++) {
-        bool has_time = false;
-        for (const Row *row = request.rows[i]; row; row = row->next_metric) {
-            Item item = {row, .shown = request.rows[i]};
-            if (row->group->role == METRIC_WATCHED || (has_time && row_has_main_metric(row)))
-                continue;
-            has_time |= row_has_main_metric(row);
-            if (!add_open_slowdowns(&items, cover, item, request.runs) && request.of_latest)
-                add_latest(&items, &slower, item, request.is_by_hand);
-        }
-    }
+    for (size_t i = 0; i < request.row_count; i++)
+        add_items_of_state(&items, selection, &slower, request.rows[i], request);
+    for (const Application *each = all->list.items; each < vec_end(&all->list); each++)
+        if (asks_for_total(request, each))
+            add_items_of_state(&items, selection, &slower, each->total, request);
     share_staircases(&items, request.runs);
     if (!request.is_by_hand)
         drop_missing_files(&items);
@@ -235,8 +256,7 @@ size_t accept_count_rows(const Conclusion *conclusion, AcceptRequest request) {
 // Describing them.
 
 typedef struct {
-    const RowsRef *rows;
-    const Inputs *inputs;
+    const Selection *selection;
     const char *reason;
     Buf *text;
     size_t count;
@@ -338,18 +358,20 @@ static char *name_run(const Inputs *inputs, const Item *item) {
 // A removal has no level that would keep an open range from covering later states.
 static void write_entry(Writer *writer, Finding *region, const Item *items, size_t count) {
     Acceptance *entry = acceptance_new();
-    entry->benchmark = filter_for(writer->rows, region->group);
+    const RowsRef *rows = selection_rows_with(writer->selection, items->row);
+    const Inputs *inputs = writer->selection->comparison->inputs;
+    entry->benchmark = filter_for(rows, region->group);
     for (size_t i = 0; i < region->restriction_count && items->is_removal; i++)
         ((Restriction *)region->restrictions)[i].span = SPAN_LISTED;
     writer->has_failed |= !add_axes(entry, region, writer->error);
     entry->device = name_device(region->group);
-    entry->run = name_run(writer->inputs, items);
+    entry->run = name_run(inputs, items);
     if (run_range_length(items->steps) > 1)
-        entry->last_run = entry_name_of_run(writer->inputs, items->steps.end - 1);
+        entry->last_run = entry_name_of_run(inputs, items->steps.end - 1);
     entry->reason = text_printf_clean("%s", writer->reason);
     if (entry->benchmark) {
         if (!items->is_removal)
-            set_change(entry, writer->rows, items, count);
+            set_change(entry, rows, items, count);
         acceptance_write(entry, writer->text);
         writer->count++;
     }
@@ -455,7 +477,7 @@ bool accept_regressions(const Conclusion *conclusion, AcceptRequest request, con
     if (!accept_is_possible(conclusion, error))
         return false;
     Items items = choose_items(conclusion, request);
-    Writer writer = {selection->rows, selection->comparison->inputs, reason, written,
+    Writer writer = {selection, reason, written,
                      .error = error};
     write_entries(&writer, &items);
     vec_release(&items);

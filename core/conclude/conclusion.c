@@ -46,8 +46,26 @@ static void write_change(const Row *row, Buf *out) {
     name_benchmark(row, out);
 }
 
+// "total GPU time +10.0% (4.100 ms → 4.510 ms)", of the application that matters most. Returns that
+// total; NULL if there is none.
+static const Row *write_total(const Conclusion *conclusion, Buf *out) {
+    const Selection *selection = conclusion->selection;
+    const Row *total = applications_worst(&selection->applications);
+    if (!total)
+        return NULL;
+    const Judgement *judgement = &total->judgement;
+    buf_add(out, TOTAL_BENCHMARK " ");
+    if (comparison_has_several_files(selection->comparison))
+        buf_printf(out, "of %s ", total->group->file);
+    if (!isnan(judgement->change.center))
+        buf_printf(out, "%s ", format_change(judgement->change.center).text);
+    buf_printf(out, "(%s → %s)", format_time(judgement->centers[REF]).text,
+               format_time(judgement->centers[CMP]).text);
+    return total;
+}
+
 typedef struct {
-    size_t regions, rows, relaunched;
+    size_t regions, rows, relaunched, totals;
     const Shift *shift;
     const Row *worst; // of all the rows in those regions and outside them
     bool is_speed;
@@ -70,6 +88,8 @@ static SlowerRows gather_slower_rows(const Problems *problems) {
             all.regions++;
             for (size_t i = 0; i < problem->finding->row_count; i++)
                 note_slow_row(&all, problem->finding->rows[i]);
+        } else if (problem->row->is_total) {
+            all.totals++;
         } else if (problem->cause) {
             all.relaunched++;
         } else {
@@ -100,7 +120,13 @@ static void write_slower(const Conclusion *conclusion, Buf *out) {
         buf_printf(&parts, "%zu kernel%s launched more often", all.relaunched,
                    all.relaunched == 1 ? " is" : "s are");
     }
-    buf_printf(out, "%s: %s", all.is_speed ? "Slower" : "Worse", buf_text(&parts));
+    buf_add(out, all.is_speed ? "Slower: " : "Worse: ");
+    const Row *total = write_total(conclusion, out);
+    if (all.totals > 1)
+        buf_printf(out, ", and that of %zu more", all.totals - 1);
+    if (total && parts.length)
+        buf_add(out, total->judgement.worsening > 0 ? "; " : "; but slower in ");
+    buf_add(out, buf_text(&parts));
     buf_release(&parts);
 }
 
@@ -145,7 +171,14 @@ static void write_gravest(const Conclusion *conclusion, Buf *out) {
 static void write_inconclusive(const Conclusion *conclusion, Buf *out) {
     const Row *worst = problems_worst(&conclusion->problems, PROBLEM_INCONCLUSIVE)->row;
     size_t count = problems_count(&conclusion->problems, PROBLEM_BIT(INCONCLUSIVE));
-    buf_printf(out, "Inconclusive: %zu row%s %s, %s", count, count == 1 ? " looks" : "s look",
+    buf_add(out, "Inconclusive: ");
+    const Row *total = write_total(conclusion, out);
+    if (total && total->judgement.doubt && !total->judgement.accepted) {
+        buf_add(out, ", but ");
+        explain_doubt(total, out);
+        return;
+    }
+    buf_printf(out, "%s%zu row%s %s, %s", total ? "; " : "", count, count == 1 ? " looks" : "s look",
                is_speed(worst) ? "slower" : "worse", count == 1 ? "" : "the worst ");
     if (worst->judgement.doubt < DOUBT_RUN) {
         write_change(worst, out);
@@ -180,10 +213,15 @@ static void note_undecided(Bounds *bounds, const Row *row) {
                            expm1(row->log_change->low) > row->judgement.tolerance;
 }
 
+// What is in doubt of an application is what its total could hide.
 static Bounds find_bounds(const Selection *selection) {
     Bounds bounds = {0};
-    for (size_t i = 0; i < selection->gated.count; i++) {
-        const Row *row = selection->gated.items[i];
+    bool by_totals = selection_is_of_applications(selection);
+    size_t count = by_totals ? selection->applications.list.count : selection->gated.count;
+    for (size_t i = 0; i < count; i++) {
+        const Row *row = by_totals ? selection->applications.list.items[i].total : selection->gated.items[i];
+        if (row->judgement.accepted || row->does_other_work)
+            continue;
         const Tolerance *tolerance = &row->group->tolerance;
         double reach = fmax(row->log_change->high, -row->log_change->low);
         if (!bounds.first && row->info)
@@ -282,7 +320,9 @@ static void write_lead_of_pass(const Conclusion *conclusion, const Bounds *bound
     if (rows->accepted) {
         buf_add(out, "Accepted: ");
         write_accepted(conclusion, out);
-        if (rows->within + rows->faster + rows->undecided + rows->too_fast)
+        if (conclusion->selection->applications.list.count)
+            buf_add(out, "; ");
+        else if (rows->within + rows->faster + rows->undecided + rows->too_fast)
             buf_add(out, "; of the rest, ");
     } else if (conclusion->kinds & PROBLEM_BIT(TOLERATED)) {
         buf_add(out, "Tolerated: ");
@@ -297,6 +337,14 @@ static void write_pass(const Conclusion *conclusion, Buf *out) {
     const RowCounts *rows = &conclusion->rows;
     Bounds bounds = find_bounds(conclusion->selection);
     write_lead_of_pass(conclusion, &bounds, out);
+    const Row *total = write_total(conclusion, out);
+    if (selection_is_of_applications(conclusion->selection)) {
+        buf_add(out, bounds.may_be_slower ? ", " : "");
+        if (bounds.may_be_slower)
+            write_undecided(&bounds, out);
+        return;
+    }
+    buf_add(out, total && rows->within + rows->faster + rows->undecided + rows->too_fast ? "; " : "");
     if (rows->within + rows->faster + rows->undecided) {
         write_judged_rows(conclusion, &bounds, out);
         buf_add(out, rows->too_fast ? "; " : "");

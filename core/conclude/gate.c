@@ -92,9 +92,15 @@ static ProblemList list_slower(Problems *found, const char *label, const Selecti
     return list;
 }
 
-// The view shows the first metric that was named, and the gate covers the others too.
-static ProblemList list_slow_by_other_metrics(const Selection *selection) {
+// The view shows the first metric that was named. The gate covers the others too, and the totals of
+// applications.
+static ProblemList list_slow_out_of_view(const Selection *selection) {
     Problems found = {0};
+    for (size_t i = 0; i < selection->applications.list.count; i++) {
+        const Row *total = selection->applications.list.items[i].total;
+        if (total->judgement.status == STATUS_SLOW && !total->judgement.accepted)
+            vec_push(&found, (Problem){PROBLEM_SLOWER, .row = total});
+    }
     for (size_t i = 0; i < selection->scope.count; i++)
         for (const Row *row = selection->scope.items[i]; (row = row->next_metric);)
             if (row->group->role == METRIC_NAMED && row->judgement.status == STATUS_SLOW &&
@@ -130,7 +136,7 @@ static void add_view_causes(GateResult *result, const Gate *gate, const Conclusi
         if (status_set_has(statuses, status))
             add_cause(result, list_status(selection, status), "");
     if (status_set_has(statuses, STATUS_SLOW))
-        add_cause(result, list_slow_by_other_metrics(selection), "");
+        add_cause(result, list_slow_out_of_view(selection), "");
 }
 
 // Rows with repeated runs, a lone number or an exact one have rules of their own.
@@ -197,7 +203,7 @@ static Problems view_problems(const Gate *gate, const Conclusion *conclusion) {
         problems_add(&problems, PROBLEM_UNCOVERED, NULL,
                      "--fail-on finding can hardly fire, since %s is 100%% or more",
                      limit_info(LIMIT_FINDING)->key);
-    if (!totals_judged(&selection->totals) && !conclusion->rows.too_fast &&
+    if (!totals_judged(&selection->totals) && !conclusion->rows.too_fast && !selection->applications.list.count &&
         !(conclusion->kinds & PROBLEM_BIT(UNCOVERED)))
         problems_add(&problems, PROBLEM_UNCOVERED, NULL, "no row could be judged");
     for (size_t i = 0; i < selection->bad_sidecars.count; i++)
@@ -209,6 +215,11 @@ static Problems view_problems(const Gate *gate, const Conclusion *conclusion) {
             if (row->judgement.doubt && !row->judgement.accepted &&
                 (row->group->role == METRIC_SHOWN || row->group->role == METRIC_NAMED))
                 vec_push(&problems, (Problem){PROBLEM_INCONCLUSIVE, .row = row});
+    for (size_t i = 0; i < selection->applications.list.count && looks_for_slow; i++) {
+        const Row *total = selection->applications.list.items[i].total;
+        if (total->judgement.doubt && !total->judgement.accepted)
+            vec_push(&problems, (Problem){PROBLEM_INCONCLUSIVE, .row = total});
+    }
     return problems;
 }
 

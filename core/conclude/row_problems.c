@@ -69,7 +69,7 @@ static double center_of(const Row *row, Side side) {
 static const char *why_incomparable(const Row *row) {
     const State *ref = row->states[REF];
     if (!row->states[CMP])
-        return row->timeline && row->timeline->is_retired ? NULL : "CMP lacks it";
+        return row_may_come_and_go(row) || (row->timeline && row->timeline->is_retired) ? NULL : "CMP lacks it";
     if (!ref || state_was_skipped(ref) || center_of(row, REF) == center_of(row, CMP))
         return NULL;
     if (isfinite(center_of(row, REF)))
@@ -135,6 +135,8 @@ static void add_unknown_direction(Gatherer *gatherer, const Row *row) {
 
 static void account_for_measured(Gatherer *gatherer, const Row *row) {
     const Judgement *judgement = &row->judgement;
+    if (row->does_other_work)
+        return;
     if (judgement->doubt) {
         add(gatherer, (Problem){PROBLEM_INCONCLUSIVE, .row = row});
         return;
@@ -157,7 +159,7 @@ static void account_for(Gatherer *gatherer, const Row *row) {
     const Judgement *judgement = &row->judgement;
     if (row->damage)
         add(gatherer, (Problem){PROBLEM_DAMAGED, .row = row, .cause = (char *)row->damage});
-    Slowdowns lasting = cover_slowdowns(&gatherer->selection->rows->cover, row);
+    Slowdowns lasting = cover_slowdowns(&selection_rows_with(gatherer->selection, row)->cover, row);
     for (const Slowdown *each = lasting.items; each < vec_end(&lasting); each++)
         if (!each->accepted)
             merge_problem(&gatherer->of_group,
@@ -246,6 +248,18 @@ static void add_file_failures(Problems *problems, const Row *const *rows, size_t
                      group->lost_rounds, group_round_count(group, CMP) + group->lost_rounds);
 }
 
+// A total counts as an accepted row unless its kernels' entries are what accepts it.
+static void account_for_totals(Gatherer *gatherer) {
+    const Applications *all = &gatherer->selection->applications;
+    for (const Application *each = all->list.items; each < vec_end(&all->list); each++) {
+        if (each->is_accepted_with_kernels)
+            continue;
+        gatherer->counts.accepted += each->total->judgement.accepted != NULL;
+        account_for(gatherer, each->total);
+        flush(gatherer, &gatherer->of_group);
+    }
+}
+
 static void account_for_rows(Gatherer *gatherer, const Row *const *rows, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const Group *group = rows[i]->group, *last = i ? rows[i - 1]->group : NULL;
@@ -258,6 +272,7 @@ static void account_for_rows(Gatherer *gatherer, const Row *const *rows, size_t 
         account_for_state(gatherer, rows[i]);
     }
     flush(gatherer, &gatherer->of_group);
+    account_for_totals(gatherer);
     flush(gatherer, &gatherer->accepted);
     flush(gatherer, &gatherer->ungated);
 }
@@ -388,7 +403,8 @@ static bool is_time(const Row *row) {
     return metric_is_main(row->group->metric) || (row->info && row->info->preference);
 }
 
-// A row has the time of one launch, but a kernel that is launched more often is slower too.
+// A row has the time of one launch, but a kernel that is launched more often is slower too. In an
+// application that only explains the total.
 static void add_more_launches(Gatherer *gatherer, const Row *const *rows, size_t count) {
     RowList timed = {0};
     bool is_split = !criteria_want_whole_kernels(gatherer->criteria);
@@ -396,7 +412,7 @@ static void add_more_launches(Gatherer *gatherer, const Row *const *rows, size_t
         const Row *row = rows[i];
         while (row && !is_time(row) && !(is_split && metric_is_kernel_total(row->group->metric)))
             row = row->next_metric;
-        if (row)
+        if (row && !row->group->matches->is_application)
             vec_push(&timed, row);
     }
     GpuTime time;
@@ -440,7 +456,7 @@ static bool tolerates_everything(const Selection *selection) {
 static void check_coverage(Gatherer *gatherer) {
     const RowCounts *rows = &gatherer->counts;
     if (!(rows->slower + rows->faster + rows->within + rows->undecided + rows->too_fast +
-          rows->accepted)) {
+          rows->accepted + gatherer->selection->applications.list.count)) {
         if (!(problems_kinds(gatherer->problems) & PROBLEM_BIT(FAILED)))
             problems_add(gatherer->problems, PROBLEM_UNCOVERED, NULL, "no row could be judged");
     } else if (tolerates_everything(gatherer->selection)) {

@@ -161,15 +161,37 @@ static void warn_of_tolerances(const Tolerances *tolerances, Problems *problems)
     }
 }
 
-static void add_unused_entries(const Covering *cover, Problems *problems) {
+// An entry may be for the total of an application, which is not among the rows.
+static void add_unused_entries(const Selection *selection, Problems *problems) {
     static const char *const states[] = {[ENTRY_EXPIRED] = "has expired",
                                          [ENTRY_UNMATCHED] = "matches no row",
                                          [ENTRY_SPENT] = "is spent"};
-    for (const EntryMatch *each = cover->entries.items; each < vec_end(&cover->entries); each++)
+    const Covering *cover = &selection->rows->cover;
+    const RowsRef *totals = selection->applications.totals;
+    for (size_t i = 0; i < cover->entries.count; i++) {
+        const EntryMatch *each = &cover->entries.items[i];
+        if (totals && each->state == ENTRY_UNMATCHED)
+            each = &totals->cover.entries.items[i];
         if (each->state != ENTRY_IN_FORCE)
             problems_add(problems, PROBLEM_UNUSED, NULL, "%s: '%s' %s (%s)", each->entry->source,
                          name_filter_pattern(each->entry->benchmark), states[each->state],
                          each->entry->reason);
+    }
+}
+
+// Sides that have no kernel in common still ran on devices. A variant that crashed has the least
+// total, and would rank first.
+static void check_applications(const Selection *selection, Problems *problems) {
+    const RowsRef *totals = selection->applications.totals;
+    for (size_t i = 0; totals && i < totals->groups.count; i++) {
+        const Group *group = totals->groups.items[i];
+        if (!totals_matched(&selection->totals))
+            check_devices(selection, group, problems);
+        if (selection->has_variants && group->rows->is_cut_short)
+            problems_add(problems, PROBLEM_FAILED, NULL,
+                         "%s may have crashed: it lacks over half of the baseline's GPU time, and has nothing in its place",
+                         comparison_variant_title(selection->comparison, group->variant));
+    }
 }
 
 // Filters that match nothing. One that decides the scope leaves the gate short of what was asked
@@ -391,9 +413,10 @@ void add_setup_problems(const Selection *selection, Problems *problems) {
     advise_on_pairing(selection, problems);
     warn_of_thresholds(selection->view, problems);
     warn_of_tolerances(&selection->view->criteria.tolerances, problems);
-    add_unused_entries(&selection->rows->cover, problems);
+    add_unused_entries(selection, problems);
+    check_applications(selection, problems);
     add_filter_problems(selection, problems);
-    if (totals_rows(&selection->totals) && !totals_matched(&selection->totals))
+    if (totals_rows(&selection->totals) && !totals_matched(&selection->totals) && !selection_is_of_applications(selection))
         problems_add(problems, PROBLEM_WARNING, NULL,
                      "no state is on both sides, so nothing was compared");
     add_group_problems(selection, problems);

@@ -257,7 +257,9 @@ static void add_shift(Findings *findings, const Suite *suite, const Row *const *
     size_t beyond = 0, measured = 0;
     for (size_t i = 0; i < count && shift.alike; i++) {
         double change = rows[i]->log_change->estimate - rows[i]->log_change->clock;
-        measured += isnan(change) ? 0 : 1;
+        if (isnan(change) || rows[i]->judgement.reason == REASON_LAUNCHES_CHANGED)
+            continue;
+        measured++;
         beyond += status_of_change(change) == shift.status &&
                   expm1(fabs(change)) >= rows[i]->judgement.tolerance;
         shift.confirmed +=

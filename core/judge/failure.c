@@ -93,6 +93,8 @@ static size_t runs_lost_by_shard(const Row *row) {
 Failure row_find_failure(const Row *row) {
     if (row->group->conventions.judges_skipped)
         return FAILURE_NONE;
+    if (row_may_come_and_go(row))
+        return FAILURE_NONE;
     bool is_retired = row->timeline && row->timeline->is_retired;
     if (!row->states[CMP])
         return is_retired ? FAILURE_NONE : FAILURE_VANISHED;

@@ -5,6 +5,11 @@
 
 #include "core/judge/row.h"
 
+// An application's kernels may, since its total accounts for them. Its file may not.
+static inline bool row_may_come_and_go(const Row *row) {
+    return row->group->matches->is_application && row->group->results[CMP];
+}
+
 // For a row that has been measured.
 Failure row_find_failure(const Row *row);
 

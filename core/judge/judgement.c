@@ -1,5 +1,6 @@
 #include "core/judge/judgement.h"
 
+#include "core/judge/launches.h"
 #include "core/judge/measure.h"
 #include "core/judge/timeline.h"
 
@@ -12,6 +13,8 @@ static double at_least(const Row *row, double fraction, double seconds) {
     const double *centers = row->judgement.centers;
     if (!row->is_gpu_time)
         return fraction;
+    if (row_sums_launches(row))
+        seconds = launches_least_change(row, seconds);
     double ref = row_as_judged(row, (Interval){centers[REF], centers[REF], centers[REF]}).center;
     double cmp = row_as_judged(row, (Interval){centers[CMP], centers[CMP], centers[CMP]}).center;
     double shorter = lesser(ref, cmp);
@@ -91,7 +94,7 @@ static Doubt doubt_of_estimate(const Row *row, double least) {
         return DOUBT_ZERO;
     if (change->clock != 0 && size >= lesser(half_width(change), DOUBLING))
         return DOUBT_CLOCK;
-    if (size >= DOUBLING ||
+    if (size >= DOUBLING || row->is_total ||
         (looks_beyond(row, least) && !row->has_precedent && size >= change->drift))
         return runs_decide(row) ? DOUBT_NOISE : DOUBT_ONCE;
     if (row->is_gpu_time && without_clock >= greater(least, change->usual_margin))
@@ -111,7 +114,7 @@ static Doubt doubt_of(const Row *row, double least) {
 bool row_looks_better(const Row *row) {
     const Judgement *judgement = &row->judgement;
     return judgement->status == STATUS_FAST ||
-           (judgement->status == STATUS_AMBG && judgement->worsening < 0 &&
+           (judgement->status == STATUS_AMBG && judgement->worsening < 0 && !row->does_other_work &&
             doubt_of_estimate(row, log1p(judgement->tolerance)));
 }
 
@@ -178,9 +181,15 @@ Judgement row_judged_by(const Row *row, const Tolerance *tolerance, Checks *chec
         judgement.doubt = doubt_of(row, log1p(judgement.tolerance));
     if (decision.status == STATUS_SLOW && row->may_be_spike)
         judgement.doubt = DOUBT_SPIKE;
-    if (judgement.doubt && (decision.status == STATUS_SAME || decision.status == STATUS_SLOW))
+    if (row->is_cut_short && decision.status != STATUS_SLOW)
+        judgement.doubt = DOUBT_CUT_SHORT;
+    if (judgement.doubt && decision.status != STATUS_AMBG && (decision.status != STATUS_FAST || row->is_cut_short))
         decision = (Decision){STATUS_AMBG, runs_decide(row) ? REASON_RUNS_INCONCLUSIVE
                                                             : REASON_INTERVAL_UNDECIDED};
+    if (row->does_other_work && decision.status != STATUS_SAME && decision.status <= STATUS_AMBG) {
+        decision = (Decision){STATUS_AMBG, REASON_LAUNCHES_CHANGED};
+        judgement.doubt = DOUBT_NONE;
+    }
     // Both sides were too fast to be worth measuring, and their warm-ups show no change.
     if (row->is_too_fast && !status_is_change(decision.status) && !judgement.doubt)
         decision = (Decision){STATUS_SKIP, REASON_STATE_SKIPPED};

@@ -480,7 +480,7 @@ static bool is_measured_column(const Row *row) {
 bool row_may_be_zero(const Row *row) {
     const MetricInfo *info = row_metric(row);
     if (info->unit == UNIT_SECONDS)
-        return row_result(row, row->states[CMP] ? CMP : REF)->tool == TOOL_NSIGHT_SYSTEMS;
+        return row_result(row, row->states[CMP] ? CMP : REF)->is_application;
     return !row_is_derived(row) && !is_measured_column(row);
 }
 

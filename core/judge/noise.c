@@ -2,6 +2,7 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/judge/launches.h"
 #include "core/judge/measure.h"
 #include "core/judge/spikes.h"
 
@@ -68,6 +69,8 @@ static RunFigures by_summaries(const Metric *metric, bool by_mean, NoiseKind kin
     double error = (by_mean ? stdev : MEDIAN_ERROR * spread) / sqrt(count);
     if (stat == STAT_MEDIAN && kind == NOISE_GPU_TIME) // a median is rounded to the timer's tick
         error = sqrt(fmax(square(error), square(GPU_TICK) / 12));
+    if (metric_has(metric, STAT_ERROR))
+        error = metric_stat(metric, STAT_ERROR);
     return (RunFigures){level, spread / level, error / level, NAN};
 }
 
@@ -75,7 +78,7 @@ static bool use_summaries(const RowRuns *all, const Row *row, bool by_mean) {
     bool are_good = true;
     for (size_t i = 0; i < all->count; i++) {
         RunFigures *figures = &all->figures[i];
-        *figures = by_summaries(all->runs[i]->metric, by_mean, all->kind);
+        *figures = row_sums_launches(row) ? launch_figures(all->runs[i]->metric) : by_summaries(all->runs[i]->metric, by_mean, all->kind);
         if (series_state(row->series, all->runs[i]->number)->is_too_fast &&
             metric_is_lone(all->runs[i]->metric))
             figures->error = hypot(GPU_TICK / figures->level, WARM_UP_ERROR);
@@ -126,8 +129,11 @@ static double count_far(const Distribution *samples, double sign) {
     return (double)(sign > 0 ? samples->count - below : below);
 }
 
-// Every run is read, even after one has failed, so that no damage goes unreported.
+// Every run is read, even after one has failed, so that no damage goes unreported. The trimmed mean
+// would leave out launches that an application pays for.
 static bool use_samples(const RowRuns *all, Row *row, Samples *samples, Arena *arena) {
+    if (row_sums_launches(row))
+        return false;
     bool all_have_samples = true;
     struct stat last_file = {0};
     for (size_t i = 0; i < all->count; i++) {
@@ -276,11 +282,14 @@ static Contrast contrast_of_runs(RowRuns *all, Row *row, Samples *samples, Arena
     keep_better_round(all, row);
     for (size_t i = 0; i < all->count; i++)
         all->figures[i].clock = metric_stat(all->runs[i]->metric, STAT_CLOCK);
+    if (row_sums_launches(row) && !row->timeline)
+        launch_figures_compare(row, all->figures, all->count);
     Contrast contrast = contrast_of(all->kind, all->figures, all->ref_count, all->count);
     contrast.weight = 1 / (double)all->ref_count + 1 / (double)cmp_count;
     for (size_t i = 0; i < all->count; i++)
         contrast.is_sequential |= all->runs[i]->result->is_sequential;
-    row->outliers = outliers_of(all, row_measured_sign(row));
+    if (!row_sums_launches(row)) // whose level is a plain mean, and leaves nothing out
+        row->outliers = outliers_of(all, row_measured_sign(row));
     return contrast;
 }
 
@@ -318,7 +327,7 @@ void row_measure_noise(Row *row, Samples *samples, Arena *arena) {
     if (row_lacks_data(row, true, &(Decision){0}) || !row->metrics[REF] || !row->metrics[CMP])
         return;
     row->is_too_fast = row->states[REF]->is_too_fast && row->states[CMP]->is_too_fast;
-    Contrast *contrast = &row->group->noise.contrasts[row - row->group->rows];
+    Contrast *contrast = row_contrast(row);
     *contrast = measure_contrast(row, samples, arena);
     contrast->key = row->series->key;
     contrast->change *= row_measured_sign(row);

@@ -208,6 +208,13 @@ RankOrder ranking_order(const Ranking *ranking) {
     return order;
 }
 
+size_t ranking_rank(const Ranking *ranking, size_t variant) {
+    size_t rank = 1;
+    for (size_t other = 0; other < ranking->count; other++)
+        rank += ranks_before(ranking, other, variant);
+    return rank;
+}
+
 size_t ranking_winner(const Ranking *ranking) {
     return ranking->rows ? ranking_order(ranking).variants[0] : NO_VARIANT;
 }

@@ -66,6 +66,7 @@ typedef struct {
 typedef struct {
     size_t count, baseline;
     const MetricInfo *metric;
+    bool is_by_totals; // its rows are the total GPU times of applications
     size_t rows;
     VariantSet present; // the variants that measured some row
     size_t complete;    // the rows that all of those measured
@@ -81,6 +82,8 @@ typedef struct {
 } RankOrder;
 
 RankOrder ranking_order(const Ranking *ranking);
+// A variant's place in that order, from 1.
+size_t ranking_rank(const Ranking *ranking, size_t variant);
 // The first of that order; NO_VARIANT if nothing was measured.
 size_t ranking_winner(const Ranking *ranking);
 // In how many rows some other variant is clearly better.

@@ -64,6 +64,7 @@ typedef enum {
     DOUBT_BOTH_WAYS, // it is SLOW unless the many other changes in both directions are noise
     DOUBT_ZERO,      // REF's time is zero, so there is no ratio
     DOUBT_SPIKE,     // it is SLOW unless the one measurement of a history's latest run is a spike
+    DOUBT_CUT_SHORT, // over half of an application's time is gone, with nothing in its place
     DOUBT_RUN,       // one run is far worse than the others
     DOUBT_SAMPLES,   // a clear share of the samples is far worse than the others
     DOUBT_COUNT,
@@ -112,6 +113,9 @@ typedef struct Row {
     bool is_too_fast;   // for NVBench's --skip-time, on both sides
     bool may_be_spike;  // in a history: it was measured once, and a spike could be as large
     bool has_precedent; // in a history: it was once as much worse for as long, and came back
+    bool does_other_work; // an application's kernel whose launches changed; see launches.h
+    bool is_total;        // of an application's kernels; see core/session/applications.h
+    bool is_cut_short;    // for a total: as DOUBT_CUT_SHORT says
     const char *damage; // what is wrong with a sidecar that some run has; or NULL
     const struct Row *next_metric;   // the same state by another metric; see MetricRole
     const struct Timeline *timeline; // NULL unless the row is of a history
@@ -233,6 +237,10 @@ static inline RunRange group_runs_in(const Group *group, Side side, RunRange spa
 // The side's runs that may have the row's state.
 static inline RunRange row_span(const Row *row, Side side) {
     return group_runs_in(row->group, side, row->series->span);
+}
+
+static inline Contrast *row_contrast(const Row *row) {
+    return &row->group->noise.contrasts[row - row->group->rows];
 }
 
 // Whether the row is judged by the scatter between its runs, and not by one run's samples.

@@ -76,11 +76,6 @@ static void set_quartiles(Measure *measure) {
     measure_set(measure, STAT_IQR, measure->stats[STAT_Q3] - measure->stats[STAT_Q1]);
 }
 
-// A trace's timer is too coarse for the shortest kernels. In a profile, zero is a failed launch.
-static bool is_duration(const KernelEmitter *emitter, double value) {
-    return is_good(value) || (value == 0 && emitter->launches->is_trace);
-}
-
 // Only the duration keeps its samples: a report may have a thousand counters for each launch.
 static void emit(KernelEmitter *emitter, Measure *measure) {
     bool keeps_samples = measure->info.preference && measure_is_positive(measure);
@@ -90,16 +85,27 @@ static void emit(KernelEmitter *emitter, Measure *measure) {
         measure_emit(measure, emitter->builder, keeps_samples);
 }
 
+// A trace's timer is too coarse for the shortest kernels. In a profile, zero is a failed launch.
+static void add_durations(const KernelEmitter *emitter, const NcuLaunch *launch, Measure *measure) {
+    for (size_t i = 0; i < launch->durations.count; i++)
+        add_sample(measure, launch->durations.items[i]);
+    if (is_good(ncu_launch_value(launch, emitter->duration)))
+        add_sample(measure, ncu_launch_value(launch, emitter->duration));
+}
+
 static void emit_counter(KernelEmitter *emitter, const NcuState *state, const NcuCounter *counter) {
     Measure *measure = &emitter->measure;
     measure->info = counter->info;
     measure->metric = emitter->metrics[counter->index];
     measure->samples.count = measure->recorded = 0;
     for (size_t i = 0; i < state->launches.count; i++) {
-        double value = ncu_launch_value(state->launches.items[i], counter);
-        if (counter != emitter->duration || is_duration(emitter, value))
-            add_sample(measure, value);
+        if (counter == emitter->duration)
+            add_durations(emitter, state->launches.items[i], measure);
+        else
+            add_sample(measure, ncu_launch_value(state->launches.items[i], counter));
     }
+    if (counter == emitter->duration && emitter->launches->has_whole_microseconds)
+        measure_set(measure, STAT_STEP, 1e-6);
     emit(emitter, measure);
     emitter->metrics[counter->index] = measure->metric;
 }
@@ -160,14 +166,29 @@ static void emit_derived(KernelEmitter *emitter, const NcuState *state) {
     }
 }
 
-// NAN if a launch has no duration, since the sum of the others would pass for an improvement.
-static double total_duration(const KernelEmitter *emitter, const NcuState *state) {
+static size_t count_launches(const NcuState *state) {
+    size_t count = 0;
+    for (size_t i = 0; i < state->launches.count; i++)
+        count += state->launches.items[i]->durations.count ? state->launches.items[i]->durations.count : 1;
+    return count;
+}
+
+// There is no total if a launch has no duration: the sum of the others would pass for a gain.
+static void emit_times(KernelEmitter *emitter, const NcuKernel *kernel, const NcuState *state) {
+    Builder *builder = emitter->builder;
+    if (emitter->duration)
+        emit_counter(emitter, state, emitter->duration);
+    size_t count = count_launches(state);
+    size_t timed = emitter->duration ? emitter->measure.samples.count : 0;
+    if (timed < count && !emitter->untimed)
+        emitter->untimed_kernel = kernel->bare_name;
+    emitter->untimed += count - timed;
     double total = 0;
-    for (size_t i = 0; i < state->launches.count; i++) {
-        double duration = ncu_launch_value(state->launches.items[i], emitter->duration);
-        total += is_duration(emitter, duration) ? duration : NAN;
-    }
-    return total;
+    for (size_t i = 0; i < timed; i++)
+        total += emitter->measure.samples.items[i];
+    if (timed == count)
+        builder_set_stat(builder, builder_declare(builder, TOTAL_INFO), STAT_VALUE, total);
+    builder_set_stat(builder, builder_declare(builder, LAUNCHES_INFO), STAT_VALUE, (double)count);
 }
 
 static void emit_state(KernelEmitter *emitter, const NcuKernel *kernel, const NcuState *state) {
@@ -184,17 +205,7 @@ static void emit_state(KernelEmitter *emitter, const NcuKernel *kernel, const Nc
     if (state->number)
         builder_set_axis(builder, LAUNCH_AXIS, VALUE_INTEGER,
                          label_printf("%zu", state->number).text);
-    if (emitter->duration)
-        emit_counter(emitter, state, emitter->duration);
-    size_t timed = emitter->duration ? emitter->measure.samples.count : 0;
-    if (timed < state->launches.count && !emitter->untimed)
-        emitter->untimed_kernel = kernel->bare_name;
-    emitter->untimed += state->launches.count - timed;
-    double total = total_duration(emitter, state);
-    if (!isnan(total))
-        builder_set_stat(builder, builder_declare(builder, TOTAL_INFO), STAT_VALUE, total);
-    builder_set_stat(builder, builder_declare(builder, LAUNCHES_INFO), STAT_VALUE,
-                     (double)state->launches.count);
+    emit_times(emitter, kernel, state);
     if (!emitter->launches->is_trace)
         emit_derived(emitter, state);
     for (size_t i = 0; i < emitter->launches->counters.count; i++)

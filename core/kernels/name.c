@@ -154,6 +154,19 @@ void kernel_name_without_numbers(const char *name, Buf *out) {
     }
 }
 
+// Older versions add "_0d1d2d" for the arguments.
+size_t kernel_name_unnumbered_length(const char *name) {
+    if (!text_starts_with(name, "triton_"))
+        return 0;
+    size_t length = 0;
+    for (const char *at = name; (at = strchr(at + 1, '_'));) {
+        size_t digits = strspn(at + 1, DIGITS);
+        if (digits && (!at[1 + digits] || text_starts_with(at + 1 + digits, "_0d")))
+            length = (size_t)(at - name);
+    }
+    return length;
+}
+
 // The length of the text up to the next bracket or comma, or 1 for one of those.
 static size_t token_length(const char *text) {
     size_t length = strcspn(text, "<>(),");
@@ -215,6 +228,13 @@ void kernel_shape(const char *cell, Buf *out) {
     }
     while (out->length > start + 2 && memcmp(out->data + out->length - 2, "x1", 2) == 0)
         buf_truncate(out, out->length - 2);
+}
+
+double kernel_shape_size(const char *shape) {
+    double size = 1;
+    for (const char *at = shape; at && *at; at = strchr(at + 1, 'x'))
+        size *= (double)strtoull(at + (*at == 'x'), NULL, 10);
+    return size;
 }
 
 // Where the last `count` fields begin, at the colon before them; NULL if there are fewer.

@@ -16,6 +16,9 @@ void kernel_name_bare(const char *name, Buf *out);
 void kernel_name_brief(const char *name, Buf *out);
 // With each number among its arguments as "#": "f<int, 8>(int)" is "f<int, #>(int)".
 void kernel_name_without_numbers(const char *name, Buf *out);
+// The length of "triton_poi_fused_add" in "triton_poi_fused_add_12", which is how torch.compile
+// names its kernels; 0 for any other name.
+size_t kernel_name_unnumbered_length(const char *name);
 // What differs between two names of one function: "template argument 8 → 16".
 void kernel_name_difference(const char *ref, const char *cmp, Buf *out);
 
@@ -27,5 +30,7 @@ void kernel_name_difference(const char *ref, const char *cmp, Buf *out);
 bool kernel_axis_is_shape(const char *axis);
 // "(16, 16, 1)" is "16x16", and "(256, 1, 1)" is "256".
 void kernel_shape(const char *cell, Buf *out);
+// The product of the sizes in what kernel_shape wrote.
+double kernel_shape_size(const char *shape);
 // The names of a cell's NVTX ranges, each after a "/" unless `out` is empty.
 void kernel_ranges(const char *cell, Buf *out);

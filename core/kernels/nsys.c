@@ -6,6 +6,7 @@
 #include "core/kernels/name.h"
 #include "core/kernels/roofline.h"
 #include "core/kernels/totals.h"
+#include "core/kernels/trace.h"
 #include "core/read/catalog.h"
 #include "core/read/csv.h"
 #include "core/read/heading.h"
@@ -16,7 +17,6 @@
 typedef enum { NSYS_NO_REPORT, NSYS_SUMMARY, NSYS_TRACE } NsysReport;
 
 typedef enum {
-    NSYS_NAME,
     NSYS_TOTAL, // of a summary
     NSYS_INSTANCES,
     NSYS_MEAN,
@@ -38,6 +38,7 @@ typedef enum {
     NSYS_DYNAMIC_SHARED,
     NSYS_BYTES,
     NSYS_DEVICE,
+    NSYS_NAME,
     NSYS_COLUMN_COUNT,
 } NsysColumn;
 
@@ -47,6 +48,7 @@ typedef struct {
     size_t width;                      // of the current table; 0 within another report
     size_t columns[NSYS_COLUMN_COUNT]; // SIZE_MAX for one that the table lacks
     Heading headings[NSYS_COLUMN_COUNT];
+    Label header_line;
     char mark;
 } NsysTable;
 
@@ -112,7 +114,7 @@ static bool has_report(const char *text, NsysReport report, NsysColumn telling) 
 
 // A trace has all that the summary of the same run has, so it is the one read if the text has both.
 static NsysReport report_in(const char *text) {
-    if (has_report(text, NSYS_TRACE, NSYS_GRID_X))
+    if (nsys_trace_is_in(text))
         return NSYS_TRACE;
     return has_report(text, NSYS_SUMMARY, NSYS_INSTANCES) ? NSYS_SUMMARY : NSYS_NO_REPORT;
 }
@@ -125,6 +127,7 @@ static const char *cell_of(const NsysTable *table, NsysColumn column) {
 // Older versions leave some units out. Those are then the total's, or nanoseconds, or bytes.
 static void take_header(NsysTable *table) {
     table->width = csv_width(&table->csv);
+    table->header_line = label_printf("%zu", table->csv.line);
     const char *unknown = NULL;
     for (NsysColumn column = 0; column < NSYS_COLUMN_COUNT; column++) {
         table->columns[column] = find_column(&table->csv, column);
@@ -161,7 +164,7 @@ static bool is_other_header(const Csv *csv) {
 // stray quote has made of several lines, since rows would be lost in it.
 static bool next_row(NsysTable *table) {
     Csv *csv = &table->csv;
-    while (!csv->failed && csv_next(csv)) {
+    while (!csv->failed && csv_next_with_bare_quotes(csv, table->width ? table->columns[NSYS_NAME] : SIZE_MAX)) {
         if (csv->is_truncated || csv->lines_read > csv->line)
             return csv_fail(csv, "a quote is not closed");
         if (has_number(csv)) {
@@ -184,6 +187,7 @@ static char find_decimal_mark(NsysTable table) {
     enum { ENOUGH_ROWS = 1000 };
     Error ignored;
     table.csv.error = &ignored;
+    table.csv.stream = NULL;
     DecimalMarkVotes votes = {0};
     for (int row = 0; row < ENOUGH_ROWS && next_row(&table); row++)
         for (NsysColumn column = 0; column < NSYS_COLUMN_COUNT; column++)
@@ -201,46 +205,13 @@ static double number_of(NsysTable *table, NsysColumn column) {
     double value;
     if (heading_read_cell(&table->headings[column], cell, table->mark, &value) && value >= 0)
         return value;
-    if (known[column].required_by == table->report || *cell)
+    if (known[column].required_by == table->report || (*cell && !text_equal(cell, "None")))
         csv_fail(&table->csv, "%s is '%.40s', not a number of zero or more", known[column].name,
                  cell);
     return NAN;
 }
 
-// ---- A trace, which becomes a list of launches like ncu's ----
-
-// Its columns take the names of ncu's counters.
-static const struct {
-    NsysColumn column;
-    const char *counter, *unit;
-} counters[] = {
-    {NSYS_DURATION, DURATION_COUNTER, "s"},
-    {NSYS_REGISTERS, "launch__registers_per_thread", "register/thread"},
-    {NSYS_STATIC_SHARED, "launch__shared_mem_per_block_static", "byte/block"},
-    {NSYS_DYNAMIC_SHARED, "launch__shared_mem_per_block_dynamic", "byte/block"},
-};
-
-// Versions of nsys name the directions of a copy differently.
-static const char *operation_name(const char *name) {
-    static const char *const renamed[][2] = {
-        {"[CUDA memcpy HtoD]", "[CUDA memcpy Host-to-Device]"},
-        {"[CUDA memcpy DtoH]", "[CUDA memcpy Device-to-Host]"},
-        {"[CUDA memcpy DtoD]", "[CUDA memcpy Device-to-Device]"},
-        {"[CUDA memcpy HtoH]", "[CUDA memcpy Host-to-Host]"},
-        {"[CUDA memcpy PtoP]", "[CUDA memcpy Peer-to-Peer]"},
-    };
-    for (size_t i = 0; i < COUNT_OF(renamed); i++)
-        if (text_equal(name, renamed[i][0]))
-            return renamed[i][1];
-    return name;
-}
-
-// As ncu writes a shape; "" for a copy, which has none.
-static Label read_shape(NsysTable *table, NsysColumn first) {
-    double x = number_of(table, first), y = number_of(table, first + 1),
-           z = number_of(table, first + 2);
-    return isnan(x + y + z) ? (Label){""} : label_printf("(%.0f, %.0f, %.0f)", x, y, z);
-}
+// ---- A trace ----
 
 // The cell is "NVIDIA H200 (0)", or just one of the name and the id. The id is cut off it.
 static double take_device_id(NsysTable *table, char *cell) {
@@ -255,31 +226,49 @@ static double take_device_id(NsysTable *table, char *cell) {
     return (double)id;
 }
 
-static void read_launch(NsysTable *table, NcuLaunches *launches) {
-    Label grid = read_shape(table, NSYS_GRID_X), block = read_shape(table, NSYS_BLOCK_X);
-    double bytes = number_of(table, NSYS_BYTES);
-    Label size = isnan(bytes) ? (Label){""} : label_printf("%.0f", bytes);
+static NcuLaunch *add_kind(NsysTable *table, Trace *trace, const char *signature) {
     char *device = mem_string(cell_of(table, NSYS_DEVICE));
-    NcuLaunch launch = {operation_name(cell_of(table, NSYS_NAME)), grid.text, block.text,
-                        .bytes = size.text, .device = take_device_id(table, device)};
-    launch.device_name = text_trim(device);
-    vec_reserve(&launch.values, COUNT_OF(counters));
-    for (size_t i = 0; i < COUNT_OF(counters); i++)
-        vec_push(&launch.values, number_of(table, counters[i].column));
-    ncu_launches_add(launches, launch);
+    LaunchKind kind = {cell_of(table, NSYS_NAME), .device = take_device_id(table, device), .shared = NAN};
+    kind.device_name = text_trim(device);
+    for (NsysColumn i = 0; i < 3; i++) {
+        kind.grid[i] = number_of(table, NSYS_GRID_X + i);
+        kind.block[i] = number_of(table, NSYS_BLOCK_X + i);
+    }
+    kind.registers = number_of(table, NSYS_REGISTERS);
+    kind.static_shared = number_of(table, NSYS_STATIC_SHARED);
+    kind.dynamic_shared = number_of(table, NSYS_DYNAMIC_SHARED);
+    kind.bytes = number_of(table, NSYS_BYTES);
+    NcuLaunch *added = trace_add_kind(trace, signature, &kind);
     free(device);
+    return added;
+}
+
+// The header's line is part of the signature, since another table may have other units.
+static void sign(const NsysTable *table, Buf *signature) {
+    buf_truncate(signature, 0);
+    buf_add(signature, table->header_line.text);
+    for (NsysColumn column = NSYS_GRID_X; column <= NSYS_NAME; column++) {
+        buf_add_char(signature, '\n');
+        buf_add(signature, cell_of(table, column));
+    }
 }
 
 static void read_trace(NsysTable *table, const Cancellation *cancellation, Builder *builder) {
-    NcuLaunches launches = {.is_trace = true};
-    for (size_t i = 0; i < COUNT_OF(counters); i++)
-        ncu_launches_counter(&launches,
-                             ncu_counter_info(counters[i].counter, ncu_unit(counters[i].unit)));
-    while (!is_cancelled(cancellation) && next_row(table))
-        read_launch(table, &launches);
+    Trace trace;
+    Buf signature = {0};
+    trace_init(&trace);
+    while (!is_cancelled(cancellation) && next_row(table)) {
+        sign(table, &signature);
+        NcuLaunch *kind = trace_find(&trace, signature.data);
+        kind = kind ? kind : add_kind(table, &trace, signature.data);
+        const char *excess = trace_add(&trace, kind, number_of(table, NSYS_DURATION));
+        if (excess)
+            csv_fail(&table->csv, "%s", excess);
+    }
     if (!table->csv.failed)
-        ncu_emit(&launches, cancellation, builder);
-    ncu_launches_release(&launches);
+        trace_emit(&trace, TOOL_NSIGHT_SYSTEMS, cancellation, builder);
+    trace_release(&trace);
+    buf_release(&signature);
 }
 
 // ---- A summary, which has a row for each kernel, or for each kernel and shape ----
@@ -356,11 +345,13 @@ ReadOutcome nsys_read(Json *json, Builder *builder) {
                        .report = report_in(json->start)};
     if (table.report == NSYS_NO_REPORT)
         return READ_NOT_A_RESULT;
+    csv_follow(&table.csv, json->stream);
     csv_find_header(&table.csv, is_header, &table.report);
     table.mark = find_decimal_mark(table);
     (table.report == NSYS_TRACE ? read_trace : read_summary)(&table, json->cancellation, builder);
     csv_release(&table.csv);
     builder->result->tool = TOOL_NSIGHT_SYSTEMS;
+    builder->result->is_application = true;
     bool valid =
         !table.csv.failed && json_can_continue(json) &&
         (builder->result->benchmarks.count || fail(json->error, "the report lists no kernels"));
@@ -368,6 +359,10 @@ ReadOutcome nsys_read(Json *json, Builder *builder) {
 }
 
 // ---- Telling reports apart ----
+
+bool nsys_trace_is_in(const char *text) {
+    return has_report(text, NSYS_TRACE, NSYS_GRID_X);
+}
 
 bool nsys_table_is_in(const char *text) {
     return report_in(text) != NSYS_NO_REPORT;
@@ -406,7 +401,7 @@ NsysOutline nsys_outline(const Result *result) {
         const Benchmark *kernel = &result->benchmarks.items[b];
         if (kernel->axis_count && !result->profile)
             outline.detail = NSYS_BY_SHAPE;
-        for (size_t s = 0; s < kernel->state_count && !text_starts_with(kernel->name, "[CUDA ");
+        for (size_t s = 0; s < kernel->state_count && !trace_names_copy(kernel->name);
              s++) {
             outline.launches += kernel_launch_count(&kernel->states[s]);
             outline.seconds += kernel_total_time(&kernel->states[s]);

@@ -5,11 +5,12 @@
 
 #include "core/read/reader.h"
 
-// Its format is CSV, so it takes only the text, the error and the cancellation from the cursor.
+// Its format is CSV, so it takes only the text, the stream, the error and the cancellation from the cursor.
 Reader nsys_read;
 
 // Whether the text has the header of one of those reports. It may be cut off after that.
 bool nsys_table_is_in(const char *text);
+bool nsys_trace_is_in(const char *text);
 // For text with no such header: if it is other output of nsys, a static message that says what it
 // lacks. Otherwise NULL.
 const char *nsys_table_why_absent(const char *text);
@@ -30,4 +31,4 @@ typedef struct {
 NsysOutline nsys_outline(const Result *result);
 bool nsys_is_same_run(NsysOutline a, NsysOutline b);
 
-#define NSYS_EXPORT_COMMAND "nsys stats --format csv --report cuda_gpu_trace"
+#define NSYS_EXPORT_COMMAND "nsys stats --format csv:mem=B --report cuda_gpu_trace"

@@ -24,8 +24,10 @@ const NcuCounter *ncu_launches_counter(NcuLaunches *launches, MetricInfo info) {
 }
 
 void ncu_launches_release(NcuLaunches *launches) {
-    for (size_t i = 0; i < launches->launches.count; i++)
+    for (size_t i = 0; i < launches->launches.count; i++) {
         vec_release(&launches->launches.items[i]->values);
+        vec_release(&launches->launches.items[i]->durations);
+    }
     vec_release(&launches->launches);
     vec_release(&launches->counters);
     map_release(&launches->counters_by_name);

@@ -18,10 +18,12 @@ typedef struct {
     // The cells as the export has them, and "" where it has none. Equal strings are shared.
     const char *kernel, *grid, *block, *pushed_ranges, *started_ranges;
     const char *device_name, *capability;
-    const char *bytes;  // the size of a copy or a memset in a trace of Nsight Systems
+    const char *bytes;  // the size of a copy or a memset in a trace
     double device;      // its id; 0 if the export does not say
     size_t table;       // which of the export's tables lists it
     VEC(double) values; // in base units; use ncu_launch_value
+    // In a trace it stands for all the launches that differ only in their durations. Else empty.
+    VEC(double) durations;
 } NcuLaunch;
 
 typedef struct {
@@ -31,7 +33,8 @@ typedef struct {
     Map counters_by_name;
     Map texts; // owns the launches' strings
     Strings warnings;
-    bool is_trace;     // of Nsight Systems, which has none of the counters that a roofline needs
+    bool is_trace;     // of a whole application, which has none of the counters that a roofline needs
+    bool has_whole_microseconds; // as its timer records no less
     const char *error; // the first that ncu printed; or NULL
 } NcuLaunches;
 

@@ -340,6 +340,15 @@ static Sequence all_launches(Regrouper *regrouper, const Benchmark *benchmark) {
 
 void kernel_regroup(const Benchmark **benchmarks, size_t run_count, bool as_whole,
                     const Renames *renames, Regrouped *regrouped) {
+    bool has_trace = false, has_shapeless_summary = false;
+    for (size_t run = 0; run < run_count; run++) {
+        const Benchmark *own = benchmarks[run];
+        has_trace |= own && own->kernel && own->kernel->launches->is_trace;
+        has_shapeless_summary |= own && !own->kernel && !own->axis_count;
+    }
+    as_whole |= has_trace && has_shapeless_summary;
+    if (has_trace && !as_whole)
+        return;
     Regrouper regrouper = {0};
     Sequence *runs = arena_zeroed(&regrouper.arena, run_count, sizeof *runs);
     for (size_t run = 0; run < run_count; run++)

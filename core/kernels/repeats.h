@@ -1,7 +1,8 @@
 // Decides which launches of a kernel are repeats of each other, by looking at all the runs that are
 // compared. Launches of one shape may have different inputs, and must then not be pooled. Where the
 // runs launch the same sequence, such launches get a state each, numbered by their place in it, so
-// that matching pairs them launch by launch.
+// that matching pairs them launch by launch. A trace's launches stay grouped by their shapes: they
+// are judged by their sum, whatever their inputs.
 #pragma once
 
 #include "core/model/renames.h"

@@ -2,15 +2,15 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/kernels/kineto.h"
 #include "core/kernels/ncu.h"
 #include "core/kernels/nsys.h"
 #include "core/read/decode.h"
 #include "core/run/ncu.h"
 
-#include <fcntl.h>
 #include <strings.h>
-#include <unistd.h>
-#include <zlib.h>
+
+#define NOT_A_RESULT "not a result of NVBench, Google Benchmark, pytest-benchmark, Nsight Compute or Systems, or the PyTorch profiler"
 
 enum { CSV_HEAD = 1 << 16, OTHER_HEAD = 1 << 12 };
 
@@ -51,17 +51,13 @@ bool ncu_is_report(const char *bytes, size_t length) {
 }
 
 // The start of a file, gunzipped and decoded as far as that is possible. The caller frees it.
-static Bytes read_head(const char *path, unsigned size) {
-    Bytes head = {.data = mem_zeroed(size + 1, 1)};
+static Bytes read_head(const char *path, size_t size) {
+    Stream stream;
     Error ignored;
-    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    gzFile stream = fd >= 0 ? gzdopen(fd, "rb") : NULL;
-    int count = stream ? gzread(stream, head.data, size) : 0;
-    head.length = count > 0 ? (size_t)count : 0;
-    if (stream)
-        gzclose(stream);
-    else if (fd >= 0)
-        close(fd);
+    stream_open(&stream, path, size);
+    Bytes head = {.length = stream.window.length};
+    head.data = buf_take(&stream.window);
+    stream_close(&stream);
     decode_text(&head, NULL, &ignored);
     return head;
 }
@@ -79,7 +75,7 @@ static Contents contents_by_head(const char *path, const Bytes *head, bool is_cs
     const char *text = head->data;
     if (is_csv && head->length < CSV_HEAD && !*text_skip_space(text))
         return nsys_names_other_report(path_name(path)) ? HOLDS_NOTHING : HOLDS_EMPTY_TABLE;
-    if (looks_like_result(text))
+    if (looks_like_result(text) || (*text_skip_space(text) == '{' && kineto_starts(text)))
         return HOLDS_JSON;
     if (ncu_is_report(text, head->length) || ncu_table_is_in(text) ||
         (is_csv && (strstr(text, "==PROF== Connected") || strstr(text, "==ERROR== "))))
@@ -106,7 +102,7 @@ Contents contents_of(const char *path) {
 // NVBench's is next: the others parse a whole benchmark to recognise it, and one benchmark of
 // NVBench can be the whole file.
 enum { CSV_READER_COUNT = 2 };
-static Reader *const readers[] = {ncu_read, nsys_read, nvbench_read, gbench_read, pytest_read};
+static Reader *const readers[] = {ncu_read, nsys_read, nvbench_read, gbench_read, pytest_read, kineto_read};
 
 // Finishes the builder. *result is NULL unless the outcome, which is returned, is READ_DONE.
 static ReadOutcome keep_result(ReadOutcome outcome, Builder *builder, Result **result) {
@@ -222,11 +218,11 @@ static ReadOutcome read_known_format(const char *path, const Json *cursor, Resul
         error_set(error, "%s: %s", path, reason);
         return READ_NOT_A_RESULT;
     }
-    error_set(
-        error,
-        "not a result of NVBench, Google Benchmark, pytest-benchmark or Nsight Compute or Systems");
+    error_set(error, NOT_A_RESULT);
     ReadOutcome outcome = READ_NOT_A_RESULT;
     size_t first = json_starts_at(text_skip_space(text)) ? CSV_READER_COUNT : 0;
+    if (kineto_starts(text)) // the others would parse all its events
+        first = COUNT_OF(readers) - 1;
     for (size_t i = first; i < COUNT_OF(readers) && outcome == READ_NOT_A_RESULT; i++) {
         Json json = *cursor;
         json.at = json_find_start(text);
@@ -246,6 +242,38 @@ ReadOutcome read_result_text(const char *path, const char *text, size_t length,
     json_init(&json, text, length, error);
     json.cancellation = cancellation;
     return read_known_format(path, &json, result);
+}
+
+// NULL unless the text starts as a trace does.
+static Reader *trace_reader_for(const char *head) {
+    if (kineto_starts(head))
+        return kineto_read;
+    return nsys_trace_is_in(head) && !ncu_table_is_in(head) ? nsys_read : NULL;
+}
+
+bool read_trace_file(const char *path, const Cancellation *cancellation, ReadOutcome *outcome,
+                     Result **result, Error *error) {
+    Stream stream;
+    stream_open(&stream, path, CSV_HEAD);
+    Reader *reader = trace_reader_for(buf_text(&stream.window));
+    if (reader) {
+        Json json;
+        stream_advance(&stream, stream.window.data); // so that no header is cut off
+        json_init(&json, stream.window.data, stream.window.length, error);
+        json.cancellation = cancellation;
+        json.stream = &stream;
+        json.at = json_find_start(json.start);
+        error_set(error, NOT_A_RESULT);
+        Builder builder;
+        builder_init(&builder, path);
+        *outcome = reader(&json, &builder);
+        *outcome = keep_result(*stream.failure.text ? READ_FAILED : *outcome, &builder, result);
+        if (*outcome != READ_DONE)
+            error_set(error, "%s: %s", path, *stream.failure.text ? stream.failure.text : error->text);
+        json_release(&json);
+    }
+    stream_close(&stream);
+    return reader;
 }
 
 static bool may_be_plain_table(const char *text) {

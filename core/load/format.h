@@ -34,6 +34,11 @@ Contents contents_of(const char *path);
 ReadOutcome read_result_text(const char *path, const char *text, size_t length,
                              const Cancellation *cancellation, Result **result, Error *error);
 
+// Reads a regular file that starts as a trace does, without holding its text, and sets the last
+// three as read_result_text would. Returns false, and sets nothing, for any other file.
+bool read_trace_file(const char *path, const Cancellation *cancellation, ReadOutcome *outcome,
+                     Result **result, Error *error);
+
 // What the command line says about reading. It borrows its lists.
 typedef struct {
     ValueColumns values;

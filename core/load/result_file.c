@@ -65,10 +65,13 @@ static ReadOutcome import_report_bytes(const char *path, const Bytes *bytes, Loa
 }
 
 static ReadOutcome load_bytes(const char *path, LoadRequest load) {
+    ReadOutcome outcome = READ_FAILED;
+    if (file_is_rereadable(path) &&
+        read_trace_file(path, load.cancellation, &outcome, load.result, load.error))
+        return outcome;
     Bytes bytes;
     if (!file_read_cancellable(path, load.cancellation, &bytes, load.error))
         return READ_FAILED;
-    ReadOutcome outcome = READ_FAILED;
     if (!decode_text(&bytes, load.cancellation, load.error))
         error_set(load.error, "%s: %s", path, load.error->text);
     else if (ncu_is_report(bytes.data, bytes.length))

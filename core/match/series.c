@@ -3,6 +3,7 @@
 #include "core/base/join.h"
 #include "core/base/text.h"
 #include "core/kernels/name.h"
+#include "core/match/kernels.h"
 
 typedef VEC(int) DeviceIds;
 
@@ -455,21 +456,26 @@ static bool are_whole(const Result *const *runs, size_t count) {
     return true;
 }
 
-// Tuning changes a kernel's constants more often than its types, so those pair first.
-static const char *name_without_numbers(void *context, size_t run, const void *item) {
-    (void)run;
-    const Benchmark *benchmark = item;
-    Buf *key = &((Matcher *)context)->key;
-    if (!benchmark->bare_name)
-        return NULL;
-    buf_truncate(key, 0);
-    kernel_name_without_numbers(benchmark->name, key);
-    return buf_text(key);
+// A versus of kernels or of their shapes compares parts of one run, and so do shards.
+static bool are_applications(const Matches *matches, size_t run_count, const Versus *versus) {
+    for (size_t run = 0; run < run_count; run++)
+        if (!matches->runs[run]->is_application ||
+            matches->runs[run]->shard !=
+                matches->runs[matches_first_run(matches, matches->source_of[run])]->shard)
+            return false;
+    return !versus->spec || versus->kind == VERSUS_FILE;
 }
 
-static const char *bare_name(void *context, size_t run, const void *benchmark) {
-    (void)context, (void)run;
-    return ((const Benchmark *)benchmark)->bare_name;
+static void join_benchmarks(Matcher *matcher, Join *join, size_t run) {
+    const Result *result = matcher->matches->runs[run];
+    if (matcher->rules->versus.kind != VERSUS_BENCHMARK) {
+        join_add_benchmarks(join, run, result);
+        return;
+    }
+    const char *wanted = match_source(matcher, matcher->matches->source_of[run])->versus_value;
+    for (size_t i = 0; i < result->benchmarks.count; i++)
+        if (versus_names_benchmark(wanted, &result->benchmarks.items[i]))
+            join_add(join, run, "", &result->benchmarks.items[i]);
 }
 
 void matches_init(Matches *matches, const char *file, const MatchSource *sources, RunRange span,
@@ -479,22 +485,12 @@ void matches_init(Matches *matches, const char *file, const MatchSource *sources
     Matcher matcher = {matches, sources, rules, .arena = &matches->arena};
     number_runs(&matcher);
     matches->has_whole_runs = are_whole(matches->runs, matcher.run_count);
+    matches->is_application = are_applications(matches, matcher.run_count, &rules->versus);
     Join join = {.list_count = matcher.run_count};
     order_runs(&matcher, span, (RunRange){0, matcher.run_count});
-    for (size_t i = 0; i < matcher.order.count; i++) {
-        size_t run = matcher.order.items[i];
-        const Result *result = matches->runs[run];
-        for (size_t k = 0; k < result->benchmarks.count; k++) {
-            const Benchmark *benchmark = &result->benchmarks.items[k];
-            if (rules->versus.kind != VERSUS_BENCHMARK)
-                join_add(&join, run, benchmark->name, benchmark);
-            else if (versus_names_benchmark(
-                         match_source(&matcher, matches->source_of[run])->versus_value, benchmark))
-                join_add(&join, run, "", benchmark);
-        }
-    }
-    join_in_order(&join, matches->source_of, source_count, name_without_numbers, &matcher);
-    join_in_order(&join, matches->source_of, source_count, bare_name, NULL);
+    for (size_t i = 0; i < matcher.order.count; i++)
+        join_benchmarks(&matcher, &join, matcher.order.items[i]);
+    join_renamed_kernels(&join, matches->source_of, source_count, matches->is_application);
     for (size_t i = 0; i < join.entries.count; i++)
         match_benchmark(&matcher, join.entries.items[i]);
     join_release(&join);

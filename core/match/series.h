@@ -78,6 +78,7 @@ typedef struct {
     size_t *source_of;     // by run
     size_t source_count;
     bool has_whole_runs; // none is a shard or a part of a round, so each should have every state
+    bool is_application; // each run is that of a whole program, whose total GPU time is judged
     VEC(MatchedBenchmark) benchmarks;
     Regrouped regrouped; // owns the benchmarks of kernels whose launches were grouped anew
     size_t off_device;   // benchmarks that ran on none of the listed devices
@@ -96,6 +97,10 @@ static inline size_t matches_first_run(const Matches *matches, size_t source) {
     return source <= span.first
                ? 0
                : matches->stored_firsts[(source < span.end ? source : span.end) - span.first];
+}
+
+static inline size_t matches_run_count(const Matches *matches) {
+    return matches_first_run(matches, matches->source_count);
 }
 
 // The sources of a span of runs.

@@ -64,6 +64,8 @@ typedef enum {
     STAT_Q3,
     STAT_IQR,
     STAT_IQR_RELATIVE,
+    STAT_STEP,  // the values were rounded to multiples of this
+    STAT_ERROR, // the standard error of a lone number
     STAT_CLOCK, // the mean clock rate while it was measured
     STAT_SAMPLES,
     STAT_COUNT,

@@ -69,6 +69,7 @@ const char *tool_samples_option(Tool tool) {
         [TOOL_PYTEST_BENCHMARK] = "--benchmark-save-data",
         [TOOL_NSIGHT_COMPUTE] = "several launches of the kernel, and compare its time,",
         [TOOL_NSIGHT_SYSTEMS] = "the report cuda_gpu_trace, and several launches,",
+        [TOOL_PYTORCH_PROFILER] = "several launches of the kernel, and compare its time,",
         [TOOL_PLAIN_TABLE] = "several rows for each state",
         [TOOL_GITHUB_ACTION] = "a history of result files, since data.js keeps no samples,",
     };

@@ -84,6 +84,7 @@ typedef enum {
     TOOL_PYTEST_BENCHMARK,
     TOOL_NSIGHT_COMPUTE,
     TOOL_NSIGHT_SYSTEMS,
+    TOOL_PYTORCH_PROFILER,
     TOOL_PLAIN_TABLE,
     TOOL_GITHUB_ACTION,
 } Tool;
@@ -92,6 +93,7 @@ typedef struct Result {
     Arena arena;
     atomic_size_t other_references; // besides its reader's
     Tool tool;
+    bool is_application; // its benchmarks are all the kernels of one run of a program
     const char *path;       // not safe to show
     VEC(const char *) argv; // not safe to show
     VEC(Device) devices;    // has every id that a state uses

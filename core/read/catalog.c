@@ -118,7 +118,7 @@ static void summarise(Measure *measure) {
 
 static void derive_stats(Measure *measure) {
     if (measure->samples.count == 1) {
-        measure->recorded = 0;
+        measure->recorded &= 1U << STAT_STEP;
         measure_set(measure, STAT_VALUE, measure->samples.items[0]);
     } else if (measure->samples.count) {
         summarise(measure);

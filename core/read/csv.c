@@ -14,11 +14,16 @@ static bool take(Csv *csv, char c) {
     return found;
 }
 
+static bool is_line_end(char c) {
+    return c == '\n' || c == '\r';
+}
+
 static void read_quoted(Csv *csv) {
     for (;;) {
-        const char *start = csv->at;
-        for (; csv->at < csv->end && *csv->at != '"'; csv->at++)
-            csv->lines_read += *csv->at == '\n';
+        const char *start = csv->at, *quote = memchr(start, '"', (size_t)(csv->end - start));
+        csv->at = quote ? quote : csv->end;
+        for (const char *at = start; (at = memchr(at, '\n', (size_t)(csv->at - at))); at++)
+            csv->lines_read++;
         buf_add_bytes(&csv->cells, start, (size_t)(csv->at - start));
         csv->is_truncated = !take(csv, '"');
         if (!take(csv, '"'))
@@ -27,21 +32,34 @@ static void read_quoted(Csv *csv) {
     }
 }
 
-static bool is_at_line_end(const Csv *csv) {
-    return csv->at == csv->end || *csv->at == '\n' || *csv->at == '\r';
+// False, with the cursor where it was, unless the rest of the line is in quotes and has others.
+static bool read_with_bare_quotes(Csv *csv) {
+    const char *first = strpbrk(csv->at, "\"\r\n");
+    if (!first || *first != '"' || first + 1 >= csv->end || is_line_end(first[1]))
+        return false;
+    const char *last = first + strcspn(first, "\r\n") - 1;
+    if (*last != '"' || first[1] == '"' || first[1] == csv->separator)
+        return false;
+    buf_add_bytes(&csv->cells, csv->at, (size_t)(last - csv->at));
+    csv->at = last + 1;
+    return true;
 }
 
-static void read_cell(Csv *csv) {
+static void read_plain(Csv *csv) {
+    const char *at = csv->at, *end = csv->end, separator = csv->separator;
+    while (at < end && *at != separator && !is_line_end(*at))
+        at++;
+    buf_add_bytes(&csv->cells, csv->at, (size_t)(at - csv->at));
+    csv->at = at;
+}
+
+static void read_cell(Csv *csv, bool has_bare_quotes) {
     size_t first = csv->cells.length;
     while (take(csv, ' '))
         continue;
-    if (take(csv, '"'))
+    if (take(csv, '"') && !(has_bare_quotes && read_with_bare_quotes(csv)))
         read_quoted(csv);
-    const char *start = csv->at;
-    while (!is_at_line_end(csv) && *csv->at != csv->separator)
-        csv->at++;
-    if (csv->at > start)
-        buf_add_bytes(&csv->cells, start, (size_t)(csv->at - start));
+    read_plain(csv);
     while (csv->cells.length > first && csv->cells.data[csv->cells.length - 1] == ' ')
         csv->cells.length--;
     while (first < csv->cells.length && csv->cells.data[first] == ' ')
@@ -51,15 +69,32 @@ static void read_cell(Csv *csv) {
 }
 
 void csv_skip_line(Csv *csv) {
-    while (!is_at_line_end(csv))
+    while (csv->at < csv->end && !is_line_end(*csv->at))
         csv->at++;
     take(csv, '\r');
     take(csv, '\n');
     csv->lines_read++;
 }
 
-bool csv_next(Csv *csv) {
-    if (csv->at == csv->end)
+// The text ends with the window's last whole line.
+void csv_follow(Csv *csv, Stream *stream) {
+    csv->stream = stream;
+    while (stream && csv->end > csv->at && csv->end[-1] != '\n')
+        csv->end--;
+}
+
+static bool has_more(Csv *csv) {
+    for (Stream *stream = csv->stream; stream && csv->at == csv->end;) {
+        bool has_moved = stream_advance(stream, csv->at);
+        csv->at = has_moved ? stream->window.data : csv->at;
+        csv->end = stream->window.data + stream->window.length;
+        csv_follow(csv, stream = has_moved ? stream : NULL);
+    }
+    return csv->at < csv->end;
+}
+
+bool csv_next_with_bare_quotes(Csv *csv, size_t column) {
+    if (!has_more(csv))
         return false;
     buf_truncate(&csv->cells, 0);
     csv->starts.count = 0;
@@ -67,10 +102,14 @@ bool csv_next(Csv *csv) {
     csv->is_quoted = is_at(csv, '"');
     csv->is_truncated = false;
     do
-        read_cell(csv);
+        read_cell(csv, csv->starts.count == column);
     while (take(csv, csv->separator));
     csv_skip_line(csv);
     return true;
+}
+
+bool csv_next(Csv *csv) {
+    return csv_next_with_bare_quotes(csv, SIZE_MAX);
 }
 
 const char *csv_cell(const Csv *csv, size_t index) {

@@ -5,6 +5,7 @@
 #include "core/base/buf.h"
 #include "core/base/error.h"
 #include "core/base/vec.h"
+#include "core/read/stream.h"
 
 typedef struct {
     const char *at, *end;
@@ -17,10 +18,17 @@ typedef struct {
     Error *error; // needed by csv_fail and csv_check_width
     Buf cells;
     VEC(size_t) starts;
+    Stream *stream; // see csv_follow
 } Csv;
 
 // Reads the next record. False at the end of the text.
 bool csv_next(Csv *csv);
+// The same for a writer that does not double the quotes inside one column, as nsys does not in a
+// name. If that cell starts with a quote and the line ends with one, it is all the rest of the line.
+bool csv_next_with_bare_quotes(Csv *csv, size_t column);
+// For a cursor over the window of this stream, which may be NULL: lets it go on to the end of the
+// file. No record may then span lines.
+void csv_follow(Csv *csv, Stream *stream);
 // Steps to the next line, ignoring any quotes in this one.
 void csv_skip_line(Csv *csv);
 void csv_release(Csv *csv);

@@ -97,7 +97,7 @@ bool decode_text(Bytes *bytes, const Cancellation *cancellation, Error *error) {
         return false;
     if (is_utf16(bytes, false) || is_utf16(bytes, true))
         from_utf16(bytes, is_utf16(bytes, true), cancellation);
-    if (text_starts_with(bytes->data, "\xef\xbb\xbf")) {
+    if (text_starts_with(bytes->data, BYTE_ORDER_MARK)) {
         bytes->length -= 3;
         memmove(bytes->data, bytes->data + 3, bytes->length + 1);
     }

@@ -168,7 +168,7 @@ void json_release(Json *json) {
 }
 
 size_t json_line(const Json *json) {
-    size_t line = 1;
+    size_t line = 1 + (json->stream ? json->stream->lines_dropped : 0);
     for (const char *at = json->start; at < json->value_start; at++)
         line += *at == '\n';
     return line;
@@ -203,9 +203,87 @@ static bool fail_syntax(Json *json, const char *at, const char *problem) {
     return json_fail(json, "malformed JSON: %s at '%.*s'", problem, shown, at);
 }
 
+// Moves a stream's window to start at the cursor. False at the end of the text.
+static bool read_more(Json *json) {
+    if (!json->stream || !stream_advance(json->stream, json->at))
+        return false;
+    json->start = json->at = json->value_start = json->stream->window.data;
+    json->end = json->start + json->stream->window.length;
+    json->cache.tree = NULL;
+    return true;
+}
+
+static const char *skip_blanks(const char *at) {
+    while (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r')
+        at++;
+    return at;
+}
+
 char json_peek(Json *json) {
-    json->at += strspn(json->at, " \t\r\n");
+    do
+        json->at = skip_blanks(json->at);
+    while (json->at == json->end && read_more(json));
     return *json->at;
+}
+
+// For this and the next: where the value that starts at `at` ends; NULL if a NUL comes first.
+static const char *end_of_string(const char *at) {
+    while ((at = strchr(at + 1, '"'))) {
+        const char *escapes = at;
+        while (escapes[-1] == '\\')
+            escapes--;
+        if ((at - escapes) % 2 == 0)
+            return at + 1;
+    }
+    return NULL;
+}
+
+static const char *end_of_value(const char *at) {
+    static const bool stops[256] = {['\0'] = 1, ['"'] = 1, ['['] = 1, [']'] = 1, ['{'] = 1, ['}'] = 1};
+    if (*at != '{' && *at != '[' && *at != '"') {
+        while (!is_separator(*at))
+            at++;
+        return at;
+    }
+    for (size_t depth = 0; *at;) {
+        depth += (size_t)(*at == '{' || *at == '[') - (*at == '}' || *at == ']');
+        at = *at == '"' ? end_of_string(at) : at + 1;
+        if (!at || !depth)
+            return at;
+        while (!stops[(unsigned char)*at])
+            at++;
+    }
+    return NULL;
+}
+
+bool json_skip(Json *json, JsonText *text) {
+    if (!json_can_continue(json))
+        return false;
+    json_peek(json);
+    const char *end;
+    do
+        end = end_of_value(json->at);
+    while ((!end || end == json->end) && read_more(json));
+    if (!end || end == json->at)
+        return fail_syntax(json, end ? end : json->at + strlen(json->at), "unexpected text");
+    *text = (JsonText){json->value_start = json->at, (size_t)(end - json->at)};
+    json->at = end;
+    return true;
+}
+
+bool json_text_next_member(JsonText object, JsonText *key, JsonText *value) {
+    const char *at = skip_blanks(value->start + value->length);
+    if (*object.start != '{' || *at != (at == object.start ? '{' : ','))
+        return false;
+    at = skip_blanks(at + 1);
+    const char *end = *at == '"' ? end_of_string(at) : NULL;
+    if (!end || *skip_blanks(end) != ':')
+        return false;
+    *key = (JsonText){at, (size_t)(end - at)};
+    at = skip_blanks(skip_blanks(end) + 1);
+    end = end_of_value(at);
+    *value = (JsonText){at, end ? (size_t)(end - at) : 0};
+    return value->length;
 }
 
 static bool accept(Json *json, char expected) {
@@ -329,6 +407,9 @@ bool json_can_continue(Json *json) {
 const cJSON *json_value(Json *json) {
     if (!json_can_continue(json))
         return NULL;
+    JsonText whole;
+    if (json->stream && json_skip(json, &whole)) // which brings all of it into the window
+        json->at = whole.start;
     json_peek(json);
     json->value_start = json->at;
     const cJSON *cached = cache_look_up(&json->cache, &json->at, json->end);
@@ -366,12 +447,11 @@ bool json_fail_on_more_text(Json *json) {
 
 // A file that was appended brings its own byte-order mark.
 bool json_finish(Json *json) {
-    static const char mark[] = "\xef\xbb\xbf";
     json_peek(json);
     if (json->failed || json->at >= json->end)
         return !json->failed;
-    const char *next =
-        json_find_start(json->at + (text_starts_with(json->at, mark) ? strlen(mark) : 0));
+    const char *next = json_find_start(
+        json->at + (text_starts_with(json->at, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
     json->next = *next == '{' && json_starts_at(next) ? next : NULL;
     return json->next || json_fail_on_more_text(json);
 }

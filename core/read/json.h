@@ -8,6 +8,7 @@
 #include "core/base/number.h"
 #include "core/base/vec.h"
 #include "core/base/wake_pipe.h"
+#include "core/read/stream.h"
 
 #include <cjson/cJSON.h>
 
@@ -36,6 +37,7 @@ typedef struct {
 
 typedef struct {
     const char *start, *at, *end;
+    Stream *stream; // whose window the text is, so that it moves; NULL unless the caller sets it
     const char *value_start; // of the latest value, for messages about its contents
     const char *next;        // where json_finish found that another object starts; or NULL
     char key[32];            // the latest key, cut to fit
@@ -66,6 +68,20 @@ bool json_next_item(Json *json);
 // Parses one value, which is good until the next call of any of these. Bare NaN and Infinity
 // arrive as strings.
 const cJSON *json_value(Json *json);
+
+// A value as the text has it.
+typedef struct {
+    const char *start;
+    size_t length;
+} JsonText;
+
+// Steps over one value, and checks only that its brackets and quotes close. That is several times
+// as fast as parsing it. The text lasts as a parsed value would.
+bool json_skip(Json *json, JsonText *text);
+// Steps to the next member of such a text, if it is an object. `value` must start as the object's
+// start, with no length. The key has its quotes. False at the end, and at anything malformed.
+bool json_text_next_member(JsonText object, JsonText *key, JsonText *value);
+
 // Fails if anything follows, but for another object, which may have log lines before it.
 bool json_finish(Json *json);
 // Fails as json_finish does when other text follows.

@@ -359,6 +359,7 @@ static void write_side(Buf *out, const Selection *selection, size_t variant) {
     clean_member(out, "path", comparison->variants.items[variant].path);
     json_number_member(out, "geomean", ranking_ratio(ranking, variant, ranking->baseline));
     json_number_member(out, "worst", is_present ? ranking_worst(ranking, variant) : NAN);
+    json_number_member(out, "rank", (double)ranking_rank(ranking, variant));
     json_number_member(out, "wins", (double)ranking->scores[variant].wins);
     json_number_member(out, "ties", (double)ranking->scores[variant].ties);
     buf_add(out, "}");
@@ -459,6 +460,29 @@ static void history_members(Buf *out, const Selection *selection) {
     events_member(out, selection, "machine_changes", EVENT_MACHINE, EVENT_MACHINE);
 }
 
+static void write_application(Buf *out, const Row *total) {
+    open_item(out);
+    json_string_member(out, "file", total->group->file);
+    json_number_member(out, "ref", total->judgement.centers[REF]);
+    json_number_member(out, "cmp", total->judgement.centers[CMP]);
+    json_string_member(out, "status", status_word(total->judgement.status));
+    change_member(out, total->judgement.change);
+    acceptance_member(out, total->judgement.accepted);
+    buf_add(out, "}");
+}
+
+static void gpu_time_member(Buf *out, const Selection *selection) {
+    if (!open_member(out, "gpu_time", selection_has_gpu_time(selection)))
+        return;
+    json_number_member(out, "ref", selection->gpu_time.totals.seconds[REF]);
+    json_number_member(out, "cmp", selection->gpu_time.totals.seconds[CMP]);
+    json_write_key(out, "applications");
+    buf_add(out, "[");
+    for (size_t i = 0; i < selection->applications.list.count; i++)
+        write_application(out, selection->applications.list.items[i].total);
+    buf_add(out, "]}");
+}
+
 void report_json(const Report *report, Buf *out) {
     const Selection *selection = report->selection;
     buf_add(out, "{\"schema\": 1");
@@ -469,6 +493,7 @@ void report_json(const Report *report, Buf *out) {
     write_conclusion(out, report->conclusion);
     buf_add(out, ",\n \"gate\": ");
     write_gate(out, report->gate);
+    gpu_time_member(out, selection);
     if (selection->is_history)
         history_members(out, selection);
     buf_add(out, ",\n \"summary\": ");

@@ -86,12 +86,7 @@ static void run_judge_task(Task *task) {
 static void discard_judge_task(Task *task) {
     JudgeTask *own = (JudgeTask *)task;
     file_rows_unref(own->rows);
-    for (size_t k = 0; k < run_range_length(own->runs.span); k++) {
-        Results *runs = &own->runs.sources[k];
-        for (size_t i = 0; i < runs->count; i++)
-            result_unref(runs->items[i]);
-        vec_release(runs);
-    }
+    file_runs_release(&own->runs);
     arena_release(&own->arena);
     free(task);
 }
@@ -181,13 +176,19 @@ static void fit_noise_if_due(Comparison *comparison) {
 }
 
 // Three variants or more are gated as pairs, which are comparisons of their own.
-static void cover_rows(Comparison *comparison) {
-    RowsRef *rows = comparison->rows;
+void comparison_cover(const Comparison *comparison, RowsRef *rows) {
     if (!comparison_is_busy(comparison) && comparison->variants.count == SIDE_COUNT &&
         !comparison->variants.is_browsing)
         cover_update(&rows->cover, comparison->criteria.acceptances,
                      criteria_have_timelines(&comparison->criteria) ? comparison->inputs : NULL,
                      rows->groups.items, rows->groups.count);
+}
+
+size_t comparison_set_of(const Comparison *comparison, const Matches *matches) {
+    size_t set = 0;
+    while (!comparison->slots[set].rows || &comparison->slots[set].rows->matches != matches)
+        set++;
+    return set;
 }
 
 // Leaves a task running for the file set only if the current criteria need new rows.
@@ -367,7 +368,7 @@ static bool take_finished(Comparison *comparison) {
 static void publish_and_fit(Comparison *comparison) {
     publish_rows(comparison);
     fit_noise_if_due(comparison);
-    cover_rows(comparison);
+    comparison_cover(comparison, comparison->rows);
 }
 
 bool comparison_collect(Comparison *comparison) {
@@ -408,5 +409,5 @@ void comparison_set_criteria(Comparison *comparison, const Criteria *criteria) {
     comparison->rows->revision++;
     schedule_all(comparison);
     fit_noise_if_due(comparison); // the work that it waited for may have been abandoned
-    cover_rows(comparison);
+    comparison_cover(comparison, comparison->rows);
 }

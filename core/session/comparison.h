@@ -106,6 +106,11 @@ static inline const Variant *comparison_side(const Comparison *comparison, Side 
 void comparison_gather_variants(const Comparison *comparison, size_t set, FileRuns *runs,
                                 Arena *arena);
 
+// The index of the file set that has these matches. The comparison must not be busy.
+size_t comparison_set_of(const Comparison *comparison, const Matches *matches);
+// Applies the accepted entries to rows of its inputs.
+void comparison_cover(const Comparison *comparison, RowsRef *rows);
+
 // Takes in what the workers have finished, without blocking. Returns whether there was any.
 bool comparison_collect(Comparison *comparison);
 // Collects until nothing is left to do, or for at most this long if it is not negative.

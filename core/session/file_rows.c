@@ -4,6 +4,7 @@
 #include "core/judge/evidence.h"
 #include "core/judge/failure.h"
 #include "core/judge/judgement.h"
+#include "core/judge/launches.h"
 #include "core/judge/measure.h"
 #include "core/judge/noise.h"
 
@@ -213,6 +214,8 @@ static void measure_groups(Maker *maker, const Groups *groups) {
         for (size_t i = 0; i < group->row_count && !*maker->abandoned; i++)
             measure(maker->rows, &group->rows[i]);
     }
+    if (maker->rows->matches.is_application && !*maker->abandoned)
+        groups_compare_work(groups->items, groups->count);
 }
 
 static void measure_draft(void *context, size_t index) {
@@ -373,6 +376,14 @@ FileRows *file_rows_new(const char *file, const Results runs[SIDE_COUNT], const 
     return file_rows_of(&pair, criteria, abandoned);
 }
 
+void file_runs_release(FileRuns *runs) {
+    for (size_t k = 0; k < run_range_length(runs->span); k++) {
+        for (size_t i = 0; i < runs->sources[k].count; i++)
+            result_unref(runs->sources[k].items[i]);
+        vec_release(&runs->sources[k]);
+    }
+}
+
 FileRows *file_rows_ref(FileRows *rows) {
     if (rows)
         rows->references++;
@@ -382,7 +393,7 @@ FileRows *file_rows_ref(FileRows *rows) {
 void file_rows_unref(FileRows *rows) {
     if (!rows || --rows->references)
         return;
-    for (size_t run = 0; run < matches_first_run(&rows->matches, rows->matches.source_count); run++)
+    for (size_t run = 0; run < matches_run_count(&rows->matches); run++)
         result_unref(rows->matches.runs[run]);
     matches_release(&rows->matches);
     vec_release(&rows->groups);

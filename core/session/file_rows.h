@@ -20,6 +20,9 @@ typedef struct {
     bool has_reruns;     // as in Group
 } FileRuns;
 
+// Releases the lists of results, and a reference to each result.
+void file_runs_release(FileRuns *runs);
+
 // Reference-counted. It holds a reference to each of its results.
 typedef struct {
     size_t references;

@@ -1,7 +1,7 @@
 #include "core/view/gpu_time.h"
 
 #include "core/base/text.h"
-#include "core/judge/timeline.h"
+#include "core/judge/launches.h"
 #include "core/kernels/name.h"
 #include "core/kernels/overview.h"
 #include "core/kernels/totals.h"
@@ -10,27 +10,11 @@
 // total, and at least this long.
 static const double NAMED_SHARE = 0.01, NAMED_SECONDS = 1e-6;
 
-// The median among the side's runs that have the state; 0 if none has, and NAN if none records it.
-static double side_median(const Row *row, Side side, double (*value_of)(const State *state)) {
-    if (!row->states[side])
-        return 0;
-    VEC(double) values = {0};
-    RunRange span = row_span(row, side);
-    for (size_t run = span.first; run < span.end; run++) {
-        double value = value_of(series_state(row->series, run));
-        if (!isnan(value) && !row_leaves_out_run(row, side, run))
-            vec_push(&values, value);
-    }
-    double median = counter_median(values.items, values.count);
-    vec_release(&values);
-    return median;
-}
-
 bool row_launches_differ(const Row *row, double launches[SIDE_COUNT]) {
     if (!row->states[REF] || !row->states[CMP] || !row_is_kernel(row))
         return false;
     for (Side side = 0; side < SIDE_COUNT; side++)
-        launches[side] = side_median(row, side, kernel_launch_count);
+        launches[side] = row_side_median(row, side, kernel_launch_count);
     return islessgreater(launches[REF], launches[CMP]);
 }
 
@@ -52,8 +36,8 @@ static void add_totals(LaunchTotals *totals, const LaunchTotals *more) {
 // A time that one side lacks is left out of both. Returns whether the row is timed.
 static bool measure_row(const Row *row, LaunchTotals *totals) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        totals->seconds[side] = side_median(row, side, kernel_total_time);
-        totals->launches[side] = fmax(0, side_median(row, side, kernel_launch_count));
+        totals->seconds[side] = row_side_median(row, side, kernel_total_time);
+        totals->launches[side] = fmax(0, row_side_median(row, side, kernel_launch_count));
     }
     bool is_timed = isfinite(change_of(totals));
     if (!is_timed)

@@ -107,6 +107,28 @@ static bool has_kernels(const Selection *selection) {
     return false;
 }
 
+// Variants of an application rank by its total, and a pair shows the totals that were judged.
+static void total_kernels(Selection *selection) {
+    Applications *all = &selection->applications;
+    if (!selection->has_variants)
+        gpu_time_init(&selection->gpu_time, selection->counted.items, selection->counted.count);
+    if (selection->is_browsing || comparison_is_busy(selection->comparison))
+        return;
+    *all = applications_of(selection->comparison, selection->scope.items, selection->scope.count);
+    if (!selection_is_of_applications(selection))
+        return;
+    selection->ranking = (Ranking){.is_by_totals = true};
+    double seconds[SIDE_COUNT] = {0};
+    for (const Application *each = all->list.items; each < vec_end(&all->list); each++) {
+        if (selection->has_variants)
+            ranking_add_row(&selection->ranking, each->total);
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            seconds[side] += fmax(each->total->judgement.centers[side], 0);
+    }
+    if (!selection->has_variants && selection->counted.count == selection->scope.count)
+        memcpy(selection->gpu_time.totals.seconds, seconds, sizeof seconds);
+}
+
 void selection_init_rows(Selection *selection, const Comparison *comparison, const View *view) {
     *selection = (Selection){comparison,
                              view,
@@ -122,8 +144,8 @@ void selection_init_rows(Selection *selection, const Comparison *comparison, con
     for (size_t i = 0; i < comparison->rows->groups.count; i++)
         select_group(selection, comparison->rows->groups.items[i]);
     selection->metric = metric_or_time(selection->metric);
-    if (has_kernels(selection) && !selection->has_variants)
-        gpu_time_init(&selection->gpu_time, selection->counted.items, selection->counted.count);
+    if (has_kernels(selection))
+        total_kernels(selection);
     visible_rows_sort_by_key(selection->visible.items, selection->visible.count,
                              sort_key(selection), view->reverse);
     if (selection->is_history && !comparison_is_busy(comparison))
@@ -199,6 +221,7 @@ void selection_release(Selection *selection) {
     findings_release(&selection->scope_findings);
     findings_release(&selection->findings);
     vec_release(&selection->gpu_time.kernels);
+    applications_release(&selection->applications);
     events_release(&selection->events);
     pivot_release(&selection->pivot);
     rows_unref(selection->rows);

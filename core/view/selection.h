@@ -5,7 +5,7 @@
 #include "core/findings/events.h"
 #include "core/judge/ranking.h"
 #include "core/model/metric.h"
-#include "core/session/comparison.h"
+#include "core/session/applications.h"
 #include "core/view/gpu_time.h"
 #include "core/view/pivot.h"
 
@@ -55,6 +55,7 @@ typedef struct {
     const MetricInfo *metric;       // of the first row that has one, or that of a time
     Totals suite_totals;            // whatever the focus
     GpuTime gpu_time;               // of the counted rows
+    Applications applications;      // of the scope; none while the comparison is busy
     Pivot pivot;                    // if the view has a grouping
     size_t ambiguous[REASON_COUNT]; // the AMBG rows in focus, by their reasons
     double largest_change;          // the largest |log ratio| of a visible FAST or SLOW row
@@ -72,6 +73,13 @@ bool selection_search(Selection *selection, Finder *finder, size_t effort);
 // Whether there is a REF and one CMP, and so findings and a conclusion.
 static inline bool selection_compares_two(const Selection *selection) {
     return !selection->is_browsing && !selection->has_variants;
+}
+static inline bool selection_is_of_applications(const Selection *selection) {
+    return selection->applications.list.count && !selection->applications.has_other_rows;
+}
+// Those that have the row, and what is accepted of it.
+static inline const RowsRef *selection_rows_with(const Selection *selection, const Row *row) {
+    return row->is_total ? selection->applications.totals : selection->rows;
 }
 // After a change to nothing but the view's grouping.
 void selection_regroup(Selection *selection);

@@ -76,6 +76,8 @@ void standing_describe(const Selection *selection, const Standing *standing, siz
 }
 
 Label ranking_describe_rows(const Ranking *ranking) {
+    if (ranking->is_by_totals && ranking->common == ranking->rows)
+        return (Label){"by total GPU time"};
     if (ranking->common == ranking->rows)
         return label_printf("over %zu row%s", ranking->rows, plural(ranking->rows));
     if (!ranking->common)
@@ -94,7 +96,10 @@ void ranking_describe_gain(const Selection *selection, const Ranking *ranking, B
     const char *title = variant_title(selection, winner);
     size_t lost = ranking_rows_lost(ranking, winner), beaten = ranking->scores[winner].beaten;
     double gain = ranking_gain(ranking) - 1;
-    if (!lost)
+    if (!lost && ranking->is_by_totals)
+        buf_printf(out, "%s has the least total GPU time%s", title,
+                   *ranking_winner_mark(ranking) ? ", but is tied" : "");
+    else if (!lost)
         buf_printf(out, "%s is the best or tied in every row", title);
     else if (!ranking->common)
         buf_printf(out, "No overall best: no row has all variants%s",

@@ -1,0 +1,155 @@
+#include "core/judge/launches.h"
+
+#include "core/judge/timeline.h"
+#include "core/kernels/name.h"
+#include "core/kernels/overview.h"
+#include "core/kernels/totals.h"
+
+// Counts of launches within this ratio are alike, since a profiler's window cuts into a step.
+static const double ALIKE_COUNTS = 1.1;
+// Of launches with one input: the usual relative standard deviation, and the most.
+static const double USUAL_SPREAD = 0.05, MOST_SPREAD = 0.15;
+
+double row_side_median(const Row *row, Side side, double (*value_of)(const State *state)) {
+    if (!row->states[side])
+        return 0;
+    VEC(double) values = {0};
+    RunRange span = row_span(row, side);
+    for (size_t run = span.first; run < span.end; run++) {
+        double value = value_of(series_state(row->series, run));
+        if (!isnan(value) && !row_leaves_out_run(row, side, run))
+            vec_push(&values, value);
+    }
+    double median = counter_median(values.items, values.count);
+    vec_release(&values);
+    return median;
+}
+
+// Whether a kernel does the same work.
+
+static double count_ratio(const Row *row) {
+    return row_side_median(row, CMP, kernel_launch_count) /
+           row_side_median(row, REF, kernel_launch_count);
+}
+
+static bool are_alike(double ratio, double other) {
+    return ratio <= other * ALIKE_COUNTS && other <= ratio * ALIKE_COUNTS;
+}
+
+static double count_threads(const Row *row, Side side) {
+    double threads = 1;
+    for (size_t axis = 0; axis < row->group->axis_count; axis++) {
+        const AxisValue *value = row_side_value(row, side, axis);
+        if (value && kernel_axis_is_shape(row->group->axes[axis].name))
+            threads *= kernel_shape_size(value->text);
+    }
+    return threads;
+}
+
+static bool has_both_sides(const Row *row) {
+    return row_sums_launches(row) && row->states[REF] && row->states[CMP];
+}
+
+// If most kernels' counts changed by one ratio, the sides recorded different numbers of steps.
+static double ratio_of_steps(Group *const *groups, size_t count) {
+    enum { FEWEST_ROWS = 3 };
+    VEC(double) ratios = {0};
+    for (size_t g = 0; g < count; g++)
+        for (const Row *row = groups[g]->rows; row < groups[g]->rows + groups[g]->row_count; row++)
+            if (has_both_sides(row) && !row->series->is_loose)
+                vec_push(&ratios, count_ratio(row));
+    double median = counter_median(ratios.items, ratios.count);
+    size_t alike = 0;
+    for (size_t i = 0; i < ratios.count; i++)
+        alike += are_alike(ratios.items[i], median);
+    median = alike >= FEWEST_ROWS && 2 * alike > ratios.count ? median : 1;
+    vec_release(&ratios);
+    return median;
+}
+
+// A few launches more or fewer can explain a change of their own size.
+static bool does_same_work(const Row *row, double steps) {
+    double ratio = count_ratio(row);
+    double change = metric_mean_or_value(row->metrics[CMP]) / metric_mean_or_value(row->metrics[REF]);
+    if (row->series->is_loose && count_threads(row, REF) != count_threads(row, CMP))
+        return false;
+    double surplus = lesser(fabs(log(ratio)), fabs(log(ratio / steps)));
+    return surplus <= log(ALIKE_COUNTS) && !(2 * surplus > fabs(log(change)));
+}
+
+void groups_compare_work(Group *const *groups, size_t count) {
+    double steps = ratio_of_steps(groups, count);
+    for (size_t g = 0; g < count; g++)
+        for (Row *row = groups[g]->rows; row < groups[g]->rows + groups[g]->row_count; row++)
+            row->does_other_work = has_both_sides(row) && !does_same_work(row, steps);
+}
+
+// The noise of its mean.
+
+static double count_of(const Metric *metric) {
+    return fmax(metric_stat(metric, STAT_SAMPLES), 1);
+}
+
+// A few launches can be alike by chance, so the usual spread counts as two more.
+static double spread_of(const Metric *metric) {
+    double own = fmax(metric_stat(metric, STAT_STDEV) / metric_mean_or_value(metric), 0);
+    double freedom = count_of(metric) - 1;
+    return sqrt((freedom * square(own) + 2 * square(USUAL_SPREAD)) / (freedom + 2));
+}
+
+RunFigures launch_figures(const Metric *metric) {
+    double spread = lesser(spread_of(metric), MOST_SPREAD);
+    return (RunFigures){metric_mean_or_value(metric), spread, spread / sqrt(count_of(metric)), NAN};
+}
+
+// Launches at the same place have the same input, so their differences leave out what the inputs
+// add to the spread. Infinite unless both sides list equally many.
+static double paired_spread(const Metric *ref, const Metric *cmp) {
+    const SampleSource *before = metric_source(ref, SAMPLE_TIMES);
+    const SampleSource *after = metric_source(cmp, SAMPLE_TIMES);
+    if (!before || !after || before->count != after->count)
+        return INFINITY;
+    double means[SIDE_COUNT] = {metric_mean_or_value(ref), metric_mean_or_value(cmp)}, squares = 0;
+    for (int64_t i = 0; i < before->count; i++)
+        squares += square(after->values[i] / means[CMP] - before->values[i] / means[REF]);
+    return sqrt((squares / 2 + 2 * square(USUAL_SPREAD)) / ((double)before->count + 1));
+}
+
+// A summary cannot be paired. But chance does not move its median, its standard deviation and its
+// maximum by the same ratio as its mean, so how far those disagree limits what chance has done.
+static double disagreement(const Metric *ref, const Metric *cmp) {
+    static const Stat stats[] = {STAT_MEDIAN, STAT_STDEV, STAT_MAX};
+    double change = log(metric_mean_or_value(cmp) / metric_mean_or_value(ref)), most = 0;
+    for (size_t i = 0; i < COUNT_OF(stats); i++) {
+        double gap = fabs(log(metric_stat(cmp, stats[i]) / metric_stat(ref, stats[i])) - change);
+        most = isnan(gap) ? INFINITY : greater(most, gap);
+    }
+    return most;
+}
+
+// How far one stray launch may have moved the mean, as a share of it.
+static double stray_share(const Metric *ref, const Metric *cmp) {
+    double excess = metric_stat(cmp, STAT_MAX) / metric_mean_or_value(cmp) -
+                    metric_stat(ref, STAT_MAX) / metric_mean_or_value(ref);
+    return isnan(excess) ? 0 : fabs(excess) / count_of(excess > 0 ? cmp : ref);
+}
+
+// The quieter side shows the noise: if many launches of the other are slower, that is the change.
+void launch_figures_compare(const Row *row, RunFigures *figures, size_t count) {
+    const Metric *ref = row->metrics[REF], *cmp = row->metrics[CMP];
+    double launches = lesser(count_of(ref), count_of(cmp));
+    double spread = lesser(spread_of(ref), spread_of(cmp));
+    spread = lesser(spread, paired_spread(ref, cmp));
+    spread = lesser(spread, greater(disagreement(ref, cmp) * sqrt(launches), USUAL_SPREAD));
+    for (size_t i = 0; i < count; i++) {
+        figures[i].spread = lesser(spread, MOST_SPREAD);
+        figures[i].error = hypot(spread / sqrt(launches), stray_share(ref, cmp) / M_SQRT2);
+    }
+}
+
+// A coarse timer's errors average out, as far as the launches vary.
+double launches_least_change(const Row *row, double seconds) {
+    double count = lesser(count_of(row->metrics[REF]), count_of(row->metrics[CMP]));
+    double step = fmax(metric_stat(row->metrics[REF], STAT_STEP), metric_stat(row->metrics[CMP], STAT_STEP));
+    return fmax(seconds / count, 2 * step / sqrt(count));
+}

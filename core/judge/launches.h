@@ -1,0 +1,24 @@
+// What is particular to a kernel of a whole application. Its launches are not repetitions: they may
+// have different inputs, and it is their sum that the application pays for. nvtui-verdicts(7) has
+// the rules. Nothing here keeps a pointer.
+#pragma once
+
+#include "core/judge/row.h"
+
+// For a row that has been measured: whether it is of such a kernel, by its time.
+static inline bool row_sums_launches(const Row *row) {
+    return row->group->matches->is_application && row->info && row->info->preference && row_is_kernel(row);
+}
+
+// The median among the side's runs that have the state; 0 if none has, and NAN if none records it.
+double row_side_median(const Row *row, Side side, double (*value_of)(const State *state));
+
+// Sets `does_other_work` in the rows of one file and one metric, once they have been measured.
+void groups_compare_work(Group *const *groups, size_t count);
+
+// A run's mean, with no more spread than chance is likely to have caused.
+RunFigures launch_figures(const Metric *metric);
+// Corrects the spreads and errors of the row's runs by what the two sides have in common.
+void launch_figures_compare(const Row *row, RunFigures *figures, size_t count);
+// The least change of the mean that counts, if `seconds` is that of the sum.
+double launches_least_change(const Row *row, double seconds);
