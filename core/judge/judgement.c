@@ -13,8 +13,6 @@ static double at_least(const Row *row, double fraction, double seconds) {
     const double *centers = row->judgement.centers;
     if (!row->is_gpu_time)
         return fraction;
-    if (row_sums_launches(row))
-        seconds = launches_least_change(row, seconds);
     double ref = row_as_judged(row, (Interval){centers[REF], centers[REF], centers[REF]}).center;
     double cmp = row_as_judged(row, (Interval){centers[CMP], centers[CMP], centers[CMP]}).center;
     double shorter = lesser(ref, cmp);
@@ -24,7 +22,9 @@ static double at_least(const Row *row, double fraction, double seconds) {
 }
 
 double row_least_change(const Row *row, const Tolerance *tolerance) {
-    return at_least(row, tolerance->fraction, tolerance->gpu_time);
+    double seconds = tolerance->gpu_time;
+    return at_least(row, tolerance->fraction,
+                    row_sums_launches(row) ? launches_least_change(row, seconds) : seconds);
 }
 
 bool row_shows_change(const Row *row, Status direction) {
@@ -48,7 +48,7 @@ static double allowance_under(const Row *row, const Tolerance *tolerance) {
     bool has_moved =
         fabs(change->estimate) >= change->margin ||
         (expm1(fabs(change->estimate)) >= least && expm1(nearer_end(change)) >= least / 4);
-    return has_moved ? least : at_least(row, tolerance->fraction, tolerance->gpu_allowance);
+    return has_moved ? least : greater(least, at_least(row, tolerance->fraction, tolerance->gpu_allowance));
 }
 
 double row_allowance(const Row *row) {

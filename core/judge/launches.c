@@ -4,11 +4,14 @@
 #include "core/kernels/name.h"
 #include "core/kernels/overview.h"
 #include "core/kernels/totals.h"
+#include "core/kernels/trace.h"
 
 // Counts of launches within this ratio are alike, since a profiler's window cuts into a step.
 static const double ALIKE_COUNTS = 1.1;
 // Of launches with one input: the usual relative standard deviation, and the most.
-static const double USUAL_SPREAD = 0.05, MOST_SPREAD = 0.15;
+static const double USUAL_SPREAD = 0.03, MOST_SPREAD = 0.15;
+// A copy to or from the host follows the host's load, and differs this much between runs.
+static const double HOST_ERROR = 0.07;
 
 double row_side_median(const Row *row, Side side, double (*value_of)(const State *state)) {
     if (!row->states[side])
@@ -144,6 +147,8 @@ void launch_figures_compare(const Row *row, RunFigures *figures, size_t count) {
     for (size_t i = 0; i < count; i++) {
         figures[i].spread = lesser(spread, MOST_SPREAD);
         figures[i].error = hypot(spread / sqrt(launches), stray_share(ref, cmp) / M_SQRT2);
+        if (trace_names_host_copy(row->group->name))
+            figures[i].error = hypot(figures[i].error, HOST_ERROR);
     }
 }
 

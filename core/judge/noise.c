@@ -285,6 +285,8 @@ static Contrast contrast_of_runs(RowRuns *all, Row *row, Samples *samples, Arena
     if (row_sums_launches(row) && !row->timeline)
         launch_figures_compare(row, all->figures, all->count);
     Contrast contrast = contrast_of(all->kind, all->figures, all->ref_count, all->count);
+    if (row->group->matches->is_application)
+        contrast_set_traced(&contrast);
     contrast.weight = 1 / (double)all->ref_count + 1 / (double)cmp_count;
     for (size_t i = 0; i < all->count; i++)
         contrast.is_sequential |= all->runs[i]->result->is_sequential;

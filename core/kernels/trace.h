@@ -37,3 +37,7 @@ void trace_release(Trace *trace);
 static inline bool trace_names_copy(const char *name) {
     return *name == '[';
 }
+
+static inline bool trace_names_host_copy(const char *name) {
+    return trace_names_copy(name) && strstr(name, "Host");
+}

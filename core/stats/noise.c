@@ -203,6 +203,12 @@ Contrast contrast_of(NoiseKind kind, const RunFigures *runs, size_t earlier_coun
     return contrast;
 }
 
+void contrast_set_traced(Contrast *contrast) {
+    static const double MOST_FIXED_SHARE = 0.04;
+    contrast->is_traced = true;
+    contrast->terms[TERM_FIXED] = lesser(contrast->terms[TERM_FIXED], square(MOST_FIXED_SHARE));
+}
+
 // Fitting the scales of the terms to a suite.
 
 // A contrast that the fit uses. States of one benchmark are correlated, so each counts for less.
@@ -429,7 +435,7 @@ static void set_variances(Change *change, const NoiseModel *model, const Contras
         shared = greater(model->correlations[contrast->kind] * (variance - contrast->sampling),
                          SHARED_SHARE *
                              (lesser(variance, prior_variance(contrast)) - contrast->sampling));
-        change->unsteady = unsteady_variance(contrast);
+        change->unsteady = contrast->is_traced ? 0 : unsteady_variance(contrast);
     }
     change->shared = contrast->weight * greater(shared, 0);
     change->own = contrast->weight * variance - change->shared;

@@ -53,6 +53,7 @@ typedef struct {
     double variance, freedom; // of the runs around their sides' means; 0 for one run a side
     double terms[TERM_COUNT]; // of one run, before the fit scales them
     bool is_sequential;       // how many runs there are depended on what the earlier ones showed
+    bool is_traced;           // see contrast_set_traced
     double sampling;          // one run's variance from sampling, which no fit scales
 } Contrast;
 
@@ -98,6 +99,10 @@ RunFigures run_figures(const Distribution *samples);
 // The first `earlier_count` of the runs are the earlier side, and the rest the later. Each side
 // needs at least one, and `kind` must be a fitted one.
 Contrast contrast_of(NoiseKind kind, const RunFigures *runs, size_t earlier_count, size_t count);
+
+// For times that a profiler took on the GPU itself. They lack the latency of a launch, which is
+// most of a short benchmark's noise and of an unsteady one's drift.
+void contrast_set_traced(Contrast *contrast);
 
 NoiseModel noise_fit(const NoiseGroup *groups, size_t count);
 // Fills the group's changes. It updates the model's cache, so threads cannot share a model.
