@@ -236,7 +236,7 @@ int compare_main(Options *options) {
         return trouble_status(options);
     if (options->lists_metrics)
         options->view.criteria =
-            (Criteria){.values = options->view.criteria.values,
+            (Criteria){.tables = options->view.criteria.tables,
                        .matching.renames = options->view.criteria.matching.renames,
                        .directions = options->view.criteria.directions,
                        .rule = &rule_gap,

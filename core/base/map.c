@@ -77,6 +77,10 @@ const char *map_intern(Map *map, const char *key) {
     return find_or_add(map, key)->key;
 }
 
+const char *map_key_of(void **slot) {
+    return ((MapEntry *)((char *)slot - offsetof(MapEntry, value)))->key;
+}
+
 void *map_get(const Map *map, const char *key) {
     return map->count ? find(map, key, hash_text(0, key))->value : NULL;
 }
@@ -85,6 +89,11 @@ bool map_claim(Map *map, const char *key) {
     size_t before = map->count;
     map_slot(map, key);
     return map->count > before;
+}
+
+void map_forget(Map *map) {
+    free(map->entries);
+    *map = (Map){.keys = map->keys};
 }
 
 void map_release(Map *map) {

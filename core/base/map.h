@@ -24,8 +24,12 @@ void *map_first(Map *map, const char *key, const void *value);
 void *map_object(Map *map, const char *key, size_t size);
 // The map's own copy of the key, which it adds if it is new.
 const char *map_intern(Map *map, const char *key);
+// The same for the key of a slot.
+const char *map_key_of(void **slot);
 // For a map used as a set: adds the key, and returns whether it is new.
 bool map_claim(Map *map, const char *key);
+// Empties it, but keeps its copies of the keys and its objects until it is released.
+void map_forget(Map *map);
 void map_release(Map *map);
 
 // Chains: hash_text(hash_text(0, a), b) tells ("a", "bc") from ("ab", "c").

@@ -133,6 +133,17 @@ static void add_unknown_direction(Gatherer *gatherer, const Row *row) {
           "it changed, and only --more-is-better or --less-is-better can say if that is a gain");
 }
 
+static Label name_unit(const char *unit) {
+    return label_printf(*unit ? "'%.40s'" : "no unit", unit);
+}
+
+static void add_other_unit(Gatherer *gatherer, const Row *row) {
+    char *cause = string_printf("it has %s in one run and %s in another, which cannot be converted",
+                                name_unit(row->info->stated_unit).text, name_unit(row->other_unit).text);
+    merge(&gatherer->of_group, PROBLEM_INCOMPARABLE, row, cause);
+    free(cause);
+}
+
 static void account_for_measured(Gatherer *gatherer, const Row *row) {
     const Judgement *judgement = &row->judgement;
     if (row->does_other_work)
@@ -164,7 +175,9 @@ static void account_for(Gatherer *gatherer, const Row *row) {
         if (!each->accepted)
             merge_problem(&gatherer->of_group,
                           (Problem){PROBLEM_OPEN, .row = row, .slowdown = each});
-    if (judgement->accepted)
+    if (row->other_unit)
+        add_other_unit(gatherer, row);
+    else if (judgement->accepted)
         merge(&gatherer->accepted, PROBLEM_ACCEPTED, row, NULL);
     else if (judgement->status == STATUS_SLOW)
         vec_push(&gatherer->slow, row);

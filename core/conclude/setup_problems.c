@@ -31,8 +31,8 @@ static void check_devices(const Selection *selection, const Group *group, Proble
 // "1,234" is a thousand times more with one decimal mark than with the other.
 static void check_decimal_marks(const Group *group, Problems *problems) {
     const Result *ref = group->results[REF], *cmp = group->results[CMP];
-    if (ref && cmp && (ref->is_mark_guessed || cmp->is_mark_guessed) && ref->decimal_mark &&
-        cmp->decimal_mark && ref->decimal_mark != cmp->decimal_mark)
+    if (ref && cmp && (ref->table.is_mark_guessed || cmp->table.is_mark_guessed) && ref->table.decimal_mark &&
+        cmp->table.decimal_mark && ref->table.decimal_mark != cmp->table.decimal_mark)
         problems_add(problems, PROBLEM_INCOMPARABLE, NULL,
                      "%s: the sides are read with different decimal marks, of which one is a guess",
                      group->run_file);

@@ -52,18 +52,11 @@ Label run_range_describe(RunRange range) {
                                         : label_printf("%zu-%zu", range.first + 1, range.end);
 }
 
-bool metric_names_include(const MetricNames *names, const char *name) {
-    for (size_t i = 0; i < names->count; i++)
-        if (text_equal(names->items[i], name))
-            return true;
-    return false;
-}
-
 // Another metric that is gated beside a total needs a row for each shape of launch.
 bool criteria_want_whole_kernels(const Criteria *criteria) {
     bool are_all_totals = true;
     for (size_t i = 0; i < criteria->named.count; i++)
         are_all_totals &= metric_is_kernel_total(criteria->named.items[i]);
     return metric_is_kernel_total(criteria->metric) &&
-           (are_all_totals || !metric_names_include(&criteria->named, criteria->metric));
+           (are_all_totals || !names_include(&criteria->named, criteria->metric));
 }

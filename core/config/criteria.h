@@ -8,7 +8,7 @@
 #include "core/config/tolerance.h"
 #include "core/match/rules.h"
 #include "core/model/direction.h"
-#include "core/read/plain_table.h"
+#include "core/tabular/request.h"
 
 typedef enum {
     RULE_INTERVAL,
@@ -48,22 +48,17 @@ typedef struct {
     bool rounds_large_falls; // %Diff has two decimals, even where that makes it -100.00%
 } Conventions;
 
-typedef struct {
-    const char **items;
-    size_t count;
-} MetricNames;
-
 // The part of a view that decides which rows there are and what is said of them. Its strings are
 // borrowed, and must outlast any comparison that has seen them.
 typedef struct {
     bool only_paired_files; // as in Inputs
-    ValueColumns values;    // as in Inputs
+    TableRequest tables;    // as in Inputs
     MatchRules matching;
     const char *labels[MOST_VARIANTS]; // the user's titles for the variants, in turn; or NULL
     const char *baseline;              // a variant's title; NULL for the first
     Conventions conventions;
     const char *metric;    // that is shown; NULL for each tool's main time
-    MetricNames named;     // by --metric, all of which are gated
+    Names named;     // by --metric, all of which are gated
     Directions directions; // applied as the files are read, like the renames
     const Rule *rule;
     Thresholds thresholds;
@@ -86,6 +81,5 @@ static inline bool criteria_have_timelines(const Criteria *criteria) {
 bool run_ranges_parse(RunRange ranges[SIDE_COUNT], const char *text, Error *error);
 Label run_range_describe(RunRange range);
 
-bool metric_names_include(const MetricNames *names, const char *name);
 // Whether a kernel is one row, whatever the shapes of its launches.
 bool criteria_want_whole_kernels(const Criteria *criteria);

@@ -104,7 +104,7 @@ Failure row_find_failure(const Row *row) {
         return FAILURE_ERROR;
     if (outcomes.untimed && !has_untimed_launch(row->states[REF]))
         return FAILURE_UNTIMED;
-    if (is_retired || !(measured || count_measurements(row, REF)))
+    if (is_retired || row->other_unit || !(measured || count_measurements(row, REF)))
         return FAILURE_NONE;
     if (outcomes.skips)
         return FAILURE_SKIPPED;

@@ -271,6 +271,11 @@ static double scale_for(Row *row, Choice choice) {
     return is_rounding ? 1 : scale;
 }
 
+// Only a table may leave its unit unsaid.
+static bool have_one_unit(const MetricInfo *a, const MetricInfo *b) {
+    return !a->stated_unit || !b->stated_unit || text_equal(a->stated_unit, b->stated_unit);
+}
+
 // A rate that is judged by its time cannot be compared with one that is a plain number, so a run of
 // the other kind than the row's first is left out.
 static bool measure_run(Row *row, const State *state, const Request *request, Run *run) {
@@ -280,7 +285,9 @@ static bool measure_run(Row *row, const State *state, const Request *request, Ru
     Choice choice = choose_for_run(row, state, request);
     bool is_same_kind =
         (row->amount == 0) == (choice.amount == 0) && (row->factor == 0) == (choice.factor == 0);
-    if (!choice.metric || (row->info && !is_same_kind))
+    if (choice.metric && row->info && !have_one_unit(row->info, choice.info))
+        row->other_unit = choice.info->stated_unit;
+    if (!choice.metric || (row->info && !is_same_kind) || row->other_unit)
         return false;
     row->info = choice.info;
     run->scale = scale_for(row, choice);

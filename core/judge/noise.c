@@ -274,6 +274,22 @@ static Contrast contrast_with_zeros(RowRuns *all, const Row *row) {
     return contrast_of(all->kind, all->figures, all->ref_count, all->count);
 }
 
+// Half of the step that one side's values were rounded to, as a logarithm. Samples or runs that
+// scatter over several steps average it out.
+static double rounding_of(const RowRuns *all, size_t start, size_t end) {
+    double step = 0, low = INFINITY, high = 0;
+    for (size_t i = start; i < end; i++) {
+        double own = metric_stat(all->runs[i]->metric, STAT_STEP);
+        bool is_sampled = metric_has(all->runs[i]->metric, STAT_MIN);
+        if (isnan(own) || (is_sampled && 2 * stdev_of(all->runs[i]->metric) >= own))
+            return 0;
+        step = greater(step, own);
+        low = lesser(low, all->figures[i].level);
+        high = greater(high, all->figures[i].level);
+    }
+    return high - low > 1.5 * step ? 0 : atanh(lesser(step / high, 1) / 2);
+}
+
 static Contrast contrast_of_runs(RowRuns *all, Row *row, Samples *samples, Arena *arena) {
     if (!(row->timeline && row->timeline->stored_figures && use_timeline(all, row, arena)) &&
         !use_samples(all, row, samples, arena) && !use_best_summaries(all, row))
@@ -287,6 +303,7 @@ static Contrast contrast_of_runs(RowRuns *all, Row *row, Samples *samples, Arena
     Contrast contrast = contrast_of(all->kind, all->figures, all->ref_count, all->count);
     if (row->group->matches->is_application)
         contrast_set_traced(&contrast);
+    contrast.rounding = rounding_of(all, 0, all->ref_count) + rounding_of(all, all->ref_count, all->count);
     contrast.weight = 1 / (double)all->ref_count + 1 / (double)cmp_count;
     for (size_t i = 0; i < all->count; i++)
         contrast.is_sequential |= all->runs[i]->result->is_sequential;

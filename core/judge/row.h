@@ -117,6 +117,7 @@ typedef struct Row {
     bool is_total;        // of an application's kernels; see core/session/applications.h
     bool is_cut_short;    // for a total: as DOUBT_CUT_SHORT says
     const char *damage; // what is wrong with a sidecar that some run has; or NULL
+    const char *other_unit; // of a run, if it cannot be compared with that of `info`; else NULL
     const struct Row *next_metric;   // the same state by another metric; see MetricRole
     const struct Timeline *timeline; // NULL unless the row is of a history
     const Group *group;

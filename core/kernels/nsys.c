@@ -192,7 +192,7 @@ static char find_decimal_mark(NsysTable table) {
     for (int row = 0; row < ENOUGH_ROWS && next_row(&table); row++)
         for (NsysColumn column = 0; column < NSYS_COLUMN_COUNT; column++)
             if (known[column].unit != UNIT_NONE)
-                decimal_mark_vote(&votes, cell_of(&table, column),
+                decimal_mark_vote(&votes, quantity_number_part(cell_of(&table, column)).text,
                                   table.headings[column].power == -9);
     csv_release(&table.csv);
     return decimal_mark_by_majority(&votes);
@@ -202,9 +202,10 @@ static char find_decimal_mark(NsysTable table) {
 // number that every row of the report has, fails the cursor.
 static double number_of(NsysTable *table, NsysColumn column) {
     const char *cell = cell_of(table, column);
-    double value;
-    if (heading_read_cell(&table->headings[column], cell, table->mark, &value) && value >= 0)
-        return value;
+    Quantity number;
+    if (quantity_read(cell, table->mark, &table->headings[column], &number) && number.value >= 0 &&
+        (!number.has_own_unit || (number.unit.unit && number.unit.unit == known[column].unit)))
+        return number.value;
     if (known[column].required_by == table->report || (*cell && !text_equal(cell, "None")))
         csv_fail(&table->csv, "%s is '%.40s', not a number of zero or more", known[column].name,
                  cell);
@@ -331,13 +332,8 @@ static void read_summary(NsysTable *table, const Cancellation *cancellation, Bui
     builder_add_device(builder, (Device){.id = 0, .name = "GPU"});
     table->csv.failed = table->csv.failed || !catalog_emit(&catalog, builder, 0, table->csv.error);
     catalog_release(&catalog);
-    Result *result = builder->result;
-    for (Benchmark *kernel = result->benchmarks.items; kernel < vec_end(&result->benchmarks);
-         kernel++) {
-        Buf bare = {0};
-        kernel_name_bare(kernel->name, &bare);
-        kernel->bare_name = arena_take(&result->arena, buf_take(&bare));
-    }
+    for (size_t i = 0; i < builder->result->benchmarks.count; i++)
+        kernel_set_bare_name(builder, &builder->result->benchmarks.items[i]);
 }
 
 ReadOutcome nsys_read(Json *json, Builder *builder) {

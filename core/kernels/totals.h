@@ -9,6 +9,9 @@
 #define TOTAL_INFO ((MetricInfo){TOTAL_METRIC, .unit = UNIT_SECONDS})
 #define LAUNCHES_INFO ((MetricInfo){LAUNCHES_METRIC, .unit = UNIT_COUNT})
 
+// For a summary that has no launches: marks a benchmark with a normalised name as a kernel.
+void kernel_set_bare_name(Builder *builder, Benchmark *kernel);
+
 // Whether the name, which may be NULL, is that of one of the two.
 bool metric_is_kernel_total(const char *name);
 // Each is NAN if the state is NULL or does not record it.

@@ -7,6 +7,7 @@
 #include "core/kernels/nsys.h"
 #include "core/read/decode.h"
 #include "core/run/ncu.h"
+#include "core/tabular/table_file.h"
 
 #include <strings.h>
 
@@ -82,8 +83,10 @@ static Contents contents_by_head(const char *path, const Bytes *head, bool is_cs
         return HOLDS_KERNELS;
     if (nsys_table_is_in(text) || (is_csv && nsys_table_why_absent(text)))
         return HOLDS_NSYS_REPORT;
-    bool is_tsv = extension_length(path, ".tsv") || extension_length(path, ".tsv.gz");
-    return is_csv || is_tsv ? HOLDS_OTHER_TABLE : HOLDS_NOTHING;
+    static const char *const tables[] = {".tsv", ".tsv.gz", ".jsonl", ".jsonl.gz", ".ndjson"};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        is_csv |= extension_length(path, tables[i]) > 0;
+    return is_csv ? HOLDS_OTHER_TABLE : HOLDS_NOTHING;
 }
 
 Contents contents_of(const char *path) {
@@ -106,11 +109,7 @@ static Reader *const readers[] = {ncu_read, nsys_read, nvbench_read, gbench_read
 
 // Finishes the builder. *result is NULL unless the outcome, which is returned, is READ_DONE.
 static ReadOutcome keep_result(ReadOutcome outcome, Builder *builder, Result **result) {
-    *result = builder_finish(builder);
-    if (outcome != READ_DONE) {
-        result_unref(*result);
-        *result = NULL;
-    }
+    *result = builder_finish_if(builder, outcome == READ_DONE);
     return outcome;
 }
 
@@ -276,20 +275,22 @@ bool read_trace_file(const char *path, const Cancellation *cancellation, ReadOut
     return reader;
 }
 
-static bool may_be_plain_table(const char *text) {
-    return *text_skip_space(text) && *text_skip_space(text) != '{' &&
-           !json_starts_at(json_find_start(text)) && !is_profiler_table(text) &&
-           !why_no_profiler_table(text);
+// A damaged result must not be passed over as a table that has other columns.
+static bool may_be_plain_table(const char *path, const char *text) {
+    if (table_is_json(text))
+        return !looks_like_result(json_find_start(text)) && !kineto_starts(text);
+    return *text_skip_space(text) && *text_skip_space(text) != '{' && !is_named_json(path) &&
+           !is_profiler_table(text) && !why_no_profiler_table(text);
 }
 
 static void advise_on_table(const char *path, const char *text, bool has_values, Error *error) {
     Buf columns = {0}, options = {0};
-    bool is_table = plain_table_describe(text, &columns, &options);
+    bool is_table = table_describe(text, &columns, &options);
     if (is_table && has_values)
-        error_set(error, "%s; its columns are %s", error->text, buf_text(&columns));
+        error_set(error, "%s: it has no column that --value names; its columns are %s", path, buf_text(&columns));
     else if (is_table)
         error_set(error,
-                  "%s: not an export of Nsight Compute or Systems, but a table with the columns "
+                  "%s: not a result of a known tool, but a table with the columns "
                   "%s; name those that hold measurements, as with%s",
                   path, buf_text(&columns), buf_text(&options));
     buf_release(&columns);
@@ -299,33 +300,33 @@ static void advise_on_table(const char *path, const char *text, bool has_values,
 ReadOutcome read_result_or_table(const char *path, const char *text, size_t length,
                                  const ReadOptions *options, const Cancellation *cancellation,
                                  Result **result, Error *error) {
-    const ValueColumns *values = &options->values;
     Json json;
     json_init(&json, text, length, error);
     json.cancellation = cancellation;
     json.only_gpu_time = options->only_gpu_time;
-    ReadOutcome outcome = read_known_format(path, &json, result);
-    // A damaged *.json must not be passed over as a table that has other columns.
-    if (outcome == READ_DONE || is_named_json(path) || !may_be_plain_table(text))
+    ReadOutcome known = read_known_format(path, &json, result);
+    bool has_values = options->tables.values.count;
+    if (known == READ_DONE || !(has_values || options->is_named) || !may_be_plain_table(path, text))
+        return known;
+    Error own;
+    json.error = &own;
+    Builder builder;
+    builder_init(&builder, path);
+    ReadOutcome outcome = keep_result(table_read(&json, &options->tables, &builder), &builder, result);
+    json_release(&json);
+    if (outcome == READ_FAILED || (outcome == READ_NOT_A_RESULT && has_values && !table_is_json(text)))
+        error_set(error, "%s: %s", path, own.text);
+    if (outcome != READ_NOT_A_RESULT)
         return outcome;
-    if (values->count) {
-        Builder builder;
-        builder_init(&builder, path);
-        outcome = keep_result(plain_table_read(&json, values, &builder), &builder, result);
-        if (outcome != READ_DONE)
-            error_set(error, "%s: %s", path, error->text);
-    }
-    if (!values->count || outcome == READ_NOT_A_RESULT)
-        advise_on_table(path, text, values->count, error);
-    return outcome;
+    advise_on_table(path, text, has_values, error);
+    return has_values && !is_named_json(path) ? outcome : known;
 }
 
 bool describe_table_file(const char *path, Buf *columns, Buf *options) {
-    if (!file_is_rereadable(path) || is_named_json(path))
+    if (!file_is_rereadable(path))
         return false;
     Bytes head = read_head(path, CSV_HEAD);
-    bool is_table =
-        may_be_plain_table(head.data) && plain_table_describe(head.data, columns, options);
+    bool is_table = may_be_plain_table(path, head.data) && table_describe(head.data, columns, options);
     free(head.data);
     return is_table;
 }

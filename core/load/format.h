@@ -2,7 +2,8 @@
 // hands text to the reader of its format. Nothing here keeps a pointer.
 #pragma once
 
-#include "core/read/plain_table.h"
+#include "core/read/reader.h"
+#include "core/tabular/request.h"
 
 // Gzipped or not.
 bool is_named_json(const char *name);
@@ -21,7 +22,7 @@ typedef enum {
     HOLDS_KERNELS, // a report or an export of Nsight Compute
     HOLDS_NSYS_REPORT,
     HOLDS_EMPTY_TABLE,
-    HOLDS_OTHER_TABLE, // CSV of no known kind, which is a result only if --value names its columns
+    HOLDS_OTHER_TABLE, // CSV or JSON Lines, which in a folder is a result only with --value
 } Contents;
 
 // Guesses whether a file in a folder is worth reading. It reads the first bytes, so the path must
@@ -41,14 +42,15 @@ bool read_trace_file(const char *path, const Cancellation *cancellation, ReadOut
 
 // What the command line says about reading. It borrows its lists.
 typedef struct {
-    ValueColumns values;
+    TableRequest tables;
+    bool is_named;      // by its own path, so a table of a known layout needs no --value
     bool only_gpu_time; // as in Json
 } ReadOptions;
 
-// The same, but text of no known format is tried as a plain table. If it is one, and the values
-// name none of its columns, the error lists them.
+// The same, but text of no known format is tried as a plain table, whose result has just its cells
+// so far. If it is one, and the values name none of its columns, the error lists them.
 ReadOutcome read_result_or_table(const char *path, const char *text, size_t length,
                                  const ReadOptions *options, const Cancellation *cancellation,
                                  Result **result, Error *error);
-// As plain_table_describe, for the start of a file. A pipe is not touched, and gives false.
+// As table_describe, for the start of a file. A pipe is not touched, and gives false.
 bool describe_table_file(const char *path, Buf *columns, Buf *options);

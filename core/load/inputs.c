@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/load/round_record.h"
 #include "core/load/sidecar.h"
+#include "core/load/tables.h"
 
 // A worker touches only the members from `path` on, so the two threads share nothing that changes.
 typedef struct {
@@ -19,14 +20,20 @@ typedef struct {
     Error error;
 } ReadTask;
 
+// Takes the result, which may be NULL, and gives it as the rules and its round's record have it.
+static Result *apply_rules(const LoadRules *rules, size_t round_length, Result *result) {
+    if (result && round_length)
+        round_record_apply(result, round_length);
+    directions_apply(&rules->directions, result);
+    return renames_replace(&rules->renames, result);
+}
+
 static void run_read(Task *task) {
     ReadTask *read = (ReadTask *)task;
     read->outcome = result_file_load(read->path, &read->rules.reading, read->cancellation,
                                      &read->result, &read->error);
-    if (read->result && read->round_length)
-        round_record_apply(read->result, read->round_length);
-    directions_apply(&read->rules.directions, read->result);
-    read->result = renames_replace(&read->rules.renames, read->result);
+    if (!read->result || !read->result->cells)
+        read->result = apply_rules(&read->rules, read->round_length, read->result);
 }
 
 static void discard_read(Task *task) {
@@ -40,16 +47,31 @@ void inputs_note_renames(Inputs *inputs, const Result *result) {
             inputs->renames_applied[i] |= run->renames_applied[i];
 }
 
-// `earlier` has the RunFile of each path that gave a result before.
+static void wait_for_tables(Inputs *inputs, RunFile *file, const Result *unmade) {
+    file->unmade = result_ref(unmade);
+    file->is_waiting = true;
+    inputs->waiting_count++;
+}
+
+// `earlier` has the RunFile of each path that gave a result before. A table's result is made again
+// even if its file is the same, since the roles of its columns depend on the others.
 static void start_reading(Inputs *inputs, FileSet *set, RunFile *file, const Map *earlier,
                           bool is_deferred) {
     const RunFile *before = map_get(earlier, file->path);
     file->stamp = stamp_with_sidecars(file->path);
     file->result = before ? result_ref(before->result) : NULL;
     inputs_note_renames(inputs, file->result);
-    if (before && before->outcome == READ_DONE &&
-        (before->stamp == file->stamp || !file_is_rereadable(file->path)))
+    bool is_same = before && before->outcome == READ_DONE &&
+                   (before->stamp == file->stamp || !file_is_rereadable(file->path));
+    if (is_same && !before->unmade)
         return;
+    set->unread++;
+    inputs->file_count++;
+    inputs->unread_count++;
+    if (is_same) {
+        wait_for_tables(inputs, file, before->unmade);
+        return;
+    }
     ReadTask *read = mem_zeroed(1, sizeof *read);
     *read = (ReadTask){{.run = run_read, .discard = discard_read},
                        (size_t)(set - inputs->files.items),
@@ -58,35 +80,111 @@ static void start_reading(Inputs *inputs, FileSet *set, RunFile *file, const Map
                        .cancellation = &inputs->cancellation,
                        .rules = inputs->rules,
                        .round_length = file->round_length};
-    set->unread++;
-    inputs->file_count++;
-    inputs->unread_count++;
+    read->rules.reading.is_named = !inputs->sources.items[file->source].tree.is_folder && !inputs->rules.only_paired;
     if (is_deferred)
         vec_push(&inputs->deferred, &read->task);
     else
         pool_submit(inputs->pool, &read->task, false);
 }
 
+// Makes the results of all the tables. A worker touches only the members from `jobs` on.
+typedef struct {
+    Task task;
+    VEC(RunFile *) files; // by job
+    VEC(size_t) sets;
+    VEC(TableJob) jobs;
+    VEC(size_t) round_lengths;
+    const Cancellation *cancellation;
+    LoadRules rules;
+} TablesTask;
+
+static void run_tables(Task *task) {
+    TablesTask *own = (TablesTask *)task;
+    tables_make(own->jobs.items, own->jobs.count, &own->rules.reading.tables, own->rules.jobs, own->cancellation);
+    for (size_t i = 0; i < own->jobs.count; i++)
+        own->jobs.items[i].result = apply_rules(&own->rules, own->round_lengths.items[i], own->jobs.items[i].result);
+}
+
+static void discard_tables(Task *task) {
+    TablesTask *own = (TablesTask *)task;
+    for (size_t i = 0; i < own->jobs.count; i++)
+        result_unref(own->jobs.items[i].result);
+    vec_release(&own->files);
+    vec_release(&own->sets);
+    vec_release(&own->jobs);
+    vec_release(&own->round_lengths);
+    free(task);
+}
+
+// Tables of different names are compared if each source has just one, or if they are variants.
+static bool has_one_group_of_tables(const Inputs *inputs) {
+    for (size_t source = 0; source < inputs->sources.count; source++) {
+        size_t count = 0;
+        const Source *own = &inputs->sources.items[source];
+        for (FileSet **set = own->sets.items; set < vec_end(&own->sets); set++)
+            count += file_set_files(*set, source).items->is_waiting;
+        if (count > 1)
+            return inputs->rules.reading.tables.versus && text_is_keyword(inputs->rules.reading.tables.versus, FILE_AXIS);
+    }
+    return true;
+}
+
+static void start_tables(Inputs *inputs) {
+    TablesTask *task = mem_zeroed(1, sizeof *task);
+    *task = (TablesTask){{.run = run_tables, .discard = discard_tables}, .cancellation = &inputs->cancellation, .rules = inputs->rules};
+    bool is_one_group = has_one_group_of_tables(inputs);
+    for (size_t set = 0; set < inputs->files.count; set++) {
+        RunFiles *files = &inputs->files.items[set].files;
+        for (RunFile *file = files->items; file < vec_end(files); file++) {
+            if (!file->is_waiting)
+                continue;
+            vec_push(&task->files, file);
+            vec_push(&task->sets, set);
+            vec_push(&task->round_lengths, file->round_length);
+            vec_push(&task->jobs, (TableJob){file->unmade, .group = is_one_group ? 0 : set});
+        }
+    }
+    inputs->waiting_count = 0;
+    pool_submit(inputs->pool, &task->task, false);
+}
+
 void inputs_start_deferred(Inputs *inputs) {
-    if (inputs->unread_count > inputs->deferred.count)
+    if (inputs->unread_count > inputs->deferred.count + inputs->waiting_count)
         return;
+    if (inputs->waiting_count && !inputs->deferred.count)
+        start_tables(inputs);
     for (size_t i = 0; i < inputs->deferred.count; i++)
         pool_submit(inputs->pool, inputs->deferred.items[i], false);
     vec_release(&inputs->deferred);
 }
 
-size_t inputs_accept(Inputs *inputs, Task *task) {
-    ReadTask *read = (ReadTask *)task;
-    RunFile *file = read->file;
-    file->outcome = read->outcome;
-    file->message = read->result ? NULL : arena_string(&inputs->arena, read->error.text);
-    if (read->result) {
+static void take_outcome(Inputs *inputs, size_t set, RunFile *file, ReadOutcome outcome, const Result *result, const Error *error) {
+    file->is_waiting = false;
+    file->outcome = outcome;
+    file->message = result ? NULL : arena_string(&inputs->arena, error->text);
+    if (result) {
         result_unref(file->result);
-        file->result = result_ref(read->result);
+        file->result = result_ref(result);
         inputs_note_renames(inputs, file->result);
     }
-    inputs->files.items[read->set].unread--;
+    inputs->files.items[set].unread--;
     inputs->unread_count--;
+}
+
+size_t inputs_accept(Inputs *inputs, Task *task) {
+    if (task->run == run_tables) {
+        const TablesTask *own = (TablesTask *)task;
+        for (size_t i = 0; i < own->jobs.count; i++) {
+            const TableJob *job = &own->jobs.items[i];
+            take_outcome(inputs, own->sets.items[i], own->files.items[i], job->outcome, job->result, &job->error);
+        }
+        return own->sets.items[0];
+    }
+    const ReadTask *read = (ReadTask *)task;
+    if (read->result && read->result->cells)
+        wait_for_tables(inputs, read->file, read->result);
+    else
+        take_outcome(inputs, read->set, read->file, read->outcome, read->result, &read->error);
     return read->set;
 }
 
@@ -207,7 +305,7 @@ static void match_files(Inputs *inputs) {
 
 static TreeScan scan_for(const Inputs *inputs) {
     return inputs->rules.only_paired            ? SCAN_FLAT
-           : inputs->rules.reading.values.count ? SCAN_WITH_TABLES
+           : inputs->rules.reading.tables.values.count ? SCAN_WITH_TABLES
                                                 : SCAN_RESULTS;
 }
 
@@ -269,6 +367,7 @@ static void renumber_files(Inputs *inputs, RunFiles *files, const size_t *places
         }
         inputs->history.dropped_stamp += file->stamp;
         result_unref(file->result);
+        result_unref(file->unmade);
         result_unref(file->as_shard);
     }
     files->count = kept;

@@ -34,6 +34,8 @@ typedef struct {
     const char *message;  // why the outcome is not READ_DONE
     uint64_t stamp;       // from just before it was read
     const Result *result; // a reference, or NULL. After a failure, what the file held earlier.
+    const Result *unmade; // a reference to the cells of a plain table; or NULL
+    bool is_waiting;      // its table is read, and its result is yet to be made
     Result *as_shard;     // a copy that stands in for `result` in a merged set; or NULL
 } RunFile;
 
@@ -55,6 +57,7 @@ typedef struct {
     Renames renames;
     Directions directions;
     ReadOptions reading;
+    int jobs; // that may make the results of tables
 } LoadRules;
 
 // Owns everything that it points to, but for the pool.
@@ -66,6 +69,7 @@ typedef struct {
     Pool *pool;
     Cancellation cancellation;
     size_t file_count, unread_count; // for a progress bar
+    size_t waiting_count;            // of those, the tables that wait for the others
     VEC(Task *) deferred;            // the unread files that the pool has not been given yet
     struct {
         const char *path;    // borrowed; NULL unless the sources are the runs of a history
@@ -102,8 +106,8 @@ void inputs_cancel(Inputs *inputs);
 // The pool must have been freed first. Takes NULL.
 void inputs_free(Inputs *inputs);
 
-// Starts on a history's earlier runs, if its latest have been read. Call it after opening, and
-// after each inputs_accept, once any more urgent task has been submitted.
+// Starts on a history's earlier runs, if its latest have been read, and then on the results of its
+// tables. Call it after opening, and after each inputs_accept, once any more urgent task has been submitted.
 void inputs_start_deferred(Inputs *inputs);
 // Takes in one of its own finished tasks, and returns the index of the file set that it was for.
 size_t inputs_accept(Inputs *inputs, Task *task);

@@ -16,10 +16,9 @@ typedef struct {
 
 enum { MOST_VARIANTS = 16 };
 
-// Names that can stand for an axis, unless a benchmark has an axis so named.
+// Names that can stand for an axis, as FILE_AXIS can, unless a benchmark has an axis so named.
 #define BENCHMARK_AXIS "Benchmark"
 #define DEVICE_AXIS "Device"
-#define FILE_AXIS "File"
 
 // What a versus's values are. Devices count as an axis, since that is decided for each benchmark.
 typedef enum { VERSUS_AXIS, VERSUS_BENCHMARK, VERSUS_FILE } VersusKind;

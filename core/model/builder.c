@@ -120,30 +120,36 @@ static AxisValue canonical_value(Builder *builder, ValueKind kind, const char *t
     return (AxisValue){.text = builder_text(builder, exact.text), .kind = kind};
 }
 
-static const AxisValue *intern_value(Builder *builder, AxisDraft *axis, ValueKind kind,
-                                     const char *text) {
-    void *known = map_get(&axis->values_by_text, text);
+const AxisValue *builder_axis_value(Builder *builder, AxisDraft *axis, AxisValue given) {
+    void *known = map_get(&axis->values_by_text, given.text);
     if (known)
         return known;
-    AxisValue value = canonical_value(builder, kind, text);
+    if (!axis->values.count && builder->axes.count == AXIS_LIMIT)
+        return NULL;
+    if (!axis->values.count)
+        vec_push(&builder->axes, axis);
+    AxisValue value = canonical_value(builder, given.kind, given.text);
     void **slot = map_slot(&axis->values_by_text, value.text);
     if (!*slot) {
         value.index = (uint32_t)axis->values.count;
+        value.label = given.label ? builder_text(builder, given.label) : NULL;
         *slot = arena_copy(&builder->result->arena, &value, 1, sizeof value);
         vec_push(&axis->values, *slot);
     }
-    return map_first(&axis->values_by_text, text, *slot);
+    return map_first(&axis->values_by_text, given.text, *slot);
+}
+
+void builder_use_value(AxisDraft *axis, const AxisValue *value) {
+    axis->uses += !axis->current;
+    axis->current = value;
 }
 
 bool builder_set_axis(Builder *builder, const char *name, ValueKind kind, const char *text) {
     AxisDraft *axis = builder_axis(builder, name);
-    if (!axis->values.count && builder->axes.count == AXIS_LIMIT)
-        return false;
-    if (!axis->values.count)
-        vec_push(&builder->axes, axis);
-    axis->uses += !axis->current;
-    axis->current = intern_value(builder, axis, kind, text);
-    return true;
+    const AxisValue *value = builder_axis_value(builder, axis, (AxisValue){text, .kind = kind});
+    if (value)
+        builder_use_value(axis, value);
+    return value;
 }
 
 static Metric pack_metric(Arena *arena, MetricDraft *draft) {
@@ -202,6 +208,8 @@ State *builder_end_state(Builder *builder, int device, const char *skip_reason,
 
 static const char *value_label(Builder *builder, const AxisValue *value, bool power_of_two) {
     int64_t n;
+    if (value->label)
+        return value->label;
     if (value->kind == VALUE_REAL)
         return builder_text(builder, label_printf("%.5g", strtod(value->text, NULL)).text);
     if (power_of_two && parse_integer(value->text, &n) && n > 0 && (n & (n - 1)) == 0)
@@ -305,4 +313,11 @@ Result *builder_finish(Builder *builder) {
     map_release(&builder->texts);
     buf_release(&builder->clean);
     return result;
+}
+
+Result *builder_finish_if(Builder *builder, bool is_wanted) {
+    Result *result = builder_finish(builder);
+    if (!is_wanted)
+        result_unref(result);
+    return is_wanted ? result : NULL;
 }

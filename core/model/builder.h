@@ -57,6 +57,8 @@ void builder_init(Builder *builder, const char *path);
 // Releases the builder and hands the result to the caller. What the reader has left open about a
 // metric is then guessed from its name.
 Result *builder_finish(Builder *builder);
+// The same, but a result that is not wanted is released, and gives NULL.
+Result *builder_finish_if(Builder *builder, bool is_wanted);
 
 // A sanitised copy that the result owns.
 const char *builder_text(Builder *builder, const char *text);
@@ -79,6 +81,10 @@ void builder_add_text(Builder *builder, const char *name, const char *text);
 // A value that is not the number that `kind` promises is kept as text. False past AXIS_LIMIT.
 bool builder_set_axis(Builder *builder, const char *name, ValueKind kind, const char *text);
 AxisDraft *builder_axis(Builder *builder, const char *name);
+// The two steps of builder_set_axis, for a reader that looks each value up once in a benchmark. The
+// given label may be NULL.
+const AxisValue *builder_axis_value(Builder *builder, AxisDraft *axis, AxisValue given);
+void builder_use_value(AxisDraft *axis, const AxisValue *value);
 // `skip_reason` is NULL for a state that ran. The caller may change the state until the next one.
 State *builder_end_state(Builder *builder, int device, const char *skip_reason, bool has_summaries);
 

@@ -1,9 +1,8 @@
 #include "core/model/direction.h"
 
-#include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/base/words.h"
 
-#include <ctype.h>
 #include <string.h>
 
 // What a word of a name says about the metric.
@@ -54,46 +53,19 @@ static const char work_words[] = " bit byte elem element flop frame image img in
 static const char turning_words[] = " available budget free gain headroom improvement left limit "
                                     "reduction remaining saved saving ";
 
-// A plural counts as its singular.
-static bool is_in(const char *list, const char *word) {
-    int length = (int)strlen(word), singular = length - (length > 3 && word[length - 1] == 's');
-    return length && (strstr(list, label_printf(" %s ", word).text) ||
-                      strstr(list, label_printf(" %.*s ", singular, word).text));
-}
-
-// Cuts the next word off a name in snake_case or camelCase, in lower case. A slash is the word
-// "per". Empty at the end.
-static Label next_word(const char **name) {
-    const char *at = *name;
-    while (*at && !isalpha((unsigned char)*at) && *at != '/')
-        at++;
-    *name = at + (*at == '/');
-    if (*at == '/')
-        return (Label){"per"};
-    Label word = {""};
-    for (size_t length = 0; isalpha((unsigned char)*at); at++) {
-        if (length > 1 && isupper((unsigned char)*at) && islower((unsigned char)at[-1]))
-            break;
-        if (length + 1 < sizeof word.text)
-            word.text[length++] = (char)tolower((unsigned char)*at);
-    }
-    *name = at;
-    return word;
-}
-
 // In "latency/ms" the unit is that of the time, so what the name has said so far matters.
 static Sense sense_of(Sense so_far, const char *previous, const char *word) {
     bool is_divisor = text_equal(previous, "per");
-    if (is_divisor ? is_in(time_units, word)
-                   : is_in(size_units, previous) && is_in(" s sec ", word))
+    if (is_divisor ? word_is_in(time_units, word)
+                   : word_is_in(size_units, previous) && word_is_in(" s sec ", word))
         return so_far == SENSE_TIME ? SENSE_TIME : SENSE_RATE;
-    if ((is_divisor && is_in(" clock cycle joule watt ", word)) ||
+    if ((is_divisor && word_is_in(" clock cycle joule watt ", word)) ||
         (text_equal(previous, "compression") && text_equal(word, "ratio")))
         return SENSE_GAIN;
     for (Sense sense = SENSE_AMOUNT; sense < COUNT_OF(senses); sense++)
-        if (is_in(senses[sense].words, word))
+        if (word_is_in(senses[sense].words, word))
             return sense;
-    return is_in(size_units, word) && word[1] ? SENSE_AMOUNT : SENSE_NONE;
+    return word_is_in(size_units, word) && word[1] ? SENSE_AMOUNT : SENSE_NONE;
 }
 
 typedef struct {
@@ -105,8 +77,8 @@ typedef struct {
 
 // "Mrows" is rows too.
 static bool is_work(const char *word) {
-    return is_in(size_units, word) || is_in(work_words, word) ||
-           (*word && strchr("kmgt", *word) && is_in(work_words, word + 1));
+    return word_is_in(size_units, word) || word_is_in(work_words, word) ||
+           (*word && strchr("kmgt", *word) && word_is_in(work_words, word + 1));
 }
 
 // `counted` is the last word before the previous one. In "samples_sec" the unit may be a divisor.
@@ -123,7 +95,7 @@ static Reading read_name(const char *name) {
     Reading reading = {SENSE_NONE};
     bool is_turned = false;
     Label counted = {""}, previous = {""};
-    for (Label word; *(word = next_word(&name)).text; counted = previous, previous = word) {
+    for (Label word; *(word = name_next_word(&name)).text; counted = previous, previous = word) {
         Sense sense = sense_of(reading.sense, previous.text, word.text);
         if (senses[sense].rank >= senses[reading.sense].rank) {
             bool is_plain = is_plain_word(sense, counted.text, previous.text, word.text);
@@ -132,10 +104,10 @@ static Reading read_name(const char *name) {
             reading.is_per_item = false;
         }
         reading.is_per_item |= text_equal(word.text, "per");
-        reading.has_memory |= is_in(memory_words, word.text) || is_in(size_units, word.text);
-        reading.has_peak |= is_in(" highwater hwm max maximum peak ", word.text);
-        reading.has_allocation |= is_in(allocation_words, word.text);
-        is_turned |= is_in(turning_words, word.text);
+        reading.has_memory |= word_is_in(memory_words, word.text) || word_is_in(size_units, word.text);
+        reading.has_peak |= word_is_in(" highwater hwm max maximum peak ", word.text);
+        reading.has_allocation |= word_is_in(allocation_words, word.text);
+        is_turned |= word_is_in(turning_words, word.text);
     }
     if (reading.sense <= SENSE_AMOUNT && (reading.has_memory || reading.has_allocation)) {
         reading.sense = reading.has_peak || reading.has_allocation ? SENSE_AMOUNT : reading.sense;

@@ -59,8 +59,8 @@ static const struct {
     const char *names[PREFIX_COUNT];
 } units[] = {
     [UNIT_NONE] = {"Value", 1e3, {"", "k", "M", "G", "T", "P"}},
-    [UNIT_SECONDS] = {.kind = "Time"},
-    [UNIT_FRACTION] = {.kind = "Value"},
+    [UNIT_SECONDS] = {"Time", .names = {"s"}},
+    [UNIT_FRACTION] = {"Value", .names = {"%"}},
     [UNIT_ITEMS_PER_SECOND] = {"Rate", 1e3, {"/s", "k/s", "M/s", "G/s", "T/s", "P/s"}},
     [UNIT_BYTES_PER_SECOND] = {"Rate", 1e3, {"B/s", "kB/s", "MB/s", "GB/s", "TB/s", "PB/s"}},
     [UNIT_BYTES] = {"Size", 1024, {"B", "KiB", "MiB", "GiB", "TiB", "PiB"}},
@@ -106,6 +106,10 @@ Label quantity_format_beside(Unit unit, double value, double whole) {
 
 Label quantity_format(Unit unit, double value) {
     return quantity_format_beside(unit, value, fabs(value));
+}
+
+const char *quantity_base_unit(Unit unit) {
+    return units[unit].names[0];
 }
 
 const char *quantity_kind(Unit unit) {

@@ -47,6 +47,7 @@ typedef struct {
     bool is_integer;            // by its type, so a rate has been rounded
     bool is_tally;              // it counts something, so a whole number is exact
     const char *const *columns; // of a plain table: the names of its columns, then NULL; or NULL
+    const char *stated_unit; // of such a column: its base unit, one that is not known, or ""
 } MetricInfo;
 
 // Whether a typed name is the metric's name, its short name, or the end of its name after a slash.
@@ -154,5 +155,7 @@ UnitScale quantity_scale(Unit unit, double value, double whole);
 // Each gives "n/a" for an absent value.
 Label quantity_format(Unit unit, double value);
 Label quantity_format_beside(Unit unit, double value, double whole);
+// "s", "B/s" and so on; "" for a plain number.
+const char *quantity_base_unit(Unit unit);
 // "Time", "Rate", "Size", "Count" or "Value".
 const char *quantity_kind(Unit unit);

@@ -14,6 +14,8 @@ static void result_free(Result *result) {
     if (!result->original) {
         if (result->profile)
             result->free_profile(result->profile);
+        if (result->cells)
+            result->free_cells(result->cells);
         vec_release(&result->argv);
         vec_release(&result->devices);
         map_release(&result->selected);

@@ -45,6 +45,9 @@ typedef struct {
     size_t field_count;
 } Device;
 
+// In a versus it stands for the files of a source, unless a benchmark has an axis so named.
+#define FILE_AXIS "File"
+
 // The name under which a state's texts hold Google Benchmark's label.
 #define LABEL_TEXT "label"
 
@@ -89,6 +92,15 @@ typedef enum {
     TOOL_GITHUB_ACTION,
 } Tool;
 
+// How a plain table was read.
+typedef struct {
+    const Field *roles; // for each column that is not empty: its name, and a word such as "key"
+    size_t role_count;
+    uint64_t values, keys; // a bit for each name of --value, and of --key, that it has
+    char decimal_mark;
+    bool is_mark_guessed; // its numbers could be read with the other mark too
+} TableFacts;
+
 typedef struct Result {
     Arena arena;
     atomic_size_t other_references; // besides its reader's
@@ -103,9 +115,7 @@ typedef struct Result {
     Problems problems;
     const char *error; // that the tool reported of the whole run, so states may be missing; or NULL
     const char *lone_advice;     // static; set if a time was measured just once
-    char decimal_mark;           // of a plain table; else 0
-    bool is_mark_guessed;        // its numbers could be read with the other mark too
-    uint64_t value_columns;      // of a plain table: a bit for each name of --value that it has
+    TableFacts table;            // all zeros unless it is a plain table
     const char *commit, *driver; // NULL unless recorded
     double date;                 // in seconds since 1970; 0 unless recorded
     // From the record of its round: whether the number of rounds depended on their results, and
@@ -126,6 +136,9 @@ typedef struct Result {
     // Every launch, if the result is a profile of kernels (core/kernels/profile.h); else NULL.
     struct NcuProfile *profile;
     void (*free_profile)(struct NcuProfile *profile);
+    // Of a plain table whose states are yet to be made (core/tabular/table_file.h); else NULL.
+    struct Cells *cells;
+    void (*free_cells)(struct Cells *cells);
 } Result;
 
 typedef enum { REF, CMP, SIDE_COUNT } Side;

@@ -153,6 +153,12 @@ static bool is_all_zero(const Measure *measure) {
     return true;
 }
 
+// A list of samples holds positive numbers, and anything else in one is damage. A counter may well
+// be zero, and a time may be so throughout; those go by their summaries.
+bool measure_keeps_samples(const Measure *measure) {
+    return (measure->info.unit == UNIT_SECONDS && !is_all_zero(measure)) || measure_is_positive(measure);
+}
+
 static bool emit_state(Catalog *catalog, Builder *builder, const CatalogState *state, int device,
                        Error *error) {
     for (size_t i = 0; i < state->axes.count; i++) {
@@ -166,10 +172,7 @@ static bool emit_state(Catalog *catalog, Builder *builder, const CatalogState *s
     }
     for (size_t i = 0; i < state->measures.count; i++) {
         Measure *measure = state->measures.items[i];
-        // A list of samples holds positive numbers, and anything else in one is damage. A counter
-        // may well be zero, and a time may be so throughout; those go by their summaries.
-        bool is_time = measure->info.unit == UNIT_SECONDS && !is_all_zero(measure);
-        measure_emit(measure, builder, is_time || measure_is_positive(measure));
+        measure_emit(measure, builder, measure_keeps_samples(measure));
         catalog->has_single_time |=
             measure->info.preference && has_stat(measure, STAT_VALUE) && !state->skip_reason;
     }

@@ -50,6 +50,9 @@ void measure_set(Measure *measure, Stat stat, double value);
 // Whether no sample is zero or negative.
 bool measure_is_positive(const Measure *measure);
 
+// Whether its samples are to be judged, and not just their summaries.
+bool measure_keeps_samples(const Measure *measure);
+
 // Hands everything to the builder, as run on one device. Fails if a benchmark has too many axes.
 bool catalog_emit(Catalog *catalog, Builder *builder, int device, Error *error);
 void catalog_release(Catalog *catalog);

@@ -1,5 +1,5 @@
-// Finds the unit that a column's heading states: "Avg (ns)", "time_ms", "Triton [GB/s]", "GFLOPs".
-// Nothing here keeps a pointer.
+// Finds the unit that a column's heading states, as in "Avg (ns)", "time_ms" or "GFLOPs", and reads
+// cells, which may state their own. Nothing here keeps a pointer.
 #pragma once
 
 #include "core/model/metric.h"
@@ -9,10 +9,32 @@ typedef struct {
     Unit unit;          // UNIT_NONE if it states none that is known
     int power;          // of ten, that takes a number to the base unit
     double factor;      // the same for binary prefixes, such as MiB; else 1
+    Label unknown_unit; // one that it states and that is not known, in lower case; else empty
 } Heading;
 
+#define NO_UNIT ((Heading){.unit = UNIT_NONE, .factor = 1})
+
 Heading heading_parse(const char *text);
-// Whether the heading is the name, with or without something in brackets after it.
+// The heading with the unit that is spelled so.
+Heading heading_with_unit(Heading heading, const char *unit);
+// Whether the heading is the name in any letter case, with or without something in brackets after
+// it.
 bool heading_has_name(const char *text, const char *name);
-// Parses a cell of the column into the base unit. `mark` is the decimal mark.
-bool heading_read_cell(const Heading *heading, const char *cell, char mark, double *value);
+// Whether numbers in the two units can be compared, once they are in base units.
+bool heading_is_alike(const Heading *a, const Heading *b);
+
+// The number in a cell such as "1.25", "1.25 ms" or "1.25 ± 0.02 ms".
+typedef struct {
+    double value, spread; // in the base unit; the latter may be NAN
+    double written;       // before it was converted
+    Heading unit;         // the cell's own, or else the column's
+    bool has_own_unit;
+    int decimals;   // negative for 1.5e6
+    int digits;     // the significant ones
+    int last_zeros; // at the end of its fraction
+} Quantity;
+
+// `mark` is the decimal mark.
+bool quantity_read(const char *cell, char mark, const Heading *column, Quantity *number);
+// The start of a cell, up to its unit or its spread.
+Label quantity_number_part(const char *cell);

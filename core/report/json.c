@@ -10,6 +10,7 @@
 #include "core/words/command.h"
 #include "core/words/explain.h"
 #include "core/words/highlight.h"
+#include "core/words/table_text.h"
 
 // Starts an object as a member. Returns `exists`, without which the member is null.
 static bool open_member(Buf *out, const char *key, bool exists) {
@@ -483,6 +484,21 @@ static void gpu_time_member(Buf *out, const Selection *selection) {
     buf_add(out, "]}");
 }
 
+static void tables_member(Buf *out, const Selection *selection) {
+    TablesInView tables = tables_in_view(selection);
+    buf_add(out, ",\n \"tables\": [");
+    for (const TableInView *table = tables.items; table < vec_end(&tables); table++) {
+        open_item(out);
+        json_string_member(out, "file", table->group->file);
+        open_member(out, "roles", true);
+        for (size_t i = 0; i < table->facts->role_count; i++)
+            json_string_member(out, table->facts->roles[i].name, table->facts->roles[i].text);
+        buf_add(out, "}}");
+    }
+    buf_add(out, "]");
+    vec_release(&tables);
+}
+
 void report_json(const Report *report, Buf *out) {
     const Selection *selection = report->selection;
     buf_add(out, "{\"schema\": 1");
@@ -494,6 +510,7 @@ void report_json(const Report *report, Buf *out) {
     buf_add(out, ",\n \"gate\": ");
     write_gate(out, report->gate);
     gpu_time_member(out, selection);
+    tables_member(out, selection);
     if (selection->is_history)
         history_members(out, selection);
     buf_add(out, ",\n \"summary\": ");

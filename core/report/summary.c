@@ -8,6 +8,7 @@
 #include "core/words/explain.h"
 #include "core/words/filter_text.h"
 #include "core/words/history_text.h"
+#include "core/words/table_text.h"
 #include "core/words/variant_text.h"
 
 static Block *add_essential(Block *root) {
@@ -80,6 +81,13 @@ static void add_direction(Block *root, bool is_needed) {
     block_text(line, TEXT_CODE,
                info->direction == MORE_IS_BETTER ? "--less-is-better" : "--more-is-better");
     block_printf(line, " corrects it.");
+}
+
+static void add_roles(Block *root) {
+    Strings lines = tables_describe_roles(root->document->selection);
+    for (size_t i = 0; i < lines.count; i++)
+        block_text(block_add(root, BLOCK_PARAGRAPH, pace_at(WARNINGS_PACE, i)), TEXT_PROSE, lines.items[i]);
+    strings_release(&lines);
 }
 
 static void add_conclusion(Block *root, const Report *report) {
@@ -363,6 +371,7 @@ static void add_samples(Block *root) {
 
 // What follows a conclusion.
 static void add_evidence(Block *root, const Report *report) {
+    add_roles(root);
     add_problems(root, report);
     add_gpu_time(root);
     add_findings(root, report);
@@ -378,6 +387,7 @@ static void add_lone_summary(Block *root, const Report *report) {
     block_printf(line, "%zu state%s, by ", states, plural(states));
     block_text(line, TEXT_NAME, selection_metric_name(report->selection));
     block_printf(line, ".");
+    add_roles(root);
     add_problems(root, report);
 }
 
@@ -412,6 +422,7 @@ static void add_variants_summary(Block *root, const Report *report) {
     buf_add(&gain, ".");
     block_take(add_essential(root), TEXT_PROSE, &gain)->is_strong = true;
     add_direction(root, true);
+    add_roles(root);
     add_problems(root, report);
     if (!selection->ranking.rows)
         return;

@@ -112,7 +112,7 @@ static void mark_total(const Kernels *kernels, Group *total) {
 static Criteria criteria_for_totals(const Criteria *criteria) {
     Criteria own = *criteria;
     own.metric = NULL;
-    own.named.count = own.values.count = 0;
+    own.named.count = own.tables.values.count = 0;
     own.rule = &rule_interval;
     own.matching.devices[REF].count = own.matching.devices[CMP].count = 0;
     return own;

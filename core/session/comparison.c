@@ -287,14 +287,16 @@ static void finish_judging(Comparison *comparison, JudgeTask *task) {
     schedule(comparison, task->set);
 }
 
-static LoadRules load_rules(const Criteria *criteria) {
-    ValueColumns values = criteria->values;
-    values.renames = criteria->matching.renames;
-    values.directions = criteria->directions;
+static LoadRules load_rules(const Criteria *criteria, int jobs) {
+    TableRequest tables = criteria->tables;
+    tables.versus = criteria->matching.versus.axis;
+    tables.renames = criteria->matching.renames;
+    tables.directions = criteria->directions;
     return (LoadRules){.only_paired = criteria->only_paired_files,
                        .renames = criteria->matching.renames,
                        .directions = criteria->directions,
-                       .reading = {values, criteria->conventions.only_gpu_time}};
+                       .reading = {tables, .only_gpu_time = criteria->conventions.only_gpu_time},
+                       .jobs = jobs};
 }
 
 Comparison *comparison_open_paths(const char *const *paths, size_t count, const Criteria *criteria,
@@ -303,7 +305,7 @@ Comparison *comparison_open_paths(const char *const *paths, size_t count, const 
     const Mode *mode = criteria->history.is_on ? &history_mode : &paths_mode;
     const Inputs *read = earlier ? earlier->inputs : NULL;
     Inputs *inputs =
-        pool ? mode->open(paths, count, load_rules(criteria), read, pool, error) : NULL;
+        pool ? mode->open(paths, count, load_rules(criteria, jobs), read, pool, error) : NULL;
     if (!inputs) {
         pool_free(pool);
         return NULL;

@@ -281,10 +281,10 @@ static void add_other_metrics(Maker *maker) {
     const Criteria *criteria = &rows->made_for;
     for (size_t i = 0; i < criteria->named.count; i++)
         add_named_metric(maker, criteria->named.items[i]);
-    for (size_t i = 0; i < criteria->values.count; i++)
-        if (!metric_names_include(&criteria->named, criteria->values.names[i]))
-            add_named_metric(maker, criteria->values.names[i]);
-    bool gates_memory = !criteria->named.count && !criteria->values.count;
+    for (size_t i = 0; i < criteria->tables.values.count; i++)
+        if (!names_include(&criteria->named, criteria->tables.values.items[i]))
+            add_named_metric(maker, criteria->tables.values.items[i]);
+    bool gates_memory = !criteria->named.count && !criteria->tables.values.count;
     for (size_t i = 0; i < rows->groups.count && metric_is_main(criteria->metric); i++)
         groups_for_unnamed_metrics(rows->groups.items[i], gates_memory, &rows->arena,
                                    &rows->others);

@@ -241,7 +241,7 @@ bool inputs_suggest_table(const Comparison *comparison, size_t source, const cha
     const Tree *tree = &input->tree;
     const char *path = tree->is_folder ? tree->other_table : input->path;
     Buf columns = {0}, options = {0}, command = {0};
-    if (path && !comparison->criteria.values.count && !comparison->criteria.only_paired_files &&
+    if (path && !comparison->criteria.tables.values.count && !comparison->criteria.only_paired_files &&
         describe_table_file(path, &columns, &options)) {
         for (size_t each = 0; each < comparison->path_count; each++) {
             buf_add_char(&command, ' ');
@@ -259,23 +259,29 @@ bool inputs_suggest_table(const Comparison *comparison, size_t source, const cha
     return false;
 }
 
+static bool check_names(const Names *names, uint64_t found, const char *option, bool has_table, Error *error) {
+    for (size_t i = 0; i < names->count; i++)
+        if (!(found >> i & 1))
+            return fail(error, "%s: no table has the column '%s'%s", option, names->items[i],
+                        has_table ? "" : "; files of a known format are not read as tables");
+    return true;
+}
+
 // Tables may have different columns, but a name that none has is a mistake that would go unjudged.
-static bool check_values(const Comparison *comparison, Error *error) {
-    const ValueColumns *values = &comparison->criteria.values;
-    uint64_t found = 0;
+static bool check_columns(const Comparison *comparison, Error *error) {
+    const TableRequest *request = &comparison->criteria.tables;
+    TableFacts found = {0};
     for (size_t set = 0; set < comparison->inputs->files.count; set++) {
-        const FileSet *files = &comparison->inputs->files.items[set];
-        RunRange span = file_set_span(files);
-        for (size_t source = span.first; source < span.end; source++) {
-            const Result *result = file_set_result(files, source);
-            found |= result ? result->value_columns : 0;
+        const RunFiles *files = &comparison->inputs->files.items[set].files;
+        for (const RunFile *file = files->items; file < vec_end(files); file++) {
+            TableFacts own = file->result ? file->result->table : (TableFacts){0};
+            found.values |= own.values;
+            found.keys |= own.keys;
+            found.role_count += own.role_count;
         }
     }
-    for (size_t i = 0; i < values->count; i++)
-        if (!(found >> i & 1))
-            return fail(error, "--value: no table has the column '%s'%s", values->names[i],
-                        found ? "" : "; files of a known format are not read as tables");
-    return true;
+    return check_names(&request->values, found.values, "--value", found.role_count, error) &&
+           check_names(&request->keys, found.keys, "--key", found.role_count, error);
 }
 
 static bool check_variant(const Comparison *comparison, size_t variant, Error *error) {
@@ -379,7 +385,7 @@ bool inputs_check(const Comparison *comparison, Error *error) {
     for (size_t variant = 0; variant < comparison->variants.count; variant++)
         if (!check_variant(comparison, variant, error))
             return false;
-    if (!check_values(comparison, error))
+    if (!check_columns(comparison, error))
         return false;
     if (*comparison->variants.problem.text)
         return fail(error, "%s", comparison->variants.problem.text);

@@ -3,7 +3,7 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 
-typedef VEC(const char *) Names;
+typedef VEC(const char *) Titles;
 
 Benchmarks benchmarks_of(Results results) {
     Benchmarks all = {0};
@@ -16,7 +16,7 @@ Benchmarks benchmarks_of(Results results) {
 
 // The values that a versus could take, in order of appearance.
 typedef struct {
-    Names names;
+    Titles names;
     Map seen;
 } Choices;
 
@@ -48,7 +48,7 @@ static void offer_devices(Choices *choices, const Benchmark *benchmark, Arena *a
 
 // With `as_axis`, the values of the axis that the versus names. Without, those of what else the
 // name can mean.
-static Names list_choices(const Inputs *inputs, const Versus *versus, bool as_axis, Arena *arena) {
+static Titles list_choices(const Inputs *inputs, const Versus *versus, bool as_axis, Arena *arena) {
     Choices choices = {0};
     for (const FileSet *set = inputs->files.items; set < vec_end(&inputs->files); set++) {
         if (!as_axis && versus->kind == VERSUS_FILE && file_set_result(set, 0))
@@ -74,7 +74,7 @@ static VersusKind kind_named(const char *axis) {
     return text_is_keyword(axis, FILE_AXIS) ? VERSUS_FILE : VERSUS_AXIS;
 }
 
-static bool take_all_values(Versus *versus, const Names *choices, Error *error) {
+static bool take_all_values(Versus *versus, const Titles *choices, Error *error) {
     if (choices->count > MOST_VARIANTS)
         return fail(error, "%s has more than %d values; list those to compare, as in %s=%s,%s",
                     versus->axis, MOST_VARIANTS, versus->axis, choices->items[0],
@@ -116,7 +116,7 @@ bool fail_with_nearest(Error *error, const Suggestions *nearest) {
     return false;
 }
 
-static bool fail_for_absent(const Versus *versus, const char *value, const Names *choices,
+static bool fail_for_absent(const Versus *versus, const char *value, const Titles *choices,
                             Error *error) {
     Suggestions nearest = {.word = value};
     for (size_t i = 0; i < choices->count; i++)
@@ -144,7 +144,7 @@ static size_t find_sets(const Inputs *inputs, VersusKind kind, const char *value
 // Files are file sets of their own, and so are benchmarks that are each in just one file. Other
 // benchmarks are compared inside every file that has them.
 static bool place_values(Variants *variants, const Inputs *inputs, const Versus *versus,
-                         const Names *choices) {
+                         const Titles *choices) {
     size_t sets[MOST_VARIANTS] = {0};
     bool are_unique = true, differ = false;
     for (size_t i = 0; i < versus->value_count; i++) {
@@ -177,7 +177,7 @@ static bool resolve_versus(Variants *variants, const Inputs *inputs, Versus *ver
         return true;
     if (inputs->unread_count)
         return false;
-    Names choices = list_choices(inputs, versus, true, &variants->arena);
+    Titles choices = list_choices(inputs, versus, true, &variants->arena);
     if (!choices.count) {
         versus->kind = kind_named(versus->axis);
         choices = list_choices(inputs, versus, false, &variants->arena);
@@ -191,8 +191,8 @@ static bool resolve_versus(Variants *variants, const Inputs *inputs, Versus *ver
 }
 
 // A path's components, without empty ones and ".". They are in the arena.
-static Names split_path(const char *path, Arena *arena) {
-    Names parts = {0};
+static Titles split_path(const char *path, Arena *arena) {
+    Titles parts = {0};
     for (char *rest = arena_string(arena, path); rest;) {
         const char *part = strsep(&rest, "/");
         if (*part && !text_equal(part, "."))
@@ -202,7 +202,7 @@ static Names split_path(const char *path, Arena *arena) {
 }
 
 // Up to `length` components of the path, which end `skipped` before its last.
-static void join_parts(const Names *parts, size_t skipped, size_t length, Buf *out) {
+static void join_parts(const Titles *parts, size_t skipped, size_t length, Buf *out) {
     size_t end = parts->count > skipped ? parts->count - skipped : 0;
     buf_truncate(out, 0);
     for (size_t i = end > length ? end - length : 0; i < end; i++) {
@@ -213,7 +213,7 @@ static void join_parts(const Names *parts, size_t skipped, size_t length, Buf *o
 }
 
 // Returns how many different titles that gives.
-static size_t join_all(const Names *paths, size_t count, size_t skipped, size_t length,
+static size_t join_all(const Titles *paths, size_t count, size_t skipped, size_t length,
                        Buf *titles) {
     Map seen = {0};
     size_t distinct = 0;
@@ -227,7 +227,7 @@ static size_t join_all(const Names *paths, size_t count, size_t skipped, size_t 
 
 // The fewest consecutive components, as near the end as may be, that tell the paths apart.
 static void shorten_paths(const char *const *paths, size_t count, Buf *titles, Arena *arena) {
-    Names parts[MOST_VARIANTS];
+    Titles parts[MOST_VARIANTS];
     size_t deepest = 1;
     for (size_t i = 0; i < count; i++) {
         parts[i] = split_path(paths[i], arena);

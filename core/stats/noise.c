@@ -476,6 +476,16 @@ static double usual_variance(const NoiseModel *model, const Contrast *contrast) 
     return contrast->weight * run_variance(contrast, scales);
 }
 
+// Rounding is bounded, so its worst case is added. Where states are pooled, it is an error like any
+// other, with the variance of two uniform ones.
+static void allow_for_rounding(Change *change, double rounding) {
+    change->low -= rounding;
+    change->high += rounding;
+    change->margin += rounding;
+    change->usual_margin += rounding;
+    change->own += square(rounding) / 6;
+}
+
 // A kernel that is bound by memory keeps its time when the clock changes, and one that is bound by
 // arithmetic keeps its cycles. The interval spans the change in both.
 static Change change_of(NoiseModel *model, const Contrast *contrast, double scale) {
@@ -498,6 +508,7 @@ static Change change_of(NoiseModel *model, const Contrast *contrast, double scal
     if (!has_repeats(contrast))
         change.usual_margin =
             suite_margin(model, contrast, &change, usual_variance(model, contrast), INTERVAL_TAIL);
+    allow_for_rounding(&change, contrast->rounding);
     return change;
 }
 
@@ -515,10 +526,12 @@ void noise_apply(NoiseModel *model, const NoiseGroup *group) {
     for (Change *change = group->changes; change < group->changes + group->count; change++) {
         if (!has_moved[change->estimate > 0] || !(change->margin > 0) || group->count == 1)
             continue;
-        double share = spent_share(&group->contrasts[change - group->changes]);
+        const Contrast *contrast = &group->contrasts[change - group->changes];
+        double share = spent_share(contrast);
+        double variance = change->own + change->shared - square(contrast->rounding) / 6;
         double critical =
             quantile(model, share * SINGLE_ALPHA / (double)group->count, change->freedom);
-        change->margin = lesser(change->margin, critical * sqrt(change->own + change->shared));
+        change->margin = lesser(change->margin, critical * sqrt(variance) + contrast->rounding);
     }
 }
 

@@ -48,6 +48,7 @@ typedef struct {
     uint32_t key; // a hash of the state, by which the fit draws its sample from a large suite
     double change;
     double clock;     // the change that the clocks alone would cause in a compute-bound time
+    double rounding;  // the most of the change that the rounding of the levels may have caused
     double levels[2]; // of the two sides: the geometric means that `change` compares
     double weight;    // 1/m + 1/n for m and n runs: a run's variance times this is the change's
     double variance, freedom; // of the runs around their sides' means; 0 for one run a side

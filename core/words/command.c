@@ -121,8 +121,10 @@ static void add_criteria(const View *view, Buf *out) {
         buf_add_char(out, ' ');
         rename_describe(&criteria->matching.renames.items[i], out);
     }
-    for (size_t i = 0; i < criteria->values.count; i++)
-        add_option(out, "--value", criteria->values.names[i]);
+    for (size_t i = 0; i < criteria->tables.values.count; i++)
+        add_option(out, "--value", criteria->tables.values.items[i]);
+    for (size_t i = 0; i < criteria->tables.keys.count; i++)
+        add_option(out, "--key", criteria->tables.keys.items[i]);
     for (size_t i = 0; i < MOST_VARIANTS && criteria->labels[i]; i++)
         add_option(out, "--label", criteria->labels[i]);
     if (criteria->baseline)

@@ -1,4 +1,4 @@
-// Says why few rows have both sides, and which options would pair them.
+// Lists what is unmatched, where few rows have both sides.
 #pragma once
 
 #include "core/view/selection.h"

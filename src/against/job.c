@@ -220,18 +220,18 @@ static void describe_commit(const AgainstJob *job, Side side, const ObjectId *co
 static const Runner commit_runner = {describe_commit, build_commit, run_in_worktree};
 
 // One readable result is enough, because the comparison will name the files that it cannot read.
-static bool has_result(const char *folder, const ValueColumns *values, Error *why_not) {
+static bool has_result(const char *folder, const TableRequest *tables, Error *why_not) {
     Tree tree;
     bool found = false;
     error_set(why_not, "$NVTUI_OUT has no file of a known format");
-    tree_scan(&tree, folder, values->count ? SCAN_WITH_TABLES : SCAN_RESULTS, why_not);
+    tree_scan(&tree, folder, tables->values.count ? SCAN_WITH_TABLES : SCAN_RESULTS, why_not);
     if (tree.other_table)
         error_set(why_not, "%s; --value names the measurements of a table such as %s",
                   why_not->text, path_name(tree.other_table));
     for (size_t i = 0; !found && i < tree.files.count; i++) {
         const TreeFile *file = &tree.files.items[i];
         Result *result;
-        if (result_file_load(file->path, &(ReadOptions){.values = *values}, NULL, &result,
+        if (result_file_load(file->path, &(ReadOptions){.tables = *tables}, NULL, &result,
                              why_not) == READ_DONE)
             found = result->benchmarks.count || fail(why_not, "%s: no benchmarks", file->name);
         else if (text_starts_with(why_not->text, folder))
@@ -253,7 +253,7 @@ RunStatus job_run_round(const AgainstJob *job, const Invocation *invocation, Pat
     if (end == PROCESS_NOT_STARTED || end == PROCESS_CANCELLED) {
         status = report_failure(job, invocation, &output, end, error);
     } else if (!copy_linked_files(output.out.text, &why_not) ||
-               !has_result(output.out.text, &job->options->view.criteria.values, &why_not)) {
+               !has_result(output.out.text, &job->options->view.criteria.tables, &why_not)) {
         error_set(error, "%s and wrote no results (%s)", error->text, why_not.text);
         status = report_failure(job, invocation, &output, end, error);
     } else if (end != PROCESS_SUCCEEDED) {

@@ -80,16 +80,14 @@ APPLY(set_cmp_devices) {
 SETS(set_ignore_devices, view.ignore_devices, true)
 
 // Adds the name unless the list has it. The list has room for as many as a table may have values.
-static bool add_name(const char ***names, size_t *count, const char *name, Arena *arena,
-                     Error *error) {
-    for (size_t i = 0; i < *count; i++)
-        if (text_equal((*names)[i], name))
-            return true;
-    if (*count == VALUE_COLUMN_LIMIT)
-        return fail(error, "more than the limit of %d", VALUE_COLUMN_LIMIT);
-    if (!*names)
-        *names = arena_zeroed(arena, VALUE_COLUMN_LIMIT, sizeof(char *));
-    (*names)[(*count)++] = arena_string(arena, name);
+static bool add_name(Names *names, const char *name, Arena *arena, Error *error) {
+    if (names_include(names, name))
+        return true;
+    if (names->count == NAMED_COLUMN_LIMIT)
+        return fail(error, "more than the limit of %d", NAMED_COLUMN_LIMIT);
+    if (!names->items)
+        names->items = arena_zeroed(arena, NAMED_COLUMN_LIMIT, sizeof(char *));
+    names->items[names->count++] = arena_string(arena, name);
     return *name || fail(error, "the name is empty");
 }
 
@@ -97,15 +95,17 @@ APPLY(add_metric) {
     Criteria *criteria = &options->view.criteria;
     if (!criteria->named.count) {
         view_set_metric(&options->view, value);
-        criteria->values.metric = value;
+        criteria->tables.metric = value;
     }
-    return add_name(&criteria->named.items, &criteria->named.count, value, &options->view.texts,
-                    error);
+    return add_name(&criteria->named, value, &options->view.texts, error);
 }
 
 APPLY(add_value_column) {
-    ValueColumns *values = &options->view.criteria.values;
-    return add_name(&values->names, &values->count, value, &options->view.texts, error);
+    return add_name(&options->view.criteria.tables.values, value, &options->view.texts, error);
+}
+
+APPLY(add_key_column) {
+    return add_name(&options->view.criteria.tables.keys, value, &options->view.texts, error);
 }
 
 SETS(set_list_metrics, lists_metrics, true)
@@ -316,7 +316,8 @@ const Option comparison_options[] = {
      add_less_is_better},
     {NULL, 0, "list-metrics", NULL, NULL, "print the metrics that the results record",
      set_list_metrics},
-    {NULL, 0, "value", "COLUMN", NULL, "the CSV column to compare (repeatable)", add_value_column},
+    {NULL, 0, "value", "COLUMN", NULL, "a table's column to compare (repeatable)", add_value_column},
+    {NULL, 0, "key", "COLUMN", NULL, "a column that identifies a row (repeatable)", add_key_column},
     {NULL, 0, "versus", "AXIS[=A,B,...]", NULL, "compare an axis's values inside one result",
      set_versus},
     {NULL, 0, "label", "NAME", NULL, "name the next path or value (repeatable)", add_label},

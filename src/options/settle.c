@@ -177,7 +177,8 @@ static bool check_combinations(const Options *options, Error *error) {
 bool options_resolve(Options *options, Error *error) {
     if ((options->script && !resolve_script(options, error)) || !resolve_files(options, error))
         return false;
-    if (options->script && options->view.criteria.values.count)
+    const TableRequest *tables = &options->view.criteria.tables;
+    if (options->script && tables->values.count + tables->keys.count)
         return fail(error, "the scripts that --compat stands in for read no tables");
     return resolve_output(options, error) &&
            (options->request != RUN_COMMAND ||

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Iterator
 
 ORDER = (
-    "core/base < core/stats core/model < core/read core/kernels core/run < core/load < core/match"
-    " < core/config < core/judge < core/timeline core/accept < core/session < core/findings"
-    " < core/view < core/words < core/conclude < core/table core/chart < core/report < ui < src"
+    "core/base < core/stats core/model < core/read core/kernels core/run < core/tabular"
+    " < core/load < core/match < core/config < core/judge < core/timeline core/accept"
+    " < core/session < core/findings < core/view < core/words < core/conclude"
+    " < core/table core/chart < core/report < ui < src"
 )
 RANKS = {folder: rank for rank, level in enumerate(ORDER.split("<")) for folder in level.split()}
 

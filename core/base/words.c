@@ -1,0 +1,41 @@
+#include "core/base/words.h"
+
+#include <ctype.h>
+
+bool word_is_in(const char *list, const char *word) {
+    int length = (int)strlen(word), singular = length - (length > 3 && word[length - 1] == 's');
+    return length && (strstr(list, label_printf(" %s ", word).text) ||
+                      strstr(list, label_printf(" %.*s ", singular, word).text));
+}
+
+Label name_next_word(const char **name) {
+    const char *at = *name;
+    while (*at && !isalpha((unsigned char)*at) && *at != '/')
+        at++;
+    *name = at + (*at == '/');
+    if (*at == '/')
+        return (Label){"per"};
+    Label word = {""};
+    for (size_t length = 0; isalpha((unsigned char)*at); at++) {
+        if (length > 1 && isupper((unsigned char)*at) && islower((unsigned char)at[-1]))
+            break;
+        if (length + 1 < sizeof word.text)
+            word.text[length++] = (char)tolower((unsigned char)*at);
+    }
+    *name = at;
+    return word;
+}
+
+bool name_has_word(const char *name, const char *list) {
+    for (Label word; *(word = name_next_word(&name)).text;)
+        if (word_is_in(list, word.text))
+            return true;
+    return false;
+}
+
+bool name_ends_with_word(const char *name, const char *list) {
+    Label last = {""};
+    for (Label word; *(word = name_next_word(&name)).text;)
+        last = word;
+    return word_is_in(list, last.text);
+}

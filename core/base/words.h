@@ -1,0 +1,14 @@
+// The words of a name such as "avg_time_ms" or "TotalDurationNs". Nothing here keeps a pointer.
+#pragma once
+
+#include "core/base/number.h"
+
+// Cuts the next word off a name in snake_case or camelCase, in lower case. Digits are passed over,
+// and a slash is the word "per". Empty at the end.
+Label name_next_word(const char **name);
+// The list has a space before and after each word. A plural counts as its singular.
+bool word_is_in(const char *list, const char *word);
+// Whether any word of the name is in such a list.
+bool name_has_word(const char *name, const char *list);
+// Whether its last word is.
+bool name_ends_with_word(const char *name, const char *list);

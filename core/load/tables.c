@@ -1,0 +1,36 @@
+#include "core/load/tables.h"
+
+#include "core/base/pool.h"
+#include "core/tabular/states.h"
+
+typedef struct {
+    TableJob *jobs;
+    const Roles *roles; // by job
+    const TableRequest *request;
+    const Cancellation *cancellation;
+} Batch;
+
+static void make_result(void *context, size_t index) {
+    const Batch *batch = context;
+    TableJob *job = &batch->jobs[index];
+    Builder builder;
+    builder_init(&builder, job->unmade->path);
+    job->outcome = table_make_states(job->unmade->cells, &batch->roles[index], batch->request,
+                                     batch->cancellation, &builder, &job->error);
+    job->result = builder_finish_if(&builder, job->outcome == READ_DONE);
+    if (!job->result)
+        error_set(&job->error, "%s: %s", job->unmade->path, job->error.text);
+}
+
+void tables_make(TableJob *jobs, size_t count, const TableRequest *request, int threads,
+                 const Cancellation *cancellation) {
+    const Cells **tables = mem_zeroed(count, sizeof(Cells *));
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        for (; end < count && jobs[end].group == jobs[start].group; end++)
+            tables[end] = jobs[end].unmade->cells;
+        Roles *roles = roles_infer(tables + start, end - start, request);
+        parallel_for(end - start, threads, make_result, &(Batch){jobs + start, roles, request, cancellation});
+        free(roles);
+    }
+    free((void *)tables);
+}

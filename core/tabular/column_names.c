@@ -1,0 +1,133 @@
+#include "core/tabular/column_names.h"
+
+#include "core/base/text.h"
+#include "core/base/words.h"
+#include "core/model/direction.h"
+#include "core/read/local_number.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+bool name_is_of_record(const char *name) {
+    return name_ends_with_word(name, " commit sha timestamp date datetime uuid pid hostname revision ") ||
+           (name_has_word(name, " build run job pipeline commit git ") &&
+            name_ends_with_word(name, " id number hash url ") && !name_has_word(name, " run "));
+}
+
+bool name_is_of_setup(const char *name) {
+    return name_ends_with_word(name, " version driver host branch build rev seed note comment log filename ") ||
+           name_has_word(name, " repro ") || (name_has_word(name, " run ") && name_ends_with_word(name, " id "));
+}
+
+bool name_is_of_iterations(const char *name) {
+    return name_ends_with_word(name, " iteration iter repetition rep sample loop ") && name[strlen(name) - 1] == 's';
+}
+
+// A time may also be a parameter, as "timeout_ms" is.
+bool name_is_of_measurement(const char *name, Heading heading) {
+    if (name_has_word(name, " timeout sleep delay interval limit period budget window target warmup "))
+        return false;
+    if (heading.unit == UNIT_SECONDS || heading.unit == UNIT_BYTES_PER_SECOND || heading.unit == UNIT_FLOPS_PER_SECOND)
+        return true;
+    MetricInfo guess = {.name = name};
+    metric_guess_from_name(&guess);
+    return guess.is_memory || (guess.derivation == DERIVED_INVERSELY && !guess.is_unsure) ||
+           name_ends_with_word(name, " time latency duration elapsed runtime cycle call instance launches speedup percentage total mean avg average median ");
+}
+
+bool name_is_of_unit(const char *name) {
+    return name_ends_with_word(name, " unit ");
+}
+
+static const char *const spread_words[] = {
+    [SPREAD_STDEV] = " std stdev stddev sd deviation ",
+    [SPREAD_VARIANCE] = " var variance ",
+    [SPREAD_RELATIVE] = " cv rsd noise ",
+    [SPREAD_IQR] = " iqr ",
+    [SPREAD_ERROR] = " sem stderr ci ",
+    [SPREAD_QUANTILE] = " quantile percentile pct th ",
+    [SPREAD_MIN] = " min minimum ",
+    [SPREAD_MAX] = " max maximum ",
+};
+
+// The 20 of "p20", "y_value_20" or "20th", and the 25 of "q1"; else 0.
+static int percentile_in(const char *name) {
+    const char *digits = name + strcspn(name, "0123456789");
+    char *end;
+    long number = strtol(digits, &end, 10);
+    int before = digits > name ? tolower((unsigned char)digits[-1]) : '_';
+    bool starts_word = digits <= name + 1 || !isalpha((unsigned char)digits[-2]);
+    if (before == 'q' && starts_word && (number == 1 || number == 3))
+        return 25 * (int)number;
+    bool is_marked = (before == 'p' || before == 'q') && starts_word;
+    bool is_apart = !isalpha(before) && (!*end || *end == '%' || text_starts_with(end, "th"));
+    return (is_marked || is_apart) && end - digits <= 2 && number >= 5 ? (int)number : 0;
+}
+
+SpreadKind name_spread_kind(const char *name, int *percentile) {
+    for (SpreadKind kind = SPREAD_STDEV; kind < COUNT_OF(spread_words); kind++) {
+        if (kind == SPREAD_QUANTILE || !name_has_word(name, spread_words[kind]))
+            continue;
+        bool is_relative = strchr(name, '%') || name_has_word(name, " rel relative pct percent ");
+        return kind == SPREAD_STDEV && is_relative ? SPREAD_RELATIVE : kind;
+    }
+    *percentile = percentile_in(name);
+    if (*percentile && *percentile != 50)
+        return SPREAD_QUANTILE;
+    return strstr(name, "±") || strstr(name, "+/-") ? SPREAD_STDEV : SPREAD_NONE;
+}
+
+static bool is_statistic(const char *word) {
+    for (SpreadKind kind = SPREAD_STDEV; kind < COUNT_OF(spread_words); kind++)
+        if (word_is_in(spread_words[kind], word))
+            return true;
+    return word_is_in(" avg average mean median med standard dev rel relative percent unit ", word);
+}
+
+Label name_subject(const char *name) {
+    Label bare = label_printf("%.*s", (int)heading_parse(name).name_length, name), subject = {""};
+    const char *at = bare.text;
+    for (Label word; *(word = name_next_word(&at)).text;) {
+        bool marks_quantile = !word.text[1] && strchr("pq", *word.text) && isdigit((unsigned char)*at);
+        if (!is_statistic(word.text) && !marks_quantile && !word_is_in(" s sec ms us ns ", word.text))
+            subject = label_printf("%s%s ", *subject.text ? subject.text : " ", word.text);
+    }
+    return subject;
+}
+
+static bool is_one_of(const char *text, const char *words) {
+    Label word = label_printf(" %s ", text);
+    for (char *at = word.text + 1; at[1]; at++)
+        *at = *at == ' ' || *at == '-' ? '_' : (char)tolower((unsigned char)*at);
+    return strstr(words, word.text);
+}
+
+static Outcome outcome_of_word(const char *text) {
+    if (is_one_of(text, " pass passed ok okay success successful succeeded correct valid verified not_verified unverified done complete completed finished "))
+        return OUTCOME_PASSED;
+    if (is_one_of(text, " skip skipped not_run not_supported unsupported invalid_problem misaligned_operand "))
+        return OUTCOME_SKIPPED;
+    bool has_failed = name_has_word(text, " fail failed failure incorrect wrong error mismatch invalid timeout oom crash crashed exception killed aborted ");
+    return has_failed ? OUTCOME_FAILED : OUTCOME_UNKNOWN;
+}
+
+// A column such as "verify" is more often an option than its result. A number in "error" is more
+// often a residual than a flag.
+Outcome outcome_of(const char *name, const char *text) {
+    bool is_true = is_one_of(text, " true yes y "), is_false = is_one_of(text, " false no n none ");
+    bool is_zero = text_equal(text, "0"), is_number = local_number_is_valid(text);
+    if (name_has_word(name, " exit returncode exitcode retcode "))
+        return is_zero ? OUTCOME_PASSED : is_number ? OUTCOME_FAILED : outcome_of_word(text);
+    if (name_has_word(name, " error exception failed failure oom ")) {
+        if (is_number || local_number_is_absent(text))
+            return OUTCOME_UNKNOWN;
+        if (is_true || is_false)
+            return is_true ? OUTCOME_FAILED : OUTCOME_PASSED;
+        return name_ends_with_word(name, " error exception message msg reason ") && !name_has_word(name, " on ") ? (outcome_of_word(text) ? outcome_of_word(text) : OUTCOME_FAILED) : OUTCOME_UNKNOWN;
+    }
+    if (name_ends_with_word(name, " passed correct correctness valid success ok verified ") &&
+        (is_true || is_false || is_zero || text_equal(text, "1")))
+        return is_true || *text == '1' ? OUTCOME_PASSED : OUTCOME_FAILED;
+    bool is_named = name_ends_with_word(name, " status disposition result outcome verdict state check verification validation correctness correct passed ");
+    return is_named ? outcome_of_word(text) : OUTCOME_UNKNOWN;
+}

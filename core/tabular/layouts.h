@@ -1,0 +1,47 @@
+// The tables that known tools write, and the roles of their columns. All is static data.
+#pragma once
+
+#include "core/tabular/cells.h"
+
+typedef enum {
+    ROLE_UNKNOWN, // yet to be inferred
+    ROLE_KEY,
+    ROLE_KERNEL,      // a key that names a kernel of an application
+    ROLE_VALUE,       // a measurement that is judged
+    ROLE_MEASUREMENT, // another, which --metric can choose
+    ROLE_SPREAD,      // of a measurement
+    ROLE_COUNT,       // of the samples that a row sums up
+    ROLE_UNIT,
+    ROLE_OUTCOME,
+    ROLE_STATISTIC, // says which aggregate of other rows a row is
+    ROLE_START,     // of a launch, whose duration is a further column
+    ROLE_END,
+    ROLE_NOTE,
+} Role;
+
+typedef struct {
+    const char *names; // separated by "|", in any letter case and without a unit in brackets
+    Role role;
+    bool is_required; // a table has the layout if it has one name of each such entry
+    const char *unit; // where the heading does not state it; or NULL
+} LayoutColumn;
+
+enum { MOST_LAYOUT_COLUMNS = 8 };
+
+typedef struct TableLayout {
+    const char *tool;
+    LayoutColumn columns[MOST_LAYOUT_COLUMNS];
+    Role others;          // the role of any column that is not listed
+    size_t least_width;   // a row may end after so many cells; or 0
+    bool has_aggregates;  // rows named like "BM_copy_mean", after the first column
+} TableLayout;
+
+// NULL if the headings are of no known layout.
+const TableLayout *layout_find(const char *const *headings, size_t count);
+// NULL if the layout, which may be NULL, does not list the column.
+const LayoutColumn *layout_column(const TableLayout *layout, const char *heading);
+// Once a table's rows are read: adds the units and the columns that its layout implies.
+void layout_complete(Cells *cells);
+
+// The name of a column that has no heading starts so.
+#define UNNAMED_COLUMN "column "

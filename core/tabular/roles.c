@@ -1,0 +1,355 @@
+#include "core/tabular/roles.h"
+
+#include "core/base/text.h"
+#include "core/base/words.h"
+#include "core/tabular/row_sets.h"
+
+// The columns of one name in all the tables.
+typedef struct {
+    ColumnRole shared;
+    Role suspected;  // its role if the rows show that it is no key; else ROLE_UNKNOWN
+    bool has_hint; // the suspicion rests on its name or its digits, and not just on its kind
+    Survey survey;   // of them all
+    size_t *indices; // by table; SIZE_MAX for one that lacks it
+} Joint;
+
+typedef struct {
+    const Cells *const *tables;
+    size_t count;
+    const TableRequest *request;
+    Arena arena;
+    VEC(Joint) columns;
+    Roles *roles;
+} Inference;
+
+const char *role_word(Role role) {
+    static const char *const words[] = {
+        [ROLE_KEY] = "key",       [ROLE_KERNEL] = "key",       [ROLE_VALUE] = "measurement",
+        [ROLE_MEASUREMENT] = "measurement", [ROLE_COUNT] = "measurement", [ROLE_SPREAD] = "spread",
+        [ROLE_UNIT] = "unit", [ROLE_OUTCOME] = "outcome", [ROLE_NOTE] = NULL};
+    return words[role] ? words[role] : "note";
+}
+
+// How the columns of one table belong together.
+
+static bool is_measured(Role role) {
+    return role == ROLE_VALUE || role == ROLE_MEASUREMENT;
+}
+
+// "stddev_ts" is of "avg_ts". A bare "std" is of the nearest value, or else measurement, before it.
+size_t roles_owner_of_spread(const Cells *cells, const Roles *roles, size_t spread) {
+    const CellColumn *own = &cells->columns.items[spread];
+    Label subject = name_subject(own->name);
+    size_t owner = SIZE_MAX;
+    int best = 0;
+    for (size_t i = 0; i < cells->columns.count; i++) {
+        const CellColumn *other = &cells->columns.items[i];
+        Role role = roles->columns[i].role;
+        bool is_same = text_equal(name_subject(other->name).text, subject.text);
+        bool has_other_unit = own->heading.unit && own->heading.unit != UNIT_FRACTION && own->heading.unit != other->heading.unit;
+        if (!is_measured(role) || has_other_unit || (!is_same && *subject.text))
+            continue;
+        int fit = 1 + (role == ROLE_VALUE && is_same) + 2 * (i < spread) + 4 * is_same;
+        if (fit > best || (fit == best && i < spread)) {
+            best = fit;
+            owner = i;
+        }
+    }
+    return owner;
+}
+
+static bool shares_subject(const CellColumn *unit, const CellColumn *column) {
+    Label subject = name_subject(unit->name);
+    return column->survey.numbers && *subject.text && strstr(name_subject(column->name).text, subject.text);
+}
+
+// "time_unit" is of the columns that are named "time", or if there are none, of the values.
+static bool gives_unit_of(const Cells *cells, const Roles *roles, size_t unit, size_t column) {
+    const CellColumn *all = cells->columns.items;
+    if (all[column].heading.unit || *all[column].heading.unknown_unit.text)
+        return false;
+    for (size_t i = 0; i < cells->columns.count; i++)
+        if (i != unit && shares_subject(&all[unit], &all[i]))
+            return shares_subject(&all[unit], &all[column]);
+    return roles->columns[column].role == ROLE_VALUE;
+}
+
+size_t roles_unit_column(const Cells *cells, const Roles *roles, size_t measurement) {
+    size_t found = SIZE_MAX;
+    for (size_t i = 0; i < cells->columns.count; i++)
+        if (roles->columns[i].role == ROLE_UNIT && gives_unit_of(cells, roles, i, measurement) &&
+            (found == SIZE_MAX || found < measurement)) // the first after it, or else the last
+            found = i;
+    return found;
+}
+
+// Gathering the columns.
+
+static void add_survey(Survey *all, const Survey *own) {
+    all->least_decimals = all->numbers ? min_int(all->least_decimals, own->least_decimals) : own->least_decimals;
+    all->numbers += own->numbers;
+    all->words += own->words;
+    all->dates += own->dates;
+    all->hashes += own->hashes;
+    all->irregular += own->irregular;
+    all->has_units |= own->has_units;
+    all->has_fractions |= own->has_fractions;
+    all->has_long_fractions |= own->has_long_fractions;
+}
+
+// Three decimals or more throughout are a format, such as Triton's "0.500000".
+static bool has_telling_zeros(const Survey *survey) {
+    return survey->has_padding && (survey->least_decimals < 3 || survey->least_decimals != survey->most_decimals);
+}
+
+static Joint *column_for(Inference *inference, size_t table, size_t index) {
+    const Cells *cells = inference->tables[table];
+    for (Joint *each = inference->columns.items; each < vec_end(&inference->columns); each++)
+        if (each->indices[table] == SIZE_MAX && cells_find(cells, each->shared.name) == index)
+            return each;
+    size_t *indices = arena_alloc(&inference->arena, inference->count * sizeof *indices);
+    for (size_t i = 0; i < inference->count; i++)
+        indices[i] = SIZE_MAX;
+    vec_push(&inference->columns, (Joint){{.name = cells->columns.items[index].name}, .indices = indices});
+    return vec_last(&inference->columns);
+}
+
+static void gather_columns(Inference *inference) {
+    for (size_t table = inference->count; table-- > 0;) {
+        for (size_t i = 0; i < inference->tables[table]->columns.count; i++) {
+            const Survey *survey = &inference->tables[table]->columns.items[i].survey;
+            Joint *column = column_for(inference, table, i);
+            column->indices[table] = i;
+            column->shared.is_text |= has_telling_zeros(survey);
+            add_survey(&column->survey, survey);
+        }
+    }
+}
+
+static void publish(const Inference *inference) {
+    for (const Joint *each = inference->columns.items; each < vec_end(&inference->columns); each++)
+        for (size_t table = 0; table < inference->count; table++)
+            if (each->indices[table] != SIZE_MAX)
+                inference->roles[table].columns[each->indices[table]] = each->shared;
+}
+
+// One table's column.
+typedef struct {
+    const Cells *cells;
+    const Roles *roles; // so far
+    size_t index;
+    const CellColumn *column;
+    const TableRequest *request;
+    const Survey *survey; // of all the tables
+} Place;
+
+typedef Role RoleTest(const Place *place);
+
+// The first role that the test gives the column in any table.
+static Role test_column(const Inference *inference, const Joint *column, RoleTest *test) {
+    Role role = ROLE_UNKNOWN;
+    for (size_t table = inference->count; table-- > 0 && !role;) {
+        const Cells *cells = inference->tables[table];
+        size_t index = column->indices[table];
+        if (index != SIZE_MAX)
+            role = test(&(Place){cells, &inference->roles[table], index, &cells->columns.items[index], inference->request, &column->survey});
+    }
+    return role;
+}
+
+// The tests, in the order in which they are applied.
+
+static bool is_among(const Place *place, const Names *names) {
+    for (size_t i = 0; i < names->count; i++)
+        if (cells_find_typed(place->cells, names->items[i], &(size_t){0}) == place->index)
+            return true;
+    return false;
+}
+
+// --key may give a column by the name that --alias gives it.
+static bool is_renamed_key(const Place *place) {
+    const Renames *renames = &place->request->renames;
+    for (size_t i = 0; i < renames->count; i++)
+        if (text_equal(renames->items[i].from, place->column->name) && names_include(&place->request->keys, renames->items[i].to))
+            return true;
+    return false;
+}
+
+static Role role_by_request(const Place *place) {
+    const TableRequest *request = place->request;
+    const LayoutColumn *listed = layout_column(place->cells->layout, place->column->name);
+    if (is_among(place, &request->values))
+        return ROLE_VALUE;
+    if (is_among(place, &request->keys) || is_renamed_key(place))
+        return listed && listed->role == ROLE_KERNEL ? ROLE_KERNEL : ROLE_KEY;
+    return request->versus && cells_find(place->cells, request->versus) == place->index ? ROLE_KEY : ROLE_UNKNOWN;
+}
+
+static Role role_by_layout(const Place *place) {
+    const LayoutColumn *listed = layout_column(place->cells->layout, place->column->name);
+    if (!listed)
+        return place->cells->layout ? place->cells->layout->others : ROLE_UNKNOWN;
+    if (listed->role == ROLE_KEY && place->request->keys.count)
+        return ROLE_NOTE;
+    return listed->role == ROLE_VALUE && place->request->values.count ? ROLE_MEASUREMENT : listed->role;
+}
+
+// The unnamed first column that pandas and R write counts up by one, and starts again where a run
+// was appended.
+static bool counts_rows(const Place *place) {
+    int64_t previous = 0, number;
+    if (place->index || !text_equal(place->column->name, UNNAMED_COLUMN "1"))
+        return false;
+    for (size_t row = 0; row < place->cells->lines.count; row++, previous = number)
+        if (!parse_integer(column_text(place->column, row), &number) || number < 0 ||
+            (number > 1 && number - 1 != previous))
+            return false;
+    return true;
+}
+
+static bool is_numeric(const Survey *survey) {
+    return survey->numbers > survey->words;
+}
+
+// A spread is left for when its owner is known.
+static Role role_by_contents(const Place *place) {
+    enum { ENOUGH_TEXTS = 100 };
+    const CellColumn *column = place->column;
+    const Survey *survey = place->survey;
+    for (size_t i = 0; i < column->texts.count && i < ENOUGH_TEXTS; i++)
+        if (outcome_of(column->name, column->texts.items[i]))
+            return ROLE_OUTCOME;
+    if (counts_rows(place) || name_is_of_record(column->name) || (survey->dates && survey->dates == survey->words))
+        return ROLE_NOTE;
+    bool is_clear = is_numeric(survey) && survey->has_fractions && name_is_of_measurement(column->name, column->heading);
+    return is_clear && !name_is_of_spread(column->name) ? ROLE_MEASUREMENT : ROLE_UNKNOWN;
+}
+
+// The unit of a key, as "size_unit" may be, is a key too.
+static Role role_as_unit(const Place *place) {
+    const CellColumn *column = place->column;
+    bool has_unit = false, has_owner = false;
+    for (size_t i = 0; i < column->texts.count && name_is_of_unit(column->name) && !has_unit; i++)
+        has_unit = heading_with_unit(NO_UNIT, column->texts.items[i]).unit || strchr(column->texts.items[i], '/');
+    for (size_t i = 0; i < place->cells->columns.count && has_unit; i++)
+        has_owner |= is_measured(place->roles->columns[i].role) && gives_unit_of(place->cells, place->roles, place->index, i);
+    return has_owner ? ROLE_UNIT : ROLE_UNKNOWN;
+}
+
+// Whole numbers called "std" or "max" are as often a parameter.
+static Role role_as_spread(const Place *place) {
+    const CellColumn *column = place->column;
+    bool is_marked = place->survey->has_fractions || place->survey->has_units || column->heading.unit || *name_subject(column->name).text;
+    return is_marked && is_numeric(place->survey) && name_is_of_spread(column->name) &&
+                   roles_owner_of_spread(place->cells, place->roles, place->index) != SIZE_MAX
+               ? ROLE_SPREAD : ROLE_UNKNOWN;
+}
+
+static Role role_by_hints(const Place *place) {
+    const CellColumn *column = place->column;
+    const Survey *survey = place->survey;
+    if (name_is_of_setup(column->name) || (survey->hashes && survey->hashes == survey->words) || (is_numeric(survey) && name_is_of_iterations(column->name)))
+        return ROLE_NOTE;
+    if (!is_numeric(survey) || !(survey->has_long_fractions || name_is_of_measurement(column->name, column->heading)))
+        return ROLE_UNKNOWN;
+    return name_is_of_spread(column->name) ? ROLE_SPREAD : ROLE_MEASUREMENT;
+}
+
+static void apply(Inference *inference, RoleTest *test) {
+    for (Joint *each = inference->columns.items; each < vec_end(&inference->columns); each++)
+        if (!each->shared.role)
+            each->shared.role = test_column(inference, each, test);
+    publish(inference);
+}
+
+// What the rows show of the columns that are still in doubt.
+
+// Returns whether any are left to weigh.
+static bool suspect(Inference *inference) {
+    bool has_doubt = false;
+    for (Joint *each = inference->columns.items; each < vec_end(&inference->columns); each++) {
+        if (each->shared.role)
+            continue;
+        const Survey *survey = &each->survey;
+        each->suspected = test_column(inference, each, role_by_hints);
+        each->has_hint = each->suspected;
+        if (!each->suspected && is_numeric(survey) && (survey->has_fractions || 2 * survey->irregular > survey->numbers))
+            each->suspected = ROLE_MEASUREMENT;
+        if (inference->request->keys.count)
+            each->shared.role = each->suspected ? each->suspected : ROLE_NOTE;
+        else if (!each->suspected)
+            each->shared.role = ROLE_KEY;
+        has_doubt |= !each->shared.role;
+    }
+    return has_doubt;
+}
+
+// The first table and the last, grouped by the keys so far.
+typedef struct {
+    RowSets sides[SIDE_COUNT];
+    size_t last;
+} KeyedRows;
+
+static void add_key(KeyedRows *groups, Joint *column) {
+    size_t indices[SIDE_COUNT] = {column->indices[0], column->indices[groups->last]};
+    column->shared.role = column->shared.role ? column->shared.role : ROLE_KEY;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        if (indices[side] != SIZE_MAX)
+            row_sets_add_key(&groups->sides[side], indices[side], indices[other_side(side)] != SIZE_MAX);
+}
+
+static ColumnEvidence weigh(const KeyedRows *groups, const Joint *column) {
+    return row_sets_weigh(groups->sides, (size_t[]){column->indices[0], column->indices[groups->last]});
+}
+
+static bool differs(ColumnEvidence evidence) {
+    return 2 * evidence.recurring < evidence.paired;
+}
+
+// To take a key for a measurement would make different rows one, so in doubt it is a key. A column
+// that tells rows apart is none only if its values differ between the sides, and look like
+// repetitions. Any other is none if there is a hint of that, or if most rows differ a little in it.
+static bool is_key(const Joint *column, ColumnEvidence evidence) {
+    if (evidence.repeats)
+        return !differs(evidence) || (is_numeric(&column->survey) && 2 * evidence.close_repeats < evidence.repeats);
+    return !column->has_hint && !(differs(evidence) && 2 * evidence.close_pairs >= evidence.paired);
+}
+
+// The likeliest keys are taken first, since each leaves less for the others to tell apart.
+static void weigh_suspects(Inference *inference) {
+    Joint *first = inference->columns.items, *end = vec_end(&inference->columns);
+    KeyedRows groups = {{row_sets_new(inference->tables[0]), row_sets_new(inference->tables[inference->count - 1])}, inference->count - 1};
+    for (Joint *each = first; each < end; each++)
+        if (each->shared.role == ROLE_KEY || each->shared.role == ROLE_KERNEL)
+            add_key(&groups, each);
+    for (int has_hint = 0; has_hint <= 1; has_hint++) {
+        for (Joint *each = first; each < end; each++) {
+            if (each->shared.role || each->has_hint != has_hint)
+                continue;
+            ColumnEvidence evidence = weigh(&groups, each);
+            if (!differs(evidence) && is_key(each, evidence))
+                add_key(&groups, each);
+        }
+    }
+    for (Joint *each = first; each < end; each++) {
+        if (!each->shared.role && is_key(each, weigh(&groups, each)))
+            add_key(&groups, each);
+        each->shared.role = each->shared.role ? each->shared.role : each->suspected;
+    }
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        row_sets_release(&groups.sides[side]);
+}
+
+Roles *roles_infer(const Cells *const *tables, size_t count, const TableRequest *request) {
+    static RoleTest *const tests[] = {role_by_request, role_by_layout, role_by_contents, role_as_unit, role_as_spread};
+    Inference inference = {tables, count, request, .roles = mem_zeroed(count, sizeof(Roles))};
+    gather_columns(&inference);
+    for (size_t i = 0; i < COUNT_OF(tests); i++)
+        apply(&inference, tests[i]);
+    if (suspect(&inference))
+        weigh_suspects(&inference);
+    publish(&inference);
+    vec_release(&inference.columns);
+    arena_release(&inference.arena);
+    return inference.roles;
+}

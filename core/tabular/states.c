@@ -1,0 +1,457 @@
+#include "core/tabular/states.h"
+
+#include "core/base/text.h"
+#include "core/kernels/name.h"
+#include "core/kernels/totals.h"
+#include "core/read/local_number.h"
+#include "core/tabular/measured.h"
+#include "core/tabular/row_sets.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+#define BENCHMARK_NAME "table"
+#define NO_ROW UINT32_MAX
+
+enum { STATE_LIMIT = 2000000 };
+
+// One of a key's distinct texts.
+typedef struct {
+    const char *text, *label; // the latter is NULL unless it differs
+    ValueKind kind;
+    uint64_t hash;
+    const AxisValue *value; // in the current benchmark; NULL until it is used
+} KeyValue;
+
+typedef struct {
+    const CellColumn *column;
+    const char *name;
+    bool identifies;  // false for one that is an axis only so that --ignore-axis finds it
+    KeyValue *values; // by code
+    AxisDraft *axis;
+} Key;
+
+typedef struct {
+    const Cells *cells;
+    const Roles *roles;
+    Builder *builder;
+    Error *error;
+    Arena arena;
+    Measurements measurements;
+    VEC(Key) keys;
+    VEC(const CellColumn *) outcomes;
+    const CellColumn *kernels, *counts, *statistics; // or NULL
+    const char *variant_axis;
+    uint32_t *next_rows; // by row: the next of its state, or NO_ROW
+    Measure measure;     // for one column at a time
+    const char *skip_reason; // of the current state
+    bool has_error;
+    size_t missing, first_missing_line; // cells of the values that hold no number
+    bool has_single_value;
+} Maker;
+
+// The keys.
+
+// Whether the number is written as one, unlike "+5" or the hash "12e45678".
+static bool is_plain_number(const char *cell, char mark, double *number) {
+    const char *exponent = strpbrk(cell, "eE");
+    return *cell != '+' && !strchr(cell, '(') && local_number_parse(cell, mark, 0, number) &&
+           (!exponent || strlen(exponent) <= strlen("e-10"));
+}
+
+// Equal numbers pair however they are written, as Triton's 4096.000000 does with 4096. An integer
+// keeps its own digits, which a double may not hold.
+static KeyValue key_value(Maker *maker, const char *cell, bool is_text) {
+    char mark = maker->cells->mark, *typed = arena_string(&maker->arena, cell);
+    double number;
+    if (!is_plain_number(cell, mark, &number))
+        return (KeyValue){cell, .kind = VALUE_TEXT};
+    char *point = strchr(typed, mark);
+    if (point)
+        *point = '.';
+    if (is_text || parse_integer(cell, &(int64_t){0}))
+        return (KeyValue){typed, .kind = is_text ? VALUE_TEXT : VALUE_INTEGER};
+    const char *exact = arena_string(&maker->arena, format_exact(number).text);
+    if (number != floor(number))
+        return (KeyValue){exact, .kind = VALUE_REAL};
+    return (KeyValue){exact, text_ends_with(typed, ".0") ? typed : NULL, .kind = VALUE_INTEGER};
+}
+
+static void add_key(Maker *maker, size_t index, bool identifies) {
+    const CellColumn *column = &maker->cells->columns.items[index];
+    const ColumnRole *role = &maker->roles->columns[index];
+    Key key = {column, role->name, identifies, .values = arena_alloc(&maker->arena, column->texts.count * sizeof(KeyValue))};
+    for (size_t code = 0; code < column->texts.count; code++) {
+        key.values[code] = key_value(maker, column->texts.items[code], role->is_text);
+        key.values[code].hash = hash_text(0, key.values[code].text);
+    }
+    vec_push(&maker->keys, key);
+}
+
+static bool is_dropped(const Renames *renames, const char *axis) {
+    for (size_t i = renames->count; i-- > 0;)
+        if (text_equal(renames->items[i].from, axis))
+            return !renames->items[i].to;
+    return false;
+}
+
+// rocprof lists calls of the API just as it does kernels.
+static bool lists_api_calls(const CellColumn *names) {
+    for (size_t i = 1; i < names->texts.count; i++)
+        if (strpbrk(names->texts.items[i], "(<.") || !(text_starts_with(names->texts.items[i] + strspn(names->texts.items[i], "_"), "hip") || text_starts_with(names->texts.items[i], "hsa_")))
+            return false;
+    return true;
+}
+
+// The total of a table's kernels is known only if its value is the time of a launch.
+static bool is_of_application(const Maker *maker, const CellColumn *kernels) {
+    const Measurements *all = &maker->measurements;
+    const LayoutColumn *listed = layout_column(maker->cells->layout, maker->cells->columns.items[all->columns.items->column].name);
+    return listed && listed->role == ROLE_VALUE && !all->has_variants && !lists_api_calls(kernels) &&
+           cells_find(maker->cells, "Counter_Name") == SIZE_MAX;
+}
+
+static void take_columns(Maker *maker, const Renames *renames) {
+    for (size_t i = 0; i < maker->cells->columns.count; i++) {
+        const CellColumn *column = &maker->cells->columns.items[i];
+        Role role = maker->roles->columns[i].role;
+        bool is_ignored = is_dropped(renames, maker->roles->columns[i].name);
+        if (role == ROLE_KERNEL && is_of_application(maker, column))
+            maker->kernels = column;
+        else if (role == ROLE_KEY || role == ROLE_KERNEL || is_ignored)
+            add_key(maker, i, !is_ignored);
+        if (role == ROLE_OUTCOME)
+            vec_push(&maker->outcomes, column);
+        maker->counts = role == ROLE_COUNT ? column : maker->counts;
+        maker->statistics = role == ROLE_STATISTIC ? column : maker->statistics;
+    }
+}
+
+// Which rows are one state.
+
+// Google Benchmark's fits of complexity are no times.
+static bool is_left_out(const Maker *maker, size_t row) {
+    return maker->statistics && text_is_among(column_text(maker->statistics, row), (const char *[]){"BigO", "RMS", NULL});
+}
+
+// A time and a size are never samples of one state.
+static void mix_units(const Maker *maker, uint64_t *hashes) {
+    const MeasuredColumn *value = maker->measurements.columns.items;
+    if (value->unit_column == SIZE_MAX || maker->statistics)
+        return;
+    const CellColumn *units = &maker->cells->columns.items[value->unit_column];
+    uint64_t *by_code = mem_zeroed(units->texts.count, sizeof *by_code);
+    for (size_t code = units->texts.count; code-- > 0;) {
+        Heading unit = heading_with_unit(NO_UNIT, units->texts.items[code ? code : units->texts.count > 1]);
+        by_code[code] = hash_text(unit.unit, unit.unknown_unit.text);
+    }
+    for (size_t row = 0; row < maker->cells->lines.count; row++)
+        hashes[row] = hash_number(hashes[row], by_code[units->codes.items[row]]);
+    free(by_code);
+}
+
+typedef struct {
+    uint32_t kernel, row; // a code, and the state's first row
+} StateStart;
+
+typedef VEC(StateStart) StateStarts;
+
+static int by_kernel_and_row(const void *a, const void *b) {
+    const StateStart *left = a, *right = b;
+    if (left->kernel != right->kernel)
+        return left->kernel < right->kernel ? -1 : 1;
+    return (left->row > right->row) - (left->row < right->row);
+}
+
+// Links the rows of each state.
+static StateStarts find_states(Maker *maker) {
+    size_t count = maker->cells->lines.count;
+    uint64_t *hashes = mem_zeroed(count, sizeof *hashes);
+    for (size_t row = 0; row < count && maker->kernels; row++)
+        hashes[row] = hash_number(0, maker->kernels->codes.items[row]);
+    for (const Key *key = maker->keys.items; key < vec_end(&maker->keys); key++)
+        for (size_t row = 0; row < count && key->identifies; row++)
+            hashes[row] = hash_number(hashes[row], key->values[key->column->codes.items[row]].hash);
+    mix_units(maker, hashes);
+    uint32_t *firsts = first_occurrences(hashes, count), *lasts = (uint32_t *)mem_to_fill(count, sizeof *lasts);
+    StateStarts starts = {0};
+    maker->next_rows = arena_alloc(&maker->arena, count * sizeof *maker->next_rows);
+    for (uint32_t row = 0; row < count; row++) {
+        maker->next_rows[row] = NO_ROW;
+        if (firsts[row] != row)
+            maker->next_rows[lasts[firsts[row]]] = row;
+        else
+            vec_push(&starts, (StateStart){maker->kernels ? maker->kernels->codes.items[row] : 0, row});
+        lasts[firsts[row]] = row;
+    }
+    if (maker->kernels)
+        vec_sort(&starts, by_kernel_and_row);
+    free(lasts);
+    free(firsts);
+    free(hashes);
+    return starts;
+}
+
+// One state.
+
+static void skip(Maker *maker, const char *reason, bool is_error) {
+    if (!maker->skip_reason || (is_error && !maker->has_error))
+        maker->skip_reason = reason;
+    maker->has_error |= is_error;
+}
+
+// In a column of outcomes, a word that is not known is no success.
+static void take_outcomes(Maker *maker, size_t row) {
+    for (size_t i = 0; i < maker->outcomes.count; i++) {
+        const CellColumn *column = maker->outcomes.items[i];
+        const char *cell = column_text(column, row);
+        Outcome outcome = local_number_is_absent(cell) ? OUTCOME_PASSED : outcome_of(column->name, cell);
+        if (outcome == OUTCOME_PASSED || (!outcome && text_equal(cell, "0")))
+            continue;
+        char *reason = string_printf("%s: %s", column->name, cell);
+        skip(maker, arena_take(&maker->arena, reason), outcome != OUTCOME_SKIPPED);
+    }
+}
+
+// A word such as "OOM" says that the measurement failed. Anything that starts as a number does is
+// more likely a damaged one.
+static bool take_gap(Maker *maker, const CellColumn *column, size_t row) {
+    const char *cell = column_text(column, row);
+    if (isdigit((unsigned char)cell[strspn(cell, "+-.,")]))
+        return fail(maker->error, "line %u: '%.40s' in the column '%s' is not a number", maker->cells->lines.items[row], cell, column->name);
+    maker->measure.gaps++;
+    if (maker->skip_reason && local_number_is_absent(cell))
+        return true;
+    size_t line = maker->cells->lines.items[row];
+    maker->first_missing_line = maker->missing++ && maker->first_missing_line < line ? maker->first_missing_line : line;
+    if (!local_number_is_absent(cell) && cell[strspn(cell, "-")])
+        skip(maker, cell, strncasecmp(cell, "skip", strlen("skip")) != 0);
+    return true;
+}
+
+static double count_in(const Maker *maker, size_t row) {
+    double count;
+    return maker->counts && local_number_parse(column_text(maker->counts, row), maker->cells->mark, 0, &count) ? count : NAN;
+}
+
+// What the rows of a state have said of one column.
+typedef struct {
+    Quantity first;     // of its numbers
+    size_t first_row;
+    double step;        // the coarsest
+    double mean, stdev; // from rows of aggregates; else NAN
+    double total, launches;
+    size_t other_units; // numbers that are not in the first one's kind of unit
+} Reading;
+
+static void take_number(Maker *maker, const MeasuredColumn *measured, size_t row, const Quantity *number, Reading *reading) {
+    const char *statistic = maker->statistics ? column_text(maker->statistics, row) : "";
+    if (*statistic && !text_equal(statistic, "mean")) {
+        reading->stdev = text_equal(statistic, "stddev") ? number->value : reading->stdev;
+        return;
+    }
+    if (reading->first_row == SIZE_MAX) {
+        reading->first = *number;
+        reading->first_row = row;
+    } else if (!heading_is_alike(&reading->first.unit, &number->unit)) {
+        reading->other_units++;
+        return;
+    }
+    reading->step = greater(reading->step, measurement_step(&maker->measurements, measured, number));
+    if (*statistic) {
+        reading->mean = number->value;
+        return;
+    }
+    vec_push(&maker->measure.samples, number->value);
+    double count = fmax(count_in(maker, row), 1);
+    reading->total += count * number->value;
+    reading->launches += count;
+}
+
+// A lone number that comes with a spread or a count is the mean of samples that the table lacks.
+static void summarise(Maker *maker, const MeasuredColumn *measured, const Reading *reading) {
+    Measure *measure = &maker->measure;
+    if (reading->step > 0)
+        measure_set(measure, STAT_STEP, reading->step);
+    if (measure->samples.count > 1)
+        return;
+    double count = measured->is_value ? count_in(maker, reading->first_row) : NAN;
+    double stdev = measure->samples.count ? measurement_spread(&maker->measurements, measured, reading->first_row, &reading->first, count) : reading->stdev;
+    if (measure->samples.count && !(stdev > 0) && !(count > 1))
+        return;
+    measure_set(measure, STAT_MEAN, reading->first.value);
+    if (stdev > 0)
+        measure_set(measure, STAT_STDEV, stdev);
+    if (count > 1)
+        measure_set(measure, STAT_SAMPLES, count);
+    measure->samples.count = 0;
+}
+
+static bool emit_column(Maker *maker, MeasuredColumn *measured, uint32_t first) {
+    const CellColumn *column = &maker->cells->columns.items[measured->column];
+    Measure *measure = &maker->measure;
+    measure->samples.count = measure->gaps = measure->recorded = 0;
+    Reading reading;
+    reading.first_row = SIZE_MAX;
+    reading.mean = reading.stdev = NAN;
+    reading.step = reading.total = reading.launches = 0;
+    reading.other_units = 0;
+    for (uint32_t row = first; row != NO_ROW; row = maker->next_rows[row]) {
+        Quantity number;
+        if (is_left_out(maker, row))
+            continue;
+        if (measurement_read(&maker->measurements, measured, row, &number))
+            take_number(maker, measured, row, &number, &reading);
+        else if (measured->is_value && !take_gap(maker, column, row))
+            return false;
+        if (reading.other_units && measured->is_value)
+            return fail(maker->error, "line %u: '%.40s' in the column '%s' is not in a unit like that of line %u", maker->cells->lines.items[row], column_text(column, row), column->name, maker->cells->lines.items[reading.first_row]);
+    }
+    if (reading.first_row == SIZE_MAX)
+        return true;
+    summarise(maker, measured, &reading);
+    measure->metric = measurement_metric(&maker->measurements, measured, &reading.first.unit);
+    measure->info.unit = reading.first.unit.unit;
+    maker->has_single_value |= measured->is_value && measure->samples.count == 1 && !maker->skip_reason;
+    measure_emit(measure, maker->builder, measure_keeps_samples(measure));
+    if (maker->kernels && measured == maker->measurements.columns.items) {
+        builder_set_stat(maker->builder, builder_declare(maker->builder, TOTAL_INFO), STAT_VALUE, measure->gaps ? NAN : reading.total);
+        builder_set_stat(maker->builder, builder_declare(maker->builder, LAUNCHES_INFO), STAT_VALUE, reading.launches);
+    }
+    return true;
+}
+
+static void set_axes(Maker *maker, size_t row) {
+    for (Key *key = maker->keys.items; key < vec_end(&maker->keys); key++) {
+        KeyValue *own = &key->values[key->column->codes.items[row]];
+        if (!*own->text)
+            continue;
+        key->axis = key->axis ? key->axis : builder_axis(maker->builder, key->name);
+        if (!own->value)
+            own->value = builder_axis_value(maker->builder, key->axis, (AxisValue){own->text, own->label, .kind = own->kind});
+        builder_use_value(key->axis, own->value);
+    }
+}
+
+// `variant` is an index among the values, if they are variants.
+static bool emit_state(Maker *maker, uint32_t first, size_t variant) {
+    Measurements *all = &maker->measurements;
+    maker->skip_reason = NULL;
+    maker->has_error = false;
+    if (all->has_variants)
+        builder_set_axis(maker->builder, maker->variant_axis, VALUE_TEXT, all->columns.items[variant].variant);
+    set_axes(maker, first);
+    for (uint32_t row = first; row != NO_ROW && maker->outcomes.count; row = maker->next_rows[row])
+        take_outcomes(maker, row);
+    for (size_t i = 0; i < all->columns.count; i++)
+        if ((i == variant || !all->columns.items[i].variant) && !emit_column(maker, &all->columns.items[i], first))
+            return false;
+    builder_end_state(maker->builder, maker->kernels ? 0 : NO_DEVICE, maker->skip_reason, true)->has_error = maker->has_error;
+    return true;
+}
+
+// The whole table.
+
+static void end_benchmark(Maker *maker, uint32_t kernel) {
+    if (!maker->kernels) {
+        builder_end_benchmark(maker->builder, BENCHMARK_NAME);
+        return;
+    }
+    Buf name = {0};
+    kernel_name_normalise(maker->kernels->texts.items[kernel], &name);
+    builder_end_benchmark(maker->builder, buf_text(&name));
+    kernel_set_bare_name(maker->builder, vec_last(&maker->builder->result->benchmarks));
+    buf_release(&name);
+    for (Key *key = maker->keys.items; key < vec_end(&maker->keys); key++) {
+        key->axis = NULL;
+        for (size_t code = 0; code < key->column->texts.count; code++)
+            key->values[code].value = NULL;
+    }
+}
+
+static bool has_only_rows_left_out(const Maker *maker, uint32_t row) {
+    while (row != NO_ROW && is_left_out(maker, row))
+        row = maker->next_rows[row];
+    return row == NO_ROW;
+}
+
+static bool emit_states(Maker *maker, const StateStarts *starts, const Cancellation *cancellation) {
+    size_t variants = maker->measurements.has_variants ? maker->measurements.value_count : 1;
+    if (starts->count * variants > STATE_LIMIT)
+        return fail(maker->error, "the table has more distinct rows than the limit of 2 million");
+    for (const StateStart *start = starts->items; start < vec_end(starts); start++) {
+        if (is_cancelled(cancellation))
+            return fail(maker->error, CANCELLED_MESSAGE);
+        for (size_t variant = 0; variant < variants && !has_only_rows_left_out(maker, start->row); variant++)
+            if (!emit_state(maker, start->row, variant))
+                return false;
+        if (start + 1 == vec_end(starts) || start[1].kernel != start->kernel)
+            end_benchmark(maker, start->kernel);
+    }
+    return true;
+}
+
+static void warn(const Maker *maker) {
+    const Cells *cells = maker->cells;
+    Builder *builder = maker->builder;
+    const char *path = builder->result->path;
+    if (maker->missing)
+        builder_warn(builder, "%s: measurements that have no number: %zu, the first on line %zu", path, maker->missing, maker->first_missing_line);
+    if (cells->stray_lines)
+        builder_warn(builder, "%s: lines that are not rows of the table: %zu, the first is line %zu", path, cells->stray_lines, cells->first_stray_line);
+    if (cells->ambiguous_number)
+        builder_warn(builder, "%s: numbers such as %.40s can be read in two ways; '%c' is taken to be the decimal mark", path, cells->ambiguous_number, cells->mark);
+}
+
+static uint64_t names_found(const Cells *cells, const Names *names) {
+    uint64_t found = 0;
+    for (size_t i = 0; i < names->count; i++)
+        found |= (uint64_t)(cells_find_typed(cells, names->items[i], &(size_t){0}) != SIZE_MAX) << i;
+    return found;
+}
+
+static void describe_table(const Maker *maker, const TableRequest *request) {
+    const Cells *cells = maker->cells;
+    Builder *builder = maker->builder;
+    Result *result = builder->result;
+    Field *roles = arena_zeroed(&result->arena, cells->columns.count, sizeof *roles);
+    TableFacts facts = {roles, 0, names_found(cells, &request->values), names_found(cells, &request->keys), cells->mark, cells->ambiguous_number};
+    for (size_t i = 0; i < cells->columns.count; i++)
+        if (cells->columns.items[i].texts.count > 1)
+            roles[facts.role_count++] = (Field){builder_text(builder, maker->roles->columns[i].name), role_word(maker->roles->columns[i].role)};
+    result->table = facts;
+    result->tool = TOOL_PLAIN_TABLE;
+    result->is_application = maker->kernels;
+    if (maker->has_single_value && !maker->kernels)
+        result->lone_advice = "a single row has no spread to judge by; append more runs to the table";
+    builder_add_device(builder, maker->kernels ? (Device){.id = 0, .name = "GPU"} : (Device){.id = NO_DEVICE, .name = UNKNOWN_DEVICE});
+}
+
+static bool has_numbers(const Maker *maker) {
+    for (size_t i = 0; i < maker->measurements.value_count; i++)
+        if (maker->cells->columns.items[maker->measurements.columns.items[i].column].survey.numbers)
+            return true;
+    return maker->outcomes.count;
+}
+
+ReadOutcome table_make_states(const Cells *cells, const Roles *roles, const TableRequest *request,
+                              const Cancellation *cancellation, Builder *builder, Error *error) {
+    Maker maker = {cells, roles, builder, error, .measurements = measurements_of(cells, roles, request, builder)};
+    maker.variant_axis = cells_unused_name(cells, VARIANT_AXIS, &maker.arena);
+    take_columns(&maker, &request->renames);
+    StateStarts starts = find_states(&maker);
+    ReadOutcome outcome = emit_states(&maker, &starts, cancellation) ? READ_DONE : READ_FAILED;
+    if (outcome == READ_DONE && !has_numbers(&maker)) {
+        error_set(error, "the columns that %s hold no numbers", request->values.count ? "--value names" : "are compared");
+        outcome = READ_NOT_A_RESULT;
+    }
+    describe_table(&maker, request);
+    warn(&maker);
+    vec_release(&starts);
+    vec_release(&maker.keys);
+    vec_release(&maker.outcomes);
+    vec_release(&maker.measure.samples);
+    measurements_release(&maker.measurements);
+    arena_release(&maker.arena);
+    return outcome;
+}
