@@ -38,7 +38,8 @@ static bool is_under_ceiling(const Acceptance *entry, double change) {
 static bool covers(const Acceptance *entry, const Row *row) {
     if (acceptance_is_removal(entry))
         return row_was_removed(row);
-    return row_may_be_slower(row) && !row->is_cut_short && is_under_ceiling(entry, row_worst_change(row));
+    return row_may_be_slower(row) && !row->is_cut_short &&
+           is_under_ceiling(entry, row_worst_change(row));
 }
 
 static void accept_rows(const EntryMatch *match) {

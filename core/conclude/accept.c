@@ -221,7 +221,8 @@ static bool asks_for_total(AcceptRequest request, const Application *application
     for (size_t i = 0; i < request.row_count; i++) {
         const Row *row = request.rows[i];
         if (row->group->matches == application->kernels[0]->group->matches &&
-            (!request.is_by_hand || row->timeline || !row->states[REF] || row_launches_differ(row, (double[SIDE_COUNT]){0}) || row->does_other_work))
+            (!request.is_by_hand || row->timeline || !row->states[REF] ||
+             row_launches_differ(row, (double[SIDE_COUNT]){0}) || row->does_other_work))
             return !application->total->is_cut_short;
     }
     return false;
@@ -477,8 +478,7 @@ bool accept_regressions(const Conclusion *conclusion, AcceptRequest request, con
     if (!accept_is_possible(conclusion, error))
         return false;
     Items items = choose_items(conclusion, request);
-    Writer writer = {selection, reason, written,
-                     .error = error};
+    Writer writer = {selection, reason, written, .error = error};
     write_entries(&writer, &items);
     vec_release(&items);
     *count = writer.count;

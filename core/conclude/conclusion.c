@@ -178,8 +178,9 @@ static void write_inconclusive(const Conclusion *conclusion, Buf *out) {
         explain_doubt(total, out);
         return;
     }
-    buf_printf(out, "%s%zu row%s %s, %s", total ? "; " : "", count, count == 1 ? " looks" : "s look",
-               is_speed(worst) ? "slower" : "worse", count == 1 ? "" : "the worst ");
+    buf_printf(out, "%s%zu row%s %s, %s", total ? "; " : "", count,
+               count == 1 ? " looks" : "s look", is_speed(worst) ? "slower" : "worse",
+               count == 1 ? "" : "the worst ");
     if (worst->judgement.doubt < DOUBT_RUN) {
         write_change(worst, out);
         buf_add(out, ", but ");
@@ -219,7 +220,8 @@ static Bounds find_bounds(const Selection *selection) {
     bool by_totals = selection_is_of_applications(selection);
     size_t count = by_totals ? selection->applications.list.count : selection->gated.count;
     for (size_t i = 0; i < count; i++) {
-        const Row *row = by_totals ? selection->applications.list.items[i].total : selection->gated.items[i];
+        const Row *row =
+            by_totals ? selection->applications.list.items[i].total : selection->gated.items[i];
         if (row->judgement.accepted || row->does_other_work)
             continue;
         const Tolerance *tolerance = &row->group->tolerance;
@@ -344,7 +346,8 @@ static void write_pass(const Conclusion *conclusion, Buf *out) {
             write_undecided(&bounds, out);
         return;
     }
-    buf_add(out, total && rows->within + rows->faster + rows->undecided + rows->too_fast ? "; " : "");
+    buf_add(out,
+            total && rows->within + rows->faster + rows->undecided + rows->too_fast ? "; " : "");
     if (rows->within + rows->faster + rows->undecided) {
         write_judged_rows(conclusion, &bounds, out);
         buf_add(out, rows->too_fast ? "; " : "");

@@ -203,8 +203,8 @@ static Problems view_problems(const Gate *gate, const Conclusion *conclusion) {
         problems_add(&problems, PROBLEM_UNCOVERED, NULL,
                      "--fail-on finding can hardly fire, since %s is 100%% or more",
                      limit_info(LIMIT_FINDING)->key);
-    if (!totals_judged(&selection->totals) && !conclusion->rows.too_fast && !selection->applications.list.count &&
-        !(conclusion->kinds & PROBLEM_BIT(UNCOVERED)))
+    if (!totals_judged(&selection->totals) && !conclusion->rows.too_fast &&
+        !selection->applications.list.count && !(conclusion->kinds & PROBLEM_BIT(UNCOVERED)))
         problems_add(&problems, PROBLEM_UNCOVERED, NULL, "no row could be judged");
     for (size_t i = 0; i < selection->bad_sidecars.count; i++)
         add_damage_of_rule(&problems, selection->bad_sidecars.items[i]);

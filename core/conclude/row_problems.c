@@ -69,7 +69,9 @@ static double center_of(const Row *row, Side side) {
 static const char *why_incomparable(const Row *row) {
     const State *ref = row->states[REF];
     if (!row->states[CMP])
-        return row_may_come_and_go(row) || (row->timeline && row->timeline->is_retired) ? NULL : "CMP lacks it";
+        return row_may_come_and_go(row) || (row->timeline && row->timeline->is_retired)
+                   ? NULL
+                   : "CMP lacks it";
     if (!ref || state_was_skipped(ref) || center_of(row, REF) == center_of(row, CMP))
         return NULL;
     if (isfinite(center_of(row, REF)))
@@ -138,8 +140,9 @@ static Label name_unit(const char *unit) {
 }
 
 static void add_other_unit(Gatherer *gatherer, const Row *row) {
-    char *cause = string_printf("it has %s in one run and %s in another, which cannot be converted",
-                                name_unit(row->info->stated_unit).text, name_unit(row->other_unit).text);
+    char *cause =
+        string_printf("it has %s in one run and %s in another, which cannot be converted",
+                      name_unit(row->info->stated_unit).text, name_unit(row->other_unit).text);
     merge(&gatherer->of_group, PROBLEM_INCOMPARABLE, row, cause);
     free(cause);
 }

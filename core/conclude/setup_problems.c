@@ -31,8 +31,9 @@ static void check_devices(const Selection *selection, const Group *group, Proble
 // "1,234" is a thousand times more with one decimal mark than with the other.
 static void check_decimal_marks(const Group *group, Problems *problems) {
     const Result *ref = group->results[REF], *cmp = group->results[CMP];
-    if (ref && cmp && (ref->table.is_mark_guessed || cmp->table.is_mark_guessed) && ref->table.decimal_mark &&
-        cmp->table.decimal_mark && ref->table.decimal_mark != cmp->table.decimal_mark)
+    if (ref && cmp && (ref->table.is_mark_guessed || cmp->table.is_mark_guessed) &&
+        ref->table.decimal_mark && cmp->table.decimal_mark &&
+        ref->table.decimal_mark != cmp->table.decimal_mark)
         problems_add(problems, PROBLEM_INCOMPARABLE, NULL,
                      "%s: the sides are read with different decimal marks, of which one is a guess",
                      group->run_file);
@@ -189,7 +190,8 @@ static void check_applications(const Selection *selection, Problems *problems) {
             check_devices(selection, group, problems);
         if (selection->has_variants && group->rows->is_cut_short)
             problems_add(problems, PROBLEM_FAILED, NULL,
-                         "%s may have crashed: it lacks over half of the baseline's GPU time, and has nothing in its place",
+                         "%s may have crashed: it lacks over half of the baseline's GPU time, and "
+                         "has nothing in its place",
                          comparison_variant_title(selection->comparison, group->variant));
     }
 }
@@ -416,7 +418,8 @@ void add_setup_problems(const Selection *selection, Problems *problems) {
     add_unused_entries(selection, problems);
     check_applications(selection, problems);
     add_filter_problems(selection, problems);
-    if (totals_rows(&selection->totals) && !totals_matched(&selection->totals) && !selection_is_of_applications(selection))
+    if (totals_rows(&selection->totals) && !totals_matched(&selection->totals) &&
+        !selection_is_of_applications(selection))
         problems_add(problems, PROBLEM_WARNING, NULL,
                      "no state is on both sides, so nothing was compared");
     add_group_problems(selection, problems);

@@ -169,7 +169,9 @@ bool axis_filter_passes(const AxisFilter *filter, const AxisValue *value) {
     long double number = axis_number(value->text), bound = filter->terms.items[0].first;
     bool is_version = value->kind == VALUE_TEXT && strchr(value->text, '.'); // 3.10 is not 3.1
     if (filter->test <= AXIS_IS_NOT)
-        return is_listed(filter, value, is_version && !filter->terms.items[0].step ? NAN : number) == (filter->test == AXIS_IS);
+        return is_listed(filter, value,
+                         is_version && !filter->terms.items[0].step ? NAN : number) ==
+               (filter->test == AXIS_IS);
     if (isnan(number))
         return false;
     int order = compare_numbers(number, filter->in_exponents ? exp2l(bound) : bound);

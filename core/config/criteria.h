@@ -58,7 +58,7 @@ typedef struct {
     const char *baseline;              // a variant's title; NULL for the first
     Conventions conventions;
     const char *metric;    // that is shown; NULL for each tool's main time
-    Names named;     // by --metric, all of which are gated
+    Names named;           // by --metric, all of which are gated
     Directions directions; // applied as the files are read, like the renames
     const Rule *rule;
     Thresholds thresholds;

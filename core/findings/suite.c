@@ -160,7 +160,8 @@ static void add_group(Suite *suite, const Group *group) {
     size_t count = 0;
     WeightedSum clock = {0};
     for (const Row *row = group->rows; row < group->rows + group->row_count; row++) {
-        if (isnan(row->judgement.change.center) || row->judgement.status == STATUS_SKIP || row->judgement.reason == REASON_LAUNCHES_CHANGED)
+        if (isnan(row->judgement.change.center) || row->judgement.status == STATUS_SKIP ||
+            row->judgement.reason == REASON_LAUNCHES_CHANGED)
             continue;
         observations[count] = observe(row);
         double weight = 1 / variance_of(&observations[count++]);

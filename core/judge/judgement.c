@@ -48,7 +48,8 @@ static double allowance_under(const Row *row, const Tolerance *tolerance) {
     bool has_moved =
         fabs(change->estimate) >= change->margin ||
         (expm1(fabs(change->estimate)) >= least && expm1(nearer_end(change)) >= least / 4);
-    return has_moved ? least : greater(least, at_least(row, tolerance->fraction, tolerance->gpu_allowance));
+    return has_moved ? least
+                     : greater(least, at_least(row, tolerance->fraction, tolerance->gpu_allowance));
 }
 
 double row_allowance(const Row *row) {
@@ -183,7 +184,8 @@ Judgement row_judged_by(const Row *row, const Tolerance *tolerance, Checks *chec
         judgement.doubt = DOUBT_SPIKE;
     if (row->is_cut_short && decision.status != STATUS_SLOW)
         judgement.doubt = DOUBT_CUT_SHORT;
-    if (judgement.doubt && decision.status != STATUS_AMBG && (decision.status != STATUS_FAST || row->is_cut_short))
+    if (judgement.doubt && decision.status != STATUS_AMBG &&
+        (decision.status != STATUS_FAST || row->is_cut_short))
         decision = (Decision){STATUS_AMBG, runs_decide(row) ? REASON_RUNS_INCONCLUSIVE
                                                             : REASON_INTERVAL_UNDECIDED};
     if (row->does_other_work && decision.status != STATUS_SAME && decision.status <= STATUS_AMBG) {

@@ -41,9 +41,10 @@ static inline bool row_looks_worse(const Row *row) {
 // could, since a region of such rows is a regression.
 static inline bool row_may_be_slower(const Row *row) {
     const Judgement *judgement = &row->judgement;
-    return !judgement->failure && !row->does_other_work && (judgement_looks_worse(judgement) ||
-                                   (judgement->status == STATUS_AMBG &&
-                                    expm1(judgement->worsening) >= judgement->tolerance));
+    return !judgement->failure && !row->does_other_work &&
+           (judgement_looks_worse(judgement) ||
+            (judgement->status == STATUS_AMBG &&
+             expm1(judgement->worsening) >= judgement->tolerance));
 }
 
 static inline bool row_needs_acceptance(const Row *row) {

@@ -73,7 +73,8 @@ static double ratio_of_steps(Group *const *groups, size_t count) {
 // A few launches more or fewer can explain a change of their own size.
 static bool does_same_work(const Row *row, double steps) {
     double ratio = count_ratio(row);
-    double change = metric_mean_or_value(row->metrics[CMP]) / metric_mean_or_value(row->metrics[REF]);
+    double change =
+        metric_mean_or_value(row->metrics[CMP]) / metric_mean_or_value(row->metrics[REF]);
     if (row->series->is_loose && count_threads(row, REF) != count_threads(row, CMP))
         return false;
     double surplus = lesser(fabs(log(ratio)), fabs(log(ratio / steps)));
@@ -155,6 +156,7 @@ void launch_figures_compare(const Row *row, RunFigures *figures, size_t count) {
 // A coarse timer's errors average out, as far as the launches vary.
 double launches_least_change(const Row *row, double seconds) {
     double count = lesser(count_of(row->metrics[REF]), count_of(row->metrics[CMP]));
-    double step = fmax(metric_stat(row->metrics[REF], STAT_STEP), metric_stat(row->metrics[CMP], STAT_STEP));
+    double step =
+        fmax(metric_stat(row->metrics[REF], STAT_STEP), metric_stat(row->metrics[CMP], STAT_STEP));
     return fmax(seconds / count, 2 * step / sqrt(count));
 }

@@ -7,7 +7,8 @@
 
 // For a row that has been measured: whether it is of such a kernel, by its time.
 static inline bool row_sums_launches(const Row *row) {
-    return row->group->matches->is_application && row->info && row->info->preference && row_is_kernel(row);
+    return row->group->matches->is_application && row->info && row->info->preference &&
+           row_is_kernel(row);
 }
 
 // The median among the side's runs that have the state; 0 if none has, and NAN if none records it.

@@ -78,7 +78,8 @@ static bool use_summaries(const RowRuns *all, const Row *row, bool by_mean) {
     bool are_good = true;
     for (size_t i = 0; i < all->count; i++) {
         RunFigures *figures = &all->figures[i];
-        *figures = row_sums_launches(row) ? launch_figures(all->runs[i]->metric) : by_summaries(all->runs[i]->metric, by_mean, all->kind);
+        *figures = row_sums_launches(row) ? launch_figures(all->runs[i]->metric)
+                                          : by_summaries(all->runs[i]->metric, by_mean, all->kind);
         if (series_state(row->series, all->runs[i]->number)->is_too_fast &&
             metric_is_lone(all->runs[i]->metric))
             figures->error = hypot(GPU_TICK / figures->level, WARM_UP_ERROR);
@@ -303,7 +304,8 @@ static Contrast contrast_of_runs(RowRuns *all, Row *row, Samples *samples, Arena
     Contrast contrast = contrast_of(all->kind, all->figures, all->ref_count, all->count);
     if (row->group->matches->is_application)
         contrast_set_traced(&contrast);
-    contrast.rounding = rounding_of(all, 0, all->ref_count) + rounding_of(all, all->ref_count, all->count);
+    contrast.rounding =
+        rounding_of(all, 0, all->ref_count) + rounding_of(all, all->ref_count, all->count);
     contrast.weight = 1 / (double)all->ref_count + 1 / (double)cmp_count;
     for (size_t i = 0; i < all->count; i++)
         contrast.is_sequential |= all->runs[i]->result->is_sequential;

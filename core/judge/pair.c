@@ -133,7 +133,7 @@ static bool has_states(const Group *group, Side side) {
 }
 
 static const char *axis_warning(const Group *group, Arena *arena) {
-    if (!has_states(group, REF) || !has_states(group, CMP))
+    if (!has_states(group, REF) || !has_states(group, CMP) || group->matches->is_application)
         return NULL;
     Buf text = {0};
     bool unmatched = false;

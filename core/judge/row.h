@@ -109,14 +109,14 @@ typedef struct Row {
     Judgement judgement;
     const Change *log_change; // the noise model's figures, signed as `worsening`
     Outliers outliers;
-    bool is_gpu_time;   // what is measured is, so the tolerance in seconds applies
-    bool is_too_fast;   // for NVBench's --skip-time, on both sides
-    bool may_be_spike;  // in a history: it was measured once, and a spike could be as large
-    bool has_precedent; // in a history: it was once as much worse for as long, and came back
-    bool does_other_work; // an application's kernel whose launches changed; see launches.h
-    bool is_total;        // of an application's kernels; see core/session/applications.h
-    bool is_cut_short;    // for a total: as DOUBT_CUT_SHORT says
-    const char *damage; // what is wrong with a sidecar that some run has; or NULL
+    bool is_gpu_time;       // what is measured is, so the tolerance in seconds applies
+    bool is_too_fast;       // for NVBench's --skip-time, on both sides
+    bool may_be_spike;      // in a history: it was measured once, and a spike could be as large
+    bool has_precedent;     // in a history: it was once as much worse for as long, and came back
+    bool does_other_work;   // an application's kernel whose launches changed; see launches.h
+    bool is_total;          // of an application's kernels; see core/session/applications.h
+    bool is_cut_short;      // for a total: as DOUBT_CUT_SHORT says
+    const char *damage;     // what is wrong with a sidecar that some run has; or NULL
     const char *other_unit; // of a run, if it cannot be compared with that of `info`; else NULL
     const struct Row *next_metric;   // the same state by another metric; see MetricRole
     const struct Timeline *timeline; // NULL unless the row is of a history

@@ -92,8 +92,8 @@ typedef enum {
     X(INTERVAL_UNDECIDED, "interval_undecided", "undecided",                              \
       "the change may be beyond the tolerance, or may be noise")                          \
     X(CLOCK_CHANGED, "clock_changed", "clk-changed",                                      \
-      "a change of clock explains too much of the change") \
-    X(LAUNCHES_CHANGED, "launches_changed", "relaunched", \
+      "a change of clock explains too much of the change")                                \
+    X(LAUNCHES_CHANGED, "launches_changed", "relaunched",                                 \
       "its launches changed, so each may do other work; the total GPU time decides")
 
 typedef enum {

@@ -169,7 +169,9 @@ static void emit_derived(KernelEmitter *emitter, const NcuState *state) {
 static size_t count_launches(const NcuState *state) {
     size_t count = 0;
     for (size_t i = 0; i < state->launches.count; i++)
-        count += state->launches.items[i]->durations.count ? state->launches.items[i]->durations.count : 1;
+        count += state->launches.items[i]->durations.count
+                     ? state->launches.items[i]->durations.count
+                     : 1;
     return count;
 }
 

@@ -182,8 +182,8 @@ static ReadOutcome finish(KinetoReader *reader, Builder *builder) {
         return READ_FAILED;
     if (!reader->trace.count) {
         if (reader->has_events)
-            error_set(json->error, "a trace with no kernels, copies or memsets; profile with "
-                                   "ProfilerActivity.CUDA");
+            error_set(json->error, "a trace with no kernels, copies or memsets, which the PyTorch "
+                                   "profiler records with ProfilerActivity.CUDA");
         return READ_NOT_A_RESULT;
     }
     for (const cJSON *device = json_first(reader->devices, cJSON_Array); device;

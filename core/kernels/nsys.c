@@ -164,7 +164,8 @@ static bool is_other_header(const Csv *csv) {
 // stray quote has made of several lines, since rows would be lost in it.
 static bool next_row(NsysTable *table) {
     Csv *csv = &table->csv;
-    while (!csv->failed && csv_next_with_bare_quotes(csv, table->width ? table->columns[NSYS_NAME] : SIZE_MAX)) {
+    while (!csv->failed &&
+           csv_next_with_bare_quotes(csv, table->width ? table->columns[NSYS_NAME] : SIZE_MAX)) {
         if (csv->is_truncated || csv->lines_read > csv->line)
             return csv_fail(csv, "a quote is not closed");
         if (has_number(csv)) {
@@ -229,7 +230,8 @@ static double take_device_id(NsysTable *table, char *cell) {
 
 static NcuLaunch *add_kind(NsysTable *table, Trace *trace, const char *signature) {
     char *device = mem_string(cell_of(table, NSYS_DEVICE));
-    LaunchKind kind = {cell_of(table, NSYS_NAME), .device = take_device_id(table, device), .shared = NAN};
+    LaunchKind kind = {cell_of(table, NSYS_NAME), .device = take_device_id(table, device),
+                       .shared = NAN};
     kind.device_name = text_trim(device);
     for (NsysColumn i = 0; i < 3; i++) {
         kind.grid[i] = number_of(table, NSYS_GRID_X + i);
@@ -397,8 +399,7 @@ NsysOutline nsys_outline(const Result *result) {
         const Benchmark *kernel = &result->benchmarks.items[b];
         if (kernel->axis_count && !result->profile)
             outline.detail = NSYS_BY_SHAPE;
-        for (size_t s = 0; s < kernel->state_count && !trace_names_copy(kernel->name);
-             s++) {
+        for (size_t s = 0; s < kernel->state_count && !trace_names_copy(kernel->name); s++) {
             outline.launches += kernel_launch_count(&kernel->states[s]);
             outline.seconds += kernel_total_time(&kernel->states[s]);
         }

@@ -5,7 +5,8 @@
 
 #include "core/read/reader.h"
 
-// Its format is CSV, so it takes only the text, the stream, the error and the cancellation from the cursor.
+// Its format is CSV, so it takes only the text, the stream, the error and the cancellation from the
+// cursor.
 Reader nsys_read;
 
 // Whether the text has the header of one of those reports. It may be cut off after that.

@@ -33,9 +33,9 @@ typedef struct {
     Map counters_by_name;
     Map texts; // owns the launches' strings
     Strings warnings;
-    bool is_trace;     // of a whole application, which has none of the counters that a roofline needs
+    bool is_trace; // of a whole application, which has none of the counters that a roofline needs
     bool has_whole_microseconds; // as its timer records no less
-    const char *error; // the first that ncu printed; or NULL
+    const char *error;           // the first that ncu printed; or NULL
 } NcuLaunches;
 
 // Copies the launch and its strings, where NULL stands for "", and takes over its values.

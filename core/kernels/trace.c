@@ -52,8 +52,12 @@ static Label shape_of(const double sizes[3]) {
 NcuLaunch *trace_add_kind(Trace *trace, const char *signature, const LaunchKind *kind) {
     Label grid = shape_of(kind->grid), block = shape_of(kind->block);
     Label size = isnan(kind->bytes) ? (Label){""} : label_printf("%.0f", kind->bytes);
-    NcuLaunch launch = {common_name(kind->name), grid.text, block.text, .bytes = size.text,
-                        .device = kind->device, .device_name = kind->device_name};
+    NcuLaunch launch = {common_name(kind->name),
+                        grid.text,
+                        block.text,
+                        .bytes = size.text,
+                        .device = kind->device,
+                        .device_name = kind->device_name};
     const double values[COUNT_OF(counters)] = {NAN, kind->registers, kind->static_shared,
                                                kind->dynamic_shared, kind->shared};
     for (size_t i = 0; i < COUNT_OF(counters); i++)

@@ -11,7 +11,9 @@
 
 #include <strings.h>
 
-#define NOT_A_RESULT "not a result of NVBench, Google Benchmark, pytest-benchmark, Nsight Compute or Systems, or the PyTorch profiler"
+#define NOT_A_RESULT                                                                              \
+    "not a result of NVBench, Google Benchmark, pytest-benchmark, Nsight Compute or Systems, or " \
+    "the PyTorch profiler"
 
 enum { CSV_HEAD = 1 << 16, OTHER_HEAD = 1 << 12 };
 
@@ -105,7 +107,8 @@ Contents contents_of(const char *path) {
 // NVBench's is next: the others parse a whole benchmark to recognise it, and one benchmark of
 // NVBench can be the whole file.
 enum { CSV_READER_COUNT = 2 };
-static Reader *const readers[] = {ncu_read, nsys_read, nvbench_read, gbench_read, pytest_read, kineto_read};
+static Reader *const readers[] = {ncu_read,    nsys_read,   nvbench_read,
+                                  gbench_read, pytest_read, kineto_read};
 
 // Finishes the builder. *result is NULL unless the outcome, which is returned, is READ_DONE.
 static ReadOutcome keep_result(ReadOutcome outcome, Builder *builder, Result **result) {
@@ -268,7 +271,8 @@ bool read_trace_file(const char *path, const Cancellation *cancellation, ReadOut
         *outcome = reader(&json, &builder);
         *outcome = keep_result(*stream.failure.text ? READ_FAILED : *outcome, &builder, result);
         if (*outcome != READ_DONE)
-            error_set(error, "%s: %s", path, *stream.failure.text ? stream.failure.text : error->text);
+            error_set(error, "%s: %s", path,
+                      *stream.failure.text ? stream.failure.text : error->text);
         json_release(&json);
     }
     stream_close(&stream);
@@ -287,7 +291,8 @@ static void advise_on_table(const char *path, const char *text, bool has_values,
     Buf columns = {0}, options = {0};
     bool is_table = table_describe(text, &columns, &options);
     if (is_table && has_values)
-        error_set(error, "%s: it has no column that --value names; its columns are %s", path, buf_text(&columns));
+        error_set(error, "%s: it has no column that --value names; its columns are %s", path,
+                  buf_text(&columns));
     else if (is_table)
         error_set(error,
                   "%s: not a result of a known tool, but a table with the columns "
@@ -312,9 +317,11 @@ ReadOutcome read_result_or_table(const char *path, const char *text, size_t leng
     json.error = &own;
     Builder builder;
     builder_init(&builder, path);
-    ReadOutcome outcome = keep_result(table_read(&json, &options->tables, &builder), &builder, result);
+    ReadOutcome outcome =
+        keep_result(table_read(&json, &options->tables, &builder), &builder, result);
     json_release(&json);
-    if (outcome == READ_FAILED || (outcome == READ_NOT_A_RESULT && has_values && !table_is_json(text)))
+    if (outcome == READ_FAILED ||
+        (outcome == READ_NOT_A_RESULT && has_values && !table_is_json(text)))
         error_set(error, "%s: %s", path, own.text);
     if (outcome != READ_NOT_A_RESULT)
         return outcome;
@@ -326,7 +333,8 @@ bool describe_table_file(const char *path, Buf *columns, Buf *options) {
     if (!file_is_rereadable(path))
         return false;
     Bytes head = read_head(path, CSV_HEAD);
-    bool is_table = may_be_plain_table(path, head.data) && table_describe(head.data, columns, options);
+    bool is_table =
+        may_be_plain_table(path, head.data) && table_describe(head.data, columns, options);
     free(head.data);
     return is_table;
 }

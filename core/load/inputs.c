@@ -80,7 +80,8 @@ static void start_reading(Inputs *inputs, FileSet *set, RunFile *file, const Map
                        .cancellation = &inputs->cancellation,
                        .rules = inputs->rules,
                        .round_length = file->round_length};
-    read->rules.reading.is_named = !inputs->sources.items[file->source].tree.is_folder && !inputs->rules.only_paired;
+    read->rules.reading.is_named =
+        !inputs->sources.items[file->source].tree.is_folder && !inputs->rules.only_paired;
     if (is_deferred)
         vec_push(&inputs->deferred, &read->task);
     else
@@ -100,9 +101,11 @@ typedef struct {
 
 static void run_tables(Task *task) {
     TablesTask *own = (TablesTask *)task;
-    tables_make(own->jobs.items, own->jobs.count, &own->rules.reading.tables, own->rules.jobs, own->cancellation);
+    tables_make(own->jobs.items, own->jobs.count, &own->rules.reading.tables, own->rules.jobs,
+                own->cancellation);
     for (size_t i = 0; i < own->jobs.count; i++)
-        own->jobs.items[i].result = apply_rules(&own->rules, own->round_lengths.items[i], own->jobs.items[i].result);
+        own->jobs.items[i].result =
+            apply_rules(&own->rules, own->round_lengths.items[i], own->jobs.items[i].result);
 }
 
 static void discard_tables(Task *task) {
@@ -124,14 +127,17 @@ static bool has_one_group_of_tables(const Inputs *inputs) {
         for (FileSet **set = own->sets.items; set < vec_end(&own->sets); set++)
             count += file_set_files(*set, source).items->is_waiting;
         if (count > 1)
-            return inputs->rules.reading.tables.versus && text_is_keyword(inputs->rules.reading.tables.versus, FILE_AXIS);
+            return inputs->rules.reading.tables.versus &&
+                   text_is_keyword(inputs->rules.reading.tables.versus, FILE_AXIS);
     }
     return true;
 }
 
 static void start_tables(Inputs *inputs) {
     TablesTask *task = mem_zeroed(1, sizeof *task);
-    *task = (TablesTask){{.run = run_tables, .discard = discard_tables}, .cancellation = &inputs->cancellation, .rules = inputs->rules};
+    *task = (TablesTask){{.run = run_tables, .discard = discard_tables},
+                         .cancellation = &inputs->cancellation,
+                         .rules = inputs->rules};
     bool is_one_group = has_one_group_of_tables(inputs);
     for (size_t set = 0; set < inputs->files.count; set++) {
         RunFiles *files = &inputs->files.items[set].files;
@@ -158,7 +164,8 @@ void inputs_start_deferred(Inputs *inputs) {
     vec_release(&inputs->deferred);
 }
 
-static void take_outcome(Inputs *inputs, size_t set, RunFile *file, ReadOutcome outcome, const Result *result, const Error *error) {
+static void take_outcome(Inputs *inputs, size_t set, RunFile *file, ReadOutcome outcome,
+                         const Result *result, const Error *error) {
     file->is_waiting = false;
     file->outcome = outcome;
     file->message = result ? NULL : arena_string(&inputs->arena, error->text);
@@ -176,7 +183,8 @@ size_t inputs_accept(Inputs *inputs, Task *task) {
         const TablesTask *own = (TablesTask *)task;
         for (size_t i = 0; i < own->jobs.count; i++) {
             const TableJob *job = &own->jobs.items[i];
-            take_outcome(inputs, own->sets.items[i], own->files.items[i], job->outcome, job->result, &job->error);
+            take_outcome(inputs, own->sets.items[i], own->files.items[i], job->outcome, job->result,
+                         &job->error);
         }
         return own->sets.items[0];
     }
@@ -304,9 +312,9 @@ static void match_files(Inputs *inputs) {
 }
 
 static TreeScan scan_for(const Inputs *inputs) {
-    return inputs->rules.only_paired            ? SCAN_FLAT
+    return inputs->rules.only_paired                   ? SCAN_FLAT
            : inputs->rules.reading.tables.values.count ? SCAN_WITH_TABLES
-                                                : SCAN_RESULTS;
+                                                       : SCAN_RESULTS;
 }
 
 bool inputs_add_source(Inputs *inputs, const char *path, Error *error) {

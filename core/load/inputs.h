@@ -107,7 +107,8 @@ void inputs_cancel(Inputs *inputs);
 void inputs_free(Inputs *inputs);
 
 // Starts on a history's earlier runs, if its latest have been read, and then on the results of its
-// tables. Call it after opening, and after each inputs_accept, once any more urgent task has been submitted.
+// tables. Call it after opening, and after each inputs_accept, once any more urgent task has been
+// submitted.
 void inputs_start_deferred(Inputs *inputs);
 // Takes in one of its own finished tasks, and returns the index of the file set that it was for.
 size_t inputs_accept(Inputs *inputs, Task *task);

@@ -29,7 +29,8 @@ void tables_make(TableJob *jobs, size_t count, const TableRequest *request, int 
         for (; end < count && jobs[end].group == jobs[start].group; end++)
             tables[end] = jobs[end].unmade->cells;
         Roles *roles = roles_infer(tables + start, end - start, request);
-        parallel_for(end - start, threads, make_result, &(Batch){jobs + start, roles, request, cancellation});
+        parallel_for(end - start, threads, make_result,
+                     &(Batch){jobs + start, roles, request, cancellation});
         free(roles);
     }
     free((void *)tables);

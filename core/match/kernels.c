@@ -23,7 +23,8 @@ void join_add_benchmarks(Join *join, size_t run, const Result *result) {
             *(uint64_t *)map_object(&numbers_by_stem, key.data, sizeof(uint64_t)) +=
                 hash_text(0, all[i].name);
     for (size_t i = 0; i < result->benchmarks.count; i++) {
-        const uint64_t *numbers = set_stem(&key, &all[i]) ? map_get(&numbers_by_stem, key.data) : NULL;
+        const uint64_t *numbers =
+            set_stem(&key, &all[i]) ? map_get(&numbers_by_stem, key.data) : NULL;
         if (numbers)
             buf_printf(&key, "%s\1%" PRIx64, all[i].name + key.length, *numbers);
         join_add(join, run, numbers ? key.data : all[i].name, &all[i]);
@@ -93,7 +94,8 @@ static const char *function_name(void *context, size_t run, const void *item) {
 
 void join_renamed_kernels(Join *join, const size_t *source_of, size_t source_count,
                           bool is_application) {
-    static LooseKey *const passes[] = {stem_and_launches, stem, name_without_numbers, function_name};
+    static LooseKey *const passes[] = {stem_and_launches, stem, name_without_numbers,
+                                       function_name};
     Keys keys = {.is_application = is_application};
     for (size_t i = 0; i < COUNT_OF(passes); i++)
         join_in_order(join, source_of, source_count, passes[i], &keys);

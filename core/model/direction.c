@@ -104,7 +104,8 @@ static Reading read_name(const char *name) {
             reading.is_per_item = false;
         }
         reading.is_per_item |= text_equal(word.text, "per");
-        reading.has_memory |= word_is_in(memory_words, word.text) || word_is_in(size_units, word.text);
+        reading.has_memory |=
+            word_is_in(memory_words, word.text) || word_is_in(size_units, word.text);
         reading.has_peak |= word_is_in(" highwater hwm max maximum peak ", word.text);
         reading.has_allocation |= word_is_in(allocation_words, word.text);
         is_turned |= word_is_in(turning_words, word.text);

@@ -156,7 +156,8 @@ static bool is_all_zero(const Measure *measure) {
 // A list of samples holds positive numbers, and anything else in one is damage. A counter may well
 // be zero, and a time may be so throughout; those go by their summaries.
 bool measure_keeps_samples(const Measure *measure) {
-    return (measure->info.unit == UNIT_SECONDS && !is_all_zero(measure)) || measure_is_positive(measure);
+    return (measure->info.unit == UNIT_SECONDS && !is_all_zero(measure)) ||
+           measure_is_positive(measure);
 }
 
 static bool emit_state(Catalog *catalog, Builder *builder, const CatalogState *state, int device,

@@ -24,7 +24,8 @@ typedef struct {
 // Reads the next record. False at the end of the text.
 bool csv_next(Csv *csv);
 // The same for a writer that does not double the quotes inside one column, as nsys does not in a
-// name. If that cell starts with a quote and the line ends with one, it is all the rest of the line.
+// name. If that cell starts with a quote and the line ends with one, it is all the rest of the
+// line.
 bool csv_next_with_bare_quotes(Csv *csv, size_t column);
 // For a cursor over the window of this stream, which may be NULL: lets it go on to the end of the
 // file. No record may then span lines.

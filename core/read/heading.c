@@ -75,7 +75,9 @@ static Heading trailing_unit(const char *text) {
     if (is_plain_seconds && strcasecmp(text, "seconds") != 0 &&
         !name_has_word(text, " time runtime latency duration elapsed wall "))
         return NO_UNIT;
-    return (name_has_word(text, " per ") && !strchr(word, '/')) || strcasecmp(word, "b") == 0 ? NO_UNIT : heading;
+    return (name_has_word(text, " per ") && !strchr(word, '/')) || strcasecmp(word, "b") == 0
+               ? NO_UNIT
+               : heading;
 }
 
 Heading heading_with_unit(Heading heading, const char *unit) {
@@ -91,8 +93,10 @@ Heading heading_parse(const char *text) {
     const char *open = text_ends_with(text, ")")   ? strrchr(text, '(')
                        : text_ends_with(text, "]") ? strrchr(text, '[')
                                                    : NULL;
-    Heading heading = open ? heading_with_unit(NO_UNIT, label_printf("%.*s", (int)strlen(open) - 2, open + 1).text)
-                           : trailing_unit(text);
+    Heading heading =
+        open
+            ? heading_with_unit(NO_UNIT, label_printf("%.*s", (int)strlen(open) - 2, open + 1).text)
+            : trailing_unit(text);
     heading.name_length = open ? (size_t)(open - text) : length;
     while (heading.name_length && text[heading.name_length - 1] == ' ')
         heading.name_length--;
@@ -214,5 +218,6 @@ bool quantity_read(const char *cell, char mark, const Heading *column, Quantity 
     number->unit = *column;
     number->has_own_unit = false;
     number->spread = NAN;
-    return read_number(cell, mark, number) || (*cell && strchr("+-.,0123456789", *cell) && read_with_spread(cell, mark, number));
+    return read_number(cell, mark, number) ||
+           (*cell && strchr("+-.,0123456789", *cell) && read_with_spread(cell, mark, number));
 }

@@ -239,7 +239,8 @@ static const char *end_of_string(const char *at) {
 }
 
 static const char *end_of_value(const char *at) {
-    static const bool stops[256] = {['\0'] = 1, ['"'] = 1, ['['] = 1, [']'] = 1, ['{'] = 1, ['}'] = 1};
+    static const bool stops[256] = {
+        ['\0'] = 1, ['"'] = 1, ['['] = 1, [']'] = 1, ['{'] = 1, ['}'] = 1};
     if (*at != '{' && *at != '[' && *at != '"') {
         while (!is_separator(*at))
             at++;

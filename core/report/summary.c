@@ -86,7 +86,8 @@ static void add_direction(Block *root, bool is_needed) {
 static void add_roles(Block *root) {
     Strings lines = tables_describe_roles(root->document->selection);
     for (size_t i = 0; i < lines.count; i++)
-        block_text(block_add(root, BLOCK_PARAGRAPH, pace_at(WARNINGS_PACE, i)), TEXT_PROSE, lines.items[i]);
+        block_text(block_add(root, BLOCK_PARAGRAPH, pace_at(WARNINGS_PACE, i)), TEXT_PROSE,
+                   lines.items[i]);
     strings_release(&lines);
 }
 
@@ -100,7 +101,8 @@ static void add_conclusion(Block *root, const Report *report) {
     size_t matched = totals_matched(totals);
     StatusSet unpaired = 1U << STATUS_ADDED | 1U << STATUS_REMOVED;
     Block *line = add_essential(root);
-    block_printf(line, "%zu row%s compared%s", matched, plural(matched), matched ? ": " : "");
+    block_printf(line, "%zu row%s compared%s", matched, plural(matched),
+                 matched || totals_failed(totals) ? ": " : "");
     add_counts(line, totals, ~unpaired);
     if (matched < totals_rows(totals))
         block_printf(line, "; besides those, ");

@@ -58,7 +58,8 @@ static Result *result_of_total(const Kernels *kernels, size_t run, double error)
         total += time_in(kernels->rows.items[i], run);
     Builder builder;
     builder_init(&builder, whole->path);
-    MetricDraft *time = builder_declare(&builder, ncu_counter_info(DURATION_COUNTER, ncu_unit("s")));
+    MetricDraft *time =
+        builder_declare(&builder, ncu_counter_info(DURATION_COUNTER, ncu_unit("s")));
     builder_set_stat(&builder, time, STAT_VALUE, total);
     builder_set_stat(&builder, time, STAT_ERROR, total * error);
     Device device = whole->devices.items[0];
@@ -121,7 +122,8 @@ static Criteria criteria_for_totals(const Criteria *criteria) {
 static FileRows *make_totals(const Comparison *comparison, const Kernels *kernels) {
     Arena arena = {0};
     FileRuns runs;
-    comparison->mode->gather(comparison, comparison_set_of(comparison, kernels->matches), &runs, &arena);
+    comparison->mode->gather(comparison, comparison_set_of(comparison, kernels->matches), &runs,
+                             &arena);
     double error = error_of_total(kernels);
     for (size_t source = 0, run = 0; source < run_range_length(runs.span); source++)
         for (size_t i = 0; i < runs.sources[source].count; i++)
@@ -142,14 +144,17 @@ static void inherit_acceptance(Application *application) {
     const Row *const *rows = application->kernels;
     const Acceptance *entry = NULL;
     double rest = total->judgement.centers[CMP];
-    for (size_t i = 0; i < application->kernel_count && row_needs_acceptance(total) && !total->is_cut_short; i++) {
+    for (size_t i = 0;
+         i < application->kernel_count && row_needs_acceptance(total) && !total->is_cut_short;
+         i++) {
         if (!rows[i]->judgement.accepted || !row_sums_launches(rows[i]))
             continue;
         entry = rows[i]->judgement.accepted;
         rest -= row_side_median(rows[i], CMP, kernel_total_time) -
                 row_side_median(rows[i], REF, kernel_total_time);
     }
-    application->is_accepted_with_kernels = entry && rest < total->judgement.centers[REF] * (1 + total->judgement.tolerance);
+    application->is_accepted_with_kernels =
+        entry && rest < total->judgement.centers[REF] * (1 + total->judgement.tolerance);
     if (application->is_accepted_with_kernels)
         total->judgement.accepted = entry;
 }

@@ -17,7 +17,7 @@ typedef struct {
 // All zeros if there is none.
 typedef struct {
     VEC(Application) list;
-    RowsRef *totals;     // a reference, which keeps those rows alive and has what is accepted of them
+    RowsRef *totals; // a reference, which keeps those rows alive and has what is accepted of them
     bool has_other_rows; // some that were given are not of an application
 } Applications;
 

@@ -241,8 +241,8 @@ bool inputs_suggest_table(const Comparison *comparison, size_t source, const cha
     const Tree *tree = &input->tree;
     const char *path = tree->is_folder ? tree->other_table : input->path;
     Buf columns = {0}, options = {0}, command = {0};
-    if (path && !comparison->criteria.tables.values.count && !comparison->criteria.only_paired_files &&
-        describe_table_file(path, &columns, &options)) {
+    if (path && !comparison->criteria.tables.values.count &&
+        !comparison->criteria.only_paired_files && describe_table_file(path, &columns, &options)) {
         for (size_t each = 0; each < comparison->path_count; each++) {
             buf_add_char(&command, ' ');
             text_shell_quote(&command, comparison->paths[each]);
@@ -259,7 +259,8 @@ bool inputs_suggest_table(const Comparison *comparison, size_t source, const cha
     return false;
 }
 
-static bool check_names(const Names *names, uint64_t found, const char *option, bool has_table, Error *error) {
+static bool check_names(const Names *names, uint64_t found, const char *option, bool has_table,
+                        Error *error) {
     for (size_t i = 0; i < names->count; i++)
         if (!(found >> i & 1))
             return fail(error, "%s: no table has the column '%s'%s", option, names->items[i],

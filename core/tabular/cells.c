@@ -65,7 +65,8 @@ const char *cells_unused_name(const Cells *cells, const char *name, Arena *arena
 size_t cells_add_column(Cells *cells, const char *name) {
     if (cells->columns.count + 1 >= AXIS_LIMIT)
         return SIZE_MAX;
-    CellColumn column = {cells_unused_name(cells, name, &cells->arena), .heading = heading_parse(name)};
+    CellColumn column = {cells_unused_name(cells, name, &cells->arena),
+                         .heading = heading_parse(name)};
     vec_push(&cells->columns, column);
     column_code(vec_last(&cells->columns), "");
     pad(cells, vec_last(&cells->columns));
@@ -116,8 +117,10 @@ static void find_mark(Cells *cells, const bool *voters) {
             const char *cell = column->texts.items[i];
             size_t likely = votes.likely[0] + votes.likely[1];
             bool has_comma = strchr(cell, ',');
-            decimal_mark_vote(&votes, quantity_number_part(cell).text, has_comma && cells->separator != ';');
-            if (votes.likely[0] + votes.likely[1] > likely && (has_comma || cells->separator == ';'))
+            decimal_mark_vote(&votes, quantity_number_part(cell).text,
+                              has_comma && cells->separator != ';');
+            if (votes.likely[0] + votes.likely[1] > likely &&
+                (has_comma || cells->separator == ';'))
                 doubtful = cell;
         }
     }
@@ -129,7 +132,9 @@ static void find_mark(Cells *cells, const bool *voters) {
 static bool has_pattern(const char *text, const char *pattern) {
     for (size_t i = 0; *text; text++) {
         for (i = 0; pattern[i] && text[i]; i++)
-            if (pattern[i] == '9' ? !isdigit((unsigned char)text[i]) : pattern[i] == '-' ? !strchr("-/.", text[i]) : text[i] != pattern[i])
+            if (pattern[i] == '9'   ? !isdigit((unsigned char)text[i])
+                : pattern[i] == '-' ? !strchr("-/.", text[i])
+                                    : text[i] != pattern[i])
                 break;
         if (!pattern[i])
             return true;
@@ -138,7 +143,11 @@ static bool has_pattern(const char *text, const char *pattern) {
 }
 
 static bool is_date(const char *text) {
-    return isdigit((unsigned char)*text) ? has_pattern(text, "2099-99-99") || has_pattern(text, "9-99-2099") || has_pattern(text, "9:99:99") || has_pattern(text, "20999999T9999") || has_pattern(text, "20999999_9999") : has_pattern(text, " 99:99:99 ");
+    return isdigit((unsigned char)*text)
+               ? has_pattern(text, "2099-99-99") || has_pattern(text, "9-99-2099") ||
+                     has_pattern(text, "9:99:99") || has_pattern(text, "20999999T9999") ||
+                     has_pattern(text, "20999999_9999")
+               : has_pattern(text, " 99:99:99 ");
 }
 
 // A commit, an address or a UUID.
@@ -146,7 +155,8 @@ static bool is_hash(const char *text) {
     enum { SHORTEST = 7 };
     text += text_starts_with(text, "0x") ? 2 : 0;
     size_t length = strspn(text, DIGITS "abcdefABCDEF-");
-    return length >= SHORTEST && !text[length] && text_has_digit(text) && strpbrk(text, "abcdefABCDEF");
+    return length >= SHORTEST && !text[length] && text_has_digit(text) &&
+           strpbrk(text, "abcdefABCDEF");
 }
 
 static bool is_irregular(double whole) {
@@ -161,8 +171,10 @@ static bool is_irregular(double whole) {
 }
 
 static void survey_number(Survey *survey, const Quantity *number) {
-    survey->least_decimals = survey->numbers ? min_int(survey->least_decimals, number->decimals) : number->decimals;
-    survey->most_decimals = survey->numbers ? max_int(survey->most_decimals, number->decimals) : number->decimals;
+    survey->least_decimals =
+        survey->numbers ? min_int(survey->least_decimals, number->decimals) : number->decimals;
+    survey->most_decimals =
+        survey->numbers ? max_int(survey->most_decimals, number->decimals) : number->decimals;
     survey->most_digits = max_int(survey->most_digits, number->digits);
     survey->numbers++;
     survey->has_units |= number->has_own_unit;

@@ -9,9 +9,9 @@
 // What the distinct texts of a column are. An absent one is neither a number nor a word.
 typedef struct {
     size_t numbers, words;
-    size_t dates, hashes;    // among the words
-    size_t irregular;        // whole numbers that nobody would choose, unlike 4096 or 2500
-    bool has_units;          // after some numbers
+    size_t dates, hashes; // among the words
+    size_t irregular;     // whole numbers that nobody would choose, unlike 4096 or 2500
+    bool has_units;       // after some numbers
     bool has_fractions;
     bool has_long_fractions; // of four digits or more, as parameters seldom have
     bool has_padding;        // some number has a zero that only matters as text, as 3.10 and 007 do
@@ -30,11 +30,11 @@ typedef struct {
 typedef struct Cells {
     Arena arena;
     VEC(CellColumn) columns;
-    VEC(uint32_t) lines; // by row: where in the file it starts
-    const struct TableLayout *layout; // NULL unless it is a known one
-    char separator;                   // 0 for JSON
-    char mark;                        // the decimal one
-    const char *ambiguous_number;     // set if nothing in the table decided the mark; or NULL
+    VEC(uint32_t) lines;                  // by row: where in the file it starts
+    const struct TableLayout *layout;     // NULL unless it is a known one
+    char separator;                       // 0 for JSON
+    char mark;                            // the decimal one
+    const char *ambiguous_number;         // set if nothing in the table decided the mark; or NULL
     size_t stray_lines, first_stray_line; // lines of text among the rows
 } Cells;
 
@@ -59,7 +59,8 @@ void cells_note_stray_line(Cells *cells, size_t line);
 // The code of a text, which is added to the column if it is new.
 uint32_t column_code(CellColumn *column, const char *text);
 
-// Once all is read: decides the decimal mark by the columns whose flag is set, and surveys them all.
+// Once all is read: decides the decimal mark by the columns whose flag is set, and surveys them
+// all.
 void cells_survey(Cells *cells, const bool *voters);
 
 // By its name in any letter case, unless that is ambiguous. SIZE_MAX if there is none.

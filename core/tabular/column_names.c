@@ -9,30 +9,36 @@
 #include <strings.h>
 
 bool name_is_of_record(const char *name) {
-    return name_ends_with_word(name, " commit sha timestamp date datetime uuid pid hostname revision ") ||
+    return name_ends_with_word(name,
+                               " commit sha timestamp date datetime uuid pid hostname revision ") ||
            (name_has_word(name, " build run job pipeline commit git ") &&
             name_ends_with_word(name, " id number hash url ") && !name_has_word(name, " run "));
 }
 
 bool name_is_of_setup(const char *name) {
-    return name_ends_with_word(name, " version driver host branch build rev seed note comment log filename ") ||
-           name_has_word(name, " repro ") || (name_has_word(name, " run ") && name_ends_with_word(name, " id "));
+    return name_ends_with_word(name, " version driver branch build rev seed note comment ") ||
+           text_is_keyword(name, "host") || name_has_word(name, " repro ") ||
+           (name_has_word(name, " run ") && name_ends_with_word(name, " id "));
 }
 
 bool name_is_of_iterations(const char *name) {
-    return name_ends_with_word(name, " iteration iter repetition rep sample loop ") && name[strlen(name) - 1] == 's';
+    return name_ends_with_word(name, " iteration iter repetition rep sample loop ") &&
+           name[strlen(name) - 1] == 's';
 }
 
 // A time may also be a parameter, as "timeout_ms" is.
 bool name_is_of_measurement(const char *name, Heading heading) {
-    if (name_has_word(name, " timeout sleep delay interval limit period budget window target warmup "))
+    if (name_has_word(name,
+                      " timeout sleep delay interval limit period budget window target warmup "))
         return false;
-    if (heading.unit == UNIT_SECONDS || heading.unit == UNIT_BYTES_PER_SECOND || heading.unit == UNIT_FLOPS_PER_SECOND)
+    if (heading.unit == UNIT_SECONDS || heading.unit == UNIT_BYTES_PER_SECOND ||
+        heading.unit == UNIT_FLOPS_PER_SECOND)
         return true;
     MetricInfo guess = {.name = name};
     metric_guess_from_name(&guess);
     return guess.is_memory || (guess.derivation == DERIVED_INVERSELY && !guess.is_unsure) ||
-           name_ends_with_word(name, " time latency duration elapsed runtime cycle call instance launches speedup percentage total mean avg average median ");
+           name_ends_with_word(name, " time latency duration elapsed runtime cycle call instance "
+                                     "launches speedup percentage total mean avg average median ");
 }
 
 bool name_is_of_unit(const char *name) {
@@ -74,7 +80,10 @@ SpreadKind name_spread_kind(const char *name, int *percentile) {
     *percentile = percentile_in(name);
     if (*percentile && *percentile != 50)
         return SPREAD_QUANTILE;
-    return strstr(name, "±") || strstr(name, "+/-") ? SPREAD_STDEV : SPREAD_NONE;
+    return strcasestr(name, "stddev") || strcasestr(name, "stdev") || strstr(name, "±") ||
+                   strstr(name, "+/-")
+               ? SPREAD_STDEV
+               : SPREAD_NONE;
 }
 
 static bool is_statistic(const char *word) {
@@ -88,8 +97,10 @@ Label name_subject(const char *name) {
     Label bare = label_printf("%.*s", (int)heading_parse(name).name_length, name), subject = {""};
     const char *at = bare.text;
     for (Label word; *(word = name_next_word(&at)).text;) {
-        bool marks_quantile = !word.text[1] && strchr("pq", *word.text) && isdigit((unsigned char)*at);
-        if (!is_statistic(word.text) && !marks_quantile && !word_is_in(" s sec ms us ns ", word.text))
+        bool marks_quantile =
+            !word.text[1] && strchr("pq", *word.text) && isdigit((unsigned char)*at);
+        if (!is_statistic(word.text) && !marks_quantile &&
+            !word_is_in(" s sec ms us ns ", word.text))
             subject = label_printf("%s%s ", *subject.text ? subject.text : " ", word.text);
     }
     return subject;
@@ -103,11 +114,16 @@ static bool is_one_of(const char *text, const char *words) {
 }
 
 static Outcome outcome_of_word(const char *text) {
-    if (is_one_of(text, " pass passed ok okay success successful succeeded correct valid verified not_verified unverified done complete completed finished "))
+    if (is_one_of(text, " pass passed ok okay success successful succeeded correct valid verified "
+                        "not_verified unverified done complete completed finished "))
         return OUTCOME_PASSED;
-    if (is_one_of(text, " skip skipped not_run not_supported unsupported invalid_problem misaligned_operand "))
+    if (is_one_of(
+            text,
+            " skip skipped not_run not_supported unsupported invalid_problem misaligned_operand "))
         return OUTCOME_SKIPPED;
-    bool has_failed = name_has_word(text, " fail failed failure incorrect wrong error mismatch invalid timeout oom crash crashed exception killed aborted ");
+    bool has_failed =
+        name_has_word(text, " fail failed failure incorrect wrong error mismatch invalid timeout "
+                            "oom crash crashed exception killed aborted ");
     return has_failed ? OUTCOME_FAILED : OUTCOME_UNKNOWN;
 }
 
@@ -123,11 +139,16 @@ Outcome outcome_of(const char *name, const char *text) {
             return OUTCOME_UNKNOWN;
         if (is_true || is_false)
             return is_true ? OUTCOME_FAILED : OUTCOME_PASSED;
-        return name_ends_with_word(name, " error exception message msg reason ") && !name_has_word(name, " on ") ? (outcome_of_word(text) ? outcome_of_word(text) : OUTCOME_FAILED) : OUTCOME_UNKNOWN;
+        return name_ends_with_word(name, " error exception message msg reason ") &&
+                       !name_has_word(name, " on ")
+                   ? (outcome_of_word(text) ? outcome_of_word(text) : OUTCOME_FAILED)
+                   : OUTCOME_UNKNOWN;
     }
     if (name_ends_with_word(name, " passed correct correctness valid success ok verified ") &&
         (is_true || is_false || is_zero || text_equal(text, "1")))
         return is_true || *text == '1' ? OUTCOME_PASSED : OUTCOME_FAILED;
-    bool is_named = name_ends_with_word(name, " status disposition result outcome verdict state check verification validation correctness correct passed ");
+    bool is_named =
+        name_ends_with_word(name, " status disposition result outcome verdict state check "
+                                  "verification validation correctness correct passed ");
     return is_named ? outcome_of_word(text) : OUTCOME_UNKNOWN;
 }

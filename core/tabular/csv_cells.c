@@ -72,7 +72,8 @@ static bool repeats_header(const Csv *csv, const char **header, size_t width) {
 static bool is_stray(const Cells *cells, const Csv *csv) {
     const char *first = csv_cell(csv, 0);
     bool is_text = csv->starts.count == 1 && !csv->is_quoted && !isdigit((unsigned char)*first);
-    return (*first == '#' && (csv->starts.count == 1 || csv->starts.count != cells->columns.count)) ||
+    return (*first == '#' &&
+            (csv->starts.count == 1 || csv->starts.count != cells->columns.count)) ||
            (is_text && cells->columns.count > 1);
 }
 
@@ -94,7 +95,8 @@ static bool add_row(Cells *cells, Csv *csv) {
     return true;
 }
 
-static bool read_rows(Cells *cells, Csv *csv, const HeaderSearch *search, const Cancellation *cancellation) {
+static bool read_rows(Cells *cells, Csv *csv, const HeaderSearch *search,
+                      const Cancellation *cancellation) {
     cells->separator = csv->separator;
     csv_next(csv);
     const char **header = read_header(cells, csv);
@@ -103,7 +105,8 @@ static bool read_rows(Cells *cells, Csv *csv, const HeaderSearch *search, const 
     while (csv_next(csv)) {
         if (is_cancelled(cancellation))
             return fail(csv->error, CANCELLED_MESSAGE);
-        if (!csv->is_truncated && (!csv_width(csv) || repeats_header(csv, header, cells->columns.count)))
+        if (!csv->is_truncated &&
+            (!csv_width(csv) || repeats_header(csv, header, cells->columns.count)))
             continue;
         if (!csv->is_truncated && is_stray(cells, csv))
             cells_note_stray_line(cells, csv->line);
@@ -118,7 +121,8 @@ static bool read_rows(Cells *cells, Csv *csv, const HeaderSearch *search, const 
 bool cells_read_csv(Cells *cells, const Json *json, HeaderTest *test, const void *context) {
     HeaderSearch search = {test, context, json->end};
     Csv csv = {json->start, .end = json->end, .error = json->error};
-    bool is_read = !csv_find_header(&csv, is_header, &search) || read_rows(cells, &csv, &search, json->cancellation);
+    bool is_read = !csv_find_header(&csv, is_header, &search) ||
+                   read_rows(cells, &csv, &search, json->cancellation);
     csv_release(&csv);
     return is_read;
 }

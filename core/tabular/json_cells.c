@@ -28,7 +28,8 @@ static bool add_string(RecordReader *reader, JsonText text, Buf *out) {
 // A list is one cell, without its white space.
 static void add_tokens(JsonText text, Buf *out) {
     const char *end = text.start + text.length;
-    for (const char *at = text.start; (at = text_skip_space(at)) < end; at += json_token_length(at, end))
+    for (const char *at = text.start; (at = text_skip_space(at)) < end;
+         at += json_token_length(at, end))
         buf_add_bytes(out, at, json_token_length(at, end));
 }
 
@@ -54,17 +55,20 @@ static bool read_object(RecordReader *reader, JsonText object, int depth) {
     JsonText key, value = {object.start, 0};
     const char *read_to = object.start + 1;
     if (depth > NESTING_LIMIT)
-        return json_fail(reader->json, "the JSON is nested deeper than the limit of %d", NESTING_LIMIT);
+        return json_fail(reader->json, "the JSON is nested deeper than the limit of %d",
+                         NESTING_LIMIT);
     while (json_text_next_member(object, &key, &value)) {
         buf_truncate(&reader->name, prefix);
         buf_add(&reader->name, depth > 1 ? "." : "");
         if (!add_string(reader, key, &reader->name) ||
-            !(*value.start == '{' ? read_object(reader, value, depth + 1) : set_cell(reader, value)))
+            !(*value.start == '{' ? read_object(reader, value, depth + 1)
+                                  : set_cell(reader, value)))
             return false;
         read_to = value.start + value.length;
     }
     buf_truncate(&reader->name, prefix);
-    return *text_skip_space(read_to) == '}' || json_fail(reader->json, "malformed JSON in this record");
+    return *text_skip_space(read_to) == '}' ||
+           json_fail(reader->json, "malformed JSON in this record");
 }
 
 static size_t line_at(RecordReader *reader, const char *place) {

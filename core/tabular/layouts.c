@@ -10,13 +10,12 @@
 #define STATISTIC_COLUMN "statistic"
 
 static const TableLayout layouts[] = {
-    {"the CUTLASS profiler",
-     .columns = {{"Runtime", ROLE_VALUE, REQUIRED, "ms"},
-      {"Disposition", ROLE_OUTCOME, REQUIRED},
-      {"Status", ROLE_OUTCOME, REQUIRED},
-      {"Operation", ROLE_KEY, REQUIRED},
-      {"GB/s|GFLOPs", .role = ROLE_MEASUREMENT},
-      {"Problem|Bytes|Flops|Flops/Byte", .role = ROLE_NOTE}}},
+    {"the CUTLASS profiler", .columns = {{"Runtime", ROLE_VALUE, REQUIRED, "ms"},
+                                         {"Disposition", ROLE_OUTCOME, REQUIRED},
+                                         {"Status", ROLE_OUTCOME, REQUIRED},
+                                         {"Operation", ROLE_KEY, REQUIRED},
+                                         {"GB/s|GFLOPs", .role = ROLE_MEASUREMENT},
+                                         {"Problem|Bytes|Flops|Flops/Byte", .role = ROLE_NOTE}}},
     {"rocprof's statistics",
      {{"AverageNs", ROLE_VALUE, REQUIRED},
       {"Name", ROLE_KERNEL, REQUIRED},
@@ -31,9 +30,11 @@ static const TableLayout layouts[] = {
       {"BeginNs|Start_Timestamp", ROLE_START, REQUIRED},
       {"EndNs|End_Timestamp", ROLE_END, REQUIRED},
       {"grd|wgr|Grid_Size|Workgroup_Size|Grid_Size_X|Grid_Size_Y|Grid_Size_Z|Workgroup_Size_X|"
-       "Workgroup_Size_Y|Workgroup_Size_Z", ROLE_KEY, REQUIRED},
+       "Workgroup_Size_Y|Workgroup_Size_Z",
+       ROLE_KEY, REQUIRED},
       {"lds|scr|vgpr|arch_vgpr|accum_vgpr|sgpr|LDS_Block_Size|LDS_Per_Workgroup|Scratch_Size|"
-       "Scratch_Per_Workitem|VGPR_Count|Accum_VGPR_Count|SGPR_Count", .role = ROLE_MEASUREMENT},
+       "Scratch_Per_Workitem|VGPR_Count|Accum_VGPR_Count|SGPR_Count",
+       .role = ROLE_MEASUREMENT},
       {"Counter_Name", .role = ROLE_KEY}},
      .others = ROLE_NOTE},
     {"a summary of nsys",
@@ -41,6 +42,7 @@ static const TableLayout layouts[] = {
       {"Total Time|Total Proj Time", ROLE_MEASUREMENT, REQUIRED, "ns"},
       {"Instances|Num Calls|Count|Operations|Range Instances", ROLE_COUNT, REQUIRED},
       {"Name|Range|Operation", ROLE_KEY, REQUIRED},
+      {"Time|Total Range Time", ROLE_NOTE, REQUIRED},
       {"Style|Category", .role = ROLE_KEY},
       {"Med|Proj Med", ROLE_MEASUREMENT, .unit = "ns"},
       {"StdDev|Min|Max|Minimum|Maximum|Proj StdDev|Proj Min|Proj Max", ROLE_SPREAD, .unit = "ns"}},
@@ -53,20 +55,20 @@ static const TableLayout layouts[] = {
       {"error_occurred", ROLE_OUTCOME, REQUIRED},
       {STATISTIC_COLUMN, .role = ROLE_STATISTIC},
       {"iterations|label|error_message", .role = ROLE_NOTE}},
-     ROLE_MEASUREMENT, .least_width = 10, .has_aggregates = true},
-    {"llama-bench",
-     .columns = {{"avg_ts", ROLE_VALUE, REQUIRED, "tokens/s"},
-      {"n_prompt", ROLE_KEY, REQUIRED},
-      {"n_gen", ROLE_KEY, REQUIRED},
-      {"stddev_ts", ROLE_SPREAD, .unit = "tokens/s"},
-      {"samples_ns|samples_ts", .role = ROLE_NOTE}}},
+     ROLE_MEASUREMENT,
+     .least_width = 10,
+     .has_aggregates = true},
+    {"llama-bench", .columns = {{"avg_ts", ROLE_VALUE, REQUIRED, "tokens/s"},
+                                {"n_prompt", ROLE_KEY, REQUIRED},
+                                {"n_gen", ROLE_KEY, REQUIRED},
+                                {"stddev_ts", ROLE_SPREAD, .unit = "tokens/s"},
+                                {"model_filename|samples_ns|samples_ts", .role = ROLE_NOTE}}},
     {"Liger Kernel",
      .columns = {{"y_value_50", ROLE_VALUE, REQUIRED}, {"metric_unit", ROLE_UNIT, REQUIRED}}},
-    {"FlashInfer",
-     .columns = {{"median_time", ROLE_VALUE, REQUIRED, "ms"},
-      {"std_time", ROLE_SPREAD, REQUIRED, "ms"},
-      {"routine", ROLE_KEY, REQUIRED},
-      {"tb_per_sec", ROLE_MEASUREMENT, REQUIRED, "TB/s"}}},
+    {"FlashInfer", .columns = {{"median_time", ROLE_VALUE, REQUIRED, "ms"},
+                               {"std_time", ROLE_SPREAD, REQUIRED, "ms"},
+                               {"routine", ROLE_KEY, REQUIRED},
+                               {"tb_per_sec", ROLE_MEASUREMENT, REQUIRED, "TB/s"}}},
 };
 
 static bool lists_heading(const LayoutColumn *column, const char *heading) {
@@ -115,7 +117,8 @@ static size_t column_with_role(const Cells *cells, Role role) {
     return SIZE_MAX;
 }
 
-// A double would lose the last digits of a timestamp. One that a spreadsheet has rounded gives none.
+// A double would lose the last digits of a timestamp. One that a spreadsheet has rounded gives
+// none.
 static void add_durations(Cells *cells, size_t start, size_t end) {
     size_t added = cells_add_column(cells, DURATION_COLUMN);
     for (size_t row = 0; added != SIZE_MAX && row < cells->lines.count; row++) {
@@ -123,7 +126,8 @@ static void add_durations(Cells *cells, size_t start, size_t end) {
         int64_t from, to;
         if (parse_integer(column_text(&columns[start], row), &from) &&
             parse_integer(column_text(&columns[end], row), &to) && from >= 0 && to >= from)
-            columns[added].codes.items[row] = column_code(&columns[added], label_printf("%" PRId64, to - from).text);
+            columns[added].codes.items[row] =
+                column_code(&columns[added], label_printf("%" PRId64, to - from).text);
     }
 }
 
@@ -145,8 +149,10 @@ static void split_off_statistics(Cells *cells) {
         bool is_fit = cut && text_is_among(cut, (const char *[]){"BigO", "RMS", NULL});
         if (cut && has_row_named(names, stem, is_fit ? "BigO" : "mean") &&
             has_row_named(names, stem, is_fit ? "RMS" : "stddev") &&
-            (is_fit || text_is_among(cut, (const char *[]){"mean", "median", "stddev", "cv", NULL}))) {
-            cells->columns.items[added].codes.items[row] = column_code(&cells->columns.items[added], cut);
+            (is_fit ||
+             text_is_among(cut, (const char *[]){"mean", "median", "stddev", "cv", NULL}))) {
+            cells->columns.items[added].codes.items[row] =
+                column_code(&cells->columns.items[added], cut);
             names->codes.items[row] = column_code(names, stem);
         }
         free(stem);

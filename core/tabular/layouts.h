@@ -31,9 +31,9 @@ enum { MOST_LAYOUT_COLUMNS = 8 };
 typedef struct TableLayout {
     const char *tool;
     LayoutColumn columns[MOST_LAYOUT_COLUMNS];
-    Role others;          // the role of any column that is not listed
-    size_t least_width;   // a row may end after so many cells; or 0
-    bool has_aggregates;  // rows named like "BM_copy_mean", after the first column
+    Role others;         // the role of any column that is not listed
+    size_t least_width;  // a row may end after so many cells; or 0
+    bool has_aggregates; // rows named like "BM_copy_mean", after the first column
 } TableLayout;
 
 // NULL if the headings are of no known layout.

@@ -11,11 +11,13 @@ static const CellColumn *column_at(const Measurements *all, size_t index) {
 
 // Reading a row.
 
-bool measurement_read(const Measurements *all, const MeasuredColumn *measured, size_t row, Quantity *number) {
+bool measurement_read(const Measurements *all, const MeasuredColumn *measured, size_t row,
+                      Quantity *number) {
     const CellColumn *column = column_at(all, measured->column);
     if (measured->unit_column == SIZE_MAX)
         return quantity_read(column_text(column, row), all->cells->mark, &column->heading, number);
-    Heading unit = heading_with_unit(NO_UNIT, column_text(column_at(all, measured->unit_column), row));
+    Heading unit =
+        heading_with_unit(NO_UNIT, column_text(column_at(all, measured->unit_column), row));
     return quantity_read(column_text(column, row), all->cells->mark, &unit, number);
 }
 
@@ -23,7 +25,8 @@ bool measurement_read(const Measurements *all, const MeasuredColumn *measured, s
 static double read_beside(const Measurements *all, size_t index, size_t row, const Heading *unit) {
     const CellColumn *column = column_at(all, index);
     Quantity spread;
-    if (!quantity_read(column_text(column, row), all->cells->mark, column->heading.unit ? &column->heading : unit, &spread))
+    if (!quantity_read(column_text(column, row), all->cells->mark,
+                       column->heading.unit ? &column->heading : unit, &spread))
         return NAN;
     return spread.unit.unit == unit->unit || spread.unit.unit == UNIT_FRACTION ? spread.value : NAN;
 }
@@ -34,7 +37,8 @@ static double normal_quantile(double share) {
 }
 
 // A relative spread with no unit is a percentage if it would otherwise exceed the mean.
-double measurement_spread(const Measurements *all, const MeasuredColumn *measured, size_t row, const Quantity *number, double count) {
+double measurement_spread(const Measurements *all, const MeasuredColumn *measured, size_t row,
+                          const Quantity *number, double count) {
     static const double USUAL_COUNT = 10; // behind a standard error
     if (!isnan(number->spread) || measured->spread == SIZE_MAX)
         return number->spread;
@@ -50,7 +54,8 @@ double measurement_spread(const Measurements *all, const MeasuredColumn *measure
     case SPREAD_ERROR:
         return given * sqrt(count > 1 ? count : USUAL_COUNT);
     case SPREAD_QUANTILE:
-        return fabs(read_beside(all, measured->upper, row, &number->unit) - given) / (-2 * normal_quantile(measured->percentile / 100.0));
+        return fabs(read_beside(all, measured->upper, row, &number->unit) - given) /
+               (-2 * normal_quantile(measured->percentile / 100.0));
     default:
         return given;
     }
@@ -58,11 +63,11 @@ double measurement_spread(const Measurements *all, const MeasuredColumn *measure
 
 // "2" among numbers such as "2.125" has only lost its zeros. A column has either as many decimals
 // or as many digits throughout.
-double measurement_step(const Measurements *all, const MeasuredColumn *measured, const Quantity *number) {
+double measurement_step(const MeasuredColumn *measured, const Quantity *number) {
     enum { ENOUGH_DIGITS = 5 };
-    const Survey *survey = &column_at(all, measured->column)->survey;
     int whole_digits = number->digits - number->decimals;
-    int decimals = max_int(number->decimals, min_int(survey->most_decimals, survey->most_digits - whole_digits));
+    int decimals = max_int(number->decimals,
+                           min_int(measured->most_decimals, measured->most_digits - whole_digits));
     if (whole_digits + decimals >= ENOUGH_DIGITS || number->written == 0)
         return 0;
     return pow(10, -decimals) * number->value / number->written;
@@ -70,16 +75,21 @@ double measurement_step(const Measurements *all, const MeasuredColumn *measured,
 
 // Which metrics they are.
 
-static MetricInfo info_in_unit(const Measurements *all, const MeasuredColumn *measured, const Heading *unit) {
+static MetricInfo info_in_unit(const Measurements *all, const MeasuredColumn *measured,
+                               const Heading *unit) {
     const CellColumn *column = column_at(all, measured->column);
     const char *unknown = unit->unknown_unit.text;
     bool is_own = !*unknown || text_equal(unknown, column->heading.unknown_unit.text);
-    char *heading = string_printf(is_own && column->name[column->heading.name_length] ? "%s" : "%s (%s)", column->name, unknown);
-    MetricInfo info = metric_of_column(measured->info.name, *unknown ? heading : column->name, unit->unit);
+    char *heading =
+        string_printf(is_own && column->name[column->heading.name_length] ? "%s" : "%s (%s)",
+                      column->name, unknown);
+    MetricInfo info =
+        metric_of_column(measured->info.name, *unknown ? heading : column->name, unit->unit);
     free(heading);
     info.preference = measured->info.preference;
     info.columns = measured->info.columns;
-    info.stated_unit = builder_text(all->builder, unit->unit ? quantity_base_unit(unit->unit) : unknown);
+    info.stated_unit =
+        builder_text(all->builder, unit->unit ? quantity_base_unit(unit->unit) : unknown);
     directions_apply_to_metric(&all->request->directions, &info);
     return info;
 }
@@ -94,13 +104,15 @@ static Heading first_unit(const Measurements *all, const MeasuredColumn *measure
 
 // The builder tells metrics apart by name, so those of other units are declared under a longer one.
 MetricDraft *measurement_metric(Measurements *all, MeasuredColumn *measured, const Heading *unit) {
-    for (const UnitMetric *each = measured->metrics.items; each < vec_end(&measured->metrics); each++)
+    for (const UnitMetric *each = measured->metrics.items; each < vec_end(&measured->metrics);
+         each++)
         if (heading_is_alike(&each->unit, unit))
             return each->draft;
     Heading first = first_unit(all, measured);
     bool is_first = heading_is_alike(&first, unit);
     MetricInfo info = is_first ? measured->info : info_in_unit(all, measured, unit);
-    char *key = string_printf("%s%s%s", info.name, is_first ? "" : "\n", is_first ? "" : info.stated_unit);
+    char *key =
+        string_printf("%s%s%s", info.name, is_first ? "" : "\n", is_first ? "" : info.stated_unit);
     MetricDraft *draft = builder_metric(all->builder, key);
     free(key);
     info.name = builder_text(all->builder, info.name);
@@ -110,7 +122,8 @@ MetricDraft *measurement_metric(Measurements *all, MeasuredColumn *measured, con
 }
 
 // The user may call a column by its heading, with or without the brackets.
-static const char *const *names_of(const Measurements *all, const MeasuredColumn *columns, size_t count) {
+static const char *const *names_of(const Measurements *all, const MeasuredColumn *columns,
+                                   size_t count) {
     const char **names = arena_zeroed(&all->builder->result->arena, 3 * count + 1, sizeof *names);
     for (size_t i = 0; i < count; i++) {
         const CellColumn *column = column_at(all, columns[i].column);
@@ -131,10 +144,12 @@ static void find_spread(const Measurements *all, const Roles *roles, MeasuredCol
     for (size_t i = 0; i < all->cells->columns.count; i++) {
         int percentile = 0;
         SpreadKind kind = name_spread_kind(column_at(all, i)->name, &percentile);
-        if (roles->columns[i].role != ROLE_SPREAD || roles_owner_of_spread(all->cells, roles, i) != measured->column)
+        if (roles->columns[i].role != ROLE_SPREAD ||
+            roles_owner_of_spread(all->cells, roles, i) != measured->column)
             continue;
         by_percentile[percentile] = i;
-        if (kind < SPREAD_QUANTILE && (measured->spread == SIZE_MAX || kind < measured->spread_kind)) {
+        if (kind < SPREAD_QUANTILE &&
+            (measured->spread == SIZE_MAX || kind < measured->spread_kind)) {
             measured->spread = i;
             measured->spread_kind = kind;
         }
@@ -149,11 +164,23 @@ static void find_spread(const Measurements *all, const Roles *roles, MeasuredCol
     }
 }
 
-static void add_column(Measurements *all, const Roles *roles, size_t index, const char *name, int preference) {
-    size_t owner = roles->columns[index].role == ROLE_SPREAD ? roles_owner_of_spread(all->cells, roles, index) : index;
+static void add_column(Measurements *all, const Roles *roles, size_t index, const char *name,
+                       int preference) {
+    size_t owner = roles->columns[index].role == ROLE_SPREAD
+                       ? roles_owner_of_spread(all->cells, roles, index)
+                       : index;
     bool lacks_unit = owner != SIZE_MAX && !column_at(all, index)->heading.unit;
-    MeasuredColumn measured = {index, lacks_unit ? roles_unit_column(all->cells, roles, owner) : SIZE_MAX, SIZE_MAX, SIZE_MAX,
-                               .is_value = preference > 0, .info = {name, .preference = preference}};
+    MeasuredColumn measured = {index,
+                               lacks_unit ? roles_unit_column(all->cells, roles, owner) : SIZE_MAX,
+                               SIZE_MAX,
+                               SIZE_MAX,
+                               .is_value = preference > 0,
+                               .info = {name, .preference = preference}};
+    const Survey *own = &column_at(all, index)->survey;
+    measured.most_decimals =
+        own->most_decimals ? own->most_decimals : roles->columns[index].most_decimals;
+    measured.most_digits =
+        own->most_decimals ? own->most_digits : roles->columns[index].most_digits;
     measured.info.columns = names_of(all, &measured, 1);
     Heading unit = first_unit(all, &measured);
     measured.info = info_in_unit(all, &measured, &unit);
@@ -173,7 +200,8 @@ static void add_values(Measurements *all, const Roles *roles) {
     const Names *names = &all->request->values;
     for (size_t i = 0; i < names->count; i++) {
         size_t index = cells_find_typed(all->cells, names->items[i], &(size_t){0});
-        int preference = NAMED_COLUMN_LIMIT + (text_equal(names->items[i], all->request->metric) ? 1 : -(int)i);
+        int preference =
+            NAMED_COLUMN_LIMIT + (text_equal(names->items[i], all->request->metric) ? 1 : -(int)i);
         if (index != SIZE_MAX && !has_column(all, index))
             add_column(all, roles, index, names->items[i], preference);
     }
@@ -219,7 +247,8 @@ static bool are_variants(const Measurements *all) {
             return false;
     for (size_t i = 0; i < names->count; i++) {
         Unit unit = heading_parse(names->items[i]).unit;
-        if (text_equal(names->items[i], all->request->metric) || (unit != UNIT_NONE && unit != first->unit))
+        if (text_equal(names->items[i], all->request->metric) ||
+            (unit != UNIT_NONE && unit != first->unit))
             return false;
     }
     return names->count > 1;
@@ -235,7 +264,8 @@ static void make_variants(Measurements *all) {
         shared.basis = own->basis > shared.basis ? own->basis : shared.basis; // the weakest guess
         shared.is_unsure |= own->is_unsure;
         shared.is_tally &= own->is_tally;
-        shared.stated_unit = text_equal(own->stated_unit, shared.stated_unit) ? shared.stated_unit : "";
+        shared.stated_unit =
+            text_equal(own->stated_unit, shared.stated_unit) ? shared.stated_unit : "";
     }
     shared.name = cells_unused_name(all->cells, VARIANT_METRIC, &all->builder->result->arena);
     for (size_t i = 0; i < all->value_count; i++) {
@@ -244,12 +274,14 @@ static void make_variants(Measurements *all) {
     }
 }
 
-Measurements measurements_of(const Cells *cells, const Roles *roles, const TableRequest *request, Builder *builder) {
+Measurements measurements_of(const Cells *cells, const Roles *roles, const TableRequest *request,
+                             Builder *builder) {
     Measurements all = {cells, request, .builder = builder};
     add_values(&all, roles);
     for (size_t i = 0; i < cells->columns.count; i++) {
         Role role = roles->columns[i].role;
-        if ((role == ROLE_MEASUREMENT || role == ROLE_SPREAD || role == ROLE_COUNT) && column_at(&all, i)->survey.numbers)
+        if ((role == ROLE_MEASUREMENT || role == ROLE_SPREAD || role == ROLE_COUNT) &&
+            column_at(&all, i)->survey.numbers)
             add_column(&all, roles, i, roles->columns[i].name, 0);
     }
     all.has_variants = all.value_count && are_variants(&all);

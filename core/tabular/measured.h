@@ -13,9 +13,11 @@ typedef struct {
 
 typedef struct {
     size_t column, unit_column; // the latter may be SIZE_MAX, like the next
-    size_t spread, upper;       // the column of its spread; and the upper one, if that is a quantile
+    size_t spread, upper; // the column of its spread; and the upper one, if that is a quantile
     SpreadKind spread_kind;
     int percentile; // of a quantile
+    int most_decimals,
+        most_digits; // of its numbers; of the other tables' too, if its own are whole
     bool is_value;
     MetricInfo info;     // in the unit of its first number
     const char *variant; // its value on the axis of variants; or NULL
@@ -31,15 +33,18 @@ typedef struct {
     bool has_variants; // the values are variants of one measurement
 } Measurements;
 
-Measurements measurements_of(const Cells *cells, const Roles *roles, const TableRequest *request, Builder *builder);
+Measurements measurements_of(const Cells *cells, const Roles *roles, const TableRequest *request,
+                             Builder *builder);
 void measurements_release(Measurements *all);
 
 // False if the cell holds no number.
-bool measurement_read(const Measurements *all, const MeasuredColumn *measured, size_t row, Quantity *number);
+bool measurement_read(const Measurements *all, const MeasuredColumn *measured, size_t row,
+                      Quantity *number);
 // The standard deviation that the row gives for that number, in base units; or NAN. `count` is that
 // of the row's samples, or NAN.
-double measurement_spread(const Measurements *all, const MeasuredColumn *measured, size_t row, const Quantity *number, double count);
+double measurement_spread(const Measurements *all, const MeasuredColumn *measured, size_t row,
+                          const Quantity *number, double count);
 // What the number was rounded to, in base units; 0 if that is too fine to matter.
-double measurement_step(const Measurements *all, const MeasuredColumn *measured, const Quantity *number);
+double measurement_step(const MeasuredColumn *measured, const Quantity *number);
 // The builder's metric for a number in this unit.
 MetricDraft *measurement_metric(Measurements *all, MeasuredColumn *measured, const Heading *unit);

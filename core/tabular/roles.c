@@ -8,7 +8,7 @@
 typedef struct {
     ColumnRole shared;
     Role suspected;  // its role if the rows show that it is no key; else ROLE_UNKNOWN
-    bool has_hint; // the suspicion rests on its name or its digits, and not just on its kind
+    bool has_hint;   // the suspicion rests on its name or its digits, and not just on its kind
     Survey survey;   // of them all
     size_t *indices; // by table; SIZE_MAX for one that lacks it
 } Joint;
@@ -23,10 +23,15 @@ typedef struct {
 } Inference;
 
 const char *role_word(Role role) {
-    static const char *const words[] = {
-        [ROLE_KEY] = "key",       [ROLE_KERNEL] = "key",       [ROLE_VALUE] = "measurement",
-        [ROLE_MEASUREMENT] = "measurement", [ROLE_COUNT] = "measurement", [ROLE_SPREAD] = "spread",
-        [ROLE_UNIT] = "unit", [ROLE_OUTCOME] = "outcome", [ROLE_NOTE] = NULL};
+    static const char *const words[] = {[ROLE_KEY] = "key",
+                                        [ROLE_KERNEL] = "key",
+                                        [ROLE_VALUE] = "measurement",
+                                        [ROLE_MEASUREMENT] = "measurement",
+                                        [ROLE_COUNT] = "measurement",
+                                        [ROLE_SPREAD] = "spread",
+                                        [ROLE_UNIT] = "unit",
+                                        [ROLE_OUTCOME] = "outcome",
+                                        [ROLE_NOTE] = NULL};
     return words[role] ? words[role] : "note";
 }
 
@@ -46,7 +51,8 @@ size_t roles_owner_of_spread(const Cells *cells, const Roles *roles, size_t spre
         const CellColumn *other = &cells->columns.items[i];
         Role role = roles->columns[i].role;
         bool is_same = text_equal(name_subject(other->name).text, subject.text);
-        bool has_other_unit = own->heading.unit && own->heading.unit != UNIT_FRACTION && own->heading.unit != other->heading.unit;
+        bool has_other_unit = own->heading.unit && own->heading.unit != UNIT_FRACTION &&
+                              own->heading.unit != other->heading.unit;
         if (!is_measured(role) || has_other_unit || (!is_same && *subject.text))
             continue;
         int fit = 1 + (role == ROLE_VALUE && is_same) + 2 * (i < spread) + 4 * is_same;
@@ -60,7 +66,8 @@ size_t roles_owner_of_spread(const Cells *cells, const Roles *roles, size_t spre
 
 static bool shares_subject(const CellColumn *unit, const CellColumn *column) {
     Label subject = name_subject(unit->name);
-    return column->survey.numbers && *subject.text && strstr(name_subject(column->name).text, subject.text);
+    return column->survey.numbers && *subject.text &&
+           strstr(name_subject(column->name).text, subject.text);
 }
 
 // "time_unit" is of the columns that are named "time", or if there are none, of the values.
@@ -86,7 +93,8 @@ size_t roles_unit_column(const Cells *cells, const Roles *roles, size_t measurem
 // Gathering the columns.
 
 static void add_survey(Survey *all, const Survey *own) {
-    all->least_decimals = all->numbers ? min_int(all->least_decimals, own->least_decimals) : own->least_decimals;
+    all->least_decimals =
+        all->numbers ? min_int(all->least_decimals, own->least_decimals) : own->least_decimals;
     all->numbers += own->numbers;
     all->words += own->words;
     all->dates += own->dates;
@@ -99,7 +107,8 @@ static void add_survey(Survey *all, const Survey *own) {
 
 // Three decimals or more throughout are a format, such as Triton's "0.500000".
 static bool has_telling_zeros(const Survey *survey) {
-    return survey->has_padding && (survey->least_decimals < 3 || survey->least_decimals != survey->most_decimals);
+    return survey->has_padding &&
+           (survey->least_decimals < 3 || survey->least_decimals != survey->most_decimals);
 }
 
 static Joint *column_for(Inference *inference, size_t table, size_t index) {
@@ -110,7 +119,8 @@ static Joint *column_for(Inference *inference, size_t table, size_t index) {
     size_t *indices = arena_alloc(&inference->arena, inference->count * sizeof *indices);
     for (size_t i = 0; i < inference->count; i++)
         indices[i] = SIZE_MAX;
-    vec_push(&inference->columns, (Joint){{.name = cells->columns.items[index].name}, .indices = indices});
+    vec_push(&inference->columns,
+             (Joint){{.name = cells->columns.items[index].name}, .indices = indices});
     return vec_last(&inference->columns);
 }
 
@@ -121,6 +131,9 @@ static void gather_columns(Inference *inference) {
             Joint *column = column_for(inference, table, i);
             column->indices[table] = i;
             column->shared.is_text |= has_telling_zeros(survey);
+            column->shared.most_decimals =
+                max_int(column->shared.most_decimals, survey->most_decimals);
+            column->shared.most_digits = max_int(column->shared.most_digits, survey->most_digits);
             add_survey(&column->survey, survey);
         }
     }
@@ -152,7 +165,9 @@ static Role test_column(const Inference *inference, const Joint *column, RoleTes
         const Cells *cells = inference->tables[table];
         size_t index = column->indices[table];
         if (index != SIZE_MAX)
-            role = test(&(Place){cells, &inference->roles[table], index, &cells->columns.items[index], inference->request, &column->survey});
+            role =
+                test(&(Place){cells, &inference->roles[table], index, &cells->columns.items[index],
+                              inference->request, &column->survey});
     }
     return role;
 }
@@ -170,7 +185,8 @@ static bool is_among(const Place *place, const Names *names) {
 static bool is_renamed_key(const Place *place) {
     const Renames *renames = &place->request->renames;
     for (size_t i = 0; i < renames->count; i++)
-        if (text_equal(renames->items[i].from, place->column->name) && names_include(&place->request->keys, renames->items[i].to))
+        if (text_equal(renames->items[i].from, place->column->name) &&
+            names_include(&place->request->keys, renames->items[i].to))
             return true;
     return false;
 }
@@ -182,7 +198,9 @@ static Role role_by_request(const Place *place) {
         return ROLE_VALUE;
     if (is_among(place, &request->keys) || is_renamed_key(place))
         return listed && listed->role == ROLE_KERNEL ? ROLE_KERNEL : ROLE_KEY;
-    return request->versus && cells_find(place->cells, request->versus) == place->index ? ROLE_KEY : ROLE_UNKNOWN;
+    return request->versus && cells_find(place->cells, request->versus) == place->index
+               ? ROLE_KEY
+               : ROLE_UNKNOWN;
 }
 
 static Role role_by_layout(const Place *place) {
@@ -191,7 +209,8 @@ static Role role_by_layout(const Place *place) {
         return place->cells->layout ? place->cells->layout->others : ROLE_UNKNOWN;
     if (listed->role == ROLE_KEY && place->request->keys.count)
         return ROLE_NOTE;
-    return listed->role == ROLE_VALUE && place->request->values.count ? ROLE_MEASUREMENT : listed->role;
+    return listed->role == ROLE_VALUE && place->request->values.count ? ROLE_MEASUREMENT
+                                                                      : listed->role;
 }
 
 // The unnamed first column that pandas and R write counts up by one, and starts again where a run
@@ -213,15 +232,18 @@ static bool is_numeric(const Survey *survey) {
 
 // A spread is left for when its owner is known.
 static Role role_by_contents(const Place *place) {
-    enum { ENOUGH_TEXTS = 100 };
+    enum { ENOUGH_TEXTS = 100, MOST_CODES = 4 };
     const CellColumn *column = place->column;
     const Survey *survey = place->survey;
-    for (size_t i = 0; i < column->texts.count && i < ENOUGH_TEXTS; i++)
+    bool may_be_flags = !survey->has_fractions && column->survey.numbers <= MOST_CODES;
+    for (size_t i = 0; may_be_flags && i < column->texts.count && i < ENOUGH_TEXTS; i++)
         if (outcome_of(column->name, column->texts.items[i]))
             return ROLE_OUTCOME;
-    if (counts_rows(place) || name_is_of_record(column->name) || (survey->dates && survey->dates == survey->words))
+    if (counts_rows(place) || name_is_of_record(column->name) ||
+        (survey->dates && survey->dates == survey->words))
         return ROLE_NOTE;
-    bool is_clear = is_numeric(survey) && survey->has_fractions && name_is_of_measurement(column->name, column->heading);
+    bool is_clear = is_numeric(survey) && survey->has_fractions &&
+                    name_is_of_measurement(column->name, column->heading);
     return is_clear && !name_is_of_spread(column->name) ? ROLE_MEASUREMENT : ROLE_UNKNOWN;
 }
 
@@ -230,27 +252,33 @@ static Role role_as_unit(const Place *place) {
     const CellColumn *column = place->column;
     bool has_unit = false, has_owner = false;
     for (size_t i = 0; i < column->texts.count && name_is_of_unit(column->name) && !has_unit; i++)
-        has_unit = heading_with_unit(NO_UNIT, column->texts.items[i]).unit || strchr(column->texts.items[i], '/');
+        has_unit = heading_with_unit(NO_UNIT, column->texts.items[i]).unit ||
+                   strchr(column->texts.items[i], '/');
     for (size_t i = 0; i < place->cells->columns.count && has_unit; i++)
-        has_owner |= is_measured(place->roles->columns[i].role) && gives_unit_of(place->cells, place->roles, place->index, i);
+        has_owner |= is_measured(place->roles->columns[i].role) &&
+                     gives_unit_of(place->cells, place->roles, place->index, i);
     return has_owner ? ROLE_UNIT : ROLE_UNKNOWN;
 }
 
 // Whole numbers called "std" or "max" are as often a parameter.
 static Role role_as_spread(const Place *place) {
     const CellColumn *column = place->column;
-    bool is_marked = place->survey->has_fractions || place->survey->has_units || column->heading.unit || *name_subject(column->name).text;
+    bool is_marked = place->survey->has_fractions || place->survey->has_units ||
+                     column->heading.unit || *name_subject(column->name).text;
     return is_marked && is_numeric(place->survey) && name_is_of_spread(column->name) &&
                    roles_owner_of_spread(place->cells, place->roles, place->index) != SIZE_MAX
-               ? ROLE_SPREAD : ROLE_UNKNOWN;
+               ? ROLE_SPREAD
+               : ROLE_UNKNOWN;
 }
 
 static Role role_by_hints(const Place *place) {
     const CellColumn *column = place->column;
     const Survey *survey = place->survey;
-    if (name_is_of_setup(column->name) || (survey->hashes && survey->hashes == survey->words) || (is_numeric(survey) && name_is_of_iterations(column->name)))
+    if (name_is_of_setup(column->name) || (survey->hashes && survey->hashes == survey->words) ||
+        (is_numeric(survey) && name_is_of_iterations(column->name)))
         return ROLE_NOTE;
-    if (!is_numeric(survey) || !(survey->has_long_fractions || name_is_of_measurement(column->name, column->heading)))
+    if (!is_numeric(survey) ||
+        !(survey->has_long_fractions || name_is_of_measurement(column->name, column->heading)))
         return ROLE_UNKNOWN;
     return name_is_of_spread(column->name) ? ROLE_SPREAD : ROLE_MEASUREMENT;
 }
@@ -273,7 +301,8 @@ static bool suspect(Inference *inference) {
         const Survey *survey = &each->survey;
         each->suspected = test_column(inference, each, role_by_hints);
         each->has_hint = each->suspected;
-        if (!each->suspected && is_numeric(survey) && (survey->has_fractions || 2 * survey->irregular > survey->numbers))
+        if (!each->suspected && is_numeric(survey) &&
+            (survey->has_fractions || 2 * survey->irregular > survey->numbers))
             each->suspected = ROLE_MEASUREMENT;
         if (inference->request->keys.count)
             each->shared.role = each->suspected ? each->suspected : ROLE_NOTE;
@@ -295,11 +324,13 @@ static void add_key(KeyedRows *groups, Joint *column) {
     column->shared.role = column->shared.role ? column->shared.role : ROLE_KEY;
     for (Side side = 0; side < SIDE_COUNT; side++)
         if (indices[side] != SIZE_MAX)
-            row_sets_add_key(&groups->sides[side], indices[side], indices[other_side(side)] != SIZE_MAX);
+            row_sets_add_key(&groups->sides[side], indices[side],
+                             indices[other_side(side)] != SIZE_MAX);
 }
 
 static ColumnEvidence weigh(const KeyedRows *groups, const Joint *column) {
-    return row_sets_weigh(groups->sides, (size_t[]){column->indices[0], column->indices[groups->last]});
+    return row_sets_weigh(groups->sides,
+                          (size_t[]){column->indices[0], column->indices[groups->last]});
 }
 
 static bool differs(ColumnEvidence evidence) {
@@ -311,14 +342,17 @@ static bool differs(ColumnEvidence evidence) {
 // repetitions. Any other is none if there is a hint of that, or if most rows differ a little in it.
 static bool is_key(const Joint *column, ColumnEvidence evidence) {
     if (evidence.repeats)
-        return !differs(evidence) || (is_numeric(&column->survey) && 2 * evidence.close_repeats < evidence.repeats);
+        return !differs(evidence) ||
+               (is_numeric(&column->survey) && 2 * evidence.close_repeats < evidence.repeats);
     return !column->has_hint && !(differs(evidence) && 2 * evidence.close_pairs >= evidence.paired);
 }
 
 // The likeliest keys are taken first, since each leaves less for the others to tell apart.
 static void weigh_suspects(Inference *inference) {
     Joint *first = inference->columns.items, *end = vec_end(&inference->columns);
-    KeyedRows groups = {{row_sets_new(inference->tables[0]), row_sets_new(inference->tables[inference->count - 1])}, inference->count - 1};
+    KeyedRows groups = {
+        {row_sets_new(inference->tables[0]), row_sets_new(inference->tables[inference->count - 1])},
+        inference->count - 1};
     for (Joint *each = first; each < end; each++)
         if (each->shared.role == ROLE_KEY || each->shared.role == ROLE_KERNEL)
             add_key(&groups, each);
@@ -341,7 +375,8 @@ static void weigh_suspects(Inference *inference) {
 }
 
 Roles *roles_infer(const Cells *const *tables, size_t count, const TableRequest *request) {
-    static RoleTest *const tests[] = {role_by_request, role_by_layout, role_by_contents, role_as_unit, role_as_spread};
+    static RoleTest *const tests[] = {role_by_request, role_by_layout, role_by_contents,
+                                      role_as_unit, role_as_spread};
     Inference inference = {tables, count, request, .roles = mem_zeroed(count, sizeof(Roles))};
     gather_columns(&inference);
     for (size_t i = 0; i < COUNT_OF(tests); i++)

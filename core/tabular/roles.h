@@ -9,7 +9,8 @@
 typedef struct {
     const char *name; // as the last table that has the column spells it; borrowed
     Role role;
-    bool is_text; // its numbers are keys as they are typed, since 3.10 is not 3.1
+    bool is_text;                   // its numbers are keys as they are typed, since 3.10 is not 3.1
+    int most_decimals, most_digits; // as in Survey, of all the tables
 } ColumnRole;
 
 // Those of one table.

@@ -41,7 +41,10 @@ void row_sets_release(RowSets *sets) {
 
 static double number_in(const Cells *cells, size_t column, size_t row) {
     Quantity number;
-    return quantity_read(column_text(&cells->columns.items[column], row), cells->mark, &NO_UNIT, &number) ? number.value : NAN;
+    return quantity_read(column_text(&cells->columns.items[column], row), cells->mark, &NO_UNIT,
+                         &number)
+               ? number.value
+               : NAN;
 }
 
 static bool are_close(double a, double b) {
@@ -55,13 +58,16 @@ static void count_repeats(const RowSets *sets, size_t column, ColumnEvidence *ev
         if (codes[row] == codes[firsts[row]])
             continue;
         evidence->repeats++;
-        evidence->close_repeats += are_close(number_in(sets->cells, column, row), number_in(sets->cells, column, firsts[row]));
+        evidence->close_repeats += are_close(number_in(sets->cells, column, row),
+                                             number_in(sets->cells, column, firsts[row]));
     }
     free(firsts);
 }
 
-// REF's rows come first in one list, so a row of CMP has a partner if its first occurrence is REF's.
-static void count_pairs(const RowSets sides[SIDE_COUNT], const size_t columns[SIDE_COUNT], ColumnEvidence *evidence) {
+// REF's rows come first in one list, so a row of CMP has a partner if its first occurrence is
+// REF's.
+static void count_pairs(const RowSets sides[SIDE_COUNT], const size_t columns[SIDE_COUNT],
+                        ColumnEvidence *evidence) {
     size_t refs = sides[REF].cells->lines.count, count = refs + sides[CMP].cells->lines.count;
     uint64_t *hashes = mem_to_fill(count, sizeof *hashes);
     memcpy(hashes, sides[REF].shared, refs * sizeof *hashes);
@@ -74,7 +80,9 @@ static void count_pairs(const RowSets sides[SIDE_COUNT], const size_t columns[SI
         evidence->paired += by_keys[i] < refs;
         evidence->recurring += by_all[i] < refs;
         if (by_keys[i] < refs && by_all[i] >= refs)
-            evidence->close_pairs += are_close(number_in(sides[REF].cells, columns[REF], by_keys[i]), number_in(sides[CMP].cells, columns[CMP], i - refs));
+            evidence->close_pairs +=
+                are_close(number_in(sides[REF].cells, columns[REF], by_keys[i]),
+                          number_in(sides[CMP].cells, columns[CMP], i - refs));
     }
     free(by_all);
     free(by_keys);

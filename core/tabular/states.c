@@ -42,8 +42,8 @@ typedef struct {
     VEC(const CellColumn *) outcomes;
     const CellColumn *kernels, *counts, *statistics; // or NULL
     const char *variant_axis;
-    uint32_t *next_rows; // by row: the next of its state, or NO_ROW
-    Measure measure;     // for one column at a time
+    uint32_t *next_rows;     // by row: the next of its state, or NO_ROW
+    Measure measure;         // for one column at a time
     const char *skip_reason; // of the current state
     bool has_error;
     size_t missing, first_missing_line; // cells of the values that hold no number
@@ -80,7 +80,8 @@ static KeyValue key_value(Maker *maker, const char *cell, bool is_text) {
 static void add_key(Maker *maker, size_t index, bool identifies) {
     const CellColumn *column = &maker->cells->columns.items[index];
     const ColumnRole *role = &maker->roles->columns[index];
-    Key key = {column, role->name, identifies, .values = arena_alloc(&maker->arena, column->texts.count * sizeof(KeyValue))};
+    Key key = {column, role->name, identifies,
+               .values = arena_alloc(&maker->arena, column->texts.count * sizeof(KeyValue))};
     for (size_t code = 0; code < column->texts.count; code++) {
         key.values[code] = key_value(maker, column->texts.items[code], role->is_text);
         key.values[code].hash = hash_text(0, key.values[code].text);
@@ -98,7 +99,9 @@ static bool is_dropped(const Renames *renames, const char *axis) {
 // rocprof lists calls of the API just as it does kernels.
 static bool lists_api_calls(const CellColumn *names) {
     for (size_t i = 1; i < names->texts.count; i++)
-        if (strpbrk(names->texts.items[i], "(<.") || !(text_starts_with(names->texts.items[i] + strspn(names->texts.items[i], "_"), "hip") || text_starts_with(names->texts.items[i], "hsa_")))
+        if (strpbrk(names->texts.items[i], "(<.") ||
+            !(text_starts_with(names->texts.items[i] + strspn(names->texts.items[i], "_"), "hip") ||
+              text_starts_with(names->texts.items[i], "hsa_")))
             return false;
     return true;
 }
@@ -106,9 +109,10 @@ static bool lists_api_calls(const CellColumn *names) {
 // The total of a table's kernels is known only if its value is the time of a launch.
 static bool is_of_application(const Maker *maker, const CellColumn *kernels) {
     const Measurements *all = &maker->measurements;
-    const LayoutColumn *listed = layout_column(maker->cells->layout, maker->cells->columns.items[all->columns.items->column].name);
-    return listed && listed->role == ROLE_VALUE && !all->has_variants && !lists_api_calls(kernels) &&
-           cells_find(maker->cells, "Counter_Name") == SIZE_MAX;
+    const LayoutColumn *listed = layout_column(
+        maker->cells->layout, maker->cells->columns.items[all->columns.items->column].name);
+    return listed && listed->role == ROLE_VALUE && !all->has_variants &&
+           !lists_api_calls(kernels) && cells_find(maker->cells, "Counter_Name") == SIZE_MAX;
 }
 
 static void take_columns(Maker *maker, const Renames *renames) {
@@ -131,7 +135,8 @@ static void take_columns(Maker *maker, const Renames *renames) {
 
 // Google Benchmark's fits of complexity are no times.
 static bool is_left_out(const Maker *maker, size_t row) {
-    return maker->statistics && text_is_among(column_text(maker->statistics, row), (const char *[]){"BigO", "RMS", NULL});
+    return maker->statistics && text_is_among(column_text(maker->statistics, row),
+                                              (const char *[]){"BigO", "RMS", NULL});
 }
 
 // A time and a size are never samples of one state.
@@ -142,7 +147,8 @@ static void mix_units(const Maker *maker, uint64_t *hashes) {
     const CellColumn *units = &maker->cells->columns.items[value->unit_column];
     uint64_t *by_code = mem_zeroed(units->texts.count, sizeof *by_code);
     for (size_t code = units->texts.count; code-- > 0;) {
-        Heading unit = heading_with_unit(NO_UNIT, units->texts.items[code ? code : units->texts.count > 1]);
+        Heading unit =
+            heading_with_unit(NO_UNIT, units->texts.items[code ? code : units->texts.count > 1]);
         by_code[code] = hash_text(unit.unit, unit.unknown_unit.text);
     }
     for (size_t row = 0; row < maker->cells->lines.count; row++)
@@ -173,7 +179,8 @@ static StateStarts find_states(Maker *maker) {
         for (size_t row = 0; row < count && key->identifies; row++)
             hashes[row] = hash_number(hashes[row], key->values[key->column->codes.items[row]].hash);
     mix_units(maker, hashes);
-    uint32_t *firsts = first_occurrences(hashes, count), *lasts = (uint32_t *)mem_to_fill(count, sizeof *lasts);
+    uint32_t *firsts = first_occurrences(hashes, count),
+             *lasts = (uint32_t *)mem_to_fill(count, sizeof *lasts);
     StateStarts starts = {0};
     maker->next_rows = arena_alloc(&maker->arena, count * sizeof *maker->next_rows);
     for (uint32_t row = 0; row < count; row++) {
@@ -181,7 +188,8 @@ static StateStarts find_states(Maker *maker) {
         if (firsts[row] != row)
             maker->next_rows[lasts[firsts[row]]] = row;
         else
-            vec_push(&starts, (StateStart){maker->kernels ? maker->kernels->codes.items[row] : 0, row});
+            vec_push(&starts,
+                     (StateStart){maker->kernels ? maker->kernels->codes.items[row] : 0, row});
         lasts[firsts[row]] = row;
     }
     if (maker->kernels)
@@ -205,8 +213,9 @@ static void take_outcomes(Maker *maker, size_t row) {
     for (size_t i = 0; i < maker->outcomes.count; i++) {
         const CellColumn *column = maker->outcomes.items[i];
         const char *cell = column_text(column, row);
-        Outcome outcome = local_number_is_absent(cell) ? OUTCOME_PASSED : outcome_of(column->name, cell);
-        if (outcome == OUTCOME_PASSED || (!outcome && text_equal(cell, "0")))
+        Outcome outcome =
+            local_number_is_absent(cell) ? OUTCOME_PASSED : outcome_of(column->name, cell);
+        if (outcome == OUTCOME_PASSED || (!outcome && local_number_is_valid(cell)))
             continue;
         char *reason = string_printf("%s: %s", column->name, cell);
         skip(maker, arena_take(&maker->arena, reason), outcome != OUTCOME_SKIPPED);
@@ -218,12 +227,14 @@ static void take_outcomes(Maker *maker, size_t row) {
 static bool take_gap(Maker *maker, const CellColumn *column, size_t row) {
     const char *cell = column_text(column, row);
     if (isdigit((unsigned char)cell[strspn(cell, "+-.,")]))
-        return fail(maker->error, "line %u: '%.40s' in the column '%s' is not a number", maker->cells->lines.items[row], cell, column->name);
+        return fail(maker->error, "line %u: '%.40s' in the column '%s' is not a number",
+                    maker->cells->lines.items[row], cell, column->name);
     maker->measure.gaps++;
     if (maker->skip_reason && local_number_is_absent(cell))
         return true;
     size_t line = maker->cells->lines.items[row];
-    maker->first_missing_line = maker->missing++ && maker->first_missing_line < line ? maker->first_missing_line : line;
+    maker->first_missing_line =
+        maker->missing++ && maker->first_missing_line < line ? maker->first_missing_line : line;
     if (!local_number_is_absent(cell) && cell[strspn(cell, "-")])
         skip(maker, cell, strncasecmp(cell, "skip", strlen("skip")) != 0);
     return true;
@@ -231,12 +242,15 @@ static bool take_gap(Maker *maker, const CellColumn *column, size_t row) {
 
 static double count_in(const Maker *maker, size_t row) {
     double count;
-    return maker->counts && local_number_parse(column_text(maker->counts, row), maker->cells->mark, 0, &count) ? count : NAN;
+    return maker->counts && local_number_parse(column_text(maker->counts, row), maker->cells->mark,
+                                               0, &count)
+               ? count
+               : NAN;
 }
 
 // What the rows of a state have said of one column.
 typedef struct {
-    Quantity first;     // of its numbers
+    Quantity first; // of its numbers
     size_t first_row;
     double step;        // the coarsest
     double mean, stdev; // from rows of aggregates; else NAN
@@ -244,7 +258,8 @@ typedef struct {
     size_t other_units; // numbers that are not in the first one's kind of unit
 } Reading;
 
-static void take_number(Maker *maker, const MeasuredColumn *measured, size_t row, const Quantity *number, Reading *reading) {
+static void take_number(Maker *maker, const MeasuredColumn *measured, size_t row,
+                        const Quantity *number, Reading *reading) {
     const char *statistic = maker->statistics ? column_text(maker->statistics, row) : "";
     if (*statistic && !text_equal(statistic, "mean")) {
         reading->stdev = text_equal(statistic, "stddev") ? number->value : reading->stdev;
@@ -257,7 +272,7 @@ static void take_number(Maker *maker, const MeasuredColumn *measured, size_t row
         reading->other_units++;
         return;
     }
-    reading->step = greater(reading->step, measurement_step(&maker->measurements, measured, number));
+    reading->step = greater(reading->step, measurement_step(measured, number));
     if (*statistic) {
         reading->mean = number->value;
         return;
@@ -276,7 +291,10 @@ static void summarise(Maker *maker, const MeasuredColumn *measured, const Readin
     if (measure->samples.count > 1)
         return;
     double count = measured->is_value ? count_in(maker, reading->first_row) : NAN;
-    double stdev = measure->samples.count ? measurement_spread(&maker->measurements, measured, reading->first_row, &reading->first, count) : reading->stdev;
+    double stdev = measure->samples.count
+                       ? measurement_spread(&maker->measurements, measured, reading->first_row,
+                                            &reading->first, count)
+                       : reading->stdev;
     if (measure->samples.count && !(stdev > 0) && !(count > 1))
         return;
     measure_set(measure, STAT_MEAN, reading->first.value);
@@ -305,18 +323,24 @@ static bool emit_column(Maker *maker, MeasuredColumn *measured, uint32_t first) 
         else if (measured->is_value && !take_gap(maker, column, row))
             return false;
         if (reading.other_units && measured->is_value)
-            return fail(maker->error, "line %u: '%.40s' in the column '%s' is not in a unit like that of line %u", maker->cells->lines.items[row], column_text(column, row), column->name, maker->cells->lines.items[reading.first_row]);
+            return fail(maker->error,
+                        "line %u: '%.40s' in the column '%s' is not in a unit like that of line %u",
+                        maker->cells->lines.items[row], column_text(column, row), column->name,
+                        maker->cells->lines.items[reading.first_row]);
     }
     if (reading.first_row == SIZE_MAX)
         return true;
     summarise(maker, measured, &reading);
     measure->metric = measurement_metric(&maker->measurements, measured, &reading.first.unit);
     measure->info.unit = reading.first.unit.unit;
-    maker->has_single_value |= measured->is_value && measure->samples.count == 1 && !maker->skip_reason;
+    maker->has_single_value |=
+        measured->is_value && measure->samples.count == 1 && !maker->skip_reason;
     measure_emit(measure, maker->builder, measure_keeps_samples(measure));
     if (maker->kernels && measured == maker->measurements.columns.items) {
-        builder_set_stat(maker->builder, builder_declare(maker->builder, TOTAL_INFO), STAT_VALUE, measure->gaps ? NAN : reading.total);
-        builder_set_stat(maker->builder, builder_declare(maker->builder, LAUNCHES_INFO), STAT_VALUE, reading.launches);
+        builder_set_stat(maker->builder, builder_declare(maker->builder, TOTAL_INFO), STAT_VALUE,
+                         measure->gaps ? NAN : reading.total);
+        builder_set_stat(maker->builder, builder_declare(maker->builder, LAUNCHES_INFO), STAT_VALUE,
+                         reading.launches);
     }
     return true;
 }
@@ -328,7 +352,8 @@ static void set_axes(Maker *maker, size_t row) {
             continue;
         key->axis = key->axis ? key->axis : builder_axis(maker->builder, key->name);
         if (!own->value)
-            own->value = builder_axis_value(maker->builder, key->axis, (AxisValue){own->text, own->label, .kind = own->kind});
+            own->value = builder_axis_value(maker->builder, key->axis,
+                                            (AxisValue){own->text, own->label, .kind = own->kind});
         builder_use_value(key->axis, own->value);
     }
 }
@@ -339,14 +364,17 @@ static bool emit_state(Maker *maker, uint32_t first, size_t variant) {
     maker->skip_reason = NULL;
     maker->has_error = false;
     if (all->has_variants)
-        builder_set_axis(maker->builder, maker->variant_axis, VALUE_TEXT, all->columns.items[variant].variant);
+        builder_set_axis(maker->builder, maker->variant_axis, VALUE_TEXT,
+                         all->columns.items[variant].variant);
     set_axes(maker, first);
     for (uint32_t row = first; row != NO_ROW && maker->outcomes.count; row = maker->next_rows[row])
         take_outcomes(maker, row);
     for (size_t i = 0; i < all->columns.count; i++)
-        if ((i == variant || !all->columns.items[i].variant) && !emit_column(maker, &all->columns.items[i], first))
+        if ((i == variant || !all->columns.items[i].variant) &&
+            !emit_column(maker, &all->columns.items[i], first))
             return false;
-    builder_end_state(maker->builder, maker->kernels ? 0 : NO_DEVICE, maker->skip_reason, true)->has_error = maker->has_error;
+    builder_end_state(maker->builder, maker->kernels ? 0 : NO_DEVICE, maker->skip_reason, true)
+        ->has_error = maker->has_error;
     return true;
 }
 
@@ -382,7 +410,8 @@ static bool emit_states(Maker *maker, const StateStarts *starts, const Cancellat
     for (const StateStart *start = starts->items; start < vec_end(starts); start++) {
         if (is_cancelled(cancellation))
             return fail(maker->error, CANCELLED_MESSAGE);
-        for (size_t variant = 0; variant < variants && !has_only_rows_left_out(maker, start->row); variant++)
+        for (size_t variant = 0; variant < variants && !has_only_rows_left_out(maker, start->row);
+             variant++)
             if (!emit_state(maker, start->row, variant))
                 return false;
         if (start + 1 == vec_end(starts) || start[1].kernel != start->kernel)
@@ -396,17 +425,24 @@ static void warn(const Maker *maker) {
     Builder *builder = maker->builder;
     const char *path = builder->result->path;
     if (maker->missing)
-        builder_warn(builder, "%s: measurements that have no number: %zu, the first on line %zu", path, maker->missing, maker->first_missing_line);
+        builder_warn(builder, "%s: measurements that have no number: %zu, the first on line %zu",
+                     path, maker->missing, maker->first_missing_line);
     if (cells->stray_lines)
-        builder_warn(builder, "%s: lines that are not rows of the table: %zu, the first is line %zu", path, cells->stray_lines, cells->first_stray_line);
+        builder_warn(builder,
+                     "%s: lines that are not rows of the table: %zu, the first is line %zu", path,
+                     cells->stray_lines, cells->first_stray_line);
     if (cells->ambiguous_number)
-        builder_warn(builder, "%s: numbers such as %.40s can be read in two ways; '%c' is taken to be the decimal mark", path, cells->ambiguous_number, cells->mark);
+        builder_warn(builder,
+                     "%s: numbers such as %.40s can be read in two ways; '%c' is taken to be the "
+                     "decimal mark",
+                     path, cells->ambiguous_number, cells->mark);
 }
 
 static uint64_t names_found(const Cells *cells, const Names *names) {
     uint64_t found = 0;
     for (size_t i = 0; i < names->count; i++)
-        found |= (uint64_t)(cells_find_typed(cells, names->items[i], &(size_t){0}) != SIZE_MAX) << i;
+        found |= (uint64_t)(cells_find_typed(cells, names->items[i], &(size_t){0}) != SIZE_MAX)
+                 << i;
     return found;
 }
 
@@ -415,16 +451,26 @@ static void describe_table(const Maker *maker, const TableRequest *request) {
     Builder *builder = maker->builder;
     Result *result = builder->result;
     Field *roles = arena_zeroed(&result->arena, cells->columns.count, sizeof *roles);
-    TableFacts facts = {roles, 0, names_found(cells, &request->values), names_found(cells, &request->keys), cells->mark, cells->ambiguous_number};
+    TableFacts facts = {roles,
+                        0,
+                        names_found(cells, &request->values),
+                        names_found(cells, &request->keys),
+                        cells->mark,
+                        cells->ambiguous_number};
     for (size_t i = 0; i < cells->columns.count; i++)
-        if (cells->columns.items[i].texts.count > 1)
-            roles[facts.role_count++] = (Field){builder_text(builder, maker->roles->columns[i].name), role_word(maker->roles->columns[i].role)};
+        if (cells->columns.items[i].texts.count > 1 &&
+            maker->roles->columns[i].role != ROLE_STATISTIC)
+            roles[facts.role_count++] =
+                (Field){builder_text(builder, maker->roles->columns[i].name),
+                        role_word(maker->roles->columns[i].role)};
     result->table = facts;
     result->tool = TOOL_PLAIN_TABLE;
     result->is_application = maker->kernels;
     if (maker->has_single_value && !maker->kernels)
-        result->lone_advice = "a single row has no spread to judge by; append more runs to the table";
-    builder_add_device(builder, maker->kernels ? (Device){.id = 0, .name = "GPU"} : (Device){.id = NO_DEVICE, .name = UNKNOWN_DEVICE});
+        result->lone_advice =
+            "a single row has no spread to judge by; append more runs to the table";
+    builder_add_device(builder, maker->kernels ? (Device){.id = 0, .name = "GPU"}
+                                               : (Device){.id = NO_DEVICE, .name = UNKNOWN_DEVICE});
 }
 
 static bool has_numbers(const Maker *maker) {
@@ -436,13 +482,15 @@ static bool has_numbers(const Maker *maker) {
 
 ReadOutcome table_make_states(const Cells *cells, const Roles *roles, const TableRequest *request,
                               const Cancellation *cancellation, Builder *builder, Error *error) {
-    Maker maker = {cells, roles, builder, error, .measurements = measurements_of(cells, roles, request, builder)};
+    Maker maker = {cells, roles, builder, error,
+                   .measurements = measurements_of(cells, roles, request, builder)};
     maker.variant_axis = cells_unused_name(cells, VARIANT_AXIS, &maker.arena);
     take_columns(&maker, &request->renames);
     StateStarts starts = find_states(&maker);
     ReadOutcome outcome = emit_states(&maker, &starts, cancellation) ? READ_DONE : READ_FAILED;
     if (outcome == READ_DONE && !has_numbers(&maker)) {
-        error_set(error, "the columns that %s hold no numbers", request->values.count ? "--value names" : "are compared");
+        error_set(error, "the columns that %s hold no numbers",
+                  request->values.count ? "--value names" : "are compared");
         outcome = READ_NOT_A_RESULT;
     }
     describe_table(&maker, request);

@@ -1,5 +1,5 @@
-// Turns a table into a result. Its keys are the axes, and rows with the same keys are samples of one
-// state. It borrows all its arguments.
+// Turns a table into a result. Its keys are the axes, and rows with the same keys are samples of
+// one state. It borrows all its arguments.
 #pragma once
 
 #include "core/tabular/roles.h"

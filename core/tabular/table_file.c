@@ -46,7 +46,9 @@ ReadOutcome table_read(Json *json, const TableRequest *request, Builder *builder
     builder->result->free_cells = free_cells;
     builder->result->tool = TOOL_PLAIN_TABLE;
     bool is_value[AXIS_LIMIT] = {0};
-    bool is_whole = table_is_json(json->start) ? cells_read_records(cells, json) : cells_read_csv(cells, json, is_wanted_header, &request->values);
+    bool is_whole = table_is_json(json->start)
+                        ? cells_read_records(cells, json)
+                        : cells_read_csv(cells, json, is_wanted_header, &request->values);
     layout_complete(cells);
     if (!find_values(cells, &request->values, is_value, json->error))
         return READ_FAILED;
@@ -76,7 +78,11 @@ static void suggest_values(const Cells *cells, Buf *options) {
     for (size_t i = 0; i < cells->columns.count; i++) {
         const Survey *survey = &cells->columns.items[i].survey;
         Role role = roles->columns[i].role;
-        ranks[i] = role == ROLE_VALUE ? 4 : role == ROLE_MEASUREMENT ? 2 + survey->has_fractions : role == ROLE_KEY && survey->numbers && !name_is_of_spread(cells->columns.items[i].name);
+        ranks[i] = role == ROLE_VALUE ? 4
+                   : role == ROLE_MEASUREMENT
+                       ? 2 + survey->has_fractions
+                       : role == ROLE_KEY && survey->numbers &&
+                             !name_is_of_spread(cells->columns.items[i].name);
         best = max_int(best, ranks[i]);
     }
     for (size_t i = 0; i < cells->columns.count && best && options->length < LONGEST; i++) {

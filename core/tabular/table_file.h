@@ -1,6 +1,6 @@
-// Plain tables: CSV or JSON records from any harness. They are read in two steps, since the roles of
-// their columns are inferred from all the tables that are compared. This is the first step; roles.h
-// and states.h are the second. It borrows all its arguments.
+// Plain tables: CSV or JSON records from any harness. They are read in two steps, since the roles
+// of their columns are inferred from all the tables that are compared. This is the first step;
+// roles.h and states.h are the second. It borrows all its arguments.
 #pragma once
 
 #include "core/tabular/cells.h"

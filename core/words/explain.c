@@ -22,8 +22,8 @@ static void explain_by_checks(const Row *row, const Checks *checks, Buf *out) {
 }
 
 bool row_noise_is_assumed(const Row *row) {
-    return metric_is_lone(row->metrics[REF]) && metric_is_lone(row->metrics[CMP]) && !row->is_total &&
-           !runs_decide(row) && !row_is_exact(row);
+    return metric_is_lone(row->metrics[REF]) && metric_is_lone(row->metrics[CMP]) &&
+           !row->is_total && !runs_decide(row) && !row_is_exact(row);
 }
 
 void explain_outcome(const Row *row, Buf *out) {
@@ -55,7 +55,8 @@ void explain_doubt(const Row *row, Buf *out) {
         [DOUBT_BOTH_WAYS] = "so many rows moved both ways that it may be noise",
         [DOUBT_ZERO] = "REF recorded zero",
         [DOUBT_SPIKE] = "one run may be a spike",
-        [DOUBT_CUT_SHORT] = "over half of the time is gone with nothing in its place, as after a crash",
+        [DOUBT_CUT_SHORT] =
+            "over half of the time is gone with nothing in its place, as after a crash",
     };
     if (row->judgement.doubt == DOUBT_RUN)
         buf_printf(out, "one run was %.1f times as bad as REF's worst",
@@ -109,8 +110,7 @@ static bool lacks_runs(const Row *row, Side side) {
 static void note_loose_pairing(const Row *row, Strings *notes) {
     const Group *group = row->group;
     if (group->matched->is_loose)
-        vec_push(notes, string_printf("paired with REF's %s",
-                                      group->benchmarks[REF]->name));
+        vec_push(notes, string_printf("paired with REF's %s", group->benchmarks[REF]->name));
     Buf shape = {0};
     for (size_t i = 0; row->series->is_loose && i < group->axis_count; i++) {
         const AxisValue *ref = row_side_value(row, REF, i);

@@ -1,6 +1,7 @@
 #include "core/words/pairing_advice.h"
 
 #include "core/base/text.h"
+#include "core/words/table_text.h"
 
 #include <ctype.h>
 
@@ -32,11 +33,13 @@ static void suggest_spellings(Advice *advice, const Unmatched sides[SIDE_COUNT])
     for (Side side = 0; side < SIDE_COUNT; side++) {
         for (size_t i = 0; i < sides[side].count; i++) {
             char *plain = plain_spelling(sides[side].items[i]);
-            const char *ref = side == REF ? map_first(&by_spelling, plain, sides[REF].items[i]) : map_get(&by_spelling, plain);
+            const char *ref = side == REF ? map_first(&by_spelling, plain, sides[REF].items[i])
+                                          : map_get(&by_spelling, plain);
             Buf option = {0};
             if (side == CMP && ref && strlen(plain) >= SHORTEST && isalpha((unsigned char)*plain))
                 rename_describe(&(Rename){.from = ref, .to = sides[CMP].items[i]}, &option);
-            if (option.length && map_claim(&advice->seen, option.data) && advice->option_count++ < MOST_OPTIONS)
+            if (option.length && map_claim(&advice->seen, option.data) &&
+                advice->option_count++ < MOST_OPTIONS)
                 buf_printf(&advice->options, " %s", option.data);
             buf_release(&option);
             free(plain);
@@ -47,7 +50,7 @@ static void suggest_spellings(Advice *advice, const Unmatched sides[SIDE_COUNT])
 
 static void list_side(const Unmatched *names, Side side, Buf *out) {
     enum { WIDEST = 60 };
-    buf_printf(out, "only %s has ", side_name(side));
+    buf_printf(out, "%s has ", side_name(side));
     for (size_t i = 0; i < names->count && i < MOST_NAMES; i++) {
         buf_add(out, i ? ", " : "");
         text_shorten(out, names->items[i], WIDEST);
@@ -56,7 +59,7 @@ static void list_side(const Unmatched *names, Side side, Buf *out) {
         buf_printf(out, " and %zu more", names->count - MOST_NAMES);
 }
 
-// "of the axes, only REF has n, and only CMP has size". Releases the lists.
+// "of the unmatched axes, REF has n, and CMP has size". Releases the lists.
 static void add_reason(Advice *advice, const char *what, Unmatched sides[SIDE_COUNT]) {
     Buf reason = {0};
     suggest_spellings(advice, sides);
@@ -64,28 +67,48 @@ static void add_reason(Advice *advice, const char *what, Unmatched sides[SIDE_CO
         if (sides[side].count && reason.length)
             buf_add(&reason, ", and ");
         else if (sides[side].count)
-            buf_printf(&reason, "of %s, ", what);
+            buf_printf(&reason, "of the unmatched %s, ", what);
         if (sides[side].count)
             list_side(&sides[side], side, &reason);
         vec_release(&sides[side]);
     }
-    if (reason.length && map_claim(&advice->seen, reason.data) && advice->reason_count++ < MOST_REASONS) {
+    if (reason.length && map_claim(&advice->seen, reason.data) &&
+        advice->reason_count++ < MOST_REASONS) {
         buf_separate(&advice->reasons, "; ");
         buf_add(&advice->reasons, reason.data);
     }
     buf_release(&reason);
 }
 
-static Unmatched values_only_in(const Axis *axis, const Axis *other) {
-    Map others = {0};
-    for (size_t i = 0; i < other->value_count; i++)
-        map_first(&others, other->values[i]->text, other);
+// The values of the side's rows that lack the other side.
+static Unmatched values_of_unpaired(const Group *group, size_t axis, Side side) {
+    const uint32_t *places = group_places(group, axis);
+    bool *is_listed = mem_zeroed(group->axes[axis].place_count, sizeof *is_listed);
     Unmatched values = {0};
-    for (size_t i = 0; i < axis->value_count; i++)
-        if (!map_get(&others, axis->values[i]->text))
-            vec_push(&values, axis->values[i]->label);
-    map_release(&others);
+    for (size_t i = 0; i < group->row_count; i++) {
+        if (!places[i] || is_listed[places[i]] || group->rows[i].states[other_side(side)])
+            continue;
+        is_listed[places[i]] = true;
+        vec_push(&values, group->axes[axis].values[places[i]]->label);
+    }
+    free(is_listed);
     return values;
+}
+
+static void drop_common(Unmatched sides[SIDE_COUNT]) {
+    Map has[SIDE_COUNT] = {{0}, {0}};
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < sides[side].count; i++)
+            map_first(&has[side], sides[side].items[i], has);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        size_t kept = 0;
+        for (size_t i = 0; i < sides[side].count; i++)
+            if (!map_get(&has[other_side(side)], sides[side].items[i]))
+                sides[side].items[kept++] = sides[side].items[i];
+        sides[side].count = kept;
+    }
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        map_release(&has[side]);
 }
 
 static void list_axes(Advice *advice, const Group *group) {
@@ -94,13 +117,16 @@ static void list_axes(Advice *advice, const Group *group) {
         const Axis *const *axes = group->axes[i].axes;
         if (!group->matched->axes[i].identifies || group->matched->axes[i].is_setting)
             continue;
-        if (axes[REF] && axes[CMP])
-            add_reason(advice, label_printf("the values of %s", axes[CMP]->name).text,
-                       (Unmatched[]){values_only_in(axes[REF], axes[CMP]), values_only_in(axes[CMP], axes[REF])});
-        else
+        if (!axes[REF] || !axes[CMP]) {
             vec_push(&names[axes[CMP] ? CMP : REF], group->axes[i].name);
+            continue;
+        }
+        Unmatched values[SIDE_COUNT] = {values_of_unpaired(group, i, REF),
+                                        values_of_unpaired(group, i, CMP)};
+        drop_common(values);
+        add_reason(advice, label_printf("values of %s", axes[CMP]->name).text, values);
     }
-    add_reason(advice, "the axes", names);
+    add_reason(advice, "axes", names);
 }
 
 static bool has_unpaired_rows_of_both(const Group *group) {
@@ -132,8 +158,8 @@ static void list_unmatched(Advice *advice, const RowsRef *rows, size_t variant) 
         }
         last = group;
     }
-    add_reason(advice, "the benchmarks", benchmarks);
-    add_reason(advice, "the files", files);
+    add_reason(advice, "benchmarks", benchmarks);
+    add_reason(advice, "files", files);
 }
 
 void add_pair_problem(const Selection *selection, size_t variant, ProblemKind kind,
@@ -146,11 +172,15 @@ void add_pair_problem(const Selection *selection, size_t variant, ProblemKind ki
         problems_add_copy(problems, &(Problem){kind, .cause = (char *)cause});
 }
 
-// The pair is the variant and the baseline.
+// The pair is the variant and the baseline. In a table, any unpaired rows may be due to a wrong
+// key.
 static void advise_on_pair(const Selection *selection, size_t variant, const Totals *totals,
                            Problems *problems) {
     size_t added = totals->counts[STATUS_ADDED], removed = totals->counts[STATUS_REMOVED];
-    if (!added || !removed || totals_matched(totals) >= added + removed)
+    TablesInView tables = tables_in_view(selection);
+    bool is_notable = tables.count || totals_matched(totals) < added + removed;
+    vec_release(&tables);
+    if (!added || !removed || !is_notable)
         return;
     Advice advice = {0};
     list_unmatched(&advice, selection->rows, variant);

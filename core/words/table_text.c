@@ -25,7 +25,8 @@ static void list_role(const TableFacts *facts, const char *role, Buf *out) {
     if (!count && out->length)
         return;
     buf_separate(out, " ");
-    buf_printf(out, "%c%s%s: %s", toupper((unsigned char)*role), role + 1, plural(count), count ? "" : "none");
+    buf_printf(out, "%c%s%s: %s", toupper((unsigned char)*role), role + 1, plural(count),
+               count ? "" : "none");
     for (size_t i = 0; i < facts->role_count && listed < MOST_NAMES; i++)
         if (text_equal(facts->roles[i].text, role))
             buf_printf(out, "%s%s", listed++ ? ", " : "", facts->roles[i].name);
@@ -45,7 +46,10 @@ Strings tables_describe_roles(const Selection *selection) {
         for (size_t i = 0; i < COUNT_OF(roles); i++)
             list_role(tables.items[t].facts, roles[i], &line);
         if (map_claim(&seen, line.data))
-            vec_push(&lines, tables.count > 1 ? string_printf("As in %s: %s", tables.items[t].group->file, line.data) : mem_string(line.data));
+            vec_push(&lines,
+                     tables.count > 1
+                         ? string_printf("As in %s: %s", tables.items[t].group->file, line.data)
+                         : mem_string(line.data));
         buf_release(&line);
     }
     map_release(&seen);

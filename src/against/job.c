@@ -233,7 +233,8 @@ static bool has_result(const char *folder, const TableRequest *tables, Error *wh
         Result *result;
         if (result_file_load(file->path, &(ReadOptions){.tables = *tables}, NULL, &result,
                              why_not) == READ_DONE)
-            found = result->benchmarks.count || fail(why_not, "%s: no benchmarks", file->name);
+            found = result->benchmarks.count || result->cells ||
+                    fail(why_not, "%s: no benchmarks", file->name);
         else if (text_starts_with(why_not->text, folder))
             error_set(why_not, "$NVTUI_OUT%s", why_not->text + strlen(folder));
         result_unref(result);

@@ -6,9 +6,9 @@
 #include "core/chart/series_chart.h"
 #include "core/config/config.h"
 #include "core/kernels/ncu.h"
-#include "core/kernels/nsys.h"
 #include "core/kernels/profile.h"
 #include "core/read/decode.h"
+#include "core/session/input_check.h"
 #include "core/words/command.h"
 #include "src/options/options.h"
 #include "tests/fuzz/long_way.h"
@@ -110,7 +110,7 @@ static void check_result(const Result *result, size_t variant) {
         require(totals_matched(&selection.totals) == states);
     require(!totals_count(&selection.totals, 1U << STATUS_SLOW | 1U << STATUS_FAST));
     check_reports(&selection);
-    if (result->tool == TOOL_NSIGHT_COMPUTE || result->tool == TOOL_NSIGHT_SYSTEMS)
+    if (result->tool == TOOL_NSIGHT_COMPUTE)
         check_roofline(&selection, variant);
     for (size_t i = 0; i < selection.visible.count && i < ROWS_INSPECTED; i++)
         check_row(selection.visible.items[i].row, &view.criteria, variant);
@@ -135,11 +135,6 @@ static void hide_sidecars(const Result *result) {
     }
 }
 
-static bool is_of_json(const Result *result) {
-    return result->tool != TOOL_NSIGHT_COMPUTE && result->tool != TOOL_NSIGHT_SYSTEMS &&
-           result->tool != TOOL_PLAIN_TABLE;
-}
-
 static void fuzz_reader(Reader *reader, const char *text, size_t length) {
     Bytes bytes = {memcpy(mem_zeroed(length + 1, 1), text, length), length};
     Error error = {""};
@@ -151,7 +146,7 @@ static void fuzz_reader(Reader *reader, const char *text, size_t length) {
         ReadOutcome outcome = reader(&json, &builder);
         Result *result = builder_finish(&builder);
         require(outcome != READ_FAILED || *error.text);
-        if (outcome == READ_DONE && is_of_json(result))
+        if (outcome == READ_DONE && result->tool != TOOL_NSIGHT_COMPUTE)
             require_same_the_long_way(reader, bytes.data, bytes.length, result);
         hide_sidecars(result);
         if (outcome == READ_DONE)
@@ -179,21 +174,53 @@ static void fuzz_ncu(const char *text, size_t length) {
     fuzz_reader(ncu_read, text, length);
 }
 
-static void fuzz_nsys(const char *text, size_t length) {
-    fuzz_reader(nsys_read, text, length);
+#define TEMPORARY_FILE "/tmp/nvtui-fuzz-XXXXXX"
+
+static void write_temporary(char *path, const char *text, size_t length) {
+    int fd = mkstemp(path);
+    require(fd >= 0 && fd_write(fd, text, length) && close(fd) == 0);
 }
 
-static ReadOutcome read_table(Json *json, Builder *builder) {
-    Buf columns = {0}, options = {0};
-    require(!plain_table_describe(json->start, &columns, &options) || columns.length);
-    buf_release(&columns);
-    buf_release(&options);
-    ValueColumns values = {(const char *[]){"A", "B"}, 2, .renames = {&(Rename){.from = "run"}, 1}};
-    return plain_table_read(json, &values, builder);
+// The whole way from two files, since their totals and roles depend on both. They are the text's
+// parts before and after a form feed, or else both are all of it.
+static void fuzz_pair(const char *text, size_t length, TableRequest tables) {
+    const char *feed = memchr(text, '\f', length);
+    char paths[SIDE_COUNT][sizeof TEMPORARY_FILE] = {TEMPORARY_FILE, TEMPORARY_FILE};
+    write_temporary(paths[REF], text, feed ? (size_t)(feed - text) : length);
+    write_temporary(paths[CMP], feed ? feed + 1 : text,
+                    feed ? length - (size_t)(feed + 1 - text) : length);
+    View view;
+    Error error = {""};
+    view_init(&view);
+    view.criteria.tables = tables;
+    view.criteria.matching.renames = (Renames){&(Rename){.from = "run"}, tables.values.count > 0};
+    Comparison *comparison =
+        comparison_open((const char *[]){paths[REF], paths[CMP]}, &view.criteria, 1, NULL, &error);
+    require(comparison);
+    comparison_wait(comparison, -1);
+    Selection selection;
+    selection_init(&selection, comparison, &view);
+    require(feed ||
+            !totals_count(&selection.totals, 1U << STATUS_SLOW | 1U << STATUS_FAST |
+                                                 1U << STATUS_ADDED | 1U << STATUS_REMOVED));
+    check_reports(&selection);
+    if (selection.visible.count)
+        check_row(selection.visible.items[0].row, &view.criteria, length);
+    require(inputs_check(comparison, &error) || text_is_clean(error.text));
+    selection_release(&selection);
+    comparison_free(comparison);
+    view_release(&view);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        unlink(paths[side]);
+}
+
+// Traces, and tables of a known layout.
+static void fuzz_without_options(const char *text, size_t length) {
+    fuzz_pair(text, length, (TableRequest){0});
 }
 
 static void fuzz_table(const char *text, size_t length) {
-    fuzz_reader(read_table, text, length);
+    fuzz_pair(text, length, (TableRequest){.values = {(const char *[]){"A", "B"}, 1 + length % 2}});
 }
 
 static void check_history(const Comparison *comparison, const View *view) {
@@ -211,9 +238,8 @@ static void check_history(const Comparison *comparison, const View *view) {
 
 // The whole way, from a file to the reports and the chart, since its numbers are a history's.
 static void fuzz_data_js(const char *text, size_t length) {
-    char path[] = "/tmp/nvtui-fuzz-XXXXXX";
-    int fd = mkstemp(path);
-    require(fd >= 0 && fd_write(fd, text, length) && close(fd) == 0);
+    char path[] = TEMPORARY_FILE;
+    write_temporary(path, text, length);
     View view;
     Error error = {""};
     view_init(&view);
@@ -297,8 +323,19 @@ static void fuzz_options(const char *text, size_t length) {
 }
 
 const FuzzTarget fuzz_targets[] = {
-    {"nvbench", fuzz_nvbench}, {"gbench", fuzz_gbench},  {"pytest", fuzz_pytest},
-    {"ncu", fuzz_ncu},         {"nsys", fuzz_nsys},      {"table", fuzz_table},
-    {"data_js", fuzz_data_js}, {"toml", fuzz_toml},      {"axis", fuzz_axis},
-    {"options", fuzz_options}, {"explorer", monkey_run}, {0},
+    {"nvbench", fuzz_nvbench},
+    {"gbench", fuzz_gbench},
+    {"pytest", fuzz_pytest},
+    {"ncu", fuzz_ncu},
+    {"nsys", fuzz_without_options},
+    {"kineto", fuzz_without_options},
+    {"layouts", fuzz_without_options},
+    {"records", fuzz_table},
+    {"table", fuzz_table},
+    {"data_js", fuzz_data_js},
+    {"toml", fuzz_toml},
+    {"axis", fuzz_axis},
+    {"options", fuzz_options},
+    {"explorer", monkey_run},
+    {0},
 };

@@ -2,6 +2,7 @@
 // The list of each has an item for each scroll position.
 #include "core/base/text.h"
 #include "core/table/mode.h"
+#include "core/words/table_text.h"
 #include "ui/keys.h"
 #include "ui/panels/panel.h"
 
@@ -242,6 +243,11 @@ static void draw_warnings(Explorer *explorer, Area area) {
         put_paragraph(&text, INK_PLAIN, lines.items[i]);
     }
     put_paragraph(&text, INK_DIM, lines.count ? "" : "There are none.");
+    Strings roles = tables_describe_roles(&explorer->selection);
+    area_cut_top(&text, 1);
+    for (size_t i = 0; i < roles.count; i++)
+        put_paragraph(&text, INK_DIM, roles.items[i]);
+    strings_release(&roles);
     strings_release(&lines);
 }
 
