@@ -56,8 +56,9 @@ void inspection_update(Inspection *inspection, const Row *row, const Criteria *c
         samples_load_both(samples, scale);
         inspection->ticks[scale] = timer_tick(samples->sorted[scale]);
     }
-    evidence_gather(&inspection->row, samples, coverage_rule(&criteria->thresholds),
-                    GATHER_EVERYTHING);
+    inspection->evidence = mem_resize(inspection->evidence, 1, sizeof(Evidence));
+    evidence_gather(&inspection->row, inspection->evidence, samples,
+                    coverage_rule(&criteria->thresholds), GATHER_EVERYTHING);
     judge_by_each_rule(inspection, criteria);
     for (Side side = 0; side < SIDE_COUNT; side++)
         inspection->symptoms[side] = symptoms_find(samples, side, inspection->ticks[SCALE_TIME]);
@@ -66,13 +67,14 @@ void inspection_update(Inspection *inspection, const Row *row, const Criteria *c
 void inspection_release(Inspection *inspection) {
     if (!inspection->is_pending)
         samples_release(&inspection->samples);
+    free(inspection->evidence);
     *inspection = (Inspection){0};
 }
 
 static bool side_contradicts(const Inspection *inspection, const Row *row, Side side) {
     const Sidecar *sidecar = &inspection->samples.sides[side].sidecars[SAMPLE_TIMES];
     const Distribution *times = &inspection->samples.sorted[SCALE_TIME][side];
-    if (!sidecar->path || row->evidence.sides[side].states[SAMPLE_TIMES] != SAMPLES_PRESENT)
+    if (!sidecar->path || row->evidence->sides[side].states[SAMPLE_TIMES] != SAMPLES_PRESENT)
         return false;
     if (sidecar->state != SAMPLES_PRESENT)
         return true;

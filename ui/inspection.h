@@ -11,7 +11,8 @@
 
 // All zeros is an empty one. Owns the samples, and borrows from the row's results.
 typedef struct {
-    Row row; // a copy
+    Row row;            // a copy
+    Evidence *evidence; // owned, and lent to the row; NULL until it is gathered
     Checks checks;
     struct {
         Verdict verdict;

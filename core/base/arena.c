@@ -17,7 +17,7 @@ static void add_chunk(Arena *arena, size_t needed) {
         size = LARGEST_CHUNK;
     if (size < needed)
         size = needed;
-    ArenaChunk *chunk = mem_resize(NULL, 1, sizeof *chunk + size);
+    ArenaChunk *chunk = mem_to_fill(1, sizeof *chunk + size);
     chunk->older = arena->chunk;
     chunk->size = size;
     *arena = (Arena){chunk, chunk->bytes, size};
@@ -49,6 +49,17 @@ char *arena_take(Arena *arena, char *text) {
     char *kept = arena_string(arena, text);
     free(text);
     return kept;
+}
+
+void arena_adopt(Arena *arena, Arena *other) {
+    if (!other->chunk)
+        return;
+    ArenaChunk **end = &other->chunk;
+    while (*end)
+        end = &(*end)->older;
+    *end = arena->chunk;
+    *arena = *other;
+    *other = (Arena){0};
 }
 
 static void free_chunks(ArenaChunk *chunk) {

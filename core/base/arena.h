@@ -20,6 +20,9 @@ char *arena_string(Arena *arena, const char *text);
 // Moves a string from the heap into the arena, and frees it.
 char *arena_take(Arena *arena, char *text);
 
+// Takes over what another arena owns, and leaves that empty.
+void arena_adopt(Arena *arena, Arena *other);
+
 // Forgets every object and keeps the newest chunk for the next ones.
 void arena_reset(Arena *arena);
 void arena_release(Arena *arena);

@@ -1,9 +1,13 @@
 #include "core/base/join.h"
 
+#include <string.h>
+
 // The entries of one key, and how far along them the list that is being added has come.
-typedef struct {
+typedef struct JoinChain {
     JoinEntry *first, *latest;
     size_t list;
+    const char *key;
+    struct JoinChain *successor; // of the key that came after this one the last time
 } Chain;
 
 void *join_copy_items(const JoinEntry *entry, RunRange lists, Arena *arena) {
@@ -33,8 +37,23 @@ static JoinEntry *add_entry(Join *join, size_t list, const char *key, uint32_t o
     return *vec_last(&join->entries);
 }
 
+// Lists tend to have one order, and to follow it saves the cache misses of a large hash table.
+static Chain *chain_of(Join *join, const char *key) {
+    Chain *last = join->last, *chain = last ? last->successor : NULL;
+    if (!chain || strcmp(chain->key, key) != 0) {
+        void **slot = map_slot(&join->by_key, key);
+        if (!*slot)
+            *slot =
+                arena_copy(&join->by_key.keys, &(Chain){.key = map_key_of(slot)}, 1, sizeof *chain);
+        chain = *slot;
+    }
+    if (last)
+        last->successor = chain;
+    return join->last = chain;
+}
+
 void join_add(Join *join, size_t list, const char *key, const void *item) {
-    Chain *chain = map_object(&join->by_key, key, sizeof *chain);
+    Chain *chain = chain_of(join, key);
     const JoinEntry *previous = chain->list == list ? chain->latest : NULL;
     JoinEntry **link = previous ? &chain->latest->next : &chain->first;
     if (!*link)

@@ -22,6 +22,7 @@ typedef struct {
     size_t list_count;
     VEC(JoinEntry *) entries; // in the order in which their first items were added
     Map by_key;
+    struct JoinChain *last; // of the item that was added last
 } Join;
 
 // All the items of one list must be added before the first of the next. Lists may come in any

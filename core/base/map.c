@@ -36,11 +36,15 @@ static MapEntry *find(const Map *map, const char *key, uint64_t hash) {
     }
 }
 
-static void grow(Map *map) {
+void map_reserve(Map *map, size_t count) {
+    if (2 * count <= map->capacity)
+        return;
     MapEntry *old = map->entries;
     size_t old_capacity = map->capacity;
-    map->capacity = old_capacity ? 2 * old_capacity : 16;
-    map->entries = mem_zeroed(map->capacity, sizeof *old);
+    for (map->capacity = 16; map->capacity < 2 * count;)
+        map->capacity *= 2;
+    map->entries =
+        mem_prefer_large_pages(mem_zeroed(map->capacity, sizeof *old), map->capacity * sizeof *old);
     for (size_t i = 0; i < old_capacity; i++)
         if (old[i].key)
             *find(map, old[i].key, old[i].hash) = old[i];
@@ -48,8 +52,7 @@ static void grow(Map *map) {
 }
 
 static MapEntry *find_or_add(Map *map, const char *key) {
-    if (2 * map->count >= map->capacity)
-        grow(map);
+    map_reserve(map, map->count + 1);
     uint64_t hash = hash_text(0, key);
     MapEntry *entry = find(map, key, hash);
     if (!entry->key) {

@@ -15,6 +15,8 @@ typedef struct {
     Arena keys;
 } Map;
 
+// Makes room for this many keys, which is quicker than growing to it.
+void map_reserve(Map *map, size_t count);
 // Where the key's value is kept, NULL at first. Good until the next call.
 void **map_slot(Map *map, const char *key);
 void *map_get(const Map *map, const char *key);

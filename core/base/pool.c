@@ -173,3 +173,26 @@ void parallel_for(size_t count, int jobs, void (*work)(void *context, size_t ind
     while (started > 0)
         pthread_join(threads[--started], NULL);
 }
+
+enum { SLICE_LENGTH = 4096 };
+
+size_t slice_count(size_t count) {
+    return (count + SLICE_LENGTH - 1) / SLICE_LENGTH;
+}
+
+typedef struct {
+    void (*work)(void *context, Slice slice);
+    void *context;
+    size_t count;
+} SlicedLoop;
+
+static void run_slice(void *context, size_t number) {
+    const SlicedLoop *loop = context;
+    size_t first = number * SLICE_LENGTH, end = first + SLICE_LENGTH;
+    loop->work(loop->context, (Slice){first, end < loop->count ? end : loop->count, number});
+}
+
+void parallel_slices(size_t count, int jobs, void (*work)(void *context, Slice slice),
+                     void *context) {
+    parallel_for(slice_count(count), jobs, run_slice, &(SlicedLoop){work, context, count});
+}

@@ -30,3 +30,13 @@ int pool_fd(const Pool *pool);
 
 // Calls `work` for each index below `count`, on this thread and on up to `jobs` - 1 others.
 void parallel_for(size_t count, int jobs, void (*work)(void *context, size_t index), void *context);
+
+// Part of a long loop: the indices from `first` up to `end`. `number` is below slice_count.
+typedef struct {
+    size_t first, end, number;
+} Slice;
+
+size_t slice_count(size_t count);
+// The same for work that is too little for a call each. A short loop stays on this thread.
+void parallel_slices(size_t count, int jobs, void (*work)(void *context, Slice slice),
+                     void *context);

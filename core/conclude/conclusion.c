@@ -26,8 +26,7 @@ static const double LARGE_DOUBT = 5;
 
 static bool is_speed(const Row *row) {
     Unit unit = row ? row_metric(row)->unit : UNIT_SECONDS;
-    return unit == UNIT_SECONDS || unit == UNIT_ITEMS_PER_SECOND || unit == UNIT_BYTES_PER_SECOND ||
-           unit == UNIT_FLOPS_PER_SECOND;
+    return unit == UNIT_SECONDS || unit_is_rate(unit);
 }
 
 static void name_benchmark(const Row *row, Buf *out) {

@@ -173,9 +173,9 @@ static void check_status_can_fire(Problems *problems, const Selection *selection
 // One of NVBench's rules may need a sidecar that the judgement does not.
 static void add_damage_of_rule(Problems *problems, const Row *row) {
     for (Side side = 0; side < SIDE_COUNT && !row->damage; side++) {
-        const SampleState *states = row->evidence.sides[side].states;
+        const SampleState *states = row->evidence->sides[side].states;
         if (states[SAMPLE_TIMES] == SAMPLES_UNUSABLE || states[SAMPLE_CLOCKS] == SAMPLES_UNUSABLE)
-            problems_add(problems, PROBLEM_DAMAGED, NULL, "%s", row->evidence.sides[side].problem)
+            problems_add(problems, PROBLEM_DAMAGED, NULL, "%s", row->evidence->sides[side].problem)
                 ->row = row;
     }
 }

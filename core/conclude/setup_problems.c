@@ -77,8 +77,8 @@ static void warn_of_bad_sidecar(const Row *row, size_t others, Problems *problem
     row_describe(row, &message);
     const char *separator = ": ";
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        if (row->evidence.sides[side].problem) {
-            buf_printf(&message, "%s%s", separator, row->evidence.sides[side].problem);
+        if (row->evidence->sides[side].problem) {
+            buf_printf(&message, "%s%s", separator, row->evidence->sides[side].problem);
             separator = "; ";
         }
     }

@@ -84,7 +84,7 @@ void estimate_robustly(const Row *row, Estimate sides[SIDE_COUNT]) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
         sides[side] = estimate_by_quartiles(row->metrics[side]);
         if (!interval_is_valid(sides[side].interval))
-            sides[side] = row->evidence.sides[side].times;
+            sides[side] = row->evidence->sides[side].times;
     }
     if (both_valid(sides[REF].interval, sides[CMP].interval))
         return;
@@ -94,14 +94,12 @@ void estimate_robustly(const Row *row, Estimate sides[SIDE_COUNT]) {
         estimate_centers(row->metrics, true, sides);
 }
 
-Evidence evidence_none(void) {
-    Evidence evidence = {.time_coverage = {NAN, NAN}, .cycle_coverage = {NAN, NAN}};
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        evidence.sides[side].times = NO_ESTIMATE;
-        evidence.sides[side].cycles = NO_INTERVAL;
+#define NO_SIDE                                                      \
+    {                                                                \
+        .times = {{NAN, NAN, NAN}, NAN}, .cycles = { NAN, NAN, NAN } \
     }
-    return evidence;
-}
+const Evidence NO_EVIDENCE = {
+    .sides = {NO_SIDE, NO_SIDE}, .time_coverage = {NAN, NAN}, .cycle_coverage = {NAN, NAN}};
 
 CoverageRule coverage_rule(const Thresholds *thresholds) {
     return (CoverageRule){threshold(thresholds, LIMIT_CENTERS),
@@ -115,12 +113,11 @@ static Coverage mutual_coverage(const Distribution sides[SIDE_COUNT], CoverageRu
     return (Coverage){fmin(ref.samples, cmp.samples), fmin(ref.support, cmp.support)};
 }
 
-static void gather_quartiles(Row *row, Samples *samples) {
+static void gather_quartiles(const Row *row, Evidence *evidence, Samples *samples) {
     for (Side side = 0; side < SIDE_COUNT; side++)
         if (!interval_is_valid(estimate_by_quartiles(row->metrics[side]).interval) &&
             samples_load(samples, SCALE_TIME, side))
-            row->evidence.sides[side].times =
-                estimate_by_samples(&samples->sorted[SCALE_TIME][side]);
+            evidence->sides[side].times = estimate_by_samples(&samples->sorted[SCALE_TIME][side]);
 }
 
 // Reads no file: it looks only at samples that the other evidence has needed.
@@ -135,7 +132,8 @@ static void gather_tick(Evidence *evidence, Samples *samples, const Estimate sid
 
 // A threshold may later be moved so that any gap is clear, or any overlap enough. So the evidence
 // is gathered for both cases.
-static void gather_for_decision(Row *row, Samples *samples, CoverageRule rule, bool everything) {
+static void gather_for_decision(const Row *row, Evidence *evidence, Samples *samples,
+                                CoverageRule rule, bool everything) {
     Estimate sides[SIDE_COUNT];
     estimate_robustly(row, sides);
     Interval ref = sides[REF].interval, cmp = sides[CMP].interval;
@@ -143,23 +141,24 @@ static void gather_for_decision(Row *row, Samples *samples, CoverageRule rule, b
     bool close = fabs(symmetric_diff(ref.center, cmp.center)) <= rule.nearness;
     if ((apart || everything) && samples_load_both(samples, SCALE_CYCLES))
         for (Side side = 0; side < SIDE_COUNT; side++)
-            row->evidence.sides[side].cycles =
+            evidence->sides[side].cycles =
                 estimate_by_samples(&samples->sorted[SCALE_CYCLES][side]).interval;
     if ((close || everything) && samples_load_both(samples, SCALE_TIME))
-        row->evidence.time_coverage = mutual_coverage(samples->sorted[SCALE_TIME], rule);
+        evidence->time_coverage = mutual_coverage(samples->sorted[SCALE_TIME], rule);
     if ((close || everything) && samples_load_both(samples, SCALE_CYCLES))
-        row->evidence.cycle_coverage = mutual_coverage(samples->sorted[SCALE_CYCLES], rule);
+        evidence->cycle_coverage = mutual_coverage(samples->sorted[SCALE_CYCLES], rule);
     if (!close && !row->group->conventions.ignores_ticks)
-        gather_tick(&row->evidence, samples, sides);
+        gather_tick(evidence, samples, sides);
 }
 
-void evidence_gather(Row *row, Samples *samples, CoverageRule rule, Gathering gathering) {
-    Evidence *evidence = &row->evidence;
-    *evidence = evidence_none();
+void evidence_gather(Row *row, Evidence *evidence, Samples *samples, CoverageRule rule,
+                     Gathering gathering) {
+    *evidence = NO_EVIDENCE;
+    row->evidence = evidence;
     if (!runs_decide(row))
-        gather_quartiles(row, samples);
+        gather_quartiles(row, evidence, samples);
     if (!runs_decide(row) && gathering != GATHER_SPREADS)
-        gather_for_decision(row, samples, rule, gathering == GATHER_EVERYTHING);
+        gather_for_decision(row, evidence, samples, rule, gathering == GATHER_EVERYTHING);
     for (Side side = 0; side < SIDE_COUNT; side++) {
         for (SampleKind kind = 0; kind < SAMPLE_KIND_COUNT; kind++)
             evidence->sides[side].states[kind] = samples->sides[side].sidecars[kind].state;

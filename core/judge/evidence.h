@@ -31,8 +31,9 @@ typedef enum {
 } Gathering;
 
 // The evidence of a row whose samples have not been looked at.
-Evidence evidence_none(void);
+extern const Evidence NO_EVIDENCE;
 CoverageRule coverage_rule(const Thresholds *thresholds);
 
-// Fills the row's evidence. Its problems point into `samples`.
-void evidence_gather(Row *row, Samples *samples, CoverageRule rule, Gathering gathering);
+// Fills the evidence, and lends it to the row. Its problems point into `samples`.
+void evidence_gather(Row *row, Evidence *evidence, Samples *samples, CoverageRule rule,
+                     Gathering gathering);

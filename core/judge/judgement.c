@@ -1,5 +1,6 @@
 #include "core/judge/judgement.h"
 
+#include "core/base/pool.h"
 #include "core/judge/launches.h"
 #include "core/judge/measure.h"
 #include "core/judge/timeline.h"
@@ -200,10 +201,9 @@ Judgement row_judged_by(const Row *row, const Tolerance *tolerance, Checks *chec
     return judgement;
 }
 
-void group_apply_noise(Group *group, NoiseModel *model) {
-    noise_apply(model, &group->noise);
-    group->is_judged = false;
-    for (size_t i = 0; i < group->row_count; i++) {
+static void show_changes(void *context, Slice slice) {
+    const Group *group = context;
+    for (size_t i = slice.first; i < slice.end; i++) {
         Row *row = &group->rows[i];
         rows_prefetch(group, i, offsetof(Row, evidence));
         const Change *logs = row->log_change;
@@ -215,12 +215,28 @@ void group_apply_noise(Group *group, NoiseModel *model) {
     }
 }
 
+void group_apply_noise(Group *group, NoiseModel *model) {
+    uint64_t fit = noise_model_hash(model);
+    if (fit == group->fit)
+        return;
+    group->fit = fit;
+    group->is_judged = false;
+    noise_apply(model, &group->noise);
+    parallel_slices(group->row_count, group->jobs, show_changes, group);
+}
+
+static void judge_slice(void *context, Slice slice) {
+    const Group *group = context;
+    for (size_t i = slice.first; i < slice.end; i++) {
+        rows_prefetch(group, i, offsetof(Row, evidence));
+        group->rows[i].judgement = row_judged_by(&group->rows[i], &group->tolerance, NULL);
+    }
+}
+
 void group_judge(Group *group, Tolerance tolerance) {
     bool is_current = group->is_judged && tolerance_equal(&group->tolerance, &tolerance);
     group->tolerance = tolerance;
     group->is_judged = true;
-    for (size_t i = 0; i < group->row_count && !is_current; i++) {
-        rows_prefetch(group, i, offsetof(Row, evidence));
-        group->rows[i].judgement = row_judged_by(&group->rows[i], &tolerance, NULL);
-    }
+    if (!is_current)
+        parallel_slices(group->row_count, group->jobs, judge_slice, group);
 }

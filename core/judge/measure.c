@@ -358,7 +358,7 @@ static bool find_centers(Row *row) {
 // Sets `usable` and `middle`. Returns the median of the centres, between the lowest and the
 // highest.
 static Interval rank_runs(RunList *runs) {
-    double *centers = mem_zeroed(runs->count, sizeof *centers);
+    double *centers = mem_resize(NULL, runs->count, sizeof *centers);
     for (size_t i = 0; i < runs->count; i++)
         if (is_good(runs->items[i].center))
             centers[runs->usable++] = runs->items[i].center;

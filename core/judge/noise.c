@@ -124,16 +124,19 @@ static bool share_a_sidecar(const RowRuns *all, size_t run, const Sidecar *own, 
     return is_shared;
 }
 
+static double far_limit(double level, double sign) {
+    return sign > 0 ? level * SEVERAL_TIMES : level / SEVERAL_TIMES;
+}
+
 static double count_far(const Distribution *samples, double sign) {
-    double limit = pow(SEVERAL_TIMES, sign) * samples->values[samples->count / 2];
-    size_t below = distribution_rank(samples, limit);
+    size_t below = distribution_rank(samples, far_limit(samples->values[samples->count / 2], sign));
     return (double)(sign > 0 ? samples->count - below : below);
 }
 
 // Every run is read, even after one has failed, so that no damage goes unreported. The trimmed mean
 // would leave out launches that an application pays for.
 static bool use_samples(const RowRuns *all, Row *row, Samples *samples, Arena *arena) {
-    if (row_sums_launches(row))
+    if (row_sums_launches(row) || !row_declares_samples(row))
         return false;
     bool all_have_samples = true;
     struct stat last_file = {0};
@@ -202,7 +205,7 @@ static Tail tail_of(const RowRuns *all, size_t start, size_t end, double sign) {
         tail.count += count;
         if (!isnan(all->far[i]))
             tail.far += all->far[i];
-        else if (sign * (level + distance) >= sign * pow(SEVERAL_TIMES, sign) * level)
+        else if (sign * (level + distance) >= sign * far_limit(level, sign))
             tail.far += count * excess / distance;
         tail.log_mean += sign * log(mean) / (double)(end - start);
         tail.worst = greater(tail.worst, sign * log(level));
@@ -325,22 +328,28 @@ static void add_runs(RowRuns *all, const Row *row, Side side) {
         all->runs[all->count++] = runs->middle;
 }
 
+// The lists share one block, which starts at `figures`.
+static RowRuns row_runs_new(size_t most, NoiseKind kind) {
+    RowRuns all = {.kind = kind};
+    all.figures = mem_resize(NULL, most, sizeof *all.figures + sizeof *all.far + sizeof(Run *));
+    all.far = (double *)(all.figures + most);
+    all.runs = (const Run **)(all.far + most);
+    for (size_t i = 0; i < most; i++)
+        all.far[i] = NAN;
+    return all;
+}
+
 static Contrast measure_contrast(Row *row, Samples *samples, Arena *arena) {
     if (row_is_exact(row))
         return exact_contrast(exact_value(row->metrics[REF]), exact_value(row->metrics[CMP]));
     size_t most = row->runs[REF].count + row->runs[CMP].count;
-    RowRuns all = {mem_to_fill(most, sizeof(Run *)), mem_to_fill(most, sizeof(RunFigures)),
-                   mem_to_fill(most, sizeof(double)), .kind = kind_of(row)};
-    for (size_t i = 0; i < most; i++)
-        all.far[i] = NAN;
+    RowRuns all = row_runs_new(most, kind_of(row));
     row->is_gpu_time = all.kind == NOISE_GPU_TIME;
     add_runs(&all, row, REF);
     all.ref_count = all.count;
     add_runs(&all, row, CMP);
     Contrast contrast = contrast_of_runs(&all, row, samples, arena);
-    free(all.far);
     free(all.figures);
-    free(all.runs);
     return contrast;
 }
 
@@ -365,8 +374,8 @@ NoiseKind row_measure_rounds(Row *row, bool with_samples, RoundFigures *figures,
     size_t most = row->runs[REF].count + row->runs[CMP].count;
     if (!most)
         return NOISE_UNMEASURED;
-    RowRuns all = {mem_to_fill(most, sizeof(Run *)), mem_to_fill(most, sizeof(RunFigures)),
-                   .kind = kind_of(row)};
+    RowRuns all = row_runs_new(most, kind_of(row));
+    all.far = NULL;
     for (Side side = 0; side < SIDE_COUNT; side++)
         for (size_t i = 0; i < row->runs[side].count; i++)
             if (is_good(row->runs[side].items[i].center))
@@ -377,6 +386,5 @@ NoiseKind row_measure_rounds(Row *row, bool with_samples, RoundFigures *figures,
         figures[all.runs[i]->number - row->series->span.first] = (RoundFigures){
             (float)all.figures[i].level, (float)all.figures[i].spread, (float)all.figures[i].error};
     free(all.figures);
-    free(all.runs);
     return all.kind;
 }

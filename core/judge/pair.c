@@ -1,6 +1,7 @@
 #include "core/judge/pair.h"
 
 #include "core/base/file.h"
+#include "core/base/pool.h"
 #include "core/base/text.h"
 #include "core/judge/evidence.h"
 #include "core/kernels/name.h"
@@ -90,7 +91,7 @@ static void add_rows(Group *group, Arena *arena) {
             .states = {representative(group, REF, series), representative(group, CMP, series)},
             .id = series->id,
             .occurrence = series->occurrence,
-            .evidence = evidence_none(),
+            .evidence = &NO_EVIDENCE,
             .series = series,
         };
         if (row->states[REF] || row->states[CMP])
@@ -101,20 +102,37 @@ static void add_rows(Group *group, Arena *arena) {
 static uint32_t place_of(const Row *row, size_t axis, const ValueIndex *index) {
     for (Side side = SIDE_COUNT; side-- > 0;) {
         const AxisValue *value = row_side_value(row, side, axis);
-        if (value) {
-            const AxisValue *united = map_get(&index->by_text[side], value->text);
-            return (uint32_t)first_place(&row->group->axes[axis], side) + united->index;
-        }
+        if (!value)
+            continue;
+        // The values of the side's first run keep their indices.
+        const Axis *united = row->group->axes[axis].axes[side];
+        if (value->index >= united->value_count ||
+            united->values[value->index]->text != value->text)
+            value = map_get(&index->by_text[side], value->text);
+        return (uint32_t)first_place(&row->group->axes[axis], side) + value->index;
     }
     return 0;
 }
 
+typedef struct {
+    const Group *group;
+    const ValueIndex *indices;
+    uint32_t *places;
+} Placing;
+
+static void place_slice(void *context, Slice slice) {
+    const Placing *placing = context;
+    const Group *group = placing->group;
+    for (size_t i = slice.first; i < slice.end; i++)
+        for (size_t axis = 0; axis < group->axis_count; axis++)
+            placing->places[axis * group->row_count + i] =
+                place_of(&group->rows[i], axis, &placing->indices[axis]);
+}
+
 static void place_rows(Group *group, const ValueIndex *indices, Arena *arena) {
-    uint32_t *next = arena_alloc(arena, group->axis_count * group->row_count * sizeof *next);
-    group->places = next;
-    for (size_t axis = 0; axis < group->axis_count; axis++)
-        for (size_t i = 0; i < group->row_count; i++)
-            *next++ = place_of(&group->rows[i], axis, &indices[axis]);
+    uint32_t *places = arena_alloc(arena, group->axis_count * group->row_count * sizeof *places);
+    parallel_slices(group->row_count, group->jobs, place_slice, &(Placing){group, indices, places});
+    group->places = places;
 }
 
 // NULL for an empty text. Takes the buffer's.
@@ -405,7 +423,8 @@ void pair_with_baseline(const Matches *matches, const Pairing *pairing, Arena *a
                             .variant = pairing->pools_earlier ? CMP : source,
                             .pools_earlier = pairing->pools_earlier,
                             .has_reruns = pairing->has_reruns,
-                            .conventions = pairing->conventions};
+                            .conventions = pairing->conventions,
+                            .jobs = pairing->jobs};
             if (pairing_side(pairing, source) == CMP)
                 pair_benchmark(common, arena, groups);
         }

@@ -12,6 +12,7 @@ typedef struct {
     bool has_reruns;      // likewise
     const char *run_file; // likewise; it is copied
     Conventions conventions;
+    int jobs; // as in Group
 } Pairing;
 
 static inline Side pairing_side(const Pairing *pairing, size_t source) {

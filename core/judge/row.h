@@ -134,7 +134,7 @@ typedef struct Row {
     const Estimate *run_stats;
     uint64_t id; // as in the Series
     uint32_t occurrence;
-    Evidence evidence;
+    const Evidence *evidence; // never NULL
     RunList runs[SIDE_COUNT];
     const Series *series;
 } Row;
@@ -183,6 +183,7 @@ struct Group {
     const Row **rows_by_series; // of the match; NULL for a state that neither side has
     const uint32_t *places;     // use group_places
     NoiseGroup noise;           // by row
+    uint64_t fit;               // a hash of the model that was applied to that last
     Tolerance tolerance;        // that the rows were judged by
     bool is_judged;             // by that tolerance, and by the latest fit of the noise
     MetricRole role;
@@ -191,6 +192,7 @@ struct Group {
     Conventions conventions;
     Derivation derivation; // of the chosen metric, by the vote of its file's rows
     const char *axis_warning, *pairing_warning, *device_warning; // or NULL
+    int jobs;              // the threads that may share a pass over its rows
     bool has_other_models; // not all of its runs were on one model of device
 };
 

@@ -124,7 +124,7 @@ static Decision decide_by_similarity(const Case *c) {
 static Decision decide_robustly(const Row *row, const Thresholds *thresholds, Checks *checks) {
     const Estimate *sides = row->verdict.sides;
     Interval ref = sides[REF].interval, cmp = sides[CMP].interval;
-    Case c = {&row->evidence, thresholds, checks, sides, row->metrics, gap_direction(ref, cmp)};
+    Case c = {row->evidence, thresholds, checks, sides, row->metrics, gap_direction(ref, cmp)};
     if (checks) { // those that do not decide are shown too
         decide_by_gap(&c);
         decide_by_similarity(&c);
@@ -268,7 +268,9 @@ static const struct {
 static Estimate estimate_alone(const Row *row, const Rule *rule, Side side) {
     Row mirrored = *row;
     mirrored.metrics[other_side(side)] = row->metrics[side];
-    mirrored.evidence.sides[other_side(side)] = row->evidence.sides[side];
+    Evidence evidence = *row->evidence;
+    evidence.sides[other_side(side)] = evidence.sides[side];
+    mirrored.evidence = &evidence;
     Estimate sides[SIDE_COUNT];
     steps[rule->id].estimate(&mirrored, sides);
     return sides[side];
@@ -303,7 +305,7 @@ static Estimate estimate_single(const Row *row, const Rule *asked, Side side) {
     if (asked->uses_samples)
         return estimate_alone(row, &rule_robust, side);
     Row summarised = *row;
-    summarised.evidence = evidence_none();
+    summarised.evidence = &NO_EVIDENCE;
     return estimate_alone(&summarised, &rule_robust, side);
 }
 

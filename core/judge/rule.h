@@ -7,7 +7,7 @@
 
 // The timer's tick if the rule compares medians that are just one tick apart; else 0.
 static inline double row_tick(const Row *row) {
-    return row->verdict.rule->uses_samples ? row->evidence.tick : 0;
+    return row->verdict.rule->uses_samples ? row->evidence->tick : 0;
 }
 
 // A side's figures as the interval rule shows them, whichever rule the row's verdict is by.

@@ -49,6 +49,14 @@ static void check_sharing(Samples *samples, const Row *row) {
     }
 }
 
+bool row_declares_samples(const Row *row) {
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        for (const Run *run = row->runs[side].items; run < vec_end(&row->runs[side]); run++)
+            if (run->metric->sources)
+                return true;
+    return false;
+}
+
 void samples_init(Samples *samples, const Row *row) {
     *samples = (Samples){0};
     for (Side side = 0; side < SIDE_COUNT; side++) {

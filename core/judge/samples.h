@@ -21,6 +21,9 @@ typedef struct {
     Distribution sorted[SCALE_COUNT][SIDE_COUNT];
 } Samples;
 
+// Whether any of its runs does, by the row's metric.
+bool row_declares_samples(const Row *row);
+
 // Finds the sidecars, and reads none.
 void samples_init(Samples *samples, const Row *row);
 // The same for one run alone, which stands on this side.

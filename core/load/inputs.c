@@ -63,12 +63,12 @@ static void start_reading(Inputs *inputs, FileSet *set, RunFile *file, const Map
     inputs_note_renames(inputs, file->result);
     bool is_same = before && before->outcome == READ_DONE &&
                    (before->stamp == file->stamp || !file_is_rereadable(file->path));
-    if (is_same && !before->unmade)
+    if (is_same && before->result->tool != TOOL_PLAIN_TABLE)
         return;
     set->unread++;
     inputs->file_count++;
     inputs->unread_count++;
-    if (is_same) {
+    if (is_same && before->unmade) {
         wait_for_tables(inputs, file, before->unmade);
         return;
     }
@@ -166,6 +166,10 @@ void inputs_start_deferred(Inputs *inputs) {
 
 static void take_outcome(Inputs *inputs, size_t set, RunFile *file, ReadOutcome outcome,
                          const Result *result, const Error *error) {
+    if (file->is_waiting && file_is_rereadable(file->path)) {
+        result_unref(file->unmade);
+        file->unmade = NULL;
+    }
     file->is_waiting = false;
     file->outcome = outcome;
     file->message = result ? NULL : arena_string(&inputs->arena, error->text);

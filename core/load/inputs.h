@@ -34,7 +34,7 @@ typedef struct {
     const char *message;  // why the outcome is not READ_DONE
     uint64_t stamp;       // from just before it was read
     const Result *result; // a reference, or NULL. After a failure, what the file held earlier.
-    const Result *unmade; // a reference to the cells of a plain table; or NULL
+    const Result *unmade; // a reference to a table's cells while it waits, or if it is a pipe
     bool is_waiting;      // its table is read, and its result is yet to be made
     Result *as_shard;     // a copy that stands in for `result` in a merged set; or NULL
 } RunFile;

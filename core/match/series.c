@@ -229,6 +229,7 @@ static void match_states(Matcher *matcher, DeviceMatch *match) {
         size_t run = matcher->order.items[i];
         const Benchmark *benchmark = matched_benchmark(matcher->benchmark, run);
         const Device *device = match_device(match, matcher->matches->source_of[run]);
+        map_reserve(&join.by_key, benchmark ? benchmark->state_count : 0);
         for (size_t k = 0; device && benchmark && k < benchmark->state_count; k++) {
             const State *state = &benchmark->states[k];
             if (state->device == device->id && has_versus_value(matcher, run, state))

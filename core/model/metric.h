@@ -17,6 +17,11 @@ typedef enum {
     UNIT_FLOPS_PER_BYTE,
 } Unit;
 
+static inline bool unit_is_rate(Unit unit) {
+    return unit == UNIT_ITEMS_PER_SECOND || unit == UNIT_BYTES_PER_SECOND ||
+           unit == UNIT_FLOPS_PER_SECOND;
+}
+
 typedef enum { LESS_IS_BETTER, MORE_IS_BETTER } Direction;
 
 // What a metric's direction rests on. All but the first are guesses.

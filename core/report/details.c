@@ -70,6 +70,8 @@ static void add_notes(Block *fold, const SectionRows *rows) {
     Map by_text = {0};
     Buf text = {0};
     for (size_t i = 0; i < rows->count; i++) {
+        if (i + ROWS_AHEAD < rows->count)
+            mem_prefetch(rows->rows[i + ROWS_AHEAD], sizeof(Row));
         buf_truncate(&text, 0);
         describe_note(rows->rows[i], &text);
         if (!text.length)
@@ -341,7 +343,7 @@ void add_details(Block *root, const Report *report) {
     root->document->left_out = block_add(root, BLOCK_PARAGRAPH, TIER_NEVER);
     if (report->selection->view->grouping.kind)
         add_pivot(root, report);
-    else
+    else if (!report->is_brief)
         add_tables(root, rows);
     if (!report->selection->has_variants) // their tables show what each one lacks
         add_uncompared(root, rows);

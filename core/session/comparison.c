@@ -122,6 +122,7 @@ static void start_task(Comparison *comparison, size_t set) {
     task->set = set;
     task->criteria = comparison->criteria;
     comparison->mode->gather(comparison, set, &task->runs, &task->arena);
+    task->runs.jobs = max_int(1, comparison->jobs / (int)comparison->inputs->files.count);
     for (size_t k = 0; k < run_range_length(task->runs.span); k++)
         for (size_t i = 0; i < task->runs.sources[k].count; i++)
             result_ref(task->runs.sources[k].items[i]);

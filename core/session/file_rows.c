@@ -39,6 +39,7 @@ static Group *copy_group(const Rows *shown, const char *metric, MetricRole role,
     group->metric = arena_string(arena, metric);
     group->role = role;
     group->derivation = NOT_DERIVED;
+    group->fit = 0;
     group->rows = arena_alloc(arena, shown->count * sizeof(Row));
     group->row_count = shown->count;
     for (size_t i = 0; i < shown->count; i++) {
@@ -48,7 +49,7 @@ static Group *copy_group(const Rows *shown, const char *metric, MetricRole role,
             .states = {row->states[REF], row->states[CMP]},
             .id = row->id,
             .occurrence = row->occurrence,
-            .evidence = evidence_none(),
+            .evidence = &NO_EVIDENCE,
             .series = row->series,
             .timeline =
                 row->timeline && role == METRIC_WATCHED ? recent_baseline(row, arena) : NULL,
@@ -92,7 +93,7 @@ static bool seems_worse(const Row *row, const Metric *ref) {
     }
     double before = exact_value(ref);
     if (info->unit == UNIT_SECONDS || isnan(before) ||
-        (metric_is_lone(ref) && before != floor(before)) ||
+        (metric_is_lone(ref) && (before != floor(before) || unit_is_rate(info->unit))) ||
         text_ends_with(info->name, "/sample_size")) // which is how it was measured
         return false;
     double after = exact_value(state_metric(row->states[CMP], info->name));
@@ -166,38 +167,46 @@ static void groups_for_unnamed_metrics(Group *shown, bool gates_memory, Arena *a
     vec_release(&all);
 }
 
-static void gather_evidence(FileRows *rows, Row *row, Samples *samples) {
-    const Criteria *criteria = &rows->made_for;
+static void gather_evidence(const Criteria *criteria, Row *row, Samples *samples,
+                            Evidence *evidence, Arena *arena) {
     bool needs_all = criteria->rule->uses_samples && row->group->role == METRIC_SHOWN;
-    evidence_gather(row, samples, coverage_rule(&criteria->thresholds),
+    evidence_gather(row, evidence, samples, coverage_rule(&criteria->thresholds),
                     needs_all ? GATHER_NEEDED : GATHER_SPREADS);
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        const char **problem = &row->evidence.sides[side].problem;
+        const char **problem = &evidence->sides[side].problem;
         if (*problem)
-            *problem = arena_string(&rows->arena, *problem);
+            *problem = arena_string(arena, *problem);
     }
 }
 
 // The evidence comes first, so that it tells of only the sidecars that the rule needs. The noise
 // model reads those of every run, and may find more damage.
-static void measure(FileRows *rows, Row *row) {
-    const Criteria *criteria = &rows->made_for;
-    row_measure(row, row->group->metric, &rows->arena);
-    row->judgement.failure = row_find_failure(row);
-    bool needs_interval = !criteria->without_intervals || runs_decide(row);
-    if (!needs_interval && !criteria->rule->uses_samples)
-        return;
+static void measure_with_samples(const FileRows *rows, Row *row, bool needs_interval,
+                                 Arena *arena) {
+    Evidence *evidence = arena_copy(arena, &NO_EVIDENCE, 1, sizeof *evidence);
+    row->evidence = evidence;
     Samples samples;
     samples_init(&samples, row);
     if (!rows->is_partial) // a history's first rows must be quick
-        gather_evidence(rows, row, &samples);
+        gather_evidence(&rows->made_for, row, &samples, evidence, arena);
     if (needs_interval)
-        row_measure_noise(row, &samples, &rows->arena);
-    if (row->damage && !row->evidence.has_problem) {
-        row->evidence.has_problem = true;
-        row->evidence.sides[CMP].problem = row->damage;
+        row_measure_noise(row, &samples, arena);
+    if (row->damage && !evidence->has_problem) {
+        evidence->has_problem = true;
+        evidence->sides[CMP].problem = row->damage;
     }
     samples_release(&samples);
+}
+
+static void measure(const FileRows *rows, Row *row, Arena *arena) {
+    const Criteria *criteria = &rows->made_for;
+    row_measure(row, row->group->metric, arena);
+    row->judgement.failure = row_find_failure(row);
+    bool needs_interval = !criteria->without_intervals || runs_decide(row);
+    if (row_declares_samples(row) && (needs_interval || criteria->rule->uses_samples))
+        measure_with_samples(rows, row, needs_interval, arena);
+    else if (needs_interval)
+        row_measure_noise(row, NULL, arena);
 }
 
 typedef struct {
@@ -205,14 +214,26 @@ typedef struct {
     const FileRuns *runs;
     const atomic_bool *abandoned;
     Drafts drafts;
+    Group *group;  // that is being measured
+    Arena *arenas; // by its slices
 } Maker;
+
+static void measure_slice(void *context, Slice slice) {
+    const Maker *maker = context;
+    Arena *arena = slice.number ? &maker->arenas[slice.number] : &maker->rows->arena;
+    for (size_t i = slice.first; i < slice.end && !*maker->abandoned; i++)
+        measure(maker->rows, &maker->group->rows[i], arena);
+}
 
 static void measure_groups(Maker *maker, const Groups *groups) {
     for (size_t g = 0; g < groups->count; g++) {
-        Group *group = groups->items[g];
+        Group *group = maker->group = groups->items[g];
         group_prepare_noise(group, &maker->rows->arena);
-        for (size_t i = 0; i < group->row_count && !*maker->abandoned; i++)
-            measure(maker->rows, &group->rows[i]);
+        maker->arenas = mem_zeroed(slice_count(group->row_count), sizeof(Arena));
+        parallel_slices(group->row_count, group->jobs, measure_slice, maker);
+        for (size_t i = 0; i < slice_count(group->row_count); i++)
+            arena_adopt(&maker->rows->arena, &maker->arenas[i]);
+        free(maker->arenas);
     }
     if (maker->rows->matches.is_application && !*maker->abandoned)
         groups_compare_work(groups->items, groups->count);
@@ -324,8 +345,11 @@ static void match_and_pair(FileRows *rows, const FileRuns *runs) {
     MatchRules *rules = &rows->made_for.matching;
     rules->whole_kernels = criteria_want_whole_kernels(&rows->made_for);
     Pairing pairing = {runs->history.count ? runs->history.count - 2 : rules->baseline,
-                       runs->history.count, runs->has_reruns, runs->run_file,
-                       rows->made_for.conventions};
+                       runs->history.count,
+                       runs->has_reruns,
+                       runs->run_file,
+                       rows->made_for.conventions,
+                       runs->jobs};
     MatchSource *sources = mem_zeroed(run_range_length(runs->span), sizeof *sources);
     for (size_t source = runs->span.first; source < runs->span.end; source++) {
         const Results *own = &runs->sources[source - runs->span.first];
@@ -443,21 +467,33 @@ static void judge_group(Group *group, const Criteria *criteria) {
     group_judge(group, tolerance_for(&criteria->tolerances, group->file, group->name));
 }
 
+typedef struct {
+    Group *group;
+    const Criteria *criteria;
+    bool is_same_rule; // as the rows were last judged by
+} Ruling;
+
+static void apply_rule(void *context, Slice slice) {
+    const Ruling *ruling = context;
+    const Criteria *criteria = ruling->criteria;
+    for (size_t r = slice.first; r < slice.end; r++) {
+        Row *row = &ruling->group->rows[r];
+        prefetch_ahead(ruling->group, r, !ruling->is_same_rule || criteria->rule != &rule_interval);
+        if (ruling->is_same_rule)
+            row_apply_rule_again(row, criteria->rule, &criteria->thresholds);
+        else
+            row_apply_rule(row, criteria->rule, &criteria->thresholds, NULL);
+    }
+}
+
 void file_rows_judge(FileRows *rows, const Criteria *criteria) {
-    bool is_same_rule = rows->judged_by == criteria->rule;
+    Ruling ruling = {NULL, criteria, rows->judged_by == criteria->rule};
     rows->judged_by = criteria->rule;
     for (size_t g = 0; g < rows->others.count; g++)
         judge_group(rows->others.items[g], criteria);
     for (size_t g = 0; g < rows->groups.count; g++) {
-        Group *group = rows->groups.items[g];
+        Group *group = ruling.group = rows->groups.items[g];
         judge_group(group, criteria);
-        for (size_t r = 0; r < group->row_count; r++) {
-            Row *row = &group->rows[r];
-            prefetch_ahead(group, r, !is_same_rule || criteria->rule != &rule_interval);
-            if (is_same_rule)
-                row_apply_rule_again(row, criteria->rule, &criteria->thresholds);
-            else
-                row_apply_rule(row, criteria->rule, &criteria->thresholds, NULL);
-        }
+        parallel_slices(group->row_count, group->jobs, apply_rule, &ruling);
     }
 }

@@ -16,7 +16,7 @@ typedef struct {
     RunRange span;               // the sources that are in that list; the others have no results
     size_t source_count;
     HistoryRuns history; // all zeros unless the rows are to have timelines
-    int jobs;            // that may make those
+    int jobs;            // the threads that may share the work
     bool has_reruns;     // as in Group
 } FileRuns;
 

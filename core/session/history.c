@@ -154,12 +154,12 @@ static void gather_timelines(const Comparison *comparison, const FileSet *set, F
     RunRange span = file_set_span(set);
     size_t end = is_live_suite ? span.end : inputs->sources.count;
     size_t padding = is_live_suite && end == 1;
-    *runs = (FileRuns){.sources = arena_alloc(arena, run_range_length(span) * sizeof(Results)),
-                       {padding + span.first, padding + span.end},
-                       padding + end,
-                       {padding + end, find_confirming_end(inputs, set, end - 1, is_live_suite),
-                        inputs->files.count, inputs->history.latest, inputs->unread_count, padding},
-                       max_int(1, comparison->jobs / (int)inputs->files.count)};
+    *runs = (FileRuns){
+        .sources = arena_alloc(arena, run_range_length(span) * sizeof(Results)),
+        {padding + span.first, padding + span.end},
+        padding + end,
+        .history = {padding + end, find_confirming_end(inputs, set, end - 1, is_live_suite),
+                    inputs->files.count, inputs->history.latest, inputs->unread_count, padding}};
     for (size_t run = span.first; run < span.end; run++)
         runs->sources[run - span.first] = file_set_runs(set, run);
 }

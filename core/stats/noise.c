@@ -1,5 +1,6 @@
 #include "core/stats/noise.h"
 
+#include "core/base/map.h"
 #include "core/base/number.h"
 #include "core/base/vec.h"
 #include "core/stats/student.h"
@@ -514,6 +515,16 @@ static Change change_of(NoiseModel *model, const Contrast *contrast, double scal
 
 // Serial gatekeeping: once a state shows that its benchmark moved in some direction, the others
 // that went that way are corrected only for the states of that benchmark.
+uint64_t noise_model_hash(const NoiseModel *model) {
+    uint64_t hash = hash_number(hash_number(0, model->tests), model->benchmarks);
+    for (NoiseKind kind = 0; kind < NOISE_FITTED_KINDS; kind++) {
+        hash = hash_number(hash, bits_of(model->correlations[kind]));
+        for (NoiseTerm term = 0; term < TERM_COUNT; term++)
+            hash = hash_number(hash, bits_of(model->scales[kind][term]));
+    }
+    return hash;
+}
+
 void noise_apply(NoiseModel *model, const NoiseGroup *group) {
     double scale = benchmark_scale(model, group);
     bool has_moved[2] = {false, false};

@@ -38,13 +38,21 @@ size_t cells_find_typed(const Cells *cells, const char *name, size_t *second) {
     return found == SIZE_MAX ? find_by(cells, name, heading_has_name, second) : found;
 }
 
+static uint32_t add_text(CellColumn *column, const char *text) {
+    vec_push(&column->texts, text);
+    return (uint32_t)column->texts.count - 1;
+}
+
+// Measurements seldom recur, and to look for them would take most of the time.
 uint32_t column_code(CellColumn *column, const char *text) {
+    enum { MOST_SHARED_NUMBERS = 2000 };
+    Arena *arena = &column->codes_by_text.keys;
+    if (column->texts.count > MOST_SHARED_NUMBERS && isdigit((unsigned char)*text))
+        return add_text(column, arena_string(arena, text));
     void **slot = map_slot(&column->codes_by_text, text);
-    if (!*slot) {
-        uint32_t code = (uint32_t)column->texts.count;
-        vec_push(&column->texts, map_key_of(slot));
-        *slot = arena_copy(&column->codes_by_text.keys, &code, 1, sizeof code);
-    }
+    if (!*slot)
+        *slot =
+            arena_copy(arena, &(uint32_t){add_text(column, map_key_of(slot))}, 1, sizeof(uint32_t));
     return *(uint32_t *)*slot;
 }
 

@@ -1,5 +1,6 @@
 // The cells of a table, as text, and what each of its columns holds. A column stores each distinct
-// text once. A Cells owns everything that it points to. Its text is not yet sanitised for display.
+// text once, apart from numbers if there are thousands. A Cells owns everything that it points to.
+// Its text is not yet sanitised for display.
 #pragma once
 
 #include "core/base/map.h"

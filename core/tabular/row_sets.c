@@ -1,5 +1,7 @@
 #include "core/tabular/row_sets.h"
 
+#include "core/base/text.h"
+
 uint32_t *first_occurrences(const uint64_t *hashes, size_t count) {
     size_t capacity = 2;
     while (capacity < 2 * count)
@@ -52,10 +54,10 @@ static bool are_close(double a, double b) {
 }
 
 static void count_repeats(const RowSets *sets, size_t column, ColumnEvidence *evidence) {
-    const uint32_t *codes = sets->cells->columns.items[column].codes.items;
+    const CellColumn *own = &sets->cells->columns.items[column];
     uint32_t *firsts = first_occurrences(sets->own, sets->cells->lines.count);
     for (size_t row = 0; row < sets->cells->lines.count; row++) {
-        if (codes[row] == codes[firsts[row]])
+        if (firsts[row] == row || text_equal(column_text(own, row), column_text(own, firsts[row])))
             continue;
         evidence->repeats++;
         evidence->close_repeats += are_close(number_in(sets->cells, column, row),

@@ -20,7 +20,7 @@ static void consider_row(Selection *selection, Section *section, const Row *row)
     selection->ambiguous[row->verdict.reason] += row->verdict.status == STATUS_AMBG;
     Pairs pairs = row_pairs(row);
     for (size_t i = 0; i < pairs.count; i++) {
-        if (pairs.items[i]->evidence.has_problem) {
+        if (pairs.items[i]->evidence->has_problem) {
             section->bad_sidecars++;
             vec_push(&selection->bad_sidecars, pairs.items[i]);
         }
@@ -55,7 +55,7 @@ static void select_rows(Selection *selection, const Group *group) {
     bool *passes = view_filter_rows(view, group);
     Section section = {group, .in_focus = focus_includes(&view->focus, group)};
     for (size_t i = 0; i < group->row_count; i++) {
-        rows_prefetch(group, i, offsetof(Row, evidence.sides));
+        rows_prefetch(group, i, offsetof(Row, runs));
         const Row *row = &group->rows[i];
         if (!passes[i] || is_dropped(&view->compat, row) || !row_is_first(row))
             continue;
@@ -248,6 +248,8 @@ VisibleRow *selection_rank(const Selection *selection) {
     VisibleRow *ranked = mem_zeroed(selection->visible.count, sizeof *ranked);
     for (size_t i = 0; i < selection->visible.count; i++) {
         const VisibleRow *entry = &selection->visible.items[i];
+        if (i + ROWS_AHEAD < selection->visible.count)
+            mem_prefetch(entry[ROWS_AHEAD].row, offsetof(Row, evidence));
         ranked[i] = (VisibleRow){entry->row, entry->section, (uint32_t)i, INT32_MAX, NAN};
         Pairs pairs = row_pairs(entry->row);
         for (size_t k = 0; k < pairs.count; k++)

@@ -167,7 +167,7 @@ bool row_has_caveat(const Row *row) {
     double launches[SIDE_COUNT];
     return row_launches_differ(row, launches) || row->series->is_loose ||
            row->group->matched->is_loose || lacks_runs(row, REF) || lacks_runs(row, CMP) ||
-           row_tick(row) > 0 || row->evidence.has_problem || row->judgement.doubt;
+           row_tick(row) > 0 || row->evidence->has_problem || row->judgement.doubt;
 }
 
 static void note_kernel_change(const Row *row, Strings *notes) {
@@ -187,8 +187,8 @@ static void add_caveats(const Row *row, void (*note_pairing)(const Row *row, Str
         if (reason)
             vec_push(notes, string_printf("%s skipped it%s%s", side_name(side), *reason ? ": " : "",
                                           reason));
-        if (row->evidence.has_problem && row->evidence.sides[side].problem)
-            vec_push(notes, mem_string(row->evidence.sides[side].problem));
+        if (row->evidence->has_problem && row->evidence->sides[side].problem)
+            vec_push(notes, mem_string(row->evidence->sides[side].problem));
         if (lacks_runs(row, side))
             vec_push(notes,
                      string_printf("only %u of %s's %u runs measured it", row->runs[side].usable,

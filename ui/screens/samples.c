@@ -140,7 +140,7 @@ static void draw_chart(Explorer *explorer, const Inspection *inspection, Area ar
     draw_legend(&histogram, plot, area_cut_top(&area, area.height > 8));
     CellCanvas cells = cell_canvas(area_cut_top(&area, has_samples ? area.height : 8));
     sample_plot_draw(&histogram, plot, &cells.canvas, 0);
-    if (has_samples || inspection->is_pending || row->evidence.has_problem)
+    if (has_samples || inspection->is_pending || row->evidence->has_problem)
         return;
     if (explorer->view->criteria.metric && !row_is_derived(row)) {
         put_paragraph(&area, INK_DIM,
