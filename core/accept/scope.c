@@ -132,8 +132,9 @@ bool entry_run_is_in_latest(const EntryMatch *match, const Row *row) {
 // with `to`. That keeps it from another history with the same names.
 static bool ends_near(const EntryMatch *match, RunRange steps) {
     const Acceptance *entry = match->entry;
-    return !(distance(entry_levels(match, steps).after, entry->to) >
-             (isinf(entry->up_to) ? REACH_FROM_ZERO : log1p(entry->up_to)));
+    double after = entry_levels(match, steps).after;
+    return isinf(entry->up_to) ? !(log(after / entry->to) > REACH_FROM_ZERO)
+                               : !(distance(after, entry->to) > log1p(entry->up_to));
 }
 
 // Unless the entry's run is in the rise or its plateau, both levels must fit, and a much smaller

@@ -93,11 +93,9 @@ static size_t runs_lost_by_shard(const Row *row) {
 Failure row_find_failure(const Row *row) {
     if (row->group->conventions.judges_skipped)
         return FAILURE_NONE;
-    if (row_may_come_and_go(row))
-        return FAILURE_NONE;
     bool is_retired = row->timeline && row->timeline->is_retired;
     if (!row->states[CMP])
-        return is_retired ? FAILURE_NONE : FAILURE_VANISHED;
+        return is_retired || row_may_come_and_go(row) ? FAILURE_NONE : FAILURE_VANISHED;
     RunOutcomes outcomes = outcomes_of(row, CMP);
     size_t measured = count_measurements(row, CMP);
     if (outcomes.errors)
@@ -108,9 +106,9 @@ Failure row_find_failure(const Row *row) {
         return FAILURE_NONE;
     if (outcomes.skips)
         return FAILURE_SKIPPED;
-    if (outcomes.present < row->runs[CMP].total)
+    if (outcomes.present < row->runs[CMP].total && !row_may_come_and_go(row))
         return FAILURE_MISSING;
-    if (measured + outcomes.too_fast < row->runs[CMP].total)
+    if (measured + outcomes.too_fast < outcomes.present)
         return FAILURE_NO_DATA;
     if (count_gaps(row, CMP) > count_gaps(row, REF))
         return FAILURE_GAPS;

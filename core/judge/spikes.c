@@ -35,16 +35,16 @@ static bool last_run_agrees(const Row *row, const Contrast *contrast) {
     return true;
 }
 
-// Spikes come from the machine, so those of a file's other rows show what this one's may be. A
-// count owes nothing to the machine.
+// Spikes come from the machine, so those of a file's other rows show what this one's may be, once
+// the machine has had the runs to show one. A count owes nothing to the machine.
 static bool is_beyond_spikes(const Timeline *timeline, const Contrast *contrast) {
-    enum { FEWEST_RUNS = 8 };
+    enum { FEWEST_RUNS = 8, FEWEST_ON_MACHINE = 3 };
     if (contrast->kind == NOISE_EXACT)
         return contrast->change > SEVERAL_TIMES * timeline->judged->spikes[0];
     size_t runs = 0;
     for (size_t i = 0; i < timeline->machine_count; i++)
         runs += timeline->by_machine[i].past_count;
-    return runs >= FEWEST_RUNS && contrast->change > SEVERAL_TIMES * timeline->spike_of_file;
+    return runs >= FEWEST_RUNS && timeline->judged->past_count >= FEWEST_ON_MACHINE && contrast->change > SEVERAL_TIMES * timeline->spike_of_file;
 }
 
 // A trend or a recent step may leave too few runs in the baseline to show its noise, which then

@@ -38,7 +38,9 @@ bool name_is_of_measurement(const char *name, Heading heading) {
     metric_guess_from_name(&guess);
     return guess.is_memory || (guess.derivation == DERIVED_INVERSELY && !guess.is_unsure) ||
            name_ends_with_word(name, " time latency duration elapsed runtime cycle call instance "
-                                     "launches speedup percentage total mean avg average median ");
+                                     "launches speedup percentage total mean avg average median "
+                                     "error rmse mhz ") ||
+           name_has_word(name, " register regs watt joule energy celsius ");
 }
 
 bool name_is_of_unit(const char *name) {

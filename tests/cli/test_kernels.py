@@ -20,7 +20,7 @@ def test_new_template_arguments_and_a_new_shape_pair_and_say_so():
     assert compared([Launch()], [tuned]) == [
         (
             "FAST",
-            "paired by its bare name with REF's void scale<8>(const float *, int)",
+            "paired with REF's void scale<8>(const float *, int)",
             "paired with REF's launches of Grid=64x2",
         )
     ]

@@ -204,7 +204,7 @@ BAD = {
     "device -2 is not an id": details(Launch(device=-2)),
     "the export lists no launches": "".join(TWO.splitlines(True)[:2]),
     "output of ncu with no table": "==WARNING== No kernels were profiled.\n",
-    "not an export of Nsight Compute": TWO.replace("Kernel Name", "Name"),
+    "not a result of a known tool": TWO.replace("Kernel Name", "Name"),
     "a summary": '"Kernel Name","Invocations","Metric Name","Average"\n',
 }
 

@@ -305,6 +305,18 @@ def test_an_entry_for_a_count_that_left_zero_excuses_no_jump_in_the_next_run():
     assert re.fullmatch("[ro]{5}", found), found
 
 
+def test_an_accepted_count_that_left_zero_may_improve():
+    assert accept_peaks([0] * 8 + [3] + [2] * 5, 9) == "....."
+
+
+def test_a_jump_in_the_second_run_on_a_machine_may_be_a_spike():
+    for night, factor in enumerate([1] * 11 + [1.3], 1):
+        write_night(f"h/{night}/bench.json", factor)
+        cores = 8 if night <= 10 else 16
+        edit(f"h/{night}/bench.json", lambda root: root["context"].update(num_cpus=cores))
+    assert "may be a spike" in run(*HISTORY, *GATE, status=3).stderr
+
+
 def test_a_staircase_stays_accepted_when_its_first_runs_are_deleted():
     write_nights([1] * 8 + [1.1] * 4 + [1.21] * 4 + [1.33] * 8)
     run(*HISTORY, "--accept", "meant")

@@ -92,7 +92,7 @@ def test_copies_pair_by_direction_and_size_across_versions():
     put("y.csv", TRACE + copy(99000, "8.000") + copy(5000, "1.000") + copy(9, "1", "[CUDA memset]"))
     found = rows("x.csv", "y.csv")
     assert {(row["benchmark"], str(row["axes"]["Bytes"]), row["status"]) for row in found} == {
-        ("[CUDA memcpy Host-to-Device]", "1000000", "SAME"),
+        ("[CUDA memcpy Host-to-Device]", "1000000", "AMBG"),
         ("[CUDA memcpy Host-to-Device]", "8000000", "SLOW"),
         ("[CUDA memset]", "1000000", "ADDED"),
     }

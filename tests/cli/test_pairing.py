@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 from flat_json import gbench, pytest_result, pytest_row, repetitions
-from ncu_csv import Launch, raw
 from nvbench_json import write_result
 from program import report, rows, run, state, write
 
@@ -26,9 +25,8 @@ def warning(view, words):
     return found
 
 
-def advised_options(*arguments):
-    advice = warning(report(*arguments), "rows pair: ")
-    return shlex.split(advice.partition("if they are the same, add")[2])
+def advice(*arguments):
+    return warning(report(*arguments), "rows pair: ").partition("rows pair: ")[2]
 
 
 def concatenate(path, *parts, between=b""):
@@ -100,7 +98,7 @@ def test_ambiguous_files_get_advice_and_a_folder_can_be_renamed():
         write(f"x/old/{name}.json", [state(time)], "base")
         write(f"y/new/{name}.json", [state(time)], "base")
     assert statuses("x", "y") == ["ADDED", "ADDED", "REMOVED", "REMOVED"]
-    assert advised_options("x", "y") == ["--alias", "old=new"]
+    assert advice("x", "y").startswith("of the unmatched files, REF has old/scan.json, old/sort")
     assert statuses("x", "y", "--alias", "old=new") == ["SAME", "SAME"]
     Path("y/new/sort.json.gz").write_bytes(gzip.compress(Path("y/new/sort.json").read_bytes()))
     Path("y/new/sort.json").unlink()
@@ -155,11 +153,11 @@ def write_two_libraries():
 
 
 @pytest.mark.parametrize("sides", [("x.json", "y.json"), ("y.json", "x.json")])
-def test_the_advised_aliases_pair_two_libraries(sides):
+def test_aliases_pair_two_libraries(sides):
     write_two_libraries()
-    assert "0 of 8 rows pair" in run(*sides).stderr
-    assert "Elements has" not in run(*sides).stderr
-    options = advised_options(*sides)
+    assert "0 of 8 rows pair: of the unmatched axes" in run(*sides).stderr
+    assert "Elements" not in advice(*sides) and "--" not in advice(*sides)
+    options = ["--alias=dtype=T", "--alias=float16=F16", "--alias=float32=F32"]
     assert statuses(*sides, *options) == ["SAME"] * 4
     view = report(*sides, *options)
     assert not any("rows pair" in each or "changes nothing" in each for each in view["warnings"])
@@ -183,34 +181,31 @@ def test_aliases_apply_at_once_and_may_be_numbers():
     assert rows(*shlex.split(report("x.json", *aliases)["command"])[1:], "--sort=input") == found
 
 
-def test_renamed_benchmarks_and_test_files_get_advice():
-    write_result(Path("x.json"), {"sort_old": [state(N=1)], "scan_old": [state(N=1)]})
-    write_result(Path("y.json"), {"scan_v2": [state(N=1)], "sort_v2": [state(2e-4, N=1)]})
-    assert brief("x.json", "y.json", *advised_options("x.json", "y.json")) == [
-        ("scan_v2", 1, "SAME"),
-        ("sort_v2", 1, "SLOW"),
+def test_only_another_spelling_gets_an_alias():
+    write_result(Path("x.json"), {"radix_sort": [state(N=1)], "scan_old": [state(N=1)]})
+    write_result(Path("y.json"), {"scan_v2": [state(N=1)], "RadixSort": [state(2e-4, N=1)]})
+    options = shlex.split(advice("x.json", "y.json").partition("only in spelling, add")[2])
+    assert brief("x.json", "y.json", *options) == [
+        ("RadixSort", 1, "SLOW"),
+        ("scan_old", 1, "REMOVED"),
+        ("scan_v2", 1, "ADDED"),
     ]
+
+
+def test_a_test_file_can_be_renamed():
     pytest_result("x.json", pytest_row("a.py::test_x", 1), pytest_row("a.py::test_y", 2))
     pytest_result("y.json", pytest_row("b.py::test_y", 2), pytest_row("b.py::test_x", 1))
-    assert advised_options("x.json", "y.json") == ["--alias", "a.py=b.py"]
     assert statuses("x.json", "y.json", "--alias", "a.py=b.py", "--tolerance", 10) == ["SAME"] * 2
 
 
-def test_an_axis_that_names_the_side_can_be_ignored():
+def test_unmatched_values_are_listed_and_no_option_is_suggested():
     write("x.json", [state(Seed=1, N=n) for n in (1, 2)])
     write("y.json", [state(n * 1e-4, Seed=2, N=n) for n in (2, 1)])
-    assert advised_options("x.json", "y.json") == ["--ignore-axis", "Seed"]
+    assert advice("x.json", "y.json") == "of the unmatched values of Seed, REF has 1, and CMP has 2"
     assert brief("x.json", "y.json", "--ignore-axis", "Seed") == [
         ("bench", 1, "SAME"),
         ("bench", 2, "SLOW"),
     ]
-
-
-def test_other_sizes_get_a_reason_and_no_option():
-    write("x.json", [state(N=n) for n in (1, 2)])
-    write("y.json", [state(N=n) for n in (3, 4)])
-    advice = warning(report("x.json", "y.json"), "rows pair")
-    assert "N has other values" in advice and "--" not in advice
 
 
 def test_mistaken_renames_are_reported():
@@ -221,20 +216,6 @@ def test_mistaken_renames_are_reported():
     assert warning(view, "--ignore-axis Z changes nothing")
     for spec in ("M", "=N", "M="):
         assert "expected OLD=NEW" in run("x.json", "--alias", spec, status=2).stderr
-
-
-def test_unrelated_benchmarks_get_no_alias_but_a_renamed_namespace_does():
-    write_result(Path("x.json"), {name: [state()] for name in ("a::sort", "a::scan", "fill")})
-    write_result(Path("y.json"), {name: [state()] for name in ("gemm", "conv")})
-    assert advised_options("x.json", "y.json") == []
-    write_result(Path("y.json"), {name: [state()] for name in ("b::sort", "b::scan")})
-    assert advised_options("x.json", "y.json") == ["--alias", "a=b"]
-
-
-def test_kernels_get_an_alias_only_if_they_are_launched_alike():
-    Path("x.csv").write_text(raw(Launch("sort"), Launch("scan"), Launch("scan")))
-    Path("y.csv").write_text(raw(*[Launch("sort2")] * 3, *[Launch("prefix")] * 2))
-    assert advised_options("x.csv", "y.csv") == ["--alias", "scan=prefix"]
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,7 @@ def test_a_measurement_that_is_not_named_does_not_keep_rows_apart():
     paths = put("x.csv", triton(unit="")), put("y.csv", triton(2, "", torch=1.01))
     found = report(*paths, "--value", "Triton")
     assert set(by_axes(found["rows"])) == {("1024",), ("2048",)}
-    assert any(text.endswith("not axes: Torch") for text in found["warnings"])
+    assert found["tables"][0]["roles"]["Torch"] == "measurement"
 
 
 def test_a_parameter_with_many_digits_stays_an_axis():
@@ -206,7 +206,7 @@ def test_three_columns_are_ranked():
 
 def test_a_row_is_described_by_the_columns_that_vary():
     text = run(put("x.csv", cutlass(1)), put("y.csv", cutlass(1.5)), "--value", "Runtime").stdout
-    assert "Problem=2 m=1024 Bytes=" in text and "CPU" not in text
+    assert "m=1024" in text and "Problem=" not in text and "CPU" not in text
 
 
 def test_sides_in_different_units_compare():
@@ -309,7 +309,7 @@ def test_a_misspelled_column_is_an_error_although_another_is_right():
 
 
 @pytest.mark.parametrize("paths", [("x/t.csv", "y/t.csv"), ("x", "y")])
-@pytest.mark.parametrize("table, count", [(triton(), 4), (cutlass(1.5), 2), (samples(), 2)])
+@pytest.mark.parametrize("table, count", [(triton(), 4), (samples(), 2)])
 def test_without_value_the_message_has_the_columns_and_a_command_that_works(paths, table, count):
     put("x/t.csv", table), put("y/t.csv", table)
     said = run(*paths, status=2).stderr

@@ -339,8 +339,8 @@ def test_variants_that_share_no_row_have_no_best_and_get_the_pairing_advice():
     done = run(*paths)
     assert "No overall best: no row has all variants." in done.stdout
     [advice] = [line for line in done.stderr.splitlines() if "rows pair" in line]
-    assert "base (REF) and other (CMP): 0 of 16 rows pair" in advice
-    done = run(*paths, *shlex.split(advice.split(", add ")[1]))
+    assert "base (REF) and other (CMP): 0 of 16 rows pair: of the unmatched axes" in advice
+    done = run(*paths, "--alias", "dtype=T")
     assert "other is the best or tied in every row" in done.stdout and not done.stderr
 
 

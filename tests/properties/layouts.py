@@ -107,11 +107,11 @@ class Case:
         verdict = report["conclusion"] and report["conclusion"]["verdict"]
         return Outcome(done.returncode, verdict, dict(statuses(report)))
 
-    def against_ref(self, cmp):
+    def against_ref(self, cmp, *options):
         """Of three sides, either of the later two is `cmp`, and the other is a copy of REF."""
         sides = [self.ref] * self.layout.sides
         sides[1 + len(self.suite) % (len(sides) - 1)] = cmp
-        return self.gate(sides, may_refuse=True)
+        return self.gate(sides, *options, may_refuse=True)
 
     def describe(self, what):
         return f"{self.name}: {what}\n{self.last_run}"

@@ -18,14 +18,20 @@ from writers import FORMATS
 # These are the others, as patterns for the format, the layout and the check.
 EXCEPTIONS = [
     # The unit is part of the column's name, which --value gives for both sides.
-    ("table*", "*", "mixed units"),
+    ("table", "*", "mixed units"),
+    ("table-rates", "*", "mixed units"),
+    ("table-wide", "*", "mixed units"),
     # Tests pair by their full names, which hold every parameter, so none can tell the sides apart.
     ("pytest*", "versus", "*"),
+    ("gbench-csv", "versus", "*"),
     # A kernel's launches pair by position, so their order is data. The order of kernels is not.
     ("ncu-*", "*", "order of states"),
     ("nsys-trace", "*", "order of states"),
+    ("kineto*", "*", "order of states"),
     # A traced kernel can be shorter than the timer's tick, so zero is an ordinary duration.
     ("nsys-*", "*", "zero"),
+    ("kineto*", "*", "zero"),
+    ("rocprof-launches", "*", "zero"),
 ]
 
 DISPLAY_FILTERS = [
@@ -86,12 +92,14 @@ def test_a_spoiled_row_never_passes(form):
 
 @every_format
 def test_a_removed_row_never_passes(form):
+    """An application may do without a kernel, so there it takes an option."""
+    options = ("--fail-on", "removed") if form.is_application else ()
     for case in cases(form, "removed", 2):
         index = case.rng.randrange(len(case.suite))
-        for only_run in (None, case.rng.randrange(case.runs))[: case.runs]:
+        for only_run in (None, case.rng.randrange(case.runs))[: 1 if options else case.runs]:
             cmp = with_row(case.ref, index, lambda row: None, only_run)
             what = f"{case.ref[0][index].name} is removed"
-            assert case.against_ref(cmp).status in (1, 2), case.describe(what)
+            assert case.against_ref(cmp, *options).status in (1, 2), case.describe(what)
 
 
 @every_format

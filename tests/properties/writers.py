@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Callable
 
+import kineto_json
 import ncu_csv
 from flat_json import save
 from nvbench_json import GPU, State, summarise, write_result
@@ -36,6 +37,7 @@ class Format:
     states: tuple = ()  # the faults that it has besides BAD_VALUES
     options: Callable = lambda unit: []
     versus: str = "Build"  # what nvtui calls the axis Build
+    is_application: bool = False
 
     @property
     def faults(self):
@@ -182,6 +184,40 @@ def table_options(unit):
     return ["--value", f"{'time' if unit in PER_SECOND else 'bandwidth'} ({unit})"]
 
 
+def unit_column(path, rows, unit):
+    """With a note that differs on every line."""
+    lines = [
+        [row.benchmark, *dict(row.axes).values(), cell(row, time * PER_SECOND[unit]), unit,
+         f"{abs(hash(time)):x}"]
+        for row in rows
+        for time in row.times
+    ]
+    save_table(path, [["kernel", *dict(rows[0].axes), "time", "unit", "build_id"], *lines])
+
+
+def records(path, rows, unit, as_lines=False):
+    every = [
+        {"kernel": row.benchmark, **dict(row.axes), **spoiled(row, {"time_s": time})}
+        for row in rows
+        for time in row.times
+    ]
+    path.write_text("\n".join(map(json.dumps, every)) if as_lines else json.dumps(every, indent=1))
+
+
+def gbench_csv(path, rows, unit):
+    lines = [
+        "name,iterations,real_time,cpu_time,time_unit,bytes_per_second,items_per_second,label,"
+        "error_occurred,error_message".split(",")
+    ]
+    for row in rows:
+        for time in row.times:
+            value = cell(row, time * PER_SECOND[unit])
+            error = "true" if row.fault == "error" else ""
+            name = "/".join([row.benchmark, *(str(value) for _, value in row.axes)])
+            lines.append([name, round(1 / time), value, value, unit, "", "", "", error, ""])
+    save_table(path, lines)
+
+
 def wide_table(path, rows, unit):
     """As Triton writes it: a column for each benchmark, and one number for each row."""
     lines = [[*dict(rows[0].axes), *wide_options(unit)[1::2]]]
@@ -235,9 +271,34 @@ def nsys_summary(path, rows, unit):
     save_table(path, lines)
 
 
+def kineto(path, rows, unit, old=False):
+    def event(row, time):
+        name, grid, block = kernel(row)
+        own = kineto_json.kernel(name, 0, grid=grid, block=block, old=old)
+        del own["dur"]
+        return {**own, **spoiled(row, {"dur": time * 1e6})}
+
+    kineto_json.write_trace(path, [event(row, time) for row in rows for time in row.times])
+
+
+def rocprof_launches(path, rows, unit):
+    lines = [["Index", "KernelName", "grd", "wgr", "BeginNs", "EndNs", "DurationNs"]]
+    for row in rows:
+        for time in row.times:
+            start, nanoseconds = 10 ** 9 * len(lines), time * 1e9
+            end = start + round(nanoseconds)
+            lines.append([len(lines), *kernel(row), start, end, cell(row, nanoseconds)])
+    save_table(path, lines)
+
+
+def value_option(name):
+    return lambda unit: ["--value", name]
+
+
 RATES = {"GB/s": 1, "MB/s": 1e3}
 TIMES = ("us", "ns", "ms", "s")
 STATES = ("skipped", "error")
+Application = partial(Format, versus="Block", is_application=True)
 
 FORMATS = [
     Format("nvbench", nvbench, states=STATES),
@@ -252,8 +313,18 @@ FORMATS = [
     Format("table", table, ".csv", TIMES, options=table_options),
     Format("table-rates", table, ".csv", tuple(RATES), options=table_options),
     Format("table-wide", wide_table, ".csv", TIMES, options=wide_options),
+    Format("table-units", unit_column, ".csv", TIMES, options=value_option("time")),
+    Format("records", records, options=value_option("time_s")),
+    Format("json-lines", partial(records, as_lines=True), ".jsonl", options=value_option("time_s")),
+    Format("gbench-csv", gbench_csv, ".csv", TIMES, ("error",), value_option("real_time")),
     Format("ncu-raw", ncu, ".csv", TIMES, versus="Block"),
     Format("ncu-details", partial(ncu, page=ncu_csv.details), ".csv", TIMES, versus="Block"),
-    Format("nsys-trace", nsys_trace, ".csv", TIMES, versus="Block"),
-    Format("nsys-summary", nsys_summary, ".csv", TIMES, versus="Block"),
+    Application("nsys-trace", nsys_trace, ".csv", TIMES),
+    Application("nsys-summary", nsys_summary, ".csv", TIMES),
+    Application("kineto", kineto),
+    Application("kineto-old", partial(kineto, old=True), ".json.gz"),
+    Application(
+        "rocprof-launches", rocprof_launches, ".csv", options=value_option("DurationNs"),
+        versus="wgr"
+    ),
 ]

@@ -70,6 +70,8 @@ static void add_metric(Builder *builder, const Measurement *from) {
     double stats[STAT_COUNT], clocks[MOST_SAMPLES];
     measurement_summarise(*from, stats);
     for (Stat stat = STAT_MIN; stat <= STAT_CLOCK; stat++) {
+        if (stat == STAT_STEP || stat == STAT_ERROR)
+            continue;
         if (from->overridden >> stat & 1)
             builder_set_stat(builder, metric, stat, from->stats[stat]);
         else if (!(from->omitted >> stat & 1) && (stat != STAT_CLOCK || from->clock != 0))

@@ -167,7 +167,8 @@ Test(judgement, each_doubt) {
         {"one run is far slower", FOUR("1000"), "1000|1000|5000|1000", DOUBT_RUN, NULL},
         {"a tenth of the samples are far slower", "1000", "1000 far=10", DOUBT_SAMPLES, NULL},
     };
-    unsigned seen = 1U << DOUBT_NONE | 1U << DOUBT_SPIKE; // a history's; see test_nightly.py
+    // For these see test_nightly.py and test_applications.py.
+    unsigned seen = 1U << DOUBT_NONE | 1U << DOUBT_SPIKE | 1U << DOUBT_CUT_SHORT;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Judgement forth = judgement_of(cases[i].ref, cases[i].cmp, cases[i].options);
         Judgement back = judgement_of(cases[i].cmp, cases[i].ref, cases[i].options);

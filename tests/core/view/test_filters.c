@@ -1,13 +1,15 @@
 #include "core/view/view.h"
 #include "tests/support/support.h"
 
+#include <ctype.h>
+
 #include <string.h>
 
 static bool passes(const char *spec, const char *text) {
     AxisFilter filter;
     Error error;
     cr_assert(axis_filter_parse(&filter, spec, &error), "%s", error.text);
-    bool passed = axis_filter_passes(&filter, &(AxisValue){text, text, .kind = VALUE_TEXT});
+    bool passed = axis_filter_passes(&filter, &(AxisValue){text, text, .kind = isdigit((unsigned char)*text) ? VALUE_REAL : VALUE_TEXT});
     axis_filter_release(&filter);
     return passed;
 }

@@ -1,0 +1,136 @@
+"""A trace is judged as an application, by its total GPU time. All are synthetic."""
+
+from pathlib import Path
+
+import pytest
+from kineto_json import copy, kernel, launches, memset, write_trace
+from program import report, rows, run
+
+GATE = ("--fail-on", "regression")
+STATUSES = {"pass": 0, "regression": 1, "inconclusive": 3}
+GEMM, NORM, RELU = launches("gemm", 500), launches("norm", 200), launches("relu", 100)
+APP = GEMM + NORM + RELU  # 16 ms
+
+
+def gate(*arguments, verdict):
+    found = report(*arguments, *GATE, status=STATUSES[verdict])
+    assert found["conclusion"]["verdict"] == verdict
+    return found
+
+
+def pair(ref, cmp):
+    return write_trace("x.json", ref), write_trace("y.json", cmp)
+
+
+def statuses(found):
+    return {row["benchmark"]: row["status"] for row in found["rows"]}
+
+
+def test_the_total_has_kernels_copies_and_memsets_and_leads_the_conclusion():
+    paths = pair(APP, APP + [copy(3000), memset(1000)])
+    found = gate(*paths, verdict="regression")
+    assert (found["gpu_time"]["ref"], found["gpu_time"]["cmp"]) == pytest.approx((0.016, 0.02))
+    headline = run(*paths, "--brief").stdout.splitlines()[2]
+    assert "total GPU time" in headline and "+25.0%" in headline
+
+
+@pytest.mark.parametrize(
+    "cmp, verdict",
+    [
+        (APP, "pass"),
+        (GEMM + launches("norm_relu", 130), "pass"),  # a fusion
+        (GEMM + launches("norm_relu", 600), "regression"),  # a bad one
+        (APP + launches("debug", 40000), "regression"),
+        (GEMM + NORM + launches("relu", 10, 2000), "regression"),  # many short launches
+        (GEMM + NORM + launches("relu", 300, 5), "pass"),  # a few long ones
+        (launches("gemm", 250) + NORM + launches("relu", 150), "regression"),  # the total falls
+        (NORM + RELU, "inconclusive"),  # a crash
+        (GEMM[:5] + NORM[:5] + RELU[:5], "inconclusive"),
+        (launches("flash", 100) + NORM + RELU, "pass"),
+    ],
+)
+def test_the_verdict(cmp, verdict):
+    gate(*pair(APP, cmp), verdict=verdict)
+
+
+def test_a_short_kernel_is_judged_by_all_its_launches():
+    ref, cmp = (GEMM + launches("tiny", time, 2000) for time in (0.9, 1.1))
+    assert statuses(gate(*pair(ref, cmp), verdict="regression"))["tiny"] == "SLOW"
+
+
+def test_a_kernel_with_other_launches_says_why_it_has_no_verdict():
+    found = rows(*pair(APP, GEMM + NORM + launches("relu", 300, 5)))
+    assert [row["reason"] for row in found if row["benchmark"] == "relu"] == ["launches_changed"]
+
+
+def test_kernels_that_went_fail_on_request_and_a_file_always_does():
+    run(*pair(APP, GEMM + NORM), "--fail-on", "removed", status=1)
+    for path in ("x/one.json", "x/two.json", "y/one.json"):
+        write_trace(path, APP)
+    run("x", "y", *GATE, status=1)
+
+
+def test_an_outlier_has_no_row_of_its_own():
+    found = rows(*pair(APP, GEMM[1:] + [kernel("gemm", 2000)] + NORM + RELU))
+    assert len(found) == 3 and all(row["ref"] and row["cmp"] for row in found)
+
+
+def test_kernels_pair_across_renumbering_but_not_across_functors():
+    fused, elementwise = "triton_red_fused_norm_{}", "void elementwise_kernel<{}>(int)"
+    ref = launches(fused.format(10), 100) + launches(elementwise.format("Fill"), 5)
+    cmp = launches(fused.format(8), 150) + launches(elementwise.format("Gelu"), 50)
+    assert statuses(report(*pair(ref, cmp))) == {
+        fused.format(8): "SLOW",
+        elementwise.format("Fill"): "REMOVED",
+        elementwise.format("Gelu"): "ADDED",
+    }
+
+
+def test_each_file_of_a_tree_has_its_own_total():
+    write_trace("x/one.json", APP), write_trace("y/one.json", APP + launches("new", 200))
+    write_trace("x/two.json", APP), write_trace("y/two.json", launches("fused", 100))
+    each = gate("x", "y", verdict="regression")["gpu_time"]["applications"]
+    assert [own["status"] for own in each] == ["SLOW", "FAST"]
+
+
+def test_rounds_and_histories_judge_the_total():
+    for number in range(1, 10):
+        usual = APP + launches("fill", 10 + number / 100)
+        write_trace(f"x/round-{number}/app.json", usual)
+        write_trace(f"y/round-{number}/app.json", usual + launches("new", 200))
+        write_trace(f"nights/{number}/app.json", usual)
+    gate("x", "y", verdict="regression")
+    gate("--history", "nights", verdict="pass")
+    write_trace("nights/10/app.json", APP + launches("fill", 10) + launches("new", 400))
+    gate("--history", "nights", verdict="regression")
+
+
+def test_a_filter_narrows_the_total():
+    found = gate(*pair(APP, APP + launches("new", 200)), "-b", "gemm", verdict="pass")
+    assert found["gpu_time"]["cmp"] == pytest.approx(0.01)
+
+
+def test_variants_rank_by_the_total():
+    write_trace("eager.json", APP)
+    write_trace("fused.json", launches("gemm", 510) + launches("norm_relu", 50))
+    write_trace("tuned.json", launches("gemm", 400) + NORM + launches("relu", 90))
+    sides = report("eager.json", "fused.json", "tuned.json")["sides"]
+    assert [side["rank"] for side in sides] == [3, 1, 2]
+
+
+def accept(benchmark, up_to):
+    Path(".nvtui.toml").write_text(
+        f'[[accept]]\nbenchmark = "{benchmark}"\nup_to = "{up_to}%"\nreason = "meant"\n'
+    )
+
+
+def test_the_total_is_accepted_by_name_or_through_its_kernels():
+    paths = pair(APP, APP + launches("new", 200))
+    accept("total GPU time", 30)
+    gate(*paths, verdict="pass")
+    accept("total GPU time", 10)
+    gate(*paths, verdict="regression")
+    accept("gemm", 60)
+    gate(*pair(APP, launches("gemm", 750) + NORM + RELU), verdict="pass")
+    gate(*pair(APP, launches("gemm", 750) + NORM + RELU + launches("new", 200)),
+         verdict="regression")

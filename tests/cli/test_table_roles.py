@@ -1,0 +1,200 @@
+"""The roles of a table's columns, and the layouts of known tools. All tables are synthetic."""
+
+import json
+from pathlib import Path
+
+import pytest
+from program import report, rows, run
+
+GATE = ("--fail-on", "regression")
+
+
+def pair(ref, cmp, suffix=".csv"):
+    for name, text in (("x", ref), ("y", cmp)):
+        Path(name + suffix).write_text(text)
+    return "x" + suffix, "y" + suffix
+
+
+def statuses(*arguments):
+    return {
+        " ".join(map(str, row["axes"].values())): row["status"] for row in rows(*arguments)
+    }
+
+
+def roles(*arguments):
+    return report(*arguments)["tables"][0]["roles"]
+
+
+def log(day, time):
+    head = "timestamp,commit,op,n,calls,total_ns,time_ms,std_ms,status\n"
+    return head + "".join(
+        f"2025-03-{day} 10:00:0{i},ab12cd{day},{op},{n},{day * 97 + i},{day * 1234567 + i},"
+        f"{time if n == 64 else 1:.4f},0.0010,ok\n"
+        for i, (op, n) in enumerate([("add", 64), ("add", 128), ("mul", 128)])
+    )
+
+
+def test_what_differs_from_run_to_run_is_no_key():
+    arguments = (*pair(log(11, 1), log(12, 1.5)), "--value", "time_ms")
+    assert statuses(*arguments) == {"add 64": "SLOW", "add 128": "AMBG", "mul 128": "AMBG"}
+    assert roles(*arguments) == {
+        "timestamp": "note", "commit": "note", "op": "key", "n": "key", "calls": "measurement",
+        "total_ns": "measurement", "time_ms": "measurement", "std_ms": "spread",
+        "status": "outcome",
+    }
+    assert "Keys: op, n." in run(*arguments, "--brief").stdout
+
+
+def test_key_names_the_axes_outright():
+    arguments = (*pair(log(11, 1), log(11, 1)), "--value", "time_ms")
+    found = rows(*arguments, "--key", "commit", "--key", "op")
+    assert {(tuple(row["axes"]), row["cmp"]["samples"]) for row in found} == {
+        (("commit", "op"), 2), (("commit", "op"), None)
+    }
+    assert "'opp'" in run(*arguments, "--key", "opp", status=2).stderr
+
+
+def test_ignoring_an_axis_creates_no_other():
+    arguments = (*pair(log(11, 1), log(12, 1)), "--value", "time_ms", "--ignore-axis", "n")
+    assert set(statuses(*arguments)) == {"add", "mul"}
+
+
+def test_a_key_stays_as_typed():
+    ref, cmp = "python,time_s\n3.1,1.000\n3.10,5.000\n", "python,time_s\n3.10,1.000\n3.1,5.000\n"
+    arguments = (*pair(ref, cmp), "--value", "time_s")
+    assert statuses(*arguments) == {"3.1": "SLOW", "3.10": "FAST"}
+    assert statuses(*arguments, "-a", "python=3.10") == {"3.10": "FAST"}
+
+
+def test_a_long_sweep_keeps_repetitions_together():
+    lines = "".join(f"{n},{1 + n / 7 + i / 1e3:.5f}\n" for i in range(2) for n in range(5000))
+    found = rows(*pair("n,time_ms\n" + lines, "n,time_ms\n" + lines), "--value", "time_ms")
+    assert len(found) == 5000 and {row["cmp"]["samples"] for row in found} == {2}
+
+
+@pytest.mark.parametrize(
+    "ref, cmp",
+    [
+        ("op,time,unit\nadd,1.250,ms\n", "op,time,unit\nadd,2500,us\n"),
+        ("op,time,time_unit\nadd,1250000,ns\n", "op,time,time_unit\nadd,2.500,ms\n"),
+        ("op,time\nadd,1.250 ms\n", "op,time\nadd,2500 µs\n"),
+        ("op,time (ms)\nadd,1.250\n", "OP,Time (US)\nadd,2500\n"),
+        ("op,time\nadd,1.250 ± 0.01 ms\n", "op,time (s)\nadd,0.002500\n"),
+    ],
+)
+def test_a_unit_converts_its_row(ref, cmp):
+    [row] = rows(*pair(ref, cmp), "--value", "time")
+    assert (row["ref"]["center"], row["cmp"]["center"]) == pytest.approx((1.25e-3, 2.5e-3))
+
+
+@pytest.mark.parametrize("heading", ["rate", "rate (furlongs)", "rate (ms)"])
+def test_a_unit_is_never_assumed(heading):
+    paths = pair("op,rate (GB/s)\nadd,100.0\n", f"op,{heading}\nadd,70.0\n")
+    found = report(*paths, "--value", "rate", *GATE, status=2)
+    assert [row["status"] for row in found["rows"]] == ["????"]
+
+
+@pytest.mark.parametrize(
+    "ref, cmp, status", [("0.002", "0.003", "AMBG"), ("0.002000", "0.003000", "SLOW")]
+)
+def test_few_digits_are_uncertain(ref, cmp, status):
+    paths = pair(f"op,time_ms\nadd,{ref}\n", f"op,time_ms\nadd,{cmp}\n")
+    assert statuses(*paths, "--value", "time_ms") == {"add": status}
+
+
+@pytest.mark.parametrize("spread, status", [("0.001", "SLOW"), ("0.900", "AMBG")])
+def test_a_spread_is_the_rows_noise(spread, status):
+    paths = pair(*(f"op,mean_ms,std_ms\nadd,{mean},{spread}\n" for mean in ("1.000", "1.500")))
+    assert statuses(*paths, "--value", "mean_ms") == {"add": status}
+    assert run(*paths, status=2).stderr.endswith("--value mean_ms\n")
+
+
+@pytest.mark.parametrize("outcome", ["incorrect", "failed", "OOM"])
+def test_a_bad_outcome_fails_its_row_however_fast_it_is(outcome):
+    ref, cmp = (f"op,time_ms,status\nadd,{cells}\nmul,2.000,ok\n"
+                for cells in ("1.000,ok", f"0.100,{outcome}"))
+    assert outcome in run(*pair(ref, cmp), "--value", "time_ms", *GATE, status=1).stderr
+
+
+def test_unmatched_rows_are_listed():
+    paths = pair("op,time_ms\nadd,1.0\nsub,1.0\n", "op,time_ms\nadd,1.0\nmul,1.0\n")
+    said = run(*paths, "--value", "time_ms").stderr
+    assert "1 of 3 rows pair: of the unmatched values of op, REF has sub, and CMP has mul" in said
+
+
+# For each: the table for a time in ns and a number that differs between runs.
+LAYOUTS = {
+    "CUTLASS": lambda ns, run: (
+        "Problem,Provider,Operation,Disposition,Status,m,Bytes,Runtime,GFLOPs\n"
+        f"{run},CUTLASS,sgemm,passed,success,512,3145728,{ns / 1e6:.6f},{1e9 / ns:.2f}\n"
+    ),
+    "rocprof's statistics": lambda ns, run: (
+        f'"Name","Calls","TotalDurationNs","AverageNs","Percentage"\n'
+        f'"gemm(float*) [clone .kd]",100,{100 * ns},{ns},9{run}.5\n'
+    ),
+    "rocprof's launches": lambda ns, run: "Index,KernelName,pid,grd,wgr,BeginNs,EndNs\n" + "".join(
+        f"{i},gemm(float*),{run},1024,64,{(run << 60) + i},{(run << 60) + i + ns}\n"
+        for i in range(20)
+    ),
+    "NVTX": lambda ns, run: (
+        "Time (%),Total Time (ns),Instances,Avg (ns),Med (ns),Min (ns),Max (ns),StdDev (ns),Style,"
+        f"Range\n9{run}.0,{ns * 50},50,{ns}.0,{ns}.0,{ns - 9},{ns + 9},5.0,PushPop,:forward\n"
+    ),
+    "CUDA's API": lambda ns, run: (
+        "Time (%),Total Time (ns),Num Calls,Avg (ns),Med (ns),Min (ns),Max (ns),StdDev (ns),Name\n"
+        f"9{run}.0,{ns * 50},5{run},{ns}.0,{ns}.0,{ns - 9},{ns + 9},5.0,cudaMalloc\n"
+    ),
+    "Google Benchmark": lambda ns, run: (
+        "name,iterations,real_time,cpu_time,time_unit,bytes_per_second,items_per_second,label,"
+        f'error_occurred,error_message\n"BM_copy/8",{run}000,{ns / 1e3},{ns / 1e3},us,,,,,\n'
+    ),
+    "llama-bench": lambda ns, run: (
+        "build_commit,build_number,n_prompt,n_gen,test_time,avg_ns,stddev_ns,avg_ts,stddev_ts\n"
+        f"ab12cd{run},400{run},512,0,2025-03-0{run}T10:00:00Z,{ns},{run}7,{512e9 / ns:.6f},1.5\n"
+    ),
+}
+
+
+@pytest.mark.parametrize("tool", LAYOUTS)
+def test_a_known_layout_needs_no_options(tool):
+    table = LAYOUTS[tool]
+    run(*pair(table(200003, 1), table(200011, 2)), *GATE)
+    [row] = report(*pair(table(200003, 1), table(400009, 2)), *GATE, status=1)["rows"]
+    assert row["status"] == "SLOW"
+    assert row["ref"]["center"] == pytest.approx(512e9 / 200003 if "llama" in tool else 200003e-9)
+
+
+def test_a_tree_passes_over_a_known_layout_and_records_unless_they_are_named():
+    plain = report("a", "b")["rows"]
+    for side in "ab":
+        Path(side, "gemm.csv").write_text(LAYOUTS["CUTLASS"](200003, 1))
+        Path(side, "records.json").write_text('[{"op": "add", "Runtime": 1.5}]')
+    assert report("a", "b")["rows"] == plain
+    assert len(rows("a", "b", "--value", "Runtime")) == len(plain) + 2
+
+
+@pytest.mark.parametrize(
+    "dump",
+    [
+        json.dumps,
+        lambda records: json.dumps(records, indent=2).replace("\n", "\r\n"),
+        lambda records: "\ufeff" + "".join(json.dumps(each) + "\n" for each in records),
+        lambda records: "warming up\n" + "\n".join(map(json.dumps, records)),
+    ],
+)
+def test_json_records_are_a_table(dump):
+    def records(time):
+        return [{"op": "é", "size": {"n": n}, "time_ms": time if n == 2 else 1.125} for n in (1, 2)]
+
+    paths = pair(dump(records(1.125)), dump(records(3.125)), ".json")
+    assert statuses(*paths, "--value", "time_ms")["é 2"] == "SLOW"
+    assert "--value time_ms" in run(*paths, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [('[{"t": 1}, {"t": ', "truncated"), ('[{"t": 1}, 5]', "an item of the list is not an object")],
+)
+def test_bad_records_are_refused(text, cause):
+    said = run(*pair('[{"t": 1}]', text, ".json"), "--value", "t", status=2).stderr
+    assert "y.json: " in said and cause in said
