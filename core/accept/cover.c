@@ -1,6 +1,7 @@
 #include "core/accept/cover.h"
 
 #include "core/base/text.h"
+#include "core/judge/failure.h"
 #include "core/judge/judgement.h"
 
 double row_worst_change(const Row *row) {
@@ -37,7 +38,7 @@ static bool is_under_ceiling(const Acceptance *entry, double change) {
 
 static bool covers(const Acceptance *entry, const Row *row) {
     if (acceptance_is_removal(entry))
-        return row_was_removed(row);
+        return row_was_removed(row) || (row_may_come_and_go(row) && !row->states[CMP]);
     return row_may_be_slower(row) && !row->is_cut_short &&
            is_under_ceiling(entry, row_worst_change(row));
 }

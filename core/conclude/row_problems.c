@@ -199,7 +199,7 @@ static void account_for(Gatherer *gatherer, const Row *row) {
 static void count_row(RowCounts *counts, const Row *row) {
     const Judgement *judgement = &row->judgement;
     counts->accepted += row_first_acceptance(row) != NULL;
-    counts->removed += judgement->accepted && judgement->failure;
+    counts->removed += judgement->accepted && (judgement->failure || !row->states[CMP]);
     if (row_acceptance(row))
         return;
     counts->failed += judgement->failure != FAILURE_NONE;

@@ -169,7 +169,7 @@ size_t winners_init(Winners *winners, const Row *const *rows, size_t count) {
     size_t own = 0;
     while (own < count && rows[own]->group == winners->group)
         ranking_add_row(&ranking, rows[own++]);
-    if (!ranking.rows)
+    if (!ranking.rows || winners->group->matches->is_application) // which runs as a whole
         return own;
 
     Arena scratch = {0};

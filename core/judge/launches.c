@@ -8,10 +8,19 @@
 
 // Counts of launches within this ratio are alike, since a profiler's window cuts into a step.
 static const double ALIKE_COUNTS = 1.1;
-// Of launches with one input: the usual relative standard deviation, and the most.
-static const double USUAL_SPREAD = 0.03, MOST_SPREAD = 0.15;
+// The usual relative standard deviation of launches with one input.
+static const double USUAL_SPREAD = 0.03;
 // A copy to or from the host follows the host's load, and differs this much between runs.
 static const double HOST_ERROR = 0.07;
+
+bool row_counts_for_total(const Row *row) {
+    const Matches *matches = row->group->matches;
+    for (size_t run = 0; trace_names_copy(row->group->name) && run < matches_run_count(matches);
+         run++)
+        if (!matches->runs[run]->profile)
+            return false;
+    return row_is_kernel(row);
+}
 
 double row_side_median(const Row *row, Side side, double (*value_of)(const State *state)) {
     if (!row->states[side])
@@ -55,7 +64,7 @@ static bool has_both_sides(const Row *row) {
 
 // If most kernels' counts changed by one ratio, the sides recorded different numbers of steps.
 static double ratio_of_steps(Group *const *groups, size_t count) {
-    enum { FEWEST_ROWS = 3 };
+    enum { FEWEST_ROWS = 2 };
     VEC(double) ratios = {0};
     for (size_t g = 0; g < count; g++)
         for (const Row *row = groups[g]->rows; row < groups[g]->rows + groups[g]->row_count; row++)
@@ -70,15 +79,21 @@ static double ratio_of_steps(Group *const *groups, size_t count) {
     return median;
 }
 
-// A few launches more or fewer can explain a change of their own size.
+static double log_change_of(const Row *row, double (*value_of)(const Metric *metric)) {
+    return fabs(log(value_of(row->metrics[CMP]) / value_of(row->metrics[REF])));
+}
+
+// A few launches more or fewer can explain a change of the mean of their own size, and some more
+// one of any size. But they cannot move the median far.
 static bool does_same_work(const Row *row, double steps) {
-    double ratio = count_ratio(row);
-    double change =
-        metric_mean_or_value(row->metrics[CMP]) / metric_mean_or_value(row->metrics[REF]);
+    static const double NEAR_COUNTS = 1.25;
     if (row->series->is_loose && count_threads(row, REF) != count_threads(row, CMP))
         return false;
+    double ratio = count_ratio(row);
     double surplus = lesser(fabs(log(ratio)), fabs(log(ratio / steps)));
-    return surplus <= log(ALIKE_COUNTS) && !(2 * surplus > fabs(log(change)));
+    if (surplus > log(ALIKE_COUNTS))
+        return surplus <= log(NEAR_COUNTS) && log_change_of(row, counter_median_of) > 2 * surplus;
+    return !(2 * surplus > log_change_of(row, metric_mean_or_value));
 }
 
 void groups_compare_work(Group *const *groups, size_t count) {
@@ -131,11 +146,23 @@ static double disagreement(const Metric *ref, const Metric *cmp) {
     return most;
 }
 
-// How far one stray launch may have moved the mean, as a share of it.
+// How far one stray launch may have moved the mean, as a share of it. Negative if it is REF's.
 static double stray_share(const Metric *ref, const Metric *cmp) {
     double excess = metric_stat(cmp, STAT_MAX) / metric_mean_or_value(cmp) -
                     metric_stat(ref, STAT_MAX) / metric_mean_or_value(ref);
-    return isnan(excess) ? 0 : fabs(excess) / count_of(excess > 0 ? cmp : ref);
+    return isnan(excess) ? 0 : excess / count_of(excess > 0 ? cmp : ref);
+}
+
+static double mean_without_longest(const Metric *metric) {
+    double count = count_of(metric);
+    return (count * metric_mean_or_value(metric) - metric_stat(metric, STAT_MAX)) / (count - 1);
+}
+
+// Whether one launch of a side makes up for many of the other's that are slower.
+static bool is_hidden_by_stray(const Metric *own, const Metric *other, double stray) {
+    static const double FEWEST_LAUNCHES = 10, CLEARLY = 0.05;
+    return count_of(own) >= FEWEST_LAUNCHES && fabs(stray) > CLEARLY &&
+           counter_median_of(other) > (1 + CLEARLY) * counter_median_of(own);
 }
 
 // The quieter side shows the noise: if many launches of the other are slower, that is the change.
@@ -145,9 +172,16 @@ void launch_figures_compare(const Row *row, RunFigures *figures, size_t count) {
     double spread = lesser(spread_of(ref), spread_of(cmp));
     spread = lesser(spread, paired_spread(ref, cmp));
     spread = lesser(spread, greater(disagreement(ref, cmp) * sqrt(launches), USUAL_SPREAD));
+    double stray = stray_share(ref, cmp);
+    Side side = stray < 0 ? REF : CMP;
+    if (count == SIDE_COUNT &&
+        is_hidden_by_stray(row->metrics[side], row->metrics[other_side(side)], stray)) {
+        figures[side].level = mean_without_longest(row->metrics[side]);
+        stray = 0;
+    }
     for (size_t i = 0; i < count; i++) {
         figures[i].spread = lesser(spread, MOST_SPREAD);
-        figures[i].error = hypot(spread / sqrt(launches), stray_share(ref, cmp) / M_SQRT2);
+        figures[i].error = hypot(spread / sqrt(launches), stray / M_SQRT2);
         if (trace_names_host_copy(row->group->name))
             figures[i].error = hypot(figures[i].error, HOST_ERROR);
     }

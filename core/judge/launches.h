@@ -5,11 +5,17 @@
 
 #include "core/judge/row.h"
 
+// The largest relative standard deviation that is put down to chance, and not to different inputs.
+#define MOST_SPREAD 0.15
+
 // For a row that has been measured: whether it is of such a kernel, by its time.
 static inline bool row_sums_launches(const Row *row) {
     return row->group->matches->is_application && row->info && row->info->preference &&
            row_is_kernel(row);
 }
+
+// A summary has no copies, so beside one the other runs' copies do not count either.
+bool row_counts_for_total(const Row *row);
 
 // The median among the side's runs that have the state; 0 if none has, and NAN if none records it.
 double row_side_median(const Row *row, Side side, double (*value_of)(const State *state));

@@ -69,6 +69,8 @@ static RunFigures by_summaries(const Metric *metric, bool by_mean, NoiseKind kin
     double error = (by_mean ? stdev : MEDIAN_ERROR * spread) / sqrt(count);
     if (stat == STAT_MEDIAN && kind == NOISE_GPU_TIME) // a median is rounded to the timer's tick
         error = sqrt(fmax(square(error), square(GPU_TICK) / 12));
+    if (metric->info->columns && count > 1) // calls in a table's summary have different inputs
+        spread = lesser(spread, MOST_SPREAD * level);
     if (metric_has(metric, STAT_ERROR))
         error = metric_stat(metric, STAT_ERROR);
     return (RunFigures){level, spread / level, error / level, NAN};

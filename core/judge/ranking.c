@@ -13,8 +13,10 @@ static double worse_sign(const MetricInfo *metric) {
 }
 
 // Only an exact number can be zero, as a count of spills is at best. A variant that has just a CPU
-// time cannot be ranked against the others' GPU times.
+// time cannot be ranked against the others' GPU times, nor one that may have crashed.
 static double center_of(const Standing *standing, const Row *pair, Side side) {
+    if (pair->is_cut_short && side == CMP)
+        return NAN;
     double center = pair->judgement.centers[side];
     if (isnan(center))
         center = row_estimate(pair, side).interval.center;

@@ -190,11 +190,15 @@ static char find_decimal_mark(NsysTable table) {
     table.csv.error = &ignored;
     table.csv.stream = NULL;
     DecimalMarkVotes votes = {0};
-    for (int row = 0; row < ENOUGH_ROWS && next_row(&table); row++)
-        for (NsysColumn column = 0; column < NSYS_COLUMN_COUNT; column++)
+    for (int row = 0; row < ENOUGH_ROWS && next_row(&table); row++) {
+        for (NsysColumn column = 0; column < NSYS_COLUMN_COUNT; column++) {
+            const char *cell = cell_of(&table, column);
+            Label number = quantity_number_part(cell);
+            bool is_in_ns = table.headings[column].power == -9 && text_equal(number.text, cell);
             if (known[column].unit != UNIT_NONE)
-                decimal_mark_vote(&votes, quantity_number_part(cell_of(&table, column)).text,
-                                  table.headings[column].power == -9);
+                decimal_mark_vote(&votes, number.text, is_in_ns);
+        }
+    }
     csv_release(&table.csv);
     return decimal_mark_by_majority(&votes);
 }

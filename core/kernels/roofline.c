@@ -74,8 +74,7 @@ double counter_median(double *values, size_t count) {
 }
 
 // The duration is stored as samples and has no recorded median, so that is computed here.
-static double state_counter(const void *state, const char *name) {
-    const Metric *metric = state_metric(state, name);
+double counter_median_of(const Metric *metric) {
     const SampleSource *source = metric_source(metric, SAMPLE_TIMES);
     if (metric_has(metric, STAT_MEDIAN) || !source || !source->values)
         return metric_stat(metric, metric_has(metric, STAT_MEDIAN) ? STAT_MEDIAN : STAT_VALUE);
@@ -84,6 +83,10 @@ static double state_counter(const void *state, const char *name) {
     double median = counter_median(memcpy(values, source->values, count * sizeof *values), count);
     free(values);
     return median;
+}
+
+static double state_counter(const void *state, const char *name) {
+    return counter_median_of(state_metric(state, name));
 }
 
 Counters state_counters(const State *state) {

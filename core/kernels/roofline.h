@@ -33,6 +33,8 @@ const char *memory_level_name(MemoryLevel level);
 Counters state_counters(const State *state);
 // The upper median of several launches' values, which it sorts in place; NAN if there are none.
 double counter_median(double *values, size_t count);
+// That of a state's launches; NAN if the metric is NULL or does not tell.
+double counter_median_of(const Metric *metric);
 
 RooflinePoint roofline_point(Counters counters, Precision precision, MemoryLevel level);
 // These fill only the compute figures or only the memory figures, and leave the others NAN.

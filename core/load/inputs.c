@@ -53,18 +53,27 @@ static void wait_for_tables(Inputs *inputs, RunFile *file, const Result *unmade)
     inputs->waiting_count++;
 }
 
-// `earlier` has the RunFile of each path that gave a result before. A table's result is made again
-// even if its file is the same, since the roles of its columns depend on the others.
-static void start_reading(Inputs *inputs, FileSet *set, RunFile *file, const Map *earlier,
+// What an earlier reading of the inputs has to offer.
+typedef struct {
+    Map files;       // by path: each RunFile that gave a result
+    bool has_tables; // all as they are now. The roles of one's columns depend on the others.
+} Earlier;
+
+static bool is_unchanged(const RunFile *before, const RunFile *file) {
+    return before && before->outcome == READ_DONE &&
+           (before->stamp == file->stamp || !file_is_rereadable(file->path));
+}
+
+static void start_reading(Inputs *inputs, FileSet *set, RunFile *file, const Earlier *earlier,
                           bool is_deferred) {
-    const RunFile *before = map_get(earlier, file->path);
-    file->stamp = stamp_with_sidecars(file->path);
+    const RunFile *before = map_get(&earlier->files, file->path);
+    bool is_same = is_unchanged(before, file);
     file->result = before ? result_ref(before->result) : NULL;
     inputs_note_renames(inputs, file->result);
-    bool is_same = before && before->outcome == READ_DONE &&
-                   (before->stamp == file->stamp || !file_is_rereadable(file->path));
-    if (is_same && before->result->tool != TOOL_PLAIN_TABLE)
+    if (is_same && (earlier->has_tables || before->result->tool != TOOL_PLAIN_TABLE)) {
+        file->unmade = result_ref(before->unmade);
         return;
+    }
     set->unread++;
     inputs->file_count++;
     inputs->unread_count++;
@@ -200,19 +209,30 @@ size_t inputs_accept(Inputs *inputs, Task *task) {
     return read->set;
 }
 
-static Map index_results(const Inputs *inputs) {
-    Map by_path = {0};
-    for (size_t set = 0; inputs && set < inputs->files.count; set++) {
-        const RunFiles *files = &inputs->files.items[set].files;
+// Also stamps the files.
+static Earlier survey_earlier(Inputs *inputs, const Inputs *old) {
+    Earlier earlier = {.has_tables = true};
+    Map others = {0};
+    for (size_t set = 0; old && set < old->files.count; set++) {
+        const RunFiles *files = &old->files.items[set].files;
         for (RunFile *file = files->items; file < vec_end(files); file++)
-            if (file->result)
-                *map_slot(&by_path, file->path) = file;
+            *map_slot(file->result ? &earlier.files : &others, file->path) = file;
     }
-    return by_path;
+    for (FileSet *set = inputs->files.items; set < vec_end(&inputs->files); set++) {
+        for (RunFile *file = set->files.items; file < vec_end(&set->files); file++) {
+            const RunFile *before = map_get(&earlier.files, file->path);
+            const RunFile *other = map_get(&others, file->path);
+            file->stamp = stamp_with_sidecars(file->path);
+            earlier.has_tables &=
+                is_unchanged(before, file) || (other && other->stamp == file->stamp);
+        }
+    }
+    map_release(&others);
+    return earlier;
 }
 
 // Set by set, so that the first rows can be shown while other files wait to be read.
-static void start_by_set(Inputs *inputs, const Map *earlier) {
+static void start_by_set(Inputs *inputs, const Earlier *earlier) {
     for (FileSet *set = inputs->files.items; set < vec_end(&inputs->files); set++)
         for (RunFile *file = set->files.items; file < vec_end(&set->files); file++)
             start_reading(inputs, set, file, earlier, false);
@@ -220,7 +240,7 @@ static void start_by_set(Inputs *inputs, const Map *earlier) {
 
 // The first rows of a history come from its two latest runs. The others wait, or every worker would
 // be in the middle of one when those rows can be made.
-static void start_from_latest(Inputs *inputs, const Map *earlier) {
+static void start_from_latest(Inputs *inputs, const Earlier *earlier) {
     for (size_t run = inputs->sources.count; run-- > 0;) {
         const Source *source = &inputs->sources.items[run];
         for (FileSet **set = source->sets.items; set < vec_end(&source->sets); set++) {
@@ -344,9 +364,9 @@ Inputs *inputs_new(LoadRules rules, Pool *pool, Error *error) {
 void inputs_start(Inputs *inputs, const Inputs *earlier) {
     match_files(inputs);
     inputs_index_files(inputs);
-    Map results = index_results(earlier);
+    Earlier results = survey_earlier(inputs, earlier);
     (inputs->history.path ? start_from_latest : start_by_set)(inputs, &results);
-    map_release(&results);
+    map_release(&results.files);
 }
 
 Inputs *inputs_open(const char *const *paths, size_t path_count, LoadRules rules,

@@ -1,6 +1,7 @@
 #include "core/match/kernels.h"
 
 #include "core/base/text.h"
+#include "core/base/words.h"
 #include "core/kernels/name.h"
 #include "core/kernels/totals.h"
 
@@ -53,10 +54,11 @@ static const char *stem_and_launches(void *context, size_t run, const void *item
     return key->data;
 }
 
+// One that names no operation says too little.
 static const char *stem(void *context, size_t run, const void *kernel) {
     (void)run;
     Buf *key = &((Keys *)context)->key;
-    return set_stem(key, kernel) ? key->data : NULL;
+    return set_stem(key, kernel) && !name_ends_with_word(key->data, " fused ") ? key->data : NULL;
 }
 
 // An application needs no partner for a kernel, so a doubtful one is not worth a false verdict.

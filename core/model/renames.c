@@ -17,6 +17,13 @@ void renames_add(Renames *renames, Rename rename, Arena *arena) {
     renames->items = items;
 }
 
+bool renames_drop_axis(const Renames *renames, const char *axis) {
+    for (size_t i = renames->count; i-- > 0;)
+        if (text_equal(renames->items[i].from, axis))
+            return !renames->items[i].to;
+    return false;
+}
+
 bool renames_add_alias(Renames *renames, const char *spec, Arena *arena, Error *error) {
     Buf from = {0};
     const char *at = spec;

@@ -23,6 +23,8 @@ typedef struct {
 // OLD.
 void renames_add(Renames *renames, Rename rename, Arena *arena);
 bool renames_add_alias(Renames *renames, const char *spec, Arena *arena, Error *error);
+// Whether --ignore-axis has the last word on an axis.
+bool renames_drop_axis(const Renames *renames, const char *axis);
 // Adds the option that asks for the rename, quoted for a shell.
 void rename_describe(const Rename *rename, Buf *out);
 

@@ -14,14 +14,10 @@ typedef struct {
     RowList rows;
 } Kernels;
 
-// A summary has no copies, so beside one the other runs' copies do not count either.
 static Kernels kernels_of(const Row *const *rows, size_t count) {
     Kernels kernels = {.matches = rows[0]->group->matches};
-    bool has_summary = false;
-    for (size_t run = 0; run < matches_run_count(kernels.matches); run++)
-        has_summary |= !kernels.matches->runs[run]->profile;
     for (size_t i = 0; i < count; i++)
-        if (!has_summary || !trace_names_copy(rows[i]->group->name))
+        if (row_counts_for_total(rows[i]))
             vec_push(&kernels.rows, rows[i]);
     return kernels;
 }
@@ -76,37 +72,67 @@ static Result *result_of_total(const Kernels *kernels, size_t run, double error)
     return result;
 }
 
-// Whether over half of REF's time is missing from one of CMP's runs, with nothing in its place. A
-// better algorithm may replace a kernel at a small share of its cost. Launches that a kernel lost
-// are what a crash leaves, so it takes more to replace those.
-static bool is_cut_short(const Kernels *kernels, const Group *total, size_t run) {
-    static const double FOR_KERNELS = 100, FOR_LAUNCHES = 4, MERGED = 1.5;
-    size_t before = group_end_run(total, REF) - 1;
-    double whole = 0, gone = 0, lost = 0, gained = 0;
-    for (size_t i = 0; i < kernels->rows.count; i++) {
-        const Row *row = kernels->rows.items[i];
-        double ref = time_in(row, before), cmp = time_in(row, run);
-        double share = kernel_launch_count(series_state(row->series, run)) /
-                       kernel_launch_count(series_state(row->series, before));
-        bool is_kernel = !trace_names_copy(row->group->name);
-        whole += ref;
-        if (isnan(share) || (share < 1 && cmp > MERGED * share * ref)) {
-            gone += ref;
-            gained += is_kernel ? cmp : 0;
-        } else if (share < 1) {
-            lost += clamp(ref - cmp, 0, ref * (1 - share));
-        } else if (is_kernel) {
-            gained += cmp * (1 - 1 / share);
-        }
+// Of REF's time in kernels, or in copies: what one of CMP's runs lacks, and what it has instead.
+typedef struct {
+    double gone;   // with rows that it lacks
+    double lost;   // with launches of the other rows
+    double gained; // by new rows, further launches, or fewer and longer ones
+} Balance;
+
+static void add_to_balance(Balance *balance, const Row *row, size_t before, size_t run) {
+    const State *ref = series_state(row->series, before), *cmp = series_state(row->series, run);
+    double was = time_in(row, before), is = time_in(row, run);
+    double share = kernel_launch_count(cmp) / kernel_launch_count(ref);
+    if (!ref) {
+        balance->gained += is;
+    } else if (!cmp) {
+        balance->gone += row->judgement.accepted ? 0 : was;
+    } else if (share < 1) {
+        balance->lost += clamp(was - is, 0, was * (1 - share));
+        balance->gained += fmax(is - share * was, 0);
+    } else if (share > 1) {
+        balance->gained += is * (1 - 1 / share);
     }
-    return fmax(gone - FOR_KERNELS * gained, 0) + fmax(lost - FOR_LAUNCHES * gained, 0) > whole / 2;
 }
 
-static void mark_total(const Kernels *kernels, Group *total) {
-    total->rows->is_total = true;
-    for (size_t run = group_first_run(total, CMP); run < group_end_run(total, CMP); run++)
-        total->rows->is_cut_short |= total->rows->states[REF] && is_cut_short(kernels, total, run);
-    total->is_judged = false;
+// New work may be this many times as fast as what it replaces. Lost launches are what a crash
+// leaves, so it takes more to replace those.
+static double unexplained_time(const Balance *balance) {
+    static const double FOR_ROWS = 20, FOR_LAUNCHES = 4;
+    return fmax(balance->gone - FOR_ROWS * balance->gained, 0) +
+           fmax(balance->lost - FOR_LAUNCHES * balance->gained, 0);
+}
+
+// The upper median, since REF may have crashed runs too.
+static size_t usual_run(const RunList *runs) {
+    const Run *usual = runs->middle;
+    for (const Run *run = runs->items; run < vec_end(runs) && runs->count % 2 == 0; run++)
+        if (run->center > runs->middle->center &&
+            (usual == runs->middle || run->center < usual->center))
+            usual = run;
+    return usual->number;
+}
+
+// Whether over half of REF's time is missing from one of CMP's runs, with nothing in its place.
+static bool is_cut_short(const Kernels *kernels, size_t before, size_t run) {
+    Balance of_kernels = {0}, of_copies = {0};
+    double whole = 0;
+    for (size_t i = 0; i < kernels->rows.count; i++) {
+        const Row *row = kernels->rows.items[i];
+        whole += time_in(row, before);
+        add_to_balance(trace_names_copy(row->group->name) ? &of_copies : &of_kernels, row, before,
+                       run);
+    }
+    return unexplained_time(&of_kernels) + unexplained_time(&of_copies) > whole / 2;
+}
+
+static void mark_total(const Kernels *kernels, Group *group) {
+    Row *total = group->rows;
+    total->is_total = true;
+    for (size_t run = group_first_run(group, CMP);
+         total->runs[REF].count && run < group_end_run(group, CMP); run++)
+        total->is_cut_short |= is_cut_short(kernels, usual_run(&total->runs[REF]), run);
+    group->is_judged = false;
 }
 
 // Its one state has the main time alone, on one device.

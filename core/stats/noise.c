@@ -513,8 +513,6 @@ static Change change_of(NoiseModel *model, const Contrast *contrast, double scal
     return change;
 }
 
-// Serial gatekeeping: once a state shows that its benchmark moved in some direction, the others
-// that went that way are corrected only for the states of that benchmark.
 uint64_t noise_model_hash(const NoiseModel *model) {
     uint64_t hash = hash_number(hash_number(0, model->tests), model->benchmarks);
     for (NoiseKind kind = 0; kind < NOISE_FITTED_KINDS; kind++) {
@@ -525,6 +523,8 @@ uint64_t noise_model_hash(const NoiseModel *model) {
     return hash;
 }
 
+// Serial gatekeeping: once a state shows that its benchmark moved in some direction, the others
+// that went that way are corrected only for the states of that benchmark.
 void noise_apply(NoiseModel *model, const NoiseGroup *group) {
     double scale = benchmark_scale(model, group);
     bool has_moved[2] = {false, false};

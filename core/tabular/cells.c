@@ -184,6 +184,7 @@ static void survey_number(Survey *survey, const Quantity *number) {
     survey->most_decimals =
         survey->numbers ? max_int(survey->most_decimals, number->decimals) : number->decimals;
     survey->most_digits = max_int(survey->most_digits, number->digits);
+    survey->largest = greater(survey->largest, number->written);
     survey->numbers++;
     survey->has_units |= number->has_own_unit;
     if (number->written == floor(number->written)) {

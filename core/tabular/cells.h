@@ -12,6 +12,7 @@ typedef struct {
     size_t numbers, words;
     size_t dates, hashes; // among the words
     size_t irregular;     // whole numbers that nobody would choose, unlike 4096 or 2500
+    double largest;       // of the numbers, as they are written; at least 0
     bool has_units;       // after some numbers
     bool has_fractions;
     bool has_long_fractions; // of four digits or more, as parameters seldom have

@@ -8,16 +8,25 @@
 #include <ctype.h>
 #include <strings.h>
 
+// The whole text, in any letter case, and with a space or a hyphen for an underscore.
+static bool is_one_of(const char *text, const char *words) {
+    Label word = label_printf(" %s ", text);
+    for (char *at = word.text + 1; at[1]; at++)
+        *at = *at == ' ' || *at == '-' ? '_' : (char)tolower((unsigned char)*at);
+    return strstr(words, word.text);
+}
+
 bool name_is_of_record(const char *name) {
     return name_ends_with_word(name,
                                " commit sha timestamp date datetime uuid pid hostname revision ") ||
-           (name_has_word(name, " build run job pipeline commit git ") &&
-            name_ends_with_word(name, " id number hash url ") && !name_has_word(name, " run "));
+           (name_has_word(name, " build job pipeline commit git ") &&
+            name_ends_with_word(name, " id number hash url "));
 }
 
 bool name_is_of_setup(const char *name) {
-    return name_ends_with_word(name, " version driver branch build rev seed note comment ") ||
-           text_is_keyword(name, "host") || name_has_word(name, " repro ") ||
+    return name_ends_with_word(name, " version driver branch build rev seed note comment checksum "
+                                     "preview message ") ||
+           is_one_of(name, " host ts round samples ") || name_has_word(name, " repro ") ||
            (name_has_word(name, " run ") && name_ends_with_word(name, " id "));
 }
 
@@ -40,7 +49,15 @@ bool name_is_of_measurement(const char *name, Heading heading) {
            name_ends_with_word(name, " time latency duration elapsed runtime cycle call instance "
                                      "launches speedup percentage total mean avg average median "
                                      "error rmse mhz ") ||
-           name_has_word(name, " register regs watt joule energy celsius ");
+           name_has_word(name,
+                         " register regs watt joule energy celsius temp power clock generated ") ||
+           text_is_keyword(name, "count");
+}
+
+bool name_is_of_size(const char *name) {
+    return (isalpha((unsigned char)name[0]) && !name[1]) ||
+           name_ends_with_word(name,
+                               " size nnz batch len length dim row col element width height ");
 }
 
 bool name_is_of_unit(const char *name) {
@@ -48,7 +65,7 @@ bool name_is_of_unit(const char *name) {
 }
 
 static const char *const spread_words[] = {
-    [SPREAD_STDEV] = " std stdev stddev sd deviation ",
+    [SPREAD_STDEV] = " std stdev stddev sd deviation sigma jitter ",
     [SPREAD_VARIANCE] = " var variance ",
     [SPREAD_RELATIVE] = " cv rsd noise ",
     [SPREAD_IQR] = " iqr ",
@@ -72,11 +89,15 @@ static int percentile_in(const char *name) {
     return (is_marked || is_apart) && end - digits <= 2 && number >= 5 ? (int)number : 0;
 }
 
+bool name_is_of_percentage(const char *name) {
+    return strchr(name, '%') || name_has_word(name, " pct percent ");
+}
+
 SpreadKind name_spread_kind(const char *name, int *percentile) {
     for (SpreadKind kind = SPREAD_STDEV; kind < COUNT_OF(spread_words); kind++) {
         if (kind == SPREAD_QUANTILE || !name_has_word(name, spread_words[kind]))
             continue;
-        bool is_relative = strchr(name, '%') || name_has_word(name, " rel relative pct percent ");
+        bool is_relative = name_is_of_percentage(name) || name_has_word(name, " rel relative ");
         return kind == SPREAD_STDEV && is_relative ? SPREAD_RELATIVE : kind;
     }
     *percentile = percentile_in(name);
@@ -108,49 +129,58 @@ Label name_subject(const char *name) {
     return subject;
 }
 
-static bool is_one_of(const char *text, const char *words) {
-    Label word = label_printf(" %s ", text);
-    for (char *at = word.text + 1; at[1]; at++)
-        *at = *at == ' ' || *at == '-' ? '_' : (char)tolower((unsigned char)*at);
-    return strstr(words, word.text);
-}
-
-static Outcome outcome_of_word(const char *text) {
-    if (is_one_of(text, " pass passed ok okay success successful succeeded correct valid verified "
-                        "not_verified unverified done complete completed finished "))
+Outcome outcome_of_word(const char *text) {
+    if (is_one_of(text, " ok okay correct valid verified not_verified unverified done complete "
+                        "completed finished no_error none _ "))
         return OUTCOME_PASSED;
     if (is_one_of(
             text,
             " skip skipped not_run not_supported unsupported invalid_problem misaligned_operand "))
         return OUTCOME_SKIPPED;
-    bool has_failed =
-        name_has_word(text, " fail failed failure incorrect wrong error mismatch invalid timeout "
-                            "oom crash crashed exception killed aborted ");
-    return has_failed ? OUTCOME_FAILED : OUTCOME_UNKNOWN;
+    if (name_has_word(text, " fail failed failure incorrect wrong error mismatch invalid timeout "
+                            "oom crash crashed exception killed aborted "))
+        return OUTCOME_FAILED;
+    bool has_passed = name_has_word(text, " pass passed success successful succeeded ") &&
+                      !name_has_word(text, " no not ");
+    return has_passed ? OUTCOME_PASSED : OUTCOME_UNKNOWN;
 }
 
-// A column such as "verify" is more often an option than its result. A number in "error" is more
-// often a residual than a flag.
+bool text_is_verdict(const char *text) {
+    return is_one_of(text, " pass passed fail failed ");
+}
+
+// 1 for true, 0 for false, and -1 for any other text.
+static int flag_in(const char *text) {
+    if (is_one_of(text, " true yes y 1 1.0 "))
+        return 1;
+    return is_one_of(text, " false no n none 0 0.0 ") ? 0 : -1;
+}
+
+bool name_is_of_outcome(const char *name) {
+    return name_ends_with_word(name, " status disposition result outcome verdict correctness "
+                                     "correct passed ");
+}
+
+// A number in "error" is more often a residual than a flag.
 Outcome outcome_of(const char *name, const char *text) {
-    bool is_true = is_one_of(text, " true yes y "), is_false = is_one_of(text, " false no n none ");
-    bool is_zero = text_equal(text, "0"), is_number = local_number_is_valid(text);
-    if (name_has_word(name, " exit returncode exitcode retcode "))
-        return is_zero ? OUTCOME_PASSED : is_number ? OUTCOME_FAILED : outcome_of_word(text);
-    if (name_has_word(name, " error exception failed failure oom ")) {
+    bool is_number = local_number_is_valid(text);
+    int flag = flag_in(text);
+    if (is_one_of(name, " exit rc errors failures mismatches ") ||
+        name_has_word(name, " returncode exitcode retcode ") ||
+        (name_has_word(name, " exit return ") && name_ends_with_word(name, " code status ")))
+        return !is_number ? outcome_of_word(text) : flag == 0 ? OUTCOME_PASSED : OUTCOME_FAILED;
+    if (flag >= 0 && name_ends_with_word(name, " failed oom occurred "))
+        return flag ? OUTCOME_FAILED : OUTCOME_PASSED;
+    if (flag >= 0 &&
+        name_ends_with_word(name, " passed correct correctness valid success ok verified "))
+        return flag ? OUTCOME_PASSED : OUTCOME_FAILED;
+    if (name_has_word(name, " error exception failure ") && !name_has_word(name, " on ") &&
+        name_ends_with_word(name, " error exception failure message msg reason ")) {
         if (is_number || local_number_is_absent(text))
             return OUTCOME_UNKNOWN;
-        if (is_true || is_false)
-            return is_true ? OUTCOME_FAILED : OUTCOME_PASSED;
-        return name_ends_with_word(name, " error exception message msg reason ") &&
-                       !name_has_word(name, " on ")
-                   ? (outcome_of_word(text) ? outcome_of_word(text) : OUTCOME_FAILED)
-                   : OUTCOME_UNKNOWN;
+        return flag == 0               ? OUTCOME_PASSED
+               : outcome_of_word(text) ? outcome_of_word(text)
+                                       : OUTCOME_FAILED;
     }
-    if (name_ends_with_word(name, " passed correct correctness valid success ok verified ") &&
-        (is_true || is_false || is_zero || text_equal(text, "1")))
-        return is_true || *text == '1' ? OUTCOME_PASSED : OUTCOME_FAILED;
-    bool is_named =
-        name_ends_with_word(name, " status disposition result outcome verdict state check "
-                                  "verification validation correctness correct passed ");
-    return is_named ? outcome_of_word(text) : OUTCOME_UNKNOWN;
+    return name_is_of_outcome(name) ? outcome_of_word(text) : OUTCOME_UNKNOWN;
 }

@@ -11,7 +11,9 @@ bool name_is_of_setup(const char *name);
 // Of how often a harness chose to run something.
 bool name_is_of_iterations(const char *name);
 bool name_is_of_measurement(const char *name, Heading heading);
+bool name_is_of_size(const char *name);
 bool name_is_of_unit(const char *name);
+bool name_is_of_percentage(const char *name);
 
 typedef enum {
     SPREAD_NONE,
@@ -38,5 +40,11 @@ Label name_subject(const char *name);
 
 typedef enum { OUTCOME_UNKNOWN, OUTCOME_PASSED, OUTCOME_SKIPPED, OUTCOME_FAILED } Outcome;
 
+// Whether any word in such a column may be an outcome, as in "status".
+bool name_is_of_outcome(const char *name);
+// Whether it is just PASS or FAIL, which needs no such name.
+bool text_is_verdict(const char *text);
+// What a word means in a column that is known to hold outcomes.
+Outcome outcome_of_word(const char *text);
 // OUTCOME_UNKNOWN unless the name is that of an outcome, and the text is one.
 Outcome outcome_of(const char *name, const char *text);

@@ -23,7 +23,8 @@ static const TableLayout layouts[] = {
       {"TotalDurationNs", ROLE_MEASUREMENT, REQUIRED},
       {"StdDev", ROLE_SPREAD, .unit = "ns"},
       {"MinNs|MaxNs", .role = ROLE_SPREAD}},
-     .others = ROLE_NOTE},
+     .others = ROLE_NOTE,
+     .api_calls = "hipLaunchKernel|hipModuleLaunchKernel|hipMalloc|hipMemcpy|hsa_signal_create"},
     {"rocprof's launches",
      {{DURATION_COLUMN, .role = ROLE_VALUE},
       {"KernelName|Kernel_Name", ROLE_KERNEL, REQUIRED},
@@ -36,7 +37,8 @@ static const TableLayout layouts[] = {
        "Scratch_Per_Workitem|VGPR_Count|Accum_VGPR_Count|SGPR_Count",
        .role = ROLE_MEASUREMENT},
       {"Counter_Name", .role = ROLE_KEY}},
-     .others = ROLE_NOTE},
+     .lists_launches = true,
+     .repeating_key = "Counter_Name"},
     {"a summary of nsys",
      {{"Avg|Average|Proj Avg", ROLE_VALUE, REQUIRED, "ns"},
       {"Total Time|Total Proj Time", ROLE_MEASUREMENT, REQUIRED, "ns"},
@@ -71,9 +73,9 @@ static const TableLayout layouts[] = {
                                {"tb_per_sec", ROLE_MEASUREMENT, REQUIRED, "TB/s"}}},
 };
 
-static bool lists_heading(const LayoutColumn *column, const char *heading) {
+static bool lists_heading(const char *names, const char *heading) {
     size_t wanted = heading_parse(heading).name_length;
-    for (const char *name = column->names; name && *name; name += *name == '|') {
+    for (const char *name = names; name && *name; name += *name == '|') {
         size_t length = strcspn(name, "|");
         if (length == wanted && strncasecmp(name, heading, length) == 0)
             return true;
@@ -86,7 +88,7 @@ static bool has_layout(const TableLayout *layout, const char *const *headings, s
     for (size_t c = 0; c < MOST_LAYOUT_COLUMNS; c++) {
         bool is_missing = layout->columns[c].is_required;
         for (size_t i = 0; i < count && is_missing; i++)
-            is_missing = !lists_heading(&layout->columns[c], headings[i]);
+            is_missing = !lists_heading(layout->columns[c].names, headings[i]);
         if (is_missing)
             return false;
     }
@@ -102,9 +104,23 @@ const TableLayout *layout_find(const char *const *headings, size_t count) {
 
 const LayoutColumn *layout_column(const TableLayout *layout, const char *heading) {
     for (size_t c = 0; layout && c < MOST_LAYOUT_COLUMNS; c++)
-        if (lists_heading(&layout->columns[c], heading))
+        if (lists_heading(layout->columns[c].names, heading))
             return &layout->columns[c];
     return NULL;
+}
+
+bool layout_lists_kernels(const Cells *cells, const CellColumn *names) {
+    if (!cells->layout)
+        return false;
+    for (size_t i = 1; i < names->texts.count; i++)
+        if (lists_heading(cells->layout->api_calls, names->texts.items[i]))
+            return false;
+    return !cells->layout->repeating_key ||
+           cells_find(cells, cells->layout->repeating_key) == SIZE_MAX;
+}
+
+bool statistic_is_fit(const char *statistic) {
+    return text_equal(statistic, "BigO") || text_equal(statistic, "RMS");
 }
 
 // SIZE_MAX if there is none.
@@ -146,7 +162,7 @@ static void split_off_statistics(Cells *cells) {
         char *stem = mem_string(column_text(names, row)), *cut = strrchr(stem, '_');
         if (cut)
             *cut++ = '\0';
-        bool is_fit = cut && text_is_among(cut, (const char *[]){"BigO", "RMS", NULL});
+        bool is_fit = cut && statistic_is_fit(cut);
         if (cut && has_row_named(names, stem, is_fit ? "BigO" : "mean") &&
             has_row_named(names, stem, is_fit ? "RMS" : "stddev") &&
             (is_fit ||

@@ -31,15 +31,22 @@ enum { MOST_LAYOUT_COLUMNS = 8 };
 typedef struct TableLayout {
     const char *tool;
     LayoutColumn columns[MOST_LAYOUT_COLUMNS];
-    Role others;         // the role of any column that is not listed
-    size_t least_width;  // a row may end after so many cells; or 0
-    bool has_aggregates; // rows named like "BM_copy_mean", after the first column
+    Role others;               // the likely role of any column that is not listed
+    size_t least_width;        // a row may end after so many cells; or 0
+    bool lists_launches;       // so other columns are notes, although they tell its rows apart
+    bool has_aggregates;       // rows named like "BM_copy_mean", after the first column
+    const char *api_calls;     // names, separated by "|", that show it to list no kernels; or NULL
+    const char *repeating_key; // with this column, it lists each launch several times; or NULL
 } TableLayout;
 
 // NULL if the headings are of no known layout.
 const TableLayout *layout_find(const char *const *headings, size_t count);
 // NULL if the layout, which may be NULL, does not list the column.
 const LayoutColumn *layout_column(const TableLayout *layout, const char *heading);
+// Whether the column of ROLE_KERNEL has each launch of an application once, and nothing else.
+bool layout_lists_kernels(const Cells *cells, const CellColumn *names);
+// Whether a cell of ROLE_STATISTIC names a fit of complexity, which is no time.
+bool statistic_is_fit(const char *statistic);
 // Once a table's rows are read: adds the units and the columns that its layout implies.
 void layout_complete(Cells *cells);
 

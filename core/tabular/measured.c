@@ -36,7 +36,15 @@ static double normal_quantile(double share) {
     return 4.91 * (pow(share, 0.14) - pow(1 - share, 0.14));
 }
 
-// A relative spread with no unit is a percentage if it would otherwise exceed the mean.
+// A relative spread with no unit is a percentage if some would otherwise be half of their mean.
+static double unit_of_relative(const CellColumn *column) {
+    bool is_read_as_fraction = column->heading.unit || column->survey.has_units;
+    return !is_read_as_fraction &&
+                   (name_is_of_percentage(column->name) || column->survey.largest >= 0.5)
+               ? 0.01
+               : 1;
+}
+
 double measurement_spread(const Measurements *all, const MeasuredColumn *measured, size_t row,
                           const Quantity *number, double count) {
     static const double USUAL_COUNT = 10; // behind a standard error
@@ -48,7 +56,7 @@ double measurement_spread(const Measurements *all, const MeasuredColumn *measure
     case SPREAD_VARIANCE:
         return sqrt(given * number->value / number->written);
     case SPREAD_RELATIVE:
-        return (bare > 1 ? bare / 100 : bare) * number->value;
+        return bare * unit_of_relative(column_at(all, measured->spread)) * number->value;
     case SPREAD_IQR:
         return given / (2 * normal_quantile(0.75));
     case SPREAD_ERROR:

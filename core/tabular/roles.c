@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/base/words.h"
+#include "core/model/direction.h"
 #include "core/tabular/row_sets.h"
 
 // The columns of one name in all the tables.
@@ -9,6 +10,7 @@ typedef struct {
     ColumnRole shared;
     Role suspected;  // its role if the rows show that it is no key; else ROLE_UNKNOWN
     bool has_hint;   // the suspicion rests on its name or its digits, and not just on its kind
+    bool is_guess;   // it has a role, but only by its name or its looks
     Survey survey;   // of them all
     size_t *indices; // by table; SIZE_MAX for one that lacks it
 } Joint;
@@ -64,27 +66,70 @@ size_t roles_owner_of_spread(const Cells *cells, const Roles *roles, size_t spre
     return owner;
 }
 
-static bool shares_subject(const CellColumn *unit, const CellColumn *column) {
-    Label subject = name_subject(unit->name);
-    return column->survey.numbers && *subject.text &&
-           strstr(name_subject(column->name).text, subject.text);
+static bool shares_subject(const CellColumn *one, const CellColumn *other) {
+    Label subject = name_subject(one->name);
+    return *subject.text && strstr(name_subject(other->name).text, subject.text);
 }
 
-// "time_unit" is of the columns that are named "time", or if there are none, of the values.
-static bool gives_unit_of(const Cells *cells, const Roles *roles, size_t unit, size_t column) {
-    const CellColumn *all = cells->columns.items;
-    if (all[column].heading.unit || *all[column].heading.unknown_unit.text)
+static bool is_named_as_time(const char *name) {
+    return name_ends_with_word(name_subject(name).text, " time latency duration elapsed runtime ");
+}
+
+// A time is not in bytes, and nothing of which more is better is in seconds.
+static bool may_be_in(const Cells *cells, const CellColumn *column, const CellColumn *units) {
+    const LayoutColumn *listed = layout_column(cells->layout, column->name);
+    if (column == units || !column->survey.numbers || column->heading.unit ||
+        *column->heading.unknown_unit.text || (cells->layout && cells->layout->others && !listed))
         return false;
-    for (size_t i = 0; i < cells->columns.count; i++)
-        if (i != unit && shares_subject(&all[unit], &all[i]))
-            return shares_subject(&all[unit], &all[column]);
-    return roles->columns[column].role == ROLE_VALUE;
+    MetricInfo guess = {.name = column->name};
+    metric_guess_from_name(&guess);
+    for (size_t i = 1; i < units->texts.count; i++) {
+        Unit unit = heading_with_unit(NO_UNIT, units->texts.items[i]).unit;
+        if (unit == UNIT_SECONDS ? guess.direction == LESS_IS_BETTER
+                                 : !unit || !is_named_as_time(column->name))
+            return true;
+    }
+    return false;
+}
+
+// How likely it is that the units are the column's; 0 if they cannot be.
+static int fit_for_units(const Cells *cells, const CellColumn *column, const CellColumn *units) {
+    if (!may_be_in(cells, column, units))
+        return 0;
+    const LayoutColumn *listed = layout_column(cells->layout, column->name);
+    if (listed && listed->role == ROLE_VALUE)
+        return 8;
+    if (shares_subject(units, column))
+        return 7;
+    bool is_named = name_is_of_measurement(column->name, column->heading) ||
+                    name_has_word(column->name, " value result score measurement ");
+    return (is_named_as_time(column->name) ? 5 : 1 + 2 * is_named) + column->survey.has_fractions;
+}
+
+// The table alone decides, whatever is compared. "time_unit" is of all the columns that are named
+// "time". Otherwise the units are of the likeliest column that is nearest before them, and of its
+// other statistics.
+static bool gives_unit_of(const Cells *cells, size_t unit, size_t column) {
+    const CellColumn *all = cells->columns.items;
+    int best = 0, own = fit_for_units(cells, &all[column], &all[unit]);
+    size_t owner = SIZE_MAX;
+    for (size_t i = 0; i < cells->columns.count && own; i++) {
+        int fit = fit_for_units(cells, &all[i], &all[unit]);
+        if (fit > best || (fit == best && i < unit)) {
+            best = fit;
+            owner = i;
+        }
+    }
+    return own &&
+           (shares_subject(&all[unit], &all[column]) ||
+            text_equal(name_subject(all[owner].name).text, name_subject(all[column].name).text) ||
+            (own + 1 >= best && is_named_as_time(all[column].name)));
 }
 
 size_t roles_unit_column(const Cells *cells, const Roles *roles, size_t measurement) {
     size_t found = SIZE_MAX;
     for (size_t i = 0; i < cells->columns.count; i++)
-        if (roles->columns[i].role == ROLE_UNIT && gives_unit_of(cells, roles, i, measurement) &&
+        if (roles->columns[i].role == ROLE_UNIT && gives_unit_of(cells, i, measurement) &&
             (found == SIZE_MAX || found < measurement)) // the first after it, or else the last
             found = i;
     return found;
@@ -206,7 +251,8 @@ static Role role_by_request(const Place *place) {
 static Role role_by_layout(const Place *place) {
     const LayoutColumn *listed = layout_column(place->cells->layout, place->column->name);
     if (!listed)
-        return place->cells->layout ? place->cells->layout->others : ROLE_UNKNOWN;
+        return place->cells->layout && place->cells->layout->lists_launches ? ROLE_NOTE
+                                                                            : ROLE_UNKNOWN;
     if (listed->role == ROLE_KEY && place->request->keys.count)
         return ROLE_NOTE;
     return listed->role == ROLE_VALUE && place->request->values.count ? ROLE_MEASUREMENT
@@ -215,32 +261,45 @@ static Role role_by_layout(const Place *place) {
 
 // The unnamed first column that pandas and R write counts up by one, and starts again where a run
 // was appended.
-static bool counts_rows(const Place *place) {
+static Role role_as_row_number(const Place *place) {
     int64_t previous = 0, number;
     if (place->index || !text_equal(place->column->name, UNNAMED_COLUMN "1"))
-        return false;
+        return ROLE_UNKNOWN;
     for (size_t row = 0; row < place->cells->lines.count; row++, previous = number)
         if (!parse_integer(column_text(place->column, row), &number) || number < 0 ||
             (number > 1 && number - 1 != previous))
-            return false;
-    return true;
+            return ROLE_UNKNOWN;
+    return ROLE_NOTE;
 }
 
 static bool is_numeric(const Survey *survey) {
     return survey->numbers > survey->words;
 }
 
+// In a column such as "check", it takes a success to show that "error" is no option.
+static Role role_as_outcome(const Place *place) {
+    enum { ENOUGH_WORDS = 100, MOST_CODES = 4 };
+    const CellColumn *column = place->column;
+    bool is_check = name_ends_with_word(column->name, " state check verification validation ");
+    if (place->survey->has_fractions || column->survey.numbers > MOST_CODES)
+        return ROLE_UNKNOWN;
+    for (size_t i = 1; i < column->texts.count && i < ENOUGH_WORDS; i++) {
+        const char *text = column->texts.items[i];
+        if (outcome_of(column->name, text) || text_is_verdict(text) ||
+            (is_check && outcome_of_word(text) == OUTCOME_PASSED && !text_is_keyword(text, "none")))
+            return ROLE_OUTCOME;
+    }
+    return ROLE_UNKNOWN;
+}
+
 // A spread is left for when its owner is known.
 static Role role_by_contents(const Place *place) {
-    enum { ENOUGH_TEXTS = 100, MOST_CODES = 4 };
     const CellColumn *column = place->column;
     const Survey *survey = place->survey;
-    bool may_be_flags = !survey->has_fractions && column->survey.numbers <= MOST_CODES;
-    for (size_t i = 0; may_be_flags && i < column->texts.count && i < ENOUGH_TEXTS; i++)
-        if (outcome_of(column->name, column->texts.items[i]))
-            return ROLE_OUTCOME;
-    if (counts_rows(place) || name_is_of_record(column->name) ||
-        (survey->dates && survey->dates == survey->words))
+    Role other = place->cells->layout ? place->cells->layout->others : ROLE_UNKNOWN;
+    if (other)
+        return is_numeric(survey) ? other : ROLE_NOTE;
+    if (name_is_of_record(column->name) || (survey->dates && survey->dates == survey->words))
         return ROLE_NOTE;
     bool is_clear = is_numeric(survey) && survey->has_fractions &&
                     name_is_of_measurement(column->name, column->heading);
@@ -256,7 +315,7 @@ static Role role_as_unit(const Place *place) {
                    strchr(column->texts.items[i], '/');
     for (size_t i = 0; i < place->cells->columns.count && has_unit; i++)
         has_owner |= is_measured(place->roles->columns[i].role) &&
-                     gives_unit_of(place->cells, place->roles, place->index, i);
+                     gives_unit_of(place->cells, place->index, i);
     return has_owner ? ROLE_UNIT : ROLE_UNKNOWN;
 }
 
@@ -280,57 +339,56 @@ static Role role_by_hints(const Place *place) {
     if (!is_numeric(survey) ||
         !(survey->has_long_fractions || name_is_of_measurement(column->name, column->heading)))
         return ROLE_UNKNOWN;
-    return name_is_of_spread(column->name) ? ROLE_SPREAD : ROLE_MEASUREMENT;
+    SpreadKind kind = name_spread_kind(column->name, &(int){0});
+    return kind && kind < SPREAD_QUANTILE ? ROLE_SPREAD : ROLE_MEASUREMENT;
 }
 
 static void apply(Inference *inference, RoleTest *test) {
-    for (Joint *each = inference->columns.items; each < vec_end(&inference->columns); each++)
-        if (!each->shared.role)
-            each->shared.role = test_column(inference, each, test);
+    for (Joint *each = inference->columns.items; each < vec_end(&inference->columns); each++) {
+        if (each->shared.role)
+            continue;
+        Role role = each->shared.role = test_column(inference, each, test);
+        bool is_flag = role == ROLE_OUTCOME && name_ends_with_word(each->shared.name, " valid ");
+        each->is_guess = role && (test == role_as_row_number || test == role_by_contents ||
+                                  test == role_as_spread || is_flag);
+    }
     publish(inference);
 }
 
 // What the rows show of the columns that are still in doubt.
 
-// Returns whether any are left to weigh.
-static bool suspect(Inference *inference) {
-    bool has_doubt = false;
+static void suspect(Inference *inference) {
     for (Joint *each = inference->columns.items; each < vec_end(&inference->columns); each++) {
         if (each->shared.role)
             continue;
         const Survey *survey = &each->survey;
         each->suspected = test_column(inference, each, role_by_hints);
         each->has_hint = each->suspected;
-        if (!each->suspected && is_numeric(survey) &&
-            (survey->has_fractions || 2 * survey->irregular > survey->numbers))
+        bool is_irregular =
+            2 * survey->irregular > survey->numbers && !name_is_of_size(each->shared.name);
+        if (!each->suspected && is_numeric(survey) && (survey->has_fractions || is_irregular))
             each->suspected = ROLE_MEASUREMENT;
         if (inference->request->keys.count)
             each->shared.role = each->suspected ? each->suspected : ROLE_NOTE;
         else if (!each->suspected)
             each->shared.role = ROLE_KEY;
-        has_doubt |= !each->shared.role;
     }
-    return has_doubt;
 }
 
-// The first table and the last, grouped by the keys so far.
-typedef struct {
-    RowSets sides[SIDE_COUNT];
-    size_t last;
-} KeyedRows;
-
-static void add_key(KeyedRows *groups, Joint *column) {
-    size_t indices[SIDE_COUNT] = {column->indices[0], column->indices[groups->last]};
-    column->shared.role = column->shared.role ? column->shared.role : ROLE_KEY;
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        if (indices[side] != SIZE_MAX)
-            row_sets_add_key(&groups->sides[side], indices[side],
-                             indices[other_side(side)] != SIZE_MAX);
-}
-
-static ColumnEvidence weigh(const KeyedRows *groups, const Joint *column) {
-    return row_sets_weigh(groups->sides,
-                          (size_t[]){column->indices[0], column->indices[groups->last]});
+// A column that is ignored, or is the same throughout a table, may differ between the sides, and
+// would then leave no rows to compare by the others.
+static void add_key(const Inference *inference, RowSets *sets, Joint *column) {
+    bool is_shared = !renames_drop_axis(&inference->request->renames, column->shared.name);
+    bool varies = false;
+    for (size_t table = 0; table < inference->count; table++) {
+        size_t index = column->indices[table];
+        is_shared &= index != SIZE_MAX;
+        varies |=
+            index != SIZE_MAX && inference->tables[table]->columns.items[index].texts.count > 2;
+    }
+    if (varies)
+        row_sets_add_key(sets, column->indices, is_shared);
+    column->shared.role = column->shared.role == ROLE_KERNEL ? ROLE_KERNEL : ROLE_KEY;
 }
 
 static bool differs(ColumnEvidence evidence) {
@@ -338,50 +396,66 @@ static bool differs(ColumnEvidence evidence) {
 }
 
 // To take a key for a measurement would make different rows one, so in doubt it is a key. A column
-// that tells rows apart is none only if its values differ between the sides, and look like
-// repetitions. Any other is none if there is a hint of that, or if most rows differ a little in it.
+// that tells rows apart is none only if its values differ between the sides, and those rows look
+// like repetitions. Any other is none if there is a hint of that, or if most rows differ a little
+// in it.
 static bool is_key(const Joint *column, ColumnEvidence evidence) {
     if (evidence.repeats)
-        return !differs(evidence) ||
+        return !differs(evidence) || 2 * evidence.far_values > evidence.repeats ||
                (is_numeric(&column->survey) && 2 * evidence.close_repeats < evidence.repeats);
     return !column->has_hint && !(differs(evidence) && 2 * evidence.close_pairs >= evidence.paired);
 }
 
+// A guess gives way only if the column tells rows apart, and every one of its values recurs. In a
+// lone table they all do, as row numbers always do, so there it takes values that are far apart.
+static bool is_key_after_all(const Inference *inference, const Joint *column,
+                             ColumnEvidence evidence) {
+    if (inference->count == 1 || test_column(inference, column, role_as_row_number))
+        return column->shared.role == ROLE_NOTE && 2 * evidence.far_values > evidence.repeats;
+    return evidence.paired && evidence.recurring == evidence.paired &&
+           2 * evidence.close_repeats < evidence.repeats;
+}
+
 // The likeliest keys are taken first, since each leaves less for the others to tell apart.
 static void weigh_suspects(Inference *inference) {
-    Joint *first = inference->columns.items, *end = vec_end(&inference->columns);
-    KeyedRows groups = {
-        {row_sets_new(inference->tables[0]), row_sets_new(inference->tables[inference->count - 1])},
-        inference->count - 1};
+    Joint *first = inference->columns.items, *end = vec_end(&inference->columns), *value = first;
+    while (value + 1 < end && value->shared.role != ROLE_VALUE)
+        value++;
+    RowSets sets = row_sets_new(inference->tables, inference->count, value->indices);
     for (Joint *each = first; each < end; each++)
         if (each->shared.role == ROLE_KEY || each->shared.role == ROLE_KERNEL)
-            add_key(&groups, each);
+            add_key(inference, &sets, each);
     for (int has_hint = 0; has_hint <= 1; has_hint++) {
         for (Joint *each = first; each < end; each++) {
             if (each->shared.role || each->has_hint != has_hint)
                 continue;
-            ColumnEvidence evidence = weigh(&groups, each);
+            ColumnEvidence evidence = row_sets_weigh(&sets, each->indices);
             if (!differs(evidence) && is_key(each, evidence))
-                add_key(&groups, each);
+                add_key(inference, &sets, each);
         }
     }
+    for (Joint *each = first; each < end; each++)
+        if (each->is_guess && row_sets_have_repeats(&sets) &&
+            is_key_after_all(inference, each, row_sets_weigh(&sets, each->indices)))
+            add_key(inference, &sets, each);
     for (Joint *each = first; each < end; each++) {
-        if (!each->shared.role && is_key(each, weigh(&groups, each)))
-            add_key(&groups, each);
+        if (!each->shared.role && is_key(each, row_sets_weigh(&sets, each->indices)))
+            add_key(inference, &sets, each);
         each->shared.role = each->shared.role ? each->shared.role : each->suspected;
     }
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        row_sets_release(&groups.sides[side]);
+    row_sets_release(&sets);
 }
 
 Roles *roles_infer(const Cells *const *tables, size_t count, const TableRequest *request) {
-    static RoleTest *const tests[] = {role_by_request, role_by_layout, role_by_contents,
-                                      role_as_unit, role_as_spread};
+    static RoleTest *const tests[] = {role_by_request, role_by_layout,   role_as_row_number,
+                                      role_as_outcome, role_by_contents, role_as_unit,
+                                      role_as_spread};
     Inference inference = {tables, count, request, .roles = mem_zeroed(count, sizeof(Roles))};
     gather_columns(&inference);
     for (size_t i = 0; i < COUNT_OF(tests); i++)
         apply(&inference, tests[i]);
-    if (suspect(&inference))
+    suspect(&inference);
+    if (!request->keys.count)
         weigh_suspects(&inference);
     publish(&inference);
     vec_release(&inference.columns);

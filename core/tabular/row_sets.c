@@ -19,84 +19,145 @@ uint32_t *first_occurrences(const uint64_t *hashes, size_t count) {
     return firsts;
 }
 
-RowSets row_sets_new(const Cells *cells) {
-    return (RowSets){cells, mem_zeroed(cells->lines.count, sizeof(uint64_t)),
-                     mem_zeroed(cells->lines.count, sizeof(uint64_t))};
+static size_t row_count(const RowSets *sets, size_t table) {
+    return sets->tables[table]->lines.count;
+}
+
+RowSets row_sets_new(const Cells *const *tables, size_t count, const size_t *value) {
+    RowSets sets = {tables,
+                    count,
+                    value,
+                    mem_zeroed(count, sizeof(uint64_t *)),
+                    mem_zeroed(count, sizeof(uint64_t *)),
+                    mem_zeroed(count, sizeof(uint32_t *))};
+    for (size_t table = 0; table < count; table++) {
+        sets.own[table] = mem_zeroed(row_count(&sets, table), sizeof(uint64_t));
+        sets.shared[table] = mem_zeroed(row_count(&sets, table), sizeof(uint64_t));
+    }
+    return sets;
 }
 
 static void mix_column(const Cells *cells, size_t index, uint64_t *hashes) {
     const CellColumn *column = &cells->columns.items[index];
+    uint64_t *by_code = mem_to_fill(column->texts.count, sizeof *by_code);
+    for (size_t code = 0; code < column->texts.count; code++)
+        by_code[code] = hash_text(0, column->texts.items[code]);
     for (size_t row = 0; row < cells->lines.count; row++)
-        hashes[row] = hash_text(hashes[row], column_text(column, row));
+        hashes[row] = hash_number(hashes[row], by_code[column->codes.items[row]]);
+    free(by_code);
 }
 
-void row_sets_add_key(RowSets *sets, size_t column, bool is_shared) {
-    mix_column(sets->cells, column, sets->own);
-    if (is_shared)
-        mix_column(sets->cells, column, sets->shared);
+void row_sets_add_key(RowSets *sets, const size_t *column, bool is_shared) {
+    for (size_t table = 0; table < sets->count; table++) {
+        if (column[table] == SIZE_MAX)
+            continue;
+        mix_column(sets->tables[table], column[table], sets->own[table]);
+        if (is_shared)
+            mix_column(sets->tables[table], column[table], sets->shared[table]);
+        free(sets->firsts[table]);
+        sets->firsts[table] = NULL;
+    }
 }
 
 void row_sets_release(RowSets *sets) {
-    free(sets->own);
-    free(sets->shared);
+    for (size_t table = 0; table < sets->count; table++) {
+        free(sets->own[table]);
+        free(sets->shared[table]);
+        free(sets->firsts[table]);
+    }
+    free((void *)sets->own);
+    free((void *)sets->shared);
+    free((void *)sets->firsts);
 }
 
-static double number_in(const Cells *cells, size_t column, size_t row) {
+static const uint32_t *firsts_in(RowSets *sets, size_t table) {
+    if (!sets->firsts[table])
+        sets->firsts[table] = first_occurrences(sets->own[table], row_count(sets, table));
+    return sets->firsts[table];
+}
+
+bool row_sets_have_repeats(RowSets *sets) {
+    for (size_t table = 0; table < sets->count; table++) {
+        const uint32_t *firsts = firsts_in(sets, table);
+        for (size_t row = 0; row < row_count(sets, table); row++)
+            if (firsts[row] != row)
+                return true;
+    }
+    return false;
+}
+
+// NAN if there is none.
+static double number_in(const RowSets *sets, const size_t *column, size_t table, size_t row) {
+    const Cells *cells = sets->tables[table];
     Quantity number;
-    return quantity_read(column_text(&cells->columns.items[column], row), cells->mark, &NO_UNIT,
-                         &number)
+    return column[table] != SIZE_MAX &&
+                   quantity_read(column_text(&cells->columns.items[column[table]], row),
+                                 cells->mark, &NO_UNIT, &number)
                ? number.value
                : NAN;
 }
 
-static bool are_close(double a, double b) {
-    return fabs(a - b) <= 0.25 * lesser(fabs(a), fabs(b));
+static const double CLOSE = 0.25, FAR = 0.5;
+
+// As a share of the smaller.
+static double gap(double a, double b) {
+    return a == b ? 0 : fabs(a - b) / lesser(fabs(a), fabs(b));
 }
 
-static void count_repeats(const RowSets *sets, size_t column, ColumnEvidence *evidence) {
-    const CellColumn *own = &sets->cells->columns.items[column];
-    uint32_t *firsts = first_occurrences(sets->own, sets->cells->lines.count);
-    for (size_t row = 0; row < sets->cells->lines.count; row++) {
-        if (firsts[row] == row || text_equal(column_text(own, row), column_text(own, firsts[row])))
+// Each row is held against the one before it, so that a slow first run counts only once.
+static void count_repeats(RowSets *sets, const size_t *column, size_t table,
+                          ColumnEvidence *evidence) {
+    const CellColumn *own = &sets->tables[table]->columns.items[column[table]];
+    const uint32_t *firsts = firsts_in(sets, table);
+    uint32_t *lasts = mem_to_fill(row_count(sets, table), sizeof *lasts);
+    for (uint32_t row = 0; row < row_count(sets, table); row++) {
+        uint32_t last = firsts[row] == row ? row : lasts[firsts[row]];
+        lasts[firsts[row]] = row;
+        if (last == row || text_equal(column_text(own, row), column_text(own, last)))
             continue;
         evidence->repeats++;
-        evidence->close_repeats += are_close(number_in(sets->cells, column, row),
-                                             number_in(sets->cells, column, firsts[row]));
+        evidence->close_repeats +=
+            gap(number_in(sets, column, table, row), number_in(sets, column, table, last)) <= CLOSE;
+        evidence->far_values += gap(number_in(sets, sets->value, table, row),
+                                    number_in(sets, sets->value, table, last)) > FAR;
     }
-    free(firsts);
+    free(lasts);
 }
 
 // REF's rows come first in one list, so a row of CMP has a partner if its first occurrence is
 // REF's.
-static void count_pairs(const RowSets sides[SIDE_COUNT], const size_t columns[SIDE_COUNT],
-                        ColumnEvidence *evidence) {
-    size_t refs = sides[REF].cells->lines.count, count = refs + sides[CMP].cells->lines.count;
+static ColumnEvidence count_pairs(const RowSets *sets, const size_t *column, size_t ref) {
+    ColumnEvidence evidence = {0};
+    size_t cmp = sets->count - 1, refs = row_count(sets, ref), count = refs + row_count(sets, cmp);
+    if (column[ref] == SIZE_MAX || column[cmp] == SIZE_MAX)
+        return evidence;
     uint64_t *hashes = mem_to_fill(count, sizeof *hashes);
-    memcpy(hashes, sides[REF].shared, refs * sizeof *hashes);
-    memcpy(hashes + refs, sides[CMP].shared, (count - refs) * sizeof *hashes);
+    memcpy(hashes, sets->shared[ref], refs * sizeof *hashes);
+    memcpy(hashes + refs, sets->shared[cmp], (count - refs) * sizeof *hashes);
     uint32_t *by_keys = first_occurrences(hashes, count);
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        mix_column(sides[side].cells, columns[side], hashes + (side == CMP ? refs : 0));
+    mix_column(sets->tables[ref], column[ref], hashes);
+    mix_column(sets->tables[cmp], column[cmp], hashes + refs);
     uint32_t *by_all = first_occurrences(hashes, count);
     for (size_t i = refs; i < count; i++) {
-        evidence->paired += by_keys[i] < refs;
-        evidence->recurring += by_all[i] < refs;
+        evidence.paired += by_keys[i] < refs;
+        evidence.recurring += by_all[i] < refs;
         if (by_keys[i] < refs && by_all[i] >= refs)
-            evidence->close_pairs +=
-                are_close(number_in(sides[REF].cells, columns[REF], by_keys[i]),
-                          number_in(sides[CMP].cells, columns[CMP], i - refs));
+            evidence.close_pairs += gap(number_in(sets, column, ref, by_keys[i]),
+                                        number_in(sets, column, cmp, i - refs)) <= CLOSE;
     }
     free(by_all);
     free(by_keys);
     free(hashes);
+    return evidence;
 }
 
-ColumnEvidence row_sets_weigh(const RowSets sides[SIDE_COUNT], const size_t columns[SIDE_COUNT]) {
-    ColumnEvidence evidence = {0};
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        if (columns[side] != SIZE_MAX)
-            count_repeats(&sides[side], columns[side], &evidence);
-    if (columns[REF] != SIZE_MAX && columns[CMP] != SIZE_MAX)
-        count_pairs(sides, columns, &evidence);
+// The oldest run of a history may have little in common with its latest.
+ColumnEvidence row_sets_weigh(RowSets *sets, const size_t *column) {
+    ColumnEvidence evidence = count_pairs(sets, column, 0);
+    ColumnEvidence recent = sets->count > 2 ? count_pairs(sets, column, sets->count - 2) : evidence;
+    evidence = recent.paired > evidence.paired ? recent : evidence;
+    for (size_t table = 0; table < sets->count; table++)
+        if (column[table] != SIZE_MAX)
+            count_repeats(sets, column, table, &evidence);
     return evidence;
 }

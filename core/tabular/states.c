@@ -41,6 +41,7 @@ typedef struct {
     VEC(Key) keys;
     VEC(const CellColumn *) outcomes;
     const CellColumn *kernels, *counts, *statistics; // or NULL
+    const MeasuredColumn *launch_time;               // NULL unless it has kernels
     const char *variant_axis;
     uint32_t *next_rows;     // by row: the next of its state, or NO_ROW
     Measure measure;         // for one column at a time
@@ -89,38 +90,26 @@ static void add_key(Maker *maker, size_t index, bool identifies) {
     vec_push(&maker->keys, key);
 }
 
-static bool is_dropped(const Renames *renames, const char *axis) {
-    for (size_t i = renames->count; i-- > 0;)
-        if (text_equal(renames->items[i].from, axis))
-            return !renames->items[i].to;
-    return false;
-}
-
-// rocprof lists calls of the API just as it does kernels.
-static bool lists_api_calls(const CellColumn *names) {
-    for (size_t i = 1; i < names->texts.count; i++)
-        if (strpbrk(names->texts.items[i], "(<.") ||
-            !(text_starts_with(names->texts.items[i] + strspn(names->texts.items[i], "_"), "hip") ||
-              text_starts_with(names->texts.items[i], "hsa_")))
-            return false;
-    return true;
-}
-
-// The total of a table's kernels is known only if its value is the time of a launch.
-static bool is_of_application(const Maker *maker, const CellColumn *kernels) {
+// The measurement that is the time of one launch, if the table lists an application's kernels.
+static const MeasuredColumn *find_launch_time(const Maker *maker, const CellColumn *names) {
     const Measurements *all = &maker->measurements;
-    const LayoutColumn *listed = layout_column(
-        maker->cells->layout, maker->cells->columns.items[all->columns.items->column].name);
-    return listed && listed->role == ROLE_VALUE && !all->has_variants &&
-           !lists_api_calls(kernels) && cells_find(maker->cells, "Counter_Name") == SIZE_MAX;
+    if (all->has_variants || !layout_lists_kernels(maker->cells, names))
+        return NULL;
+    for (const MeasuredColumn *each = all->columns.items; each < vec_end(&all->columns); each++) {
+        const LayoutColumn *listed =
+            layout_column(maker->cells->layout, maker->cells->columns.items[each->column].name);
+        if (listed && listed->role == ROLE_VALUE)
+            return each;
+    }
+    return NULL;
 }
 
 static void take_columns(Maker *maker, const Renames *renames) {
     for (size_t i = 0; i < maker->cells->columns.count; i++) {
         const CellColumn *column = &maker->cells->columns.items[i];
         Role role = maker->roles->columns[i].role;
-        bool is_ignored = is_dropped(renames, maker->roles->columns[i].name);
-        if (role == ROLE_KERNEL && is_of_application(maker, column))
+        bool is_ignored = renames_drop_axis(renames, maker->roles->columns[i].name);
+        if (role == ROLE_KERNEL && (maker->launch_time = find_launch_time(maker, column)))
             maker->kernels = column;
         else if (role == ROLE_KEY || role == ROLE_KERNEL || is_ignored)
             add_key(maker, i, !is_ignored);
@@ -133,10 +122,8 @@ static void take_columns(Maker *maker, const Renames *renames) {
 
 // Which rows are one state.
 
-// Google Benchmark's fits of complexity are no times.
 static bool is_left_out(const Maker *maker, size_t row) {
-    return maker->statistics && text_is_among(column_text(maker->statistics, row),
-                                              (const char *[]){"BigO", "RMS", NULL});
+    return maker->statistics && statistic_is_fit(column_text(maker->statistics, row));
 }
 
 // A time and a size are never samples of one state.
@@ -146,10 +133,10 @@ static void mix_units(const Maker *maker, uint64_t *hashes) {
         return;
     const CellColumn *units = &maker->cells->columns.items[value->unit_column];
     uint64_t *by_code = mem_zeroed(units->texts.count, sizeof *by_code);
-    for (size_t code = units->texts.count; code-- > 0;) {
-        Heading unit =
-            heading_with_unit(NO_UNIT, units->texts.items[code ? code : units->texts.count > 1]);
+    for (size_t code = 1; code < units->texts.count; code++) {
+        Heading unit = heading_with_unit(NO_UNIT, units->texts.items[code]);
         by_code[code] = hash_text(unit.unit, unit.unknown_unit.text);
+        by_code[0] = by_code[1]; // a row that failed may have none
     }
     for (size_t row = 0; row < maker->cells->lines.count; row++)
         hashes[row] = hash_number(hashes[row], by_code[units->codes.items[row]]);
@@ -208,16 +195,24 @@ static void skip(Maker *maker, const char *reason, bool is_error) {
     maker->has_error |= is_error;
 }
 
-// In a column of outcomes, a word that is not known is no success.
+// In a column of outcomes, a word that is not known is no success, nor is a code other than 0. But
+// "error" may also hold residuals.
+static Outcome outcome_in(const CellColumn *column, const char *cell) {
+    Outcome outcome =
+        local_number_is_absent(cell) ? OUTCOME_PASSED : outcome_of(column->name, cell);
+    if (!outcome && local_number_is_valid(cell))
+        return text_equal(cell, "0") || !name_is_of_outcome(column->name) ? OUTCOME_PASSED
+                                                                          : OUTCOME_FAILED;
+    return outcome ? outcome : outcome_of_word(cell);
+}
+
 static void take_outcomes(Maker *maker, size_t row) {
     for (size_t i = 0; i < maker->outcomes.count; i++) {
         const CellColumn *column = maker->outcomes.items[i];
-        const char *cell = column_text(column, row);
-        Outcome outcome =
-            local_number_is_absent(cell) ? OUTCOME_PASSED : outcome_of(column->name, cell);
-        if (outcome == OUTCOME_PASSED || (!outcome && local_number_is_valid(cell)))
+        Outcome outcome = outcome_in(column, column_text(column, row));
+        if (outcome == OUTCOME_PASSED)
             continue;
-        char *reason = string_printf("%s: %s", column->name, cell);
+        char *reason = string_printf("%s: %s", column->name, column_text(column, row));
         skip(maker, arena_take(&maker->arena, reason), outcome != OUTCOME_SKIPPED);
     }
 }
@@ -295,6 +290,8 @@ static void summarise(Maker *maker, const MeasuredColumn *measured, const Readin
                        ? measurement_spread(&maker->measurements, measured, reading->first_row,
                                             &reading->first, count)
                        : reading->stdev;
+    if (!(count > 1) && stdev > 2 * reading->first.value) // it must be of another column
+        stdev = NAN;
     if (measure->samples.count && !(stdev > 0) && !(count > 1))
         return;
     measure_set(measure, STAT_MEAN, reading->first.value);
@@ -336,7 +333,7 @@ static bool emit_column(Maker *maker, MeasuredColumn *measured, uint32_t first) 
     maker->has_single_value |=
         measured->is_value && measure->samples.count == 1 && !maker->skip_reason;
     measure_emit(measure, maker->builder, measure_keeps_samples(measure));
-    if (maker->kernels && measured == maker->measurements.columns.items) {
+    if (measured == maker->launch_time) {
         builder_set_stat(maker->builder, builder_declare(maker->builder, TOTAL_INFO), STAT_VALUE,
                          measure->gaps ? NAN : reading.total);
         builder_set_stat(maker->builder, builder_declare(maker->builder, LAUNCHES_INFO), STAT_VALUE,
@@ -460,9 +457,11 @@ static void describe_table(const Maker *maker, const TableRequest *request) {
     for (size_t i = 0; i < cells->columns.count; i++)
         if (cells->columns.items[i].texts.count > 1 &&
             maker->roles->columns[i].role != ROLE_STATISTIC)
-            roles[facts.role_count++] =
-                (Field){builder_text(builder, maker->roles->columns[i].name),
-                        role_word(maker->roles->columns[i].role)};
+            roles[facts.role_count++] = (Field){
+                builder_text(builder, maker->roles->columns[i].name),
+                role_word(renames_drop_axis(&request->renames, maker->roles->columns[i].name)
+                              ? ROLE_NOTE
+                              : maker->roles->columns[i].role)};
     result->table = facts;
     result->tool = TOOL_PLAIN_TABLE;
     result->is_application = maker->kernels;

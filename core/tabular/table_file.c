@@ -1,6 +1,7 @@
 #include "core/tabular/table_file.h"
 
 #include "core/base/text.h"
+#include "core/base/words.h"
 #include "core/tabular/roles.h"
 
 // Log lines may come first.
@@ -69,29 +70,31 @@ static void add_value_option(const CellColumn *column, Buf *options) {
     text_shell_quote(options, column->name);
 }
 
-// The layout's value; else the measurements, if possible without whole numbers, which are often
-// counts; else the last key that has numbers. A spread is never one.
+// How likely a column is the one to compare; 0 if it is none. Whole numbers are often counts. A key
+// is the last resort, if nothing follows it.
+static int rank_as_value(const CellColumn *column, Role role, bool is_last) {
+    Unit unit = column->heading.unit;
+    if (role == ROLE_VALUE)
+        return 5;
+    if (role == ROLE_MEASUREMENT && !name_has_word(column->name, " err error "))
+        return unit == UNIT_SECONDS || unit_is_rate(unit) ? 4 : 2 + column->survey.has_fractions;
+    return role == ROLE_KEY && is_last && column->survey.numbers &&
+           !name_is_of_spread(column->name) && !name_is_of_size(column->name);
+}
+
 static void suggest_values(const Cells *cells, Buf *options) {
     enum { LONGEST = 200 };
     Roles *roles = roles_infer(&cells, 1, &(TableRequest){0});
+    const CellColumn *columns = cells->columns.items;
     int ranks[AXIS_LIMIT], best = 0;
     for (size_t i = 0; i < cells->columns.count; i++) {
-        const Survey *survey = &cells->columns.items[i].survey;
-        Role role = roles->columns[i].role;
-        ranks[i] = role == ROLE_VALUE ? 4
-                   : role == ROLE_MEASUREMENT
-                       ? 2 + survey->has_fractions
-                       : role == ROLE_KEY && survey->numbers &&
-                             !name_is_of_spread(cells->columns.items[i].name);
+        ranks[i] =
+            rank_as_value(&columns[i], roles->columns[i].role, i + 1 == cells->columns.count);
         best = max_int(best, ranks[i]);
     }
-    for (size_t i = 0; i < cells->columns.count && best && options->length < LONGEST; i++) {
-        if (ranks[i] != best)
-            continue;
-        if (best == 1)
-            buf_truncate(options, 0);
-        add_value_option(&cells->columns.items[i], options);
-    }
+    for (size_t i = 0; i < cells->columns.count && best && options->length < LONGEST; i++)
+        if (ranks[i] == best)
+            add_value_option(&columns[i], options);
     free(roles);
 }
 

@@ -86,7 +86,7 @@ void gpu_time_init(GpuTime *time, const Row *const *rows, size_t count) {
     for (size_t start = 0, end = 0; start < count; start = end) {
         while (end < count && rows[end]->group->matched == rows[start]->group->matched)
             end++;
-        if (!row_is_kernel(rows[start]))
+        if (!row_counts_for_total(rows[start]))
             continue;
         vec_push(&time->kernels, measure_kernel(time, rows + start, end - start));
         add_totals(&time->totals, &vec_last(&time->kernels)->totals);

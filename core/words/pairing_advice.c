@@ -25,8 +25,17 @@ static char *plain_spelling(const char *name) {
     return buf_take(&plain);
 }
 
+static bool has_both_cases(const char *name) {
+    bool has_lower = false, has_upper = false;
+    for (; *name; name++) {
+        has_lower |= islower((unsigned char)*name) != 0;
+        has_upper |= isupper((unsigned char)*name) != 0;
+    }
+    return has_lower && has_upper;
+}
+
 // Any other guess could pair things that differ, and so give a wrong answer. One letter may well
-// have two meanings, as "n" and "N" do, and "MB" is not "Mb".
+// have two meanings, as "n" and "N" do, and "MBit" is not "Mbit".
 static void suggest_spellings(Advice *advice, const Unmatched sides[SIDE_COUNT]) {
     enum { SHORTEST = 3 };
     Map by_spelling = {0};
@@ -36,7 +45,8 @@ static void suggest_spellings(Advice *advice, const Unmatched sides[SIDE_COUNT])
             const char *ref = side == REF ? map_first(&by_spelling, plain, sides[REF].items[i])
                                           : map_get(&by_spelling, plain);
             Buf option = {0};
-            if (side == CMP && ref && strlen(plain) >= SHORTEST && isalpha((unsigned char)*plain))
+            if (side == CMP && ref && strlen(plain) >= SHORTEST && isalpha((unsigned char)*plain) &&
+                !(has_both_cases(ref) && has_both_cases(sides[CMP].items[i])))
                 rename_describe(&(Rename){.from = ref, .to = sides[CMP].items[i]}, &option);
             if (option.length && map_claim(&advice->seen, option.data) &&
                 advice->option_count++ < MOST_OPTIONS)

@@ -77,7 +77,9 @@ void standing_describe(const Selection *selection, const Standing *standing, siz
 
 Label ranking_describe_rows(const Ranking *ranking) {
     if (ranking->is_by_totals && ranking->common == ranking->rows)
-        return (Label){"by total GPU time"};
+        return ranking->rows == 1
+                   ? (Label){"by total GPU time"}
+                   : label_printf("over the total GPU times of %zu files", ranking->rows);
     if (ranking->common == ranking->rows)
         return label_printf("over %zu row%s", ranking->rows, plural(ranking->rows));
     if (!ranking->common)

@@ -47,6 +47,8 @@ def test_the_total_has_kernels_copies_and_memsets_and_leads_the_conclusion():
         (NORM + RELU, "inconclusive"),  # a crash
         (GEMM[:5] + NORM[:5] + RELU[:5], "inconclusive"),
         (launches("flash", 100) + NORM + RELU, "pass"),
+        (launches("check", 4), "inconclusive"),  # too little to take the place of the rest
+        (launches("gemm", 800, 10) + launches("norm", 320, 10), "regression"),  # fewer steps
     ],
 )
 def test_the_verdict(cmp, verdict):
@@ -56,6 +58,24 @@ def test_the_verdict(cmp, verdict):
 def test_a_short_kernel_is_judged_by_all_its_launches():
     ref, cmp = (GEMM + launches("tiny", time, 2000) for time in (0.9, 1.1))
     assert statuses(gate(*pair(ref, cmp), verdict="regression"))["tiny"] == "SLOW"
+
+
+@pytest.mark.parametrize(
+    "ref, cmp",
+    [
+        (launches("k", 5, 100), launches("k", 15, 115)),
+        ([kernel("k", 200)] + launches("k", 5, 99), launches("k", 6.5, 100)),
+    ],
+    ids=["a few more launches", "an outlier of REF"],
+)
+def test_nothing_small_hides_that_most_launches_are_slower(ref, cmp):
+    big = launches("big", 50000)
+    found = gate(*pair(big + APP + ref, big + APP + cmp), verdict="regression")
+    assert statuses(found)["k"] == "SLOW"
+
+
+def test_copies_may_be_batched():
+    gate(*pair(RELU + [copy(10)] * 1000, RELU + [copy(1000, 4096000)]), verdict="pass")
 
 
 def test_a_kernel_with_other_launches_says_why_it_has_no_verdict():
@@ -105,6 +125,12 @@ def test_rounds_and_histories_judge_the_total():
     gate("--history", "nights", verdict="regression")
 
 
+def test_a_second_crashed_night_does_not_pass():
+    for number in range(1, 10):
+        write_trace(f"nights/{number}/app.json", APP if number < 8 else RELU)
+    gate("--history", "nights", verdict="inconclusive")
+
+
 def test_a_filter_narrows_the_total():
     found = gate(*pair(APP, APP + launches("new", 200)), "-b", "gemm", verdict="pass")
     assert found["gpu_time"]["cmp"] == pytest.approx(0.01)
@@ -116,6 +142,15 @@ def test_variants_rank_by_the_total():
     write_trace("tuned.json", launches("gemm", 400) + NORM + launches("relu", 90))
     sides = report("eager.json", "fused.json", "tuned.json")["sides"]
     assert [side["rank"] for side in sides] == [3, 1, 2]
+    write_trace("crashed.json", RELU)
+    found = report("eager.json", "crashed.json", "tuned.json")
+    assert [side["rank"] for side in found["sides"]][2] == 1 and not found["winners"]
+
+
+def test_a_kernel_that_went_on_purpose_can_be_accepted():
+    Path(".nvtui.toml").write_text('[[accept]]\nbenchmark = "gemm"\nreason = "r"\n')
+    found = gate(*pair(APP, NORM + RELU), verdict="pass")
+    assert found["conclusion"]["text"].startswith("Accepted: 1 row removed, in gemm")
 
 
 def accept(benchmark, up_to):

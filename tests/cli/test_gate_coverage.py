@@ -272,7 +272,7 @@ def test_a_historys_baseline_has_no_run_on_a_replaced_gpu(earlier):
 
 @pytest.mark.parametrize("order", [1, -1])
 @pytest.mark.parametrize(
-    "gpus, slowdown, status", [("BBBBBBBBBBAA", 1.5, 1), ("AAAAAAAAAABB", 1, 0)]
+    "gpus, slowdown, status", [("BBBBBBBBAAAA", 1.5, 1), ("AAAAAAAAAABB", 1, 0)]
 )
 def test_a_gpu_may_be_replaced_in_any_shard_of_a_history(order, gpus, slowdown, status):
     Path("h").mkdir()

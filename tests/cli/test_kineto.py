@@ -23,7 +23,7 @@ def events(old=False):
 def reading(*arguments, **options):
     return sorted(
         (row["benchmark"], *map(str, row["axes"].values()), row["cmp"]["samples"],
-         round(row["cmp"]["center"] * 1e6, 6))
+         round(row["cmp"]["center"] * 1e6, 2))
         for row in report(*arguments, **options)["rows"]
     )
 

@@ -53,6 +53,13 @@ def test_a_summary_has_a_row_for_each_kernel():
     assert (found["sum_k"]["ref"]["samples"], found["sum_k"]["ref"]["noise"]) == (1, None)
 
 
+def test_a_summary_that_was_copied_from_the_gui_has_its_units_in_its_cells():
+    head = "Time,Total Time,Instances,Avg,Med,Min,Max,StdDev,Name\n"
+    line = "99.0%,1.516 s,20,75.794 ms,75.794 ms,75.100 ms,76.100 ms,1.250 μs,k\n"
+    path = put("x.csv", head + line)
+    assert report(path, path)["gpu_time"]["ref"] == pytest.approx(1.516)
+
+
 @pytest.mark.parametrize("make", [summary, trace])
 def test_more_launches_that_are_faster_raise_the_total(make):
     paths = put("x.csv", make(40000, 5)), put("y.csv", make(30000, 20))

@@ -45,6 +45,36 @@ def test_what_differs_from_run_to_run_is_no_key():
     assert "Keys: op, n." in run(*arguments, "--brief").stdout
 
 
+@pytest.mark.parametrize(
+    "column, values",
+    [
+        ("qps", ("0.5", "10", "30")),
+        ("hostname", ("n1", "n2", "n3")),
+        ("tile", ("2:16:16", "4:16:16", "8:16:16")),
+        ("noise", ("0.1", "0.2", "0.5")),
+        ("early_exit", ("0", "1", "2")),
+        ("bounds_check", ("none", "error", "warn")),
+        ("", ("0", "1", "2")),
+    ],
+)
+def test_a_column_that_tells_rows_apart_on_both_sides_is_a_key_whatever_its_name(column, values):
+    def table(first):
+        lines = (f"{value},{time}\n" for value, time in zip(values, (first, 20.125, 400.125)))
+        return f"{column},time_ms\n" + "".join(lines)
+
+    assert statuses(*pair(table(1.125), table(3.125)), "--value", "time_ms")[values[0]] == "SLOW"
+
+
+@pytest.mark.parametrize(
+    "column, ref, cmp",
+    [("n", ("10007", "20011"), ("12007", "24011")), ("version", ("a", "b"), ("c", "d"))],
+)
+def test_different_rows_are_neither_paired_nor_pooled(column, ref, cmp):
+    tables = (f"{column},time_ms\n{one},1.125\n{other},9.125\n" for one, other in (ref, cmp))
+    found = statuses(*pair(*tables), "--value", "time_ms")
+    assert sorted(found.values()) == ["ADDED", "ADDED", "REMOVED", "REMOVED"]
+
+
 def test_key_names_the_axes_outright():
     arguments = (*pair(log(11, 1), log(11, 1)), "--value", "time_ms")
     found = rows(*arguments, "--key", "commit", "--key", "op")
@@ -87,6 +117,19 @@ def test_a_unit_converts_its_row(ref, cmp):
     assert (row["ref"]["center"], row["cmp"]["center"]) == pytest.approx((1.25e-3, 2.5e-3))
 
 
+@pytest.mark.parametrize(
+    "head, cells, value",
+    [
+        ("latency,time_unit,throughput", "1.5,ms,{}", "throughput"),
+        ("size,unit,time", "4,KB,{}", "time"),
+    ],
+)
+def test_a_unit_column_is_not_of_whatever_is_compared(head, cells, value):
+    paths = pair(*(f"{head}\n{cells.format(number)}\n" for number in (100.5, 50.5)))
+    [row] = rows(*paths, "--value", value)
+    assert (row["ref"]["center"], row["cmp"]["center"]) == (100.5, 50.5)
+
+
 @pytest.mark.parametrize("heading", ["rate", "rate (furlongs)", "rate (ms)"])
 def test_a_unit_is_never_assumed(heading):
     paths = pair("op,rate (GB/s)\nadd,100.0\n", f"op,{heading}\nadd,70.0\n")
@@ -107,6 +150,40 @@ def test_a_spread_is_the_rows_noise(spread, status):
     paths = pair(*(f"op,mean_ms,std_ms\nadd,{mean},{spread}\n" for mean in ("1.000", "1.500")))
     assert statuses(*paths, "--value", "mean_ms") == {"add": status}
     assert run(*paths, status=2).stderr.endswith("--value mean_ms\n")
+
+
+@pytest.mark.parametrize("column", ["cv_pct", "cv%", "cv"])
+def test_a_small_percentage_is_no_large_fraction(column):
+    paths = pair(*(f"op,mean_ms,{column}\nadd,{mean},0.8\n" for mean in ("1.000", "1.500")))
+    assert statuses(*paths, "--value", "mean_ms") == {"add": "SLOW"}
+
+
+@pytest.mark.parametrize(
+    "head, cells, value",
+    [("n,min_ms", "8,1.5", "min_ms"), ("size_mb,time_ns,accuracy", "0.5,1234,0.98", "time_ns")],
+)
+def test_the_suggested_value_is_a_measurement(head, cells, value):
+    paths = pair(*[f"{head}\n{cells}\n"] * 2)
+    assert run(*paths, status=2).stderr.endswith(f"y.csv --value {value}\n")
+
+
+@pytest.mark.parametrize(
+    "column, good, bad",
+    [
+        ("verify", "PASS", "FAIL"),
+        ("failed", "0", "1"),
+        ("correct", "1.0", "0.0"),
+        ("errors", "0", "1423"),
+        ("status", "PASS (tol 1e-3)", "137"),
+        ("error", "cudaSuccess", "an illegal address"),
+        ("error", "-", "out of memory"),
+    ],
+)
+def test_the_ways_to_write_an_outcome(column, good, bad):
+    paths = pair(*(f"op,time_ms,{column}\nadd,1.125,{cell}\n" for cell in (good, bad)))
+    options = ("--value", "time_ms", "--key", "op", *GATE)
+    run(paths[0], paths[0], *options)
+    assert f"{column}: {bad}" in run(*paths, *options, status=1).stderr
 
 
 @pytest.mark.parametrize("outcome", ["incorrect", "failed", "OOM"])
@@ -162,6 +239,16 @@ def test_a_known_layout_needs_no_options(tool):
     [row] = report(*pair(table(200003, 1), table(400009, 2)), *GATE, status=1)["rows"]
     assert row["status"] == "SLOW"
     assert row["ref"]["center"] == pytest.approx(512e9 / 200003 if "llama" in tool else 200003e-9)
+
+
+@pytest.mark.parametrize("tool", ["Google Benchmark", "NVTX"])
+def test_a_column_that_was_added_to_a_known_layout_may_be_a_key(tool):
+    def table(first):
+        (head, one), (_, other) = (LAYOUTS[tool](ns, 1).splitlines() for ns in (first, 200003))
+        return f"{head},gpu\n{one},H100\n{other},A100\n"
+
+    found = rows(*pair(table(200003), table(400009)))
+    assert [row["axes"]["gpu"] for row in found if row["status"] == "SLOW"] == ["H100"]
 
 
 def test_a_tree_passes_over_a_known_layout_and_records_unless_they_are_named():
