@@ -8,6 +8,7 @@ from pathlib import Path
 import nightly
 import pytest
 import variants
+from kineto_json import launches, write_trace
 from ncu_csv import COMPUTE, FULL, MEMORY, Launch, raw, work
 from program import SOURCE, needs_cairo, run, state, write
 from terminal import Terminal
@@ -31,9 +32,12 @@ def results(tmp_path_factory, h200):
     registers = {"launch__registers_per_thread": ("register/thread", 36)}
     tuned = {**usual, **registers, COMPUTE: ("%", 20), MEMORY: ("%", 90)}
     for side, time, counters in ("a", 250000, usual), ("b", 150000, tuned):
-        launches = Launch(nanoseconds=time, counters=counters), Launch("fill(int *)", 100000)
+        profile = Launch(nanoseconds=time, counters=counters), Launch("fill(int *)", 100000)
         (folder / "profiles" / side).mkdir(parents=True)
-        (folder / "profiles" / side / "bench.csv").write_text(raw(*launches))
+        (folder / "profiles" / side / "bench.csv").write_text(raw(*profile))
+    for side, time in ("before", 1.25), ("after", 1.5):
+        write_trace(folder / f"{side}.json.gz", launches("gemm", time))
+        (folder / f"{side}.csv").write_text(f"op,time_ms\nadd,{time}\n")
     return folder
 
 

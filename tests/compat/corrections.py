@@ -32,6 +32,8 @@ INCONCLUSIVE = "Exit status 3 means inconclusive"
 SENTENCES = "Sentences and warnings are reworded"
 UNCOVERED = "A gate that does not cover what you asked for exits with 2"
 FINDINGS = "Findings have truer regions"
+UNMATCHED = "Warnings list unmatched rows, and suggest an alias only for another spelling"
+APPLICATIONS = "An application's kernels may come, go or change their launches"
 
 START = "^nvtui( against)?"
 STEPS = [
@@ -100,8 +102,15 @@ CORRECTIONS = [
         SENTENCES,
         "",
         r"^json\.conclusion\.text: ['\"]|^json\.warnings: lost '(these are CPU times from one "
-        "process|a single repetition has no spread|.* is launched more often)",
+        "process|a single repetition has no spread|.* is launched more often)"
+        r"|^json\.rows\[\d+\]\.warnings: lost \"paired by its bare name",
     ),
+    Correction(
+        APPLICATIONS,
+        "corpus/nsys/",
+        r"^json\.(rows\[\d+\]\.failure: type str became|conclusion\.failed: \d+ became 0)",
+    ),
+    Correction(UNMATCHED, "", r"^json\.warnings: lost ['\"]\d+ of \d+ rows pair: "),
 ]
 
 
