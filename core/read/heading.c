@@ -117,7 +117,7 @@ bool heading_is_alike(const Heading *a, const Heading *b) {
 
 static size_t plus_minus_length(const char *text) {
     static const char *const signs[] = {"±", "+/-", "+-"};
-    for (size_t i = 0; i < COUNT_OF(signs); i++)
+    for (size_t i = 0; i < COUNT_OF(signs) && !isdigit((unsigned char)*text); i++)
         if (text_starts_with(text, signs[i]))
             return strlen(signs[i]);
     return 0;

@@ -116,7 +116,7 @@ void cells_release(Cells *cells) {
 // Where no number decides, 1.234 has a fraction, and so has 1,234 between semicolons. Only the
 // first of those, in a file without semicolons, is beyond doubt.
 static void find_mark(Cells *cells, const bool *voters) {
-    enum { ENOUGH_TEXTS = 10000 };
+    enum { ENOUGH_TEXTS = 2000 };
     DecimalMarkVotes votes = {0};
     const char *doubtful = NULL;
     for (size_t c = 0; c < cells->columns.count && cells->separator; c++) {
