@@ -93,7 +93,8 @@ static bool does_same_work(const Row *row, double steps) {
     double surplus = lesser(fabs(log(ratio)), fabs(log(ratio / steps)));
     if (surplus > log(ALIKE_COUNTS))
         return surplus <= log(NEAR_COUNTS) && log_change_of(row, counter_median_of) > 2 * surplus;
-    return !(2 * surplus > log_change_of(row, metric_mean_or_value));
+    double change = log_change_of(row, metric_mean_or_value);
+    return !(2 * surplus > change) || 2 * log_change_of(row, counter_median_of) > change;
 }
 
 void groups_compare_work(Group *const *groups, size_t count) {

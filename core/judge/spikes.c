@@ -44,7 +44,8 @@ static bool is_beyond_spikes(const Timeline *timeline, const Contrast *contrast)
     size_t runs = 0;
     for (size_t i = 0; i < timeline->machine_count; i++)
         runs += timeline->by_machine[i].past_count;
-    return runs >= FEWEST_RUNS && timeline->judged->past_count >= FEWEST_ON_MACHINE && contrast->change > SEVERAL_TIMES * timeline->spike_of_file;
+    return runs >= FEWEST_RUNS && timeline->judged->past_count >= FEWEST_ON_MACHINE &&
+           contrast->change > SEVERAL_TIMES * timeline->spike_of_file;
 }
 
 // A trend or a recent step may leave too few runs in the baseline to show its noise, which then

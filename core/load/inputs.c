@@ -215,8 +215,12 @@ static Earlier survey_earlier(Inputs *inputs, const Inputs *old) {
     Map others = {0};
     for (size_t set = 0; old && set < old->files.count; set++) {
         const RunFiles *files = &old->files.items[set].files;
-        for (RunFile *file = files->items; file < vec_end(files); file++)
+        for (RunFile *file = files->items; file < vec_end(files); file++) {
             *map_slot(file->result ? &earlier.files : &others, file->path) = file;
+            if (file->result && file->result->tool == TOOL_PLAIN_TABLE && !file->unmade)
+                earlier.has_tables &=
+                    file->stamp == stamp_with_sidecars(file->path); // or it is gone
+        }
     }
     for (FileSet *set = inputs->files.items; set < vec_end(&inputs->files); set++) {
         for (RunFile *file = set->files.items; file < vec_end(&set->files); file++) {

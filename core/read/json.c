@@ -408,7 +408,7 @@ bool json_can_continue(Json *json) {
 const cJSON *json_value(Json *json) {
     if (!json_can_continue(json))
         return NULL;
-    JsonText whole;
+    JsonText whole = {0};
     if (json->stream && json_skip(json, &whole)) // which brings all of it into the window
         json->at = whole.start;
     json_peek(json);

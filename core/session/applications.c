@@ -37,9 +37,9 @@ static double error_of_total(const Kernels *kernels) {
             totals[side] += times[side] = fmax(row_side_median(row, side, kernel_total_time), 0);
         while (row && !row_sums_launches(row))
             row = row->next_metric;
-        double weight = row ? row_contrast(row)->weight : 0;
-        if (!(weight > 0))
+        if (!row || !(row_contrast(row)->weight > 0))
             continue;
+        double weight = row_contrast(row)->weight;
         own += times[REF] * times[CMP] * row->log_change->own / weight;
         shared += sqrt(times[REF] * times[CMP] * row->log_change->shared / weight);
     }
@@ -79,7 +79,14 @@ typedef struct {
     double gained; // by new rows, further launches, or fewer and longer ones
 } Balance;
 
+static double longest_launch(const State *state) {
+    const Metric *time = state_main_metric(state);
+    return fmax(metric_stat(time, STAT_MAX), metric_mean_or_value(time));
+}
+
+// A program's first launches are often its longest, so those that outlast a crash are no new work.
 static void add_to_balance(Balance *balance, const Row *row, size_t before, size_t run) {
+    static const double MERGED = 1.5;
     const State *ref = series_state(row->series, before), *cmp = series_state(row->series, run);
     double was = time_in(row, before), is = time_in(row, run);
     double share = kernel_launch_count(cmp) / kernel_launch_count(ref);
@@ -89,7 +96,8 @@ static void add_to_balance(Balance *balance, const Row *row, size_t before, size
         balance->gone += row->judgement.accepted ? 0 : was;
     } else if (share < 1) {
         balance->lost += clamp(was - is, 0, was * (1 - share));
-        balance->gained += fmax(is - share * was, 0);
+        if (longest_launch(cmp) > MERGED * longest_launch(ref))
+            balance->gained += fmax(is - share * was, 0);
     } else if (share > 1) {
         balance->gained += is * (1 - 1 / share);
     }
@@ -155,7 +163,8 @@ static FileRows *make_totals(const Comparison *comparison, const Kernels *kernel
         for (size_t i = 0; i < runs.sources[source].count; i++)
             runs.sources[source].items[i] = result_of_total(kernels, run++, error);
     Criteria criteria = criteria_for_totals(&comparison->criteria);
-    FileRows *totals = file_rows_of(&runs, &criteria, &(atomic_bool){false});
+    atomic_bool never_abandoned = false;
+    FileRows *totals = file_rows_of(&runs, &criteria, &never_abandoned);
     for (size_t i = 0; i < totals->groups.count; i++)
         mark_total(kernels, totals->groups.items[i]);
     file_rows_judge(totals, &criteria);

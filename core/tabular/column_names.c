@@ -12,7 +12,7 @@
 static bool is_one_of(const char *text, const char *words) {
     Label word = label_printf(" %s ", text);
     for (char *at = word.text + 1; at[1]; at++)
-        *at = *at == ' ' || *at == '-' ? '_' : (char)tolower((unsigned char)*at);
+        *at = (char)(*at == ' ' || *at == '-' ? '_' : tolower((unsigned char)*at));
     return strstr(words, word.text);
 }
 
@@ -173,6 +173,9 @@ Outcome outcome_of(const char *name, const char *text) {
         return flag ? OUTCOME_FAILED : OUTCOME_PASSED;
     if (flag >= 0 &&
         name_ends_with_word(name, " passed correct correctness valid success ok verified "))
+        return flag ? OUTCOME_PASSED : OUTCOME_FAILED;
+    if (flag >= 0 && !is_number && name_ends_with_word(name, " status ") &&
+        !is_one_of(text, " none "))
         return flag ? OUTCOME_PASSED : OUTCOME_FAILED;
     if (name_has_word(name, " error exception failure ") && !name_has_word(name, " on ") &&
         name_ends_with_word(name, " error exception failure message msg reason ")) {

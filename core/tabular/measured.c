@@ -37,12 +37,10 @@ static double normal_quantile(double share) {
 }
 
 // A relative spread with no unit is a percentage if some would otherwise be half of their mean.
-static double unit_of_relative(const CellColumn *column) {
-    bool is_read_as_fraction = column->heading.unit || column->survey.has_units;
-    return !is_read_as_fraction &&
-                   (name_is_of_percentage(column->name) || column->survey.largest >= 0.5)
-               ? 0.01
-               : 1;
+static double unit_of_relative(const CellColumn *column, const ColumnRole *role) {
+    if (column->heading.unit || column->survey.has_units)
+        return 1;
+    return name_is_of_percentage(column->name) || role->largest >= 0.5 ? 0.01 : 1;
 }
 
 double measurement_spread(const Measurements *all, const MeasuredColumn *measured, size_t row,
@@ -56,7 +54,7 @@ double measurement_spread(const Measurements *all, const MeasuredColumn *measure
     case SPREAD_VARIANCE:
         return sqrt(given * number->value / number->written);
     case SPREAD_RELATIVE:
-        return bare * unit_of_relative(column_at(all, measured->spread)) * number->value;
+        return bare * measured->relative_unit * number->value;
     case SPREAD_IQR:
         return given / (2 * normal_quantile(0.75));
     case SPREAD_ERROR:
@@ -160,6 +158,7 @@ static void find_spread(const Measurements *all, const Roles *roles, MeasuredCol
             (measured->spread == SIZE_MAX || kind < measured->spread_kind)) {
             measured->spread = i;
             measured->spread_kind = kind;
+            measured->relative_unit = unit_of_relative(column_at(all, i), &roles->columns[i]);
         }
     }
     for (int low = 49; low > 0 && measured->spread == SIZE_MAX; low--) {

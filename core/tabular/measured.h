@@ -17,7 +17,8 @@ typedef struct {
     SpreadKind spread_kind;
     int percentile; // of a quantile
     int most_decimals,
-        most_digits; // of its numbers; of the other tables' too, if its own are whole
+        most_digits;      // of its numbers; of the other tables' too, if its own are whole
+    double relative_unit; // of a relative spread: 1 or 0.01
     bool is_value;
     MetricInfo info;     // in the unit of its first number
     const char *variant; // its value on the axis of variants; or NULL

@@ -9,8 +9,7 @@
 typedef struct {
     ColumnRole shared;
     Role suspected;  // its role if the rows show that it is no key; else ROLE_UNKNOWN
-    bool has_hint;   // the suspicion rests on its name or its digits, and not just on its kind
-    bool is_guess;   // it has a role, but only by its name or its looks
+    bool has_hint;   // that, or a role that is a guess, rests on its name or its digits
     Survey survey;   // of them all
     size_t *indices; // by table; SIZE_MAX for one that lacks it
 } Joint;
@@ -178,6 +177,7 @@ static void gather_columns(Inference *inference) {
             column->shared.is_text |= has_telling_zeros(survey);
             column->shared.most_decimals =
                 max_int(column->shared.most_decimals, survey->most_decimals);
+            column->shared.largest = greater(column->shared.largest, survey->largest);
             column->shared.most_digits = max_int(column->shared.most_digits, survey->most_digits);
             add_survey(&column->survey, survey);
         }
@@ -276,20 +276,33 @@ static bool is_numeric(const Survey *survey) {
     return survey->numbers > survey->words;
 }
 
-// In a column such as "check", it takes a success to show that "error" is no option.
+// In a column such as "check", it takes a success to show that "error" is no option. Under any
+// other name, every word must be an outcome. Codes are left as keys if they can be, since a change
+// of them then fails whichever means success.
 static Role role_as_outcome(const Place *place) {
     enum { ENOUGH_WORDS = 100, MOST_CODES = 4 };
     const CellColumn *column = place->column;
     bool is_check = name_ends_with_word(column->name, " state check verification validation ");
+    bool takes_codes = place->request->keys.count && name_ends_with_word(column->name, " status ");
+    bool has_verdict = false, are_all_outcomes = true;
     if (place->survey->has_fractions || column->survey.numbers > MOST_CODES)
         return ROLE_UNKNOWN;
     for (size_t i = 1; i < column->texts.count && i < ENOUGH_WORDS; i++) {
         const char *text = column->texts.items[i];
-        if (outcome_of(column->name, text) || text_is_verdict(text) ||
+        if (outcome_of(column->name, text) || (takes_codes && text_equal(text, "0")) ||
             (is_check && outcome_of_word(text) == OUTCOME_PASSED && !text_is_keyword(text, "none")))
             return ROLE_OUTCOME;
+        has_verdict |= text_is_verdict(text);
+        are_all_outcomes &= outcome_of_word(text) != OUTCOME_UNKNOWN;
     }
-    return ROLE_UNKNOWN;
+    return has_verdict && are_all_outcomes ? ROLE_OUTCOME : ROLE_UNKNOWN;
+}
+
+// "bias_correct" may as well be an option.
+static Role role_as_flag(const Place *place) {
+    return name_ends_with_word(place->column->name, " valid correct success ")
+               ? role_as_outcome(place)
+               : ROLE_UNKNOWN;
 }
 
 // A spread is left for when its owner is known.
@@ -343,14 +356,13 @@ static Role role_by_hints(const Place *place) {
     return kind && kind < SPREAD_QUANTILE ? ROLE_SPREAD : ROLE_MEASUREMENT;
 }
 
-static void apply(Inference *inference, RoleTest *test) {
+// The rows may yet show that a role which is only a guess is wrong.
+static void apply(Inference *inference, RoleTest *test, bool is_guess) {
     for (Joint *each = inference->columns.items; each < vec_end(&inference->columns); each++) {
         if (each->shared.role)
             continue;
-        Role role = each->shared.role = test_column(inference, each, test);
-        bool is_flag = role == ROLE_OUTCOME && name_ends_with_word(each->shared.name, " valid ");
-        each->is_guess = role && (test == role_as_row_number || test == role_by_contents ||
-                                  test == role_as_spread || is_flag);
+        each->shared.role = test_column(inference, each, test);
+        each->has_hint = each->shared.role && is_guess;
     }
     publish(inference);
 }
@@ -395,25 +407,34 @@ static bool differs(ColumnEvidence evidence) {
     return 2 * evidence.recurring < evidence.paired;
 }
 
-// To take a key for a measurement would make different rows one, so in doubt it is a key. A column
-// that tells rows apart is none only if its values differ between the sides, and those rows look
-// like repetitions. Any other is none if there is a hint of that, or if most rows differ a little
-// in it.
-static bool is_key(const Joint *column, ColumnEvidence evidence) {
-    if (evidence.repeats)
-        return !differs(evidence) || 2 * evidence.far_values > evidence.repeats ||
-               (is_numeric(&column->survey) && 2 * evidence.close_repeats < evidence.repeats);
-    return !column->has_hint && !(differs(evidence) && 2 * evidence.close_pairs >= evidence.paired);
+// A sweep has the same values on both sides, though one may have more; a measurement does so only
+// in part, and by chance. A log that was appended to has all its old timestamps too.
+static bool is_swept(const RowSets *sets, const Joint *column, ColumnEvidence evidence) {
+    bool is_note = column->shared.role == ROLE_NOTE;
+    if (sets->count == 1)
+        return !is_note && row_sets_is_balanced(sets, column->indices);
+    bool lacks_none[SIDE_COUNT] = {!evidence.surplus[CMP], !evidence.surplus[REF]};
+    return evidence.paired &&
+           (is_note ? lacks_none[REF] && lacks_none[CMP] : lacks_none[REF] || lacks_none[CMP]);
 }
 
-// A guess gives way only if the column tells rows apart, and every one of its values recurs. In a
-// lone table they all do, as row numbers always do, so there it takes values that are far apart.
-static bool is_key_after_all(const Inference *inference, const Joint *column,
-                             ColumnEvidence evidence) {
-    if (inference->count == 1 || test_column(inference, column, role_as_row_number))
-        return column->shared.role == ROLE_NOTE && 2 * evidence.far_values > evidence.repeats;
-    return evidence.paired && evidence.recurring == evidence.paired &&
-           2 * evidence.close_repeats < evidence.repeats;
+// To take a key for a measurement would make different rows one, so in doubt it is a key.
+static bool is_key(const Inference *inference, const RowSets *sets, const Joint *column,
+                   ColumnEvidence evidence) {
+    bool has_far_values = 2 * evidence.far_values > evidence.repeats;
+    if (!evidence.repeats)
+        return !column->has_hint &&
+               !(differs(evidence) && 2 * evidence.close_pairs >= evidence.paired);
+    if (!column->has_hint)
+        return !differs(evidence) || has_far_values ||
+               2 * evidence.close_repeats < evidence.repeats;
+    if (column->shared.role == ROLE_OUTCOME) // as a key, it would make a new failure an added row
+        return sets->count > 1 && evidence.paired && !evidence.surplus[REF] &&
+               !evidence.surplus[CMP];
+    if (test_column(inference, column, role_as_row_number)) // which always recurs
+        return has_far_values;
+    return is_swept(sets, column, evidence) ||
+           (has_far_values && !(column->shared.role == ROLE_NOTE && differs(evidence)));
 }
 
 // The likeliest keys are taken first, since each leaves less for the others to tell apart.
@@ -430,16 +451,17 @@ static void weigh_suspects(Inference *inference) {
             if (each->shared.role || each->has_hint != has_hint)
                 continue;
             ColumnEvidence evidence = row_sets_weigh(&sets, each->indices);
-            if (!differs(evidence) && is_key(each, evidence))
+            if (!differs(evidence) && is_key(inference, &sets, each, evidence))
                 add_key(inference, &sets, each);
         }
     }
     for (Joint *each = first; each < end; each++)
-        if (each->is_guess && row_sets_have_repeats(&sets) &&
-            is_key_after_all(inference, each, row_sets_weigh(&sets, each->indices)))
+        if (each->has_hint && each->shared.role > ROLE_KERNEL && row_sets_have_repeats(&sets) &&
+            is_key(inference, &sets, each, row_sets_weigh(&sets, each->indices)))
             add_key(inference, &sets, each);
     for (Joint *each = first; each < end; each++) {
-        if (!each->shared.role && is_key(each, row_sets_weigh(&sets, each->indices)))
+        if (!each->shared.role &&
+            is_key(inference, &sets, each, row_sets_weigh(&sets, each->indices)))
             add_key(inference, &sets, each);
         each->shared.role = each->shared.role ? each->shared.role : each->suspected;
     }
@@ -447,13 +469,16 @@ static void weigh_suspects(Inference *inference) {
 }
 
 Roles *roles_infer(const Cells *const *tables, size_t count, const TableRequest *request) {
-    static RoleTest *const tests[] = {role_by_request, role_by_layout,   role_as_row_number,
-                                      role_as_outcome, role_by_contents, role_as_unit,
-                                      role_as_spread};
+    static const struct {
+        RoleTest *test;
+        bool is_guess;
+    } tests[] = {{role_by_request, false}, {role_by_layout, false},  {role_as_row_number, true},
+                 {role_as_flag, true},     {role_as_outcome, false}, {role_by_contents, true},
+                 {role_as_unit, false},    {role_as_spread, true}};
     Inference inference = {tables, count, request, .roles = mem_zeroed(count, sizeof(Roles))};
     gather_columns(&inference);
     for (size_t i = 0; i < COUNT_OF(tests); i++)
-        apply(&inference, tests[i]);
+        apply(&inference, tests[i].test, tests[i].is_guess);
     suspect(&inference);
     if (!request->keys.count)
         weigh_suspects(&inference);

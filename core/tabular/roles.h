@@ -11,6 +11,7 @@ typedef struct {
     Role role;
     bool is_text;                   // its numbers are keys as they are typed, since 3.10 is not 3.1
     int most_decimals, most_digits; // as in Survey, of all the tables
+    double largest;                 // likewise
 } ColumnRole;
 
 // Those of one table.

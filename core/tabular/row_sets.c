@@ -124,6 +124,23 @@ static void count_repeats(RowSets *sets, const size_t *column, size_t table,
     free(lasts);
 }
 
+// Matches the rows of the two sides one to one, among those whose keys both sides have.
+static void count_surplus(const uint32_t *by_keys, const uint32_t *by_all, size_t refs,
+                          size_t count, ColumnEvidence *evidence) {
+    bool *is_shared = mem_zeroed(refs, sizeof *is_shared);
+    int *balances = mem_zeroed(count, sizeof *balances);
+    for (size_t i = count; i-- > 0;) {
+        if (i >= refs && by_keys[i] < refs)
+            is_shared[by_keys[i]] = true;
+        if (by_keys[i] < refs && is_shared[by_keys[i]])
+            balances[by_all[i]] += i < refs ? -1 : 1;
+    }
+    for (size_t i = 0; i < count; i++)
+        evidence->surplus[balances[i] > 0 ? CMP : REF] += (size_t)abs(balances[i]);
+    free(balances);
+    free(is_shared);
+}
+
 // REF's rows come first in one list, so a row of CMP has a partner if its first occurrence is
 // REF's.
 static ColumnEvidence count_pairs(const RowSets *sets, const size_t *column, size_t ref) {
@@ -145,10 +162,23 @@ static ColumnEvidence count_pairs(const RowSets *sets, const size_t *column, siz
             evidence.close_pairs += gap(number_in(sets, column, ref, by_keys[i]),
                                         number_in(sets, column, cmp, i - refs)) <= CLOSE;
     }
+    count_surplus(by_keys, by_all, refs, count, &evidence);
     free(by_all);
     free(by_keys);
     free(hashes);
     return evidence;
+}
+
+bool row_sets_is_balanced(const RowSets *sets, const size_t *column) {
+    const CellColumn *own = &sets->tables[0]->columns.items[column[0]];
+    size_t *counts = mem_zeroed(own->texts.count, sizeof *counts);
+    for (size_t row = 0; row < own->codes.count; row++)
+        counts[own->codes.items[row]]++;
+    bool is_balanced = own->texts.count > 2;
+    for (size_t code = 1; code < own->texts.count; code++)
+        is_balanced &= counts[code] > 1 && counts[code] == counts[1];
+    free(counts);
+    return is_balanced;
 }
 
 // The oldest run of a history may have little in common with its latest.

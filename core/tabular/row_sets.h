@@ -31,9 +31,13 @@ typedef struct {
     size_t paired;        // CMP's that REF has by the keys
     size_t recurring;     // of those, that REF has by the column too
     size_t close_pairs;   // of the others, with a number close to REF's
+    size_t
+        surplus[SIDE_COUNT]; // of paired rows: those left if they pair one to one by the column too
 } ColumnEvidence;
 
 ColumnEvidence row_sets_weigh(RowSets *sets, const size_t *column);
+// Whether the first table has each of the column's values equally often, and more than once.
+bool row_sets_is_balanced(const RowSets *sets, const size_t *column);
 
 // For each hash, the index of the first that is equal. The caller frees the array.
 uint32_t *first_occurrences(const uint64_t *hashes, size_t count);

@@ -63,15 +63,22 @@ def test_a_short_kernel_is_judged_by_all_its_launches():
 @pytest.mark.parametrize(
     "ref, cmp",
     [
+        (launches("k", 5, 100), launches("k", 5.6, 110)),
         (launches("k", 5, 100), launches("k", 15, 115)),
         ([kernel("k", 200)] + launches("k", 5, 99), launches("k", 6.5, 100)),
     ],
-    ids=["a few more launches", "an outlier of REF"],
+    ids=["a few more launches", "many more launches", "an outlier of REF"],
 )
 def test_nothing_small_hides_that_most_launches_are_slower(ref, cmp):
     big = launches("big", 50000)
     found = gate(*pair(big + APP + ref, big + APP + cmp), verdict="regression")
     assert statuses(found)["k"] == "SLOW"
+
+
+def test_the_long_first_launches_that_outlast_a_crash_are_no_new_work():
+    prefill = launches("gemm", 2000, 10)
+    gate(*pair(prefill + launches("gemm", 60, 1500), prefill + launches("gemm", 60, 30)),
+         verdict="inconclusive")
 
 
 def test_copies_may_be_batched():

@@ -54,6 +54,8 @@ def test_what_differs_from_run_to_run_is_no_key():
         ("noise", ("0.1", "0.2", "0.5")),
         ("early_exit", ("0", "1", "2")),
         ("bounds_check", ("none", "error", "warn")),
+        ("name", ("lookup", "insert", "fail")),
+        ("bias_correct", ("True", "False")),
         ("", ("0", "1", "2")),
     ],
 )
@@ -63,6 +65,28 @@ def test_a_column_that_tells_rows_apart_on_both_sides_is_a_key_whatever_its_name
         return f"{column},time_ms\n" + "".join(lines)
 
     assert statuses(*pair(table(1.125), table(3.125)), "--value", "time_ms")[values[0]] == "SLOW"
+
+
+def sweep(values, first=1.0, prefix=""):
+    times = [first, *(1 + i / 20 for i in range(1, len(values)))]
+    return "".join(f"{prefix}{value},{time:.4f}\n" for value, time in zip(values, times))
+
+
+@pytest.mark.parametrize("column", ["sigma", "sm_clock_ghz", "sim_time"])
+def test_a_fine_sweep_is_a_key_although_one_side_has_more_or_the_table_is_alone(column):
+    values, head = ["1.2", "1.4", "1.6", "1.8"], f"{column},time_ms\n"
+    paths = pair(head + sweep(values[:3]), head + sweep(values, 1.4))
+    assert statuses(*paths, "--value", "time_ms")["1.2"] == "SLOW"
+    Path("z.csv").write_text("impl," + head + sweep(values, 1, "a,") + sweep(values, 1.4, "b,"))
+    assert statuses("z.csv", "--value", "time_ms", "--versus", "impl")["1.2"] == "SLOW"
+
+
+def test_counts_that_recur_by_chance_leave_repetitions_together():
+    tables = (
+        "op,iterations,time_ms\n" + "".join(f"add,{n},1.{i:03}\n" for i, n in enumerate(counts))
+        for counts in ((998, 1000, 1000, 1002, 999), (1000, 999, 1001, 999, 1002))
+    )
+    assert list(statuses(*pair(*tables), "--value", "time_ms")) == ["add"]
 
 
 @pytest.mark.parametrize(
@@ -174,6 +198,8 @@ def test_the_suggested_value_is_a_measurement(head, cells, value):
         ("failed", "0", "1"),
         ("correct", "1.0", "0.0"),
         ("errors", "0", "1423"),
+        ("status", "0", "1"),
+        ("status", "True", "False"),
         ("status", "PASS (tol 1e-3)", "137"),
         ("error", "cudaSuccess", "an illegal address"),
         ("error", "-", "out of memory"),
@@ -184,6 +210,11 @@ def test_the_ways_to_write_an_outcome(column, good, bad):
     options = ("--value", "time_ms", "--key", "op", *GATE)
     run(paths[0], paths[0], *options)
     assert f"{column}: {bad}" in run(*paths, *options, status=1).stderr
+
+
+def test_one_incorrect_repetition_is_no_row_of_its_own():
+    good = "op,time_ms,correct\nadd,1.125,True\nadd,1.126,True\n"
+    run(*pair(good, good + "add,0.125,False\n"), "--value", "time_ms", *GATE, status=1)
 
 
 @pytest.mark.parametrize("outcome", ["incorrect", "failed", "OOM"])

@@ -108,7 +108,8 @@ CORRECTIONS = [
     Correction(
         APPLICATIONS,
         "corpus/nsys/",
-        r"^json\.(rows\[\d+\]\.failure: type str became|findings: lost SLOW|conclusion\.failed: \d+ became 0)",
+        r"^json\.(rows\[\d+\]\.failure: type str became|findings: lost SLOW"
+        r"|conclusion\.failed: \d+ became 0)",
     ),
     Correction(UNMATCHED, "", r"^json\.warnings: lost ['\"]\d+ of \d+ rows pair: "),
 ]

@@ -9,7 +9,9 @@ static bool passes(const char *spec, const char *text) {
     AxisFilter filter;
     Error error;
     cr_assert(axis_filter_parse(&filter, spec, &error), "%s", error.text);
-    bool passed = axis_filter_passes(&filter, &(AxisValue){text, text, .kind = isdigit((unsigned char)*text) ? VALUE_REAL : VALUE_TEXT});
+    bool passed = axis_filter_passes(
+        &filter,
+        &(AxisValue){text, text, .kind = isdigit((unsigned char)*text) ? VALUE_REAL : VALUE_TEXT});
     axis_filter_release(&filter);
     return passed;
 }
