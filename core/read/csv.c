@@ -79,7 +79,8 @@ void csv_skip_line(Csv *csv) {
 // The text ends with the window's last whole line.
 void csv_follow(Csv *csv, Stream *stream) {
     csv->stream = stream;
-    while (stream && csv->end > csv->at && csv->end[-1] != '\n')
+    int line_end = memchr(csv->at, '\n', (size_t)(csv->end - csv->at)) ? '\n' : '\r';
+    while (stream && csv->end > csv->at && csv->end[-1] != line_end)
         csv->end--;
 }
 

@@ -87,6 +87,13 @@ def test_the_launches_of_a_trace_are_samples_by_shape_and_device():
     ] == [("64x2", 11, 40050e-9), ("8", 1, 900e-9), ("64x2", 1, 800e-9)]
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("count", [3, 40000])
+def test_a_trace_that_is_read_in_parts_loses_no_launch(line_end, count):
+    [row] = rows(put("x.csv", trace(count=count).replace("\n", line_end)))
+    assert row["cmp"]["samples"] == count
+
+
 def test_a_trace_has_registers_under_the_name_of_the_counter():
     paths = put("x.csv", trace()), put("y.csv", trace(registers=64))
     [row] = rows(*paths, "--metric", "launch__registers_per_thread")
