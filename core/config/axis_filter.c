@@ -170,7 +170,7 @@ bool axis_filter_passes(const AxisFilter *filter, const AxisValue *value) {
     bool is_version = value->kind == VALUE_TEXT && strchr(value->text, '.'); // 3.10 is not 3.1
     if (filter->test <= AXIS_IS_NOT)
         return is_listed(filter, value,
-                         is_version && !filter->terms.items[0].step ? NAN : number) ==
+                         is_version && filter->terms.items[0].step == 0 ? NAN : number) ==
                (filter->test == AXIS_IS);
     if (isnan(number))
         return false;

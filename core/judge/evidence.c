@@ -94,12 +94,13 @@ void estimate_robustly(const Row *row, Estimate sides[SIDE_COUNT]) {
         estimate_centers(row->metrics, true, sides);
 }
 
-#define NO_SIDE                                                      \
-    {                                                                \
-        .times = {{NAN, NAN, NAN}, NAN}, .cycles = { NAN, NAN, NAN } \
-    }
+// NO_ESTIMATE and NO_INTERVAL are not constants.
 const Evidence NO_EVIDENCE = {
-    .sides = {NO_SIDE, NO_SIDE}, .time_coverage = {NAN, NAN}, .cycle_coverage = {NAN, NAN}};
+    .sides = {{.times = {{NAN, NAN, NAN}, .noise = NAN}, .cycles = {NAN, NAN, NAN}},
+              {.times = {{NAN, NAN, NAN}, .noise = NAN}, .cycles = {NAN, NAN, NAN}}},
+    .time_coverage = {NAN, NAN},
+    .cycle_coverage = {NAN, NAN},
+};
 
 CoverageRule coverage_rule(const Thresholds *thresholds) {
     return (CoverageRule){threshold(thresholds, LIMIT_CENTERS),

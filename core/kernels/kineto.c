@@ -55,7 +55,7 @@ static void sign_arguments(KinetoReader *reader, JsonText arguments) {
 
 // Most events are the host's, and are left as soon as their category shows that.
 static Event scan_event(KinetoReader *reader, JsonText text) {
-    Event event = {EVENT_OTHER};
+    Event event = {.category = EVENT_OTHER};
     buf_truncate(&reader->signature, 0);
     JsonText key, value = {text.start, 0};
     while (json_text_next_member(text, &key, &value)) {

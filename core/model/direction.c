@@ -92,7 +92,7 @@ static bool is_plain_word(Sense sense, const char *counted, const char *previous
 }
 
 static Reading read_name(const char *name) {
-    Reading reading = {SENSE_NONE};
+    Reading reading = {0};
     bool is_turned = false;
     Label counted = {""}, previous = {""};
     for (Label word; *(word = name_next_word(&name)).text; counted = previous, previous = word) {

@@ -122,7 +122,7 @@ bool table_describe(const char *text, Buf *columns, Buf *options) {
         cells_read_records(&cells, &json);
     else
         cells_read_csv(&cells, &json, NULL, NULL);
-    if (cells.lines.count > (size_t)(*text_skip_space(head) == '{')) {
+    if (cells.columns.count && cells.lines.count > (size_t)(*text_skip_space(head) == '{')) {
         bool voters[AXIS_LIMIT];
         layout_complete(&cells);
         cells_survey(&cells, memset(voters, true, sizeof voters));
