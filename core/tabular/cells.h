@@ -20,6 +20,10 @@ typedef struct {
     int least_decimals, most_decimals, most_digits; // the last are the significant ones
 } Survey;
 
+static inline bool survey_is_numeric(const Survey *survey) {
+    return survey->numbers > survey->words;
+}
+
 typedef struct {
     const char *name; // unique in the table
     Heading heading;

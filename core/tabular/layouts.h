@@ -1,23 +1,7 @@
 // The tables that known tools write, and the roles of their columns. All is static data.
 #pragma once
 
-#include "core/tabular/cells.h"
-
-typedef enum {
-    ROLE_UNKNOWN, // yet to be inferred
-    ROLE_KEY,
-    ROLE_KERNEL,      // a key that names a kernel of an application
-    ROLE_VALUE,       // a measurement that is judged
-    ROLE_MEASUREMENT, // another, which --metric can choose
-    ROLE_SPREAD,      // of a measurement
-    ROLE_COUNT,       // of the samples that a row sums up
-    ROLE_UNIT,
-    ROLE_OUTCOME,
-    ROLE_STATISTIC, // says which aggregate of other rows a row is
-    ROLE_START,     // of a launch, whose duration is a further column
-    ROLE_END,
-    ROLE_NOTE,
-} Role;
+#include "core/tabular/role.h"
 
 typedef struct {
     const char *names; // separated by "|", in any letter case and without a unit in brackets

@@ -1,7 +1,7 @@
 #include "core/tabular/measured.h"
 
 #include "core/base/text.h"
-#include "core/stats/distribution.h"
+#include "core/tabular/owners.h"
 
 #define VARIANT_METRIC "value"
 
