@@ -51,6 +51,9 @@ def commands():
 @pytest.mark.parametrize("line", list(commands()))
 def test_a_command_of_the_readme_runs(results, monkeypatch, line):
     monkeypatch.chdir(results)
+    Path(".nvtui.toml").unlink(missing_ok=True)
+    if line.endswith(",open"):  # which follows the command that accepts the old slowdowns
+        run(*shlex.split(re.search(r"^nvtui (--history .* --accept '.*')", README, re.M)[1]))
     done = run(*shlex.split(line), status=int(line.startswith("base head --fail-on")))
     written = re.search(r"\S+\.(md|html|png)$", line)
     assert Path(written[0]).stat().st_size if written else done.stdout or "wrote" in done.stderr
