@@ -234,10 +234,6 @@ bool text_ends_with(const char *text, const char *suffix) {
     return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
 }
 
-const char *text_skip_space(const char *text) {
-    return text + strspn(text, " \t\r\n");
-}
-
 char *text_trim(char *text) {
     text += strspn(text, " \t");
     size_t length = strlen(text);

@@ -52,7 +52,11 @@ bool text_has_digit(const char *text);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
 // Steps over blanks and line ends.
-const char *text_skip_space(const char *text);
+static inline const char *text_skip_space(const char *text) {
+    while (*text == ' ' || *text == '\n' || *text == '\t' || *text == '\r')
+        text++;
+    return text;
+}
 // Cuts blanks off both ends, in place, and returns where the rest starts.
 char *text_trim(char *text);
 // "s" unless the count is one.

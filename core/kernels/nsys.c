@@ -9,8 +9,8 @@
 #include "core/kernels/trace.h"
 #include "core/read/catalog.h"
 #include "core/read/csv.h"
-#include "core/read/heading.h"
 #include "core/read/local_number.h"
+#include "core/read/quantity.h"
 
 // ---- The rows of one report, among the log lines and the other reports around them ----
 
@@ -340,6 +340,8 @@ static void read_summary(NsysTable *table, const Cancellation *cancellation, Bui
     catalog_release(&catalog);
     for (size_t i = 0; i < builder->result->benchmarks.count; i++)
         kernel_set_bare_name(builder, &builder->result->benchmarks.items[i]);
+    builder->result->tool = TOOL_NSIGHT_SYSTEMS;
+    builder->result->is_application = true;
 }
 
 ReadOutcome nsys_read(Json *json, Builder *builder) {
@@ -352,8 +354,6 @@ ReadOutcome nsys_read(Json *json, Builder *builder) {
     table.mark = find_decimal_mark(table);
     (table.report == NSYS_TRACE ? read_trace : read_summary)(&table, json->cancellation, builder);
     csv_release(&table.csv);
-    builder->result->tool = TOOL_NSIGHT_SYSTEMS;
-    builder->result->is_application = true;
     bool valid =
         !table.csv.failed && json_can_continue(json) &&
         (builder->result->benchmarks.count || fail(json->error, "the report lists no kernels"));

@@ -106,6 +106,8 @@ void inputs_cancel(Inputs *inputs);
 // The pool must have been freed first. Takes NULL.
 void inputs_free(Inputs *inputs);
 
+// The last step of inputs_start.
+void inputs_start_reading(Inputs *inputs, const Inputs *earlier);
 // Starts on a history's earlier runs, if its latest have been read, and then on the results of its
 // tables. Call it after opening, and after each inputs_accept, once any more urgent task has been
 // submitted.

@@ -1,5 +1,5 @@
-// Finds the unit that a column's heading states, as in "Avg (ns)", "time_ms" or "GFLOPs", and reads
-// cells, which may state their own. Nothing here keeps a pointer.
+// Finds the unit that a column's heading states, as in "Avg (ns)", "time_ms" or "GFLOPs". Nothing
+// here keeps a pointer.
 #pragma once
 
 #include "core/model/metric.h"
@@ -22,19 +22,3 @@ Heading heading_with_unit(Heading heading, const char *unit);
 bool heading_has_name(const char *text, const char *name);
 // Whether numbers in the two units can be compared, once they are in base units.
 bool heading_is_alike(const Heading *a, const Heading *b);
-
-// The number in a cell such as "1.25", "1.25 ms" or "1.25 ± 0.02 ms".
-typedef struct {
-    double value, spread; // in the base unit; the latter may be NAN
-    double written;       // before it was converted
-    Heading unit;         // the cell's own, or else the column's
-    bool has_own_unit;
-    int decimals;   // negative for 1.5e6
-    int digits;     // the significant ones
-    int last_zeros; // at the end of its fraction
-} Quantity;
-
-// `mark` is the decimal mark.
-bool quantity_read(const char *cell, char mark, const Heading *column, Quantity *number);
-// The start of a cell, up to its unit or its spread.
-Label quantity_number_part(const char *cell);

@@ -213,15 +213,9 @@ static bool read_more(Json *json) {
     return true;
 }
 
-static const char *skip_blanks(const char *at) {
-    while (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r')
-        at++;
-    return at;
-}
-
 char json_peek(Json *json) {
     do
-        json->at = skip_blanks(json->at);
+        json->at = text_skip_space(json->at);
     while (json->at == json->end && read_more(json));
     return *json->at;
 }
@@ -273,15 +267,15 @@ bool json_skip(Json *json, JsonText *text) {
 }
 
 bool json_text_next_member(JsonText object, JsonText *key, JsonText *value) {
-    const char *at = skip_blanks(value->start + value->length);
+    const char *at = text_skip_space(value->start + value->length);
     if (*object.start != '{' || *at != (at == object.start ? '{' : ','))
         return false;
-    at = skip_blanks(at + 1);
+    at = text_skip_space(at + 1);
     const char *end = *at == '"' ? end_of_string(at) : NULL;
-    if (!end || *skip_blanks(end) != ':')
+    if (!end || *text_skip_space(end) != ':')
         return false;
     *key = (JsonText){at, (size_t)(end - at)};
-    at = skip_blanks(skip_blanks(end) + 1);
+    at = text_skip_space(text_skip_space(end) + 1);
     end = end_of_value(at);
     *value = (JsonText){at, end ? (size_t)(end - at) : 0};
     return value->length;

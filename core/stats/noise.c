@@ -477,14 +477,19 @@ static double usual_variance(const NoiseModel *model, const Contrast *contrast) 
     return contrast->weight * run_variance(contrast, scales);
 }
 
+// That of two uniform errors.
+static double rounding_variance(double rounding) {
+    return square(rounding) / 6;
+}
+
 // Rounding is bounded, so its worst case is added. Where states are pooled, it is an error like any
-// other, with the variance of two uniform ones.
+// other.
 static void allow_for_rounding(Change *change, double rounding) {
     change->low -= rounding;
     change->high += rounding;
     change->margin += rounding;
     change->usual_margin += rounding;
-    change->own += square(rounding) / 6;
+    change->own += rounding_variance(rounding);
 }
 
 // A kernel that is bound by memory keeps its time when the clock changes, and one that is bound by
@@ -539,7 +544,7 @@ void noise_apply(NoiseModel *model, const NoiseGroup *group) {
             continue;
         const Contrast *contrast = &group->contrasts[change - group->changes];
         double share = spent_share(contrast);
-        double variance = change->own + change->shared - square(contrast->rounding) / 6;
+        double variance = change->own + change->shared - rounding_variance(contrast->rounding);
         double critical =
             quantile(model, share * SINGLE_ALPHA / (double)group->count, change->freedom);
         change->margin = lesser(change->margin, critical * sqrt(variance) + contrast->rounding);

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "core/base/map.h"
-#include "core/read/heading.h"
+#include "core/read/quantity.h"
 #include "core/read/reader.h"
 
 // What the distinct texts of a column are. An absent one is neither a number nor a word.

@@ -187,10 +187,12 @@ void add_pair_problem(const Selection *selection, size_t variant, ProblemKind ki
 static void advise_on_pair(const Selection *selection, size_t variant, const Totals *totals,
                            Problems *problems) {
     size_t added = totals->counts[STATUS_ADDED], removed = totals->counts[STATUS_REMOVED];
+    if (!added || !removed)
+        return;
     TablesInView tables = tables_in_view(selection);
     bool is_notable = tables.count || totals_matched(totals) < added + removed;
     vec_release(&tables);
-    if (!added || !removed || !is_notable)
+    if (!is_notable)
         return;
     Advice advice = {0};
     list_unmatched(&advice, selection->rows, variant);
