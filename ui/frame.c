@@ -96,8 +96,8 @@ static const char *state_word(const JobProgress *progress) {
     if (progress->state == JOB_FAILED)
         return "Failed";
     if (progress->is_paused)
-        return progress->state == JOB_WAITING ? "Paused" : "Pausing";
-    return progress->state == JOB_WAITING ? "Done" : "Measuring";
+        return progress->state == JOB_RUNNING ? "Pausing" : "Paused";
+    return progress->state == JOB_IDLE ? "Done" : "Measuring";
 }
 
 // Above everything else, while a job goes on measuring.

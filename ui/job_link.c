@@ -66,11 +66,11 @@ void job_link_fail(JobLink *link, const char *message) {
 }
 
 // It is called with the lock, and returns with it.
-static void wait_while(JobLink *link, bool (*must_wait)(const JobLink *link)) {
+static void wait_while(JobLink *link, bool (*must_wait)(const JobLink *link), JobState state) {
     while (must_wait(link) && !link->is_closed && !is_cancelled(link->cancellation)) {
         struct pollfd fds[] = {{link->to_job.read_fd, POLLIN, 0},
                                {cancellation_fd(link->cancellation), POLLIN, 0}};
-        link->progress.state = JOB_WAITING;
+        link->progress.state = state;
         unlock_and_wake(link, &link->to_explorer);
         poll(fds, COUNT_OF(fds), -1);
         wake_pipe_drain(&link->to_job);
@@ -89,14 +89,14 @@ static bool lacks_requests(const JobLink *link) {
 
 void job_link_wait_while_paused(JobLink *link) {
     pthread_mutex_lock(&link->lock);
-    wait_while(link, is_paused);
+    wait_while(link, is_paused, JOB_PAUSED);
     unlock_and_wake(link, &link->to_explorer);
 }
 
 Marks job_link_take_requests(JobLink *link, bool waits) {
     pthread_mutex_lock(&link->lock);
     if (waits)
-        wait_while(link, lacks_requests);
+        wait_while(link, lacks_requests, JOB_IDLE);
     Marks requests = link->requests;
     link->requests = (Marks){0};
     unlock_and_wake(link, &link->to_explorer);

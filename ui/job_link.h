@@ -8,12 +8,17 @@
 
 typedef struct JobLink JobLink;
 
-typedef enum { JOB_RUNNING, JOB_WAITING, JOB_FAILED } JobState;
+typedef enum {
+    JOB_RUNNING,
+    JOB_PAUSED, // with work left to do
+    JOB_IDLE,   // with none, until the user asks for more
+    JOB_FAILED,
+} JobState;
 
 // A copy of how things stand.
 typedef struct {
     JobState state;
-    bool is_paused;  // the user has asked for a pause; it has begun once the job is waiting
+    bool is_paused;  // the user has asked for a pause; it has begun once the job is not running
     size_t revision; // rises whenever the stored rounds change
     Label activity;  // "cmp round 3"; safe to show
     Error status;    // "12 of 214 rows undecided", or why the job failed
