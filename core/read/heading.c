@@ -81,8 +81,10 @@ static Heading trailing_unit(const char *text) {
 Heading heading_with_unit(Heading heading, const char *unit) {
     Heading named = unit_named(unit);
     named.name_length = heading.name_length;
+    bool keeps_case = tolower((unsigned char)*unit) == 'm' && isupper((unsigned char)unit[1]) &&
+                      !isalpha((unsigned char)unit[2]); // mJ is not MJ
     for (size_t i = 0; !named.unit && unit[i] && i + 1 < sizeof named.unknown_unit.text; i++)
-        named.unknown_unit.text[i] = (char)tolower((unsigned char)unit[i]);
+        named.unknown_unit.text[i] = (char)(keeps_case ? unit[i] : tolower((unsigned char)unit[i]));
     return named;
 }
 

@@ -9,7 +9,7 @@ typedef struct {
     Unit unit;          // UNIT_NONE if it states none that is known
     int power;          // of ten, that takes a number to the base unit
     double factor;      // the same for binary prefixes, such as MiB; else 1
-    Label unknown_unit; // one that it states and that is not known, in lower case; else empty
+    Label unknown_unit; // one that it states and that is not known, mostly in lower case; or empty
 } Heading;
 
 #define NO_UNIT ((Heading){.unit = UNIT_NONE, .factor = 1})

@@ -17,16 +17,19 @@ static bool is_one_of(const char *text, const char *words) {
 }
 
 bool name_is_of_record(const char *name) {
-    return name_ends_with_word(name,
-                               " commit sha timestamp date datetime uuid pid hostname revision ") ||
+    return name_ends_with_word(name, " commit sha timestamp date datetime uuid pid revision ") ||
            (name_has_word(name, " build job pipeline commit git ") &&
             name_ends_with_word(name, " id number hash url "));
 }
 
-bool name_is_of_setup(const char *name) {
-    return name_ends_with_word(name, " version driver branch build rev seed note comment checksum "
-                                     "preview message ") ||
-           is_one_of(name, " host ts round samples ") || name_has_word(name, " repro ") ||
+bool name_is_of_platform(const char *name) {
+    return name_ends_with_word(name, " version driver branch build rev hostname ") ||
+           is_one_of(name, " host ");
+}
+
+bool name_is_of_run(const char *name) {
+    return name_ends_with_word(name, " seed note comment checksum preview message ") ||
+           is_one_of(name, " ts round samples ") || name_has_word(name, " repro ") ||
            (name_has_word(name, " run ") && name_ends_with_word(name, " id "));
 }
 
@@ -137,10 +140,12 @@ Outcome outcome_of_word(const char *text) {
             text,
             " skip skipped not_run not_supported unsupported invalid_problem misaligned_operand "))
         return OUTCOME_SKIPPED;
-    if (name_has_word(text, " fail failed failure incorrect wrong error mismatch invalid timeout "
-                            "oom crash crashed exception killed aborted "))
+    bool has_residual = name_has_word(text, " max abs rel "); // as "PASS (max error 1e-5)" has
+    if (name_has_word(text, " fail failed failure incorrect wrong mismatch invalid timeout oom "
+                            "crash crashed exception killed aborted ") ||
+        (name_has_word(text, " error ") && !has_residual))
         return OUTCOME_FAILED;
-    bool has_passed = name_has_word(text, " pass passed success successful succeeded ") &&
+    bool has_passed = name_has_word(text, " ok pass passed success successful succeeded ") &&
                       !name_has_word(text, " no not ");
     return has_passed ? OUTCOME_PASSED : OUTCOME_UNKNOWN;
 }

@@ -7,7 +7,9 @@
 // Of when, where or from what a run was made, such as "timestamp" or "build_commit".
 bool name_is_of_record(const char *name);
 // Of something that often changes between runs, but that a table may also sweep: "torch_version".
-bool name_is_of_setup(const char *name);
+bool name_is_of_platform(const char *name);
+// Of something that tells one repetition from another, such as "seed" or "run_id".
+bool name_is_of_run(const char *name);
 // Of how often a harness chose to run something.
 bool name_is_of_iterations(const char *name);
 bool name_is_of_measurement(const char *name, Heading heading);

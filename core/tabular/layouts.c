@@ -39,6 +39,16 @@ static const TableLayout layouts[] = {
       {"Counter_Name", .role = ROLE_KEY}},
      .lists_launches = true,
      .repeating_key = "Counter_Name"},
+    {"nsys's summary of kernels and copies",
+     {{"Avg|Average", ROLE_VALUE, REQUIRED, "ns"},
+      {"Total Time", ROLE_MEASUREMENT, REQUIRED, "ns"},
+      {"Instances", ROLE_COUNT, REQUIRED},
+      {"Operation", ROLE_KERNEL, REQUIRED},
+      {"Category", ROLE_NOTE, REQUIRED},
+      {"Med", ROLE_MEASUREMENT, .unit = "ns"},
+      {"StdDev|Min|Max|Minimum|Maximum", ROLE_SPREAD, .unit = "ns"}},
+     .others = ROLE_NOTE,
+     .api_calls = "CUDA_API"},
     {"a summary of nsys",
      {{"Avg|Average|Proj Avg", ROLE_VALUE, REQUIRED, "ns"},
       {"Total Time|Total Proj Time", ROLE_MEASUREMENT, REQUIRED, "ns"},
@@ -109,12 +119,13 @@ const LayoutColumn *layout_column(const TableLayout *layout, const char *heading
     return NULL;
 }
 
-bool layout_lists_kernels(const Cells *cells, const CellColumn *names) {
+bool layout_lists_kernels(const Cells *cells) {
     if (!cells->layout)
         return false;
-    for (size_t i = 1; i < names->texts.count; i++)
-        if (lists_heading(cells->layout->api_calls, names->texts.items[i]))
-            return false;
+    for (const CellColumn *each = cells->columns.items; each < vec_end(&cells->columns); each++)
+        for (size_t i = 1; i < each->texts.count && each->survey.words; i++)
+            if (lists_heading(cells->layout->api_calls, each->texts.items[i]))
+                return false;
     return !cells->layout->repeating_key ||
            cells_find(cells, cells->layout->repeating_key) == SIZE_MAX;
 }

@@ -19,7 +19,7 @@ typedef struct TableLayout {
     size_t least_width;        // a row may end after so many cells; or 0
     bool lists_launches;       // so other columns are notes, although they tell its rows apart
     bool has_aggregates;       // rows named like "BM_copy_mean", after the first column
-    const char *api_calls;     // names, separated by "|", that show it to list no kernels; or NULL
+    const char *api_calls;     // cells, separated by "|", that show it to list no kernels; or NULL
     const char *repeating_key; // with this column, it lists each launch several times; or NULL
 } TableLayout;
 
@@ -28,7 +28,7 @@ const TableLayout *layout_find(const char *const *headings, size_t count);
 // NULL if the layout, which may be NULL, does not list the column.
 const LayoutColumn *layout_column(const TableLayout *layout, const char *heading);
 // Whether the column of ROLE_KERNEL has each launch of an application once, and nothing else.
-bool layout_lists_kernels(const Cells *cells, const CellColumn *names);
+bool layout_lists_kernels(const Cells *cells);
 // Whether a cell of ROLE_STATISTIC names a fit of complexity, which is no time.
 bool statistic_is_fit(const char *statistic);
 // Once a table's rows are read: adds the units and the columns that its layout implies.

@@ -16,8 +16,10 @@ bool measurement_read(const Measurements *all, const MeasuredColumn *measured, s
     const CellColumn *column = column_at(all, measured->column);
     if (measured->unit_column == SIZE_MAX)
         return quantity_read(column_text(column, row), all->cells->mark, &column->heading, number);
-    Heading unit =
-        heading_with_unit(NO_UNIT, column_text(column_at(all, measured->unit_column), row));
+    const char *stated = column_text(column_at(all, measured->unit_column), row);
+    Heading unit = measured->is_unit_doubtful ? NO_UNIT : heading_with_unit(NO_UNIT, stated);
+    if (measured->is_unit_doubtful)
+        unit.unknown_unit = label_printf("perhaps %s", stated);
     return quantity_read(column_text(column, row), all->cells->mark, &unit, number);
 }
 
@@ -89,8 +91,9 @@ static MetricInfo info_in_unit(const Measurements *all, const MeasuredColumn *me
     char *heading =
         string_printf(is_own && column->name[column->heading.name_length] ? "%s" : "%s (%s)",
                       column->name, unknown);
-    MetricInfo info =
-        metric_of_column(measured->info.name, *unknown ? heading : column->name, unit->unit);
+    MetricInfo info = metric_of_column(
+        measured->info.name, *unknown && !measured->is_unit_doubtful ? heading : column->name,
+        unit->unit);
     free(heading);
     info.preference = measured->info.preference;
     info.columns = measured->info.columns;
@@ -184,6 +187,11 @@ static void add_column(Measurements *all, const Roles *roles, size_t index, cons
                                .is_value = preference > 0,
                                .info = {name, .preference = preference}};
     const Survey *own = &column_at(all, index)->survey;
+    if (lacks_unit && measured.unit_column == SIZE_MAX &&
+        (measured.is_value || own->has_fractions)) {
+        measured.unit_column = roles_doubtful_unit_column(all->cells, roles, owner);
+        measured.is_unit_doubtful = measured.unit_column != SIZE_MAX;
+    }
     measured.most_decimals =
         own->most_decimals ? own->most_decimals : roles->columns[index].most_decimals;
     measured.most_digits =

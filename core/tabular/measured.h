@@ -20,8 +20,9 @@ typedef struct {
         most_digits;      // of its numbers; of the other tables' too, if its own are whole
     double relative_unit; // of a relative spread: 1 or 0.01
     bool is_value;
-    MetricInfo info;     // in the unit of its first number
-    const char *variant; // its value on the axis of variants; or NULL
+    bool is_unit_doubtful; // so its numbers are not converted, and compare only under one unit
+    MetricInfo info;       // in the unit of its first number
+    const char *variant;   // its value on the axis of variants; or NULL
     VEC(UnitMetric) metrics;
 } MeasuredColumn;
 

@@ -69,9 +69,26 @@ static int fit_for_units(const Cells *cells, const CellColumn *column, const Cel
     return (is_named_as_time(column->name) ? 5 : 1 + 2 * is_named) + column->survey.has_fractions;
 }
 
+// As "read_bandwidth" and "write_bandwidth" are, or "fwd" and "bwd". A bare "median" is of whatever
+// the other column measures.
+static bool is_named_alike(const CellColumn *owner, const CellColumn *column) {
+    Label subject = name_subject(column->name);
+    if (!*subject.text || text_equal(subject.text, name_subject(owner->name).text))
+        return true;
+    MetricInfo one = {.name = owner->name}, other = {.name = column->name};
+    metric_guess_from_name(&one);
+    metric_guess_from_name(&other);
+    return one.basis == other.basis && one.direction == other.direction &&
+           one.derivation == other.derivation && one.is_memory == other.is_memory &&
+           (one.is_memory || (!one.is_tally && !other.is_tally)) &&
+           is_named_as_time(owner->name) == is_named_as_time(column->name) &&
+           name_is_of_measurement(owner->name, NO_UNIT) ==
+               name_is_of_measurement(column->name, NO_UNIT);
+}
+
 // The table alone decides, whatever is compared. "time_unit" is of all the columns that are named
-// "time". Otherwise the units are of the likeliest column that is nearest before them, and of its
-// other statistics.
+// "time". Otherwise the units are of the likeliest column that is nearest before them, and of those
+// that are named like it.
 bool gives_unit_of(const Cells *cells, size_t unit, size_t column) {
     const CellColumn *all = cells->columns.items;
     int best = 0, own = fit_for_units(cells, &all[column], &all[unit]);
@@ -84,9 +101,16 @@ bool gives_unit_of(const Cells *cells, size_t unit, size_t column) {
         }
     }
     return own &&
-           (shares_subject(&all[unit], &all[column]) ||
-            text_equal(name_subject(all[owner].name).text, name_subject(all[column].name).text) ||
-            (own + 1 >= best && is_named_as_time(all[column].name)));
+           (shares_subject(&all[unit], &all[column]) || is_named_alike(&all[owner], &all[column]));
+}
+
+size_t roles_doubtful_unit_column(const Cells *cells, const Roles *roles, size_t measurement) {
+    const CellColumn *all = cells->columns.items;
+    for (size_t i = 0; i < cells->columns.count; i++)
+        if (roles->columns[i].role == ROLE_UNIT && !roles->columns[i].is_constant &&
+            may_be_in(cells, &all[measurement], &all[i]))
+            return i;
+    return SIZE_MAX;
 }
 
 size_t roles_unit_column(const Cells *cells, const Roles *roles, size_t measurement) {

@@ -27,6 +27,7 @@ typedef struct {
     const char *name; // as the last table that has the column spells it; borrowed
     Role role;
     bool is_text;                   // its numbers are keys as they are typed, since 3.10 is not 3.1
+    bool is_constant;               // all the tables have it, with one and the same text
     int most_decimals, most_digits; // as in Survey, of all the tables
     double largest;                 // likewise
 } ColumnRole;

@@ -81,9 +81,13 @@ Role role_as_outcome(const Place *place) {
     return has_verdict && are_all_outcomes ? ROLE_OUTCOME : ROLE_UNKNOWN;
 }
 
-// "bias_correct" may as well be an option.
+// "bias_correct" may as well be an option, unlike "correct" or "output_valid".
 Role role_as_flag(const Place *place) {
-    return name_ends_with_word(place->column->name, " valid correct success ")
+    const char *name = place->column->name, *rest = name;
+    Label first = name_next_word(&rest);
+    bool is_qualified = *name_next_word(&rest).text &&
+                        !word_is_in(" is was all output result check test ", first.text);
+    return is_qualified && name_ends_with_word(name, " valid correct success ")
                ? role_as_outcome(place)
                : ROLE_UNKNOWN;
 }
@@ -115,25 +119,42 @@ Role role_as_unit(const Place *place) {
     return has_owner ? ROLE_UNIT : ROLE_UNKNOWN;
 }
 
-// Whole numbers called "std" or "max" are as often a parameter.
+// Whole numbers called "std" or "max" are as often a parameter, and so is a short "sigma" that
+// stands before its measurement.
 Role role_as_spread(const Place *place) {
     const CellColumn *column = place->column;
-    bool is_marked = place->survey->has_fractions || place->survey->has_units ||
-                     column->heading.unit || *name_subject(column->name).text;
-    return is_marked && survey_is_numeric(place->survey) && name_is_of_spread(column->name) &&
-                   roles_owner_of_spread(place->cells, place->roles, place->index) != SIZE_MAX
-               ? ROLE_SPREAD
-               : ROLE_UNKNOWN;
+    const Survey *survey = place->survey;
+    if (!survey_is_numeric(survey) || !name_is_of_spread(column->name))
+        return ROLE_UNKNOWN;
+    size_t owner = roles_owner_of_spread(place->cells, place->roles, place->index);
+    bool is_marked = survey->has_units || column->heading.unit || *name_subject(column->name).text;
+    bool is_chosen = !survey->has_fractions ||
+                     (owner > place->index && !survey->has_long_fractions &&
+                      name_has_word(column->name, " sigma noise jitter var variance "));
+    return owner != SIZE_MAX && (is_marked || !is_chosen) ? ROLE_SPREAD : ROLE_UNKNOWN;
+}
+
+// A "count" of 1048576 is of elements, not of runs.
+static bool is_size_of_input(const Place *place) {
+    enum { LEAST = 4096 };
+    const Survey *survey = place->survey;
+    return name_ends_with_word(place->column->name, " count sample ") && survey->largest >= LEAST &&
+           !survey->irregular && !survey->has_fractions;
 }
 
 Role role_by_hints(const Place *place) {
     const CellColumn *column = place->column;
     const Survey *survey = place->survey;
-    if (name_is_of_setup(column->name) || (survey->hashes && survey->hashes == survey->words) ||
+    if (is_size_of_input(place))
+        return ROLE_UNKNOWN;
+    if (name_is_of_platform(column->name) || name_is_of_run(column->name) ||
+        (survey->hashes && survey->hashes == survey->words) ||
         (survey_is_numeric(survey) && name_is_of_iterations(column->name)))
         return ROLE_NOTE;
-    if (!survey_is_numeric(survey) ||
-        !(survey->has_long_fractions || name_is_of_measurement(column->name, column->heading)))
+    bool has_unit = column->survey.most_decimals > 0 &&
+                    roles_unit_column(place->cells, place->roles, place->index) != SIZE_MAX;
+    if (!survey_is_numeric(survey) || !(survey->has_long_fractions || has_unit ||
+                                        name_is_of_measurement(column->name, column->heading)))
         return ROLE_UNKNOWN;
     SpreadKind kind = name_spread_kind(column->name, &(int){0});
     return kind && kind < SPREAD_QUANTILE ? ROLE_SPREAD : ROLE_MEASUREMENT;

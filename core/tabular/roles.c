@@ -1,5 +1,7 @@
 #include "core/tabular/roles.h"
 
+#include "core/base/text.h"
+#include "core/base/words.h"
 #include "core/tabular/role_tests.h"
 #include "core/tabular/row_sets.h"
 
@@ -44,6 +46,7 @@ static void add_survey(Survey *all, const Survey *own) {
     all->dates += own->dates;
     all->hashes += own->hashes;
     all->irregular += own->irregular;
+    all->largest = greater(all->largest, own->largest);
     all->has_units |= own->has_units;
     all->has_fractions |= own->has_fractions;
     all->has_long_fractions |= own->has_long_fractions;
@@ -68,6 +71,19 @@ static Joint *column_for(Inference *inference, size_t table, size_t index) {
     return vec_last(&inference->columns);
 }
 
+static bool is_constant(const Inference *inference, const Joint *column) {
+    const char *first = NULL;
+    for (size_t table = 0; table < inference->count; table++) {
+        if (column->indices[table] == SIZE_MAX)
+            return false;
+        const CellColumn *own = &inference->tables[table]->columns.items[column->indices[table]];
+        first = first ? first : *vec_last(&own->texts);
+        if (own->texts.count > 2 || !text_equal(*vec_last(&own->texts), first))
+            return false;
+    }
+    return true;
+}
+
 static void gather_columns(Inference *inference) {
     for (size_t table = inference->count; table-- > 0;) {
         for (size_t i = 0; i < inference->tables[table]->columns.count; i++) {
@@ -82,6 +98,8 @@ static void gather_columns(Inference *inference) {
             add_survey(&column->survey, survey);
         }
     }
+    for (Joint *each = inference->columns.items; each < vec_end(&inference->columns); each++)
+        each->shared.is_constant = is_constant(inference, each);
 }
 
 static void publish(const Inference *inference) {
@@ -120,17 +138,21 @@ static void apply(Inference *inference, RoleTest *test, bool is_guess) {
 
 // What the rows show of the columns that are still in doubt.
 
+// As opposed to numbers that somebody chose.
+static bool has_measured_numbers(const Joint *column) {
+    const Survey *survey = &column->survey;
+    return survey_is_numeric(survey) &&
+           (survey->has_fractions ||
+            (2 * survey->irregular > survey->numbers && !name_is_of_size(column->shared.name)));
+}
+
 static void suspect(Inference *inference) {
     for (Joint *each = inference->columns.items; each < vec_end(&inference->columns); each++) {
         if (each->shared.role)
             continue;
-        const Survey *survey = &each->survey;
         each->suspected = test_column(inference, each, role_by_hints);
         each->has_hint = each->suspected;
-        bool is_irregular =
-            2 * survey->irregular > survey->numbers && !name_is_of_size(each->shared.name);
-        if (!each->suspected && survey_is_numeric(survey) &&
-            (survey->has_fractions || is_irregular))
+        if (!each->suspected && has_measured_numbers(each))
             each->suspected = ROLE_MEASUREMENT;
         if (inference->request->keys.count)
             each->shared.role = each->suspected ? each->suspected : ROLE_NOTE;
@@ -159,36 +181,52 @@ static bool differs(ColumnEvidence evidence) {
     return 2 * evidence.recurring < evidence.paired;
 }
 
-static bool has_same_rows(ColumnEvidence evidence) {
-    return evidence.paired && !evidence.surplus[REF] && !evidence.surplus[CMP];
+// However often each side repeats them.
+static bool has_same_values(ColumnEvidence evidence) {
+    return evidence.paired && evidence.recurring == evidence.paired && !evidence.lost;
 }
 
-// A sweep has the same values on both sides, though one may have more; a measurement does so only
-// in part, and by chance. A log that was appended to has all its old timestamps too.
+static bool has_far_values(ColumnEvidence evidence) {
+    return 2 * evidence.far_values > evidence.repeats;
+}
+
+// A sweep has the same values on both sides, though one may have more. The seeds or temperatures of
+// repetitions may too, but then the measured values are equal. A log that was appended to has all
+// its old timestamps. Hosts and versions never recur by chance, so some of them are enough.
 static bool is_swept(const RowSets *sets, const Joint *column, ColumnEvidence evidence) {
-    bool is_note = column->shared.role == ROLE_NOTE;
+    bool is_record = column->shared.role == ROLE_NOTE;
     if (sets->count == 1)
-        return !is_note && row_sets_is_balanced(sets, column->indices);
-    return is_note ? has_same_rows(evidence)
-                   : evidence.paired && (!evidence.surplus[REF] || !evidence.surplus[CMP]);
+        return !is_record && row_sets_is_balanced(sets, column->indices);
+    if (has_same_values(evidence) || is_record)
+        return has_same_values(evidence);
+    bool is_subset = evidence.paired && (evidence.recurring == evidence.paired || !evidence.lost);
+    if (name_is_of_platform(column->shared.name))
+        return is_subset || (evidence.recurring && evidence.unequal_values);
+    return is_subset && evidence.unequal_values;
+}
+
+// A cold run has its own rate and timestamp, which are no sign that it is another row.
+static bool changes_with_each_run(const Joint *column, ColumnEvidence evidence) {
+    bool is_measured = has_measured_numbers(column) && column->suspected != ROLE_NOTE &&
+                       !name_has_word(column->shared.name, " size ");
+    return differs(evidence) && (column->shared.role == ROLE_NOTE || is_measured);
 }
 
 // To take a key for a measurement would make different rows one, so in doubt it is a key.
 static bool is_key(const Inference *inference, const RowSets *sets, const Joint *column,
                    ColumnEvidence evidence) {
-    bool has_far_values = 2 * evidence.far_values > evidence.repeats;
     if (!evidence.repeats)
         return !column->has_hint &&
                !(differs(evidence) && 2 * evidence.close_pairs >= evidence.paired);
     if (!column->has_hint)
-        return !differs(evidence) || has_far_values ||
+        return !differs(evidence) || has_far_values(evidence) ||
                2 * evidence.close_repeats < evidence.repeats;
     if (column->shared.role == ROLE_OUTCOME) // as a key, it would make a new failure an added row
-        return sets->count > 1 && has_same_rows(evidence);
+        return sets->count > 1 && has_same_values(evidence);
     if (test_column(inference, column, role_as_row_number)) // which always recurs
-        return has_far_values;
+        return has_far_values(evidence);
     return is_swept(sets, column, evidence) ||
-           (has_far_values && !(column->shared.role == ROLE_NOTE && differs(evidence)));
+           (has_far_values(evidence) && !changes_with_each_run(column, evidence));
 }
 
 // The likeliest keys are taken first, since each leaves less for the others to tell apart.

@@ -97,7 +97,7 @@ static double number_in(const RowSets *sets, const size_t *column, size_t table,
                : NAN;
 }
 
-static const double CLOSE = 0.25, FAR = 0.5;
+static const double EQUAL = 0.03, CLOSE = 0.25, FAR = 0.5;
 
 // As a share of the smaller.
 static double gap(double a, double b) {
@@ -118,27 +118,27 @@ static void count_repeats(RowSets *sets, const size_t *column, size_t table,
         evidence->repeats++;
         evidence->close_repeats +=
             gap(number_in(sets, column, table, row), number_in(sets, column, table, last)) <= CLOSE;
-        evidence->far_values += gap(number_in(sets, sets->value, table, row),
-                                    number_in(sets, sets->value, table, last)) > FAR;
+        double change = gap(number_in(sets, sets->value, table, row),
+                            number_in(sets, sets->value, table, last));
+        evidence->far_values += change > FAR;
+        evidence->unequal_values += change > EQUAL;
     }
     free(lasts);
 }
 
-// Matches the rows of the two sides one to one, among those whose keys both sides have.
-static void count_surplus(const uint32_t *by_keys, const uint32_t *by_all, size_t refs,
-                          size_t count, ColumnEvidence *evidence) {
-    bool *is_shared = mem_zeroed(refs, sizeof *is_shared);
-    int *balances = mem_zeroed(count, sizeof *balances);
-    for (size_t i = count; i-- > 0;) {
-        if (i >= refs && by_keys[i] < refs)
-            is_shared[by_keys[i]] = true;
-        if (by_keys[i] < refs && is_shared[by_keys[i]])
-            balances[by_all[i]] += i < refs ? -1 : 1;
-    }
-    for (size_t i = 0; i < count; i++)
-        evidence->surplus[balances[i] > 0 ? CMP : REF] += (size_t)abs(balances[i]);
-    free(balances);
-    free(is_shared);
+// Of the first `refs` rows, those that a later one equals by the keys, but none by the column too.
+static size_t count_lost(const uint32_t *by_keys, const uint32_t *by_all, size_t refs,
+                         size_t count) {
+    struct {
+        bool by_keys, by_all;
+    } *recurs = mem_zeroed(count, sizeof *recurs);
+    size_t lost = 0;
+    for (size_t i = refs; i < count; i++)
+        recurs[by_keys[i]].by_keys = recurs[by_all[i]].by_all = true;
+    for (size_t i = 0; i < refs; i++)
+        lost += recurs[by_keys[i]].by_keys && !recurs[by_all[i]].by_all;
+    free(recurs);
+    return lost;
 }
 
 // REF's rows come first in one list, so a row of CMP has a partner if its first occurrence is
@@ -162,7 +162,7 @@ static ColumnEvidence count_pairs(const RowSets *sets, const size_t *column, siz
             evidence.close_pairs += gap(number_in(sets, column, ref, by_keys[i]),
                                         number_in(sets, column, cmp, i - refs)) <= CLOSE;
     }
-    count_surplus(by_keys, by_all, refs, count, &evidence);
+    evidence.lost = count_lost(by_keys, by_all, refs, count);
     free(by_all);
     free(by_keys);
     free(hashes);

@@ -25,14 +25,14 @@ bool row_sets_have_repeats(RowSets *sets);
 // Counts of rows. Two numbers are close if they are within a quarter of each other, and far if one
 // is over half as large again. The last table is CMP, and the first or the one before it is REF.
 typedef struct {
-    size_t repeats;       // that only the column tells from an earlier row of their table
-    size_t close_repeats; // of those, with a number close to that row's
-    size_t far_values;    // of those, whose value is far from that row's
-    size_t paired;        // CMP's that REF has by the keys
-    size_t recurring;     // of those, that REF has by the column too
-    size_t close_pairs;   // of the others, with a number close to REF's
-    size_t
-        surplus[SIDE_COUNT]; // of paired rows: those left if they pair one to one by the column too
+    size_t repeats;        // that only the column tells from an earlier row of their table
+    size_t close_repeats;  // of those, with a number close to that row's
+    size_t far_values;     // of those, whose value is far from that row's
+    size_t unequal_values; // of those, whose value is over 3% from that row's
+    size_t paired;         // CMP's that REF has by the keys
+    size_t recurring;      // of those, that REF has by the column too
+    size_t close_pairs;    // of the others, with a number close to REF's
+    size_t lost;           // REF's that CMP has by the keys, but not by the column too
 } ColumnEvidence;
 
 ColumnEvidence row_sets_weigh(RowSets *sets, const size_t *column);

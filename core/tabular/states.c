@@ -91,9 +91,9 @@ static void add_key(Maker *maker, size_t index, bool identifies) {
 }
 
 // The measurement that is the time of one launch, if the table lists an application's kernels.
-static const MeasuredColumn *find_launch_time(const Maker *maker, const CellColumn *names) {
+static const MeasuredColumn *find_launch_time(const Maker *maker) {
     const Measurements *all = &maker->measurements;
-    if (all->has_variants || !layout_lists_kernels(maker->cells, names))
+    if (all->has_variants || !layout_lists_kernels(maker->cells))
         return NULL;
     for (const MeasuredColumn *each = all->columns.items; each < vec_end(&all->columns); each++) {
         const LayoutColumn *listed =
@@ -109,7 +109,7 @@ static void take_columns(Maker *maker, const Renames *renames) {
         const CellColumn *column = &maker->cells->columns.items[i];
         Role role = maker->roles->columns[i].role;
         bool is_ignored = renames_drop_axis(renames, maker->roles->columns[i].name);
-        if (role == ROLE_KERNEL && (maker->launch_time = find_launch_time(maker, column)))
+        if (role == ROLE_KERNEL && (maker->launch_time = find_launch_time(maker)))
             maker->kernels = column;
         else if (role == ROLE_KEY || role == ROLE_KERNEL || is_ignored)
             add_key(maker, i, !is_ignored);

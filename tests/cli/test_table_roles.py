@@ -81,6 +81,58 @@ def test_a_fine_sweep_is_a_key_although_one_side_has_more_or_the_table_is_alone(
     assert statuses("z.csv", "--value", "time_ms", "--versus", "impl")["1.2"] == "SLOW"
 
 
+def repeated(*groups):
+    """Each group is the first cells of its lines, a time, and how often that was measured."""
+    return " ".join(f"{cells},{time * (1 + i / 1e3):.4f}" for cells, time, n in groups
+                    for i in range(n))
+
+
+# The columns before the time, the lines of each side, and the rows that result.
+KEY_OR_NOT = {
+    "a sweep with other numbers of repetitions": (
+        "cuda_version", repeated((11.8, 1.3, 3), (12.4, 1, 2)),
+        repeated((11.8, 1.3, 2), (12.4, 1.25, 3)), {"11.8": "SAME", "12.4": "SLOW"}),
+    "a version that vanished, although it was as fast": (
+        "cuda_version", repeated((11.8, 1, 3), (12.4, 1, 3)), repeated((12.4, 1, 5)),
+        {"11.8": "REMOVED", "12.4": "SAME"}),
+    "a host that was added": (
+        "hostname", "n1,1.001 n2,1.401", "n1,1.401 n2,1.401 n3,1.001",
+        {"n1": "SLOW", "n2": "SAME", "n3": "ADDED"}),
+    "a host that was replaced": (
+        "hostname", "n1,1.001 n2,1.401", "n1,1.401 n3,1.001",
+        {"n1": "SLOW", "n2": "REMOVED", "n3": "ADDED"}),
+    "repetitions on whichever host was free": (
+        "op,hostname", "a,n1,1.001 a,n2,1.002 a,n3,1.003", "a,n3,1.002 a,n4,1.001 a,n5,1.003",
+        {"a": "SAME"}),
+    "an option that is named like an outcome": (
+        "bias_correct", repeated((True, 1, 3), (False, 1, 3)),
+        repeated((True, 1, 5), (False, 1, 5)), {"True": "SAME", "False": "SAME"}),
+    "temperatures that recur by chance": (
+        "op,gpu_temp", " ".join(f"a,{t},1.0{t - 50}" for t in range(60, 65)),
+        "a,61,1.011 a,62,1.013 a,63,1.012", {"a": "SAME"}),
+    "fewer seeds": (
+        "op,seed", " ".join(f"a,{n},1.00{n}" for n in range(6)), "a,0,1.001 a,1,1.003 a,2,1.002",
+        {"a": "SAME"}),
+    "the rate of a cold run": (
+        "op,tflops", "a,32.26,3.100 a,99.01,1.010", "a,32.20,3.106 a,98.81,1.012", {"a": "SAME"}),
+    "sizes that were all replaced": (
+        "size_mb", "0.5,1.001 1.5,3.001", "0.25,0.501 2.5,5.001",
+        {"0.5": "REMOVED", "1.5": "REMOVED", "0.25": "ADDED", "2.5": "ADDED"}),
+    "a parameter that is named like a spread": (
+        "op,sigma", "blur,1.5,1.000", "blur,1.5,1.500", {"blur 1.5": "SLOW"}),
+    "a count of elements": (
+        "count", "1048576,4.000", "1024,3.000", {"1048576": "REMOVED", "1024": "ADDED"}),
+    "a count of runs": ("op,count", "a,200,1.000", "a,173,1.500", {"a": "SLOW"}),
+}
+
+
+@pytest.mark.parametrize("case", KEY_OR_NOT)
+def test_the_line_between_a_key_and_a_measurement(case):
+    head, *sides, expected = KEY_OR_NOT[case]
+    paths = pair(*("\n".join([f"{head},time_ms", *side.split()]) for side in sides))
+    assert statuses(*paths, "--value", "time_ms", "--tolerance", 10) == expected
+
+
 def test_counts_that_recur_by_chance_leave_repetitions_together():
     tables = (
         "op,iterations,time_ms\n" + "".join(f"add,{n},1.{i:03}\n" for i, n in enumerate(counts))
@@ -154,6 +206,27 @@ def test_a_unit_column_is_not_of_whatever_is_compared(head, cells, value):
     assert (row["ref"]["center"], row["cmp"]["center"]) == (100.5, 50.5)
 
 
+@pytest.mark.parametrize(
+    "head, units, value, status",
+    [
+        ("read_bandwidth,write_bandwidth", ("MB/s", "GB/s"), "read_bandwidth", "FAST"),
+        ("latency,p99", ("us", "ms"), "p99", "SLOW"),
+        ("fwd,bwd", ("us", "ms"), "fwd", "SLOW"),
+        ("gpu_time,overhead", ("us", "ms"), "overhead", "????"),
+        ("gpu_time,overhead", ("ms", "ms"), "overhead", "FAST"),
+    ],
+)
+def test_a_unit_column_converts_what_is_surely_its_own(head, units, value, status):
+    paths = pair(*(f"op,{head},unit\nadd,{cell},{cell},{unit}\n"
+                   for cell, unit in zip(("900.5", "9.005"), units)))
+    assert statuses(*paths, "--value", value) == {"add": status}
+
+
+def test_a_milli_is_no_mega():
+    paths = pair("op,energy (mJ)\nadd,900.0\n", "op,energy (MJ)\nadd,9.000\n")
+    assert "'MJ' in another" in run(*paths, "--value", "energy", *GATE, status=2).stderr
+
+
 @pytest.mark.parametrize("heading", ["rate", "rate (furlongs)", "rate (ms)"])
 def test_a_unit_is_never_assumed(heading):
     paths = pair("op,rate (GB/s)\nadd,100.0\n", f"op,{heading}\nadd,70.0\n")
@@ -201,6 +274,7 @@ def test_the_suggested_value_is_a_measurement(head, cells, value):
         ("status", "0", "1"),
         ("status", "True", "False"),
         ("status", "PASS (tol 1e-3)", "137"),
+        ("status", "PASS (max error 1e-5)", "passed with errors"),
         ("error", "cudaSuccess", "an illegal address"),
         ("error", "-", "out of memory"),
     ],
@@ -214,7 +288,9 @@ def test_the_ways_to_write_an_outcome(column, good, bad):
 
 def test_one_incorrect_repetition_is_no_row_of_its_own():
     good = "op,time_ms,correct\nadd,1.125,True\nadd,1.126,True\n"
-    run(*pair(good, good + "add,0.125,False\n"), "--value", "time_ms", *GATE, status=1)
+    bad = good + "add,0.125,False\n"
+    for ref in (good, bad):
+        run(*pair(ref, bad), "--value", "time_ms", *GATE, status=1)
 
 
 @pytest.mark.parametrize("outcome", ["incorrect", "failed", "OOM"])
@@ -270,6 +346,16 @@ def test_a_known_layout_needs_no_options(tool):
     [row] = report(*pair(table(200003, 1), table(400009, 2)), *GATE, status=1)["rows"]
     assert row["status"] == "SLOW"
     assert row["ref"]["center"] == pytest.approx(512e9 / 200003 if "llama" in tool else 200003e-9)
+
+
+@pytest.mark.parametrize("category, status", [("CUDA_KERNEL", 1), ("CUDA_API", 0)])
+def test_nsyss_summary_of_the_gpu_is_an_application_unless_it_has_calls(category, status):
+    paths = pair(*(
+        "Time (%),Total Time (ns),Instances,Avg (ns),Med (ns),Min (ns),Max (ns),StdDev (ns),"
+        f"Category,Operation\n100.0,{n * 1000},{n},1000.0,1000.0,990,1010,5.0,{category},gemm\n"
+        for n in (100, 5000)
+    ))
+    assert ("total GPU time +4900%" in run(*paths, *GATE, status=status).stdout) == bool(status)
 
 
 @pytest.mark.parametrize("tool", ["Google Benchmark", "NVTX"])
