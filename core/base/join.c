@@ -1,13 +1,9 @@
 #include "core/base/join.h"
 
-#include <string.h>
-
 // The entries of one key, and how far along them the list that is being added has come.
 typedef struct JoinChain {
     JoinEntry *first, *latest;
     size_t list;
-    const char *key;
-    struct JoinChain *successor; // of the key that came after this one the last time
 } Chain;
 
 void *join_copy_items(const JoinEntry *entry, RunRange lists, Arena *arena) {
@@ -24,36 +20,24 @@ static void set_item(Join *join, JoinEntry *entry, size_t list, const void *item
         size_t spare = run_range_length(span);
         RunRange room = {span.first > spare ? span.first - spare : 0, span.end + spare};
         room = run_range_overlap(room, (RunRange){0, join->list_count});
-        entry->stored = join_copy_items(entry, room, &join->by_key.keys);
+        entry->stored = join_copy_items(entry, room, &join->arena);
         entry->room = room;
     }
     entry->span = span;
     entry->stored[list - entry->room.first] = item;
 }
 
-static JoinEntry *add_entry(Join *join, size_t list, const char *key, uint32_t occurrence) {
-    JoinEntry entry = {.lead = list, .id = hash_text(occurrence, key), .occurrence = occurrence};
-    vec_push(&join->entries, arena_copy(&join->by_key.keys, &entry, 1, sizeof entry));
+static JoinEntry *add_entry(Join *join, size_t list, uint64_t key, uint32_t occurrence) {
+    JoinEntry entry = {.lead = list, .id = hash_number(key, occurrence), .occurrence = occurrence};
+    vec_push(&join->entries, arena_copy(&join->arena, &entry, 1, sizeof entry));
     return *vec_last(&join->entries);
 }
 
-// Lists tend to have one order, and to follow it saves the cache misses of a large hash table.
-static Chain *chain_of(Join *join, const char *key) {
-    Chain *last = join->last, *chain = last ? last->successor : NULL;
-    if (!chain || strcmp(chain->key, key) != 0) {
-        void **slot = map_slot(&join->by_key, key);
-        if (!*slot)
-            *slot =
-                arena_copy(&join->by_key.keys, &(Chain){.key = map_key_of(slot)}, 1, sizeof *chain);
-        chain = *slot;
-    }
-    if (last)
-        last->successor = chain;
-    return join->last = chain;
-}
-
-void join_add(Join *join, size_t list, const char *key, const void *item) {
-    Chain *chain = chain_of(join, key);
+void join_add_hashed(Join *join, size_t list, uint64_t key, const void *item) {
+    size_t number = numbering_add(&join->keys, key);
+    if (number == join->chains.count)
+        vec_push(&join->chains, (Chain){0});
+    Chain *chain = &join->chains.items[number];
     const JoinEntry *previous = chain->list == list ? chain->latest : NULL;
     JoinEntry **link = previous ? &chain->latest->next : &chain->first;
     if (!*link)
@@ -189,5 +173,7 @@ void join_in_order(Join *join, const size_t *owners, size_t owner_count, LooseKe
 
 void join_release(Join *join) {
     vec_release(&join->entries);
-    map_release(&join->by_key);
+    vec_release(&join->chains);
+    numbering_release(&join->keys);
+    arena_release(&join->arena);
 }

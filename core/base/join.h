@@ -1,8 +1,9 @@
-// A full outer join of any number of lists by a string key. Where a list repeats a key, its n-th
+// A full outer join of any number of lists by a key. Where a list repeats a key, its n-th
 // item with that key joins the other lists' n-th. No item is left out. A join borrows the items.
 #pragma once
 
 #include "core/base/map.h"
+#include "core/base/numbering.h"
 #include "core/base/run_range.h"
 #include "core/base/vec.h"
 
@@ -21,13 +22,18 @@ typedef struct JoinEntry {
 typedef struct {
     size_t list_count;
     VEC(JoinEntry *) entries; // in the order in which their first items were added
-    Map by_key;
-    struct JoinChain *last; // of the item that was added last
+    Numbering keys;
+    VEC(struct JoinChain) chains; // by the keys' numbers
+    Arena arena;
 } Join;
 
 // All the items of one list must be added before the first of the next. Lists may come in any
 // order.
-void join_add(Join *join, size_t list, const char *key, const void *item);
+void join_add_hashed(Join *join, size_t list, uint64_t key, const void *item);
+
+static inline void join_add(Join *join, size_t list, const char *key, const void *item) {
+    join_add_hashed(join, list, hash_text(0, key), item);
+}
 
 // NULL for a list that has no such item.
 static inline const void *join_item(const JoinEntry *entry, size_t list) {

@@ -9,11 +9,6 @@ struct MapEntry {
     uint64_t hash;
 };
 
-uint64_t hash_number(uint64_t hash, uint64_t number) {
-    hash = (hash + number + 1) * 0x9e3779b97f4a7c15U;
-    return hash ^ hash >> 32;
-}
-
 uint64_t hash_text(uint64_t hash, const char *text) {
     size_t length = strlen(text);
     uint64_t word;
@@ -36,13 +31,10 @@ static MapEntry *find(const Map *map, const char *key, uint64_t hash) {
     }
 }
 
-void map_reserve(Map *map, size_t count) {
-    if (2 * count <= map->capacity)
-        return;
+static void grow(Map *map) {
     MapEntry *old = map->entries;
     size_t old_capacity = map->capacity;
-    for (map->capacity = 16; map->capacity < 2 * count;)
-        map->capacity *= 2;
+    map->capacity = old_capacity ? 2 * old_capacity : 16;
     map->entries =
         mem_prefer_large_pages(mem_zeroed(map->capacity, sizeof *old), map->capacity * sizeof *old);
     for (size_t i = 0; i < old_capacity; i++)
@@ -52,7 +44,8 @@ void map_reserve(Map *map, size_t count) {
 }
 
 static MapEntry *find_or_add(Map *map, const char *key) {
-    map_reserve(map, map->count + 1);
+    if (2 * map->count >= map->capacity)
+        grow(map);
     uint64_t hash = hash_text(0, key);
     MapEntry *entry = find(map, key, hash);
     if (!entry->key) {

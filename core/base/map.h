@@ -15,8 +15,6 @@ typedef struct {
     Arena keys;
 } Map;
 
-// Makes room for this many keys, which is quicker than growing to it.
-void map_reserve(Map *map, size_t count);
 // Where the key's value is kept, NULL at first. Good until the next call.
 void **map_slot(Map *map, const char *key);
 void *map_get(const Map *map, const char *key);
@@ -36,4 +34,8 @@ void map_release(Map *map);
 
 // Chains: hash_text(hash_text(0, a), b) tells ("a", "bc") from ("ab", "c").
 uint64_t hash_text(uint64_t hash, const char *text);
-uint64_t hash_number(uint64_t hash, uint64_t number);
+
+static inline uint64_t hash_number(uint64_t hash, uint64_t number) {
+    hash = (hash + number + 1) * 0x9e3779b97f4a7c15U;
+    return hash ^ hash >> 32;
+}

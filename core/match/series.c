@@ -5,6 +5,8 @@
 #include "core/kernels/name.h"
 #include "core/match/kernels.h"
 
+#include <inttypes.h>
+
 typedef VEC(int) DeviceIds;
 
 typedef struct {
@@ -176,30 +178,35 @@ static bool find_versus_values(Matcher *matcher) {
 
 typedef enum { KEY_WHOLE, KEY_WITHOUT_SHAPE, KEY_WITHOUT_SETTINGS } KeyKind;
 
-// The model's text has no control characters, so these can keep the parts of a key apart.
-static const char *state_key(Matcher *matcher, size_t run, const State *state, KeyKind kind) {
-    buf_truncate(&matcher->key, 0);
+// The model's text has no control characters, so one can stand for a value that is absent.
+static uint64_t state_key(const Matcher *matcher, size_t run, const State *state, KeyKind kind) {
+    uint64_t key = 0;
     for (size_t i = 0; i < matcher->benchmark->axis_count; i++) {
         const MatchedAxis *axis = &matcher->benchmark->axes[i];
         if (!axis->identifies || (kind == KEY_WITHOUT_SETTINGS && axis->is_setting) ||
             (kind == KEY_WITHOUT_SHAPE && kernel_axis_is_shape(axis->name)))
             continue;
         const AxisValue *value = matched_value(axis, run, state);
-        buf_add(&matcher->key, value ? value->text : "\1");
-        buf_add_char(&matcher->key, '\2');
+        key = hash_text(key, value ? value->text : "\1");
         if (matcher->rules->exact_axes)
-            buf_printf(&matcher->key, "%zu\2", matched_axis_index(axis, run));
+            key = hash_number(key, matched_axis_index(axis, run));
     }
+    return key;
+}
+
+static const char *loose_key(Matcher *matcher, size_t run, const State *state, KeyKind kind) {
+    buf_truncate(&matcher->key, 0);
+    buf_printf(&matcher->key, "%" PRIx64, state_key(matcher, run, state, kind));
     return buf_text(&matcher->key);
 }
 
 // Tuning a kernel changes its grid and its block.
 static const char *key_without_shape(void *matcher, size_t run, const void *state) {
-    return state_key(matcher, run, state, KEY_WITHOUT_SHAPE);
+    return loose_key(matcher, run, state, KEY_WITHOUT_SHAPE);
 }
 
 static const char *key_without_settings(void *matcher, size_t run, const void *state) {
-    return state_key(matcher, run, state, KEY_WITHOUT_SETTINGS);
+    return loose_key(matcher, run, state, KEY_WITHOUT_SETTINGS);
 }
 
 // This is a second pass, so that states which differ only in a setting still find their own kind.
@@ -229,11 +236,11 @@ static void match_states(Matcher *matcher, DeviceMatch *match) {
         size_t run = matcher->order.items[i];
         const Benchmark *benchmark = matched_benchmark(matcher->benchmark, run);
         const Device *device = match_device(match, matcher->matches->source_of[run]);
-        map_reserve(&join.by_key, benchmark ? benchmark->state_count : 0);
+        numbering_reserve(&join.keys, benchmark ? benchmark->state_count : 0);
         for (size_t k = 0; device && benchmark && k < benchmark->state_count; k++) {
             const State *state = &benchmark->states[k];
             if (state->device == device->id && has_versus_value(matcher, run, state))
-                join_add(&join, run, state_key(matcher, run, state, KEY_WHOLE), state);
+                join_add_hashed(&join, run, state_key(matcher, run, state, KEY_WHOLE), state);
         }
     }
     join_across_settings(matcher, &join);

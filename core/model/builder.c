@@ -192,6 +192,10 @@ static void pack_state(Builder *builder, State *state) {
     builder->state_metrics.count = builder->state_texts.count = 0;
 }
 
+void builder_expect_states(Builder *builder, size_t count) {
+    vec_reserve(&builder->states, count);
+}
+
 State *builder_end_state(Builder *builder, int device, const char *skip_reason,
                          bool has_summaries) {
     State state = {.device = device, .has_summaries = has_summaries};

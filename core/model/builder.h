@@ -85,6 +85,8 @@ AxisDraft *builder_axis(Builder *builder, const char *name);
 // given label may be NULL.
 const AxisValue *builder_axis_value(Builder *builder, AxisDraft *axis, AxisValue given);
 void builder_use_value(AxisDraft *axis, const AxisValue *value);
+// Before the first state: saves copying, if a benchmark will have very many.
+void builder_expect_states(Builder *builder, size_t count);
 // `skip_reason` is NULL for a state that ran. The caller may change the state until the next one.
 State *builder_end_state(Builder *builder, int device, const char *skip_reason, bool has_summaries);
 

@@ -89,10 +89,6 @@ const Device *result_device(const Result *result, int id) {
     return NULL;
 }
 
-const AxisValue *state_value(const State *state, size_t axis) {
-    return state && axis < state->value_count ? state->values[axis] : NULL;
-}
-
 const char *state_label(const State *state) {
     for (size_t i = 0; state && state->name && i < state->text_count; i++)
         if (text_equal(state->texts[i].name, LABEL_TEXT))

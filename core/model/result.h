@@ -164,7 +164,11 @@ const char *side_name(Side side);
 
 // Each returns NULL if there is none.
 const Device *result_device(const Result *result, int id);
-const AxisValue *state_value(const State *state, size_t axis);
+
+static inline const AxisValue *state_value(const State *state, size_t axis) {
+    return state && axis < state->value_count ? state->values[axis] : NULL;
+}
+
 // Google Benchmark's label. It is free text that may change from run to run, so it is no axis: it
 // is only shown, and nothing is matched, searched or grouped by it.
 const char *state_label(const State *state);

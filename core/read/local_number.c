@@ -8,24 +8,21 @@
 #include <string.h>
 #include <strings.h>
 
-// digits * 10^power
-typedef struct {
-    uint64_t digits;
-    int power;
-} ScaledInteger;
-
 static bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
-static size_t read_digits(const char **text, ScaledInteger *number, bool is_fraction) {
-    const char *start = *text;
-    for (; is_digit(**text) && *text - start < 400; ++*text) {
-        bool fits = number->digits < UINT64_MAX / 10 - 1;
-        number->digits = fits ? number->digits * 10 + (uint64_t)(**text - '0') : number->digits;
-        number->power += !fits - is_fraction;
-    }
-    return (size_t)(*text - start);
+static size_t read_digits(const char **text, Decimal *number, bool is_fraction) {
+    const char *start = *text, *at = start;
+    uint64_t digits = number->digits;
+    for (; is_digit(*at) && digits < UINT64_MAX / 10 - 1 && at - start < 400; at++)
+        digits = digits * 10 + (uint64_t)(*at - '0');
+    number->digits = digits;
+    number->power -= is_fraction ? (int)(at - start) : 0;
+    for (; is_digit(*at) && at - start < 400; at++)
+        number->power += !is_fraction;
+    *text = at;
+    return (size_t)(at - start);
 }
 
 // The length of the separator of thousands that the text starts with, or 0.
@@ -40,7 +37,7 @@ static size_t separator_length(const char *text, char mark) {
 }
 
 // Groups have three digits, but in India all before the last have two.
-static bool read_whole_part(const char **text, char mark, ScaledInteger *number) {
+static bool read_whole_part(const char **text, char mark, Decimal *number) {
     size_t count = read_digits(text, number, false), length = separator_length(*text, mark);
     if (!length)
         return count > 0;
@@ -55,7 +52,7 @@ static bool read_whole_part(const char **text, char mark, ScaledInteger *number)
     return count == 3;
 }
 
-static void read_exponent(const char **text, ScaledInteger *number) {
+static void read_exponent(const char **text, Decimal *number) {
     const char *at = *text;
     if ((*at != 'e' && *at != 'E') || !is_digit(at[1 + (at[1] == '+' || at[1] == '-')]))
         return;
@@ -64,7 +61,7 @@ static void read_exponent(const char **text, ScaledInteger *number) {
     *text = end;
 }
 
-static double decimal_value(ScaledInteger number) {
+static double magnitude_of(Decimal number) {
     static const double tens[] = {1,    1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
@@ -74,20 +71,29 @@ static double decimal_value(ScaledInteger number) {
                             : (double)number.digits * tens[number.power];
 }
 
-bool local_number_parse(const char *text, char mark, int power, double *value) {
-    ScaledInteger number = {0, power};
-    bool is_negative = *text == '-';
-    text += is_negative || *text == '+';
-    if (!read_whole_part(&text, mark, &number))
+double decimal_value(Decimal number, int power) {
+    number.power += power;
+    return number.is_negative && number.digits ? -magnitude_of(number) : magnitude_of(number);
+}
+
+bool decimal_parse(const char *text, char mark, Decimal *number) {
+    *number = (Decimal){.is_negative = *text == '-'};
+    text += number->is_negative || *text == '+';
+    if (!read_whole_part(&text, mark, number))
         return false;
     if (*text == mark && is_digit(text[1])) {
         text++;
-        read_digits(&text, &number, true);
+        number->fraction_length = (int)read_digits(&text, number, true);
     }
-    read_exponent(&text, &number);
-    if (*text && !text_starts_with(text, " ("))
+    read_exponent(&text, number);
+    return !*text || text_starts_with(text, " (");
+}
+
+bool local_number_parse(const char *text, char mark, int power, double *value) {
+    Decimal number;
+    if (!decimal_parse(text, mark, &number))
         return false;
-    *value = is_negative && number.digits ? -decimal_value(number) : decimal_value(number);
+    *value = decimal_value(number, power);
     return isfinite(*value);
 }
 
@@ -97,7 +103,7 @@ bool local_number_is_valid(const char *text) {
 }
 
 void decimal_mark_vote(DecimalMarkVotes *votes, const char *text, bool is_whole) {
-    double by_point, by_comma;
+    double by_point = 0, by_comma = 0;
     bool fits_point = local_number_parse(text, '.', 0, &by_point);
     bool fits_comma = local_number_parse(text, ',', 0, &by_comma);
     if (fits_point != fits_comma)

@@ -4,7 +4,6 @@
 #include "core/read/local_number.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 static size_t plus_minus_length(const char *text) {
     static const char *const signs[] = {"±", "+/-", "+-"};
@@ -37,21 +36,14 @@ Label quantity_number_part(const char *cell) {
     return trimmed(cell, strstr(cell, " (") ? strlen(cell) : number_length(cell));
 }
 
-static void count_digits(const char *text, char mark, Quantity *number) {
-    int digits = 0, decimals = 0, zeros = 0;
-    bool is_fraction = false;
-    for (; *text && *text != 'e' && *text != 'E' && *text != '('; text++) {
-        is_fraction |= *text == mark;
-        if (*text < '0' || *text > '9')
-            continue;
-        digits += digits || *text != '0';
-        decimals += is_fraction;
-        zeros = is_fraction && *text == '0' ? zeros + 1 : 0;
-    }
-    long exponent = *text && *text != '(' ? strtol(text + 1, NULL, 10) : 0;
-    number->digits = digits;
-    number->decimals = decimals - (int)clamp((double)exponent, -999, 999);
-    number->last_zeros = zeros;
+static void count_digits(Decimal written, Quantity *number) {
+    number->decimals = -written.power;
+    number->digits = number->last_zeros = 0;
+    for (uint64_t least = 1; least <= written.digits && number->digits < 19; least *= 10)
+        number->digits++;
+    for (; number->last_zeros < written.fraction_length && written.digits % 10 == 0;
+         written.digits /= 10)
+        number->last_zeros++;
 }
 
 // bc writes a half as ".5".
@@ -61,14 +53,15 @@ static bool read_number(const char *text, char mark, Quantity *number) {
         padded = label_printf("0%s", text);
         text = padded.text;
     }
-    if (!local_number_parse(text, mark, 0, &number->written))
+    Decimal written;
+    if (!decimal_parse(text, mark, &written))
         return false;
-    number->value = number->written;
-    if (number->unit.power && !local_number_parse(text, mark, number->unit.power, &number->value))
-        return false;
+    number->written = decimal_value(written, 0);
+    number->value =
+        number->unit.power ? decimal_value(written, number->unit.power) : number->written;
     number->value *= number->unit.factor;
-    count_digits(text, mark, number);
-    return isfinite(number->value);
+    count_digits(written, number);
+    return isfinite(number->written) && isfinite(number->value);
 }
 
 // The text is `length` bytes of a number and perhaps its unit. One that is not known must stand

@@ -1,23 +1,7 @@
 #include "core/tabular/row_sets.h"
 
+#include "core/base/numbering.h"
 #include "core/base/text.h"
-
-uint32_t *first_occurrences(const uint64_t *hashes, size_t count) {
-    size_t capacity = 2;
-    while (capacity < 2 * count)
-        capacity *= 2;
-    uint32_t *slots = mem_zeroed(capacity, sizeof *slots); // an index plus 1
-    uint32_t *firsts = mem_to_fill(count, sizeof *firsts);
-    for (size_t i = 0; i < count; i++) {
-        size_t at = hashes[i] & (capacity - 1);
-        while (slots[at] && hashes[slots[at] - 1] != hashes[i])
-            at = (at + 1) & (capacity - 1);
-        slots[at] = slots[at] ? slots[at] : (uint32_t)i + 1;
-        firsts[i] = slots[at] - 1;
-    }
-    free(slots);
-    return firsts;
-}
 
 static size_t row_count(const RowSets *sets, size_t table) {
     return sets->tables[table]->lines.count;

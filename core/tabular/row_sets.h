@@ -38,6 +38,3 @@ typedef struct {
 ColumnEvidence row_sets_weigh(RowSets *sets, const size_t *column);
 // Whether the first table has each of the column's values equally often, and more than once.
 bool row_sets_is_balanced(const RowSets *sets, const size_t *column);
-
-// For each hash, the index of the first that is equal. The caller frees the array.
-uint32_t *first_occurrences(const uint64_t *hashes, size_t count);

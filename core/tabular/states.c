@@ -1,11 +1,11 @@
 #include "core/tabular/states.h"
 
+#include "core/base/numbering.h"
 #include "core/base/text.h"
 #include "core/kernels/name.h"
 #include "core/kernels/totals.h"
 #include "core/read/local_number.h"
 #include "core/tabular/measured.h"
-#include "core/tabular/row_sets.h"
 
 #include <ctype.h>
 #include <strings.h>
@@ -166,23 +166,25 @@ static StateStarts find_states(Maker *maker) {
         for (size_t row = 0; row < count && key->identifies; row++)
             hashes[row] = hash_number(hashes[row], key->values[key->column->codes.items[row]].hash);
     mix_units(maker, hashes);
-    uint32_t *firsts = first_occurrences(hashes, count),
-             *lasts = (uint32_t *)mem_to_fill(count, sizeof *lasts);
+    Numbering states = {0};
+    numbering_reserve(&states, count);
+    uint32_t *lasts = mem_to_fill(count, sizeof *lasts); // by state
     StateStarts starts = {0};
     maker->next_rows = arena_alloc(&maker->arena, count * sizeof *maker->next_rows);
     for (uint32_t row = 0; row < count; row++) {
+        size_t state = numbering_add(&states, hashes[row]);
         maker->next_rows[row] = NO_ROW;
-        if (firsts[row] != row)
-            maker->next_rows[lasts[firsts[row]]] = row;
+        if (state < starts.count)
+            maker->next_rows[lasts[state]] = row;
         else
             vec_push(&starts,
                      (StateStart){maker->kernels ? maker->kernels->codes.items[row] : 0, row});
-        lasts[firsts[row]] = row;
+        lasts[state] = row;
     }
     if (maker->kernels)
         vec_sort(&starts, by_kernel_and_row);
     free(lasts);
-    free(firsts);
+    numbering_release(&states);
     free(hashes);
     return starts;
 }
@@ -404,6 +406,7 @@ static bool emit_states(Maker *maker, const StateStarts *starts, const Cancellat
     size_t variants = maker->measurements.has_variants ? maker->measurements.value_count : 1;
     if (starts->count * variants > STATE_LIMIT)
         return fail(maker->error, "the table has more distinct rows than the limit of 2 million");
+    builder_expect_states(maker->builder, starts->count * variants);
     for (const StateStart *start = starts->items; start < vec_end(starts); start++) {
         if (is_cancelled(cancellation))
             return fail(maker->error, CANCELLED_MESSAGE);
