@@ -3,30 +3,8 @@
 // show. Three variants or more have a curve each, and beneath them their changes from the best.
 #pragma once
 
+#include "core/chart/along_chart.h"
 #include "core/chart/picture.h"
-#include "core/view/selection.h"
-
-typedef struct {
-    const Row *row;
-    double x;
-    size_t series;
-} AlongPoint;
-
-// A series for each combination of the other axes. Owns its lists; borrows the selection.
-typedef struct {
-    const Selection *selection;
-    const Group *group;
-    size_t axis;
-    VEC(AlongPoint) points; // by series, then by x
-    Strings series;
-    size_t unplaced; // rows whose value is not a number above 0, so has no place on a log scale
-} AlongChart;
-
-// A curve keeps the points that the table hides for their status or their size. It has none if the
-// group lacks the axis, or has nothing to place on it.
-void along_chart_init(AlongChart *chart, const Selection *selection, const Group *group,
-                      const char *axis);
-void along_chart_release(AlongChart *chart);
 
 // One series. Borrows everything.
 typedef struct {
