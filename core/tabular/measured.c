@@ -1,6 +1,7 @@
 #include "core/tabular/measured.h"
 
 #include "core/base/text.h"
+#include "core/stats/student.h"
 #include "core/tabular/owners.h"
 
 #define VARIANT_METRIC "value"
@@ -33,9 +34,11 @@ static double read_beside(const Measurements *all, size_t index, size_t row, con
     return spread.unit.unit == unit->unit || spread.unit.unit == UNIT_FRACTION ? spread.value : NAN;
 }
 
-// The quantile of the normal distribution, by the approximation of Tukey's lambda distribution.
-static double normal_quantile(double share) {
-    return 4.91 * (pow(share, 0.14) - pow(1 - share, 0.14));
+// How many standard deviations of a normal distribution lie between a percentile and its mirror
+// image.
+static double range_in_stdevs(int percentile) {
+    static const double LIKE_NORMAL = 1e4; // degrees of freedom
+    return 2 * student_critical(percentile / 50.0, LIKE_NORMAL);
 }
 
 // A relative spread with no unit is a percentage if some would otherwise be half of their mean.
@@ -56,14 +59,14 @@ double measurement_spread(const Measurements *all, const MeasuredColumn *measure
     case SPREAD_VARIANCE:
         return sqrt(given * number->value / number->written);
     case SPREAD_RELATIVE:
-        return bare * measured->relative_unit * number->value;
+        return bare * measured->spread_factor * number->value;
     case SPREAD_IQR:
-        return given / (2 * normal_quantile(0.75));
+        return given * measured->spread_factor;
     case SPREAD_ERROR:
         return given * sqrt(count > 1 ? count : USUAL_COUNT);
     case SPREAD_QUANTILE:
-        return fabs(read_beside(all, measured->upper, row, &number->unit) - given) /
-               (-2 * normal_quantile(measured->percentile / 100.0));
+        return fabs(read_beside(all, measured->upper, row, &number->unit) - given) *
+               measured->spread_factor;
     default:
         return given;
     }
@@ -161,7 +164,9 @@ static void find_spread(const Measurements *all, const Roles *roles, MeasuredCol
             (measured->spread == SIZE_MAX || kind < measured->spread_kind)) {
             measured->spread = i;
             measured->spread_kind = kind;
-            measured->relative_unit = unit_of_relative(column_at(all, i), &roles->columns[i]);
+            measured->spread_factor = kind == SPREAD_IQR
+                                          ? 1 / range_in_stdevs(25)
+                                          : unit_of_relative(column_at(all, i), &roles->columns[i]);
         }
     }
     for (int low = 49; low > 0 && measured->spread == SIZE_MAX; low--) {
@@ -170,7 +175,7 @@ static void find_spread(const Measurements *all, const Roles *roles, MeasuredCol
         measured->spread = by_percentile[low];
         measured->upper = by_percentile[100 - low];
         measured->spread_kind = SPREAD_QUANTILE;
-        measured->percentile = low;
+        measured->spread_factor = 1 / range_in_stdevs(low);
     }
 }
 

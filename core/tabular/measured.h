@@ -15,10 +15,9 @@ typedef struct {
     size_t column, unit_column; // the latter may be SIZE_MAX, like the next
     size_t spread, upper; // the column of its spread; and the upper one, if that is a quantile
     SpreadKind spread_kind;
-    int percentile; // of a quantile
-    int most_decimals,
-        most_digits;      // of its numbers; of the other tables' too, if its own are whole
-    double relative_unit; // of a relative spread: 1 or 0.01
+    double spread_factor; // takes a range to a standard deviation, or a percentage to a fraction
+    // Of its numbers; of the other tables' too, if its own are whole.
+    int most_decimals, most_digits;
     bool is_value;
     bool is_unit_doubtful; // so its numbers are not converted, and compare only under one unit
     MetricInfo info;       // in the unit of its first number

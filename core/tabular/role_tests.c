@@ -127,7 +127,8 @@ Role role_as_spread(const Place *place) {
     if (!survey_is_numeric(survey) || !name_is_of_spread(column->name))
         return ROLE_UNKNOWN;
     size_t owner = roles_owner_of_spread(place->cells, place->roles, place->index);
-    bool is_marked = survey->has_units || column->heading.unit || *name_subject(column->name).text;
+    bool is_marked = survey->has_units || column->heading.unit ||
+                     name_is_of_percentage(column->name) || *name_subject(column->name).text;
     bool is_chosen = !survey->has_fractions ||
                      (owner > place->index && !survey->has_long_fractions &&
                       name_has_word(column->name, " sigma noise jitter var variance "));

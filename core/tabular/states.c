@@ -5,6 +5,7 @@
 #include "core/kernels/name.h"
 #include "core/kernels/totals.h"
 #include "core/read/local_number.h"
+#include "core/tabular/key.h"
 #include "core/tabular/measured.h"
 
 #include <ctype.h>
@@ -14,22 +15,6 @@
 #define NO_ROW UINT32_MAX
 
 enum { STATE_LIMIT = 2000000 };
-
-// One of a key's distinct texts.
-typedef struct {
-    const char *text, *label; // the latter is NULL unless it differs
-    ValueKind kind;
-    uint64_t hash;
-    const AxisValue *value; // in the current benchmark; NULL until it is used
-} KeyValue;
-
-typedef struct {
-    const CellColumn *column;
-    const char *name;
-    bool identifies;  // false for one that is an axis only so that --ignore-axis finds it
-    KeyValue *values; // by code
-    AxisDraft *axis;
-} Key;
 
 typedef struct {
     const Cells *cells;
@@ -50,45 +35,6 @@ typedef struct {
     size_t missing, first_missing_line; // cells of the values that hold no number
     bool has_single_value;
 } Maker;
-
-// The keys.
-
-// Whether the number is written as one, unlike "+5" or the hash "12e45678".
-static bool is_plain_number(const char *cell, char mark, double *number) {
-    const char *exponent = strpbrk(cell, "eE");
-    return *cell != '+' && !strchr(cell, '(') && local_number_parse(cell, mark, 0, number) &&
-           (!exponent || strlen(exponent) <= strlen("e-10"));
-}
-
-// Equal numbers pair however they are written, as Triton's 4096.000000 does with 4096. An integer
-// keeps its own digits, which a double may not hold.
-static KeyValue key_value(Maker *maker, const char *cell, bool is_text) {
-    char mark = maker->cells->mark, *typed = arena_string(&maker->arena, cell);
-    double number;
-    if (!is_plain_number(cell, mark, &number))
-        return (KeyValue){cell, .kind = VALUE_TEXT};
-    char *point = strchr(typed, mark);
-    if (point)
-        *point = '.';
-    if (is_text || parse_integer(cell, &(int64_t){0}))
-        return (KeyValue){typed, .kind = is_text ? VALUE_TEXT : VALUE_INTEGER};
-    const char *exact = arena_string(&maker->arena, format_exact(number).text);
-    if (number != floor(number))
-        return (KeyValue){exact, .kind = VALUE_REAL};
-    return (KeyValue){exact, text_ends_with(typed, ".0") ? typed : NULL, .kind = VALUE_INTEGER};
-}
-
-static void add_key(Maker *maker, size_t index, bool identifies) {
-    const CellColumn *column = &maker->cells->columns.items[index];
-    const ColumnRole *role = &maker->roles->columns[index];
-    Key key = {column, role->name, identifies,
-               .values = arena_alloc(&maker->arena, column->texts.count * sizeof(KeyValue))};
-    for (size_t code = 0; code < column->texts.count; code++) {
-        key.values[code] = key_value(maker, column->texts.items[code], role->is_text);
-        key.values[code].hash = hash_text(0, key.values[code].text);
-    }
-    vec_push(&maker->keys, key);
-}
 
 // The measurement that is the time of one launch, if the table lists an application's kernels.
 static const MeasuredColumn *find_launch_time(const Maker *maker) {
@@ -112,7 +58,8 @@ static void take_columns(Maker *maker, const Renames *renames) {
         if (role == ROLE_KERNEL && (maker->launch_time = find_launch_time(maker)))
             maker->kernels = column;
         else if (role == ROLE_KEY || role == ROLE_KERNEL || is_ignored)
-            add_key(maker, i, !is_ignored);
+            vec_push(&maker->keys,
+                     key_new(maker->cells, maker->roles, i, !is_ignored, &maker->arena));
         if (role == ROLE_OUTCOME)
             vec_push(&maker->outcomes, column);
         maker->counts = role == ROLE_COUNT ? column : maker->counts;
@@ -164,7 +111,7 @@ static StateStarts find_states(Maker *maker) {
         hashes[row] = hash_number(0, maker->kernels->codes.items[row]);
     for (const Key *key = maker->keys.items; key < vec_end(&maker->keys); key++)
         for (size_t row = 0; row < count && key->identifies; row++)
-            hashes[row] = hash_number(hashes[row], key->values[key->column->codes.items[row]].hash);
+            hashes[row] = hash_number(hashes[row], key_hash(key, row));
     mix_units(maker, hashes);
     Numbering states = {0};
     numbering_reserve(&states, count);
@@ -344,19 +291,6 @@ static bool emit_column(Maker *maker, MeasuredColumn *measured, uint32_t first) 
     return true;
 }
 
-static void set_axes(Maker *maker, size_t row) {
-    for (Key *key = maker->keys.items; key < vec_end(&maker->keys); key++) {
-        KeyValue *own = &key->values[key->column->codes.items[row]];
-        if (!*own->text)
-            continue;
-        key->axis = key->axis ? key->axis : builder_axis(maker->builder, key->name);
-        if (!own->value)
-            own->value = builder_axis_value(maker->builder, key->axis,
-                                            (AxisValue){own->text, own->label, .kind = own->kind});
-        builder_use_value(key->axis, own->value);
-    }
-}
-
 // `variant` is an index among the values, if they are variants.
 static bool emit_state(Maker *maker, uint32_t first, size_t variant) {
     Measurements *all = &maker->measurements;
@@ -365,7 +299,8 @@ static bool emit_state(Maker *maker, uint32_t first, size_t variant) {
     if (all->has_variants)
         builder_set_axis(maker->builder, maker->variant_axis, VALUE_TEXT,
                          all->columns.items[variant].variant);
-    set_axes(maker, first);
+    for (Key *key = maker->keys.items; key < vec_end(&maker->keys); key++)
+        key_set_axis(key, first, maker->builder);
     for (uint32_t row = first; row != NO_ROW && maker->outcomes.count; row = maker->next_rows[row])
         take_outcomes(maker, row);
     for (size_t i = 0; i < all->columns.count; i++)
@@ -389,11 +324,8 @@ static void end_benchmark(Maker *maker, uint32_t kernel) {
     builder_end_benchmark(maker->builder, buf_text(&name));
     kernel_set_bare_name(maker->builder, vec_last(&maker->builder->result->benchmarks));
     buf_release(&name);
-    for (Key *key = maker->keys.items; key < vec_end(&maker->keys); key++) {
-        key->axis = NULL;
-        for (size_t code = 0; code < key->column->texts.count; code++)
-            key->values[code].value = NULL;
-    }
+    for (Key *key = maker->keys.items; key < vec_end(&maker->keys); key++)
+        key_forget_axis(key);
 }
 
 static bool has_only_rows_left_out(const Maker *maker, uint32_t row) {

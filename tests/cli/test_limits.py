@@ -52,6 +52,31 @@ def test_nesting_at_the_limit_is_read():
     assert report("a", "b")["warnings"] == []
 
 
+def test_states_of_a_table():
+    Path("long.csv").write_text("n,time_ms\n" + "".join(f"{n},1.5\n" for n in range(2_000_001)))
+    said = run("long.csv", "--value", "time_ms", "--key", "n", "--brief", status=2).stderr
+    assert "long.csv: the table has more distinct rows than the limit of 2 million" in said
+
+
+def trace(name, *events):
+    """Each is gzipped by itself, so that a long one can be repeated at no cost."""
+    Path(name).write_bytes(gzip.compress(b'{"traceEvents": [') + b"".join(events))
+    return name
+
+
+def test_kinds_of_launch():
+    event = '{"ph": "X", "cat": "kernel", "name": "k%d", "dur": 1},'
+    events = gzip.compress("".join(event % n for n in range(1_000_001)).encode(), 1)
+    said = refusal(trace("kinds.json.gz", events))
+    assert "kinds.json.gz: " in said and "kinds of launch than the limit of 1 million" in said
+
+
+def test_a_value_of_a_trace():
+    said = refusal(trace("long.json.gz", gzip.compress(b'{"name": "'),
+                         gzip.compress(b"x" * (1 << 24)) * 40))
+    assert "long.json.gz: " in said and "longer than the limit of 256 MiB" in said
+
+
 def test_axes():
     write("wide.json", [state(**{f"A{i}": 1 for i in range(257)})])
     assert "wide.json: line" in refusal("wide.json") and "limit of 256" in refusal("wide.json")
