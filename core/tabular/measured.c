@@ -1,7 +1,6 @@
 #include "core/tabular/measured.h"
 
 #include "core/base/text.h"
-#include "core/stats/student.h"
 #include "core/tabular/owners.h"
 
 #define VARIANT_METRIC "value"
@@ -35,10 +34,9 @@ static double read_beside(const Measurements *all, size_t index, size_t row, con
 }
 
 // How many standard deviations of a normal distribution lie between a percentile and its mirror
-// image.
+// image, by Tukey's lambda distribution. student_critical serves only the tails.
 static double range_in_stdevs(int percentile) {
-    static const double LIKE_NORMAL = 1e4; // degrees of freedom
-    return 2 * student_critical(percentile / 50.0, LIKE_NORMAL);
+    return 2 * 4.91 * (pow(1 - percentile / 100.0, 0.14) - pow(percentile / 100.0, 0.14));
 }
 
 // A relative spread with no unit is a percentage if some would otherwise be half of their mean.

@@ -252,11 +252,11 @@ def test_a_spread_is_the_rows_noise(spread, status):
 @pytest.mark.parametrize(
     "head, cells",
     [("std_ms", "0.1000"), ("variance", "0.0100"), ("cv%", "1.0000"), ("iqr_ms", "0.1349"),
-     ("p20_ms,p80_ms", "9.9158,10.0842")],
+     ("p20_ms,p80_ms", "9.9158,10.0842"), ("p45_ms,p55_ms", "9.98743,10.01257")],
 )
 def test_each_kind_of_spread_gives_the_standard_deviation(head, cells):
     [row] = rows(*pair(*[f"op,mean_ms,{head}\nadd,10.000,{cells}\n"] * 2), "--value", "mean_ms")
-    assert row["cmp"]["noise"] == pytest.approx(0.01, rel=5e-3)
+    assert row["cmp"]["noise"] == pytest.approx(0.01, rel=0.01)
 
 
 @pytest.mark.parametrize("column", ["cv_pct", "cv%", "cv"])

@@ -5,7 +5,6 @@ The reports need ncu, on PATH or named by NVTUI_NCU. Without it they are skipped
 from __future__ import annotations
 
 import csv
-import json
 import math
 import os
 import re
@@ -14,21 +13,9 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any, Iterator
+from typing import Iterator
 
-Node = dict[str, Any]
-Check = tuple[bool, str]
-
-
-def compare(ref: Path, cmp: Path, *options: str, ncu: str = "/nonexistent/ncu") -> Node:
-    words = [sys.argv[1], str(ref), str(cmp), "--format", "json", *options]
-    done = subprocess.run(
-        words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env={**os.environ, "NVTUI_NCU": ncu}
-    )
-    if done.returncode:
-        sys.exit(f"{' '.join(words)}: {done.stderr.decode()}")
-    report: Node = json.loads(done.stdout)
-    return report
+from claims import Check, compare, tally
 
 
 def centers(path: Path, *options: str) -> list[float]:
@@ -119,11 +106,7 @@ def main() -> int:
         checks += [*check_reports(folder, ncu), *check_reuse(folder, ncu)]
     else:
         print("SKIPPED: the reports, since ncu is not on PATH, nor named by NVTUI_NCU")
-    failures = [claim for holds, claim in checks if not holds]
-    for claim in failures:
-        print(f"FAILED: {claim}")
-    print(f"Nsight Compute: {len(checks) - len(failures)} of {len(checks)} checks hold")
-    return 1 if failures else 0
+    return tally("Nsight Compute", checks)
 
 
 if __name__ == "__main__":

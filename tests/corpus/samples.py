@@ -8,24 +8,14 @@ import csv
 import gzip
 import json
 import math
-import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import Any, Iterable, Iterator
+from typing import Iterable, Iterator
 
-Node = dict[str, Any]
-Check = tuple[bool, str]
+from claims import Check, Node, compare, tally
+
 GPU_CATEGORIES = {"kernel", "gpu_memcpy", "gpu_memset", "memcpy", "memset"}
-
-
-def compare(*arguments: object) -> Node:
-    words = [sys.argv[1], *map(str, arguments), "--format", "json"]
-    done = subprocess.run(words, capture_output=True)
-    if done.returncode:
-        sys.exit(f"{' '.join(words)}: {done.stderr.decode()}")
-    report: Node = json.loads(done.stdout)
-    return report
 
 
 def table(path: Path) -> list[dict[str, str]]:
@@ -135,11 +125,7 @@ def main() -> int:
     parts = (check_applications, check_fusion, check_ranges, check_cutlass, check_liger,
              check_flashinfer, check_histories)
     checks = [check for part in parts for check in part(Path(sys.argv[2]))]
-    failures = [claim for holds, claim in checks if not holds]
-    for claim in failures:
-        print(f"FAILED: {claim}")
-    print(f"Samples: {len(checks) - len(failures)} of {len(checks)} checks hold")
-    return 1 if failures else 0
+    return tally("Samples", checks)
 
 
 if __name__ == "__main__":

@@ -1,1 +1,0 @@
-"""A package, so that mypy can tell these scripts from those of the same name in tests/bench."""
