@@ -35,7 +35,11 @@ void map_release(Map *map);
 // Chains: hash_text(hash_text(0, a), b) tells ("a", "bc") from ("ab", "c").
 uint64_t hash_text(uint64_t hash, const char *text);
 
+// The mixer of SplitMix64 (Steele, Lea and Flood), in which every bit affects all others. Hashes
+// stand for their keys, so a difference must not be one that the next number can cancel.
 static inline uint64_t hash_number(uint64_t hash, uint64_t number) {
-    hash = (hash + number + 1) * 0x9e3779b97f4a7c15U;
-    return hash ^ hash >> 32;
+    hash += number + 0x9e3779b97f4a7c15U;
+    hash = (hash ^ hash >> 30) * 0xbf58476d1ce4e5b9U;
+    hash = (hash ^ hash >> 27) * 0x94d049bb133111ebU;
+    return hash ^ hash >> 31;
 }

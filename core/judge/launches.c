@@ -17,7 +17,7 @@ bool row_counts_for_total(const Row *row) {
     const Matches *matches = row->group->matches;
     for (size_t run = 0; trace_names_copy(row->group->name) && run < matches_run_count(matches);
          run++)
-        if (!matches->runs[run]->profile)
+        if (!matches->runs[run]->profile && !matches->runs[run]->has_copies)
             return false;
     return row_is_kernel(row);
 }

@@ -14,7 +14,7 @@ static inline bool row_sums_launches(const Row *row) {
            row_is_kernel(row);
 }
 
-// A summary has no copies, so beside one the other runs' copies do not count either.
+// A summary of kernels has no copies, so beside one the other runs' copies do not count either.
 bool row_counts_for_total(const Row *row);
 
 // The median among the side's runs that have the state; 0 if none has, and NAN if none records it.

@@ -106,6 +106,7 @@ typedef struct Result {
     atomic_size_t other_references; // besides its reader's
     Tool tool;
     bool is_application;    // its benchmarks are all the kernels of one run of a program
+    bool has_copies;        // and its copies too, although it has no `profile`
     const char *path;       // not safe to show
     VEC(const char *) argv; // not safe to show
     VEC(Device) devices;    // has every id that a state uses

@@ -34,8 +34,10 @@ bool name_is_of_run(const char *name) {
 }
 
 bool name_is_of_iterations(const char *name) {
-    return name_ends_with_word(name, " iteration iter repetition rep sample loop ") &&
-           name[strlen(name) - 1] == 's';
+    static const char runs[] = " iteration iter repetition rep sample loop round run trial ";
+    return name_ends_with_word(name, " count ")
+               ? name_has_word(name, runs)
+               : name_ends_with_word(name, runs) && name[strlen(name) - 1] == 's';
 }
 
 // A time may also be a parameter, as "timeout_ms" is.
@@ -49,12 +51,15 @@ bool name_is_of_measurement(const char *name, Heading heading) {
     MetricInfo guess = {.name = name};
     metric_guess_from_name(&guess);
     return guess.is_memory || (guess.derivation == DERIVED_INVERSELY && !guess.is_unsure) ||
-           name_ends_with_word(name, " time latency duration elapsed runtime cycle call instance "
-                                     "launches speedup percentage total mean avg average median "
-                                     "error rmse mhz ") ||
+           name_ends_with_word(
+               name, " time latency duration elapsed runtime cycle call instance "
+                     "launches invocation ncall speedup percentage total mean avg average median "
+                     "error rmse mhz ") ||
            name_has_word(name,
                          " register regs watt joule energy celsius temp power clock generated ") ||
-           text_is_keyword(name, "count");
+           text_is_keyword(name, "count") ||
+           (name_ends_with_word(name, " count ") &&
+            name_has_word(name, " call launch invocation "));
 }
 
 bool name_is_of_size(const char *name) {
@@ -140,12 +145,15 @@ Outcome outcome_of_word(const char *text) {
             text,
             " skip skipped not_run not_supported unsupported invalid_problem misaligned_operand "))
         return OUTCOME_SKIPPED;
-    bool has_residual = name_has_word(text, " max abs rel "); // as "PASS (max error 1e-5)" has
+    const char *rest = text;
+    bool starts_well = word_is_in(" ok pass passed success ", name_next_word(&rest).text);
+    bool has_residual = starts_well && name_has_word(text, " max abs rel "); // "PASS (max error 0)"
     if (name_has_word(text, " fail failed failure incorrect wrong mismatch invalid timeout oom "
                             "crash crashed exception killed aborted ") ||
         (name_has_word(text, " error ") && !has_residual))
         return OUTCOME_FAILED;
-    bool has_passed = name_has_word(text, " ok pass passed success successful succeeded ") &&
+    bool has_passed = (starts_well || strstr(text, "PASS") || // but not "NaN in the forward pass"
+                       name_ends_with_word(text, " passed success successful succeeded ")) &&
                       !name_has_word(text, " no not ");
     return has_passed ? OUTCOME_PASSED : OUTCOME_UNKNOWN;
 }

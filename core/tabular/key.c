@@ -28,6 +28,14 @@ static KeyValue key_value(const char *cell, char mark, bool is_text, Arena *aren
     return (KeyValue){exact, text_ends_with(typed, ".0") ? typed : NULL, .kind = VALUE_INTEGER};
 }
 
+// A double holds every integer below 2^53.
+uint64_t key_cell_hash(const char *cell, char mark, bool is_text) {
+    double number;
+    return !is_text && is_plain_number(cell, mark, &number) && fabs(number) < 0x1p53
+               ? hash_number(1, bits_of(number))
+               : hash_text(0, cell);
+}
+
 Key key_new(const Cells *cells, const Roles *roles, size_t column, bool identifies, Arena *arena) {
     const CellColumn *own = &cells->columns.items[column];
     const ColumnRole *role = &roles->columns[column];
@@ -35,7 +43,7 @@ Key key_new(const Cells *cells, const Roles *roles, size_t column, bool identifi
                .values = arena_alloc(arena, own->texts.count * sizeof(KeyValue))};
     for (size_t code = 0; code < own->texts.count; code++) {
         key.values[code] = key_value(own->texts.items[code], cells->mark, role->is_text, arena);
-        key.values[code].hash = hash_text(0, key.values[code].text);
+        key.values[code].hash = key_cell_hash(key.values[code].text, '.', role->is_text);
     }
     return key;
 }

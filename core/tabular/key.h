@@ -27,7 +27,9 @@ void key_set_axis(Key *key, size_t row, Builder *builder);
 // For when the builder has ended a benchmark.
 void key_forget_axis(Key *key);
 
-// Equal for cells that pair.
+// Equal for cells that pair. `is_text` is as in ColumnRole.
+uint64_t key_cell_hash(const char *cell, char mark, bool is_text);
+
 static inline uint64_t key_hash(const Key *key, size_t row) {
     return key->values[key->column->codes.items[row]].hash;
 }

@@ -48,6 +48,7 @@ static const TableLayout layouts[] = {
       {"Med", ROLE_MEASUREMENT, .unit = "ns"},
       {"StdDev|Min|Max|Minimum|Maximum", ROLE_SPREAD, .unit = "ns"}},
      .others = ROLE_NOTE,
+     .has_copies = true,
      .api_calls = "CUDA_API"},
     {"a summary of nsys",
      {{"Avg|Average|Proj Avg", ROLE_VALUE, REQUIRED, "ns"},

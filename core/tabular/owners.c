@@ -69,8 +69,8 @@ static int fit_for_units(const Cells *cells, const CellColumn *column, const Cel
     return (is_named_as_time(column->name) ? 5 : 1 + 2 * is_named) + column->survey.has_fractions;
 }
 
-// As "read_bandwidth" and "write_bandwidth" are, or "fwd" and "bwd". A bare "median" is of whatever
-// the other column measures.
+// As "read_bandwidth" and "write_bandwidth" are. A bare "median" is of whatever the other column
+// measures.
 static bool is_named_alike(const CellColumn *owner, const CellColumn *column) {
     Label subject = name_subject(column->name);
     if (!*subject.text || text_equal(subject.text, name_subject(owner->name).text))
@@ -78,12 +78,10 @@ static bool is_named_alike(const CellColumn *owner, const CellColumn *column) {
     MetricInfo one = {.name = owner->name}, other = {.name = column->name};
     metric_guess_from_name(&one);
     metric_guess_from_name(&other);
-    return one.basis == other.basis && one.direction == other.direction &&
-           one.derivation == other.derivation && one.is_memory == other.is_memory &&
-           (one.is_memory || (!one.is_tally && !other.is_tally)) &&
-           is_named_as_time(owner->name) == is_named_as_time(column->name) &&
-           name_is_of_measurement(owner->name, NO_UNIT) ==
-               name_is_of_measurement(column->name, NO_UNIT);
+    if (is_named_as_time(owner->name))
+        return is_named_as_time(column->name);
+    return (one.is_memory && other.is_memory) ||
+           (one.derivation == DERIVED_INVERSELY && other.derivation == DERIVED_INVERSELY);
 }
 
 // The table alone decides, whatever is compared. "time_unit" is of all the columns that are named

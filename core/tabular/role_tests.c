@@ -139,8 +139,9 @@ Role role_as_spread(const Place *place) {
 static bool is_size_of_input(const Place *place) {
     enum { LEAST = 4096 };
     const Survey *survey = place->survey;
-    return name_ends_with_word(place->column->name, " count sample ") && survey->largest >= LEAST &&
-           !survey->irregular && !survey->has_fractions;
+    const char *name = place->column->name;
+    return (text_is_keyword(name, "count") || name_ends_with_word(name, " sample ")) &&
+           survey->largest >= LEAST && !survey->irregular && !survey->has_fractions;
 }
 
 Role role_by_hints(const Place *place) {
@@ -152,10 +153,8 @@ Role role_by_hints(const Place *place) {
         (survey->hashes && survey->hashes == survey->words) ||
         (survey_is_numeric(survey) && name_is_of_iterations(column->name)))
         return ROLE_NOTE;
-    bool has_unit = column->survey.most_decimals > 0 &&
-                    roles_unit_column(place->cells, place->roles, place->index) != SIZE_MAX;
-    if (!survey_is_numeric(survey) || !(survey->has_long_fractions || has_unit ||
-                                        name_is_of_measurement(column->name, column->heading)))
+    if (!survey_is_numeric(survey) ||
+        !(survey->has_long_fractions || name_is_of_measurement(column->name, column->heading)))
         return ROLE_UNKNOWN;
     SpreadKind kind = name_spread_kind(column->name, &(int){0});
     return kind && kind < SPREAD_QUANTILE ? ROLE_SPREAD : ROLE_MEASUREMENT;

@@ -93,13 +93,14 @@ static void gather_columns(Inference *inference) {
             column->shared.is_text |= has_telling_zeros(survey);
             column->shared.most_decimals =
                 max_int(column->shared.most_decimals, survey->most_decimals);
-            column->shared.largest = greater(column->shared.largest, survey->largest);
             column->shared.most_digits = max_int(column->shared.most_digits, survey->most_digits);
             add_survey(&column->survey, survey);
         }
     }
-    for (Joint *each = inference->columns.items; each < vec_end(&inference->columns); each++)
+    for (Joint *each = inference->columns.items; each < vec_end(&inference->columns); each++) {
+        each->shared.largest = each->survey.largest;
         each->shared.is_constant = is_constant(inference, each);
+    }
 }
 
 static void publish(const Inference *inference) {
@@ -173,8 +174,12 @@ static void add_key(const Inference *inference, RowSets *sets, Joint *column) {
             index != SIZE_MAX && inference->tables[table]->columns.items[index].texts.count > 2;
     }
     if (varies)
-        row_sets_add_key(sets, column->indices, is_shared);
+        row_sets_add_key(sets, column->indices, column->shared.is_text, is_shared);
     column->shared.role = column->shared.role == ROLE_KERNEL ? ROLE_KERNEL : ROLE_KEY;
+}
+
+static ColumnEvidence weigh(RowSets *sets, const Joint *column) {
+    return row_sets_weigh(sets, column->indices, column->shared.is_text);
 }
 
 static bool differs(ColumnEvidence evidence) {
@@ -187,22 +192,29 @@ static bool has_same_values(ColumnEvidence evidence) {
 }
 
 static bool has_far_values(ColumnEvidence evidence) {
-    return 2 * evidence.far_values > evidence.repeats;
+    return evidence.median_gap > 0.5;
 }
 
-// A sweep has the same values on both sides, though one may have more. The seeds or temperatures of
-// repetitions may too, but then the measured values are equal. A log that was appended to has all
-// its old timestamps. Hosts and versions never recur by chance, so some of them are enough.
+// Repetitions are seldom over 5% apart, and normal noise has no gap of six times the median.
+static bool has_unequal_values(ColumnEvidence evidence) {
+    return evidence.median_gap > 0.05 ||
+           evidence.widest_gap > greater(0.1, 6 * evidence.median_gap);
+}
+
+// A sweep has the same values on both sides, though some may have been added or replaced. So may
+// the seeds, hosts or temperatures of repetitions, but then the measured values are equal. A log
+// that was appended to has all its old timestamps.
 static bool is_swept(const RowSets *sets, const Joint *column, ColumnEvidence evidence) {
-    bool is_record = column->shared.role == ROLE_NOTE;
-    if (sets->count == 1)
-        return !is_record && row_sets_is_balanced(sets, column->indices);
-    if (has_same_values(evidence) || is_record)
-        return has_same_values(evidence);
-    bool is_subset = evidence.paired && (evidence.recurring == evidence.paired || !evidence.lost);
-    if (name_is_of_platform(column->shared.name))
-        return is_subset || (evidence.recurring && evidence.unequal_values);
-    return is_subset && evidence.unequal_values;
+    if (column->shared.role == ROLE_NOTE)
+        return sets->count > 1 && has_same_values(evidence);
+    bool is_platform = name_is_of_platform(column->shared.name);
+    size_t balance = row_sets_balance(sets, column->indices);
+    if (sets->count == 1 || !evidence.paired)
+        return balance > 1 || (is_platform && has_unequal_values(evidence));
+    if (evidence.recurring == evidence.paired || !evidence.lost)
+        return has_same_values(evidence) || is_platform || has_unequal_values(evidence);
+    return has_unequal_values(evidence) &&
+           (is_platform ? evidence.recurring : balance && !differs(evidence));
 }
 
 // A cold run has its own rate and timestamp, which are no sign that it is another row.
@@ -242,18 +254,17 @@ static void weigh_suspects(Inference *inference) {
         for (Joint *each = first; each < end; each++) {
             if (each->shared.role || each->has_hint != has_hint)
                 continue;
-            ColumnEvidence evidence = row_sets_weigh(&sets, each->indices);
+            ColumnEvidence evidence = weigh(&sets, each);
             if (!differs(evidence) && is_key(inference, &sets, each, evidence))
                 add_key(inference, &sets, each);
         }
     }
     for (Joint *each = first; each < end; each++)
         if (each->has_hint && each->shared.role > ROLE_KERNEL && row_sets_have_repeats(&sets) &&
-            is_key(inference, &sets, each, row_sets_weigh(&sets, each->indices)))
+            is_key(inference, &sets, each, weigh(&sets, each)))
             add_key(inference, &sets, each);
     for (Joint *each = first; each < end; each++) {
-        if (!each->shared.role &&
-            is_key(inference, &sets, each, row_sets_weigh(&sets, each->indices)))
+        if (!each->shared.role && is_key(inference, &sets, each, weigh(&sets, each)))
             add_key(inference, &sets, each);
         each->shared.role = each->shared.role ? each->shared.role : each->suspected;
     }

@@ -2,6 +2,8 @@
 
 #include "core/base/numbering.h"
 #include "core/base/text.h"
+#include "core/stats/distribution.h"
+#include "core/tabular/key.h"
 
 static size_t row_count(const RowSets *sets, size_t table) {
     return sets->tables[table]->lines.count;
@@ -21,23 +23,23 @@ RowSets row_sets_new(const Cells *const *tables, size_t count, const size_t *val
     return sets;
 }
 
-static void mix_column(const Cells *cells, size_t index, uint64_t *hashes) {
+static void mix_column(const Cells *cells, size_t index, bool is_text, uint64_t *hashes) {
     const CellColumn *column = &cells->columns.items[index];
     uint64_t *by_code = mem_to_fill(column->texts.count, sizeof *by_code);
     for (size_t code = 0; code < column->texts.count; code++)
-        by_code[code] = hash_text(0, column->texts.items[code]);
+        by_code[code] = key_cell_hash(column->texts.items[code], cells->mark, is_text);
     for (size_t row = 0; row < cells->lines.count; row++)
         hashes[row] = hash_number(hashes[row], by_code[column->codes.items[row]]);
     free(by_code);
 }
 
-void row_sets_add_key(RowSets *sets, const size_t *column, bool is_shared) {
+void row_sets_add_key(RowSets *sets, const size_t *column, bool is_text, bool is_shared) {
     for (size_t table = 0; table < sets->count; table++) {
         if (column[table] == SIZE_MAX)
             continue;
-        mix_column(sets->tables[table], column[table], sets->own[table]);
+        mix_column(sets->tables[table], column[table], is_text, sets->own[table]);
         if (is_shared)
-            mix_column(sets->tables[table], column[table], sets->shared[table]);
+            mix_column(sets->tables[table], column[table], is_text, sets->shared[table]);
         free(sets->firsts[table]);
         sets->firsts[table] = NULL;
     }
@@ -81,16 +83,18 @@ static double number_in(const RowSets *sets, const size_t *column, size_t table,
                : NAN;
 }
 
-static const double EQUAL = 0.03, CLOSE = 0.25, FAR = 0.5;
+static const double CLOSE = 0.25;
 
 // As a share of the smaller.
 static double gap(double a, double b) {
     return a == b ? 0 : fabs(a - b) / lesser(fabs(a), fabs(b));
 }
 
+typedef VEC(double) Gaps;
+
 // Each row is held against the one before it, so that a slow first run counts only once.
 static void count_repeats(RowSets *sets, const size_t *column, size_t table,
-                          ColumnEvidence *evidence) {
+                          ColumnEvidence *evidence, Gaps *gaps) {
     const CellColumn *own = &sets->tables[table]->columns.items[column[table]];
     const uint32_t *firsts = firsts_in(sets, table);
     uint32_t *lasts = mem_to_fill(row_count(sets, table), sizeof *lasts);
@@ -104,8 +108,10 @@ static void count_repeats(RowSets *sets, const size_t *column, size_t table,
             gap(number_in(sets, column, table, row), number_in(sets, column, table, last)) <= CLOSE;
         double change = gap(number_in(sets, sets->value, table, row),
                             number_in(sets, sets->value, table, last));
-        evidence->far_values += change > FAR;
-        evidence->unequal_values += change > EQUAL;
+        if (isnan(change))
+            continue;
+        vec_push(gaps, change);
+        evidence->widest_gap = greater(evidence->widest_gap, change);
     }
     free(lasts);
 }
@@ -127,7 +133,8 @@ static size_t count_lost(const uint32_t *by_keys, const uint32_t *by_all, size_t
 
 // REF's rows come first in one list, so a row of CMP has a partner if its first occurrence is
 // REF's.
-static ColumnEvidence count_pairs(const RowSets *sets, const size_t *column, size_t ref) {
+static ColumnEvidence count_pairs(const RowSets *sets, const size_t *column, bool is_text,
+                                  size_t ref) {
     ColumnEvidence evidence = {0};
     size_t cmp = sets->count - 1, refs = row_count(sets, ref), count = refs + row_count(sets, cmp);
     if (column[ref] == SIZE_MAX || column[cmp] == SIZE_MAX)
@@ -136,8 +143,8 @@ static ColumnEvidence count_pairs(const RowSets *sets, const size_t *column, siz
     memcpy(hashes, sets->shared[ref], refs * sizeof *hashes);
     memcpy(hashes + refs, sets->shared[cmp], (count - refs) * sizeof *hashes);
     uint32_t *by_keys = first_occurrences(hashes, count);
-    mix_column(sets->tables[ref], column[ref], hashes);
-    mix_column(sets->tables[cmp], column[cmp], hashes + refs);
+    mix_column(sets->tables[ref], column[ref], is_text, hashes);
+    mix_column(sets->tables[cmp], column[cmp], is_text, hashes + refs);
     uint32_t *by_all = first_occurrences(hashes, count);
     for (size_t i = refs; i < count; i++) {
         evidence.paired += by_keys[i] < refs;
@@ -153,25 +160,32 @@ static ColumnEvidence count_pairs(const RowSets *sets, const size_t *column, siz
     return evidence;
 }
 
-bool row_sets_is_balanced(const RowSets *sets, const size_t *column) {
+size_t row_sets_balance(const RowSets *sets, const size_t *column) {
+    if (column[0] == SIZE_MAX)
+        return 0;
     const CellColumn *own = &sets->tables[0]->columns.items[column[0]];
     size_t *counts = mem_zeroed(own->texts.count, sizeof *counts);
     for (size_t row = 0; row < own->codes.count; row++)
         counts[own->codes.items[row]]++;
-    bool is_balanced = own->texts.count > 2;
+    size_t each = own->texts.count > 2 ? counts[1] : 0;
     for (size_t code = 1; code < own->texts.count; code++)
-        is_balanced &= counts[code] > 1 && counts[code] == counts[1];
+        each = counts[code] == each ? each : 0;
     free(counts);
-    return is_balanced;
+    return each;
 }
 
 // The oldest run of a history may have little in common with its latest.
-ColumnEvidence row_sets_weigh(RowSets *sets, const size_t *column) {
-    ColumnEvidence evidence = count_pairs(sets, column, 0);
-    ColumnEvidence recent = sets->count > 2 ? count_pairs(sets, column, sets->count - 2) : evidence;
+ColumnEvidence row_sets_weigh(RowSets *sets, const size_t *column, bool is_text) {
+    ColumnEvidence evidence = count_pairs(sets, column, is_text, 0);
+    ColumnEvidence recent =
+        sets->count > 2 ? count_pairs(sets, column, is_text, sets->count - 2) : evidence;
+    Gaps gaps = {0};
     evidence = recent.paired > evidence.paired ? recent : evidence;
     for (size_t table = 0; table < sets->count; table++)
         if (column[table] != SIZE_MAX)
-            count_repeats(sets, column, table, &evidence);
+            count_repeats(sets, column, table, &evidence, &gaps);
+    evidence.median_gap =
+        gaps.count ? value_at_rank(gaps.items, gaps.count, (gaps.count - 1) / 2) : 0;
+    vec_release(&gaps);
     return evidence;
 }

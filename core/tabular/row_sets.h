@@ -15,26 +15,27 @@ typedef struct {
 
 // With no keys yet.
 RowSets row_sets_new(const Cells *const *tables, size_t count, const size_t *value);
-// Rows of different tables pair by the keys that are shared.
-void row_sets_add_key(RowSets *sets, const size_t *column, bool is_shared);
+// Rows of different tables pair by the keys that are shared. `is_text` is as in ColumnRole.
+void row_sets_add_key(RowSets *sets, const size_t *column, bool is_text, bool is_shared);
 void row_sets_release(RowSets *sets);
 
 // Whether two rows of a table have the same keys.
 bool row_sets_have_repeats(RowSets *sets);
 
-// Counts of rows. Two numbers are close if they are within a quarter of each other, and far if one
-// is over half as large again. The last table is CMP, and the first or the one before it is REF.
+// Counts of rows. Two numbers are close if they are within a quarter of each other. The last table
+// is CMP, and the first or the one before it is REF.
 typedef struct {
-    size_t repeats;        // that only the column tells from an earlier row of their table
-    size_t close_repeats;  // of those, with a number close to that row's
-    size_t far_values;     // of those, whose value is far from that row's
-    size_t unequal_values; // of those, whose value is over 3% from that row's
-    size_t paired;         // CMP's that REF has by the keys
-    size_t recurring;      // of those, that REF has by the column too
-    size_t close_pairs;    // of the others, with a number close to REF's
-    size_t lost;           // REF's that CMP has by the keys, but not by the column too
+    size_t repeats;       // that only the column tells from an earlier row of their table
+    size_t close_repeats; // of those, with a number close to that row's
+    // How far the values of those are from that row's, as a share of the smaller; 0 with none.
+    double median_gap, widest_gap;
+    size_t paired;      // CMP's that REF has by the keys
+    size_t recurring;   // of those, that REF has by the column too
+    size_t close_pairs; // of the others, with a number close to REF's
+    size_t lost;        // REF's that CMP has by the keys, but not by the column too
 } ColumnEvidence;
 
-ColumnEvidence row_sets_weigh(RowSets *sets, const size_t *column);
-// Whether the first table has each of the column's values equally often, and more than once.
-bool row_sets_is_balanced(const RowSets *sets, const size_t *column);
+ColumnEvidence row_sets_weigh(RowSets *sets, const size_t *column, bool is_text);
+// How often the first table has each of the column's values; 0 unless it has several, equally
+// often.
+size_t row_sets_balance(const RowSets *sets, const size_t *column);

@@ -400,6 +400,7 @@ static void describe_table(const Maker *maker, const TableRequest *request) {
     result->table = facts;
     result->tool = TOOL_PLAIN_TABLE;
     result->is_application = maker->kernels;
+    result->has_copies = maker->kernels && cells->layout->has_copies;
     if (maker->has_single_value && !maker->kernels)
         result->lone_advice =
             "a single row has no spread to judge by; append more runs to the table";

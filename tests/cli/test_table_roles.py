@@ -1,6 +1,7 @@
 """The roles of a table's columns, and the layouts of known tools. All tables are synthetic."""
 
 import json
+import random
 from pathlib import Path
 
 import pytest
@@ -122,6 +123,15 @@ KEY_OR_NOT = {
         "op,sigma", "blur,1.5,1.000", "blur,1.5,1.500", {"blur 1.5": "SLOW"}),
     "a count of elements": (
         "count", "1048576,4.000", "1024,3.000", {"1048576": "REMOVED", "1024": "ADDED"}),
+    "a limit of registers that was replaced": (
+        "max_regs", "32,1.393 64,0.993 128,1.201", "32,1.401 64,1.253 255,0.995",
+        {"32": "AMBG", "64": "SLOW", "128": "REMOVED", "255": "ADDED"}),
+    "a sweep beside a key that became a float": (
+        "n,cuda_version", "8,11.8,1.301 8,12.4,1.001 9,11.8,1.301",
+        "8.0,11.8,1.301 8.0,12.4,1.301 9.0,11.8,1.301",
+        {"8 11.8": "SAME", "8 12.4": "SLOW", "9 11.8": "SAME"}),
+    "counts of calls and rounds": (
+        "op,call_count,rounds", "a,200,479,1.000", "a,173,692,1.500", {"a": "SLOW"}),
     "a count of runs": ("op,count", "a,200,1.000", "a,173,1.500", {"a": "SLOW"}),
 }
 
@@ -131,6 +141,35 @@ def test_the_line_between_a_key_and_a_measurement(case):
     head, *sides, expected = KEY_OR_NOT[case]
     paths = pair(*("\n".join([f"{head},time_ms", *side.split()]) for side in sides))
     assert statuses(*paths, "--value", "time_ms", "--tolerance", 10) == expected
+
+
+@pytest.mark.parametrize("column", ["seed", "hostname", "gpu_temp"])
+def test_noise_does_not_make_a_key_of_what_recurs_by_chance(column):
+    draw = random.Random(1)
+
+    def table(count):
+        return f"op,{column},time_ms\n" + "".join(
+            f"op{op},{n if column == 'seed' else draw.randrange(60, 68)},{draw.gauss(1, .02):.4f}\n"
+            for op in range(20) for n in range(count)
+        )
+
+    assert len(rows(*pair(table(10), table(5)), "--value", "time_ms")) == 20
+
+
+def test_a_sweep_stays_one_although_an_alias_is_what_pairs_its_rows():
+    paths = pair(*(
+        "op,cuda_version,time_ms\n" + "".join(
+            f"{op}{tag},11.8,1.301\n{op}{tag},12.4,{time}\n" for op in ("add", "mul"))
+        for tag, time in (("1", 1.001), ("", 1.301))
+    ))
+    run(*paths, "--value", "time_ms", "--alias", "add1=add", "--alias", "mul1=mul", *GATE, status=1)
+
+
+def test_names_that_differ_in_few_bits_stay_apart():
+    names = [f"matmul_{letter}_bs{m}_hd{n}" for letter in "abcdefghijklmnopqrstuvwxyz"
+             for m in range(10) for n in range(10)]
+    paths = pair(*["op,time_ms\n" + "".join(f"{name},1.125\n" for name in names)] * 2)
+    assert list(statuses(*paths, "--value", "time_ms", "--sort", "input")) == names
 
 
 def test_counts_that_recur_by_chance_leave_repetitions_together():
@@ -211,7 +250,7 @@ def test_a_unit_column_is_not_of_whatever_is_compared(head, cells, value):
     [
         ("read_bandwidth,write_bandwidth", ("MB/s", "GB/s"), "read_bandwidth", "FAST"),
         ("latency,p99", ("us", "ms"), "p99", "SLOW"),
-        ("fwd,bwd", ("us", "ms"), "fwd", "SLOW"),
+        ("ratio,time", ("us", "ms"), "ratio", "????"),
         ("gpu_time,overhead", ("us", "ms"), "overhead", "????"),
         ("gpu_time,overhead", ("ms", "ms"), "overhead", "FAST"),
     ],
@@ -285,6 +324,8 @@ def test_the_suggested_value_is_a_measurement(head, cells, value):
         ("status", "True", "False"),
         ("status", "PASS (tol 1e-3)", "137"),
         ("status", "PASS (max error 1e-5)", "passed with errors"),
+        ("status", "all tests passed", "NaN in the forward pass"),
+        ("status", "Test PASS", "Error: max diff 0.5 in the backward pass"),
         ("error", "cudaSuccess", "an illegal address"),
         ("error", "-", "out of memory"),
     ],
@@ -358,11 +399,14 @@ def test_a_known_layout_needs_no_options(tool):
     assert row["ref"]["center"] == pytest.approx(512e9 / 200003 if "llama" in tool else 200003e-9)
 
 
-@pytest.mark.parametrize("category, status", [("CUDA_KERNEL", 1), ("CUDA_API", 0)])
-def test_nsyss_summary_of_the_gpu_is_an_application_unless_it_has_calls(category, status):
+@pytest.mark.parametrize(
+    "operation, status",
+    [("CUDA_KERNEL,gemm", 1), ("MEMORY_OPER,[CUDA memcpy Host-to-Device]", 1), ("CUDA_API,f", 0)],
+)
+def test_nsyss_summary_of_the_gpu_is_an_application_unless_it_has_calls(operation, status):
     paths = pair(*(
         "Time (%),Total Time (ns),Instances,Avg (ns),Med (ns),Min (ns),Max (ns),StdDev (ns),"
-        f"Category,Operation\n100.0,{n * 1000},{n},1000.0,1000.0,990,1010,5.0,{category},gemm\n"
+        f"Category,Operation\n100.0,{n * 1000},{n},1000.0,1000.0,990,1010,5.0,{operation}\n"
         for n in (100, 5000)
     ))
     assert ("total GPU time +4900%" in run(*paths, *GATE, status=status).stdout) == bool(status)

@@ -60,11 +60,12 @@ Test(tick, is_not_doubled_by_an_outlier_beside_a_dominant_value) {
     cr_expect_float_eq(tick, 1.024e-6, 1e-9);
 }
 
+// Stratified, so that the counts of bins do not vary by chance.
 static Distribution scattered(Random *random, double center, double spread, double tick) {
     enum { COUNT = 5000 };
     double *values = mem_zeroed(COUNT, sizeof *values);
     for (size_t i = 0; i < COUNT; i++) {
-        double value = center * (1 + spread * random_real(random));
+        double value = center * (1 + spread * ((double)i + random_real(random)) / COUNT);
         values[i] = (float)(tick > 0 ? round(value / tick) * tick : value);
     }
     return distribution_adopt(values, COUNT);
@@ -91,7 +92,7 @@ Test(bins, an_even_spread_on_a_grid_draws_no_comb) {
             double low = bins.start + i * bins.width, high = low + bins.width;
             size_t count = distribution_rank(sides, high) - distribution_rank(sides, low);
             if (low > 1e-4 && high < 1.5e-4)
-                cr_assert_float_eq((double)count, expected, 0.3 * expected, "%d columns", columns);
+                cr_assert_float_eq((double)count, expected, 0.1 * expected, "%d columns", columns);
         }
     }
     distribution_release(sides);
