@@ -57,6 +57,8 @@ bool name_is_of_measurement(const char *name, Heading heading) {
                      "error rmse mhz ") ||
            name_has_word(name,
                          " register regs watt joule energy celsius temp power clock generated ") ||
+           (name_ends_with_word(name, " util utilization utilisation ") &&
+            !name_has_word(name, " memory ")) || // which is an option of vLLM
            text_is_keyword(name, "count") ||
            (name_ends_with_word(name, " count ") &&
             name_has_word(name, " call launch invocation "));
@@ -137,6 +139,14 @@ Label name_subject(const char *name) {
     return subject;
 }
 
+// As in "3/5 passed".
+static bool is_partial_count(const char *text) {
+    char *rest;
+    long count = strtol(text + strcspn(text, "0123456789"), &rest, 10);
+    size_t skipped = *rest == '/' ? 1 : text_starts_with(rest, " of ") ? strlen(" of ") : 0;
+    return skipped && count != strtol(rest + skipped, NULL, 10);
+}
+
 Outcome outcome_of_word(const char *text) {
     if (is_one_of(text, " ok okay correct valid verified not_verified unverified done complete "
                         "completed finished no_error none _ "))
@@ -152,9 +162,9 @@ Outcome outcome_of_word(const char *text) {
                             "crash crashed exception killed aborted ") ||
         (name_has_word(text, " error ") && !has_residual))
         return OUTCOME_FAILED;
-    bool has_passed = (starts_well || strstr(text, "PASS") || // but not "NaN in the forward pass"
-                       name_ends_with_word(text, " passed success successful succeeded ")) &&
-                      !name_has_word(text, " no not ");
+    bool has_passed = (starts_well || text_ends_with(text, " PASS") || // unlike "the forward pass"
+                       name_ends_with_word(text, " ok passed success successful succeeded ")) &&
+                      !name_has_word(text, " no not partial partially ") && !is_partial_count(text);
     return has_passed ? OUTCOME_PASSED : OUTCOME_UNKNOWN;
 }
 

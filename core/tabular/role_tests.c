@@ -140,7 +140,7 @@ static bool is_size_of_input(const Place *place) {
     enum { LEAST = 4096 };
     const Survey *survey = place->survey;
     const char *name = place->column->name;
-    return (text_is_keyword(name, "count") || name_ends_with_word(name, " sample ")) &&
+    return (text_is_keyword(name, "count") || name_has_word(name, " sample trial ")) &&
            survey->largest >= LEAST && !survey->irregular && !survey->has_fractions;
 }
 

@@ -195,33 +195,47 @@ static bool has_far_values(ColumnEvidence evidence) {
     return evidence.median_gap > 0.5;
 }
 
-// Repetitions are seldom over 5% apart, and normal noise has no gap of six times the median.
-static bool has_unequal_values(ColumnEvidence evidence) {
+// Repetitions are seldom over 5% apart, and normal noise has no gap of six times the median. One
+// that has is a cold run, if the column is named as if it numbered the runs.
+static bool has_unequal_values(const Joint *column, ColumnEvidence evidence) {
     return evidence.median_gap > 0.05 ||
-           evidence.widest_gap > greater(0.1, 6 * evidence.median_gap);
+           (evidence.widest_gap > greater(0.1, 6 * evidence.median_gap) &&
+            !name_is_of_run(column->shared.name));
 }
 
-// A sweep has the same values on both sides, though some may have been added or replaced. So may
-// the seeds, hosts or temperatures of repetitions, but then the measured values are equal. A log
-// that was appended to has all its old timestamps.
+// A sweep has the same values on both sides, though some may have been added or replaced, and has
+// each about as often. So may the seeds, hosts or temperatures of repetitions, but then the
+// measured values are equal. A log that was appended to has all its old timestamps.
 static bool is_swept(const RowSets *sets, const Joint *column, ColumnEvidence evidence) {
+    bool has_sides = sets->count > 1 && evidence.paired;
+    if (has_sides && has_same_values(evidence))
+        return true;
     if (column->shared.role == ROLE_NOTE)
-        return sets->count > 1 && has_same_values(evidence);
+        return false;
     bool is_platform = name_is_of_platform(column->shared.name);
-    size_t balance = row_sets_balance(sets, column->indices);
-    if (sets->count == 1 || !evidence.paired)
-        return balance > 1 || (is_platform && has_unequal_values(evidence));
-    if (evidence.recurring == evidence.paired || !evidence.lost)
-        return has_same_values(evidence) || is_platform || has_unequal_values(evidence);
-    return has_unequal_values(evidence) &&
-           (is_platform ? evidence.recurring : balance && !differs(evidence));
+    bool is_unequal = has_unequal_values(column, evidence);
+    bool is_subset = evidence.recurring == evidence.paired || !evidence.lost;
+    Balance balance = row_sets_balance(sets, column->indices);
+    bool is_grid = balance.least > 1 && balance.least == balance.most;
+    if (!has_sides)
+        return is_grid || (is_platform && is_unequal);
+    if (name_is_of_run(column->shared.name))
+        return is_subset && is_unequal;
+    if (is_platform)
+        return is_subset || (is_unequal && (evidence.recurring || is_grid));
+    if (is_grid && (evidence.recurring || (is_unequal && !column->survey.has_long_fractions)))
+        return true;
+    bool is_even = balance.least && 2 * balance.least >= balance.most;
+    return is_unequal && (is_subset || (is_even && 4 * evidence.recurring >= evidence.paired));
 }
 
 // A cold run has its own rate and timestamp, which are no sign that it is another row.
 static bool changes_with_each_run(const Joint *column, ColumnEvidence evidence) {
-    bool is_measured = has_measured_numbers(column) && column->suspected != ROLE_NOTE &&
-                       !name_has_word(column->shared.name, " size ");
-    return differs(evidence) && (column->shared.role == ROLE_NOTE || is_measured);
+    const char *name = column->shared.name;
+    bool is_measured = has_measured_numbers(column) && !name_is_of_platform(name) &&
+                       !name_has_word(name, " size ");
+    return differs(evidence) &&
+           (column->shared.role == ROLE_NOTE || name_is_of_run(name) || is_measured);
 }
 
 // To take a key for a measurement would make different rows one, so in doubt it is a key.

@@ -160,18 +160,20 @@ static ColumnEvidence count_pairs(const RowSets *sets, const size_t *column, boo
     return evidence;
 }
 
-size_t row_sets_balance(const RowSets *sets, const size_t *column) {
-    if (column[0] == SIZE_MAX)
-        return 0;
+Balance row_sets_balance(const RowSets *sets, const size_t *column) {
+    if (column[0] == SIZE_MAX || sets->tables[0]->columns.items[column[0]].texts.count <= 2)
+        return (Balance){0};
     const CellColumn *own = &sets->tables[0]->columns.items[column[0]];
     size_t *counts = mem_zeroed(own->texts.count, sizeof *counts);
     for (size_t row = 0; row < own->codes.count; row++)
         counts[own->codes.items[row]]++;
-    size_t each = own->texts.count > 2 ? counts[1] : 0;
-    for (size_t code = 1; code < own->texts.count; code++)
-        each = counts[code] == each ? each : 0;
+    Balance balance = {SIZE_MAX, 0};
+    for (size_t code = 1; code < own->texts.count; code++) {
+        balance.least = counts[code] < balance.least ? counts[code] : balance.least;
+        balance.most = counts[code] > balance.most ? counts[code] : balance.most;
+    }
     free(counts);
-    return each;
+    return balance;
 }
 
 // The oldest run of a history may have little in common with its latest.

@@ -36,6 +36,10 @@ typedef struct {
 } ColumnEvidence;
 
 ColumnEvidence row_sets_weigh(RowSets *sets, const size_t *column, bool is_text);
-// How often the first table has each of the column's values; 0 unless it has several, equally
-// often.
-size_t row_sets_balance(const RowSets *sets, const size_t *column);
+
+// How often the first table has the rarest of a column's values, and the commonest.
+typedef struct {
+    size_t least, most; // 0 unless it has several
+} Balance;
+
+Balance row_sets_balance(const RowSets *sets, const size_t *column);

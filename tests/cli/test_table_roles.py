@@ -130,6 +130,20 @@ KEY_OR_NOT = {
         "n,cuda_version", "8,11.8,1.301 8,12.4,1.001 9,11.8,1.301",
         "8.0,11.8,1.301 8.0,12.4,1.301 9.0,11.8,1.301",
         {"8 11.8": "SAME", "8 12.4": "SLOW", "9 11.8": "SAME"}),
+    "a sweep that was mostly replaced, with one more repetition": (
+        "power_w", repeated((200, 1.3, 4), (250, 1.15, 3), (300, 1, 3)),
+        repeated((300, 1.3, 3), (350, 0.95, 3), (400, 0.9, 3)),
+        {"200": "REMOVED", "250": "REMOVED", "300": "SLOW", "350": "ADDED", "400": "ADDED"}),
+    "the time and the load of each run": (
+        "op,ts,gpu_util", "a,1700000001,96,3.100 a,1700000002,99,3.099 a,1700000003,97,3.101",
+        "a,1700000011,98,3.100 a,1700000012,95,3.101 a,1700000013,94,3.099", {"a": "SAME"}),
+    "the seed of a cold run": (
+        "op,seed", "a,1,3.100 a,2,1.010", "a,3,3.106 a,4,1.012", {"a": "SAME"}),
+    "a clock that vanished, although it made little difference": (
+        "clock_mhz", repeated((1200, 1.02, 3), (1300, 1, 3)), repeated((1300, 1, 3)),
+        {"1200": "REMOVED", "1300": "SAME"}),
+    "half as many trials": (
+        "num_trials", "1000000,4.000", "500000,4.000", {"1000000": "REMOVED", "500000": "ADDED"}),
     "counts of calls and rounds": (
         "op,call_count,rounds", "a,200,479,1.000", "a,173,692,1.500", {"a": "SLOW"}),
     "a count of runs": ("op,count", "a,200,1.000", "a,173,1.500", {"a": "SLOW"}),
@@ -326,6 +340,9 @@ def test_the_suggested_value_is_a_measurement(head, cells, value):
         ("status", "PASS (max error 1e-5)", "passed with errors"),
         ("status", "all tests passed", "NaN in the forward pass"),
         ("status", "Test PASS", "Error: max diff 0.5 in the backward pass"),
+        ("status", "5/5 passed", "0/5 passed"),
+        ("status", "completed OK", "partial success"),
+        ("status", "PASS", "BYPASSED"),
         ("error", "cudaSuccess", "an illegal address"),
         ("error", "-", "out of memory"),
     ],
