@@ -46,14 +46,14 @@ uint32_t *first_occurrences(const uint64_t *hashes, size_t count) {
     Numbering numbering = {0};
     numbering_reserve(&numbering, count);
     uint32_t *firsts = mem_to_fill(count, sizeof *firsts);
-    VEC(uint32_t) by_number = {0};
+    uint32_t *by_number = mem_zeroed(count, sizeof *by_number);
     for (uint32_t i = 0; i < count; i++) {
-        size_t number = numbering_add(&numbering, hashes[i]);
-        if (number == by_number.count)
-            vec_push(&by_number, i);
-        firsts[i] = by_number.items[number];
+        size_t known = numbering.hashes.count, number = numbering_add(&numbering, hashes[i]);
+        if (number == known)
+            by_number[number] = i;
+        firsts[i] = by_number[number];
     }
-    vec_release(&by_number);
+    free(by_number);
     numbering_release(&numbering);
     return firsts;
 }
