@@ -96,13 +96,17 @@ static void start_reading(Inputs *inputs, FileSet *set, RunFile *file, const Ear
         pool_submit(inputs->pool, &read->task, false);
 }
 
-// Makes the results of all the tables. A worker touches only the members from `jobs` on.
+// Where a table is among the inputs.
+typedef struct {
+    RunFile *file; // which a worker must not touch
+    size_t set, round_length;
+} TableOrigin;
+
+// Makes the results of all the tables.
 typedef struct {
     Task task;
-    VEC(RunFile *) files; // by job
-    VEC(size_t) sets;
     VEC(TableJob) jobs;
-    VEC(size_t) round_lengths;
+    VEC(TableOrigin) origins; // by job
     const Cancellation *cancellation;
     LoadRules rules;
 } TablesTask;
@@ -113,17 +117,15 @@ static void run_tables(Task *task) {
                 own->cancellation);
     for (size_t i = 0; i < own->jobs.count; i++)
         own->jobs.items[i].result =
-            apply_rules(&own->rules, own->round_lengths.items[i], own->jobs.items[i].result);
+            apply_rules(&own->rules, own->origins.items[i].round_length, own->jobs.items[i].result);
 }
 
 static void discard_tables(Task *task) {
     TablesTask *own = (TablesTask *)task;
     for (size_t i = 0; i < own->jobs.count; i++)
         result_unref(own->jobs.items[i].result);
-    vec_release(&own->files);
-    vec_release(&own->sets);
     vec_release(&own->jobs);
-    vec_release(&own->round_lengths);
+    vec_release(&own->origins);
     free(task);
 }
 
@@ -152,9 +154,7 @@ static void start_tables(Inputs *inputs) {
         for (RunFile *file = files->items; file < vec_end(files); file++) {
             if (!file->is_waiting)
                 continue;
-            vec_push(&task->files, file);
-            vec_push(&task->sets, set);
-            vec_push(&task->round_lengths, file->round_length);
+            vec_push(&task->origins, (TableOrigin){file, set, file->round_length});
             vec_push(&task->jobs, (TableJob){file->unmade, .group = is_one_group ? 0 : set});
         }
     }
@@ -195,10 +195,10 @@ size_t inputs_accept(Inputs *inputs, Task *task) {
         const TablesTask *own = (TablesTask *)task;
         for (size_t i = 0; i < own->jobs.count; i++) {
             const TableJob *job = &own->jobs.items[i];
-            take_outcome(inputs, own->sets.items[i], own->files.items[i], job->outcome, job->result,
-                         &job->error);
+            const TableOrigin *origin = &own->origins.items[i];
+            take_outcome(inputs, origin->set, origin->file, job->outcome, job->result, &job->error);
         }
-        return own->sets.items[0];
+        return own->origins.items[0].set;
     }
     const ReadTask *read = (ReadTask *)task;
     if (read->result && read->result->cells)

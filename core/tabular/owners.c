@@ -75,11 +75,11 @@ static bool is_named_alike(const CellColumn *owner, const CellColumn *column) {
     Label subject = name_subject(column->name);
     if (!*subject.text || text_equal(subject.text, name_subject(owner->name).text))
         return true;
+    if (is_named_as_time(owner->name))
+        return is_named_as_time(column->name);
     MetricInfo one = {.name = owner->name}, other = {.name = column->name};
     metric_guess_from_name(&one);
     metric_guess_from_name(&other);
-    if (is_named_as_time(owner->name))
-        return is_named_as_time(column->name);
     return (one.is_memory && other.is_memory) ||
            (one.derivation == DERIVED_INVERSELY && other.derivation == DERIVED_INVERSELY);
 }

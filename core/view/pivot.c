@@ -1,5 +1,6 @@
 #include "core/view/pivot.h"
 
+#include "core/base/numbering.h"
 #include "core/base/text.h"
 
 // Gathers one axis's distinct values, in order of appearance. A value's number is its index plus 1,
@@ -138,19 +139,11 @@ static void order_cells(Pivot *pivot, const View *view) {
     free(entries);
 }
 
-// `numbers` has each cell's index plus 1. The key is written by hand, since this runs for each row.
-static PivotCell *cell_for(Pivot *pivot, Map *numbers, const size_t at[MOST_GROUPING_AXES]) {
-    char key[32], *end = key;
-    for (size_t axis = 0; axis < MOST_GROUPING_AXES; axis++, *end++ = ' ')
-        for (size_t index = at[axis]; index; index /= 64)
-            *end++ = (char)('0' + index % 64);
-    *end = '\0';
-    size_t *number = map_object(numbers, key, sizeof *number);
-    if (!*number) {
+static PivotCell *cell_for(Pivot *pivot, Numbering *cells, const size_t at[MOST_GROUPING_AXES]) {
+    size_t number = numbering_add(cells, hash_number(hash_number(0, at[0]), at[1]));
+    if (number == pivot->cells.count)
         vec_push(&pivot->cells, (PivotCell){.at = {at[0], at[1]}});
-        *number = pivot->cells.count;
-    }
-    return &pivot->cells.items[*number - 1];
+    return &pivot->cells.items[number];
 }
 
 void pivot_init(Pivot *pivot, const View *view, const Row *const *rows, size_t count) {
@@ -158,7 +151,7 @@ void pivot_init(Pivot *pivot, const View *view, const Row *const *rows, size_t c
     *pivot = (Pivot){.axis_count = view->grouping.axis_count};
     AxisCollector collectors[] = {{names[0], .gathered = &pivot->axes[0]},
                                   {names[1], .gathered = &pivot->axes[1]}};
-    Map numbers = {0};
+    Numbering cells = {0};
     for (size_t i = 0; i < count; i++) {
         if (i + ROWS_AHEAD < count)
             mem_prefetch(rows[i + ROWS_AHEAD], offsetof(Row, amount));
@@ -167,7 +160,7 @@ void pivot_init(Pivot *pivot, const View *view, const Row *const *rows, size_t c
         size_t at[MOST_GROUPING_AXES] = {0};
         for (size_t axis = 0; axis < MOST_GROUPING_AXES && axis < pivot->axis_count; axis++)
             at[axis] = index_of_value(&collectors[axis], rows[i], &pivot->arena);
-        add_row(cell_for(pivot, &numbers, at), rows[i], &pivot->arena);
+        add_row(cell_for(pivot, &cells, at), rows[i], &pivot->arena);
     }
     for (size_t axis = 0; axis < MOST_GROUPING_AXES && axis < pivot->axis_count; axis++) {
         char *name = text_printf_clean("%.*s", (int)axis_bare_length(names[axis]), names[axis]);
@@ -177,7 +170,7 @@ void pivot_init(Pivot *pivot, const View *view, const Row *const *rows, size_t c
         free(collectors[axis].by_place);
     }
     order_cells(pivot, view);
-    map_release(&numbers);
+    numbering_release(&cells);
 }
 
 void pivot_release(Pivot *pivot) {

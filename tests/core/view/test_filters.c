@@ -2,7 +2,6 @@
 #include "tests/support/support.h"
 
 #include <ctype.h>
-
 #include <string.h>
 
 static bool passes(const char *spec, const char *text) {
