@@ -190,7 +190,7 @@ static void check_applications(const Selection *selection, Problems *problems) {
             check_devices(selection, group, problems);
         if (selection->has_variants && group->rows->is_cut_short)
             problems_add(problems, PROBLEM_FAILED, NULL,
-                         "%s may have crashed: it lacks over half of the baseline's GPU time, and "
+                         "%s may have crashed: it lacks most of the baseline's work, and "
                          "has nothing in its place",
                          comparison_variant_title(selection->comparison, group->variant));
     }

@@ -37,6 +37,18 @@ double row_side_median(const Row *row, Side side, double (*value_of)(const State
     return median;
 }
 
+static double count_of(const Metric *metric) {
+    return fmax(metric_stat(metric, STAT_SAMPLES), 1);
+}
+
+static double fewer_launches(const Row *row) {
+    return lesser(count_of(row->metrics[REF]), count_of(row->metrics[CMP]));
+}
+
+static double mean_launch(const State *state) {
+    return kernel_total_time(state) / kernel_launch_count(state);
+}
+
 // Whether a kernel does the same work.
 
 static double count_ratio(const Row *row) {
@@ -97,18 +109,28 @@ static bool does_same_work(const Row *row, double steps) {
     return !(2 * surplus > change) || 2 * log_change_of(row, counter_median_of) > change;
 }
 
+static void compare_work(Group *group, double steps) {
+    double times[SIDE_COUNT] = {0};
+    group->same_work.launches = 0;
+    for (Row *row = group->rows; row < group->rows + group->row_count; row++) {
+        row->does_other_work = has_both_sides(row) && !does_same_work(row, steps);
+        if (!has_both_sides(row) || row->does_other_work)
+            continue;
+        double launches = fewer_launches(row);
+        group->same_work.launches += launches;
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            times[side] += launches * row_side_median(row, side, mean_launch);
+    }
+    group->same_work.log_change = log(times[CMP] / times[REF]);
+}
+
 void groups_compare_work(Group *const *groups, size_t count) {
     double steps = ratio_of_steps(groups, count);
     for (size_t g = 0; g < count; g++)
-        for (Row *row = groups[g]->rows; row < groups[g]->rows + groups[g]->row_count; row++)
-            row->does_other_work = has_both_sides(row) && !does_same_work(row, steps);
+        compare_work(groups[g], steps);
 }
 
 // The noise of its mean.
-
-static double count_of(const Metric *metric) {
-    return fmax(metric_stat(metric, STAT_SAMPLES), 1);
-}
 
 // A few launches can be alike by chance, so the usual spread counts as two more.
 static double spread_of(const Metric *metric) {
@@ -169,7 +191,7 @@ static bool is_hidden_by_stray(const Metric *own, const Metric *other, double st
 // The quieter side shows the noise: if many launches of the other are slower, that is the change.
 void launch_figures_compare(const Row *row, RunFigures *figures, size_t count) {
     const Metric *ref = row->metrics[REF], *cmp = row->metrics[CMP];
-    double launches = lesser(count_of(ref), count_of(cmp));
+    double launches = fewer_launches(row);
     double spread = lesser(spread_of(ref), spread_of(cmp));
     spread = lesser(spread, paired_spread(ref, cmp));
     spread = lesser(spread, greater(disagreement(ref, cmp) * sqrt(launches), USUAL_SPREAD));
@@ -188,10 +210,15 @@ void launch_figures_compare(const Row *row, RunFigures *figures, size_t count) {
     }
 }
 
-// A coarse timer's errors average out, as far as the launches vary.
+// A kernel that changed as a whole has the launches of all its shapes to add up. Otherwise, some of
+// many short shapes would stand out by chance. A coarse timer's errors average out, as far as the
+// launches vary.
 double launches_least_change(const Row *row, double seconds) {
-    double count = lesser(count_of(row->metrics[REF]), count_of(row->metrics[CMP]));
+    double count = fewer_launches(row), whole = row->group->same_work.log_change;
+    bool is_longer = row->judgement.centers[CMP] > row->judgement.centers[REF];
+    bool shares = (is_longer ? whole : -whole) > 2 * USUAL_SPREAD;
     double step =
         fmax(metric_stat(row->metrics[REF], STAT_STEP), metric_stat(row->metrics[CMP], STAT_STEP));
-    return fmax(seconds / count, 2 * step / sqrt(count));
+    return fmax(seconds / (shares ? row->group->same_work.launches : count),
+                2 * step / sqrt(count));
 }

@@ -64,7 +64,7 @@ typedef enum {
     DOUBT_BOTH_WAYS, // it is SLOW unless the many other changes in both directions are noise
     DOUBT_ZERO,      // REF's time is zero, so there is no ratio
     DOUBT_SPIKE,     // it is SLOW unless the one measurement of a history's latest run is a spike
-    DOUBT_CUT_SHORT, // over half of an application's time is gone, with nothing in its place
+    DOUBT_CUT_SHORT, // most of an application's work is gone, with nothing in its place
     DOUBT_RUN,       // one run is far worse than the others
     DOUBT_SAMPLES,   // a clear share of the samples is far worse than the others
     DOUBT_COUNT,
@@ -189,6 +189,9 @@ struct Group {
     MetricRole role;
     const char *metric; // the name that its rows were measured by; NULL for the main time
     size_t lost_rounds; // of CMP's, those that lack the group's file
+    struct {
+        double launches, log_change; // the latter of their sum
+    } same_work; // of an application's kernel: all its shapes that do the same work on both sides
     Conventions conventions;
     Derivation derivation; // of the chosen metric, by the vote of its file's rows
     const char *axis_warning, *pairing_warning, *device_warning; // or NULL

@@ -74,6 +74,7 @@ static Result *result_of_total(const Kernels *kernels, size_t run, double error)
 
 // Of REF's time in kernels, or in copies: what one of CMP's runs lacks, and what it has instead.
 typedef struct {
+    double whole;
     double gone;   // with rows that it lacks
     double lost;   // with launches of the other rows
     double gained; // by new rows, further launches, or fewer and longer ones
@@ -90,6 +91,7 @@ static void add_to_balance(Balance *balance, const Row *row, size_t before, size
     const State *ref = series_state(row->series, before), *cmp = series_state(row->series, run);
     double was = time_in(row, before), is = time_in(row, run);
     double share = kernel_launch_count(cmp) / kernel_launch_count(ref);
+    balance->whole += was;
     if (!ref) {
         balance->gained += is;
     } else if (!cmp) {
@@ -121,17 +123,19 @@ static size_t usual_run(const RunList *runs) {
     return usual->number;
 }
 
-// Whether over half of REF's time is missing from one of CMP's runs, with nothing in its place.
+// Whether over half of REF's time is missing from one of CMP's runs, with nothing in its place. A
+// program that crashes after it has loaded its data may lack less, but has hardly any kernels.
 static bool is_cut_short(const Kernels *kernels, size_t before, size_t run) {
+    static const double NEARLY_ALL = 0.9;
     Balance of_kernels = {0}, of_copies = {0};
-    double whole = 0;
     for (size_t i = 0; i < kernels->rows.count; i++) {
         const Row *row = kernels->rows.items[i];
-        whole += time_in(row, before);
         add_to_balance(trace_names_copy(row->group->name) ? &of_copies : &of_kernels, row, before,
                        run);
     }
-    return unexplained_time(&of_kernels) + unexplained_time(&of_copies) > whole / 2;
+    double missing = unexplained_time(&of_kernels);
+    return missing > NEARLY_ALL * of_kernels.whole ||
+           missing + unexplained_time(&of_copies) > (of_kernels.whole + of_copies.whole) / 2;
 }
 
 static void mark_total(const Kernels *kernels, Group *group) {

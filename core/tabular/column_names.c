@@ -28,9 +28,13 @@ bool name_is_of_platform(const char *name) {
 }
 
 bool name_is_of_run(const char *name) {
-    return name_ends_with_word(name, " seed note comment checksum preview message ") ||
-           is_one_of(name, " ts round samples ") || name_has_word(name, " repro ") ||
+    return name_ends_with_word(name, " seed ") || is_one_of(name, " ts round ") ||
            (name_has_word(name, " run ") && name_ends_with_word(name, " id "));
+}
+
+bool name_is_of_remark(const char *name) {
+    return name_ends_with_word(name, " note comment checksum preview message ") ||
+           is_one_of(name, " samples ") || name_has_word(name, " repro ");
 }
 
 bool name_is_of_iterations(const char *name) {
@@ -139,12 +143,39 @@ Label name_subject(const char *name) {
     return subject;
 }
 
-// As in "3/5 passed".
-static bool is_partial_count(const char *text) {
-    char *rest;
-    long count = strtol(text + strcspn(text, "0123456789"), &rest, 10);
-    size_t skipped = *rest == '/' ? 1 : text_starts_with(rest, " of ") ? strlen(" of ") : 0;
-    return skipped && count != strtol(rest + skipped, NULL, 10);
+// As in "3/5 passed" and "3 out of 5 passed". Unless the numbers may be residuals, also as in
+// "60% passed", "0 passed" and "success=0".
+static bool has_short_count(const char *text, bool has_residual) {
+    static const char *const separators[] = {"/", " / ", " of ", " out of "};
+    for (const char *at = text; *(at += strcspn(at, "0123456789"));) {
+        char *rest;
+        double count = strtod(at, &rest);
+        for (size_t i = 0; i < COUNT_OF(separators); i++)
+            if (text_starts_with(rest, separators[i]) &&
+                isdigit((unsigned char)rest[strlen(separators[i])]))
+                return count == 0 || count != strtod(rest + strlen(separators[i]), NULL);
+        bool is_short =
+            rest[*rest == ' '] == '%' ? count != 100 : count == 0 && (at == text || !*rest);
+        if (is_short && (at == text || !has_residual))
+            return true;
+        at = rest;
+    }
+    return false;
+}
+
+// A success stands first, or else last before any remark in brackets.
+static bool states_success(const char *text) {
+    static const char words[] = " ok pass passed success successful succeeded ";
+    char *head = string_printf("%.*s", (int)strcspn(text, "("), text);
+    const char *value = head;
+    for (const char *at = head; *at; at++)
+        value = strchr("=:", *at) ? at + 1 : value;
+    bool is_noun = name_ends_with_word(head, " pass ") && !strstr(head, "PASS") && // "forward pass"
+                   !word_is_in(" pass ", name_next_word(&value).text);
+    bool ends_well =
+        name_ends_with_word(head, words) && !is_noun && !name_has_word(head, " error ");
+    free(head);
+    return ends_well || word_is_in(words, name_next_word(&text).text);
 }
 
 Outcome outcome_of_word(const char *text) {
@@ -155,17 +186,16 @@ Outcome outcome_of_word(const char *text) {
             text,
             " skip skipped not_run not_supported unsupported invalid_problem misaligned_operand "))
         return OUTCOME_SKIPPED;
-    const char *rest = text;
-    bool starts_well = word_is_in(" ok pass passed success ", name_next_word(&rest).text);
-    bool has_residual = starts_well && name_has_word(text, " max abs rel "); // "PASS (max error 0)"
+    bool is_success = states_success(text);
+    bool has_residual = is_success && name_has_word(text, " max abs rel tol tolerance diff err ");
     if (name_has_word(text, " fail failed failure incorrect wrong mismatch invalid timeout oom "
-                            "crash crashed exception killed aborted ") ||
-        (name_has_word(text, " error ") && !has_residual))
+                            "crash crashed exception killed aborted exceeded ") ||
+        (name_has_word(text, " error ") && !has_residual)) // unlike "PASS (max error 0)"
         return OUTCOME_FAILED;
-    bool has_passed = (starts_well || text_ends_with(text, " PASS") || // unlike "the forward pass"
-                       name_ends_with_word(text, " ok passed success successful succeeded ")) &&
-                      !name_has_word(text, " no not partial partially ") && !is_partial_count(text);
-    return has_passed ? OUTCOME_PASSED : OUTCOME_UNKNOWN;
+    return is_success && !has_short_count(text, has_residual) &&
+                   !name_has_word(text, " no not none false partial partially ")
+               ? OUTCOME_PASSED
+               : OUTCOME_UNKNOWN;
 }
 
 bool text_is_verdict(const char *text) {

@@ -10,6 +10,8 @@ bool name_is_of_record(const char *name);
 bool name_is_of_platform(const char *name);
 // Of something that tells one repetition from another, such as "seed" or "run_id".
 bool name_is_of_run(const char *name);
+// Of text that accompanies a line, but may also be all that tells two apart, such as "note".
+bool name_is_of_remark(const char *name);
 // Of how often a harness chose to run something.
 bool name_is_of_iterations(const char *name);
 bool name_is_of_measurement(const char *name, Heading heading);

@@ -150,7 +150,7 @@ Role role_by_hints(const Place *place) {
     if (is_size_of_input(place))
         return ROLE_UNKNOWN;
     if (name_is_of_platform(column->name) || name_is_of_run(column->name) ||
-        (survey->hashes && survey->hashes == survey->words) ||
+        name_is_of_remark(column->name) || (survey->hashes && survey->hashes == survey->words) ||
         (survey_is_numeric(survey) && name_is_of_iterations(column->name)))
         return ROLE_NOTE;
     if (!survey_is_numeric(survey) ||

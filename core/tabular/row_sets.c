@@ -2,6 +2,7 @@
 
 #include "core/base/numbering.h"
 #include "core/base/text.h"
+#include "core/read/local_number.h"
 #include "core/stats/distribution.h"
 #include "core/tabular/key.h"
 
@@ -146,7 +147,10 @@ static ColumnEvidence count_pairs(const RowSets *sets, const size_t *column, boo
     mix_column(sets->tables[ref], column[ref], is_text, hashes);
     mix_column(sets->tables[cmp], column[cmp], is_text, hashes + refs);
     uint32_t *by_all = first_occurrences(hashes, count);
+    const CellColumn *own = &sets->tables[cmp]->columns.items[column[cmp]];
     for (size_t i = refs; i < count; i++) {
+        if (by_all[i] < refs && local_number_is_absent(column_text(own, i - refs)))
+            continue;
         evidence.paired += by_keys[i] < refs;
         evidence.recurring += by_all[i] < refs;
         if (by_keys[i] < refs && by_all[i] >= refs)

@@ -29,7 +29,7 @@ typedef struct {
     size_t close_repeats; // of those, with a number close to that row's
     // How far the values of those are from that row's, as a share of the smaller; 0 with none.
     double median_gap, widest_gap;
-    size_t paired;      // CMP's that REF has by the keys
+    size_t paired;      // CMP's that REF has by the keys, unless both leave the column empty
     size_t recurring;   // of those, that REF has by the column too
     size_t close_pairs; // of the others, with a number close to REF's
     size_t lost;        // REF's that CMP has by the keys, but not by the column too

@@ -55,8 +55,7 @@ void explain_doubt(const Row *row, Buf *out) {
         [DOUBT_BOTH_WAYS] = "so many rows moved both ways that it may be noise",
         [DOUBT_ZERO] = "REF recorded zero",
         [DOUBT_SPIKE] = "one run may be a spike",
-        [DOUBT_CUT_SHORT] =
-            "over half of the time is gone with nothing in its place, as after a crash",
+        [DOUBT_CUT_SHORT] = "most of the work is gone with nothing in its place, as after a crash",
     };
     if (row->judgement.doubt == DOUBT_RUN)
         buf_printf(out, "one run was %.1f times as bad as REF's worst",

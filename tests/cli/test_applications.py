@@ -55,6 +55,19 @@ def test_the_verdict(cmp, verdict):
     gate(*pair(APP, cmp), verdict=verdict)
 
 
+@pytest.mark.parametrize("slower, verdict", [(range(200), "regression"), (range(5), "pass")])
+def test_a_short_kernel_is_judged_by_all_its_shapes(slower, verdict):
+    ref, cmp = ([kernel("tiny", 1.44 if grid in these else 1.2, grid + 1) for grid in range(300)]
+                for these in ((), slower))
+    gate(*pair(GEMM + ref, GEMM + cmp), verdict=verdict)
+
+
+def test_a_run_that_only_loaded_its_data_may_have_crashed():
+    load = [copy(50000)]
+    gate(*pair(load + APP, load + RELU[:2]), verdict="inconclusive")
+    gate(*pair(load + APP, load + NORM + RELU), verdict="pass")
+
+
 def test_a_short_kernel_is_judged_by_all_its_launches():
     ref, cmp = (GEMM + launches("tiny", time, 2000) for time in (0.9, 1.1))
     assert statuses(gate(*pair(ref, cmp), verdict="regression"))["tiny"] == "SLOW"

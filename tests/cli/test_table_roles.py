@@ -146,6 +146,24 @@ KEY_OR_NOT = {
         "num_trials", "1000000,4.000", "500000,4.000", {"1000000": "REMOVED", "500000": "ADDED"}),
     "counts of calls and rounds": (
         "op,call_count,rounds", "a,200,479,1.000", "a,173,692,1.500", {"a": "SLOW"}),
+    "samples that are a parameter": (
+        "samples", "64,10.01 80,12.51 96,15.01", "48,10.02 56,11.01 64,12.51",
+        {"64": "SLOW", "80": "REMOVED", "96": "REMOVED", "48": "ADDED", "56": "ADDED"}),
+    "the size of a message": (
+        "message", "1KB,1.001 1MB,10.02 16MB,160.3", "1KB,2.001 64KB,3.021 4MB,80.31",
+        {"1KB": "SLOW", "1MB": "REMOVED", "16MB": "REMOVED", "64KB": "ADDED", "4MB": "ADDED"}),
+    "notes that tell the lines apart": (
+        "note", "cold,10.01 warm,2.002", "flushed,10.01 cached,4.004",
+        {"cold": "REMOVED", "warm": "REMOVED", "flushed": "ADDED", "cached": "ADDED"}),
+    "a note on each repetition": (
+        "op,note", "a,x1,1.001 a,x2,1.002 a,x3,1.003", "a,x4,1.002 a,x5,1.001 a,x6,1.003",
+        {"a": "SAME"}),
+    **{f"a rate that some rows give as '{none}'": (
+        "op,tflops",
+        *(" ".join(f"a,{100 / time:.2f},{time:.4f}" for time in times)
+          + f" {repeated((f'b,{none}', 1, 5))}" for times in (
+              (1.301, 1.004, 1.001, 1.005, 1.007), (1.302, 1.003, 1.002, 1.006, 1.008))),
+        {"a": "SAME", "b": "SAME"}) for none in ("", "nan")},
     "a count of runs": ("op,count", "a,200,1.000", "a,173,1.500", {"a": "SLOW"}),
 }
 
@@ -343,6 +361,13 @@ def test_the_suggested_value_is_a_measurement(head, cells, value):
         ("status", "5/5 passed", "0/5 passed"),
         ("status", "completed OK", "partial success"),
         ("status", "PASS", "BYPASSED"),
+        ("status", "Result=PASS", "3 out of 5 passed"),
+        ("status", "Test PASS (tol 1e-3)", "60% passed"),
+        ("status", "result: pass", "0 passed"),
+        ("status", "100% passed", "pass 1 max error exceeded"),
+        ("status", "test 0 passed", "success=0"),
+        ("status", "PASS (rel 0.5%)", "passed=false"),
+        ("status", "5 of 5 passed", "gpu0: 3/5 passed (max error 0)"),
         ("error", "cudaSuccess", "an illegal address"),
         ("error", "-", "out of memory"),
     ],
@@ -352,6 +377,13 @@ def test_the_ways_to_write_an_outcome(column, good, bad):
     options = ("--value", "time_ms", "--key", "op", *GATE)
     run(paths[0], paths[0], *options)
     assert f"{column}: {bad}" in run(*paths, *options, status=1).stderr
+
+
+def test_two_layouts_are_not_compared_with_each_other():
+    paths = pair("KernelName,grd,BeginNs,EndNs\nk,64,1000,9000\n",
+                 "Name,Calls,TotalDurationNs,AverageNs\nk,1,8000,8000\n")
+    assert "x.csv: the table has the layout of rocprof's launches, but y.csv has that of " \
+        "rocprof's statistics" in run(*paths, *GATE, status=2).stderr
 
 
 def test_one_incorrect_repetition_is_no_row_of_its_own():
