@@ -14,7 +14,7 @@ static bool is_among(const char *word, size_t length, const char *words) {
     return false;
 }
 
-// Also a time for each operation, such as "ns/op".
+// Also a time for each item. "ns/op" is just the time of one run, unlike "ms/token".
 static Heading time_unit(const char *word) {
     static const char *const spellings[] = {
         " s sec secs second seconds ",
@@ -22,10 +22,14 @@ static Heading time_unit(const char *word) {
         " us \u00b5s \u03bcs usec usecs usecond micros microseconds ",
         " ns nsec nsecs nsecond nanos nanoseconds ",
     };
-    for (int i = 0; i < (int)COUNT_OF(spellings); i++)
-        if (is_among(word, strcspn(word, "/"), spellings[i]))
-            return (Heading){.unit = UNIT_SECONDS, .power = -3 * i, .factor = 1};
-    return NO_UNIT;
+    const char *item = word + strcspn(word, "/");
+    Heading heading = NO_UNIT;
+    for (int i = 0; i < (int)COUNT_OF(spellings) && !heading.unit; i++)
+        if (is_among(word, (size_t)(item - word), spellings[i]))
+            heading = (Heading){.unit = UNIT_SECONDS, .power = -3 * i, .factor = 1};
+    if (heading.unit && *item && !name_ends_with_word(item, " op it iter iteration call run loop "))
+        heading.unknown_unit = label_printf("/%s", name_next_word(&(const char *){item + 1}).text);
+    return heading;
 }
 
 // A unit with a decimal or binary prefix. "Gb" and "Gbps" are bits, and a bare "Flops" is as often

@@ -9,7 +9,8 @@ typedef struct {
     Unit unit;          // UNIT_NONE if it states none that is known
     int power;          // of ten, that takes a number to the base unit
     double factor;      // the same for binary prefixes, such as MiB; else 1
-    Label unknown_unit; // one that it states and that is not known, mostly in lower case; or empty
+    // What else it states, mostly in lower case: a whole unit, or the "/token" of a time; or empty.
+    Label unknown_unit;
 } Heading;
 
 #define NO_UNIT ((Heading){.unit = UNIT_NONE, .factor = 1})

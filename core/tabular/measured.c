@@ -87,7 +87,7 @@ double measurement_step(const MeasuredColumn *measured, const Quantity *number) 
 static MetricInfo info_in_unit(const Measurements *all, const MeasuredColumn *measured,
                                const Heading *unit) {
     const CellColumn *column = column_at(all, measured->column);
-    const char *unknown = unit->unknown_unit.text;
+    const char *unknown = unit->unit ? "" : unit->unknown_unit.text;
     bool is_own = !*unknown || text_equal(unknown, column->heading.unknown_unit.text);
     char *heading =
         string_printf(is_own && column->name[column->heading.name_length] ? "%s" : "%s (%s)",
@@ -98,8 +98,9 @@ static MetricInfo info_in_unit(const Measurements *all, const MeasuredColumn *me
     free(heading);
     info.preference = measured->info.preference;
     info.columns = measured->info.columns;
+    const char *base = unit->unit ? quantity_base_unit(unit->unit) : "";
     info.stated_unit =
-        builder_text(all->builder, unit->unit ? quantity_base_unit(unit->unit) : unknown);
+        builder_text(all->builder, label_printf("%s%s", base, unit->unknown_unit.text).text);
     directions_apply_to_metric(&all->request->directions, &info);
     return info;
 }

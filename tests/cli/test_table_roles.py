@@ -379,6 +379,16 @@ def test_the_ways_to_write_an_outcome(column, good, bad):
     assert f"{column}: {bad}" in run(*paths, *options, status=1).stderr
 
 
+@pytest.mark.parametrize(
+    "ref, cmp, status",
+    [("ms/token", "us/token", "FAST"), ("ms/op", "us/iter", "FAST"), ("ms/op", "us", "FAST"),
+     ("ms/batch", "us/token", "????"), ("ms", "us/token", "????")],
+)
+def test_times_convert_only_for_the_same_item(ref, cmp, status):
+    paths = pair(*(f"op,time,unit\nadd,1.125,{unit}\n" for unit in (ref, cmp)))
+    assert statuses(*paths, "--value", "time") == {"add": status}
+
+
 def test_two_layouts_are_not_compared_with_each_other():
     paths = pair("KernelName,grd,BeginNs,EndNs\nk,64,1000,9000\n",
                  "Name,Calls,TotalDurationNs,AverageNs\nk,1,8000,8000\n")
