@@ -289,7 +289,7 @@ static bool may_be_plain_table(const char *path, const char *text) {
 
 static void advise_on_table(const char *path, const char *text, bool has_values, Error *error) {
     Buf columns = {0}, options = {0};
-    bool is_table = table_describe(text, &columns, &options);
+    bool is_table = table_describe(text, false, &columns, &options);
     if (is_table && has_values)
         error_set(error, "%s: it has no column that --value names; its columns are %s", path,
                   buf_text(&columns));
@@ -329,12 +329,12 @@ ReadOutcome read_result_or_table(const char *path, const char *text, size_t leng
     return has_values && !is_named_json(path) ? outcome : known;
 }
 
-bool describe_table_file(const char *path, Buf *columns, Buf *options) {
+bool describe_table_file(const char *path, bool unless_known, Buf *columns, Buf *options) {
     if (!file_is_rereadable(path))
         return false;
     Bytes head = read_head(path, CSV_HEAD);
-    bool is_table =
-        may_be_plain_table(path, head.data) && table_describe(head.data, columns, options);
+    bool is_table = may_be_plain_table(path, head.data) &&
+                    table_describe(head.data, unless_known, columns, options);
     free(head.data);
     return is_table;
 }

@@ -53,4 +53,4 @@ ReadOutcome read_result_or_table(const char *path, const char *text, size_t leng
                                  const ReadOptions *options, const Cancellation *cancellation,
                                  Result **result, Error *error);
 // As table_describe, for the start of a file. A pipe is not touched, and gives false.
-bool describe_table_file(const char *path, Buf *columns, Buf *options);
+bool describe_table_file(const char *path, bool unless_known, Buf *columns, Buf *options);

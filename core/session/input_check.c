@@ -242,7 +242,8 @@ bool inputs_suggest_table(const Comparison *comparison, size_t source, const cha
     const char *path = tree->is_folder ? tree->other_table : input->path;
     Buf columns = {0}, options = {0}, command = {0};
     if (path && !comparison->criteria.tables.values.count &&
-        !comparison->criteria.only_paired_files && describe_table_file(path, &columns, &options)) {
+        !comparison->criteria.only_paired_files &&
+        describe_table_file(path, !tree->is_folder, &columns, &options)) {
         for (size_t each = 0; each < comparison->path_count; each++) {
             buf_add_char(&command, ' ');
             text_shell_quote(&command, comparison->paths[each]);

@@ -112,7 +112,7 @@ static void list_columns(const Cells *cells, Buf *columns) {
 }
 
 // A lone object is more likely a manifest than a table of one row.
-bool table_describe(const char *text, Buf *columns, Buf *options) {
+bool table_describe(const char *text, bool unless_known, Buf *columns, Buf *options) {
     enum { ENOUGH_BYTES = 1 << 16 };
     char *head = string_printf("%.*s", ENOUGH_BYTES, text);
     Json json;
@@ -122,7 +122,8 @@ bool table_describe(const char *text, Buf *columns, Buf *options) {
         cells_read_records(&cells, &json);
     else
         cells_read_csv(&cells, &json, NULL, NULL);
-    if (cells.columns.count && cells.lines.count > (size_t)(*text_skip_space(head) == '{')) {
+    if (cells.columns.count && !(unless_known && cells.layout) &&
+        cells.lines.count > (size_t)(*text_skip_space(head) == '{')) {
         bool voters[AXIS_LIMIT];
         layout_complete(&cells);
         cells_survey(&cells, memset(voters, true, sizeof voters));

@@ -15,4 +15,5 @@ ReadOutcome table_read(Json *json, const TableRequest *request, Builder *builder
 bool table_is_json(const char *text);
 // If the text starts as a table with numbers in it, adds a list of its columns, and the options
 // that would name the likeliest measurements, as " --value A --value B". The text may be cut off.
-bool table_describe(const char *text, Buf *columns, Buf *options);
+// With `unless_known`, a table of a known layout gives false too.
+bool table_describe(const char *text, bool unless_known, Buf *columns, Buf *options);

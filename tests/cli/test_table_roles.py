@@ -392,8 +392,9 @@ def test_times_convert_only_for_the_same_item(ref, cmp, status):
 def test_two_layouts_are_not_compared_with_each_other():
     paths = pair("KernelName,grd,BeginNs,EndNs\nk,64,1000,9000\n",
                  "Name,Calls,TotalDurationNs,AverageNs\nk,1,8000,8000\n")
-    assert "x.csv: the table has the layout of rocprof's launches, but y.csv has that of " \
-        "rocprof's statistics" in run(*paths, *GATE, status=2).stderr
+    error = run(*paths, *GATE, status=2).stderr
+    assert "x.csv: the table has the layout of rocprof's launches, but y.csv has that of" in error
+    assert "--value" not in error
 
 
 def test_one_incorrect_repetition_is_no_row_of_its_own():
