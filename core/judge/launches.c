@@ -10,6 +10,8 @@
 static const double ALIKE_COUNTS = 1.1;
 // The usual relative standard deviation of launches with one input.
 static const double USUAL_SPREAD = 0.03;
+// A change of twice that is seldom chance.
+static const double CLEAR_CHANGE = 0.06;
 // A copy to or from the host follows the host's load, and differs this much between runs.
 static const double HOST_ERROR = 0.07;
 
@@ -43,10 +45,6 @@ static double count_of(const Metric *metric) {
 
 static double fewer_launches(const Row *row) {
     return lesser(count_of(row->metrics[REF]), count_of(row->metrics[CMP]));
-}
-
-static double mean_launch(const State *state) {
-    return kernel_total_time(state) / kernel_launch_count(state);
 }
 
 // Whether a kernel does the same work.
@@ -109,19 +107,24 @@ static bool does_same_work(const Row *row, double steps) {
     return !(2 * surplus > change) || 2 * log_change_of(row, counter_median_of) > change;
 }
 
+static double median_change(const Row *row) {
+    return log(counter_median_of(row->metrics[CMP]) / counter_median_of(row->metrics[REF]));
+}
+
+// Each shape counts once and by its median, so that neither a long one nor a stray launch decides.
 static void compare_work(Group *group, double steps) {
-    double times[SIDE_COUNT] = {0};
-    group->same_work.launches = 0;
+    double sum = 0, shapes = 0, longer = 0, shorter = 0;
     for (Row *row = group->rows; row < group->rows + group->row_count; row++) {
         row->does_other_work = has_both_sides(row) && !does_same_work(row, steps);
-        if (!has_both_sides(row) || row->does_other_work)
+        double change = has_both_sides(row) && !row->does_other_work ? median_change(row) : NAN;
+        if (!isfinite(change))
             continue;
-        double launches = fewer_launches(row);
-        group->same_work.launches += launches;
-        for (Side side = 0; side < SIDE_COUNT; side++)
-            times[side] += launches * row_side_median(row, side, mean_launch);
+        sum += change;
+        shapes++;
+        longer += change > CLEAR_CHANGE ? fewer_launches(row) : 0;
+        shorter += change < -CLEAR_CHANGE ? fewer_launches(row) : 0;
     }
-    group->same_work.log_change = log(times[CMP] / times[REF]);
+    group->moved_launches = fabs(sum) <= CLEAR_CHANGE * shapes ? 0 : sum > 0 ? longer : -shorter;
 }
 
 void groups_compare_work(Group *const *groups, size_t count) {
@@ -210,15 +213,12 @@ void launch_figures_compare(const Row *row, RunFigures *figures, size_t count) {
     }
 }
 
-// A kernel that changed as a whole has the launches of all its shapes to add up. Otherwise, some of
-// many short shapes would stand out by chance. A coarse timer's errors average out, as far as the
-// launches vary.
+// The launches of all the shapes that moved alike add up. A coarse timer's errors average out, as
+// far as the launches vary.
 double launches_least_change(const Row *row, double seconds) {
-    double count = fewer_launches(row), whole = row->group->same_work.log_change;
+    double count = fewer_launches(row), moved = row->group->moved_launches;
     bool is_longer = row->judgement.centers[CMP] > row->judgement.centers[REF];
-    bool shares = (is_longer ? whole : -whole) > 2 * USUAL_SPREAD;
     double step =
         fmax(metric_stat(row->metrics[REF], STAT_STEP), metric_stat(row->metrics[CMP], STAT_STEP));
-    return fmax(seconds / (shares ? row->group->same_work.launches : count),
-                2 * step / sqrt(count));
+    return fmax(seconds / fmax(count, is_longer ? moved : -moved), 2 * step / sqrt(count));
 }

@@ -20,8 +20,8 @@ bool row_counts_for_total(const Row *row);
 // The median among the side's runs that have the state; 0 if none has, and NAN if none records it.
 double row_side_median(const Row *row, Side side, double (*value_of)(const State *state));
 
-// Sets `same_work` in the groups of one file and one metric, and `does_other_work` in their rows,
-// once those have been measured.
+// Sets `moved_launches` in the groups of one file and one metric, and `does_other_work` in their
+// rows, once those have been measured.
 void groups_compare_work(Group *const *groups, size_t count);
 
 // A run's mean, with no more spread than chance is likely to have caused.

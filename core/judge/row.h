@@ -189,9 +189,9 @@ struct Group {
     MetricRole role;
     const char *metric; // the name that its rows were measured by; NULL for the main time
     size_t lost_rounds; // of CMP's, those that lack the group's file
-    struct {
-        double launches, log_change; // the latter of their sum
-    } same_work; // of an application's kernel: all its shapes that do the same work on both sides
+    // If the shapes of an application's kernel changed on average: the launches of those that moved
+    // that way, negative if they got shorter. Else 0.
+    double moved_launches;
     Conventions conventions;
     Derivation derivation; // of the chosen metric, by the vote of its file's rows
     const char *axis_warning, *pairing_warning, *device_warning; // or NULL

@@ -95,7 +95,8 @@ static bool read_with_spread(const char *cell, char mark, Quantity *number) {
         read_with_unit(cell, (size_t)(sign - cell), mark, number);
     }
     number->spread = is_relative ? spread.value * number->value : spread.value;
-    return is_relative || heading_is_alike(&spread.unit, &number->unit);
+    return is_relative || (spread.unit.unit && spread.unit.unit == number->unit.unit) ||
+           heading_is_alike(&spread.unit, &number->unit);
 }
 
 bool quantity_read(const char *cell, char mark, const Heading *column, Quantity *number) {

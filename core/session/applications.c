@@ -126,16 +126,16 @@ static size_t usual_run(const RunList *runs) {
 // Whether over half of REF's time is missing from one of CMP's runs, with nothing in its place. A
 // program that crashes after it has loaded its data may lack less, but has hardly any kernels.
 static bool is_cut_short(const Kernels *kernels, size_t before, size_t run) {
-    static const double NEARLY_ALL = 0.9;
+    static const double NEARLY_ALL = 0.9, NOTABLE = 0.1;
     Balance of_kernels = {0}, of_copies = {0};
     for (size_t i = 0; i < kernels->rows.count; i++) {
         const Row *row = kernels->rows.items[i];
         add_to_balance(trace_names_copy(row->group->name) ? &of_copies : &of_kernels, row, before,
                        run);
     }
-    double missing = unexplained_time(&of_kernels);
-    return missing > NEARLY_ALL * of_kernels.whole ||
-           missing + unexplained_time(&of_copies) > (of_kernels.whole + of_copies.whole) / 2;
+    double missing = unexplained_time(&of_kernels), whole = of_kernels.whole + of_copies.whole;
+    return missing + unexplained_time(&of_copies) > whole / 2 ||
+           missing > greater(NEARLY_ALL * of_kernels.whole, NOTABLE * whole);
 }
 
 static void mark_total(const Kernels *kernels, Group *group) {

@@ -28,12 +28,12 @@ bool name_is_of_platform(const char *name) {
 }
 
 bool name_is_of_run(const char *name) {
-    return name_ends_with_word(name, " seed ") || is_one_of(name, " ts round ") ||
+    return name_ends_with_word(name, " seed checksum ") || is_one_of(name, " ts round ") ||
            (name_has_word(name, " run ") && name_ends_with_word(name, " id "));
 }
 
 bool name_is_of_remark(const char *name) {
-    return name_ends_with_word(name, " note comment checksum preview message ") ||
+    return name_ends_with_word(name, " note comment preview message ") ||
            is_one_of(name, " samples ") || name_has_word(name, " repro ");
 }
 
@@ -143,39 +143,47 @@ Label name_subject(const char *name) {
     return subject;
 }
 
-// As in "3/5 passed" and "3 out of 5 passed". Unless the numbers may be residuals, also as in
-// "60% passed", "0 passed" and "success=0".
-static bool has_short_count(const char *text, bool has_residual) {
+// As in "3/5 passed" and "3 out of 5 passed".
+static bool has_partial_count(const char *text) {
     static const char *const separators[] = {"/", " / ", " of ", " out of "};
     for (const char *at = text; *(at += strcspn(at, "0123456789"));) {
         char *rest;
-        double count = strtod(at, &rest);
+        long count = strtol(at, &rest, 10);
         for (size_t i = 0; i < COUNT_OF(separators); i++)
-            if (text_starts_with(rest, separators[i]) &&
-                isdigit((unsigned char)rest[strlen(separators[i])]))
-                return count == 0 || count != strtod(rest + strlen(separators[i]), NULL);
-        bool is_short =
-            rest[*rest == ' '] == '%' ? count != 100 : count == 0 && (at == text || !*rest);
-        if (is_short && (at == text || !has_residual))
-            return true;
+            if (text_starts_with(rest, separators[i]))
+                return count != strtol(rest + strlen(separators[i]), NULL, 10);
         at = rest;
     }
     return false;
 }
 
-// A success stands first, or else last before any remark in brackets.
-static bool states_success(const char *text) {
-    static const char words[] = " ok pass passed success successful succeeded ";
-    char *head = string_printf("%.*s", (int)strcspn(text, "("), text);
-    const char *value = head;
-    for (const char *at = head; *at; at++)
-        value = strchr("=:", *at) ? at + 1 : value;
-    bool is_noun = name_ends_with_word(head, " pass ") && !strstr(head, "PASS") && // "forward pass"
-                   !word_is_in(" pass ", name_next_word(&value).text);
-    bool ends_well =
-        name_ends_with_word(head, words) && !is_noun && !name_has_word(head, " error ");
+#define SUCCESS_WORDS " ok pass passed success "
+#define RESIDUAL_WORDS " max abs rel "
+
+// As in "0 passed", "60% passed" and "passed=false".
+static bool denies_success(const char *text) {
+    char *rest;
+    double count = strtod(text, &rest);
+    if (rest > text && isdigit((unsigned char)*text))
+        return *rest == '%' ? count != 100 : count == 0;
+    name_next_word(&text);
+    return is_one_of(text + strspn(text, "=: "), " 0 false ");
+}
+
+// A tolerance or a residual may follow in brackets. "The forward pass" is no success.
+static bool ends_with_success(const char *text) {
+    const char *remark = text + strcspn(text, "("), *first = remark;
+    bool has_residual = word_is_in(RESIDUAL_WORDS "tol tolerance ", name_next_word(&first).text);
+    char *head = mem_string(text);
+    if (has_residual && remark > text)
+        head[remark - text - (remark[-1] == ' ')] = '\0';
+    const char *sign = strpbrk(head, "=:");
+    bool is_noun = name_ends_with_word(head, " pass ") && !text_ends_with(head, " PASS") &&
+                   !(sign && is_one_of(text_skip_space(sign + 1), " pass "));
+    bool ends_well = name_ends_with_word(head, SUCCESS_WORDS "successful succeeded ") &&
+                     !name_has_word(head, " none error ");
     free(head);
-    return ends_well || word_is_in(words, name_next_word(&text).text);
+    return ends_well && !is_noun;
 }
 
 Outcome outcome_of_word(const char *text) {
@@ -186,14 +194,15 @@ Outcome outcome_of_word(const char *text) {
             text,
             " skip skipped not_run not_supported unsupported invalid_problem misaligned_operand "))
         return OUTCOME_SKIPPED;
-    bool is_success = states_success(text);
-    bool has_residual = is_success && name_has_word(text, " max abs rel tol tolerance diff err ");
+    bool is_success = word_is_in(SUCCESS_WORDS, name_next_word(&(const char *){text}).text) ||
+                      ends_with_success(text);
+    bool has_residual = is_success && name_has_word(text, RESIDUAL_WORDS); // "PASS (max error 0)"
     if (name_has_word(text, " fail failed failure incorrect wrong mismatch invalid timeout oom "
                             "crash crashed exception killed aborted exceeded ") ||
-        (name_has_word(text, " error ") && !has_residual)) // unlike "PASS (max error 0)"
+        (name_has_word(text, " error ") && !has_residual))
         return OUTCOME_FAILED;
-    return is_success && !has_short_count(text, has_residual) &&
-                   !name_has_word(text, " no not none false partial partially ")
+    return is_success && !denies_success(text) && !has_partial_count(text) &&
+                   !name_has_word(text, " no not partial partially ")
                ? OUTCOME_PASSED
                : OUTCOME_UNKNOWN;
 }

@@ -66,7 +66,6 @@ static const TableLayout layouts[] = {
       {"cpu_time", ROLE_MEASUREMENT, REQUIRED},
       {"time_unit", ROLE_UNIT, REQUIRED},
       {"error_occurred", ROLE_OUTCOME, REQUIRED},
-      {"bytes_per_second|items_per_second", .role = ROLE_MEASUREMENT},
       {STATISTIC_COLUMN, .role = ROLE_STATISTIC},
       {"iterations|label|error_message", .role = ROLE_NOTE}},
      ROLE_MEASUREMENT,

@@ -243,6 +243,8 @@ static bool is_alike(const MetricInfo *known, const MetricInfo *other) {
     if (known->basis == BASIS_NAME && other->basis == BASIS_NAME &&
         known->is_tally != other->is_tally)
         return false;
+    if (known->unit && !text_equal(known->stated_unit, other->stated_unit))
+        return false;
     return known->unit == other->unit && (known->direction == other->direction ||
                                           (known->is_overridden && !has_direction(other)));
 }

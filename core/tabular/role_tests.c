@@ -106,12 +106,14 @@ Role role_by_contents(const Place *place) {
     return is_clear && !name_is_of_spread(column->name) ? ROLE_MEASUREMENT : ROLE_UNKNOWN;
 }
 
-// The unit of a key, as "size_unit" may be, is a key too.
+// The unit of a key, as "size_unit" may be, is a key too. So is a column of units that are all
+// unknown, unless --key leaves it out.
 Role role_as_unit(const Place *place) {
     const CellColumn *column = place->column;
     bool has_unit = false, has_owner = false;
     for (size_t i = 0; i < column->texts.count && name_is_of_unit(column->name) && !has_unit; i++)
-        has_unit = heading_with_unit(NO_UNIT, column->texts.items[i]).unit ||
+        has_unit = place->request->keys.count ||
+                   heading_with_unit(NO_UNIT, column->texts.items[i]).unit ||
                    strchr(column->texts.items[i], '/');
     for (size_t i = 0; i < place->cells->columns.count && has_unit; i++)
         has_owner |= role_is_measured(place->roles->columns[i].role) &&

@@ -226,7 +226,8 @@ static bool is_swept(const RowSets *sets, const Joint *column, ColumnEvidence ev
     if (is_grid && (evidence.recurring || (is_unequal && !column->survey.has_long_fractions)))
         return true;
     bool is_even = balance.least && 2 * balance.least >= balance.most;
-    return is_unequal && (is_subset || (is_even && 4 * evidence.recurring >= evidence.paired));
+    bool recurs = 4 * (evidence.recurring - evidence.unused) >= evidence.paired - evidence.unused;
+    return is_unequal && (is_subset || (is_even && recurs));
 }
 
 // A cold run has its own rate and timestamp, which are no sign that it is another row.
@@ -236,6 +237,12 @@ static bool changes_with_each_run(const Joint *column, ColumnEvidence evidence) 
                        !name_has_word(name, " size ");
     return differs(evidence) &&
            (column->shared.role == ROLE_NOTE || name_is_of_run(name) || is_measured);
+}
+
+// A harness that runs for a fixed time makes fewer iterations of a slower run.
+static bool fills_fixed_time(const Joint *column, ColumnEvidence evidence) {
+    return name_is_of_iterations(column->shared.name) && !has_same_values(evidence) &&
+           2 * evidence.inverse_repeats > evidence.repeats;
 }
 
 // To take a key for a measurement would make different rows one, so in doubt it is a key.
@@ -251,6 +258,8 @@ static bool is_key(const Inference *inference, const RowSets *sets, const Joint 
         return sets->count > 1 && has_same_values(evidence);
     if (test_column(inference, column, role_as_row_number)) // which always recurs
         return has_far_values(evidence);
+    if (sets->count > 1 && fills_fixed_time(column, evidence))
+        return false;
     return is_swept(sets, column, evidence) ||
            (has_far_values(evidence) && !changes_with_each_run(column, evidence));
 }
@@ -262,7 +271,9 @@ static void weigh_suspects(Inference *inference) {
         value++;
     RowSets sets = row_sets_new(inference->tables, inference->count, value->indices);
     for (Joint *each = first; each < end; each++)
-        if (each->shared.role == ROLE_KEY || each->shared.role == ROLE_KERNEL)
+        if (each->shared.role == ROLE_STATISTIC) // a mean and a deviation are no repetitions
+            row_sets_add_key(&sets, each->indices, true, true);
+        else if (each->shared.role == ROLE_KEY || each->shared.role == ROLE_KERNEL)
             add_key(inference, &sets, each);
     for (int has_hint = 0; has_hint <= 1; has_hint++) {
         for (Joint *each = first; each < end; each++) {

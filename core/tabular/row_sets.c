@@ -84,6 +84,11 @@ static double number_in(const RowSets *sets, const size_t *column, size_t table,
                : NAN;
 }
 
+static bool has_cell(const RowSets *sets, const size_t *column, size_t table, size_t row) {
+    return !local_number_is_absent(
+        column_text(&sets->tables[table]->columns.items[column[table]], row));
+}
+
 static const double CLOSE = 0.25;
 
 // As a share of the smaller.
@@ -105,10 +110,14 @@ static void count_repeats(RowSets *sets, const size_t *column, size_t table,
         if (last == row || text_equal(column_text(own, row), column_text(own, last)))
             continue;
         evidence->repeats++;
-        evidence->close_repeats +=
-            gap(number_in(sets, column, table, row), number_in(sets, column, table, last)) <= CLOSE;
-        double change = gap(number_in(sets, sets->value, table, row),
-                            number_in(sets, sets->value, table, last));
+        double number = number_in(sets, column, table, row),
+               before = number_in(sets, column, table, last);
+        double value = number_in(sets, sets->value, table, row),
+               earlier = number_in(sets, sets->value, table, last);
+        double change = gap(value, earlier);
+        evidence->close_repeats += gap(number, before) <= CLOSE;
+        evidence->inverse_repeats +=
+            gap(number * value, before * earlier) < lesser(change, CLOSE) / 2;
         if (isnan(change))
             continue;
         vec_push(gaps, change);
@@ -147,10 +156,12 @@ static ColumnEvidence count_pairs(const RowSets *sets, const size_t *column, boo
     mix_column(sets->tables[ref], column[ref], is_text, hashes);
     mix_column(sets->tables[cmp], column[cmp], is_text, hashes + refs);
     uint32_t *by_all = first_occurrences(hashes, count);
-    const CellColumn *own = &sets->tables[cmp]->columns.items[column[cmp]];
+    bool *is_used = mem_zeroed(count, sizeof *is_used); // by the first row with those keys
+    for (size_t i = 0; i < count; i++)
+        is_used[by_keys[i]] |=
+            i < refs ? has_cell(sets, column, ref, i) : has_cell(sets, column, cmp, i - refs);
     for (size_t i = refs; i < count; i++) {
-        if (by_all[i] < refs && local_number_is_absent(column_text(own, i - refs)))
-            continue;
+        evidence.unused += by_all[i] < refs && !is_used[by_keys[i]];
         evidence.paired += by_keys[i] < refs;
         evidence.recurring += by_all[i] < refs;
         if (by_keys[i] < refs && by_all[i] >= refs)
@@ -158,6 +169,7 @@ static ColumnEvidence count_pairs(const RowSets *sets, const size_t *column, boo
                                         number_in(sets, column, cmp, i - refs)) <= CLOSE;
     }
     evidence.lost = count_lost(by_keys, by_all, refs, count);
+    free(is_used);
     free(by_all);
     free(by_keys);
     free(hashes);

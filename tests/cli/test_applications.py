@@ -59,13 +59,21 @@ def test_the_verdict(cmp, verdict):
 def test_a_short_kernel_is_judged_by_all_its_shapes(slower, verdict):
     ref, cmp = ([kernel("tiny", 1.44 if grid in these else 1.2, grid + 1) for grid in range(300)]
                 for these in ((), slower))
-    gate(*pair(GEMM + ref, GEMM + cmp), verdict=verdict)
+    rest = GEMM + launches("tiny", 500, grid=4096)
+    gate(*pair(rest + ref, rest + cmp), verdict=verdict)
+
+
+def test_a_stray_launch_of_one_shape_does_not_count_against_another():
+    rest = launches("big", 50000) + launches("k", 100, 10)
+    gate(*pair(rest + [kernel("k", 100), kernel("k", 0.896, 1)],
+               rest + [kernel("k", 190), kernel("k", 1.12, 1)]), verdict="pass")
 
 
 def test_a_run_that_only_loaded_its_data_may_have_crashed():
     load = [copy(50000)]
     gate(*pair(load + APP, load + RELU[:2]), verdict="inconclusive")
     gate(*pair(load + APP, load + NORM + RELU), verdict="pass")
+    gate(*pair(load + RELU, load), verdict="pass")
 
 
 def test_a_short_kernel_is_judged_by_all_its_launches():

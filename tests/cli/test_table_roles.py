@@ -164,6 +164,18 @@ KEY_OR_NOT = {
           + f" {repeated((f'b,{none}', 1, 5))}" for times in (
               (1.301, 1.004, 1.001, 1.005, 1.007), (1.302, 1.003, 1.002, 1.006, 1.008))),
         {"a": "SAME", "b": "SAME"}) for none in ("", "nan")},
+    "a sweep whose default is an empty cell": (
+        "op,sm_clock_mhz", repeated(("a,", 1, 3), ("a,1200", 1.25, 3)), repeated(("a,", 1.25, 3)),
+        {"a": "SLOW", "a 1200": "REMOVED"}),
+    "a parameter that few rows have": (
+        "op,sparsity", "a,,1.001 b,,1.001 c,0.90,1.001", "a,,1.001 b,,1.001 c,0.95,1.001",
+        {"a": "SAME", "b": "SAME", "c 0.90": "REMOVED", "c 0.95": "ADDED"}),
+    "iterations that fill a fixed time": (
+        "op,iterations", repeated(("a,1000", 1, 5)),
+        repeated(("a,1000", 1, 1), ("a,700", 1.4, 7)), {"a": "SLOW"}),
+    "the checksum of a cold run": (
+        "op,checksum", "a,9f3a11c2,3.100 a,77b0e4d1,1.010", "a,1c2d9e0f,3.106 a,ab34ef12,1.012",
+        {"a": "SAME"}),
     "a count of runs": ("op,count", "a,200,1.000", "a,173,1.500", {"a": "SLOW"}),
 }
 
@@ -361,6 +373,9 @@ def test_the_suggested_value_is_a_measurement(head, cells, value):
         ("status", "5/5 passed", "0/5 passed"),
         ("status", "completed OK", "partial success"),
         ("status", "PASS", "BYPASSED"),
+        ("status", "PASS (99.9% match)", "forward OK (backward NaN)"),
+        ("status", "OK rc=0", "2 passed 1 error tol 1e-3"),
+        ("status", "PASS (causal=False)", "none passed"),
         ("status", "Result=PASS", "3 out of 5 passed"),
         ("status", "Test PASS (tol 1e-3)", "60% passed"),
         ("status", "result: pass", "0 passed"),
@@ -387,6 +402,24 @@ def test_the_ways_to_write_an_outcome(column, good, bad):
 def test_times_convert_only_for_the_same_item(ref, cmp, status):
     paths = pair(*(f"op,time,unit\nadd,1.125,{unit}\n" for unit in (ref, cmp)))
     assert statuses(*paths, "--value", "time") == {"add": status}
+
+
+def test_an_unknown_unit_counts_although_it_is_not_among_the_keys():
+    paths = pair("op,time,unit\nadd,59.01,min\n", "op,time,unit\nadd,1.901,h\n")
+    assert statuses(*paths, "--value", "time", "--key", "op") == {"add": "????"}
+
+
+def test_times_for_different_items_are_no_variants():
+    paths = pair(*(f"n,fill (ms),step (ms/{item})\n1,1.125,2.125\n" for item in ("token", "batch")))
+    run(*paths, "--value", "fill", "--value", "step", *GATE, status=2)
+
+
+def test_a_constant_counter_of_google_benchmark_is_no_key():
+    head = ("name,iterations,real_time,cpu_time,time_unit,bytes_per_second,items_per_second,label,"
+            "error_occurred,error_message,N\n")
+    paths = pair(*(head + f"BM_mean,5,{ns},{ns},ns,,,,,,64\nBM_stddev,5,0.125,0.125,ns,,,,,,0\n"
+                   for ns in (100.25, 109.25)))
+    assert statuses(*paths) == {"BM": "SLOW"}
 
 
 def test_two_layouts_are_not_compared_with_each_other():
