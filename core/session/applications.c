@@ -135,7 +135,8 @@ static bool is_cut_short(const Kernels *kernels, size_t before, size_t run) {
     }
     double missing = unexplained_time(&of_kernels), whole = of_kernels.whole + of_copies.whole;
     return missing + unexplained_time(&of_copies) > whole / 2 ||
-           missing > greater(NEARLY_ALL * of_kernels.whole, NOTABLE * whole);
+           (of_copies.gained == 0 &&
+            missing > greater(NEARLY_ALL * of_kernels.whole, NOTABLE * whole));
 }
 
 static void mark_total(const Kernels *kernels, Group *group) {

@@ -258,7 +258,8 @@ double value_at_rank(double *values, size_t count, size_t rank) {
             continue;
         }
         // If the pivot is the least value, the values equal to it are split off instead.
-        if (!under && rank < (under = partition(values, count, nextafter(pivot, INFINITY))))
+        if (!under && (pivot == INFINITY ||
+                       rank < (under = partition(values, count, nextafter(pivot, INFINITY)))))
             return pivot;
         values += under;
         count -= under;

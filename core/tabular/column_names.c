@@ -148,16 +148,15 @@ static bool has_partial_count(const char *text) {
     static const char *const separators[] = {"/", " / ", " of ", " out of "};
     for (const char *at = text; *(at += strcspn(at, "0123456789"));) {
         char *rest;
-        long count = strtol(at, &rest, 10);
-        for (size_t i = 0; i < COUNT_OF(separators); i++)
+        double count = strtod(at, &rest);
+        for (size_t i = 0; i < COUNT_OF(separators) && count == floor(count); i++)
             if (text_starts_with(rest, separators[i]))
-                return count != strtol(rest + strlen(separators[i]), NULL, 10);
+                return count != strtod(rest + strlen(separators[i]), NULL);
         at = rest;
     }
     return false;
 }
 
-#define SUCCESS_WORDS " ok pass passed success "
 #define RESIDUAL_WORDS " max abs rel "
 
 // As in "0 passed", "60% passed" and "passed=false".
@@ -165,7 +164,8 @@ static bool denies_success(const char *text) {
     char *rest;
     double count = strtod(text, &rest);
     if (rest > text && isdigit((unsigned char)*text))
-        return *rest == '%' ? count != 100 : count == 0;
+        return *rest == '%' ? count != 100
+                            : count == 0 && name_has_word(rest, " passed succeeded ");
     name_next_word(&text);
     return is_one_of(text + strspn(text, "=: "), " 0 false ");
 }

@@ -42,6 +42,8 @@ static inline bool name_is_of_spread(const char *name) {
 // before and after each word, unless it is empty.
 Label name_subject(const char *name);
 
+#define SUCCESS_WORDS " ok pass passed success "
+
 typedef enum { OUTCOME_UNKNOWN, OUTCOME_PASSED, OUTCOME_SKIPPED, OUTCOME_FAILED } Outcome;
 
 // Whether any word in such a column may be an outcome, as in "status".

@@ -72,7 +72,8 @@ Role role_as_outcome(const Place *place) {
         return ROLE_UNKNOWN;
     for (size_t i = 1; i < column->texts.count && i < ENOUGH_WORDS; i++) {
         const char *text = column->texts.items[i];
-        if (outcome_of(column->name, text) || (takes_codes && text_equal(text, "0")) ||
+        if (outcome_of(column->name, text) ||
+            (takes_codes && (text_equal(text, "0") || name_has_word(text, SUCCESS_WORDS))) ||
             (is_check && outcome_of_word(text) == OUTCOME_PASSED && !text_is_keyword(text, "none")))
             return ROLE_OUTCOME;
         has_verdict |= text_is_verdict(text);
@@ -106,14 +107,18 @@ Role role_by_contents(const Place *place) {
     return is_clear && !name_is_of_spread(column->name) ? ROLE_MEASUREMENT : ROLE_UNKNOWN;
 }
 
-// The unit of a key, as "size_unit" may be, is a key too. So is a column of units that are all
-// unknown, unless --key leaves it out.
+// The unit of a key, as "size_unit" may be, is a key too. So is a unit that is not known; but if
+// --key leaves it out, one that differs between the tables must still keep them from comparing.
 Role role_as_unit(const Place *place) {
     const CellColumn *column = place->column;
-    bool has_unit = false, has_owner = false;
-    for (size_t i = 0; i < column->texts.count && name_is_of_unit(column->name) && !has_unit; i++)
-        has_unit = place->request->keys.count ||
-                   heading_with_unit(NO_UNIT, column->texts.items[i]).unit ||
+    if (!name_is_of_unit(column->name))
+        return ROLE_UNKNOWN;
+    bool has_owner = false;
+    const ColumnRole *shared = &place->roles->columns[place->index];
+    bool has_unit = place->request->keys.count && !place->survey->numbers && !shared->varies &&
+                    !shared->is_constant;
+    for (size_t i = 0; i < column->texts.count && !has_unit; i++)
+        has_unit = heading_with_unit(NO_UNIT, column->texts.items[i]).unit ||
                    strchr(column->texts.items[i], '/');
     for (size_t i = 0; i < place->cells->columns.count && has_unit; i++)
         has_owner |= role_is_measured(place->roles->columns[i].role) &&

@@ -90,6 +90,7 @@ static void gather_columns(Inference *inference) {
             const Survey *survey = &inference->tables[table]->columns.items[i].survey;
             Joint *column = column_for(inference, table, i);
             column->indices[table] = i;
+            column->shared.varies |= inference->tables[table]->columns.items[i].texts.count > 2;
             column->shared.is_text |= has_telling_zeros(survey);
             column->shared.most_decimals =
                 max_int(column->shared.most_decimals, survey->most_decimals);
@@ -166,14 +167,9 @@ static void suspect(Inference *inference) {
 // would then leave no rows to compare by the others.
 static void add_key(const Inference *inference, RowSets *sets, Joint *column) {
     bool is_shared = !renames_drop_axis(&inference->request->renames, column->shared.name);
-    bool varies = false;
-    for (size_t table = 0; table < inference->count; table++) {
-        size_t index = column->indices[table];
-        is_shared &= index != SIZE_MAX;
-        varies |=
-            index != SIZE_MAX && inference->tables[table]->columns.items[index].texts.count > 2;
-    }
-    if (varies)
+    for (size_t table = 0; table < inference->count; table++)
+        is_shared &= column->indices[table] != SIZE_MAX;
+    if (column->shared.varies)
         row_sets_add_key(sets, column->indices, column->shared.is_text, is_shared);
     column->shared.role = column->shared.role == ROLE_KERNEL ? ROLE_KERNEL : ROLE_KEY;
 }
@@ -196,11 +192,11 @@ static bool has_far_values(ColumnEvidence evidence) {
 }
 
 // Repetitions are seldom over 5% apart, and normal noise has no gap of six times the median. One
-// that has is a cold run, if the column is named as if it numbered the runs.
+// that has is a cold run, if the column is named as if it numbered or described the runs.
 static bool has_unequal_values(const Joint *column, ColumnEvidence evidence) {
     return evidence.median_gap > 0.05 ||
            (evidence.widest_gap > greater(0.1, 6 * evidence.median_gap) &&
-            !name_is_of_run(column->shared.name));
+            !name_is_of_run(column->shared.name) && !name_is_of_remark(column->shared.name));
 }
 
 // A sweep has the same values on both sides, though some may have been added or replaced, and has
@@ -226,7 +222,8 @@ static bool is_swept(const RowSets *sets, const Joint *column, ColumnEvidence ev
     if (is_grid && (evidence.recurring || (is_unequal && !column->survey.has_long_fractions)))
         return true;
     bool is_even = balance.least && 2 * balance.least >= balance.most;
-    bool recurs = 4 * (evidence.recurring - evidence.unused) >= evidence.paired - evidence.unused;
+    size_t unused = column->shared.role == ROLE_MEASUREMENT ? evidence.unused : 0;
+    bool recurs = 4 * (evidence.recurring - unused) >= evidence.paired - unused;
     return is_unequal && (is_subset || (is_even && recurs));
 }
 
@@ -237,12 +234,6 @@ static bool changes_with_each_run(const Joint *column, ColumnEvidence evidence) 
                        !name_has_word(name, " size ");
     return differs(evidence) &&
            (column->shared.role == ROLE_NOTE || name_is_of_run(name) || is_measured);
-}
-
-// A harness that runs for a fixed time makes fewer iterations of a slower run.
-static bool fills_fixed_time(const Joint *column, ColumnEvidence evidence) {
-    return name_is_of_iterations(column->shared.name) && !has_same_values(evidence) &&
-           2 * evidence.inverse_repeats > evidence.repeats;
 }
 
 // To take a key for a measurement would make different rows one, so in doubt it is a key.
@@ -258,8 +249,6 @@ static bool is_key(const Inference *inference, const RowSets *sets, const Joint 
         return sets->count > 1 && has_same_values(evidence);
     if (test_column(inference, column, role_as_row_number)) // which always recurs
         return has_far_values(evidence);
-    if (sets->count > 1 && fills_fixed_time(column, evidence))
-        return false;
     return is_swept(sets, column, evidence) ||
            (has_far_values(evidence) && !changes_with_each_run(column, evidence));
 }

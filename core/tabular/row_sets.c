@@ -110,14 +110,10 @@ static void count_repeats(RowSets *sets, const size_t *column, size_t table,
         if (last == row || text_equal(column_text(own, row), column_text(own, last)))
             continue;
         evidence->repeats++;
-        double number = number_in(sets, column, table, row),
-               before = number_in(sets, column, table, last);
-        double value = number_in(sets, sets->value, table, row),
-               earlier = number_in(sets, sets->value, table, last);
-        double change = gap(value, earlier);
-        evidence->close_repeats += gap(number, before) <= CLOSE;
-        evidence->inverse_repeats +=
-            gap(number * value, before * earlier) < lesser(change, CLOSE) / 2;
+        evidence->close_repeats +=
+            gap(number_in(sets, column, table, row), number_in(sets, column, table, last)) <= CLOSE;
+        double change = gap(number_in(sets, sets->value, table, row),
+                            number_in(sets, sets->value, table, last));
         if (isnan(change))
             continue;
         vec_push(gaps, change);

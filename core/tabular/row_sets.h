@@ -25,10 +25,9 @@ bool row_sets_have_repeats(RowSets *sets);
 // Counts of rows. Two numbers are close if they are within a quarter of each other. The last table
 // is CMP, and the first or the one before it is REF.
 typedef struct {
-    size_t repeats;         // that only the column tells from an earlier row of their table
-    size_t close_repeats;   // of those, with a number close to that row's
-    size_t inverse_repeats; // of the repeats, with a number that fell as far as the value rose
-    // How far the values of the repeats are from that row's, as a share of the smaller; 0 with
+    size_t repeats;       // that only the column tells from an earlier row of their table
+    size_t close_repeats; // of those, with a number close to that row's
+    // How far the values of those are from that row's, as a share of the smaller; 0 with
     // none.
     double median_gap, widest_gap;
     size_t paired;      // CMP's that REF has by the keys

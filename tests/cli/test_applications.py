@@ -74,6 +74,7 @@ def test_a_run_that_only_loaded_its_data_may_have_crashed():
     gate(*pair(load + APP, load + RELU[:2]), verdict="inconclusive")
     gate(*pair(load + APP, load + NORM + RELU), verdict="pass")
     gate(*pair(load + RELU, load), verdict="pass")
+    gate(*pair(load + APP, load + [memset(3000)]), verdict="pass")
 
 
 def test_a_short_kernel_is_judged_by_all_its_launches():

@@ -170,9 +170,12 @@ KEY_OR_NOT = {
     "a parameter that few rows have": (
         "op,sparsity", "a,,1.001 b,,1.001 c,0.90,1.001", "a,,1.001 b,,1.001 c,0.95,1.001",
         {"a": "SAME", "b": "SAME", "c 0.90": "REMOVED", "c 0.95": "ADDED"}),
-    "iterations that fill a fixed time": (
-        "op,iterations", repeated(("a,1000", 1, 5)),
-        repeated(("a,1000", 1, 1), ("a,700", 1.4, 7)), {"a": "SLOW"}),
+    "a time for each sample, with one more size": (
+        "num_samples", "1,8.001 2,4.001 4,2.001", "1,10.41 2,5.201 4,2.601 8,1.301",
+        {"1": "SLOW", "2": "SLOW", "4": "SLOW", "8": "ADDED"}),
+    "the samples of a cold run": (
+        "op,samples", "a,448,1.131 a,496,1.001 a,512,1.002 a,528,1.003",
+        "a,432,1.132 a,496,1.002 a,512,1.001 a,544,1.004", {"a": "AMBG"}),
     "the checksum of a cold run": (
         "op,checksum", "a,9f3a11c2,3.100 a,77b0e4d1,1.010", "a,1c2d9e0f,3.106 a,ab34ef12,1.012",
         {"a": "SAME"}),
@@ -374,6 +377,8 @@ def test_the_suggested_value_is_a_measurement(head, cells, value):
         ("status", "completed OK", "partial success"),
         ("status", "PASS", "BYPASSED"),
         ("status", "PASS (99.9% match)", "forward OK (backward NaN)"),
+        ("status", "0 (cudaSuccess)", "2 (out of memory)"),
+        ("status", "PASS (err 0.002 / 0.01)", "SEGFAULT"),
         ("status", "OK rc=0", "2 passed 1 error tol 1e-3"),
         ("status", "PASS (causal=False)", "none passed"),
         ("status", "Result=PASS", "3 out of 5 passed"),
@@ -407,6 +412,30 @@ def test_times_convert_only_for_the_same_item(ref, cmp, status):
 def test_an_unknown_unit_counts_although_it_is_not_among_the_keys():
     paths = pair("op,time,unit\nadd,59.01,min\n", "op,time,unit\nadd,1.901,h\n")
     assert statuses(*paths, "--value", "time", "--key", "op") == {"add": "????"}
+
+
+@pytest.mark.parametrize(
+    "column, ref, cmp", [("compute_units", 104, 304), ("unit", "TFLOP", "TFLOP")]
+)
+def test_other_columns_that_are_named_like_units_are_notes(column, ref, cmp):
+    paths = pair(f"op,time,{column}\nadd,1.125,{ref}\n", f"op,time,{column}\nadd,2.125,{cmp}\n")
+    assert statuses(*paths, "--value", "time", "--key", "op") == {"add": "SLOW"}
+
+
+def test_words_that_vary_within_a_table_are_no_units():
+    head = "op,time,unit\n" + "add,1.125,gpu0\n" * 3
+    paths = pair(head, head + "add,2.125,gpu1\n" * 3)
+    assert len(rows(*paths, "--value", "time", "--key", "op")) == 1
+
+
+def test_a_status_that_is_not_understood_is_no_note():
+    paths = pair(*(f"op,time_ms,status\nadd,1.125,{cell}\n" for cell in ("OK 3/4 warm", "SEGV")))
+    run(*paths, "--value", "time_ms", "--key", "op", *GATE, status=1)
+
+
+def test_repetitions_may_measure_zero():
+    table = "op,timestamp,time_ms\nadd,1,0.000\nadd,2,0.001\nadd,3,0.000\n"
+    assert len(rows(*pair(table, table.replace("add,", "add,1")), "--value", "time_ms")) == 1
 
 
 def test_times_for_different_items_are_no_variants():
