@@ -7,6 +7,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define DIGITS "0123456789"
+
 enum { UTF8_INVALID = 0x110000 };
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 

@@ -7,7 +7,6 @@
 #include <string.h>
 
 #define UNNAMED "<unnamed>"
-#define DIGITS "0123456789"
 
 static bool is_word_char(char c) {
     return isalnum((unsigned char)c) || c == '_';

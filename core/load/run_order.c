@@ -8,7 +8,6 @@
 #include <strings.h>
 #include <time.h>
 
-#define DIGITS "0123456789"
 #define SEPARATORS "-._ "
 
 enum { DAY = 24 * 60 * 60, YEAR = 365 * DAY };

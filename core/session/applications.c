@@ -107,8 +107,9 @@ static void add_to_balance(Balance *balance, const Row *row, size_t before, size
 
 // New work may be this many times as fast as what it replaces. Lost launches are what a crash
 // leaves, so it takes more to replace those.
+static const double FOR_ROWS = 20, FOR_LAUNCHES = 4;
+
 static double unexplained_time(const Balance *balance) {
-    static const double FOR_ROWS = 20, FOR_LAUNCHES = 4;
     return fmax(balance->gone - FOR_ROWS * balance->gained, 0) +
            fmax(balance->lost - FOR_LAUNCHES * balance->gained, 0);
 }
@@ -134,9 +135,10 @@ static bool is_cut_short(const Kernels *kernels, size_t before, size_t run) {
                        run);
     }
     double missing = unexplained_time(&of_kernels), whole = of_kernels.whole + of_copies.whole;
+    double new_copies = of_copies.gained - of_copies.gone - of_copies.lost;
     return missing + unexplained_time(&of_copies) > whole / 2 ||
-           (of_copies.gained == 0 &&
-            missing > greater(NEARLY_ALL * of_kernels.whole, NOTABLE * whole));
+           (missing > greater(NEARLY_ALL * of_kernels.whole, NOTABLE * whole) &&
+            missing > FOR_ROWS * new_copies);
 }
 
 static void mark_total(const Kernels *kernels, Group *group) {

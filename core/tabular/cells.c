@@ -5,8 +5,6 @@
 
 #include <ctype.h>
 
-#define DIGITS "0123456789"
-
 static size_t find_exactly(const Cells *cells, const char *name) {
     for (size_t i = 0; i < cells->columns.count; i++)
         if (text_equal(cells->columns.items[i].name, name))

@@ -91,7 +91,7 @@ static const char *const spread_words[] = {
 
 // The 20 of "p20", "y_value_20" or "20th", and the 25 of "q1"; else 0.
 static int percentile_in(const char *name) {
-    const char *digits = name + strcspn(name, "0123456789");
+    const char *digits = name + strcspn(name, DIGITS);
     char *end;
     long number = strtol(digits, &end, 10);
     int before = digits > name ? tolower((unsigned char)digits[-1]) : '_';
@@ -143,15 +143,19 @@ Label name_subject(const char *name) {
     return subject;
 }
 
-// As in "3/5 passed" and "3 out of 5 passed".
+// As in "3/5 passed" and "3 out of 5 passed", but not in "PASS (0.0/0.01)".
 static bool has_partial_count(const char *text) {
     static const char *const separators[] = {"/", " / ", " of ", " out of "};
-    for (const char *at = text; *(at += strcspn(at, "0123456789"));) {
+    for (const char *at = text; *(at += strcspn(at, DIGITS));) {
         char *rest;
         double count = strtod(at, &rest);
-        for (size_t i = 0; i < COUNT_OF(separators) && count == floor(count); i++)
-            if (text_starts_with(rest, separators[i]))
-                return count != strtod(rest + strlen(separators[i]), NULL);
+        bool is_whole = rest == at + strspn(at, DIGITS);
+        for (size_t i = 0; i < COUNT_OF(separators) && is_whole; i++) {
+            if (!text_starts_with(rest, separators[i]))
+                continue;
+            double all = strtod(rest + strlen(separators[i]), NULL);
+            return count != all && all == floor(all);
+        }
         at = rest;
     }
     return false;
@@ -165,7 +169,7 @@ static bool denies_success(const char *text) {
     double count = strtod(text, &rest);
     if (rest > text && isdigit((unsigned char)*text))
         return *rest == '%' ? count != 100
-                            : count == 0 && name_has_word(rest, " passed succeeded ");
+                            : count == 0 && name_has_word(rest, " passed succeeded successful ");
     name_next_word(&text);
     return is_one_of(text + strspn(text, "=: "), " 0 false ");
 }

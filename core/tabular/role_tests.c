@@ -67,13 +67,15 @@ Role role_as_outcome(const Place *place) {
     const CellColumn *column = place->column;
     bool is_check = name_ends_with_word(column->name, " state check verification validation ");
     bool takes_codes = place->request->keys.count && name_ends_with_word(column->name, " status ");
+    bool differs = !place->roles->columns[place->index].is_constant;
     bool has_verdict = false, are_all_outcomes = true;
     if (place->survey->has_fractions || column->survey.numbers > MOST_CODES)
         return ROLE_UNKNOWN;
     for (size_t i = 1; i < column->texts.count && i < ENOUGH_WORDS; i++) {
         const char *text = column->texts.items[i];
         if (outcome_of(column->name, text) ||
-            (takes_codes && (text_equal(text, "0") || name_has_word(text, SUCCESS_WORDS))) ||
+            (takes_codes &&
+             (text_equal(text, "0") || (differs && name_has_word(text, SUCCESS_WORDS)))) ||
             (is_check && outcome_of_word(text) == OUTCOME_PASSED && !text_is_keyword(text, "none")))
             return ROLE_OUTCOME;
         has_verdict |= text_is_verdict(text);
@@ -115,11 +117,14 @@ Role role_as_unit(const Place *place) {
         return ROLE_UNKNOWN;
     bool has_owner = false;
     const ColumnRole *shared = &place->roles->columns[place->index];
-    bool has_unit = place->request->keys.count && !place->survey->numbers && !shared->varies &&
-                    !shared->is_constant;
-    for (size_t i = 0; i < column->texts.count && !has_unit; i++)
-        has_unit = heading_with_unit(NO_UNIT, column->texts.items[i]).unit ||
-                   strchr(column->texts.items[i], '/');
+    bool is_doubtful =
+        place->request->keys.count && !place->survey->numbers && !shared->is_constant;
+    bool has_unit = is_doubtful && !shared->varies;
+    for (size_t i = 0; i < column->texts.count && !has_unit; i++) {
+        const char *text = column->texts.items[i];
+        has_unit = heading_with_unit(NO_UNIT, text).unit || strchr(text, '/') ||
+                   (is_doubtful && name_has_word(text, " min minute hour cycle ops gops tops "));
+    }
     for (size_t i = 0; i < place->cells->columns.count && has_unit; i++)
         has_owner |= role_is_measured(place->roles->columns[i].role) &&
                      gives_unit_of(place->cells, place->index, i);

@@ -13,16 +13,16 @@ typedef struct {
     uint32_t index; // of the entry that has this key
 } Keyed;
 
-enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
+enum { DIGIT_BITS = 11, RADIX = 1 << DIGIT_BITS };
 
 static void sort_by_digit(const Keyed *from, Keyed *to, size_t count, int shift) {
-    uint32_t starts[DIGITS + 1] = {0};
+    uint32_t starts[RADIX + 1] = {0};
     for (size_t i = 0; i < count; i++)
-        starts[(from[i].key >> shift) % DIGITS + 1]++;
-    for (uint32_t digit = 1, total = 0; digit < DIGITS; digit++)
+        starts[(from[i].key >> shift) % RADIX + 1]++;
+    for (uint32_t digit = 1, total = 0; digit < RADIX; digit++)
         starts[digit] = total += starts[digit];
     for (size_t i = 0; i < count; i++)
-        to[starts[(from[i].key >> shift) % DIGITS]++] = from[i];
+        to[starts[(from[i].key >> shift) % RADIX]++] = from[i];
 }
 
 // A stable LSD radix sort, which skips the bits that are the same in all keys.
@@ -39,7 +39,7 @@ static void radix_sort(Keyed *items, size_t count) {
     while (varying) {
         int shift = __builtin_ctz(varying);
         sort_by_digit(from, to, count, shift);
-        varying &= ~((uint32_t)(DIGITS - 1) << shift);
+        varying &= ~((uint32_t)(RADIX - 1) << shift);
         Keyed *emptied = from;
         from = to;
         to = emptied;

@@ -71,7 +71,7 @@ def test_a_stray_launch_of_one_shape_does_not_count_against_another():
 
 def test_a_run_that_only_loaded_its_data_may_have_crashed():
     load = [copy(50000)]
-    gate(*pair(load + APP, load + RELU[:2]), verdict="inconclusive")
+    gate(*pair(load + APP, load + RELU[:2] + [memset(2)]), verdict="inconclusive")
     gate(*pair(load + APP, load + NORM + RELU), verdict="pass")
     gate(*pair(load + RELU, load), verdict="pass")
     gate(*pair(load + APP, load + [memset(3000)]), verdict="pass")

@@ -379,6 +379,7 @@ def test_the_suggested_value_is_a_measurement(head, cells, value):
         ("status", "PASS (99.9% match)", "forward OK (backward NaN)"),
         ("status", "0 (cudaSuccess)", "2 (out of memory)"),
         ("status", "PASS (err 0.002 / 0.01)", "SEGFAULT"),
+        ("status", "PASS (err 0.000 / 0.01)", "0 successful"),
         ("status", "OK rc=0", "2 passed 1 error tol 1e-3"),
         ("status", "PASS (causal=False)", "none passed"),
         ("status", "Result=PASS", "3 out of 5 passed"),
@@ -409,9 +410,10 @@ def test_times_convert_only_for_the_same_item(ref, cmp, status):
     assert statuses(*paths, "--value", "time") == {"add": status}
 
 
-def test_an_unknown_unit_counts_although_it_is_not_among_the_keys():
-    paths = pair("op,time,unit\nadd,59.01,min\n", "op,time,unit\nadd,1.901,h\n")
-    assert statuses(*paths, "--value", "time", "--key", "op") == {"add": "????"}
+@pytest.mark.parametrize("old, new, rest", [("rods", "chains", ""), ("min", "h", "mul,1.25,min\n")])
+def test_an_unknown_unit_counts_although_it_is_not_among_the_keys(old, new, rest):
+    paths = pair(*(f"op,time,unit\nadd,{cells}\n{rest}" for cells in (f"59,{old}", f"2,{new}")))
+    assert statuses(*paths, "--value", "time", "--key", "op")["add"] == "????"
 
 
 @pytest.mark.parametrize(
@@ -431,6 +433,7 @@ def test_words_that_vary_within_a_table_are_no_units():
 def test_a_status_that_is_not_understood_is_no_note():
     paths = pair(*(f"op,time_ms,status\nadd,1.125,{cell}\n" for cell in ("OK 3/4 warm", "SEGV")))
     run(*paths, "--value", "time_ms", "--key", "op", *GATE, status=1)
+    run(paths[0], paths[0], "--value", "time_ms", "--key", "op", *GATE)
 
 
 def test_repetitions_may_measure_zero():
