@@ -149,8 +149,7 @@ static bool has_partial_count(const char *text) {
     for (const char *at = text; *(at += strcspn(at, DIGITS));) {
         char *rest;
         double count = strtod(at, &rest);
-        bool is_whole = rest == at + strspn(at, DIGITS);
-        for (size_t i = 0; i < COUNT_OF(separators) && is_whole; i++) {
+        for (size_t i = 0; i < COUNT_OF(separators) && count == floor(count); i++) {
             if (!text_starts_with(rest, separators[i]))
                 continue;
             double all = strtod(rest + strlen(separators[i]), NULL);
@@ -167,9 +166,11 @@ static bool has_partial_count(const char *text) {
 static bool denies_success(const char *text) {
     char *rest;
     double count = strtod(text, &rest);
-    if (rest > text && isdigit((unsigned char)*text))
-        return *rest == '%' ? count != 100
-                            : count == 0 && name_has_word(rest, " passed succeeded successful ");
+    if (isdigit((unsigned char)*text) && *rest == '%')
+        return count != 100;
+    if (isdigit((unsigned char)*text)) // "0 (successful)" is a code and its message
+        return count == 0 && isalpha((unsigned char)*text_skip_space(rest)) &&
+               name_has_word(rest, " passed succeeded successful ");
     name_next_word(&text);
     return is_one_of(text + strspn(text, "=: "), " 0 false ");
 }

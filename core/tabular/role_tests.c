@@ -59,6 +59,13 @@ Role role_as_row_number(const Place *place) {
     return ROLE_NOTE;
 }
 
+static bool has_one_text_throughout(const Place *place) {
+    for (size_t row = 0; row < place->cells->lines.count; row++)
+        if (!*column_text(place->column, row))
+            return false;
+    return place->roles->columns[place->index].is_constant;
+}
+
 // In a column such as "check", it takes a success to show that "error" is no option. Under any
 // other name, every word must be an outcome. Codes are left as keys if they can be, since a change
 // of them then fails whichever means success.
@@ -67,15 +74,14 @@ Role role_as_outcome(const Place *place) {
     const CellColumn *column = place->column;
     bool is_check = name_ends_with_word(column->name, " state check verification validation ");
     bool takes_codes = place->request->keys.count && name_ends_with_word(column->name, " status ");
-    bool differs = !place->roles->columns[place->index].is_constant;
+    bool differs = takes_codes && !has_one_text_throughout(place);
     bool has_verdict = false, are_all_outcomes = true;
     if (place->survey->has_fractions || column->survey.numbers > MOST_CODES)
         return ROLE_UNKNOWN;
     for (size_t i = 1; i < column->texts.count && i < ENOUGH_WORDS; i++) {
         const char *text = column->texts.items[i];
-        if (outcome_of(column->name, text) ||
-            (takes_codes &&
-             (text_equal(text, "0") || (differs && name_has_word(text, SUCCESS_WORDS)))) ||
+        if (outcome_of(column->name, text) || (takes_codes && text_equal(text, "0")) ||
+            (differs && name_has_word(text, SUCCESS_WORDS)) ||
             (is_check && outcome_of_word(text) == OUTCOME_PASSED && !text_is_keyword(text, "none")))
             return ROLE_OUTCOME;
         has_verdict |= text_is_verdict(text);

@@ -380,6 +380,8 @@ def test_the_suggested_value_is_a_measurement(head, cells, value):
         ("status", "0 (cudaSuccess)", "2 (out of memory)"),
         ("status", "PASS (err 0.002 / 0.01)", "SEGFAULT"),
         ("status", "PASS (err 0.000 / 0.01)", "0 successful"),
+        ("status", "0 (successful)", "139 - Segfault"),
+        ("status", "5.0/5.0 passed", "3.0/5.0 passed"),
         ("status", "OK rc=0", "2 passed 1 error tol 1e-3"),
         ("status", "PASS (causal=False)", "none passed"),
         ("status", "Result=PASS", "3 out of 5 passed"),
@@ -434,6 +436,12 @@ def test_a_status_that_is_not_understood_is_no_note():
     paths = pair(*(f"op,time_ms,status\nadd,1.125,{cell}\n" for cell in ("OK 3/4 warm", "SEGV")))
     run(*paths, "--value", "time_ms", "--key", "op", *GATE, status=1)
     run(paths[0], paths[0], "--value", "time_ms", "--key", "op", *GATE)
+
+
+def test_a_failure_that_moves_to_another_row_fails():
+    paths = pair(*(f"op,time_ms,status\nadd,1.125,{add}\nmul,1.125,{mul}\n"
+                   for add, mul in (("", "not ok"), ("not ok", ""))))
+    run(*paths, "--value", "time_ms", "--key", "op", *GATE, status=1)
 
 
 def test_repetitions_may_measure_zero():
