@@ -173,19 +173,20 @@ static ColumnEvidence count_pairs(const RowSets *sets, const size_t *column, boo
 }
 
 Balance row_sets_balance(const RowSets *sets, const size_t *column) {
-    if (column[0] == SIZE_MAX || sets->tables[0]->columns.items[column[0]].texts.count <= 2)
+    if (column[0] == SIZE_MAX || sets->tables[0]->columns.items[column[0]].texts.count < 2)
         return (Balance){0};
     const CellColumn *own = &sets->tables[0]->columns.items[column[0]];
     size_t *counts = mem_zeroed(own->texts.count, sizeof *counts);
     for (size_t row = 0; row < own->codes.count; row++)
         counts[own->codes.items[row]]++;
+    bool is_lone = own->texts.count == 2;
     Balance balance = {SIZE_MAX, 0};
-    for (size_t code = 1; code < own->texts.count; code++) {
+    for (size_t code = is_lone ? 0 : 1; code < own->texts.count; code++) {
         balance.least = counts[code] < balance.least ? counts[code] : balance.least;
         balance.most = counts[code] > balance.most ? counts[code] : balance.most;
     }
     free(counts);
-    return balance;
+    return is_lone && !balance.least ? (Balance){0} : balance;
 }
 
 // The oldest run of a history may have little in common with its latest.

@@ -39,7 +39,8 @@ typedef struct {
 
 ColumnEvidence row_sets_weigh(RowSets *sets, const size_t *column, bool is_text);
 
-// How often the first table has the rarest of a column's values, and the commonest.
+// How often the first table has the rarest of a column's values, and the commonest. Beside just one
+// text, an empty cell is a value too.
 typedef struct {
     size_t least, most; // 0 unless it has several
 } Balance;

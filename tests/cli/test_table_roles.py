@@ -167,6 +167,9 @@ KEY_OR_NOT = {
     "a sweep whose default is an empty cell": (
         "op,sm_clock_mhz", repeated(("a,", 1, 3), ("a,1200", 1.25, 3)), repeated(("a,", 1.25, 3)),
         {"a": "SLOW", "a 1200": "REMOVED"}),
+    "a default beside one value, which was replaced": (
+        "op,max_regs", "a,,1.001 a,64,1.401", "a,,1.401 a,96,1.001",
+        {"a": "SLOW", "a 64": "REMOVED", "a 96": "ADDED"}),
     "a parameter that few rows have": (
         "op,sparsity", "a,,1.001 b,,1.001 c,0.90,1.001", "a,,1.001 b,,1.001 c,0.95,1.001",
         {"a": "SAME", "b": "SAME", "c 0.90": "REMOVED", "c 0.95": "ADDED"}),
