@@ -169,7 +169,7 @@ static bool denies_success(const char *text) {
     if (isdigit((unsigned char)*text) && *rest == '%')
         return count != 100;
     if (isdigit((unsigned char)*text)) // "0 (successful)" is a code and its message
-        return count == 0 && isalpha((unsigned char)*text_skip_space(rest)) &&
+        return count == 0 && !strchr("(-:", *text_skip_space(rest)) &&
                name_has_word(rest, " passed succeeded successful ");
     name_next_word(&text);
     return is_one_of(text + strspn(text, "=: "), " 0 false ");

@@ -211,7 +211,9 @@ static bool is_swept(const RowSets *sets, const Joint *column, ColumnEvidence ev
     bool is_platform = name_is_of_platform(column->shared.name);
     bool is_unequal = has_unequal_values(column, evidence);
     bool is_subset = evidence.recurring == evidence.paired || !evidence.lost;
-    Balance balance = row_sets_balance(sets, column->indices);
+    bool may_have_default =
+        column->shared.role != ROLE_MEASUREMENT && !name_is_of_remark(column->shared.name);
+    Balance balance = row_sets_balance(sets, column->indices, may_have_default);
     bool is_grid = balance.least > 1 && balance.least == balance.most;
     if (!has_sides)
         return is_grid || (is_platform && is_unequal);

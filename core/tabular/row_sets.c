@@ -172,8 +172,9 @@ static ColumnEvidence count_pairs(const RowSets *sets, const size_t *column, boo
     return evidence;
 }
 
-Balance row_sets_balance(const RowSets *sets, const size_t *column) {
-    if (column[0] == SIZE_MAX || sets->tables[0]->columns.items[column[0]].texts.count < 2)
+Balance row_sets_balance(const RowSets *sets, const size_t *column, bool may_have_default) {
+    if (column[0] == SIZE_MAX ||
+        sets->tables[0]->columns.items[column[0]].texts.count < (may_have_default ? 2U : 3U))
         return (Balance){0};
     const CellColumn *own = &sets->tables[0]->columns.items[column[0]];
     size_t *counts = mem_zeroed(own->texts.count, sizeof *counts);

@@ -39,10 +39,10 @@ typedef struct {
 
 ColumnEvidence row_sets_weigh(RowSets *sets, const size_t *column, bool is_text);
 
-// How often the first table has the rarest of a column's values, and the commonest. Beside just one
-// text, an empty cell is a value too.
+// How often the first table has the rarest of a column's values, and the commonest.
 typedef struct {
     size_t least, most; // 0 unless it has several
 } Balance;
 
-Balance row_sets_balance(const RowSets *sets, const size_t *column);
+// With `may_have_default`, an empty cell beside the column's only text is a value too.
+Balance row_sets_balance(const RowSets *sets, const size_t *column, bool may_have_default);

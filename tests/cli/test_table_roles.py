@@ -170,6 +170,8 @@ KEY_OR_NOT = {
     "a default beside one value, which was replaced": (
         "op,max_regs", "a,,1.001 a,64,1.401", "a,,1.401 a,96,1.001",
         {"a": "SLOW", "a 64": "REMOVED", "a 96": "ADDED"}),
+    "a time that only the first run has": (
+        "op,compile_ms", "a,812.4,1.103 a,,1.101", "a,799.1,1.102 a,,1.101", {"a": "SAME"}),
     "a parameter that few rows have": (
         "op,sparsity", "a,,1.001 b,,1.001 c,0.90,1.001", "a,,1.001 b,,1.001 c,0.95,1.001",
         {"a": "SAME", "b": "SAME", "c 0.90": "REMOVED", "c 0.95": "ADDED"}),
@@ -385,6 +387,7 @@ def test_the_suggested_value_is_a_measurement(head, cells, value):
         ("status", "PASS (err 0.000 / 0.01)", "0 successful"),
         ("status", "0 (successful)", "139 - Segfault"),
         ("status", "5.0/5.0 passed", "3.0/5.0 passed"),
+        ("status", "5/5 passed", "0/0 passed"),
         ("status", "OK rc=0", "2 passed 1 error tol 1e-3"),
         ("status", "PASS (causal=False)", "none passed"),
         ("status", "Result=PASS", "3 out of 5 passed"),
