@@ -189,9 +189,8 @@ bool text_equal(const char *a, const char *b) {
 
 // Compares the numbers that start two texts, however long they are, and steps over them.
 static int compare_numbers(const char **a, const char **b) {
-    static const char digits[] = "0123456789";
     const char *left = *a + strspn(*a, "0"), *right = *b + strspn(*b, "0");
-    size_t left_length = strspn(left, digits), right_length = strspn(right, digits);
+    size_t left_length = strspn(left, DIGITS), right_length = strspn(right, DIGITS);
     *a = left + left_length;
     *b = right + right_length;
     if (left_length != right_length)
@@ -222,7 +221,7 @@ bool text_is_among(const char *text, const char *const *list) {
 }
 
 bool text_has_digit(const char *text) {
-    return strpbrk(text, "0123456789");
+    return strpbrk(text, DIGITS);
 }
 
 bool text_starts_with(const char *text, const char *prefix) {

@@ -39,3 +39,10 @@ bool name_ends_with_word(const char *name, const char *list) {
         last = word;
     return word_is_in(list, last.text);
 }
+
+bool text_is_one_of(const char *text, const char *list) {
+    Label word = label_printf(" %s ", text);
+    for (char *at = word.text + 1; at[1]; at++)
+        *at = (char)(*at == ' ' || *at == '-' ? '_' : tolower((unsigned char)*at));
+    return strstr(list, word.text);
+}

@@ -12,3 +12,5 @@ bool word_is_in(const char *list, const char *word);
 bool name_has_word(const char *name, const char *list);
 // Whether its last word is.
 bool name_ends_with_word(const char *name, const char *list);
+// Whether the whole text is, in any letter case, and with a space or a hyphen for an underscore.
+bool text_is_one_of(const char *text, const char *list);

@@ -56,7 +56,7 @@ static bool is_loop(const ScannedFolder *folder) {
 // The length of "round-N" and the character `after` at the start of the name; else 0.
 static size_t round_prefix(const char *name, char after) {
     static const char lead[] = "round-";
-    size_t digits = text_starts_with(name, lead) ? strspn(name + strlen(lead), "0123456789") : 0;
+    size_t digits = text_starts_with(name, lead) ? strspn(name + strlen(lead), DIGITS) : 0;
     return digits && name[strlen(lead) + digits] == after ? strlen(lead) + digits + 1 : 0;
 }
 

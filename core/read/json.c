@@ -88,7 +88,7 @@ static size_t common_length(const ParseCache *cache, size_t from, const char *at
 // cJSON: a string with escapes, or a number that is not a short integer.
 static size_t patch(ParseCache *cache, const JsonSlot *slot, const char *at) {
     if (!slot->string) {
-        size_t digits = strspn(at, "0123456789");
+        size_t digits = strspn(at, DIGITS);
         cJSON_SetNumberHelper(slot->node, (double)strtoll(at, NULL, 10));
         return digits <= EXACT_DIGITS ? digits : 0;
     }

@@ -72,7 +72,7 @@ static void add_compactly(Buf *out, const char *at, const char *end, size_t deci
             buf_printf(out, "var(--i%ld", lround(strtod(at + strlen("rgb("), NULL) * 255 / 100));
             at += strcspn(at, ")");
         } else if (*at == '.') {
-            size_t length = 1 + strspn(at + 1, "0123456789");
+            size_t length = 1 + strspn(at + 1, DIGITS);
             buf_add_bytes(out, at, length <= decimals ? length : decimals + 1);
             at += length;
         } else {

@@ -1,5 +1,4 @@
-// What a column's name suggests that it holds, and what the words of an outcome mean. Nothing here
-// keeps a pointer.
+// What a column's name suggests that it holds. Nothing here keeps a pointer.
 #pragma once
 
 #include "core/read/heading.h"
@@ -41,16 +40,3 @@ static inline bool name_is_of_spread(const char *name) {
 // What is measured, without the statistic and the unit: "time" for "std_time_ms". It has a space
 // before and after each word, unless it is empty.
 Label name_subject(const char *name);
-
-#define SUCCESS_WORDS " ok pass passed success "
-
-typedef enum { OUTCOME_UNKNOWN, OUTCOME_PASSED, OUTCOME_SKIPPED, OUTCOME_FAILED } Outcome;
-
-// Whether any word in such a column may be an outcome, as in "status".
-bool name_is_of_outcome(const char *name);
-// Whether it is just PASS or FAIL, which needs no such name.
-bool text_is_verdict(const char *text);
-// What a word means in a column that is known to hold outcomes.
-Outcome outcome_of_word(const char *text);
-// OUTCOME_UNKNOWN unless the name is that of an outcome, and the text is one.
-Outcome outcome_of(const char *name, const char *text);

@@ -4,6 +4,7 @@
 #include "core/base/words.h"
 #include "core/tabular/column_names.h"
 #include "core/tabular/layouts.h"
+#include "core/tabular/outcomes.h"
 #include "core/tabular/owners.h"
 
 static bool is_among(const Place *place, const Names *names) {
@@ -81,7 +82,7 @@ Role role_as_outcome(const Place *place) {
     for (size_t i = 1; i < column->texts.count && i < ENOUGH_WORDS; i++) {
         const char *text = column->texts.items[i];
         if (outcome_of(column->name, text) || (takes_codes && text_equal(text, "0")) ||
-            (differs && name_has_word(text, SUCCESS_WORDS)) ||
+            (differs && text_mentions_success(text)) ||
             (is_check && outcome_of_word(text) == OUTCOME_PASSED && !text_is_keyword(text, "none")))
             return ROLE_OUTCOME;
         has_verdict |= text_is_verdict(text);

@@ -78,7 +78,7 @@ static bool is_constant(const Inference *inference, const Joint *column) {
             return false;
         const CellColumn *own = &inference->tables[table]->columns.items[column->indices[table]];
         first = first ? first : *vec_last(&own->texts);
-        if (own->texts.count > 2 || !text_equal(*vec_last(&own->texts), first))
+        if (column->shared.varies || !text_equal(*vec_last(&own->texts), first))
             return false;
     }
     return true;

@@ -200,8 +200,7 @@ ColumnEvidence row_sets_weigh(RowSets *sets, const size_t *column, bool is_text)
     for (size_t table = 0; table < sets->count; table++)
         if (column[table] != SIZE_MAX)
             count_repeats(sets, column, table, &evidence, &gaps);
-    evidence.median_gap =
-        gaps.count ? value_at_rank(gaps.items, gaps.count, (gaps.count - 1) / 2) : 0;
+    evidence.median_gap = gaps.count ? median_of(gaps.items, gaps.count) : 0;
     vec_release(&gaps);
     return evidence;
 }

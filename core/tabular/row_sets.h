@@ -27,8 +27,7 @@ bool row_sets_have_repeats(RowSets *sets);
 typedef struct {
     size_t repeats;       // that only the column tells from an earlier row of their table
     size_t close_repeats; // of those, with a number close to that row's
-    // How far the values of those are from that row's, as a share of the smaller; 0 with
-    // none.
+    // How far the values of those are from that row's, as a share of the smaller; 0 with none.
     double median_gap, widest_gap;
     size_t paired;      // CMP's that REF has by the keys
     size_t recurring;   // of those, that REF has by the column too

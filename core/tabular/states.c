@@ -7,6 +7,7 @@
 #include "core/read/local_number.h"
 #include "core/tabular/key.h"
 #include "core/tabular/measured.h"
+#include "core/tabular/outcomes.h"
 
 #include <ctype.h>
 #include <strings.h>
