@@ -33,6 +33,13 @@ bool name_has_word(const char *name, const char *list) {
     return false;
 }
 
+bool name_has_only_words(const char *name, const char *list) {
+    for (Label word; *(word = name_next_word(&name)).text;)
+        if (!word_is_in(list, word.text))
+            return false;
+    return true;
+}
+
 bool name_ends_with_word(const char *name, const char *list) {
     Label last = {""};
     for (Label word; *(word = name_next_word(&name)).text;)

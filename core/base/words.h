@@ -10,6 +10,8 @@ Label name_next_word(const char **name);
 bool word_is_in(const char *list, const char *word);
 // Whether any word of the name is in such a list.
 bool name_has_word(const char *name, const char *list);
+// Whether all of them are.
+bool name_has_only_words(const char *name, const char *list);
 // Whether its last word is.
 bool name_ends_with_word(const char *name, const char *list);
 // Whether the whole text is, in any letter case, and with a space or a hyphen for an underscore.

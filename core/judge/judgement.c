@@ -85,6 +85,22 @@ static bool looks_beyond(const Row *row, double least) {
             fabs(change->estimate) >= (1 + excess) * least);
 }
 
+// The standard deviation that a table gives without a count, over its mean; else NAN.
+static double stated_spread(const Metric *metric) {
+    return metric->info->columns && !metric_has(metric, STAT_SAMPLES)
+               ? metric_stat(metric, STAT_STDEV) / metric_mean_or_value(metric)
+               : NAN;
+}
+
+// Such a spread may be of single launches and include outliers, and so be far wider than the error
+// of the mean. So it excuses no more than the quieter side's, and never over a quarter.
+static bool exceeds_stated_spread(const Row *row, double size) {
+    static const double LEAST = 0.1, MOST = 0.25;
+    double quieter = fmin(stated_spread(row->metrics[REF]), stated_spread(row->metrics[CMP]));
+    return quieter > 0 && !runs_decide(row) && !row->timeline &&
+           size - row_contrast(row)->rounding >= log1p(clamp(quieter, LEAST, MOST));
+}
+
 // Why a change that is not proved cannot be dismissed either, whichever its direction. `least` is
 // the logarithm of the tolerance.
 static Doubt doubt_of_estimate(const Row *row, double least) {
@@ -96,7 +112,7 @@ static Doubt doubt_of_estimate(const Row *row, double least) {
         return DOUBT_ZERO;
     if (change->clock != 0 && size >= lesser(half_width(change), DOUBLING))
         return DOUBT_CLOCK;
-    if (size >= DOUBLING || row->is_total ||
+    if (size >= DOUBLING || row->is_total || exceeds_stated_spread(row, size) ||
         (looks_beyond(row, least) && !row->has_precedent && size >= change->drift))
         return runs_decide(row) ? DOUBT_NOISE : DOUBT_ONCE;
     if (row->is_gpu_time && without_clock >= greater(least, change->usual_margin))

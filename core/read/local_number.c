@@ -86,6 +86,7 @@ bool decimal_parse(const char *text, char mark, Decimal *number) {
         number->fraction_length = (int)read_digits(&text, number, true);
     }
     read_exponent(&text, number);
+    number->note = text;
     return !*text || text_starts_with(text, " (");
 }
 

@@ -24,6 +24,7 @@ typedef struct {
     int power;
     int fraction_length; // the digits after the mark
     bool is_negative;
+    const char *note; // the end of the text, after the number: "" or " (...)"
 } Decimal;
 
 // The whole text must be the number, except for a note in parentheses after it.

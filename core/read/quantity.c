@@ -56,6 +56,10 @@ static bool read_number(const char *text, char mark, Quantity *number) {
     Decimal written;
     if (!decimal_parse(text, mark, &written))
         return false;
+    if (*written.note && heading_parse(written.note).unit) { // as in "950 (us)"
+        number->unit = heading_parse(written.note);
+        number->has_own_unit = true;
+    }
     number->written = decimal_value(written, 0);
     number->value =
         number->unit.power ? decimal_value(written, number->unit.power) : number->written;

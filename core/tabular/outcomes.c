@@ -86,41 +86,94 @@ bool text_is_verdict(const char *text) {
     return text_is_one_of(text, " pass passed fail failed ");
 }
 
-// 1 for true, 0 for false, and -1 for any other text.
-static int flag_in(const char *text) {
-    if (text_is_one_of(text, " true yes y 1 1.0 "))
+// A number, 1 for true, 0 for false, and NAN for any other text.
+static double number_in(const char *text) {
+    double number;
+    if (local_number_parse(text, '.', 0, &number) || local_number_parse(text, ',', 0, &number))
+        return number;
+    if (text_is_one_of(text, " true yes y "))
         return 1;
-    return text_is_one_of(text, " false no n none 0 0.0 ") ? 0 : -1;
+    return text_is_one_of(text, " false no n none ") ? 0 : NAN;
 }
 
-bool name_is_of_outcome(const char *name) {
+// Whether any word in such a column may be an outcome.
+static bool name_is_of_outcome(const char *name) {
     return name_ends_with_word(name, " status disposition result outcome verdict correctness "
                                      "correct passed ");
 }
 
-// A number in "error" is more often a residual than a flag.
+bool name_is_of_passes(const char *name) {
+    return name_ends_with_word(name, " passed correct correctness valid success ok verified ");
+}
+
+// A code or a count, as "rc" and "num_errors" are. "max_errors" is an option.
+static bool name_is_of_failures(const char *name) {
+#define FAILURES " error errno fail failed failure mismatch mismatches oom "
+    return text_is_one_of(name, " exit rc ") ||
+           name_has_word(name, " returncode exitcode retcode ") ||
+           (name_has_word(name, " exit return ") && name_ends_with_word(name, " code status ")) ||
+           (name_ends_with_word(name, " failed oom occurred ") &&
+            !name_has_word(name, " max on ")) ||
+           (name_has_word(name, FAILURES) && !text_is_one_of(name, " error ") &&
+            name_has_only_words(name, FAILURES "n num number total count code test request cuda "
+                                               "hip "));
+}
+
+static bool name_is_of_message(const char *name) {
+    return name_has_word(name, " error exception failure ") && !name_has_word(name, " on ") &&
+           name_ends_with_word(name, " error exception failure message msg reason ");
+}
+
+bool name_is_of_residual(const char *name) {
+    return (name_has_word(name, " error err residual ") ||
+            (name_has_word(name, " diff ") && name_has_word(name, " max "))) &&
+           name_has_only_words(name, RESIDUAL_WORDS "error err residual diff absolute relative l ");
+}
+
+static bool is_not_finite(const char *text) {
+    return text_is_one_of(text + (*text == '-'), " nan inf infinity ");
+}
+
+// What Python, R and SQL write for no value. That is NaN only where a message would stand.
+static bool is_unstated(const char *name, const char *text) {
+    if (is_not_finite(text))
+        return name_is_of_message(name);
+    return local_number_is_absent(text) || text_is_one_of(text, " null nil na ");
+}
+
+static Outcome passed_if(bool has_passed) {
+    return has_passed ? OUTCOME_PASSED : OUTCOME_FAILED;
+}
+
+// A number in "error" is more often a residual than a code, unless some are 0.
 Outcome outcome_of(const char *name, const char *text) {
-    bool is_number = local_number_is_valid(text);
-    int flag = flag_in(text);
-    if (text_is_one_of(name, " exit rc errors failures mismatches ") ||
-        name_has_word(name, " returncode exitcode retcode ") ||
-        (name_has_word(name, " exit return ") && name_ends_with_word(name, " code status ")))
-        return !is_number ? outcome_of_word(text) : flag == 0 ? OUTCOME_PASSED : OUTCOME_FAILED;
-    if (flag >= 0 && name_ends_with_word(name, " failed oom occurred "))
-        return flag ? OUTCOME_FAILED : OUTCOME_PASSED;
-    if (flag >= 0 &&
-        name_ends_with_word(name, " passed correct correctness valid success ok verified "))
-        return flag ? OUTCOME_PASSED : OUTCOME_FAILED;
-    if (flag >= 0 && !is_number && name_ends_with_word(name, " status ") &&
-        !text_is_one_of(text, " none "))
-        return flag ? OUTCOME_PASSED : OUTCOME_FAILED;
-    if (name_has_word(name, " error exception failure ") && !name_has_word(name, " on ") &&
-        name_ends_with_word(name, " error exception failure message msg reason ")) {
-        if (is_number || local_number_is_absent(text))
-            return OUTCOME_UNKNOWN;
-        return flag == 0               ? OUTCOME_PASSED
-               : outcome_of_word(text) ? outcome_of_word(text)
-                                       : OUTCOME_FAILED;
-    }
-    return name_is_of_outcome(name) ? outcome_of_word(text) : OUTCOME_UNKNOWN;
+    double number = number_in(text);
+    bool is_flag = !isnan(number) && !text_has_digit(text);
+    if (is_unstated(name, text))
+        return OUTCOME_UNKNOWN;
+    if (!isnan(number) && name_is_of_failures(name))
+        return passed_if(number == 0);
+    if (!isnan(number) && name_is_of_passes(name))
+        return passed_if(number > 0);
+    if (is_flag && name_ends_with_word(name, " status ") && !text_is_one_of(text, " none "))
+        return passed_if(number > 0);
+    if (!name_is_of_message(name))
+        return name_is_of_outcome(name) || name_is_of_failures(name) ? outcome_of_word(text)
+                                                                     : OUTCOME_UNKNOWN;
+    if (is_flag || (number == 0 && text_is_one_of(name, " error ")))
+        return passed_if(number == 0);
+    if (!isnan(number))
+        return OUTCOME_UNKNOWN;
+    return outcome_of_word(text) ? outcome_of_word(text) : OUTCOME_FAILED;
+}
+
+Outcome outcome_in_column(const char *name, const char *text) {
+    Outcome outcome = is_unstated(name, text) ? OUTCOME_PASSED : outcome_of(name, text);
+    if (!outcome && local_number_is_valid(text))
+        return passed_if(number_in(text) == 0);
+    return outcome ? outcome : outcome_of_word(text);
+}
+
+Outcome outcome_of_residual(const char *text) {
+    return passed_if(!is_not_finite(text) && outcome_of_word(text) != OUTCOME_FAILED);
 }

@@ -5,8 +5,10 @@
 
 typedef enum { OUTCOME_UNKNOWN, OUTCOME_PASSED, OUTCOME_SKIPPED, OUTCOME_FAILED } Outcome;
 
-// Whether any word in such a column may be an outcome, as in "status".
-bool name_is_of_outcome(const char *name);
+// As "correct" and "tests_passed" are, which hold a flag or a count.
+bool name_is_of_passes(const char *name);
+// As "max_abs_error" is: how far a result is from the right one.
+bool name_is_of_residual(const char *name);
 // Whether it is just PASS or FAIL, which needs no such name.
 bool text_is_verdict(const char *text);
 // Whether it has a word such as "ok" anywhere, whatever it means there.
@@ -15,3 +17,7 @@ bool text_mentions_success(const char *text);
 Outcome outcome_of_word(const char *text);
 // OUTCOME_UNKNOWN unless the name is that of an outcome, and the text is one.
 Outcome outcome_of(const char *name, const char *text);
+// What any cell means in a column that is known to hold outcomes. An unknown word is no success.
+Outcome outcome_in_column(const char *name, const char *text);
+// One that is not finite has failed.
+Outcome outcome_of_residual(const char *text);

@@ -28,6 +28,7 @@ typedef struct {
     Role role;
     bool is_text;                   // its numbers are keys as they are typed, since 3.10 is not 3.1
     bool is_constant;               // all the tables have it, with one and the same text
+    bool has_numbers;               // in some table
     bool varies;                    // within a table
     int most_decimals, most_digits; // as in Survey, of all the tables
     double largest;                 // likewise

@@ -68,8 +68,8 @@ static bool has_one_text_throughout(const Place *place) {
 }
 
 // In a column such as "check", it takes a success to show that "error" is no option. Under any
-// other name, every word must be an outcome. Codes are left as keys if they can be, since a change
-// of them then fails whichever means success.
+// other name, every word must be an outcome. Codes and counts of passes are left as keys if they
+// can be, since any change of them then fails.
 Role role_as_outcome(const Place *place) {
     enum { ENOUGH_WORDS = 100, MOST_CODES = 4 };
     const CellColumn *column = place->column;
@@ -77,8 +77,12 @@ Role role_as_outcome(const Place *place) {
     bool takes_codes = place->request->keys.count && name_ends_with_word(column->name, " status ");
     bool differs = takes_codes && !has_one_text_throughout(place);
     bool has_verdict = false, are_all_outcomes = true;
-    if (place->survey->has_fractions || column->survey.numbers > MOST_CODES)
+    bool counts_passes = place->survey->largest > 1 && name_is_of_passes(column->name);
+    if (place->survey->has_fractions || column->survey.numbers > MOST_CODES ||
+        (counts_passes && !place->request->keys.count))
         return ROLE_UNKNOWN;
+    if (text_is_keyword(column->name, "error") && !column->survey.numbers && place->survey->numbers)
+        return ROLE_OUTCOME; // only another table has codes
     for (size_t i = 1; i < column->texts.count && i < ENOUGH_WORDS; i++) {
         const char *text = column->texts.items[i];
         if (outcome_of(column->name, text) || (takes_codes && text_equal(text, "0")) ||
@@ -138,16 +142,18 @@ Role role_as_unit(const Place *place) {
     return has_owner ? ROLE_UNIT : ROLE_UNKNOWN;
 }
 
-// Whole numbers called "std" or "max" are as often a parameter, and so is a short "sigma" that
-// stands before its measurement.
+// Whole numbers called "std" or "max_tokens" are as often a parameter, and so is a short "sigma"
+// that stands before its measurement.
 Role role_as_spread(const Place *place) {
     const CellColumn *column = place->column;
     const Survey *survey = place->survey;
     if (!survey_is_numeric(survey) || !name_is_of_spread(column->name))
         return ROLE_UNKNOWN;
     size_t owner = roles_owner_of_spread(place->cells, place->roles, place->index);
+    bool is_limit = name_spread_kind(column->name, &(int){0}) >= SPREAD_MIN;
     bool is_marked = survey->has_units || column->heading.unit ||
-                     name_is_of_percentage(column->name) || *name_subject(column->name).text;
+                     name_is_of_percentage(column->name) ||
+                     (*name_subject(column->name).text && !is_limit);
     bool is_chosen = !survey->has_fractions ||
                      (owner > place->index && !survey->has_long_fractions &&
                       name_has_word(column->name, " sigma noise jitter var variance "));

@@ -100,6 +100,7 @@ static void gather_columns(Inference *inference) {
     }
     for (Joint *each = inference->columns.items; each < vec_end(&inference->columns); each++) {
         each->shared.largest = each->survey.largest;
+        each->shared.has_numbers = each->survey.numbers;
         each->shared.is_constant = is_constant(inference, each);
     }
 }

@@ -17,6 +17,12 @@
 
 enum { STATE_LIMIT = 2000000 };
 
+// A column that says whether a line is valid.
+typedef struct {
+    const CellColumn *column;
+    const Outcome *outcomes; // by code
+} Check;
+
 typedef struct {
     const Cells *cells;
     const Roles *roles;
@@ -25,7 +31,7 @@ typedef struct {
     Arena arena;
     Measurements measurements;
     VEC(Key) keys;
-    VEC(const CellColumn *) outcomes;
+    VEC(Check) checks;
     const CellColumn *kernels, *counts, *statistics; // or NULL
     const MeasuredColumn *launch_time;               // NULL unless it has kernels
     const char *variant_axis;
@@ -51,6 +57,14 @@ static const MeasuredColumn *find_launch_time(const Maker *maker) {
     return NULL;
 }
 
+static void add_check(Maker *maker, const CellColumn *column, bool is_residual) {
+    Outcome *outcomes = arena_alloc(&maker->arena, column->texts.count * sizeof *outcomes);
+    for (size_t code = 0; code < column->texts.count; code++)
+        outcomes[code] = is_residual ? outcome_of_residual(column->texts.items[code])
+                                     : outcome_in_column(column->name, column->texts.items[code]);
+    vec_push(&maker->checks, (Check){column, outcomes});
+}
+
 static void take_columns(Maker *maker, const Renames *renames) {
     for (size_t i = 0; i < maker->cells->columns.count; i++) {
         const CellColumn *column = &maker->cells->columns.items[i];
@@ -62,7 +76,10 @@ static void take_columns(Maker *maker, const Renames *renames) {
             vec_push(&maker->keys,
                      key_new(maker->cells, maker->roles, i, !is_ignored, &maker->arena));
         if (role == ROLE_OUTCOME)
-            vec_push(&maker->outcomes, column);
+            add_check(maker, column, false);
+        else if (role > ROLE_VALUE && maker->roles->columns[i].has_numbers && !is_ignored &&
+                 name_is_of_residual(column->name))
+            add_check(maker, column, true);
         maker->counts = role == ROLE_COUNT ? column : maker->counts;
         maker->statistics = role == ROLE_STATISTIC ? column : maker->statistics;
     }
@@ -145,21 +162,10 @@ static void skip(Maker *maker, const char *reason, bool is_error) {
     maker->has_error |= is_error;
 }
 
-// In a column of outcomes, a word that is not known is no success, nor is a code other than 0. But
-// "error" may also hold residuals.
-static Outcome outcome_in(const CellColumn *column, const char *cell) {
-    Outcome outcome =
-        local_number_is_absent(cell) ? OUTCOME_PASSED : outcome_of(column->name, cell);
-    if (!outcome && local_number_is_valid(cell))
-        return text_equal(cell, "0") || !name_is_of_outcome(column->name) ? OUTCOME_PASSED
-                                                                          : OUTCOME_FAILED;
-    return outcome ? outcome : outcome_of_word(cell);
-}
-
 static void take_outcomes(Maker *maker, size_t row) {
-    for (size_t i = 0; i < maker->outcomes.count; i++) {
-        const CellColumn *column = maker->outcomes.items[i];
-        Outcome outcome = outcome_in(column, column_text(column, row));
+    for (const Check *check = maker->checks.items; check < vec_end(&maker->checks); check++) {
+        const CellColumn *column = check->column;
+        Outcome outcome = check->outcomes[column->codes.items[row]];
         if (outcome == OUTCOME_PASSED)
             continue;
         char *reason = string_printf("%s: %s", column->name, column_text(column, row));
@@ -302,7 +308,7 @@ static bool emit_state(Maker *maker, uint32_t first, size_t variant) {
                          all->columns.items[variant].variant);
     for (Key *key = maker->keys.items; key < vec_end(&maker->keys); key++)
         key_set_axis(key, first, maker->builder);
-    for (uint32_t row = first; row != NO_ROW && maker->outcomes.count; row = maker->next_rows[row])
+    for (uint32_t row = first; row != NO_ROW && maker->checks.count; row = maker->next_rows[row])
         take_outcomes(maker, row);
     for (size_t i = 0; i < all->columns.count; i++)
         if ((i == variant || !all->columns.items[i].variant) &&
@@ -413,7 +419,7 @@ static bool has_numbers(const Maker *maker) {
     for (size_t i = 0; i < maker->measurements.value_count; i++)
         if (maker->cells->columns.items[maker->measurements.columns.items[i].column].survey.numbers)
             return true;
-    return maker->outcomes.count;
+    return maker->checks.count;
 }
 
 ReadOutcome table_make_states(const Cells *cells, const Roles *roles, const TableRequest *request,
@@ -433,7 +439,7 @@ ReadOutcome table_make_states(const Cells *cells, const Roles *roles, const Tabl
     warn(&maker);
     vec_release(&starts);
     vec_release(&maker.keys);
-    vec_release(&maker.outcomes);
+    vec_release(&maker.checks);
     vec_release(&maker.measure.samples);
     measurements_release(&maker.measurements);
     arena_release(&maker.arena);

@@ -275,6 +275,8 @@ def test_a_long_sweep_keeps_repetitions_together():
         ("op,time,unit\nadd,1.250,ms\n", "op,time,unit\nadd,2500,us\n"),
         ("op,time,time_unit\nadd,1250000,ns\n", "op,time,time_unit\nadd,2.500,ms\n"),
         ("op,time\nadd,1.250 ms\n", "op,time\nadd,2500 µs\n"),
+        ("op,time\nadd,1250.0 (us)\n", "op,time\nadd,2.500 (ms)\n"),
+        ("op,time (ms)\nadd,1.250 (best)\n", "op,time (ms)\nadd,2500 (us)\n"),
         ("op,time (ms)\nadd,1.250\n", "OP,Time (US)\nadd,2500\n"),
         ("op,time\nadd,1.250 ± 0.01 ms\n", "op,time (s)\nadd,0.002500\n"),
     ],
@@ -341,6 +343,27 @@ def test_a_spread_is_the_rows_noise(spread, status):
 
 
 @pytest.mark.parametrize(
+    "ref, cmp, status",
+    [
+        ("1.000,0.300", "1.200,0.300", 0),
+        ("1.000,0.300", "1.300,0.400", 3),
+        ("1.000,1.500", "1.900,2.500", 3),
+        ("1.000,0.010", "1.150,0.400", 3),
+        ("1.000,0.010", "1.050,0.400", 0),
+        ("1.900,0.300", "1.000,0.300", 0),
+    ],
+)
+def test_a_wide_spread_does_not_earn_a_pass(ref, cmp, status):
+    paths = pair(*(f"op,mean_ms,std_ms\nadd,{cells}\n" for cells in (ref, cmp)))
+    run(*paths, "--value", "mean_ms", *GATE, status=status)
+
+
+def test_a_limit_is_no_spread():
+    paths = pair("max_tokens,tokens_s\n128,100.5\n", "max_tokens,tokens_s\n512,100.5\n")
+    assert statuses(*paths, "--value", "tokens_s") == {"128": "REMOVED", "512": "ADDED"}
+
+
+@pytest.mark.parametrize(
     "head, cells",
     [("std_ms", "0.1000"), ("variance", "0.0100"), ("cv%", "1.0000"), ("iqr_ms", "0.1349"),
      ("p20_ms,p80_ms", "9.9158,10.0842"), ("p45_ms,p55_ms", "9.98743,10.01257")],
@@ -399,6 +422,24 @@ def test_the_suggested_value_is_a_measurement(head, cells, value):
         ("status", "5 of 5 passed", "gpu0: 3/5 passed (max error 0)"),
         ("error", "cudaSuccess", "an illegal address"),
         ("error", "-", "out of memory"),
+        ("error", "null", "out of memory"),
+        ("error", "NULL", "700"),
+        ("error", "nan", "illegal address"),
+        ("error", "0", "700"),
+        ("cuda_error", "0", "700"),
+        ("error_code", "0", "2"),
+        ("failed", "0", "37"),
+        ("tests_failed", "0", "37"),
+        ("failed_requests", "0", "1423"),
+        ("num_errors", "0", "37"),
+        ("error_count", "", "37"),
+        ("oom", "0.00", "3.00"),
+        ("result", "PASS", "nan"),
+        ("passed", "12", "0"),
+        ("correct", "NA", "FALSE"),
+        ("max_error", "0.001", "nan"),
+        ("max_abs_diff", "0", "inf"),
+        ("rel_err", "1e-07", "FAILED"),
     ],
 )
 def test_the_ways_to_write_an_outcome(column, good, bad):
@@ -406,6 +447,26 @@ def test_the_ways_to_write_an_outcome(column, good, bad):
     options = ("--value", "time_ms", "--key", "op", *GATE)
     run(paths[0], paths[0], *options)
     assert f"{column}: {bad}" in run(*paths, *options, status=1).stderr
+    run(*paths, "--value", "time_ms", *GATE, status=1)
+
+
+@pytest.mark.parametrize("keys", [(), ("--key", "op")])
+@pytest.mark.parametrize(
+    "column, cells",
+    [("passed", (1, 12)), ("max_error", (0, 2)), ("max_error", (0.001, "")),
+     ("max_error", (0.001, "skipped")), ("std_error", (0.001, "nan")), ("error", (12, 14)),
+     ("max_errors", (5, 5)), ("max_failed", (5, 5)), ("ignore_errors", (1, 1)),
+     ("retry_on_oom", (True, True))],
+)
+def test_what_only_looks_like_a_failure(column, cells, keys):
+    table = f"op,time_ms,{column}\nadd,1.125,{cells[0]}\nmul,2.125,{cells[1]}\n"
+    found = report(*pair(table, table), "--value", "time_ms", *keys, *GATE)
+    assert [row["status"] for row in found["rows"]] == ["AMBG", "AMBG"]
+
+
+def test_fewer_passes_are_no_pass():
+    paths = pair(*(f"op,time_ms,passed\nadd,1.125,{count}\nmul,2.125,1\n" for count in (12, 7)))
+    run(*paths, "--value", "time_ms", *GATE, status=1)
 
 
 @pytest.mark.parametrize(
