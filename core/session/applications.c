@@ -80,29 +80,60 @@ typedef struct {
     double gained; // by new rows, further launches, or fewer and longer ones
 } Balance;
 
-static double longest_launch(const State *state) {
+// Some launches of one run.
+typedef struct {
+    double count, time, longest;
+} Work;
+
+static void add_work(Work *work, const Row *row, size_t run) {
+    const State *state = series_state(row->series, run);
+    if (!state)
+        return;
     const Metric *time = state_main_metric(state);
-    return fmax(metric_stat(time, STAT_MAX), metric_mean_or_value(time));
+    work->count += fmax(kernel_launch_count(state), 1);
+    work->time += time_in(row, run);
+    work->longest =
+        fmax(work->longest, fmax(metric_stat(time, STAT_MAX), metric_mean_or_value(time)));
 }
 
 // A program's first launches are often its longest, so those that outlast a crash are no new work.
-static void add_to_balance(Balance *balance, const Row *row, size_t before, size_t run) {
+static void add_to_balance(Balance *balance, Work ref, Work cmp) {
     static const double MERGED = 1.5;
-    const State *ref = series_state(row->series, before), *cmp = series_state(row->series, run);
-    double was = time_in(row, before), is = time_in(row, run);
-    double share = kernel_launch_count(cmp) / kernel_launch_count(ref);
-    balance->whole += was;
-    if (!ref) {
-        balance->gained += is;
-    } else if (!cmp) {
-        balance->gone += row->judgement.accepted ? 0 : was;
+    double share = cmp.count / ref.count;
+    balance->whole += ref.time;
+    if (ref.count == 0) {
+        balance->gained += cmp.time;
+    } else if (cmp.count == 0) {
+        balance->gone += ref.time;
     } else if (share < 1) {
-        balance->lost += clamp(was - is, 0, was * (1 - share));
-        if (longest_launch(cmp) > MERGED * longest_launch(ref))
-            balance->gained += fmax(is - share * was, 0);
-    } else if (share > 1) {
-        balance->gained += is * (1 - 1 / share);
+        balance->lost += clamp(ref.time - cmp.time, 0, ref.time * (1 - share));
+        if (cmp.longest > MERGED * ref.longest)
+            balance->gained += fmax(cmp.time - share * ref.time, 0);
+    } else {
+        balance->gained += cmp.time * (1 - 1 / share);
     }
+}
+
+// The shapes of a kernel that only one run has count as one, since they may follow its inputs.
+// Returns the row after that kernel's last.
+static const Row *const *add_kernel(Balance *balance, const Row *const *rows, const Row *const *end,
+                                    size_t before, size_t run) {
+    Work unpaired[SIDE_COUNT] = {0};
+    for (const Group *kernel = (*rows)->group; rows < end && (*rows)->group == kernel; rows++) {
+        const Row *row = *rows;
+        bool has_cmp = series_state(row->series, run);
+        Work own[SIDE_COUNT] = {0};
+        Work *work = has_cmp && series_state(row->series, before) ? own : unpaired;
+        if (!has_cmp && row->judgement.accepted) {
+            balance->whole += time_in(row, before);
+            continue;
+        }
+        add_work(&work[REF], row, before);
+        add_work(&work[CMP], row, run);
+        add_to_balance(balance, own[REF], own[CMP]);
+    }
+    add_to_balance(balance, unpaired[REF], unpaired[CMP]);
+    return rows;
 }
 
 // New work may be this many times as fast as what it replaces. Lost launches are what a crash
@@ -129,11 +160,10 @@ static size_t usual_run(const RunList *runs) {
 static bool is_cut_short(const Kernels *kernels, size_t before, size_t run) {
     static const double NEARLY_ALL = 0.9, NOTABLE = 0.1;
     Balance of_kernels = {0}, of_copies = {0};
-    for (size_t i = 0; i < kernels->rows.count; i++) {
-        const Row *row = kernels->rows.items[i];
-        add_to_balance(trace_names_copy(row->group->name) ? &of_copies : &of_kernels, row, before,
-                       run);
-    }
+    const Row *const *end = vec_end(&kernels->rows);
+    for (const Row *const *rows = kernels->rows.items; rows < end;)
+        rows = add_kernel(trace_names_copy((*rows)->group->name) ? &of_copies : &of_kernels, rows,
+                          end, before, run);
     double missing = unexplained_time(&of_kernels), whole = of_kernels.whole + of_copies.whole;
     double new_copies = of_copies.gained - of_copies.gone - of_copies.lost;
     return missing + unexplained_time(&of_copies) > whole / 2 ||

@@ -103,6 +103,14 @@ def test_the_long_first_launches_that_outlast_a_crash_are_no_new_work():
          verdict="inconclusive")
 
 
+def test_other_shapes_of_a_kernel_are_no_new_work():
+    def steps(grids):
+        return [kernel(name, 100 + grid % 7, grid) for grid in grids for name in ("gemm", "norm")]
+
+    gate(*pair(steps(range(1, 101)), steps(range(201, 211))), verdict="inconclusive")
+    gate(*pair(steps(range(1, 101)), steps(range(201, 301))), verdict="pass")
+
+
 def test_copies_may_be_batched():
     gate(*pair(RELU + [copy(10)] * 1000, RELU + [copy(1000, 4096000)]), verdict="pass")
 
