@@ -85,9 +85,9 @@ static bool looks_beyond(const Row *row, double least) {
             fabs(change->estimate) >= (1 + excess) * least);
 }
 
-// The standard deviation that a table gives without a count, over its mean; else NAN.
+// The standard deviation that a table gives, over its mean; else NAN.
 static double stated_spread(const Metric *metric) {
-    return metric->info->columns && !metric_has(metric, STAT_SAMPLES)
+    return metric->info->columns && !metric_source(metric, SAMPLE_TIMES)
                ? metric_stat(metric, STAT_STDEV) / metric_mean_or_value(metric)
                : NAN;
 }

@@ -61,17 +61,17 @@ Outcome outcome_of_word(const char *text) {
                        " ok okay correct valid verified not_verified unverified done complete "
                        "completed finished no_error none _ "))
         return OUTCOME_PASSED;
-    if (text_is_one_of(
-            text,
-            " skip skipped not_run not_supported unsupported invalid_problem misaligned_operand "))
+    if (text_is_one_of(text, " not_run not_supported invalid_problem misaligned_operand "))
         return OUTCOME_SKIPPED;
-    bool is_success = word_is_in(SUCCESS_WORDS, name_next_word(&(const char *){text}).text) ||
-                      ends_with_success(text);
+    Label first = name_next_word(&(const char *){text});
+    bool is_success = word_is_in(SUCCESS_WORDS, first.text) || ends_with_success(text);
     bool has_residual = is_success && name_has_word(text, RESIDUAL_WORDS); // "PASS (max error 0)"
     if (name_has_word(text, " fail failed failure incorrect wrong mismatch invalid timeout oom "
                             "crash crashed exception killed aborted exceeded ") ||
         (name_has_word(text, " error ") && !has_residual))
         return OUTCOME_FAILED;
+    if (word_is_in(" skip skipped unsupported ", first.text))
+        return OUTCOME_SKIPPED;
     return is_success && !denies_success(text) && !has_partial_count(text) &&
                    !name_has_word(text, " no not partial partially ")
                ? OUTCOME_PASSED
@@ -103,12 +103,13 @@ static bool name_is_of_outcome(const char *name) {
 }
 
 bool name_is_of_passes(const char *name) {
-    return name_ends_with_word(name, " passed correct correctness valid success ok verified ");
+    return name_ends_with_word(name,
+                               " passed correct correctness valid success ok verified allclose ");
 }
 
 // A code or a count, as "rc" and "num_errors" are. "max_errors" is an option.
 static bool name_is_of_failures(const char *name) {
-#define FAILURES " error errno fail failed failure mismatch mismatches oom "
+#define FAILURES " error errno fail failed failure mismatch mismatches oom wrong incorrect "
     return text_is_one_of(name, " exit rc ") ||
            name_has_word(name, " returncode exitcode retcode ") ||
            (name_has_word(name, " exit return ") && name_ends_with_word(name, " code status ")) ||
@@ -116,29 +117,30 @@ static bool name_is_of_failures(const char *name) {
             !name_has_word(name, " max on ")) ||
            (name_has_word(name, FAILURES) && !text_is_one_of(name, " error ") &&
             name_has_only_words(name, FAILURES "n num number total count code test request cuda "
-                                               "hip "));
+                                               "hip has had is "));
+}
+
+// Also a bare "error", which may as well hold codes or messages.
+bool name_is_of_residual(const char *name) {
+    return (name_has_word(name, " error err residual ") ||
+            (name_has_word(name, " diff ") && name_has_word(name, " max "))) &&
+           name_has_only_words(name, RESIDUAL_WORDS "error err residual diff absolute relative l "
+                                                    "mean avg median rms squared norm ulp ");
 }
 
 static bool name_is_of_message(const char *name) {
+    if (name_is_of_residual(name))
+        return text_is_one_of(name, " error errors ");
     return name_has_word(name, " error exception failure ") && !name_has_word(name, " on ") &&
            name_ends_with_word(name, " error exception failure message msg reason ");
 }
 
-bool name_is_of_residual(const char *name) {
-    return (name_has_word(name, " error err residual ") ||
-            (name_has_word(name, " diff ") && name_has_word(name, " max "))) &&
-           name_has_only_words(name, RESIDUAL_WORDS "error err residual diff absolute relative l ");
-}
-
-static bool is_not_finite(const char *text) {
-    return text_is_one_of(text + (*text == '-'), " nan inf infinity ");
-}
-
-// What Python, R and SQL write for no value. That is NaN only where a message would stand.
+// What Python, R, SQL and JSON write for no value. That is NaN only where a message would stand.
 static bool is_unstated(const char *name, const char *text) {
-    if (is_not_finite(text))
-        return name_is_of_message(name);
-    return local_number_is_absent(text) || text_is_one_of(text, " null nil na ");
+    if (text_is_one_of(text + (*text == '-'), " nan inf infinity "))
+        return name_is_of_message(name) && text_is_one_of(text, " nan ");
+    return local_number_is_absent(text) || text_is_one_of(text, " null nil na [] {} ") ||
+           (name_is_of_passes(name) && text_is_one_of(text, " none "));
 }
 
 static Outcome passed_if(bool has_passed) {
@@ -155,14 +157,15 @@ Outcome outcome_of(const char *name, const char *text) {
         return passed_if(number == 0);
     if (!isnan(number) && name_is_of_passes(name))
         return passed_if(number > 0);
-    if (is_flag && name_ends_with_word(name, " status ") && !text_is_one_of(text, " none "))
+    if (is_flag && !text_is_one_of(text, " none ") &&
+        (name_ends_with_word(name, " status ") || text_is_one_of(name, " pass match result ")))
         return passed_if(number > 0);
     if (!name_is_of_message(name))
         return name_is_of_outcome(name) || name_is_of_failures(name) ? outcome_of_word(text)
                                                                      : OUTCOME_UNKNOWN;
     if (is_flag || (number == 0 && text_is_one_of(name, " error ")))
         return passed_if(number == 0);
-    if (!isnan(number))
+    if (!isnan(number) || !text[strspn(text, DIGITS "<.e-% ")]) // as in "0.00%" and "<1e-6"
         return OUTCOME_UNKNOWN;
     return outcome_of_word(text) ? outcome_of_word(text) : OUTCOME_FAILED;
 }
@@ -175,5 +178,6 @@ Outcome outcome_in_column(const char *name, const char *text) {
 }
 
 Outcome outcome_of_residual(const char *text) {
-    return passed_if(!is_not_finite(text) && outcome_of_word(text) != OUTCOME_FAILED);
+    return passed_if(!strcasestr(text, "nan") && !strcasestr(text, "inf") &&
+                     outcome_of_word(text) != OUTCOME_FAILED);
 }

@@ -38,18 +38,25 @@ static bool is_named_as_time(const char *name) {
     return name_ends_with_word(name_subject(name).text, " time latency duration elapsed runtime ");
 }
 
-// A time is not in bytes, and nothing of which more is better is in seconds.
+static bool is_named_vaguely(const char *name) {
+    return name_has_word(name, " value result score measurement ");
+}
+
+// A time is not in bytes, and nothing of which more is better is in seconds. The brackets of
+// "time (mean)" hold no unit.
 static bool may_be_in(const Cells *cells, const CellColumn *column, const CellColumn *units) {
     const LayoutColumn *listed = layout_column(cells->layout, column->name);
     if (column == units || !column->survey.numbers || column->heading.unit ||
-        *column->heading.unknown_unit.text || (cells->layout && cells->layout->others && !listed))
+        (*column->heading.unknown_unit.text && !is_named_as_time(column->name)) ||
+        (cells->layout && cells->layout->others && !listed))
         return false;
     MetricInfo guess = {.name = column->name};
     metric_guess_from_name(&guess);
     for (size_t i = 1; i < units->texts.count; i++) {
         Unit unit = heading_with_unit(NO_UNIT, units->texts.items[i]).unit;
-        if (unit == UNIT_SECONDS ? guess.direction == LESS_IS_BETTER
-                                 : !unit || !is_named_as_time(column->name))
+        if (unit == UNIT_SECONDS
+                ? guess.direction == LESS_IS_BETTER || is_named_vaguely(column->name)
+                : !unit || !is_named_as_time(column->name))
             return true;
     }
     return false;
@@ -64,8 +71,8 @@ static int fit_for_units(const Cells *cells, const CellColumn *column, const Cel
         return 8;
     if (shares_subject(units, column))
         return 7;
-    bool is_named = name_is_of_measurement(column->name, column->heading) ||
-                    name_has_word(column->name, " value result score measurement ");
+    bool is_named =
+        name_is_of_measurement(column->name, column->heading) || is_named_vaguely(column->name);
     return (is_named_as_time(column->name) ? 5 : 1 + 2 * is_named) + column->survey.has_fractions;
 }
 

@@ -24,7 +24,7 @@ static inline bool role_is_measured(Role role) {
 }
 
 typedef struct {
-    const char *name; // as the last table that has the column spells it; borrowed
+    const char *name; // as --ignore-axis or else the last table spells it; borrowed
     Role role;
     bool is_text;                   // its numbers are keys as they are typed, since 3.10 is not 3.1
     bool is_constant;               // all the tables have it, with one and the same text

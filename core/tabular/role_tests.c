@@ -73,7 +73,8 @@ static bool has_one_text_throughout(const Place *place) {
 Role role_as_outcome(const Place *place) {
     enum { ENOUGH_WORDS = 100, MOST_CODES = 4 };
     const CellColumn *column = place->column;
-    bool is_check = name_ends_with_word(column->name, " state check verification validation ");
+    bool is_check =
+        name_ends_with_word(column->name, " state check verify verification validation ");
     bool takes_codes = place->request->keys.count && name_ends_with_word(column->name, " status ");
     bool differs = takes_codes && !has_one_text_throughout(place);
     bool has_verdict = false, are_all_outcomes = true;
@@ -95,13 +96,14 @@ Role role_as_outcome(const Place *place) {
     return has_verdict && are_all_outcomes ? ROLE_OUTCOME : ROLE_UNKNOWN;
 }
 
-// "bias_correct" may as well be an option, unlike "correct" or "output_valid".
+// "bias_correct" and "match" may as well be options, unlike "correct" or "output_valid".
 Role role_as_flag(const Place *place) {
     const char *name = place->column->name, *rest = name;
     Label first = name_next_word(&rest);
     bool is_qualified = *name_next_word(&rest).text &&
                         !word_is_in(" is was all output result check test ", first.text);
-    return is_qualified && name_ends_with_word(name, " valid correct success ")
+    return (is_qualified && name_ends_with_word(name, " valid correct success ")) ||
+                   text_is_one_of(name, " match ")
                ? role_as_outcome(place)
                : ROLE_UNKNOWN;
 }

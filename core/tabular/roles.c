@@ -89,7 +89,10 @@ static void gather_columns(Inference *inference) {
         for (size_t i = 0; i < inference->tables[table]->columns.count; i++) {
             const Survey *survey = &inference->tables[table]->columns.items[i].survey;
             Joint *column = column_for(inference, table, i);
+            const char *name = inference->tables[table]->columns.items[i].name;
             column->indices[table] = i;
+            if (renames_drop_axis(&inference->request->renames, name))
+                column->shared.name = name;
             column->shared.varies |= inference->tables[table]->columns.items[i].texts.count > 2;
             column->shared.is_text |= has_telling_zeros(survey);
             column->shared.most_decimals =
@@ -164,23 +167,24 @@ static void suspect(Inference *inference) {
     }
 }
 
-// A column that is ignored, or is the same throughout a table, may differ between the sides, and
-// would then leave no rows to compare by the others.
-static void add_key(const Inference *inference, RowSets *sets, Joint *column) {
-    bool is_shared = !renames_drop_axis(&inference->request->renames, column->shared.name);
-    for (size_t table = 0; table < inference->count; table++)
-        is_shared &= column->indices[table] != SIZE_MAX;
-    if (column->shared.varies)
-        row_sets_add_key(sets, column->indices, column->shared.is_text, is_shared);
-    column->shared.role = column->shared.role == ROLE_KERNEL ? ROLE_KERNEL : ROLE_KEY;
-}
-
 static ColumnEvidence weigh(RowSets *sets, const Joint *column) {
     return row_sets_weigh(sets, column->indices, column->shared.is_text);
 }
 
 static bool differs(ColumnEvidence evidence) {
     return 2 * evidence.recurring < evidence.paired;
+}
+
+// A column that is ignored, or is the same throughout a table, may differ between the sides, and
+// would then leave no rows to compare by the others.
+static void add_key(const Inference *inference, RowSets *sets, Joint *column) {
+    bool is_shared = !renames_drop_axis(&inference->request->renames, column->shared.name) ||
+                     !differs(weigh(sets, column));
+    for (size_t table = 0; table < inference->count; table++)
+        is_shared &= column->indices[table] != SIZE_MAX;
+    if (column->shared.varies)
+        row_sets_add_key(sets, column->indices, column->shared.is_text, is_shared);
+    column->shared.role = column->shared.role == ROLE_KERNEL ? ROLE_KERNEL : ROLE_KEY;
 }
 
 // However often each side repeats them.

@@ -57,11 +57,22 @@ static const MeasuredColumn *find_launch_time(const Maker *maker) {
     return NULL;
 }
 
-static void add_check(Maker *maker, const CellColumn *column, bool is_residual) {
+// A residual that is NaN throughout was not computed, and NaN among messages is an empty cell.
+static void add_check(Maker *maker, const CellColumn *column, const ColumnRole *shared,
+                      bool is_ignored) {
+    bool is_outcome = shared->role == ROLE_OUTCOME;
+    bool is_residual = shared->role > ROLE_VALUE && !is_ignored &&
+                       name_is_of_residual(column->name) &&
+                       (shared->has_numbers || (!is_outcome && !shared->is_constant));
+    if (!is_outcome && !is_residual)
+        return;
     Outcome *outcomes = arena_alloc(&maker->arena, column->texts.count * sizeof *outcomes);
-    for (size_t code = 0; code < column->texts.count; code++)
-        outcomes[code] = is_residual ? outcome_of_residual(column->texts.items[code])
-                                     : outcome_in_column(column->name, column->texts.items[code]);
+    for (size_t code = 0; code < column->texts.count; code++) {
+        const char *text = column->texts.items[code];
+        outcomes[code] = is_outcome ? outcome_in_column(column->name, text) : OUTCOME_PASSED;
+        if (is_residual && outcomes[code] == OUTCOME_PASSED)
+            outcomes[code] = outcome_of_residual(text);
+    }
     vec_push(&maker->checks, (Check){column, outcomes});
 }
 
@@ -75,11 +86,7 @@ static void take_columns(Maker *maker, const Renames *renames) {
         else if (role == ROLE_KEY || role == ROLE_KERNEL || is_ignored)
             vec_push(&maker->keys,
                      key_new(maker->cells, maker->roles, i, !is_ignored, &maker->arena));
-        if (role == ROLE_OUTCOME)
-            add_check(maker, column, false);
-        else if (role > ROLE_VALUE && maker->roles->columns[i].has_numbers && !is_ignored &&
-                 name_is_of_residual(column->name))
-            add_check(maker, column, true);
+        add_check(maker, column, &maker->roles->columns[i], is_ignored);
         maker->counts = role == ROLE_COUNT ? column : maker->counts;
         maker->statistics = role == ROLE_STATISTIC ? column : maker->statistics;
     }

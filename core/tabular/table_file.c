@@ -76,7 +76,7 @@ static int rank_as_value(const CellColumn *column, Role role, bool is_last) {
     Unit unit = column->heading.unit;
     if (role == ROLE_VALUE)
         return 5;
-    if (role == ROLE_MEASUREMENT && !name_has_word(column->name, " err error "))
+    if (role == ROLE_MEASUREMENT && !name_has_word(column->name, " err error mad spread "))
         return unit == UNIT_SECONDS || unit_is_rate(unit) ? 4 : 2 + column->survey.has_fractions;
     return role == ROLE_KEY && is_last && column->survey.numbers &&
            !name_is_of_spread(column->name) && !name_is_of_size(column->name);

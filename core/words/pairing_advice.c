@@ -121,8 +121,24 @@ static void drop_common(Unmatched sides[SIDE_COUNT]) {
         map_release(&has[side]);
 }
 
+static void list_rows(Advice *advice, const Group *group) {
+    Unmatched rows[SIDE_COUNT] = {{0}, {0}};
+    Arena arena = {0};
+    for (const Row *row = group->rows; row < group->rows + group->row_count; row++) {
+        if (row->states[REF] && row->states[CMP])
+            continue;
+        Buf name = {0};
+        row_describe(row, &name);
+        vec_push(&rows[row->states[CMP] ? CMP : REF], arena_take(&arena, buf_take(&name)));
+    }
+    add_reason(advice, "rows", rows);
+    arena_release(&arena);
+}
+
+// Or else the rows, which then combine the same values in other ways.
 static void list_axes(Advice *advice, const Group *group) {
     Unmatched names[SIDE_COUNT] = {{0}, {0}};
+    size_t listed = 0;
     for (size_t i = 0; i < group->axis_count; i++) {
         const Axis *const *axes = group->axes[i].axes;
         if (!group->matched->axes[i].identifies || group->matched->axes[i].is_setting)
@@ -134,8 +150,11 @@ static void list_axes(Advice *advice, const Group *group) {
         Unmatched values[SIDE_COUNT] = {values_of_unpaired(group, i, REF),
                                         values_of_unpaired(group, i, CMP)};
         drop_common(values);
+        listed += values[REF].count + values[CMP].count;
         add_reason(advice, label_printf("values of %s", axes[CMP]->name).text, values);
     }
+    if (!listed && !names[REF].count && !names[CMP].count)
+        list_rows(advice, group);
     add_reason(advice, "axes", names);
 }
 

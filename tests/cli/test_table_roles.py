@@ -251,6 +251,35 @@ def test_key_names_the_axes_outright():
     assert "'opp'" in run(*arguments, "--key", "opp", status=2).stderr
 
 
+def test_ignoring_the_repetitions_makes_no_key_of_a_measurement():
+    paths = pair(*("n,run,ratio,time_ms\n" + "".join(
+        f"{64 << i // 2},{i % 2},{ratio:.2f},{1 + i // 2}.00{i}\n" for i, ratio in enumerate(ratios))
+        for ratios in ((1.51, 1.48, 1.52, 1.49), (1.48, 1.51, 1.53, 1.50))))
+    assert list(statuses(*paths, "--value", "time_ms", "--ignore-axis", "run")) == ["64", "128"]
+
+
+@pytest.mark.parametrize("name", ["gpu", "GPU"])
+def test_an_axis_is_ignored_by_either_sides_spelling(name):
+    paths = pair("op,gpu,time_ms\nadd,A100,1.125\n", "op,GPU,time_ms\nadd,H100,2.125\n")
+    assert statuses(*paths, "--value", "time_ms", "--ignore-axis", name) == {"add": "SLOW"}
+
+
+def test_other_combinations_of_the_same_values_are_listed():
+    paths = pair(*(f"op,n,time_ms\nadd,{n},1.125\nmul,{3 - n},1.125\n" for n in (1, 2)))
+    found = run(*paths, "--value", "time_ms").stderr
+    assert "REF has op=add n=1, op=mul n=2, and CMP has op=add n=2, op=mul n=1" in found
+
+
+def test_an_empty_log_in_a_folder_is_no_table():
+    for side in "xy":
+        Path(side).mkdir()
+        Path(side, "t.csv").write_text("op,time_ms\nadd,1.125\n")
+        Path(side, "log.jsonl").touch()
+    run("x", "y", "--value", "time_ms", *GATE)
+    Path("x/log.jsonl").write_text('{"op": "add", "time_ms": 1.125}\n')
+    run("x", "y", "--value", "time_ms", *GATE, status=1)
+
+
 def test_ignoring_an_axis_creates_no_other():
     arguments = (*pair(log(11, 1), log(12, 1)), "--value", "time_ms", "--ignore-axis", "n")
     assert set(statuses(*arguments)) == {"add", "mul"}
@@ -358,6 +387,20 @@ def test_a_wide_spread_does_not_earn_a_pass(ref, cmp, status):
     run(*paths, "--value", "mean_ms", *GATE, status=status)
 
 
+def test_a_cold_first_call_does_not_hide_that_all_are_slower():
+    head = "Time (%),Total Time (ns),Instances,Avg (ns),Med (ns),StdDev (ns),Range\n"
+    paths = pair(*(f"{head}100.0,{mean}00,100,{mean},{mean - 500000},5000000.0,step\n"
+                   for mean in (1000000, 1900000)))
+    run(*paths, *GATE, status=3)
+
+
+@pytest.mark.parametrize("keys", [(), ("--key", "op")])
+@pytest.mark.parametrize("column, item", [("score", "/op"), ("time (mean)", "")])
+def test_a_unit_column_is_not_lost_to_the_name_of_its_value(column, item, keys):
+    paths = pair(*(f"op,{column},unit\nadd,{cells}{item}\n" for cells in ("950.0,us", "1.900,ms")))
+    assert statuses(*paths, "--value", column, *keys) == {"add": "SLOW"}
+
+
 def test_a_limit_is_no_spread():
     paths = pair("max_tokens,tokens_s\n128,100.5\n", "max_tokens,tokens_s\n512,100.5\n")
     assert statuses(*paths, "--value", "tokens_s") == {"128": "REMOVED", "512": "ADDED"}
@@ -440,6 +483,23 @@ def test_the_suggested_value_is_a_measurement(head, cells, value):
         ("max_error", "0.001", "nan"),
         ("max_abs_diff", "0", "inf"),
         ("rel_err", "1e-07", "FAILED"),
+        ("error", "0", "nan"),
+        ("error", "0.000000", "inf"),
+        ("mean_abs_error", "0.001", "-nan(ind)"),
+        ("max_ulp_error", "1", "+inf"),
+        ("max_error", "tensor(0.0012)", "tensor(nan)"),
+        ("max_error", "<1e-6", "NaN"),
+        ("rel_error", "0.00%", "nan%"),
+        ("error", "0.00%", "timed out"),
+        ("has_error", "0", "1"),
+        ("#wrong", "0", "128"),
+        ("pass", "True", "False"),
+        ("allclose", "True", "False"),
+        ("match", "True", "False"),
+        ("result", "True", "False"),
+        ("verify", "OK", "MISMATCH"),
+        ("correct", "None", "False"),
+        ("errors", "[]", "[illegal address]"),
     ],
 )
 def test_the_ways_to_write_an_outcome(column, good, bad):
@@ -456,12 +516,19 @@ def test_the_ways_to_write_an_outcome(column, good, bad):
     [("passed", (1, 12)), ("max_error", (0, 2)), ("max_error", (0.001, "")),
      ("max_error", (0.001, "skipped")), ("std_error", (0.001, "nan")), ("error", (12, 14)),
      ("max_errors", (5, 5)), ("max_failed", (5, 5)), ("ignore_errors", (1, 1)),
-     ("retry_on_oom", (True, True))],
+     ("retry_on_oom", (True, True)), ("two_pass", (False, False)), ("pass", (0, 1)),
+     ("max_error", ("nan", "nan")), ("Score Error (99.9%)", (0.125, "NaN"))],
 )
 def test_what_only_looks_like_a_failure(column, cells, keys):
     table = f"op,time_ms,{column}\nadd,1.125,{cells[0]}\nmul,2.125,{cells[1]}\n"
     found = report(*pair(table, table), "--value", "time_ms", *keys, *GATE)
     assert [row["status"] for row in found["rows"]] == ["AMBG", "AMBG"]
+
+
+@pytest.mark.parametrize("cell, status", [("skipped (no fp8)", 0), ("skipped: OOM", 1)])
+def test_a_skip_may_give_its_reason(cell, status):
+    table = f"op,time_ms,status\nadd,1.125,ok\nmul,,{cell}\n"
+    run(*pair(table, table), "--value", "time_ms", *GATE, status=status)
 
 
 def test_fewer_passes_are_no_pass():
