@@ -47,7 +47,7 @@ static double allowance_under(const Row *row, const Tolerance *tolerance) {
     const Change *change = row->log_change;
     double least = row_least_change(row, tolerance);
     bool has_moved =
-        fabs(change->estimate) >= change->margin ||
+        fabs(change->estimate) >= change->margin || row->group->moved_launches != 0 ||
         (expm1(fabs(change->estimate)) >= least && expm1(nearer_end(change)) >= least / 4);
     return has_moved ? least
                      : greater(least, at_least(row, tolerance->fraction, tolerance->gpu_allowance));

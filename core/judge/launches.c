@@ -39,6 +39,15 @@ double row_side_median(const Row *row, Side side, double (*value_of)(const State
     return median;
 }
 
+double row_part_of_run(const Row *row, Side side, double (*value_of)(const State *state)) {
+    const Group *group = row->group;
+    RunRange runs = group_runs_in(group, side, group->matched->span);
+    while (runs.end > runs.first && !matched_benchmark(group->matched, runs.end - 1))
+        runs.end--;
+    bool is_absent = runs.end > runs.first && !series_state(row->series, runs.end - 1);
+    return is_absent && group->matches->is_application ? 0 : row_side_median(row, side, value_of);
+}
+
 static double count_of(const Metric *metric) {
     return fmax(metric_stat(metric, STAT_SAMPLES), 1);
 }
@@ -58,14 +67,25 @@ static bool are_alike(double ratio, double other) {
     return ratio <= other * ALIKE_COUNTS && other <= ratio * ALIKE_COUNTS;
 }
 
-static double count_threads(const Row *row, Side side) {
-    double threads = 1;
+LaunchShape row_launch_shape(const Row *row, Side side) {
+    double parts[SHAPE_PART_COUNT] = {1, 1, 1, 1};
+    bool counts_threads = false;
     for (size_t axis = 0; axis < row->group->axis_count; axis++) {
         const AxisValue *value = row_side_value(row, side, axis);
-        if (value && kernel_axis_is_shape(row->group->axes[axis].name))
-            threads *= kernel_shape_size(value->text);
+        ShapePart part = kernel_axis_shape(row->group->axes[axis].name);
+        parts[part] *= value && part ? kernel_shape_size(value->text) : 1;
+        counts_threads |= value && part == SHAPE_THREADS;
     }
-    return threads;
+    return counts_threads
+               ? (LaunchShape){ceil(parts[SHAPE_THREADS] / parts[SHAPE_BLOCK]),
+                               parts[SHAPE_THREADS]}
+               : (LaunchShape){parts[SHAPE_GRID], parts[SHAPE_GRID] * parts[SHAPE_BLOCK]};
+}
+
+// Most kernels give each thread an element, or each block a row or a tile.
+static bool covers_same_input(const Row *row) {
+    LaunchShape ref = row_launch_shape(row, REF), cmp = row_launch_shape(row, CMP);
+    return ref.threads == cmp.threads || ref.blocks == cmp.blocks;
 }
 
 static bool has_both_sides(const Row *row) {
@@ -97,7 +117,7 @@ static double log_change_of(const Row *row, double (*value_of)(const Metric *met
 // one of any size. But they cannot move the median far.
 static bool does_same_work(const Row *row, double steps) {
     static const double NEAR_COUNTS = 1.25;
-    if (row->series->is_loose && count_threads(row, REF) != count_threads(row, CMP))
+    if (row->series->is_loose && !covers_same_input(row))
         return false;
     double ratio = count_ratio(row);
     double surplus = lesser(fabs(log(ratio)), fabs(log(ratio / steps)));

@@ -20,6 +20,16 @@ bool row_counts_for_total(const Row *row);
 // The median among the side's runs that have the state; 0 if none has, and NAN if none records it.
 double row_side_median(const Row *row, Side side, double (*value_of)(const State *state));
 
+// The same, but one whose sum over a kernel's rows is that of one run. An application's shapes may
+// differ from run to run, so only those count that the side's last run of the kernel has.
+double row_part_of_run(const Row *row, Side side, double (*value_of)(const State *state));
+
+typedef struct {
+    double blocks, threads; // of one launch; 1 where the file does not say
+} LaunchShape;
+
+LaunchShape row_launch_shape(const Row *row, Side side);
+
 // Sets `moved_launches` in the groups of one file and one metric, and `does_other_work` in their
 // rows, once those have been measured.
 void groups_compare_work(Group *const *groups, size_t count);

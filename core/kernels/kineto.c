@@ -124,9 +124,22 @@ static bool read_duration(JsonText text, double *seconds) {
     return local_number_parse(digits.text, '.', -6, seconds) && *seconds >= 0;
 }
 
+// The profiler does not escape the quotes in a Python function's name. All the events between two
+// names with an odd number of them then look like one.
+static bool hides_events(JsonText text) {
+    enum { USUAL_LENGTH = 1024 };
+    static const char key[] = "\"ph\":";
+    const char *end = text.start + text.length;
+    const char *own =
+        text.length > USUAL_LENGTH ? memmem(text.start, text.length, key, sizeof key - 1) : NULL;
+    return own && memmem(own + 1, (size_t)(end - own - 1), key, sizeof key - 1);
+}
+
 static void read_event(KinetoReader *reader, JsonText text) {
     Event event = scan_event(reader, text);
     double seconds;
+    if (hides_events(text))
+        json_fail(reader->json, "an event has a quote that is not escaped, which hides later ones");
     if (event.category == EVENT_OTHER)
         return;
     if (!read_duration(event.duration, &seconds)) {

@@ -211,8 +211,14 @@ void kernel_name_difference(const char *ref, const char *cmp, Buf *out) {
     buf_release(&list);
 }
 
-bool kernel_axis_is_shape(const char *axis) {
-    return text_equal(axis, GRID_AXIS) || text_equal(axis, BLOCK_AXIS);
+ShapePart kernel_axis_shape(const char *axis) {
+    if (text_equal(axis, GRID_AXIS))
+        return SHAPE_GRID;
+    if (text_equal(axis, BLOCK_AXIS) || text_equal(axis, "wgr") ||
+        text_starts_with(axis, "Workgroup_Size"))
+        return SHAPE_BLOCK;
+    return text_equal(axis, "grd") || text_starts_with(axis, "Grid_Size") ? SHAPE_THREADS
+                                                                          : SHAPE_NONE;
 }
 
 // A comma with no space after it may separate thousands, as in "(19,532, 1, 1)".

@@ -26,8 +26,11 @@ void kernel_name_difference(const char *ref, const char *cmp, Buf *out);
 #define BLOCK_AXIS "Block"
 #define LAUNCH_AXIS "Launch" // the place in a kernel's sequence of launches, from 1
 
-// Whether the axis is the grid or the block, which tuning a kernel changes.
-bool kernel_axis_is_shape(const char *axis);
+// rocprof counts a grid in threads, and CUDA's tools in blocks.
+typedef enum { SHAPE_NONE, SHAPE_GRID, SHAPE_BLOCK, SHAPE_THREADS, SHAPE_PART_COUNT } ShapePart;
+
+// Which part of a launch's shape the axis is. Tuning a kernel changes those.
+ShapePart kernel_axis_shape(const char *axis);
 // "(16, 16, 1)" is "16x16", and "(256, 1, 1)" is "256".
 void kernel_shape(const char *cell, Buf *out);
 // The product of the sizes in what kernel_shape wrote.

@@ -184,7 +184,7 @@ static uint64_t state_key(const Matcher *matcher, size_t run, const State *state
     for (size_t i = 0; i < matcher->benchmark->axis_count; i++) {
         const MatchedAxis *axis = &matcher->benchmark->axes[i];
         if (!axis->identifies || (kind == KEY_WITHOUT_SETTINGS && axis->is_setting) ||
-            (kind == KEY_WITHOUT_SHAPE && kernel_axis_is_shape(axis->name)))
+            (kind == KEY_WITHOUT_SHAPE && kernel_axis_shape(axis->name)))
             continue;
         const AxisValue *value = matched_value(axis, run, state);
         key = hash_text(key, value ? value->text : "\1");

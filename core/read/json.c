@@ -335,7 +335,7 @@ static cJSON *parse(Json *json, const char *text, size_t length, const char **st
 }
 
 static bool is_non_finite_literal(const char *token, size_t length) {
-    static const char *const words[] = {"NaN", "Infinity", "-Infinity"};
+    static const char *const words[] = {"NaN", "Infinity", "-Infinity", "nan", "-nan", "inf"};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (length == strlen(words[i]) && memcmp(token, words[i], length) == 0)
             return true;

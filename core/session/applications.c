@@ -34,7 +34,7 @@ static double error_of_total(const Kernels *kernels) {
         const Row *row = kernels->rows.items[i];
         double times[SIDE_COUNT];
         for (Side side = 0; side < SIDE_COUNT; side++)
-            totals[side] += times[side] = fmax(row_side_median(row, side, kernel_total_time), 0);
+            totals[side] += times[side] = fmax(row_part_of_run(row, side, kernel_total_time), 0);
         while (row && !row_sums_launches(row))
             row = row->next_metric;
         if (!row || !(row_contrast(row)->weight > 0))
@@ -82,10 +82,11 @@ typedef struct {
 
 // Some launches of one run.
 typedef struct {
-    double count, time, longest;
+    double count, time;
+    double longest, widest; // in seconds and in threads
 } Work;
 
-static void add_work(Work *work, const Row *row, size_t run) {
+static void add_work(Work *work, const Row *row, Side side, size_t run) {
     const State *state = series_state(row->series, run);
     if (!state)
         return;
@@ -94,12 +95,16 @@ static void add_work(Work *work, const Row *row, size_t run) {
     work->time += time_in(row, run);
     work->longest =
         fmax(work->longest, fmax(metric_stat(time, STAT_MAX), metric_mean_or_value(time)));
+    work->widest = fmax(work->widest, row_launch_shape(row, side).threads);
 }
 
 // A program's first launches are often its longest, so those that outlast a crash are no new work.
+// A launch that is wider than any before does the work of several.
 static void add_to_balance(Balance *balance, Work ref, Work cmp) {
     static const double MERGED = 1.5;
     double share = cmp.count / ref.count;
+    if (share < 1)
+        share = fmin(share * fmax(cmp.widest / ref.widest, 1), 1);
     balance->whole += ref.time;
     if (ref.count == 0) {
         balance->gained += cmp.time;
@@ -110,7 +115,7 @@ static void add_to_balance(Balance *balance, Work ref, Work cmp) {
         if (cmp.longest > MERGED * ref.longest)
             balance->gained += fmax(cmp.time - share * ref.time, 0);
     } else {
-        balance->gained += cmp.time * (1 - 1 / share);
+        balance->gained += fmax(cmp.time * (1 - ref.count / cmp.count), 0);
     }
 }
 
@@ -122,14 +127,13 @@ static const Row *const *add_kernel(Balance *balance, const Row *const *rows, co
     for (const Group *kernel = (*rows)->group; rows < end && (*rows)->group == kernel; rows++) {
         const Row *row = *rows;
         bool has_cmp = series_state(row->series, run);
-        Work own[SIDE_COUNT] = {0};
-        Work *work = has_cmp && series_state(row->series, before) ? own : unpaired;
-        if (!has_cmp && row->judgement.accepted) {
-            balance->whole += time_in(row, before);
+        if (!has_cmp && row->judgement.accepted)
             continue;
-        }
-        add_work(&work[REF], row, before);
-        add_work(&work[CMP], row, run);
+        Work own[SIDE_COUNT] = {0};
+        bool is_paired = has_cmp && series_state(row->series, before) && !row->series->is_loose;
+        Work *work = is_paired ? own : unpaired;
+        add_work(&work[REF], row, REF, before);
+        add_work(&work[CMP], row, CMP, run);
         add_to_balance(balance, own[REF], own[CMP]);
     }
     add_to_balance(balance, unpaired[REF], unpaired[CMP]);
@@ -222,8 +226,8 @@ static void inherit_acceptance(Application *application) {
         if (!rows[i]->judgement.accepted || !row_sums_launches(rows[i]))
             continue;
         entry = rows[i]->judgement.accepted;
-        rest -= row_side_median(rows[i], CMP, kernel_total_time) -
-                row_side_median(rows[i], REF, kernel_total_time);
+        rest -= row_part_of_run(rows[i], CMP, kernel_total_time) -
+                row_part_of_run(rows[i], REF, kernel_total_time);
     }
     application->is_accepted_with_kernels =
         entry && rest < total->judgement.centers[REF] * (1 + total->judgement.tolerance);

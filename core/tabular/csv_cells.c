@@ -102,7 +102,8 @@ static bool read_rows(Cells *cells, Csv *csv, const HeaderSearch *search,
     const char **header = read_header(cells, csv);
     if (!header)
         return csv_fail(csv, TOO_MANY_COLUMNS);
-    while (csv_next(csv)) {
+    bool has_bare_quotes = cells->layout && cells->layout->has_bare_quotes;
+    while (csv_next_with_bare_quotes(csv, has_bare_quotes ? cells->columns.count - 1 : SIZE_MAX)) {
         if (is_cancelled(cancellation))
             return fail(csv->error, CANCELLED_MESSAGE);
         if (!csv->is_truncated &&

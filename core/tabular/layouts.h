@@ -19,6 +19,7 @@ typedef struct TableLayout {
     size_t least_width;        // a row may end after so many cells; or 0
     bool lists_launches;       // so other columns are notes, although they tell its rows apart
     bool has_copies;           // among its kernels
+    bool has_bare_quotes;      // in its last column, as csv_next_with_bare_quotes reads them
     bool has_aggregates;       // rows named like "BM_copy_mean", after the first column
     const char *api_calls;     // cells, separated by "|", that show it to list no kernels; or NULL
     const char *repeating_key; // with this column, it lists each launch several times; or NULL

@@ -36,8 +36,8 @@ static void add_totals(LaunchTotals *totals, const LaunchTotals *more) {
 // A time that one side lacks is left out of both. Returns whether the row is timed.
 static bool measure_row(const Row *row, LaunchTotals *totals) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        totals->seconds[side] = row_side_median(row, side, kernel_total_time);
-        totals->launches[side] = fmax(0, row_side_median(row, side, kernel_launch_count));
+        totals->seconds[side] = row_part_of_run(row, side, kernel_total_time);
+        totals->launches[side] = fmax(0, row_part_of_run(row, side, kernel_launch_count));
     }
     bool is_timed = isfinite(change_of(totals));
     if (!is_timed)
@@ -122,11 +122,11 @@ static void describe_shape_change(const Row *row, Buf *out) {
     for (size_t axis = 0; axis < row->group->axis_count; axis++) {
         const AxisValue *ref = row_side_value(row, REF, axis),
                         *cmp = row_side_value(row, CMP, axis);
-        const char *name = row->group->axes[axis].name;
-        if (ref && cmp && kernel_axis_is_shape(name) && !text_equal(ref->text, cmp->text)) {
+        ShapePart part = kernel_axis_shape(row->group->axes[axis].name);
+        if (ref && cmp && part && !text_equal(ref->text, cmp->text)) {
             buf_separate(out, "; ");
-            buf_printf(out, "%s %s → %s", text_equal(name, GRID_AXIS) ? "grid" : "block",
-                       ref->label, cmp->label);
+            buf_printf(out, "%s %s → %s", part == SHAPE_BLOCK ? "block" : "grid", ref->label,
+                       cmp->label);
         }
     }
 }

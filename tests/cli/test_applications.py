@@ -111,6 +111,41 @@ def test_other_shapes_of_a_kernel_are_no_new_work():
     gate(*pair(steps(range(1, 101)), steps(range(201, 301))), verdict="pass")
 
 
+def test_fewer_launches_on_a_larger_grid_are_no_crash():
+    gate(*pair(launches("gemm", 100, 80, grid=8), launches("gemm", 120, 10, grid=64)),
+         verdict="pass")
+    gate(*pair(launches("gemm", 100, 80, grid=8), launches("gemm", 120, 10, grid=9)),
+         verdict="inconclusive")
+
+
+@pytest.mark.parametrize("grid, verdict", [(32, "regression"), (64, "regression"), (128, "pass")])
+def test_another_block_does_the_same_work_with_as_many_threads_or_blocks(grid, verdict):
+    ref = GEMM + launches("softmax", 100, grid=64, block=128)
+    cmp = launches("gemm", 350) + launches("softmax", 200, grid=grid, block=256)
+    gate(*pair(ref, cmp), verdict=verdict)
+
+
+@pytest.mark.parametrize("threads, status", [(8192, 1), (16384, 1), (32768, 0)])
+def test_rocprof_counts_its_grid_in_threads(threads, status):
+    for name, gemm, softmax in (("x", 500, (8192, 128, 100)), ("y", 350, (threads, 256, 200))):
+        Path(f"{name}.csv").write_text("KernelName,grd,wgr,BeginNs,EndNs\n" + 20 * (
+            f"gemm,4096,64,0,{gemm}000\n" + "softmax,%d,%d,0,%d000\n" % softmax))
+    run("x.csv", "y.csv", *GATE, status=status)
+
+
+def test_a_short_kernel_that_moved_within_its_drift_is_not_the_same():
+    found = report(*pair(*(GEMM + launches("tiny", time, 5000) for time in (2, 2.2))))
+    assert statuses(found)["tiny"] == "AMBG"
+
+
+def test_shapes_that_differ_between_rounds_add_up_to_one_run():
+    for side, time in (("x", 100), ("y", 150)):
+        for number in range(1, 4):
+            events = [kernel("gemm", time, grid) for grid in range(1, 11 + number)[-10:]]
+            write_trace(f"{side}/round-{number}/app.json", events * 5 + NORM)
+    assert "gemm: 5.000 ms → 7.500 ms (+50.0%)" in run("x", "y", "--brief").stdout
+
+
 def test_copies_may_be_batched():
     gate(*pair(RELU + [copy(10)] * 1000, RELU + [copy(1000, 4096000)]), verdict="pass")
 
@@ -188,6 +223,7 @@ def test_a_kernel_that_went_on_purpose_can_be_accepted():
     Path(".nvtui.toml").write_text('[[accept]]\nbenchmark = "gemm"\nreason = "r"\n')
     found = gate(*pair(APP, NORM + RELU), verdict="pass")
     assert found["conclusion"]["text"].startswith("Accepted: 1 row removed, in gemm")
+    gate(*pair(APP, RELU[:1]), verdict="inconclusive")
 
 
 def accept(benchmark, up_to):

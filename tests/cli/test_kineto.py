@@ -81,13 +81,23 @@ def test_whole_microseconds_are_a_coarse_timer():
     run("x.json", "y.json", "--fail-on", "regression")
 
 
+def test_a_ratio_that_is_not_finite_may_be_bare():
+    Path("x.json").write_text(
+        trace_text(events()).replace('"stream": 7', '"blocks per SM": inf, "warps per SM": -nan'))
+    assert rows("x.json", "x.json") == rows(write_trace("x.json", events()), "x.json")
+
+
 WHOLE = trace_text(events())
+ODD = {"cat": "python_function", "name": 'a"'}
 BAD = {
     "truncated": WHOLE[: len(WHOLE) // 2],
     'a GPU event has no "dur" of zero or more': trace_text([kernel("k", -1)]),
     "a GPU event has no name": trace_text([kernel("", 1)]),
     "a device's id is not from 0 to 1023": trace_text([kernel("k", 1, device=5000)]),
     "a trace with no kernels, copies or memsets": trace_text([]),
+    "a quote that is not escaped": json.dumps(
+        {"traceEvents": [{"ph": "X", **event} for event in (ODD, *launches("k", 5), ODD)]}
+    ).replace('\\"', '"'),
     "more text after the end": WHOLE + WHOLE,
 }
 

@@ -253,8 +253,8 @@ def test_key_names_the_axes_outright():
 
 def test_ignoring_the_repetitions_makes_no_key_of_a_measurement():
     paths = pair(*("n,run,ratio,time_ms\n" + "".join(
-        f"{64 << i // 2},{i % 2},{ratio:.2f},{1 + i // 2}.00{i}\n" for i, ratio in enumerate(ratios))
-        for ratios in ((1.51, 1.48, 1.52, 1.49), (1.48, 1.51, 1.53, 1.50))))
+        f"{64 << i // 2},{i % 2},{ratio:.2f},{1 + i // 2}.00{i}\n" for i, ratio in enumerate(side))
+        for side in ((1.51, 1.48, 1.52, 1.49), (1.48, 1.51, 1.53, 1.50))))
     assert list(statuses(*paths, "--value", "time_ms", "--ignore-axis", "run")) == ["64", "128"]
 
 
@@ -392,6 +392,12 @@ def test_a_cold_first_call_does_not_hide_that_all_are_slower():
     paths = pair(*(f"{head}100.0,{mean}00,100,{mean},{mean - 500000},5000000.0,step\n"
                    for mean in (1000000, 1900000)))
     run(*paths, *GATE, status=3)
+
+
+@pytest.mark.parametrize("cell", ['"f("a", "b")"', '"f(""a"", ""b"")"'])
+def test_nsys_does_not_double_the_quotes_in_a_range(cell):
+    table = f"Time (%),Total Time (ns),Instances,Avg (ns),Range\n100.0,5000,5,1000.0,{cell}\n"
+    assert list(statuses(*pair(table, table))) == ['f("a", "b")']
 
 
 @pytest.mark.parametrize("keys", [(), ("--key", "op")])
