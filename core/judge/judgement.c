@@ -1,6 +1,7 @@
 #include "core/judge/judgement.h"
 
 #include "core/base/pool.h"
+#include "core/base/words.h"
 #include "core/judge/launches.h"
 #include "core/judge/measure.h"
 #include "core/judge/timeline.h"
@@ -92,13 +93,26 @@ static double stated_spread(const Metric *metric) {
                : NAN;
 }
 
+// What a table gives in a column of medians; else NAN.
+static double stated_median(const State *state) {
+    for (size_t i = 0; i < state->metric_count; i++)
+        if (name_has_word(state->metrics[i].info->name, " med median "))
+            return metric_mean_or_value(&state->metrics[i]);
+    return NAN;
+}
+
 // Such a spread may be of single launches and include outliers, and so be far wider than the error
-// of the mean. So it excuses no more than the quieter side's, and never over a quarter.
+// of the mean. So it excuses no more than the quieter side's, and never over a quarter. With a
+// count that error is known, and only a median that moved as far shows that it is too wide.
 static bool exceeds_stated_spread(const Row *row, double size) {
     static const double LEAST = 0.1, MOST = 0.25;
     double quieter = fmin(stated_spread(row->metrics[REF]), stated_spread(row->metrics[CMP]));
-    return quieter > 0 && !runs_decide(row) && !row->timeline &&
-           size - row_contrast(row)->rounding >= log1p(clamp(quieter, LEAST, MOST));
+    if (!(quieter > 0) || runs_decide(row) || row->timeline)
+        return false;
+    double least = log1p(clamp(quieter, LEAST, MOST));
+    return size - row_contrast(row)->rounding >= least &&
+           (!metric_has(row->metrics[CMP], STAT_SAMPLES) ||
+            log(stated_median(row->states[CMP]) / stated_median(row->states[REF])) >= least);
 }
 
 // Why a change that is not proved cannot be dismissed either, whichever its direction. `least` is

@@ -39,13 +39,26 @@ double row_side_median(const Row *row, Side side, double (*value_of)(const State
     return median;
 }
 
-double row_part_of_run(const Row *row, Side side, double (*value_of)(const State *state)) {
-    const Group *group = row->group;
+// Of the side's last three runs, since one may have crashed. SIZE_MAX if none has the kernel.
+static size_t run_with_most_shapes(const Group *group, Side side) {
+    enum { RECENT = 3 };
     RunRange runs = group_runs_in(group, side, group->matched->span);
-    while (runs.end > runs.first && !matched_benchmark(group->matched, runs.end - 1))
-        runs.end--;
-    bool is_absent = runs.end > runs.first && !series_state(row->series, runs.end - 1);
-    return is_absent && group->matches->is_application ? 0 : row_side_median(row, side, value_of);
+    size_t best = SIZE_MAX, most = 0;
+    for (size_t run = runs.end; run-- > runs.first && run + RECENT >= runs.end;) {
+        const Benchmark *kernel = matched_benchmark(group->matched, run);
+        if (kernel && kernel->state_count > most) {
+            most = kernel->state_count;
+            best = run;
+        }
+    }
+    return best;
+}
+
+double row_part_of_run(const Row *row, Side side, double (*value_of)(const State *state)) {
+    size_t run =
+        row->group->matches->is_application ? run_with_most_shapes(row->group, side) : SIZE_MAX;
+    return run == SIZE_MAX || series_state(row->series, run) ? row_side_median(row, side, value_of)
+                                                             : 0;
 }
 
 static double count_of(const Metric *metric) {

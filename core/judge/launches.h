@@ -21,7 +21,7 @@ bool row_counts_for_total(const Row *row);
 double row_side_median(const Row *row, Side side, double (*value_of)(const State *state));
 
 // The same, but one whose sum over a kernel's rows is that of one run. An application's shapes may
-// differ from run to run, so only those count that the side's last run of the kernel has.
+// differ from run to run, so only those of one recent run count.
 double row_part_of_run(const Row *row, Side side, double (*value_of)(const State *state));
 
 typedef struct {

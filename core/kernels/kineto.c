@@ -126,19 +126,19 @@ static bool read_duration(JsonText text, double *seconds) {
 
 // The profiler does not escape the quotes in a Python function's name. All the events between two
 // names with an odd number of them then look like one.
-static bool hides_events(JsonText text) {
+static bool hides_launches(JsonText text) {
     enum { USUAL_LENGTH = 1024 };
-    static const char key[] = "\"ph\":";
-    const char *end = text.start + text.length;
-    const char *own =
-        text.length > USUAL_LENGTH ? memmem(text.start, text.length, key, sizeof key - 1) : NULL;
-    return own && memmem(own + 1, (size_t)(end - own - 1), key, sizeof key - 1);
+    static const char *const keys[] = {"\"ph\":", "\"ph\":", "\"stream\":"};
+    const char *at = text.length > USUAL_LENGTH ? text.start : NULL;
+    for (size_t i = 0; i < COUNT_OF(keys) && at; i++)
+        at = memmem(at + 1, (size_t)(text.start + text.length - at - 1), keys[i], strlen(keys[i]));
+    return at;
 }
 
 static void read_event(KinetoReader *reader, JsonText text) {
     Event event = scan_event(reader, text);
     double seconds;
-    if (hides_events(text))
+    if (hides_launches(text))
         json_fail(reader->json, "an event has a quote that is not escaped, which hides later ones");
     if (event.category == EVENT_OTHER)
         return;

@@ -34,7 +34,7 @@ static double error_of_total(const Kernels *kernels) {
         const Row *row = kernels->rows.items[i];
         double times[SIDE_COUNT];
         for (Side side = 0; side < SIDE_COUNT; side++)
-            totals[side] += times[side] = fmax(row_part_of_run(row, side, kernel_total_time), 0);
+            totals[side] += times[side] = fmax(row_side_median(row, side, kernel_total_time), 0);
         while (row && !row_sums_launches(row))
             row = row->next_metric;
         if (!row || !(row_contrast(row)->weight > 0))
@@ -82,8 +82,8 @@ typedef struct {
 
 // Some launches of one run.
 typedef struct {
-    double count, time;
-    double longest, widest; // in seconds and in threads
+    double count, time, longest;
+    double narrowest, widest; // in threads
 } Work;
 
 static void add_work(Work *work, const Row *row, Side side, size_t run) {
@@ -95,16 +95,18 @@ static void add_work(Work *work, const Row *row, Side side, size_t run) {
     work->time += time_in(row, run);
     work->longest =
         fmax(work->longest, fmax(metric_stat(time, STAT_MAX), metric_mean_or_value(time)));
-    work->widest = fmax(work->widest, row_launch_shape(row, side).threads);
+    double threads = row_launch_shape(row, side).threads;
+    work->narrowest = work->widest > 0 ? fmin(work->narrowest, threads) : threads;
+    work->widest = fmax(work->widest, threads);
 }
 
 // A program's first launches are often its longest, so those that outlast a crash are no new work.
-// A launch that is wider than any before does the work of several.
+// Launches that are all wider than any before each do the work of several.
 static void add_to_balance(Balance *balance, Work ref, Work cmp) {
     static const double MERGED = 1.5;
     double share = cmp.count / ref.count;
     if (share < 1)
-        share = fmin(share * fmax(cmp.widest / ref.widest, 1), 1);
+        share = fmin(share * fmax(cmp.narrowest / ref.widest, 1), 1);
     balance->whole += ref.time;
     if (ref.count == 0) {
         balance->gained += cmp.time;

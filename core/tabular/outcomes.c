@@ -165,7 +165,8 @@ Outcome outcome_of(const char *name, const char *text) {
                                                                      : OUTCOME_UNKNOWN;
     if (is_flag || (number == 0 && text_is_one_of(name, " error ")))
         return passed_if(number == 0);
-    if (!isnan(number) || !text[strspn(text, DIGITS "<.e-% ")]) // as in "0.00%" and "<1e-6"
+    bool is_bound = text_has_digit(text) && !text[strspn(text, DIGITS "<.e-% ")]; // as "<0.1%" is
+    if (!isnan(number) || is_bound)
         return OUTCOME_UNKNOWN;
     return outcome_of_word(text) ? outcome_of_word(text) : OUTCOME_FAILED;
 }
@@ -178,6 +179,11 @@ Outcome outcome_in_column(const char *name, const char *text) {
 }
 
 Outcome outcome_of_residual(const char *text) {
-    return passed_if(!strcasestr(text, "nan") && !strcasestr(text, "inf") &&
-                     outcome_of_word(text) != OUTCOME_FAILED);
+    Outcome word = outcome_of_word(text);
+    if (word)
+        return passed_if(word != OUTCOME_FAILED);
+    if (strcasestr(text, "nan") || strcasestr(text, "inf"))
+        return OUTCOME_FAILED;
+    return passed_if(text_has_digit(text) || is_unstated("", text) ||
+                     text_is_one_of(text, " ref reference baseline exact unchecked not_checked "));
 }

@@ -38,25 +38,31 @@ static bool is_named_as_time(const char *name) {
     return name_ends_with_word(name_subject(name).text, " time latency duration elapsed runtime ");
 }
 
-static bool is_named_vaguely(const char *name) {
-    return name_has_word(name, " value result score measurement ");
+// Names that could be of anything, as JMH's "Score" is.
+#define VAGUE_WORDS " value result score measurement "
+
+// The brackets of "time (mean)" hold none.
+static bool has_own_unit(const CellColumn *column) {
+    const char *unknown = column->heading.unknown_unit.text;
+    return column->heading.unit ||
+           (*unknown && !text_is_one_of(unknown, " mean avg average median med best total gpu cpu "
+                                                 "wall cold warm fwd bwd forward backward "));
 }
 
-// A time is not in bytes, and nothing of which more is better is in seconds. The brackets of
-// "time (mean)" hold no unit.
+// A time is not in bytes, and nothing of which more is better is in seconds.
 static bool may_be_in(const Cells *cells, const CellColumn *column, const CellColumn *units) {
     const LayoutColumn *listed = layout_column(cells->layout, column->name);
-    if (column == units || !column->survey.numbers || column->heading.unit ||
-        (*column->heading.unknown_unit.text && !is_named_as_time(column->name)) ||
+    if (column == units || !column->survey.numbers || has_own_unit(column) ||
         (cells->layout && cells->layout->others && !listed))
         return false;
     MetricInfo guess = {.name = column->name};
     metric_guess_from_name(&guess);
+    bool may_be_time =
+        guess.direction == LESS_IS_BETTER ||
+        (name_has_only_words(column->name, VAGUE_WORDS) && !*name_subject(units->name).text);
     for (size_t i = 1; i < units->texts.count; i++) {
         Unit unit = heading_with_unit(NO_UNIT, units->texts.items[i]).unit;
-        if (unit == UNIT_SECONDS
-                ? guess.direction == LESS_IS_BETTER || is_named_vaguely(column->name)
-                : !unit || !is_named_as_time(column->name))
+        if (unit == UNIT_SECONDS ? may_be_time : !unit || !is_named_as_time(column->name))
             return true;
     }
     return false;
@@ -71,8 +77,8 @@ static int fit_for_units(const Cells *cells, const CellColumn *column, const Cel
         return 8;
     if (shares_subject(units, column))
         return 7;
-    bool is_named =
-        name_is_of_measurement(column->name, column->heading) || is_named_vaguely(column->name);
+    bool is_named = name_is_of_measurement(column->name, column->heading) ||
+                    name_has_word(column->name, VAGUE_WORDS);
     return (is_named_as_time(column->name) ? 5 : 1 + 2 * is_named) + column->survey.has_fractions;
 }
 

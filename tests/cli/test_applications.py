@@ -118,6 +118,12 @@ def test_fewer_launches_on_a_larger_grid_are_no_crash():
          verdict="inconclusive")
 
 
+def test_one_wide_launch_before_a_crash_does_not_stand_for_many():
+    ref, cmp = ([kernel("gemm", grid, grid) for grid in grids]
+                for grids in (range(100, 500, 4), [*range(101, 500, 16), 1000]))
+    gate(*pair(ref, cmp), verdict="inconclusive")
+
+
 @pytest.mark.parametrize("grid, verdict", [(32, "regression"), (64, "regression"), (128, "pass")])
 def test_another_block_does_the_same_work_with_as_many_threads_or_blocks(grid, verdict):
     ref = GEMM + launches("softmax", 100, grid=64, block=128)
@@ -143,6 +149,15 @@ def test_shapes_that_differ_between_rounds_add_up_to_one_run():
         for number in range(1, 4):
             events = [kernel("gemm", time, grid) for grid in range(1, 11 + number)[-10:]]
             write_trace(f"{side}/round-{number}/app.json", events * 5 + NORM)
+    assert "gemm: 5.000 ms → 7.500 ms (+50.0%)" in run("x", "y", "--brief").stdout
+
+
+def test_a_short_last_round_does_not_shrink_a_kernel():
+    for side, time in (("x", 100), ("y", 150)):
+        for number in range(1, 4):
+            grids = range(1, 2 if (side, number) == ("y", 3) else 11)
+            write_trace(f"{side}/round-{number}/app.json",
+                        [kernel("gemm", time, grid) for grid in grids] * 5 + NORM)
     assert "gemm: 5.000 ms → 7.500 ms (+50.0%)" in run("x", "y", "--brief").stdout
 
 

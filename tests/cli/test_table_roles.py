@@ -387,11 +387,21 @@ def test_a_wide_spread_does_not_earn_a_pass(ref, cmp, status):
     run(*paths, "--value", "mean_ms", *GATE, status=status)
 
 
-def test_a_cold_first_call_does_not_hide_that_all_are_slower():
+@pytest.mark.parametrize("median, status", [(1400000, 3), (500000, 0)])
+def test_a_cold_first_call_does_not_hide_that_all_are_slower(median, status):
     head = "Time (%),Total Time (ns),Instances,Avg (ns),Med (ns),StdDev (ns),Range\n"
-    paths = pair(*(f"{head}100.0,{mean}00,100,{mean},{mean - 500000},5000000.0,step\n"
-                   for mean in (1000000, 1900000)))
-    run(*paths, *GATE, status=3)
+    paths = pair(*(f"{head}100.0,{mean}00,100,{mean},{middle},5000000.0,step\n"
+                   for mean, middle in ((1000000, 500000), (1900000, median))))
+    run(*paths, *GATE, status=status)
+
+
+@pytest.mark.parametrize(
+    "column, unit", [("gpu time (cycles)", "unit"), ("score", "time_unit")]
+)
+def test_a_unit_of_time_is_not_that_of_every_column(column, unit):
+    paths = pair(*(f"op,time,{unit},{column}\nadd,{cells}\n"
+                   for cells in ("1.100,ms,10.125", "900.0,us,20.125")))
+    assert statuses(*paths, "--value", column, "--less-is-better", column) == {"add": "SLOW"}
 
 
 @pytest.mark.parametrize("cell", ['"f("a", "b")"', '"f(""a"", ""b"")"'])
@@ -497,6 +507,8 @@ def test_the_suggested_value_is_a_measurement(head, cells, value):
         ("max_error", "<1e-6", "NaN"),
         ("rel_error", "0.00%", "nan%"),
         ("error", "0.00%", "timed out"),
+        ("max_error", "0", "timed out"),
+        ("max_abs_diff", "baseline", "shape differs"),
         ("has_error", "0", "1"),
         ("#wrong", "0", "128"),
         ("pass", "True", "False"),
@@ -520,7 +532,8 @@ def test_the_ways_to_write_an_outcome(column, good, bad):
 @pytest.mark.parametrize(
     "column, cells",
     [("passed", (1, 12)), ("max_error", (0, 2)), ("max_error", (0.001, "")),
-     ("max_error", (0.001, "skipped")), ("std_error", (0.001, "nan")), ("error", (12, 14)),
+     ("max_error", (0.001, "skipped (inference)")), ("std_error", (0.001, "nan")),
+     ("error", (12, 14)), ("max_diff", (0.001, "baseline")),
      ("max_errors", (5, 5)), ("max_failed", (5, 5)), ("ignore_errors", (1, 1)),
      ("retry_on_oom", (True, True)), ("two_pass", (False, False)), ("pass", (0, 1)),
      ("max_error", ("nan", "nan")), ("Score Error (99.9%)", (0.125, "NaN"))],
@@ -535,6 +548,11 @@ def test_what_only_looks_like_a_failure(column, cells, keys):
 def test_a_skip_may_give_its_reason(cell, status):
     table = f"op,time_ms,status\nadd,1.125,ok\nmul,,{cell}\n"
     run(*pair(table, table), "--value", "time_ms", *GATE, status=status)
+
+
+def test_a_dash_is_no_error():
+    paths = pair(*(f"op,time_ms,error\nadd,1.125,{cell}\n" for cell in ("", "-")))
+    run(*paths, "--value", "time_ms", *GATE)
 
 
 def test_fewer_passes_are_no_pass():
