@@ -95,14 +95,17 @@ LaunchShape row_launch_shape(const Row *row, Side side) {
                : (LaunchShape){parts[SHAPE_GRID], parts[SHAPE_GRID] * parts[SHAPE_BLOCK]};
 }
 
-// Most kernels give each thread an element, or each block a row or a tile.
-static bool covers_same_input(const Row *row) {
-    LaunchShape ref = row_launch_shape(row, REF), cmp = row_launch_shape(row, CMP);
-    return ref.threads == cmp.threads || ref.blocks == cmp.blocks;
-}
-
 static bool has_both_sides(const Row *row) {
     return row_sums_launches(row) && row->states[REF] && row->states[CMP];
+}
+
+// As a kernel does that gives each block a row or a tile, whatever the size of the block.
+static bool keeps_its_grids(const Group *group) {
+    for (const Row *row = group->rows; row < group->rows + group->row_count; row++)
+        if (has_both_sides(row) && row->series->is_loose &&
+            row_launch_shape(row, REF).blocks != row_launch_shape(row, CMP).blocks)
+            return false;
+    return true;
 }
 
 // If most kernels' counts changed by one ratio, the sides recorded different numbers of steps.
@@ -128,9 +131,10 @@ static double log_change_of(const Row *row, double (*value_of)(const Metric *met
 
 // A few launches more or fewer can explain a change of the mean of their own size, and some more
 // one of any size. But they cannot move the median far.
-static bool does_same_work(const Row *row, double steps) {
+static bool does_same_work(const Row *row, double steps, bool keeps_grids) {
     static const double NEAR_COUNTS = 1.25;
-    if (row->series->is_loose && !covers_same_input(row))
+    if (row->series->is_loose && !keeps_grids &&
+        row_launch_shape(row, REF).threads != row_launch_shape(row, CMP).threads)
         return false;
     double ratio = count_ratio(row);
     double surplus = lesser(fabs(log(ratio)), fabs(log(ratio / steps)));
@@ -147,8 +151,9 @@ static double median_change(const Row *row) {
 // Each shape counts once and by its median, so that neither a long one nor a stray launch decides.
 static void compare_work(Group *group, double steps) {
     double sum = 0, shapes = 0, longer = 0, shorter = 0;
+    bool keeps_grids = keeps_its_grids(group);
     for (Row *row = group->rows; row < group->rows + group->row_count; row++) {
-        row->does_other_work = has_both_sides(row) && !does_same_work(row, steps);
+        row->does_other_work = has_both_sides(row) && !does_same_work(row, steps, keeps_grids);
         double change = has_both_sides(row) && !row->does_other_work ? median_change(row) : NAN;
         if (!isfinite(change))
             continue;

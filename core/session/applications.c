@@ -80,6 +80,8 @@ typedef struct {
     double gained; // by new rows, further launches, or fewer and longer ones
 } Balance;
 
+static const double NEARLY_ALL = 0.9;
+
 // Some launches of one run.
 typedef struct {
     double count, time, longest;
@@ -101,23 +103,23 @@ static void add_work(Work *work, const Row *row, Side side, size_t run) {
 }
 
 // A program's first launches are often its longest, so those that outlast a crash are no new work.
-// Launches that are all wider than any before each do the work of several.
+// Nothing is lost if the launches are wider by as much as they are fewer.
 static void add_to_balance(Balance *balance, Work ref, Work cmp) {
     static const double MERGED = 1.5;
     double share = cmp.count / ref.count;
-    if (share < 1)
-        share = fmin(share * fmax(cmp.narrowest / ref.widest, 1), 1);
+    bool is_batched =
+        ref.widest < cmp.narrowest && share * cmp.narrowest >= NEARLY_ALL * ref.widest;
     balance->whole += ref.time;
     if (ref.count == 0) {
         balance->gained += cmp.time;
     } else if (cmp.count == 0) {
         balance->gone += ref.time;
-    } else if (share < 1) {
+    } else if (share >= 1) {
+        balance->gained += cmp.time * (1 - 1 / share);
+    } else if (!is_batched) {
         balance->lost += clamp(ref.time - cmp.time, 0, ref.time * (1 - share));
         if (cmp.longest > MERGED * ref.longest)
             balance->gained += fmax(cmp.time - share * ref.time, 0);
-    } else {
-        balance->gained += fmax(cmp.time * (1 - ref.count / cmp.count), 0);
     }
 }
 
@@ -132,8 +134,7 @@ static const Row *const *add_kernel(Balance *balance, const Row *const *rows, co
         if (!has_cmp && row->judgement.accepted)
             continue;
         Work own[SIDE_COUNT] = {0};
-        bool is_paired = has_cmp && series_state(row->series, before) && !row->series->is_loose;
-        Work *work = is_paired ? own : unpaired;
+        Work *work = has_cmp && series_state(row->series, before) ? own : unpaired;
         add_work(&work[REF], row, REF, before);
         add_work(&work[CMP], row, CMP, run);
         add_to_balance(balance, own[REF], own[CMP]);
@@ -164,7 +165,7 @@ static size_t usual_run(const RunList *runs) {
 // Whether over half of REF's time is missing from one of CMP's runs, with nothing in its place. A
 // program that crashes after it has loaded its data may lack less, but has hardly any kernels.
 static bool is_cut_short(const Kernels *kernels, size_t before, size_t run) {
-    static const double NEARLY_ALL = 0.9, NOTABLE = 0.1;
+    static const double NOTABLE = 0.1;
     Balance of_kernels = {0}, of_copies = {0};
     const Row *const *end = vec_end(&kernels->rows);
     for (const Row *const *rows = kernels->rows.items; rows < end;)

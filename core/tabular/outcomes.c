@@ -182,8 +182,6 @@ Outcome outcome_of_residual(const char *text) {
     Outcome word = outcome_of_word(text);
     if (word)
         return passed_if(word != OUTCOME_FAILED);
-    if (strcasestr(text, "nan") || strcasestr(text, "inf"))
-        return OUTCOME_FAILED;
-    return passed_if(text_has_digit(text) || is_unstated("", text) ||
-                     text_is_one_of(text, " ref reference baseline exact unchecked not_checked "));
+    return passed_if(!strstr(text, "NaN") &&
+                     !name_has_word(text, " nan inf infinity timed memory illegal differ "));
 }

@@ -19,5 +19,6 @@ Outcome outcome_of_word(const char *text);
 Outcome outcome_of(const char *name, const char *text);
 // What any cell means in a column that is known to hold outcomes. An unknown word is no success.
 Outcome outcome_in_column(const char *name, const char *text);
-// One that is not finite has failed, as in "-nan(ind)" or "tensor(inf)", and so has a message.
+// One that is not finite has failed, as in "-nan(ind)" or "tensor(inf)", or that names a fault. Any
+// other word stands for one that was not computed.
 Outcome outcome_of_residual(const char *text);

@@ -124,6 +124,24 @@ def test_one_wide_launch_before_a_crash_does_not_stand_for_many():
     gate(*pair(ref, cmp), verdict="inconclusive")
 
 
+@pytest.mark.parametrize(
+    "ref, cmp",
+    [
+        (launches("k", 100, 100), launches("k", 100, 30, block=256)),
+        (launches("k", 10, 1000, grid=8) + launches("k", 1000, 100),
+         launches("k", 10, 1000, grid=4, block=256) + launches("k", 1000, 10, grid=32, block=256)),
+    ],
+)
+def test_another_block_does_not_hide_a_crash(ref, cmp):
+    gate(*pair(ref, cmp), verdict="inconclusive")
+
+
+def test_equal_grids_by_chance_are_not_the_same_work():
+    ref, cmp = ([kernel("k", threads / 10, threads // block, block) for threads in order] * 20
+                for block, order in ((256, (1024, 2048, 4096)), (512, (2048, 4096, 1024))))
+    gate(*pair(ref, cmp), verdict="pass")
+
+
 @pytest.mark.parametrize("grid, verdict", [(32, "regression"), (64, "regression"), (128, "pass")])
 def test_another_block_does_the_same_work_with_as_many_threads_or_blocks(grid, verdict):
     ref = GEMM + launches("softmax", 100, grid=64, block=128)
