@@ -24,6 +24,10 @@ bool row_counts_for_total(const Row *row) {
     return row_is_kernel(row);
 }
 
+double row_time_in_run(const Row *row, size_t run) {
+    return fmax(kernel_total_time(series_state(row->series, run)), 0);
+}
+
 double row_side_median(const Row *row, Side side, double (*value_of)(const State *state)) {
     if (!row->states[side])
         return 0;

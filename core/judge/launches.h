@@ -17,6 +17,9 @@ static inline bool row_sums_launches(const Row *row) {
 // A summary of kernels has no copies, so beside one the other runs' copies do not count either.
 bool row_counts_for_total(const Row *row);
 
+// Of all its launches; 0 if the run has none, or did not time them.
+double row_time_in_run(const Row *row, size_t run);
+
 // The median among the side's runs that have the state; 0 if none has, and NAN if none records it.
 double row_side_median(const Row *row, Side side, double (*value_of)(const State *state));
 

@@ -86,7 +86,8 @@ static Contents contents_by_head(const char *path, const Bytes *head, bool is_cs
     if (nsys_table_is_in(text) || (is_csv && nsys_table_why_absent(text)))
         return HOLDS_NSYS_REPORT;
     bool is_table = is_csv || extension_length(path, ".tsv") || extension_length(path, ".tsv.gz");
-    static const char *const records[] = {".jsonl", ".jsonl.gz", ".ndjson"}; // or an empty log
+    // An empty file of records is more likely a log than a table that failed.
+    static const char *const records[] = {".jsonl", ".jsonl.gz", ".ndjson"};
     for (size_t i = 0; i < COUNT_OF(records); i++)
         is_table |= extension_length(path, records[i]) && *text_skip_space(text);
     return is_table ? HOLDS_OTHER_TABLE : HOLDS_NOTHING;

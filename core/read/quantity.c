@@ -46,6 +46,15 @@ static void count_digits(Decimal written, Quantity *number) {
         number->last_zeros++;
 }
 
+// As in "950 (us)". Any other note says nothing of the number.
+static void take_noted_unit(const char *note, Quantity *number) {
+    Heading noted = heading_parse(note);
+    if (!noted.unit)
+        return;
+    number->unit = noted;
+    number->has_own_unit = true;
+}
+
 // bc writes a half as ".5".
 static bool read_number(const char *text, char mark, Quantity *number) {
     Label padded;
@@ -56,10 +65,8 @@ static bool read_number(const char *text, char mark, Quantity *number) {
     Decimal written;
     if (!decimal_parse(text, mark, &written))
         return false;
-    if (*written.note && heading_parse(written.note).unit) { // as in "950 (us)"
-        number->unit = heading_parse(written.note);
-        number->has_own_unit = true;
-    }
+    if (*written.note)
+        take_noted_unit(written.note, number);
     number->written = decimal_value(written, 0);
     number->value =
         number->unit.power ? decimal_value(written, number->unit.power) : number->written;

@@ -168,7 +168,8 @@ Outcome outcome_of(const char *name, const char *text) {
     bool is_bound = text_has_digit(text) && !text[strspn(text, DIGITS "<.e-% ")]; // as "<0.1%" is
     if (!isnan(number) || is_bound)
         return OUTCOME_UNKNOWN;
-    return outcome_of_word(text) ? outcome_of_word(text) : OUTCOME_FAILED;
+    Outcome word = outcome_of_word(text);
+    return word ? word : OUTCOME_FAILED;
 }
 
 Outcome outcome_in_column(const char *name, const char *text) {

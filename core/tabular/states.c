@@ -21,7 +21,7 @@ enum { STATE_LIMIT = 2000000 };
 typedef struct {
     const CellColumn *column;
     const Outcome *outcomes; // by code
-} Check;
+} CheckColumn;
 
 typedef struct {
     const Cells *cells;
@@ -31,7 +31,7 @@ typedef struct {
     Arena arena;
     Measurements measurements;
     VEC(Key) keys;
-    VEC(Check) checks;
+    VEC(CheckColumn) checks;
     const CellColumn *kernels, *counts, *statistics; // or NULL
     const MeasuredColumn *launch_time;               // NULL unless it has kernels
     const char *variant_axis;
@@ -73,7 +73,7 @@ static void add_check(Maker *maker, const CellColumn *column, const ColumnRole *
         if (is_residual && outcomes[code] == OUTCOME_PASSED)
             outcomes[code] = outcome_of_residual(text);
     }
-    vec_push(&maker->checks, (Check){column, outcomes});
+    vec_push(&maker->checks, (CheckColumn){column, outcomes});
 }
 
 static void take_columns(Maker *maker, const Renames *renames) {
@@ -170,7 +170,7 @@ static void skip(Maker *maker, const char *reason, bool is_error) {
 }
 
 static void take_outcomes(Maker *maker, size_t row) {
-    for (const Check *check = maker->checks.items; check < vec_end(&maker->checks); check++) {
+    for (const CheckColumn *check = maker->checks.items; check < vec_end(&maker->checks); check++) {
         const CellColumn *column = check->column;
         Outcome outcome = check->outcomes[column->codes.items[row]];
         if (outcome == OUTCOME_PASSED)
