@@ -1,5 +1,6 @@
 #include "core/judge/crash.h"
 
+#include "core/judge/launch_size.h"
 #include "core/judge/launches.h"
 #include "core/kernels/totals.h"
 #include "core/kernels/trace.h"
@@ -12,12 +13,13 @@ typedef struct {
     double gained; // by new rows, further launches, or fewer and longer ones
 } Balance;
 
-static const double NEARLY_ALL = 0.9;
+static const double NEARLY_ALL = 0.9, CLEARLY_LARGER = 1.5;
 
 // Some launches of one run.
 typedef struct {
     double count, time, longest;
     double narrowest, widest; // in threads
+    double blocks, amount;    // the sums of those in LaunchSize
 } Work;
 
 static void add_work(Work *work, const Row *row, Side side, size_t run) {
@@ -25,22 +27,25 @@ static void add_work(Work *work, const Row *row, Side side, size_t run) {
     if (!state)
         return;
     const Metric *time = state_main_metric(state);
-    work->count += fmax(kernel_launch_count(state), 1);
+    double count = fmax(kernel_launch_count(state), 1);
+    work->count += count;
     work->time += row_time_in_run(row, run);
     work->longest =
         fmax(work->longest, fmax(metric_stat(time, STAT_MAX), metric_mean_or_value(time)));
-    double threads = row_launch_shape(row, side).threads;
-    work->narrowest = work->widest > 0 ? fmin(work->narrowest, threads) : threads;
-    work->widest = fmax(work->widest, threads);
+    LaunchSize size = row_launch_size(row, side);
+    work->narrowest = work->widest > 0 ? fmin(work->narrowest, size.threads) : size.threads;
+    work->widest = fmax(work->widest, size.threads);
+    work->blocks += count * size.blocks;
+    work->amount += count * size.amount;
 }
 
 // A program's first launches are often its longest, so those that outlast a crash are no new work.
-// Nothing is lost if the launches are wider by as much as they are fewer.
+// Nothing is lost if the launches have more threads and blocks by as much as they are fewer.
 static void add_to_balance(Balance *balance, Work ref, Work cmp) {
-    static const double MERGED = 1.5;
     double share = cmp.count / ref.count;
-    bool is_batched =
-        ref.widest < cmp.narrowest && share * cmp.narrowest >= NEARLY_ALL * ref.widest;
+    bool is_batched = ref.widest < cmp.narrowest &&
+                      share * cmp.narrowest >= NEARLY_ALL * ref.widest &&
+                      cmp.blocks >= NEARLY_ALL * ref.blocks;
     balance->whole += ref.time;
     if (ref.count == 0) {
         balance->gained += cmp.time;
@@ -50,16 +55,23 @@ static void add_to_balance(Balance *balance, Work ref, Work cmp) {
         balance->gained += cmp.time * (1 - 1 / share);
     } else if (!is_batched) {
         balance->lost += clamp(ref.time - cmp.time, 0, ref.time * (1 - share));
-        if (cmp.longest > MERGED * ref.longest)
+        if (cmp.longest > CLEARLY_LARGER * ref.longest)
             balance->gained += fmax(cmp.time - share * ref.time, 0);
     }
+}
+
+// As in a run that crashed on a larger input, whose launches are longer without being new work.
+static bool are_larger_but_cover_less(Work ref, Work cmp) {
+    return cmp.amount / cmp.count > CLEARLY_LARGER * ref.amount / ref.count &&
+           cmp.amount < NEARLY_ALL * ref.amount;
 }
 
 // The shapes of a kernel that only one run has count as one, since they may follow its inputs.
 // Returns the row after that kernel's last.
 static const Row *const *add_kernel(Balance *balance, const Row *const *rows, const Row *const *end,
                                     size_t before, size_t run) {
-    Work unpaired[SIDE_COUNT] = {0};
+    Work unpaired[SIDE_COUNT] = {0}, all[SIDE_COUNT] = {0};
+    double gained_before = balance->gained;
     for (const Group *kernel = (*rows)->group; rows < end && (*rows)->group == kernel; rows++) {
         const Row *row = *rows;
         bool has_cmp = series_state(row->series, run);
@@ -67,11 +79,15 @@ static const Row *const *add_kernel(Balance *balance, const Row *const *rows, co
             continue;
         Work own[SIDE_COUNT] = {0};
         Work *work = has_cmp && series_state(row->series, before) ? own : unpaired;
-        add_work(&work[REF], row, REF, before);
-        add_work(&work[CMP], row, CMP, run);
+        for (Side side = 0; side < SIDE_COUNT; side++) {
+            add_work(&work[side], row, side, side == REF ? before : run);
+            add_work(&all[side], row, side, side == REF ? before : run);
+        }
         add_to_balance(balance, own[REF], own[CMP]);
     }
     add_to_balance(balance, unpaired[REF], unpaired[CMP]);
+    if (are_larger_but_cover_less(all[REF], all[CMP]))
+        balance->gained = gained_before;
     return rows;
 }
 

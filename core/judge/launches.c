@@ -1,7 +1,7 @@
 #include "core/judge/launches.h"
 
+#include "core/judge/launch_size.h"
 #include "core/judge/timeline.h"
-#include "core/kernels/name.h"
 #include "core/kernels/overview.h"
 #include "core/kernels/totals.h"
 #include "core/kernels/trace.h"
@@ -84,32 +84,8 @@ static bool are_alike(double ratio, double other) {
     return ratio <= other * ALIKE_COUNTS && other <= ratio * ALIKE_COUNTS;
 }
 
-LaunchShape row_launch_shape(const Row *row, Side side) {
-    double parts[SHAPE_PART_COUNT] = {1, 1, 1, 1};
-    bool counts_threads = false;
-    for (size_t axis = 0; axis < row->group->axis_count; axis++) {
-        const AxisValue *value = row_side_value(row, side, axis);
-        ShapePart part = kernel_axis_shape(row->group->axes[axis].name);
-        parts[part] *= value && part ? kernel_shape_size(value->text) : 1;
-        counts_threads |= value && part == SHAPE_THREADS;
-    }
-    return counts_threads
-               ? (LaunchShape){ceil(parts[SHAPE_THREADS] / parts[SHAPE_BLOCK]),
-                               parts[SHAPE_THREADS]}
-               : (LaunchShape){parts[SHAPE_GRID], parts[SHAPE_GRID] * parts[SHAPE_BLOCK]};
-}
-
 static bool has_both_sides(const Row *row) {
     return row_sums_launches(row) && row->states[REF] && row->states[CMP];
-}
-
-// As a kernel does that gives each block a row or a tile, whatever the size of the block.
-static bool keeps_its_grids(const Group *group) {
-    for (const Row *row = group->rows; row < group->rows + group->row_count; row++)
-        if (has_both_sides(row) && row->series->is_loose &&
-            row_launch_shape(row, REF).blocks != row_launch_shape(row, CMP).blocks)
-            return false;
-    return true;
 }
 
 // If most kernels' counts changed by one ratio, the sides recorded different numbers of steps.
@@ -135,10 +111,9 @@ static double log_change_of(const Row *row, double (*value_of)(const Metric *met
 
 // A few launches more or fewer can explain a change of the mean of their own size, and some more
 // one of any size. But they cannot move the median far.
-static bool does_same_work(const Row *row, double steps, bool keeps_grids) {
+static bool does_same_work(const Row *row, double steps, bool is_reordered) {
     static const double NEAR_COUNTS = 1.25;
-    if (row->series->is_loose && !keeps_grids &&
-        row_launch_shape(row, REF).threads != row_launch_shape(row, CMP).threads)
+    if (!row_keeps_size(row, is_reordered))
         return false;
     double ratio = count_ratio(row);
     double surplus = lesser(fabs(log(ratio)), fabs(log(ratio / steps)));
@@ -155,9 +130,9 @@ static double median_change(const Row *row) {
 // Each shape counts once and by its median, so that neither a long one nor a stray launch decides.
 static void compare_work(Group *group, double steps) {
     double sum = 0, shapes = 0, longer = 0, shorter = 0;
-    bool keeps_grids = keeps_its_grids(group);
+    bool is_reordered = group_reorders_shapes(group);
     for (Row *row = group->rows; row < group->rows + group->row_count; row++) {
-        row->does_other_work = has_both_sides(row) && !does_same_work(row, steps, keeps_grids);
+        row->does_other_work = has_both_sides(row) && !does_same_work(row, steps, is_reordered);
         double change = has_both_sides(row) && !row->does_other_work ? median_change(row) : NAN;
         if (!isfinite(change))
             continue;

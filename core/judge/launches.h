@@ -27,12 +27,6 @@ double row_side_median(const Row *row, Side side, double (*value_of)(const State
 // differ from run to run, so only those of one recent run count.
 double row_part_of_run(const Row *row, Side side, double (*value_of)(const State *state));
 
-typedef struct {
-    double blocks, threads; // of one launch; 1 where the file does not say
-} LaunchShape;
-
-LaunchShape row_launch_shape(const Row *row, Side side);
-
 // Sets `moved_launches` in the groups of one file and one metric, and `does_other_work` in their
 // rows, once those have been measured.
 void groups_compare_work(Group *const *groups, size_t count);

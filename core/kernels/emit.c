@@ -201,7 +201,7 @@ static void emit_state(KernelEmitter *emitter, const NcuKernel *kernel, const Nc
     if (*state->block)
         builder_set_axis(builder, BLOCK_AXIS, kernel_shape_kind(state->block), state->block);
     if (*state->bytes)
-        builder_set_axis(builder, "Bytes", VALUE_INTEGER, state->bytes);
+        builder_set_axis(builder, BYTES_AXIS, VALUE_INTEGER, state->bytes);
     if (*state->range)
         builder_set_axis(builder, "NVTX", VALUE_TEXT, state->range);
     if (state->number)

@@ -235,11 +235,10 @@ void kernel_shape(const char *cell, Buf *out) {
         buf_truncate(out, out->length - 2);
 }
 
-double kernel_shape_size(const char *shape) {
-    double size = 1;
-    for (const char *at = shape; at && *at; at = strchr(at + 1, 'x'))
-        size *= (double)strtoull(at + (*at == 'x'), NULL, 10);
-    return size;
+void kernel_shape_sizes(const char *axis, const char *shape, double sizes[DIMENSION_COUNT]) {
+    size_t dimension = text_ends_with(axis, "_Z") ? 2 : text_ends_with(axis, "_Y");
+    for (const char *at = shape; at && *at && dimension < DIMENSION_COUNT; at = strchr(at + 1, 'x'))
+        sizes[dimension++] = (double)strtoull(at + (*at == 'x'), NULL, 10);
 }
 
 // Where the last `count` fields begin, at the colon before them; NULL if there are fewer.

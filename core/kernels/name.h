@@ -24,6 +24,7 @@ void kernel_name_difference(const char *ref, const char *cmp, Buf *out);
 
 #define GRID_AXIS "Grid"
 #define BLOCK_AXIS "Block"
+#define BYTES_AXIS "Bytes"   // of a copy or a memset
 #define LAUNCH_AXIS "Launch" // the place in a kernel's sequence of launches, from 1
 
 // rocprof counts a grid in threads, and CUDA's tools in blocks.
@@ -33,7 +34,8 @@ typedef enum { SHAPE_NONE, SHAPE_GRID, SHAPE_BLOCK, SHAPE_THREADS, SHAPE_PART_CO
 ShapePart kernel_axis_shape(const char *axis);
 // "(16, 16, 1)" is "16x16", and "(256, 1, 1)" is "256".
 void kernel_shape(const char *cell, Buf *out);
-// The product of the sizes in what kernel_shape wrote.
-double kernel_shape_size(const char *shape);
+enum { DIMENSION_COUNT = 3 };
+// Sets the sizes that an axis gives: those that kernel_shape wrote, or the one of "Grid_Size_Y".
+void kernel_shape_sizes(const char *axis, const char *shape, double sizes[DIMENSION_COUNT]);
 // The names of a cell's NVTX ranges, each after a "/" unless `out` is empty.
 void kernel_ranges(const char *cell, Buf *out);

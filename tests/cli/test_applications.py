@@ -128,12 +128,48 @@ def test_one_wide_launch_before_a_crash_does_not_stand_for_many():
     "ref, cmp",
     [
         (launches("k", 100, 100), launches("k", 100, 30, block=256)),
+        (launches("k", 100, 100), launches("k", 100, 25, block=512)),
         (launches("k", 10, 1000, grid=8) + launches("k", 1000, 100),
          launches("k", 10, 1000, grid=4, block=256) + launches("k", 1000, 10, grid=32, block=256)),
     ],
 )
 def test_another_block_does_not_hide_a_crash(ref, cmp):
     gate(*pair(ref, cmp), verdict="inconclusive")
+
+
+@pytest.mark.parametrize("batch, count", [(8, 3), (2, 12), (4, 7)])
+def test_a_crash_on_a_larger_batch_is_no_speedup(batch, count):
+    def steps(batch, count):
+        return [kernel("gemm", 200 * batch, 64 * batch), kernel("norm", 50 * batch, 512 * batch),
+                copy(300 * batch, 4096 * batch)] * count
+
+    gate(*pair(steps(1, 100), steps(batch, count)), verdict="inconclusive")
+
+
+@pytest.mark.parametrize(
+    "ref, cmp, verdict",
+    [
+        (([3907, 1, 1], [256, 1, 1]), ([1954, 1, 1], [512, 1, 1]), "regression"),
+        (([3907, 1, 1], [256, 1, 1]), ([1955, 1, 1], [512, 1, 1]), "pass"),
+        (([3907, 1, 1], [256, 1, 1]), ([3908, 1, 1], [256, 1, 1]), "pass"),
+        (([63, 63, 1], [16, 16, 1]), ([32, 32, 1], [32, 32, 1]), "regression"),
+        (([2, 2, 1], [16, 16, 1]), ([2, 3, 1], [16, 16, 1]), "pass"),
+    ],
+)
+def test_grids_that_one_input_rounds_up_to_do_the_same_work(ref, cmp, verdict):
+    def saxpy(time, grid, block):
+        event = kernel("saxpy", time)
+        return [{**event, "args": {**event["args"], "grid": grid, "block": block}}] * 20
+
+    gate(*pair(GEMM + saxpy(100, *ref), launches("gemm", 350) + saxpy(200, *cmp)), verdict=verdict)
+
+
+def test_one_shapes_new_grid_does_not_excuse_another_that_kept_its_own():
+    big = launches("big", 50000)
+    ref = launches("softmax", 100, grid=64) + launches("softmax", 400, grid=512, block=256)
+    cmp = launches("softmax", 300, grid=64, block=256) + launches("softmax", 400, grid=500,
+                                                                  block=256)
+    gate(*pair(big + ref, big + cmp), verdict="regression")
 
 
 def test_equal_grids_by_chance_are_not_the_same_work():

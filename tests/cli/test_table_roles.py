@@ -704,6 +704,17 @@ def test_nsyss_summary_of_the_gpu_is_an_application_unless_it_has_calls(operatio
     assert ("total GPU time +4900%" in run(*paths, *GATE, status=status).stdout) == bool(status)
 
 
+@pytest.mark.parametrize("count, ns, status", [(10000, 5000, 1), (10, 60000, 0)])
+def test_nsyss_summary_of_copies_is_judged_by_its_total(count, ns, status):
+    paths = pair(*(
+        "Time (%),Total Time (ns),Count,Avg (ns),Med (ns),Min (ns),Max (ns),StdDev (ns),Operation\n"
+        f"100.0,{n * mean},{n},{mean},{mean},{mean - 9},{mean + 9},5.0,[CUDA memcpy Host-to-Device]"
+        for n, mean in ((100, 10000), (count, ns))
+    ))
+    found = report(*paths, *GATE, status=status)
+    assert found["gpu_time"]["cmp"] == pytest.approx(count * ns / 1e9)
+
+
 @pytest.mark.parametrize("tool", ["Google Benchmark", "NVTX"])
 def test_a_column_that_was_added_to_a_known_layout_may_be_a_key(tool):
     def table(first):
