@@ -25,6 +25,39 @@ static bool has_run(const Row *row, Side side, size_t number) {
     return false;
 }
 
+static bool has_symptom(const State *state, const Field *symptom) {
+    for (size_t i = 0; i < state->text_count; i++)
+        if (text_equal(state->texts[i].name, symptom->name))
+            return true;
+    return false;
+}
+
+// One of a table's state that most of REF's runs of it do not have; or NULL.
+static const char *new_symptom(const Row *row, const State *state) {
+    RunRange span = row_span(row, REF);
+    for (size_t i = 0; i < state->text_count; i++) {
+        size_t having = 0, lacking = 0;
+        for (size_t run = span.first; run < span.end; run++) {
+            const State *before = series_state(row->series, run);
+            if (before)
+                ++*(has_symptom(before, &state->texts[i]) ? &having : &lacking);
+        }
+        if (lacking > having)
+            return state->texts[i].text;
+    }
+    return NULL;
+}
+
+static const char *error_in(const Row *row, Side side, size_t run) {
+    const State *state = series_state(row->series, run);
+    if (state->has_error)
+        return state->skip_reason;
+    return side == CMP && state->text_count &&
+                   row->group->matches->runs[run]->tool == TOOL_PLAIN_TABLE
+               ? new_symptom(row, state)
+               : NULL;
+}
+
 static RunOutcomes outcomes_of(const Row *row, Side side) {
     RunOutcomes outcomes = {0};
     RunRange span = row_span(row, side);
@@ -33,9 +66,10 @@ static RunOutcomes outcomes_of(const Row *row, Side side) {
         if (!state)
             continue;
         outcomes.present++;
-        if (state->has_error) {
+        const char *error = error_in(row, side, run);
+        if (error) {
             outcomes.errors++;
-            outcomes.error = state->skip_reason;
+            outcomes.error = error;
         } else if (state->is_too_fast) {
             outcomes.too_fast += !has_run(row, side, run);
         } else if (state->skip_reason) {

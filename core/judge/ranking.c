@@ -13,9 +13,9 @@ static double worse_sign(const MetricInfo *metric) {
 }
 
 // Only an exact number can be zero, as a count of spills is at best. A variant that has just a CPU
-// time cannot be ranked against the others' GPU times, nor one that may have crashed.
+// time cannot be ranked against the others' GPU times, nor one that failed or may have crashed.
 static double center_of(const Standing *standing, const Row *pair, Side side) {
-    if (pair->is_cut_short && side == CMP)
+    if (side == CMP && (pair->is_cut_short || pair->judgement.failure == FAILURE_ERROR))
         return NAN;
     double center = pair->judgement.centers[side];
     if (isnan(center))

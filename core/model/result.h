@@ -54,7 +54,9 @@ typedef struct {
 typedef struct {
     const AxisValue **values; // by the benchmark's axes; use state_value
     const Metric *metrics;
-    const Field *texts;      // summaries that are not numbers
+    // Summaries that are not numbers. A table's are symptoms: cells that mean a failure unless REF
+    // has them too. Those with one name are alike, and each text names its column.
+    const Field *texts;
     const char *name;        // Google Benchmark's full name for it, not safe to show; else NULL
     const char *skip_reason; // NULL if the state ran
     uint32_t value_count, metric_count, text_count;

@@ -59,6 +59,16 @@ bool name_is_of_measurement(const char *name, Heading heading) {
             name_has_word(name, " call launch invocation "));
 }
 
+bool name_is_of_work_for(const char *name, const char *value, Heading heading) {
+    MetricInfo guess = {.name = value};
+    metric_guess_from_name(&guess);
+    if (unit_is_rate(heading.unit) || guess.direction == MORE_IS_BETTER ||
+        name_has_word(value, " per tpot itl ttft ") || name_has_word(name, " per "))
+        return false;
+    return name_has_word(name, " generated sim simulated ") ||
+           (name_is_of_iterations(name) && name_has_word(value, " total sum elapsed wall "));
+}
+
 bool name_is_of_size(const char *name) {
     return (isalpha((unsigned char)name[0]) && !name[1]) ||
            name_ends_with_word(name,

@@ -9,6 +9,9 @@
 
 #define SUCCESS_WORDS " ok pass passed success "
 #define RESIDUAL_WORDS " max abs rel "
+#define FAULT_WORDS                                                                              \
+    " fail failed failure incorrect wrong mismatch invalid timeout oom crash crashed exception " \
+    "killed aborted exceeded "
 
 // As in "3/5 passed" and "3 out of 5 passed", but not in "PASS (0.0/0.01)".
 static bool has_partial_count(const char *text) {
@@ -66,9 +69,7 @@ Outcome outcome_of_word(const char *text) {
     Label first = name_next_word(&(const char *){text});
     bool is_success = word_is_in(SUCCESS_WORDS, first.text) || ends_with_success(text);
     bool has_residual = is_success && name_has_word(text, RESIDUAL_WORDS); // "PASS (max error 0)"
-    if (name_has_word(text, " fail failed failure incorrect wrong mismatch invalid timeout oom "
-                            "crash crashed exception killed aborted exceeded ") ||
-        (name_has_word(text, " error ") && !has_residual))
+    if (name_has_word(text, FAULT_WORDS) || (name_has_word(text, " error ") && !has_residual))
         return OUTCOME_FAILED;
     if (word_is_in(" skip skipped unsupported ", first.text))
         return OUTCOME_SKIPPED;
@@ -185,4 +186,47 @@ Outcome outcome_of_residual(const char *text) {
         return passed_if(word != OUTCOME_FAILED);
     return passed_if(!strstr(text, "NaN") &&
                      !name_has_word(text, " nan inf infinity timed memory illegal differ "));
+}
+
+// Symptoms.
+
+bool text_is_placeholder(const char *text) {
+    return !text[strspn(text, "-?")] ||
+           text_is_one_of(text, " n/a no_data none null nil na <na> [] {} ");
+}
+
+static bool is_no_residual(const char *text) {
+    if (text_is_placeholder(text))
+        return true;
+    Outcome word = outcome_of_word(text);
+    return word ? word == OUTCOME_FAILED : !name_has_only_words(text, " e x ");
+}
+
+// "No errors", "0 failed" and "max error 1e-5" do not.
+static bool names_fault(const char *text) {
+    Label first = name_next_word(&(const char *){text});
+    if (word_is_in(" no without fix fixed fixes ", first.text) || text_starts_with(text, "0 "))
+        return false;
+    return (name_has_word(text, " error ") && !name_has_word(text, RESIDUAL_WORDS)) ||
+           name_has_word(text, FAULT_WORDS "segfault segv sigsegv fault illegal abort assertion "
+                                           "traceback hang hung diverged nan ") ||
+           strcasestr(text, "out of memory") || strcasestr(text, "timed out");
+}
+
+static bool is_false(const char *text) {
+    return number_in(text) == 0 && !text_is_placeholder(text);
+}
+
+// JMH's "Score Error" and a standard error are spreads, which one sample does not have.
+SymptomTest *symptom_test_for(const char *name, bool has_numbers) {
+    if (name_is_of_passes(name))
+        return text_is_placeholder;
+    if (text_is_one_of(name, " check verification validation "))
+        return is_false;
+    if (name_ends_with_word(name, " note comment remark message msg reason detail info stderr ") &&
+        !name_has_word(name, " commit git "))
+        return names_fault;
+    bool is_residual = name_has_word(name, " error err residual diff rmse mse mae loss ") &&
+                       !name_has_word(name, " score std standard code count ");
+    return has_numbers && is_residual && !name_is_of_failures(name) ? is_no_residual : NULL;
 }

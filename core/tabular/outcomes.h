@@ -22,3 +22,12 @@ Outcome outcome_in_column(const char *name, const char *text);
 // One that is not finite has failed, as in "-nan(ind)" or "tensor(inf)", or that names a fault. Any
 // other word stands for one that was not computed.
 Outcome outcome_of_residual(const char *text);
+
+// As "", "N/A", "None" and "--" are. NaN and infinity are not.
+bool text_is_placeholder(const char *text);
+
+// Whether a cell that is no number is a symptom, as in State: a word in place of an error or a
+// loss, a remark that names a fault, a check that is false, or a pass that is not stated.
+typedef bool SymptomTest(const char *text);
+// NULL for a column that has none.
+SymptomTest *symptom_test_for(const char *name, bool has_numbers);

@@ -74,8 +74,6 @@ static Joint *column_for(Inference *inference, size_t table, size_t index) {
 static bool is_constant(const Inference *inference, const Joint *column) {
     const char *first = NULL;
     for (size_t table = 0; table < inference->count; table++) {
-        if (column->indices[table] == SIZE_MAX)
-            return false;
         const CellColumn *own = &inference->tables[table]->columns.items[column->indices[table]];
         first = first ? first : *vec_last(&own->texts);
         if (column->shared.varies || !text_equal(*vec_last(&own->texts), first))
@@ -104,7 +102,10 @@ static void gather_columns(Inference *inference) {
     for (Joint *each = inference->columns.items; each < vec_end(&inference->columns); each++) {
         each->shared.largest = each->survey.largest;
         each->shared.has_numbers = each->survey.numbers;
-        each->shared.is_constant = is_constant(inference, each);
+        each->shared.is_in_all = true;
+        for (size_t table = 0; table < inference->count; table++)
+            each->shared.is_in_all &= each->indices[table] != SIZE_MAX;
+        each->shared.is_constant = each->shared.is_in_all && is_constant(inference, each);
     }
 }
 
@@ -178,10 +179,9 @@ static bool differs(ColumnEvidence evidence) {
 // A column that is ignored, or is the same throughout a table, may differ between the sides, and
 // would then leave no rows to compare by the others.
 static void add_key(const Inference *inference, RowSets *sets, Joint *column) {
-    bool is_shared = !renames_drop_axis(&inference->request->renames, column->shared.name) ||
-                     !differs(weigh(sets, column));
-    for (size_t table = 0; table < inference->count; table++)
-        is_shared &= column->indices[table] != SIZE_MAX;
+    bool is_shared = column->shared.is_in_all &&
+                     (!renames_drop_axis(&inference->request->renames, column->shared.name) ||
+                      !differs(weigh(sets, column)));
     if (column->shared.varies)
         row_sets_add_key(sets, column->indices, column->shared.is_text, is_shared);
     column->shared.role = column->shared.role == ROLE_KERNEL ? ROLE_KERNEL : ROLE_KEY;
@@ -243,9 +243,30 @@ static bool changes_with_each_run(const Joint *column, ColumnEvidence evidence) 
            (column->shared.role == ROLE_NOTE || name_is_of_run(name) || is_measured);
 }
 
+// Whether the column says how much work a value is for, and the sides did unequal amounts. With
+// repetitions, one may be short by chance.
+static bool has_unequal_work(const Inference *inference, const Joint *column,
+                             ColumnEvidence evidence) {
+    size_t far = evidence.paired - evidence.recurring - evidence.close_pairs;
+    if (far <= (evidence.repeats ? evidence.paired / 2 : 0) || !survey_is_numeric(&column->survey))
+        return false;
+    const Cells *cmp = inference->tables[inference->count - 1];
+    for (const Joint *each = inference->columns.items; each < vec_end(&inference->columns);
+         each++) {
+        size_t index = each->indices[inference->count - 1];
+        if (each->shared.role == ROLE_VALUE && index != SIZE_MAX &&
+            name_is_of_work_for(column->shared.name, each->shared.name,
+                                cmp->columns.items[index].heading))
+            return true;
+    }
+    return false;
+}
+
 // To take a key for a measurement would make different rows one, so in doubt it is a key.
 static bool is_key(const Inference *inference, const RowSets *sets, const Joint *column,
                    ColumnEvidence evidence) {
+    if (has_unequal_work(inference, column, evidence))
+        return true;
     if (!evidence.repeats)
         return !column->has_hint &&
                !(differs(evidence) && 2 * evidence.close_pairs >= evidence.paired);

@@ -5,9 +5,9 @@
 #include "core/kernels/name.h"
 #include "core/kernels/totals.h"
 #include "core/read/local_number.h"
+#include "core/tabular/checks.h"
 #include "core/tabular/key.h"
 #include "core/tabular/measured.h"
-#include "core/tabular/outcomes.h"
 
 #include <ctype.h>
 #include <strings.h>
@@ -17,12 +17,6 @@
 
 enum { STATE_LIMIT = 2000000 };
 
-// A column that says whether a line is valid.
-typedef struct {
-    const CellColumn *column;
-    const Outcome *outcomes; // by code
-} CheckColumn;
-
 typedef struct {
     const Cells *cells;
     const Roles *roles;
@@ -31,7 +25,7 @@ typedef struct {
     Arena arena;
     Measurements measurements;
     VEC(Key) keys;
-    VEC(CheckColumn) checks;
+    VEC(Check) checks;
     const CellColumn *kernels, *counts, *statistics; // or NULL
     const MeasuredColumn *launch_time;               // NULL unless it has kernels
     const char *variant_axis;
@@ -57,25 +51,6 @@ static const MeasuredColumn *find_launch_time(const Maker *maker) {
     return NULL;
 }
 
-// A residual that is NaN throughout was not computed, and NaN among messages is an empty cell.
-static void add_check(Maker *maker, const CellColumn *column, const ColumnRole *shared,
-                      bool is_ignored) {
-    bool is_outcome = shared->role == ROLE_OUTCOME;
-    bool is_residual = shared->role > ROLE_VALUE && !is_ignored &&
-                       name_is_of_residual(column->name) &&
-                       (shared->has_numbers || (!is_outcome && !shared->is_constant));
-    if (!is_outcome && !is_residual)
-        return;
-    Outcome *outcomes = arena_alloc(&maker->arena, column->texts.count * sizeof *outcomes);
-    for (size_t code = 0; code < column->texts.count; code++) {
-        const char *text = column->texts.items[code];
-        outcomes[code] = is_outcome ? outcome_in_column(column->name, text) : OUTCOME_PASSED;
-        if (is_residual && outcomes[code] == OUTCOME_PASSED)
-            outcomes[code] = outcome_of_residual(text);
-    }
-    vec_push(&maker->checks, (CheckColumn){column, outcomes});
-}
-
 static void take_columns(Maker *maker, const Renames *renames) {
     for (size_t i = 0; i < maker->cells->columns.count; i++) {
         const CellColumn *column = &maker->cells->columns.items[i];
@@ -86,7 +61,9 @@ static void take_columns(Maker *maker, const Renames *renames) {
         else if (role == ROLE_KEY || role == ROLE_KERNEL || is_ignored)
             vec_push(&maker->keys,
                      key_new(maker->cells, maker->roles, i, !is_ignored, &maker->arena));
-        add_check(maker, column, &maker->roles->columns[i], is_ignored);
+        Check check = check_new(column, &maker->roles->columns[i], is_ignored, &maker->arena);
+        if (check.by_code)
+            vec_push(&maker->checks, check);
         maker->counts = role == ROLE_COUNT ? column : maker->counts;
         maker->statistics = role == ROLE_STATISTIC ? column : maker->statistics;
     }
@@ -170,13 +147,15 @@ static void skip(Maker *maker, const char *reason, bool is_error) {
 }
 
 static void take_outcomes(Maker *maker, size_t row) {
-    for (const CheckColumn *check = maker->checks.items; check < vec_end(&maker->checks); check++) {
+    for (const Check *check = maker->checks.items; check < vec_end(&maker->checks); check++) {
         const CellColumn *column = check->column;
-        Outcome outcome = check->outcomes[column->codes.items[row]];
-        if (outcome == OUTCOME_PASSED)
+        const CellCheck *own = &check->by_code[column->codes.items[row]];
+        if (own->symptom.name)
+            builder_add_text(maker->builder, own->symptom.name, own->symptom.text);
+        if (own->outcome == OUTCOME_PASSED)
             continue;
         char *reason = string_printf("%s: %s", column->name, column_text(column, row));
-        skip(maker, arena_take(&maker->arena, reason), outcome != OUTCOME_SKIPPED);
+        skip(maker, arena_take(&maker->arena, reason), own->outcome != OUTCOME_SKIPPED);
     }
 }
 
@@ -422,11 +401,15 @@ static void describe_table(const Maker *maker, const TableRequest *request) {
                                                : (Device){.id = NO_DEVICE, .name = UNKNOWN_DEVICE});
 }
 
+// Or outcomes, which may say why there are none.
 static bool has_numbers(const Maker *maker) {
     for (size_t i = 0; i < maker->measurements.value_count; i++)
         if (maker->cells->columns.items[maker->measurements.columns.items[i].column].survey.numbers)
             return true;
-    return maker->checks.count;
+    for (size_t i = 0; i < maker->cells->columns.count; i++)
+        if (maker->roles->columns[i].role == ROLE_OUTCOME)
+            return true;
+    return false;
 }
 
 ReadOutcome table_make_states(const Cells *cells, const Roles *roles, const TableRequest *request,

@@ -518,6 +518,17 @@ def test_the_suggested_value_is_a_measurement(head, cells, value):
         ("verify", "OK", "MISMATCH"),
         ("correct", "None", "False"),
         ("errors", "[]", "[illegal address]"),
+        ("message", "ok", "CUDA error: no kernel image is available"),
+        ("notes", "", "OOM"),
+        ("notes", "tuned", "CUDA out of memory"),
+        ("comment", "max error 1e-5", "incorrect"),
+        ("max_error", "0.001", "SEGFAULT"),
+        ("max_error", "0.001", "exit 139"),
+        ("max_error", "0.001", "1.#QNAN"),
+        ("rmse", "0.001234", "nan"),
+        ("fwd_error", "0.001234", "inf"),
+        ("loss", "2.3154", "NaN"),
+        ("check", "True", "False"),
     ],
 )
 def test_the_ways_to_write_an_outcome(column, good, bad):
@@ -543,6 +554,56 @@ def test_what_only_looks_like_a_failure(column, cells, keys):
     table = f"op,time_ms,{column}\nadd,1.125,{cells[0]}\nmul,2.125,{cells[1]}\n"
     found = report(*pair(table, table), "--value", "time_ms", *keys, *GATE)
     assert [row["status"] for row in found["rows"]] == ["AMBG", "AMBG"]
+
+
+@pytest.mark.parametrize(
+    "column, ref, cmp, status",
+    [
+        ("correct", ("True", "True"), ("None", "True"), 1),
+        ("correct", ("None", "True"), ("None", "True"), 0),
+        ("correct", ("True", "True"), ("", ""), 0),
+        ("rmse", ("0.0012", "0.0023"), ("", "0.0023"), 1),
+        ("rmse", ("0.0012", "0.0023"), ("N/A", "N/A"), 0),
+        ("rmse", ("0.0012", "0.0023", "0.0034"), ("skipped", "<1e-6", "0.0034"), 0),
+        ("rmse", ("nan", "0.0023"), ("0.0012", "0.0023"), 0),
+        ("max_error", ("<NA>", "0.0023"), ("SEGFAULT", "0.0023"), 1),
+        ("max_error", ("tensor(0.0012)", "0.2", "0.3"), ("tensor(1.3e-03)", "0.2", "0.3"), 0),
+        ("notes", ("", "OOM"), ("OOM", "OOM"), 1),
+        ("notes", ("falls back after 2 OOMs", ""), ("falls back after 3 OOMs", ""), 0),
+        ("notes", ("", ""), ("no errors", "fixed the crash"), 0),
+        ("commit_message", ("Tune", "Tune"), ("Handle OOM", "Handle OOM"), 0),
+    ],
+)
+@pytest.mark.parametrize("keys", [(), ("--key", "op")])
+def test_a_doubtful_cell_fails_its_row_unless_ref_has_it_too(column, ref, cmp, status, keys):
+    tables = (
+        f"op,time_ms,{column}\n" + "".join(f"{n},1.125,{cell}\n" for n, cell in enumerate(side))
+        for side in (ref, cmp)
+    )
+    run(*pair(*tables), "--value", "time_ms", *keys, *GATE, status=status)
+
+
+def test_a_variant_with_a_new_symptom_does_not_win():
+    Path("z.csv").write_text("impl,time_ms,notes\nold,2.125,\nnew,0.012,OOM\nother,1.125,\n")
+    found = report("z.csv", "--value", "time_ms", "--key", "impl", "--versus", "impl")
+    assert [side["rank"] for side in found["sides"]][2] == 1
+
+
+@pytest.mark.parametrize(
+    "column, amounts, value, is_key",
+    [
+        ("generated_tokens", (512, 12), "time_ms", True),
+        ("generated_tokens", (512, 498), "time_ms", False),
+        ("generated_tokens", (512, 12), "ms_per_token", False),
+        ("generated_tokens", (512, 12), "tokens_per_s", False),
+        ("iterations", (1000, 100), "total_ms", True),
+        ("iterations", (1000, 100), "mean_ms", False),
+        ("sim_time", (100, 10), "time_ms", True),
+    ],
+)
+def test_a_time_for_far_less_work_is_another_row(column, amounts, value, is_key):
+    paths = pair(*(f"op,{column},{value}\na,{amount},10.125\n" for amount in amounts))
+    assert (roles(*paths, "--value", value)[column] == "key") == is_key
 
 
 @pytest.mark.parametrize("cell, status", [("skipped (no fp8)", 0), ("skipped: OOM", 1)])

@@ -1,0 +1,19 @@
+// The columns of a table that say whether a line is valid. A Check lives in an arena, and borrows
+// its column.
+#pragma once
+
+#include "core/tabular/outcomes.h"
+#include "core/tabular/role.h"
+
+// What one of a column's distinct texts says.
+typedef struct {
+    Outcome outcome;
+    Field symptom; // as in State; its name is NULL if the text is none
+} CellCheck;
+
+typedef struct {
+    const CellColumn *column;
+    const CellCheck *by_code; // NULL if no cell of the column can fail its line
+} Check;
+
+Check check_new(const CellColumn *column, const ColumnRole *shared, bool is_ignored, Arena *arena);
