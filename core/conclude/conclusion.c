@@ -177,9 +177,15 @@ static void write_inconclusive(const Conclusion *conclusion, Buf *out) {
         explain_doubt(total, out);
         return;
     }
-    buf_printf(out, "%s%zu row%s %s, %s", total ? "; " : "", count,
-               count == 1 ? " looks" : "s look", is_speed(worst) ? "slower" : "worse",
-               count == 1 ? "" : "the worst ");
+    buf_add(out, total ? "; " : "");
+    if (worst->is_cut_short && !worst->is_total) {
+        write_change(worst, out);
+        buf_add(out, ", but ");
+        explain_doubt(worst, out);
+        return;
+    }
+    buf_printf(out, "%zu row%s %s, %s", count, count == 1 ? " looks" : "s look",
+               is_speed(worst) ? "slower" : "worse", count == 1 ? "" : "the worst ");
     if (worst->judgement.doubt < DOUBT_RUN) {
         write_change(worst, out);
         buf_add(out, ", but ");

@@ -13,7 +13,7 @@ typedef struct {
     double gained; // by new rows, further launches, or fewer and longer ones
 } Balance;
 
-static const double NEARLY_ALL = 0.9, CLEARLY_LARGER = 1.5;
+static const double NEARLY_ALL = 0.9;
 
 // Some launches of one run.
 typedef struct {
@@ -39,13 +39,22 @@ static void add_work(Work *work, const Row *row, Side side, size_t run) {
     work->amount += count * size.amount;
 }
 
+// As in a run that crashed on a larger input, whose launches are longer without being new work.
+static bool are_larger_but_cover_less(Work ref, Work cmp) {
+    static const double LARGER = 1.2;
+    return cmp.amount / cmp.count > LARGER * ref.amount / ref.count &&
+           cmp.amount < NEARLY_ALL * ref.amount;
+}
+
 // A program's first launches are often its longest, so those that outlast a crash are no new work.
-// Nothing is lost if the launches have more threads and blocks by as much as they are fewer.
+// Nothing is lost if the launches are wider by as much as they are fewer, unless a grid of several
+// blocks only got larger ones.
 static void add_to_balance(Balance *balance, Work ref, Work cmp) {
+    static const double MERGED = 1.5;
     double share = cmp.count / ref.count;
-    bool is_batched = ref.widest < cmp.narrowest &&
-                      share * cmp.narrowest >= NEARLY_ALL * ref.widest &&
-                      cmp.blocks >= NEARLY_ALL * ref.blocks;
+    bool keeps_grid = cmp.blocks * ref.count <= ref.blocks * cmp.count && ref.blocks > ref.count;
+    bool is_batched = !keeps_grid && ref.widest < cmp.narrowest &&
+                      share * cmp.narrowest >= NEARLY_ALL * ref.widest;
     balance->whole += ref.time;
     if (ref.count == 0) {
         balance->gained += cmp.time;
@@ -55,15 +64,9 @@ static void add_to_balance(Balance *balance, Work ref, Work cmp) {
         balance->gained += cmp.time * (1 - 1 / share);
     } else if (!is_batched) {
         balance->lost += clamp(ref.time - cmp.time, 0, ref.time * (1 - share));
-        if (cmp.longest > CLEARLY_LARGER * ref.longest)
+        if (cmp.longest > MERGED * ref.longest && !are_larger_but_cover_less(ref, cmp))
             balance->gained += fmax(cmp.time - share * ref.time, 0);
     }
-}
-
-// As in a run that crashed on a larger input, whose launches are longer without being new work.
-static bool are_larger_but_cover_less(Work ref, Work cmp) {
-    return cmp.amount / cmp.count > CLEARLY_LARGER * ref.amount / ref.count &&
-           cmp.amount < NEARLY_ALL * ref.amount;
 }
 
 // The shapes of a kernel that only one run has count as one, since they may follow its inputs.

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/judge/measure.h"
+#include "core/judge/symptoms.h"
 #include "core/judge/timeline.h"
 #include "core/kernels/totals.h"
 
@@ -25,37 +26,11 @@ static bool has_run(const Row *row, Side side, size_t number) {
     return false;
 }
 
-static bool has_symptom(const State *state, const Field *symptom) {
-    for (size_t i = 0; i < state->text_count; i++)
-        if (text_equal(state->texts[i].name, symptom->name))
-            return true;
-    return false;
-}
-
-// One of a table's state that most of REF's runs of it do not have; or NULL.
-static const char *new_symptom(const Row *row, const State *state) {
-    RunRange span = row_span(row, REF);
-    for (size_t i = 0; i < state->text_count; i++) {
-        size_t having = 0, lacking = 0;
-        for (size_t run = span.first; run < span.end; run++) {
-            const State *before = series_state(row->series, run);
-            if (before)
-                ++*(has_symptom(before, &state->texts[i]) ? &having : &lacking);
-        }
-        if (lacking > having)
-            return state->texts[i].text;
-    }
-    return NULL;
-}
-
 static const char *error_in(const Row *row, Side side, size_t run) {
     const State *state = series_state(row->series, run);
     if (state->has_error)
         return state->skip_reason;
-    return side == CMP && state->text_count &&
-                   row->group->matches->runs[run]->tool == TOOL_PLAIN_TABLE
-               ? new_symptom(row, state)
-               : NULL;
+    return side == CMP ? row_new_symptom(row, side, run) : NULL;
 }
 
 static RunOutcomes outcomes_of(const Row *row, Side side) {

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/judge/rule.h"
+#include "core/judge/symptoms.h"
 #include "core/model/metric.h"
 
 // Half the width of the narrowest interval that a measurement gets without the noise model.
@@ -12,10 +13,16 @@ static double worse_sign(const MetricInfo *metric) {
     return metric_or_time(metric)->direction == MORE_IS_BETTER ? -1 : 1;
 }
 
+// Whether the side may be fast because it failed, or did not finish.
+static bool may_have_failed(const Row *pair, Side side) {
+    return (side == CMP && pair->is_cut_short) || row_first_symptom(pair, side) ||
+           row_does_less_work(pair, side);
+}
+
 // Only an exact number can be zero, as a count of spills is at best. A variant that has just a CPU
-// time cannot be ranked against the others' GPU times, nor one that failed or may have crashed.
+// time cannot be ranked against the others' GPU times.
 static double center_of(const Standing *standing, const Row *pair, Side side) {
-    if (side == CMP && (pair->is_cut_short || pair->judgement.failure == FAILURE_ERROR))
+    if (may_have_failed(pair, side))
         return NAN;
     double center = pair->judgement.centers[side];
     if (isnan(center))

@@ -64,7 +64,7 @@ typedef enum {
     DOUBT_BOTH_WAYS, // it is SLOW unless the many other changes in both directions are noise
     DOUBT_ZERO,      // REF's time is zero, so there is no ratio
     DOUBT_SPIKE,     // it is SLOW unless the one measurement of a history's latest run is a spike
-    DOUBT_CUT_SHORT, // most of an application's work is gone, with nothing in its place
+    DOUBT_CUT_SHORT, // most of an application's work is gone, or a table's row did less of it
     DOUBT_RUN,       // one run is far worse than the others
     DOUBT_SAMPLES,   // a clear share of the samples is far worse than the others
     DOUBT_COUNT,
@@ -115,7 +115,7 @@ typedef struct Row {
     bool has_precedent;     // in a history: it was once as much worse for as long, and came back
     bool does_other_work;   // an application's kernel whose launches changed; see launches.h
     bool is_total;          // of an application's kernels; see core/session/applications.h
-    bool is_cut_short;      // for a total: as DOUBT_CUT_SHORT says
+    bool is_cut_short;      // as DOUBT_CUT_SHORT says
     const char *damage;     // what is wrong with a sidecar that some run has; or NULL
     const char *other_unit; // of a run, if it cannot be compared with that of `info`; else NULL
     const struct Row *next_metric;   // the same state by another metric; see MetricRole

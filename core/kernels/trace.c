@@ -29,8 +29,7 @@ NcuLaunch *trace_find(const Trace *trace, const char *signature) {
     return map_get(&trace->kinds_by_signature, signature);
 }
 
-// Profilers and their versions name the copies differently.
-static const char *common_name(const char *name) {
+const char *trace_common_name(const char *name) {
     static const char *const names[][2] = {
         {"HtoD", "[CUDA memcpy Host-to-Device]"},   {"DtoH", "[CUDA memcpy Device-to-Host]"},
         {"DtoD", "[CUDA memcpy Device-to-Device]"}, {"HtoH", "[CUDA memcpy Host-to-Host]"},
@@ -52,7 +51,7 @@ static Label shape_of(const double sizes[3]) {
 NcuLaunch *trace_add_kind(Trace *trace, const char *signature, const LaunchKind *kind) {
     Label grid = shape_of(kind->grid), block = shape_of(kind->block);
     Label size = isnan(kind->bytes) ? (Label){""} : label_printf("%.0f", kind->bytes);
-    NcuLaunch launch = {common_name(kind->name),
+    NcuLaunch launch = {trace_common_name(kind->name),
                         grid.text,
                         block.text,
                         .bytes = size.text,

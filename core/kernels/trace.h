@@ -33,6 +33,9 @@ void trace_name_device(Trace *trace, double device, const char *name);
 void trace_emit(Trace *trace, Tool tool, const Cancellation *cancellation, Builder *builder);
 void trace_release(Trace *trace);
 
+// Profilers and their versions name the copies differently. Any other name is returned as it is.
+const char *trace_common_name(const char *name);
+
 // Whether a benchmark's name is that of a copy or a memset, and not of a kernel.
 static inline bool trace_names_copy(const char *name) {
     return *name == '[';

@@ -53,6 +53,7 @@ typedef struct {
     bool is_tally;              // it counts something, so a whole number is exact
     const char *const *columns; // of a plain table: the names of its columns, then NULL; or NULL
     const char *stated_unit;    // of such a column: its base unit, one that is not known, or ""
+    const char *work;           // of such a column: the metric that it grows with; or NULL
 } MetricInfo;
 
 // Whether a typed name is the metric's name, its short name, or the end of its name after a slash.

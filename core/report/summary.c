@@ -104,7 +104,8 @@ static void add_conclusion(Block *root, const Report *report) {
     block_printf(line, "%zu row%s compared%s", matched, plural(matched),
                  matched || totals_failed(totals) ? ": " : "");
     add_counts(line, totals, ~unpaired);
-    if (matched < totals_rows(totals))
+    if (totals_shown(totals, STATUS_ADDED) || totals_shown(totals, STATUS_REMOVED) ||
+        totals_accepted(totals, unpaired))
         block_printf(line, "; besides those, ");
     add_counts(line, totals, unpaired);
     block_printf(line, ". Geometric mean: ");

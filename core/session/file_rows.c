@@ -7,6 +7,7 @@
 #include "core/judge/launches.h"
 #include "core/judge/measure.h"
 #include "core/judge/noise.h"
+#include "core/judge/symptoms.h"
 
 // The rows of the metrics that count besides the one that is shown; see MetricRole. They are rows
 // like any others, in groups of their own, and each shown row leads to them through `next_metric`.
@@ -202,6 +203,7 @@ static void measure(const FileRows *rows, Row *row, Arena *arena) {
     const Criteria *criteria = &rows->made_for;
     row_measure(row, row->group->metric, arena);
     row->judgement.failure = row_find_failure(row);
+    row->is_cut_short = row_does_less_work(row, CMP);
     bool needs_interval = !criteria->without_intervals || runs_decide(row);
     if (row_declares_samples(row) && (needs_interval || criteria->rule->uses_samples))
         measure_with_samples(rows, row, needs_interval, arena);

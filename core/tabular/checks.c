@@ -1,29 +1,10 @@
 #include "core/tabular/checks.h"
 
 #include "core/base/text.h"
-#include "core/base/words.h"
-#include "core/read/local_number.h"
 
-// The name leaves out the numbers, which may differ from run to run, as in "tensor(0.0012)".
-static Field symptom_of(const char *column, const char *text, Arena *arena) {
-    Buf name = {0};
-    buf_add(&name, column);
-    const char *rest = text;
-    for (Label word; *(word = name_next_word(&rest)).text;)
-        if (word.text[1])
-            buf_printf(&name, " %s", word.text);
-    Field symptom = {arena_string(arena, buf_text(&name)),
-                     arena_take(arena, string_printf("%s: %s", column, *text ? text : "empty"))};
-    buf_release(&name);
-    return symptom;
-}
-
-// A column with nothing but placeholders was not computed.
-static bool states_anything(const CellColumn *column) {
-    for (size_t code = 0; code < column->texts.count; code++)
-        if (!text_is_placeholder(column->texts.items[code]))
-            return true;
-    return false;
+static bool is_quantity(const char *text) {
+    return quantity_read(text, '.', &NO_UNIT, &(Quantity){0}) ||
+           quantity_read(text, ',', &NO_UNIT, &(Quantity){0});
 }
 
 // A residual that is NaN throughout was not computed, and NaN among messages is an empty cell.
@@ -33,22 +14,26 @@ Check check_new(const CellColumn *column, const ColumnRole *shared, bool is_igno
     bool is_outcome = shared->role == ROLE_OUTCOME;
     bool is_residual = !is_ignored && name_is_of_residual(column->name) &&
                        (shared->has_numbers || (!is_outcome && !shared->is_constant));
-    SymptomTest *is_symptom =
+    SymptomTest *symptom_of =
         is_ignored ? NULL : symptom_test_for(column->name, shared->has_numbers);
-    if (!is_outcome && !is_residual && !is_symptom)
+    if (!is_outcome && !is_residual && !symptom_of)
         return (Check){0};
-    bool counts_placeholders = shared->is_in_all && states_anything(column);
     CellCheck *by_code = arena_zeroed(arena, column->texts.count, sizeof *by_code);
     for (size_t code = 0; code < column->texts.count; code++) {
         const char *text = column->texts.items[code];
         CellCheck *own = &by_code[code];
         own->outcome = is_outcome ? outcome_in_column(column->name, text) : OUTCOME_PASSED;
-        if (own->outcome != OUTCOME_PASSED || local_number_is_valid(text))
+        if (own->outcome != OUTCOME_PASSED || is_quantity(text))
             continue;
         if (is_residual)
             own->outcome = outcome_of_residual(text);
-        if (is_symptom && is_symptom(text) && (counts_placeholders || !text_is_placeholder(text)))
-            own->symptom = symptom_of(column->name, text, arena);
+        if (!symptom_of || (text_is_placeholder(text) && !shared->is_stated))
+            continue;
+        Label name = symptom_of(shared->name, text);
+        if (*name.text)
+            own->symptom = (Field){
+                arena_string(arena, name.text),
+                arena_take(arena, string_printf("%s: %s", column->name, *text ? text : "empty"))};
     }
     return (Check){column, by_code};
 }

@@ -59,14 +59,15 @@ bool name_is_of_measurement(const char *name, Heading heading) {
             name_has_word(name, " call launch invocation "));
 }
 
-bool name_is_of_work_for(const char *name, const char *value, Heading heading) {
-    MetricInfo guess = {.name = value};
-    metric_guess_from_name(&guess);
-    if (unit_is_rate(heading.unit) || guess.direction == MORE_IS_BETTER ||
-        name_has_word(value, " per tpot itl ttft ") || name_has_word(name, " per "))
+bool name_is_of_work_for(const char *name, const char *value) {
+    bool is_time = heading_parse(value).unit == UNIT_SECONDS ||
+                   name_has_word(value, " time latency duration elapsed runtime ");
+    if (!is_time || name_has_word(value, " per tpot itl ttft first prefill prompt load ") ||
+        name_has_word(name, " per "))
         return false;
-    return name_has_word(name, " generated sim simulated ") ||
-           (name_is_of_iterations(name) && name_has_word(value, " total sum elapsed wall "));
+    return name_has_word(name, " generated ") ||
+           (name_has_word(name, " sim simulated ") && name_has_word(name, " time ")) ||
+           (name_is_of_iterations(name) && name_has_word(value, " total sum "));
 }
 
 bool name_is_of_size(const char *name) {

@@ -16,7 +16,7 @@ bool name_is_of_iterations(const char *name);
 bool name_is_of_measurement(const char *name, Heading heading);
 // Of an amount of work that the value grows with: "generated_tokens" for a time that is not for
 // each token, or "iterations" for a total.
-bool name_is_of_work_for(const char *name, const char *value, Heading heading);
+bool name_is_of_work_for(const char *name, const char *value);
 bool name_is_of_size(const char *name);
 bool name_is_of_unit(const char *name);
 bool name_is_of_percentage(const char *name);

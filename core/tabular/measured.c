@@ -97,6 +97,7 @@ static MetricInfo info_in_unit(const Measurements *all, const MeasuredColumn *me
         unit->unit);
     free(heading);
     info.preference = measured->info.preference;
+    info.work = measured->info.work;
     info.columns = measured->info.columns;
     const char *base = unit->unit ? quantity_base_unit(unit->unit) : "";
     info.stated_unit =
@@ -295,6 +296,18 @@ static void make_variants(Measurements *all) {
     }
 }
 
+// The name of the measurement that a value grows with; or NULL.
+static const char *work_for(const Measurements *all, const Roles *roles, size_t value) {
+    for (size_t i = 0; i < all->cells->columns.count; i++) {
+        const ColumnRole *each = &roles->columns[i];
+        if (each->role == ROLE_MEASUREMENT &&
+            !renames_drop_axis(&all->request->renames, each->name) &&
+            name_is_of_work_for(each->name, roles->columns[value].name))
+            return builder_text(all->builder, each->name);
+    }
+    return NULL;
+}
+
 Measurements measurements_of(const Cells *cells, const Roles *roles, const TableRequest *request,
                              Builder *builder) {
     Measurements all = {cells, request, .builder = builder};
@@ -308,6 +321,8 @@ Measurements measurements_of(const Cells *cells, const Roles *roles, const Table
     all.has_variants = all.value_count && are_variants(&all);
     if (all.has_variants)
         make_variants(&all);
+    for (size_t i = 0; i < all.value_count; i++)
+        all.columns.items[i].info.work = work_for(&all, roles, all.columns.items[i].column);
     return all;
 }
 

@@ -195,38 +195,58 @@ bool text_is_placeholder(const char *text) {
            text_is_one_of(text, " n/a no_data none null nil na <na> [] {} ");
 }
 
-static bool is_no_residual(const char *text) {
+static Label symptom_if(bool is_one, const char *kind, const char *column) {
+    return is_one ? label_printf("%s %s", kind, column) : (Label){""};
+}
+
+static Label of_pass(const char *column, const char *text) {
+    return symptom_if(text_is_placeholder(text), "", column);
+}
+
+static Label of_check(const char *column, const char *text) {
+    return symptom_if(number_in(text) == 0 && !text_is_placeholder(text), "false", column);
+}
+
+// A bound such as "<1e-6" is none.
+static Label of_residual(const char *column, const char *text) {
     if (text_is_placeholder(text))
-        return true;
+        return of_pass(column, text);
     Outcome word = outcome_of_word(text);
-    return word ? word == OUTCOME_FAILED : !name_has_only_words(text, " e x ");
+    bool is_word =
+        word ? word == OUTCOME_FAILED : !name_has_only_words(text, " e ref reference baseline ");
+    return symptom_if(is_word, name_next_word(&text).text, column);
 }
 
-// "No errors", "0 failed" and "max error 1e-5" do not.
-static bool names_fault(const char *text) {
-    Label first = name_next_word(&(const char *){text});
-    if (word_is_in(" no without fix fixed fixes ", first.text) || text_starts_with(text, "0 "))
-        return false;
-    return (name_has_word(text, " error ") && !name_has_word(text, RESIDUAL_WORDS)) ||
-           name_has_word(text, FAULT_WORDS "segfault segv sigsegv fault illegal abort assertion "
-                                           "traceback hang hung diverged nan ") ||
-           strcasestr(text, "out of memory") || strcasestr(text, "timed out");
-}
-
-static bool is_false(const char *text) {
-    return number_in(text) == 0 && !text_is_placeholder(text);
+// The first word that names a fault, whichever column has it. "No errors", "0 failed" and
+// "max error 1e-5" name none, and a bare NaN is an empty cell.
+static Label of_remark(const char *column, const char *text) {
+    (void)column;
+    Label before = {""};
+    if (word_is_in(" fix fixed fixes ", name_next_word(&(const char *){text}).text) ||
+        text_starts_with(text, "0 ") || text_is_one_of(text, " nan "))
+        return before;
+    if (strcasestr(text, "out of memory") || strcasestr(text, "timed out"))
+        return strcasestr(text, "timed out") ? (Label){"timeout"} : (Label){"oom"};
+    for (Label word; *(word = name_next_word(&text)).text; before = word)
+        if (word_is_in(FAULT_WORDS "error segfault segv sigsegv fault illegal abort assertion "
+                                   "traceback hang hung diverged nan ",
+                       word.text) &&
+            !word_is_in(RESIDUAL_WORDS "absolute relative mean no without avoid ", before.text))
+            return word;
+    return (Label){""};
 }
 
 // JMH's "Score Error" and a standard error are spreads, which one sample does not have.
 SymptomTest *symptom_test_for(const char *name, bool has_numbers) {
     if (name_is_of_passes(name))
-        return text_is_placeholder;
+        return of_pass;
     if (text_is_one_of(name, " check verification validation "))
-        return is_false;
+        return of_check;
     if (name_ends_with_word(name, " note comment remark message msg reason detail info stderr ") &&
         !name_has_word(name, " commit git "))
-        return names_fault;
-    bool is_residual = name_has_word(name, " error err residual diff rmse mse mae loss ") &&
-                       !name_has_word(name, " score std standard code count ");
-    return has_numbers && is_residual && !name_is_of_failures(name) ? is_no_residual : NULL;
+        return of_remark;
+    bool is_residual =
+        name_has_word(name, " error err residual diff rmse mse mae loss cos cosine ") &&
+        !name_has_word(name, " score std standard code count ");
+    return has_numbers && is_residual && !name_is_of_failures(name) ? of_residual : NULL;
 }

@@ -1,7 +1,7 @@
 // Reads the cells that say whether a line of a table is valid. Nothing here keeps a pointer.
 #pragma once
 
-#include <stdbool.h>
+#include "core/base/number.h"
 
 typedef enum { OUTCOME_UNKNOWN, OUTCOME_PASSED, OUTCOME_SKIPPED, OUTCOME_FAILED } Outcome;
 
@@ -26,8 +26,9 @@ Outcome outcome_of_residual(const char *text);
 // As "", "N/A", "None" and "--" are. NaN and infinity are not.
 bool text_is_placeholder(const char *text);
 
-// Whether a cell that is no number is a symptom, as in State: a word in place of an error or a
-// loss, a remark that names a fault, a check that is false, or a pass that is not stated.
-typedef bool SymptomTest(const char *text);
+// The name of a symptom, as in State, for a cell that is no number; "" if it is none. It may be a
+// word in place of an error or a loss, a remark that names a fault, a check that is false, or a
+// pass that is not stated.
+typedef Label SymptomTest(const char *column, const char *text);
 // NULL for a column that has none.
 SymptomTest *symptom_test_for(const char *name, bool has_numbers);

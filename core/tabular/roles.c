@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/base/words.h"
+#include "core/tabular/outcomes.h"
 #include "core/tabular/role_tests.h"
 #include "core/tabular/row_sets.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     ColumnRole shared;
     Role suspected;  // its role if the rows show that it is no key; else ROLE_UNKNOWN
     bool has_hint;   // that, or a role that is a guess, rests on its name or its digits
+    bool is_in_all;  // of the tables
     Survey survey;   // of them all
     size_t *indices; // by table; SIZE_MAX for one that lacks it
 } Joint;
@@ -82,6 +84,19 @@ static bool is_constant(const Inference *inference, const Joint *column) {
     return true;
 }
 
+// In a lone table, one variant may be what the others are checked against, and have no error.
+static bool is_stated(const Inference *inference, const Joint *column) {
+    for (size_t table = 0; table < inference->count; table++) {
+        const CellColumn *own = &inference->tables[table]->columns.items[column->indices[table]];
+        size_t code = 0;
+        while (code < own->texts.count && text_is_placeholder(own->texts.items[code]))
+            code++;
+        if (code == own->texts.count)
+            return false;
+    }
+    return inference->count > 1;
+}
+
 static void gather_columns(Inference *inference) {
     for (size_t table = inference->count; table-- > 0;) {
         for (size_t i = 0; i < inference->tables[table]->columns.count; i++) {
@@ -102,10 +117,11 @@ static void gather_columns(Inference *inference) {
     for (Joint *each = inference->columns.items; each < vec_end(&inference->columns); each++) {
         each->shared.largest = each->survey.largest;
         each->shared.has_numbers = each->survey.numbers;
-        each->shared.is_in_all = true;
+        each->is_in_all = true;
         for (size_t table = 0; table < inference->count; table++)
-            each->shared.is_in_all &= each->indices[table] != SIZE_MAX;
-        each->shared.is_constant = each->shared.is_in_all && is_constant(inference, each);
+            each->is_in_all &= each->indices[table] != SIZE_MAX;
+        each->shared.is_constant = each->is_in_all && is_constant(inference, each);
+        each->shared.is_stated = each->is_in_all && is_stated(inference, each);
     }
 }
 
@@ -179,7 +195,7 @@ static bool differs(ColumnEvidence evidence) {
 // A column that is ignored, or is the same throughout a table, may differ between the sides, and
 // would then leave no rows to compare by the others.
 static void add_key(const Inference *inference, RowSets *sets, Joint *column) {
-    bool is_shared = column->shared.is_in_all &&
+    bool is_shared = column->is_in_all &&
                      (!renames_drop_axis(&inference->request->renames, column->shared.name) ||
                       !differs(weigh(sets, column)));
     if (column->shared.varies)
@@ -243,30 +259,9 @@ static bool changes_with_each_run(const Joint *column, ColumnEvidence evidence) 
            (column->shared.role == ROLE_NOTE || name_is_of_run(name) || is_measured);
 }
 
-// Whether the column says how much work a value is for, and the sides did unequal amounts. With
-// repetitions, one may be short by chance.
-static bool has_unequal_work(const Inference *inference, const Joint *column,
-                             ColumnEvidence evidence) {
-    size_t far = evidence.paired - evidence.recurring - evidence.close_pairs;
-    if (far <= (evidence.repeats ? evidence.paired / 2 : 0) || !survey_is_numeric(&column->survey))
-        return false;
-    const Cells *cmp = inference->tables[inference->count - 1];
-    for (const Joint *each = inference->columns.items; each < vec_end(&inference->columns);
-         each++) {
-        size_t index = each->indices[inference->count - 1];
-        if (each->shared.role == ROLE_VALUE && index != SIZE_MAX &&
-            name_is_of_work_for(column->shared.name, each->shared.name,
-                                cmp->columns.items[index].heading))
-            return true;
-    }
-    return false;
-}
-
 // To take a key for a measurement would make different rows one, so in doubt it is a key.
 static bool is_key(const Inference *inference, const RowSets *sets, const Joint *column,
                    ColumnEvidence evidence) {
-    if (has_unequal_work(inference, column, evidence))
-        return true;
     if (!evidence.repeats)
         return !column->has_hint &&
                !(differs(evidence) && 2 * evidence.close_pairs >= evidence.paired);

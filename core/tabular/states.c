@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/kernels/name.h"
 #include "core/kernels/totals.h"
+#include "core/kernels/trace.h"
 #include "core/read/local_number.h"
 #include "core/tabular/checks.h"
 #include "core/tabular/key.h"
@@ -313,7 +314,7 @@ static void end_benchmark(Maker *maker, uint32_t kernel) {
         return;
     }
     Buf name = {0};
-    kernel_name_normalise(maker->kernels->texts.items[kernel], &name);
+    kernel_name_normalise(trace_common_name(maker->kernels->texts.items[kernel]), &name);
     builder_end_benchmark(maker->builder, buf_text(&name));
     kernel_set_bare_name(maker->builder, vec_last(&maker->builder->result->benchmarks));
     buf_release(&name);

@@ -63,6 +63,8 @@ void explain_doubt(const Row *row, Buf *out) {
     else if (row->judgement.doubt == DOUBT_SAMPLES)
         buf_printf(out, "some samples are several times slower, so the mean is %s",
                    format_change(row_shown_change(row, row->outliers.mean)).text);
+    else if (row->is_cut_short && !row->is_total)
+        buf_printf(out, "it did less work, by its %s", row->runs[CMP].middle->metric->info->work);
     else // a row with no doubt of its own is in a region that may be a spike
         buf_add(out, causes[row->judgement.doubt ? row->judgement.doubt : DOUBT_SPIKE]);
 }

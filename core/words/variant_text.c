@@ -2,6 +2,7 @@
 
 #include "core/base/abbreviate.h"
 #include "core/base/text.h"
+#include "core/judge/symptoms.h"
 
 void variants_describe(const Selection *selection, Buf *out) {
     for (size_t i = 0; i < selection->comparison->variants.count; i++)
@@ -35,13 +36,18 @@ static const State *state_of(const Standing *standing, size_t variant) {
     return pair ? pair->states[standing_side(standing, variant)] : NULL;
 }
 
+static const char *symptom_of(const Standing *standing, size_t variant) {
+    const Row *pair = standing->pairs[variant];
+    return pair ? row_first_symptom(pair, standing_side(standing, variant)) : NULL;
+}
+
 Label standing_value(const Standing *standing, size_t variant) {
     const State *state = state_of(standing, variant);
     if (!isnan(standing->centers[variant]))
         return quantity_format(standing->metric->unit, standing->centers[variant]);
     if (!state)
         return (Label){"absent"};
-    if (state->has_error)
+    if (state->has_error || symptom_of(standing, variant))
         return (Label){"FAILED"};
     return state->skip_reason ? (Label){"skipped"} : (Label){"n/a"};
 }
@@ -55,8 +61,10 @@ void standing_describe(const Selection *selection, const Standing *standing, siz
                        Buf *out) {
     const State *state = state_of(standing, variant);
     buf_add(out, standing_value(standing, variant).text);
-    if (state && state->skip_reason && *state->skip_reason)
-        buf_printf(out, ": %s", state->skip_reason);
+    const char *reason =
+        state && state->skip_reason ? state->skip_reason : symptom_of(standing, variant);
+    if (reason && *reason)
+        buf_printf(out, ": %s", reason);
     if (isnan(standing->centers[variant]))
         return;
     Label change = standing_change(standing, variant);

@@ -114,6 +114,8 @@ def test_other_shapes_of_a_kernel_are_no_new_work():
 def test_fewer_launches_on_a_larger_grid_are_no_crash():
     gate(*pair(launches("gemm", 100, 80, grid=8), launches("gemm", 120, 10, grid=64)),
          verdict="pass")
+    gate(*pair(launches("gemm", 100, 80, grid=8), launches("gemm", 120, 10, grid=32, block=256)),
+         verdict="pass")
     gate(*pair(launches("gemm", 100, 80, grid=8), launches("gemm", 120, 10, grid=9)),
          verdict="inconclusive")
 
@@ -137,11 +139,11 @@ def test_another_block_does_not_hide_a_crash(ref, cmp):
     gate(*pair(ref, cmp), verdict="inconclusive")
 
 
-@pytest.mark.parametrize("batch, count", [(8, 3), (2, 12), (4, 7)])
+@pytest.mark.parametrize("batch, count", [(8, 3), (2, 12), (4, 7), (1.5, 20)])
 def test_a_crash_on_a_larger_batch_is_no_speedup(batch, count):
     def steps(batch, count):
-        return [kernel("gemm", 200 * batch, 64 * batch), kernel("norm", 50 * batch, 512 * batch),
-                copy(300 * batch, 4096 * batch)] * count
+        step = [kernel("gemm", 200 * batch, int(64 * batch)), copy(300 * batch, int(4096 * batch))]
+        return launches("gemm", 2, 300, grid=1) + step * count
 
     gate(*pair(steps(1, 100), steps(batch, count)), verdict="inconclusive")
 

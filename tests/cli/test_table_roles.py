@@ -571,6 +571,11 @@ def test_what_only_looks_like_a_failure(column, cells, keys):
         ("notes", ("", "OOM"), ("OOM", "OOM"), 1),
         ("notes", ("falls back after 2 OOMs", ""), ("falls back after 3 OOMs", ""), 0),
         ("notes", ("", ""), ("no errors", "fixed the crash"), 0),
+        ("notes", ("", "out of memory: 1.02 GiB"), ("nan", "OOM at 980 MiB"), 0),
+        ("notes", ("", ""), ("rerun with no errors", "tiled to avoid OOM"), 0),
+        ("notes", ("", ""), ("CUDA error: too many threads (max 1024)", ""), 1),
+        ("correct", ("", ""), ("True", ""), 0),
+        ("rmse", ("N/A", "0.0023", "0.0034"), ("", "0.0023", "0.0034"), 0),
         ("commit_message", ("Tune", "Tune"), ("Handle OOM", "Handle OOM"), 0),
     ],
 )
@@ -583,27 +588,59 @@ def test_a_doubtful_cell_fails_its_row_unless_ref_has_it_too(column, ref, cmp, s
     run(*pair(*tables), "--value", "time_ms", *keys, *GATE, status=status)
 
 
-def test_a_variant_with_a_new_symptom_does_not_win():
-    Path("z.csv").write_text("impl,time_ms,notes\nold,2.125,\nnew,0.012,OOM\nother,1.125,\n")
-    found = report("z.csv", "--value", "time_ms", "--key", "impl", "--versus", "impl")
-    assert [side["rank"] for side in found["sides"]][2] == 1
+@pytest.mark.parametrize(
+    "column, good, bad", [("notes", "", "OOM"), ("generated_tokens", "512", "12")]
+)
+@pytest.mark.parametrize("baseline", ["old", "broken"])
+def test_a_variant_that_did_not_finish_does_not_win(column, good, bad, baseline):
+    Path("z.csv").write_text(
+        f"impl,time_ms,{column}\nold,2.125,{good}\nbroken,0.012,{bad}\nnew,1.125,{good}\n")
+    said = run("z.csv", "--value", "time_ms", "--versus", "impl", "--baseline", baseline).stdout
+    assert "new is the best" in said
+
+
+def test_the_variant_that_others_are_checked_against_has_no_error_to_give():
+    Path("z.csv").write_text("impl,time_ms,rmse\nnew,2.125,0.0012\ntorch,1.125,N/A\n")
+    run("z.csv", "--value", "time_ms", "--key", "impl", "--versus", "impl=new,torch", *GATE)
+
+
+def test_a_fault_that_returns_in_a_history_fails():
+    Path("nights").mkdir()
+    for night, note in enumerate(["OOM"] * 10 + ["", "", "OOM"], 1):
+        Path(f"nights/{night}.csv").write_text(f"op,time_ms,notes\nadd,1.125,{note}\n")
+    run("--history", "nights", "--value", "time_ms", *GATE, status=1)
+
+
+def test_an_error_bar_may_change_its_unit():
+    paths = pair("op,Mean,Error\nadd,1.234 ms,0.012 ms\n", "op,Mean,Error\nadd,912.3 us,8.12 us\n")
+    run(*paths, "--value", "Mean", *GATE)
+
+
+def test_a_new_row_that_failed_is_counted_once():
+    table = "op,time_ms,status\nadd,1.125,ok\n"
+    said = run(*pair(table, table + "mul,0.001,failed\n"), "--value", "time_ms").stdout
+    assert "1 failed. Geometric mean" in said
 
 
 @pytest.mark.parametrize(
-    "column, amounts, value, is_key",
+    "column, amounts, value, status",
     [
-        ("generated_tokens", (512, 12), "time_ms", True),
-        ("generated_tokens", (512, 498), "time_ms", False),
-        ("generated_tokens", (512, 12), "ms_per_token", False),
-        ("generated_tokens", (512, 12), "tokens_per_s", False),
-        ("iterations", (1000, 100), "total_ms", True),
-        ("iterations", (1000, 100), "mean_ms", False),
-        ("sim_time", (100, 10), "time_ms", True),
+        ("generated_tokens", (512, 12), "time_ms", 3),
+        ("generated_tokens", (512, 498), "time_ms", 0),
+        ("generated_tokens", (12, 512), "time_ms", 0),
+        ("generated_tokens", (512, 12), "ms_per_token", 0),
+        ("generated_tokens", (512, 12), "peak_mem_mb", 0),
+        ("iterations", (1000, 100), "total_ms", 3),
+        ("iterations", (1000, 100), "mean_wall_ms", 0),
+        ("sim_time", (0.5, 0.05), "time_ms", 3),
     ],
 )
-def test_a_time_for_far_less_work_is_another_row(column, amounts, value, is_key):
-    paths = pair(*(f"op,{column},{value}\na,{amount},10.125\n" for amount in amounts))
-    assert (roles(*paths, "--value", value)[column] == "key") == is_key
+def test_a_time_for_less_work_is_no_speedup(column, amounts, value, status):
+    paths = pair(*(f"op,{column},{value}\na,{amount},{time}\n"
+                   for amount, time in zip(amounts, (10.125, 5.125))))
+    said = run(*paths, "--value", value, *GATE, status=status).stdout
+    assert (f"did less work, by its {column}" in said.replace("\\", "")) == bool(status)
+    run(*paths, "--value", value, "--ignore-axis", column, *GATE)
 
 
 @pytest.mark.parametrize("cell, status", [("skipped (no fp8)", 0), ("skipped: OOM", 1)])
@@ -769,10 +806,11 @@ def test_nsyss_summary_of_the_gpu_is_an_application_unless_it_has_calls(operatio
 def test_nsyss_summary_of_copies_is_judged_by_its_total(count, ns, status):
     paths = pair(*(
         "Time (%),Total Time (ns),Count,Avg (ns),Med (ns),Min (ns),Max (ns),StdDev (ns),Operation\n"
-        f"100.0,{n * mean},{n},{mean},{mean},{mean - 9},{mean + 9},5.0,[CUDA memcpy Host-to-Device]"
-        for n, mean in ((100, 10000), (count, ns))
+        f"100.0,{n * mean},{n},{mean},{mean},{mean - 9},{mean + 9},5.0,[CUDA memcpy {way}]"
+        for n, mean, way in ((100, 10000, "HtoD"), (count, ns, "Host-to-Device"))
     ))
     found = report(*paths, *GATE, status=status)
+    assert len(found["rows"]) == 1
     assert found["gpu_time"]["cmp"] == pytest.approx(count * ns / 1e9)
 
 
