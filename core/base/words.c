@@ -17,7 +17,8 @@ Label name_next_word(const char **name) {
         return (Label){"per"};
     Label word = {""};
     for (size_t length = 0; isalpha((unsigned char)*at); at++) {
-        if (length > 1 && isupper((unsigned char)*at) && islower((unsigned char)at[-1]))
+        bool is_nan = length == 2 && strncmp(at - length, "NaN", 3) == 0;
+        if (length > 1 && isupper((unsigned char)*at) && islower((unsigned char)at[-1]) && !is_nan)
             break;
         if (length + 1 < sizeof word.text)
             word.text[length++] = (char)tolower((unsigned char)*at);

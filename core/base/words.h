@@ -4,7 +4,7 @@
 #include "core/base/number.h"
 
 // Cuts the next word off a name in snake_case or camelCase, in lower case. Digits are passed over,
-// and a slash is the word "per". Empty at the end.
+// a slash is the word "per", and "NaN" is one word. Empty at the end.
 Label name_next_word(const char **name);
 // The list has a space before and after each word. A plural counts as its singular.
 bool word_is_in(const char *list, const char *word);

@@ -168,7 +168,8 @@ static void write_gravest(const Conclusion *conclusion, Buf *out) {
 }
 
 static void write_inconclusive(const Conclusion *conclusion, Buf *out) {
-    const Row *worst = problems_worst(&conclusion->problems, PROBLEM_INCONCLUSIVE)->row;
+    const Problem *problem = problems_worst(&conclusion->problems, PROBLEM_INCONCLUSIVE);
+    const Row *worst = problem->row;
     size_t count = problems_count(&conclusion->problems, PROBLEM_BIT(INCONCLUSIVE));
     buf_add(out, "Inconclusive: ");
     const Row *total = write_total(conclusion, out);
@@ -179,9 +180,7 @@ static void write_inconclusive(const Conclusion *conclusion, Buf *out) {
     }
     buf_add(out, total ? "; " : "");
     if (worst->is_cut_short && !worst->is_total) {
-        write_change(worst, out);
-        buf_add(out, ", but ");
-        explain_doubt(worst, out);
+        problem_describe(problem, conclusion->selection->comparison, out);
         return;
     }
     buf_printf(out, "%zu row%s %s, %s", count, count == 1 ? " looks" : "s look",

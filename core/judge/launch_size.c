@@ -55,15 +55,18 @@ static bool keeps_threads(Shape ref, Shape cmp) {
 
 bool group_reorders_shapes(const Group *group) {
     Extent sums[SIDE_COUNT] = {0};
+    bool has_new_grid = false;
     for (const Row *row = group->rows; row < group->rows + group->row_count; row++) {
         if (!row->series->is_loose || !row->states[REF] || !row->states[CMP])
             continue;
+        Shape shapes[SIDE_COUNT] = {shape_of(row, REF), shape_of(row, CMP)};
+        has_new_grid |= count_blocks(shapes[REF]) != count_blocks(shapes[CMP]);
         for (Side side = 0; side < SIDE_COUNT; side++) {
-            Extent own = shape_of(row, side).all;
-            sums[side] = (Extent){sums[side].grid + own.grid, sums[side].block + own.block};
+            sums[side].grid += shapes[side].all.grid;
+            sums[side].block += shapes[side].all.block;
         }
     }
-    return covers_alike(sums[REF], sums[CMP]);
+    return has_new_grid && covers_alike(sums[REF], sums[CMP]);
 }
 
 // A kernel that gives each block a row or a tile keeps its grid, whatever the size of the block.

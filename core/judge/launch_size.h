@@ -11,8 +11,8 @@ typedef struct {
 
 LaunchSize row_launch_size(const Row *row, Side side);
 
-// Whether a kernel's new shapes have as many threads in all as those that they pair with. They may
-// then have only come in another order, and have equal grids by chance.
+// Whether a kernel's new shapes have other grids than those that they pair with, but as many
+// threads in all. They may then have only come in another order, and any equal grids are chance.
 bool group_reorders_shapes(const Group *group);
 // Whether a row that both sides have may have the same input on both: it has as many threads, or
 // else as many blocks.

@@ -16,4 +16,7 @@ typedef struct {
     const CellCheck *by_code; // NULL if no cell of the column can fail its line
 } Check;
 
-Check check_new(const CellColumn *column, const ColumnRole *shared, bool is_ignored, Arena *arena);
+Check check_new(const Cells *cells, size_t index, const ColumnRole *shared, bool is_ignored,
+                Arena *arena);
+// Whatever its role is.
+bool column_has_symptom(const Cells *cells, size_t index, const ColumnRole *shared);

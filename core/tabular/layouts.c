@@ -54,6 +54,7 @@ static const TableLayout layouts[] = {
     {"nsys's summary of copies",
      {{"Avg|Average", ROLE_VALUE, REQUIRED, "ns"},
       {"Total Time", ROLE_MEASUREMENT, REQUIRED, "ns"},
+      {"Time", ROLE_NOTE, REQUIRED},
       {"Count|Operations", ROLE_COUNT, REQUIRED},
       {"Operation", ROLE_KERNEL, REQUIRED},
       {"Med", ROLE_MEASUREMENT, .unit = "ns"},

@@ -296,14 +296,18 @@ static void make_variants(Measurements *all) {
     }
 }
 
-// The name of the measurement that a value grows with; or NULL.
+// The name of the measurement that a value grows with; or NULL. Variants are one metric, so they
+// share theirs.
 static const char *work_for(const Measurements *all, const Roles *roles, size_t value) {
     for (size_t i = 0; i < all->cells->columns.count; i++) {
-        const ColumnRole *each = &roles->columns[i];
-        if (each->role == ROLE_MEASUREMENT &&
-            !renames_drop_axis(&all->request->renames, each->name) &&
-            name_is_of_work_for(each->name, roles->columns[value].name))
-            return builder_text(all->builder, each->name);
+        const char *name = roles->columns[i].name;
+        if (roles->columns[i].role != ROLE_MEASUREMENT ||
+            renames_drop_axis(&all->request->renames, name))
+            continue;
+        for (size_t each = 0; each < all->value_count; each++)
+            if ((each == value || all->has_variants) &&
+                name_is_of_work_for(name, roles->columns[all->columns.items[each].column].name))
+                return builder_text(all->builder, name);
     }
     return NULL;
 }
@@ -322,7 +326,7 @@ Measurements measurements_of(const Cells *cells, const Roles *roles, const Table
     if (all.has_variants)
         make_variants(&all);
     for (size_t i = 0; i < all.value_count; i++)
-        all.columns.items[i].info.work = work_for(&all, roles, all.columns.items[i].column);
+        all.columns.items[i].info.work = work_for(&all, roles, i);
     return all;
 }
 

@@ -184,8 +184,7 @@ Outcome outcome_of_residual(const char *text) {
     Outcome word = outcome_of_word(text);
     if (word)
         return passed_if(word != OUTCOME_FAILED);
-    return passed_if(!strstr(text, "NaN") &&
-                     !name_has_word(text, " nan inf infinity timed memory illegal differ "));
+    return passed_if(!name_has_word(text, " nan inf infinity timed memory illegal differ "));
 }
 
 // Symptoms.
@@ -217,23 +216,28 @@ static Label of_residual(const char *column, const char *text) {
     return symptom_if(is_word, name_next_word(&text).text, column);
 }
 
-// The first word that names a fault, whichever column has it. "No errors", "0 failed" and
-// "max error 1e-5" name none, and a bare NaN is an empty cell.
+// The words that name faults, whichever column has them. "No errors", "errors: 0" and "max error
+// 1e-5" name none, and a bare NaN is an empty cell.
 static Label of_remark(const char *column, const char *text) {
     (void)column;
-    Label before = {""};
+    Label faults = {""}, before = {""};
     if (word_is_in(" fix fixed fixes ", name_next_word(&(const char *){text}).text) ||
         text_starts_with(text, "0 ") || text_is_one_of(text, " nan "))
-        return before;
+        return faults;
     if (strcasestr(text, "out of memory") || strcasestr(text, "timed out"))
-        return strcasestr(text, "timed out") ? (Label){"timeout"} : (Label){"oom"};
-    for (Label word; *(word = name_next_word(&text)).text; before = word)
-        if (word_is_in(FAULT_WORDS "error segfault segv sigsegv fault illegal abort assertion "
-                                   "traceback hang hung diverged nan ",
-                       word.text) &&
-            !word_is_in(RESIDUAL_WORDS "absolute relative mean no without avoid ", before.text))
-            return word;
-    return (Label){""};
+        return strcasestr(text, "timed out") ? (Label){"timeout "} : (Label){"oom "};
+    for (Label word; *(word = name_next_word(&text)).text;) {
+        const char *count = text + strspn(text, ":= ");
+        if (!word_is_in(FAULT_WORDS "error segfault segv sigsegv fault illegal abort assertion "
+                                    "traceback hang hung diverged nan ",
+                        word.text))
+            before = text_equal(word.text, "or") ? before : word;
+        else if (!word_is_in(RESIDUAL_WORDS "absolute relative mean no without avoid page ",
+                             before.text) &&
+                 (*count != '0' || isalnum((unsigned char)count[1])))
+            faults = label_printf("%s%s ", faults.text, word.text);
+    }
+    return faults;
 }
 
 // JMH's "Score Error" and a standard error are spreads, which one sample does not have.

@@ -27,7 +27,7 @@ typedef struct {
     const char *name; // as --ignore-axis or else the last table spells it; borrowed
     Role role;
     bool is_text;                   // its numbers are keys as they are typed, since 3.10 is not 3.1
-    bool is_stated;                 // there are several tables, and each has more than placeholders
+    bool is_stated;                 // each side's tables have more than placeholders in it
     bool is_constant;               // all the tables have it, with one and the same text
     bool has_numbers;               // in some table
     bool varies;                    // within a table

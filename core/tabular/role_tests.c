@@ -177,9 +177,9 @@ Role role_by_hints(const Place *place) {
     if (is_size_of_input(place))
         return ROLE_UNKNOWN;
     const Names *values = &place->request->values;
-    if (survey_is_numeric(survey) && name_is_of_iterations(column->name) && values->count &&
-        name_is_of_work_for(column->name, values->items[0]))
-        return ROLE_MEASUREMENT;
+    for (size_t i = 0; i < values->count && survey_is_numeric(survey); i++)
+        if (name_is_of_work_for(column->name, values->items[i]))
+            return ROLE_MEASUREMENT;
     if (name_is_of_platform(column->name) || name_is_of_run(column->name) ||
         name_is_of_remark(column->name) || (survey->hashes && survey->hashes == survey->words) ||
         (survey_is_numeric(survey) && name_is_of_iterations(column->name)))

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/base/words.h"
-#include "core/tabular/outcomes.h"
+#include "core/tabular/checks.h"
 #include "core/tabular/role_tests.h"
 #include "core/tabular/row_sets.h"
 
@@ -84,7 +84,7 @@ static bool is_constant(const Inference *inference, const Joint *column) {
     return true;
 }
 
-// In a lone table, one variant may be what the others are checked against, and have no error.
+// One value of a versus may be what the others are checked against, and have no error.
 static bool is_stated(const Inference *inference, const Joint *column) {
     for (size_t table = 0; table < inference->count; table++) {
         const CellColumn *own = &inference->tables[table]->columns.items[column->indices[table]];
@@ -94,7 +94,7 @@ static bool is_stated(const Inference *inference, const Joint *column) {
         if (code == own->texts.count)
             return false;
     }
-    return inference->count > 1;
+    return inference->count > 1 && !inference->request->versus;
 }
 
 static void gather_columns(Inference *inference) {
@@ -157,6 +157,25 @@ static void apply(Inference *inference, RoleTest *test, bool is_guess) {
         each->has_hint = each->shared.role && is_guess;
     }
     publish(inference);
+}
+
+static bool has_symptom_in(const Inference *inference, const Joint *column, size_t table) {
+    return column->indices[table] != SIZE_MAX &&
+           column_has_symptom(inference->tables[table], column->indices[table], &column->shared);
+}
+
+// As a key, such a column would make a repetition that failed an added row.
+static void keep_new_symptoms_from_keys(Inference *inference) {
+    for (Joint *each = inference->columns.items; each < vec_end(&inference->columns); each++) {
+        if ((each->shared.role && !each->has_hint) || has_symptom_in(inference, each, 0))
+            continue;
+        bool is_new = false;
+        for (size_t table = 1; table < inference->count && !is_new; table++)
+            is_new = has_symptom_in(inference, each, table);
+        if (is_new && !each->shared.role)
+            each->shared.role = survey_is_numeric(&each->survey) ? ROLE_MEASUREMENT : ROLE_NOTE;
+        each->has_hint &= !is_new;
+    }
 }
 
 // What the rows show of the columns that are still in doubt.
@@ -319,6 +338,7 @@ Roles *roles_infer(const Cells *const *tables, size_t count, const TableRequest 
     gather_columns(&inference);
     for (size_t i = 0; i < COUNT_OF(tests); i++)
         apply(&inference, tests[i].test, tests[i].is_guess);
+    keep_new_symptoms_from_keys(&inference);
     suspect(&inference);
     if (!request->keys.count)
         weigh_suspects(&inference);

@@ -65,6 +65,9 @@ void standing_describe(const Selection *selection, const Standing *standing, siz
         state && state->skip_reason ? state->skip_reason : symptom_of(standing, variant);
     if (reason && *reason)
         buf_printf(out, ": %s", reason);
+    else if (state &&
+             row_does_less_work(standing->pairs[variant], standing_side(standing, variant)))
+        buf_add(out, ": it did less work");
     if (isnan(standing->centers[variant]))
         return;
     Label change = standing_change(standing, variant);

@@ -174,6 +174,13 @@ def test_one_shapes_new_grid_does_not_excuse_another_that_kept_its_own():
     gate(*pair(big + ref, big + cmp), verdict="regression")
 
 
+def test_shapes_that_keep_their_grids_may_swap_their_blocks():
+    ref, cmp = (launches("k", time, grid=64, block=one) + launches("k", time, grid=65, block=other)
+                for time, one, other in ((100, 128, 256), (300, 256, 128)))
+    big = launches("big", 50000)
+    gate(*pair(big + ref, big + cmp), verdict="regression")
+
+
 def test_equal_grids_by_chance_are_not_the_same_work():
     ref, cmp = ([kernel("k", threads / 10, threads // block, block) for threads in order] * 20
                 for block, order in ((256, (1024, 2048, 4096)), (512, (2048, 4096, 1024))))

@@ -520,6 +520,7 @@ def test_the_suggested_value_is_a_measurement(head, cells, value):
         ("errors", "[]", "[illegal address]"),
         ("message", "ok", "CUDA error: no kernel image is available"),
         ("notes", "", "OOM"),
+        ("notes", "", "the output has NaN"),
         ("notes", "tuned", "CUDA out of memory"),
         ("comment", "max error 1e-5", "incorrect"),
         ("max_error", "0.001", "SEGFAULT"),
@@ -576,6 +577,8 @@ def test_what_only_looks_like_a_failure(column, cells, keys):
         ("notes", ("", ""), ("CUDA error: too many threads (max 1024)", ""), 1),
         ("correct", ("", ""), ("True", ""), 0),
         ("rmse", ("N/A", "0.0023", "0.0034"), ("", "0.0023", "0.0034"), 0),
+        ("notes", ("", ""), ("errors: 0", "no NaN or errors"), 0),
+        ("notes", ("timeout=60s", ""), ("timeout=60s; kernel crashed", ""), 1),
         ("commit_message", ("Tune", "Tune"), ("Handle OOM", "Handle OOM"), 0),
     ],
 )
@@ -600,8 +603,47 @@ def test_a_variant_that_did_not_finish_does_not_win(column, good, bad, baseline)
 
 
 def test_the_variant_that_others_are_checked_against_has_no_error_to_give():
-    Path("z.csv").write_text("impl,time_ms,rmse\nnew,2.125,0.0012\ntorch,1.125,N/A\n")
-    run("z.csv", "--value", "time_ms", "--key", "impl", "--versus", "impl=new,torch", *GATE)
+    for number in (1, 2):
+        Path(f"z/round-{number}").mkdir(parents=True)
+        Path(f"z/round-{number}/t.csv").write_text(
+            "impl,time_ms,rmse\nnew,2.125,0.0012\ntorch,1.125,N/A\n")
+    run("z", "--value", "time_ms", "--key", "impl", "--versus", "impl=new,torch", *GATE)
+
+
+@pytest.mark.parametrize(
+    "column, good, bad", [("notes", "", "OOM"), ("rmse", "0.0012", "nan"), ("check", True, False)]
+)
+def test_one_repetition_with_a_symptom_is_no_row_of_its_own(column, good, bad):
+    table = f"op,time_ms,{column}\nadd,1.125,{good}\nadd,1.126,{good}\n"
+    paths = pair(table + f"add,1.124,{good}\n", table + f"add,0.012,{bad}\n")
+    assert f"{column}: {bad}" in run(*paths, "--value", "time_ms", *GATE, status=1).stderr
+
+
+def test_the_message_of_a_commit_may_speak_of_errors():
+    paths = pair(*(f"commit,message,op,time_ms\n{commit},add,1.125\n"
+                   for commit in ("ab12cd3,Tune", "ef45ab6,Improve error messages")))
+    run(*paths, "--value", "time_ms", *GATE)
+
+
+@pytest.mark.parametrize("values", [("total_ms", "load_ms"), ("mem_mb", "total_ms")])
+def test_less_work_counts_for_any_of_the_values(values):
+    paths = pair(*(f"op,warmup_iters,iters,total_ms,load_ms,mem_mb\na,10,{cells},1.125,64.5\n"
+                   for cells in ("1000,10.125", "100,5.125")))
+    run(*paths, "--value", values[0], "--value", values[1], *GATE, status=3)
+
+
+def test_a_slowdown_with_less_work_can_be_accepted():
+    paths = pair(*(f"op,generated_tokens,time_ms\na,{cells}\n"
+                   for cells in ("512,1.125", "9,2.125")))
+    run(*paths, "--value", "time_ms", *GATE, status=1)
+    run(*paths, "--value", "time_ms", "--accept", "meant")
+    run(*paths, "--value", "time_ms", *GATE)
+
+
+def test_any_table_of_operations_is_not_nsyss_summary_of_copies():
+    paths = pair(*(f"Operation,Count,Total Time (ms),Avg (ms)\ninsert,{count},112.5,{mean}\n"
+                   for count, mean in ((100, "1.125"), (50, "2.250"))))
+    assert statuses(*paths, "--value", "Avg") == {"insert": "SLOW"}
 
 
 def test_a_fault_that_returns_in_a_history_fails():
