@@ -39,7 +39,8 @@ static bool is_under_ceiling(const Acceptance *entry, double change) {
 static bool covers(const Acceptance *entry, const Row *row) {
     if (acceptance_is_removal(entry))
         return row_was_removed(row) || (row_may_come_and_go(row) && !row->states[CMP]);
-    return row_may_be_slower(row) && !(row->is_total && row->is_cut_short) &&
+    return row_may_be_slower(row) &&
+           (!row->is_cut_short || (!row->is_total && row->judgement.status == STATUS_SLOW)) &&
            is_under_ceiling(entry, row_worst_change(row));
 }
 

@@ -8,12 +8,16 @@ static bool is_quantity(const char *text) {
            quantity_read(text, ',', &NO_UNIT, &(Quantity){0});
 }
 
-// The message of a commit may speak of any fault. NULL if the column can have no symptom.
-static SymptomTest *test_for(const Cells *cells, size_t index, const ColumnRole *shared) {
-    bool is_of_commit =
-        index && !shared->varies && name_has_word(shared->name, " message msg ") &&
-        name_has_word(cells->columns.items[index - 1].name, " commit sha hash revision author ");
-    return is_of_commit ? NULL : symptom_test_for(shared->name, shared->has_numbers);
+// That may speak of any fault. It follows the commit, and is the same on every line.
+static bool is_commit_message(const Cells *cells, size_t index, const ColumnRole *shared) {
+    if (!index || shared->varies || !shared->is_stated ||
+        !name_has_word(shared->name, " message msg ") ||
+        !name_has_word(cells->columns.items[index - 1].name, " commit sha revision author "))
+        return false;
+    for (size_t row = 0; row < cells->lines.count; row++)
+        if (!*column_text(&cells->columns.items[index], row))
+            return false;
+    return true;
 }
 
 // "" if the text is none.
@@ -23,12 +27,15 @@ static Label symptom_name(SymptomTest *test, const ColumnRole *shared, const cha
                : test(shared->name, text);
 }
 
-bool column_has_symptom(const Cells *cells, size_t index, const ColumnRole *shared) {
-    SymptomTest *test = test_for(cells, index, shared);
-    for (size_t row = 0; test && row < cells->lines.count; row++)
-        if (*symptom_name(test, shared, column_text(&cells->columns.items[index], row)).text)
-            return true;
-    return false;
+static Check check_key(const CellColumn *column, const ColumnRole *shared, Arena *arena) {
+    FaultTest *is_fault = shared->faults_fail ? fault_test_for(shared->name) : NULL;
+    if (!is_fault)
+        return (Check){0};
+    CellCheck *by_code = arena_zeroed(arena, column->texts.count, sizeof *by_code);
+    for (size_t code = 0; code < column->texts.count; code++)
+        by_code[code].outcome =
+            is_fault(column->texts.items[code]) ? OUTCOME_FAILED : OUTCOME_PASSED;
+    return (Check){column, by_code};
 }
 
 // A residual that is NaN throughout was not computed, and NaN among messages is an empty cell.
@@ -40,10 +47,14 @@ static bool holds_residuals(const ColumnRole *shared) {
 Check check_new(const Cells *cells, size_t index, const ColumnRole *shared, bool is_ignored,
                 Arena *arena) {
     const CellColumn *column = &cells->columns.items[index];
+    if (shared->role <= ROLE_VALUE)
+        return is_ignored ? (Check){0} : check_key(column, shared, arena);
     bool is_outcome = shared->role == ROLE_OUTCOME;
     bool is_residual = !is_ignored && holds_residuals(shared);
-    SymptomTest *test = is_ignored ? NULL : test_for(cells, index, shared);
-    if (shared->role <= ROLE_VALUE || (!is_outcome && !is_residual && !test))
+    SymptomTest *test = is_ignored || is_commit_message(cells, index, shared)
+                            ? NULL
+                            : symptom_test_for(shared->name, shared->has_numbers);
+    if (!is_outcome && !is_residual && !test)
         return (Check){0};
     CellCheck *by_code = arena_zeroed(arena, column->texts.count, sizeof *by_code);
     for (size_t code = 0; code < column->texts.count; code++) {

@@ -18,5 +18,3 @@ typedef struct {
 
 Check check_new(const Cells *cells, size_t index, const ColumnRole *shared, bool is_ignored,
                 Arena *arena);
-// Whatever its role is.
-bool column_has_symptom(const Cells *cells, size_t index, const ColumnRole *shared);

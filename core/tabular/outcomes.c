@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/base/words.h"
 #include "core/read/local_number.h"
+#include "core/tabular/column_names.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -136,9 +137,13 @@ static bool name_is_of_message(const char *name) {
            name_ends_with_word(name, " error exception failure message msg reason ");
 }
 
+static bool is_not_finite(const char *text) {
+    return text_is_one_of(text + (*text == '-'), " nan inf infinity ");
+}
+
 // What Python, R, SQL and JSON write for no value. That is NaN only where a message would stand.
 static bool is_unstated(const char *name, const char *text) {
-    if (text_is_one_of(text + (*text == '-'), " nan inf infinity "))
+    if (is_not_finite(text))
         return name_is_of_message(name) && text_is_one_of(text, " nan ");
     return local_number_is_absent(text) || text_is_one_of(text, " null nil na [] {} ") ||
            (name_is_of_passes(name) && text_is_one_of(text, " none "));
@@ -216,29 +221,45 @@ static Label of_residual(const char *column, const char *text) {
     return symptom_if(is_word, name_next_word(&text).text, column);
 }
 
-// The words that name faults, whichever column has them. "No errors", "errors: 0" and "max error
-// 1e-5" name none, and a bare NaN is an empty cell.
-static Label of_remark(const char *column, const char *text) {
-    (void)column;
-    Label faults = {""}, before = {""};
+// The words that name faults. "No NaN or errors", "0 failed", "errors: 0" and "max error 1e-5" name
+// none, and a bare NaN is an empty cell.
+static Label faults_in(const char *text) {
+    Label faults = {""};
     if (word_is_in(" fix fixed fixes ", name_next_word(&(const char *){text}).text) ||
-        text_starts_with(text, "0 ") || text_is_one_of(text, " nan "))
+        text_is_one_of(text, " nan "))
         return faults;
     if (strcasestr(text, "out of memory") || strcasestr(text, "timed out"))
         return strcasestr(text, "timed out") ? (Label){"timeout "} : (Label){"oom "};
+    bool is_excused = text_starts_with(text, "0 "), was_excused = false;
     for (Label word; *(word = name_next_word(&text)).text;) {
         const char *count = text + strspn(text, ":= ");
-        if (!word_is_in(FAULT_WORDS "error segfault segv sigsegv fault illegal abort assertion "
-                                    "traceback hang hung diverged nan ",
-                        word.text))
-            before = text_equal(word.text, "or") ? before : word;
-        else if (!word_is_in(RESIDUAL_WORDS "absolute relative mean no without avoid page ",
-                             before.text) &&
-                 (*count != '0' || isalnum((unsigned char)count[1])))
+        if (!is_excused && (*count != '0' || !strchr(",;)", count[1])) &&
+            word_is_in(FAULT_WORDS "error segfault segv sigsegv fault illegal abort assertion "
+                                   "traceback hang hung diverged nan ",
+                       word.text))
             faults = label_printf("%s%s ", faults.text, word.text);
+        bool excuses =
+            word_is_in(RESIDUAL_WORDS "absolute relative mean no without avoid ", word.text) ||
+            (was_excused && text_equal(word.text, "or"));
+        was_excused = is_excused;
+        is_excused = excuses;
     }
     return faults;
 }
+
+// It is the same symptom in any column.
+static Label of_remark(const char *column, const char *text) {
+    (void)column;
+    return faults_in(text);
+}
+
+static bool name_may_tell_of_fault(const char *name) {
+    return name_ends_with_word(name,
+                               " note comment remark message msg reason detail info stderr ") &&
+           !name_has_word(name, " commit git ");
+}
+
+#define ERROR_WORDS " error err residual diff rmse mse mae loss cos cosine "
 
 // JMH's "Score Error" and a standard error are spreads, which one sample does not have.
 SymptomTest *symptom_test_for(const char *name, bool has_numbers) {
@@ -246,11 +267,21 @@ SymptomTest *symptom_test_for(const char *name, bool has_numbers) {
         return of_pass;
     if (text_is_one_of(name, " check verification validation "))
         return of_check;
-    if (name_ends_with_word(name, " note comment remark message msg reason detail info stderr ") &&
-        !name_has_word(name, " commit git "))
+    if (name_may_tell_of_fault(name))
         return of_remark;
     bool is_residual =
-        name_has_word(name, " error err residual diff rmse mse mae loss cos cosine ") &&
-        !name_has_word(name, " score std standard code count ");
+        name_has_word(name, ERROR_WORDS) && !name_has_word(name, " score std standard code count ");
     return has_numbers && is_residual && !name_is_of_failures(name) ? of_residual : NULL;
+}
+
+static bool names_fault(const char *text) {
+    return *faults_in(text).text;
+}
+
+// "error_bound" and "loss_scale" are parameters.
+FaultTest *fault_test_for(const char *name) {
+    if (name_may_tell_of_fault(name))
+        return names_fault;
+    return name_ends_with_word(name, ERROR_WORDS) && !name_is_of_spread(name) ? is_not_finite
+                                                                              : NULL;
 }

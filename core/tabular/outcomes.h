@@ -32,3 +32,8 @@ bool text_is_placeholder(const char *text);
 typedef Label SymptomTest(const char *column, const char *text);
 // NULL for a column that has none.
 SymptomTest *symptom_test_for(const char *name, bool has_numbers);
+
+// The surer symptoms alone: a remark that names a fault, or an error that is not finite.
+typedef bool FaultTest(const char *text);
+// NULL for a column that has none.
+FaultTest *fault_test_for(const char *name);

@@ -26,11 +26,14 @@ static inline bool role_is_measured(Role role) {
 typedef struct {
     const char *name; // as --ignore-axis or else the last table spells it; borrowed
     Role role;
-    bool is_text;                   // its numbers are keys as they are typed, since 3.10 is not 3.1
-    bool is_stated;                 // each side's tables have more than placeholders in it
-    bool is_constant;               // all the tables have it, with one and the same text
-    bool has_numbers;               // in some table
-    bool varies;                    // within a table
+    bool is_text;     // its numbers are keys as they are typed, since 3.10 is not 3.1
+    bool is_stated;   // each side's tables have more than placeholders in it
+    bool is_constant; // all the tables have it, with one and the same text
+    bool has_numbers; // in some table
+    bool varies;      // within a table, in cells that are not empty
+    // It is an inferred key that names no fault in the first table. A repetition that has one would
+    // be an added row, and pass.
+    bool faults_fail;
     int most_decimals, most_digits; // as in Survey, of all the tables
     double largest;                 // likewise
 } ColumnRole;

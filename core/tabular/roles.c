@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/base/words.h"
-#include "core/tabular/checks.h"
+#include "core/tabular/outcomes.h"
 #include "core/tabular/role_tests.h"
 #include "core/tabular/row_sets.h"
 
@@ -97,6 +97,17 @@ static bool is_stated(const Inference *inference, const Joint *column) {
     return inference->count > 1 && !inference->request->versus;
 }
 
+static bool starts_faultless(const Inference *inference, const Joint *column) {
+    if (column->indices[0] == SIZE_MAX)
+        return true;
+    const CellColumn *own = &inference->tables[0]->columns.items[column->indices[0]];
+    FaultTest *is_fault = fault_test_for(column->shared.name);
+    for (size_t code = 0; is_fault && code < own->texts.count; code++)
+        if (is_fault(own->texts.items[code]))
+            return false;
+    return true;
+}
+
 static void gather_columns(Inference *inference) {
     for (size_t table = inference->count; table-- > 0;) {
         for (size_t i = 0; i < inference->tables[table]->columns.count; i++) {
@@ -157,25 +168,6 @@ static void apply(Inference *inference, RoleTest *test, bool is_guess) {
         each->has_hint = each->shared.role && is_guess;
     }
     publish(inference);
-}
-
-static bool has_symptom_in(const Inference *inference, const Joint *column, size_t table) {
-    return column->indices[table] != SIZE_MAX &&
-           column_has_symptom(inference->tables[table], column->indices[table], &column->shared);
-}
-
-// As a key, such a column would make a repetition that failed an added row.
-static void keep_new_symptoms_from_keys(Inference *inference) {
-    for (Joint *each = inference->columns.items; each < vec_end(&inference->columns); each++) {
-        if ((each->shared.role && !each->has_hint) || has_symptom_in(inference, each, 0))
-            continue;
-        bool is_new = false;
-        for (size_t table = 1; table < inference->count && !is_new; table++)
-            is_new = has_symptom_in(inference, each, table);
-        if (is_new && !each->shared.role)
-            each->shared.role = survey_is_numeric(&each->survey) ? ROLE_MEASUREMENT : ROLE_NOTE;
-        each->has_hint &= !is_new;
-    }
 }
 
 // What the rows show of the columns that are still in doubt.
@@ -338,10 +330,12 @@ Roles *roles_infer(const Cells *const *tables, size_t count, const TableRequest 
     gather_columns(&inference);
     for (size_t i = 0; i < COUNT_OF(tests); i++)
         apply(&inference, tests[i].test, tests[i].is_guess);
-    keep_new_symptoms_from_keys(&inference);
     suspect(&inference);
     if (!request->keys.count)
         weigh_suspects(&inference);
+    for (Joint *each = inference.columns.items; each < vec_end(&inference.columns); each++)
+        each->shared.faults_fail = each->shared.role == ROLE_KEY && !request->keys.count &&
+                                   starts_faultless(&inference, each);
     publish(&inference);
     vec_release(&inference.columns);
     arena_release(&inference.arena);

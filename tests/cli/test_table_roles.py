@@ -520,6 +520,10 @@ def test_the_suggested_value_is_a_measurement(head, cells, value):
         ("errors", "[]", "[illegal address]"),
         ("message", "ok", "CUDA error: no kernel image is available"),
         ("notes", "", "OOM"),
+        ("notes", "max error 1e-5 PASSED", "max error 0.53 FAILED"),
+        ("notes", "", "mismatch: 0.35"),
+        ("notes", "", "FAILED: 0/5 passed"),
+        ("notes", "", "GPU page fault"),
         ("notes", "", "the output has NaN"),
         ("notes", "tuned", "CUDA out of memory"),
         ("comment", "max error 1e-5", "incorrect"),
@@ -611,7 +615,7 @@ def test_the_variant_that_others_are_checked_against_has_no_error_to_give():
 
 
 @pytest.mark.parametrize(
-    "column, good, bad", [("notes", "", "OOM"), ("rmse", "0.0012", "nan"), ("check", True, False)]
+    "column, good, bad", [("notes", "", "OOM"), ("rmse", "0.0012", "nan")]
 )
 def test_one_repetition_with_a_symptom_is_no_row_of_its_own(column, good, bad):
     table = f"op,time_ms,{column}\nadd,1.125,{good}\nadd,1.126,{good}\n"
@@ -623,6 +627,23 @@ def test_the_message_of_a_commit_may_speak_of_errors():
     paths = pair(*(f"commit,message,op,time_ms\n{commit},add,1.125\n"
                    for commit in ("ab12cd3,Tune", "ef45ab6,Improve error messages")))
     run(*paths, "--value", "time_ms", *GATE)
+
+
+def test_a_message_after_a_commit_may_be_an_error_all_the_same():
+    paths = pair(*(f"op,time_ms,commit,message\nadd,1.125,ab12cd3,{message}\nmul,2.125,ab12cd3,\n"
+                   for message in ("", "CUDA error: illegal memory access")))
+    run(*paths, "--value", "time_ms", *GATE, status=1)
+
+
+@pytest.mark.parametrize("bound", ["", "nan"])
+def test_a_new_row_without_a_parameter_leaves_its_sweep_alone(bound):
+    def table(first):
+        lines = repeated(("sz,1e-2", first, 5), ("sz,1e-3", 2, 5), ("sz,1e-4", 4, 5))
+        return "\n".join(["codec,error_bound,time_ms", *lines.split(), ""])
+
+    found = report(*pair(table(1), table(1.5) + f"lz4,{bound},1.125\n"), "--value", "time_ms")
+    assert len(found["rows"]) == 4 and [row["status"] for row in found["rows"]].count("SLOW") == 1
+    assert not any(row["failure"] for row in found["rows"])
 
 
 @pytest.mark.parametrize("values", [("total_ms", "load_ms"), ("mem_mb", "total_ms")])
@@ -638,6 +659,8 @@ def test_a_slowdown_with_less_work_can_be_accepted():
     run(*paths, "--value", "time_ms", *GATE, status=1)
     run(*paths, "--value", "time_ms", "--accept", "meant")
     run(*paths, "--value", "time_ms", *GATE)
+    Path(paths[1]).write_text("op,generated_tokens,time_ms\na,9,0.125\n")
+    run(*paths, "--value", "time_ms", *GATE, status=3)
 
 
 def test_any_table_of_operations_is_not_nsyss_summary_of_copies():
@@ -668,6 +691,8 @@ def test_a_new_row_that_failed_is_counted_once():
     "column, amounts, value, status",
     [
         ("generated_tokens", (512, 12), "time_ms", 3),
+        ("generated_tokens", (512, 12), "time_to_last_token_ms", 3),
+        ("generated_tokens", (512, 12), "inter_token_latency_ms", 0),
         ("generated_tokens", (512, 498), "time_ms", 0),
         ("generated_tokens", (12, 512), "time_ms", 0),
         ("generated_tokens", (512, 12), "ms_per_token", 0),
