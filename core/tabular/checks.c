@@ -2,27 +2,34 @@
 
 #include "core/base/text.h"
 #include "core/base/words.h"
+#include "core/read/local_number.h"
 
-static bool is_quantity(const char *text) {
-    return quantity_read(text, '.', &NO_UNIT, &(Quantity){0}) ||
-           quantity_read(text, ',', &NO_UNIT, &(Quantity){0});
+// The column of commits before this one, with no value between them; SIZE_MAX if there is none.
+static size_t commits_before(const Roles *roles, size_t index) {
+    while (index-- > 0 && roles->columns[index].role != ROLE_VALUE)
+        if (name_has_word(roles->columns[index].name, " commit sha revision git ") ||
+            text_is_one_of(roles->columns[index].name, " hash "))
+            return index;
+    return SIZE_MAX;
 }
 
-// That may speak of any fault. It follows the commit, and is the same on every line.
-static bool is_commit_message(const Cells *cells, size_t index, const ColumnRole *shared) {
-    if (!index || shared->varies || !shared->is_stated ||
-        !name_has_word(shared->name, " message msg ") ||
-        !name_has_word(cells->columns.items[index - 1].name, " commit sha revision author "))
+// That may speak of any fault. It changes only where the commit does.
+static bool is_commit_message(const Cells *cells, const Roles *roles, size_t index) {
+    size_t commits = commits_before(roles, index);
+    if (commits == SIZE_MAX || !roles->columns[index].is_stated ||
+        !name_has_word(roles->columns[index].name, " message msg "))
         return false;
-    for (size_t row = 0; row < cells->lines.count; row++)
-        if (!*column_text(&cells->columns.items[index], row))
+    const uint32_t *own = cells->columns.items[index].codes.items;
+    const uint32_t *commit = cells->columns.items[commits].codes.items;
+    for (size_t row = 1; row < cells->lines.count; row++)
+        if (own[row] != own[row - 1] && commit[row] == commit[row - 1])
             return false;
     return true;
 }
 
 // "" if the text is none.
 static Label symptom_name(SymptomTest *test, const ColumnRole *shared, const char *text) {
-    return !test || is_quantity(text) || (text_is_placeholder(text) && !shared->is_stated)
+    return !test || local_number_is_valid(text) || (text_is_placeholder(text) && !shared->is_stated)
                ? (Label){""}
                : test(shared->name, text);
 }
@@ -44,14 +51,15 @@ static bool holds_residuals(const ColumnRole *shared) {
            (shared->has_numbers || (shared->role != ROLE_OUTCOME && !shared->is_constant));
 }
 
-Check check_new(const Cells *cells, size_t index, const ColumnRole *shared, bool is_ignored,
+Check check_new(const Cells *cells, const Roles *roles, size_t index, bool is_ignored,
                 Arena *arena) {
     const CellColumn *column = &cells->columns.items[index];
+    const ColumnRole *shared = &roles->columns[index];
     if (shared->role <= ROLE_VALUE)
         return is_ignored ? (Check){0} : check_key(column, shared, arena);
     bool is_outcome = shared->role == ROLE_OUTCOME;
     bool is_residual = !is_ignored && holds_residuals(shared);
-    SymptomTest *test = is_ignored || is_commit_message(cells, index, shared)
+    SymptomTest *test = is_ignored || is_commit_message(cells, roles, index)
                             ? NULL
                             : symptom_test_for(shared->name, shared->has_numbers);
     if (!is_outcome && !is_residual && !test)
@@ -61,7 +69,7 @@ Check check_new(const Cells *cells, size_t index, const ColumnRole *shared, bool
         const char *text = column->texts.items[code];
         CellCheck *own = &by_code[code];
         own->outcome = is_outcome ? outcome_in_column(column->name, text) : OUTCOME_PASSED;
-        if (is_residual && own->outcome == OUTCOME_PASSED && !is_quantity(text))
+        if (is_residual && own->outcome == OUTCOME_PASSED && !local_number_is_valid(text))
             own->outcome = outcome_of_residual(text);
         Label name = symptom_name(test, shared, text);
         if (!*name.text)

@@ -16,5 +16,5 @@ typedef struct {
     const CellCheck *by_code; // NULL if no cell of the column can fail its line
 } Check;
 
-Check check_new(const Cells *cells, size_t index, const ColumnRole *shared, bool is_ignored,
+Check check_new(const Cells *cells, const Roles *roles, size_t index, bool is_ignored,
                 Arena *arena);

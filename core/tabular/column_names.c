@@ -62,8 +62,10 @@ bool name_is_of_measurement(const char *name, Heading heading) {
 bool name_is_of_work_for(const char *name, const char *value) {
     bool is_time = heading_parse(value).unit == UNIT_SECONDS ||
                    name_has_word(value, " time latency duration elapsed runtime ");
-    if (!is_time ||
-        name_has_word(value, " per inter next tpot itl ttft first prefill prompt load ") ||
+    bool is_of_one_token =
+        name_has_word(value, " token ") && !name_has_word(value, " last total gen generation ");
+    if (!is_time || is_of_one_token ||
+        name_has_word(value, " per tpot itl ttft first prefill prompt load ") ||
         name_has_word(name, " per warmup warm "))
         return false;
     return name_has_word(name, " generated ") ||

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/base/words.h"
 #include "core/read/local_number.h"
+#include "core/read/quantity.h"
 #include "core/tabular/column_names.h"
 
 #include <ctype.h>
@@ -211,8 +212,11 @@ static Label of_check(const char *column, const char *text) {
     return symptom_if(number_in(text) == 0 && !text_is_placeholder(text), "false", column);
 }
 
-// A bound such as "<1e-6" is none.
+// A number with a unit is none, nor is a bound such as "<1e-6".
 static Label of_residual(const char *column, const char *text) {
+    if (quantity_read(text, '.', &NO_UNIT, &(Quantity){0}) ||
+        quantity_read(text, ',', &NO_UNIT, &(Quantity){0}))
+        return (Label){""};
     if (text_is_placeholder(text))
         return of_pass(column, text);
     Outcome word = outcome_of_word(text);
@@ -221,8 +225,19 @@ static Label of_residual(const char *column, const char *text) {
     return symptom_if(is_word, name_next_word(&text).text, column);
 }
 
-// The words that name faults. "No NaN or errors", "0 failed", "errors: 0" and "max error 1e-5" name
-// none, and a bare NaN is an empty cell.
+// Whether the word between `start` and `end` is counted as zero, as in "9 passed, 0 failed" and
+// "errors=0 warnings=0", but not in "rank 0 failed" or "failed: 0 of 8 match".
+static bool is_counted_as_zero(const char *text, const char *start, const char *end) {
+    const char *zero = start + strspn(start, ",;( ");
+    if (text_starts_with(zero, "0 ") && (zero == text || *start != ' '))
+        return true;
+    zero = end + strspn(end, ":= ");
+    return *zero == '0' && !text_starts_with(zero, "0 of") &&
+           strchr(*end == ' ' ? ",;)" : ",;) ", zero[1]);
+}
+
+// The words that name faults. "No NaN or errors" and "max error 1e-5" name none, and a bare NaN is
+// an empty cell.
 static Label faults_in(const char *text) {
     Label faults = {""};
     if (word_is_in(" fix fixed fixes ", name_next_word(&(const char *){text}).text) ||
@@ -230,12 +245,12 @@ static Label faults_in(const char *text) {
         return faults;
     if (strcasestr(text, "out of memory") || strcasestr(text, "timed out"))
         return strcasestr(text, "timed out") ? (Label){"timeout "} : (Label){"oom "};
-    bool is_excused = text_starts_with(text, "0 "), was_excused = false;
-    for (Label word; *(word = name_next_word(&text)).text;) {
-        const char *count = text + strspn(text, ":= ");
-        if (!is_excused && (*count != '0' || !strchr(",;)", count[1])) &&
+    bool is_excused = false, was_excused = false;
+    const char *start = text, *end = text;
+    for (Label word; *(word = name_next_word(&end)).text; start = end) {
+        if (!is_excused && !is_counted_as_zero(text, start, end) &&
             word_is_in(FAULT_WORDS "error segfault segv sigsegv fault illegal abort assertion "
-                                   "traceback hang hung diverged nan ",
+                                   "traceback hang hung diverged nan mismatches crashes ",
                        word.text))
             faults = label_printf("%s%s ", faults.text, word.text);
         bool excuses =
@@ -278,10 +293,16 @@ static bool names_fault(const char *text) {
     return *faults_in(text).text;
 }
 
+static bool is_failed_residual(const char *text) {
+    return outcome_of_residual(text) == OUTCOME_FAILED;
+}
+
 // "error_bound" and "loss_scale" are parameters.
 FaultTest *fault_test_for(const char *name) {
     if (name_may_tell_of_fault(name))
         return names_fault;
+    if (name_is_of_residual(name))
+        return is_failed_residual;
     return name_ends_with_word(name, ERROR_WORDS) && !name_is_of_spread(name) ? is_not_finite
                                                                               : NULL;
 }

@@ -62,8 +62,7 @@ static void take_columns(Maker *maker, const Renames *renames) {
         else if (role == ROLE_KEY || role == ROLE_KERNEL || is_ignored)
             vec_push(&maker->keys,
                      key_new(maker->cells, maker->roles, i, !is_ignored, &maker->arena));
-        Check check =
-            check_new(maker->cells, i, &maker->roles->columns[i], is_ignored, &maker->arena);
+        Check check = check_new(maker->cells, maker->roles, i, is_ignored, &maker->arena);
         if (check.by_code)
             vec_push(&maker->checks, check);
         maker->counts = role == ROLE_COUNT ? column : maker->counts;

@@ -524,6 +524,11 @@ def test_the_suggested_value_is_a_measurement(head, cells, value):
         ("notes", "", "mismatch: 0.35"),
         ("notes", "", "FAILED: 0/5 passed"),
         ("notes", "", "GPU page fault"),
+        ("notes", "errors=0 warnings=0", "errors=37 warnings=0"),
+        ("notes", "12 passed; 0 failed", "9 passed; 3 failed"),
+        ("notes", "0 errors", "3 mismatches"),
+        ("notes", "", "rank 0 failed"),
+        ("notes", "", "failed: 0 of 8 match"),
         ("notes", "", "the output has NaN"),
         ("notes", "tuned", "CUDA out of memory"),
         ("comment", "max error 1e-5", "incorrect"),
@@ -615,7 +620,8 @@ def test_the_variant_that_others_are_checked_against_has_no_error_to_give():
 
 
 @pytest.mark.parametrize(
-    "column, good, bad", [("notes", "", "OOM"), ("rmse", "0.0012", "nan")]
+    "column, good, bad",
+    [("notes", "", "OOM"), ("rmse", "0.0012", "nan"), ("max_abs_diff", "0.0012", "nan")],
 )
 def test_one_repetition_with_a_symptom_is_no_row_of_its_own(column, good, bad):
     table = f"op,time_ms,{column}\nadd,1.125,{good}\nadd,1.126,{good}\n"
@@ -624,8 +630,8 @@ def test_one_repetition_with_a_symptom_is_no_row_of_its_own(column, good, bad):
 
 
 def test_the_message_of_a_commit_may_speak_of_errors():
-    paths = pair(*(f"commit,message,op,time_ms\n{commit},add,1.125\n"
-                   for commit in ("ab12cd3,Tune", "ef45ab6,Improve error messages")))
+    paths = pair(*(f"git_hash,author,message,op,time_ms\n{commit},add,1.125\n"
+                   for commit in ("ab12cd3,ci,Tune", "ef45ab6,ci,Improve error messages")))
     run(*paths, "--value", "time_ms", *GATE)
 
 
@@ -692,7 +698,7 @@ def test_a_new_row_that_failed_is_counted_once():
     [
         ("generated_tokens", (512, 12), "time_ms", 3),
         ("generated_tokens", (512, 12), "time_to_last_token_ms", 3),
-        ("generated_tokens", (512, 12), "inter_token_latency_ms", 0),
+        ("generated_tokens", (512, 12), "token_latency_ms", 0),
         ("generated_tokens", (512, 498), "time_ms", 0),
         ("generated_tokens", (12, 512), "time_ms", 0),
         ("generated_tokens", (512, 12), "ms_per_token", 0),
