@@ -4,13 +4,19 @@
 #include "core/base/words.h"
 #include "core/read/local_number.h"
 
-// The column of commits before this one, with no value between them; SIZE_MAX if there is none.
+// The column of commits, or else of authors, that this one follows; SIZE_MAX if there is none.
 static size_t commits_before(const Roles *roles, size_t index) {
-    while (index-- > 0 && roles->columns[index].role != ROLE_VALUE)
-        if (name_has_word(roles->columns[index].name, " commit sha revision git ") ||
-            text_is_one_of(roles->columns[index].name, " hash "))
+    size_t authors = SIZE_MAX;
+    while (index-- > 0) {
+        const char *name = roles->columns[index].name;
+        if (name_has_word(name, " commit sha revision rev ") ||
+            text_is_one_of(name, " hash git_hash "))
             return index;
-    return SIZE_MAX;
+        if (!name_has_word(name, " author date email "))
+            break;
+        authors = name_has_word(name, " author ") ? index : authors;
+    }
+    return authors;
 }
 
 // That may speak of any fault. It changes only where the commit does.
@@ -27,9 +33,14 @@ static bool is_commit_message(const Cells *cells, const Roles *roles, size_t ind
     return true;
 }
 
+// Unlike "0.53 (FAILED)".
+static bool is_bare_number(const char *text) {
+    return !strchr(text, '(') && local_number_is_valid(text);
+}
+
 // "" if the text is none.
 static Label symptom_name(SymptomTest *test, const ColumnRole *shared, const char *text) {
-    return !test || local_number_is_valid(text) || (text_is_placeholder(text) && !shared->is_stated)
+    return !test || is_bare_number(text) || (text_is_placeholder(text) && !shared->is_stated)
                ? (Label){""}
                : test(shared->name, text);
 }
@@ -69,7 +80,7 @@ Check check_new(const Cells *cells, const Roles *roles, size_t index, bool is_ig
         const char *text = column->texts.items[code];
         CellCheck *own = &by_code[code];
         own->outcome = is_outcome ? outcome_in_column(column->name, text) : OUTCOME_PASSED;
-        if (is_residual && own->outcome == OUTCOME_PASSED && !local_number_is_valid(text))
+        if (is_residual && own->outcome == OUTCOME_PASSED && !is_bare_number(text))
             own->outcome = outcome_of_residual(text);
         Label name = symptom_name(test, shared, text);
         if (!*name.text)

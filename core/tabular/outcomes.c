@@ -61,22 +61,71 @@ static bool ends_with_success(const char *text) {
     return ends_well && !is_noun;
 }
 
+// As in "9 passed, 0 failed" and "errors: 0 of 8", but not in "rank 0 failed" or "failed: 0 of 8".
+// The word ends at `end`, and the one before it at `start`.
+static bool is_counted_as_zero(const char *text, const char *start, const char *end) {
+    bool is_plural = end[-1] == 's';
+    const char *zero = start + strspn(start, ",;( ");
+    if (text_starts_with(zero, "0 ") && (is_plural || zero == text || *start != ' '))
+        return true;
+    zero = end + strspn(end, ":= ");
+    return *zero == '0' && strchr(is_plural || *end == '=' ? ",;) /" : ",;)", zero[1]);
+}
+
+// The words that name faults. "No NaN or errors" and "max error 1e-5" name none, and a bare NaN is
+// an empty cell.
+static Label faults_in(const char *text) {
+    Label faults = {""};
+    if (word_is_in(" fix fixed fixes ", name_next_word(&(const char *){text}).text) ||
+        text_is_one_of(text, " nan "))
+        return faults;
+    if (strcasestr(text, "out of memory") || strcasestr(text, "timed out"))
+        return strcasestr(text, "timed out") ? (Label){"timeout "} : (Label){"oom "};
+    bool is_excused = false, was_excused = false;
+    const char *start = text, *end = text;
+    for (Label word; *(word = name_next_word(&end)).text; start = end) {
+        if (!is_excused && !is_counted_as_zero(text, start, end) &&
+            word_is_in(FAULT_WORDS "error segfault segv sigsegv fault illegal abort assertion "
+                                   "traceback hang hung diverged nan mismatches crashes ",
+                       word.text))
+            faults = label_printf("%s%s ", faults.text, word.text);
+        bool excuses =
+            word_is_in(RESIDUAL_WORDS "absolute relative mean no without avoid ", word.text) ||
+            (was_excused && text_equal(word.text, "or"));
+        was_excused = is_excused;
+        is_excused = excuses;
+    }
+    return faults;
+}
+
+static bool has_any(const char *text, const char *const *parts) {
+    while (*parts && !strstr(text, *parts))
+        parts++;
+    return *parts;
+}
+
 Outcome outcome_of_word(const char *text) {
+    if (has_any(text, (const char *[]){"✗", "✘", "❌", NULL}))
+        return OUTCOME_FAILED;
     if (text_is_one_of(text,
                        " ok okay correct valid verified not_verified unverified done complete "
-                       "completed finished no_error none _ "))
+                       "completed finished no_error no_errors none _ "))
         return OUTCOME_PASSED;
     if (text_is_one_of(text, " not_run not_supported invalid_problem misaligned_operand "))
         return OUTCOME_SKIPPED;
     Label first = name_next_word(&(const char *){text});
-    bool is_success = word_is_in(SUCCESS_WORDS, first.text) || ends_with_success(text);
+    bool is_success = word_is_in(SUCCESS_WORDS, first.text) || ends_with_success(text) ||
+                      (!*first.text && has_any(text, (const char *[]){"✓", "✔", "✅", NULL}));
     bool has_residual = is_success && name_has_word(text, RESIDUAL_WORDS); // "PASS (max error 0)"
-    if (name_has_word(text, FAULT_WORDS) || (name_has_word(text, " error ") && !has_residual))
+    bool has_fault =
+        name_has_word(text, FAULT_WORDS) || (name_has_word(text, " error ") && !has_residual);
+    if (has_fault && (!is_success || *faults_in(text).text))
         return OUTCOME_FAILED;
     if (word_is_in(" skip skipped unsupported ", first.text))
         return OUTCOME_SKIPPED;
     return is_success && !denies_success(text) && !has_partial_count(text) &&
-                   !name_has_word(text, " no not partial partially ")
+                   !name_has_word(text, " not partial partially ") &&
+                   (has_fault || !name_has_word(text, " no "))
                ? OUTCOME_PASSED
                : OUTCOME_UNKNOWN;
 }
@@ -214,52 +263,15 @@ static Label of_check(const char *column, const char *text) {
 
 // A number with a unit is none, nor is a bound such as "<1e-6".
 static Label of_residual(const char *column, const char *text) {
-    if (quantity_read(text, '.', &NO_UNIT, &(Quantity){0}) ||
-        quantity_read(text, ',', &NO_UNIT, &(Quantity){0}))
+    Outcome word = outcome_of_word(text);
+    if (!word && (quantity_read(text, '.', &NO_UNIT, &(Quantity){0}) ||
+                  quantity_read(text, ',', &NO_UNIT, &(Quantity){0})))
         return (Label){""};
     if (text_is_placeholder(text))
         return of_pass(column, text);
-    Outcome word = outcome_of_word(text);
     bool is_word =
         word ? word == OUTCOME_FAILED : !name_has_only_words(text, " e ref reference baseline ");
     return symptom_if(is_word, name_next_word(&text).text, column);
-}
-
-// Whether the word between `start` and `end` is counted as zero, as in "9 passed, 0 failed" and
-// "errors=0 warnings=0", but not in "rank 0 failed" or "failed: 0 of 8 match".
-static bool is_counted_as_zero(const char *text, const char *start, const char *end) {
-    const char *zero = start + strspn(start, ",;( ");
-    if (text_starts_with(zero, "0 ") && (zero == text || *start != ' '))
-        return true;
-    zero = end + strspn(end, ":= ");
-    return *zero == '0' && !text_starts_with(zero, "0 of") &&
-           strchr(*end == ' ' ? ",;)" : ",;) ", zero[1]);
-}
-
-// The words that name faults. "No NaN or errors" and "max error 1e-5" name none, and a bare NaN is
-// an empty cell.
-static Label faults_in(const char *text) {
-    Label faults = {""};
-    if (word_is_in(" fix fixed fixes ", name_next_word(&(const char *){text}).text) ||
-        text_is_one_of(text, " nan "))
-        return faults;
-    if (strcasestr(text, "out of memory") || strcasestr(text, "timed out"))
-        return strcasestr(text, "timed out") ? (Label){"timeout "} : (Label){"oom "};
-    bool is_excused = false, was_excused = false;
-    const char *start = text, *end = text;
-    for (Label word; *(word = name_next_word(&end)).text; start = end) {
-        if (!is_excused && !is_counted_as_zero(text, start, end) &&
-            word_is_in(FAULT_WORDS "error segfault segv sigsegv fault illegal abort assertion "
-                                   "traceback hang hung diverged nan mismatches crashes ",
-                       word.text))
-            faults = label_printf("%s%s ", faults.text, word.text);
-        bool excuses =
-            word_is_in(RESIDUAL_WORDS "absolute relative mean no without avoid ", word.text) ||
-            (was_excused && text_equal(word.text, "or"));
-        was_excused = is_excused;
-        is_excused = excuses;
-    }
-    return faults;
 }
 
 // It is the same symptom in any column.

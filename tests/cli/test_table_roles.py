@@ -528,6 +528,15 @@ def test_the_suggested_value_is_a_measurement(head, cells, value):
         ("notes", "12 passed; 0 failed", "9 passed; 3 failed"),
         ("notes", "0 errors", "3 mismatches"),
         ("notes", "", "rank 0 failed"),
+        ("notes", "found 0 mismatches", "OOM: 0 bytes free"),
+        ("notes", "mismatches: 0/1024", "mismatches: 7/1024"),
+        ("status", "PASS (0 errors)", "PASS (3 errors)"),
+        ("status", "OK (no errors)", "OK (no errors; no run; crashed)"),
+        ("status", "12 passed; 0 failed", "9 passed; 3 failed"),
+        ("correct", "✓", "✗"),
+        ("status", "✅", "❌"),
+        ("max_error", "0.001 (PASS)", "0.53 (FAILED)"),
+        ("rmse", "0.001 (PASS)", "0.53 (FAILED)"),
         ("notes", "", "failed: 0 of 8 match"),
         ("notes", "", "the output has NaN"),
         ("notes", "tuned", "CUDA out of memory"),
@@ -638,6 +647,12 @@ def test_the_message_of_a_commit_may_speak_of_errors():
 def test_a_message_after_a_commit_may_be_an_error_all_the_same():
     paths = pair(*(f"op,time_ms,commit,message\nadd,1.125,ab12cd3,{message}\nmul,2.125,ab12cd3,\n"
                    for message in ("", "CUDA error: illegal memory access")))
+    run(*paths, "--value", "time_ms", *GATE, status=1)
+
+
+def test_a_message_far_from_the_commit_may_be_an_error_on_every_line():
+    paths = pair(*(f"commit,op,message,time_ms\nab12cd3,add,{message},1.125\n"
+                   for message in ("ok", "CUDA error: no kernel image is available")))
     run(*paths, "--value", "time_ms", *GATE, status=1)
 
 
