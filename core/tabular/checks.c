@@ -80,7 +80,7 @@ Check check_new(const Cells *cells, const Roles *roles, size_t index, bool is_ig
         const char *text = column->texts.items[code];
         CellCheck *own = &by_code[code];
         own->outcome = is_outcome ? outcome_in_column(column->name, text) : OUTCOME_PASSED;
-        if (is_residual && own->outcome == OUTCOME_PASSED && !is_bare_number(text))
+        if (is_residual && own->outcome == OUTCOME_PASSED)
             own->outcome = outcome_of_residual(text);
         Label name = symptom_name(test, shared, text);
         if (!*name.text)

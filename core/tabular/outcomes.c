@@ -64,12 +64,19 @@ static bool ends_with_success(const char *text) {
 // As in "9 passed, 0 failed" and "errors: 0 of 8", but not in "rank 0 failed" or "failed: 0 of 8".
 // The word ends at `end`, and the one before it at `start`.
 static bool is_counted_as_zero(const char *text, const char *start, const char *end) {
-    bool is_plural = end[-1] == 's';
     const char *zero = start + strspn(start, ",;( ");
-    if (text_starts_with(zero, "0 ") && (is_plural || zero == text || *start != ' '))
+    if (text_starts_with(zero, "0 ") && (zero == text || *start != ' '))
         return true;
     zero = end + strspn(end, ":= ");
-    return *zero == '0' && strchr(is_plural || *end == '=' ? ",;) /" : ",;)", zero[1]);
+    return *zero == '0' && strchr(end[-1] == 's' || *end == '=' ? ",;) /" : ",;)", zero[1]);
+}
+
+// Whether the word keeps the first one of `rest` from naming a fault.
+static bool excuses_next(const char *word, const char *rest) {
+    if (word_is_in(RESIDUAL_WORDS "absolute relative mean ", word))
+        return word_is_in(" error ", name_next_word(&rest).text);
+    return word_is_in(" no without avoid ", word) ||
+           (word_is_in(" found with ", word) && text_starts_with(rest, " 0 "));
 }
 
 // The words that name faults. "No NaN or errors" and "max error 1e-5" name none, and a bare NaN is
@@ -89,45 +96,42 @@ static Label faults_in(const char *text) {
                                    "traceback hang hung diverged nan mismatches crashes ",
                        word.text))
             faults = label_printf("%s%s ", faults.text, word.text);
-        bool excuses =
-            word_is_in(RESIDUAL_WORDS "absolute relative mean no without avoid ", word.text) ||
-            (was_excused && text_equal(word.text, "or"));
+        bool excuses = excuses_next(word.text, end) || (was_excused && text_equal(word.text, "or"));
         was_excused = is_excused;
         is_excused = excuses;
     }
     return faults;
 }
 
-static bool has_any(const char *text, const char *const *parts) {
-    while (*parts && !strstr(text, *parts))
-        parts++;
-    return *parts;
-}
-
-Outcome outcome_of_word(const char *text) {
-    if (has_any(text, (const char *[]){"✗", "✘", "❌", NULL}))
-        return OUTCOME_FAILED;
+static Outcome outcome_of_head(const char *text) {
     if (text_is_one_of(text,
                        " ok okay correct valid verified not_verified unverified done complete "
-                       "completed finished no_error no_errors none _ "))
+                       "completed finished no_error no_errors 0_errors none _ "))
         return OUTCOME_PASSED;
     if (text_is_one_of(text, " not_run not_supported invalid_problem misaligned_operand "))
         return OUTCOME_SKIPPED;
     Label first = name_next_word(&(const char *){text});
-    bool is_success = word_is_in(SUCCESS_WORDS, first.text) || ends_with_success(text) ||
-                      (!*first.text && has_any(text, (const char *[]){"✓", "✔", "✅", NULL}));
+    bool is_success = word_is_in(SUCCESS_WORDS, first.text) || ends_with_success(text);
     bool has_residual = is_success && name_has_word(text, RESIDUAL_WORDS); // "PASS (max error 0)"
-    bool has_fault =
-        name_has_word(text, FAULT_WORDS) || (name_has_word(text, " error ") && !has_residual);
-    if (has_fault && (!is_success || *faults_in(text).text))
+    if (name_has_word(text, FAULT_WORDS) || (name_has_word(text, " error ") && !has_residual))
         return OUTCOME_FAILED;
     if (word_is_in(" skip skipped unsupported ", first.text))
         return OUTCOME_SKIPPED;
     return is_success && !denies_success(text) && !has_partial_count(text) &&
-                   !name_has_word(text, " not partial partially ") &&
-                   (has_fault || !name_has_word(text, " no "))
+                   !name_has_word(text, " no not partial partially ")
                ? OUTCOME_PASSED
                : OUTCOME_UNKNOWN;
+}
+
+Outcome outcome_of_word(const char *text) {
+    static const char *const tails[] = {" (0 errors)", " (no errors)", ", 0 errors", ", 0 failed"};
+    char *head = mem_string(text);
+    for (size_t i = 0; i < COUNT_OF(tails); i++)
+        if (text_ends_with(head, tails[i]))
+            head[strlen(head) - strlen(tails[i])] = '\0';
+    Outcome outcome = outcome_of_head(head);
+    free(head);
+    return outcome;
 }
 
 bool text_mentions_success(const char *text) {
@@ -191,11 +195,13 @@ static bool is_not_finite(const char *text) {
     return text_is_one_of(text + (*text == '-'), " nan inf infinity ");
 }
 
-// What Python, R, SQL and JSON write for no value. That is NaN only where a message would stand.
+// What Python, R, SQL and JSON write for no value, or a list of empty texts. That is NaN only where
+// a message would stand.
 static bool is_unstated(const char *name, const char *text) {
     if (is_not_finite(text))
         return name_is_of_message(name) && text_is_one_of(text, " nan ");
-    return local_number_is_absent(text) || text_is_one_of(text, " null nil na [] {} ") ||
+    return local_number_is_absent(text) || text_is_one_of(text, " null nil na {} ") ||
+           (*text == '[' && !text[strspn(text, "[]\"', ")]) ||
            (name_is_of_passes(name) && text_is_one_of(text, " none "));
 }
 
@@ -217,8 +223,9 @@ Outcome outcome_of(const char *name, const char *text) {
         (name_ends_with_word(name, " status ") || text_is_one_of(name, " pass match result ")))
         return passed_if(number > 0);
     if (!name_is_of_message(name))
-        return name_is_of_outcome(name) || name_is_of_failures(name) ? outcome_of_word(text)
-                                                                     : OUTCOME_UNKNOWN;
+        return name_is_of_outcome(name) || name_is_of_passes(name) || name_is_of_failures(name)
+                   ? outcome_of_word(text)
+                   : OUTCOME_UNKNOWN;
     if (is_flag || (number == 0 && text_is_one_of(name, " error ")))
         return passed_if(number == 0);
     bool is_bound = text_has_digit(text) && !text[strspn(text, DIGITS "<.e-% ")]; // as "<0.1%" is
@@ -236,6 +243,8 @@ Outcome outcome_in_column(const char *name, const char *text) {
 }
 
 Outcome outcome_of_residual(const char *text) {
+    if (local_number_is_valid(text)) // which may have a remark in brackets
+        return passed_if(!*faults_in(text + strcspn(text, "(")).text);
     Outcome word = outcome_of_word(text);
     if (word)
         return passed_if(word != OUTCOME_FAILED);

@@ -532,9 +532,14 @@ def test_the_suggested_value_is_a_measurement(head, cells, value):
         ("notes", "mismatches: 0/1024", "mismatches: 7/1024"),
         ("status", "PASS (0 errors)", "PASS (3 errors)"),
         ("status", "OK (no errors)", "OK (no errors; no run; crashed)"),
-        ("status", "12 passed; 0 failed", "9 passed; 3 failed"),
-        ("correct", "✓", "✗"),
-        ("status", "✅", "❌"),
+        ("status", '"12 passed, 0 failed"', "9 passed; 3 failed"),
+        ("verified", "ok", "incorrect"),
+        ("max_error", "0.001 (rel error)", "0.000 (rel nan)"),
+        ("notes", "", "rank 0 mismatches=37"),
+        ("status", "Done (0 errors)", "success=False errors=0"),
+        ("status", "PASS", "PASS (max mismatch 0.5)"),
+        ("max_error", "1.2e-06 (L-inf)", "0.53 (7 errors)"),
+        ("error", "0 (no error)", "700 (illegal address)"),
         ("max_error", "0.001 (PASS)", "0.53 (FAILED)"),
         ("rmse", "0.001 (PASS)", "0.53 (FAILED)"),
         ("notes", "", "failed: 0 of 8 match"),
@@ -735,6 +740,13 @@ def test_a_time_for_less_work_is_no_speedup(column, amounts, value, status):
 def test_a_skip_may_give_its_reason(cell, status):
     table = f"op,time_ms,status\nadd,1.125,ok\nmul,,{cell}\n"
     run(*pair(table, table), "--value", "time_ms", *GATE, status=status)
+
+
+def test_an_empty_message_for_each_request_is_no_error():
+    paths = pair(*(json.dumps([{"op": "serve", "time_ms": 1.125, "errors": ["", error, ""]}])
+                   for error in ("", "Bad Request")), ".json")
+    run(paths[0], paths[0], "--value", "time_ms", *GATE)
+    run(*paths, "--value", "time_ms", *GATE, status=1)
 
 
 def test_a_dash_is_no_error():
