@@ -10,9 +10,9 @@ static size_t commits_before(const Roles *roles, size_t index) {
     while (index-- > 0) {
         const char *name = roles->columns[index].name;
         if (name_has_word(name, " commit sha revision rev ") ||
-            text_is_one_of(name, " hash git_hash "))
+            text_is_one_of(name, " hash git_hash git_short_hash "))
             return index;
-        if (!name_has_word(name, " author date email "))
+        if (!name_has_word(name, " author committer date timestamp email branch "))
             break;
         authors = name_has_word(name, " author ") ? index : authors;
     }

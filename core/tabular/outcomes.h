@@ -27,8 +27,8 @@ Outcome outcome_of_residual(const char *text);
 bool text_is_placeholder(const char *text);
 
 // The name of a symptom, as in State, for a cell that is no number; "" if it is none. It may be a
-// word in place of an error or a loss, a remark that names a fault, a check that is false, or a
-// pass that is not stated.
+// word in place of an error or a loss, a remark that names a fault, a check that is false or
+// skipped, or a pass that is not stated.
 typedef Label SymptomTest(const char *column, const char *text);
 // NULL for a column that has none.
 SymptomTest *symptom_test_for(const char *name, bool has_numbers);

@@ -534,6 +534,7 @@ def test_the_suggested_value_is_a_measurement(head, cells, value):
         ("status", "OK (no errors)", "OK (no errors; no run; crashed)"),
         ("status", '"12 passed, 0 failed"', "9 passed; 3 failed"),
         ("verified", "ok", "incorrect"),
+        ("status", "OK (0 mismatches)", "OK (37 mismatches)"),
         ("max_error", "0.001 (rel error)", "0.000 (rel nan)"),
         ("notes", "", "rank 0 mismatches=37"),
         ("status", "Done (0 errors)", "success=False errors=0"),
@@ -585,6 +586,8 @@ def test_what_only_looks_like_a_failure(column, cells, keys):
     [
         ("correct", ("True", "True"), ("None", "True"), 1),
         ("correct", ("None", "True"), ("None", "True"), 0),
+        ("correct", ("True", "True"), ("skipped", "True"), 1),
+        ("check", ("PASS", "PASS"), ("skipped", "PASS"), 1),
         ("correct", ("True", "True"), ("", ""), 0),
         ("rmse", ("0.0012", "0.0023"), ("", "0.0023"), 1),
         ("rmse", ("0.0012", "0.0023"), ("N/A", "N/A"), 0),
@@ -644,7 +647,7 @@ def test_one_repetition_with_a_symptom_is_no_row_of_its_own(column, good, bad):
 
 
 def test_the_message_of_a_commit_may_speak_of_errors():
-    paths = pair(*(f"git_hash,author,message,op,time_ms\n{commit},add,1.125\n"
+    paths = pair(*(f"git_hash,branch,message,op,time_ms\n{commit},add,1.125\n"
                    for commit in ("ab12cd3,ci,Tune", "ef45ab6,ci,Improve error messages")))
     run(*paths, "--value", "time_ms", *GATE)
 
@@ -746,6 +749,18 @@ def test_an_empty_message_for_each_request_is_no_error():
     paths = pair(*(json.dumps([{"op": "serve", "time_ms": 1.125, "errors": ["", error, ""]}])
                    for error in ("", "Bad Request")), ".json")
     run(paths[0], paths[0], "--value", "time_ms", *GATE)
+    run(*paths, "--value", "time_ms", *GATE, status=1)
+
+
+@pytest.mark.parametrize("cell", ["skipped", "not run", "unchecked"])
+@pytest.mark.parametrize(
+    "column, good", [("verified", "ok"), ("correct", True), ("check", "PASS"), ("accuracy", "pass")]
+)
+def test_a_line_whose_check_was_left_out_is_judged(column, good, cell):
+    paths = pair(*(f"n,time_ms,{column}\n512,1.125,{good}\n16384,{time},{cell}\n"
+                   for time in (40.125, 80.125)))
+    run(paths[0], paths[0], "--value", "time_ms", *GATE)
+    assert statuses(*paths, "--value", "time_ms", "--key", "n")["16384"] == "SLOW"
     run(*paths, "--value", "time_ms", *GATE, status=1)
 
 
